@@ -1,0 +1,1 @@
+seissolc_module(base SOURCES alloc.c clock.c error.c USES m)

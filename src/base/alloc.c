@@ -1,0 +1,55 @@
+#include "base/alloc.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+
+static size_t round_up(size_t bytes, size_t unit) { return (bytes + unit - 1) / unit * unit; }
+
+void *alloc_array(int64_t count, size_t size) { return count < 0 ? NULL : calloc(count > 0 ? (size_t)count : 1, size); }
+
+void *alloc_grow(void *array, int64_t *capacity, int64_t count, size_t size) {
+  if (array != NULL && count <= *capacity) return array;
+  int64_t wanted = *capacity < 8 ? 16 : 2 * *capacity;
+  if (wanted < count) wanted = count;
+  void *grown = reallocarray(array, (size_t)wanted, size);
+  if (grown != NULL) *capacity = wanted;
+  return grown;
+}
+
+void *alloc_pages(size_t bytes) {
+  if (bytes < HUGE_PAGE) {
+    const size_t padded = round_up(bytes + 1, CACHE_LINE);
+    void *small = aligned_alloc(CACHE_LINE, padded);
+    return small == NULL ? NULL : memset(small, 0, padded);
+  }
+  const size_t length = round_up(bytes, (size_t)sysconf(_SC_PAGESIZE));
+  char *mapped = mmap(NULL, length + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapped == MAP_FAILED) return NULL; /* NOLINT(performance-no-int-to-ptr): the system's own macro. */
+  const size_t before = round_up((uintptr_t)mapped, HUGE_PAGE) - (uintptr_t)mapped;
+  if (before > 0) munmap(mapped, before);
+  munmap(mapped + before + length, HUGE_PAGE - before);
+#ifdef MADV_HUGEPAGE
+  madvise(mapped + before, length, MADV_HUGEPAGE);
+#endif
+  return mapped + before;
+}
+
+void alloc_pages_free(void *pages, size_t bytes) {
+  if (bytes < HUGE_PAGE) {
+    free(pages);
+  } else if (pages != NULL) {
+    munmap(pages, bytes);
+  }
+}
+
+int64_t alloc_peak_bytes(void) {
+  struct rusage usage;
+  return getrusage(RUSAGE_SELF, &usage) == 0 ? (int64_t)usage.ru_maxrss * 1024 : 0;
+}
+
+int64_t alloc_machine_bytes(void) { return (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }

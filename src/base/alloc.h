@@ -1,0 +1,23 @@
+/* Allocation that checks its sizes. Everything here returns NULL only on failure, even for a count of 0. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* A zeroed array, released with free(). */
+void *alloc_array(int64_t count, size_t size);
+
+/* Makes room for `count` items in an array that holds *capacity, at least doubling it. New items are not zeroed.
+ * On failure the old array is still the caller's. */
+void *alloc_grow(void *array, int64_t *capacity, int64_t count, size_t size);
+
+/* Zeroed memory for the solution, aligned for vectors and on huge pages where the system has them. No page is
+ * touched, so each lands near the thread that first writes it. */
+void *alloc_pages(size_t bytes);
+void alloc_pages_free(void *pages, size_t bytes); /* Accepts NULL. */
+
+/* The most memory that this process has held at once. */
+int64_t alloc_peak_bytes(void);
+
+/* The machine's memory. */
+int64_t alloc_machine_bytes(void);

@@ -1,0 +1,39 @@
+/* Sorts cells into clusters: cluster k steps by rate^k * dt, and neighbours differ by one cluster at most. */
+#pragma once
+
+#include "base/error.h"
+#include "base/index.h"
+
+enum { LTS_MAX_RATE = 16, LTS_MAX_CLUSTERS = 32, LTS_DEFAULT = 0, LTS_AUTO = -1 };
+
+/* What the user fixed. LTS_AUTO leaves a choice to the cost model. LTS_DEFAULT means LTS_AUTO for the rate; for the
+ * other two it means LTS_AUTO if the rate is chosen, and otherwise the largest stable dt and every cluster. */
+typedef struct lts_request {
+  int rate;     /* 1 is global stepping. */
+  int clusters; /* At most this many. */
+  double dt;    /* Refused if it is above the smallest limit. */
+} lts_request;
+
+/* Costs are in units of one elastic update. */
+typedef struct lts_cells {
+  local_index count;
+  const double *limit;     /* The largest stable step of each cell. */
+  const local_index *twin; /* For each side, the one across its face, or NO_SIDE. */
+  const float *cost;       /* Of one update of each cell. */
+  double tick_cost;        /* Of a tick, however few cells are due. */
+  double duration;         /* Of the run. */
+} lts_cells;
+
+typedef struct lts_clusters {
+  int rate, count; /* One cluster has rate 1. */
+  double dt;
+  uint8_t *of_cell;
+  int64_t cells[LTS_MAX_CLUSTERS];
+  int64_t period[LTS_MAX_CLUSTERS]; /* rate^k: the ticks in a step of cluster k. */
+  double speedup;                   /* Updates with global steps at the smallest limit, over updates with these. */
+} lts_clusters;
+
+/* Depends on its arguments alone, never on a timing or on the number of threads or ranks. */
+status lts_cluster(const lts_cells *cells, const lts_request *request, lts_clusters *out, error *err);
+
+void lts_clusters_free(lts_clusters *c); /* Accepts a zeroed value. */

@@ -1,0 +1,19 @@
+/* Meshes a box: a grid of bricks, each cut into six tetrahedra around its diagonal. */
+#pragma once
+
+#include "mesh/mesh.h"
+
+typedef enum box_side { BOX_WEST, BOX_EAST, BOX_SOUTH, BOX_NORTH, BOX_BOTTOM, BOX_TOP, BOX_SIDES } box_side;
+
+typedef struct box_grid {
+  int bricks[3];             /* Along x, y and z; at least 1, on a periodic axis too. */
+  const double *planes[3];   /* bricks + 1 rising coordinates for each axis. */
+  const int32_t *groups;     /* One for each layer of bricks, from the bottom up; NULL puts all in group 1. */
+  boundary sides[BOX_SIDES]; /* BOUNDARY_PERIODIC must be on both of two opposite sides. */
+} box_grid;
+
+/* The caller may move the vertices afterwards, as long as no cell turns over and periodic sides still match. */
+status mesh_box(const box_grid *grid, mesh *out, error *err);
+
+/* A cube from 0 to `length` of `bricks` even bricks a side, with one kind of boundary all round. */
+status mesh_cube(int bricks, double length, boundary sides, mesh *out, error *err);

@@ -1,0 +1,22 @@
+/* Finds the cell that holds a point. */
+#pragma once
+
+#include "mesh/mesh.h"
+
+#include <stdbool.h>
+
+typedef struct mesh_point {
+  local_index cell;
+  double barycentric[4];
+} mesh_point;
+
+typedef struct locator locator;
+
+/* Borrows the mesh and `preferred`, which has a flag per cell or is NULL. */
+status locator_create(const mesh *m, const bool *preferred, locator **out, error *err);
+
+/* A point on a face, edge or vertex, to within rounding, belongs to the first preferred cell that touches it, or
+ * else to the first cell. Returns false for a point outside the mesh. */
+bool locator_find(const locator *l, const double position[3], mesh_point *out);
+
+void locator_destroy(locator *l); /* Accepts NULL. */

@@ -1,0 +1,20 @@
+/* A conforming mesh of tetrahedra with its neighbours and boundaries resolved: what the solver runs on. */
+#pragma once
+
+#include "base/error.h"
+#include "base/index.h"
+
+typedef enum boundary { BOUNDARY_NONE, BOUNDARY_FREE_SURFACE, BOUNDARY_ABSORBING, BOUNDARY_PERIODIC } boundary;
+
+/* Cells keep the order of their file. Each cell's vertices are ordered so that the two sides of a face, periodic
+ * ones too, list its three vertices in the same order. Cells therefore have either orientation. */
+typedef struct mesh {
+  local_index cell_count, vertex_count;
+  double (*vertices)[3];
+  local_index (*cells)[4];
+  int32_t *group;
+  local_index (*twin)[CELL_FACES]; /* The side across each face, or NO_SIDE at a free surface or absorbing face. */
+  uint8_t (*boundary)[CELL_FACES]; /* A `boundary`. BOUNDARY_NONE and BOUNDARY_PERIODIC faces have a twin. */
+} mesh;
+
+void mesh_free(mesh *m); /* Accepts a zeroed mesh, and leaves one. */

@@ -1,0 +1,47 @@
+/* A plain description of what to simulate. Units are SI, and tension is positive. */
+#pragma once
+
+#include "lts/clusters.h"
+#include "mesh/locate.h"
+#include "solver/time_function.h"
+
+typedef enum unknown { SXX, SYY, SZZ, SXY, SYZ, SXZ, VX, VY, VZ, UNKNOWNS } unknown;
+enum { MIN_ORDER = 2, MAX_ORDER = 7 };
+typedef enum precision { PRECISION_DOUBLE, PRECISION_SINGLE } precision;
+
+typedef struct material {
+  double rho, lambda, mu; /* mu is 0 in a fluid. */
+} material;
+
+/* With g the time function, the moment rate is moment * g(t), and the force is force * g(t). A fluid takes only a
+ * third of the moment's trace, as a pressure. */
+typedef struct point_source {
+  mesh_point place;
+  double moment[6]; /* In the order of the stresses. A positive trace explodes. */
+  double force[3];
+  time_function time_function;
+} point_source;
+
+typedef struct problem {
+  const mesh *mesh;
+  const material *materials; /* One for each cell. */
+  int order;
+  precision precision;
+  const char *backend; /* NULL or "auto" takes the fastest. */
+  double cfl;
+  lts_request stepping;
+  double end_time;
+
+  int64_t source_count;
+  const point_source *sources;
+
+  int64_t receiver_count;
+  const mesh_point *receivers;
+  double sample_interval; /* Samples are at 0, interval, ... up to end_time. */
+} problem;
+
+/* Rows in each receiver's record. */
+int64_t problem_sample_count(const problem *p);
+
+/* The clusters that a solver for this problem would use. Allocates no solution. */
+status problem_clusters(const problem *p, lts_clusters *out, error *err);

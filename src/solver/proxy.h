@@ -1,0 +1,22 @@
+/* Times the solver on plane waves in a periodic elastic cube, with global steps. */
+#pragma once
+
+#include "solver/problem.h"
+
+typedef struct proxy_request {
+  int order;
+  precision precision;
+  const char *backend; /* NULL or "auto" takes the fastest. */
+  int64_t elements;    /* Rounded to fill a box of six cells a brick. */
+  int64_t steps;
+} proxy_request;
+
+typedef struct proxy_result {
+  const char *backend, *arch; /* Static text. */
+  int threads;
+  int64_t elements;
+  double seconds, us_per_update, gflops, flops_per_update, bytes_per_element;
+  double error; /* The largest difference from the exact waves, whose amplitude is 1. */
+} proxy_result;
+
+status proxy_run(const proxy_request *request, proxy_result *out, error *err);

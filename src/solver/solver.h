@@ -1,0 +1,51 @@
+/* Steps a problem through time. Opens no file and prints nothing. Call it from one thread; it starts its own. */
+#pragma once
+
+#include "solver/problem.h"
+
+typedef struct solver solver;
+
+/* Each receiver gets its samples in order, on the caller's thread. A status other than OK stops the run. */
+typedef struct sample_sink {
+  status (*take)(void *context, int64_t receiver, int64_t sample, const double values[UNKNOWNS], error *err);
+  void *context;
+} sample_sink;
+
+/* A field given by formula, as for an initial condition. In a fluid, SXX stands for all three normal stresses. */
+typedef struct field {
+  void (*evaluate)(const void *context, local_index cell, const double position[3], double values[UNKNOWNS]);
+  const void *context;
+} field;
+
+typedef struct solver_report {
+  const char *backend, *arch; /* Static text. */
+  int threads;
+  const lts_clusters *clusters; /* Lives as long as the solver. */
+  int64_t tick, end_tick;       /* The run ends at the first sync tick at or after end_time. */
+  int64_t cell_updates;         /* So far. */
+  double flops;                 /* So far, as counted by tensorgen, without the idle lanes of part-filled blocks. */
+  int64_t bytes;                /* Of the solution, coefficients, slots and maps. */
+} solver_report;
+
+/* Borrows `p` and all that it points to. The solution starts at zero. Fails with BAD_INPUT if this build or machine
+ * lacks the order or back end, or the memory. `samples` may be zeroed if there are no receivers. */
+status solver_create(const problem *p, sample_sink samples, solver **out, error *err);
+
+/* Sets the solution by interpolation. Only at tick 0. */
+status solver_set_field(solver *s, field initial, error *err);
+
+/* Runs that many ticks, or up to end_tick if it comes first. Results do not depend on how a run is cut into calls.
+ * Fails with FAILED, naming the time and the place, if the solution blows up. */
+status solver_advance(solver *s, int64_t ticks, error *err);
+
+solver_report solver_describe(const solver *s);
+
+/* The next two need a sync tick: a multiple of the last cluster's period. They do not change later results. */
+
+/* Kinetic plus strain energy, in joules. */
+status solver_energy(solver *s, double *energy, error *err);
+
+/* The solution at `count` points, one row of UNKNOWNS each. Points in one cell are cheapest when adjacent. */
+status solver_values(solver *s, int64_t count, const mesh_point *points, double *values, error *err);
+
+void solver_destroy(solver *s); /* Accepts NULL. */
