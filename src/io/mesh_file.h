@@ -1,0 +1,16 @@
+/* Reads a mesh from a PUML (.h5, .xdmf) or Gmsh (.msh) file. */
+#pragma once
+
+#include "mesh/mesh.h"
+
+/* One entry of a config's `boundaries`. */
+typedef struct boundary_rule {
+  const char *key; /* A Gmsh tag or physical name, or a PUML code. */
+  boundary kind;
+  const char *origin; /* Where the rule was written, for messages: a file, and a line or 0. */
+  int64_t line;
+} boundary_rule;
+
+/* Without a rule, tag 101 and code 1 are free surfaces, 105 and 5 absorb, and 106 and 6 are periodic. A rule that
+ * matches no face of the mesh is refused. */
+status mesh_file_read(const char *path, const boundary_rule *rules, int rule_count, mesh *out, error *err);
