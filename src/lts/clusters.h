@@ -33,7 +33,9 @@ typedef struct lts_clusters {
   double speedup;                   /* Updates with global steps at the smallest limit, over updates with these. */
 } lts_clusters;
 
-/* Depends on its arguments alone, never on a timing or on the number of threads or ranks. */
+/* Depends on its arguments alone, never on a timing or on the number of threads or ranks. The first and the last
+ * cluster always have cells, however small a fixed dt is. With several clusters, the largest step is at most a tenth
+ * of the duration, or the whole of it if the request fixes their number. */
 status lts_cluster(const lts_cells *cells, const lts_request *request, lts_clusters *out, error *err);
 
 void lts_clusters_free(lts_clusters *c); /* Accepts a zeroed value. */

@@ -1,0 +1,1 @@
+seissolc_module(lts SOURCES clusters.c cost.c ladder.c schedule.c USES seissolc_base)

@@ -1,0 +1,162 @@
+#include "lts/clusters.h"
+
+#include "base/alloc.h"
+#include "lts/cost.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdlib.h>
+
+enum { MAX_AUTO_RATE = 5 };
+
+/* A run ends at a sync tick, so it may overshoot by its largest step. */
+static const double MIN_SYNC_STEPS = 10;
+
+/* Twice this many ticks of MAX_LOCAL_CELLS updates fit in 64 bits. */
+static const double MAX_TICKS = 4e9;
+
+/* The choices that a request leaves open. */
+typedef struct search {
+  int first_rate, last_rate;
+  bool choose_dt, choose_count;
+  int max_count;
+  double dt;           /* The largest base step. */
+  double longest_step; /* Of any cluster but the first. */
+} search;
+
+typedef struct candidate {
+  int rate, shift, count;
+  double cost; /* Per unit of simulated time. */
+} candidate;
+
+static bool is_open(double value) { return value == LTS_DEFAULT || value == LTS_AUTO; }
+
+static status find_smallest_limit(const lts_cells *cells, double *smallest, error *err) {
+  if (cells->count < 1) return fail(err, BAD_INPUT, "the mesh has no cells");
+  *smallest = INFINITY;
+  for (local_index cell = 0; cell < cells->count; cell++) {
+    const double limit = cells->limit[cell];
+    if (!isnormal(limit) || limit < 0)
+      return fail(err, BAD_INPUT, "cell %d has a stable time step of %g s; check its shape, its material and the cfl",
+                  (int)cell, limit);
+    if (limit < *smallest) *smallest = limit;
+  }
+  return OK;
+}
+
+static status check_request(const lts_request *request, double smallest, double duration, error *err) {
+  if (request->rate < LTS_AUTO || request->rate > LTS_MAX_RATE)
+    return fail(err, BAD_INPUT, "the time stepping rate is %d; use 1 to %d, or auto", request->rate, LTS_MAX_RATE);
+  if (request->clusters < LTS_AUTO || request->clusters > LTS_MAX_CLUSTERS)
+    return fail(err, BAD_INPUT, "the number of clusters is %d; use 1 to %d, or auto", request->clusters,
+                LTS_MAX_CLUSTERS);
+  if (!is_open(request->dt) && !(request->dt > 0))
+    return fail(err, BAD_INPUT, "the time step dt is %g s; use a positive step, or auto", request->dt);
+  if (request->dt > smallest * LADDER_SLACK)
+    return fail(err, BAD_INPUT, "the time step dt is %.11g s, above the stable limit; use %.11g s or less, or auto",
+                request->dt, smallest);
+  if (!(duration >= 0)) return fail(err, BAD_INPUT, "the end time is %g s; use a positive time", duration);
+  const double dt = is_open(request->dt) ? smallest : request->dt;
+  if (duration / dt > MAX_TICKS)
+    return fail(err, BAD_INPUT,
+                "%g s in steps of %g s is %.3g steps, and the limit is %g; use an earlier end time, or %s", duration,
+                dt, duration / dt, MAX_TICKS,
+                dt < smallest ? "a larger dt" : "check the units and the smallest cells of the mesh");
+  return OK;
+}
+
+static search open_choices(const lts_request *request, double smallest, double duration) {
+  const bool choose_rate = is_open(request->rate), fixed_count = !is_open(request->clusters);
+  return (search){
+      .first_rate = choose_rate ? 1 : request->rate,
+      .last_rate = choose_rate ? MAX_AUTO_RATE : request->rate,
+      .choose_dt = request->dt == LTS_AUTO || (request->dt == LTS_DEFAULT && choose_rate),
+      .choose_count = request->clusters == LTS_AUTO || (request->clusters == LTS_DEFAULT && choose_rate),
+      .max_count = fixed_count ? request->clusters : LTS_MAX_CLUSTERS,
+      .dt = is_open(request->dt) ? smallest : request->dt,
+      .longest_step = fixed_count ? duration : duration / MIN_SYNC_STEPS,
+  };
+}
+
+static int most_clusters(const search *s, const ladder *l, int shift, double dt) {
+  const int occupied = (l->top + shift) / LADDER_RUNGS + 1;
+  int count = 1;
+  double step = dt * l->rate;
+  while (count < occupied && count < s->max_count && step <= s->longest_step) {
+    count++;
+    step *= l->rate;
+  }
+  return count;
+}
+
+/* A tie goes to the earlier candidate: the lower rate, the longer step, the fewer clusters. */
+static void try_rate(const search *s, const lts_cells *cells, const ladder *l, candidate *best) {
+  for (int shift = 0; shift < (s->choose_dt ? LADDER_RUNGS : 1); shift++) {
+    const double dt = s->dt * pow(l->rate, -(double)shift / LADDER_RUNGS);
+    if (cells->duration / dt > MAX_TICKS) return;
+    const int most = most_clusters(s, l, shift, dt);
+    for (int count = s->choose_count ? 1 : most; count <= most; count++) {
+      const double cost = cost_per_tick(l, shift, count, cells->tick_cost) * (s->dt / dt);
+      if (best->count == 0 || cost < best->cost) *best = (candidate){l->rate, shift, count, cost};
+    }
+  }
+}
+
+static void assign_cells(const ladder *l, const candidate *choice, local_index cell_count, lts_clusters *c) {
+  c->count = choice->count;
+  c->rate = choice->count > 1 ? choice->rate : 1;
+  for (int k = 0; k < c->count; k++) c->period[k] = k == 0 ? 1 : c->period[k - 1] * c->rate;
+  for (local_index cell = 0; cell < cell_count; cell++) {
+    const int cluster = (l->rung[cell] + choice->shift) / LADDER_RUNGS;
+    c->of_cell[cell] = (uint8_t)(cluster < c->count ? cluster : c->count - 1);
+    c->cells[c->of_cell[cell]]++;
+  }
+}
+
+/* The search knows a shifted step only to a rung. This is the longest that suits the clusters it chose. */
+static double longest_base_step(const search *s, const lts_cells *cells, const lts_clusters *c) {
+  double dt = c->count > 1 ? s->longest_step / (double)c->period[c->count - 1] : s->dt;
+  for (local_index cell = 0; cell < cells->count; cell++)
+    dt = fmin(dt, cells->limit[cell] / (double)c->period[c->of_cell[cell]]);
+  return dt;
+}
+
+static double speedup(const lts_clusters *c, local_index cell_count, double smallest) {
+  double updates_per_tick = 0;
+  for (int k = 0; k < c->count; k++) updates_per_tick += (double)c->cells[k] / (double)c->period[k];
+  return cell_count / updates_per_tick * (c->dt / smallest);
+}
+
+status lts_cluster(const lts_cells *cells, const lts_request *request, lts_clusters *out, error *err) {
+  *out = (lts_clusters){0};
+  double smallest = 0;
+  status st = find_smallest_limit(cells, &smallest, err);
+  if (st == OK) st = check_request(request, smallest, cells->duration, err);
+  if (st != OK) return st;
+
+  ladder *l = ladder_create(cells->count);
+  out->of_cell = alloc_array(cells->count, sizeof *out->of_cell);
+  if (l == NULL || out->of_cell == NULL) {
+    ladder_destroy(l);
+    lts_clusters_free(out);
+    return fail_memory(err);
+  }
+
+  const search s = open_choices(request, smallest, cells->duration);
+  candidate best = {0};
+  for (int rate = s.first_rate; rate <= s.last_rate; rate++) {
+    ladder_climb(l, cells, rate, s.dt, smallest);
+    try_rate(&s, cells, l, &best);
+  }
+  if (l->rate != best.rate) ladder_climb(l, cells, best.rate, s.dt, smallest);
+  assign_cells(l, &best, cells->count, out);
+  out->dt = best.shift > 0 ? longest_base_step(&s, cells, out) : s.dt;
+  out->speedup = speedup(out, cells->count, smallest);
+  ladder_destroy(l);
+  return OK;
+}
+
+void lts_clusters_free(lts_clusters *c) {
+  free(c->of_cell);
+  *c = (lts_clusters){0};
+}

@@ -1,0 +1,74 @@
+#include "lts/ladder.h"
+
+#include "base/alloc.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+ladder *ladder_create(local_index cells) {
+  ladder *l = alloc_array(1, sizeof *l);
+  if (l == NULL) return NULL;
+  l->rung = alloc_array(cells, sizeof *l->rung);
+  if (l->rung != NULL) return l;
+  free(l);
+  return NULL;
+}
+
+static void place_by_limit(ladder *l, const lts_cells *cells, double dt, double smallest) {
+  const double scale = l->rate > 1 ? LADDER_RUNGS / log(l->rate) : 0;
+  const double origin = log(dt / LADDER_SLACK);
+  const double skipped = LADDER_RUNGS * floor(fmax(0, scale * (log(smallest) - origin)) / LADDER_RUNGS);
+  for (local_index cell = 0; cell < cells->count; cell++) {
+    const double rung = scale * (log(cells->limit[cell]) - origin) - skipped;
+    l->rung[cell] = rung < 0 ? 0 : rung < LADDER_HEIGHT ? (uint16_t)rung : LADDER_HEIGHT - 1;
+  }
+}
+
+/* A cell lowers its neighbours only into the next cluster, so one pass for each cluster, from the finest up, is
+ * enough, and each cell looks at its neighbours once. */
+static void lower_neighbours(ladder *l, const lts_cells *cells) {
+  local_index left = cells->count;
+  for (int cluster = 0; left > 0; cluster++)
+    for (local_index cell = 0; cell < cells->count; cell++) {
+      if (l->rung[cell] / LADDER_RUNGS != cluster) continue;
+      left--;
+      const uint16_t highest = (uint16_t)(l->rung[cell] + LADDER_RUNGS);
+      for (int face = 0; face < CELL_FACES; face++) {
+        const local_index twin = cells->twin[CELL_FACES * cell + face];
+        if (twin != NO_SIDE && l->rung[twin / CELL_FACES] > highest) l->rung[twin / CELL_FACES] = highest;
+      }
+    }
+}
+
+/* A face is a border if a cluster starts above its lower cell's rung and not above its higher cell's. Each face
+ * marks the two ends of that range, and a sum from the top down fills it in. */
+static void sum_by_rung(ladder *l, const lts_cells *cells) {
+  memset(l->sums, 0, sizeof l->sums);
+  l->top = 0;
+  for (local_index cell = 0; cell < cells->count; cell++) {
+    const int rung = l->rung[cell];
+    if (rung > l->top) l->top = rung;
+    l->sums[rung].cells++;
+    l->sums[rung].cost += cells->cost[cell];
+    for (int face = 0; face < CELL_FACES; face++) {
+      const local_index twin = cells->twin[CELL_FACES * cell + face];
+      if (twin == NO_SIDE || l->rung[twin / CELL_FACES] >= rung) continue;
+      l->sums[rung].border_cost += cells->cost[cell];
+      l->sums[l->rung[twin / CELL_FACES]].border_cost -= cells->cost[cell];
+    }
+  }
+  for (int rung = l->top; rung > 0; rung--) l->sums[rung - 1].border_cost += l->sums[rung].border_cost;
+}
+
+void ladder_climb(ladder *l, const lts_cells *cells, int rate, double dt, double smallest) {
+  l->rate = rate;
+  place_by_limit(l, cells, dt, smallest);
+  lower_neighbours(l, cells);
+  sum_by_rung(l, cells);
+}
+
+void ladder_destroy(ladder *l) {
+  if (l != NULL) free(l->rung);
+  free(l);
+}
