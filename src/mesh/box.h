@@ -17,3 +17,9 @@ status mesh_box(const box_grid *grid, mesh *out, error *err);
 
 /* A cube from 0 to `length` of `bricks` even bricks a side, with one kind of boundary all round. */
 status mesh_cube(int bricks, double length, boundary sides, mesh *out, error *err);
+
+/* Refuses a grid too large for a local_index or for this machine, before anything is allocated for it. */
+status box_check_size(double x_bricks, double y_bricks, double z_bricks, error *err);
+
+/* Writes bricks + 1 evenly spaced coordinates, the first and last exactly as given. */
+void box_even_planes(double from, double to, int bricks, double *planes);

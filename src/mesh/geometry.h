@@ -14,3 +14,24 @@ cell_geometry mesh_cell_geometry(const mesh *m, local_index cell);
 
 void mesh_cell_position(const mesh *m, local_index cell, const double barycentric[4], double position[3]);
 void mesh_cell_center(const mesh *m, local_index cell, double position[3]);
+void mesh_side_center(const mesh *m, local_index side, double position[3]);
+
+/* Positive if det(v1 - v0, v2 - v0, v3 - v0) is. */
+double mesh_cell_signed_volume(const mesh *m, local_index cell);
+
+/* A box along the axes. */
+typedef struct bounds {
+  double low[3], high[3];
+} bounds;
+
+bounds bounds_empty(void);
+void bounds_add(bounds *b, const double point[3]);
+double bounds_longest_side(const bounds *b);
+double bounds_rounding(const bounds *b); /* A few units in the last place of its largest coordinate. */
+
+bounds mesh_cell_bounds(const mesh *m, local_index cell);
+bounds mesh_bounds(const mesh *m); /* Of the cells: a vertex that none uses does not count. */
+
+/* For messages: printf("at " POINT_FORMAT, POINT_VALUES(p)). */
+#define POINT_FORMAT "(%.10g, %.10g, %.10g)"
+#define POINT_VALUES(p) (p)[0], (p)[1], (p)[2]

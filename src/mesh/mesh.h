@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "base/index.h"
 
+#include <stdbool.h>
+
 typedef enum boundary { BOUNDARY_NONE, BOUNDARY_FREE_SURFACE, BOUNDARY_ABSORBING, BOUNDARY_PERIODIC } boundary;
 
 /* Cells keep the order of their file. Each cell's vertices are ordered so that the two sides of a face, periodic
@@ -18,3 +20,12 @@ typedef struct mesh {
 } mesh;
 
 void mesh_free(mesh *m); /* Accepts a zeroed mesh, and leaves one. */
+
+/* Whether the mesh is as described above: twins are mutual and list the same points, up to one translation. */
+bool mesh_is_valid(const mesh *m);
+
+/* The word for it in a config. BOUNDARY_NONE is "locked". */
+const char *mesh_boundary_name(boundary kind);
+
+/* The three vertices of a side, in its cell's order. */
+void mesh_side_vertices(const mesh *m, local_index side, local_index vertices[3]);

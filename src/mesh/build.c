@@ -1,0 +1,148 @@
+#include "mesh/build.h"
+
+#include "base/alloc.h"
+#include "mesh/geometry.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* No run needs less, whatever its order and precision. */
+static const double LEAST_BYTES_PER_CELL = 256;
+
+/* A cell is flat if its inradius is below this share of its length. */
+static const double FLATNESS = 1e-10;
+
+status mesh_check_size(double cell_count, double vertex_count, const char *remedy, error *err) {
+  if (!(cell_count <= MAX_LOCAL_CELLS))
+    return fail(err, BAD_INPUT, "%.4g cells are more than the limit of %d; %s", cell_count, MAX_LOCAL_CELLS, remedy);
+  if (!(vertex_count <= INT32_MAX))
+    return fail(err, BAD_INPUT, "%.4g vertices are more than the limit of %d; %s", vertex_count, INT32_MAX, remedy);
+  const double bytes = cell_count * LEAST_BYTES_PER_CELL + vertex_count * sizeof(double[3]);
+  const double machine = (double)alloc_machine_bytes();
+  if (bytes > machine)
+    return fail(err, BAD_INPUT,
+                "%.0f cells and %.0f vertices need over %.1f GB of memory, and this machine has %.1f; %s", cell_count,
+                vertex_count, bytes / 1e9, machine / 1e9, remedy);
+  return OK;
+}
+
+status mesh_allocate(mesh *m, local_index cell_count, local_index vertex_count, error *err) {
+  *m = (mesh){.cell_count = cell_count,
+              .vertex_count = vertex_count,
+              .vertices = alloc_array(vertex_count, sizeof *m->vertices),
+              .cells = alloc_array(cell_count, sizeof *m->cells),
+              .group = alloc_array(cell_count, sizeof *m->group)};
+  return m->vertices && m->cells && m->group ? OK : fail_memory(err);
+}
+
+static void sort_vertices(local_index v[4]) {
+  for (int i = 1; i < 4; i++)
+    for (int j = i; j > 0 && v[j] < v[j - 1]; j--) {
+      const local_index lower = v[j];
+      v[j] = v[j - 1];
+      v[j - 1] = lower;
+    }
+}
+
+static status check_cell(const mesh *m, local_index cell, error *err) {
+  for (int k = 0; k < 4; k++) {
+    const local_index v = m->cells[cell][k];
+    if (v < 0 || v >= m->vertex_count)
+      return fail(err, BAD_INPUT, "cell %d names vertex %d, but they run from 0 to %d; write the mesh again", cell, v,
+                  m->vertex_count - 1);
+    const double *p = m->vertices[v];
+    if (!isfinite(p[0]) || !isfinite(p[1]) || !isfinite(p[2]))
+      return fail(err, BAD_INPUT,
+                  "a vertex of cell %d is at " POINT_FORMAT ", which is not finite; write the mesh again", cell,
+                  POINT_VALUES(p));
+  }
+  const bounds box = mesh_cell_bounds(m, cell);
+  if (mesh_cell_geometry(m, cell).inradius > FLATNESS * bounds_longest_side(&box) + bounds_rounding(&box)) return OK;
+  double center[3];
+  mesh_cell_center(m, cell, center);
+  return fail(err, BAD_INPUT,
+              "the cell at " POINT_FORMAT " is flat: it has no volume; mesh again without it (in Gmsh, set "
+              "Mesh.Optimize = 1)",
+              POINT_VALUES(center));
+}
+
+/* Sides are kept in one bucket for each first vertex, so only short runs are ever sorted. */
+typedef struct bucket_entry {
+  local_index second, third, side;
+} bucket_entry;
+
+static int compare_entries(const void *left, const void *right) {
+  const bucket_entry *a = left, *b = right;
+  return a->second != b->second ? a->second - b->second : a->third - b->third;
+}
+
+/* Afterwards bucket v ends before end[v], where the next one starts. */
+static void fill_buckets(const mesh *m, local_index *end, bucket_entry *entries) {
+  local_index v[3], total = 0;
+  for (local_index side = 0; side < CELL_FACES * m->cell_count; side++) {
+    mesh_side_vertices(m, side, v);
+    end[v[0]]++;
+  }
+  for (local_index vertex = 0; vertex < m->vertex_count; vertex++) {
+    total += end[vertex];
+    end[vertex] = total - end[vertex];
+  }
+  for (local_index side = 0; side < CELL_FACES * m->cell_count; side++) {
+    mesh_side_vertices(m, side, v);
+    entries[end[v[0]]++] = (bucket_entry){v[1], v[2], side};
+  }
+}
+
+/* Which of the two half-spaces of the face holds the cell. */
+static bool half_space(const bool *positive, local_index side) { return positive[side / CELL_FACES] != (side % 2); }
+
+static status refuse_face(const mesh *m, local_index side, const char *cause, error *err) {
+  double center[3];
+  mesh_side_center(m, side, center);
+  return fail(err, BAD_INPUT,
+              "the face at " POINT_FORMAT " %s; put each volume in one physical group only, and cut volumes that "
+              "overlap (in Gmsh, with BooleanFragments)",
+              POINT_VALUES(center), cause);
+}
+
+static status pair_bucket(mesh *m, const bool *positive, bucket_entry *entries, local_index count, error *err) {
+  qsort(entries, (size_t)count, sizeof *entries, compare_entries);
+  for (local_index i = 0; i + 1 < count; i++) {
+    if (compare_entries(&entries[i], &entries[i + 1]) != 0) continue;
+    const local_index a = entries[i].side, b = entries[i + 1].side;
+    if (i + 2 < count && compare_entries(&entries[i], &entries[i + 2]) == 0)
+      return refuse_face(m, a, "is shared by more than two cells", err);
+    if (half_space(positive, a) == half_space(positive, b))
+      return refuse_face(m, a, "has both its cells on the same side, so they overlap", err);
+    m->twin[a / CELL_FACES][a % CELL_FACES] = b;
+    m->twin[b / CELL_FACES][b % CELL_FACES] = a;
+  }
+  return OK;
+}
+
+status mesh_connect(mesh *m, error *err) {
+  if (m->cell_count < 1) return fail(err, BAD_INPUT, "the mesh has no cells; mesh its volume with tetrahedra");
+  m->twin = alloc_array(m->cell_count, sizeof *m->twin);
+  m->boundary = alloc_array(m->cell_count, sizeof *m->boundary);
+  bool *positive = alloc_array(m->cell_count, sizeof *positive);
+  local_index *end = alloc_array(m->vertex_count, sizeof *end);
+  bucket_entry *entries = alloc_array((int64_t)CELL_FACES * m->cell_count, sizeof *entries);
+  status st = m->twin && m->boundary && positive && end && entries ? OK : fail_memory(err);
+  if (st != OK) goto done;
+
+  for (local_index cell = 0; cell < m->cell_count; cell++) {
+    sort_vertices(m->cells[cell]);
+    st = check_cell(m, cell, err);
+    if (st != OK) goto done;
+    positive[cell] = mesh_cell_signed_volume(m, cell) > 0;
+    for (int f = 0; f < CELL_FACES; f++) m->twin[cell][f] = NO_SIDE;
+  }
+  fill_buckets(m, end, entries);
+  for (local_index vertex = 0, start = 0; vertex < m->vertex_count && st == OK; start = end[vertex++])
+    st = pair_bucket(m, positive, entries + start, end[vertex] - start, err);
+done:
+  free(positive);
+  free(end);
+  free(entries);
+  return st;
+}

@@ -1,0 +1,18 @@
+/* Turns bare tetrahedra into a `mesh`, in three steps:
+ *   1. fill in the counts, `vertices`, `cells` and `group`, and call mesh_connect();
+ *   2. set `boundary` on each face without a twin;
+ *   3. call mesh_join_periodic() (periodic.h).
+ * After a failure the mesh is good only for mesh_free(). */
+#pragma once
+
+#include "mesh/mesh.h"
+
+/* Refuses a mesh too large for a local_index or for this machine. The counts are doubles so that they cannot wrap. */
+status mesh_check_size(double cell_count, double vertex_count, const char *remedy, error *err);
+
+/* Sets the counts and allocates `vertices`, `cells` and `group`. */
+status mesh_allocate(mesh *m, local_index cell_count, local_index vertex_count, error *err);
+
+/* Sorts each cell's vertices by number, finds the twins of inner faces, and makes every face BOUNDARY_NONE.
+ * Refuses cells that are flat, overlap across a face, or have a vertex that is missing or not finite. */
+status mesh_connect(mesh *m, error *err);

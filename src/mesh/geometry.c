@@ -1,0 +1,99 @@
+#include "mesh/geometry.h"
+
+#include <float.h>
+#include <math.h>
+
+static double dot(const double a[3], const double b[3]) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+
+static void cross(const double a[3], const double b[3], double out[3]) {
+  out[0] = a[1] * b[2] - a[2] * b[1];
+  out[1] = a[2] * b[0] - a[0] * b[2];
+  out[2] = a[0] * b[1] - a[1] * b[0];
+}
+
+/* From the cell's vertex 0 to each of the others. */
+static void cell_edges(const mesh *m, local_index cell, double edge[3][3]) {
+  const local_index *v = m->cells[cell];
+  for (int k = 0; k < 3; k++)
+    for (int axis = 0; axis < 3; axis++) edge[k][axis] = m->vertices[v[k + 1]][axis] - m->vertices[v[0]][axis];
+}
+
+double mesh_cell_signed_volume(const mesh *m, local_index cell) {
+  double edge[3][3], base[3];
+  cell_edges(m, cell, edge);
+  cross(edge[1], edge[2], base);
+  return dot(edge[0], base) / 6;
+}
+
+cell_geometry mesh_cell_geometry(const mesh *m, local_index cell) {
+  cell_geometry g;
+  double edge[3][3];
+  cell_edges(m, cell, edge);
+  for (int k = 0; k < 3; k++) cross(edge[(k + 1) % 3], edge[(k + 2) % 3], g.gradient[k + 1]);
+  const double determinant = dot(edge[0], g.gradient[1]);
+  for (int axis = 0; axis < 3; axis++) {
+    for (int k = 1; k < 4; k++) g.gradient[k][axis] /= determinant;
+    g.gradient[0][axis] = -(g.gradient[1][axis] + g.gradient[2][axis] + g.gradient[3][axis]);
+  }
+  double sum = 0;
+  for (int f = 0; f < CELL_FACES; f++) {
+    const double inverse_height = sqrt(dot(g.gradient[f], g.gradient[f]));
+    for (int axis = 0; axis < 3; axis++) g.normal[f][axis] = -g.gradient[f][axis] / inverse_height;
+    g.area_over_volume[f] = 3 * inverse_height;
+    sum += inverse_height;
+  }
+  g.volume = fabs(determinant) / 6;
+  g.inradius = 1 / sum;
+  return g;
+}
+
+void mesh_cell_position(const mesh *m, local_index cell, const double barycentric[4], double position[3]) {
+  double edge[3][3];
+  cell_edges(m, cell, edge);
+  for (int axis = 0; axis < 3; axis++)
+    position[axis] = m->vertices[m->cells[cell][0]][axis] +
+                     (barycentric[1] * edge[0][axis] + barycentric[2] * edge[1][axis] + barycentric[3] * edge[2][axis]);
+}
+
+void mesh_cell_center(const mesh *m, local_index cell, double position[3]) {
+  mesh_cell_position(m, cell, (const double[4]){0.25, 0.25, 0.25, 0.25}, position);
+}
+
+void mesh_side_center(const mesh *m, local_index side, double position[3]) {
+  local_index v[3];
+  mesh_side_vertices(m, side, v);
+  for (int axis = 0; axis < 3; axis++)
+    position[axis] = (m->vertices[v[0]][axis] + m->vertices[v[1]][axis] + m->vertices[v[2]][axis]) / 3;
+}
+
+bounds bounds_empty(void) { return (bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}}; }
+
+void bounds_add(bounds *b, const double point[3]) {
+  for (int axis = 0; axis < 3; axis++) {
+    b->low[axis] = point[axis] < b->low[axis] ? point[axis] : b->low[axis];
+    b->high[axis] = point[axis] > b->high[axis] ? point[axis] : b->high[axis];
+  }
+}
+
+double bounds_longest_side(const bounds *b) {
+  return fmax(b->high[0] - b->low[0], fmax(b->high[1] - b->low[1], b->high[2] - b->low[2]));
+}
+
+double bounds_rounding(const bounds *b) {
+  double largest = 0;
+  for (int axis = 0; axis < 3; axis++) largest = fmax(largest, fmax(-b->low[axis], b->high[axis]));
+  return 8 * DBL_EPSILON * largest;
+}
+
+bounds mesh_cell_bounds(const mesh *m, local_index cell) {
+  bounds b = bounds_empty();
+  for (int k = 0; k < 4; k++) bounds_add(&b, m->vertices[m->cells[cell][k]]);
+  return b;
+}
+
+bounds mesh_bounds(const mesh *m) {
+  bounds b = bounds_empty();
+  for (local_index cell = 0; cell < m->cell_count; cell++)
+    for (int k = 0; k < 4; k++) bounds_add(&b, m->vertices[m->cells[cell][k]]);
+  return b;
+}

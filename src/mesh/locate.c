@@ -1,0 +1,113 @@
+/* A binary tree of bounding boxes over the cells in curve order. It halves the count, not the space, so grading does
+ * not deepen it. Node i has the children 2i and 2i + 1, and the root is 1. */
+#include "mesh/locate.h"
+
+#include "base/alloc.h"
+#include "mesh/curve.h"
+#include "mesh/geometry.h"
+
+#include <stdlib.h>
+
+enum { LEAF_CELLS = 8, MAX_DEPTH = 32 };
+
+/* Meshers leave the vertices of a flat side about this far off it, as a share of the mesh's length. */
+static const double MESHER_ROUNDING = 1e-11;
+
+struct locator {
+  const mesh *m;
+  const bool *preferred;
+  double tolerance; /* In metres. */
+  local_index *order;
+  local_index leaf_count; /* A power of two, and the first leaf's node. The last leaves may be empty. */
+  bounds *nodes;
+};
+
+static int compare_cells(const void *left, const void *right, void *context) {
+  const uint64_t *keys = context, a = keys[*(const local_index *)left], b = keys[*(const local_index *)right];
+  return (a > b) - (a < b);
+}
+
+static void build_tree(locator *l) {
+  for (local_index node = 1; node < 2 * l->leaf_count; node++) l->nodes[node] = bounds_empty();
+  for (local_index i = 0; i < l->m->cell_count; i++)
+    for (int k = 0; k < 4; k++)
+      bounds_add(&l->nodes[l->leaf_count + i / LEAF_CELLS], l->m->vertices[l->m->cells[l->order[i]][k]]);
+  for (local_index node = 2 * l->leaf_count - 1; node > 1; node--) {
+    if (l->nodes[node].low[0] > l->nodes[node].high[0]) continue;
+    bounds_add(&l->nodes[node / 2], l->nodes[node].low);
+    bounds_add(&l->nodes[node / 2], l->nodes[node].high);
+  }
+  l->tolerance = MESHER_ROUNDING * bounds_longest_side(&l->nodes[1]) + bounds_rounding(&l->nodes[1]);
+}
+
+status locator_create(const mesh *m, const bool *preferred, locator **out, error *err) {
+  *out = NULL;
+  locator *l = alloc_array(1, sizeof *l);
+  if (!l) return fail_memory(err);
+  *l = (locator){.m = m, .preferred = preferred, .leaf_count = 1};
+  while (l->leaf_count * LEAF_CELLS < m->cell_count) l->leaf_count *= 2;
+  l->order = alloc_array(m->cell_count, sizeof *l->order);
+  l->nodes = alloc_array(2 * l->leaf_count, sizeof *l->nodes);
+  uint64_t *keys = alloc_array(m->cell_count, sizeof *keys);
+  const status st = l->order && l->nodes && keys ? mesh_curve_keys(m, keys, err) : fail_memory(err);
+  if (st == OK) {
+    for (local_index cell = 0; cell < m->cell_count; cell++) l->order[cell] = cell;
+    qsort_r(l->order, (size_t)m->cell_count, sizeof *l->order, compare_cells, keys);
+    build_tree(l);
+    *out = l;
+  } else {
+    locator_destroy(l);
+  }
+  free(keys);
+  return st;
+}
+
+static bool box_holds(const bounds *b, const double position[3], double tolerance) {
+  for (int axis = 0; axis < 3; axis++)
+    if (!(position[axis] >= b->low[axis] - tolerance && position[axis] <= b->high[axis] + tolerance)) return false;
+  return true;
+}
+
+static bool cell_holds(const locator *l, local_index cell, const double position[3], mesh_point *out) {
+  const bounds box = mesh_cell_bounds(l->m, cell);
+  if (!box_holds(&box, position, l->tolerance)) return false;
+  const cell_geometry g = mesh_cell_geometry(l->m, cell);
+  const double *origin = l->m->vertices[l->m->cells[cell][0]];
+  mesh_point point = {.cell = cell, .barycentric = {1, 0, 0, 0}};
+  for (int k = 0; k < 4; k++) {
+    for (int axis = 0; axis < 3; axis++) point.barycentric[k] += g.gradient[k][axis] * (position[axis] - origin[axis]);
+    const double height = 3 / g.area_over_volume[k];
+    if (point.barycentric[k] * height < -l->tolerance) return false;
+  }
+  *out = point;
+  return true;
+}
+
+static bool is_better(const locator *l, local_index cell, local_index than) {
+  return l->preferred && l->preferred[cell] != l->preferred[than] ? l->preferred[cell] : cell < than;
+}
+
+bool locator_find(const locator *l, const double position[3], mesh_point *out) {
+  bool found = false;
+  local_index pending[MAX_DEPTH] = {1};
+  for (int count = 1; count > 0;) {
+    const local_index node = pending[--count];
+    if (!box_holds(&l->nodes[node], position, l->tolerance)) continue;
+    if (node < l->leaf_count) {
+      pending[count++] = 2 * node + 1;
+      pending[count++] = 2 * node;
+      continue;
+    }
+    const local_index first = (node - l->leaf_count) * LEAF_CELLS;
+    for (local_index i = first; i < first + LEAF_CELLS && i < l->m->cell_count; i++)
+      if (!found || is_better(l, l->order[i], out->cell)) found |= cell_holds(l, l->order[i], position, out);
+  }
+  return found;
+}
+
+void locator_destroy(locator *l) {
+  if (!l) return;
+  free(l->order);
+  free(l->nodes);
+  free(l);
+}
