@@ -1,0 +1,1 @@
+seissolc_test(lts SOURCES graph.c test_clusters.c test_cost.c test_schedule.c USES seissolc_lts)
