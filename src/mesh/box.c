@@ -34,8 +34,8 @@ static status check_grid(const box_grid *grid, error *err) {
   for (int axis = 0; axis < 3; axis++)
     for (int i = 0; i < grid->bricks[axis]; i++)
       if (!(grid->planes[axis][i] < grid->planes[axis][i + 1]))
-        return fail(err, BAD_INPUT, "the box's planes must rise, but %c = %.10g is followed by %.10g", "xyz"[axis],
-                    grid -> planes[axis][i], grid -> planes[axis][i + 1]);
+        return fail(err, BAD_INPUT, "the box's planes must rise, but %c = %.10g is followed by %.10g", 'x' + axis,
+                    grid->planes[axis][i], grid->planes[axis][i + 1]);
   return OK;
 }
 

@@ -97,3 +97,16 @@ bounds mesh_bounds(const mesh *m) {
     for (int k = 0; k < 4; k++) bounds_add(&b, m->vertices[m->cells[cell][k]]);
   return b;
 }
+
+bounds mesh_side_bounds(const mesh *m, local_index side) {
+  local_index v[3];
+  mesh_side_vertices(m, side, v);
+  bounds b = bounds_empty();
+  for (int k = 0; k < 3; k++) bounds_add(&b, m->vertices[v[k]]);
+  return b;
+}
+
+double mesh_side_tolerance(const mesh *m, local_index side) {
+  const bounds b = mesh_side_bounds(m, side);
+  return 1e-6 * bounds_longest_side(&b) + bounds_rounding(&b);
+}

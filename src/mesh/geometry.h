@@ -30,7 +30,11 @@ double bounds_longest_side(const bounds *b);
 double bounds_rounding(const bounds *b); /* A few units in the last place of its largest coordinate. */
 
 bounds mesh_cell_bounds(const mesh *m, local_index cell);
+bounds mesh_side_bounds(const mesh *m, local_index side);
 bounds mesh_bounds(const mesh *m); /* Of the cells: a vertex that none uses does not count. */
+
+/* How far a vertex of this side may lie from its periodic copy's: a millionth of the side's length, and rounding. */
+double mesh_side_tolerance(const mesh *m, local_index side);
 
 /* For messages: printf("at " POINT_FORMAT, POINT_VALUES(p)). */
 #define POINT_FORMAT "(%.10g, %.10g, %.10g)"

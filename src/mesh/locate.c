@@ -49,7 +49,8 @@ status locator_create(const mesh *m, const bool *preferred, locator **out, error
   l->order = alloc_array(m->cell_count, sizeof *l->order);
   l->nodes = alloc_array(2 * l->leaf_count, sizeof *l->nodes);
   uint64_t *keys = alloc_array(m->cell_count, sizeof *keys);
-  const status st = l->order && l->nodes && keys ? mesh_curve_keys(m, keys, err) : fail_memory(err);
+  status st = l->order && l->nodes && keys ? OK : fail_memory(err);
+  if (st == OK) st = mesh_curve_keys(m, keys, err);
   if (st == OK) {
     for (local_index cell = 0; cell < m->cell_count; cell++) l->order[cell] = cell;
     qsort_r(l->order, (size_t)m->cell_count, sizeof *l->order, compare_cells, keys);

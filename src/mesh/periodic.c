@@ -10,9 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* As a share of the face's length. */
-static const double MISMATCH = 1e-6;
-
 typedef struct seam_face {
   int wall;   /* 2 * axis, plus 1 on the high side. */
   double key; /* A mix of the centre's coordinates along the wall, which few faces of a wall share. */
@@ -27,26 +24,13 @@ typedef struct seams {
   local_index *parent; /* Leads from each vertex to the lowest of its family. */
 } seams;
 
-static bounds side_bounds(const mesh *m, local_index side) {
-  local_index v[3];
-  mesh_side_vertices(m, side, v);
-  bounds b = bounds_empty();
-  for (int k = 0; k < 3; k++) bounds_add(&b, m->vertices[v[k]]);
-  return b;
-}
-
-double periodic_tolerance(const mesh *m, local_index side) {
-  const bounds b = side_bounds(m, side);
-  return MISMATCH * bounds_longest_side(&b) + bounds_rounding(&b);
-}
-
 static bool is_periodic(const mesh *m, local_index side) {
   return m->boundary[side / CELL_FACES][side % CELL_FACES] == BOUNDARY_PERIODIC;
 }
 
 static status describe_face(const seams *s, local_index side, seam_face *out, error *err) {
-  const bounds b = side_bounds(s->m, side);
-  const double tolerance = periodic_tolerance(s->m, side);
+  const bounds b = mesh_side_bounds(s->m, side);
+  const double tolerance = mesh_side_tolerance(s->m, side);
   double center[3];
   mesh_side_center(s->m, side, center);
   for (int wall = 0; wall < 6; wall++) {
@@ -99,7 +83,7 @@ static bool has_twin(const mesh *m, local_index side) {
 }
 
 static status find_partner(seams *s, const seam_face *face, error *err) {
-  const double tolerance = periodic_tolerance(s->m, face->side);
+  const double tolerance = mesh_side_tolerance(s->m, face->side);
   const seam_face first = {.wall = face->wall ^ 1, .key = face->key - 2 * tolerance};
   const seam_face last = {.wall = face->wall ^ 1, .key = face->key + 2 * tolerance};
   local_index low = 0;

@@ -7,6 +7,3 @@
  * bounding box to the other. Reorders the cells' vertices to agree across the seams. Without such faces, does nothing.
  */
 status mesh_join_periodic(mesh *m, error *err);
-
-/* How far a vertex of this side may lie from where its copy says it is. */
-double periodic_tolerance(const mesh *m, local_index side);

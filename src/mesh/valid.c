@@ -1,0 +1,41 @@
+/* mesh_is_valid(), apart from mesh.c because it needs geometry. */
+#include "mesh/geometry.h"
+
+#include <math.h>
+
+static bool cell_is_valid(const mesh *m, local_index cell) {
+  for (int k = 0; k < 4; k++)
+    if (m->cells[cell][k] < 0 || m->cells[cell][k] >= m->vertex_count) return false;
+  return isnormal(mesh_cell_signed_volume(m, cell));
+}
+
+static bool side_is_valid(const mesh *m, local_index side) {
+  const local_index twin = m->twin[side / CELL_FACES][side % CELL_FACES];
+  const uint8_t kind = m->boundary[side / CELL_FACES][side % CELL_FACES];
+  if (kind == BOUNDARY_FREE_SURFACE || kind == BOUNDARY_ABSORBING) return twin == NO_SIDE;
+  if (kind > BOUNDARY_PERIODIC || twin < 0 || twin >= CELL_FACES * m->cell_count || twin == side) return false;
+  if (m->twin[twin / CELL_FACES][twin % CELL_FACES] != side) return false;
+  if (m->boundary[twin / CELL_FACES][twin % CELL_FACES] != kind) return false;
+
+  local_index own[3], other[3];
+  mesh_side_vertices(m, side, own);
+  mesh_side_vertices(m, twin, other);
+  if (kind == BOUNDARY_NONE) return own[0] == other[0] && own[1] == other[1] && own[2] == other[2];
+  const double tolerance = 2 * (mesh_side_tolerance(m, side) + mesh_side_tolerance(m, twin));
+  for (int k = 1; k < 3; k++)
+    for (int axis = 0; axis < 3; axis++) {
+      const double edge = m->vertices[own[k]][axis] - m->vertices[own[0]][axis];
+      if (fabs(m->vertices[other[k]][axis] - m->vertices[other[0]][axis] - edge) > tolerance) return false;
+    }
+  return true;
+}
+
+bool mesh_is_valid(const mesh *m) {
+  if (m->cell_count < 1 || m->cell_count > MAX_LOCAL_CELLS) return false;
+  if (!m->vertices || !m->cells || !m->group || !m->twin || !m->boundary) return false;
+  for (local_index cell = 0; cell < m->cell_count; cell++)
+    if (!cell_is_valid(m, cell)) return false;
+  for (local_index side = 0; side < CELL_FACES * m->cell_count; side++)
+    if (!side_is_valid(m, side)) return false;
+  return true;
+}
