@@ -35,12 +35,12 @@ status mesh_allocate(mesh *m, local_index cell_count, local_index vertex_count, 
   return m->vertices && m->cells && m->group ? OK : fail_memory(err);
 }
 
-static void sort_vertices(local_index v[4]) {
-  for (int i = 1; i < 4; i++)
-    for (int j = i; j > 0 && v[j] < v[j - 1]; j--) {
-      const local_index lower = v[j];
-      v[j] = v[j - 1];
-      v[j - 1] = lower;
+void mesh_sort_vertices(local_index *vertices, int count) {
+  for (int i = 1; i < count; i++)
+    for (int j = i; j > 0 && vertices[j] < vertices[j - 1]; j--) {
+      const local_index lower = vertices[j];
+      vertices[j] = vertices[j - 1];
+      vertices[j - 1] = lower;
     }
 }
 
@@ -131,7 +131,7 @@ status mesh_connect(mesh *m, error *err) {
   if (st != OK) goto done;
 
   for (local_index cell = 0; cell < m->cell_count; cell++) {
-    sort_vertices(m->cells[cell]);
+    mesh_sort_vertices(m->cells[cell], 4);
     st = check_cell(m, cell, err);
     if (st != OK) goto done;
     positive[cell] = mesh_cell_signed_volume(m, cell) > 0;
@@ -145,4 +145,21 @@ done:
   free(end);
   free(entries);
   return st;
+}
+
+status mesh_drop_unused_vertices(mesh *m, error *err) {
+  local_index *number = alloc_array(m->vertex_count, sizeof *number), count = 0;
+  if (!number) return fail_memory(err);
+  for (local_index cell = 0; cell < m->cell_count; cell++)
+    for (int k = 0; k < 4; k++) number[m->cells[cell][k]] = 1;
+  for (local_index vertex = 0; vertex < m->vertex_count; vertex++) {
+    if (number[vertex] == 0) continue;
+    for (int axis = 0; axis < 3; axis++) m->vertices[count][axis] = m->vertices[vertex][axis];
+    number[vertex] = count++;
+  }
+  for (local_index cell = 0; cell < m->cell_count; cell++)
+    for (int k = 0; k < 4; k++) m->cells[cell][k] = number[m->cells[cell][k]];
+  m->vertex_count = count;
+  free(number);
+  return OK;
 }

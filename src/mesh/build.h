@@ -16,3 +16,9 @@ status mesh_allocate(mesh *m, local_index cell_count, local_index vertex_count, 
 /* Sorts each cell's vertices by number, finds the twins of inner faces, and makes every face BOUNDARY_NONE.
  * Refuses cells that are flat, overlap across a face, or have a vertex that is missing or not finite. */
 status mesh_connect(mesh *m, error *err);
+
+/* Removes the vertices that no cell names. The others keep their order. */
+status mesh_drop_unused_vertices(mesh *m, error *err);
+
+/* Puts a few vertex numbers in rising order. */
+void mesh_sort_vertices(local_index *vertices, int count);

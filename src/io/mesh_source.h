@@ -1,0 +1,37 @@
+/* A mesh as its file has it, and the readers that fill one in. Their messages name the file. */
+#pragma once
+
+#include "mesh/mesh.h"
+
+typedef struct tagged_face {
+  local_index vertices[3];
+  int32_t tag; /* Not 0. A face may be listed more than once, with the same tag or another. */
+} tagged_face;
+
+typedef struct tag_name {
+  int32_t tag;
+  char *name;
+} tag_name;
+
+typedef struct mesh_source {
+  mesh mesh; /* Ready for mesh_connect(). */
+  tagged_face *faces;
+  int64_t face_count, face_capacity;
+  tag_name *names;
+  int64_t name_count, name_capacity;
+  const char *tag_word;      /* What the format calls a tag. */
+  int32_t code_offset;       /* A tag is this much more than its PUML code. */
+  bool untagged_is_periodic; /* The file says that it is periodic, and need not say where. */
+} mesh_source;
+
+/* Tag 0 is no tag, and adds nothing. */
+status mesh_source_add_face(mesh_source *source, const local_index vertices[3], int32_t tag, error *err);
+void mesh_source_free(mesh_source *source);
+
+/* `out` starts zeroed, and must be freed after a failure too. `text` has a 0 after its `size` bytes. */
+status gmsh_read(const char *path, const char *text, int64_t size, mesh_source *out, error *err);
+status puml_read(const char *path, mesh_source *out, error *err);
+bool puml_is_hdf5(const char *path);
+
+/* The path of the PUML file that an XDMF file points to, which the caller frees. */
+status xdmf_find_puml(const char *path, const char *text, char **out, error *err);
