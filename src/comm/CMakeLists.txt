@@ -1,0 +1,1 @@
+seissolc_module(comm SOURCES comm.c USES seissolc_base)

@@ -1,0 +1,12 @@
+/* The processes of a run. This is the one-rank form, which needs no MPI. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct comm {
+  int rank, size;
+} comm;
+
+/* Finds this process's place among those that mpirun or srun started, from the environment. Several would be copies
+ * that write over each other, so it then fails on all of them; `out` is filled even so, for rank 0 to speak alone. */
+status comm_start(comm *out, error *err);
