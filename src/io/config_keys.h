@@ -1,0 +1,47 @@
+/* The keys of a config, as data: the one place that says their names, types, ranges and defaults. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum key_type {
+  KEY_MAP,   /* The keys in `members`. */
+  KEY_NAMED, /* Keys of the user's choosing, each with an `item`. */
+  KEY_LIST,  /* Of `item`. */
+  KEY_NUMBER,
+  KEY_INTEGER,
+  KEY_CHOICE,
+  KEY_TEXT,
+  KEY_UNSUPPORTED /* The name is reserved, and refused. */
+} key_type;
+
+typedef struct key_range {
+  double least, most;
+  bool above; /* `least` itself is out. */
+} key_range;
+
+typedef struct key_choice {
+  const char *name;
+  int value;
+} key_choice;
+
+/* The `choice` of a number that was given as `auto`. */
+enum { CHOICE_AUTO = 1 };
+
+typedef struct config_key {
+  const char *name;
+  const char *about;    /* What it is, with its unit: a phrase that can follow "give". */
+  const char *fallback; /* The default, in YAML. */
+  const char *mistaken; /* A word that people write for this key. It is suggested, not accepted. */
+  const char *remedy;   /* Said when the value is refused. */
+  key_type type;
+  bool required;
+  bool automatic; /* A number that may also be `auto`. */
+  int length;     /* Of a list; 0 for any. */
+  const key_range *range;
+  const key_choice *choices;        /* Ends at a NULL name. */
+  const struct config_key *members; /* Ends at a NULL name. */
+  const struct config_key *item;
+} config_key;
+
+/* The whole config. */
+const config_key *config_keys(void);

@@ -1,0 +1,123 @@
+/* The keys `mesh` and `boundaries`. */
+#include "io/model_parts.h"
+
+#include "base/alloc.h"
+#include "io/mesh_file.h"
+#include "io/text.h"
+#include "mesh/layers.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const side_names[BOX_SIDES][2] = {{"west", "x_min"},  {"east", "x_max"},   {"south", "y_min"},
+                                                     {"north", "y_max"}, {"bottom", "z_min"}, {"top", "z_max"}};
+
+static status find_side(const node *rule, int *side, error *err) {
+  nearest_word nearest = {.word = rule->key};
+  nearest_offer(&nearest, "sides");
+  for (*side = 0; *side < BOX_SIDES; ++*side) {
+    for (int synonym = 0; synonym < 2; synonym++) {
+      if (strcmp(side_names[*side][synonym], rule->key) == 0) return OK;
+      nearest_offer(&nearest, side_names[*side][synonym]);
+    }
+  }
+  if (nearest.best != NULL) return refuse(err, rule, "a box has no such side; did you mean '%s'?", nearest.best);
+  return refuse(err, rule, "a box has no such side; use west, east, south, north, bottom, top, or sides for the walls");
+}
+
+/* `sides` sets the four walls, and a wall's own key overrides it. */
+static status read_sides(const node *boundaries, boundary sides[BOX_SIDES], error *err) {
+  const node *walls = node_find(boundaries, "sides"), *rule_of[BOX_SIDES] = {walls, walls, walls, walls};
+  for (const node *rule = boundaries->first; rule != NULL; rule = rule->next) {
+    if (rule->choice == BOUNDARY_NONE) {
+      return refuse(err, rule, "only a face between two cells can be locked; use free_surface, absorbing or periodic");
+    }
+    if (rule == walls) continue;
+    int side = 0;
+    const status st = find_side(rule, &side, err);
+    if (st != OK) return st;
+    if (rule_of[side] != NULL && rule_of[side] != walls) {
+      return refuse(err, rule, "is the same side as '%s'; keep one", rule_of[side]->key);
+    }
+    rule_of[side] = rule;
+  }
+  for (int side = 0; side < BOX_SIDES; side++) {
+    const boundary usual = side == BOX_TOP ? BOUNDARY_FREE_SURFACE : BOUNDARY_ABSORBING;
+    sides[side] = rule_of[side] == NULL ? usual : (boundary)rule_of[side]->choice;
+  }
+  for (int side = 0; side < BOX_SIDES; side++) {
+    if (rule_of[side] == NULL || sides[side] != BOUNDARY_PERIODIC || sides[side ^ 1] == BOUNDARY_PERIODIC) continue;
+    return refuse(err, rule_of[side], "periodic sides come in pairs; make '%s' periodic too", side_names[side ^ 1][0]);
+  }
+  return OK;
+}
+
+static status read_span(const node *span, double out[2], error *err) {
+  config_numbers(span, out);
+  return out[0] < out[1] ? OK : refuse(err, span, "give two different ends, the lower one first");
+}
+
+static status read_layers(const node *list, double bottom, box_layer *out, error *err) {
+  double above = INFINITY;
+  for (const node *item = list->first; item != NULL; item = item->next, out++) {
+    const node *top = node_find(item, "top");
+    if (top->number >= above) {
+      return refuse(err, top, "is not below the top before it, %.10g; list layers from the top down, with z up", above);
+    }
+    if (top->number <= bottom) {
+      return refuse(err, top, "is not above the box's bottom, %.10g; z is up, so a depth is negative", bottom);
+    }
+    *out = (box_layer){(int32_t)config_number(item, "group"), top->number, config_number(item, "size")};
+    above = top->number;
+  }
+  return OK;
+}
+
+static status load_box(const node *box, const node *boundaries, model *m, error *err) {
+  const node *list = node_find(box, "layers");
+  box_layer *layers = alloc_array(list->count, sizeof *layers);
+  if (layers == NULL) return fail_memory(err);
+  layered_box b = {.bottom = config_number(box, "bottom"), .layer_count = (int)list->count, .layers = layers};
+  status st = read_span(node_find(box, "x"), b.x, err);
+  if (st == OK) st = read_span(node_find(box, "y"), b.y, err);
+  if (st == OK) st = read_layers(list, b.bottom, layers, err);
+  if (st == OK) st = read_sides(boundaries, b.sides, err);
+  if (st == OK && (st = mesh_layered_box(&b, &m->mesh, err)) == BAD_INPUT) node_error(err, box, "%s", err->message);
+  free(layers);
+  return st;
+}
+
+static status load_file(const node *file, const node *boundaries, model *m, error *err) {
+  status st = config_input(file, &m->mesh_path, err);
+  if (st != OK) return st;
+  boundary_rule *rules = alloc_array(boundaries->count, sizeof *rules);
+  if (rules == NULL) return fail_memory(err);
+  int count = 0;
+  for (const node *rule = boundaries->first; rule != NULL; rule = rule->next) {
+    rules[count++] = (boundary_rule){rule->key, (boundary)rule->choice, rule->origin, rule->line};
+  }
+  st = mesh_file_read(m->mesh_path, rules, count, &m->mesh, err);
+  free(rules);
+  return st;
+}
+
+static void measure(model *m) {
+  for (int d = 0; d < 3; d++) {
+    m->low[d] = INFINITY, m->high[d] = -INFINITY;
+    for (local_index v = 0; v < m->mesh.vertex_count; v++) {
+      m->low[d] = fmin(m->low[d], m->mesh.vertices[v][d]);
+      m->high[d] = fmax(m->high[d], m->mesh.vertices[v][d]);
+    }
+  }
+}
+
+status model_load_mesh(const node *config, model *m, error *err) {
+  const node *keys = node_find(config, "mesh"), *boundaries = node_find(config, "boundaries");
+  const node *file = node_find(keys, "file"), *box = node_find(keys, "box");
+  if ((file == NULL) == (box == NULL)) return refuse(err, keys, "give either 'file' or 'box'");
+  const status st = file != NULL ? load_file(file, boundaries, m, err) : load_box(box, boundaries, m, err);
+  if (st == OK) measure(m);
+  m->problem.mesh = &m->mesh;
+  return st;
+}

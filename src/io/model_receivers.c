@@ -1,0 +1,50 @@
+/* The key `receivers`. */
+#include "io/model_parts.h"
+
+#include "base/alloc.h"
+
+static const double MAX_INTERVALS = 1e7; /* In one record. */
+
+static status read_interval(const node *interval, model *m, error *err) {
+  const double intervals = m->problem.end_time / interval->number;
+  if (intervals > MAX_INTERVALS) {
+    return refuse(err, interval, "gives %.3g samples up to end_time, over the limit of %.0f; make it %.3g s or more",
+                  intervals, MAX_INTERVALS, 1.01 * m->problem.end_time / MAX_INTERVALS);
+  }
+  if (intervals < 1) warn_with(&m->warnings, node_error, interval, "is over end_time, so only t = 0 is recorded");
+  m->problem.sample_interval = interval->number;
+  return OK;
+}
+
+static status read_stations(const node *keys, model *m, error *err) {
+  const node *points = node_find(keys, "points"), *file = node_find(keys, "file");
+  if (points == NULL && file == NULL) return refuse(err, keys, "give 'points', or 'file' for a table of name, x, y, z");
+  status st = OK;
+  for (const node *p = points == NULL ? NULL : points->first; p != NULL && st == OK; p = p->next) {
+    double position[3];
+    config_numbers(p, position);
+    st = stations_add(&m->stations, p->key, position, p->origin, p->line, err);
+  }
+  if (st == OK && file != NULL) st = config_input(file, &m->stations_path, err);
+  if (st == OK && file != NULL) st = stations_read(&m->stations, m->stations_path, &m->warnings, err);
+  return st == OK ? stations_check_distinct(&m->stations, err) : st;
+}
+
+status model_load_receivers(const node *config, const locator *cells, model *m, error *err) {
+  const node *keys = node_find(config, "receivers");
+  m->problem.sample_interval = m->problem.end_time;
+  status st = keys == NULL ? OK : read_interval(node_find(keys, "interval"), m, err);
+  if (st == OK && keys != NULL) st = read_stations(keys, m, err);
+  if (st != OK) return st;
+  if (m->stations.count == 0)
+    warn_with(&m->warnings, node_error, config, "no receivers, so no seismograms are written");
+  m->problem.receivers = m->receivers = alloc_array(m->stations.count, sizeof *m->receivers);
+  if (m->receivers == NULL) return fail_memory(err);
+  m->problem.receiver_count = m->stations.count;
+  for (int64_t i = 0; i < m->stations.count; i++) {
+    const station *s = &m->stations.items[i];
+    if (model_locate(m, cells, s->position, &m->receivers[i], err) == OK) continue;
+    return fail_at(err, BAD_INPUT, s->origin, s->line, "receiver '%s' at %s", s->name, err->message);
+  }
+  return OK;
+}

@@ -1,0 +1,6 @@
+if(NOT TARGET seissolc_io)
+  return()
+endif()
+seissolc_test(io
+  SOURCES sample.c scratch.c test_config.c test_model.c test_output.c test_stations.c test_tree.c
+  USES seissolc_io)

@@ -1,0 +1,149 @@
+#include "scratch.h"
+
+#include "io/output.h"
+#include "io/seismograms.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+ScratchSuite(output);
+
+static error err;
+
+static const char *open_and_close(const char *directory) {
+  output *o = NULL;
+  cr_assert_eq(output_open(directory, &o, &err), OK, "%s", err.message);
+  const char *previous = formatted("%s", output_previous(o) == NULL ? "none" : output_previous(o));
+  output_close(o);
+  return previous;
+}
+
+Test(output, earlier_results_move_to_the_next_number_and_other_files_stay) {
+  cr_expect_str_eq(open_and_close("a/b/"), "none");
+  write_text("a/b/notes.txt", "mine");
+  write_text("a/b/summary.json", "first");
+  cr_expect_str_eq(open_and_close("a/b"), "a/b/previous/1");
+  cr_assert_eq(rename("a/b/previous/1", "a/b/previous/9"), 0);
+  cr_assert_eq(mkdir("a/b/receivers", 0777), 0);
+  write_text("a/b/receivers/r.csv", "second");
+  cr_expect_str_eq(open_and_close("a/b"), "a/b/previous/10");
+  cr_expect_str_eq(open_and_close("a/b"), "none");
+  cr_expect_str_eq(read_text("a/b/previous/9/summary.json"), "first");
+  cr_expect_str_eq(read_text("a/b/previous/10/receivers/r.csv"), "second");
+  cr_expect_str_eq(read_text("a/b/notes.txt"), "mine");
+}
+
+Test(output, results_that_cannot_be_moved_stay_and_stop_the_run) {
+  write_text("summary.json", "first");
+  write_text("previous", "a file");
+  output *o = NULL;
+  cr_expect_eq(output_open(".", &o, &err), BAD_INPUT);
+  cr_expect_str_eq(read_text("summary.json"), "first");
+}
+
+Test(output, two_runs_cannot_share_a_folder) {
+  output *first = NULL, *second = NULL;
+  cr_assert_eq(output_open("out", &first, &err), OK);
+  write_text("out/summary.json", "first");
+  cr_expect_eq(output_open("out", &second, &err), BAD_INPUT);
+  expect_contains(err.message, "another run");
+  cr_expect(exists("out/summary.json"));
+  output_close(first);
+}
+
+Test(output, a_folder_is_checked_without_writing) {
+  cr_expect_eq(output_check("new/deep/er", 1, &err), OK);
+  cr_expect_not(exists("new"));
+  write_text("file", "");
+  cr_expect_eq(output_check("file", 1, &err), BAD_INPUT);
+  cr_expect_eq(output_check("file/out", 1, &err), BAD_INPUT);
+  cr_expect_eq(output_check("new", 1e21, &err), BAD_INPUT);
+  expect_contains(err.message, "GB is free");
+  cr_assert_eq(mkdir("closed", 0555), 0);
+  cr_expect_eq(output_check("closed/out", 1, &err), geteuid() == 0 ? OK : BAD_INPUT);
+}
+
+Test(output, an_input_is_never_moved_with_the_results) {
+  cr_assert_eq(mkdir("receivers", 0777), 0);
+  write_text("receivers/list.csv", "");
+  write_text("receivers.csv", "");
+  cr_expect_eq(output_check_spares(".", "receivers/list.csv", &err), BAD_INPUT);
+  cr_expect_eq(output_check_spares(".", "receivers.csv", &err), OK);
+}
+
+static problem recording = {.sample_interval = 0.1};
+static stations names;
+
+static seismograms *start_receivers(int count) {
+  for (int r = 0; r < count; r++) {
+    if (stations_add(&names, formatted("r%d", r), (double[3]){0}, NULL, 0, &err) != OK) abort();
+  }
+  recording.receiver_count = count;
+  seismograms *s = NULL;
+  cr_assert_eq(seismograms_create(&recording, &names, ".", &s, &err), OK);
+  cr_assert_eq(seismograms_start(s, &err), OK, "%s", err.message);
+  return s;
+}
+
+static void stop_receivers(seismograms *s) {
+  seismograms_destroy(s);
+  stations_free(&names);
+}
+
+static double value_of(int receiver, int sample, int u) {
+  return sin(1 + receiver + 0.1 * sample) * pow(10, 7 * u - 30);
+}
+
+static status feed(seismograms *s, int samples) {
+  const sample_sink sink = seismograms_sink(s);
+  status st = OK;
+  for (int i = 0; i < samples; i++) {
+    for (int r = 0; r < names.count && st == OK; r++) {
+      double values[UNKNOWNS];
+      for (int u = 0; u < UNKNOWNS; u++) values[u] = value_of(r, i, u);
+      st = sink.take(sink.context, r, i, values, &err);
+    }
+  }
+  return st == OK ? seismograms_flush(s, &err) : st;
+}
+
+static void expect_record(int receiver, int samples) {
+  const char *text = read_text(formatted("receivers/r%d.csv", receiver));
+  cr_assert_eq(count_lines(text), samples + 1);
+  cr_assert(strstr(text, "t,sxx,syy,szz,sxy,syz,sxz,vx,vy,vz\n0,") == text);
+  char *at = strchr(text, '\n');
+  int wrong = 0;
+  for (int i = 0; i < samples; i++) {
+    wrong += strtod(at + 1, &at) != i / 10.0;
+    for (int u = 0; u < UNKNOWNS; u++) wrong += strtod(at + 1, &at) != value_of(receiver, i, u);
+  }
+  cr_expect_eq(wrong, 0);
+}
+
+Test(output, long_records_read_back_to_the_bit) {
+  seismograms *s = start_receivers(2);
+  cr_assert_eq(feed(s, 2500), OK);
+  expect_record(0, 2500);
+  expect_record(1, 2500);
+  stop_receivers(s);
+}
+
+Test(output, ten_thousand_receivers_need_few_open_files) {
+  cr_assert_eq(setrlimit(RLIMIT_NOFILE, &(struct rlimit){256, 256}), 0);
+  seismograms *s = start_receivers(10000);
+  cr_assert_eq(feed(s, 3), OK, "%s", err.message);
+  for (int r = 0; r < 10000; r += 1111) expect_record(r, 3);
+  stop_receivers(s);
+}
+
+Test(output, a_full_disk_is_reported) {
+  if (!exists("/dev/full")) cr_skip_test("this system has no /dev/full");
+  seismograms *s = start_receivers(2);
+  cr_assert(remove("receivers/r1.csv") == 0 && symlink("/dev/full", "receivers/r1.csv") == 0);
+  cr_expect_eq(feed(s, 3), FAILED);
+  expect_contains(err.message, "receivers/r1.csv: cannot write: No space left");
+  stop_receivers(s);
+}

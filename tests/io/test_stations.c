@@ -1,0 +1,85 @@
+#include "scratch.h"
+
+#include "io/stations.h"
+
+ScratchSuite(stations);
+
+/* The table as "name=x,y,z;...", and then any warning; or else the message. */
+static const char *outcome(const char *table) {
+  write_text("t", table);
+  stations list = {0};
+  warnings notes = {0};
+  error err;
+  const status st = stations_read(&list, "t", &notes, &err);
+  const char *text = "";
+  for (int64_t i = 0; i < list.count; i++) {
+    const station *s = &list.items[i];
+    text = formatted("%s%s=%g,%g,%g;", text, s->name, s->position[0], s->position[1], s->position[2]);
+  }
+  stations_free(&list);
+  cr_expect_neq(st, FAILED);
+  return st == OK ? formatted("%s%s", text, notes.kept[0].message) : formatted("%s", err.message);
+}
+
+Test(stations, ordinary_variants_read_like_the_clean_table) {
+  static const char *const tables[] = {
+      "a 1.5 2 -3\n007 4 5 6\n",
+      "a,1.5,2,-3\n007,4,5,6",
+      "\xEF\xBB\xBFName, X, Y, Z\r\n\r\na, 1.5, 2, -3\r\n,,,\r\n007, 4, 5, 6\r\n",
+      "sep=;\nname;x;y;z;\na;1,5;2;-3;\n007;4;5;6;\n",
+      "a\t1,5\t2\t-3\n007\t\t4\t5\t6\n",
+      "\"name\",\"x\",\"y\",\"z\"\n\"a\",\"1,5\",\"2\",\"-3\"\n\"007\",\"4\",\"5\",\"6\"\n",
+      "# Stations, by hand, 1 2 3\n  a   15D-1  +2  -3.  # first, of, two\n% gone 1 1 1\n007 4 5 6\n",
+      "Survey of 2024\n\nstation x (m) y (m) z (m)\na 1.5 2 -3\n007 4 5 6\n",
+      "# z y x name\n-3 2 1.5 a\n6 5 4 007\n",
+      ",id,name,northing_m,easting_m,depth,elevation,note\n0,1,a,2,1.5,9,-3,\n1,2,007,5,4,9,6,\"a \"\"b\"\", c\"\n",
+      "name|x|y|z\na|1.5|2|-3\n007|4|5|6\n",
+  };
+  for (int i = 0; i < COUNT(tables); i++)
+    cr_expect_str_eq(outcome(tables[i]), "a=1.5,2,-3;007=4,5,6;", "%d: %s", i, outcome(tables[i]));
+}
+
+Test(stations, names_stay_as_they_are) {
+  cr_expect_str_eq(outcome("Mt Etna,1,2,3\n\"a,b\",1,2,3\nT\xC3\xB6\xC3\xB6l\xC3\xB6,1,2,3\nHE.1#2,1,2,3\n"),
+                   "Mt Etna=1,2,3;a,b=1,2,3;T\xC3\xB6\xC3\xB6l\xC3\xB6=1,2,3;HE.1#2=1,2,3;");
+}
+
+Test(stations, what_is_unclear_is_named_with_its_line) {
+  static const char *const cases[][2] = {
+      {"My survey\na 1 2 3\n", "a=1,2,3;t:1: taken for a title"},
+      {"a 1 2\nb 1 2 3\n", "t:1: found 3 columns"},
+      {"1 2 3\n", "t:1: found 3 columns"},
+      {"a 1 2 3\n\nb 1 2 3 4\n", "t:3: found 5 columns"},
+      {"a 1 two 3\nb 1 2 3\n", "t:1: found 'two' for y"},
+      {"a,1,2,3\nb,1,,3\n", "t:2: found '' for y"},
+      {"a 1 2 3\nb 1 2 nan\n", "t:2: found 'nan' for z"},
+      {"a;1,234;2;3\n", "t:1: the comma in '1,234' may mark decimals or thousands"},
+      {"name,x,y,z\na,1,5,2,3\n", "t:2: found 5 columns, where the header has 4"},
+      {"name lat lon z\na 1 2 3\n", "t:1: the header has no column 'x'"},
+      {"# name x y depth\na 1 2 3\n", "t:1: the header has no column 'z'"},
+      {"name,x [km],y [km],z [km]\na,1,2,3\n", "in metres"},
+      {"name x y z x\na 1 2 3 4\n", "t:1: two columns are headed 'x'"},
+      {"../a 1 2 3\n", "t:1: the receiver name '../a'"},
+      {"name,x,y,z\n", "t: has no receivers"},
+      {"", "t: has no receivers"},
+  };
+  for (int i = 0; i < COUNT(cases); i++) expect_contains(outcome(cases[i][0]), cases[i][1]);
+  expect_contains(outcome(formatted("%5000s 1 2 3\n", "a")), "t:1: the line is over the limit");
+  expect_contains(outcome(formatted("%0201d 1 2 3\n", 1)), "over the limit of 200 bytes");
+}
+
+/* Sanitizer builds check the memory; here, a table is either read or refused with its place. */
+Test(stations, random_text_is_read_or_refused) {
+  static const char *const pieces[] = {"a", "1",  "2 ", "3,", "x ", "name", " ", ",",
+                                       ";", "\t", "\"", "'",  "#",  " (",   "\n"};
+  uint32_t state = 1;
+  for (int i = 0; i < 1000; i++) {
+    const char *table = "";
+    for (int k = 0; k < 14; k++) {
+      state = state * 1664525U + 1013904223U;
+      table = formatted("%s%s", table, pieces[(state >> 16) % COUNT(pieces)]);
+    }
+    const char *text = outcome(table);
+    cr_assert(strncmp(text, "t:", 2) == 0 || strchr(text, '=') != NULL, "%s gave %s", table, text);
+  }
+}
