@@ -1,0 +1,25 @@
+# A magnitude 3 thrust earthquake under a hill, and the sound that the moving ground sends into the air.
+# Units are SI; x is east, y north and z up. Paths are relative to this file.
+mesh:
+  file: ../meshes/hill.msh # Rock (group 1) with a hill 400 m high, under air (group 2). The outer faces absorb.
+order: 6
+end_time: 5.0
+materials:
+  - {group: 1, rho: 2400, vp: 2800, vs: 1600}
+  - {group: 2, rho: 1.225, vp: 340, vs: 0}
+sources:
+  - position: [100, -50, -1100]
+    strike: 30
+    dip: 45
+    rake: 90
+    magnitude: 3.0
+    time_function: {gaussian: {center: 1.5, sigma: 0.3}}
+receivers:
+  interval: 0.01
+  points:
+    ground_summit: [0, 0, 350]
+    ground_plain: [1400, 300, 0] # On the face between rock and air, and so in the rock.
+    air_summit: [0, 0, 700]
+    air_plain: [1400, 300, 300]
+output:
+  directory: ../out/demo

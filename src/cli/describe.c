@@ -1,0 +1,50 @@
+#include "describe.h"
+
+#include "messages.h"
+
+#include "lts/schedule.h"
+
+#include <inttypes.h>
+
+static const char *plural(int64_t count) { return count == 1 ? "" : "s"; }
+
+void describe_warnings(const warnings *list) {
+  for (int64_t i = 0; i < list->count && i < MAX_WARNINGS; i++) message_print("warning", list->kept[i].message);
+  if (list->count <= MAX_WARNINGS) return;
+  error rest;
+  error_set(&rest, NULL, 0, "and %" PRId64 " more", list->count - MAX_WARNINGS);
+  message_print("warning", rest.message);
+}
+
+static void describe_steps(FILE *stream, const lts_clusters *c, double end_time) {
+  const int64_t ticks = lts_sync_tick(c, end_time);
+  fprintf(stream, "time       %g s in %" PRId64 " steps of dt = %.6g s, %.3g cell updates\n", end_time, ticks, c->dt,
+          (double)lts_updates(c, ticks));
+  if (c->count == 1) {
+    fprintf(stream, "clusters   1 (global steps)");
+  } else {
+    fprintf(stream, "clusters   %d at rate %d, with", c->count, c->rate);
+    for (int k = 0; k < c->count; k++) fprintf(stream, "%s %" PRId64, k == 0 ? "" : ",", c->cells[k]);
+    fprintf(stream, " cells");
+  }
+  fprintf(stream, "; LTS gain %.2f\n", c->speedup);
+}
+
+void describe_model(FILE *stream, const model *m, const lts_clusters *clusters) {
+  const problem *p = &m->problem;
+  local_index fluid = 0;
+  for (local_index c = 0; c < m->mesh.cell_count; c++) fluid += m->materials[c].mu == 0;
+  fprintf(stream, "mesh       %d cells (%d solid, %d fluid)\n", m->mesh.cell_count, m->mesh.cell_count - fluid, fluid);
+  fprintf(stream, "scheme     order %d, %s precision\n", p->order,
+          p->precision == PRECISION_SINGLE ? "single" : "double");
+  describe_steps(stream, clusters, p->end_time);
+  fprintf(stream, "points     %" PRId64 " source%s, %" PRId64 " receiver%s", p->source_count, plural(p->source_count),
+          p->receiver_count, plural(p->receiver_count));
+  if (p->receiver_count > 0) fprintf(stream, " with %" PRId64 " samples", problem_sample_count(p));
+  fputc('\n', stream);
+}
+
+void describe_solver(FILE *stream, const solver_report *report) {
+  fprintf(stream, "back end   %s (%s), %d thread%s, %.1f MB\n", report->backend, report->arch, report->threads,
+          plural(report->threads), 1e-6 * (double)report->bytes);
+}

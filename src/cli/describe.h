@@ -1,0 +1,11 @@
+/* What a run is about to do, in a few lines: the start-up summary, and the report of --check. */
+#pragma once
+
+#include "io/model.h"
+#include "solver/solver.h"
+
+#include <stdio.h>
+
+void describe_warnings(const warnings *list); /* On standard error. */
+void describe_model(FILE *stream, const model *m, const lts_clusters *clusters);
+void describe_solver(FILE *stream, const solver_report *report);

@@ -1,0 +1,68 @@
+/* Picks the command, prints its error, and gives the exit status. */
+#include "commands.h"
+#include "messages.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char usage[] =
+    "Simulates earthquake and sound waves on tetrahedra.\n"
+    "\n"
+    "usage: seissolc CONFIG.yaml [--output DIR] [--set KEY.PATH=VALUE]... [--check]\n"
+    "       seissolc proxy [--order N] [--precision P] [--backend B] [--elements N] [--steps N] [--json]\n"
+    "       seissolc --help | --version\n"
+    "\n"
+    "Running a config:\n"
+    "  --output DIR          where results go, instead of the config's output.directory;\n"
+    "                        earlier results there are moved to DIR/previous/N\n"
+    "  --set KEY.PATH=VALUE  change a key, as in --set order=4 --set 'sources.0.position=[0, 0, -900]'\n"
+    "  --check               read all input and report cells, time steps and clusters; write nothing\n"
+    "\n"
+    "proxy times the solver on plane waves in a periodic cube:\n"
+    "  --order N             2 to 7 (default 6)\n"
+    "  --precision P         double (default) or single\n"
+    "  --backend B           a back end's name, or auto (default)\n"
+    "  --elements N          about this many cells (default 25000)\n"
+    "  --steps N             time steps (default 20)\n"
+    "  --json                print the result as JSON\n"
+    "\n"
+    "OMP_NUM_THREADS sets the number of threads.\n"
+    "Exit status: 0 done, 2 bad input (nothing was run or overwritten), 1 any other failure.\n"
+    "The keys of a config are in docs/configuration.md, and examples are in configs/.\n";
+
+static bool is_given(int argc, char **argv, const char *option) {
+  for (int i = 1; i < argc; i++) {
+    if (strcmp(argv[i], option) == 0) return true;
+  }
+  return false;
+}
+
+static status dispatch(int argc, char **argv, comm *ranks, error *err) {
+  if (is_given(argc, argv, "--help") || is_given(argc, argv, "-h")) {
+    fputs(usage, stdout);
+    return OK;
+  }
+  if (is_given(argc, argv, "--version")) {
+    puts("seissolc " SEISSOLC_VERSION);
+    return OK;
+  }
+  const status st = comm_start(ranks, err);
+  if (st != OK) return st;
+  const char *command = argc > 1 ? argv[1] : "";
+  if (strcmp(command, "proxy") == 0) return command_proxy(argc - 1, argv + 1, err);
+  if (strcmp(command, "adjoint") == 0) return fail(err, BAD_INPUT, "adjoint is not supported by this version");
+  return command_run(argc, argv, ranks, err);
+}
+
+int main(int argc, char **argv) {
+  signal(SIGXFSZ, SIG_IGN); /* A limit on file size is then a write error like any other. */
+  comm ranks = {0};
+  error err = {{0}};
+  status st = dispatch(argc, argv, &ranks, &err);
+  if (st == OK && fflush(stdout) != 0) st = fail(&err, FAILED, "cannot write to standard output: %s", strerror(errno));
+  if (st != OK && ranks.rank == 0) message_print("error", err.message);
+  return (int)st;
+}

@@ -1,0 +1,41 @@
+#include "progress.h"
+
+#include <math.h>
+
+#define CLEAR_LINE "\r\033[K"
+
+/* In a log the gap between lines grows with the run, so that a day takes some 170 lines. */
+static const double TERMINAL_GAP = 0.2, FIRST_LOG_GAP = 2, LONGEST_LOG_GAP = 600;
+
+progress progress_start(FILE *stream, bool in_place, double end_time) {
+  return (progress){
+      .stream = stream, .in_place = in_place, .end_time = end_time, .due = in_place ? TERMINAL_GAP : FIRST_LOG_GAP};
+}
+
+duration_text progress_duration(double seconds) {
+  duration_text d;
+  const double whole = round(seconds), minutes = floor(whole / 60);
+  if (whole < 60) {
+    snprintf(d.text, sizeof d.text, "%.*f s", seconds < 10, seconds);
+  } else if (minutes < 60) {
+    snprintf(d.text, sizeof d.text, "%.0f min %02.0f s", minutes, fmod(whole, 60));
+  } else {
+    snprintf(d.text, sizeof d.text, "%.0f h %02.0f min", floor(minutes / 60), fmod(minutes, 60));
+  }
+  return d;
+}
+
+void progress_update(progress *p, double share, double elapsed) {
+  if (elapsed < p->due || share <= 0) return;
+  p->due = elapsed + (p->in_place ? TERMINAL_GAP : fmin(fmax(elapsed / 2, FIRST_LOG_GAP), LONGEST_LOG_GAP));
+  p->shown = true;
+  fprintf(p->stream, "%s%3.0f%%  t = %.4g of %g s, %s left%s", p->in_place ? CLEAR_LINE : "", floor(100 * share),
+          share * p->end_time, p->end_time, progress_duration(elapsed * (1 - share) / share).text,
+          p->in_place ? "" : "\n");
+  fflush(p->stream);
+}
+
+void progress_end(progress *p) {
+  if (p->in_place && p->shown) fputs(CLEAR_LINE, p->stream);
+  p->shown = false;
+}

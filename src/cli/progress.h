@@ -1,0 +1,27 @@
+/* The progress line: rewritten in place on a terminal, and a new line now and then in a log. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct progress {
+  FILE *stream;
+  bool in_place, shown;
+  double end_time; /* Simulated seconds. */
+  double due;      /* The wall seconds at which the next line is due. */
+} progress;
+
+progress progress_start(FILE *stream, bool in_place, double end_time);
+
+/* `share` of the work is done after `elapsed` wall seconds. Prints only if a line is due. */
+void progress_update(progress *p, double share, double elapsed);
+
+/* Clears a line that was written in place. */
+void progress_end(progress *p);
+
+typedef struct duration_text {
+  char text[32];
+} duration_text;
+
+/* As "3.2 s", "42 s", "5 min 03 s" or "2 h 07 min". */
+duration_text progress_duration(double seconds);

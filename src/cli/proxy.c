@@ -1,0 +1,85 @@
+/* seissolc proxy: times the solver without any input file. */
+#include "commands.h"
+#include "options.h"
+
+#include "solver/proxy.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_STEPS = 1000000000 };
+
+static const char *const precision_names[] = {[PRECISION_DOUBLE] = "double", [PRECISION_SINGLE] = "single"};
+
+static status read_count(const char *option, int least, int most, int64_t *out, error *err) {
+  char *end = NULL;
+  const double value = strtod(optarg, &end);
+  if (*end != '\0' || !(value >= least && value <= most) || value != floor(value)) {
+    return fail(err, BAD_INPUT, "%s: found '%.60s'; give a whole number from %d to %d", option, optarg, least, most);
+  }
+  *out = (int64_t)value;
+  return OK;
+}
+
+static status read_precision(precision *out, error *err) {
+  *out = strcmp(optarg, precision_names[PRECISION_SINGLE]) == 0 ? PRECISION_SINGLE : PRECISION_DOUBLE;
+  if (strcmp(optarg, precision_names[*out]) == 0) return OK;
+  return fail(err, BAD_INPUT, "--precision: found '%.60s'; give double or single", optarg);
+}
+
+static status read_request(int argc, char **argv, proxy_request *request, bool *json, error *err) {
+  static const struct option options[] = {{"order", required_argument, NULL, 'o'},
+                                          {"precision", required_argument, NULL, 'p'},
+                                          {"backend", required_argument, NULL, 'b'},
+                                          {"elements", required_argument, NULL, 'e'},
+                                          {"steps", required_argument, NULL, 's'},
+                                          {"json", no_argument, NULL, 'j'},
+                                          {0}};
+  int64_t order = request->order;
+  int option = 0;
+  status st = OK;
+  while (st == OK && (st = options_next(argc, argv, options, &option, err)) == OK && option != OPTIONS_END) {
+    switch (option) {
+    case 'o': st = read_count("--order", MIN_ORDER, MAX_ORDER, &order, err); break;
+    case 'p': st = read_precision(&request->precision, err); break;
+    case 'b': request->backend = optarg; break;
+    case 'e': st = read_count("--elements", 1, MAX_LOCAL_CELLS, &request->elements, err); break;
+    case 's': st = read_count("--steps", 1, MAX_STEPS, &request->steps, err); break;
+    case 'j': *json = true; break;
+    default: st = fail(err, BAD_INPUT, "proxy takes only options, but found '%.60s'; see seissolc --help", optarg);
+    }
+  }
+  request->order = (int)order;
+  return st;
+}
+
+static void print_json(const proxy_request *q, const proxy_result *r) {
+  printf("{\"format_version\": 1, \"version\": \"" SEISSOLC_VERSION "\", \"order\": %d, \"precision\": \"%s\", "
+         "\"backend\": \"%s\", \"arch\": \"%s\", \"threads\": %d, \"elements\": %" PRId64 ", \"steps\": %" PRId64 ", ",
+         q->order, precision_names[q->precision], r->backend, r->arch, r->threads, r->elements, q->steps);
+  printf("\"seconds\": %.6g, \"us_per_update\": %.6g, \"gflops\": %.6g, \"flops_per_update\": %.10g, "
+         "\"bytes_per_element\": %.10g, \"error\": %.6g}\n",
+         r->seconds, r->us_per_update, r->gflops, r->flops_per_update, r->bytes_per_element, r->error);
+}
+
+static void print_text(const proxy_request *q, const proxy_result *r) {
+  printf("scheme     order %d, %s precision\n", q->order, precision_names[q->precision]);
+  printf("back end   %s (%s), %d thread%s\n", r->backend, r->arch, r->threads, r->threads == 1 ? "" : "s");
+  printf("work       %" PRId64 " cells, %" PRId64 " steps, %.3g s\n", r->elements, q->steps, r->seconds);
+  printf("update     %.4g us, %.0f flops, %.4g GFLOP/s\n", r->us_per_update, r->flops_per_update, r->gflops);
+  printf("memory     %.0f bytes a cell\n", r->bytes_per_element);
+  printf("error      %.2g of the waves' amplitude\n", r->error);
+}
+
+status command_proxy(int argc, char **argv, error *err) {
+  proxy_request request = {.order = 6, .precision = PRECISION_DOUBLE, .elements = 25000, .steps = 20};
+  proxy_result result = {0};
+  bool json = false;
+  status st = read_request(argc, argv, &request, &json, err);
+  if (st == OK) st = proxy_run(&request, &result, err);
+  if (st == OK) (json ? print_json : print_text)(&request, &result);
+  return st;
+}

@@ -1,0 +1,7 @@
+/* Stands in for run.c in a build without the file formats. */
+#include "commands.h"
+
+status command_run(int argc, char **argv, const comm *ranks, error *err) {
+  (void)argc, (void)argv, (void)ranks;
+  return fail(err, BAD_INPUT, "this build has only 'seissolc proxy'; to run a config, build with -DSEISSOLC_IO=ON");
+}
