@@ -161,7 +161,7 @@ static status check_collection(tree *t, node *n, const config_key *key, error *e
 
 static status check(tree *t, node *n, const config_key *key, error *err) {
   if (key->type == KEY_UNSUPPORTED) return refuse(err, n, "not supported by this version; %s", key->remedy);
-  if (key->members != NULL || key->item != NULL) return check_collection(t, n, key, err);
+  if (key->type == KEY_MAP || key->type == KEY_NAMED || key->type == KEY_LIST) return check_collection(t, n, key, err);
   if (n->kind != NODE_SCALAR || n->text[0] == '\0') return refuse_value(n, key, NULL, err);
   if (key->type == KEY_TEXT) return OK;
   return key->type == KEY_CHOICE ? check_choice(n, key, err) : check_number(n, key, err);
