@@ -6,6 +6,7 @@
 #include "mesh/curve.h"
 #include "mesh/geometry.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 enum { LEAF_CELLS = 8, MAX_DEPTH = 32 };
@@ -74,11 +75,13 @@ static bool cell_holds(const locator *l, local_index cell, const double position
   if (!box_holds(&box, position, l->tolerance)) return false;
   const cell_geometry g = mesh_cell_geometry(l->m, cell);
   const double *origin = l->m->vertices[l->m->cells[cell][0]];
+  const double length = bounds_longest_side(&box);
+  const double rounding = DBL_EPSILON * length * length * length / g.volume; /* Of a weight: large in a needle. */
   mesh_point point = {.cell = cell, .barycentric = {1, 0, 0, 0}};
   for (int k = 0; k < 4; k++) {
     for (int axis = 0; axis < 3; axis++) point.barycentric[k] += g.gradient[k][axis] * (position[axis] - origin[axis]);
     const double height = 3 / g.area_over_volume[k];
-    if (point.barycentric[k] * height < -l->tolerance) return false;
+    if ((point.barycentric[k] + rounding) * height < -l->tolerance) return false;
   }
   *out = point;
   return true;

@@ -1,0 +1,6 @@
+seissolc_test(mesh SOURCES box_test.c build_test.c locate_test.c support.c USES seissolc_mesh)
+if(SEISSOLC_IO)
+  # The tests write PUML files, with the HDF5 that the reader uses.
+  seissolc_test(mesh_files SOURCES files.c gmsh_test.c puml_test.c samples_test.c support.c
+                USES seissolc_mesh_io seissolc_hdf5)
+endif()

@@ -1,0 +1,91 @@
+#include "files.h"
+
+#include "io/mesh_file.h"
+
+#include <ftw.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static char folder[] = "/tmp/seissolc-mesh-XXXXXX";
+
+void scratch_create(void) { cr_assert_not_null(mkdtemp(folder)); }
+
+static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place) {
+  (void)facts, (void)kind, (void)place;
+  return remove(path);
+}
+
+void scratch_remove(void) { nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS); }
+
+const char *scratch_path(const char *name) {
+  static char path[PATH_MAX];
+  snprintf(path, sizeof path, "%s/%s", folder, name);
+  return path;
+}
+
+const char *scratch_write(const char *name, const void *bytes, size_t size) {
+  remove(scratch_path(name));
+  FILE *file = fopen(scratch_path(name), "wb");
+  cr_assert(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
+  return scratch_path(name);
+}
+
+status read_mesh(const char *path, const char *rules, mesh *m) {
+  enum { MOST = 8 };
+  char keys[MOST][32], word[32];
+  boundary_rule list[MOST];
+  int count = 0;
+  for (int used; count < MOST && sscanf(rules, "%31[^:]: %31[a-z_]%n", keys[count], word, &used) == 2; count++) {
+    boundary kind = BOUNDARY_NONE;
+    while (kind < BOUNDARY_PERIODIC && strcmp(mesh_boundary_name(kind), word) != 0) kind++;
+    list[count] = (boundary_rule){keys[count], kind, "run.yaml", count + 1};
+    rules += used;
+    rules += strspn(rules, ", ");
+  }
+  mesh_free(m);
+  return mesh_file_read(path, list, count, m, &err);
+}
+
+void read_as_offered(const char *path, const char *rules, const char *offered, mesh *m) {
+  char line[256];
+  snprintf(line, sizeof line, "`boundaries: {%s}`", offered);
+  assert_refused(read_mesh(path, rules, m), line);
+  assert_ok(read_mesh(path, offered, m));
+}
+
+void assert_same_mesh(const mesh *a, const mesh *b) {
+  cr_assert(a->cell_count == b->cell_count && a->vertex_count == b->vertex_count);
+  const size_t cells = (size_t)a->cell_count;
+  cr_assert_eq(memcmp(a->group, b->group, cells * sizeof *a->group), 0);
+  cr_assert_eq(memcmp(a->twin, b->twin, cells * sizeof *a->twin), 0);
+  cr_assert_eq(memcmp(a->boundary, b->boundary, cells * sizeof *a->boundary), 0);
+  double worst = 0;
+  for (size_t cell = 0; cell < cells; cell++)
+    for (int k = 0; k < 12; k++)
+      worst = fmax(worst, fabs(a->vertices[a->cells[cell][k / 3]][k % 3] - b->vertices[b->cells[cell][k / 3]][k % 3]));
+  cr_assert_lt(worst, 1e-9);
+}
+
+void assert_survives_damage(const char *path, int trials) {
+  static unsigned char bytes[1 << 16];
+  FILE *file = fopen(path, "rb");
+  cr_assert_not_null(file);
+  const size_t size = fread(bytes, 1, sizeof bytes, file);
+  fclose(file);
+  cr_assert(size > 2 && size < sizeof bytes);
+  uint64_t seed = 5;
+  mesh m = {0};
+  for (int trial = 0; trial < trials; trial++) {
+    const size_t at = (size_t)(random_unit(&seed) * (double)(size - 2));
+    assert_refused(read_mesh(scratch_write("damaged", bytes, at), "", &m), "/damaged");
+    const unsigned char old = bytes[at];
+    bytes[at] = (unsigned char)(trial % 2 ? 256 * random_unit(&seed) : '0' + 10 * random_unit(&seed));
+    const status st = read_mesh(scratch_write("damaged", bytes, size), "", &m);
+    cr_assert(st == OK ? mesh_is_valid(&m) : st == BAD_INPUT, "byte %zu: %s", at, err.message);
+    bytes[at] = old;
+  }
+  mesh_free(&m);
+}
