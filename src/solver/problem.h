@@ -43,5 +43,8 @@ typedef struct problem {
 /* Rows in each receiver's record. */
 int64_t problem_sample_count(const problem *p);
 
+/* The largest step that the problem's cfl allows a cell. */
+double problem_step_limit(const problem *p, local_index cell);
+
 /* The clusters that a solver for this problem would use. Allocates no solution. */
 status problem_clusters(const problem *p, lts_clusters *out, error *err);

@@ -2,14 +2,9 @@
 #pragma once
 
 #include "solver/problem.h"
+#include "solver/sample_sink.h"
 
 typedef struct solver solver;
-
-/* Each receiver gets its samples in order, on the caller's thread. A status other than OK stops the run. */
-typedef struct sample_sink {
-  status (*take)(void *context, int64_t receiver, int64_t sample, const double values[UNKNOWNS], error *err);
-  void *context;
-} sample_sink;
 
 /* A field given by formula, as for an initial condition. In a fluid, SXX stands for all three normal stresses. */
 typedef struct field {
@@ -26,6 +21,9 @@ typedef struct solver_report {
   double flops;                 /* So far, as counted by tensorgen, without the idle lanes of part-filled blocks. */
   int64_t bytes;                /* Of the solution, coefficients, slots and maps. */
 } solver_report;
+
+/* Fails with BAD_INPUT if this build or machine lacks the order, or that back end for it. */
+status solver_supports(int order, precision wanted, const char *backend_name, error *err);
 
 /* Borrows `p` and all that it points to. The solution starts at zero. Fails with BAD_INPUT if this build or machine
  * lacks the order or back end, or the memory. `samples` may be zeroed if there are no receivers. */

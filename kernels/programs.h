@@ -1,0 +1,13 @@
+/* Every generated program in this build. */
+#pragma once
+
+#include <tensorgen/runtime.h>
+
+typedef struct kernel_set {
+  int order;
+  const tg_program *waves;  /* waves.tg, for one back end, architecture and precision. */
+  const tg_program *points; /* points.tg, on plain arrays of double. */
+} kernel_set;
+
+extern const kernel_set kernel_sets[];
+extern const int kernel_set_count;

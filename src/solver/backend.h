@@ -1,0 +1,20 @@
+/* The kernels for one order and precision, from the back end that suits this machine. */
+#pragma once
+
+#include "solver/material.h"
+
+#include <tensorgen/runtime.h>
+
+/* See kernels/waves.tg. */
+typedef enum kernel_role { KERNEL_UPDATE, KERNEL_CORRECT, KERNEL_PREDICT, KERNEL_MEASURE, KERNEL_ROLES } kernel_role;
+
+typedef struct backend {
+  const tg_program *waves, *points;
+  const tg_kernel *kernel[CELL_KINDS][KERNEL_ROLES];
+} backend;
+
+/* `name` is "auto" or NULL, a back end, or a back end and an architecture, such as "simd-avx2". */
+status backend_choose(const char *name, int order, precision wanted, backend *out, error *err);
+
+/* The argument of that name in any kernel of a kind, or NULL. */
+const tg_argument *backend_argument(const backend *b, cell_kind kind, const char *name);

@@ -1,0 +1,94 @@
+#include "solver/layout.h"
+
+#include "base/alloc.h"
+#include "mesh/curve.h"
+
+#include <stdlib.h>
+
+/* Bits of `lists`, after one for each finer face and one for each face on a solid. */
+enum { ON_SOURCES = 1 << 2 * CELL_FACES, ON_RECEIVERS = 2 * ON_SOURCES };
+
+typedef struct sort_key {
+  uint64_t curve;
+  local_index cell;
+  uint16_t lists;
+  uint8_t cluster;
+} sort_key;
+
+face_route layout_route(const problem *p, const lts_clusters *c, local_index cell, int face) {
+  const local_index side = p->mesh->twin[cell][face];
+  if (side == NO_SIDE) return ROUTE_NONE;
+  const local_index other = side / CELL_FACES;
+  if (material_kind(&p->materials[cell]) == CELL_ACOUSTIC && material_kind(&p->materials[other]) == CELL_ELASTIC) {
+    return ROUTE_SOLID;
+  }
+  return c->of_cell[other] < c->of_cell[cell] ? ROUTE_FINER : ROUTE_TWIN;
+}
+
+static int compare_keys(const void *left, const void *right) {
+  const sort_key *a = left, *b = right;
+  if (a->cluster != b->cluster) return a->cluster - b->cluster;
+  if (a->lists != b->lists) return a->lists - b->lists;
+  if (a->curve != b->curve) return a->curve < b->curve ? -1 : 1;
+  return a->cell - b->cell;
+}
+
+static void fill_keys(const problem *p, const lts_clusters *c, const uint64_t *curve, sort_key *keys) {
+  for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
+    unsigned lists = 0;
+    for (int face = 0; face < CELL_FACES; face++) {
+      const face_route route = layout_route(p, c, cell, face);
+      if (route >= ROUTE_FINER) lists |= 1U << (face + (route == ROUTE_SOLID ? CELL_FACES : 0));
+    }
+    keys[cell] = (sort_key){curve[cell], cell, (uint16_t)lists, c->of_cell[cell]};
+  }
+  for (int64_t i = 0; i < p->source_count; i++) keys[p->sources[i].place.cell].lists |= ON_SOURCES;
+  for (int64_t i = 0; i < p->receiver_count; i++) keys[p->receivers[i].cell].lists |= ON_RECEIVERS;
+}
+
+static status place_kind(const problem *p, const sort_key *keys, int lanes, cell_kind kind, layout *l, error *err) {
+  kind_layout *own = &l->kind[kind];
+  const local_index count = p->mesh->cell_count;
+  for (local_index i = 0; i < count; i++)
+    own->cells[keys[i].cluster] += material_kind(&p->materials[keys[i].cell]) == kind;
+  int64_t next[LTS_MAX_CLUSTERS];
+  for (int k = 0; k < LTS_MAX_CLUSTERS; k++) {
+    next[k] = own->first_block[k] * lanes;
+    own->first_block[k + 1] = own->first_block[k] + (own->cells[k] + lanes - 1) / lanes;
+  }
+  own->elements = own->first_block[LTS_MAX_CLUSTERS] * lanes;
+  own->cell = alloc_array(own->elements, sizeof *own->cell);
+  if (own->cell == NULL) return fail_memory(err);
+  for (int64_t element = 0; element < own->elements; element++) own->cell[element] = IDLE_LANE;
+  for (local_index i = 0; i < count; i++) {
+    if (material_kind(&p->materials[keys[i].cell]) != kind) continue;
+    const int64_t element = next[keys[i].cluster]++;
+    own->cell[element] = keys[i].cell;
+    l->element[keys[i].cell] = (local_index)element;
+  }
+  return OK;
+}
+
+status layout_create(const problem *p, const lts_clusters *c, int lanes, layout *out, error *err) {
+  const local_index count = p->mesh->cell_count;
+  *out = (layout){.element = alloc_array(count, sizeof *out->element)};
+  uint64_t *curve = alloc_array(count, sizeof *curve);
+  sort_key *keys = alloc_array(count, sizeof *keys);
+  status st =
+      out->element != NULL && curve != NULL && keys != NULL ? mesh_curve_keys(p->mesh, curve, err) : fail_memory(err);
+  if (st == OK) {
+    fill_keys(p, c, curve, keys);
+    qsort(keys, (size_t)count, sizeof *keys, compare_keys);
+  }
+  for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++) st = place_kind(p, keys, lanes, kind, out, err);
+  if (st != OK) layout_free(out);
+  free(curve);
+  free(keys);
+  return st;
+}
+
+void layout_free(layout *l) {
+  for (int kind = 0; kind < CELL_KINDS; kind++) free(l->kind[kind].cell);
+  free(l->element);
+  *l = (layout){0};
+}

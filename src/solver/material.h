@@ -1,0 +1,14 @@
+/* What follows from a material's constants. */
+#pragma once
+
+#include "solver/problem.h"
+
+#include <math.h>
+
+/* Each kind has kernels of its own. */
+typedef enum cell_kind { CELL_ELASTIC, CELL_ACOUSTIC, CELL_KINDS } cell_kind;
+
+static inline cell_kind material_kind(const material *m) { return m->mu > 0 ? CELL_ELASTIC : CELL_ACOUSTIC; }
+static inline double material_vp(const material *m) { return sqrt((m->lambda + 2 * m->mu) / m->rho); }
+static inline double material_zp(const material *m) { return m->rho * material_vp(m); }
+static inline double material_zs(const material *m) { return sqrt(m->rho * m->mu); }

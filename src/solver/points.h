@@ -1,0 +1,22 @@
+/* Calls the kernels of kernels/points.tg, on one cell. Coefficients are q[UNKNOWNS][rows], in a fluid too. */
+#pragma once
+
+#include "solver/problem.h"
+
+#include <tensorgen/runtime.h>
+
+enum {
+  MAX_ROWS = MAX_ORDER * (MAX_ORDER + 1) * (MAX_ORDER + 2) / 6,
+  MAX_BASIS = MAX_ROWS * (MAX_ORDER + 3) / 4, /* The rows of all degrees. */
+  MAX_COEFFICIENTS = UNKNOWNS * MAX_ROWS
+};
+
+static inline int rows_at_order(int order) { return order * (order + 1) * (order + 2) / 6; }
+
+void points_basis(const tg_program *points, const double barycentric[4], double *basis);
+void points_delta(const tg_program *points, const double barycentric[4], double volume, double *delta);
+void points_evaluate(const tg_program *points, const double barycentric[4], const double *q, double values[UNKNOWNS]);
+void points_nodes(const tg_program *points, double (*nodes)[4]);
+void points_interpolate(const tg_program *points, const double *nodal, double *q); /* nodal[rows][UNKNOWNS] */
+void points_sample(const tg_program *points, const double *series, double share, double values[UNKNOWNS]);
+double points_energy(const tg_program *points, const double *q, double volume, const material *m);

@@ -1,0 +1,40 @@
+#include "solver/problem.h"
+
+#include "base/alloc.h"
+#include "mesh/geometry.h"
+#include "solver/material.h"
+
+#include <stdlib.h>
+
+/* In elastic updates. They are fixed, so that a config has the same clusters on every machine and back end; a tick's
+ * lies between its cost on a CPU and on a GPU. */
+static const float update_cost[CELL_KINDS] = {[CELL_ELASTIC] = 1.0F, [CELL_ACOUSTIC] = 0.35F};
+static const double tick_cost = 30;
+
+int64_t problem_sample_count(const problem *p) {
+  return p->receiver_count > 0 ? (int64_t)(p->end_time / p->sample_interval + 1e-9) + 1 : 0;
+}
+
+double problem_step_limit(const problem *p, local_index cell) {
+  return p->cfl * 2 * mesh_cell_geometry(p->mesh, cell).inradius / material_vp(&p->materials[cell]) /
+         (2 * p->order - 1);
+}
+
+status problem_clusters(const problem *p, lts_clusters *out, error *err) {
+  const local_index count = p->mesh->cell_count;
+  double *limit = alloc_array(count, sizeof *limit);
+  float *cost = alloc_array(count, sizeof *cost);
+  status st = limit != NULL && cost != NULL ? OK : fail_memory(err);
+  if (st == OK) {
+#pragma omp parallel for
+    for (local_index cell = 0; cell < count; cell++) {
+      limit[cell] = problem_step_limit(p, cell);
+      cost[cell] = update_cost[material_kind(&p->materials[cell])];
+    }
+    const lts_cells cells = {count, limit, p->mesh->twin[0], cost, tick_cost, p->end_time};
+    st = lts_cluster(&cells, &p->stepping, out, err);
+  }
+  free(limit);
+  free(cost);
+  return st;
+}

@@ -1,0 +1,108 @@
+#include "solver/proxy.h"
+
+#include "base/alloc.h"
+#include "base/clock.h"
+#include "mesh/box.h"
+#include "mesh/geometry.h"
+#include "solver/solver.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The first step has nothing to correct, and the last is followed by a check. Neither is timed. */
+enum { CELLS_PER_BRICK = 6, UNTIMED_STEPS = 2, LEAST_BYTES_PER_CELL = 500, ERROR_POINTS = 1000 };
+
+static const material rock = {.rho = 1, .lambda = 2, .mu = 1};
+
+/* A P wave and an S wave, one wavelength long in the box, running along x. */
+static void waves_at(const void *time, local_index cell, const double position[3], double values[UNKNOWNS]) {
+  (void)cell;
+  const double t = *(const double *)time;
+  const double p = sin(2 * M_PI * (position[0] - 2 * t)), s = sin(2 * M_PI * (position[0] - t));
+  memcpy(values, (double[UNKNOWNS]){-2 * p, -p, -p, -s, 0, 0, p, s, 0}, UNKNOWNS * sizeof *values);
+}
+
+/* Cubic bricks, in a box that is 1 long in x and y, and as high as it takes. */
+static status make_mesh(int64_t elements, mesh *out, error *err) {
+  if (elements > MAX_LOCAL_CELLS || elements > alloc_machine_bytes() / LEAST_BYTES_PER_CELL) {
+    return fail(err, BAD_INPUT, "%" PRId64 " elements do not fit in this machine's memory", elements);
+  }
+  const double bricks = (double)elements / CELLS_PER_BRICK;
+  const int side = (int)fmax(1, round(cbrt(bricks))), height = (int)fmax(1, round(bricks / side / side));
+  double *planes = alloc_array(side + height + 1, sizeof *planes);
+  if (planes == NULL) return fail_memory(err);
+  for (int i = 0; i <= side + height; i++) planes[i] = (double)i / side;
+  box_grid grid = {.bricks = {side, side, height}, .planes = {planes, planes, planes}};
+  for (int i = 0; i < BOX_SIDES; i++) grid.sides[i] = BOUNDARY_PERIODIC;
+  const status st = mesh_box(&grid, out, err);
+  free(planes);
+  return st;
+}
+
+static status find_error(solver *s, const mesh *m, double *worst, error *err) {
+  const solver_report report = solver_describe(s);
+  const double time = (double)report.tick * report.clusters->dt;
+  *worst = 0;
+  for (local_index cell = 0; cell < m->cell_count; cell += m->cell_count / ERROR_POINTS + 1) {
+    const mesh_point point = {cell, {0.1, 0.2, 0.3, 0.4}};
+    double position[3], got[UNKNOWNS], exact[UNKNOWNS];
+    const status st = solver_values(s, 1, &point, got, err);
+    if (st != OK) return st;
+    mesh_cell_position(m, cell, point.barycentric, position);
+    waves_at(&time, cell, position, exact);
+    for (int u = 0; u < UNKNOWNS; u++) *worst = fmax(*worst, fabs(got[u] - exact[u]));
+  }
+  return OK;
+}
+
+static status time_steps(solver *s, const mesh *m, int64_t steps, proxy_result *out, error *err) {
+  status st = solver_set_field(s, (field){waves_at, &(double){0}}, err);
+  if (st == OK) st = solver_advance(s, 1, err);
+  const solver_report before = solver_describe(s);
+  const double start = clock_seconds();
+  if (st == OK) st = solver_advance(s, steps, err);
+  const double seconds = clock_seconds() - start;
+  if (st != OK) return st;
+  const solver_report after = solver_describe(s);
+  const double updates = (double)(after.cell_updates - before.cell_updates), flops = after.flops - before.flops;
+  *out = (proxy_result){.backend = after.backend,
+                        .arch = after.arch,
+                        .threads = after.threads,
+                        .elements = m->cell_count,
+                        .seconds = seconds,
+                        .us_per_update = 1e6 * seconds / updates,
+                        .gflops = 1e-9 * flops / seconds,
+                        .flops_per_update = flops / updates,
+                        .bytes_per_element = (double)after.bytes / m->cell_count};
+  st = solver_advance(s, 1, err);
+  return st == OK ? find_error(s, m, &out->error, err) : st;
+}
+
+status proxy_run(const proxy_request *request, proxy_result *out, error *err) {
+  if (request->elements < 1 || request->steps < 1)
+    return fail(err, BAD_INPUT, "the proxy needs at least one element and one step");
+  mesh m = {0};
+  solver *s = NULL;
+  status st = make_mesh(request->elements, &m, err);
+  material *materials = alloc_array(m.cell_count, sizeof *materials);
+  if (st == OK && materials == NULL) st = fail_memory(err);
+  problem p = {.mesh = &m,
+               .materials = materials,
+               .order = request->order,
+               .precision = request->precision,
+               .backend = request->backend,
+               .cfl = 0.5,
+               .stepping = {.rate = 1}};
+  if (st == OK) {
+    for (local_index cell = 0; cell < m.cell_count; cell++) materials[cell] = rock;
+    p.end_time = ((double)request->steps + UNTIMED_STEPS - 0.5) * problem_step_limit(&p, 0);
+    st = solver_create(&p, (sample_sink){0}, &s, err);
+  }
+  if (st == OK) st = time_steps(s, &m, request->steps, out, err);
+  solver_destroy(s);
+  free(materials);
+  mesh_free(&m);
+  return st;
+}

@@ -1,0 +1,109 @@
+#include "solver/slots.h"
+
+#include "base/alloc.h"
+#include "lts/schedule.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Record 0 of the pool `parts` is the whole step, and record 1 + j is part j of `rate`. */
+enum { WHOLE_STEP = 0, LIST_ROUTES = 2 };
+
+static const char *const pool_names[CELL_KINDS] = {"slots", "fluid_slots"};
+static const char *const list_names[LIST_ROUTES] = {"finer", "solid"};
+
+typedef struct rings {
+  const problem *p;
+  const lts_clusters *c;
+  store *s;
+  int32_t *first; /* By side: the first slot of its ring, plus 1. */
+} rings;
+
+static lts_role role_of(const rings *r, local_index side, local_index twin) {
+  const int own = r->c->of_cell[side / CELL_FACES], other = r->c->of_cell[twin / CELL_FACES];
+  if (own != other) return own < other ? LTS_FINER : LTS_COARSER;
+  return side < twin ? LTS_FIRST : LTS_SECOND;
+}
+
+/* Rings lie in the order in which the cells reach them. Solids come first, so a face that has one uses their pool. */
+static status add_rings(const rings *r, cell_kind kind, error *err) {
+  const kind_layout *own = &r->s->layout->kind[kind];
+  int64_t slots = 0;
+  for (int64_t element = 0; element < own->elements && slots <= INT32_MAX; element++) {
+    const local_index cell = own->cell[element];
+    for (int face = 0; face < CELL_FACES && cell != IDLE_LANE; face++) {
+      const local_index side = CELL_FACES * cell + face, twin = r->p->mesh->twin[cell][face];
+      if (twin == NO_SIDE || r->first[side] != 0) continue;
+      r->first[side] = r->first[twin] = (int32_t)(slots + 1);
+      slots += lts_ring_size(role_of(r, side, twin), r->c->rate);
+    }
+  }
+  return store_add_pool(r->s, pool_names[kind], slots, NULL, err);
+}
+
+static status add_parts(const rings *r, error *err) {
+  const int rate = r->c->rate;
+  array *parts = NULL;
+  const status st = store_add_pool(r->s, "parts", 1 + rate, &parts, err);
+  for (int record = 0; record <= rate && st == OK; record++) {
+    const double from = record == WHOLE_STEP ? 0 : (record - 1.0) / rate,
+                 to = record == WHOLE_STEP ? 1 : (double)record / rate;
+    double integral[MAX_ORDER];
+    for (int j = 0; j < MAX_ORDER; j++) integral[j] = (pow(to, j + 1) - pow(from, j + 1)) / (j + 1);
+    store_put(r->s, parts, record, integral);
+  }
+  return st;
+}
+
+static status route_cell(const rings *r, local_index cell, int phase, const array *twins,
+                         list_draft drafts[LIST_ROUTES][CELL_FACES], error *err) {
+  const int rate = r->c->rate;
+  const int64_t element = r->s->layout->element[cell];
+  int32_t direct[CELL_FACES] = {TG_NO_RECORD, TG_NO_RECORD, TG_NO_RECORD, TG_NO_RECORD};
+  status st = OK;
+  for (int face = 0; face < CELL_FACES; face++) {
+    const face_route route = layout_route(r->p, r->c, cell, face);
+    if (route == ROUTE_NONE) continue;
+    const local_index side = CELL_FACES * cell + face;
+    const lts_role role = role_of(r, side, r->p->mesh->twin[cell][face]);
+    for (int part = 0; part < lts_parts(role, rate) && st == OK; part++) {
+      const int32_t entry[2] = {r->first[side] - 1 + lts_ring_slot(role, rate, phase, part),
+                                role == LTS_COARSER ? 1 + part : WHOLE_STEP};
+      if (route == ROUTE_TWIN) direct[face] = entry[0];
+      if (route != ROUTE_TWIN) st = list_draft_add(&drafts[route - ROUTE_FINER][face], element, entry, 2, err);
+    }
+  }
+  tg_pack_map(r->s->backend->waves, twins->shape, twins->data, element, 1, direct);
+  return st;
+}
+
+static status add_routes(const rings *r, cell_kind kind, int phase, error *err) {
+  const kind_layout *own = &r->s->layout->kind[kind];
+  list_draft drafts[LIST_ROUTES][CELL_FACES] = {{{0}}};
+  array *twins = NULL;
+  status st = store_add_map(r->s, kind, "twin", phase, &twins, err);
+  for (int64_t element = 0; element < own->elements && st == OK; element++) {
+    if (own->cell[element] != IDLE_LANE) st = route_cell(r, own->cell[element], phase, twins, drafts, err);
+  }
+  for (int list = 0; list < LIST_ROUTES; list++) {
+    for (int face = 0; face < CELL_FACES; face++) {
+      char name[16];
+      snprintf(name, sizeof name, "%s_%d", list_names[list], face);
+      const bool wanted = backend_argument(r->s->backend, kind, name) != NULL;
+      if (st == OK && wanted) st = store_add_list(r->s, kind, name, phase, &drafts[list][face], err);
+      list_draft_free(&drafts[list][face]);
+    }
+  }
+  return st;
+}
+
+status slots_create(const problem *p, const lts_clusters *c, store *s, error *err) {
+  const rings r = {p, c, s, alloc_array((int64_t)CELL_FACES * p->mesh->cell_count, sizeof(int32_t))};
+  status st = r.first != NULL ? add_parts(&r, err) : fail_memory(err);
+  for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++) st = add_rings(&r, kind, err);
+  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
+    for (int phase = 0; phase < lts_phases(c->rate) && st == OK; phase++) st = add_routes(&r, kind, phase, err);
+  }
+  free(r.first);
+  return st;
+}

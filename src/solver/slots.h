@@ -1,0 +1,6 @@
+/* Gives each inner face its ring of slots (see lts/schedule.h), and builds the maps and lists that lead to them. */
+#pragma once
+
+#include "solver/store.h"
+
+status slots_create(const problem *p, const lts_clusters *c, store *s, error *err);

@@ -1,0 +1,143 @@
+#include "solver/solver.h"
+
+#include "base/alloc.h"
+#include "lts/schedule.h"
+#include "mesh/geometry.h"
+#include "solver/points.h"
+#include "solver/receivers.h"
+#include "solver/sources.h"
+#include "solver/watchdog.h"
+
+#include <inttypes.h>
+#include <omp.h>
+#include <stdlib.h>
+
+/* A check reads each cell once, which costs about a quarter of an update. */
+enum { UPDATES_PER_CHECK = 50 };
+
+struct solver {
+  domain domain;
+  sources sources;
+  receivers receivers;
+  launcher launcher;
+  int64_t tick, end_tick, updates, updates_at_check;
+  double flops, initial_energy;
+  bool predicted; /* The steps that end at `tick` still lack their correction. */
+};
+
+status solver_supports(int order, precision wanted, const char *backend_name, error *err) {
+  return backend_choose(backend_name, order, wanted, &(backend){0}, err);
+}
+
+status solver_create(const problem *p, sample_sink samples, solver **out, error *err) {
+  solver *s = *out = alloc_array(1, sizeof *s);
+  if (s == NULL) return fail_memory(err);
+  status st = domain_create(p, &s->domain, err);
+  if (st == OK) st = sources_create(&s->domain, &s->sources, err);
+  if (st == OK) st = receivers_create(&s->domain, samples, &s->receivers, err);
+  if (st == OK) st = launcher_create(&s->domain, &s->launcher, err);
+  if (st == OK) s->end_tick = lts_sync_tick(&s->domain.clusters, p->end_time);
+  if (st != OK) solver_destroy(s), *out = NULL;
+  return st;
+}
+
+status solver_set_field(solver *s, field initial, error *err) {
+  if (s->tick != 0) return fail(err, FAILED, "the initial field can be set only before the first step");
+  const domain *d = &s->domain;
+  double nodes[MAX_ROWS][4];
+  points_nodes(d->backend.points, nodes);
+  for (local_index cell = 0; cell < d->problem->mesh->cell_count; cell++) {
+    double nodal[MAX_ROWS][UNKNOWNS] = {{0}}, q[MAX_COEFFICIENTS];
+    for (int n = 0; n < rows_at_order(d->problem->order); n++) {
+      double position[3];
+      mesh_cell_position(d->problem->mesh, cell, nodes[n], position);
+      initial.evaluate(initial.context, cell, position, nodal[n]);
+    }
+    points_interpolate(d->backend.points, nodal[0], q);
+    domain_write_cell(d, cell, q);
+  }
+  return solver_energy(s, &s->initial_energy, err);
+}
+
+static status run_tick(solver *s, error *err) {
+  const domain *d = &s->domain;
+  const int due = lts_due(&d->clusters, s->tick);
+  sources_prepare(&s->sources, d, s->tick, due);
+  launcher_run(&s->launcher, s->predicted ? KERNEL_UPDATE : KERNEL_PREDICT, s->tick, due);
+  s->predicted = true;
+  for (int k = 0; k < due; k++) s->updates += d->clusters.cells[k], s->flops += s->launcher.step_flops[k];
+  const int64_t tick = s->tick++;
+  if (s->tick == s->end_tick ||
+      s->updates - s->updates_at_check >= (int64_t)UPDATES_PER_CHECK * d->problem->mesh->cell_count) {
+    s->updates_at_check = s->updates;
+    const status st = watchdog_check(&s->launcher, sqrt(s->initial_energy) + s->sources.strength, s->tick, err);
+    if (st != OK) return st;
+  }
+  return receivers_collect(&s->receivers, d, tick, due, s->end_tick, err);
+}
+
+status solver_advance(solver *s, int64_t ticks, error *err) {
+  status st = OK;
+  for (int64_t done = 0; done < ticks && s->tick < s->end_tick && st == OK; done++) st = run_tick(s, err);
+  return st;
+}
+
+solver_report solver_describe(const solver *s) {
+  const domain *d = &s->domain;
+  return (solver_report){.backend = d->backend.waves->backend,
+                         .arch = d->backend.waves->arch,
+                         .threads = omp_get_max_threads(),
+                         .clusters = &d->clusters,
+                         .tick = s->tick,
+                         .end_tick = s->end_tick,
+                         .cell_updates = s->updates,
+                         .flops = s->flops,
+                         .bytes = store_bytes(&d->store)};
+}
+
+/* Brings every cell to the time of the current tick. */
+static status synchronise(solver *s, error *err) {
+  const lts_clusters *c = &s->domain.clusters;
+  if (lts_due(c, s->tick) != c->count)
+    return fail(err, FAILED, "the clusters are not at one time at tick %" PRId64, s->tick);
+  if (s->predicted) launcher_run(&s->launcher, KERNEL_CORRECT, s->tick, c->count);
+  s->predicted = false;
+  return OK;
+}
+
+status solver_energy(solver *s, double *energy, error *err) {
+  const status st = synchronise(s, err);
+  if (st != OK) return st;
+  const local_index count = s->domain.problem->mesh->cell_count;
+  double *of_cell = alloc_array(count, sizeof *of_cell);
+  if (of_cell == NULL) return fail_memory(err);
+#pragma omp parallel for schedule(static)
+  for (local_index cell = 0; cell < count; cell++) {
+    double q[MAX_COEFFICIENTS];
+    domain_read_cell(&s->domain, cell, q);
+    of_cell[cell] = domain_energy_of(&s->domain, cell, q);
+  }
+  *energy = 0;
+  for (local_index cell = 0; cell < count; cell++) *energy += of_cell[cell];
+  free(of_cell);
+  return OK;
+}
+
+status solver_values(solver *s, int64_t count, const mesh_point *points, double *values, error *err) {
+  const status st = synchronise(s, err);
+  double q[MAX_COEFFICIENTS];
+  for (int64_t i = 0; i < count && st == OK; i++) {
+    if (i == 0 || points[i].cell != points[i - 1].cell) domain_read_cell(&s->domain, points[i].cell, q);
+    points_evaluate(s->domain.backend.points, points[i].barycentric, q, values + i * UNKNOWNS);
+  }
+  return st;
+}
+
+void solver_destroy(solver *s) {
+  if (s == NULL) return;
+  launcher_free(&s->launcher);
+  receivers_free(&s->receivers);
+  sources_free(&s->sources);
+  domain_free(&s->domain);
+  free(s);
+}

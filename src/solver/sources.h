@@ -1,0 +1,17 @@
+/* Point sources. The kernels add them at the end of each prediction; this says how much. */
+#pragma once
+
+#include "solver/domain.h"
+
+typedef struct sources {
+  residents order;
+  const array *amount;
+  double strength; /* The sum of the roots of their energies, were each released at once. */
+} sources;
+
+status sources_create(domain *d, sources *out, error *err);
+
+/* Sets what the sources of the due clusters release in the steps that begin at this tick. */
+void sources_prepare(const sources *s, const domain *d, int64_t tick, int due);
+
+void sources_free(sources *s); /* Accepts a zeroed value. */

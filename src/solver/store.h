@@ -1,0 +1,53 @@
+/* The kernels' arguments, under the names that kernels/waves.tg gives them. Their shapes come from the kernels'
+ * descriptors. Pools serve all kinds of cell; everything else belongs to one kind. A map or a list of slots has a
+ * copy for each phase of the rings. */
+#pragma once
+
+#include "solver/backend.h"
+#include "solver/layout.h"
+
+enum { EVERY_PHASE = -1 };
+
+typedef struct array {
+  const tg_argument *shape;
+  cell_kind kind;
+  int phase;
+  void *data; /* For a list, it points to `list`. */
+  size_t bytes;
+  tg_list list;
+  struct array *next;
+} array;
+
+typedef struct store {
+  const backend *backend;
+  const layout *layout;
+  array *first;
+} store;
+
+/* Entries for a list, as they are collected. A zeroed one is empty. */
+typedef struct list_draft {
+  int64_t count, capacity, entry_capacity;
+  int64_t *element;
+  int32_t *entries;
+} list_draft;
+
+status list_draft_add(list_draft *d, int64_t element, const int32_t *entry, int size, error *err);
+void list_draft_free(list_draft *d);
+
+/* What the batched tensors and the slots will take, before any of it is allocated. */
+double store_estimate(const store *s);
+
+/* Each of these adds zeroed memory; a map holds TG_NO_RECORD. `out` may be NULL. */
+status store_add_batched(store *s, error *err); /* All of them, for every kind. */
+status store_add_pool(store *s, const char *name, int64_t records, array **out, error *err);
+status store_add_map(store *s, cell_kind kind, const char *name, int phase, array **out, error *err);
+status store_add_list(store *s, cell_kind kind, const char *name, int phase, const list_draft *d, error *err);
+
+array *store_find(const store *s, cell_kind kind, const char *name, int phase); /* Or NULL. */
+
+/* One element or record, as plain doubles. */
+void store_put(const store *s, const array *a, int64_t at, const double *values);
+void store_get(const store *s, const array *a, int64_t at, double *values);
+
+int64_t store_bytes(const store *s);
+void store_free(store *s);

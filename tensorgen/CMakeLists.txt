@@ -1,0 +1,41 @@
+# tensorgen builds alone too: add this directory to any project, then call tensorgen_add_program.
+cmake_minimum_required(VERSION 3.21)
+project(tensorgen VERSION 0.1.0 LANGUAGES C)
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+# A layer sees only the headers of those that it links.
+function(tensorgen_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  set(root ${CMAKE_CURRENT_BINARY_DIR}/modules/${name})
+  file(MAKE_DIRECTORY ${root})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${root}/${name} SYMBOLIC)
+  list(TRANSFORM arg_SOURCES PREPEND ${name}/)
+  list(TRANSFORM arg_USES PREPEND tensorgen_)
+  add_library(tensorgen_${name} STATIC ${arg_SOURCES})
+  target_include_directories(tensorgen_${name} PUBLIC ${root})
+  target_compile_definitions(tensorgen_${name} PUBLIC _GNU_SOURCE)
+  target_compile_features(tensorgen_${name} PUBLIC c_std_11)
+  target_link_libraries(tensorgen_${name} PUBLIC ${arg_USES} m)
+endfunction()
+
+tensorgen_layer(support SOURCES context.c text.c)
+tensorgen_layer(syntax USES support SOURCES lexer.c parse.c parse_expression.c tree.c)
+tensorgen_layer(ir USES support SOURCES function.c op.c print.c program.c stage.c tensor.c)
+tensorgen_layer(check USES syntax ir SOURCES assignment.c constant.c effects.c expression.c kernel.c matrix_file.c
+                number.c reference.c scope.c statement.c)
+tensorgen_layer(passes USES ir SOURCES colour.c contraction.c cost.c fuse.c graph.c hoist.c loops.c order.c pattern.c
+                pipeline.c plain.c sparsity.c unroll.c)
+tensorgen_layer(emit USES passes SOURCES dense.c driver.c fused.c header.c prefetch.c source.c table.c target.c)
+tensorgen_layer(driver USES check emit SOURCES compile.c)
+
+add_executable(tensorgen driver/main.c)
+target_link_libraries(tensorgen PRIVATE tensorgen_driver)
+target_compile_definitions(tensorgen PRIVATE TENSORGEN_VERSION="${PROJECT_VERSION}")
+
+# What generated code and its callers link.
+add_library(tensorgen_runtime STATIC runtime/compare.c runtime/loop.c runtime/runtime.c)
+target_include_directories(tensorgen_runtime PUBLIC runtime)
+target_compile_features(tensorgen_runtime PUBLIC c_std_11)
+target_link_libraries(tensorgen_runtime PUBLIC m PRIVATE OpenMP::OpenMP_C)
+
+include(cmake/Tensorgen.cmake)

@@ -1,0 +1,44 @@
+/* The checker's state, and the parts of the checker as they see each other. */
+#pragma once
+
+#include "check/check.h"
+#include "check/number.h"
+
+enum { MAX_REGION_DEPTH = 2 };
+
+typedef struct checker {
+  context *c;
+  program *program;
+  const check_options *options;
+  const char *prefix; /* Of kernel names, from the modules around. */
+
+  const symbol *constant; /* The one whose entries are being given, or NULL. */
+
+  kernel *kernel; /* The one being built, or NULL. */
+  int regions, depth;
+  struct {
+    int number;
+    const tensor *list;
+    op_kind kind;
+  } open[MAX_REGION_DEPTH];
+} checker;
+
+static inline int current_region(const checker *k) { return k->depth == 0 ? 0 : k->open[k->depth - 1].number; }
+
+/* statement.c */
+void check_block(checker *k, scope *s, const node *block);
+
+/* constant.c */
+void check_constant(checker *k, scope *s, const node *n);
+void check_entry(checker *k, const scope *s, const node *n);
+
+/* kernel.c */
+void check_kernel(checker *k, const scope *s, const node *n);
+void check_region(checker *k, const scope *s, const node *n);
+tensor *kernel_tensor(const checker *k, tensor *named, place where); /* The kernel's own copy of an argument. */
+
+/* assignment.c: a LET or an ASSIGN */
+void check_assignment(checker *k, scope *s, const node *n);
+
+/* effects.c: holds a finished kernel to its descriptors and to the rules of lists. */
+void check_effects(context *c, const kernel *k);

@@ -1,0 +1,145 @@
+/* A kernel's arguments and descriptors, and the regions that its lists control. */
+#include "check/checker.h"
+
+#include <string.h>
+
+static tensor *find_argument(const kernel *owner, const tensor *declared) {
+  for (int i = 0; i < owner->argument_count; i++) {
+    if (owner->tensors.at[i]->declared == declared) return owner->tensors.at[i];
+  }
+  return NULL;
+}
+
+tensor *kernel_tensor(const checker *k, tensor *named, place where) {
+  if (named->storage == STORAGE_CONSTANT) return named;
+  if (named->storage == STORAGE_TEMPORARY) {
+    bool alive = named->region == 0;
+    for (int d = 0; d < k->depth; d++) alive |= k->open[d].number == named->region;
+    if (!alive || named->id >= k->kernel->tensors.count || k->kernel->tensors.at[named->id] != named) {
+      refuse(k->c, where, "'%s' ended with the block that made it", named->name);
+    }
+    return named;
+  }
+  tensor *own = find_argument(k->kernel, named);
+  if (own == NULL) {
+    refuse(k->c, where, "'%s' is not an argument of kernel '%s'; add it to the descriptors%s", named->name,
+           k->kernel->name, named->storage >= STORAGE_MAP ? " after 'via'" : "");
+  }
+  return own;
+}
+
+static const tensor *add_argument(checker *k, const symbol *named, place where) {
+  if (named->kind != SYMBOL_TENSOR || named->fixed != 0 || named->tensor->storage < STORAGE_BATCHED) {
+    refuse(k->c, where, "'%s' cannot be an argument: declare it batched, shared, pool, map or list", named->name);
+  }
+  kernel *owner = k->kernel;
+  const tensor *known = find_argument(owner, named->tensor);
+  if (known != NULL) return known;
+  for (int i = 0; i < owner->argument_count; i++) {
+    if (strcmp(owner->tensors.at[i]->name, named->tensor->name) == 0) {
+      refuse(k->c, where, "two arguments would be named '%s'", named->tensor->name);
+    }
+  }
+  tensor *own = NEW(k->c, tensor, 1);
+  *own = *named->tensor;
+  own->declared = named->tensor;
+  owner->argument_count++;
+  return kernel_adopt(k->c, owner, own);
+}
+
+static void add_descriptor(checker *k, descriptor d) {
+  const char *name = d.data->name;
+  if (d.data->storage >= STORAGE_MAP) refuse(k->c, d.where, "'%s' belongs after 'via'", name);
+  if (d.map != NULL && d.map->storage < STORAGE_MAP) refuse(k->c, d.where, "'%s' is not a map or a list", d.map->name);
+  if (d.data->storage == STORAGE_POOL && d.map == NULL) refuse(k->c, d.where, "a pool needs 'via' and a map or a list");
+  if (d.data->storage != STORAGE_POOL && d.map != NULL) refuse(k->c, d.where, "only a pool is reached 'via' a map");
+  if (d.mode != MODE_READ && d.data->storage == STORAGE_SHARED) {
+    refuse(k->c, d.where, "every element would write '%s' at once; increment a pool through a map instead", name);
+  }
+  if (d.mode != MODE_READ && d.data->nonzero != NULL) refuse(k->c, d.where, "'%s' is sparse, so it is read-only", name);
+  if (kernel_descriptor(k->kernel, d.data, d.map) != NULL) refuse(k->c, d.where, "'%s' is described twice", name);
+  for (int i = 0; i < k->kernel->descriptors.count; i++) {
+    const descriptor *other = &k->kernel->descriptors.at[i];
+    if (other->data == d.data && (other->mode == MODE_INCREMENT) != (d.mode == MODE_INCREMENT)) {
+      refuse(k->c, d.where, "'%s' is incremented, so any other access would depend on the order of the elements", name);
+    }
+  }
+  PUSH(k->c, k->kernel->descriptors, d);
+}
+
+typedef ARRAY(descriptor) named_tensors;
+
+/* Adds the arguments that a LIST names. A family stands for all its members. */
+static named_tensors add_arguments(checker *k, const scope *s, const node *names) {
+  named_tensors added = {0};
+  for (int i = 0; i < names->kids.count; i++) {
+    const node *name = kid(names, i);
+    const symbol *named = look_up(k->c, s, name);
+    const bool family = named->kind == SYMBOL_FAMILY;
+    for (const symbol *one = family ? *named->members : named; one != NULL; one = family ? one->next : NULL) {
+      PUSH(k->c, added, (descriptor){.data = add_argument(k, one, name->where), .where = name->where});
+    }
+  }
+  return added;
+}
+
+static void check_descriptor(checker *k, const scope *s, const node *n) {
+  access_mode mode = MODE_READ;
+  while (!node_is(n, mode_name(mode))) {
+    if (mode++ == MODE_INCREMENT) refuse(k->c, n->where, "expected read, write, readwrite or increment");
+  }
+  const named_tensors data = add_arguments(k, s, kid(n, 0));
+  const named_tensors maps = kid(n, 1) != NULL ? add_arguments(k, s, kid(n, 1)) : (named_tensors){0};
+  for (int i = 0; i < data.count; i++) {
+    descriptor d = data.at[i];
+    d.mode = mode;
+    if (maps.count == 0) add_descriptor(k, d);
+    for (int m = 0; m < maps.count; m++) d.map = maps.at[m].data, add_descriptor(k, d);
+  }
+}
+
+void check_kernel(checker *k, const scope *s, const node *n) {
+  const node *name = kid(n, 0);
+  kernel *built = k->kernel = NEW(k->c, kernel, 1);
+  built->where = name->where;
+  built->name = printed(k->c, "%s%s", k->prefix, name->text);
+  if (kid(name, 0) != NULL) {
+    const int member = evaluate_whole(k->c, s, kid(name, 0));
+    if (member < 0) refuse(k->c, name->where, "the number in braces cannot be negative");
+    built->name = printed(k->c, "%s_%d", built->name, member);
+  }
+  for (int i = 0; i < k->program->kernels.count; i++) {
+    if (strcmp(k->program->kernels.at[i]->name, built->name) == 0) {
+      refuse(k->c, name->where, "there is already a kernel named '%s'", built->name);
+    }
+  }
+  for (int i = 0; i < kid(n, 1)->kids.count; i++) check_descriptor(k, s, kid(kid(n, 1), i));
+  check_block(k, &(scope){.parent = s}, kid(n, 2));
+  check_effects(k->c, built);
+  PUSH(k->c, k->program->kernels, built);
+  k->kernel = NULL;
+}
+
+void check_region(checker *k, const scope *s, const node *n) {
+  const symbol *named = look_up(k->c, s, kid(n, 0));
+  if (named->kind != SYMBOL_TENSOR || named->tensor->storage != STORAGE_LIST || named->fixed != 0) {
+    refuse(k->c, kid(n, 0)->where, "'%s' is not a list", named->name);
+  }
+  const tensor *list = kernel_tensor(k, named->tensor, kid(n, 0)->where);
+  const op_kind kind = n->kind == NODE_WHEN ? OP_WHEN : OP_EACH;
+  if (k->depth > 0 && (kind == OP_WHEN || k->open[k->depth - 1].kind == OP_EACH || k->open[0].list != list)) {
+    refuse(k->c, n->where, "the only nesting allowed is an 'each' inside a 'when' on the same list");
+  }
+  op mark = {.kind = kind, .where = n->where, .map = list, .region = ++k->regions};
+  PUSH(k->c, k->kernel->ops, mark);
+  k->open[k->depth].number = mark.region;
+  k->open[k->depth].list = list;
+  k->open[k->depth++].kind = kind;
+  scope inner = {.parent = s};
+  if (kind == OP_EACH)
+    scope_define(k->c, &inner, n->text, n->where, (symbol){.kind = SYMBOL_ENTRY, .tensor = named->tensor});
+  check_block(k, &inner, kid(n, 1));
+  k->depth--;
+  mark.kind = OP_END;
+  PUSH(k->c, k->kernel->ops, mark);
+}

@@ -1,0 +1,53 @@
+/* What names mean. */
+#pragma once
+
+#include "ir/tensor.h"
+#include "syntax/tree.h"
+
+typedef enum symbol_kind {
+  SYMBOL_NUMBER,
+  SYMBOL_FORMULA, /* A `def` with parameters. */
+  SYMBOL_PROC,
+  SYMBOL_TENSOR,
+  SYMBOL_ENTRY, /* The current entry of a list, inside `each`. */
+  SYMBOL_FAMILY /* Tensors that share a name and differ by a number in braces. */
+} symbol_kind;
+
+typedef struct symbol {
+  const char *name;
+  struct symbol *next;
+  symbol_kind kind;
+  double number;            /* Its value, or which member of a family it is. */
+  const node *definition;   /* Of a formula or a proc, ... */
+  const struct scope *home; /* ... and where that stands. */
+  tensor *tensor;
+  int fixed;           /* How many leading subscripts of the tensor are already given, ... */
+  const int *position; /* ... and their values. */
+  struct symbol **members;
+} symbol;
+
+typedef struct scope {
+  const struct scope *parent;
+  struct scope *keeper; /* In the body of a `for` or `if`: the scope outside, which keeps new families. */
+  symbol *first;
+} scope;
+
+/* The scope of one pass through the body of a `for` or an `if`. */
+static inline scope scope_pass(scope *outer) { return (scope){outer, outer->keeper ? outer->keeper : outer, NULL}; }
+
+/* Adds a symbol that the caller keeps alive. */
+static inline void scope_link(scope *s, symbol *added) {
+  added->next = s->first;
+  s->first = added;
+}
+
+const symbol *scope_find(const scope *s, const char *name); /* Or NULL. */
+
+/* As scope_find, but refuses an unknown name, with a suggestion. */
+const symbol *scope_require(context *c, const scope *s, const char *name, place where);
+
+/* Both return the new symbol, and refuse a name that the scope has already. */
+symbol *scope_define(context *c, scope *s, const char *name, place where, symbol meaning);
+symbol *scope_define_member(context *c, scope *s, const char *name, int member, place where, symbol meaning);
+
+const symbol *family_member(const symbol *family, int member); /* Or NULL. */

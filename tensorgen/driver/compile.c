@@ -1,0 +1,41 @@
+#include "driver/compile.h"
+
+#include "check/check.h"
+#include "emit/emit.h"
+#include "passes/pipeline.h"
+
+#include <string.h>
+
+typedef struct job {
+  const compile_request *request;
+  compile_result result;
+} job;
+
+static void work(context *c, void *data) {
+  job *j = data;
+  const compile_request *r = j->request;
+  target t = target_choose(c, r->name, r->backend, r->arch, r->precision);
+  if (r->test) t = target_choose(c, printed(c, "%s_oracle", r->name), "reference", r->arch, "double");
+
+  text dump = text_new(c), code = text_new(c), header = text_new(c), report = text_new(c);
+  const bool trees = r->dump != NULL && (strcmp(r->dump, "parse") == 0 || strcmp(r->dump, "all") == 0);
+  if (trees) put(&dump, "# after parse\n");
+  const source *file = r->text != NULL ? source_from_text(c, r->path, r->text) : source_load(c, (place){0}, r->path);
+  const program *p = check_program(c, file, &(check_options){r->parameters, r->parameter_count, trees ? &dump : NULL});
+  run_passes(c, p, t.plain, r->dump, &dump);
+  if (r->dump != NULL && dump.length == 0) {
+    refuse(c, (place){0},
+           "unknown stage '%s'; choose parse, check, sparsity, order, hoist, fuse, unroll, colour or all", r->dump);
+  }
+  emit_source(&code, p, &t);
+  if (r->test) emit_test_main(&code, &t, r->name);
+  emit_header(&header, p, &t);
+  emit_report(&report, p, &t);
+  j->result = (compile_result){NULL, code.data, header.data, report.data, dump.data, p};
+}
+
+compile_result compile(context *c, const compile_request *request) {
+  job j = {.request = request};
+  const char *error = context_run(c, work, &j);
+  return error != NULL ? (compile_result){.error = error} : j.result;
+}

@@ -1,0 +1,143 @@
+/* The tensorgen command: arguments, files and the exit status. */
+#include "driver/compile.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXIT_BAD_INPUT = 2, MAX_PARAMETERS = 64, MAX_NAME = 128 };
+
+static const char usage[] =
+    "usage: tensorgen PROGRAM.tg [OPTION]...\n"
+    "Compiles tensor kernels to C. With no output named, it only checks the program.\n\n"
+    "  -o, --output FILE      write the C source\n"
+    "      --header FILE      write the C header\n"
+    "      --depfile FILE     write a make rule that lists the files read\n"
+    "      --name NAME        the program's name in C (default: the file's)\n"
+    "  -D, --param NAME=N     set a param\n"
+    "      --backend B        simd (default) or reference\n"
+    "      --arch A           avx512, avx2 or portable (default)\n"
+    "      --precision P      double (default) or single\n"
+    "      --test             make the source a test that compares program NAME with the reference\n"
+    "      --report           print each kernel's flops and bytes\n"
+    "      --dump STAGE       print the program after parse, check, sparsity, order, hoist, fuse,\n"
+    "                         unroll or colour, or after all of them\n"
+    "      --help, --version\n";
+
+typedef struct command {
+  compile_request request;
+  const char *output, *header, *depfile;
+  bool report;
+  parameter parameters[MAX_PARAMETERS];
+  char name[MAX_NAME];
+} command;
+
+static bool add_parameter(command *cmd, char *setting) {
+  char *equals = strchr(setting, '='), *end = NULL;
+  const double value = equals == NULL ? NAN : strtod(equals + 1, &end);
+  if (!isfinite(value) || end == equals + 1 || *end != '\0' || cmd->request.parameter_count == MAX_PARAMETERS) {
+    fprintf(stderr, "tensorgen: cannot set '%s'; write NAME=NUMBER, at most %d times\n", setting, MAX_PARAMETERS);
+    return false;
+  }
+  *equals = '\0';
+  cmd->parameters[cmd->request.parameter_count++] = (parameter){setting, value};
+  return true;
+}
+
+static void name_after_file(command *cmd) {
+  const char *slash = strrchr(cmd->request.path, '/'), *file = slash == NULL ? cmd->request.path : slash + 1;
+  for (size_t i = 0; i + 1 < MAX_NAME && file[i] != '\0' && file[i] != '.'; i++) {
+    cmd->name[i] = isalnum((unsigned char)file[i]) ? file[i] : '_';
+  }
+}
+
+/* Returns the exit status if there is nothing to compile, and -1 otherwise. */
+static int read_command(int argc, char **argv, command *cmd) {
+  static const struct option options[] = {{"output", 1, NULL, 'o'},  {"header", 1, NULL, 'H'},
+                                          {"depfile", 1, NULL, 'M'}, {"name", 1, NULL, 'n'},
+                                          {"param", 1, NULL, 'D'},   {"backend", 1, NULL, 'b'},
+                                          {"arch", 1, NULL, 'a'},    {"precision", 1, NULL, 'p'},
+                                          {"test", 0, NULL, 't'},    {"report", 0, NULL, 'r'},
+                                          {"dump", 1, NULL, 'd'},    {"help", 0, NULL, 'h'},
+                                          {"version", 0, NULL, 'v'}, {0}};
+  compile_request *r = &cmd->request;
+  *r = (compile_request){
+      .name = cmd->name, .backend = "simd", .arch = "portable", .precision = "double", .parameters = cmd->parameters};
+  for (int option = 0; (option = getopt_long(argc, argv, "o:D:h", options, NULL)) != -1;) {
+    switch (option) {
+    case 'o': cmd->output = optarg; break;
+    case 'H': cmd->header = optarg; break;
+    case 'M': cmd->depfile = optarg; break;
+    case 'n': r->name = optarg; break;
+    case 'b': r->backend = optarg; break;
+    case 'a': r->arch = optarg; break;
+    case 'p': r->precision = optarg; break;
+    case 't': r->test = true; break;
+    case 'r': cmd->report = true; break;
+    case 'd': r->dump = optarg; break;
+    case 'h': return fputs(usage, stdout) < 0;
+    case 'v': return puts("tensorgen " TENSORGEN_VERSION) < 0;
+    case 'D':
+      if (!add_parameter(cmd, optarg)) return EXIT_BAD_INPUT;
+      break;
+    default: return EXIT_BAD_INPUT;
+    }
+  }
+  if (optind != argc - 1 || (cmd->depfile != NULL && cmd->output == NULL)) {
+    fprintf(stderr, "tensorgen: %s; see tensorgen --help\n",
+            optind != argc - 1 ? "give one .tg file" : "--depfile needs --output");
+    return EXIT_BAD_INPUT;
+  }
+  r->path = argv[optind];
+  name_after_file(cmd);
+  return -1;
+}
+
+static void write_for_make(FILE *file, const char *path) {
+  for (; *path != '\0'; path++) fprintf(file, "%s%c", *path == '$' ? "$" : strchr(" #", *path) ? "\\" : "", *path);
+}
+
+/* Writes `contents`, or without them the make rule. Does nothing for a NULL path. */
+static bool write_file(const char *path, const char *contents, const command *cmd, const context *c) {
+  if (path == NULL) return true;
+  FILE *file = fopen(path, "w");
+  if (file != NULL && contents != NULL) fputs(contents, file);
+  if (file != NULL && contents == NULL) {
+    write_for_make(file, cmd->output);
+    fputs(":", file);
+    for (const source *s = source_list(c); s != NULL; s = s->next) fputs(" ", file), write_for_make(file, s->path);
+    fputs("\n", file);
+  }
+  const bool failed = file == NULL || ferror(file) != 0;
+  if ((file == NULL || fclose(file) == 0) && !failed) return true;
+  fprintf(stderr, "tensorgen: cannot write %s: %s\n", path, strerror(errno));
+  return false;
+}
+
+static int run(context *c, const command *cmd) {
+  const compile_result result = compile(c, &cmd->request);
+  if (result.error != NULL) {
+    fprintf(stderr, "%s\n", result.error);
+    return EXIT_BAD_INPUT;
+  }
+  fputs(result.dump, stdout);
+  if (cmd->report) fputs(result.report, stdout);
+  const bool written = write_file(cmd->output, result.source, cmd, c) &&
+                       write_file(cmd->header, result.header, cmd, c) && write_file(cmd->depfile, NULL, cmd, c);
+  return written && fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int main(int argc, char **argv) {
+  command cmd = {0};
+  int status = read_command(argc, argv, &cmd);
+  if (status >= 0) return status;
+  context *c = context_create();
+  if (c == NULL) return perror("tensorgen"), EXIT_FAILURE;
+  status = run(c, &cmd);
+  context_destroy(c);
+  return status;
+}

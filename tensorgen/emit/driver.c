@@ -1,0 +1,77 @@
+/* A kernel's own function: the loop over blocks, which calls the stages. An argument's variable is its name and an
+ * underscore, so it cannot be a word of C. */
+#include "emit/emitter.h"
+
+enum { MAX_SCRATCH_BYTES = 2 << 20 };
+
+static void emit_transfer(emitter *e, text *body, const op *o) {
+  const bool gather = o->kind == OP_GATHER;
+  const char *rest = printed(e->c,
+                             "(%stg_vector *restrict lanes, %stg_real *pool, const int32_t *entry) {\n"
+                             "  tg_%s(lanes, pool, entry, %d, %d);\n}\n",
+                             gather ? "" : "const ", gather ? "const " : "",
+                             gather          ? "gather"
+                             : o->accumulate ? "scatter_add"
+                                             : "scatter",
+                             o->pool->size, target_record_stride(e->target, o->pool));
+  const view *record = gather ? &o->out : o->in;
+  put(body, "    %s(%s, %s_, %s%s + %d);\n", define_function(e, rest, rest, 0),
+      pointer_to(e, record->tensor, view_address(record, &(point){{0}})), o->pool->name,
+      o->map->storage == STORAGE_LIST ? "entry" : o->map->name, o->map->storage == STORAGE_LIST ? "" : "_",
+      o->entry * e->target->lanes);
+}
+
+static void emit_stage(emitter *e, text *body, const stage *s, prefetch_plan *plan) {
+  const op *o = s->ops;
+  if (s->kind == STAGE_FUSED) {
+    emit_fused_stage(e, body, s, plan);
+  } else if (s->kind == STAGE_DENSE) {
+    emit_dense_stage(e, body, o);
+  } else if (o->kind == OP_WHEN) {
+    put(body, "    if (tg_list_begin(%s_, block) < tg_list_begin(%s_, block + 1)) {\n", o->map->name, o->map->name);
+  } else if (o->kind == OP_EACH) {
+    const char *list = o->map->name;
+    put(body, "    for (int64_t layer = tg_list_begin(%s_, block); layer < tg_list_begin(%s_, block + 1); layer++) {\n",
+        list, list);
+    put(body, "    TG_UNUSED const int32_t *const entry = %s_->entries + layer * %d;\n", list,
+        o->map->size * e->target->lanes);
+  } else if (o->kind == OP_END) {
+    put(body, "    }\n");
+  } else {
+    emit_transfer(e, body, o);
+  }
+}
+
+static void put_argument(const emitter *e, text *out, const kernel *k, const tensor *t) {
+  const char *constness = kernel_changes(k, t) ? "" : "const ";
+  put(out, "    TG_UNUSED ");
+  if (t->storage == STORAGE_BATCHED) {
+    put(out, "%stg_vector *const %s_ = (tg_vector *)arguments[%d] + block * %d;\n", constness, t->name, t->id, t->size);
+  } else if (t->storage == STORAGE_MAP) {
+    put(out, "const int32_t *const %s_ = (int32_t *)arguments[%d] + block * %d;\n", t->name, t->id,
+        t->size * e->target->lanes);
+  } else {
+    put(out, "%s%s *const %s_ = arguments[%d];\n", constness, t->storage == STORAGE_LIST ? "tg_list" : "tg_real",
+        t->name, t->id);
+  }
+}
+
+void emit_driver(emitter *e, const kernel *k) {
+  const int64_t scratch_bytes = (int64_t)k->scratch * e->target->lanes * e->target->real_bytes;
+  if (scratch_bytes > MAX_SCRATCH_BYTES) {
+    refuse(e->c, k->where, "the temporaries of '%s' take %lld kB of stack, and the limit is %d; split the kernel",
+           k->name, (long long)scratch_bytes / 1024, MAX_SCRATCH_BYTES / 1024);
+  }
+  prefetch_plan plan = plan_prefetch(e, k);
+  text body = text_new(e->c);
+  for (int i = 0; i < k->stages.count; i++) emit_stage(e, &body, &k->stages.at[i], &plan);
+
+  text *out = e->out;
+  put(out, "static void tg_run_%s(void *const *arguments, int64_t first, int64_t end) {\n", k->name);
+  if (k->scratch > 0) put(out, "  tg_vector scratch[%d];\n", k->scratch);
+  if (plan.most_in_a_call > 0) emit_queue_declaration(e, out, k, &plan);
+  put(out, "  for (int64_t block = first; block < end; block++) {\n");
+  for (int i = 0; i < k->argument_count; i++) put_argument(e, out, k, k->tensors.at[i]);
+  if (plan.most_in_a_call > 0) emit_queue_filling(e, out, k);
+  put(out, "%s  }\n}\n\n", body.data);
+}

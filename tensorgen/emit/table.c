@@ -1,0 +1,78 @@
+/* The tables of runtime.h that describe a program to its callers. */
+#include "emit/emitter.h"
+#include "passes/cost.h"
+
+static const char *cost_text(context *c, cost value) {
+  return printed(c, "{%lld, %lld}", (long long)value.flops, (long long)value.bytes);
+}
+
+static const char *define_extents(emitter *e, const tensor *t) {
+  text values = text_new(e->c);
+  for (int d = 0; d < t->rank; d++) put(&values, "%d, ", t->extent[d]);
+  return t->rank == 0 ? "NULL" : define_array(e, "int", values.data, t->rank);
+}
+
+static const char *define_pattern(emitter *e, const tensor *t) {
+  if (t->nonzero == NULL) return "NULL";
+  text values = text_new(e->c);
+  for (int i = 0; i < t->size; i++) put(&values, "%d, ", t->nonzero[i]);
+  return define_array(e, "uint8_t", values.data, t->size);
+}
+
+static const char *define_arguments(emitter *e, const kernel *k, const kernel_cost *costs) {
+  static const char *const storages[] = {[STORAGE_BATCHED] = "TG_BATCHED", "TG_SHARED", "TG_POOL", "TG_MAP", "TG_LIST"};
+  text rows = text_new(e->c);
+  for (int i = 0; i < k->argument_count; i++) {
+    const tensor *t = k->tensors.at[i];
+    unsigned mode = t->storage >= STORAGE_MAP ? MODE_READ : 0;
+    for (int d = 0; d < k->descriptors.count; d++)
+      mode |= k->descriptors.at[d].data == t ? k->descriptors.at[d].mode : 0;
+    put(&rows, "\n    {\"%s\", %s, %u, %d, %s, %d, %d, %s, %s, %s},", t->name, storages[t->storage], mode, t->rank,
+        define_extents(e, t), t->size, target_record_stride(e->target, t), define_pattern(e, t),
+        cost_text(e->c, costs->if_any[i]), cost_text(e->c, costs->per_entry[i]));
+  }
+  return define_array(e, "tg_argument", rows.data, k->argument_count);
+}
+
+static bool same_record(const op *a, const op *b) {
+  return a->pool == b->pool && a->map == b->map && a->entry == b->entry;
+}
+
+/* Writes the count and the array: one row for each record that an element reaches. */
+static void put_accesses(emitter *e, text *out, const kernel *k) {
+  text rows = text_new(e->c);
+  int count = 0;
+  for (int i = 0; i < k->ops.count; i++) {
+    const op *o = &k->ops.at[i];
+    if (o->pool == NULL) continue;
+    const bool increments = kernel_descriptor(k, o->pool, o->map)->mode == MODE_INCREMENT;
+    unsigned mode = 0;
+    bool first = true;
+    spend(e->c, o->where, k->ops.count);
+    for (int n = 0; n < k->ops.count; n++) {
+      const op *other = &k->ops.at[n];
+      if (!same_record(o, other)) continue;
+      first &= n >= i;
+      mode |= other->kind == OP_GATHER ? MODE_READ : other->accumulate ? MODE_READWRITE : MODE_WRITE;
+    }
+    if (first) put(&rows, "{%d, %d, %d, %u}, ", o->pool->id, o->map->id, o->entry, increments ? MODE_INCREMENT : mode);
+    count += first;
+  }
+  put(out, "%d, %s", count, count == 0 ? "NULL" : define_array(e, "tg_access", rows.data, count));
+}
+
+void emit_tables(emitter *e, const program *p) {
+  const target *t = e->target;
+  text rows = text_new(e->c);
+  for (int i = 0; i < p->kernels.count; i++) {
+    const kernel *k = p->kernels.at[i];
+    const kernel_cost costs = count_kernel(e->c, k, t->real_bytes);
+    put(&rows, "\n    {\"%s\", &%s, %d, %s, ", k->name, t->name, k->argument_count, define_arguments(e, k, &costs));
+    put_accesses(e, &rows, k);
+    put(&rows, ", %s, tg_run_%s},", cost_text(e->c, costs.always), k->name);
+  }
+  put(e->out, "extern const tg_program %s;\n\n", t->name);
+  const char *kernels = define_array(e, "tg_kernel", rows.data, p->kernels.count);
+  put(e->out, "const tg_program %s = {\"%s\", \"%s\", \"%s\", %d, %d, %d, %s};\n", t->name, t->name, t->backend,
+      t->arch, t->lanes, t->real_bytes, p->kernels.count, kernels);
+}

@@ -1,0 +1,55 @@
+/* A checked program: kernels, their arguments, and how they use them. */
+#pragma once
+
+#include "ir/stage.h"
+
+/* READWRITE is READ | WRITE. */
+typedef enum access_mode { MODE_READ = 1, MODE_WRITE = 2, MODE_READWRITE = 3, MODE_INCREMENT = 4 } access_mode;
+
+/* An access descriptor as it was declared. */
+typedef struct descriptor {
+  const tensor *data, *map; /* The map is NULL for direct access. */
+  access_mode mode;
+  place where;
+} descriptor;
+
+typedef struct kernel {
+  const char *name;
+  place where;
+  ARRAY(tensor *) tensors; /* The arguments, then the temporaries. */
+  int argument_count;
+  ARRAY(descriptor) descriptors;
+  op_list ops;
+  ARRAY(stage) stages;
+  int scratch; /* Entries of scratch memory for each element. */
+} kernel;
+
+typedef struct parameter {
+  const char *name;
+  double value;
+} parameter;
+
+typedef struct program {
+  ARRAY(parameter) parameters;
+  ARRAY(kernel *) kernels;
+} program;
+
+/* Gives a tensor its number in the kernel, and a name if it has none. */
+tensor *kernel_adopt(context *c, kernel *k, tensor *t);
+
+/* A new temporary with one dimension for each of the indices, in the region of `like`. */
+view kernel_temporary(context *c, kernel *k, const op *like, int rank, const int *indices);
+
+/* Puts a temporary into scratch memory, which grows to hold it. */
+void kernel_place(context *c, kernel *k, tensor *t, int offset);
+
+const descriptor *kernel_descriptor(const kernel *k, const tensor *data, const tensor *map); /* Or NULL. */
+
+/* Whether the kernel can change one of its tensors. */
+bool kernel_changes(const kernel *k, const tensor *t);
+
+const char *mode_name(access_mode mode);
+const char *storage_name(storage kind);
+
+/* Refuses a kernel that breaks a rule of the IR. That is a fault of tensorgen's, in the pass named. */
+void kernel_verify(context *c, const kernel *k, const char *pass);

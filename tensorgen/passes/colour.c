@@ -1,0 +1,59 @@
+/* Gives scratch memory to the temporaries that leave a stage. Two of them interfere if their live ranges meet. The
+ * largest go first, each to the lowest offset that no interfering one covers. */
+#include "passes/passes.h"
+
+#include <stdlib.h>
+
+typedef struct live_range {
+  tensor *tensor; /* NULL if it is never in memory. */
+  int first, last;
+} live_range;
+
+static void touch(live_range *ranges, tensor *t, int at) {
+  if (t == NULL || t->storage != STORAGE_TEMPORARY) return;
+  if (ranges[t->id].tensor == NULL) ranges[t->id] = (live_range){t, at, at};
+  ranges[t->id].last = at;
+}
+
+static live_range *find_ranges(context *c, const kernel *k) {
+  live_range *ranges = NEW(c, live_range, k->tensors.count);
+  int loop_start = -1;
+  for (int at = 0; at < k->stages.count; at++) {
+    const stage *s = &k->stages.at[at];
+    for (int i = 0; i < s->streams.count; i++) touch(ranges, s->streams.at[i].tensor, at);
+    if (s->kind == STAGE_FUSED) continue;
+    touch(ranges, s->ops->out.tensor, at);
+    for (int i = 0; i < s->ops->inputs; i++) touch(ranges, s->ops->in[i].tensor, at);
+    if (s->ops->kind == OP_EACH) loop_start = at;
+    if (s->ops->kind != OP_END || loop_start < 0) continue;
+    /* What enters an `each` must last through all its rounds. */
+    for (int i = 0; i < k->tensors.count; i++) {
+      if (ranges[i].first < loop_start && ranges[i].last > loop_start) ranges[i].last = at;
+    }
+    loop_start = -1;
+  }
+  return ranges;
+}
+
+static int larger_first(const void *a, const void *b) {
+  const tensor *x = ((const live_range *)a)->tensor, *y = ((const live_range *)b)->tensor;
+  if (x == NULL || y == NULL) return (x == NULL) - (y == NULL);
+  return x->size != y->size ? y->size - x->size : x->id - y->id;
+}
+
+void colour_temporaries(context *c, kernel *k) {
+  live_range *ranges = find_ranges(c, k);
+  qsort(ranges, (size_t)k->tensors.count, sizeof *ranges, larger_first);
+  for (int i = 0; i < k->tensors.count && ranges[i].tensor != NULL; i++) {
+    int offset = 0;
+    for (int other = 0; other < i; other++) {
+      const tensor *placed = ranges[other].tensor;
+      spend(c, k->where, 1);
+      if (ranges[other].last < ranges[i].first || ranges[i].last < ranges[other].first) continue;
+      if (placed->offset + placed->size <= offset || placed->offset - ranges[i].tensor->size >= offset) continue;
+      offset = placed->offset + placed->size;
+      other = -1;
+    }
+    kernel_place(c, k, ranges[i].tensor, offset);
+  }
+}

@@ -1,0 +1,131 @@
+/* Cuts the operations into stages. Dynamic programming picks the cuts with the least loads, stores and code: a longer
+ * stage keeps more in registers, but has fewer loops and so more code. */
+#include "passes/loops.h"
+#include "passes/passes.h"
+
+#include <math.h>
+
+enum {
+  SMALL_BODY = 128,    /* A short loop is unrolled if the body stays below this many instructions. */
+  LARGE_BODY = 2048,   /* The most for a stage of several operations, ... */
+  LARGEST_BODY = 4096, /* ... and for one alone, which beyond this becomes dense loops. */
+  CALL_COST = 16
+};
+
+typedef struct fusion {
+  context *c;
+  kernel *k;
+  op_facts *facts;
+  int *last_use; /* By tensor. */
+} fusion;
+
+/* Chooses the loops of a run, innermost first, and returns the size of its body. */
+static double choose_loops(const run *r, const shared_loop *chosen[MAX_LOOPS], int *count) {
+  double body = 0;
+  for (int i = 0; i < r->length; i++) body += r->facts[i].instructions;
+  *count = 0;
+  for (int l = 0; l < r->loop_count && *count < MAX_LOOPS; l++) {
+    if (l > 0 && (body <= SMALL_BODY || r->loops[l].tabled)) continue;
+    chosen[(*count)++] = &r->loops[l];
+    body /= r->loops[l].extent;
+  }
+  return body;
+}
+
+static double entries(const op *o, const op_facts *facts, const view *v) {
+  return fmin((double)index_volume(o->space, view_indices(v)), facts->instructions);
+}
+
+static bool touched_before(const run *r, int end, const op *o, const view *v, bool only_writes) {
+  for (int e = 0; e < end; e++) {
+    const op *earlier = &r->ops[e];
+    if (views_overlap(v, o->space, &earlier->out, earlier->space)) return true;
+    for (int i = 0; i < earlier->inputs && !only_writes; i++) {
+      if (views_overlap(v, o->space, &earlier->in[i], earlier->space)) return true;
+    }
+  }
+  return false;
+}
+
+/* What the last operation of a run must load. */
+static double loads(const run *r) {
+  const int last = r->length - 1;
+  const op *o = &r->ops[last];
+  double total =
+      o->accumulate && !touched_before(r, last, o, &o->out, false) ? entries(o, &r->facts[last], &o->out) : 0;
+  for (int i = 0; i < o->inputs; i++) {
+    if (view_is_constant(&o->in[i]) || touched_before(r, last, o, &o->in[i], false)) continue;
+    total += entries(o, &r->facts[last], &o->in[i]);
+  }
+  return total;
+}
+
+static double stores(const fusion *f, const run *r, int end, const bool *first_write) {
+  double total = 0;
+  for (int i = 0; i < r->length; i++) {
+    const tensor *t = r->ops[i].out.tensor;
+    const bool outlives = t->storage != STORAGE_TEMPORARY || f->last_use[t->id] >= end;
+    if (first_write[i] && outlives) total += entries(&r->ops[i], &r->facts[i], &r->ops[i].out);
+  }
+  return total;
+}
+
+/* Finds the best stage that begins at `first`, given the least cost from every later operation to the end. */
+static int best_length(const fusion *f, int first, double *cost) {
+  const op *ops = f->k->ops.at;
+  int best = 1;
+  cost[first] = op_computes(&ops[first]) ? INFINITY : cost[first + 1];
+  if (!op_computes(&ops[first])) return best;
+  bool first_write[MAX_RUN];
+  double loaded = 0;
+  run r;
+  for (run_begin(&r, &ops[first], &f->facts[first]);; run_extend(&r)) {
+    const int end = first + r.length;
+    const shared_loop *chosen[MAX_LOOPS];
+    int loops = 0;
+    const double body = choose_loops(&r, chosen, &loops);
+    if (r.length > 1 && body > LARGE_BODY) return best;
+    spend(f->c, ops[first].where, 4 * r.length);
+    first_write[r.length - 1] = !touched_before(&r, r.length - 1, &ops[end - 1], &ops[end - 1].out, true);
+    loaded += loads(&r);
+    const double total = CALL_COST + body + loaded + stores(f, &r, end, first_write) + cost[end];
+    if (total <= cost[first]) cost[first] = total, best = r.length;
+    if (end == f->k->ops.count || !op_computes(&ops[end]) || r.length == MAX_RUN) return best;
+  }
+}
+
+static stage make_stage(const fusion *f, int first, int length) {
+  stage s = {.kind = STAGE_OTHER, .ops = &f->k->ops.at[first], .op_count = length};
+  if (!op_computes(s.ops)) return s;
+  run r;
+  run_begin(&r, s.ops, &f->facts[first]);
+  while (r.length < length) run_extend(&r);
+  const shared_loop *chosen[MAX_LOOPS];
+  if (choose_loops(&r, chosen, &s.loops) > LARGEST_BODY)
+    return (stage){.kind = STAGE_DENSE, .ops = s.ops, .op_count = 1};
+  loop_binding *bindings = NEW(f->c, loop_binding, length);
+  for (int l = 0; l < s.loops; l++) {
+    s.extent[l] = chosen[l]->extent;
+    for (int i = 0; i < length; i++) bindings[i].index[l] = (uint8_t)chosen[l]->index[i];
+  }
+  s.kind = STAGE_FUSED;
+  s.bindings = bindings;
+  return s;
+}
+
+void fuse_stages(context *c, kernel *k) {
+  const int count = k->ops.count;
+  fusion f = {c, k, NEW(c, op_facts, count), NEW(c, int, k->tensors.count)};
+  for (int i = 0; i < count; i++) {
+    const op *o = &k->ops.at[i];
+    f.facts[i] = loop_facts(c, o);
+    if (o->accumulate && o->out.tensor != NULL) f.last_use[o->out.tensor->id] = i;
+    for (int n = 0; n < o->inputs; n++) {
+      if (!view_is_constant(&o->in[n])) f.last_use[o->in[n].tensor->id] = i;
+    }
+  }
+  double *cost = NEW(c, double, count + 1);
+  int *length = NEW(c, int, count);
+  for (int first = count - 1; first >= 0; first--) length[first] = best_length(&f, first, cost);
+  for (int first = 0; first < count; first += length[first]) PUSH(c, k->stages, make_stage(&f, first, length[first]));
+}

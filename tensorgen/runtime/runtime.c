@@ -1,0 +1,110 @@
+#include "tensorgen/runtime.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { ALIGNMENT = 64 };
+
+bool tg_usable(const tg_program *p) {
+#if defined(__x86_64__)
+  if (strcmp(p->arch, "avx512") == 0) return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
+  if (strcmp(p->arch, "avx2") == 0) return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+#endif
+  return strcmp(p->arch, "portable") == 0;
+}
+
+const tg_kernel *tg_find_kernel(const tg_program *p, const char *name) {
+  for (int i = 0; i < p->kernel_count; i++) {
+    if (strcmp(p->kernels[i].name, name) == 0) return &p->kernels[i];
+  }
+  return NULL;
+}
+
+int tg_find_argument(const tg_kernel *k, const char *name) {
+  for (int i = 0; i < k->argument_count; i++) {
+    if (strcmp(k->arguments[i].name, name) == 0) return i;
+  }
+  return -1;
+}
+
+static int64_t lanes_of(const tg_program *p, const tg_argument *a) {
+  return a->storage == TG_SHARED || a->storage == TG_POOL ? 1 : p->lanes;
+}
+
+/* Of an element's first entry. The others follow at steps of lanes_of. */
+static int64_t position(const tg_program *p, const tg_argument *a, int64_t element) {
+  const int64_t lanes = lanes_of(p, a);
+  return element / lanes * lanes * a->stride + element % lanes;
+}
+
+size_t tg_bytes(const tg_program *p, const tg_argument *a, int64_t count) {
+  const int64_t lanes = lanes_of(p, a), padded = a->storage == TG_SHARED ? 1 : (count + lanes - 1) / lanes * lanes;
+  return (size_t)(padded * a->stride) * (a->storage >= TG_MAP ? sizeof(int32_t) : (size_t)p->real_bytes);
+}
+
+void *tg_allocate(const tg_program *p, const tg_argument *a, int64_t count) {
+  const size_t bytes = (tg_bytes(p, a, count) / ALIGNMENT + 1) * ALIGNMENT;
+  void *memory = aligned_alloc(ALIGNMENT, bytes);
+  return memory == NULL ? NULL : memset(memory, a->storage >= TG_MAP ? TG_NO_RECORD : 0, bytes);
+}
+
+void tg_pack(const tg_program *p, const tg_argument *a, void *packed, int64_t first, int64_t count,
+             const double *plain) {
+  const int64_t step = lanes_of(p, a);
+  for (int64_t element = first; element < first + count; element++) {
+    for (int64_t i = 0, at = position(p, a, element); i < a->size; i++, at += step) {
+      if (p->real_bytes == sizeof(double)) {
+        ((double *)packed)[at] = *plain++;
+      } else {
+        ((float *)packed)[at] = (float)*plain++;
+      }
+    }
+  }
+}
+
+void tg_unpack(const tg_program *p, const tg_argument *a, const void *packed, int64_t first, int64_t count,
+               double *plain) {
+  const int64_t step = lanes_of(p, a);
+  for (int64_t element = first; element < first + count; element++) {
+    for (int64_t i = 0, at = position(p, a, element); i < a->size; i++, at += step) {
+      *plain++ = p->real_bytes == sizeof(double) ? ((const double *)packed)[at] : ((const float *)packed)[at];
+    }
+  }
+}
+
+void tg_pack_map(const tg_program *p, const tg_argument *a, int32_t *packed, int64_t first, int64_t count,
+                 const int32_t *plain) {
+  for (int64_t element = first; element < first + count; element++) {
+    for (int64_t i = 0, at = position(p, a, element); i < a->size; i++, at += p->lanes) packed[at] = *plain++;
+  }
+}
+
+bool tg_pack_list(const tg_program *p, const tg_argument *a, int64_t elements, int64_t count, const int64_t *owner,
+                  const int32_t *plain, tg_list *out) {
+  *out = (tg_list){0};
+  if (count == 0) return true;
+  const int64_t blocks = tg_blocks(p, elements);
+  int32_t *length = calloc((size_t)elements, sizeof *length);
+  out->first = calloc((size_t)blocks + 1, sizeof *out->first);
+  if (length != NULL && out->first != NULL) {
+    for (int64_t i = 0; i < count; i++) {
+      int64_t *layers = &out->first[owner[i] / p->lanes + 1];
+      if (++length[owner[i]] > *layers) *layers = length[owner[i]];
+    }
+    for (int64_t b = 0; b < blocks; b++) out->first[b + 1] += out->first[b];
+    out->entries = tg_allocate(p, a, out->first[blocks] * p->lanes);
+  }
+  for (int64_t i = count - 1; i >= 0 && out->entries != NULL; i--) {
+    const int64_t layer = out->first[owner[i] / p->lanes] + --length[owner[i]];
+    tg_pack_map(p, a, out->entries, layer * p->lanes + owner[i] % p->lanes, 1, plain + i * a->size);
+  }
+  free(length);
+  if (out->entries == NULL) tg_list_free(out);
+  return out->entries != NULL;
+}
+
+void tg_list_free(tg_list *l) {
+  free(l->first);
+  free(l->entries);
+  *l = (tg_list){0};
+}

@@ -1,0 +1,66 @@
+/* The operations of generated code, on a vector of elements. It defines TG_VECTOR_BYTES first: 64 for AVX-512, 32 for
+ * AVX2, or 16 for the compiler's portable vectors. */
+#pragma once
+
+#include "tensorgen/real.h"
+
+#if TG_VECTOR_BYTES > 16
+#include <immintrin.h>
+#endif
+
+enum { TG_LANES = TG_VECTOR_BYTES / TG_REAL_BYTES };
+typedef tg_real tg_vector __attribute__((vector_size(TG_VECTOR_BYTES), may_alias));
+typedef tg_bits tg_mask __attribute__((vector_size(TG_VECTOR_BYTES)));
+
+#define TG_UNROLL _Pragma("GCC unroll 16")
+
+TG_INLINE tg_vector tg_splat(tg_real x) { return x - (tg_vector){0}; }
+
+TG_INLINE tg_vector tg_multiply_add(tg_vector a, tg_vector b, tg_vector c) {
+#if TG_VECTOR_BYTES == 64 && TG_REAL_BYTES == 8
+  return _mm512_fmadd_pd(a, b, c);
+#elif TG_VECTOR_BYTES == 64
+  return _mm512_fmadd_ps(a, b, c);
+#elif TG_VECTOR_BYTES == 32 && TG_REAL_BYTES == 8
+  return _mm256_fmadd_pd(a, b, c);
+#elif TG_VECTOR_BYTES == 32
+  return _mm256_fmadd_ps(a, b, c);
+#else
+  return a * b + c; /* Rounded twice, since not every CPU can fuse them. */
+#endif
+}
+
+TG_INLINE tg_vector tg_select(tg_mask where, tg_vector a, tg_vector b) {
+  return (tg_vector)((where & (tg_mask)a) | (~where & (tg_mask)b));
+}
+
+TG_INLINE tg_vector tg_abs(tg_vector a) { return (tg_vector)((tg_mask)a & ~(tg_mask)tg_splat(-(tg_real)0)); }
+TG_INLINE tg_vector tg_divide(tg_vector a, tg_vector b) { return a / b; }
+
+/* Only a NaN differs from itself. These two pass it on. */
+TG_INLINE tg_vector tg_max(tg_vector a, tg_vector b) { return tg_select((tg_mask)((a > b) | (a != a)), a, b); }
+TG_INLINE tg_vector tg_min(tg_vector a, tg_vector b) { return tg_select((tg_mask)((a < b) | (a != a)), a, b); }
+
+TG_INLINE tg_vector tg_less(tg_vector a, tg_vector b) { return tg_select((tg_mask)(a < b), tg_splat(1), tg_splat(0)); }
+TG_INLINE tg_vector tg_finite(tg_vector a) { return tg_less(tg_abs(a), tg_splat(INFINITY)); }
+
+#define TG_LANE_BY_LANE(name)                                                                                          \
+  static inline tg_vector tg_##name(tg_vector a) {                                                                     \
+    for (int lane = 0; lane < TG_LANES; lane++) a[lane] = TG_MATH(name)(a[lane]);                                      \
+    return a;                                                                                                          \
+  }
+TG_LANE_BY_LANE(sqrt)
+TG_LANE_BY_LANE(exp)
+TG_LANE_BY_LANE(log)
+TG_LANE_BY_LANE(sin)
+TG_LANE_BY_LANE(cos)
+TG_LANE_BY_LANE(tanh)
+TG_LANE_BY_LANE(floor)
+
+static inline tg_vector tg_pow(tg_vector a, tg_vector b) {
+  for (int lane = 0; lane < TG_LANES; lane++) a[lane] = TG_MATH(pow)(a[lane], b[lane]);
+  return a;
+}
+
+#include "tensorgen/vector_queue.h"
+#include "tensorgen/vector_records.h"

@@ -1,0 +1,50 @@
+/* Part of vector.h: a queue of the cache lines that the next block needs. They are addresses as integers, since one
+ * may lie outside any array; a prefetch of such an address does nothing. */
+#pragma once
+
+enum { TG_LINE = 64 };
+
+/* A stage may read up to `slack` entries past `end`, so those always hold some address. */
+typedef struct tg_queue {
+  uintptr_t *start, *next, *end, *limit;
+} tg_queue;
+
+TG_INLINE void tg_prefetch(uintptr_t line) { __builtin_prefetch((const void *)line, 0, 2); }
+
+TG_INLINE tg_queue tg_queue_new(uintptr_t *lines, int room, int slack) {
+  for (int i = 0; i < room + slack; i++) lines[i] = (uintptr_t)lines;
+  return (tg_queue){lines, lines, lines, lines + room};
+}
+
+TG_INLINE void tg_queue_clear(tg_queue *q) { q->next = q->end = q->start; }
+
+TG_INLINE const uintptr_t *tg_queue_take(tg_queue *q, int count) {
+  const uintptr_t *taken = q->next;
+  q->next = q->end - q->next < count ? q->end : q->next + count;
+  return taken;
+}
+
+TG_INLINE void tg_queue_add(tg_queue *q, uintptr_t address, int count) {
+  typedef uintptr_t addresses __attribute__((vector_size(TG_VECTOR_BYTES)));
+  enum { WIDTH = sizeof(addresses) / sizeof(uintptr_t) };
+  if (q->limit - q->end < count + WIDTH) return;
+  addresses lines;
+  TG_UNROLL for (int i = 0; i < WIDTH; i++) lines[i] = (uintptr_t)i * TG_LINE;
+  lines += address;
+  for (int i = 0; i < count; i += WIDTH, lines += WIDTH * TG_LINE) memcpy(q->end + i, &lines, sizeof lines);
+  q->end += count;
+}
+
+static inline void tg_queue_records(tg_queue *q, const int32_t *entry, const tg_real *pool, ptrdiff_t stride,
+                                    int lines) {
+  for (int lane = 0; lane < TG_LANES; lane++) {
+    if (entry[lane] >= 0) tg_queue_add(q, (uintptr_t)(pool + entry[lane] * stride), lines);
+  }
+}
+
+static inline void tg_queue_list(tg_queue *q, const tg_list *list, int64_t block, int size, int entry,
+                                 const tg_real *pool, ptrdiff_t stride, int lines) {
+  for (int64_t layer = tg_list_begin(list, block); layer < tg_list_begin(list, block + 1); layer++) {
+    tg_queue_records(q, list->entries + (layer * size + entry) * TG_LANES, pool, stride, lines);
+  }
+}

@@ -1,0 +1,113 @@
+/* Part of vector.h: moves records between a pool and the lanes of vectors, a square tile at a time. */
+#pragma once
+
+#if TG_VECTOR_BYTES > 16
+
+#if TG_VECTOR_BYTES == 64
+#define TG_X86(name) _mm512_##name
+typedef __m512d tg_doubles;
+#define TG_EVEN_QUARTERS(a, b) _mm512_shuffle_f64x2((tg_doubles)(a), (tg_doubles)(b), 0x88)
+#define TG_ODD_QUARTERS(a, b) _mm512_shuffle_f64x2((tg_doubles)(a), (tg_doubles)(b), 0xDD)
+#else
+#define TG_X86(name) _mm256_##name
+typedef __m256d tg_doubles;
+#define TG_EVEN_QUARTERS(a, b) _mm256_permute2f128_pd((tg_doubles)(a), (tg_doubles)(b), 0x20)
+#define TG_ODD_QUARTERS(a, b) _mm256_permute2f128_pd((tg_doubles)(a), (tg_doubles)(b), 0x31)
+#endif
+
+/* Transposes the squares of 16 bytes a side, then moves those squares as wholes. */
+TG_INLINE void tg_transpose(tg_vector v[TG_LANES]) {
+  enum { SQUARE = 16 / TG_REAL_BYTES };
+  TG_UNROLL for (int i = 0; i < TG_LANES; i += SQUARE) {
+#if TG_REAL_BYTES == 8
+    const tg_vector low = TG_X86(unpacklo_pd)(v[i], v[i + 1]), high = TG_X86(unpackhi_pd)(v[i], v[i + 1]);
+    v[i] = low, v[i + 1] = high;
+#else
+    const tg_vector a = TG_X86(unpacklo_ps)(v[i], v[i + 1]), b = TG_X86(unpacklo_ps)(v[i + 2], v[i + 3]);
+    const tg_vector c = TG_X86(unpackhi_ps)(v[i], v[i + 1]), d = TG_X86(unpackhi_ps)(v[i + 2], v[i + 3]);
+    v[i] = TG_X86(shuffle_ps)(a, b, 0x44), v[i + 1] = TG_X86(shuffle_ps)(a, b, 0xEE);
+    v[i + 2] = TG_X86(shuffle_ps)(c, d, 0x44), v[i + 3] = TG_X86(shuffle_ps)(c, d, 0xEE);
+#endif
+  }
+  TG_UNROLL for (int round = 0; round < TG_VECTOR_BYTES / 32; round++) {
+    const int distance = SQUARE << round;
+    TG_UNROLL for (int i = 0; i < TG_LANES; i++) {
+      if ((i & distance) != 0) continue;
+      const tg_vector a = v[i], b = v[i + distance];
+      v[i] = (tg_vector)TG_EVEN_QUARTERS(a, b), v[i + distance] = (tg_vector)TG_ODD_QUARTERS(a, b);
+    }
+  }
+}
+
+#else
+
+TG_INLINE void tg_transpose(tg_vector v[TG_LANES]) {
+  tg_vector old[TG_LANES];
+  TG_UNROLL for (int i = 0; i < TG_LANES; i++) old[i] = v[i];
+  TG_UNROLL for (int i = 0; i < TG_LANES; i++) { TG_UNROLL for (int j = 0; j < TG_LANES; j++) v[i][j] = old[j][i]; }
+}
+
+#endif
+
+/* The width of a record's last tile. It may run into the record's padding, but not into the next record. */
+TG_INLINE int tg_tail_width(int size, ptrdiff_t stride) {
+  return size - size % TG_LANES + TG_LANES <= stride ? TG_LANES : size % TG_LANES;
+}
+
+/* `count` vectors from entry `first` on, of which each record has `width` in memory. */
+TG_INLINE void tg_gather_tile(tg_vector *restrict values, const tg_real *const record[TG_LANES], int first, int count,
+                              int width) {
+  tg_vector tile[TG_LANES];
+  TG_UNROLL for (int lane = 0; lane < TG_LANES; lane++) {
+    tg_vector row = {0};
+    memcpy(&row, record[lane] + first, (size_t)width * sizeof(tg_real));
+    tile[lane] = row;
+  }
+  tg_transpose(tile);
+  TG_UNROLL for (int i = 0; i < count; i++) values[first + i] = tile[i];
+}
+
+TG_INLINE void tg_scatter_tile(const tg_vector *restrict values, tg_real *const record[TG_LANES], int first, int count,
+                               int width, bool add) {
+  tg_vector tile[TG_LANES];
+  TG_UNROLL for (int i = 0; i < TG_LANES; i++) tile[i] = i < count ? values[first + i] : (tg_vector){0};
+  tg_transpose(tile);
+  TG_UNROLL for (int lane = 0; lane < TG_LANES; lane++) {
+    tg_vector row = {0};
+    if (add) memcpy(&row, record[lane] + first, (size_t)width * sizeof(tg_real));
+    if (add) tile[lane] += row;
+    row = tile[lane];
+    memcpy(record[lane] + first, &row, (size_t)width * sizeof(tg_real));
+  }
+}
+
+/* These are macros so that a lane without a record gets a stand-in of the right size. */
+#define tg_gather(values, pool, entry, size, stride)                                                                   \
+  static const _Alignas(64) tg_real nothing[stride];                                                                   \
+  tg_gather_or(values, pool, entry, size, stride, nothing)
+#define tg_scatter(values, pool, entry, size, stride)                                                                  \
+  _Alignas(64) tg_real nowhere[stride];                                                                                \
+  tg_scatter_or(values, pool, entry, size, stride, nowhere, false)
+#define tg_scatter_add(values, pool, entry, size, stride)                                                              \
+  _Alignas(64) tg_real nowhere[stride] = {0};                                                                          \
+  tg_scatter_or(values, pool, entry, size, stride, nowhere, true)
+
+TG_INLINE void tg_gather_or(tg_vector *restrict values, const tg_real *pool, const int32_t *entry, int size,
+                            ptrdiff_t stride, const tg_real *nothing) {
+  const tg_real *record[TG_LANES];
+  TG_UNROLL for (int lane = 0; lane < TG_LANES; lane++) record[lane] =
+      entry[lane] < 0 ? nothing : pool + entry[lane] * stride;
+  const int whole = size - size % TG_LANES;
+  for (int first = 0; first < whole; first += TG_LANES) tg_gather_tile(values, record, first, TG_LANES, TG_LANES);
+  if (whole < size) tg_gather_tile(values, record, whole, size - whole, tg_tail_width(size, stride));
+}
+
+TG_INLINE void tg_scatter_or(const tg_vector *restrict values, tg_real *pool, const int32_t *entry, int size,
+                             ptrdiff_t stride, tg_real *nowhere, bool add) {
+  tg_real *record[TG_LANES];
+  TG_UNROLL for (int lane = 0; lane < TG_LANES; lane++) record[lane] =
+      entry[lane] < 0 ? nowhere : pool + entry[lane] * stride;
+  const int whole = size - size % TG_LANES;
+  for (int first = 0; first < whole; first += TG_LANES) tg_scatter_tile(values, record, first, TG_LANES, TG_LANES, add);
+  if (whole < size) tg_scatter_tile(values, record, whole, size - whole, tg_tail_width(size, stride), add);
+}
