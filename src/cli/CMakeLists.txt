@@ -1,6 +1,3 @@
-if(NOT TARGET seissolc_solver)
-  return()
-endif()
 seissolc_module(cli SOURCES messages.c options.c progress.c USES seissolc_base)
 
 add_executable(seissolc main.c proxy.c)

@@ -3,9 +3,6 @@ if(NOT SEISSOLC_IO)
 endif()
 include(mesh_formats.cmake)
 
-if(NOT TARGET seissolc_solver)
-  return()
-endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 seissolc_module(io

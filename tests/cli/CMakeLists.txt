@@ -1,7 +1,3 @@
-if(NOT TARGET seissolc)
-  return()
-endif()
-
 # These tests start the program as a user does.
 function(seissolc_program_test name)
   seissolc_test(${name} SOURCES program.c ../io/scratch.c ${ARGN})

@@ -1,4 +1,4 @@
-if(NOT TARGET seissolc_io)
+if(NOT SEISSOLC_IO)
   return()
 endif()
 seissolc_test(io
