@@ -1,0 +1,50 @@
+#include "graph.h"
+
+#include "capture.h"
+#include "handle.h"
+#include "stream.h"
+
+#include <string.h>
+
+struct CUgraph_st {
+  handle handle;
+  int count;
+  work sequence[];
+};
+
+struct CUgraphExec_st {
+  handle handle;
+  cudaGraph_t graph; /* A destroyed graph keeps its work. */
+  mark last_launch;
+};
+
+cudaGraph_t graph_create(const work *sequence, int count) {
+  const size_t bytes = (size_t)count * sizeof *sequence;
+  cudaGraph_t graph = handle_create(sizeof *graph + bytes);
+  graph->count = count;
+  memcpy(graph->sequence, sequence, bytes);
+  return graph;
+}
+
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t *pGraphExec, cudaGraph_t graph, unsigned long long flags) {
+  TRY(device_enter());
+  TRY(handle_check(graph));
+  if (flags != 0) return device_refuse(cudaErrorNotSupported, "flags for cudaGraphInstantiate");
+  *pGraphExec = handle_create(sizeof **pGraphExec);
+  (*pGraphExec)->graph = graph;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream) {
+  TRY(stream_enter(&stream));
+  TRY(handle_check(graphExec));
+  if (capture_has(stream)) return device_refuse(cudaErrorStreamCaptureUnsupported, "a graph launch was captured");
+  TRY(stream_submit(stream, (work){WORK_WAIT, .wait = graphExec->last_launch}));
+  for (int i = 0; i < graphExec->graph->count; i++) TRY(stream_submit(stream, graphExec->graph->sequence[i]));
+  graphExec->last_launch = stream_end(stream);
+  standin_count.graph_launches++;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGraphDestroy(cudaGraph_t graph) { return handle_destroy(graph); }
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graphExec) { return handle_destroy(graphExec); }

@@ -1,0 +1,36 @@
+/* The words of CUDA's device code, so that a C compiler can build a generated .cu file for the stand-in. */
+#pragma once
+
+#include "cuda_runtime_api.h"
+
+#include <math.h>
+
+void standin_barrier(int line);
+
+// NOLINTBEGIN(bugprone-reserved-identifier): CUDA chose these names.
+#define __global__
+#define __device__
+#define __shared__
+#define __noinline__ __attribute__((noinline))
+#define __forceinline__ inline __attribute__((always_inline))
+#define __launch_bounds__(threads, blocks)
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __syncthreads() standin_barrier(__LINE__)
+// NOLINTEND(bugprone-reserved-identifier)
+
+extern dim3 threadIdx, blockIdx;
+
+/* Threads change only at barriers, so every addition is atomic. */
+static inline float standin_add_float(float *to, float value) {
+  const float old = *to;
+  *to = old + value;
+  return old;
+}
+
+static inline double standin_add_double(double *to, double value) {
+  const double old = *to;
+  *to = old + value;
+  return old;
+}
+
+#define atomicAdd(to, value) _Generic(*(to), float : standin_add_float, double : standin_add_double)(to, value)

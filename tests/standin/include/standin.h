@@ -1,0 +1,50 @@
+/* Controls the stand-in for the CUDA runtime: one sm_80 card, played by the calling thread. It is for tests only, and
+ * makes what CUDA leaves open turn out badly:
+ *
+ * - A block's threads run one after another from barrier to barrier, so a missing barrier changes the result.
+ * - Fresh device, pinned and shared memory holds NaN, or a huge number if read as an integer.
+ * - The host dies of SIGSEGV if it touches device memory. A kernel fails if it strays from an allocation or from its
+ *   shared memory, if its launch leads to host memory, or if its threads part ways at a barrier.
+ * - Work runs only when the host waits for it, or for something that depends on it.
+ *
+ * A broken rule is explained on standard error. Unlike CUDA, the stand-in serves one host thread and one capture at
+ * a time, and forbids the legacy stream during any capture. It does not check __launch_bounds__. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum standin_machine { STANDIN_ONE_CARD, STANDIN_NO_DRIVER, STANDIN_NO_CARD } standin_machine;
+
+typedef struct standin_settings {
+  standin_machine machine;
+  size_t memory;        /* Of the card, in bytes. */
+  bool reverse;         /* The order of threads, blocks and a graph's branches. STANDIN_ORDER=reverse sets it. */
+  bool eager;           /* Work runs as soon as it is queued: the other extreme of what a card may do. */
+  int64_t failing_call; /* The call that brings `calls` to this fails. If it releases something, it still does. */
+  int skipped_barrier;  /* __syncthreads() does nothing on this source line. */
+} standin_settings;
+
+typedef struct standin_counts {
+  int64_t calls, broken_rules;
+  int64_t launches, graph_launches, captures; /* Calls. A captured launch is not counted. */
+  int64_t kernels_run;
+  int64_t waits;  /* Calls that hold the host until the card has done some work. */
+  int64_t stalls; /* Those waits after which the card has no work left. */
+  int64_t bytes_to_device, bytes_to_host;
+} standin_counts;
+
+/* What has been made and not yet released. */
+typedef struct standin_holdings {
+  int64_t allocations, handles; /* Device and pinned memory; streams, events and graphs. */
+  size_t device_bytes;
+} standin_holdings;
+
+/* A test may change the first two at any time. */
+extern standin_settings standin;
+extern standin_counts standin_count;
+extern standin_holdings standin_held;
+
+/* Gives the source lines of up to `room` barriers reached since the last call, in order of first arrival. */
+int standin_take_barriers(int *lines, int room);

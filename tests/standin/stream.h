@@ -1,0 +1,18 @@
+/* Queues of work, which runs as late as it can. */
+#pragma once
+
+#include "work.h"
+
+/* Starts a call that names a stream, and replaces NULL by the legacy stream. */
+cudaError_t stream_enter(cudaStream_t *stream);
+bool stream_is_legacy(cudaStream_t stream);
+
+/* Queues the work, or records it if the stream is being captured. */
+cudaError_t stream_submit(cudaStream_t stream, work w);
+
+/* The mark after all that the stream has been given. */
+mark stream_end(cudaStream_t stream);
+
+/* The host waits. A zeroed mark is always done. */
+cudaError_t stream_finish(mark m);
+cudaError_t stream_finish_all(void);
