@@ -2,7 +2,7 @@
 # Units are SI; x is east, y north and z up. Paths are relative to this file.
 #
 #   build/bin/seissolc configs/box.yaml --check
-#   build/bin/seissolc configs/box.yaml --set order=4
+#   build/bin/seissolc configs/box.yaml --set order=6
 mesh:
   box:
     x: [-3000, 3000]
@@ -14,10 +14,10 @@ mesh:
 
 boundaries: {top: free_surface, sides: absorbing, bottom: absorbing} # These are the defaults.
 
-order: 5 # 2 to 7. A higher order resolves shorter waves on the same cells.
+order: 4 # 2 to 7. A higher order resolves shorter waves on the same cells.
 precision: double # or single
 end_time: 3.0
-time_stepping: {cfl: 0.5, rate: auto} # Rate 1 gives all cells the same step.
+time_stepping: {rate: auto} # Rate 1 gives all cells the same step.
 
 materials: # vp and vs, or lambda and mu. vs 0 is a fluid.
   - {group: 1, rho: 2700, vp: 6000, vs: 3464}

@@ -3,7 +3,7 @@
 mesh:
   file: ../meshes/hill.msh # Rock (group 1) with a hill 400 m high, under air (group 2). The outer faces absorb.
 order: 6
-end_time: 5.0
+end_time: 7.0
 materials:
   - {group: 1, rho: 2400, vp: 2800, vs: 1600}
   - {group: 2, rho: 1.225, vp: 340, vs: 0}
@@ -13,7 +13,7 @@ sources:
     dip: 45
     rake: 90
     magnitude: 3.0
-    time_function: {gaussian: {center: 1.5, sigma: 0.3}}
+    time_function: {gaussian: {center: 2.5, sigma: 0.5}}
 receivers:
   interval: 0.01
   points:

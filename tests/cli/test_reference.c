@@ -46,8 +46,6 @@ Test(reference, as_it_is) { compare_with_seissol("as it is", "", SAME_SCHEME, fa
 
 Test(reference, single) { compare_with_seissol("single", "--set precision=single", SAME_SCHEME + SINGLE, false); }
 
-Test(reference, rate_2) { compare_with_seissol("rate 2", "--set time_stepping.rate=2", LOCAL_STEPS, true); }
-
 Test(reference, rate_3) { compare_with_seissol("rate 3", "--set time_stepping.rate=3", LOCAL_STEPS, true); }
 
 Test(reference, rate_auto) { compare_with_seissol("rate auto", "--set time_stepping.rate=auto", LOCAL_STEPS, true); }
@@ -108,7 +106,7 @@ static const char *moved_settings(const char *name, double *scale) {
   return settings;
 }
 
-Test(reference, magnitude_7_in_utm_coordinates) {
+Test(reference, rate_2_at_magnitude_7_in_utm_coordinates) {
   need_cases();
   for (int i = 0; i < COUNT(cases); i++) {
     write_moved_mesh(formatted("%s/%s/mesh.msh", REFERENCE, cases[i]), "moved.msh");
