@@ -1,0 +1,18 @@
+/* The proxy solves a real problem while it is timed. */
+#include "scene.h"
+#include "solver/proxy.h"
+
+static proxy_result run(int order, precision p, int64_t elements) {
+  proxy_result result;
+  MUST(proxy_run(&(proxy_request){.order = order, .precision = p, .elements = elements, .steps = 20}, &result, &err));
+  cr_log_info("the proxy at order %d on %d cells is off by %.1e", order, (int)result.elements, result.error);
+  cr_expect(result.flops_per_update > 0 && result.bytes_per_element > 0);
+  return result;
+}
+
+Test(proxy, its_error_is_small_and_falls_with_the_order) {
+  const proxy_result low = run(2, PRECISION_DOUBLE, 3072), high = run(4, PRECISION_DOUBLE, 3072);
+  cr_expect_eq(high.elements, 3072);
+  cr_expect(0 < high.error && high.error < 0.01 && high.error < low.error / 10);
+  cr_expect_float_eq(run(4, PRECISION_SINGLE, 3072).error, high.error, 1e-5);
+}
