@@ -1,0 +1,64 @@
+include(${PROJECT_SOURCE_DIR}/tensorgen/examples/examples.cmake)
+
+# Random kernels, and naive loops for the same. For a longer hunt, configure with other values.
+set(TENSORGEN_RANDOM_SEED 1 CACHE STRING "Number of the first random kernel")
+set(TENSORGEN_RANDOM_COUNT 60 CACHE STRING "How many random kernels to test")
+add_executable(draw_kernels random/access.c random/expressions.c random/main.c random/statements.c random/tensors.c)
+set_target_properties(draw_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set(random ${CMAKE_CURRENT_BINARY_DIR}/generated/random)
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/generated)
+add_custom_command(
+  OUTPUT ${random}.tg ${random}_naive.c DEPENDS draw_kernels VERBATIM
+  COMMAND draw_kernels ${TENSORGEN_RANDOM_SEED} ${TENSORGEN_RANDOM_COUNT} ${random}.tg ${random}_naive.c)
+add_library(naive_kernels STATIC random/naive.c ${random}_naive.c)
+target_include_directories(naive_kernels PRIVATE random)
+set_source_files_properties(${random}_naive.c PROPERTIES COMPILE_OPTIONS "-O0;-w;-fno-sanitize=all")
+
+# test_random(LABEL LEVEL option...) compares the random kernels, generated with those options of tensorgen_add_program
+# and compiled at that optimisation level, with the naive loops.
+function(test_random label level)
+  set(program random_${label})
+  tensorgen_add_program(${program} SOURCE ${random}.tg ${ARGN})
+  add_dependencies(${program} naive_kernels)
+  target_compile_options(${program} PRIVATE $<$<COMPILE_LANGUAGE:C>:${level}>)
+  add_executable(test_${program} random/compare.c)
+  set_target_properties(test_${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_compile_definitions(test_${program} PRIVATE PROGRAM=${program})
+  target_link_libraries(test_${program} PRIVATE ${program} naive_kernels m)
+  add_test(NAME ${program} COMMAND test_${program})
+  set_tests_properties(${program} PROPERTIES LABELS quick SKIP_RETURN_CODE 77 ENVIRONMENT OMP_NUM_THREADS=1)
+endfunction()
+
+# test_examples(LABEL option...) compares each example with the reference back end, and with its known answers.
+function(test_examples label)
+  list(TRANSFORM TENSORGEN_EXAMPLES REPLACE "(.+)" "example_\\1.c" OUTPUT_VARIABLE sources)
+  seissolc_test(examples_${label} SOURCES arguments.c ${sources})
+  foreach(example IN LISTS TENSORGEN_EXAMPLES)
+    set(program ${example}_${label})
+    tensorgen_add_program(${program} SOURCE ${TENSORGEN_EXAMPLE_${example}_SOURCE} ${ARGN} TEST
+                          PARAMS ${TENSORGEN_EXAMPLE_${example}_PARAMS})
+    target_compile_options(${program} PRIVATE $<$<COMPILE_LANGUAGE:C>:-O1>)
+    set_tests_properties(${program} PROPERTIES LABELS quick)
+    target_compile_definitions(test_examples_${label} PRIVATE EXAMPLE_${example}=${program})
+    target_link_libraries(test_examples_${label} PRIVATE ${program})
+  endforeach()
+endfunction()
+
+function(test_backend label)
+  test_random(${label} -O1 ${ARGN})
+  test_examples(${label} ${ARGN})
+endfunction()
+
+test_random(reference_double -O0 BACKEND reference)
+test_backend(simd BACKEND simd)
+# Sanitized code takes several times as long to compile.
+if(NOT SEISSOLC_SANITIZE)
+  test_random(reference_single -O0 BACKEND reference PRECISION single)
+  test_random(portable_double -O1 ARCH portable)
+  test_random(portable_single -O1 ARCH portable PRECISION single)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    test_random(avx2_double -O1 ARCH avx2)
+    test_random(avx2_single -O1 ARCH avx2 PRECISION single)
+    test_random(avx512_single -O1 ARCH avx512 PRECISION single)
+  endif()
+endif()

@@ -1,0 +1,33 @@
+/* A program's arguments by name, for tests that call kernels. Any failure here fails the test. */
+#pragma once
+
+#include <tensorgen/loop.h>
+
+enum { MAX_ARGUMENTS = 16 };
+
+/* Start one as {&program, elements}. Kernels share the arguments that have the same name. */
+typedef struct arguments {
+  const tg_program *program;
+  int64_t elements;
+  int count;
+  struct {
+    const tg_argument *argument;
+    void *packed;
+  } known[MAX_ARGUMENTS];
+} arguments;
+
+/* `count` is of elements or records. NULL values give zeros. These skip the test if the CPU cannot run the program. */
+void give_values(arguments *all, const char *name, int64_t count, const double *values);
+void give_map(arguments *all, const char *name, const int32_t *entries);
+void take_values(const arguments *all, const char *name, int64_t count, double *values);
+
+/* Lists the arguments in the kernel's order. */
+const tg_kernel *bind_kernel(const arguments *all, const char *name, void *bound[MAX_ARGUMENTS]);
+void run_kernel(const arguments *all, const char *name);
+void free_arguments(arguments *all);
+
+/* Fills with seeded values from -1 to 1 that are exact in single precision. */
+void fill_at_random(double *values, size_t bytes);
+
+/* For results near 1: 1e-12 in double, and 1e-4 in single. */
+double tolerance_of(const tg_program *p);
