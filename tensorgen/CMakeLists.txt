@@ -23,10 +23,13 @@ tensorgen_layer(syntax USES support SOURCES lexer.c parse.c parse_expression.c t
 tensorgen_layer(ir USES support SOURCES function.c op.c print.c program.c stage.c tensor.c)
 tensorgen_layer(check USES syntax ir SOURCES assignment.c constant.c effects.c expression.c kernel.c matrix_file.c
                 number.c reference.c scope.c statement.c)
-tensorgen_layer(passes USES ir SOURCES colour.c contraction.c cost.c fuse.c graph.c hoist.c loops.c order.c pattern.c
-                pipeline.c plain.c sparsity.c unroll.c)
-tensorgen_layer(emit USES passes SOURCES dense.c driver.c fused.c header.c prefetch.c source.c table.c target.c)
+tensorgen_layer(passes USES ir SOURCES barriers.c colour.c contraction.c cost.c footprint.c fuse.c gemm.c gpu_cost.c
+                graph.c hoist.c loops.c order.c pattern.c pipeline.c plain.c schedule.c share.c sparsity.c unroll.c)
+tensorgen_layer(emit USES passes SOURCES body.c cpu_gemm.c cpu_kernel.c cpu_prefetch.c cpu_stage.c gpu_kernel.c
+                gpu_stage.c header.c source.c table.c target.c)
 tensorgen_layer(driver USES check emit SOURCES compile.c)
+
+tensorgen_layer(chain USES driver SOURCES chain.c)
 
 add_executable(tensorgen driver/main.c)
 target_link_libraries(tensorgen PRIVATE tensorgen_driver)
@@ -39,3 +42,23 @@ target_compile_features(tensorgen_runtime PUBLIC c_std_11)
 target_link_libraries(tensorgen_runtime PUBLIC m PRIVATE OpenMP::OpenMP_C)
 
 include(cmake/Tensorgen.cmake)
+
+if(CMAKE_CUDA_COMPILER_LOADED)
+  find_package(CUDAToolkit REQUIRED)
+  tensorgen_add_cuda_runtime(tensorgen_cuda CUDA::cudart_static)
+endif()
+
+# libxsmm 1.17 has only static libraries, and needs xsmmnoblas after xsmm. Later versions lack the calls used here.
+find_path(LIBXSMM_INCLUDE_DIR libxsmm.h)
+find_library(LIBXSMM_LIBRARY xsmm)
+find_library(LIBXSMM_NOBLAS_LIBRARY xsmmnoblas)
+if(LIBXSMM_INCLUDE_DIR AND LIBXSMM_LIBRARY AND LIBXSMM_NOBLAS_LIBRARY)
+  file(STRINGS ${LIBXSMM_INCLUDE_DIR}/libxsmm.h has_packed_kernels REGEX "libxsmm_create_xcsc_soa")
+endif()
+if(has_packed_kernels)
+  find_package(Threads REQUIRED)
+  add_library(tensorgen_libxsmm STATIC runtime/gemm.c)
+  target_include_directories(tensorgen_libxsmm SYSTEM PRIVATE ${LIBXSMM_INCLUDE_DIR})
+  target_link_libraries(tensorgen_libxsmm PUBLIC tensorgen_runtime Threads::Threads
+                        PRIVATE ${LIBXSMM_LIBRARY} ${LIBXSMM_NOBLAS_LIBRARY} ${CMAKE_DL_LIBS})
+endif()

@@ -31,13 +31,11 @@ static status read_precision(precision *out, error *err) {
 }
 
 static status read_request(int argc, char **argv, proxy_request *request, bool *json, error *err) {
-  static const struct option options[] = {{"order", required_argument, NULL, 'o'},
-                                          {"precision", required_argument, NULL, 'p'},
-                                          {"backend", required_argument, NULL, 'b'},
-                                          {"elements", required_argument, NULL, 'e'},
-                                          {"steps", required_argument, NULL, 's'},
-                                          {"json", no_argument, NULL, 'j'},
-                                          {0}};
+  static const struct option options[] = {
+      {"order", required_argument, NULL, 'o'},   {"precision", required_argument, NULL, 'p'},
+      {"backend", required_argument, NULL, 'b'}, {"elements", required_argument, NULL, 'e'},
+      {"steps", required_argument, NULL, 's'},   {"no-graphs", no_argument, NULL, 'g'},
+      {"json", no_argument, NULL, 'j'},          {0}};
   int64_t order = request->order;
   int option = 0;
   status st = OK;
@@ -48,6 +46,7 @@ static status read_request(int argc, char **argv, proxy_request *request, bool *
     case 'b': request->backend = optarg; break;
     case 'e': st = read_count("--elements", 1, MAX_LOCAL_CELLS, &request->elements, err); break;
     case 's': st = read_count("--steps", 1, MAX_STEPS, &request->steps, err); break;
+    case 'g': request->plain_launches = true; break;
     case 'j': *json = true; break;
     default: st = fail(err, BAD_INPUT, "proxy takes only options, but found '%.60s'; see seissolc --help", optarg);
     }
@@ -59,7 +58,7 @@ static status read_request(int argc, char **argv, proxy_request *request, bool *
 static void print_json(const proxy_request *q, const proxy_result *r) {
   printf("{\"format_version\": 1, \"version\": \"" SEISSOLC_VERSION "\", \"order\": %d, \"precision\": \"%s\", "
          "\"backend\": \"%s\", \"arch\": \"%s\", \"threads\": %d, \"elements\": %" PRId64 ", \"steps\": %" PRId64 ", ",
-         q->order, precision_names[q->precision], r->backend, r->arch, r->threads, r->elements, q->steps);
+         q->order, precision_names[q->precision], r->backend, r->arch, r->threads, r->elements, r->steps);
   printf("\"seconds\": %.6g, \"us_per_update\": %.6g, \"gflops\": %.6g, \"flops_per_update\": %.10g, "
          "\"bytes_per_element\": %.10g, \"error\": %.6g}\n",
          r->seconds, r->us_per_update, r->gflops, r->flops_per_update, r->bytes_per_element, r->error);
@@ -68,7 +67,7 @@ static void print_json(const proxy_request *q, const proxy_result *r) {
 static void print_text(const proxy_request *q, const proxy_result *r) {
   printf("scheme     order %d, %s precision\n", q->order, precision_names[q->precision]);
   printf("back end   %s (%s), %d thread%s\n", r->backend, r->arch, r->threads, r->threads == 1 ? "" : "s");
-  printf("work       %" PRId64 " cells, %" PRId64 " steps, %.3g s\n", r->elements, q->steps, r->seconds);
+  printf("work       %" PRId64 " cells, %" PRId64 " steps, %.3g s\n", r->elements, r->steps, r->seconds);
   printf("update     %.4g us, %.0f flops, %.4g GFLOP/s\n", r->us_per_update, r->flops_per_update, r->gflops);
   printf("memory     %.0f bytes a cell\n", r->bytes_per_element);
   printf("error      %.2g of the waves' amplitude\n", r->error);

@@ -20,7 +20,7 @@ static status step_to_end(solver *s, seismograms *records, double end_time, erro
   double flushed = start;
   status st = OK;
   solver_report now = solver_describe(s);
-  for (int64_t stride = 1; st == OK && now.tick < now.end_tick;) {
+  for (int64_t stride = now.batch_ticks; st == OK && now.tick < now.end_tick;) {
     const double before = clock_seconds();
     st = solver_advance(s, stride, err);
     now = solver_describe(s);

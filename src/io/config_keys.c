@@ -52,7 +52,7 @@ static const config_key boundary_kind = {CHOICE("", boundary_kinds, "a kind of b
 static const key_choice precisions[] = {{"double", PRECISION_DOUBLE}, {"single", PRECISION_SINGLE}, {0}};
 
 static const config_key stepping_keys[] = {
-    {NUMBER("cfl", fraction, "the Courant number"), .fallback = "0.5"},
+    {NUMBER("cfl", fraction, "the Courant number")},
     {INTEGER("rate", rates, "the ratio of one cluster's step to the next finer one's"), .automatic = true},
     {NUMBER("dt", positive, "the smallest step in s"), .automatic = true},
     {INTEGER("clusters", cluster_counts, "the most clusters to use"), .automatic = true},
@@ -116,12 +116,17 @@ static const config_key receiver_keys[] = {
 static const config_key output_keys[] = {
     {TEXT("directory", "the folder for the results"), .fallback = "out", .mistaken = "folder"}, {0}};
 
+static const key_choice switches[] = {{"true", true}, {"false", false}, {0}};
+static const config_key gpu_keys[] = {
+    {CHOICE("graphs", switches, "whether launches are replayed from graphs"), .fallback = "true"}, {0}};
+
 static const config_key root_keys[] = {
     {MAP("mesh", mesh_keys, "a mesh, as {file: mesh.msh}"), .required = true},
     {NAMED("boundaries", boundary_kind, "sides or tags with their kinds, as {top: absorbing}"), .fallback = "{}"},
     {INTEGER("order", orders, "the order of accuracy"), .fallback = "6"},
     {CHOICE("precision", precisions, "the precision of the solution"), .fallback = "double"},
     {TEXT("backend", "the name of a back end"), .fallback = "auto"},
+    {MAP("gpu", gpu_keys, "settings for the cuda back end"), .fallback = "{}"},
     {NUMBER("end_time", durations, "the time to simulate in s"), .required = true, .mistaken = "duration"},
     {MAP("time_stepping", stepping_keys, "the time steps"), .fallback = "{}", .mistaken = "lts"},
     {LIST("materials", group_material, "a material for each group of cells"), .required = true},

@@ -14,11 +14,14 @@ static double stepping_value(const node *stepping, const char *key) {
 
 static problem read_settings(const node *config) {
   const node *stepping = node_find(config, "time_stepping");
-  return (problem){.order = (int)config_number(config, "order"),
+  const int order = (int)config_number(config, "order");
+  return (problem){.order = order,
                    .precision = (precision)node_find(config, "precision")->choice,
                    .backend = node_find(config, "backend")->text,
                    .end_time = config_number(config, "end_time"),
-                   .cfl = config_number(stepping, "cfl"),
+                   .plain_launches = !node_find(node_find(config, "gpu"), "graphs")->choice,
+                   .cfl =
+                       node_find(stepping, "cfl") != NULL ? config_number(stepping, "cfl") : problem_default_cfl(order),
                    .stepping = {.rate = (int)stepping_value(stepping, "rate"),
                                 .clusters = (int)stepping_value(stepping, "clusters"),
                                 .dt = stepping_value(stepping, "dt")}};

@@ -1,4 +1,22 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
-seissolc_module(solver USES seissolc_base seissolc_lts seissolc_mesh PRIVATE seissolc_kernels OpenMP::OpenMP_C
-                SOURCES backend.c coefficients.c domain.c launcher.c layout.c points.c problem.c proxy.c receivers.c
-                slots.c solver.c sources.c store.c time_function.c watchdog.c)
+seissolc_module(solver_core OBJECT USES seissolc_base seissolc_lts seissolc_mesh
+                PRIVATE seissolc_kernels OpenMP::OpenMP_C
+                SOURCES backend.c coefficients.c device_host.c domain.c flops.c launcher.c layout.c points.c problem.c
+                proxy.c receivers.c slots.c solver.c sources.c store.c time_function.c watchdog.c)
+
+# seissolc_add_solver(NAME TABLE [CUDA_RUNTIME]): the solver library with one table of kernels (seissolc_kernel_table),
+# and with the GPU as a device if a runtime is given (tensorgen_add_cuda_runtime).
+function(seissolc_add_solver name table)
+  set(gpu device_no_gpu.c)
+  if(ARGN)
+    set(gpu device_cuda.c)
+  endif()
+  find_package(OpenMP REQUIRED COMPONENTS C)
+  add_library(${name} STATIC ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${gpu})
+  target_link_libraries(${name} PUBLIC seissolc_solver_core PRIVATE ${table} ${ARGN} OpenMP::OpenMP_C)
+endfunction()
+
+if(SEISSOLC_CUDA)
+  set(runtime tensorgen_cuda)
+endif()
+seissolc_add_solver(seissolc_solver seissolc_all_kernels ${runtime})

@@ -5,54 +5,73 @@
 #include <stdio.h>
 #include <string.h>
 
+static bool is_auto(const char *name) { return name == NULL || strcmp(name, "auto") == 0; }
+
+/* The higher the faster. `auto` never takes what has none. */
+static int priority(const tg_program *p) {
+  if (strcmp(p->backend, "cuda") == 0) return strcmp(p->arch, "fused") == 0 ? 1000 : 0;
+  if (strcmp(p->backend, "reference") == 0) return 0;
+  return 2 * p->lanes + (strcmp(p->backend, "simd") == 0);
+}
+
 static bool has_name(const tg_program *p, const char *name) {
+  if (is_auto(name)) return priority(p) > 0;
   char full[64];
   snprintf(full, sizeof full, "%s-%s", p->backend, p->arch);
-  return name == NULL || strcmp(name, "auto") == 0 || strcmp(name, p->backend) == 0 || strcmp(name, full) == 0;
+  return strcmp(name, p->backend) == 0 || strcmp(name, full) == 0;
 }
 
-static status refuse_name(const char *name, const kernel_set *like, error *err) {
-  char names[256] = "auto, simd";
+static bool is_for(const kernel_set *set, int order, precision wanted) {
+  return set->order == order && set->waves->real_bytes == (wanted == PRECISION_SINGLE ? 4 : 8);
+}
+
+static status refuse_name(const char *name, int order, precision wanted, error *err) {
+  char names[256] = "";
   for (const kernel_set *set = kernel_sets; set < kernel_sets + kernel_set_count; set++) {
-    const tg_program *p = set->waves;
-    if (set->order != like->order || p->real_bytes != like->waves->real_bytes || !tg_usable(p)) continue;
     const size_t used = strlen(names);
-    snprintf(names + used, sizeof names - used, p->lanes > 1 ? ", %s-%s" : ", %s", p->backend, p->arch);
+    if (is_for(set, order, wanted) && strstr(names, set->waves->backend) == NULL) {
+      snprintf(names + used, sizeof names - used, ", %s", set->waves->backend);
+    }
   }
-  return fail(err, BAD_INPUT, "backend '%.60s' is not in this build, or does not run on this CPU; choose one of %s",
-              name, names);
+  if (names[0] == '\0')
+    return fail(err, BAD_INPUT, "this build has no kernels of order %d; add it to SEISSOLC_ORDERS", order);
+  const char *hint = strcmp(name, "cuda") == 0      ? ", or build where CMake finds nvcc"
+                     : strcmp(name, "libxsmm") == 0 ? ", or install libxsmm and build again"
+                                                    : "";
+  return fail(err, BAD_INPUT, "backend '%.60s' is not in this build; choose one of auto%s%s", name, names, hint);
 }
 
-status backend_choose(const char *name, int order, precision wanted, backend *out, error *err) {
-  const kernel_set *best = NULL, *any = NULL;
-  for (const kernel_set *set = kernel_sets; set < kernel_sets + kernel_set_count; set++) {
-    if (set->order != order || set->waves->real_bytes != (wanted == PRECISION_SINGLE ? 4 : 8)) continue;
-    any = set;
-    if (!has_name(set->waves, name) || !tg_usable(set->waves)) continue;
-    if (best == NULL || set->waves->lanes > best->waves->lanes) best = set;
-  }
-  if (any == NULL)
-    return fail(err, BAD_INPUT, "this build has no kernels of order %d; add it to SEISSOLC_ORDERS", order);
-  if (best == NULL) return refuse_name(name, any, err);
-  if (best->waves->lanes == 1 && (name == NULL || strcmp(name, "auto") == 0)) {
-    return fail(
-        err, BAD_INPUT,
-        "this build's kernels need instructions that this CPU lacks; build it here, or with the release preset");
-  }
-
+static status find_kernels(const kernel_set *set, backend *out, error *err) {
   static const char *const kinds[CELL_KINDS] = {"elastic", "acoustic"};
   static const char *const roles[KERNEL_ROLES] = {"update", "correct", "predict", "measure"};
-  *out = (backend){.waves = best->waves, .points = best->points};
+  *out = (backend){.waves = set->waves,
+                   .points = set->points,
+                   .device = set->waves->kernels->run != NULL ? &device_host : device_gpu};
   for (int kind = 0; kind < CELL_KINDS; kind++) {
     for (int role = 0; role < KERNEL_ROLES; role++) {
       char kernel[64];
       snprintf(kernel, sizeof kernel, "%s_%s", kinds[kind], roles[role]);
-      out->kernel[kind][role] = tg_find_kernel(best->waves, kernel);
-      if (out->kernel[kind][role] == NULL)
-        return fail(err, FAILED, "%s lacks the kernel %s", best->waves->name, kernel);
+      out->kernel[kind][role] = tg_find_kernel(set->waves, kernel);
+      if (out->kernel[kind][role] == NULL) return fail(err, FAILED, "%s lacks the kernel %s", set->waves->name, kernel);
     }
   }
   return OK;
+}
+
+status backend_choose(const char *name, int order, precision wanted, backend *out, error *err) {
+  const kernel_set *best = NULL;
+  tg_error why_not = {""};
+  for (const kernel_set *set = kernel_sets; set < kernel_sets + kernel_set_count; set++) {
+    if (!is_for(set, order, wanted) || !has_name(set->waves, name)) continue;
+    if ((best == NULL || priority(set->waves) > priority(best->waves)) && tg_check_usable(set->waves, &why_not))
+      best = set;
+  }
+  if (best != NULL) return find_kernels(best, out, err);
+  if (why_not.message[0] == '\0') return refuse_name(is_auto(name) ? "auto" : name, order, wanted, err);
+  if (is_auto(name))
+    return fail(err, BAD_INPUT,
+                "this build's kernels do not run here; build it on this machine, or with the release preset");
+  return fail(err, BAD_INPUT, "backend '%.60s' cannot run here: %s; choose backend auto", name, why_not.message);
 }
 
 const tg_argument *backend_argument(const backend *b, cell_kind kind, const char *name) {
@@ -61,4 +80,12 @@ const tg_argument *backend_argument(const backend *b, cell_kind kind, const char
     if (found >= 0) return &b->kernel[kind][role]->arguments[found];
   }
   return NULL;
+}
+
+bool backend_changes(const backend *b, const char *name) {
+  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
+    const tg_argument *a = backend_argument(b, kind, name);
+    if (a != NULL && a->mode != TG_READ) return true;
+  }
+  return false;
 }

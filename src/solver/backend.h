@@ -1,15 +1,14 @@
 /* The kernels for one order and precision, from the back end that suits this machine. */
 #pragma once
 
-#include "solver/material.h"
-
-#include <tensorgen/runtime.h>
+#include "solver/device.h"
 
 /* See kernels/waves.tg. */
 typedef enum kernel_role { KERNEL_UPDATE, KERNEL_CORRECT, KERNEL_PREDICT, KERNEL_MEASURE, KERNEL_ROLES } kernel_role;
 
 typedef struct backend {
   const tg_program *waves, *points;
+  const device_ops *device;
   const tg_kernel *kernel[CELL_KINDS][KERNEL_ROLES];
 } backend;
 
@@ -18,3 +17,6 @@ status backend_choose(const char *name, int order, precision wanted, backend *ou
 
 /* The argument of that name in any kernel of a kind, or NULL. */
 const tg_argument *backend_argument(const backend *b, cell_kind kind, const char *name);
+
+/* Whether the kernels write the argument of that name. */
+bool backend_changes(const backend *b, const char *name);

@@ -14,15 +14,9 @@ status domain_create(const problem *p, domain *out, error *err) {
   status st = backend_choose(p->backend, p->order, p->precision, &out->backend, err);
   if (st == OK) st = problem_clusters(p, &out->clusters, err);
   if (st == OK) st = layout_create(p, &out->clusters, out->backend.waves->lanes, &out->layout, err);
-  if (st != OK) return st;
-  const double needed = store_estimate(&out->store), present = (double)alloc_machine_bytes();
-  if (needed > present) {
-    return fail(
-        err, BAD_INPUT,
-        "this run needs %.1f GB of memory and the machine has %.1f; use fewer cells, a lower order or single precision",
-        needed / 1e9, present / 1e9);
-  }
-  st = store_add_batched(&out->store, err);
+  if (st == OK) st = out->backend.device->open(out->backend.waves, !p->plain_launches, &out->store.device, err);
+  if (st == OK) st = out->backend.device->require(out->store.device, store_estimate(&out->store), err);
+  if (st == OK) st = store_add_batched(&out->store, err);
   if (st == OK) st = slots_create(p, &out->clusters, &out->store, err);
   if (st == OK) coefficients_fill(p, &out->clusters, &out->store);
   return st;

@@ -25,7 +25,7 @@ static inline double domain_step(const domain *d, local_index cell) {
   return (double)domain_period(d, cell) * d->clusters.dt;
 }
 
-/* A cell's coefficients as q[UNKNOWNS][rows], whatever its kind. */
+/* The host's copy of a cell's coefficients, as q[UNKNOWNS][rows], whatever its kind. */
 void domain_read_cell(const domain *d, local_index cell, double *q);
 void domain_write_cell(const domain *d, local_index cell, const double *q);
 

@@ -1,19 +1,46 @@
-/* Runs a kernel on all the cells that are due at a tick, on OpenMP threads. */
+/* Turns ticks into batches for the device: which blocks run, on which arguments, with what from the sources. It hands
+ * what comes back to the receivers, one batch behind, so that the device never waits for the host. */
 #pragma once
 
-#include "solver/domain.h"
+#include "solver/receivers.h"
+#include "solver/sources.h"
+
+/* One kernel's arguments, as the device sees them. */
+typedef struct binding {
+  void **arguments;   /* For one phase after another. */
+  int64_t *layers;    /* Of each list, the most in a block. */
+  int amount, series; /* The positions of the two pools that are in the staging buffers, or -1. */
+} binding;
+
+/* A batch that has been submitted and not yet collected. */
+typedef struct pending_batch {
+  int64_t first_tick;
+  int ticks; /* 0 if there is none. */
+  bool samples;
+} pending_batch;
 
 typedef struct launcher {
-  const domain *domain;
-  int phases;
-  void **arguments[CELL_KINDS][KERNEL_ROLES]; /* Each kernel's, for one phase after another. */
-  double step_flops[LTS_MAX_CLUSTERS];        /* Of one update of a whole cluster. */
+  domain *domain;
+  const sources *sources;
+  receivers *receivers;
+  int64_t end_tick;
+  int phases, batch_ticks, slot;
+  binding bindings[CELL_KINDS][KERNEL_ROLES];
+  void *scratch[CELL_KINDS];
+  staging in, out;
+  pending_batch pending[BATCH_SLOTS];
 } launcher;
 
-/* Borrows the domain, whose store must be complete. Free it after a failure too. */
-status launcher_create(const domain *d, launcher *out, error *err);
+/* Places the domain's store, which must be complete, on its device. Borrows all three. Free it after a failure too. */
+status launcher_create(domain *d, const sources *s, receivers *r, int64_t end_tick, launcher *out, error *err);
 
-/* Runs the clusters below `due`. */
-void launcher_run(const launcher *l, kernel_role role, int64_t tick, int due);
+/* The length of the next batch: at most `ticks`, and such that few different batches ever occur. */
+int launcher_batch_length(const launcher *l, int64_t tick, int64_t ticks);
+
+/* Submits that many ticks, the first with the kernel `first` and the rest with KERNEL_UPDATE. */
+status launcher_submit(launcher *l, kernel_role first, int64_t tick, int ticks, error *err);
+
+/* Waits for the device, and hands over all samples so far. */
+status launcher_finish(launcher *l, error *err);
 
 void launcher_free(launcher *l); /* Accepts a zeroed value. */

@@ -15,6 +15,11 @@ int64_t problem_sample_count(const problem *p) {
   return p->receiver_count > 0 ? (int64_t)(p->end_time / p->sample_interval + 1e-9) + 1 : 0;
 }
 
+double problem_default_cfl(int order) {
+  static const double stable[MAX_ORDER + 1] = {[MIN_ORDER] = 0.48, 0.48, 0.46, 0.42, 0.38, 0.35};
+  return order >= MIN_ORDER && order <= MAX_ORDER ? stable[order] : stable[MAX_ORDER];
+}
+
 double problem_step_limit(const problem *p, local_index cell) {
   return p->cfl * 2 * mesh_cell_geometry(p->mesh, cell).inradius / material_vp(&p->materials[cell]) /
          (2 * p->order - 1);

@@ -28,6 +28,7 @@ typedef struct problem {
   int order;
   precision precision;
   const char *backend; /* NULL or "auto" takes the fastest. */
+  bool plain_launches; /* On a GPU: no graphs. */
   double cfl;
   lts_request stepping;
   double end_time;
@@ -42,6 +43,10 @@ typedef struct problem {
 
 /* Rows in each receiver's record. */
 int64_t problem_sample_count(const problem *p);
+
+/* The cfl for a user who gives none. It is stable for bricks of any shape, of fluid or solid; see docs/verification.md.
+ */
+double problem_default_cfl(int order);
 
 /* The largest step that the problem's cfl allows a cell. */
 double problem_step_limit(const problem *p, local_index cell);

@@ -11,8 +11,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The first step has nothing to correct, and the last is followed by a check. Neither is timed. */
-enum { CELLS_PER_BRICK = 6, UNTIMED_STEPS = 2, LEAST_BYTES_PER_CELL = 500, ERROR_POINTS = 1000 };
+enum { CELLS_PER_BRICK = 6, LEAST_BYTES_PER_CELL = 500, ERROR_POINTS = 1000 };
+
+/* The first batch has nothing to correct, and on a GPU the second is captured. Neither is timed. */
+enum { UNTIMED_BATCHES = 2, SPARE_STEPS = 1000 };
 
 static const material rock = {.rho = 1, .lambda = 2, .mu = 1};
 
@@ -59,7 +61,9 @@ static status find_error(solver *s, const mesh *m, double *worst, error *err) {
 
 static status time_steps(solver *s, const mesh *m, int64_t steps, proxy_result *out, error *err) {
   status st = solver_set_field(s, (field){waves_at, &(double){0}}, err);
-  if (st == OK) st = solver_advance(s, 1, err);
+  const int64_t batch = solver_describe(s).batch_ticks;
+  steps = (steps + batch - 1) / batch * batch;
+  if (st == OK) st = solver_advance(s, UNTIMED_BATCHES * batch, err);
   const solver_report before = solver_describe(s);
   const double start = clock_seconds();
   if (st == OK) st = solver_advance(s, steps, err);
@@ -71,13 +75,13 @@ static status time_steps(solver *s, const mesh *m, int64_t steps, proxy_result *
                         .arch = after.arch,
                         .threads = after.threads,
                         .elements = m->cell_count,
+                        .steps = steps,
                         .seconds = seconds,
                         .us_per_update = 1e6 * seconds / updates,
                         .gflops = 1e-9 * flops / seconds,
                         .flops_per_update = flops / updates,
                         .bytes_per_element = (double)after.bytes / m->cell_count};
-  st = solver_advance(s, 1, err);
-  return st == OK ? find_error(s, m, &out->error, err) : st;
+  return find_error(s, m, &out->error, err);
 }
 
 status proxy_run(const proxy_request *request, proxy_result *out, error *err) {
@@ -93,11 +97,12 @@ status proxy_run(const proxy_request *request, proxy_result *out, error *err) {
                .order = request->order,
                .precision = request->precision,
                .backend = request->backend,
-               .cfl = 0.5,
+               .plain_launches = request->plain_launches,
+               .cfl = problem_default_cfl(request->order),
                .stepping = {.rate = 1}};
   if (st == OK) {
     for (local_index cell = 0; cell < m.cell_count; cell++) materials[cell] = rock;
-    p.end_time = ((double)request->steps + UNTIMED_STEPS - 0.5) * problem_step_limit(&p, 0);
+    p.end_time = ((double)request->steps + SPARE_STEPS) * problem_step_limit(&p, 0);
     st = solver_create(&p, (sample_sink){0}, &s, err);
   }
   if (st == OK) st = time_steps(s, &m, request->steps, out, err);

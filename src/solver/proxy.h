@@ -8,13 +8,14 @@ typedef struct proxy_request {
   precision precision;
   const char *backend; /* NULL or "auto" takes the fastest. */
   int64_t elements;    /* Rounded to fill a box of six cells a brick. */
-  int64_t steps;
+  int64_t steps;       /* Rounded up to whole batches on a GPU. */
+  bool plain_launches;
 } proxy_request;
 
 typedef struct proxy_result {
   const char *backend, *arch; /* Static text. */
   int threads;
-  int64_t elements;
+  int64_t elements, steps;
   double seconds, us_per_update, gflops, flops_per_update, bytes_per_element;
   double error; /* The largest difference from the exact waves, whose amplitude is 1. */
 } proxy_result;

@@ -3,17 +3,16 @@
 #include "base/alloc.h"
 #include "lts/schedule.h"
 #include "mesh/geometry.h"
+#include "solver/flops.h"
 #include "solver/points.h"
-#include "solver/receivers.h"
-#include "solver/sources.h"
 #include "solver/watchdog.h"
 
 #include <inttypes.h>
 #include <omp.h>
 #include <stdlib.h>
 
-/* A check reads each cell once, which costs about a quarter of an update. */
-enum { UPDATES_PER_CHECK = 50 };
+/* A check reads each cell once, which costs about a quarter of an update, and makes the host wait for the device. */
+enum { UPDATES_PER_CHECK = 200 };
 
 struct solver {
   domain domain;
@@ -21,8 +20,9 @@ struct solver {
   receivers receivers;
   launcher launcher;
   int64_t tick, end_tick, updates, updates_at_check;
-  double flops, initial_energy;
+  double flops, step_flops[LTS_MAX_CLUSTERS], initial_energy;
   bool predicted; /* The steps that end at `tick` still lack their correction. */
+  bool fetched;   /* The host's copy of the solution is up to date. */
 };
 
 status solver_supports(int order, precision wanted, const char *backend_name, error *err) {
@@ -35,8 +35,9 @@ status solver_create(const problem *p, sample_sink samples, solver **out, error 
   status st = domain_create(p, &s->domain, err);
   if (st == OK) st = sources_create(&s->domain, &s->sources, err);
   if (st == OK) st = receivers_create(&s->domain, samples, &s->receivers, err);
-  if (st == OK) st = launcher_create(&s->domain, &s->launcher, err);
   if (st == OK) s->end_tick = lts_sync_tick(&s->domain.clusters, p->end_time);
+  if (st == OK) st = launcher_create(&s->domain, &s->sources, &s->receivers, s->end_tick, &s->launcher, err);
+  for (int k = 0; st == OK && k < s->domain.clusters.count; k++) s->step_flops[k] = flops_of_cluster(&s->domain, k);
   if (st != OK) solver_destroy(s), *out = NULL;
   return st;
 }
@@ -56,30 +57,35 @@ status solver_set_field(solver *s, field initial, error *err) {
     points_interpolate(d->backend.points, nodal[0], q);
     domain_write_cell(d, cell, q);
   }
-  return solver_energy(s, &s->initial_energy, err);
+  status st = OK;
+  for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++)
+    st = store_send(&d->store, store_find(&d->store, kind, "q", 0), err);
+  s->fetched = true;
+  return st == OK ? solver_energy(s, &s->initial_energy, err) : st;
 }
 
-static status run_tick(solver *s, error *err) {
+static status run_batch(solver *s, int ticks, error *err) {
   const domain *d = &s->domain;
-  const int due = lts_due(&d->clusters, s->tick);
-  sources_prepare(&s->sources, d, s->tick, due);
-  launcher_run(&s->launcher, s->predicted ? KERNEL_UPDATE : KERNEL_PREDICT, s->tick, due);
+  const status st = launcher_submit(&s->launcher, s->predicted ? KERNEL_UPDATE : KERNEL_PREDICT, s->tick, ticks, err);
+  if (st != OK) return st;
   s->predicted = true;
-  for (int k = 0; k < due; k++) s->updates += d->clusters.cells[k], s->flops += s->launcher.step_flops[k];
-  const int64_t tick = s->tick++;
-  if (s->tick == s->end_tick ||
-      s->updates - s->updates_at_check >= (int64_t)UPDATES_PER_CHECK * d->problem->mesh->cell_count) {
-    s->updates_at_check = s->updates;
-    const status st = watchdog_check(&s->launcher, sqrt(s->initial_energy) + s->sources.strength, s->tick, err);
-    if (st != OK) return st;
+  s->fetched = false;
+  for (int i = 0; i < ticks; i++, s->tick++) {
+    for (int k = lts_due(&d->clusters, s->tick) - 1; k >= 0; k--)
+      s->updates += d->clusters.cells[k], s->flops += s->step_flops[k];
   }
-  return receivers_collect(&s->receivers, d, tick, due, s->end_tick, err);
+  const int64_t unchecked = s->updates - s->updates_at_check;
+  if (s->tick < s->end_tick && unchecked < (int64_t)UPDATES_PER_CHECK * d->problem->mesh->cell_count) return OK;
+  s->updates_at_check = s->updates;
+  return watchdog_check(&s->launcher, sqrt(s->initial_energy) + s->sources.strength, s->tick, err);
 }
 
 status solver_advance(solver *s, int64_t ticks, error *err) {
+  const int64_t stop = ticks < s->end_tick - s->tick ? s->tick + ticks : s->end_tick;
   status st = OK;
-  for (int64_t done = 0; done < ticks && s->tick < s->end_tick && st == OK; done++) st = run_tick(s, err);
-  return st;
+  while (s->tick < stop && st == OK)
+    st = run_batch(s, launcher_batch_length(&s->launcher, s->tick, stop - s->tick), err);
+  return st == OK ? launcher_finish(&s->launcher, err) : st;
 }
 
 solver_report solver_describe(const solver *s) {
@@ -87,6 +93,7 @@ solver_report solver_describe(const solver *s) {
   return (solver_report){.backend = d->backend.waves->backend,
                          .arch = d->backend.waves->arch,
                          .threads = omp_get_max_threads(),
+                         .batch_ticks = s->launcher.batch_ticks,
                          .clusters = &d->clusters,
                          .tick = s->tick,
                          .end_tick = s->end_tick,
@@ -95,14 +102,19 @@ solver_report solver_describe(const solver *s) {
                          .bytes = store_bytes(&d->store)};
 }
 
-/* Brings every cell to the time of the current tick. */
+/* Brings every cell to the time of the current tick, and to the host. */
 static status synchronise(solver *s, error *err) {
   const lts_clusters *c = &s->domain.clusters;
   if (lts_due(c, s->tick) != c->count)
     return fail(err, FAILED, "the clusters are not at one time at tick %" PRId64, s->tick);
-  if (s->predicted) launcher_run(&s->launcher, KERNEL_CORRECT, s->tick, c->count);
+  const domain *d = &s->domain;
+  status st = s->predicted ? launcher_submit(&s->launcher, KERNEL_CORRECT, s->tick, 1, err) : OK;
   s->predicted = false;
-  return OK;
+  for (cell_kind kind = 0; kind < CELL_KINDS && st == OK && !s->fetched; kind++) {
+    st = store_fetch(&d->store, store_find(&d->store, kind, "q", 0), 0, d->layout.kind[kind].elements, err);
+  }
+  s->fetched = st == OK;
+  return st;
 }
 
 status solver_energy(solver *s, double *energy, error *err) {

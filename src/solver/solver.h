@@ -15,6 +15,7 @@ typedef struct field {
 typedef struct solver_report {
   const char *backend, *arch; /* Static text. */
   int threads;
+  int batch_ticks;              /* solver_advance is fastest from one multiple of this to another. */
   const lts_clusters *clusters; /* Lives as long as the solver. */
   int64_t tick, end_tick;       /* The run ends at the first sync tick at or after end_time. */
   int64_t cell_updates;         /* So far. */

@@ -17,12 +17,11 @@ static void amounts(const problem *p, const point_source *source, double share, 
 
 status sources_create(domain *d, sources *out, error *err) {
   const problem *p = d->problem;
-  array *deltas = NULL, *amount = NULL;
-  *out = (sources){0};
+  array *deltas = NULL;
+  *out = (sources){.amount = backend_argument(&d->backend, CELL_ELASTIC, "amount")};
   status st = store_add_pool(&d->store, "delta", p->source_count, &deltas, err);
-  if (st == OK) st = store_add_pool(&d->store, "amount", p->source_count, &amount, err);
   if (st == OK) st = domain_add_residents(d, "sources", p->source_count, cell_of, &out->order, err);
-  out->amount = amount;
+
   const int rows = rows_at_order(p->order);
   for (int64_t i = 0; i < p->source_count && st == OK; i++) {
     const point_source *source = &p->sources[out->order.original[i]];
@@ -44,7 +43,11 @@ static double released_by(const domain *d, const point_source *source, int64_t t
   return time_function_released(&source->time_function, ((double)tick + ahead) * d->clusters.dt);
 }
 
-void sources_prepare(const sources *s, const domain *d, int64_t tick, int due) {
+size_t sources_bytes(const sources *s, const domain *d, int due) {
+  return tg_bytes(d->backend.waves, s->amount, s->order.first[due]);
+}
+
+void sources_prepare(const sources *s, const domain *d, int64_t tick, int due, void *pool) {
   const int64_t count = s->order.first[due];
   if (count == 0) return;
 #pragma omp parallel for schedule(static) if (count > SOURCES_WORTH_THREADS)
@@ -53,7 +56,7 @@ void sources_prepare(const sources *s, const domain *d, int64_t tick, int due) {
     const int64_t next = tick + domain_period(d, source->place.cell);
     double amount[UNKNOWNS];
     amounts(d->problem, source, released_by(d, source, next) - released_by(d, source, tick), amount);
-    store_put(&d->store, s->amount, i, amount);
+    tg_pack(d->backend.waves, s->amount, pool, i, 1, amount);
   }
 }
 

@@ -5,13 +5,15 @@
 
 typedef struct sources {
   residents order;
-  const array *amount;
+  const tg_argument *amount;
   double strength; /* The sum of the roots of their energies, were each released at once. */
 } sources;
 
 status sources_create(domain *d, sources *out, error *err);
 
-/* Sets what the sources of the due clusters release in the steps that begin at this tick. */
-void sources_prepare(const sources *s, const domain *d, int64_t tick, int due);
+/* Writes what the sources of the due clusters release in the steps that begin at this tick, as the kernels' pool
+ * `amount`, which takes sources_bytes. */
+void sources_prepare(const sources *s, const domain *d, int64_t tick, int due, void *pool);
+size_t sources_bytes(const sources *s, const domain *d, int due);
 
 void sources_free(sources *s); /* Accepts a zeroed value. */

@@ -49,7 +49,8 @@ static array *link_array(store *s, const tg_argument *shape, cell_kind kind, int
   return s->first = a;
 }
 
-/* All threads fill it, so that its pages spread over the machine's memories. */
+/* All threads fill it, so that its pages spread over the machine's memories. What only a GPU will use stays untouched,
+ * and so takes none. */
 static status add(store *s, const tg_argument *shape, cell_kind kind, int phase, int64_t count, array **out,
                   error *err) {
   array *a = link_array(s, shape, kind, phase);
@@ -57,8 +58,9 @@ static status add(store *s, const tg_argument *shape, cell_kind kind, int phase,
   const size_t bytes = a->bytes = tg_bytes(s->backend->waves, shape, count);
   char *data = a->data = alloc_pages(bytes);
   if (data == NULL) return fail_memory(err);
-#pragma omp parallel for schedule(static) if (bytes > TOUCH_BYTES)
-  for (size_t at = 0; at < bytes; at += TOUCH_BYTES) {
+  const size_t touched = s->backend->device->is_host || shape->storage == TG_MAP ? bytes : 0;
+#pragma omp parallel for schedule(static) if (touched > TOUCH_BYTES)
+  for (size_t at = 0; at < touched; at += TOUCH_BYTES) {
     memset(data + at, shape->storage == TG_MAP ? TG_NO_RECORD : 0, bytes - at < TOUCH_BYTES ? bytes - at : TOUCH_BYTES);
   }
   if (out != NULL) *out = a;
@@ -100,7 +102,7 @@ status store_add_list(store *s, cell_kind kind, const char *name, int phase, con
     return fail_memory(err);
   a->data = &a->list;
   if (d->count > 0)
-    a->bytes = tg_bytes(waves, a->shape, a->list.first[blocks] * waves->lanes) + (size_t)blocks * sizeof(int64_t);
+    a->bytes = tg_bytes(waves, a->shape, a->list.first[blocks] * waves->lanes) + (size_t)(blocks + 1) * sizeof(int64_t);
   return OK;
 }
 
@@ -111,6 +113,42 @@ array *store_find(const store *s, cell_kind kind, const char *name, int phase) {
     if (serves && strcmp(a->shape->name, name) == 0) return a;
   }
   return NULL;
+}
+
+static status place_list(const store *s, array *a, error *err) {
+  const device_ops *ops = s->backend->device;
+  const size_t offsets =
+      (size_t)(tg_blocks(s->backend->waves, s->layout->kind[a->kind].elements) + 1) * sizeof(int64_t);
+  void *first = NULL, *entries = NULL;
+  status st = OK;
+  if (a->list.first != NULL) st = ops->place(s->device, a->list.first, offsets, true, &first, err);
+  if (a->list.first != NULL && st == OK)
+    st = ops->place(s->device, a->list.entries, a->bytes - offsets, true, &entries, err);
+  a->resident_list = (tg_list){first, entries};
+  return st == OK ? ops->place(s->device, &a->resident_list, sizeof(tg_list), true, &a->resident, err) : st;
+}
+
+status store_place(store *s, error *err) {
+  status st = OK;
+  for (array *a = s->first; a != NULL && st == OK; a = a->next) {
+    st = a->shape->storage == TG_LIST
+             ? place_list(s, a, err)
+             : s->backend->device->place(s->device, a->data, a->bytes, !backend_changes(s->backend, a->shape->name),
+                                         &a->resident, err);
+  }
+  return st;
+}
+
+status store_fetch(const store *s, const array *a, int64_t first, int64_t count, error *err) {
+  const tg_program *waves = s->backend->waves;
+  const size_t start = tg_bytes(waves, a->shape, first - first % waves->lanes),
+               end = tg_bytes(waves, a->shape, first + count);
+  return s->backend->device->fetch(s->device, (char *)a->data + start, (const char *)a->resident + start, end - start,
+                                   err);
+}
+
+status store_send(const store *s, const array *a, error *err) {
+  return s->backend->device->send(s->device, a->resident, a->data, a->bytes, err);
 }
 
 void store_put(const store *s, const array *a, int64_t at, const double *values) {
@@ -128,6 +166,8 @@ int64_t store_bytes(const store *s) {
 }
 
 void store_free(store *s) {
+  if (s->device != NULL) s->backend->device->close(s->device);
+  s->device = NULL;
   while (s->first != NULL) {
     array *a = s->first;
     s->first = a->next;

@@ -12,15 +12,17 @@ typedef struct array {
   const tg_argument *shape;
   cell_kind kind;
   int phase;
-  void *data; /* For a list, it points to `list`. */
+  void *data;     /* On the host. For a list, it points to `list`. */
+  void *resident; /* On the device, once the store is placed. */
   size_t bytes;
-  tg_list list;
+  tg_list list, resident_list;
   struct array *next;
 } array;
 
 typedef struct store {
   const backend *backend;
   const layout *layout;
+  device *device;
   array *first;
 } store;
 
@@ -45,7 +47,14 @@ status store_add_list(store *s, cell_kind kind, const char *name, int phase, con
 
 array *store_find(const store *s, cell_kind kind, const char *name, int phase); /* Or NULL. */
 
-/* One element or record, as plain doubles. */
+/* Puts every array on the device. What the kernels write starts there as zeros. */
+status store_place(store *s, error *err);
+
+/* Bring the host's copy of some elements up to date, or the device's copy of all. */
+status store_fetch(const store *s, const array *a, int64_t first, int64_t count, error *err);
+status store_send(const store *s, const array *a, error *err);
+
+/* One element or record of the host's copy, as plain doubles. */
 void store_put(const store *s, const array *a, int64_t at, const double *values);
 void store_get(const store *s, const array *a, int64_t at, double *values);
 

@@ -25,10 +25,22 @@ static local_index largest_cell(const domain *d) {
   return worst;
 }
 
-status watchdog_check(const launcher *l, double strength, int64_t tick, error *err) {
+static status measure(launcher *l, error *err) {
   const domain *d = l->domain;
-  launcher_run(l, KERNEL_MEASURE, 0, d->clusters.count);
+  status st = launcher_submit(l, KERNEL_MEASURE, 0, 1, err);
+  for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++) {
+    st = store_fetch(&d->store, store_find(&d->store, kind, "magnitude", 0), 0, d->layout.kind[kind].elements, err);
+  }
+  return st;
+}
+
+status watchdog_check(launcher *l, double strength, int64_t tick, error *err) {
+  const domain *d = l->domain;
+  status st = measure(l, err);
+  if (st != OK) return st;
   const local_index cell = largest_cell(d);
+  st = store_fetch(&d->store, store_find(&d->store, domain_kind(d, cell), "q", 0), d->layout.element[cell], 1, err);
+  if (st != OK) return st;
   double q[MAX_COEFFICIENTS], x[3];
   domain_read_cell(d, cell, q);
   const double energy = domain_energy_of(d, cell, q);

@@ -8,4 +8,4 @@
 #include "solver/launcher.h"
 
 /* Fails with FAILED, and names the time and the place. */
-status watchdog_check(const launcher *l, double strength, int64_t tick, error *err);
+status watchdog_check(launcher *l, double strength, int64_t tick, error *err);

@@ -1,8 +1,11 @@
-# tensorgen_add_program(NAME SOURCE file.tg [BACKEND simd|reference] [ARCH native|avx512|avx2|portable]
-#                       [PRECISION double|single] [PARAMS name=value...] [TEST])
+# tensorgen_add_program(NAME SOURCE file.tg [BACKEND simd|libxsmm|cuda|reference] [PRECISION double|single]
+#                       [ARCH native|avx512|avx2|portable] [PARAMS name=value...] [TEST [ORACLE program]]
+#                       [LANES n] [NO_FUSE] [AS_C runtime])
 #
 # Makes the static library NAME, with the header NAME.h and the table `const tg_program NAME`. The defaults are simd,
-# native and double. TEST adds the CTest test NAME, which compares each kernel with the reference back end's.
+# double and native. TEST adds the CTest test NAME, which compares each kernel with the reference back end's: with
+# the program ORACLE, if one has been built already. LANES and NO_FUSE are for cuda, which needs the CUDA language
+# enabled. AS_C compiles cuda's source as C instead, for a runtime from tensorgen_add_cuda_runtime.
 include(CheckCSourceCompiles)
 
 # Sets `variable` to the best architecture that this machine has.
@@ -22,8 +25,41 @@ function(tensorgen_native_arch variable)
   set(${variable} ${arch} PARENT_SCOPE)
 endfunction()
 
+# tensorgen_add_cuda_runtime(NAME CUDART): what cuda programs link, built on a target that has CUDA's runtime API.
+function(tensorgen_add_cuda_runtime name cudart)
+  add_library(${name} STATIC ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../runtime/cuda.c)
+  target_link_libraries(${name} PUBLIC tensorgen_runtime ${cudart})
+endfunction()
+
+# Runs tensorgen, with the arguments that follow, to make `output`.
+function(_tensorgen_generate output source)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "HEADER" "")
+  if(arg_HEADER)
+    list(APPEND arg_UNPARSED_ARGUMENTS --header ${arg_HEADER})
+  endif()
+  add_custom_command(OUTPUT ${output} ${arg_HEADER} DEPENDS tensorgen ${source} DEPFILE ${output}.d VERBATIM
+                     COMMAND tensorgen ${source} ${arg_UNPARSED_ARGUMENTS} --output ${output} --depfile ${output}.d)
+endfunction()
+
+function(_tensorgen_add_test name oracle stem)
+  if(oracle)
+    file(CONFIGURE OUTPUT ${stem}_test.c CONTENT "#include <tensorgen/compare.h>
+extern const tg_program ${name}, ${oracle};
+int main(void) { return tg_compare_all(&${name}, &${oracle}, stdout); }
+")
+  else()
+    _tensorgen_generate(${stem}_test.c ${ARGN} --test)
+  endif()
+  add_executable(${name}_test ${stem}_test.c)
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_compile_options(${name}_test PRIVATE -O1)
+  target_link_libraries(${name}_test PRIVATE ${name} ${oracle})
+  add_test(NAME ${name} COMMAND ${name}_test)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
 function(tensorgen_add_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "TEST" "SOURCE;BACKEND;ARCH;PRECISION" "PARAMS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "TEST;NO_FUSE" "SOURCE;BACKEND;ARCH;PRECISION;LANES;AS_C;ORACLE" "PARAMS")
   if(NOT arg_SOURCE OR arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "tensorgen_add_program(${name}) needs SOURCE, and does not know '${arg_UNPARSED_ARGUMENTS}'")
   endif()
@@ -33,39 +69,51 @@ function(tensorgen_add_program name)
   if(NOT arg_PRECISION)
     set(arg_PRECISION double)
   endif()
-  if(arg_BACKEND STREQUAL reference)
+  if(arg_BACKEND MATCHES "^(reference|cuda)$")
     set(arg_ARCH portable)
   elseif(NOT arg_ARCH OR arg_ARCH STREQUAL native)
     tensorgen_native_arch(arg_ARCH)
   endif()
+  set(options --backend ${arg_BACKEND} --arch ${arg_ARCH} --precision ${arg_PRECISION})
+  if(arg_LANES)
+    list(APPEND options --lanes ${arg_LANES})
+  endif()
+  if(arg_NO_FUSE)
+    list(APPEND options --no-fuse)
+  endif()
+
+  set(runtime tensorgen_runtime)
+  set(extension c)
+  if(arg_AS_C)
+    set(runtime ${arg_AS_C})
+  elseif(arg_BACKEND STREQUAL cuda)
+    set(runtime tensorgen_cuda)
+    set(extension cu)
+  elseif(arg_BACKEND STREQUAL libxsmm)
+    set(runtime tensorgen_libxsmm)
+  endif()
+  if(NOT TARGET ${runtime})
+    message(FATAL_ERROR "tensorgen_add_program(${name}): ${arg_BACKEND} was not found when tensorgen was added")
+  endif()
+
   get_filename_component(source ${arg_SOURCE} ABSOLUTE)
   list(TRANSFORM arg_PARAMS PREPEND -D)
-  set(command tensorgen ${source} --name ${name} ${arg_PARAMS})
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated)
   set(stem ${folder}/${name})
   file(MAKE_DIRECTORY ${folder})
-
-  add_custom_command(
-    OUTPUT ${stem}.c ${stem}.h DEPENDS tensorgen ${source} DEPFILE ${stem}.d VERBATIM
-    COMMAND ${command} --backend ${arg_BACKEND} --arch ${arg_ARCH} --precision ${arg_PRECISION}
-            --output ${stem}.c --header ${stem}.h --depfile ${stem}.d)
-  add_library(${name} STATIC ${stem}.c ${stem}.h)
+  _tensorgen_generate(${stem}.${extension} ${source} --name ${name} ${arg_PARAMS} ${options} HEADER ${stem}.h)
+  add_library(${name} STATIC ${stem}.${extension} ${stem}.h)
   set(flags_avx512 -mavx512f -mavx512dq)
   set(flags_avx2 -mavx2 -mfma)
   # Generated code says where it wants fused multiply-adds; the compiler must add none.
-  target_compile_options(${name} PRIVATE ${flags_${arg_ARCH}} -ffp-contract=off -fno-math-errno)
+  target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:C>:${flags_${arg_ARCH}};-ffp-contract=off;-fno-math-errno>"
+                         $<$<COMPILE_LANGUAGE:CUDA>:-fmad=false>)
+  if(extension STREQUAL cu AND arg_PRECISION STREQUAL single)
+    target_compile_options(${name} PRIVATE -ftz=true)
+  endif()
   target_include_directories(${name} INTERFACE ${folder})
-  target_link_libraries(${name} PUBLIC tensorgen_runtime)
-
+  target_link_libraries(${name} PUBLIC ${runtime})
   if(arg_TEST)
-    add_custom_command(
-      OUTPUT ${stem}_test.c DEPENDS tensorgen ${source} DEPFILE ${stem}_test.d VERBATIM
-      COMMAND ${command} --test --output ${stem}_test.c --depfile ${stem}_test.d)
-    add_executable(${name}_test ${stem}_test.c)
-    set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-    target_compile_options(${name}_test PRIVATE -O1)
-    target_link_libraries(${name}_test PRIVATE ${name})
-    add_test(NAME ${name} COMMAND ${name}_test)
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+    _tensorgen_add_test(${name} "${arg_ORACLE}" ${stem} ${source} --name ${name} ${arg_PARAMS})
   endif()
 endfunction()

@@ -14,19 +14,16 @@ typedef struct job {
 static void work(context *c, void *data) {
   job *j = data;
   const compile_request *r = j->request;
-  target t = target_choose(c, r->name, r->backend, r->arch, r->precision);
-  if (r->test) t = target_choose(c, printed(c, "%s_oracle", r->name), "reference", r->arch, "double");
+  target t = target_choose(c, &(target_request){r->name, r->backend, r->arch, r->precision, r->lanes, r->no_fuse});
+  if (r->test)
+    t = target_choose(c, &(target_request){printed(c, "%s_oracle", r->name), "reference", r->arch, "double", 0, false});
 
   text dump = text_new(c), code = text_new(c), header = text_new(c), report = text_new(c);
   const bool trees = r->dump != NULL && (strcmp(r->dump, "parse") == 0 || strcmp(r->dump, "all") == 0);
   if (trees) put(&dump, "# after parse\n");
   const source *file = r->text != NULL ? source_from_text(c, r->path, r->text) : source_load(c, (place){0}, r->path);
   const program *p = check_program(c, file, &(check_options){r->parameters, r->parameter_count, trees ? &dump : NULL});
-  run_passes(c, p, t.plain, r->dump, &dump);
-  if (r->dump != NULL && dump.length == 0) {
-    refuse(c, (place){0},
-           "unknown stage '%s'; choose parse, check, sparsity, order, hoist, fuse, unroll, colour or all", r->dump);
-  }
+  run_passes(c, p, t.machine, r->dump, &dump);
   emit_source(&code, p, &t);
   if (r->test) emit_test_main(&code, &t, r->name);
   emit_header(&header, p, &t);

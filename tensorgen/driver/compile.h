@@ -11,6 +11,8 @@ typedef struct compile_request {
   int parameter_count;
   const char *dump; /* A stage to show, "all", or NULL. */
   bool test;        /* Gives the source of a test of the program `name`, instead of that program. */
+  int lanes;        /* For cuda; 0 takes the fewest. */
+  bool no_fuse;     /* For cuda: one launch for each operation. */
 } compile_request;
 
 /* Everything here belongs to the context. */

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { EXIT_BAD_INPUT = 2, MAX_PARAMETERS = 64, MAX_NAME = 128 };
 
@@ -19,13 +20,15 @@ static const char usage[] =
     "      --depfile FILE     write a make rule that lists the files read\n"
     "      --name NAME        the program's name in C (default: the file's)\n"
     "  -D, --param NAME=N     set a param\n"
-    "      --backend B        simd (default) or reference\n"
+    "      --backend B        simd (default), libxsmm, cuda or reference\n"
     "      --arch A           avx512, avx2 or portable (default)\n"
     "      --precision P      double (default) or single\n"
+    "      --lanes N          for cuda: elements in a block (default: 32 bytes of them)\n"
+    "      --no-fuse          for cuda: one launch for each operation\n"
     "      --test             make the source a test that compares program NAME with the reference\n"
     "      --report           print each kernel's flops and bytes\n"
-    "      --dump STAGE       print the program after parse, check, sparsity, order, hoist, fuse,\n"
-    "                         unroll or colour, or after all of them\n"
+    "      --dump STAGE       print the program after parse, check, sparsity, order, hoist, share,\n"
+    "                         fuse, unroll, schedule, colour or barriers, or after all of them\n"
     "      --help, --version\n";
 
 typedef struct command {
@@ -48,6 +51,13 @@ static bool add_parameter(command *cmd, char *setting) {
   return true;
 }
 
+/* What is not a small whole number becomes -1, which the compiler refuses. */
+static int read_lanes(const char *digits) {
+  char *end = NULL;
+  const long value = strtol(digits, &end, 10);
+  return *end == '\0' && value > 0 && value <= INT16_MAX ? (int)value : -1;
+}
+
 static void name_after_file(command *cmd) {
   const char *slash = strrchr(cmd->request.path, '/'), *file = slash == NULL ? cmd->request.path : slash + 1;
   for (size_t i = 0; i + 1 < MAX_NAME && file[i] != '\0' && file[i] != '.'; i++) {
@@ -57,13 +67,11 @@ static void name_after_file(command *cmd) {
 
 /* Returns the exit status if there is nothing to compile, and -1 otherwise. */
 static int read_command(int argc, char **argv, command *cmd) {
-  static const struct option options[] = {{"output", 1, NULL, 'o'},  {"header", 1, NULL, 'H'},
-                                          {"depfile", 1, NULL, 'M'}, {"name", 1, NULL, 'n'},
-                                          {"param", 1, NULL, 'D'},   {"backend", 1, NULL, 'b'},
-                                          {"arch", 1, NULL, 'a'},    {"precision", 1, NULL, 'p'},
-                                          {"test", 0, NULL, 't'},    {"report", 0, NULL, 'r'},
-                                          {"dump", 1, NULL, 'd'},    {"help", 0, NULL, 'h'},
-                                          {"version", 0, NULL, 'v'}, {0}};
+  static const struct option options[] = {
+      {"output", 1, NULL, 'o'},  {"header", 1, NULL, 'H'},  {"depfile", 1, NULL, 'M'}, {"name", 1, NULL, 'n'},
+      {"param", 1, NULL, 'D'},   {"backend", 1, NULL, 'b'}, {"arch", 1, NULL, 'a'},    {"precision", 1, NULL, 'p'},
+      {"test", 0, NULL, 't'},    {"report", 0, NULL, 'r'},  {"dump", 1, NULL, 'd'},    {"help", 0, NULL, 'h'},
+      {"version", 0, NULL, 'v'}, {"lanes", 1, NULL, 'l'},   {"no-fuse", 0, NULL, 'u'}, {0}};
   compile_request *r = &cmd->request;
   *r = (compile_request){
       .name = cmd->name, .backend = "simd", .arch = "portable", .precision = "double", .parameters = cmd->parameters};
@@ -76,6 +84,8 @@ static int read_command(int argc, char **argv, command *cmd) {
     case 'b': r->backend = optarg; break;
     case 'a': r->arch = optarg; break;
     case 'p': r->precision = optarg; break;
+    case 'u': r->no_fuse = true; break;
+    case 'l': r->lanes = read_lanes(optarg); break;
     case 't': r->test = true; break;
     case 'r': cmd->report = true; break;
     case 'd': r->dump = optarg; break;
@@ -118,12 +128,25 @@ static bool write_file(const char *path, const char *contents, const command *cm
   return false;
 }
 
+static bool overwrites_input(const char *path, const context *c) {
+  struct stat output, input;
+  if (path == NULL || stat(path, &output) != 0) return false;
+  for (const source *s = source_list(c); s != NULL; s = s->next) {
+    if (stat(s->path, &input) != 0 || input.st_dev != output.st_dev || input.st_ino != output.st_ino) continue;
+    fprintf(stderr, "tensorgen: %s is one of the program's own files; name another for the output\n", path);
+    return true;
+  }
+  return false;
+}
+
 static int run(context *c, const command *cmd) {
   const compile_result result = compile(c, &cmd->request);
   if (result.error != NULL) {
     fprintf(stderr, "%s\n", result.error);
     return EXIT_BAD_INPUT;
   }
+  if (overwrites_input(cmd->output, c) || overwrites_input(cmd->header, c) || overwrites_input(cmd->depfile, c))
+    return EXIT_BAD_INPUT;
   fputs(result.dump, stdout);
   if (cmd->report) fputs(result.report, stdout);
   const bool written = write_file(cmd->output, result.source, cmd, c) &&

@@ -1,4 +1,4 @@
-/* The state of a C file that is being written, and the parts of the emitter as they see each other.
+/* The state of a source that is being written, and the parts of the emitter as they see each other.
  *
  * Each stage becomes a function that knows its tensors only as pointers. Stages with the same text share one
  * function, within a kernel and across kernels, which keeps the code small. */
@@ -17,32 +17,50 @@ typedef struct emitter {
   const target *target;
   text *out; /* Definitions go here as they are needed, before the kernel that uses them. */
   ARRAY(definition) definitions;
+  int gemms;
 } emitter;
 
-/* The queue of cache lines that a kernel asks for while it computes. */
+/* The queue of cache lines that a CPU kernel asks for while it computes. */
 typedef struct prefetch_plan {
   double instructions_per_line; /* 0 if there is no queue. */
   int64_t most_in_a_call;
 } prefetch_plan;
 
-/* source.c */
-const definition *find_definition(const emitter *e, const char *key);                  /* Or NULL. */
-const char *define_array(emitter *e, const char *type, const char *values, int count); /* Returns its name. */
+/* source.c. Each `define` returns a name, and writes nothing if the same thing has been written before. */
+const definition *find_definition(const emitter *e, const char *key); /* Or NULL. */
+const char *define_array(emitter *e, const char *type, const char *values, int count);
+const char *define_constant(emitter *e, const tensor *t);
 const char *define_function(emitter *e, const char *key, const char *rest, int prefetches);
 const char *real_literal(const emitter *e, place where, double value);
 bool is_uniform(const tensor *t); /* One value for all lanes. */
-const char *pointer_to(emitter *e, const tensor *t, int offset);
 
-/* fused.c, dense.c and driver.c each write a call to `body`. */
+/* body.c: iteration i of a fused stage, with its prefetches spread evenly; and the pieces of a dense one. */
+void put_iteration(const emitter *e, text *out, const stage *s, int prefetches);
+const char *define_stage_table(emitter *e, const stage *s);
+int dense_variable(const op *o, int index);
+void put_dense_loops(text *out, const op *o, index_set set);
+const char *dense_address(const emitter *e, const op *o, const view *v, index_set moving);
+const char *dense_entry(const emitter *e, const op *o, int pointer);
+const char *dense_start(const op *o);
+const char *dense_value(const emitter *e, const op *o, const char *so_far);
+
+/* cpu_kernel.c, cpu_stage.c and cpu_gemm.c. A stage writes its call to `body`. */
+void emit_cpu_kernel(emitter *e, const kernel *k);
+const char *cpu_pointer(emitter *e, const tensor *t, int offset);
 const definition *find_fused_stage(emitter *e, const stage *s); /* Or NULL, if it has not been written yet. */
 void emit_fused_stage(emitter *e, text *body, const stage *s, prefetch_plan *plan);
 void emit_dense_stage(emitter *e, text *body, const op *o);
-void emit_driver(emitter *e, const kernel *k);
+void emit_gemm_stage(emitter *e, text *body, const op *o);
+void emit_gemm_preparation(const emitter *e);
 
-/* prefetch.c */
+/* cpu_prefetch.c */
 prefetch_plan plan_prefetch(emitter *e, const kernel *k);
 void emit_queue_declaration(const emitter *e, text *out, const kernel *k, const prefetch_plan *plan);
 void emit_queue_filling(const emitter *e, text *out, const kernel *k);
+
+/* gpu_kernel.c and gpu_stage.c */
+void emit_gpu_kernel(emitter *e, const kernel *k);
+void emit_gpu_stage(emitter *e, text *body, const kernel *k, const stage *s);
 
 /* table.c */
 void emit_tables(emitter *e, const program *p);

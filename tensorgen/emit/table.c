@@ -27,8 +27,8 @@ static const char *define_arguments(emitter *e, const kernel *k, const kernel_co
     unsigned mode = t->storage >= STORAGE_MAP ? MODE_READ : 0;
     for (int d = 0; d < k->descriptors.count; d++)
       mode |= k->descriptors.at[d].data == t ? k->descriptors.at[d].mode : 0;
-    put(&rows, "\n    {\"%s\", %s, %u, %d, %s, %d, %d, %s, %s, %s},", t->name, storages[t->storage], mode, t->rank,
-        define_extents(e, t), t->size, target_record_stride(e->target, t), define_pattern(e, t),
+    put(&rows, "\n    {\"%s\", %s, (tg_mode)%u, %d, %s, %d, %d, %s, %s, %s},", t->name, storages[t->storage], mode,
+        t->rank, define_extents(e, t), t->size, target_record_stride(e->target, t), define_pattern(e, t),
         cost_text(e->c, costs->if_any[i]), cost_text(e->c, costs->per_entry[i]));
   }
   return define_array(e, "tg_argument", rows.data, k->argument_count);
@@ -55,7 +55,8 @@ static void put_accesses(emitter *e, text *out, const kernel *k) {
       first &= n >= i;
       mode |= other->kind == OP_GATHER ? MODE_READ : other->accumulate ? MODE_READWRITE : MODE_WRITE;
     }
-    if (first) put(&rows, "{%d, %d, %d, %u}, ", o->pool->id, o->map->id, o->entry, increments ? MODE_INCREMENT : mode);
+    if (first)
+      put(&rows, "{%d, %d, %d, (tg_mode)%u}, ", o->pool->id, o->map->id, o->entry, increments ? MODE_INCREMENT : mode);
     count += first;
   }
   put(out, "%d, %s", count, count == 0 ? "NULL" : define_array(e, "tg_access", rows.data, count));
@@ -66,13 +67,17 @@ void emit_tables(emitter *e, const program *p) {
   text rows = text_new(e->c);
   for (int i = 0; i < p->kernels.count; i++) {
     const kernel *k = p->kernels.at[i];
-    const kernel_cost costs = count_kernel(e->c, k, t->real_bytes);
+    const kernel_cost costs = count_kernel(e->c, k, t->machine.real_bytes);
     put(&rows, "\n    {\"%s\", &%s, %d, %s, ", k->name, t->name, k->argument_count, define_arguments(e, k, &costs));
     put_accesses(e, &rows, k);
-    put(&rows, ", %s, tg_run_%s},", cost_text(e->c, costs.always), k->name);
+    put(&rows, target_is_gpu(t) ? ", %s, NULL, &tg_device_%s}," : ", %s, tg_run_%s, NULL},",
+        cost_text(e->c, costs.always), k->name);
   }
-  put(e->out, "extern const tg_program %s;\n\n", t->name);
+  put(e->out, "TG_EXTERN const tg_program %s;\n\n", t->name);
   const char *kernels = define_array(e, "tg_kernel", rows.data, p->kernels.count);
-  put(e->out, "const tg_program %s = {\"%s\", \"%s\", \"%s\", %d, %d, %d, %s};\n", t->name, t->name, t->backend,
-      t->arch, t->lanes, t->real_bytes, p->kernels.count, kernels);
+  put(e->out, "const tg_program %s = {\"%s\", \"%s\", \"%s\", %d, %d, %d, %s, %s};\n", t->name, t->name, t->backend,
+      t->arch, t->machine.lanes, t->machine.real_bytes, p->kernels.count, kernels,
+      target_is_gpu(t)                     ? "&tg_cuda_engine"
+      : t->machine.kind == MACHINE_LIBRARY ? "&tg_xsmm_engine"
+                                           : "NULL");
 }

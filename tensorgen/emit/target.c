@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+static const place nowhere = {0};
+
 static bool is_identifier(const char *name) {
   for (const char *p = name; *p != '\0'; p++) {
     if (!isalnum((unsigned char)*p) && *p != '_') return false;
@@ -10,30 +12,56 @@ static bool is_identifier(const char *name) {
   return isalpha((unsigned char)name[0]);
 }
 
-target target_choose(context *c, const char *name, const char *backend, const char *arch, const char *precision) {
+static int vector_bytes(context *c, const char *arch) {
   static const struct {
     const char *name;
-    int vector_bytes;
+    int bytes;
   } archs[] = {{"avx512", 64}, {"avx2", 32}, {"portable", 16}};
-  const place nowhere = {0};
-  if (!is_identifier(name)) refuse(c, nowhere, "'%s' cannot be a name in C; give another with --name", name);
-  if (strcmp(precision, "double") != 0 && strcmp(precision, "single") != 0) {
-    refuse(c, nowhere, "unknown precision '%s'; choose double or single", precision);
-  }
-  target t = {name, backend, arch, strcmp(backend, "reference") == 0, strcmp(precision, "double") == 0 ? 8 : 4, 0};
-  if (!t.plain && strcmp(backend, "simd") != 0)
-    refuse(c, nowhere, "unknown back end '%s'; choose simd or reference", backend);
   for (size_t i = 0; i < sizeof archs / sizeof archs[0]; i++) {
-    if (strcmp(arch, archs[i].name) == 0) t.lanes = archs[i].vector_bytes / t.real_bytes;
+    if (strcmp(arch, archs[i].name) == 0) return archs[i].bytes;
   }
-  if (t.lanes == 0) refuse(c, nowhere, "unknown architecture '%s'; choose avx512, avx2 or portable", arch);
-  if (t.plain) t.arch = "portable", t.lanes = 1;
+  refuse(c, nowhere, "unknown architecture '%s'; choose avx512, avx2 or portable", arch);
+}
+
+static machine_kind machine_for(context *c, const char *backend) {
+  static const char *const names[] = {[MACHINE_PLAIN] = "reference", "simd", "libxsmm", "cuda"};
+  for (machine_kind kind = MACHINE_PLAIN; kind <= MACHINE_GPU; kind++) {
+    if (strcmp(backend, names[kind]) == 0) return kind;
+  }
+  refuse(c, nowhere, "unknown back end '%s'; choose simd, libxsmm, cuda or reference", backend);
+}
+
+static target gpu_target(context *c, const target_request *r, target t) {
+  const int fewest = SECTOR_BYTES / t.machine.real_bytes, lanes = r->lanes == 0 ? fewest : r->lanes;
+  if (lanes < fewest || lanes > GPU_WARP || (lanes & (lanes - 1)) != 0) {
+    refuse(c, nowhere, "the lanes must be a power of two from %d to %d", fewest, GPU_WARP);
+  }
+  t.machine.lanes = lanes;
+  t.machine.kind = r->no_fuse ? MACHINE_GPU_UNFUSED : MACHINE_GPU;
+  t.arch = r->no_fuse ? "unfused" : "fused";
+  return t;
+}
+
+target target_choose(context *c, const target_request *r) {
+  if (!is_identifier(r->name)) refuse(c, nowhere, "'%s' cannot be a name in C; give another with --name", r->name);
+  if (strcmp(r->precision, "double") != 0 && strcmp(r->precision, "single") != 0) {
+    refuse(c, nowhere, "unknown precision '%s'; choose double or single", r->precision);
+  }
+  const int real_bytes = strcmp(r->precision, "double") == 0 ? 8 : 4;
+  target t = {
+      r->name, r->backend, r->arch, {machine_for(c, r->backend), vector_bytes(c, r->arch) / real_bytes, real_bytes}};
+  if (t.machine.kind == MACHINE_GPU) return gpu_target(c, r, t);
+  if (r->lanes != 0 || r->no_fuse) refuse(c, nowhere, "--lanes and --no-fuse are for the cuda back end");
+  if (t.machine.kind == MACHINE_LIBRARY && strcmp(t.arch, "portable") == 0) {
+    refuse(c, nowhere, "libxsmm needs --arch avx2 or avx512");
+  }
+  if (t.machine.kind == MACHINE_PLAIN) t.arch = "portable", t.machine.lanes = 1;
   return t;
 }
 
 int target_record_stride(const target *t, const tensor *pool) {
-  const int unit = pool->padded ? CACHE_LINE / t->real_bytes : 1;
+  const int unit = pool->padded ? CACHE_LINE / t->machine.real_bytes : 1;
   return (pool->size + unit - 1) / unit * unit;
 }
 
-const char *target_real(const target *t) { return t->real_bytes == 8 ? "double" : "float"; }
+const char *target_real(const target *t) { return t->machine.real_bytes == 8 ? "double" : "float"; }

@@ -1,17 +1,25 @@
 /* What code is generated for. */
 #pragma once
 
+#include "ir/machine.h"
 #include "ir/tensor.h"
 
-typedef struct target {
+typedef struct target_request {
   const char *name; /* The C name of the program's table, and the prefix of its functions. */
-  const char *backend, *arch;
-  bool plain; /* The reference back end. */
-  int real_bytes, lanes;
+  const char *backend, *arch, *precision;
+  int lanes;    /* For cuda; 0 takes the fewest. */
+  bool no_fuse; /* For cuda. */
+} target_request;
+
+typedef struct target {
+  const char *name, *backend, *arch;
+  machine machine;
 } target;
 
-/* Refuses a name that is not one of the choices. */
-target target_choose(context *c, const char *name, const char *backend, const char *arch, const char *precision);
+/* Refuses a request that is not one of the choices. */
+target target_choose(context *c, const target_request *r);
+
+static inline bool target_is_gpu(const target *t) { return t->machine.kind >= MACHINE_GPU; }
 
 /* The distance in reals from one record of a pool to the next. */
 int target_record_stride(const target *t, const tensor *pool);

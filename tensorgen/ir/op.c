@@ -25,7 +25,7 @@ int op_constant_input(const op *o) {
 void op_visit(const op *o, const view *v, void (*visit)(void *data, int address), void *data) {
   point p = {{0}};
   if (!op_computes(o)) {
-    for (int i = 0; i < o->pool->size; i++) visit(data, view_address(v, &p) + i);
+    for (int i = 0; i < o->pool->size; i++) visit(data, view_origin(v) + tensor_embed(v->tensor, o->pool, i));
     return;
   }
   const index_set indices = view_indices(v);

@@ -35,6 +35,9 @@ typedef ARRAY(op) op_list;
 
 static inline bool op_computes(const op *o) { return o->kind <= OP_REDUCE; }
 
+/* View 0 is the output, and the inputs follow. */
+static inline const view *op_view(const op *o, int n) { return n == 0 ? &o->out : &o->in[n - 1]; }
+
 index_set op_indices(const op *o);
 static inline index_set op_summed(const op *o) { return op_indices(o) & ~view_indices(&o->out); }
 

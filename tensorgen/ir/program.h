@@ -1,6 +1,7 @@
 /* A checked program: kernels, their arguments, and how they use them. */
 #pragma once
 
+#include "ir/machine.h"
 #include "ir/stage.h"
 
 /* READWRITE is READ | WRITE. */
@@ -19,6 +20,7 @@ typedef struct kernel {
   ARRAY(tensor *) tensors; /* The arguments, then the temporaries. */
   int argument_count;
   ARRAY(descriptor) descriptors;
+  machine machine;
   op_list ops;
   ARRAY(stage) stages;
   int scratch; /* Entries of scratch memory for each element. */

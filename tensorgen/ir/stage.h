@@ -9,6 +9,7 @@ enum { MAX_LOOPS = 3, NO_COLUMN = -1 };
 typedef enum stage_kind {
   STAGE_FUSED,
   STAGE_DENSE, /* One operation as plain loops over all its indices, zeros included. */
+  STAGE_GEMM,  /* One product with a constant, by a library. */
   STAGE_OTHER  /* One gather, scatter, `when`, `each` or end. */
 } stage_kind;
 
@@ -51,6 +52,8 @@ typedef struct loop_binding {
 } loop_binding;
 
 typedef ARRAY(step) step_list;
+typedef ARRAY(stream) stream_list;
+typedef ARRAY(const int *) column_list;
 
 typedef struct stage {
   stage_kind kind;
@@ -60,14 +63,25 @@ typedef struct stage {
   int loops, extent[MAX_LOOPS]; /* Loop 0 is the innermost. */
   const loop_binding *bindings; /* One for each operation. */
 
-  ARRAY(stream) streams;
-  ARRAY(const int *) columns; /* The table: each column has extent[0] entries. */
+  stream_list streams;
+  column_list columns; /* The table: each column has extent[0] entries. */
   step_list steps;
+
+  int64_t multiply_adds; /* Of a GEMM, without its zeros. */
+
+  int level; /* Stages of one level are independent. */
+  bool barrier_before;
+  int first_thread; /* On a GPU: the one that takes its first iteration. */
 } stage;
 
 static inline bool step_computes(const step *s) { return s->kind > STEP_NEGATE; }
 
 int64_t stage_iterations(const stage *s);
+int stage_address(const stage *s, location at, int64_t iteration);
+
+/* The pieces of work for each lane that a GPU's threads share. A record moves in whole groups of entries. */
+enum { RECORD_GROUP = 8 };
+int64_t stage_work_items(const stage *s);
 
 /* For one element: floating-point operations, and arithmetic instructions, where a multiply-add is one. */
 int64_t stage_flops(const stage *s);

@@ -56,6 +56,15 @@ int tensor_stride(const tensor *t, int dimension) {
   return stride;
 }
 
+int tensor_embed(const tensor *t, const tensor *part, int address) {
+  int embedded = 0;
+  for (int d = part->rank - 1, stride = 1; d >= 0; address /= part->extent[d], d--) {
+    embedded += address % part->extent[d] * stride;
+    stride *= t->extent[t->rank - part->rank + d];
+  }
+  return embedded;
+}
+
 void tensor_mark_nonzeros(context *c, tensor *constant) {
   constant->nonzero = NEW(c, uint8_t, constant->size);
   for (int i = 0; i < constant->size; i++) constant->nonzero[i] = constant->values[i] != 0;

@@ -66,6 +66,9 @@ bool point_next(const index_space *space, index_set set, point *p);
 tensor *tensor_new(context *c, place where, const char *name, storage kind, int rank, const int *extent);
 tensor *tensor_scalar(context *c, double value);
 int tensor_stride(const tensor *t, int dimension);
+/* The address in `t` of an entry of `part`, whose dimensions are the last of `t` and may be shorter. */
+int tensor_embed(const tensor *t, const tensor *part, int address);
+
 void tensor_mark_nonzeros(context *c, tensor *constant);
 
 /* A new tensor with one dimension for each of the indices, and the view of all of it. */
@@ -73,6 +76,7 @@ view view_new(context *c, place where, storage kind, const index_space *space, i
 
 index_set view_indices(const view *v);
 int view_address(const view *v, const point *p);
+static inline int view_origin(const view *v) { return view_address(v, &(point){{0}}); }
 int view_step(const view *v, int index); /* The change of address for each unit of the index. */
 static inline bool view_is_constant(const view *v) { return v->tensor->storage == STORAGE_CONSTANT; }
 static inline bool view_nonzero(const view *v, const point *p) {

@@ -9,10 +9,15 @@ typedef struct live_range {
   int first, last;
 } live_range;
 
-static void touch(live_range *ranges, tensor *t, int at) {
+/* Outside regions, a temporary lives through whole levels, so that reusing its memory needs no further barrier. */
+static void touch(const kernel *k, live_range *ranges, tensor *t, int at) {
   if (t == NULL || t->storage != STORAGE_TEMPORARY) return;
-  if (ranges[t->id].tensor == NULL) ranges[t->id] = (live_range){t, at, at};
-  ranges[t->id].last = at;
+  const stage *stages = k->stages.at;
+  int first = at, last = at;
+  while (t->region == 0 && first > 0 && stages[first - 1].level == stages[at].level) first--;
+  while (t->region == 0 && last + 1 < k->stages.count && stages[last + 1].level == stages[at].level) last++;
+  if (ranges[t->id].tensor == NULL) ranges[t->id] = (live_range){t, first, last};
+  ranges[t->id].last = last;
 }
 
 static live_range *find_ranges(context *c, const kernel *k) {
@@ -20,15 +25,15 @@ static live_range *find_ranges(context *c, const kernel *k) {
   int loop_start = -1;
   for (int at = 0; at < k->stages.count; at++) {
     const stage *s = &k->stages.at[at];
-    for (int i = 0; i < s->streams.count; i++) touch(ranges, s->streams.at[i].tensor, at);
+    for (int i = 0; i < s->streams.count; i++) touch(k, ranges, s->streams.at[i].tensor, at);
     if (s->kind == STAGE_FUSED) continue;
-    touch(ranges, s->ops->out.tensor, at);
-    for (int i = 0; i < s->ops->inputs; i++) touch(ranges, s->ops->in[i].tensor, at);
+    touch(k, ranges, s->ops->out.tensor, at);
+    for (int i = 0; i < s->ops->inputs; i++) touch(k, ranges, s->ops->in[i].tensor, at);
     if (s->ops->kind == OP_EACH) loop_start = at;
     if (s->ops->kind != OP_END || loop_start < 0) continue;
     /* What enters an `each` must last through all its rounds. */
     for (int i = 0; i < k->tensors.count; i++) {
-      if (ranges[i].first < loop_start && ranges[i].last > loop_start) ranges[i].last = at;
+      if (ranges[i].first < loop_start && ranges[i].last > loop_start && ranges[i].last < at) ranges[i].last = at;
     }
     loop_start = -1;
   }

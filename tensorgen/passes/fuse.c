@@ -1,5 +1,6 @@
 /* Cuts the operations into stages. Dynamic programming picks the cuts with the least loads, stores and code: a longer
  * stage keeps more in registers, but has fewer loops and so more code. */
+#include "passes/gemm.h"
 #include "passes/loops.h"
 #include "passes/passes.h"
 
@@ -16,16 +17,24 @@ typedef struct fusion {
   context *c;
   kernel *k;
   op_facts *facts;
+  bool *alone;
   int *last_use; /* By tensor. */
 } fusion;
 
-/* Chooses the loops of a run, innermost first, and returns the size of its body. */
-static double choose_loops(const run *r, const shared_loop *chosen[MAX_LOOPS], int *count) {
+/* Whether an operation is a stage of its own. */
+static bool stands_alone(const fusion *f, const op *o) {
+  const machine_kind kind = f->k->machine.kind;
+  return !op_computes(o) || kind == MACHINE_GPU_UNFUSED || (kind == MACHINE_LIBRARY && find_gemm(o, &(gemm_shape){0}));
+}
+
+/* Chooses the loops of a run, innermost first, and returns the size of its body. A GPU takes all that it can, since
+ * its iterations are threads. */
+static double choose_loops(const fusion *f, const run *r, const shared_loop *chosen[MAX_LOOPS], int *count) {
   double body = 0;
   for (int i = 0; i < r->length; i++) body += r->facts[i].instructions;
   *count = 0;
   for (int l = 0; l < r->loop_count && *count < MAX_LOOPS; l++) {
-    if (l > 0 && (body <= SMALL_BODY || r->loops[l].tabled)) continue;
+    if (l > 0 && ((body <= SMALL_BODY && f->k->machine.kind < MACHINE_GPU) || r->loops[l].tabled)) continue;
     chosen[(*count)++] = &r->loops[l];
     body /= r->loops[l].extent;
   }
@@ -74,8 +83,9 @@ static double stores(const fusion *f, const run *r, int end, const bool *first_w
 static int best_length(const fusion *f, int first, double *cost) {
   const op *ops = f->k->ops.at;
   int best = 1;
-  cost[first] = op_computes(&ops[first]) ? INFINITY : cost[first + 1];
-  if (!op_computes(&ops[first])) return best;
+  cost[first] = cost[first + 1];
+  if (f->alone[first]) return best;
+  cost[first] = INFINITY;
   bool first_write[MAX_RUN];
   double loaded = 0;
   run r;
@@ -83,26 +93,33 @@ static int best_length(const fusion *f, int first, double *cost) {
     const int end = first + r.length;
     const shared_loop *chosen[MAX_LOOPS];
     int loops = 0;
-    const double body = choose_loops(&r, chosen, &loops);
+    const double body = choose_loops(f, &r, chosen, &loops);
     if (r.length > 1 && body > LARGE_BODY) return best;
     spend(f->c, ops[first].where, 4 * r.length);
     first_write[r.length - 1] = !touched_before(&r, r.length - 1, &ops[end - 1], &ops[end - 1].out, true);
     loaded += loads(&r);
     const double total = CALL_COST + body + loaded + stores(f, &r, end, first_write) + cost[end];
     if (total <= cost[first]) cost[first] = total, best = r.length;
-    if (end == f->k->ops.count || !op_computes(&ops[end]) || r.length == MAX_RUN) return best;
+    if (end == f->k->ops.count || f->alone[end] || r.length == MAX_RUN) return best;
   }
 }
 
 static stage make_stage(const fusion *f, int first, int length) {
-  stage s = {.kind = STAGE_OTHER, .ops = &f->k->ops.at[first], .op_count = length};
+  stage s = {.kind = STAGE_OTHER, .ops = &f->k->ops.at[first], .op_count = length, .level = first};
   if (!op_computes(s.ops)) return s;
+  gemm_shape g;
+  if (f->k->machine.kind == MACHINE_LIBRARY && find_gemm(s.ops, &g)) {
+    s.kind = STAGE_GEMM;
+    s.multiply_adds =
+        gemm_nonzeros(s.ops, &g) * index_volume(s.ops->space, op_indices(s.ops) & ~view_indices(g.constant));
+    return s;
+  }
   run r;
   run_begin(&r, s.ops, &f->facts[first]);
   while (r.length < length) run_extend(&r);
   const shared_loop *chosen[MAX_LOOPS];
-  if (choose_loops(&r, chosen, &s.loops) > LARGEST_BODY)
-    return (stage){.kind = STAGE_DENSE, .ops = s.ops, .op_count = 1};
+  if (choose_loops(f, &r, chosen, &s.loops) > LARGEST_BODY)
+    return (stage){.kind = STAGE_DENSE, .ops = s.ops, .op_count = 1, .level = first};
   loop_binding *bindings = NEW(f->c, loop_binding, length);
   for (int l = 0; l < s.loops; l++) {
     s.extent[l] = chosen[l]->extent;
@@ -115,10 +132,11 @@ static stage make_stage(const fusion *f, int first, int length) {
 
 void fuse_stages(context *c, kernel *k) {
   const int count = k->ops.count;
-  fusion f = {c, k, NEW(c, op_facts, count), NEW(c, int, k->tensors.count)};
+  fusion f = {c, k, NEW(c, op_facts, count), NEW(c, bool, count), NEW(c, int, k->tensors.count)};
   for (int i = 0; i < count; i++) {
     const op *o = &k->ops.at[i];
     f.facts[i] = loop_facts(c, o);
+    f.alone[i] = stands_alone(&f, o);
     if (o->accumulate && o->out.tensor != NULL) f.last_use[o->out.tensor->id] = i;
     for (int n = 0; n < o->inputs; n++) {
       if (!view_is_constant(&o->in[n])) f.last_use[o->in[n].tensor->id] = i;

@@ -13,8 +13,8 @@ typedef struct graph_write {
 /* Streams have a base of 0, so an offset is an address in the tensor. */
 typedef struct graph {
   step_list steps;
-  ARRAY(stream) streams;
-  ARRAY(const int *) columns;
+  stream_list streams;
+  column_list columns;
   ARRAY(graph_write) writes;
 } graph;
 

@@ -33,6 +33,21 @@ static bool rows_are_alike(const op *o, const view *constant, int index) {
   return true;
 }
 
+/* The indices along which a sparse argument's pattern changes. A loop over one would multiply its zeros. */
+static index_set varying_indices(const op *o, const view *v) {
+  if (v->tensor->nonzero == NULL || v->tensor->storage == STORAGE_TEMPORARY) return 0;
+  index_set varying = 0;
+  point p = {{0}};
+  do {
+    for (index_set rest = view_indices(v); rest != 0; rest &= rest - 1) {
+      point first = p;
+      first.at[__builtin_ctz(rest)] = 0;
+      if (view_nonzero(v, &first) != view_nonzero(v, &p)) varying |= index_bit(__builtin_ctz(rest));
+    }
+  } while (point_next(o->space, view_indices(v), &p));
+  return varying;
+}
+
 op_facts loop_facts(context *c, const op *o) {
   if (!op_computes(o)) return (op_facts){0};
   op_facts facts = {.instructions = (double)index_volume(o->space, op_indices(o))};
@@ -42,8 +57,10 @@ op_facts loop_facts(context *c, const op *o) {
   }
   index_set in_constants = 0;
   for (int i = 0; i < o->inputs; i++) in_constants |= view_is_constant(&o->in[i]) ? view_indices(&o->in[i]) : 0;
+  index_set sparse = 0;
+  for (int i = 0; i < o->inputs; i++) sparse |= view_is_constant(&o->in[i]) ? 0 : varying_indices(o, &o->in[i]);
   int indices[MAX_INDICES];
-  for (int i = index_list(view_indices(&o->out), indices) - 1; i >= 0; i--) {
+  for (int i = index_list(view_indices(&o->out) & ~sparse, indices) - 1; i >= 0; i--) {
     if (o->space->extent[indices[i]] == 1) continue;
     if (!index_in(in_constants, indices[i])) {
       facts.plain |= index_bit(indices[i]);
@@ -75,9 +92,6 @@ void run_begin(run *r, const op *ops, const op_facts *facts) {
   }
 }
 
-/* View 0 is the output. */
-static const view *view_number(const op *o, int n) { return n == 0 ? &o->out : &o->in[n - 1]; }
-
 static bool same_iteration(const view *a, int in_a, const view *b, int in_b) {
   bool moves = false;
   for (int d = 0; d < a->tensor->rank; d++) {
@@ -96,7 +110,7 @@ static int match(const run *r, const shared_loop *loop, int index) {
     const op *earlier = &r->ops[e];
     for (int i = 0; i <= o->inputs; i++) {
       for (int j = 0; j <= earlier->inputs; j++) {
-        const view *a = view_number(o, i), *b = view_number(earlier, j);
+        const view *a = op_view(o, i), *b = op_view(earlier, j);
         if (view_is_constant(a) || !views_overlap(a, o->space, b, earlier->space)) continue;
         const bool tabled =
             (i > 0 && reads_through_table(o, index)) || (j > 0 && reads_through_table(earlier, loop->index[e]));

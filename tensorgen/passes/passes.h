@@ -10,6 +10,11 @@ void fuse_stages(context *c, kernel *k);
 void unroll_stages(context *c, kernel *k);
 void colour_temporaries(context *c, kernel *k);
 
+/* Only for a fused GPU kernel. */
+void share_memory(context *c, kernel *k);
+void schedule_stages(context *c, kernel *k);
+void place_barriers(context *c, kernel *k);
+
 /* The reference back end's plain forms of these. */
 void order_as_written(context *c, kernel *k);
 void stage_each_op(context *c, kernel *k);

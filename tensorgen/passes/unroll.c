@@ -4,9 +4,12 @@
 #include "passes/graph.h"
 #include "passes/passes.h"
 
+enum { GPU_REACH = 160 };
+
 typedef struct unrolling {
   context *c;
   uint8_t **needed; /* By tensor: the entries that a later stage loads. */
+  int reach;
 } unrolling;
 
 /* An argument is the caller's, and what is added to inside `each` may be read in its next round. */
@@ -14,21 +17,16 @@ static bool always_needed(const tensor *t, const stage *s) {
   return t->storage != STORAGE_TEMPORARY || t->region != s->ops->region;
 }
 
-static int address_in(const stage *s, const graph *g, location at, int64_t iteration) {
-  int address = at.offset + (at.column == NO_COLUMN ? 0 : g->columns.at[at.column][iteration % s->extent[0]]);
-  for (int l = 0; l < s->loops; iteration /= s->extent[l++]) {
-    address += (int)(iteration % s->extent[l]) * g->streams.at[at.stream].step[l];
-  }
-  return address;
-}
-
 /* Sets a location's flags for all iterations, and says whether any was set before. */
 static bool set_needed(const unrolling *u, const stage *s, const graph *g, location at, uint8_t value) {
   uint8_t *needed = u->needed[g->streams.at[at.stream].tensor->id];
+  stage unscheduled = *s;
+  unscheduled.streams = g->streams;
+  unscheduled.columns = g->columns;
   bool before = false;
   spend(u->c, s->ops->where, stage_iterations(s));
   for (int64_t i = stage_iterations(s) - 1; i >= 0; i--) {
-    uint8_t *flag = &needed[address_in(s, g, at, i)];
+    uint8_t *flag = &needed[stage_address(&unscheduled, at, i)];
     before |= *flag != 0;
     *flag = value;
   }
@@ -42,6 +40,8 @@ typedef struct schedule {
   stage *s;
   const graph *g;
   int *step, *stream, *column;
+  bool *overwritten; /* By step: a load that cannot be repeated any more. */
+  int reach;         /* A load further back than this many steps is repeated, to free its register. */
 } schedule;
 
 static location renumber(const schedule *order, location at) {
@@ -63,23 +63,34 @@ static location renumber(const schedule *order, location at) {
 }
 
 static int schedule_step(const schedule *order, int number) {
-  if (number < 0 || order->step[number] != 0) return number < 0 ? -1 : order->step[number] - 1;
+  if (number < 0) return -1;
   step copy = order->g->steps.at[number];
-  if (copy.kind == STEP_MULTIPLY_ADD) schedule_step(order, copy.operand[2]);
-  for (int i = 0; i < 3; i++) copy.operand[i] = schedule_step(order, copy.operand[i]);
+  const bool repeat = copy.kind == STEP_LOAD && !order->overwritten[number] &&
+                      order->s->steps.count - order->step[number] > order->reach;
+  if (order->step[number] != 0 && !repeat) return order->step[number] - 1;
+  for (int i = 0; i < 3; i++)
+    copy.operand[(i + 2) % 3] = schedule_step(order, copy.operand[(i + 2) % 3]); /* The addend first. */
   if (copy.kind == STEP_LOAD) copy.at = renumber(order, copy.at);
   PUSH(order->c, order->s->steps, copy);
   order->step[number] = order->s->steps.count;
   return order->step[number] - 1;
 }
 
-static void schedule_stores(context *c, stage *s, const graph *g, const bool *stored, const bool *live) {
-  const schedule order = {
-      c, s, g, NEW(c, int, g->steps.count), NEW(c, int, g->streams.count), NEW(c, int, g->columns.count)};
+static void schedule_stores(const unrolling *u, stage *s, const graph *g, const bool *stored, const bool *live) {
+  context *c = u->c;
+  const schedule order = {c,
+                          s,
+                          g,
+                          NEW(c, int, g->steps.count),
+                          NEW(c, int, g->streams.count),
+                          NEW(c, int, g->columns.count),
+                          NEW(c, bool, g->steps.count),
+                          u->reach};
   for (int i = 0; i < g->writes.count; i++) {
     const graph_write *w = &g->writes.at[i];
     if (!stored[i]) continue;
     const int value = schedule_step(&order, w->value);
+    if (w->overwrites >= 0) order.overwritten[w->overwrites] = true;
     if (w->overwrites >= 0 && live[w->overwrites]) schedule_step(&order, w->overwrites);
     const location at = renumber(&order, w->at);
     s->streams.at[at.stream].written = true;
@@ -106,7 +117,7 @@ static bool unroll_fused(const unrolling *u, stage *s) {
     for (int n = 0; n < 3 && st->operand[n] >= 0; n++) live[st->operand[n]] = true;
     if (st->kind == STEP_LOAD) set_needed(u, s, &g, st->at, 1);
   }
-  schedule_stores(u->c, s, &g, stored, live);
+  schedule_stores(u, s, &g, stored, live);
   return s->steps.count > 0;
 }
 
@@ -124,7 +135,7 @@ static bool keep_whole(const unrolling *u, const stage *s) {
 }
 
 void unroll_stages(context *c, kernel *k) {
-  const unrolling u = {c, NEW(c, uint8_t *, k->tensors.count)};
+  const unrolling u = {c, NEW(c, uint8_t *, k->tensors.count), k->machine.kind == MACHINE_GPU ? GPU_REACH : INT32_MAX};
   for (int i = 0; i < k->tensors.count; i++) u.needed[i] = NEW(c, uint8_t, k->tensors.at[i]->size);
   int first = k->stages.count;
   for (int i = k->stages.count - 1; i >= 0; i--) {

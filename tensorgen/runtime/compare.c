@@ -151,14 +151,14 @@ bool tg_compare(const tg_kernel *tested, const tg_kernel *reference, uint64_t se
 }
 
 int tg_compare_all(const tg_program *tested, const tg_program *reference, FILE *log) {
-  if (!tg_usable(tested)) {
-    fprintf(log, "skipped: this CPU lacks %s\n", tested->arch);
+  tg_error err;
+  if (!tg_check_usable(tested, &err)) {
+    fprintf(log, "skipped: %s\n", err.message);
     return TG_EXIT_SKIPPED;
   }
   const double tolerance = tested->real_bytes == sizeof(double) ? 1e-12 : 1e-4;
   int failed = 0;
   for (const tg_kernel *k = tested->kernels; k < tested->kernels + tested->kernel_count; k++) {
-    tg_error err;
     double worst = 0, difference = 0;
     bool compared = true;
     for (uint64_t seed = 1; seed <= SEEDS && compared; seed++) {

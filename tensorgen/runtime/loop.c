@@ -9,7 +9,8 @@ enum { PARALLEL_COLOURS = 64, BLOCKS_PER_TASK = 32 };
 
 struct tg_loop {
   const tg_kernel *kernel;
-  int64_t blocks;
+  tg_error failure;
+  int64_t elements, blocks;
   int64_t *order; /* The blocks by colour; NULL if nothing is incremented. */
   int64_t first[PARALLEL_COLOURS + 2];
 };
@@ -20,15 +21,10 @@ typedef struct record_use {
   uint64_t colours;
 } record_use;
 
-typedef struct pool_use {
-  record_use *records;
-  int64_t count;
-} pool_use;
-
 typedef struct survey {
   const tg_kernel *kernel;
   void *const *arguments;
-  pool_use *pools; /* By argument. */
+  record_use **pools; /* By argument. */
   uint64_t colours;
   tg_error *err;
 } survey;
@@ -54,18 +50,20 @@ static bool visit_block(survey *s, int64_t block, visitor *visit) {
   return true;
 }
 
-static bool count_record(survey *s, const tg_access *a, int64_t element, int32_t record) {
-  (void)element;
-  if (record >= s->pools[a->pool].count) s->pools[a->pool].count = (int64_t)record + 1;
-  return true;
-}
-
 static bool check_record(survey *s, const tg_access *a, int64_t element, int32_t record) {
-  record_use *use = &s->pools[a->pool].records[record];
+  record_use *use = &s->pools[a->pool][record];
   if (a->mode == TG_INCREMENT) s->colours |= use->colours;
-  use->written |= (a->mode & TG_WRITE) != 0;
+  const bool writes = (a->mode & TG_WRITE) != 0, again = writes && use->written;
+  use->written |= writes;
   use->shared |= use->element != 0 && use->element != element + 1;
   use->element = element + 1;
+  if (again && !use->shared) {
+    snprintf(s->err->message, sizeof s->err->message,
+             "kernel %.60s: element %" PRId64 " writes record %" PRId32
+             " of %.60s through two entries; use 'increment'",
+             s->kernel->name, element, record, s->kernel->arguments[a->pool].name);
+    return false;
+  }
   if (!use->written || !use->shared) return true;
   snprintf(s->err->message, sizeof s->err->message,
            "kernel %.60s: element %" PRId64 " and another both reach record %" PRId32
@@ -76,7 +74,7 @@ static bool check_record(survey *s, const tg_access *a, int64_t element, int32_t
 
 static bool colour_record(survey *s, const tg_access *a, int64_t element, int32_t record) {
   (void)element;
-  s->pools[a->pool].records[record].colours |= s->colours;
+  s->pools[a->pool][record].colours |= s->colours;
   return true;
 }
 
@@ -87,10 +85,11 @@ static bool out_of_memory(tg_error *err) {
 
 /* Gives each block the first colour that none of its records has yet. */
 static bool check_and_colour(survey *s, int64_t blocks, uint8_t *colour) {
-  for (int64_t b = 0; b < blocks; b++) visit_block(s, b, count_record);
   for (int i = 0; i < s->kernel->argument_count; i++) {
-    s->pools[i].records = calloc((size_t)s->pools[i].count + 1, sizeof(record_use));
-    if (s->pools[i].records == NULL) return out_of_memory(s->err);
+    if (s->kernel->arguments[i].mode == TG_READ) continue;
+    s->pools[i] = calloc((size_t)tg_pool_records(s->kernel, i, blocks * s->kernel->program->lanes, s->arguments) + 1,
+                         sizeof(record_use));
+    if (s->pools[i] == NULL) return out_of_memory(s->err);
   }
   for (int64_t b = 0; b < blocks; b++) {
     s->colours = 0;
@@ -114,28 +113,24 @@ static bool sort_by_colour(tg_loop *loop, const uint8_t *colour, tg_error *err) 
 }
 
 tg_loop *tg_loop_create(const tg_kernel *k, int64_t elements, void *const *arguments, tg_error *err) {
-  if (!tg_usable(k->program)) {
-    snprintf(err->message, sizeof err->message, "kernel %.60s needs %s, which this CPU lacks", k->name,
-             k->program->arch);
-    return NULL;
-  }
+  if (!tg_check_usable(k->program, err)) return NULL;
   const int64_t blocks = tg_blocks(k->program, elements);
-  survey s = {k, arguments, calloc((size_t)k->argument_count, sizeof(pool_use)), 0, err};
+  survey s = {k, arguments, calloc((size_t)k->argument_count, sizeof(record_use *)), 0, err};
   uint8_t *colour = calloc((size_t)blocks + 1, 1);
   tg_loop *loop = malloc(sizeof *loop);
-  if (loop != NULL) *loop = (tg_loop){.kernel = k, .blocks = blocks};
+  if (loop != NULL) *loop = (tg_loop){.kernel = k, .elements = elements, .blocks = blocks};
   const bool allocated = (s.pools != NULL && colour != NULL && loop != NULL) || out_of_memory(err);
   if (!allocated || !check_and_colour(&s, blocks, colour) || !sort_by_colour(loop, colour, err)) {
     tg_loop_destroy(loop);
     loop = NULL;
   }
-  for (int i = 0; s.pools != NULL && i < k->argument_count; i++) free(s.pools[i].records);
+  for (int i = 0; s.pools != NULL && i < k->argument_count; i++) free(s.pools[i]);
   free(s.pools);
   free(colour);
   return loop;
 }
 
-void tg_loop_run(const tg_loop *loop, void *const *arguments) {
+static void run_on_threads(const tg_loop *loop, void *const *arguments) {
   if (loop->order == NULL) {
 #pragma omp parallel for schedule(static) if (loop->blocks > BLOCKS_PER_TASK)
     for (int64_t b = 0; b < loop->blocks; b += BLOCKS_PER_TASK) {
@@ -149,6 +144,15 @@ void tg_loop_run(const tg_loop *loop, void *const *arguments) {
       loop->kernel->run(arguments, loop->order[i], loop->order[i] + 1);
   }
 }
+
+bool tg_loop_run(tg_loop *loop, void *const *arguments) {
+  const tg_kernel *k = loop->kernel;
+  if (k->run == NULL) return k->program->engine->offload(k, loop->elements, arguments, &loop->failure);
+  run_on_threads(loop, arguments);
+  return true;
+}
+
+const char *tg_loop_failure(const tg_loop *loop) { return loop->failure.message; }
 
 int tg_loop_colours(const tg_loop *loop) {
   int colours = 0;
@@ -164,7 +168,8 @@ void tg_loop_destroy(tg_loop *loop) {
 bool tg_run(const tg_kernel *k, int64_t elements, void *const *arguments, tg_error *err) {
   tg_loop *loop = tg_loop_create(k, elements, arguments, err);
   if (loop == NULL) return false;
-  tg_loop_run(loop, arguments);
+  const bool ran = tg_loop_run(loop, arguments);
+  if (!ran) *err = loop->failure;
   tg_loop_destroy(loop);
-  return true;
+  return ran;
 }

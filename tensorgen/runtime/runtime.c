@@ -1,17 +1,28 @@
 #include "tensorgen/runtime.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { ALIGNMENT = 64 };
 
-bool tg_usable(const tg_program *p) {
+static bool cpu_has(const tg_program *p) {
 #if defined(__x86_64__)
   if (strcmp(p->arch, "avx512") == 0) return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
   if (strcmp(p->arch, "avx2") == 0) return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
 #endif
   return strcmp(p->arch, "portable") == 0;
 }
+
+bool tg_check_usable(const tg_program *p, tg_error *why_not) {
+  if (p->kernels->run != NULL && !cpu_has(p)) {
+    snprintf(why_not->message, sizeof why_not->message, "this CPU lacks %s", p->arch);
+    return false;
+  }
+  return p->engine == NULL || p->engine->usable(p, why_not);
+}
+
+bool tg_usable(const tg_program *p) { return tg_check_usable(p, &(tg_error){{0}}); }
 
 const tg_kernel *tg_find_kernel(const tg_program *p, const char *name) {
   for (int i = 0; i < p->kernel_count; i++) {
@@ -107,4 +118,28 @@ void tg_list_free(tg_list *l) {
   free(l->first);
   free(l->entries);
   *l = (tg_list){0};
+}
+
+int64_t tg_list_most_layers(const tg_list *l, int64_t blocks) {
+  int64_t most = 0;
+  for (int64_t b = 0; b < blocks && l->first != NULL; b++) {
+    if (l->first[b + 1] - l->first[b] > most) most = l->first[b + 1] - l->first[b];
+  }
+  return most;
+}
+
+int64_t tg_pool_records(const tg_kernel *k, int pool, int64_t elements, void *const *arguments) {
+  const int64_t blocks = tg_blocks(k->program, elements), lanes = k->program->lanes;
+  int64_t records = 0;
+  for (int i = 0; i < k->access_count; i++) {
+    const tg_access *a = &k->accesses[i];
+    const tg_list *list = k->arguments[a->map].storage == TG_LIST ? arguments[a->map] : NULL;
+    const int32_t *entries = list != NULL ? list->entries : arguments[a->map];
+    const int64_t count = a->pool != pool ? 0 : lanes * (list != NULL ? tg_list_begin(list, blocks) : blocks);
+    for (int64_t n = 0; n < count; n++) {
+      const int32_t record = entries[(n / lanes * k->arguments[a->map].size + a->entry) * lanes + n % lanes];
+      if (record >= records) records = (int64_t)record + 1;
+    }
+  }
+  return records;
 }

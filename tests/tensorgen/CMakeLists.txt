@@ -51,6 +51,9 @@ endfunction()
 
 test_random(reference_double -O0 BACKEND reference)
 test_backend(simd BACKEND simd)
+if(SEISSOLC_LIBXSMM)
+  test_backend(libxsmm BACKEND libxsmm)
+endif()
 # Sanitized code takes several times as long to compile.
 if(NOT SEISSOLC_SANITIZE)
   test_random(reference_single -O0 BACKEND reference PRECISION single)

@@ -12,5 +12,5 @@ enum { TG_EXIT_SKIPPED = 77 };
 bool tg_compare(const tg_kernel *tested, const tg_kernel *reference, uint64_t seed, double *difference, tg_error *err);
 
 /* Compares every kernel, to 1e-12 in double and 1e-4 in single, and writes a line for each. Returns an exit status:
- * 0, 1, or TG_EXIT_SKIPPED if this CPU cannot run the program. */
+ * 0, 1, or TG_EXIT_SKIPPED if this machine cannot run the program. */
 int tg_compare_all(const tg_program *tested, const tg_program *reference, FILE *log);

@@ -17,11 +17,20 @@ typedef int32_t tg_bits;
 #endif
 
 #define TG_UNUSED __attribute__((unused))
-#define TG_INLINE static inline __attribute__((always_inline))
 
+#ifdef TG_THREADS
+typedef int tg_index;
+#define TG_INLINE static __device__ __forceinline__ TG_UNUSED
+#define TG_STAGE static __device__ __noinline__
+#define TG_CONSTANT __device__
+#else
+typedef ptrdiff_t tg_index;
+#define TG_INLINE static inline __attribute__((always_inline))
+#define TG_CONSTANT
 /* A stage stays one piece of code, however many calls it has. */
 #if defined(__clang__)
 #define TG_STAGE static __attribute__((noinline))
 #else
 #define TG_STAGE static __attribute__((noipa))
+#endif
 #endif

@@ -9,6 +9,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+#define TG_EXTERN extern "C"
+#else
+#define TG_EXTERN extern
+#endif
+
 typedef enum tg_storage { TG_BATCHED, TG_SHARED, TG_POOL, TG_MAP, TG_LIST } tg_storage;
 typedef enum tg_mode { TG_READ = 1, TG_WRITE = 2, TG_READWRITE = 3, TG_INCREMENT = 4 } tg_mode;
 
@@ -53,18 +59,34 @@ typedef struct tg_kernel {
   const tg_access *accesses;
   tg_cost cost;
   /* Runs the blocks from `first` to before `end` on the calling thread, and checks nothing. A list is passed as a
-   * pointer to a tg_list. Arguments must not overlap. */
+   * pointer to a tg_list. Arguments must not overlap. NULL for a kernel that runs on a GPU, which has `device` instead
+   * (see cuda.h). */
   void (*run)(void *const *arguments, int64_t first, int64_t end);
+  const struct tg_device_kernel *device;
 } tg_kernel;
+
+typedef struct tg_error {
+  char message[256];
+} tg_error;
+
+/* What a back end needs besides the CPU. */
+typedef struct tg_engine {
+  bool (*usable)(const struct tg_program *p, tg_error *why_not);
+  /* If not NULL: copies the arguments to the device, runs the kernel there, and copies the results back. */
+  bool (*offload)(const tg_kernel *k, int64_t elements, void *const *arguments, tg_error *err);
+} tg_engine;
 
 typedef struct tg_program {
   const char *name, *backend, *arch;
   int lanes, real_bytes;
   int kernel_count;
   const tg_kernel *kernels;
+  const tg_engine *engine; /* Or NULL. */
 } tg_program;
 
-bool tg_usable(const tg_program *p); /* Whether this CPU has its instructions. */
+/* Whether this machine has the instructions, the library or the card that a program needs. */
+bool tg_check_usable(const tg_program *p, tg_error *why_not);
+bool tg_usable(const tg_program *p);
 
 const tg_kernel *tg_find_kernel(const tg_program *p, const char *name); /* Or NULL. */
 int tg_find_argument(const tg_kernel *k, const char *name);             /* Or -1. */
@@ -91,3 +113,7 @@ void tg_pack_map(const tg_program *p, const tg_argument *a, int32_t *packed, int
 bool tg_pack_list(const tg_program *p, const tg_argument *a, int64_t elements, int64_t count, const int64_t *owner,
                   const int32_t *plain, tg_list *out);
 void tg_list_free(tg_list *l);
+int64_t tg_list_most_layers(const tg_list *l, int64_t blocks);
+
+/* One more than the highest record of a pool that the maps and lists among the arguments name. */
+int64_t tg_pool_records(const tg_kernel *k, int pool, int64_t elements, void *const *arguments);

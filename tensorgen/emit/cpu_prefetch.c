@@ -12,14 +12,14 @@ enum {
 static const double share_of_block = 0.9;
 
 static int64_t block_bytes(const emitter *e, const tensor *t) {
-  return (int64_t)t->size * e->target->lanes *
-         (t->storage == STORAGE_MAP ? (int)sizeof(int32_t) : e->target->real_bytes);
+  return (int64_t)t->size * e->target->machine.lanes *
+         (t->storage == STORAGE_MAP ? (int)sizeof(int32_t) : e->target->machine.real_bytes);
 }
 
 static int64_t lines_in(int64_t bytes) { return (bytes + CACHE_LINE - 1) / CACHE_LINE; }
 
 static int64_t record_lines(const emitter *e, const tensor *pool) {
-  return lines_in((int64_t)pool->size * e->target->real_bytes) + !pool->padded;
+  return lines_in((int64_t)pool->size * e->target->machine.real_bytes) + !pool->padded;
 }
 
 /* Whether a stage is the first to reach its record. */
@@ -42,14 +42,14 @@ static int64_t fixed_lines(const emitter *e, const kernel *k) {
   for (int i = 0; i < k->stages.count; i++) {
     const op *o = k->stages.at[i].ops;
     if (reaches_new_record(k, i) && o->map->storage == STORAGE_MAP)
-      lines += e->target->lanes * record_lines(e, o->pool);
+      lines += e->target->machine.lanes * record_lines(e, o->pool);
   }
   return lines;
 }
 
 prefetch_plan plan_prefetch(emitter *e, const kernel *k) {
   double lines = (double)fixed_lines(e, k) / share_of_block, instructions = 0;
-  if (e->target->plain || lines > MAX_LINES) return (prefetch_plan){0};
+  if (k->machine.kind == MACHINE_PLAIN || lines > MAX_LINES) return (prefetch_plan){0};
   for (int i = 0; i < k->stages.count; i++) {
     const stage *s = &k->stages.at[i];
     if (s->kind != STAGE_FUSED || s->ops->region != 0) continue;
@@ -67,7 +67,7 @@ void emit_queue_declaration(const emitter *e, text *out, const kernel *k, const 
 }
 
 void emit_queue_filling(const emitter *e, text *out, const kernel *k) {
-  const int lanes = e->target->lanes;
+  const int lanes = e->target->machine.lanes;
   put(out, "    tg_queue_clear(&queue);\n    if (block + 1 < end) {\n");
   for (int i = 0; i < k->argument_count; i++) {
     const tensor *t = k->tensors.at[i];

@@ -4,6 +4,12 @@
 
 enum { MAX_SCRATCH_BYTES = 2 << 20 };
 
+const char *cpu_pointer(emitter *e, const tensor *t, int offset) {
+  if (t->storage == STORAGE_TEMPORARY) return printed(e->c, "scratch + %d", t->offset + offset);
+  return printed(e->c, t->storage == STORAGE_CONSTANT ? "%s + %d" : "%s_ + %d",
+                 t->storage == STORAGE_CONSTANT ? define_constant(e, t) : t->name, offset);
+}
+
 static void emit_transfer(emitter *e, text *body, const op *o) {
   const bool gather = o->kind == OP_GATHER;
   const char *rest = printed(e->c,
@@ -16,9 +22,9 @@ static void emit_transfer(emitter *e, text *body, const op *o) {
                              o->pool->size, target_record_stride(e->target, o->pool));
   const view *record = gather ? &o->out : o->in;
   put(body, "    %s(%s, %s_, %s%s + %d);\n", define_function(e, rest, rest, 0),
-      pointer_to(e, record->tensor, view_address(record, &(point){{0}})), o->pool->name,
+      cpu_pointer(e, record->tensor, view_origin(record)), o->pool->name,
       o->map->storage == STORAGE_LIST ? "entry" : o->map->name, o->map->storage == STORAGE_LIST ? "" : "_",
-      o->entry * e->target->lanes);
+      o->entry * e->target->machine.lanes);
 }
 
 static void emit_stage(emitter *e, text *body, const stage *s, prefetch_plan *plan) {
@@ -27,6 +33,8 @@ static void emit_stage(emitter *e, text *body, const stage *s, prefetch_plan *pl
     emit_fused_stage(e, body, s, plan);
   } else if (s->kind == STAGE_DENSE) {
     emit_dense_stage(e, body, o);
+  } else if (s->kind == STAGE_GEMM) {
+    emit_gemm_stage(e, body, o);
   } else if (o->kind == OP_WHEN) {
     put(body, "    if (tg_list_begin(%s_, block) < tg_list_begin(%s_, block + 1)) {\n", o->map->name, o->map->name);
   } else if (o->kind == OP_EACH) {
@@ -34,7 +42,7 @@ static void emit_stage(emitter *e, text *body, const stage *s, prefetch_plan *pl
     put(body, "    for (int64_t layer = tg_list_begin(%s_, block); layer < tg_list_begin(%s_, block + 1); layer++) {\n",
         list, list);
     put(body, "    TG_UNUSED const int32_t *const entry = %s_->entries + layer * %d;\n", list,
-        o->map->size * e->target->lanes);
+        o->map->size * e->target->machine.lanes);
   } else if (o->kind == OP_END) {
     put(body, "    }\n");
   } else {
@@ -49,15 +57,15 @@ static void put_argument(const emitter *e, text *out, const kernel *k, const ten
     put(out, "%stg_vector *const %s_ = (tg_vector *)arguments[%d] + block * %d;\n", constness, t->name, t->id, t->size);
   } else if (t->storage == STORAGE_MAP) {
     put(out, "const int32_t *const %s_ = (int32_t *)arguments[%d] + block * %d;\n", t->name, t->id,
-        t->size * e->target->lanes);
+        t->size * e->target->machine.lanes);
   } else {
     put(out, "%s%s *const %s_ = arguments[%d];\n", constness, t->storage == STORAGE_LIST ? "tg_list" : "tg_real",
         t->name, t->id);
   }
 }
 
-void emit_driver(emitter *e, const kernel *k) {
-  const int64_t scratch_bytes = (int64_t)k->scratch * e->target->lanes * e->target->real_bytes;
+void emit_cpu_kernel(emitter *e, const kernel *k) {
+  const int64_t scratch_bytes = (int64_t)k->scratch * e->target->machine.lanes * e->target->machine.real_bytes;
   if (scratch_bytes > MAX_SCRATCH_BYTES) {
     refuse(e->c, k->where, "the temporaries of '%s' take %lld kB of stack, and the limit is %d; split the kernel",
            k->name, (long long)scratch_bytes / 1024, MAX_SCRATCH_BYTES / 1024);
@@ -68,6 +76,7 @@ void emit_driver(emitter *e, const kernel *k) {
 
   text *out = e->out;
   put(out, "static void tg_run_%s(void *const *arguments, int64_t first, int64_t end) {\n", k->name);
+  if (k->machine.kind == MACHINE_LIBRARY) put(out, "  tg_prepare_once();\n");
   if (k->scratch > 0) put(out, "  tg_vector scratch[%d];\n", k->scratch);
   if (plan.most_in_a_call > 0) emit_queue_declaration(e, out, k, &plan);
   put(out, "  for (int64_t block = first; block < end; block++) {\n");

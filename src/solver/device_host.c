@@ -1,0 +1,109 @@
+/* The CPU as a device. All cells due at a tick are one parallel loop over blocks. */
+#include "base/alloc.h"
+#include "base/denormals.h"
+#include "solver/device.h"
+
+#include <omp.h>
+#include <stdlib.h>
+
+/* A task's first block is not prefetched, so tasks should be long; but the last must not keep the others waiting. */
+enum { MAX_TASK_BLOCKS = 64, TASKS_PER_THREAD = 8, MAX_BUFFERS = 2 * BATCH_SLOTS };
+
+/* About ten microseconds. A tick with less is done before a team of threads would have started. */
+static const double flops_worth_threads = 4e5;
+
+struct device {
+  int count;
+  void *buffer[MAX_BUFFERS];
+  size_t bytes[MAX_BUFFERS];
+};
+
+static status open_host(const tg_program *waves, bool graphs, device **out, error *err) {
+  (void)waves, (void)graphs;
+  *out = alloc_array(1, sizeof **out);
+  return *out != NULL ? OK : fail_memory(err);
+}
+
+static void close_host(device *d) {
+  for (int i = 0; d != NULL && i < d->count; i++) alloc_pages_free(d->buffer[i], d->bytes[i]);
+  free(d);
+}
+
+static status require(device *d, double bytes, error *err) {
+  (void)d;
+  const double present = (double)alloc_machine_bytes();
+  if (bytes <= present) return OK;
+  return fail(
+      err, BAD_INPUT,
+      "this run needs %.1f GB of memory and the machine has %.1f; use fewer cells, a lower order or single precision",
+      bytes / 1e9, present / 1e9);
+}
+
+static status place(device *d, void *host, size_t bytes, bool copy, void **resident, error *err) {
+  (void)d, (void)bytes, (void)copy, (void)err;
+  *resident = host;
+  return OK;
+}
+
+static status stage(device *d, size_t bytes, staging *out, error *err) {
+  for (int slot = 0; slot < BATCH_SLOTS; slot++) {
+    out->host[slot] = out->resident[slot] = d->count < MAX_BUFFERS ? alloc_pages(bytes) : NULL;
+    if (out->host[slot] == NULL) return fail_memory(err);
+    d->buffer[d->count] = out->host[slot];
+    d->bytes[d->count++] = bytes;
+  }
+  return OK;
+}
+
+/* The host's data are the resident ones. */
+static status copy_nothing(device *d, void *to, const void *from, size_t bytes, error *err) {
+  (void)d, (void)to, (void)from, (void)bytes, (void)err;
+  return OK;
+}
+
+/* Runs the blocks from `first` to before `end`, counted through all the kinds. */
+static void run_range(const launch launches[CELL_KINDS], int64_t first, int64_t end) {
+  const uint64_t mode = denormals_flush();
+  for (const launch *l = launches; l < launches + CELL_KINDS; first -= l->blocks, end -= l->blocks, l++) {
+    const int64_t stop = end < l->blocks ? end : l->blocks;
+    const tg_segment *segment = l->segments;
+    for (int64_t at = first > 0 ? first : 0; at < stop; segment++) {
+      if (segment->end <= at) continue;
+      l->kernel->run(segment->arguments, at, segment->end < stop ? segment->end : stop);
+      at = segment->end;
+    }
+  }
+  denormals_restore(mode);
+}
+
+static void run_tick(const launch launches[CELL_KINDS]) {
+  int64_t blocks = 0;
+  double flops = 0;
+  for (const launch *l = launches; l < launches + CELL_KINDS; l++) {
+    blocks += l->blocks;
+    flops += (double)(l->blocks * l->kernel->program->lanes * l->kernel->cost.flops);
+  }
+  const int threads = omp_get_max_threads();
+  if (threads == 1 || flops < flops_worth_threads) {
+    run_range(launches, 0, blocks);
+    return;
+  }
+  const int64_t share = blocks / ((int64_t)threads * TASKS_PER_THREAD) + 1;
+  const int64_t task = share < MAX_TASK_BLOCKS ? share : MAX_TASK_BLOCKS;
+#pragma omp parallel for schedule(dynamic)
+  for (int64_t first = 0; first < blocks; first += task) run_range(launches, first, first + task);
+}
+
+static status submit(device *d, const batch *b, error *err) {
+  (void)d, (void)err;
+  for (int tick = 0; tick < b->ticks; tick++) run_tick(b->launches[tick]);
+  return OK;
+}
+
+static status wait_host(device *d, int slot, error *err) {
+  (void)d, (void)slot, (void)err;
+  return OK;
+}
+
+const device_ops device_host = {1,     true,         open_host,    close_host, require,  place,
+                                stage, copy_nothing, copy_nothing, submit,     wait_host};

@@ -1,0 +1,83 @@
+/* A stage on a CPU. A fused stage's innermost loop is a function, and its other loops stand around the call. */
+#include "emit/emitter.h"
+
+#include <math.h>
+
+static void put_parameter(text *out, const tensor *t, bool written, int number) {
+  put(out, "%s%s *restrict p%d", written ? "" : "const ", is_uniform(t) ? "tg_real" : "tg_vector", number);
+}
+
+/* All that follows the function's name. */
+static const char *fused_text(const emitter *e, const stage *s, int prefetches) {
+  text out = text_new(e->c);
+  put(&out, "(tg_index count");
+  for (int i = 0; i < s->streams.count; i++) {
+    put(&out, ", ");
+    put_parameter(&out, s->streams.at[i].tensor, s->streams.at[i].written, i);
+  }
+  if (s->columns.count > 0) put(&out, ", const int32_t *restrict table");
+  if (prefetches > 0) put(&out, ", const uintptr_t *restrict ahead");
+  put(&out, ") {\n  for (tg_index i = 0; i < count; i++) {\n");
+  put_iteration(e, &out, s, prefetches);
+  put(&out, "  }\n}\n");
+  return out.data;
+}
+
+const definition *find_fused_stage(emitter *e, const stage *s) { return find_definition(e, fused_text(e, s, 0)); }
+
+void emit_fused_stage(emitter *e, text *body, const stage *s, prefetch_plan *plan) {
+  const definition *known = find_fused_stage(e, s);
+  int prefetches = known != NULL ? known->prefetches : 0;
+  if (known == NULL && plan->instructions_per_line > 0) {
+    const double instructions = (double)stage_instructions(s) / (double)stage_iterations(s);
+    prefetches = (int)lround(instructions / plan->instructions_per_line);
+  }
+  const char *name = define_function(e, fused_text(e, s, 0), fused_text(e, s, prefetches), prefetches);
+  const int count = s->loops > 0 ? s->extent[0] : 1;
+
+  put(body, "    ");
+  for (int l = s->loops - 1; l > 0; l--) put(body, "for (tg_index i%d = 0; i%d < %d; i%d++) ", l, l, s->extent[l], l);
+  put(body, "%s(%d", name, count);
+  for (int i = 0; i < s->streams.count; i++) {
+    const stream *p = &s->streams.at[i];
+    put(body, ", %s", cpu_pointer(e, p->tensor, p->base));
+    for (int l = 1; l < s->loops; l++) put(body, " + %d * i%d", p->step[l], l);
+  }
+  if (s->columns.count > 0) put(body, ", %s", define_stage_table(e, s));
+  const int64_t lines = (int64_t)prefetches * count;
+  if (lines > 0) put(body, ", tg_queue_take(&queue, %lld)", (long long)lines);
+  if (lines > plan->most_in_a_call) plan->most_in_a_call = lines;
+  put(body, ");\n");
+}
+
+static const char *dense_text(const emitter *e, const op *o) {
+  const index_set kept = view_indices(&o->out);
+  const char *result = dense_entry(e, o, 0);
+  text out = text_new(e->c);
+  for (int i = 0; i <= o->inputs; i++) {
+    put(&out, i == 0 ? "(" : ", ");
+    put_parameter(&out, op_view(o, i)->tensor, i == 0, i);
+  }
+  put(&out, ") {\n");
+  if (!o->accumulate && o->kind != OP_FUNCTION) {
+    put_dense_loops(&out, o, kept);
+    put(&out, "      %s = %s;\n", result, dense_start(o));
+  }
+  /* An index of the result is innermost, so that successive additions do not wait for each other. */
+  const int last = o->out.tensor->rank > 0 ? o->out.index[o->out.tensor->rank - 1] : NO_INDEX;
+  const index_set inner = last == NO_INDEX ? 0 : index_bit(last);
+  put_dense_loops(&out, o, kept & ~inner);
+  put_dense_loops(&out, o, op_summed(o));
+  put_dense_loops(&out, o, inner);
+  put(&out, "      %s = %s;\n}\n", result, dense_value(e, o, result));
+  return out.data;
+}
+
+void emit_dense_stage(emitter *e, text *body, const op *o) {
+  const char *rest = dense_text(e, o);
+  put(body, "    %s", define_function(e, rest, rest, 0));
+  for (int i = 0; i <= o->inputs; i++) {
+    put(body, "%s%s", i == 0 ? "(" : ", ", cpu_pointer(e, op_view(o, i)->tensor, view_origin(op_view(o, i))));
+  }
+  put(body, ");\n");
+}

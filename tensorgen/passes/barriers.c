@@ -1,0 +1,62 @@
+/* Puts a barrier before a stage that touches memory written since the last barrier, or overwrites what was read since
+ * then. It runs after colouring, when two temporaries may be the same memory.
+ *
+ * A region may be skipped, so its barriers settle nothing for what follows it. It ends with one if what it leaves
+ * unsettled could matter to a later stage or to its own next round. So blocks that skip it do not pay for it.
+ *
+ * Stages with no barrier between them start on successive warps. */
+#include "passes/footprint.h"
+#include "passes/passes.h"
+
+typedef struct analysis {
+  context *c;
+  kernel *k;
+  const footprint *prints;
+} analysis;
+
+static int warps_of(const kernel *k, const stage *s) {
+  const int64_t threads = stage_work_items(s) * k->machine.lanes;
+  return (int)((threads + GPU_WARP - 1) / GPU_WARP % (GPU_THREADS / GPU_WARP));
+}
+
+static bool matters_from(const analysis *a, const footprint *unsettled, int first) {
+  spend(a->c, a->k->where, (int64_t)a->k->stages.count * unsettled->words);
+  for (int i = first; i < a->k->stages.count; i++) {
+    if (footprints_conflict(unsettled, &a->prints[i])) return true;
+  }
+  return false;
+}
+
+/* Takes the stages from `first` to before `end`, given what is unsettled before them. Returns what they add to that
+ * after their last barrier. */
+static footprint place_in(const analysis *a, int first, int end, const footprint *before) {
+  footprint all = footprint_empty(a->c, before), own = footprint_empty(a->c, before);
+  footprint_add(&all, before);
+  for (int at = first, warp = 0; at < end; at++) {
+    stage *s = &a->k->stages.at[at];
+    footprint added = a->prints[at];
+    const int close = region_end(a->k, at);
+    if (close > at) {
+      added = place_in(a, at + 1, close, &all);
+      s = &a->k->stages.at[close];
+      s->barrier_before = matters_from(a, &added, a->k->stages.at[at].ops->kind == OP_EACH ? at : close);
+      at = close;
+      if (s->barrier_before) continue;
+    } else if (footprints_conflict(&all, &added)) {
+      s->barrier_before = true;
+      all = footprint_empty(a->c, before), own = footprint_empty(a->c, before), warp = 0;
+    }
+    s->first_thread = warp * GPU_WARP % GPU_THREADS;
+    warp += warps_of(a->k, s);
+    footprint_add(&all, &added);
+    footprint_add(&own, &added);
+  }
+  return own;
+}
+
+void place_barriers(context *c, kernel *k) {
+  if (k->stages.count == 0) return;
+  const analysis a = {c, k, stage_footprints(c, k)};
+  const footprint nothing = footprint_empty(c, a.prints);
+  place_in(&a, 0, k->stages.count, &nothing);
+}

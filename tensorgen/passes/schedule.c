@@ -1,0 +1,31 @@
+/* Moves each stage as early as its data allow, so that independent stages stand together in one *level*: they need no
+ * barrier between them, and can run on different warps. A region moves as a whole. */
+#include "passes/footprint.h"
+#include "passes/passes.h"
+
+void schedule_stages(context *c, kernel *k) {
+  const int count = k->stages.count;
+  footprint *prints = stage_footprints(c, k);
+  stage *stages = k->stages.at;
+  int levels = 0;
+  for (int at = 0; at < count; at = region_end(k, at) + 1) {
+    const int end = region_end(k, at);
+    for (int i = at + 1; i < end; i++) footprint_add(&prints[at], &prints[i]);
+    int level = 0;
+    for (int earlier = 0; earlier < at; earlier = region_end(k, earlier) + 1) {
+      spend(c, k->where, prints->words);
+      if (stages[earlier].level >= level && footprints_conflict(&prints[earlier], &prints[at]))
+        level = stages[earlier].level + 1;
+    }
+    for (int i = at; i <= end; i++) stages[i].level = level;
+    if (level >= levels) levels = level + 1;
+  }
+
+  /* Within a level the regions go last, since they have barriers of their own. */
+  k->stages.at = NEW(c, stage, k->stages.capacity = count);
+  for (int turn = 0, placed = 0; turn < 2 * levels; turn++) {
+    for (int i = 0; i < count; i++) {
+      if (2 * stages[i].level + (stages[i].ops->region != 0) == turn) k->stages.at[placed++] = stages[i];
+    }
+  }
+}

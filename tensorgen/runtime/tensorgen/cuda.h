@@ -1,0 +1,46 @@
+/* Launches kernels from the cuda back end, on data that is already on the card. Needs no CUDA header.
+ *
+ * Nothing checks the maps here: tg_loop_create can do that on the host's copy. Increments through a map are atomic,
+ * so their order, and with it the last bits of the sums, can change from run to run. */
+#pragma once
+
+#include "tensorgen/launch.h"
+#include "tensorgen/runtime.h"
+
+/* An unfused kernel's launches. A region runs to the step numbered `end`, and `list` is the argument that rules it. */
+typedef enum tg_step_kind { TG_STEP_LAUNCH, TG_STEP_WHEN, TG_STEP_EACH, TG_STEP_END } tg_step_kind;
+typedef struct tg_launch_step {
+  tg_step_kind kind;
+  int list, end;
+} tg_launch_step;
+
+typedef struct tg_device_kernel {
+  const void *function;
+  int threads, shared_bytes;
+  int64_t scratch_bytes; /* Of device memory for each block; 0 if it is fused. */
+  int64_t bytes_moved;   /* For an element whose lists are empty. */
+  int step_count;        /* 0 if it is fused. */
+  const tg_launch_step *steps;
+} tg_device_kernel;
+
+typedef struct tg_cuda_call {
+  const tg_segment *segments; /* In device memory, with all that they lead to, the tg_list structures too. */
+  int64_t first, blocks;
+  void *stream; /* A cudaStream_t. */
+
+  /* Only for an unfused kernel. */
+  void *scratch;
+  const int64_t *layers; /* On the host: for each argument that is a list, the most layers that a block has. */
+} tg_cuda_call;
+
+TG_EXTERN const tg_engine tg_cuda_engine;
+
+/* Takes the cudaError_t of a call. Unless it is success, it sets the message and returns false. */
+bool tg_cuda_check(int result, const char *call, tg_error *err);
+#define TG_CUDA(call, err) tg_cuda_check((int)(call), #call, (err))
+
+/* Once for each device, before the first launch and outside any capture. */
+bool tg_cuda_prepare(const tg_program *p, tg_error *err);
+
+/* Only queues the work, so it may be captured in a graph. */
+bool tg_cuda_launch(const tg_kernel *k, const tg_cuda_call *call, tg_error *err);
