@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "base/index.h"
 
+#include <stddef.h>
+
 #include <stdbool.h>
 
 typedef enum boundary { BOUNDARY_NONE, BOUNDARY_FREE_SURFACE, BOUNDARY_ABSORBING, BOUNDARY_PERIODIC } boundary;
@@ -17,7 +19,15 @@ typedef struct mesh {
   int32_t *group;
   local_index (*twin)[CELL_FACES]; /* The side across each face, or NO_SIDE at a free surface or absorbing face. */
   uint8_t (*boundary)[CELL_FACES]; /* A `boundary`. BOUNDARY_NONE and BOUNDARY_PERIODIC faces have a twin. */
+
+  /* One rank's part of a mesh also has *ghosts*: the other ranks' cells that share a face with it. They are numbered
+   * from cell_count on, so a twin may be a ghost's side. They have a group, an id and an owner, and nothing else. */
+  local_index ghost_count;
+  global_id *id; /* Of each cell and ghost: its position in the whole mesh, rising within each. NULL in a whole mesh. */
+  int32_t *owner; /* The rank of each ghost, from the first on. */
 } mesh;
+
+static inline global_id mesh_cell_id(const mesh *m, local_index cell) { return m->id != NULL ? m->id[cell] : cell; }
 
 void mesh_free(mesh *m); /* Accepts a zeroed mesh, and leaves one. */
 

@@ -1,5 +1,5 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
-seissolc_module(solver_core OBJECT USES seissolc_base seissolc_lts seissolc_mesh
+seissolc_module(solver_core OBJECT USES seissolc_base seissolc_lts seissolc_comm seissolc_mesh
                 PRIVATE seissolc_kernels OpenMP::OpenMP_C
                 SOURCES backend.c coefficients.c device_host.c domain.c flops.c launcher.c layout.c points.c problem.c
                 proxy.c receivers.c slots.c solver.c sources.c store.c time_function.c watchdog.c)

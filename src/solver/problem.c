@@ -11,6 +11,9 @@
 static const float update_cost[CELL_KINDS] = {[CELL_ELASTIC] = 1.0F, [CELL_ACOUSTIC] = 0.35F};
 static const double tick_cost = 30;
 
+float problem_update_cost(const material *m) { return update_cost[material_kind(m)]; }
+double problem_tick_cost(void) { return tick_cost; }
+
 int64_t problem_sample_count(const problem *p) {
   return p->receiver_count > 0 ? (int64_t)(p->end_time / p->sample_interval + 1e-9) + 1 : 0;
 }

@@ -1,4 +1,7 @@
-/* Steps a problem through time. Opens no file and prints nothing. Call it from one thread; it starts its own. */
+/* Steps a problem through time. Opens no file and prints nothing. Call it from one thread; it starts its own.
+ *
+ * On several ranks, all but solver_describe, solver_supports and solver_destroy are collective, and fail on every rank
+ * or on none, with the same message. */
 #pragma once
 
 #include "solver/problem.h"
@@ -21,6 +24,8 @@ typedef struct solver_report {
   int64_t cell_updates;         /* So far. */
   double flops;                 /* So far, as counted by tensorgen, without the idle lanes of part-filled blocks. */
   int64_t bytes;                /* Of the solution, coefficients, slots and maps. */
+  int64_t halo_bytes;           /* Sent to other ranks so far. Like the three above, it is this rank's own. */
+  double wait_seconds;          /* Spent waiting for other ranks so far. */
 } solver_report;
 
 /* Fails with BAD_INPUT if this build or machine lacks the order, or that back end for it. */
