@@ -1,0 +1,14 @@
+/* Cuts a whole mesh into parts of equal work at every tick, with few faces between them. Needs METIS, and so has a
+ * target of its own, seissolc_partition. */
+#pragma once
+
+#include "lts/clusters.h"
+
+/* Writes each cell's part, from 0 to parts - 1. Of `cells` it reads `count`, `twin` and `cost`. Each cluster is shared
+ * out evenly by cost; one too small for that counts with the next. Parts may be empty. Depends on its arguments alone.
+ */
+status partition_cells(const lts_cells *cells, const lts_clusters *clusters, int parts, int32_t *part_of, error *err);
+
+/* The cost of the busiest part at each tick, summed over the ticks, over that of the mean part. 1 is perfect. */
+status partition_imbalance(const lts_cells *cells, const lts_clusters *clusters, int parts, const int32_t *part_of,
+                           double *out, error *err);
