@@ -7,12 +7,16 @@ pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 get_filename_component(default_shared ${PROJECT_SOURCE_DIR}/../shared ABSOLUTE)
 set(SEISSOLC_SHARED_DIR ${default_shared} CACHE PATH "Reference data; tests that need it skip when it is absent")
 
+function(seissolc_test_program name sources uses)
+  add_executable(test_${name} ${sources})
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_link_libraries(test_${name} PRIVATE ${uses} m)
+  target_compile_definitions(test_${name} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}" SHARED_DIR="${SEISSOLC_SHARED_DIR}")
+endfunction()
+
 function(seissolc_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "SLOW" "" "SOURCES;USES")
-  add_executable(test_${name} ${arg_SOURCES})
-  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  target_link_libraries(test_${name} PRIVATE ${arg_USES} PkgConfig::CRITERION m)
-  target_compile_definitions(test_${name} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}" SHARED_DIR="${SEISSOLC_SHARED_DIR}")
+  seissolc_test_program(${name} "${arg_SOURCES}" "${arg_USES};PkgConfig::CRITERION")
   set(label quick)
   if(arg_SLOW)
     set(label slow)
@@ -21,4 +25,44 @@ function(seissolc_test name)
   # Criterion exits with 0 after a leak unless AddressSanitizer aborts.
   set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 900
                        ENVIRONMENT "ASAN_OPTIONS=abort_on_error=1;OMP_NUM_THREADS=1")
+endfunction()
+
+# seissolc_mpi_test(NAME SOURCES file... USES target... RANKS count... [ARGS argument...] [TIMEOUT seconds] [SLOW])
+#
+# Makes the plain program test_NAME, and registers NAME_COUNT for each count of ranks, started by mpirun. It fails by
+# a non-zero exit status. Does nothing in a build without MPI.
+#
+# A test that starts ranks itself runs the shell command SEISSOLC_MPIRUN followed by a count and a program.
+if(SEISSOLC_MPI)
+  set(SEISSOLC_MPI_ENVIRONMENT
+      OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+      OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMP_WAIT_POLICY=passive
+      # Shared memory only, and no pause after a failure: start-up and exit then take a fraction of the time.
+      OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none
+      OMPI_MCA_odls_base_sigkill_timeout=0
+      # Open MPI leaks from libraries that it has unloaded, which no suppression can name.
+      ASAN_OPTIONS=abort_on_error=1:detect_leaks=0)
+  list(JOIN SEISSOLC_MPI_ENVIRONMENT " " settings)
+  set(SEISSOLC_MPIRUN "env ${settings} ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG}")
+endif()
+
+function(seissolc_mpi_test name)
+  if(NOT SEISSOLC_MPI)
+    return()
+  endif()
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SLOW" "TIMEOUT" "SOURCES;USES;RANKS;ARGS")
+  seissolc_test_program(${name} "${arg_SOURCES}" "${arg_USES};seissolc_comm_mpi")
+  if(NOT arg_TIMEOUT)
+    set(arg_TIMEOUT 120)
+  endif()
+  set(label quick)
+  if(arg_SLOW)
+    set(label slow)
+  endif()
+  foreach(count IN LISTS arg_RANKS)
+    add_test(NAME ${name}_${count}
+             COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${count} $<TARGET_FILE:test_${name}> ${arg_ARGS})
+    set_tests_properties(${name}_${count} PROPERTIES LABELS "${label};ranks" TIMEOUT ${arg_TIMEOUT}
+                         ENVIRONMENT "${SEISSOLC_MPI_ENVIRONMENT};OMP_NUM_THREADS=1")
+  endforeach()
 endfunction()

@@ -2,7 +2,7 @@ seissolc_module(cli SOURCES messages.c options.c progress.c USES seissolc_base)
 
 add_executable(seissolc main.c proxy.c)
 target_compile_definitions(seissolc PRIVATE SEISSOLC_VERSION="${PROJECT_VERSION}")
-target_link_libraries(seissolc PRIVATE seissolc_cli seissolc_comm seissolc_solver)
+target_link_libraries(seissolc PRIVATE seissolc_cli seissolc_comm_mpi seissolc_solver)
 if(SEISSOLC_IO)
   target_sources(seissolc PRIVATE describe.c run.c simulate.c)
   target_link_libraries(seissolc PRIVATE seissolc_io)

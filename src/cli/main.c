@@ -2,6 +2,8 @@
 #include "commands.h"
 #include "messages.h"
 
+#include "comm/world.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -65,5 +67,6 @@ int main(int argc, char **argv) {
   status st = dispatch(argc, argv, &ranks, &err);
   if (st == OK && fflush(stdout) != 0) st = fail(&err, FAILED, "cannot write to standard output: %s", strerror(errno));
   if (st != OK && ranks.rank == 0) message_print("error", err.message);
+  comm_stop(&ranks);
   return (int)st;
 }

@@ -1,35 +1,43 @@
 #include "comm/comm.h"
 
-#include <limits.h>
-#include <stdlib.h>
+#include "comm/transport.h"
 
-/* The innermost launcher comes first: mpirun may run inside a Slurm step. SLURM_NTASKS is no sign of a launch, since
- * a batch script has it too. */
-static const struct {
-  const char *size, *rank;
-} launchers[] = {{"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"},
-                 {"MV2_COMM_WORLD_SIZE", "MV2_COMM_WORLD_RANK"},
-                 {"PMI_SIZE", "PMI_RANK"},
-                 {"SLURM_STEP_NUM_TASKS", "SLURM_PROCID"}};
+#include <string.h>
 
-/* 0 if the variable is unset or holds no count. */
-static int count_in(const char *variable) {
-  const char *text = getenv(variable);
-  const long value = text == NULL ? 0 : strtol(text, NULL, 10);
-  return value > 0 && value <= INT_MAX ? (int)value : 0;
+status comm_first_failure(const comm *ranks, status st, error *err) {
+  const int size = comm_size(ranks);
+  const int first = (int)comm_reduce_integer(ranks, COMM_MIN, st != OK ? comm_rank(ranks) : size);
+  if (first == size) return OK;
+  comm_broadcast(ranks, first, &st, sizeof st);
+  comm_broadcast(ranks, first, err, sizeof *err);
+  return st;
 }
 
-status comm_start(comm *out, error *err) {
-  *out = (comm){.rank = 0, .size = 1};
-  for (size_t i = 0; i < sizeof launchers / sizeof *launchers; i++) {
-    const int size = count_in(launchers[i].size);
-    if (size == 1) break;
-    if (size == 0) continue;
-    *out = (comm){.rank = count_in(launchers[i].rank), .size = size};
-    return fail(err, BAD_INPUT,
-                "started on %d ranks (%s), but this version runs on one; start one process, and set OMP_NUM_THREADS "
-                "to use more cores",
-                size, launchers[i].size);
-  }
-  return OK;
+void comm_reduce_integers(const comm *ranks, comm_reduction how, int64_t *values, int64_t count) {
+  if (comm_size(ranks) > 1) ranks->transport->reduce(how, false, values, count);
+}
+
+void comm_reduce_reals(const comm *ranks, comm_reduction how, double *values, int64_t count) {
+  if (comm_size(ranks) > 1) ranks->transport->reduce(how, true, values, count);
+}
+
+int64_t comm_reduce_integer(const comm *ranks, comm_reduction how, int64_t value) {
+  comm_reduce_integers(ranks, how, &value, 1);
+  return value;
+}
+
+double comm_reduce_real(const comm *ranks, comm_reduction how, double value) {
+  comm_reduce_reals(ranks, how, &value, 1);
+  return value;
+}
+
+void comm_broadcast(const comm *ranks, int root, void *data, size_t bytes) {
+  if (comm_size(ranks) > 1) ranks->transport->broadcast(root, data, bytes);
+}
+
+void comm_gather_all(const comm *ranks, const void *mine, size_t bytes, void *all) {
+  if (comm_size(ranks) > 1)
+    ranks->transport->gather_all(mine, bytes, all);
+  else
+    memcpy(all, mine, bytes);
 }

@@ -1,0 +1,10 @@
+/* What the launcher says about this process, in the environment. */
+#pragma once
+
+typedef struct launch {
+  int rank, size;
+  const char *variable; /* The one that gave the size. NULL without a launcher. */
+} launch;
+
+/* The size is 0 if a launcher is at work but does not tell. */
+launch launch_find(void);

@@ -1,0 +1,152 @@
+/* world.h and transport.h by MPI, on MPI_COMM_WORLD. Its errors are fatal, so no result is checked. */
+#include "comm/world.h"
+
+#include "comm/launch.h"
+#include "comm/transport.h"
+
+#include <mpi.h>
+#include <stdlib.h>
+#include <string.h>
+#if defined(OPEN_MPI) && OPEN_MPI
+#include <mpi-ext.h>
+#endif
+
+/* MPI counts in int, so more than this many bytes go in several pieces. */
+#ifndef PIECE_BYTES
+#define PIECE_BYTES (1 << 30)
+#endif
+
+static int piece(size_t left) { return left < PIECE_BYTES ? (int)left : PIECE_BYTES; }
+
+static void reduce(comm_reduction how, bool real, void *values, int64_t count) {
+  const MPI_Op operations[] = {[COMM_SUM] = MPI_SUM, [COMM_MIN] = MPI_MIN, [COMM_MAX] = MPI_MAX};
+  const size_t bytes = (size_t)count * sizeof(int64_t);
+  for (size_t done = 0; done < bytes; done += PIECE_BYTES) {
+    MPI_Allreduce(MPI_IN_PLACE, (char *)values + done, piece(bytes - done) / (int)sizeof(int64_t),
+                  real ? MPI_DOUBLE : MPI_INT64_T, operations[how], MPI_COMM_WORLD);
+  }
+}
+
+static void broadcast(int root, void *data, size_t bytes) {
+  for (size_t done = 0; done < bytes; done += PIECE_BYTES) {
+    MPI_Bcast((char *)data + done, piece(bytes - done), MPI_BYTE, root, MPI_COMM_WORLD);
+  }
+}
+
+static void gather_all(const void *mine, size_t bytes, void *all) {
+  MPI_Allgather(mine, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, MPI_COMM_WORLD);
+}
+
+static void swap_counts(const int64_t *to_each, int64_t *from_each) {
+  MPI_Alltoall(to_each, 1, MPI_INT64_T, from_each, 1, MPI_INT64_T, MPI_COMM_WORLD);
+}
+
+struct batch {
+  int count;
+  MPI_Request requests[];
+};
+
+static void add_requests(batch *b, const message *m, int channel) {
+  for (size_t done = 0; done < m->bytes; done += PIECE_BYTES) {
+    char *data = (char *)m->data + done;
+    const int bytes = piece(m->bytes - done);
+    MPI_Request *request = &b->requests[b->count++];
+    if (m->incoming)
+      MPI_Recv_init(data, bytes, MPI_BYTE, m->rank, channel, MPI_COMM_WORLD, request);
+    else
+      MPI_Send_init(data, bytes, MPI_BYTE, m->rank, channel, MPI_COMM_WORLD, request);
+  }
+}
+
+static batch *batch_create(const message *messages, int count, int channel) {
+  size_t pieces = 0;
+  for (int i = 0; i < count; i++) pieces += (messages[i].bytes + PIECE_BYTES - 1) / PIECE_BYTES;
+  batch *b = calloc(1, sizeof *b + pieces * sizeof(MPI_Request));
+  if (b == NULL) return NULL;
+  /* Receives start first, so that little arrives unexpected. */
+  for (int i = 0; i < count; i++) {
+    if (messages[i].incoming) add_requests(b, &messages[i], channel);
+  }
+  for (int i = 0; i < count; i++) {
+    if (!messages[i].incoming) add_requests(b, &messages[i], channel);
+  }
+  return b;
+}
+
+/* MPI_Startall may take any order, and the pieces of a message match by theirs. */
+static void batch_start(batch *b) {
+  for (int i = 0; i < b->count; i++) MPI_Start(&b->requests[i]);
+}
+
+static bool batch_test(batch *b) {
+  int done = 0;
+  MPI_Testall(b->count, b->requests, &done, MPI_STATUSES_IGNORE);
+  return done != 0;
+}
+
+static void batch_wait(batch *b) { MPI_Waitall(b->count, b->requests, MPI_STATUSES_IGNORE); }
+
+static void batch_destroy(batch *b) {
+  for (int i = 0; b != NULL && i < b->count; i++) MPI_Request_free(&b->requests[i]);
+  free(b);
+}
+
+static const transport by_mpi = {reduce,      broadcast,  gather_all, swap_counts,  batch_create,
+                                 batch_start, batch_test, batch_wait, batch_destroy};
+
+static bool is_on(const char *variable) {
+  const char *value = getenv(variable);
+  return value != NULL && strcmp(value, "1") == 0;
+}
+
+/* Open MPI defines its macro as 0 when it lacks CUDA, and one built with CUDA may still have it off. Cray's MPICH and
+ * MVAPICH take device memory only when these variables tell them to. */
+static bool takes_device_memory(void) {
+#if defined(MPIX_CUDA_AWARE_SUPPORT)
+  if (MPIX_Query_cuda_support() == 1) return true;
+#endif
+#if defined(CRAY_MPICH_VERSION)
+  if (is_on("MPICH_GPU_SUPPORT_ENABLED")) return true;
+#elif defined(MVAPICH2_VERSION)
+  if (is_on("MV2_USE_CUDA")) return true;
+#else
+  (void)is_on;
+#endif
+  return false;
+}
+
+static void find_node(comm *c) {
+  MPI_Comm node;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, c->rank, MPI_INFO_NULL, &node);
+  MPI_Comm_rank(node, &c->node_rank);
+  MPI_Comm_size(node, &c->node_size);
+  MPI_Comm_free(&node);
+}
+
+status comm_start(comm *out, error *err) {
+  const launch found = launch_find();
+  *out = (comm){.size = 1, .node_size = 1};
+  if (found.size == 1) return OK;
+  /* The progress thread and the control thread take turns, and never call at once. */
+  int provided = MPI_THREAD_SINGLE;
+  MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
+  out->transport = &by_mpi;
+  MPI_Comm_rank(MPI_COMM_WORLD, &out->rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &out->size);
+  if (out->size == 1 && found.size > 1) {
+    out->rank = found.rank;
+    return fail(err, BAD_INPUT,
+                "started on %d ranks (%s), but MPI finds each one alone; use the mpirun of the MPI that seissolc was "
+                "built with, or srun --mpi=pmix",
+                found.size, found.variable);
+  }
+  find_node(out);
+  out->takes_threads = comm_reduce_integer(out, COMM_MIN, provided >= MPI_THREAD_SERIALIZED) != 0;
+  out->gpu_aware = comm_reduce_integer(out, COMM_MIN, takes_device_memory()) != 0;
+  return OK;
+}
+
+void comm_stop(comm *ranks) {
+  if (ranks->transport != NULL) MPI_Finalize();
+  *ranks = (comm){.size = 1, .node_size = 1};
+}

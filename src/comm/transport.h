@@ -1,0 +1,30 @@
+/* What a library of messages must do for comm.h and halo.h. There is one, in mpi.c. Private to this directory. */
+#pragma once
+
+#include "comm/comm.h"
+
+typedef struct message {
+  int rank;
+  bool incoming;
+  void *data;
+  size_t bytes;
+} message;
+
+/* Messages that are set up once, and then started and completed together any number of times. */
+typedef struct batch batch;
+
+struct transport {
+  void (*reduce)(comm_reduction how, bool real, void *values, int64_t count); /* Of int64_t or double. */
+  void (*broadcast)(int root, void *data, size_t bytes);
+  void (*gather_all)(const void *mine, size_t bytes, void *all);
+  void (*swap_counts)(const int64_t *to_each, int64_t *from_each);
+
+  /* Not collective. Messages match by `channel` and then by order. Empty ones are left out. NULL if memory is short. */
+  batch *(*batch_create)(const message *messages, int count, int channel);
+  void (*batch_start)(batch *b);
+  bool (*batch_test)(batch *b); /* Makes progress, and says whether all have completed. */
+  void (*batch_wait)(batch *b);
+  void (*batch_destroy)(batch *b); /* Accepts NULL, but not a batch under way. */
+};
+
+enum { CHANNEL_PARCELS, CHANNEL_HALO };
