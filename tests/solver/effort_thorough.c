@@ -10,7 +10,7 @@ bool effort_covers(int order) {
   scene *s = scene_create(&(scene_box){.axes = {side, side, side}, .media = {ROCK, ROCK}}, order, 1, 1);
   error err;
   const bool lacking = solver_create(&s->problem, (sample_sink){0}, &s->solver, &err) == BAD_INPUT;
-  if (lacking) cr_log_warn("order %d is skipped: %s", order, err.message);
+  if (lacking) cr_log_info("order %d is skipped: %s", order, err.message);
   scene_destroy(s);
   return !lacking;
 }

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-double scene_default_cfl(int order) {
+double scene_safe_cfl(int order) {
   static const double SAFE_CFL[MAX_ORDER + 1] = {[MIN_ORDER] = 0.48, 0.48, 0.46, 0.42, 0.38, 0.35};
   return SAFE_CFL[order];
 }
@@ -56,7 +56,7 @@ scene *scene_create(const scene_box *box, int order, int rate, double end_time) 
       .materials = s->materials,
       .order = order,
       .precision = PRECISION_DOUBLE,
-      .cfl = scene_default_cfl(order),
+      .cfl = scene_safe_cfl(order),
       .stepping = {.rate = rate},
       .end_time = end_time,
       .sources = s->sources,
