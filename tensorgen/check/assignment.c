@@ -3,7 +3,7 @@
  * keep. */
 #include "check/expression.h"
 
-enum { STEPS_PER_OP = 5000 };
+enum { STEPS_PER_OP = 5000, STEPS_PER_ENTRY = 8 };
 
 static void assign(statement *st, const view *out, bool accumulate, const term *t);
 
@@ -21,7 +21,10 @@ static op op_new(const statement *st, op_kind kind, int inputs) {
 }
 
 static void append(statement *st, op o, const view *out) {
-  spend(st->k->c, o.where, STEPS_PER_OP);
+  /* Later checks and passes visit each entry of each view a few times. */
+  int64_t entries = index_volume(st->space, view_indices(out));
+  for (int i = 0; i < o.inputs; i++) entries += index_volume(st->space, view_indices(&o.in[i]));
+  spend(st->k->c, o.where, STEPS_PER_OP + STEPS_PER_ENTRY * entries);
   o.out = *out;
   PUSH(st->k->c, st->k->kernel->ops, o);
 }

@@ -61,6 +61,7 @@ static void read_matrix_market(reader *r, tensor *t) {
     const double value = pattern ? 1 : read_number(r);
     t->values[row * columns + column] += value;
     if (symmetric && row != column) t->values[column * columns + row] += value;
+    if (!isfinite(t->values[row * columns + column])) refuse(r->owner, r->last, "this entry's sum is not finite");
     if (++row == rows) column++, row = symmetric ? column : 0;
   }
 }

@@ -28,7 +28,7 @@ static size_t symbol_length(const char *p) {
 static void scan(lexer *l) {
   const source *file = l->now.where.file;
   const char *start = file->text + l->next, *p = start;
-  while (isspace((unsigned char)*p) || *p == '#') p += *p == '#' ? strcspn(p, "\n") : 1;
+  while (isspace((unsigned char)*p) || *p == '#') p += *p == '#' ? strcspn(p, "\r\n") : 1;
   token t = {.where = {file, (int)(p - file->text)}, .touches = p == start};
   size_t length = 0;
   if (isalpha((unsigned char)*p) || *p == '_') {
@@ -39,7 +39,7 @@ static void scan(lexer *l) {
     length = number_length(p);
   } else if (*p == '"') {
     t.kind = TOKEN_STRING;
-    length = 2 + strcspn(p + 1, "\"\n");
+    length = 2 + strcspn(p + 1, "\"\r\n");
     if (p[length - 1] != '"') refuse(l->owner, t.where, "this string has no closing quote on its line");
   } else if (*p != '\0') {
     t.kind = TOKEN_SYMBOL;
