@@ -1,5 +1,23 @@
 include(${PROJECT_SOURCE_DIR}/tensorgen/examples/examples.cmake)
 
+# The compiler as a library, the list of GEMMs, and the runtime.
+add_executable(emit_gemm_list emit_gemm_list.c)
+set_target_properties(emit_gemm_list PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(emit_gemm_list PRIVATE tensorgen_chain)
+add_custom_command(OUTPUT generated/listed.c DEPENDS emit_gemm_list COMMAND emit_gemm_list generated/listed.c VERBATIM)
+tensorgen_add_program(small_simd SOURCE small.tg ARCH portable PRECISION single)
+tensorgen_add_program(small_reference SOURCE small.tg BACKEND reference)
+tensorgen_add_program(small_wrong SOURCE small.tg ARCH portable PARAMS error=1e-10)
+find_package(OpenMP REQUIRED COMPONENTS C)
+seissolc_test(tensorgen
+  SOURCES ../io/scratch.c arguments.c compiling.c test_constants.c test_errors.c test_gemm_list.c test_mutations.c
+          test_passes.c test_runtime.c ${CMAKE_CURRENT_BINARY_DIR}/generated/listed.c
+  USES tensorgen_chain seissolc_base small_simd small_reference small_wrong OpenMP::OpenMP_C)
+
+seissolc_test(tensorgen_command SOURCES ../cli/program.c ../io/scratch.c test_command.c USES seissolc_base)
+target_compile_definitions(test_tensorgen_command PRIVATE PROGRAM="$<TARGET_FILE:tensorgen>")
+add_dependencies(test_tensorgen_command tensorgen)
+
 # Random kernels, and naive loops for the same. For a longer hunt, configure with other values.
 set(TENSORGEN_RANDOM_SEED 1 CACHE STRING "Number of the first random kernel")
 set(TENSORGEN_RANDOM_COUNT 60 CACHE STRING "How many random kernels to test")

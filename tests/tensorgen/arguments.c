@@ -4,14 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int find(const arguments *all, const char *name) {
+static int find(const argument_set *all, const char *name) {
   int i = 0;
   while (i < all->count && strcmp(all->known[i].argument->name, name) != 0) i++;
   cr_assert_lt(i, all->count, "'%s' was not given", name);
   return i;
 }
 
-static int add(arguments *all, const char *name, int64_t count) {
+static int add(argument_set *all, const char *name, int64_t count) {
   const tg_program *p = all->program;
   if (!tg_usable(p)) cr_skip_test("this machine cannot run %s", p->name);
   const tg_kernel *k = p->kernels;
@@ -23,36 +23,36 @@ static int add(arguments *all, const char *name, int64_t count) {
   return all->count++;
 }
 
-void give_values(arguments *all, const char *name, int64_t count, const double *values) {
+void give_values(argument_set *all, const char *name, int64_t count, const double *values) {
   const int i = add(all, name, count);
   if (values != NULL) tg_pack(all->program, all->known[i].argument, all->known[i].packed, 0, count, values);
 }
 
-void give_map(arguments *all, const char *name, const int32_t *entries) {
+void give_map(argument_set *all, const char *name, const int32_t *entries) {
   const int i = add(all, name, all->elements);
   tg_pack_map(all->program, all->known[i].argument, all->known[i].packed, 0, all->elements, entries);
 }
 
-void take_values(const arguments *all, const char *name, int64_t count, double *values) {
+void take_values(const argument_set *all, const char *name, int64_t count, double *values) {
   const int i = find(all, name);
   tg_unpack(all->program, all->known[i].argument, all->known[i].packed, 0, count, values);
 }
 
-const tg_kernel *bind_kernel(const arguments *all, const char *name, void *bound[MAX_ARGUMENTS]) {
+const tg_kernel *bind_kernel(const argument_set *all, const char *name, void *bound[MAX_ARGUMENTS]) {
   const tg_kernel *k = tg_find_kernel(all->program, name);
   cr_assert_not_null(k, "there is no kernel '%s'", name);
   for (int i = 0; i < k->argument_count; i++) bound[i] = all->known[find(all, k->arguments[i].name)].packed;
   return k;
 }
 
-void run_kernel(const arguments *all, const char *name) {
+void run_kernel(const argument_set *all, const char *name) {
   void *bound[MAX_ARGUMENTS];
   const tg_kernel *k = bind_kernel(all, name, bound);
   tg_error err = {""};
   cr_assert(tg_run(k, all->elements, bound, &err), "%s", err.message);
 }
 
-void free_arguments(arguments *all) {
+void free_arguments(argument_set *all) {
   while (all->count > 0) free(all->known[--all->count].packed);
 }
 

@@ -6,7 +6,7 @@
 enum { MAX_ARGUMENTS = 16 };
 
 /* Start one as {&program, elements}. Kernels share the arguments that have the same name. */
-typedef struct arguments {
+typedef struct argument_set {
   const tg_program *program;
   int64_t elements;
   int count;
@@ -14,17 +14,17 @@ typedef struct arguments {
     const tg_argument *argument;
     void *packed;
   } known[MAX_ARGUMENTS];
-} arguments;
+} argument_set;
 
 /* `count` is of elements or records. NULL values give zeros. These skip the test if the CPU cannot run the program. */
-void give_values(arguments *all, const char *name, int64_t count, const double *values);
-void give_map(arguments *all, const char *name, const int32_t *entries);
-void take_values(const arguments *all, const char *name, int64_t count, double *values);
+void give_values(argument_set *all, const char *name, int64_t count, const double *values);
+void give_map(argument_set *all, const char *name, const int32_t *entries);
+void take_values(const argument_set *all, const char *name, int64_t count, double *values);
 
 /* Lists the arguments in the kernel's order. */
-const tg_kernel *bind_kernel(const arguments *all, const char *name, void *bound[MAX_ARGUMENTS]);
-void run_kernel(const arguments *all, const char *name);
-void free_arguments(arguments *all);
+const tg_kernel *bind_kernel(const argument_set *all, const char *name, void *bound[MAX_ARGUMENTS]);
+void run_kernel(const argument_set *all, const char *name);
+void free_arguments(argument_set *all);
 
 /* Fills with seeded values from -1 to 1 that are exact in single precision. */
 void fill_at_random(double *values, size_t bytes);

@@ -22,7 +22,7 @@ Test(chain, both_orders_add_the_product) {
   fill_at_random(**x, sizeof x);
   fill_at_random(**a, sizeof a);
   fill_at_random(*b, sizeof b);
-  arguments all = {.program = &EXAMPLE_chain, .elements = ELEMENTS};
+  argument_set all = {.program = &EXAMPLE_chain, .elements = ELEMENTS};
   give_values(&all, "x", ELEMENTS, **x);
   give_values(&all, "a", ELEMENTS, **a);
   give_values(&all, "b", 1, *b);

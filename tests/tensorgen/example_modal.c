@@ -136,7 +136,7 @@ static void connect(int side, int32_t *own, int32_t *other) {
   }
 }
 
-static void give_mesh(arguments *all, int side) {
+static void give_mesh(argument_set *all, int side) {
   static matrix star[MAX_CELLS][3], own_flux[MAX_CELLS][4], other_flux[MAX_CELLS][4];
   static int32_t own[4 * MAX_CELLS], other[4 * MAX_CELLS];
   for (int n = 0; n < all->elements; n++) {
@@ -180,7 +180,7 @@ static double compare(int side, double time, double q[][9][MODES], double (*proj
 static double error_of(int side, bool fused) {
   static double q[MAX_CELLS][9][MODES];
   const double end = 0.15, step = end / (12 * side);
-  arguments all = {.program = &EXAMPLE_modal, .elements = 6 * side * side * side};
+  argument_set all = {.program = &EXAMPLE_modal, .elements = 6 * side * side * side};
   memset(q, 0, sizeof q);
   const double size = compare(side, 0, NULL, q);
   give_mesh(&all, side);

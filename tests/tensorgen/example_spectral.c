@@ -47,7 +47,7 @@ Test(spectral, gives_the_laplacian_of_a_quartic_at_inner_nodes) {
   double x[3];
   for (int n = 0; n < NODES; n++) locate(n, x), u[n] = field(x[0], x[1], x[2]);
   for (int e = 0; e < ELEMENTS; e++) describe_element(e, node[e], metric[e]);
-  arguments all = {.program = &EXAMPLE_spectral, .elements = ELEMENTS};
+  argument_set all = {.program = &EXAMPLE_spectral, .elements = ELEMENTS};
   give_values(&all, "u", NODES, u);
   give_values(&all, "result", NODES, NULL);
   give_values(&all, "metric", ELEMENTS, **metric);

@@ -8,7 +8,7 @@
 #include <tensorgen/compare.h>
 
 /* The elements fill more than two blocks at any number of lanes, and the last in part. */
-enum { ELEMENTS = 35, LONGEST_LIST = 3, COMMON_RECORDS = 7, ROUNDINGS = 32 };
+enum { ELEMENTS = 35, LONGEST_LIST = 3, COMMON_RECORDS = 7, ROUNDINGS = 128 };
 
 extern const tg_program PROGRAM;
 
