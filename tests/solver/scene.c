@@ -8,11 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-double scene_safe_cfl(int order) {
-  static const double SAFE_CFL[MAX_ORDER + 1] = {[MIN_ORDER] = 0.48, 0.48, 0.46, 0.42, 0.38, 0.35};
-  return SAFE_CFL[order];
-}
-
 axis axis_even(int bricks, double from, double to) {
   axis a = {.planes = {from}};
   axis_extend(&a, bricks, to);
@@ -56,7 +51,7 @@ scene *scene_create(const scene_box *box, int order, int rate, double end_time) 
       .materials = s->materials,
       .order = order,
       .precision = PRECISION_DOUBLE,
-      .cfl = scene_safe_cfl(order),
+      .cfl = problem_default_cfl(order),
       .stepping = {.rate = rate},
       .end_time = end_time,
       .sources = s->sources,

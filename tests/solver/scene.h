@@ -43,10 +43,7 @@ typedef struct scene {
   int64_t taken[SCENE_POINTS]; /* Samples of each receiver so far. */
 } scene;
 
-/* Stable on bricks of any aspect. */
-double scene_safe_cfl(int order);
-
-/* In double precision, at that cfl, with 101 samples. */
+/* In double precision, at the default cfl, with 101 samples. */
 scene *scene_create(const scene_box *box, int order, int rate, double end_time);
 void scene_destroy(scene *s);
 

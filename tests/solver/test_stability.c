@@ -34,10 +34,10 @@ static double largest_stable_cfl(material m, double aspect, int order) {
   return stable;
 }
 
-Test(stability, the_safe_cfl_is_stable_on_flat_cells_and_wastes_little) {
+Test(stability, the_default_cfl_is_stable_on_flat_cells_and_wastes_little) {
   for (int order = MIN_ORDER; order <= MAX_ORDER; order++) {
     if (!effort_covers(order)) continue;
-    const double cfl = scene_safe_cfl(order);
+    const double cfl = problem_default_cfl(order);
     for (int fluid = 0; fluid < 2; fluid++) {
       const material m = fluid ? WATER : ROCK;
       cr_expect(is_stable(m, 1, order, cfl) && is_stable(m, 0.001, order, cfl), "order %d", order);
