@@ -23,8 +23,8 @@ typedef struct chain_matrix {
  * read. */
 typedef struct chain_gemm {
   int c, a, b;
-  double alpha, beta;
   bool transpose_a, transpose_b;
+  double alpha, beta;
 } chain_gemm;
 
 typedef struct chain {

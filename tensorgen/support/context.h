@@ -56,6 +56,7 @@ __attribute__((format(printf, 2, 3))) char *printed(context *c, const char *form
   }
 #define PUSH(c, array, ...)                                                                                            \
   do {                                                                                                                 \
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression) */                                                                   \
     (array).at = make_room((c), (array).at, (array).count, &(array).capacity, sizeof((array).at[0]));                  \
     (array).at[(array).count] = (__VA_ARGS__);                                                                         \
     (array).count++;                                                                                                   \

@@ -64,8 +64,8 @@ Test(constants, from_any_ordinary_file) {
       "\xEF\xBB\xBF# A title\r\n1,0,-2.5\r\n\r\n0,4e1,+6",
       "% A title\r1;0;-2.5 # and a remark\r0\t40\t6\r",
       "%%MatrixMarket matrix array real general\n2 3\n1\n0\n0\n40\n-2.5\n6\n",
-      "\xEF\xBB\xBF%%MATRIXMARKET Matrix Coordinate Real General\r\n% A remark\r\n2 3 5\r\n2 3 6\r\n1 1 1\r\n"
-      "2 2 30\r\n1 3 -2.5\r\n2 2 10\r\n",
+      ("\xEF\xBB\xBF%%MATRIXMARKET Matrix Coordinate Real General\r\n% A remark\r\n2 3 5\r\n2 3 6\r\n1 1 1\r\n"
+       "2 2 30\r\n1 3 -2.5\r\n2 2 10\r\n"),
   };
   for (int i = 0; i < COUNT(files); i++) {
     write_text("c.txt", files[i]);

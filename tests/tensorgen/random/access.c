@@ -122,7 +122,9 @@ access draw_operand(drawing *d, const indices *set) {
   const int choice = below(d, 100);
   if (choice < (set->count > 1 ? 45 : 15)) return read_new(d, CONSTANT, READ, NONE, set, NONE);
   if (choice < 55 && chance(d, 50)) return read_new(d, SHARED, READ, NONE, set, NONE);
-  if (choice < 90) return read_new(d, BATCHED, chance(d, 50) ? READ : READ | WRITE, NONE, set, NONE);
+  /* A large record would not fit a GPU's shared memory. */
+  if (choice < 90 || volume(d, set) > 1000)
+    return read_new(d, BATCHED, chance(d, 50) ? READ : READ | WRITE, NONE, set, NONE);
   return read_new_record(d, NONE, set);
 }
 

@@ -37,7 +37,7 @@ static void fill_alike(drawing *d, const tensor *t, double *values) {
   const int columns = t->rank == 0 ? 1 : t->extent[t->rank - 1], terms = 1 + below(d, columns < 3 ? columns : 3);
   const double pattern[3] = {chance(d, 70) ? 1 : some_value(d), chance(d, 70) ? -1 : some_value(d), some_value(d)};
   for (int row = 0; row < t->size; row += columns) {
-    for (int column = 0, placed = 0; placed < terms; column++) {
+    for (int column = 0, placed = 0; placed < terms && placed < 3; column++) {
       if (below(d, columns - column) < terms - placed) values[row + column] = pattern[placed++];
     }
   }
