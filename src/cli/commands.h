@@ -7,4 +7,4 @@
 status command_run(int argc, char **argv, const comm *ranks, error *err);
 
 /* seissolc proxy ... */
-status command_proxy(int argc, char **argv, error *err);
+status command_proxy(int argc, char **argv, const comm *ranks, error *err);

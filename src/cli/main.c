@@ -2,6 +2,8 @@
 #include "commands.h"
 #include "messages.h"
 
+#include "comm/cores.h"
+#include "comm/launch.h"
 #include "comm/world.h"
 
 #include <errno.h>
@@ -14,6 +16,7 @@ static const char usage[] =
     "Simulates earthquake and sound waves on tetrahedra.\n"
     "\n"
     "usage: seissolc CONFIG.yaml [--output DIR] [--set KEY.PATH=VALUE]... [--check]\n"
+    "       mpirun -n RANKS seissolc CONFIG.yaml ...\n"
     "       seissolc proxy [--order N] [--precision P] [--backend B] [--elements N] [--steps N]\n"
     "                      [--no-graphs] [--json]\n"
     "       seissolc --help | --version\n"
@@ -32,7 +35,8 @@ static const char usage[] =
     "  --steps N             time steps (default 20)\n"
     "  --json                print the result as JSON\n"
     "\n"
-    "OMP_NUM_THREADS sets the number of threads.\n"
+    "Under mpirun, every rank runs its own copy of the proxy, and the slowest is reported.\n"
+    "OMP_NUM_THREADS sets the threads of each rank; by default the ranks share the cores they are bound to.\n"
     "Exit status: 0 done, 2 bad input (nothing was run or overwritten), 1 any other failure.\n"
     "The keys of a config are in docs/configuration.md, and examples are in configs/.\n";
 
@@ -43,29 +47,34 @@ static bool is_given(int argc, char **argv, const char *option) {
   return false;
 }
 
+/* Needs no other rank, and so works where MPI cannot start. */
+static status inform(const char *text) {
+  if (launch_find().rank == 0) fputs(text, stdout);
+  return OK;
+}
+
 static status dispatch(int argc, char **argv, comm *ranks, error *err) {
-  if (is_given(argc, argv, "--help") || is_given(argc, argv, "-h")) {
-    fputs(usage, stdout);
-    return OK;
-  }
-  if (is_given(argc, argv, "--version")) {
-    puts("seissolc " SEISSOLC_VERSION);
-    return OK;
-  }
-  const status st = comm_start(ranks, err);
+  if (is_given(argc, argv, "--help") || is_given(argc, argv, "-h")) return inform(usage);
+  if (is_given(argc, argv, "--version")) return inform("seissolc " SEISSOLC_VERSION "\n");
+  error advice;
+  status st = comm_start(ranks, err);
+  if (st == OK) st = cores_claim(ranks, &advice, err);
   if (st != OK) return st;
+  if (advice.message[0] != '\0' && ranks->rank == 0) message_print("warning", advice.message);
   const char *command = argc > 1 ? argv[1] : "";
-  if (strcmp(command, "proxy") == 0) return command_proxy(argc - 1, argv + 1, err);
+  if (strcmp(command, "proxy") == 0) return command_proxy(argc - 1, argv + 1, ranks, err);
   if (strcmp(command, "adjoint") == 0) return fail(err, BAD_INPUT, "adjoint is not supported by this version");
   return command_run(argc, argv, ranks, err);
 }
 
 int main(int argc, char **argv) {
   signal(SIGXFSZ, SIG_IGN); /* A limit on file size is then a write error like any other. */
-  comm ranks = {0};
+  comm ranks = {.size = 1};
   error err = {{0}};
   status st = dispatch(argc, argv, &ranks, &err);
   if (st == OK && fflush(stdout) != 0) st = fail(&err, FAILED, "cannot write to standard output: %s", strerror(errno));
+  st = comm_agree(&ranks, st, &err);
+  /* The launcher kills the others once a rank has failed, so the message goes out before any can exit. */
   if (st != OK && ranks.rank == 0) message_print("error", err.message);
   comm_stop(&ranks);
   return (int)st;

@@ -55,30 +55,42 @@ static status read_request(int argc, char **argv, proxy_request *request, bool *
   return st;
 }
 
-static void print_json(const proxy_request *q, const proxy_result *r) {
+static void print_json(const proxy_request *q, const proxy_result *r, int ranks) {
   printf("{\"format_version\": 1, \"version\": \"" SEISSOLC_VERSION "\", \"order\": %d, \"precision\": \"%s\", "
          "\"backend\": \"%s\", \"arch\": \"%s\", \"threads\": %d, \"elements\": %" PRId64 ", \"steps\": %" PRId64 ", ",
          q->order, precision_names[q->precision], r->backend, r->arch, r->threads, r->elements, r->steps);
   printf("\"seconds\": %.6g, \"us_per_update\": %.6g, \"gflops\": %.6g, \"flops_per_update\": %.10g, "
-         "\"bytes_per_element\": %.10g, \"error\": %.6g}\n",
-         r->seconds, r->us_per_update, r->gflops, r->flops_per_update, r->bytes_per_element, r->error);
+         "\"bytes_per_element\": %.10g, \"error\": %.6g, \"ranks\": %d}\n",
+         r->seconds, r->us_per_update, r->gflops, r->flops_per_update, r->bytes_per_element, r->error, ranks);
 }
 
-static void print_text(const proxy_request *q, const proxy_result *r) {
+static void print_text(const proxy_request *q, const proxy_result *r, int ranks) {
   printf("scheme     order %d, %s precision\n", q->order, precision_names[q->precision]);
   printf("back end   %s (%s), %d thread%s\n", r->backend, r->arch, r->threads, r->threads == 1 ? "" : "s");
+  if (ranks > 1) printf("ranks      %d copies at once; this is the slowest\n", ranks);
   printf("work       %" PRId64 " cells, %" PRId64 " steps, %.3g s\n", r->elements, r->steps, r->seconds);
   printf("update     %.4g us, %.0f flops, %.4g GFLOP/s\n", r->us_per_update, r->flops_per_update, r->gflops);
   printf("memory     %.0f bytes a cell\n", r->bytes_per_element);
   printf("error      %.2g of the waves' amplitude\n", r->error);
 }
 
-status command_proxy(int argc, char **argv, error *err) {
+static void keep_slowest(const comm *ranks, proxy_result *r) {
+  const double slowest = comm_reduce_real(ranks, COMM_MAX, r->seconds);
+  r->us_per_update *= slowest / r->seconds;
+  r->gflops *= r->seconds / slowest;
+  r->seconds = slowest;
+  r->error = comm_reduce_real(ranks, COMM_MAX, r->error);
+}
+
+status command_proxy(int argc, char **argv, const comm *ranks, error *err) {
   proxy_request request = {.order = 6, .precision = PRECISION_DOUBLE, .elements = 25000, .steps = 20};
   proxy_result result = {0};
   bool json = false;
   status st = read_request(argc, argv, &request, &json, err);
   if (st == OK) st = proxy_run(&request, &result, err);
-  if (st == OK) (json ? print_json : print_text)(&request, &result);
-  return st;
+  st = comm_agree(ranks, st, err);
+  if (st != OK) return st;
+  keep_slowest(ranks, &result);
+  if (ranks->rank == 0) (json ? print_json : print_text)(&request, &result, ranks->size);
+  return OK;
 }

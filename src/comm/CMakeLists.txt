@@ -1,5 +1,7 @@
 find_package(Threads REQUIRED)
-seissolc_module(comm SOURCES comm.c halo.c launch.c parcel.c progress.c USES seissolc_base PRIVATE Threads::Threads)
+find_package(OpenMP REQUIRED COMPONENTS C)
+seissolc_module(comm SOURCES comm.c cores.c halo.c launch.c parcel.c progress.c
+                USES seissolc_base PRIVATE Threads::Threads OpenMP::OpenMP_C)
 
 if(SEISSOLC_MPI)
   seissolc_module(comm_mpi SOURCES mpi.c USES seissolc_comm PRIVATE MPI::MPI_C)

@@ -14,6 +14,7 @@ typedef struct transport transport;
 typedef struct comm {
   int rank, size;
   int node_rank, node_size;   /* Among the ranks that share this machine. */
+  int node;                   /* The lowest of those ranks. */
   bool gpu_aware;             /* On every rank, messages may lie in device memory. */
   bool takes_threads;         /* On every rank, a second thread may drive messages. */
   bool spare_core;            /* This rank's threads leave it a core for that. */

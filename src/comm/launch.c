@@ -15,8 +15,7 @@ static const struct {
 /* These give a rank and no size. */
 static const char *const rank_variables[] = {"PMIX_RANK", "PMI_RANK", "PALS_RANKID", "ALPS_APP_PE"};
 
-/* 0 if the variable is unset or holds no count. */
-static int count_in(const char *variable) {
+int launch_count(const char *variable) {
   const char *text = getenv(variable);
   const long value = text == NULL ? 0 : strtol(text, NULL, 10);
   return value > 0 && value <= INT_MAX ? (int)value : 0;
@@ -24,11 +23,11 @@ static int count_in(const char *variable) {
 
 launch launch_find(void) {
   for (size_t i = 0; i < sizeof launchers / sizeof *launchers; i++) {
-    const int size = count_in(launchers[i].size);
-    if (size > 0) return (launch){size > 1 ? count_in(launchers[i].rank) : 0, size, launchers[i].size};
+    const int size = launch_count(launchers[i].size);
+    if (size > 0) return (launch){size > 1 ? launch_count(launchers[i].rank) : 0, size, launchers[i].size};
   }
   for (size_t i = 0; i < sizeof rank_variables / sizeof *rank_variables; i++) {
-    if (getenv(rank_variables[i]) != NULL) return (launch){count_in(rank_variables[i]), 0, rank_variables[i]};
+    if (getenv(rank_variables[i]) != NULL) return (launch){launch_count(rank_variables[i]), 0, rank_variables[i]};
   }
   return (launch){.size = 1};
 }

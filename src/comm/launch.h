@@ -8,3 +8,6 @@ typedef struct launch {
 
 /* The size is 0 if a launcher is at work but does not tell. */
 launch launch_find(void);
+
+/* The number that a variable starts with. 0 if it is unset or holds no count. */
+int launch_count(const char *variable);

@@ -6,7 +6,6 @@
 
 #include <mpi.h>
 #include <stdlib.h>
-#include <string.h>
 #if defined(OPEN_MPI) && OPEN_MPI
 #include <mpi-ext.h>
 #endif
@@ -94,11 +93,6 @@ static void batch_destroy(batch *b) {
 static const transport by_mpi = {reduce,      broadcast,  gather_all, swap_counts,  batch_create,
                                  batch_start, batch_test, batch_wait, batch_destroy};
 
-static bool is_on(const char *variable) {
-  const char *value = getenv(variable);
-  return value != NULL && strcmp(value, "1") == 0;
-}
-
 /* Open MPI defines its macro as 0 when it lacks CUDA, and one built with CUDA may still have it off. Cray's MPICH and
  * MVAPICH take device memory only when these variables tell them to. */
 static bool takes_device_memory(void) {
@@ -106,11 +100,9 @@ static bool takes_device_memory(void) {
   if (MPIX_Query_cuda_support() == 1) return true;
 #endif
 #if defined(CRAY_MPICH_VERSION)
-  if (is_on("MPICH_GPU_SUPPORT_ENABLED")) return true;
+  if (launch_count("MPICH_GPU_SUPPORT_ENABLED") == 1) return true;
 #elif defined(MVAPICH2_VERSION)
-  if (is_on("MV2_USE_CUDA")) return true;
-#else
-  (void)is_on;
+  if (launch_count("MV2_USE_CUDA") == 1) return true;
 #endif
   return false;
 }
@@ -120,6 +112,7 @@ static void find_node(comm *c) {
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, c->rank, MPI_INFO_NULL, &node);
   MPI_Comm_rank(node, &c->node_rank);
   MPI_Comm_size(node, &c->node_size);
+  MPI_Allreduce(&c->rank, &c->node, 1, MPI_INT, MPI_MIN, node);
   MPI_Comm_free(&node);
 }
 
@@ -147,6 +140,9 @@ status comm_start(comm *out, error *err) {
 }
 
 void comm_stop(comm *ranks) {
-  if (ranks->transport != NULL) MPI_Finalize();
+  if (ranks->transport != NULL) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    MPI_Finalize();
+  }
   *ranks = (comm){.size = 1, .node_size = 1};
 }

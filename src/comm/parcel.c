@@ -39,7 +39,7 @@ static status deliver(const comm *ranks, const void *items, const int64_t *count
   to->items = alloc_array(to->count, item_bytes);
   message *messages = alloc_array(2 * (int64_t)comm_size(ranks), sizeof *messages);
   batch *b = NULL;
-  status st = to->items != NULL && messages != NULL ? OK : fail_memory(err);
+  status st = comm_agree(ranks, to->items != NULL && messages != NULL ? OK : fail_memory(err), err);
   if (st == OK) {
     const int count = address(ranks, items, counts, item_bytes, to, messages);
     if (!alone && (b = ranks->transport->batch_create(messages, count, CHANNEL_PARCELS)) == NULL) st = fail_memory(err);

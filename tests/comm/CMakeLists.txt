@@ -1,0 +1,16 @@
+seissolc_test(start SOURCES test_cores.c test_start.c ../cli/program.c ../io/scratch.c
+              ${PROJECT_SOURCE_DIR}/src/comm/mpi_absent.c USES seissolc_comm)
+target_compile_definitions(test_start PRIVATE PROGRAM="$<TARGET_FILE:seissolc>")
+add_dependencies(test_start seissolc)
+if(NOT SEISSOLC_MPI)
+  return()
+endif()
+list(JOIN SEISSOLC_MPI_ENVIRONMENT " " settings)
+target_compile_definitions(test_start PRIVATE MPIRUN="${SEISSOLC_MPIRUN}" MPI_ENVIRONMENT="${settings}")
+
+seissolc_mpi_test(exchanges SOURCES check.c exchanges.c RANKS 1 2 5)
+
+# This one has its own copy of mpi.c, which cuts messages at 4 kB as the real one does at 1 GB.
+seissolc_mpi_test(collectives SOURCES check.c collectives.c ${PROJECT_SOURCE_DIR}/src/comm/mpi.c USES MPI::MPI_C
+                  RANKS 2 7)
+target_compile_definitions(test_collectives PRIVATE PIECE_BYTES=4096)
