@@ -43,7 +43,7 @@ static status refuse_name(const char *name, int order, precision wanted, error *
 
 static status find_kernels(const kernel_set *set, backend *out, error *err) {
   static const char *const kinds[CELL_KINDS] = {"elastic", "acoustic"};
-  static const char *const roles[KERNEL_ROLES] = {"update", "correct", "predict", "measure"};
+  static const char *const roles[KERNEL_ROLES] = {"update", "correct", "predict", "measure", "pack", "unpack"};
   *out = (backend){.waves = set->waves,
                    .points = set->points,
                    .device = set->waves->kernels->run != NULL ? &device_host : device_gpu};

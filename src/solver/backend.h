@@ -3,8 +3,16 @@
 
 #include "solver/device.h"
 
-/* See kernels/waves.tg. */
-typedef enum kernel_role { KERNEL_UPDATE, KERNEL_CORRECT, KERNEL_PREDICT, KERNEL_MEASURE, KERNEL_ROLES } kernel_role;
+/* See kernels/waves.tg and kernels/halo.tg. */
+typedef enum kernel_role {
+  KERNEL_UPDATE,
+  KERNEL_CORRECT,
+  KERNEL_PREDICT,
+  KERNEL_MEASURE,
+  KERNEL_PACK,
+  KERNEL_UNPACK,
+  KERNEL_ROLES
+} kernel_role;
 
 typedef struct backend {
   const tg_program *waves, *points;

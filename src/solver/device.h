@@ -12,11 +12,14 @@
 
 enum { MAX_BATCH_TICKS = 64, BATCH_SLOTS = 2 };
 
-/* The first `blocks` blocks of one kind of cell. Its pointers are resident ones, but for `layers`. */
+/* The steps of a batch that come before its handover begins, and after it ends. */
+enum { LEADING_STEPS = 2, TRAILING_STEPS = 1, MAX_BATCH_STEPS = LEADING_STEPS + MAX_BATCH_TICKS + TRAILING_STEPS };
+
+/* A range of blocks of one kind. Its pointers are resident ones, but for `layers`. */
 typedef struct launch {
   const tg_kernel *kernel;
   const tg_segment *segments;
-  int64_t blocks;
+  int64_t first, blocks;
   void *scratch;         /* These two are for */
   const int64_t *layers; /* an unfused kernel. */
 } launch;
@@ -26,13 +29,36 @@ typedef struct staging {
   char *host[BATCH_SLOTS], *resident[BATCH_SLOTS];
 } staging;
 
-/* Copies `in`, runs the ticks in order, and copies `out` back. The launches of one tick are independent. */
+typedef struct byte_range {
+  char *host, *resident;
+  size_t bytes;
+} byte_range;
+
+/* An exchange with other ranks, which the middle steps of a batch hide. After the leading steps the device brings
+ * `out` to the host and calls `begin`. Before the trailing ones it calls `end` and takes `in`. It makes all three calls
+ * within `submit`, on the caller's thread, and may `poll` between the two. */
+typedef struct handover {
+  int copy_count; /* Each way. 0 where the messages are resident. */
+  const byte_range *out, *in;
+  status (*begin)(void *context, error *err);
+  void (*poll)(void *context);
+  status (*end)(void *context, error *err);
+  void *context;
+} handover;
+
+/* Copies `in`, runs the steps in order, and copies `out` back. The launches of one step are independent. */
 typedef struct batch {
-  int slot, ticks;
-  launch launches[MAX_BATCH_TICKS][CELL_KINDS];
+  int slot, steps;
+  launch launches[MAX_BATCH_STEPS][CELL_KINDS];
+  const handover *handover; /* Or NULL. */
   const staging *in, *out;
   size_t in_bytes, out_bytes;
 } batch;
+
+/* Tells a card from all others, on any machine and under any number. */
+typedef struct card_id {
+  char bytes[16];
+} card_id;
 
 typedef struct device device;
 
@@ -41,8 +67,9 @@ typedef struct device_ops {
   bool is_host;
 
   /* `close` frees all that was placed or staged, and accepts NULL. Close it after a failed `open` too. */
-  status (*open)(const tg_program *waves, bool graphs, device **out, error *err);
+  status (*open)(const tg_program *waves, const problem *p, device **out, error *err);
   void (*close)(device *d);
+  card_id (*card)(const device *d); /* Zeros for a CPU. */
 
   /* Fails with BAD_INPUT, and both sizes, if this much does not fit. Call it before placing anything. */
   status (*require)(device *d, double bytes, error *err);

@@ -7,21 +7,23 @@
 #include <stdlib.h>
 
 /* A task's first block is not prefetched, so tasks should be long; but the last must not keep the others waiting. */
-enum { MAX_TASK_BLOCKS = 64, TASKS_PER_THREAD = 8, MAX_BUFFERS = 2 * BATCH_SLOTS };
+enum { MAX_TASK_BLOCKS = 64, TASKS_PER_THREAD = 8, MAX_BUFFERS = 4 * BATCH_SLOTS };
 
 /* About ten microseconds. A tick with less is done before a team of threads would have started. */
 static const double flops_worth_threads = 4e5;
 
 struct device {
-  int count;
+  int node_ranks, count;
   void *buffer[MAX_BUFFERS];
   size_t bytes[MAX_BUFFERS];
 };
 
-static status open_host(const tg_program *waves, bool graphs, device **out, error *err) {
-  (void)waves, (void)graphs;
+static status open_host(const tg_program *waves, const problem *p, device **out, error *err) {
+  (void)waves;
   *out = alloc_array(1, sizeof **out);
-  return *out != NULL ? OK : fail_memory(err);
+  if (*out == NULL) return fail_memory(err);
+  (*out)->node_ranks = comm_node_size(p->ranks);
+  return OK;
 }
 
 static void close_host(device *d) {
@@ -29,8 +31,14 @@ static void close_host(device *d) {
   free(d);
 }
 
-static status require(device *d, double bytes, error *err) {
+static card_id no_card(const device *d) {
   (void)d;
+  return (card_id){{0}};
+}
+
+/* The other ranks on this machine are taken to need as much. */
+static status require(device *d, double bytes, error *err) {
+  bytes *= d->node_ranks;
   const double present = (double)alloc_machine_bytes();
   if (bytes <= present) return OK;
   return fail(
@@ -65,9 +73,9 @@ static status copy_nothing(device *d, void *to, const void *from, size_t bytes, 
 static void run_range(const launch launches[CELL_KINDS], int64_t first, int64_t end) {
   const uint64_t mode = denormals_flush();
   for (const launch *l = launches; l < launches + CELL_KINDS; first -= l->blocks, end -= l->blocks, l++) {
-    const int64_t stop = end < l->blocks ? end : l->blocks;
+    const int64_t stop = l->first + (end < l->blocks ? end : l->blocks);
     const tg_segment *segment = l->segments;
-    for (int64_t at = first > 0 ? first : 0; at < stop; segment++) {
+    for (int64_t at = l->first + (first > 0 ? first : 0); at < stop; segment++) {
       if (segment->end <= at) continue;
       l->kernel->run(segment->arguments, at, segment->end < stop ? segment->end : stop);
       at = segment->end;
@@ -76,28 +84,40 @@ static void run_range(const launch launches[CELL_KINDS], int64_t first, int64_t 
   denormals_restore(mode);
 }
 
-static void run_tick(const launch launches[CELL_KINDS]) {
+/* Drives `hidden` meanwhile, if it is not NULL. */
+static void run_step(const launch launches[CELL_KINDS], const handover *hidden) {
   int64_t blocks = 0;
   double flops = 0;
   for (const launch *l = launches; l < launches + CELL_KINDS; l++) {
+    const tg_cost cost = l->kernel->cost; /* A copy takes about as long for a byte as arithmetic does for a flop. */
     blocks += l->blocks;
-    flops += (double)(l->blocks * l->kernel->program->lanes * l->kernel->cost.flops);
+    flops += (double)(l->blocks * l->kernel->program->lanes * (cost.flops > 0 ? cost.flops : cost.bytes));
   }
   const int threads = omp_get_max_threads();
-  if (threads == 1 || flops < flops_worth_threads) {
+  if ((threads == 1 && hidden == NULL) || flops < flops_worth_threads) {
     run_range(launches, 0, blocks);
     return;
   }
   const int64_t share = blocks / ((int64_t)threads * TASKS_PER_THREAD) + 1;
   const int64_t task = share < MAX_TASK_BLOCKS ? share : MAX_TASK_BLOCKS;
 #pragma omp parallel for schedule(dynamic)
-  for (int64_t first = 0; first < blocks; first += task) run_range(launches, first, first + task);
+  for (int64_t first = 0; first < blocks; first += task) {
+    run_range(launches, first, first + task);
+    if (hidden != NULL && omp_get_thread_num() == 0) hidden->poll(hidden->context);
+  }
 }
 
 static status submit(device *d, const batch *b, error *err) {
-  (void)d, (void)err;
-  for (int tick = 0; tick < b->ticks; tick++) run_tick(b->launches[tick]);
-  return OK;
+  (void)d;
+  const handover *h = b->handover;
+  const int trailing = b->steps - TRAILING_STEPS;
+  status st = OK;
+  for (int step = 0; step < b->steps && st == OK; step++) {
+    if (h != NULL && step == LEADING_STEPS) st = h->begin(h->context, err);
+    if (h != NULL && step == trailing) st = h->end(h->context, err);
+    if (st == OK) run_step(b->launches[step], step >= LEADING_STEPS && step < trailing ? h : NULL);
+  }
+  return st;
 }
 
 static status wait_host(device *d, int slot, error *err) {
@@ -105,5 +125,5 @@ static status wait_host(device *d, int slot, error *err) {
   return OK;
 }
 
-const device_ops device_host = {1,     true,         open_host,    close_host, require,  place,
-                                stage, copy_nothing, copy_nothing, submit,     wait_host};
+const device_ops device_host = {1,     true,  open_host,    close_host,   no_card, require,
+                                place, stage, copy_nothing, copy_nothing, submit,  wait_host};

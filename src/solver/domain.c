@@ -9,15 +9,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+static status take_clusters(const problem *p, lts_clusters *out, error *err) {
+  if (p->clusters == NULL && comm_size(p->ranks) > 1) return fail(err, FAILED, "a part of a mesh needs its clusters");
+  if (p->clusters == NULL) return problem_clusters(p, out, err);
+  *out = *p->clusters;
+  return OK;
+}
+
 status domain_create(const problem *p, domain *out, error *err) {
   *out = (domain){.problem = p, .store = {.backend = &out->backend, .layout = &out->layout}};
   status st = backend_choose(p->backend, p->order, p->precision, &out->backend, err);
-  if (st == OK) st = problem_clusters(p, &out->clusters, err);
+  if (st == OK) st = take_clusters(p, &out->clusters, err);
+  if (st == OK) st = border_create(p->mesh, &out->border, err);
   if (st == OK) st = layout_create(p, &out->clusters, out->backend.waves->lanes, &out->layout, err);
-  if (st == OK) st = out->backend.device->open(out->backend.waves, !p->plain_launches, &out->store.device, err);
+  if (st == OK) st = out->backend.device->open(out->backend.waves, p, &out->store.device, err);
   if (st == OK) st = out->backend.device->require(out->store.device, store_estimate(&out->store), err);
   if (st == OK) st = store_add_batched(&out->store, err);
-  if (st == OK) st = slots_create(p, &out->clusters, &out->store, err);
+  if (st == OK) st = slots_create(p, &out->clusters, &out->border, &out->store, err);
   if (st == OK) coefficients_fill(p, &out->clusters, &out->store);
   return st;
 }
@@ -25,7 +33,8 @@ status domain_create(const problem *p, domain *out, error *err) {
 void domain_free(domain *d) {
   store_free(&d->store);
   layout_free(&d->layout);
-  lts_clusters_free(&d->clusters);
+  border_free(&d->border);
+  if (d->problem != NULL && d->problem->clusters == NULL) lts_clusters_free(&d->clusters);
 }
 
 /* The kind's own column that holds an unknown, or -1 if it is always 0. */

@@ -1,12 +1,14 @@
-/* A problem as the kernels see it. The solver's parts fill it and work on it. */
+/* One rank's part of a problem, as the kernels see it. The solver's parts fill it and work on it. */
 #pragma once
 
+#include "solver/border.h"
 #include "solver/store.h"
 
 typedef struct domain {
   const problem *problem;
   backend backend;
   lts_clusters clusters;
+  border border;
   layout layout;
   store store;
 } domain;

@@ -19,9 +19,10 @@ double flops_of_cluster(const domain *d, int cluster) {
     const kind_layout *own = &d->layout.kind[kind];
     flops += (double)own->cells[cluster] * (double)k->cost.flops;
     for (const tg_argument *a = k->arguments; a < k->arguments + k->argument_count; a++) {
-      if (a->storage != TG_LIST) continue;
-      flops += list_flops(a, &store_find(&d->store, kind, a->name, 0)->list, k->program->lanes,
-                          own->first_block[cluster], own->first_block[cluster + 1]);
+      for (zone z = 0; z < ZONES && a->storage == TG_LIST; z++) {
+        flops += list_flops(a, &store_find(&d->store, kind, a->name, 0)->list, k->program->lanes,
+                            own->first_block[z][cluster], own->first_block[z][cluster + 1]);
+      }
     }
   }
   return flops;

@@ -3,5 +3,5 @@
 
 #include "solver/domain.h"
 
-/* Of one update of a whole cluster, its lists included. */
+/* Of one update of this rank's cells in a cluster, their lists included. */
 double flops_of_cluster(const domain *d, int cluster);

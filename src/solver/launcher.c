@@ -22,16 +22,35 @@ static size_t series_bytes(const launcher *l, int due) {
   return aligned(receivers_bytes(l->receivers, l->domain, due));
 }
 
-static size_t most_in_bytes(const launcher *l) {
-  const int all = l->domain->clusters.count;
-  size_t bytes = amount_bytes(l, all);
+/* No kernel has more arguments than an update. */
+static size_t most_step_bytes(const domain *d) {
+  size_t bytes = 0;
   for (cell_kind kind = 0; kind < CELL_KINDS; kind++)
-    bytes += table_bytes(l->domain->backend.kernel[kind][KERNEL_UPDATE], all);
+    bytes += table_bytes(d->backend.kernel[kind][KERNEL_UPDATE], d->clusters.count);
   return bytes;
 }
 
 /* Batches of a power of this, begun at a multiple of their length, differ only in what is due at their first tick. */
 static int batch_base(const launcher *l) { return l->domain->clusters.rate > 1 ? l->domain->clusters.rate : 2; }
+
+int launcher_longest_batch(const launcher *l) {
+  int ticks = 1;
+  while (ticks * batch_base(l) <= l->domain->backend.device->batch_ticks) ticks *= batch_base(l);
+  return ticks;
+}
+
+static bool is_for_messages(kernel_role role) { return role == KERNEL_PACK || role == KERNEL_UNPACK; }
+static direction direction_of(kernel_role role) { return role == KERNEL_PACK ? OUTGOING : INCOMING; }
+
+/* Of each cluster. The kernels for messages have elements of their own, and no zones. */
+static const int64_t *first_blocks(const launcher *l, cell_kind kind, kernel_role role, zone z) {
+  return is_for_messages(role) ? l->exchange->manifest[direction_of(role)].first_block[kind]
+                               : l->domain->layout.kind[kind].first_block[z];
+}
+
+static int64_t all_blocks(const launcher *l, cell_kind kind, kernel_role role) {
+  return first_blocks(l, kind, role, ZONES - 1)[LTS_MAX_CLUSTERS];
+}
 
 static status bind_arguments(launcher *l, cell_kind kind, kernel_role role, error *err) {
   const domain *d = l->domain;
@@ -41,46 +60,53 @@ static status bind_arguments(launcher *l, cell_kind kind, kernel_role role, erro
                  alloc_array(k->argument_count, sizeof *b->layers), tg_find_argument(k, "amount"),
                  tg_find_argument(k, "series")};
   if (b->arguments == NULL || b->layers == NULL) return fail_memory(err);
+  const int message = tg_find_argument(k, "message");
   for (int phase = 0; phase < l->phases; phase++) {
     for (int i = 0; i < k->argument_count; i++) {
-      if (i == b->amount || i == b->series) continue;
+      if (i == message)
+        b->arguments[phase * k->argument_count + i] = l->exchange->buffer[direction_of(role)].resident[0];
+      if (i == message || i == b->amount || i == b->series) continue;
       const array *a = store_find(&d->store, kind, k->arguments[i].name, phase);
       if (a == NULL) return fail(err, FAILED, "nothing provides %s to the kernel %s", k->arguments[i].name, k->name);
       b->arguments[phase * k->argument_count + i] = a->resident;
-      b->layers[i] = tg_list_most_layers(&a->list, tg_blocks(k->program, d->layout.kind[kind].elements));
+      b->layers[i] = tg_list_most_layers(&a->list, all_blocks(l, kind, role));
     }
   }
   return OK;
 }
 
 /* Only an unfused GPU kernel keeps its temporaries in device memory. */
-static size_t scratch_bytes(const domain *d, cell_kind kind) {
+static size_t scratch_bytes(const launcher *l, cell_kind kind) {
   int64_t most = 0;
   for (kernel_role role = 0; role < KERNEL_ROLES; role++) {
-    const tg_device_kernel *k = d->backend.kernel[kind][role]->device;
-    if (k != NULL && k->scratch_bytes > most) most = k->scratch_bytes;
+    const tg_device_kernel *k = l->domain->backend.kernel[kind][role]->device;
+    const int64_t bytes = k != NULL ? k->scratch_bytes * all_blocks(l, kind, role) : 0;
+    if (bytes > most) most = bytes;
   }
-  return (size_t)(most * tg_blocks(d->backend.waves, d->layout.kind[kind].elements));
+  return (size_t)most;
 }
 
-status launcher_create(domain *d, const sources *s, receivers *r, int64_t end_tick, launcher *out, error *err) {
-  *out = (launcher){d, s, r, end_tick, .phases = lts_phases(d->clusters.rate), .batch_ticks = 1};
+status launcher_create(domain *d, const sources *s, receivers *r, exchange *e, int64_t end_tick, launcher *out,
+                       error *err) {
+  *out = (launcher){d, s, r, e, end_tick, .phases = lts_phases(d->clusters.rate)};
   const device_ops *ops = d->backend.device;
-  const size_t in = most_in_bytes(out), series = series_bytes(out, d->clusters.count);
-  for (int longer = batch_base(out); longer <= ops->batch_ticks && (size_t)longer * (in + series) <= STAGING_GOAL;
-       longer *= batch_base(out)) {
-    out->batch_ticks = longer;
-  }
-  const size_t ticks = (size_t)out->batch_ticks;
-  double bytes = (double)store_bytes(&d->store) + (double)(ticks * (in + series));
-  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) bytes += (double)scratch_bytes(d, kind);
+  const size_t in = amount_bytes(out, d->clusters.count) + most_step_bytes(d),
+               series = series_bytes(out, d->clusters.count);
+  int length = launcher_longest_batch(out);
+  while (length > 1 && ((size_t)length * (in + series) > STAGING_GOAL || (e->period > 0 && length > e->period)))
+    length /= batch_base(out);
+  out->batch_ticks = length;
+  const size_t in_bytes = (size_t)length * in + (LEADING_STEPS + TRAILING_STEPS) * most_step_bytes(d),
+               out_bytes = (size_t)length * series;
+  double bytes = (double)store_bytes(&d->store) + (double)(in_bytes + out_bytes);
+  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) bytes += (double)scratch_bytes(out, kind);
 
   status st = ops->require(d->store.device, bytes, err);
   if (st == OK) st = store_place(&d->store, err);
-  if (st == OK) st = ops->stage(d->store.device, ticks * in, &out->in, err);
-  if (st == OK) st = ops->stage(d->store.device, ticks * series, &out->out, err);
+  if (st == OK) st = ops->stage(d->store.device, in_bytes, &out->in, err);
+  if (st == OK) st = ops->stage(d->store.device, out_bytes, &out->out, err);
   for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++) {
-    st = ops->place(d->store.device, NULL, scratch_bytes(d, kind), false, &out->scratch[kind], err);
+    st = ops->place(d->store.device, NULL, scratch_bytes(out, kind), false, &out->scratch[kind], err);
     for (kernel_role role = 0; role < KERNEL_ROLES && st == OK; role++) st = bind_arguments(out, kind, role, err);
   }
   return st;
@@ -92,26 +118,39 @@ int launcher_batch_length(const launcher *l, int64_t tick, int64_t ticks) {
   return length;
 }
 
+/* What the steps of one tick have in common. */
+typedef struct moment {
+  int64_t tick;
+  int due;
+  void *amount, *series;
+} moment;
+
 /* Writes one kind's segments and tables at the end of the batch's input. */
-static launch plan_launch(const launcher *l, batch *b, cell_kind kind, kernel_role role, int64_t tick, int due,
-                          void *amount, void *series) {
+static launch plan_launch(const launcher *l, batch *b, cell_kind kind, kernel_role role, zone z, const moment *now) {
   const domain *d = l->domain;
   const tg_kernel *k = d->backend.kernel[kind][role];
   const binding *bound = &l->bindings[kind][role];
-  const int64_t *first_block = d->layout.kind[kind].first_block;
+  const int64_t *first_block = first_blocks(l, kind, role, z);
+  const int due = now->due;
   tg_segment *segments = (tg_segment *)(l->in.host[b->slot] + b->in_bytes);
   const tg_segment *resident = (const tg_segment *)(l->in.resident[b->slot] + b->in_bytes);
   for (int cluster = 0; cluster < due; cluster++) {
-    const int64_t phase = tick / d->clusters.period[cluster] % l->phases;
+    const int64_t phase = now->tick / d->clusters.period[cluster] % l->phases;
     void **table = (void **)(segments + due) + cluster * k->argument_count;
     memcpy(table, bound->arguments + phase * k->argument_count, (size_t)k->argument_count * sizeof *table);
-    if (bound->amount >= 0) table[bound->amount] = amount;
-    if (bound->series >= 0) table[bound->series] = series;
+    if (bound->amount >= 0) table[bound->amount] = now->amount;
+    if (bound->series >= 0) table[bound->series] = now->series;
     segments[cluster] =
         (tg_segment){first_block[cluster + 1], (void *const *)(resident + due) + cluster * k->argument_count};
   }
   b->in_bytes += table_bytes(k, due);
-  return (launch){k, resident, first_block[due], l->scratch[kind], bound->layers};
+  return (launch){k, resident, first_block[0], first_block[due] - first_block[0], l->scratch[kind], bound->layers};
+}
+
+static void plan_step(const launcher *l, batch *b, kernel_role role, zone z, const moment *now) {
+  for (cell_kind kind = 0; kind < CELL_KINDS; kind++)
+    b->launches[b->steps][kind] = plan_launch(l, b, kind, role, z, now);
+  b->steps++;
 }
 
 static bool predicts(kernel_role role) { return role == KERNEL_UPDATE || role == KERNEL_PREDICT; }
@@ -130,22 +169,32 @@ static status collect(launcher *l, int slot, error *err) {
   return st;
 }
 
+static moment plan_tick(const launcher *l, batch *b, kernel_role role, int64_t tick) {
+  const moment now = {tick, lts_due(&l->domain->clusters, tick), l->in.resident[b->slot] + b->in_bytes,
+                      l->out.resident[b->slot] + b->out_bytes};
+  if (predicts(role)) {
+    sources_prepare(l->sources, l->domain, tick, now.due, l->in.host[b->slot] + b->in_bytes);
+    b->in_bytes += amount_bytes(l, now.due);
+    b->out_bytes += series_bytes(l, now.due);
+  }
+  if (exchange_is_due(l->exchange, tick)) {
+    plan_step(l, b, role, ZONE_BORDER, &now);
+    if (predicts(role)) {
+      plan_step(l, b, KERNEL_PACK, ZONE_BORDER, &now);
+      b->handover = exchange_prepare(l->exchange);
+    }
+  }
+  plan_step(l, b, role, ZONE_INTERIOR, &now);
+  return now;
+}
+
 status launcher_submit(launcher *l, kernel_role first, int64_t tick, int ticks, error *err) {
   const domain *d = l->domain;
   batch b;
-  b.slot = l->slot, b.ticks = ticks, b.in = &l->in, b.out = &l->out, b.in_bytes = b.out_bytes = 0;
-  for (int i = 0; i < ticks; i++) {
-    const kernel_role role = i == 0 ? first : KERNEL_UPDATE;
-    const int due = lts_due(&d->clusters, tick + i);
-    void *amount = l->in.resident[b.slot] + b.in_bytes, *series = l->out.resident[b.slot] + b.out_bytes;
-    if (predicts(role)) {
-      sources_prepare(l->sources, d, tick + i, due, l->in.host[b.slot] + b.in_bytes);
-      b.in_bytes += amount_bytes(l, due);
-      b.out_bytes += series_bytes(l, due);
-    }
-    for (cell_kind kind = 0; kind < CELL_KINDS; kind++)
-      b.launches[i][kind] = plan_launch(l, &b, kind, role, tick + i, due, amount, series);
-  }
+  b.slot = l->slot, b.steps = 0, b.handover = NULL, b.in = &l->in, b.out = &l->out, b.in_bytes = b.out_bytes = 0;
+  const moment start = plan_tick(l, &b, first, tick);
+  for (int i = 1; i < ticks; i++) plan_tick(l, &b, KERNEL_UPDATE, tick + i);
+  if (b.handover != NULL) plan_step(l, &b, KERNEL_UNPACK, ZONE_BORDER, &start);
   const status st = d->backend.device->submit(d->store.device, &b, err);
   if (st != OK) return st;
   l->pending[b.slot] = (pending_batch){tick, ticks, predicts(first)};

@@ -1,7 +1,11 @@
 /* Turns ticks into batches for the device: which blocks run, on which arguments, with what from the sources. It hands
- * what comes back to the receivers, one batch behind, so that the device never waits for the host. */
+ * what comes back to the receivers, one batch behind, so that the device never waits for the host.
+ *
+ * Slots cross to other ranks only at a batch's first tick. Its border blocks then run first, and all the rest of the
+ * batch hides the exchange. */
 #pragma once
 
+#include "solver/exchange.h"
 #include "solver/receivers.h"
 #include "solver/sources.h"
 
@@ -23,6 +27,7 @@ typedef struct launcher {
   domain *domain;
   const sources *sources;
   receivers *receivers;
+  exchange *exchange;
   int64_t end_tick;
   int phases, batch_ticks, slot;
   binding bindings[CELL_KINDS][KERNEL_ROLES];
@@ -31,8 +36,12 @@ typedef struct launcher {
   pending_batch pending[BATCH_SLOTS];
 } launcher;
 
-/* Places the domain's store, which must be complete, on its device. Borrows all three. Free it after a failure too. */
-status launcher_create(domain *d, const sources *s, receivers *r, int64_t end_tick, launcher *out, error *err);
+/* Places the domain's store, which must be complete, on its device. Borrows all four. Free it after a failure too. */
+status launcher_create(domain *d, const sources *s, receivers *r, exchange *e, int64_t end_tick, launcher *out,
+                       error *err);
+
+/* A multiple of every batch's length. Unlike `batch_ticks`, it does not depend on this rank's part. */
+int launcher_longest_batch(const launcher *l);
 
 /* The length of the next batch: at most `ticks`, and such that few different batches ever occur. */
 int launcher_batch_length(const launcher *l, int64_t tick, int64_t ticks);

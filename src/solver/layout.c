@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "mesh/curve.h"
+#include "solver/border.h"
 
 #include <stdlib.h>
 
@@ -12,7 +13,7 @@ typedef struct sort_key {
   uint64_t curve;
   local_index cell;
   uint16_t lists;
-  uint8_t cluster;
+  uint8_t cluster, zone;
 } sort_key;
 
 face_route layout_route(const problem *p, const lts_clusters *c, local_index cell, int face) {
@@ -36,11 +37,13 @@ static int compare_keys(const void *left, const void *right) {
 static void fill_keys(const problem *p, const lts_clusters *c, const uint64_t *curve, sort_key *keys) {
   for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
     unsigned lists = 0;
+    zone own = ZONE_INTERIOR;
     for (int face = 0; face < CELL_FACES; face++) {
       const face_route route = layout_route(p, c, cell, face);
       if (route >= ROUTE_FINER) lists |= 1U << (face + (route == ROUTE_SOLID ? CELL_FACES : 0));
+      if (border_has_face(p->mesh, cell, face)) own = ZONE_BORDER;
     }
-    keys[cell] = (sort_key){curve[cell], cell, (uint16_t)lists, c->of_cell[cell]};
+    keys[cell] = (sort_key){curve[cell], cell, (uint16_t)lists, c->of_cell[cell], (uint8_t)own};
   }
   for (int64_t i = 0; i < p->source_count; i++) keys[p->sources[i].place.cell].lists |= ON_SOURCES;
   for (int64_t i = 0; i < p->receiver_count; i++) keys[p->receivers[i].cell].lists |= ON_RECEIVERS;
@@ -49,20 +52,24 @@ static void fill_keys(const problem *p, const lts_clusters *c, const uint64_t *c
 static status place_kind(const problem *p, const sort_key *keys, int lanes, cell_kind kind, layout *l, error *err) {
   kind_layout *own = &l->kind[kind];
   const local_index count = p->mesh->cell_count;
+  int64_t cells[ZONES][LTS_MAX_CLUSTERS] = {{0}}, next[ZONES][LTS_MAX_CLUSTERS], blocks = 0;
   for (local_index i = 0; i < count; i++)
-    own->cells[keys[i].cluster] += material_kind(&p->materials[keys[i].cell]) == kind;
-  int64_t next[LTS_MAX_CLUSTERS];
-  for (int k = 0; k < LTS_MAX_CLUSTERS; k++) {
-    next[k] = own->first_block[k] * lanes;
-    own->first_block[k + 1] = own->first_block[k] + (own->cells[k] + lanes - 1) / lanes;
+    cells[keys[i].zone][keys[i].cluster] += material_kind(&p->materials[keys[i].cell]) == kind;
+  for (zone z = 0; z < ZONES; z++) {
+    own->first_block[z][0] = blocks;
+    for (int k = 0; k < LTS_MAX_CLUSTERS; k++) {
+      next[z][k] = blocks * lanes;
+      own->first_block[z][k + 1] = blocks += (cells[z][k] + lanes - 1) / lanes;
+      own->cells[k] += cells[z][k];
+    }
   }
-  own->elements = own->first_block[LTS_MAX_CLUSTERS] * lanes;
+  own->elements = blocks * lanes;
   own->cell = alloc_array(own->elements, sizeof *own->cell);
   if (own->cell == NULL) return fail_memory(err);
   for (int64_t element = 0; element < own->elements; element++) own->cell[element] = IDLE_LANE;
   for (local_index i = 0; i < count; i++) {
     if (material_kind(&p->materials[keys[i].cell]) != kind) continue;
-    const int64_t element = next[keys[i].cluster]++;
+    const int64_t element = next[keys[i].zone][keys[i].cluster]++;
     own->cell[element] = keys[i].cell;
     l->element[keys[i].cell] = (local_index)element;
   }

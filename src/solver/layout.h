@@ -1,15 +1,17 @@
-/* The order of cells in memory. Each kind has its own *elements*, in blocks of `lanes`. They are sorted by cluster, so
- * that those due at a tick come first; then by the lists that they are on, so that few blocks pay for a list; and then
- * along a space-filling curve. Each cluster begins a new block. */
+/* The order of cells in memory. Each kind has its own *elements*, in blocks of `lanes`. Those next to another rank come
+ * first. Each zone is sorted by cluster, so that those due at a tick lead it; then by the lists that they are on, so
+ * that few blocks pay for a list; and then along a space-filling curve. Each cluster begins a new block. */
 #pragma once
 
 #include "solver/material.h"
 
 enum { IDLE_LANE = -1 };
 
+typedef enum zone { ZONE_BORDER, ZONE_INTERIOR, ZONES } zone;
+
 typedef struct kind_layout {
   int64_t elements; /* Idle lanes included. */
-  int64_t first_block[LTS_MAX_CLUSTERS + 1];
+  int64_t first_block[ZONES][LTS_MAX_CLUSTERS + 1];
   int64_t cells[LTS_MAX_CLUSTERS];
   local_index *cell; /* Of each element, or IDLE_LANE. */
 } kind_layout;

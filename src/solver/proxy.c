@@ -92,7 +92,8 @@ status proxy_run(const proxy_request *request, proxy_result *out, error *err) {
   status st = make_mesh(request->elements, &m, err);
   material *materials = alloc_array(m.cell_count, sizeof *materials);
   if (st == OK && materials == NULL) st = fail_memory(err);
-  problem p = {.mesh = &m,
+  problem p = {.ranks = request->ranks,
+               .mesh = &m,
                .materials = materials,
                .order = request->order,
                .precision = request->precision,

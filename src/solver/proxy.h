@@ -4,6 +4,7 @@
 #include "solver/problem.h"
 
 typedef struct proxy_request {
+  const comm *ranks; /* NULL, or of size 1: its node_rank picks the GPU. */
   int order;
   precision precision;
   const char *backend; /* NULL or "auto" takes the fastest. */

@@ -15,6 +15,7 @@ static const char *const list_names[LIST_ROUTES] = {"finer", "solid"};
 typedef struct rings {
   const problem *p;
   const lts_clusters *c;
+  const border *border;
   store *s;
   int32_t *first; /* By side: the first slot of its ring, plus 1. */
 } rings;
@@ -22,23 +23,41 @@ typedef struct rings {
 static lts_role role_of(const rings *r, local_index side, local_index twin) {
   const int own = r->c->of_cell[side / CELL_FACES], other = r->c->of_cell[twin / CELL_FACES];
   if (own != other) return own < other ? LTS_FINER : LTS_COARSER;
-  return side < twin ? LTS_FIRST : LTS_SECOND;
+  return border_side_id(r->p->mesh, side) < border_side_id(r->p->mesh, twin) ? LTS_FIRST : LTS_SECOND;
 }
 
-/* Rings lie in the order in which the cells reach them. Solids come first, so a face that has one uses their pool. */
+/* Gives a side's face the next ring, unless it has one or uses another pool: a face on a solid uses the solids'. */
+static void add_ring(const rings *r, cell_kind kind, local_index side, int64_t *slots) {
+  const local_index cell = side / CELL_FACES, twin = r->p->mesh->twin[cell][side % CELL_FACES];
+  if (twin == NO_SIDE || r->first[side] != 0 || *slots >= INT32_MAX) return;
+  const cell_kind own = material_kind(&r->p->materials[cell]),
+                  other = material_kind(&r->p->materials[twin / CELL_FACES]);
+  if (kind != (own == other ? own : CELL_ELASTIC)) return;
+  r->first[side] = (int32_t)(*slots + 1);
+  if (!border_has_face(r->p->mesh, cell, side % CELL_FACES)) r->first[twin] = r->first[side];
+  *slots += lts_ring_size(role_of(r, side, twin), r->c->rate);
+}
+
+/* The rings that other ranks mirror come first. The rest lie in the order in which the cells reach them. */
 static status add_rings(const rings *r, cell_kind kind, error *err) {
-  const kind_layout *own = &r->s->layout->kind[kind];
-  int64_t slots = 0;
-  for (int64_t element = 0; element < own->elements && slots <= INT32_MAX; element++) {
-    const local_index cell = own->cell[element];
-    for (int face = 0; face < CELL_FACES && cell != IDLE_LANE; face++) {
-      const local_index side = CELL_FACES * cell + face, twin = r->p->mesh->twin[cell][face];
-      if (twin == NO_SIDE || r->first[side] != 0) continue;
-      r->first[side] = r->first[twin] = (int32_t)(slots + 1);
-      slots += lts_ring_size(role_of(r, side, twin), r->c->rate);
-    }
+  const border *b = r->border;
+  int64_t slots = 0, *mirrored = alloc_array(b->link_count + 1, sizeof *mirrored);
+  if (mirrored == NULL) return fail_memory(err);
+  for (int link = 0; link < b->link_count; link++) {
+    for (int64_t i = b->first[link]; i < b->first[link + 1]; i++) add_ring(r, kind, b->side[i], &slots);
+    mirrored[link + 1] = slots;
   }
-  return store_add_pool(r->s, pool_names[kind], slots, NULL, err);
+  const kind_layout *own = &r->s->layout->kind[kind];
+  for (int64_t element = 0; element < own->elements; element++) {
+    const local_index cell = own->cell[element];
+    for (int face = 0; face < CELL_FACES && cell != IDLE_LANE; face++)
+      add_ring(r, kind, CELL_FACES * cell + face, &slots);
+  }
+  array *pool = NULL;
+  const status st = store_add_pool(r->s, pool_names[kind], slots, &pool, err);
+  if (st == OK) pool->mirrored = mirrored;
+  if (st != OK) free(mirrored);
+  return st;
 }
 
 static status add_parts(const rings *r, error *err) {
@@ -81,7 +100,7 @@ static status add_routes(const rings *r, cell_kind kind, int phase, error *err) 
   const kind_layout *own = &r->s->layout->kind[kind];
   list_draft drafts[LIST_ROUTES][CELL_FACES] = {{{0}}};
   array *twins = NULL;
-  status st = store_add_map(r->s, kind, "twin", phase, &twins, err);
+  status st = store_add_map(r->s, kind, "twin", phase, own->elements, &twins, err);
   for (int64_t element = 0; element < own->elements && st == OK; element++) {
     if (own->cell[element] != IDLE_LANE) st = route_cell(r, own->cell[element], phase, twins, drafts, err);
   }
@@ -97,8 +116,8 @@ static status add_routes(const rings *r, cell_kind kind, int phase, error *err) 
   return st;
 }
 
-status slots_create(const problem *p, const lts_clusters *c, store *s, error *err) {
-  const rings r = {p, c, s, alloc_array((int64_t)CELL_FACES * p->mesh->cell_count, sizeof(int32_t))};
+status slots_create(const problem *p, const lts_clusters *c, const border *b, store *s, error *err) {
+  const rings r = {p, c, b, s, alloc_array((int64_t)CELL_FACES * p->mesh->cell_count, sizeof(int32_t))};
   status st = r.first != NULL ? add_parts(&r, err) : fail_memory(err);
   for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++) st = add_rings(&r, kind, err);
   for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {

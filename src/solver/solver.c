@@ -4,23 +4,25 @@
 #include "lts/schedule.h"
 #include "mesh/geometry.h"
 #include "solver/flops.h"
+#include "solver/peers.h"
 #include "solver/points.h"
+#include "solver/total.h"
 #include "solver/watchdog.h"
 
 #include <inttypes.h>
 #include <omp.h>
 #include <stdlib.h>
 
-/* A check reads each cell once, which costs about a quarter of an update, and makes the host wait for the device. */
-enum { UPDATES_PER_CHECK = 200 };
-
 struct solver {
+  const comm *ranks;
   domain domain;
   sources sources;
   receivers receivers;
+  exchange exchange;
   launcher launcher;
-  int64_t tick, end_tick, updates, updates_at_check;
-  double flops, step_flops[LTS_MAX_CLUSTERS], initial_energy;
+  int batch_ticks, ranks_per_card;
+  int64_t tick, end_tick, check_ticks, updates;
+  double flops, step_flops[LTS_MAX_CLUSTERS], initial_energy, source_strength;
   bool predicted; /* The steps that end at `tick` still lack their correction. */
   bool fetched;   /* The host's copy of the solution is up to date. */
 };
@@ -29,15 +31,32 @@ status solver_supports(int order, precision wanted, const char *backend_name, er
   return backend_choose(backend_name, order, wanted, &(backend){0}, err);
 }
 
-status solver_create(const problem *p, sample_sink samples, solver **out, error *err) {
-  solver *s = *out = alloc_array(1, sizeof *s);
-  if (s == NULL) return fail_memory(err);
+static status create_part(const problem *p, sample_sink samples, solver *s, error *err) {
+  s->ranks = p->ranks;
   status st = domain_create(p, &s->domain, err);
   if (st == OK) st = sources_create(&s->domain, &s->sources, err);
   if (st == OK) st = receivers_create(&s->domain, samples, &s->receivers, err);
   if (st == OK) s->end_tick = lts_sync_tick(&s->domain.clusters, p->end_time);
-  if (st == OK) st = launcher_create(&s->domain, &s->sources, &s->receivers, s->end_tick, &s->launcher, err);
   for (int k = 0; st == OK && k < s->domain.clusters.count; k++) s->step_flops[k] = flops_of_cluster(&s->domain, k);
+  return st;
+}
+
+static status join_parts(solver *s, error *err) {
+  domain *d = &s->domain;
+  status st = peers_compare(d, &s->ranks_per_card, err);
+  if (st == OK) st = exchange_create(d, &s->exchange, err);
+  if (st != OK) return st;
+  st = launcher_create(d, &s->sources, &s->receivers, &s->exchange, s->end_tick, &s->launcher, err);
+  s->batch_ticks = (int)comm_reduce_integer(s->ranks, COMM_MAX, s->launcher.batch_ticks);
+  s->check_ticks = watchdog_period(&s->launcher);
+  s->source_strength = total_of(s->ranks, s->sources.strengths, d->problem->source_count);
+  return comm_agree(s->ranks, st, err);
+}
+
+status solver_create(const problem *p, sample_sink samples, solver **out, error *err) {
+  solver *s = *out = alloc_array(1, sizeof *s);
+  status st = comm_agree(p->ranks, s != NULL ? create_part(p, samples, s, err) : fail_memory(err), err);
+  if (st == OK) st = join_parts(s, err);
   if (st != OK) solver_destroy(s), *out = NULL;
   return st;
 }
@@ -61,6 +80,7 @@ status solver_set_field(solver *s, field initial, error *err) {
   for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++)
     st = store_send(&d->store, store_find(&d->store, kind, "q", 0), err);
   s->fetched = true;
+  st = comm_agree(s->ranks, st, err);
   return st == OK ? solver_energy(s, &s->initial_energy, err) : st;
 }
 
@@ -71,35 +91,55 @@ static status run_batch(solver *s, int ticks, error *err) {
   s->predicted = true;
   s->fetched = false;
   for (int i = 0; i < ticks; i++, s->tick++) {
-    for (int k = lts_due(&d->clusters, s->tick) - 1; k >= 0; k--)
-      s->updates += d->clusters.cells[k], s->flops += s->step_flops[k];
+    for (int k = lts_due(&d->clusters, s->tick) - 1; k >= 0; k--) {
+      for (cell_kind kind = 0; kind < CELL_KINDS; kind++) s->updates += d->layout.kind[kind].cells[k];
+      s->flops += s->step_flops[k];
+    }
   }
-  const int64_t unchecked = s->updates - s->updates_at_check;
-  if (s->tick < s->end_tick && unchecked < (int64_t)UPDATES_PER_CHECK * d->problem->mesh->cell_count) return OK;
-  s->updates_at_check = s->updates;
-  return watchdog_check(&s->launcher, sqrt(s->initial_energy) + s->sources.strength, s->tick, err);
+  return OK;
+}
+
+/* Ranks talk only to their neighbours until the last tick, and learn there whether any has failed. */
+static status run_until(solver *s, int64_t stop, error *err) {
+  status st = OK;
+  while (s->tick < stop && st == OK)
+    st = run_batch(s, launcher_batch_length(&s->launcher, s->tick, stop - s->tick), err);
+  if (st == OK) st = launcher_finish(&s->launcher, err);
+  if (st != OK) exchange_abandon(&s->exchange, stop);
+  s->tick = stop;
+  return comm_agree(s->ranks, st, err);
 }
 
 status solver_advance(solver *s, int64_t ticks, error *err) {
   const int64_t stop = ticks < s->end_tick - s->tick ? s->tick + ticks : s->end_tick;
   status st = OK;
-  while (s->tick < stop && st == OK)
-    st = run_batch(s, launcher_batch_length(&s->launcher, s->tick, stop - s->tick), err);
-  return st == OK ? launcher_finish(&s->launcher, err) : st;
+  while (s->tick < stop && st == OK) {
+    const int64_t check = (s->tick / s->check_ticks + 1) * s->check_ticks;
+    st = run_until(s, check < stop ? check : stop, err);
+    if (st == OK && (s->tick == check || s->tick == s->end_tick))
+      st = watchdog_check(&s->launcher, sqrt(s->initial_energy) + s->source_strength, s->tick, err);
+  }
+  return st;
 }
 
 solver_report solver_describe(const solver *s) {
   const domain *d = &s->domain;
+  const gpu_transfer transfer = s->exchange.direct ? GPU_TRANSFER_DIRECT : GPU_TRANSFER_HOST;
   return (solver_report){.backend = d->backend.waves->backend,
                          .arch = d->backend.waves->arch,
                          .threads = omp_get_max_threads(),
-                         .batch_ticks = s->launcher.batch_ticks,
+                         .batch_ticks = s->batch_ticks,
                          .clusters = &d->clusters,
                          .tick = s->tick,
                          .end_tick = s->end_tick,
                          .cell_updates = s->updates,
                          .flops = s->flops,
-                         .bytes = store_bytes(&d->store)};
+                         .bytes = store_bytes(&d->store),
+                         .halo_bytes = s->exchange.bytes_sent,
+                         .wait_seconds = s->exchange.wait_seconds,
+                         .comm_mode = halo_mode(s->exchange.halo),
+                         .gpu_transfer = d->backend.device->is_host ? GPU_TRANSFER_AUTO : transfer,
+                         .ranks_per_card = s->ranks_per_card};
 }
 
 /* Brings every cell to the time of the current tick, and to the host. */
@@ -114,23 +154,26 @@ static status synchronise(solver *s, error *err) {
     st = store_fetch(&d->store, store_find(&d->store, kind, "q", 0), 0, d->layout.kind[kind].elements, err);
   }
   s->fetched = st == OK;
-  return st;
+  return comm_agree(s->ranks, st, err);
 }
 
 status solver_energy(solver *s, double *energy, error *err) {
-  const status st = synchronise(s, err);
+  status st = synchronise(s, err);
   if (st != OK) return st;
   const local_index count = s->domain.problem->mesh->cell_count;
   double *of_cell = alloc_array(count, sizeof *of_cell);
-  if (of_cell == NULL) return fail_memory(err);
+  st = comm_agree(s->ranks, of_cell != NULL ? OK : fail_memory(err), err);
+  if (st != OK) {
+    free(of_cell);
+    return st;
+  }
 #pragma omp parallel for schedule(static)
   for (local_index cell = 0; cell < count; cell++) {
     double q[MAX_COEFFICIENTS];
     domain_read_cell(&s->domain, cell, q);
     of_cell[cell] = domain_energy_of(&s->domain, cell, q);
   }
-  *energy = 0;
-  for (local_index cell = 0; cell < count; cell++) *energy += of_cell[cell];
+  *energy = total_of(s->ranks, of_cell, count);
   free(of_cell);
   return OK;
 }
@@ -148,6 +191,7 @@ status solver_values(solver *s, int64_t count, const mesh_point *points, double 
 void solver_destroy(solver *s) {
   if (s == NULL) return;
   launcher_free(&s->launcher);
+  exchange_free(&s->exchange);
   receivers_free(&s->receivers);
   sources_free(&s->sources);
   domain_free(&s->domain);

@@ -25,7 +25,10 @@ typedef struct solver_report {
   double flops;                 /* So far, as counted by tensorgen, without the idle lanes of part-filled blocks. */
   int64_t bytes;                /* Of the solution, coefficients, slots and maps. */
   int64_t halo_bytes;           /* Sent to other ranks so far. Like the three above, it is this rank's own. */
-  double wait_seconds;          /* Spent waiting for other ranks so far. */
+  double wait_seconds;          /* Spent waiting for other ranks so far. A GPU may be busy meanwhile. */
+  comm_mode comm_mode;          /* The one in use, never COMM_AUTO. */
+  gpu_transfer gpu_transfer;    /* The one in use on GPUs, and GPU_TRANSFER_AUTO on CPUs. */
+  int ranks_per_card;           /* The most that share one; 0 on CPUs. More than 1 works, but deserves a warning. */
 } solver_report;
 
 /* Fails with BAD_INPUT if this build or machine lacks the order, or that back end for it. */
@@ -39,7 +42,9 @@ status solver_create(const problem *p, sample_sink samples, solver **out, error 
 status solver_set_field(solver *s, field initial, error *err);
 
 /* Runs that many ticks, or up to end_tick if it comes first. Results do not depend on how a run is cut into calls.
- * Fails with FAILED, naming the time and the place, if the solution blows up. */
+ * Fails with FAILED, naming the time and the place, if the solution blows up. A failure on one rank reaches the others
+ * when the call ends, or at the next check for a blow-up; their samples that depend on it until then are NaN. After a
+ * failure the solver can only be described and destroyed. */
 status solver_advance(solver *s, int64_t ticks, error *err);
 
 solver_report solver_describe(const solver *s);

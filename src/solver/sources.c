@@ -1,5 +1,6 @@
 #include "solver/sources.h"
 
+#include "base/alloc.h"
 #include "mesh/geometry.h"
 #include "solver/points.h"
 
@@ -18,8 +19,10 @@ static void amounts(const problem *p, const point_source *source, double share, 
 status sources_create(domain *d, sources *out, error *err) {
   const problem *p = d->problem;
   array *deltas = NULL;
-  *out = (sources){.amount = backend_argument(&d->backend, CELL_ELASTIC, "amount")};
-  status st = store_add_pool(&d->store, "delta", p->source_count, &deltas, err);
+  *out = (sources){.amount = backend_argument(&d->backend, CELL_ELASTIC, "amount"),
+                   .strengths = alloc_array(p->source_count, sizeof *out->strengths)};
+  status st =
+      out->strengths != NULL ? store_add_pool(&d->store, "delta", p->source_count, &deltas, err) : fail_memory(err);
   if (st == OK) st = domain_add_residents(d, "sources", p->source_count, cell_of, &out->order, err);
 
   const int rows = rows_at_order(p->order);
@@ -31,7 +34,7 @@ status sources_create(domain *d, sources *out, error *err) {
     store_put(&d->store, deltas, i, delta);
     amounts(p, source, 1, whole);
     for (int n = 0; n < UNKNOWNS * rows; n++) q[n] = whole[n / rows] * delta[n % rows];
-    out->strength += sqrt(domain_energy_of(d, source->place.cell, q));
+    out->strengths[i] = sqrt(domain_energy_of(d, source->place.cell, q));
   }
   return st;
 }
@@ -62,5 +65,6 @@ void sources_prepare(const sources *s, const domain *d, int64_t tick, int due, v
 
 void sources_free(sources *s) {
   free(s->order.original);
+  free(s->strengths);
   *s = (sources){0};
 }

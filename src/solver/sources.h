@@ -6,7 +6,7 @@
 typedef struct sources {
   residents order;
   const tg_argument *amount;
-  double strength; /* The sum of the roots of their energies, were each released at once. */
+  double *strengths; /* The root of each one's energy, were it released at once. */
 } sources;
 
 status sources_create(domain *d, sources *out, error *err);

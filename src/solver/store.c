@@ -82,7 +82,7 @@ status store_add_batched(store *s, error *err) {
 }
 
 status store_add_pool(store *s, const char *name, int64_t records, array **out, error *err) {
-  if (records > INT32_MAX) return fail(err, BAD_INPUT, "%" PRId64 " %s are too many for one process", records, name);
+  if (records >= INT32_MAX) return fail(err, BAD_INPUT, "%" PRId64 " %s are too many for one process", records, name);
   for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
     const tg_argument *shape = backend_argument(s->backend, kind, name);
     if (shape != NULL) return add(s, shape, kind, EVERY_PHASE, records, out, err);
@@ -90,8 +90,8 @@ status store_add_pool(store *s, const char *name, int64_t records, array **out, 
   return fail(err, FAILED, "no kernel has the pool %s", name);
 }
 
-status store_add_map(store *s, cell_kind kind, const char *name, int phase, array **out, error *err) {
-  return add(s, backend_argument(s->backend, kind, name), kind, phase, s->layout->kind[kind].elements, out, err);
+status store_add_map(store *s, cell_kind kind, const char *name, int phase, int64_t elements, array **out, error *err) {
+  return add(s, backend_argument(s->backend, kind, name), kind, phase, elements, out, err);
 }
 
 status store_add_list(store *s, cell_kind kind, const char *name, int phase, const list_draft *d, error *err) {
@@ -173,6 +173,7 @@ void store_free(store *s) {
     s->first = a->next;
     if (a->data != &a->list) alloc_pages_free(a->data, a->bytes);
     tg_list_free(&a->list);
+    free(a->mirrored);
     free(a);
   }
 }

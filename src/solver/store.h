@@ -16,6 +16,9 @@ typedef struct array {
   void *resident; /* On the device, once the store is placed. */
   size_t bytes;
   tg_list list, resident_list;
+  /* NULL, or for a pool whose first records other ranks hold too: where those of each link (see border.h) begin, and
+   * where the last end. Both ends of a link have them in the same order. The store frees it. */
+  int64_t *mirrored;
   struct array *next;
 } array;
 
@@ -42,7 +45,7 @@ double store_estimate(const store *s);
 /* Each of these adds zeroed memory; a map holds TG_NO_RECORD. `out` may be NULL. */
 status store_add_batched(store *s, error *err); /* All of them, for every kind. */
 status store_add_pool(store *s, const char *name, int64_t records, array **out, error *err);
-status store_add_map(store *s, cell_kind kind, const char *name, int phase, array **out, error *err);
+status store_add_map(store *s, cell_kind kind, const char *name, int phase, int64_t elements, array **out, error *err);
 status store_add_list(store *s, cell_kind kind, const char *name, int phase, const list_draft *d, error *err);
 
 array *store_find(const store *s, cell_kind kind, const char *name, int phase); /* Or NULL. */

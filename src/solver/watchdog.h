@@ -7,5 +7,8 @@
 
 #include "solver/launcher.h"
 
-/* Fails with FAILED, and names the time and the place. */
+/* The ticks from one check to the next. They do not depend on the ranks. */
+int64_t watchdog_period(const launcher *l);
+
+/* Collective. Fails with FAILED, and names the time and the place. */
 status watchdog_check(launcher *l, double strength, int64_t tick, error *err);

@@ -1,0 +1,37 @@
+/* Carries slots between ranks while they step. Each rank has its own copy of the ring of a face that it shares. What a
+ * cell writes there at a tick goes to the same places in the other copy, which no cell touches during that tick. */
+#pragma once
+
+#include "comm/halo.h"
+#include "solver/manifest.h"
+
+typedef struct exchange {
+  const domain *domain;
+  manifest manifest[DIRECTIONS];
+  staging buffer[DIRECTIONS];     /* Only its first slot is used. */
+  byte_range *copies[DIRECTIONS]; /* One for each link. */
+  bool direct;                    /* The messages are the resident buffers themselves. */
+  halo *halo;
+  handover handover;
+
+  int64_t period;    /* Slots cross at the multiples of this tick; 0 if they never do. */
+  int64_t next_tick; /* The first of those whose exchange has not begun. */
+  bool under_way;
+  int64_t bytes_sent;
+  double wait_seconds;
+} exchange;
+
+/* Collective. Adds to the domain's store, and borrows it. `out` must not move. Free it after a failure too, and before
+ * the domain. */
+status exchange_create(domain *d, exchange *out, error *err);
+
+static inline bool exchange_is_due(const exchange *e, int64_t tick) { return e->period > 0 && tick % e->period == 0; }
+
+/* For the batch that begins at `next_tick`. */
+const handover *exchange_prepare(exchange *e);
+
+/* After a failure on this rank, goes through its exchanges before `end_tick`, so that no neighbour waits for ever. It
+ * sends NaN, so that none records a wrong sample that looks right. */
+void exchange_abandon(exchange *e, int64_t end_tick);
+
+void exchange_free(exchange *e); /* Accepts a zeroed value. */
