@@ -40,8 +40,10 @@ if(SEISSOLC_MPI)
       # Shared memory only, and no pause after a failure: start-up and exit then take a fraction of the time.
       OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none
       OMPI_MCA_odls_base_sigkill_timeout=0
-      # Open MPI leaks from libraries that it has unloaded, which no suppression can name.
-      ASAN_OPTIONS=abort_on_error=1:detect_leaks=0)
+      ASAN_OPTIONS=abort_on_error=1:allocator_may_return_null=1 LSAN_OPTIONS=detect_leaks=0)
+  # Telling Open MPI's leaks from ours takes a second for each rank, so only runs of up to three ask for it.
+  set(SEISSOLC_MPI_FIND_LEAKS
+      LSAN_OPTIONS=fast_unwind_on_malloc=0:print_suppressions=0:suppressions=${CMAKE_CURRENT_LIST_DIR}/mpi.supp)
   list(JOIN SEISSOLC_MPI_ENVIRONMENT " " settings)
   set(SEISSOLC_MPIRUN "env ${settings} ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG}")
 endif()
@@ -62,7 +64,11 @@ function(seissolc_mpi_test name)
   foreach(count IN LISTS arg_RANKS)
     add_test(NAME ${name}_${count}
              COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${count} $<TARGET_FILE:test_${name}> ${arg_ARGS})
+    set(environment ${SEISSOLC_MPI_ENVIRONMENT} OMP_NUM_THREADS=1)
+    if(count LESS_EQUAL 3)
+      list(APPEND environment ${SEISSOLC_MPI_FIND_LEAKS})
+    endif()
     set_tests_properties(${name}_${count} PROPERTIES LABELS "${label};ranks" TIMEOUT ${arg_TIMEOUT}
-                         ENVIRONMENT "${SEISSOLC_MPI_ENVIRONMENT};OMP_NUM_THREADS=1")
+                         ENVIRONMENT "${environment}")
   endforeach()
 endfunction()
