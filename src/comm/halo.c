@@ -1,7 +1,7 @@
 #include "comm/halo.h"
 
 #include "base/alloc.h"
-#include "comm/progress.h"
+#include "comm/courier.h"
 
 #include <stdlib.h>
 
@@ -11,7 +11,7 @@ struct halo {
   int variants;
   batch **batches; /* For each variant. NULL if it has no message. */
   batch *under_way;
-  progress *progress; /* In COMM_THREAD, if there are links. */
+  courier *courier; /* In COMM_THREAD, if there are links. */
 };
 
 static comm_mode choose_mode(const comm *ranks, comm_mode asked) {
@@ -76,7 +76,7 @@ static status connect_links(halo *h, const comm *ranks, const halo_link *links, 
   h->transport = ranks->transport;
   if (st == OK && link_count > 0) st = make_batches(h, links, link_count, err);
   if (st == OK && link_count > 0 && h->mode == COMM_THREAD) {
-    st = progress_create(h->transport, ranks->spare_core, &h->progress, err);
+    st = courier_create(h->transport, ranks->spare_core, &h->courier, err);
   }
   return comm_agree(ranks, st, err);
 }
@@ -98,8 +98,8 @@ status halo_create(const comm *ranks, comm_mode mode, const halo_link *links, in
 
 static void finish(halo *h) {
   if (h->under_way == NULL) return;
-  if (h->progress != NULL)
-    progress_finish(h->progress);
+  if (h->courier != NULL)
+    courier_finish(h->courier);
   else
     h->transport->batch_wait(h->under_way);
   h->under_way = NULL;
@@ -111,8 +111,8 @@ status halo_begin(halo *h, int variant, error *err) {
   }
   h->under_way = h->batches[variant];
   if (h->under_way == NULL) return OK;
-  if (h->progress != NULL)
-    progress_start(h->progress, h->under_way);
+  if (h->courier != NULL)
+    courier_start(h->courier, h->under_way);
   else
     h->transport->batch_start(h->under_way);
   if (h->mode == COMM_BLOCKING) finish(h);
@@ -134,7 +134,7 @@ comm_mode halo_mode(const halo *h) { return h->mode; }
 void halo_destroy(halo *h) {
   if (h == NULL) return;
   finish(h);
-  progress_destroy(h->progress);
+  courier_destroy(h->courier);
   for (int v = 0; h->transport != NULL && v < h->variants; v++) h->transport->batch_destroy(h->batches[v]);
   free(h->batches);
   free(h);
