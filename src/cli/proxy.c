@@ -83,7 +83,8 @@ static void keep_slowest(const comm *ranks, proxy_result *r) {
 }
 
 status command_proxy(int argc, char **argv, const comm *ranks, error *err) {
-  proxy_request request = {.order = 6, .precision = PRECISION_DOUBLE, .elements = 25000, .steps = 20};
+  const comm alone = {.size = 1, .node_rank = ranks->node_rank, .node_size = ranks->node_size};
+  proxy_request request = {.ranks = &alone, .order = 6, .precision = PRECISION_DOUBLE, .elements = 25000, .steps = 20};
   proxy_result result = {0};
   bool json = false;
   status st = read_request(argc, argv, &request, &json, err);

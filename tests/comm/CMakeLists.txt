@@ -14,3 +14,10 @@ seissolc_mpi_test(exchanges SOURCES check.c exchanges.c RANKS 1 2 5)
 seissolc_mpi_test(collectives SOURCES check.c collectives.c ${PROJECT_SOURCE_DIR}/src/comm/mpi.c USES MPI::MPI_C
                   RANKS 2 7)
 target_compile_definitions(test_collectives PRIVATE PIECE_BYTES=4096)
+
+if(SEISSOLC_IO)
+  target_sources(test_start PRIVATE test_prediction.c)
+  target_compile_definitions(test_start PRIVATE MODEL="$<TARGET_FILE:scaling-model>"
+                             FIND_LEAKS="${SEISSOLC_MPI_FIND_LEAKS}")
+  add_dependencies(test_start scaling-model)
+endif()
