@@ -30,14 +30,15 @@ static void describe_steps(FILE *stream, const lts_clusters *c, double end_time)
   fprintf(stream, "; LTS gain %.2f\n", c->speedup);
 }
 
-void describe_model(FILE *stream, const model *m, const lts_clusters *clusters) {
-  const problem *p = &m->problem;
-  local_index fluid = 0;
-  for (local_index c = 0; c < m->mesh.cell_count; c++) fluid += m->materials[c].mu == 0;
-  fprintf(stream, "mesh       %d cells (%d solid, %d fluid)\n", m->mesh.cell_count, m->mesh.cell_count - fluid, fluid);
+void describe_model(FILE *stream, const model *m) {
+  const problem whole = model_whole_problem(m), *p = &whole;
+  fprintf(stream, "mesh       %" PRId64 " cells (%" PRId64 " solid, %" PRId64 " fluid)\n", m->whole.cells,
+          m->whole.cells - m->whole.fluid_cells, m->whole.fluid_cells);
+  if (comm_size(p->ranks) > 1)
+    fprintf(stream, "ranks      %d, with an imbalance of %.3f\n", comm_size(p->ranks), m->whole.imbalance);
   fprintf(stream, "scheme     order %d, %s precision\n", p->order,
           p->precision == PRECISION_SINGLE ? "single" : "double");
-  describe_steps(stream, clusters, p->end_time);
+  describe_steps(stream, p->clusters, p->end_time);
   fprintf(stream, "points     %" PRId64 " source%s, %" PRId64 " receiver%s", p->source_count, plural(p->source_count),
           p->receiver_count, plural(p->receiver_count));
   if (p->receiver_count > 0) fprintf(stream, " with %" PRId64 " samples", problem_sample_count(p));

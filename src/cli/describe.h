@@ -7,5 +7,5 @@
 #include <stdio.h>
 
 void describe_warnings(const warnings *list); /* On standard error. */
-void describe_model(FILE *stream, const model *m, const lts_clusters *clusters);
-void describe_solver(FILE *stream, const solver_report *report);
+void describe_model(FILE *stream, const model *m);
+void describe_solver(FILE *stream, const solver_report *report); /* With the bytes of all ranks. */

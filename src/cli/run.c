@@ -55,41 +55,25 @@ static status check_kernels(const node *config, const problem *p, error *err) {
 
 static status check_output(const char *directory, const char *config, const model *m, error *err) {
   const char *const inputs[] = {config, m->mesh_path, m->stations_path};
-  status st = output_check(directory, seismograms_bytes(&m->problem), err);
+  const problem whole = model_whole_problem(m);
+  status st = output_check(directory, seismograms_bytes(&whole), err);
   for (size_t i = 0; i < sizeof inputs / sizeof *inputs && st == OK; i++) {
     st = output_check_spares(directory, inputs[i], err);
   }
   return st;
 }
 
-/* A refusal is about dt if the config fixes it, and otherwise about the number of steps. */
-static status find_clusters(const node *config, const problem *p, lts_clusters *out, error *err) {
-  const status st = problem_clusters(p, out, err);
-  if (st != BAD_INPUT) return st;
-  const node *dt = node_find(node_find(config, "time_stepping"), "dt");
-  return refuse(err, p->stepping.dt > 0 ? dt : node_find(config, "end_time"), "%s", err->message);
+static status choose_directory(const arguments *given, const node *config, const model *m, char **out, error *err) {
+  *out =
+      given->output != NULL ? strdup(given->output) : config_path(node_find(node_find(config, "output"), "directory"));
+  if (*out == NULL) return fail_memory(err);
+  return comm_rank(m->problem.ranks) == 0 ? check_output(*out, given->config, m, err) : OK;
 }
 
-static status report(const node *config, const model *m, error *err) {
-  lts_clusters clusters = {0};
-  const status st = find_clusters(config, &m->problem, &clusters, err);
-  if (st == OK) {
-    describe_warnings(&m->warnings);
-    describe_model(stdout, m, &clusters);
-    puts("The input is in order. Nothing was written.");
-  }
-  lts_clusters_free(&clusters);
-  return st;
-}
-
-/* The solver knows no lines. If it refused the time steps, asking for them again finds the line. */
-static status run(const node *config, const run_plan *plan, error *err) {
-  const status st = simulate(plan, err);
-  lts_clusters clusters = {0};
-  error placed;
-  if (st == BAD_INPUT && find_clusters(config, &plan->model->problem, &clusters, &placed) == BAD_INPUT) *err = placed;
-  lts_clusters_free(&clusters);
-  return st;
+static void report(const model *m) {
+  describe_warnings(&m->warnings);
+  describe_model(stdout, m);
+  puts("The input is in order. Nothing was written.");
 }
 
 status command_run(int argc, char **argv, const comm *ranks, error *err) {
@@ -100,16 +84,12 @@ status command_run(int argc, char **argv, const comm *ranks, error *err) {
   char *directory = NULL;
   status st = read_arguments(argc, argv, &given, err);
   if (st == OK) st = config_read(given.config, given.assignments, given.assignment_count, &config, err);
-  if (st == OK) st = model_load(config.root, &m, err);
-  if (st == OK) st = check_kernels(config.root, &m.problem, err);
-  if (st != OK) goto done;
-  directory = given.output != NULL ? strdup(given.output)
-                                   : config_path(node_find(node_find(config.root, "output"), "directory"));
-  if (directory == NULL) st = fail_memory(err);
-  if (st == OK) st = check_output(directory, given.config, &m, err);
-  if (st != OK) goto done;
-  st = given.check ? report(config.root, &m, err) : run(config.root, &(run_plan){&m, directory, ranks, started}, err);
-done:
+  st = comm_agree(ranks, st, err);
+  if (st == OK) st = model_load(config.root, ranks, &m, err);
+  if (st == OK) st = comm_agree(ranks, check_kernels(config.root, &m.problem, err), err);
+  if (st == OK) st = comm_agree(ranks, choose_directory(&given, config.root, &m, &directory, err), err);
+  if (st == OK && given.check && comm_rank(ranks) == 0) report(&m);
+  if (st == OK && !given.check) st = simulate(&(run_plan){&m, directory, started}, err);
   free(directory);
   model_free(&m);
   tree_free(&config);

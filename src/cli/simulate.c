@@ -14,8 +14,13 @@
 /* Wall seconds: the least between looks at the clock, and between writes that a killed run would leave behind. */
 static const double SHORTEST_STRIDE = 0.1, FLUSH_GAP = 30;
 
-static status step_to_end(solver *s, seismograms *records, double end_time, error *err) {
-  progress line = progress_start(stderr, isatty(STDERR_FILENO), end_time);
+/* What to do after a stride. Rank 0's clock decides for all, since all must make the same calls. */
+typedef struct pace {
+  bool lengthen, flush;
+} pace;
+
+static status step_to_end(const problem *p, solver *s, seismograms *records, error *err) {
+  progress line = progress_start(stderr, isatty(STDERR_FILENO), p->end_time);
   const double start = clock_seconds();
   double flushed = start;
   status st = OK;
@@ -25,10 +30,13 @@ static status step_to_end(solver *s, seismograms *records, double end_time, erro
     st = solver_advance(s, stride, err);
     now = solver_describe(s);
     const double after = clock_seconds();
-    if (after - before < SHORTEST_STRIDE) stride *= 2;
-    if (now.tick < now.end_tick) progress_update(&line, (double)now.tick / (double)now.end_tick, after - start);
-    if (st == OK && after - flushed > FLUSH_GAP) {
-      st = seismograms_flush(records, err);
+    pace next = {after - before<SHORTEST_STRIDE, after - flushed> FLUSH_GAP};
+    comm_broadcast(p->ranks, 0, &next, sizeof next);
+    if (next.lengthen) stride *= 2;
+    if (comm_rank(p->ranks) == 0 && now.tick < now.end_tick)
+      progress_update(&line, (double)now.tick / (double)now.end_tick, after - start);
+    if (st == OK && next.flush) {
+      st = comm_agree(p->ranks, seismograms_flush(records, err), err);
       flushed = clock_seconds();
     }
   }
@@ -36,34 +44,34 @@ static status step_to_end(solver *s, seismograms *records, double end_time, erro
   /* What was recorded before a failure helps to find its cause, but the failure is what to report. */
   error later;
   const status written = seismograms_flush(records, st == OK ? err : &later);
-  return st == OK ? written : st;
+  return st == OK ? comm_agree(p->ranks, written, err) : st;
 }
 
 static status step_and_summarise(const run_plan *plan, solver *s, seismograms *records, error *err) {
   const problem *p = &plan->model->problem;
   const double start = clock_seconds();
-  status st = step_to_end(s, records, p->end_time, err);
+  status st = step_to_end(p, s, records, err);
   if (st != OK) return st;
   const double end = clock_seconds();
   const run_summary summary = {.version = SEISSOLC_VERSION,
-                               .problem = p,
+                               .model = plan->model,
                                .solver = solver_describe(s),
-                               .ranks = plan->ranks->size,
-                               .peak_rss_bytes = alloc_peak_bytes(),
                                .setup_seconds = start - plan->started,
                                .stepping_seconds = end - start,
                                .total_seconds = end - plan->started};
   st = summary_write(plan->directory, &summary, err);
-  if (st != OK) return st;
+  if (st != OK || comm_rank(p->ranks) != 0) return st;
   fprintf(stderr, "done       in %s; the results are in %s\n", progress_duration(summary.total_seconds).text,
           plan->directory);
   return OK;
 }
 
 static void announce(const model *m, const solver *s, const output *folder) {
-  const solver_report report = solver_describe(s);
+  solver_report report = solver_describe(s);
+  report.bytes = comm_reduce_integer(m->problem.ranks, COMM_SUM, report.bytes);
+  if (comm_rank(m->problem.ranks) != 0) return;
   describe_warnings(&m->warnings);
-  describe_model(stderr, m, report.clusters);
+  describe_model(stderr, m);
   describe_solver(stderr, &report);
   if (output_previous(folder) != NULL)
     fprintf(stderr, "earlier    results were moved to %s\n", output_previous(folder));
@@ -71,12 +79,13 @@ static void announce(const model *m, const solver *s, const output *folder) {
 
 status simulate(const run_plan *plan, error *err) {
   const model *m = plan->model;
+  const comm *ranks = m->problem.ranks;
   seismograms *records = NULL;
   solver *s = NULL;
   output *folder = NULL;
-  status st = seismograms_create(&m->problem, &m->stations, plan->directory, &records, err);
+  status st = comm_agree(ranks, seismograms_create(&m->problem, &m->stations, plan->directory, &records, err), err);
   if (st == OK) st = solver_create(&m->problem, seismograms_sink(records), &s, err);
-  if (st == OK) st = output_open(plan->directory, &folder, err);
+  if (st == OK) st = comm_agree(ranks, comm_rank(ranks) == 0 ? output_open(plan->directory, &folder, err) : OK, err);
   if (st == OK) announce(m, s, folder);
   if (st == OK) st = seismograms_start(records, err);
   if (st == OK) st = step_and_summarise(plan, s, records, err);

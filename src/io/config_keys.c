@@ -90,8 +90,13 @@ static const config_key time_function_keys[] = {
 
 static const config_key force_component = {NUMBER("", strengths, "an impulse in N s")};
 
+/* The value says whether a point prefers a fluid. */
+static const key_choice sides[] = {{"solid", false}, {"fluid", true}, {0}};
+#define SIDE CHOICE("side", sides, "the side to take on a face between a fluid and a solid"), .fallback = "solid"
+
 static const config_key source_keys[] = {
     {LIST("position", coordinate, "[x, y, z] in m"), .length = 3, .required = true, .mistaken = "location"},
+    {SIDE},
     {MAP("moment_tensor", tensor_keys, "the moment tensor in N m")},
     {NUMBER("strike", angles, "the strike in degrees, clockwise from north")},
     {NUMBER("dip", dips, "the dip in degrees")},
@@ -111,6 +116,7 @@ static const config_key receiver_keys[] = {
     {NUMBER("interval", durations, "the time between samples in s"), .required = true, .mistaken = "dt"},
     {NAMED("points", point, "names with positions, as {r1: [1000, 0, -10]}")},
     {TEXT("file", "the path of a table of name, x, y, z")},
+    {SIDE},
     {0}};
 
 static const config_key output_keys[] = {
@@ -120,6 +126,15 @@ static const key_choice switches[] = {{"true", true}, {"false", false}, {0}};
 static const config_key gpu_keys[] = {
     {CHOICE("graphs", switches, "whether launches are replayed from graphs"), .fallback = "true"}, {0}};
 
+static const key_choice comm_modes[] = {
+    {"auto", COMM_AUTO}, {"blocking", COMM_BLOCKING}, {"overlap", COMM_OVERLAP}, {"thread", COMM_THREAD}, {0}};
+static const key_choice gpu_transfers[] = {
+    {"auto", GPU_TRANSFER_AUTO}, {"direct", GPU_TRANSFER_DIRECT}, {"host", GPU_TRANSFER_HOST}, {0}};
+static const config_key comm_keys[] = {
+    {CHOICE("mode", comm_modes, "how messages between ranks make progress"), .fallback = "auto"},
+    {CHOICE("gpu_transfer", gpu_transfers, "how messages leave a GPU"), .fallback = "auto"},
+    {0}};
+
 static const config_key root_keys[] = {
     {MAP("mesh", mesh_keys, "a mesh, as {file: mesh.msh}"), .required = true},
     {NAMED("boundaries", boundary_kind, "sides or tags with their kinds, as {top: absorbing}"), .fallback = "{}"},
@@ -127,6 +142,7 @@ static const config_key root_keys[] = {
     {CHOICE("precision", precisions, "the precision of the solution"), .fallback = "double"},
     {TEXT("backend", "the name of a back end"), .fallback = "auto"},
     {MAP("gpu", gpu_keys, "settings for the cuda back end"), .fallback = "{}"},
+    {MAP("comm", comm_keys, "settings for several ranks"), .fallback = "{}", .mistaken = "mpi"},
     {NUMBER("end_time", durations, "the time to simulate in s"), .required = true, .mistaken = "duration"},
     {MAP("time_stepping", stepping_keys, "the time steps"), .fallback = "{}", .mistaken = "lts"},
     {LIST("materials", group_material, "a material for each group of cells"), .required = true},
@@ -134,9 +150,14 @@ static const config_key root_keys[] = {
     {MAP("receivers", receiver_keys, "the receivers"), .mistaken = "stations"},
     {MAP("output", output_keys, "where results go"), .fallback = "{}"},
     {UNSUPPORTED("attenuation", no_attenuation)},
-    {UNSUPPORTED("comm", "remove it, since a run has one rank")},
     {UNSUPPORTED("checkpoint", "remove it to run without checkpoints")},
     {0}};
 static const config_key root = {MAP("", root_keys, "a config")};
 
 const config_key *config_keys(void) { return &root; }
+
+const char *config_comm_mode_name(int mode) {
+  const key_choice *c = comm_modes;
+  while (c->name != NULL && c->value != mode) c++;
+  return c->name;
+}

@@ -45,3 +45,6 @@ typedef struct config_key {
 
 /* The whole config. */
 const config_key *config_keys(void);
+
+/* The word for a value of `comm.mode`. */
+const char *config_comm_mode_name(int mode);

@@ -74,6 +74,25 @@ done:
   return st;
 }
 
+status puml_find(const char *path, char **out, error *err) {
+  *out = NULL;
+  int64_t size;
+  status st = check_file(path, &size, err);
+  if (st != OK) return st;
+  if (puml_is_hdf5(path)) {
+    *out = strdup(path);
+    return *out ? OK : fail_memory(err);
+  }
+  char *text = NULL;
+  st = load(path, size < HEAD_BYTES ? size : HEAD_BYTES, &text, err);
+  if (st == OK && (strstr(text, "$MeshFormat") || !strstr(text, "<Xdmf"))) st = fail(err, BAD_INPUT, "not XDMF");
+  if (st == OK) st = load(path, size, &text, err);
+  if (st == OK) st = xdmf_find_puml(path, text, out, err);
+  if (st == OK) st = check_file(*out, &size, err);
+  free(text);
+  return st == OK && !puml_is_hdf5(*out) ? fail(err, BAD_INPUT, "not HDF5") : st;
+}
+
 static status name_file(status st, const char *path, error *err) {
   return st == OK ? OK : fail_at(err, st, path, 0, "%s", err->message);
 }

@@ -1,7 +1,7 @@
 /* Reads a mesh from a PUML (.h5, .xdmf) or Gmsh (.msh) file. */
 #pragma once
 
-#include "mesh/mesh.h"
+#include "mesh/slice.h"
 
 /* One entry of a config's `boundaries`. */
 typedef struct boundary_rule {
@@ -14,3 +14,8 @@ typedef struct boundary_rule {
 /* Without a rule, tag 101 and code 1 are free surfaces, 105 and 5 absorb, and 106 and 6 are periodic. A rule that
  * matches no face of the mesh is refused. */
 status mesh_file_read(const char *path, const boundary_rule *rules, int rule_count, mesh *out, error *err);
+
+/* Collective. The same mesh, or the same refusal, with each rank reading a slice if it is a PUML mesh without periodic
+ * faces. Otherwise rank 0 has all of it. Free `out` after a failure too. */
+status mesh_file_read_slices(const comm *ranks, const char *path, const boundary_rule *rules, int rule_count,
+                             mesh_slice *out, error *err);

@@ -9,7 +9,7 @@ status mesh_source_add_face(mesh_source *source, const local_index vertices[3], 
   tagged_face *faces = alloc_grow(source->faces, &source->face_capacity, source->face_count + 1, sizeof *faces);
   if (!faces) return fail_memory(err);
   source->faces = faces;
-  faces[source->face_count++] = (tagged_face){{vertices[0], vertices[1], vertices[2]}, tag};
+  faces[source->face_count++] = (tagged_face){.vertices = {vertices[0], vertices[1], vertices[2]}, .tag = tag};
   return OK;
 }
 

@@ -1,11 +1,13 @@
 /* A mesh as its file has it, and the readers that fill one in. Their messages name the file. */
 #pragma once
 
+#include "comm/comm.h"
 #include "mesh/mesh.h"
 
 typedef struct tagged_face {
   local_index vertices[3];
-  int32_t tag; /* Not 0. A face may be listed more than once, with the same tag or another. */
+  int32_t tag;      /* Not 0. A face may be listed more than once, with the same tag or another. */
+  local_index cell; /* The one that lists it, in PUML only. */
 } tagged_face;
 
 typedef struct tag_name {
@@ -14,7 +16,7 @@ typedef struct tag_name {
 } tag_name;
 
 typedef struct mesh_source {
-  mesh mesh; /* Ready for mesh_connect(). */
+  mesh mesh; /* Ready for mesh_connect(), or for slice_connect() after puml_read_rows. */
   tagged_face *faces;
   int64_t face_count, face_capacity;
   tag_name *names;
@@ -32,6 +34,12 @@ void mesh_source_free(mesh_source *source);
 status gmsh_read(const char *path, const char *text, int64_t size, mesh_source *out, error *err);
 status puml_read(const char *path, mesh_source *out, error *err);
 bool puml_is_hdf5(const char *path);
+
+/* Collective, but may fail on some ranks only. Each reads an even run of the vertices, and one of the cells. */
+status puml_read_rows(const comm *ranks, const char *path, mesh_source *out, error *err);
+
+/* The HDF5 file that a path names, itself or through XDMF; BAD_INPUT if none. Free *out after a failure too. */
+status puml_find(const char *path, char **out, error *err);
 
 /* The path of the PUML file that an XDMF file points to, which the caller frees. */
 status xdmf_find_puml(const char *path, const char *text, char **out, error *err);

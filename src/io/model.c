@@ -1,6 +1,5 @@
 #include "io/model_parts.h"
 
-#include "base/alloc.h"
 #include "io/config_keys.h"
 
 #include <stdlib.h>
@@ -13,9 +12,11 @@ static double stepping_value(const node *stepping, const char *key) {
 }
 
 static problem read_settings(const node *config) {
-  const node *stepping = node_find(config, "time_stepping");
+  const node *stepping = node_find(config, "time_stepping"), *exchange = node_find(config, "comm");
   const int order = (int)config_number(config, "order");
-  return (problem){.order = order,
+  return (problem){.comm_mode = (comm_mode)node_find(exchange, "mode")->choice,
+                   .gpu_transfer = (gpu_transfer)node_find(exchange, "gpu_transfer")->choice,
+                   .order = order,
                    .precision = (precision)node_find(config, "precision")->choice,
                    .backend = node_find(config, "backend")->text,
                    .end_time = config_number(config, "end_time"),
@@ -27,43 +28,30 @@ static problem read_settings(const node *config) {
                                 .dt = stepping_value(stepping, "dt")}};
 }
 
-status model_locate(const model *m, const locator *cells, const double position[3], mesh_point *out, error *err) {
-  if (locator_find(cells, position, out)) return OK;
-  bool within[3];
-  for (int d = 0; d < 3; d++) within[d] = m->low[d] <= position[d] && position[d] <= m->high[d];
-  const char *hint = "";
-  if (within[0] && within[1] && within[2]) hint = "; it may be above the mesh's surface there, so lower it";
-  if (position[2] > m->high[2] && -position[2] >= m->low[2]) hint = "; z is up, so a depth is negative";
-  return fail(
-      err, BAD_INPUT,
-      "[%.10g, %.10g, %.10g] is outside the mesh, which spans x %.10g to %.10g, y %.10g to %.10g and z %.10g to "
-      "%.10g m%s",
-      position[0], position[1], position[2], m->low[0], m->high[0], m->low[1], m->high[1], m->low[2], m->high[2], hint);
-}
-
-/* A point on a fluid-solid face goes to the solid. */
-static status load_points(const node *config, model *m, error *err) {
-  bool *solid = alloc_array(m->mesh.cell_count, sizeof *solid);
-  if (solid == NULL) return fail_memory(err);
-  for (local_index c = 0; c < m->mesh.cell_count; c++) solid[c] = m->materials[c].mu > 0;
-  locator *cells = NULL;
-  status st = locator_create(&m->mesh, solid, &cells, err);
-  if (st == OK) st = model_load_sources(config, cells, m, err);
-  if (st == OK) st = model_load_receivers(config, cells, m, err);
-  locator_destroy(cells);
-  free(solid);
-  return st;
-}
-
-status model_load(const node *config, model *out, error *err) {
+status model_load(const node *config, const comm *ranks, model *out, error *err) {
   *out = (model){.problem = read_settings(config)};
-  status st = model_load_mesh(config, out, err);
-  if (st == OK) st = model_load_materials(config, out, err);
-  return st == OK ? load_points(config, out, err) : st;
+  out->problem.ranks = ranks;
+  mesh_slice slice = {0};
+  status st = model_load_mesh(config, out, &slice, err);
+  if (st == OK) st = model_load_materials(config, &slice.mesh, out, err);
+  if (st == OK) st = model_take_part(config, &slice, out, err);
+  slice_free(&slice);
+  return st == OK ? model_load_points(config, out, err) : st;
+}
+
+problem model_whole_problem(const model *m) {
+  problem p = m->problem;
+  p.source_count = m->whole.sources;
+  p.receiver_count = m->whole.receivers;
+  p.sources = NULL;
+  p.receivers = NULL;
+  return p;
 }
 
 void model_free(model *m) {
   mesh_free(&m->mesh);
+  lts_clusters_free(&m->clusters);
+  free(m->material_table);
   free(m->materials);
   free(m->sources);
   stations_free(&m->stations);

@@ -12,11 +12,10 @@ static const double SLOWEST_P = 20, SLOWEST_S = 10, FASTEST_IN_GAS = 1400, FASTE
 /* A mesh larger than this is in metres, so it cannot be a model in scaled units. */
 static const double LARGEST_SCALED_MESH = 1000;
 
-typedef struct entry {
+typedef struct material_entry {
   int32_t group;
   material material;
   const node *keys;
-  bool used;
 } entry;
 
 static status read_speeds(const node *keys, material *out, error *err) {
@@ -51,7 +50,7 @@ static status refuse_speed(const node *keys, bool shear, double speed, const cha
 /* Catches other units. A small model whose density and speeds are all near 1 is taken to be scaled on purpose. */
 static status check_units(const node *keys, const material *stuff, model *m, error *err) {
   const double vp = sqrt((stuff->lambda + 2 * stuff->mu) / stuff->rho), vs = sqrt(stuff->mu / stuff->rho);
-  const double extent = fmax(fmax(m->high[0] - m->low[0], m->high[1] - m->low[1]), m->high[2] - m->low[2]);
+  const double extent = bounds_longest_side(&m->whole.box);
   const bool light = stuff->rho < LIGHTEST_CONDENSED;
   if (light && vp > 0 && vp < SLOWEST_P && extent <= LARGEST_SCALED_MESH) {
     warn_with(&m->warnings, node_error, keys, "rho %g and vp %g are not in SI units; the run takes them as they are",
@@ -96,37 +95,58 @@ static status refuse_duplicates(const entry *entries, int64_t count, error *err)
   return OK;
 }
 
-static status fill_cells(const node *list, entry *entries, model *m, error *err) {
-  m->problem.materials = m->materials = alloc_array(m->mesh.cell_count, sizeof *m->materials);
+static const entry *find_entry(const node *list, const model *m, int32_t group) {
+  const entry wanted = {.group = group};
+  return bsearch(&wanted, m->material_table, (size_t)list->count, sizeof wanted, by_group);
+}
+
+status model_fill_materials(const node *config, const mesh *cells, model *m, error *err) {
+  const node *list = node_find(config, "materials");
+  const local_index count = cells->cell_count + cells->ghost_count;
+  m->problem.materials = m->materials = alloc_array(count, sizeof *m->materials);
   if (m->materials == NULL) return fail_memory(err);
-  for (local_index c = 0; c < m->mesh.cell_count; c++) {
-    const entry wanted = {.group = m->mesh.group[c]};
-    entry *e = bsearch(&wanted, entries, (size_t)list->count, sizeof *entries, by_group);
+  for (local_index c = 0; c < count; c++) {
+    const entry *e = find_entry(list, m, cells->group[c]);
     if (e == NULL) {
       return refuse(
           err, list,
           "the mesh has cells of group %d, which has no material; add {group: %d, rho: ..., vp: ..., vs: ...}",
-          wanted.group, wanted.group);
+          cells->group[c], cells->group[c]);
     }
     m->materials[c] = e->material;
-    e->used = true;
-  }
-  for (const entry *e = entries; e < entries + list->count; e++) {
-    if (!e->used) warn_with(&m->warnings, node_error, e->keys, "the mesh has no cells of group %d", e->group);
   }
   return OK;
 }
 
-status model_load_materials(const node *config, model *m, error *err) {
-  const node *list = node_find(config, "materials");
-  entry *entries = alloc_array(list->count, sizeof *entries), *next = entries;
-  if (entries == NULL) return fail_memory(err);
+static status read_table(const node *list, model *m, error *err) {
+  entry *next = m->material_table = alloc_array(list->count, sizeof *next);
+  if (next == NULL) return fail_memory(err);
   status st = OK;
   for (const node *keys = list->first; keys != NULL && st == OK; keys = keys->next)
     st = read_entry(keys, m, next++, err);
-  if (st == OK) qsort(entries, (size_t)list->count, sizeof *entries, by_group);
-  if (st == OK) st = refuse_duplicates(entries, list->count, err);
-  if (st == OK) st = fill_cells(list, entries, m, err);
-  free(entries);
+  if (st != OK) return st;
+  qsort(m->material_table, (size_t)list->count, sizeof *next, by_group);
+  return refuse_duplicates(m->material_table, list->count, err);
+}
+
+static void count_cells(const node *list, const mesh *cells, int64_t *counts, model *m) {
+  for (local_index c = 0; c < cells->cell_count; c++)
+    counts[find_entry(list, m, cells->group[c]) - m->material_table]++;
+  comm_reduce_integers(m->problem.ranks, COMM_SUM, counts, list->count);
+  for (int64_t i = 0; i < list->count; i++) {
+    const entry *e = &m->material_table[i];
+    if (counts[i] == 0) warn_with(&m->warnings, node_error, e->keys, "the mesh has no cells of group %d", e->group);
+    if (e->material.mu == 0) m->whole.fluid_cells += counts[i];
+  }
+}
+
+status model_load_materials(const node *config, const mesh *cells, model *m, error *err) {
+  const node *list = node_find(config, "materials");
+  int64_t *counts = alloc_array(list->count, sizeof *counts);
+  status st = counts != NULL ? read_table(list, m, err) : fail_memory(err);
+  if (st == OK) st = model_fill_materials(config, cells, m, err);
+  st = comm_agree(m->problem.ranks, st, err);
+  if (st == OK) count_cells(list, cells, counts, m);
+  free(counts);
   return st;
 }

@@ -74,7 +74,7 @@ static status read_layers(const node *list, double bottom, box_layer *out, error
   return OK;
 }
 
-static status load_box(const node *box, const node *boundaries, model *m, error *err) {
+static status load_box(const node *box, const node *boundaries, mesh *out, error *err) {
   const node *list = node_find(box, "layers");
   box_layer *layers = alloc_array(list->count, sizeof *layers);
   if (layers == NULL) return fail_memory(err);
@@ -83,41 +83,42 @@ static status load_box(const node *box, const node *boundaries, model *m, error 
   if (st == OK) st = read_span(node_find(box, "y"), b.y, err);
   if (st == OK) st = read_layers(list, b.bottom, layers, err);
   if (st == OK) st = read_sides(boundaries, b.sides, err);
-  if (st == OK && (st = mesh_layered_box(&b, &m->mesh, err)) == BAD_INPUT) node_error(err, box, "%s", err->message);
+  if (st == OK && (st = mesh_layered_box(&b, out, err)) == BAD_INPUT) node_error(err, box, "%s", err->message);
   free(layers);
   return st;
 }
 
-static status load_file(const node *file, const node *boundaries, model *m, error *err) {
-  status st = config_input(file, &m->mesh_path, err);
-  if (st != OK) return st;
+static status load_box_on_rank_0(const node *box, const node *boundaries, const comm *ranks, mesh_slice *out,
+                                 error *err) {
+  mesh whole = {0};
+  const status st = comm_agree(ranks, comm_rank(ranks) == 0 ? load_box(box, boundaries, &whole, err) : OK, err);
+  return st == OK ? slice_from_whole(ranks, &whole, out, err) : st;
+}
+
+static status load_file(const node *file, const node *boundaries, model *m, mesh_slice *out, error *err) {
   boundary_rule *rules = alloc_array(boundaries->count, sizeof *rules);
-  if (rules == NULL) return fail_memory(err);
+  status st = rules != NULL ? config_input(file, &m->mesh_path, err) : fail_memory(err);
+  st = comm_agree(m->problem.ranks, st, err);
   int count = 0;
-  for (const node *rule = boundaries->first; rule != NULL; rule = rule->next) {
+  for (const node *rule = boundaries->first; rule != NULL && st == OK; rule = rule->next) {
     rules[count++] = (boundary_rule){rule->key, (boundary)rule->choice, rule->origin, rule->line};
   }
-  st = mesh_file_read(m->mesh_path, rules, count, &m->mesh, err);
+  if (st == OK) st = mesh_file_read_slices(m->problem.ranks, m->mesh_path, rules, count, out, err);
   free(rules);
   return st;
 }
 
-static void measure(model *m) {
-  for (int d = 0; d < 3; d++) {
-    m->low[d] = INFINITY, m->high[d] = -INFINITY;
-    for (local_index v = 0; v < m->mesh.vertex_count; v++) {
-      m->low[d] = fmin(m->low[d], m->mesh.vertices[v][d]);
-      m->high[d] = fmax(m->high[d], m->mesh.vertices[v][d]);
-    }
-  }
-}
-
-status model_load_mesh(const node *config, model *m, error *err) {
+status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err) {
+  const comm *ranks = m->problem.ranks;
   const node *keys = node_find(config, "mesh"), *boundaries = node_find(config, "boundaries");
   const node *file = node_find(keys, "file"), *box = node_find(keys, "box");
   if ((file == NULL) == (box == NULL)) return refuse(err, keys, "give either 'file' or 'box'");
-  const status st = file != NULL ? load_file(file, boundaries, m, err) : load_box(box, boundaries, m, err);
-  if (st == OK) measure(m);
-  m->problem.mesh = &m->mesh;
-  return st;
+  const status st =
+      file != NULL ? load_file(file, boundaries, m, out, err) : load_box_on_rank_0(box, boundaries, ranks, out, err);
+  if (st != OK) return st;
+  m->whole.cells = out->starts[comm_size(ranks)];
+  m->whole.box = mesh_bounds(&out->mesh);
+  comm_reduce_reals(ranks, COMM_MIN, m->whole.box.low, 3);
+  comm_reduce_reals(ranks, COMM_MAX, m->whole.box.high, 3);
+  return OK;
 }

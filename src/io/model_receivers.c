@@ -3,6 +3,9 @@
 
 #include "base/alloc.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static const double MAX_INTERVALS = 1e7; /* In one record. */
 
 static status read_interval(const node *interval, model *m, error *err) {
@@ -30,7 +33,7 @@ static status read_stations(const node *keys, model *m, error *err) {
   return st == OK ? stations_check_distinct(&m->stations, err) : st;
 }
 
-status model_load_receivers(const node *config, const locator *cells, model *m, error *err) {
+static status read_keys(const node *config, model *m, error *err) {
   const node *keys = node_find(config, "receivers");
   m->problem.sample_interval = m->problem.end_time;
   status st = keys == NULL ? OK : read_interval(node_find(keys, "interval"), m, err);
@@ -38,13 +41,40 @@ status model_load_receivers(const node *config, const locator *cells, model *m, 
   if (st != OK) return st;
   if (m->stations.count == 0)
     warn_with(&m->warnings, node_error, config, "no receivers, so no seismograms are written");
+  m->whole.receivers = m->stations.count;
   m->problem.receivers = m->receivers = alloc_array(m->stations.count, sizeof *m->receivers);
-  if (m->receivers == NULL) return fail_memory(err);
-  m->problem.receiver_count = m->stations.count;
+  return m->receivers != NULL ? OK : fail_memory(err);
+}
+
+static void keep_own(const model_point *points, model *m) {
+  int64_t kept = 0;
   for (int64_t i = 0; i < m->stations.count; i++) {
-    const station *s = &m->stations.items[i];
-    if (model_locate(m, cells, s->position, &m->receivers[i], err) == OK) continue;
-    return fail_at(err, BAD_INPUT, s->origin, s->line, "receiver '%s' at %s", s->name, err->message);
+    if (points[i].is_own) {
+      m->receivers[kept] = points[i].place;
+      m->stations.items[kept++] = m->stations.items[i];
+    } else {
+      free(m->stations.items[i].name);
+    }
   }
-  return OK;
+  m->problem.receiver_count = m->stations.count = kept;
+}
+
+status model_load_receivers(const node *config, const locator *cells, model *m, error *err) {
+  status st = read_keys(config, m, err);
+  model_point *points = alloc_array(m->stations.count, sizeof *points);
+  if (st == OK && points == NULL) st = fail_memory(err);
+  st = comm_agree(m->problem.ranks, st, err);
+  for (int64_t i = 0; i < m->stations.count && st == OK; i++) {
+    memcpy(points[i].position, m->stations.items[i].position, sizeof points[i].position);
+    points[i].prefers_fluid = node_find(node_find(config, "receivers"), "side")->choice;
+  }
+  if (st == OK) st = model_locate(m, cells, points, m->stations.count, err);
+  for (int64_t i = 0; i < m->stations.count && st == OK; i++) {
+    const station *s = &m->stations.items[i];
+    if (model_check_inside(m, &points[i], err) == OK) continue;
+    st = fail_at(err, BAD_INPUT, s->origin, s->line, "receiver '%s' at %s", s->name, err->message);
+  }
+  if (st == OK) keep_own(points, m);
+  free(points);
+  return st;
 }

@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { STRESSES = VX };
 
@@ -79,18 +80,17 @@ static time_function read_time_function(const node *keys, model *m) {
   return f;
 }
 
-static status read_source(const node *keys, const locator *cells, model *m, point_source *out, error *err) {
+static status read_source(const node *keys, const model_point *point, model *m, point_source *out, error *err) {
   const status st = read_mechanism(keys, out, err);
   if (st != OK) return st;
   const node *place = node_find(keys, "position");
-  double position[3];
-  config_numbers(place, position);
-  if (model_locate(m, cells, position, &out->place, err) != OK) return refuse(err, place, "%s", err->message);
-  if (m->materials[out->place.cell].mu == 0 && has_shear(out->moment)) {
+  if (model_check_inside(m, point, err) != OK) return refuse(err, place, "%s", err->message);
+  out->place = point->place;
+  if (point->in_fluid && has_shear(out->moment)) {
     return refuse(err, place,
                   "is in a fluid (group %d), which takes no shear; move the source into a solid, or give it equal xx, "
                   "yy and zz and nothing else",
-                  m->mesh.group[out->place.cell]);
+                  point->group);
   }
   if (is_silent(out)) warn_with(&m->warnings, node_error, keys, "all its components are 0");
   out->time_function = read_time_function(keys, m);
@@ -99,14 +99,22 @@ static status read_source(const node *keys, const locator *cells, model *m, poin
 
 status model_load_sources(const node *config, const locator *cells, model *m, error *err) {
   const node *list = node_find(config, "sources");
-  point_source *next = alloc_array(list->count, sizeof *next);
-  if (next == NULL) return fail_memory(err);
-  m->problem.sources = m->sources = next;
-  m->problem.source_count = list->count;
+  m->whole.sources = list->count;
   if (list->count == 0) warn_with(&m->warnings, node_error, list, "there are none, so nothing will move");
-  status st = OK;
-  for (const node *keys = list->first; keys != NULL && st == OK; keys = keys->next) {
-    st = read_source(keys, cells, m, next++, err);
+  m->problem.sources = m->sources = alloc_array(list->count, sizeof *m->sources);
+  model_point *points = alloc_array(list->count, sizeof *points), *point = points;
+  status st = comm_agree(m->problem.ranks, m->sources && points ? OK : fail_memory(err), err);
+  for (const node *keys = list->first; keys != NULL && st == OK; keys = keys->next, point++) {
+    config_numbers(node_find(keys, "position"), point->position);
+    point->prefers_fluid = node_find(keys, "side")->choice;
   }
+  if (st == OK) st = model_locate(m, cells, points, list->count, err);
+  point = points;
+  for (const node *keys = list->first; keys != NULL && st == OK; keys = keys->next, point++) {
+    point_source source = {0};
+    st = read_source(keys, point, m, &source, err);
+    if (point->is_own) m->sources[m->problem.source_count++] = source;
+  }
+  free(points);
   return st;
 }

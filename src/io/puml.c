@@ -51,12 +51,34 @@ static status open_table(hid_t file, table *t, bool whole_numbers, error *err) {
   return OK;
 }
 
-static status read_table(const table *t, hsize_t rows, hsize_t columns, hid_t type, void *values, error *err) {
-  if (t->rows != rows || t->columns != columns)
+typedef struct row_run {
+  hsize_t first, count, total;
+} row_run;
+
+static row_run rows_of(const comm *ranks, hsize_t total) {
+  const hsize_t index = (hsize_t)comm_rank(ranks), count = (hsize_t)comm_size(ranks), first = total * index / count;
+  return (row_run){first, total * (index + 1) / count - first, total};
+}
+
+/* The transfer is independent, so a rank that has failed, or has nothing to read, keeps no other waiting. */
+static bool read_rows(const table *t, row_run rows, hid_t type, void *values) {
+  if (rows.count == 0) return true;
+  const hsize_t start[2] = {rows.first, 0}, shape[2] = {rows.count, t->columns};
+  const hid_t in_file = H5Dget_space(t->id);
+  const hid_t in_memory = H5Screate_simple(H5Sget_simple_extent_ndims(in_file), shape, NULL);
+  const bool read = H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, NULL, shape, NULL) >= 0 &&
+                    H5Dread(t->id, type, in_memory, in_file, H5P_DEFAULT, values) >= 0;
+  H5Sclose(in_memory);
+  H5Sclose(in_file);
+  return read;
+}
+
+static status read_table(const table *t, row_run rows, hsize_t columns, hid_t type, void *values, error *err) {
+  if (t->rows != rows.total || t->columns != columns)
     return fail(err, BAD_INPUT, "%s has %llu x %llu numbers, not %llu x %llu; " REWRITE, t->name,
-                (unsigned long long)t->rows, (unsigned long long)t->columns, (unsigned long long)rows,
+                (unsigned long long)t->rows, (unsigned long long)t->columns, (unsigned long long)rows.total,
                 (unsigned long long)columns);
-  if (H5Dread(t->id, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) < 0)
+  if (!read_rows(t, rows, type, values))
     return fail(err, BAD_INPUT, "%s is damaged, or needs a filter that this HDF5 lacks; " REWRITE, t->name);
   return OK;
 }
@@ -94,7 +116,7 @@ static status find_packing(hid_t file, const table *codes, int *bits, error *err
   return fail(err, BAD_INPUT, "boundary-format is `%s`, not i32, i64 or i32x4; " REWRITE, name);
 }
 
-static status read_codes(hid_t file, const table *codes, mesh_source *out, error *err) {
+static status read_codes(hid_t file, const table *codes, row_run cells, mesh_source *out, error *err) {
   const mesh *m = &out->mesh;
   int bits;
   status st = find_packing(file, codes, &bits, err);
@@ -104,7 +126,7 @@ static status read_codes(hid_t file, const table *codes, mesh_source *out, error
   if (!values) return fail_memory(err);
   /* A change of sign would clamp the number, and lose the last face's code. */
   const hid_t type = codes->is_signed ? H5T_NATIVE_INT64 : H5T_NATIVE_UINT64;
-  st = read_table(codes, (hsize_t)m->cell_count, (hsize_t)columns, type, values, err);
+  st = read_table(codes, cells, (hsize_t)columns, type, values, err);
   for (local_index side = 0; side < CELL_FACES * m->cell_count && st == OK; side++) {
     const local_index cell = side / CELL_FACES, f = side % CELL_FACES, *v = m->cells[cell];
     const uint64_t code = bits > 0 ? (values[cell] >> bits * f) & ((1U << bits) - 1) : values[side];
@@ -113,22 +135,23 @@ static status read_codes(hid_t file, const table *codes, mesh_source *out, error
       st = fail(err, BAD_INPUT, "cell %d has the boundary code %lld; " REWRITE, cell, (long long)code);
     else
       st = mesh_source_add_face(out, face, (int32_t)code, err);
+    if (st == OK && code != 0) out->faces[out->face_count - 1].cell = cell;
   }
   free(values);
   return st;
 }
 
-static status read_file(hid_t file, table t[TABLES], mesh_source *out, error *err) {
+static status read_file(const comm *ranks, hid_t file, table t[TABLES], mesh_source *out, error *err) {
   status st = OK;
   for (int i = 0; i < TABLES && st == OK; i++) st = open_table(file, &t[i], i != GEOMETRY, err);
   mesh *m = &out->mesh;
-  const hsize_t cells = t[CONNECT].rows, vertices = t[GEOMETRY].rows;
-  if (st == OK) st = mesh_check_size((double)cells, (double)vertices, "use a coarser mesh", err);
-  if (st == OK) st = mesh_allocate(m, (local_index)cells, (local_index)vertices, err);
+  const row_run cells = rows_of(ranks, t[CONNECT].rows), vertices = rows_of(ranks, t[GEOMETRY].rows);
+  if (st == OK) st = mesh_check_size((double)cells.total, (double)vertices.total, "use a coarser mesh", err);
+  if (st == OK) st = mesh_allocate(m, (local_index)cells.count, (local_index)vertices.count, err);
   if (st == OK) st = read_table(&t[GEOMETRY], vertices, 3, H5T_NATIVE_DOUBLE, m->vertices, err);
   if (st == OK) st = read_table(&t[CONNECT], cells, 4, H5T_NATIVE_INT32, m->cells, err);
   if (st == OK) st = read_table(&t[GROUP], cells, 1, H5T_NATIVE_INT32, m->group, err);
-  if (st == OK) st = read_codes(file, &t[CODES], out, err);
+  if (st == OK) st = read_codes(file, &t[CODES], cells, out, err);
   if (st != OK) return st;
   char topology[LONGEST_ATTRIBUTE];
   read_attribute(file, "topology-format", topology);
@@ -137,15 +160,23 @@ static status read_file(hid_t file, table t[TABLES], mesh_source *out, error *er
   return OK;
 }
 
-static status open_and_read(const char *path, mesh_source *out, error *err) {
-  const hid_t file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
+static hid_t open_file(const comm *ranks, const char *path) {
+  const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+  if (comm_size(ranks) > 1) H5Pset_fapl_mpio(access, MPI_COMM_WORLD, MPI_INFO_NULL);
+  const hid_t file = H5Fopen(path, H5F_ACC_RDONLY, access);
+  H5Pclose(access);
+  return file;
+}
+
+static status open_and_read(const comm *ranks, const char *path, mesh_source *out, error *err) {
+  const hid_t file = open_file(ranks, path);
   if (file < 0)
     return fail(err, BAD_INPUT, "HDF5 cannot open the file: it is damaged, cut short or still being written; " REWRITE);
   table tables[TABLES] = {[GEOMETRY] = {.name = "/geometry"},
                           [CONNECT] = {.name = "/connect"},
                           [GROUP] = {.name = "/group"},
                           [CODES] = {.name = "/boundary"}};
-  const status st = read_file(file, tables, out, err);
+  const status st = read_file(ranks, file, tables, out, err);
   for (int i = 0; i < TABLES; i++)
     if (tables[i].id > 0) H5Dclose(tables[i].id);
   H5Fclose(file);
@@ -160,8 +191,10 @@ bool puml_is_hdf5(const char *path) {
   return H5Fis_hdf5(path) > 0;
 }
 
-status puml_read(const char *path, mesh_source *out, error *err) {
+status puml_read_rows(const comm *ranks, const char *path, mesh_source *out, error *err) {
   silence_hdf5();
-  const status st = open_and_read(path, out, err);
+  const status st = open_and_read(ranks, path, out, err);
   return st == OK ? OK : fail_at(err, st, path, 0, "%s", err->message);
 }
+
+status puml_read(const char *path, mesh_source *out, error *err) { return puml_read_rows(NULL, path, out, err); }

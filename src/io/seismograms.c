@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* Rows that wait for each receiver: as many as fit in WAITING_BYTES, within these bounds. */
 enum { WAITING_BYTES = 32 << 20, FEWEST_WAITING = 8, MOST_WAITING = 1024 };
@@ -75,11 +76,18 @@ static status write_record(seismograms *s, int64_t receiver, bool fresh, error *
 }
 
 status seismograms_start(seismograms *s, error *err) {
-  if (mkdir(s->folder, 0777) != 0)
-    return fail_at(err, FAILED, s->folder, 0, "cannot make the folder: %s", strerror(errno));
+  const comm *ranks = s->problem->ranks;
   status st = OK;
+  if (comm_rank(ranks) == 0 && mkdir(s->folder, 0777) != 0)
+    st = fail_at(err, FAILED, s->folder, 0, "cannot make the folder: %s", strerror(errno));
+  st = comm_agree(ranks, st, err);
+  if (st != OK) return st;
+  if (s->names->count > 0 && access(s->folder, F_OK) != 0) {
+    st = fail_at(err, FAILED, s->folder, 0, "rank %d cannot see this folder; use --output on a shared file system",
+                 comm_rank(ranks));
+  }
   for (int64_t r = 0; r < s->names->count && st == OK; r++) st = write_record(s, r, true, err);
-  return st;
+  return comm_agree(ranks, st, err);
 }
 
 static status take(void *context, int64_t receiver, int64_t sample, const double values[UNKNOWNS], error *err) {

@@ -1,4 +1,5 @@
-/* Writes receivers/NAME.csv. Samples wait in memory, and only one file is open at a time. */
+/* Writes receivers/NAME.csv. Each rank writes those of its own receivers. Samples wait in memory, and only one file is
+ * open at a time. */
 #pragma once
 
 #include "io/stations.h"
@@ -13,7 +14,7 @@ double seismograms_bytes(const problem *p);
 status seismograms_create(const problem *p, const stations *names, const char *directory, seismograms **out,
                           error *err);
 
-/* Makes each file, with its header. None may exist yet. */
+/* Collective. Makes each file, with its header. None may exist yet. */
 status seismograms_start(seismograms *s, error *err);
 
 sample_sink seismograms_sink(seismograms *s);

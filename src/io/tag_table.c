@@ -163,6 +163,15 @@ static void explain(const tag_table *table, const tag_entry *e, const side_tally
     append(err, ", which has no meaning by default; ");
 }
 
+bool tag_table_accepts(const tag_table *table, const boundary_rule *rules, int rule_count) {
+  error unused;
+  for (int i = 0; i < rule_count; i++)
+    if (check_rule(table, &rules[i], &unused) != OK) return false;
+  for (const tag_entry *e = table->entries; e < table->entries + table->count; e++)
+    if (trouble(table, e)) return false;
+  return true;
+}
+
 status tag_table_check(const tag_table *table, const boundary_rule *rules, int rule_count, error *err) {
   for (int i = 0; i < rule_count; i++)
     if (check_rule(table, &rules[i], err) != OK) return BAD_INPUT;

@@ -34,3 +34,6 @@ tag_entry *tag_table_find(const tag_table *table, int32_t tag);
 /* Once the faces are tallied: refuses rules that match nothing, and tags that need a rule, with a `boundaries` line
  * that would run the mesh. */
 status tag_table_check(const tag_table *table, const boundary_rule *rules, int rule_count, error *err);
+
+/* Whether tag_table_check would pass. It reads only the tallies' counts, and no mesh. */
+bool tag_table_accepts(const tag_table *table, const boundary_rule *rules, int rule_count);

@@ -1,2 +1,7 @@
-seissolc_module(mesh SOURCES box.c build.c curve.c geometry.c layers.c locate.c mesh.c periodic.c valid.c
-                USES seissolc_base)
+seissolc_module(mesh
+  SOURCES box.c build.c curve.c geometry.c layers.c locate.c mesh.c periodic.c runs.c slice.c slice_move.c valid.c
+  USES seissolc_base seissolc_comm)
+
+if(SEISSOLC_IO)
+  seissolc_module(partition SOURCES clumps.c partition.c USES seissolc_lts PRIVATE METIS::METIS)
+endif()

@@ -93,9 +93,6 @@ static void fill_buckets(const mesh *m, local_index *end, bucket_entry *entries)
   }
 }
 
-/* Which of the two half-spaces of the face holds the cell. */
-static bool half_space(const bool *positive, local_index side) { return positive[side / CELL_FACES] != (side % 2); }
-
 static status refuse_face(const mesh *m, local_index side, const char *cause, error *err) {
   double center[3];
   mesh_side_center(m, side, center);
@@ -112,7 +109,7 @@ static status pair_bucket(mesh *m, const bool *positive, bucket_entry *entries, 
     const local_index a = entries[i].side, b = entries[i + 1].side;
     if (i + 2 < count && compare_entries(&entries[i], &entries[i + 2]) == 0)
       return refuse_face(m, a, "is shared by more than two cells", err);
-    if (half_space(positive, a) == half_space(positive, b))
+    if (mesh_half_space(positive[a / CELL_FACES], a) == mesh_half_space(positive[b / CELL_FACES], b))
       return refuse_face(m, a, "has both its cells on the same side, so they overlap", err);
     m->twin[a / CELL_FACES][a % CELL_FACES] = b;
     m->twin[b / CELL_FACES][b % CELL_FACES] = a;

@@ -17,6 +17,9 @@ status mesh_allocate(mesh *m, local_index cell_count, local_index vertex_count, 
  * Refuses cells that are flat, overlap across a face, or have a vertex that is missing or not finite. */
 status mesh_connect(mesh *m, error *err);
 
+/* Which of the two half-spaces of a face holds its cell, given whether the cell's signed volume is positive. */
+static inline bool mesh_half_space(bool positive, local_index side) { return positive != (side % 2); }
+
 /* Removes the vertices that no cell names. The others keep their order. */
 status mesh_drop_unused_vertices(mesh *m, error *err);
 

@@ -4,7 +4,6 @@
 
 #include "base/alloc.h"
 #include "mesh/curve.h"
-#include "mesh/geometry.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -38,7 +37,11 @@ static void build_tree(locator *l) {
     bounds_add(&l->nodes[node / 2], l->nodes[node].low);
     bounds_add(&l->nodes[node / 2], l->nodes[node].high);
   }
-  l->tolerance = MESHER_ROUNDING * bounds_longest_side(&l->nodes[1]) + bounds_rounding(&l->nodes[1]);
+  locator_set_whole(l, &l->nodes[1]);
+}
+
+void locator_set_whole(locator *l, const bounds *whole) {
+  l->tolerance = MESHER_ROUNDING * bounds_longest_side(whole) + bounds_rounding(whole);
 }
 
 status locator_create(const mesh *m, const bool *preferred, locator **out, error *err) {
@@ -87,11 +90,15 @@ static bool cell_holds(const locator *l, local_index cell, const double position
   return true;
 }
 
-static bool is_better(const locator *l, local_index cell, local_index than) {
-  return l->preferred && l->preferred[cell] != l->preferred[than] ? l->preferred[cell] : cell < than;
+static bool is_better(const locator *l, bool wanted, local_index cell, local_index than) {
+  return l->preferred && l->preferred[cell] != l->preferred[than] ? l->preferred[cell] == wanted : cell < than;
 }
 
 bool locator_find(const locator *l, const double position[3], mesh_point *out) {
+  return locator_find_flagged(l, position, true, out);
+}
+
+bool locator_find_flagged(const locator *l, const double position[3], bool wanted, mesh_point *out) {
   bool found = false;
   local_index pending[MAX_DEPTH] = {1};
   for (int count = 1; count > 0;) {
@@ -104,7 +111,7 @@ bool locator_find(const locator *l, const double position[3], mesh_point *out) {
     }
     const local_index first = (node - l->leaf_count) * LEAF_CELLS;
     for (local_index i = first; i < first + LEAF_CELLS && i < l->m->cell_count; i++)
-      if (!found || is_better(l, l->order[i], out->cell)) found |= cell_holds(l, l->order[i], position, out);
+      if (!found || is_better(l, wanted, l->order[i], out->cell)) found |= cell_holds(l, l->order[i], position, out);
   }
   return found;
 }

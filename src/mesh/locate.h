@@ -1,7 +1,7 @@
 /* Finds the cell that holds a point. */
 #pragma once
 
-#include "mesh/mesh.h"
+#include "mesh/geometry.h"
 
 #include <stdbool.h>
 
@@ -18,5 +18,11 @@ status locator_create(const mesh *m, const bool *preferred, locator **out, error
 /* A point on a face, edge or vertex, to within rounding, belongs to the first preferred cell that touches it, or
  * else to the first cell. Returns false for a point outside the mesh. */
 bool locator_find(const locator *l, const double position[3], mesh_point *out);
+
+/* The same, but it prefers the cells whose flag is `wanted`. */
+bool locator_find_flagged(const locator *l, const double position[3], bool wanted, mesh_point *out);
+
+/* For a part of a mesh: allows the rounding that a locator of the whole mesh, with these bounds, would. */
+void locator_set_whole(locator *l, const bounds *whole);
 
 void locator_destroy(locator *l); /* Accepts NULL. */

@@ -8,6 +8,8 @@ void mesh_free(mesh *m) {
   free(m->group);
   free(m->twin);
   free(m->boundary);
+  free(m->id);
+  free(m->owner);
   *m = (mesh){0};
 }
 

@@ -4,9 +4,8 @@
 #include "base/error.h"
 #include "base/index.h"
 
-#include <stddef.h>
-
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef enum boundary { BOUNDARY_NONE, BOUNDARY_FREE_SURFACE, BOUNDARY_ABSORBING, BOUNDARY_PERIODIC } boundary;
 

@@ -13,7 +13,8 @@ static bool side_is_valid(const mesh *m, local_index side) {
   const local_index twin = m->twin[side / CELL_FACES][side % CELL_FACES];
   const uint8_t kind = m->boundary[side / CELL_FACES][side % CELL_FACES];
   if (kind == BOUNDARY_FREE_SURFACE || kind == BOUNDARY_ABSORBING) return twin == NO_SIDE;
-  if (kind > BOUNDARY_PERIODIC || twin < 0 || twin >= CELL_FACES * m->cell_count || twin == side) return false;
+  if (kind > BOUNDARY_PERIODIC || twin < 0 || twin == side) return false;
+  if (twin >= CELL_FACES * m->cell_count) return twin / CELL_FACES < m->cell_count + m->ghost_count;
   if (m->twin[twin / CELL_FACES][twin % CELL_FACES] != side) return false;
   if (m->boundary[twin / CELL_FACES][twin % CELL_FACES] != kind) return false;
 
@@ -31,7 +32,7 @@ static bool side_is_valid(const mesh *m, local_index side) {
 }
 
 bool mesh_is_valid(const mesh *m) {
-  if (m->cell_count < 1 || m->cell_count > MAX_LOCAL_CELLS) return false;
+  if (m->cell_count < (m->id != NULL ? 0 : 1) || m->cell_count > MAX_LOCAL_CELLS) return false;
   if (!m->vertices || !m->cells || !m->group || !m->twin || !m->boundary) return false;
   for (local_index cell = 0; cell < m->cell_count; cell++)
     if (!cell_is_valid(m, cell)) return false;

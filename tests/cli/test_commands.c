@@ -38,18 +38,3 @@ Test(commands, proxy_refuses_bad_options) {
   expect_refusal("proxy 6", "only options");
   expect_refusal("adjoint c.yaml --data d", "not supported by this version");
 }
-
-Test(commands, several_ranks_are_refused_with_one_message) {
-  static const char *const launchers[][2] = {{"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"},
-                                             {"PMI_SIZE", "PMI_RANK"},
-                                             {"SLURM_STEP_NUM_TASKS", "SLURM_PROCID"}};
-  for (int i = 0; i < COUNT(launchers); i++) {
-    for (int rank = 0; rank < 2; rank++) {
-      const outcome o = run_after(formatted("%s=2 %s=%d", launchers[i][0], launchers[i][1], rank), "c.yaml");
-      cr_expect(o.status == 2 && count_lines(o.err) == (rank == 0));
-      if (rank == 0) expect_contains(o.err, "started on 2 ranks");
-    }
-  }
-  cr_expect_eq(run_after("SLURM_NTASKS=8 SLURM_PROCID=0", SMALL_PROXY).status, 0, "a batch script is one process");
-  cr_expect_eq(run_after("OMPI_COMM_WORLD_SIZE=1 SLURM_STEP_NUM_TASKS=8", SMALL_PROXY).status, 0);
-}

@@ -21,7 +21,7 @@ static void expect_messages(const mistake *cases, int count, status expected) {
     model m = {0};
     error err = {{0}};
     status st = config_read("c.yaml", NULL, 0, &config, &err);
-    if (st == OK) st = model_load(config.root, &m, &err);
+    if (st == OK) st = model_load(config.root, NULL, &m, &err);
     cr_expect_eq(st, expected, "\"%s\" gave status %d: %s", c->new_text, st, err.message);
     const char *message = st == OK ? m.warnings.kept[0].message : err.message;
     expect_contains(message, c->line > 0 ? formatted("c.yaml:%d: ", c->line) : "c.yaml: ");
@@ -53,7 +53,8 @@ Test(config, unknown_keys_come_with_a_suggestion) {
 Test(config, features_that_this_version_lacks_are_never_ignored) {
   static const mistake cases[] = {
       {"order: 4", "attenuation: {band: [0.1, 10]}", 10, "not supported by this version"},
-      {"order: 4", "comm: {mode: thread}", 10, "not supported by this version"},
+      {"order: 4", "checkpoint: {}", 10, "not supported by this version"},
+      {"order: 4", "comm: {mode: threads}", 10, "did you mean 'thread'"},
       {"order: 4", "checkpoint: {interval: 0.5}", 10, "not supported by this version"},
       {"vs: 2000", "vs: 2000, qp: 100", 14, "not supported by this version"},
       {"vs: 2000", "vs: 2000, qs: 100", 14, "not supported by this version"},

@@ -29,7 +29,7 @@ static const problem *load_sample(const char *path, const char *const *assignmen
   write_sample(path, "", "");
   error err;
   cr_assert_eq(config_read(path, assignments, count, &config, &err), OK, "%s", err.message);
-  cr_assert_eq(model_load(config.root, &loaded, &err), OK, "%s", err.message);
+  cr_assert_eq(model_load(config.root, NULL, &loaded, &err), OK, "%s", err.message);
   return &loaded.problem;
 }
 

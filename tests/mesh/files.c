@@ -1,7 +1,5 @@
 #include "files.h"
 
-#include "io/mesh_file.h"
-
 #include <ftw.h>
 #include <limits.h>
 #include <math.h>

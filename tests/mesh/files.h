@@ -1,6 +1,8 @@
 /* What the tests of the mesh readers share. */
 #pragma once
 
+#include "io/mesh_file.h"
+
 #include "support.h"
 
 /* A folder for one test, removed with its files. */

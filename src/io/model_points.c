@@ -1,0 +1,71 @@
+/* Finds the one cell, on any rank, that each source and receiver belongs to. */
+#include "io/model_parts.h"
+
+#include "base/alloc.h"
+
+#include <stdlib.h>
+
+/* The lowest claim to a point wins. A claim is a cell's id, plus OTHER_SIDE if it is not of the wanted kind. */
+static const int64_t OTHER_SIDE = INT64_C(1) << 62, NO_CLAIM = INT64_MAX;
+
+static bool is_fluid(const model *m, local_index cell) { return m->materials[cell].mu == 0; }
+
+static int64_t claim_of(const model *m, const model_point *p) {
+  return mesh_cell_id(&m->mesh, p->place.cell) + (is_fluid(m, p->place.cell) == p->prefers_fluid ? 0 : OTHER_SIDE);
+}
+
+status model_locate(const model *m, const locator *cells, model_point *points, int64_t count, error *err) {
+  const comm *ranks = m->problem.ranks;
+  int64_t *claims = alloc_array(count, sizeof *claims), *groups = alloc_array(count, sizeof *groups);
+  const status st = comm_agree(ranks, claims && groups ? OK : fail_memory(err), err);
+  if (st != OK) goto done;
+  for (int64_t i = 0; i < count; i++) {
+    model_point *p = &points[i];
+    p->is_own = locator_find_flagged(cells, p->position, !p->prefers_fluid, &p->place);
+    claims[i] = p->is_own ? claim_of(m, p) : NO_CLAIM;
+  }
+  comm_reduce_integers(ranks, COMM_MIN, claims, count);
+  for (int64_t i = 0; i < count; i++) {
+    model_point *p = &points[i];
+    p->is_own = p->is_own && claims[i] == claim_of(m, p);
+    p->is_inside = claims[i] != NO_CLAIM;
+    p->in_fluid = (claims[i] < OTHER_SIDE) == p->prefers_fluid;
+    if (p->is_own) groups[i] = m->mesh.group[p->place.cell];
+  }
+  comm_reduce_integers(ranks, COMM_SUM, groups, count);
+  for (int64_t i = 0; i < count; i++) points[i].group = (int32_t)groups[i];
+done:
+  free(claims);
+  free(groups);
+  return st;
+}
+
+status model_check_inside(const model *m, const model_point *point, error *err) {
+  if (point->is_inside) return OK;
+  const double *position = point->position, *low = m->whole.box.low, *high = m->whole.box.high;
+  bool within[3];
+  for (int d = 0; d < 3; d++) within[d] = low[d] <= position[d] && position[d] <= high[d];
+  const char *hint = "";
+  if (within[0] && within[1] && within[2]) hint = "; it may be above the mesh's surface there, so lower it";
+  if (position[2] > high[2] && -position[2] >= low[2]) hint = "; z is up, so a depth is negative";
+  return fail(
+      err, BAD_INPUT,
+      "[%.10g, %.10g, %.10g] is outside the mesh, which spans x %.10g to %.10g, y %.10g to %.10g and z %.10g to "
+      "%.10g m%s",
+      position[0], position[1], position[2], low[0], high[0], low[1], high[1], low[2], high[2], hint);
+}
+
+status model_load_points(const node *config, model *m, error *err) {
+  bool *solid = alloc_array(m->mesh.cell_count, sizeof *solid);
+  locator *cells = NULL;
+  status st = solid != NULL ? OK : fail_memory(err);
+  for (local_index c = 0; c < m->mesh.cell_count && st == OK; c++) solid[c] = !is_fluid(m, c);
+  if (st == OK) st = locator_create(&m->mesh, solid, &cells, err);
+  st = comm_agree(m->problem.ranks, st, err);
+  if (st == OK) locator_set_whole(cells, &m->whole.box);
+  if (st == OK) st = model_load_sources(config, cells, m, err);
+  if (st == OK) st = model_load_receivers(config, cells, m, err);
+  locator_destroy(cells);
+  free(solid);
+  return st;
+}

@@ -1,0 +1,18 @@
+/* An array that is spread over the ranks: rank 0 has its first run of items, rank 1 the next, and so on. */
+#pragma once
+
+#include "base/index.h"
+#include "comm/comm.h"
+
+/* Collective. Gives the id at which each rank's run starts, and then the total. Free *starts after a failure too. */
+status runs_measure(const comm *ranks, int64_t own_count, global_id **starts, error *err);
+
+/* Collective. Copies the items with these rising ids to `out`, from whichever ranks have them. */
+status runs_fetch(const comm *ranks, const global_id *starts, const void *own_items, size_t item_bytes,
+                  const global_id *ids, int64_t count, void *out, error *err);
+
+/* Sorts ids, drops repeats, and returns how many are left. */
+int64_t ids_sort(global_id *ids, int64_t count);
+
+/* The position of an id among sorted ones, or -1. */
+local_index ids_find(const global_id *ids, int64_t count, global_id wanted);

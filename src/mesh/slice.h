@@ -1,0 +1,32 @@
+/* A mesh on its way to the ranks. Each first holds a *slice*, a run of cells in the order of the file, and ends with a
+ * part (mesh.h). What returns a status is collective; free what it fills after a failure too. */
+#pragma once
+
+#include "mesh/mesh.h"
+#include "mesh/runs.h"
+
+typedef struct mesh_slice {
+  mesh mesh;         /* This rank's cells, with their vertices. Ask slice_twin for their twins. */
+  global_id *starts; /* Of each rank's cells: see runs.h. */
+
+  /* Both are NULL if rank 0 has all the cells. */
+  global_id *vertex_id;
+  global_id (*twin)[CELL_FACES];
+} mesh_slice;
+
+/* The side across a face, numbered in the whole mesh, or NO_SIDE. */
+static inline global_id slice_twin(const mesh_slice *s, local_index cell, int face) {
+  return s->twin != NULL ? s->twin[cell][face] : s->mesh.twin[cell][face];
+}
+
+/* Takes over a mesh that is whole on rank 0 and zeroed on the others. */
+status slice_from_whole(const comm *ranks, mesh *whole, mesh_slice *out, error *err);
+
+/* Does what mesh_connect does, and refuses the same meshes, though not in the same words. Each rank's `rows` has a run
+ * of the vertices and a run of the cells, which name vertices by their place in the whole mesh. */
+status slice_connect(const comm *ranks, const mesh *rows, mesh_slice *out, error *err);
+
+/* Sends each cell to the rank that `owner` names, and gives each rank its part, with ghosts. */
+status slice_move(const comm *ranks, const mesh_slice *s, const int32_t *owner, mesh *part, error *err);
+
+void slice_free(mesh_slice *s); /* Accepts a zeroed slice, and leaves one. */
