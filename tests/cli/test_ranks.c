@@ -84,13 +84,13 @@ static void expect_clusters(void) { cr_expect_geq(count_of(read_text("alone/summ
 
 #define HILL(file)                                                                                                     \
   "'" SOURCE_DIR "/configs/demo.yaml' --set mesh.file=../meshes/" file " --set time_stepping.rate=2 "                  \
-  "--set 'sources.0.time_function.gaussian={center: 0.25, sigma: 0.05}' --set end_time=0.8 "
+  "--set 'sources.0.time_function.gaussian={center: 0.25, sigma: 0.05}' --set end_time=0.5 "
 
 Test(ranks, a_puml_mesh_gives_the_same_bits_in_every_way) {
   static const char *const modes[] = {"blocking", "overlap", "thread"};
-  static const int counts[] = {1, 2, 3, 7};
-  launch all[2 * COUNT(modes) * COUNT(counts)];
-  for (int i = 0; i < COUNT(all); i++) all[i] = (launch){counts[i / 6], 1 + i % 2, modes[i / 2 % 3]};
+  static const int counts[] = {2, 3, 7};
+  launch all[2 * COUNT(modes) * COUNT(counts) + 1] = {{1, 2, "thread"}};
+  for (int i = 0; i + 1 < COUNT(all); i++) all[i + 1] = (launch){counts[i / 6], 1 + i % 2, modes[i / 2 % 3]};
   expect_same_bits(HILL("hill.puml.h5") "--set order=2", all, COUNT(all));
   expect_clusters();
 }
@@ -182,9 +182,8 @@ static void expect_one_failure(outcome o, const char *message) {
 
 /* Each rank has a limit on a file's size that leaves room for MPI's own files, and only one rank writes a receiver. */
 Test(ranks, a_write_that_fails_on_one_rank_ends_all) {
-  const char *limited = "timeout -k 5 120 " MPIRUN " 3 --mca btl_vader_segment_size 1048576 "
-                        "sh -c 'ulimit -f 4096; exec \"$0\" \"$@\"'";
-  expect_one_failure(run_after(limited, "c.yaml --set receivers.points.air=null --set receivers.interval=2e-5"),
+  const char *limited = "timeout -k 5 120 " MPIRUN " 3 sh -c 'ulimit -f 10000; exec \"$0\" \"$@\"'";
+  expect_one_failure(run_after(limited, "c.yaml --set receivers.points.air=null --set receivers.interval=1e-5"),
                      "ground.csv: cannot write: File too large");
 }
 

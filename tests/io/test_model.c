@@ -59,9 +59,9 @@ Test(model, the_sample_becomes_its_problem_without_warnings) {
 Test(model, defaults_and_the_three_states_of_a_stepping_key) {
   const problem *p = load_with("order=null", "time_stepping=null");
   cr_expect(p->order == 6 && p->precision == PRECISION_DOUBLE && p->cfl == 0.38 && !p->plain_launches);
-  cr_expect(load_with("gpu.graphs=false")->plain_launches);
   cr_expect_str_eq(p->backend, "auto");
   cr_expect(p->stepping.rate == LTS_DEFAULT && p->stepping.clusters == LTS_DEFAULT && p->stepping.dt == LTS_DEFAULT);
+  cr_expect(load_with("gpu.graphs=false")->plain_launches);
   p = load_with("time_stepping={rate: auto, dt: auto, clusters: auto}", "precision=single");
   cr_expect(p->stepping.rate == LTS_AUTO && p->stepping.clusters == LTS_AUTO && p->stepping.dt == LTS_AUTO);
   cr_expect_eq(p->precision, PRECISION_SINGLE);
