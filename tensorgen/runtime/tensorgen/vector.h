@@ -25,6 +25,9 @@ TG_INLINE tg_vector tg_multiply_add(tg_vector a, tg_vector b, tg_vector c) {
   return _mm256_fmadd_pd(a, b, c);
 #elif TG_VECTOR_BYTES == 32
   return _mm256_fmadd_ps(a, b, c);
+#elif defined(__FP_FAST_FMA)
+  for (int lane = 0; lane < TG_LANES; lane++) c[lane] = TG_MATH(fma)(a[lane], b[lane], c[lane]);
+  return c;
 #else
   return a * b + c; /* Rounded twice, since not every CPU can fuse them. */
 #endif

@@ -42,9 +42,16 @@ static inline void tg_queue_records(tg_queue *q, const int32_t *entry, const tg_
   }
 }
 
-static inline void tg_queue_list(tg_queue *q, const tg_list *list, int64_t block, int size, int entry,
-                                 const tg_real *pool, ptrdiff_t stride, int lines) {
+/* Most lists are empty, so this stays out of line. */
+TG_UNUSED static __attribute__((noinline)) void tg_queue_layers(tg_queue *q, const tg_list *list, int64_t block,
+                                                                int size, int entry, const tg_real *pool,
+                                                                ptrdiff_t stride, int lines) {
   for (int64_t layer = tg_list_begin(list, block); layer < tg_list_begin(list, block + 1); layer++) {
     tg_queue_records(q, list->entries + (layer * size + entry) * TG_LANES, pool, stride, lines);
   }
+}
+
+TG_INLINE void tg_queue_list(tg_queue *q, const tg_list *list, int64_t block, int size, int entry, const tg_real *pool,
+                             ptrdiff_t stride, int lines) {
+  if (list->first != NULL) tg_queue_layers(q, list, block, size, entry, pool, stride, lines);
 }
