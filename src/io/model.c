@@ -55,8 +55,19 @@ static status load_points(const node *config, model *m, error *err) {
   return st;
 }
 
+/* Just above the limit a run is wrong long before it is large enough to be stopped. */
+static void doubt_cfl(const node *config, model *m) {
+  const double safe = problem_default_cfl(m->problem.order);
+  if (m->problem.cfl <= safe) return;
+  warn_with(&m->warnings, node_error, node_find(node_find(config, "time_stepping"), "cfl"),
+            "at order %d a cfl above %g can be unstable, above all on a box mesh; remove the key, or confirm the end "
+            "of the records with it removed",
+            m->problem.order, safe);
+}
+
 status model_load(const node *config, model *out, error *err) {
   *out = (model){.problem = read_settings(config)};
+  doubt_cfl(config, out);
   status st = model_load_mesh(config, out, err);
   if (st == OK) st = model_load_materials(config, out, err);
   return st == OK ? load_points(config, out, err) : st;
