@@ -12,6 +12,8 @@ static bool fits(const void *address, size_t bytes) {
 }
 
 void copy_run(const copy_work *c) {
+  memory_open(c->to);
+  memory_open(c->from);
   if (!fits(c->to, c->bytes) || (c->from != NULL && !fits(c->from, c->bytes))) {
     device_fault(cudaErrorIllegalAddress, "a graph copies memory that was freed");
   } else if (c->from == NULL) {

@@ -40,7 +40,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream) {
   TRY(handle_check(graphExec));
   if (capture_has(stream)) return device_refuse(cudaErrorStreamCaptureUnsupported, "a graph launch was captured");
   TRY(stream_submit(stream, (work){WORK_WAIT, .wait = graphExec->last_launch}));
-  for (int i = 0; i < graphExec->graph->count; i++) TRY(stream_submit(stream, graphExec->graph->sequence[i]));
+  stream_queue(stream, graphExec->graph->sequence, graphExec->graph->count);
   graphExec->last_launch = stream_end(stream);
   standin_count.graph_launches++;
   return cudaSuccess;

@@ -92,6 +92,7 @@ static const char *launch_problem(const kernel_work *k) {
 }
 
 void kernel_run(const kernel_work *k) {
+  memory_open_all();
   const char *problem = launch_problem(k);
   if (problem != NULL) {
     device_fault(cudaErrorIllegalAddress, problem);

@@ -4,7 +4,8 @@
 #include "stream.h"
 #include "trap.h"
 
-#include <string.h>
+#include <search.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 
 /* GUARD is a multiple of any page size. */
@@ -19,9 +20,12 @@ typedef struct allocation {
   memory_kind kind;
   char *pages, *data;
   size_t page_bytes, bytes;
+  uintptr_t start, end; /* With the guards. */
+  bool open;
 } allocation;
 
-static allocation *live, *freed;
+static allocation *live;
+static void *by_address; /* A tree of the freed ones too. */
 
 static size_t round_up(size_t n, size_t unit) { return (n + unit - 1) / unit * unit; }
 
@@ -38,34 +42,46 @@ bool memory_is_poison(const void *start, size_t bytes) {
   return true;
 }
 
-static allocation *find(allocation *list, const void *address) {
-  while (list != NULL && (uintptr_t)address - ((uintptr_t)list->pages - GUARD) >= list->page_bytes + 2 * GUARD) {
-    list = list->next;
-  }
-  return list;
+/* Allocations whose pages and guards overlap are equal. */
+static int compare(const void *one, const void *other) {
+  const allocation *a = one, *b = other;
+  return (a->start >= b->end) - (b->start >= a->end);
+}
+
+static allocation *find(const void *address) {
+  const allocation key = {.start = (uintptr_t)address, .end = (uintptr_t)address + 1};
+  allocation *const *found = key.end == 0 ? NULL : tfind(&key, &by_address, compare);
+  return found == NULL ? NULL : *found;
 }
 
 memory_kind memory_kind_of(const void *address) {
-  const allocation *a = find(live, address);
-  if (a != NULL) return a->kind;
-  return find(freed, address) != NULL ? MEMORY_FREED : MEMORY_PAGEABLE;
+  const allocation *a = find(address);
+  return a == NULL ? MEMORY_PAGEABLE : a->kind;
 }
 
 size_t memory_room(const void *address) {
-  const allocation *a = find(live, address);
-  const size_t offset = a == NULL ? 0 : (uintptr_t)address - (uintptr_t)a->data;
-  return a != NULL && offset < a->bytes ? a->bytes - offset : 0;
+  const allocation *a = find(address);
+  if (a == NULL || a->kind == MEMORY_FREED) return 0;
+  const size_t offset = (uintptr_t)address - (uintptr_t)a->data;
+  return offset < a->bytes ? a->bytes - offset : 0;
 }
 
-void memory_open(void) {
-  for (const allocation *a = live; a != NULL; a = a->next) {
-    if (a->kind == MEMORY_DEVICE) trap_pages(a->pages, a->page_bytes, false);
-  }
+static void open_pages(allocation *a) {
+  if (a == NULL || a->kind != MEMORY_DEVICE || a->open) return;
+  trap_pages(a->pages, a->page_bytes, false);
+  a->open = true;
+}
+
+void memory_open(const void *address) { open_pages(find(address)); }
+
+void memory_open_all(void) {
+  for (allocation *a = live; a != NULL; a = a->next) open_pages(a);
 }
 
 void memory_close(void) {
-  for (const allocation *a = live; a != NULL; a = a->next) {
-    if (a->kind != MEMORY_DEVICE) continue;
+  for (allocation *a = live; a != NULL; a = a->next) {
+    if (!a->open) continue;
+    a->open = false;
     if (!memory_is_poison(a->data - ALIGNMENT, ALIGNMENT) ||
         !memory_is_poison(a->data + a->bytes, round_up(a->bytes, ALIGNMENT) - a->bytes)) {
       device_fault(cudaErrorIllegalAddress, "a kernel wrote just outside an allocation");
@@ -88,7 +104,10 @@ static cudaError_t allocate(memory_kind kind, void **out, size_t bytes) {
   if (mapping == MAP_FAILED) return device_fail(cudaErrorMemoryAllocation);
 
   allocation *a = device_record(sizeof *a);
-  *a = (allocation){live, kind, mapping + GUARD, mapping + GUARD + page_bytes - padded, page_bytes, bytes};
+  *a = (allocation){
+      live, kind, mapping + GUARD, mapping + GUARD + page_bytes - padded, .page_bytes = page_bytes, .bytes = bytes};
+  a->start = (uintptr_t)mapping, a->end = a->start + page_bytes + 2 * GUARD;
+  if (tsearch(a, &by_address, compare) == NULL) abort();
   live = a;
   trap_pages(a->pages, page_bytes, false);
   memory_poison(a->pages, page_bytes);
@@ -111,10 +130,9 @@ static cudaError_t release(memory_kind kind, void *data) {
   const cudaError_t finished = stream_finish_all();
 
   *link = a->next;
-  a->next = freed;
-  freed = a;
-  madvise(a->pages, a->page_bytes, MADV_DONTNEED);
-  trap_pages(a->pages, a->page_bytes, true);
+  a->kind = MEMORY_FREED;
+  /* A fresh mapping merges with its guards. The system limits their number. */
+  if (mmap(a->pages, a->page_bytes, PROT_NONE, MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED) abort();
   standin_held.allocations--;
   if (kind == MEMORY_DEVICE) standin_held.device_bytes -= a->bytes;
   return entered != cudaSuccess ? entered : finished;

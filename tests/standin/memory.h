@@ -11,8 +11,9 @@ memory_kind memory_kind_of(const void *address);
 /* The bytes from `address` to the end of its allocation: 0 if it is in none, or in a freed one. */
 size_t memory_room(const void *address);
 
-/* Device memory can be touched only between these two. */
-void memory_open(void);
+/* Device memory can be touched only from an `open` to the next `close`, which closes all of it. */
+void memory_open(const void *address);
+void memory_open_all(void);
 void memory_close(void);
 
 /* Fills whole words of 4 bytes. */

@@ -65,16 +65,19 @@ static void run_to(mark m) {
 }
 
 static void run_on_device(mark m) {
-  memory_open();
   run_to(m);
   memory_close();
 }
 
+void stream_queue(cudaStream_t stream, const work *sequence, int count) {
+  stream_end(stream);
+  for (int i = 0; i < count; i++) append(stream, sequence[i]);
+  if (standin.eager) run_on_device(stream_end(stream));
+}
+
 cudaError_t stream_submit(cudaStream_t stream, work w) {
   if (capture_has(stream)) return capture_add(stream, w);
-  stream_end(stream);
-  append(stream, w);
-  if (standin.eager) run_on_device(stream_end(stream));
+  stream_queue(stream, &w, 1);
   return cudaSuccess;
 }
 

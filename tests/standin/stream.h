@@ -7,6 +7,8 @@
 cudaError_t stream_enter(cudaStream_t *stream);
 bool stream_is_legacy(cudaStream_t stream);
 
+void stream_queue(cudaStream_t stream, const work *sequence, int count);
+
 /* Queues the work, or records it if the stream is being captured. */
 cudaError_t stream_submit(cudaStream_t stream, work w);
 

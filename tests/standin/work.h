@@ -34,6 +34,6 @@ typedef struct work {
   };
 } work;
 
-/* These need device memory to be open. */
+/* These leave device memory open. */
 void copy_run(const copy_work *c);
 void kernel_run(const kernel_work *k);
