@@ -28,7 +28,8 @@ void *alloc_pages(size_t bytes) {
     return small == NULL ? NULL : memset(small, 0, padded);
   }
   const size_t length = round_up(bytes, (size_t)sysconf(_SC_PAGESIZE));
-  char *mapped = mmap(NULL, length + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  char *mapped =
+      mmap(NULL, length + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (mapped == MAP_FAILED) return NULL; /* NOLINT(performance-no-int-to-ptr): the system's own macro. */
   const size_t before = round_up((uintptr_t)mapped, HUGE_PAGE) - (uintptr_t)mapped;
   if (before > 0) munmap(mapped, before);

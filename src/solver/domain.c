@@ -15,7 +15,9 @@ status domain_create(const problem *p, domain *out, error *err) {
   if (st == OK) st = problem_clusters(p, &out->clusters, err);
   if (st == OK) st = layout_create(p, &out->clusters, out->backend.waves->lanes, &out->layout, err);
   if (st == OK) st = out->backend.device->open(out->backend.waves, !p->plain_launches, &out->store.device, err);
-  if (st == OK) st = out->backend.device->require(out->store.device, store_estimate(&out->store), err);
+  /* The host must refuse before it touches any of it. A GPU waits for the launcher's exact figure. */
+  if (st == OK && out->backend.device->is_host)
+    st = out->backend.device->require(out->store.device, store_estimate(&out->store), err);
   if (st == OK) st = store_add_batched(&out->store, err);
   if (st == OK) st = slots_create(p, &out->clusters, &out->store, err);
   if (st == OK) coefficients_fill(p, &out->clusters, &out->store);

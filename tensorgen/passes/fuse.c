@@ -86,7 +86,7 @@ static int best_length(const fusion *f, int first, double *cost) {
   cost[first] = cost[first + 1];
   if (f->alone[first]) return best;
   cost[first] = INFINITY;
-  bool first_write[MAX_RUN];
+  bool first_write[MAX_RUN] = {0};
   double loaded = 0;
   run r;
   for (run_begin(&r, &ops[first], &f->facts[first]);; run_extend(&r)) {

@@ -4,6 +4,7 @@
 
 #include "passes/loops.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -44,6 +45,7 @@ static int intern(builder *b, step wanted) {
                         (unsigned)wanted.operand[2] * 9176U + (unsigned)wanted.at.offset * 7U;
   int *head = &b->bucket[hash % BUCKETS];
   for (int i = *head; i != 0; i = b->next.at[i - 1]) {
+    assert(b->g.steps.at != NULL && b->next.at != NULL);
     if (same_step(&b->g.steps.at[i - 1], &wanted)) return i - 1;
   }
   PUSH(b->c, b->g.steps, wanted);

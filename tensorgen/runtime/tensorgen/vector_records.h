@@ -42,9 +42,13 @@ TG_INLINE void tg_transpose(tg_vector v[TG_LANES]) {
 #else
 
 TG_INLINE void tg_transpose(tg_vector v[TG_LANES]) {
-  tg_vector old[TG_LANES];
-  TG_UNROLL for (int i = 0; i < TG_LANES; i++) old[i] = v[i];
-  TG_UNROLL for (int i = 0; i < TG_LANES; i++) { TG_UNROLL for (int j = 0; j < TG_LANES; j++) v[i][j] = old[j][i]; }
+  const tg_vector a = v[0], b = v[1];
+#if TG_REAL_BYTES == 8
+  TG_UNROLL for (int i = 0; i < TG_LANES; i++) v[i] = (tg_vector){a[i], b[i]};
+#else
+  const tg_vector c = v[2], d = v[3];
+  TG_UNROLL for (int i = 0; i < TG_LANES; i++) v[i] = (tg_vector){a[i], b[i], c[i], d[i]};
+#endif
 }
 
 #endif
