@@ -1,0 +1,23 @@
+# What nvcc builds. scripts/gpu-check runs it on a card.
+add_tool(card card.c tensorgen_cuda)
+add_tool(agree agree.c coupled_case seissolc_solver tensorgen_runtime)
+list(GET SEISSOLC_ORDERS -1 order)
+add_test(NAME agree COMMAND agree cuda ${order} 2 200)
+set_tests_properties(agree PROPERTIES LABELS "quick;card" SKIP_RETURN_CODE 77)
+
+foreach(example IN LISTS TENSORGEN_EXAMPLES)
+  add_example(${example}_cuda ${example} BACKEND cuda TEST ORACLE ${example}_oracle)
+  set_tests_properties(${example}_cuda PROPERTIES LABELS "quick;kernels;cuda")
+endforeach()
+
+# The report on resources comes from the one compilation that each program gets.
+if(SEISSOLC_TESTS AND SEISSOLC_CUDA_CODE MATCHES sm_90)
+  foreach(order IN LISTS SEISSOLC_ORDERS)
+    foreach(program IN ITEMS waves_o${order}_double_cuda waves_o${order}_single_cuda)
+      set_property(TARGET ${program} PROPERTY CUDA_COMPILER_LAUNCHER sh ${CMAKE_CURRENT_SOURCE_DIR}/record-resources
+                   ${CMAKE_CURRENT_BINARY_DIR}/${program}.resources ${CMAKE_CUDA_COMPILER_LAUNCHER})
+    endforeach()
+  endforeach()
+  seissolc_test(cuda_resources SOURCES test_resources.c USES seissolc_all_kernels)
+  target_compile_definitions(test_cuda_resources PRIVATE LOG_DIR="${CMAKE_CURRENT_BINARY_DIR}")
+endif()

@@ -1,0 +1,151 @@
+#include "coupled.h"
+
+#include "base/alloc.h"
+#include "mesh/box.h"
+#include "mesh/geometry.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LAYERS = 8, MAX_BRICKS = 64, SAMPLES = 40 };
+
+static const material rock = {.rho = 2700, .lambda = 3.24e10, .mu = 3.24e10}, water = {.rho = 1000, .lambda = 2.25e9};
+static const double brick = 1000, heights[LAYERS + 1] = {-1500, -600, -250, -100, 0, 70, 170, 400, 1000};
+
+static status make_mesh(coupled *c, int bricks, error *err) {
+  if (bricks < 1 || bricks > MAX_BRICKS) return fail(err, BAD_INPUT, "give 1 to %d bricks", MAX_BRICKS);
+  double planes[MAX_BRICKS + 1];
+  box_even_planes(0, bricks * brick, bricks, planes);
+  const box_grid grid = {.bricks = {bricks, bricks, LAYERS},
+                         .planes = {planes, planes, heights},
+                         .sides = {BOUNDARY_PERIODIC, BOUNDARY_PERIODIC, BOUNDARY_ABSORBING, BOUNDARY_FREE_SURFACE,
+                                   BOUNDARY_ABSORBING, BOUNDARY_FREE_SURFACE}};
+  const status st = mesh_box(&grid, &c->mesh, err);
+  if (st != OK) return st;
+  /* The water gets shallower to the north, so that the sea floor lies both within a cluster and between two. */
+  for (local_index v = 0; v < c->mesh.vertex_count; v++) {
+    double *position = c->mesh.vertices[v];
+    if (position[2] > 0) position[2] *= 1 - 0.5 * position[1] / (bricks * brick);
+  }
+  c->materials = alloc_array(c->mesh.cell_count, sizeof *c->materials);
+  if (c->materials == NULL) return fail_memory(err);
+  for (local_index cell = 0; cell < c->mesh.cell_count; cell++) {
+    double center[3];
+    mesh_cell_center(&c->mesh, cell, center);
+    c->materials[cell] = center[2] < 0 ? rock : water;
+  }
+  return OK;
+}
+
+/* The first two sources share a cell, and so do the first two receivers. */
+static status place_points(coupled *c, error *err) {
+  static const double sources[COUPLED_SOURCES][3] = {
+      {700, 400, -80}, {710, 390, -81}, {300, 600, -900}, {400, 700, 60}};
+  static const double receivers[COUPLED_RECEIVERS][3] = {{800, 300, -200}, {805, 295, -199}, {200, 800, -700},
+                                                         {600, 500, 0},    {500, 200, 10},   {300, 900, 400}};
+  locator *l = NULL;
+  const status st = locator_create(&c->mesh, NULL, &l, err);
+  if (st != OK) return st;
+  bool found = true;
+  for (int i = 0; i < COUPLED_SOURCES; i++) found &= locator_find(l, sources[i], &c->sources[i].place);
+  for (int i = 0; i < COUPLED_RECEIVERS; i++) found &= locator_find(l, receivers[i], &c->receivers[i]);
+  locator_destroy(l);
+  return found ? OK : fail(err, FAILED, "a source or receiver is outside the mesh");
+}
+
+status coupled_create(coupled *c, coupled_size size, const char *backend, error *err) {
+  *c = (coupled){.sources = {{.moment = {1e12, -3e12, 2e12, 4e12, -1e12, 2e12}},
+                             {.force = {2e10, -1e10, 3e10}},
+                             {.moment = {0, 0, 0, 5e12, 1e12, 0}},
+                             {.moment = {1e11, 1e11, 1e11}, .force = {1e9, 0, -2e9}}}};
+  status st = make_mesh(c, size.bricks, err);
+  if (st == OK) st = place_points(c, err);
+  if (st != OK) return st;
+  c->problem = (problem){.mesh = &c->mesh,
+                         .materials = c->materials,
+                         .order = size.order,
+                         .backend = backend,
+                         .cfl = 0.3,
+                         .stepping = {.rate = 2, .clusters = 4},
+                         .source_count = COUPLED_SOURCES,
+                         .sources = c->sources,
+                         .receiver_count = COUPLED_RECEIVERS,
+                         .receivers = c->receivers};
+  double dt = INFINITY;
+  for (local_index cell = 0; cell < c->mesh.cell_count; cell++) dt = fmin(dt, problem_step_limit(&c->problem, cell));
+  const double end = c->problem.end_time = (size.ticks - 0.5) * dt;
+  c->problem.sample_interval = end / SAMPLES;
+  for (int i = 0; i < COUPLED_SOURCES; i++) {
+    c->sources[i].time_function = (time_function){TIME_GAUSSIAN, (0.3 + 0.05 * i) * end, 0.1 * end};
+  }
+  return OK;
+}
+
+static status take_sample(void *context, int64_t receiver, int64_t sample, const double values[UNKNOWNS], error *err) {
+  coupled *c = context;
+  const int64_t count = problem_sample_count(&c->problem);
+  if (receiver < 0 || receiver >= COUPLED_RECEIVERS || sample != c->taken[receiver]++ || sample >= count) {
+    return fail(err, FAILED, "sample %" PRId64 " of receiver %" PRId64 " came out of turn", sample, receiver);
+  }
+  memcpy(c->rows[c->mesh.cell_count + receiver * count + sample], values, sizeof *c->rows);
+  return OK;
+}
+
+/* Rough and weaker than the sources' waves, so that every cell has something to get wrong from the first tick. */
+static void evaluate_noise(const void *context, local_index cell, const double position[3], double values[UNKNOWNS]) {
+  const material *m = (const material *)context + cell;
+  const double phase = 0.0129 * position[0] + 0.0078 * position[1] + 0.0377 * position[2] + cell;
+  const double impedance = sqrt(m->rho * (m->lambda + 2 * m->mu));
+  for (int u = 0; u < UNKNOWNS; u++) values[u] = 1e-4 * sin((u + 1) * phase + u * u) * (u < VX ? impedance : 1);
+}
+
+status coupled_start(coupled *c, error *err) {
+  c->row_count = c->mesh.cell_count + c->problem.receiver_count * problem_sample_count(&c->problem);
+  c->rows = alloc_array(c->row_count, sizeof *c->rows);
+  if (c->rows == NULL) return fail_memory(err);
+  const status st = solver_create(&c->problem, (sample_sink){take_sample, c}, &c->solver, err);
+  return st == OK ? solver_set_field(c->solver, (field){evaluate_noise, c->materials}, err) : st;
+}
+
+status coupled_finish(coupled *c, error *err) {
+  mesh_point *points = alloc_array(c->mesh.cell_count, sizeof *points);
+  if (points == NULL) return fail_memory(err);
+  for (local_index cell = 0; cell < c->mesh.cell_count; cell++) points[cell] = (mesh_point){cell, {0.1, 0.2, 0.3, 0.4}};
+  status st = solver_advance(c->solver, solver_describe(c->solver).end_tick, err);
+  if (st == OK) st = solver_values(c->solver, c->mesh.cell_count, points, (double *)c->rows, err);
+  if (st == OK) st = solver_energy(c->solver, &c->energy, err);
+  for (int r = 0; r < c->problem.receiver_count && st == OK; r++) {
+    if (c->taken[r] != problem_sample_count(&c->problem)) st = fail(err, FAILED, "receiver %d lacks samples", r);
+  }
+  free(points);
+  return st;
+}
+
+void coupled_free(coupled *c) {
+  solver_destroy(c->solver);
+  mesh_free(&c->mesh);
+  free(c->materials);
+  free(c->rows);
+  *c = (coupled){0};
+}
+
+static double larger(double a, double b) { return a > b || isnan(a) ? a : b; }
+
+double coupled_difference(const coupled *tested, const coupled *reference) {
+  enum { VELOCITY = 1, FLUID = 2, SAMPLED = 4, GROUPS = 8 };
+  double peak[GROUPS] = {0}, gap[GROUPS] = {0};
+  const int64_t cells = reference->mesh.cell_count, samples = problem_sample_count(&reference->problem);
+  for (int64_t row = 0; row < reference->row_count; row++) {
+    const int64_t cell = row < cells ? row : reference->receivers[(row - cells) / samples].cell;
+    for (int u = 0; u < UNKNOWNS; u++) {
+      const int group = (u >= VX) * VELOCITY + (reference->materials[cell].mu == 0) * FLUID + (row >= cells) * SAMPLED;
+      peak[group] = larger(peak[group], fabs(reference->rows[row][u]));
+      gap[group] = larger(gap[group], fabs(tested->rows[row][u] - reference->rows[row][u]));
+    }
+  }
+  double worst = fabs(tested->energy / reference->energy - 1);
+  for (int group = 0; group < GROUPS; group++) worst = larger(worst, peak[group] > 0 ? gap[group] / peak[group] : NAN);
+  return worst;
+}

@@ -1,0 +1,41 @@
+/* The run on which back ends are compared: rock under water, graded so that both have several clusters, with every
+ * kind of boundary, source and face. Needs no test framework, so that it runs on a bare GPU machine too. */
+#pragma once
+
+#include "solver/solver.h"
+
+enum { COUPLED_SOURCES = 4, COUPLED_RECEIVERS = 6 };
+#define COUPLED_TOLERANCE 1e-10
+
+typedef struct coupled_size {
+  int order;
+  int bricks; /* Along x and along y. There are 48 cells for each of their product. */
+  int ticks;  /* At least. */
+} coupled_size;
+
+typedef struct coupled {
+  problem problem; /* May be changed until coupled_start. */
+  mesh mesh;
+  material *materials;
+  point_source sources[COUPLED_SOURCES];
+  mesh_point receivers[COUPLED_RECEIVERS];
+  solver *solver;
+
+  /* A row for each cell, with the last solution at a point in it; then each receiver's samples. */
+  double (*rows)[UNKNOWNS];
+  int64_t row_count, taken[COUPLED_RECEIVERS];
+  double energy;
+} coupled;
+
+/* Call coupled_free even if one of these fails. `c` must not move. */
+status coupled_create(coupled *c, coupled_size size, const char *backend, error *err);
+status coupled_start(coupled *c, error *err);
+
+/* Runs what is left of the ticks, and reads the solution. Fails if a sample is missing. */
+status coupled_finish(coupled *c, error *err);
+
+void coupled_free(coupled *c);
+
+/* The largest difference between two finished runs, relative to the reference's largest stress or velocity in the same
+ * material. Seismograms and last solutions have scales of their own. NaN if a value is NaN, or if a scale is 0. */
+double coupled_difference(const coupled *tested, const coupled *reference);
