@@ -103,6 +103,12 @@ Test(passes, hoist_moves_a_coefficient_unless_its_source_changes) {
   EXPECT_IN_ORDER(dumped("hoist", formatted(frame, "write", "a = t[0];")), "= x[i] * x[i]", "a = t", "= a * a");
 }
 
+Test(passes, hoist_leaves_a_coefficient_that_is_written_again) {
+  const char *dump = dumped("hoist", "batched a, b, x[100], y[100]; kernel k(read a, b, x; write y) {"
+                                     "let c = a * a; y[i] = c * x[i]; c = b * b; y[i] += c * x[i]; }");
+  EXPECT_IN_ORDER(dump, "= a * a", "y[i] = c", "= b * b", "y[i] += c");
+}
+
 Test(passes, fuse_makes_a_column_stage_and_a_row_stage) {
   static const char text[] = "const d[i in 0..19, j in 0..19] = 1 / (i + j + 2);"
                              "batched x[9, 20], a[9, 9], b[9, 9], y[9, 20]; kernel k(read x, a, b; write y) {"
@@ -129,6 +135,20 @@ Test(passes, unroll_computes_only_the_entries_that_are_used) {
                                       "let t[i] = x[i] * x[i]; let unused[i] = sin(x[i]); y = t[4]; }");
   EXPECT_IN_ORDER(dump, "%0 = load x+4\n", "%1 = multiply %0 %0\n", "%2 = store y+0 %1\n");
   cr_expect_eq(count_of(dump, "      %"), 3);
+}
+
+Test(passes, unroll_keeps_what_only_the_next_entry_of_a_list_reads) {
+  const char *dump = dumped("unroll", "batched y; pool p; list l; kernel k(readwrite y; read p via l) {"
+                                      "let total = 0; each e in l { y += p(e) * total; total += p(e); } }");
+  EXPECT_IN_ORDER(dump, "  each l\n", "store total", "  end\n");
+}
+
+Test(passes, colour_keeps_what_enters_a_list_through_all_its_entries) {
+  const char *dump = dumped("colour", "batched x[5]; pool p[5], q[5]; list l;"
+                                      "kernel k(read x; write p via l; readwrite q via l) { let t[i] = x[i] * x[i];"
+                                      "each e in l { p(e)[i] = t[i]; q(e)[i] = 2 * q(e)[i]; } }");
+  EXPECT_IN_ORDER(dump, "t.4[5] at 0\n");
+  cr_expect_eq(count_of(dump, " at 0\n"), 1, "%s", dump);
 }
 
 Test(passes, colour_reuses_memory_whose_contents_are_dead) {

@@ -120,11 +120,11 @@ access draw_operand(drawing *d, const indices *set) {
     if (can_read(d, t) && chance(d, percent) && try_to_read(d, number, set, NONE, &a)) return a;
   }
   const int choice = below(d, 100);
-  if (choice < (set->count > 1 ? 45 : 15)) return read_new(d, CONSTANT, READ, NONE, set, NONE);
+  const bool large = volume(d, set) > 1000;
+  if (choice < (large ? 65 : set->count > 1 ? 45 : 15)) return read_new(d, CONSTANT, READ, NONE, set, NONE);
   if (choice < 55 && chance(d, 50)) return read_new(d, SHARED, READ, NONE, set, NONE);
   /* A large record would not fit a GPU's shared memory. */
-  if (choice < 90 || volume(d, set) > 1000)
-    return read_new(d, BATCHED, chance(d, 50) ? READ : READ | WRITE, NONE, set, NONE);
+  if (choice < 90 || large) return read_new(d, BATCHED, chance(d, 50) ? READ : READ | WRITE, NONE, set, NONE);
   return read_new_record(d, NONE, set);
 }
 

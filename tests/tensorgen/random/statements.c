@@ -211,7 +211,7 @@ static void reveal(drawing *d, int local) {
 }
 
 void draw_body(drawing *d) {
-  if (chance(d, 10)) draw_large(d);
+  if (chance(d, 15)) draw_large(d);
   draw_statements(d, below(d, d->square ? 10 : 6));
   d->index_count = 0;
   draw_fresh(d, BATCHED);

@@ -45,12 +45,12 @@ static void fill_alike(drawing *d, const tensor *t, double *values) {
 
 static void fill(drawing *d, const tensor *t, bool sparse, double *values) {
   static const int densities[] = {10, 30, 60, 100, 100};
-  if (chance(d, 35)) {
+  if (chance(d, t->size > 1000 ? 10 : 35)) {
     fill_alike(d, t, values);
     return;
   }
   /* Between these two, a large constant would unroll to more code than compiles quickly. */
-  const int density = t->size > 1000 ? (sparse || chance(d, 40) ? 3 : 100) : densities[below(d, sparse ? 3 : 5)];
+  const int density = t->size > 1000 ? (sparse || chance(d, 15) ? 3 : 100) : densities[below(d, sparse ? 3 : 5)];
   for (int i = 0; i < t->size; i++) values[i] = chance(d, density) ? some_value(d) : 0;
 }
 
