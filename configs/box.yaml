@@ -38,4 +38,4 @@ receivers:
     borehole: [600, 800, -700]
 
 output:
-  directory: ../out/box
+  directory: out

@@ -19,5 +19,5 @@ void alloc_pages_free(void *pages, size_t bytes); /* Accepts NULL. */
 /* The most memory that this process has held at once. */
 int64_t alloc_peak_bytes(void);
 
-/* The machine's memory. */
+/* The machine's memory, or the limit of this process's control group (Slurm, a container) if that is less. */
 int64_t alloc_machine_bytes(void);

@@ -54,7 +54,10 @@ static status find_error(solver *s, const mesh *m, double *worst, error *err) {
     if (st != OK) return st;
     mesh_cell_position(m, cell, point.barycentric, position);
     waves_at(&time, cell, position, exact);
-    for (int u = 0; u < UNKNOWNS; u++) *worst = fmax(*worst, fabs(got[u] - exact[u]));
+    for (int u = 0; u < UNKNOWNS; u++) {
+      if (!isfinite(got[u])) return fail(err, FAILED, "the proxy's solution is not finite in cell %d", cell);
+      *worst = fmax(*worst, fabs(got[u] - exact[u]));
+    }
   }
   return OK;
 }
