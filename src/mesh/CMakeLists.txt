@@ -3,5 +3,5 @@ seissolc_module(mesh
   USES seissolc_base seissolc_comm)
 
 if(SEISSOLC_IO)
-  seissolc_module(partition SOURCES clumps.c partition.c USES seissolc_lts PRIVATE METIS::METIS)
+  seissolc_module(partition SOURCES clumps.c partition.c smooth.c USES seissolc_lts PRIVATE METIS::METIS)
 endif()

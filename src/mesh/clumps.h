@@ -2,18 +2,9 @@
  * Private to seissolc_partition. */
 #pragma once
 
-#include "lts/clusters.h"
+#include "mesh/workload.h"
 
 #include <metis.h>
-
-enum { MOST_CLUMP_CELLS = 8 };
-
-/* Which clusters are balanced together. */
-typedef struct balance {
-  int count;
-  int of_cluster[LTS_MAX_CLUSTERS];
-  double updates[LTS_MAX_CLUSTERS]; /* What a cell of each cluster counts for, among those that it is balanced with. */
-} balance;
 
 typedef struct clumps {
   idx_t count;
@@ -23,8 +14,7 @@ typedef struct clumps {
   idx_t *neighbour, *traffic; /* Of each edge. */
 } clumps;
 
-/* A clump has at most `most_cells`, which are all balanced together. Free `out` after a failure too. */
-status clumps_create(const lts_cells *cells, const lts_clusters *clusters, const balance *b, int most_cells,
-                     clumps *out, error *err);
+/* A clump's cells are all of one balance. Free `out` after a failure too. */
+status clumps_create(const workload *w, clumps *out, error *err);
 
 void clumps_free(clumps *c);

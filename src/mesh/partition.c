@@ -2,48 +2,43 @@
 
 #include "base/alloc.h"
 #include "mesh/clumps.h"
+#include "mesh/smooth.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* Cells for each part. With fewer in a cluster, it is not balanced by itself. With fewer in the mesh, METIS is not
  * asked: it would leave parts empty, and print. */
-enum { FEWEST_BALANCED = 48, FEWEST_FOR_METIS = 8 };
-
-/* Cells are clumped as far as leaves this many clumps for each part. */
-enum { CLUMPS_PER_PART = 256 };
+enum { FEWEST_BALANCED = 16, FEWEST_FOR_METIS = 8 };
 
 /* No cell may outweigh a part's share, however often it is updated. */
-static const double MOST_UPDATES = 16;
+static const double MOST_UPDATES = 4;
 
-/* What a part may have over its share, in thousandths. */
-enum { EXCESS = 10 };
-
-static balance group_clusters(const lts_clusters *c, int parts) {
+static workload weigh(const lts_cells *cells, const lts_clusters *c, int parts) {
   const int64_t enough = (int64_t)FEWEST_BALANCED * parts;
-  int64_t left = 0, gathered = 0;
-  for (int k = 0; k < c->count; k++) left += c->cells[k];
-  balance b = {0};
+  workload w = {.cells = cells, .clusters = c, .parts = parts};
+  int64_t left = cells->count;
   for (int k = 0, first = 0; k < c->count; k++) {
-    gathered += c->cells[k];
+    w.size[w.balances] += c->cells[k];
     left -= c->cells[k];
-    if (k + 1 < c->count && (gathered < enough || left < enough)) continue;
+    if (k + 1 < c->count && (w.size[w.balances] < enough || left < enough)) continue;
     int largest = first;
     for (int j = first; j <= k; j++) largest = c->cells[j] > c->cells[largest] ? j : largest;
     for (; first <= k; first++) {
-      b.of_cluster[first] = b.count;
-      b.updates[first] = fmin((double)c->period[largest] / (double)c->period[first], MOST_UPDATES);
+      w.balance[first] = w.balances;
+      w.updates[first] = fmin((double)c->period[largest] / (double)c->period[first], MOST_UPDATES);
     }
-    b.count++;
-    gathered = 0;
+    w.balances++;
   }
-  return b;
+  for (local_index cell = 0; cell < cells->count; cell++)
+    w.total[workload_balance(&w, cell)] += workload_work(&w, cell);
+  return w;
 }
 
 static status cut(clumps *graph, idx_t balances, idx_t parts, idx_t *part_of_clump, error *err) {
   idx_t options[METIS_NOPTIONS], traffic = 0;
   METIS_SetDefaultOptions(options);
-  options[METIS_OPTION_UFACTOR] = EXCESS;
+  options[METIS_OPTION_UFACTOR] = ALLOWED_EXCESS;
   const int result = METIS_PartGraphKway(&graph->count, &balances, graph->start, graph->neighbour, graph->weight, NULL,
                                          graph->traffic, &parts, NULL, NULL, options, &traffic, part_of_clump);
   if (result == METIS_ERROR_MEMORY) return fail_memory(err);
@@ -56,18 +51,17 @@ status partition_cells(const lts_cells *cells, const lts_clusters *clusters, int
       part_of[cell] = (int32_t)((int64_t)cell * parts / cells->count);
     return OK;
   }
-  const balance b = group_clusters(clusters, parts);
-  const int fitting = cells->count / parts / CLUMPS_PER_PART;
+  const workload w = weigh(cells, clusters, parts);
   clumps graph;
-  status st = clumps_create(cells, clusters, &b, fitting < MOST_CLUMP_CELLS ? fitting : MOST_CLUMP_CELLS, &graph, err);
+  status st = clumps_create(&w, &graph, err);
   idx_t *part_of_clump = alloc_array(graph.count, sizeof *part_of_clump);
   if (st == OK && part_of_clump == NULL) st = fail_memory(err);
-  if (st == OK) st = cut(&graph, b.count, parts, part_of_clump, err);
+  if (st == OK) st = cut(&graph, w.balances, parts, part_of_clump, err);
   for (local_index cell = 0; cell < cells->count && st == OK; cell++)
     part_of[cell] = (int32_t)part_of_clump[graph.of_cell[cell]];
   free(part_of_clump);
   clumps_free(&graph);
-  return st;
+  return st == OK ? smooth_borders(&w, part_of, err) : st;
 }
 
 status partition_imbalance(const lts_cells *cells, const lts_clusters *clusters, int parts, const int32_t *part_of,

@@ -1,0 +1,39 @@
+/* What the partitioning weighs: the work of cells, and the traffic through faces. Private to seissolc_partition. */
+#pragma once
+
+#include "lts/clusters.h"
+
+/* A *balance* is a run of clusters whose work is shared out together. */
+typedef struct workload {
+  const lts_cells *cells;
+  const lts_clusters *clusters;
+  int parts, balances;
+  int balance[LTS_MAX_CLUSTERS];    /* Of each cluster. */
+  double updates[LTS_MAX_CLUSTERS]; /* What a cell of each cluster counts for, within its balance. */
+  int64_t size[LTS_MAX_CLUSTERS];   /* Of each balance, in cells. */
+  double total[LTS_MAX_CLUSTERS];   /* The work of each balance. */
+} workload;
+
+/* What a part may have over its share of a balance, in thousandths. */
+enum { ALLOWED_EXCESS = 10 };
+
+static inline int workload_balance(const workload *w, local_index cell) {
+  return w->balance[w->clusters->of_cell[cell]];
+}
+
+static inline double workload_work(const workload *w, local_index cell) {
+  return w->cells->cost[cell] * w->updates[w->clusters->of_cell[cell]];
+}
+
+/* The cell across a face. At the mesh's surface, that is the cell itself. */
+static inline local_index workload_across(const workload *w, local_index cell, int face) {
+  const local_index twin = w->cells->twin[CELL_FACES * cell + face];
+  return twin == NO_SIDE ? cell : twin / CELL_FACES;
+}
+
+/* 16 for a face that is crossed at every tick, and less for rarer ones, down to 1. */
+static inline int workload_traffic(const workload *w, local_index cell, local_index other) {
+  const uint8_t *of = w->clusters->of_cell;
+  const int64_t period = w->clusters->period[of[cell] < of[other] ? of[cell] : of[other]];
+  return period < 16 ? (int)(16 / period) : 1;
+}
