@@ -9,3 +9,7 @@ target_link_libraries(solver_checks PUBLIC seissolc_solver PkgConfig::CRITERION)
 seissolc_test(solver SOURCES effort_quick.c test_exact.c test_failures.c test_invariants.c test_proxy.c
               USES solver_checks OpenMP::OpenMP_C)
 seissolc_test(solver_thorough SLOW SOURCES effort_thorough.c USES solver_checks)
+
+if(SEISSOLC_MPI)
+  add_subdirectory(ranks)
+endif()

@@ -1,0 +1,7 @@
+# The solver on several ranks. tests/cuda has the coupled case, and runs the same trials on the stand-in.
+add_library(rank_trials OBJECT part.c trial.c)
+target_link_libraries(rank_trials PUBLIC coupled_case seissolc_comm_mpi)
+target_include_directories(rank_trials PUBLIC . ${PROJECT_SOURCE_DIR}/tests/cuda)
+
+seissolc_mpi_test(solver_parts SOURCES test_parts.c USES rank_trials seissolc_solver OpenMP::OpenMP_C RANKS 2 5)
+target_link_options(test_solver_parts PRIVATE LINKER:--wrap=halo_begin,--wrap=halo_poll,--wrap=comm_first_failure)

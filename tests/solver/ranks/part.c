@@ -1,0 +1,129 @@
+#include "part.h"
+
+#include "base/alloc.h"
+#include "mesh/geometry.h"
+
+#include <stdlib.h>
+
+const char *const cut_names[CUTS] = {"slabs", "random", "sea floor", "clusters", "coarsest", "empty first", "one cell"};
+
+void *must_allocate(int64_t count, size_t size) {
+  void *array = alloc_array(count, size);
+  if (array == NULL) abort();
+  return array;
+}
+
+/* `dice` is a random number. */
+static int owner_of(const problem *p, cut how, int ranks, local_index cell, int dice, const bounds *box) {
+  const int cluster = p->clusters->of_cell[cell], fluid = p->materials[cell].mu == 0;
+  double center[3];
+  mesh_cell_center(p->mesh, cell, center);
+  switch (ranks > 1 ? how : CUTS) {
+  case CUT_SLABS: return (int)(ranks * (center[0] - box->low[0]) / (box->high[0] - box->low[0]));
+  case CUT_RANDOM: return dice % ranks;
+  case CUT_SEA_FLOOR: return 2 * (dice % ((ranks + 1 - fluid) / 2)) + fluid;
+  case CUT_CLUSTERS: return cluster % ranks;
+  case CUT_COARSEST: return cluster == p->clusters->count - 1 ? dice % ranks : 0;
+  case CUT_EMPTY_FIRST: return 1 + dice % (ranks - 1);
+  case CUT_ONE_CELL: return cell == p->sources[0].place.cell ? ranks - 1 : 0;
+  default: return 0;
+  }
+}
+
+static bool touches(const mesh *m, const int *owner, local_index cell, int rank) {
+  bool found = false;
+  for (int face = 0; face < CELL_FACES; face++)
+    found |= m->twin[cell][face] != NO_SIDE && owner[m->twin[cell][face] / CELL_FACES] == rank;
+  return found;
+}
+
+/* Gives each of the whole mesh's cells its number in the part, if it has one. */
+static void number_cells(const mesh *whole, const int *owner, int rank, mesh *m, local_index *number) {
+  for (local_index cell = 0; cell < whole->cell_count; cell++) {
+    if (owner[cell] == rank) m->id[number[cell] = m->cell_count++] = cell;
+  }
+  for (local_index cell = 0; cell < whole->cell_count; cell++) {
+    if (owner[cell] == rank || !touches(whole, owner, cell, rank)) continue;
+    m->owner[m->ghost_count] = owner[cell];
+    m->id[number[cell] = m->cell_count + m->ghost_count++] = cell;
+  }
+}
+
+static void copy_cells(const problem *whole, const local_index *number, part *out) {
+  const mesh *from = whole->mesh;
+  mesh *m = &out->mesh;
+  for (local_index cell = 0; cell < m->cell_count + m->ghost_count; cell++) {
+    const global_id id = m->id[cell];
+    m->group[cell] = from->group[id];
+    out->materials[cell] = whole->materials[id];
+    out->clusters.of_cell[cell] = whole->clusters->of_cell[id];
+    for (int i = 0; i < CELL_FACES && cell < m->cell_count; i++) {
+      const local_index twin = from->twin[id][i];
+      m->cells[cell][i] = from->cells[id][i];
+      m->boundary[cell][i] = from->boundary[id][i];
+      m->twin[cell][i] = twin == NO_SIDE ? NO_SIDE : CELL_FACES * number[twin / CELL_FACES] + twin % CELL_FACES;
+    }
+  }
+}
+
+static void copy_points(const problem *whole, const int *owner, const local_index *number, part *out) {
+  problem *p = &out->problem;
+  p->sources = out->sources = must_allocate(whole->source_count, sizeof *out->sources);
+  p->receivers = out->receivers = must_allocate(whole->receiver_count, sizeof *out->receivers);
+  out->whole_receiver = must_allocate(whole->receiver_count, sizeof *out->whole_receiver);
+  p->source_count = p->receiver_count = 0;
+  for (const point_source *s = whole->sources; s < whole->sources + whole->source_count; s++) {
+    if (owner[s->place.cell] != comm_rank(p->ranks)) continue;
+    out->sources[p->source_count] = *s;
+    out->sources[p->source_count++].place.cell = number[s->place.cell];
+  }
+  for (const mesh_point *r = whole->receivers; r < whole->receivers + whole->receiver_count; r++) {
+    if (owner[r->cell] != comm_rank(p->ranks)) continue;
+    out->whole_receiver[p->receiver_count] = r - whole->receivers;
+    out->receivers[p->receiver_count] = *r;
+    out->receivers[p->receiver_count++].cell = number[r->cell];
+  }
+}
+
+void part_create(const problem *whole, const comm *ranks, cut how, part *out) {
+  const mesh *from = whole->mesh;
+  const local_index count = from->cell_count;
+  int *owner = must_allocate(count, sizeof *owner);
+  local_index *number = must_allocate(count, sizeof *number);
+  const bounds box = mesh_bounds(from);
+  unsigned short seed[3] = {4, (unsigned short)how, (unsigned short)whole->clusters->rate};
+  for (local_index cell = 0; cell < count; cell++)
+    owner[cell] = owner_of(whole, how, comm_size(ranks), cell, (int)(nrand48(seed) >> 8), &box);
+
+  *out = (part){*whole,
+                {.vertex_count = from->vertex_count,
+                 .vertices = from->vertices,
+                 .cells = must_allocate(count, sizeof *from->cells),
+                 .group = must_allocate(count, sizeof *from->group),
+                 .twin = must_allocate(count, sizeof *from->twin),
+                 .boundary = must_allocate(count, sizeof *from->boundary),
+                 .id = must_allocate(count, sizeof *from->id),
+                 .owner = must_allocate(count, sizeof *from->owner)},
+                *whole->clusters,
+                .materials = must_allocate(count, sizeof *out->materials)};
+  out->clusters.of_cell = must_allocate(count, sizeof *out->clusters.of_cell);
+  out->problem.ranks = ranks;
+  out->problem.mesh = &out->mesh;
+  out->problem.materials = out->materials;
+  out->problem.clusters = &out->clusters;
+  number_cells(from, owner, comm_rank(ranks), &out->mesh, number);
+  copy_cells(whole, number, out);
+  copy_points(whole, owner, number, out);
+  free(owner);
+  free(number);
+}
+
+void part_free(part *p) {
+  p->mesh.vertices = NULL;
+  mesh_free(&p->mesh);
+  lts_clusters_free(&p->clusters);
+  free(p->materials);
+  free(p->sources);
+  free(p->receivers);
+  free(p->whole_receiver);
+}
