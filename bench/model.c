@@ -34,6 +34,13 @@ typedef struct request {
   double number[NUMBERS];
 } request;
 
+static status read_number(const char *option, double *out, error *err) {
+  char *end = NULL;
+  *out = strtod(optarg, &end);
+  if (*end == '\0' && *out > 0 && isfinite(*out)) return OK;
+  return fail(err, BAD_INPUT, "--%s: found '%.60s'; give a number above 0", option, optarg);
+}
+
 static status read_request(int argc, char **argv, request *r, error *err) {
   static const struct option options[] = {{"from", required_argument, NULL, FIRST_NUMBER + FROM},
                                           {"to", required_argument, NULL, FIRST_NUMBER + TO},
@@ -47,27 +54,23 @@ static status read_request(int argc, char **argv, request *r, error *err) {
                                           {"set", required_argument, NULL, 's'},
                                           {"help", no_argument, NULL, 'h'},
                                           {0}};
-  int option = 0;
+  int option = 0, operands = 0;
   status st = OK;
-  while ((st = options_next(argc, argv, options, &option, err)) == OK && option != OPTIONS_END) {
-    if (option >= FIRST_NUMBER) {
-      char *end = NULL;
-      const double value = r->number[option - FIRST_NUMBER] = strtod(optarg, &end);
-      if (*end == '\0' && value > 0 && isfinite(value)) continue;
-      return fail(err, BAD_INPUT, "--%s: found '%.60s'; give a number above 0", options[option - FIRST_NUMBER].name,
-                  optarg);
-    }
-    if (option == 'h')
+  while (st == OK && (st = options_next(argc, argv, options, &option, err)) == OK && option != OPTIONS_END) {
+    const int which = option - FIRST_NUMBER;
+    if (which >= 0)
+      st = read_number(options[which].name, &r->number[which], err);
+    else if (option == 'h')
       r->help = true;
     else if (option == 's' && r->assignment_count < MOST_ASSIGNMENTS)
       r->assignments[r->assignment_count++] = optarg;
-    else if (option == OPTION_OPERAND && r->config == NULL)
+    else if (option == OPTION_OPERAND && operands++ == 0)
       r->config = optarg;
     else
       return fail(err, BAD_INPUT, "give one config, and --set at most %d times", MOST_ASSIGNMENTS);
   }
   if (st != OK || r->help) return st;
-  if (r->config == NULL) return fail(err, BAD_INPUT, "give a config; see scaling-model --help");
+  if (operands == 0) return fail(err, BAD_INPUT, "give a config; see scaling-model --help");
   if (r->number[FROM] >= 1 && r->number[FROM] <= r->number[TO] && r->number[TO] <= MOST_GPUS) return OK;
   return fail(err, BAD_INPUT, "--from and --to must rise, within 1 to %d", MOST_GPUS);
 }

@@ -108,7 +108,7 @@ status comm_scatter(const comm *ranks, const void *items, const int64_t *counts,
                     error *err) {
   if (comm_rank(ranks) == 0) return comm_all_to_all(ranks, items, counts, item_bytes, out, err);
   int64_t *none = alloc_array(comm_size(ranks), sizeof *none);
-  const status st = comm_all_to_all(ranks, NULL, none, item_bytes, out, err);
+  const status st = comm_all_to_all(ranks, "", none, item_bytes, out, err);
   free(none);
   return st;
 }
