@@ -101,7 +101,7 @@ const handover *exchange_prepare(exchange *e) {
   return &e->handover;
 }
 
-void exchange_abandon(exchange *e, int64_t end_tick) {
+static void abandon(exchange *e, int64_t end_tick) {
   const domain *d = e->domain;
   const staging *out = &e->buffer[OUTGOING];
   const size_t bytes = e->manifest[OUTGOING].buffer_bytes;
@@ -113,6 +113,16 @@ void exchange_abandon(exchange *e, int64_t end_tick) {
     if (e->direct) d->backend.device->send(d->store.device, out->resident[0], out->host[0], bytes, &later);
     if (begin(e, &later) == OK) end(e, &later);
   }
+}
+
+status exchange_settle(exchange *e, status st, int64_t tick, error *err) {
+  const comm *ranks = e->domain->problem->ranks;
+  if (comm_size(ranks) == 1) return st;
+  if (st != OK) abandon(e, tick);
+  const double start = clock_seconds();
+  st = comm_agree(ranks, st, err);
+  e->wait_seconds += clock_seconds() - start;
+  return st;
 }
 
 void exchange_free(exchange *e) {

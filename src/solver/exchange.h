@@ -30,8 +30,8 @@ static inline bool exchange_is_due(const exchange *e, int64_t tick) { return e->
 /* For the batch that begins at `next_tick`. */
 const handover *exchange_prepare(exchange *e);
 
-/* After a failure on this rank, goes through its exchanges before `end_tick`, so that no neighbour waits for ever. It
- * sends NaN, so that none records a wrong sample that looks right. */
-void exchange_abandon(exchange *e, int64_t end_tick);
+/* Collective, as comm_agree. A rank that has failed first goes through its exchanges before `tick`, so that no
+ * neighbour waits for ever. It sends NaN, so that none records a wrong sample that looks right. */
+status exchange_settle(exchange *e, status st, int64_t tick, error *err);
 
 void exchange_free(exchange *e); /* Accepts a zeroed value. */

@@ -38,6 +38,8 @@ static status add_written(const domain *d, cell_kind kind, const tg_access *acce
   const tg_kernel *k = d->backend.kernel[kind][KERNEL_UPDATE];
   const array *pool = store_find(&d->store, kind, k->arguments[access->pool].name, phase);
   if (access->mode == TG_READ || pool == NULL || pool->mirrored == NULL) return OK;
+  if (tg_find_argument(d->backend.kernel[pool->kind][KERNEL_PACK], pool->shape->name) < 0)
+    return fail(err, FAILED, "%s writes %s, which no kernel packs", k->name, pool->shape->name);
   const array *map = store_find(&d->store, kind, k->arguments[access->map].name, phase);
   const bool is_list = map->shape->storage == TG_LIST;
   const int32_t *entries = is_list ? map->list.entries : map->data;

@@ -105,9 +105,8 @@ static status run_until(solver *s, int64_t stop, error *err) {
   while (s->tick < stop && st == OK)
     st = run_batch(s, launcher_batch_length(&s->launcher, s->tick, stop - s->tick), err);
   if (st == OK) st = launcher_finish(&s->launcher, err);
-  if (st != OK) exchange_abandon(&s->exchange, stop);
   s->tick = stop;
-  return comm_agree(s->ranks, st, err);
+  return exchange_settle(&s->exchange, st, stop, err);
 }
 
 status solver_advance(solver *s, int64_t ticks, error *err) {

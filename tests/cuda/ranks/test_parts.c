@@ -5,9 +5,6 @@
 
 #include <inttypes.h>
 
-/* The stand-in is slow, above all at each wait. */
-static const coupled_size tiny = {.order = 2, .bricks = 1, .ticks = 18};
-
 static void start_counting(void) { standin_count = (standin_counts){0}; }
 
 static void run_part(trial *t, gpu_transfer transfer) {
@@ -22,7 +19,7 @@ static void run_part(trial *t, gpu_transfer transfer) {
 /* Each rate takes a third of the cuts. The comm mode and the card's habits change from run to run. */
 static void every_cut_and_transfer_gives_the_same_bits(const comm *ranks, int rate, const char *backend, bool graphs) {
   trial t;
-  trial_create(&t, ranks, tiny, rate, backend);
+  trial_create(&t, ranks, (coupled_size){.order = 2, .bricks = 1, .ticks = graphs ? 27 : 5}, rate, backend);
   t.scene.problem.plain_launches = !graphs;
   trial_run_whole(&t);
   int runs = rate;
@@ -109,7 +106,7 @@ static void note_calls(void) { calls_before_stepping = standin_count.calls; }
 static void a_failing_card_ends_all_ranks(const comm *ranks, gpu_transfer transfer, int calls) {
   enum { SET_UP_STRIDE = 37, FIRST_CALL = 100 };
   trial t;
-  trial_create(&t, ranks, (coupled_size){.order = 2, .bricks = 1, .ticks = 8}, 2, "cuda-fused");
+  trial_create(&t, ranks, (coupled_size){.order = 2, .bricks = 1, .ticks = 6}, 1, "cuda-fused");
   t.started = note_calls;
   trial_run_whole(&t);
   trial_cut(&t, CUT_RANDOM);

@@ -52,7 +52,7 @@ static void expect_traffic(const trial *t) {
   const int64_t gaps = ticks * (comm_size(t->ranks) - 1) * (p->clusters.count - 1) * 2 * bytes;
   EXPECT(least <= sent && sent <= least + gaps, "%" PRId64 " bytes were sent for %" PRId64, sent, least);
   EXPECT(counted.exchanges == ticks, "%" PRId64 " exchanges for %" PRId64 " ticks", counted.exchanges, ticks);
-  EXPECT((t->got.report.wait_seconds > 0) == (ticks > 0), "it waited %g s", t->got.report.wait_seconds);
+  EXPECT(t->got.report.wait_seconds > 0, "it waited %g s", t->got.report.wait_seconds);
 }
 
 static void every_cut_and_mode_gives_the_same_bits(const comm *ranks, int rate) {
