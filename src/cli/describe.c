@@ -46,6 +46,11 @@ void describe_model(FILE *stream, const model *m) {
 }
 
 void describe_solver(FILE *stream, const solver_report *report) {
+  if (report->ranks_per_card > 1) {
+    error shared;
+    error_set(&shared, NULL, 0, "%d ranks share one GPU; start one rank for each GPU", report->ranks_per_card);
+    message_print("warning", shared.message);
+  }
   fprintf(stream, "back end   %s (%s), %d thread%s, %.1f MB\n", report->backend, report->arch, report->threads,
           plural(report->threads), 1e-6 * (double)report->bytes);
 }

@@ -8,4 +8,6 @@
 
 void describe_warnings(const warnings *list); /* On standard error. */
 void describe_model(FILE *stream, const model *m);
-void describe_solver(FILE *stream, const solver_report *report); /* With the bytes of all ranks. */
+
+/* `report` has the bytes of all ranks. Any warning goes to standard error. */
+void describe_solver(FILE *stream, const solver_report *report);

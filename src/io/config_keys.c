@@ -3,6 +3,7 @@
 #include "solver/problem.h"
 
 #include <math.h>
+#include <string.h>
 
 #define NUMBER(name_, range_, about_) .name = (name_), .type = KEY_NUMBER, .range = &(range_), .about = (about_)
 #define INTEGER(name_, range_, about_) .name = (name_), .type = KEY_INTEGER, .range = &(range_), .about = (about_)
@@ -156,8 +157,10 @@ static const config_key root = {MAP("", root_keys, "a config")};
 
 const config_key *config_keys(void) { return &root; }
 
-const char *config_comm_mode_name(int mode) {
-  const key_choice *c = comm_modes;
-  while (c->name != NULL && c->value != mode) c++;
+const char *config_comm_word(const char *key, int value) {
+  const config_key *k = comm_keys;
+  while (strcmp(k->name, key) != 0) k++;
+  const key_choice *c = k->choices;
+  while (c->name != NULL && c->value != value) c++;
   return c->name;
 }

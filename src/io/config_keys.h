@@ -46,5 +46,5 @@ typedef struct config_key {
 /* The whole config. */
 const config_key *config_keys(void);
 
-/* The word for a value of `comm.mode`. */
-const char *config_comm_mode_name(int mode);
+/* The word for a value of a key of `comm`, such as "mode". */
+const char *config_comm_word(const char *key, int value);

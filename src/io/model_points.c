@@ -16,6 +16,8 @@ static int64_t claim_of(const model *m, const model_point *p) {
 
 status model_locate(const model *m, const locator *cells, model_point *points, int64_t count, error *err) {
   const comm *ranks = m->problem.ranks;
+  if (comm_reduce_integer(ranks, COMM_MIN, count) != comm_reduce_integer(ranks, COMM_MAX, count))
+    return fail(err, BAD_INPUT, "the ranks read different sources or receivers; give all the same files, not pipes");
   int64_t *claims = alloc_array(count, sizeof *claims), *groups = alloc_array(count, sizeof *groups);
   const status st = comm_agree(ranks, claims && groups ? OK : fail_memory(err), err);
   if (st != OK) goto done;

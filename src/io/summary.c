@@ -67,7 +67,10 @@ static void print_summary(FILE *file, const run_summary *s, const totals *t) {
   print_clusters(file, s->solver.clusters);
   print_count(file, "cell_updates", t->cell_updates);
   print_number(file, "flops", t->flops);
-  print_text(file, "comm_mode", comm_size(p->ranks) > 1 ? config_comm_mode_name(s->solver.comm_mode) : "none");
+  const bool several = comm_size(p->ranks) > 1, on_gpus = s->solver.gpu_transfer != GPU_TRANSFER_AUTO;
+  print_text(file, "comm_mode", several ? config_comm_word("mode", s->solver.comm_mode) : "none");
+  print_text(file, "gpu_transfer",
+             several && on_gpus ? config_comm_word("gpu_transfer", s->solver.gpu_transfer) : "none");
   print_number(file, "imbalance", s->model->whole.imbalance);
   print_count(file, "halo_bytes", t->halo_bytes);
   fprintf(file, "  \"wait_seconds\": {\"mean\": %.6f, \"max\": %.6f},\n", t->mean_wait, t->longest_wait);

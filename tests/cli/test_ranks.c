@@ -174,6 +174,11 @@ Test(ranks, bad_input_gets_the_one_message_that_one_rank_gives) {
   }
 }
 
+Test(ranks, ranks_that_read_different_receivers_are_refused) {
+  const outcome o = run_on(1, 1, "c.yaml : -n 1 '" PROGRAM "' c.yaml --set receivers.points.air=null");
+  cr_expect(o.status == 2 && count_of(o.err, "different sources or receivers") == 1, "status %d: %s", o.status, o.err);
+}
+
 static void expect_one_failure(outcome o, const char *message) {
   cr_expect(o.status == 1 && count_of(o.err, "seissolc: error: ") == 1, "status %d: %s", o.status, o.err);
   expect_contains(o.err, message);

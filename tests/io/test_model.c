@@ -69,6 +69,13 @@ Test(model, defaults_and_the_three_states_of_a_stepping_key) {
   cr_expect(p->stepping.rate == 3 && p->stepping.clusters == 5 && p->stepping.dt == 1e-4 && p->cfl == 1);
 }
 
+Test(model, the_comm_keys_reach_the_problem) {
+  const problem *p = load_with("order=4");
+  cr_expect(p->comm_mode == COMM_AUTO && p->gpu_transfer == GPU_TRANSFER_AUTO);
+  p = load_with("comm={mode: overlap, gpu_transfer: host}");
+  cr_expect(p->comm_mode == COMM_OVERLAP && p->gpu_transfer == GPU_TRANSFER_HOST);
+}
+
 Test(model, a_point_between_fluid_and_solid_is_in_the_solid_whichever_is_on_top) {
   const problem *p = load_with("sources.0.position.2=0");
   cr_expect(p->materials[p->receivers[0].cell].mu > 0 && p->materials[p->sources[0].place.cell].mu > 0);
