@@ -14,6 +14,9 @@
 /* Wall seconds: the least between looks at the clock, and between writes that a killed run would leave behind. */
 static const double SHORTEST_STRIDE = 0.1, FLUSH_GAP = 30;
 
+/* A GPU idles at the end of each stride, and overlaps with the host only within one. */
+enum { FEWEST_BATCHES = 8 };
+
 /* What to do after a stride. Rank 0's clock decides for all, since all must make the same calls. */
 typedef struct pace {
   bool lengthen, flush;
@@ -30,7 +33,8 @@ static status step_to_end(const problem *p, solver *s, seismograms *records, err
     st = solver_advance(s, stride, err);
     now = solver_describe(s);
     const double after = clock_seconds();
-    pace next = {after - before<SHORTEST_STRIDE, after - flushed> FLUSH_GAP};
+    const bool starves = now.batch_ticks > 1 && stride < (int64_t)FEWEST_BATCHES * now.batch_ticks;
+    pace next = {.lengthen = starves || after - before<SHORTEST_STRIDE, .flush = after - flushed> FLUSH_GAP};
     comm_broadcast(p->ranks, 0, &next, sizeof next);
     if (next.lengthen) stride *= 2;
     if (comm_rank(p->ranks) == 0 && now.tick < now.end_tick)

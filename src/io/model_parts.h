@@ -22,6 +22,7 @@ typedef struct model_point {
 
   /* What model_locate finds, alike on all ranks. */
   bool is_inside, in_fluid;
+  bool is_tied; /* It touches another cell that could as well have had it. */
   int32_t group;
 
   bool is_own; /* True on just one rank, which then has the `place`. */

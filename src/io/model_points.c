@@ -8,18 +8,31 @@
 /* The lowest claim to a point wins. A claim is a cell's id, plus OTHER_SIDE if it is not of the wanted kind. */
 static const int64_t OTHER_SIDE = INT64_C(1) << 62, NO_CLAIM = INT64_MAX;
 
+static const double TOUCHING = 1e-9; /* A barycentric coordinate. */
+
 static bool is_fluid(const model *m, local_index cell) { return m->materials[cell].mu == 0; }
 
 static int64_t claim_of(const model *m, const model_point *p) {
   return mesh_cell_id(&m->mesh, p->place.cell) + (is_fluid(m, p->place.cell) == p->prefers_fluid ? 0 : OTHER_SIDE);
 }
 
+static bool is_tied(const model *m, mesh_point place) {
+  bool tied = false;
+  for (int face = 0; face < CELL_FACES; face++) {
+    const local_index twin = m->mesh.twin[place.cell][face];
+    if (place.barycentric[face] > TOUCHING || twin == NO_SIDE) continue;
+    tied |= is_fluid(m, twin / CELL_FACES) == is_fluid(m, place.cell);
+  }
+  return tied;
+}
+
 status model_locate(const model *m, const locator *cells, model_point *points, int64_t count, error *err) {
   const comm *ranks = m->problem.ranks;
   if (comm_reduce_integer(ranks, COMM_MIN, count) != comm_reduce_integer(ranks, COMM_MAX, count))
     return fail(err, BAD_INPUT, "the ranks read different sources or receivers; give all the same files, not pipes");
-  int64_t *claims = alloc_array(count, sizeof *claims), *groups = alloc_array(count, sizeof *groups);
-  const status st = comm_agree(ranks, claims && groups ? OK : fail_memory(err), err);
+  /* The owner tells all ranks two facts of each point: its group, and whether it is tied. */
+  int64_t *claims = alloc_array(count, sizeof *claims), *facts = alloc_array(2 * count, sizeof *facts);
+  const status st = comm_agree(ranks, claims && facts ? OK : fail_memory(err), err);
   if (st != OK) goto done;
   for (int64_t i = 0; i < count; i++) {
     model_point *p = &points[i];
@@ -32,13 +45,13 @@ status model_locate(const model *m, const locator *cells, model_point *points, i
     p->is_own = p->is_own && claims[i] == claim_of(m, p);
     p->is_inside = claims[i] != NO_CLAIM;
     p->in_fluid = (claims[i] < OTHER_SIDE) == p->prefers_fluid;
-    if (p->is_own) groups[i] = m->mesh.group[p->place.cell];
+    if (p->is_own) facts[2 * i] = m->mesh.group[p->place.cell], facts[2 * i + 1] = is_tied(m, p->place);
   }
-  comm_reduce_integers(ranks, COMM_SUM, groups, count);
-  for (int64_t i = 0; i < count; i++) points[i].group = (int32_t)groups[i];
+  comm_reduce_integers(ranks, COMM_SUM, facts, 2 * count);
+  for (int64_t i = 0; i < count; i++) points[i].group = (int32_t)facts[2 * i], points[i].is_tied = facts[2 * i + 1];
 done:
   free(claims);
-  free(groups);
+  free(facts);
   return st;
 }
 

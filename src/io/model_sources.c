@@ -92,6 +92,12 @@ static status read_source(const node *keys, const model_point *point, model *m, 
                   "yy and zz and nothing else",
                   point->group);
   }
+  if (point->is_tied) {
+    warn_with(&m->warnings, node_error, place,
+              "is on a face, edge or vertex between cells, and goes wholly to one of them (group %d); that is the "
+              "least accurate place, so move it well into a cell",
+              point->group);
+  }
   if (is_silent(out)) warn_with(&m->warnings, node_error, keys, "all its components are 0");
   out->time_function = read_time_function(keys, m);
   return OK;

@@ -161,6 +161,7 @@ Test(config, doubtful_input_runs_with_a_warning) {
       {"center: 0.25", "center: 25", 19, "after end_time"},
       {TENSOR, "force: [0, 0, 0]", 17, "all its components are 0"},
       {"sources:", "  - {group: 7, rho: 1000, vp: 1500, vs: 0}\nsources:", 16, "no cells of group 7"},
+      {"[30, 70, -900]", "[0, 0, -1000]", 17, "on a face, edge or vertex between cells"},
       {"0.01", "10", 21, "only t = 0"},
       {"rate: 2", "cfl: 0.5", 12, "above 0.46 can be unstable"},
   };
