@@ -5,3 +5,4 @@ target_include_directories(rank_trials PUBLIC . ${PROJECT_SOURCE_DIR}/tests/cuda
 
 seissolc_mpi_test(solver_parts SOURCES test_parts.c USES rank_trials seissolc_solver OpenMP::OpenMP_C RANKS 2 5)
 target_link_options(test_solver_parts PRIVATE LINKER:--wrap=halo_begin,--wrap=halo_poll,--wrap=comm_first_failure)
+set_tests_properties(solver_parts_5 PROPERTIES LABELS "slow;ranks")
