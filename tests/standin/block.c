@@ -2,6 +2,7 @@
 
 #include "cuda_runtime.h"
 #include "fiber.h"
+#include "memory.h"
 
 enum { RETURNED = 0, MAX_BARRIERS = 4096 };
 
@@ -43,6 +44,14 @@ void block_abandon(void) {
   if (!running) return;
   abandoned = true;
   fiber_switch(&threads[threadIdx.x], &host);
+}
+
+bool standin_is_global(const void *address) { return memory_kind_of(address) == MEMORY_DEVICE; }
+
+void standin_assume(bool holds) {
+  if (holds) return;
+  device_fault(cudaErrorIllegalAddress, "a kernel's assumption is false; is an argument in host memory?");
+  block_abandon();
 }
 
 static void note_barrier(int line) {

@@ -5,9 +5,7 @@
 #include "stream.h"
 #include "trap.h"
 
-#include <sys/mman.h>
-
-enum { DEFAULT_SHARED = 48 << 10, MAX_SHARED = 163 << 10, MAX_ARGUMENTS = 64 };
+enum { DEFAULT_SHARED = 48 << 10, MAX_SHARED = 163 << 10 };
 
 /* The rest leaves room for a trap on a machine with any page size. */
 _Alignas(16) unsigned char tg_shared_memory[MAX_SHARED + (192 << 10)];
@@ -61,31 +59,11 @@ static bool on_device(const void *address, size_t bytes) {
   return memory_kind_of(address) == MEMORY_DEVICE && memory_room(address) >= bytes;
 }
 
-/* Whether a word, which may be a number, is the address of host memory. No data lies below the program's code. */
-static bool leads_to_host(const char *word) {
-  const memory_kind kind = memory_kind_of(word);
-  if (kind != MEMORY_PAGEABLE) return kind == MEMORY_PINNED;
-  unsigned char resident;
-  return (uintptr_t)word >= (uintptr_t)kernel_run &&
-         mincore((void *)(word - (uintptr_t)word % trap_page_size()), 1, &resident) == 0;
-}
-
-/* A table's length is not known, so this looks at all the words that could belong to it. An argument may be a list,
- * which is two more addresses. */
-static bool table_leads_to_host(void *const *table, size_t words, int depth) {
-  if ((uintptr_t)table % sizeof *table != 0) return false;
-  for (size_t i = 0; i < words && on_device(table + i, sizeof *table); i++) {
-    if (leads_to_host(table[i]) || (depth > 0 && table_leads_to_host(table[i], 2, depth - 1))) return true;
-  }
-  return false;
-}
-
 static const char *launch_problem(const kernel_work *k) {
   if (k->launch.scratch != NULL && !on_device(k->launch.scratch, 1)) return "a launch's scratch is not device memory";
   for (const tg_segment *s = k->launch.segments; on_device(s, sizeof *s); s++) {
     if (s->end <= k->launch.first) continue;
     if (!on_device(s->arguments, sizeof(void *))) return "a segment's table of arguments is not in device memory";
-    if (table_leads_to_host(s->arguments, MAX_ARGUMENTS, 1)) return "a kernel's argument is host memory";
     if (s->end >= k->launch.first + k->blocks) return NULL;
   }
   return "a launch's segments are not in device memory, or end before its blocks do";

@@ -1,9 +1,13 @@
 #include "rig.h"
-#include "tensorgen/runtime.h"
+
+#define TG_REAL_BYTES 8
+#define TG_VECTOR_BYTES 32
+#define TG_THREADS THREADS
+#define TG_RECORD_GROUP 8
+#include "tensorgen/thread.h"
 
 TestSuite(kernels, .init = rig_up, .timeout = 30);
 
-extern __shared__ __align__(16) unsigned char tg_shared_memory[];
 static double *const shared = (double *)tg_shared_memory;
 
 /* Each thread takes the value of the one `launch.stage` after it. Those with no such thread keep their own. */
@@ -121,17 +125,25 @@ Test(kernels, a_table_on_the_host_faults) {
   cr_assert_eq(rig_run(add), cudaErrorIllegalAddress);
 }
 
+/* As a generated kernel starts, with one argument. */
+static void bind_array(tg_launch launch) { tg_bind(launch, 1, (int64_t[]){0}); }
+static void bind_list(tg_launch launch) { tg_bind(launch, 1, (int64_t[]){-4}); }
+
 Test(kernels, an_argument_on_the_host_faults) {
-  double values[COUNT] = {0};
-  rig_upload(rig.table, &(double *){values}, sizeof(double *));
-  cr_assert_eq(rig_run(add), cudaErrorIllegalAddress);
-  cr_assert_eq(values[0], 0);
+  OK(rig_run(bind_array));
+  rig_upload(rig.table, &rig.pinned, sizeof rig.pinned);
+  cr_assert_eq(rig_run(bind_array), cudaErrorIllegalAddress);
 }
 
 Test(kernels, a_list_with_entries_on_the_host_faults) {
-  static int32_t entries[1];
-  rig_upload(rig.device, &(tg_list){.entries = entries}, sizeof(tg_list));
-  cr_assert_eq(rig_run(triple), cudaErrorIllegalAddress);
+  int32_t entries[1];
+  tg_list list = {(int64_t *)rig.device + 4, (int32_t *)rig.device};
+  OK(cudaMemsetAsync(rig.device, 0, BYTES, rig.stream));
+  rig_upload(rig.device, &list, sizeof list);
+  OK(rig_run(bind_list));
+  list.entries = entries;
+  rig_upload(rig.device, &list, sizeof list);
+  cr_assert_eq(rig_run(bind_list), cudaErrorIllegalAddress);
 }
 
 Test(kernels, a_freed_argument_faults) {

@@ -41,10 +41,13 @@ TG_INLINE void tg_bind(tg_launch launch, int count, const int64_t *strides) {
     const tg_segment *segment = launch.segments;
     while (block >= segment->end) segment++;
     tg_bound bound = {segment->arguments[i], 0};
+    __builtin_assume(__isGlobal(bound.data));
     const tg_list *list = (const tg_list *)bound.data;
     if (strides[i] >= 0) {
       bound.data = (char *)bound.data + block * strides[i];
     } else if (list->first != NULL) {
+      __builtin_assume(__isGlobal(list->first));
+      __builtin_assume(__isGlobal(list->entries));
       bound.layers = list->first[block + 1] - list->first[block];
       bound.data = (char *)list->entries - list->first[block] * strides[i];
     }

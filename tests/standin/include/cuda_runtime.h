@@ -4,8 +4,11 @@
 #include "cuda_runtime_api.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 void standin_barrier(int line);
+bool standin_is_global(const void *address);
+void standin_assume(bool holds); /* The kernel fails if it does not. */
 
 // NOLINTBEGIN(bugprone-reserved-identifier): CUDA chose these names.
 #define __global__
@@ -16,6 +19,8 @@ void standin_barrier(int line);
 #define __launch_bounds__(threads, blocks)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __syncthreads() standin_barrier(__LINE__)
+#define __isGlobal(address) standin_is_global(address)
+#define __builtin_assume(condition) standin_assume(condition)
 // NOLINTEND(bugprone-reserved-identifier)
 
 extern dim3 threadIdx, blockIdx;

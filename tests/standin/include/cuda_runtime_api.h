@@ -60,8 +60,13 @@ typedef struct dim3 {
   unsigned int x, y, z;
 } dim3;
 
+typedef struct CUuuid_st {
+  char bytes[16];
+} cudaUUID_t;
+
 struct cudaDeviceProp {
   char name[256];
+  cudaUUID_t uuid;
   int major, minor, multiProcessorCount;
 };
 

@@ -4,7 +4,8 @@
  * - A block's threads run one after another from barrier to barrier, so a missing barrier changes the result.
  * - Fresh device, pinned and shared memory holds NaN, or a huge number if read as an integer.
  * - The host dies of SIGSEGV if it touches device memory. A kernel fails if it strays from an allocation or from its
- *   shared memory, if its launch leads to host memory, or if its threads part ways at a barrier.
+ *   shared memory, if its launch's tables are in host memory, or if its threads part ways at a barrier.
+ * - What a kernel assumes is checked. Generated kernels assume that each argument is in device memory.
  * - Work runs only when the host waits for it, or for something that depends on it.
  *
  * A broken rule is explained on standard error. Unlike CUDA, the stand-in serves one host thread and one capture at
