@@ -106,7 +106,8 @@ status coupled_start(coupled *c, error *err) {
   c->rows = alloc_array(c->row_count, sizeof *c->rows);
   if (c->rows == NULL) return fail_memory(err);
   const status st = solver_create(&c->problem, (sample_sink){take_sample, c}, &c->solver, err);
-  return st == OK ? solver_set_field(c->solver, (field){evaluate_noise, c->materials}, err) : st;
+  if (st != OK || c->at_rest) return st;
+  return solver_set_field(c->solver, (field){evaluate_noise, c->materials}, err);
 }
 
 status coupled_finish(coupled *c, error *err) {

@@ -14,7 +14,10 @@ typedef struct coupled_size {
 } coupled_size;
 
 typedef struct coupled {
-  problem problem; /* May be changed until coupled_start. */
+  /* These two may be changed until coupled_start. */
+  problem problem;
+  bool at_rest; /* Otherwise it starts from weak noise. */
+
   mesh mesh;
   material *materials;
   point_source sources[COUPLED_SOURCES];

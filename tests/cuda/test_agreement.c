@@ -71,12 +71,12 @@ Test(agreement, all_back_ends_agree_at_every_order) {
 }
 
 /* Runs the small case with one setting changed. */
-static double difference_after(void (*change)(problem *p)) {
+static double difference_after(void (*change)(coupled *c)) {
   coupled runs[2];
   error err = {{0}};
   for (int i = 0; i < 2; i++) {
     SUCCEEDS(coupled_create(&runs[i], small, i == 0 ? "cuda" : "simd", &err));
-    change(&runs[i].problem);
+    change(&runs[i]);
     SUCCEEDS(coupled_start(&runs[i], &err));
     finish_run(&runs[i]);
   }
@@ -86,14 +86,16 @@ static double difference_after(void (*change)(problem *p)) {
   return difference;
 }
 
-static void rate_three(problem *p) { p->stepping = (lts_request){.rate = 3, .clusters = 3}; }
-static void global_steps(problem *p) { p->stepping = (lts_request){.rate = 1}; }
-static void no_sources(problem *p) { p->source_count = 0; }
-static void single_precision(problem *p) { p->precision = PRECISION_SINGLE; }
+static void rate_three(coupled *c) { c->problem.stepping = (lts_request){.rate = 3, .clusters = 3}; }
+static void global_steps(coupled *c) { c->problem.stepping = (lts_request){.rate = 1}; }
+static void no_sources(coupled *c) { c->problem.source_count = 0; }
+static void at_rest(coupled *c) { c->at_rest = true; }
+static void single_precision(coupled *c) { c->problem.precision = PRECISION_SINGLE; }
 
 Test(agreement, at_rate_three) { cr_assert_leq(difference_after(rate_three), COUPLED_TOLERANCE); }
 Test(agreement, with_global_steps) { cr_assert_leq(difference_after(global_steps), COUPLED_TOLERANCE); }
 Test(agreement, with_no_sources) { cr_assert_leq(difference_after(no_sources), COUPLED_TOLERANCE); }
+Test(agreement, from_rest) { cr_assert_leq(difference_after(at_rest), COUPLED_TOLERANCE); }
 Test(agreement, in_single_precision) { cr_assert_leq(difference_after(single_precision), 1e-4); }
 
 Test(agreement, unfused_kernels_agree) {

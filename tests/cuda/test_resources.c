@@ -101,7 +101,9 @@ static void check_bytes(const tg_program *p, int order) {
               "%s %s is said to need %d bytes, and its state is %d", p->name, k->name, (int)k->cost.bytes, state);
     const double ratio = (double)k->device->bytes_moved / (double)k->cost.bytes;
     cr_log_info("%s %s moves %.2f times the %d bytes that it must", p->name, k->name, ratio, (int)k->cost.bytes);
-    cr_expect(ratio >= 1 && ratio <= 1.3, "%s %s: %.2f", p->name, k->name, ratio);
+    /* One exception: at order 2 in single, a fluid's slot is 12 bytes, and memory moves in sectors of 32. */
+    const bool tiny_slots = updates[i].face_columns * face_rows * p->real_bytes == 12;
+    cr_expect(ratio >= 1 && ratio <= (tiny_slots ? 1.4 : 1.3), "%s %s: %.2f", p->name, k->name, ratio);
   }
 }
 
