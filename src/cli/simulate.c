@@ -89,6 +89,7 @@ status simulate(const run_plan *plan, error *err) {
   output *folder = NULL;
   status st = comm_agree(ranks, seismograms_create(&m->problem, &m->stations, plan->directory, &records, err), err);
   if (st == OK) st = solver_create(&m->problem, seismograms_sink(records), &s, err);
+  if (st == OK) st = solver_verify(s, err);
   if (st == OK) st = comm_agree(ranks, comm_rank(ranks) == 0 ? output_open(plan->directory, &folder, err) : OK, err);
   if (st == OK) announce(m, s, folder);
   if (st == OK) st = seismograms_start(records, err);

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <tensorgen/compare.h>
 
 static bool is_auto(const char *name) { return name == NULL || strcmp(name, "auto") == 0; }
 
@@ -72,6 +73,23 @@ status backend_choose(const char *name, int order, precision wanted, backend *ou
     return fail(err, BAD_INPUT,
                 "this build's kernels do not run here; build it on this machine, or with the release preset");
   return fail(err, BAD_INPUT, "backend '%.60s' cannot run here: %s; choose backend auto", name, why_not.message);
+}
+
+status backend_verify(const backend *b, int order, error *err) {
+  backend reference;
+  const status st = backend_choose("reference", order, PRECISION_DOUBLE, &reference, err);
+  for (int i = 0; i < CELL_KINDS * KERNEL_ROLES && st == OK; i++) {
+    const tg_kernel *k = b->kernel[i / KERNEL_ROLES][i % KERNEL_ROLES];
+    double difference = 0;
+    tg_error why;
+    if (!tg_compare(k, reference.kernel[i / KERNEL_ROLES][i % KERNEL_ROLES], 1, &difference, &why))
+      return fail(err, FAILED, "the kernel %s could not be checked: %s; choose backend simd", k->name, why.message);
+    if (difference > tg_tolerance(b->waves))
+      return fail(err, FAILED,
+                  "the %s kernel %s is wrong by %.1e on this machine; choose backend simd, and report this",
+                  b->waves->backend, k->name, difference);
+  }
+  return st;
 }
 
 const tg_argument *backend_argument(const backend *b, cell_kind kind, const char *name) {

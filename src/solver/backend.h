@@ -23,6 +23,9 @@ typedef struct backend {
 /* `name` is "auto" or NULL, a back end, or a back end and an architecture, such as "simd-avx2". */
 status backend_choose(const char *name, int order, precision wanted, backend *out, error *err);
 
+/* Runs each kernel on a few random cells, and fails if the reference back end gives other results. */
+status backend_verify(const backend *b, int order, error *err);
+
 /* The argument of that name in any kernel of a kind, or NULL. */
 const tg_argument *backend_argument(const backend *b, cell_kind kind, const char *name);
 

@@ -61,6 +61,12 @@ status solver_create(const problem *p, sample_sink samples, solver **out, error 
   return st;
 }
 
+status solver_verify(const solver *s, error *err) {
+  const domain *d = &s->domain;
+  return comm_agree(s->ranks, d->backend.device->is_host ? OK : backend_verify(&d->backend, d->problem->order, err),
+                    err);
+}
+
 status solver_set_field(solver *s, field initial, error *err) {
   if (s->tick != 0) return fail(err, FAILED, "the initial field can be set only before the first step");
   const domain *d = &s->domain;

@@ -38,6 +38,10 @@ status solver_supports(int order, precision wanted, const char *backend_name, er
  * lacks the order or back end, or the memory. `samples` may be zeroed if there are no receivers. */
 status solver_create(const problem *p, sample_sink samples, solver **out, error *err);
 
+/* On a GPU, tests the kernels against the reference back end, since its compiler and driver are not the ones that they
+ * were tested with. Fails with FAILED if they differ. */
+status solver_verify(const solver *s, error *err);
+
 /* Sets the solution by interpolation. Only at tick 0. */
 status solver_set_field(solver *s, field initial, error *err);
 

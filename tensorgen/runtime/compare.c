@@ -156,7 +156,7 @@ int tg_compare_all(const tg_program *tested, const tg_program *reference, FILE *
     fprintf(log, "skipped: %s\n", err.message);
     return TG_EXIT_SKIPPED;
   }
-  const double tolerance = tested->real_bytes == sizeof(double) ? 1e-12 : 1e-4;
+  const double tolerance = tg_tolerance(tested);
   int failed = 0;
   for (const tg_kernel *k = tested->kernels; k < tested->kernels + tested->kernel_count; k++) {
     double worst = 0, difference = 0;

@@ -1,7 +1,9 @@
 /* The generated tests would notice a missing barrier: this removes each one of the elastic update in turn. */
+#include "coupled.h"
 #include "standin.h"
 
 #include <criterion/criterion.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <tensorgen/compare.h>
 #include <unistd.h>
@@ -47,4 +49,25 @@ Test(barriers, removing_one_fails_the_kernel_test) {
   }
   cr_log_info("%d of %d barriers are shown to be needed", needed, count);
   cr_assert(count > 0 && 3 * needed >= 2 * count, "only %d of %d barriers are shown to be needed", needed, count);
+}
+
+Test(barriers, a_run_finds_a_faulty_kernel_before_it_starts) {
+  coupled c;
+  error err;
+  cr_assert(passes_in_both_orders());
+  int lines[MAX_BARRIERS];
+  const int count = standin_take_barriers(lines, MAX_BARRIERS);
+  cr_assert_eq(coupled_create(&c, (coupled_size){.order = 4, .bricks = 2, .ticks = 8}, "cuda", &err), OK);
+  cr_assert_eq(coupled_start(&c, &err), OK, "%s", err.message);
+  cr_assert_eq(solver_verify(c.solver, &err), OK, "%s", err.message);
+  int faulty = count - 1;
+  while (faulty > 0 && !is_needed(lines[faulty])) faulty--;
+  standin.skipped_barrier = lines[faulty];
+  int found = 0;
+  for (int reverse = 0; reverse < 2; reverse++) {
+    standin.reverse = reverse;
+    found += solver_verify(c.solver, &err) == FAILED && strstr(err.message, "elastic_update is wrong") != NULL;
+  }
+  cr_expect_gt(found, 0);
+  coupled_free(&c);
 }

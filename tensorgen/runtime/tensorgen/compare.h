@@ -11,6 +11,8 @@ enum { TG_EXIT_SKIPPED = 77 };
  * unless the reference then gives a value that is not finite. Returns false, with a message, if it cannot compare. */
 bool tg_compare(const tg_kernel *tested, const tg_kernel *reference, uint64_t seed, double *difference, tg_error *err);
 
-/* Compares every kernel, to 1e-12 in double and 1e-4 in single, and writes a line for each. Returns an exit status:
+static inline double tg_tolerance(const tg_program *p) { return p->real_bytes == sizeof(double) ? 1e-12 : 1e-4; }
+
+/* Compares every kernel, to that tolerance, and writes a line for each. Returns an exit status:
  * 0, 1, or TG_EXIT_SKIPPED if this machine cannot run the program. */
 int tg_compare_all(const tg_program *tested, const tg_program *reference, FILE *log);
