@@ -6,6 +6,7 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "base/hash.h"
 #include "io/config.h"
 #include "io/output.h"
 #include "io/seismograms.h"
@@ -43,6 +44,15 @@ static status read_arguments(int argc, char **argv, arguments *out, error *err) 
   }
   if (st == OK && out->config == NULL) st = fail(err, BAD_INPUT, "give a config to run; see seissolc --help");
   return st;
+}
+
+/* Each rank reads the config for itself, and a node may have a stale copy. */
+static status check_same_input(const arguments *given, const node *config, const comm *ranks, error *err) {
+  const uint64_t hash = hash_bytes(hash_text(HASH_START, given->output), &given->check, sizeof given->check);
+  if (comm_same(ranks, node_hash(hash, config))) return OK;
+  return fail_at(
+      err, BAD_INPUT, given->config, 0,
+      "the ranks read different configs or options; give all the same, and do not edit the file while a job starts");
 }
 
 static status check_kernels(const node *config, const problem *p, error *err) {
@@ -85,6 +95,7 @@ status command_run(int argc, char **argv, const comm *ranks, error *err) {
   status st = read_arguments(argc, argv, &given, err);
   if (st == OK) st = config_read(given.config, given.assignments, given.assignment_count, &config, err);
   st = comm_agree(ranks, st, err);
+  if (st == OK) st = check_same_input(&given, config.root, ranks, err);
   if (st == OK) st = model_load(config.root, ranks, &m, err);
   if (st == OK) st = comm_agree(ranks, check_kernels(config.root, &m.problem, err), err);
   if (st == OK) st = comm_agree(ranks, choose_directory(&given, config.root, &m, &directory, err), err);

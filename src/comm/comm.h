@@ -47,6 +47,12 @@ void comm_reduce_reals(const comm *ranks, comm_reduction how, double *values, in
 int64_t comm_reduce_integer(const comm *ranks, comm_reduction how, int64_t value);
 double comm_reduce_real(const comm *ranks, comm_reduction how, double value);
 
+/* Whether every rank has given the same value. */
+static inline bool comm_same(const comm *ranks, uint64_t value) {
+  const int64_t least = comm_reduce_integer(ranks, COMM_MIN, (int64_t)value);
+  return least == comm_reduce_integer(ranks, COMM_MAX, (int64_t)value);
+}
+
 void comm_broadcast(const comm *ranks, int root, void *data, size_t bytes);
 
 /* Fills `all` with `bytes` from each rank, in order. For a few numbers: under 2 GB a rank. */

@@ -98,9 +98,14 @@ static bool claim(comm *ranks, const cpu_set_t *masks, error *advice) {
   ranks->spare_core = share > threads && omp_get_proc_bind() == omp_proc_bind_false;
   if (launch_find().variable == NULL || (fixed && threads <= share) || ranks->node_rank != 0) return false;
   const int idle = count_idle(masks, ranks->node_size, quota);
-  if (idle <= 0) return false;
+  if (idle <= 0 && threads > share) {
+    error_set(advice, NULL, 0, "rank %d runs %d threads on %d CPU%s, which is slow; lower OMP_NUM_THREADS, or unset it",
+              ranks->rank, threads, share, share == 1 ? "" : "s");
+  }
+  if (idle <= 0) return threads > share;
   error_set(advice, NULL, 0,
-            "the binding leaves %d CPU%s idle, and rank %d runs %d thread%s on %d; start more ranks, or use mpirun "
+            "the binding leaves %d CPU%s idle, and rank %d runs %d thread%s on %d; unless it runs on a GPU, start more "
+            "ranks, or use mpirun "
             "--bind-to none, mpirun --map-by slot:PE=CORES or srun --cpus-per-task=CORES",
             idle, idle == 1 ? "" : "s", ranks->rank, threads, threads == 1 ? "" : "s", share);
   return true;

@@ -117,6 +117,7 @@ static void find_node(comm *c) {
 }
 
 status comm_start(comm *out, error *err) {
+  static const char remedy[] = "use the mpirun of the MPI that seissolc was built with, or srun --mpi=pmix";
   const launch found = launch_find();
   *out = (comm){.size = 1, .node_size = 1};
   if (found.size == 1) return OK;
@@ -128,10 +129,13 @@ status comm_start(comm *out, error *err) {
   MPI_Comm_size(MPI_COMM_WORLD, &out->size);
   if (out->size == 1 && found.size > 1) {
     out->rank = found.rank;
-    return fail(err, BAD_INPUT,
-                "started on %d ranks (%s), but MPI finds each one alone; use the mpirun of the MPI that seissolc was "
-                "built with, or srun --mpi=pmix",
-                found.size, found.variable);
+    return fail(err, BAD_INPUT, "started on %d ranks (%s), but MPI finds each one alone; %s", found.size,
+                found.variable, remedy);
+  }
+  /* Some launchers give no count, and then rank 0 cannot know; so each of the others speaks for itself. */
+  if (out->size == 1 && found.rank > 0) {
+    return fail(err, BAD_INPUT, "started as rank %d (%s), but MPI finds it alone; %s", found.rank, found.variable,
+                remedy);
   }
   find_node(out);
   out->takes_threads = comm_reduce_integer(out, COMM_MIN, provided >= MPI_THREAD_SERIALIZED) != 0;

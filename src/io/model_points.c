@@ -2,6 +2,7 @@
 #include "io/model_parts.h"
 
 #include "base/alloc.h"
+#include "base/hash.h"
 
 #include <stdlib.h>
 
@@ -28,7 +29,9 @@ static bool is_tied(const model *m, mesh_point place) {
 
 status model_locate(const model *m, const locator *cells, model_point *points, int64_t count, error *err) {
   const comm *ranks = m->problem.ranks;
-  if (comm_reduce_integer(ranks, COMM_MIN, count) != comm_reduce_integer(ranks, COMM_MAX, count))
+  uint64_t hash = HASH_START;
+  for (int64_t i = 0; i < count; i++) hash = hash_bytes(hash, points[i].position, sizeof points[i].position);
+  if (!comm_same(ranks, hash))
     return fail(err, BAD_INPUT, "the ranks read different sources or receivers; give all the same files, not pipes");
   /* The owner tells all ranks two facts of each point: its group, and whether it is tied. */
   int64_t *claims = alloc_array(count, sizeof *claims), *facts = alloc_array(2 * count, sizeof *facts);

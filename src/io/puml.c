@@ -146,7 +146,9 @@ static status read_file(const comm *ranks, hid_t file, table t[TABLES], mesh_sou
   for (int i = 0; i < TABLES && st == OK; i++) st = open_table(file, &t[i], i != GEOMETRY, err);
   mesh *m = &out->mesh;
   const row_run cells = rows_of(ranks, t[CONNECT].rows), vertices = rows_of(ranks, t[GEOMETRY].rows);
-  if (st == OK) st = mesh_check_size((double)cells.total, (double)vertices.total, "use a coarser mesh", err);
+  if (st == OK)
+    st = (comm_size(ranks) > 1 ? mesh_check_sliced_size : mesh_check_size)((double)cells.total, (double)vertices.total,
+                                                                           "use a coarser mesh", err);
   if (st == OK) st = mesh_allocate(m, (local_index)cells.count, (local_index)vertices.count, err);
   if (st == OK) st = read_table(&t[GEOMETRY], vertices, 3, H5T_NATIVE_DOUBLE, m->vertices, err);
   if (st == OK) st = read_table(&t[CONNECT], cells, 4, H5T_NATIVE_INT32, m->cells, err);

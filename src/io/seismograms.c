@@ -105,8 +105,10 @@ sample_sink seismograms_sink(seismograms *s) { return (sample_sink){take, s}; }
 
 status seismograms_flush(seismograms *s, error *err) {
   status st = OK;
-  for (int64_t r = 0; r < s->names->count && st == OK; r++) {
-    if (s->records[r].waiting > 0) st = write_record(s, r, false, err);
+  for (int64_t r = 0; r < s->names->count; r++) {
+    error later; /* One file's failure does not cost the others their rows. */
+    const status written = s->records[r].waiting > 0 ? write_record(s, r, false, st == OK ? err : &later) : OK;
+    if (st == OK) st = written;
   }
   return st;
 }

@@ -1,5 +1,7 @@
 #include "io/tree.h"
 
+#include "base/hash.h"
+
 #include "io/text.h"
 
 #include <inttypes.h>
@@ -48,6 +50,12 @@ void node_append(node *parent, const char *key, node *child) {
   *(parent->last == NULL ? &parent->first : &parent->last->next) = child;
   parent->last = child;
   parent->count++;
+}
+
+uint64_t node_hash(uint64_t hash, const node *n) {
+  hash = hash_bytes(hash_text(hash_text(hash, n->key), n->text), &n->count, sizeof n->count);
+  for (const node *child = n->first; child != NULL; child = child->next) hash = node_hash(hash, child);
+  return hash;
 }
 
 node *node_find(const node *map, const char *key) {

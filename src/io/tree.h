@@ -44,6 +44,9 @@ char *tree_text(tree *t, const char *text, size_t length);
 
 void node_append(node *parent, const char *key, node *child);
 
+/* Continues a hash with all the keys and values under a node. */
+uint64_t node_hash(uint64_t hash, const node *n);
+
 /* The value of a key, or NULL. `map` may be NULL. */
 node *node_find(const node *map, const char *key);
 

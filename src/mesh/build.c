@@ -12,18 +12,28 @@ static const double LEAST_BYTES_PER_CELL = 256;
 /* A cell is flat if its inradius is below this share of its length. */
 static const double FLATNESS = 1e-10;
 
-status mesh_check_size(double cell_count, double vertex_count, const char *remedy, error *err) {
+static status check_size(double cell_count, double vertex_count, double bytes, const char *remedy, error *err) {
   if (!(cell_count <= MAX_LOCAL_CELLS))
     return fail(err, BAD_INPUT, "%.4g cells are more than the limit of %d; %s", cell_count, MAX_LOCAL_CELLS, remedy);
   if (!(vertex_count <= INT32_MAX))
     return fail(err, BAD_INPUT, "%.4g vertices are more than the limit of %d; %s", vertex_count, INT32_MAX, remedy);
-  const double bytes = cell_count * LEAST_BYTES_PER_CELL + vertex_count * sizeof(double[3]);
+
   const double machine = (double)alloc_machine_bytes();
   if (bytes > machine)
     return fail(err, BAD_INPUT,
                 "%.0f cells and %.0f vertices need over %.1f GB of memory, and this machine has %.1f; %s", cell_count,
                 vertex_count, bytes / 1e9, machine / 1e9, remedy);
   return OK;
+}
+
+status mesh_check_size(double cell_count, double vertex_count, const char *remedy, error *err) {
+  return check_size(cell_count, vertex_count, cell_count * LEAST_BYTES_PER_CELL + vertex_count * sizeof(double[3]),
+                    remedy, err);
+}
+
+status mesh_check_sliced_size(double cell_count, double vertex_count, const char *remedy, error *err) {
+  enum { GRAPH_BYTES_PER_CELL = 100 }; /* Measured; see docs/ranks.md. */
+  return check_size(cell_count, vertex_count, cell_count * GRAPH_BYTES_PER_CELL, remedy, err);
 }
 
 status mesh_allocate(mesh *m, local_index cell_count, local_index vertex_count, error *err) {

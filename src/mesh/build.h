@@ -10,6 +10,9 @@
 /* Refuses a mesh too large for a local_index or for this machine. The counts are doubles so that they cannot wrap. */
 status mesh_check_size(double cell_count, double vertex_count, const char *remedy, error *err);
 
+/* The same for a mesh that is read in slices, of which one machine holds only the graph. */
+status mesh_check_sliced_size(double cell_count, double vertex_count, const char *remedy, error *err);
+
 /* Sets the counts and allocates `vertices`, `cells` and `group`. */
 status mesh_allocate(mesh *m, local_index cell_count, local_index vertex_count, error *err);
 

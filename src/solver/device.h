@@ -44,6 +44,7 @@ typedef struct handover {
   void (*poll)(void *context);
   status (*end)(void *context, error *err);
   void *context;
+  bool blocking; /* The middle steps wait for `end`, and so hide nothing. */
 } handover;
 
 /* Copies `in`, runs the steps in order, and copies `out` back. The launches of one step are independent. */

@@ -248,10 +248,12 @@ static status run_with_handover(device *d, const batch *b, error *err) {
   status st = run_steps(d, (steps){b->launches, LEADING_STEPS}, err);
   if (st == OK)
     st = outcome(d, follow(d, messages, work) && queue_messages(d, h->out, h->copy_count, cudaMemcpyDeviceToHost), err);
-  if (st == OK) st = run_steps(d, (steps){b->launches + LEADING_STEPS, trailing - LEADING_STEPS}, err);
+  const steps middle = {b->launches + LEADING_STEPS, trailing - LEADING_STEPS};
+  if (st == OK && !h->blocking) st = run_steps(d, middle, err);
   if (st == OK) st = outcome(d, CUDA(d, cudaStreamSynchronize(messages)), err);
   if (st == OK) st = h->begin(h->context, err);
   if (st == OK) st = h->end(h->context, err);
+  if (st == OK && h->blocking) st = run_steps(d, middle, err);
   if (st == OK)
     st = outcome(d, queue_messages(d, h->in, h->copy_count, cudaMemcpyHostToDevice) && follow(d, work, messages), err);
   return st == OK ? run_steps(d, (steps){b->launches + trailing, TRAILING_STEPS}, err) : st;

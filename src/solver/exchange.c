@@ -85,7 +85,8 @@ status exchange_create(domain *d, exchange *out, error *err) {
   status st = manifests_create(d, out->manifest, err);
   if (st == OK) st = connect_links(out, err);
   out->handover = (handover){
-      direct ? 0 : d->border.link_count, out->copies[OUTGOING], out->copies[INCOMING], begin, drive, end, out};
+      direct ? 0 : d->border.link_count, out->copies[OUTGOING], out->copies[INCOMING], begin, drive, end, out,
+      p->comm_mode == COMM_BLOCKING};
   return st;
 }
 

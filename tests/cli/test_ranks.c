@@ -5,6 +5,7 @@
 
 #include <dirent.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 static void start(void) {
   scratch_enter();
@@ -174,8 +175,18 @@ Test(ranks, bad_input_gets_the_one_message_that_one_rank_gives) {
   }
 }
 
+Test(ranks, ranks_that_read_different_configs_are_refused) {
+  const outcome o = run_on(1, 1, "c.yaml : -n 1 '" PROGRAM "' c.yaml --set materials.0.vp=5000");
+  cr_expect(o.status == 2 && count_of(o.err, "different configs") == 1, "status %d: %s", o.status, o.err);
+}
+
 Test(ranks, ranks_that_read_different_receivers_are_refused) {
-  const outcome o = run_on(1, 1, "c.yaml : -n 1 '" PROGRAM "' c.yaml --set receivers.points.air=null");
+  write_sample("c.yaml", "  points:", "  file: table.txt\n  points:");
+  write_text("table.txt", "a 10 20 -30\n");
+  cr_assert_eq(mkdir("stale", 0700), 0);
+  write_text("stale/c.yaml", read_text("c.yaml"));
+  write_text("stale/table.txt", "a 10 20 -40\n");
+  const outcome o = run_on(1, 1, "c.yaml : -n 1 '" PROGRAM "' stale/c.yaml");
   cr_expect(o.status == 2 && count_of(o.err, "different sources or receivers") == 1, "status %d: %s", o.status, o.err);
 }
 
