@@ -76,7 +76,7 @@ status backend_choose(const char *name, int order, precision wanted, backend *ou
 }
 
 status backend_verify(const backend *b, int order, error *err) {
-  backend reference;
+  backend reference = {0};
   const status st = backend_choose("reference", order, PRECISION_DOUBLE, &reference, err);
   for (int i = 0; i < CELL_KINDS * KERNEL_ROLES && st == OK; i++) {
     const tg_kernel *k = b->kernel[i / KERNEL_ROLES][i % KERNEL_ROLES];

@@ -6,9 +6,10 @@
 
 static void fill_by_formula(context *c, const scope *s, const node *shape, const node *formula, tensor *t) {
   symbol variables[MAX_RANK];
-  int first[MAX_RANK];
+  int first[MAX_RANK] = {0};
+  const int rank = t->rank;
   scope inner = {.parent = s};
-  for (int d = 0; d < t->rank; d++) {
+  for (int d = 0; d < rank; d++) {
     const node *range = kid(shape, d);
     if (range->kind != NODE_RANGE) refuse(c, range->where, "a formula needs named subscripts, such as i in 0..2");
     variables[d] = (symbol){.name = range->text};
@@ -16,7 +17,7 @@ static void fill_by_formula(context *c, const scope *s, const node *shape, const
     scope_link(&inner, &variables[d]);
   }
   for (int address = 0; address < t->size; address++) {
-    for (int d = t->rank - 1, rest = address; d >= 0; rest /= t->extent[d--]) {
+    for (int d = rank - 1, rest = address; d >= 0; rest /= t->extent[d--]) {
       variables[d].number = first[d] + rest % t->extent[d];
     }
     t->values[address] = evaluate(c, &inner, formula);

@@ -16,7 +16,9 @@ typedef struct effects {
 static void use(effects *e, const op *o, const tensor *data, const tensor *map, access_mode mode) {
   if (data->storage < STORAGE_BATCHED) return;
   const descriptor *d = kernel_descriptor(e->k, data, map);
-  if (d == NULL) refuse(e->c, o->where, "kernel '%s' does not declare '%s via %s'", e->k->name, data->name, map->name);
+  if (d == NULL)
+    refuse(e->c, o->where, "kernel '%s' does not declare '%s via %s'", e->k->name, data->name,
+           map != NULL ? map->name : "");
   if (mode == MODE_INCREMENT && d->mode != MODE_INCREMENT) {
     /* A direct argument may be added to once it has been written. */
     mode = map == NULL && d->mode == MODE_WRITE ? MODE_WRITE : MODE_READWRITE;

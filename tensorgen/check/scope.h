@@ -17,12 +17,12 @@ typedef struct symbol {
   const char *name;
   struct symbol *next;
   symbol_kind kind;
+  int fixed;                /* How many leading subscripts of a tensor are already given. */
   double number;            /* Its value, or which member of a family it is. */
   const node *definition;   /* Of a formula or a proc, ... */
   const struct scope *home; /* ... and where that stands. */
   tensor *tensor;
-  int fixed;           /* How many leading subscripts of the tensor are already given, ... */
-  const int *position; /* ... and their values. */
+  const int *position; /* The values of the fixed subscripts. */
   struct symbol **members;
 } symbol;
 
