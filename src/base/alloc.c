@@ -9,8 +9,6 @@
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
-static size_t round_up(size_t bytes, size_t unit) { return (bytes + unit - 1) / unit * unit; }
-
 void *alloc_array(int64_t count, size_t size) { return count < 0 ? NULL : calloc(count > 0 ? (size_t)count : 1, size); }
 
 void *alloc_grow(void *array, int64_t *capacity, int64_t count, size_t size) {

@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+static inline size_t round_up(size_t bytes, size_t unit) { return (bytes + unit - 1) / unit * unit; }
+
 /* A zeroed array, released with free(). */
 void *alloc_array(int64_t count, size_t size);
 

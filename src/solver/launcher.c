@@ -9,7 +9,7 @@
 
 enum { ALIGNMENT = 64, STAGING_GOAL = 32 << 20 };
 
-static size_t aligned(size_t bytes) { return (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT; }
+static size_t aligned(size_t bytes) { return round_up(bytes, ALIGNMENT); }
 
 /* A tick's share of the staging buffers. Going in: the sources' amounts, then for each kind a segment and a table of
  * arguments for each cluster. Coming out: the receivers' series. */

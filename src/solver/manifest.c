@@ -126,8 +126,6 @@ static status start_loading(domain *d, cell_kind kind, direction way, const item
   return st;
 }
 
-static size_t round_up(size_t bytes, size_t unit) { return (bytes + unit - 1) / unit * unit; }
-
 /* The kernels see the buffer as a pool, so a record lies at a multiple of its size. Each link starts at a multiple of
  * all the sizes, which gives it the same gaps at both ends. */
 static status load(domain *d, direction way, const items *all, manifest *m, error *err) {
