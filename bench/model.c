@@ -4,8 +4,8 @@
 
 #include "cli/messages.h"
 #include "cli/options.h"
-#include "io/config.h"
-#include "io/model.h"
+#include "config/config.h"
+#include "model/model.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,9 +1,12 @@
-# seissolc_module(NAME [OBJECT|INTERFACE] SOURCES file... [USES target...] [PRIVATE target...])
+# seissolc_module(NAME [OBJECT|INTERFACE] [SOURCES file...] [USES target...] [PRIVATE target...])
 #
-# Makes the library seissolc_NAME from the current directory. Its headers are included as
+# Makes the library seissolc_NAME from the current directory, by default from all its C files. Its headers are included as
 # "DIRECTORY/header.h", and only by targets that link it, so an include against the module order fails the build.
 function(seissolc_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "OBJECT;INTERFACE" "" "SOURCES;USES;PRIVATE")
+  if(NOT arg_SOURCES)
+    file(GLOB arg_SOURCES CONFIGURE_DEPENDS *.c)
+  endif()
   get_filename_component(directory ${CMAKE_CURRENT_SOURCE_DIR} NAME)
   set(root ${PROJECT_BINARY_DIR}/modules/${name})
   file(MAKE_DIRECTORY ${root})

@@ -7,9 +7,9 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "base/hash.h"
-#include "io/config.h"
-#include "io/output.h"
-#include "io/seismograms.h"
+#include "config/config.h"
+#include "results/output.h"
+#include "results/seismograms.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -64,12 +64,11 @@ static status check_kernels(const node *config, const problem *p, error *err) {
 }
 
 static status check_output(const char *directory, const char *config, const model *m, error *err) {
-  const char *const inputs[] = {config, m->mesh_path, m->stations_path};
   const problem whole = model_whole_problem(m);
   status st = output_check(directory, seismograms_bytes(&whole), err);
-  for (size_t i = 0; i < sizeof inputs / sizeof *inputs && st == OK; i++) {
-    st = output_check_spares(directory, inputs[i], err);
-  }
+  if (st == OK) st = output_check_spares(directory, config, err);
+  for (int64_t i = 0; i < m->inputs.count && st == OK; i++)
+    st = output_check_spares(directory, m->inputs.paths[i], err);
   return st;
 }
 

@@ -5,9 +5,9 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "io/output.h"
-#include "io/seismograms.h"
-#include "io/summary.h"
+#include "results/output.h"
+#include "results/seismograms.h"
+#include "results/summary.h"
 
 #include <unistd.h>
 
@@ -87,7 +87,8 @@ status simulate(const run_plan *plan, error *err) {
   seismograms *records = NULL;
   solver *s = NULL;
   output *folder = NULL;
-  status st = comm_agree(ranks, seismograms_create(&m->problem, &m->stations, plan->directory, &records, err), err);
+  status st =
+      comm_agree(ranks, seismograms_create(&m->problem, &m->points.stations, plan->directory, &records, err), err);
   if (st == OK) st = solver_create(&m->problem, seismograms_sink(records), &s, err);
   if (st == OK) st = solver_verify(s, err);
   if (st == OK) st = comm_agree(ranks, comm_rank(ranks) == 0 ? output_open(plan->directory, &folder, err) : OK, err);

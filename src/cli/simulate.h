@@ -1,7 +1,7 @@
 /* Runs a model to its end, shows progress, and writes the results. */
 #pragma once
 
-#include "io/model.h"
+#include "model/model.h"
 
 typedef struct run_plan {
   const model *model;

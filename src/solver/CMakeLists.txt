@@ -1,9 +1,8 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/device_(cuda|no_gpu)\\.c$")
 seissolc_module(solver_core OBJECT USES seissolc_base seissolc_lts seissolc_comm seissolc_mesh
-                PRIVATE seissolc_kernels OpenMP::OpenMP_C
-                SOURCES backend.c border.c coefficients.c device_host.c domain.c exchange.c flops.c launcher.c layout.c
-                manifest.c peers.c points.c problem.c proxy.c receivers.c slots.c solver.c sources.c store.c
-                time_function.c total.c watchdog.c)
+                PRIVATE seissolc_kernels OpenMP::OpenMP_C SOURCES ${sources})
 
 # seissolc_add_solver(NAME TABLE [CUDA_RUNTIME]): the solver library with one table of kernels (seissolc_kernel_table),
 # and with the GPU as a device if a runtime is given (tensorgen_add_cuda_runtime).

@@ -15,7 +15,7 @@ float problem_update_cost(const material *m) { return update_cost[material_kind(
 double problem_tick_cost(void) { return tick_cost; }
 
 int64_t problem_sample_count(const problem *p) {
-  return p->receiver_count > 0 ? (int64_t)(p->end_time / p->sample_interval + 1e-9) + 1 : 0;
+  return p->receiver_count > 0 ? samples_up_to(p->sample_interval, p->end_time) : 0;
 }
 
 double problem_default_cfl(int order) {
@@ -45,4 +45,13 @@ status problem_clusters(const problem *p, lts_clusters *out, error *err) {
   free(limit);
   free(cost);
   return st;
+}
+
+int64_t samples_up_to(double interval, double end_time) { return (int64_t)(end_time / interval + 1e-9) + 1; }
+
+int64_t samples_before(double interval, int64_t tick, double dt) {
+  const double time = (double)tick * dt;
+  int64_t count = (int64_t)(time / interval) + 2;
+  while (count > 0 && (double)(count - 1) * interval >= time) count--;
+  return count;
 }

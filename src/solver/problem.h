@@ -10,9 +10,37 @@ typedef enum unknown { SXX, SYY, SZZ, SXY, SYZ, SXZ, VX, VY, VZ, UNKNOWNS } unkn
 enum { MIN_ORDER = 2, MAX_ORDER = 7 };
 typedef enum precision { PRECISION_DOUBLE, PRECISION_SINGLE } precision;
 
+/* With attenuation the moduli are the unrelaxed ones, which the highest frequencies see. */
 typedef struct material {
   double rho, lambda, mu; /* mu is 0 in a fluid. */
+  double qp, qs;          /* 0 is no loss. They are equal in an anisotropic solid. */
+  /* NULL, or borrowed: 6 x 6 constants in the order of the stresses, which take engineering strains. lambda + 2 mu is
+   * then rho times the square of the fastest qP speed, and mu that of the slowest qS speed. */
+  const double *stiffness;
 } material;
+
+enum { MAX_MECHANISMS = 8 };
+
+/* The relaxation mechanisms that all cells with a Q share. attenuation.h fills it in. */
+typedef struct attenuation {
+  int mechanisms;                      /* 0 if no cell has a Q. */
+  double band[2], reference_frequency; /* In Hz. */
+  double omega[MAX_MECHANISMS];        /* In rad/s. */
+} attenuation;
+
+/* Values at the same points in many cells, at 0, interval, ... up to end_time. */
+typedef struct survey {
+  double interval;
+  int64_t cell_count;
+  const local_index *cells; /* A cell may be listed more than once. */
+  const uint8_t *pattern;   /* Of each listed cell, or NULL if all have the first. */
+  int pattern_count, points;
+  const double (*barycentric)[4]; /* `points` of them for each pattern. */
+  int column_count;
+  const double (*columns)[UNKNOWNS]; /* Each value is a weighted sum of the unknowns. */
+} survey;
+
+enum { MAX_SURVEYS = 4 };
 
 /* With g the time function, the moment rate is moment * g(t), and the force is force * g(t). A fluid takes only a
  * third of the moment's trace, as a pressure. */
@@ -33,6 +61,8 @@ typedef struct problem {
   gpu_transfer gpu_transfer;
   const mesh *mesh;
   const material *materials; /* One for each cell and ghost. */
+  attenuation attenuation;
+  const double *damping; /* NULL, or for each cell the rate, in 1/s, at which a sponge damps all its unknowns. */
   int order;
   precision precision;
   const char *backend; /* NULL or "auto" takes the fastest. */
@@ -50,10 +80,21 @@ typedef struct problem {
   int64_t receiver_count;
   const mesh_point *receivers;
   double sample_interval; /* Samples are at 0, interval, ... up to end_time. */
+  bool rotation;          /* Whether samples have it. A receiver then costs four times as much. */
+
+  int survey_count; /* The same on all ranks, as are their intervals. */
+  const survey *surveys;
+
+  int64_t watched_count;
+  const local_index *watched; /* Sides on which peaks are kept at every step: see peaks.h. */
 } problem;
 
 /* Rows in each receiver's record. */
 int64_t problem_sample_count(const problem *p);
+
+/* Of the samples at 0, interval, ... up to end_time: how many there are, and how many lie before a tick's time. */
+int64_t samples_up_to(double interval, double end_time);
+int64_t samples_before(double interval, int64_t tick, double dt);
 
 /* The cfl for a user who gives none. It is stable for bricks of any shape, of fluid or solid; see docs/verification.md.
  */

@@ -37,7 +37,7 @@ status receivers_collect(receivers *r, const domain *d, const void *pool, int64_
     const double until = tick + period < end_tick ? (double)(tick + period) * dt : INFINITY;
     for (int64_t i = r->order.first[k]; i < r->order.first[k + 1]; i++) {
       for (int64_t *n = &r->next_sample[i]; *n < samples && (double)*n * p->sample_interval < until; ++*n) {
-        double series[MAX_ORDER * UNKNOWNS], values[UNKNOWNS];
+        double series[MAX_ORDER * UNKNOWNS], values[SAMPLE_VALUES] = {0};
         tg_unpack(d->backend.waves, r->series, pool, i, 1, series);
         points_sample(d->backend.points, series, ((double)*n * p->sample_interval / dt - (double)tick) / (double)period,
                       values);

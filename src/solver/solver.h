@@ -4,7 +4,7 @@
  * or on none, with the same message. */
 #pragma once
 
-#include "solver/problem.h"
+#include "solver/peaks.h"
 #include "solver/sample_sink.h"
 
 typedef struct solver solver;
@@ -13,6 +13,8 @@ typedef struct solver solver;
 typedef struct field {
   void (*evaluate)(const void *context, local_index cell, const double position[3], double values[UNKNOWNS]);
   const void *context;
+  /* NULL, or the memory variables of a cell with a Q: the stress that each mechanism has taken. */
+  void (*memory)(const void *context, local_index cell, const double position[3], int mechanism, double stress[VX]);
 } field;
 
 typedef struct solver_report {
@@ -53,12 +55,44 @@ status solver_advance(solver *s, int64_t ticks, error *err);
 
 solver_report solver_describe(const solver *s);
 
-/* The next two need a sync tick: a multiple of the last cluster's period. They do not change later results. */
+/* Those below need a sync tick: a multiple of the last cluster's period. They do not change later results. */
 
 /* Kinetic plus strain energy, in joules. */
 status solver_energy(solver *s, double *energy, error *err);
 
+typedef struct energies {
+  double solid_kinetic, solid_strain, fluid_kinetic, fluid_strain;
+} energies;
+
+/* The same in its parts. The bits do not depend on the ranks. It costs about as much as five updates of every cell. */
+status solver_energies(solver *s, energies *out, error *err);
+
+/* `peaks` is [watched side][point][PEAKS]. */
+status solver_peaks(solver *s, double *peaks, error *err);
+
 /* The solution at `count` points, one row of UNKNOWNS each. Points in one cell are cheapest when adjacent. */
 status solver_values(solver *s, int64_t count, const mesh_point *points, double *values, error *err);
+
+/* All that a run carries from one sync tick on is a record of numbers for each cell, for each cell with a Q, for each
+ * receiver and for each watched side. A record means the same on any ranks and back end, so a solver that is given
+ * them goes on as the one that they came from. With single precision, those of all but receivers are exact as floats.
+ */
+typedef enum state_part { STATE_CELLS, STATE_MEMORY, STATE_RECEIVERS, STATE_WATCHED, STATE_PARTS } state_part;
+
+/* The numbers in a record: the same on all ranks, and 0 for STATE_MEMORY without attenuation. A cell without a Q has
+ * zeros there. */
+int solver_record_size(const solver *s, state_part part);
+
+/* Collective. Readies the records for solver_get_records, until the next call that advances. `allowance` is one more
+ * number to carry: the size that the solution may have before it counts as unstable. */
+status solver_save(solver *s, double *allowance, error *err);
+
+/* Neither is collective. `first` counts this rank's cells (for the first two parts), receivers or watched sides. */
+void solver_get_records(const solver *s, state_part part, int64_t first, int64_t count, double *records);
+void solver_put_records(solver *s, state_part part, int64_t first, int64_t count, const double *records);
+
+/* Collective. Goes on from a sync tick, once a new solver has been given all records. Samples then start with the
+ * first that is at or after that tick's time. */
+status solver_resume(solver *s, int64_t tick, double allowance, error *err);
 
 void solver_destroy(solver *s); /* Accepts NULL. */

@@ -3,7 +3,7 @@
 #include "program.h"
 #include "records.h"
 
-#include "io/config.h"
+#include "config/config.h"
 
 #include <math.h>
 #include <stdio.h>

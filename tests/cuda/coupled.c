@@ -83,7 +83,8 @@ status coupled_create(coupled *c, coupled_size size, const char *backend, error 
   return OK;
 }
 
-static status take_sample(void *context, int64_t receiver, int64_t sample, const double values[UNKNOWNS], error *err) {
+static status take_sample(void *context, int64_t receiver, int64_t sample, const double values[SAMPLE_VALUES],
+                          error *err) {
   coupled *c = context;
   const int64_t count = problem_sample_count(&c->problem);
   if (receiver < 0 || receiver >= COUPLED_RECEIVERS || sample != c->taken[receiver]++ || sample >= count) {

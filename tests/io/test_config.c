@@ -2,9 +2,9 @@
 #include "sample.h"
 #include "scratch.h"
 
-#include "io/config.h"
-#include "io/config_keys.h"
-#include "io/model.h"
+#include "config/config.h"
+#include "config/keys.h"
+#include "model/model.h"
 
 ScratchSuite(config);
 

@@ -2,9 +2,9 @@
 #include "sample.h"
 #include "scratch.h"
 
-#include "io/config.h"
-#include "io/model.h"
+#include "config/config.h"
 #include "mesh/geometry.h"
+#include "model/model.h"
 
 #include <math.h>
 #include <sys/stat.h>
@@ -140,6 +140,6 @@ Test(model, files_are_found_beside_the_config_and_add_to_the_points) {
   write_text("case/stations.txt", "s1 10 20 -30\n");
   const problem *p = load_sample("case/c.yaml", TEXTS("receivers.file=stations.txt"), 1);
   cr_assert_eq(p->receiver_count, 3);
-  cr_expect_str_eq(loaded.stations.items[2].name, "s1");
+  cr_expect_str_eq(loaded.points.stations.items[2].name, "s1");
   expect_at(&p->receivers[2], 10, 20, -30);
 }

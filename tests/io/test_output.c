@@ -1,7 +1,7 @@
 #include "scratch.h"
 
-#include "io/output.h"
-#include "io/seismograms.h"
+#include "results/output.h"
+#include "results/seismograms.h"
 
 #include <math.h>
 #include <stdlib.h>

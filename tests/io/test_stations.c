@@ -1,6 +1,6 @@
 #include "scratch.h"
 
-#include "io/stations.h"
+#include "points/stations.h"
 
 ScratchSuite(stations);
 

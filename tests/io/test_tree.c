@@ -1,7 +1,7 @@
 #include "scratch.h"
 
-#include "io/text.h"
-#include "io/tree.h"
+#include "config/tree.h"
+#include "text/text.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* What the tests of the mesh readers share. */
 #pragma once
 
-#include "io/mesh_file.h"
+#include "meshes/mesh_file.h"
 
 #include "support.h"
 

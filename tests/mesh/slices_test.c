@@ -1,7 +1,7 @@
 /* Started on several ranks. Slices and parts must hold the mesh that one rank reads, and refuse what it refuses. */
 #include "base/alloc.h"
 #include "comm/world.h"
-#include "io/mesh_file.h"
+#include "meshes/mesh_file.h"
 
 #include <hdf5.h>
 #include <stdio.h>

@@ -89,7 +89,8 @@ void scene_add_receiver(scene *s, const double position[3]) {
   s->receivers[s->problem.receiver_count++] = scene_locate(s, position);
 }
 
-static status take_sample(void *context, int64_t receiver, int64_t sample, const double values[UNKNOWNS], error *err) {
+static status take_sample(void *context, int64_t receiver, int64_t sample, const double values[SAMPLE_VALUES],
+                          error *err) {
   scene *s = context;
   const int64_t count = problem_sample_count(&s->problem);
   if (receiver < 0 || receiver >= s->problem.receiver_count || sample != s->taken[receiver] || sample >= count)

@@ -27,7 +27,8 @@ Test(failures, an_unstable_cfl_stops_the_run_early_and_names_the_place) {
   }
 }
 
-static status refuse_third(void *context, int64_t receiver, int64_t sample, const double values[UNKNOWNS], error *err) {
+static status refuse_third(void *context, int64_t receiver, int64_t sample, const double values[SAMPLE_VALUES],
+                           error *err) {
   (void)receiver;
   (void)values;
   *(int64_t *)context = sample;

@@ -35,7 +35,8 @@ typedef struct recorder {
   int64_t refused_sample;
 } recorder;
 
-static status take_sample(void *sink, int64_t receiver, int64_t sample, const double values[UNKNOWNS], error *err) {
+static status take_sample(void *sink, int64_t receiver, int64_t sample, const double values[SAMPLE_VALUES],
+                          error *err) {
   const recorder *r = sink;
   outcome *o = r->outcome;
   if (sample > 0 && sample == r->refused_sample) return fail(err, FAILED, "the disk is full");

@@ -1,0 +1,1 @@
+seissolc_module(config USES seissolc_text PRIVATE seissolc_solver PkgConfig::YAML)

@@ -1,0 +1,200 @@
+#include "config/config.h"
+
+#include "config/keys.h"
+#include "text/text.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+typedef struct phrase {
+  char text[400];
+} phrase;
+
+#define say(p, ...) text_append((p).text, sizeof(p).text, __VA_ARGS__)
+
+static phrase found(const node *n) {
+  phrase p = {""};
+  if (n->kind == NODE_EMPTY) say(p, "nothing");
+  if (n->kind == NODE_SCALAR) say(p, "'%.60s'", n->text);
+  if (n->kind == NODE_LIST) say(p, "a list of %" PRId64, n->count);
+  if (n->kind == NODE_MAP) say(p, "keys with values");
+  return p;
+}
+
+static phrase member_names(const config_key *map) {
+  phrase p = {""};
+  for (const config_key *k = map->members; k->name != NULL; k++) {
+    if (k->type != KEY_UNSUPPORTED) say(p, "%s%s", k == map->members ? "" : ", ", k->name);
+  }
+  return p;
+}
+
+static phrase expected_number(const config_key *key) {
+  const key_range *r = key->range;
+  phrase p = {""};
+  say(p, "%s: a %snumber", key->about, key->type == KEY_INTEGER ? "whole " : "");
+  if (isfinite(r->least)) say(p, r->above ? " above %.10g" : " from %.10g", r->least);
+  if (isfinite(r->most)) say(p, r->above ? " and at most %.10g" : " to %.10g", r->most);
+  if (key->automatic) say(p, ", or auto");
+  return p;
+}
+
+static phrase expected(const config_key *key) {
+  if (key->type == KEY_NUMBER || key->type == KEY_INTEGER) return expected_number(key);
+  phrase p = {""};
+  say(p, "%s", key->about);
+  if (key->type == KEY_MAP) say(p, ", with keys from: %s", member_names(key).text);
+  if (key->type == KEY_LIST && key->length > 0) say(p, ", as a list of %d numbers", key->length);
+  if (key->type == KEY_LIST && key->length == 0) say(p, ", as a list with '- ' before each item");
+  for (const key_choice *c = key->choices; c != NULL && c->name != NULL; c++) {
+    say(p, "%s%s", c == key->choices ? ": " : c[1].name == NULL ? " or " : ", ", c->name);
+  }
+  return p;
+}
+
+static status refuse_value(const node *n, const config_key *key, const char *remedy, error *err) {
+  return refuse(err, n, "found %s; give %s%s%s", found(n).text, expected(key).text, remedy == NULL ? "" : "; ",
+                remedy == NULL ? "" : remedy);
+}
+
+static status check_number(node *n, const config_key *key, error *err) {
+  if (key->automatic && strcasecmp(n->text, "auto") == 0) {
+    n->choice = CHOICE_AUTO;
+    return OK;
+  }
+  if (!text_number(n->text, &n->number)) {
+    const bool numeric = strspn(n->text, "+-.0123456789") > 0 && key->type == KEY_NUMBER;
+    return refuse_value(n, key, numeric ? "write it like 1500.5 or 1.5e3, with no unit" : key->remedy, err);
+  }
+  const key_range *r = key->range;
+  const bool inside = (r->above ? n->number > r->least : n->number >= r->least) && n->number <= r->most;
+  return inside && (key->type == KEY_NUMBER || n->number == floor(n->number)) ? OK : refuse_value(n, key, NULL, err);
+}
+
+static status check_choice(node *n, const config_key *key, error *err) {
+  nearest_word nearest = {.word = n->text};
+  for (const key_choice *c = key->choices; c->name != NULL; c++) {
+    n->choice = c->value;
+    if (strcasecmp(c->name, n->text) == 0) return OK;
+    nearest_offer(&nearest, c->name);
+  }
+  if (nearest.best == NULL) return refuse_value(n, key, NULL, err);
+  return refuse(err, n, "found %s; did you mean '%s'?", found(n).text, nearest.best);
+}
+
+static const config_key *find_member(const config_key *map, const char *name) {
+  const config_key *k = map->members;
+  while (k->name != NULL && strcmp(k->name, name) != 0) k++;
+  return k->name == NULL ? NULL : k;
+}
+
+/* The key under which one of this name belongs, anywhere below `key`: wrong indentation puts keys elsewhere. */
+static const config_key *find_owner(const config_key *key, const char *name) {
+  const config_key *map = key->item != NULL ? key->item : key;
+  if (map->members == NULL) return NULL;
+  const config_key *member = find_member(map, name), *owner = NULL;
+  if (member != NULL && member->type != KEY_UNSUPPORTED) return key;
+  for (const config_key *k = map->members; k->name != NULL && owner == NULL; k++) owner = find_owner(k, name);
+  return owner;
+}
+
+static status refuse_unknown(const node *n, const config_key *map, error *err) {
+  double number = 0;
+  if (n->kind == NODE_EMPTY && strchr(n->key, ':') != NULL) return refuse(err, n, "put a space after the colon");
+  if (n->kind == NODE_EMPTY && text_number(n->key, &number)) {
+    return refuse(err, n, "a comma splits a number here; write it like 1500.5");
+  }
+  if (strcmp(n->key, "<<") == 0) return refuse(err, n, "merging is not supported; write the keys out");
+  nearest_word nearest = {.word = n->key};
+  for (const config_key *k = map->members; k->name != NULL; k++) {
+    if (k->mistaken != NULL && strcasecmp(k->mistaken, n->key) == 0) {
+      return refuse(err, n, "unknown key; did you mean '%s'?", k->name);
+    }
+    if (k->type != KEY_UNSUPPORTED) nearest_offer(&nearest, k->name);
+  }
+  const config_key *owner = find_owner(config_keys(), n->key);
+  if (owner == config_keys()) return refuse(err, n, "unknown key here; it belongs at the top level, unindented");
+  if (owner != NULL) return refuse(err, n, "unknown key here; it belongs under '%s'", owner->name);
+  if (nearest.best != NULL) return refuse(err, n, "unknown key; did you mean '%s'?", nearest.best);
+  return refuse(err, n, "unknown key; the keys here are: %s", member_names(map).text);
+}
+
+static status check(tree *t, node *n, const config_key *key, error *err);
+
+static status add_default(tree *t, node *map, const config_key *key, error *err) {
+  node *value = NULL;
+  const status st = tree_parse(t, key->fallback, map->origin, false, &value, err);
+  if (st != OK) return st;
+  node_append(map, key->name, value);
+  return check(t, value, key, err);
+}
+
+static status check_members(tree *t, node *map, const config_key *key, error *err) {
+  status st = OK;
+  for (node *n = map->first; n != NULL && st == OK; n = n->next) {
+    const config_key *member = find_member(key, n->key);
+    st = member == NULL ? refuse_unknown(n, key, err) : check(t, n, member, err);
+  }
+  for (const config_key *k = key->members; k->name != NULL && st == OK; k++) {
+    if (node_find(map, k->name) != NULL) continue;
+    if (k->required) return refuse(err, map, "'%s' is missing; give %s", k->name, k->about);
+    if (k->fallback != NULL) st = add_default(t, map, k, err);
+  }
+  return st;
+}
+
+static status check_collection(tree *t, node *n, const config_key *key, error *err) {
+  const node_kind kind = key->type == KEY_LIST ? NODE_LIST : NODE_MAP;
+  if (n->kind == NODE_EMPTY && key->fallback != NULL) n->kind = kind; /* All its items may be commented out. */
+  if (n->kind != kind || (key->length > 0 && n->count != key->length)) return refuse_value(n, key, NULL, err);
+  if (key->type == KEY_MAP) return check_members(t, n, key, err);
+  if (key->required && n->count == 0) return refuse_value(n, key, NULL, err);
+  status st = OK;
+  for (node *item = n->first; item != NULL && st == OK; item = item->next) st = check(t, item, key->item, err);
+  return st;
+}
+
+static status check(tree *t, node *n, const config_key *key, error *err) {
+  if (key->type == KEY_UNSUPPORTED) return refuse(err, n, "not supported by this version; %s", key->remedy);
+  if (key->type == KEY_MAP || key->type == KEY_NAMED || key->type == KEY_LIST) return check_collection(t, n, key, err);
+  if (n->kind != NODE_SCALAR || n->text[0] == '\0') return refuse_value(n, key, NULL, err);
+  if (key->type == KEY_TEXT) return OK;
+  return key->type == KEY_CHOICE ? check_choice(n, key, err) : check_number(n, key, err);
+}
+
+status config_read(const char *path, const char *const *assignments, int assignment_count, tree *out, error *err) {
+  char *yaml = NULL;
+  *out = (tree){0};
+  status st = text_load(path, CONFIG_MAX_MIB, &yaml, err);
+  if (st == OK) st = tree_parse(out, yaml, path, true, &out->root, err);
+  free(yaml);
+  if (st != OK) return st;
+  out->root->line = 0; /* What the whole file lacks is on no line. */
+  if (out->root->kind != NODE_MAP) return refuse_value(out->root, config_keys(), NULL, err);
+  for (int i = 0; i < assignment_count && st == OK; i++) st = tree_set(out, assignments[i], err);
+  return st == OK ? check(out, out->root, config_keys(), err) : st;
+}
+
+double config_number(const node *map, const char *key) { return node_find(map, key)->number; }
+
+void config_numbers(const node *list, double *out) {
+  for (const node *item = list->first; item != NULL; item = item->next) *out++ = item->number;
+}
+
+char *config_path(const node *value) {
+  const node *root = value;
+  while (root->parent != NULL) root = root->parent;
+  return path_beside(root->origin, value->text);
+}
+
+status config_input(const node *value, char **path, error *err) {
+  *path = config_path(value);
+  if (*path == NULL) return fail_memory(err);
+  if (access(*path, R_OK) == 0) return OK;
+  return refuse(err, value, "cannot open %.400s: %s; a path is relative to the config", *path, strerror(errno));
+}

@@ -1,0 +1,24 @@
+/* Reads a config and checks each value, by itself, against the table of keys. What values mean together is for
+ * model.h. */
+#pragma once
+
+#include "config/tree.h"
+
+enum { CONFIG_MAX_MIB = 16 };
+
+/* Applies the assignments of --set in order, then checks. Afterwards every required key and every default is in the
+ * tree, with its `number` or `choice` filled in, and the root's origin is `path`. Release `out` with tree_free,
+ * after a failure too. */
+status config_read(const char *path, const char *const *assignments, int assignment_count, tree *out, error *err);
+
+/* The number of a key that is known to be there. */
+double config_number(const node *map, const char *key);
+
+/* The numbers of a list whose length the table fixes. */
+void config_numbers(const node *list, double *out);
+
+/* The file or folder that a value names, from the config's folder. Released with free(); NULL if memory runs out. */
+char *config_path(const node *value);
+
+/* The same for a file that must be there to read. Release *path after a failure too. */
+status config_input(const node *value, char **path, error *err);

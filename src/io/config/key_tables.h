@@ -1,0 +1,30 @@
+/* What the tables of keys share. Each topic's table is in a file keys_TOPIC.c. */
+#pragma once
+
+#include "config/keys.h"
+
+#include <math.h>
+#include <stdint.h>
+
+#define NUMBER(name_, range_, about_) .name = (name_), .type = KEY_NUMBER, .range = &(range_), .about = (about_)
+#define INTEGER(name_, range_, about_) .name = (name_), .type = KEY_INTEGER, .range = &(range_), .about = (about_)
+#define CHOICE(name_, choices_, about_) .name = (name_), .type = KEY_CHOICE, .choices = (choices_), .about = (about_)
+#define TEXT(name_, about_) .name = (name_), .type = KEY_TEXT, .about = (about_)
+#define MAP(name_, members_, about_) .name = (name_), .type = KEY_MAP, .members = (members_), .about = (about_)
+#define NAMED(name_, item_, about_) .name = (name_), .type = KEY_NAMED, .item = &(item_), .about = (about_)
+#define LIST(name_, item_, about_) .name = (name_), .type = KEY_LIST, .item = &(item_), .about = (about_)
+#define UNSUPPORTED(name_, remedy_) .name = (name_), .type = KEY_UNSUPPORTED, .remedy = (remedy_)
+
+#define SIDE CHOICE("side", side_choices, "the side to take on a face between a fluid and a solid"), .fallback = "solid"
+
+extern const key_range any_number, positive, not_negative, coordinates, durations, group_numbers;
+extern const key_choice switches[];
+extern const key_choice side_choices[]; /* The value says whether a point prefers a fluid. */
+extern const config_key coordinate_key;
+
+extern const config_key mesh_keys[], boundary_key;
+extern const config_key material_key, projection_keys[];
+extern const config_key source_key, receiver_keys[];
+extern const config_key attenuation_keys[], sponge_keys[], initial_keys[];
+extern const config_key output_keys[], checkpoint_keys[];
+extern const config_key volume_keys[], surface_keys[], map_keys[];

@@ -1,0 +1,70 @@
+/* The root of the table, and the settings of the solver. */
+#include "config/key_tables.h"
+
+#include "solver/problem.h"
+
+#include <string.h>
+
+const key_range any_number = {-INFINITY, INFINITY, false}, positive = {0, INFINITY, true};
+const key_range not_negative = {0, INFINITY, false}, coordinates = {-1e9, 1e9, false}, durations = {0, 1e9, true};
+const key_range group_numbers = {0, INT32_MAX, false};
+const key_choice switches[] = {{"true", true}, {"false", false}, {0}};
+const key_choice side_choices[] = {{"solid", false}, {"fluid", true}, {0}};
+const config_key coordinate_key = {NUMBER("", coordinates, "a coordinate in m")};
+
+static const key_range fraction = {0, 1, true}, orders = {MIN_ORDER, MAX_ORDER, false};
+static const key_range rates = {1, LTS_MAX_RATE, false}, cluster_counts = {1, LTS_MAX_CLUSTERS, false};
+
+static const key_choice precisions[] = {{"double", PRECISION_DOUBLE}, {"single", PRECISION_SINGLE}, {0}};
+
+static const config_key stepping_keys[] = {
+    {NUMBER("cfl", fraction, "the Courant number")},
+    {INTEGER("rate", rates, "the ratio of one cluster's step to the next finer one's"), .automatic = true},
+    {NUMBER("dt", positive, "the smallest step in s"), .automatic = true},
+    {INTEGER("clusters", cluster_counts, "the most clusters to use"), .automatic = true},
+    {0}};
+
+static const config_key gpu_keys[] = {
+    {CHOICE("graphs", switches, "whether launches are replayed from graphs"), .fallback = "true"}, {0}};
+
+static const key_choice comm_modes[] = {
+    {"auto", COMM_AUTO}, {"blocking", COMM_BLOCKING}, {"overlap", COMM_OVERLAP}, {"thread", COMM_THREAD}, {0}};
+static const key_choice gpu_transfers[] = {
+    {"auto", GPU_TRANSFER_AUTO}, {"direct", GPU_TRANSFER_DIRECT}, {"host", GPU_TRANSFER_HOST}, {0}};
+static const config_key comm_keys[] = {
+    {CHOICE("mode", comm_modes, "how messages between ranks make progress"), .fallback = "auto"},
+    {CHOICE("gpu_transfer", gpu_transfers, "how messages leave a GPU"), .fallback = "auto"},
+    {0}};
+
+static const config_key root_keys[] = {
+    {MAP("projection", projection_keys, "the map projection from longitude and latitude to x and y")},
+    {MAP("mesh", mesh_keys, "a mesh, as {file: mesh.msh}"), .required = true},
+    {NAMED("boundaries", boundary_key, "sides or tags with their kinds, as {top: absorbing}"), .fallback = "{}"},
+    {INTEGER("order", orders, "the order of accuracy"), .fallback = "6"},
+    {CHOICE("precision", precisions, "the precision of the solution"), .fallback = "double"},
+    {TEXT("backend", "the name of a back end"), .fallback = "auto"},
+    {MAP("gpu", gpu_keys, "settings for the cuda back end"), .fallback = "{}"},
+    {MAP("comm", comm_keys, "settings for several ranks"), .fallback = "{}", .mistaken = "mpi"},
+    {NUMBER("end_time", durations, "the time to simulate in s"), .required = true, .mistaken = "duration"},
+    {MAP("time_stepping", stepping_keys, "the time steps"), .fallback = "{}", .mistaken = "lts"},
+    {LIST("materials", material_key, "a material for each group of cells"), .required = true},
+    {MAP("attenuation", attenuation_keys,
+         "the band in which Q is constant, as {band: [0.1, 10], reference_frequency: 1}")},
+    {MAP("sponge", sponge_keys, "absorbing layers inside the mesh's sides"), .mistaken = "pml"},
+    {MAP("initial", initial_keys, "the field at t = 0")},
+    {LIST("sources", source_key, "the point sources"), .fallback = "[]"},
+    {MAP("receivers", receiver_keys, "the receivers"), .mistaken = "stations"},
+    {MAP("output", output_keys, "where results go"), .fallback = "{}"},
+    {MAP("checkpoint", checkpoint_keys, "when to write checkpoints"), .fallback = "{}"},
+    {0}};
+static const config_key root = {MAP("", root_keys, "a config")};
+
+const config_key *config_keys(void) { return &root; }
+
+const char *config_comm_word(const char *key, int value) {
+  const config_key *k = comm_keys;
+  while (strcmp(k->name, key) != 0) k++;
+  const key_choice *c = k->choices;
+  while (c->name != NULL && c->value != value) c++;
+  return c->name;
+}

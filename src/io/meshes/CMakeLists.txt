@@ -1,0 +1,1 @@
+seissolc_module(meshes USES seissolc_mesh PRIVATE seissolc_text seissolc_hdf5)

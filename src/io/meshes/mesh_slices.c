@@ -1,0 +1,115 @@
+/* Reads a mesh file on several ranks.
+ *
+ * They first try to read a slice each. That serves a PUML mesh that is in order and not periodic. In any other case
+ * rank 0 reads the whole file, so a refusal is the very one that a single rank gives. */
+#include "meshes/mesh_file.h"
+
+#include "base/alloc.h"
+#include "meshes/tag_table.h"
+
+#include <stdlib.h>
+
+/* The side of the slice that a face of the rows is: the one opposite the vertex that it lacks. */
+static int face_number(const mesh_slice *s, const tagged_face *face) {
+  const local_index *v = face->vertices, *corners = s->mesh.cells[face->cell];
+  int f = 0;
+  for (global_id id; (id = s->vertex_id[corners[f]]) == v[0] || id == v[1] || id == v[2];) f++;
+  return f;
+}
+
+/* A *use* is twice a tag, plus 1 on an outer face. Tag 0 is that of an outer face without one. */
+static int64_t list_uses(const mesh_slice *s, int32_t (*tags)[CELL_FACES], global_id *uses) {
+  int64_t count = 0;
+  for (local_index cell = 0; cell < s->mesh.cell_count; cell++)
+    for (int f = 0; f < CELL_FACES; f++) {
+      const global_id use = 2 * (global_id)tags[cell][f] + (slice_twin(s, cell, f) == NO_SIDE);
+      if (use != 0) uses[count++] = use;
+    }
+  return ids_sort(uses, count);
+}
+
+static status gather_uses(const comm *ranks, const mesh_slice *s, int32_t (*tags)[CELL_FACES], global_id **all,
+                          int64_t *count, error *err) {
+  global_id *own = alloc_array((int64_t)CELL_FACES * s->mesh.cell_count, sizeof *own);
+  comm_parcel parcel = {0};
+  status st = comm_agree(ranks, own != NULL ? OK : fail_memory(err), err);
+  if (st == OK) st = comm_gather(ranks, own, list_uses(s, tags, own), sizeof *own, &parcel, err);
+  free(own);
+  if (st != OK) return st;
+  *count = comm_reduce_integer(ranks, COMM_SUM, ids_sort(parcel.items, parcel.count));
+  *all = alloc_array(*count, sizeof **all);
+  st = comm_agree(ranks, *all != NULL ? OK : fail_memory(err), err);
+  for (int64_t i = 0; i < *count && st == OK && comm_rank(ranks) == 0; i++) (*all)[i] = ((global_id *)parcel.items)[i];
+  if (st == OK) comm_broadcast(ranks, 0, *all, (size_t)*count * sizeof **all);
+  comm_parcel_free(&parcel);
+  return st;
+}
+
+/* The tallies say only whether a tag is met, which is all that decides whether the mesh can run. */
+static status check_uses(const char *path, mesh_source *rows, const global_id *uses, int64_t count,
+                         const boundary_rule *rules, int rule_count, tag_table *table, error *err) {
+  status st = OK;
+  rows->face_count = 0;
+  for (int64_t i = 0; i < count && st == OK; i++)
+    st = mesh_source_add_face(rows, (const local_index[3]){0}, (int32_t)(uses[i] / 2), err);
+  if (st == OK) st = tag_table_create(path, rows, rules, rule_count, table, err);
+  if (st != OK) return st;
+  bool periodic = false;
+  for (int64_t i = 0; i < count; i++) {
+    tag_entry *e = tag_table_find(table, (int32_t)(uses[i] / 2));
+    const bool outer = uses[i] % 2 == 1;
+    (outer ? &e->outer : &e->inner)->count++;
+    e->bare.count += outer && e->kind == BOUNDARY_NONE;
+    periodic |= outer && e->kind == BOUNDARY_PERIODIC;
+  }
+  if (!periodic && tag_table_accepts(table, rules, rule_count)) return OK;
+  return fail_at(err, BAD_INPUT, path, 0, "its boundaries are periodic, or do not fit the rules");
+}
+
+static status set_boundaries(const comm *ranks, const char *path, mesh_source *rows, const boundary_rule *rules,
+                             int rule_count, mesh_slice *s, error *err) {
+  tag_table table = {0};
+  global_id *uses = NULL;
+  int64_t count = 0;
+  int32_t(*tags)[CELL_FACES] = alloc_array(s->mesh.cell_count, sizeof *tags);
+  status st = comm_agree(ranks, tags != NULL ? OK : fail_memory(err), err);
+  for (int64_t i = 0; i < rows->face_count && st == OK; i++)
+    tags[rows->faces[i].cell][face_number(s, &rows->faces[i])] = rows->faces[i].tag;
+  if (st == OK) st = gather_uses(ranks, s, tags, &uses, &count, err);
+  if (st == OK) st = comm_agree(ranks, check_uses(path, rows, uses, count, rules, rule_count, &table, err), err);
+  for (local_index cell = 0; cell < s->mesh.cell_count && st == OK; cell++)
+    for (int f = 0; f < CELL_FACES; f++)
+      if (slice_twin(s, cell, f) == NO_SIDE)
+        s->mesh.boundary[cell][f] = (uint8_t)tag_table_find(&table, tags[cell][f])->kind;
+  free(table.entries);
+  free(uses);
+  free(tags);
+  return st;
+}
+
+static status read_own_slice(const comm *ranks, const char *path, const boundary_rule *rules, int rule_count,
+                             mesh_slice *out, error *err) {
+  mesh_source rows = {0};
+  char *puml = NULL;
+  status st = comm_agree(ranks, puml_find(path, &puml, err), err);
+  if (st == OK) st = comm_agree(ranks, puml_read_rows(ranks, puml, &rows, err), err);
+  free(puml);
+  if (st == OK) st = slice_connect(ranks, &rows.mesh, out, err);
+  if (st == OK) st = set_boundaries(ranks, path, &rows, rules, rule_count, out, err);
+  mesh_source_free(&rows);
+  return st;
+}
+
+status mesh_file_read_slices(const comm *ranks, const char *path, const boundary_rule *rules, int rule_count,
+                             mesh_slice *out, error *err) {
+  *out = (mesh_slice){0};
+  if (comm_size(ranks) > 1) {
+    const status sliced = read_own_slice(ranks, path, rules, rule_count, out, err);
+    if (sliced != BAD_INPUT) return sliced;
+    slice_free(out);
+  }
+  mesh whole = {0};
+  const status st = comm_rank(ranks) == 0 ? mesh_file_read(path, rules, rule_count, &whole, err) : OK;
+  const status agreed = comm_agree(ranks, st, err);
+  return agreed == OK ? slice_from_whole(ranks, &whole, out, err) : agreed;
+}

@@ -1,0 +1,9 @@
+/* Turns the tags on a file's faces, and a config's rules for them, into boundaries. */
+#pragma once
+
+#include "meshes/mesh_file.h"
+#include "meshes/mesh_source.h"
+
+/* Sets `boundary` on the outer faces of source->mesh, which is connected. Inner faces always stay joined. Reorders
+ * source->faces. */
+status mesh_tags_apply(const char *path, mesh_source *source, const boundary_rule *rules, int rule_count, error *err);

@@ -1,0 +1,18 @@
+/* The keys `mesh` and `boundaries`, and the mesh's way to the ranks. What returns a status is collective. */
+#pragma once
+
+#include "config/config.h"
+#include "mesh/slice.h"
+
+typedef struct model model;
+
+typedef struct model_meshing {
+  const char *path; /* Of the mesh's file, or NULL for a box. */
+} model_meshing;
+
+status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err);
+
+/* Finds the clusters, and gives each rank its part of the mesh. */
+status model_take_part(const node *config, mesh_slice *s, model *m, error *err);
+
+void model_meshing_free(model_meshing *meshing);

@@ -1,0 +1,91 @@
+#include "model/model.h"
+
+#include "base/alloc.h"
+#include "config/keys.h"
+
+#include <stdlib.h>
+
+/* A key of time_stepping: a number, `auto`, or absent. */
+static double stepping_value(const node *stepping, const char *key) {
+  const node *value = node_find(stepping, key);
+  if (value == NULL) return LTS_DEFAULT;
+  return value->choice == CHOICE_AUTO ? LTS_AUTO : value->number;
+}
+
+static problem read_settings(const node *config) {
+  const node *stepping = node_find(config, "time_stepping"), *exchange = node_find(config, "comm");
+  const int order = (int)config_number(config, "order");
+  return (problem){.comm_mode = (comm_mode)node_find(exchange, "mode")->choice,
+                   .gpu_transfer = (gpu_transfer)node_find(exchange, "gpu_transfer")->choice,
+                   .order = order,
+                   .precision = (precision)node_find(config, "precision")->choice,
+                   .backend = node_find(config, "backend")->text,
+                   .end_time = config_number(config, "end_time"),
+                   .plain_launches = !node_find(node_find(config, "gpu"), "graphs")->choice,
+                   .cfl =
+                       node_find(stepping, "cfl") != NULL ? config_number(stepping, "cfl") : problem_default_cfl(order),
+                   .stepping = {.rate = (int)stepping_value(stepping, "rate"),
+                                .clusters = (int)stepping_value(stepping, "clusters"),
+                                .dt = stepping_value(stepping, "dt")}};
+}
+
+/* Just above the limit a run is wrong long before it is large enough to be stopped. */
+static void doubt_cfl(const node *config, model *m) {
+  const double safe = problem_default_cfl(m->problem.order);
+  if (m->problem.cfl <= safe) return;
+  warn_with(&m->warnings, node_error, node_find(node_find(config, "time_stepping"), "cfl"),
+            "at order %d a cfl above %g can be unstable, above all on a box mesh; remove the key, or confirm the end "
+            "of the records with it removed",
+            m->problem.order, safe);
+}
+
+status model_input(model *m, const node *value, const char **path, error *err) {
+  model_inputs *in = &m->inputs;
+  char **paths = alloc_grow(in->paths, &in->capacity, in->count + 1, sizeof *paths);
+  if (paths == NULL) return fail_memory(err);
+  in->paths = paths;
+  paths[in->count] = NULL;
+  const status st = config_input(value, &paths[in->count], err);
+  *path = paths[in->count++];
+  return st;
+}
+
+status model_begin(const node *config, const comm *ranks, model *out, error *err) {
+  *out = (model){.problem = read_settings(config)};
+  out->problem.ranks = ranks;
+  doubt_cfl(config, out);
+  const status st = model_read_attenuation(config, out, err);
+  return st == OK ? model_read_materials(config, out, err) : st;
+}
+
+status model_load(const node *config, const comm *ranks, model *out, error *err) {
+  mesh_slice slice = {0};
+  status st = comm_agree(ranks, model_begin(config, ranks, out, err), err);
+  if (st == OK) st = model_load_mesh(config, out, &slice, err);
+  if (st == OK) st = model_load_materials(config, &slice.mesh, out, err);
+  if (st == OK) st = model_take_part(config, &slice, out, err);
+  slice_free(&slice);
+  if (st == OK) st = model_load_physics(config, out, err);
+  return st == OK ? model_load_points(config, out, err) : st;
+}
+
+problem model_whole_problem(const model *m) {
+  problem p = m->problem;
+  p.source_count = m->whole.sources;
+  p.receiver_count = m->whole.receivers;
+  p.sources = NULL;
+  p.receivers = NULL;
+  return p;
+}
+
+void model_free(model *m) {
+  mesh_free(&m->mesh);
+  lts_clusters_free(&m->clusters);
+  model_meshing_free(&m->meshing);
+  model_materials_free(&m->materials);
+  model_points_free(&m->points);
+  model_physics_free(&m->physics);
+  for (int64_t i = 0; i < m->inputs.count; i++) free(m->inputs.paths[i]);
+  free(m->inputs.paths);
+  *m = (model){0};
+}

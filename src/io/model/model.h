@@ -1,0 +1,54 @@
+/* Turns a checked config into a problem for the solver: reads the mesh, shares it among the ranks, and places
+ * materials, sources and receivers in it. Refuses what is unphysical or inconsistent, at the config's line. Writes
+ * nothing. */
+#pragma once
+
+#include "config/tree.h"
+#include "model/materials.h"
+#include "model/mesh.h"
+#include "model/physics.h"
+#include "model/points.h"
+#include "solver/problem.h"
+#include "text/warnings.h"
+
+/* What holds for all ranks together. */
+typedef struct model_whole {
+  int64_t cells, fluid_cells, sources, receivers;
+  bounds box;
+  double imbalance; /* See partition_imbalance. */
+} model_whole;
+
+/* The paths of the files that were read. */
+typedef struct model_inputs {
+  int64_t count, capacity;
+  char **paths;
+} model_inputs;
+
+/* One rank's share. `problem` points into the model, so a model is never copied. */
+typedef struct model {
+  problem problem;
+  model_whole whole;
+  mesh mesh;
+  lts_clusters clusters;
+  model_meshing meshing;
+  model_materials materials;
+  model_points points;
+  model_physics physics;
+  model_inputs inputs;
+  warnings warnings; /* The same on all ranks. */
+} model;
+
+/* Collective; `ranks` may be NULL. Borrows it and `config`, the root from config_read. Release `out` with model_free,
+ * after a failure too. */
+status model_load(const node *config, const comm *ranks, model *out, error *err);
+
+/* Not collective. The first steps of model_load, which need no mesh. */
+status model_begin(const node *config, const comm *ranks, model *out, error *err);
+
+/* Not collective. The path of the input file that a value names. The model keeps it, and lists it in `inputs`. */
+status model_input(model *m, const node *value, const char **path, error *err);
+
+/* The problem with all ranks' counts of sources and receivers. It is for sizes only: its lists are NULL. */
+problem model_whole_problem(const model *m);
+
+void model_free(model *m); /* Accepts a zeroed model. */

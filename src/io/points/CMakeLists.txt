@@ -1,0 +1,1 @@
+seissolc_module(points USES seissolc_text)

@@ -1,0 +1,68 @@
+#include "points/stations.h"
+
+#include "base/alloc.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static const char *name_fault(const char *name) {
+  if (name[0] == '\0') return "is empty";
+  if (name[0] == '.') return "starts with a dot";
+  if (strlen(name) > MAX_STATION_NAME) return "is over the limit of 200 bytes";
+  if (strpbrk(name, "/\\") != NULL) return "has a slash";
+  for (const char *c = name; *c != '\0'; c++) {
+    if (iscntrl((unsigned char)*c)) return "has a control character";
+  }
+  return NULL;
+}
+
+status stations_add(stations *list, const char *name, const double position[3], const char *origin, int64_t line,
+                    error *err) {
+  const char *fault = name_fault(name);
+  if (fault != NULL) {
+    return fail_at(err, BAD_INPUT, origin, line, "the receiver name '%.60s' %s; rename it, since it names a file", name,
+                   fault);
+  }
+  if (list->count == MAX_STATIONS) {
+    return fail_at(err, BAD_INPUT, origin, line, "over the limit of %d receivers", MAX_STATIONS);
+  }
+  station *items = alloc_grow(list->items, &list->capacity, list->count + 1, sizeof *items);
+  if (items == NULL) return fail_memory(err);
+  list->items = items;
+  items[list->count] = (station){strdup(name), {position[0], position[1], position[2]}, origin, line};
+  if (items[list->count].name == NULL) return fail_memory(err);
+  list->count++;
+  return OK;
+}
+
+static int by_name_then_line(const void *a, const void *b) {
+  const station *x = a, *y = b;
+  const int order = strcasecmp(x->name, y->name);
+  return order != 0 ? order : (x->line > y->line) - (x->line < y->line);
+}
+
+status stations_check_distinct(const stations *list, error *err) {
+  station *sorted = alloc_array(list->count, sizeof *sorted);
+  if (sorted == NULL) return fail_memory(err);
+  for (int64_t i = 0; i < list->count; i++) sorted[i] = list->items[i];
+  qsort(sorted, (size_t)list->count, sizeof *sorted, by_name_then_line);
+  status st = OK;
+  for (int64_t i = 1; i < list->count && st == OK; i++) {
+    const station *first = &sorted[i - 1], *second = &sorted[i];
+    if (strcasecmp(first->name, second->name) != 0) continue;
+    error_set(err, first->origin, first->line, "'%s'", first->name);
+    st = fail_at(err, BAD_INPUT, second->origin, second->line,
+                 "the receiver '%s' would share a file with another (%s); rename one", second->name, err->message);
+  }
+  free(sorted);
+  return st;
+}
+
+void stations_free(stations *list) {
+  for (int64_t i = 0; i < list->count; i++) free(list->items[i].name);
+  free(list->items);
+  *list = (stations){0};
+}

@@ -1,0 +1,31 @@
+/* Named points, and the tables that list them. */
+#pragma once
+
+#include "text/warnings.h"
+
+enum { STATIONS_MAX_MIB = 64, MAX_STATIONS = 1000000, MAX_STATION_NAME = 200 };
+
+typedef struct station {
+  char *name;
+  double position[3];
+  const char *origin; /* Borrowed: where it was written, with the line or 0. */
+  int64_t line;
+} station;
+
+/* Starts zeroed. */
+typedef struct stations {
+  int64_t count, capacity;
+  station *items;
+} stations;
+
+/* Copies the name. Refuses one that would not make a plain file name inside a folder. */
+status stations_add(stations *list, const char *name, const double position[3], const char *origin, int64_t line,
+                    error *err);
+
+/* Adds the rows of a table of name, x, y, z; a header may give another order, and more columns. Borrows `path`. */
+status stations_read(stations *list, const char *path, warnings *notes, error *err);
+
+/* Refuses names that are equal but for their case, since they are one file on some systems. */
+status stations_check_distinct(const stations *list, error *err);
+
+void stations_free(stations *list);

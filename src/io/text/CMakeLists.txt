@@ -1,0 +1,1 @@
+seissolc_module(text USES seissolc_base)

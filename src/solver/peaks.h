@@ -1,0 +1,22 @@
+/* Peaks of the motion on watched sides. The kernels keep them at every step of the side's cell. */
+#pragma once
+
+#include "solver/problem.h"
+
+/* Each is the largest length of a vector, or the largest size of a number. */
+typedef enum peak {
+  PEAK_VELOCITY,
+  PEAK_HORIZONTAL_VELOCITY,
+  PEAK_VERTICAL_VELOCITY,
+  PEAK_ACCELERATION,
+  PEAK_DISPLACEMENT,
+  PEAK_PRESSURE, /* A third of the stress's trace. */
+  PEAKS
+} peak;
+
+/* A side's edges are cut into this many parts, which makes its square of triangles. Peaks are kept at their centres. */
+static inline int peaks_divisions(int order) { return order < 5 ? 2 : 3; }
+enum { MAX_PEAK_POINTS = 9 };
+
+/* The corners of one of those triangles, as weights of the side's vertices in the order of mesh_side_vertices. */
+void peaks_triangle(int order, int point, double corners[3][3]);
