@@ -63,7 +63,7 @@ static status find_error(solver *s, const mesh *m, double *worst, error *err) {
 }
 
 static status time_steps(solver *s, const mesh *m, int64_t steps, proxy_result *out, error *err) {
-  status st = solver_set_field(s, (field){waves_at, &(double){0}}, err);
+  status st = solver_set_field(s, (field){.evaluate = waves_at, .context = &(double){0}}, err);
   const int64_t batch = solver_describe(s).batch_ticks;
   steps = (steps + batch - 1) / batch * batch;
   if (st == OK) st = solver_advance(s, UNTIMED_BATCHES * batch, err);

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#define BY_SPEEDS(rho, vp, vs)                                                                                         \
-  { (rho), (rho) * ((vp) * (vp)-2 * (vs) * (vs)), (rho) * (vs) * (vs) }
+#define BY_SPEEDS(density, vp, vs)                                                                                     \
+  { .rho = (density), .lambda = (density) * ((vp) * (vp)-2 * (vs) * (vs)), .mu = (density) * (vs) * (vs) }
 
 const material ROCK = BY_SPEEDS(2600, 4000.0, 2200.0);
 const material SEDIMENT = BY_SPEEDS(2000, 2400.0, 1000.0);

@@ -101,7 +101,7 @@ static status take_sample(void *context, int64_t receiver, int64_t sample, const
 
 void scene_start(scene *s, const field *initial) {
   s->record = must_allocate(s->problem.receiver_count * problem_sample_count(&s->problem), sizeof *s->record);
-  MUST(solver_create(&s->problem, (sample_sink){take_sample, s}, &s->solver, &err));
+  MUST(solver_create(&s->problem, (sample_sink){.take = take_sample, .context = s}, &s->solver, &err));
   if (initial != NULL) MUST(solver_set_field(s->solver, *initial, &err));
 }
 
@@ -168,4 +168,4 @@ static void evaluate_noise(const void *context, local_index cell, const double p
   }
 }
 
-field scene_noise(const scene *s) { return (field){evaluate_noise, s->materials}; }
+field scene_noise(const scene *s) { return (field){.evaluate = evaluate_noise, .context = s->materials}; }

@@ -44,7 +44,7 @@ Test(energy, of_a_polynomial_field_is_exact) {
   for (int order = MIN_ORDER; order <= MAX_ORDER; order++) {
     if (!effort_covers(order)) continue;
     scene *s = closed_box(WATER, order, 2, NULL);
-    scene_start(s, &(field){evaluate_power, &s->problem});
+    scene_start(s, &(field){.evaluate = evaluate_power, .context = &s->problem});
     const double exact = (energy_density(ROCK) + energy_density(WATER)) * WIDTH * WIDTH * DEPTH / (2 * order - 1);
     const double off = fabs(scene_energy(s) / exact - 1);
     cr_log_info("order %d: the energy of a polynomial is off by %.1e", order, off);

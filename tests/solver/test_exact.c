@@ -52,7 +52,7 @@ Test(exact, plane_waves_obey_the_equations) {
 }
 
 Test(exact, scattered_waves_obey_the_equations_and_the_interface_conditions) {
-  const material above[] = {WATER, SEDIMENT, {0, 0, 0}};
+  const material above[] = {WATER, SEDIMENT, {.rho = 0}};
   for (int i = 0; i < 3 * 3 * 4; i++) {
     const int arrival = i / 3 % 3, step = i / 9;
     const incidence in = {{ROCK, above[i % 3]}, arrival == 2, arrival == 1 ? WAVE_SV : WAVE_P, 5 + 20 * step};
@@ -86,7 +86,7 @@ Test(exact, the_sea_floor_reflects_as_its_impedances_say) {
 
 Test(exact, a_poisson_solids_free_surface_turns_p_wholly_into_s_at_60_degrees) {
   wave_set sides[2];
-  waves_scatter(&(incidence){{{1, 1, 1}}, 0, WAVE_P, 60}, 10, sides);
+  waves_scatter(&(incidence){{{.rho = 1, .lambda = 1, .mu = 1}}, 0, WAVE_P, 60}, 10, sides);
   cr_expect_lt(cabs(sides[0].waves[WAVE_P].amplitude), 1e-12);
   cr_expect_float_eq(cabs(sides[0].waves[WAVE_SV].amplitude), 1, 1e-12);
 }

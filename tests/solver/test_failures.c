@@ -40,7 +40,7 @@ Test(failures, a_sinks_error_stops_the_run) {
   scene_add_receiver(s, (double[]){7100, 7200, 7300});
   s->problem.sample_interval = 0.01;
   int64_t last = -1;
-  MUST(solver_create(&s->problem, (sample_sink){refuse_third, &last}, &s->solver, &err));
+  MUST(solver_create(&s->problem, (sample_sink){.take = refuse_third, .context = &last}, &s->solver, &err));
   error why = {{0}};
   cr_expect_eq(solver_advance(s->solver, 1000, &why), FAILED);
   cr_expect_str_eq(why.message, "the disk is full");

@@ -29,8 +29,8 @@ static scene *patchwork(int bricks, int order, int rate, int grading) {
     double center[3];
     mesh_cell_center(&s->mesh, cell, center);
     const double stiffness = pow(grading, -2 * center[2] / BRICK) * (1 + erand48(state));
-    const material m = erand48(state) < 0.5 ? ROCK : (material){WATER.rho, 6 * WATER.lambda, 0};
-    s->materials[cell] = (material){m.rho, stiffness * m.lambda, stiffness * m.mu};
+    const material m = erand48(state) < 0.5 ? ROCK : (material){.rho = WATER.rho, .lambda = 6 * WATER.lambda};
+    s->materials[cell] = (material){.rho = m.rho, .lambda = stiffness * m.lambda, .mu = stiffness * m.mu};
   }
   for (int i = 0; i < 8; i++) scene_add_receiver(s, (double[]){30 + 19 * i, 170 - 17 * i, 25 + 49 * i});
   return s;

@@ -51,7 +51,7 @@ static double run(column *c, boundary end, scene **out) {
   const axis across = axis_even(1, 0, 300);
   const scene_box box = {{across, across, z}, {below, above}, .bottom = BOUNDARY_ABSORBING, .top = end};
   c->scene = *out = scene_create(&box, effort_order(), 2, 2 * LEAD);
-  scene_start(*out, &(field){evaluate, c});
+  scene_start(*out, &(field){.evaluate = evaluate, .context = c});
   const double start = scene_energy(*out);
   scene_finish(*out);
   c->time = scene_time(*out);
@@ -67,8 +67,10 @@ static void expect_impedance_law(const char *name, material near, material far, 
   c.reflected = (own - other) / (own + other);
   c.transmitted = other > 0 ? 1 + c.reflected : 0;
   const double up = direction * HUGE_VAL, tolerance = THOROUGH ? 5e-5 : 3e-3;
-  double off = misfit_worst(scene_misfit(s, (field){evaluate, &c}, fmin(0, -up), fmax(0, -up)));
-  if (other > 0) off = worse(off, misfit_worst(scene_misfit(s, (field){evaluate, &c}, fmin(0, up), fmax(0, up))));
+  double off = misfit_worst(scene_misfit(s, (field){.evaluate = evaluate, .context = &c}, fmin(0, -up), fmax(0, -up)));
+  if (other > 0)
+    off = worse(off,
+                misfit_worst(scene_misfit(s, (field){.evaluate = evaluate, .context = &c}, fmin(0, up), fmax(0, up))));
   cr_log_info("%s, head on: reflected %.6g and transmitted %.6g to within %.1e; energy changed by %.1e", name,
               c.reflected, c.transmitted, off, energy - 1);
   cr_expect_lt(off, tolerance, "%s", name);

@@ -66,8 +66,8 @@ static double complex measure(const scattering *now, const plane_wave *w, double
 static void expect_side(const scattering *now, const char *name, const incidence *in, int side, double width) {
   const double tolerance = THOROUGH ? 5e-5 : 3e-3;
   const double window = (side == 0 ? -1 : 1) * WINDOW_BRICKS * brick_height(in->media[side]);
-  const double field_error =
-      misfit_worst(scene_misfit(now->scene, (field){evaluate, now}, fmin(0, window), fmax(0, window)));
+  const double field_error = misfit_worst(
+      scene_misfit(now->scene, (field){.evaluate = evaluate, .context = now}, fmin(0, window), fmax(0, window)));
   char found[160] = "";
   for (int k = 0, length = 0; k < now->sides[side].count - (side == in->from); k++) {
     const plane_wave *w = &now->sides[side].waves[k];
@@ -91,7 +91,7 @@ static void expect_exact(const char *name, material above, int from, wave_kind k
   const scene_box box = tall_box(&in, width);
   scene *s = scene_create(&box, effort_order(), 2, DURATION);
   now.scene = s;
-  scene_start(s, &(field){evaluate, &now});
+  scene_start(s, &(field){.evaluate = evaluate, .context = &now});
   scene_finish(s);
   now.time = scene_time(s);
   for (int side = 0; side <= (above.rho > 0); side++) expect_side(&now, name, &in, side, width);

@@ -101,7 +101,7 @@ static status take(void *context, int64_t receiver, int64_t sample, const double
   return r->waiting == s->capacity ? write_record(s, receiver, false, err) : OK;
 }
 
-sample_sink seismograms_sink(seismograms *s) { return (sample_sink){take, s}; }
+sample_sink seismograms_sink(seismograms *s) { return (sample_sink){.take = take, .context = s}; }
 
 status seismograms_flush(seismograms *s, error *err) {
   status st = OK;

@@ -75,8 +75,8 @@ static void run(const problem *p, int64_t refused_sample, void (*started)(void),
                  .sample_count = problem_sample_count(p)};
   recorder sink = {o, refused_sample};
   solver *s = NULL;
-  status st = solver_create(p, (sample_sink){take_sample, &sink}, &s, &o->error);
-  if (st == OK) st = solver_set_field(s, (field){evaluate_noise, p->mesh}, &o->error);
+  status st = solver_create(p, (sample_sink){.take = take_sample, .context = &sink}, &s, &o->error);
+  if (st == OK) st = solver_set_field(s, (field){.evaluate = evaluate_noise, .context = p->mesh}, &o->error);
   if (st == OK) st = solver_energy(s, &o->energy[0], &o->error);
   if (st == OK && started != NULL) started();
   o->status = st == OK ? step(s, p->mesh, o, &o->error) : st;
