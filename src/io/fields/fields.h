@@ -1,0 +1,44 @@
+/* Snapshots of the volume and of surfaces, and maps of peak motion: the keys `volume`, `surface` and `maps` of
+ * `output`. No file depends on the number of ranks, and each appears whole or not at all, so a kill damages nothing.
+ *
+ * What returns a status is collective, and fails on every rank or on none. */
+#pragma once
+
+#include "model/model.h"
+#include "solver/solver.h"
+
+/* What is written in the results' folder. */
+#define FIELDS_MAPS "maps.h5"
+#define FIELDS_RESULTS "volume", "volume.xdmf", "surface", "surface.xdmf", FIELDS_MAPS, "maps.xdmf"
+
+typedef struct fields fields;
+
+/* Chooses the cells and sides, and fills in the surveys and the watched sides of m->problem, which then last as long
+ * as *out. Borrows `m` and `directory`. May add to the model's warnings. Touches no file. */
+status fields_create(const node *config, model *m, const char *directory, fields **out, error *err);
+
+/* About how much disk all ranks' fields take. */
+double fields_bytes(const fields *f);
+
+/* For each watched side, its row among those of all ranks: they rise, and do not depend on the ranks. */
+const global_id *fields_watched_rows(const fields *f);
+int64_t fields_watched_total(const fields *f);
+
+/* Of all that a restart must not change. It is the same on any ranks, and end_time is no part of it. */
+uint64_t fields_fingerprint(const fields *f);
+
+/* Sets the sink's take_survey and survey_context. */
+void fields_attach(fields *f, sample_sink *sink);
+
+/* Before the first step, once the folder exists. `tick` is 0, or the one from which a run goes on: snapshots from its
+ * time on are then removed, and those before it must be there. */
+status fields_start(fields *f, int64_t tick, error *err);
+
+/* Brings the lists of snapshots up to date, and puts all of them on the disk. Call it before each checkpoint. */
+status fields_flush(fields *f, error *err);
+
+/* The same, and writes the maps as they are at the solver's tick, which must be a sync tick. Call it when a run ends,
+ * or stops to go on later. */
+status fields_finish(fields *f, solver *s, error *err);
+
+void fields_destroy(fields *f); /* Accepts NULL. */
