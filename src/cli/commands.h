@@ -3,6 +3,14 @@
 
 #include "comm/comm.h"
 
+typedef struct command {
+  const char *name;
+  status (*run)(int argc, char **argv, const comm *ranks, error *err);
+} command;
+
+/* The named commands that need the file formats. Ends at a NULL name. */
+extern const command file_commands[];
+
 /* seissolc CONFIG.yaml ... */
 status command_run(int argc, char **argv, const comm *ranks, error *err);
 

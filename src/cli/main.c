@@ -61,9 +61,12 @@ static status dispatch(int argc, char **argv, comm *ranks, error *err) {
   if (st == OK) st = cores_claim(ranks, &advice, err);
   if (st != OK) return st;
   if (advice.message[0] != '\0' && ranks->rank == 0) message_print("warning", advice.message);
-  const char *command = argc > 1 ? argv[1] : "";
-  if (strcmp(command, "proxy") == 0) return command_proxy(argc - 1, argv + 1, ranks, err);
-  if (strcmp(command, "adjoint") == 0) return fail(err, BAD_INPUT, "adjoint is not supported by this version");
+  const char *word = argc > 1 ? argv[1] : "";
+  if (strcmp(word, "adjoint") == 0) return fail(err, BAD_INPUT, "adjoint is not supported by this version");
+  if (strcmp(word, "proxy") == 0) return command_proxy(argc - 1, argv + 1, ranks, err);
+  for (const command *c = file_commands; c->name != NULL; c++) {
+    if (strcmp(word, c->name) == 0) return c->run(argc - 1, argv + 1, ranks, err);
+  }
   return command_run(argc, argv, ranks, err);
 }
 

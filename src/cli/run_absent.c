@@ -1,5 +1,7 @@
-/* Stands in for run.c in a build without the file formats. */
+/* Stands in for commands.c and run.c in a build without the file formats. */
 #include "commands.h"
+
+const command file_commands[] = {{0}};
 
 status command_run(int argc, char **argv, const comm *ranks, error *err) {
   (void)argc, (void)argv, (void)ranks;

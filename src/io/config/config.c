@@ -1,6 +1,5 @@
 #include "config/config.h"
 
-#include "config/keys.h"
 #include "text/text.h"
 
 #include <errno.h>
@@ -12,7 +11,7 @@
 #include <unistd.h>
 
 typedef struct phrase {
-  char text[400];
+  char text[700];
 } phrase;
 
 #define say(p, ...) text_append((p).text, sizeof(p).text, __VA_ARGS__)
@@ -47,7 +46,10 @@ static phrase expected_number(const config_key *key) {
 static phrase expected(const config_key *key) {
   if (key->type == KEY_NUMBER || key->type == KEY_INTEGER) return expected_number(key);
   phrase p = {""};
-  say(p, "%s", key->about);
+  for (const config_key *s = key->shapes; s != NULL && s->name != NULL; s++) {
+    say(p, "%s%s", s == key->shapes ? "" : "; or ", expected(s).text);
+  }
+  if (key->type != KEY_EITHER) say(p, "%s", key->about);
   if (key->type == KEY_MAP) say(p, ", with keys from: %s", member_names(key).text);
   if (key->type == KEY_LIST && key->length > 0) say(p, ", as a list of %d numbers", key->length);
   if (key->type == KEY_LIST && key->length == 0) say(p, ", as a list with '- ' before each item");
@@ -93,13 +95,15 @@ static const config_key *find_member(const config_key *map, const char *name) {
   return k->name == NULL ? NULL : k;
 }
 
-/* The key under which one of this name belongs, anywhere below `key`: wrong indentation puts keys elsewhere. */
-static const config_key *find_owner(const config_key *key, const char *name) {
-  const config_key *map = key->item != NULL ? key->item : key;
-  if (map->members == NULL) return NULL;
-  const config_key *member = find_member(map, name), *owner = NULL;
-  if (member != NULL && member->type != KEY_UNSUPPORTED) return key;
-  for (const config_key *k = map->members; k->name != NULL && owner == NULL; k++) owner = find_owner(k, name);
+/* The key under which one of this name belongs, anywhere below `key`: wrong indentation puts keys elsewhere. Items
+ * and shapes have no name, so `named` is the nearest key that has one. */
+static const config_key *find_owner(const config_key *key, const config_key *named, const char *name) {
+  if (key->name[0] != '\0') named = key;
+  if (key->item != NULL) return find_owner(key->item, named, name);
+  const config_key *member = key->members == NULL ? NULL : find_member(key, name), *owner = NULL;
+  if (member != NULL && member->type != KEY_UNSUPPORTED) return named;
+  const config_key *k = key->members != NULL ? key->members : key->shapes;
+  for (; k != NULL && k->name != NULL && owner == NULL; k++) owner = find_owner(k, named, name);
   return owner;
 }
 
@@ -117,7 +121,7 @@ static status refuse_unknown(const node *n, const config_key *map, error *err) {
     }
     if (k->type != KEY_UNSUPPORTED) nearest_offer(&nearest, k->name);
   }
-  const config_key *owner = find_owner(config_keys(), n->key);
+  const config_key *owner = find_owner(config_keys(), config_keys(), n->key);
   if (owner == config_keys()) return refuse(err, n, "unknown key here; it belongs at the top level, unindented");
   if (owner != NULL) return refuse(err, n, "unknown key here; it belongs under '%s'", owner->name);
   if (nearest.best != NULL) return refuse(err, n, "unknown key; did you mean '%s'?", nearest.best);
@@ -159,7 +163,35 @@ static status check_collection(tree *t, node *n, const config_key *key, error *e
   return st;
 }
 
+/* How well a value fits a shape: 0 if not at all. A poor fit is taken for the sake of its message. */
+static int fit(const node *n, const config_key *shape) {
+  double number = 0;
+  if (shape->type == KEY_LIST) return n->kind == NODE_LIST;
+  if (shape->type == KEY_MAP || shape->type == KEY_NAMED) return n->kind == NODE_MAP;
+  if (n->kind != NODE_SCALAR) return 0;
+  if (shape->type == KEY_TEXT) return 2;
+  for (const key_choice *c = shape->choices; c != NULL && c->name != NULL; c++) {
+    if (strcasecmp(c->name, n->text) == 0) return 4;
+  }
+  if (shape->type == KEY_CHOICE) return 0;
+  if (text_number(n->text, &number) || (shape->automatic && strcasecmp(n->text, "auto") == 0)) return 3;
+  return strspn(n->text, "+-.0123456789") > 0;
+}
+
+static status check_either(tree *t, node *n, const config_key *key, error *err) {
+  const config_key *best = key->shapes;
+  for (const config_key *s = key->shapes; s->name != NULL; s++) {
+    if (fit(n, s) > fit(n, best)) best = s;
+  }
+  if (fit(n, best) == 0 || (key->required && n->kind == NODE_LIST && n->count == 0)) {
+    return refuse_value(n, key, key->remedy, err);
+  }
+  return check(t, n, best, err);
+}
+
 static status check(tree *t, node *n, const config_key *key, error *err) {
+  n->type = (int)key->type;
+  if (key->type == KEY_EITHER) return check_either(t, n, key, err);
   if (key->type == KEY_UNSUPPORTED) return refuse(err, n, "not supported by this version; %s", key->remedy);
   if (key->type == KEY_MAP || key->type == KEY_NAMED || key->type == KEY_LIST) return check_collection(t, n, key, err);
   if (n->kind != NODE_SCALAR || n->text[0] == '\0') return refuse_value(n, key, NULL, err);

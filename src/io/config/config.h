@@ -2,13 +2,14 @@
  * model.h. */
 #pragma once
 
+#include "config/keys.h"
 #include "config/tree.h"
 
 enum { CONFIG_MAX_MIB = 16 };
 
 /* Applies the assignments of --set in order, then checks. Afterwards every required key and every default is in the
- * tree, with its `number` or `choice` filled in, and the root's origin is `path`. Release `out` with tree_free,
- * after a failure too. */
+ * tree, with its `type` (a key_type) and its `number` or `choice` filled in, and the root's origin is `path`. Release
+ * `out` with tree_free, after a failure too. */
 status config_read(const char *path, const char *const *assignments, int assignment_count, tree *out, error *err);
 
 /* The number of a key that is known to be there. */

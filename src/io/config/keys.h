@@ -11,6 +11,7 @@ typedef enum key_type {
   KEY_INTEGER,
   KEY_CHOICE,
   KEY_TEXT,
+  KEY_EITHER,     /* One of `shapes`. */
   KEY_UNSUPPORTED /* The name is reserved, and refused. */
 } key_type;
 
@@ -41,7 +42,12 @@ typedef struct config_key {
   const key_choice *choices;        /* Ends at a NULL name. */
   const struct config_key *members; /* Ends at a NULL name. */
   const struct config_key *item;
+  const struct config_key *shapes; /* Each is named "", and they end at a NULL name. */
 } config_key;
+
+/* A key whose value has one of several shapes, no two of which take the same kind of node. A word is a choice if it is
+ * one, else a number if it is one, else text. The node's `type` tells which shape it had. */
+#define EITHER(name_, shapes_, about_) .name = (name_), .type = KEY_EITHER, .shapes = (shapes_), .about = (about_)
 
 /* The whole config. */
 const config_key *config_keys(void);

@@ -12,7 +12,8 @@ typedef enum node_kind { NODE_EMPTY, NODE_SCALAR, NODE_LIST, NODE_MAP } node_kin
 
 typedef struct node {
   node_kind kind;
-  int choice; /* These two are the meaning of `text`, for whoever checks the tree to fill in. */
+  int type; /* These three are the value's meaning, for whoever checks the tree to fill in. */
+  int choice;
   double number;
   const char *text;   /* Of a scalar. */
   const char *key;    /* In the parent, if that is a map. */

@@ -1,0 +1,5 @@
+#include "commands.h"
+
+const command file_commands[] = {
+    {0},
+};
