@@ -72,3 +72,28 @@ function(seissolc_mpi_test name)
                          ENVIRONMENT "${environment}")
   endforeach()
 endfunction()
+
+# seissolc_python_test(NAME SCRIPT file.py [NEEDS module...] [ARGS argument...])
+#
+# Registers a script that checks our files with an outside reader, labelled `python`. It runs in an empty folder of its
+# own, and is skipped if a module is missing or if it exits with 77. Its environment has SEISSOLC (the program),
+# SOURCE_DIR, SHARED_DIR and MPIRUN (a shell command, to be followed by a count and a program).
+set(SEISSOLC_PYTHON "" CACHE FILEPATH "Python for the tests; by default that of scripts/install-python, or python3")
+find_program(SEISSOLC_FOUND_PYTHON NAMES ${SEISSOLC_PYTHON} python3 HINTS ${PROJECT_SOURCE_DIR}/build-python/bin NO_CACHE)
+
+function(seissolc_python_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "SCRIPT" "NEEDS;ARGS")
+  if(NOT SEISSOLC_FOUND_PYTHON)
+    message(STATUS "The test ${name} is left out: there is no Python")
+    return()
+  endif()
+  get_filename_component(script ${arg_SCRIPT} ABSOLUTE)
+  list(JOIN arg_NEEDS , modules)
+  add_test(NAME ${name}
+           COMMAND sh -c [[rm -rf "$0" && mkdir "$0" && cd "$0" && exec "$@"]] ${CMAKE_CURRENT_BINARY_DIR}/${name}.run
+                   ${SEISSOLC_FOUND_PYTHON} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/python_test.py ",${modules}" ${script}
+                   ${arg_ARGS})
+  set(environment OMP_NUM_THREADS=1 SEISSOLC=$<TARGET_FILE:seissolc> SOURCE_DIR=${PROJECT_SOURCE_DIR}
+                  SHARED_DIR=${SEISSOLC_SHARED_DIR} MPIRUN=${SEISSOLC_MPIRUN})
+  set_tests_properties(${name} PROPERTIES LABELS python TIMEOUT 300 SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
+endfunction()

@@ -1,8 +1,6 @@
 if(NOT SEISSOLC_IO)
   return()
 endif()
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 
 # Parallel HDF5, for any directory to link.
 add_library(seissolc_hdf5 INTERFACE)

@@ -1,0 +1,27 @@
+# Finds the libraries of the file formats other than HDF5: the targets PkgConfig::YAML, PkgConfig::CJSON,
+# PkgConfig::PROJ and NetCDF::NetCDF.
+if(NOT SEISSOLC_IO)
+  return()
+endif()
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(PROJ REQUIRED IMPORTED_TARGET proj>=8)
+
+# Debian keeps the MPI build in a folder of its own, and its pkg-config file names the serial build's headers.
+set(places ${NETCDF_ROOT} $ENV{NETCDF_ROOT} /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/netcdf/mpi)
+find_path(NETCDF_MPI_INCLUDE_DIR netcdf_meta.h HINTS ${places} PATH_SUFFIXES include)
+find_library(NETCDF_MPI_LIBRARY NAMES netcdf_mpi netcdf NAMES_PER_DIR HINTS ${places} PATH_SUFFIXES lib lib64)
+if(NETCDF_MPI_INCLUDE_DIR)
+  file(STRINGS ${NETCDF_MPI_INCLUDE_DIR}/netcdf_meta.h parallel REGEX "define +NC_HAS_PARALLEL4 +1")
+endif()
+# A serial netCDF would bring a second HDF5 into the program.
+if(NOT NETCDF_MPI_LIBRARY OR NOT parallel)
+  unset(NETCDF_MPI_INCLUDE_DIR CACHE)
+  unset(NETCDF_MPI_LIBRARY CACHE)
+  message(FATAL_ERROR "Found no netCDF that was built on a parallel HDF5. Install one (libnetcdf-mpi-dev on Debian), "
+                      "or set NETCDF_ROOT.")
+endif()
+add_library(NetCDF::NetCDF UNKNOWN IMPORTED)
+set_target_properties(NetCDF::NetCDF PROPERTIES IMPORTED_LOCATION ${NETCDF_MPI_LIBRARY}
+                      INTERFACE_INCLUDE_DIRECTORIES ${NETCDF_MPI_INCLUDE_DIR})
