@@ -1,0 +1,21 @@
+/* The variables of a snapshot, as weighted sums of the unknowns. */
+#pragma once
+
+#include "config/tree.h"
+#include "solver/problem.h"
+
+enum { MAX_VARIABLES = UNKNOWNS + 2, MAX_COLUMNS = MAX_VARIABLES + 2 };
+
+typedef struct variable {
+  const char *name, *unit; /* Static text. */
+  int first, components;   /* Its columns. */
+} variable;
+
+typedef struct variables {
+  int count, column_count;
+  variable items[MAX_VARIABLES];
+  double columns[MAX_COLUMNS][UNKNOWNS];
+} variables;
+
+/* From a checked list of names. One that is given twice is taken once. */
+status variables_read(const node *list, variables *out, error *err);
