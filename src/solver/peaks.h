@@ -4,7 +4,7 @@
 #include "solver/problem.h"
 
 /* Each is the largest length of a vector, or the largest size of a number. */
-typedef enum peak {
+typedef enum peak_kind {
   PEAK_VELOCITY,
   PEAK_HORIZONTAL_VELOCITY,
   PEAK_VERTICAL_VELOCITY,
@@ -12,7 +12,7 @@ typedef enum peak {
   PEAK_DISPLACEMENT,
   PEAK_PRESSURE, /* A third of the stress's trace. */
   PEAKS
-} peak;
+} peak_kind;
 
 /* A side's edges are cut into this many parts, which makes its square of triangles. Peaks are kept at their centres. */
 static inline int peaks_divisions(int order) { return order < 5 ? 2 : 3; }
