@@ -15,4 +15,14 @@ static const config_key material_keys[] = {
     {0}};
 const config_key material_key = {MAP("", material_keys, "a material")};
 
-const config_key projection_keys[] = {{0}};
+static const key_range degrees = {-360, 360, false};
+static const config_key degree_key = {NUMBER("", degrees, "an angle in degrees")};
+
+const config_key projection_keys[] = {
+    {TEXT("crs", "the projected system of x and y, as a code like EPSG:32611, a +proj= string or WKT"),
+     .mistaken = "epsg"},
+    {LIST("origin", degree_key, "the longitude and latitude, in degrees, of x = y = 0"), .length = 2,
+     .mistaken = "center"},
+    {0}};
+
+const config_key elevation_keys[] = {{0}};

@@ -70,7 +70,7 @@ static status check_units(const node *keys, const material *stuff, model *m, err
   return vs > 0 && vs < SLOWEST_S ? refuse_speed(keys, true, vs, "slow", err) : OK;
 }
 
-static status read_entry(const node *keys, model *m, entry *out, error *err) {
+static status read_entry(const node *keys, entry *out, error *err) {
   *out =
       (entry){.group = (int32_t)config_number(keys, "group"), .material.rho = config_number(keys, "rho"), .keys = keys};
   const int speeds = (node_find(keys, "vp") != NULL) + (node_find(keys, "vs") != NULL);
@@ -78,8 +78,7 @@ static status read_entry(const node *keys, model *m, entry *out, error *err) {
   if (speeds + moduli != 2 || speeds == 1) {
     return refuse(err, keys, "give either vp and vs, or lambda and mu; a fluid has vs or mu 0");
   }
-  const status st = speeds == 2 ? read_speeds(keys, &out->material, err) : read_moduli(keys, &out->material, err);
-  return st == OK ? check_units(keys, &out->material, m, err) : st;
+  return speeds == 2 ? read_speeds(keys, &out->material, err) : read_moduli(keys, &out->material, err);
 }
 
 static int by_group(const void *a, const void *b) {
@@ -95,9 +94,9 @@ static status refuse_duplicates(const entry *entries, int64_t count, error *err)
   return OK;
 }
 
-static const entry *find_entry(const node *list, const model *m, int32_t group) {
+static const entry *find_entry(const model *m, int32_t group) {
   const entry wanted = {.group = group};
-  return bsearch(&wanted, m->materials.table, (size_t)list->count, sizeof wanted, by_group);
+  return bsearch(&wanted, m->materials.table, (size_t)m->materials.count, sizeof wanted, by_group);
 }
 
 status model_fill_materials(const node *config, const mesh *cells, model *m, error *err) {
@@ -106,7 +105,7 @@ status model_fill_materials(const node *config, const mesh *cells, model *m, err
   m->problem.materials = m->materials.of_cell = alloc_array(count, sizeof *m->materials.of_cell);
   if (m->materials.of_cell == NULL) return fail_memory(err);
   for (local_index c = 0; c < count; c++) {
-    const entry *e = find_entry(list, m, cells->group[c]);
+    const entry *e = find_entry(m, cells->group[c]);
     if (e == NULL) {
       return refuse(
           err, list,
@@ -121,17 +120,16 @@ status model_fill_materials(const node *config, const mesh *cells, model *m, err
 static status read_table(const node *list, model *m, error *err) {
   entry *next = m->materials.table = alloc_array(list->count, sizeof *next);
   if (next == NULL) return fail_memory(err);
+  m->materials.count = list->count;
   status st = OK;
-  for (const node *keys = list->first; keys != NULL && st == OK; keys = keys->next)
-    st = read_entry(keys, m, next++, err);
+  for (const node *keys = list->first; keys != NULL && st == OK; keys = keys->next) st = read_entry(keys, next++, err);
   if (st != OK) return st;
   qsort(m->materials.table, (size_t)list->count, sizeof *next, by_group);
   return refuse_duplicates(m->materials.table, list->count, err);
 }
 
 static void count_cells(const node *list, const mesh *cells, int64_t *counts, model *m) {
-  for (local_index c = 0; c < cells->cell_count; c++)
-    counts[find_entry(list, m, cells->group[c]) - m->materials.table]++;
+  for (local_index c = 0; c < cells->cell_count; c++) counts[find_entry(m, cells->group[c]) - m->materials.table]++;
   comm_reduce_integers(m->problem.ranks, COMM_SUM, counts, list->count);
   for (int64_t i = 0; i < list->count; i++) {
     const entry *e = &m->materials.table[i];
@@ -143,7 +141,9 @@ static void count_cells(const node *list, const mesh *cells, int64_t *counts, mo
 status model_load_materials(const node *config, const mesh *cells, model *m, error *err) {
   const node *list = node_find(config, "materials");
   int64_t *counts = alloc_array(list->count, sizeof *counts);
-  status st = counts != NULL ? read_table(list, m, err) : fail_memory(err);
+  status st = counts != NULL ? OK : fail_memory(err);
+  for (int64_t i = 0; i < list->count && st == OK; i++)
+    st = check_units(m->materials.table[i].keys, &m->materials.table[i].material, m, err);
   if (st == OK) st = model_fill_materials(config, cells, m, err);
   st = comm_agree(m->problem.ranks, st, err);
   if (st == OK) count_cells(list, cells, counts, m);
@@ -152,12 +152,39 @@ status model_load_materials(const node *config, const mesh *cells, model *m, err
 }
 
 status model_read_materials(const node *config, model *m, error *err) {
-  const node *keys = node_find(config, "projection");
-  (void)m;
-  return keys == NULL ? OK : refuse(err, keys, "is not supported by this version");
+  const status st = projection_read(node_find(config, "projection"), &m->materials.projection, err);
+  return st == OK ? read_table(node_find(config, "materials"), m, err) : st;
+}
+
+bool model_has_material(const model *m, int32_t group) { return find_entry(m, group) != NULL; }
+
+bool model_group_is_fluid(const model *m, int32_t group) {
+  const entry *e = find_entry(m, group);
+  return e != NULL && e->material.mu == 0;
+}
+
+double model_slowest_speed(const model *m, int32_t group, const double position[3], double depth) {
+  const entry *e = find_entry(m, group);
+  (void)position, (void)depth;
+  return e == NULL ? 0 : sqrt((e->material.mu > 0 ? e->material.mu : e->material.lambda) / e->material.rho);
+}
+
+status model_move_materials(const mesh_slice *s, const mesh *part, model *m, error *err) {
+  const comm *ranks = m->problem.ranks;
+  material *old = m->materials.of_cell, *moved = alloc_array(part->cell_count + part->ghost_count, sizeof *moved);
+  m->problem.materials = m->materials.of_cell = moved;
+  status st = comm_agree(ranks, moved != NULL ? OK : fail_memory(err), err);
+  if (st == OK) st = runs_fetch(ranks, s->starts, old, sizeof *old, part->id, part->cell_count, moved, err);
+  if (st == OK) {
+    st = runs_fetch(ranks, s->starts, old, sizeof *old, part->id + part->cell_count, part->ghost_count,
+                    moved + part->cell_count, err);
+  }
+  free(old);
+  return st;
 }
 
 void model_materials_free(model_materials *materials) {
+  projection_destroy(materials->projection);
   free(materials->table);
   free(materials->of_cell);
 }

@@ -2,11 +2,15 @@
 #pragma once
 
 #include "config/config.h"
+#include "earth/projection.h"
+#include "mesh/slice.h"
 #include "solver/problem.h"
 
 typedef struct model model;
 
 typedef struct model_materials {
+  projection *projection; /* NULL if the config has none. */
+  int64_t count;
   struct material_entry *table;
   material *of_cell;
 } model_materials;
@@ -14,8 +18,19 @@ typedef struct model_materials {
 /* Not collective. Reads the projection and what each group is made of. There is no mesh yet. */
 status model_read_materials(const node *config, model *m, error *err);
 
+/* Whether a group has a material, and whether that is a fluid throughout. They need no mesh. */
+bool model_has_material(const model *m, int32_t group);
+bool model_group_is_fluid(const model *m, int32_t group);
+
+/* The speed of the slowest wave, S in a solid and P in a fluid, at a point of mesh.box that lies `depth` below the
+ * ground. It needs no mesh, is above 0 for a group that has a material, and is for one thread at a time. */
+double model_slowest_speed(const model *m, int32_t group, const double position[3], double depth);
+
 /* Collective. Checks the materials against these cells, and gives each cell its own. */
 status model_load_materials(const node *config, const mesh *cells, model *m, error *err);
+
+/* Collective. Gives a part's cells and ghosts the materials that they have in the slices. */
+status model_move_materials(const mesh_slice *s, const mesh *part, model *m, error *err);
 
 /* Not collective. Sets the materials of these cells and their ghosts anew. */
 status model_fill_materials(const node *config, const mesh *cells, model *m, error *err);

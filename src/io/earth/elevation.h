@@ -1,0 +1,16 @@
+/* The height of a surface, from an ESRI ASCII, XYZ or netCDF grid. One thread at a time may use an elevation. */
+#pragma once
+
+#include "earth/projection.h"
+
+typedef struct elevation elevation;
+
+/* Reads what the box x by y needs of the file at `path`, and refuses a grid that leaves any of the box without a
+ * height. `settings` is a map of elevation_keys, or NULL. Borrows `map`, the model's projection, which may be NULL. */
+status elevation_open(const char *path, const node *settings, const projection *map, const double x[2],
+                      const double y[2], elevation **out, error *err);
+
+/* In m, and bilinear between the grid's nodes. It is finite all over the box. */
+double elevation_at(const elevation *e, double x, double y);
+
+void elevation_close(elevation *e); /* Accepts NULL. */

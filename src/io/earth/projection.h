@@ -1,0 +1,25 @@
+/* A map projection between longitude and latitude, in degrees on WGS 84, and x and y, in metres. PROJ does the work,
+ * with its network access off. One thread at a time may use a projection. */
+#pragma once
+
+#include "config/tree.h"
+
+typedef struct projection projection;
+
+/* `crs` is anything that PROJ takes for a projected system, and `origin` the longitude and latitude that become
+ * (0, 0). Either may be NULL: an origin alone gives a transverse Mercator projection around it. */
+status projection_create(const char *crs, const double origin[2], projection **out, error *err);
+
+/* From the config's key `projection`. If `keys` is NULL, so is *out. */
+status projection_read(const node *keys, projection **out, error *err);
+
+/* These two return false for a point that the projection cannot map. Longitudes may run to 360 going in, and are
+ * within 180 of 0 coming out. */
+bool projection_forward(const projection *p, double longitude, double latitude, double xy[2]);
+bool projection_inverse(const projection *p, double x, double y, double longitude_latitude[2]);
+
+/* The meridian convergence in degrees: the angle clockwise from true north to the y axis. An azimuth or a strike from
+ * the y axis is the true one minus this. NaN where the projection fails. */
+double projection_convergence(const projection *p, double longitude, double latitude);
+
+void projection_destroy(projection *p); /* Accepts NULL. */
