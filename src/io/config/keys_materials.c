@@ -25,4 +25,26 @@ const config_key projection_keys[] = {
      .mistaken = "center"},
     {0}};
 
-const config_key elevation_keys[] = {{0}};
+static const key_choice length_units[] = {{"m", 1}, {"km", 1000}, {0}};
+static const key_choice coordinate_units[] = {{"m", 1}, {"km", 1000}, {"degrees", 0}, {0}};
+static const key_choice gap_choices[] = {{"refuse", false}, {"nearest", true}, {0}};
+
+#define COORDINATES                                                                                                    \
+  CHOICE("coordinates", coordinate_units, "the unit of the grid's x and y, in place of what the file says or suggests")
+#define CRS TEXT("crs", "the projected system of the grid's x and y, if they are not the model's own")
+#define OUTSIDE CHOICE("outside", gap_choices, "what to do where the model reaches beyond the grid")
+#define MISSING CHOICE("missing", gap_choices, "what to do where the grid has no data")
+
+const config_key elevation_keys[] = {
+    {TEXT("file", "the path of an ESRI ASCII, XYZ or netCDF grid"), .required = true, .mistaken = "path"},
+    {TEXT("variable", "the name of the heights in a netCDF file that has several variables")},
+    {CHOICE("unit", length_units, "the unit of the heights, in place of the file's or else m")},
+    {NUMBER("scale", any_number, "a factor on the heights: -1 for depths, 0.3048 for feet")},
+    {NUMBER("shift", coordinates, "a height in m to add, after the factor")},
+    {COORDINATES},
+    {CRS},
+    {NUMBER("no_data", any_number, "a value that stands for no data, besides those that the file declares")},
+    {MISSING},
+    {NUMBER("fill", coordinates, "the height in m to take where the grid has no data")},
+    {OUTSIDE},
+    {0}};

@@ -129,7 +129,8 @@ status projection_read(const node *keys, projection **out, error *err) {
   double place[2] = {0};
   if (origin != NULL) config_numbers(origin, place);
   const status st = projection_create(crs != NULL ? crs->text : NULL, origin != NULL ? place : NULL, out, err);
-  return st == BAD_INPUT ? refuse(err, keys, "%s", err->message) : st;
+  if (st == BAD_INPUT) node_error(err, keys, "%s", err->message);
+  return st;
 }
 
 bool projection_forward(const projection *p, double longitude, double latitude, double xy[2]) {
