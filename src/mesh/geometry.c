@@ -18,6 +18,12 @@ static void cell_edges(const mesh *m, local_index cell, double edge[3][3]) {
     for (int axis = 0; axis < 3; axis++) edge[k][axis] = m->vertices[v[k + 1]][axis] - m->vertices[v[0]][axis];
 }
 
+double mesh_squared_edge(const mesh *m, local_index cell, int i, int j) {
+  const double *a = m->vertices[m->cells[cell][i]], *b = m->vertices[m->cells[cell][j]];
+  const double edge[3] = {b[0] - a[0], b[1] - a[1], b[2] - a[2]};
+  return dot(edge, edge);
+}
+
 double mesh_cell_signed_volume(const mesh *m, local_index cell) {
   double edge[3][3], base[3];
   cell_edges(m, cell, edge);

@@ -16,6 +16,9 @@ void mesh_cell_position(const mesh *m, local_index cell, const double barycentri
 void mesh_cell_center(const mesh *m, local_index cell, double position[3]);
 void mesh_side_center(const mesh *m, local_index side, double position[3]);
 
+/* Of the edge between the cell's vertices i and j. */
+double mesh_squared_edge(const mesh *m, local_index cell, int i, int j);
+
 /* Positive if det(v1 - v0, v2 - v0, v3 - v0) is. */
 double mesh_cell_signed_volume(const mesh *m, local_index cell);
 

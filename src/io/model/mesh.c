@@ -117,6 +117,7 @@ status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err
       file != NULL ? load_file(file, boundaries, m, out, err) : load_box_on_rank_0(box, boundaries, ranks, out, err);
   if (st != OK) return st;
   m->whole.cells = out->starts[comm_size(ranks)];
+  m->meshing.quality = mesh_measure_quality(ranks, &out->mesh);
   m->whole.box = mesh_bounds(&out->mesh);
   comm_reduce_reals(ranks, COMM_MIN, m->whole.box.low, 3);
   comm_reduce_reals(ranks, COMM_MAX, m->whole.box.high, 3);

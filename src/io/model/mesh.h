@@ -2,12 +2,14 @@
 #pragma once
 
 #include "config/config.h"
+#include "mesh/quality.h"
 #include "mesh/slice.h"
 
 typedef struct model model;
 
 typedef struct model_meshing {
   const char *path; /* Of the mesh's file, or NULL for a box. */
+  mesh_quality quality;
 } model_meshing;
 
 status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err);
