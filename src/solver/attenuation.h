@@ -4,20 +4,36 @@
 
 #include "solver/problem.h"
 
+/* The least Q that can be fitted. */
+enum { LEAST_Q = 2 };
+
 /* `mechanisms` is from 1 to MAX_MECHANISMS, and the band is in Hz. */
 attenuation attenuation_over(double low, double high, double reference_frequency, int mechanisms);
 
-/* From moduli that give the phase speeds at the reference frequency to the unrelaxed ones. */
+/* From moduli that give the phase speeds at the reference frequency to the unrelaxed ones. It cannot change a
+ * borrowed `stiffness`: multiply that by attenuation_stiffening. */
 void attenuation_unrelax(const attenuation *a, material *m);
 
 /* What the moduli of a material with this Q are multiplied by, for that. */
 double attenuation_stiffening(const attenuation *a, double q);
 
-/* The weights of an unrelaxed material, for the isotropic part of the stress and for its deviator. */
+/* The weights of an unrelaxed material, for the isotropic part of the stress and for its deviator. None is
+ * negative, and each kind sums to less than 1, so no strain gains energy: a qp above 3/4 (vp / vs)^2 qs, which would
+ * need that, is lowered to it. */
 typedef struct relaxation_weights {
   double bulk[MAX_MECHANISMS], shear[MAX_MECHANISMS];
 } relaxation_weights;
 
 relaxation_weights attenuation_weights(const attenuation *a, const material *m);
+
+/* The modulus of the P and of the S wave of an unrelaxed material at a frequency in Hz, over its unrelaxed value. */
+typedef struct relaxed_moduli {
+  double _Complex p, s;
+} relaxed_moduli;
+
+relaxed_moduli attenuation_moduli(const attenuation *a, const material *m, double frequency);
+
+/* The largest relative difference, over the band, between the Q that an unrelaxed material has and its qp or qs. */
+double attenuation_misfit(const attenuation *a, const material *m);
 
 static inline bool material_attenuates(const material *m) { return m->qp > 0 || m->qs > 0; }

@@ -23,9 +23,10 @@ enum { MAX_MECHANISMS = 8 };
 
 /* The relaxation mechanisms that all cells with a Q share. attenuation.h fills it in. */
 typedef struct attenuation {
-  int mechanisms;                      /* 0 if no cell has a Q. */
-  double band[2], reference_frequency; /* In Hz. */
-  double omega[MAX_MECHANISMS];        /* In rad/s. */
+  int mechanisms;                       /* 0 if no cell has a Q. */
+  double band[2], reference_frequency;  /* In Hz. */
+  double omega[MAX_MECHANISMS];         /* In rad/s. */
+  double fitted_at[2 * MAX_MECHANISMS]; /* The angular frequencies at which Q is fitted. */
 } attenuation;
 
 /* Values at the same points in many cells, at 0, interval, ... up to end_time. */

@@ -1,0 +1,173 @@
+/* For weak loss, 1 / Q is the sum of Y omega w / (omega^2 + w^2). To make that constant is to approximate 1 / sqrt(w^2)
+ * by a rational function, and Zolotarev's solution gives the best omega as elliptic functions. The weights for each Q
+ * are then a least-squares fit at the frequencies where that solution has no error. */
+#include "solver/attenuation.h"
+
+#include "solver/material.h"
+
+#include <complex.h>
+#include <string.h>
+
+/* The best omega rise a little as Q falls. They are placed for this Q, between those of soil and of rock. */
+static const double TYPICAL_Q = 30;
+/* The share of a modulus that may relax. At 1 nothing would hold a static load. */
+static const double MOST_RELAXED = 0.999;
+
+/* Jacobi's amplitude at a fraction of the quarter period, for the complementary modulus `k`, by Gauss's means. */
+static double amplitude(double fraction, double k) {
+  enum { STEPS = 12 };
+  double arithmetic = 1, geometric = k, ratio[STEPS];
+  for (int n = 0; n < STEPS; n++) {
+    const double next = (arithmetic + geometric) / 2;
+    ratio[n] = (arithmetic - geometric) / 2 / next;
+    geometric = sqrt(arithmetic * geometric);
+    arithmetic = next;
+  }
+  double angle = ldexp(fraction * M_PI / 2, STEPS);
+  for (int n = STEPS - 1; n >= 0; n--) angle = (angle + asin(ratio[n] * sin(angle))) / 2;
+  return angle;
+}
+
+attenuation attenuation_over(double low, double high, double reference_frequency, int mechanisms) {
+  attenuation a = {.mechanisms = mechanisms, .band = {low, high}, .reference_frequency = reference_frequency};
+  /* In a narrower band the mechanisms could not be told apart. */
+  const double k = fmin(low / high, 1 / (1 + mechanisms / 4.0)), start = 2 * M_PI * sqrt(low * high * k);
+  const double shift = 2 / M_PI * atan(1 / TYPICAL_Q);
+  for (int l = 0; l < mechanisms; l++) a.omega[l] = start * tan(amplitude((2 * l + 1 + shift) / (2 * mechanisms), k));
+  for (int i = 0; i < 2 * mechanisms; i++) {
+    const double angle = amplitude((i + 0.5) / (2 * mechanisms), k);
+    a.fitted_at[i] = start / hypot(cos(angle), k * sin(angle));
+  }
+  return a;
+}
+
+static double dot(const double *a, const double *b, int count) {
+  double sum = 0;
+  for (int i = 0; i < count; i++) sum += a[i] * b[i];
+  return sum;
+}
+
+static void keep_passive(const attenuation *a, double y[MAX_MECHANISMS]) {
+  double sum = 0;
+  for (int l = 0; l < a->mechanisms; l++) sum += y[l] = y[l] > 0 ? y[l] : 0;
+  for (int l = 0; l < a->mechanisms && sum > MOST_RELAXED; l++) y[l] *= MOST_RELAXED / sum;
+}
+
+/* Q Im M = Re M is linear in the weights. It is solved by modified Gram-Schmidt, with the right side as a last column.
+ */
+static void fit(const attenuation *a, double q, double y[MAX_MECHANISMS]) {
+  memset(y, 0, MAX_MECHANISMS * sizeof *y);
+  if (q <= 0) return;
+  const int count = a->mechanisms, rows = 2 * count;
+  const double loss = 1 / q;
+  double column[MAX_MECHANISMS + 1][2 * MAX_MECHANISMS], upper[MAX_MECHANISMS][MAX_MECHANISMS + 1];
+  for (int i = 0; i < rows; i++) {
+    const double w = a->fitted_at[i];
+    for (int l = 0; l < count; l++)
+      column[l][i] = a->omega[l] * (w + loss * a->omega[l]) / (a->omega[l] * a->omega[l] + w * w);
+    column[count][i] = loss;
+  }
+  for (int l = 0; l < count; l++) {
+    const double scale = 1 / dot(column[l], column[l], rows);
+    for (int later = l + 1; later <= count; later++) {
+      upper[l][later] = scale * dot(column[l], column[later], rows);
+      for (int i = 0; i < rows; i++) column[later][i] -= upper[l][later] * column[l][i];
+    }
+  }
+  for (int l = count - 1; l >= 0; l--) y[l] = upper[l][count] - dot(&upper[l][l + 1], &y[l + 1], count - l - 1);
+  keep_passive(a, y);
+}
+
+static double complex modulus(const attenuation *a, const double y[MAX_MECHANISMS], double frequency) {
+  const double w = 2 * M_PI * frequency;
+  double real = 1, imaginary = 0;
+  for (int l = 0; l < a->mechanisms; l++) {
+    const double share = y[l] * a->omega[l] / (a->omega[l] * a->omega[l] + w * w);
+    real -= share * a->omega[l];
+    imaginary += share * w;
+  }
+  return real + I * imaginary;
+}
+
+/* The phase slowness is the real part of sqrt(rho / M), and this is the square of that of sqrt(1 / M). */
+static double stiffening(double complex relaxed) {
+  const double square = creal(relaxed) * creal(relaxed) + cimag(relaxed) * cimag(relaxed);
+  return (sqrt(square) + creal(relaxed)) / (2 * square);
+}
+
+double attenuation_stiffening(const attenuation *a, double q) {
+  double y[MAX_MECHANISMS];
+  fit(a, q, y);
+  return stiffening(modulus(a, y, a->reference_frequency));
+}
+
+static bool has_one_q(const material *m) { return m->stiffness != NULL || m->mu == 0; }
+
+/* The part of the P modulus that is shear. */
+static double shear_share(const material *m) { return has_one_q(m) ? 0 : 4 * m->mu / (3 * m->lambda + 6 * m->mu); }
+
+/* Sets the bulk weights to what the P wave's leave after shear. False if they could not all be that. */
+static bool split(const attenuation *a, double share, const double p[MAX_MECHANISMS], relaxation_weights *w) {
+  double wanted[MAX_MECHANISMS];
+  for (int l = 0; l < a->mechanisms; l++) w->bulk[l] = wanted[l] = (p[l] - share * w->shear[l]) / (1 - share);
+  keep_passive(a, w->bulk);
+  bool met = true;
+  for (int l = 0; l < a->mechanisms; l++) met = met && w->bulk[l] == wanted[l];
+  return met;
+}
+
+relaxation_weights attenuation_weights(const attenuation *a, const material *m) {
+  relaxation_weights w = {0};
+  double p[MAX_MECHANISMS];
+  fit(a, m->qp, p);
+  if (m->stiffness != NULL) memcpy(w.shear, p, sizeof p);
+  if (!has_one_q(m)) fit(a, m->qs, w.shear);
+  split(a, shear_share(m), p, &w);
+  return w;
+}
+
+static relaxed_moduli moduli(const attenuation *a, double share, const relaxation_weights *w, double frequency) {
+  const double complex s = modulus(a, w->shear, frequency);
+  return (relaxed_moduli){.p = (1 - share) * modulus(a, w->bulk, frequency) + share * s, .s = s};
+}
+
+relaxed_moduli attenuation_moduli(const attenuation *a, const material *m, double frequency) {
+  const relaxation_weights w = attenuation_weights(a, m);
+  return moduli(a, shear_share(m), &w, frequency);
+}
+
+void attenuation_unrelax(const attenuation *a, material *m) {
+  if (!material_attenuates(m)) return;
+  double p[MAX_MECHANISMS];
+  fit(a, m->qp, p);
+  double factor = stiffening(modulus(a, p, a->reference_frequency));
+  if (has_one_q(m)) {
+    m->lambda *= factor;
+    m->mu *= factor;
+    return;
+  }
+  relaxation_weights w = {0};
+  fit(a, m->qs, w.shear);
+  const double given = m->lambda + 2 * m->mu, bulk = m->lambda + 2 * m->mu / 3;
+  m->mu *= stiffening(modulus(a, w.shear, a->reference_frequency));
+  /* Where qp cannot be had, the P wave's weights depend on the moduli that are sought. */
+  for (int round = 0; round < 100; round++) {
+    m->lambda = fmax(factor * given - 4 * m->mu / 3, bulk / 2) - 2 * m->mu / 3;
+    const bool met = split(a, shear_share(m), p, &w);
+    const double next = stiffening(moduli(a, shear_share(m), &w, a->reference_frequency).p);
+    if ((met && round == 0) || fabs(next - factor) < 1e-9 * factor) break;
+    factor = next;
+  }
+}
+
+double attenuation_misfit(const attenuation *a, const material *m) {
+  const relaxation_weights w = attenuation_weights(a, m);
+  const int steps = 32 * a->mechanisms;
+  double worst = 0;
+  for (int i = 0; i <= steps; i++) {
+    const relaxed_moduli at = moduli(a, shear_share(m), &w, a->band[0] * pow(a->band[1] / a->band[0], 1.0 * i / steps));
+    if (m->qp > 0) worst = fmax(worst, fabs(creal(at.p) / cimag(at.p) / m->qp - 1));
+    if (m->qs > 0 && m->mu > 0) worst = fmax(worst, fabs(creal(at.s) / cimag(at.s) / m->qs - 1));
+  }
+  return worst;
+}
