@@ -157,3 +157,43 @@ status output_file_close(FILE *file, const char *path, error *err) {
   if (fclose(file) == 0 && !failed) return OK;
   return fail_at(err, FAILED, path, 0, "cannot write: %s; the file is incomplete", strerror(errno));
 }
+
+char *output_draft_of(const char *path) {
+  const char *slash = strrchr(path, '/'), *name = slash != NULL ? slash + 1 : path;
+  const size_t size = strlen(path) + sizeof "..part";
+  char *draft = malloc(size);
+  if (draft != NULL) snprintf(draft, size, "%.*s.%s.part", (int)(name - path), path, name);
+  return draft;
+}
+
+bool output_sync(const char *path) {
+  const int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return false;
+  const bool synced = fsync(file) == 0 || errno == EINVAL; /* Not all can be synced. */
+  close(file);
+  return synced;
+}
+
+status output_rename(const char *draft, const char *path, error *err) {
+  char folder[PATH_MAX] = "";
+  text_append(folder, sizeof folder, "%s", path);
+  if (rename(draft, path) == 0 && output_sync(dirname(folder))) return OK;
+  return fail_at(err, FAILED, path, 0, "cannot write: %s", strerror(errno));
+}
+
+status output_replace(const char *directory, const char *name, void (*print)(FILE *file, const void *context),
+                      const void *context, error *err) {
+  char *path = path_join(directory, name), *draft = path != NULL ? output_draft_of(path) : NULL;
+  FILE *file = NULL;
+  status st = draft != NULL ? output_file_open(draft, "w", &file, err) : fail_memory(err);
+  if (st == OK) {
+    print(file, context);
+    st = output_file_close(file, path, err);
+    if (st == OK && !(output_sync(draft) && rename(draft, path) == 0))
+      st = fail_at(err, FAILED, path, 0, "cannot write: %s", strerror(errno));
+    if (st != OK) remove(draft);
+  }
+  free(path);
+  free(draft);
+  return st;
+}

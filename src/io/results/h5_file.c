@@ -1,0 +1,145 @@
+/* Making, opening and closing the files of h5_file.h. */
+#include "results/h5_private.h"
+
+#include "results/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* After a close that failed, as on a full disk, HDF5 1.10 crashes in its own handler at exit. This must come before
+ * any other call to it, whoever makes that. */
+__attribute__((constructor)) static void keep_hdf5_out_of_exit(void) { H5dont_atexit(); }
+
+void h5_expect_written(h5_file *f, bool done) {
+  if (done || f->failure != OK) return;
+  f->failure = fail_at(&f->cause, FAILED, f->path, 0, "cannot write: %s",
+                       errno != 0 ? strerror(errno) : "HDF5 gives no cause; the disk may be full");
+}
+
+void h5_expect_read(h5_file *f, bool done, const char *name) {
+  if (done || f->failure != OK) return;
+  f->failure = fail_at(&f->cause, BAD_INPUT, f->path, 0, "the file is damaged: cannot read %s", name);
+}
+
+status h5_check(h5_file *f, error *err) {
+  if (f->failure != OK) *err = f->cause;
+  return comm_agree(f->ranks, f->failure, err);
+}
+
+const comm *h5_ranks(const h5_file *f) { return f->ranks; }
+
+static hid_t access_list(bool together) {
+  const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+  if (together) H5Pset_fapl_mpio(access, MPI_COMM_WORLD, MPI_INFO_NULL);
+  /* This format has checksums on its metadata, and no mark of being open that a kill would leave set. */
+  H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
+  H5Pset_sieve_buf_size(access, 0);
+#if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && H5_VERS_MINOR == 10)
+  H5Pset_file_locking(access, false, true); /* Others may read while a run goes on. */
+#endif
+  return access;
+}
+
+static status begin(const comm *ranks, const char *path, bool is_input, h5_file **out, error *err) {
+  H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+  h5_file *f = *out = calloc(1, sizeof *f);
+  if (f != NULL) {
+    *f = (h5_file){.ranks = ranks, .path = strdup(path), .id = H5I_INVALID_HID};
+    f->draft = is_input ? NULL : output_draft_of(path);
+  }
+  const bool made = f != NULL && f->path != NULL && (is_input || f->draft != NULL);
+  return comm_agree(ranks, made ? OK : fail_memory(err), err);
+}
+
+status h5_create(const comm *ranks, const char *path, h5_file **out, error *err) {
+  const status st = begin(ranks, path, false, out, err);
+  if (st != OK) return st;
+  h5_file *f = *out;
+  if (comm_rank(ranks) == 0) {
+    const hid_t access = access_list(false), creation = H5Pcreate(H5P_FILE_CREATE);
+    H5Pset_obj_track_times(creation, false);
+    remove(f->draft);
+    f->id = H5Fcreate(f->draft, H5F_ACC_TRUNC, creation, access);
+    h5_expect_written(f, f->id >= 0);
+    H5Pclose(creation);
+    H5Pclose(access);
+  }
+  return h5_check(f, err);
+}
+
+static void open_on_all(h5_file *f, bool writable) {
+  const hid_t access = access_list(comm_size(f->ranks) > 1);
+  f->id = H5Fopen(f->draft != NULL ? f->draft : f->path, writable ? H5F_ACC_RDWR : H5F_ACC_RDONLY, access);
+  H5Pclose(access);
+}
+
+/* posix_fallocate would write the whole file where the file system cannot reserve. */
+static bool reserve_disk(const char *path) {
+  const int file = open(path, O_WRONLY | O_CLOEXEC);
+  struct stat about;
+  const bool reserved = file >= 0 && fstat(file, &about) == 0 &&
+                        (fallocate(file, 0, 0, about.st_size) == 0 || (errno != ENOSPC && errno != EDQUOT));
+  if (file >= 0) close(file);
+  return reserved;
+}
+
+status h5_reserve(h5_file *f, error *err) {
+  if (f->id >= 0) {
+    h5_expect_written(f, H5Fclose(f->id) >= 0 && reserve_disk(f->draft));
+    f->id = H5I_INVALID_HID;
+  }
+  const status st = h5_check(f, err);
+  if (st != OK) return st;
+  open_on_all(f, true);
+  h5_expect_written(f, f->id >= 0);
+  return h5_check(f, err);
+}
+
+/* Under MPI-IO the flush is a sync on every rank. */
+status h5_sync(h5_file *f, error *err) {
+  errno = 0;
+  h5_expect_written(f, H5Fflush(f->id, H5F_SCOPE_LOCAL) >= 0);
+  if (comm_rank(f->ranks) == 0) h5_expect_written(f, output_sync(f->draft != NULL ? f->draft : f->path));
+  return h5_check(f, err);
+}
+
+status h5_publish(h5_file *f, error *err) {
+  status st = h5_sync(f, err);
+  if (st == OK) st = comm_agree(f->ranks, comm_rank(f->ranks) == 0 ? output_rename(f->draft, f->path, err) : OK, err);
+  if (st != OK) return st;
+  free(f->draft);
+  f->draft = NULL;
+  return OK;
+}
+
+/* Rank 0 tries alone first, since ranks that fail together in HDF5 may wait for each other. */
+status h5_open(const comm *ranks, const char *path, bool writable, h5_file **out, error *err) {
+  status st = begin(ranks, path, true, out, err);
+  if (st != OK) return st;
+  h5_file *f = *out;
+  if (access(path, writable ? R_OK | W_OK : R_OK) != 0) {
+    f->failure = fail_at(&f->cause, BAD_INPUT, path, 0, "cannot open: %s", strerror(errno));
+  } else if (comm_rank(ranks) == 0 && comm_size(ranks) > 1) {
+    const hid_t access = access_list(false), trial = H5Fopen(path, H5F_ACC_RDONLY, access);
+    h5_expect_read(f, trial >= 0 && H5Fclose(trial) >= 0, "it as HDF5");
+    H5Pclose(access);
+  }
+  st = h5_check(f, err);
+  if (st != OK) return st;
+  open_on_all(f, writable);
+  h5_expect_read(f, f->id >= 0, "it as HDF5");
+  return h5_check(f, err);
+}
+
+void h5_close(h5_file *f) {
+  if (f == NULL) return;
+  if (f->id >= 0) H5Fclose(f->id);
+  if (f->draft != NULL && comm_rank(f->ranks) == 0) remove(f->draft);
+  free(f->path);
+  free(f->draft);
+  free(f);
+}
