@@ -1,0 +1,175 @@
+// The maps, seen from above, with sources and stations.
+
+const HEAT = palette("#fdf6dd", "#fbd98a", "#f5a04e", "#e05f3f", "#ad2c54", "#681b62", "#221443");
+const SEA = palette("#f3f9e4", "#bfe5c0", "#6cc5bd", "#2e9bbd", "#2768aa", "#283a84", "#121a45");
+const LAND = palette("#4f8a68", "#a3bd7e", "#e6dba2", "#c39a68", "#8d6a55");
+
+// `mask` is the layer that says where the mesh is too coarse for the sources.
+const MAP_KINDS = {
+  peak_velocity: {title: "Peak ground velocity", unit: "m/s", colours: HEAT, mask: "resolved"},
+  peak_horizontal_velocity: {title: "Peak horizontal velocity", unit: "m/s", colours: HEAT, mask: "resolved"},
+  peak_vertical_velocity: {title: "Peak vertical velocity", unit: "m/s", colours: HEAT, mask: "resolved"},
+  peak_acceleration: {title: "Peak ground acceleration", unit: "m/s²", colours: HEAT, mask: "resolved"},
+  peak_displacement: {title: "Peak ground displacement", unit: "m", colours: HEAT, mask: "resolved"},
+  sound_level: {title: "Peak sound pressure level", unit: "dB re 20 µPa", colours: SEA, mask: "sound_resolved"},
+  peak_pressure: {title: "Peak pressure above the ground", unit: "Pa", colours: SEA, mask: "sound_resolved"},
+  resolved_frequency: {title: "Frequency resolved in the ground", unit: "Hz", colours: SEA, mask: "resolved"},
+  sound_resolved_frequency: {title: "Frequency resolved above it", unit: "Hz", colours: SEA, mask: "sound_resolved"},
+  height: {title: "Height of the ground", unit: "m", colours: LAND},
+};
+
+// A layer's pixels, from the north-west on: 0 is no value, and 1 to 255 go from `low` to `high`.
+function pixelsOf(maps, layer) {
+  if (!layer.pixels) {
+    const runs = bytesOf(layer.runs);
+    layer.pixels = new Uint8Array(maps.columns * maps.rows);
+    for (let i = 0, at = 0; i < runs.length; at += runs[i], i += 2) layer.pixels.fill(runs[i + 1], at, at + runs[i]);
+  }
+  return layer.pixels;
+}
+
+function levelValue({low, high, log}, level) {
+  return log ? low * (high / low) ** ((level - 1) / 254) : low + (high - low) * (level - 1) / 254;
+}
+
+const mapValue = (name, value, digits) =>
+  name === "sound_level" ? `${rounded(value)} dB` : quantity(value, MAP_KINDS[name].unit, digits);
+
+// The band that goes with a sound level.
+function soundBand(run) {
+  const top = run.maps?.source_frequency;
+  return top > 0 ? `0 to ${hertz(top)}` : "all frequencies in the record";
+}
+
+function contourStep(maps) {
+  const {low, high} = maps.layers.height;
+  return high - low > 1e-4 * (maps.x[1] - maps.x[0]) ? roundStep(high - low, 10) : 0;
+}
+
+function paintMap(context, box, maps, name) {
+  const {columns, rows, layers} = maps, kind = MAP_KINDS[name], pixels = pixelsOf(maps, layers[name]);
+  const mask = layers[kind.mask] && pixelsOf(maps, layers[kind.mask]);
+  const heights = pixelsOf(maps, layers.height), step = contourStep(maps);
+  const table = make => Array.from({length: 256}, (_, level) => make(level));
+  const terrace = table(level => (step ? Math.floor(levelValue(layers.height, level) / step - 0.02) : 0));
+  const plain = table(level => kind.colours((level - 1) / 254));
+  const marked = plain.map(c => c.map(v => (c[1] > 110 ? 0.55 * v : 0.55 * v + 115)));
+  const crosses = (a, b) => heights[b] > 0 && terrace[heights[a]] !== terrace[heights[b]];
+  paintPixels(context, box, columns, rows, (i, j) => {
+    const at = j * columns + i;
+    if (pixels[at] === 0) return heights[at] > 0 ? [232, 235, 239] : null;
+    const hatched = mask?.[at] === 1 && (i + j) % 14 === 0;
+    const contour = (i + 1 < columns && crosses(at, at + 1)) || crosses(at, at + columns);
+    return (hatched || contour ? marked : plain)[pixels[at]];
+  });
+}
+
+function star(x, y, radius) {
+  const points = Array.from({length: 10}, (_, k) => {
+    const r = k % 2 ? 0.42 * radius : radius, angle = k * Math.PI / 5;
+    return `${x + r * Math.sin(angle)},${y - r * Math.cos(angle)}`;
+  });
+  return svg("polygon", {points: points.join(" "), class: "source", "stroke-width": radius / 9});
+}
+
+function triangle(x, y, radius, kind) {
+  const points = `${x},${y - radius} ${x + radius},${y + 0.7 * radius} ${x - radius},${y + 0.7 * radius}`;
+  return svg("polygon", {points, class: `station ${kind}`, "stroke-width": radius / 6});
+}
+
+// Returns the stations that are in the box, with their pixels.
+function drawMarkers(layer, box, x, y, run) {
+  const located = things => things.filter(thing => thing.position)
+    .map(thing => ({thing, x: x.at(thing.position[0]), y: y.at(thing.position[1])}))
+    .filter(p => p.x >= box.left - 1 && p.x <= box.right + 1 && p.y >= box.top - 1 && p.y <= box.bottom + 1);
+  const stations = located(run.receivers), sources = located(run.sources), named = [];
+  const radius = clamp(60 / Math.sqrt(stations.length), 1.4, 6);
+  for (const p of stations) layer.append(triangle(p.x, p.y, radius, p.thing.fluid ? "fluid" : ""));
+  const chosen = stations.filter(p => p.thing === run.chosen);
+  for (const p of chosen) layer.append(triangle(p.x, p.y, 7, "chosen"));
+  for (const p of sources) layer.append(star(p.x, p.y, sources.length > 20 ? 3 : 10));
+  for (const p of stations.length <= 25 ? [...chosen, ...stations] : chosen) {
+    if (named.some(other => Math.abs(other.x - p.x) < 80 && Math.abs(other.y - p.y) < 14)) continue;
+    const side = p.x > box.right - 100 ? -1 : 1;
+    layer.append(label(p.x + 9 * side, p.y - 7, side > 0 ? "start" : "end", shortName(p.thing), {class: "tag"}));
+    named.push(p);
+  }
+  return stations;
+}
+
+// `chosen` gives the name of the layer to show, or nothing for a plan of sources and stations alone.
+function mapFigure(run, extent, chosen) {
+  const node = figure("Map", (width, begin) => {
+    const maps = run.maps, name = chosen(), [spanX, spanY] = [extent.x, extent.y].map(([a, b]) => b - a);
+    const zoom = Math.min((width - 150) / spanX, 520 / spanY); // Pixels per metre, unless that leaves a mere strip.
+    const [across, up] = [Math.max(spanX * zoom, 90), Math.max(spanY * zoom, 110)], left = (width - across) / 2 - 14;
+    const box = {left, right: left + across, top: 8, bottom: 8 + up};
+    const axis = (title, [low, high]) => ({label: title, unit: "m", low, high});
+    const inKilometres = a => (Math.max(spanX, spanY) < 2000 ? {...a, plain: true} : a);
+    const {layer, paint, x, y} = begin(up + 50, box, inKilometres(axis("x, east", extent.x)),
+      inKilometres(axis("y, north", extent.y)), {grid: !name, titleAt: left - 48, spacing: 56});
+    if (name) {
+      const context = paint(), {unit, colours} = MAP_KINDS[name], {low, high, log} = maps.layers[name];
+      const shown = log ? unitFor(high, unit) : {factor: 1, name: unit};
+      paintMap(context, box, maps, name);
+      drawColourBar(layer, context, box, {low: low / shown.factor, high: high / shown.factor, log,
+        label: name === "sound_level" ? `${unit}, ${soundBand(run)}` : shown.name}, colours);
+    }
+    const stations = drawMarkers(layer, box, x, y, run), from = (p, px, py) => Math.hypot(p.x - px, p.y - py);
+    const near = (px, py) =>
+      stations.filter(p => from(p, px, py) < 9).sort((a, b) => from(a, px, py) - from(b, px, py))[0]?.thing;
+    const read = (px, py) => {
+      const at = name && Math.floor((py - box.top) / up * maps.rows) * maps.columns +
+                         Math.floor((px - box.left) / across * maps.columns);
+      const level = name ? pixelsOf(maps, maps.layers[name])[at] : 0;
+      const value = level > 0 && `${level > 1 ? "about" : "at most"} ${mapValue(name, levelValue(maps.layers[name], level), 2)}`;
+      return [near(px, py)?.name, value, `x ${minus(x.value(px).toFixed(0))} m, y ${minus(y.value(py).toFixed(0))} m`]
+        .filter(line => line).join("\n");
+    };
+    return {read, pick: (px, py) => near(px, py) && run.choose(near(px, py))};
+  });
+  run.onChoice.push(node.redraw);
+  return node;
+}
+
+function mapCaption(run, name) {
+  const maps = run.maps, layer = maps.layers[name], coarse = 1 - (maps.layers[MAP_KINDS[name].mask]?.mean ?? 1);
+  const parts = [`Largest: ${mapValue(name, layer.most)} at ${place(layer.where.map(Math.round))}.`];
+  if (name === "sound_level") parts.push(`In the air just above the ground; unweighted, ${soundBand(run)}.`);
+  if (coarse > 0) {
+    parts.push(`Hatched (${percent(coarse)} of the area): the mesh does not resolve the sources' band, up to ` +
+               `${hertz(maps.source_frequency)}.`);
+  } else if (maps.layers[MAP_KINDS[name].mask]) {
+    parts.push(`The mesh resolves the sources' band, up to ${hertz(maps.source_frequency)}, all over this map.`);
+  }
+  return parts.join(" ");
+}
+
+function mapCard(run, names, first) {
+  const options = names.map(name => html("option", {value: name}, MAP_KINDS[name].title));
+  const menu = html("select", {class: "heading", "aria-label": "Map"}, options);
+  const map = mapFigure(run, run.maps, () => menu.value), caption = note(mapCaption(run, first));
+  menu.value = first;
+  menu.addEventListener("change", () => {
+    caption.textContent = mapCaption(run, menu.value);
+    map.redraw();
+  });
+  return card(menu, null, map, caption);
+}
+
+const MARKERS = "Stars are sources and triangles are receivers, blue in a fluid. Click one to see its records.";
+
+function mapSection(run) {
+  const maps = run.maps;
+  if (!maps) {
+    const box = run.about.box, extent = k => [box.low[k], box.high[k]];
+    return box && [card("Sources and receivers", null, mapFigure(run, {x: extent(0), y: extent(1)}, () => null),
+                        note(`This folder has no maps of peak motion. ${MARKERS}`))];
+  }
+  const names = Object.keys(MAP_KINDS).filter(name => maps.layers[name]), step = contourStep(maps);
+  const shown = ["peak_velocity", "sound_level", "peak_pressure", "peak_acceleration", "height"]
+    .filter(name => names.includes(name)).slice(0, 2);
+  return [row("", shown.map(name => mapCard(run, names, name))),
+          note(`Peaks from 0 to ${rounded(maps.time)} s on ${counted(maps.triangles, "triangle")}. `,
+               step > 0 && `Contours of height are ${quantity(step, "m")} apart. `, MARKERS)];
+}

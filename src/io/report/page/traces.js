@@ -1,0 +1,160 @@
+// Seismograms: a record section of all receivers, a list to pick one from, and that one's records and spectra.
+
+const CHANNELS = [
+  {name: "East", unit: "m/s", colour: COLOURS[1]}, {name: "North", unit: "m/s", colour: COLOURS[2]},
+  {name: "Up", unit: "m/s", colour: COLOURS[0]}, {name: "Pressure", unit: "Pa", colour: COLOURS[3]},
+];
+const UP = 2, PRESSURE = 3, MOST_WIGGLES = 40, MOST_LISTED = 200;
+const SWING = palette("#17457e", "#6fa8cf", "#ffffff", "#e88f6c", "#9c1c2b");
+
+const shortName = ({name}) => (name.length > 20 ? `${name.slice(0, 19)}…` : name);
+const timeAxis = (end, titled = true) => ({label: titled ? "Time" : "", unit: "s", low: 0, high: end, plain: end > 0.1});
+
+// A channel's samples, as fractions of its peak.
+function samplesOf(receiver, k) {
+  const channel = receiver.channels[k];
+  if (!channel.values) {
+    const view = new DataView(bytesOf(channel.samples).buffer);
+    channel.values = Float32Array.from({length: view.byteLength / 2}, (_, i) => view.getInt16(2 * i, true) / 32767);
+  }
+  return channel.values;
+}
+
+const timeOf = (receiver, i, n) => receiver.end * i / Math.max(1, n - 1);
+
+function drawWiggles(run, k, width, begin) {
+  const list = run.receivers, n = list.length, height = clamp(90 * n, 220, 480) + (n > 25 ? 80 : 0);
+  const left = 16 + 7 * largest(list.map(r => shortName(r).length));
+  const box = {left, right: width - 78, top: 6, bottom: height - 42};
+  const ticks = list.map((r, i) => ({value: n - 1 - i, text: shortName(r)}));
+  const {layer, x, y} = begin(height, box, timeAxis(run.recorded), {low: -0.6, high: n - 0.4, ticks});
+  list.forEach((r, i) => {
+    const values = samplesOf(r, k), base = n - 1 - i, chosen = r === run.chosen;
+    layer.append(curve(values.length, j => [x.at(timeOf(r, j, values.length)), y.at(base + 0.5 * values[j])],
+                       chosen ? CHANNELS[k].colour : "#4a5868", {style: `stroke-width:${chosen ? 2 : 1}`}),
+                 label(box.right + 6, y.at(base) + 4, "start", quantity(r.channels[k].peak, CHANNELS[k].unit)));
+  });
+  return py => list[clamp(n - 1 - Math.round(y.value(py)), 0, n - 1)];
+}
+
+// Each line of pixels shows the receiver that is nearest to its distance, unless none is near.
+function drawImage(run, k, width, begin) {
+  const list = run.receivers, n = list.length, height = 500;
+  const box = {left: 62, right: width - 88, top: 6, bottom: height - 42}, lines = 2 * (box.bottom - box.top);
+  const byDistance = list[n - 1].distance > 1.001 * list[0].distance;
+  const keys = list.map((r, i) => (byDistance ? r.distance : i + 1)), reach = 3 * (keys[n - 1] - keys[0]) / Math.min(n, 300);
+  const axis = byDistance ? {label: "Distance from the source", unit: "m"} : {label: "Receiver, in the list's order"};
+  const {layer, paint, x, y} =
+    begin(height, box, timeAxis(run.recorded), {...axis, low: keys[0], high: keys[n - 1]}, {grid: false, spacing: 48});
+  const nearest = py => {
+    const key = y.value(py), after = keys.findIndex(other => other >= key);
+    return after < 0 ? n - 1 : after > 0 && key - keys[after - 1] < keys[after] - key ? after - 1 : after;
+  };
+  const shown = Array.from({length: lines}, (_, j) => {
+    const py = box.top + (j + 0.5) / 2, i = nearest(py);
+    return Math.abs(keys[i] - y.value(py)) <= reach ? list[i] : null;
+  });
+  const columns = Math.round(box.right - box.left), context = paint();
+  const colours = Array.from({length: 201}, (_, i) => SWING(i / 200));
+  paintPixels(context, box, columns, lines, (i, j) => {
+    const values = shown[j] && samplesOf(shown[j], k);
+    const value = values?.[Math.round(x.value(box.left + i + 0.5) / shown[j].end * (values.length - 1))];
+    return value === undefined ? [237, 240, 244] : colours[Math.round(100 + 100 * value)];
+  });
+  drawColourBar(layer, context, box, {low: -1, high: 1, label: "Fraction of the record's peak"}, SWING);
+  const at = y.at(keys[list.indexOf(run.chosen)]);
+  layer.append(svg("path", {d: `M${box.left} ${at}H${box.right}`, stroke: COLOURS[5], "stroke-dasharray": "2 4"}));
+  return py => list[nearest(py)];
+}
+
+function recordSection(run) {
+  let k = UP;
+  const few = run.receivers.length <= MOST_WIGGLES;
+  const section = figure("Record section", (width, begin) => {
+    const at = (few ? drawWiggles : drawImage)(run, k, width, begin);
+    return {pick: (_, py) => run.choose(at(py)),
+            read: (_, py) => `${at(py).name}\npeak ${quantity(at(py).channels[k].peak, CHANNELS[k].unit)}`};
+  });
+  run.onChoice.push(section.redraw);
+  const total = run.traces.total, shown = run.receivers.length;
+  return card("Record section", tabs(CHANNELS.map(c => c.name), k, i => ((k = i), section.redraw())), section,
+    note(`Velocity or pressure, each record scaled to its own peak${few ? ", which stands beside it" : ""}. `,
+         few && run.receivers[0].distance !== undefined && "The nearest to the source is at the top. ",
+         shown < total && `This page holds ${count(shown)} of the ${count(total)} receivers, evenly chosen. `,
+         "Click one to see it below."));
+}
+
+function picker(run) {
+  const located = run.receivers[0].distance !== undefined, body = html("tbody"), more = note();
+  const search = html("input", {type: "search", placeholder: "Find by name", "aria-label": "Find a receiver"});
+  const cells = (tag, texts) => texts.filter(text => text).map(text => html(tag, {}, text));
+  const line = r => html("tr", {class: r === run.chosen ? "chosen" : "", tabindex: 0, click: () => run.choose(r),
+                                keydown: event => event.key === "Enter" && run.choose(r)},
+    cells("td", [r.name, located && quantity(r.distance, "m"), quantity(r.peak_velocity, "m/s")]));
+  function list() {
+    const found = run.receivers.filter(r => r.name.toLowerCase().includes(search.value.trim().toLowerCase()));
+    body.replaceChildren(...found.slice(0, MOST_LISTED).map(line));
+    more.textContent = found.length > MOST_LISTED ? `And ${count(found.length - MOST_LISTED)} more: type a part of a name.`
+                     : found.length === 0 ? "No receiver has such a name." : "";
+  }
+  search.addEventListener("input", list);
+  run.onChoice.push(list);
+  list();
+  const head = html("thead", {}, html("tr", {}, cells("th", ["Name", located && "Distance", "Peak velocity"])));
+  return card(counted(run.traces.total, "receiver"), run.receivers.length > 10 && search,
+              html("div", {class: "picker"}, html("table", {}, head, body)), more);
+}
+
+function records(run, r) {
+  const speed = largest(r.channels.slice(0, PRESSURE).map(c => c.peak));
+  const charts = CHANNELS.map((channel, k) => {
+    const values = samplesOf(r, k), top = 1.05 * (k === PRESSURE ? r.channels[k].peak : speed) || 1;
+    const series = {...channel, x: Array.from(values, (_, i) => timeOf(r, i, values.length)),
+                    y: Array.from(values, v => v * r.channels[k].peak)};
+    return lineChart(channel.name, k === PRESSURE ? 154 : 122, timeAxis(run.recorded, k === PRESSURE),
+                     {label: channel.name, unit: channel.unit, low: -top, high: top}, [series]);
+  });
+  const pressure = r.channels[PRESSURE].peak;
+  const where = r.position && html("span", {class: "note"}, `${r.fluid ? "In a fluid" : "In a solid"} at ${place(r.position)}`);
+  return card(r.name, where, charts, note(
+    `Peak velocity ${quantity(r.peak_velocity, "m/s")}. Peak pressure ${quantity(pressure, "Pa")}`,
+    r.air && pressure > 0 ? `, or ${rounded(decibels(pressure))} dB re 20 µPa (${soundBand(run)}). ` : ". ",
+    !r.fluid && "In a solid, pressure is minus the mean normal stress. ",
+    r.thinned && "The curves keep the highs and lows of a longer record; the spectra use all of it."));
+}
+
+// A spectrum is stored in steps of half a decibel below its top, at frequencies that are evenly spaced in logarithm.
+function spectrumChart(run, r, title, unit, channels) {
+  const [low, high] = r.band, top = largest(channels.map(k => r.channels[k].top));
+  if (!(top > 0)) return note(`${title} is zero throughout.`);
+  const series = channels.map(k => {
+    const steps = bytesOf(r.channels[k].spectrum);
+    return {...CHANNELS[k], x: Array.from(steps, (_, i) => low * (high / low) ** (i / (steps.length - 1))),
+            y: Array.from(steps, step => r.channels[k].top * 10 ** (-step / 40))};
+  });
+  const limit = run.maps?.source_frequency;
+  const shade = (layer, box, x) => limit > low && limit < high && layer.prepend(svg("rect",
+    {x: x.at(limit), y: box.top, width: box.right - x.at(limit), height: box.bottom - box.top, fill: "#f5f6f8"}));
+  return lineChart(`${title} spectrum`, 260, {label: "Frequency", unit: "Hz", low, high, log: true},
+                   {label: title, unit, low: top * 1e-5, high: top * 2, log: true}, series, shade);
+}
+
+function spectra(run, r) {
+  if (!r.band) return card("Amplitude spectra", null, note("The record is too short for a spectrum."));
+  return card("Amplitude spectra", legend(CHANNELS), spectrumChart(run, r, "Velocity", "m/s/Hz", [0, 1, UP]),
+    spectrumChart(run, r, "Pressure", "Pa/Hz", [PRESSURE]),
+    note("Of the whole record, with its last tenth tapered. ",
+         run.maps?.source_frequency < r.band[1] && "The shaded part is above the sources' band."));
+}
+
+function traceSection(run) {
+  if (run.receivers.length === 0) return [note("This folder has no seismograms.")];
+  const detail = row("with-spectra");
+  const show = () => detail.replaceChildren(records(run, run.chosen), spectra(run, run.chosen));
+  show();
+  run.onChoice.push(() => {
+    show();
+    for (const node of detail.querySelectorAll(".figure")) node.redraw();
+  });
+  return [row("with-picker", recordSection(run), picker(run)), detail];
+}
