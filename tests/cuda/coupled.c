@@ -78,7 +78,8 @@ status coupled_create(coupled *c, coupled_size size, const char *backend, error 
   const double end = c->problem.end_time = (size.ticks - 0.5) * dt;
   c->problem.sample_interval = end / SAMPLES;
   for (int i = 0; i < COUPLED_SOURCES; i++) {
-    c->sources[i].time_function = (time_function){TIME_GAUSSIAN, (0.3 + 0.05 * i) * end, 0.1 * end};
+    c->sources[i].time_function =
+        (time_function){.kind = TIME_GAUSSIAN, .center = (0.3 + 0.05 * i) * end, .sigma = 0.1 * end};
   }
   return OK;
 }

@@ -91,7 +91,7 @@ Test(exact, a_poisson_solids_free_surface_turns_p_wholly_into_s_at_60_degrees) {
   cr_expect_float_eq(cabs(sides[0].waves[WAVE_SV].amplitude), 1, 1e-12);
 }
 
-static const time_function PULSE = {TIME_GAUSSIAN, 0.3, 0.06};
+static const time_function PULSE = {.kind = TIME_GAUSSIAN, .center = 0.3, .sigma = 0.06};
 
 Test(exact, point_sources_obey_the_equations) {
   const point_source force = {.force = {1, -2, 3}, .time_function = PULSE};
@@ -105,7 +105,8 @@ Test(exact, point_sources_obey_the_equations) {
 
 Test(exact, the_traction_on_a_small_sphere_balances_the_force) {
   enum { RINGS = 200, SPOKES = 8 };
-  const point_source source = {.force = {1, -2, 3}, .time_function = {TIME_GAUSSIAN, 0, 0.06}};
+  const point_source source = {.force = {1, -2, 3},
+                               .time_function = {.kind = TIME_GAUSSIAN, .center = 0, .sigma = 0.06}};
   const double radius = 2, peak = 1 / (0.06 * sqrt(2 * M_PI));
   double total[3] = {0};
   for (int ring = 0; ring < RINGS; ring++)

@@ -40,7 +40,7 @@ static point_source some_source(int seed) {
   const double k = seed + 1;
   return (point_source){.moment = {1e10 * k, -2e10, 3e10, 2e10 / k, -1e10, 1e10},
                         .force = {1e6, -2e6 * k, 1e6},
-                        .time_function = {TIME_GAUSSIAN, 0.02 + 0.003 * k, 0.005}};
+                        .time_function = {.kind = TIME_GAUSSIAN, .center = 0.02 + 0.003 * k, .sigma = 0.005}};
 }
 
 static scene *started(scene *s) {
@@ -214,7 +214,7 @@ Test(invariants, single_precision_far_from_the_origin_agrees_with_double) {
   for (int k = 0; k < 2; k++) {
     scene *s = both[k] = patchwork(2, 4, 2, 2);
     const point_source magnitude_7 = {.moment = {1e19, 0, 1e19, 3e19, 0, -2e19},
-                                      .time_function = {TIME_GAUSSIAN, 0.02, 0.005}};
+                                      .time_function = {.kind = TIME_GAUSSIAN, .center = 0.02, .sigma = 0.005}};
     scene_add_source(s, (double[]){110, 90, 140}, magnitude_7);
     s->problem.precision = k == 0 ? PRECISION_DOUBLE : PRECISION_SINGLE;
     s->problem.end_time = 5 * END_TIME;

@@ -23,7 +23,7 @@ static void expect_full_space(const char *name, material m, int bricks, point_so
   const scene_box box = {{side, side, side}, {m, m}, BOUNDARY_ABSORBING, BOUNDARY_ABSORBING,
                          BOUNDARY_ABSORBING, stretch};
   scene *s = scene_create(&box, effort_order(), 2, 10 * sigma);
-  source.time_function = (time_function){TIME_GAUSSIAN, 4.5 * sigma, sigma};
+  source.time_function = (time_function){.kind = TIME_GAUSSIAN, .center = 4.5 * sigma, .sigma = sigma};
   scene_add_source(s, origin, source);
   for (int r = 0; r < RECEIVERS; r++)
     scene_add_receiver(s, (double[]){origin[0] + offsets[r][0], origin[1] + offsets[r][1], origin[2] + offsets[r][2]});
@@ -74,7 +74,7 @@ static scene *shoot(const double from[3], point_source source, const double to[3
                          BOUNDARY_ABSORBING,       BOUNDARY_FREE_SURFACE, tilt};
   scene *s = scene_create(&box, effort_order(), 2, 1.6);
   s->problem.cfl *= cfl_factor;
-  source.time_function = (time_function){TIME_GAUSSIAN, 0.5, 0.1};
+  source.time_function = (time_function){.kind = TIME_GAUSSIAN, .center = 0.5, .sigma = 0.1};
   scene_add_source(s, from, source);
   scene_add_receiver(s, to);
   scene_start(s, NULL);

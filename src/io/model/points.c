@@ -90,6 +90,10 @@ status model_load_points(const node *config, model *m, error *err) {
 
 void model_points_free(model_points *points) {
   free(points->sources);
+  free(points->indices);
+  free(points->weights);
+  free(points->terms);
+  free(points->event.shown);
   stations_free(&points->stations);
   free(points->receivers);
 }

@@ -7,11 +7,54 @@
 
 typedef struct model model;
 
+enum { MODEL_MAX_SHOWN = 2000 };
+
+/* All the sources together. It is the same on all ranks. */
+typedef struct model_event {
+  double moment, magnitude; /* The sum of the scalar moments in N m, and its Mw; 0 and NAN if there are only forces. */
+  double impulse;           /* The sum of the forces' lengths, in N s. */
+  double delay;             /* By which all were put off, in s, so that no pulse begins before t = 0. */
+
+  double origin_time; /* In seconds of UTC since 1970, or NAN if no source has one. */
+  double origin_at;   /* The simulated time at that moment: t = 0 is origin_time - origin_at. */
+
+  /* Of the source that starts first. Degrees, and the depth below the ground, are NAN if they are not known. */
+  double hypocenter[3], longitude, latitude, depth;
+
+  int64_t place_count, shown_count; /* Sources and subfaults, and how many of them are in `shown`. */
+  double (*shown)[3];               /* All their positions, or an even choice of at most MODEL_MAX_SHOWN. */
+} model_event;
+
+/* The receivers of all ranks that were snapped on to the ground. */
+typedef struct model_snaps {
+  int64_t count;
+  double largest; /* The shift, up, in m. */
+  char name[MAX_STATION_NAME + 1];
+} model_snaps;
+
 typedef struct model_points {
-  point_source *sources;
-  stations stations; /* In the order of the problem's receivers. */
+  model_event event;
+  point_source *sources; /* This rank's. */
+  int64_t *indices;      /* Each one's place in the list of all ranks' point sources. */
+  double *weights;       /* Each one's part in the event's moment, or in its impulse if it has no moment. */
+  double *terms;         /* Room for two numbers for each, in which sums are made. */
+
+  model_snaps snaps;
+  stations stations; /* This rank's, in the order of the problem's receivers. */
   mesh_point *receivers;
 } model_points;
+
+/* Both are collective, and give the same bits on any number of ranks. They are in N m, or in N s if there are only
+ * forces: what has been released from t = 0 up to a time, and the amplitude spectrum of its rate. */
+double model_moment_released(const model *m, double time);
+double model_moment_spectrum(const model *m, double frequency);
+
+/* Collective. The frequency above which that spectrum stays under `level` times its peak; 0 without sources. */
+double model_moment_top_frequency(const model *m, double level);
+
+/* Not collective. A line about the moment and any delay, and one about the snaps; "" if there is nothing to say. */
+void model_describe_sources(const model *m, char *text, size_t size);
+void model_describe_snaps(const model *m, char *text, size_t size);
 
 status model_load_points(const node *config, model *m, error *err);
 void model_points_free(model_points *points);

@@ -69,7 +69,7 @@ static bool is_silent(const point_source *s) {
 static time_function read_time_function(const node *keys, model *m) {
   const node *gaussian = node_find(node_find(keys, "time_function"), "gaussian"),
              *center = node_find(gaussian, "center");
-  const time_function f = {TIME_GAUSSIAN, center->number, config_number(gaussian, "sigma")};
+  const time_function f = {.kind = TIME_GAUSSIAN, .center = center->number, .sigma = config_number(gaussian, "sigma")};
   const double early = time_function_released(&f, 0);
   if (early > NOTABLE_LOSS) {
     warn_with(&m->warnings, node_error, center,
@@ -106,8 +106,13 @@ static status read_source(const node *keys, const model_point *point, model *m, 
 status model_load_sources(const node *config, const locator *cells, model *m, error *err) {
   const node *list = node_find(config, "sources");
   m->whole.sources = list->count;
+  m->points.event =
+      (model_event){.magnitude = NAN, .origin_time = NAN, .longitude = NAN, .latitude = NAN, .depth = NAN};
   if (list->count == 0) warn_with(&m->warnings, node_error, list, "there are none, so nothing will move");
   m->problem.sources = m->points.sources = alloc_array(list->count, sizeof *m->points.sources);
+  m->points.indices = alloc_array(list->count, sizeof(int64_t));
+  m->points.weights = alloc_array(list->count, sizeof(double));
+  m->points.terms = alloc_array(2 * list->count, sizeof(double));
   model_point *points = alloc_array(list->count, sizeof *points), *point = points;
   status st = comm_agree(m->problem.ranks, m->points.sources && points ? OK : fail_memory(err), err);
   for (const node *keys = list->first; keys != NULL && st == OK; keys = keys->next, point++) {
@@ -119,6 +124,7 @@ status model_load_sources(const node *config, const locator *cells, model *m, er
   for (const node *keys = list->first; keys != NULL && st == OK; keys = keys->next, point++) {
     point_source source = {0};
     st = read_source(keys, point, m, &source, err);
+    if (point->is_own) m->points.indices[m->problem.source_count] = point - points;
     if (point->is_own) m->points.sources[m->problem.source_count++] = source;
   }
   free(points);

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -32,7 +33,17 @@ status stations_add(stations *list, const char *name, const double position[3], 
   station *items = alloc_grow(list->items, &list->capacity, list->count + 1, sizeof *items);
   if (items == NULL) return fail_memory(err);
   list->items = items;
-  items[list->count] = (station){strdup(name), {position[0], position[1], position[2]}, origin, line};
+  items[list->count] = (station){.name = strdup(name),
+                                 .network = "",
+                                 .index = list->count,
+                                 .position = {position[0], position[1], position[2]},
+                                 .longitude = NAN,
+                                 .latitude = NAN,
+                                 .elevation = NAN,
+                                 .burial = NAN,
+                                 .origin = origin,
+                                 .line = line};
+  items[list->count].code = items[list->count].name;
   if (items[list->count].name == NULL) return fail_memory(err);
   list->count++;
   return OK;

@@ -3,11 +3,20 @@
 
 #include "text/warnings.h"
 
+#include <stdbool.h>
+
 enum { STATIONS_MAX_MIB = 64, MAX_STATIONS = 1000000, MAX_STATION_NAME = 200 };
 
 typedef struct station {
-  char *name;
+  char *name;                 /* Unique, and fit for a file's name. It owns the next two. */
+  const char *code, *network; /* The name without the network, and the network or "". */
+  int64_t index;              /* In the list of all ranks' stations, from 0. */
   double position[3];
+  double longitude, latitude; /* In degrees, or NAN if neither the input nor a projection gives them. */
+  double convergence;         /* The azimuth of the y axis there, in degrees clockwise from true north. */
+  double elevation, burial;   /* The ground's height there, and the depth below it; NAN where there is no ground. */
+  double shift;               /* How far it was moved up to be snapped on to the ground, in m. */
+  bool in_fluid;
   const char *origin; /* Borrowed: where it was written, with the line or 0. */
   int64_t line;
 } station;
