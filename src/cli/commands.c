@@ -1,5 +1,8 @@
 #include "commands.h"
 
 const command file_commands[] = {
+    {"init", command_init},
+    {"schema", command_schema},
+    {"reference", command_reference},
     {0},
 };

@@ -17,6 +17,8 @@ static const char usage[] =
     "\n"
     "usage: seissolc CONFIG.yaml [--output DIR] [--set KEY.PATH=VALUE]... [--check]\n"
     "       mpirun -n RANKS seissolc CONFIG.yaml ...\n"
+    "       seissolc init [FILE]\n"
+    "       seissolc schema | reference\n"
     "       seissolc proxy [--order N] [--precision P] [--backend B] [--elements N] [--steps N]\n"
     "                      [--no-graphs] [--json]\n"
     "       seissolc --help | --version\n"
@@ -25,7 +27,14 @@ static const char usage[] =
     "  --output DIR          where results go, instead of the config's output.directory;\n"
     "                        earlier results there are moved to DIR/previous/N\n"
     "  --set KEY.PATH=VALUE  change a key, as in --set order=4 --set 'sources.0.position=[0, 0, -900]'\n"
-    "  --check               read all input and report cells, time steps and clusters; write nothing\n"
+    "  --check               read all input, write nothing, and report cells, time steps, resolved\n"
+    "                        frequencies, memory and run time\n"
+    "  --ranks N, --gpus N   with --check: plan for this many ranks, or GPUs\n"
+    "\n"
+    "Writing a config:\n"
+    "  init                  write a commented starter config to FILE (default config.yaml)\n"
+    "  schema                print a JSON Schema of the config, for editors\n"
+    "  reference             print every key of the config, as Markdown\n"
     "\n"
     "proxy times the solver on plane waves in a periodic cube:\n"
     "  --order N             2 to 7 (default 6)\n"
@@ -38,7 +47,7 @@ static const char usage[] =
     "Under mpirun, every rank runs its own copy of the proxy, and the slowest is reported.\n"
     "OMP_NUM_THREADS sets the threads of each rank; by default the ranks share the cores they are bound to.\n"
     "Exit status: 0 done, 2 bad input (nothing was run or overwritten), 1 any other failure.\n"
-    "The keys of a config are in docs/configuration.md, and examples are in configs/.\n";
+    "The guide to configs is docs/configuration.md, and examples are in configs/.\n";
 
 static bool is_given(int argc, char **argv, const char *option) {
   for (int i = 1; i < argc; i++) {

@@ -5,24 +5,12 @@
 #include "solver/proxy.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_STEPS = 1000000000 };
 
 static const char *const precision_names[] = {[PRECISION_DOUBLE] = "double", [PRECISION_SINGLE] = "single"};
-
-static status read_count(const char *option, int least, int most, int64_t *out, error *err) {
-  char *end = NULL;
-  const double value = strtod(optarg, &end);
-  if (*end != '\0' || !(value >= least && value <= most) || value != floor(value)) {
-    return fail(err, BAD_INPUT, "%s: found '%.60s'; give a whole number from %d to %d", option, optarg, least, most);
-  }
-  *out = (int64_t)value;
-  return OK;
-}
 
 static status read_precision(precision *out, error *err) {
   *out = strcmp(optarg, precision_names[PRECISION_SINGLE]) == 0 ? PRECISION_SINGLE : PRECISION_DOUBLE;
@@ -41,11 +29,11 @@ static status read_request(int argc, char **argv, proxy_request *request, bool *
   status st = OK;
   while (st == OK && (st = options_next(argc, argv, options, &option, err)) == OK && option != OPTIONS_END) {
     switch (option) {
-    case 'o': st = read_count("--order", MIN_ORDER, MAX_ORDER, &order, err); break;
+    case 'o': st = options_count("--order", MIN_ORDER, MAX_ORDER, &order, err); break;
     case 'p': st = read_precision(&request->precision, err); break;
     case 'b': request->backend = optarg; break;
-    case 'e': st = read_count("--elements", 1, MAX_LOCAL_CELLS, &request->elements, err); break;
-    case 's': st = read_count("--steps", 1, MAX_STEPS, &request->steps, err); break;
+    case 'e': st = options_count("--elements", 1, MAX_LOCAL_CELLS, &request->elements, err); break;
+    case 's': st = options_count("--steps", 1, MAX_STEPS, &request->steps, err); break;
     case 'g': request->plain_launches = true; break;
     case 'j': *json = true; break;
     default: st = fail(err, BAD_INPUT, "proxy takes only options, but found '%.60s'; see seissolc --help", optarg);

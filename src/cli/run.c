@@ -1,6 +1,6 @@
 /* seissolc CONFIG.yaml: reads and checks all input, then reports on it or runs it. */
+#include "check.h"
 #include "commands.h"
-#include "describe.h"
 #include "options.h"
 #include "simulate.h"
 
@@ -19,21 +19,24 @@ typedef struct arguments {
   const char **assignments;
   int assignment_count;
   bool check;
+  int64_t ranks, gpus; /* To plan for, or 0. */
 } arguments;
 
 static status read_arguments(int argc, char **argv, arguments *out, error *err) {
-  static const struct option options[] = {{"output", required_argument, NULL, 'o'},
-                                          {"set", required_argument, NULL, 's'},
-                                          {"check", no_argument, NULL, 'c'},
-                                          {0}};
+  static const struct option options[] = {
+      {"output", required_argument, NULL, 'o'}, {"set", required_argument, NULL, 's'},
+      {"check", no_argument, NULL, 'c'},        {"ranks", required_argument, NULL, 'n'},
+      {"gpus", required_argument, NULL, 'g'},   {0}};
   out->assignments = alloc_array(argc, sizeof *out->assignments);
   if (out->assignments == NULL) return fail_memory(err);
   int option = 0;
   status st = OK;
-  while ((st = options_next(argc, argv, options, &option, err)) == OK && option != OPTIONS_END) {
+  while (st == OK && (st = options_next(argc, argv, options, &option, err)) == OK && option != OPTIONS_END) {
     if (option == 'o') out->output = optarg;
     if (option == 's') out->assignments[out->assignment_count++] = optarg;
     if (option == 'c') out->check = true;
+    if (option == 'n') st = options_count("--ranks", 1, CHECK_MAX_PARTS, &out->ranks, err);
+    if (option == 'g') st = options_count("--gpus", 1, CHECK_MAX_PARTS, &out->gpus, err);
     if (option != OPTION_OPERAND) continue;
     if (out->config != NULL) {
       return fail(err, BAD_INPUT,
@@ -44,6 +47,15 @@ static status read_arguments(int argc, char **argv, arguments *out, error *err) 
   }
   if (st == OK && out->config == NULL) st = fail(err, BAD_INPUT, "give a config to run; see seissolc --help");
   return st;
+}
+
+static status check_planned_parts(const arguments *given, const comm *ranks, error *err) {
+  const int64_t parts = given->ranks + given->gpus;
+  if (parts == 0) return OK;
+  if (!given->check) return fail(err, BAD_INPUT, "--ranks and --gpus go with --check; start a run's ranks with mpirun");
+  if (given->ranks > 0 && given->gpus > 0) return fail(err, BAD_INPUT, "give --ranks or --gpus; a GPU has one rank");
+  if (comm_size(ranks) == 1 || parts == comm_size(ranks)) return OK;
+  return fail(err, BAD_INPUT, "to plan for another number of ranks or GPUs, run the check without mpirun");
 }
 
 /* Each rank reads the config for itself, and a node may have a stale copy. */
@@ -79,10 +91,11 @@ static status choose_directory(const arguments *given, const node *config, const
   return comm_rank(m->problem.ranks) == 0 ? check_output(*out, given->config, m, err) : OK;
 }
 
-static void report(const model *m) {
-  describe_warnings(&m->warnings);
-  describe_model(stdout, m);
-  puts("The input is in order. Nothing was written.");
+/* A job for GPUs is often planned on a machine that has none. */
+static void plan_without_gpu(const arguments *given, problem *p) {
+  error unused;
+  const bool wants_gpu = given->gpus > 0 && strncmp(p->backend, "cuda", strlen("cuda")) == 0;
+  if (wants_gpu && solver_supports(p->order, p->precision, p->backend, &unused) != OK) p->backend = "auto";
 }
 
 status command_run(int argc, char **argv, const comm *ranks, error *err) {
@@ -92,13 +105,19 @@ status command_run(int argc, char **argv, const comm *ranks, error *err) {
   model m = {0};
   char *directory = NULL;
   status st = read_arguments(argc, argv, &given, err);
+  if (st == OK) st = check_planned_parts(&given, ranks, err);
   if (st == OK) st = config_read(given.config, given.assignments, given.assignment_count, &config, err);
   st = comm_agree(ranks, st, err);
   if (st == OK) st = check_same_input(&given, config.root, ranks, err);
   if (st == OK) st = model_load(config.root, ranks, &m, err);
+  if (st == OK) plan_without_gpu(&given, &m.problem);
   if (st == OK) st = comm_agree(ranks, check_kernels(config.root, &m.problem, err), err);
   if (st == OK) st = comm_agree(ranks, choose_directory(&given, config.root, &m, &directory, err), err);
-  if (st == OK && given.check && comm_rank(ranks) == 0) report(&m);
+  const coverage resolved = st == OK ? coverage_find(&m) : (coverage){0};
+  coverage_doubt(&resolved, config.root, &m.warnings);
+  if (st == OK && given.check) {
+    st = check_report(&(check_request){&m, &resolved, (int)given.ranks, (int)given.gpus, 0}, err);
+  }
   if (st == OK && !given.check) st = simulate(&(run_plan){&m, directory, started}, err);
   free(directory);
   model_free(&m);

@@ -1,1 +1,1 @@
-seissolc_module(config USES seissolc_text PRIVATE seissolc_solver PkgConfig::YAML)
+seissolc_module(config USES seissolc_text PRIVATE seissolc_solver PkgConfig::CJSON PkgConfig::YAML)

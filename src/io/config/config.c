@@ -1,5 +1,6 @@
 #include "config/config.h"
 
+#include "config/phrases.h"
 #include "text/text.h"
 
 #include <errno.h>
@@ -10,12 +11,6 @@
 #include <strings.h>
 #include <unistd.h>
 
-typedef struct phrase {
-  char text[700];
-} phrase;
-
-#define say(p, ...) text_append((p).text, sizeof(p).text, __VA_ARGS__)
-
 static phrase found(const node *n) {
   phrase p = {""};
   if (n->kind == NODE_EMPTY) say(p, "nothing");
@@ -25,42 +20,8 @@ static phrase found(const node *n) {
   return p;
 }
 
-static phrase member_names(const config_key *map) {
-  phrase p = {""};
-  for (const config_key *k = map->members; k->name != NULL; k++) {
-    if (k->type != KEY_UNSUPPORTED) say(p, "%s%s", k == map->members ? "" : ", ", k->name);
-  }
-  return p;
-}
-
-static phrase expected_number(const config_key *key) {
-  const key_range *r = key->range;
-  phrase p = {""};
-  say(p, "%s: a %snumber", key->about, key->type == KEY_INTEGER ? "whole " : "");
-  if (isfinite(r->least)) say(p, r->above ? " above %.10g" : " from %.10g", r->least);
-  if (isfinite(r->most)) say(p, r->above ? " and at most %.10g" : " to %.10g", r->most);
-  if (key->automatic) say(p, ", or auto");
-  return p;
-}
-
-static phrase expected(const config_key *key) {
-  if (key->type == KEY_NUMBER || key->type == KEY_INTEGER) return expected_number(key);
-  phrase p = {""};
-  for (const config_key *s = key->shapes; s != NULL && s->name != NULL; s++) {
-    say(p, "%s%s", s == key->shapes ? "" : "; or ", expected(s).text);
-  }
-  if (key->type != KEY_EITHER) say(p, "%s", key->about);
-  if (key->type == KEY_MAP) say(p, ", with keys from: %s", member_names(key).text);
-  if (key->type == KEY_LIST && key->length > 0) say(p, ", as a list of %d numbers", key->length);
-  if (key->type == KEY_LIST && key->length == 0) say(p, ", as a list with '- ' before each item");
-  for (const key_choice *c = key->choices; c != NULL && c->name != NULL; c++) {
-    say(p, "%s%s", c == key->choices ? ": " : c[1].name == NULL ? " or " : ", ", c->name);
-  }
-  return p;
-}
-
 static status refuse_value(const node *n, const config_key *key, const char *remedy, error *err) {
-  return refuse(err, n, "found %s; give %s%s%s", found(n).text, expected(key).text, remedy == NULL ? "" : "; ",
+  return refuse(err, n, "found %s; give %s%s%s", found(n).text, key_expected(key).text, remedy == NULL ? "" : "; ",
                 remedy == NULL ? "" : remedy);
 }
 
@@ -89,18 +50,12 @@ static status check_choice(node *n, const config_key *key, error *err) {
   return refuse(err, n, "found %s; did you mean '%s'?", found(n).text, nearest.best);
 }
 
-static const config_key *find_member(const config_key *map, const char *name) {
-  const config_key *k = map->members;
-  while (k->name != NULL && strcmp(k->name, name) != 0) k++;
-  return k->name == NULL ? NULL : k;
-}
-
 /* The key under which one of this name belongs, anywhere below `key`: wrong indentation puts keys elsewhere. Items
  * and shapes have no name, so `named` is the nearest key that has one. */
 static const config_key *find_owner(const config_key *key, const config_key *named, const char *name) {
   if (key->name[0] != '\0') named = key;
   if (key->item != NULL) return find_owner(key->item, named, name);
-  const config_key *member = key->members == NULL ? NULL : find_member(key, name), *owner = NULL;
+  const config_key *member = key->members == NULL ? NULL : key_member(key, name), *owner = NULL;
   if (member != NULL && member->type != KEY_UNSUPPORTED) return named;
   const config_key *k = key->members != NULL ? key->members : key->shapes;
   for (; k != NULL && k->name != NULL && owner == NULL; k++) owner = find_owner(k, named, name);
@@ -125,7 +80,7 @@ static status refuse_unknown(const node *n, const config_key *map, error *err) {
   if (owner == config_keys()) return refuse(err, n, "unknown key here; it belongs at the top level, unindented");
   if (owner != NULL) return refuse(err, n, "unknown key here; it belongs under '%s'", owner->name);
   if (nearest.best != NULL) return refuse(err, n, "unknown key; did you mean '%s'?", nearest.best);
-  return refuse(err, n, "unknown key; the keys here are: %s", member_names(map).text);
+  return refuse(err, n, "unknown key; the keys here are: %s", key_member_names(map).text);
 }
 
 static status check(tree *t, node *n, const config_key *key, error *err);
@@ -141,7 +96,7 @@ static status add_default(tree *t, node *map, const config_key *key, error *err)
 static status check_members(tree *t, node *map, const config_key *key, error *err) {
   status st = OK;
   for (node *n = map->first; n != NULL && st == OK; n = n->next) {
-    const config_key *member = find_member(key, n->key);
+    const config_key *member = key_member(key, n->key);
     st = member == NULL ? refuse_unknown(n, key, err) : check(t, n, member, err);
   }
   for (const config_key *k = key->members; k->name != NULL && st == OK; k++) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <string.h>
 
 typedef enum key_type {
   KEY_MAP,   /* The keys in `members`. */
@@ -51,6 +52,13 @@ typedef struct config_key {
 
 /* The whole config. */
 const config_key *config_keys(void);
+
+/* The member of that name in a KEY_MAP, or NULL. */
+static inline const config_key *key_member(const config_key *map, const char *name) {
+  const config_key *k = map->members;
+  while (k->name != NULL && strcmp(k->name, name) != 0) k++;
+  return k->name == NULL ? NULL : k;
+}
 
 /* The word for a value of a key of `comm`, such as "mode". */
 const char *config_comm_word(const char *key, int value);

@@ -1,0 +1,103 @@
+#include "check.h"
+
+#include "describe.h"
+#include "progress.h"
+
+#include "base/alloc.h"
+#include "plan/bottleneck.h"
+#include "plan/forecast.h"
+
+#include <inttypes.h>
+
+#define MORE "           "
+
+typedef struct size_text {
+  char text[32];
+} size_text;
+
+static size_text size_of(double bytes) {
+  static const char *const units[] = {"kB", "MB", "GB", "TB"};
+  size_text s;
+  int unit = 0;
+  for (bytes /= 1000; bytes >= 999.5 && unit < 3; bytes /= 1000) unit++;
+  snprintf(s.text, sizeof s.text, "%.3g %s", bytes, units[unit]);
+  return s;
+}
+
+static void print_bottleneck(const bottleneck *b) {
+  printf("time step  is set by cell %" PRId64 " in group %d, at (%.7g, %.7g, %.7g), which allows %.6g s\n", b->cell,
+         b->group, POINT_VALUES(b->center), b->limit);
+  printf(MORE "it has vp %.5g m/s, an inradius of %.3g m and a longest edge of %.4g m; %" PRId64
+              " cell%s under twice that step\n",
+         b->vp, b->inradius, b->longest_edge, b->like_cells, b->like_cells == 1 ? " is" : "s are");
+}
+
+static void print_coverage(const coverage *c) {
+  printf("frequency  the highest that is resolved, in Hz");
+  if (c->source_frequency > 0) printf("; the sources reach %.3g Hz", c->source_frequency);
+  printf("\n" MORE "%7s %10s %12s %11s %9s %15s\n", "group", "cells", "slowest m/s", "everywhere", "median",
+         "between points");
+  for (const group_coverage *g = c->groups; g < c->groups + c->count; g++) {
+    const bool is_rest = c->has_more && g == c->groups + c->count - 1;
+    printf(MORE "%6d%c %10" PRId64 " %12.5g %11.3g %9.3g ", g->group, is_rest ? '+' : ' ', g->cells, g->slowest,
+           g->everywhere, g->typical);
+    if (g->between > 0) printf("%15.3g%s\n", g->between, coverage_falls_short(c, g) ? "  too coarse" : "");
+    if (g->between <= 0) printf("%15s\n", "-");
+  }
+}
+
+static void print_memory(const forecast *f, bool on_gpus) {
+  const double total = f->solver_bytes + f->mesh_bytes, most = f->most_solver_bytes + f->most_mesh_bytes;
+  const double machine = (double)alloc_machine_bytes();
+  if (on_gpus) {
+    printf("memory     %s on the GPUs in all, and %s on the fullest\n", size_of(f->solver_bytes).text,
+           size_of(f->most_solver_bytes).text);
+    printf(MORE "a host needs up to %s for each GPU\n", size_of(most).text);
+    return;
+  }
+  printf("memory     %s", size_of(total).text);
+  if (f->parts > 1) printf(" in all, and %s on the fullest rank", size_of(most).text);
+  printf("; this machine has %s%s\n", size_of(machine).text,
+         total > machine ? ", which is too little for all of it" : "");
+}
+
+static void print_time(const forecast *f, bool wants_gpus) {
+  const proxy_result *p = &f->proxy;
+  if (wants_gpus && !f->on_gpu) {
+    printf("run time   unknown on GPUs, as the proxy ran on none; repeat this check where there is one\n");
+    printf(MORE "this machine's CPU alone would take about %s\n",
+           progress_duration(f->seconds * f->parts / f->imbalance).text);
+  } else {
+    printf("run time   about %s of stepping", progress_duration(f->seconds).text);
+    if (f->parts > 1) printf(", if each of the %d is as fast as the proxy and messages cost nothing", f->parts);
+    putchar('\n');
+  }
+  printf(MORE "the proxy took %.3g us an update on this machine's %s: %s (%s)", p->us_per_update,
+         f->on_gpu ? "GPU" : "CPU", p->backend, p->arch);
+  if (!f->on_gpu) printf(", %d thread%s", p->threads, p->threads == 1 ? "" : "s");
+  putchar('\n');
+}
+
+status check_report(const check_request *request, error *err) {
+  const model *m = request->model;
+  const comm *ranks = m->problem.ranks;
+  const int given = request->ranks + request->gpus, parts = given > 0 ? given : comm_size(ranks);
+  const bottleneck smallest = bottleneck_find(&m->problem);
+  forecast f = {0};
+  status st = forecast_count(m, parts, &f, err);
+  if (st == OK) st = forecast_time(m, &f, err);
+  if (st != OK || comm_rank(ranks) != 0) return st;
+  describe_warnings(&m->warnings);
+  describe_model(stdout, m);
+  print_bottleneck(&smallest);
+  print_coverage(request->coverage);
+  if (parts != comm_size(ranks)) {
+    printf("%-10s %d, with an imbalance of %.3f and up to %" PRId64 " cells each\n",
+           request->gpus > 0 ? "GPUs" : "ranks", parts, f.imbalance, f.most_cells);
+  }
+  print_memory(&f, f.on_gpu || request->gpus > 0);
+  if (request->disk_bytes > 0) printf("results    about %s on disk\n", size_of(request->disk_bytes).text);
+  print_time(&f, request->gpus > 0);
+  puts("The input is in order. Nothing was written.");
+  return OK;
+}

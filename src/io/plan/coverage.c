@@ -1,0 +1,124 @@
+#include "plan/coverage.h"
+
+#include "mesh/resolution.h"
+#include "solver/material.h"
+
+/* A median is found among frequencies from 1e-9 to 1e9 Hz, in bins 1% wide. Volumes are whole numbers, so that their
+ * sums do not depend on the ranks. */
+enum { BINS_PER_E = 100, BINS = 42 * BINS_PER_E };
+static const double WHOLE_VOLUME = 1e18;
+
+/* The band ends where the spectrum stays under this share of its peak: at 0.39 / sigma for a Gaussian. */
+static const double BAND_LEVEL = 0.05;
+
+/* The rule is not sharp, and the top of the band holds little. */
+static const double SLACK = 1.5;
+
+typedef struct histogram {
+  int64_t volume[BINS];
+} histogram;
+
+static void add_to(histogram *h, double frequency, double share) {
+  const double bin = fmax(0, fmin(BINS - 1, round(BINS_PER_E * log(frequency)) + 0.5 * BINS));
+  h->volume[(int)bin] += 1 + (int64_t)(WHOLE_VOLUME * fmin(share, 1));
+}
+
+static double median(const comm *ranks, histogram *h) {
+  comm_reduce_integers(ranks, COMM_SUM, h->volume, BINS);
+  int64_t total = 0, below = 0;
+  for (int bin = 0; bin < BINS; bin++) total += h->volume[bin];
+  int bin = 0;
+  while ((below += h->volume[bin]) < total - total / 2) bin++;
+  return total == 0 ? 0 : exp((bin - 0.5 * BINS) / BINS_PER_E);
+}
+
+static void add_point(const mesh *m, const mesh_point *point, bounds *box) {
+  double position[3];
+  mesh_cell_position(m, point->cell, point->barycentric, position);
+  bounds_add(box, position);
+}
+
+static bounds box_around_points(const problem *p) {
+  bounds box = bounds_empty();
+  for (int64_t i = 0; i < p->source_count; i++) add_point(p->mesh, &p->sources[i].place, &box);
+  for (int64_t i = 0; i < p->receiver_count; i++) add_point(p->mesh, &p->receivers[i], &box);
+  comm_reduce_reals(p->ranks, COMM_MIN, box.low, 3);
+  comm_reduce_reals(p->ranks, COMM_MAX, box.high, 3);
+  return box;
+}
+
+/* Only at its surface does not count: air is not on the way to a receiver on the ground. */
+static bool reaches_into(const bounds *cell, const bounds *box) {
+  const double margin = 1e-6 * bounds_longest_side(cell);
+  for (int d = 0; d < 3; d++) {
+    if (cell->high[d] < box->low[d] + margin || cell->low[d] > box->high[d] - margin) return false;
+  }
+  return true;
+}
+
+/* Of the groups from `first` to `last`. */
+static group_coverage cover(const model *m, const bounds *points, int64_t first, int64_t last) {
+  const problem *p = &m->problem;
+  const double *low = m->whole.box.low, *high = m->whole.box.high;
+  const double whole = (high[0] - low[0]) * (high[1] - low[1]) * (high[2] - low[2]);
+  group_coverage g = {.group = (int32_t)first, .slowest = INFINITY, .everywhere = INFINITY};
+  histogram all = {{0}}, between = {{0}};
+  for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
+    if (p->mesh->group[cell] < first || p->mesh->group[cell] > last) continue;
+    const material *own = &p->materials[cell];
+    const double speed = own->mu > 0 ? sqrt(own->mu / own->rho) : material_vp(own);
+    const double frequency = resolution_frequency(mesh_cell_size(p->mesh, cell), speed, p->order);
+    const double share = fabs(mesh_cell_signed_volume(p->mesh, cell)) / whole;
+    const bounds around = mesh_cell_bounds(p->mesh, cell);
+    g.cells++;
+    g.slowest = fmin(g.slowest, speed);
+    g.everywhere = fmin(g.everywhere, frequency);
+    add_to(&all, frequency, share);
+    if (reaches_into(&around, points)) add_to(&between, frequency, share);
+  }
+  g.cells = comm_reduce_integer(p->ranks, COMM_SUM, g.cells);
+  g.slowest = comm_reduce_real(p->ranks, COMM_MIN, g.slowest);
+  g.everywhere = comm_reduce_real(p->ranks, COMM_MIN, g.everywhere);
+  g.typical = fmax(g.everywhere, median(p->ranks, &all));
+  g.between = median(p->ranks, &between);
+  if (g.between > 0) g.between = fmax(g.everywhere, g.between);
+  return g;
+}
+
+/* INT64_MAX if there is none. */
+static int64_t group_after(const problem *p, int64_t group) {
+  int64_t next = INT64_MAX;
+  for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
+    if (p->mesh->group[cell] > group && p->mesh->group[cell] < next) next = p->mesh->group[cell];
+  }
+  return comm_reduce_integer(p->ranks, COMM_MIN, next);
+}
+
+coverage coverage_find(const model *m) {
+  const bounds points = box_around_points(&m->problem);
+  coverage c = {.source_frequency = model_moment_top_frequency(m, BAND_LEVEL)};
+  for (int64_t group = group_after(&m->problem, INT64_MIN); group != INT64_MAX && !c.has_more;) {
+    const int64_t next = group_after(&m->problem, group);
+    c.has_more = c.count == COVERAGE_GROUPS - 1 && next != INT64_MAX;
+    c.groups[c.count++] = cover(m, &points, group, c.has_more ? INT64_MAX : group);
+    group = next;
+  }
+  return c;
+}
+
+bool coverage_falls_short(const coverage *c, const group_coverage *g) {
+  return g->between > 0 && SLACK * g->between < c->source_frequency;
+}
+
+void coverage_doubt(const coverage *c, const node *config, warnings *list) {
+  const group_coverage *worst = NULL;
+  for (const group_coverage *g = c->groups; g < c->groups + c->count; g++) {
+    if (coverage_falls_short(c, g) && (worst == NULL || g->between < worst->between)) worst = g;
+  }
+  if (worst == NULL) return;
+  warn_with(list, node_error, node_find(config, "sources"),
+            "the pulse has frequencies up to %.3g Hz, but between the sources and receivers group %d resolves only "
+            "%.3g Hz; use smaller cells, a higher order, a longer pulse or a low_pass, or filter the records at that "
+            "frequency",
+            c->source_frequency, worst->group, worst->between);
+}

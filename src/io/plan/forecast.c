@@ -1,0 +1,99 @@
+#include "plan/forecast.h"
+
+#include "base/alloc.h"
+#include "lts/schedule.h"
+#include "mesh/partition.h"
+#include "solver/footprint.h"
+
+#include <omp.h>
+#include <stdlib.h>
+
+/* Enough cells to leave the caches, or to fill a card. */
+enum { PROXY_CELLS_PER_THREAD = 8000, MOST_PROXY_CELLS = 200000, FEWEST_PROXY_STEPS = 2, MOST_PROXY_STEPS = 40 };
+static const double PROXY_SHARE = 0.01; /* Of the run's own work. */
+
+typedef struct part_size {
+  int64_t cells;
+  double bytes;
+} part_size;
+
+static status cut(const problem *p, int32_t *part_of, forecast *f, error *err) {
+  const local_index count = p->mesh->cell_count;
+  float *cost = alloc_array(count, sizeof *cost);
+  if (cost == NULL) return fail_memory(err);
+  for (local_index cell = 0; cell < count; cell++) cost[cell] = problem_update_cost(&p->materials[cell]);
+  const lts_cells cells = {.count = count, .twin = p->mesh->twin[0], .cost = cost};
+  status st = partition_cells(&cells, p->clusters, f->parts, part_of, err);
+  if (st == OK) st = partition_imbalance(&cells, p->clusters, f->parts, part_of, &f->imbalance, err);
+  free(cost);
+  return st;
+}
+
+/* The arrays of the mesh and the materials, and the solver's order of the cells. */
+static double mesh_bytes_per_cell(const problem *p) {
+  const mesh *m = p->mesh;
+  const size_t each = sizeof *m->cells + sizeof *m->group + sizeof *m->twin + sizeof *m->boundary + sizeof *m->id +
+                      sizeof *p->materials + sizeof *p->clusters->of_cell + 2 * sizeof(local_index);
+  return (double)each + (double)sizeof *m->vertices * m->vertex_count / fmax(1, m->cell_count);
+}
+
+static void add_up(const footprint *memory, const int32_t *part_of, part_size *sizes, forecast *f) {
+  const problem *p = memory->problem;
+  const lts_clusters *c = p->clusters;
+  const int64_t ticks = lts_sync_tick(c, p->end_time);
+  double updates = 0, bytes = 0, most_bytes = 0;
+  int64_t most_cells = 0;
+  for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
+    part_size *part = &sizes[part_of == NULL ? 0 : part_of[cell]];
+    const double own = footprint_of_cell(memory, part_of, cell);
+    bytes += own;
+    part->bytes += own;
+    most_bytes = fmax(most_bytes, part->bytes);
+    if (++part->cells > most_cells) most_cells = part->cells;
+    updates += problem_update_cost(&p->materials[cell]) * (double)ticks / (double)c->period[c->of_cell[cell]];
+  }
+  const double each = mesh_bytes_per_cell(p);
+  f->most_cells = comm_reduce_integer(p->ranks, COMM_MAX, most_cells);
+  f->solver_bytes = comm_reduce_real(p->ranks, COMM_SUM, bytes);
+  f->most_solver_bytes = comm_reduce_real(p->ranks, COMM_MAX, most_bytes);
+  f->mesh_bytes = comm_reduce_real(p->ranks, COMM_SUM, each * p->mesh->cell_count);
+  f->most_mesh_bytes = comm_reduce_real(p->ranks, COMM_MAX, each * (double)most_cells);
+  f->updates = comm_reduce_real(p->ranks, COMM_SUM, updates) / f->parts * f->imbalance;
+  f->on_gpu = memory->on_gpu;
+}
+
+status forecast_count(const model *m, int parts, forecast *out, error *err) {
+  const problem *p = &m->problem;
+  const bool is_cut = parts == comm_size(p->ranks);
+  *out = (forecast){.parts = parts, .imbalance = m->whole.imbalance};
+  footprint memory = {0};
+  part_size *sizes = alloc_array(parts, sizeof *sizes);
+  int32_t *part_of = is_cut ? NULL : alloc_array(p->mesh->cell_count, sizeof *part_of);
+  status st = sizes != NULL && (is_cut || part_of != NULL) ? footprint_find(p, &memory, err) : fail_memory(err);
+  if (st == OK && !is_cut) st = cut(p, part_of, out, err);
+  st = comm_agree(p->ranks, st, err);
+  if (st == OK) add_up(&memory, part_of, sizes, out);
+  free(part_of);
+  free(sizes);
+  return st;
+}
+
+status forecast_time(const model *m, forecast *f, error *err) {
+  const problem *p = &m->problem;
+  const comm alone = {.size = 1, .node_rank = comm_node_rank(p->ranks), .node_size = comm_node_size(p->ranks)};
+  const double enough = f->on_gpu ? MOST_PROXY_CELLS : (double)PROXY_CELLS_PER_THREAD * omp_get_max_threads();
+  const double cells = fmin(fmin(enough, MOST_PROXY_CELLS), (double)f->most_cells);
+  const double steps = fmax(FEWEST_PROXY_STEPS, fmin(MOST_PROXY_STEPS, PROXY_SHARE * f->updates / cells));
+  const proxy_request request = {.ranks = &alone,
+                                 .order = p->order,
+                                 .precision = p->precision,
+                                 .backend = p->backend,
+                                 .elements = (int64_t)cells,
+                                 .steps = (int64_t)steps,
+                                 .plain_launches = p->plain_launches};
+  const status st = comm_agree(p->ranks, proxy_run(&request, &f->proxy, err), err);
+  if (st != OK) return st;
+  f->proxy.us_per_update = comm_reduce_real(p->ranks, COMM_MAX, f->proxy.us_per_update);
+  f->seconds = 1e-6 * f->proxy.us_per_update * f->updates;
+  return OK;
+}

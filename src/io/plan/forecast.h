@@ -1,0 +1,26 @@
+/* The memory and the time that a run will take. */
+#pragma once
+
+#include "model/model.h"
+#include "solver/proxy.h"
+
+typedef struct forecast {
+  int parts;          /* Ranks, or GPUs. */
+  int64_t most_cells; /* Of a part. */
+  double imbalance;   /* See partition_imbalance. */
+
+  /* Of all parts, and of the fullest: what the solver keeps on its device, and what stays on the host besides. */
+  double solver_bytes, most_solver_bytes, mesh_bytes, most_mesh_bytes;
+
+  double updates; /* Of the busiest part at each tick, in elastic ones. */
+  bool on_gpu;    /* Where the proxy runs. */
+  proxy_result proxy;
+  double seconds; /* Of the stepping, if each part is as fast as the proxy and messages are free. */
+} forecast;
+
+/* Collective. Fills in all but `proxy` and `seconds`. A model on one rank is cut as `parts` ranks would cut it; one on
+ * several is taken as it is, and `parts` is their number. */
+status forecast_count(const model *m, int parts, forecast *out, error *err);
+
+/* Collective. Runs the proxy for about a second at most, on all ranks at once, and takes the slowest. */
+status forecast_time(const model *m, forecast *f, error *err);
