@@ -151,6 +151,8 @@ double projection_convergence(const projection *p, double longitude, double lati
   return difference(p, longitude, latitude, 0, SMALL_ANGLE, north) ? -atan2(north[0], north[1]) / DEGREE : NAN;
 }
 
+double projection_unit(const projection *p) { return p->metres; }
+
 void projection_destroy(projection *p) {
   if (p == NULL) return;
   proj_destroy(p->transform);

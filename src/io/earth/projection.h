@@ -22,4 +22,7 @@ bool projection_inverse(const projection *p, double x, double y, double longitud
  * the y axis is the true one minus this. NaN where the projection fails. */
 double projection_convergence(const projection *p, double longitude, double latitude);
 
+/* The metres in the unit of length that files in this system have. */
+double projection_unit(const projection *p);
+
 void projection_destroy(projection *p); /* Accepts NULL. */

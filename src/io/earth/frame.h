@@ -1,0 +1,47 @@
+/* The way between the model's x and y and a grid's own, which may be in km, in degrees or in another projection. */
+#pragma once
+
+#include "earth/projection.h"
+
+/* Units are given as the metres in one of them, or as one of these. */
+enum { UNIT_DEGREES = 0, UNIT_UNKNOWN = -1 };
+
+typedef struct rectangle {
+  double low[2], high[2];
+} rectangle;
+
+rectangle rectangle_empty(void);
+void rectangle_add(rectangle *r, const double point[2]);
+bool rectangle_holds(const rectangle *r, const double point[2]);
+
+/* Point `index` of a net of NET_POINTS that covers a rectangle, edges included. */
+enum { NET_SIDE = 33, NET_POINTS = NET_SIDE * NET_SIDE };
+void rectangle_net_point(const rectangle *r, int index, double point[2]);
+
+typedef struct frame {
+  const projection *map; /* The model's. */
+  projection *own;       /* The grid's, if it has one. */
+  double unit;
+  double meridian; /* Longitudes are taken within 180 degrees of it. */
+} frame;
+
+/* For the grid at `path`, whose nodes lie within `nodes`, in the `unit` that it declares, and a model within `box`.
+ * The keys `coordinates` and `crs` of `settings` prevail. Borrows `map`. Release `out` after a failure too. */
+status frame_create(const char *path, const node *settings, const projection *map, double unit, const rectangle *nodes,
+                    const rectangle *box, frame *out, error *err);
+
+/* Where the projection fails, these two give NaN. */
+void frame_to_grid(const frame *f, const double xy[2], double out[2]);
+void frame_to_model(const frame *f, const double place[2], double out[2]);
+
+/* What a box spans in the grid's coordinates. */
+rectangle frame_span(const frame *f, const rectangle *box);
+
+/* For messages: "x 0 to 10 and y 5 to 20", or the like in longitude and latitude. */
+typedef struct frame_words {
+  char text[160];
+} frame_words;
+
+frame_words frame_describe(const frame *f, const rectangle *r);
+
+void frame_free(frame *f); /* Accepts a zeroed frame. */

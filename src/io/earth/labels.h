@@ -1,0 +1,46 @@
+/* What the names and units of columns and variables mean, however they are spelt. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum meaning {
+  /* The quantities of a material. */
+  MEANS_RHO,
+  MEANS_VP,
+  MEANS_VS,
+  MEANS_LAMBDA,
+  MEANS_MU,
+  MEANS_QP,
+  MEANS_QS,
+  /* Places. */
+  MEANS_DEPTH,
+  MEANS_HEIGHT,
+  MEANS_THICKNESS,
+  MEANS_X,
+  MEANS_Y,
+  MEANS_Z,
+  MEANS_LONGITUDE,
+  MEANS_LATITUDE,
+  MEANS_NOTHING
+} meaning;
+
+enum { QUANTITIES = MEANS_QS + 1 };
+
+typedef struct label {
+  meaning means;
+  const char *unit; /* The rest of the text: empty, or such as " (km/s)" or "_km". */
+} label;
+
+label label_read(const char *text);
+
+/* The word for it in a config. */
+const char *meaning_name(meaning m);
+
+/* The key of `units` that a meaning goes by, or NULL if it has no unit. */
+const char *meaning_dimension(meaning m);
+
+/* Whether a text has anything that could be a unit. */
+bool unit_is_given(const char *text);
+
+/* The SI units in one of those that `text` names, or 0 if it names none that suits the meaning. */
+double unit_factor(meaning m, const char *text);

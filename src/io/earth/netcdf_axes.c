@@ -1,0 +1,144 @@
+/* Which dimension of a netCDF field is which, and where its nodes are. */
+#include "earth/netcdf_file.h"
+
+#include "base/alloc.h"
+#include "earth/labels.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <netcdf.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { NO_ROLE = -1 };
+
+/* The variable of the dimension's name, or else the first that has this dimension alone. */
+static status find_coordinates(const netcdf_file *f, int dimension, int *out, error *err) {
+  netcdf_words name = {""}, other = {""};
+  int variables = 0, dimensions[3];
+  status st = netcdf_check(f, nc_inq_dimname(f->id, dimension, name.text), err);
+  if (st == OK) st = netcdf_check(f, nc_inq_nvars(f->id, &variables), err);
+  *out = -1;
+  for (int v = 0; v < variables && st == OK; v++) {
+    if (netcdf_long_dimensions(f, v, dimensions) != 1 || dimensions[0] != dimension) continue;
+    st = netcdf_check(f, nc_inq_varname(f->id, v, other.text), err);
+    if (*out < 0 || strcmp(other.text, name.text) == 0) *out = v;
+  }
+  if (st != OK || *out >= 0) return st;
+  return fail_at(err, BAD_INPUT, f->path, 0, "has no variable with the coordinates along its dimension '%s'; add one",
+                 name.text);
+}
+
+static int role_of(const netcdf_file *f, int variable, const struct netcdf_axis *a) {
+  const int letter = toupper((unsigned char)netcdf_text(f, variable, "axis").text[0]);
+  const meaning m = label_read(a->name.text).means;
+  if (letter >= 'X' && letter <= 'Z') return letter - 'X';
+  if (strcasestr(a->unit.text, "east") != NULL) return 0;
+  if (strcasestr(a->unit.text, "north") != NULL) return 1;
+  if (m == MEANS_X || m == MEANS_LONGITUDE) return 0;
+  if (m == MEANS_Y || m == MEANS_LATITUDE) return 1;
+  return m == MEANS_Z || m == MEANS_DEPTH || m == MEANS_HEIGHT ? 2 : NO_ROLE;
+}
+
+/* Multiplies the nodes by `sign`, and makes them rise. Longitudes that jump at a seam are continued across it. */
+static status read_nodes(const netcdf_file *f, int variable, double sign, bool circular, struct netcdf_axis *a,
+                         error *err) {
+  size_t length = 0;
+  status st = netcdf_check(f, nc_inq_dimlen(f->id, a->dimension, &length), err);
+  if (st == OK && length > NETCDF_MAX_AXIS) {
+    st = fail_at(err, BAD_INPUT, f->path, 0, "'%s' has over the limit of %d nodes", a->name.text, NETCDF_MAX_AXIS);
+  }
+  if (st != OK) return st;
+  const int64_t count = (int64_t)length;
+  double *at = alloc_array(count, sizeof *at);
+  a->nodes = (grid_axis){count, at};
+  st = at != NULL ? netcdf_check(f, nc_get_var_double(f->id, variable, at), err) : fail_memory(err);
+  if (st != OK) return st;
+  const double scale = netcdf_number(f, variable, "scale_factor", 1),
+               offset = netcdf_number(f, variable, "add_offset", 0);
+  for (int64_t i = 0; i < count; i++) {
+    at[i] = sign * (at[i] * scale + offset);
+    if (circular && i > 0 && count > 2 && fabs(at[i] - at[i - 1]) > 270) at[i] -= copysign(360, at[i] - at[i - 1]);
+  }
+  a->reversed = at[1] < at[0];
+  for (int64_t i = 0; i < count / 2 && a->reversed; i++) {
+    const double kept = at[i];
+    at[i] = at[count - 1 - i];
+    at[count - 1 - i] = kept;
+  }
+  for (int64_t i = 1; i < count; i++) {
+    if (at[i] > at[i - 1] && fabs(at[i]) < 1e12 && fabs(at[i - 1]) < 1e12) continue;
+    return fail_at(err, BAD_INPUT, f->path, 0, "the coordinates '%s' neither rise nor fall throughout: see %g and %g",
+                   a->name.text, sign * at[i - 1], sign * at[i]);
+  }
+  return OK;
+}
+
+static double horizontal_unit(const struct netcdf_axis *a) {
+  const double factor = unit_factor(MEANS_X, a->unit.text);
+  if (factor > 0) return factor;
+  const bool degrees = strncasecmp(a->unit.text, "deg", 3) == 0 || label_read(a->name.text).means == MEANS_LONGITUDE;
+  return degrees ? UNIT_DEGREES : UNIT_UNKNOWN;
+}
+
+static void read_direction(const netcdf_file *f, int variable, netcdf_axes *axes) {
+  const netcdf_words positive = netcdf_text(f, variable, "positive"), about = netcdf_text(f, variable, "long_name");
+  axes->depth = positive.text[0] != '\0' ? strcasecmp(positive.text, "down") == 0
+                                         : strcasestr(axes->of[2].name.text, "dep") != NULL;
+  axes->from_sea = strcasestr(about.text, "sea level") != NULL || strcasestr(about.text, "sea-level") != NULL ||
+                   strcasestr(about.text, "msl") != NULL;
+}
+
+/* Dimensions that say nothing of themselves take the roles that are left, in the usual order z, y, x. */
+static status assign_roles(const netcdf_file *f, const netcdf_field *field, netcdf_axes *out, int variables[3],
+                           error *err) {
+  int dimensions[3] = {0}, found[3] = {0}, roles[3] = {0};
+  struct netcdf_axis axes[3] = {0};
+  bool taken[3] = {false, false, f->rank == 2};
+  netcdf_long_dimensions(f, field->variable, dimensions);
+  for (int d = 0; d < f->rank && d < 3; d++) {
+    status st = find_coordinates(f, dimensions[d], &found[d], err);
+    if (st == OK) st = netcdf_check(f, nc_inq_varname(f->id, found[d], axes[d].name.text), err);
+    if (st != OK) return st;
+    axes[d].dimension = dimensions[d];
+    axes[d].unit = netcdf_text(f, found[d], "units");
+    roles[d] = role_of(f, found[d], &axes[d]);
+    if (strcasecmp(axes[d].name.text, "time") == 0 || (roles[d] != NO_ROLE && taken[roles[d]])) {
+      return fail_at(err, BAD_INPUT, f->path, 0, "'%s' runs along '%s'; give a grid over x and y%s", field->name.text,
+                     axes[d].name.text, f->rank == 3 ? " and depth or z" : "");
+    }
+    if (roles[d] != NO_ROLE) taken[roles[d]] = true;
+  }
+  for (int d = 0; d < f->rank && d < 3; d++) {
+    if (roles[d] == NO_ROLE) roles[d] = !taken[2] ? 2 : !taken[1] ? 1 : 0;
+    taken[roles[d]] = true;
+    out->of[roles[d]] = axes[d];
+    variables[roles[d]] = found[d];
+  }
+  return OK;
+}
+
+status netcdf_read_axes(const netcdf_file *f, const netcdf_field *field, netcdf_axes *out, error *err) {
+  int variables[3] = {0};
+  *out = (netcdf_axes){0};
+  status st = assign_roles(f, field, out, variables, err);
+  if (st != OK) return st;
+  out->unit = horizontal_unit(&out->of[0]);
+  if (f->rank == 3) read_direction(f, variables[2], out);
+  for (int d = 0; d < f->rank && d < 3 && st == OK; d++) {
+    st = read_nodes(f, variables[d], d == 2 && !out->depth ? -1 : 1, d == 0 && out->unit == UNIT_DEGREES, &out->of[d],
+                    err);
+  }
+  return st;
+}
+
+rectangle netcdf_extent(const netcdf_axes *axes) {
+  const grid_axis *x = &axes->of[0].nodes, *y = &axes->of[1].nodes;
+  return (rectangle){{x->at[0], y->at[0]}, {x->at[x->count - 1], y->at[y->count - 1]}};
+}
+
+void netcdf_axes_free(netcdf_axes *axes) {
+  for (int d = 0; d < 3; d++) free(axes->of[d].nodes.at);
+  *axes = (netcdf_axes){0};
+}

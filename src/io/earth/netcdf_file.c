@@ -1,0 +1,148 @@
+#include "earth/netcdf_file.h"
+
+#include "text/text.h"
+
+#include <netcdf.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+status netcdf_check(const netcdf_file *f, int result, error *err) {
+  if (result == NC_NOERR) return OK;
+  return fail_at(err, BAD_INPUT, f->path, 0, "cannot be read as netCDF (%s); is it damaged?", nc_strerror(result));
+}
+
+netcdf_words netcdf_text(const netcdf_file *f, int variable, const char *attribute) {
+  netcdf_words words = {""};
+  nc_type type = NC_NAT;
+  size_t length = 0;
+  char *text = NULL;
+  if (nc_inq_att(f->id, variable, attribute, &type, &length) != NC_NOERR) return words;
+  if (type == NC_STRING && length == 1 && nc_get_att_string(f->id, variable, attribute, &text) == NC_NOERR) {
+    if (text != NULL) text_append(words.text, sizeof words.text, "%s", text);
+    nc_free_string(1, &text);
+  } else if (type == NC_CHAR && (text = calloc(length + 1, 1)) != NULL) {
+    if (nc_get_att_text(f->id, variable, attribute, text) == NC_NOERR)
+      text_append(words.text, sizeof words.text, "%s", text);
+    free(text);
+  }
+  return words;
+}
+
+double netcdf_number(const netcdf_file *f, int variable, const char *attribute, double fallback) {
+  size_t length = 0;
+  double value = 0;
+  const bool one = nc_inq_attlen(f->id, variable, attribute, &length) == NC_NOERR && length == 1;
+  return one && nc_get_att_double(f->id, variable, attribute, &value) == NC_NOERR ? value : fallback;
+}
+
+/* Gives a variable's dimensions, and returns how many there are: 0 if it is empty. */
+static int read_shape(const netcdf_file *f, int variable, int ids[NC_MAX_VAR_DIMS], size_t lengths[NC_MAX_VAR_DIMS]) {
+  int count = 0;
+  if (nc_inq_varndims(f->id, variable, &count) != NC_NOERR || count > NC_MAX_VAR_DIMS) return 0;
+  if (nc_inq_vardimid(f->id, variable, ids) != NC_NOERR) return 0;
+  for (int d = 0; d < count; d++) {
+    if (nc_inq_dimlen(f->id, ids[d], &lengths[d]) != NC_NOERR || lengths[d] == 0) return 0;
+  }
+  return count;
+}
+
+int netcdf_long_dimensions(const netcdf_file *f, int variable, int dimensions[3]) {
+  int ids[NC_MAX_VAR_DIMS], found = 0;
+  size_t lengths[NC_MAX_VAR_DIMS];
+  const int count = read_shape(f, variable, ids, lengths);
+  for (int d = 0; d < count; d++) {
+    if (lengths[d] > 1 && found < 3) dimensions[found] = ids[d];
+    found += lengths[d] > 1;
+  }
+  return found;
+}
+
+/* The library reads zeros past the end of a classic file. */
+static status refuse_truncated(const netcdf_file *f, int variables, double size, error *err) {
+  int format = 0, ids[NC_MAX_VAR_DIMS];
+  size_t lengths[NC_MAX_VAR_DIMS];
+  if (nc_inq_format(f->id, &format) != NC_NOERR) return OK;
+  if (format == NC_FORMAT_NETCDF4 || format == NC_FORMAT_NETCDF4_CLASSIC) return OK;
+  double total = 0;
+  for (int v = 0; v < variables; v++) {
+    nc_type type = NC_NAT;
+    size_t each = 0;
+    if (nc_inq_vartype(f->id, v, &type) != NC_NOERR || nc_inq_type(f->id, type, NULL, &each) != NC_NOERR) continue;
+    const int count = read_shape(f, v, ids, lengths);
+    double bytes = count > 0 ? (double)each : 0;
+    for (int d = 0; d < count; d++) bytes *= (double)lengths[d];
+    total += bytes;
+  }
+  if (total <= size) return OK;
+  return fail_at(err, BAD_INPUT, f->path, 0, "has %.0f bytes, and its values alone need %.0f; it is cut off", size,
+                 total);
+}
+
+static void add_field(netcdf_file *f, int variable, int member, const netcdf_words *name) {
+  if (f->field_count == NETCDF_MAX_FIELDS) return;
+  f->fields[f->field_count++] =
+      (netcdf_field){.name = *name,
+                     .unit = member < 0 ? netcdf_text(f, variable, "units") : (netcdf_words){""},
+                     .variable = variable,
+                     .member = member,
+                     .down = strcasecmp(netcdf_text(f, variable, "positive").text, "down") == 0};
+}
+
+static void list_fields(netcdf_file *f, int variable) {
+  netcdf_words name = {""};
+  nc_type type = NC_NAT;
+  int dimensions[3], kind = 0;
+  size_t members = 0;
+  if (netcdf_long_dimensions(f, variable, dimensions) != f->rank) return;
+  if (nc_inq_var(f->id, variable, name.text, &type, NULL, NULL, NULL) != NC_NOERR) return;
+  if (type < NC_STRING && type != NC_CHAR) add_field(f, variable, -1, &name);
+  if (type <= NC_STRING || nc_inq_user_type(f->id, type, NULL, NULL, NULL, &members, &kind) != NC_NOERR) return;
+  for (int m = 0; kind == NC_COMPOUND && m < (int)members; m++) {
+    nc_type inner = NC_NAT;
+    int rank = 0;
+    if (nc_inq_compound_field(f->id, type, m, name.text, NULL, &inner, &rank, NULL) != NC_NOERR) continue;
+    if (rank == 0 && (inner == NC_FLOAT || inner == NC_DOUBLE)) add_field(f, variable, m, &name);
+  }
+}
+
+status netcdf_open(const char *path, int rank, netcdf_file *out, error *err) {
+  *out = (netcdf_file){.path = path, .rank = rank};
+  /* The library takes a name with a scheme for a URL. It gets none: this one starts with / and has no //. */
+  char *local = realpath(path, NULL);
+  struct stat facts;
+  const bool plain = local != NULL && stat(local, &facts) == 0 && S_ISREG(facts.st_mode);
+  status st = plain ? netcdf_check(out, nc_open(local, NC_NOWRITE, &out->id), err)
+                    : fail_at(err, BAD_INPUT, path, 0, "is not a file on this machine; download it first");
+  free(local);
+  out->open = st == OK;
+  int variables = 0;
+  if (st == OK) st = netcdf_check(out, nc_inq_nvars(out->id, &variables), err);
+  if (st == OK) st = refuse_truncated(out, variables, (double)facts.st_size, err);
+  for (int v = 0; v < variables && st == OK; v++) list_fields(out, v);
+  if (st != OK || out->field_count > 0) return st;
+  return fail_at(err, BAD_INPUT, path, 0, "has no variable over %s, which %s needs",
+                 rank == 2 ? "two dimensions" : "three dimensions", rank == 2 ? "an elevation grid" : "a material");
+}
+
+void netcdf_close(netcdf_file *f) {
+  if (f->open) nc_close(f->id);
+  f->open = false;
+}
+
+netcdf_words netcdf_field_names(const netcdf_file *f) {
+  netcdf_words names = {""};
+  for (int i = 0; i < f->field_count; i++)
+    text_append(names.text, sizeof names.text, "%s%s", i > 0 ? ", " : "", f->fields[i].name.text);
+  return names;
+}
+
+status netcdf_named_field(const netcdf_file *f, const node *name, const netcdf_field **out, error *err) {
+  for (int i = 0; i < f->field_count; i++) {
+    *out = &f->fields[i];
+    if (strcmp((*out)->name.text, name->text) == 0) return OK;
+  }
+  return refuse(err, name, "%.300s has no '%.60s' over %d dimensions; it has: %s", f->path, name->text, f->rank,
+                netcdf_field_names(f).text);
+}

@@ -1,0 +1,180 @@
+#include "earth/rows.h"
+
+#include "base/alloc.h"
+#include "earth/labels.h"
+#include "text/text.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { KEPT_TITLES = 32 };
+
+typedef struct reader {
+  const char *path;
+  int64_t line, value_capacity, line_capacity;
+  int64_t title_count; /* The last KEPT_TITLES are kept. */
+  struct title {
+    const char *text;
+    int64_t line;
+  } titles[KEPT_TITLES];
+  double promised; /* By a count line. */
+  int64_t count_line;
+} reader;
+
+table_number_kind rows_number(const char *field, double *out) {
+  const char *word = field + (*field == '-' || *field == '+');
+  if (strcasecmp(word, "nan") != 0 && strcasecmp(word, "inf") != 0) return table_number(field, out);
+  *out = NAN;
+  return TABLE_NUMBER;
+}
+
+static int count_numbers(const table_row *row) {
+  int numbers = 0;
+  double value = 0;
+  for (int i = 0; i < row->filled && i < TABLE_MAX_FIELDS; i++)
+    numbers += rows_number(row->fields[i], &value) != TABLE_TEXT;
+  return numbers;
+}
+
+/* Beyond table_split: blanks between numbers that have decimal commas, a mix of tabs and blanks, and two columns. */
+static void split(const char *line, table_row *row) {
+  table_split(line, row);
+  if (strpbrk(line, ",;|\t") == NULL) return;
+  const int numbers = count_numbers(row);
+  if (row->filled >= 3 && numbers == row->filled) return;
+  char copy[TABLE_MAX_LINE + 1] = "";
+  text_append(copy, sizeof copy, "%s", line);
+  table_split_at_blanks(copy, row);
+  if (row->filled >= 2 && count_numbers(row) == row->filled && strchr(line, ';') == NULL) return;
+  const char *separators = strpbrk(line, ";|") != NULL ? ";|" : ",";
+  for (char *at = strpbrk(copy, separators); at != NULL; at = strpbrk(at, separators)) *at = ' ';
+  table_split_at_blanks(copy, row);
+  if (row->filled > 2 && count_numbers(row) < row->filled) table_split(line, row);
+}
+
+/* A row with one bad field must not pass for a title. */
+static bool is_data(const table_row *row) {
+  const int numbers = count_numbers(row);
+  return 2 * numbers > row->filled ||
+         (row->filled == 2 && isdigit((unsigned char)row->fields[0][0]) && isdigit((unsigned char)row->fields[1][0]));
+}
+
+static bool starts_with_count(const number_rows *rows, const table_row *second) {
+  return rows->count == 1 && rows->counters == 0 && rows->columns <= 2 && rows->columns < second->filled &&
+         rows->values[0] >= 1 && rows->values[0] == floor(rows->values[0]);
+}
+
+static status read_field(const reader *r, const char *field, double *out, error *err) {
+  const table_number_kind kind = rows_number(field, out);
+  if (kind == TABLE_NUMBER) return OK;
+  return fail_at(err, BAD_INPUT, r->path, r->line,
+                 kind == TABLE_TEXT ? "found '%.60s' where a number belongs"
+                                    : "the comma in '%.60s' may mark decimals or thousands; write it with a point",
+                 field);
+}
+
+static status add_row(reader *r, const table_row *row, number_rows *out, error *err) {
+  if (starts_with_count(out, row)) {
+    r->promised = out->values[0];
+    r->count_line = out->lines[0];
+    out->counters = out->columns;
+    out->count = 0;
+  }
+  if (out->count == 0) out->columns = row->filled;
+  if (row->filled > TABLE_MAX_FIELDS) {
+    return fail_at(err, BAD_INPUT, r->path, r->line, "has over the limit of %d columns", TABLE_MAX_FIELDS);
+  }
+  if (row->filled != out->columns) {
+    return fail_at(err, BAD_INPUT, r->path, r->line, "found %d columns, and line %" PRId64 " has %d; give each row all",
+                   row->filled, out->lines[0], out->columns);
+  }
+  double *values = alloc_grow(out->values, &r->value_capacity, (out->count + 1) * out->columns, sizeof *values);
+  if (values != NULL) out->values = values;
+  int64_t *lines = alloc_grow(out->lines, &r->line_capacity, out->count + 1, sizeof *lines);
+  if (lines != NULL) out->lines = lines;
+  if (values == NULL || lines == NULL) return fail_memory(err);
+  status st = OK;
+  for (int i = 0; i < out->columns && st == OK; i++)
+    st = read_field(r, row->fields[i], &values[out->count * out->columns + i], err);
+  lines[out->count++] = r->line;
+  return st;
+}
+
+static status read_line(reader *r, const char *line, number_rows *out, error *err) {
+  if (strlen(line) > TABLE_MAX_LINE) {
+    return fail_at(err, BAD_INPUT, r->path, r->line, "this line is over the limit of %d characters", TABLE_MAX_LINE);
+  }
+  table_row row;
+  split(line, &row);
+  if (row.filled == 0) return OK;
+  const bool data = !row.comment && is_data(&row);
+  const bool before_rows = out->count == 0 || (out->count == 1 && out->columns == 1);
+  if (!data && before_rows) {
+    r->titles[r->title_count++ % KEPT_TITLES] = (struct title){line, r->line};
+    return OK;
+  }
+  const bool names_a_layer = !data && row.filled <= 2 && strpbrk(line, "0123456789") == NULL;
+  return row.comment || names_a_layer ? OK : add_row(r, &row, out, err);
+}
+
+static int count_labels(const table_row *row) {
+  int known = 0;
+  for (int i = 0; i < row->filled && i < TABLE_MAX_FIELDS; i++)
+    known += label_read(row->fields[i]).means != MEANS_NOTHING;
+  return known;
+}
+
+static bool has_units(const number_rows *rows) {
+  for (int i = 0; i < rows->columns && rows->units.filled <= rows->columns && i < rows->units.filled; i++) {
+    const meaning m = label_read(rows->header.fields[i]).means;
+    if (m != MEANS_NOTHING && meaning_dimension(m) != NULL && unit_factor(m, rows->units.fields[i]) > 0) return true;
+  }
+  return false;
+}
+
+static void find_header(const reader *r, number_rows *out) {
+  for (int64_t i = r->title_count - 1; i >= 0 && i >= r->title_count - KEPT_TITLES; i--) {
+    split(r->titles[i % KEPT_TITLES].text, &out->header);
+    if (out->header.filled != out->columns) table_split_at_blanks(r->titles[i % KEPT_TITLES].text, &out->header);
+    if (out->header.filled != out->columns || count_labels(&out->header) < 2) continue;
+    out->header_line = r->titles[i % KEPT_TITLES].line;
+    if (i + 1 < r->title_count) split(r->titles[(i + 1) % KEPT_TITLES].text, &out->units);
+    if (!has_units(out)) out->units.filled = 0;
+    return;
+  }
+}
+
+status rows_read(const char *path, int max_mib, number_rows *out, error *err) {
+  reader r = {.path = path};
+  char *text = NULL;
+  *out = (number_rows){0};
+  status st = text_load(path, max_mib, &text, err);
+  for (char *rest = text; st == OK && rest != NULL;) {
+    r.line++;
+    st = read_line(&r, strsep(&rest, "\n"), out, err);
+  }
+  if (st == OK && out->count == 0) st = fail_at(err, BAD_INPUT, path, 0, "has no rows of numbers");
+  if (st == OK && out->counters > 0 && r.promised != (double)out->count) {
+    st = fail_at(err, BAD_INPUT, path, r.count_line,
+                 "this line is shorter than the rest, and as a count it says %g rows, but %" PRId64 " follow",
+                 r.promised, out->count);
+  }
+  if (st == OK) find_header(&r, out);
+  free(text);
+  return st;
+}
+
+const char *rows_unit(const number_rows *rows, int column) {
+  if (rows->header_line == 0) return "";
+  const char *unit = label_read(rows->header.fields[column]).unit;
+  return unit_is_given(unit) || column >= rows->units.filled ? unit : rows->units.fields[column];
+}
+
+void rows_free(number_rows *rows) {
+  free(rows->values);
+  free(rows->lines);
+}

@@ -1,0 +1,9 @@
+/* Tells the format of a grid or a table from the file's first bytes, whatever its name. */
+#pragma once
+
+#include "base/error.h"
+
+typedef enum file_format { FORMAT_NETCDF, FORMAT_ESRI, FORMAT_ROWS } file_format;
+
+/* Refuses the formats that people are likely to have and that are not read, with the way to convert them. */
+status sniff_format(const char *path, file_format *out, error *err);
