@@ -1,15 +1,24 @@
-# Build from the root of the checkout: docker build -f containers/Dockerfile -t seissolc .
-FROM debian:12-slim
+# From the root of the checkout:
+#   docker build -f containers/Dockerfile -t seissolc .
+#   docker build -f containers/Dockerfile -t seissolc:cuda --build-arg VARIANT=cuda .
+ARG VARIANT=cpu
+ARG CUDA=13.0.0
 
-WORKDIR /opt/seissolc
-COPY scripts/install-packages scripts/
-RUN scripts/install-packages && rm -rf /var/lib/apt/lists/*
+FROM debian:12-slim AS build-cpu
+FROM debian:12-slim AS run-cpu
+FROM nvidia/cuda:${CUDA}-devel-ubuntu24.04 AS build-cuda
+FROM nvidia/cuda:${CUDA}-base-ubuntu24.04 AS run-cuda
 
-# An image may run on another CPU than it was built on, so it holds every instruction set.
-ARG ARCHS="avx512;avx2;portable"
-COPY . .
-RUN scripts/build "-DSEISSOLC_ARCHS=${ARCHS}"
+FROM build-${VARIANT} AS build
+ARG VARIANT
+ARG CMAKE_ARGS=
+COPY . /src
+RUN /src/containers/install build /package "$VARIANT"
 
+FROM run-${VARIANT}
+LABEL org.opencontainers.image.title=seissolc org.opencontainers.image.licenses=BSD-3-Clause
+COPY --from=build /package /package
+RUN /package/install run && rmdir /package
 WORKDIR /data
-ENTRYPOINT ["/opt/seissolc/build/bin/seissolc"]
+ENTRYPOINT ["seissolc"]
 CMD ["--help"]
