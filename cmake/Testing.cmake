@@ -25,6 +25,9 @@ function(seissolc_test name)
   # Criterion exits with 0 after a leak unless AddressSanitizer aborts.
   set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 900
                        ENVIRONMENT "ASAN_OPTIONS=abort_on_error=1;OMP_NUM_THREADS=1")
+  if(arg_SLOW)
+    set_tests_properties(${name} PROPERTIES COST 100) # Starts first, so that it does not end alone.
+  endif()
 endfunction()
 
 # seissolc_mpi_test(NAME SOURCES file... USES target... RANKS count... [ARGS argument...] [TIMEOUT seconds] [SLOW])

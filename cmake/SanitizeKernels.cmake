@@ -1,0 +1,15 @@
+# Takes the sanitizers off the programs of waves.tg that SEISSOLC_SANITIZED_KERNELS does not match. A sanitized program
+# takes four times as long to compile, and every order takes the same lists from the solver.
+if(NOT SEISSOLC_SANITIZE)
+  return()
+endif()
+get_directory_property(kernels DIRECTORY ${PROJECT_SOURCE_DIR}/kernels BUILDSYSTEM_TARGETS)
+if(SEISSOLC_TESTS)
+  get_directory_property(standins DIRECTORY ${PROJECT_SOURCE_DIR}/tests/cuda BUILDSYSTEM_TARGETS)
+endif()
+foreach(program IN LISTS kernels standins)
+  get_target_property(order ${program} SEISSOLC_ORDER)
+  if(order AND NOT program MATCHES "${SEISSOLC_SANITIZED_KERNELS}")
+    target_compile_options(${program} PRIVATE "$<$<COMPILE_LANGUAGE:C>:-fno-sanitize=all;-g0>")
+  endif()
+endforeach()
