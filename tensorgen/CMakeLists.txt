@@ -2,6 +2,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(tensorgen VERSION 0.1.0 LANGUAGES C)
 find_package(OpenMP REQUIRED COMPONENTS C)
+option(TENSORGEN_INSTALL "Install tensorgen and its CMake package" ${PROJECT_IS_TOP_LEVEL})
 
 # A layer sees only the headers of those that it links.
 function(tensorgen_layer name)
@@ -12,7 +13,7 @@ function(tensorgen_layer name)
   list(TRANSFORM arg_SOURCES PREPEND ${name}/)
   list(TRANSFORM arg_USES PREPEND tensorgen_)
   add_library(tensorgen_${name} STATIC ${arg_SOURCES})
-  target_include_directories(tensorgen_${name} PUBLIC ${root})
+  target_include_directories(tensorgen_${name} PUBLIC $<BUILD_INTERFACE:${root}>)
   target_compile_definitions(tensorgen_${name} PUBLIC _GNU_SOURCE)
   target_compile_features(tensorgen_${name} PUBLIC c_std_11)
   target_link_libraries(tensorgen_${name} PUBLIC ${arg_USES} m)
@@ -37,28 +38,17 @@ target_compile_definitions(tensorgen PRIVATE TENSORGEN_VERSION="${PROJECT_VERSIO
 
 # What generated code and its callers link.
 add_library(tensorgen_runtime STATIC runtime/compare.c runtime/loop.c runtime/runtime.c)
-target_include_directories(tensorgen_runtime PUBLIC runtime)
+target_include_directories(tensorgen_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/runtime>)
 target_compile_features(tensorgen_runtime PUBLIC c_std_11)
 target_link_libraries(tensorgen_runtime PUBLIC m PRIVATE OpenMP::OpenMP_C)
 
+foreach(part IN ITEMS runtime chain)
+  add_library(tensorgen::${part} ALIAS tensorgen_${part})
+endforeach()
+add_executable(tensorgen::tensorgen ALIAS tensorgen)
+
 include(cmake/Tensorgen.cmake)
-
-if(CMAKE_CUDA_COMPILER_LOADED)
-  find_package(CUDAToolkit REQUIRED)
-  tensorgen_add_cuda_runtime(tensorgen_cuda CUDA::cudart_static)
-endif()
-
-# libxsmm 1.17 has only static libraries, and needs xsmmnoblas after xsmm. Later versions lack the calls used here.
-find_path(LIBXSMM_INCLUDE_DIR libxsmm.h)
-find_library(LIBXSMM_LIBRARY xsmm)
-find_library(LIBXSMM_NOBLAS_LIBRARY xsmmnoblas)
-if(LIBXSMM_INCLUDE_DIR AND LIBXSMM_LIBRARY AND LIBXSMM_NOBLAS_LIBRARY)
-  file(STRINGS ${LIBXSMM_INCLUDE_DIR}/libxsmm.h has_packed_kernels REGEX "libxsmm_create_xcsc_soa")
-endif()
-if(has_packed_kernels)
-  find_package(Threads REQUIRED)
-  add_library(tensorgen_libxsmm STATIC runtime/gemm.c)
-  target_include_directories(tensorgen_libxsmm SYSTEM PRIVATE ${LIBXSMM_INCLUDE_DIR})
-  target_link_libraries(tensorgen_libxsmm PUBLIC tensorgen_runtime Threads::Threads
-                        PRIVATE ${LIBXSMM_LIBRARY} ${LIBXSMM_NOBLAS_LIBRARY} ${CMAKE_DL_LIBS})
+tensorgen_find_backends()
+if(TENSORGEN_INSTALL)
+  include(cmake/Install.cmake)
 endif()

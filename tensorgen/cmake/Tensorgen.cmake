@@ -28,7 +28,31 @@ endfunction()
 # tensorgen_add_cuda_runtime(NAME CUDART): what cuda programs link, built on a target that has CUDA's runtime API.
 function(tensorgen_add_cuda_runtime name cudart)
   add_library(${name} STATIC ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../runtime/cuda.c)
-  target_link_libraries(${name} PUBLIC tensorgen_runtime ${cudart})
+  target_link_libraries(${name} PUBLIC tensorgen::runtime ${cudart})
+endfunction()
+
+# Makes the targets tensorgen_cuda, if the CUDA language is enabled, and tensorgen_libxsmm, if libxsmm is found. They are
+# compiled in the project that uses them, so an installed tensorgen has both, whatever its own machine had.
+function(tensorgen_find_backends)
+  if(CMAKE_CUDA_COMPILER_LOADED AND NOT TARGET tensorgen_cuda)
+    find_package(CUDAToolkit REQUIRED)
+    tensorgen_add_cuda_runtime(tensorgen_cuda CUDA::cudart_static)
+  endif()
+
+  # libxsmm 1.17 has only static libraries, and needs xsmmnoblas after xsmm. Later versions lack the calls used here.
+  find_path(LIBXSMM_INCLUDE_DIR libxsmm.h)
+  find_library(LIBXSMM_LIBRARY xsmm)
+  find_library(LIBXSMM_NOBLAS_LIBRARY xsmmnoblas)
+  if(LIBXSMM_INCLUDE_DIR AND LIBXSMM_LIBRARY AND LIBXSMM_NOBLAS_LIBRARY)
+    file(STRINGS ${LIBXSMM_INCLUDE_DIR}/libxsmm.h has_packed_kernels REGEX "libxsmm_create_xcsc_soa")
+  endif()
+  if(has_packed_kernels AND NOT TARGET tensorgen_libxsmm)
+    find_package(Threads REQUIRED)
+    add_library(tensorgen_libxsmm STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../runtime/gemm.c)
+    target_include_directories(tensorgen_libxsmm SYSTEM PRIVATE ${LIBXSMM_INCLUDE_DIR})
+    target_link_libraries(tensorgen_libxsmm PUBLIC tensorgen::runtime Threads::Threads
+                          PRIVATE ${LIBXSMM_LIBRARY} ${LIBXSMM_NOBLAS_LIBRARY} ${CMAKE_DL_LIBS})
+  endif()
 endfunction()
 
 # Runs tensorgen, with the arguments that follow, to make `output`.
@@ -37,8 +61,9 @@ function(_tensorgen_generate output source)
   if(arg_HEADER)
     list(APPEND arg_UNPARSED_ARGUMENTS --header ${arg_HEADER})
   endif()
-  add_custom_command(OUTPUT ${output} ${arg_HEADER} DEPENDS tensorgen ${source} DEPFILE ${output}.d VERBATIM
-                     COMMAND tensorgen ${source} ${arg_UNPARSED_ARGUMENTS} --output ${output} --depfile ${output}.d)
+  add_custom_command(
+    OUTPUT ${output} ${arg_HEADER} DEPENDS tensorgen::tensorgen ${source} DEPFILE ${output}.d VERBATIM
+    COMMAND tensorgen::tensorgen ${source} ${arg_UNPARSED_ARGUMENTS} --output ${output} --depfile ${output}.d)
 endfunction()
 
 function(_tensorgen_add_test name oracle stem)
@@ -82,7 +107,7 @@ function(tensorgen_add_program name)
     list(APPEND options --no-fuse)
   endif()
 
-  set(runtime tensorgen_runtime)
+  set(runtime tensorgen::runtime)
   set(extension c)
   if(arg_AS_C)
     set(runtime ${arg_AS_C})

@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# Completion of seissolc for bash, and for zsh after bashcompinit.
+_seissolc() {
+  local word=${COMP_WORDS[COMP_CWORD]} choices='' IFS=$' \t\n'
+  case ${COMP_WORDS[COMP_CWORD - 1]} in
+  --order) choices='2 3 4 5 6 7' ;;
+  --precision) choices='double single' ;;
+  --backend) choices='auto simd cuda libxsmm reference' ;;
+  *)
+    if [[ $word == -* ]]; then
+      case ${COMP_WORDS[1]} in
+      proxy) choices='--order --precision --backend --elements --steps --no-graphs --json' ;;
+      mesh) choices='--output --set' ;;
+      import) choices='--output' ;;
+      init | schema | reference | report) ;;
+      *) choices='--output --set --check --ranks --gpus --restart --version' ;;
+      esac
+      choices+=' --help'
+    elif ((COMP_CWORD == 1)); then
+      choices='init import mesh report schema reference proxy'
+    fi
+    ;;
+  esac
+  # shellcheck disable=SC2207 # No choice has a space, and zsh lacks mapfile.
+  COMPREPLY=($(compgen -W "$choices" -- "$word"))
+  # The first argument may also be a config. Where nothing matches, the shell offers any file.
+  if ((COMP_CWORD == 1 && ${#COMPREPLY[@]} > 0)); then
+    IFS=$'\n'
+    # shellcheck disable=SC2207
+    COMPREPLY+=($(compgen -d -- "$word") $(compgen -f -- "$word" | grep -E '\.ya?ml$'))
+  fi
+}
+complete -o default -o filenames -F _seissolc seissolc

@@ -1,0 +1,60 @@
+from pathlib import Path
+
+from spack.package import conflicts, depends_on, license, variant, version
+from spack_repo.builtin.build_systems.cmake import CMakePackage
+from spack_repo.builtin.build_systems.cuda import CudaPackage
+
+ORDERS = ("2", "3", "4", "5", "6", "7")
+
+
+class Seissolc(CMakePackage, CudaPackage):
+    """Earthquake and sound waves by ADER-DG on tetrahedra, with local time stepping, and the tensor compiler
+    tensorgen."""
+
+    # The checkout that holds this recipe.
+    git = Path(__file__).resolve().parents[5].as_uri()
+
+    license("BSD-3-Clause")
+
+    version("main", branch="main")
+
+    variant("orders", default=",".join(ORDERS), values=ORDERS, multi=True, description="Orders to generate kernels for")
+    variant("libxsmm", default=False, description="Build the libxsmm back end, for comparison")
+
+    depends_on("c", type="build")
+    depends_on("cxx", type="build", when="+cuda")
+    depends_on("cmake@3.21:", type="build")
+    depends_on("pkgconfig", type="build")
+    depends_on("mpi")
+    depends_on("metis@5")
+    depends_on("hdf5@1.10: +mpi")
+    depends_on("netcdf-c +mpi")
+    depends_on("proj@8:")
+    depends_on("libyaml")
+    depends_on("cjson")
+    depends_on("cuda@12:", when="+cuda")
+    depends_on("libxsmm@1.17", when="+libxsmm")
+
+    for capability in CudaPackage.cuda_arch_values:
+        if int(capability.rstrip("af")) < 80:
+            conflicts(f"cuda_arch={capability}", when="+cuda", msg="needs compute capability 8.0 or later")
+
+    def instruction_set(self) -> str:
+        """Follows the spec's target, which need not be the machine that builds."""
+        target = self.spec.target
+        if "avx512f" in target and "avx512dq" in target:
+            return "avx512"
+        return "avx2" if "avx2" in target and "fma" in target else "portable"
+
+    def cmake_args(self) -> list[str]:
+        arguments = [
+            self.define_from_variant("SEISSOLC_ORDERS", "orders"),
+            self.define_from_variant("SEISSOLC_CUDA", "cuda"),
+            self.define_from_variant("SEISSOLC_LIBXSMM", "libxsmm"),
+            self.define("SEISSOLC_ARCHS", self.instruction_set()),
+            self.define("METIS_ROOT", self.spec["metis"].prefix),
+            self.define("NETCDF_ROOT", self.spec["netcdf-c"].prefix),
+        ]
+        if self.spec.satisfies("+cuda") and not self.spec.satisfies("cuda_arch=none"):
+            arguments.append(self.define_from_variant("CMAKE_CUDA_ARCHITECTURES", "cuda_arch"))
+        return arguments

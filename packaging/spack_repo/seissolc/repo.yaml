@@ -1,0 +1,3 @@
+repo:
+  namespace: seissolc
+  api: v2.0
