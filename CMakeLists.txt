@@ -39,7 +39,7 @@ endif()
 message(STATUS "Back ends: cuda ${SEISSOLC_CUDA}, libxsmm ${SEISSOLC_LIBXSMM}")
 add_subdirectory(kernels)
 # A module uses only those before it.
-foreach(module IN ITEMS base lts comm mesh solver io cli)
+foreach(module IN ITEMS base lts comm mesh mesher solver io cli)
   add_subdirectory(src/${module})
 endforeach()
 if(SEISSOLC_IO)

@@ -30,10 +30,16 @@ static void describe_steps(FILE *stream, const lts_clusters *c, double end_time)
   fprintf(stream, "; LTS gain %.2f\n", c->speedup);
 }
 
+void describe_quality(FILE *stream, const mesh_quality *q) {
+  fprintf(stream, "quality    mean %.2f, worst %.2g at (%.7g, %.7g, %.7g); smallest angle %.2g degrees\n", q->mean,
+          q->worst, POINT_VALUES(q->worst_at), q->smallest_angle);
+}
+
 void describe_model(FILE *stream, const model *m) {
   const problem whole = model_whole_problem(m), *p = &whole;
   fprintf(stream, "mesh       %" PRId64 " cells (%" PRId64 " solid, %" PRId64 " fluid)\n", m->whole.cells,
           m->whole.cells - m->whole.fluid_cells, m->whole.fluid_cells);
+  describe_quality(stream, &m->meshing.quality);
   if (comm_size(p->ranks) > 1)
     fprintf(stream, "ranks      %d, with an imbalance of %.3f\n", comm_size(p->ranks), m->whole.imbalance);
   fprintf(stream, "scheme     order %d, %s precision\n", p->order,

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 void describe_warnings(const warnings *list); /* On standard error. */
+void describe_quality(FILE *stream, const mesh_quality *q);
 void describe_model(FILE *stream, const model *m);
 
 /* `report` has the bytes of all ranks. Any warning goes to standard error. */

@@ -8,9 +8,7 @@
 
 static const char *const SIDE_NAMES[BOX_SIDES] = {"west", "east", "south", "north", "bottom", "top"};
 
-/* Each tetrahedron walks from the brick's lowest corner to its highest, one axis at a time. */
-enum { CELLS_PER_BRICK = 6 };
-static const int WALKS[CELLS_PER_BRICK][3] = {{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}};
+const int BRICK_WALKS[CELLS_PER_BRICK][3] = {{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}};
 
 status box_check_size(double x_bricks, double y_bricks, double z_bricks, error *err) {
   return mesh_check_size(CELLS_PER_BRICK * x_bricks * y_bricks * z_bricks,
@@ -18,18 +16,24 @@ status box_check_size(double x_bricks, double y_bricks, double z_bricks, error *
                          "use a larger size or a smaller box (lengths are in metres)", err);
 }
 
-static status check_grid(const box_grid *grid, error *err) {
+status box_check_sides(const boundary sides[BOX_SIDES], error *err) {
   for (int side = 0; side < BOX_SIDES; side++) {
-    if (grid->sides[side] == BOUNDARY_NONE)
+    if (sides[side] == BOUNDARY_NONE)
       return fail(err, BAD_INPUT, "the box's %s side cannot be locked; make it free_surface, absorbing or periodic",
                   SIDE_NAMES[side]);
-    if (grid->sides[side] == BOUNDARY_PERIODIC && grid->sides[side ^ 1] != BOUNDARY_PERIODIC)
+    if (sides[side] == BOUNDARY_PERIODIC && sides[side ^ 1] != BOUNDARY_PERIODIC)
       return fail(err, BAD_INPUT,
                   "the box's %s side is periodic but its %s side is not; add `%s: periodic` to boundaries",
                   SIDE_NAMES[side], SIDE_NAMES[side ^ 1], SIDE_NAMES[side ^ 1]);
-    if (grid->bricks[side / 2] < 1) return fail(err, BAD_INPUT, "the box needs at least one brick along each axis");
   }
-  const status st = box_check_size(grid->bricks[0], grid->bricks[1], grid->bricks[2], err);
+  return OK;
+}
+
+static status check_grid(const box_grid *grid, error *err) {
+  for (int axis = 0; axis < 3; axis++)
+    if (grid->bricks[axis] < 1) return fail(err, BAD_INPUT, "the box needs at least one brick along each axis");
+  status st = box_check_sides(grid->sides, err);
+  if (st == OK) st = box_check_size(grid->bricks[0], grid->bricks[1], grid->bricks[2], err);
   if (st != OK) return st;
   for (int axis = 0; axis < 3; axis++)
     for (int i = 0; i < grid->bricks[axis]; i++)
@@ -55,14 +59,15 @@ static void fill(const box_grid *grid, mesh *m) {
     brick_of(grid, cell, brick);
     m->group[cell] = grid->groups ? grid->groups[brick[2]] : 1;
     m->cells[cell][0] = brick[0] + brick[1] * stride[1] + brick[2] * stride[2];
-    for (int k = 0; k < 3; k++) m->cells[cell][k + 1] = m->cells[cell][k] + stride[WALKS[cell % CELLS_PER_BRICK][k]];
+    for (int k = 0; k < 3; k++)
+      m->cells[cell][k + 1] = m->cells[cell][k] + stride[BRICK_WALKS[cell % CELLS_PER_BRICK][k]];
   }
 }
 
 /* Face 0 lies where the walk's first step ends, and face 3 where its last step starts. The others are in the brick. */
 static void set_boundaries(const box_grid *grid, mesh *m) {
   for (local_index cell = 0; cell < m->cell_count; cell++) {
-    const int *walk = WALKS[cell % CELLS_PER_BRICK];
+    const int *walk = BRICK_WALKS[cell % CELLS_PER_BRICK];
     if (m->twin[cell][0] == NO_SIDE) m->boundary[cell][0] = (uint8_t)grid->sides[2 * walk[0] + 1];
     if (m->twin[cell][3] == NO_SIDE) m->boundary[cell][3] = (uint8_t)grid->sides[2 * walk[2]];
   }

@@ -5,6 +5,10 @@
 
 typedef enum box_side { BOX_WEST, BOX_EAST, BOX_SOUTH, BOX_NORTH, BOX_BOTTOM, BOX_TOP, BOX_SIDES } box_side;
 
+/* Each tetrahedron walks from a corner of the brick to the opposite one, along the axes in this order. */
+enum { CELLS_PER_BRICK = 6 };
+extern const int BRICK_WALKS[CELLS_PER_BRICK][3];
+
 typedef struct box_grid {
   int bricks[3];             /* Along x, y and z; at least 1, on a periodic axis too. */
   const double *planes[3];   /* bricks + 1 rising coordinates for each axis. */
@@ -17,6 +21,9 @@ status mesh_box(const box_grid *grid, mesh *out, error *err);
 
 /* A cube from 0 to `length` of `bricks` even bricks a side, with one kind of boundary all round. */
 status mesh_cube(int bricks, double length, boundary sides, mesh *out, error *err);
+
+/* Refuses a side that is locked, or periodic alone. */
+status box_check_sides(const boundary sides[BOX_SIDES], error *err);
 
 /* Refuses a grid too large for a local_index or for this machine, before anything is allocated for it. */
 status box_check_size(double x_bricks, double y_bricks, double z_bricks, error *err);

@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "mesh/layers.h"
+#include "mesh/box.h"
 
 #include <math.h>
 
@@ -43,65 +43,4 @@ Test(box, is_periodic_along_any_axes_at_any_width) {
       assert_twins_agree(&m);
       mesh_free(&m);
     }
-}
-
-static layered_box air_over_rock(box_layer layers[2]) {
-  layers[0] = (box_layer){.group = 7, .top = 300, .size = 100};
-  layers[1] = (box_layer){.group = 3, .top = 0, .size = 400};
-  layered_box b = {.x = {500000, 500450}, .y = {-100, 100}, .bottom = -1000, .layer_count = 2, .layers = layers};
-  for (int side = 0; side < BOX_SIDES; side++) b.sides[side] = BOUNDARY_ABSORBING;
-  return b;
-}
-
-Test(layers, follow_their_tops_and_sizes) {
-  box_layer layers[2];
-  const layered_box b = air_over_rock(layers);
-  mesh m;
-  assert_ok(mesh_layered_box(&b, &m, &err));
-  assert_twins_agree(&m);
-  cr_assert_eq(count_group(&m, 7), 6 * 5 * 2 * 3);
-  cr_assert_eq(count_group(&m, 3), 6 * 5 * 2 * 3);
-  cr_assert_float_eq(total_volume(&m), 450. * 200 * 1300, 1e-3);
-  for (local_index cell = 0; cell < m.cell_count; cell++) {
-    const bounds box = mesh_cell_bounds(&m, cell);
-    cr_assert(m.group[cell] == 7 ? box.low[2] >= 0 : box.high[2] <= 0);
-    cr_assert_float_eq(box.high[2] - box.low[2], m.group[cell] == 7 ? 100 : 1000. / 3, 1e-9);
-  }
-  mesh_free(&m);
-}
-
-Test(layers, get_no_extra_brick_from_rounding) {
-  box_layer layers[2];
-  layered_box b = air_over_rock(layers);
-  layers[0] = (box_layer){.top = 0.3, .size = 0.3};
-  b.layer_count = 1;
-  b.bottom = b.x[0] = b.y[0] = 0;
-  b.x[1] = b.y[1] = 2.1; /* Over 0.3, just above 7. */
-  mesh m;
-  assert_ok(mesh_layered_box(&b, &m, &err));
-  cr_assert_eq(m.cell_count, 6 * 7 * 7);
-  mesh_free(&m);
-}
-
-Test(layers, refuse_what_cannot_be_meshed) {
-  static const char *const causes[] = {"x runs from", "y runs from",          "not above the bottom",
-                                       "top down",    "layer 2 has size 0",   "more than the limit",
-                                       "inf cells",   "add `east: periodic`", "top side cannot be locked"};
-  for (int i = 0; i < 9; i++) {
-    box_layer layers[2];
-    layered_box b = air_over_rock(layers);
-    switch (i) {
-    case 0: b.x[1] = b.x[0]; break;
-    case 1: b.y[1] = NAN; break;
-    case 2: b.bottom = 1000; break;
-    case 3: layers[0].top = -10; break;
-    case 4: layers[1].size = 0; break;
-    case 5: layers[0].size = 0.1; break;
-    case 6: layers[0].size = 1e-300; break;
-    case 7: b.sides[BOX_WEST] = BOUNDARY_PERIODIC; break;
-    default: b.sides[BOX_TOP] = BOUNDARY_NONE;
-    }
-    mesh m;
-    assert_refused(mesh_layered_box(&b, &m, &err), causes[i]);
-  }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mesh/geometry.h"
+#include "mesh/quality.h"
 
 #include <criterion/criterion.h>
 

@@ -3,24 +3,50 @@
 
 #include "mesh/mesh.h"
 
+static const key_range gradings = {0.01, 100, false}, aspects = {1, 1e6, false};
+
+static const config_key top_shapes[] = {{NUMBER("", coordinates, "a height in m")},
+                                        {TEXT("", "the path of an elevation grid")},
+                                        {MAP("", elevation_keys, "an elevation grid and how to read it")},
+                                        {0}};
+
 static const config_key layer_keys[] = {
     {INTEGER("group", group_numbers, "the group of the layer's cells"), .required = true},
-    {NUMBER("top", coordinates, "the height of the layer's top in m"), .required = true,
-     .remedy = "elevation files are not supported by this version"},
-    {NUMBER("size", positive, "the edge of the layer's cells in m"), .required = true},
+    {EITHER("top", top_shapes, "the layer's top"), .required = true},
+    {NUMBER("size", positive, "the largest edge of the layer's cells in m")},
+    {NUMBER("frequency", positive, "the highest frequency in Hz that the layer must resolve, in place of the box's")},
+    {NUMBER("min_thickness", positive,
+            "the thickness in m below which the layer's edge is stepped; it lets the next top rise through this one, "
+            "as at a coast")},
     {0}};
 static const config_key layer = {MAP("", layer_keys, "a layer")};
+
+static const config_key region_keys[] = {
+    {LIST("center", coordinate_key, "the x, y and z of a ball's centre in m"), .length = 3, .mistaken = "position"},
+    {NUMBER("radius", not_negative, "the radius of the ball, or a margin around the box, in m"), .fallback = "0"},
+    {LIST("x", coordinate_key, "the west and east ends of a box in m"), .length = 2},
+    {LIST("y", coordinate_key, "the south and north ends of a box in m"), .length = 2},
+    {LIST("z", coordinate_key, "the lower and upper ends of a box in m"), .length = 2},
+    {INTEGER("relative_to", group_numbers, "the group of the layer from whose top the region's z counts")},
+    {INTEGER("group", group_numbers, "the only group to refine")},
+    {NUMBER("size", positive, "the largest edge of the region's cells in m")},
+    {NUMBER("frequency", positive, "the highest frequency in Hz that the region must resolve")},
+    {NUMBER("grading", gradings, "the growth of the size in m for each m from the region"), .fallback = "1"},
+    {0}};
+static const config_key region = {MAP("", region_keys, "a ball or a box with smaller cells")};
 
 static const config_key box_keys[] = {
     {LIST("x", coordinate_key, "the west and east ends in m"), .length = 2, .required = true},
     {LIST("y", coordinate_key, "the south and north ends in m"), .length = 2, .required = true},
     {NUMBER("bottom", coordinates, "the height of the bottom in m"), .required = true},
     {LIST("layers", layer, "the layers from the top down"), .required = true},
-    {UNSUPPORTED("refine", "use a smaller size, or a mesh file")},
+    {NUMBER("frequency", positive, "the highest frequency in Hz that every layer must resolve")},
+    {LIST("refine", region, "regions with smaller cells"), .fallback = "[]"},
+    {NUMBER("max_aspect", aspects, "how many times wider than high the cells of a thin layer may be; 10 if graded")},
     {0}};
 
 const config_key mesh_keys[] = {{TEXT("file", "the path of a PUML or Gmsh mesh"), .mistaken = "path"},
-                                {MAP("box", box_keys, "a box of flat layers")},
+                                {MAP("box", box_keys, "a box of layers, for the built-in mesher")},
                                 {0}};
 
 static const key_choice boundary_kinds[] = {{"free_surface", BOUNDARY_FREE_SURFACE},

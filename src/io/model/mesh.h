@@ -14,6 +14,9 @@ typedef struct model_meshing {
 
 status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err);
 
+/* The step of model_load_mesh for the key `box`. Rank 0 gets all the cells. */
+status model_load_box(const node *box, const node *boundaries, model *m, mesh_slice *out, error *err);
+
 /* Finds the clusters, and gives each rank its part of the mesh. */
 status model_take_part(const node *config, mesh_slice *s, model *m, error *err);
 

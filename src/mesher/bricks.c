@@ -1,40 +1,31 @@
-#include "mesh/layers.h"
+#include "mesher/bricks.h"
 
 #include "base/alloc.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* A length that is a multiple of the size but for rounding gets no extra brick. */
-static double bricks_in(double length, double size) { return fmax(1, ceil(length / size * (1 - 1e-9))); }
+double bricks_in(double length, double size) { return fmax(1, ceil(length / size * (1 - 1e-9))); }
 
 static double floor_of(const layered_box *b, int layer) {
   return layer + 1 < b->layer_count ? b->layers[layer + 1].top : b->bottom;
 }
 
 static double bricks_in_layer(const layered_box *b, int layer) {
-  return bricks_in(b->layers[layer].top - floor_of(b, layer), b->layers[layer].size);
+  return bricks_in(b->layers[layer].top - floor_of(b, layer), b->layers[layer].cells.size);
 }
 
-static bool rises(double low, double high) { return low < high && isfinite(high - low); }
-
-static status check_box(const layered_box *b, error *err) {
-  for (int axis = 0; axis < 2; axis++) {
-    const double *range = axis == 0 ? b->x : b->y;
-    if (!rises(range[0], range[1]))
-      return fail(err, BAD_INPUT, "the box's %c runs from %.10g to %.10g; give two finite numbers, the lower first",
-                  "xy"[axis], range[0], range[1]);
-  }
-  if (b->layer_count < 1) return fail(err, BAD_INPUT, "the box has no layers; give at least one");
+bool bricks_suit(const layered_box *b) {
+  if (b->region_count > 0 || b->max_aspect > 0) return false;
+  double smallest = INFINITY, largest = 0, thinnest = INFINITY;
   for (int i = 0; i < b->layer_count; i++) {
-    if (!rises(0, b->layers[i].size))
-      return fail(err, BAD_INPUT, "layer %d has size %g; give a length above 0", i + 1, b->layers[i].size);
-    if (!rises(floor_of(b, i), b->layers[i].top))
-      return fail(err, BAD_INPUT,
-                  "the top of layer %d, %.10g, is not above %s, %.10g; list layers from the top down, with z up", i + 1,
-                  b->layers[i].top, i + 1 < b->layer_count ? "that of the next" : "the bottom", floor_of(b, i));
+    const box_layer *layer = &b->layers[i];
+    if (layer->surface || layer->cells.frequency > 0 || layer->min_thickness > 0) return false;
+    smallest = fmin(smallest, layer->cells.size);
+    largest = fmax(largest, layer->cells.size);
+    thinnest = fmin(thinnest, layer->top - floor_of(b, i));
   }
-  return OK;
+  return thinnest > 0 && (largest <= 2 * smallest || BOX_DEFAULT_ASPECT * thinnest < smallest);
 }
 
 static void stack_layers(const layered_box *b, double *planes, int32_t *groups) {
@@ -46,17 +37,14 @@ static void stack_layers(const layered_box *b, double *planes, int32_t *groups) 
   }
 }
 
-status mesh_layered_box(const layered_box *b, mesh *out, error *err) {
-  *out = (mesh){0};
-  status st = check_box(b, err);
-  if (st != OK) return st;
+status bricks_mesh(const layered_box *b, mesh *out, error *err) {
   double width = INFINITY, nz = 0;
   for (int i = 0; i < b->layer_count; i++) {
-    width = fmin(width, b->layers[i].size);
+    width = fmin(width, b->layers[i].cells.size);
     nz += bricks_in_layer(b, i);
   }
   const double nx = bricks_in(b->x[1] - b->x[0], width), ny = bricks_in(b->y[1] - b->y[0], width);
-  st = box_check_size(nx, ny, nz, err);
+  status st = box_check_size(nx, ny, nz, err);
   if (st != OK) return st;
 
   double *planes = alloc_array((int64_t)(nx + ny + nz) + 3, sizeof *planes);

@@ -1,0 +1,1 @@
+seissolc_module(mesher USES seissolc_mesh)

@@ -1,0 +1,148 @@
+#include "mesher/demand.h"
+
+#include "mesh/build.h"
+#include "mesher/sizing.h"
+
+#include <math.h>
+
+/* The most cells that may lie in a row across the box. The lattice has room for a few times more. */
+static const double MOST_ACROSS = 250000;
+
+enum { MAP_SAMPLES = 3, DEPTH_SAMPLES = 8, SHELLS = 8 };
+
+static double longest_side(const strata *s) {
+  const layered_box *b = s->box;
+  return fmax(fmax(b->x[1] - b->x[0], b->y[1] - b->y[0]), s->extents[0].highest - b->bottom);
+}
+
+static double volume_of(const bounds *b) {
+  double volume = 1;
+  for (int axis = 0; axis < 3; axis++) volume *= fmax(0, b->high[axis] - b->low[axis]);
+  return volume;
+}
+
+static double cells_in(double volume, double size) { return CELLS_PER_BRICK * volume / (size * size * size); }
+
+/* As if the layer were flat. */
+static bounds layer_bounds(const strata *s, int layer) {
+  const layered_box *b = s->box;
+  const layer_extent *e = &s->extents[layer];
+  return (bounds){{b->x[0], b->y[0], e->mean - e->mean_thickness}, {b->x[1], b->y[1], e->mean}};
+}
+
+static double size_at(const strata *s, int layer, fineness cells, const double position[3]) {
+  const layered_box *b = s->box;
+  const double depth = s->extents[s->ground].mean - position[2];
+  return fineness_size(b, cells,
+                       cells.frequency > 0 ? b->speed(b->medium, b->layers[layer].group, position, depth) : 0);
+}
+
+static status add(const strata *s, double volume, double size, layer_demand *d, error *err) {
+  const double across = longest_side(s) / size;
+  if (!(across <= MOST_ACROSS))
+    return fail(err, BAD_INPUT,
+                "%.4g cells of %.4g m across the box are more than the limit of %.0f; use a larger size, a lower "
+                "frequency or a smaller box (lengths are in metres)",
+                across, size, MOST_ACROSS);
+  const int bin = (int)(BINS_PER_HALVING * log2(fmax(1, across)));
+  d->volume[bin] += volume;
+  d->size[bin] = d->size[bin] > 0 ? fmin(d->size[bin], size) : size;
+  return OK;
+}
+
+/* Adds to *cells what the layer needs by itself. */
+static status add_layer(const strata *s, int layer, layer_demand *d, double *cells, error *err) {
+  enum { SAMPLES = MAP_SAMPLES * MAP_SAMPLES * DEPTH_SAMPLES };
+  const bounds all = layer_bounds(s, layer);
+  status st = OK;
+  for (int sample = 0; sample < SAMPLES && st == OK; sample++) {
+    double position[3];
+    for (int axis = 0, rest = sample; axis < 3; axis++, rest /= MAP_SAMPLES) {
+      const int count = axis < 2 ? MAP_SAMPLES : DEPTH_SAMPLES;
+      position[axis] = all.low[axis] + (all.high[axis] - all.low[axis]) * (rest % count + 0.5) / count;
+    }
+    const double size = size_at(s, layer, s->box->layers[layer].cells, position);
+    d->coarsest = fmax(d->coarsest, size);
+    *cells += cells_in(volume_of(&all) / SAMPLES, size);
+    st = add(s, volume_of(&all) / SAMPLES, size, d, err);
+  }
+  return st;
+}
+
+/* The bounds of what lies in the layer and within a distance of the region's core. They are empty if nothing does. */
+static bounds part_near(const strata *s, int layer, const box_region *r, double distance) {
+  bounds part = layer_bounds(s, layer);
+  for (int axis = 0; axis < 3; axis++) {
+    const double datum = axis == 2 && r->datum != BOX_ANY_LAYER ? s->extents[r->datum].mean : 0;
+    const double low = part.low[axis], high = part.high[axis];
+    part.low[axis] = fmin(high, fmax(low, r->core.low[axis] + datum - distance));
+    part.high[axis] = fmax(low, fmin(high, r->core.high[axis] + datum + distance));
+  }
+  return part;
+}
+
+/* Adds the region, and shells around it in each of which the size doubles. Raises *cells to what they need. */
+static status add_region(const strata *s, int layer, const box_region *r, layer_demand *d, double *cells, error *err) {
+  static const double roundness = 0.5; /* About the share of its bounds that a ball fills. */
+  const bounds core = part_near(s, layer, r, r->radius);
+  double center[3], inner = 0;
+  for (int axis = 0; axis < 3; axis++) center[axis] = (core.low[axis] + core.high[axis]) / 2;
+  const double size = size_at(s, layer, r->cells, center);
+  status st = OK;
+  for (int shell = 0; shell < SHELLS && ldexp(size, shell) < d->coarsest && st == OK; shell++) {
+    const double grown = ldexp(size, shell), distance = r->radius + (grown - size) / r->grading;
+    const bounds part = part_near(s, layer, r, distance);
+    const double volume = volume_of(&part) * (distance > 0 ? roundness : 1);
+    *cells = fmax(*cells, cells_in(volume, grown));
+    st = add(s, fmax(0, volume - inner), grown, d, err);
+    inner = volume;
+  }
+  return st;
+}
+
+static bool meets_layer(const strata *s, int layer, const box_region *r) {
+  const layered_box *b = s->box;
+  bounds all = {{b->x[0], b->y[0], s->extents[layer + 1].lowest}, {b->x[1], b->y[1], s->extents[layer].highest}};
+  if (r->datum != BOX_ANY_LAYER) {
+    all.low[2] -= s->extents[r->datum].highest;
+    all.high[2] -= s->extents[r->datum].lowest;
+  }
+  for (int axis = 0; axis < 3; axis++)
+    if (r->core.low[axis] - r->radius > all.high[axis] || r->core.high[axis] + r->radius < all.low[axis]) return false;
+  return box_region_holds_in(r, &b->layers[layer]);
+}
+
+static status check_region(const strata *s, int region, error *err) {
+  const layered_box *b = s->box;
+  for (int layer = 0; layer < b->layer_count; layer++)
+    if (meets_layer(s, layer, &b->regions[region])) return OK;
+  return fail(
+      err, BAD_INPUT,
+      "region %d of refine lies outside %s; move it (z is up, so a depth is negative, and the box runs from z = "
+      "%.10g to %.10g)",
+      region + 1, b->regions[region].has_group ? "the layers of its group" : "the box", b->bottom,
+      s->extents[0].highest);
+}
+
+status demand_estimate(const strata *s, layer_demand *out, error *err) {
+  const layered_box *b = s->box;
+  double total = 0;
+  status st = OK;
+  for (int i = 0; i < b->region_count && st == OK; i++) st = check_region(s, i, err);
+  for (int layer = 0; layer < b->layer_count && st == OK; layer++) {
+    double cells = 0;
+    st = add_layer(s, layer, &out[layer], &cells, err);
+    for (int i = 0; i < b->region_count && st == OK; i++)
+      if (box_region_holds_in(&b->regions[i], &b->layers[layer]))
+        st = add_region(s, layer, &b->regions[i], &out[layer], &cells, err);
+    total += cells;
+  }
+  return st == OK ? demand_check_cells(total, err) : st;
+}
+
+status demand_check_cells(double cells, error *err) {
+  return mesh_check_size(cells, cells / CELLS_PER_BRICK,
+                         "that is an estimate from below; use larger sizes, a lower frequency or a smaller box "
+                         "(lengths are in metres), or a larger max_aspect if a layer is thin",
+                         err);
+}

@@ -1,0 +1,20 @@
+/* An estimate, before any cell is made, of how much of each layer wants cells of which size. */
+#pragma once
+
+#include "mesher/strata.h"
+
+/* Sizes fall by this many bins for each halving, from the length of the box on. */
+enum { BINS_PER_HALVING = 12, DEMAND_BINS = 19 * BINS_PER_HALVING };
+
+typedef struct layer_demand {
+  double volume[DEMAND_BINS];
+  double size[DEMAND_BINS]; /* The smallest that was put in each bin. */
+  double coarsest;          /* The largest size that the layer itself allows. */
+} layer_demand;
+
+/* Fills one zeroed `out` for each layer. Refuses a region that misses the box, and what would be too many or too small
+ * cells. */
+status demand_estimate(const strata *s, layer_demand *out, error *err);
+
+/* Refuses a mesh of at least this many cells, if that is too many. */
+status demand_check_cells(double cells, error *err);

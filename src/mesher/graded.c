@@ -1,0 +1,153 @@
+#include "mesher/graded.h"
+
+#include "base/alloc.h"
+#include "mesh/build.h"
+#include "mesh/periodic.h"
+#include "mesher/demand.h"
+#include "mesher/placement.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* See placement_fullness. */
+static const double LEAST_FULLNESS = 0.5;
+
+enum { CELLS_BETWEEN_CHECKS = 1 << 20 };
+
+typedef struct builder {
+  strata strata;
+  lattice lattice;
+  placement placement;
+  sizing sizing;
+  local_index cell_count; /* So far in this walk. */
+  point_table vertices;
+  uint8_t *vertex_sides; /* See placement_sides. */
+  mesh *mesh;
+} builder;
+
+static status count_cell(builder *b, error *err) {
+  return ++b->cell_count % CELLS_BETWEEN_CHECKS == 0 ? demand_check_cells(b->cell_count, err) : OK;
+}
+
+static status cut_if_large(void *context, const lattice_cell *cell, cell_fate *fate, error *err) {
+  builder *b = context;
+  if (placement_is_below_box(&b->placement, cell)) {
+    *fate = CELL_SKIPPED;
+    return OK;
+  }
+  placed_cell placed;
+  const status st = placement_place(&b->placement, cell, &placed, err);
+  if (st != OK) return st;
+  if (sizing_is_too_large(&b->sizing, &placed, cell->generation, lattice_cell_size(b->lattice.width, cell->generation)))
+    *fate = CELL_CUT;
+  return *fate == CELL_WHOLE ? count_cell(b, err) : OK;
+}
+
+/* Rough terrain can crush a cell that has no upright edge. At most two cuts make it a sixth of a cube, which has one,
+ * and force no neighbour to become smaller than that. */
+static status cut_if_crushed(void *context, const lattice_cell *cell, cell_fate *fate, error *err) {
+  builder *b = context;
+  if (placement_is_below_box(&b->placement, cell)) *fate = CELL_SKIPPED;
+  if (*fate != CELL_WHOLE) return OK;
+  if (!b->strata.is_flat && cell->generation % 3 != 0) {
+    placed_cell placed;
+    const status st = placement_place(&b->placement, cell, &placed, err);
+    if (st != OK) return st;
+    if (placement_fullness(&b->placement, cell, &placed) < LEAST_FULLNESS) *fate = CELL_CUT;
+  }
+  return *fate == CELL_WHOLE ? count_cell(b, err) : OK;
+}
+
+/* The group of the layer that holds the centre, which is the sheet's own unless that reaches into the next. */
+static int32_t group_of(const layered_box *box, const placed_cell *cell) {
+  int layer = cell->layer;
+  for (; layer + 1 < box->layer_count; layer++) {
+    double above_next = 0;
+    for (int k = 0; k < 4; k++) above_next += cell->position[k][2] - cell->column[k][layer + 1].top;
+    if (above_next > 0) break;
+  }
+  return box->layers[layer].group;
+}
+
+static status number_vertices(void *context, const lattice_cell *cell, cell_fate *fate, error *err) {
+  builder *b = context;
+  if (placement_is_below_box(&b->placement, cell)) *fate = CELL_SKIPPED;
+  status st = OK;
+  local_index number = 0;
+  for (int k = 0; k < 4 && *fate == CELL_WHOLE && st == OK; k++)
+    st = point_table_add(&b->vertices, cell->corner[k], &number, err);
+  return st;
+}
+
+static status store_cell(void *context, const lattice_cell *cell, cell_fate *fate, error *err) {
+  builder *b = context;
+  if (placement_is_below_box(&b->placement, cell)) *fate = CELL_SKIPPED;
+  if (*fate != CELL_WHOLE) return OK;
+  placed_cell placed;
+  status st = placement_place(&b->placement, cell, &placed, err);
+  if (st != OK) return st;
+  local_index *vertex = b->mesh->cells[b->cell_count];
+  b->mesh->group[b->cell_count++] = group_of(b->strata.box, &placed);
+  for (int k = 0; k < 4 && st == OK; k++) {
+    st = point_table_add(&b->vertices, cell->corner[k], &vertex[k], err);
+    memcpy(b->mesh->vertices[vertex[k]], placed.position[k], sizeof placed.position[k]);
+    b->vertex_sides[vertex[k]] = placement_sides(&b->placement, cell->corner[k]);
+  }
+  return st;
+}
+
+static status walk(builder *b, cell_visitor *visit, error *err) {
+  b->cell_count = 0;
+  return bisection_walk(&b->lattice.grid, visit, b, err);
+}
+
+/* The last walk cuts nothing, and so counts the cells. */
+static status refine(builder *b, error *err) {
+  status st = walk(b, cut_if_large, err);
+  for (local_index cuts = -1; st == OK && cuts < b->lattice.grid.cuts.count;) {
+    cuts = b->lattice.grid.cuts.count;
+    st = walk(b, cut_if_crushed, err);
+  }
+  return st == OK ? demand_check_cells(b->cell_count, err) : st;
+}
+
+static status store(builder *b, error *err) {
+  const local_index cell_count = b->cell_count;
+  status st = walk(b, number_vertices, err);
+  if (st == OK) st = mesh_allocate(b->mesh, cell_count, b->vertices.count, err);
+  if (st != OK) return st;
+  b->vertex_sides = alloc_array(b->vertices.count, sizeof *b->vertex_sides);
+  return b->vertex_sides ? walk(b, store_cell, err) : fail_memory(err);
+}
+
+static void set_boundaries(const builder *b) {
+  mesh *m = b->mesh;
+  for (local_index side = 0; side < CELL_FACES * m->cell_count; side++) {
+    if (m->twin[side / CELL_FACES][side % CELL_FACES] != NO_SIDE) continue;
+    local_index v[3];
+    mesh_side_vertices(m, side, v);
+    const unsigned shared = b->vertex_sides[v[0]] & b->vertex_sides[v[1]] & b->vertex_sides[v[2]];
+    for (int wall = 0; wall < BOX_SIDES; wall++)
+      if (shared >> wall & 1) m->boundary[side / CELL_FACES][side % CELL_FACES] = (uint8_t)b->strata.box->sides[wall];
+  }
+}
+
+status graded_mesh(const layered_box *box, mesh *out, error *err) {
+  builder b = {.placement = {.strata = &b.strata, .lattice = &b.lattice}, .mesh = out};
+  status st = strata_survey(box, &b.strata, err);
+  if (st == OK) st = lattice_plan(&b.strata, &b.lattice, err);
+  if (st == OK) st = sizing_create(&b.strata, &b.sizing, err);
+  if (st == OK) st = refine(&b, err);
+  if (st == OK) st = store(&b, err);
+  point_table_free(&b.vertices);
+  placement_free(&b.placement);
+  lattice_free(&b.lattice);
+  if (st == OK) st = mesh_connect(out, err);
+  if (st == OK) set_boundaries(&b);
+  if (st == OK) st = mesh_join_periodic(out, err);
+  if (st != OK) mesh_free(out);
+  free(b.vertex_sides);
+  free(b.sizing.near);
+  free(b.strata.extents);
+  return st;
+}

@@ -1,0 +1,7 @@
+/* Meshes a box with cells whose size varies from place to place, and that follow its tops. */
+#pragma once
+
+#include "mesher/layered_box.h"
+
+/* For a box that mesh_layered_box has checked. `out` starts zeroed, and is left so after a failure. */
+status graded_mesh(const layered_box *b, mesh *out, error *err);

@@ -1,0 +1,49 @@
+#include "mesher/mesher.h"
+
+#include "mesher/bricks.h"
+#include "mesher/graded.h"
+
+#include <math.h>
+
+static bool rises(double low, double high) { return low < high && isfinite(high - low); }
+
+/* Tops that are surfaces are checked where they are read. */
+static status check_layer(const layered_box *b, int i, error *err) {
+  const box_layer *layer = &b->layers[i];
+  if (!rises(0, layer->cells.size) && !(layer->cells.size == 0 && layer->cells.frequency > 0))
+    return fail(err, BAD_INPUT, "layer %d has size %g; give a length above 0", i + 1, layer->cells.size);
+  const bool is_last = i + 1 == b->layer_count;
+  if (layer->surface || (!is_last && layer[1].surface)) return OK;
+  const double below = is_last ? b->bottom : layer[1].top;
+  if (rises(below, layer->top)) return OK;
+  return fail(err, BAD_INPUT,
+              "the top of layer %d, %.10g, is not above %s, %.10g; list layers from the top down, with z up", i + 1,
+              layer->top, is_last ? "the bottom" : "that of the next", below);
+}
+
+static status check_box(const layered_box *b, error *err) {
+  for (int axis = 0; axis < 2; axis++) {
+    const double *range = axis == 0 ? b->x : b->y;
+    if (!rises(range[0], range[1]))
+      return fail(err, BAD_INPUT, "the box's %c runs from %.10g to %.10g; give two finite numbers, the lower first",
+                  "xy"[axis], range[0], range[1]);
+  }
+  if (b->layer_count < 1) return fail(err, BAD_INPUT, "the box has no layers; give at least one");
+  status st = box_check_sides(b->sides, err);
+  for (int i = 0; i < b->layer_count && st == OK; i++) st = check_layer(b, i, err);
+  return st;
+}
+
+status mesh_layered_box(const layered_box *b, mesh *out, error *err) {
+  *out = (mesh){0};
+  const status st = check_box(b, err);
+  if (st != OK) return st;
+  if (bricks_suit(b)) return bricks_mesh(b, out, err);
+  if (b->layer_count > BOX_MAX_LAYERS)
+    return fail(err, BAD_INPUT, "%d layers are more than the limit of %d; give gradients as a table in materials",
+                b->layer_count, BOX_MAX_LAYERS);
+  if (b->region_count > BOX_MAX_REGIONS)
+    return fail(err, BAD_INPUT, "%d regions to refine are more than the limit of %d; join those that are close",
+                b->region_count, BOX_MAX_REGIONS);
+  return graded_mesh(b, out, err);
+}

@@ -1,0 +1,28 @@
+/* Maps the lattice into the box: x and y evenly, and z evenly between the tops of each two sheets. */
+#pragma once
+
+#include "mesher/lattice.h"
+#include "mesher/sizing.h"
+
+/* Fill in the first two, and zero the rest. */
+typedef struct placement {
+  const strata *strata;
+  const lattice *lattice;
+  point_table map; /* Numbers the columns that have been read. */
+  stratum *columns;
+  int64_t capacity;
+} placement;
+
+bool placement_is_below_box(const placement *p, const lattice_cell *cell);
+
+/* A cell that reaches into several sheets gets no positions. The columns last until the next call. */
+status placement_place(placement *p, const lattice_cell *cell, placed_cell *out, error *err);
+
+/* The cell's volume, over what it would be if the terrain did not bend between its corners. Below 0 it has turned
+ * over. */
+double placement_fullness(const placement *p, const lattice_cell *cell, const placed_cell *placed);
+
+/* Bit `side` is set for each box_side that the point lies on. */
+uint8_t placement_sides(const placement *p, const int32_t point[3]);
+
+void placement_free(placement *p);

@@ -1,0 +1,103 @@
+#include "mesher/strata.h"
+
+#include "base/alloc.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { SURVEY_POINTS = 129 }; /* Along x and along y. */
+
+/* A sheet with less than this share of its greatest thickness has pinched out. */
+static const double PINCHED = 1e-3;
+
+/* How much a top may differ between two periodic sides, in m. */
+static const double SEAM_TOLERANCE = 1e-3;
+
+/* On a periodic side the heights are those of the opposite one, which must be the same. */
+static status read_top(const layered_box *b, int i, double x, double y, double *top, error *err) {
+  const box_layer *layer = &b->layers[i];
+  *top = layer->top;
+  if (!layer->surface) return OK;
+  const double seam_x = b->sides[BOX_EAST] == BOUNDARY_PERIODIC && x == b->x[1] ? b->x[0] : x;
+  const double seam_y = b->sides[BOX_NORTH] == BOUNDARY_PERIODIC && y == b->y[1] ? b->y[0] : y;
+  *top = b->height(layer->surface, seam_x, seam_y);
+  if (seam_x == x && seam_y == y) return OK;
+  const double own = b->height(layer->surface, x, y);
+  if (fabs(own - *top) <= SEAM_TOLERANCE) return OK;
+  return fail(err, BAD_INPUT,
+              "the top of layer %d is at (%.10g, %.10g, %.10g), but on the opposite, periodic side at (%.10g, %.10g, "
+              "%.10g); make the grid the same along both, or let the sides absorb",
+              i + 1, x, y, own, seam_x, seam_y, *top);
+}
+
+static status refuse_thin(const strata *s, int i, double x, double y, const stratum *column, error *err) {
+  const layered_box *b = s->box;
+  error_set(err, NULL, 0, "layer %d (group %d) has no room at x = %.10g, y = %.10g, between z = %.10g and ", i + 1,
+            b->layers[i].group, x, y, column[i].sheet_top);
+  if (i + 1 == b->layer_count)
+    return fail(err, BAD_INPUT, "%sthe bottom, %.10g; lower the bottom", err->message, b->bottom);
+  return fail(err, BAD_INPUT,
+              "%sthe next top, %.10g; list layers from the top down and keep their tops apart, or, for a coast or the "
+              "edge of a basin, give this layer a%s min_thickness, such as half its size",
+              err->message, column[i + 1].top, b->layers[i].min_thickness > 0 ? " larger" : "");
+}
+
+status strata_column(const strata *s, double x, double y, stratum *column, error *err) {
+  const layered_box *b = s->box;
+  const int count = b->layer_count;
+  column[count] = (stratum){b->bottom, b->bottom};
+  for (int i = count - 1; i >= 0; i--) {
+    const status st = read_top(b, i, x, y, &column[i].top, err);
+    if (st != OK) return st;
+    if (b->layers[i].min_thickness > 0) column[i].top = fmax(column[i].top, column[i + 1].top);
+    column[i].sheet_top = column[i].top;
+  }
+  for (int i = 0; i < count; i++) {
+    const double least = b->layers[i].min_thickness;
+    if (least > 0 && i + 1 < count) column[i + 1].sheet_top = fmin(column[i + 1].top, column[i].sheet_top - least);
+    if (!(column[i].sheet_top - column[i + 1].sheet_top > PINCHED * s->extents[i].thickest))
+      return refuse_thin(s, i, x, y, column, err);
+  }
+  return OK;
+}
+
+static void tally(const stratum *column, int layer_count, double weight, layer_extent *extents) {
+  for (int i = 0; i <= layer_count; i++) {
+    layer_extent *e = &extents[i];
+    const double thickness = i < layer_count ? column[i].sheet_top - column[i + 1].sheet_top : 0;
+    e->lowest = fmin(e->lowest, column[i].top);
+    e->highest = fmax(e->highest, column[i].top);
+    e->mean += weight * column[i].top;
+    e->thickest = fmax(e->thickest, thickness);
+    e->mean_thickness += weight * thickness;
+  }
+}
+
+static status survey(strata *s, stratum *column, error *err) {
+  const layered_box *b = s->box;
+  const int points = s->is_flat ? 1 : SURVEY_POINTS;
+  double x[SURVEY_POINTS], y[SURVEY_POINTS];
+  box_even_planes(b->x[0], b->x[1], SURVEY_POINTS - 1, x);
+  box_even_planes(b->y[0], b->y[1], SURVEY_POINTS - 1, y);
+  for (int i = 0; i <= b->layer_count; i++) s->extents[i] = (layer_extent){.lowest = INFINITY, .highest = -INFINITY};
+  for (int point = 0; point < points * points; point++) {
+    const status st = strata_column(s, x[point % points], y[point / points], column, err);
+    if (st != OK) return st;
+    tally(column, b->layer_count, 1.0 / (points * points), s->extents);
+  }
+  if (b->sides[BOX_TOP] == BOUNDARY_PERIODIC && s->extents[0].lowest < s->extents[0].highest)
+    return fail(err, BAD_INPUT, "the top is periodic, but it runs from z = %.10g to %.10g; make it flat",
+                s->extents[0].lowest, s->extents[0].highest);
+  return OK;
+}
+
+status strata_survey(const layered_box *b, strata *out, error *err) {
+  *out = (strata){.box = b, .is_flat = true, .extents = alloc_array(b->layer_count + 1, sizeof *out->extents)};
+  for (int i = 0; i < b->layer_count; i++) out->is_flat &= !b->layers[i].surface;
+  while (out->ground < b->layer_count && b->layers[out->ground].is_fluid) out->ground++;
+  if (out->ground == b->layer_count) out->ground = 0;
+  stratum *column = alloc_array(b->layer_count + 1, sizeof *column);
+  const status st = out->extents && column ? survey(out, column, err) : fail_memory(err);
+  free(column);
+  return st;
+}

@@ -1,0 +1,268 @@
+/* Graded boxes. Every check is on the finished mesh, and knows nothing of the lattice. */
+#include "../mesh/support.h"
+
+#include "mesh/locate.h"
+#include "mesh/resolution.h"
+#include "mesher/mesher.h"
+
+#include <math.h>
+
+enum { ROCK = 1, AIR, WATER };
+static const bounds EVERYWHERE = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}};
+
+/* Its top is mean + amplitude cos(k x) cos(k y). */
+typedef struct hills {
+  double mean, amplitude, wavelength;
+} hills;
+
+static double height(const void *surface, double x, double y) {
+  const hills *h = surface;
+  return h->mean + h->amplitude * cos(2 * M_PI * x / h->wavelength) * cos(2 * M_PI * y / h->wavelength);
+}
+
+static double speed(const void *medium, int32_t group, const double position[3], double depth) {
+  (void)medium;
+  (void)position;
+  return group == AIR ? 340 : 500 + depth;
+}
+
+static layered_box box_of(const box_layer *layers, int count) {
+  layered_box b = {.x = {-2000, 2000},
+                   .y = {-2000, 2000},
+                   .bottom = -3000,
+                   .layers = layers,
+                   .layer_count = count,
+                   .height = height,
+                   .speed = speed,
+                   .order = 6};
+  for (int side = 0; side < BOX_SIDES; side++) b.sides[side] = BOUNDARY_ABSORBING;
+  b.sides[BOX_TOP] = BOUNDARY_FREE_SURFACE;
+  return b;
+}
+
+/* Cells that filled the box with gaps or hanging nodes would have bare faces inside, and cells that turned over would
+ * add to the volume. */
+static mesh fill(const layered_box *b) {
+  mesh m;
+  assert_ok(mesh_layered_box(b, &m, &err));
+  cr_assert(mesh_is_valid(&m));
+  const bounds all = {{b->x[0], b->y[0], b->bottom}, {b->x[1], b->y[1], b->layers[0].top}};
+  for (local_index side = 0; side < CELL_FACES * m.cell_count; side++) {
+    const boundary kind = m.boundary[side / CELL_FACES][side % CELL_FACES];
+    if (kind == BOUNDARY_NONE && m.twin[side / CELL_FACES][side % CELL_FACES] != NO_SIDE) continue;
+    const bounds face = mesh_side_bounds(&m, side);
+    int wall = 0;
+    while (wall < BOX_SIDES &&
+           (wall % 2 ? face.low[wall / 2] != all.high[wall / 2] : face.high[wall / 2] != all.low[wall / 2]))
+      wall++;
+    cr_assert(wall < BOX_SIDES && kind == b->sides[wall], "a face at " POINT_FORMAT, POINT_VALUES(face.low));
+  }
+  const double volume = (b->x[1] - b->x[0]) * (b->y[1] - b->y[0]) * (all.high[2] - b->bottom);
+  cr_assert_float_eq(total_volume(&m) / volume, 1, 1e-10);
+  return m;
+}
+
+static local_index cell_at(const mesh *m, const double position[3]) {
+  locator *cells = NULL;
+  mesh_point point;
+  assert_ok(locator_create(m, NULL, &cells, &err));
+  cr_assert(locator_find(cells, position, &point));
+  locator_destroy(cells);
+  return point.cell;
+}
+
+static double size_at(const mesh *m, double x, double y, double z) {
+  return mesh_cell_size(m, cell_at(m, (double[]){x, y, z}));
+}
+
+static int32_t group_at(const mesh *m, double x, double y, double z) {
+  return m->group[cell_at(m, (double[]){x, y, z})];
+}
+
+static double between(uint64_t *seed, double low, double high) { return low + (high - low) * random_unit(seed); }
+
+/* The 2% are for a layer's stretch. */
+static void assert_sizes(const layered_box *b, const mesh *m) {
+  for (local_index cell = 0; cell < m->cell_count; cell++) {
+    const box_layer *layer = &b->layers[m->group[cell]];
+    const bounds box = mesh_cell_bounds(m, cell);
+    double center[3], squared = 0;
+    mesh_cell_center(m, cell, center);
+    for (int axis = 0; axis < 3; axis++) squared += pow(center[axis] - b->regions->core.low[axis], 2);
+    const double size = sqrt(squared) < b->regions->radius ? b->regions->cells.size : layer->cells.size;
+    const double floor = m->group[cell] + 1 < b->layer_count ? layer[1].top : b->bottom;
+    if (mesh_cell_size(m, cell) > 1.025 * size || box.high[2] > layer->top || box.low[2] < floor)
+      cr_assert_fail("the cell at " POINT_FORMAT, POINT_VALUES(center));
+  }
+}
+
+Test(graded, random_boxes_conform_and_keep_their_sizes_and_tops) {
+  uint64_t seed = 5;
+  for (int trial = 0; trial < 16; trial++) {
+    box_layer layers[3];
+    for (int i = 0; i < 3; i++)
+      layers[i] =
+          (box_layer){.group = i, .top = between(&seed, 100, 850) - 1000 * i, .cells.size = between(&seed, 700, 3000)};
+    box_region ball = {
+        .radius = between(&seed, 0, 300), .cells.size = between(&seed, 130, 400), .grading = 1, .datum = BOX_ANY_LAYER};
+    for (int axis = 0; axis < 3; axis++) ball.core.low[axis] = ball.core.high[axis] = between(&seed, -2000, -1000);
+    layered_box b = box_of(layers, 3);
+    b.y[1] = between(&seed, -900, 2000);
+    b.regions = &ball;
+    b.region_count = 1;
+    for (int side = 0; side < BOX_SIDES; side++)
+      if (trial >> side / 2 & 1) b.sides[side] = BOUNDARY_PERIODIC;
+    mesh m = fill(&b);
+    assert_sizes(&b, &m);
+    cr_assert_gt(mesh_measure_quality(NULL, &m).worst, 0.12);
+    if (trial == 7) assert_twins_agree(&m);
+    mesh_free(&m);
+  }
+}
+
+Test(graded, sizes_that_fit_the_box_are_met_exactly) {
+  const box_layer layers[] = {{.group = AIR, .top = 500, .cells.size = 250}, {.group = ROCK, .cells.size = 1000}};
+  const layered_box b = box_of(layers, 2);
+  mesh m = fill(&b);
+  cr_assert_eq(count_group(&m, AIR), 6 * 16 * 16 * 2);
+  cr_assert_float_eq(size_at(&m, 10, 20, -2900), 1000, 1e-9);
+  cr_assert_geq(mesh_measure_quality(NULL, &m).smallest_angle, 45 - 1e-9);
+  mesh_free(&m);
+}
+
+Test(graded, rough_terrain_is_followed_and_turns_no_cell_over) {
+  const hills ground = {0, 250, 900};
+  const box_layer layers[] = {{.group = AIR, .top = 700, .cells.size = 420},
+                              {.group = ROCK, .surface = &ground, .cells.size = 1500}};
+  const layered_box b = box_of(layers, 2);
+  mesh m = fill(&b);
+  int faces = 0;
+  for (local_index side = 0; side < CELL_FACES * m.cell_count; side++) {
+    const local_index twin = m.twin[side / CELL_FACES][side % CELL_FACES];
+    if (twin == NO_SIDE || m.group[twin / CELL_FACES] == m.group[side / CELL_FACES]) continue;
+    local_index v[3];
+    mesh_side_vertices(&m, side, v);
+    for (int k = 0; k < 3; k++)
+      cr_assert_eq(m.vertices[v[k]][2], height(&ground, m.vertices[v[k]][0], m.vertices[v[k]][1]));
+    faces++;
+  }
+  cr_assert_gt(faces, 300);
+  cr_assert_eq(mesh_measure_quality(NULL, &m).slivers, 0);
+  mesh_free(&m);
+}
+
+Test(graded, a_region_may_follow_the_ground_in_one_group) {
+  const hills ground = {0, 300, 8000};
+  const box_layer layers[] = {{.group = AIR, .top = 2000, .cells.size = 2000},
+                              {.group = ROCK, .surface = &ground, .cells.size = 2000}};
+  box_region band = {.core = EVERYWHERE, .cells.size = 125, .grading = 1, .datum = 1, .has_group = true, .group = AIR};
+  band.core.low[0] = band.core.low[1] = -200;
+  band.core.high[0] = band.core.high[1] = 200;
+  band.core.low[2] = -1000;
+  band.core.high[2] = 100;
+  layered_box b = box_of(layers, 2);
+  b.regions = &band;
+  b.region_count = 1;
+  mesh m = fill(&b);
+  cr_assert_leq(size_at(&m, 10, 20, 380), 128);
+  cr_assert_gt(size_at(&m, 10, 20, 1000), 250);
+  cr_assert_gt(size_at(&m, 10, 20, -600), 250, "the rock is in the box, but not of the group");
+  cr_assert_gt(size_at(&m, 1500, 20, 150), 250);
+  mesh_free(&m);
+}
+
+Test(graded, size_grows_no_faster_than_the_grading) {
+  const box_layer rock = {.group = ROCK, .top = 1000, .cells.size = 4000};
+  const box_region point = {.cells.size = 50, .grading = 0.3, .datum = BOX_ANY_LAYER};
+  layered_box b = box_of(&rock, 1);
+  b.regions = &point;
+  b.region_count = 1;
+  mesh m = fill(&b);
+  for (int x = 1; x < 2000; x += 333) {
+    const double ratio = size_at(&m, x, 2, 3) / (50 + 0.3 * x);
+    cr_assert(0.4 < ratio && ratio < 1.2, "%g at %d m", ratio, x);
+  }
+  mesh_free(&m);
+}
+
+Test(graded, a_frequency_is_resolved_at_the_local_speed) {
+  const box_layer layers[] = {{.group = AIR, .top = 500, .cells.frequency = 0.4, .is_fluid = true},
+                              {.group = ROCK, .cells.frequency = 0.8}};
+  const layered_box b = box_of(layers, 2);
+  mesh m = fill(&b);
+  for (local_index cell = 0; cell < m.cell_count; cell++) {
+    double center[3];
+    mesh_cell_center(&m, cell, center);
+    const double resolved =
+        resolution_frequency(mesh_cell_size(&m, cell), speed(NULL, m.group[cell], center, -center[2]), 6);
+    cr_assert_geq(resolved, 0.975 * layers[m.group[cell] == ROCK].cells.frequency);
+  }
+  cr_assert_gt(size_at(&m, 1, 2, -2900), 2 * size_at(&m, 1, 2, -10));
+  mesh_free(&m);
+}
+
+Test(graded, a_thin_layer_has_cells_as_flat_as_max_aspect_allows) {
+  const box_layer layers[] = {{.group = WATER, .top = 50, .cells.size = 1000}, {.group = ROCK, .cells.size = 1000}};
+  layered_box b = box_of(layers, 2);
+  for (int aspect = 5; aspect <= 20; aspect *= 4) {
+    b.max_aspect = aspect;
+    mesh m = fill(&b);
+    cr_assert_eq(count_group(&m, WATER), 6 * pow(4000 / (50. * aspect), 2));
+    mesh_free(&m);
+  }
+}
+
+Test(graded, a_coast_is_refused_with_its_place_or_stepped) {
+  const hills island = {-500, 800, 8000};
+  box_layer layers[] = {{.group = AIR, .top = 1200, .cells.size = 1000},
+                        {.group = WATER, .cells.size = 250},
+                        {.group = ROCK, .surface = &island, .cells.size = 1000}};
+  const layered_box b = box_of(layers, 3);
+  mesh m;
+  assert_refused(mesh_layered_box(&b, &m, &err), "layer 2 (group 3) has no room at x = ");
+  layers[1].min_thickness = 125;
+  m = fill(&b);
+  cr_assert(group_at(&m, 1, 2, 310) == AIR && group_at(&m, 1, 2, 290) == ROCK && group_at(&m, 1, 2, -50) == ROCK);
+  cr_assert(group_at(&m, 1990, 2, 10) == AIR && group_at(&m, 1990, 2, -480) == WATER &&
+            group_at(&m, 1990, 2, -510) == ROCK);
+  double water = 0, exact = 0;
+  for (local_index cell = 0; cell < m.cell_count; cell++)
+    water += m.group[cell] == WATER ? mesh_cell_geometry(&m, cell).volume : 0;
+  for (int x = -1990; x < 2000; x += 20)
+    for (int y = -1990; y < 2000; y += 20) exact += 400 * fmax(0, -height(&island, x, y));
+  cr_assert_float_eq(water / exact, 1, 0.02);
+  cr_assert_eq(mesh_measure_quality(NULL, &m).slivers, 0);
+  mesh_free(&m);
+}
+
+Test(graded, refuses_what_cannot_be_meshed) {
+  static const char *const causes[] = {
+      "lower the bottom", "opposite, periodic side", "outside the box", "outside the layers of its group",
+      "across the box",   "estimate from below",     "limit of 1000",   "estimate from below"};
+  for (int i = 0; i < 8; i++) {
+    hills ground = {0, 100, 3000};
+    box_layer layers[] = {{.group = AIR, .top = 500, .cells.size = 500},
+                          {.group = ROCK, .surface = &ground, .cells.size = 1000}};
+    box_region ball = {.core = {{0, 0, -900}, {0, 0, -900}},
+                       .radius = 500,
+                       .cells.size = 200,
+                       .grading = 1,
+                       .datum = BOX_ANY_LAYER,
+                       .group = AIR};
+    layered_box b = box_of(layers, 2);
+    b.regions = &ball;
+    b.region_count = 1;
+    switch (i) {
+    case 0: b.bottom = -50; break;
+    case 1: b.x[1] = 1500, b.sides[BOX_WEST] = b.sides[BOX_EAST] = BOUNDARY_PERIODIC; break;
+    case 2: ball.core.low[2] = ball.core.high[2] = 2000; break;
+    case 3: ball.has_group = true; break;
+    case 4: ball.cells.size = 1e-300; break;
+    case 5: ball.cells.size = 0.5; break;
+    case 6: b.region_count = BOX_MAX_REGIONS + 1; break;
+    default: ground = (hills){499.99, 0, 1};
+    }
+    mesh m;
+    assert_refused(mesh_layered_box(&b, &m, &err), causes[i]);
+  }
+}
