@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CELLS_PER_BRICK = 6, LEAST_BYTES_PER_CELL = 500, ERROR_POINTS = 1000 };
+enum { LEAST_BYTES_PER_CELL = 500, ERROR_POINTS = 1000 };
 
 /* The first batch has nothing to correct, and on a GPU the second is captured. Neither is timed. */
 enum { UNTIMED_BATCHES = 2, SPARE_STEPS = 1000 };

@@ -112,3 +112,27 @@ status mesh_file_read(const char *path, const boundary_rule *rules, int rule_cou
   mesh_source_free(&source);
   return st;
 }
+
+bool mesh_file_is_mesh(const char *path) {
+  error unused;
+  int64_t size = 0;
+  char *text = NULL;
+  if (check_file(path, &size, &unused) != OK) return false;
+  const bool is_text_mesh = load(path, size < HEAD_BYTES ? size : HEAD_BYTES, &text, &unused) == OK &&
+                            (strstr(text, "$MeshFormat") || strstr(text, "<Xdmf"));
+  free(text);
+  return is_text_mesh || puml_is_hdf5(path);
+}
+
+status mesh_file_read_codes(const char *path, mesh *out, int32_t **codes, error *err) {
+  mesh_source source = {0};
+  status st = read_source(path, &source, err);
+  if (st == OK) st = name_file(mesh_connect(&source.mesh, err), path, err);
+  *codes = alloc_array((int64_t)CELL_FACES * source.mesh.cell_count, sizeof **codes);
+  if (st == OK) st = *codes ? mesh_tags_to_codes(path, &source, *codes, err) : fail_memory(err);
+  if (st == OK) st = mesh_drop_unused_vertices(&source.mesh, err);
+  *out = source.mesh;
+  source.mesh = (mesh){0};
+  mesh_source_free(&source);
+  return st;
+}

@@ -19,3 +19,10 @@ status mesh_file_read(const char *path, const boundary_rule *rules, int rule_cou
  * faces. Otherwise rank 0 has all of it. Free `out` after a failure too. */
 status mesh_file_read_slices(const comm *ranks, const char *path, const boundary_rule *rules, int rule_count,
                              mesh_slice *out, error *err);
+
+/* Whether a file starts like a mesh of a format that is read. */
+bool mesh_file_is_mesh(const char *path);
+
+/* For puml_write: the mesh with the code that SeisSol would see on each side, those of faults too, and with no
+ * `boundary` but the periodic ones. Free both results, after a failure too. */
+status mesh_file_read_codes(const char *path, mesh *out, int32_t **codes, error *err);

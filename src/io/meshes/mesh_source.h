@@ -4,6 +4,10 @@
 #include "comm/comm.h"
 #include "mesh/mesh.h"
 
+/* PUML's codes for a face. */
+enum { CODE_FREE = 1, CODE_GRAVITY, CODE_FAULT, CODE_DIRICHLET, CODE_ABSORBING, CODE_PERIODIC, CODE_ANALYTICAL };
+enum { CODE_MORE_FAULTS = 65 };
+
 typedef struct tagged_face {
   local_index vertices[3];
   int32_t tag;      /* Not 0. A face may be listed more than once, with the same tag or another. */

@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "mesh/build.h"
 #include "mesh/geometry.h"
+#include "mesh/periodic.h"
 #include "meshes/tag_table.h"
 
 #include <stdlib.h>
@@ -45,6 +46,7 @@ typedef struct face_run {
 static face_run find_tags(const mesh_source *source, const bool *vertex_is_tagged, local_index side) {
   tagged_face key;
   mesh_side_vertices(&source->mesh, side, key.vertices);
+  mesh_sort_vertices(key.vertices, 3);
   for (int k = 0; k < 3; k++)
     if (!vertex_is_tagged[key.vertices[k]]) return (face_run){0};
   const tagged_face *first = bsearch(&key, source->faces, (size_t)source->face_count, sizeof key, compare_vertices);
@@ -125,4 +127,55 @@ done:
   free(vertex_is_tagged);
   free(met);
   return st;
+}
+
+/* As PUMGen has it, a Gmsh tag below 100 is a code already. */
+static int32_t code_of(const mesh_source *source, int32_t tag) {
+  return tag >= source->code_offset ? tag - source->code_offset : tag;
+}
+
+static status find_code(const mesh_source *source, const bool *vertex_is_tagged, local_index side, int32_t *code,
+                        error *err) {
+  const mesh *m = &source->mesh;
+  const face_run run = find_tags(source, vertex_is_tagged, side);
+  const bool is_outer = m->twin[side / CELL_FACES][side % CELL_FACES] == NO_SIDE ||
+                        m->boundary[side / CELL_FACES][side % CELL_FACES] == BOUNDARY_PERIODIC;
+  const char *fault = NULL;
+  *code = run.count > 0 ? code_of(source, run.faces[0].tag) : 0;
+  if (*code == 0 && is_outer && source->untagged_is_periodic) *code = CODE_PERIODIC;
+  if (*code == 0 && is_outer) fault = "is an outer face without a tag";
+  if (*code < 0 || (*code > CODE_ANALYTICAL && *code < CODE_MORE_FAULTS))
+    fault = "has a tag that means nothing to SeisSol";
+  for (int64_t i = 1; i < run.count; i++)
+    if (code_of(source, run.faces[i].tag) != *code) fault = "has several tags";
+  if (!fault) return OK;
+  double center[3];
+  mesh_side_center(m, side, center);
+  return fail(err, BAD_INPUT,
+              "the face at " POINT_FORMAT
+              " %s; tag it once, such as 101 for a free surface or 105 for an absorbing one, "
+              "or give a config that has this mesh.file and its `boundaries`",
+              POINT_VALUES(center), fault);
+}
+
+static status find_codes(mesh_source *source, const bool *vertex_is_tagged, int32_t *codes, error *err) {
+  mesh *m = &source->mesh;
+  status st = OK;
+  for (local_index side = 0; side < CELL_FACES * m->cell_count && st == OK; side++) {
+    st = find_code(source, vertex_is_tagged, side, &codes[side], err);
+    if (codes[side] == CODE_PERIODIC && m->twin[side / CELL_FACES][side % CELL_FACES] == NO_SIDE)
+      m->boundary[side / CELL_FACES][side % CELL_FACES] = BOUNDARY_PERIODIC;
+  }
+  return st;
+}
+
+status mesh_tags_to_codes(const char *path, mesh_source *source, int32_t *codes, error *err) {
+  bool *vertex_is_tagged = alloc_array(source->mesh.vertex_count, sizeof(bool));
+  if (!vertex_is_tagged) return fail_memory(err);
+  prepare_faces(source, vertex_is_tagged);
+  status st = find_codes(source, vertex_is_tagged, codes, err);
+  if (st == OK) st = mesh_join_periodic(&source->mesh, err);
+  if (st == OK) st = find_codes(source, vertex_is_tagged, codes, err); /* Joining has moved the sides. */
+  free(vertex_is_tagged);
+  return st == OK ? OK : fail_at(err, st, path, 0, "%s", err->message);
 }

@@ -8,9 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CODE_FREE = 1, CODE_GRAVITY, CODE_FAULT, CODE_DIRICHLET, CODE_ABSORBING, CODE_PERIODIC, CODE_ANALYTICAL };
-enum { CODE_MORE_FAULTS = 65 };
-
 /* How many tags a message has room to explain, and to list. */
 enum { MOST_EXPLAINED = 3, MOST_LISTED = 20 };
 
