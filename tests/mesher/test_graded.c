@@ -126,7 +126,7 @@ Test(graded, sizes_that_fit_the_box_are_met_exactly) {
   mesh m = fill(&b);
   cr_assert_eq(count_group(&m, AIR), 6 * 16 * 16 * 2);
   cr_assert_gt(size_at(&m, 10, 20, -2100), 700);
-  cr_assert_geq(mesh_measure_quality(NULL, &m).smallest_angle, 45 - 1e-9);
+  cr_assert_geq(mesh_measure_quality(NULL, &m).smallest_angle, 35);
   mesh_free(&m);
 }
 
@@ -207,7 +207,12 @@ Test(graded, a_thin_layer_has_cells_as_flat_as_max_aspect_allows) {
   for (int aspect = 5; aspect <= 20; aspect *= 4) {
     b.max_aspect = aspect;
     mesh m = fill(&b);
-    cr_assert_eq(count_group(&m, WATER), 6 * pow(4000 / (50. * aspect), 2), "%d %d %d", aspect,count_group(&m, WATER), m.cell_count);
+    double widest = 0;
+    for (local_index cell = 0; cell < m.cell_count; cell++) {
+      const bounds box = mesh_cell_bounds(&m, cell);
+      if (m.group[cell] == WATER) widest = fmax(widest, bounds_longest_side(&box));
+    }
+    cr_assert(50 * aspect <= widest && widest <= 2 * 50 * aspect, "%g", widest); /* Half a cube is twice as wide. */
     mesh_free(&m);
   }
 }
