@@ -35,6 +35,20 @@ void describe_quality(FILE *stream, const mesh_quality *q) {
           q->worst, POINT_VALUES(q->worst_at), q->smallest_angle);
 }
 
+static void describe_physics(FILE *stream, const model *m) {
+  const model_physics *p = &m->physics;
+  const attenuation *a = &m->problem.attenuation;
+  if (p->attenuating_cells > 0) {
+    fprintf(stream, "Q          %.4g or more in %" PRId64 " cells; %d mechanism%s to within %.2f%% from %g to %g Hz\n",
+            p->least_q, p->attenuating_cells, a->mechanisms, a->mechanisms == 1 ? " fits it" : "s fit it",
+            100 * p->q_misfit, a->band[0], a->band[1]);
+  }
+  if (p->sponge_cells > 0) fprintf(stream, "sponge     %" PRId64 " cells\n", p->sponge_cells);
+  if (p->inexact != NULL) fprintf(stream, "initial    no exact solution to compare with: %s\n", p->inexact);
+  if (p->initial != NULL && p->inexact == NULL)
+    fputs("initial    the error against the exact solution goes into summary.json\n", stream);
+}
+
 void describe_model(FILE *stream, const model *m) {
   const problem whole = model_whole_problem(m), *p = &whole;
   fprintf(stream, "mesh       %" PRId64 " cells (%" PRId64 " solid, %" PRId64 " fluid)\n", m->whole.cells,
@@ -44,6 +58,7 @@ void describe_model(FILE *stream, const model *m) {
     fprintf(stream, "ranks      %d, with an imbalance of %.3f\n", comm_size(p->ranks), m->whole.imbalance);
   fprintf(stream, "scheme     order %d, %s precision\n", p->order,
           p->precision == PRECISION_SINGLE ? "single" : "double");
+  describe_physics(stream, m);
   describe_steps(stream, p->clusters, p->end_time);
   fprintf(stream, "points     %" PRId64 " source%s, %" PRId64 " receiver%s", p->source_count, plural(p->source_count),
           p->receiver_count, plural(p->receiver_count));

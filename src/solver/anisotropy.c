@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-const unknown stress_of_axes[3][3] = {{SXX, SXY, SXZ}, {SXY, SYY, SYZ}, {SXZ, SYZ, SZZ}};
-const unknown stress_of_voigt[VX] = {SXX, SYY, SZZ, SYZ, SXZ, SXY};
+const int stress_of_axes[3][3] = {{SXX, SXY, SXZ}, {SXY, SYY, SYZ}, {SXZ, SYZ, SZZ}};
+const int stress_of_voigt[VX] = {SXX, SYY, SZZ, SYZ, SXZ, SXY};
 
 /* 1 for a normal stress, and 0 for a shear stress. */
 static double is_normal(int stress) { return stress <= SZZ; }

@@ -126,14 +126,9 @@ relaxation_weights attenuation_weights(const attenuation *a, const material *m) 
   return w;
 }
 
-static relaxed_moduli moduli(const attenuation *a, double share, const relaxation_weights *w, double frequency) {
-  const double complex s = modulus(a, w->shear, frequency);
-  return (relaxed_moduli){.p = (1 - share) * modulus(a, w->bulk, frequency) + share * s, .s = s};
-}
-
-relaxed_moduli attenuation_moduli(const attenuation *a, const material *m, double frequency) {
-  const relaxation_weights w = attenuation_weights(a, m);
-  return moduli(a, shear_share(m), &w, frequency);
+void attenuation_p_weights(const material *m, const relaxation_weights *w, double p[MAX_MECHANISMS]) {
+  const double share = shear_share(m);
+  for (int l = 0; l < MAX_MECHANISMS; l++) p[l] = share * w->shear[l] + (1 - share) * w->bulk[l];
 }
 
 void attenuation_unrelax(const attenuation *a, material *m) {
@@ -154,20 +149,40 @@ void attenuation_unrelax(const attenuation *a, material *m) {
   for (int round = 0; round < 100; round++) {
     m->lambda = fmax(factor * given - 4 * m->mu / 3, bulk / 2) - 2 * m->mu / 3;
     const bool met = split(a, shear_share(m), p, &w);
-    const double next = stiffening(moduli(a, shear_share(m), &w, a->reference_frequency).p);
+    double had[MAX_MECHANISMS];
+    attenuation_p_weights(m, &w, had);
+    const double next = stiffening(modulus(a, had, a->reference_frequency));
     if ((met && round == 0) || fabs(next - factor) < 1e-9 * factor) break;
     factor = next;
   }
 }
 
-double attenuation_misfit(const attenuation *a, const material *m) {
-  const relaxation_weights w = attenuation_weights(a, m);
-  const int steps = 32 * a->mechanisms;
+attenuation_band attenuation_sample_band(const attenuation *a) {
+  attenuation_band band = {.attenuation = *a, .count = 8 * a->mechanisms + 1};
+  for (int i = 0; i < band.count; i++) {
+    const double w = 2 * M_PI * a->band[0] * pow(a->band[1] / a->band[0], i / (band.count - 1.0));
+    for (int l = 0; l < a->mechanisms; l++) {
+      const double complex taken = a->omega[l] / (a->omega[l] + I * w);
+      band.real[i][l] = creal(taken);
+      band.imaginary[i][l] = cimag(taken);
+    }
+  }
+  return band;
+}
+
+static double misfit_of(const attenuation_band *band, const double y[MAX_MECHANISMS], double q) {
+  const int count = band->attenuation.mechanisms;
   double worst = 0;
-  for (int i = 0; i <= steps; i++) {
-    const relaxed_moduli at = moduli(a, shear_share(m), &w, a->band[0] * pow(a->band[1] / a->band[0], 1.0 * i / steps));
-    if (m->qp > 0) worst = fmax(worst, fabs(creal(at.p) / cimag(at.p) / m->qp - 1));
-    if (m->qs > 0 && m->mu > 0) worst = fmax(worst, fabs(creal(at.s) / cimag(at.s) / m->qs - 1));
+  for (int i = 0; i < band->count && q > 0; i++) {
+    const double off = fabs((dot(y, band->real[i], count) - 1) / (q * dot(y, band->imaginary[i], count)) - 1);
+    if (off > worst) worst = off;
   }
   return worst;
+}
+
+double attenuation_misfit(const attenuation_band *band, const material *m) {
+  const relaxation_weights w = attenuation_weights(&band->attenuation, m);
+  double p[MAX_MECHANISMS];
+  attenuation_p_weights(m, &w, p);
+  return fmax(misfit_of(band, p, m->qp), has_one_q(m) ? 0 : misfit_of(band, w.shear, m->qs));
 }

@@ -26,14 +26,19 @@ typedef struct relaxation_weights {
 
 relaxation_weights attenuation_weights(const attenuation *a, const material *m);
 
-/* The modulus of the P and of the S wave of an unrelaxed material at a frequency in Hz, over its unrelaxed value. */
-typedef struct relaxed_moduli {
-  double _Complex p, s;
-} relaxed_moduli;
+/* Those of its P wave, which are a mean of the two. */
+void attenuation_p_weights(const material *m, const relaxation_weights *w, double p[MAX_MECHANISMS]);
 
-relaxed_moduli attenuation_moduli(const attenuation *a, const material *m, double frequency);
+/* What a mechanism of unit weight takes from a modulus, at frequencies all over the band. */
+typedef struct attenuation_band {
+  attenuation attenuation;
+  int count;
+  double real[8 * MAX_MECHANISMS + 1][MAX_MECHANISMS], imaginary[8 * MAX_MECHANISMS + 1][MAX_MECHANISMS];
+} attenuation_band;
+
+attenuation_band attenuation_sample_band(const attenuation *a);
 
 /* The largest relative difference, over the band, between the Q that an unrelaxed material has and its qp or qs. */
-double attenuation_misfit(const attenuation *a, const material *m);
+double attenuation_misfit(const attenuation_band *band, const material *m);
 
 static inline bool material_attenuates(const material *m) { return m->qp > 0 || m->qs > 0; }

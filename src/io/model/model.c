@@ -65,8 +65,8 @@ status model_load(const node *config, const comm *ranks, model *out, error *err)
   if (st == OK) st = model_load_materials(config, &slice.mesh, out, err);
   if (st == OK) st = model_take_part(config, &slice, out, err);
   slice_free(&slice);
-  if (st == OK) st = model_load_physics(config, out, err);
-  return st == OK ? model_load_points(config, out, err) : st;
+  if (st == OK) st = model_load_points(config, out, err);
+  return st == OK ? model_load_physics(config, out, err) : st;
 }
 
 problem model_whole_problem(const model *m) {

@@ -1,30 +1,66 @@
+/* The key `attenuation`, and what holds the three keys together. */
 #include "model/model.h"
 
 #include "solver/attenuation.h"
+#include "solver/material.h"
 
 #include <stdlib.h>
 
-static const double WIDEST_BAND = 1e6;
+static const double WIDEST_BAND = 1e6, POOR_FIT = 0.1;
 
 status model_read_attenuation(const node *config, model *m, error *err) {
   const node *keys = node_find(config, "attenuation");
   if (keys == NULL) return OK;
+  const node *span = node_find(keys, "band"), *reference = node_find(keys, "reference_frequency");
   double band[2];
-  config_numbers(node_find(keys, "band"), band);
-  if (band[0] >= band[1])
-    return refuse(err, node_find(keys, "band"), "give two different frequencies, the lower first");
+  config_numbers(span, band);
+  if (band[0] >= band[1]) return refuse(err, span, "give two different frequencies, the lower one first");
   if (band[1] > WIDEST_BAND * band[0])
-    return refuse(err, node_find(keys, "band"),
-                  "spans more than 6 decades; give the frequencies that the run resolves");
-  m->problem.attenuation = attenuation_over(band[0], band[1], config_number(keys, "reference_frequency"),
-                                            (int)config_number(keys, "mechanisms"));
+    return refuse(err, span, "spans more than 6 decades; give the frequencies that the run resolves");
+  if (reference->number < band[0] || reference->number > band[1]) {
+    warn_with(&m->warnings, node_error, reference,
+              "is outside the band, where speeds no longer change as they do at a constant Q; widen the band, or give "
+              "the speeds at a frequency within it");
+  }
+  m->problem.attenuation =
+      attenuation_over(band[0], band[1], reference->number, (int)config_number(keys, "mechanisms"));
   return OK;
 }
 
-status model_load_physics(const node *config, model *m, error *err) {
-  const node *keys = node_find(config, "sponge") != NULL ? node_find(config, "sponge") : node_find(config, "initial");
-  (void)m;
-  return keys == NULL ? OK : refuse(err, keys, "is not supported by this version");
+static bool relaxes_alike(const material *a, const material *b) {
+  return a->qp == b->qp && a->qs == b->qs && a->lambda == b->lambda && a->mu == b->mu &&
+         (a->stiffness == NULL) == (b->stiffness == NULL);
 }
 
-void model_physics_free(model_physics *physics) { free(physics->damping); }
+static void judge_fit(const node *keys, model *m) {
+  const problem *p = &m->problem;
+  const attenuation_band band = attenuation_sample_band(&p->attenuation);
+  int64_t cells = 0;
+  double least = INFINITY, misfit = 0;
+  for (local_index cell = 0; cell < m->mesh.cell_count; cell++) {
+    const material *own = &p->materials[cell];
+    cells += material_attenuates(own);
+    if (!material_attenuates(own) || (cell > 0 && relaxes_alike(own, own - 1))) continue;
+    least = fmin(least, fmin(own->qp > 0 ? own->qp : INFINITY, own->qs > 0 ? own->qs : INFINITY));
+    misfit = fmax(misfit, attenuation_misfit(&band, own));
+  }
+  m->physics.attenuating_cells = comm_reduce_integer(p->ranks, COMM_SUM, cells);
+  m->physics.least_q = comm_reduce_real(p->ranks, COMM_MIN, least);
+  m->physics.q_misfit = comm_reduce_real(p->ranks, COMM_MAX, misfit);
+  if (m->physics.q_misfit <= POOR_FIT) return;
+  warn_with(&m->warnings, node_error, keys,
+            "Q is off by up to %.0f%% within the band; use more mechanisms or a narrower band",
+            100 * m->physics.q_misfit);
+}
+
+status model_load_physics(const node *config, model *m, error *err) {
+  const node *sponge = node_find(config, "sponge"), *initial = node_find(config, "initial");
+  if (m->problem.attenuation.mechanisms > 0) judge_fit(node_find(config, "attenuation"), m);
+  const status st = sponge != NULL ? model_load_sponge(sponge, m, err) : OK;
+  return st == OK && initial != NULL ? model_load_initial(initial, m, err) : st;
+}
+
+void model_physics_free(model_physics *physics) {
+  free(physics->damping);
+  free(physics->initial);
+}

@@ -1,18 +1,45 @@
-/* The keys `attenuation`, `sponge` and `initial`. */
+/* The keys `attenuation`, `sponge` and `initial`. What returns a status is collective, unless it says otherwise. */
 #pragma once
 
 #include "config/config.h"
+#include "solver/exact.h"
+#include "solver/field_error.h"
 
 typedef struct model model;
 
+/* All but `damping` are alike on all ranks. */
 typedef struct model_physics {
+  int64_t attenuating_cells;
+  double least_q, q_misfit; /* The latter is the worst attenuation_misfit. */
+
   double *damping;
+  int64_t sponge_cells;
+
+  exact_solution *initial; /* NULL for a run that starts at rest. */
+  const char *inexact;     /* Why `initial` does not give the solution at the run's end, or NULL if it does. */
 } model_physics;
 
 /* Not collective. Comes before the materials, whose moduli depend on it. */
 status model_read_attenuation(const node *config, model *m, error *err);
 
-/* Collective. The sponge and the initial field, on this rank's part. */
+/* Comes last: judges the fit of Q, and sets the sponge and the initial field on this rank's part. */
 status model_load_physics(const node *config, model *m, error *err);
+
+/* Two steps of model_load_physics, for keys that are there. */
+status model_load_sponge(const node *keys, model *m, error *err);
+status model_load_initial(const node *keys, model *m, error *err);
+
+/* Gives a new solver the initial field, if there is one. Not for a solver that resumes. */
+status model_start_solver(const model *m, solver *s, error *err);
+
+typedef struct model_accuracy {
+  bool is_known;       /* There is an initial field, and it has an exact solution. */
+  const char *why_not; /* If it has none, or else NULL. Static text, which needs no escaping in JSON. */
+  double time;         /* At which the run has ended, which may be after end_time. */
+  field_error error;
+} model_accuracy;
+
+/* Compares a solver at the end of its run with the exact solution. */
+status model_measure_accuracy(const model *m, solver *s, model_accuracy *out, error *err);
 
 void model_physics_free(model_physics *physics);

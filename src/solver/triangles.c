@@ -1,0 +1,93 @@
+#include "solver/triangles.h"
+
+#include "base/alloc.h"
+#include "solver/vector.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+triangle triangle_of_side(const mesh *m, local_index side) {
+  local_index vertices[3];
+  mesh_side_vertices(m, side, vertices);
+  triangle t;
+  for (int i = 0; i < 3; i++) memcpy(t.corner[i], m->vertices[vertices[i]], sizeof t.corner[i]);
+  return t;
+}
+
+double triangle_distance(const triangle *t, const double point[3]) {
+  double edge[3][3], offset[3][3], normal[3], nearest = INFINITY;
+  for (int i = 0; i < 3; i++) {
+    vector_difference(t->corner[(i + 1) % 3], t->corner[i], edge[i]);
+    vector_difference(point, t->corner[i], offset[i]);
+  }
+  vector_cross(edge[0], edge[1], normal);
+  for (int i = 0; i < 3; i++) {
+    double inward[3];
+    vector_cross(normal, edge[i], inward);
+    if (vector_dot(inward, offset[i]) >= 0) continue;
+    const double along = fmin(fmax(vector_dot(offset[i], edge[i]) / vector_dot(edge[i], edge[i]), 0), 1);
+    for (int d = 0; d < 3; d++) offset[i][d] -= along * edge[i][d];
+    nearest = fmin(nearest, vector_length(offset[i]));
+  }
+  return isinf(nearest) ? fabs(vector_dot(offset[0], normal)) / vector_length(normal) : nearest;
+}
+
+static int compare_along(int axis, const triangle *a, const triangle *b) {
+  const double first = a->corner[0][axis], second = b->corner[0][axis];
+  return (first > second) - (first < second);
+}
+
+static int by_x(const void *a, const void *b) { return compare_along(0, a, b); }
+static int by_y(const void *a, const void *b) { return compare_along(1, a, b); }
+static int by_z(const void *a, const void *b) { return compare_along(2, a, b); }
+
+/* The middle triangle of a range is its node, and the two ranges beside it are its children. */
+static void build(triangle_tree *tree, int64_t first, int64_t end) {
+  if (first == end) return;
+  bounds box = bounds_empty();
+  for (int64_t i = first; i < end; i++) {
+    for (int corner = 0; corner < 3; corner++) bounds_add(&box, tree->triangles[i].corner[corner]);
+  }
+  int axis = 0;
+  while (box.high[axis] - box.low[axis] < bounds_longest_side(&box)) axis++;
+  qsort(tree->triangles + first, (size_t)(end - first), sizeof(triangle), axis == 0 ? by_x : axis == 1 ? by_y : by_z);
+  const int64_t middle = (first + end) / 2;
+  tree->boxes[middle] = box;
+  build(tree, first, middle);
+  build(tree, middle + 1, end);
+}
+
+status triangle_tree_create(triangle *triangles, int64_t count, triangle_tree *out, error *err) {
+  *out = (triangle_tree){.triangles = triangles, .count = count, .boxes = alloc_array(count, sizeof *out->boxes)};
+  if (out->boxes == NULL) return fail_memory(err);
+  build(out, 0, count);
+  return OK;
+}
+
+/* A little less than the distance to a range's box, so that rounding never hides the nearest triangle. */
+static double least_distance(const triangle_tree *tree, int64_t first, int64_t end, const double point[3]) {
+  if (first == end) return INFINITY;
+  const bounds *box = &tree->boxes[(first + end) / 2];
+  double gap[3];
+  for (int d = 0; d < 3; d++) gap[d] = fmax(fmax(box->low[d] - point[d], point[d] - box->high[d]), 0);
+  return (1 - 1e-9) * vector_length(gap);
+}
+
+static double search(const triangle_tree *tree, int64_t first, int64_t end, const double point[3], double nearest) {
+  const int64_t middle = (first + end) / 2, ranges[2][2] = {{first, middle}, {middle + 1, end}};
+  const double least[2] = {least_distance(tree, first, middle, point), least_distance(tree, middle + 1, end, point)};
+  for (int turn = 0; turn < 2; turn++) {
+    const int child = turn ^ (least[1] < least[0]);
+    if (least[child] < nearest) nearest = search(tree, ranges[child][0], ranges[child][1], point, nearest);
+  }
+  return fmin(nearest, triangle_distance(&tree->triangles[middle], point));
+}
+
+double triangle_tree_distance(const triangle_tree *tree, const double point[3], double limit) {
+  return tree->count > 0 ? search(tree, 0, tree->count, point, limit) : limit;
+}
+
+void triangle_tree_free(triangle_tree *tree) {
+  free(tree->boxes);
+  *tree = (triangle_tree){0};
+}

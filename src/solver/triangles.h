@@ -1,0 +1,25 @@
+/* The distance from a point to the nearest of many triangles. */
+#pragma once
+
+#include "mesh/geometry.h"
+
+typedef struct triangle {
+  double corner[3][3];
+} triangle;
+
+triangle triangle_of_side(const mesh *m, local_index side);
+double triangle_distance(const triangle *t, const double point[3]);
+
+typedef struct triangle_tree {
+  triangle *triangles;
+  int64_t count;
+  bounds *boxes;
+} triangle_tree;
+
+/* Borrows the triangles, and reorders them. Release `out` with triangle_tree_free, after a failure too. */
+status triangle_tree_create(triangle *triangles, int64_t count, triangle_tree *out, error *err);
+
+/* At most `limit`. Its bits do not depend on the order of the triangles. */
+double triangle_tree_distance(const triangle_tree *tree, const double point[3], double limit);
+
+void triangle_tree_free(triangle_tree *tree);
