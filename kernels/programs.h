@@ -7,6 +7,7 @@ typedef struct kernel_set {
   int order;
   const tg_program *waves;  /* waves.tg, for one back end, architecture and precision. */
   const tg_program *points; /* points.tg, on plain arrays of double. */
+  const tg_program *evolve; /* evolve.tg, in double, for any CPU. */
 } kernel_set;
 
 extern const kernel_set kernel_sets[];

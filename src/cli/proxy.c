@@ -12,18 +12,31 @@ enum { MAX_STEPS = 1000000000 };
 
 static const char *const precision_names[] = {[PRECISION_DOUBLE] = "double", [PRECISION_SINGLE] = "single"};
 
+static const char *const medium_names[PROXY_MEDIA] = {"elastic", "viscoelastic", "anisotropic"};
+
 static status read_precision(precision *out, error *err) {
   *out = strcmp(optarg, precision_names[PRECISION_SINGLE]) == 0 ? PRECISION_SINGLE : PRECISION_DOUBLE;
   if (strcmp(optarg, precision_names[*out]) == 0) return OK;
   return fail(err, BAD_INPUT, "--precision: found '%.60s'; give double or single", optarg);
 }
 
+static status read_medium(proxy_medium *out, error *err) {
+  for (*out = 0; *out < PROXY_MEDIA; ++*out) {
+    if (strcmp(optarg, medium_names[*out]) == 0) return OK;
+  }
+  return fail(err, BAD_INPUT, "--medium: found '%.60s'; give elastic, viscoelastic or anisotropic", optarg);
+}
+
 static status read_request(int argc, char **argv, proxy_request *request, bool *json, error *err) {
-  static const struct option options[] = {
-      {"order", required_argument, NULL, 'o'},   {"precision", required_argument, NULL, 'p'},
-      {"backend", required_argument, NULL, 'b'}, {"elements", required_argument, NULL, 'e'},
-      {"steps", required_argument, NULL, 's'},   {"no-graphs", no_argument, NULL, 'g'},
-      {"json", no_argument, NULL, 'j'},          {0}};
+  static const struct option options[] = {{"order", required_argument, NULL, 'o'},
+                                          {"precision", required_argument, NULL, 'p'},
+                                          {"backend", required_argument, NULL, 'b'},
+                                          {"elements", required_argument, NULL, 'e'},
+                                          {"steps", required_argument, NULL, 's'},
+                                          {"no-graphs", no_argument, NULL, 'g'},
+                                          {"medium", required_argument, NULL, 'm'},
+                                          {"json", no_argument, NULL, 'j'},
+                                          {0}};
   int64_t order = request->order;
   int option = 0;
   status st = OK;
@@ -35,6 +48,7 @@ static status read_request(int argc, char **argv, proxy_request *request, bool *
     case 'e': st = options_count("--elements", 1, MAX_LOCAL_CELLS, &request->elements, err); break;
     case 's': st = options_count("--steps", 1, MAX_STEPS, &request->steps, err); break;
     case 'g': request->plain_launches = true; break;
+    case 'm': st = read_medium(&request->medium, err); break;
     case 'j': *json = true; break;
     default: st = fail(err, BAD_INPUT, "proxy takes only options, but found '%.60s'; see seissolc --help", optarg);
     }
@@ -48,12 +62,13 @@ static void print_json(const proxy_request *q, const proxy_result *r, int ranks)
          "\"backend\": \"%s\", \"arch\": \"%s\", \"threads\": %d, \"elements\": %" PRId64 ", \"steps\": %" PRId64 ", ",
          q->order, precision_names[q->precision], r->backend, r->arch, r->threads, r->elements, r->steps);
   printf("\"seconds\": %.6g, \"us_per_update\": %.6g, \"gflops\": %.6g, \"flops_per_update\": %.10g, "
-         "\"bytes_per_element\": %.10g, \"error\": %.6g, \"ranks\": %d}\n",
-         r->seconds, r->us_per_update, r->gflops, r->flops_per_update, r->bytes_per_element, r->error, ranks);
+         "\"bytes_per_element\": %.10g, \"error\": %.6g, \"ranks\": %d, \"medium\": \"%s\"}\n",
+         r->seconds, r->us_per_update, r->gflops, r->flops_per_update, r->bytes_per_element, r->error, ranks,
+         medium_names[q->medium]);
 }
 
 static void print_text(const proxy_request *q, const proxy_result *r, int ranks) {
-  printf("scheme     order %d, %s precision\n", q->order, precision_names[q->precision]);
+  printf("scheme     order %d, %s precision, %s\n", q->order, precision_names[q->precision], medium_names[q->medium]);
   printf("back end   %s (%s), %d thread%s\n", r->backend, r->arch, r->threads, r->threads == 1 ? "" : "s");
   if (ranks > 1) printf("ranks      %d copies at once; this is the slowest\n", ranks);
   printf("work       %" PRId64 " cells, %" PRId64 " steps, %.3g s\n", r->elements, r->steps, r->seconds);

@@ -43,15 +43,17 @@ static status refuse_name(const char *name, int order, precision wanted, error *
 }
 
 static status find_kernels(const kernel_set *set, backend *out, error *err) {
-  static const char *const kinds[CELL_KINDS] = {"elastic", "acoustic"};
+  static const char *const kinds[CELL_KINDS] = {"elastic", "acoustic", "anisotropic"};
   static const char *const roles[KERNEL_ROLES] = {"update", "correct", "predict", "measure", "pack", "unpack"};
   *out = (backend){.waves = set->waves,
                    .points = set->points,
+                   .evolve = set->evolve,
                    .device = set->waves->kernels->run != NULL ? &device_host : device_gpu};
   for (int kind = 0; kind < CELL_KINDS; kind++) {
     for (int role = 0; role < KERNEL_ROLES; role++) {
       char kernel[64];
-      snprintf(kernel, sizeof kernel, "%s_%s", kinds[kind], roles[role]);
+      const bool shares_slots = kind == CELL_ANISOTROPIC && role >= KERNEL_PACK;
+      snprintf(kernel, sizeof kernel, "%s_%s", kinds[shares_slots ? CELL_ELASTIC : kind], roles[role]);
       out->kernel[kind][role] = tg_find_kernel(set->waves, kernel);
       if (out->kernel[kind][role] == NULL) return fail(err, FAILED, "%s lacks the kernel %s", set->waves->name, kernel);
     }

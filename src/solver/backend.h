@@ -15,7 +15,7 @@ typedef enum kernel_role {
 } kernel_role;
 
 typedef struct backend {
-  const tg_program *waves, *points;
+  const tg_program *waves, *points, *evolve;
   const device_ops *device;
   const tg_kernel *kernel[CELL_KINDS][KERNEL_ROLES];
 } backend;

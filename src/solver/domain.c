@@ -41,7 +41,7 @@ void domain_free(domain *d) {
 
 /* The kind's own column that holds an unknown, or -1 if it is always 0. */
 static int column_of(cell_kind kind, int u) {
-  return kind == CELL_ELASTIC ? u : u <= SZZ ? 0 : u >= VX ? 1 + u - VX : -1;
+  return kind != CELL_ACOUSTIC ? u : u <= SZZ ? 0 : u >= VX ? 1 + u - VX : -1;
 }
 
 void domain_read_cell(const domain *d, local_index cell, double *q) {
@@ -66,8 +66,17 @@ void domain_write_cell(const domain *d, local_index cell, const double *q) {
 }
 
 double domain_energy_of(const domain *d, local_index cell, const double *q) {
-  return points_energy(d->backend.points, q, mesh_cell_geometry(d->problem->mesh, cell).volume,
-                       &d->problem->materials[cell]);
+  const cell_energy e = points_energy(d->backend.points, q, mesh_cell_geometry(d->problem->mesh, cell).volume,
+                                      &d->problem->materials[cell]);
+  return e.kinetic + e.strain;
+}
+
+status domain_add_lists(domain *d, const char *list, list_draft drafts[CELL_KINDS], status st, error *err) {
+  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
+    if (st == OK) st = store_add_list(&d->store, kind, list, EVERY_PHASE, &drafts[kind], err);
+    list_draft_free(&drafts[kind]);
+  }
+  return st;
 }
 
 status domain_add_residents(domain *d, const char *list, int64_t count,
@@ -86,9 +95,5 @@ status domain_add_residents(domain *d, const char *list, int64_t count,
     out->original[number] = i;
     st = list_draft_add(&drafts[domain_kind(d, cell)], d->layout.element[cell], &number, 1, err);
   }
-  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
-    if (st == OK) st = store_add_list(&d->store, kind, list, EVERY_PHASE, &drafts[kind], err);
-    list_draft_free(&drafts[kind]);
-  }
-  return st;
+  return domain_add_lists(d, list, drafts, st, err);
 }

@@ -17,9 +17,7 @@ typedef struct domain {
 status domain_create(const problem *p, domain *out, error *err);
 void domain_free(domain *d); /* Accepts a zeroed value. */
 
-static inline cell_kind domain_kind(const domain *d, local_index cell) {
-  return material_kind(&d->problem->materials[cell]);
-}
+static inline cell_kind domain_kind(const domain *d, local_index cell) { return (cell_kind)d->layout.kind_of[cell]; }
 static inline int64_t domain_period(const domain *d, local_index cell) {
   return d->clusters.period[d->clusters.of_cell[cell]];
 }
@@ -33,6 +31,9 @@ void domain_write_cell(const domain *d, local_index cell, const double *q);
 
 /* The energy that a cell would have with these coefficients. */
 double domain_energy_of(const domain *d, local_index cell, const double *q);
+
+/* Adds a list for each kind from its draft, if `st` is OK, and frees the drafts in any case. */
+status domain_add_lists(domain *d, const char *list, list_draft drafts[CELL_KINDS], status st, error *err);
 
 /* Numbers things that sit in cells, cluster by cluster and otherwise in their own order, so that those due at a tick
  * come first. Makes a list for each kind that takes a cell to the numbers of its things. */

@@ -1,6 +1,7 @@
 #include "solver/footprint.h"
 
 #include "lts/schedule.h"
+#include "solver/attenuation.h"
 #include "solver/backend.h"
 #include "solver/layout.h"
 
@@ -18,6 +19,10 @@ status footprint_find(const problem *p, footprint *out, error *err) {
     for (const tg_argument *a = k->arguments; a < k->arguments + k->argument_count; a++) {
       if (a->storage == TG_BATCHED) out->cell_bytes[kind] += bytes_of_one(k->program, a);
     }
+    const bool fluid = kind == CELL_ACOUSTIC;
+    out->mechanism_bytes[kind] =
+        (fluid ? 1 : 2) * bytes_of_one(b.waves, backend_argument(&b, kind, fluid ? "fluid_memory" : "memory")) +
+        bytes_of_one(b.waves, backend_argument(&b, kind, "relaxation"));
     for (const tg_access *a = k->accesses; a < k->accesses + k->access_count; a++) {
       if (k->arguments[a->map].storage == TG_MAP)
         out->slot_bytes[kind] = bytes_of_one(k->program, &k->arguments[a->pool]);
@@ -29,9 +34,10 @@ status footprint_find(const problem *p, footprint *out, error *err) {
 double footprint_of_cell(const footprint *f, const int32_t *part_of, local_index cell) {
   const problem *p = f->problem;
   const lts_clusters *c = p->clusters;
-  const cell_kind kind = material_kind(&p->materials[cell]);
+  const cell_kind kind = problem_cell_kind(p, cell);
   int indices = CELL_FACES; /* In the maps and lists of one phase. */
   double bytes = f->cell_bytes[kind];
+  if (material_attenuates(&p->materials[cell])) bytes += p->attenuation.mechanisms * f->mechanism_bytes[kind];
   for (int face = 0; face < CELL_FACES; face++) {
     const face_route route = layout_route(p, c, cell, face);
     if (route == ROUTE_NONE) continue;

@@ -58,7 +58,7 @@ static status bind_arguments(launcher *l, cell_kind kind, kernel_role role, erro
   binding *b = &l->bindings[kind][role];
   *b = (binding){alloc_array((int64_t)l->phases * k->argument_count, sizeof *b->arguments),
                  alloc_array(k->argument_count, sizeof *b->layers), tg_find_argument(k, "amount"),
-                 tg_find_argument(k, "series")};
+                 tg_find_argument(k, "series"), tg_find_argument(k, "sources")};
   if (b->arguments == NULL || b->layers == NULL) return fail_memory(err);
   const int message = tg_find_argument(k, "message");
   for (int phase = 0; phase < l->phases; phase++) {
@@ -86,8 +86,7 @@ static size_t scratch_bytes(const launcher *l, cell_kind kind) {
   return (size_t)most;
 }
 
-status launcher_create(domain *d, const sources *s, receivers *r, exchange *e, int64_t end_tick, launcher *out,
-                       error *err) {
+status launcher_create(domain *d, sources *s, receivers *r, exchange *e, int64_t end_tick, launcher *out, error *err) {
   *out = (launcher){d, s, r, e, end_tick, .phases = lts_phases(d->clusters.rate)};
   const device_ops *ops = d->backend.device;
   const size_t in = amount_bytes(out, d->clusters.count) + most_step_bytes(d),
@@ -140,6 +139,7 @@ static launch plan_launch(const launcher *l, batch *b, cell_kind kind, kernel_ro
     memcpy(table, bound->arguments + phase * k->argument_count, (size_t)k->argument_count * sizeof *table);
     if (bound->amount >= 0) table[bound->amount] = now->amount;
     if (bound->series >= 0) table[bound->series] = now->series;
+    if (bound->sources >= 0 && !sources_are_active(l->sources, now->tick)) table[bound->sources] = d->store.nothing;
     segments[cluster] =
         (tg_segment){first_block[cluster + 1], (void *const *)(resident + due) + cluster * k->argument_count};
   }
@@ -172,11 +172,11 @@ static status collect(launcher *l, int slot, error *err) {
 static moment plan_tick(const launcher *l, batch *b, kernel_role role, int64_t tick) {
   const moment now = {tick, lts_due(&l->domain->clusters, tick), l->in.resident[b->slot] + b->in_bytes,
                       l->out.resident[b->slot] + b->out_bytes};
-  if (predicts(role)) {
+  if (predicts(role) && sources_are_active(l->sources, tick)) {
     sources_prepare(l->sources, l->domain, tick, now.due, l->in.host[b->slot] + b->in_bytes);
     b->in_bytes += amount_bytes(l, now.due);
-    b->out_bytes += series_bytes(l, now.due);
   }
+  if (predicts(role)) b->out_bytes += series_bytes(l, now.due);
   if (exchange_is_due(l->exchange, tick)) {
     plan_step(l, b, role, ZONE_BORDER, &now);
     if (predicts(role)) {

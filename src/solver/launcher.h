@@ -14,6 +14,7 @@ typedef struct binding {
   void **arguments;   /* For one phase after another. */
   int64_t *layers;    /* Of each list, the most in a block. */
   int amount, series; /* The positions of the two pools that are in the staging buffers, or -1. */
+  int sources;        /* That of their list. */
 } binding;
 
 /* A batch that has been submitted and not yet collected. */
@@ -25,7 +26,7 @@ typedef struct pending_batch {
 
 typedef struct launcher {
   domain *domain;
-  const sources *sources;
+  sources *sources;
   receivers *receivers;
   exchange *exchange;
   int64_t end_tick;
@@ -37,8 +38,7 @@ typedef struct launcher {
 } launcher;
 
 /* Places the domain's store, which must be complete, on its device. Borrows all four. Free it after a failure too. */
-status launcher_create(domain *d, const sources *s, receivers *r, exchange *e, int64_t end_tick, launcher *out,
-                       error *err);
+status launcher_create(domain *d, sources *s, receivers *r, exchange *e, int64_t end_tick, launcher *out, error *err);
 
 /* A multiple of every batch's length. Unlike `batch_ticks`, it does not depend on this rank's part. */
 int launcher_longest_batch(const launcher *l);

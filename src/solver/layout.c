@@ -2,12 +2,19 @@
 
 #include "base/alloc.h"
 #include "mesh/curve.h"
+#include "solver/attenuation.h"
 #include "solver/border.h"
 
 #include <stdlib.h>
 
 /* Bits of `lists`, after one for each finer face and one for each face on a solid. */
-enum { ON_SOURCES = 1 << 2 * CELL_FACES, ON_RECEIVERS = 2 * ON_SOURCES };
+enum {
+  ON_SOURCES = 1 << 2 * CELL_FACES,
+  ON_RECEIVERS = ON_SOURCES << 1,
+  ON_WATCHED = ON_SOURCES << 2,
+  ON_SPONGE = ON_SOURCES << 3,
+  ON_MECHANISMS = ON_SOURCES << 4
+};
 
 typedef struct sort_key {
   uint64_t curve;
@@ -36,7 +43,8 @@ static int compare_keys(const void *left, const void *right) {
 
 static void fill_keys(const problem *p, const lts_clusters *c, const uint64_t *curve, sort_key *keys) {
   for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
-    unsigned lists = 0;
+    unsigned lists = material_attenuates(&p->materials[cell]) ? ON_MECHANISMS : 0;
+    if (p->damping != NULL && p->damping[cell] > 0) lists |= ON_SPONGE;
     zone own = ZONE_INTERIOR;
     for (int face = 0; face < CELL_FACES; face++) {
       const face_route route = layout_route(p, c, cell, face);
@@ -47,14 +55,14 @@ static void fill_keys(const problem *p, const lts_clusters *c, const uint64_t *c
   }
   for (int64_t i = 0; i < p->source_count; i++) keys[p->sources[i].place.cell].lists |= ON_SOURCES;
   for (int64_t i = 0; i < p->receiver_count; i++) keys[p->receivers[i].cell].lists |= ON_RECEIVERS;
+  for (int64_t i = 0; i < p->watched_count; i++) keys[p->watched[i] / CELL_FACES].lists |= ON_WATCHED;
 }
 
 static status place_kind(const problem *p, const sort_key *keys, int lanes, cell_kind kind, layout *l, error *err) {
   kind_layout *own = &l->kind[kind];
   const local_index count = p->mesh->cell_count;
   int64_t cells[ZONES][LTS_MAX_CLUSTERS] = {{0}}, next[ZONES][LTS_MAX_CLUSTERS], blocks = 0;
-  for (local_index i = 0; i < count; i++)
-    cells[keys[i].zone][keys[i].cluster] += material_kind(&p->materials[keys[i].cell]) == kind;
+  for (local_index i = 0; i < count; i++) cells[keys[i].zone][keys[i].cluster] += l->kind_of[keys[i].cell] == kind;
   for (zone z = 0; z < ZONES; z++) {
     own->first_block[z][0] = blocks;
     for (int k = 0; k < LTS_MAX_CLUSTERS; k++) {
@@ -68,7 +76,7 @@ static status place_kind(const problem *p, const sort_key *keys, int lanes, cell
   if (own->cell == NULL) return fail_memory(err);
   for (int64_t element = 0; element < own->elements; element++) own->cell[element] = IDLE_LANE;
   for (local_index i = 0; i < count; i++) {
-    if (material_kind(&p->materials[keys[i].cell]) != kind) continue;
+    if (l->kind_of[keys[i].cell] != kind) continue;
     const int64_t element = next[keys[i].zone][keys[i].cluster]++;
     own->cell[element] = keys[i].cell;
     l->element[keys[i].cell] = (local_index)element;
@@ -78,12 +86,15 @@ static status place_kind(const problem *p, const sort_key *keys, int lanes, cell
 
 status layout_create(const problem *p, const lts_clusters *c, int lanes, layout *out, error *err) {
   const local_index count = p->mesh->cell_count;
-  *out = (layout){.element = alloc_array(count, sizeof *out->element)};
+  *out = (layout){.element = alloc_array(count, sizeof *out->element),
+                  .kind_of = alloc_array(count, sizeof *out->kind_of)};
   uint64_t *curve = alloc_array(count, sizeof *curve);
   sort_key *keys = alloc_array(count, sizeof *keys);
-  status st =
-      out->element != NULL && curve != NULL && keys != NULL ? mesh_curve_keys(p->mesh, curve, err) : fail_memory(err);
+  status st = out->element != NULL && out->kind_of != NULL && curve != NULL && keys != NULL
+                  ? mesh_curve_keys(p->mesh, curve, err)
+                  : fail_memory(err);
   if (st == OK) {
+    for (local_index cell = 0; cell < count; cell++) out->kind_of[cell] = (uint8_t)problem_cell_kind(p, cell);
     fill_keys(p, c, curve, keys);
     qsort(keys, (size_t)count, sizeof *keys, compare_keys);
   }
@@ -97,5 +108,6 @@ status layout_create(const problem *p, const lts_clusters *c, int lanes, layout 
 void layout_free(layout *l) {
   for (int kind = 0; kind < CELL_KINDS; kind++) free(l->kind[kind].cell);
   free(l->element);
+  free(l->kind_of);
   *l = (layout){0};
 }

@@ -19,6 +19,7 @@ typedef struct kind_layout {
 typedef struct layout {
   kind_layout kind[CELL_KINDS];
   local_index *element; /* Of each cell, within its kind. */
+  uint8_t *kind_of;     /* Each cell's `cell_kind`. */
 } layout;
 
 /* How a face trades with its twin. */

@@ -5,9 +5,13 @@
 
 #include <math.h>
 
-/* Each kind has kernels of its own. */
-typedef enum cell_kind { CELL_ELASTIC, CELL_ACOUSTIC, CELL_KINDS } cell_kind;
+/* Each kind has kernels of its own. The first two have slots of their own too; the third uses the first's. */
+typedef enum cell_kind { CELL_ELASTIC, CELL_ACOUSTIC, CELL_ANISOTROPIC, CELL_KINDS } cell_kind;
 
+/* The kernels that a cell needs. An isotropic solid needs the general ones too, if it touches an anisotropic one. */
+cell_kind problem_cell_kind(const problem *p, local_index cell);
+
+/* CELL_ELASTIC for any solid, or CELL_ACOUSTIC. */
 static inline cell_kind material_kind(const material *m) { return m->mu > 0 ? CELL_ELASTIC : CELL_ACOUSTIC; }
 static inline double material_vp(const material *m) { return sqrt((m->lambda + 2 * m->mu) / m->rho); }
 static inline double material_zp(const material *m) { return m->rho * material_vp(m); }

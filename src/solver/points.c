@@ -1,5 +1,7 @@
 #include "solver/points.h"
 
+#include "solver/anisotropy.h"
+
 #include <assert.h>
 
 enum { MAX_ARGUMENTS = 8 };
@@ -25,6 +27,11 @@ void points_basis(const tg_program *points, const double barycentric[4], double 
   call(points, "basis", (named[]){{"barycentric", barycentric}, {"basis", basis}, {0}});
 }
 
+void points_basis_slope(const tg_program *points, const double barycentric[4], const double direction[4],
+                        double *basis) {
+  call(points, "basis_slope", (named[]){{"barycentric", barycentric}, {"direction", direction}, {"basis", basis}, {0}});
+}
+
 void points_delta(const tg_program *points, const double barycentric[4], double volume, double *delta) {
   call(points, "delta", (named[]){{"barycentric", barycentric}, {"volume", &volume}, {"delta", delta}, {0}});
 }
@@ -41,20 +48,44 @@ void points_interpolate(const tg_program *points, const double *nodal, double *q
   call(points, "interpolate", (named[]){{"nodal", nodal}, {"q", q}, {0}});
 }
 
-void points_sample(const tg_program *points, const double *series, double share, double values[UNKNOWNS]) {
-  call(points, "sample", (named[]){{"series", series}, {"share", &share}, {"values", values}, {0}});
+series_value points_sample(const tg_program *points, const double *series, double share) {
+  series_value v;
+  call(points, "sample",
+       (named[]){{"series", series},
+                 {"share", &share},
+                 {"values", v.values},
+                 {"rate", v.rate},
+                 {"integral", v.integral},
+                 {0}});
+  return v;
 }
 
-double points_energy(const tg_program *points, const double *q, double volume, const material *m) {
-  const double bulk = 1 / (m->lambda + 2 * m->mu / 3), shear = m->mu > 0 ? 1 / m->mu : 0;
-  double energy = 0;
+cell_energy points_energy(const tg_program *points, const double *q, double volume, const material *m) {
+  double compliance[STIFFNESS_SIZE], energy[2] = {0};
+  material_compliance(m, compliance);
   call(points, "energy",
-       (named[]){{"q", q},
-                 {"volume", &volume},
-                 {"rho", &m->rho},
-                 {"bulk_compliance", &bulk},
-                 {"shear_compliance", &shear},
-                 {"energy", &energy},
-                 {0}});
-  return energy;
+       (named[]){{"q", q}, {"volume", &volume}, {"rho", &m->rho}, {"compliance", compliance}, {"energy", energy}, {0}});
+  return (cell_energy){energy[0], energy[1]};
+}
+
+/* The kernel works on portable vectors, of which this fills one lane. */
+void points_evolve(const tg_program *evolve, const cell_geometry *g, const material *m, double elapsed, double *q) {
+  enum { LANES = 2, OTHERS = 64 };
+  double moduli[STIFFNESS_SIZE];
+  material_stiffness(m, moduli);
+  const double buoyancy = 1 / m->rho;
+  const named given[] = {
+      {"q", q}, {"elapsed", &elapsed}, {"gradient", g->gradient[1]}, {"moduli", moduli}, {"buoyancy", &buoyancy}};
+  const tg_kernel *k = evolve->kernels;
+  _Alignas(16) double room[LANES * (MAX_COEFFICIENTS + OTHERS)] = {0};
+  void *arguments[MAX_ARGUMENTS] = {0};
+  double *next = room;
+  assert(evolve->lanes == LANES);
+  for (size_t i = 0; i < sizeof given / sizeof *given; i++) {
+    const int position = tg_find_argument(k, given[i].name);
+    tg_pack(evolve, &k->arguments[position], arguments[position] = next, 0, 1, given[i].data);
+    next += LANES * k->arguments[position].size;
+  }
+  k->run(arguments, 0, 1);
+  tg_unpack(evolve, &k->arguments[tg_find_argument(k, "q")], room, 0, 1, q);
 }

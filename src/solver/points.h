@@ -14,9 +14,25 @@ enum {
 static inline int rows_at_order(int order) { return order * (order + 1) * (order + 2) / 6; }
 
 void points_basis(const tg_program *points, const double barycentric[4], double *basis);
+void points_basis_slope(const tg_program *points, const double barycentric[4], const double direction[4],
+                        double *basis);
 void points_delta(const tg_program *points, const double barycentric[4], double volume, double *delta);
 void points_evaluate(const tg_program *points, const double barycentric[4], const double *q, double values[UNKNOWNS]);
 void points_nodes(const tg_program *points, double (*nodes)[4]);
 void points_interpolate(const tg_program *points, const double *nodal, double *q); /* nodal[rows][UNKNOWNS] */
-void points_sample(const tg_program *points, const double *series, double share, double values[UNKNOWNS]);
-double points_energy(const tg_program *points, const double *q, double volume, const material *m);
+
+/* The velocity's rate and integral count time in steps. */
+typedef struct series_value {
+  double values[UNKNOWNS], rate[3], integral[3];
+} series_value;
+
+series_value points_sample(const tg_program *points, const double *series, double share);
+
+typedef struct cell_energy {
+  double kinetic, strain;
+} cell_energy;
+
+cell_energy points_energy(const tg_program *points, const double *q, double volume, const material *m);
+
+/* Takes q forward in time by its Taylor series, with the kernel of kernels/evolve.tg. */
+void points_evolve(const tg_program *evolve, const cell_geometry *g, const material *m, double elapsed, double *q);

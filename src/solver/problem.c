@@ -2,16 +2,32 @@
 
 #include "base/alloc.h"
 #include "mesh/geometry.h"
+#include "solver/attenuation.h"
 #include "solver/material.h"
 
 #include <stdlib.h>
 
 /* In elastic updates. They are fixed, so that a config has the same clusters on every machine and back end; a tick's
  * lies between its cost on a CPU and on a GPU. */
-static const float update_cost[CELL_KINDS] = {[CELL_ELASTIC] = 1.0F, [CELL_ACOUSTIC] = 0.35F};
+static const float fluid_cost = 0.35F, anisotropic_cost = 1.2F;
+static const float solid_memory_cost = 0.8F, fluid_memory_cost = 0.15F;
 static const double tick_cost = 30;
 
-float problem_update_cost(const material *m) { return update_cost[material_kind(m)]; }
+float problem_update_cost(const material *m) {
+  if (material_kind(m) == CELL_ACOUSTIC) return fluid_cost + (material_attenuates(m) ? fluid_memory_cost : 0);
+  return (m->stiffness != NULL ? anisotropic_cost : 1) + (material_attenuates(m) ? solid_memory_cost : 0);
+}
+
+cell_kind problem_cell_kind(const problem *p, local_index cell) {
+  if (material_kind(&p->materials[cell]) == CELL_ACOUSTIC) return CELL_ACOUSTIC;
+  bool general = p->materials[cell].stiffness != NULL;
+  for (int face = 0; face < CELL_FACES; face++) {
+    const local_index twin = p->mesh->twin[cell][face];
+    general |= twin != NO_SIDE && p->materials[twin / CELL_FACES].stiffness != NULL;
+  }
+  return general ? CELL_ANISOTROPIC : CELL_ELASTIC;
+}
+
 double problem_tick_cost(void) { return tick_cost; }
 
 int64_t problem_sample_count(const problem *p) {
@@ -37,7 +53,7 @@ status problem_clusters(const problem *p, lts_clusters *out, error *err) {
 #pragma omp parallel for
     for (local_index cell = 0; cell < count; cell++) {
       limit[cell] = problem_step_limit(p, cell);
-      cost[cell] = update_cost[material_kind(&p->materials[cell])];
+      cost[cell] = problem_update_cost(&p->materials[cell]);
     }
     const lts_cells cells = {count, limit, p->mesh->twin[0], cost, tick_cost, p->end_time};
     st = lts_cluster(&cells, &p->stepping, out, err);

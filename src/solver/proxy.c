@@ -4,6 +4,8 @@
 #include "base/clock.h"
 #include "mesh/box.h"
 #include "mesh/geometry.h"
+#include "solver/anisotropy.h"
+#include "solver/attenuation.h"
 #include "solver/solver.h"
 
 #include <inttypes.h>
@@ -11,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_BYTES_PER_CELL = 500, ERROR_POINTS = 1000 };
+enum { LEAST_BYTES_PER_CELL = 500, ERROR_POINTS = 1000, MECHANISMS = 3 };
 
 /* The first batch has nothing to correct, and on a GPU the second is captured. Neither is timed. */
 enum { UNTIMED_BATCHES = 2, SPARE_STEPS = 1000 };
@@ -104,8 +106,15 @@ status proxy_run(const proxy_request *request, proxy_result *out, error *err) {
                .plain_launches = request->plain_launches,
                .cfl = problem_default_cfl(request->order),
                .stepping = {.rate = 1}};
+  double stiffness[STIFFNESS_SIZE];
+  material_stiffness(&rock, stiffness);
+  material filling = request->medium == PROXY_ANISOTROPIC ? anisotropy_material(rock.rho, stiffness) : rock;
+  if (request->medium == PROXY_VISCOELASTIC) {
+    p.attenuation = attenuation_over(0.1, 10, 1, MECHANISMS);
+    filling.qp = filling.qs = 1e12;
+  }
   if (st == OK) {
-    for (local_index cell = 0; cell < m.cell_count; cell++) materials[cell] = rock;
+    for (local_index cell = 0; cell < m.cell_count; cell++) materials[cell] = filling;
     p.end_time = ((double)request->steps + SPARE_STEPS) * problem_step_limit(&p, 0);
     st = solver_create(&p, (sample_sink){0}, &s, err);
   }

@@ -1,7 +1,10 @@
-/* Times the solver on plane waves in a periodic elastic cube, with global steps. */
+/* Times the solver on plane waves in a periodic cube, with global steps. */
 #pragma once
 
 #include "solver/problem.h"
+
+/* The waves are the same in each: the Q is huge, and the 21 constants are isotropic. */
+typedef enum proxy_medium { PROXY_ELASTIC, PROXY_VISCOELASTIC, PROXY_ANISOTROPIC, PROXY_MEDIA } proxy_medium;
 
 typedef struct proxy_request {
   const comm *ranks; /* NULL, or of size 1: its node_rank picks the GPU. */
@@ -11,6 +14,7 @@ typedef struct proxy_request {
   int64_t elements;    /* Rounded to fill a box of six cells a brick. */
   int64_t steps;       /* Rounded up to whole batches on a GPU. */
   bool plain_launches;
+  proxy_medium medium;
 } proxy_request;
 
 typedef struct proxy_result {

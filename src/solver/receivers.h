@@ -6,9 +6,10 @@
 #include "solver/sample_sink.h"
 
 typedef struct receivers {
-  residents order;
+  residents order; /* With rotation, each is followed by three that give its derivatives along x, y and z. */
   const tg_argument *series;
-  int64_t *next_sample;
+  int64_t *next_sample;      /* These two are in the problem's order. */
+  double (*displacement)[3]; /* At the end of the step that was last collected. */
   sample_sink sink;
 } receivers;
 
@@ -19,5 +20,8 @@ status receivers_create(domain *d, sample_sink sink, receivers *out, error *err)
 status receivers_collect(receivers *r, const domain *d, const void *pool, int64_t tick, int due, int64_t end_tick,
                          error *err);
 size_t receivers_bytes(const receivers *r, const domain *d, int due);
+
+/* Makes the next sample the first that is at or after this sync tick. */
+void receivers_resume(receivers *r, const domain *d, int64_t tick);
 
 void receivers_free(receivers *r); /* Accepts a zeroed value. */

@@ -2,14 +2,15 @@
 
 #include "base/alloc.h"
 #include "lts/schedule.h"
+#include "solver/coefficients.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 /* Record 0 of the pool `parts` is the whole step, and record 1 + j is part j of `rate`. */
-enum { WHOLE_STEP = 0, LIST_ROUTES = 2 };
+enum { WHOLE_STEP = 0, LIST_ROUTES = 2, POOLS = 2 };
 
-static const char *const pool_names[CELL_KINDS] = {"slots", "fluid_slots"};
+static const char *const pool_names[POOLS] = {"slots", "fluid_slots"};
 static const char *const list_names[LIST_ROUTES] = {"finer", "solid"};
 
 typedef struct rings {
@@ -18,6 +19,7 @@ typedef struct rings {
   const border *border;
   store *s;
   int32_t *first; /* By side: the first slot of its ring, plus 1. */
+  int32_t *lean;  /* By side: its record in the pool `lean`, plus 1, or 0. */
 } rings;
 
 static lts_role role_of(const rings *r, local_index side, local_index twin) {
@@ -47,11 +49,12 @@ static status add_rings(const rings *r, cell_kind kind, error *err) {
     for (int64_t i = b->first[link]; i < b->first[link + 1]; i++) add_ring(r, kind, b->side[i], &slots);
     mirrored[link + 1] = slots;
   }
-  const kind_layout *own = &r->s->layout->kind[kind];
-  for (int64_t element = 0; element < own->elements; element++) {
-    const local_index cell = own->cell[element];
-    for (int face = 0; face < CELL_FACES && cell != IDLE_LANE; face++)
-      add_ring(r, kind, CELL_FACES * cell + face, &slots);
+  for (const kind_layout *own = r->s->layout->kind; own < r->s->layout->kind + CELL_KINDS; own++) {
+    for (int64_t element = 0; element < own->elements; element++) {
+      const local_index cell = own->cell[element];
+      if (cell == IDLE_LANE || material_kind(&r->p->materials[cell]) != kind) continue;
+      for (int face = 0; face < CELL_FACES; face++) add_ring(r, kind, CELL_FACES * cell + face, &slots);
+    }
   }
   array *pool = NULL;
   const status st = store_add_pool(r->s, pool_names[kind], slots, &pool, err);
@@ -74,6 +77,21 @@ static status add_parts(const rings *r, error *err) {
   return st;
 }
 
+/* A record for each side of a fluid that lies on an anisotropic solid. */
+static status add_leans(const rings *r, error *err) {
+  const local_index sides = CELL_FACES * r->p->mesh->cell_count;
+  int32_t count = 0;
+  for (local_index side = 0; side < sides; side++) {
+    if (coefficients_side_leans(r->p, side)) r->lean[side] = ++count;
+  }
+  array *leans = NULL;
+  const status st = store_add_pool(r->s, "lean", count, &leans, err);
+  for (local_index side = 0; side < sides && st == OK && count > 0; side++) {
+    if (r->lean[side] > 0) store_put(r->s, leans, r->lean[side] - 1, coefficients_lean(r->p, side).direction);
+  }
+  return st;
+}
+
 static status route_cell(const rings *r, local_index cell, int phase, const array *twins,
                          list_draft drafts[LIST_ROUTES][CELL_FACES], error *err) {
   const int rate = r->c->rate;
@@ -86,10 +104,11 @@ static status route_cell(const rings *r, local_index cell, int phase, const arra
     const local_index side = CELL_FACES * cell + face;
     const lts_role role = role_of(r, side, r->p->mesh->twin[cell][face]);
     for (int part = 0; part < lts_parts(role, rate) && st == OK; part++) {
-      const int32_t entry[2] = {r->first[side] - 1 + lts_ring_slot(role, rate, phase, part),
-                                role == LTS_COARSER ? 1 + part : WHOLE_STEP};
+      const int32_t entry[3] = {r->first[side] - 1 + lts_ring_slot(role, rate, phase, part),
+                                role == LTS_COARSER ? 1 + part : WHOLE_STEP, r->lean[side] - 1};
       if (route == ROUTE_TWIN) direct[face] = entry[0];
-      if (route != ROUTE_TWIN) st = list_draft_add(&drafts[route - ROUTE_FINER][face], element, entry, 2, err);
+      if (route != ROUTE_TWIN)
+        st = list_draft_add(&drafts[route - ROUTE_FINER][face], element, entry, route == ROUTE_SOLID ? 3 : 2, err);
     }
   }
   tg_pack_map(r->s->backend->waves, twins->shape, twins->data, element, 1, direct);
@@ -117,12 +136,15 @@ static status add_routes(const rings *r, cell_kind kind, int phase, error *err) 
 }
 
 status slots_create(const problem *p, const lts_clusters *c, const border *b, store *s, error *err) {
-  const rings r = {p, c, b, s, alloc_array((int64_t)CELL_FACES * p->mesh->cell_count, sizeof(int32_t))};
-  status st = r.first != NULL ? add_parts(&r, err) : fail_memory(err);
-  for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++) st = add_rings(&r, kind, err);
+  const int64_t sides = (int64_t)CELL_FACES * p->mesh->cell_count;
+  const rings r = {p, c, b, s, alloc_array(sides, sizeof *r.first), alloc_array(sides, sizeof *r.lean)};
+  status st = r.first != NULL && r.lean != NULL ? add_parts(&r, err) : fail_memory(err);
+  if (st == OK) st = add_leans(&r, err);
+  for (int pool = 0; pool < POOLS && st == OK; pool++) st = add_rings(&r, (cell_kind)pool, err);
   for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
     for (int phase = 0; phase < lts_phases(c->rate) && st == OK; phase++) st = add_routes(&r, kind, phase, err);
   }
   free(r.first);
+  free(r.lean);
   return st;
 }

@@ -120,17 +120,17 @@ static status place_list(const store *s, array *a, error *err) {
   const size_t offsets =
       (size_t)(tg_blocks(s->backend->waves, s->layout->kind[a->kind].elements) + 1) * sizeof(int64_t);
   void *first = NULL, *entries = NULL;
-  status st = OK;
-  if (a->list.first != NULL) st = ops->place(s->device, a->list.first, offsets, true, &first, err);
-  if (a->list.first != NULL && st == OK)
-    st = ops->place(s->device, a->list.entries, a->bytes - offsets, true, &entries, err);
+  status st = ops->place(s->device, a->list.first, offsets, true, &first, err);
+  if (st == OK) st = ops->place(s->device, a->list.entries, a->bytes - offsets, true, &entries, err);
   a->resident_list = (tg_list){first, entries};
   return st == OK ? ops->place(s->device, &a->resident_list, sizeof(tg_list), true, &a->resident, err) : st;
 }
 
 status store_place(store *s, error *err) {
-  status st = OK;
+  status st = s->backend->device->place(s->device, &s->empty, sizeof s->empty, false, &s->nothing, err);
   for (array *a = s->first; a != NULL && st == OK; a = a->next) {
+    a->resident = s->nothing;
+    if (a->bytes == 0) continue;
     st = a->shape->storage == TG_LIST
              ? place_list(s, a, err)
              : s->backend->device->place(s->device, a->data, a->bytes, !backend_changes(s->backend, a->shape->name),
@@ -143,12 +143,17 @@ status store_fetch(const store *s, const array *a, int64_t first, int64_t count,
   const tg_program *waves = s->backend->waves;
   const size_t start = tg_bytes(waves, a->shape, first - first % waves->lanes),
                end = tg_bytes(waves, a->shape, first + count);
+  if (count == 0) return OK;
   return s->backend->device->fetch(s->device, (char *)a->data + start, (const char *)a->resident + start, end - start,
                                    err);
 }
 
+status store_fetch_all(const store *s, const array *a, error *err) {
+  return a->bytes == 0 ? OK : s->backend->device->fetch(s->device, a->data, a->resident, a->bytes, err);
+}
+
 status store_send(const store *s, const array *a, error *err) {
-  return s->backend->device->send(s->device, a->resident, a->data, a->bytes, err);
+  return a->bytes == 0 ? OK : s->backend->device->send(s->device, a->resident, a->data, a->bytes, err);
 }
 
 void store_put(const store *s, const array *a, int64_t at, const double *values) {

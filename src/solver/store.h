@@ -27,6 +27,8 @@ typedef struct store {
   const layout *layout;
   device *device;
   array *first;
+  tg_list empty;
+  void *nothing; /* The resident `empty`, which stands for every array that has no bytes. */
 } store;
 
 /* Entries for a list, as they are collected. A zeroed one is empty. */
@@ -55,6 +57,7 @@ status store_place(store *s, error *err);
 
 /* Bring the host's copy of some elements up to date, or the device's copy of all. */
 status store_fetch(const store *s, const array *a, int64_t first, int64_t count, error *err);
+status store_fetch_all(const store *s, const array *a, error *err);
 status store_send(const store *s, const array *a, error *err);
 
 /* One element or record of the host's copy, as plain doubles. */

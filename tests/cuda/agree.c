@@ -19,6 +19,7 @@ static status compare(coupled runs[RUNS], coupled_size size, const char *backend
   for (int i = 0; i < RUNS; i++) {
     status st = coupled_create(&runs[i], size, i == ON_CPU ? "simd" : backend, err);
     runs[i].problem.plain_launches = i == WITHOUT_GRAPHS;
+    if (st == OK) st = coupled_enrich(&runs[i], err);
     if (st == OK) st = coupled_start(&runs[i], err);
     if (st == OK) st = coupled_finish(&runs[i], err);
     if (st != OK) return st;

@@ -3,6 +3,8 @@
 #include "base/alloc.h"
 #include "mesh/box.h"
 #include "mesh/geometry.h"
+#include "solver/anisotropy.h"
+#include "solver/attenuation.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -84,6 +86,30 @@ status coupled_create(coupled *c, coupled_size size, const char *backend, error 
   return OK;
 }
 
+status coupled_enrich(coupled *c, error *err) {
+  problem *p = &c->problem;
+  const local_index count = c->mesh.cell_count;
+  p->damping = c->damping = alloc_array(count, sizeof *c->damping);
+  p->watched = c->watched = alloc_array(count, sizeof *c->watched);
+  c->peaks = alloc_array(count, MAX_PEAK_POINTS * PEAKS * sizeof *c->peaks);
+  if (c->damping == NULL || c->watched == NULL || c->peaks == NULL) return fail_memory(err);
+  p->attenuation = attenuation_over(0.5 / p->end_time, 50 / p->end_time, 5 / p->end_time, 3);
+  anisotropy_from_thomsen(rock.rho, &(thomsen){5000, 3000, 0.2, 0.1, 0.15, 35, 70}, c->stiffness);
+  const material tilted = anisotropy_material(rock.rho, c->stiffness);
+  for (local_index cell = 0; cell < count; cell++) {
+    material *m = &c->materials[cell];
+    if (m->mu > 0 && cell % 7 == 0) *m = tilted;
+    if (cell % 3 != 0) m->qp = 40, m->qs = m->stiffness != NULL ? 40 : m->mu > 0 ? 25 : 0;
+    if (cell % 5 == 0) c->damping[cell] = 3 / p->end_time;
+    for (int face = 0; face < CELL_FACES; face++) {
+      const local_index twin = c->mesh.twin[cell][face];
+      if (twin != NO_SIDE && (m->mu > 0) != (c->materials[twin / CELL_FACES].mu > 0))
+        c->watched[p->watched_count++] = CELL_FACES * cell + face;
+    }
+  }
+  return OK;
+}
+
 static status take_sample(void *context, int64_t receiver, int64_t sample, const double values[SAMPLE_VALUES],
                           error *err) {
   coupled *c = context;
@@ -119,6 +145,7 @@ status coupled_finish(coupled *c, error *err) {
   status st = solver_advance(c->solver, solver_describe(c->solver).end_tick, err);
   if (st == OK) st = solver_values(c->solver, c->mesh.cell_count, points, (double *)c->rows, err);
   if (st == OK) st = solver_energy(c->solver, &c->energy, err);
+  if (st == OK) st = solver_peaks(c->solver, c->peaks, err);
   for (int r = 0; r < c->problem.receiver_count && st == OK; r++) {
     if (c->taken[r] != problem_sample_count(&c->problem)) st = fail(err, FAILED, "receiver %d lacks samples", r);
   }
@@ -131,6 +158,9 @@ void coupled_free(coupled *c) {
   mesh_free(&c->mesh);
   free(c->materials);
   free(c->rows);
+  free(c->damping);
+  free(c->watched);
+  free(c->peaks);
   *c = (coupled){0};
 }
 
@@ -150,5 +180,8 @@ double coupled_difference(const coupled *tested, const coupled *reference) {
   }
   double worst = fabs(tested->energy / reference->energy - 1);
   for (int group = 0; group < GROUPS; group++) worst = larger(worst, peak[group] > 0 ? gap[group] / peak[group] : NAN);
+  const int cuts = peaks_divisions(reference->problem.order);
+  for (int64_t n = 0; n < reference->problem.watched_count * cuts * cuts * PEAKS; n++)
+    worst = larger(worst, fabs(tested->peaks[n] / reference->peaks[n] - 1));
   return worst;
 }

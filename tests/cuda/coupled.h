@@ -20,6 +20,8 @@ typedef struct coupled {
 
   mesh mesh;
   material *materials;
+  double stiffness[VX * VX], *damping;
+  local_index *watched;
   point_source sources[COUPLED_SOURCES];
   mesh_point receivers[COUPLED_RECEIVERS];
   solver *solver;
@@ -27,11 +29,13 @@ typedef struct coupled {
   /* A row for each cell, with the last solution at a point in it; then each receiver's samples. */
   double (*rows)[UNKNOWNS];
   int64_t row_count, taken[COUPLED_RECEIVERS];
-  double energy;
+  double energy, *peaks;
 } coupled;
 
 /* Call coupled_free even if one of these fails. `c` must not move. */
 status coupled_create(coupled *c, coupled_size size, const char *backend, error *err);
+/* Before the start: makes parts of it anisotropic, lossy and a sponge, and watches both sides of the sea floor. */
+status coupled_enrich(coupled *c, error *err);
 status coupled_start(coupled *c, error *err);
 
 /* Runs what is left of the ticks, and reads the solution. Fails if a sample is missing. */

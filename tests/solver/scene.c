@@ -101,7 +101,8 @@ static status take_sample(void *context, int64_t receiver, int64_t sample, const
 
 void scene_start(scene *s, const field *initial) {
   s->record = must_allocate(s->problem.receiver_count * problem_sample_count(&s->problem), sizeof *s->record);
-  MUST(solver_create(&s->problem, (sample_sink){.take = take_sample, .context = s}, &s->solver, &err));
+  s->sink.take = take_sample, s->sink.context = s;
+  MUST(solver_create(&s->problem, s->sink, &s->solver, &err));
   if (initial != NULL) MUST(solver_set_field(s->solver, *initial, &err));
 }
 

@@ -39,7 +39,8 @@ typedef struct scene {
   point_source sources[SCENE_POINTS];
   mesh_point receivers[SCENE_POINTS];
   solver *solver;
-  double (*record)[UNKNOWNS];
+  double (*record)[SAMPLE_VALUES];
+  sample_sink sink;            /* Its part for surveys may be set until scene_start. */
   int64_t taken[SCENE_POINTS]; /* Samples of each receiver so far. */
 } scene;
 

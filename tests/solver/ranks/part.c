@@ -56,6 +56,7 @@ static void copy_cells(const problem *whole, const local_index *number, part *ou
     const global_id id = m->id[cell];
     m->group[cell] = from->group[id];
     out->materials[cell] = whole->materials[id];
+    if (whole->damping != NULL) out->damping[cell] = whole->damping[id];
     out->clusters.of_cell[cell] = whole->clusters->of_cell[id];
     for (int i = 0; i < CELL_FACES && cell < m->cell_count; i++) {
       const local_index twin = from->twin[id][i];
@@ -111,6 +112,8 @@ void part_create(const problem *whole, const comm *ranks, cut how, part *out) {
   out->problem.mesh = &out->mesh;
   out->problem.materials = out->materials;
   out->problem.clusters = &out->clusters;
+  out->problem.watched_count = 0;
+  if (whole->damping != NULL) out->problem.damping = out->damping = must_allocate(count, sizeof *out->damping);
   number_cells(from, owner, comm_rank(ranks), &out->mesh, number);
   copy_cells(whole, number, out);
   copy_points(whole, owner, number, out);
@@ -123,6 +126,7 @@ void part_free(part *p) {
   mesh_free(&p->mesh);
   lts_clusters_free(&p->clusters);
   free(p->materials);
+  free(p->damping);
   free(p->sources);
   free(p->receivers);
   free(p->whole_receiver);

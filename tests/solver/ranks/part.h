@@ -21,6 +21,7 @@ typedef struct part {
   mesh mesh; /* Borrows the whole mesh's vertices. */
   lts_clusters clusters;
   material *materials;
+  double *damping;
   point_source *sources;
   mesh_point *receivers;
   int64_t *whole_receiver; /* Each receiver's number in the whole problem. */

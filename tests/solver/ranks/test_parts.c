@@ -96,6 +96,21 @@ static void the_interior_drives_the_exchange(const comm *ranks, precision wanted
   trial_free(&t);
 }
 
+static void losses_and_anisotropy_give_the_same_bits(const comm *ranks) {
+  trial t;
+  error err;
+  trial_create(&t, ranks, (coupled_size){.order = 2, .bricks = 2, .ticks = 54}, 2, NULL);
+  EXPECT(coupled_enrich(&t.scene, &err) == OK, "%s", err.message);
+  t.scene.problem.watched_count = 0;
+  trial_run_whole(&t);
+  for (cut how = 0; how < CUTS; how++) {
+    trial_cut(&t, how);
+    trial_run_part(&t);
+    trial_expect_same(&t);
+  }
+  trial_free(&t);
+}
+
 static void a_blow_up_is_reported_as_on_one_rank(const comm *ranks, double cfl) {
   trial t;
   trial_create(&t, ranks, (coupled_size){.order = 2, .bricks = 2, .ticks = 100000}, 2, NULL);
@@ -152,6 +167,7 @@ static void run_tests(const comm *ranks) {
   a_blow_up_is_reported_as_on_one_rank(ranks, 1.2);
   a_blow_up_is_reported_as_on_one_rank(ranks, 10);
   one_ranks_failure_ends_all(ranks);
+  losses_and_anisotropy_give_the_same_bits(ranks);
 }
 
 int main(void) { return trial_main(run_tests); }
