@@ -24,8 +24,8 @@ static wave_set p_and_s(material m) {
 
 /* It has three clusters, and lasts about a period of the P wave. */
 static scene *graded_cube(material m) {
-  axis x = axis_even(1, 0, 30);
-  axis_extend(&x, 1, 100);
+  axis x = axis_even(1, 0, 15);
+  axis_extend(&x, 1, 70);
   axis_extend(&x, 5, SIDE);
   const axis even = axis_even(5, 0, SIDE);
   scene *s = scene_create(&(scene_box){.axes = {x, even, even}, .media = {m, m}}, ORDER, 2, 0.8 * SIDE / p_speed(m));
