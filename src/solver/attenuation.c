@@ -106,14 +106,10 @@ static bool has_one_q(const material *m) { return m->stiffness != NULL || m->mu 
 /* The part of the P modulus that is shear. */
 static double shear_share(const material *m) { return has_one_q(m) ? 0 : 4 * m->mu / (3 * m->lambda + 6 * m->mu); }
 
-/* Sets the bulk weights to what the P wave's leave after shear. False if they could not all be that. */
-static bool split(const attenuation *a, double share, const double p[MAX_MECHANISMS], relaxation_weights *w) {
-  double wanted[MAX_MECHANISMS];
-  for (int l = 0; l < a->mechanisms; l++) w->bulk[l] = wanted[l] = (p[l] - share * w->shear[l]) / (1 - share);
+/* Sets the bulk weights to what the P wave's leave after shear, as far as that gives no gain. */
+static void split(const attenuation *a, double share, const double p[MAX_MECHANISMS], relaxation_weights *w) {
+  for (int l = 0; l < a->mechanisms; l++) w->bulk[l] = (p[l] - share * w->shear[l]) / (1 - share);
   keep_passive(a, w->bulk);
-  bool met = true;
-  for (int l = 0; l < a->mechanisms; l++) met = met && w->bulk[l] == wanted[l];
-  return met;
 }
 
 relaxation_weights attenuation_weights(const attenuation *a, const material *m) {
@@ -131,11 +127,21 @@ void attenuation_p_weights(const material *m, const relaxation_weights *w, doubl
   for (int l = 0; l < MAX_MECHANISMS; l++) p[l] = share * w->shear[l] + (1 - share) * w->bulk[l];
 }
 
+/* Gives a solid this unrelaxed bulk modulus. Returns rho times the square of its P speed at the reference frequency. */
+static double try_bulk(const attenuation *a, double bulk, const double p[MAX_MECHANISMS], relaxation_weights *w,
+                       material *m) {
+  double had[MAX_MECHANISMS];
+  m->lambda = bulk - 2 * m->mu / 3;
+  split(a, shear_share(m), p, w);
+  attenuation_p_weights(m, w, had);
+  return (m->lambda + 2 * m->mu) / stiffening(modulus(a, had, a->reference_frequency));
+}
+
 void attenuation_unrelax(const attenuation *a, material *m) {
   if (!material_attenuates(m)) return;
   double p[MAX_MECHANISMS];
   fit(a, m->qp, p);
-  double factor = stiffening(modulus(a, p, a->reference_frequency));
+  const double factor = stiffening(modulus(a, p, a->reference_frequency));
   if (has_one_q(m)) {
     m->lambda *= factor;
     m->mu *= factor;
@@ -143,17 +149,16 @@ void attenuation_unrelax(const attenuation *a, material *m) {
   }
   relaxation_weights w = {0};
   fit(a, m->qs, w.shear);
-  const double given = m->lambda + 2 * m->mu, bulk = m->lambda + 2 * m->mu / 3;
+  const double given = m->lambda + 2 * m->mu, given_bulk = m->lambda + 2 * m->mu / 3;
   m->mu *= stiffening(modulus(a, w.shear, a->reference_frequency));
-  /* Where qp cannot be had, the P wave's weights depend on the moduli that are sought. */
-  for (int round = 0; round < 100; round++) {
-    m->lambda = fmax(factor * given - 4 * m->mu / 3, bulk / 2) - 2 * m->mu / 3;
-    const bool met = split(a, shear_share(m), p, &w);
-    double had[MAX_MECHANISMS];
-    attenuation_p_weights(m, &w, had);
-    const double next = stiffening(modulus(a, had, a->reference_frequency));
-    if ((met && round == 0) || fabs(next - factor) < 1e-9 * factor) break;
-    factor = next;
+  /* The first try is right unless qp cannot be had. The weights then depend on the modulus, and secants find it. */
+  double bulk = fmax(factor * given - 4 * m->mu / 3, given_bulk / 2), off = try_bulk(a, bulk, p, &w, m) - given,
+         slope = 1;
+  for (int round = 0; round < 30 && fabs(off) > 1e-12 * given && slope > 0; round++) {
+    const double step = fmin(fmax(-off / slope, -bulk / 2), bulk), before = off;
+    bulk += step;
+    off = try_bulk(a, bulk, p, &w, m) - given;
+    slope = (off - before) / step;
   }
 }
 
