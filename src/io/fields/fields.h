@@ -24,9 +24,6 @@ double fields_bytes(const fields *f);
 const global_id *fields_watched_rows(const fields *f);
 int64_t fields_watched_total(const fields *f);
 
-/* Of all that a restart must not change. It is the same on any ranks, and end_time is no part of it. */
-uint64_t fields_fingerprint(const fields *f);
-
 /* Sets the sink's take_survey and survey_context. */
 void fields_attach(fields *f, sample_sink *sink);
 

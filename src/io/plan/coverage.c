@@ -56,6 +56,16 @@ static bool reaches_into(const bounds *cell, const bounds *box) {
   return true;
 }
 
+static double slowest_speed(const material *m) { return m->mu > 0 ? sqrt(m->mu / m->rho) : material_vp(m); }
+
+double coverage_of_cell(const problem *p, local_index cell) {
+  return resolution_frequency(mesh_cell_size(p->mesh, cell), slowest_speed(&p->materials[cell]), p->order);
+}
+
+double coverage_band(const model *m) { return model_moment_top_frequency(m, BAND_LEVEL); }
+
+bool coverage_suffices(double resolved, double band) { return SLACK * resolved >= band; }
+
 /* Of the groups from `first` to `last`. */
 static group_coverage cover(const model *m, const bounds *points, int64_t first, int64_t last) {
   const problem *p = &m->problem;
@@ -65,9 +75,7 @@ static group_coverage cover(const model *m, const bounds *points, int64_t first,
   histogram all = {{0}}, between = {{0}};
   for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
     if (p->mesh->group[cell] < first || p->mesh->group[cell] > last) continue;
-    const material *own = &p->materials[cell];
-    const double speed = own->mu > 0 ? sqrt(own->mu / own->rho) : material_vp(own);
-    const double frequency = resolution_frequency(mesh_cell_size(p->mesh, cell), speed, p->order);
+    const double speed = slowest_speed(&p->materials[cell]), frequency = coverage_of_cell(p, cell);
     const double share = fabs(mesh_cell_signed_volume(p->mesh, cell)) / whole;
     const bounds around = mesh_cell_bounds(p->mesh, cell);
     g.cells++;
@@ -96,7 +104,7 @@ static int64_t group_after(const problem *p, int64_t group) {
 
 coverage coverage_find(const model *m) {
   const bounds points = box_around_points(&m->problem);
-  coverage c = {.source_frequency = model_moment_top_frequency(m, BAND_LEVEL)};
+  coverage c = {.source_frequency = coverage_band(m)};
   for (int64_t group = group_after(&m->problem, INT64_MIN); group != INT64_MAX && !c.has_more;) {
     const int64_t next = group_after(&m->problem, group);
     c.has_more = c.count == COVERAGE_GROUPS - 1 && next != INT64_MAX;
@@ -107,7 +115,7 @@ coverage coverage_find(const model *m) {
 }
 
 bool coverage_falls_short(const coverage *c, const group_coverage *g) {
-  return g->between > 0 && SLACK * g->between < c->source_frequency;
+  return g->between > 0 && !coverage_suffices(g->between, c->source_frequency);
 }
 
 void coverage_doubt(const coverage *c, const node *config, warnings *list) {

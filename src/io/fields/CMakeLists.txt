@@ -1,0 +1,1 @@
+seissolc_module(fields USES seissolc_results PRIVATE seissolc_plan)

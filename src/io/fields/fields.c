@@ -1,0 +1,101 @@
+#include "fields/fields.h"
+
+#include "base/alloc.h"
+#include "fields/maps.h"
+#include "fields/series.h"
+
+#include <stdlib.h>
+
+enum { SERIES = 2 };
+
+struct fields {
+  const model *model;
+  int count;
+  series *series[SERIES];
+  survey surveys[SERIES];
+  maps *maps; /* NULL if they are switched off. */
+};
+
+static status create_parts(const node *output, model *m, const char *directory, fields *f, error *err) {
+  status st = OK;
+  for (int i = 0; i < SERIES && st == OK; i++) {
+    const node *keys = node_find(output, i == 0 ? "volume" : "surface");
+    if (keys != NULL) st = series_create(keys, m, directory, &f->series[f->count++], err);
+  }
+  const node *keys = node_find(output, "maps");
+  return st == OK && node_find(keys, "enabled")->choice ? maps_create(keys, m, directory, &f->maps, err) : st;
+}
+
+status fields_create(const node *config, model *m, const char *directory, fields **out, error *err) {
+  *out = NULL;
+  fields *f = calloc(1, sizeof *f);
+  status st = comm_agree(m->problem.ranks, f != NULL ? OK : fail_memory(err), err);
+  if (st == OK) st = create_parts(node_find(config, "output"), m, directory, f, err);
+  if (st != OK) {
+    fields_destroy(f);
+    return st;
+  }
+  f->model = m;
+  for (int i = 0; i < f->count; i++) f->surveys[i] = series_survey(f->series[i]);
+  m->problem.survey_count = f->count;
+  m->problem.surveys = f->surveys;
+  m->problem.watched_count = f->maps != NULL ? maps_watched(f->maps)->count : 0;
+  m->problem.watched = f->maps != NULL ? maps_watched(f->maps)->items : NULL;
+  *out = f;
+  return OK;
+}
+
+double fields_bytes(const fields *f) {
+  double bytes = f->maps != NULL ? maps_bytes(f->maps) : 0;
+  for (int i = 0; i < f->count; i++) bytes += series_bytes(f->series[i]);
+  return bytes;
+}
+
+const global_id *fields_watched_rows(const fields *f) { return f->maps != NULL ? maps_watched(f->maps)->rows : NULL; }
+
+int64_t fields_watched_total(const fields *f) { return f->maps != NULL ? maps_watched(f->maps)->total : 0; }
+
+static status take_survey(void *context, int which, int64_t sample, const float *values, error *err) {
+  const fields *f = context;
+  return series_write(f->series[which], sample, values, err);
+}
+
+void fields_attach(fields *f, sample_sink *sink) {
+  sink->take_survey = take_survey;
+  sink->survey_context = f;
+}
+
+status fields_start(fields *f, int64_t tick, error *err) {
+  status st = OK;
+  for (int i = 0; i < f->count && st == OK; i++) {
+    const double interval = f->surveys[i].interval;
+    st = series_start(f->series[i], tick > 0 ? samples_before(interval, tick, f->model->clusters.dt) : 0, err);
+  }
+  return st;
+}
+
+status fields_flush(fields *f, error *err) {
+  status st = OK;
+  for (int i = 0; i < f->count && st == OK; i++) st = series_flush(f->series[i], err);
+  return st;
+}
+
+status fields_finish(fields *f, solver *s, error *err) {
+  status st = fields_flush(f, err);
+  if (st != OK || fields_watched_total(f) == 0) return st;
+  const problem *p = &f->model->problem;
+  const solver_report now = solver_describe(s);
+  double *peaks = alloc_array(p->watched_count * MAX_PEAK_POINTS, PEAKS * sizeof *peaks);
+  st = comm_agree(p->ranks, peaks != NULL ? OK : fail_memory(err), err);
+  if (st == OK) st = solver_peaks(s, peaks, err);
+  if (st == OK) st = maps_write(f->maps, peaks, (double)now.tick * now.clusters->dt, err);
+  free(peaks);
+  return st;
+}
+
+void fields_destroy(fields *f) {
+  if (f == NULL) return;
+  for (int i = 0; i < f->count; i++) series_destroy(f->series[i]);
+  maps_destroy(f->maps);
+  free(f);
+}

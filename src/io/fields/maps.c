@@ -1,0 +1,225 @@
+#include "fields/maps.h"
+
+#include "base/alloc.h"
+#include "fields/fields.h"
+#include "fields/xdmf.h"
+#include "mesh/runs.h"
+#include "plan/coverage.h"
+#include "results/output.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double REFERENCE_PRESSURE = 20e-6; /* In Pa. */
+
+/* The datasets with a number for each triangle. The first are the solver's peaks, and those from PEAK_PRESSURE on need
+ * a fluid above the ground. */
+enum { SOUND_LEVEL = PEAKS, SOUND_FREQUENCY, SOUND_RESOLVED, FREQUENCY, RESOLVED, LAYERS };
+
+static const struct {
+  const char *name, *unit;
+} layers[LAYERS] = {[PEAK_VELOCITY] = {"peak_velocity", "m/s"},
+                    [PEAK_HORIZONTAL_VELOCITY] = {"peak_horizontal_velocity", "m/s"},
+                    [PEAK_VERTICAL_VELOCITY] = {"peak_vertical_velocity", "m/s"},
+                    [PEAK_ACCELERATION] = {"peak_acceleration", "m/s^2"},
+                    [PEAK_DISPLACEMENT] = {"peak_displacement", "m"},
+                    [PEAK_PRESSURE] = {"peak_pressure", "Pa"},
+                    [SOUND_LEVEL] = {"sound_level", "dB re 20 uPa"},
+                    [SOUND_FREQUENCY] = {"sound_resolved_frequency", "Hz"},
+                    [SOUND_RESOLVED] = {"sound_resolved", "1"},
+                    [FREQUENCY] = {"resolved_frequency", "Hz"},
+                    [RESOLVED] = {"resolved", "1"}};
+
+struct maps {
+  const char *directory;
+  grid ground;
+  selection above;
+  selection watched; /* The sides of both. */
+  bool has_air;
+  double source_frequency; /* The top of the sources' band, or 0 without sources. */
+};
+
+/* The peaks' triangles, in their order. */
+static void cut_sides(int order, lattice *l) {
+  lattice_make(3, peaks_divisions(order), l);
+  for (int part = 0; part < l->part_count; part++) {
+    double c[3][3];
+    peaks_triangle(order, part, c);
+    const bool turned = (c[1][1] - c[0][1]) * (c[2][2] - c[0][2]) < (c[1][2] - c[0][2]) * (c[2][1] - c[0][1]);
+    for (int k = 0; k < 3; k++) l->parts[part][turned && k < 2 ? 1 - k : k] = lattice_find(l, c[k]);
+  }
+}
+
+status maps_create(const node *keys, const model *m, const char *directory, maps **out, error *err) {
+  const comm *ranks = m->problem.ranks;
+  maps *p = *out = calloc(1, sizeof *p);
+  status st = comm_agree(ranks, p != NULL ? OK : fail_memory(err), err);
+  if (st != OK) return st;
+  *p = (maps){.directory = directory, .ground.problem = &m->problem};
+  cut_sides(m->problem.order, &p->ground.lattice);
+  st = select_ground(keys, m, &p->ground.selection, &p->above, err);
+  if (st == OK) st = select_both(&m->problem, &p->ground.selection, &p->above, &p->watched, err);
+  if (st != OK) return st;
+  for (int64_t i = 0; i < p->above.count; i++) p->has_air |= p->above.kinds[i] == GROUND_UNDER_AIR;
+  p->has_air = comm_reduce_integer(ranks, COMM_MAX, p->has_air) > 0;
+  p->source_frequency = p->ground.selection.total > 0 ? coverage_band(m) : 0;
+  return OK;
+}
+
+const selection *maps_watched(const maps *p) { return &p->watched; }
+
+double maps_bytes(const maps *p) {
+  return grid_bytes(&p->ground) + (LAYERS * sizeof(float) + 3 * sizeof(double)) * (double)grid_parts(&p->ground);
+}
+
+static bool has_layer(const maps *p, int layer) {
+  if ((layer == RESOLVED || layer == SOUND_RESOLVED) && p->source_frequency == 0) return false;
+  if (layer == SOUND_LEVEL) return p->has_air;
+  return layer < PEAK_PRESSURE || layer >= FREQUENCY || p->above.total > 0;
+}
+
+/* What the fluid's side of a face tells the solid's, which may be on another rank. */
+typedef struct sound {
+  global_id ground;
+  double frequency, pressure[MAX_PEAK_POINTS];
+} sound;
+
+/* The layers of this rank's ground, as [layer][side][triangle]. */
+typedef struct sheet {
+  float *values;
+  int64_t length; /* Of a layer. */
+  global_id *keys;
+} sheet;
+
+static void note_ground(const maps *p, int64_t i, const double *peaks, sheet *s) {
+  const int parts = p->ground.lattice.part_count;
+  const local_index side = p->ground.selection.items[i];
+  const double frequency = coverage_of_cell(p->ground.problem, side / CELL_FACES);
+  s->keys[i] = side_key(p->ground.problem->mesh, side);
+  for (int k = 0; k < parts; k++) {
+    float *at = s->values + i * parts + k;
+    for (int l = 0; l < FREQUENCY; l++) at[l * s->length] = l < PEAK_PRESSURE ? (float)peaks[k * PEAKS + l] : NAN;
+    at[FREQUENCY * s->length] = (float)frequency;
+    at[RESOLVED * s->length] = coverage_suffices(frequency, p->source_frequency) ? 1 : 0;
+  }
+}
+
+/* The ground makes the sound, so the coarser of the two cells sets what is resolved. */
+static void note_sound(const maps *p, const sound *heard, sheet *s) {
+  const int parts = p->ground.lattice.part_count;
+  const int64_t i = ids_find(s->keys, p->ground.selection.count, heard->ground);
+  const local_index side = p->ground.selection.items[i];
+  const bool in_air = p->ground.selection.kinds[i] == GROUND_UNDER_AIR;
+  const double frequency = fmin(heard->frequency, coverage_of_cell(p->ground.problem, side / CELL_FACES));
+  for (int k = 0; k < parts; k++) {
+    float *at = s->values + i * parts + k;
+    const double pressure = heard->pressure[k];
+    at[PEAK_PRESSURE * s->length] = (float)pressure;
+    if (in_air && pressure > 0) at[SOUND_LEVEL * s->length] = (float)(20 * log10(pressure / REFERENCE_PRESSURE));
+    at[SOUND_FREQUENCY * s->length] = (float)frequency;
+    at[SOUND_RESOLVED * s->length] = coverage_suffices(frequency, p->source_frequency) ? 1 : 0;
+  }
+}
+
+/* Returns the rank that has the ground. */
+static int32_t hear(const maps *p, local_index side, const double *peaks, sound *out) {
+  *out = (sound){.frequency = coverage_of_cell(p->ground.problem, side / CELL_FACES)};
+  for (int k = 0; k < p->ground.lattice.part_count; k++) out->pressure[k] = peaks[k * PEAKS + PEAK_PRESSURE];
+  return side_across(p->ground.problem, side, &out->ground);
+}
+
+static status fill_sheet(const maps *p, const double *peaks, sheet *s, error *err) {
+  const comm *ranks = p->ground.problem->ranks;
+  const selection *solid = &p->ground.selection;
+  s->length = solid->count * p->ground.lattice.part_count;
+  s->values = alloc_array(LAYERS * s->length, sizeof *s->values);
+  s->keys = alloc_array(solid->count, sizeof *s->keys);
+  sound *sounds = alloc_array(p->above.count, sizeof *sounds);
+  int32_t *owners = alloc_array(p->above.count, sizeof *owners);
+  comm_parcel arrived = {0};
+  status st = comm_agree(ranks, s->values && s->keys && sounds && owners ? OK : fail_memory(err), err);
+  for (int64_t i = 0, j = 0; i + j < solid->count + p->above.count && st == OK;) {
+    const double *own = peaks + (i + j) * p->ground.lattice.part_count * PEAKS;
+    if (i < solid->count && p->watched.items[i + j] == solid->items[i]) {
+      note_ground(p, i++, own, s);
+    } else {
+      owners[j] = hear(p, p->above.items[j], own, &sounds[j]);
+      j++;
+    }
+  }
+  if (st == OK) st = comm_route(ranks, sounds, owners, p->above.count, sizeof *sounds, &arrived, err);
+  for (int64_t k = 0; k < arrived.count; k++) note_sound(p, (const sound *)arrived.items + k, s);
+  comm_parcel_free(&arrived);
+  free(sounds);
+  free(owners);
+  return st;
+}
+
+static void fill_centers(void *context, int64_t first, int64_t count, void *buffer) {
+  const grid *g = context;
+  for (int64_t k = 0; k < count * g->lattice.part_count; k++) {
+    double corners[3][3];
+    for (int c = 0; c < 3; c++)
+      grid_position(g, first + k / g->lattice.part_count, g->lattice.parts[k % g->lattice.part_count][c], corners[c]);
+    for (int d = 0; d < 3; d++) ((double *)buffer)[3 * k + d] = (corners[0][d] + corners[1][d] + corners[2][d]) / 3;
+  }
+}
+
+static void lay_out(const maps *p, double time, h5_file *file) {
+  h5_set_number(file, "/", "time", time);
+  h5_set_number(file, "/", "source_frequency", p->source_frequency);
+  grid_lay_out(&p->ground, file);
+  h5_add_dataset(file, "center", grid_shape(H5_DOUBLE, grid_parts(&p->ground), 3), NULL);
+  h5_set_text(file, "center", "unit", "m");
+  for (int l = 0; l < LAYERS; l++) {
+    if (!has_layer(p, l)) continue;
+    h5_add_dataset(file, layers[l].name, grid_shape(H5_FLOAT, grid_parts(&p->ground), 1), NULL);
+    h5_set_text(file, layers[l].name, "unit", layers[l].unit);
+  }
+  const double band[2] = {0, p->source_frequency > 0 ? p->source_frequency : INFINITY};
+  if (p->has_air) h5_set(file, layers[SOUND_LEVEL].name, "band", grid_shape(H5_DOUBLE, 2, 1), band);
+}
+
+static void print_index(FILE *out, const void *context) {
+  const maps *p = context;
+  xdmf_begin(out);
+  xdmf_begin_grid(out, "maps", &p->ground, FIELDS_MAPS);
+  for (int l = 0; l < LAYERS; l++) {
+    if (has_layer(p, l))
+      xdmf_attribute(out, FIELDS_MAPS, layers[l].name, grid_shape(H5_FLOAT, grid_parts(&p->ground), 1), false);
+  }
+  xdmf_end_grid(out);
+  xdmf_end(out);
+}
+
+status maps_write(const maps *p, const double *peaks, double time, error *err) {
+  if (p->ground.selection.total == 0) return OK;
+  const comm *ranks = p->ground.problem->ranks;
+  const h5_items triangles = grid_items(&p->ground, p->ground.lattice.part_count);
+  sheet s = {0};
+  h5_file *file = NULL;
+  status st = fill_sheet(p, peaks, &s, err);
+  if (st == OK) st = grid_create_file(&p->ground, p->directory, FIELDS_MAPS, &file, err);
+  if (st == OK) lay_out(p, time, file);
+  if (st == OK) st = h5_reserve(file, err);
+  if (st == OK) st = grid_write(&p->ground, file, err);
+  if (st == OK) st = h5_write_items_by(file, "center", triangles, (h5_mover){fill_centers, (void *)&p->ground}, err);
+  for (int l = 0; l < LAYERS && st == OK; l++) {
+    if (has_layer(p, l)) st = h5_write_items(file, layers[l].name, triangles, s.values + l * s.length, err);
+  }
+  if (st == OK) st = h5_publish(file, err);
+  h5_close(file);
+  free(s.values);
+  free(s.keys);
+  if (st != OK) return st;
+  return comm_agree(ranks, comm_rank(ranks) == 0 ? output_replace(p->directory, "maps.xdmf", print_index, p, err) : OK,
+                    err);
+}
+
+void maps_destroy(maps *p) {
+  if (p == NULL) return;
+  selection_free(&p->ground.selection);
+  selection_free(&p->above);
+  selection_free(&p->watched);
+  free(p);
+}

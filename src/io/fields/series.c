@@ -1,0 +1,229 @@
+#include "fields/series.h"
+
+#include "base/alloc.h"
+#include "fields/variables.h"
+#include "fields/xdmf.h"
+#include "results/output.h"
+#include "text/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_INTERVALS = 100000, FILE_OVERHEAD = 8192 };
+
+/* The list is rewritten when it has grown by this fraction, so that a long series does not take quadratic time. */
+enum { LIST_GROWTH = 64 };
+
+struct series {
+  const char *name, *directory;
+  double interval;
+  grid grid;
+  variables variables;
+  local_index *cells; /* These three are the survey's. */
+  uint8_t *faces;
+  double barycentric[MAX_LATTICE_POINTS * CELL_FACES][4];
+  int64_t written, listed;
+};
+
+typedef struct file_name {
+  char text[48];
+} file_name;
+
+static file_name named(const series *s, const char *ending) {
+  file_name n = {""};
+  text_append(n.text, sizeof n.text, "%s%s", s->name, ending);
+  return n;
+}
+
+static file_name snapshot_name(const series *s, int64_t sample) {
+  file_name n = {""};
+  text_append(n.text, sizeof n.text, "%s/%06" PRId64 ".h5", s->name, sample);
+  return n;
+}
+
+static h5_shape shape_of(const series *s, const variable *v) {
+  return grid_shape(H5_FLOAT, grid_points(&s->grid), v->components);
+}
+
+static status read_interval(const node *interval, model *m, series *s, error *err) {
+  s->interval = interval->number;
+  const double intervals = m->problem.end_time / s->interval;
+  if (intervals < 1) warn_with(&m->warnings, node_error, interval, "is over end_time, so only t = 0 is written");
+  if (intervals <= MAX_INTERVALS) return OK;
+  return refuse(err, interval, "gives %.3g snapshots up to end_time, over the limit of %d; make it %.3g s or more",
+                intervals, MAX_INTERVALS, 1.01 * m->problem.end_time / MAX_INTERVALS);
+}
+
+static status place_points(series *s, error *err) {
+  const selection *chosen = &s->grid.selection;
+  const lattice *l = &s->grid.lattice;
+  s->cells = alloc_array(chosen->count, sizeof *s->cells);
+  s->faces = alloc_array(chosen->count, sizeof *s->faces);
+  if (s->cells == NULL || s->faces == NULL) return fail_memory(err);
+  for (int64_t i = 0; i < chosen->count; i++) {
+    s->cells[i] = selection_cell(chosen, i);
+    s->faces[i] = (uint8_t)(chosen->items[i] % CELL_FACES);
+  }
+  if (!chosen->of_sides) memcpy(s->barycentric, l->weights, sizeof l->weights);
+  for (int k = 0; chosen->of_sides && k < CELL_FACES * l->point_count; k++)
+    grid_face_weights(k / l->point_count, l->weights[k % l->point_count], s->barycentric[k]);
+  return OK;
+}
+
+status series_create(const node *keys, model *m, const char *directory, series **out, error *err) {
+  const comm *ranks = m->problem.ranks;
+  series *s = *out = calloc(1, sizeof *s);
+  status st = comm_agree(ranks, s != NULL ? OK : fail_memory(err), err);
+  if (st != OK) return st;
+  s->name = keys->key;
+  s->directory = directory;
+  s->grid.problem = &m->problem;
+  const bool volume = strcmp(s->name, "volume") == 0;
+  lattice_make(volume ? 4 : 3, (int)config_number(keys, "subdivisions"), &s->grid.lattice);
+  st = read_interval(node_find(keys, "interval"), m, s, err);
+  if (st == OK) st = variables_read(node_find(keys, "variables"), &s->variables, err);
+  if (st == OK) st = (volume ? select_cells : select_surfaces)(keys, m, &s->grid.selection, err);
+  return st == OK ? comm_agree(ranks, place_points(s, err), err) : st;
+}
+
+survey series_survey(const series *s) {
+  const bool of_sides = s->grid.selection.of_sides;
+  return (survey){.interval = s->interval,
+                  .cell_count = s->grid.selection.count,
+                  .cells = s->cells,
+                  .pattern = of_sides ? s->faces : NULL,
+                  .pattern_count = of_sides ? CELL_FACES : 1,
+                  .points = s->grid.lattice.point_count,
+                  .barycentric = s->barycentric,
+                  .column_count = s->variables.column_count,
+                  .columns = s->variables.columns};
+}
+
+double series_bytes(const series *s) {
+  const double each = (double)grid_points(&s->grid) * s->variables.column_count * sizeof(float) + FILE_OVERHEAD;
+  return grid_bytes(&s->grid) + each * (double)samples_up_to(s->interval, s->grid.problem->end_time);
+}
+
+static void print_list(FILE *out, const void *context) {
+  const series *s = context;
+  xdmf_begin(out);
+  xdmf_begin_series(out, s->name);
+  for (int64_t sample = 0; sample < s->written; sample++) {
+    xdmf_begin_grid(out, s->name, &s->grid, named(s, "/mesh.h5").text);
+    xdmf_time(out, (double)sample * s->interval);
+    for (const variable *v = s->variables.items; v < s->variables.items + s->variables.count; v++)
+      xdmf_attribute(out, snapshot_name(s, sample).text, v->name, shape_of(s, v), true);
+    xdmf_end_grid(out);
+  }
+  xdmf_end_grid(out);
+  xdmf_end(out);
+}
+
+static status write_list(series *s, error *err) {
+  const comm *ranks = s->grid.problem->ranks;
+  s->listed = s->written;
+  const char *directory = s->directory;
+  return comm_agree(
+      ranks, comm_rank(ranks) == 0 ? output_replace(directory, named(s, ".xdmf").text, print_list, s, err) : OK, err);
+}
+
+/* Counts the snapshots before `written`, and with `prune` removes those from there on, and all drafts. */
+static status go_through_folder(const series *s, bool prune, error *err) {
+  char *path = path_join(s->directory, s->name);
+  if (path == NULL) return fail_memory(err);
+  DIR *folder = mkdir(path, ACCESSPERMS) == 0 || errno == EEXIST ? opendir(path) : NULL;
+  status st = folder != NULL ? OK : fail_at(err, FAILED, path, 0, "cannot write here: %s", strerror(errno));
+  int64_t kept = 0;
+  for (const struct dirent *e; st == OK && (e = readdir(folder)) != NULL;) {
+    const bool is_draft = e->d_name[0] == '.';
+    const char *name = e->d_name + is_draft;
+    if (strspn(name, "0123456789") != 6 || strncmp(name + 6, ".h5", 3) != 0 || (!is_draft && name[9] != '\0')) continue;
+    if (!is_draft && strtoll(name, NULL, 10) < s->written) {
+      kept++;
+    } else if (prune && unlinkat(dirfd(folder), e->d_name, 0) != 0) {
+      st = fail_at(err, FAILED, path, 0, "cannot remove %s: %s", e->d_name, strerror(errno));
+    }
+  }
+  if (st == OK && kept < s->written) {
+    st = fail_at(err, BAD_INPUT, path, 0,
+                 "has only %" PRId64 " of the %" PRId64
+                 " snapshots before the checkpoint; put the others back, or run again without --restart",
+                 kept, s->written);
+  }
+  if (folder != NULL) closedir(folder);
+  free(path);
+  return st;
+}
+
+static status write_mesh(const series *s, error *err) {
+  h5_file *file = NULL;
+  status st = grid_create_file(&s->grid, s->directory, named(s, "/mesh.h5").text, &file, err);
+  if (st == OK) grid_lay_out(&s->grid, file);
+  if (st == OK) st = h5_reserve(file, err);
+  if (st == OK) st = grid_write(&s->grid, file, err);
+  if (st == OK) st = h5_publish(file, err);
+  h5_close(file);
+  return st;
+}
+
+status series_start(series *s, int64_t kept, error *err) {
+  const comm *ranks = s->grid.problem->ranks;
+  const bool first = comm_rank(ranks) == 0;
+  s->written = kept;
+  status st = comm_agree(ranks, first ? go_through_folder(s, false, err) : OK, err);
+  if (st == OK) st = write_mesh(s, err);
+  if (st == OK) st = write_list(s, err);
+  return st == OK ? comm_agree(ranks, first ? go_through_folder(s, true, err) : OK, err) : st;
+}
+
+typedef struct surveyed {
+  const float *columns; /* A variable's. */
+  int components, points;
+  int64_t column_length;
+} surveyed;
+
+static void interleave(void *context, int64_t first, int64_t count, void *buffer) {
+  const surveyed *s = context;
+  float *value = buffer;
+  for (int64_t p = first * s->points; p < (first + count) * s->points; p++) {
+    for (int c = 0; c < s->components; c++) *value++ = s->columns[c * s->column_length + p];
+  }
+}
+
+status series_write(series *s, int64_t sample, const float *values, error *err) {
+  const variable *begin = s->variables.items, *end = begin + s->variables.count;
+  const int points = s->grid.lattice.point_count;
+  const int64_t length = s->grid.selection.count * points;
+  h5_file *file = NULL;
+  status st = grid_create_file(&s->grid, s->directory, snapshot_name(s, sample).text, &file, err);
+  if (st == OK) h5_set_number(file, "/", "time", (double)sample * s->interval);
+  for (const variable *v = begin; v < end && st == OK; v++) {
+    h5_add_dataset(file, v->name, shape_of(s, v), NULL);
+    h5_set_text(file, v->name, "unit", v->unit);
+  }
+  if (st == OK) st = h5_reserve(file, err);
+  for (const variable *v = begin; v < end && st == OK; v++) {
+    surveyed own = {length > 0 ? values + v->first * length : NULL, v->components, points, length};
+    st = h5_write_items_by(file, v->name, grid_items(&s->grid, points), (h5_mover){interleave, &own}, err);
+  }
+  if (st == OK) st = h5_publish(file, err);
+  h5_close(file);
+  if (st != OK) return st;
+  s->written = sample + 1;
+  return s->written - s->listed > s->listed / LIST_GROWTH ? write_list(s, err) : OK;
+}
+
+status series_flush(series *s, error *err) { return s->written > s->listed ? write_list(s, err) : OK; }
+
+void series_destroy(series *s) {
+  if (s == NULL) return;
+  selection_free(&s->grid.selection);
+  free(s->cells);
+  free(s->faces);
+  free(s);
+}

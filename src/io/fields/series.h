@@ -1,0 +1,27 @@
+/* A series of snapshots. NAME/mesh.h5 has the grid, NAME/000000.h5 and so on one time each, and NAME.xdmf lists them.
+ * A file is never changed, only replaced whole, and the list names none that is not there.
+ *
+ * What returns a status is collective. */
+#pragma once
+
+#include "model/model.h"
+
+typedef struct series series;
+
+/* `keys` is the config's `volume` or `surface`, whose key is the series' name. Borrows all, and touches no file. Call
+ * series_destroy after a failure too. */
+status series_create(const node *keys, model *m, const char *directory, series **out, error *err);
+
+survey series_survey(const series *s); /* It points into the series. */
+double series_bytes(const series *s);
+
+/* Keeps the first snapshots of an earlier run, and removes the others. */
+status series_start(series *s, int64_t kept, error *err);
+
+/* `values` is as a sample_sink gets them. */
+status series_write(series *s, int64_t sample, const float *values, error *err);
+
+/* Brings the list up to date. */
+status series_flush(series *s, error *err);
+
+void series_destroy(series *s); /* Accepts NULL. */
