@@ -16,6 +16,7 @@ typedef struct node {
   int choice;
   double number;
   const char *text;   /* Of a scalar. */
+  const char *tag; /* As "!Any", or NULL. Only tree_parse_tagged keeps them. */
   const char *key;    /* In the parent, if that is a map. */
   const char *origin; /* A file, or a command-line argument. */
   int64_t line;       /* From 1, or 0 outside a file. */
@@ -32,6 +33,9 @@ typedef struct tree {
 /* Parses one document into nodes of `t` that are not yet attached to anything. Aliases become copies. Duplicate
  * keys, a second document and anything over the limits above are refused. `numbered` says that `origin` has lines. */
 status tree_parse(tree *t, const char *yaml, const char *origin, bool numbered, node **out, error *err);
+
+/* The same for a file of another program: keeps tags, and takes a list of words as a key, which becomes " a b ". */
+status tree_parse_tagged(tree *t, const char *yaml, const char *origin, node **out, error *err);
 
 /* Applies "KEY.PATH=VALUE" to the root. A list's items go by index from 0, and the next free index appends. Missing
  * keys are made. The value is YAML, and `null` removes the key or item. */

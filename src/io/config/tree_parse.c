@@ -2,6 +2,7 @@
 #include "config/tree.h"
 
 #include "base/alloc.h"
+#include "text/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -19,7 +20,7 @@ typedef struct reader {
   yaml_event_t event; /* The one being looked at. */
   tree *tree;
   const char *yaml, *origin;
-  bool numbered;
+  bool numbered, tagged;
   int64_t values;
   int anchor_count;
   anchor *anchors;
@@ -75,6 +76,7 @@ static status copy_node(reader *r, const node *from, int depth, node **out) {
   status st = new_node(r, from->kind, depth, out);
   if (st != OK) return st;
   (*out)->text = from->text;
+  (*out)->tag = from->tag;
   (*out)->line = from->line;
   for (const node *child = from->first; child != NULL && st == OK; child = child->next) {
     node *copy = NULL;
@@ -103,9 +105,10 @@ static status add_anchor(reader *r, const char *name, const node *value) {
 
 static status read_scalar(reader *r, node *n) {
   const status st = keep_text(r, r->event.data.scalar.value, r->event.data.scalar.length, &n->text);
+  if (st != OK) return st;
   const bool blank = n->text[0] == '\0' || strcmp(n->text, "~") == 0 || strcasecmp(n->text, "null") == 0;
   if (blank && r->event.data.scalar.plain_implicit) n->kind = NODE_EMPTY;
-  return st;
+  return OK;
 }
 
 static int by_key_then_line(const void *a, const void *b) {
@@ -131,14 +134,28 @@ static status refuse_duplicates(const node *map, error *err) {
 
 static status read_value(reader *r, int depth, node **out);
 
-/* child: value, in a list; scalar value, in a map. */
+/* key: scalar | start scalar* end. */
+static status read_key(reader *r, const char **out) {
+  const yaml_event_t *e = &r->event;
+  if (e->type == YAML_SCALAR_EVENT) return keep_text(r, e->data.scalar.value, e->data.scalar.length, out);
+  char words[TREE_MAX_TEXT + 2] = " ";
+  status st = OK;
+  if (r->tagged && e->type == YAML_SEQUENCE_START_EVENT) {
+    while ((st = advance(r)) == OK && e->type == YAML_SCALAR_EVENT) {
+      text_append(words, sizeof words, "%s ", (const char *)e->data.scalar.value);
+    }
+    if (st == OK && e->type == YAML_SEQUENCE_END_EVENT) return keep_text(r, (yaml_char_t *)words, strlen(words), out);
+  }
+  return st == OK ? refuse_here(r, "a key must be a word or a number") : st;
+}
+
+/* child: value, in a list; key value, in a map. */
 static status read_child(reader *r, node *parent, int depth) {
   const int64_t line = line_of(r, r->event.start_mark);
   const char *key = NULL;
   status st = OK;
   if (parent->kind == NODE_MAP) {
-    if (r->event.type != YAML_SCALAR_EVENT) return refuse_here(r, "a key must be a word or a number");
-    st = keep_text(r, r->event.data.scalar.value, r->event.data.scalar.length, &key);
+    st = read_key(r, &key);
     if (st == OK) st = advance(r);
   }
   node *child = NULL;
@@ -169,10 +186,12 @@ static status read_value(reader *r, int depth, node **out) {
   } else if (e->type == YAML_MAPPING_START_EVENT) {
     kind = NODE_MAP, mark = e->data.mapping_start.anchor, tag = e->data.mapping_start.tag;
   }
-  if (tag != NULL && tag[0] == '!') return refuse_here(r, "the tag %.60s has no meaning here; remove it", tag);
+  const bool has_tag = tag != NULL && tag[0] == '!';
+  if (has_tag && !r->tagged) return refuse_here(r, "the tag %.60s has no meaning here; remove it", tag);
   const char *name = NULL;
   status st = mark == NULL ? OK : keep_text(r, mark, strlen((const char *)mark), &name);
   if (st == OK) st = new_node(r, kind, depth, out);
+  if (st == OK && has_tag) st = keep_text(r, tag, strlen((const char *)tag), &(*out)->tag);
   if (st == OK) st = kind == NODE_SCALAR ? read_scalar(r, *out) : read_children(r, *out, depth);
   return st == OK && name != NULL ? add_anchor(r, name, *out) : st;
 }
@@ -197,14 +216,21 @@ static status read_stream(reader *r, node **out) {
   return st == OK && *out == NULL ? new_node(r, NODE_EMPTY, 1, out) : st;
 }
 
-status tree_parse(tree *t, const char *yaml, const char *origin, bool numbered, node **out, error *err) {
-  reader r = {
-      .tree = t, .yaml = yaml, .origin = tree_text(t, origin, strlen(origin)), .numbered = numbered, .err = err};
-  if (r.origin == NULL || !yaml_parser_initialize(&r.parser)) return fail_memory(err);
-  yaml_parser_set_input_string(&r.parser, (const unsigned char *)yaml, strlen(yaml));
+static status parse(reader r, node **out) {
+  r.origin = tree_text(r.tree, r.origin, strlen(r.origin));
+  if (r.origin == NULL || !yaml_parser_initialize(&r.parser)) return fail_memory(r.err);
+  yaml_parser_set_input_string(&r.parser, (const unsigned char *)r.yaml, strlen(r.yaml));
   const status st = read_stream(&r, out);
   yaml_event_delete(&r.event);
   yaml_parser_delete(&r.parser);
   free(r.anchors);
   return st;
+}
+
+status tree_parse(tree *t, const char *yaml, const char *origin, bool numbered, node **out, error *err) {
+  return parse((reader){.tree = t, .yaml = yaml, .origin = origin, .numbered = numbered, .err = err}, out);
+}
+
+status tree_parse_tagged(tree *t, const char *yaml, const char *origin, node **out, error *err) {
+  return parse((reader){.tree = t, .yaml = yaml, .origin = origin, .numbered = true, .tagged = true, .err = err}, out);
 }

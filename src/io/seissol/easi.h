@@ -1,0 +1,47 @@
+/* Reads SeisSol's materials, written for the library easi, as far as they depend only on the group and the height. */
+#pragma once
+
+#include "config/tree.h"
+
+enum { EASI_MAX_MIB = 16, EASI_MAX_INCLUDES = 100, EASI_MAX_VALUES = 48, EASI_MAX_GROUPS = 1000 };
+enum { EASI_OTHER_GROUPS = -1 };
+
+typedef struct easi_file {
+  tree tree;
+  int includes;
+  int64_t work; /* Evaluation stops at a limit. */
+  int group_count;
+  int32_t groups[EASI_MAX_GROUPS]; /* Those that the file names, rising. */
+} easi_file;
+
+/* Follows !Include. Release out->tree with tree_free, after a failure too. */
+status easi_read(const char *path, easi_file *out, error *err);
+
+/* offset + slope * z */
+typedef struct easi_value {
+  const char *name;
+  double offset, slope;
+  bool is_lateral; /* It depends on x or y as well. */
+} easi_value;
+
+/* Named values, in the order of their names. */
+typedef struct easi_values {
+  int count;
+  easi_value list[EASI_MAX_VALUES];
+  const node *grid; /* Or they come from this !ASAGI, at the point's own x, y and z. */
+} easi_values;
+
+typedef struct easi_layer {
+  double top, bottom; /* Either may be infinite. */
+  bool is_covered;    /* Some component takes it. */
+  easi_values values;
+} easi_layer;
+
+/* The layer of a group that begins just below a height, in which every value is linear in z. Fails with BAD_INPUT at
+ * the component that stands in the way. */
+status easi_layer_below(easi_file *file, int32_t group, double top, easi_layer *out, error *err);
+
+const easi_value *easi_find(const easi_values *values, const char *name); /* Or NULL. */
+
+/* Where a path that is written in an easi file leads. Released with free(); NULL if memory runs out. */
+char *easi_path(const node *value);

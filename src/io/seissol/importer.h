@@ -1,0 +1,44 @@
+/* What the steps of an import share. Private to this module. */
+#pragma once
+
+#include "mesh/mesh.h"
+#include "seissol/easi.h"
+
+#include <stdio.h>
+
+typedef struct importer {
+  node *parameters; /* From namelist_read. One whose `choice` is set has been dealt with. */
+  const char *destination;
+  FILE *config, *losses, *remarks;
+  mesh mesh;          /* Zeroed if it could not be read. */
+  easi_file easi;     /* Without a root if it could not be read. */
+  bool attenuates;    /* The parameters give a band, so Qp and Qs count. */
+  bool has_q;         /* Some material has them. */
+  error *err;
+} importer;
+
+/* A parameter, which is thereby dealt with, or NULL. */
+const node *import_take(importer *im, const char *group, const char *name);
+
+/* These two leave `out` as it is if the parameter is not there. */
+status import_number(importer *im, const char *group, const char *name, double *out);
+status import_logical(importer *im, const char *group, const char *name, bool *out);
+
+/* Where a parameter's path, with a suffix, leads. Released with free(); NULL if memory runs out. */
+char *import_path(const node *value, const char *suffix);
+
+/* Writes it as the config must have it: in quotes, and leading from the config. */
+status import_write_path(importer *im, const char *path);
+
+/* Adds a line, after the node's place, to `losses` or `remarks`. */
+__attribute__((format(printf, 3, 4))) void import_note(FILE *list, const node *place, const char *format, ...);
+
+/* Makes a loss of BAD_INPUT, with the message in im->err and then `consequence`. Any other status stays. */
+status import_survive(importer *im, status st, const char *consequence);
+
+status import_materials(importer *im);
+status import_sources(importer *im);
+status import_outputs(importer *im);
+
+/* Names each parameter that has not been dealt with. */
+void import_leftovers(importer *im);

@@ -1,0 +1,34 @@
+/* SeisSol's point sources, with our signs. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdbool.h>
+
+/* With g linear between the samples, the moment rate is moment * g(t), and the force is force * g(t). */
+typedef struct sampled_source {
+  double position[3];
+  double moment[6]; /* xx, yy, zz, xy, yz, xz */
+  double force[3];
+  bool is_potency; /* `moment` is a strain times a volume, which the moduli at the point turn into a moment. */
+  double mu;       /* To take for that, or 0 for the material's. */
+  double start, interval;
+  int64_t first, count; /* Among the samples of the list. */
+} sampled_source;
+
+typedef struct sampled_sources {
+  int64_t count;
+  sampled_source *list;
+  double *samples;
+} sampled_sources;
+
+enum { SOURCES_MAX_MIB = 256, SOURCES_MAX_POINTS = 100000, SOURCES_MAX_SAMPLES = 20000000 };
+
+/* Type 50, a text file, and type 42, a netCDF file. Release `out` after a failure too. */
+status fsrm_read(const char *path, sampled_sources *out, error *err);
+status nrf_read(const char *path, sampled_sources *out, error *err);
+
+void sampled_sources_free(sampled_sources *s);
+
+/* The row and the column of each component of `moment`. */
+extern const int moment_axes[6][2];

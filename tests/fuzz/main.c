@@ -1,0 +1,70 @@
+/* usage: test_fuzz [ROUNDS [FIRST_SEED [TARGET]]]
+ *
+ * Gives each reader damaged copies of a sound file. It must take them, or refuse them as bad input with a message, and
+ * neither crash, leak nor hang. After a failure the file that caused it is in the folder that the first line names. */
+#include "mutate.h"
+#include "targets.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { DEFAULT_ROUNDS = 60, HANG_SECONDS = 120 };
+
+static bool load(const char *path, bytes *out) {
+  FILE *file = fopen(path, "rb");
+  if (file == NULL) return false;
+  out->size = fread(out->data, 1, MOST_BYTES, file);
+  return fclose(file) == 0 && out->size < MOST_BYTES;
+}
+
+static status try(const target *t, const bytes *contents, error *err) {
+  FILE *file = fopen(t->file, "wb");
+  const bool written = file != NULL && fwrite(contents->data, 1, contents->size, file) == contents->size;
+  if (file == NULL || fclose(file) != 0 || !written) return fail(err, FAILED, "cannot write %s", t->file);
+  err->message[0] = '\0';
+  alarm(HANG_SECONDS);
+  return t->read(t, err);
+}
+
+static bool fuzz(const target *t, long rounds, long first_seed) {
+  static bytes sound, damaged;
+  error err = {"cannot be read"};
+  long taken = 0;
+  printf("%-18s", t->name);
+  fflush(stdout);
+  if (!load(t->file, &sound)) return printf("%s %s\n", t->file, err.message) < 0;
+  for (long seed = first_seed; seed < first_seed + rounds; seed++) {
+    damaged.size = sound.size;
+    memcpy(damaged.data, sound.data, sound.size);
+    mutate(&damaged, (uint64_t)seed);
+    const status st = try(t, &damaged, &err);
+    taken += st == OK;
+    if (st == OK || (st == BAD_INPUT && err.message[0] != '\0')) continue;
+    printf("seed %ld gives status %d: %s\n", seed, st, err.message);
+    return false;
+  }
+  const bool is_sound = try(t, &sound, &err) == OK;
+  if (is_sound) printf("%ld of %ld taken\n", taken, rounds);
+  if (!is_sound) printf("the sound file is refused: %s\n", err.message);
+  /* A reader that takes every one has not seen the file. */
+  return is_sound && (rounds < DEFAULT_ROUNDS || taken < rounds);
+}
+
+int main(int argc, char **argv) {
+  const long rounds = argc > 1 ? strtol(argv[1], NULL, 10) : DEFAULT_ROUNDS;
+  const long first_seed = argc > 2 ? strtol(argv[2], NULL, 10) : 1;
+  char folder[] = "/tmp/seissolc-fuzz-XXXXXX", command[sizeof folder + 16];
+  if (mkdtemp(folder) == NULL || chdir(folder) != 0 || system("cp '" SOURCE_DIR "'/tests/fuzz/seeds/* .") != 0) return 1;
+  printf("in %s\n", folder);
+  int tried = 0;
+  for (const target *t = targets; t->name != NULL; t++) {
+    if (argc > 3 && strcmp(argv[3], t->name) != 0) continue;
+    if (!fuzz(t, rounds, first_seed)) return 1;
+    tried++;
+  }
+  snprintf(command, sizeof command, "rm -r %s", folder);
+  return system(command) != 0 || tried == 0;
+}

@@ -1,0 +1,12 @@
+/* The readers to try, each with a sound file from seeds/ to start from. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct target {
+  const char *name, *file;
+  status (*read)(const struct target *t, error *err); /* In a copy of seeds/. */
+  const char *argument;
+} target;
+
+extern const target targets[]; /* Ends at a NULL name. */
