@@ -60,7 +60,7 @@ static void fit(const attenuation *a, double q, double y[MAX_MECHANISMS]) {
   if (q <= 0) return;
   const int count = a->mechanisms, rows = 2 * count;
   const double loss = 1 / q;
-  double column[MAX_MECHANISMS + 1][2 * MAX_MECHANISMS], upper[MAX_MECHANISMS][MAX_MECHANISMS + 1];
+  double column[MAX_MECHANISMS + 1][2 * MAX_MECHANISMS], upper[MAX_MECHANISMS][MAX_MECHANISMS + 1] = {{0}};
   for (int i = 0; i < rows; i++) {
     const double w = a->fitted_at[i];
     for (int l = 0; l < count; l++)
@@ -74,7 +74,10 @@ static void fit(const attenuation *a, double q, double y[MAX_MECHANISMS]) {
       for (int i = 0; i < rows; i++) column[later][i] -= upper[l][later] * column[l][i];
     }
   }
-  for (int l = count - 1; l >= 0; l--) y[l] = upper[l][count] - dot(&upper[l][l + 1], &y[l + 1], count - l - 1);
+  for (int l = count - 1; l >= 0; l--) {
+    y[l] = upper[l][count];
+    for (int later = l + 1; later < count; later++) y[l] -= upper[l][later] * y[later];
+  }
   keep_passive(a, y);
 }
 

@@ -65,7 +65,7 @@ static void relax(const attenuation *a, const relaxation_weights *y, exact_mode 
 static exact_mode mode_of(const attenuation *a, const material *m, const exact_wave *wave) {
   exact_mode mode = {0};
   if (wave->kind != EXACT_P && material_kind(m) == CELL_ACOUSTIC) return mode;
-  double direction[3], motion[3], stiffness[STIFFNESS_SIZE];
+  double direction[3], motion[3] = {0}, stiffness[STIFFNESS_SIZE];
   memcpy(direction, wave->wave_vector, sizeof direction);
   const double wave_number = vector_normalize(direction), speed = polarize(m, wave->kind, direction, motion);
   const relaxation_weights y = attenuation_weights(a, m);
@@ -86,15 +86,18 @@ static exact_mode mode_of(const attenuation *a, const material *m, const exact_w
   return mode;
 }
 
-/* `spare` holds the mode if it has to be made. */
-static const exact_mode *mode_in(const exact_solution *e, int wave, local_index cell, exact_mode *spare) {
-  if (e->is_uniform) return &e->modes[wave];
-  *spare = mode_of(&e->problem->attenuation, &e->problem->materials[cell], &e->waves[wave]);
-  return spare;
-}
-
-static double complex swing(const exact_solution *e, int wave, const exact_mode *mode, const double position[3]) {
-  return cexp(I * (mode->frequency * e->time - vector_dot(e->waves[wave].wave_vector, position)));
+/* The sum of all waves, in the unknowns if `mechanism` is -1, and else in its memory variables. */
+static void sum_waves(const exact_solution *e, local_index cell, const double position[3], int mechanism, double *sum) {
+  const int count = mechanism < 0 ? UNKNOWNS : VX;
+  for (int k = 0; k < count; k++) sum[k] = 0;
+  for (int i = 0; i < e->wave_count; i++) {
+    exact_mode own;
+    if (!e->is_uniform) own = mode_of(&e->problem->attenuation, &e->problem->materials[cell], &e->waves[i]);
+    const exact_mode *mode = e->is_uniform ? &e->modes[i] : &own;
+    const double complex *shape = mechanism < 0 ? mode->values : mode->memory[mechanism];
+    const double complex swing = cexp(I * (mode->frequency * e->time - vector_dot(e->waves[i].wave_vector, position)));
+    for (int k = 0; k < count; k++) sum[k] += creal(swing * shape[k]);
+  }
 }
 
 /* In units of sigma: the integral of r^2 times the pressure of one of d'Alembert's two waves, which has come `shift`.
@@ -131,26 +134,13 @@ static void add_pulse(const exact_pulse *pulse, const material *m, const double 
 
 static void evaluate(const void *context, local_index cell, const double position[3], double values[UNKNOWNS]) {
   const exact_solution *e = context;
-  memset(values, 0, UNKNOWNS * sizeof *values);
-  for (int wave = 0; wave < e->wave_count; wave++) {
-    exact_mode spare;
-    const exact_mode *mode = mode_in(e, wave, cell, &spare);
-    const double complex factor = swing(e, wave, mode, position);
-    for (int k = 0; k < UNKNOWNS; k++) values[k] += creal(factor * mode->values[k]);
-  }
+  sum_waves(e, cell, position, -1, values);
   if (e->pulse.pressure != 0) add_pulse(&e->pulse, &e->problem->materials[cell], position, e->time, values);
 }
 
 static void evaluate_memory(const void *context, local_index cell, const double position[3], int mechanism,
                             double stress[VX]) {
-  const exact_solution *e = context;
-  memset(stress, 0, VX * sizeof *stress);
-  for (int wave = 0; wave < e->wave_count; wave++) {
-    exact_mode spare;
-    const exact_mode *mode = mode_in(e, wave, cell, &spare);
-    const double complex factor = swing(e, wave, mode, position);
-    for (int k = 0; k < VX; k++) stress[k] += creal(factor * mode->memory[mechanism][k]);
-  }
+  sum_waves(context, cell, position, mechanism, stress);
 }
 
 field exact_field(const exact_solution *e) {
