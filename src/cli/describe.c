@@ -64,6 +64,11 @@ void describe_model(FILE *stream, const model *m) {
           p->receiver_count, plural(p->receiver_count));
   if (p->receiver_count > 0) fprintf(stream, " with %" PRId64 " samples", problem_sample_count(p));
   fputc('\n', stream);
+  char line[400];
+  model_describe_sources(m, line, sizeof line);
+  if (line[0] != '\0') fprintf(stream, "sources    %s\n", line);
+  model_describe_snaps(m, line, sizeof line);
+  if (line[0] != '\0') fprintf(stream, "receivers  %s\n", line);
 }
 
 void describe_solver(FILE *stream, const solver_report *report) {

@@ -44,19 +44,38 @@ Test(stations, names_stay_as_they_are) {
                    "Mt Etna=1,2,3;a,b=1,2,3;T\xC3\xB6\xC3\xB6l\xC3\xB6=1,2,3;HE.1#2=1,2,3;");
 }
 
+Test(stations, other_formats_are_known_by_their_columns) {
+  static const char *const cases[][2] = {
+      {"1 2 3\n\n4 5 -6\n", "00001=1,2,3;00002=4,5,-6;"},
+      {"x,y,z\n1,2,3\n", "00001=1,2,3;"},
+      {"007 XX 60.5 24.5 900 12\n007 YY 61 25 900 0\n", "XX.007=24.5,60.5,12;YY.007=25,61,0;"},
+      {"Station,Lat (deg),Lon (deg),Elevation,Burial\na,60.5,24.5,900,12\n", "a=24.5,60.5,12;"},
+      {"name,network,x,y,z\na,XX,1,2,3\nb,YY,1,2,3\n", "a=1,2,3;b=1,2,3;"},
+      {"name,network,x,y,z\na,XX,1,2,3\na,YY,1,2,3\n", "XX.a=1,2,3;YY.a=1,2,3;"},
+      {"#Network|Station|Latitude|Longitude|Elevation|SiteName\nXX|a|60.5|24.5|9|A hill\n", "a=24.5,60.5,9;"},
+  };
+  for (int i = 0; i < COUNT(cases); i++) cr_expect_str_eq(outcome(cases[i][0]), cases[i][1]);
+}
+
 Test(stations, what_is_unclear_is_named_with_its_line) {
   static const char *const cases[][2] = {
       {"My survey\na 1 2 3\n", "a=1,2,3;t:1: taken for a title"},
       {"a 1 2\nb 1 2 3\n", "t:1: found 3 columns"},
-      {"1 2 3\n", "t:1: found 3 columns"},
+      {"1 2 3\n4 5\n", "t:2: found 2 columns; write x, y, z"},
       {"a 1 2 3\n\nb 1 2 3 4\n", "t:3: found 5 columns"},
       {"a 1 two 3\nb 1 2 3\n", "t:1: found 'two' for y"},
       {"a,1,2,3\nb,1,,3\n", "t:2: found '' for y"},
       {"a 1 2 3\nb 1 2 nan\n", "t:2: found 'nan' for z"},
       {"a;1,234;2;3\n", "t:1: the comma in '1,234' may mark decimals or thousands"},
       {"name,x,y,z\na,1,5,2,3\n", "t:2: found 5 columns, where the header has 4"},
-      {"name lat lon z\na 1 2 3\n", "t:1: the header has no column 'x'"},
-      {"# name x y depth\na 1 2 3\n", "t:1: the header has no column 'z'"},
+      {"name lat y z\na 1 2 3\n", "t:1: the header has no column 'x'"},
+      {"name x y depth_km\na 1 2 3\n", "t:1: the column 'depth_km' is not in metres"},
+      {"name x y\na 1 2\n", "a=1,2,0;t: has no column z or depth, so its receivers are put on the ground"},
+      {"a 1 2 3\nb 4 5 6\nTOTAL 5 7 9\n", "a=1,2,3;b=4,5,6;t:3: taken for a spreadsheet's total"},
+      {"name,x,y,z\na,1,2,3\n,Total,,\n", "a=1,2,3;t:3: taken for a spreadsheet's total"},
+      {"a 1 2 3\nb 4 5 6\nSum 5 7 9\n", "a=1,2,3;b=4,5,6;t:3: taken for a spreadsheet's total"},
+      {"a 1 2 3\nb 4 5 6\nSUM 5 8 9\n", "a=1,2,3;b=4,5,6;SUM=5,8,9;"},
+      {"1 2 3\n4 5 6\n1 1 1\n6 8 10\n", "00004=6,8,10;t:4: this last receiver is at the sum"},
       {"name,x [km],y [km],z [km]\na,1,2,3\n", "in metres"},
       {"name x y z x\na 1 2 3 4\n", "t:1: two columns are headed 'x'"},
       {"../a 1 2 3\n", "t:1: the receiver name '../a'"},

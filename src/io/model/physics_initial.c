@@ -1,5 +1,5 @@
 /* The key `initial`. */
-#include "model/model.h"
+#include "model/points_locate.h"
 
 #include "base/alloc.h"
 #include "lts/schedule.h"
@@ -38,10 +38,10 @@ static status read_pulse(const node *keys, const model *m, exact_pulse *out, err
   config_numbers(center, out->center);
   if (out->pressure == 0)
     return refuse(err, node_find(keys, "pressure"), "is 0; give the pressure at the center in Pa");
-  model_point point = {.is_inside = true};
+  model_point point = {.elevation = NAN};
   for (int d = 0; d < 3; d++) {
     const double x = point.position[d] = out->center[d];
-    if (x < m->whole.box.low[d] || x > m->whole.box.high[d]) point.is_inside = false;
+    if (x < m->whole.box.low[d] || x > m->whole.box.high[d]) point.fault = POINT_OUTSIDE;
   }
   return model_check_inside(m, &point, err) == OK ? OK : refuse(err, center, "%s", err->message);
 }

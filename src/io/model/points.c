@@ -1,90 +1,58 @@
-/* Finds the one cell, on any rank, that each source and receiver belongs to. */
-#include "model/model.h"
+/* What the keys of sources and receivers share. */
+#include "model/points_locate.h"
 
 #include "base/alloc.h"
-#include "base/hash.h"
 
 #include <stdlib.h>
 
-/* The lowest claim to a point wins. A claim is a cell's id, plus OTHER_SIDE if it is not of the wanted kind. */
-static const int64_t OTHER_SIDE = INT64_C(1) << 62, NO_CLAIM = INT64_MAX;
-
-static const double TOUCHING = 1e-9; /* A barycentric coordinate. */
-
-static bool is_fluid(const model *m, local_index cell) { return m->materials.of_cell[cell].mu == 0; }
-
-static int64_t claim_of(const model *m, const model_point *p) {
-  return mesh_cell_id(&m->mesh, p->place.cell) + (is_fluid(m, p->place.cell) == p->prefers_fluid ? 0 : OTHER_SIDE);
+status model_read_level(const node *keys, given_place *out, bool *found, error *err) {
+  const node *z = node_find(keys, "z"), *depth = node_find(keys, "depth"), *height = node_find(keys, "height");
+  if ((z != NULL) + (depth != NULL) + (height != NULL) > 1)
+    return refuse(err, keys, "give just one of z, depth and height");
+  *found = z != NULL || depth != NULL || height != NULL;
+  if (!*found) return OK;
+  out->below_ground = z == NULL;
+  out->at[2] = z != NULL ? z->number : depth != NULL ? depth->number : 0 - height->number;
+  return OK;
 }
 
-static bool is_tied(const model *m, mesh_point place) {
-  bool tied = false;
-  for (int face = 0; face < CELL_FACES; face++) {
-    const local_index twin = m->mesh.twin[place.cell][face];
-    if (place.barycentric[face] > TOUCHING || twin == NO_SIDE) continue;
-    tied |= is_fluid(m, twin / CELL_FACES) == is_fluid(m, place.cell);
+status model_read_place(const node *keys, given_place *out, error *err) {
+  static const char *const names[4] = {"x", "y", "longitude", "latitude"};
+  int given = 0;
+  *out = (given_place){0};
+  for (int i = 0; i < 4; i++) {
+    const node *value = node_find(keys, names[i]);
+    if (value != NULL) given |= 1 << i, out->at[i % 2] = value->number;
   }
-  return tied;
-}
-
-status model_locate(const model *m, const locator *cells, model_point *points, int64_t count, error *err) {
-  const comm *ranks = m->problem.ranks;
-  uint64_t hash = HASH_START;
-  for (int64_t i = 0; i < count; i++) hash = hash_bytes(hash, points[i].position, sizeof points[i].position);
-  if (!comm_same(ranks, hash))
-    return fail(err, BAD_INPUT, "the ranks read different sources or receivers; give all the same files, not pipes");
-  /* The owner tells all ranks two facts of each point: its group, and whether it is tied. */
-  int64_t *claims = alloc_array(count, sizeof *claims), *facts = alloc_array(2 * count, sizeof *facts);
-  const status st = comm_agree(ranks, claims && facts ? OK : fail_memory(err), err);
-  if (st != OK) goto done;
-  for (int64_t i = 0; i < count; i++) {
-    model_point *p = &points[i];
-    p->is_own = locator_find_flagged(cells, p->position, !p->prefers_fluid, &p->place);
-    claims[i] = p->is_own ? claim_of(m, p) : NO_CLAIM;
+  out->in_degrees = given == 0xC;
+  bool has_level = false;
+  const status st = model_read_level(keys, out, &has_level, err);
+  const node *position = node_find(keys, "position");
+  if (st != OK || (position == NULL && (given == 0x3 || given == 0xC) && has_level)) return st;
+  if (position == NULL || given != 0 || has_level) {
+    return refuse(err, keys, "give %sx and y, or longitude and latitude, with one of z, depth and height",
+                  keys->parent->kind == NODE_LIST ? "either 'position' as [x, y, z]; or " : "");
   }
-  comm_reduce_integers(ranks, COMM_MIN, claims, count);
-  for (int64_t i = 0; i < count; i++) {
-    model_point *p = &points[i];
-    p->is_own = p->is_own && claims[i] == claim_of(m, p);
-    p->is_inside = claims[i] != NO_CLAIM;
-    p->in_fluid = (claims[i] < OTHER_SIDE) == p->prefers_fluid;
-    if (p->is_own) facts[2 * i] = m->mesh.group[p->place.cell], facts[2 * i + 1] = is_tied(m, p->place);
-  }
-  comm_reduce_integers(ranks, COMM_SUM, facts, 2 * count);
-  for (int64_t i = 0; i < count; i++) points[i].group = (int32_t)facts[2 * i], points[i].is_tied = facts[2 * i + 1];
-done:
-  free(claims);
-  free(facts);
-  return st;
-}
-
-status model_check_inside(const model *m, const model_point *point, error *err) {
-  if (point->is_inside) return OK;
-  const double *position = point->position, *low = m->whole.box.low, *high = m->whole.box.high;
-  bool within[3];
-  for (int d = 0; d < 3; d++) within[d] = low[d] <= position[d] && position[d] <= high[d];
-  const char *hint = "";
-  if (within[0] && within[1] && within[2]) hint = "; it may be above the mesh's surface there, so lower it";
-  if (position[2] > high[2] && -position[2] >= low[2]) hint = "; z is up, so a depth is negative";
-  return fail(
-      err, BAD_INPUT,
-      "[%.10g, %.10g, %.10g] is outside the mesh, which spans x %.10g to %.10g, y %.10g to %.10g and z %.10g to "
-      "%.10g m%s",
-      position[0], position[1], position[2], low[0], high[0], low[1], high[1], low[2], high[2], hint);
+  config_numbers(position, out->at);
+  return OK;
 }
 
 status model_load_points(const node *config, model *m, error *err) {
-  bool *solid = alloc_array(m->mesh.cell_count, sizeof *solid);
-  locator *cells = NULL;
-  status st = solid != NULL ? OK : fail_memory(err);
-  for (local_index c = 0; c < m->mesh.cell_count && st == OK; c++) solid[c] = !is_fluid(m, c);
-  if (st == OK) st = locator_create(&m->mesh, solid, &cells, err);
+  const local_index count = m->mesh.cell_count + m->mesh.ghost_count;
+  bool *solid = alloc_array(count, sizeof *solid), *fluid = alloc_array(count, sizeof *fluid);
+  model_finder finder = {0};
+  status st = solid && fluid ? OK : fail_memory(err);
+  for (local_index c = 0; c < count && st == OK; c++) solid[c] = !(fluid[c] = m->materials.of_cell[c].mu == 0);
+  if (st == OK) st = locator_create(&m->mesh, solid, &finder.cells, err);
   st = comm_agree(m->problem.ranks, st, err);
-  if (st == OK) locator_set_whole(cells, &m->whole.box);
-  if (st == OK) st = model_load_sources(config, cells, m, err);
-  if (st == OK) st = model_load_receivers(config, cells, m, err);
-  locator_destroy(cells);
+  if (st == OK) locator_set_whole(finder.cells, &m->whole.box);
+  if (st == OK) st = ground_of_part(m->problem.ranks, &m->mesh, fluid, &finder.ground, err);
+  if (st == OK) st = model_load_sources(config, &finder, m, err);
+  if (st == OK) st = model_load_receivers(config, &finder, m, err);
+  locator_destroy(finder.cells);
+  ground_destroy(finder.ground);
   free(solid);
+  free(fluid);
   return st;
 }
 
@@ -94,6 +62,8 @@ void model_points_free(model_points *points) {
   free(points->weights);
   free(points->terms);
   free(points->event.shown);
+  for (int64_t i = 0; i < points->table_count; i++) free(points->tables[i]);
+  free(points->tables);
   stations_free(&points->stations);
   free(points->receivers);
 }

@@ -39,6 +39,9 @@ typedef struct model_points {
   double *weights;       /* Each one's part in the event's moment, or in its impulse if it has no moment. */
   double *terms;         /* Room for two numbers for each, in which sums are made. */
 
+  time_table **tables; /* Those that the sources borrow. */
+  int64_t table_count, table_capacity;
+
   model_snaps snaps;
   stations stations; /* This rank's, in the order of the problem's receivers. */
   mesh_point *receivers;
@@ -58,25 +61,3 @@ void model_describe_snaps(const model *m, char *text, size_t size);
 
 status model_load_points(const node *config, model *m, error *err);
 void model_points_free(model_points *points);
-
-/* The steps of model_load_points. */
-status model_load_sources(const node *config, const locator *cells, model *m, error *err);
-status model_load_receivers(const node *config, const locator *cells, model *m, error *err);
-
-typedef struct model_point {
-  double position[3];
-  bool prefers_fluid; /* On a face between a fluid and a solid. */
-
-  /* What model_locate finds, alike on all ranks. */
-  bool is_inside, in_fluid;
-  bool is_tied; /* It touches another cell that could as well have had it. */
-  int32_t group;
-
-  bool is_own; /* True on just one rank, which then has the `place`. */
-  mesh_point place;
-} model_point;
-
-status model_locate(const model *m, const locator *cells, model_point *points, int64_t count, error *err);
-
-/* Not collective. Says where a point is and where the mesh is. The caller adds the place to the message. */
-status model_check_inside(const model *m, const model_point *point, error *err);

@@ -1,12 +1,17 @@
 /* The key `receivers`. */
-#include "model/model.h"
+#include "model/receivers_list.h"
 
 #include "base/alloc.h"
+#include "text/text.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const double MAX_INTERVALS = 1e7; /* In one record. */
+
+/* A file's x and y may be this far from its longitude and latitude without a word: in m, and per m from the origin. */
+static const double LABEL_ROUNDING = 100, LABEL_DISTORTION = 0.01;
 
 static status read_interval(const node *interval, model *m, error *err) {
   const double intervals = m->problem.end_time / interval->number;
@@ -19,63 +24,92 @@ static status read_interval(const node *interval, model *m, error *err) {
   return OK;
 }
 
-static status read_stations(const node *keys, model *m, error *err) {
-  const node *points = node_find(keys, "points"), *file = node_find(keys, "file");
-  if (points == NULL && file == NULL) return refuse(err, keys, "give 'points', or 'file' for a table of name, x, y, z");
-  status st = OK;
-  for (const node *p = points == NULL ? NULL : points->first; p != NULL && st == OK; p = p->next) {
-    double position[3];
-    config_numbers(p, position);
-    st = stations_add(&m->points.stations, p->key, position, p->origin, p->line, err);
-  }
-  const char *path = NULL;
-  if (st == OK && file != NULL) st = model_input(m, file, &path, err);
-  if (st == OK && file != NULL) st = stations_read(&m->points.stations, path, &m->warnings, err);
-  return st == OK ? stations_check_distinct(&m->points.stations, err) : st;
-}
-
-static status read_keys(const node *config, model *m, error *err) {
+static status read_keys(const node *config, receiver_list *list, model *m, error *err) {
   const node *keys = node_find(config, "receivers");
   m->problem.sample_interval = m->problem.end_time;
   status st = keys == NULL ? OK : read_interval(node_find(keys, "interval"), m, err);
-  if (st == OK && keys != NULL) st = read_stations(keys, m, err);
+  if (st == OK && keys != NULL) st = receivers_list(keys, m, list, err);
   if (st != OK) return st;
-  if (m->points.stations.count == 0)
+  if (m->points.stations.count == 0 && node_find(config, "initial") == NULL)
     warn_with(&m->warnings, node_error, config, "no receivers, so no seismograms are written");
   m->whole.receivers = m->points.stations.count;
   m->problem.receivers = m->points.receivers = alloc_array(m->points.stations.count, sizeof *m->points.receivers);
   return m->points.receivers != NULL ? OK : fail_memory(err);
 }
 
+static status check_points(const model_point *points, const model *m, error *err) {
+  const stations *all = &m->points.stations;
+  int64_t lost = 0, first = 0;
+  for (int64_t i = 0; i < all->count; i++)
+    if (points[i].fault != POINT_FOUND && lost++ == 0) first = i;
+  if (lost == 0) return OK;
+  const station *s = &all->items[first];
+  model_check_inside(m, &points[first], err);
+  if (lost > 1) text_append(err->message, sizeof err->message, " (it is the first of %lld such)", (long long)lost);
+  return fail_at(err, BAD_INPUT, s->origin, s->line, "receiver '%s' at %s", s->name, err->message);
+}
+
+static void doubt_labels(const model_point *points, model *m) {
+  for (int64_t i = 0; i < m->points.stations.count && m->materials.projection != NULL; i++) {
+    const station *s = &m->points.stations.items[i];
+    const double *at = points[i].position;
+    double xy[2];
+    if (isnan(s->longitude) || !projection_forward(m->materials.projection, s->longitude, s->latitude, xy)) continue;
+    const double apart = hypot(xy[0] - at[0], xy[1] - at[1]);
+    if (apart <= LABEL_ROUNDING + LABEL_DISTORTION * fmin(hypot(at[0], at[1]), bounds_longest_side(&m->whole.box)))
+      continue;
+    warn_with(&m->warnings, error_set, s->origin, s->line,
+              "'%s' is placed by its x and y, %.4g m from where the projection puts its longitude and latitude; to go "
+              "by those, give 'coordinates: degrees'",
+              s->name, apart);
+    return;
+  }
+}
+
+static void describe(const model_point *p, const model *m, station *s) {
+  memcpy(s->position, p->position, sizeof s->position);
+  s->elevation = p->elevation;
+  s->burial = p->given.below_ground ? p->given.at[2] : p->elevation - p->position[2];
+  s->in_fluid = p->in_fluid;
+  if (isnan(s->longitude)) model_point_degrees(m, p, &s->longitude, &s->latitude);
+  if (m->materials.projection != NULL && !isnan(s->longitude))
+    s->convergence = projection_convergence(m->materials.projection, s->longitude, s->latitude);
+}
+
+static void note_snap(const model_point *p, station *s, model_snaps *snaps) {
+  if (!p->is_snapped) return;
+  s->shift = p->position[2] - p->given.at[2];
+  if (snaps->count++ > 0 && fabs(s->shift) <= fabs(snaps->largest)) return;
+  snaps->largest = s->shift;
+  snaps->name[0] = '\0';
+  text_append(snaps->name, sizeof snaps->name, "%s", s->name);
+}
+
 static void keep_own(const model_point *points, model *m) {
   int64_t kept = 0;
   for (int64_t i = 0; i < m->points.stations.count; i++) {
+    station *s = &m->points.stations.items[i];
+    note_snap(&points[i], s, &m->points.snaps);
     if (points[i].is_own) {
+      describe(&points[i], m, s);
       m->points.receivers[kept] = points[i].place;
-      m->points.stations.items[kept++] = m->points.stations.items[i];
+      m->points.stations.items[kept++] = *s;
     } else {
-      free(m->points.stations.items[i].name);
+      free(s->name);
     }
   }
   m->problem.receiver_count = m->points.stations.count = kept;
 }
 
-status model_load_receivers(const node *config, const locator *cells, model *m, error *err) {
-  status st = read_keys(config, m, err);
-  model_point *points = alloc_array(m->points.stations.count, sizeof *points);
-  if (st == OK && points == NULL) st = fail_memory(err);
-  st = comm_agree(m->problem.ranks, st, err);
-  for (int64_t i = 0; i < m->points.stations.count && st == OK; i++) {
-    memcpy(points[i].position, m->points.stations.items[i].position, sizeof points[i].position);
-    points[i].prefers_fluid = node_find(node_find(config, "receivers"), "side")->choice;
+status model_load_receivers(const node *config, const model_finder *finder, model *m, error *err) {
+  receiver_list list = {0};
+  status st = comm_agree(m->problem.ranks, read_keys(config, &list, m, err), err);
+  if (st == OK) st = model_locate(m, finder, list.points, list.count, err);
+  if (st == OK && list.points != NULL) st = check_points(list.points, m, err);
+  if (st == OK && list.points != NULL) {
+    doubt_labels(list.points, m);
+    keep_own(list.points, m);
   }
-  if (st == OK) st = model_locate(m, cells, points, m->points.stations.count, err);
-  for (int64_t i = 0; i < m->points.stations.count && st == OK; i++) {
-    const station *s = &m->points.stations.items[i];
-    if (model_check_inside(m, &points[i], err) == OK) continue;
-    st = fail_at(err, BAD_INPUT, s->origin, s->line, "receiver '%s' at %s", s->name, err->message);
-  }
-  if (st == OK) keep_own(points, m);
-  free(points);
+  free(list.points);
   return st;
 }

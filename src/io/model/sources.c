@@ -1,55 +1,21 @@
 /* The key `sources`. */
-#include "model/model.h"
+#include "model/sources_list.h"
 
 #include "base/alloc.h"
+#include "mesh/resolution.h"
+#include "solver/material.h"
+#include "text/utc.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { STRESSES = VX };
+static const double NOTABLE_SHEAR = 1e-6; /* The share of a tensor that may be shear in a fluid. */
 
-/* The share of a pulse that may lie before t = 0, and of a tensor that may be shear in a fluid, without a word. */
-static const double NOTABLE_LOSS = 1e-3, NOTABLE_SHEAR = 1e-6;
-
-/* Aki and Richards' double couple, M0 (u n' + n u'), in east, north and up. */
-static void double_couple(double strike, double dip, double rake, double moment, double out[STRESSES]) {
-  const double s = strike * M_PI / 180, d = dip * M_PI / 180, r = rake * M_PI / 180;
-  const double along[3] = {sin(s), cos(s), 0}, up_dip[3] = {-cos(d) * cos(s), cos(d) * sin(s), sin(d)};
-  const double normal[3] = {sin(d) * cos(s), -sin(d) * sin(s), cos(d)};
-  static const int axes[STRESSES][2] = {{0, 0}, {1, 1}, {2, 2}, {0, 1}, {1, 2}, {0, 2}};
-  double slip[3];
-  for (int i = 0; i < 3; i++) slip[i] = along[i] * cos(r) + up_dip[i] * sin(r);
-  for (int k = 0; k < STRESSES; k++) {
-    const int i = axes[k][0], j = axes[k][1];
-    out[k] = moment * (slip[i] * normal[j] + normal[i] * slip[j]);
-  }
-}
-
-static status read_fault(const node *keys, point_source *out, error *err) {
-  static const char *const angles[] = {"strike", "dip", "rake"};
-  for (int i = 0; i < 3; i++) {
-    if (node_find(keys, angles[i]) != NULL) continue;
-    return refuse(err, keys, "'%s' is missing; a fault takes strike, dip, rake, and magnitude or moment", angles[i]);
-  }
-  const node *magnitude = node_find(keys, "magnitude"), *moment = node_find(keys, "moment");
-  if ((magnitude == NULL) == (moment == NULL))
-    return refuse(err, keys, "give either 'magnitude' (Mw) or 'moment' (N m)");
-  double_couple(config_number(keys, "strike"), config_number(keys, "dip"), config_number(keys, "rake"),
-                moment != NULL ? moment->number : pow(10, 1.5 * magnitude->number + 9.1), out->moment);
-  return OK;
-}
-
-static status read_mechanism(const node *keys, point_source *out, error *err) {
-  const node *tensor = node_find(keys, "moment_tensor"), *force = node_find(keys, "force");
-  const bool fault = node_find(keys, "strike") || node_find(keys, "dip") || node_find(keys, "rake") ||
-                     node_find(keys, "magnitude") || node_find(keys, "moment");
-  if ((tensor != NULL) + (force != NULL) + fault != 1) {
-    return refuse(err, keys, "give just one of: moment_tensor; strike, dip and rake with magnitude or moment; force");
-  }
-  if (fault) return read_fault(keys, out, err);
-  if (force != NULL) config_numbers(force, out->force);
-  static const char *const components[STRESSES] = {"xx", "yy", "zz", "xy", "yz", "xz"};
-  for (int k = 0; k < STRESSES && tensor != NULL; k++) out->moment[k] = config_number(tensor, components[k]);
+status sources_add_point(source_list *l, const source_item *item, given_place given) {
+  model_point *points = alloc_grow(l->points, &l->point_capacity, l->point_count + 1, sizeof *points);
+  if (points == NULL) return fail_memory(l->err);
+  l->points = points;
+  points[l->point_count++] = (model_point){.given = given, .prefers_fluid = node_find(item->keys, "side")->choice};
   return OK;
 }
 
@@ -60,73 +26,202 @@ static bool has_shear(const double moment[STRESSES]) {
   return shear;
 }
 
-static bool is_silent(const point_source *s) {
-  bool silent = true;
-  for (int k = 0; k < STRESSES; k++) silent &= s->moment[k] == 0 && s->force[k % 3] == 0;
-  return silent;
-}
-
-static time_function read_time_function(const node *keys, model *m) {
-  const node *gaussian = node_find(node_find(keys, "time_function"), "gaussian"),
-             *center = node_find(gaussian, "center");
-  const time_function f = {.kind = TIME_GAUSSIAN, .center = center->number, .sigma = config_number(gaussian, "sigma")};
-  const double early = time_function_released(&f, 0);
-  if (early > NOTABLE_LOSS) {
-    warn_with(&m->warnings, node_error, center,
-              "%.3g%% of the pulse lies before t = 0 and is lost; make it %g or later", 100 * early, 5 * f.sigma);
-  } else if (f.center > m->problem.end_time) {
-    warn_with(&m->warnings, node_error, center, "the pulse peaks after end_time, %g s", m->problem.end_time);
-  }
-  return f;
-}
-
-static status read_source(const node *keys, const model_point *point, model *m, point_source *out, error *err) {
-  const status st = read_mechanism(keys, out, err);
-  if (st != OK) return st;
-  const node *place = node_find(keys, "position");
-  if (model_check_inside(m, point, err) != OK) return refuse(err, place, "%s", err->message);
-  out->place = point->place;
-  if (point->in_fluid && has_shear(out->moment)) {
-    return refuse(err, place,
-                  "is in a fluid (group %d), which takes no shear; move the source into a solid, or give it equal xx, "
-                  "yy and zz and nothing else",
-                  point->group);
-  }
-  if (point->is_tied) {
-    warn_with(&m->warnings, node_error, place,
-              "is on a face, edge or vertex between cells, and goes wholly to one of them (group %d); that is the "
-              "least accurate place, so move it well into a cell",
+status sources_check_point(const source_list *l, const model_point *point, const double moment[STRESSES]) {
+  const status st = model_check_inside(l->m, point, l->err);
+  if (st != OK || !point->in_fluid || !has_shear(moment)) return st;
+  return fail(l->err, BAD_INPUT,
+              "is in a fluid (group %d), which takes no shear; move the source into a solid, or give it equal xx, yy "
+              "and zz and nothing else",
               point->group);
+}
+
+void sources_turn(const source_list *l, const model_point *point, point_source *source) {
+  if (!point->given.in_degrees) return;
+  const double angle = projection_convergence(l->m->materials.projection, point->given.at[0], point->given.at[1]);
+  tensor_turn(angle, source->moment);
+  vector_turn(angle, source->force);
+}
+
+static status keep_table(source_list *l, time_table *table) {
+  model_points *p = &l->m->points;
+  time_table **tables = alloc_grow(p->tables, &p->table_capacity, p->table_count + 1, sizeof *tables);
+  if (tables == NULL) {
+    free(table);
+    return fail_memory(l->err);
   }
-  if (is_silent(out)) warn_with(&m->warnings, node_error, keys, "all its components are 0");
-  out->time_function = read_time_function(keys, m);
+  p->tables = tables;
+  tables[p->table_count++] = table;
   return OK;
 }
 
-status model_load_sources(const node *config, const locator *cells, model *m, error *err) {
+/* The events of one file often have one shape, and then share one table. */
+static status apply_filter(source_list *l, const source_item *item, time_function *f) {
+  const time_function *last = &l->unfiltered;
+  if (item->own_count == 0 || f->kind == TIME_TABLE || f->kind != last->kind || f->sigma != last->sigma) {
+    time_table *table = NULL;
+    status st = time_table_of_filtered(f, &item->filter, &table, l->err);
+    if (st == BAD_INPUT) return refuse(l->err, node_find(item->keys, "time_function"), "%s", l->err->message);
+    if (st == OK) st = keep_table(l, table);
+    if (st != OK) return st;
+    l->unfiltered = *f;
+    l->filtered = table;
+  }
+  *f = (time_function){.kind = TIME_TABLE, .center = f->center, .table = l->filtered};
+  return OK;
+}
+
+status sources_add(source_list *l, source_item *item, const model_point *point, point_source source, time_table *table,
+                   double weight) {
+  model *m = l->m;
+  const int64_t index = l->next_index++, i = m->problem.source_count;
+  const bool filters = item->filter.frequency > 0;
+  status st = point->is_own && filters ? apply_filter(l, item, &source.time_function) : OK;
+  if (!point->is_own || filters) {
+    free(table);
+  } else if (table != NULL) {
+    st = keep_table(l, table);
+  }
+  if (st != OK || !point->is_own) return st;
+  source.place = point->place;
+  m->points.sources[i] = source;
+  m->points.indices[i] = index;
+  m->points.weights[i] = weight;
+  m->problem.source_count++;
+  item->own_count++;
+  return OK;
+}
+
+static status choose_kind(source_list *l, source_item *item) {
+  const node *file = node_find(item->keys, "file");
+  item->kind = &source_in_config;
+  if (file == NULL) return OK;
+  words text = {0};
+  status st = model_input(l->m, file, &item->path, l->err);
+  if (st == OK) st = words_open(item->path, SRF_MAX_GIB, &text, l->err);
+  if (st == OK) item->kind = srf_is_one(&text) ? &source_in_srf : &source_in_cmt;
+  words_close(&text);
+  return st;
+}
+
+/* The table of keys has those of all kinds of item. */
+static status check_keys(const source_item *item, error *err) {
+  enum { CONFIG = 1, CMT = 2, SRF = 4 };
+  static const struct {
+    const char *key;
+    int kinds;
+  } uses[] = {{"side", CONFIG | CMT | SRF},
+              {"time_function", CONFIG | CMT | SRF},
+              {"delay", CONFIG | CMT | SRF},
+              {"origin_time", CONFIG | SRF},
+              {"file", CMT | SRF},
+              {"coordinates", CMT | SRF},
+              {"depth_below", CMT | SRF},
+              {"event", CMT},
+              {"shape", CMT},
+              {"least_half_duration", CMT}};
+  const int kind = item->kind == &source_in_config ? CONFIG : item->kind == &source_in_cmt ? CMT : SRF;
+  for (const node *n = item->keys->first; n != NULL; n = n->next) {
+    int kinds = CONFIG;
+    for (size_t i = 0; i < sizeof uses / sizeof *uses; i++)
+      if (n == node_find(item->keys, uses[i].key)) kinds = uses[i].kinds;
+    if (kinds & kind) continue;
+    return refuse(err, n, "does not apply to %s; remove it",
+                  kind == CONFIG ? "a source without a 'file'"
+                  : kind == CMT  ? "a CMTSOLUTION"
+                                 : "an SRF file");
+  }
+  const node *pulse = sources_find_pulse(item->keys);
+  if (kind == CONFIG || pulse == NULL) return OK;
+  return refuse(err, pulse, "the file has its own time functions; give only 'low_pass' here");
+}
+
+static status read_item(source_list *l, source_item *item) {
+  const node *origin = node_find(item->keys, "origin_time");
+  item->origin_time = NAN;
+  if (origin != NULL && !utc_of_text(origin->text, &item->origin_time))
+    return refuse(l->err, origin, "found '%.60s'; give a date and a time in UTC, as 2018-07-16T17:26:02.9",
+                  origin->text);
+  item->filter = sources_read_filter(item->keys);
+  item->first_point = l->point_count;
+  status st = choose_kind(l, item);
+  if (st == OK) st = check_keys(item, l->err);
+  if (st == OK) st = item->kind->read(l, item);
+  item->point_count = l->point_count - item->first_point;
+  item->may_delay = (item->path != NULL || item->filter.frequency > 0) && node_find(item->keys, "delay") == NULL;
+  return st;
+}
+
+/* Collective. What the cells of a CMTSOLUTION's steps resolve. */
+static void measure_steps(const source_list *l, source_item *item) {
+  const model *m = l->m;
+  item->resolved = INFINITY;
+  for (int64_t i = 0; i < item->events.count; i++) {
+    const model_point *point = &l->points[item->first_point + i];
+    if (!point->is_own || item->events.events[i].half_duration > 0) continue;
+    const material *rock = &m->materials.of_cell[point->place.cell];
+    const double speed = rock->mu > 0 ? material_zs(rock) / rock->rho : material_vp(rock);
+    const double size = mesh_cell_size(&m->mesh, point->place.cell);
+    item->resolved = fmin(item->resolved, resolution_frequency(size, speed, m->problem.order));
+  }
+  item->resolved = comm_reduce_real(m->problem.ranks, COMM_MIN, item->resolved);
+}
+
+static status make_room(source_list *l) {
+  model_points *p = &l->m->points;
+  int64_t room = 0;
+  for (const source_item *item = l->items; item < l->items + l->item_count; item++) {
+    for (int64_t i = 0; i < item->point_count; i++) {
+      if (!l->points[item->first_point + i].is_own) continue;
+      room += item->kind != &source_in_srf;
+      for (int k = 0; k < SLIP_DIRECTIONS && item->kind == &source_in_srf; k++)
+        room += item->fault.points[i].slips[k].slip != 0;
+    }
+  }
+  l->m->problem.sources = p->sources = alloc_array(room, sizeof *p->sources);
+  p->indices = alloc_array(room, sizeof *p->indices);
+  p->weights = alloc_array(room, sizeof *p->weights);
+  p->terms = alloc_array(2 * room, sizeof *p->terms);
+  l->starts = alloc_array(l->point_count, sizeof *l->starts);
+  return p->sources && p->indices && p->weights && p->terms && l->starts ? OK : fail_memory(l->err);
+}
+
+static status load(const node *list, const model_finder *finder, source_list *l) {
+  const comm *ranks = l->m->problem.ranks;
+  status st = l->items != NULL ? OK : fail_memory(l->err);
+  for (const node *keys = list->first; keys != NULL && st == OK; keys = keys->next) {
+    l->items[l->item_count].keys = keys;
+    st = read_item(l, &l->items[l->item_count++]);
+  }
+  st = comm_agree(ranks, st, l->err);
+  if (st == OK) st = model_locate(l->m, finder, l->points, l->point_count, l->err);
+  if (st != OK) return st;
+  for (int64_t i = 0; i < l->item_count; i++)
+    if (l->items[i].kind == &source_in_cmt) measure_steps(l, &l->items[i]);
+  st = make_room(l);
+  for (int64_t i = 0; i < l->item_count && st == OK; i++) {
+    l->items[i].first_own = l->m->problem.source_count;
+    st = l->items[i].kind->make(l, &l->items[i]);
+  }
+  l->m->whole.sources = l->next_index;
+  st = comm_agree(ranks, st, l->err);
+  if (st == OK) st = sources_set_clock(l);
+  return st == OK ? sources_sum_up(l) : st;
+}
+
+status model_load_sources(const node *config, const model_finder *finder, model *m, error *err) {
   const node *list = node_find(config, "sources");
-  m->whole.sources = list->count;
+  if (list->count == 0 && node_find(config, "initial") == NULL)
+    warn_with(&m->warnings, node_error, list, "there are none, so nothing will move");
   m->points.event =
       (model_event){.magnitude = NAN, .origin_time = NAN, .longitude = NAN, .latitude = NAN, .depth = NAN};
-  if (list->count == 0) warn_with(&m->warnings, node_error, list, "there are none, so nothing will move");
-  m->problem.sources = m->points.sources = alloc_array(list->count, sizeof *m->points.sources);
-  m->points.indices = alloc_array(list->count, sizeof(int64_t));
-  m->points.weights = alloc_array(list->count, sizeof(double));
-  m->points.terms = alloc_array(2 * list->count, sizeof(double));
-  model_point *points = alloc_array(list->count, sizeof *points), *point = points;
-  status st = comm_agree(m->problem.ranks, m->points.sources && points ? OK : fail_memory(err), err);
-  for (const node *keys = list->first; keys != NULL && st == OK; keys = keys->next, point++) {
-    config_numbers(node_find(keys, "position"), point->position);
-    point->prefers_fluid = node_find(keys, "side")->choice;
+  source_list l = {.m = m, .items = alloc_array(list->count, sizeof *l.items), .err = err};
+  const status st = load(list, finder, &l);
+  for (int64_t i = 0; i < l.item_count; i++) {
+    srf_free(&l.items[i].fault);
+    cmt_free(&l.items[i].events);
   }
-  if (st == OK) st = model_locate(m, cells, points, list->count, err);
-  point = points;
-  for (const node *keys = list->first; keys != NULL && st == OK; keys = keys->next, point++) {
-    point_source source = {0};
-    st = read_source(keys, point, m, &source, err);
-    if (point->is_own) m->points.indices[m->problem.source_count] = point - points;
-    if (point->is_own) m->points.sources[m->problem.source_count++] = source;
-  }
-  free(points);
+  free(l.items);
+  free(l.points);
+  free(l.starts);
   return st;
 }

@@ -1,12 +1,57 @@
 /* What all the sources do together. */
-#include "model/model.h"
+#include "model/sources_list.h"
 
+#include "base/alloc.h"
 #include "solver/total.h"
 #include "text/text.h"
 
 #include <complex.h>
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
+
+static double force_of(const point_source *s) { return hypot(s->force[0], hypot(s->force[1], s->force[2])); }
+
+static void sum_moments(model *m) {
+  model_points *p = &m->points;
+  const comm *ranks = m->problem.ranks;
+  const int64_t count = m->problem.source_count;
+  for (int64_t i = 0; i < count; i++) {
+    const double area = fabs(time_function_released(&p->sources[i].time_function, INFINITY));
+    p->terms[i] = area * p->weights[i];
+    p->terms[count + i] = area * force_of(&p->sources[i]);
+  }
+  p->event.moment = total_of(ranks, p->terms, count);
+  p->event.impulse = total_of(ranks, p->terms + count, count);
+  if (p->event.moment > 0) p->event.magnitude = magnitude_of_moment(p->event.moment);
+  if (total_of(ranks, p->weights, count) > 0) return;
+  for (int64_t i = 0; i < count; i++) p->weights[i] = force_of(&p->sources[i]);
+}
+
+static void find_hypocenter(const source_list *l, model_event *event) {
+  const model_point *first = NULL;
+  double earliest = INFINITY;
+  for (const source_item *item = l->items; item < l->items + l->item_count; item++) {
+    for (int64_t i = item->first_point; i < item->first_point + item->point_count; i++)
+      if (item->offset + l->starts[i] < earliest) earliest = item->offset + l->starts[i], first = &l->points[i];
+  }
+  if (first == NULL) return;
+  memcpy(event->hypocenter, first->position, sizeof event->hypocenter);
+  event->depth = first->elevation - first->position[2];
+  model_point_degrees(l->m, first, &event->longitude, &event->latitude);
+}
+
+status sources_sum_up(source_list *l) {
+  model_event *event = &l->m->points.event;
+  sum_moments(l->m);
+  find_hypocenter(l, event);
+  event->place_count = l->point_count;
+  event->shown_count = l->point_count < MODEL_MAX_SHOWN ? l->point_count : MODEL_MAX_SHOWN;
+  event->shown = alloc_array(event->shown_count, sizeof *event->shown);
+  for (int64_t i = 0; i < event->shown_count && event->shown != NULL; i++)
+    memcpy(event->shown[i], l->points[i * l->point_count / event->shown_count].position, sizeof event->shown[i]);
+  return comm_agree(l->m->problem.ranks, event->shown != NULL ? OK : fail_memory(l->err), l->err);
+}
 
 double model_moment_released(const model *m, double time) {
   const model_points *p = &m->points;
@@ -46,6 +91,8 @@ void model_describe_sources(const model *m, char *text, size_t size) {
   text[0] = '\0';
   if (e->moment > 0) text_append(text, size, "total moment %.6g N m (Mw %.2f)", e->moment, e->magnitude);
   if (e->impulse > 0) text_append(text, size, "%stotal impulse %.6g N s", text[0] != '\0' ? ", " : "", e->impulse);
+  if (text[0] == '\0' && m->whole.sources > 0)
+    text_append(text, size, "total moment 0 N m: nothing is left once the pulses are over");
   if (text[0] != '\0' && e->delay > 0) text_append(text, size, ", delayed by %g s", e->delay);
 }
 

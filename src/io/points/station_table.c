@@ -1,114 +1,159 @@
-/* Reads a table of receivers: titles, then perhaps a header, then a row for each. */
+/* Reads a file of receivers: titles, then perhaps a header, then a row for each. */
 #include "points/stations.h"
 
-#include "text/table.h"
+#include "points/station_columns.h"
 #include "text/text.h"
 
 #include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-/* A FOREIGN column gives a place in terms that we cannot use, and must not be taken for x, y or z. */
-typedef enum column { COLUMN_X, COLUMN_Y, COLUMN_Z, COLUMN_NAME, COLUMNS, FOREIGN } column;
-
-static const struct {
-  const char *word;
-  column meaning;
-} headings[] = {{"x", COLUMN_X},         {"east", COLUMN_X},     {"easting", COLUMN_X},    {"y", COLUMN_Y},
-                {"north", COLUMN_Y},     {"northing", COLUMN_Y}, {"z", COLUMN_Z},          {"height", COLUMN_Z},
-                {"elevation", COLUMN_Z}, {"name", COLUMN_NAME},  {"station", COLUMN_NAME}, {"receiver", COLUMN_NAME},
-                {"id", COLUMN_NAME},     {"code", COLUMN_NAME},  {"lat", FOREIGN},         {"latitude", FOREIGN},
-                {"lon", FOREIGN},        {"long", FOREIGN},      {"longitude", FOREIGN},   {"depth", FOREIGN},
-                {"burial", FOREIGN}};
-enum { HEADINGS = sizeof headings / sizeof *headings };
-
 typedef struct table_reader {
   const char *path;
+  const station_options *options;
+  station_format format;    /* Known once there is a header or a row. */
   int64_t line, title_line; /* The last line that was passed over as a title, or 0. */
   bool headed, started;     /* Whether a header, and a row of data, have been seen. */
-  int width, place[COLUMNS];
+  station_columns columns;
   table_row row;
+  stations *list;
+  int64_t first;    /* The first of this file's in the list. */
+  double sums[3];   /* Of its positions so far. */
+  int64_t sum_line; /* Of the last row, if that is the sum of those before it. */
+  warnings *notes;
   error *err;
 } table_reader;
 
 #define refuse_row(r, ...) fail_at((r)->err, BAD_INPUT, (r)->path, (r)->line, __VA_ARGS__)
 
-/* The index in `headings` of a field's first word, or HEADINGS. What follows the word goes to *rest. */
-static int find_heading(const char *field, const char **rest) {
-  size_t length = 0;
-  while (isalpha((unsigned char)field[length])) length++;
-  *rest = field + length;
-  int i = 0;
-  while (i < HEADINGS && (strlen(headings[i].word) != length || strncasecmp(headings[i].word, field, length) != 0)) i++;
-  return i;
-}
+static const char *const layouts[] = {[STATIONS_TABLE] = "name, x, y, z",
+                                      [STATIONS_SPECFEM] = "name, network, latitude, longitude, elevation, burial",
+                                      [STATIONS_SEISSOL] = "x, y, z"};
 
-static bool in_metres(const char *unit) {
-  unit += strspn(unit, " _/([");
-  const size_t length = strcspn(unit, " )]");
-  return length == 0 || (length == 1 && tolower((unsigned char)*unit) == 'm') || strncasecmp(unit, "met", 3) == 0;
-}
-
-static int count_headings(const table_row *row) {
-  int count = 0;
-  const char *rest = NULL;
-  for (int i = 0; i < row->filled; i++) count += find_heading(row->fields[i], &rest) < HEADINGS;
-  return count;
-}
-
-static int count_numbers(const table_row *row) {
+static int count_numbers(const table_row *row, int from) {
   int count = 0;
   double value = 0;
-  for (int i = 0; i < row->filled; i++) count += table_number(row->fields[i], &value) != TABLE_TEXT;
+  for (int i = from; i < row->filled; i++) count += table_number(row->fields[i], &value) != TABLE_TEXT;
   return count;
 }
 
-/* Where two headings mean the same, the one earlier in `headings` wins: z over elevation, name over id. */
 static status read_header(table_reader *r) {
-  int best[COLUMNS] = {HEADINGS, HEADINGS, HEADINGS, HEADINGS};
-  for (int i = 0; i < r->row.filled; i++) {
-    const char *rest = NULL;
-    const int h = find_heading(r->row.fields[i], &rest);
-    if (h == HEADINGS || headings[h].meaning == FOREIGN) continue;
-    const column c = headings[h].meaning;
-    if (c != COLUMN_NAME && !in_metres(rest)) continue;
-    if (h == best[c]) return refuse_row(r, "two columns are headed '%s'; keep one", headings[h].word);
-    if (h < best[c]) best[c] = h, r->place[c] = i;
-  }
-  static const char *const wanted[COLUMNS] = {"x", "y", "z", "name"};
-  for (int c = 0; c < COLUMNS; c++) {
-    if (best[c] < HEADINGS) continue;
-    return refuse_row(r, "the header has no column '%s'; give name, x, y, z, in metres east, north and up", wanted[c]);
-  }
-  r->width = r->row.filled;
   r->headed = true;
+  if (r->format == STATIONS_AUTO) r->format = STATIONS_TABLE;
+  if (columns_of_header(&r->row, r->options, &r->columns, r->err) == OK) return OK;
+  return refuse_row(r, "%s", r->err->message);
+}
+
+static station_format guess_format(const table_row *row) {
+  if (row->filled == 3 && count_numbers(row, 0) == 3) return STATIONS_SEISSOL;
+  return row->filled == 6 && count_numbers(row, 1) == 4 && count_numbers(row, 2) == 4 ? STATIONS_SPECFEM
+                                                                                      : STATIONS_TABLE;
+}
+
+static bool fits(const table_reader *r) {
+  return r->row.filled <= r->columns.width && r->row.count >= r->columns.width;
+}
+
+static const char *field_in(const table_reader *r, column c) {
+  return r->columns.place[c] != NO_COLUMN ? r->row.fields[r->columns.place[c]] : "";
+}
+
+/* Fills in the numbers of the columns that count. Beside x and y, a longitude and a latitude are only a label. */
+static status read_numbers(table_reader *r, double values[COLUMN_NAME]) {
+  static const char *const names[COLUMN_NAME] = {"x", "y", "z", "longitude", "latitude", "the depth"};
+  for (column c = 0; c < COLUMN_NAME; c++) {
+    const char *field = field_in(r, c);
+    const bool angle = c == COLUMN_LONGITUDE || c == COLUMN_LATITUDE;
+    const table_number_kind kind = table_number(field, &values[c]);
+    if (kind == TABLE_NUMBER && fabs(values[c]) <= 1e9) continue;
+    values[c] = NAN;
+    if (r->columns.place[c] == NO_COLUMN || (angle && r->columns.place[COLUMN_X] != NO_COLUMN)) continue;
+    if (kind == TABLE_AMBIGUOUS)
+      return refuse_row(r, "the comma in '%s' may mark decimals or thousands; write it like 1234.5", field);
+    return refuse_row(r, "found '%.60s' for %s; write %s%snumbers like 1234.5, up to 1e9", field, names[c],
+                      r->headed ? "" : layouts[r->format], r->headed ? "" : ", with ");
+  }
   return OK;
 }
 
-static bool fits(const table_reader *r) { return r->row.filled <= r->width && r->row.count >= r->width; }
-
-static status read_station(table_reader *r, const char *line, stations *list) {
-  const int found = r->row.filled;
-  if (!fits(r) && strchr(line, '\t') != NULL) table_split_at_blanks(line, &r->row); /* Aligned with several tabs. */
-  if (!fits(r) && r->headed) return refuse_row(r, "found %d columns, where the header has %d", found, r->width);
-  if (!fits(r)) return refuse_row(r, "found %d columns; write name, x, y, z, or name the columns in a header", found);
-  double position[3];
-  for (int c = COLUMN_X; c <= COLUMN_Z; c++) {
-    const char *field = r->row.fields[r->place[c]];
-    const table_number_kind kind = table_number(field, &position[c]);
-    if (kind == TABLE_AMBIGUOUS) {
-      return refuse_row(r, "the comma in '%s' may mark decimals or thousands; write it like 1234.5", field);
-    }
-    if (kind == TABLE_TEXT) {
-      return refuse_row(r, "found '%.60s' for %c; write name, x, y, z, with numbers like 1234.5", field, "xyz"[c]);
-    }
-  }
-  r->started = true;
-  return stations_add(list, r->row.fields[r->place[COLUMN_NAME]], position, r->path, r->line, r->err);
+static bool is_one_of(const char *word, const char *const *list) {
+  while (*list != NULL && strcasecmp(word, *list) != 0) list++;
+  return *list != NULL;
 }
 
-static status read_line(table_reader *r, const char *line, stations *list) {
+/* Whether a text starts with such a label, and goes on with numbers or nothing. */
+static bool says_total(const char *text) {
+  static const char *const labels[] = {"total", "totals", "grand total", "subtotal", "average"};
+  static const char gaps[] = " \t,;|:\"'";
+  text += strspn(text, gaps);
+  for (size_t i = 0; i < sizeof labels / sizeof *labels; i++) {
+    if (strncasecmp(text, labels[i], strlen(labels[i])) != 0) continue;
+    const char *rest = text + strlen(labels[i]);
+    if (*rest == '\0' || (strspn(rest, gaps) > 0 && !isalpha((unsigned char)rest[strspn(rest, gaps)]))) return true;
+  }
+  return false;
+}
+
+/* Whether a position is the sum of those before it, or with `mean` their mean. */
+static bool sums_up(const table_reader *r, const double at[3], bool mean) {
+  const double rows = (double)(r->list->count - r->first);
+  bool equal = rows >= 2;
+  for (int d = 0; d < 2; d++) equal &= fabs(r->sums[d] - at[d] * (mean ? rows : 1)) <= 1e-4 * fabs(r->sums[d]);
+  return equal && r->sums[0] != 0 && r->sums[1] != 0;
+}
+
+static status skip_total(table_reader *r) {
+  warn_with(r->notes, error_set, r->path, r->line,
+            "taken for a spreadsheet's total, and left out; if it is a receiver, rename it");
+  return OK;
+}
+
+static status add_station(table_reader *r, const double values[COLUMN_NAME]) {
+  static const char *const labels[] = {"sum", "summe", "gesamt", "mean", "avg", "all", NULL};
+  const bool planar = r->columns.place[COLUMN_X] != NO_COLUMN, has_z = r->columns.place[COLUMN_Z] != NO_COLUMN;
+  const double depth = isnan(values[COLUMN_DEPTH]) ? 0 : values[COLUMN_DEPTH];
+  const double at[3] = {values[planar ? COLUMN_X : COLUMN_LONGITUDE], values[planar ? COLUMN_Y : COLUMN_LATITUDE],
+                        !has_z               ? depth
+                        : r->options->z_down ? 0 - values[COLUMN_Z]
+                                             : values[COLUMN_Z]};
+  const char *label = field_in(r, COLUMN_NAME);
+  if (says_total(label) || (is_one_of(label, labels) && (sums_up(r, at, false) || sums_up(r, at, true))))
+    return skip_total(r);
+  r->sum_line = sums_up(r, at, false) && r->list->count - r->first > 2 ? r->line : 0;
+  for (int d = 0; d < 3; d++) r->sums[d] += at[d];
+
+  char name[2 * MAX_STATION_NAME] = "";
+  text_append(name, sizeof name, "%s%s", r->options->prefix != NULL ? r->options->prefix : "", label);
+  if (r->columns.place[COLUMN_NAME] == NO_COLUMN)
+    text_append(name, sizeof name, "%05" PRId64, r->list->count - r->first + 1);
+  const status st = stations_add(r->list, name, at, r->path, r->line, r->err);
+  if (st != OK) return st;
+  station *s = &r->list->items[r->list->count - 1];
+  s->given.below_ground = !has_z;
+  if (planar && !isnan(values[COLUMN_LONGITUDE] + values[COLUMN_LATITUDE]))
+    s->longitude = values[COLUMN_LONGITUDE], s->latitude = values[COLUMN_LATITUDE];
+  return station_join_network(s, field_in(r, COLUMN_NETWORK), r->format == STATIONS_SPECFEM, r->err);
+}
+
+static status read_station(table_reader *r, const char *line) {
+  if (says_total(line)) return skip_total(r);
+  if (r->format == STATIONS_AUTO) r->format = guess_format(&r->row);
+  if (!r->started && !r->headed) r->columns = columns_of_format(r->format);
+  const int found = r->row.filled;
+  if (!fits(r) && strchr(line, '\t') != NULL) table_split_at_blanks(line, &r->row); /* Aligned with several tabs. */
+  if (!fits(r) && r->headed) return refuse_row(r, "found %d columns, where the header has %d", found, r->columns.width);
+  if (!fits(r))
+    return refuse_row(r, "found %d columns; write %s, or name the columns in a header", found, layouts[r->format]);
+  double values[COLUMN_NAME];
+  const status st = read_numbers(r, values);
+  r->started = true;
+  return st == OK ? add_station(r, values) : st;
+}
+
+static status read_line(table_reader *r, const char *line) {
   if (strlen(line) > TABLE_MAX_LINE) return refuse_row(r, "the line is over the limit of %d bytes", TABLE_MAX_LINE);
   table_split(line, &r->row);
   const table_row *row = &r->row;
@@ -116,28 +161,68 @@ static status read_line(table_reader *r, const char *line, stations *list) {
     return row->comment ? OK : refuse_row(r, "over the limit of %d columns", TABLE_MAX_FIELDS);
   }
   if (row->filled == 0 || (row->comment && r->started)) return OK;
-  if (r->started) return read_station(r, line, list);
-  const int known = count_headings(row), numbers = count_numbers(row);
-  if (row->comment) return !r->headed && known >= 3 && known == row->filled ? read_header(r) : OK;
+  if (r->started) return read_station(r, line);
+  const int known = columns_count_headings(row), numbers = count_numbers(row, 0);
+  const bool from_fdsn = strncasecmp(line, "#Network", strlen("#Network")) == 0 && strchr(line, '|') != NULL;
+  if (row->comment) return !r->headed && known >= 3 && (known == row->filled || from_fdsn) ? read_header(r) : OK;
   if (known >= 3 && numbers == 0) return read_header(r);
-  if (numbers >= 2 || r->headed) return read_station(r, line, list);
+  if (numbers >= 2 || r->headed) return read_station(r, line);
   r->title_line = r->line;
   return OK;
 }
 
-status stations_read(stations *list, const char *path, warnings *notes, error *err) {
-  table_reader r = {.path = path, .width = COLUMNS, .place = {1, 2, 3, 0}, .err = err};
+/* Settles what needs all the rows: whether they are in degrees, and whether their names need their networks. */
+static status finish(table_reader *r) {
+  const stations own = {.count = r->list->count - r->first, .items = r->list->items + r->first};
+  const coordinate_kind asked = r->options->coordinates;
+  bool degrees = asked == COORDINATES_DEGREES || (asked == COORDINATES_AUTO && r->columns.place[COLUMN_X] == NO_COLUMN);
+  for (int64_t i = 0; i < own.count && asked == COORDINATES_AUTO && r->format == STATIONS_SPECFEM; i++)
+    degrees &= !beyond_degrees(own.items[i].given.at[0], own.items[i].given.at[1]);
+  status st = r->columns.place[COLUMN_NETWORK] != NO_COLUMN ? stations_check_distinct(&own, r->err) : OK;
+  const bool qualify = st == BAD_INPUT;
+  if (qualify) st = OK;
+  for (int64_t i = 0; i < own.count && st == OK; i++) {
+    own.items[i].given.in_degrees = degrees;
+    if (qualify) st = station_join_network(&own.items[i], own.items[i].network, true, r->err);
+  }
+  return st;
+}
+
+static void doubt(const table_reader *r) {
+  if (r->title_line > 0 && !r->headed) {
+    warn_with(r->notes, error_set, r->path, r->title_line, "taken for a title; the rows below are read as %s",
+              layouts[r->format]);
+  }
+  if (r->sum_line > 0) {
+    warn_with(r->notes, error_set, r->path, r->sum_line,
+              "this last receiver is at the sum of the others' positions; if it is a spreadsheet's total, remove it");
+  }
+  if (r->columns.place[COLUMN_Z] == NO_COLUMN && r->columns.place[COLUMN_DEPTH] == NO_COLUMN &&
+      !r->options->level_known)
+    warn_with(r->notes, error_set, r->path, 0, "has no column z or depth, so its receivers are put on the ground");
+}
+
+status stations_read_as(stations *list, const char *path, const station_options *options, warnings *notes, error *err) {
+  table_reader r = {.path = path,
+                    .options = options,
+                    .format = options->format,
+                    .list = list,
+                    .first = list->count,
+                    .notes = notes,
+                    .err = err};
   char *text = NULL;
   status st = text_load(path, STATIONS_MAX_MIB, &text, err);
   for (char *rest = text; st == OK && rest != NULL;) {
     r.line++;
-    st = read_line(&r, strsep(&rest, "\n"), list);
+    st = read_line(&r, strsep(&rest, "\n"));
   }
   free(text);
   if (st != OK) return st;
   if (!r.started) return fail_at(err, BAD_INPUT, path, 0, "has no receivers; write a row of name, x, y, z for each");
-  if (r.title_line > 0 && !r.headed) {
-    warn_with(notes, error_set, path, r.title_line, "taken for a title; the rows below are read as name, x, y, z");
-  }
-  return OK;
+  doubt(&r);
+  return finish(&r);
+}
+
+status stations_read(stations *list, const char *path, warnings *notes, error *err) {
+  return stations_read_as(list, path, &(station_options){0}, notes, err);
 }

@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -20,33 +21,43 @@ static const char *name_fault(const char *name) {
   return NULL;
 }
 
+static status check_name(const char *name, const char *origin, int64_t line, error *err) {
+  const char *fault = name_fault(name);
+  if (fault == NULL) return OK;
+  return fail_at(err, BAD_INPUT, origin, line, "the receiver name '%.60s' %s; rename it, since it names a file", name,
+                 fault);
+}
+
 status stations_add(stations *list, const char *name, const double position[3], const char *origin, int64_t line,
                     error *err) {
-  const char *fault = name_fault(name);
-  if (fault != NULL) {
-    return fail_at(err, BAD_INPUT, origin, line, "the receiver name '%.60s' %s; rename it, since it names a file", name,
-                   fault);
-  }
+  const status st = check_name(name, origin, line, err);
+  if (st != OK) return st;
   if (list->count == MAX_STATIONS) {
     return fail_at(err, BAD_INPUT, origin, line, "over the limit of %d receivers", MAX_STATIONS);
   }
   station *items = alloc_grow(list->items, &list->capacity, list->count + 1, sizeof *items);
   if (items == NULL) return fail_memory(err);
   list->items = items;
-  items[list->count] = (station){.name = strdup(name),
-                                 .network = "",
-                                 .index = list->count,
-                                 .position = {position[0], position[1], position[2]},
-                                 .longitude = NAN,
-                                 .latitude = NAN,
-                                 .elevation = NAN,
-                                 .burial = NAN,
-                                 .origin = origin,
-                                 .line = line};
-  items[list->count].code = items[list->count].name;
-  if (items[list->count].name == NULL) return fail_memory(err);
+  station *s = &items[list->count];
+  *s = (station){.name = strdup(name), .network = "", .index = list->count, .origin = origin, .line = line};
+  if (s->name == NULL) return fail_memory(err);
+  s->code = s->name;
+  s->longitude = s->latitude = s->elevation = s->burial = NAN;
+  for (int d = 0; d < 3; d++) s->position[d] = s->given.at[d] = position[d];
   list->count++;
   return OK;
+}
+
+status station_join_network(station *s, const char *network, bool qualified, error *err) {
+  if (network[0] == '\0') return OK;
+  char *block = NULL; /* The network and a dot, if they are in the name; the code; a zero; and the network. */
+  if (asprintf(&block, "%s%s%s%c%s", qualified ? network : "", qualified ? "." : "", s->code, '\0', network) < 0)
+    return fail_memory(err);
+  s->code = block + (qualified ? strlen(network) + 1 : 0);
+  s->network = block + strlen(block) + 1;
+  free(s->name);
+  s->name = block;
+  return check_name(block, s->origin, s->line, err);
 }
 
 static int by_name_then_line(const void *a, const void *b) {

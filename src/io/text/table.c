@@ -65,11 +65,13 @@ static void split(const char *line, char separator, table_row *row) {
 
 void table_split_at_blanks(const char *line, table_row *row) { split(line, ' ', row); }
 
-void table_split(const char *line, table_row *row) {
+void table_split(const char *line, table_row *row) { table_split_into(line, 3, row); }
+
+void table_split_into(const char *line, int least, table_row *row) {
   for (const char *separator = ";|\t,"; *separator != '\0'; separator++) {
     if (strchr(line, *separator) == NULL) continue;
     split(line, *separator, row);
-    if (row->filled >= 3 || row->filled == 0) return;
+    if (row->filled >= least || row->filled == 0) return;
   }
   table_split_at_blanks(line, row);
 }

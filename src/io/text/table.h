@@ -17,6 +17,9 @@ typedef struct table_row {
  * quoted, and a # after a blank starts a comment. `line` has at most TABLE_MAX_LINE bytes. */
 void table_split(const char *line, table_row *row);
 
+/* The same, for a table that has as few as `least` columns. */
+void table_split_into(const char *line, int least, table_row *row);
+
 /* The same, at any run of blanks. */
 void table_split_at_blanks(const char *line, table_row *row);
 

@@ -70,7 +70,31 @@ status text_load(const char *path, int max_mib, char **out, error *err) {
   return st;
 }
 
+/* Most numbers have so few digits that they and their power of ten are exact, and one operation rounds as strtod does.
+ */
+static bool short_number(const char *text, double *out) {
+  static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                  1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+  const char *c = text + (*text == '-');
+  int64_t mantissa = 0;
+  int digits = 0, exponent = 0;
+  for (bool point = false; digits < 15 && ((*c >= '0' && *c <= '9') || (*c == '.' && !point)); c++) {
+    if (*c != '.') mantissa = 10 * mantissa + (*c - '0'), digits++, exponent -= point;
+    point |= *c == '.';
+  }
+  if ((*c == 'e' || *c == 'E') && (c[1] == '+' || c[1] == '-') && isdigit((unsigned char)c[2]) &&
+      isdigit((unsigned char)c[3])) {
+    exponent += (c[1] == '-' ? -1 : 1) * (10 * (c[2] - '0') + (c[3] - '0'));
+    c += 4;
+  }
+  if (*c != '\0' || digits == 0 || abs(exponent) > 22) return false;
+  const double size = exponent < 0 ? (double)mantissa / powers[-exponent] : (double)mantissa * powers[exponent];
+  *out = *text == '-' ? -size : size;
+  return true;
+}
+
 bool text_number(const char *text, double *out) {
+  if (short_number(text, out)) return true;
   char copy[LONGEST_WORD + 1], *end = NULL;
   const size_t length = strlen(text);
   if (length == 0 || length > LONGEST_WORD || strspn(text, "0123456789+-.eEdD") != length) return false;

@@ -1,0 +1,145 @@
+#include "model/points_locate.h"
+
+#include "base/alloc.h"
+#include "base/hash.h"
+#include "text/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* The lowest claim to a point wins. A claim is a cell's id, plus OTHER_SIDE if it is not of the wanted kind. */
+static const int64_t OTHER_SIDE = INT64_C(1) << 62, NO_CLAIM = INT64_MAX;
+
+static const double TOUCHING = 1e-9; /* A barycentric coordinate. */
+
+static bool is_fluid(const model *m, local_index cell) { return m->materials.of_cell[cell].mu == 0; }
+
+static int64_t claim_of(const model *m, const model_point *p) {
+  return mesh_cell_id(&m->mesh, p->place.cell) + (is_fluid(m, p->place.cell) == p->prefers_fluid ? 0 : OTHER_SIDE);
+}
+
+static bool is_tied(const model *m, mesh_point place) {
+  bool tied = false;
+  for (int face = 0; face < CELL_FACES; face++) {
+    const local_index twin = m->mesh.twin[place.cell][face];
+    if (place.barycentric[face] > TOUCHING || twin == NO_SIDE) continue;
+    tied |= is_fluid(m, twin / CELL_FACES) == is_fluid(m, place.cell);
+  }
+  return tied;
+}
+
+static void project(const model *m, model_point *p) {
+  const double *at = p->given.at;
+  const projection *map = m->materials.projection;
+  for (int d = 0; d < 3; d++) p->position[d] = at[d];
+  if (!p->given.in_degrees) return;
+  if (map == NULL || fabs(at[1]) > 90 || fabs(at[0]) > 360 || !projection_forward(map, at[0], at[1], p->position))
+    p->fault = POINT_UNMAPPED;
+}
+
+static void settle_height(model_point *p, double elevation) {
+  p->elevation = elevation;
+  p->is_snapped = !p->given.below_ground && fabs(elevation - p->given.at[2]) < p->snap;
+  if (p->is_snapped) p->position[2] = elevation;
+  if (p->given.below_ground) p->position[2] = elevation - p->given.at[2];
+  if (isnan(elevation) && (p->given.below_ground || isinf(p->snap)) && p->fault == POINT_FOUND)
+    p->fault = POINT_WITHOUT_GROUND;
+}
+
+static status find_positions(const model *m, const ground *g, model_point *points, int64_t count, error *err) {
+  const comm *ranks = m->problem.ranks;
+  uint64_t hash = HASH_START;
+  for (int64_t i = 0; i < count; i++) hash = hash_bytes(hash, points[i].given.at, sizeof points[i].given.at);
+  if (!comm_same(ranks, hash))
+    return fail(err, BAD_INPUT, "the ranks read different sources or receivers; give all the same files, not pipes");
+  double *xy = alloc_array(2 * count, sizeof *xy), *heights = alloc_array(count, sizeof *heights);
+  const status st = comm_agree(ranks, xy && heights ? OK : fail_memory(err), err);
+  for (int64_t i = 0; i < count && st == OK; i++) {
+    project(m, &points[i]);
+    xy[2 * i] = points[i].position[0], xy[2 * i + 1] = points[i].position[1];
+  }
+  if (st == OK) ground_heights(ranks, g, xy, 2, count, heights);
+  for (int64_t i = 0; i < count && st == OK; i++) settle_height(&points[i], heights[i]);
+  free(xy);
+  free(heights);
+  return st;
+}
+
+static status find_cells(const model *m, const locator *cells, model_point *points, int64_t count, error *err) {
+  const comm *ranks = m->problem.ranks;
+  /* The owner tells all ranks two facts of each point: its group, and whether it is tied. */
+  int64_t *claims = alloc_array(count, sizeof *claims), *facts = alloc_array(2 * count, sizeof *facts);
+  const status st = comm_agree(ranks, claims && facts ? OK : fail_memory(err), err);
+  if (st != OK) goto done;
+  for (int64_t i = 0; i < count; i++) {
+    model_point *p = &points[i];
+    p->is_own = p->fault == POINT_FOUND && locator_find_flagged(cells, p->position, !p->prefers_fluid, &p->place);
+    claims[i] = p->is_own ? claim_of(m, p) : NO_CLAIM;
+  }
+  comm_reduce_integers(ranks, COMM_MIN, claims, count);
+  for (int64_t i = 0; i < count; i++) {
+    model_point *p = &points[i];
+    p->is_own = p->is_own && claims[i] == claim_of(m, p);
+    if (p->fault == POINT_FOUND && claims[i] == NO_CLAIM) p->fault = POINT_OUTSIDE;
+    p->in_fluid = (claims[i] < OTHER_SIDE) == p->prefers_fluid;
+    if (p->is_own) facts[2 * i] = m->mesh.group[p->place.cell], facts[2 * i + 1] = is_tied(m, p->place);
+  }
+  comm_reduce_integers(ranks, COMM_SUM, facts, 2 * count);
+  for (int64_t i = 0; i < count; i++) points[i].group = (int32_t)facts[2 * i], points[i].is_tied = facts[2 * i + 1];
+done:
+  free(claims);
+  free(facts);
+  return st;
+}
+
+status model_locate(const model *m, const model_finder *finder, model_point *points, int64_t count, error *err) {
+  const status st = find_positions(m, finder->ground, points, count, err);
+  return st == OK ? find_cells(m, finder->cells, points, count, err) : st;
+}
+
+static void add_hint(const model *m, const model_point *p, char *text, size_t size) {
+  const double *at = p->position, *low = m->whole.box.low, *high = m->whole.box.high;
+  if (p->given.below_ground && p->given.at[2] < 0 && p->fault == POINT_OUTSIDE) {
+    text_append(text, size, "; a point above the ground needs air or water in the mesh");
+  } else if (!p->given.below_ground && at[2] > p->elevation) {
+    if (at[2] > high[2] && -at[2] >= low[2]) text_append(text, size, "; z is up, so a depth is negative");
+    text_append(text, size, "; the ground there is at z = %.10g, so lower it, give its depth, or snap it",
+                p->elevation);
+  } else if (p->given.in_degrees && isnan(p->elevation)) {
+    text_append(text, size, "; check the projection, and which number is the longitude");
+  }
+}
+
+status model_check_inside(const model *m, const model_point *point, error *err) {
+  if (point->fault == POINT_FOUND) return OK;
+  const double *given = point->given.at, *at = point->position, *low = m->whole.box.low, *high = m->whole.box.high;
+  char text[sizeof err->message] = "";
+  if (point->given.in_degrees) text_append(text, sizeof text, "longitude %.10g, latitude %.10g ", given[0], given[1]);
+  if (point->fault == POINT_UNMAPPED && m->materials.projection == NULL) {
+    return fail(err, BAD_INPUT,
+                "%sneeds a map projection; add one, as 'projection: {origin: [%.10g, %.10g]}', or if a file has metres "
+                "in those columns, give it 'coordinates: metres'",
+                text, given[0], given[1]);
+  }
+  if (point->fault == POINT_UNMAPPED)
+    return fail(err, BAD_INPUT, "%sis beyond the map projection; check which number is the longitude", text);
+  if (point->given.in_degrees) text_append(text, sizeof text, "= ");
+  if (point->fault == POINT_WITHOUT_GROUND) {
+    text_append(text, sizeof text, "[%.10g, %.10g] has no ground in the mesh", at[0], at[1]);
+  } else {
+    text_append(text, sizeof text, "[%.10g, %.10g, %.10g] is outside the mesh", at[0], at[1], at[2]);
+  }
+  text_append(text, sizeof text, ", which spans x %.10g to %.10g, y %.10g to %.10g and z %.10g to %.10g m", low[0],
+              high[0], low[1], high[1], low[2], high[2]);
+  add_hint(m, point, text, sizeof text);
+  return fail(err, BAD_INPUT, "%s", text);
+}
+
+void model_point_degrees(const model *m, const model_point *point, double *longitude, double *latitude) {
+  double degrees[2] = {remainder(point->given.at[0], 360), point->given.at[1]};
+  const projection *map = m->materials.projection;
+  const bool known = point->given.in_degrees ||
+                     (map != NULL && projection_inverse(map, point->position[0], point->position[1], degrees));
+  *longitude = known ? degrees[0] : NAN;
+  *latitude = known ? degrees[1] : NAN;
+}

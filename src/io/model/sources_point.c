@@ -1,0 +1,70 @@
+/* A point source that is written out in the config. */
+#include "model/sources_list.h"
+
+static status read_fault(const node *keys, point_source *out, error *err) {
+  static const char *const angles[] = {"strike", "dip", "rake"};
+  for (int i = 0; i < 3; i++) {
+    if (node_find(keys, angles[i]) != NULL) continue;
+    return refuse(err, keys, "'%s' is missing; a fault takes strike, dip, rake, and magnitude or moment", angles[i]);
+  }
+  const node *magnitude = node_find(keys, "magnitude"), *moment = node_find(keys, "moment");
+  if ((magnitude == NULL) == (moment == NULL))
+    return refuse(err, keys, "give either 'magnitude' (Mw) or 'moment' (N m)");
+  fault_tensor(config_number(keys, "strike"), config_number(keys, "dip"), config_number(keys, "rake"), SLIP_ALONG,
+               out->moment);
+  for (int k = 0; k < STRESSES; k++)
+    out->moment[k] *= moment != NULL ? moment->number : moment_of_magnitude(magnitude->number);
+  return OK;
+}
+
+static status read_mechanism(const node *keys, point_source *out, error *err) {
+  const node *tensor = node_find(keys, "moment_tensor"), *force = node_find(keys, "force");
+  const node *pressure = node_find(keys, "pressure");
+  const bool fault = node_find(keys, "strike") || node_find(keys, "dip") || node_find(keys, "rake") ||
+                     node_find(keys, "magnitude") || node_find(keys, "moment");
+  if ((tensor != NULL) + (force != NULL) + (pressure != NULL) + fault != 1) {
+    return refuse(err, keys,
+                  "give just one of: moment_tensor; strike, dip and rake with magnitude or moment; force; pressure");
+  }
+  if (fault) return read_fault(keys, out, err);
+  if (force != NULL) config_numbers(force, out->force);
+  for (int k = SXX; k <= SZZ && pressure != NULL; k++) out->moment[k] = pressure->number;
+  static const char *const components[STRESSES] = {"xx", "yy", "zz", "xy", "yz", "xz"};
+  for (int k = 0; k < STRESSES && tensor != NULL; k++) out->moment[k] = config_number(tensor, components[k]);
+  return OK;
+}
+
+static bool is_silent(const point_source *s) {
+  bool silent = true;
+  for (int k = 0; k < STRESSES; k++) silent &= s->moment[k] == 0 && s->force[k % 3] == 0;
+  return silent;
+}
+
+static status read_point(source_list *l, source_item *item) {
+  given_place given;
+  const status st = model_read_place(item->keys, &given, l->err);
+  return st == OK ? sources_add_point(l, item, given) : st;
+}
+
+static status make_point(source_list *l, source_item *item) {
+  const node *keys = item->keys, *where = node_find(keys, "position") != NULL ? node_find(keys, "position") : keys;
+  const model_point *point = &l->points[item->first_point];
+  point_source source = {0};
+  status st = read_mechanism(keys, &source, l->err);
+  if (st != OK) return st;
+  if (sources_check_point(l, point, source.moment) != OK) return refuse(l->err, where, "%s", l->err->message);
+  if (point->is_tied) {
+    warn_with(&l->m->warnings, node_error, where,
+              "is on a face, edge or vertex between cells, and goes wholly to one of them (group %d); that is the "
+              "least accurate place, so move it well into a cell",
+              point->group);
+  }
+  if (is_silent(&source)) warn_with(&l->m->warnings, node_error, keys, "all its components are 0");
+  sources_turn(l, point, &source);
+  time_table *table = NULL;
+  st = sources_read_pulse(keys, l->m, &source.time_function, &table, l->err);
+  l->starts[item->first_point] = source.time_function.center;
+  return st == OK ? sources_add(l, item, point, source, table, scalar_moment(source.moment)) : st;
+}
+
+const source_kind source_in_config = {read_point, make_point};

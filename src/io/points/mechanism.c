@@ -1,0 +1,43 @@
+#include "points/mechanism.h"
+
+#include <math.h>
+
+void fault_tensor(double strike, double dip, double rake, slip_direction direction, double out[STRESSES]) {
+  const double s = strike * M_PI / 180, d = dip * M_PI / 180, r = (rake + 90 * (direction == SLIP_ACROSS)) * M_PI / 180;
+  const double along[3] = {sin(s), cos(s), 0}, up_dip[3] = {-cos(d) * cos(s), cos(d) * sin(s), sin(d)};
+  const double normal[3] = {sin(d) * cos(s), -sin(d) * sin(s), cos(d)};
+  static const int axes[STRESSES][2] = {{0, 0}, {1, 1}, {2, 2}, {0, 1}, {1, 2}, {0, 2}};
+  double slip[3];
+  for (int i = 0; i < 3; i++) slip[i] = direction == SLIP_OPENING ? normal[i] : along[i] * cos(r) + up_dip[i] * sin(r);
+  for (int k = 0; k < STRESSES; k++) {
+    const int i = axes[k][0], j = axes[k][1];
+    out[k] = slip[i] * normal[j] + normal[i] * slip[j];
+  }
+}
+
+double scalar_moment(const double tensor[STRESSES]) {
+  double sum = 0;
+  for (int k = 0; k < STRESSES; k++) sum += tensor[k] * tensor[k] / (k <= SZZ ? 2 : 1);
+  return sqrt(sum);
+}
+
+double moment_of_magnitude(double magnitude) { return pow(10, 1.5 * magnitude + 9.1); }
+double magnitude_of_moment(double moment) { return (log10(moment) - 9.1) / 1.5; }
+
+static void turn(double degrees, double *x, double *y) {
+  const double c = cos(degrees * M_PI / 180), s = sin(degrees * M_PI / 180), east = *x, north = *y;
+  *x = c * east - s * north;
+  *y = s * east + c * north;
+}
+
+void vector_turn(double convergence, double vector[3]) { turn(convergence, &vector[0], &vector[1]); }
+
+void tensor_turn(double convergence, double tensor[STRESSES]) {
+  if (convergence == 0) return;
+  const double mean = (tensor[SXX] + tensor[SYY]) / 2;
+  double half_difference = (tensor[SXX] - tensor[SYY]) / 2;
+  turn(2 * convergence, &half_difference, &tensor[SXY]);
+  turn(convergence, &tensor[SXZ], &tensor[SYZ]);
+  tensor[SXX] = mean + half_difference;
+  tensor[SYY] = mean - half_difference;
+}

@@ -1,0 +1,248 @@
+#include "points/srf.h"
+
+#include "base/alloc.h"
+#include "text/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+static const double CM = 0.01;
+
+/* Samples cancel if their sum is under the first share of the sum of their sizes. The second is the share of the
+ * potency by which they may differ from SLIP without a word: files round both. */
+static const double CANCELLING = 0.01, NOTABLE_MISMATCH = 1e-3;
+
+enum { LONGEST_HEADING = 2000, PLANE_NUMBERS = 11, PLACE_NUMBERS = 8, ROCK_NUMBERS = 2, SLIP_NUMBERS = 7 };
+
+typedef struct srf_reader {
+  srf *out;
+  words *file;
+  bool has_rock;   /* Whether points have VS and DEN. */
+  double mismatch; /* The sum of area times the difference between SLIP and the samples. */
+  int64_t unsampled, unsampled_line;
+  warnings *notes;
+  error *err;
+} srf_reader;
+
+#define refuse_word(r, ...) fail_at((r)->err, BAD_INPUT, (r)->out->path, (r)->file->at.line, __VA_ARGS__)
+
+static bool is_word(const words *w, const char *word) { return strcasecmp(w->word, word) == 0; }
+
+static status read_number(srf_reader *r, const char *name, double least, double most, double *out) {
+  if (!words_next(r->file)) return refuse_word(r, "the file ends where %s should be; is it cut short?", name);
+  if (!text_number(r->file->word, out))
+    return refuse_word(r, "found '%s' for %s; check the counts POINTS and NT above it", r->file->word, name);
+  if (*out >= least && *out <= most) return OK;
+  return refuse_word(r, "found %s for %s, which must be from %g to %g; check the counts POINTS and NT above it",
+                     r->file->word, name, least, most);
+}
+
+static status read_count(srf_reader *r, const char *name, int most, int32_t *out) {
+  double value = 0;
+  const status st = read_number(r, name, 0, most, &value);
+  if (st != OK) return st;
+  *out = (int32_t)value;
+  return *out == value ? OK : refuse_word(r, "found %s for %s, which must be a whole number", r->file->word, name);
+}
+
+/* Moves past the first PLANE or POINTS that a number follows. `version` is the first number before it, or 0. */
+static bool find_first_block(words *w, double *version) {
+  *version = 0;
+  for (int i = 0; i < LONGEST_HEADING && words_next(w); i++) {
+    double number = 0;
+    if (text_number(w->word, &number) && (*version == 0 || number == 1 || number == 2)) *version = number;
+    if (!is_word(w, "PLANE") && !is_word(w, "POINTS")) continue;
+    const words_mark block = w->at;
+    const bool counted = words_next(w) && text_number(w->word, &number);
+    words_seek(w, block);
+    words_next(w);
+    if (counted) return true;
+  }
+  return false;
+}
+
+bool srf_is_one(words *file) {
+  const words_mark start = file->next;
+  double version = 0;
+  const bool found = find_first_block(file, &version);
+  words_seek(file, start);
+  return found;
+}
+
+/* Some files have the columns of the other version. That shows where the next point has its usual two lines. */
+static void count_columns(srf_reader *r) {
+  const words_mark start = r->file->next;
+  int counts[2] = {0, 0};
+  words_next(r->file);
+  const int64_t first_line = r->file->at.line;
+  for (int i = 0; i < 2; i++) {
+    const int64_t line = r->file->at.line;
+    for (bool more = true; more && r->file->at.line == line && counts[i] < LONGEST_HEADING; counts[i]++)
+      more = words_next(r->file);
+  }
+  words_seek(r->file, start);
+  if (counts[1] != SLIP_NUMBERS || counts[0] != PLACE_NUMBERS + (r->has_rock ? 0 : ROCK_NUMBERS)) return;
+  r->has_rock = !r->has_rock;
+  warn_with(r->notes, error_set, r->out->path, first_line, "%s",
+            r->has_rock ? "the points have VS and DEN, so the file is read as version 2.0"
+                        : "the points lack VS and DEN, so the file is read as version 1.0, with the model's rigidity");
+}
+
+static status read_place(srf_reader *r, srf_point *p) {
+  double speed = 0, density = 0;
+  const struct {
+    const char *name;
+    double least, most, unit, *value;
+  } columns[] = {{"LON", -1e9, 1e9, 1, &p->longitude},
+                 {"LAT", -1e9, 1e9, 1, &p->latitude},
+                 {"DEP, in km", -100, 6400, 1000, &p->depth},
+                 {"STK", -720, 720, 1, &p->strike},
+                 {"DIP", -180, 180, 1, &p->dip},
+                 {"AREA", 0, 1e20, CM * CM, &p->area},
+                 {"TINIT", -1e9, 1e9, 1, &p->start},
+                 {"DT", 0, 1e6, 1, &p->step},
+                 {"VS, in cm/s", -1, 2e6, CM, &speed},
+                 {"DEN, in g/cm^3", -1, 30, 1000, &density}};
+  for (int i = 0; i < PLACE_NUMBERS + (r->has_rock ? ROCK_NUMBERS : 0); i++) {
+    const status st = read_number(r, columns[i].name, columns[i].least, columns[i].most, columns[i].value);
+    if (st != OK) return st;
+    *columns[i].value *= columns[i].unit;
+    if (i == 0) p->line = r->file->at.line;
+  }
+  if (speed > 0 && speed < 50) return refuse_word(r, "VS is %g, too slow for rock; give it in cm/s", speed / CM);
+  p->mu = speed > 0 && density > 0 ? density * speed * speed : 0;
+  return OK;
+}
+
+/* SLIP says how much, and the samples only when. `sampled` is their own sum. */
+static status read_samples(srf_reader *r, const srf_point *p, srf_slip *s, double *sampled) {
+  double travel = 0;
+  s->first = r->file->next;
+  for (int32_t i = 0; i < s->count; i++) {
+    double rate = 0;
+    const status st = read_number(r, "a slip rate", -1e20, 1e20, &rate);
+    if (st != OK) return st;
+    *sampled += rate * CM * p->step;
+    travel += fabs(rate) * CM * p->step;
+  }
+  if (p->step < 1e-12 && (s->slip != 0 || travel > 0))
+    return fail_at(r->err, BAD_INPUT, r->out->path, p->line, "the point slips, but its DT is %g; give it one", p->step);
+  r->mismatch += travel > 0 ? p->area * fabs(*sampled - s->slip) : 0;
+  if (travel < 1e-100) {
+    if (s->slip != 0 && r->unsampled++ == 0) r->unsampled_line = p->line;
+  } else if (fabs(*sampled) > CANCELLING * travel) {
+    s->scale = CM / *sampled;
+  } else if (fabs(s->slip) <= 2 * CANCELLING * travel) {
+    *s = (srf_slip){travel, CM / travel, s->count, true, s->first};
+  } else {
+    return fail_at(r->err, BAD_INPUT, r->out->path, p->line,
+                   "the slip rates cancel each other, but SLIP is %g cm; make them agree", s->slip / CM);
+  }
+  return OK;
+}
+
+static status read_point(srf_reader *r, srf_point *p) {
+  static const char *const names[SLIP_DIRECTIONS][2] = {{"SLIP1", "NT1"}, {"SLIP2", "NT2"}, {"SLIP3", "NT3"}};
+  *p = (srf_point){0};
+  status st = read_place(r, p);
+  if (st == OK) st = read_number(r, "RAKE", -720, 720, &p->rake);
+  double slip = 0, sampled[SLIP_DIRECTIONS] = {0};
+  for (int k = 0; k < SLIP_DIRECTIONS && st == OK; k++) {
+    st = read_number(r, names[k][0], -1e6, 1e6, &p->slips[k].slip);
+    if (st == OK) st = read_count(r, names[k][1], SRF_MAX_SAMPLES, &p->slips[k].count);
+    slip = hypot(slip, p->slips[k].slip *= CM);
+  }
+  for (int k = 0; k < SLIP_DIRECTIONS && st == OK; k++) st = read_samples(r, p, &p->slips[k], &sampled[k]);
+  r->out->potency += p->area * slip;
+  r->out->sampled_potency += p->area * hypot(sampled[0], hypot(sampled[1], sampled[2]));
+  return st;
+}
+
+static status read_points(srf_reader *r) {
+  srf *f = r->out;
+  int32_t count = 0;
+  status st = read_count(r, "POINTS", SRF_MAX_POINTS, &count);
+  if (st == OK && f->count + count > SRF_MAX_POINTS) st = refuse_word(r, "over the limit of %d points", SRF_MAX_POINTS);
+  if (st == OK && count > 0) count_columns(r);
+  for (int32_t i = 0; i < count && st == OK; i++) {
+    srf_point *points = alloc_grow(f->points, &f->capacity, f->count + 1, sizeof *points);
+    if (points == NULL) return fail_memory(r->err);
+    f->points = points;
+    st = read_point(r, &points[f->count++]);
+  }
+  return st;
+}
+
+static status skip_planes(srf_reader *r) {
+  int32_t count = 0;
+  double number = 0;
+  status st = read_count(r, "PLANE", SRF_MAX_POINTS, &count);
+  for (int32_t i = 0; i < count * PLANE_NUMBERS && st == OK; i++)
+    st = read_number(r, "one of a plane's 11 numbers", -INFINITY, INFINITY, &number);
+  return st;
+}
+
+static status read_blocks(srf_reader *r) {
+  double version = 0;
+  if (!find_first_block(r->file, &version))
+    return fail_at(r->err, BAD_INPUT, r->out->path, 0, "has no line 'POINTS n', so it is not an SRF file");
+  if (version != 1 && version != 2)
+    return fail_at(r->err, BAD_INPUT, r->out->path, 1, "an SRF file must start with its version, 1.0 or 2.0");
+  r->has_rock = version == 2;
+  status st = OK;
+  do {
+    if (!is_word(r->file, "PLANE") && !is_word(r->file, "POINTS")) {
+      return refuse_word(r, "found '%s' after the last point of a block; check the counts POINTS and NT above it",
+                         r->file->word);
+    }
+    st = is_word(r->file, "PLANE") ? skip_planes(r) : read_points(r);
+  } while (st == OK && words_next(r->file));
+  return st;
+}
+
+status srf_read(const char *path, srf *out, warnings *notes, error *err) {
+  *out = (srf){.path = path};
+  srf_reader r = {.out = out, .file = &out->file, .notes = notes, .err = err};
+  status st = words_open(path, SRF_MAX_GIB, &out->file, err);
+  if (st == OK) st = read_blocks(&r);
+  if (st != OK) return st;
+  if (out->count == 0) return fail_at(err, BAD_INPUT, path, 0, "has no points");
+  if (r.mismatch > NOTABLE_MISMATCH * out->potency) {
+    warn_with(notes, error_set, path, 0,
+              "the slip rates do not add up to SLIP (a potency of %.6g m^3 against %.6g); each is scaled to its SLIP",
+              out->sampled_potency, out->potency);
+  }
+  if (r.unsampled > 0) {
+    warn_with(notes, error_set, path, r.unsampled_line,
+              "%" PRId64 " slips, from this one on, have no rates; each is released within two DT of its TINIT",
+              r.unsampled);
+  }
+  return OK;
+}
+
+status srf_read_rate(srf *fault, const srf_point *point, slip_direction direction, time_table **out, error *err) {
+  const srf_slip *s = &point->slips[direction];
+  const int32_t count = s->scale != 0 ? s->count : 1;
+  double *samples = alloc_array(count + 2, sizeof *samples);
+  if (samples == NULL) return fail_memory(err);
+  samples[1] = 1;
+  srf_reader r = {.out = fault, .file = &fault->file, .err = err};
+  words_seek(&fault->file, s->first);
+  status st = OK;
+  for (int32_t i = 1; i <= count && s->scale != 0 && st == OK; i++)
+    st = read_number(&r, "a slip rate", -INFINITY, INFINITY, &samples[i]);
+  const double scale = s->scale != 0 ? s->scale : 1 / point->step;
+  *out = st == OK ? time_table_of_samples(samples, NULL, count + 2, point->step, scale) : NULL;
+  free(samples);
+  if (*out == NULL) return st != OK ? st : fail_memory(err);
+  if (s->scale != 0) (*out)->first = -point->step;
+  return OK;
+}
+
+void srf_free(srf *fault) {
+  free(fault->points);
+  words_close(&fault->file);
+  *fault = (srf){0};
+}

@@ -1,0 +1,33 @@
+#include "text/utc.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+bool utc_of_fields(const double fields[6], double *out) {
+  static const double least[5] = {1, 1, 1, 0, 0}, most[5] = {9999, 12, 31, 23, 59};
+  for (int i = 0; i < 5; i++)
+    if (!(fields[i] >= least[i] && fields[i] <= most[i]) || fields[i] != floor(fields[i])) return false;
+  struct tm date = {.tm_year = (int)fields[0] - 1900,
+                    .tm_mon = (int)fields[1] - 1,
+                    .tm_mday = (int)fields[2],
+                    .tm_hour = (int)fields[3],
+                    .tm_min = (int)fields[4]};
+  *out = (double)timegm(&date) + fields[5];
+  return date.tm_mday == (int)fields[2] && fields[5] >= 0 && fields[5] < 61;
+}
+
+bool utc_of_text(const char *text, double *out) {
+  static const char *const separators[5] = {"-", "-", "Tt ", ":", ":"};
+  double fields[6];
+  for (int i = 0; i < 6; i++) {
+    char *end = NULL;
+    if (!isdigit((unsigned char)*text)) return false;
+    fields[i] = strtod(text, &end);
+    if (i < 5 && (*end == '\0' || strchr(separators[i], *end) == NULL)) return false;
+    text = i < 5 ? end + 1 : end;
+  }
+  return (*text == '\0' || strcmp(text, "Z") == 0 || strcmp(text, "+00:00") == 0) && utc_of_fields(fields, out);
+}
