@@ -15,7 +15,7 @@
 static const char usage[] =
     "Simulates earthquake and sound waves on tetrahedra.\n"
     "\n"
-    "usage: seissolc CONFIG.yaml [--output DIR] [--set KEY.PATH=VALUE]... [--check]\n"
+    "usage: seissolc CONFIG.yaml [--output DIR] [--set KEY.PATH=VALUE]... [--check] [--restart]\n"
     "       mpirun -n RANKS seissolc CONFIG.yaml ...\n"
     "       seissolc init [FILE]\n"
     "       seissolc mesh CONFIG.yaml -o FILE.h5 [--set KEY.PATH=VALUE]...\n"
@@ -30,6 +30,7 @@ static const char usage[] =
     "  --set KEY.PATH=VALUE  change a key, as in --set order=4 --set 'sources.0.position=[0, 0, -900]'\n"
     "  --check               read all input, write nothing, and report cells, time steps, resolved\n"
     "                        frequencies, memory and run time\n"
+    "  --restart             go on from DIR/checkpoint.h5, or from t = 0 if there is none\n"
     "  --ranks N, --gpus N   with --check: plan for this many ranks, or GPUs\n"
     "\n"
     "Writing a config:\n"

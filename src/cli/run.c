@@ -2,14 +2,13 @@
 #include "check.h"
 #include "commands.h"
 #include "options.h"
+#include "signals.h"
 #include "simulate.h"
 
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "base/hash.h"
 #include "config/config.h"
-#include "results/output.h"
-#include "results/seismograms.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,15 +17,18 @@ typedef struct arguments {
   const char *config, *output;
   const char **assignments;
   int assignment_count;
-  bool check;
+  bool check, restart;
   int64_t ranks, gpus; /* To plan for, or 0. */
 } arguments;
 
 static status read_arguments(int argc, char **argv, arguments *out, error *err) {
-  static const struct option options[] = {
-      {"output", required_argument, NULL, 'o'}, {"set", required_argument, NULL, 's'},
-      {"check", no_argument, NULL, 'c'},        {"ranks", required_argument, NULL, 'n'},
-      {"gpus", required_argument, NULL, 'g'},   {0}};
+  static const struct option options[] = {{"output", required_argument, NULL, 'o'},
+                                          {"set", required_argument, NULL, 's'},
+                                          {"check", no_argument, NULL, 'c'},
+                                          {"ranks", required_argument, NULL, 'n'},
+                                          {"gpus", required_argument, NULL, 'g'},
+                                          {"restart", no_argument, NULL, 'r'},
+                                          {0}};
   out->assignments = alloc_array(argc, sizeof *out->assignments);
   if (out->assignments == NULL) return fail_memory(err);
   int option = 0;
@@ -35,6 +37,7 @@ static status read_arguments(int argc, char **argv, arguments *out, error *err) 
     if (option == 'o') out->output = optarg;
     if (option == 's') out->assignments[out->assignment_count++] = optarg;
     if (option == 'c') out->check = true;
+    if (option == 'r') out->restart = true;
     if (option == 'n') st = options_count("--ranks", 1, CHECK_MAX_PARTS, &out->ranks, err);
     if (option == 'g') st = options_count("--gpus", 1, CHECK_MAX_PARTS, &out->gpus, err);
     if (option != OPTION_OPERAND) continue;
@@ -60,7 +63,8 @@ static status check_planned_parts(const arguments *given, const comm *ranks, err
 
 /* Each rank reads the config for itself, and a node may have a stale copy. */
 static status check_same_input(const arguments *given, const node *config, const comm *ranks, error *err) {
-  const uint64_t hash = hash_bytes(hash_text(HASH_START, given->output), &given->check, sizeof given->check);
+  const uint64_t hash =
+      hash_bytes(hash_text(HASH_START, given->output), (bool[]){given->check, given->restart}, 2 * sizeof(bool));
   if (comm_same(ranks, node_hash(hash, config))) return OK;
   return fail_at(
       err, BAD_INPUT, given->config, 0,
@@ -75,20 +79,10 @@ static status check_kernels(const node *config, const problem *p, error *err) {
   return refuse(err, node_find(config, "backend"), "%s", err->message);
 }
 
-static status check_output(const char *directory, const char *config, const model *m, error *err) {
-  const problem whole = model_whole_problem(m);
-  status st = output_check(directory, seismograms_bytes(&whole), err);
-  if (st == OK) st = output_check_spares(directory, config, err);
-  for (int64_t i = 0; i < m->inputs.count && st == OK; i++)
-    st = output_check_spares(directory, m->inputs.paths[i], err);
-  return st;
-}
-
-static status choose_directory(const arguments *given, const node *config, const model *m, char **out, error *err) {
+static status choose_directory(const arguments *given, const node *config, char **out, error *err) {
   *out =
       given->output != NULL ? strdup(given->output) : config_path(node_find(node_find(config, "output"), "directory"));
-  if (*out == NULL) return fail_memory(err);
-  return comm_rank(m->problem.ranks) == 0 ? check_output(*out, given->config, m, err) : OK;
+  return *out != NULL ? OK : fail_memory(err);
 }
 
 /* A job for GPUs is often planned on a machine that has none. */
@@ -104,6 +98,8 @@ status command_run(int argc, char **argv, const comm *ranks, error *err) {
   tree config = {0};
   model m = {0};
   char *directory = NULL;
+  simulation *run = NULL;
+  signals_catch_usr1();
   status st = read_arguments(argc, argv, &given, err);
   if (st == OK) st = check_planned_parts(&given, ranks, err);
   if (st == OK) st = config_read(given.config, given.assignments, given.assignment_count, &config, err);
@@ -112,13 +108,15 @@ status command_run(int argc, char **argv, const comm *ranks, error *err) {
   if (st == OK) st = model_load(config.root, ranks, &m, err);
   if (st == OK) plan_without_gpu(&given, &m.problem);
   if (st == OK) st = comm_agree(ranks, check_kernels(config.root, &m.problem, err), err);
-  if (st == OK) st = comm_agree(ranks, choose_directory(&given, config.root, &m, &directory, err), err);
+  if (st == OK) st = comm_agree(ranks, choose_directory(&given, config.root, &directory, err), err);
+  if (st == OK) st = simulation_prepare(&(run_plan){&config, &m, directory, given.restart, started}, &run, err);
   const coverage resolved = st == OK ? coverage_find(&m) : (coverage){0};
   coverage_doubt(&resolved, config.root, &m.warnings);
   if (st == OK && given.check) {
-    st = check_report(&(check_request){&m, &resolved, (int)given.ranks, (int)given.gpus, 0}, err);
+    st = check_report(&(check_request){&m, &resolved, (int)given.ranks, (int)given.gpus, simulation_bytes(run)}, err);
   }
-  if (st == OK && !given.check) st = simulate(&(run_plan){&m, directory, started}, err);
+  if (st == OK && !given.check) st = simulation_run(run, err);
+  simulation_destroy(run);
   free(directory);
   model_free(&m);
   tree_free(&config);

@@ -1,102 +1,191 @@
-#include "simulate.h"
+#include "simulate_parts.h"
 
 #include "describe.h"
+#include "messages.h"
 #include "progress.h"
 
-#include "base/alloc.h"
 #include "base/clock.h"
-#include "results/output.h"
-#include "results/seismograms.h"
-#include "results/summary.h"
+#include "results/energy.h"
+#include "results/tables.h"
+#include "text/text.h"
 
-#include <unistd.h>
+#include <stdlib.h>
 
-/* Wall seconds: the least between looks at the clock, and between writes that a killed run would leave behind. */
-static const double SHORTEST_STRIDE = 0.1, FLUSH_GAP = 30;
+#if __has_include("report/report.h")
+#include "report/report.h"
+#else
+#define report_write(directory, err) OK
+#endif
 
-/* A GPU idles at the end of each stride, and overlaps with the host only within one. */
-enum { FEWEST_BATCHES = 8 };
+static bool speaks(const simulation *s) { return comm_rank(s->ranks) == 0; }
 
-/* What to do after a stride. Rank 0's clock decides for all, since all must make the same calls. */
-typedef struct pace {
-  bool lengthen, flush;
-} pace;
-
-static status step_to_end(const problem *p, solver *s, seismograms *records, error *err) {
-  progress line = progress_start(stderr, isatty(STDERR_FILENO), p->end_time);
-  const double start = clock_seconds();
-  double flushed = start;
-  status st = OK;
-  solver_report now = solver_describe(s);
-  for (int64_t stride = now.batch_ticks; st == OK && now.tick < now.end_tick;) {
-    const double before = clock_seconds();
-    st = solver_advance(s, stride, err);
-    now = solver_describe(s);
-    const double after = clock_seconds();
-    const bool starves = now.batch_ticks > 1 && stride < (int64_t)FEWEST_BATCHES * now.batch_ticks;
-    pace next = {.lengthen = starves || after - before<SHORTEST_STRIDE, .flush = after - flushed> FLUSH_GAP};
-    comm_broadcast(p->ranks, 0, &next, sizeof next);
-    if (next.lengthen) stride *= 2;
-    if (comm_rank(p->ranks) == 0 && now.tick < now.end_tick)
-      progress_update(&line, (double)now.tick / (double)now.end_tick, after - start);
-    if (st == OK && next.flush) {
-      st = comm_agree(p->ranks, seismograms_flush(records, err), err);
-      flushed = clock_seconds();
-    }
-  }
-  progress_end(&line);
-  /* What was recorded before a failure helps to find its cause, but the failure is what to report. */
-  error later;
-  const status written = seismograms_flush(records, st == OK ? err : &later);
-  return st == OK ? comm_agree(p->ranks, written, err) : st;
+double simulation_bytes(const simulation *s) {
+  const node *keys = node_find(s->plan.config->root, "checkpoint"), *at_end = node_find(keys, "at_end");
+  /* An old checkpoint stays until the new one is whole. */
+  const int checkpoints =
+      node_find(keys, "interval") || node_find(keys, "wall_interval") ? 2 : at_end && at_end->choice;
+  const double left = 1 - (double)s->state.tick * s->state.dt / s->model->problem.end_time;
+  return left * (seismograms_bytes(s->model, &s->recording) + fields_bytes(s->fields)) + s->audio.bytes +
+         (s->resumes ? 1 : checkpoints) * checkpoint_bytes(s->model);
 }
 
-static status step_and_summarise(const run_plan *plan, solver *s, seismograms *records, error *err) {
-  const problem *p = &plan->model->problem;
-  const double start = clock_seconds();
-  status st = step_to_end(p, s, records, err);
-  if (st != OK) return st;
-  const double end = clock_seconds();
-  const run_summary summary = {.version = SEISSOLC_VERSION,
-                               .model = plan->model,
-                               .solver = solver_describe(s),
-                               .setup_seconds = start - plan->started,
-                               .stepping_seconds = end - start,
-                               .total_seconds = end - plan->started};
-  st = summary_write(plan->directory, &summary, err);
-  if (st != OK || comm_rank(p->ranks) != 0) return st;
-  fprintf(stderr, "done       in %s; the results are in %s\n", progress_duration(summary.total_seconds).text,
-          plan->directory);
-  return OK;
-}
-
-static void announce(const model *m, const solver *s, const output *folder) {
-  solver_report report = solver_describe(s);
-  report.bytes = comm_reduce_integer(m->problem.ranks, COMM_SUM, report.bytes);
-  if (comm_rank(m->problem.ranks) != 0) return;
-  describe_warnings(&m->warnings);
-  describe_model(stderr, m);
-  describe_solver(stderr, &report);
-  if (output_previous(folder) != NULL)
-    fprintf(stderr, "earlier    results were moved to %s\n", output_previous(folder));
-}
-
-status simulate(const run_plan *plan, error *err) {
-  const model *m = plan->model;
-  const comm *ranks = m->problem.ranks;
-  seismograms *records = NULL;
-  solver *s = NULL;
-  output *folder = NULL;
-  status st =
-      comm_agree(ranks, seismograms_create(&m->problem, &m->points.stations, plan->directory, &records, err), err);
-  if (st == OK) st = solver_create(&m->problem, seismograms_sink(records), &s, err);
-  if (st == OK) st = solver_verify(s, err);
-  if (st == OK) st = comm_agree(ranks, comm_rank(ranks) == 0 ? output_open(plan->directory, &folder, err) : OK, err);
-  if (st == OK) announce(m, s, folder);
-  if (st == OK) st = seismograms_start(records, err);
-  if (st == OK) st = step_and_summarise(plan, s, records, err);
-  output_close(folder);
-  solver_destroy(s);
-  seismograms_destroy(records);
+static status check_folder(const simulation *s, error *err) {
+  const char *directory = s->plan.directory;
+  status st = output_check(directory, simulation_bytes(s), err);
+  if (st == OK) st = output_check_spares(directory, s->plan.config->root->origin, err);
+  for (int64_t i = 0; i < s->model->inputs.count && st == OK; i++)
+    st = output_check_spares(directory, s->model->inputs.paths[i], err);
   return st;
+}
+
+status simulation_prepare(const run_plan *plan, simulation **out, error *err) {
+  model *m = plan->model;
+  const comm *ranks = m->problem.ranks;
+  const node *config = plan->config->root;
+  simulation *s = *out = calloc(1, sizeof *s);
+  if (s != NULL) *s = (simulation){*plan, m, ranks, .checkpoint_path = path_join(plan->directory, OUTPUT_CHECKPOINT)};
+  status st = comm_agree(ranks, s != NULL && s->checkpoint_path != NULL ? OK : fail_memory(err), err);
+  if (st == OK) st = recording_read(config, &s->recording, err);
+  if (st == OK) st = audio_read(config, m, &s->recording, &s->audio, err);
+  if (st != OK) return st;
+  s->subject =
+      (checkpoint_subject){.path = s->checkpoint_path, .model = m, .fingerprint = fingerprint_of(m, &s->recording)};
+  if (plan->restart) st = restart_prepare(s, err);
+  if (st == OK) st = fields_create(config, m, plan->directory, &s->fields, err);
+  if (st != OK) return st;
+  m->problem.rotation = s->recording.has_quantity[QUANTITY_ROTATION];
+  s->subject.fingerprint.of[PART_FIELDS] = fingerprint_of_fields(&m->problem);
+  s->subject.watched_rows = fields_watched_rows(s->fields);
+  s->subject.watched_total = fields_watched_total(s->fields);
+  if (s->resumes) st = checkpoint_compare(&s->subject, &s->state, MODEL_PARTS, err);
+  return st == OK ? comm_agree(ranks, speaks(s) ? check_folder(s, err) : OK, err) : st;
+}
+
+static status take_timed_survey(void *context, int which, int64_t sample, const float *values, error *err) {
+  simulation *s = context;
+  const double before = clock_seconds();
+  const status st = s->snapshots.take_survey(s->snapshots.survey_context, which, sample, values, err);
+  s->state.history.seconds[TASK_SNAPSHOTS] += clock_seconds() - before;
+  return st;
+}
+
+static status create_solver(simulation *s, error *err) {
+  status st =
+      comm_agree(s->ranks, seismograms_create(s->model, &s->recording, s->plan.directory, &s->records, err), err);
+  if (st != OK) return st;
+  sample_sink sink = seismograms_sink(s->records);
+  fields_attach(s->fields, &s->snapshots);
+  sink.take_survey = take_timed_survey, sink.survey_context = s;
+  st = solver_create(&s->model->problem, sink, &s->solver, err);
+  if (st == OK) st = solver_verify(s->solver, err);
+  return st == OK && !s->resumes ? model_start_solver(s->model, s->solver, err) : st;
+}
+
+static void announce(const simulation *s) {
+  solver_report report = solver_describe(s->solver);
+  report.bytes = comm_reduce_integer(s->ranks, COMM_SUM, report.bytes);
+  if (!speaks(s)) return;
+  describe_warnings(&s->model->warnings);
+  describe_model(stderr, s->model);
+  describe_solver(stderr, &report);
+  if (s->audio.speedup > 0) fprintf(stderr, "sound      WAV files, sped up %g times\n", s->audio.speedup);
+  if (s->resumes)
+    fprintf(stderr, "restart    from the checkpoint at t = %.6g s\n", (double)s->state.tick * s->state.dt);
+  if (s->plan.restart && !s->resumes)
+    fprintf(stderr, "restart    from t = 0, since there is no %s\n", s->checkpoint_path);
+  if (output_previous(s->folder) != NULL)
+    fprintf(stderr, "earlier    results were moved to %s\n", output_previous(s->folder));
+}
+
+static run_summary summary_of(const simulation *s) {
+  return (run_summary){.version = SEISSOLC_VERSION,
+                       .config = s->plan.config->root->origin,
+                       .model = s->model,
+                       .recording = &s->recording,
+                       .audio_speedup = s->audio.speedup,
+                       .solver = solver_describe(s->solver),
+                       .history = s->state.history};
+}
+
+static status start_outputs(simulation *s, error *err) {
+  const char *directory = s->plan.directory;
+  const run_summary summary = summary_of(s);
+  const int64_t kept = samples_before(s->model->problem.sample_interval, s->state.tick, s->model->clusters.dt);
+  status st = fields_start(s->fields, s->state.tick, err);
+  if (st == OK) st = tables_write(directory, s->plan.config->root, s->model, err);
+  if (st == OK) st = summary_write_start(directory, &summary, err);
+  if (st == OK) st = seismograms_start(s->records, kept, err);
+  return st == OK ? energy_start(s->ranks, directory, s->state.energy_rows, err) : st;
+}
+
+/* The results stand without the page, so a failure to make it is a warning. Returns whether it was made. */
+static bool write_report(const simulation *s) {
+  error cause;
+  if (!speaks(s)) return false;
+  if (report_write(s->plan.directory, &cause) == OK) return true;
+  error_set(&cause, NULL, 0, "there is no report: %s", cause.message);
+  message_print("warning", cause.message);
+  return false;
+}
+
+static void name_results(const simulation *s, const char *outcome) {
+  const char *directory = s->plan.directory;
+  const bool reported = write_report(s);
+  if (speaks(s)) fprintf(stderr, "done       %s; the results are in %s\n", outcome, directory);
+  if (reported) fprintf(stderr, "report     %s/" OUTPUT_REPORT "\n", directory);
+}
+
+static status finish(simulation *s, interruption stopped_by, error *err) {
+  const double before = clock_seconds();
+  status st = fields_finish(s->fields, s->solver, err);
+  if (st == OK && stopped_by != INTERRUPTION_NONE) {
+    write_report(s);
+    return fail(err, FAILED, "stopped by %s at t = %.6g s, after writing %s; add --restart to go on",
+                stopped_by == INTERRUPTION_TERM ? "SIGTERM" : "SIGUSR1", (double)s->state.tick * s->model->clusters.dt,
+                s->checkpoint_path);
+  }
+  if (st == OK) st = audio_write(&s->audio, s->model, s->plan.directory, err);
+  s->state.history.seconds[TASK_MAPS] += clock_seconds() - before;
+  run_summary summary = summary_of(s);
+  const model_accuracy *accuracy = &summary.accuracy;
+  if (st == OK) st = model_measure_accuracy(s->model, s->solver, &summary.accuracy, err);
+  if (st == OK) st = summary_write(s->plan.directory, &summary, err);
+  if (st == OK && accuracy->is_known && speaks(s)) {
+    fprintf(stderr, "error      stress %.3e, velocity %.3e against the exact solution at t = %g s\n",
+            accuracy->error.stress, accuracy->error.velocity, accuracy->time);
+  }
+  char outcome[64];
+  snprintf(outcome, sizeof outcome, "in %s", progress_duration(clock_seconds() - s->plan.started).text);
+  if (st == OK) name_results(s, outcome);
+  return st;
+}
+
+status simulation_run(simulation *s, error *err) {
+  bool finished = false;
+  status st = create_solver(s, err);
+  if (st == OK) st = output_open(s->ranks, s->plan.directory, s->plan.restart, &s->folder, err);
+  if (st == OK && s->resumes) st = restart_load(s, &finished, err);
+  if (st == OK && finished) name_results(s, "already: an earlier run has reached end_time");
+  if (st != OK || finished) return st;
+  st = s->resumes ? output_reopen(s->folder, err) : output_set_aside(s->folder, err);
+  if (st != OK) return st;
+  signals_catch_term();
+  announce(s);
+  st = start_outputs(s, err);
+  s->state.history.seconds[TASK_SETUP] += clock_seconds() - s->plan.started;
+  interruption stopped_by = INTERRUPTION_NONE;
+  if (st == OK) st = simulation_step(s, &stopped_by, err);
+  seismograms_destroy(s->records); /* Closes the files that the sound and the report are made from. */
+  s->records = NULL;
+  return st == OK ? finish(s, stopped_by, err) : st;
+}
+
+void simulation_destroy(simulation *s) {
+  if (s == NULL) return;
+  solver_destroy(s->solver);
+  seismograms_destroy(s->records);
+  fields_destroy(s->fields);
+  output_close(s->folder);
+  free(s->checkpoint_path);
+  free(s);
 }

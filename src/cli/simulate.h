@@ -1,13 +1,27 @@
-/* Runs a model to its end, shows progress, and writes the results. */
+/* Runs a model to its end, shows progress, and writes the results. All is collective; rank 0 speaks for all. */
 #pragma once
 
 #include "model/model.h"
 
 typedef struct run_plan {
-  const model *model;
+  tree *config;
+  model *model;
   const char *directory;
+  bool restart;
   double started; /* By clock_seconds. */
 } run_plan;
 
-/* Collective; rank 0 speaks for all. Touches the directory only once the solver has accepted the problem. */
-status simulate(const run_plan *plan, error *err);
+typedef struct simulation simulation;
+
+/* Checks the keys of the outputs, the folder and its room, and for a restart the checkpoint's header, whose time steps
+ * it puts into the config and the model. Touches no file. Borrows all that `plan` points to. Call simulation_destroy
+ * after a failure too. */
+status simulation_prepare(const run_plan *plan, simulation **out, error *err);
+
+/* About how much disk the results take. Not collective. */
+double simulation_bytes(const simulation *s);
+
+/* Touches the directory only once the solver has accepted the problem. A run that a signal stops has FAILED. */
+status simulation_run(simulation *s, error *err);
+
+void simulation_destroy(simulation *s); /* Accepts NULL. */

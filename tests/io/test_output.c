@@ -15,7 +15,8 @@ static error err;
 
 static const char *open_and_close(const char *directory) {
   output *o = NULL;
-  cr_assert_eq(output_open(directory, &o, &err), OK, "%s", err.message);
+  cr_assert_eq(output_open(NULL, directory, false, &o, &err), OK, "%s", err.message);
+  cr_assert_eq(output_set_aside(o, &err), OK, "%s", err.message);
   const char *previous = formatted("%s", output_previous(o) == NULL ? "none" : output_previous(o));
   output_close(o);
   return previous;
@@ -40,18 +41,21 @@ Test(output, results_that_cannot_be_moved_stay_and_stop_the_run) {
   write_text("summary.json", "first");
   write_text("previous", "a file");
   output *o = NULL;
-  cr_expect_eq(output_open(".", &o, &err), BAD_INPUT);
+  cr_assert_eq(output_open(NULL, ".", false, &o, &err), OK);
+  cr_expect_eq(output_set_aside(o, &err), BAD_INPUT);
+  output_close(o);
   cr_expect_str_eq(read_text("summary.json"), "first");
 }
 
 Test(output, two_runs_cannot_share_a_folder) {
   output *first = NULL, *second = NULL;
-  cr_assert_eq(output_open("out", &first, &err), OK);
+  cr_assert_eq(output_open(NULL, "out", false, &first, &err), OK);
   write_text("out/summary.json", "first");
-  cr_expect_eq(output_open("out", &second, &err), BAD_INPUT);
+  cr_expect_eq(output_open(NULL, "out", false, &second, &err), BAD_INPUT);
   expect_contains(err.message, "another run");
   cr_expect(exists("out/summary.json"));
   output_close(first);
+  output_close(second);
 }
 
 Test(output, a_folder_is_checked_without_writing) {
@@ -74,23 +78,21 @@ Test(output, an_input_is_never_moved_with_the_results) {
   cr_expect_eq(output_check_spares(".", "receivers.csv", &err), OK);
 }
 
-static problem recording = {.sample_interval = 0.1};
-static stations names;
+static model run = {.problem.sample_interval = 0.1};
 
 static seismograms *start_receivers(int count) {
-  for (int r = 0; r < count; r++) {
-    if (stations_add(&names, formatted("r%d", r), (double[3]){0}, NULL, 0, &err) != OK) abort();
-  }
-  recording.receiver_count = count;
+  const recording what = {.has_format[FORMAT_CSV] = true, .width = UNKNOWNS, .columns = {0, 1, 2, 3, 4, 5, 6, 7, 8}};
+  run.points.stations = (stations){.count = count, .items = calloc((size_t)count, sizeof(station))};
+  for (int r = 0; r < count; r++) run.points.stations.items[r].name = strdup(formatted("r%d", r));
   seismograms *s = NULL;
-  cr_assert_eq(seismograms_create(&recording, &names, ".", &s, &err), OK);
-  cr_assert_eq(seismograms_start(s, &err), OK, "%s", err.message);
+  cr_assert_eq(seismograms_create(&run, &what, ".", &s, &err), OK);
+  cr_assert_eq(seismograms_start(s, 0, &err), OK, "%s", err.message);
   return s;
 }
 
 static void stop_receivers(seismograms *s) {
   seismograms_destroy(s);
-  stations_free(&names);
+  stations_free(&run.points.stations);
 }
 
 static double value_of(int receiver, int sample, int u) {
@@ -101,13 +103,13 @@ static status feed(seismograms *s, int samples) {
   const sample_sink sink = seismograms_sink(s);
   status st = OK;
   for (int i = 0; i < samples; i++) {
-    for (int r = 0; r < names.count && st == OK; r++) {
-      double values[UNKNOWNS];
+    for (int r = 0; r < run.points.stations.count && st == OK; r++) {
+      double values[SAMPLE_VALUES];
       for (int u = 0; u < UNKNOWNS; u++) values[u] = value_of(r, i, u);
       st = sink.take(sink.context, r, i, values, &err);
     }
   }
-  return st == OK ? seismograms_flush(s, &err) : st;
+  return st == OK ? seismograms_flush(s, false, &err) : st;
 }
 
 static void expect_record(int receiver, int samples) {

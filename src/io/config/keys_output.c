@@ -1,11 +1,50 @@
 /* The keys `output` and `checkpoint`. */
 #include "config/key_tables.h"
 
+static const key_range speedups = {1, 1e6, false};
+
+/* The values are those of record_format and quantity, in results/recording.h. */
+static const key_choice formats[] = {{"csv", 0}, {"sac", 1}, {"hdf5", 2}, {0}};
+static const key_choice quantities[] = {
+    {"stress", 0}, {"velocity", 1}, {"displacement", 2}, {"acceleration", 3}, {"rotation", 4}, {"pressure", 5}, {0}};
+static const key_choice stopping[] = {{"continue", false}, {"stop", true}, {0}};
+
+static const config_key format_key = {CHOICE("", formats, "a file format")};
+static const config_key quantity_key = {CHOICE("", quantities, "a quantity to record")};
+static const config_key listener_key = {TEXT("", "the name of a receiver in a fluid")};
+
+static const config_key seismogram_keys[] = {
+    {LIST("formats", format_key, "the formats to write, as [csv, sac]"), .fallback = "[csv]", .mistaken = "format"},
+    {LIST("quantities", quantity_key, "what each receiver records, as [velocity, displacement]"),
+     .fallback = "[stress, velocity]", .mistaken = "variables"},
+    {0}};
+
+static const config_key audio_keys[] = {
+    {NUMBER("speedup", speedups, "how many times faster than life the sound is played"), .fallback = "50"},
+    {LIST("receivers", listener_key, "the receivers to write; by default all that are in a fluid")},
+    {0}};
+
+static const config_key energy_keys[] = {
+    {NUMBER("interval", durations, "the simulated time between rows of energy.csv in s; auto costs about 1% of a run"),
+     .automatic = true, .fallback = "auto"},
+    {0}};
+
 const config_key output_keys[] = {
     {TEXT("directory", "the folder for the results"), .fallback = "out", .mistaken = "folder"},
+    {MAP("seismograms", seismogram_keys, "the formats and quantities of the receivers' records"), .fallback = "{}"},
+    {MAP("audio", audio_keys, "WAV files of the pressure at receivers in a fluid, as {speedup: 50}"),
+     .mistaken = "wav"},
+    {MAP("energy", energy_keys, "the record of energy and moment over time"), .fallback = "{}"},
     {MAP("volume", volume_keys, "snapshots of the volume")},
     {MAP("surface", surface_keys, "snapshots of the ground and the free surface")},
     {MAP("maps", map_keys, "maps of peak ground motion and sound level"), .fallback = "{}"},
     {0}};
 
-const config_key checkpoint_keys[] = {{0}};
+const config_key checkpoint_keys[] = {
+    {NUMBER("interval", durations, "the simulated time between checkpoints in s")},
+    {NUMBER("wall_interval", durations, "the wall-clock time between checkpoints in s")},
+    {CHOICE("at_end", switches,
+            "whether to leave a checkpoint from which a finished run can be extended; by default, if the run writes or "
+            "reads any other")},
+    {CHOICE("on_usr1", stopping, "what a run does after the checkpoint that SIGUSR1 asks for"), .fallback = "continue"},
+    {0}};

@@ -25,10 +25,12 @@ void h5_expect_read(h5_file *f, bool done, const char *name) {
   f->failure = fail_at(&f->cause, BAD_INPUT, f->path, 0, "the file is damaged: cannot read %s", name);
 }
 
-status h5_check(h5_file *f, error *err) {
+status h5_own_failure(const h5_file *f, error *err) {
   if (f->failure != OK) *err = f->cause;
-  return comm_agree(f->ranks, f->failure, err);
+  return f->failure;
 }
+
+status h5_check(h5_file *f, error *err) { return comm_agree(f->ranks, h5_own_failure(f, err), err); }
 
 const comm *h5_ranks(const h5_file *f) { return f->ranks; }
 

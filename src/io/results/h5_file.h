@@ -66,8 +66,9 @@ double h5_get_number(h5_file *f, const char *object, const char *name);
 /* Changes an integer attribute after the layout, such as a count of finished rows. It keeps its place in the file. */
 status h5_update_integer(h5_file *f, const char *object, const char *name, int64_t value, error *err);
 
-/* Reports the first failure so far. */
+/* Reports the first failure so far. The second is not collective, and knows only this rank's. */
 status h5_check(h5_file *f, error *err);
+status h5_own_failure(const h5_file *f, error *err);
 
 const comm *h5_ranks(const h5_file *f);
 

@@ -16,10 +16,18 @@
 
 #define PREVIOUS "previous"
 
-static const char *const results[] = {OUTPUT_RECEIVERS, OUTPUT_SUMMARY};
+/* The checkpoint moves first, so that a kill on the way leaves none without the results that go with it. */
+static const char *const results[] = {OUTPUT_CHECKPOINT,   OUTPUT_SUMMARY, OUTPUT_REPORT,  OUTPUT_RECEIVERS,
+                                      OUTPUT_RECEIVERS_H5, OUTPUT_ENERGY,  OUTPUT_AS_RUN,  "volume",
+                                      "volume.xdmf",       "surface",      "surface.xdmf", "maps.h5",
+                                      "maps.xdmf"};
 enum { RESULTS = sizeof results / sizeof *results, ANYONE = 0777 };
 
+enum { RESTART_TRIES = 100, TRY_MICROSECONDS = 100000 };
+
 struct output {
+  const comm *ranks;
+  const char *directory;
   int folder; /* Open, and locked, for as long as the run lasts. */
   char *previous;
 };
@@ -116,26 +124,43 @@ static status set_aside(output *o, const char *directory, error *err) {
                  "cannot move earlier results here: %s; choose another folder with --output", strerror(errno));
 }
 
-status output_open(const char *directory, output **out, error *err) {
-  *out = NULL;
-  status st = make_folders(directory, err);
+/* Every rank holds a shared lock, so the folder stays taken for as long as any rank of a run lives. Some file systems
+ * have no locks. */
+static status take_folder(output *o, bool restart, error *err) {
+  const bool first = comm_rank(o->ranks) == 0;
+  const status st = first ? make_folders(o->directory, err) : OK;
   if (st != OK) return st;
-  output *o = calloc(1, sizeof *o);
-  if (o == NULL) return fail_memory(err);
-  o->folder = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  o->folder = open(o->directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (o->folder < 0 && first) return unusable(o->directory, strerror(errno), err);
   if (o->folder < 0) {
-    st = unusable(directory, strerror(errno), err);
-  } else if (flock(o->folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) { /* Some file systems have no locks. */
-    st = unusable(directory, "another run is using it", err);
-  } else {
-    st = set_aside(o, directory, err);
+    return fail_at(err, BAD_INPUT, o->directory, 0,
+                   "rank %d cannot see this folder; use --output on a shared file system", comm_rank(o->ranks));
   }
-  if (st == OK) {
-    *out = o;
-  } else {
-    output_close(o);
+  for (int tries = 0; first && flock(o->folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; tries++) {
+    if (!restart || tries == RESTART_TRIES) return unusable(o->directory, "another run is using it", err);
+    usleep(TRY_MICROSECONDS);
   }
-  return st;
+  flock(o->folder, LOCK_SH | LOCK_NB);
+  return OK;
+}
+
+status output_open(const comm *ranks, const char *directory, bool restart, output **out, error *err) {
+  output *o = *out = calloc(1, sizeof *o);
+  if (o != NULL) *o = (output){.ranks = ranks, .directory = directory, .folder = -1};
+  status st = comm_agree(ranks, o != NULL ? OK : fail_memory(err), err);
+  if (st == OK) st = comm_agree(ranks, comm_rank(ranks) == 0 ? take_folder(o, restart, err) : OK, err);
+  return st == OK ? comm_agree(ranks, comm_rank(ranks) != 0 ? take_folder(o, restart, err) : OK, err) : st;
+}
+
+status output_set_aside(output *o, error *err) {
+  return comm_agree(o->ranks, comm_rank(o->ranks) == 0 ? set_aside(o, o->directory, err) : OK, err);
+}
+
+static bool discard(const output *o, const char *name) { return unlinkat(o->folder, name, 0) == 0 || errno == ENOENT; }
+
+status output_reopen(output *o, error *err) {
+  const bool done = comm_rank(o->ranks) != 0 || (discard(o, OUTPUT_REPORT) && discard(o, OUTPUT_SUMMARY));
+  return comm_agree(o->ranks, done ? OK : output_fail(o->directory, err), err);
 }
 
 const char *output_previous(const output *o) { return o->previous; }
@@ -145,55 +170,4 @@ void output_close(output *o) {
   if (o->folder >= 0) close(o->folder);
   free(o->previous);
   free(o);
-}
-
-status output_file_open(const char *path, const char *mode, FILE **out, error *err) {
-  *out = fopen(path, mode);
-  return *out != NULL ? OK : fail_at(err, FAILED, path, 0, "cannot write: %s", strerror(errno));
-}
-
-status output_file_close(FILE *file, const char *path, error *err) {
-  const bool failed = ferror(file) != 0;
-  if (fclose(file) == 0 && !failed) return OK;
-  return fail_at(err, FAILED, path, 0, "cannot write: %s; the file is incomplete", strerror(errno));
-}
-
-char *output_draft_of(const char *path) {
-  const char *slash = strrchr(path, '/'), *name = slash != NULL ? slash + 1 : path;
-  const size_t size = strlen(path) + sizeof "..part";
-  char *draft = malloc(size);
-  if (draft != NULL) snprintf(draft, size, "%.*s.%s.part", (int)(name - path), path, name);
-  return draft;
-}
-
-bool output_sync(const char *path) {
-  const int file = open(path, O_RDONLY | O_CLOEXEC);
-  if (file < 0) return false;
-  const bool synced = fsync(file) == 0 || errno == EINVAL; /* Not all can be synced. */
-  close(file);
-  return synced;
-}
-
-status output_rename(const char *draft, const char *path, error *err) {
-  char folder[PATH_MAX] = "";
-  text_append(folder, sizeof folder, "%s", path);
-  if (rename(draft, path) == 0 && output_sync(dirname(folder))) return OK;
-  return fail_at(err, FAILED, path, 0, "cannot write: %s", strerror(errno));
-}
-
-status output_replace(const char *directory, const char *name, void (*print)(FILE *file, const void *context),
-                      const void *context, error *err) {
-  char *path = path_join(directory, name), *draft = path != NULL ? output_draft_of(path) : NULL;
-  FILE *file = NULL;
-  status st = draft != NULL ? output_file_open(draft, "w", &file, err) : fail_memory(err);
-  if (st == OK) {
-    print(file, context);
-    st = output_file_close(file, path, err);
-    if (st == OK && !(output_sync(draft) && rename(draft, path) == 0))
-      st = fail_at(err, FAILED, path, 0, "cannot write: %s", strerror(errno));
-    if (st != OK) remove(draft);
-  }
-  free(path);
-  free(draft);
-  return st;
 }

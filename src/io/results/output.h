@@ -1,12 +1,15 @@
 /* The folder that a run writes to. Keeps the results of earlier runs, and keeps two runs apart. */
 #pragma once
 
-#include "base/error.h"
+#include "comm/comm.h"
 
 #include <stdbool.h>
 #include <stdio.h>
 
-/* What a run writes in the folder. All of these are set aside before the next run. */
+/* Rises when a field of summary.json, a column or a dataset changes its meaning or goes. */
+enum { OUTPUT_FORMAT_VERSION = 1 };
+
+/* What a run writes in the folder, besides the fields. All of these are set aside before the next run. */
 #define OUTPUT_RECEIVERS "receivers"
 #define OUTPUT_RECEIVERS_H5 "receivers.h5"
 #define OUTPUT_ENERGY "energy.csv"
@@ -15,6 +18,7 @@
 #define OUTPUT_REPORT "report.html"
 #define OUTPUT_AS_RUN "as_run"
 #define OUTPUT_CONFIG OUTPUT_AS_RUN "/config.yaml"
+#define OUTPUT_RUN OUTPUT_AS_RUN "/run.json"
 #define OUTPUT_STATIONS OUTPUT_AS_RUN "/stations.csv"
 #define OUTPUT_SOURCES OUTPUT_AS_RUN "/sources.csv"
 
@@ -26,10 +30,17 @@ status output_check(const char *directory, double bytes, error *err);
 /* Refuses a folder where setting earlier results aside would take an input file with them. `input` may be NULL. */
 status output_check_spares(const char *directory, const char *input, error *err);
 
-/* Makes the folder, holds it against other runs, and moves earlier results to previous/N, with the next free N. */
-status output_open(const char *directory, output **out, error *err);
+/* Collective. Makes the folder and holds it against other runs. A restart waits a few seconds for the ranks of a killed
+ * run to let go of it. Call output_close after a failure too. */
+status output_open(const comm *ranks, const char *directory, bool restart, output **out, error *err);
 
-/* Where earlier results went, or NULL if there were none. */
+/* Collective. Moves earlier results to previous/N, with the next free N. */
+status output_set_aside(output *o, error *err);
+
+/* Collective. Removes what marks a run as finished, for one that goes on. */
+status output_reopen(output *o, error *err);
+
+/* Where earlier results went, on rank 0, or NULL if there were none. */
 const char *output_previous(const output *o);
 
 void output_close(output *o); /* Accepts NULL. */
@@ -52,3 +63,15 @@ status output_rename(const char *draft, const char *path, error *err);
 
 /* Returns when the disk has a file's or folder's contents. If it gives false, errno has the cause. */
 bool output_sync(const char *path);
+
+/* The bytes in the first lines of a file that a restart goes on with. Fails with BAD_INPUT if it has fewer. */
+status output_measure_lines(const char *path, int64_t lines, int64_t *bytes, error *err);
+
+/* For a file that lacks some of what was written before the checkpoint. */
+status output_refuse_short(const char *path, error *err);
+
+/* Drops all but the first bytes of a file. */
+status output_cut(const char *path, int64_t bytes, error *err);
+
+/* With errno as the cause. */
+status output_fail(const char *path, error *err);

@@ -1,122 +1,242 @@
 #include "results/seismograms.h"
 
 #include "base/alloc.h"
+#include "base/clock.h"
 #include "results/output.h"
-#include "text/text.h"
+#include "results/records.h"
 
 #include <errno.h>
-#include <float.h>
-#include <limits.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Rows that wait for each receiver: as many as fit in WAITING_BYTES, within these bounds. */
-enum { WAITING_BYTES = 32 << 20, FEWEST_WAITING = 8, MOST_WAITING = 1024 };
+/* Writing starts when this much waits, or after this many wall seconds if the writer is free. */
+enum { WAITING_BYTES = 32 << 20, WAITING_SECONDS = 10 };
 
-typedef struct record {
-  int64_t written, waiting;
-} record;
+/* For more receivers than this, one sync of the file system is faster than one of each file. */
+enum { MOST_SINGLE_SYNCS = 64 };
+
+enum { PLAIN_FORMATS = FORMAT_HDF5 };
+static const record_writer *const writers[PLAIN_FORMATS] = {[FORMAT_CSV] = &csv_writer, [FORMAT_SAC] = &sac_writer};
 
 struct seismograms {
-  const problem *problem;
-  const stations *names;
-  char *folder;
-  int64_t capacity; /* Rows for each receiver. */
-  record *records;
-  double (*rows)[UNKNOWNS];
+  record_set set;
+  const stations *stations;
+  record_rows *waiting; /* For each receiver. */
+  int64_t waiting_bytes;
+  double handed_at; /* By clock_seconds. */
+  h5_file *file;
+
+  /* These are the writer's for as long as it runs. */
+  record_rows *handed;
+  char *states[PLAIN_FORMATS]; /* NULL for a format that is not written. */
+  status outcome;
+  error cause;
+
+  pthread_t writer;
+  bool has_writer;
+  atomic_bool busy;
 };
 
-/* Enough to read back the very number that the solver had. */
-static int digits(const problem *p) { return p->precision == PRECISION_SINGLE ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG; }
-
-double seismograms_bytes(const problem *p) {
-  return p->receiver_count == 0
-             ? 0
-             : (double)p->receiver_count * (double)problem_sample_count(p) * UNKNOWNS * (digits(p) + 4);
+record_path record_path_of(const char *directory, const char *name, const char *ending) {
+  record_path path;
+  snprintf(path.text, sizeof path.text, "%s/" OUTPUT_RECEIVERS "/%s.%s", directory, name, ending);
+  return path;
 }
 
-status seismograms_create(const problem *p, const stations *names, const char *directory, seismograms **out,
-                          error *err) {
+record_path sac_path_of(const char *directory, const char *name, int column) {
+  char ending[16];
+  snprintf(ending, sizeof ending, "%s.sac", column_names[column]);
+  return record_path_of(directory, name, ending);
+}
+
+double seismograms_bytes(const model *m, const recording *what) {
+  const record_set set = {m, *what, NULL};
+  const problem whole = model_whole_problem(m);
+  double row = what->has_format[FORMAT_HDF5] ? what->width * (whole.precision == PRECISION_SINGLE ? 4 : 8) : 0;
+  for (int f = 0; f < PLAIN_FORMATS; f++) row += what->has_format[f] ? writers[f]->row_bytes(&set) : 0;
+  return (double)whole.receiver_count * (double)problem_sample_count(&whole) * row;
+}
+
+status seismograms_create(const model *m, const recording *what, const char *directory, seismograms **out, error *err) {
   seismograms *s = *out = calloc(1, sizeof *s);
   if (s == NULL) return fail_memory(err);
-  const int64_t fitting = WAITING_BYTES / (int64_t)sizeof *s->rows / (names->count + 1);
-  *s = (seismograms){.problem = p, .names = names, .folder = path_join(directory, OUTPUT_RECEIVERS)};
-  s->capacity = fitting < FEWEST_WAITING ? FEWEST_WAITING : fitting > MOST_WAITING ? MOST_WAITING : fitting;
-  s->records = alloc_array(names->count, sizeof *s->records);
-  s->rows = alloc_array(names->count * s->capacity, sizeof *s->rows);
-  if (s->folder != NULL && s->records != NULL && s->rows != NULL) return OK;
+  s->set = (record_set){m, *what, directory};
+  s->stations = &m->points.stations;
+  s->waiting = alloc_array(s->stations->count, sizeof *s->waiting);
+  s->handed = alloc_array(s->stations->count, sizeof *s->handed);
+  bool made = s->waiting != NULL && s->handed != NULL;
+  for (int f = 0; f < PLAIN_FORMATS; f++) {
+    if (what->has_format[f]) made &= (s->states[f] = alloc_array(s->stations->count, writers[f]->state_bytes)) != NULL;
+  }
+  if (made) return OK;
   seismograms_destroy(s);
   *out = NULL;
   return fail_memory(err);
 }
 
-static void print_waiting(seismograms *s, int64_t receiver, FILE *file) {
-  record *r = &s->records[receiver];
-  for (int64_t i = 0; i < r->waiting; i++) {
-    const double *values = s->rows[receiver * s->capacity + i];
-    fprintf(file, "%.*g", DBL_DIG, (double)(r->written + i) * s->problem->sample_interval);
-    for (int u = 0; u < UNKNOWNS; u++) fprintf(file, ",%.*g", digits(s->problem), values[u] == 0 ? 0 : values[u]);
-    fputc('\n', file);
-  }
-  r->written += r->waiting;
-  r->waiting = 0;
+static const comm *ranks_of(const seismograms *s) { return s->set.model->problem.ranks; }
+
+static bool writes_hdf5(const seismograms *s) {
+  return s->set.recording.has_format[FORMAT_HDF5] && s->set.model->whole.receivers > 0;
 }
 
-static status write_record(seismograms *s, int64_t receiver, bool fresh, error *err) {
-  char path[PATH_MAX + NAME_MAX] = "";
-  text_append(path, sizeof path, "%s/%s.csv", s->folder, s->names->items[receiver].name);
-  FILE *file = NULL;
-  const status st = output_file_open(path, fresh ? "wx" : "a", &file, err);
-  if (st != OK) return st;
-  if (fresh) fputs("t,sxx,syy,szz,sxy,syz,sxz,vx,vy,vz\n", file);
-  print_waiting(s, receiver, file);
-  return output_file_close(file, path, err);
+static void *state_of(const seismograms *s, int format, int64_t receiver) {
+  return s->states[format] + (size_t)receiver * writers[format]->state_bytes;
 }
 
-status seismograms_start(seismograms *s, error *err) {
-  const comm *ranks = s->problem->ranks;
+static status check_or_start(seismograms *s, bool starting, int64_t kept, error *err) {
   status st = OK;
-  if (comm_rank(ranks) == 0 && mkdir(s->folder, 0777) != 0)
-    st = fail_at(err, FAILED, s->folder, 0, "cannot make the folder: %s", strerror(errno));
-  st = comm_agree(ranks, st, err);
-  if (st != OK) return st;
-  if (s->names->count > 0 && access(s->folder, F_OK) != 0) {
-    st = fail_at(err, FAILED, s->folder, 0, "rank %d cannot see this folder; use --output on a shared file system",
-                 comm_rank(ranks));
+  for (int f = 0; f < PLAIN_FORMATS; f++) {
+    for (int64_t r = 0; r < s->stations->count && s->states[f] != NULL && st == OK; r++)
+      st = (starting ? writers[f]->start : writers[f]->check)(&s->set, &s->stations->items[r], state_of(s, f, r), kept,
+                                                              err);
   }
-  for (int64_t r = 0; r < s->names->count && st == OK; r++) st = write_record(s, r, true, err);
-  return comm_agree(ranks, st, err);
+  return comm_agree(ranks_of(s), st, err);
+}
+
+status seismograms_check(seismograms *s, int64_t kept, error *err) {
+  const status st = check_or_start(s, false, kept, err);
+  return st == OK && writes_hdf5(s) ? hdf5_check(&s->set, kept, err) : st;
+}
+
+static record_path folder_of(const seismograms *s) {
+  record_path path;
+  snprintf(path.text, sizeof path.text, "%s/" OUTPUT_RECEIVERS, s->set.directory);
+  return path;
+}
+
+status seismograms_start(seismograms *s, int64_t kept, error *err) {
+  const record_path folder = folder_of(s);
+  const bool made = comm_rank(ranks_of(s)) != 0 || mkdir(folder.text, 0777) == 0 || errno == EEXIST;
+  status st = comm_agree(ranks_of(s), made ? OK : output_fail(folder.text, err), err);
+  if (st == OK) st = check_or_start(s, true, kept, err);
+  if (st == OK && writes_hdf5(s)) st = hdf5_start(&s->set, kept, &s->file, err);
+  for (int64_t r = 0; r < s->stations->count; r++) s->waiting[r].first = kept;
+  s->handed_at = clock_seconds();
+  return st;
 }
 
 static status take(void *context, int64_t receiver, int64_t sample, const double values[SAMPLE_VALUES], error *err) {
   seismograms *s = context;
-  record *r = &s->records[receiver];
-  if (sample != r->written + r->waiting) {
+  const recording *what = &s->set.recording;
+  record_rows *rows = &s->waiting[receiver];
+  if (sample != rows->first + rows->count) {
     return fail(err, FAILED, "internal error: a sample of receiver '%s' is out of order",
-                s->names->items[receiver].name);
+                s->stations->items[receiver].name);
   }
-  memcpy(s->rows[receiver * s->capacity + r->waiting++], values, sizeof *s->rows);
-  return r->waiting == s->capacity ? write_record(s, receiver, false, err) : OK;
+  const size_t row_bytes = (size_t)what->width * sizeof *rows->values;
+  double *grown = alloc_grow(rows->values, &rows->capacity, rows->count + 1, row_bytes);
+  if (grown == NULL) return fail_memory(err);
+  rows->values = grown;
+  double *row = grown + rows->count++ * what->width;
+  for (int c = 0; c < what->width; c++)
+    row[c] =
+        what->columns[c] == PRESSURE ? pressure_of(values[SXX], values[SYY], values[SZZ]) : values[what->columns[c]];
+  s->waiting_bytes += (int64_t)row_bytes;
+  return OK;
 }
 
 sample_sink seismograms_sink(seismograms *s) { return (sample_sink){.take = take, .context = s}; }
 
-status seismograms_flush(seismograms *s, error *err) {
-  status st = OK;
-  for (int64_t r = 0; r < s->names->count; r++) {
-    error later; /* One file's failure does not cost the others their rows. */
-    const status written = s->records[r].waiting > 0 ? write_record(s, r, false, st == OK ? err : &later) : OK;
-    if (st == OK) st = written;
+/* One file's failure does not cost the others their rows. */
+static void *write_plain_files(void *context) {
+  seismograms *s = context;
+  for (int f = 0; f < PLAIN_FORMATS; f++) {
+    for (int64_t r = 0; r < s->stations->count && s->states[f] != NULL; r++) {
+      if (s->handed[r].count == 0) continue;
+      error later;
+      const status st = writers[f]->append(&s->set, &s->stations->items[r], state_of(s, f, r), &s->handed[r],
+                                           s->outcome == OK ? &s->cause : &later);
+      if (s->outcome == OK) s->outcome = st;
+    }
+  }
+  atomic_store(&s->busy, false);
+  return NULL;
+}
+
+static status wait_for_writer(seismograms *s, error *err) {
+  if (s->has_writer) pthread_join(s->writer, NULL);
+  s->has_writer = false;
+  if (s->outcome != OK) *err = s->cause;
+  return s->outcome;
+}
+
+static status write_hdf5(seismograms *s, error *err) {
+  int64_t most = 0;
+  for (int64_t r = 0; r < s->stations->count; r++) most = s->handed[r].count > most ? s->handed[r].count : most;
+  double *scratch = alloc_array(most * s->set.recording.width, sizeof *scratch);
+  if (scratch == NULL) return fail_memory(err);
+  for (int64_t r = 0; r < s->stations->count; r++) {
+    if (s->handed[r].count > 0) hdf5_append(&s->set, s->file, &s->stations->items[r], &s->handed[r], scratch);
+  }
+  free(scratch);
+  return h5_own_failure(s->file, err);
+}
+
+static status hand_over(seismograms *s, error *err) {
+  const status st = wait_for_writer(s, err);
+  if (st != OK) return st;
+  record_rows *emptied = s->handed;
+  s->handed = s->waiting;
+  s->waiting = emptied;
+  for (int64_t r = 0; r < s->stations->count; r++)
+    emptied[r].first = s->handed[r].first + s->handed[r].count, emptied[r].count = 0;
+  s->waiting_bytes = 0;
+  s->handed_at = clock_seconds();
+  atomic_store(&s->busy, true);
+  s->has_writer = pthread_create(&s->writer, NULL, write_plain_files, s) == 0;
+  if (!s->has_writer) write_plain_files(s);
+  return s->file != NULL ? write_hdf5(s, err) : OK;
+}
+
+status seismograms_poll(seismograms *s, error *err) {
+  if (s->waiting_bytes >= WAITING_BYTES) return hand_over(s, err);
+  if (atomic_load(&s->busy)) return OK;
+  return s->waiting_bytes > 0 && clock_seconds() - s->handed_at > WAITING_SECONDS ? hand_over(s, err)
+                                                                                  : wait_for_writer(s, err);
+}
+
+static status sync_plain_files(const seismograms *s, error *err) {
+  const record_path folder = folder_of(s);
+  if (s->stations->count > MOST_SINGLE_SYNCS) {
+    const int opened = open(folder.text, O_RDONLY | O_CLOEXEC);
+    const status st = opened >= 0 && syncfs(opened) == 0 ? OK : output_fail(folder.text, err);
+    if (opened >= 0) close(opened);
+    return st;
+  }
+  status st = output_sync(folder.text) ? OK : output_fail(folder.text, err);
+  for (int f = 0; f < PLAIN_FORMATS; f++) {
+    for (int64_t r = 0; r < s->stations->count && s->states[f] != NULL && st == OK; r++)
+      st = writers[f]->sync(&s->set, &s->stations->items[r], err);
   }
   return st;
 }
 
+status seismograms_flush(seismograms *s, bool durable, error *err) {
+  status st = hand_over(s, err);
+  if (st == OK) st = wait_for_writer(s, err);
+  if (st == OK && durable) st = sync_plain_files(s, err);
+  st = comm_agree(ranks_of(s), st, err);
+  if (st != OK || s->file == NULL) return st;
+  int64_t complete = INT64_MAX;
+  for (int64_t r = 0; r < s->stations->count; r++)
+    complete = s->waiting[r].first < complete ? s->waiting[r].first : complete;
+  st = h5_update_integer(s->file, "/", HDF5_COMPLETE, comm_reduce_integer(ranks_of(s), COMM_MIN, complete), err);
+  return st == OK && durable ? h5_sync(s->file, err) : st;
+}
+
 void seismograms_destroy(seismograms *s) {
   if (s == NULL) return;
-  free(s->folder);
-  free(s->records);
-  free(s->rows);
+  wait_for_writer(s, &(error){""});
+  h5_close(s->file);
+  for (int64_t r = 0; r < s->stations->count && s->waiting != NULL && s->handed != NULL; r++)
+    free(s->waiting[r].values), free(s->handed[r].values);
+  for (int f = 0; f < PLAIN_FORMATS; f++) free(s->states[f]);
+  free(s->waiting);
+  free(s->handed);
   free(s);
 }

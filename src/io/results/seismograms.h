@@ -1,25 +1,34 @@
-/* Writes receivers/NAME.csv. Each rank writes those of its own receivers. Samples wait in memory, and only one file is
- * open at a time. */
+/* Writes the receivers' records in the formats that the config asks for. Each rank writes those of its own receivers.
+ * Samples wait in memory. A second thread writes the plain files while the solver steps on, one open at a time; HDF5
+ * calls MPI, so it is written between two calls of the solver.
+ *
+ * What returns a status is collective, unless it says otherwise. */
 #pragma once
 
-#include "points/stations.h"
-#include "solver/solver.h"
+#include "model/model.h"
+#include "results/recording.h"
 
 typedef struct seismograms seismograms;
 
-/* About how much disk the files take. */
-double seismograms_bytes(const problem *p);
+/* About how much disk the files of all ranks take. */
+double seismograms_bytes(const model *m, const recording *what);
 
-/* Borrows `p` and `names`, which has a station for each of its receivers. Touches no file. */
-status seismograms_create(const problem *p, const stations *names, const char *directory, seismograms **out,
-                          error *err);
+/* Not collective. Borrows `m` and `directory`. Touches no file. */
+status seismograms_create(const model *m, const recording *what, const char *directory, seismograms **out, error *err);
 
-/* Collective. Makes each file, with its header. None may exist yet. */
-status seismograms_start(seismograms *s, error *err);
+/* For a restart, before seismograms_start. Refuses files with fewer than `kept` samples, and changes none. */
+status seismograms_check(seismograms *s, int64_t kept, error *err);
+
+/* Makes each file, of which none may exist yet; or, if `kept` is above 0, cuts each back to that many samples. */
+status seismograms_start(seismograms *s, int64_t kept, error *err);
 
 sample_sink seismograms_sink(seismograms *s);
 
-/* Writes the samples that are waiting. */
-status seismograms_flush(seismograms *s, error *err);
+/* Not collective. Call it between calls of the solver. Starts writing if many samples wait, or some have waited long.
+ * A failure may be that of an earlier write. */
+status seismograms_poll(seismograms *s, error *err);
 
-void seismograms_destroy(seismograms *s); /* Does not flush. Accepts NULL. */
+/* Writes all that waits. If `durable`, it returns only when the disk has it. */
+status seismograms_flush(seismograms *s, bool durable, error *err);
+
+void seismograms_destroy(seismograms *s); /* Collective after seismograms_start. Does not flush. Accepts NULL. */

@@ -3,12 +3,16 @@
 #include "base/alloc.h"
 #include "config/keys.h"
 #include "results/output.h"
+#include "results/tables.h"
 #include "text/text.h"
 
-#include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+const char *const task_names[TASKS] = {"setup",  "stepping",    "seismograms", "snapshots",
+                                       "energy", "checkpoints", "maps"};
 
 /* Over all ranks. */
 typedef struct totals {
@@ -29,16 +33,33 @@ static totals add_up(const comm *ranks, const solver_report *own) {
   return t;
 }
 
-/* Every string here is the program's own, so none needs escaping. */
+static void print_quoted(FILE *file, const char *text) {
+  fputc('"', file);
+  for (const unsigned char *c = (const unsigned char *)text; *c != '\0'; c++)
+    fprintf(file, *c < ' ' || *c == '"' || *c == '\\' ? "\\u%04x" : "%c", *c);
+  fputc('"', file);
+}
+
+/* Empty text is null. */
 static void print_text(FILE *file, const char *key, const char *value) {
-  fprintf(file, "  \"%s\": \"%s\",\n", key, value);
+  fprintf(file, "  \"%s\": ", key);
+  value[0] == '\0' ? (void)fputs("null", file) : print_quoted(file, value);
+  fputs(",\n", file);
+}
+
+static void print_list(FILE *file, const char *key, const char *const *items, int count) {
+  fprintf(file, "  \"%s\": [", key);
+  for (int i = 0; i < count; i++) fputs(i > 0 ? ", " : "", file), print_quoted(file, items[i]);
+  fputs("],\n", file);
 }
 
 static void print_count(FILE *file, const char *key, int64_t value) {
   fprintf(file, "  \"%s\": %" PRId64 ",\n", key, value);
 }
 
-static void print_number(FILE *file, const char *key, double value) { fprintf(file, "  \"%s\": %.17g,\n", key, value); }
+static void print_number(FILE *file, const char *key, double value) {
+  isfinite(value) ? (void)fprintf(file, "  \"%s\": %.17g,\n", key, value) : print_text(file, key, "");
+}
 
 static void print_clusters(FILE *file, const lts_clusters *c) {
   print_number(file, "dt", c->dt);
@@ -52,19 +73,88 @@ static void print_clusters(FILE *file, const lts_clusters *c) {
   print_number(file, "lts_speedup", c->speedup);
 }
 
-static void print_summary(FILE *file, const run_summary *s, const totals *t) {
-  const problem *p = &s->model->problem;
+static void print_points(FILE *file, const run_summary *s) {
+  const problem whole = model_whole_problem(s->model);
+  const model_event *event = &s->model->points.event;
+  const utc_text origin = utc_text_of(event->origin_time), start = utc_text_of(event->origin_time - event->origin_at);
+  print_count(file, "sources", whole.source_count);
+  print_number(file, "moment", event->moment);
+  print_number(file, "magnitude", event->magnitude);
+  print_text(file, "origin_time", origin.text);
+  print_text(file, "start_time", start.text);
+  print_count(file, "receivers", whole.receiver_count);
+  print_count(file, "samples", problem_sample_count(&whole));
+  print_number(file, "sample_interval", whole.sample_interval);
+  const char *names[FORMATS + QUANTITIES];
+  int count = 0;
+  for (record_format f = 0; f < FORMATS; f++) {
+    if (s->recording->has_format[f]) names[count++] = format_names[f];
+  }
+  print_list(file, "formats", names, count);
+  count = 0;
+  for (quantity q = 0; q < QUANTITIES; q++) {
+    if (s->recording->has_quantity[q]) names[count++] = quantity_table[q].name;
+  }
+  print_list(file, "quantities", names, count);
+  print_number(file, "audio_speedup", s->audio_speedup > 0 ? s->audio_speedup : NAN);
+}
+
+static void print_plan(FILE *file, const run_summary *s) {
+  const model *m = s->model;
+  const problem *p = &m->problem;
   fputs("{\n", file);
   print_count(file, "format_version", OUTPUT_FORMAT_VERSION);
   print_text(file, "version", s->version);
-  print_count(file, "cells", s->model->whole.cells);
+  print_text(file, "config", s->config);
+  print_count(file, "cells", m->whole.cells);
+  print_count(file, "fluid_cells", m->whole.fluid_cells);
+  fprintf(file, "  \"bounds\": {\"low\": [%.17g, %.17g, %.17g], \"high\": [%.17g, %.17g, %.17g]},\n",
+          POINT_VALUES(m->whole.box.low), POINT_VALUES(m->whole.box.high));
   print_count(file, "order", p->order);
   print_text(file, "precision", p->precision == PRECISION_SINGLE ? "single" : "double");
   print_text(file, "backend", s->solver.backend);
   print_text(file, "arch", s->solver.arch);
   print_count(file, "ranks", comm_size(p->ranks));
   print_count(file, "threads", s->solver.threads);
+  print_number(file, "end_time", p->end_time);
   print_clusters(file, s->solver.clusters);
+  print_points(file, s);
+  const char *doubts[MAX_WARNINGS];
+  int count = 0;
+  for (; count < m->warnings.count && count < MAX_WARNINGS; count++) doubts[count] = m->warnings.kept[count].message;
+  print_list(file, "warnings", doubts, count);
+  fprintf(file, "  \"restarts\": %" PRId64, s->history.restarts);
+}
+
+static void print_start(FILE *file, const void *summary) {
+  print_plan(file, summary);
+  fputs("\n}\n", file);
+}
+
+typedef struct finished_run {
+  const run_summary *summary;
+  totals totals;
+} finished_run;
+
+static void print_accuracy(FILE *file, const model_accuracy *a) {
+  if (a->is_known) {
+    fprintf(file, "  \"error\": {\"time\": %.17g, \"stress\": %.17g, \"velocity\": %.17g},\n", a->time, a->error.stress,
+            a->error.velocity);
+  } else if (a->why_not != NULL) {
+    print_text(file, "error", "");
+    print_text(file, "no_exact_solution", a->why_not);
+  }
+}
+
+static void print_summary(FILE *file, const void *context) {
+  const run_summary *s = ((const finished_run *)context)->summary;
+  const totals *t = &((const finished_run *)context)->totals;
+  const problem *p = &s->model->problem;
+  print_plan(file, s);
+  fputs(",\n", file);
+  print_count(file, "checkpoints", s->history.checkpoints);
+  print_number(file, "simulated_time", (double)s->solver.tick * s->solver.clusters->dt);
+  print_accuracy(file, &s->accuracy);
   print_count(file, "cell_updates", t->cell_updates);
   print_number(file, "flops", t->flops);
   const bool several = comm_size(p->ranks) > 1, on_gpus = s->solver.gpu_transfer != GPU_TRANSFER_AUTO;
@@ -76,28 +166,32 @@ static void print_summary(FILE *file, const run_summary *s, const totals *t) {
   fprintf(file, "  \"wait_seconds\": {\"mean\": %.6f, \"max\": %.6f},\n", t->mean_wait, t->longest_wait);
   print_count(file, "peak_rss_bytes", t->most_rss_bytes);
   print_count(file, "total_rss_bytes", t->rss_bytes);
-  fprintf(file, "  \"seconds\": {\"setup\": %.6f, \"stepping\": %.6f, \"total\": %.6f}\n}\n", s->setup_seconds,
-          s->stepping_seconds, s->total_seconds);
+  const double *seconds = s->history.seconds;
+  fputs("  \"seconds\": {", file);
+  for (task k = 0; k < TASKS; k++) fprintf(file, "\"%s\": %.6f, ", task_names[k], seconds[k]);
+  fprintf(file, "\"total\": %.6f}\n}\n", seconds[TASK_SETUP] + seconds[TASK_STEPPING] + seconds[TASK_MAPS]);
 }
 
-static status write_file(const char *directory, const run_summary *s, const totals *t, error *err) {
-  char *path = path_join(directory, OUTPUT_SUMMARY), *draft = path_join(directory, "." OUTPUT_SUMMARY ".part");
-  FILE *file = NULL;
-  status st = path == NULL || draft == NULL ? fail_memory(err) : OK;
-  if (st == OK) st = output_file_open(draft, "w", &file, err);
-  if (st == OK) {
-    print_summary(file, s, t);
-    st = output_file_close(file, path, err);
-    if (st == OK && rename(draft, path) != 0) st = fail_at(err, FAILED, path, 0, "cannot write: %s", strerror(errno));
-    if (st != OK) remove(draft);
-  }
-  free(path);
-  free(draft);
-  return st;
+status summary_write_start(const char *directory, const run_summary *s, error *err) {
+  const comm *ranks = s->model->problem.ranks;
+  return comm_agree(ranks, comm_rank(ranks) == 0 ? output_replace(directory, OUTPUT_RUN, print_start, s, err) : OK,
+                    err);
 }
 
 status summary_write(const char *directory, const run_summary *s, error *err) {
   const comm *ranks = s->model->problem.ranks;
-  const totals t = add_up(ranks, &s->solver);
-  return comm_agree(ranks, comm_rank(ranks) == 0 ? write_file(directory, s, &t, err) : OK, err);
+  const finished_run run = {s, add_up(ranks, &s->solver)};
+  const status st = comm_rank(ranks) == 0 ? output_replace(directory, OUTPUT_SUMMARY, print_summary, &run, err) : OK;
+  return comm_agree(ranks, st, err);
+}
+
+double summary_end_time(const comm *ranks, const char *directory) {
+  static const char key[] = "\"end_time\":";
+  char *path = comm_rank(ranks) == 0 ? path_join(directory, OUTPUT_SUMMARY) : NULL, *text = NULL;
+  const char *found = path != NULL && text_load(path, 1, &text, &(error){""}) == OK ? strstr(text, key) : NULL;
+  double end_time = found != NULL ? strtod(found + strlen(key), NULL) : NAN;
+  comm_broadcast(ranks, 0, &end_time, sizeof end_time);
+  free(path);
+  free(text);
+  return end_time;
 }

@@ -1,18 +1,45 @@
-/* Writes summary.json: what was run, and what it cost. */
+/* Writes summary.json, which says what was run and what it cost, and as_run/run.json, which has the first half. */
 #pragma once
 
 #include "model/model.h"
+#include "results/recording.h"
 #include "solver/solver.h"
 
-/* Rises when a field of summary.json or a column of the seismograms changes its meaning or goes. */
-enum { OUTPUT_FORMAT_VERSION = 1 };
+/* What wall time goes into. The four after stepping are parts of it. */
+typedef enum task {
+  TASK_SETUP,
+  TASK_STEPPING,
+  TASK_SEISMOGRAMS,
+  TASK_SNAPSHOTS,
+  TASK_ENERGY,
+  TASK_CHECKPOINTS,
+  TASK_MAPS,
+  TASKS
+} task;
+
+extern const char *const task_names[TASKS];
+
+/* It adds up over restarts. */
+typedef struct run_history {
+  int64_t restarts, checkpoints;
+  double seconds[TASKS];
+} run_history;
 
 typedef struct run_summary {
   const char *version; /* Of the program. */
+  const char *config;  /* The file's path. */
   const model *model;
+  const recording *recording;
+  double audio_speedup; /* 0 without audio. */
   solver_report solver; /* This rank's own. */
-  double setup_seconds, stepping_seconds, total_seconds;
+  run_history history;
+  model_accuracy accuracy; /* Only summary.json has it. */
 } run_summary;
 
-/* Collective: rank 0 writes for all. The file appears whole or not at all, so it marks a finished run. */
+/* Both are collective: rank 0 writes for all. A file appears whole or not at all, so summary.json marks a finished run.
+ */
+status summary_write_start(const char *directory, const run_summary *s, error *err);
 status summary_write(const char *directory, const run_summary *s, error *err);
+
+/* Collective. The end_time of the run that finished in a folder, or NAN if none has. */
+double summary_end_time(const comm *ranks, const char *directory);

@@ -1,0 +1,13 @@
+/* The signals by which a batch system asks for a checkpoint. They are only noted here; the run looks between strides. */
+#pragma once
+
+typedef enum interruption { INTERRUPTION_NONE, INTERRUPTION_USR1, INTERRUPTION_TERM } interruption;
+
+/* For the start of a run, so that a SIGUSR1 during set-up waits for the first step. */
+void signals_catch_usr1(void);
+
+/* For when there is something to save. Until then SIGTERM ends the program at once. */
+void signals_catch_term(void);
+
+/* The graver of those that this process has had since the last call. */
+interruption signals_take(void);

@@ -1,0 +1,39 @@
+/* What the files simulate*.c share. */
+#pragma once
+
+#include "signals.h"
+#include "simulate.h"
+
+#include "fields/fields.h"
+#include "results/audio.h"
+#include "results/checkpoint.h"
+#include "results/output.h"
+#include "results/seismograms.h"
+
+struct simulation {
+  run_plan plan;
+  model *model;
+  const comm *ranks;
+  recording recording;
+  audio audio;
+  fields *fields;
+  char *checkpoint_path;
+  checkpoint_subject subject;
+  bool resumes;            /* There is a checkpoint to go on from. */
+  checkpoint_header state; /* What the next checkpoint will say of the run. */
+
+  output *folder;
+  seismograms *records;
+  sample_sink snapshots; /* That of the fields, which the solver reaches through a stopwatch. */
+  solver *solver;
+};
+
+/* Finds the checkpoint, refuses one of another model, and gives the model its time steps. */
+status restart_prepare(simulation *s, error *err);
+
+/* Once the folder is held. If the run in it has reached end_time already, that is all; otherwise the solver is set
+ * going, and the outputs are checked. Changes no file. */
+status restart_load(simulation *s, bool *finished, error *err);
+
+/* Steps up to the end, or until a signal stops the run after a checkpoint, and flushes the seismograms. */
+status simulation_step(simulation *s, interruption *stopped_by, error *err);

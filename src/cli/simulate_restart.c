@@ -1,0 +1,80 @@
+/* --restart: what must hold for a run to go on from its checkpoint. */
+#include "simulate_parts.h"
+
+#include "results/energy.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+static bool has_same_steps(const checkpoint_header *h, const lts_clusters *c) {
+  return h->dt == c->dt && h->rate == c->rate && h->clusters == c->count;
+}
+
+static status fix_key(tree *config, const char *key, double value, error *err) {
+  char assignment[64];
+  snprintf(assignment, sizeof assignment, "time_stepping.%s=%.17g", key, value);
+  const status st = tree_set(config, assignment, err);
+  if (st != OK) return st;
+  node *fixed = node_find(node_find(config->root, "time_stepping"), key);
+  fixed->number = value;
+  fixed->origin = OUTPUT_CHECKPOINT;
+  return OK;
+}
+
+/* The choice of steps depends on end_time, so a run that is extended is loaded again with the earlier choice. */
+static status reload_with_steps(simulation *s, error *err) {
+  tree *config = s->plan.config;
+  status st = fix_key(config, "dt", s->state.dt, err);
+  if (st == OK) st = fix_key(config, "rate", (double)s->state.rate, err);
+  if (st == OK) st = fix_key(config, "clusters", (double)s->state.clusters, err);
+  st = comm_agree(s->ranks, st, err);
+  if (st != OK) return st;
+  const char *backend = s->model->problem.backend;
+  model_free(s->model);
+  st = model_load(config->root, s->ranks, s->model, err);
+  s->model->problem.backend = backend;
+  if (st == BAD_INPUT || (st == OK && !has_same_steps(&s->state, &s->model->clusters))) {
+    return fail_at(err, BAD_INPUT, s->checkpoint_path, 0,
+                   "its steps (dt = %.6g s) do not suit this config; give time_stepping.cfl as it was, or run without "
+                   "--restart to start again",
+                   s->state.dt);
+  }
+  if (st != OK) return st;
+  s->subject.fingerprint = fingerprint_of(s->model, &s->recording);
+  warn_with(&s->model->warnings, error_set, s->checkpoint_path, 0,
+            "its time steps are kept; a run of this config from t = 0 would take others");
+  return OK;
+}
+
+static status check_time_left(const simulation *s, error *err) {
+  const double time = (double)s->state.tick * s->state.dt;
+  if (time < s->model->problem.end_time) return OK;
+  return refuse(err, node_find(s->plan.config->root, "end_time"),
+                "the checkpoint is at %.6g s already; give a later time, or run without --restart to start again",
+                time);
+}
+
+status restart_prepare(simulation *s, error *err) {
+  s->resumes = access(s->checkpoint_path, F_OK) == 0 || errno != ENOENT;
+  comm_broadcast(s->ranks, 0, &s->resumes, sizeof s->resumes);
+  if (!s->resumes) return OK;
+  status st = checkpoint_read_header(s->ranks, s->checkpoint_path, &s->state, err);
+  if (st == OK) st = checkpoint_compare(&s->subject, &s->state, PART_FIELDS, err);
+  if (st == OK) st = check_time_left(s, err);
+  if (st == OK && !has_same_steps(&s->state, &s->model->clusters)) st = reload_with_steps(s, err);
+  if (st == OK && s->state.model.of[PART_CLUSTERS] != s->subject.fingerprint.of[PART_CLUSTERS]) {
+    warn_with(&s->model->warnings, error_set, s->checkpoint_path, 0,
+              "some cells are in other clusters than before, so the results differ slightly from an unbroken run's");
+  }
+  return st;
+}
+
+status restart_load(simulation *s, bool *finished, error *err) {
+  const problem *p = &s->model->problem;
+  *finished = summary_end_time(s->ranks, s->plan.directory) >= p->end_time;
+  if (*finished) return OK;
+  status st = checkpoint_load(&s->subject, s->solver, &s->state, err);
+  s->state.history.restarts++;
+  if (st == OK) st = seismograms_check(s->records, samples_before(p->sample_interval, s->state.tick, s->state.dt), err);
+  return st == OK ? energy_check(s->ranks, s->plan.directory, s->state.energy_rows, err) : st;
+}

@@ -1,0 +1,162 @@
+/* The run loop: strides of ticks, and what is done between them. Whatever changes a result is timed in ticks, and only
+ * checkpoints, which change none, by the clock. */
+#include "simulate_parts.h"
+
+#include "progress.h"
+
+#include "base/clock.h"
+#include "lts/schedule.h"
+#include "results/energy.h"
+
+#include <math.h>
+#include <unistd.h>
+
+static const double SHORTEST_STRIDE = 0.1; /* Wall seconds. */
+
+/* A GPU idles at the end of each stride, and overlaps with the host only within one. */
+enum { FEWEST_BATCHES = 8 };
+
+typedef struct loop {
+  simulation *run;
+  const lts_clusters *clusters;
+  int64_t tick, end_tick, period, stride;
+  double energy_interval, interval, wall_interval; /* The last two are of checkpoints, and may be infinite. */
+  const node *at_end;
+  bool stops_on_usr1;
+  bool wants_checkpoint;   /* At the next sync tick. */
+  interruption stopped_by; /* What ends the run after that. */
+  double counted, saved;   /* By clock_seconds: up to when the stepping time is added up, and the last checkpoint. */
+} loop;
+
+static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
+static int64_t next_multiple(int64_t tick, int64_t unit) { return (tick / unit + 1) * unit; }
+
+/* The next sync tick that is the first at or after a multiple of the interval, or end_tick. */
+static int64_t next_due(const loop *l, double interval) {
+  const double dt = l->clusters->dt, rounding = 1 - 1e-12;
+  if (interval <= (double)l->period * dt) return next_multiple(l->tick, l->period);
+  const double passed = floor((double)(l->tick / l->period * l->period) * dt / interval / rounding);
+  const double time = fmin((passed + 1) * interval * rounding, (double)l->end_tick * dt);
+  const int64_t tick = lts_sync_tick(l->clusters, time);
+  return tick > l->tick ? tick : next_multiple(l->tick, l->period);
+}
+
+static double optional_number(const node *keys, const char *key) {
+  return node_find(keys, key) != NULL ? config_number(keys, key) : INFINITY;
+}
+
+static loop loop_start(simulation *s) {
+  const node *config = s->plan.config->root, *keys = node_find(config, "checkpoint");
+  const solver_report now = solver_describe(s->solver);
+  return (loop){.run = s,
+                .clusters = now.clusters,
+                .tick = now.tick,
+                .end_tick = now.end_tick,
+                .period = now.clusters->period[now.clusters->count - 1],
+                .stride = now.batch_ticks,
+                .energy_interval = energy_interval(config, s->model),
+                .interval = optional_number(keys, "interval"),
+                .wall_interval = optional_number(keys, "wall_interval"),
+                .at_end = node_find(keys, "at_end"),
+                .stops_on_usr1 = node_find(keys, "on_usr1")->choice,
+                .counted = clock_seconds(),
+                .saved = clock_seconds()};
+}
+
+/* A run overshoots end_time, and records nothing there. So the checkpoint from which it can be extended is not at its
+ * end, but one sync tick before. */
+static int64_t next_checkpoint(const loop *l) {
+  const bool uses_them = isfinite(l->interval) || isfinite(l->wall_interval) || l->run->state.history.checkpoints > 0;
+  const int64_t last = l->end_tick - l->period, due = next_due(l, l->interval);
+  if (l->wants_checkpoint) return next_multiple(l->tick, l->period);
+  return (l->at_end != NULL ? l->at_end->choice : uses_them) && last > l->tick ? least(due, last) : due;
+}
+
+static void charge(const loop *l, task what, double since) {
+  l->run->state.history.seconds[what] += clock_seconds() - since;
+}
+
+static void count_stepping(loop *l) {
+  charge(l, TASK_STEPPING, l->counted);
+  l->counted = clock_seconds();
+}
+
+static status record_energy(const loop *l, error *err) {
+  simulation *s = l->run;
+  const double before = clock_seconds();
+  const status st = energy_record(s->model, s->solver, s->plan.directory, err);
+  s->state.energy_rows++;
+  charge(l, TASK_ENERGY, before);
+  return st;
+}
+
+/* The outputs reach the disk first, so a checkpoint is never ahead of them. */
+static status save(loop *l, error *err) {
+  simulation *s = l->run;
+  const double before = clock_seconds();
+  status st = seismograms_flush(s->records, true, err);
+  if (st == OK) st = energy_sync(s->ranks, s->plan.directory, err);
+  if (st == OK) st = fields_flush(s->fields, err);
+  count_stepping(l);
+  s->state.tick = l->tick;
+  s->state.history.checkpoints++;
+  if (st == OK) st = checkpoint_write(&s->subject, s->solver, s->state, err);
+  charge(l, TASK_CHECKPOINTS, before);
+  l->wants_checkpoint = false;
+  l->saved = clock_seconds();
+  return st;
+}
+
+/* All ranks must make the same calls, so they agree on the stride, the clock and the signals. */
+static status confer(loop *l, int64_t ticks, double seconds, error *err) {
+  simulation *s = l->run;
+  const int batch = solver_describe(s->solver).batch_ticks;
+  const bool starves = batch > 1 && l->stride < (int64_t)FEWEST_BATCHES * batch;
+  const double before = clock_seconds();
+  const status st = seismograms_poll(s->records, err);
+  charge(l, TASK_SEISMOGRAMS, before);
+  enum { FAILURE, LENGTHEN, OVERDUE, SIGNAL, VOTES };
+  int64_t votes[VOTES] = {[FAILURE] = st != OK,
+                          [LENGTHEN] = ticks == l->stride && (starves || seconds < SHORTEST_STRIDE),
+                          [OVERDUE] = before - l->saved >= l->wall_interval,
+                          [SIGNAL] = signals_take()};
+  comm_reduce_integers(s->ranks, COMM_MAX, votes, VOTES);
+  if (votes[LENGTHEN]) l->stride *= 2;
+  l->wants_checkpoint |= votes[OVERDUE] || votes[SIGNAL] != INTERRUPTION_NONE;
+  if (votes[SIGNAL] == INTERRUPTION_TERM || (votes[SIGNAL] == INTERRUPTION_USR1 && l->stops_on_usr1))
+    l->stopped_by = (interruption)votes[SIGNAL];
+  return votes[FAILURE] ? comm_agree(s->ranks, st, err) : OK;
+}
+
+static status take_stride(loop *l, error *err) {
+  const int64_t energy_due = next_due(l, l->energy_interval), checkpoint_due = next_checkpoint(l);
+  const int64_t ticks = least(next_multiple(l->tick, l->stride), least(energy_due, checkpoint_due)) - l->tick;
+  const double before = clock_seconds();
+  status st = solver_advance(l->run->solver, ticks, err);
+  l->tick += ticks;
+  if (st == OK) st = confer(l, ticks, clock_seconds() - before, err);
+  if (st == OK && l->tick == energy_due) st = record_energy(l, err);
+  const bool saves = l->tick == checkpoint_due || (l->wants_checkpoint && l->tick % l->period == 0);
+  return st == OK && saves && l->tick < l->end_tick ? save(l, err) : st;
+}
+
+status simulation_step(simulation *s, interruption *stopped_by, error *err) {
+  loop l = loop_start(s);
+  progress line = progress_start(stderr, isatty(STDERR_FILENO), s->model->problem.end_time);
+  status st = s->resumes ? OK : record_energy(&l, err);
+  while (st == OK && l.tick < l.end_tick && (l.stopped_by == INTERRUPTION_NONE || l.wants_checkpoint)) {
+    st = take_stride(&l, err);
+    count_stepping(&l);
+    if (comm_rank(s->ranks) == 0 && l.tick < l.end_tick)
+      progress_update(&line, (double)l.tick / (double)l.end_tick, s->state.history.seconds[TASK_STEPPING]);
+  }
+  progress_end(&line);
+  *stopped_by = l.tick < l.end_tick ? l.stopped_by : INTERRUPTION_NONE;
+  /* What was recorded before a failure helps to find its cause, but the failure is what to report. */
+  error later;
+  const double before = clock_seconds();
+  const status written = seismograms_flush(s->records, false, st == OK ? err : &later);
+  charge(&l, TASK_SEISMOGRAMS, before);
+  count_stepping(&l);
+  return st == OK ? written : st;
+}

@@ -1,0 +1,17 @@
+/* receivers/NAME.wav: the pressure at receivers in a fluid, sped up so that it can be heard. The key `output.audio`. */
+#pragma once
+
+#include "model/model.h"
+#include "results/recording.h"
+
+typedef struct audio {
+  double speedup;    /* 0 if none is written. */
+  const node *names; /* NULL for all receivers in a fluid. */
+  double bytes;      /* Of all ranks' files. */
+} audio;
+
+/* Collective. Borrows `config`. */
+status audio_read(const node *config, const model *m, const recording *what, audio *out, error *err);
+
+/* Collective. Makes the files from the finished seismograms. */
+status audio_write(const audio *a, const model *m, const char *directory, error *err);

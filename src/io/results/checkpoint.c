@@ -1,0 +1,255 @@
+/* The header is in attributes, which HDF5 guards with its own checksums. Each part of the state is a dataset with a row
+ * for each cell, receiver or watched side, in the order of their global ids, and /checksums has a number for each. */
+#include "results/checkpoint.h"
+
+#include "base/alloc.h"
+#include "base/hash.h"
+#include "results/h5_rows.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define START_OVER "run without --restart to start again"
+
+enum { CHECKPOINT_VERSION = 1 };
+
+static const char *const state_names[STATE_PARTS] = {
+    [STATE_CELLS] = "cells", [STATE_MEMORY] = "memory", [STATE_RECEIVERS] = "receivers", [STATE_WATCHED] = "peaks"};
+
+static const struct {
+  const char *attribute, *difference;
+} parts[MODEL_PARTS] = {[PART_MESH] = {"of_mesh", "another mesh, or other boundaries"},
+                        [PART_MATERIALS] = {"of_materials", "other materials or attenuation"},
+                        [PART_SPONGE] = {"of_sponge", "another sponge"},
+                        [PART_INITIAL] = {"of_initial", "another initial field"},
+                        [PART_SOURCES] = {"of_sources", "other sources"},
+                        [PART_RECEIVERS] = {"of_receivers", "other receivers"},
+                        [PART_RECORDING] = {"of_recording", "another receivers.interval or output.seismograms"},
+                        [PART_CLUSTERS] = {"of_clusters", NULL},
+                        [PART_FIELDS] = {"of_fields", "another output.volume, output.surface or output.maps"}};
+
+static void pass(h5_file *f, bool writing, const char *name, h5_type type, void *value) {
+  if (writing) h5_set(f, "/", name, (h5_shape){.type = type}, value);
+  if (!writing) h5_get(f, "/", name, (h5_shape){.type = type}, value);
+}
+
+/* The one list of what a header stores. */
+static void pass_header(h5_file *f, bool writing, checkpoint_header *h) {
+  pass(f, writing, "tick", H5_INT64, &h->tick);
+  pass(f, writing, "dt", H5_DOUBLE, &h->dt);
+  pass(f, writing, "rate", H5_INT64, &h->rate);
+  pass(f, writing, "clusters", H5_INT64, &h->clusters);
+  pass(f, writing, "cells", H5_INT64, &h->cells);
+  pass(f, writing, "order", H5_INT64, &h->order);
+  pass(f, writing, "precision", H5_INT64, &h->precision);
+  pass(f, writing, "allowance", H5_DOUBLE, &h->allowance);
+  pass(f, writing, "energy_rows", H5_INT64, &h->energy_rows);
+  pass(f, writing, "restarts", H5_INT64, &h->history.restarts);
+  pass(f, writing, "checkpoints", H5_INT64, &h->history.checkpoints);
+  for (int part = 0; part < MODEL_PARTS; part++) pass(f, writing, parts[part].attribute, H5_INT64, &h->model.of[part]);
+  for (int t = 0; t < TASKS; t++) {
+    char name[32];
+    snprintf(name, sizeof name, "seconds_%s", task_names[t]);
+    pass(f, writing, name, H5_DOUBLE, &h->history.seconds[t]);
+  }
+}
+
+double checkpoint_bytes(const model *m) {
+  const problem *p = &m->problem;
+  const int rows = p->order * (p->order + 1) * (p->order + 2) / 6, columns = UNKNOWNS + VX * p->attenuation.mechanisms;
+  return (double)m->whole.cells * rows * columns * (p->precision == PRECISION_SINGLE ? 4 : 8);
+}
+
+/* One part of the state on its way between the solver and the file. */
+typedef struct passage {
+  solver *solver;
+  state_part part;
+  h5_shape shape;
+  h5_items items;
+  global_id *receiver_ids;
+  double *record;
+  uint64_t checksum;
+  bool finite;
+} passage;
+
+static h5_shape shape_of(const checkpoint_subject *of, const solver *s, state_part part) {
+  const model *m = of->model;
+  const int64_t rows = part == STATE_RECEIVERS ? m->whole.receivers
+                       : part == STATE_WATCHED ? of->watched_total
+                                               : m->whole.cells;
+  const bool single = m->problem.precision == PRECISION_SINGLE && part != STATE_RECEIVERS;
+  return (h5_shape){single ? H5_FLOAT : H5_DOUBLE, 2, {rows, solver_record_size(s, part)}};
+}
+
+static bool is_empty(h5_shape shape) { return shape.size[0] == 0 || shape.size[1] == 0; }
+
+static void add_to_checksum(passage *p, int64_t item) {
+  uint64_t hash = hash_word(HASH_START, (uint64_t)(p->items.ids != NULL ? p->items.ids[item] : item));
+  for (int64_t i = 0; i < p->shape.size[1]; i++) {
+    uint64_t bits = 0;
+    memcpy(&bits, &p->record[i], sizeof bits);
+    hash = hash_word(hash, bits);
+    p->finite &= isfinite(p->record[i]) != 0;
+  }
+  p->checksum += hash;
+}
+
+static void from_solver(void *context, int64_t first, int64_t count, void *buffer) {
+  passage *p = context;
+  for (int64_t item = 0, size = p->shape.size[1]; item < count; item++) {
+    solver_get_records(p->solver, p->part, first + item, 1, p->record);
+    if (p->shape.type == H5_DOUBLE) memcpy((double *)buffer + item * size, p->record, (size_t)size * sizeof(double));
+    for (int64_t i = 0; i < size && p->shape.type == H5_FLOAT; i++)
+      p->record[i] = ((float *)buffer)[item * size + i] = (float)p->record[i];
+    add_to_checksum(p, first + item);
+  }
+}
+
+static void to_solver(void *context, int64_t first, int64_t count, void *buffer) {
+  passage *p = context;
+  for (int64_t item = 0, size = p->shape.size[1]; item < count; item++) {
+    if (p->shape.type == H5_DOUBLE) memcpy(p->record, (double *)buffer + item * size, (size_t)size * sizeof(double));
+    for (int64_t i = 0; i < size && p->shape.type == H5_FLOAT; i++) p->record[i] = ((float *)buffer)[item * size + i];
+    add_to_checksum(p, first + item);
+    solver_put_records(p->solver, p->part, first + item, 1, p->record);
+  }
+}
+
+static status pass_part(const checkpoint_subject *of, h5_file *f, bool writing, solver *s, state_part part,
+                        int64_t *checksum, error *err) {
+  const model *m = of->model;
+  const comm *ranks = m->problem.ranks;
+  passage p = {.solver = s, .part = part, .shape = shape_of(of, s, part), .finite = true};
+  *checksum = 0;
+  if (is_empty(p.shape)) return OK;
+  p.record = alloc_array(p.shape.size[1], sizeof *p.record);
+  p.receiver_ids = alloc_array(m->problem.receiver_count, sizeof *p.receiver_ids);
+  status st = comm_agree(ranks, p.record != NULL && p.receiver_ids != NULL ? OK : fail_memory(err), err);
+  for (int64_t i = 0; i < m->problem.receiver_count && st == OK; i++)
+    p.receiver_ids[i] = m->points.stations.items[i].index;
+  p.items = (h5_items){.total = p.shape.size[0], .count = m->mesh.cell_count, .ids = m->mesh.id};
+  if (part == STATE_RECEIVERS) p.items.count = m->problem.receiver_count, p.items.ids = p.receiver_ids;
+  if (part == STATE_WATCHED) p.items.count = m->problem.watched_count, p.items.ids = of->watched_rows;
+  if (st == OK && writing) st = h5_write_items_by(f, state_names[part], p.items, (h5_mover){from_solver, &p}, err);
+  if (st == OK && !writing) st = h5_read_items_by(f, state_names[part], p.items, (h5_mover){to_solver, &p}, err);
+  if (st == OK) *checksum = fingerprint_sum(ranks, p.checksum);
+  if (st == OK && writing && part == STATE_CELLS && comm_reduce_integer(ranks, COMM_MIN, p.finite) == 0) {
+    st = fail_at(err, FAILED, of->path, 0, "not written, since the solution has blown up; lower time_stepping.cfl");
+  }
+  free(p.record);
+  free(p.receiver_ids);
+  return st;
+}
+
+static void lay_out(const checkpoint_subject *of, const solver *s, checkpoint_header *h, h5_file *f) {
+  const model *m = of->model;
+  h->cells = m->whole.cells, h->order = m->problem.order, h->precision = m->problem.precision;
+  h->dt = m->clusters.dt, h->rate = m->clusters.rate, h->clusters = m->clusters.count;
+  h->model = of->fingerprint;
+  h5_set_text(f, "/", "format", "seissolc checkpoint");
+  h5_set_integer(f, "/", "checkpoint_version", CHECKPOINT_VERSION);
+  h5_set_number(f, "/", "time", (double)h->tick * h->dt);
+  pass_header(f, true, h);
+  h5_add_dataset(f, "checksums", (h5_shape){H5_INT64, 1, {STATE_PARTS}}, NULL);
+  for (state_part part = 0; part < STATE_PARTS; part++) {
+    if (!is_empty(shape_of(of, s, part))) h5_add_dataset(f, state_names[part], shape_of(of, s, part), NULL);
+  }
+}
+
+status checkpoint_write(const checkpoint_subject *of, solver *s, checkpoint_header header, error *err) {
+  const comm *ranks = of->model->problem.ranks;
+  h5_file *f = NULL;
+  int64_t checksums[STATE_PARTS];
+  status st = solver_save(s, &header.allowance, err);
+  if (st == OK) st = h5_create(ranks, of->path, &f, err);
+  if (st == OK) lay_out(of, s, &header, f);
+  if (st == OK) st = h5_reserve(f, err);
+  for (state_part part = 0; part < STATE_PARTS && st == OK; part++)
+    st = pass_part(of, f, true, s, part, &checksums[part], err);
+  if (st == OK && comm_rank(ranks) == 0) h5_write(f, "checksums", 0, NULL, NULL, checksums);
+  if (st == OK) st = h5_publish(f, err);
+  h5_close(f);
+  return st;
+}
+
+static status with_remedy(status st, error *err) {
+  return st == BAD_INPUT ? fail(err, st, "%s; put back a good copy, or " START_OVER, err->message) : st;
+}
+
+static status open_with_header(const comm *ranks, const char *path, h5_file **f, checkpoint_header *out, error *err) {
+  status st = h5_open(ranks, path, false, f, err);
+  const int64_t version = st == OK ? h5_get_integer(*f, "/", "checkpoint_version") : 0;
+  if (st == OK) st = h5_check(*f, err);
+  if (st == OK && version > CHECKPOINT_VERSION) {
+    return fail_at(err, BAD_INPUT, path, 0,
+                   "it has format version %" PRId64 ", and this seissolc reads up to %d; use the release that wrote it",
+                   version, CHECKPOINT_VERSION);
+  }
+  *out = (checkpoint_header){0};
+  if (st == OK) pass_header(*f, false, out);
+  return with_remedy(st == OK ? h5_check(*f, err) : st, err);
+}
+
+status checkpoint_read_header(const comm *ranks, const char *path, checkpoint_header *out, error *err) {
+  h5_file *f = NULL;
+  const status st = open_with_header(ranks, path, &f, out, err);
+  h5_close(f);
+  return st;
+}
+
+status checkpoint_compare(const checkpoint_subject *of, const checkpoint_header *h, model_part end, error *err) {
+  const model *m = of->model;
+  char difference[128] = "";
+  for (int part = (int)end - 1; part >= 0; part--) {
+    if (h->model.of[part] != of->fingerprint.of[part] && parts[part].difference != NULL)
+      snprintf(difference, sizeof difference, "%s", parts[part].difference);
+  }
+  if (h->cells != m->whole.cells) {
+    snprintf(difference, sizeof difference, "another mesh, of %" PRId64 " cells, not %" PRId64, h->cells,
+             m->whole.cells);
+  }
+  if (h->precision != m->problem.precision)
+    snprintf(difference, sizeof difference, "%s precision", h->precision == PRECISION_SINGLE ? "single" : "double");
+  if (h->order != m->problem.order)
+    snprintf(difference, sizeof difference, "order %" PRId64 ", not %d", h->order, m->problem.order);
+  if (difference[0] == '\0') return OK;
+  return fail_at(
+      err, BAD_INPUT, of->path, 0,
+      "it is from a run with %s; give the input of that run (its config is in as_run/config.yaml), or " START_OVER,
+      difference);
+}
+
+static status check_shape(const checkpoint_subject *of, h5_file *f, const char *name, h5_shape wanted, error *err) {
+  const h5_shape found = h5_shape_of(f, name);
+  const bool same =
+      found.type == wanted.type && found.axes == wanted.axes && memcmp(found.size, wanted.size, sizeof found.size) == 0;
+  return comm_agree(h5_ranks(f),
+                    same ? OK : fail_at(err, BAD_INPUT, of->path, 0, "the file is damaged: cannot read %s", name), err);
+}
+
+static status load_state(const checkpoint_subject *of, h5_file *f, solver *s, error *err) {
+  int64_t stored[STATE_PARTS] = {0};
+  status st = check_shape(of, f, "checksums", (h5_shape){H5_INT64, 1, {STATE_PARTS}}, err);
+  if (st == OK) h5_read(f, "checksums", 0, NULL, NULL, stored);
+  if (st == OK) st = h5_check(f, err);
+  for (state_part part = 0; part < STATE_PARTS && st == OK; part++) {
+    int64_t found = 0;
+    if (!is_empty(shape_of(of, s, part))) st = check_shape(of, f, state_names[part], shape_of(of, s, part), err);
+    if (st == OK) st = pass_part(of, f, false, s, part, &found, err);
+    if (st == OK && found != stored[part])
+      st = fail_at(err, BAD_INPUT, of->path, 0, "the file is damaged: the checksum of its %s is wrong",
+                   state_names[part]);
+  }
+  return with_remedy(st, err);
+}
+
+status checkpoint_load(const checkpoint_subject *of, solver *s, checkpoint_header *out, error *err) {
+  h5_file *f = NULL;
+  status st = open_with_header(of->model->problem.ranks, of->path, &f, out, err);
+  if (st == OK) st = checkpoint_compare(of, out, MODEL_PARTS, err);
+  if (st == OK) st = load_state(of, f, s, err);
+  h5_close(f);
+  return st == OK ? solver_resume(s, out->tick, out->allowance, err) : st;
+}

@@ -1,0 +1,8 @@
+/* A checked config as YAML text. */
+#pragma once
+
+#include "config/tree.h"
+
+/* Has every default and every --set, and reads back as the same config. Released with free(); NULL if memory runs out.
+ */
+char *config_text(const node *config);

@@ -1,0 +1,76 @@
+#include "results/energy.h"
+
+#include "lts/schedule.h"
+#include "results/output.h"
+
+#include <limits.h>
+#include <math.h>
+
+/* A row costs about five updates of every cell, which is a hundredth of this many. */
+static const double UPDATES_BETWEEN_ROWS = 500;
+
+typedef struct energy_path {
+  char text[PATH_MAX + sizeof OUTPUT_ENERGY];
+} energy_path;
+
+static energy_path path_in(const char *directory) {
+  energy_path path;
+  snprintf(path.text, sizeof path.text, "%s/" OUTPUT_ENERGY, directory);
+  return path;
+}
+
+double energy_interval(const node *config, const model *m) {
+  const node *given = node_find(node_find(node_find(config, "output"), "energy"), "interval");
+  if (given->choice != CHOICE_AUTO) return given->number;
+  const int64_t period = m->clusters.period[m->clusters.count - 1];
+  const double periods = UPDATES_BETWEEN_ROWS * (double)m->whole.cells / (double)lts_updates(&m->clusters, period);
+  return fmax(1, round(periods)) * (double)period * m->clusters.dt;
+}
+
+status energy_check(const comm *ranks, const char *directory, int64_t kept, error *err) {
+  const energy_path path = path_in(directory);
+  return comm_agree(ranks, comm_rank(ranks) == 0 ? output_measure_lines(path.text, kept + 1, &(int64_t){0}, err) : OK,
+                    err);
+}
+
+static status start_file(const char *path, int64_t kept, error *err) {
+  int64_t bytes = 0;
+  FILE *file = NULL;
+  const status st =
+      kept > 0 ? output_measure_lines(path, kept + 1, &bytes, err) : output_file_open(path, "wx", &file, err);
+  if (st != OK) return st;
+  if (kept > 0) return output_cut(path, bytes, err);
+  fputs("t,solid_kinetic,solid_strain,fluid_kinetic,fluid_strain,total,moment\n", file);
+  return output_file_close(file, path, err);
+}
+
+status energy_start(const comm *ranks, const char *directory, int64_t kept, error *err) {
+  const energy_path path = path_in(directory);
+  return comm_agree(ranks, comm_rank(ranks) == 0 ? start_file(path.text, kept, err) : OK, err);
+}
+
+static status append_row(const char *path, double time, const energies *e, double moment, error *err) {
+  FILE *file = NULL;
+  const status st = output_file_open(path, "a", &file, err);
+  if (st != OK) return st;
+  const double total = e->solid_kinetic + e->solid_strain + e->fluid_kinetic + e->fluid_strain;
+  fprintf(file, "%.15g,%.17g,%.17g,%.17g,%.17g,%.17g,%.17g\n", time, e->solid_kinetic, e->solid_strain,
+          e->fluid_kinetic, e->fluid_strain, total, moment);
+  return output_file_close(file, path, err);
+}
+
+status energy_record(const model *m, solver *s, const char *directory, error *err) {
+  const comm *ranks = m->problem.ranks;
+  const energy_path path = path_in(directory);
+  energies parts = {0};
+  const status st = solver_energies(s, &parts, err);
+  if (st != OK) return st;
+  const double time = (double)solver_describe(s).tick * m->clusters.dt;
+  const double moment = m->points.event.moment > 0 ? model_moment_released(m, time) : 0;
+  return comm_agree(ranks, comm_rank(ranks) == 0 ? append_row(path.text, time, &parts, moment, err) : OK, err);
+}
+
+status energy_sync(const comm *ranks, const char *directory, error *err) {
+  const energy_path path = path_in(directory);
+  return comm_agree(ranks, comm_rank(ranks) != 0 || output_sync(path.text) ? OK : output_fail(path.text, err), err);
+}

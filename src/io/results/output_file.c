@@ -1,0 +1,91 @@
+/* The single files of output.h. */
+#include "results/output.h"
+
+#include "text/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+status output_file_open(const char *path, const char *mode, FILE **out, error *err) {
+  *out = fopen(path, mode);
+  return *out != NULL ? OK : output_fail(path, err);
+}
+
+status output_file_close(FILE *file, const char *path, error *err) {
+  const bool failed = ferror(file) != 0;
+  if (fclose(file) == 0 && !failed) return OK;
+  return fail_at(err, FAILED, path, 0, "cannot write: %s; the file is incomplete", strerror(errno));
+}
+
+char *output_draft_of(const char *path) {
+  const char *slash = strrchr(path, '/'), *name = slash != NULL ? slash + 1 : path;
+  const size_t size = strlen(path) + sizeof "..part";
+  char *draft = malloc(size);
+  if (draft != NULL) snprintf(draft, size, "%.*s.%s.part", (int)(name - path), path, name);
+  return draft;
+}
+
+bool output_sync(const char *path) {
+  const int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return false;
+  const bool synced = fsync(file) == 0 || errno == EINVAL; /* Not all can be synced. */
+  close(file);
+  return synced;
+}
+
+status output_rename(const char *draft, const char *path, error *err) {
+  char folder[PATH_MAX] = "";
+  text_append(folder, sizeof folder, "%s", path);
+  if (rename(draft, path) == 0 && output_sync(dirname(folder))) return OK;
+  return output_fail(path, err);
+}
+
+status output_replace(const char *directory, const char *name, void (*print)(FILE *file, const void *context),
+                      const void *context, error *err) {
+  char *path = path_join(directory, name), *draft = path != NULL ? output_draft_of(path) : NULL;
+  FILE *file = NULL;
+  status st = draft != NULL ? output_file_open(draft, "w", &file, err) : fail_memory(err);
+  if (st == OK) {
+    print(file, context);
+    st = output_file_close(file, path, err);
+    if (st == OK && !(output_sync(draft) && rename(draft, path) == 0)) st = output_fail(path, err);
+    if (st != OK) remove(draft);
+  }
+  free(path);
+  free(draft);
+  return st;
+}
+
+status output_measure_lines(const char *path, int64_t lines, int64_t *bytes, error *err) {
+  FILE *file = fopen(path, "r");
+  char *line = NULL;
+  size_t room = 0;
+  *bytes = 0;
+  for (; file != NULL && lines > 0; lines--) {
+    const ssize_t length = getline(&line, &room, file);
+    if (length <= 0 || line[length - 1] != '\n') break;
+    *bytes += length;
+  }
+  free(line);
+  if (file != NULL) fclose(file);
+  return lines == 0 ? OK : output_refuse_short(path, err);
+}
+
+status output_refuse_short(const char *path, error *err) {
+  return fail_at(err, BAD_INPUT, path, 0,
+                 "this file is missing, or lacks results from before the checkpoint; put it back as the run left it, "
+                 "or run without --restart");
+}
+
+status output_cut(const char *path, int64_t bytes, error *err) {
+  return truncate(path, bytes) == 0 ? OK : output_fail(path, err);
+}
+
+status output_fail(const char *path, error *err) {
+  return fail_at(err, FAILED, path, 0, "cannot write: %s", strerror(errno));
+}

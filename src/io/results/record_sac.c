@@ -1,0 +1,101 @@
+/* receivers/NAME.COLUMN.sac. The header is written anew after each run of samples, so the file is whole meanwhile. */
+#include "results/records.h"
+
+#include "base/alloc.h"
+#include "results/output.h"
+#include "results/sac_header.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static double row_bytes(const record_set *set) { return (double)sizeof(float) * set->recording.width; }
+
+static int64_t bytes_with(int64_t samples) { return (int64_t)(sizeof(sac_header) + (size_t)samples * sizeof(float)); }
+
+static void tally(sac_tally *t, float value) {
+  if (t->count == 0 || value < t->least) t->least = value;
+  if (t->count == 0 || value > t->most) t->most = value;
+  t->sum += value;
+  t->count++;
+}
+
+static record_path path_of(const record_set *set, const station *s, int c) {
+  return sac_path_of(set->directory, s->name, set->recording.columns[c]);
+}
+
+/* The count comes from the file's size, since a kill may have left the header behind. */
+double *sac_read(const char *path, int64_t *count, double *interval) {
+  FILE *file = fopen(path, "r");
+  if (file == NULL) return NULL;
+  sac_header header;
+  struct stat about;
+  double *values = NULL;
+  if (fstat(fileno(file), &about) == 0 && fread(&header, sizeof header, 1, file) == 1) {
+    *interval = header.real[SAC_DELTA];
+    const int64_t stored = (about.st_size - bytes_with(0)) / (int64_t)sizeof(float);
+    values = alloc_array(stored, sizeof *values);
+    *count = 0;
+    for (float value = 0; values != NULL && *count < stored && fread(&value, sizeof value, 1, file) == 1;)
+      values[(*count)++] = value;
+  }
+  fclose(file);
+  return values;
+}
+
+/* The state is a tally for each column. */
+static status check(const record_set *set, const station *s, void *state, int64_t kept, error *err) {
+  for (int c = 0; c < set->recording.width; c++) {
+    const record_path path = path_of(set, s, c);
+    int64_t count = 0;
+    double interval = 0, *values = sac_read(path.text, &count, &interval);
+    const bool enough = values != NULL && count >= kept;
+    for (int64_t i = 0; i < kept && enough; i++) tally((sac_tally *)state + c, (float)values[i]);
+    free(values);
+    if (!enough) return output_refuse_short(path.text, err);
+  }
+  return OK;
+}
+
+static status write_column(const record_set *set, const station *s, int c, sac_tally *t, const record_rows *rows,
+                           const char *mode, error *err) {
+  const record_path path = path_of(set, s, c);
+  FILE *file = NULL;
+  const status st = output_file_open(path.text, mode, &file, err);
+  if (st != OK) return st;
+  fseek(file, bytes_with(t->count), SEEK_SET);
+  for (int64_t i = 0; i < rows->count; i++) {
+    const float value = (float)rows->values[i * set->recording.width + c];
+    tally(t, value);
+    fwrite_unlocked(&value, sizeof value, 1, file);
+  }
+  const sac_header header = sac_header_of(set->model, s, set->recording.columns[c], t);
+  if (fseek(file, 0, SEEK_SET) == 0) fwrite(&header, sizeof header, 1, file);
+  return output_file_close(file, path.text, err);
+}
+
+static status start(const record_set *set, const station *s, void *state, int64_t kept, error *err) {
+  status st = OK;
+  for (int c = 0; c < set->recording.width && st == OK; c++) {
+    const record_path path = path_of(set, s, c);
+    st = write_column(set, s, c, (sac_tally *)state + c, &(record_rows){0}, kept > 0 ? "r+" : "wx", err);
+    if (st == OK && kept > 0) st = output_cut(path.text, bytes_with(kept), err);
+  }
+  return st;
+}
+
+static status append(const record_set *set, const station *s, void *state, const record_rows *rows, error *err) {
+  status st = OK;
+  for (int c = 0; c < set->recording.width && st == OK; c++)
+    st = write_column(set, s, c, (sac_tally *)state + c, rows, "r+", err);
+  return st;
+}
+
+static status sync_files(const record_set *set, const station *s, error *err) {
+  for (int c = 0; c < set->recording.width; c++) {
+    const record_path path = path_of(set, s, c);
+    if (!output_sync(path.text)) return output_fail(path.text, err);
+  }
+  return OK;
+}
+
+const record_writer sac_writer = {COLUMNS * sizeof(sac_tally), row_bytes, check, start, append, sync_files};
