@@ -14,7 +14,7 @@ static bool weigh(const int at[3], int divisions, double weights[4]) {
   return steps[0] >= 0 && steps[1] >= 0 && steps[2] >= 0;
 }
 
-int lattice_find(const lattice *l, const double *weights) {
+int lattice_point(const lattice *l, const double *weights) {
   for (int p = 0; p < l->point_count; p++) {
     double distance = 0;
     for (int k = 0; k < l->corners; k++) distance += fabs(l->weights[p][k] - weights[k]);
@@ -31,7 +31,7 @@ static void add_part(lattice *l, int divisions, const int lowest[3], int path) {
     if (!weigh(at, divisions, weights[k])) return;
   }
   for (int k = 0; k < l->corners; k++) {
-    points[k] = lattice_find(l, weights[k]);
+    points[k] = lattice_point(l, weights[k]);
     if (points[k] >= 0) continue;
     points[k] = l->point_count++;
     for (int c = 0; c < 4; c++) l->weights[points[k]][c] = weights[k][c];

@@ -18,4 +18,4 @@ typedef struct lattice {
 void lattice_make(int corners, int divisions, lattice *out);
 
 /* The point with these weights of the corners, or -1. */
-int lattice_find(const lattice *l, const double *weights);
+int lattice_point(const lattice *l, const double *weights);

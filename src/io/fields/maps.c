@@ -46,7 +46,7 @@ static void cut_sides(int order, lattice *l) {
     double c[3][3];
     peaks_triangle(order, part, c);
     const bool turned = (c[1][1] - c[0][1]) * (c[2][2] - c[0][2]) < (c[1][2] - c[0][2]) * (c[2][1] - c[0][1]);
-    for (int k = 0; k < 3; k++) l->parts[part][turned && k < 2 ? 1 - k : k] = lattice_find(l, c[k]);
+    for (int k = 0; k < 3; k++) l->parts[part][turned && k < 2 ? 1 - k : k] = lattice_point(l, c[k]);
   }
 }
 
