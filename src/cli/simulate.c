@@ -144,8 +144,12 @@ static status finish(simulation *s, interruption stopped_by, error *err) {
                 stopped_by == INTERRUPTION_TERM ? "SIGTERM" : "SIGUSR1", (double)s->state.tick * s->model->clusters.dt,
                 s->checkpoint_path);
   }
+  const double mapped = clock_seconds();
   if (st == OK) st = audio_write(&s->audio, s->model, s->plan.directory, err);
-  s->state.history.seconds[TASK_MAPS] += clock_seconds() - before;
+  double *seconds = s->state.history.seconds;
+  seconds[TASK_MAPS] += mapped - before;
+  seconds[TASK_SEISMOGRAMS] += clock_seconds() - mapped;
+  seconds[TASK_STEPPING] += clock_seconds() - before;
   run_summary summary = summary_of(s);
   const model_accuracy *accuracy = &summary.accuracy;
   if (st == OK) st = model_measure_accuracy(s->model, s->solver, &summary.accuracy, err);

@@ -169,7 +169,7 @@ static void print_summary(FILE *file, const void *context) {
   const double *seconds = s->history.seconds;
   fputs("  \"seconds\": {", file);
   for (task k = 0; k < TASKS; k++) fprintf(file, "\"%s\": %.6f, ", task_names[k], seconds[k]);
-  fprintf(file, "\"total\": %.6f}\n}\n", seconds[TASK_SETUP] + seconds[TASK_STEPPING] + seconds[TASK_MAPS]);
+  fprintf(file, "\"total\": %.6f}\n}\n", seconds[TASK_SETUP] + seconds[TASK_STEPPING]);
 }
 
 status summary_write_start(const char *directory, const run_summary *s, error *err) {

@@ -5,7 +5,7 @@
 #include "results/recording.h"
 #include "solver/solver.h"
 
-/* What wall time goes into. The four after stepping are parts of it. */
+/* What wall time goes into. Those after stepping are parts of it. */
 typedef enum task {
   TASK_SETUP,
   TASK_STEPPING,
