@@ -1,20 +1,6 @@
 /* The keys `materials` and `projection`. */
 #include "config/key_tables.h"
 
-static const char no_attenuation[] = "remove it to run without attenuation";
-
-static const config_key material_keys[] = {
-    {INTEGER("group", group_numbers, "the group of cells that the material fills"), .required = true},
-    {NUMBER("rho", positive, "the density in kg/m^3"), .required = true, .mistaken = "density"},
-    {NUMBER("vp", positive, "the P-wave speed in m/s"), .mistaken = "alpha"},
-    {NUMBER("vs", not_negative, "the S-wave speed in m/s, 0 in a fluid"), .mistaken = "beta"},
-    {NUMBER("lambda", any_number, "Lame's first parameter in Pa")},
-    {NUMBER("mu", not_negative, "the shear modulus in Pa, 0 in a fluid")},
-    {UNSUPPORTED("qp", no_attenuation)},
-    {UNSUPPORTED("qs", no_attenuation)},
-    {0}};
-const config_key material_key = {MAP("", material_keys, "a material")};
-
 static const key_range degrees = {-360, 360, false};
 static const config_key degree_key = {NUMBER("", degrees, "an angle in degrees")};
 
@@ -48,3 +34,110 @@ const config_key elevation_keys[] = {
     {NUMBER("fill", coordinates, "the height in m to take where the grid has no data")},
     {OUTSIDE},
     {0}};
+
+#define RHO NUMBER("rho", positive, "the density in kg/m^3"), .mistaken = "density"
+#define VP NUMBER("vp", positive, "the P-wave speed in m/s"), .mistaken = "alpha"
+#define VS NUMBER("vs", not_negative, "the S-wave speed in m/s, 0 in a fluid"), .mistaken = "beta"
+#define LAMBDA NUMBER("lambda", any_number, "Lame's first parameter in Pa")
+#define MU NUMBER("mu", not_negative, "the shear modulus in Pa, 0 in a fluid")
+#define QP NUMBER("qp", not_negative, "the quality factor of P waves, 0 for no loss")
+#define QS NUMBER("qs", not_negative, "the quality factor of S waves, 0 for no loss")
+
+static const config_key row_keys[] = {
+    {NUMBER("depth", coordinates, "the row's depth below the ground in m")},
+    {NUMBER("height", coordinates, "the row's z in m"), .mistaken = "z"},
+    {NUMBER("thickness", not_negative, "the thickness of the row's layer in m; the last row is a half-space")},
+    {RHO},
+    {VP},
+    {VS},
+    {LAMBDA},
+    {MU},
+    {QP},
+    {QS},
+    {0}};
+static const config_key row_key = {MAP("", row_keys, "a row of a table")};
+
+static const key_choice column_names[] = {{"depth", 0}, {"height", 1}, {"thickness", 2}, {"rho", 3},
+                                          {"vp", 4},    {"vs", 5},     {"lambda", 6},    {"mu", 7},
+                                          {"qp", 8},    {"qs", 9},     {"skip", 10},     {0}};
+static const config_key column_key = {CHOICE("", column_names, "what a column holds")};
+static const key_choice interpolations[] = {{"layers", false}, {"linear", true}, {0}};
+
+static const key_choice speed_units[] = {{"m/s", 1}, {"km/s", 1000}, {0}};
+static const key_choice density_units[] = {{"kg/m3", 1}, {"g/cm3", 1000}, {0}};
+static const key_choice modulus_units[] = {{"Pa", 1}, {"GPa", 1000000000}, {0}};
+static const config_key unit_keys[] = {
+    {CHOICE("length", length_units, "the unit of depths, heights and thicknesses"), .mistaken = "depth"},
+    {CHOICE("speed", speed_units, "the unit of vp and vs"), .mistaken = "velocity"},
+    {CHOICE("density", density_units, "the unit of rho"), .mistaken = "rho"},
+    {CHOICE("modulus", modulus_units, "the unit of lambda and mu")},
+    {0}};
+
+#define VARIABLE(name_) TEXT(name_, "the name of the variable that holds " name_)
+static const config_key variable_keys[] = {{VARIABLE("rho")}, {VARIABLE("vp")}, {VARIABLE("vs")}, {VARIABLE("lambda")},
+                                           {VARIABLE("mu")},  {VARIABLE("qp")}, {VARIABLE("qs")}, {0}};
+
+#define VOIGT(indices_)                                                                                                \
+  NUMBER("c" #indices_, any_number, "the constant " #indices_ " of Voigt's matrix in Pa"), .fallback = "0"
+static const config_key constant_keys[] = {{VOIGT(11)}, {VOIGT(12)}, {VOIGT(13)}, {VOIGT(14)}, {VOIGT(15)}, {VOIGT(16)},
+                                           {VOIGT(22)}, {VOIGT(23)}, {VOIGT(24)}, {VOIGT(25)}, {VOIGT(26)}, {VOIGT(33)},
+                                           {VOIGT(34)}, {VOIGT(35)}, {VOIGT(36)}, {VOIGT(44)}, {VOIGT(45)}, {VOIGT(46)},
+                                           {VOIGT(55)}, {VOIGT(56)}, {VOIGT(66)}, {0}};
+static const config_key constant_key = {NUMBER("", any_number, "a constant in Pa")};
+static const config_key stiffness_shapes[] = {
+    {MAP("", constant_keys, "constants by name, where 1 to 6 are xx, yy, zz, yz, xz and xy")},
+    {LIST("", constant_key, "c11, c12, ... c16, c22, ... c66"), .length = 21},
+    {0}};
+
+static const key_range dips = {0, 90, false}, speed_ratios = {1.155, 1000, true}, speeds = {10, 20000, false};
+static const config_key thomsen_keys[] = {
+    {NUMBER("epsilon", any_number, "Thomsen's epsilon, as a fraction"), .fallback = "0"},
+    {NUMBER("delta", any_number, "Thomsen's delta, as a fraction"), .fallback = "0"},
+    {NUMBER("gamma", any_number, "Thomsen's gamma, as a fraction"), .fallback = "0"},
+    {NUMBER("dip", dips, "the tilt of the axis of symmetry from the vertical, which is the bedding's dip, in degrees"),
+     .fallback = "0", .mistaken = "tilt"},
+    {NUMBER("azimuth", degrees, "the direction in which the bedding dips, in degrees clockwise from the y axis"),
+     .fallback = "0"},
+    {0}};
+
+static const key_choice relations[] = {{"brocher", 1}, {0}};
+static const config_key term_key = {NUMBER("", any_number, "a coefficient")};
+
+static const key_choice other_groups[] = {{"others", 1}, {0}};
+static const config_key group_shapes[] = {{INTEGER("", group_numbers, "a group")},
+                                          {CHOICE("", other_groups, "all groups that have no material of their own")},
+                                          {0}};
+
+static const config_key material_keys[] = {
+    {EITHER("group", group_shapes, "the group of cells that the material fills"), .required = true},
+    {RHO},
+    {VP},
+    {VS},
+    {LAMBDA},
+    {MU},
+    {QP},
+    {QS},
+    {INTEGER("same_as", group_numbers, "another group, whose material this one shares")},
+    {LIST("table", row_key, "the rows of a 1-D model"), .mistaken = "layers"},
+    {TEXT("file", "the path of a 1-D table (.tvel, .nd, .vel or any columns of text) or of a 3-D netCDF grid"),
+     .mistaken = "grid"},
+    {CHOICE("interpolation", interpolations, "whether a table's rows are the tops of layers or points of a gradient")},
+    {LIST("columns", column_key, "what each column of a table's file holds, in place of its header")},
+    {MAP("variables", variable_keys, "the variables of a grid, where their names do not tell")},
+    {MAP("units", unit_keys, "the units of a table or a grid, in place of the file's or else SI")},
+    {NUMBER("datum", coordinates,
+            "the z in m from which a table's or a grid's depths or heights count, in place of the ground or of 0")},
+    {COORDINATES},
+    {CRS},
+    {OUTSIDE},
+    {MISSING},
+    {CHOICE("relations", relations, "the empirical relations that supply a missing vp, vs or rho")},
+    {NUMBER("vp_over_vs", speed_ratios, "the ratio that supplies a missing vp or vs")},
+    {NUMBER("min_vs", speeds, "the floor on vs in a solid in m/s"), .mistaken = "vs_min"},
+    {NUMBER("qs_over_vs", positive, "qs divided by vs in m/s: 0.05 gives a qs of 50 at 1,000 m/s")},
+    {LIST("qs_polynomial", term_key, "the coefficients of qs = a + b vs + c vs^2 + ..., with vs in km/s")},
+    {NUMBER("qp_over_qs", positive, "qp divided by qs")},
+    {EITHER("stiffness", stiffness_shapes, "the 21 constants of an anisotropic solid")},
+    {MAP("thomsen", thomsen_keys, "transverse isotropy, with vp and vs along the axis of symmetry")},
+    {0}};
+const config_key material_key = {MAP("", material_keys, "a material")};

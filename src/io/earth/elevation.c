@@ -63,7 +63,7 @@ static status read_netcdf(const request *r, elevation *e, error *err) {
   if (st == OK) st = choose_field(&f, r, &field, err);
   if (st == OK) st = read_height_unit(r, field, &e->file.height_unit, err);
   if (st == OK) st = netcdf_read_axes(&f, field, &axes, err);
-  const netcdf_request window = {&field, 1, &axes, r->settings, r->map, r->box};
+  const netcdf_request window = {&field, 1, &axes, r->settings, r->map, r->box, 0};
   if (st == OK) st = netcdf_read_grid(&f, &window, &e->way, &e->file.nodes, err);
   if (st == OK) e->extent = netcdf_extent(&axes);
   netcdf_axes_free(&axes);
@@ -119,8 +119,7 @@ static status check_cover(const request *r, const elevation *e, error *err) {
     covered += inside;
   }
   const rectangle span = frame_span(&e->way, &r->box);
-  bool overlaps = true;
-  for (int d = 0; d < 2; d++) overlaps &= span.low[d] <= e->extent.high[d] && span.high[d] >= e->extent.low[d];
+  const bool overlaps = rectangle_meets(&span, &e->extent);
   if (covered == NET_POINTS || (overlaps && takes_nearest(r, "outside"))) return OK;
   return fail_at(err, BAD_INPUT, r->path, 0,
                  "does not cover the box at (%.10g, %.10g): it spans %s%s, and the box %s; %s", gap[0], gap[1],

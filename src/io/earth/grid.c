@@ -53,6 +53,11 @@ int64_t axis_node_before(const grid_axis *a, double x) {
   return low;
 }
 
+int64_t axis_nodes_to(const grid_axis *a, double x) {
+  const int64_t count = axis_node_before(a, x) + 2;
+  return count < a->count ? count : a->count;
+}
+
 /* The share of the node after `before`. */
 static double share_of_next(const grid_axis *a, int64_t before, double x) {
   if (before == a->count - 1 || !(x > a->at[before])) return 0;

@@ -32,6 +32,9 @@ void grid_node_place(const grid *g, int64_t node_index, double place[3]);
 /* The last node at or before `x`, or the first. */
 int64_t axis_node_before(const grid_axis *a, double x);
 
+/* How many nodes, from the first, reach beyond `x`: at least two if the axis has them. */
+int64_t axis_nodes_to(const grid_axis *a, double x);
+
 /* Where `x` lies, counted in nodes, and held within the axis. */
 double axis_index(const grid_axis *a, double x);
 

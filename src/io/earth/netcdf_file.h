@@ -72,6 +72,7 @@ typedef struct netcdf_request {
   const node *settings;
   const projection *map;
   rectangle box;
+  double deepest; /* On the third axis. */
 } netcdf_request;
 
 status netcdf_read_grid(const netcdf_file *f, const netcdf_request *request, frame *way, grid *out, error *err);

@@ -150,7 +150,7 @@ status netcdf_read_grid(const netcdf_file *f, const netcdf_request *request, fra
   status st = frame_create(f->path, request->settings, request->map, axes->unit, &extent, &request->box, way, err);
   if (st != OK) return st;
   const rectangle span = frame_span(way, &request->box);
-  window windows[3] = {[2] = {.count = f->rank == 3 ? axes->of[2].nodes.count : 1}};
+  window windows[3] = {[2] = {.count = f->rank == 3 ? axis_nodes_to(&axes->of[2].nodes, request->deepest) : 1}};
   for (int d = 0; d < 2; d++)
     windows[d] = choose_window(&axes->of[d].nodes, d == 0 && way->unit == UNIT_DEGREES, span.low[d], span.high[d]);
   st =

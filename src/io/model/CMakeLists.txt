@@ -1,2 +1,3 @@
-seissolc_module(model USES seissolc_config seissolc_points seissolc_solver $<TARGET_NAME_IF_EXISTS:seissolc_earth>
-                PRIVATE seissolc_mesher seissolc_meshes seissolc_partition)
+find_package(OpenMP REQUIRED COMPONENTS C)
+seissolc_module(model USES seissolc_config seissolc_points seissolc_solver seissolc_earth
+                PRIVATE seissolc_mesher seissolc_meshes seissolc_partition OpenMP::OpenMP_C)

@@ -1,189 +1,192 @@
-/* The key `materials`. */
-#include "model/model.h"
+/* What each group is made of. */
+#include "model/materials_entry.h"
 
 #include "base/alloc.h"
+#include "earth/plausible.h"
+#include "solver/attenuation.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* The bounds of real materials in SI units, wide of any rock, ice, soil, liquid or gas. */
-static const double LIGHTEST_CONDENSED = 30, HEAVIEST = 30000;
-static const double SLOWEST_P = 20, SLOWEST_S = 10, FASTEST_IN_GAS = 1400, FASTEST = 20000;
 /* A mesh larger than this is in metres, so it cannot be a model in scaled units. */
 static const double LARGEST_SCALED_MESH = 1000;
+/* Above any ground, for a box whose top is still to be read. */
+static const double HIGHEST_GROUND = 9000;
+static const double QP_SLACK = 1.01;
 
-typedef struct material_entry {
-  int32_t group;
-  material material;
-  const node *keys;
-} entry;
-
-static status read_speeds(const node *keys, material *out, error *err) {
-  const double vp = config_number(keys, "vp"), vs = config_number(keys, "vs");
-  if (3 * vp * vp <= 4 * vs * vs) {
-    const char *hint = vp < SLOWEST_P && vs > SLOWEST_P ? "; is vp in km/s?" : vs > vp ? "; are they swapped?" : "";
-    return refuse(err, node_find(keys, "vs"),
-                  "vp %g with vs %g makes the bulk modulus zero or negative: vp must be over 1.155 times vs%s", vp, vs,
-                  hint);
-  }
-  out->mu = out->rho * vs * vs;
-  out->lambda = out->rho * vp * vp - 2 * out->mu;
-  return OK;
-}
-
-static status read_moduli(const node *keys, material *out, error *err) {
-  out->lambda = config_number(keys, "lambda");
-  out->mu = config_number(keys, "mu");
-  if (3 * out->lambda + 2 * out->mu > 0) return OK;
-  return refuse(err, node_find(keys, "lambda"), "the bulk modulus, lambda + 2/3 mu, must be above 0");
-}
-
-static status refuse_speed(const node *keys, bool shear, double speed, const char *fault, error *err) {
-  const node *given = node_find(keys, shear ? "vs" : "vp");
-  if (given != NULL)
-    return refuse(err, given, "%g m/s is too %s for any material; give m/s, not km/s or cm/s", speed, fault);
-  return refuse(err, node_find(keys, shear ? "mu" : "lambda"),
-                "gives %s %g m/s, too %s for any material; give moduli in Pa, not GPa, and rho in kg/m^3",
-                shear ? "vs" : "vp", speed, fault);
-}
-
-/* Catches other units. A small model whose density and speeds are all near 1 is taken to be scaled on purpose. */
-static status check_units(const node *keys, const material *stuff, model *m, error *err) {
-  const double vp = sqrt((stuff->lambda + 2 * stuff->mu) / stuff->rho), vs = sqrt(stuff->mu / stuff->rho);
-  const double extent = bounds_longest_side(&m->whole.box);
-  const bool light = stuff->rho < LIGHTEST_CONDENSED;
-  if (light && vp > 0 && vp < SLOWEST_P && extent <= LARGEST_SCALED_MESH) {
-    warn_with(&m->warnings, node_error, keys, "rho %g and vp %g are not in SI units; the run takes them as they are",
-              stuff->rho, vp);
-    return OK;
-  }
-  if (light && (vs > 0 || vp > FASTEST_IN_GAS)) {
-    return refuse(err, node_find(keys, "rho"),
-                  "%g kg/m^3 is too light for a solid or a liquid; if it is in g/cm^3, write %g", stuff->rho,
-                  1000 * stuff->rho);
-  }
-  if (stuff->rho > HEAVIEST) {
-    return refuse(err, node_find(keys, "rho"), "%g kg/m^3 is too dense for any material; give kg/m^3", stuff->rho);
-  }
-  if (!(vp <= FASTEST)) return refuse_speed(keys, false, vp, "fast", err);
-  if (vp < SLOWEST_P) return refuse_speed(keys, false, vp, "slow", err);
-  return vs > 0 && vs < SLOWEST_S ? refuse_speed(keys, true, vs, "slow", err) : OK;
-}
-
-static status read_entry(const node *keys, entry *out, error *err) {
-  *out =
-      (entry){.group = (int32_t)config_number(keys, "group"), .material.rho = config_number(keys, "rho"), .keys = keys};
-  const int speeds = (node_find(keys, "vp") != NULL) + (node_find(keys, "vs") != NULL);
-  const int moduli = (node_find(keys, "lambda") != NULL) + (node_find(keys, "mu") != NULL);
-  if (speeds + moduli != 2 || speeds == 1) {
-    return refuse(err, keys, "give either vp and vs, or lambda and mu; a fluid has vs or mu 0");
-  }
-  return speeds == 2 ? read_speeds(keys, &out->material, err) : read_moduli(keys, &out->material, err);
+static int32_t group_of(const node *keys) {
+  const node *group = node_find(keys, "group");
+  return group->type == KEY_CHOICE ? OTHER_GROUPS : (int32_t)group->number;
 }
 
 static int by_group(const void *a, const void *b) {
-  const entry *x = a, *y = b;
+  const material_entry *x = a, *y = b;
   return (x->group > y->group) - (x->group < y->group);
 }
 
-static status refuse_duplicates(const entry *entries, int64_t count, error *err) {
-  for (int64_t i = 1; i < count; i++) {
-    if (entries[i - 1].group != entries[i].group) continue;
-    return refuse(err, entries[i].keys, "group %d has two materials; keep one", entries[i].group);
+int64_t materials_index(const model *m, int32_t group) {
+  const material_entry *table = m->materials.table;
+  int64_t low = 0, high = m->materials.count - 1;
+  while (low < high) {
+    const int64_t middle = (low + high) / 2;
+    if (table[middle].group < group) low = middle + 1;
+    if (table[middle].group >= group) high = middle;
   }
-  return OK;
+  return low != high ? -1 : table[low].group == group ? low : table[0].group == OTHER_GROUPS ? 0 : -1;
 }
 
-static const entry *find_entry(const model *m, int32_t group) {
-  const entry wanted = {.group = group};
-  return bsearch(&wanted, m->materials.table, (size_t)m->materials.count, sizeof wanted, by_group);
+static material_entry *find_entry(const model *m, int32_t group) {
+  const int64_t index = materials_index(m, group);
+  return index >= 0 ? &m->materials.table[index] : NULL;
 }
 
-status model_fill_materials(const node *config, const mesh *cells, model *m, error *err) {
-  const node *list = node_find(config, "materials");
-  const local_index count = cells->cell_count + cells->ghost_count;
-  m->problem.materials = m->materials.of_cell = alloc_array(count, sizeof *m->materials.of_cell);
-  if (m->materials.of_cell == NULL) return fail_memory(err);
-  for (local_index c = 0; c < count; c++) {
-    const entry *e = find_entry(m, cells->group[c]);
-    if (e == NULL) {
-      return refuse(
-          err, list,
-          "the mesh has cells of group %d, which has no material; add {group: %d, rho: ..., vp: ..., vs: ...}",
-          cells->group[c], cells->group[c]);
-    }
-    m->materials.of_cell[c] = e->material;
-  }
-  return OK;
+material_entry *materials_find(const model *m, int32_t group) {
+  const material_entry *e = find_entry(m, group);
+  return e != NULL ? e->source : NULL;
 }
 
-static status read_table(const node *list, model *m, error *err) {
-  entry *next = m->materials.table = alloc_array(list->count, sizeof *next);
-  if (next == NULL) return fail_memory(err);
-  m->materials.count = list->count;
+static status find_source(const model *m, material_entry *e, error *err) {
+  const node *other = node_find(e->keys, "same_as");
+  e->source = other != NULL ? find_entry(m, (int32_t)other->number) : e;
+  if (other == NULL) return OK;
+  if (e->keys->count > 2) return refuse(err, other, "takes the whole material; remove all other keys but group");
+  if (e->source != NULL && node_find(e->source->keys, "same_as") == NULL) return OK;
+  return refuse(err, other, "group %s has no material of its own; name one that has", other->text);
+}
+
+static status list_entries(const node *list, model *m, error *err) {
+  material_entry *table = m->materials.table = alloc_array(list->count, sizeof *table);
+  if (table == NULL) return fail_memory(err);
+  for (const node *keys = list->first; keys != NULL; keys = keys->next)
+    table[m->materials.count++] = (material_entry){.group = group_of(keys), .keys = keys};
+  qsort(table, (size_t)list->count, sizeof *table, by_group);
   status st = OK;
-  for (const node *keys = list->first; keys != NULL && st == OK; keys = keys->next) st = read_entry(keys, next++, err);
-  if (st != OK) return st;
-  qsort(m->materials.table, (size_t)list->count, sizeof *next, by_group);
-  return refuse_duplicates(m->materials.table, list->count, err);
-}
-
-static void count_cells(const node *list, const mesh *cells, int64_t *counts, model *m) {
-  for (local_index c = 0; c < cells->cell_count; c++) counts[find_entry(m, cells->group[c]) - m->materials.table]++;
-  comm_reduce_integers(m->problem.ranks, COMM_SUM, counts, list->count);
-  for (int64_t i = 0; i < list->count; i++) {
-    const entry *e = &m->materials.table[i];
-    if (counts[i] == 0) warn_with(&m->warnings, node_error, e->keys, "the mesh has no cells of group %d", e->group);
-    if (e->material.mu == 0) m->whole.fluid_cells += counts[i];
+  for (int64_t i = 0; i < list->count && st == OK; i++) {
+    if (i > 0 && table[i - 1].group == table[i].group) {
+      return refuse(err, table[i].keys, "group %s has two materials; keep one",
+                    node_find(table[i].keys, "group")->text);
+    }
+    st = find_source(m, &table[i], err);
   }
+  return st;
 }
 
-status model_load_materials(const node *config, const mesh *cells, model *m, error *err) {
-  const node *list = node_find(config, "materials");
-  int64_t *counts = alloc_array(list->count, sizeof *counts);
-  status st = counts != NULL ? OK : fail_memory(err);
-  for (int64_t i = 0; i < list->count && st == OK; i++)
-    st = check_units(m->materials.table[i].keys, &m->materials.table[i].material, m, err);
-  if (st == OK) st = model_fill_materials(config, cells, m, err);
-  st = comm_agree(m->problem.ranks, st, err);
-  if (st == OK) count_cells(list, cells, counts, m);
-  free(counts);
+/* A Q that was typed is meant, unlike one that a file happens to have. */
+static status refuse_typed_q(const node *keys, error *err) {
+  for (const node *key = keys != NULL ? keys->first : NULL; key != NULL; key = key->next) {
+    if (key->key[0] != 'q' || (key->kind == NODE_SCALAR && key->number == 0)) continue;
+    return refuse(err, key,
+                  "needs the band in which Q is constant; add a line like `attenuation: {band: [0.1, 10], "
+                  "reference_frequency: 1}`, or remove this key");
+  }
+  const node *rows = node_find(keys, "table");
+  return rows != NULL ? refuse_typed_q(rows->first, err) : OK;
+}
+
+bool materials_limit_qp(material *stuff) {
+  const double most = material_most_qp(stuff), given = stuff->qp > 0 ? stuff->qp : INFINITY;
+  if (given > most) stuff->qp = most;
+  return given > QP_SLACK * most;
+}
+
+static status read_uniform(material_entry *e, model *m, error *err) {
+  medium_sample(&e->medium, (const double[3]){0}, &e->uniform);
+  const double given = e->uniform.qp;
+  if (!materials_limit_qp(&e->uniform)) return OK;
+  const node *typed = node_find(e->keys, "qp");
+  if (typed != NULL) {
+    return refuse(err, typed,
+                  "with qs %g, this would make compression gain energy; give at most 3/4 (vp / vs)^2 qs = %.5g",
+                  e->uniform.qs, e->uniform.qp);
+  }
+  warn_with(&m->warnings, node_error, e->keys, "qp %g would make compression gain energy; the run takes %.5g", given,
+            e->uniform.qp);
+  return OK;
+}
+
+static double slowest_speed(const material *stuff) {
+  return sqrt((stuff->mu > 0 ? stuff->mu : stuff->lambda) / stuff->rho);
+}
+
+static void unrelax(const attenuation *a, material_entry *e) {
+  const double factor =
+      e->uniform.stiffness != NULL && e->uniform.qp > 0 ? attenuation_stiffening(a, e->uniform.qp) : 1;
+  for (int i = 0; i < STIFFNESS_SIZE; i++) e->stiffness[i] *= factor;
+  attenuation_unrelax(a, &e->uniform);
+}
+
+static status read_source(material_entry *e, const medium_site *site, model *m, error *err) {
+  const node *file = node_find(e->keys, "file");
+  const bool anisotropic = node_find(e->keys, "stiffness") != NULL || node_find(e->keys, "thomsen") != NULL;
+  const char *path = NULL;
+  status st = site->attenuates ? OK : refuse_typed_q(e->keys, err);
+  if (st == OK && file != NULL) st = model_input(m, file, &path, err);
+  if (st == OK) {
+    st = anisotropic ? materials_read_anisotropy(e, site, &m->warnings, err)
+                     : medium_read(e->keys, path, site, &e->medium, &m->warnings, err);
+  }
+  if (st != OK || e->medium.kind != MEDIUM_UNIFORM) return st;
+  if (!anisotropic) st = read_uniform(e, m, err);
+  e->slowest = slowest_speed(&e->uniform);
+  if (st == OK) unrelax(&m->problem.attenuation, e);
   return st;
+}
+
+status materials_read_sources(const node *config, const bounds *box, bool top_is_known, model *m, error *err) {
+  const medium_site site = {.map = m->materials.projection,
+                            .box = {{box->low[0], box->low[1]}, {box->high[0], box->high[1]}},
+                            .bottom = box->low[2],
+                            .top = top_is_known ? box->high[2] : fmax(box->high[2], 0) + HIGHEST_GROUND,
+                            .attenuates = node_find(config, "attenuation") != NULL,
+                            .may_be_scaled = bounds_longest_side(box) <= LARGEST_SCALED_MESH};
+  status st = OK;
+  for (const node *keys = node_find(config, "materials")->first; keys != NULL && st == OK; keys = keys->next) {
+    material_entry *e = find_entry(m, group_of(keys));
+    if (e != NULL && e->source == e) st = read_source(e, &site, m, err);
+  }
+  return st;
+}
+
+/* The mesher may size its cells by the materials, so these are read first. */
+static status read_for_box(const node *config, const node *keys, model *m, error *err) {
+  double x[2], y[2];
+  config_numbers(node_find(keys, "x"), x);
+  config_numbers(node_find(keys, "y"), y);
+  const double bottom = config_number(keys, "bottom");
+  const node *top = node_find(node_find(keys, "layers")->first, "top");
+  const bool top_is_known = top->type == KEY_NUMBER;
+  bounds box = bounds_empty();
+  bounds_add(&box, (const double[]){x[0], y[0], bottom});
+  bounds_add(&box, (const double[]){x[1], y[1], top_is_known ? top->number : bottom});
+  return materials_read_sources(config, &box, top_is_known, m, err);
 }
 
 status model_read_materials(const node *config, model *m, error *err) {
-  const status st = projection_read(node_find(config, "projection"), &m->materials.projection, err);
-  return st == OK ? read_table(node_find(config, "materials"), m, err) : st;
+  const node *box = node_find(node_find(config, "mesh"), "box");
+  status st = projection_read(node_find(config, "projection"), &m->materials.projection, err);
+  if (st == OK) st = list_entries(node_find(config, "materials"), m, err);
+  return st == OK && box != NULL ? read_for_box(config, box, m, err) : st;
 }
 
-bool model_has_material(const model *m, int32_t group) { return find_entry(m, group) != NULL; }
+bool model_has_material(const model *m, int32_t group) { return materials_find(m, group) != NULL; }
 
 bool model_group_is_fluid(const model *m, int32_t group) {
-  const entry *e = find_entry(m, group);
-  return e != NULL && e->material.mu == 0;
+  const material_entry *e = materials_find(m, group);
+  return e != NULL && e->medium.fluid;
 }
 
 double model_slowest_speed(const model *m, int32_t group, const double position[3], double depth) {
-  const entry *e = find_entry(m, group);
-  (void)position, (void)depth;
-  return e == NULL ? 0 : sqrt((e->material.mu > 0 ? e->material.mu : e->material.lambda) / e->material.rho);
-}
-
-status model_move_materials(const mesh_slice *s, const mesh *part, model *m, error *err) {
-  const comm *ranks = m->problem.ranks;
-  material *old = m->materials.of_cell, *moved = alloc_array(part->cell_count + part->ghost_count, sizeof *moved);
-  m->problem.materials = m->materials.of_cell = moved;
-  status st = comm_agree(ranks, moved != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = runs_fetch(ranks, s->starts, old, sizeof *old, part->id, part->cell_count, moved, err);
-  if (st == OK) {
-    st = runs_fetch(ranks, s->starts, old, sizeof *old, part->id + part->cell_count, part->ghost_count,
-                    moved + part->cell_count, err);
-  }
-  free(old);
-  return st;
+  const material_entry *e = materials_find(m, group);
+  if (e == NULL || e->medium.kind == MEDIUM_UNIFORM) return e != NULL ? e->slowest : 0;
+  double place[3];
+  material stuff;
+  medium_locate(&e->medium, position, depth, place);
+  medium_sample(&e->medium, place, &stuff);
+  return slowest_speed(&stuff);
 }
 
 void model_materials_free(model_materials *materials) {
+  for (int64_t i = 0; i < materials->count; i++) medium_free(&materials->table[i].medium);
   projection_destroy(materials->projection);
   free(materials->table);
   free(materials->of_cell);

@@ -11,28 +11,27 @@ typedef struct model model;
 typedef struct model_materials {
   projection *projection; /* NULL if the config has none. */
   int64_t count;
-  struct material_entry *table;
+  struct material_entry *table; /* By group. */
   material *of_cell;
 } model_materials;
 
-/* Not collective. Reads the projection and what each group is made of. There is no mesh yet. */
+/* Not collective. Reads the projection and what each group is made of. There is no mesh yet, so for a mesh from a file
+ * the materials themselves wait for model_load_materials. */
 status model_read_materials(const node *config, model *m, error *err);
 
-/* Whether a group has a material, and whether that is a fluid throughout. They need no mesh. */
 bool model_has_material(const model *m, int32_t group);
+
+/* Whether a group is a fluid throughout. For mesh.box it needs no mesh. */
 bool model_group_is_fluid(const model *m, int32_t group);
 
 /* The speed of the slowest wave, S in a solid and P in a fluid, at a point of mesh.box that lies `depth` below the
  * ground. It needs no mesh, is above 0 for a group that has a material, and is for one thread at a time. */
 double model_slowest_speed(const model *m, int32_t group, const double position[3], double depth);
 
-/* Collective. Checks the materials against these cells, and gives each cell its own. */
-status model_load_materials(const node *config, const mesh *cells, model *m, error *err);
+/* Collective. Checks the materials against the slices' cells, and gives each cell its own. */
+status model_load_materials(const node *config, const mesh_slice *s, model *m, error *err);
 
 /* Collective. Gives a part's cells and ghosts the materials that they have in the slices. */
 status model_move_materials(const mesh_slice *s, const mesh *part, model *m, error *err);
-
-/* Not collective. Sets the materials of these cells and their ghosts anew. */
-status model_fill_materials(const node *config, const mesh *cells, model *m, error *err);
 
 void model_materials_free(model_materials *materials);

@@ -62,7 +62,7 @@ status model_load(const node *config, const comm *ranks, model *out, error *err)
   mesh_slice slice = {0};
   status st = comm_agree(ranks, model_begin(config, ranks, out, err), err);
   if (st == OK) st = model_load_mesh(config, out, &slice, err);
-  if (st == OK) st = model_load_materials(config, &slice.mesh, out, err);
+  if (st == OK) st = model_load_materials(config, &slice, out, err);
   if (st == OK) st = model_take_part(config, &slice, out, err);
   slice_free(&slice);
   if (st == OK) st = model_load_points(config, out, err);

@@ -89,8 +89,6 @@ static status find_owners(const node *config, const mesh_slice *s, model *m, com
   graph g = {0};
   int32_t *all = NULL;
   status st = gather_graph(&m->problem, s, &g, err);
-  free(m->materials.of_cell);
-  m->problem.materials = m->materials.of_cell = NULL;
   if (st == OK) st = comm_agree(ranks, comm_rank(ranks) == 0 ? decide(config, &g, m, &all, err) : OK, err);
   comm_parcel_free(&g.limit);
   comm_parcel_free(&g.cost);
@@ -106,7 +104,7 @@ static status share_out(const node *config, const mesh_slice *s, model *m, error
   if (st == OK) st = slice_move(m->problem.ranks, s, owners.items, &m->mesh, err);
   comm_parcel_free(&owners);
   if (st == OK) st = deal_clusters(m, err);
-  return st == OK ? comm_agree(m->problem.ranks, model_fill_materials(config, &m->mesh, m, err), err) : st;
+  return st == OK ? model_move_materials(s, &m->mesh, m, err) : st;
 }
 
 status model_take_part(const node *config, mesh_slice *s, model *m, error *err) {

@@ -1,0 +1,162 @@
+#include "earth/average.h"
+
+#include <math.h>
+
+/* Of a cell: the share of the other phase that is put down to the rounding of a mesh's coordinates. */
+static const double MOST_IMPURITY = 1e-3;
+/* Of a cell's height: a slice that only rounding can have made. */
+static const double THINNEST = 1e-9;
+/* A slice over which the softest modulus changes by more than this factor is halved, so many times at most. */
+static const double GENTLE_CHANGE = 1.25;
+enum { MOST_HALVINGS = 8, FEW_POINTS = 32, MANY_POINTS = 128 };
+
+typedef struct sums {
+  double weight, rho, p_compliance, s_compliance, p_loss, s_loss;
+  material first;
+  bool varies;
+} sums;
+
+/* `phases` has the solid's sums and then the fluid's. */
+static void add(sums phases[2], const material *m, double weight) {
+  sums *s = &phases[m->mu == 0];
+  if (!(weight > 0)) return;
+  if (s->weight == 0) s->first = *m;
+  s->varies |= m->rho != s->first.rho || m->lambda != s->first.lambda || m->mu != s->first.mu || m->qp != s->first.qp ||
+               m->qs != s->first.qs;
+  const double p = weight / (m->lambda + 2 * m->mu), shear = m->mu > 0 ? weight / m->mu : 0;
+  s->weight += weight;
+  s->rho += weight * m->rho;
+  s->p_compliance += p;
+  s->s_compliance += shear;
+  if (m->qp > 0) s->p_loss += p / m->qp;
+  if (m->qs > 0) s->s_loss += shear / m->qs;
+}
+
+static material mean_of(const sums *s) {
+  if (!s->varies) return s->first;
+  const double mu = s->s_compliance > 0 ? s->weight / s->s_compliance : 0;
+  return (material){.rho = s->rho / s->weight,
+                    .lambda = s->weight / s->p_compliance - 2 * mu,
+                    .mu = mu,
+                    .qp = s->p_loss > 0 ? s->p_compliance / s->p_loss : 0,
+                    .qs = s->s_loss > 0 ? s->s_compliance / s->s_loss : 0};
+}
+
+/* The area of a tetrahedron's section at `x`, up to a factor, is the quadratic B-spline whose knots are its corners'
+ * levels. `x` is between knots `span` and `span + 1`, which differ. */
+static double section(const double k[4], int span, double x) {
+  if (span == 0) return (x - k[0]) * (x - k[0]) / ((k[2] - k[0]) * (k[1] - k[0]));
+  if (span == 2) return (k[3] - x) * (k[3] - x) / ((k[3] - k[1]) * (k[3] - k[2]));
+  return ((x - k[0]) * (k[2] - x) / (k[2] - k[0]) + (k[3] - x) * (x - k[1]) / (k[3] - k[1])) / (k[2] - k[1]);
+}
+
+static double softest(const material *m) { return m->mu > 0 ? m->mu : m->lambda; }
+
+/* Gauss's rule of three points, on a slice with no row of the table and no corner inside it. */
+static void add_slice(const medium *m, const double knots[4], int span, double from, double to, int halvings,
+                      sums phases[2]) {
+  static const double offsets[3] = {-0.38729833462074170, 0, 0.38729833462074170}, weights[3] = {5, 8, 5};
+  const double middle = (from + to) / 2;
+  material at[3];
+  for (int i = 0; i < 3; i++) medium_sample(m, (const double[]){0, 0, middle + offsets[i] * (to - from)}, &at[i]);
+  const double ratio = softest(&at[0]) / softest(&at[2]);
+  if (halvings < MOST_HALVINGS && fmax(ratio, 1 / ratio) > GENTLE_CHANGE) {
+    add_slice(m, knots, span, from, middle, halvings + 1, phases);
+    add_slice(m, knots, span, middle, to, halvings + 1, phases);
+    return;
+  }
+  for (int i = 0; i < 3; i++)
+    add(phases, &at[i], weights[i] * (to - from) * section(knots, span, middle + offsets[i] * (to - from)));
+}
+
+static void sort(double *values, int count) {
+  for (int i = 1; i < count; i++) {
+    const double value = values[i];
+    int j = i;
+    for (; j > 0 && values[j - 1] > value; j--) values[j] = values[j - 1];
+    values[j] = value;
+  }
+}
+
+/* Finds every layer, however thin. */
+static void add_table(const medium *m, const double corners[4][3], sums phases[2]) {
+  const grid_axis *down = &m->nodes.axes[2];
+  double knots[4] = {corners[0][2], corners[1][2], corners[2][2], corners[3][2]};
+  sort(knots, 4);
+  int64_t row = axis_node_before(down, knots[0]);
+  for (int span = 0; span < 3; span++) {
+    for (double from = knots[span]; from < knots[span + 1];) { // NOLINT(clang-analyzer-security.FloatLoopCounter)
+      while (row < down->count && down->at[row] <= from) row++;
+      const double to = row < down->count ? fmin(down->at[row], knots[span + 1]) : knots[span + 1];
+      if (to - from > THINNEST * (knots[3] - knots[0])) add_slice(m, knots, span, from, to, 0, phases);
+      from = to;
+    }
+  }
+  if (phases[0].weight + phases[1].weight > 0) return;
+  material flat; /* All four corners can be at one depth, on a ridge. */
+  medium_sample(m, corners[0], &flat);
+  add(phases, &flat, 1);
+}
+
+/* One point is the rule of degree 2. More come from a sequence that fills the cube evenly, folded into the cell. Each
+ * is used in its four rotations, which makes the mean of a linear function exact. */
+static void choose_point(int index, int count, double barycentric[4]) {
+  static const double steps[3] = {0.81917251339616443, 0.67104360670378920, 0.54970047790197026};
+  double cuts[3];
+  for (int d = 0; d < 3; d++) {
+    const double x = 0.5 + (index + 1) * steps[d];
+    cuts[d] = count == 1 ? 0.13819660112501052 * (d + 1) : x - (int)x;
+  }
+  sort(cuts, 3);
+  for (int v = 0; v < 4; v++) barycentric[v] = (v < 3 ? cuts[v] : 1) - (v > 0 ? cuts[v - 1] : 0);
+}
+
+static int points_needed(const medium *m, const double corners[4][3]) {
+  double steps = 0;
+  for (int d = 0; d < 3; d++) {
+    double along[4] = {corners[0][d], corners[1][d], corners[2][d], corners[3][d]};
+    sort(along, 4);
+    steps = fmax(steps, axis_index(&m->nodes.axes[d], along[3]) - axis_index(&m->nodes.axes[d], along[0]));
+  }
+  return steps <= 0.5 ? 4 : steps <= 2 ? FEW_POINTS : MANY_POINTS;
+}
+
+/* Returns whether the grid has data at all the points. */
+static bool add_grid(const medium *m, const double corners[4][3], sums phases[2]) {
+  const int count = points_needed(m, corners) / 4;
+  bool own = true;
+  for (int i = 0; i < count; i++) {
+    double barycentric[4];
+    choose_point(i, count, barycentric);
+    for (int turn = 0; turn < 4; turn++) {
+      double place[3] = {0};
+      for (int v = 0; v < 4; v++) {
+        for (int d = 0; d < 3; d++) place[d] += barycentric[(v + turn) % 4] * corners[v][d];
+      }
+      material at;
+      own &= medium_sample(m, place, &at);
+      add(phases, &at, 1);
+    }
+  }
+  return own;
+}
+
+static bool is_covered(const medium *m, const double corners[4][3]) {
+  for (int v = 0; v < 4; v++) {
+    for (int d = 0; d < 3; d++) {
+      const bool bounded = m->kind == MEDIUM_GRID && !m->beyond_edges;
+      if (isnan(corners[v][d]) || (bounded && !axis_covers(&m->nodes.axes[d], corners[v][d]))) return false;
+    }
+  }
+  return true;
+}
+
+average_outcome medium_average(const medium *m, const double corners[4][3], material *out) {
+  sums phases[2] = {0};
+  if (!is_covered(m, corners)) return AVERAGE_OUTSIDE;
+  if (m->kind == MEDIUM_TABLE) add_table(m, corners, phases);
+  if (m->kind == MEDIUM_GRID && !add_grid(m, corners, phases) && !m->across_gaps) return AVERAGE_GAP;
+  const bool fluid = phases[1].weight > phases[0].weight;
+  *out = mean_of(&phases[fluid]);
+  return phases[!fluid].weight > MOST_IMPURITY * phases[fluid].weight ? AVERAGE_MIXED : AVERAGE_DONE;
+}

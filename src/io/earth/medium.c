@@ -1,0 +1,67 @@
+#include "earth/medium_parts.h"
+
+#include "earth/sniff.h"
+
+#include <stdlib.h>
+
+/* The keys that suit only some kinds of medium. */
+static const struct {
+  const char *name, *suits;
+  bool kinds[3];
+} special_keys[] = {
+    {"columns", "a table in a file", {[MEDIUM_TABLE] = true}},
+    {"interpolation", "a table", {[MEDIUM_TABLE] = true}},
+    {"units", "a table or a grid", {[MEDIUM_TABLE] = true, [MEDIUM_GRID] = true}},
+    {"datum", "a table or a grid", {[MEDIUM_TABLE] = true, [MEDIUM_GRID] = true}},
+    {"variables", "a netCDF grid", {[MEDIUM_GRID] = true}},
+    {"coordinates", "a netCDF grid", {[MEDIUM_GRID] = true}},
+    {"crs", "a netCDF grid", {[MEDIUM_GRID] = true}},
+    {"outside", "a netCDF grid", {[MEDIUM_GRID] = true}},
+    {"missing", "a netCDF grid", {[MEDIUM_GRID] = true}},
+};
+
+static status find_kind(medium *m, error *err) {
+  const node *table = node_find(m->keys, "table");
+  if (table != NULL && m->path != NULL) return refuse(err, table, "give either file or table");
+  file_format format = FORMAT_ROWS;
+  const status st = m->path != NULL ? sniff_format(m->path, &format, err) : OK;
+  if (st != OK) return st;
+  if (format == FORMAT_ESRI) {
+    return fail_at(err, BAD_INPUT, m->path, 0,
+                   "is an ESRI grid, which has no depth; give a 1-D table or a netCDF grid");
+  }
+  m->kind = format == FORMAT_NETCDF ? MEDIUM_GRID : table != NULL || m->path != NULL ? MEDIUM_TABLE : MEDIUM_UNIFORM;
+  for (size_t i = 0; i < sizeof special_keys / sizeof *special_keys; i++) {
+    const node *key = node_find(m->keys, special_keys[i].name);
+    if (key == NULL || special_keys[i].kinds[m->kind]) continue;
+    return refuse(err, key, "is for %s, which this material is not; remove it", special_keys[i].suits);
+  }
+  return OK;
+}
+
+status medium_read(const node *keys, const char *path, const medium_site *site, medium *out, warnings *doubts,
+                   error *err) {
+  *out = (medium){.keys = keys, .path = path};
+  status st = find_kind(out, err);
+  if (st == OK) st = recipe_read(keys, &out->recipe, err);
+  if (st != OK) return st;
+  switch (out->kind) {
+  case MEDIUM_UNIFORM: st = recipe_check(&out->recipe, keys, NULL, err); break;
+  case MEDIUM_TABLE: st = medium_read_table(out, site, doubts, err); break;
+  case MEDIUM_GRID: st = medium_read_grid(out, site, err); break;
+  }
+  return st == OK ? medium_check(out, site, doubts, err) : st;
+}
+
+void medium_locate(const medium *m, const double position[3], double depth, double place[3]) {
+  place[0] = place[1] = 0;
+  if (m->kind == MEDIUM_GRID) frame_to_grid(&m->way, position, place);
+  place[2] = m->below_ground ? depth : m->datum - position[2];
+}
+
+void medium_free(medium *m) {
+  grid_free(&m->nodes);
+  frame_free(&m->way);
+  free(m->lines);
+  *m = (medium){0};
+}

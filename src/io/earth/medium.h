@@ -1,0 +1,53 @@
+/* An isotropic material that may vary in space: constants, a 1-D table or a 3-D grid. Its moduli are those at the
+ * reference frequency. */
+#pragma once
+
+#include "earth/frame.h"
+#include "earth/grid.h"
+#include "earth/recipe.h"
+#include "text/warnings.h"
+
+typedef enum medium_kind { MEDIUM_UNIFORM, MEDIUM_TABLE, MEDIUM_GRID } medium_kind;
+
+typedef struct medium {
+  medium_kind kind;
+  const node *keys;
+  const char *path; /* Of the table or the grid, or NULL. */
+  recipe recipe;
+  bool fluid; /* Throughout. */
+
+  /* The third axis runs down, in m: from the ground, or else from the height `datum`. Q is kept as 1 / Q. */
+  grid nodes;
+  bool below_ground;
+  double datum;
+  meaning components[QUANTITIES];
+  bool unused_q; /* The file has a Q that the run does not use. */
+
+  int64_t *lines; /* Of each node of a table. */
+  frame way;      /* Of a grid, with what all its nodes span and how deep they go. */
+  rectangle extent;
+  double levels[2];
+  bool beyond_edges, across_gaps;
+} medium;
+
+/* What a medium must know of the model. */
+typedef struct medium_site {
+  const projection *map;
+  rectangle box;
+  double bottom, top; /* No cell lies above `top`. */
+  bool attenuates;    /* If not, a file's Q is left out. */
+  bool may_be_scaled; /* See material_judge. */
+} medium_site;
+
+/* Reads one item of `materials`, and as much of its file, at `path`, as the site needs. Refuses what is incomplete or
+ * unphysical. Borrows `keys`, `path` and the site's map. Release `out` after a failure too. */
+status medium_read(const node *keys, const char *path, const medium_site *site, medium *out, warnings *doubts,
+                   error *err);
+
+/* The place on the medium's axes of a point that is `depth` below the ground. For one thread at a time. */
+void medium_locate(const medium *m, const double position[3], double depth, double place[3]);
+
+/* Continues the nearest values where there are none, and then returns false. */
+bool medium_sample(const medium *m, const double place[3], material *out);
+
+void medium_free(medium *m); /* Accepts a zeroed medium. */

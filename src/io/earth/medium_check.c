@@ -1,0 +1,118 @@
+/* Judges every node of a medium, and names the place of the first that cannot be right. */
+#include "earth/medium_parts.h"
+
+#include "earth/plausible.h"
+#include "text/text.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static const char *other_unit(meaning quantity) {
+  return quantity == MEANS_RHO ? "g/cm3" : quantity <= MEANS_VS ? "km/s" : "GPa";
+}
+
+/* The key that gave a quantity, if one did. */
+static const node *key_of(const medium *m, meaning quantity) {
+  const char *names[3] = {quantity != MEANS_NOTHING ? meaning_name(quantity) : "", "", ""};
+  if (quantity == MEANS_QS) names[1] = "qs_over_vs", names[2] = "qs_polynomial";
+  if (quantity == MEANS_QP) names[1] = "qp_over_qs";
+  const node *key = NULL;
+  for (int i = 0; i < 3 && key == NULL; i++) key = node_find(m->keys, names[i]);
+  return key;
+}
+
+static status refuse_node(const medium *m, int64_t node_index, finding *f, error *err) {
+  const node *key = key_of(m, f->quantity);
+  if (m->kind == MEDIUM_UNIFORM || (key != NULL && (f->verdict == WRONG_UNIT || f->quantity >= MEANS_QP))) {
+    return refuse(err, key != NULL ? key : m->keys, "%s", f->text);
+  }
+  char remedy[200] = "";
+  if (f->verdict == WRONG_UNIT) {
+    text_append(remedy, sizeof remedy, ", or say what the unit is, as `units: {%s: %s}`",
+                meaning_dimension(f->quantity), other_unit(f->quantity));
+  }
+  if (f->verdict == WRONG_UNIT && f->quantity == MEANS_VS) text_append(remedy, sizeof remedy, "; min_vs sets a floor");
+  const char *name = f->quantity != MEANS_NOTHING ? meaning_name(f->quantity) : "relations";
+  if (m->kind == MEDIUM_TABLE) {
+    return fail_at(err, BAD_INPUT, m->path, m->lines[node_index], "%s: %s%s", name, f->text, remedy);
+  }
+  double place[3];
+  grid_node_place(&m->nodes, node_index, place);
+  const rectangle point = {{place[0], place[1]}, {place[0], place[1]}};
+  return fail_at(err, BAD_INPUT, m->path, 0, "%s at %s, %g m down: %s%s", name, frame_describe(&m->way, &point).text,
+                 place[2], f->text, remedy);
+}
+
+static verdict judge_node(const medium *m, const material *stuff, const medium_site *site, finding *out) {
+  if (!m->recipe.brocher || !isnan(stuff->lambda)) {
+    return material_judge(stuff, m->recipe.has[MEANS_MU], site->may_be_scaled, out);
+  }
+  *out = (finding){UNPHYSICAL, MEANS_NOTHING,
+                   "Brocher's relations are for solids with vs up to 5,000 m/s and vp from 1,500 to 8,500 m/s, and "
+                   "this is not one; check the units, or give vp_over_vs and rho"};
+  return UNPHYSICAL;
+}
+
+/* Squaring would hide these. */
+static bool find_negative(const medium *m, int64_t node_index, finding *out) {
+  for (int c = 0; c < m->nodes.components; c++) {
+    const double value = m->nodes.values[node_index * m->nodes.components + c];
+    if (m->components[c] == MEANS_LAMBDA || value >= 0) continue;
+    *out = (finding){UNPHYSICAL, m->components[c], "is negative or not a number; give a value of 0 or more"};
+    return true;
+  }
+  return false;
+}
+
+/* A floor or a relation would turn speeds in km/s into plausible ones. */
+static bool find_km(const medium *m, const medium_site *site, finding *out) {
+  const int64_t count = m->kind == MEDIUM_UNIFORM ? 1 : grid_node_count(&m->nodes);
+  for (meaning q = MEANS_VP; q <= MEANS_VS && !site->may_be_scaled; q++) {
+    double most = m->recipe.value[q];
+    for (int c = 0; c < m->nodes.components; c++) {
+      for (int64_t n = 0; n < count && m->components[c] == q; n++)
+        most = fmax(most, m->nodes.values[n * m->nodes.components + c]);
+    }
+    if (most == 0 || most >= 10) continue;
+    *out = (finding){.verdict = WRONG_UNIT, .quantity = q};
+    snprintf(out->text, sizeof out->text, "nowhere is it over %g m/s; give m/s, not km/s", most);
+    return true;
+  }
+  return false;
+}
+
+static status check_q(const medium *m, warnings *doubts, error *err) {
+  const recipe *r = &m->recipe;
+  if (m->unused_q) {
+    warn_with(doubts, error_set, m->path, 0,
+              "has Q, and the config has no `attenuation`, so the run is elastic; add that key to use it");
+  }
+  if (m->fluid && !r->has[MEANS_QP] && (recipe_has_qs(r) || recipe_has_qp(r))) {
+    warn_with(doubts, node_error, m->keys, "a fluid has no qs, so this one has no loss; give it qp");
+  }
+  if (m->fluid || recipe_has_qp(r) == recipe_has_qs(r)) return OK;
+  return refuse(err, m->keys, "this solid has %s; add %s", recipe_has_qs(r) ? "qs and no qp" : "qp and no qs",
+                recipe_has_qs(r) ? "qp, or a ratio such as `qp_over_qs: 2`"
+                                 : "qs, or a rule such as `qs_over_vs: 0.05`");
+}
+
+status medium_check(medium *m, const medium_site *site, warnings *doubts, error *err) {
+  const int64_t count = m->kind == MEDIUM_UNIFORM ? 1 : grid_node_count(&m->nodes);
+  finding f = {0};
+  bool scaled = false;
+  if ((m->recipe.min_vs > 0 || m->recipe.brocher) && find_km(m, site, &f)) return refuse_node(m, 0, &f, err);
+  m->fluid = true;
+  for (int64_t n = 0; n < count; n++) {
+    if (m->nodes.filled != NULL && m->nodes.filled[n]) continue;
+    const material stuff = medium_at_node(m, n);
+    if (find_negative(m, n, &f) || judge_node(m, &stuff, site, &f) >= WRONG_UNIT) return refuse_node(m, n, &f, err);
+    if (f.verdict == SCALED && !scaled) warn_with(doubts, node_error, m->keys, "%s", f.text);
+    scaled |= f.verdict == SCALED;
+    m->fluid &= stuff.mu == 0;
+  }
+  if (m->fluid && m->below_ground) {
+    return refuse(err, m->keys,
+                  "depth is below the ground, and a fluid lies on it; give the height of depth 0, as `datum: 0`");
+  }
+  return check_q(m, doubts, err);
+}

@@ -1,0 +1,34 @@
+/* From the quantities that a table or a grid has at a point to a whole material: constants in their place, relations
+ * for those that are lacking, the floor on vs, and rules for Q. */
+#pragma once
+
+#include "config/tree.h"
+#include "earth/labels.h"
+#include "solver/problem.h"
+
+enum { MAX_Q_TERMS = 8 };
+
+typedef struct recipe {
+  bool has[QUANTITIES], constant[QUANTITIES]; /* Whether each is given at all, and whether as a number. */
+  double value[QUANTITIES];                   /* Of the constants. */
+  bool brocher;
+  double vp_over_vs, min_vs, qp_over_qs; /* 0 if not given. */
+  int qs_terms;
+  double qs_polynomial[MAX_Q_TERMS]; /* In vs in km/s. */
+} recipe;
+
+/* From the keys of one material. */
+status recipe_read(const node *keys, recipe *out, error *err);
+
+/* Whether a table's or a grid's values of this quantity would be used. */
+bool recipe_wants(const recipe *r, meaning quantity);
+
+/* Once `has` is complete: refuses a recipe that leaves the density or a speed open. `offer` says what the file has, and
+ * is NULL without one. */
+status recipe_check(const recipe *r, const node *keys, const char *offer, error *err);
+
+static inline bool recipe_has_qp(const recipe *r) { return r->has[MEANS_QP] || r->qp_over_qs > 0; }
+static inline bool recipe_has_qs(const recipe *r) { return r->has[MEANS_QS] || r->qs_terms > 0; }
+
+/* `given` needs only what is not constant. Beyond the range of a relation the result has NaN in it. */
+material recipe_apply(const recipe *r, const double given[QUANTITIES]);

@@ -1,0 +1,200 @@
+/* Gives each cell its material. A cell's is computed once, by the rank that has it in its slice, from that cell alone
+ * and the ground above it. It is therefore the same on any number of ranks and threads. */
+#include "model/materials_entry.h"
+
+#include "base/alloc.h"
+#include "earth/average.h"
+#include "points/ground.h"
+#include "solver/attenuation.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Counts of cells, for each entry. */
+typedef struct tally {
+  int64_t cells, fluid, lossy, lowered;
+} tally;
+
+static status fill_uniform(const node *list, const mesh *cells, model *m, error *err) {
+  m->problem.materials = m->materials.of_cell = alloc_array(cells->cell_count, sizeof *m->materials.of_cell);
+  if (m->materials.of_cell == NULL) return fail_memory(err);
+  for (local_index c = 0; c < cells->cell_count; c++) {
+    const material_entry *e = materials_find(m, cells->group[c]);
+    if (e == NULL) {
+      return refuse(
+          err, list,
+          "the mesh has cells of group %d, which has no material; add {group: %d, rho: ..., vp: ..., vs: ...}",
+          cells->group[c], cells->group[c]);
+    }
+    m->materials.of_cell[c] = e->uniform;
+  }
+  return OK;
+}
+
+/* Collective. Leaves *out NULL if no material goes by depth. */
+static status find_ground(const mesh_slice *s, const model *m, ground **out, error *err) {
+  bool needed = false;
+  for (int64_t i = 0; i < m->materials.count; i++) needed |= m->materials.table[i].medium.below_ground;
+  if (!needed) return OK;
+  bool *fluid = alloc_array(s->mesh.cell_count, sizeof *fluid);
+  status st = comm_agree(m->problem.ranks, fluid != NULL ? OK : fail_memory(err), err);
+  for (local_index c = 0; c < s->mesh.cell_count && st == OK; c++) fluid[c] = model_group_is_fluid(m, s->mesh.group[c]);
+  if (st == OK) st = ground_of_slice(m->problem.ranks, s, fluid, out, err);
+  free(fluid);
+  return st;
+}
+
+/* The places, in one entry's medium, of its cells' vertices. */
+typedef struct vertex_places {
+  const material_entry *entry;
+  const mesh *cells;
+  double (*at)[3];
+  bool *known;
+} vertex_places;
+
+static void locate_vertices(const model *m, const ground *g, const vertex_places *p) {
+  const medium *source = &p->entry->medium;
+  for (local_index c = 0; c < p->cells->cell_count; c++) {
+    if (materials_find(m, p->cells->group[c]) != p->entry) continue;
+    for (int k = 0; k < 4; k++) {
+      const local_index v = p->cells->cells[c][k];
+      const double *x = p->cells->vertices[v];
+      if (p->known[v]) continue;
+      medium_locate(source, x, source->below_ground ? ground_height(g, x[0], x[1]) - x[2] : 0, p->at[v]);
+      p->known[v] = true;
+    }
+  }
+}
+
+static average_outcome average_cell(const vertex_places *p, local_index cell, material *out) {
+  double corners[4][3];
+  for (int k = 0; k < 4; k++) memcpy(corners[k], p->at[p->cells->cells[cell][k]], sizeof corners[k]);
+  return medium_average(&p->entry->medium, corners, out);
+}
+
+static status refuse_cell(const vertex_places *p, local_index cell, error *err) {
+  const medium *source = &p->entry->medium;
+  const node *keys = p->entry->keys;
+  double center[3];
+  material ignored;
+  mesh_cell_center(p->cells, cell, center);
+  const average_outcome outcome = average_cell(p, cell, &ignored);
+  if (outcome == AVERAGE_MIXED) {
+    return refuse(err, keys,
+                  "the table makes the cell at " POINT_FORMAT " part fluid and part solid; let the mesh have a layer "
+                  "that ends where the fluid does",
+                  POINT_VALUES(center));
+  }
+  if (outcome == AVERAGE_GAP) {
+    return refuse(err, keys,
+                  "%.300s has no data%s in the cell at " POINT_FORMAT "; add `missing: nearest` to take the nearest",
+                  source->path, source->fluid ? "" : " for a solid", POINT_VALUES(center));
+  }
+  const double top = source->below_ground ? source->levels[0] : source->datum - source->levels[0];
+  const double bottom = source->below_ground ? source->levels[1] : source->datum - source->levels[1];
+  return refuse(err, keys,
+                "the cell at " POINT_FORMAT " reaches beyond %.300s, which spans %s, at %s %g to %g m; add `outside: "
+                "nearest` to continue its edges",
+                POINT_VALUES(center), source->path, frame_describe(&source->way, &source->extent).text,
+                source->below_ground ? "depths" : "heights", top, bottom);
+}
+
+static status average_cells(const vertex_places *p, model *m, tally *counts, error *err) {
+  local_index first_failure = p->cells->cell_count;
+  int64_t lowered = 0;
+#pragma omp parallel for schedule(dynamic, 1024) reduction(min : first_failure) reduction(+ : lowered)
+  for (local_index c = 0; c < p->cells->cell_count; c++) {
+    if (c > first_failure || materials_find(m, p->cells->group[c]) != p->entry) continue;
+    material *stuff = &m->materials.of_cell[c];
+    if (average_cell(p, c, stuff) != AVERAGE_DONE) {
+      first_failure = c;
+      continue;
+    }
+    lowered += materials_limit_qp(stuff);
+    attenuation_unrelax(&m->problem.attenuation, stuff);
+  }
+  counts->lowered = lowered;
+  return first_failure < p->cells->cell_count ? refuse_cell(p, first_failure, err) : OK;
+}
+
+static status fill_varying(const material_entry *e, const mesh *cells, const ground *g, model *m, tally *counts,
+                           error *err) {
+  const vertex_places p = {e, cells, alloc_array(cells->vertex_count, sizeof *p.at),
+                           alloc_array(cells->vertex_count, sizeof *p.known)};
+  status st = p.at != NULL && p.known != NULL ? OK : fail_memory(err);
+  if (st == OK) locate_vertices(m, g, &p);
+  if (st == OK) st = average_cells(&p, m, counts, err);
+  free(p.at);
+  free(p.known);
+  return st;
+}
+
+static void count_cells(const mesh *cells, const model *m, tally *counts) {
+  for (local_index c = 0; c < cells->cell_count; c++) {
+    tally *t = &counts[materials_index(m, cells->group[c])];
+    t->cells++;
+    t->fluid += m->materials.of_cell[c].mu == 0;
+    t->lossy += material_attenuates(&m->materials.of_cell[c]);
+  }
+  comm_reduce_integers(m->problem.ranks, COMM_SUM, (int64_t *)counts,
+                       m->materials.count * (int64_t)(sizeof *counts / sizeof(int64_t)));
+}
+
+static void report(const node *config, const tally *counts, model *m) {
+  int64_t lossy = 0;
+  for (int64_t i = 0; i < m->materials.count; i++) {
+    const material_entry *e = &m->materials.table[i];
+    if (counts[i].cells == 0 && e->group != OTHER_GROUPS)
+      warn_with(&m->warnings, node_error, e->keys, "the mesh has no cells of group %d", e->group);
+    if (counts[i].lowered > 0) {
+      warn_with(&m->warnings, node_error, e->keys,
+                "in %" PRId64 " cells qp would make compression gain energy; the run takes 3/4 (vp / vs)^2 qs there",
+                counts[i].lowered);
+    }
+    m->whole.fluid_cells += counts[i].fluid;
+    lossy += counts[i].lossy;
+  }
+  if (lossy > 0 || m->problem.attenuation.mechanisms == 0) return;
+  warn_with(&m->warnings, node_error, node_find(config, "attenuation"),
+            "no cell has a Q, so the run is elastic; give the materials qp and qs");
+  m->problem.attenuation.mechanisms = 0;
+}
+
+status model_load_materials(const node *config, const mesh_slice *s, model *m, error *err) {
+  const comm *ranks = m->problem.ranks;
+  tally *counts = alloc_array(m->materials.count, sizeof *counts);
+  ground *g = NULL;
+  status st = counts != NULL ? OK : fail_memory(err);
+  if (st == OK && node_find(node_find(config, "mesh"), "box") == NULL) {
+    st = materials_read_sources(config, &m->whole.box, true, m, err);
+  }
+  if (st == OK) st = fill_uniform(node_find(config, "materials"), &s->mesh, m, err);
+  st = comm_agree(ranks, st, err);
+  if (st == OK) st = find_ground(s, m, &g, err);
+  for (int64_t i = 0; i < m->materials.count && st == OK; i++) {
+    const material_entry *e = &m->materials.table[i];
+    if (e->medium.kind != MEDIUM_UNIFORM) st = comm_agree(ranks, fill_varying(e, &s->mesh, g, m, &counts[i], err), err);
+  }
+  if (st == OK) count_cells(&s->mesh, m, counts);
+  if (st == OK) report(config, counts, m);
+  ground_destroy(g);
+  free(counts);
+  return st;
+}
+
+status model_move_materials(const mesh_slice *s, const mesh *part, model *m, error *err) {
+  const comm *ranks = m->problem.ranks;
+  const local_index own = part->cell_count, count = own + part->ghost_count;
+  material *old = m->materials.of_cell, *moved = alloc_array(count, sizeof *moved);
+  m->problem.materials = m->materials.of_cell = moved;
+  status st = comm_agree(ranks, moved != NULL ? OK : fail_memory(err), err);
+  if (st == OK) st = runs_fetch(ranks, s->starts, old, sizeof *old, part->id, own, moved, err);
+  if (st == OK) st = runs_fetch(ranks, s->starts, old, sizeof *old, part->id + own, count - own, moved + own, err);
+  free(old);
+  /* The pointers that came along were another process's. */
+  for (local_index c = 0; c < count && st == OK; c++)
+    moved[c].stiffness = materials_find(m, part->group[c])->uniform.stiffness;
+  return st;
+}

@@ -1,0 +1,33 @@
+/* One item of `materials`. Private to the files materials*.c. */
+#pragma once
+
+#include "earth/medium.h"
+#include "model/model.h"
+#include "solver/anisotropy.h"
+
+enum { OTHER_GROUPS = -1 };
+
+typedef struct material_entry {
+  int32_t group;
+  const node *keys;
+  struct material_entry *source; /* Itself, or the entry that `same_as` names. The rest is set only in a source. */
+  medium medium;
+  material uniform; /* Of a uniform medium: as the solver takes it. */
+  double stiffness[STIFFNESS_SIZE];
+  double slowest; /* Of a uniform medium: the speed at the reference frequency. */
+} material_entry;
+
+/* Where a group's entry is in the table, or -1. */
+int64_t materials_index(const model *m, int32_t group);
+
+/* The source of a group's material, or NULL. */
+material_entry *materials_find(const model *m, int32_t group);
+
+/* Not collective. Reads every source, for a mesh within `box`. */
+status materials_read_sources(const node *config, const bounds *box, bool top_is_known, model *m, error *err);
+
+/* Sets `uniform`, at the reference frequency, from the key `stiffness` or `thomsen`. */
+status materials_read_anisotropy(material_entry *e, const medium_site *site, warnings *doubts, error *err);
+
+/* Lowers qp to what the bulk modulus allows, and returns whether that was by more than rounded figures explain. */
+bool materials_limit_qp(material *stuff);
