@@ -22,5 +22,8 @@ status command_init(int argc, char **argv, const comm *ranks, error *err);
 status command_schema(int argc, char **argv, const comm *ranks, error *err);
 status command_reference(int argc, char **argv, const comm *ranks, error *err);
 
+/* seissolc report DIR */
+status command_report(int argc, char **argv, const comm *ranks, error *err);
+
 /* seissolc mesh CONFIG.yaml -o FILE */
 status command_mesh(int argc, char **argv, const comm *ranks, error *err);

@@ -136,12 +136,13 @@ function mapCaption(run, name) {
   const maps = run.maps, layer = maps.layers[name], coarse = 1 - (maps.layers[MAP_KINDS[name].mask]?.mean ?? 1);
   const parts = [`Largest: ${mapValue(name, layer.most)} at ${place(layer.where.map(Math.round))}.`];
   if (name === "sound_level") parts.push(`In the air just above the ground; unweighted, ${soundBand(run)}.`);
-  if (coarse > 0) {
-    parts.push(`Hatched (${percent(coarse)} of the area): the mesh does not resolve the sources' band, up to ` +
-               `${hertz(maps.source_frequency)}.`);
-  } else if (maps.layers[MAP_KINDS[name].mask]) {
-    parts.push(`The mesh resolves the sources' band, up to ${hertz(maps.source_frequency)}, all over this map.`);
+  const frequency = maps.layers[`${MAP_KINDS[name].mask}_frequency`];
+  if (frequency) {
+    const [least, most] = [frequency.least, frequency.most].map(hertz);
+    parts.push(`The mesh resolves ${least === most ? least : `${least} to ${most}`} here` +
+               (maps.source_frequency > 0 ? `, and the sources reach ${hertz(maps.source_frequency)}.` : "."));
   }
+  if (coarse > 0) parts.push(`Hatched, ${percent(coarse)} of the area: too coarse for the sources.`);
   return parts.join(" ");
 }
 
@@ -162,7 +163,7 @@ const MARKERS = "Stars are sources and triangles are receivers, blue in a fluid.
 function mapSection(run) {
   const maps = run.maps;
   if (!maps) {
-    const box = run.about.box, extent = k => [box.low[k], box.high[k]];
+    const box = run.about.bounds, extent = k => [box.low[k], box.high[k]];
     return box && [card("Sources and receivers", null, mapFigure(run, {x: extent(0), y: extent(1)}, () => null),
                         note(`This folder has no maps of peak motion. ${MARKERS}`))];
   }

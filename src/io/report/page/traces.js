@@ -1,11 +1,22 @@
 // Seismograms: a record section of all receivers, a list to pick one from, and that one's records and spectra.
 
-const CHANNELS = [
-  {name: "East", unit: "m/s", colour: COLOURS[1]}, {name: "North", unit: "m/s", colour: COLOURS[2]},
-  {name: "Up", unit: "m/s", colour: COLOURS[0]}, {name: "Pressure", unit: "Pa", colour: COLOURS[3]},
-];
+const MOTION_UNITS = {velocity: "m/s", displacement: "m", acceleration: "m/s²", rotation: "rad/s"};
 const UP = 2, PRESSURE = 3, MOST_WIGGLES = 40, MOST_LISTED = 200;
 const SWING = palette("#17457e", "#6fa8cf", "#ffffff", "#e88f6c", "#9c1c2b");
+
+const capital = word => word[0].toUpperCase() + word.slice(1);
+
+// Those that were recorded. `k` is a channel's place in a receiver's list.
+function channelsOf({traces}) {
+  const unit = MOTION_UNITS[traces.motion];
+  return [{name: "East", unit, colour: COLOURS[1]}, {name: "North", unit, colour: COLOURS[2]},
+          {name: "Up", unit, colour: COLOURS[0]}, {name: "Pressure", unit: "Pa", colour: COLOURS[3]}]
+    .map((channel, k) => ({...channel, k})).filter(({k}) => traces.receivers.every(r => r.channels[k]));
+}
+
+// Of the length of the motion's vector, or else of the pressure.
+const peakName = run => (run.channels[0].k < PRESSURE ? run.traces.motion : "pressure");
+const peakOf = (run, r) => quantity(run.channels[0].k < PRESSURE ? r.peak : r.channels[PRESSURE].peak, run.channels[0].unit);
 
 const shortName = ({name}) => (name.length > 20 ? `${name.slice(0, 19)}…` : name);
 const timeAxis = (end, titled = true) => ({label: titled ? "Time" : "", unit: "s", low: 0, high: end, plain: end > 0.1});
@@ -22,7 +33,7 @@ function samplesOf(receiver, k) {
 
 const timeOf = (receiver, i, n) => receiver.end * i / Math.max(1, n - 1);
 
-function drawWiggles(run, k, width, begin) {
+function drawWiggles(run, {k, colour, unit}, width, begin) {
   const list = run.receivers, n = list.length, height = clamp(90 * n, 220, 480) + (n > 25 ? 80 : 0);
   const left = 16 + 7 * largest(list.map(r => shortName(r).length));
   const box = {left, right: width - 78, top: 6, bottom: height - 42};
@@ -31,14 +42,14 @@ function drawWiggles(run, k, width, begin) {
   list.forEach((r, i) => {
     const values = samplesOf(r, k), base = n - 1 - i, chosen = r === run.chosen;
     layer.append(curve(values.length, j => [x.at(timeOf(r, j, values.length)), y.at(base + 0.5 * values[j])],
-                       chosen ? CHANNELS[k].colour : "#4a5868", {style: `stroke-width:${chosen ? 2 : 1}`}),
-                 label(box.right + 6, y.at(base) + 4, "start", quantity(r.channels[k].peak, CHANNELS[k].unit)));
+                       chosen ? colour : "#4a5868", {style: `stroke-width:${chosen ? 2 : 1}`}),
+                 label(box.right + 6, y.at(base) + 4, "start", quantity(r.channels[k].peak, unit)));
   });
   return py => list[clamp(n - 1 - Math.round(y.value(py)), 0, n - 1)];
 }
 
 // Each line of pixels shows the receiver that is nearest to its distance, unless none is near.
-function drawImage(run, k, width, begin) {
+function drawImage(run, {k}, width, begin) {
   const list = run.receivers, n = list.length, height = 500;
   const box = {left: 62, right: width - 88, top: 6, bottom: height - 42}, lines = 2 * (box.bottom - box.top);
   const byDistance = list[n - 1].distance > 1.001 * list[0].distance;
@@ -68,19 +79,23 @@ function drawImage(run, k, width, begin) {
 }
 
 function recordSection(run) {
-  let k = UP;
+  let channel = run.channels.find(({k}) => k >= UP);
   const few = run.receivers.length <= MOST_WIGGLES;
   const section = figure("Record section", (width, begin) => {
-    const at = (few ? drawWiggles : drawImage)(run, k, width, begin);
+    const at = (few ? drawWiggles : drawImage)(run, channel, width, begin);
     return {pick: (_, py) => run.choose(at(py)),
-            read: (_, py) => `${at(py).name}\npeak ${quantity(at(py).channels[k].peak, CHANNELS[k].unit)}`};
+            read: (_, py) => `${at(py).name}\npeak ${quantity(at(py).channels[channel.k].peak, channel.unit)}`};
   });
   run.onChoice.push(section.redraw);
   const total = run.traces.total, shown = run.receivers.length;
-  return card("Record section", tabs(CHANNELS.map(c => c.name), k, i => ((k = i), section.redraw())), section,
-    note(`Velocity or pressure, each record scaled to its own peak${few ? ", which stands beside it" : ""}. `,
+  const choice = tabs(run.channels.map(c => c.name), run.channels.indexOf(channel), i => {
+    channel = run.channels[i];
+    section.redraw();
+  });
+  return card("Record section", choice, section,
+    note(`Each record is scaled to its own peak${few ? ", which stands beside it" : ""}. `,
          few && run.receivers[0].distance !== undefined && "The nearest to the source is at the top. ",
-         shown < total && `This page holds ${count(shown)} of the ${count(total)} receivers, evenly chosen. `,
+         shown + run.traces.unread < total && `This page holds ${count(shown)} of the ${count(total)} receivers, evenly chosen. `,
          "Click one to see it below."));
 }
 
@@ -90,7 +105,7 @@ function picker(run) {
   const cells = (tag, texts) => texts.filter(text => text).map(text => html(tag, {}, text));
   const line = r => html("tr", {class: r === run.chosen ? "chosen" : "", tabindex: 0, click: () => run.choose(r),
                                 keydown: event => event.key === "Enter" && run.choose(r)},
-    cells("td", [r.name, located && quantity(r.distance, "m"), quantity(r.peak_velocity, "m/s")]));
+    cells("td", [r.name, located && quantity(r.distance, "m"), peakOf(run, r)]));
   function list() {
     const found = run.receivers.filter(r => r.name.toLowerCase().includes(search.value.trim().toLowerCase()));
     body.replaceChildren(...found.slice(0, MOST_LISTED).map(line));
@@ -100,37 +115,43 @@ function picker(run) {
   search.addEventListener("input", list);
   run.onChoice.push(list);
   list();
-  const head = html("thead", {}, html("tr", {}, cells("th", ["Name", located && "Distance", "Peak velocity"])));
+  const head = html("thead", {}, html("tr", {}, cells("th", ["Name", located && "Distance", `Peak ${peakName(run)}`])));
   return card(counted(run.traces.total, "receiver"), run.receivers.length > 10 && search,
               html("div", {class: "picker"}, html("table", {}, head, body)), more);
 }
 
+function pressureNote(run, r) {
+  const pressure = r.channels[PRESSURE].peak, level = decibels(pressure);
+  if (!r.fluid) return "In a solid, pressure is minus the mean normal stress. ";
+  return pressure > 0 && `Peak pressure ${quantity(pressure, "Pa")}: ${rounded(level)} dB re 20 µPa as for air, or ` +
+                         `${rounded(level + decibels(400e-6))} dB re 1 µPa as for water (${soundBand(run)}). `;
+}
+
 function records(run, r) {
-  const speed = largest(r.channels.slice(0, PRESSURE).map(c => c.peak));
-  const charts = CHANNELS.map((channel, k) => {
-    const values = samplesOf(r, k), top = 1.05 * (k === PRESSURE ? r.channels[k].peak : speed) || 1;
+  const motion = largest(run.channels.filter(({k}) => k < PRESSURE).map(({k}) => r.channels[k].peak));
+  const charts = run.channels.map(channel => {
+    const values = samplesOf(r, channel.k), peak = r.channels[channel.k].peak, last = channel === run.channels.at(-1);
+    const top = 1.05 * (channel.k === PRESSURE ? peak : motion) || 1;
     const series = {...channel, x: Array.from(values, (_, i) => timeOf(r, i, values.length)),
-                    y: Array.from(values, v => v * r.channels[k].peak)};
-    return lineChart(channel.name, k === PRESSURE ? 154 : 122, timeAxis(run.recorded, k === PRESSURE),
+                    y: Array.from(values, v => v * peak)};
+    return lineChart(channel.name, last ? 154 : 122, timeAxis(run.recorded, last),
                      {label: channel.name, unit: channel.unit, low: -top, high: top}, [series]);
   });
-  const pressure = r.channels[PRESSURE].peak;
-  const where = r.position && html("span", {class: "note"}, `${r.fluid ? "In a fluid" : "In a solid"} at ${place(r.position)}`);
+  const where = r.position && html("span", {class: "note"}, `In a ${r.fluid ? "fluid" : "solid"} at ${place(r.position)}`);
   return card(r.name, where, charts, note(
-    `Peak velocity ${quantity(r.peak_velocity, "m/s")}. Peak pressure ${quantity(pressure, "Pa")}`,
-    r.air && pressure > 0 ? `, or ${rounded(decibels(pressure))} dB re 20 µPa (${soundBand(run)}). ` : ". ",
-    !r.fluid && "In a solid, pressure is minus the mean normal stress. ",
+    motion >= 0 && `Peak ${run.traces.motion} ${peakOf(run, r)}. `, r.channels[PRESSURE] && pressureNote(run, r),
     r.thinned && "The curves keep the highs and lows of a longer record; the spectra use all of it."));
 }
 
 // A spectrum is stored in steps of half a decibel below its top, at frequencies that are evenly spaced in logarithm.
-function spectrumChart(run, r, title, unit, channels) {
-  const [low, high] = r.band, top = largest(channels.map(k => r.channels[k].top));
+function spectrumChart(run, r, title, channels) {
+  if (channels.length === 0) return null;
+  const [low, high] = r.band, top = largest(channels.map(({k}) => r.channels[k].top)), unit = `${channels[0].unit}/Hz`;
   if (!(top > 0)) return note(`${title} is zero throughout.`);
-  const series = channels.map(k => {
-    const steps = bytesOf(r.channels[k].spectrum);
-    return {...CHANNELS[k], x: Array.from(steps, (_, i) => low * (high / low) ** (i / (steps.length - 1))),
-            y: Array.from(steps, step => r.channels[k].top * 10 ** (-step / 40))};
+  const series = channels.map(channel => {
+    const own = r.channels[channel.k], steps = bytesOf(own.spectrum);
+    return {...channel, x: Array.from(steps, (_, i) => low * (high / low) ** (i / (steps.length - 1))),
+            y: Array.from(steps, step => own.top * 10 ** (-step / 40))};
   });
   const limit = run.maps?.source_frequency;
   const shade = (layer, box, x) => limit > low && limit < high && layer.prepend(svg("rect",
@@ -140,15 +161,17 @@ function spectrumChart(run, r, title, unit, channels) {
 }
 
 function spectra(run, r) {
+  const limit = run.maps?.source_frequency;
   if (!r.band) return card("Amplitude spectra", null, note("The record is too short for a spectrum."));
-  return card("Amplitude spectra", legend(CHANNELS), spectrumChart(run, r, "Velocity", "m/s/Hz", [0, 1, UP]),
-    spectrumChart(run, r, "Pressure", "Pa/Hz", [PRESSURE]),
+  return card("Amplitude spectra", legend(run.channels),
+    spectrumChart(run, r, capital(run.traces.motion), run.channels.filter(({k}) => k < PRESSURE)),
+    spectrumChart(run, r, "Pressure", run.channels.filter(({k}) => k === PRESSURE)),
     note("Of the whole record, with its last tenth tapered. ",
-         run.maps?.source_frequency < r.band[1] && "The shaded part is above the sources' band."));
+         limit > r.band[0] && limit < r.band[1] && "The shaded part is above the sources' band."));
 }
 
 function traceSection(run) {
-  if (run.receivers.length === 0) return [note("This folder has no seismograms.")];
+  if (run.receivers.length === 0 || run.channels.length === 0) return [note("This folder has no seismograms.")];
   const detail = row("with-spectra");
   const show = () => detail.replaceChildren(records(run, run.chosen), spectra(run, run.chosen));
   show();

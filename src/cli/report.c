@@ -1,0 +1,28 @@
+/* seissolc report DIR: writes DIR/report.html again, from the folder's files. */
+#include "commands.h"
+#include "options.h"
+
+#include "report/report.h"
+
+#include <stdio.h>
+
+static status read_directory(int argc, char **argv, const char **out, error *err) {
+  static const struct option none[] = {{0}};
+  int option = 0;
+  status st = OK;
+  while ((st = options_next(argc, argv, none, &option, err)) == OK && option != OPTIONS_END) {
+    if (*out != NULL) return fail(err, BAD_INPUT, "found both '%.200s' and '%.200s'; give one folder", *out, optarg);
+    *out = optarg;
+  }
+  return st != OK || *out != NULL ? st
+                                  : fail(err, BAD_INPUT, "give the folder of a run's results: seissolc report DIR");
+}
+
+status command_report(int argc, char **argv, const comm *ranks, error *err) {
+  const char *directory = NULL;
+  status st = read_directory(argc, argv, &directory, err);
+  if (st != OK || comm_rank(ranks) != 0) return st;
+  st = report_write(directory, err);
+  if (st == OK) fprintf(stderr, "report     %s/" REPORT_FILE "\n", directory);
+  return st;
+}

@@ -1,0 +1,86 @@
+#include "report/curves.h"
+
+#include "base/alloc.h"
+
+#include <complex.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A record is padded to twice its length, and a short one further, so that its spectrum is a smooth curve. */
+enum { SHORTEST_TRANSFORM = 2048 };
+
+int64_t curve_thin(const double *record, int64_t samples, int64_t most, double *out) {
+  if (samples <= most) {
+    memcpy(out, record, (size_t)samples * sizeof *out);
+    return samples;
+  }
+  const int64_t runs = most / 2;
+  for (int64_t run = 0; run < runs; run++) {
+    int64_t least = run * samples / runs, greatest = least;
+    for (int64_t i = least; i < (run + 1) * samples / runs; i++) {
+      if (record[i] < record[least]) least = i;
+      if (record[i] > record[greatest]) greatest = i;
+    }
+    out[2 * run] = record[least < greatest ? least : greatest];
+    out[2 * run + 1] = record[least < greatest ? greatest : least];
+  }
+  return 2 * runs;
+}
+
+/* C's own product checks for infinities, and is slow. */
+static double complex times(double complex a, double complex b) {
+  return CMPLX(creal(a) * creal(b) - cimag(a) * cimag(b), creal(a) * cimag(b) + cimag(a) * creal(b));
+}
+
+/* In place. `n` is a power of two. */
+static void transform(double complex *x, int64_t n) {
+  for (int64_t i = 1, reversed = 0; i < n; i++) {
+    for (int64_t bit = n / 2; ((reversed ^= bit) & bit) == 0;) bit /= 2;
+    if (i > reversed) continue;
+    const double complex kept = x[i];
+    x[i] = x[reversed];
+    x[reversed] = kept;
+  }
+  for (int64_t half = 1; half < n; half *= 2) {
+    const double complex turn = cexp(-I * M_PI / (double)half);
+    for (double complex *pair = x; pair < x + n; pair += 2 * half) {
+      double complex factor = 1;
+      for (int64_t k = 0; k < half; k++, factor = times(factor, turn)) {
+        const double complex odd = times(factor, pair[k + half]);
+        pair[k + half] = pair[k] - odd;
+        pair[k] += odd;
+      }
+    }
+  }
+}
+
+/* Around the line `at`, from at / spread to at * spread. */
+static double amplitude_near(const double complex *lines, int64_t last, double at, double spread) {
+  const int64_t first = (int64_t)ceil(at / spread), end = (int64_t)fmin(floor(at * spread), (double)last) + 1;
+  if (end - first < 2) {
+    const int64_t below = (int64_t)fmin(at, (double)last - 1);
+    return cabs(lines[below]) + (at - (double)below) * (cabs(lines[below + 1]) - cabs(lines[below]));
+  }
+  double power = 0;
+  for (int64_t k = first; k < end; k++) power += creal(times(lines[k], conj(lines[k])));
+  return sqrt(power / (double)(end - first));
+}
+
+status curve_spectrum(const double *record, int64_t samples, double interval, const double band[2], int count,
+                      double *out, error *err) {
+  int64_t n = SHORTEST_TRANSFORM;
+  while (n < 2 * samples) n *= 2;
+  double complex *lines = alloc_array(n, sizeof *lines);
+  if (lines == NULL) return fail_memory(err);
+  for (int64_t i = 0; i < samples; i++) {
+    const double left = 10 * (double)(samples - i) / (double)samples;
+    lines[i] = interval * record[i] * (left < 1 ? 0.5 - 0.5 * cos(M_PI * left) : 1);
+  }
+  transform(lines, n);
+  const double ratio = pow(band[1] / band[0], 1.0 / (count - 1));
+  double at = band[0] * interval * (double)n;
+  for (int k = 0; k < count; k++, at *= ratio) out[k] = amplitude_near(lines, n / 2, at, sqrt(ratio));
+  free(lines);
+  return OK;
+}

@@ -1,0 +1,57 @@
+#include "report/data.h"
+
+#include "text/text.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+cJSON *data_add(page_data *d, cJSON *parent, const char *key, cJSON *item) {
+  if (key != NULL ? cJSON_AddItemToObjectCS(parent, key, item) : cJSON_AddItemToArray(parent, item)) return item;
+  cJSON_Delete(item);
+  d->out_of_memory = true;
+  return NULL;
+}
+
+/* Ten digits place a point to the millimetre, and keep the page small. */
+static cJSON *short_number(double value) {
+  char text[32] = "";
+  text_append(text, sizeof text, "%.10g", value);
+  return cJSON_CreateNumber(strtod(text, NULL));
+}
+
+void data_add_number(page_data *d, cJSON *parent, const char *key, double value) {
+  data_add(d, parent, key, short_number(value));
+}
+
+void data_add_numbers(page_data *d, cJSON *parent, const char *key, const double *values, int count) {
+  cJSON *list = data_add(d, parent, key, cJSON_CreateArray());
+  for (int i = 0; i < count; i++) data_add_number(d, list, NULL, values[i]);
+}
+
+void data_add_text(page_data *d, cJSON *parent, const char *key, const char *text) {
+  data_add(d, parent, key, cJSON_CreateString(text));
+}
+
+void data_add_bytes(page_data *d, cJSON *parent, const char *key, const uint8_t *bytes, size_t count) {
+  static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  char *text = calloc(4 * (count / 3 + 1) + 1, 1), *next = text;
+  for (size_t i = 0; i < count && text != NULL; i += 3) {
+    uint32_t group = 0;
+    for (size_t k = 0; k < 3; k++) group = group << 8 | (i + k < count ? bytes[i + k] : 0U);
+    for (size_t k = 0; k < 4; k++) *next++ = (char)(i + k <= count ? digits[group >> (18 - 6 * k) & 63] : '=');
+  }
+  data_add_text(d, parent, key, text);
+  free(text);
+}
+
+char *data_find(page_data *d, const char *name) {
+  char *path = path_join(d->directory, name);
+  d->out_of_memory |= path == NULL;
+  if (path != NULL && access(path, F_OK) == 0) return path;
+  free(path);
+  return NULL;
+}
+
+bool data_keeps(int64_t i, int64_t count, int64_t most) {
+  return count <= most || i == 0 || i * (most - 1) / (count - 1) != (i - 1) * (most - 1) / (count - 1);
+}

@@ -1,0 +1,33 @@
+/* The data that the page draws, built as JSON. Each part reads its files, and brings them down to a bounded size. */
+#pragma once
+
+#include "base/error.h"
+
+#include <cjson/cJSON.h>
+#include <stdbool.h>
+
+typedef struct page_data {
+  const char *directory;
+  cJSON *root;
+  bool out_of_memory; /* Once this is set, parts of `root` are missing. */
+} page_data;
+
+/* Puts a new item in an object under a key, which must be static text, or in an array if `key` is NULL. Returns it, or
+ * NULL if it or its parent is NULL for want of memory. */
+cJSON *data_add(page_data *d, cJSON *parent, const char *key, cJSON *item);
+
+void data_add_number(page_data *d, cJSON *parent, const char *key, double value); /* One that is not finite is null. */
+void data_add_numbers(page_data *d, cJSON *parent, const char *key, const double *values, int count);
+void data_add_text(page_data *d, cJSON *parent, const char *key, const char *text);
+void data_add_bytes(page_data *d, cJSON *parent, const char *key, const uint8_t *bytes, size_t count); /* In base 64. */
+
+/* The path of a file in the folder, released with free(), or NULL if there is no such file. */
+char *data_find(page_data *d, const char *name);
+
+/* Whether item i of `count` is among `most` that are spread evenly from the first to the last. */
+bool data_keeps(int64_t i, int64_t count, int64_t most);
+
+/* The parts. Each adds nothing if its files are absent. */
+status data_add_run(page_data *d, error *err);    /* about, finished, config, sources, energy */
+status data_add_traces(page_data *d, error *err); /* traces */
+status data_add_maps(page_data *d, error *err);   /* maps */

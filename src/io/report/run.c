@@ -1,0 +1,90 @@
+/* What was run, and its energy. */
+#include "report/data.h"
+
+#include "report/sheet.h"
+#include "results/output.h"
+#include "text/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_TEXT_MIB = 64, MAX_SOURCES = 2000, MAX_ENERGY_ROWS = 2000, MAX_CONFIG_BYTES = 1 << 20 };
+
+static status add_about(page_data *d, const char *path, error *err) {
+  char *text = NULL;
+  const status st = text_load(path, MAX_TEXT_MIB, &text, err);
+  if (st != OK) return st;
+  cJSON *about = cJSON_Parse(text);
+  free(text);
+  const double version = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(about, "format_version"));
+  if (version <= OUTPUT_FORMAT_VERSION) {
+    data_add(d, d->root, "about", about);
+    return OK;
+  }
+  cJSON_Delete(about);
+  if (isnan(version))
+    return fail_at(err, BAD_INPUT, path, 0, "is damaged, or is not from seissolc; restore the file, or remove it");
+  return fail_at(err, BAD_INPUT, path, 0, "has format version %g, and this seissolc knows %d; use a newer one", version,
+                 OUTPUT_FORMAT_VERSION);
+}
+
+static status add_config(page_data *d, const char *path, error *err) {
+  char *text = NULL;
+  const status st = text_load(path, MAX_TEXT_MIB * 4, &text, err);
+  if (st != OK) return st;
+  const bool is_cut = strlen(text) > MAX_CONFIG_BYTES;
+  if (is_cut) text[MAX_CONFIG_BYTES] = '\0';
+  data_add_text(d, d->root, "config", text);
+  data_add(d, d->root, "config_is_cut", cJSON_CreateBool(is_cut));
+  free(text);
+  return OK;
+}
+
+static status add_sources(page_data *d, const char *path, error *err) {
+  sheet s;
+  status st = sheet_open(path, &s, err);
+  cJSON *list = data_add(d, d->root, "sources", cJSON_CreateArray());
+  while (st == OK && sheet_next(&s)) {
+    if (!data_keeps(s.row, s.rows, MAX_SOURCES)) continue;
+    double position[3];
+    st = sheet_position(&s, position, err);
+    if (st == OK) data_add_numbers(d, list, NULL, position, 3);
+  }
+  sheet_close(&s);
+  return st;
+}
+
+static status add_energy(page_data *d, const char *path, error *err) {
+  static const char *const names[] = {"t",     "solid_kinetic", "solid_strain", "fluid_kinetic", "fluid_strain",
+                                      "total", "moment"};
+  enum { NAMES = sizeof names / sizeof *names };
+  sheet s;
+  const status st = sheet_open(path, &s, err);
+  cJSON *energy = data_add(d, d->root, "energy", cJSON_CreateObject()), *columns[NAMES];
+  for (int c = 0; c < NAMES; c++) columns[c] = data_add(d, energy, names[c], cJSON_CreateArray());
+  while (st == OK && sheet_next(&s) && !isnan(sheet_number(&s, "t") + sheet_number(&s, "total"))) {
+    for (int c = 0; c < NAMES && data_keeps(s.row, s.rows, MAX_ENERGY_ROWS); c++)
+      data_add_number(d, columns[c], NULL, sheet_number(&s, names[c]));
+  }
+  sheet_close(&s);
+  return st;
+}
+
+static status add_if_there(page_data *d, const char *name, status (*add)(page_data *, const char *, error *),
+                           error *err) {
+  char *path = data_find(d, name);
+  const status st = path != NULL ? add(d, path, err) : OK;
+  free(path);
+  return st;
+}
+
+status data_add_run(page_data *d, error *err) {
+  status st = add_if_there(d, OUTPUT_SUMMARY, add_about, err);
+  const bool finished = cJSON_HasObjectItem(d->root, "about");
+  data_add(d, d->root, "finished", cJSON_CreateBool(finished));
+  if (st == OK && !finished) st = add_if_there(d, OUTPUT_RUN, add_about, err);
+  if (st == OK) st = add_if_there(d, OUTPUT_CONFIG, add_config, err);
+  if (st == OK) st = add_if_there(d, OUTPUT_SOURCES, add_sources, err);
+  return st == OK ? add_if_there(d, OUTPUT_ENERGY, add_energy, err) : st;
+}

@@ -1,0 +1,187 @@
+/* The seismograms. The more receivers there are, the fewer values each keeps. */
+#include "report/data.h"
+
+#include "base/alloc.h"
+#include "report/curves.h"
+#include "report/sheet.h"
+#include "results/output.h"
+#include "results/traces.h"
+
+#include <dirent.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Three components of motion, and the pressure. */
+enum { CHANNELS = 4 };
+
+enum { MAX_RECEIVERS = 4000, ALL_VALUES = 3200000, MAX_VALUES = 4000, MAX_FREQUENCIES = 400, FEWEST_FOR_SPECTRUM = 8 };
+
+typedef struct gatherer {
+  page_data *data;
+  traces *traces;
+  cJSON *part, *list;
+  int64_t total, unread;
+  int values, frequencies; /* The most for a channel. */
+} gatherer;
+
+static double largest_size(const double *values, int64_t count) {
+  double most = 0;
+  for (int64_t i = 0; i < count; i++) most = fmax(most, fabs(values[i]));
+  return most;
+}
+
+/* As 16-bit fractions of the peak, the low byte first. */
+static void add_samples(const gatherer *g, cJSON *channel, const double *record, int64_t samples) {
+  double kept[MAX_VALUES];
+  uint8_t bytes[2 * MAX_VALUES];
+  const int64_t count = curve_thin(record, samples, g->values, kept);
+  const double peak = largest_size(kept, count);
+  for (int64_t i = 0; i < count; i++) {
+    const uint16_t level = (uint16_t)(peak > 0 ? lround(kept[i] / peak * INT16_MAX) : 0);
+    bytes[2 * i] = (uint8_t)level;
+    bytes[2 * i + 1] = (uint8_t)(level >> 8);
+  }
+  data_add_number(g->data, channel, "peak", peak);
+  data_add_bytes(g->data, channel, "samples", bytes, 2 * (size_t)count);
+}
+
+/* As half decibels below the top. */
+static status add_spectrum(const gatherer *g, cJSON *channel, const double *record, const trace *t,
+                           const double band[2], error *err) {
+  double amplitudes[MAX_FREQUENCIES];
+  uint8_t steps[MAX_FREQUENCIES];
+  const status st = curve_spectrum(record, t->samples, t->interval, band, g->frequencies, amplitudes, err);
+  if (st != OK) return st;
+  const double top = largest_size(amplitudes, g->frequencies);
+  for (int k = 0; k < g->frequencies; k++) steps[k] = (uint8_t)fmin(round(40 * log10(top / amplitudes[k])), UINT8_MAX);
+  data_add_number(g->data, channel, "top", top);
+  data_add_bytes(g->data, channel, "spectrum", steps, (size_t)g->frequencies);
+  return OK;
+}
+
+/* The first kind of motion that was recorded, and the pressure. Returns the motion's name. */
+static const char *choose_channels(const trace *t, const double *channels[CHANNELS]) {
+  const quantity_facts *q = &quantity_table[QUANTITY_VELOCITY];
+  while (q < &quantity_table[QUANTITY_ROTATION] && t->column[q->first] == NULL) q++;
+  for (int d = 0; d < 3; d++) channels[d] = t->column[q->first + d];
+  channels[3] = t->column[PRESSURE];
+  return q->name;
+}
+
+/* A run that blew up leaves rows that are not numbers. */
+static void cut_at_blow_up(trace *t, const double *const channels[CHANNELS]) {
+  for (int c = 0; c < CHANNELS; c++) {
+    for (int64_t i = 0; i < t->samples && channels[c] != NULL; i++) {
+      if (!(fabs(channels[c][i]) < 1e100)) t->samples = i;
+    }
+  }
+}
+
+static double peak_motion(const double *const channels[CHANNELS], int64_t samples) {
+  double most = 0;
+  for (int64_t i = 0; i < samples && channels[0] && channels[1] && channels[2]; i++) {
+    const double x = channels[0][i], y = channels[1][i], z = channels[2][i];
+    most = fmax(most, x * x + y * y + z * z);
+  }
+  return sqrt(most);
+}
+
+static status add_records(const gatherer *g, cJSON *receiver, trace *t, error *err) {
+  page_data *d = g->data;
+  const double *channels[CHANNELS];
+  const char *motion = choose_channels(t, channels);
+  if (!cJSON_HasObjectItem(g->part, "motion")) data_add_text(d, g->part, "motion", motion);
+  cut_at_blow_up(t, channels);
+  const bool has_spectrum = t->samples >= FEWEST_FOR_SPECTRUM && t->interval > 0;
+  const double end = t->samples > 1 ? (double)(t->samples - 1) * t->interval : 0;
+  const double band[2] = {1 / end, 0.5 / t->interval};
+  data_add_number(d, receiver, "end", end);
+  data_add_number(d, receiver, "peak", peak_motion(channels, t->samples));
+  if (t->samples > g->values) data_add(d, receiver, "thinned", cJSON_CreateTrue());
+  if (has_spectrum) data_add_numbers(d, receiver, "band", band, 2);
+  cJSON *list = data_add(d, receiver, "channels", cJSON_CreateArray());
+  status st = OK;
+  for (int c = 0; c < CHANNELS && st == OK; c++) {
+    cJSON *channel = data_add(d, list, NULL, channels[c] != NULL ? cJSON_CreateObject() : cJSON_CreateNull());
+    if (channels[c] != NULL) add_samples(g, channel, channels[c], t->samples);
+    if (channels[c] != NULL && has_spectrum) st = add_spectrum(g, channel, channels[c], t, band, err);
+  }
+  return st;
+}
+
+/* Records that are missing or damaged do not keep the others from being shown: the page says why the first is out. */
+static status add_receiver(gatherer *g, int64_t row, const char *name, const double *position, bool in_fluid,
+                           error *err) {
+  trace t = {0};
+  status st = traces_read(g->traces, row, name, &t, err);
+  if (st == OK) {
+    cJSON *receiver = data_add(g->data, g->list, NULL, cJSON_CreateObject());
+    data_add_text(g->data, receiver, "name", name);
+    if (position != NULL) data_add_numbers(g->data, receiver, "position", position, 3);
+    if (in_fluid) data_add(g->data, receiver, "fluid", cJSON_CreateTrue());
+    st = add_records(g, receiver, &t, err);
+  } else if (st == BAD_INPUT) {
+    if (g->unread++ == 0) data_add_text(g->data, g->part, "why_unread", err->message);
+    st = OK;
+  }
+  trace_free(&t);
+  return st;
+}
+
+static void share_room(gatherer *g, int64_t total) {
+  const double values = (double)ALL_VALUES / CHANNELS / fmax(1, fmin((double)total, MAX_RECEIVERS));
+  g->total = total;
+  g->values = (int)fmin(values, MAX_VALUES);
+  g->frequencies = (int)fmin(values / 3, MAX_FREQUENCIES);
+}
+
+static status add_listed(gatherer *g, const char *path, error *err) {
+  sheet s;
+  status st = sheet_open(path, &s, err);
+  share_room(g, s.rows > 0 ? s.rows : 0);
+  while (st == OK && sheet_next(&s)) {
+    if (!data_keeps(s.row, s.rows, MAX_RECEIVERS)) continue;
+    double position[3];
+    st = sheet_position(&s, position, err);
+    const bool in_fluid = strcmp(sheet_text(&s, "medium"), "fluid") == 0;
+    if (st == OK) st = add_receiver(g, s.row, sheet_text(&s, "name"), position, in_fluid, err);
+  }
+  sheet_close(&s);
+  return st;
+}
+
+static int is_csv(const struct dirent *entry) {
+  const char *ending = strrchr(entry->d_name, '.');
+  return entry->d_name[0] != '.' && ending != NULL && strcmp(ending, ".csv") == 0;
+}
+
+/* For a folder without a list of stations. */
+static status add_found(gatherer *g, const char *path, error *err) {
+  struct dirent **entries = NULL;
+  const int count = scandir(path, &entries, is_csv, versionsort);
+  status st = count >= 0 ? OK : fail_at(err, BAD_INPUT, path, 0, "cannot read this folder");
+  share_room(g, count);
+  for (int i = 0; i < count; i++) {
+    entries[i]->d_name[strlen(entries[i]->d_name) - strlen(".csv")] = '\0';
+    if (st == OK && data_keeps(i, count, MAX_RECEIVERS)) st = add_receiver(g, i, entries[i]->d_name, NULL, false, err);
+    free(entries[i]);
+  }
+  free(entries);
+  return st;
+}
+
+status data_add_traces(page_data *d, error *err) {
+  char *list = data_find(d, OUTPUT_STATIONS), *folder = data_find(d, OUTPUT_RECEIVERS);
+  if (list == NULL && folder == NULL) return OK;
+  gatherer g = {.data = d, .part = data_add(d, d->root, "traces", cJSON_CreateObject())};
+  g.list = data_add(d, g.part, "receivers", cJSON_CreateArray());
+  status st = traces_open(d->directory, &g.traces, err);
+  if (st == OK) st = list != NULL ? add_listed(&g, list, err) : add_found(&g, folder, err);
+  data_add_number(d, g.part, "total", (double)g.total);
+  data_add_number(d, g.part, "unread", (double)g.unread);
+  traces_close(g.traces);
+  free(list);
+  free(folder);
+  return st;
+}
