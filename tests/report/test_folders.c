@@ -1,0 +1,106 @@
+/* The data in the report of each kind of folder. open_in_browser.py checks what is drawn from it. */
+#include "../cli/program.h"
+#include "../io/sample.h"
+
+#include <cjson/cJSON.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+static cJSON *data;
+
+static void leave(void) {
+  cJSON_Delete(data);
+  scratch_leave();
+}
+
+TestSuite(folders, .init = scratch_enter, .fini = leave);
+
+static void read_page(void) {
+  const char *start = strstr(read_text("out/report.html"), "id=\"data\">");
+  cr_assert_not_null(start);
+  start = strchr(start, '>') + 1;
+  cJSON_Delete(data);
+  data = cJSON_ParseWithLength(start, strcspn(start, "<"));
+  cr_assert_not_null(data, "the first < after the data must be that of its end");
+}
+
+/* By a path such as "a/0/b". */
+static const cJSON *at(const char *path) {
+  const cJSON *item = data;
+  for (const char *p = path; *p != '\0'; p += strcspn(p, "/"), p += *p == '/') {
+    item = cJSON_IsArray(item) ? cJSON_GetArrayItem(item, *p - '0')
+                               : cJSON_GetObjectItem(item, formatted("%.*s", (int)strcspn(p, "/"), p));
+  }
+  return item;
+}
+
+static double number_at(const char *path) { return cJSON_GetNumberValue(at(path)); }
+static const char *text_at(const char *path) { return cJSON_IsString(at(path)) ? at(path)->valuestring : ""; }
+
+#define HEADER "t,sxx,syy,szz,sxy,syz,sxz,vx,vy,vz\n"
+
+/* As the first release wrote it. */
+static void write_early_folder(void) {
+  cr_assert(mkdir("out", 0777) == 0 && mkdir("out/receivers", 0777) == 0);
+  write_text("out/summary.json", "{\"format_version\": 1, \"version\": \"0.1.0\", \"cells\": 48}");
+  write_text("out/receivers/r10.csv", HEADER "0,0,0,0,0,0,0,0,0,0\n0.5,-1,-2,-6,0,0,0,3,0,-4\n1,0,0,0,0,0,0,1,0,0\n");
+  write_text("out/receivers/r9.csv",
+             HEADER "0,0,0,0,0,0,0,0,0,0\n0.5,0,0,0,0,0,0,1,0,0\n1,nan,0,0,0,0,0,nan,0,0\n1.5,0");
+}
+
+Test(folders, a_run_ends_with_the_report_that_the_command_writes) {
+  write_sample("a.yaml", "", "");
+  expect_contains(run_well("a.yaml --set order=2").err, "out/report.html");
+  const char *first = read_text("out/report.html");
+  cr_assert_eq(remove("out/report.html"), 0);
+  run_well("report out");
+  cr_expect(strcmp(read_text("out/report.html"), first) == 0);
+  read_page();
+  cr_expect(cJSON_IsTrue(at("finished")) && cJSON_IsTrue(at("traces/receivers/1/fluid")));
+  expect_contains(text_at("config"), "order: 2");
+  expect_contains(text_at("about/warnings/0"), "resolves only");
+  cr_expect(number_at("sources/0/2") == -900 && number_at("traces/receivers/1/position/2") == 50);
+  cr_expect(number_at("maps/columns") == 533 && number_at("maps/rows") == 800);
+  cr_expect_gt(number_at("maps/layers/sound_level/most"), 0);
+  cr_expect_gt(cJSON_GetArraySize(at("energy/total")), 2);
+
+  cr_assert_eq(remove("out/summary.json"), 0);
+  run_well("report out");
+  read_page();
+  cr_expect(cJSON_IsFalse(at("finished")) && number_at("about/end_time") == 0.5);
+}
+
+Test(folders, one_of_the_first_release_has_a_report_too) {
+  write_early_folder();
+  run_well("report out");
+  read_page();
+  cr_expect_str_eq(text_at("traces/receivers/0/name"), "r9");
+  cr_expect_eq(number_at("traces/receivers/0/end"), 0.5, "rows from a blow-up on are left out");
+  cr_expect(number_at("traces/receivers/1/peak") == 5 && number_at("traces/receivers/1/channels/3/peak") == 3);
+  cr_expect_str_eq(text_at("traces/receivers/1/channels/2/samples"), "AAABgAAA", "0, -32767 and 0");
+}
+
+Test(folders, a_damaged_record_is_named_and_the_others_are_shown) {
+  write_early_folder();
+  write_text("out/receivers/<!--<script>.csv", "not a record\n");
+  run_well("report out");
+  read_page();
+  cr_expect(number_at("traces/unread") == 1 && cJSON_GetArraySize(at("traces/receivers")) == 2);
+  expect_contains(text_at("traces/why_unread"), "<!--<script>.csv");
+}
+
+Test(folders, what_is_not_a_run_is_refused_and_an_older_report_stays) {
+  expect_refusal("report", "give the folder");
+  expect_refusal("report a b", "give one folder");
+  expect_refusal("report out", "No such file");
+  expect_refusal("report .", "has neither summary.json nor receivers");
+  write_early_folder();
+  write_text("out/report.html", "older");
+  write_text("out/maps.h5", "not HDF5");
+  expect_refusal("report out", "out/maps.h5: the file is damaged");
+  write_text("out/summary.json", "{\"format_version\": 2}");
+  expect_refusal("report out", "has format version 2");
+  write_text("out/summary.json", "{\"format_version\": 1,");
+  expect_refusal("report out", "out/summary.json: is damaged");
+  cr_expect_str_eq(read_text("out/report.html"), "older");
+}
