@@ -39,7 +39,7 @@ Test(raster, two_triangles_leave_no_gap_and_north_is_up) {
   raster_cover(&r, (const double *[]){sw, se, ne}, keep_height, pixels);
   raster_cover(&r, (const double *[]){sw, nw, ne}, keep_height, pixels);
   for (int row = 0; row < 4; row++) {
-    for (int i = 0; i < 8; i++) cr_expect_float_eq(pixels[8 * row + i], 5 + 10 * i + 3500 - 1000 * row, 1e-2);
+    for (int i = 0; i < 8; i++) cr_expect_float_eq(pixels[8 * row + i], 5.0 + 10 * i + 3500 - 1000 * row, 1e-2);
   }
 }
 
