@@ -76,5 +76,6 @@ status restart_load(simulation *s, bool *finished, error *err) {
   status st = checkpoint_load(&s->subject, s->solver, &s->state, err);
   s->state.history.restarts++;
   if (st == OK) st = seismograms_check(s->records, samples_before(p->sample_interval, s->state.tick, s->state.dt), err);
+  if (st == OK) st = fields_check(s->fields, s->state.tick, err);
   return st == OK ? energy_check(s->ranks, s->plan.directory, s->state.energy_rows, err) : st;
 }

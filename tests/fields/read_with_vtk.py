@@ -67,9 +67,9 @@ def area_vectors(grid):
 
 def a_plane_wave_crosses_the_snapshots():
     variables = ["velocity", "pressure", "stress", "vz", "sxx"]
-    volume = {"interval": 0.025, "subdivisions": 3, "variables": variables, "region": {"z": [250, 750]}}
+    volume = {"interval": 0.025, "subdivisions": 3, "variables": variables, "region": {"z": [250, 500]}}
     run("wave", {
-        "mesh": box(0, [(1, 1000, 250)]), "materials": [ROCK], "order": 4, "end_time": 0.075,
+        "mesh": box(0, [(1, 1000, 125)]), "materials": [ROCK], "order": 4, "end_time": 0.075,
         "boundaries": {"sides": "periodic", "bottom": "periodic", "top": "periodic"},
         "initial": {"plane_waves": [{"wave": "p", "cycles": [1, 0, 1]}]}, "output": {"volume": volume},
     })
@@ -78,14 +78,14 @@ def a_plane_wave_crosses_the_snapshots():
     k = 2 * np.pi / 1000 * np.array([1, 0, 1])
     normal, mu, lam = k / np.linalg.norm(k), RHO * VS**2, RHO * (VP**2 - 2 * VS**2)
     for t, grid in steps.items():
-        assert grid["type"] == 10 and len(grid["corners"]) == 4 * 4 * 2 * 6 * 3**3
-        assert_allclose(volumes(grid), 250**3 / 6 / 3**3, rtol=1e-4)
+        assert grid["type"] == 10 and len(grid["corners"]) == 8 * 8 * 2 * 6 * 3**3
+        assert_allclose(volumes(grid), 125**3 / 6 / 3**3, rtol=1e-4)
         wave = np.cos(grid["xyz"] @ k - np.linalg.norm(k) * VP * t)
-        assert_allclose(grid["velocity"], np.outer(wave, normal), atol=0.06)  # Lines between corners are 0.7 off.
+        assert_allclose(grid["velocity"], np.outer(wave, normal), atol=0.015)  # Lines between corners are 0.2 off.
         assert_array_equal(grid["vz"], grid["velocity"][:, 2])
         moduli = {"sxx": lam + mu, "syy": lam, "sxy": 0, "sxz": mu, "pressure": -lam - 2 * mu / 3}
         for name, modulus in moduli.items():
-            assert_allclose(grid[name], -modulus / VP * wave, atol=0.06 * RHO * VP, err_msg=name)
+            assert_allclose(grid[name], -modulus / VP * wave, atol=0.015 * RHO * VP, err_msg=name)
 
 
 def a_standing_wave_has_known_peaks():

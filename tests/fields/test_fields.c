@@ -43,14 +43,15 @@ Test(fields, a_restart_drops_later_snapshots_and_needs_the_earlier_ones) {
   write_text("out/volume/000009.h5", "from a run that went further");
   write_text("out/volume/.000010.h5.part", "cut short");
   write_text("out/volume/notes.txt", "the user's");
+  cr_assert_eq(remove("out/summary.json"), 0);
   run_well(RUN BOTH "--set checkpoint.interval=0.1 --restart");
   cr_expect(!exists("out/volume/000009.h5") && !exists("out/volume/.000010.h5.part") && exists("out/volume/notes.txt"));
   cr_expect_str_eq(read_text("out/volume.xdmf"), list);
 
   cr_assert_eq(remove("out/volume/000001.h5"), 0);
-  const outcome refused = run(RUN BOTH "--set checkpoint.interval=0.1 --restart");
+  const outcome refused = run(RUN BOTH "--set end_time=0.3 --restart");
   cr_expect_eq(refused.status, 2);
-  expect_contains(refused.err, "snapshots before the checkpoint; put the others back");
+  expect_contains(refused.err, "volume/000001.h5: this snapshot is missing");
   cr_expect(exists("out/volume/000004.h5") && exists("out/summary.json"), "a refusal changes nothing");
 }
 

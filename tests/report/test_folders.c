@@ -50,7 +50,7 @@ static void write_early_folder(void) {
 
 Test(folders, a_run_ends_with_the_report_that_the_command_writes) {
   write_sample("a.yaml", "", "");
-  expect_contains(run_well("a.yaml --set order=2").err, "out/report.html");
+  expect_contains(run_well("a.yaml --set order=2 --set output.energy.interval=0.1").err, "out/report.html");
   const char *first = read_text("out/report.html");
   cr_assert_eq(remove("out/report.html"), 0);
   run_well("report out");

@@ -65,12 +65,19 @@ void fields_attach(fields *f, sample_sink *sink) {
   sink->survey_context = f;
 }
 
+static int64_t snapshots_before(const fields *f, int which, int64_t tick) {
+  return samples_before(f->surveys[which].interval, tick, f->model->clusters.dt);
+}
+
+status fields_check(const fields *f, int64_t tick, error *err) {
+  status st = OK;
+  for (int i = 0; i < f->count && st == OK; i++) st = series_check(f->series[i], snapshots_before(f, i, tick), err);
+  return st;
+}
+
 status fields_start(fields *f, int64_t tick, error *err) {
   status st = OK;
-  for (int i = 0; i < f->count && st == OK; i++) {
-    const double interval = f->surveys[i].interval;
-    st = series_start(f->series[i], tick > 0 ? samples_before(interval, tick, f->model->clusters.dt) : 0, err);
-  }
+  for (int i = 0; i < f->count && st == OK; i++) st = series_start(f->series[i], snapshots_before(f, i, tick), err);
   return st;
 }
 

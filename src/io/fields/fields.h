@@ -27,8 +27,11 @@ int64_t fields_watched_total(const fields *f);
 /* Sets the sink's take_survey and survey_context. */
 void fields_attach(fields *f, sample_sink *sink);
 
+/* Refuses to go on from a tick unless all snapshots before its time are there. Changes nothing. */
+status fields_check(const fields *f, int64_t tick, error *err);
+
 /* Before the first step, once the folder exists. `tick` is 0, or the one from which a run goes on: snapshots from its
- * time on are then removed, and those before it must be there. */
+ * time on are then removed. */
 status fields_start(fields *f, int64_t tick, error *err);
 
 /* Brings the lists of snapshots up to date, and puts all of them on the disk. Call it before each checkpoint. */

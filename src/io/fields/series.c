@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_INTERVALS = 100000, FILE_OVERHEAD = 8192 };
+enum { MAX_INTERVALS = 100000, DIGITS = 6, FILE_OVERHEAD = 8192 };
 
 /* The list is rewritten when it has grown by this fraction, so that a long series does not take quadratic time. */
 enum { LIST_GROWTH = 64 };
@@ -42,7 +42,7 @@ static file_name named(const series *s, const char *ending) {
 
 static file_name snapshot_name(const series *s, int64_t sample) {
   file_name n = {""};
-  text_append(n.text, sizeof n.text, "%s/%06" PRId64 ".h5", s->name, sample);
+  text_append(n.text, sizeof n.text, "%s/%0*" PRId64 ".h5", s->name, DIGITS, sample);
   return n;
 }
 
@@ -132,28 +132,39 @@ static status write_list(series *s, error *err) {
       ranks, comm_rank(ranks) == 0 ? output_replace(directory, named(s, ".xdmf").text, print_list, s, err) : OK, err);
 }
 
-/* Counts the snapshots before `written`, and with `prune` removes those from there on, and all drafts. */
-static status go_through_folder(const series *s, bool prune, error *err) {
+static status find_snapshot(const series *s, int64_t sample, error *err) {
+  char *path = path_join(s->directory, snapshot_name(s, sample).text);
+  status st = path != NULL ? OK : fail_memory(err);
+  if (st == OK && access(path, F_OK) != 0)
+    st = fail_at(err, BAD_INPUT, path, 0, "this snapshot is missing; put it back, or run again without --restart");
+  free(path);
+  return st;
+}
+
+status series_check(const series *s, int64_t kept, error *err) {
+  const comm *ranks = s->grid.problem->ranks;
+  status st = OK;
+  for (int64_t sample = 0; sample < kept && st == OK && comm_rank(ranks) == 0; sample++)
+    st = find_snapshot(s, sample, err);
+  return comm_agree(ranks, st, err);
+}
+
+/* A snapshot that is still to be written, or the draft of any. */
+static bool is_stale(const series *s, const char *entry) {
+  const bool is_draft = entry[0] == '.';
+  const char *name = entry + is_draft;
+  if (strspn(name, "0123456789") != DIGITS || strncmp(name + DIGITS, ".h5", 3) != 0) return false;
+  return is_draft || (name[DIGITS + 3] == '\0' && strtoll(name, NULL, 10) >= s->written);
+}
+
+static status clear_folder(const series *s, error *err) {
   char *path = path_join(s->directory, s->name);
   if (path == NULL) return fail_memory(err);
   DIR *folder = mkdir(path, ACCESSPERMS) == 0 || errno == EEXIST ? opendir(path) : NULL;
   status st = folder != NULL ? OK : fail_at(err, FAILED, path, 0, "cannot write here: %s", strerror(errno));
-  int64_t kept = 0;
   for (const struct dirent *e; st == OK && (e = readdir(folder)) != NULL;) {
-    const bool is_draft = e->d_name[0] == '.';
-    const char *name = e->d_name + is_draft;
-    if (strspn(name, "0123456789") != 6 || strncmp(name + 6, ".h5", 3) != 0 || (!is_draft && name[9] != '\0')) continue;
-    if (!is_draft && strtoll(name, NULL, 10) < s->written) {
-      kept++;
-    } else if (prune && unlinkat(dirfd(folder), e->d_name, 0) != 0) {
+    if (is_stale(s, e->d_name) && unlinkat(dirfd(folder), e->d_name, 0) != 0)
       st = fail_at(err, FAILED, path, 0, "cannot remove %s: %s", e->d_name, strerror(errno));
-    }
-  }
-  if (st == OK && kept < s->written) {
-    st = fail_at(err, BAD_INPUT, path, 0,
-                 "has only %" PRId64 " of the %" PRId64
-                 " snapshots before the checkpoint; put the others back, or run again without --restart",
-                 kept, s->written);
   }
   if (folder != NULL) closedir(folder);
   free(path);
@@ -173,12 +184,10 @@ static status write_mesh(const series *s, error *err) {
 
 status series_start(series *s, int64_t kept, error *err) {
   const comm *ranks = s->grid.problem->ranks;
-  const bool first = comm_rank(ranks) == 0;
   s->written = kept;
-  status st = comm_agree(ranks, first ? go_through_folder(s, false, err) : OK, err);
-  if (st == OK) st = write_mesh(s, err);
-  if (st == OK) st = write_list(s, err);
-  return st == OK ? comm_agree(ranks, first ? go_through_folder(s, true, err) : OK, err) : st;
+  status st = write_list(s, err);
+  if (st == OK) st = comm_agree(ranks, comm_rank(ranks) == 0 ? clear_folder(s, err) : OK, err);
+  return st == OK ? write_mesh(s, err) : st;
 }
 
 typedef struct surveyed {

@@ -15,7 +15,8 @@ status series_create(const node *keys, model *m, const char *directory, series *
 survey series_survey(const series *s); /* It points into the series. */
 double series_bytes(const series *s);
 
-/* Keeps the first snapshots of an earlier run, and removes the others. */
+/* The first refuses a folder that lacks one of the first snapshots. The second keeps those, and removes the others. */
+status series_check(const series *s, int64_t kept, error *err);
 status series_start(series *s, int64_t kept, error *err);
 
 /* `values` is as a sample_sink gets them. */

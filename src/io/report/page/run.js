@@ -89,9 +89,9 @@ function clusterCard(about) {
 
 function timeCard(about) {
   const s = about.seconds, writing = [["Seismograms", s.seismograms], ["Snapshots", s.snapshots], ["Energy", s.energy],
-    ["Checkpoints", s.checkpoints], ["Waiting for other ranks", about.wait_seconds?.mean]].filter(([, t]) => t > 0);
-  const parts = [["Setup", s.setup], ["Stepping", writing.reduce((rest, [, t]) => rest - t, s.stepping)], ...writing,
-                 ["Maps", s.maps]].filter(([, t]) => t > 0);
+    ["Checkpoints", s.checkpoints], ["Maps", s.maps], ["Waiting for other ranks", about.wait_seconds?.mean]].filter(([, t]) => t > 0);
+  const parts = [["Setup", s.setup], ["Stepping", writing.reduce((rest, [, t]) => rest - t, s.stepping)], ...writing]
+    .filter(([, t]) => t > 0);
   const longest = largest(parts.map(([, t]) => t));
   const lines = parts.flatMap(([name, t]) => [
     html("span", {}, name), html("span", {}, html("i", {style: `width:${100 * t / longest}%`})),
