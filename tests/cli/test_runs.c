@@ -101,7 +101,7 @@ Test(runs, bad_input_gets_one_message_and_touches_nothing) {
   expect_refusal("out", "out: cannot read");
   expect_refusal("", "give a config");
   expect_refusal("c.yaml c.yaml", "give one config");
-  expect_refusal("c.yaml --restart", "unknown option '--restart'");
+  expect_refusal("c.yaml --resume", "unknown option '--resume'");
   expect_refusal("c.yaml --set order=9", "--set order=9: order: found '9'");
   expect_refusal("c.yaml --set 'mesh={file: junk.msh}'", "junk.msh");
   expect_refusal("c.yaml --output c.yaml/out", "cannot write results here");
