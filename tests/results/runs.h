@@ -1,0 +1,9 @@
+/* Short runs of everything.yaml, with their results in the test's directory. */
+#pragma once
+
+#include "../cli/program.h"
+
+/* The arguments for one at order 2. */
+static inline const char *everything(const char *folder, const char *options) {
+  return formatted("'" SOURCE_DIR "/tests/results/everything.yaml' --set order=2 --output %s %s", folder, options);
+}

@@ -1,0 +1,75 @@
+#include "../io/scratch.h"
+
+#include "results/config_text.h"
+#include "results/decimal.h"
+#include "results/fingerprint.h"
+#include "results/tables.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static int count_wrong_prints(double value) {
+  static const int all_digits[] = {1, 9, 12, 15, 17};
+  int wrong = 0;
+  for (int i = 0; i < COUNT(all_digits); i++) {
+    char ours[DECIMAL_ROOM + 1], theirs[DECIMAL_ROOM];
+    *decimal_print(ours, value, all_digits[i]) = '\0';
+    snprintf(theirs, sizeof theirs, "%.*g", all_digits[i], value == 0 ? 0 : value);
+    wrong += strcmp(ours, theirs) != 0;
+  }
+  return wrong;
+}
+
+Test(decimal, prints_any_bits_as_printf_does) {
+  int wrong = 0;
+  for (uint64_t i = 0, bits = 1; i < 30000; i++) {
+    double value = 0;
+    bits = hash_word(bits, i);
+    memcpy(&value, &bits, sizeof value);
+    wrong += count_wrong_prints(value) + count_wrong_prints(ldexp((double)(bits >> 11), (int)(i % 100) - 90));
+  }
+  cr_expect_eq(wrong, 0);
+}
+
+Test(decimal, prints_ties_and_edges_as_printf_does) {
+  static const double edges[] = {0, -0.0, DBL_MAX, DBL_MIN, DBL_TRUE_MIN, INFINITY, -INFINITY, NAN, 9.5, 999999999.5};
+  int wrong = 0;
+  for (int i = 0; i < COUNT(edges); i++) wrong += count_wrong_prints(edges[i]);
+  for (int k = -308; k <= 308; k++) {
+    const double power = pow(10, k);
+    wrong += count_wrong_prints(nextafter(power, 0)) + count_wrong_prints(-power) +
+             count_wrong_prints(nextafter(power, INFINITY)) + count_wrong_prints(ldexp(1, 3 * k));
+  }
+  for (int i = 0; i < 2000; i++) wrong += count_wrong_prints(i * 0.01) + count_wrong_prints(1e8 + i / 8.0);
+  cr_expect_eq(wrong, 0);
+}
+
+Test(config_text, reads_back_as_the_same_tree) {
+  static const char yaml[] = "a: {b: [[1, -2e3], [{c: {d: []}}, 'null']], 'x: y': \"q\\\"\\\\\\t#\\u00e9\", e: ''}\n"
+                             "f: [{g: 1, h: [2]}, '-', '*i', '[j]', ' k', 'EPSG:4326', {}]\n";
+  error err;
+  tree t = {0};
+  node *first = NULL, *second = NULL;
+  cr_assert_eq(tree_parse(&t, yaml, "first", true, &first, &err), OK, "%s", err.message);
+  char *text = config_text(first);
+  cr_assert_eq(tree_parse(&t, text, "second", true, &second, &err), OK, "%s in %s", err.message, text);
+  cr_expect_eq(node_hash(1, first), node_hash(1, second), "%s", text);
+  free(text);
+  tree_free(&t);
+}
+
+Test(utc_text, rounds_to_microseconds_on_both_sides_of_1970) {
+  static const struct {
+    double seconds;
+    const char *text;
+  } cases[] = {{1583020799.6504, "2020-02-29T23:59:59.650400Z"},
+               {-0.25, "1969-12-31T23:59:59.750000Z"},
+               {59.9999999, "1970-01-01T00:01:00.000000Z"},
+               {NAN, ""}};
+  for (int i = 0; i < COUNT(cases); i++) {
+    const utc_text found = utc_text_of(cases[i].seconds);
+    cr_expect_str_eq(found.text, cases[i].text);
+  }
+}
