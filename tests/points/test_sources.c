@@ -1,0 +1,125 @@
+/* Sources that are written out in the config. */
+#include "loaded.h"
+
+#include <complex.h>
+
+LoadingSuite(sources);
+
+#define PULSE(text) "sources.0.time_function={" text "}"
+#define NO_FORCE "sources.0.force=null"
+
+static const time_function *pulse_of(int source) { return &loaded.problem.sources[source].time_function; }
+static double released(double time) { return time_function_released(pulse_of(0), time); }
+static double gain(double frequency) { return cabs(time_function_spectrum(pulse_of(0), frequency)); }
+
+Test(sources, the_keys_of_the_pulses_mean_what_they_say) {
+  load_quietly(PULSE("brune: {start: 1, corner_frequency: 3}"));
+  cr_expect(released(1) == 0 && released(1.001) > 0);
+  expect_near(gain(3), 0.5, 1e-12);
+  load_quietly(PULSE("ricker: {center: 1, frequency: 3}"));
+  cr_expect(gain(3) > gain(2.99) && gain(3) > gain(3.01) && released(9) == 0);
+  expect_near((released(1 + 1e-5) - released(1)) / 1e-5, 1, 1e-6);
+  load_quietly(PULSE("triangle: {center: 2, half_duration: 2}"));
+  cr_expect(released(1) == 0.125 && released(4) == 1);
+  load_quietly(PULSE("yoffe: {start: 1, rise_time: 2, smoothing_time: 0.25}"));
+  cr_expect(released(1) == 0 && released(3.49) < 1 && released(3.5) == 1 && released(1.9) > 0.6);
+  expect_refused("just one of gaussian", PULSE("low_pass: 2"));
+  expect_refused("just one of gaussian", "sources.0.time_function.ricker={center: 1, frequency: 1}");
+  expect_refused("'time_function' is missing", "sources.0.time_function=null");
+  expect_refused("over the limit", PULSE("gaussian: {center: 5, sigma: 1}, low_pass: 1e6"));
+}
+
+Test(sources, samples_get_unit_area_unless_they_cancel) {
+  static const char *const files[] = {"0 0\n1 4\n3 0\n", "\xEF\xBB\xBFtime (s);rate\r\n0;0\r\n\r\n1,0;4\r\n3;0\r\n",
+                                      "My pulse\nt,rate\n0,0\n1,4D0 # peak\n3,0", "0 0\n1,0 4,0\n3\t0\n"};
+  for (int i = 0; i < COUNT(files); i++) {
+    write_text("rate", files[i]);
+    load_quietly(PULSE("sampled: {file: rate, start: 2}"));
+    expect_near(released(3), 1.0 / 3, 1e-15);
+    expect_near(released(5), 1, 1e-15);
+  }
+  write_text("rate", "0\n0,5\n0\n");
+  load_quietly(PULSE("sampled: {file: rate, interval: 4, normalize: false}"));
+  cr_expect(released(4) == 1 && released(8) == 2 && loaded.points.event.impulse == 2);
+  expect_refused("cancel each other", PULSE("sampled: {values: [0, 1, -1, 0], interval: 1}"));
+  load_quietly(PULSE("sampled: {values: [0, 1, -1, 0], interval: 1, normalize: false}"));
+  load_warned("as a moment would", PULSE("sampled: {values: [0, 0.5, 1, 1], interval: 1}"));
+  write_text("rate", "0 0\n2 1\n1 0\n");
+  expect_refused("rate:3: the time 1 does not come after 2", PULSE("sampled: {file: rate}"));
+  expect_refused("rate:1: found 2 columns", PULSE("sampled: {file: rate, interval: 1}"));
+}
+
+Test(sources, a_filter_that_reaches_before_zero_delays_all_sources_alike) {
+  const char *second =
+      "sources.1={position: [30, 70, -800], pressure: 5, time_function: {triangle: {center: 1, half_duration: 1}}}";
+  load_warned("all are delayed by", PULSE("brune: {corner_frequency: 21.9}, low_pass: 2"), second);
+  const double delay = loaded.points.event.delay;
+  cr_expect(delay > 1 && delay < 2 && loaded.warnings.count == 1, "%g", delay);
+  cr_expect(fabs(released(0)) <= 1e-4 && pulse_of(1)->center == 1 + delay);
+  expect_near(released(delay + 2 / (2 * M_PI * 21.9)), 0.5, 1e-3); /* Brune's centroid. */
+  expect_near(gain(2), 0.5 / (1 + pow(2 / 21.9, 2)), 1e-4);
+  load_warned("of the pulse lies before t = 0", PULSE("brune: {corner_frequency: 21.9}, low_pass: 2"),
+              "sources.0.delay=0");
+  cr_expect_eq(loaded.points.event.delay, 0);
+  load_quietly(PULSE("brune: {corner_frequency: 21.9}, low_pass: {frequency: 2, causal: true}"));
+  load_quietly(PULSE("brune: {start: 2, corner_frequency: 21.9}, low_pass: 2"));
+}
+
+Test(sources, what_falls_outside_the_run_is_said) {
+  load_warned("12.5% of the pulse lies before t = 0", PULSE("triangle: {center: 1, half_duration: 2}"));
+  load_warned("12.5% of the pulse comes after end_time", PULSE("triangle: {center: 19, half_duration: 2}"));
+  load_warned("part of the pulse lies before t = 0", PULSE("ricker: {center: 0, frequency: 2}"));
+}
+
+Test(sources, moments_add_up_and_origin_times_share_one_clock) {
+  load_quietly(NO_FORCE, "sources.0.moment_tensor={xy: 3e15}", PULSE("triangle: {center: 1, half_duration: 1}"),
+               "sources.0.origin_time=2018-07-16T17:26:04.9",
+               "sources.1={x: 30, y: 70, depth: 500, strike: 10, dip: 20, rake: 30, moment: 1e15, delay: 0.5, "
+               "origin_time: 2018-07-16 17:26:02.9Z, time_function: {triangle: {center: 1, half_duration: 1}}}");
+  const model_event *e = &loaded.points.event;
+  expect_near(e->moment, 4e15, 10);
+  expect_near(e->magnitude, 4.33471, 1e-5);
+  expect_near(e->origin_time, 1531761962.9, 1e-6);
+  cr_expect(e->origin_at == 0.5 && pulse_of(0)->center == 3 && pulse_of(1)->center == 1.5);
+  cr_expect(e->hypocenter[2] == -400 && e->depth == 500 && isnan(e->longitude) && e->shown_count == 2);
+  expect_near(model_moment_released(&loaded, 3), 2.5e15, 10);
+  expect_near(model_moment_spectrum(&loaded, 1 / 3.0), 2e15 * pow(sin(M_PI / 3) / (M_PI / 3), 2), 10); /* Opposed. */
+  char line[200];
+  model_describe_sources(&loaded, line, sizeof line);
+  cr_expect_str_eq(line, "total moment 4e+15 N m (Mw 4.33)");
+  expect_refused("give a date and a time", "sources.0.origin_time=2018-02-30T00:00:00");
+}
+
+Test(sources, a_pressure_goes_at_a_height_above_the_slope) {
+  load_quietly(SLOPE_SETTING, NO_FORCE, "sources.0.position=null", "sources.0.x=730", "sources.0.y=-210",
+               "sources.0.height=30", "sources.0.pressure=7");
+  const point_source *s = &loaded.problem.sources[0];
+  expect_at(&s->place, 730, -210, slope_at(730, -210) + 30);
+  for (int k = 0; k < 6; k++) cr_expect_eq(s->moment[k], k < 3 ? 7 : 0);
+  expect_refused("give either 'position'", "sources.0.depth=5");
+  expect_refused("does not apply to a source without a 'file'", "sources.0.event=1");
+}
+
+/* Far from the central meridian. Two receivers on the source's meridian show where north is. */
+Test(sources, strikes_tensors_and_forces_turn_with_the_meridian) {
+  const char *where = "longitude: 24.8, latitude: 60.2, depth: 444, time_function: {brune: {corner_frequency: 1}}";
+  load_quietly(
+      "projection={crs: EPSG:32634, origin: [24.801, 60.201]}",
+      formatted("sources=[{%s, force: [0, 1, 0]}, {%s, strike: 0, dip: 90, rake: 0, moment: 1}, "
+                "{%s, moment_tensor: {yy: 1, yz: 2}}]",
+                where, where, where),
+      "receivers.points={s: {longitude: 24.8, latitude: 60.199, z: 0}, n: {longitude: 24.8, latitude: 60.201, z: 0}}");
+  const station *ends = loaded.points.stations.items;
+  const double dx = ends[1].position[0] - ends[0].position[0], dy = ends[1].position[1] - ends[0].position[1];
+  const double x = dx / hypot(dx, dy), y = dy / hypot(dx, dy);
+  expect_near(asin(-x) * 180 / M_PI, 3.8 * sin(60.2 * M_PI / 180), 0.01);
+  const double couple[6] = {2 * x * y, -2 * x * y, 0, y * y - x * x, 0, 0},
+               tensor[6] = {x * x, y * y, 0, x * y, 2 * y, 2 * x};
+  const point_source *s = loaded.problem.sources;
+  expect_near(s[0].force[0], x, 1e-6);
+  for (int k = 0; k < 6; k++) {
+    expect_near(s[1].moment[k], couple[k], 1e-6);
+    expect_near(s[2].moment[k], tensor[k], 1e-6);
+  }
+  cr_expect(loaded.points.event.longitude == 24.8 && loaded.points.event.latitude == 60.2);
+}
