@@ -1,0 +1,57 @@
+#include "netcdf_maker.h"
+
+#include <criterion/criterion.h>
+#include <math.h>
+#include <netcdf.h>
+#include <string.h>
+
+static const double FILL = -31000;
+
+static void must(int result) { cr_assert_eq(result, NC_NOERR, "%s", nc_strerror(result)); }
+
+static void put_text(int file, int variable, const char *name, const char *text) {
+  if (text != NULL) must(nc_put_att_text(file, variable, name, strlen(text), text));
+}
+
+static void put_values(int file, int variable, const made_axis *axes, int rank, const made_variable *v) {
+  int total = 1;
+  for (int d = 0; d < rank; d++) total *= axes[d].count;
+  double *values = calloc((size_t)total, sizeof *values);
+  cr_assert_not_null(values);
+  for (int n = 0; n < total; n++) {
+    double at[3] = {0};
+    for (int d = rank - 1, rest = n; d >= 0; rest /= axes[d--].count)
+      at[d] = axes[d].first + rest % axes[d].count * axes[d].step;
+    const double value = v->value(at);
+    values[n] = isnan(value) ? FILL : v->scale != 0 ? round((value - v->offset) / v->scale) : value;
+  }
+  must(nc_put_var_double(file, variable, values));
+  free(values);
+}
+
+void make_netcdf(const char *path, const made_axis *axes, const made_variable *variables) {
+  int file = 0, dimensions[3] = {0}, coordinates[3] = {0}, ids[8] = {0}, rank = 0;
+  must(nc_create(path, NC_CLOBBER, &file));
+  for (; axes[rank].name != NULL; rank++) {
+    must(nc_def_dim(file, axes[rank].name, (size_t)axes[rank].count, &dimensions[rank]));
+    must(nc_def_var(file, axes[rank].name, NC_DOUBLE, 1, &dimensions[rank], &coordinates[rank]));
+    put_text(file, coordinates[rank], "units", axes[rank].units);
+    put_text(file, coordinates[rank], "positive", axes[rank].positive);
+  }
+  for (int i = 0; variables[i].name != NULL; i++) {
+    const made_variable *v = &variables[i];
+    const nc_type type = v->scale != 0 ? NC_SHORT : NC_DOUBLE;
+    must(nc_def_var(file, v->name, type, rank, dimensions, &ids[i]));
+    put_text(file, ids[i], "units", v->units);
+    must(nc_put_att_double(file, ids[i], v->scale != 0 ? "_FillValue" : "missing_value", type, 1, &FILL));
+    if (v->scale != 0) must(nc_put_att_double(file, ids[i], "scale_factor", NC_DOUBLE, 1, &v->scale));
+    if (v->scale != 0) must(nc_put_att_double(file, ids[i], "add_offset", NC_DOUBLE, 1, &v->offset));
+  }
+  must(nc_enddef(file));
+  for (int d = 0; d < rank; d++) {
+    for (size_t i = 0; i < (size_t)axes[d].count; i++)
+      must(nc_put_var1_double(file, coordinates[d], &i, &(double){axes[d].first + (double)i * axes[d].step}));
+  }
+  for (int i = 0; variables[i].name != NULL; i++) put_values(file, ids[i], axes, rank, &variables[i]);
+  must(nc_close(file));
+}

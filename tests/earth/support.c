@@ -1,0 +1,85 @@
+#include "support.h"
+
+#include "solver/material.h"
+
+static struct {
+  tree config;
+  projection *map;
+  elevation *surface;
+  medium medium;
+  model model;
+  warnings doubts;
+  error err;
+} held;
+
+static void release(void) {
+  elevation_close(held.surface);
+  medium_free(&held.medium);
+  model_free(&held.model);
+  projection_destroy(held.map);
+  tree_free(&held.config);
+  memset(&held, 0, sizeof held);
+}
+
+void support_leave(void) {
+  release();
+  scratch_leave();
+}
+
+const char *message(void) { return held.err.message[0] != '\0' ? held.err.message : held.doubts.kept[0].message; }
+
+static status read_config(const char *layers, const char *materials, const char *more) {
+  release();
+  write_text("c.yaml", formatted("mesh: {box: {x: [-1000, 1000], y: [-1000, 1000], bottom: -2000, layers: [%s]}}\n"
+                                 "materials: [%s]\norder: 2\nend_time: 1\n%s\n",
+                                 layers, materials, more));
+  const status st = config_read("c.yaml", NULL, 0, &held.config, &held.err);
+  return st == OK ? projection_read(node_find(held.config.root, "projection"), &held.map, &held.err) : st;
+}
+
+static bool passed(status st) {
+  cr_assert_neq(st, FAILED, "%s", held.err.message);
+  return st == OK;
+}
+
+const elevation *open_elevation(const char *top, const double box[4], const char *more) {
+  if (!passed(read_config(formatted("{group: 1, size: 1000, top: %s}", top), "{group: 1}", more))) return NULL;
+  const node *layers = node_find(node_find(node_find(held.config.root, "mesh"), "box"), "layers");
+  const node *value = node_find(layers->first, "top"), *settings = value->kind == NODE_MAP ? value : NULL;
+  const char *path = (settings != NULL ? node_find(settings, "file") : value)->text;
+  passed(elevation_open(path, settings, held.map, box, box + 2, &held.surface, &held.err));
+  return held.surface;
+}
+
+const medium *open_medium(const char *keys, double half_width, const char *more) {
+  if (!passed(read_config("{group: 1, size: 1000, top: 0}", formatted("{group: 1, %s}", keys), more))) return NULL;
+  const node *item = node_find(held.config.root, "materials")->first, *file = node_find(item, "file");
+  const medium_site site = {.map = held.map,
+                            .box = {{-half_width, -half_width}, {half_width, half_width}},
+                            .bottom = -200e3,
+                            .attenuates = node_find(held.config.root, "attenuation") != NULL};
+  const status st = medium_read(item, file != NULL ? file->text : NULL, &site, &held.medium, &held.doubts, &held.err);
+  return passed(st) ? &held.medium : NULL;
+}
+
+const model *load_model(const char *layers, const char *materials, const char *more) {
+  if (!passed(read_config(layers, materials, more))) return NULL;
+  const status st = model_load(held.config.root, NULL, &held.model, &held.err);
+  held.doubts = held.model.warnings;
+  return passed(st) ? &held.model : NULL;
+}
+
+speeds speeds_of(const material *m) { return (speeds){m->rho, material_vp(m), sqrt(m->mu / m->rho), m->qp, m->qs}; }
+
+speeds sample_at(const medium *m, double x, double y, double z) {
+  cr_assert_not_null(m, "%s", message());
+  double place[3];
+  material stuff;
+  medium_locate(m, (const double[]){x, y, z}, -z, place);
+  medium_sample(m, place, &stuff);
+  return speeds_of(&stuff);
+}
+
+void project(double longitude, double latitude, double xy[2]) {
+  cr_assert(held.map != NULL && projection_forward(held.map, longitude, latitude, xy), "%s", message());
+}

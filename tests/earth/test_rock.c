@@ -1,0 +1,115 @@
+/* The keys for Q and anisotropy, as they reach the solver. */
+#include "support.h"
+
+#include "solver/anisotropy.h"
+#include "solver/attenuation.h"
+
+#include <complex.h>
+
+EarthSuite(rock);
+
+#define LAYER "{group: 1, top: 0, size: 2000}"
+#define SOLID "rho: 2600, vp: 4000, vs: 2000"
+
+static const material *first_cell(const char *keys, const char *more, const model **out) {
+  *out = load_model(LAYER, formatted("{group: 1, %s}", keys), more);
+  cr_assert_not_null(*out, "%s: %s", keys, message());
+  return &(*out)->problem.materials[0];
+}
+
+/* The phase speed at 1 Hz over the unrelaxed speed, by the law in attenuation.h. */
+static double slowing(const model *m, const material *cell, bool shear) {
+  const attenuation *a = &m->problem.attenuation;
+  const relaxation_weights w = attenuation_weights(a, cell);
+  const double deviator = shear ? 1 : 4 * cell->mu / 3 / (cell->lambda + 2 * cell->mu);
+  double complex modulus = 1;
+  for (int k = 0; k < a->mechanisms; k++)
+    modulus -= (deviator * w.shear[k] + (1 - deviator) * w.bulk[k]) * a->omega[k] / (a->omega[k] + 2 * M_PI * I);
+  return 1 / creal(1 / csqrt(modulus));
+}
+
+Test(rock, q_from_any_source_gives_the_speeds_at_the_reference_frequency) {
+  write_text("t.nd", "0 4 2 2.6 80 40\n9 4 2 2.6 80 40\n");
+  write_text("high.nd", "0 4 2 2.6 900 500\n9 4 2 2.6 900 500\n");
+  static const char *const spellings[] = {SOLID ", qp: 80, qs: 40",
+                                          SOLID ", qs_over_vs: 0.02, qp_over_qs: 2",
+                                          SOLID ", qs_polynomial: [4, 10, 4], qp: 80",
+                                          "table: [{depth: 0, " SOLID ", qp: 80, qs: 40}]",
+                                          "file: t.nd",
+                                          "file: high.nd, qs_over_vs: 0.02, qp: 80"};
+  const model *m = NULL;
+  for (int i = 0; i < COUNT(spellings); i++) {
+    const material *cell = first_cell(spellings[i], ATTENUATION, &m);
+    const speeds s = speeds_of(cell);
+    expect_near(s.qp, 80, 1e-9);
+    expect_near(s.qs, 40, 1e-9);
+    cr_expect_gt(s.vs, 2020);
+    expect_near(s.vs * slowing(m, cell, true), 2000, 1e-3);
+    expect_near(s.vp * slowing(m, cell, false), 4000, 1e-3);
+  }
+  const material *water = first_cell("rho: 1000, vp: 1500, vs: 0, qp: 50, qs: 50", ATTENUATION, &m);
+  cr_expect(water->qp == 50 && water->qs == 0 && water->mu == 0 && water->lambda > 2.25e9);
+
+  const material *elastic = first_cell("file: t.nd", "", &m);
+  cr_expect(!material_attenuates(elastic) && elastic->mu == 2600 * 4e6);
+  expect_contains(message(), "t.nd: has Q, and the config has no `attenuation`, so the run is elastic");
+  first_cell(SOLID, ATTENUATION, &m);
+  cr_expect_eq(m->problem.attenuation.mechanisms, 0);
+  expect_contains(message(), "no cell has a Q");
+  expect_near(first_cell("file: high.nd, qs: 40", ATTENUATION, &m)->qp, 120, 1e-9);
+  expect_contains(message(), "cells qp would make compression gain energy");
+  expect_near(first_cell(SOLID ", qp: 120.5, qs: 40", ATTENUATION, &m)->qp, 120, 1e-9);
+}
+
+static double speed_along(const material *m, double x, double y, double z, int wave) {
+  return material_waves(m, (const double[]){x, y, z}).speed[wave];
+}
+
+Test(rock, constants_are_in_voigts_order_and_thomsens_axis_is_normal_to_the_bedding) {
+  static const char *const orthorhombic[] = {
+      "{c11: 72e9, c22: 50e9, c33: 32e9, c44: 2e9, c55: 8e9, c66: 18e9, c12: 5e9, c13: 6e9, c23: 7e9}",
+      "[72e9, 5e9, 6e9, 0, 0, 0, 50e9, 7e9, 0, 0, 0, 32e9, 0, 0, 0, 2e9, 0, 0, 8e9, 0, 18e9]"};
+  const model *m = NULL;
+  for (int i = 0; i < 2; i++) {
+    const material *cell = first_cell(formatted("rho: 2000, stiffness: %s", orthorhombic[i]), "", &m);
+    expect_near(speed_along(cell, 1, 0, 0, 0), 6000, 1e-6);
+    expect_near(speed_along(cell, 1, 0, 0, 1), 3000, 1e-6);
+    expect_near(speed_along(cell, 1, 0, 0, 2), 2000, 1e-6);
+    expect_near(speed_along(cell, 0, 0, 1, 2), 1000, 1e-6);
+    cr_expect_eq(cell->stiffness[SXX * VX + SZZ], 6e9);
+  }
+#define SHALE SOLID ", thomsen: {epsilon: 0.22, delta: 0.1, gamma: 0.105, dip: 30, azimuth: 90}"
+  const material *shale = first_cell(SHALE, "", &m);
+  expect_near(speed_along(shale, 0.5, 0, sqrt(0.75), 0), 4000, 1e-6);
+  expect_near(speed_along(shale, 0, 1, 0, 0), 4800, 1e-6);
+  expect_near(speed_along(shale, 0, 1, 0, 1), 2200, 1e-6);
+  const double lambda = shale->lambda;
+
+  shale = first_cell(SHALE ", qs: 30", ATTENUATION, &m);
+  cr_expect(shale->qp == 30 && shale->qs == 30);
+  expect_near(speed_along(shale, 0, 1, 0, 0) * slowing(m, shale, false), 4800, 1e-3);
+  expect_near(sqrt(shale->lambda / lambda) * slowing(m, shale, false), 1, 1e-6);
+}
+
+Test(rock, refusals) {
+  static const char *const cases[][3] = {
+      {SOLID ", qp: 80, qs: 40", "", "qp: needs the band"},
+      {"table: [{depth: 0, " SOLID ", qp: 80, qs: 40}]", "", "table.0.qp: needs the band"},
+      {SOLID ", qs: 40", ATTENUATION, "qs and no qp"},
+      {SOLID ", qp: 40", ATTENUATION, "qp and no qs"},
+      {SOLID ", qp: 130, qs: 40", ATTENUATION, "give at most 3/4 (vp / vs)^2 qs = 120"},
+      {SOLID ", qp: 0.02, qs: 0.01", ATTENUATION, "not 1/Q"},
+      {SOLID ", qs_polynomial: [0, 0.05], qp_over_qs: 2", ATTENUATION, "qs_polynomial: a Q of 0.1"},
+      {SOLID ", qs: 40, qs_over_vs: 0.05", ATTENUATION, "either qs or qs_over_vs"},
+      {SHALE ", qp: 80, qs: 40", ATTENUATION, "one Q serves all"},
+      {SHALE ", min_vs: 500", "", "cannot go with thomsen"},
+      {SOLID ", thomsen: {delta: -0.5}", "", "must be over -0.375"},
+      {SOLID ", thomsen: {epsilon: 0.1, gamma: 12}", "", "not positive definite"},
+      {"rho: 2600, vp: 4, vs: 2, thomsen: {epsilon: 0.1}", "", "not km/s"},
+      {"rho: 2000, stiffness: {c11: 5e9, c22: 5e9, c33: 5e9, c44: 1e9, c55: 1e9, c66: 1e9, c12: 6e9}", "",
+       "not positive definite"},
+      {"rho: 2000, stiffness: {c11: 50, c22: 50, c33: 50, c44: 10, c55: 10, c66: 10}", "", "in Pa, not GPa"},
+  };
+  for (int i = 0; i < COUNT(cases); i++)
+    expect_refusal(load_model(LAYER, formatted("{group: 1, %s}", cases[i][0]), cases[i][1]), cases[i][2]);
+}
