@@ -5,7 +5,7 @@ target_link_libraries(physics_helpers PUBLIC seissolc_solver PkgConfig::CRITERIO
 seissolc_test(physics SOURCES test_exact.c test_fit.c test_lining.c test_mixtures.c test_stiffness.c
               USES physics_helpers seissolc_solver)
 
-set(wave_tests test_anisotropic.c test_decay.c test_echo.c)
+set(wave_tests test_anisotropic.c test_decay.c test_echo.c test_moment.c)
 seissolc_test(physics_waves SLOW SOURCES ${wave_tests} ../solver/effort_quick.c USES physics_helpers seissolc_solver)
 
 # Built and run only by hand.
