@@ -5,17 +5,12 @@
 #include "progress.h"
 
 #include "base/clock.h"
+#include "report/report.h"
 #include "results/energy.h"
 #include "results/tables.h"
 #include "text/text.h"
 
 #include <stdlib.h>
-
-#if __has_include("report/report.h")
-#include "report/report.h"
-#else
-#define report_write(directory, err) OK
-#endif
 
 static bool speaks(const simulation *s) { return comm_rank(s->ranks) == 0; }
 

@@ -1,4 +1,4 @@
-# Rock under air, with local time steps and every kind of output.
+# Rock with a Q, under air, with local time steps and every kind of output.
 mesh:
   box:
     x: [-1000, 1000]
@@ -12,8 +12,9 @@ order: 4
 end_time: 1
 time_stepping: {rate: 2, clusters: 3}
 materials:
-  - {group: 1, rho: 2500, vp: 4000, vs: 2000}
+  - {group: 1, rho: 2500, vp: 4000, vs: 2000, qp: 80, qs: 40}
   - {group: 2, rho: 1.25, vp: 340, vs: 0}
+attenuation: {band: [0.2, 10], reference_frequency: 2}
 sources:
   - position: [30, 70, -900]
     moment_tensor: {xx: 1e12, yy: 2e12, zz: 3e12, xy: 4e12, yz: 5e12, xz: 6e12}

@@ -1,5 +1,6 @@
 """Other people's readers get the same records from every format: ObsPy, h5py, NumPy and Python's wave."""
 
+import os
 import re
 import wave
 from pathlib import Path
@@ -57,13 +58,19 @@ def check_values(folder):
 
 
 def check_meanings(folder):
-    rows = table(folder, "deep")
-    assert np.allclose(rows["p"], -(rows["sxx"] + rows["syy"] + rows["szz"]) / 3, rtol=1e-14, atol=0)
-    for axis in "xyz":
-        velocity = CubicSpline(rows["t"], rows[f"v{axis}"])
-        for column, expected, slack in (("u", velocity.antiderivative(), 0.01), ("a", velocity.derivative(), 0.2)):
-            found = rows[column + axis]
-            assert np.linalg.norm(found - expected(rows["t"])) < slack * np.linalg.norm(found), column + axis
+    """Of a plane S wave that runs along x and moves along y, with a P wave along z."""
+    rows, x, z, k = table(folder, "r"), 310, 620, 2 * np.pi / 1000
+    s_phase, p_phase = k * (x - 2200 * rows["t"]), k * (z - 4000 * rows["t"])
+    s_sign, p_sign = np.sign(rows["vy"][0] / np.cos(k * x)), np.sign(rows["vz"][0] / np.cos(k * z))
+    exact = {
+        "uy": s_sign * (np.sin(k * x) - np.sin(s_phase)) / (2200 * k),
+        "ay": s_sign * 2200 * k * np.sin(s_phase),
+        "az": p_sign * 4000 * k * np.sin(p_phase),
+        "rz": -s_sign * k / 2 * np.sin(s_phase),
+        "p": p_sign * 2600 * (4000**2 - 4 / 3 * 2200**2) / 4000 * np.cos(p_phase),
+    }
+    for column, expected in exact.items():
+        assert np.abs(rows[column] - expected).max() < 0.08 * np.abs(expected).max(), column
 
 
 def check_sound(folder):
@@ -113,10 +120,17 @@ def check_geography(folder):
 
 launching.finish(launching.start("plain"))
 check_values("plain")
-check_meanings("plain")
 check_sound("plain")
 check_plain_headers("plain")
 
 mapped = launching.settings("projection={crs: 'EPSG:32611', origin: [-120, 60]}", f"sources.0.origin_time='{ORIGIN}'")
 launching.finish(launching.start("mapped", *mapped))
 check_geography("mapped")
+
+waves = launching.settings(
+    "initial.plane_waves=[{wave: sh, cycles: [1, 0, 0]}, {wave: p, cycles: [0, 0, 1]}]",
+    "receivers={interval: 0.005, points: {r: [310, 470, 620]}}",
+    "output.seismograms.quantities=[velocity, displacement, acceleration, rotation, pressure]",
+)
+launching.finish(launching.start("waves", *waves, config=Path(os.environ["SOURCE_DIR"], "configs/convergence.yaml")))
+check_meanings("waves")

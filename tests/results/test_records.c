@@ -51,10 +51,12 @@ static void read_last_row(const char *path, double row[7]) {
 
 /* A ball of pressure p exp(-r^2 / 2 s^2) at rest holds p^2 (pi s^2)^(3/2) / 2K. */
 Test(records, energy_is_listed_by_kind_with_the_moment) {
-  run_well(everything("ball", NO_FIELDS "--set order=4 --set end_time=0.01 --set 'sources=[]' --set output.audio=null "
-                                        "--set 'materials.0={group: 1, rho: 1000, vp: 1500, vs: 0}' "
-                                        "--set 'materials.1={group: 2, rho: 1000, vp: 1500, vs: 0}' "
-                                        "--set 'initial.gaussian={center: [0, 0, -1000], sigma: 400, pressure: 1e6}'"));
+  run_well(
+      everything("ball", NO_FIELDS
+                 "--set order=4 --set end_time=0.01 --set 'sources=[]' --set output.audio=null --set attenuation=null "
+                 "--set 'materials.0={group: 1, rho: 1000, vp: 1500, vs: 0}' "
+                 "--set 'materials.1={group: 2, rho: 1000, vp: 1500, vs: 0}' "
+                 "--set 'initial.gaussian={center: [0, 0, -1000], sigma: 400, pressure: 1e6}'"));
   double row[7];
   read_last_row("ball/energy.csv", row);
   const double exact = 1e12 * pow(M_PI * 400 * 400, 1.5) / (2 * 1000.0 * 1500 * 1500);

@@ -153,6 +153,7 @@ status output_open(const comm *ranks, const char *directory, bool restart, outpu
 }
 
 status output_set_aside(output *o, error *err) {
+  if (comm_rank(o->ranks) == 0) unlinkat(o->folder, "." OUTPUT_CHECKPOINT ".part", 0); /* A kill may have left it. */
   return comm_agree(o->ranks, comm_rank(o->ranks) == 0 ? set_aside(o, o->directory, err) : OK, err);
 }
 
