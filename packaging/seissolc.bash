@@ -6,10 +6,11 @@ _seissolc() {
   --order) choices='2 3 4 5 6 7' ;;
   --precision) choices='double single' ;;
   --backend) choices='auto simd cuda libxsmm reference' ;;
+  --medium) choices='elastic viscoelastic anisotropic' ;;
   *)
     if [[ $word == -* ]]; then
       case ${COMP_WORDS[1]} in
-      proxy) choices='--order --precision --backend --elements --steps --no-graphs --json' ;;
+      proxy) choices='--order --precision --backend --medium --elements --steps --no-graphs --json' ;;
       mesh) choices='--output --set' ;;
       import) choices='--output' ;;
       init | schema | reference | report) ;;
