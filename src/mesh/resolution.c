@@ -12,6 +12,6 @@ double mesh_cell_size(const mesh *m, local_index cell) {
 }
 
 double resolution_cells_per_wavelength(int order) {
-  static const double cells[] = {[2] = 12, 5, 3, 2, 1.5, 1.2};
+  static const double cells[] = {[2] = 20, 6, 3, 2, 1.5, 1.2};
   return cells[order];
 }
