@@ -14,6 +14,13 @@ Test(curves, thinning_keeps_a_spike_and_the_order_of_its_swings) {
   for (int i = 0; i < 100; i++) cr_expect_eq(kept[i], i == 50 ? 3 : i == 51 ? -2 : 0, "at %d", i);
 }
 
+Test(curves, thinning_makes_no_stairs_of_a_slope) {
+  double record[991], kept[100];
+  for (int i = 0; i < 991; i++) record[i] = i;
+  cr_assert_eq(curve_thin(record, 991, 100, kept), 100);
+  for (int i = 2; i < 98; i++) cr_expect_float_eq(kept[i], 10.0 * i, 1e-9);
+}
+
 Test(curves, a_gaussian_has_the_spectrum_of_a_gaussian) {
   enum { SAMPLES = 3001, COUNT = 200 };
   const double interval = 0.004, sigma = 0.05, band[2] = {0.1, 10};

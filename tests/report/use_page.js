@@ -15,13 +15,13 @@ function look() {
 }
 
 look();
-for (const button of all("button")) button.click(), look();
+for (const button of all("button, input[type=checkbox]")) button.click(), look();
 for (const option of all("option")) {
   option.parentNode.value = option.value;
   option.parentNode.dispatchEvent(new Event("change"));
   look();
 }
-for (const search of all("input")) {
+for (const search of all("input[type=search]")) {
   search.value = "S2999";
   search.dispatchEvent(new Event("input"));
 }

@@ -4,11 +4,27 @@
 
 #include <complex.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* A record is padded to twice its length, and a short one further, so that its spectrum is a smooth curve. */
 enum { SHORTEST_TRANSFORM = 2048 };
+
+static double value_between(const double *record, double at) {
+  const int64_t below = (int64_t)at;
+  return record[below] + (at - (double)below) * (record[below + 1] - record[below]);
+}
+
+/* Whether the record only rises, or only falls, from the sample before a run to the one after it. */
+static bool passes_through(const double *record, int64_t first, int64_t end) {
+  bool rises = true, falls = true;
+  for (int64_t i = first; i <= end; i++) {
+    rises &= record[i] > record[i - 1];
+    falls &= record[i] < record[i - 1];
+  }
+  return rises || falls;
+}
 
 int64_t curve_thin(const double *record, int64_t samples, int64_t most, double *out) {
   if (samples <= most) {
@@ -16,14 +32,18 @@ int64_t curve_thin(const double *record, int64_t samples, int64_t most, double *
     return samples;
   }
   const int64_t runs = most / 2;
+  const double spacing = (double)(samples - 1) / (double)(2 * runs - 1);
   for (int64_t run = 0; run < runs; run++) {
-    int64_t least = run * samples / runs, greatest = least;
-    for (int64_t i = least; i < (run + 1) * samples / runs; i++) {
+    const int64_t first = run * samples / runs, end = (run + 1) * samples / runs;
+    int64_t least = first, greatest = first;
+    for (int64_t i = first; i < end; i++) {
       if (record[i] < record[least]) least = i;
       if (record[i] > record[greatest]) greatest = i;
     }
     out[2 * run] = record[least < greatest ? least : greatest];
     out[2 * run + 1] = record[least < greatest ? greatest : least];
+    if (first == 0 || end == samples || !passes_through(record, first, end)) continue;
+    for (int64_t k = 2 * run; k < 2 * run + 2; k++) out[k] = value_between(record, (double)k * spacing);
   }
   return 2 * runs;
 }

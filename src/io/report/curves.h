@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 
-/* Writes at most `most` values, an even number, and returns how many. A longer record is cut into runs, and the least
- * and the greatest of each are kept in their order, so that no peak is lost. */
+/* Writes at most `most` values, evenly spaced over the record, and returns how many. A longer record is cut into runs,
+ * and one in which it turns keeps its least and its greatest value, in their order, so that no peak is lost. */
 int64_t curve_thin(const double *record, int64_t samples, int64_t most, double *out);
 
 /* The amplitude spectrum, in the record's unit per Hz, at `count` frequencies that are evenly spaced in logarithm from

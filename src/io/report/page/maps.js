@@ -78,13 +78,14 @@ function triangle(x, y, radius, kind) {
 }
 
 // Returns the stations that are in the box, with their pixels.
-function drawMarkers(layer, box, x, y, run) {
+function drawMarkers(layer, box, x, y, run, receivers) {
   const located = things => things.filter(thing => thing.position)
     .map(thing => ({thing, x: x.at(thing.position[0]), y: y.at(thing.position[1])}))
     .filter(p => p.x >= box.left - 1 && p.x <= box.right + 1 && p.y >= box.top - 1 && p.y <= box.bottom + 1);
-  const stations = located(run.receivers), sources = located(run.sources), named = [];
-  const radius = clamp(60 / Math.sqrt(stations.length), 1.4, 6);
-  for (const p of stations) layer.append(triangle(p.x, p.y, radius, p.thing.fluid ? "fluid" : ""));
+  const stations = located(receivers), sources = located(run.sources), named = [];
+  const radius = clamp(60 / Math.sqrt(stations.length), 1.1, 6);
+  const lowestLast = [...stations].sort((a, b) => b.thing.position[2] - a.thing.position[2]);
+  for (const p of lowestLast) layer.append(triangle(p.x, p.y, radius, stations.length > 300 ? "dense" : p.thing.fluid ? "fluid" : ""));
   const chosen = stations.filter(p => p.thing === run.chosen);
   for (const p of chosen) layer.append(triangle(p.x, p.y, 7, "chosen"));
   for (const p of sources) layer.append(star(p.x, p.y, sources.length > 20 ? 3 : 10));
@@ -97,10 +98,10 @@ function drawMarkers(layer, box, x, y, run) {
   return stations;
 }
 
-// `chosen` gives the name of the layer to show, or nothing for a plan of sources and stations alone.
-function mapFigure(run, extent, chosen) {
+// `view` gives the receivers to mark, and the name of the layer under them, if there is one.
+function mapFigure(run, extent, view) {
   const node = figure("Map", (width, begin) => {
-    const maps = run.maps, name = chosen(), [spanX, spanY] = [extent.x, extent.y].map(([a, b]) => b - a);
+    const maps = run.maps, {name, receivers} = view(), [spanX, spanY] = [extent.x, extent.y].map(([a, b]) => b - a);
     const zoom = Math.min((width - 150) / spanX, 520 / spanY); // Pixels per metre, unless that leaves a mere strip.
     const [across, up] = [Math.max(spanX * zoom, 90), Math.max(spanY * zoom, 110)], left = (width - across) / 2 - 14;
     const box = {left, right: left + across, top: 8, bottom: 8 + up};
@@ -115,7 +116,8 @@ function mapFigure(run, extent, chosen) {
       drawColourBar(layer, context, box, {low: low / shown.factor, high: high / shown.factor, log,
         label: name === "sound_level" ? `${unit}, ${soundBand(run)}` : shown.name}, colours);
     }
-    const stations = drawMarkers(layer, box, x, y, run), from = (p, px, py) => Math.hypot(p.x - px, p.y - py);
+    const stations = drawMarkers(layer, box, x, y, run, receivers);
+    const from = (p, px, py) => Math.hypot(p.x - px, p.y - py);
     const near = (px, py) =>
       stations.filter(p => from(p, px, py) < 9).sort((a, b) => from(a, px, py) - from(b, px, py))[0]?.thing;
     const read = (px, py) => {
@@ -149,13 +151,15 @@ function mapCaption(run, name) {
 function mapCard(run, names, first) {
   const options = names.map(name => html("option", {value: name}, MAP_KINDS[name].title));
   const menu = html("select", {class: "heading", "aria-label": "Map"}, options);
-  const map = mapFigure(run, run.maps, () => menu.value), caption = note(mapCaption(run, first));
+  const marks = html("input", {type: "checkbox", checked: "", change: () => map.redraw()});
+  const map = mapFigure(run, run.maps, () => ({name: menu.value, receivers: marks.checked ? run.receivers : []}));
+  const caption = note(mapCaption(run, first));
   menu.value = first;
   menu.addEventListener("change", () => {
     caption.textContent = mapCaption(run, menu.value);
     map.redraw();
   });
-  return card(menu, null, map, caption);
+  return card(menu, run.receivers[0]?.position && html("label", {class: "note"}, marks, " Receivers"), map, caption);
 }
 
 const MARKERS = "Stars are sources and triangles are receivers, blue in a fluid. Click one to see its records.";
@@ -164,8 +168,8 @@ function mapSection(run) {
   const maps = run.maps;
   if (!maps) {
     const box = run.about.bounds, extent = k => [box.low[k], box.high[k]];
-    return box && [card("Sources and receivers", null, mapFigure(run, {x: extent(0), y: extent(1)}, () => null),
-                        note(`This folder has no maps of peak motion. ${MARKERS}`))];
+    const plan = box && mapFigure(run, {x: extent(0), y: extent(1)}, () => ({receivers: run.receivers}));
+    return box && [card("Sources and receivers", null, plan, note(`This folder has no maps of peak motion. ${MARKERS}`))];
   }
   const names = Object.keys(MAP_KINDS).filter(name => maps.layers[name]), step = contourStep(maps);
   const shown = ["peak_velocity", "sound_level", "peak_pressure", "peak_acceleration", "height"]

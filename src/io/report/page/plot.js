@@ -18,7 +18,7 @@ function logTicks(low, high, parts) {
   const decades = Math.log10(high / low), every = Math.ceil(decades / Math.max(2, parts)), ticks = [];
   if (decades < 0.8) return linearTicks(low, high, parts);
   for (let k = Math.floor(Math.log10(low)); k <= Math.log10(high) + 1e-9; k++) {
-    if (k % every === 0) ticks.push(...(3 * decades <= parts ? [1, 2, 5] : [1]).map(m => m * 10 ** k));
+    if (k % every === 0) ticks.push(...(2 * decades <= parts ? [1, 2, 5] : [1]).map(m => m * 10 ** k));
   }
   return ticks.filter(t => t >= low * (1 - 1e-9) && t <= high * (1 + 1e-9));
 }
@@ -30,9 +30,9 @@ function scale(axis, from, to, spacing) {
   const warp = axis.log ? Math.log : x => x, unwarp = axis.log ? Math.exp : x => x;
   const size = Math.max(Math.abs(low), Math.abs(high)), parts = Math.floor(Math.abs(to - from) / spacing);
   const unit = axis.plain || axis.log || !axis.unit ? {factor: 1, name: axis.unit} : unitFor(size, axis.unit);
-  const powers = axis.log && high / low > 30 && (low < 1e-3 || high > 1e5);
+  const powers = axis.log && high / low > 2000;
   const text = value => rounded(value / unit.factor, 10).replace(/^1 × /, "");
-  const values = () => (axis.log ? logTicks(low, high, powers ? Math.min(parts, 2 * Math.log10(high / low)) : parts)
+  const values = () => (axis.log ? logTicks(low, high, powers ? Math.min(parts, 1.5 * Math.log10(high / low)) : parts)
                                  : linearTicks(low, high, parts));
   return {
     at: value => from + (to - from) * (warp(value) - warp(low)) / (warp(high) - warp(low)),
@@ -81,7 +81,7 @@ function figure(name, draw) {
       context.scale(density, density);
       return context;
     };
-    const x = scale(xAxis, box.left, box.right, 64), y = scale(yAxis, box.bottom, box.top, options.spacing ?? 30);
+    const x = scale(xAxis, box.left, box.right, 56), y = scale(yAxis, box.bottom, box.top, options.spacing ?? 30);
     drawAxes(layer, box, x, y, options);
     node.style.height = `${height}px`;
     node.replaceChildren(canvas, layer, readout);
@@ -125,14 +125,19 @@ function curve(n, point, colour, more = {}) {
 const legend = series => html("div", {class: "legend"}, series.map(
   s => html("span", {}, html("i", {style: `background:${s.colour}`}), s.name)));
 
-// Each of the series is {name, colour, x, y}. What lies below the y axis is drawn on its floor.
+// Each of the series is {name, colour, dashed, x, y}. What lies below the y axis is drawn on its floor.
 function lineChart(name, height, xAxis, yAxis, series, decorate) {
   return figure(name, (width, begin) => {
     const box = {left: 62, right: width - 14, top: 10, bottom: height - (xAxis.label ? 42 : 10)};
     const {layer, x, y} = begin(height, box, xAxis, yAxis, {spacing: 24});
     decorate?.(layer, box, x);
     for (const s of series) {
-      layer.append(curve(s.x.length, i => [x.at(s.x[i]), y.at(Math.max(s.y[i], yAxis.low))], s.colour));
+      layer.append(curve(s.x.length, i => [x.at(s.x[i]), y.at(Math.max(s.y[i], yAxis.low))], s.colour,
+                         s.dashed ? {"stroke-dasharray": "5 5"} : {}));
+    }
+    for (const s of series.filter(({x: values}) => values.length <= 20)) {
+      const dot = (at, i) => svg("circle", {cx: x.at(at), cy: y.at(Math.max(s.y[i], yAxis.low)), r: 2.5, fill: s.colour});
+      layer.append(...s.x.map(dot));
     }
     return {read: pixel => {
       const after = series[0].x.findIndex(value => value >= x.value(pixel));

@@ -39,10 +39,10 @@ function energySection(run) {
   const e = run.energy;
   if (!(e?.t.length > 1)) return null;
   const series = [
-    ["Total", e.total, COLOURS[5]], ["Solids, kinetic", e.solid_kinetic, COLOURS[1]],
-    ["Solids, strain", e.solid_strain, COLOURS[3]], ["Fluids, kinetic", e.fluid_kinetic, COLOURS[0]],
-    ["Fluids, compression", e.fluid_strain, COLOURS[4]],
-  ].filter(([, y]) => largest(y) > 0).map(([name, y, colour]) => ({name, x: e.t, y, colour}));
+    ["Solids, kinetic", e.solid_kinetic, COLOURS[1]], ["Solids, strain", e.solid_strain, COLOURS[3]],
+    ["Fluids, kinetic", e.fluid_kinetic, COLOURS[0]], ["Fluids, compression", e.fluid_strain, COLOURS[4]],
+    ["Total", e.total, COLOURS[5]],
+  ].filter(([, y]) => largest(y) > 0).map(([name, y, colour]) => ({name, x: e.t, y, colour, dashed: y === e.total}));
   const time = timeAxis(e.t.at(-1)), top = largest(e.total), holder = html("div"), cards = [];
   const floor = Math.max(1e-3 * smallest(series.map(s => largest(s.y))), 1e-15 * top);
   const show = log => holder.replaceChildren(lineChart("Energy", 300, time,
@@ -57,7 +57,7 @@ function energySection(run) {
     const axis = {label: name, unit, low: Math.min(0, smallest(e.moment)), high: 1.05 * largest(e.moment)};
     cards.push(card(`${name} released`, null, lineChart(name, 300, time, axis, [{name, x: e.t, y: e.moment, colour: COLOURS[0]}])));
   }
-  return cards.length > 0 && [row("", cards)];
+  return cards.length > 0 && [row("", cards), e.t.length <= 20 && note("For more points, set output.energy.interval.")];
 }
 
 function clusterCard(about) {
@@ -117,7 +117,8 @@ function configSection(run) {
     ["Back end", `${about.backend} (${about.arch})`], ["Order", about.order], ["Precision", about.precision],
     ["Ranks", about.ranks], ["Threads on each", about.threads], ["Messages", about.ranks > 1 && about.comm_mode],
     ["Cells", count(about.cells)], ["Cells of fluid", about.fluid_cells > 0 && count(about.fluid_cells)],
-    ["Smallest time step", `${about.dt} s`], ["Restarts", about.restarts]]));
+    ["Smallest time step", `${about.dt} s`], ["Restarts", about.restarts],
+    ["Error against the exact solution", about.error && `stress ${rounded(about.error.stress)}, velocity ${rounded(about.error.velocity)}`]]));
   const config = run.config === undefined ? note("This folder has no copy of its config.")
     : [note("With every default and every --set. To repeat the run, put it beside the original config."),
        html("pre", {}, run.config), run.config_is_cut && note("It is cut here. All of it is in as_run/config.yaml.")];
