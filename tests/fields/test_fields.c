@@ -55,6 +55,14 @@ Test(fields, a_restart_drops_later_snapshots_and_needs_the_earlier_ones) {
   cr_expect(exists("out/volume/000004.h5") && exists("out/summary.json"), "a refusal changes nothing");
 }
 
+Test(fields, a_failed_write_ends_the_run_and_leaves_no_part_of_a_file) {
+  write_config();
+  const outcome o = run_after("ulimit -f 200;", RUN "--set 'output.volume={interval: 0.1, subdivisions: 4}'");
+  cr_expect_eq(o.status, 1);
+  expect_contains(o.err, "out/volume/mesh.h5: cannot write");
+  cr_expect(!exists("out/volume/mesh.h5") && !exists("out/volume/.mesh.h5.part") && !exists("out/summary.json"));
+}
+
 Test(fields, bad_keys_are_refused_before_anything_is_written) {
   static const char *const cases[][2] = {
       {"volume: {}", "interval"},

@@ -41,14 +41,14 @@ def a_run_with_three_receivers():
     shutil.copy(Path(os.environ["SOURCE_DIR"], "meshes/hill.msh"), "<!--<script>.msh")
     shutil.copy(Path(os.environ["SOURCE_DIR"], "configs/demo.yaml"), f"{name}.yaml")
     seissolc(f"{name}.yaml", "--output", "few", "--set", "mesh.file='<!--<script>.msh'", "--set", "order=2",
-             "--set", "end_time=4", "--set", "receivers.points={a: [0, 0, 0], b: [900, 0, -9], c: [0, 0, 1000]}")
+             "--set", "end_time=5", "--set", "receivers.points={a: [0, 0, 0], b: [900, 0, -9], c: [0, 0, 1000]}")
     seen = use("few")
     assert seen["heading"] == name and "<!--<script>.msh" in seen["config"]
     assert seen["sections"] == ["Warnings", "Maps", "Seismograms", "Energy", "Cost", "Config and version"]
     assert seen["listed"] == ["a", "b", "c"] and "c" in seen["cards"]
     with h5py.File("few/maps.h5") as maps:
         level, band = f"{np.max(maps['sound_level']):.3g} dB", f"0 to {maps.attrs['source_frequency']:.2g} Hz"
-    assert any(level in tile and band in tile for tile in seen["tiles"]), seen["tiles"]
+    assert any(level in tile and f"{band}; not resolved" in tile for tile in seen["tiles"]), seen["tiles"]
     assert all(band in text for text in seen["notes"] + seen["marks"] if "dB" in text)
     assert any("Hatched" in text for text in seen["notes"])
     assert {"Time (s)", "Frequency (Hz)", "x, east (km)", "Energy (J)"} <= set(seen["marks"])

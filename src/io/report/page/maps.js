@@ -41,6 +41,18 @@ function soundBand(run) {
   return top > 0 ? `0 to ${hertz(top)}` : "all frequencies in the record";
 }
 
+function pixelAt(maps, x, y) {
+  const column = clamp(Math.floor((x - maps.x[0]) / (maps.x[1] - maps.x[0]) * maps.columns), 0, maps.columns - 1);
+  const line = clamp(Math.floor((maps.y[1] - y) / (maps.y[1] - maps.y[0]) * maps.rows), 0, maps.rows - 1);
+  return line * maps.columns + column;
+}
+
+// What to add to a map's largest value if it lies where the mesh is too coarse.
+function doubtOfLargest(maps, name) {
+  const mask = maps.layers[MAP_KINDS[name].mask];
+  return mask && pixelsOf(maps, mask)[pixelAt(maps, ...maps.layers[name].where)] === 1 ? "; not resolved" : "";
+}
+
 function contourStep(maps) {
   const {low, high} = maps.layers.height;
   return high - low > 1e-4 * (maps.x[1] - maps.x[0]) ? roundStep(high - low, 10) : 0;
@@ -54,13 +66,14 @@ function paintMap(context, box, maps, name) {
   const terrace = table(level => (step ? Math.floor(levelValue(layers.height, level) / step - 0.02) : 0));
   const plain = table(level => kind.colours((level - 1) / 254));
   const marked = plain.map(c => c.map(v => (c[1] > 110 ? 0.55 * v : 0.55 * v + 115)));
+  const hatch = plain.map(c => c.map(v => (c[1] > 205 ? 0.72 * v : 0.45 * v + 140)));
   const crosses = (a, b) => heights[b] > 0 && terrace[heights[a]] !== terrace[heights[b]];
   paintPixels(context, box, columns, rows, (i, j) => {
     const at = j * columns + i;
     if (pixels[at] === 0) return heights[at] > 0 ? [232, 235, 239] : null;
-    const hatched = mask?.[at] === 1 && (i + j) % 14 === 0;
+    if (mask?.[at] === 1 && (i + j) % 20 < 4) return hatch[pixels[at]];
     const contour = (i + 1 < columns && crosses(at, at + 1)) || crosses(at, at + columns);
-    return (hatched || contour ? marked : plain)[pixels[at]];
+    return (contour ? marked : plain)[pixels[at]];
   });
 }
 
@@ -121,10 +134,9 @@ function mapFigure(run, extent, view) {
     const near = (px, py) =>
       stations.filter(p => from(p, px, py) < 9).sort((a, b) => from(a, px, py) - from(b, px, py))[0]?.thing;
     const read = (px, py) => {
-      const at = name && Math.floor((py - box.top) / up * maps.rows) * maps.columns +
-                         Math.floor((px - box.left) / across * maps.columns);
-      const level = name ? pixelsOf(maps, maps.layers[name])[at] : 0;
-      const value = level > 0 && `${level > 1 ? "about" : "at most"} ${mapValue(name, levelValue(maps.layers[name], level), 2)}`;
+      const level = name ? pixelsOf(maps, maps.layers[name])[pixelAt(maps, x.value(px), y.value(py))] : 0;
+      const value = level > 0 &&
+        `${level > 1 ? "about" : "at most"} ${mapValue(name, levelValue(maps.layers[name], level), 2)}`;
       return [near(px, py)?.name, value, `x ${minus(x.value(px).toFixed(0))} m, y ${minus(y.value(py).toFixed(0))} m`]
         .filter(line => line).join("\n");
     };

@@ -11,8 +11,9 @@ function heading(run) {
   const tiles = [
     magnitude && ["Moment magnitude", `Mw ${magnitude}`, `${rounded(about.moment)} N m`],
     layers.peak_velocity && ["Peak ground velocity", quantity(layers.peak_velocity.most, "m/s"),
-                             layers.peak_acceleration && `acceleration ${quantity(layers.peak_acceleration.most, "m/s²")}`],
-    layers.sound_level && ["Peak sound level", `${rounded(layers.sound_level.most)} dB`, `re 20 µPa, ${soundBand(run)}`],
+      `acceleration ${quantity(layers.peak_acceleration?.most, "m/s²")}${doubtOfLargest(run.maps, "peak_velocity")}`],
+    layers.sound_level && ["Peak sound level", `${rounded(layers.sound_level.most)} dB`,
+      `re 20 µPa, ${soundBand(run)}${doubtOfLargest(run.maps, "sound_level")}`],
     about.cells && ["Cells", count(about.cells), `order ${about.order}, ${about.precision} precision`],
     seconds >= 0 && ["Wall time", duration(seconds), `${counted(about.ranks, "rank")} × ${counted(about.threads, "thread")}, ${about.backend}`],
   ].filter(tile => tile);

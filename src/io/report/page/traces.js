@@ -122,7 +122,7 @@ function picker(run) {
 
 function pressureNote(run, r) {
   const pressure = r.channels[PRESSURE].peak, level = decibels(pressure);
-  if (!r.fluid) return "In a solid, pressure is minus the mean normal stress. ";
+  if (!r.fluid) return "Pressure is minus the mean normal stress. ";
   return pressure > 0 && `Peak pressure ${quantity(pressure, "Pa")}: ${rounded(level)} dB re 20 µPa as for air, or ` +
                          `${rounded(level + decibels(400e-6))} dB re 1 µPa as for water (${soundBand(run)}). `;
 }
