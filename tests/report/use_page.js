@@ -8,7 +8,8 @@ function look() {
   seen.marks.push(...texts("svg text.title"));
   for (const figure of all(".figure")) {
     const box = figure.getBoundingClientRect();
-    figure.dispatchEvent(new PointerEvent("pointermove", {clientX: box.left + box.width / 2, clientY: box.top + box.height / 3}));
+    figure.dispatchEvent(
+      new PointerEvent("pointermove", {clientX: box.left + box.width / 2, clientY: box.top + box.height / 3}));
     if (box.height < 100 || /NaN|Infinity|undefined/.test(figure.innerHTML)) seen.faults.push(figure.ariaLabel);
   }
   seen.faults.push(...document.body.innerText.match(/.*(NaN|Infinity|undefined|\[object).*/) ?? []);
@@ -31,4 +32,5 @@ seen.listed = texts(".picker td:first-child");
 seen.cards = texts("h3");
 seen.config = texts("pre")[0];
 seen.too_wide = document.documentElement.scrollWidth > innerWidth;
-document.title = encodeURIComponent(JSON.stringify({...seen, notes: [...new Set(seen.notes)], marks: [...new Set(seen.marks)]}));
+document.title = encodeURIComponent(
+  JSON.stringify({...seen, notes: [...new Set(seen.notes)], marks: [...new Set(seen.marks)]}));

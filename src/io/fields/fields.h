@@ -7,9 +7,7 @@
 #include "model/model.h"
 #include "solver/solver.h"
 
-/* What is written in the results' folder. */
 #define FIELDS_MAPS "maps.h5"
-#define FIELDS_RESULTS "volume", "volume.xdmf", "surface", "surface.xdmf", FIELDS_MAPS, "maps.xdmf"
 
 typedef struct fields fields;
 
@@ -34,7 +32,7 @@ status fields_check(const fields *f, int64_t tick, error *err);
  * time on are then removed. */
 status fields_start(fields *f, int64_t tick, error *err);
 
-/* Brings the lists of snapshots up to date, and puts all of them on the disk. Call it before each checkpoint. */
+/* Brings the lists of snapshots up to date. Call it before each checkpoint. */
 status fields_flush(fields *f, error *err);
 
 /* The same, and writes the maps as they are at the solver's tick, which must be a sync tick. Call it when a run ends,

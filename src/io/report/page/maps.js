@@ -98,7 +98,8 @@ function drawMarkers(layer, box, x, y, run, receivers) {
   const stations = located(receivers), sources = located(run.sources), named = [];
   const radius = clamp(60 / Math.sqrt(stations.length), 1.1, 6);
   const lowestLast = [...stations].sort((a, b) => b.thing.position[2] - a.thing.position[2]);
-  for (const p of lowestLast) layer.append(triangle(p.x, p.y, radius, stations.length > 300 ? "dense" : p.thing.fluid ? "fluid" : ""));
+  const kindOf = ({fluid}) => (stations.length > 300 ? "dense" : fluid ? "fluid" : "");
+  for (const p of lowestLast) layer.append(triangle(p.x, p.y, radius, kindOf(p.thing)));
   const chosen = stations.filter(p => p.thing === run.chosen);
   for (const p of chosen) layer.append(triangle(p.x, p.y, 7, "chosen"));
   for (const p of sources) layer.append(star(p.x, p.y, sources.length > 20 ? 3 : 10));
@@ -181,7 +182,8 @@ function mapSection(run) {
   if (!maps) {
     const box = run.about.bounds, extent = k => [box.low[k], box.high[k]];
     const plan = box && mapFigure(run, {x: extent(0), y: extent(1)}, () => ({receivers: run.receivers}));
-    return box && [card("Sources and receivers", null, plan, note(`This folder has no maps of peak motion. ${MARKERS}`))];
+    return box && [card("Sources and receivers", null, plan,
+      note(`This folder has no maps of peak motion. ${MARKERS}`))];
   }
   const names = Object.keys(MAP_KINDS).filter(name => maps.layers[name]), step = contourStep(maps);
   const shown = ["peak_velocity", "sound_level", "peak_pressure", "peak_acceleration", "height"]

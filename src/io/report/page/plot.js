@@ -136,7 +136,8 @@ function lineChart(name, height, xAxis, yAxis, series, decorate) {
                          s.dashed ? {"stroke-dasharray": "5 5"} : {}));
     }
     for (const s of series.filter(({x: values}) => values.length <= 20)) {
-      const dot = (at, i) => svg("circle", {cx: x.at(at), cy: y.at(Math.max(s.y[i], yAxis.low)), r: 2.5, fill: s.colour});
+      const dot = (at, i) =>
+        svg("circle", {cx: x.at(at), cy: y.at(Math.max(s.y[i], yAxis.low)), r: 2.5, fill: s.colour});
       layer.append(...s.x.map(dot));
     }
     return {read: pixel => {

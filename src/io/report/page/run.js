@@ -15,7 +15,8 @@ function heading(run) {
     layers.sound_level && ["Peak sound level", `${rounded(layers.sound_level.most)} dB`,
       `re 20 µPa, ${soundBand(run)}${doubtOfLargest(run.maps, "sound_level")}`],
     about.cells && ["Cells", count(about.cells), `order ${about.order}, ${about.precision} precision`],
-    seconds >= 0 && ["Wall time", duration(seconds), `${counted(about.ranks, "rank")} × ${counted(about.threads, "thread")}, ${about.backend}`],
+    seconds >= 0 && ["Wall time", duration(seconds),
+      `${counted(about.ranks, "rank")} × ${counted(about.threads, "thread")}, ${about.backend}`],
   ].filter(tile => tile);
   const lead = [`${rounded(run.finished && about.end_time || lastTime(run), 6)} s simulated`,
                 about.sources >= 0 && counted(about.sources, "point source"), counted(run.traces.total, "receiver"),
@@ -31,7 +32,8 @@ function warningSection(run) {
   const goal = run.about.end_time ? ` of ${rounded(run.about.end_time, 6)} s` : "";
   const texts = [
     !run.finished && `This run has not finished. Its files reach t = ${rounded(lastTime(run), 6)} s${goal}.`,
-    run.traces.unread > 0 && `The records of ${counted(run.traces.unread, "receiver")} are left out. ${run.traces.why_unread}`,
+    run.traces.unread > 0 &&
+      `The records of ${counted(run.traces.unread, "receiver")} are left out. ${run.traces.why_unread}`,
     ...(run.about.warnings ?? [])].filter(text => text);
   return texts.length > 0 && texts.map(text => html("p", {class: "notice"}, text));
 }
@@ -56,7 +58,8 @@ function energySection(run) {
   if (e.moment.some(value => value)) {
     const unit = run.about.moment === 0 ? "N s" : "N m", name = unit === "N s" ? "Impulse" : "Moment";
     const axis = {label: name, unit, low: Math.min(0, smallest(e.moment)), high: 1.05 * largest(e.moment)};
-    cards.push(card(`${name} released`, null, lineChart(name, 300, time, axis, [{name, x: e.t, y: e.moment, colour: COLOURS[0]}])));
+    cards.push(card(`${name} released`, null,
+      lineChart(name, 300, time, axis, [{name, x: e.t, y: e.moment, colour: COLOURS[0]}])));
   }
   return cards.length > 0 && [row("", cards), e.t.length <= 20 && note("For more points, set output.energy.interval.")];
 }
@@ -76,29 +79,36 @@ function clusterCard(about) {
     const thick = Math.min(0.4 * each, 48);
     series.forEach((s, i) => s.y.forEach((share, k) => {
       const left = x.at(k) + (i - 1) * thick;
-      layer.append(svg("rect", {x: left + 1, y: y.at(share), width: thick - 2, height: box.bottom - y.at(share), fill: s.colour}));
-      if (i === 0 && thick > 30) layer.append(label(left + thick - 1, y.at(share) - 4, "end", count(clusters[k].cells)));
+      layer.append(svg("rect",
+        {x: left + 1, y: y.at(share), width: thick - 2, height: box.bottom - y.at(share), fill: s.colour}));
+      if (i === 0 && thick > 30) layer.append(
+        label(left + thick - 1, y.at(share) - 4, "end", count(clusters[k].cells)));
     }));
     return {read: px => {
       const k = clamp(Math.round(x.value(px)), 0, n - 1);
-      return `Step ${quantity(clusters[k].step, "s")}\n${counted(clusters[k].cells, "cell")}\n${percent(series[1].y[k] / 100)} of the updates`;
+      return [`Step ${quantity(clusters[k].step, "s")}`, counted(clusters[k].cells, "cell"),
+              `${percent(series[1].y[k] / 100)} of the updates`].join("\n");
     }};
   });
   return card("Local time stepping", legend(series), chart, note(n === 1 ? "All cells take the same step."
-    : `${n} clusters at rate ${about.rate}. Global steps would need ${rounded(about.lts_speedup)} times as many updates.`));
+    : `${n} clusters at rate ${about.rate}. ` +
+      `Global steps would need ${rounded(about.lts_speedup)} times as many updates.`));
 }
 
 function timeCard(about) {
   const s = about.seconds, writing = [["Seismograms", s.seismograms], ["Snapshots", s.snapshots], ["Energy", s.energy],
-    ["Checkpoints", s.checkpoints], ["Maps", s.maps], ["Waiting for other ranks", about.wait_seconds?.mean]].filter(([, t]) => t > 0);
+    ["Checkpoints", s.checkpoints], ["Maps", s.maps],
+      ["Waiting for other ranks", about.wait_seconds?.mean]].filter(([, t]) => t > 0);
   const parts = [["Setup", s.setup], ["Stepping", writing.reduce((rest, [, t]) => rest - t, s.stepping)], ...writing]
     .filter(([, t]) => t > 0);
   const longest = largest(parts.map(([, t]) => t));
   const lines = parts.flatMap(([name, t]) => [
     html("span", {}, name), html("span", {}, html("i", {style: `width:${100 * t / longest}%`})),
-    html("span", {class: "number"}, duration(t)), html("span", {class: "number"}, `${(100 * t / s.total).toFixed(1)}%`)]);
+    html("span", {class: "number"}, duration(t)),
+      html("span", {class: "number"}, `${(100 * t / s.total).toFixed(1)}%`)]);
   return card("Where the time went", null, html("div", {class: "shares"}, lines), facts([
-    ["Cell updates", about.cell_updates && `${count(about.cell_updates)}, ${quantity(s.stepping / about.cell_updates, "s")} each`],
+    ["Cell updates", about.cell_updates &&
+      `${count(about.cell_updates)}, ${quantity(s.stepping / about.cell_updates, "s")} each`],
     ["Arithmetic while stepping", about.flops && quantity(about.flops / s.stepping, "FLOP/s")],
     ["Most memory on one rank", about.peak_rss_bytes && quantity(about.peak_rss_bytes, "B")],
     ["Sent between ranks", about.ranks > 1 && quantity(about.halo_bytes, "B")],
@@ -119,7 +129,8 @@ function configSection(run) {
     ["Ranks", about.ranks], ["Threads on each", about.threads], ["Messages", about.ranks > 1 && about.comm_mode],
     ["Cells", count(about.cells)], ["Cells of fluid", about.fluid_cells > 0 && count(about.fluid_cells)],
     ["Smallest time step", `${about.dt} s`], ["Restarts", about.restarts],
-    ["Error against the exact solution", about.error && `stress ${rounded(about.error.stress)}, velocity ${rounded(about.error.velocity)}`]]));
+    ["Error against the exact solution",
+      about.error && `stress ${rounded(about.error.stress)}, velocity ${rounded(about.error.velocity)}`]]));
   const config = run.config === undefined ? note("This folder has no copy of its config.")
     : [note("With every default and every --set. To repeat the run, put it beside the original config."),
        html("pre", {}, run.config), run.config_is_cut && note("It is cut here. All of it is in as_run/config.yaml.")];
@@ -151,7 +162,8 @@ function prepare(run) {
 function showPage(run) {
   document.getElementById("heading").append(...heading(run));
   for (const [id, title, make] of [
-    ["warnings", "Warnings", warningSection], ["maps", "Maps", mapSection], ["seismograms", "Seismograms", traceSection],
+    ["warnings", "Warnings", warningSection], ["maps", "Maps", mapSection],
+      ["seismograms", "Seismograms", traceSection],
     ["energy", "Energy", energySection], ["cost", "Cost", costSection], ["config", "Config and version", configSection],
   ]) {
     const body = make(run);

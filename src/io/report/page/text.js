@@ -50,7 +50,8 @@ function rounded(value, digits = 3) {
   return `${minus(String(Number(mantissa)))} × ${powerOfTen(Number(exponent))}`;
 }
 
-const PREFIXES = {"-15": "f", "-12": "p", "-9": "n", "-6": "µ", "-3": "m", 0: "", 3: "k", 6: "M", 9: "G", 12: "T", 15: "P"};
+const PREFIXES = {"-15": "f", "-12": "p", "-9": "n", "-6": "µ", "-3": "m",
+  0: "", 3: "k", 6: "M", 9: "G", 12: "T", 15: "P"};
 
 // The unit in which `size` is from 1 to 1,000, and how many of the plain unit it is.
 function unitFor(size, unit) {

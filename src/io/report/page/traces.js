@@ -16,10 +16,12 @@ function channelsOf({traces}) {
 
 // Of the length of the motion's vector, or else of the pressure.
 const peakName = run => (run.channels[0].k < PRESSURE ? run.traces.motion : "pressure");
-const peakOf = (run, r) => quantity(run.channels[0].k < PRESSURE ? r.peak : r.channels[PRESSURE].peak, run.channels[0].unit);
+const peakOf = (run, r) =>
+  quantity(run.channels[0].k < PRESSURE ? r.peak : r.channels[PRESSURE].peak, run.channels[0].unit);
 
 const shortName = ({name}) => (name.length > 20 ? `${name.slice(0, 19)}…` : name);
-const timeAxis = (end, titled = true) => ({label: titled ? "Time" : "", unit: "s", low: 0, high: end, plain: end > 0.1});
+const timeAxis = (end, titled = true) =>
+  ({label: titled ? "Time" : "", unit: "s", low: 0, high: end, plain: end > 0.1});
 
 // A channel's samples, as fractions of its peak.
 function samplesOf(receiver, k) {
@@ -53,7 +55,8 @@ function drawImage(run, {k}, width, begin) {
   const list = run.receivers, n = list.length, height = 500;
   const box = {left: 62, right: width - 88, top: 6, bottom: height - 42}, lines = 2 * (box.bottom - box.top);
   const byDistance = list[n - 1].distance > 1.001 * list[0].distance;
-  const keys = list.map((r, i) => (byDistance ? r.distance : i + 1)), reach = 3 * (keys[n - 1] - keys[0]) / Math.min(n, 300);
+  const keys = list.map((r, i) => (byDistance ? r.distance : i + 1));
+  const reach = 3 * (keys[n - 1] - keys[0]) / Math.min(n, 300);
   const axis = byDistance ? {label: "Distance from the source", unit: "m"} : {label: "Receiver, in the list's order"};
   const {layer, paint, x, y} =
     begin(height, box, timeAxis(run.recorded), {...axis, low: keys[0], high: keys[n - 1]}, {grid: false, spacing: 48});
@@ -95,7 +98,8 @@ function recordSection(run) {
   return card("Record section", choice, section,
     note(`Each record is scaled to its own peak${few ? ", which stands beside it" : ""}. `,
          few && run.receivers[0].distance !== undefined && "The nearest to the source is at the top. ",
-         shown + run.traces.unread < total && `This page holds ${count(shown)} of the ${count(total)} receivers, evenly chosen. `,
+         shown + run.traces.unread < total &&
+           `This page holds ${count(shown)} of the ${count(total)} receivers, evenly chosen. `,
          "Click one to see it below."));
 }
 
@@ -109,8 +113,9 @@ function picker(run) {
   function list() {
     const found = run.receivers.filter(r => r.name.toLowerCase().includes(search.value.trim().toLowerCase()));
     body.replaceChildren(...found.slice(0, MOST_LISTED).map(line));
-    more.textContent = found.length > MOST_LISTED ? `And ${count(found.length - MOST_LISTED)} more: type a part of a name.`
-                     : found.length === 0 ? "No receiver has such a name." : "";
+    more.textContent =
+      found.length > MOST_LISTED ? `And ${count(found.length - MOST_LISTED)} more: type a part of a name.`
+    : found.length === 0 ? "No receiver has such a name." : "";
   }
   search.addEventListener("input", list);
   run.onChoice.push(list);
@@ -137,7 +142,8 @@ function records(run, r) {
     return lineChart(channel.name, last ? 154 : 122, timeAxis(run.recorded, last),
                      {label: channel.name, unit: channel.unit, low: -top, high: top}, [series]);
   });
-  const where = r.position && html("span", {class: "note"}, `In a ${r.fluid ? "fluid" : "solid"} at ${place(r.position)}`);
+  const where = r.position &&
+    html("span", {class: "note"}, `In a ${r.fluid ? "fluid" : "solid"} at ${place(r.position)}`);
   return card(r.name, where, charts, note(
     motion >= 0 && `Peak ${run.traces.motion} ${peakOf(run, r)}. `, r.channels[PRESSURE] && pressureNote(run, r),
     r.thinned && "The curves keep the highs and lows of a longer record; the spectra use all of it."));
