@@ -15,28 +15,51 @@ static void spherical_bessel(double z, double j[3]) {
   j[2] = small ? z * z / 15 * (1 - z * z / 14) : 3 * j[1] / z - j[0];
 }
 
-/* Between two knots the rate is a parabola. Horner's rule runs from the last interval to the first. */
-static double complex table_spectrum(const time_table *t, double omega) {
-  double complex sum = 0, half_turn = 1;
-  double h = 0, j[3] = {0};
-  for (int64_t i = t->count - 2; i >= 0; i--) {
-    const double length = t->times != NULL ? t->times[i + 1] - t->times[i] : t->step;
-    if (length != h) {
-      h = length;
-      half_turn = cexp(-I * omega * h / 2);
-      spherical_bessel(omega * h / 2, j);
-    }
+/* Between two knots the rate is a parabola. This transforms one of length h from 0 on, and is linear in its area and
+ * in the rates at its two ends. */
+static double complex parabola_spectrum(double complex area, double complex first, double complex last, double h,
+                                        double omega) {
+  double j[3];
+  spherical_bessel(omega * h / 2, j);
+  const double complex slope = h * (last - first) / 2, bend = h * (first + last) / 2 - area;
+  return (area * j[0] - I * slope * j[1] - bend * j[2]) * cexp(-I * omega * h / 2);
+}
+
+static double complex uneven_spectrum(const time_table *t, double omega) {
+  double complex sum = 0;
+  for (int64_t i = 0; i + 1 < t->count; i++) {
     const time_knot a = t->knots[i], b = t->knots[i + 1];
-    const double area = b.released - a.released, slope = h * (b.rate - a.rate) / 2;
-    const double bend = h * (a.rate + b.rate) / 2 - area;
-    sum = (sum * half_turn + (area * j[0] - bend * j[2]) - I * (slope * j[1])) * half_turn;
+    sum += parabola_spectrum(b.released - a.released, a.rate, b.rate, t->times[i + 1] - t->times[i], omega) *
+           cexp(-I * omega * t->times[i]);
   }
-  return sum * cexp(-I * omega * t->first);
+  return sum;
+}
+
+/* The parabolas all have one length, so their areas and rates are summed first, each with its phase. A finite fault
+ * has many tables: going by blocks keeps the products of phases out of the inner loop. */
+static double complex even_spectrum(const time_table *t, double omega) {
+  enum { BLOCK = 8 };
+  double complex turn[BLOCK + 1] = {1, cexp(-I * omega * t->step)}, phase = 1, next = 1, areas = 0, rates = 0;
+  for (int k = 2; k <= BLOCK; k++) turn[k] = turn[k / 2] * turn[k - k / 2];
+  for (int64_t first = 0; first + 1 < t->count; first += BLOCK, phase = next) {
+    const time_knot *knots = t->knots + first;
+    const int length = t->count - 1 - first < BLOCK ? (int)(t->count - 1 - first) : BLOCK;
+    double complex block_areas = 0, block_rates = 0;
+    for (int k = 0; k < length; k++) {
+      block_areas += (knots[k + 1].released - knots[k].released) * turn[k];
+      block_rates += knots[k].rate * turn[k];
+    }
+    areas += phase * block_areas;
+    rates += phase * block_rates;
+    next = phase * turn[length];
+  }
+  const double complex later_rates = (rates - t->knots[0].rate + phase * t->knots[t->count - 1].rate) * conj(turn[1]);
+  return parabola_spectrum(areas, rates, later_rates, t->step, omega) * cexp(-I * omega * t->first);
 }
 
 static double complex spectrum_about_center(const time_function *f, double omega) {
   const double w = omega * f->sigma, triangle = sinc(w / 2) * sinc(w / 2), z = omega * f->rise / 2;
-  if (f->kind == TIME_TABLE) return table_spectrum(f->table, omega);
+  if (f->kind == TIME_TABLE) return (f->table->times != NULL ? uneven_spectrum : even_spectrum)(f->table, omega);
   if (f->kind == TIME_GAUSSIAN) return exp(-w * w / 2);
   if (f->kind == TIME_RICKER) return sqrt(2 * M_PI) * f->sigma * w * w * exp(-w * w / 2);
   if (f->kind == TIME_BRUNE) return 1 / ((1 + I * w) * (1 + I * w));

@@ -52,10 +52,15 @@ static void compare_receivers(const model *part, const model *whole) {
 }
 
 /* The ground of the slices, over every vertex, is that of the whole mesh. */
-static void compare_ground(const node *config, const comm *ranks, const model *whole) {
-  static model m;
+static void compare_ground(const comm *ranks) {
+  static model m, whole[1];
   mesh_slice slice = {0};
+  tree hill;
   error err;
+  const char *file = "mesh.file=../meshes/hill.puml.h5";
+  CHECK(config_read(SOURCE_DIR "/configs/demo.yaml", &file, 1, &hill, &err) == OK);
+  const node *config = hill.root;
+  CHECK(model_load(config, NULL, whole, &err) == OK);
   CHECK(model_begin(config, ranks, &m, &err) == OK && model_load_mesh(config, &m, &slice, &err) == OK);
   CHECK(slice.mesh.cell_count < whole->mesh.cell_count);
   bool *fluid = calloc((size_t)whole->mesh.cell_count, sizeof *fluid);
@@ -73,6 +78,8 @@ static void compare_ground(const node *config, const comm *ranks, const model *w
   free(fluid);
   slice_free(&slice);
   model_free(&m);
+  model_free(whole);
+  tree_free(&hill);
 }
 
 void check_all(comm *ranks) {
@@ -84,8 +91,8 @@ void check_all(comm *ranks) {
   error err;
   CHECK(config_read("c.yaml", SETTINGS, sizeof SETTINGS / sizeof *SETTINGS, &config, &err) == OK);
   CHECK(model_load(config.root, NULL, &whole, &err) == OK && model_load(config.root, ranks, &part, &err) == OK);
-  compare_ground(config.root, ranks, &whole);
   CHECK(remove("c.yaml") == 0 && remove("slope.xyz") == 0 && remove("fault.srf") == 0 && rmdir(folder) == 0);
+  compare_ground(ranks);
   compare_sources(&part, &whole);
   compare_receivers(&part, &whole);
   model_free(&part);
