@@ -46,6 +46,10 @@ static status find_columns(point_list *p, heights *out, error *err) {
     return fail_at(err, BAD_INPUT, p->path, p->rows.lines[0],
                    "found %d columns; an XYZ grid has x, y and z, or a header that names them", p->rows.columns);
   }
+  for (int d = 0; d < 3; d++) {
+    const status st = rows_check_column(&p->rows, p->path, p->column[d], err);
+    if (st != OK) return st;
+  }
   for (int64_t i = 0; i < p->rows.count; i++) {
     if (fabs(value_at(p, i, 0)) < 1e12 && fabs(value_at(p, i, 1)) < 1e12) continue;
     return fail_at(err, BAD_INPUT, p->path, p->rows.lines[i], "this x or y is no place on a map");

@@ -64,18 +64,19 @@ static bool find_negative(const medium *m, int64_t node_index, finding *out) {
   return false;
 }
 
-/* A floor or a relation would turn speeds in km/s into plausible ones. */
-static bool find_km(const medium *m, const medium_site *site, finding *out) {
+/* A floor or a relation would turn speeds in km/s, or a mu in GPa, into plausible ones. */
+static bool find_large_unit(const medium *m, const medium_site *site, finding *out) {
   const int64_t count = m->kind == MEDIUM_UNIFORM ? 1 : grid_node_count(&m->nodes);
-  for (meaning q = MEANS_VP; q <= MEANS_VS && !site->may_be_scaled; q++) {
+  for (meaning q = MEANS_VP; q <= MEANS_MU && !site->may_be_scaled; q++) {
     double most = m->recipe.value[q];
     for (int c = 0; c < m->nodes.components; c++) {
       for (int64_t n = 0; n < count && m->components[c] == q; n++)
         most = fmax(most, m->nodes.values[n * m->nodes.components + c]);
     }
-    if (most == 0 || most >= 10) continue;
+    if (q == MEANS_LAMBDA || most == 0 || most >= (q == MEANS_MU ? 1e4 : 10)) continue;
     *out = (finding){.verdict = WRONG_UNIT, .quantity = q};
-    snprintf(out->text, sizeof out->text, "nowhere is it over %g m/s; give m/s, not km/s", most);
+    snprintf(out->text, sizeof out->text, "nowhere is it over %g %s", most,
+             q == MEANS_MU ? "Pa; give Pa, not GPa" : "m/s; give m/s, not km/s");
     return true;
   }
   return false;
@@ -100,7 +101,7 @@ status medium_check(medium *m, const medium_site *site, warnings *doubts, error 
   const int64_t count = m->kind == MEDIUM_UNIFORM ? 1 : grid_node_count(&m->nodes);
   finding f = {0};
   bool scaled = false;
-  if ((m->recipe.min_vs > 0 || m->recipe.brocher) && find_km(m, site, &f)) return refuse_node(m, 0, &f, err);
+  if ((m->recipe.min_vs > 0 || m->recipe.brocher) && find_large_unit(m, site, &f)) return refuse_node(m, 0, &f, err);
   m->fluid = true;
   for (int64_t n = 0; n < count; n++) {
     if (m->nodes.filled != NULL && m->nodes.filled[n]) continue;

@@ -101,6 +101,8 @@ static status find_place(const medium *m, table *t, error *err) {
   if (st != OK) return st;
   if (t->place < 0)
     return refuse(err, m->keys, "%.300s has no column of depth, height or thickness; name one", m->path);
+  st = rows_check_column(&t->rows, m->path, t->place, err);
+  if (st != OK) return st;
   const meaning means = t->columns[t->place].label.means;
   const double first = *place_of(t, 0), last = *place_of(t, t->rows.count - 1);
   if (means == MEANS_Z && fmin(first, last) >= 0 && first != last) {
@@ -192,6 +194,7 @@ status medium_read_table(medium *m, const medium_site *site, warnings *doubts, e
   status st = list != NULL ? read_inline(m, list, &t, err) : read_file(m, &t, err);
   if (st == OK) st = find_place(m, &t, err);
   if (st == OK) st = medium_pick(m, t.columns, t.rows.columns, t.in_km, site, &p, err);
+  for (int c = 0; c < p.count && st == OK; c++) st = rows_check_column(&t.rows, m->path, p.offer[c], err);
   if (st == OK) st = measure_down(m, &t, err);
   if (st == OK) st = choose_interpolation(m, &t, err);
   if (st == OK) st = make_nodes(m, &t, &p, err);

@@ -23,6 +23,7 @@ typedef struct reader {
   } titles[KEPT_TITLES];
   double promised; /* By a count line. */
   int64_t count_line;
+  int64_t comma_line, point_line; /* Where each kind of decimal mark was last seen. */
 } reader;
 
 table_number_kind rows_number(const char *field, double *out) {
@@ -44,16 +45,16 @@ static int count_numbers(const table_row *row) {
 static void split(const char *line, table_row *row) {
   table_split(line, row);
   if (strpbrk(line, ",;|\t") == NULL) return;
-  const int numbers = count_numbers(row);
-  if (row->filled >= 3 && numbers == row->filled) return;
+  const int fields = row->filled;
+  if (fields >= 3 && count_numbers(row) == fields) return;
+  table_split_at_blanks(line, row);
+  if (row->filled >= 2 && count_numbers(row) == row->filled && strchr(line, ';') == NULL) return;
   char copy[TABLE_MAX_LINE + 1] = "";
   text_append(copy, sizeof copy, "%s", line);
-  table_split_at_blanks(copy, row);
-  if (row->filled >= 2 && count_numbers(row) == row->filled && strchr(line, ';') == NULL) return;
   const char *separators = strpbrk(line, ";|") != NULL ? ";|" : ",";
   for (char *at = strpbrk(copy, separators); at != NULL; at = strpbrk(at, separators)) *at = ' ';
   table_split_at_blanks(copy, row);
-  if (row->filled > 2 && count_numbers(row) < row->filled) table_split(line, row);
+  if (row->filled > 2 && (fields >= 3 || count_numbers(row) < row->filled)) table_split(line, row);
 }
 
 /* A row with one bad field must not pass for a title. */
@@ -68,13 +69,31 @@ static bool starts_with_count(const number_rows *rows, const table_row *second) 
          rows->values[0] >= 1 && rows->values[0] == floor(rows->values[0]);
 }
 
-static status read_field(const reader *r, const char *field, double *out, error *err) {
-  const table_number_kind kind = rows_number(field, out);
-  if (kind == TABLE_NUMBER) return OK;
-  return fail_at(err, BAD_INPUT, r->path, r->line,
-                 kind == TABLE_TEXT ? "found '%.60s' where a number belongs"
-                                    : "the comma in '%.60s' may mark decimals or thousands; write it with a point",
-                 field);
+/* Such as 1.250, which among decimal commas would be thousands. */
+static bool has_point_before_three(const char *field) {
+  const char *point = strchr(field, '.');
+  return point != NULL && strspn(point + 1, "0123456789") == 3 && point[4] == '\0';
+}
+
+static double read_field(reader *r, const char *field, struct column_flaw *flaw) {
+  double value = 0;
+  const table_number_kind kind = rows_number(field, &value);
+  if (kind == TABLE_NUMBER && strchr(field, ',') != NULL) r->comma_line = r->line;
+  if (kind == TABLE_NUMBER && has_point_before_three(field)) r->point_line = r->line;
+  if (kind == TABLE_NUMBER) return value;
+  if (flaw->line > 0) return NAN;
+  *flaw = (struct column_flaw){.line = r->line, .ambiguous = kind == TABLE_AMBIGUOUS};
+  text_append(flaw->field, sizeof flaw->field, "%s", field);
+  return NAN;
+}
+
+status rows_check_column(const number_rows *rows, const char *path, int column, error *err) {
+  const struct column_flaw *flaw = &rows->flaws[column];
+  if (flaw->line == 0) return OK;
+  return fail_at(err, BAD_INPUT, path, flaw->line,
+                 flaw->ambiguous ? "the comma in '%s' may mark decimals or thousands; write it with a point"
+                                 : "found '%s' where a number belongs",
+                 flaw->field);
 }
 
 static status add_row(reader *r, const table_row *row, number_rows *out, error *err) {
@@ -88,7 +107,7 @@ static status add_row(reader *r, const table_row *row, number_rows *out, error *
   if (row->filled > TABLE_MAX_FIELDS) {
     return fail_at(err, BAD_INPUT, r->path, r->line, "has over the limit of %d columns", TABLE_MAX_FIELDS);
   }
-  if (row->filled != out->columns) {
+  if (row->filled > out->columns || row->count < out->columns) {
     return fail_at(err, BAD_INPUT, r->path, r->line, "found %d columns, and line %" PRId64 " has %d; give each row all",
                    row->filled, out->lines[0], out->columns);
   }
@@ -97,16 +116,24 @@ static status add_row(reader *r, const table_row *row, number_rows *out, error *
   int64_t *lines = alloc_grow(out->lines, &r->line_capacity, out->count + 1, sizeof *lines);
   if (lines != NULL) out->lines = lines;
   if (values == NULL || lines == NULL) return fail_memory(err);
-  status st = OK;
-  for (int i = 0; i < out->columns && st == OK; i++)
-    st = read_field(r, row->fields[i], &values[out->count * out->columns + i], err);
+  for (int i = 0; i < out->columns; i++)
+    values[out->count * out->columns + i] = read_field(r, row->fields[i], &out->flaws[i]);
   lines[out->count++] = r->line;
-  return st;
+  return OK;
+}
+
+/* Such as #N/A or #DIV/0!, which would make its row a comment. */
+static bool starts_with_spreadsheet_error(const char *line) {
+  const size_t length = line[0] == '#' ? strspn(line + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0") : 0;
+  return length >= 3 && (line[1 + length] == '!' || line[1 + length] == '?' || strncmp(line, "#N/A", 4) == 0);
 }
 
 static status read_line(reader *r, const char *line, number_rows *out, error *err) {
   if (strlen(line) > TABLE_MAX_LINE) {
     return fail_at(err, BAD_INPUT, r->path, r->line, "this line is over the limit of %d characters", TABLE_MAX_LINE);
+  }
+  if (starts_with_spreadsheet_error(line)) {
+    return fail_at(err, BAD_INPUT, r->path, r->line, "starts with a spreadsheet's error; give a number");
   }
   table_row row;
   split(line, &row);
@@ -148,6 +175,22 @@ static void find_header(const reader *r, number_rows *out) {
   }
 }
 
+/* A first row that is half text must not be lost as a title. */
+static status refuse_lost_row(const reader *r, const number_rows *rows, error *err) {
+  if (r->title_count == 0) return OK;
+  const struct title *last = &r->titles[(r->title_count - 1) % KEPT_TITLES];
+  table_row row;
+  double value = 0;
+  split(last->text, &row);
+  const int numbers = count_numbers(&row);
+  const bool under_header = rows->header_line > 0 && rows->header_line < last->line && rows->units.filled == 0;
+  const bool like_a_row =
+      row.filled == rows->columns && (numbers > 1 || rows_number(row.fields[0], &value) != TABLE_TEXT);
+  if (row.comment || !(like_a_row || (under_header && numbers > 0))) return OK;
+  return fail_at(err, BAD_INPUT, r->path, last->line,
+                 "this could be a title or a row with text in it; give it numbers, or start it with #");
+}
+
 status rows_read(const char *path, int max_mib, number_rows *out, error *err) {
   reader r = {.path = path};
   char *text = NULL;
@@ -163,7 +206,13 @@ status rows_read(const char *path, int max_mib, number_rows *out, error *err) {
                  "this line is shorter than the rest, and as a count it says %g rows, but %" PRId64 " follow",
                  r.promised, out->count);
   }
+  if (st == OK && r.comma_line > 0 && r.point_line > 0) {
+    st = fail_at(err, BAD_INPUT, path, r.point_line,
+                 "a point here may mark thousands, as line %" PRId64 " has a decimal comma; use decimal points only",
+                 r.comma_line);
+  }
   if (st == OK) find_header(&r, out);
+  if (st == OK) st = refuse_lost_row(&r, out, err);
   free(text);
   return st;
 }
