@@ -94,9 +94,9 @@ static status record_energy(const loop *l, error *err) {
 static status save(loop *l, error *err) {
   simulation *s = l->run;
   const double before = clock_seconds();
-  status st = seismograms_flush(s->records, true, err);
-  if (st == OK) st = energy_sync(s->ranks, s->plan.directory, err);
+  status st = seismograms_flush(s->records, err);
   if (st == OK) st = fields_flush(s->fields, err);
+  if (st == OK) st = output_sync(s->folder, err);
   count_stepping(l);
   s->state.tick = l->tick;
   s->state.history.checkpoints++;
@@ -155,7 +155,7 @@ status simulation_step(simulation *s, interruption *stopped_by, error *err) {
   /* What was recorded before a failure helps to find its cause, but the failure is what to report. */
   error later;
   const double before = clock_seconds();
-  const status written = seismograms_flush(s->records, false, st == OK ? err : &later);
+  const status written = seismograms_flush(s->records, st == OK ? err : &later);
   charge(&l, TASK_SEISMOGRAMS, before);
   count_stepping(&l);
   return st == OK ? written : st;

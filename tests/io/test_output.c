@@ -109,7 +109,7 @@ static status feed(seismograms *s, int samples) {
       st = sink.take(sink.context, r, i, values, &err);
     }
   }
-  return st == OK ? seismograms_flush(s, false, &err) : st;
+  return st == OK ? seismograms_flush(s, &err) : st;
 }
 
 static void expect_record(int receiver, int samples) {

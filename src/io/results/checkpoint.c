@@ -169,6 +169,7 @@ status checkpoint_write(const checkpoint_subject *of, solver *s, checkpoint_head
   for (state_part part = 0; part < STATE_PARTS && st == OK; part++)
     st = pass_part(of, f, true, s, part, &checksums[part], err);
   if (st == OK && comm_rank(ranks) == 0) h5_write(f, "checksums", 0, NULL, NULL, checksums);
+  if (st == OK) st = h5_sync(f, err);
   if (st == OK) st = h5_publish(f, err);
   h5_close(f);
   return st;

@@ -69,8 +69,3 @@ status energy_record(const model *m, solver *s, const char *directory, error *er
   const double moment = m->points.event.moment > 0 ? model_moment_released(m, time) : 0;
   return comm_agree(ranks, comm_rank(ranks) == 0 ? append_row(path.text, time, &parts, moment, err) : OK, err);
 }
-
-status energy_sync(const comm *ranks, const char *directory, error *err) {
-  const energy_path path = path_in(directory);
-  return comm_agree(ranks, comm_rank(ranks) != 0 || output_sync(path.text) ? OK : output_fail(path.text, err), err);
-}

@@ -15,6 +15,3 @@ status energy_start(const comm *ranks, const char *directory, int64_t kept, erro
 
 /* Adds a row for the solver's tick. */
 status energy_record(const model *m, solver *s, const char *directory, error *err);
-
-/* Returns when the disk has all rows. */
-status energy_sync(const comm *ranks, const char *directory, error *err);

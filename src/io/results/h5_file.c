@@ -105,13 +105,19 @@ status h5_reserve(h5_file *f, error *err) {
 status h5_sync(h5_file *f, error *err) {
   errno = 0;
   h5_expect_written(f, H5Fflush(f->id, H5F_SCOPE_LOCAL) >= 0);
-  if (comm_rank(f->ranks) == 0) h5_expect_written(f, output_sync(f->draft != NULL ? f->draft : f->path));
+  if (comm_size(f->ranks) == 1) {
+    int *descriptor = NULL;
+    const bool found = H5Fget_vfd_handle(f->id, H5P_DEFAULT, (void **)&descriptor) >= 0;
+    h5_expect_written(f, found && (fsync(*descriptor) == 0 || errno == EINVAL)); /* Not all can be synced. */
+  }
   return h5_check(f, err);
 }
 
 status h5_publish(h5_file *f, error *err) {
-  status st = h5_sync(f, err);
-  if (st == OK) st = comm_agree(f->ranks, comm_rank(f->ranks) == 0 ? output_rename(f->draft, f->path, err) : OK, err);
+  status st = h5_check(f, err);
+  if (st != OK) return st;
+  if (comm_rank(f->ranks) == 0) h5_expect_written(f, rename(f->draft, f->path) == 0);
+  st = h5_check(f, err);
   if (st != OK) return st;
   free(f->draft);
   f->draft = NULL;

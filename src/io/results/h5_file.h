@@ -43,7 +43,7 @@ status h5_reserve(h5_file *f, error *err);
 /* Returns when all that was written is on the disk. */
 status h5_sync(h5_file *f, error *err);
 
-/* Syncs, and gives the draft its name. The file stays open. */
+/* Gives the draft its name. The file stays open. Sync first if it replaces one that must outlast a power cut. */
 status h5_publish(h5_file *f, error *err);
 
 /* Opens a file that was published. Failures to open or read are BAD_INPUT. */

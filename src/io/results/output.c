@@ -164,6 +164,12 @@ status output_reopen(output *o, error *err) {
   return comm_agree(o->ranks, done ? OK : output_fail(o->directory, err), err);
 }
 
+/* One sync of the file system is much faster than one for each of thousands of files. */
+status output_sync(const output *o, error *err) {
+  const bool done = comm_node_rank(o->ranks) != 0 || syncfs(o->folder) == 0 || errno == ENOSYS;
+  return comm_agree(o->ranks, done ? OK : output_fail(o->directory, err), err);
+}
+
 const char *output_previous(const output *o) { return o->previous; }
 
 void output_close(output *o) {

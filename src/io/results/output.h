@@ -40,6 +40,9 @@ status output_set_aside(output *o, error *err);
 /* Collective. Removes what marks a run as finished, for one that goes on. */
 status output_reopen(output *o, error *err);
 
+/* Collective. Returns when the disk has all that any rank has written, so that it outlasts the failure of a machine. */
+status output_sync(const output *o, error *err);
+
 /* Where earlier results went, on rank 0, or NULL if there were none. */
 const char *output_previous(const output *o);
 
@@ -57,12 +60,6 @@ status output_replace(const char *directory, const char *name, void (*print)(FIL
 
 /* The hidden name under which a file is written until it is whole. Released with free(); NULL if memory runs out. */
 char *output_draft_of(const char *path);
-
-/* Puts a draft in its file's place, and returns when the disk has the new name. */
-status output_rename(const char *draft, const char *path, error *err);
-
-/* Returns when the disk has a file's or folder's contents. If it gives false, errno has the cause. */
-bool output_sync(const char *path);
 
 /* The bytes in the first lines of a file that a restart goes on with. Fails with BAD_INPUT if it has fewer. */
 status output_measure_lines(const char *path, int64_t lines, int64_t *bytes, error *err);

@@ -4,9 +4,6 @@
 #include "text/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -30,21 +27,6 @@ char *output_draft_of(const char *path) {
   return draft;
 }
 
-bool output_sync(const char *path) {
-  const int file = open(path, O_RDONLY | O_CLOEXEC);
-  if (file < 0) return false;
-  const bool synced = fsync(file) == 0 || errno == EINVAL; /* Not all can be synced. */
-  close(file);
-  return synced;
-}
-
-status output_rename(const char *draft, const char *path, error *err) {
-  char folder[PATH_MAX] = "";
-  text_append(folder, sizeof folder, "%s", path);
-  if (rename(draft, path) == 0 && output_sync(dirname(folder))) return OK;
-  return output_fail(path, err);
-}
-
 status output_replace(const char *directory, const char *name, void (*print)(FILE *file, const void *context),
                       const void *context, error *err) {
   char *path = path_join(directory, name), *draft = path != NULL ? output_draft_of(path) : NULL;
@@ -53,7 +35,7 @@ status output_replace(const char *directory, const char *name, void (*print)(FIL
   if (st == OK) {
     print(file, context);
     st = output_file_close(file, path, err);
-    if (st == OK && !(output_sync(draft) && rename(draft, path) == 0)) st = output_fail(path, err);
+    if (st == OK && rename(draft, path) != 0) st = output_fail(path, err);
     if (st != OK) remove(draft);
   }
   free(path);

@@ -57,9 +57,4 @@ static status append(const record_set *set, const station *s, void *state, const
   return output_file_close(file, path.text, err);
 }
 
-static status sync_files(const record_set *set, const station *s, error *err) {
-  const record_path path = path_of(set, s);
-  return output_sync(path.text) ? OK : output_fail(path.text, err);
-}
-
-const record_writer csv_writer = {sizeof(int64_t), row_bytes, check, start, append, sync_files};
+const record_writer csv_writer = {sizeof(int64_t), row_bytes, check, start, append};

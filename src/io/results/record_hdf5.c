@@ -122,6 +122,7 @@ status hdf5_start(const record_set *set, int64_t kept, h5_file **out, error *err
       st = h5_copy_rows(earlier, *out, quantity_table[q].name, set->model->whole.receivers, err);
   }
   h5_close(earlier);
+  if (st == OK && kept > 0) st = h5_sync(*out, err);
   return st == OK ? h5_publish(*out, err) : st;
 }
 

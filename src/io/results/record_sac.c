@@ -90,12 +90,4 @@ static status append(const record_set *set, const station *s, void *state, const
   return st;
 }
 
-static status sync_files(const record_set *set, const station *s, error *err) {
-  for (int c = 0; c < set->recording.width; c++) {
-    const record_path path = path_of(set, s, c);
-    if (!output_sync(path.text)) return output_fail(path.text, err);
-  }
-  return OK;
-}
-
-const record_writer sac_writer = {COLUMNS * sizeof(sac_tally), row_bytes, check, start, append, sync_files};
+const record_writer sac_writer = {COLUMNS * sizeof(sac_tally), row_bytes, check, start, append};

@@ -36,7 +36,6 @@ typedef struct record_writer {
   status (*check)(const record_set *set, const station *s, void *state, int64_t kept, error *err); /* Only reads. */
   status (*start)(const record_set *set, const station *s, void *state, int64_t kept, error *err);
   status (*append)(const record_set *set, const station *s, void *state, const record_rows *rows, error *err);
-  status (*sync)(const record_set *set, const station *s, error *err);
 } record_writer;
 
 extern const record_writer csv_writer, sac_writer;

@@ -6,18 +6,13 @@
 #include "results/records.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 /* Writing starts when this much waits, or after this many wall seconds if the writer is free. */
 enum { WAITING_BYTES = 32 << 20, WAITING_SECONDS = 10 };
-
-/* For more receivers than this, one sync of the file system is faster than one of each file. */
-enum { MOST_SINGLE_SYNCS = 64 };
 
 enum { PLAIN_FORMATS = FORMAT_HDF5 };
 static const record_writer *const writers[PLAIN_FORMATS] = {[FORMAT_CSV] = &csv_writer, [FORMAT_SAC] = &sac_writer};
@@ -103,14 +98,9 @@ status seismograms_check(seismograms *s, int64_t kept, error *err) {
   return st == OK && writes_hdf5(s) ? hdf5_check(&s->set, kept, err) : st;
 }
 
-static record_path folder_of(const seismograms *s) {
-  record_path path;
-  snprintf(path.text, sizeof path.text, "%s/" OUTPUT_RECEIVERS, s->set.directory);
-  return path;
-}
-
 status seismograms_start(seismograms *s, int64_t kept, error *err) {
-  const record_path folder = folder_of(s);
+  record_path folder;
+  snprintf(folder.text, sizeof folder.text, "%s/" OUTPUT_RECEIVERS, s->set.directory);
   const bool made = comm_rank(ranks_of(s)) != 0 || mkdir(folder.text, 0777) == 0 || errno == EEXIST;
   status st = comm_agree(ranks_of(s), made ? OK : output_fail(folder.text, err), err);
   if (st == OK) st = check_or_start(s, true, kept, err);
@@ -200,33 +190,15 @@ status seismograms_poll(seismograms *s, error *err) {
                                                                                   : wait_for_writer(s, err);
 }
 
-static status sync_plain_files(const seismograms *s, error *err) {
-  const record_path folder = folder_of(s);
-  if (s->stations->count > MOST_SINGLE_SYNCS) {
-    const int opened = open(folder.text, O_RDONLY | O_CLOEXEC);
-    const status st = opened >= 0 && syncfs(opened) == 0 ? OK : output_fail(folder.text, err);
-    if (opened >= 0) close(opened);
-    return st;
-  }
-  status st = output_sync(folder.text) ? OK : output_fail(folder.text, err);
-  for (int f = 0; f < PLAIN_FORMATS; f++) {
-    for (int64_t r = 0; r < s->stations->count && s->states[f] != NULL && st == OK; r++)
-      st = writers[f]->sync(&s->set, &s->stations->items[r], err);
-  }
-  return st;
-}
-
-status seismograms_flush(seismograms *s, bool durable, error *err) {
+status seismograms_flush(seismograms *s, error *err) {
   status st = hand_over(s, err);
   if (st == OK) st = wait_for_writer(s, err);
-  if (st == OK && durable) st = sync_plain_files(s, err);
   st = comm_agree(ranks_of(s), st, err);
   if (st != OK || s->file == NULL) return st;
   int64_t complete = INT64_MAX;
   for (int64_t r = 0; r < s->stations->count; r++)
     complete = s->waiting[r].first < complete ? s->waiting[r].first : complete;
-  st = h5_update_integer(s->file, "/", HDF5_COMPLETE, comm_reduce_integer(ranks_of(s), COMM_MIN, complete), err);
-  return st == OK && durable ? h5_sync(s->file, err) : st;
+  return h5_update_integer(s->file, "/", HDF5_COMPLETE, comm_reduce_integer(ranks_of(s), COMM_MIN, complete), err);
 }
 
 void seismograms_destroy(seismograms *s) {

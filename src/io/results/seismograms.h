@@ -28,7 +28,7 @@ sample_sink seismograms_sink(seismograms *s);
  * A failure may be that of an earlier write. */
 status seismograms_poll(seismograms *s, error *err);
 
-/* Writes all that waits. If `durable`, it returns only when the disk has it. */
-status seismograms_flush(seismograms *s, bool durable, error *err);
+/* Writes all that waits. */
+status seismograms_flush(seismograms *s, error *err);
 
 void seismograms_destroy(seismograms *s); /* Collective after seismograms_start. Does not flush. Accepts NULL. */
