@@ -6,12 +6,11 @@ import wave
 from pathlib import Path
 
 import h5py
+import launching
 import numpy as np
 import obspy
 from obspy.geodetics import gps2dist_azimuth
 from scipy.interpolate import CubicSpline
-
-import launching
 
 ORIGIN = obspy.UTCDateTime("2020-02-29T23:59:59.6504")
 INTERVAL = 0.004

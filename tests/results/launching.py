@@ -19,7 +19,9 @@ def start(folder, *options, ranks=1, config=CONFIG):
     launcher = [*shlex.split(os.environ["MPIRUN"]), str(ranks)] if ranks > 1 and HAS_RANKS else []
     scratch = {"OMPI_MCA_btl_vader_backing_directory": os.getcwd(), "OMPI_MCA_orte_tmpdir_base": os.getcwd()}
     command = [*launcher, os.environ["SEISSOLC"], config, "--output", folder, *options]
-    return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True, env=os.environ | scratch)
+    return subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, start_new_session=True, env=os.environ | scratch
+    )
 
 
 def finish(process, status=0):

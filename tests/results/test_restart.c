@@ -37,13 +37,28 @@ Test(restart, keeps_the_time_steps_when_the_new_end_time_would_change_them) {
                  "do not suit this config");
 }
 
+static void expect_same_last_value(const char *path, const char *expected_path) {
+  const char *found = read_text(path), *expected = read_text(expected_path);
+  const double value = strtod(strrchr(expected, ',') + 1, NULL);
+  cr_expect(value != 0 && count_lines(found) == count_lines(expected));
+  cr_expect_float_eq(strtod(strrchr(found, ',') + 1, NULL), value, 1e-9 * fabs(value));
+}
+
+#define VERSION1 "'" SOURCE_DIR "/tests/results/version1'"
+
+Test(restart, goes_on_from_a_checkpoint_of_version_1) {
+  cr_assert_eq(system("cp -r " VERSION1 "/stopped out && chmod -R u+w out"), 0);
+  expect_contains(run_well(VERSION1 "/config.yaml --output out --restart").err, "from the checkpoint at t = 0.48 s");
+  run_well(VERSION1 "/config.yaml --output long");
+  expect_same_last_value("out/receivers/rock.csv", "long/receivers/rock.csv");
+  expect_same_last_value("out/receivers/air.csv", "long/receivers/air.csv");
+}
+
 Test(restart, goes_on_with_another_back_end) {
   run_well(everything("long", ""));
   run_well(everything("out", SHORT "--set backend=reference"));
   run_well(everything("out", "--restart"));
-  const char *found = strrchr(read_text("out/receivers/deep.csv"), ',');
-  const double expected = strtod(strrchr(read_text("long/receivers/deep.csv"), ',') + 1, NULL);
-  cr_expect_float_eq(strtod(found + 1, NULL), expected, 1e-9 * fabs(expected));
+  expect_same_last_value("out/receivers/deep.csv", "long/receivers/deep.csv");
 }
 
 Test(restart, starts_from_zero_without_a_checkpoint_and_leaves_a_finished_run_alone) {
