@@ -10,6 +10,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { WORTH_THREADS = 1000 }; /* Sources. */
+
 static double force_of(const point_source *s) { return hypot(s->force[0], hypot(s->force[1], s->force[2])); }
 
 static void sum_moments(model *m) {
@@ -65,6 +67,7 @@ double model_moment_released(const model *m, double time) {
 double model_moment_spectrum(const model *m, double frequency) {
   const model_points *p = &m->points;
   const int64_t count = m->problem.source_count;
+#pragma omp parallel for if (count > WORTH_THREADS)
   for (int64_t i = 0; i < count; i++) {
     const double complex term = p->weights[i] * time_function_spectrum(&p->sources[i].time_function, frequency);
     p->terms[i] = creal(term);
