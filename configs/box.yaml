@@ -1,4 +1,4 @@
-# A soft layer over rock, with no mesh file: a starting point to copy. docs/configuration.md has every key.
+# A soft layer over rock, with no mesh file: a starting point to copy. docs/reference.md has every key.
 # Units are SI; x is east, y north and z up. Paths are relative to this file.
 #
 #   build/bin/seissolc configs/box.yaml --check
@@ -16,7 +16,7 @@ boundaries: {top: free_surface, sides: absorbing, bottom: absorbing} # These are
 
 order: 4 # 2 to 7. A higher order resolves shorter waves on the same cells.
 precision: double # or single
-end_time: 3.0
+end_time: 4.0
 time_stepping: {rate: auto} # Rate 1 gives all cells the same step.
 
 materials: # vp and vs, or lambda and mu. vs 0 is a fluid.
@@ -28,7 +28,7 @@ sources:
     moment_tensor: {xy: 1.0e15} # N m; components left out are 0.
     # Or: strike, dip and rake with magnitude or moment. Or: force: [fx, fy, fz].
     time_function: # The moment rate, of unit area. Keep center at 5 sigma or later.
-      gaussian: {center: 0.75, sigma: 0.15}
+      gaussian: {center: 1.25, sigma: 0.25}
 
 receivers:
   interval: 0.01

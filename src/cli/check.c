@@ -61,14 +61,20 @@ static void print_memory(const forecast *f, bool on_gpus) {
          total > machine ? ", which is too little for all of it" : "");
 }
 
+static const char *about(double seconds, duration_text *room) {
+  const duration_text exact = progress_duration(seconds);
+  snprintf(room->text, sizeof room->text, "about %.24s", exact.text);
+  return seconds < 1 ? "under a second" : room->text;
+}
+
 static void print_time(const forecast *f, bool wants_gpus) {
   const proxy_result *p = &f->proxy;
+  duration_text room;
   if (wants_gpus && !f->on_gpu) {
     printf("run time   unknown on GPUs, as the proxy ran on none; repeat this check where there is one\n");
-    printf(MORE "this machine's CPU alone would take about %s\n",
-           progress_duration(f->seconds * f->parts / f->imbalance).text);
+    printf(MORE "this machine's CPU alone would take %s\n", about(f->seconds * f->parts / f->imbalance, &room));
   } else {
-    printf("run time   about %s of stepping", progress_duration(f->seconds).text);
+    printf("run time   %s of stepping", about(f->seconds, &room));
     if (f->parts > 1) printf(", if each of the %d is as fast as the proxy and messages cost nothing", f->parts);
     putchar('\n');
   }

@@ -1,10 +1,11 @@
 #include "commands.h"
 
 const command file_commands[] = {
+    {"import", command_import},
     {"init", command_init},
     {"mesh", command_mesh},
+    {"reference", command_reference},
     {"report", command_report},
     {"schema", command_schema},
-    {"reference", command_reference},
     {0},
 };

@@ -17,6 +17,9 @@ status command_run(int argc, char **argv, const comm *ranks, error *err);
 /* seissolc proxy ... */
 status command_proxy(int argc, char **argv, const comm *ranks, error *err);
 
+/* seissolc import PARAMETERS.par [-o FILE] */
+status command_import(int argc, char **argv, const comm *ranks, error *err);
+
 /* seissolc init [FILE], seissolc schema and seissolc reference */
 status command_init(int argc, char **argv, const comm *ranks, error *err);
 status command_schema(int argc, char **argv, const comm *ranks, error *err);

@@ -120,3 +120,7 @@ Test(reference, rate_2_at_magnitude_7_in_utm_coordinates) {
     expect_within(cases[i], "UTM, Mw 7, single against double", worst_misfit(in_single, in_double, 1), SINGLE);
   }
 }
+
+Test(reference, the_demo_passes_its_check_without_warnings) {
+  cr_expect_str_eq(run_well("'" SOURCE_DIR "/configs/demo.yaml' --check --output out").err, "");
+}

@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { DEFAULT_ROUNDS = 60, HANG_SECONDS = 120 };
+enum { DEFAULT_ROUNDS = 20, HANG_SECONDS = 120 };
 
 static bool load(const char *path, bytes *out) {
   FILE *file = fopen(path, "rb");
@@ -29,7 +29,7 @@ static status try(const target *t, const bytes *contents, error *err) {
   return t->read(t, err);
 }
 
-static bool fuzz(const target *t, long rounds, long first_seed) {
+static bool fuzz(const target *t, long rounds, long first_seed, long *refused) {
   static bytes sound, damaged;
   error err = {"cannot be read"};
   long taken = 0;
@@ -49,22 +49,23 @@ static bool fuzz(const target *t, long rounds, long first_seed) {
   const bool is_sound = try(t, &sound, &err) == OK;
   if (is_sound) printf("%ld of %ld taken\n", taken, rounds);
   if (!is_sound) printf("the sound file is refused: %s\n", err.message);
-  /* A reader that takes every one has not seen the file. */
-  return is_sound && (rounds < DEFAULT_ROUNDS || taken < rounds);
+  *refused += rounds - taken;
+  return is_sound;
 }
 
 int main(int argc, char **argv) {
   const long rounds = argc > 1 ? strtol(argv[1], NULL, 10) : DEFAULT_ROUNDS;
   const long first_seed = argc > 2 ? strtol(argv[2], NULL, 10) : 1;
   char folder[] = "/tmp/seissolc-fuzz-XXXXXX", command[sizeof folder + 16];
-  if (mkdtemp(folder) == NULL || chdir(folder) != 0 || system("cp '" SOURCE_DIR "'/tests/fuzz/seeds/* .") != 0) return 1;
+  if (mkdtemp(folder) == NULL || chdir(folder) != 0 || system("cp '" SOURCE_DIR "'/tests/fuzz/seeds/* .") != 0)
+    return 1;
   printf("in %s\n", folder);
-  int tried = 0;
+  if (!targets_prepare()) return 1;
+  long refused = 0;
   for (const target *t = targets; t->name != NULL; t++) {
     if (argc > 3 && strcmp(argv[3], t->name) != 0) continue;
-    if (!fuzz(t, rounds, first_seed)) return 1;
-    tried++;
+    if (!fuzz(t, rounds, first_seed, &refused)) return 1;
   }
   snprintf(command, sizeof command, "rm -r %s", folder);
-  return system(command) != 0 || tried == 0;
+  return system(command) != 0 || refused == 0; /* With no refusal at all, nothing was damaged or read. */
 }

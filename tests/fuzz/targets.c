@@ -1,14 +1,13 @@
 #include "targets.h"
 
 #include "config/config.h"
-#include "driver/compile.h"
 #include "meshes/mesh_file.h"
 #include "model/model.h"
+#include "report/report.h"
 #include "seissol/import.h"
 #include "text/text.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Stops before the mesh, which a damaged size could make as large as the memory. */
 static status read_config(const target *t, error *err) {
@@ -21,22 +20,28 @@ static status read_config(const target *t, error *err) {
   return st;
 }
 
-/* As a run reads the file: `argument` is the --set that makes a tiny model name it. */
-static status load_model(const target *t, error *err) {
+/* As a run reads the file: the target's argument is the --set that makes a tiny model name it. */
+static status load(const char *const *assignments, int count, error *err) {
   tree config = {0};
   model m = {0};
-  status st = config_read("base.yaml", &t->argument, 1, &config, err);
+  status st = config_read("base.yaml", assignments, count, &config, err);
   if (st == OK) st = model_load(config.root, NULL, &m, err);
   model_free(&m);
   tree_free(&config);
   return st;
 }
 
+static status load_model(const target *t, error *err) { return load(&t->argument, 1, err); }
+
+static status load_on_map(const target *t, error *err) {
+  return load((const char *[]){t->argument, "projection.origin=[25, 60]"}, 2, err);
+}
+
 /* The file's text is the --set. */
 static status load_assignment(const target *t, error *err) {
   char *text = NULL;
   status st = text_load(t->file, 1, &text, err);
-  if (st == OK) st = load_model(&(target){.argument = text}, err);
+  if (st == OK) st = load(&(const char *){text}, 1, err);
   free(text);
   return st;
 }
@@ -60,32 +65,43 @@ static status import(const target *t, error *err) {
   return st;
 }
 
-static status compile_kernel(const target *t, error *err) {
-  context *c = context_create();
-  if (c == NULL) return fail_memory(err);
-  const compile_request request = {
-      .path = "kernel.tg", .name = "fuzzed", .backend = t->argument, .precision = "double"};
-  const char *message = compile(c, &request).error;
-  const bool is_fault = message != NULL && strstr(message, "tensorgen is at fault") != NULL;
-  const status st = message == NULL ? OK : fail(err, is_fault ? FAILED : BAD_INPUT, "%s", message);
-  context_destroy(c);
-  return st;
+static status report(const target *t, error *err) { return report_write(t->argument, err); }
+
+bool targets_prepare(void) {
+  const char *run = "'" PROGRAM "' base.yaml 2>log.txt";
+  const char *run_for_sac = "'" PROGRAM "' base.yaml -o sac --set 'output.seismograms.formats=[sac]' 2>log.txt";
+  return system(run) == 0 && system(run_for_sac) == 0;
 }
 
 const target targets[] = {
     {"config", "config.yaml", read_config, NULL},
     {"set_sources", "sources.set", load_assignment, NULL},
+    {"set_receivers", "receivers.set", load_assignment, NULL},
+    {"set_materials", "materials.set", load_assignment, NULL},
     {"gmsh_22", "cube_22.msh", read_mesh, NULL},
     {"gmsh_41", "cube_41.msh", read_mesh, NULL},
     {"gmsh_22_binary", "cube_22_binary.msh", read_mesh, NULL},
     {"gmsh_41_binary", "cube_41_binary.msh", read_mesh, NULL},
     {"xdmf", "cube.xdmf", read_mesh, NULL},
     {"stations", "stations.csv", load_model, "receivers.file=stations.csv"},
+    {"stations_specfem", "STATIONS", load_on_map, "receivers.file=STATIONS"},
+    {"stations_seissol", "receivers.dat", load_model, "receivers.file=receivers.dat"},
+    {"srf", "fault.srf", load_on_map, "sources=[{file: fault.srf}]"},
+    {"cmt", "CMTSOLUTION", load_on_map, "sources=[{file: CMTSOLUTION}]"},
+    {"samples", "rate.txt", load_model, "sources.0.time_function={sampled: {file: rate.txt}}"},
+    {"table_nd", "earth.nd", load_model, "materials=[{group: 1, file: earth.nd}]"},
+    {"table_vel", "earth.vel", load_model, "materials=[{group: 1, file: earth.vel}]"},
+    {"table_csv", "earth.csv", load_model, "materials=[{group: 1, file: earth.csv, interpolation: linear}]"},
+    {"esri", "ground.asc", load_model, "mesh.box.layers.0.top=ground.asc"},
+    {"xyz", "ground.xyz", load_model, "mesh.box.layers.0.top=ground.xyz"},
+    {"report_summary", "out/summary.json", report, "out"},
+    {"report_stations", "out/as_run/stations.csv", report, "out"},
+    {"report_sources", "out/as_run/sources.csv", report, "out"},
+    {"report_energy", "out/energy.csv", report, "out"},
+    {"report_trace", "out/receivers/top.csv", report, "out"},
+    {"report_sac", "sac/receivers/top.vz.sac", report, "sac"},
     {"namelist", "parameters.par", import, "parameters.par"},
     {"easi", "easi.yaml", import, "parameters.par"},
     {"easi_layers", "easi_layers.yaml", import, "parameters.par"},
     {"fsrm", "source.dat", import, "parameters.par"},
-    {"tensorgen_simd", "kernel.tg", compile_kernel, "simd"},
-    {"tensorgen_cuda", "kernel.tg", compile_kernel, "cuda"},
-    {"tensorgen_matrix", "matrix.txt", compile_kernel, "simd"},
     {0}};

@@ -3,10 +3,15 @@
 
 #include "base/error.h"
 
+#include <stdbool.h>
+
 typedef struct target {
   const char *name, *file;
   status (*read)(const struct target *t, error *err); /* In a copy of seeds/. */
   const char *argument;
 } target;
+
+/* Makes the sound files that are not among the seeds. */
+bool targets_prepare(void);
 
 extern const target targets[]; /* Ends at a NULL name. */

@@ -3,7 +3,6 @@
 #include "scratch.h"
 
 #include "config/config.h"
-#include "config/keys.h"
 #include "model/model.h"
 
 ScratchSuite(config);
@@ -44,23 +43,21 @@ Test(config, unknown_keys_come_with_a_suggestion) {
       {"rate: 2", "rate:2", 12, "put a space after the colon"},
       {"rho: 1.25", "rho: 1,25", 15, "a comma splits a number"},
       {"{top: abs", "{tpo: abs", 9, "did you mean 'top'?"},
+      {"order: 4", "comm: {mode: threads}", 10, "did you mean 'thread'"},
       {"absorbing", "absorb", 9, "did you mean 'absorbing'?"},
       {"absorbing", "free-surface", 9, "did you mean 'free_surface'?"},
   };
   expect_messages(cases, COUNT(cases), BAD_INPUT);
 }
 
-Test(config, features_that_this_version_lacks_are_never_ignored) {
+Test(config, a_key_of_several_shapes_is_checked_as_the_shape_that_it_has) {
   static const mistake cases[] = {
-      {"order: 4", "attenuation: {band: [0.1, 10]}", 10, "not supported by this version"},
-      {"order: 4", "checkpoint: {}", 10, "not supported by this version"},
-      {"order: 4", "comm: {mode: threads}", 10, "did you mean 'thread'"},
-      {"order: 4", "checkpoint: {interval: 0.5}", 10, "not supported by this version"},
-      {"vs: 2000", "vs: 2000, qp: 100", 14, "not supported by this version"},
-      {"vs: 2000", "vs: 2000, qs: 100", 14, "not supported by this version"},
-      {"    layers", "    refine: []\n    layers", 6, "not supported by this version"},
-      {"top: 0", "top: terrain.asc", 8, "not supported by this version"},
-      {"receivers:", "  - file: rupture.srf\nreceivers:", 20, "not supported by this version"},
+      {"top: 0", "top: [0]", 8, "found a list of 1; give"},
+      {"top: 0", "top: 1e10", 8, "a number from -1e9 to 1e9"},
+      {"top: 0", "top: terrain.asc", 8, "cannot open terrain.asc"},
+      {"top: 0", "top: {fiel: terrain.asc}", 8, "did you mean 'file'?"},
+      {"group: 1, rho", "group: other, rho", 14, "; or all groups that have no material of their own: others"},
+      {"group: 1, rho", "group: 1.5, rho", 14, "a whole number"},
   };
   expect_messages(cases, COUNT(cases), BAD_INPUT);
 }
@@ -166,20 +163,4 @@ Test(config, doubtful_input_runs_with_a_warning) {
       {"rate: 2", "cfl: 0.5", 12, "above 0.46 can be unstable"},
   };
   expect_messages(cases, COUNT(cases), OK);
-}
-
-static void expect_documented(const config_key *key, const char *manual) {
-  if (key->item != NULL) expect_documented(key->item, manual);
-  for (const key_choice *c = key->choices; c != NULL && c->name != NULL; c++) {
-    cr_expect(strstr(manual, formatted("`%s`", c->name)), "the manual lacks the value %s", c->name);
-  }
-  for (const config_key *k = key->members; k != NULL && k->name != NULL; k++) {
-    cr_expect(strstr(manual, formatted("`%s`", k->name)) || strstr(manual, formatted(".%s`", k->name)),
-              "the manual lacks the key %s", k->name);
-    expect_documented(k, manual);
-  }
-}
-
-Test(config, every_key_is_in_the_manual) {
-  expect_documented(config_keys(), read_text(SOURCE_DIR "/docs/configuration.md"));
 }

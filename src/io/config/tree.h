@@ -16,7 +16,7 @@ typedef struct node {
   int choice;
   double number;
   const char *text;   /* Of a scalar. */
-  const char *tag; /* As "!Any", or NULL. Only tree_parse_tagged keeps them. */
+  const char *tag;    /* As "!Any", or NULL. Only tree_parse_tagged keeps them. */
   const char *key;    /* In the parent, if that is a map. */
   const char *origin; /* A file, or a command-line argument. */
   int64_t line;       /* From 1, or 0 outside a file. */
@@ -34,7 +34,7 @@ typedef struct tree {
  * keys, a second document and anything over the limits above are refused. `numbered` says that `origin` has lines. */
 status tree_parse(tree *t, const char *yaml, const char *origin, bool numbered, node **out, error *err);
 
-/* The same for a file of another program: keeps tags, and takes a list of words as a key, which becomes " a b ". */
+/* The same for a file of another program: keeps tags, and takes a list of words as a key, which becomes "[a, b]". */
 status tree_parse_tagged(tree *t, const char *yaml, const char *origin, node **out, error *err);
 
 /* Applies "KEY.PATH=VALUE" to the root. A list's items go by index from 0, and the next free index appends. Missing
@@ -57,4 +57,4 @@ node *node_find(const node *map, const char *key);
 
 /* Like error_set, at the node's place and after its path as --set takes it: "a.yaml:7: materials.1.vp: ...". */
 __attribute__((format(printf, 3, 4))) void node_error(error *err, const node *n, const char *format, ...);
-#define refuse(err, n, ...) (node_error((err), (n), __VA_ARGS__), BAD_INPUT)
+#define refuse(err, n, ...) (node_error((err), (n), __VA_ARGS__), (status)BAD_INPUT)

@@ -84,16 +84,19 @@ status forecast_time(const model *m, forecast *f, error *err) {
   const double enough = f->on_gpu ? MOST_PROXY_CELLS : (double)PROXY_CELLS_PER_THREAD * omp_get_max_threads();
   const double cells = fmin(fmin(enough, MOST_PROXY_CELLS), (double)f->most_cells);
   const double steps = fmax(FEWEST_PROXY_STEPS, fmin(MOST_PROXY_STEPS, PROXY_SHARE * f->updates / cells));
+  const bool lossy = p->attenuation.mechanisms > 0;
+  const double cost = problem_update_cost(&(material){.mu = 1, .qp = lossy, .qs = lossy});
   const proxy_request request = {.ranks = &alone,
                                  .order = p->order,
                                  .precision = p->precision,
                                  .backend = p->backend,
+                                 .medium = lossy ? PROXY_VISCOELASTIC : PROXY_ELASTIC,
                                  .elements = (int64_t)cells,
                                  .steps = (int64_t)steps,
                                  .plain_launches = p->plain_launches};
   const status st = comm_agree(p->ranks, proxy_run(&request, &f->proxy, err), err);
   if (st != OK) return st;
   f->proxy.us_per_update = comm_reduce_real(p->ranks, COMM_MAX, f->proxy.us_per_update);
-  f->seconds = 1e-6 * f->proxy.us_per_update * f->updates;
+  f->seconds = 1e-6 * f->proxy.us_per_update * f->updates / cost;
   return OK;
 }

@@ -39,7 +39,9 @@ static status member(probe *p, const node *n, const char *key, node_kind kind, c
   *out = node_find(n, key);
   if (*out != NULL && (*out)->kind == kind) return OK;
   return refuse(p->err, n, "%.60s needs '%s' with %s", n->tag, key,
-                kind == NODE_MAP ? "keys" : kind == NODE_LIST ? "a list" : "a value");
+                kind == NODE_MAP    ? "keys"
+                : kind == NODE_LIST ? "a list"
+                                    : "a value");
 }
 
 static status spend(probe *p, const node *place) {
@@ -188,9 +190,10 @@ static status map_layered(probe *p, const node *n, const easi_values *in, easi_v
 }
 
 static bool is_listed(const char *list, const char *name) {
-  char word[64] = "";
-  text_append(word, sizeof word, " %s ", name);
-  return strcmp(list, name) == 0 || strstr(list, word) != NULL;
+  for (const char *at = list; *(at += strspn(at, "[, ]")) != '\0'; at += strcspn(at, "[, ]")) {
+    if (strcspn(at, "[, ]") == strlen(name) && strncmp(at, name, strlen(name)) == 0) return true;
+  }
+  return false;
 }
 
 /* Each branch gives the values that its key lists. One that has nothing of an elastic material is left alone. */

@@ -68,12 +68,14 @@ static bool same_value(const char *a, const char *b) {
     double number[2] = {0, 0};
     bool is_number = true;
     for (int i = 0; i < 2; i++) {
-      const int length = (int)strcspn(*texts[i], " ");
+      const size_t length = strcspn(*texts[i], " ");
       bool flag = false;
-      snprintf(word[i], sizeof word[i], "%.*s", length, *texts[i]);
+      snprintf(word[i], sizeof word[i], "%.*s", (int)length, *texts[i]);
       *texts[i] += length + strspn(*texts[i] + length, " ");
-      if (namelist_logical(word[i], &flag)) number[i] = flag;
-      else is_number = is_number && text_number(word[i], &number[i]);
+      if (namelist_logical(word[i], &flag))
+        number[i] = flag;
+      else
+        is_number = is_number && text_number(word[i], &number[i]);
     }
     if (is_number ? number[0] != number[1] : strcasecmp(word[0], word[1]) != 0) return false;
   }

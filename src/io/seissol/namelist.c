@@ -86,11 +86,17 @@ static status read_quoted(reader *r, value *v) {
   return st;
 }
 
+static bool is_literal(const char *word, size_t length) {
+  char text[64] = "";
+  text_append(text, sizeof text, "%.*s", (int)length, word);
+  return text_number(text, &(double){0}) || namelist_logical(text, &(bool){false});
+}
+
 /* word: [count *] text. A slash that ends a number or a logical ends the group. */
 static status read_word(reader *r, value *v) {
   const char *word = r->at;
   size_t length = strcspn(word, " \t\n,!");
-  if (length > 1 && word[length - 1] == '/' && strspn(word, "0123456789+-.") > 0 && word[1] != '/') length--;
+  if (word[length - 1] == '/' && is_literal(word, length - 1)) length--;
   r->at += length;
   const size_t digits = strspn(word, "0123456789");
   if (digits == 0 || digits + 1 >= length || word[digits] != '*') return add_text(r, v, word, length);
@@ -158,7 +164,8 @@ static status read_group(reader *r) {
 static status read_groups(reader *r) {
   status st = OK;
   for (skip_separators(r); st == OK && *r->at != '\0'; skip_separators(r)) {
-    if (assigned_name(r->at) > 0) return refuse_here(r, "this parameter is outside any group; move it, or put a ! before it");
+    if (assigned_name(r->at) > 0)
+      return refuse_here(r, "this parameter is outside any group; move it, or put a ! before it");
     if ((*r->at == '&' || *r->at == '$') && isalpha((unsigned char)r->at[1])) {
       st = read_group(r);
     } else {

@@ -1,0 +1,1 @@
+seissolc_module(seissol USES seissolc_config seissolc_mesh PRIVATE seissolc_lts seissolc_meshes seissolc_hdf5)

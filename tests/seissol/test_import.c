@@ -1,0 +1,255 @@
+/* Imports small set-ups, and looks at the model that the config then gives. */
+#include "../cli/program.h"
+
+#include "mesh/geometry.h"
+#include "model/model.h"
+#include "seissol/import.h"
+
+#include <hdf5.h>
+#include <math.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static imported result;
+static tree config;
+static model m;
+
+static void forget(void) {
+  model_free(&m);
+  tree_free(&config);
+  imported_free(&result);
+}
+
+#define ROCK "!ConstantMap {map: {rho: 2500, mu: 1e10, lambda: 2e10}}"
+#define LAYERS(how)                                                                                                    \
+  "!LayeredModel\n"                                                                                                    \
+  "map: !AffineMap {matrix: {d: [0, 0, -0.001]}, translation: {d: 1}}\n"                                               \
+  "interpolation: " how "\n"                                                                                           \
+  "parameters: [mu, rho, lambda]\n"                                                                                    \
+  "nodes: {2.5: [1e10, 2800, 2e10], 1.5: [1e10, 2000, 2e10]}\n"
+
+/* Four layers of 500 m: group 1 over group 2. */
+static void start(void) {
+  scratch_enter();
+  write_text("box.yaml", "mesh: {box: {x: [0, 500], y: [0, 500], bottom: -2000, layers: [\n"
+                         "  {group: 1, top: 0, size: 500}, {group: 2, top: -1000, size: 500}]}}\n"
+                         "end_time: 1\nmaterials: [{group: others, rho: 2500, vp: 4000, vs: 2000}]\n");
+  run_well("mesh box.yaml -o box.puml.h5");
+  write_text("m.yaml", ROCK);
+}
+
+static void leave(void) {
+  forget();
+  scratch_leave();
+}
+
+TestSuite(import, .init = start, .fini = leave);
+
+static void import(const char *groups) {
+  error err = {{0}};
+  forget();
+  write_text("p.par", formatted("&Equations MaterialFileName = 'm.yaml' /\n&MeshNml MeshFile = 'box' /\n%s", groups));
+  cr_assert_eq(seissol_import("p.par", "p.yaml", &result, &err), OK, "%s", err.message);
+}
+
+static void load(const char *groups) {
+  error err = {{0}};
+  import(groups);
+  cr_expect_str_eq(result.losses, "");
+  write_text("p.yaml", result.config);
+  cr_assert_eq(config_read("p.yaml", NULL, 0, &config, &err), OK, "%s", err.message);
+  cr_assert_eq(model_load(config.root, NULL, &m, &err), OK, "%s", err.message);
+}
+
+/* The mean of a linear density over a cell is that at its centre. */
+static void expect_density(const char *easi, double (*density)(double z)) {
+  write_text("m.yaml", easi);
+  load("");
+  for (local_index cell = 0; cell < m.mesh.cell_count; cell++) {
+    double center[3];
+    mesh_cell_center(&m.mesh, cell, center);
+    cr_assert_float_eq(m.problem.materials[cell].rho, density(center[2]), 1, "at z = %g: %s", center[2], result.config);
+    cr_assert_float_eq(m.problem.materials[cell].mu, 1e10, 1e3);
+    cr_assert_float_eq(m.problem.materials[cell].lambda, 2e10, 1e3);
+  }
+}
+
+/* The nodes are at z = -500 and -1500. "Lower" is the one with the lower coordinate, which is here the higher one. */
+static double by_lower(double z) { return z > -1500 ? 2000 : 2800; }
+static double by_upper(double z) { return z > -500 ? 2000 : 2800; }
+static double by_linear(double z) { return 2000 + 0.8 * fmax(0, fmin(1000, -500 - z)); }
+static double by_parts(double z) { return z > -500 ? 2000 : z > -1000 ? 2500 : 2800; }
+
+Test(import, layered_materials_are_easi_s_at_every_cell) {
+  expect_density(LAYERS("lower"), by_lower);
+  expect_density(LAYERS("upper"), by_upper);
+  expect_density(LAYERS("linear"), by_linear);
+}
+
+Test(import, the_first_component_that_takes_a_point_gives_its_material) {
+  cr_assert_eq(mkdir("sub", 0777), 0);
+  write_text("sub/top.yaml", "!Include layers.yaml");
+  write_text("sub/layers.yaml", LAYERS("upper"));
+  expect_density("!Switch\n"
+                 "[s_xx, s_yy]: !LuaMap {returns: [s_xx, s_yy], function: whatever}\n"
+                 "[mu, lambda]: " ROCK "\n"
+                 "rho: !Any\n"
+                 "  components:\n"
+                 "  - !GroupFilter {groups: [2, 9], components: !Include sub/top.yaml}\n"
+                 "  - !AxisAlignedCuboidalDomainFilter\n"
+                 "    limits: {x: [-.inf, .inf], y: [-.Inf, .Inf], z: [-500, 9]}\n"
+                 "    components: !Include sub/top.yaml\n"
+                 "  - " ROCK "\n",
+                 by_parts);
+  cr_expect_null(strstr(result.config, "group: 9"), "the mesh has no such group");
+}
+
+Test(import, q_counts_only_with_a_band) {
+  write_text("m.yaml", "!ConstantMap {map: {rho: 2500, mu: 1e10, lambda: 2e10, Qp: 80, Qs: 40}}");
+  load("&Equations FreqCentral = 2.5, FreqRatio = 100 /");
+  const attenuation *a = &m.problem.attenuation;
+  cr_expect(a->band[0] == 0.25 && a->band[1] == 25 && a->reference_frequency == 2.5);
+  cr_expect(m.problem.materials[0].qp == 80 && m.problem.materials[0].qs == 40);
+  import("");
+  expect_contains(result.losses, "Qp and Qs are left out");
+}
+
+Test(import, anisotropy_keeps_voigt_s_order) {
+  write_text("m.yaml", "!ConstantMap {map: {rho: 2500, c11: 4e10, c22: 4e10, c33: 3e10, c12: 1e10, c13: 1e10, "
+                       "c23: 1e10, c44: 7e9, c55: 8e9, c66: 9e9}}");
+  load("");
+  const double *c = m.problem.materials[0].stiffness;
+  cr_expect(c[7 * SZZ] == 3e10 && c[7 * SYZ] == 7e9 && c[7 * SXZ] == 8e9 && c[7 * SXY] == 9e9);
+}
+
+static void expect_source(int index, const double moment[6], double size, double time, double share) {
+  const point_source *s = &m.problem.sources[index];
+  for (int c = 0; c < 6; c++) {
+    cr_expect_float_eq(s->moment[c] * time_function_released(&s->time_function, 9) / size, moment[c], 1e-4, "%d", c);
+    cr_expect_float_eq(s->moment[c] * time_function_released(&s->time_function, time) / size, share * moment[c], 1e-4);
+  }
+}
+
+#define FSRM "&SourceType Type = 50 FileName = 's.dat' /"
+
+Test(import, a_type_50_source_changes_its_sign_and_its_force_does_not) {
+  write_text("s.dat", "tensor\n1e9 4e9 6e9\n4e9 2e9 5e9\n6e9 5e9 3e9\nvelocity\n0 0 7\npoints\n1\nplaces\n"
+                      "110 230 -740 0 0 0 2 0.5\nsamples\n0.25 5\nvalues\n0 0 12 0 0\n");
+  load(FSRM);
+  cr_assert_eq(m.problem.source_count, 2);
+  expect_source(0, (double[]){-1, -2, -3, -4, -5, -6}, 6e9, 1.0, 0.5);
+  const point_source *force = &m.problem.sources[1];
+  cr_expect_float_eq(force->force[2] * time_function_released(&force->time_function, 9), 42, 1e-6);
+}
+
+/* Aki and Richards' tensor for a strike of 285, a dip of 85 and a rake of -30, with axes north, west and down. */
+Test(import, the_angles_of_a_type_50_source_turn_its_tensor) {
+  const double radians = M_PI / 180;
+  write_text("s.dat",
+             formatted("t\n0 0 1\n0 0 0\n1 0 0\nn\n1\np\n110 230 -740 %.17g %.17g %.17g 1 0\ns\n1 3\nv\n0 1 0\n",
+                       285 * radians, 85 * radians, -30 * radians));
+  load(FSRM);
+  expect_source(0, (double[]){0.5124, -0.4255, -0.0868, 0.7254, -0.2004, 0.4561}, 1, 1, 0.5);
+}
+
+static void put(hid_t file, const char *name, hid_t type, hsize_t count, const void *values) {
+  const hid_t space = H5Screate_simple(1, &count, NULL);
+  const hid_t set = H5Dcreate2(file, name, type, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+  cr_assert(count == 0 || H5Dwrite(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0);
+  H5Dclose(set);
+  H5Sclose(space);
+}
+
+/* A subfault of 100 m^2 with a normal along x, which slips 1 m along y and opens by 2 m. */
+static void write_nrf(double mu, unsigned end) {
+  static const char *const names[] = {"x", "y", "z", "tinit", "timestep", "mu", "area", "tan1", "tan2", "normal"};
+  const hid_t file = H5Fcreate("s.nrf", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+  const hid_t vector = H5Tcreate(H5T_COMPOUND, 24), record = H5Tcreate(H5T_COMPOUND, 104);
+  for (size_t i = 0; i < 3; i++) H5Tinsert(vector, names[i], 8 * i, H5T_NATIVE_DOUBLE);
+  for (size_t i = 0; i < 4; i++) H5Tinsert(record, names[3 + i], 8 * i, H5T_NATIVE_DOUBLE);
+  for (size_t i = 0; i < 3; i++) H5Tinsert(record, names[7 + i], 32 + 24 * i, vector);
+  put(file, "centres", vector, 1, (double[]){110, 230, -1740});
+  put(file, "subfaults", record, 1, (double[]){0.5, 0.25, mu, 100, 0, 1, 0, 0, 0, 1, 1, 0, 0});
+  put(file, "sroffsets", H5T_NATIVE_UINT, 6, (unsigned[]){0, 0, 0, end, 0, 3});
+  put(file, "sliprates1", H5T_NATIVE_DOUBLE, 3, (double[]){0, 4, 0});
+  put(file, "sliprates2", H5T_NATIVE_DOUBLE, 0, NULL);
+  put(file, "sliprates3", H5T_NATIVE_DOUBLE, 3, (double[]){0, 8, 0});
+  H5Tclose(record);
+  H5Tclose(vector);
+  H5Fclose(file);
+}
+
+#define NRF "&SourceType Type = 42 FileName = 's.nrf' /"
+
+Test(import, slip_in_an_nrf_file_takes_the_moduli_of_its_group) {
+  write_text("m.yaml", "!Any {components: [!GroupFilter {groups: 2, components: " ROCK "},\n"
+                       "  !ConstantMap {map: {rho: 2000, mu: 3e9, lambda: 4e9}}]}");
+  write_nrf(0, 3);
+  load(NRF);
+  expect_source(0, (double[]){0, 0, 0, 1, 0, 0}, 1e12, 0.75, 0.5);
+  expect_source(1, (double[]){8, 4, 4, 0, 0, 0}, 1e12, 0.75, 0.5);
+  write_nrf(3e10, 3);
+  load(NRF);
+  expect_source(0, (double[]){0, 0, 0, 3, 0, 0}, 1e12, 0.75, 0.5);
+  write_nrf(0, 4);
+  import(NRF);
+  expect_contains(result.losses, "subfault 1 has no area, time step or place among the slip rates");
+}
+
+Test(import, steps_receivers_and_outputs_are_carried_over) {
+  write_text("r.dat", "100 200 0\n300 200 -50\n");
+  load("&Discretization CFL = 0.3 ClusteredLTS = 3 /\n&AbortCriteria EndTime = 2.5d0 /\n"
+       "&Output RFileName = 'r.dat' pickdt = 0.02 TimeInterval = 0.5 iOutputMask = 0 1 6*0 1 CheckPointInterval = 1\n"
+       " ReceiverComputeRotation = .true. SurfaceOutput = 0 SurfaceOutputInterval = 1 /");
+  const problem *p = &m.problem;
+  cr_expect(p->cfl == 0.3 && p->stepping.rate == 3 && p->end_time == 2.5);
+  cr_expect(p->receiver_count == 2 && p->sample_interval == 0.02);
+  expect_contains(result.config, "variables: [syy, vz]");
+  expect_contains(result.config, "checkpoint: {interval: 1}");
+  expect_contains(result.config, "rotation]");
+  cr_expect_null(strstr(result.config, "  surface:"));
+}
+
+Test(import, whatever_is_left_behind_is_named) {
+  static const char *const cases[][3] = {
+      {ROCK, "&DynamicRupture FL = 16 /", "p.par:3: DynamicRupture: there is no dynamic rupture"},
+      {ROCK, "&Equations Plasticity = 1 /", "Plasticity: there is no plasticity"},
+      {ROCK, "&MeshNml ScalingMatrixZ = 0 0 -1 /", "the mesh is not moved or scaled"},
+      {ROCK, "&MeshNml MeshFile = 'gone' /", "gone"},
+      {ROCK, "&IniCondition cICType = 'Planarwave' /", "initial fields are not imported"},
+      {ROCK, "&Output Novelty = 1 /", "Output.Novelty: nothing here stands for"},
+      {ROCK, "&Output RFileName = 'gone.dat' /", "gone.dat is not there"},
+      {ROCK, "&SourceType Type = 16 /", "The config has no sources"},
+      {ROCK, FSRM, "s.dat: cannot open"},
+      {"!LuaMap {returns: [rho]}", "", "m.yaml:1: !LuaMap cannot be imported"},
+      {"!Include m.yaml", "", "does a file include itself?"},
+      {"!GroupFilter {groups: 1, components: " ROCK "}", "", "no component takes the group"},
+      {"!AxisAlignedCuboidalDomainFilter {limits: {x: [0, 9]}, components: " ROCK "}", "", "changes with x or y"},
+  };
+  for (int i = 0; i < COUNT(cases); i++) {
+    write_text("m.yaml", cases[i][0]);
+    import(cases[i][1]);
+    expect_contains(result.losses, cases[i][2]);
+    expect_contains(result.config, cases[i][2]);
+  }
+  write_text("m.yaml", ROCK);
+  load("&DynamicRupture FL = 0 /\n&Equations Plasticity = F /\n&MeshNml ScalingMatrixZ = 0. 0. 1d0 /");
+  expect_contains(result.remarks, "not needed here: Plasticity, ScalingMatrixZ, &DynamicRupture");
+}
+
+Test(import, the_command_finds_its_files_from_anywhere_and_overwrites_nothing) {
+  cr_assert(mkdir("far \"away\"", 0777) == 0 && rename("box.puml.h5", "far \"away\"/box.h5") == 0);
+  import("&MeshNml MeshFile = 'far \"away\"/box' /\n&Equations Plasticity = 1 /");
+  expect_contains(run_well("import p.par").err, "not carried over: p.par:4: Equations.Plasticity");
+  const char *written = read_text("p.yaml");
+  expect_refusal("import p.par", "p.yaml: is there already");
+  expect_refusal("import p.par -o m.yaml", "m.yaml: is there already");
+  cr_expect(strcmp(read_text("p.yaml"), written) == 0 && strcmp(read_text("m.yaml"), ROCK) == 0);
+  cr_assert_eq(mkdir("else", 0777), 0);
+  run_well("import p.par -o else/c.yaml");
+  run_well("else/c.yaml --check --set order=2");
+  run_well("p.yaml --check --set order=2");
+  write_text("bad.par", "&AbortCriteria\nEndTime = soon\n/");
+  expect_refusal("import bad.par", "bad.par:2: AbortCriteria.EndTime: found 'soon'");
+  cr_expect_not(exists("bad.yaml"));
+}
