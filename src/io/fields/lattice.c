@@ -25,7 +25,7 @@ int lattice_point(const lattice *l, const double *weights) {
 
 static void add_part(lattice *l, int divisions, const int lowest[3], int path) {
   int at[3] = {lowest[0], lowest[1], lowest[2]}, points[4] = {0};
-  double weights[4][4];
+  double weights[4][4] = {{0}};
   for (int k = 0; k < l->corners; k++) {
     if (k > 0) at[paths[path][k - 1]]++;
     if (!weigh(at, divisions, weights[k])) return;
