@@ -29,12 +29,14 @@ shift 2
 checkpoint_time() { stat --format=%y "$output/checkpoint.h5" 2>/dev/null || true; }
 earlier=$(checkpoint_time)
 
+# A signal that comes before the ranks have started is ignored, and so it is repeated.
+trap '' USR1
 # The step gets all CPUs of the node, and slurm/rank binds within them.
-srun "--mpi=${SLURM_MPI_TYPE:-pmix}" --whole --cpu-bind=none slurm/rank "$config" --output "$output" --restart \
-  --set "backend=${BACKEND:-cuda}" --set checkpoint.on_usr1=stop "$@" &
+srun "--mpi=${SLURM_MPI_TYPE:-pmix}" --whole --cpu-bind=none --kill-on-bad-exit slurm/rank "$config" \
+  --output "$output" --restart --set "backend=${BACKEND:-cuda}" --set checkpoint.on_usr1=stop "$@" &
 step=$!
 time_is_up=false
-trap 'time_is_up=true; kill -USR1 $step 2>/dev/null || true' USR1
+trap 'time_is_up=true; while kill -USR1 $step 2>/dev/null; do sleep 5; done &' USR1
 
 # A signal ends `wait` early.
 while kill -0 $step 2>/dev/null; do wait $step || true; done

@@ -50,7 +50,7 @@ Test(install, the_deb_names_what_it_needs) {
   if (run("dpkg-query --show libhdf5-openmpi-dev").status != 0) cr_skip_test("the libraries are not Debian's");
   run_well("'" CPACK "' --config '" BUILD_DIR "/CPackConfig.cmake' -G DEB -B \"$PWD\"");
   const char *needs = run_well("dpkg-deb --field seissolc_" VERSION "_*.deb Depends").out;
-  const char *const packages[] = {"openmpi-bin", "libgomp", "libhdf5-openmpi", "libmetis", "libyaml"};
+  const char *const packages[] = {"openmpi-bin", "libgomp", "libhdf5-openmpi", "libnetcdf-mpi", "libproj", "libmetis"};
   for (int i = 0; i < COUNT(packages); i++) expect_contains(needs, packages[i]);
   cr_expect(strstr(needs, "-dev") == NULL, "%s", needs);
   run_well("dpkg-deb --extract seissolc_*.deb root");

@@ -9,7 +9,7 @@
 
 static void mock(const char *name, const char *script) {
   const char *path = formatted("bin/%s", name);
-  write_text(path, formatted("#!/bin/sh\n%s\n", script));
+  write_text(path, formatted("#!/usr/bin/env -S --default-signal=USR1 sh\n%s\n", script));
   cr_assert_eq(chmod(path, 0755), 0);
 }
 
@@ -50,6 +50,12 @@ Test(slurm, a_job_is_requeued_only_if_it_stopped_with_a_new_checkpoint) {
   expect_contains(last.err, "Submit the same command again");
   mock("seissolc", stop);
   cr_expect_str_empty(run(MOCKED "slurm/dgx.sbatch config.yaml .").out, "a failure before the limit ends the job");
+}
+
+Test(slurm, a_rank_survives_a_signal_while_it_starts) {
+  mock("nvidia-smi", "kill -USR1 $(cat rank.pid)");
+  mock("seissolc", "echo started");
+  cr_expect_str_eq(run(MOCKED "sh -c 'echo $$ >rank.pid; exec slurm/rank'").out, "started\n");
 }
 
 Test(slurm, a_rank_is_bound_to_the_cores_of_its_card) {
