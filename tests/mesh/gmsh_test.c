@@ -182,6 +182,18 @@ Test(tags, on_outer_faces_need_a_condition) {
   mesh_free(&m);
 }
 
+Test(tags, name_the_faces_that_do_not_conform) {
+  static const char hanging[] = "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n6\n"
+                                "1 0 0 0\n2 6 0 0\n3 0 6 0\n4 0 0 6\n5 0 0 -6\n6 3 3 0\n$EndNodes\n$Elements\n3\n"
+                                "1 4 2 1 1 1 2 3 4\n2 4 2 1 1 1 2 6 5\n3 4 2 1 1 1 6 3 5\n$EndElements\n";
+  const char *path = scratch_write("hanging.msh", hanging, sizeof hanging - 1);
+  mesh m = {0};
+  assert_refused(read_mesh(path, "", &m), "3 face(s), as at (2, 2, 0), are non-conforming");
+  read_as_offered(path, "", "untagged: absorbing", &m);
+  cr_assert_eq(read_mesh(write_pair(" 105 2", " 0 2"), "", &m), BAD_INPUT);
+  cr_assert_null(strstr(err.message, "non-conforming"), "%s", err.message);
+}
+
 Test(tags, never_cut_an_inner_face) {
   static const char *const cases[][3] = {{"103 10 20 30", "", "103: locked"},
                                          {"9 10 20 30", "", "9: locked"},

@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "mesh/build.h"
 #include "mesh/geometry.h"
+#include "mesh/locate.h"
 #include "mesh/periodic.h"
 #include "meshes/tag_table.h"
 
@@ -10,6 +11,9 @@
 
 /* The least upward part of the normal of a face that may be the ground. */
 static const double FACES_UP = 0.1;
+
+/* How far behind a face to look for a cell, as a share of its own cell's inradius. */
+static const double PROBE_DEPTH = 0.1;
 
 static int compare_vertices(const void *left, const void *right) {
   const tagged_face *a = left, *b = right;
@@ -100,6 +104,30 @@ static status check_all_met(const char *path, const mesh_source *source, const b
   return OK;
 }
 
+static bool has_cell_behind(const mesh *m, const locator *cells, local_index side) {
+  const cell_geometry g = mesh_cell_geometry(m, side / CELL_FACES);
+  double behind[3];
+  mesh_point found;
+  mesh_side_center(m, side, behind);
+  for (int axis = 0; axis < 3; axis++) behind[axis] += PROBE_DEPTH * g.inradius * g.normal[side % CELL_FACES][axis];
+  return locator_find(cells, behind, &found);
+}
+
+/* Looks only if the untagged faces are about to be refused. */
+static status find_loose_faces(const mesh_source *source, const bool *vertex_is_tagged, tag_entry *untagged,
+                               error *err) {
+  if (untagged->bare.count == 0) return OK;
+  const mesh *m = &source->mesh;
+  locator *cells = NULL;
+  const status st = locator_create(m, NULL, &cells, err);
+  for (local_index side = 0; side < CELL_FACES * m->cell_count && st == OK; side++)
+    if (m->twin[side / CELL_FACES][side % CELL_FACES] == NO_SIDE &&
+        find_tags(source, vertex_is_tagged, side).count == 0 && has_cell_behind(m, cells, side))
+      tally(&untagged->loose, side);
+  locator_destroy(cells);
+  return st;
+}
+
 status mesh_tags_apply(const char *path, mesh_source *source, const boundary_rule *rules, int rule_count, error *err) {
   static const tagged_face untagged = {.tag = 0};
   mesh *m = &source->mesh;
@@ -121,6 +149,7 @@ status mesh_tags_apply(const char *path, mesh_source *source, const boundary_rul
     if (twin == NO_SIDE) st = set_outer_face(&table, m, side, run.count > 0 ? run : (face_run){&untagged, 1}, err);
   }
   if (st == OK) st = check_all_met(path, source, met, err);
+  if (st == OK) st = find_loose_faces(source, vertex_is_tagged, tag_table_find(&table, 0), err);
   if (st == OK) st = tag_table_check(&table, rules, rule_count, err);
 done:
   free(table.entries);

@@ -15,6 +15,7 @@ typedef struct tag_entry {
   const boundary_rule *rule; /* Or NULL. */
   side_tally inner, outer;
   side_tally bare;  /* The outer faces to which no tag gives a condition. */
+  side_tally loose; /* Those of them that are untagged and lie against other cells: the mesh does not conform there. */
   bool bare_is_low; /* One of those does not face up. */
 } tag_entry;
 
