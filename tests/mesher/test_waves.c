@@ -52,17 +52,6 @@ Test(waves, are_stable_on_bisected_cells_at_the_default_cfl) {
     }
 }
 
-typedef struct moment {
-  wave_set waves;
-  double time;
-} moment;
-
-static void evaluate(const void *context, local_index cell, const double position[3], double values[UNKNOWNS]) {
-  (void)cell;
-  const moment *now = context;
-  waves_evaluate(&now->waves, position, now->time, values);
-}
-
 /* Of the slowest wave after ten periods, in a periodic box of 1 m bricks that holds one wavelength along each axis.
  * It runs along the bricks' diagonal, where the cells are longest. */
 static double error_after_ten_periods(material m, int order, const int bricks[3], double *wavelength) {
@@ -75,8 +64,8 @@ static double error_after_ten_periods(material m, int order, const int bricks[3]
   }
   *wavelength = 2 * M_PI / sqrt(squared);
   scene *s = scene_create(&box, order, 1, 10 * *wavelength / slowest_speed(m));
-  moment now = {.waves = {1, {wave_along(m, m.mu > 0 ? WAVE_SV : WAVE_P, k)}}};
-  const field exact = {.evaluate = evaluate, .context = &now};
+  moment_in_time now = {.waves = {1, {wave_along(m, m.mu > 0 ? WAVE_SV : WAVE_P, k)}}};
+  const field exact = {.evaluate = waves_at_moment, .context = &now};
   scene_start(s, &exact);
   scene_finish(s);
   now.time = scene_time(s);

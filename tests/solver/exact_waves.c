@@ -97,3 +97,9 @@ void waves_scatter(const incidence *in, double frequency, wave_set sides[2]) {
     for (int k = 0; k < sides[side].count; k++) sides[side].waves[k].amplitude = rows[row++][n];
   sides[in->from].waves[sides[in->from].count++] = incident;
 }
+
+void waves_at_moment(const void *context, local_index cell, const double position[3], double values[UNKNOWNS]) {
+  (void)cell;
+  const moment_in_time *now = context;
+  waves_evaluate(&now->waves, position, now->time, values);
+}

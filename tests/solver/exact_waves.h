@@ -26,6 +26,14 @@ plane_wave wave_along(material m, wave_kind kind, const double wave_vector[3]);
 double complex wave_phase(const plane_wave *w, const double position[3], double time);
 void waves_evaluate(const wave_set *set, const double position[3], double time, double values[UNKNOWNS]);
 
+typedef struct moment_in_time {
+  wave_set waves;
+  double time;
+} moment_in_time;
+
+/* For a `field` whose context is a moment_in_time. */
+void waves_at_moment(const void *context, local_index cell, const double position[3], double values[UNKNOWNS]);
+
 /* A wave of unit amplitude that travels in the x-z plane and meets the plane z = 0. */
 typedef struct incidence {
   material media[2]; /* Below and above. A density of 0 above is a free surface. */

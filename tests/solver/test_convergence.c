@@ -7,17 +7,6 @@
 
 static const double SIDE = 1000;
 
-typedef struct moment_in_time {
-  wave_set waves;
-  double time;
-} moment_in_time;
-
-static void evaluate(const void *context, local_index cell, const double position[3], double values[UNKNOWNS]) {
-  (void)cell;
-  const moment_in_time *now = context;
-  waves_evaluate(&now->waves, position, now->time, values);
-}
-
 /* None of them runs along the bricks' diagonal, which is (1, 1, 1). */
 static wave_set oblique_waves(material m) {
   const double k = 2 * M_PI / SIDE, wave_vectors[3][3] = {{k, -k, k}, {-k, k, k}, {k, k, -k}};
@@ -42,7 +31,7 @@ static misfit run(material m, int order, int rate, int cuts) {
   scene *s = scene_create(&box, order, rate, SIDE / sqrt(3) / slowest_speed(m) / 2);
   s->problem.stepping.clusters = 3;
   moment_in_time now = {.waves = oblique_waves(m)};
-  const field exact = {.evaluate = evaluate, .context = &now};
+  const field exact = {.evaluate = waves_at_moment, .context = &now};
   scene_start(s, &exact);
   cr_assert_eq(scene_clusters(s)->count, rate == 1 ? 1 : 3);
   for (int k = 0; k < scene_clusters(s)->count; k++)
