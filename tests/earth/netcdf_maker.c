@@ -31,7 +31,7 @@ static void put_values(int file, int variable, const made_axis *axes, int rank, 
 
 void make_netcdf(const char *path, const made_axis *axes, const made_variable *variables) {
   int file = 0, dimensions[3] = {0}, coordinates[3] = {0}, ids[8] = {0}, rank = 0;
-  must(nc_create(path, NC_CLOBBER, &file));
+  must(nc_create(path, variables[0].name != NULL ? NC_CLOBBER : NC_NETCDF4, &file));
   for (; axes[rank].name != NULL; rank++) {
     must(nc_def_dim(file, axes[rank].name, (size_t)axes[rank].count, &dimensions[rank]));
     must(nc_def_var(file, axes[rank].name, NC_DOUBLE, 1, &dimensions[rank], &coordinates[rank]));
@@ -53,5 +53,17 @@ void make_netcdf(const char *path, const made_axis *axes, const made_variable *v
       must(nc_put_var1_double(file, coordinates[d], &i, &(double){axes[d].first + (double)i * axes[d].step}));
   }
   for (int i = 0; variables[i].name != NULL; i++) put_values(file, ids[i], axes, rank, &variables[i]);
+  must(nc_close(file));
+}
+
+void add_compound(const char *path, const char *const members[3], const float first[3], const float second[3]) {
+  int file = 0, type = 0, variable = 0;
+  float values[8][3];
+  for (int n = 0; n < 8; n++) memcpy(values[n], n < 4 ? first : second, sizeof *values);
+  must(nc_open(path, NC_WRITE, &file));
+  must(nc_def_compound(file, sizeof *values, "material", &type));
+  for (size_t i = 0; i < 3; i++) must(nc_insert_compound(file, type, members[i], i * sizeof(float), NC_FLOAT));
+  must(nc_def_var(file, "data", type, 3, (const int[]){0, 1, 2}, &variable));
+  must(nc_put_var(file, variable, values));
   must(nc_close(file));
 }

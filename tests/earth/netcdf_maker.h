@@ -13,5 +13,9 @@ typedef struct made_variable {
   double scale, offset;                /* With a scale, the values are packed into shorts. */
 } made_variable;
 
-/* Both lists end at a NULL name. The slowest axis is first. */
+/* Both lists end at a NULL name. The slowest axis is first. The file is classic, or netCDF-4 if it has no variables
+ * yet. */
 void make_netcdf(const char *path, const made_axis *axes, const made_variable *variables);
+
+/* Adds ASAGI's `data`, with three members, to a file of 2 x 2 x 2 nodes: one set of values for each level. */
+void add_compound(const char *path, const char *const members[3], const float first[3], const float second[3]);

@@ -62,11 +62,20 @@ const medium *open_medium(const char *keys, double half_width, const char *more)
   return passed(st) ? &held.medium : NULL;
 }
 
-const model *load_model(const char *layers, const char *materials, const char *more) {
-  if (!passed(read_config(layers, materials, more))) return NULL;
+static const model *load(void) {
   const status st = model_load(held.config.root, NULL, &held.model, &held.err);
   held.doubts = held.model.warnings;
   return passed(st) ? &held.model : NULL;
+}
+
+const model *load_model(const char *layers, const char *materials, const char *more) {
+  return passed(read_config(layers, materials, more)) ? load() : NULL;
+}
+
+const model *load_mesh_file(const char *path, const char *materials) {
+  release();
+  write_text("c.yaml", formatted("mesh: {file: '%s'}\nmaterials: [%s]\norder: 2\nend_time: 1\n", path, materials));
+  return passed(config_read("c.yaml", NULL, 0, &held.config, &held.err)) ? load() : NULL;
 }
 
 speeds speeds_of(const material *m) { return (speeds){m->rho, material_vp(m), sqrt(m->mu / m->rho), m->qp, m->qs}; }

@@ -59,6 +59,16 @@ Test(grids, gaps_water_and_edges_need_a_decision) {
 
 static double by_depth(const double at[3]) { return 3 + at[0] / 10 + (at[2] - 180) / 10; }
 
+Test(grids, serve_a_mesh_from_a_file) {
+  const made_axis axes[] = {
+      {"depth", "km", NULL, 2, 0, 100}, {"y", "km", NULL, 2, -50, 100}, {"x", "km", NULL, 2, -50, 100}, {0}};
+  make_netcdf("g.nc", axes, (made_variable[]){{"vp", "km/s", fast, 0, 0}, {0}});
+  const model *m =
+      load_mesh_file(SOURCE_DIR "/meshes/hill.puml.h5", "{group: others, file: g.nc, rho: 2700, vp_over_vs: 2}");
+  cr_assert_not_null(m, "%s", message());
+  for (local_index c = 0; c < m->mesh.cell_count; c++) cr_assert_eq(m->problem.materials[c].mu, 2700 * 9e6);
+}
+
 Test(grids, units_and_directions_come_from_the_file_or_are_caught) {
   const made_axis axes[] = {
       {"level", "km", "down", 3, 0, 5}, {"lat", NULL, NULL, 3, -18, 1}, {"lon", NULL, NULL, 5, 178, 1}, {0}};
@@ -80,7 +90,19 @@ Test(grids, units_and_directions_come_from_the_file_or_are_caught) {
   expect_refusal(open_medium(KEYS, 50e3, map), "no variable over three dimensions");
 }
 
-/* The library would open this URL, which leads to the test's own file. */
+Test(grids, members_of_a_compound_are_found_by_name) {
+  const made_axis axes[] = {
+      {"z", NULL, NULL, 2, -4000, 4000}, {"y", NULL, NULL, 2, -1000, 2000}, {"x", NULL, NULL, 2, -1000, 2000}, {0}};
+  make_netcdf("g.nc", axes, (made_variable[]){{0}});
+  add_compound("g.nc", (const char *const[]){"lambda", "rho", "mu"}, (const float[]){6e10F, 3000, 4e10F},
+               (const float[]){2e10F, 2000, 5e9F});
+  const speeds s = sample_at(open_medium("file: g.nc", 1000, ""), 10, 20, -2000);
+  expect_near(s.rho, 2500, 1e-9);
+  expect_near(s.vs, 3000, 1e-3);
+  expect_near(s.vp, sqrt(8.5e10 / 2500), 1e-3);
+}
+
+/* The URL leads to the test's own file. */
 Test(grids, a_url_is_not_opened) {
   make_netcdf("g.nc", shuffled, (made_variable[]){{"vp", "km/s", fast, 0, 0}, {0}});
   char *path = realpath("g.nc", NULL);

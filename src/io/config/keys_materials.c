@@ -35,25 +35,21 @@ const config_key elevation_keys[] = {
     {OUTSIDE},
     {0}};
 
-#define RHO NUMBER("rho", positive, "the density in kg/m^3"), .mistaken = "density"
-#define VP NUMBER("vp", positive, "the P-wave speed in m/s"), .mistaken = "alpha"
-#define VS NUMBER("vs", not_negative, "the S-wave speed in m/s, 0 in a fluid"), .mistaken = "beta"
-#define LAMBDA NUMBER("lambda", any_number, "Lame's first parameter in Pa")
-#define MU NUMBER("mu", not_negative, "the shear modulus in Pa, 0 in a fluid")
-#define QP NUMBER("qp", not_negative, "the quality factor of P waves, 0 for no loss")
-#define QS NUMBER("qs", not_negative, "the quality factor of S waves, 0 for no loss")
+#define QUANTITIES                                                                                                     \
+  {NUMBER("rho", positive, "the density in kg/m^3"), .mistaken = "density"},                                           \
+      {NUMBER("vp", positive, "the P-wave speed in m/s"), .mistaken = "alpha"},                                        \
+      {NUMBER("vs", not_negative, "the S-wave speed in m/s, 0 in a fluid"), .mistaken = "beta"},                       \
+      {NUMBER("lambda", any_number, "Lame's first parameter in Pa")},                                                  \
+      {NUMBER("mu", not_negative, "the shear modulus in Pa, 0 in a fluid")},                                           \
+      {NUMBER("qp", not_negative, "the quality factor of P waves, 0 for no loss")}, {                                  \
+    NUMBER("qs", not_negative, "the quality factor of S waves, 0 for no loss")                                         \
+  }
 
 static const config_key row_keys[] = {
     {NUMBER("depth", coordinates, "the row's depth below the ground in m")},
     {NUMBER("height", coordinates, "the row's z in m"), .mistaken = "z"},
     {NUMBER("thickness", not_negative, "the thickness of the row's layer in m; the last row is a half-space")},
-    {RHO},
-    {VP},
-    {VS},
-    {LAMBDA},
-    {MU},
-    {QP},
-    {QS},
+    QUANTITIES,
     {0}};
 static const config_key row_key = {MAP("", row_keys, "a row of a table")};
 
@@ -110,13 +106,7 @@ static const config_key group_shapes[] = {{INTEGER("", group_numbers, "a group")
 
 static const config_key material_keys[] = {
     {EITHER("group", group_shapes, "the group of cells that the material fills"), .required = true},
-    {RHO},
-    {VP},
-    {VS},
-    {LAMBDA},
-    {MU},
-    {QP},
-    {QS},
+    QUANTITIES,
     {INTEGER("same_as", group_numbers, "another group, whose material this one shares")},
     {LIST("table", row_key, "the rows of a 1-D model"), .mistaken = "layers"},
     {TEXT("file", "the path of a 1-D table (.tvel, .nd, .vel or any columns of text) or of a 3-D netCDF grid"),
