@@ -1,0 +1,39 @@
+# LOH.3: LOH.1 with a constant Q (Day et al. 2003). The speeds are phase speeds at 2.5 Hz.
+# docs/loh.md compares the seismograms with the frequency-wavenumber solution and the published one.
+#
+#   build/bin/seissolc configs/loh3.yaml --output out-loh3
+#   scripts/loh.py loh3 out-loh3
+mesh:
+  box: # The sides echo, so coarse cells keep them far away. The odd ends put the source inside a cell.
+    x: [-23620, 32380]
+    y: [-23760, 32240]
+    bottom: -29000
+    layers:
+      - {group: 2, top: 0, size: 4000}
+      - {group: 1, top: -1000, size: 4000}
+    refine:
+      - {x: [-2000, 8000], y: [-2000, 10000], z: [-1000, 0], size: 500, grading: 0.25}
+      - {x: [-2000, 8000], y: [-2000, 10000], z: [-4000, -1000], size: 1000, grading: 0.25}
+      - {center: [0, 0, -2000], radius: 500, size: 500}
+
+order: 4
+precision: single
+end_time: 9.0
+
+materials:
+  - {group: 1, rho: 2700, vp: 6000, vs: 3464, qp: 155.9, qs: 69.3}
+  - {group: 2, rho: 2600, vp: 4000, vs: 2000, qp: 120, qs: 40}
+attenuation: {band: [0.1, 10], reference_frequency: 2.5}
+
+sources:
+  - position: [0, 0, -2000]
+    moment_tensor: {xy: 1.0e18}
+    time_function:
+      gaussian: {center: 1.2, sigma: 0.2}
+
+receivers:
+  interval: 0.01
+  points:
+    r2: [1200, 1600, 0]
+    r5: [3000, 4000, 0]
+    r10: [6000, 8000, 0]
