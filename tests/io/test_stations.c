@@ -70,6 +70,7 @@ Test(stations, what_is_unclear_is_named_with_its_line) {
       {"name,x,y,z\na,1,5,2,3\n", "t:2: found 5 columns, where the header has 4"},
       {"name lat y z\na 1 2 3\n", "t:1: the header has no column 'x'"},
       {"name x y depth_km\na 1 2 3\n", "t:1: the column 'depth_km' is not in metres"},
+      {"a;1,5;2;3\nb;2.539;2;3\n", "t:2: a point here is read as a decimal one"},
       {"name x y\na 1 2\n", "a=1,2,0;t: has no column z or depth, so its receivers are put on the ground"},
       {"a 1 2 3\nb 4 5 6\nTOTAL 5 7 9\n", "a=1,2,3;b=4,5,6;t:3: taken for a spreadsheet's total"},
       {"name,x,y,z\na,1,2,3\n,Total,,\n", "a=1,2,3;t:3: taken for a spreadsheet's total"},

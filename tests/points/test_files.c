@@ -28,7 +28,7 @@ Test(files, a_cmtsolution_and_its_ordinary_variants) {
       EVENT("17.5", "a", "5", "1"),
       "\xEF\xBB\xBFMy event\r\n\r\nPDE 2001 09 09 23 59 17.50 1 1 9\r\n# note\r\nEVENT NAME:a\r\nTime Shift:\t5\r\n"
       "half_duration = 1\r\nlongorUTM: 10\r\nlatorUTM: 50.001\r\ndepth: 0,7\r\nMRR: 1D22\r\nMtt: 2d+22 # b\r\n"
-      "Mpp: 3E22\r\nMrt: 4e22\r\nMrp: 5e22\r\nMtp: 6e22"};
+      "Mpp:\xC2\xA0 3E22\r\nMrt: 4e22\r\nMrp: 5e22\r\nMtp: 6e22"};
   for (int i = 0; i < COUNT(texts); i++) {
     write_text("f", texts[i]);
     load_quietly(NEAR_ZERO, FILE_WITH(""));

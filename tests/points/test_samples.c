@@ -147,9 +147,10 @@ Test(samples, receiver_lists) {
 
 /* The table's x and y were computed on the tangent plane, and rounded to a metre. */
 Test(samples, the_projection_puts_helsinkis_stations_at_their_x_and_y) {
+  const char *path = FOLDER "../helsinki/stations.csv";
   load_quietly(WIDE_BOX, "projection={origin: [24.836762, 60.195893]}", "receivers.points=null",
-               "receivers.file='" FOLDER "../helsinki/stations.csv'",
-               "receivers.files=[{file: '" FOLDER "../helsinki/stations.csv', prefix: p, coordinates: degrees}]");
+               formatted("receivers.file='%s'", path),
+               formatted("receivers.files=[{file: '%s', prefix: p, coordinates: degrees}]", path));
   cr_assert_eq(loaded.whole.receivers, 56);
   const station *s = loaded.points.stations.items;
   for (int i = 0; i < 28; i++)

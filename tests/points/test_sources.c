@@ -44,6 +44,10 @@ Test(sources, samples_get_unit_area_unless_they_cancel) {
   expect_refused("cancel each other", PULSE("sampled: {values: [0, 1, -1, 0], interval: 1}"));
   load_quietly(PULSE("sampled: {values: [0, 1, -1, 0], interval: 1, normalize: false}"));
   load_warned("as a moment would", PULSE("sampled: {values: [0, 0.5, 1, 1], interval: 1}"));
+  write_text("rate", "rate,time\n0,0\n1,1\n");
+  expect_refused("rate:1: the time is in the second column", PULSE("sampled: {file: rate}"));
+  write_text("rate", "NaN,5\n1,1\n2,0\n");
+  expect_refused("rate:1: found 'NaN'", PULSE("sampled: {file: rate}"));
   write_text("rate", "0 0\n2 1\n1 0\n");
   expect_refused("rate:3: the time 1 does not come after 2", PULSE("sampled: {file: rate}"));
   expect_refused("rate:1: found 2 columns", PULSE("sampled: {file: rate, interval: 1}"));

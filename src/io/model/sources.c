@@ -44,7 +44,7 @@ void sources_turn(const source_list *l, const model_point *point, point_source *
 
 static status keep_table(source_list *l, time_table *table) {
   model_points *p = &l->m->points;
-  time_table **tables = alloc_grow(p->tables, &p->table_capacity, p->table_count + 1, sizeof *tables);
+  time_table **tables = alloc_grow(p->tables, &p->table_capacity, p->table_count + 1, sizeof(time_table *));
   if (tables == NULL) {
     free(table);
     return fail_memory(l->err);

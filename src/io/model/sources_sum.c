@@ -50,7 +50,7 @@ status sources_sum_up(source_list *l) {
   event->place_count = l->point_count;
   event->shown_count = l->point_count < MODEL_MAX_SHOWN ? l->point_count : MODEL_MAX_SHOWN;
   event->shown = alloc_array(event->shown_count, sizeof *event->shown);
-  for (int64_t i = 0; i < event->shown_count && event->shown != NULL; i++)
+  for (int64_t i = 0; i < event->shown_count && event->shown != NULL && l->points != NULL; i++)
     memcpy(event->shown[i], l->points[i * l->point_count / event->shown_count].position, sizeof event->shown[i]);
   return comm_agree(l->m->problem.ranks, event->shown != NULL ? OK : fail_memory(l->err), l->err);
 }

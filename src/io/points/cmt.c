@@ -140,6 +140,8 @@ status cmt_read(const char *path, cmt *out, error *err) {
   cmt_reader r = {.path = path, .event.origin_time = NAN, .out = out, .err = err};
   char *text = NULL;
   status st = text_load(path, CMT_MAX_MIB, &text, err);
+  /* Text from the catalogue's web pages has no-break spaces. */
+  for (char *at = text; st == OK && (at = strstr(at, "\xC2\xA0")) != NULL;) at[0] = at[1] = ' ';
   for (char *rest = text; st == OK && rest != NULL;) {
     r.line++;
     st = read_line(&r, strsep(&rest, "\n"));

@@ -7,20 +7,35 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static const double MOST_TIME = 1e9, MOST_VALUE = 1e40;
+
+static bool is_text(const table_row *row, int field) {
+  double number = 0;
+  return table_number(row->fields[field], &number) == TABLE_TEXT;
+}
+
+static bool means_time(const char *heading) {
+  const size_t length = strcspn(heading, " _([");
+  return (length == 1 || length == 4) && strncasecmp(heading, "time", length) == 0;
+}
 
 static status read_row(const table_row *row, time_samples *s, error *err) {
   const int width = s->times != NULL ? 2 : 1;
   double numbers[2] = {0, 0};
-  if (s->count == 0 && table_number(row->fields[0], numbers) == TABLE_TEXT) return OK;
+  if (s->count == 0 && is_text(row, 0) && (row->filled != 2 || is_text(row, 1))) {
+    if (row->filled != 2 || !means_time(row->fields[1]) || means_time(row->fields[0])) return OK;
+    return fail(err, BAD_INPUT, "the time is in the second column; put it first");
+  }
   if (row->filled != width) {
     return fail(err, BAD_INPUT, "found %d column%s; write a time and a value, or only a value and give 'interval'",
                 row->filled, row->filled == 1 ? "" : "s");
   }
   for (int c = 0; c < width; c++) {
     if (table_number(row->fields[c], &numbers[c]) == TABLE_NUMBER && fabs(numbers[c]) <= MOST_VALUE) continue;
-    return fail(err, BAD_INPUT, "found '%.60s'; write numbers like 1234.5, up to %g", row->fields[c], MOST_VALUE);
+    return fail(err, BAD_INPUT, "found '%.60s'; write numbers like 1234.5, up to %g, and start a comment with #",
+                row->fields[c], MOST_VALUE);
   }
   if (s->times != NULL) {
     if (fabs(numbers[0]) > MOST_TIME) return fail(err, BAD_INPUT, "the time is over the limit of %g s", MOST_TIME);
@@ -38,11 +53,10 @@ static status read_line(const char *line, time_samples *s, error *err) {
   if (strlen(line) > TABLE_MAX_LINE)
     return fail(err, BAD_INPUT, "the line is over the limit of %d bytes", TABLE_MAX_LINE);
   table_row row;
-  double number = 0;
-  table_split_into(line, 2, &row);
-  /* A comma may have been a decimal one. */
-  if (row.filled > 0 && (s->times == NULL || (row.filled > 1 && table_number(row.fields[1], &number) == TABLE_TEXT)))
-    table_split_at_blanks(line, &row);
+  table_split_at_blanks(line, &row); /* First, since a comma may be a decimal one. */
+  const bool plain = row.filled == 0 ||
+                     (!is_text(&row, 0) && row.filled == (s->times != NULL ? 2 : 1) && !is_text(&row, row.filled - 1));
+  if (!plain || strchr(line, ';') != NULL || strstr(line, ", ") != NULL) table_split_into(line, 2, &row);
   return row.filled == 0 || row.comment ? OK : read_row(&row, s, err);
 }
 

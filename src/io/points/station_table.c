@@ -20,9 +20,11 @@ typedef struct table_reader {
   station_columns columns;
   table_row row;
   stations *list;
-  int64_t first;    /* The first of this file's in the list. */
-  double sums[3];   /* Of its positions so far. */
-  int64_t sum_line; /* Of the last row, if that is the sum of those before it. */
+  int64_t first;      /* The first of this file's in the list. */
+  double sums[3];     /* Of its positions so far. */
+  int64_t sum_line;   /* Of the last row, if that is the sum of those before it. */
+  int64_t point_line; /* The first with a number like 1.234. */
+  bool has_decimal_comma;
   warnings *notes;
   error *err;
 } table_reader;
@@ -68,6 +70,8 @@ static status read_numbers(table_reader *r, double values[COLUMN_NAME]) {
     const char *field = field_in(r, c);
     const bool angle = c == COLUMN_LONGITUDE || c == COLUMN_LATITUDE;
     const table_number_kind kind = table_number(field, &values[c]);
+    if (kind == TABLE_NUMBER && strchr(field, ',') != NULL) r->has_decimal_comma = true;
+    if (kind == TABLE_NUMBER && r->point_line == 0 && table_may_have_thousands(field, '.')) r->point_line = r->line;
     if (kind == TABLE_NUMBER && fabs(values[c]) <= 1e9) continue;
     values[c] = NAN;
     if (r->columns.place[c] == NO_COLUMN || (angle && r->columns.place[COLUMN_X] != NO_COLUMN)) continue;
@@ -192,6 +196,11 @@ static void doubt(const table_reader *r) {
   if (r->title_line > 0 && !r->headed) {
     warn_with(r->notes, error_set, r->path, r->title_line, "taken for a title; the rows below are read as %s",
               layouts[r->format]);
+  }
+  if (r->point_line > 0 && r->has_decimal_comma) {
+    warn_with(
+        r->notes, error_set, r->path, r->point_line,
+        "a point here is read as a decimal one, though the file has decimal commas; if it marks thousands, remove it");
   }
   if (r->sum_line > 0) {
     warn_with(r->notes, error_set, r->path, r->sum_line,

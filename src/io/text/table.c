@@ -76,6 +76,11 @@ void table_split_into(const char *line, int least, table_row *row) {
   table_split_at_blanks(line, row);
 }
 
+bool table_may_have_thousands(const char *number, char mark) {
+  const char *digits = number + strspn(number, "+-"), *at = strchr(number, mark);
+  return at != NULL && at - digits <= 3 && *digits > '0' && strspn(at + 1, "0123456789") == 3 && at[4] == '\0';
+}
+
 table_number_kind table_number(const char *field, double *out) {
   if (text_number(field, out)) return TABLE_NUMBER;
   char copy[64] = "";
@@ -84,7 +89,5 @@ table_number_kind table_number(const char *field, double *out) {
   if (comma == NULL || strlen(field) >= sizeof copy) return TABLE_TEXT;
   *comma = '.';
   if (!text_number(copy, out)) return TABLE_TEXT;
-  const char *digits = copy + strspn(copy, "+-");
-  const bool thousands = comma - digits <= 3 && *digits > '0' && strspn(comma + 1, "0123456789") == 3 && !comma[4];
-  return thousands ? TABLE_AMBIGUOUS : TABLE_NUMBER;
+  return table_may_have_thousands(field, ',') ? TABLE_AMBIGUOUS : TABLE_NUMBER;
 }

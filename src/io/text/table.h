@@ -27,3 +27,6 @@ typedef enum table_number_kind { TABLE_TEXT, TABLE_NUMBER, TABLE_AMBIGUOUS } tab
 
 /* Takes a decimal comma too, unless it might separate thousands, as in 1,234. */
 table_number_kind table_number(const char *field, double *out);
+
+/* Whether a number is written like 1,234 with this mark. */
+bool table_may_have_thousands(const char *number, char mark);
