@@ -86,6 +86,12 @@ Test(physics_runs, a_sponge_lies_on_the_chosen_sides_and_warns_of_points_in_it) 
   cr_expect_str_eq(read_text("out/receivers/a.csv"), record);
 }
 
+Test(physics_runs, the_loh3_benchmark_has_qs_that_can_be_met) {
+  const outcome o = run_well("'" SOURCE_DIR "/configs/loh3.yaml' --output out --set mesh.box.refine=null --check");
+  expect_contains(o.out, "Q          40 or more");
+  cr_expect(strstr(o.err, "materials") == NULL && strstr(o.err, "attenuation") == NULL, "%s", o.err);
+}
+
 Test(physics_runs, refuse_what_makes_no_sense) {
   const char *const cases[][2] = {
       {LOSSY "--set 'attenuation.band=[10, 0.1]'", "the lower one first"},
