@@ -12,8 +12,8 @@ _seissolc() {
       case ${COMP_WORDS[1]} in
       proxy) choices='--order --precision --backend --medium --elements --steps --no-graphs --json' ;;
       mesh) choices='--output --set' ;;
-      import) choices='--output' ;;
-      init | schema | reference | report) ;;
+      init | import) choices='--output' ;;
+      schema | reference | report) ;;
       *) choices='--output --set --check --ranks --gpus --restart --version' ;;
       esac
       choices+=' --help'
