@@ -4,6 +4,7 @@
 const key_range place_longitudes = {-360, 360, false}, place_latitudes = {-90, 90, false};
 const key_choice coordinate_choices[] = {{"auto", 0}, {"degrees", 1}, {"metres", 2}, {"meters", 2}, {0}};
 
+/* The values are those of `station_format` in points/stations.h. */
 static const key_choice formats[] = {{"auto", 0}, {"table", 1}, {"specfem", 2}, {"seissol", 3}, {0}};
 static const key_range counts = {1, 1e6, false};
 
@@ -21,11 +22,12 @@ static const config_key point_shapes[] = {
     {0}};
 static const config_key point = {EITHER("", point_shapes, "a receiver's place")};
 
-#define FILE_KEYS                                                                                                      \
-  {CHOICE("format", formats, "the kind of the file; the default is auto")},                                            \
-      {COORDINATES("the positions to take from the file")}, {                                                          \
-    CHOICE("z_down", switches, "whether z in the file counts downwards; the default is false")                         \
-  }
+/* clang-format off */
+#define FILE_KEYS \
+  {CHOICE("format", formats, "the kind of the file; the default is auto")}, \
+  {COORDINATES("the positions to take from the file")}, \
+  {CHOICE("z_down", switches, "whether z in the file counts downwards; the default is false")}
+/* clang-format on */
 
 static const config_key file_keys[] = {
     {TEXT("file", "the path of a table, a SPECFEM STATIONS file or a SeisSol receiver list"), .required = true},
@@ -40,7 +42,7 @@ static const config_key file = {MAP("", file_keys, "a file of receivers, with z,
 static const config_key end = {NUMBER("", coordinates, "a coordinate in m, or in degrees")};
 static const config_key count = {INTEGER("", counts, "a number of receivers")};
 
-#define ARRAY_KEYS                                                                                                     \
+#define ENDS_COORDINATES                                                                                               \
   CHOICE("coordinates", coordinate_choices + 1, "whether from and to start with longitude and latitude, or x and y"),  \
       .fallback = "metres"
 
@@ -48,7 +50,7 @@ static const config_key line_keys[] = {
     {LIST("from", end, "the first receiver's [x, y, z], or [x, y] with z, depth or height"), .required = true},
     {LIST("to", end, "the last receiver's place, in the same way"), .required = true},
     {INTEGER("count", counts, "the number of receivers"), .required = true},
-    {ARRAY_KEYS},
+    {ENDS_COORDINATES},
     LEVEL_KEYS,
     {OWN_SIDE},
     {SNAP},
@@ -59,7 +61,7 @@ static const config_key grid_keys[] = {
     {LIST("from", end, "one corner's [x, y]"), .length = 2, .required = true},
     {LIST("to", end, "the opposite corner's [x, y]"), .length = 2, .required = true},
     {LIST("count", count, "the numbers of receivers along x and y"), .length = 2, .required = true},
-    {ARRAY_KEYS},
+    {ENDS_COORDINATES},
     LEVEL_KEYS,
     {OWN_SIDE},
     {SNAP},
