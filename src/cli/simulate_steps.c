@@ -35,7 +35,7 @@ static int64_t next_multiple(int64_t tick, int64_t unit) { return (tick / unit +
 static int64_t next_due(const loop *l, double interval) {
   const double dt = l->clusters->dt, rounding = 1 - 1e-12;
   if (interval <= (double)l->period * dt) return next_multiple(l->tick, l->period);
-  const double passed = floor((double)(l->tick / l->period * l->period) * dt / interval / rounding);
+  const double passed = floor((double)(l->tick - l->tick % l->period) * dt / interval / rounding);
   const double time = fmin((passed + 1) * interval * rounding, (double)l->end_tick * dt);
   const int64_t tick = lts_sync_tick(l->clusters, time);
   return tick > l->tick ? tick : next_multiple(l->tick, l->period);

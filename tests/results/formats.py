@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import wave
 from pathlib import Path
 
@@ -133,3 +134,9 @@ waves = launching.settings(
 )
 launching.finish(launching.start("waves", *waves, config=Path(os.environ["SOURCE_DIR"], "configs/convergence.yaml")))
 check_meanings("waves")
+
+shutil.copytree(Path(__file__).with_name("version1") / "stopped", "future", copy_function=shutil.copyfile)
+with h5py.File("future/checkpoint.h5", "r+") as checkpoint:
+    assert checkpoint["cells"].shape == (12, 9 * 4) and checkpoint.attrs["time"] == 0.48
+    checkpoint.attrs.modify("checkpoint_version", 99)
+assert "it has format version 99" in launching.finish(launching.start("future", "--restart"), 2)

@@ -14,7 +14,7 @@ typedef struct share {
 
 static double value_of(global_id id, int64_t column) { return (double)(id * WIDTH + column); }
 
-/* Scattered, and nothing for the last of three ranks. */
+/* Scattered, and nothing for any rank after the second. */
 static void deal(const comm *ranks, int64_t salt, share *out) {
   *out = (share){0};
   for (global_id id = 0; id < ITEMS; id++) {

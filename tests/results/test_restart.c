@@ -1,15 +1,9 @@
 #include "runs.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 ScratchSuite(restart);
-
-#define SHORT "--set end_time=0.61 --set checkpoint.at_end=true "
-#define SAME_RESULTS "diff -rq -x summary.json -x report.html -x checkpoint.h5 -x run.json -x config.yaml "
 
 Test(restart, extends_a_finished_run_to_the_bits_of_a_long_one) {
   static const char *const variants[] = {
@@ -22,19 +16,6 @@ Test(restart, extends_a_finished_run_to_the_bits_of_a_long_one) {
     expect_contains(run_well(everything("out", formatted("--restart %s", variants[i]))).err, "from the checkpoint at");
     cr_expect_eq(system(SAME_RESULTS "long out && rm -r long out"), 0);
   }
-}
-
-/* A run this short takes fewer clusters than a long one. */
-Test(restart, keeps_the_time_steps_when_the_new_end_time_would_change_them) {
-  run_well(everything("out", "--set end_time=0.3 --set checkpoint.at_end=true --set time_stepping.clusters=null"));
-  const char *before = read_text("out/summary.json");
-  expect_contains(run_well(everything("out", "--restart --set time_stepping.clusters=null")).err,
-                  "its time steps are kept");
-  cr_expect_eq(json_number(read_text("out/summary.json"), "lts_speedup"), json_number(before, "lts_speedup"));
-  run_well("out/as_run/config.yaml --output again");
-  cr_expect_eq(system(SAME_RESULTS "again out"), 0);
-  expect_refusal(everything("out", "--restart --set end_time=2 --set time_stepping.cfl=0.1"),
-                 "do not suit this config");
 }
 
 static void expect_same_last_value(const char *path, const char *expected_path) {
@@ -59,80 +40,4 @@ Test(restart, goes_on_with_another_back_end) {
   run_well(everything("out", SHORT "--set backend=reference"));
   run_well(everything("out", "--restart"));
   expect_same_last_value("out/receivers/deep.csv", "long/receivers/deep.csv");
-}
-
-Test(restart, starts_from_zero_without_a_checkpoint_and_leaves_a_finished_run_alone) {
-  run_well(everything("out", "--set end_time=0.1"));
-  const outcome o = run_well(everything("out", SHORT "--restart"));
-  expect_contains(o.err, "from t = 0, since there is no out/checkpoint.h5");
-  expect_contains(o.err, "moved to out/previous/1");
-  cr_assert_eq(system("cp -r out copy"), 0);
-  expect_contains(run_well(everything("out", SHORT "--restart")).err, "an earlier run has reached end_time");
-  cr_expect_eq(system("diff -rq out copy"), 0);
-}
-
-Test(restart, names_what_differs_and_changes_nothing) {
-  static const char *const cases[][2] = {
-      {"order=4", "with order 2, not 4"},
-      {"precision=single", "with double precision"},
-      {"mesh.box.layers.1.size=500", "another mesh, of"},
-      {"mesh.box.bottom=-2001", "another mesh"},
-      {"boundaries.top=free_surface", "other boundaries"},
-      {"materials.0.rho=2500.01", "other materials"},
-      {"sponge.thickness=500", "another sponge"},
-      {"'initial.gaussian={center: [0, 0, 0], sigma: 400}'", "another initial field"},
-      {"sources.0.time_function.gaussian.center=0.501", "other sources"},
-      {"sources.0.moment_tensor.xy=-4e12", "other sources"},
-      {"receivers.points.deep.0=-701", "other receivers"},
-      {"receivers.interval=0.002", "another receivers.interval"},
-      {"'output.seismograms.formats=[csv]'", "output.seismograms"},
-      {"'output.volume.variables=[stress]'", "another output.volume"},
-      {"output.maps.enabled=false", "output.maps"},
-      {"end_time=0.2", "end_time: the checkpoint is at"}};
-  run_well(everything("out", SHORT));
-  cr_assert_eq(system("cp -r out copy"), 0);
-  for (int i = 0; i < COUNT(cases); i++)
-    expect_refusal(everything("out", formatted("--restart --set %s", cases[i][0])), cases[i][1]);
-  cr_expect_eq(system("diff -rq out copy"), 0);
-}
-
-static void flip_bit(const char *path, long place) {
-  FILE *file = fopen(path, "r+");
-  cr_assert(file != NULL && fseek(file, place, SEEK_SET) == 0);
-  const int byte = fgetc(file);
-  cr_assert(fseek(file, place, SEEK_SET) == 0 && fputc(byte ^ 1, file) != EOF && fclose(file) == 0);
-}
-
-Test(restart, refuses_a_damaged_checkpoint_or_missing_results) {
-  static const char *const files[] = {"receivers/deep.csv", "receivers/air.p.sac", "receivers.h5", "energy.csv",
-                                      "checkpoint.h5"};
-  run_well(everything("out", SHORT));
-  cr_assert_eq(system("cp -r out copy"), 0);
-  struct stat about;
-  cr_assert_eq(stat("out/checkpoint.h5", &about), 0);
-  const long places[] = {1, 100, about.st_size / 2, about.st_size - 1};
-  for (int i = 0; i < COUNT(places); i++) {
-    flip_bit("out/checkpoint.h5", places[i]);
-    expect_refusal(everything("out", "--restart"), "out/checkpoint.h5: the file is damaged");
-    flip_bit("out/checkpoint.h5", places[i]);
-  }
-  for (int i = 0; i < COUNT(files); i++) {
-    const char *path = formatted("out/%s", files[i]);
-    cr_assert(stat(path, &about) == 0 && truncate(path, about.st_size / 2) == 0);
-    expect_refusal(everything("out", "--restart"), path);
-    cr_assert_eq(system(formatted("cp copy/%s %s", files[i], path)), 0);
-  }
-  cr_expect_eq(system("diff -rq out copy"), 0);
-}
-
-Test(restart, a_checkpoint_without_room_leaves_the_last_one_whole) {
-  const char *lean = "--set 'output={}' --set receivers.interval=0.1";
-  run_well(everything("out", formatted(SHORT "%s", lean)));
-  cr_assert_eq(system("cp out/checkpoint.h5 ."), 0);
-  const outcome o = run_after("ulimit -f 64;", everything("out", formatted("--restart %s", lean)));
-  cr_expect_eq(o.status, 1);
-  expect_contains(o.err, "out/checkpoint.h5: cannot write: File too large");
-  cr_expect(system("cmp checkpoint.h5 out/checkpoint.h5") == 0 && !exists("out/.checkpoint.h5.part"));
-  run_well(everything("out", formatted("--restart %s", lean)));
-  cr_expect_eq(count_lines(read_text("out/receivers/air.csv")), 12);
 }

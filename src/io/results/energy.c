@@ -63,9 +63,10 @@ status energy_record(const model *m, solver *s, const char *directory, error *er
   const comm *ranks = m->problem.ranks;
   const energy_path path = path_in(directory);
   energies parts = {0};
-  const status st = solver_energies(s, &parts, err);
-  if (st != OK) return st;
   const double time = (double)solver_describe(s).tick * m->clusters.dt;
+  const bool at_rest = time == 0 && m->physics.initial == NULL;
+  const status st = at_rest ? OK : solver_energies(s, &parts, err);
+  if (st != OK) return st;
   const double moment = m->points.event.moment > 0 ? model_moment_released(m, time) : 0;
   return comm_agree(ranks, comm_rank(ranks) == 0 ? append_row(path.text, time, &parts, moment, err) : OK, err);
 }
