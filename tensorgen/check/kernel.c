@@ -83,11 +83,16 @@ static named_tensors add_arguments(checker *k, const scope *s, const node *names
   return added;
 }
 
-static void check_descriptor(checker *k, const scope *s, const node *n) {
+access_mode mode_named(const checker *k, const node *n) {
   access_mode mode = MODE_READ;
   while (!node_is(n, mode_name(mode))) {
     if (mode++ == MODE_INCREMENT) refuse(k->c, n->where, "expected read, write, readwrite or increment");
   }
+  return mode;
+}
+
+static void check_descriptor(checker *k, const scope *s, const node *n) {
+  const access_mode mode = mode_named(k, n);
   const named_tensors data = add_arguments(k, s, kid(n, 0));
   const named_tensors maps = kid(n, 1) != NULL ? add_arguments(k, s, kid(n, 1)) : (named_tensors){0};
   for (int i = 0; i < data.count; i++) {
@@ -98,21 +103,26 @@ static void check_descriptor(checker *k, const scope *s, const node *n) {
   }
 }
 
+const char *kernel_name(checker *k, const scope *s, const node *name) {
+  if (kid(name, 0) == NULL) return printed(k->c, "%s%s", k->prefix, name->text);
+  const int member = evaluate_whole(k->c, s, kid(name, 0));
+  if (member < 0) refuse(k->c, name->where, "the number in braces cannot be negative");
+  return printed(k->c, "%s%s_%d", k->prefix, name->text, member);
+}
+
+const char *new_kernel_name(checker *k, const scope *s, const node *name) {
+  const char *full = kernel_name(k, s, name);
+  bool taken = false;
+  for (int i = 0; i < k->program->kernels.count; i++) taken |= strcmp(k->program->kernels.at[i]->name, full) == 0;
+  for (int i = 0; i < k->program->adjoints.count; i++) taken |= strcmp(k->program->adjoints.at[i].name, full) == 0;
+  if (taken) refuse(k->c, name->where, "there is already a kernel named '%s'", full);
+  return full;
+}
+
 void check_kernel(checker *k, const scope *s, const node *n) {
-  const node *name = kid(n, 0);
   kernel *built = k->kernel = NEW(k->c, kernel, 1);
-  built->where = name->where;
-  built->name = printed(k->c, "%s%s", k->prefix, name->text);
-  if (kid(name, 0) != NULL) {
-    const int member = evaluate_whole(k->c, s, kid(name, 0));
-    if (member < 0) refuse(k->c, name->where, "the number in braces cannot be negative");
-    built->name = printed(k->c, "%s_%d", built->name, member);
-  }
-  for (int i = 0; i < k->program->kernels.count; i++) {
-    if (strcmp(k->program->kernels.at[i]->name, built->name) == 0) {
-      refuse(k->c, name->where, "there is already a kernel named '%s'", built->name);
-    }
-  }
+  built->where = kid(n, 0)->where;
+  built->name = new_kernel_name(k, s, kid(n, 0));
   for (int i = 0; i < kid(n, 1)->kids.count; i++) check_descriptor(k, s, kid(kid(n, 1), i));
   check_block(k, &(scope){.parent = s}, kid(n, 2));
   check_effects(k->c, built);

@@ -66,6 +66,7 @@ static void check_declare(checker *k, scope *s, const node *n) {
     const node *declarator = kid(n, i);
     tensor *t = declare_tensor(k->c, s, kid(declarator, 0), kind);
     if (k->kernel != NULL) kernel_adopt(k->c, k->kernel, t)->region = current_region(k);
+    t->is_local = k->kernel != NULL;
     if (node_is(declarator, "like")) take_pattern(k, s, kid(declarator, 1), t);
     t->padded = node_is(declarator, "padded");
     if (t->padded && kind != STORAGE_POOL) refuse(k->c, declarator->where, "only a pool can be padded");
@@ -146,7 +147,7 @@ static void check_call(checker *k, const scope *s, const node *access) {
 
 static void check_placement(const checker *k, const node *n) {
   const bool computes = n->kind == NODE_WHEN || n->kind == NODE_EACH || n->kind == NODE_LET || n->kind == NODE_ASSIGN;
-  const bool outermost = n->kind == NODE_KERNEL || n->kind == NODE_MODULE;
+  const bool outermost = n->kind == NODE_KERNEL || n->kind == NODE_ADJOINT || n->kind == NODE_MODULE;
   const bool declares = n->kind == NODE_CONST || n->kind == NODE_DECLARE;
   if (k->constant != NULL && (computes || outermost || declares)) {
     refuse(k->c, n->where, "a constant's block takes entries, such as [0, 1] = 2;");
@@ -172,6 +173,7 @@ static void check_statement(checker *k, scope *s, const node *n) {
   case NODE_MODULE: check_module(k, s, n); break;
   case NODE_PROC: define_callable(k, s, n, SYMBOL_PROC); break;
   case NODE_KERNEL: check_kernel(k, s, n); break;
+  case NODE_ADJOINT: check_adjoint(k, s, n); break;
   case NODE_FOR: check_for(k, s, n, 0); break;
   case NODE_IF: check_if(k, s, n); break;
   case NODE_WHEN:

@@ -9,7 +9,7 @@ install(DIRECTORY runtime/tensorgen TYPE INCLUDE)
 install(FILES runtime/cuda.c runtime/gemm.c DESTINATION ${home}/runtime)
 
 # The compiler as a library. Its headers have plain names, and so stay out of the common include folder.
-set(layers support syntax ir check passes emit driver chain)
+set(layers support syntax ir check passes derive emit driver chain)
 foreach(layer IN LISTS layers)
   install(TARGETS tensorgen_${layer} EXPORT tensorgen ARCHIVE DESTINATION ${home} INCLUDES DESTINATION ${home}/include)
 endforeach()

@@ -1,6 +1,7 @@
 #include "driver/compile.h"
 
 #include "check/check.h"
+#include "derive/derive.h"
 #include "emit/emit.h"
 #include "passes/pipeline.h"
 
@@ -22,7 +23,8 @@ static void work(context *c, void *data) {
   const bool trees = r->dump != NULL && (strcmp(r->dump, "parse") == 0 || strcmp(r->dump, "all") == 0);
   if (trees) put(&dump, "# after parse\n");
   const source *file = r->text != NULL ? source_from_text(c, r->path, r->text) : source_load(c, (place){0}, r->path);
-  const program *p = check_program(c, file, &(check_options){r->parameters, r->parameter_count, trees ? &dump : NULL});
+  program *p = check_program(c, file, &(check_options){r->parameters, r->parameter_count, trees ? &dump : NULL});
+  derive_adjoints(c, p);
   run_passes(c, p, t.machine, r->dump, &dump);
   emit_source(&code, p, &t);
   if (r->test) emit_test_main(&code, &t, r->name);

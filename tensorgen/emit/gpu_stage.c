@@ -125,7 +125,8 @@ static void emit_transfer(emitter *e, text *body, const kernel *k, const stage *
   put_call(e, body, s, out.data);
   put(body, ", %s, tg_reals(%d), tg_entries(%d) + ", argument_for(e, record->tensor, view_origin(record)), o->pool->id,
       o->map->id);
-  if (o->map->storage == STORAGE_LIST) put(body, "layer * %d + ", o->map->size * e->target->machine.lanes);
+  const char *layer = o->backwards ? printed(e->c, "(tg_layers(%d) - 1 - layer)", o->map->id) : "layer";
+  if (o->map->storage == STORAGE_LIST) put(body, "%s * %d + ", layer, o->map->size * e->target->machine.lanes);
   put(body, "%d);\n", o->entry * e->target->machine.lanes);
 }
 

@@ -24,6 +24,7 @@ typedef struct op {
   view out, *in;
   int inputs;
   bool accumulate;
+  bool backwards; /* Of an OP_EACH and the transfers in it: the list's last entry comes first. */
   double scale;
   const function *function;
   const tensor *pool, *map;

@@ -31,9 +31,19 @@ typedef struct parameter {
   double value;
 } parameter;
 
+/* A kernel that is still to be derived from another. The descriptors name the other's arguments: `active` says how
+ * the new kernel uses their adjoints, and `tapes` are those that hold copies of values for it. */
+typedef struct adjoint_request {
+  const char *name;
+  place where;
+  const kernel *primal;
+  ARRAY(descriptor) active, tapes;
+} adjoint_request;
+
 typedef struct program {
   ARRAY(parameter) parameters;
   ARRAY(kernel *) kernels;
+  ARRAY(adjoint_request) adjoints;
 } program;
 
 /* Gives a tensor its number in the kernel, and a name if it has none. */

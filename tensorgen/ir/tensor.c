@@ -78,6 +78,16 @@ view view_new(context *c, place where, storage kind, const index_space *space, i
   return v;
 }
 
+view view_whole(context *c, tensor *t, index_space *space) {
+  view v = {.tensor = t};
+  for (int d = 0; d < t->rank; d++) {
+    v.index[d] = space->count++;
+    space->extent[v.index[d]] = t->extent[d];
+    space->name[v.index[d]] = printed(c, "%c", 'a' + d);
+  }
+  return v;
+}
+
 index_set view_indices(const view *v) {
   index_set set = 0;
   for (int d = 0; d < v->tensor->rank; d++) {

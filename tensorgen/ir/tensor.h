@@ -23,6 +23,7 @@ typedef struct tensor {
   int rank, extent[MAX_RANK], size;
   double *values;   /* Of a constant. */
   uint8_t *nonzero; /* A flag for each entry that may be other than 0; NULL if all may. */
+  bool is_local;    /* A temporary that was declared, and not made by `let` or by tensorgen. */
   bool padded;      /* A pool whose records fill whole cache lines. */
 
   /* A kernel has its own copy of each argument. */
@@ -73,6 +74,9 @@ void tensor_mark_nonzeros(context *c, tensor *constant);
 
 /* A new tensor with one dimension for each of the indices, and the view of all of it. */
 view view_new(context *c, place where, storage kind, const index_space *space, int rank, const int *indices);
+
+/* The view of all of a tensor, whose indices are added to `space`. */
+view view_whole(context *c, tensor *t, index_space *space);
 
 index_set view_indices(const view *v);
 int view_address(const view *v, const point *p);

@@ -63,16 +63,10 @@ static void redirect(kernel *k, const tensor *from, tensor *to) {
   }
 }
 
-static op copy_of(context *c, tensor *to, tensor *from, const tensor *shape) {
+static op copy_of(context *c, tensor *to, tensor *from, tensor *shape) {
   index_space *space = NEW(c, index_space, 1);
-  view out = {.tensor = to};
-  for (int d = 0; d < shape->rank; d++) {
-    out.index[d] = space->count++;
-    space->extent[d] = shape->extent[d];
-    space->name[d] = printed(c, "%c", 'a' + d);
-  }
-  view in = out;
-  in.tensor = from;
+  view out = view_whole(c, shape, space), in = out;
+  out.tensor = to, in.tensor = from;
   return op_product(c, &(op){.where = shape->where, .space = space}, out, &in, NULL);
 }
 

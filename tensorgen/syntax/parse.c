@@ -110,9 +110,8 @@ static void parse_proc(lexer *l, node *n) {
   add(l, n, parse_block(l));
 }
 
-/* "kernel" name "(" descriptor (";" descriptor)* ")" block, where descriptor = MODE names ("via" names)? */
-static void parse_kernel(lexer *l, node *n) {
-  add(l, n, parse_name(l));
+/* descriptors = "(" descriptor (";" descriptor)* ")", where descriptor = MODE names ("via" names)? */
+static node *parse_descriptors(lexer *l) {
   node *descriptors = node_new(l->owner, NODE_LIST, l->now.where, NULL);
   lexer_expect(l, "(");
   do {
@@ -123,8 +122,29 @@ static void parse_kernel(lexer *l, node *n) {
     add(l, descriptors, descriptor);
   } while (lexer_accept(l, ";"));
   lexer_expect(l, ")");
-  add(l, n, descriptors);
+  return descriptors;
+}
+
+/* "kernel" name descriptors block */
+static void parse_kernel(lexer *l, node *n) {
+  add(l, n, parse_name(l));
+  add(l, n, parse_descriptors(l));
   add(l, n, parse_block(l));
+}
+
+/* "adjoint" name descriptors "of" name ";" */
+static void parse_adjoint(lexer *l, node *n) {
+  add(l, n, parse_name(l));
+  add(l, n, parse_descriptors(l));
+  lexer_expect(l, "of");
+  add(l, n, parse_name(l));
+  lexer_expect(l, ";");
+}
+
+/* The word is not reserved: a tensor or a proc may have it as its name. */
+static bool sees_adjoint(const lexer *l) {
+  lexer ahead = *l;
+  return lexer_accept(&ahead, "adjoint") && ahead.now.kind == TOKEN_NAME;
 }
 
 /* "for" range ("," range)* block */
@@ -202,6 +222,7 @@ static node *parse_statement(lexer *l) {
       {"module", NODE_MODULE, parse_module},
       {"proc", NODE_PROC, parse_proc},
       {"kernel", NODE_KERNEL, parse_kernel},
+      {"adjoint", NODE_ADJOINT, parse_adjoint},
       {"for", NODE_FOR, parse_for},
       {"if", NODE_IF, parse_if},
       {"when", NODE_WHEN, parse_when},
@@ -210,7 +231,7 @@ static node *parse_statement(lexer *l) {
       {"let", NODE_LET, parse_let},
   };
   for (size_t i = 0; i < sizeof statements / sizeof statements[0]; i++) {
-    if (!lexer_sees(l, statements[i].keyword)) continue;
+    if (!lexer_sees(l, statements[i].keyword) || (statements[i].kind == NODE_ADJOINT && !sees_adjoint(l))) continue;
     const token keyword = lexer_take(l);
     node *n = node_new(l->owner, statements[i].kind, keyword.where, NULL);
     if (n->kind == NODE_DECLARE) n->text = keyword.text;

@@ -1,0 +1,45 @@
+/* Finds the primal's blocks, and the tensors that have a bar: those between two arguments that the request names. */
+#include "derive/derivation.h"
+
+void find_blocks(derivation *d) {
+  const op_list *ops = &d->primal.ops;
+  d->blocks = NEW(d->c, block, ops->count + 1);
+  for (int i = 0, open = 0; i < ops->count; i++) {
+    const op *o = &ops->at[i];
+    if (o->kind == OP_WHEN || o->kind == OP_EACH) d->blocks[o->region] = (block){open, i, i}, open = o->region;
+    if (o->kind == OP_END) d->blocks[open].last = i, open = d->blocks[open].outer;
+  }
+}
+
+access_mode bar_mode(const derivation *d, const tensor *argument) {
+  for (int i = 0; i < d->request->active.count; i++) {
+    if (d->request->active.at[i].data == argument) return d->request->active.at[i].mode;
+  }
+  return 0;
+}
+
+/* Passes flags from inputs to outputs, or back, until nothing changes. They do not pass through a pool. */
+static bool *spread(const derivation *d, bool back) {
+  const kernel *k = &d->primal;
+  bool *flag = NEW(d->c, bool, k->tensors.count);
+  for (int i = 0; i < d->request->active.count; i++) flag[d->request->active.at[i].data->id] = true;
+  for (bool changed = true; changed;) {
+    changed = false;
+    spend(d->c, k->where, k->ops.count);
+    for (const op *o = k->ops.at; o < k->ops.at + k->ops.count; o++) {
+      const tensor *out = o->kind == OP_SCATTER ? o->pool : o->out.tensor;
+      for (int n = 0; n < (o->kind == OP_GATHER ? 1 : o->inputs); n++) {
+        const tensor *in = o->kind == OP_GATHER ? o->pool : o->in[n].tensor, *from = back ? out : in, *to = back ? in : out;
+        if (in->storage == STORAGE_CONSTANT || to->storage == STORAGE_POOL || !flag[from->id] || flag[to->id]) continue;
+        flag[to->id] = changed = true;
+      }
+    }
+  }
+  return flag;
+}
+
+void find_activity(derivation *d) {
+  const bool *useful = spread(d, true);
+  d->active = spread(d, false);
+  for (int i = 0; i < d->primal.tensors.count; i++) d->active[i] &= useful[i];
+}
