@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(seissolc VERSION 0.1.0 LANGUAGES C DESCRIPTION "Earthquake and sound waves by ADER-DG on tetrahedra")
 
 set(SEISSOLC_ORDERS "2;3;4;5;6;7" CACHE STRING "Orders to generate kernels for")
+set(SEISSOLC_ADJOINT_ORDERS "2;3;4;5;6;7" CACHE STRING "Those of them that get adjoint kernels too, in double")
 set(SEISSOLC_ARCHS "native" CACHE STRING "Instruction sets: native, or any of avx512, avx2 and portable")
 set(SEISSOLC_UNFUSED_ORDERS "" CACHE STRING "Orders that also get the back end cuda-unfused, to measure fusion")
 set(SEISSOLC_LEAVE_OUT "" CACHE STRING "Regular expression: programs not to build, such as waves_o5_single_cuda")

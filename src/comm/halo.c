@@ -9,7 +9,7 @@ struct halo {
   const transport *transport;
   comm_mode mode;
   int variants;
-  batch **batches; /* For each variant. NULL if it has no message. */
+  batch **batches; /* For each variant, and then for each the other way. NULL if it has no message. */
   batch *under_way;
   courier *courier; /* In COMM_THREAD, if there are links. */
 };
@@ -54,11 +54,13 @@ static status check_lengths(const comm *ranks, const halo_link *links, int link_
 static status make_batches(halo *h, const halo_link *links, int link_count, error *err) {
   message *messages = alloc_array(2 * (int64_t)link_count, sizeof *messages);
   status st = messages != NULL ? OK : fail_memory(err);
-  for (int v = 0; v < h->variants && st == OK; v++) {
+  for (int v = 0; v < 2 * h->variants && st == OK; v++) {
+    const bool back = v >= h->variants;
     int count = 0;
     for (const halo_link *l = links; l < links + link_count; l++) {
-      if (l->receive_bytes[v] > 0) messages[count++] = (message){l->rank, true, l->receive, l->receive_bytes[v]};
-      if (l->send_bytes[v] > 0) messages[count++] = (message){l->rank, false, l->send, l->send_bytes[v]};
+      const size_t in = l->receive_bytes[v % h->variants], out = l->send_bytes[v % h->variants];
+      if (in > 0) messages[count++] = (message){l->rank, !back, l->receive, in};
+      if (out > 0) messages[count++] = (message){l->rank, back, l->send, out};
     }
     if (count == 0) continue;
     h->batches[v] = h->transport->batch_create(messages, count, CHANNEL_HALO);
@@ -86,7 +88,7 @@ status halo_create(const comm *ranks, comm_mode mode, const halo_link *links, in
   halo *h = calloc(1, sizeof *h);
   if (h != NULL) {
     *h = (halo){
-        .mode = choose_mode(ranks, mode), .variants = variants, .batches = alloc_array(variants, sizeof(batch *))};
+        .mode = choose_mode(ranks, mode), .variants = variants, .batches = alloc_array(2 * variants, sizeof(batch *))};
   }
   status st = h != NULL && h->batches != NULL ? check_links(ranks, links, link_count, err) : fail_memory(err);
   st = comm_agree(ranks, st, err);
@@ -105,11 +107,11 @@ static void finish(halo *h) {
   h->under_way = NULL;
 }
 
-status halo_begin(halo *h, int variant, error *err) {
+static status begin(halo *h, int variant, bool back, error *err) {
   if (variant < 0 || variant >= h->variants || h->under_way != NULL) {
     return fail(err, FAILED, "internal error: exchange %d of %d cannot begin now", variant, h->variants);
   }
-  h->under_way = h->batches[variant];
+  h->under_way = h->batches[variant + back * h->variants];
   if (h->under_way == NULL) return OK;
   if (h->courier != NULL)
     courier_start(h->courier, h->under_way);
@@ -118,6 +120,9 @@ status halo_begin(halo *h, int variant, error *err) {
   if (h->mode == COMM_BLOCKING) finish(h);
   return OK;
 }
+
+status halo_begin(halo *h, int variant, error *err) { return begin(h, variant, false, err); }
+status halo_begin_back(halo *h, int variant, error *err) { return begin(h, variant, true, err); }
 
 status halo_end(halo *h, error *err) {
   (void)err;
@@ -135,7 +140,7 @@ void halo_destroy(halo *h) {
   if (h == NULL) return;
   finish(h);
   courier_destroy(h->courier);
-  for (int v = 0; h->transport != NULL && v < h->variants; v++) h->transport->batch_destroy(h->batches[v]);
+  for (int v = 0; h->transport != NULL && v < 2 * h->variants; v++) h->transport->batch_destroy(h->batches[v]);
   free(h->batches);
   free(h);
 }

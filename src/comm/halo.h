@@ -24,6 +24,9 @@ status halo_create(const comm *ranks, comm_mode mode, const halo_link *links, in
 status halo_begin(halo *h, int variant, error *err);
 status halo_end(halo *h, error *err);
 
+/* Begins the same exchange the other way: the receive buffers are sent, and arrive in the send buffers. */
+status halo_begin_back(halo *h, int variant, error *err);
+
 /* For the thread that called `begin`, between pieces of its work. In COMM_OVERLAP it drives the transfer. */
 void halo_poll(halo *h);
 

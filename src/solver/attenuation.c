@@ -194,3 +194,13 @@ double attenuation_misfit(const attenuation_band *band, const material *m) {
   attenuation_p_weights(m, &w, p);
   return fmax(misfit_of(band, p, m->qp), has_one_q(m) ? 0 : misfit_of(band, w.shear, m->qs));
 }
+
+void attenuation_relax(const attenuation *a, material *m) {
+  if (!material_attenuates(m)) return;
+  const relaxation_weights w = attenuation_weights(a, m);
+  double p[MAX_MECHANISMS];
+  attenuation_p_weights(m, &w, p);
+  const double p_modulus = (m->lambda + 2 * m->mu) / stiffening(modulus(a, p, a->reference_frequency));
+  m->mu /= stiffening(modulus(a, w.shear, a->reference_frequency));
+  m->lambda = p_modulus - 2 * m->mu;
+}

@@ -14,6 +14,9 @@ attenuation attenuation_over(double low, double high, double reference_frequency
  * borrowed `stiffness`: multiply that by attenuation_stiffening. */
 void attenuation_unrelax(const attenuation *a, material *m);
 
+/* The other way, for an isotropic material. */
+void attenuation_relax(const attenuation *a, material *m);
+
 /* What the moduli of a material with this Q are multiplied by, for that. */
 double attenuation_stiffening(const attenuation *a, double q);
 

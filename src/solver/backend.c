@@ -42,23 +42,35 @@ static status refuse_name(const char *name, int order, precision wanted, error *
   return fail(err, BAD_INPUT, "backend '%.60s' is not in this build; choose one of auto%s%s", name, names, hint);
 }
 
-static status find_kernels(const kernel_set *set, backend *out, error *err) {
+static status find_kernels(backend *b, int roles, error *err) {
   static const char *const kinds[CELL_KINDS] = {"elastic", "acoustic", "anisotropic"};
-  static const char *const roles[KERNEL_ROLES] = {"update", "correct", "predict", "measure", "pack", "unpack"};
+  static const char *const names[KERNEL_ROLES] = {"update", "correct", "predict", "measure",      "pack",
+                                                  "unpack", "record",  "reverse", "reverse_pack", "reverse_unpack"};
+  for (int kind = 0; kind < CELL_KINDS; kind++) {
+    for (kernel_role role = 0; (int)role < roles; role++) {
+      char kernel[64];
+      const bool shares_slots = kind == CELL_ANISOTROPIC && role_moves_messages(role);
+      snprintf(kernel, sizeof kernel, "%s_%s", kinds[shares_slots ? CELL_ELASTIC : kind], names[role]);
+      b->kernel[kind][role] = tg_find_kernel(b->waves, kernel);
+      if (b->kernel[kind][role] == NULL) return fail(err, FAILED, "%s lacks the kernel %s", b->waves->name, kernel);
+    }
+  }
+  b->roles = roles;
+  return OK;
+}
+
+static status take_set(const kernel_set *set, backend *out, error *err) {
   *out = (backend){.waves = set->waves,
                    .points = set->points,
                    .evolve = set->evolve,
                    .device = set->waves->kernels->run != NULL ? &device_host : device_gpu};
-  for (int kind = 0; kind < CELL_KINDS; kind++) {
-    for (int role = 0; role < KERNEL_ROLES; role++) {
-      char kernel[64];
-      const bool shares_slots = kind == CELL_ANISOTROPIC && role >= KERNEL_PACK;
-      snprintf(kernel, sizeof kernel, "%s_%s", kinds[shares_slots ? CELL_ELASTIC : kind], roles[role]);
-      out->kernel[kind][role] = tg_find_kernel(set->waves, kernel);
-      if (out->kernel[kind][role] == NULL) return fail(err, FAILED, "%s lacks the kernel %s", set->waves->name, kernel);
-    }
-  }
-  return OK;
+  return find_kernels(out, FORWARD_ROLES, err);
+}
+
+status backend_add_adjoints(backend *b, error *err) {
+  if (find_kernels(b, KERNEL_ROLES, err) == OK) return OK;
+  if (b->waves->real_bytes != sizeof(double)) return fail(err, BAD_INPUT, "an adjoint run needs precision double");
+  return fail(err, BAD_INPUT, "this build has no adjoint kernels of this order; add it to SEISSOLC_ADJOINT_ORDERS");
 }
 
 status backend_choose(const char *name, int order, precision wanted, backend *out, error *err) {
@@ -69,7 +81,7 @@ status backend_choose(const char *name, int order, precision wanted, backend *ou
     if ((best == NULL || priority(set->waves) > priority(best->waves)) && tg_check_usable(set->waves, &why_not))
       best = set;
   }
-  if (best != NULL) return find_kernels(best, out, err);
+  if (best != NULL) return take_set(best, out, err);
   if (why_not.message[0] == '\0') return refuse_name(is_auto(name) ? "auto" : name, order, wanted, err);
   if (is_auto(name))
     return fail(err, BAD_INPUT,
@@ -79,12 +91,13 @@ status backend_choose(const char *name, int order, precision wanted, backend *ou
 
 status backend_verify(const backend *b, int order, error *err) {
   backend reference = {0};
-  const status st = backend_choose("reference", order, PRECISION_DOUBLE, &reference, err);
-  for (int i = 0; i < CELL_KINDS * KERNEL_ROLES && st == OK; i++) {
-    const tg_kernel *k = b->kernel[i / KERNEL_ROLES][i % KERNEL_ROLES];
+  status st = backend_choose("reference", order, PRECISION_DOUBLE, &reference, err);
+  if (st == OK) st = find_kernels(&reference, b->roles, err);
+  for (int i = 0; i < CELL_KINDS * b->roles && st == OK; i++) {
+    const tg_kernel *k = b->kernel[i / b->roles][i % b->roles];
     double difference = 0;
     tg_error why;
-    if (!tg_compare(k, reference.kernel[i / KERNEL_ROLES][i % KERNEL_ROLES], 1, &difference, &why))
+    if (!tg_compare(k, reference.kernel[i / b->roles][i % b->roles], 1, &difference, &why))
       return fail(err, FAILED, "the kernel %s could not be checked: %s; choose backend simd", k->name, why.message);
     if (difference > tg_tolerance(b->waves))
       return fail(err, FAILED,
@@ -95,7 +108,7 @@ status backend_verify(const backend *b, int order, error *err) {
 }
 
 const tg_argument *backend_argument(const backend *b, cell_kind kind, const char *name) {
-  for (int role = 0; role < KERNEL_ROLES; role++) {
+  for (int role = 0; role < b->roles; role++) {
     const int found = tg_find_argument(b->kernel[kind][role], name);
     if (found >= 0) return &b->kernel[kind][role]->arguments[found];
   }

@@ -12,8 +12,8 @@
 
 enum { MAX_BATCH_TICKS = 64, BATCH_SLOTS = 2 };
 
-/* The steps of a batch that come before its handover begins, and after it ends. */
-enum { LEADING_STEPS = 2, TRAILING_STEPS = 1, MAX_BATCH_STEPS = LEADING_STEPS + MAX_BATCH_TICKS + TRAILING_STEPS };
+/* The steps that a handover adds to a batch: the border's blocks, packing and unpacking. */
+enum { HANDOVER_STEPS = 3, MAX_BATCH_STEPS = MAX_BATCH_TICKS + HANDOVER_STEPS };
 
 /* A range of blocks of one kind. Its pointers are resident ones, but for `layers`. */
 typedef struct launch {
@@ -52,6 +52,7 @@ typedef struct batch {
   int slot, steps;
   launch launches[MAX_BATCH_STEPS][CELL_KINDS];
   const handover *handover; /* Or NULL. */
+  int leading, trailing;    /* The steps before the handover begins, and after it ends. */
   const staging *in, *out;
   size_t in_bytes, out_bytes;
 } batch;
@@ -80,7 +81,7 @@ typedef struct device_ops {
   status (*place)(device *d, void *host, size_t bytes, bool copy, void **resident, error *err);
   status (*stage)(device *d, size_t bytes, staging *out, error *err);
 
-  /* Both wait for all the work submitted. */
+  /* Both wait for all the work submitted. `host` need not be what was placed. */
   status (*send)(device *d, void *resident, const void *host, size_t bytes, error *err);
   status (*fetch)(device *d, void *host, const void *resident, size_t bytes, error *err);
 

@@ -244,11 +244,11 @@ static bool queue_messages(device *d, const byte_range *copies, int count, enum 
 static status run_with_handover(device *d, const batch *b, error *err) {
   const handover *h = b->handover;
   cudaStream_t work = d->stream[0], messages = d->stream[MESSAGE_STREAM];
-  const int trailing = b->steps - TRAILING_STEPS;
-  status st = run_steps(d, (steps){b->launches, LEADING_STEPS}, err);
+  const int trailing = b->steps - b->trailing;
+  status st = run_steps(d, (steps){b->launches, b->leading}, err);
   if (st == OK)
     st = outcome(d, follow(d, messages, work) && queue_messages(d, h->out, h->copy_count, cudaMemcpyDeviceToHost), err);
-  const steps middle = {b->launches + LEADING_STEPS, trailing - LEADING_STEPS};
+  const steps middle = {b->launches + b->leading, trailing - b->leading};
   if (st == OK && !h->blocking) st = run_steps(d, middle, err);
   if (st == OK) st = outcome(d, CUDA(d, cudaStreamSynchronize(messages)), err);
   if (st == OK) st = h->begin(h->context, err);
@@ -256,7 +256,7 @@ static status run_with_handover(device *d, const batch *b, error *err) {
   if (st == OK && h->blocking) st = run_steps(d, middle, err);
   if (st == OK)
     st = outcome(d, queue_messages(d, h->in, h->copy_count, cudaMemcpyHostToDevice) && follow(d, work, messages), err);
-  return st == OK ? run_steps(d, (steps){b->launches + trailing, TRAILING_STEPS}, err) : st;
+  return st == OK ? run_steps(d, (steps){b->launches + trailing, b->trailing}, err) : st;
 }
 
 static status submit(device *d, const batch *b, error *err) {

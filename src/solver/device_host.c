@@ -5,6 +5,7 @@
 
 #include <omp.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A task's first block is not prefetched, so tasks should be long; but the last must not keep the others waiting. */
 enum { MAX_TASK_BLOCKS = 64, TASKS_PER_THREAD = 8, MAX_BUFFERS = 4 * BATCH_SLOTS };
@@ -47,8 +48,8 @@ static status require(device *d, double bytes, error *err) {
       bytes / 1e9, present / 1e9);
 }
 
-static status place(device *d, void *host, size_t bytes, bool copy, void **resident, error *err) {
-  (void)d, (void)bytes, (void)copy, (void)err;
+static status place(device *d, void *host, size_t bytes, bool copies, void **resident, error *err) {
+  (void)d, (void)bytes, (void)copies, (void)err;
   *resident = host;
   return OK;
 }
@@ -63,9 +64,14 @@ static status stage(device *d, size_t bytes, staging *out, error *err) {
   return OK;
 }
 
-/* The host's data are the resident ones. */
-static status copy_nothing(device *d, void *to, const void *from, size_t bytes, error *err) {
-  (void)d, (void)to, (void)from, (void)bytes, (void)err;
+/* What was placed is resident as it is, and needs no copy. */
+static status copy(device *d, void *to, const void *from, size_t bytes, error *err) {
+  enum { PIECE = 1 << 20 };
+  (void)d, (void)err;
+  if (to == from) return OK;
+#pragma omp parallel for schedule(static) if (bytes > PIECE)
+  for (size_t at = 0; at < bytes; at += PIECE)
+    memcpy((char *)to + at, (const char *)from + at, bytes - at < PIECE ? bytes - at : PIECE);
   return OK;
 }
 
@@ -110,12 +116,12 @@ static void run_step(const launch launches[CELL_KINDS], const handover *hidden) 
 static status submit(device *d, const batch *b, error *err) {
   (void)d;
   const handover *h = b->handover;
-  const int trailing = b->steps - TRAILING_STEPS;
+  const int trailing = b->steps - b->trailing;
   status st = OK;
   for (int step = 0; step < b->steps && st == OK; step++) {
-    if (h != NULL && step == LEADING_STEPS) st = h->begin(h->context, err);
+    if (h != NULL && step == b->leading) st = h->begin(h->context, err);
     if (h != NULL && step == trailing) st = h->end(h->context, err);
-    if (st == OK) run_step(b->launches[step], step >= LEADING_STEPS && step < trailing ? h : NULL);
+    if (st == OK) run_step(b->launches[step], step >= b->leading && step < trailing ? h : NULL);
   }
   return st;
 }
@@ -125,5 +131,5 @@ static status wait_host(device *d, int slot, error *err) {
   return OK;
 }
 
-const device_ops device_host = {1,     true,  open_host,    close_host,   no_card, require,
-                                place, stage, copy_nothing, copy_nothing, submit,  wait_host};
+const device_ops device_host = {1,     true,  open_host, close_host, no_card, require,
+                                place, stage, copy,      copy,       submit,  wait_host};

@@ -16,9 +16,10 @@ static status take_clusters(const problem *p, lts_clusters *out, error *err) {
   return OK;
 }
 
-status domain_create(const problem *p, domain *out, error *err) {
+status domain_create(const problem *p, bool adjoint, domain *out, error *err) {
   *out = (domain){.problem = p, .store = {.backend = &out->backend, .layout = &out->layout}};
   status st = backend_choose(p->backend, p->order, p->precision, &out->backend, err);
+  if (st == OK && adjoint) st = backend_add_adjoints(&out->backend, err);
   if (st == OK) st = take_clusters(p, &out->clusters, err);
   if (st == OK) st = border_create(p->mesh, &out->border, err);
   if (st == OK) st = layout_create(p, &out->clusters, out->backend.waves->lanes, &out->layout, err);

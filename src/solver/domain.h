@@ -14,7 +14,7 @@ typedef struct domain {
 } domain;
 
 /* Sets up the cells and their faces. The domain must not move afterwards. Free it after a failure too. */
-status domain_create(const problem *p, domain *out, error *err);
+status domain_create(const problem *p, bool adjoint, domain *out, error *err);
 void domain_free(domain *d); /* Accepts a zeroed value. */
 
 static inline cell_kind domain_kind(const domain *d, local_index cell) { return (cell_kind)d->layout.kind_of[cell]; }

@@ -10,16 +10,19 @@
 /* Eight of these are a NaN, and so are four. */
 enum { NAN_BYTE = 0xFF };
 
+/* The buffer that is sent. */
+static direction leaving(const exchange *e) { return e->backwards ? INCOMING : OUTGOING; }
+
 static int next_variant(const exchange *e) { return lts_due(&e->domain->clusters, e->next_tick) - 1; }
 
 static status begin(void *context, error *err) {
   exchange *e = context;
   const int variant = next_variant(e);
   for (int link = 0; link < e->domain->border.link_count; link++)
-    e->bytes_sent += (int64_t)e->manifest[OUTGOING].bytes[link][variant];
-  e->next_tick += e->period;
+    e->bytes_sent += (int64_t)e->manifest[leaving(e)].bytes[link][variant];
+  e->next_tick += e->backwards ? -e->period : e->period;
   const double start = clock_seconds();
-  const status st = halo_begin(e->halo, variant, err);
+  const status st = (e->backwards ? halo_begin_back : halo_begin)(e->halo, variant, err);
   e->wait_seconds += clock_seconds() - start;
   e->under_way = st == OK;
   return st;
@@ -90,6 +93,13 @@ status exchange_create(domain *d, exchange *out, error *err) {
   return st;
 }
 
+void exchange_seek(exchange *e, int64_t tick, bool backwards) {
+  e->backwards = backwards;
+  if (e->period > 0) e->next_tick = ((tick + e->period - 1) / e->period - backwards) * e->period;
+  e->handover.out = e->copies[leaving(e)];
+  e->handover.in = e->copies[backwards ? OUTGOING : INCOMING];
+}
+
 const handover *exchange_prepare(exchange *e) {
   const int variant = next_variant(e);
   for (direction way = 0; way < DIRECTIONS; way++) {
@@ -104,11 +114,11 @@ const handover *exchange_prepare(exchange *e) {
 
 static void abandon(exchange *e, int64_t end_tick) {
   const domain *d = e->domain;
-  const staging *out = &e->buffer[OUTGOING];
-  const size_t bytes = e->manifest[OUTGOING].buffer_bytes;
+  const staging *out = &e->buffer[leaving(e)];
+  const size_t bytes = e->manifest[leaving(e)].buffer_bytes;
   error later;
   if (e->under_way) end(e, &later);
-  while (e->period > 0 && e->next_tick < end_tick) {
+  while (e->period > 0 && (e->backwards ? e->next_tick >= end_tick : e->next_tick < end_tick)) {
     /* Each time, since the device may still have been writing the last. */
     memset(out->host[0], NAN_BYTE, bytes);
     if (e->direct) d->backend.device->send(d->store.device, out->resident[0], out->host[0], bytes, &later);

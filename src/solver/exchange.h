@@ -15,7 +15,8 @@ typedef struct exchange {
   handover handover;
 
   int64_t period;    /* Slots cross at the multiples of this tick; 0 if they never do. */
-  int64_t next_tick; /* The first of those whose exchange has not begun. */
+  int64_t next_tick; /* The next of those whose exchange has not begun. */
+  bool backwards;    /* Ticks fall, and each message goes from its receiver to its sender. */
   bool under_way;
   int64_t bytes_sent;
   double wait_seconds;
@@ -27,10 +28,13 @@ status exchange_create(domain *d, exchange *out, error *err);
 
 static inline bool exchange_is_due(const exchange *e, int64_t tick) { return e->period > 0 && tick % e->period == 0; }
 
-/* For the batch that begins at `next_tick`. */
+/* Makes the next exchange the first at or after a tick, or backwards the last before it. */
+void exchange_seek(exchange *e, int64_t tick, bool backwards);
+
+/* For the batch that has `next_tick`. */
 const handover *exchange_prepare(exchange *e);
 
-/* Collective, as comm_agree. A rank that has failed first goes through its exchanges before `tick`, so that no
+/* Collective, as comm_agree. A rank that has failed first goes through its exchanges as far as `tick`, so that no
  * neighbour waits for ever. It sends NaN, so that none records a wrong sample that looks right. */
 status exchange_settle(exchange *e, status st, int64_t tick, error *err);
 

@@ -29,14 +29,15 @@ static bool has_memory(const losses *l, local_index cell) {
   return l->of_cell != NULL && l->of_cell[cell].memory != TG_NO_RECORD;
 }
 
-/* As the pool `relaxation` has it. */
+/* As the pools `relaxation` and `trace_gain` have it. */
 typedef struct relaxation {
   double loss, gain, trace_gain, survival;
 } relaxation;
 
-static void relaxations_of(const domain *d, local_index cell, double share, relaxation out[MAX_MECHANISMS]) {
+static void relaxations_of(const domain *d, local_index cell, const material *stuff, double share,
+                           relaxation out[MAX_MECHANISMS]) {
   const attenuation *a = &d->problem->attenuation;
-  const relaxation_weights y = attenuation_weights(a, &d->problem->materials[cell]);
+  const relaxation_weights y = attenuation_weights(a, stuff);
   const double time = share * domain_step(d, cell);
   for (int m = 0; m < a->mechanisms; m++) {
     const double loss = -expm1(-a->omega[m] * time), shear = is_fluid(d, cell) ? y.bulk[m] : y.shear[m];
@@ -55,10 +56,11 @@ static void fill_rates(const losses *l, const domain *d, double share) {
                 &(double){-expm1(-damping_of(p, cell) * share * domain_step(d, cell))});
     if (own.relaxation == TG_NO_RECORD) continue;
     relaxation r[MAX_MECHANISMS];
-    relaxations_of(d, cell, share, r);
-    for (int m = 0; m < p->attenuation.mechanisms; m++)
-      store_put(&d->store, l->relaxation, own.relaxation + m,
-                (double[]){r[m].loss, r[m].gain, r[m].trace_gain, r[m].survival});
+    relaxations_of(d, cell, &d->problem->materials[cell], share, r);
+    for (int m = 0; m < p->attenuation.mechanisms; m++) {
+      store_put(&d->store, l->relaxation, own.relaxation + m, (double[]){r[m].loss, r[m].gain, r[m].survival});
+      store_put(&d->store, l->trace_gain, own.relaxation + m, &r[m].trace_gain);
+    }
   }
 }
 
@@ -105,6 +107,7 @@ static status add_pools(losses *l, domain *d, const enlisting *e, error *err) {
   if (st == OK) st = store_add_pool(s, "memory", e->memories[CELL_ELASTIC], &l->memory[CELL_ELASTIC], err);
   if (st == OK) st = store_add_pool(s, "fluid_memory", e->memories[CELL_ACOUSTIC], &l->memory[CELL_ACOUSTIC], err);
   if (st == OK) st = store_add_pool(s, "relaxation", e->relaxations, &l->relaxation, err);
+  if (st == OK) st = store_add_pool(s, "trace_gain", e->relaxations, &l->trace_gain, err);
   return st == OK ? store_add_pool(s, "fading", e->fadings, &l->fading, err) : st;
 }
 
@@ -130,7 +133,8 @@ status losses_create(domain *d, losses *out, error *err) {
 status losses_set_share(const losses *l, const domain *d, double share, error *err) {
   if (l->of_cell == NULL) return OK;
   fill_rates(l, d, share);
-  const status st = store_send(&d->store, l->relaxation, err);
+  status st = store_send(&d->store, l->relaxation, err);
+  if (st == OK) st = store_send(&d->store, l->trace_gain, err);
   return st == OK ? store_send(&d->store, l->fading, err) : st;
 }
 
@@ -167,7 +171,7 @@ void losses_write_memory(const losses *l, const domain *d, local_index cell, int
 static void relax(const losses *l, const domain *d, local_index cell, double share, double *q) {
   const int rows = rows_at_order(d->problem->order);
   relaxation r[MAX_MECHANISMS], all = {0};
-  relaxations_of(d, cell, share, r);
+  relaxations_of(d, cell, &d->problem->materials[cell], share, r);
   double whole[VX * MAX_ROWS], memory[VX * MAX_ROWS];
   memcpy(whole, q, (size_t)(VX * rows) * sizeof *q);
   for (int m = 0; m < d->problem->attenuation.mechanisms; m++) {
@@ -187,6 +191,18 @@ void losses_apply(const losses *l, const domain *d, local_index cell, double sha
   if (l->of_cell[cell].fading == TG_NO_RECORD) return;
   const double survival = exp(-damping_of(d->problem, cell) * share * domain_step(d, cell));
   for (int n = 0; n < UNKNOWNS * rows_at_order(d->problem->order); n++) q[n] *= survival;
+}
+
+double losses_weigh(const losses *l, const domain *d, local_index cell, const material *m, const array *weights) {
+  if (!has_memory(l, cell)) return 0;
+  relaxation r[MAX_MECHANISMS];
+  relaxations_of(d, cell, m, 1, r);
+  double sum = 0, weight = 0;
+  for (int n = 0; n < d->problem->attenuation.mechanisms; n++) {
+    store_get(&d->store, weights, l->of_cell[cell].relaxation + n, &weight);
+    sum += weight * r[n].trace_gain;
+  }
+  return sum;
 }
 
 void losses_free(losses *l) {

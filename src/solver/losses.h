@@ -8,7 +8,7 @@
 
 typedef struct losses {
   array *memory[2]; /* By material_kind. */
-  array *relaxation, *fading;
+  array *relaxation, *trace_gain, *fading;
   struct lossy_cell *of_cell; /* NULL if no cell loses anything. */
 } losses;
 
@@ -28,5 +28,9 @@ void losses_write_memory(const losses *l, const domain *d, local_index cell, int
 
 /* Applies the loss of a share of the cell's step to coefficients from domain_read_cell. */
 void losses_apply(const losses *l, const domain *d, local_index cell, double share, double *q);
+
+/* The sum of `weights`, which is shaped like the pool `trace_gain`, times what a cell would have in that pool if it
+ * were of this material. */
+double losses_weigh(const losses *l, const domain *d, local_index cell, const material *m, const array *weights);
 
 void losses_free(losses *l); /* Accepts a zeroed value. */

@@ -120,8 +120,8 @@ static status start_loading(domain *d, cell_kind kind, direction way, const item
   status st = OK;
   for (int phase = 0; phase < lts_phases(d->clusters.rate) && st == OK; phase++) {
     for (int k = 0; k < LTS_MAX_CLUSTERS; k++) out->next_element[phase][k] = first_block[k] * waves->lanes;
-    st = store_add_map(&d->store, kind, map_names[way], phase, first_block[LTS_MAX_CLUSTERS] * waves->lanes,
-                       &out->map[phase], err);
+    st = store_add_elements(&d->store, kind, map_names[way], phase, first_block[LTS_MAX_CLUSTERS] * waves->lanes,
+                            &out->map[phase], err);
   }
   return st;
 }

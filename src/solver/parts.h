@@ -22,8 +22,13 @@ struct solver {
   double initial_strength, source_strength; /* Roots of energies. */
   bool predicted;                           /* The steps that end at `tick` still lack their correction. */
   bool fetched;                             /* The host has the due clusters' solution. */
+  bool records;                             /* Updates write the tape. */
   bool half_loss;                           /* The first step takes only half a loss: see losses.h. */
 };
+
+/* The two halves of solver_create, between which more may be added to the store. The first is not collective. */
+status solver_create_part(const problem *p, sample_sink samples, bool adjoint, solver *s, error *err);
+status solver_join_parts(solver *s, error *err);
 
 /* Collective. Brings the clusters that are due to the time of the current tick, and to the host. */
 status solver_catch_up(solver *s, error *err);

@@ -76,8 +76,7 @@ status receivers_collect(receivers *r, const domain *d, const void *pool, int64_
       double series[4 * MAX_ORDER * UNKNOWNS], values[SAMPLE_VALUES];
       tg_unpack(d->backend.waves, r->series, pool, i, series_each(p), series);
       for (int64_t *n = &r->next_sample[receiver]; *n < samples && (double)*n * p->sample_interval < until; ++*n) {
-        const double share = ((double)*n * p->sample_interval / dt - (double)tick) / (double)period;
-        evaluate(d, series, r->displacement[receiver], share, step, values);
+        evaluate(d, series, r->displacement[receiver], receivers_share(d, *n, tick, period), step, values);
         const status st = r->sink.take(r->sink.context, receiver, *n, values, err);
         if (st != OK) return st;
       }

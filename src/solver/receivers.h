@@ -21,6 +21,11 @@ status receivers_collect(receivers *r, const domain *d, const void *pool, int64_
                          error *err);
 size_t receivers_bytes(const receivers *r, const domain *d, int due);
 
+/* How much of a step, which begins at a tick, has passed at a sample. */
+static inline double receivers_share(const domain *d, int64_t sample, int64_t tick, int64_t period) {
+  return ((double)sample * d->problem->sample_interval / d->clusters.dt - (double)tick) / (double)period;
+}
+
 /* Makes the next sample the first that is at or after this sync tick. */
 void receivers_resume(receivers *r, const domain *d, int64_t tick);
 

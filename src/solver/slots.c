@@ -87,7 +87,9 @@ static status add_leans(const rings *r, error *err) {
   array *leans = NULL;
   const status st = store_add_pool(r->s, "lean", count, &leans, err);
   for (local_index side = 0; side < sides && st == OK && count > 0; side++) {
-    if (r->lean[side] > 0) store_put(r->s, leans, r->lean[side] - 1, coefficients_lean(r->p, side).direction);
+    if (r->lean[side] == 0) continue;
+    const surroundings around = surroundings_of(r->p, side / CELL_FACES);
+    store_put(r->s, leans, r->lean[side] - 1, coefficients_lean(&around, side % CELL_FACES).direction);
   }
   return st;
 }
@@ -119,7 +121,7 @@ static status add_routes(const rings *r, cell_kind kind, int phase, error *err) 
   const kind_layout *own = &r->s->layout->kind[kind];
   list_draft drafts[LIST_ROUTES][CELL_FACES] = {{{0}}};
   array *twins = NULL;
-  status st = store_add_map(r->s, kind, "twin", phase, own->elements, &twins, err);
+  status st = store_add_elements(r->s, kind, "twin", phase, own->elements, &twins, err);
   for (int64_t element = 0; element < own->elements && st == OK; element++) {
     if (own->cell[element] != IDLE_LANE) st = route_cell(r, own->cell[element], phase, twins, drafts, err);
   }

@@ -15,9 +15,9 @@ status solver_supports(int order, precision wanted, const char *backend_name, er
   return backend_choose(backend_name, order, wanted, &(backend){0}, err);
 }
 
-static status create_part(const problem *p, sample_sink samples, solver *s, error *err) {
+status solver_create_part(const problem *p, sample_sink samples, bool adjoint, solver *s, error *err) {
   s->ranks = p->ranks;
-  status st = domain_create(p, &s->domain, err);
+  status st = domain_create(p, adjoint, &s->domain, err);
   if (st == OK) st = sources_create(&s->domain, &s->sources, err);
   if (st == OK) st = receivers_create(&s->domain, samples, &s->receivers, err);
   if (st == OK) st = losses_create(&s->domain, &s->losses, err);
@@ -28,7 +28,7 @@ static status create_part(const problem *p, sample_sink samples, solver *s, erro
   return st;
 }
 
-static status join_parts(solver *s, error *err) {
+status solver_join_parts(solver *s, error *err) {
   domain *d = &s->domain;
   sources_agree(&s->sources, d);
   status st = peers_compare(d, &s->ranks_per_card, err);
@@ -43,8 +43,8 @@ static status join_parts(solver *s, error *err) {
 
 status solver_create(const problem *p, sample_sink samples, solver **out, error *err) {
   solver *s = *out = alloc_array(1, sizeof *s);
-  status st = comm_agree(p->ranks, s != NULL ? create_part(p, samples, s, err) : fail_memory(err), err);
-  if (st == OK) st = join_parts(s, err);
+  status st = comm_agree(p->ranks, s != NULL ? solver_create_part(p, samples, false, s, err) : fail_memory(err), err);
+  if (st == OK) st = solver_join_parts(s, err);
   if (st != OK) solver_destroy(s), *out = NULL;
   return st;
 }
@@ -57,7 +57,8 @@ status solver_verify(const solver *s, error *err) {
 
 static status run_batch(solver *s, int64_t most_ticks, error *err) {
   const int ticks = launcher_batch_length(&s->launcher, s->tick, s->half_loss ? 1 : most_ticks);
-  status st = launcher_submit(&s->launcher, s->predicted ? KERNEL_UPDATE : KERNEL_PREDICT, s->tick, ticks, err);
+  const kernel_role role = s->records ? KERNEL_RECORD : s->predicted ? KERNEL_UPDATE : KERNEL_PREDICT;
+  status st = launcher_submit(&s->launcher, role, s->tick, ticks, err);
   if (st == OK && s->half_loss) st = losses_set_share(&s->losses, &s->domain, 1, err);
   s->predicted = true;
   s->fetched = s->half_loss = false;

@@ -2,48 +2,20 @@
 
 #include "base/alloc.h"
 #include "mesh/geometry.h"
-#include "solver/attenuation.h"
 #include "solver/points.h"
+#include "solver/release.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MANY_SOURCES = 1000, TRAVEL_SAMPLES = 64 };
+enum { MANY_SOURCES = 1000, SOURCES_A_TASK = 256, TRAVEL_SAMPLES = 64 };
 
 typedef struct source_clock {
   double start, end; /* Of its time function. */
   double released;   /* So far. */
 } source_clock;
 
-/* In a cell with a Q, the mechanisms relax the stress that a source has taken as well as the cell's own. That part of
- * their memory has the source's shape, so one number for each says all: its share of the moment's isotropic part, and
- * of the deviator. What they gain, the source takes from the cell too. */
-typedef struct source_memory {
-  double weight[2][MAX_MECHANISMS], loss[MAX_MECHANISMS], held[2][MAX_MECHANISMS];
-} source_memory;
-
-/* Of the whole source, within a step. */
-typedef struct shares {
-  double force, moment[2];
-} shares;
-
 static local_index cell_of(const problem *p, int64_t source) { return p->sources[source].place.cell; }
-
-/* What a source adds to each unknown, times its delta function. */
-static void amounts(const problem *p, const point_source *source, shares share, double amount[UNKNOWNS]) {
-  const double extra =
-      (share.moment[0] - share.moment[1]) * (source->moment[SXX] + source->moment[SYY] + source->moment[SZZ]) / 3;
-  for (int u = 0; u < VX; u++) amount[u] = -share.moment[1] * source->moment[u] - (u <= SZZ ? extra : 0);
-  for (int u = VX; u < UNKNOWNS; u++)
-    amount[u] = share.force * source->force[u - VX] / p->materials[source->place.cell].rho;
-}
-
-/* What is added at the end of a step acts half that step late. Reading the time function ahead by all but dt / 2 of
- * that gives every source the same delay, whatever its cluster. */
-static double reading_time(const domain *d, const point_source *source, int64_t tick) {
-  const double ahead = tick == 0 ? 0 : (double)(domain_period(d, source->place.cell) - 1) / 2;
-  return ((double)tick + ahead) * d->clusters.dt;
-}
 
 /* About how much a function releases in all, forth and back. */
 static double travel(const time_function *f, const source_clock *c) {
@@ -55,29 +27,18 @@ static double travel(const time_function *f, const source_clock *c) {
   return fmax(1, sum);
 }
 
-static source_memory start_memory(const domain *d, local_index cell) {
-  const attenuation *a = &d->problem->attenuation;
-  source_memory memory = {0};
-  if (!material_attenuates(&d->problem->materials[cell])) return memory;
-  const relaxation_weights y = attenuation_weights(a, &d->problem->materials[cell]);
-  memcpy(memory.weight[0], y.bulk, sizeof y.bulk);
-  memcpy(memory.weight[1], y.shear, sizeof y.shear);
-  for (int m = 0; m < a->mechanisms; m++) memory.loss[m] = -expm1(-a->omega[m] * domain_step(d, cell));
-  return memory;
-}
-
 static void start_source(sources *s, const domain *d, const array *deltas, int64_t i) {
   const problem *p = d->problem;
   const point_source *source = &p->sources[s->order.original[i]];
   const time_function *f = &source->time_function;
   const int rows = rows_at_order(p->order);
   s->clocks[i] = (source_clock){time_function_start(f), time_function_end(f), time_function_released(f, 0)};
-  if (s->memories != NULL) s->memories[i] = start_memory(d, source->place.cell);
+  if (s->memories != NULL) s->memories[i] = release_memory(d, source->place.cell, &p->materials[source->place.cell]);
   double delta[MAX_ROWS], whole[UNKNOWNS], q[MAX_COEFFICIENTS];
   points_delta(d->backend.points, source->place.barycentric, mesh_cell_geometry(p->mesh, source->place.cell).volume,
                delta);
   store_put(&d->store, deltas, i, delta);
-  amounts(p, source, (shares){1, {1, 1}}, whole);
+  release_amounts(p, source, (shares){1, {1, 1}}, whole);
   for (int n = 0; n < UNKNOWNS * rows; n++) q[n] = whole[n / rows] * delta[n % rows];
   s->strengths[i] = travel(f, &s->clocks[i]) * sqrt(domain_energy_of(d, source->place.cell, q));
 }
@@ -118,38 +79,27 @@ size_t sources_bytes(const sources *s, const domain *d, int due) {
   return tg_bytes(d->backend.waves, s->amount, s->order.first[due]);
 }
 
-/* Returns what the mechanisms gain in a step, in whose middle the source has released this much. */
-static double relax(source_memory *memory, int part, int mechanisms, double released) {
-  double whole = released, gained = 0;
-  for (int m = 0; m < mechanisms; m++) whole += memory->held[part][m];
-  for (int m = 0; m < mechanisms; m++) {
-    const double gain = memory->loss[m] * (memory->weight[part][m] * whole - memory->held[part][m]);
-    memory->held[part][m] += gain, gained += gain;
-  }
-  return gained;
+static shares take_step(sources *s, int64_t i, const point_source *source, double until) {
+  const double before = s->clocks[i].released;
+  const double share = (s->clocks[i].released = time_function_released(&source->time_function, until)) - before;
+  return s->memories != NULL ? release_step(&s->memories[i], share) : (shares){share, {share, share}};
 }
 
-static shares take_step(sources *s, const domain *d, int64_t i, const point_source *source, int64_t tick) {
-  source_clock *c = &s->clocks[i];
-  const double before = c->released, until = reading_time(d, source, tick + domain_period(d, source->place.cell));
-  if (until > c->start && reading_time(d, source, tick) < c->end)
-    c->released = time_function_released(&source->time_function, until);
-  const double share = c->released - before;
-  shares out = {share, {share, share}};
-  for (int part = 0; part < 2 && s->memories != NULL; part++)
-    out.moment[part] += relax(&s->memories[i], part, d->problem->attenuation.mechanisms, before + share / 2);
-  return out;
-}
-
+/* Most of a large fault is idle at any time, and that costs only a look at its clocks. */
 void sources_prepare(sources *s, const domain *d, int64_t tick, int due, void *pool) {
-  const int64_t count = s->order.first[due];
-  if (count == 0) return;
-#pragma omp parallel for schedule(static) if (count > MANY_SOURCES)
-  for (int64_t i = 0; i < count; i++) {
-    const point_source *source = &d->problem->sources[s->order.original[i]];
-    double amount[UNKNOWNS];
-    amounts(d->problem, source, take_step(s, d, i, source, tick), amount);
-    tg_pack(d->backend.waves, s->amount, pool, i, 1, amount);
+  memset(pool, 0, sources_bytes(s, d, due));
+  for (int k = 0; k < due; k++) {
+    const int64_t first = s->order.first[k], end = s->order.first[k + 1], period = d->clusters.period[k];
+    if (first == end) continue;
+    const double from = release_time(d, period, tick), until = release_time(d, period, tick + period);
+#pragma omp parallel for schedule(static, SOURCES_A_TASK) if (end - first > MANY_SOURCES)
+    for (int64_t i = first; i < end; i++) {
+      if (until <= s->clocks[i].start || (from >= s->clocks[i].end && s->memories == NULL)) continue;
+      const point_source *source = &d->problem->sources[s->order.original[i]];
+      double amount[UNKNOWNS];
+      release_amounts(d->problem, source, take_step(s, i, source, until), amount);
+      tg_pack(d->backend.waves, s->amount, pool, i, 1, amount);
+    }
   }
 }
 
@@ -157,10 +107,26 @@ void sources_resume(sources *s, const domain *d, int64_t tick) {
 #pragma omp parallel for schedule(static) if (d->problem->source_count > MANY_SOURCES)
   for (int64_t i = 0; i < d->problem->source_count; i++) {
     const point_source *source = &d->problem->sources[s->order.original[i]];
-    for (int64_t t = 0; t < tick && s->memories != NULL; t += domain_period(d, source->place.cell))
-      take_step(s, d, i, source, t);
-    s->clocks[i].released = time_function_released(&source->time_function, reading_time(d, source, tick));
+    const int64_t period = domain_period(d, source->place.cell);
+    for (int64_t t = s->memories != NULL ? period : tick; t <= tick; t += period)
+      take_step(s, i, source, release_time(d, period, t));
   }
+}
+
+size_t sources_state_bytes(const sources *s, const domain *d) {
+  return (size_t)d->problem->source_count * (sizeof *s->clocks + (s->memories != NULL ? sizeof *s->memories : 0));
+}
+
+void sources_save(const sources *s, const domain *d, char *state) {
+  const size_t clocks = (size_t)d->problem->source_count * sizeof *s->clocks;
+  memcpy(state, s->clocks, clocks);
+  if (s->memories != NULL) memcpy(state + clocks, s->memories, sources_state_bytes(s, d) - clocks);
+}
+
+void sources_restore(sources *s, const domain *d, const char *state) {
+  const size_t clocks = (size_t)d->problem->source_count * sizeof *s->clocks;
+  memcpy(s->clocks, state, clocks);
+  if (s->memories != NULL) memcpy(s->memories, state + clocks, sources_state_bytes(s, d) - clocks);
 }
 
 void sources_free(sources *s) {

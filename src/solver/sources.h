@@ -29,4 +29,9 @@ size_t sources_bytes(const sources *s, const domain *d, int due);
 /* Stands in for those calls up to a sync tick. */
 void sources_resume(sources *s, const domain *d, int64_t tick);
 
+/* All that those calls change, as bytes for this process to go back to. */
+size_t sources_state_bytes(const sources *s, const domain *d);
+void sources_save(const sources *s, const domain *d, char *state);
+void sources_restore(sources *s, const domain *d, const char *state);
+
 void sources_free(sources *s); /* Accepts a zeroed value. */

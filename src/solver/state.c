@@ -51,7 +51,8 @@ status solver_resume(solver *s, int64_t tick, double allowance, error *err) {
   const domain *d = &s->domain;
   if (s->tick != 0 || tick < 0 || tick > s->end_tick || lts_due(&d->clusters, tick) != d->clusters.count)
     return fail(err, FAILED, "the run cannot go on from tick %" PRId64, tick);
-  s->tick = s->exchange.next_tick = tick;
+  s->tick = tick;
+  exchange_seek(&s->exchange, tick, false);
   s->initial_strength = allowance;
   s->half_loss = tick == 0 && allowance > 0 && s->losses.of_cell != NULL;
   sources_resume(&s->sources, d, tick);

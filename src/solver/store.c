@@ -67,13 +67,15 @@ static status add(store *s, const tg_argument *shape, cell_kind kind, int phase,
   return OK;
 }
 
+bool store_is_tape(const tg_argument *a) { return strncmp(a->name, "taped_", strlen("taped_")) == 0; }
+
 status store_add_batched(store *s, error *err) {
   status st = OK;
   for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
-    for (int role = 0; role < KERNEL_ROLES; role++) {
+    for (int role = 0; role < s->backend->roles; role++) {
       const tg_kernel *k = s->backend->kernel[kind][role];
       for (const tg_argument *a = k->arguments; a < k->arguments + k->argument_count && st == OK; a++) {
-        if (a->storage != TG_BATCHED || store_find(s, kind, a->name, 0) != NULL) continue;
+        if (a->storage != TG_BATCHED || store_is_tape(a) || store_find(s, kind, a->name, 0) != NULL) continue;
         st = add(s, a, kind, EVERY_PHASE, s->layout->kind[kind].elements, NULL, err);
       }
     }
@@ -90,7 +92,8 @@ status store_add_pool(store *s, const char *name, int64_t records, array **out, 
   return fail(err, FAILED, "no kernel has the pool %s", name);
 }
 
-status store_add_map(store *s, cell_kind kind, const char *name, int phase, int64_t elements, array **out, error *err) {
+status store_add_elements(store *s, cell_kind kind, const char *name, int phase, int64_t elements, array **out,
+                          error *err) {
   return add(s, backend_argument(s->backend, kind, name), kind, phase, elements, out, err);
 }
 

@@ -44,10 +44,14 @@ void list_draft_free(list_draft *d);
 /* What the batched tensors and the slots will take, before any of it is allocated. */
 double store_estimate(const store *s);
 
+/* A tape holds many steps of each element: see tape.h. */
+bool store_is_tape(const tg_argument *a);
+
 /* Each of these adds zeroed memory; a map holds TG_NO_RECORD. `out` may be NULL. */
-status store_add_batched(store *s, error *err); /* All of them, for every kind. */
+status store_add_batched(store *s, error *err); /* All of them, for every kind, but the tapes. */
 status store_add_pool(store *s, const char *name, int64_t records, array **out, error *err);
-status store_add_map(store *s, cell_kind kind, const char *name, int phase, int64_t elements, array **out, error *err);
+status store_add_elements(store *s, cell_kind kind, const char *name, int phase, int64_t elements, array **out,
+                          error *err);
 status store_add_list(store *s, cell_kind kind, const char *name, int phase, const list_draft *d, error *err);
 
 array *store_find(const store *s, cell_kind kind, const char *name, int phase); /* Or NULL. */

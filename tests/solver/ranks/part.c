@@ -72,9 +72,11 @@ static void copy_points(const problem *whole, const int *owner, const local_inde
   p->sources = out->sources = must_allocate(whole->source_count, sizeof *out->sources);
   p->receivers = out->receivers = must_allocate(whole->receiver_count, sizeof *out->receivers);
   out->whole_receiver = must_allocate(whole->receiver_count, sizeof *out->whole_receiver);
+  out->whole_source = must_allocate(whole->source_count, sizeof *out->whole_source);
   p->source_count = p->receiver_count = 0;
   for (const point_source *s = whole->sources; s < whole->sources + whole->source_count; s++) {
     if (owner[s->place.cell] != comm_rank(p->ranks)) continue;
+    out->whole_source[p->source_count] = s - whole->sources;
     out->sources[p->source_count] = *s;
     out->sources[p->source_count++].place.cell = number[s->place.cell];
   }
@@ -129,5 +131,6 @@ void part_free(part *p) {
   free(p->damping);
   free(p->sources);
   free(p->receivers);
+  free(p->whole_source);
   free(p->whole_receiver);
 }

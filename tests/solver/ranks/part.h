@@ -24,7 +24,7 @@ typedef struct part {
   double *damping;
   point_source *sources;
   mesh_point *receivers;
-  int64_t *whole_receiver; /* Each receiver's number in the whole problem. */
+  int64_t *whole_source, *whole_receiver; /* Each one's number in the whole problem. */
 } part;
 
 /* `whole` must have its clusters. `out` must not move. */

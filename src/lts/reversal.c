@@ -1,0 +1,58 @@
+#include "lts/reversal.h"
+
+#include <math.h>
+#include <stdbool.h>
+
+/* The most segments that can be reversed if none is run more than `repeats` times without a tape. */
+static double reach(int64_t snapshots, int64_t repeats) {
+  double ways = repeats >= 0;
+  for (int64_t i = 1; i <= repeats && i <= snapshots; i++)
+    ways = ways * (double)(snapshots + repeats + 1 - i) / (double)i;
+  return round(ways);
+}
+
+static int64_t repeats_for(int64_t segments, int64_t snapshots) {
+  int64_t too_few = -1, enough = 1;
+  while (reach(snapshots, enough) < (double)segments) enough *= 2;
+  while (too_few + 1 < enough) {
+    const int64_t middle = (too_few + enough) / 2;
+    *(reach(snapshots, middle) < (double)segments ? &too_few : &enough) = middle;
+  }
+  return enough;
+}
+
+int64_t reversal_stride(int64_t segments, int64_t snapshots) {
+  const int64_t repeats = repeats_for(segments, snapshots);
+  return (int64_t)fmax(1, fmax(reach(snapshots, repeats - 2), (double)segments - reach(snapshots - 1, repeats)));
+}
+
+double reversal_repeats(int64_t segments, int64_t snapshots) {
+  if (segments == 1) return 0;
+  const int64_t repeats = repeats_for(segments, snapshots);
+  return (double)repeats * (double)segments - reach(snapshots + 1, repeats - 1);
+}
+
+/* With as many snapshots as fit and help, but at least the one that several segments need. */
+static reversal_plan plan_for(const lts_clusters *c, int64_t ticks, const reversal_sizes *sizes, double budget,
+                              int64_t length) {
+  reversal_plan p = {.segment_ticks = length, .segments = (ticks + length - 1) / length};
+  for (int k = 0; k < c->count; k++) p.bytes += (double)reversal_tape_steps(c, k, length) * sizes->tape[k];
+  p.snapshots = (int64_t)fmin((double)p.segments - 1, fmax(1, floor((budget - p.bytes) / sizes->snapshot)));
+  p.bytes += (double)p.snapshots * sizes->snapshot;
+  p.forward_runs = 1 + reversal_repeats(p.segments, p.snapshots) * (double)length / (double)ticks;
+  return p;
+}
+
+static bool is_better(const reversal_plan *a, const reversal_plan *b, double budget) {
+  const double runs_a = fmax(2, a->forward_runs), runs_b = fmax(2, b->forward_runs);
+  return a->bytes <= budget && b->bytes <= budget && runs_a != runs_b ? runs_a < runs_b : a->bytes < b->bytes;
+}
+
+reversal_plan reversal_choose(const lts_clusters *c, int64_t ticks, const reversal_sizes *sizes, double budget) {
+  reversal_plan best = plan_for(c, ticks, sizes, budget, ticks);
+  for (int64_t length = 1; length < ticks; length += 1 + length / 64) {
+    const reversal_plan p = plan_for(c, ticks, sizes, budget, length);
+    if (is_better(&p, &best, budget)) best = p;
+  }
+  return best;
+}
