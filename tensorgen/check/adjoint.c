@@ -13,7 +13,8 @@ static const kernel *find_primal(checker *k, const scope *s, const node *name) {
 
 static descriptor find_argument(const checker *k, const adjoint_request *r, const symbol *named, place where) {
   descriptor found = {.where = where};
-  for (const descriptor *d = r->primal->descriptors.at; d < r->primal->descriptors.at + r->primal->descriptors.count; d++) {
+  for (const descriptor *d = r->primal->descriptors.at; d < r->primal->descriptors.at + r->primal->descriptors.count;
+       d++) {
     if (named->kind == SYMBOL_TENSOR && named->fixed == 0 && d->data->declared == named->tensor)
       found.data = d->data, found.mode |= d->mode;
   }
@@ -44,7 +45,8 @@ static void add_tape(const checker *k, adjoint_request *r, descriptor d) {
 }
 
 static void check_descriptor(checker *k, const scope *s, const node *n, adjoint_request *r) {
-  if (kid(n, 1) != NULL) refuse(k->c, kid(n, 1)->where, "an adjoint is reached through its kernel's maps; remove 'via'");
+  if (kid(n, 1) != NULL)
+    refuse(k->c, kid(n, 1)->where, "an adjoint is reached through its kernel's maps; remove 'via'");
   for (int i = 0; i < kid(n, 0)->kids.count; i++) {
     const node *name = kid(kid(n, 0), i);
     const symbol *named = look_up(k->c, s, name);
@@ -58,7 +60,8 @@ static void check_descriptor(checker *k, const scope *s, const node *n, adjoint_
 }
 
 void check_adjoint(checker *k, const scope *s, const node *n) {
-  adjoint_request r = {.name = new_kernel_name(k, s, kid(n, 0)), .where = kid(n, 0)->where, .primal = find_primal(k, s, kid(n, 2))};
+  adjoint_request r = {
+      .name = new_kernel_name(k, s, kid(n, 0)), .where = kid(n, 0)->where, .primal = find_primal(k, s, kid(n, 2))};
   for (int i = 0; i < kid(n, 1)->kids.count; i++) check_descriptor(k, s, kid(kid(n, 1), i), &r);
   if (r.active.count == 0) refuse(k->c, r.where, "name the arguments whose adjoints are wanted");
   PUSH(k->c, k->program->adjoints, r);

@@ -37,7 +37,7 @@ void check_kernel(checker *k, const scope *s, const node *n);
 void check_region(checker *k, const scope *s, const node *n);
 tensor *kernel_tensor(const checker *k, tensor *named, place where); /* The kernel's own copy of an argument. */
 
-const char *kernel_name(checker *k, const scope *s, const node *name); /* With its modules and its member. */
+const char *kernel_name(checker *k, const scope *s, const node *name);     /* With its modules and its member. */
 const char *new_kernel_name(checker *k, const scope *s, const node *name); /* The same, but refuses one in use. */
 access_mode mode_named(const checker *k, const node *n);
 

@@ -29,7 +29,8 @@ static bool *spread(const derivation *d, bool back) {
     for (const op *o = k->ops.at; o < k->ops.at + k->ops.count; o++) {
       const tensor *out = o->kind == OP_SCATTER ? o->pool : o->out.tensor;
       for (int n = 0; n < (o->kind == OP_GATHER ? 1 : o->inputs); n++) {
-        const tensor *in = o->kind == OP_GATHER ? o->pool : o->in[n].tensor, *from = back ? out : in, *to = back ? in : out;
+        const tensor *in = o->kind == OP_GATHER ? o->pool : o->in[n].tensor, *from = back ? out : in,
+                     *to = back ? in : out;
         if (in->storage == STORAGE_CONSTANT || to->storage == STORAGE_POOL || !flag[from->id] || flag[to->id]) continue;
         flag[to->id] = changed = true;
       }

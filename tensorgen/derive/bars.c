@@ -6,7 +6,8 @@
 
 static bar *bar_of(derivation *d, frame *f, const tensor *primal) {
   bar *b = &d->bars[primal->id];
-  if (b->tensor == NULL) b->tensor = new_temporary(d, frame_of(f, primal), primal, printed(d->c, "%s_bar", primal->name));
+  if (b->tensor == NULL)
+    b->tensor = new_temporary(d, frame_of(f, primal), primal, printed(d->c, "%s_bar", primal->name));
   return b;
 }
 
@@ -83,6 +84,7 @@ void bar_clear(derivation *d, const op *o, const view *primal) {
 void bars_end(derivation *d, frame *body) {
   for (const descriptor *a = d->request->active.at; a < d->request->active.at + d->request->active.count; a++) {
     if (a->data->storage != STORAGE_BATCHED || a->mode == MODE_READ) continue;
-    for (int address = 0; address < a->data->size; address++) write_zero(&(zeroing){d, body, &d->bars[a->data->id]}, address);
+    for (int address = 0; address < a->data->size; address++)
+      write_zero(&(zeroing){d, body, &d->bars[a->data->id]}, address);
   }
 }

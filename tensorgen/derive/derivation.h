@@ -40,9 +40,9 @@ typedef struct derivation {
   context *c;
   const adjoint_request *request;
   kernel primal;
-  block *blocks; /* By region. */
-  bool *active;  /* By primal tensor: whether it has a bar. */
-  bar *bars;     /* By primal tensor. */
+  block *blocks;  /* By region. */
+  bool *active;   /* By primal tensor: whether it has a bar. */
+  bar *bars;      /* By primal tensor. */
   tensor **given; /* By primal argument: the new kernel's own copy, once it is used. */
   ARRAY(value) tapes;
   op_list cleared; /* Transfers of the primal whose record's bar is 0, though that has not been written. */
@@ -56,7 +56,9 @@ typedef struct derivation {
 void find_blocks(derivation *d);
 void find_activity(derivation *d);
 access_mode bar_mode(const derivation *d, const tensor *argument); /* 0 if the request does not name it. */
-static inline bool is_active(const derivation *d, const view *v) { return !view_is_constant(v) && d->active[v->tensor->id]; }
+static inline bool is_active(const derivation *d, const view *v) {
+  return !view_is_constant(v) && d->active[v->tensor->id];
+}
 
 /* frame.c. A frame's operations join those of the outer one when it closes. */
 void frame_open(derivation *d, frame *outer, int primal_region, bool backwards, frame *out);

@@ -20,7 +20,7 @@ static void reverse_block(derivation *d, frame *f, int first, int end) {
 
 static kernel *derive(context *c, const adjoint_request *request) {
   derivation d = {.c = c, .request = request, .primal = *request->primal, .made = NEW(c, kernel, 1)};
-  *d.made = (kernel){.name = request->name, .where = request->where};
+  *d.made = (kernel){.name = request->name, .where = request->where, .derived = true};
   d.given = NEW(c, tensor *, d.primal.argument_count);
   /* What is done with coefficients first is then reversed last, and parts no two operations that could fuse. */
   hoist_coefficients(c, &d.primal);

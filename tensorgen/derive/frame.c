@@ -22,7 +22,8 @@ view new_result(derivation *d, const frame *f, const op *like, index_set indices
 
 tensor *new_argument(derivation *d, const tensor *like, const char *name) {
   for (int i = 0; i < d->made->argument_count; i++) {
-    if (strcmp(d->made->tensors.at[i]->name, name) == 0) refuse(d->c, d->made->where, "two arguments would be named '%s'", name);
+    if (strcmp(d->made->tensors.at[i]->name, name) == 0)
+      refuse(d->c, d->made->where, "two arguments would be named '%s'", name);
   }
   tensor *t = NEW(d->c, tensor, 1);
   *t = *like;
@@ -32,7 +33,8 @@ tensor *new_argument(derivation *d, const tensor *like, const char *name) {
 }
 
 void describe(derivation *d, const tensor *data, const tensor *map, access_mode mode) {
-  if (kernel_descriptor(d->made, data, map) == NULL) PUSH(d->c, d->made->descriptors, (descriptor){data, map, mode, d->made->where});
+  if (kernel_descriptor(d->made, data, map) == NULL)
+    PUSH(d->c, d->made->descriptors, (descriptor){data, map, mode, d->made->where});
 }
 
 tensor *given_argument(derivation *d, const tensor *primal) {
@@ -58,7 +60,8 @@ void frame_copy(derivation *d, frame *f, tensor *to, const value *from) {
 }
 
 void frame_open(derivation *d, frame *outer, int primal_region, bool backwards, frame *out) {
-  *out = (frame){.outer = outer, .primal_region = primal_region, .mark = d->primal.ops.at[d->blocks[primal_region].first]};
+  *out =
+      (frame){.outer = outer, .primal_region = primal_region, .mark = d->primal.ops.at[d->blocks[primal_region].first]};
   out->mark.region = ++d->regions;
   out->mark.backwards = backwards && out->mark.kind == OP_EACH;
 }

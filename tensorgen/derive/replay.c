@@ -13,7 +13,8 @@ static int version_at(const derivation *d, const tensor *t, int position) {
 
 /* Whether an operation copies all of a tensor, in its order, to the last dimensions of its output. */
 static bool copies_whole(const op *o) {
-  if (o->kind != OP_PRODUCT || o->inputs != 1 || o->scale != 1 || o->accumulate || view_is_constant(o->in)) return false;
+  if (o->kind != OP_PRODUCT || o->inputs != 1 || o->scale != 1 || o->accumulate || view_is_constant(o->in))
+    return false;
   const tensor *from = o->in->tensor;
   const int leading = o->out.tensor->rank - from->rank;
   bool whole = leading >= 0 && index_volume(o->space, op_indices(o)) == from->size;
@@ -30,8 +31,13 @@ static void add_tape(derivation *d, int position) {
   for (const op *other = d->primal.ops.at; other < d->primal.ops.at + d->primal.ops.count; other++)
     alone &= other == o || !views_overlap(&other->out, other->space, &o->out, o->space);
   if (!alone || !copies_whole(o))
-    refuse(d->c, o->where, "each part of the tape '%s' must be written once, as a plain copy of a whole tensor", o->out.tensor->name);
-  value v = {o->in->tensor, version_at(d, o->in->tensor, position), o->out.tensor, o->out.tensor->rank - o->in->tensor->rank, {0}};
+    refuse(d->c, o->where, "each part of the tape '%s' must be written once, as a plain copy of a whole tensor",
+           o->out.tensor->name);
+  value v = {o->in->tensor,
+             version_at(d, o->in->tensor, position),
+             o->out.tensor,
+             o->out.tensor->rank - o->in->tensor->rank,
+             {0}};
   for (int n = 0; n < v.leading; n++) v.lead[n] = o->out.start[n];
   PUSH(d->c, d->tapes, v);
 }
@@ -60,7 +66,9 @@ static void replay_gather(derivation *d, int position, op *copy) {
   const op *o = &d->primal.ops.at[position];
   for (const op *earlier = d->primal.ops.at; earlier < o; earlier++) {
     if (earlier->kind == OP_SCATTER && earlier->pool == o->pool && earlier->map == o->map && earlier->entry == o->entry)
-      refuse(d->c, o->where, "the adjoint needs this record of '%s', which has been written before; use what was written", o->pool->name);
+      refuse(d->c, o->where,
+             "the adjoint needs this record of '%s', which has been written before; use what was written",
+             o->pool->name);
   }
   copy->pool = given_argument(d, o->pool);
   copy->map = given_argument(d, o->map);
@@ -111,8 +119,10 @@ static void refuse_if_carried(const derivation *d, const frame *f, const tensor 
   const block *loop = &d->blocks[f->primal_region];
   if (f->mark.kind != OP_EACH || t->region == f->primal_region) return;
   if (version_at(d, t, loop->first) == version_at(d, t, loop->last)) return;
-  refuse(d->c, d->primal.ops.at[position].where,
-         "the adjoint needs '%s' as each round of this 'each' sees it, and the rounds change it; read it only after them", t->name);
+  refuse(
+      d->c, d->primal.ops.at[position].where,
+      "the adjoint needs '%s' as each round of this 'each' sees it, and the rounds change it; read it only after them",
+      t->name);
 }
 
 view replay(derivation *d, frame *f, const view *primal, int position) {

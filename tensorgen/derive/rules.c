@@ -21,7 +21,8 @@ static view number(const rule *r, double x) { return (view){.tensor = tensor_sca
 static view apply(const rule *r, const char *name, view a, view b) {
   const function *wanted = function_named(name);
   const view *second = wanted->arity == 2 ? &b : NULL;
-  op o = op_product(r->d->c, r->o, new_result(r->d, r->f, r->o, view_indices(&a) | (second ? view_indices(&b) : 0)), &a, second);
+  op o = op_product(r->d->c, r->o, new_result(r->d, r->f, r->o, view_indices(&a) | (second ? view_indices(&b) : 0)), &a,
+                    second);
   o.kind = OP_FUNCTION, o.function = wanted;
   frame_add(r->d, r->f, o);
   return o.out;
@@ -77,7 +78,8 @@ static void times_slope_of_one(rule *r) {
 
 static void add_to_input(rule *r, int n) {
   const op *o = r->o;
-  r->product = (op){.kind = OP_PRODUCT, .where = o->where, .space = o->space, .scale = o->kind == OP_PRODUCT ? o->scale : 1};
+  r->product =
+      (op){.kind = OP_PRODUCT, .where = o->where, .space = o->space, .scale = o->kind == OP_PRODUCT ? o->scale : 1};
   r->product.in = NEW(r->d->c, view, o->inputs + 2);
   for (int other = 0; other < o->inputs && o->kind == OP_PRODUCT; other++) {
     if (other != n) times(r, input(r, other));

@@ -41,7 +41,8 @@ static void emit_stage(emitter *e, text *body, const stage *s, prefetch_plan *pl
     const char *list = o->map->name;
     put(body, "    for (int64_t layer = tg_list_begin(%s_, block); layer < tg_list_begin(%s_, block + 1); layer++) {\n",
         list, list);
-    const char *layer = o->backwards ? printed(e->c, "(%s_->first[block] + %s_->first[block + 1] - 1 - layer)", list, list) : "layer";
+    const char *layer =
+        o->backwards ? printed(e->c, "(%s_->first[block] + %s_->first[block + 1] - 1 - layer)", list, list) : "layer";
     put(body, "    TG_UNUSED const int32_t *const entry = %s_->entries + %s * %d;\n", list, layer,
         o->map->size * e->target->machine.lanes);
   } else if (o->kind == OP_END) {

@@ -20,6 +20,7 @@ typedef struct kernel {
   ARRAY(tensor *) tensors; /* The arguments, then the temporaries. */
   int argument_count;
   ARRAY(descriptor) descriptors;
+  bool derived; /* By an `adjoint` statement. */
   machine machine;
   op_list ops;
   ARRAY(stage) stages;

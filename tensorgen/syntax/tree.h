@@ -27,7 +27,7 @@
   X(MODULE)     /* the name; BLOCK */                                                                                  \
   X(PROC)       /* the name; LIST of parameters, BLOCK */                                                              \
   X(KERNEL)     /* ; NAME, LIST of DESCRIPTORs, BLOCK */                                                               \
-  X(ADJOINT)    /* ; NAME, LIST of DESCRIPTORs, NAME of the kernel */ \
+  X(ADJOINT)    /* ; NAME, LIST of DESCRIPTORs, NAME of the kernel */                                                  \
   X(DESCRIPTOR) /* the mode; LIST of tensors, [LIST of maps] */                                                        \
   X(FOR)        /* ; LIST of RANGEs, BLOCK */                                                                          \
   X(IF)         /* ; condition, BLOCK, [BLOCK] */                                                                      \

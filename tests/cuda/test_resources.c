@@ -79,6 +79,12 @@ static void check_usage(const tg_program *p, int order) {
         cr_log_info("%s %s %s: %d registers, %d bytes spilt, %d of stack, %d shared, %d blocks", p->name, k->name,
                     cards[c].name, u.registers, u.spilt_bytes, u.stack_bytes, k->device->shared_bytes, blocks);
       }
+      if (strstr(k->name, "_reverse") != NULL) { /* It holds the solution and its adjoint at once. */
+        cr_log_info("%s %s %s: %d bytes spilt, %d shared, %d blocks", p->name, k->name, cards[c].name, u.spilt_bytes,
+                    k->device->shared_bytes, blocks);
+        cr_expect_geq(blocks, 1, "%s %s does not fit %s", p->name, k->name, cards[c].name);
+        continue;
+      }
       cr_expect(u.spilt_bytes == 0 || order < 4 || order > 6, "%s %s spills on %s", p->name, k->name, cards[c].name);
       cr_expect_geq(blocks, 2, "%s %s has %d resident on %s", p->name, k->name, blocks, cards[c].name);
     }

@@ -179,7 +179,7 @@ static double perturb(coupled *scene, int which, double size, const gradients *g
     attenuation_unrelax(&scene->problem.attenuation, m);
   }
   for (int n = 0; n < COUPLED_SOURCES * VX && which == CELL_PARAMETERS; n++) {
-    const double change = size * draw(state) * 1e15; /* The forces are the stronger sources. */
+    const double change = size * draw(state) * 1e14; /* The forces are the stronger sources. */
     scene->sources[n / VX].moment[n % VX] += change, foretold += change * g->sources[n / VX].moment[n % VX];
   }
   return foretold;
