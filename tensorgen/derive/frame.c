@@ -88,11 +88,16 @@ frame *frame_of(frame *f, const tensor *primal) {
   return f;
 }
 
-static bool has_rows(const op *o, int rows) {
+static bool has_rows(const op *o, index_set indices, int rows) {
   for (int i = 0; i < MAX_INDICES; i++) {
-    if (index_in(view_indices(&o->out), i) && o->space->extent[i] == rows) return true;
+    if (index_in(indices, i) && o->space->extent[i] == rows) return true;
   }
   return false;
+}
+
+/* Whether an operation cannot be in a loop over that many rows. Small ones are hoisted later, and so cut nothing. */
+static bool leaves_rows(const op *o, int rows) {
+  return o->out.tensor->size > rows && (!has_rows(o, view_indices(&o->out), rows) || has_rows(o, op_summed(o), rows));
 }
 
 static bool must_follow(const op *o, const op *waiting) {
@@ -107,8 +112,7 @@ static bool must_follow(const op *o, const op *waiting) {
 
 void frame_add(derivation *d, frame *f, op o) {
   spend(d->c, o.where, 100 + f->deferred.count);
-  /* Work on coefficients alone is hoisted later, and so cuts nothing. */
-  bool ends_loop = !op_computes(&o) || (!has_rows(&o, f->deferred_rows) && o.out.tensor->size > f->deferred_rows);
+  bool ends_loop = !op_computes(&o) || leaves_rows(&o, f->deferred_rows);
   for (int i = 0; i < f->deferred.count; i++) ends_loop |= must_follow(&o, &f->deferred.at[i]);
   if (ends_loop) frame_flush(d, f);
   o.region = f->mark.region;

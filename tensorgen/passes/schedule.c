@@ -1,8 +1,8 @@
 /* Moves each stage as early as its data allow, so that independent stages stand together in one *level*: they need no
  * barrier between them, and can run on different warps. A region moves as a whole.
  *
- * A derived kernel works out primal values just where it needs them, to save memory. So its stages only join the
- * latest level. */
+ * A derived kernel works out primal values just where it needs them, to save memory. So its stages stay in their
+ * order, a level each. */
 #include "passes/footprint.h"
 #include "passes/passes.h"
 
@@ -14,7 +14,7 @@ void schedule_stages(context *c, kernel *k) {
   for (int at = 0; at < count; at = region_end(k, at) + 1) {
     const int end = region_end(k, at);
     for (int i = at + 1; i < end; i++) footprint_add(&prints[at], &prints[i]);
-    int level = k->derived && levels > 0 ? levels - 1 : 0;
+    int level = k->derived ? levels : 0;
     for (int earlier = 0; earlier < at; earlier = region_end(k, earlier) + 1) {
       spend(c, k->where, prints->words);
       if (stages[earlier].level >= level && footprints_conflict(&prints[earlier], &prints[at]))
