@@ -104,6 +104,18 @@ Test(plan, a_pulse_that_is_lost_on_its_way_gets_a_warning) {
   cr_expect_str_eq(doubt(), "");
 }
 
+Test(plan, air_counts_only_near_the_points_that_are_in_it) {
+  load("receivers.points.b=[1100, 1100, 100]");
+  for (local_index cell = 0; cell < m.mesh.cell_count; cell++) {
+    double center[3];
+    mesh_cell_center(&m.mesh, cell, center);
+    const bool is_near = fabs(center[0] - 1125) < 125 && fabs(center[1] - 1125) < 125;
+    if (m.mesh.group[cell] == 3 && !is_near) m.mesh.group[cell] = 4;
+  }
+  const coverage c = coverage_find(&m);
+  cr_expect(c.count == 4 && c.groups[2].between > 0 && c.groups[3].between == 0);
+}
+
 Test(plan, groups_beyond_the_table_share_its_last_row) {
   load("order=4");
   for (local_index cell = 0; cell < m.mesh.cell_count; cell++) m.mesh.group[cell] = cell % 40;

@@ -32,26 +32,39 @@ static double median(const comm *ranks, histogram *h) {
   return total == 0 ? 0 : exp((bin - 0.5 * BINS) / BINS_PER_E);
 }
 
-static void add_point(const mesh *m, const mesh_point *point, bounds *box) {
+/* The boxes in which solid and fluid cells are between the points. Sound reaches a point in a fluid from nearby, so the
+ * fluid's is only as wide as the box around those points. */
+typedef struct paths {
+  bounds solid, fluid;
+} paths;
+
+static void add_point(const problem *p, const mesh_point *point, paths *boxes) {
   double position[3];
-  mesh_cell_position(m, point->cell, point->barycentric, position);
-  bounds_add(box, position);
+  mesh_cell_position(p->mesh, point->cell, point->barycentric, position);
+  bounds_add(&boxes->solid, position);
+  if (material_kind(&p->materials[point->cell]) == CELL_ACOUSTIC) bounds_add(&boxes->fluid, position);
 }
 
-static bounds box_around_points(const problem *p) {
-  bounds box = bounds_empty();
-  for (int64_t i = 0; i < p->source_count; i++) add_point(p->mesh, &p->sources[i].place, &box);
-  for (int64_t i = 0; i < p->receiver_count; i++) add_point(p->mesh, &p->receivers[i], &box);
-  comm_reduce_reals(p->ranks, COMM_MIN, box.low, 3);
-  comm_reduce_reals(p->ranks, COMM_MAX, box.high, 3);
-  return box;
+static paths boxes_around_points(const problem *p) {
+  paths boxes = {bounds_empty(), bounds_empty()};
+  for (int64_t i = 0; i < p->source_count; i++) add_point(p, &p->sources[i].place, &boxes);
+  for (int64_t i = 0; i < p->receiver_count; i++) add_point(p, &p->receivers[i], &boxes);
+  comm_reduce_reals(p->ranks, COMM_MIN, boxes.solid.low, 3);
+  comm_reduce_reals(p->ranks, COMM_MAX, boxes.solid.high, 3);
+  comm_reduce_reals(p->ranks, COMM_MIN, boxes.fluid.low, 2);
+  comm_reduce_reals(p->ranks, COMM_MAX, boxes.fluid.high, 2);
+  boxes.fluid.low[2] = boxes.solid.low[2];
+  boxes.fluid.high[2] = boxes.solid.high[2];
+  return boxes;
 }
 
-/* Only at its surface does not count: air is not on the way to a receiver on the ground. */
+/* Only at its surface does not count: air is not on the way to a receiver on the ground. A flat box
+ * has nothing else. */
 static bool reaches_into(const bounds *cell, const bounds *box) {
   const double margin = 1e-6 * bounds_longest_side(cell);
   for (int d = 0; d < 3; d++) {
-    if (cell->high[d] < box->low[d] + margin || cell->low[d] > box->high[d] - margin) return false;
+    const double inset = box->high[d] - box->low[d] > 2 * margin ? margin : 0;
+    if (cell->high[d] < box->low[d] + inset || cell->low[d] > box->high[d] - inset) return false;
   }
   return true;
 }
@@ -67,7 +80,7 @@ double coverage_band(const model *m) { return model_moment_top_frequency(m, BAND
 bool coverage_suffices(double resolved, double band) { return SLACK * resolved >= band; }
 
 /* Of the groups from `first` to `last`. */
-static group_coverage cover(const model *m, const bounds *points, int64_t first, int64_t last) {
+static group_coverage cover(const model *m, const paths *points, int64_t first, int64_t last) {
   const problem *p = &m->problem;
   const double *low = m->whole.box.low, *high = m->whole.box.high;
   const double whole = (high[0] - low[0]) * (high[1] - low[1]) * (high[2] - low[2]);
@@ -82,7 +95,8 @@ static group_coverage cover(const model *m, const bounds *points, int64_t first,
     g.slowest = fmin(g.slowest, speed);
     g.everywhere = fmin(g.everywhere, frequency);
     add_to(&all, frequency, share);
-    if (reaches_into(&around, points)) add_to(&between, frequency, share);
+    const bool is_fluid = material_kind(&p->materials[cell]) == CELL_ACOUSTIC;
+    if (reaches_into(&around, is_fluid ? &points->fluid : &points->solid)) add_to(&between, frequency, share);
   }
   g.cells = comm_reduce_integer(p->ranks, COMM_SUM, g.cells);
   g.slowest = comm_reduce_real(p->ranks, COMM_MIN, g.slowest);
@@ -103,7 +117,7 @@ static int64_t group_after(const problem *p, int64_t group) {
 }
 
 coverage coverage_find(const model *m) {
-  const bounds points = box_around_points(&m->problem);
+  const paths points = boxes_around_points(&m->problem);
   coverage c = {.source_frequency = coverage_band(m)};
   for (int64_t group = group_after(&m->problem, INT64_MIN); group != INT64_MAX && !c.has_more;) {
     const int64_t next = group_after(&m->problem, group);
