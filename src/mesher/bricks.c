@@ -15,17 +15,21 @@ static double bricks_in_layer(const layered_box *b, int layer) {
   return bricks_in(b->layers[layer].top - floor_of(b, layer), b->layers[layer].cells.size);
 }
 
+bool bricks_can_fill(const layered_box *b) {
+  for (const box_layer *layer = b->layers; layer < b->layers + b->layer_count; layer++)
+    if (layer->surface || layer->cells.frequency > 0 || layer->min_thickness > 0) return false;
+  return b->region_count == 0 && b->max_aspect == 0;
+}
+
 bool bricks_suit(const layered_box *b) {
-  if (b->region_count > 0 || b->max_aspect > 0) return false;
   double smallest = INFINITY, largest = 0, thinnest = INFINITY;
   for (int i = 0; i < b->layer_count; i++) {
     const box_layer *layer = &b->layers[i];
-    if (layer->surface || layer->cells.frequency > 0 || layer->min_thickness > 0) return false;
     smallest = fmin(smallest, layer->cells.size);
     largest = fmax(largest, layer->cells.size);
     thinnest = fmin(thinnest, layer->top - floor_of(b, i));
   }
-  return thinnest > 0 && (largest <= 2 * smallest || BOX_DEFAULT_ASPECT * thinnest < smallest);
+  return largest <= 2 * smallest || BOX_DEFAULT_ASPECT * thinnest < smallest;
 }
 
 static void stack_layers(const layered_box *b, double *planes, int32_t *groups) {
@@ -37,13 +41,27 @@ static void stack_layers(const layered_box *b, double *planes, int32_t *groups) 
   }
 }
 
-status bricks_mesh(const layered_box *b, mesh *out, error *err) {
+static void count_bricks(const layered_box *b, double counts[3]) {
   double width = INFINITY, nz = 0;
   for (int i = 0; i < b->layer_count; i++) {
     width = fmin(width, b->layers[i].cells.size);
     nz += bricks_in_layer(b, i);
   }
-  const double nx = bricks_in(b->x[1] - b->x[0], width), ny = bricks_in(b->y[1] - b->y[0], width);
+  counts[0] = bricks_in(b->x[1] - b->x[0], width);
+  counts[1] = bricks_in(b->y[1] - b->y[0], width);
+  counts[2] = nz;
+}
+
+double bricks_cell_count(const layered_box *b) {
+  double counts[3];
+  count_bricks(b, counts);
+  return CELLS_PER_BRICK * counts[0] * counts[1] * counts[2];
+}
+
+status bricks_mesh(const layered_box *b, mesh *out, error *err) {
+  double counts[3];
+  count_bricks(b, counts);
+  const double nx = counts[0], ny = counts[1], nz = counts[2];
   status st = box_check_size(nx, ny, nz, err);
   if (st != OK) return st;
 

@@ -3,9 +3,13 @@
 
 #include "mesher/layered_box.h"
 
-/* Whether the box asks for nothing but flat layers with sizes, and these either lie within a factor of 2, or include a
- * layer so thin that grading would multiply the cells. */
+/* Whether the box asks for nothing but flat layers with sizes. The rest is only for such a box. */
+bool bricks_can_fill(const layered_box *b);
+
+/* Whether the sizes lie within a factor of 2, or a layer is so thin that grading would multiply the cells. */
 bool bricks_suit(const layered_box *b);
+
+double bricks_cell_count(const layered_box *b);
 
 /* Bricks are no wider than the smallest size, and no taller than that of their own layer. */
 status bricks_mesh(const layered_box *b, mesh *out, error *err);

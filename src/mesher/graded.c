@@ -20,13 +20,15 @@ typedef struct builder {
   placement placement;
   sizing sizing;
   local_index cell_count; /* So far in this walk. */
+  double most_cells;
   point_table vertices;
   uint8_t *vertex_sides; /* See placement_sides. */
   mesh *mesh;
 } builder;
 
 static status count_cell(builder *b, error *err) {
-  return ++b->cell_count % CELLS_BETWEEN_CHECKS == 0 ? demand_check_cells(b->cell_count, err) : OK;
+  if (++b->cell_count > b->most_cells) return fail(err, BAD_INPUT, "the mesh has over %.0f cells", b->most_cells);
+  return b->cell_count % CELLS_BETWEEN_CHECKS == 0 ? demand_check_cells(b->cell_count, err) : OK;
 }
 
 static status cut_if_large(void *context, const lattice_cell *cell, cell_fate *fate, error *err) {
@@ -132,8 +134,8 @@ static void set_boundaries(const builder *b) {
   }
 }
 
-status graded_mesh(const layered_box *box, mesh *out, error *err) {
-  builder b = {.placement = {.strata = &b.strata, .lattice = &b.lattice}, .mesh = out};
+status graded_mesh(const layered_box *box, double most_cells, mesh *out, error *err) {
+  builder b = {.placement = {.strata = &b.strata, .lattice = &b.lattice}, .most_cells = most_cells, .mesh = out};
   status st = strata_survey(box, &b.strata, err);
   if (st == OK) st = lattice_plan(&b.strata, &b.lattice, err);
   if (st == OK) st = sizing_create(&b.strata, &b.sizing, err);

@@ -3,5 +3,6 @@
 
 #include "mesher/layered_box.h"
 
-/* For a box that mesh_layered_box has checked. `out` starts zeroed, and is left so after a failure. */
-status graded_mesh(const layered_box *b, mesh *out, error *err);
+/* For a box that mesh_layered_box has checked. `out` starts zeroed, and is left so after a failure. A mesh of
+ * more than `most_cells` is refused as soon as that shows. */
+status graded_mesh(const layered_box *b, double most_cells, mesh *out, error *err);

@@ -5,6 +5,9 @@
 
 #include <math.h>
 
+/* Graded cells take shorter steps than bricks, so they must be this many times fewer to be worth it. */
+static const double LEAST_SAVING = 2;
+
 static bool rises(double low, double high) { return low < high && isfinite(high - low); }
 
 /* Tops that are surfaces are checked where they are read. */
@@ -34,16 +37,22 @@ static status check_box(const layered_box *b, error *err) {
   return st;
 }
 
-status mesh_layered_box(const layered_box *b, mesh *out, error *err) {
-  *out = (mesh){0};
-  const status st = check_box(b, err);
-  if (st != OK) return st;
-  if (bricks_suit(b)) return bricks_mesh(b, out, err);
+static status grade(const layered_box *b, double most_cells, mesh *out, error *err) {
   if (b->layer_count > BOX_MAX_LAYERS)
     return fail(err, BAD_INPUT, "%d layers are more than the limit of %d; give gradients as a table in materials",
                 b->layer_count, BOX_MAX_LAYERS);
   if (b->region_count > BOX_MAX_REGIONS)
     return fail(err, BAD_INPUT, "%d regions to refine are more than the limit of %d; join those that are close",
                 b->region_count, BOX_MAX_REGIONS);
-  return graded_mesh(b, out, err);
+  return graded_mesh(b, most_cells, out, err);
+}
+
+status mesh_layered_box(const layered_box *b, mesh *out, error *err) {
+  *out = (mesh){0};
+  status st = check_box(b, err);
+  if (st != OK) return st;
+  if (!bricks_can_fill(b)) return grade(b, INFINITY, out, err);
+  if (bricks_suit(b)) return bricks_mesh(b, out, err);
+  st = grade(b, bricks_cell_count(b) / LEAST_SAVING, out, err);
+  return st == BAD_INPUT ? bricks_mesh(b, out, err) : st;
 }

@@ -30,6 +30,38 @@ Test(bricks, follow_their_tops_and_sizes) {
   mesh_free(&m);
 }
 
+static local_index cells_of(const layered_box *b) {
+  mesh m;
+  assert_ok(mesh_layered_box(b, &m, &err));
+  const local_index count = m.cell_count;
+  mesh_free(&m);
+  return count;
+}
+
+Test(bricks, give_way_to_grading_only_where_that_halves_the_cells) {
+  box_layer layers[2];
+  layered_box b = air_over_rock(layers);
+  b.x[1] = b.x[0] + 1600;
+  b.y[1] = b.y[0] + 1600;
+  b.bottom = -16000;
+  layers[1].cells.size = 800;
+  cr_expect_leq(cells_of(&b), 6 * 16 * 16 * (3 + 20) / 2);
+  b.bottom = -800;
+  cr_expect_eq(cells_of(&b), 6 * 16 * 16 * (3 + 1), "most cells are in the fine layer");
+  b.bottom = -16000;
+  b.y[1] = b.y[0] + 5;
+  cr_expect_eq(cells_of(&b), 6 * 16 * (3 + 20), "a slab for waves in a plane");
+}
+
+Test(bricks, fill_flat_layers_that_are_too_many_to_grade) {
+  static box_layer layers[BOX_MAX_LAYERS + 1];
+  layered_box b = air_over_rock(layers);
+  b.layer_count = BOX_MAX_LAYERS + 1;
+  b.bottom = -100.0 * b.layer_count;
+  for (int i = 0; i < b.layer_count; i++) layers[i] = (box_layer){.top = -100.0 * i, .cells.size = 500.0 + i};
+  cr_expect_eq(cells_of(&b), 6 * b.layer_count);
+}
+
 Test(bricks, get_no_extra_brick_from_rounding) {
   box_layer layers[2];
   layered_box b = air_over_rock(layers);

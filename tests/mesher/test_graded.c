@@ -122,7 +122,8 @@ Test(graded, random_boxes_conform_and_keep_their_sizes_and_tops) {
 
 Test(graded, sizes_that_fit_the_box_are_met_exactly) {
   const box_layer layers[] = {{.group = AIR, .top = 500, .cells.size = 250}, {.group = ROCK, .cells.size = 1000}};
-  const layered_box b = box_of(layers, 2);
+  layered_box b = box_of(layers, 2);
+  b.max_aspect = BOX_DEFAULT_ASPECT;
   mesh m = fill(&b);
   cr_assert_eq(count_group(&m, AIR), 6 * 16 * 16 * 2);
   cr_assert_gt(size_at(&m, 10, 20, -2100), 700);

@@ -29,7 +29,7 @@ static void doubt_slivers(const node *keys, model *m) {
       (long long)q->slivers, q->worst, POINT_VALUES(q->worst_at),
       m->meshing.path != NULL ? "mesh again (in Gmsh, with Mesh.OptimizeNetgen = 1)"
                               : "give the layer there a larger min_thickness if it thins out, set the box's "
-                                "max_aspect if it is thin throughout, or smooth its top if that is steep");
+                                "max_aspect if it is flat, or smooth its top if that is steep");
 }
 
 status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err) {
