@@ -55,3 +55,10 @@ static inline double box_max_aspect(const layered_box *b) {
 static inline bool box_region_holds_in(const box_region *r, const box_layer *layer) {
   return !r->has_group || r->group == layer->group;
 }
+
+/* The first layer that is no fluid, or the first of all. */
+static inline int box_ground_layer(const layered_box *b) {
+  for (int layer = 0; layer < b->layer_count; layer++)
+    if (!b->layers[layer].is_fluid) return layer;
+  return 0;
+}

@@ -94,8 +94,7 @@ static status survey(strata *s, stratum *column, error *err) {
 status strata_survey(const layered_box *b, strata *out, error *err) {
   *out = (strata){.box = b, .is_flat = true, .extents = alloc_array(b->layer_count + 1, sizeof *out->extents)};
   for (int i = 0; i < b->layer_count; i++) out->is_flat &= !b->layers[i].surface;
-  while (out->ground < b->layer_count && b->layers[out->ground].is_fluid) out->ground++;
-  if (out->ground == b->layer_count) out->ground = 0;
+  out->ground = box_ground_layer(b);
   stratum *column = alloc_array(b->layer_count + 1, sizeof *column);
   const status st = out->extents && column ? survey(out, column, err) : fail_memory(err);
   free(column);

@@ -16,3 +16,8 @@ static inline cell_kind material_kind(const material *m) { return m->mu > 0 ? CE
 static inline double material_vp(const material *m) { return sqrt((m->lambda + 2 * m->mu) / m->rho); }
 static inline double material_zp(const material *m) { return m->rho * material_vp(m); }
 static inline double material_zs(const material *m) { return sqrt(m->rho * m->mu); }
+
+/* Of S in a solid, and of P in a fluid. */
+static inline double material_slowest_speed(const material *m) {
+  return material_kind(m) == CELL_ELASTIC ? sqrt(m->mu / m->rho) : material_vp(m);
+}

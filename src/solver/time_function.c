@@ -83,12 +83,16 @@ static double probe(const time_function *f, int64_t i) {
   return f->kind == TIME_TABLE ? f->table->knots[i].released : time_function_released(f, probe_time(f, i));
 }
 
+double time_function_most_released(const time_function *f) {
+  double most = time_function_released(f, INFINITY);
+  for (int64_t i = 0; i < probe_count(f) && (f->kind == TIME_TABLE || f->kind == TIME_RICKER); i++)
+    most = fmax(most, fabs(probe(f, i)));
+  return most;
+}
+
 void time_function_span(const time_function *f, double share, double span[2]) {
   const int64_t count = probe_count(f);
-  const double total = time_function_released(f, INFINITY);
-  double most = total;
-  for (int64_t i = 0; i < count && (f->kind == TIME_TABLE || f->kind == TIME_RICKER); i++)
-    most = fmax(most, fabs(probe(f, i)));
+  const double total = time_function_released(f, INFINITY), most = time_function_most_released(f);
   int64_t first = 0, last = count - 1;
   while (first + 1 < last && fabs(probe(f, first + 1)) <= share * most) first++;
   while (last - 1 > first && fabs(probe(f, last - 1) - total) <= share * most) last--;

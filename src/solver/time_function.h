@@ -38,6 +38,9 @@ double time_function_released(const time_function *f, double time);
 double time_function_start(const time_function *f);
 double time_function_end(const time_function *f);
 
+/* The largest size that the integral ever has. */
+double time_function_most_released(const time_function *f);
+
 /* The times between which all happens but this share, at either end, of the most that is ever released. */
 void time_function_span(const time_function *f, double share, double span[2]);
 

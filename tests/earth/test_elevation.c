@@ -134,3 +134,15 @@ Test(elevation, a_grid_may_be_in_another_system_or_one_of_several) {
   expect_near(height_at(open_elevation("{file: g.nc, variable: bed, crs: EPSG:32611}", box, map), 0, 0),
               ridge((const double[3]){0.9996 * 4984944.378, 500000}), 1e-3);
 }
+
+static double sea_floor(const double at[3]) { return 3000 + at[1]; }
+static double sea_floor_up(const double at[3]) { return -sea_floor(at); }
+
+Test(elevation, a_variable_named_depth_counts_down) {
+  const made_axis axes[] = {{"y", "m", NULL, 3, 1900, 200}, {"x", "m", NULL, 3, 900, 200}, {0}};
+  make_netcdf("g.nc", axes, (made_variable[]){{"depth", "m", sea_floor, 0, 0}, {0}});
+  expect_near(height_at(open_elevation("g.nc", BOX, ""), 1100, 2000), -4100, 1e-3);
+  make_netcdf("g.nc", axes, (made_variable[]){{"depth", "m", sea_floor_up, 0, 0}, {0}});
+  expect_refusal(open_elevation("g.nc", BOX, ""), "has depths, but none above 0");
+  expect_near(height_at(open_elevation("{file: g.nc, scale: -1}", BOX, ""), 1100, 2000), -4100, 1e-3);
+}

@@ -159,3 +159,8 @@ Test(files, numbers_are_rounded_as_the_c_library_rounds_them) {
     cr_assert(text_number(text, &read) && read == strtod(text, NULL), "%s", text);
   }
 }
+
+Test(files, a_line_that_a_cmtsolution_should_not_have_is_named) {
+  write_text("f", EVENT("17", "a", "5", "1") "./DATA/stf.txt\n");
+  load_warned("f:14: './DATA/stf.txt' is skipped", NEAR_ZERO, FILE_WITH(""));
+}

@@ -36,6 +36,8 @@ Test(receivers, snapping_moves_those_near_enough_and_reports_the_shift) {
   char line[200];
   model_describe_snaps(&loaded, line, sizeof line);
   cr_expect_str_eq(line, "2 receivers snapped on to the ground; the largest shift is 40 m down, of 'b'");
+  load_quietly(ONLY("snap: 50, points: {a: [0, 0, 150]}"));
+  expect_station(0, "a", 0, 0, 100);
   load_quietly(ONLY("snap: true, points: {a: [0, 0, 9000], b: {x: 0, y: 0, z: 5, snap: false}}"));
   expect_station(0, "a", 0, 0, 100);
   expect_station(1, "b", 0, 0, 5);

@@ -127,3 +127,40 @@ Test(sources, strikes_tensors_and_forces_turn_with_the_meridian) {
   }
   cr_expect(loaded.points.event.longitude == 24.8 && loaded.points.event.latitude == 60.2);
 }
+
+/* The integral of a Ricker wavelet peaks at exp(-1/2) / (sqrt(2) pi f), which is 0.0455 s at 3 Hz. */
+Test(sources, a_pulse_that_cancels_is_described_by_its_peak) {
+  char line[200];
+  load_quietly(NO_FORCE, "sources.0.moment_tensor={xy: 1e15}", PULSE("ricker: {center: 1, frequency: 3}"));
+  model_describe_sources(&loaded, line, sizeof line);
+  cr_expect_str_eq(line, "peak moment 4.55e+13 N m, which returns to 0");
+  load_quietly(PULSE("ricker: {center: 1, frequency: 3}, low_pass: 30"));
+  model_describe_sources(&loaded, line, sizeof line);
+  cr_expect_str_eq(line, "peak impulse 0.0455 N s, which returns to 0");
+}
+
+Test(sources, a_spreadsheets_error_is_no_comment) {
+  write_text("rate", "0,0\n#DIV/0!,4\n2,4\n3,0\n");
+  expect_refused("rate:2: found '#DIV/0!'", PULSE("sampled: {file: rate}"));
+}
+
+Test(sources, many_on_vertices_do_not_hide_lost_moment) {
+  load_warned("lies before t = 0", "sources=[&s {position: [0, 0, -2000], force: [0, 0, 1], time_function: {gaussian: "
+                                   "{center: 0, sigma: 1}}}, *s, *s, *s, *s, *s, *s, *s, *s, *s, *s]");
+}
+
+Test(sources, can_be_refined_around_by_the_keys_that_place_them) {
+#define PLACE "longitude: 10.01, latitude: 49.99, depth: 1400"
+  const char *region = "mesh.box.refine=[{center: {" PLACE "}, size: 60}]";
+  load_quietly("projection={origin: [10, 50]}", region,
+               "sources=[{" PLACE ", force: [0, 0, 1], time_function: {brune: {corner_frequency: 1}}}]");
+  const bounds cell = mesh_cell_bounds(&loaded.mesh, loaded.problem.sources[0].place.cell);
+  cr_expect_lt(bounds_longest_side(&cell), 100);
+  expect_refused("center: longitude 10.01, latitude 49.99 needs a map projection", region);
+}
+
+/* Mercator's scale is 1 / cos(latitude). */
+Test(sources, a_map_that_stretches_distances_gets_a_warning) {
+  load_warned("distances on this map are 2 times the true ones", "projection={crs: EPSG:3857, origin: [25, 60]}");
+  load_quietly("projection={crs: EPSG:32635, origin: [25, 60]}");
+}

@@ -1,5 +1,5 @@
 /* The keys `mesh` and `boundaries`. */
-#include "config/key_tables.h"
+#include "config/keys_points.h"
 
 #include "mesh/mesh.h"
 
@@ -21,8 +21,14 @@ static const config_key layer_keys[] = {
     {0}};
 static const config_key layer = {MAP("", layer_keys, "a layer")};
 
+static const config_key center_keys[] = {PLACE_KEYS, {0}};
+static const config_key center_shapes[] = {
+    {LIST("", coordinate_key, "[x, y, z] in m"), .length = 3},
+    {MAP("", center_keys, "a place, as {longitude: 24.8, latitude: 60.2, depth: 6000}")},
+    {0}};
+
 static const config_key region_keys[] = {
-    {LIST("center", coordinate_key, "the x, y and z of a ball's centre in m"), .length = 3, .mistaken = "position"},
+    {EITHER("center", center_shapes, "a ball's centre"), .mistaken = "position"},
     {NUMBER("radius", not_negative, "the radius of the ball, or a margin around the box, in m"), .fallback = "0"},
     {LIST("x", coordinate_key, "the west and east ends of a box in m"), .length = 2},
     {LIST("y", coordinate_key, "the south and north ends of a box in m"), .length = 2},

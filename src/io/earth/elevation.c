@@ -89,6 +89,20 @@ static status read_text(const request *r, file_format format, elevation *e, erro
   return frame_create(r->path, r->settings, r->map, e->file.unit, &e->extent, &r->box, &e->way, err);
 }
 
+/* Some files call their heights depths. */
+static status check_direction(const request *r, const heights *h, error *err) {
+  if (h->height_unit > 0 || node_find(r->settings, "scale") != NULL) return OK;
+  double deepest = -INFINITY, shallowest = 0;
+  for (int64_t n = 0; n < grid_node_count(&h->nodes); n++) {
+    deepest = fmax(deepest, h->nodes.values[n]);
+    shallowest = fmin(shallowest, h->nodes.values[n]);
+  }
+  if (deepest > 0 || shallowest == 0) return OK;
+  return fail_at(err, BAD_INPUT, r->path, 0,
+                 "has depths, but none above 0; if they are heights, give {file: ..., scale: -1}, and if it is all "
+                 "land, `scale: 1`");
+}
+
 static void to_metres(const request *r, heights *h) {
   const node *unit = node_find(r->settings, "unit");
   const double factor =
@@ -165,8 +179,9 @@ status elevation_open(const char *path, const node *settings, const projection *
   elevation *e = calloc(1, sizeof *e);
   status st = e != NULL ? sniff_format(path, &format, err) : fail_memory(err);
   if (st == OK) st = format == FORMAT_NETCDF ? read_netcdf(&r, e, err) : read_text(&r, format, e, err);
-  if (st == OK) to_metres(&r, &e->file);
   if (st == OK) st = check_cover(&r, e, err);
+  if (st == OK) st = check_direction(&r, &e->file, err);
+  if (st == OK) to_metres(&r, &e->file);
   if (st == OK) st = close_gaps(&r, e, err);
   if (st != OK) elevation_close(e);
   *out = st == OK ? e : NULL;

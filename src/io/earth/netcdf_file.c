@@ -1,5 +1,6 @@
 #include "earth/netcdf_file.h"
 
+#include "earth/labels.h"
 #include "text/text.h"
 
 #include <netcdf.h>
@@ -82,12 +83,15 @@ static status refuse_truncated(const netcdf_file *f, int variables, double size,
 
 static void add_field(netcdf_file *f, int variable, int member, const netcdf_words *name) {
   if (f->field_count == NETCDF_MAX_FIELDS) return;
+  const netcdf_words positive = netcdf_text(f, variable, "positive");
+  const bool down =
+      positive.text[0] != '\0' ? strcasecmp(positive.text, "down") == 0 : label_read(name->text).means == MEANS_DEPTH;
   f->fields[f->field_count++] =
       (netcdf_field){.name = *name,
                      .unit = member < 0 ? netcdf_text(f, variable, "units") : (netcdf_words){""},
                      .variable = variable,
                      .member = member,
-                     .down = strcasecmp(netcdf_text(f, variable, "positive").text, "down") == 0};
+                     .down = down};
 }
 
 static void list_fields(netcdf_file *f, int variable) {

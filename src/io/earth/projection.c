@@ -3,6 +3,7 @@
 #include "config/config.h"
 #include "text/text.h"
 
+#include <geodesic.h>
 #include <math.h>
 #include <proj.h>
 #include <stdlib.h>
@@ -149,6 +150,20 @@ bool projection_inverse(const projection *p, double x, double y, double longitud
 double projection_convergence(const projection *p, double longitude, double latitude) {
   double north[2];
   return difference(p, longitude, latitude, 0, SMALL_ANGLE, north) ? -atan2(north[0], north[1]) / DEGREE : NAN;
+}
+
+double projection_scale(const projection *p, double x, double y) {
+  static const double radius = 6378137, flattening = 1 / 298.257223563, step = 10; /* WGS 84, and metres. */
+  struct geod_geodesic earth;
+  geod_init(&earth, radius, flattening);
+  double from[2], to[2], worst = 1, length = 0;
+  if (!projection_inverse(p, x, y, from)) return NAN;
+  for (int d = 0; d < 2; d++) {
+    if (!projection_inverse(p, x + step * (d == 0), y + step * (d == 1), to)) return NAN;
+    geod_inverse(&earth, from[1], from[0], to[1], to[0], &length, NULL, NULL);
+    if (fabs(step / length - 1) > fabs(worst - 1)) worst = step / length;
+  }
+  return worst;
 }
 
 double projection_unit(const projection *p) { return p->metres; }

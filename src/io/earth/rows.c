@@ -122,17 +122,11 @@ static status add_row(reader *r, const table_row *row, number_rows *out, error *
   return OK;
 }
 
-/* Such as #N/A or #DIV/0!, which would make its row a comment. */
-static bool starts_with_spreadsheet_error(const char *line) {
-  const size_t length = line[0] == '#' ? strspn(line + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0") : 0;
-  return length >= 3 && (line[1 + length] == '!' || line[1 + length] == '?' || strncmp(line, "#N/A", 4) == 0);
-}
-
 static status read_line(reader *r, const char *line, number_rows *out, error *err) {
   if (strlen(line) > TABLE_MAX_LINE) {
     return fail_at(err, BAD_INPUT, r->path, r->line, "this line is over the limit of %d characters", TABLE_MAX_LINE);
   }
-  if (starts_with_spreadsheet_error(line)) {
+  if (table_starts_with_error(line)) {
     return fail_at(err, BAD_INPUT, r->path, r->line, "starts with a spreadsheet's error; give a number");
   }
   table_row row;

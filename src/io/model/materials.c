@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "earth/plausible.h"
 #include "solver/attenuation.h"
+#include "solver/material.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -104,10 +105,6 @@ static status read_uniform(material_entry *e, model *m, error *err) {
   return OK;
 }
 
-static double slowest_speed(const material *stuff) {
-  return sqrt((stuff->mu > 0 ? stuff->mu : stuff->lambda) / stuff->rho);
-}
-
 static void unrelax(const attenuation *a, material_entry *e) {
   const double factor =
       e->uniform.stiffness != NULL && e->uniform.qp > 0 ? attenuation_stiffening(a, e->uniform.qp) : 1;
@@ -127,7 +124,7 @@ static status read_source(material_entry *e, const medium_site *site, model *m, 
   }
   if (st != OK || e->medium.kind != MEDIUM_UNIFORM) return st;
   if (!anisotropic) st = read_uniform(e, m, err);
-  e->slowest = slowest_speed(&e->uniform);
+  e->slowest = material_slowest_speed(&e->uniform);
   if (st == OK) unrelax(&m->problem.attenuation, e);
   return st;
 }
@@ -182,7 +179,7 @@ double model_slowest_speed(const model *m, int32_t group, const double position[
   material stuff;
   medium_locate(&e->medium, position, depth, place);
   medium_sample(&e->medium, place, &stuff);
-  return slowest_speed(&stuff);
+  return material_slowest_speed(&stuff);
 }
 
 void model_materials_free(model_materials *materials) {

@@ -4,7 +4,10 @@
 #include "base/alloc.h"
 #include "meshes/mesh_file.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+static const double NOTABLE_DISTORTION = 0.01;
 
 static status load_file(const node *file, const node *boundaries, model *m, mesh_slice *out, error *err) {
   boundary_rule *rules = alloc_array(boundaries->count, sizeof *rules);
@@ -32,6 +35,18 @@ static void doubt_slivers(const node *keys, model *m) {
                                 "max_aspect if it is flat, or smooth its top if that is steep");
 }
 
+/* The waves take the map's metres for true ones. */
+static void doubt_scale(const node *keys, model *m) {
+  if (keys == NULL) return;
+  const double *low = m->whole.box.low, *high = m->whole.box.high;
+  const double scale = projection_scale(m->materials.projection, (low[0] + high[0]) / 2, (low[1] + high[1]) / 2);
+  if (!(fabs(scale - 1) > NOTABLE_DISTORTION)) return;
+  warn_with(&m->warnings, node_error, keys,
+            "in the middle of the mesh, distances on this map are %.3g times the true ones, and so are travel times; "
+            "give the region's UTM zone, or only an 'origin' near the mesh",
+            scale);
+}
+
 status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err) {
   const comm *ranks = m->problem.ranks;
   const node *keys = node_find(config, "mesh"), *boundaries = node_find(config, "boundaries");
@@ -46,6 +61,7 @@ status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err
   m->whole.box = mesh_bounds(&out->mesh);
   comm_reduce_reals(ranks, COMM_MIN, m->whole.box.low, 3);
   comm_reduce_reals(ranks, COMM_MAX, m->whole.box.high, 3);
+  doubt_scale(node_find(config, "projection"), m);
   return OK;
 }
 

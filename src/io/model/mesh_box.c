@@ -1,5 +1,5 @@
 /* The key `mesh.box`, and the `boundaries` of its sides. */
-#include "model/model.h"
+#include "model/points_locate.h"
 
 #include "base/alloc.h"
 #include "earth/elevation.h"
@@ -113,13 +113,26 @@ static status read_layers(const node *box, const layered_box *b, model *m, box_l
   return st;
 }
 
+/* A depth or a height counts from the ground, which then becomes the region's datum. */
+static status read_center(const node *center, const layered_box *b, const model *m, box_region *out, error *err) {
+  model_point point = {0};
+  if (center->kind == NODE_LIST) config_numbers(center, point.given.at);
+  const status st = center->kind == NODE_MAP ? model_read_place(center, &point.given, err) : OK;
+  if (st != OK) return st;
+  model_project(m, &point);
+  if (model_check_inside(m, &point, err) != OK) return refuse(err, center, "%s", err->message);
+  if (point.given.below_ground) {
+    point.position[2] = -point.given.at[2];
+    if (out->datum == BOX_ANY_LAYER) out->datum = box_ground_layer(b);
+  }
+  out->core = bounds_empty();
+  bounds_add(&out->core, point.position);
+  return OK;
+}
+
 static status read_core(const node *item, bounds *core, error *err) {
   static const char *const axes[3] = {"x", "y", "z"};
   const node *center = node_find(item, "center");
-  if (center != NULL) {
-    config_numbers(center, core->low);
-    config_numbers(center, core->high);
-  }
   bool has_span = false;
   for (int axis = 0; axis < 3; axis++) {
     const node *span = node_find(item, axes[axis]);
@@ -154,6 +167,7 @@ static status read_region(const node *item, const layered_box *b, const model *m
   status st = read_core(item, &out->core, err);
   if (st == OK) st = read_fineness(item, 0, &out->cells, err);
   if (st == OK) st = find_layer(node_find(item, "relative_to"), b, &out->datum, err);
+  if (st == OK && node_find(item, "center") != NULL) st = read_center(node_find(item, "center"), b, m, out, err);
   if (st == OK) st = find_layer(node_find(item, "group"), b, &first, err);
   for (int i = 0; i < b->layer_count && st == OK; i++)
     if (box_region_holds_in(out, &b->layers[i])) st = check_has_speed(item, m, b->layers[i].group, out->cells, err);

@@ -2,6 +2,7 @@
 #include "model/points_locate.h"
 
 #include "base/alloc.h"
+#include "solver/material.h"
 
 #include <stdlib.h>
 
@@ -42,7 +43,10 @@ status model_load_points(const node *config, model *m, error *err) {
   bool *solid = alloc_array(count, sizeof *solid), *fluid = alloc_array(count, sizeof *fluid);
   model_finder finder = {0};
   status st = solid && fluid ? OK : fail_memory(err);
-  for (local_index c = 0; c < count && st == OK; c++) solid[c] = !(fluid[c] = m->materials.of_cell[c].mu == 0);
+  for (local_index c = 0; c < count && st == OK; c++) {
+    solid[c] = material_kind(&m->materials.of_cell[c]) == CELL_ELASTIC;
+    fluid[c] = !solid[c];
+  }
   if (st == OK) st = locator_create(&m->mesh, solid, &finder.cells, err);
   st = comm_agree(m->problem.ranks, st, err);
   if (st == OK) locator_set_whole(finder.cells, &m->whole.box);

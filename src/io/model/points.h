@@ -13,7 +13,8 @@ enum { MODEL_MAX_SHOWN = 2000 };
 typedef struct model_event {
   double moment, magnitude; /* The sum of the scalar moments in N m, and its Mw; 0 and NAN if there are only forces. */
   double impulse;           /* The sum of the forces' lengths, in N s. */
-  double delay;             /* By which all were put off, in s, so that no pulse begins before t = 0. */
+  double peak_moment, peak_impulse; /* The same sums for the pulses that cancel, each at its largest. */
+  double delay;                     /* By which all were put off, in s, so that no pulse begins before t = 0. */
 
   double origin_time; /* In seconds of UTC since 1970, or NAN if no source has one. */
   double origin_at;   /* The simulated time at that moment: t = 0 is origin_time - origin_at. */

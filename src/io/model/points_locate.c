@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/hash.h"
+#include "solver/material.h"
 #include "text/text.h"
 
 #include <math.h>
@@ -12,7 +13,9 @@ static const int64_t OTHER_SIDE = INT64_C(1) << 62, NO_CLAIM = INT64_MAX;
 
 static const double TOUCHING = 1e-9; /* A barycentric coordinate. */
 
-static bool is_fluid(const model *m, local_index cell) { return m->materials.of_cell[cell].mu == 0; }
+static bool is_fluid(const model *m, local_index cell) {
+  return material_kind(&m->materials.of_cell[cell]) == CELL_ACOUSTIC;
+}
 
 static int64_t claim_of(const model *m, const model_point *p) {
   return mesh_cell_id(&m->mesh, p->place.cell) + (is_fluid(m, p->place.cell) == p->prefers_fluid ? 0 : OTHER_SIDE);
@@ -28,7 +31,7 @@ static bool is_tied(const model *m, mesh_point place) {
   return tied;
 }
 
-static void project(const model *m, model_point *p) {
+void model_project(const model *m, model_point *p) {
   const double *at = p->given.at;
   const projection *map = m->materials.projection;
   for (int d = 0; d < 3; d++) p->position[d] = at[d];
@@ -39,7 +42,7 @@ static void project(const model *m, model_point *p) {
 
 static void settle_height(model_point *p, double elevation) {
   p->elevation = elevation;
-  p->is_snapped = !p->given.below_ground && fabs(elevation - p->given.at[2]) < p->snap;
+  p->is_snapped = !p->given.below_ground && p->snap > 0 && fabs(elevation - p->given.at[2]) <= p->snap;
   if (p->is_snapped) p->position[2] = elevation;
   if (p->given.below_ground) p->position[2] = elevation - p->given.at[2];
   if (isnan(elevation) && (p->given.below_ground || isinf(p->snap)) && p->fault == POINT_FOUND)
@@ -55,7 +58,7 @@ static status find_positions(const model *m, const ground *g, model_point *point
   double *xy = alloc_array(2 * count, sizeof *xy), *heights = alloc_array(count, sizeof *heights);
   const status st = comm_agree(ranks, xy && heights ? OK : fail_memory(err), err);
   for (int64_t i = 0; i < count && st == OK; i++) {
-    project(m, &points[i]);
+    model_project(m, &points[i]);
     xy[2 * i] = points[i].position[0], xy[2 * i + 1] = points[i].position[1];
   }
   if (st == OK) ground_heights(ranks, g, xy, 2, count, heights);
@@ -102,7 +105,8 @@ static void add_hint(const model *m, const model_point *p, char *text, size_t si
   if (p->given.below_ground && p->given.at[2] < 0 && p->fault == POINT_OUTSIDE) {
     text_append(text, size, "; a point above the ground needs air or water in the mesh");
   } else if (!p->given.below_ground && at[2] > p->elevation) {
-    if (at[2] > high[2] && -at[2] >= low[2]) text_append(text, size, "; z is up, so a depth is negative");
+    if (at[2] > high[2] && -at[2] >= low[2])
+      text_append(text, size, "; z is up, so a depth is negative (a file of receivers may have 'z_down: true')");
     text_append(text, size, "; the ground there is at z = %.10g, so lower it, give its depth, or snap it",
                 p->elevation);
   } else if (p->given.in_degrees && isnan(p->elevation)) {

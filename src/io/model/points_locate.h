@@ -14,7 +14,7 @@ typedef enum point_fault { POINT_FOUND, POINT_UNMAPPED, POINT_WITHOUT_GROUND, PO
 typedef struct model_point {
   given_place given;
   bool prefers_fluid; /* On a face between a fluid and a solid. */
-  double snap;        /* A point with a z is moved on to the ground from less than this far. */
+  double snap;        /* A point with a z is moved on to the ground from at most this far. */
 
   /* What model_locate finds, alike on all ranks. */
   point_fault fault;
@@ -26,6 +26,9 @@ typedef struct model_point {
   bool is_own; /* True on just one rank, which then has the `place`. */
   mesh_point place;
 } model_point;
+
+/* Sets the point's x and y, or its fault. It needs no mesh. */
+void model_project(const model *m, model_point *p);
 
 /* Collective. */
 status model_locate(const model *m, const model_finder *finder, model_point *points, int64_t count, error *err);

@@ -158,8 +158,7 @@ static void measure_steps(const source_list *l, source_item *item) {
   for (int64_t i = 0; i < item->events.count; i++) {
     const model_point *point = &l->points[item->first_point + i];
     if (!point->is_own || item->events.events[i].half_duration > 0) continue;
-    const material *rock = &m->materials.of_cell[point->place.cell];
-    const double speed = rock->mu > 0 ? material_zs(rock) / rock->rho : material_vp(rock);
+    const double speed = material_slowest_speed(&m->materials.of_cell[point->place.cell]);
     const double size = mesh_cell_size(&m->mesh, point->place.cell);
     item->resolved = fmin(item->resolved, resolution_frequency(size, speed, m->problem.order));
   }

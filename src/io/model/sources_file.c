@@ -52,7 +52,7 @@ static status choose_event(const node *key, source_item *item, error *err) {
 }
 
 static status read_events(source_list *l, source_item *item) {
-  status st = cmt_read(item->path, &item->events, l->err);
+  status st = cmt_read(item->path, &item->events, &l->m->warnings, l->err);
   if (st == OK && node_find(item->keys, "event") != NULL)
     st = choose_event(node_find(item->keys, "event"), item, l->err);
   for (int64_t i = 0; i < item->events.count && st == OK; i++) {

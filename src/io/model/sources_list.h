@@ -31,7 +31,7 @@ typedef struct source_list {
   model_point *points;
   double *starts; /* Of each point, by its item's clock. It is filled in with the point sources. */
 
-  int64_t next_index;
+  int64_t next_index, tied_count;
   time_function unfiltered; /* The last one that was filtered, and what became of it. */
   const time_table *filtered;
   error *err;

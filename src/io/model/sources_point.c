@@ -1,6 +1,8 @@
 /* A point source that is written out in the config. */
 #include "model/sources_list.h"
 
+enum { MOST_TIES_NAMED = 3 }; /* More would crowd out the warnings about lost moment. */
+
 static status read_fault(const node *keys, point_source *out, error *err) {
   static const char *const angles[] = {"strike", "dip", "rake"};
   for (int i = 0; i < 3; i++) {
@@ -53,7 +55,7 @@ static status make_point(source_list *l, source_item *item) {
   status st = read_mechanism(keys, &source, l->err);
   if (st != OK) return st;
   if (sources_check_point(l, point, source.moment) != OK) return refuse(l->err, where, "%s", l->err->message);
-  if (point->is_tied) {
+  if (point->is_tied && l->tied_count++ < MOST_TIES_NAMED) {
     warn_with(&l->m->warnings, node_error, where,
               "is on a face, edge or vertex between cells, and goes wholly to one of them (group %d); that is the "
               "least accurate place, so move it well into a cell",

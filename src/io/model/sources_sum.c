@@ -12,21 +12,33 @@
 
 enum { WORTH_THREADS = 1000 }; /* Sources. */
 
+/* A pulse cancels if it ends with less than this share of its peak. A filter leaves such a rest. */
+static const double CANCELLED = 1e-3;
+
 static double force_of(const point_source *s) { return hypot(s->force[0], hypot(s->force[1], s->force[2])); }
+
+/* Over the pulses that cancel, or over the others. */
+static void sum_pulses(const model *m, bool cancelling, double *moment, double *impulse) {
+  const model_points *p = &m->points;
+  const int64_t count = m->problem.source_count;
+  for (int64_t i = 0; i < count; i++) {
+    const time_function *f = &p->sources[i].time_function;
+    const double area = fabs(time_function_released(f, INFINITY)), peak = time_function_most_released(f);
+    const double amount = (area < CANCELLED * peak) != cancelling ? 0 : cancelling ? peak : area;
+    p->terms[i] = amount * p->weights[i];
+    p->terms[count + i] = amount * force_of(&p->sources[i]);
+  }
+  *moment = total_of(m->problem.ranks, p->terms, count);
+  *impulse = total_of(m->problem.ranks, p->terms + count, count);
+}
 
 static void sum_moments(model *m) {
   model_points *p = &m->points;
-  const comm *ranks = m->problem.ranks;
   const int64_t count = m->problem.source_count;
-  for (int64_t i = 0; i < count; i++) {
-    const double area = fabs(time_function_released(&p->sources[i].time_function, INFINITY));
-    p->terms[i] = area * p->weights[i];
-    p->terms[count + i] = area * force_of(&p->sources[i]);
-  }
-  p->event.moment = total_of(ranks, p->terms, count);
-  p->event.impulse = total_of(ranks, p->terms + count, count);
+  sum_pulses(m, false, &p->event.moment, &p->event.impulse);
+  sum_pulses(m, true, &p->event.peak_moment, &p->event.peak_impulse);
   if (p->event.moment > 0) p->event.magnitude = magnitude_of_moment(p->event.moment);
-  if (total_of(ranks, p->weights, count) > 0) return;
+  if (total_of(m->problem.ranks, p->weights, count) > 0) return;
   for (int64_t i = 0; i < count; i++) p->weights[i] = force_of(&p->sources[i]);
 }
 
@@ -94,6 +106,11 @@ void model_describe_sources(const model *m, char *text, size_t size) {
   text[0] = '\0';
   if (e->moment > 0) text_append(text, size, "total moment %.6g N m (Mw %.2f)", e->moment, e->magnitude);
   if (e->impulse > 0) text_append(text, size, "%stotal impulse %.6g N s", text[0] != '\0' ? ", " : "", e->impulse);
+  if (e->peak_moment > 0)
+    text_append(text, size, "%speak moment %.3g N m, which returns to 0", text[0] != '\0' ? ", " : "", e->peak_moment);
+  if (e->peak_impulse > 0)
+    text_append(text, size, "%speak impulse %.3g N s, which returns to 0", text[0] != '\0' ? ", " : "",
+                e->peak_impulse);
   if (text[0] == '\0' && m->whole.sources > 0)
     text_append(text, size, "total moment 0 N m: nothing is left once the pulses are over");
   if (text[0] != '\0' && e->delay > 0) text_append(text, size, ", delayed by %g s", e->delay);

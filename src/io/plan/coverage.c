@@ -69,10 +69,8 @@ static bool reaches_into(const bounds *cell, const bounds *box) {
   return true;
 }
 
-static double slowest_speed(const material *m) { return m->mu > 0 ? sqrt(m->mu / m->rho) : material_vp(m); }
-
 double coverage_of_cell(const problem *p, local_index cell) {
-  return resolution_frequency(mesh_cell_size(p->mesh, cell), slowest_speed(&p->materials[cell]), p->order);
+  return resolution_frequency(mesh_cell_size(p->mesh, cell), material_slowest_speed(&p->materials[cell]), p->order);
 }
 
 double coverage_band(const model *m) { return model_moment_top_frequency(m, BAND_LEVEL); }
@@ -88,7 +86,7 @@ static group_coverage cover(const model *m, const paths *points, int64_t first, 
   histogram all = {{0}}, between = {{0}};
   for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
     if (p->mesh->group[cell] < first || p->mesh->group[cell] > last) continue;
-    const double speed = slowest_speed(&p->materials[cell]), frequency = coverage_of_cell(p, cell);
+    const double speed = material_slowest_speed(&p->materials[cell]), frequency = coverage_of_cell(p, cell);
     const double share = fabs(mesh_cell_signed_volume(p->mesh, cell)) / whole;
     const bounds around = mesh_cell_bounds(p->mesh, cell);
     g.cells++;

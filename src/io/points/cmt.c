@@ -52,7 +52,9 @@ typedef struct cmt_reader {
   cmt_event event; /* Its line is 0 until it has a key. */
   double values[FIELDS];
   bool seen[FIELDS];
+  bool has_skipped;
   cmt *out;
+  warnings *notes;
   error *err;
 } cmt_reader;
 
@@ -123,21 +125,36 @@ static status read_field(cmt_reader *r, field f, const char *value) {
                  text, fields[f].name, fields[f].least, fields[f].most, f == DEPTH ? " km" : "");
 }
 
+/* A line with many columns is a hypocentre's, even if it has no date. */
+static void doubt_line(cmt_reader *r, const char *line) {
+  enum { HYPOCENTER_COLUMNS = 7 };
+  if (r->has_skipped || strlen(line) > TABLE_MAX_LINE) return;
+  table_row row;
+  table_split_at_blanks(line, &row);
+  if (row.filled >= HYPOCENTER_COLUMNS || row.comment) return;
+  r->has_skipped = true;
+  warn_with(r->notes, error_set, r->path, r->line,
+            "'%.60s' is skipped, as are any more lines like it; if it names a time function, write the source out "
+            "with 'time_function: {sampled: {file: ...}}'",
+            line);
+}
+
 static status read_line(cmt_reader *r, const char *line) {
   line += strspn(line, " \t");
   if (*line == '\0' || *line == '#') return OK;
   const char *value = NULL;
   const field f = field_of(line, &value);
   const double time = f == FIELDS ? origin_time_of(line) : NAN;
+  if (f == FIELDS && isnan(time) && r->event.line > 0) doubt_line(r, line);
   const bool next_event = f == FIELDS ? !isnan(time) : r->seen[f] || (f == NAME && r->seen[MTP]);
   const status st = next_event && r->event.line > 0 ? finish_event(r) : OK;
   if (!isnan(time)) r->event.origin_time = time;
   return st == OK && f != FIELDS ? read_field(r, f, value) : st;
 }
 
-status cmt_read(const char *path, cmt *out, error *err) {
+status cmt_read(const char *path, cmt *out, warnings *notes, error *err) {
   *out = (cmt){0};
-  cmt_reader r = {.path = path, .event.origin_time = NAN, .out = out, .err = err};
+  cmt_reader r = {.path = path, .event.origin_time = NAN, .out = out, .notes = notes, .err = err};
   char *text = NULL;
   status st = text_load(path, CMT_MAX_MIB, &text, err);
   /* Text from the catalogue's web pages has no-break spaces. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "points/mechanism.h"
+#include "text/warnings.h"
 
 enum { CMT_MAX_MIB = 256, CMT_MAX_NAME = 63 };
 
@@ -20,6 +21,6 @@ typedef struct cmt {
 } cmt;
 
 /* Release `out` with cmt_free, after a failure too. */
-status cmt_read(const char *path, cmt *out, error *err);
+status cmt_read(const char *path, cmt *out, warnings *notes, error *err);
 
 void cmt_free(cmt *list); /* Accepts a zeroed value. */

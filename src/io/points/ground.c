@@ -2,6 +2,7 @@
 #include "points/ground.h"
 
 #include "base/alloc.h"
+#include "solver/material.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -44,8 +45,9 @@ ground_kind ground_side_kind(const mesh *m, const material *materials, local_ind
   const boundary edge = m->boundary[cell][side % CELL_FACES];
   const material *own = &materials[cell];
   ground_kind kind = GROUND_NONE;
-  if (edge == BOUNDARY_FREE_SURFACE) kind = own->mu > 0 ? GROUND_FREE : GROUND_FLUID_SURFACE;
-  if (edge == BOUNDARY_NONE && own->mu > 0 && materials[twin / CELL_FACES].mu == 0)
+  const bool solid = material_kind(own) == CELL_ELASTIC;
+  if (edge == BOUNDARY_FREE_SURFACE) kind = solid ? GROUND_FREE : GROUND_FLUID_SURFACE;
+  if (edge == BOUNDARY_NONE && solid && material_kind(&materials[twin / CELL_FACES]) == CELL_ACOUSTIC)
     kind = materials[twin / CELL_FACES].rho < AIR_DENSITY_RATIO * own->rho ? GROUND_UNDER_AIR : GROUND_SEA_FLOOR;
   return kind != GROUND_NONE && faces_up(m, side) ? kind : GROUND_NONE;
 }

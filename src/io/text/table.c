@@ -37,10 +37,18 @@ static const char *copy_field(const char *at, char separator, char **to) {
   return at;
 }
 
+bool table_starts_with_error(const char *line) {
+  static const char *const errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"};
+  for (size_t i = 0; i < sizeof errors / sizeof *errors; i++)
+    if (strncmp(line, errors[i], strlen(errors[i])) == 0) return true;
+  return false;
+}
+
 /* Copies the line without the marks that make all of it a comment, and without a comment at its end. */
 static bool strip_comment(const char *line, char *out) {
   const char *first = line + strspn(line, " \t");
-  const bool comment = *first == '#' || *first == '%' || strncmp(first, "//", 2) == 0;
+  const bool comment =
+      (*first == '#' && !table_starts_with_error(first)) || *first == '%' || strncmp(first, "//", 2) == 0;
   const char *start = comment ? first + strspn(first, "#%/") : line, *end = start;
   for (bool quoted = false; *end != '\0' && (quoted || !is_blank(end[0]) || end[1] != '#'); end++)
     quoted ^= *end == '"';

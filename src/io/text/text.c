@@ -1,5 +1,7 @@
 #include "text/text.h"
 
+#include "base/alloc.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <iconv.h>
@@ -9,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_WORD = 64 };
+enum { LONGEST_WORD = 64, CHUNK = 1 << 16 };
 
 /* Reads to the end rather than asking for the size, so that a pipe works too. */
 static status read_bytes(const char *path, int max_mib, char **bytes, size_t *size, error *err) {
@@ -17,14 +19,18 @@ static status read_bytes(const char *path, int max_mib, char **bytes, size_t *si
   if (file == NULL) return fail_at(err, BAD_INPUT, path, 0, "cannot open: %s", strerror(errno));
   const size_t limit = (size_t)max_mib << 20;
   status st = OK;
-  *bytes = malloc(limit + 1);
-  if (*bytes == NULL) {
-    st = fail_memory(err);
-  } else {
-    *size = fread(*bytes, 1, limit + 1, file);
+  int64_t capacity = 0;
+  do {
+    char *grown = alloc_grow(*bytes, &capacity, (int64_t)*size + CHUNK, 1);
+    if (grown == NULL) {
+      st = fail_memory(err);
+      break;
+    }
+    *bytes = grown;
+    *size += fread(grown + *size, 1, CHUNK, file);
     if (ferror(file)) st = fail_at(err, BAD_INPUT, path, 0, "cannot read: %s", strerror(errno));
     if (*size > limit) st = fail_at(err, BAD_INPUT, path, 0, "is over the limit of %d MiB for such a file", max_mib);
-  }
+  } while (st == OK && !feof(file));
   fclose(file);
   return st;
 }
