@@ -56,10 +56,10 @@ status options_count(const char *option, int least, int most, int64_t *out, erro
 
 status options_files(int argc, char **argv, const char **operand, const char **output, error *err) {
   static const struct option options[] = {{"output", required_argument, NULL, 'o'}, {0}};
-  int option = 0;
+  int option = 0, operands = 0;
   status st = OK;
   while ((st = options_next(argc, argv, options, &option, err)) == OK && option != OPTIONS_END) {
-    if (option == OPTION_OPERAND && *operand != NULL) {
+    if (option == OPTION_OPERAND && ++operands > 1) {
       return fail(err, BAD_INPUT, "%s takes one file, but found both '%.200s' and '%.200s'", argv[0], *operand, optarg);
     }
     *(option == OPTION_OPERAND ? operand : output) = optarg;

@@ -72,9 +72,10 @@ static void write_link(FILE *stream, const section *to) {
 static void write_value(FILE *stream, const config_key *key, const sections *all) {
   write_text(stream, key_values(key).text);
   if (key->type == KEY_TEXT) fputs("text", stream);
-  if (key->type == KEY_MAP) write_link(stream, find_section(all, key->members));
+  const section *own = find_section(all, key->members);
+  if (own != NULL) write_link(stream, own);
   if (key->type == KEY_NAMED) fputs("names, each with ", stream);
-  if (key->type == KEY_LIST) {
+  if (key->type == KEY_LIST && key->item != NULL) {
     fprintf(stream, "a list%s%.0d, each %s", key->length > 0 ? " of " : "", key->length,
             key->item->type == KEY_MAP ? "with " : "");
   }

@@ -51,7 +51,7 @@ static void add_members(cJSON *s, const config_key *map, bool *complete) {
 static void add_collection(cJSON *s, const config_key *key, bool *complete) {
   const bool is_list = key->type == KEY_LIST, may_be_blank = key->fallback != NULL && key->length == 0;
   add(s, "type", types(is_list ? "array" : "object", may_be_blank ? "null" : NULL), complete);
-  if (key->type == KEY_MAP) {
+  if (key->members != NULL) {
     add_members(s, key, complete);
     return;
   }
