@@ -3,6 +3,7 @@
 
 #include "text/text.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 EarthSuite(elevation);
@@ -145,4 +146,14 @@ Test(elevation, a_variable_named_depth_counts_down) {
   make_netcdf("g.nc", axes, (made_variable[]){{"depth", "m", sea_floor_up, 0, 0}, {0}});
   expect_refusal(open_elevation("g.nc", BOX, ""), "has depths, but none above 0");
   expect_near(height_at(open_elevation("{file: g.nc, scale: -1}", BOX, ""), 1100, 2000), -4100, 1e-3);
+}
+
+Test(elevation, a_damaged_count_in_a_netcdf_header_is_not_believed) {
+  enum { DIMENSION_COUNT_AT = 12 };
+  const made_axis axes[] = {{"y", "m", NULL, 3, 1900, 200}, {"x", "m", NULL, 3, 900, 200}, {0}};
+  make_netcdf("g.nc", axes, (made_variable[]){{"z", "m", sea_floor, 0, 0}, {0}});
+  FILE *file = fopen("g.nc", "r+b");
+  cr_assert(file != NULL && fseek(file, DIMENSION_COUNT_AT, SEEK_SET) == 0 && fputc(0x10, file) != EOF);
+  fclose(file);
+  expect_refusal(open_elevation("g.nc", BOX, ""), "header is damaged");
 }

@@ -94,6 +94,8 @@ const target targets[] = {
     {"table_csv", "earth.csv", load_model, "materials=[{group: 1, file: earth.csv, interpolation: linear}]"},
     {"esri", "ground.asc", load_model, "mesh.box.layers.0.top=ground.asc"},
     {"xyz", "ground.xyz", load_model, "mesh.box.layers.0.top=ground.xyz"},
+    {"netcdf_ground", "ground.nc", load_on_map, "mesh.box.layers.0.top=ground.nc"},
+    {"netcdf_earth", "earth.nc", load_model, "materials=[{group: 1, file: earth.nc}]"},
     {"report_summary", "out/summary.json", report, "out"},
     {"report_stations", "out/as_run/stations.csv", report, "out"},
     {"report_sources", "out/as_run/sources.csv", report, "out"},

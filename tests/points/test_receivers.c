@@ -86,3 +86,10 @@ Test(receivers, a_table_with_both_kinds_of_position_is_checked_against_the_proje
   load_quietly("projection={origin: [10, 20]}", ONLY("file: t, coordinates: degrees"));
   expect_station(0, "a", 0, 0, 100);
 }
+
+Test(receivers, degrees_that_are_read_as_metres_get_a_warning) {
+  write_text("list", "A 50.001 10.002 0\n");
+  load_warned("list:1: the x and y of 'A' are taken as metres", "projection={origin: [10, 50]}", ONLY("file: list"));
+  load_warned("look like degrees", "projection={origin: [10, 50]}", "sources.0.position=[10.001, 50.002, -900]");
+  load_quietly("projection={origin: [11, 50]}", ONLY("file: list"));
+}

@@ -1,6 +1,7 @@
 #include "earth/netcdf_file.h"
 
 #include "earth/labels.h"
+#include "earth/netcdf_header.h"
 #include "text/text.h"
 
 #include <netcdf.h>
@@ -117,8 +118,10 @@ status netcdf_open(const char *path, int rank, netcdf_file *out, error *err) {
   char *local = realpath(path, NULL);
   struct stat facts;
   const bool plain = local != NULL && stat(local, &facts) == 0 && S_ISREG(facts.st_mode);
-  status st = plain ? netcdf_check(out, nc_open(local, NC_NOWRITE, &out->id), err)
-                    : fail_at(err, BAD_INPUT, path, 0, "is not a file on this machine; download it first");
+  status st = plain ? OK : fail_at(err, BAD_INPUT, path, 0, "is not a file on this machine; download it first");
+  if (plain && netcdf_header_is_damaged(local, facts.st_size))
+    st = fail_at(err, BAD_INPUT, path, 0, "its netCDF header is damaged or cut off; fetch or write the file again");
+  if (st == OK) st = netcdf_check(out, nc_open(local, NC_NOWRITE, &out->id), err);
   free(local);
   out->open = st == OK;
   int variables = 0;

@@ -42,7 +42,7 @@ void model_project(const model *m, model_point *p) {
 
 static void settle_height(model_point *p, double elevation) {
   p->elevation = elevation;
-  p->is_snapped = !p->given.below_ground && p->snap > 0 && fabs(elevation - p->given.at[2]) <= p->snap;
+  p->is_snapped = !p->given.below_ground && fabs(elevation - p->given.at[2]) < p->snap;
   if (p->is_snapped) p->position[2] = elevation;
   if (p->given.below_ground) p->position[2] = elevation - p->given.at[2];
   if (isnan(elevation) && (p->given.below_ground || isinf(p->snap)) && p->fault == POINT_FOUND)
@@ -137,6 +137,18 @@ status model_check_inside(const model *m, const model_point *point, error *err) 
               high[0], low[1], high[1], low[2], high[2]);
   add_hint(m, point, text, sizeof text);
   return fail(err, BAD_INPUT, "%s", text);
+}
+
+bool model_point_looks_like_degrees(const model *m, const model_point *point) {
+  const double *at = point->given.at, *low = m->whole.box.low, *high = m->whole.box.high;
+  for (int first = 0; first < 2 && !point->given.in_degrees; first++) {
+    model_point as_degrees = {.given = {.at = {at[first], at[1 - first]}, .in_degrees = true}};
+    model_project(m, &as_degrees);
+    bool inside = as_degrees.fault == POINT_FOUND && (at[0] != 0 || at[1] != 0);
+    for (int d = 0; d < 2; d++) inside &= as_degrees.position[d] >= low[d] && as_degrees.position[d] <= high[d];
+    if (inside) return true;
+  }
+  return false;
 }
 
 void model_point_degrees(const model *m, const model_point *point, double *longitude, double *latitude) {

@@ -14,7 +14,7 @@ typedef enum point_fault { POINT_FOUND, POINT_UNMAPPED, POINT_WITHOUT_GROUND, PO
 typedef struct model_point {
   given_place given;
   bool prefers_fluid; /* On a face between a fluid and a solid. */
-  double snap;        /* A point with a z is moved on to the ground from at most this far. */
+  double snap;        /* A point with a z is moved on to the ground from less than this far. */
 
   /* What model_locate finds, alike on all ranks. */
   point_fault fault;
@@ -35,6 +35,9 @@ status model_locate(const model *m, const model_finder *finder, model_point *poi
 
 /* Says why a point was not found, and where the mesh is. The caller adds the place to the message. */
 status model_check_inside(const model *m, const model_point *point, error *err);
+
+/* Whether its x and y, in either order, are the longitude and latitude of a place in the mesh. */
+bool model_point_looks_like_degrees(const model *m, const model_point *point);
 
 /* A point's longitude and latitude, or NAN. */
 void model_point_degrees(const model *m, const model_point *point, double *longitude, double *latitude);

@@ -66,6 +66,18 @@ static void doubt_labels(const model_point *points, model *m) {
   }
 }
 
+static void doubt_metres(const model_point *points, model *m) {
+  for (int64_t i = 0; i < m->points.stations.count; i++) {
+    if (!model_point_looks_like_degrees(m, &points[i])) continue;
+    const station *s = &m->points.stations.items[i];
+    warn_with(&m->warnings, error_set, s->origin, s->line,
+              "the x and y of '%s' are taken as metres, but look like degrees; if they are, name them longitude and "
+              "latitude, as keys or in a header",
+              s->name);
+    return;
+  }
+}
+
 static void describe(const model_point *p, const model *m, station *s) {
   memcpy(s->position, p->position, sizeof s->position);
   s->elevation = p->elevation;
@@ -108,6 +120,7 @@ status model_load_receivers(const node *config, const model_finder *finder, mode
   if (st == OK && list.points != NULL) st = check_points(list.points, m, err);
   if (st == OK && list.points != NULL) {
     doubt_labels(list.points, m);
+    doubt_metres(list.points, m);
     keep_own(list.points, m);
   }
   free(list.points);

@@ -61,6 +61,10 @@ static status make_point(source_list *l, source_item *item) {
               "least accurate place, so move it well into a cell",
               point->group);
   }
+  if (model_point_looks_like_degrees(l->m, point)) {
+    warn_with(&l->m->warnings, node_error, where,
+              "its x and y are taken as metres, but look like degrees; if they are, give 'longitude' and 'latitude'");
+  }
   if (is_silent(&source)) warn_with(&l->m->warnings, node_error, keys, "all its components are 0");
   sources_turn(l, point, &source);
   time_table *table = NULL;
