@@ -52,7 +52,7 @@ static status check_request(const lts_request *request, double smallest, double 
                 LTS_MAX_CLUSTERS);
   if (!is_open(request->dt) && !(request->dt > 0))
     return fail(err, BAD_INPUT, "the time step dt is %g s; use a positive step, or auto", request->dt);
-  if (request->dt > smallest * LADDER_SLACK)
+  if (request->dt > smallest * LTS_SLACK)
     return fail(err, BAD_INPUT, "the time step dt is %.11g s, above the stable limit; use %.11g s or less, or auto",
                 request->dt, smallest);
   if (!(duration >= 0)) return fail(err, BAD_INPUT, "the end time is %g s; use a positive time", duration);
@@ -127,21 +127,10 @@ static double speedup(const lts_clusters *c, local_index cell_count, double smal
   return cell_count / updates_per_tick * (c->dt / smallest);
 }
 
-status lts_cluster(const lts_cells *cells, const lts_request *request, lts_clusters *out, error *err) {
-  *out = (lts_clusters){0};
-  double smallest = 0;
-  status st = find_smallest_limit(cells, &smallest, err);
-  if (st == OK) st = check_request(request, smallest, cells->duration, err);
-  if (st != OK) return st;
-
+static status choose(const lts_cells *cells, const lts_request *request, double smallest, lts_clusters *out,
+                     error *err) {
   ladder *l = ladder_create(cells->count);
-  out->of_cell = alloc_array(cells->count, sizeof *out->of_cell);
-  if (l == NULL || out->of_cell == NULL) {
-    ladder_destroy(l);
-    lts_clusters_free(out);
-    return fail_memory(err);
-  }
-
+  if (l == NULL) return fail_memory(err);
   const search s = open_choices(request, smallest, cells->duration);
   candidate best = {0};
   for (int rate = s.first_rate; rate <= s.last_rate; rate++) {
@@ -151,9 +140,53 @@ status lts_cluster(const lts_cells *cells, const lts_request *request, lts_clust
   if (l->rate != best.rate) ladder_climb(l, cells, best.rate, s.dt, smallest);
   assign_cells(l, &best, cells->count, out);
   out->dt = best.shift > 0 ? longest_base_step(&s, cells, out) : s.dt;
-  out->speedup = speedup(out, cells->count, smallest);
   ladder_destroy(l);
   return OK;
+}
+
+static bool fits_cluster(const lts_cells *cells, const lts_clusters *c, local_index cell) {
+  const int own = c->of_cell[cell];
+  bool fits = c->dt * (double)c->period[own] <= cells->limit[cell] * LTS_SLACK;
+  for (int face = 0; face < CELL_FACES; face++) {
+    const local_index twin = cells->twin[CELL_FACES * cell + face];
+    fits &= twin == NO_SIDE || abs(c->of_cell[twin / CELL_FACES] - own) <= 1;
+  }
+  return fits;
+}
+
+static status adopt(const lts_cells *cells, const lts_request *request, lts_clusters *c, error *err) {
+  for (local_index cell = 0; cell < cells->count; cell++) {
+    const int own = c->of_cell[cell] = request->of_cell[cell];
+    if (own >= c->count) c->count = own + 1;
+  }
+  if (c->count > LTS_MAX_CLUSTERS || (c->count > 1 && request->rate < 2) ||
+      pow(request->rate, c->count - 1) > MAX_TICKS)
+    return fail(err, BAD_INPUT, "there cannot be %d clusters at rate %d", c->count, request->rate);
+  c->rate = c->count > 1 ? request->rate : 1;
+  c->dt = request->dt;
+  for (int k = 0; k < c->count; k++) c->period[k] = k == 0 ? 1 : c->period[k - 1] * c->rate;
+  for (local_index cell = 0; cell < cells->count; cell++) {
+    c->cells[c->of_cell[cell]]++;
+    if (fits_cluster(cells, c, cell)) continue;
+    return fail(err, BAD_INPUT, "cell %d is not stable in its cluster, or is over one cluster from a neighbour",
+                (int)cell);
+  }
+  return c->cells[0] > 0 ? OK : fail(err, BAD_INPUT, "the first cluster has no cells");
+}
+
+status lts_cluster(const lts_cells *cells, const lts_request *request, lts_clusters *out, error *err) {
+  *out = (lts_clusters){0};
+  double smallest = 0;
+  status st = find_smallest_limit(cells, &smallest, err);
+  if (st == OK) st = check_request(request, smallest, cells->duration, err);
+  if (st != OK) return st;
+
+  out->of_cell = alloc_array(cells->count, sizeof *out->of_cell);
+  if (out->of_cell == NULL) return fail_memory(err);
+  st = request->of_cell != NULL ? adopt(cells, request, out, err) : choose(cells, request, smallest, out, err);
+  if (st == OK) out->speedup = speedup(out, cells->count, smallest);
+  if (st != OK) lts_clusters_free(out);
+  return st;
 }
 
 void lts_clusters_free(lts_clusters *c) {

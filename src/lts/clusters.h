@@ -6,12 +6,18 @@
 
 enum { LTS_MAX_RATE = 16, LTS_MAX_CLUSTERS = 32, LTS_DEFAULT = 0, LTS_AUTO = -1 };
 
+/* A step may exceed a limit by this factor, so that rounding does not split cells of one size. */
+#define LTS_SLACK (1 + 1e-9)
+
 /* What the user fixed. LTS_AUTO leaves a choice to the cost model. LTS_DEFAULT means LTS_AUTO for the rate; for the
  * other two it means LTS_AUTO if the rate is chosen, and otherwise the largest stable dt and every cluster. */
 typedef struct lts_request {
   int rate;     /* 1 is global stepping. */
   int clusters; /* At most this many. */
   double dt;    /* Refused if it is above the smallest limit. */
+  /* NULL, or the cluster of each cell, which with `rate` and `dt` leaves nothing to choose. Refused unless all is as
+   * lts_cluster promises of its first and last cluster, of neighbours and of the cells' limits. */
+  const uint8_t *of_cell;
 } lts_request;
 
 /* Costs are in units of one elastic update. */

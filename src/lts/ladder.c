@@ -17,7 +17,7 @@ ladder *ladder_create(local_index cells) {
 
 static void place_by_limit(ladder *l, const lts_cells *cells, double dt, double smallest) {
   const double scale = l->rate > 1 ? LADDER_RUNGS / log(l->rate) : 0;
-  const double origin = log(dt / LADDER_SLACK);
+  const double origin = log(dt / LTS_SLACK);
   const double skipped = LADDER_RUNGS * floor(fmax(0, scale * (log(smallest) - origin)) / LADDER_RUNGS);
   for (local_index cell = 0; cell < cells->count; cell++) {
     const double rung = scale * (log(cells->limit[cell]) - origin) - skipped;

@@ -10,9 +10,6 @@
 
 enum { LADDER_RUNGS = 64, LADDER_HEIGHT = LADDER_RUNGS * LTS_MAX_CLUSTERS };
 
-/* A step may exceed a limit by this factor, so that rounding does not split cells of one size. */
-#define LADDER_SLACK (1 + 1e-9)
-
 /* Sums over the cells of one rung. */
 typedef struct rung_sums {
   int64_t cells;

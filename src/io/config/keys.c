@@ -13,6 +13,7 @@ const key_choice side_choices[] = {{"solid", false}, {"fluid", true}, {0}};
 const config_key coordinate_key = {NUMBER("", coordinates, "a coordinate in m")};
 
 static const key_range fraction = {0, 1, true}, orders = {MIN_ORDER, MAX_ORDER, false};
+static const key_range shares = {0, 10, false};
 static const key_range rates = {1, LTS_MAX_RATE, false}, cluster_counts = {1, LTS_MAX_CLUSTERS, false};
 
 static const key_choice precisions[] = {{"double", PRECISION_DOUBLE}, {"single", PRECISION_SINGLE}, {0}};
@@ -22,6 +23,9 @@ static const config_key stepping_keys[] = {
     {INTEGER("rate", rates, "the ratio of one cluster's step to the next finer one's"), .automatic = true},
     {NUMBER("dt", positive, "the smallest step in s"), .automatic = true},
     {INTEGER("clusters", cluster_counts, "the most clusters to use"), .automatic = true},
+    {NUMBER("headroom", shares, "the share by which speeds may rise in a run that reuses these steps: 0.1 is 10%")},
+    {TEXT("reuse", "the results folder, or its as_run/model.h5, of a run whose step and clusters replace the four keys "
+                   "above")},
     {0}};
 
 static const config_key gpu_keys[] = {
@@ -47,7 +51,7 @@ static const config_key root_keys[] = {
     {MAP("comm", comm_keys, "settings for several ranks"), .fallback = "{}", .mistaken = "mpi"},
     {NUMBER("end_time", durations, "the time to simulate in s"), .required = true, .mistaken = "duration"},
     {MAP("time_stepping", stepping_keys, "the time steps"), .fallback = "{}", .mistaken = "lts"},
-    {LIST("materials", material_key, "a material for each group of cells"), .required = true},
+    {EITHER("materials", material_shapes, "the materials"), .required = true},
     {MAP("attenuation", attenuation_keys,
          "the band in which Q is constant, as {band: [0.1, 10], reference_frequency: 1}")},
     {MAP("sponge", sponge_keys, "absorbing layers inside the mesh's sides"), .mistaken = "pml"},
@@ -56,6 +60,8 @@ static const config_key root_keys[] = {
     {MAP("receivers", receiver_keys, "the receivers"), .mistaken = "stations"},
     {MAP("output", output_keys, "where results go"), .fallback = "{}"},
     {MAP("checkpoint", checkpoint_keys, "when to write checkpoints"), .fallback = "{}"},
+    {MAP("adjoint", adjoint_keys, "the misfit and the memory of `seissolc adjoint`"), .fallback = "{}",
+     .mistaken = "misfit"},
     {0}};
 static const config_key root = {MAP("", root_keys, "a config")};
 

@@ -38,6 +38,9 @@ const config_key output_keys[] = {
     {MAP("volume", volume_keys, "snapshots of the volume")},
     {MAP("surface", surface_keys, "snapshots of the ground and the free surface")},
     {MAP("maps", map_keys, "maps of peak ground motion and sound level"), .fallback = "{}"},
+    {CHOICE("model", switches,
+            "whether to write each cell's material and cluster to as_run/model.h5, as an adjoint run always does"),
+     .fallback = "false"},
     {0}};
 
 const config_key checkpoint_keys[] = {

@@ -13,11 +13,16 @@ static void print_item(FILE *out, const char *file, const char *dataset, h5_shap
   fprintf(out, "\">%s:/%s</DataItem>", file, dataset);
 }
 
-void xdmf_attribute(FILE *out, const char *file, const char *dataset, h5_shape shape, bool at_points) {
-  fprintf(out, "  <Attribute Name=\"%s\" AttributeType=\"%s\" Center=\"%s\">", dataset,
+void xdmf_named_attribute(FILE *out, const char *name, const char *file, const char *dataset, h5_shape shape,
+                          bool at_points) {
+  fprintf(out, "  <Attribute Name=\"%s\" AttributeType=\"%s\" Center=\"%s\">", name,
           shape.axes > 1 ? "Vector" : "Scalar", at_points ? "Node" : "Cell");
   print_item(out, file, dataset, shape);
   fputs("</Attribute>\n", out);
+}
+
+void xdmf_attribute(FILE *out, const char *file, const char *dataset, h5_shape shape, bool at_points) {
+  xdmf_named_attribute(out, dataset, file, dataset, shape, at_points);
 }
 
 void xdmf_begin_grid(FILE *out, const char *name, const grid *g, const char *file) {

@@ -18,3 +18,5 @@ void xdmf_time(FILE *out, double time);
 
 /* A dataset with a row for each point, or else for each part. */
 void xdmf_attribute(FILE *out, const char *file, const char *dataset, h5_shape shape, bool at_points);
+void xdmf_named_attribute(FILE *out, const char *name, const char *file, const char *dataset, h5_shape shape,
+                          bool at_points);

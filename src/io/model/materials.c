@@ -9,8 +9,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A mesh larger than this is in metres, so it cannot be a model in scaled units. */
-static const double LARGEST_SCALED_MESH = 1000;
 /* Above any ground, for a box whose top is still to be read. */
 static const double HIGHEST_GROUND = 9000;
 static const double QP_SLACK = 1.01;
@@ -161,6 +159,7 @@ static status read_for_box(const node *config, const node *keys, model *m, error
 status model_read_materials(const node *config, model *m, error *err) {
   const node *box = node_find(node_find(config, "mesh"), "box");
   status st = projection_read(node_find(config, "projection"), &m->materials.projection, err);
+  if (materials_file_of(config) != NULL) return st;
   if (st == OK) st = list_entries(node_find(config, "materials"), m, err);
   return st == OK && box != NULL ? read_for_box(config, box, m, err) : st;
 }

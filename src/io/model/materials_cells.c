@@ -12,11 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Counts of cells, for each entry. */
-typedef struct tally {
-  int64_t cells, fluid, lossy, lowered;
-} tally;
-
 static status fill_uniform(const node *list, const mesh *cells, model *m, error *err) {
   m->problem.materials = m->materials.of_cell = alloc_array(cells->cell_count, sizeof *m->materials.of_cell);
   if (m->materials.of_cell == NULL) return fail_memory(err);
@@ -101,7 +96,7 @@ static status refuse_cell(const vertex_places *p, local_index cell, error *err) 
                 source->below_ground ? "depths" : "heights", top, bottom);
 }
 
-static status average_cells(const vertex_places *p, model *m, tally *counts, error *err) {
+static status average_cells(const vertex_places *p, model *m, cell_tally *counts, error *err) {
   local_index first_failure = p->cells->cell_count;
   int64_t lowered = 0;
 #pragma omp parallel for schedule(dynamic, 1024) reduction(min : first_failure) reduction(+ : lowered)
@@ -119,7 +114,7 @@ static status average_cells(const vertex_places *p, model *m, tally *counts, err
   return first_failure < p->cells->cell_count ? refuse_cell(p, first_failure, err) : OK;
 }
 
-static status fill_varying(const material_entry *e, const mesh *cells, const ground *g, model *m, tally *counts,
+static status fill_varying(const material_entry *e, const mesh *cells, const ground *g, model *m, cell_tally *counts,
                            error *err) {
   const vertex_places p = {e, cells, alloc_array(cells->vertex_count, sizeof *p.at),
                            alloc_array(cells->vertex_count, sizeof *p.known)};
@@ -131,9 +126,9 @@ static status fill_varying(const material_entry *e, const mesh *cells, const gro
   return st;
 }
 
-static void count_cells(const mesh *cells, const model *m, tally *counts) {
+static void count_cells(const mesh *cells, const model *m, cell_tally *counts) {
   for (local_index c = 0; c < cells->cell_count; c++) {
-    tally *t = &counts[materials_index(m, cells->group[c])];
+    cell_tally *t = &counts[materials_index(m, cells->group[c])];
     t->cells++;
     t->fluid += m->materials.of_cell[c].mu == 0;
     t->lossy += material_attenuates(&m->materials.of_cell[c]);
@@ -142,29 +137,48 @@ static void count_cells(const mesh *cells, const model *m, tally *counts) {
                        m->materials.count * (int64_t)(sizeof *counts / sizeof(int64_t)));
 }
 
-static void report(const node *config, const tally *counts, model *m) {
-  int64_t lossy = 0;
-  for (int64_t i = 0; i < m->materials.count; i++) {
-    const material_entry *e = &m->materials.table[i];
-    if (counts[i].cells == 0 && e->group != OTHER_GROUPS)
-      warn_with(&m->warnings, node_error, e->keys, "the mesh has no cells of group %d", e->group);
-    if (counts[i].lowered > 0) {
-      warn_with(&m->warnings, node_error, e->keys,
-                "in %" PRId64 " cells qp would make compression gain energy; the run takes 3/4 (vp / vs)^2 qs there",
-                counts[i].lowered);
-    }
-    m->whole.fluid_cells += counts[i].fluid;
-    lossy += counts[i].lossy;
+/* Returns how many of these cells have a Q. */
+static int64_t report_cells(const node *keys, const cell_tally *counts, model *m) {
+  if (counts->lowered > 0) {
+    warn_with(&m->warnings, node_error, keys,
+              "in %" PRId64 " cells qp would make compression gain energy; the run takes 3/4 (vp / vs)^2 qs there",
+              counts->lowered);
   }
+  m->whole.fluid_cells += counts->fluid;
+  return counts->lossy;
+}
+
+static void doubt_attenuation(const node *config, int64_t lossy, model *m) {
   if (lossy > 0 || m->problem.attenuation.mechanisms == 0) return;
   warn_with(&m->warnings, node_error, node_find(config, "attenuation"),
             "no cell has a Q, so the run is elastic; give the materials qp and qs");
   m->problem.attenuation.mechanisms = 0;
 }
 
+static void report(const node *config, const cell_tally *counts, model *m) {
+  int64_t lossy = 0;
+  for (int64_t i = 0; i < m->materials.count; i++) {
+    const material_entry *e = &m->materials.table[i];
+    if (counts[i].cells == 0 && e->group != OTHER_GROUPS)
+      warn_with(&m->warnings, node_error, e->keys, "the mesh has no cells of group %d", e->group);
+    lossy += report_cells(e->keys, &counts[i], m);
+  }
+  doubt_attenuation(config, lossy, m);
+}
+
+static status load_from_file(const node *config, const mesh_slice *s, model *m, error *err) {
+  cell_tally counts = {0};
+  const status st = comm_agree(m->problem.ranks, materials_read_file(config, s, m, &counts, err), err);
+  if (st != OK) return st;
+  comm_reduce_integers(m->problem.ranks, COMM_SUM, (int64_t *)&counts, sizeof counts / sizeof(int64_t));
+  doubt_attenuation(config, report_cells(node_find(config, "materials"), &counts, m), m);
+  return OK;
+}
+
 status model_load_materials(const node *config, const mesh_slice *s, model *m, error *err) {
+  if (materials_file_of(config) != NULL) return load_from_file(config, s, m, err);
   const comm *ranks = m->problem.ranks;
-  tally *counts = alloc_array(m->materials.count, sizeof *counts);
+  cell_tally *counts = alloc_array(m->materials.count, sizeof *counts);
   ground *g = NULL;
   status st = counts != NULL ? OK : fail_memory(err);
   if (st == OK && node_find(node_find(config, "mesh"), "box") == NULL) {
@@ -194,7 +208,7 @@ status model_move_materials(const mesh_slice *s, const mesh *part, model *m, err
   if (st == OK) st = runs_fetch(ranks, s->starts, old, sizeof *old, part->id + own, count - own, moved + own, err);
   free(old);
   /* The pointers that came along were another process's. */
-  for (local_index c = 0; c < count && st == OK; c++)
+  for (local_index c = 0; c < count && st == OK && m->materials.count > 0; c++)
     moved[c].stiffness = materials_find(m, part->group[c])->uniform.stiffness;
   return st;
 }

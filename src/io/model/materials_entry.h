@@ -7,6 +7,14 @@
 
 enum { OTHER_GROUPS = -1 };
 
+/* A mesh larger than this is in metres, so it cannot be a model in scaled units. */
+enum { LARGEST_SCALED_MESH = 1000 };
+
+/* Counts of cells. */
+typedef struct cell_tally {
+  int64_t cells, fluid, lossy, lowered;
+} cell_tally;
+
 typedef struct material_entry {
   int32_t group;
   const node *keys;
@@ -31,3 +39,9 @@ status materials_read_anisotropy(material_entry *e, const medium_site *site, war
 
 /* Lowers qp to what the bulk modulus allows, and returns whether that was by more than rounded figures explain. */
 bool materials_limit_qp(material *stuff);
+
+/* The value that names a file with a material for each cell, or NULL. With one, the table has no entries. */
+const node *materials_file_of(const node *config);
+
+/* Not collective. Gives the slice's cells their materials from that file, and counts them. */
+status materials_read_file(const node *config, const mesh_slice *s, model *m, cell_tally *counts, error *err);

@@ -70,6 +70,11 @@ static status read_fineness(const node *item, double frequency, fineness *out, e
 
 static status check_has_speed(const node *item, const model *m, int32_t group, fineness cells, error *err) {
   if (cells.frequency == 0 || model_has_material(m, group)) return OK;
+  if (m->materials.count == 0) {
+    return refuse(err, item,
+                  "a frequency cannot size the cells that a file of materials is for; write the first run's mesh with "
+                  "`seissolc mesh`, and give it as mesh.file");
+  }
   return refuse(err, item, "a frequency needs the wave speed, but group %d has no material; add one", group);
 }
 

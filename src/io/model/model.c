@@ -54,6 +54,8 @@ status model_begin(const node *config, const comm *ranks, model *out, error *err
   *out = (model){.problem = read_settings(config)};
   out->problem.ranks = ranks;
   doubt_cfl(config, out);
+  const node *stepping = node_find(config, "time_stepping"), *headroom = node_find(stepping, "headroom");
+  if (headroom != NULL && node_find(stepping, "reuse") == NULL) out->problem.cfl /= 1 + headroom->number;
   const status st = model_read_attenuation(config, out, err);
   return st == OK ? model_read_materials(config, out, err) : st;
 }

@@ -64,6 +64,7 @@ void model_points_free(model_points *points) {
   free(points->sources);
   free(points->indices);
   free(points->weights);
+  free(points->turns);
   free(points->terms);
   free(points->event.shown);
   for (int64_t i = 0; i < points->table_count; i++) free(points->tables[i]);

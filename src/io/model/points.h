@@ -38,6 +38,7 @@ typedef struct model_points {
   point_source *sources; /* This rank's. */
   int64_t *indices;      /* Each one's place in the list of all ranks' point sources. */
   double *weights;       /* Each one's part in the event's moment, or in its impulse if it has no moment. */
+  double *turns;         /* The convergence by which each was turned from true north to the mesh's axes, or 0. */
   double *terms;         /* Room for two numbers for each, in which sums are made. */
 
   time_table **tables; /* Those that the sources borrow. */

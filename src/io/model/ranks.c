@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "mesh/partition.h"
+#include "model/reuse.h"
 
 #include <stdlib.h>
 
@@ -32,10 +33,10 @@ static status gather_graph(const problem *p, const mesh_slice *s, graph *out, er
   return st;
 }
 
-/* A refusal is about dt if the config fixes it, and otherwise about the number of steps. */
+/* A refusal is about the steps if the config reuses or fixes them, and otherwise about the number of steps. */
 static status place_refusal(const node *config, const problem *p, status st, error *err) {
   if (st != BAD_INPUT) return st;
-  const node *dt = node_find(node_find(config, "time_stepping"), "dt");
+  const node *dt = node_find(node_find(config, "time_stepping"), p->stepping.of_cell != NULL ? "reuse" : "dt");
   return refuse(err, p->stepping.dt > 0 ? dt : node_find(config, "end_time"), "%s", err->message);
 }
 
@@ -110,15 +111,19 @@ static status share_out(const node *config, const mesh_slice *s, model *m, error
 status model_take_part(const node *config, mesh_slice *s, model *m, error *err) {
   problem *p = &m->problem;
   p->mesh = &s->mesh;
-  status st = OK;
-  if (comm_size(p->ranks) > 1) {
+  const node *reuse = node_find(node_find(config, "time_stepping"), "reuse");
+  uint8_t *reused = NULL;
+  status st = reuse != NULL ? model_reuse_steps(reuse, s, m, &reused, err) : OK;
+  if (st == OK && comm_size(p->ranks) > 1) {
     st = share_out(config, s, m, err);
-  } else {
+  } else if (st == OK) {
     st = place_refusal(config, p, problem_clusters(p, &m->clusters, err), err);
     m->whole.imbalance = 1;
     m->mesh = s->mesh;
     s->mesh = (mesh){0};
   }
+  free(reused);
+  p->stepping.of_cell = NULL;
   p->mesh = &m->mesh;
   p->clusters = &m->clusters;
   return st;

@@ -35,9 +35,14 @@ status sources_check_point(const source_list *l, const model_point *point, const
               point->group);
 }
 
+static double turn_of(const source_list *l, const model_point *point) {
+  const given_place *given = &point->given;
+  return given->in_degrees ? projection_convergence(l->m->materials.projection, given->at[0], given->at[1]) : 0;
+}
+
 void sources_turn(const source_list *l, const model_point *point, point_source *source) {
   if (!point->given.in_degrees) return;
-  const double angle = projection_convergence(l->m->materials.projection, point->given.at[0], point->given.at[1]);
+  const double angle = turn_of(l, point);
   tensor_turn(angle, source->moment);
   vector_turn(angle, source->force);
 }
@@ -86,6 +91,7 @@ status sources_add(source_list *l, source_item *item, const model_point *point, 
   m->points.sources[i] = source;
   m->points.indices[i] = index;
   m->points.weights[i] = weight;
+  m->points.turns[i] = turn_of(l, point);
   m->problem.source_count++;
   item->own_count++;
   return OK;
@@ -179,9 +185,10 @@ static status make_room(source_list *l) {
   l->m->problem.sources = p->sources = alloc_array(room, sizeof *p->sources);
   p->indices = alloc_array(room, sizeof *p->indices);
   p->weights = alloc_array(room, sizeof *p->weights);
+  p->turns = alloc_array(room, sizeof *p->turns);
   p->terms = alloc_array(2 * room, sizeof *p->terms);
   l->starts = alloc_array(l->point_count, sizeof *l->starts);
-  return p->sources && p->indices && p->weights && p->terms && l->starts ? OK : fail_memory(l->err);
+  return p->sources && p->indices && p->weights && p->turns && p->terms && l->starts ? OK : fail_memory(l->err);
 }
 
 static status load(const node *list, const model_finder *finder, source_list *l) {

@@ -17,10 +17,10 @@
 #define PREVIOUS "previous"
 
 /* The checkpoint moves first, so that a kill on the way leaves none without the results that go with it. */
-static const char *const results[] = {OUTPUT_CHECKPOINT,   OUTPUT_SUMMARY, OUTPUT_REPORT,  OUTPUT_RECEIVERS,
-                                      OUTPUT_RECEIVERS_H5, OUTPUT_ENERGY,  OUTPUT_AS_RUN,  "volume",
-                                      "volume.xdmf",       "surface",      "surface.xdmf", "maps.h5",
-                                      "maps.xdmf"};
+static const char *const results[] = {OUTPUT_CHECKPOINT,   OUTPUT_SUMMARY,  OUTPUT_REPORT,        OUTPUT_RECEIVERS,
+                                      OUTPUT_RECEIVERS_H5, OUTPUT_ENERGY,   OUTPUT_AS_RUN,        "volume",
+                                      "volume.xdmf",       "surface",       "surface.xdmf",       "maps.h5",
+                                      "maps.xdmf",         OUTPUT_GRADIENT, OUTPUT_GRADIENT_XDMF, OUTPUT_MISFITS};
 enum { RESULTS = sizeof results / sizeof *results, ANYONE = 0777 };
 
 enum { RESTART_TRIES = 100, TRY_MICROSECONDS = 100000 };

@@ -7,14 +7,6 @@
 #include <string.h>
 #include <time.h>
 
-/* The format's own names for the places in `real`, `whole` and `text`, and for its constants. */
-enum { DEPMIN = 1, DEPMAX, B = 5, E, O, STLA = 31, STLO, STEL, STDP, EVLA, EVLO, EVDP = 38, MAG, USER0 };
-enum { DIST = 50, AZ, BAZ, DEPMEN = 56, CMPAZ, CMPINC };
-enum { NZYEAR, NZJDAY, NZHOUR, NZMIN, NZSEC, NZMSEC, NVHDR, IFTYPE = 15, IDEP, IZTYPE, IMAGTYP = 25 };
-enum { LEVEN = 35, LOVROK = 37, LCALDA };
-enum { KSTNM = 0, KEVNM = 8, KUSER0 = 136, KUSER1 = 144, KCMPNM = 160, KNETWK = 168, KINST = 184, WORD = 8 };
-enum { UNSET = -12345, ITIME = 1, IUNKN = 5, IB = 9, IO = 11, IMW = 55, VERSION = 6 };
-
 static const double DEGREE = M_PI / 180;
 
 static void set_real(sac_header *h, int place, double value) { h->real[place] = isnan(value) ? UNSET : (float)value; }

@@ -1,0 +1,47 @@
+/* The key `adjoint`. */
+#include "config/key_tables.h"
+
+static const key_range times = {0, 1e9, false}, frequencies = {0, 1e9, false}, filter_orders = {1, 8, false};
+static const key_range gigabytes = {0, 1e6, true}, factors = {-1e30, 1e30, false}, weights = {0, 1e100, false};
+
+static const config_key time_key = {NUMBER("", times, "a simulated time in s")};
+static const config_key window_key = {LIST("", time_key, "a window's [start, end]"), .length = 2};
+static const config_key frequency_key = {NUMBER("", frequencies, "a frequency in Hz")};
+
+static const config_key weight_keys[] = {
+    {NUMBER("vx", weights, "the factor on the squared residual of vx; 0 leaves it out")},
+    {NUMBER("vy", weights, "the same for vy")},
+    {NUMBER("vz", weights, "the same for vz")},
+    {NUMBER("p", weights, "the same for the pressure"), .mistaken = "pressure"},
+    {0}};
+
+static const config_key station_keys[] = {
+    {NUMBER("weight", weights, "a factor on the station's misfit; 0 leaves the station out")},
+    {MAP("weights", weight_keys, "factors on its components, on top of those for all stations")},
+    {LIST("windows", window_key, "its windows, in place of those for all stations"), .mistaken = "window"},
+    {0}};
+static const config_key station_key = {MAP("", station_keys, "a station's weights and windows")};
+
+static const key_choice in_fluids[] = {{"velocity", false}, {"pressure", true}, {0}};
+static const key_choice when_missing[] = {{"refuse", false}, {"skip", true}, {0}};
+
+const config_key adjoint_keys[] = {
+    {LIST("windows", window_key, "the spans of time that count, as [[1, 2.5], [4, 6]]; by default all"),
+     .mistaken = "window"},
+    {NUMBER("taper", times, "the time in s over which a window rises and falls, as half a cosine, inside its ends"),
+     .fallback = "0"},
+    {LIST("band", frequency_key, "the corners of a zero-phase Butterworth band-pass; a first of 0 makes a low-pass"),
+     .length = 2, .mistaken = "band_pass"},
+    {INTEGER("band_order", filter_orders, "the order of that filter, which is run once in each direction"),
+     .fallback = "4"},
+    {MAP("weights", weight_keys, "factors on the components of all stations; each is 1 by default")},
+    {NAMED("stations", station_key, "receivers' names with weights or windows of their own")},
+    {CHOICE("in_fluid", in_fluids, "what is compared at a receiver in a fluid"), .fallback = "velocity"},
+    {CHOICE("missing", when_missing, "what to do if the data lack a station or a component"), .fallback = "refuse"},
+    {NUMBER("data_scale", factors, "a factor that brings the data to m/s and Pa: 1e-9 for nm/s")},
+    {NUMBER("time_function_interval", durations,
+            "the time in s between values of the time functions' gradient; by default that of the receivers")},
+    {NUMBER("memory_gb", gigabytes,
+            "the memory in GB that each rank may spend on keeping the forward run; auto is half of what is left"),
+     .automatic = true, .fallback = "auto", .mistaken = "memory"},
+    {0}};

@@ -1,0 +1,94 @@
+#include "model/reuse.h"
+
+#include "base/alloc.h"
+#include "model/cell_file.h"
+#include "solver/material.h"
+#include "text/text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The value names the file, or the folder of its run. */
+static status find_file(const node *reuse, model *m, const char **path, error *err) {
+  const status st = model_input(m, reuse, path, err);
+  struct stat about;
+  if (st != OK || stat(*path, &about) != 0 || !S_ISDIR(about.st_mode)) return st;
+  char **listed = &m->inputs.paths[m->inputs.count - 1], *inside = path_join(*path, CELL_FILE_OF_RUN);
+  if (inside == NULL) return fail_memory(err);
+  free(*listed);
+  *path = *listed = inside;
+  if (access(inside, R_OK) == 0) return OK;
+  return refuse(err, reuse, "there is no %.400s; repeat that run with --set output.model=true", inside);
+}
+
+static bool is_whole(double value, int least, int most) {
+  return value >= least && value <= most && value == floor(value);
+}
+
+static status read_request(const cell_file *f, const char *path, lts_request *out, error *err) {
+  const double dt = cell_file_number(f, "dt"), rate = cell_file_number(f, "rate");
+  if (!isnormal(dt) || dt < 0 || !is_whole(rate, 1, LTS_MAX_RATE))
+    return fail_at(err, BAD_INPUT, path, 0, "lacks a run's attributes dt and rate; give its " CELL_FILE_OF_RUN);
+  *out = (lts_request){.rate = (int)rate, .dt = dt};
+  return OK;
+}
+
+static status read_clusters(const cell_file *f, const char *path, global_id first, int64_t count, uint8_t **out,
+                            error *err) {
+  double *given = NULL;
+  *out = alloc_array(count, sizeof **out);
+  status st = *out != NULL ? cell_file_read(f, "cluster", first, count, 1, &given, err) : fail_memory(err);
+  for (int64_t c = 0; c < count && st == OK; c++) {
+    if (is_whole(given[c], 0, LTS_MAX_CLUSTERS - 1)) {
+      (*out)[c] = (uint8_t)given[c];
+    } else {
+      st = fail_at(err, BAD_INPUT, path, 0, "cell %" PRId64 " is in cluster %g; give the file as its run wrote it",
+                   first + c, given[c]);
+    }
+  }
+  free(given);
+  return st;
+}
+
+static double step_of(const lts_request *steps, uint8_t cluster) { return steps->dt * pow(steps->rate, cluster); }
+
+/* Names the cell that is furthest over its limit, so that the remedy holds for all. */
+static status check_stable(const node *reuse, const problem *p, global_id first, const uint8_t *of_cell, error *err) {
+  local_index worst = 0;
+  double own = 0;
+  for (local_index c = 0; c < p->mesh->cell_count; c++) {
+    const double ratio = step_of(&p->stepping, of_cell[c]) / problem_step_limit(p, c);
+    if (ratio > own) own = ratio, worst = c;
+  }
+  if (own < comm_reduce_real(p->ranks, COMM_MAX, own) || own <= LTS_SLACK) return OK;
+  double center[3];
+  mesh_cell_center(p->mesh, worst, center);
+  return refuse(err, reuse,
+                "cell %" PRId64 ", at " POINT_FORMAT ", has vp %.6g m/s, and its step of %.6g s is stable only up to "
+                "%.6g m/s; lower its speed, or repeat the first run with %.2g more of time_stepping.headroom",
+                first + worst, POINT_VALUES(center), material_vp(&p->materials[worst]),
+                step_of(&p->stepping, of_cell[worst]), material_vp(&p->materials[worst]) / own,
+                ceil(100 * (own - 1)) / 100);
+}
+
+status model_reuse_steps(const node *reuse, const mesh_slice *s, model *m, uint8_t **of_cell, error *err) {
+  problem *p = &m->problem;
+  const global_id first = s->starts[comm_rank(p->ranks)];
+  const char *path = NULL;
+  cell_file *file = NULL;
+  uint8_t *own = NULL;
+  status st = find_file(reuse, m, &path, err);
+  if (st == OK) st = cell_file_open(path, m->whole.cells, &file, err);
+  if (st == OK) st = read_request(file, path, &p->stepping, err);
+  if (st == OK) st = read_clusters(file, path, first, s->mesh.cell_count, &own, err);
+  if (st == OK) st = cell_file_check_places(file, &s->mesh, first, err);
+  if (st == OK && comm_rank(p->ranks) == 0) st = read_clusters(file, path, 0, m->whole.cells, of_cell, err);
+  st = comm_agree(p->ranks, st, err);
+  if (st == OK) st = comm_agree(p->ranks, check_stable(reuse, p, first, own, err), err);
+  p->stepping.of_cell = *of_cell;
+  cell_file_close(file);
+  free(own);
+  return st;
+}

@@ -1,0 +1,8 @@
+/* The key `time_stepping.reuse`: the step and the clusters of an earlier run, cell by cell. */
+#pragma once
+
+#include "model/model.h"
+
+/* Collective. Puts them into the problem's request, on rank 0 with the cluster of each cell of the whole mesh, which
+ * *of_cell then owns. Refuses them if a cell of the slices is not stable with its step. */
+status model_reuse_steps(const node *reuse, const mesh_slice *s, model *m, uint8_t **of_cell, error *err);
