@@ -11,6 +11,7 @@ _seissolc() {
     if [[ $word == -* ]]; then
       case ${COMP_WORDS[1]} in
       proxy) choices='--order --precision --backend --medium --elements --steps --no-graphs --json' ;;
+      adjoint) choices='--data --adjoint-sources --output --set --check --ranks --gpus' ;;
       mesh) choices='--output --set' ;;
       init | import) choices='--output' ;;
       schema | reference | report) ;;
@@ -18,7 +19,7 @@ _seissolc() {
       esac
       choices+=' --help'
     elif ((COMP_CWORD == 1)); then
-      choices='init import mesh report schema reference proxy'
+      choices='adjoint init import mesh report schema reference proxy'
     fi
     ;;
   esac

@@ -1,7 +1,7 @@
 foreach(suite IN ITEMS tensorgen base lts comm mesh solver io cli standin cuda)
   add_subdirectory(${suite})
 endforeach()
-foreach(suite IN ITEMS mesher earth points plan seissol fuzz results fields report physics package scenarios)
+foreach(suite IN ITEMS mesher earth points plan seissol fuzz results fields report physics inverse package scenarios)
   if(SEISSOLC_IO AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${suite}/CMakeLists.txt)
     add_subdirectory(${suite})
   endif()

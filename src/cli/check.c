@@ -104,6 +104,7 @@ status check_report(const check_request *request, error *err) {
   print_memory(&f, f.on_gpu || request->gpus > 0);
   if (request->disk_bytes > 0) printf("results    about %s on disk\n", size_of(request->disk_bytes).text);
   print_time(&f, request->gpus > 0);
+  if (request->adjoint != NULL) printf(MORE "memory and run time are those of one forward run\n%s", request->adjoint);
   puts("The input is in order. Nothing was written.");
   return OK;
 }

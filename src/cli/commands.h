@@ -14,6 +14,9 @@ extern const command file_commands[];
 /* seissolc CONFIG.yaml ... */
 status command_run(int argc, char **argv, const comm *ranks, error *err);
 
+/* seissolc adjoint CONFIG.yaml --data DIR ... */
+status command_adjoint(int argc, char **argv, const comm *ranks, error *err);
+
 /* seissolc proxy ... */
 status command_proxy(int argc, char **argv, const comm *ranks, error *err);
 

@@ -71,7 +71,7 @@ void describe_model(FILE *stream, const model *m) {
   if (line[0] != '\0') fprintf(stream, "receivers  %s\n", line);
 }
 
-void describe_solver(FILE *stream, const solver_report *report) {
+static void describe_solver(FILE *stream, const solver_report *report) {
   if (report->ranks_per_card > 1) {
     error shared;
     error_set(&shared, NULL, 0, "%d ranks share one GPU; start one rank for each GPU", report->ranks_per_card);
@@ -79,4 +79,16 @@ void describe_solver(FILE *stream, const solver_report *report) {
   }
   fprintf(stream, "back end   %s (%s), %d thread%s, %.1f MB\n", report->backend, report->arch, report->threads,
           plural(report->threads), 1e-6 * (double)report->bytes);
+}
+
+void describe_start(const model *m, solver_report report) {
+  report.bytes = comm_reduce_integer(m->problem.ranks, COMM_SUM, report.bytes);
+  if (comm_rank(m->problem.ranks) != 0) return;
+  describe_warnings(&m->warnings);
+  describe_model(stderr, m);
+  describe_solver(stderr, &report);
+}
+
+void describe_previous(const char *folder) {
+  if (folder != NULL) fprintf(stderr, "earlier    results were moved to %s\n", folder);
 }

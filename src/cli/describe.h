@@ -10,5 +10,8 @@ void describe_warnings(const warnings *list); /* On standard error. */
 void describe_quality(FILE *stream, const mesh_quality *q);
 void describe_model(FILE *stream, const model *m);
 
-/* `report` has the bytes of all ranks. Any warning goes to standard error. */
-void describe_solver(FILE *stream, const solver_report *report);
+/* Collective. The warnings, the model and the solver, from rank 0 on standard error. `report` is this rank's own. */
+void describe_start(const model *m, solver_report report);
+
+/* Says where earlier results went, unless that is NULL. */
+void describe_previous(const char *folder);

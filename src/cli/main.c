@@ -17,6 +17,7 @@ static const char usage[] =
     "\n"
     "usage: seissolc CONFIG.yaml [--output DIR] [--set KEY.PATH=VALUE]... [--check] [--restart]\n"
     "       mpirun -n RANKS seissolc CONFIG.yaml ...\n"
+    "       seissolc adjoint CONFIG.yaml --data DIR [--output DIR] [--set KEY.PATH=VALUE]... [--check]\n"
     "       seissolc report DIR\n"
     "       seissolc init [FILE]\n"
     "       seissolc mesh CONFIG.yaml -o FILE.h5 [--set KEY.PATH=VALUE]...\n"
@@ -34,6 +35,10 @@ static const char usage[] =
     "                        frequencies, memory and run time\n"
     "  --restart             go on from DIR/checkpoint.h5, or from t = 0 if there is none\n"
     "  --ranks N, --gpus N   with --check: plan for this many ranks, or GPUs\n"
+    "\n"
+    "adjoint runs a config forwards and backwards, and writes the misfit and its gradient:\n"
+    "  --data DIR            the observed traces, as CSV or SAC files; a run's receivers folder will do\n"
+    "  --adjoint-sources DIR instead of data: the derivative of your own misfit, in the same formats\n"
     "\n"
     "Writing a config:\n"
     "  init                  write a commented starter config to FILE (default config.yaml)\n"
@@ -82,7 +87,6 @@ static status dispatch(int argc, char **argv, comm *ranks, error *err) {
   if (st != OK) return st;
   if (advice.message[0] != '\0' && ranks->rank == 0) message_print("warning", advice.message);
   const char *word = argc > 1 ? argv[1] : "";
-  if (strcmp(word, "adjoint") == 0) return fail(err, BAD_INPUT, "adjoint is not supported by this version");
   if (strcmp(word, "proxy") == 0) return command_proxy(argc - 1, argv + 1, ranks, err);
   for (const command *c = file_commands; c->name != NULL; c++) {
     if (strcmp(word, c->name) == 0) return c->run(argc - 1, argv + 1, ranks, err);

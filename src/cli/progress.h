@@ -7,7 +7,7 @@
 typedef struct progress {
   FILE *stream;
   bool in_place, shown;
-  double end_time; /* Simulated seconds. */
+  double end_time; /* Simulated seconds, or 0 if the work does not go through them just once. */
   double due;      /* The wall seconds at which the next line is due. */
 } progress;
 

@@ -1,4 +1,5 @@
-/* seissolc CONFIG.yaml: reads and checks all input, then reports on it or runs it. */
+/* seissolc [adjoint] CONFIG.yaml: reads and checks all input, then reports on it or runs it. */
+#include "adjoint_run.h"
 #include "check.h"
 #include "commands.h"
 #include "options.h"
@@ -17,7 +18,8 @@ typedef struct arguments {
   const char *config, *output;
   const char **assignments;
   int assignment_count;
-  bool check, restart;
+  bool check, restart, adjoint;
+  const char *data, *adjoint_sources;
   int64_t ranks, gpus; /* To plan for, or 0. */
 } arguments;
 
@@ -28,6 +30,8 @@ static status read_arguments(int argc, char **argv, arguments *out, error *err) 
                                           {"ranks", required_argument, NULL, 'n'},
                                           {"gpus", required_argument, NULL, 'g'},
                                           {"restart", no_argument, NULL, 'r'},
+                                          {"data", required_argument, NULL, 'd'},
+                                          {"adjoint-sources", required_argument, NULL, 'a'},
                                           {0}};
   out->assignments = alloc_array(argc, sizeof *out->assignments);
   if (out->assignments == NULL) return fail_memory(err);
@@ -38,6 +42,8 @@ static status read_arguments(int argc, char **argv, arguments *out, error *err) 
     if (option == 's') out->assignments[out->assignment_count++] = optarg;
     if (option == 'c') out->check = true;
     if (option == 'r') out->restart = true;
+    if (option == 'd') out->data = optarg;
+    if (option == 'a') out->adjoint_sources = optarg;
     if (option == 'n') st = options_count("--ranks", 1, CHECK_MAX_PARTS, &out->ranks, err);
     if (option == 'g') st = options_count("--gpus", 1, CHECK_MAX_PARTS, &out->gpus, err);
     if (option != OPTION_OPERAND) continue;
@@ -52,6 +58,15 @@ static status read_arguments(int argc, char **argv, arguments *out, error *err) 
   return st;
 }
 
+static status check_adjoint_options(const arguments *given, error *err) {
+  const int folders = (given->data != NULL) + (given->adjoint_sources != NULL);
+  if (!given->adjoint)
+    return folders == 0 ? OK : fail(err, BAD_INPUT, "--data and --adjoint-sources go with `seissolc adjoint CONFIG`");
+  if (given->restart) return fail(err, BAD_INPUT, "an adjoint run writes no checkpoints; leave out --restart");
+  if (folders == 1) return OK;
+  return fail(err, BAD_INPUT, "give either --data, with the folder of observed traces, or --adjoint-sources");
+}
+
 static status check_planned_parts(const arguments *given, const comm *ranks, error *err) {
   const int64_t parts = given->ranks + given->gpus;
   if (parts == 0) return OK;
@@ -63,8 +78,10 @@ static status check_planned_parts(const arguments *given, const comm *ranks, err
 
 /* Each rank reads the config for itself, and a node may have a stale copy. */
 static status check_same_input(const arguments *given, const node *config, const comm *ranks, error *err) {
+  const uint64_t folders =
+      hash_text(hash_text(hash_text(HASH_START, given->output), given->data), given->adjoint_sources);
   const uint64_t hash =
-      hash_bytes(hash_text(HASH_START, given->output), (bool[]){given->check, given->restart}, 2 * sizeof(bool));
+      hash_bytes(folders, (bool[]){given->check, given->restart, given->data != NULL}, 3 * sizeof(bool));
   if (comm_same(ranks, node_hash(hash, config))) return OK;
   return fail_at(
       err, BAD_INPUT, given->config, 0,
@@ -92,34 +109,75 @@ static void plan_without_gpu(const arguments *given, problem *p) {
   if (wants_gpu && solver_supports(p->order, p->precision, p->backend, &unused) != OK) p->backend = "auto";
 }
 
-status command_run(int argc, char **argv, const comm *ranks, error *err) {
+static check_request request_of(const arguments *given, const run_plan *plan, coverage *resolved) {
+  *resolved = coverage_find(plan->model);
+  coverage_doubt(resolved, plan->config->root, &plan->model->warnings);
+  return (check_request){
+      .model = plan->model, .coverage = resolved, .ranks = (int)given->ranks, .gpus = (int)given->gpus};
+}
+
+static status run_forward(const arguments *given, const run_plan *plan, error *err) {
+  simulation *run = NULL;
+  status st = simulation_prepare(plan, &run, err);
+  if (st == OK) {
+    coverage resolved;
+    check_request request = request_of(given, plan, &resolved);
+    request.disk_bytes = simulation_bytes(run);
+    st = given->check ? check_report(&request, err) : simulation_run(run, err);
+  }
+  simulation_destroy(run);
+  return st;
+}
+
+/* The plan for the memory budget needs a solver, so a check for other ranks than the present ones has none. */
+static status run_adjoint(const arguments *given, const run_plan *plan, error *err) {
+  const misfit_data data = {given->data != NULL ? given->data : given->adjoint_sources, given->data == NULL};
+  adjoint_run *run = NULL;
+  status st = adjoint_run_prepare(plan, data, &run, err);
+  if (st == OK && given->ranks + given->gpus == 0) st = adjoint_run_plan(run, err);
+  if (st == OK) {
+    coverage resolved;
+    char lines[512];
+    check_request request = request_of(given, plan, &resolved);
+    adjoint_run_describe(run, lines, sizeof lines);
+    request.disk_bytes = adjoint_run_bytes(run), request.adjoint = lines;
+    st = given->check ? check_report(&request, err) : adjoint_run_execute(run, err);
+  }
+  adjoint_run_destroy(run);
+  return st;
+}
+
+static status run_config(int argc, char **argv, bool adjoint, const comm *ranks, error *err) {
   const double started = clock_seconds();
-  arguments given = {0};
+  arguments given = {.adjoint = adjoint};
   tree config = {0};
   model m = {0};
   char *directory = NULL;
-  simulation *run = NULL;
   signals_catch_usr1();
   status st = read_arguments(argc, argv, &given, err);
+  if (st == OK) st = check_adjoint_options(&given, err);
   if (st == OK) st = check_planned_parts(&given, ranks, err);
   if (st == OK) st = config_read(given.config, given.assignments, given.assignment_count, &config, err);
+  if (st == OK && adjoint) st = adjoint_run_admit(config.root, err);
   st = comm_agree(ranks, st, err);
   if (st == OK) st = check_same_input(&given, config.root, ranks, err);
   if (st == OK) st = model_load(config.root, ranks, &m, err);
   if (st == OK) plan_without_gpu(&given, &m.problem);
   if (st == OK) st = comm_agree(ranks, check_kernels(config.root, &m.problem, err), err);
   if (st == OK) st = comm_agree(ranks, choose_directory(&given, config.root, &directory, err), err);
-  if (st == OK) st = simulation_prepare(&(run_plan){&config, &m, directory, given.restart, started}, &run, err);
-  const coverage resolved = st == OK ? coverage_find(&m) : (coverage){0};
-  coverage_doubt(&resolved, config.root, &m.warnings);
-  if (st == OK && given.check) {
-    st = check_report(&(check_request){&m, &resolved, (int)given.ranks, (int)given.gpus, simulation_bytes(run)}, err);
-  }
-  if (st == OK && !given.check) st = simulation_run(run, err);
-  simulation_destroy(run);
+  const run_plan plan = {&config, &m, directory, given.restart, started};
+  if (st == OK) st = adjoint ? run_adjoint(&given, &plan, err) : run_forward(&given, &plan, err);
   free(directory);
   model_free(&m);
   tree_free(&config);
   free(given.assignments);
   return st;
+}
+
+status command_run(int argc, char **argv, const comm *ranks, error *err) {
+  return run_config(argc, argv, false, ranks, err);
+}
+
+status command_adjoint(int argc, char **argv, const comm *ranks, error *err) {
+  return run_config(argc, argv, true, ranks, err);
 }

@@ -1,11 +1,9 @@
 #include "simulate_parts.h"
 
 #include "describe.h"
-#include "messages.h"
-#include "progress.h"
 
 #include "base/clock.h"
-#include "report/report.h"
+#include "inverse/model_file.h"
 #include "results/energy.h"
 #include "results/tables.h"
 #include "text/text.h"
@@ -14,6 +12,10 @@
 
 static bool speaks(const simulation *s) { return comm_rank(s->ranks) == 0; }
 
+static bool writes_model(const simulation *s) {
+  return node_find(node_find(s->plan.config->root, "output"), "model")->choice;
+}
+
 double simulation_bytes(const simulation *s) {
   const node *keys = node_find(s->plan.config->root, "checkpoint"), *at_end = node_find(keys, "at_end");
   /* An old checkpoint stays until the new one is whole. */
@@ -21,16 +23,8 @@ double simulation_bytes(const simulation *s) {
       node_find(keys, "interval") || node_find(keys, "wall_interval") ? 2 : at_end && at_end->choice;
   const double left = 1 - (double)s->state.tick * s->state.dt / s->model->problem.end_time;
   return left * (seismograms_bytes(s->model, &s->recording) + fields_bytes(s->fields)) + s->audio.bytes +
+         (writes_model(s) ? model_file_bytes(s->model) : 0) +
          (s->resumes ? 1 : checkpoints) * checkpoint_bytes(s->model);
-}
-
-static status check_folder(const simulation *s, error *err) {
-  const char *directory = s->plan.directory;
-  status st = output_check(directory, simulation_bytes(s), err);
-  if (st == OK) st = output_check_spares(directory, s->plan.config->root->origin, err);
-  for (int64_t i = 0; i < s->model->inputs.count && st == OK; i++)
-    st = output_check_spares(directory, s->model->inputs.paths[i], err);
-  return st;
 }
 
 status simulation_prepare(const run_plan *plan, simulation **out, error *err) {
@@ -53,7 +47,7 @@ status simulation_prepare(const run_plan *plan, simulation **out, error *err) {
   s->subject.watched_rows = fields_watched_rows(s->fields);
   s->subject.watched_total = fields_watched_total(s->fields);
   if (s->resumes) st = checkpoint_compare(&s->subject, &s->state, MODEL_PARTS, err);
-  return st == OK ? comm_agree(ranks, speaks(s) ? check_folder(s, err) : OK, err) : st;
+  return st == OK ? folder_check(plan, simulation_bytes(s), err) : st;
 }
 
 static status take_timed_survey(void *context, int which, int64_t sample, const float *values, error *err) {
@@ -77,19 +71,14 @@ static status create_solver(simulation *s, error *err) {
 }
 
 static void announce(const simulation *s) {
-  solver_report report = solver_describe(s->solver);
-  report.bytes = comm_reduce_integer(s->ranks, COMM_SUM, report.bytes);
+  describe_start(s->model, solver_describe(s->solver));
   if (!speaks(s)) return;
-  describe_warnings(&s->model->warnings);
-  describe_model(stderr, s->model);
-  describe_solver(stderr, &report);
   if (s->audio.speedup > 0) fprintf(stderr, "sound      WAV files, sped up %g times\n", s->audio.speedup);
   if (s->resumes)
     fprintf(stderr, "restart    from the checkpoint at t = %.6g s\n", (double)s->state.tick * s->state.dt);
   if (s->plan.restart && !s->resumes)
     fprintf(stderr, "restart    from t = 0, since there is no %s\n", s->checkpoint_path);
-  if (output_previous(s->folder) != NULL)
-    fprintf(stderr, "earlier    results were moved to %s\n", output_previous(s->folder));
+  describe_previous(output_previous(s->folder));
 }
 
 static run_summary summary_of(const simulation *s) {
@@ -109,32 +98,16 @@ static status start_outputs(simulation *s, error *err) {
   status st = fields_start(s->fields, s->state.tick, err);
   if (st == OK) st = tables_write(directory, s->plan.config->root, s->model, err);
   if (st == OK) st = summary_write_start(directory, &summary, err);
+  if (st == OK && writes_model(s)) st = model_file_write(s->model, directory, err);
   if (st == OK) st = seismograms_start(s->records, kept, err);
   return st == OK ? energy_start(s->ranks, directory, s->state.energy_rows, err) : st;
-}
-
-/* The results stand without the page, so a failure to make it is a warning. Returns whether it was made. */
-static bool write_report(const simulation *s) {
-  error cause;
-  if (!speaks(s)) return false;
-  if (report_write(s->plan.directory, &cause) == OK) return true;
-  error_set(&cause, NULL, 0, "there is no report: %s", cause.message);
-  message_print("warning", cause.message);
-  return false;
-}
-
-static void name_results(const simulation *s, const char *outcome) {
-  const char *directory = s->plan.directory;
-  const bool reported = write_report(s);
-  if (speaks(s)) fprintf(stderr, "done       %s; the results are in %s\n", outcome, directory);
-  if (reported) fprintf(stderr, "report     %s/" OUTPUT_REPORT "\n", directory);
 }
 
 static status finish(simulation *s, interruption stopped_by, error *err) {
   const double before = clock_seconds();
   status st = fields_finish(s->fields, s->solver, err);
   if (st == OK && stopped_by != INTERRUPTION_NONE) {
-    write_report(s);
+    folder_write_report(&s->plan);
     return fail(err, FAILED, "stopped by %s at t = %.6g s, after writing %s; add --restart to go on",
                 stopped_by == INTERRUPTION_TERM ? "SIGTERM" : "SIGUSR1", (double)s->state.tick * s->model->clusters.dt,
                 s->checkpoint_path);
@@ -153,9 +126,7 @@ static status finish(simulation *s, interruption stopped_by, error *err) {
     fprintf(stderr, "error      stress %.3e, velocity %.3e against the exact solution at t = %g s\n",
             accuracy->error.stress, accuracy->error.velocity, accuracy->time);
   }
-  char outcome[64];
-  snprintf(outcome, sizeof outcome, "in %s", progress_duration(clock_seconds() - s->plan.started).text);
-  if (st == OK) name_results(s, outcome);
+  if (st == OK) folder_name_results(&s->plan, NULL);
   return st;
 }
 
@@ -164,7 +135,7 @@ status simulation_run(simulation *s, error *err) {
   status st = create_solver(s, err);
   if (st == OK) st = output_open(s->ranks, s->plan.directory, s->plan.restart, &s->folder, err);
   if (st == OK && s->resumes) st = restart_load(s, &finished, err);
-  if (st == OK && finished) name_results(s, "already: an earlier run has reached end_time");
+  if (st == OK && finished) folder_name_results(&s->plan, "already: an earlier run has reached end_time");
   if (st != OK || finished) return st;
   st = s->resumes ? output_reopen(s->folder, err) : output_set_aside(s->folder, err);
   if (st != OK) return st;

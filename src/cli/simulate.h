@@ -1,15 +1,7 @@
 /* Runs a model to its end, shows progress, and writes the results. All is collective; rank 0 speaks for all. */
 #pragma once
 
-#include "model/model.h"
-
-typedef struct run_plan {
-  tree *config;
-  model *model;
-  const char *directory;
-  bool restart;
-  double started; /* By clock_seconds. */
-} run_plan;
+#include "folder.h"
 
 typedef struct simulation simulation;
 

@@ -8,7 +8,7 @@ target_link_libraries(seissolc_hdf5 INTERFACE HDF5::HDF5 MPI::MPI_C)
 
 # A module uses only those before it.
 add_library(seissolc_io INTERFACE)
-foreach(module IN ITEMS text config meshes earth points model plan seissol results fields report)
+foreach(module IN ITEMS text config meshes earth points model plan seissol results fields report inverse)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${module}/CMakeLists.txt)
     add_subdirectory(${module})
     target_link_libraries(seissolc_io INTERFACE seissolc_${module})

@@ -36,5 +36,4 @@ Test(commands, proxy_refuses_bad_options) {
   expect_refusal("proxy --ord 4", "unknown option '--ord'");
   expect_refusal("proxy -x", "unknown option '-x'");
   expect_refusal("proxy 6", "only options");
-  expect_refusal("adjoint c.yaml --data d", "not supported by this version");
 }

@@ -75,7 +75,8 @@ Test(clusters, every_kind_of_request_gives_stable_graded_clusters_that_fit_the_r
     graph g = graph_random(seed, 500);
     g.duration = durations[seed];
     g.tick_cost = (double)seed;
-    for (int i = 0; i < 6 * 5 * 4; i++) expect_sound(&g, (lts_request){rates[i % 6], counts[i / 6 % 5], steps[i / 30]});
+    for (int i = 0; i < 6 * 5 * 4; i++)
+      expect_sound(&g, (lts_request){.rate = rates[i % 6], .clusters = counts[i / 6 % 5], .dt = steps[i / 30]});
   }
 }
 

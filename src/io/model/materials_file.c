@@ -10,18 +10,18 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { RHO, VP, VS, QP, QS, QUANTITIES };
-static const char *const names[QUANTITIES] = {"rho", "vp", "vs", "qp", "qs"};
+enum { RHO, VP, VS, QP, QS, PROPERTIES };
+static const char *const names[PROPERTIES] = {"rho", "vp", "vs", "qp", "qs"};
 
 const node *materials_file_of(const node *config) {
   const node *given = node_find(config, "materials");
   return given->kind == NODE_LIST ? NULL : given->kind == NODE_MAP ? node_find(given, "file") : given;
 }
 
-static status make_material(double *const columns[QUANTITIES], local_index cell, bool may_be_scaled, material *out,
+static status make_material(double *const columns[PROPERTIES], local_index cell, bool may_be_scaled, material *out,
                             error *err) {
-  double v[QUANTITIES];
-  for (int q = 0; q < QUANTITIES; q++) {
+  double v[PROPERTIES];
+  for (int q = 0; q < PROPERTIES; q++) {
     v[q] = columns[q] != NULL ? columns[q][cell] : 0;
     if (!(v[q] >= 0) || isinf(v[q]))
       return fail(err, BAD_INPUT, "%s is %g; give a finite number that is not negative", names[q], v[q]);
@@ -32,7 +32,7 @@ static status make_material(double *const columns[QUANTITIES], local_index cell,
   return material_judge(out, false, may_be_scaled, &doubt) <= SCALED ? OK : fail(err, BAD_INPUT, "%s", doubt.text);
 }
 
-static status fill_cells(const char *path, double *const columns[QUANTITIES], const mesh *cells, global_id first,
+static status fill_cells(const char *path, double *const columns[PROPERTIES], const mesh *cells, global_id first,
                          model *m, cell_tally *counts, error *err) {
   const bool may_be_scaled = bounds_longest_side(&m->whole.box) <= LARGEST_SCALED_MESH;
   for (local_index c = 0; c < cells->cell_count; c++) {
@@ -57,11 +57,11 @@ status materials_read_file(const node *config, const mesh_slice *s, model *m, ce
   const global_id first = s->starts[comm_rank(m->problem.ranks)];
   const char *path = NULL;
   cell_file *file = NULL;
-  double *columns[QUANTITIES] = {0};
+  double *columns[PROPERTIES] = {0};
   m->problem.materials = m->materials.of_cell = alloc_array(cells->cell_count, sizeof *m->materials.of_cell);
   status st = m->materials.of_cell != NULL ? model_input(m, materials_file_of(config), &path, err) : fail_memory(err);
   if (st == OK) st = cell_file_open(path, m->whole.cells, &file, err);
-  for (int q = 0; q < QUANTITIES && st == OK; q++) {
+  for (int q = 0; q < PROPERTIES && st == OK; q++) {
     if (q >= QP && !cell_file_has(file, names[q])) continue;
     if (q < QP || node_find(config, "attenuation") != NULL) {
       st = cell_file_read(file, names[q], first, cells->cell_count, 1, &columns[q], err);
@@ -71,7 +71,7 @@ status materials_read_file(const node *config, const mesh_slice *s, model *m, ce
   }
   if (st == OK) st = cell_file_check_places(file, cells, first, err);
   if (st == OK) st = fill_cells(path, columns, cells, first, m, counts, err);
-  for (int q = 0; q < QUANTITIES; q++) free(columns[q]);
+  for (int q = 0; q < PROPERTIES; q++) free(columns[q]);
   cell_file_close(file);
   return st;
 }

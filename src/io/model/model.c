@@ -4,6 +4,7 @@
 #include "config/keys.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A key of time_stepping: a number, `auto`, or absent. */
 static double stepping_value(const node *stepping, const char *key) {
@@ -39,14 +40,21 @@ static void doubt_cfl(const node *config, model *m) {
             m->problem.order, safe);
 }
 
-status model_input(model *m, const node *value, const char **path, error *err) {
+status model_add_input(model *m, const char *path, error *err) {
   model_inputs *in = &m->inputs;
   char **paths = alloc_grow(in->paths, &in->capacity, in->count + 1, sizeof *paths);
   if (paths == NULL) return fail_memory(err);
   in->paths = paths;
-  paths[in->count] = NULL;
-  const status st = config_input(value, &paths[in->count], err);
-  *path = paths[in->count++];
+  paths[in->count] = strdup(path);
+  return paths[in->count++] != NULL ? OK : fail_memory(err);
+}
+
+status model_input(model *m, const node *value, const char **path, error *err) {
+  char *found = NULL;
+  status st = config_input(value, &found, err);
+  if (st == OK) st = model_add_input(m, found, err);
+  *path = st == OK ? m->inputs.paths[m->inputs.count - 1] : NULL;
+  free(found);
   return st;
 }
 

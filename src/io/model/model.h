@@ -48,6 +48,9 @@ status model_begin(const node *config, const comm *ranks, model *out, error *err
 /* Not collective. The path of the input file that a value names. The model keeps it, and lists it in `inputs`. */
 status model_input(model *m, const node *value, const char **path, error *err);
 
+/* Not collective. Lists an input that the config does not name. */
+status model_add_input(model *m, const char *path, error *err);
+
 /* The problem with all ranks' counts of sources and receivers. It is for sizes only: its lists are NULL. */
 problem model_whole_problem(const model *m);
 

@@ -12,15 +12,15 @@
 
 /* The value names the file, or the folder of its run. */
 static status find_file(const node *reuse, model *m, const char **path, error *err) {
-  const status st = model_input(m, reuse, path, err);
+  status st = model_input(m, reuse, path, err);
   struct stat about;
   if (st != OK || stat(*path, &about) != 0 || !S_ISDIR(about.st_mode)) return st;
-  char **listed = &m->inputs.paths[m->inputs.count - 1], *inside = path_join(*path, CELL_FILE_OF_RUN);
-  if (inside == NULL) return fail_memory(err);
-  free(*listed);
-  *path = *listed = inside;
-  if (access(inside, R_OK) == 0) return OK;
-  return refuse(err, reuse, "there is no %.400s; repeat that run with --set output.model=true", inside);
+  char *inside = path_join(*path, CELL_FILE_OF_RUN);
+  st = inside != NULL ? model_add_input(m, inside, err) : fail_memory(err);
+  free(inside);
+  *path = m->inputs.paths[m->inputs.count - 1];
+  if (st != OK || access(*path, R_OK) == 0) return st;
+  return refuse(err, reuse, "there is no %.400s; repeat that run with --set output.model=true", *path);
 }
 
 static bool is_whole(double value, int least, int most) {

@@ -146,6 +146,16 @@ static void print_accuracy(FILE *file, const model_accuracy *a) {
   }
 }
 
+static void print_adjoint(FILE *file, const adjoint_report *a, double misfit) {
+  print_number(file, "misfit", misfit);
+  fprintf(file,
+          "  \"adjoint\": {\"budget_bytes\": %.0f, \"planned_bytes\": %.0f, \"segments\": %" PRId64
+          ", \"segment_steps\": %" PRId64 ", \"snapshots\": %" PRId64 ", \"forward_runs\": %.6g,\n",
+          a->budget, a->plan.bytes, a->plan.segments, a->plan.segment_ticks, a->plan.snapshots, a->plan.forward_runs);
+  fprintf(file, "    \"forward_seconds\": %.6f, \"repeating_seconds\": %.6f, \"reverse_seconds\": %.6f},\n",
+          a->forward_seconds, a->repeating_seconds, a->reverse_seconds);
+}
+
 static void print_summary(FILE *file, const void *context) {
   const run_summary *s = ((const finished_run *)context)->summary;
   const totals *t = &((const finished_run *)context)->totals;
@@ -155,6 +165,7 @@ static void print_summary(FILE *file, const void *context) {
   print_count(file, "checkpoints", s->history.checkpoints);
   print_number(file, "simulated_time", (double)s->solver.tick * s->solver.clusters->dt);
   print_accuracy(file, &s->accuracy);
+  if (s->adjoint != NULL) print_adjoint(file, s->adjoint, s->misfit);
   print_count(file, "cell_updates", t->cell_updates);
   print_number(file, "flops", t->flops);
   const bool several = comm_size(p->ranks) > 1, on_gpus = s->solver.gpu_transfer != GPU_TRANSFER_AUTO;

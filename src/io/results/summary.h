@@ -3,7 +3,7 @@
 
 #include "model/model.h"
 #include "results/recording.h"
-#include "solver/solver.h"
+#include "solver/adjoint.h"
 
 /* What wall time goes into. Those after stepping are parts of it. */
 typedef enum task {
@@ -33,7 +33,11 @@ typedef struct run_summary {
   double audio_speedup; /* 0 without audio. */
   solver_report solver; /* This rank's own. */
   run_history history;
-  model_accuracy accuracy; /* Only summary.json has it. */
+
+  /* Only summary.json has these. */
+  model_accuracy accuracy;
+  const adjoint_report *adjoint; /* NULL after a forward run. */
+  double misfit;                 /* NAN if the user gave the adjoint sources. */
 } run_summary;
 
 /* Both are collective: rank 0 writes for all. A file appears whole or not at all, so summary.json marks a finished run.

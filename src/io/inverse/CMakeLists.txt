@@ -1,0 +1,1 @@
+seissolc_module(inverse USES seissolc_results PRIVATE seissolc_fields)

@@ -1,0 +1,168 @@
+#include "inverse/catalogue.h"
+
+#include "base/alloc.h"
+#include "results/output.h"
+#include "text/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+typedef struct entry {
+  char file[NAME_MAX + 1], station[NAME_MAX + 1], network[SAC_WORD + 1];
+  bool is_csv;
+  int column; /* That which a SAC file's name gives, or -1. */
+} entry;
+
+struct catalogue {
+  const comm *ranks;
+  char *folder;
+  int64_t count, capacity;
+  entry *entries; /* By station, in any case. */
+  int64_t *claimed;
+};
+
+typedef struct file_path {
+  char text[PATH_MAX + NAME_MAX];
+} file_path;
+
+static file_path path_of(const catalogue *c, const char *file) {
+  file_path path;
+  snprintf(path.text, sizeof path.text, "%s/%s", c->folder, file);
+  return path;
+}
+
+static bool has_type(const char *path, mode_t type) {
+  struct stat about;
+  return stat(path, &about) == 0 && (about.st_mode & S_IFMT) == type;
+}
+
+/* NAME.csv and NAME.COLUMN.sac go by their names. Any other SAC file goes by its header, or else by the start of its
+ * name. Returns false for a file that is neither CSV nor SAC. */
+static bool identify(const char *path, entry *e) {
+  memcpy(e->station, e->file, sizeof e->station);
+  char *ending = strrchr(e->station, '.');
+  e->is_csv = ending != NULL && strcasecmp(ending, ".csv") == 0;
+  const bool named_sac = ending != NULL && strcasecmp(ending, ".sac") == 0;
+  if (e->is_csv || named_sac) *ending = '\0';
+  char *label = named_sac ? strrchr(e->station, '.') : NULL, in_header[SAC_WORD + 1] = "";
+  e->column = label != NULL ? observed_column(label + 1, strlen(label + 1)) : -1;
+  if (e->column >= 0) *label = '\0';
+  if (e->is_csv || e->column >= 0) return true;
+  const bool is_sac = observed_peek_sac(path, in_header, e->network);
+  if (in_header[0] != '\0') memcpy(e->station, in_header, sizeof in_header);
+  if (in_header[0] == '\0') e->station[strcspn(e->station, ".")] = '\0';
+  return is_sac || named_sac;
+}
+
+static int by_station(const void *a, const void *b) {
+  const entry *x = a, *y = b;
+  const int order = strcasecmp(x->station, y->station);
+  return order != 0 ? order : strcmp(x->file, y->file);
+}
+
+static status add_file(catalogue *c, const char *file, error *err) {
+  const file_path path = path_of(c, file);
+  entry e = {0};
+  snprintf(e.file, sizeof e.file, "%s", file);
+  if (file[0] == '.' || !has_type(path.text, S_IFREG) || !identify(path.text, &e)) return OK;
+  entry *grown = alloc_grow(c->entries, &c->capacity, c->count + 1, sizeof *grown);
+  if (grown == NULL) return fail_memory(err);
+  c->entries = grown;
+  grown[c->count++] = e;
+  return OK;
+}
+
+static status list_files(catalogue *c, error *err) {
+  DIR *folder = opendir(c->folder);
+  if (folder == NULL)
+    return fail_at(err, BAD_INPUT, c->folder, 0, "cannot open: %s; give a folder of CSV or SAC files", strerror(errno));
+  status st = OK;
+  for (const struct dirent *e; st == OK && (e = readdir(folder)) != NULL;) st = add_file(c, e->d_name, err);
+  closedir(folder);
+  if (st != OK) return st;
+  if (c->count == 0)
+    return fail_at(err, BAD_INPUT, c->folder, 0, "has no CSV or SAC files; give a folder like a run's receivers");
+  qsort(c->entries, (size_t)c->count, sizeof *c->entries, by_station);
+  return OK;
+}
+
+static char *choose_folder(const char *directory) {
+  char *inside = path_join(directory, OUTPUT_RECEIVERS);
+  if (inside == NULL || has_type(inside, S_IFDIR)) return inside;
+  free(inside);
+  return strdup(directory);
+}
+
+/* Only rank 0 looks into every file. */
+status catalogue_open(const comm *ranks, const char *directory, catalogue **out, error *err) {
+  catalogue *c = *out = calloc(1, sizeof *c);
+  if (c != NULL) *c = (catalogue){.ranks = ranks, .folder = choose_folder(directory)};
+  status st = c != NULL && c->folder != NULL ? OK : fail_memory(err);
+  st = comm_agree(ranks, st == OK && comm_rank(ranks) == 0 ? list_files(c, err) : st, err);
+  if (st != OK) return st;
+  comm_broadcast(ranks, 0, &c->count, sizeof c->count);
+  if (comm_rank(ranks) != 0) c->entries = alloc_array(c->count, sizeof *c->entries);
+  c->claimed = alloc_array(c->count, sizeof *c->claimed);
+  st = comm_agree(ranks, c->entries != NULL && c->claimed != NULL ? OK : fail_memory(err), err);
+  if (st == OK) comm_broadcast(ranks, 0, c->entries, (size_t)c->count * sizeof *c->entries);
+  return st;
+}
+
+const char *catalogue_folder(const catalogue *c) { return c->folder; }
+
+static int64_t first_of(const catalogue *c, const char *name) {
+  int64_t low = 0, high = c->count;
+  while (low < high) {
+    const int64_t middle = (low + high) / 2;
+    const bool before = strcasecmp(c->entries[middle].station, name) < 0;
+    if (before) low = middle + 1;
+    if (!before) high = middle;
+  }
+  return low;
+}
+
+static status read_files(catalogue *c, const station *s, const char *name, bool csv, const model_event *event,
+                         observed_list *list, error *err) {
+  status st = OK;
+  for (int64_t i = first_of(c, name); i < c->count && strcasecmp(c->entries[i].station, name) == 0 && st == OK; i++) {
+    const entry *e = &c->entries[i];
+    const bool other_network =
+        e->network[0] != '\0' && s->network[0] != '\0' && strcasecmp(e->network, s->network) != 0;
+    if (e->is_csv != csv || other_network) continue;
+    c->claimed[i] = true;
+    if (list == NULL) continue;
+    const file_path path = path_of(c, e->file);
+    st = csv ? observed_read_csv(path.text, e->file, list, err)
+             : observed_read_sac(path.text, e->file, e->column, event, list, err);
+  }
+  return st;
+}
+
+status catalogue_read(catalogue *c, const station *s, const model_event *event, observed_list *list, error *err) {
+  status st = read_files(c, s, s->name, true, event, list, err);
+  if (list != NULL && list->count > 0) list = NULL;
+  if (st == OK) st = read_files(c, s, s->name, false, event, list, err);
+  return st == OK && strcmp(s->name, s->code) != 0 ? read_files(c, s, s->code, false, event, list, err) : st;
+}
+
+int64_t catalogue_unclaimed(catalogue *c, const char **example) {
+  comm_reduce_integers(c->ranks, COMM_MAX, c->claimed, c->count);
+  int64_t count = 0;
+  for (int64_t i = 0; i < c->count; i++) {
+    if (!c->claimed[i] && count++ == 0) *example = c->entries[i].file;
+  }
+  return count;
+}
+
+void catalogue_close(catalogue *c) {
+  if (c == NULL) return;
+  free(c->folder);
+  free(c->entries);
+  free(c->claimed);
+  free(c);
+}

@@ -1,0 +1,49 @@
+#include "inverse/columns.h"
+
+#include "fields/grid.h"
+#include "model/cell_file.h"
+#include "text/text.h"
+
+#include <stdlib.h>
+
+status columns_create_file(const model *m, const char *directory, const char *name, h5_file **out, error *err) {
+  char *path = path_join(directory, name);
+  status st = comm_agree(m->problem.ranks, path != NULL ? OK : fail_memory(err), err);
+  if (st == OK) st = h5_create(m->problem.ranks, path, out, err);
+  if (st == OK) h5_set_integer(*out, "/", "format_version", CELL_FILE_VERSION);
+  free(path);
+  return st;
+}
+
+h5_items columns_cells(const model *m) {
+  return (h5_items){.total = m->whole.cells, .count = m->mesh.cell_count, .ids = m->mesh.id};
+}
+
+static void fill_geometry(const void *cells, int wants_center, int64_t cell, double *row) {
+  if (wants_center) mesh_cell_center(cells, (local_index)cell, row);
+  if (!wants_center) *row = mesh_cell_geometry(cells, (local_index)cell).volume;
+}
+
+column columns_center(const model *m) { return (column){"cells/center", "m", 3, true, fill_geometry, &m->mesh}; }
+column columns_volume(const model *m) { return (column){"cells/volume", "m^3", 1, false, fill_geometry, &m->mesh}; }
+
+void columns_lay_out(h5_file *file, const column *list, int count, h5_items rows) {
+  for (const column *c = list; c < list + count; c++) {
+    if (c->width == 0) continue;
+    h5_add_dataset(file, c->name, grid_shape(H5_DOUBLE, rows.total, c->width), NULL);
+    if (c->unit != NULL) h5_set_text(file, c->name, "unit", c->unit);
+  }
+}
+
+static void fill_rows(void *context, int64_t first, int64_t count, void *buffer) {
+  const column *c = context;
+  for (int64_t i = 0; i < count; i++) c->fill(c->context, c->which, first + i, (double *)buffer + i * c->width);
+}
+
+status columns_write(h5_file *file, const column *list, int count, h5_items rows, error *err) {
+  status st = OK;
+  for (const column *c = list; c < list + count && st == OK; c++) {
+    if (c->width > 0) st = h5_write_items_by(file, c->name, rows, (h5_mover){fill_rows, (void *)c}, err);
+  }
+  return st;
+}

@@ -1,0 +1,23 @@
+/* The datasets of a file that has a row for each cell or source, in the order of the input. Private to this module. */
+#pragma once
+
+#include "model/model.h"
+#include "results/h5_rows.h"
+
+typedef struct column {
+  const char *name, *unit; /* The unit may be NULL. */
+  int width;               /* Of a row; 0 leaves the dataset out, and 1 has one axis. */
+  int which;               /* For `fill`. */
+  void (*fill)(const void *context, int which, int64_t item, double *row);
+  const void *context;
+} column;
+
+/* Collective. Begins a file at directory/name, with its version. Call h5_close after a failure too. */
+status columns_create_file(const model *m, const char *directory, const char *name, h5_file **out, error *err);
+
+h5_items columns_cells(const model *m);
+column columns_center(const model *m);
+column columns_volume(const model *m);
+
+void columns_lay_out(h5_file *file, const column *list, int count, h5_items rows);
+status columns_write(h5_file *file, const column *list, int count, h5_items rows, error *err); /* Collective. */

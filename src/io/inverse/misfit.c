@@ -1,0 +1,151 @@
+/* For a trace with the residual r, the filter F, the window W and the weights q of the trapezoidal rule, the misfit is
+ * weight / 2 times the sum of q (W F r)^2. F is symmetric, so the derivative is weight F (q W^2 F r). */
+#include "inverse/misfit_parts.h"
+
+#include "base/alloc.h"
+#include "results/output.h"
+#include "text/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct station_part {
+  int64_t index, traces;
+  double misfit, at_rest; /* The second is the misfit of a receiver that does not move. */
+  char name[MAX_STATION_NAME + 1];
+} station_part;
+
+status misfit_create(const node *config, misfit_data data, model *m, misfit **out, error *err) {
+  const problem *p = &m->problem, whole = model_whole_problem(m);
+  misfit *f = *out = calloc(1, sizeof *f);
+  if (f != NULL) {
+    *f = (misfit){.keys = node_find(config, "adjoint"), .model = m, .has_sources = data.are_sources};
+    f->sample_count = problem_sample_count(&whole);
+    f->comparisons = alloc_array(p->receiver_count, sizeof *f->comparisons);
+    f->values = alloc_array(p->receiver_count * f->sample_count, UNKNOWNS * sizeof *f->values);
+  }
+  status st = comm_agree(p->ranks, f != NULL && f->comparisons && f->values ? OK : fail_memory(err), err);
+  if (st == OK && f->sample_count < 2) {
+    return fail_at(err, BAD_INPUT, config->origin, 0,
+                   "an adjoint run needs `receivers` with two samples or more; add the stations that have data");
+  }
+  if (st == OK && !f->has_sources) st = misfit_read_keys(f, err);
+  return st == OK ? misfit_load_data(f, data.directory, err) : st;
+}
+
+void misfit_describe(const misfit *f, char *text, size_t size) {
+  snprintf(text, size, "%" PRId64 " %s at %" PRId64 " station%s", f->trace_count,
+           f->has_sources ? "adjoint source(s)" : "trace(s)", f->station_count, f->station_count == 1 ? "" : "s");
+  if (f->has_sources) text_append(text, size, ", with no window, filter or weight");
+  if (f->filter.high > 0) text_append(text, size, ", filtered to %g-%g Hz", f->filter.low, f->filter.high);
+}
+
+static double *record_of(const misfit *f, int64_t receiver) {
+  return f->values + receiver * f->sample_count * UNKNOWNS;
+}
+
+void misfit_take(misfit *f, int64_t receiver, int64_t sample, const double values[UNKNOWNS]) {
+  memcpy(record_of(f, receiver) + sample * UNKNOWNS, values, UNKNOWNS * sizeof *values);
+}
+
+static double time_share(const samples *s, int64_t i) { return s->interval / (i == 0 || i == s->count - 1 ? 2 : 1); }
+
+/* Returns a residual's misfit, and leaves the derivative in its place. */
+static double measure(const misfit *f, const comparison *with, double weight, const samples *residual) {
+  band_pass_apply(&f->filter, residual);
+  double sum = 0;
+  for (int64_t i = 0; i < residual->count; i++) {
+    const double window = misfit_window_at(f, with->windows, residual->start + (double)i * residual->interval);
+    const double filtered = residual->values[i];
+    residual->values[i] *= weight * time_share(residual, i) * window * window;
+    sum += filtered * residual->values[i] / 2;
+  }
+  band_pass_apply(&f->filter, residual);
+  return sum;
+}
+
+/* Turns a channel's data into the derivative with respect to the trace that they are compared with. */
+static void compare(const misfit *f, const comparison *with, channel *c, const double *record, double *scratch,
+                    station_part *part) {
+  const samples *data = &c->data;
+  if (f->has_sources) {
+    for (int64_t i = 0; i < data->count; i++) data->values[i] *= time_share(data, i);
+    return;
+  }
+  for (int64_t i = 0; i < data->count; i++) {
+    double synthetic = 0;
+    for (int u = 0; u < UNKNOWNS; u++) synthetic += c->of[u] * record[(c->first + i) * UNKNOWNS + u];
+    scratch[i] = data->values[i];
+    data->values[i] = synthetic - data->values[i];
+  }
+  part->at_rest += measure(f, with, c->weight, &(samples){data->start, data->interval, data->count, scratch});
+  part->misfit += measure(f, with, c->weight, data);
+}
+
+static void evaluate_station(misfit *f, int64_t receiver, double *scratch, station_part *part) {
+  const station *s = &f->model->points.stations.items[receiver];
+  const comparison *with = &f->comparisons[receiver];
+  double *record = record_of(f, receiver);
+  part->index = s->index, part->traces = with->count;
+  snprintf(part->name, sizeof part->name, "%s", s->name);
+  for (int k = 0; k < with->count; k++) compare(f, with, &with->channels[k], record, scratch, part);
+  memset(record, 0, (size_t)f->sample_count * UNKNOWNS * sizeof *record);
+  for (int k = 0; k < with->count; k++) {
+    const channel *c = &with->channels[k];
+    for (int64_t i = 0; i < c->data.count; i++) {
+      for (int u = 0; u < UNKNOWNS; u++) record[(c->first + i) * UNKNOWNS + u] += c->of[u] * c->data.values[i];
+    }
+  }
+}
+
+static int by_index(const void *a, const void *b) {
+  const station_part *x = a, *y = b;
+  return (x->index > y->index) - (x->index < y->index);
+}
+
+status misfit_evaluate(misfit *f, double *value, const double **seeds, error *err) {
+  const problem *p = &f->model->problem;
+  station_part *own = alloc_array(p->receiver_count, sizeof *own);
+  double *scratch = alloc_array(f->sample_count, sizeof *scratch);
+  status st = comm_agree(p->ranks, own != NULL && scratch != NULL ? OK : fail_memory(err), err);
+  for (int64_t r = 0; r < p->receiver_count && st == OK; r++) evaluate_station(f, r, scratch, &own[r]);
+  if (st == OK) st = comm_gather(p->ranks, own, p->receiver_count, sizeof *own, &f->parts, err);
+  free(own);
+  free(scratch);
+  if (st != OK) return st;
+  station_part *all = f->parts.items;
+  qsort(all, (size_t)f->parts.count, sizeof *all, by_index);
+  *value = f->has_sources ? NAN : 0;
+  for (int64_t i = 0; i < f->parts.count; i++) *value += all[i].misfit;
+  comm_broadcast(p->ranks, 0, value, sizeof *value);
+  *seeds = f->values;
+  if (f->has_sources || isfinite(*value)) return OK;
+  return fail(err, FAILED, "the misfit overflows; check the units of the data, and the weights");
+}
+
+static void print_parts(FILE *file, const void *context) {
+  const comm_parcel *parts = context;
+  fputs("name,traces,misfit,misfit_at_rest\n", file);
+  for (const station_part *s = parts->items, *end = s + parts->count; s < end; s++)
+    fprintf(file, "%s,%" PRId64 ",%.17g,%.17g\n", s->name, s->traces, s->misfit, s->at_rest);
+}
+
+status misfit_write(const misfit *f, const char *directory, error *err) {
+  const comm *ranks = f->model->problem.ranks;
+  const bool writes = comm_rank(ranks) == 0 && !f->has_sources;
+  return comm_agree(ranks, writes ? output_replace(directory, OUTPUT_MISFITS, print_parts, &f->parts, err) : OK, err);
+}
+
+void misfit_destroy(misfit *f) {
+  if (f == NULL) return;
+  for (int64_t r = 0; r < f->model->problem.receiver_count && f->comparisons != NULL; r++) {
+    for (int k = 0; k < f->comparisons[r].count; k++) free(f->comparisons[r].channels[k].data.values);
+    free(f->comparisons[r].channels);
+  }
+  comm_parcel_free(&f->parts);
+  free(f->comparisons);
+  free(f->values);
+  free(f);
+}

@@ -1,0 +1,249 @@
+/* Chooses which of the data are compared with what, and brings them to the receivers' times. */
+#include "inverse/misfit_parts.h"
+
+#include "base/alloc.h"
+#include "inverse/catalogue.h"
+#include "points/mechanism.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double ROUNDED_ANGLE = 1e-6; /* What single precision leaves of a right angle, in radians. */
+static const double MOST_OVERLAP = 0.5;   /* The cosine between two components of a station. */
+static const double LEAST_SHARE = 0.6;    /* Of an axis, squared, that the components must record. */
+
+typedef enum doubt { NO_STATION, NO_COMPONENT, SHORT_TRACE, NANOMETRES, DOUBTS } doubt;
+
+static const char *const doubt_texts[DOUBTS] = {
+    [NO_STATION] = "no data, and no part in the gradient",
+    [NO_COMPONENT] = "fewer components than are compared; the others have no part in the gradient",
+    [SHORT_TRACE] = "data that do not span all the time that counts; the rest has no part in the gradient",
+    [NANOMETRES] =
+        "SAC files whose idep means nm/s, and that are read as m/s; set adjoint.data_scale to 1e-9, or to 1"};
+
+/* The stations that have one doubt, and the first of them. */
+typedef struct doubted {
+  int64_t count, index;
+} doubted;
+
+typedef struct loader {
+  misfit *f;
+  catalogue *files;
+  const station *station;
+  comparison *out;
+  bool has_doubt[DOUBTS]; /* The present station. */
+  doubted doubted[DOUBTS];
+  error *err;
+} loader;
+
+static bool compares_pressure(const loader *l) {
+  return l->station->in_fluid && node_find(l->f->keys, "in_fluid")->choice;
+}
+
+static status check_span(loader *l, const observed *o, const channel *c) {
+  const misfit *f = l->f;
+  bool overlaps = false;
+  for (int64_t i = 0; i < f->sample_count; i++) {
+    if (!f->has_sources && misfit_window_at(f, l->out->windows, (double)i * c->data.interval) == 0) continue;
+    const bool inside = i >= c->first && i < c->first + c->data.count;
+    overlaps |= inside;
+    l->has_doubt[SHORT_TRACE] |= !inside && !f->has_sources;
+  }
+  if (overlaps && c->data.count > 1) return OK;
+  const samples *s = &o->samples;
+  return fail_at(l->err, BAD_INPUT, catalogue_folder(l->files), 0,
+                 "%s lasts from t = %.7g to %.7g s, which misses the run or the station's windows; check its start "
+                 "time against the sources' origin_time",
+                 o->file, s->start, s->start + (double)(s->count - 1) * s->interval);
+}
+
+/* The trace is `of` times the unknowns. */
+static status add_channel(loader *l, const observed *o, const double of[UNKNOWNS], double weight) {
+  const node *scale = l->f->has_sources ? NULL : node_find(l->f->keys, "data_scale");
+  const double interval = l->f->model->problem.sample_interval;
+  channel *c = &l->out->channels[l->out->count++];
+  memcpy(c->of, of, sizeof c->of);
+  c->weight = weight;
+  const int64_t count = resample_span(&o->samples, interval, l->f->sample_count, &c->first);
+  c->data = (samples){(double)c->first * interval, interval, count, alloc_array(count, sizeof(double))};
+  const status st = c->data.values != NULL ? check_span(l, o, c) : fail_memory(l->err);
+  if (st != OK) return st;
+  resample(&o->samples, &c->data);
+  for (int64_t i = 0; i < count && scale != NULL; i++) c->data.values[i] *= scale->number;
+  l->has_doubt[NANOMETRES] |= o->in_nanometres && scale == NULL && !l->f->has_sources;
+  return OK;
+}
+
+/* False if the trace is no weighted sum of the unknowns. */
+static bool meaning_of(const observed *o, const station *s, double of[UNKNOWNS]) {
+  memset(of, 0, UNKNOWNS * sizeof *of);
+  if (o->column == PRESSURE) of[SXX] = of[SYY] = of[SZZ] = -1.0 / 3;
+  if (o->column < VX) of[o->column] = 1;
+  if (o->column != VX) return o->column == PRESSURE || o->column < VX;
+  double *v = &of[VX], squares = 0;
+  memcpy(v, o->direction, sizeof o->direction);
+  if (o->geographic && !isnan(s->convergence)) vector_turn(s->convergence, v);
+  for (int d = 0; d < 3; d++) {
+    if (fabs(v[d]) < ROUNDED_ANGLE) v[d] = 0;
+    squares += v[d] * v[d];
+  }
+  for (int d = 0; d < 3; d++) v[d] /= sqrt(squares);
+  return true;
+}
+
+static status check_distinct(const loader *l, const observed_list *list) {
+  for (const observed *a = list->items; a < list->items + list->count; a++) {
+    for (const observed *b = list->items; b < a; b++) {
+      double x[UNKNOWNS], y[UNKNOWNS];
+      if (a->column != b->column || !meaning_of(a, l->station, x) || !meaning_of(b, l->station, y)) continue;
+      if (a->column == VX && fabs(x[VX] * y[VX] + x[VY] * y[VY] + x[VZ] * y[VZ]) < MOST_OVERLAP) continue;
+      return fail_at(l->err, BAD_INPUT, catalogue_folder(l->files), 0,
+                     "%s and %s record much the same component of station '%s'; keep one, or correct cmpaz and cmpinc",
+                     b->file, a->file, l->station->name);
+    }
+  }
+  return OK;
+}
+
+/* `component` is NULL if the station has no data at all. */
+static status report_missing(loader *l, const char *component) {
+  l->has_doubt[component == NULL ? NO_STATION : NO_COMPONENT] = true;
+  if (l->f->has_sources || node_find(l->f->keys, "missing")->choice) return OK;
+  return fail_at(l->err, BAD_INPUT, catalogue_folder(l->files), 0,
+                 "has no %s for station '%s'; add a CSV or SAC file, give it a weight of 0 under adjoint.stations, or "
+                 "set adjoint.missing to skip",
+                 component != NULL ? component : "data", l->station->name);
+}
+
+static status add_sources(loader *l, const observed_list *list) {
+  status st = OK;
+  for (const observed *o = list->items; o < list->items + list->count && st == OK; o++) {
+    double of[UNKNOWNS];
+    st = meaning_of(o, l->station, of)
+             ? add_channel(l, o, of, 1)
+             : fail_at(l->err, BAD_INPUT, catalogue_folder(l->files), 0,
+                       "%s has %s, and an adjoint source is for a velocity, a stress or the pressure; remove it",
+                       o->file, column_names[o->column]);
+  }
+  return st;
+}
+
+/* In a fluid, sxx is minus the pressure. */
+static status add_pressure(loader *l, const observed_list *list) {
+  const observed *best = NULL;
+  for (const observed *o = list->items; o < list->items + list->count; o++) {
+    if (o->column == PRESSURE || (o->column == SXX && best == NULL)) best = o;
+  }
+  if (best == NULL) return report_missing(l, "pressure");
+  const double of[UNKNOWNS] = {[SXX] = best->column == PRESSURE ? -1 : 1};
+  return add_channel(l, best, of, misfit_weight(l->f, l->station, "p"));
+}
+
+static status add_velocities(loader *l, const observed_list *list) {
+  double weights[3], recorded[3] = {0};
+  for (int d = 0; d < 3; d++) weights[d] = misfit_weight(l->f, l->station, column_names[VX + d]);
+  status st = OK;
+  for (const observed *o = list->items; o < list->items + list->count && st == OK; o++) {
+    double of[UNKNOWNS], weight = 0;
+    if (o->column != VX || !meaning_of(o, l->station, of)) continue;
+    for (int d = 0; d < 3; d++) {
+      recorded[d] += of[VX + d] * of[VX + d];
+      weight += weights[d] * of[VX + d] * of[VX + d];
+    }
+    if (weight > 0) st = add_channel(l, o, of, weight);
+  }
+  for (int d = 0; d < 3 && st == OK; d++) {
+    if (weights[d] > 0 && recorded[d] < LEAST_SHARE) st = report_missing(l, column_names[VX + d]);
+  }
+  return st;
+}
+
+static bool is_wanted(const loader *l) {
+  if (l->f->has_sources) return true;
+  if (compares_pressure(l)) return misfit_weight(l->f, l->station, "p") > 0;
+  double sum = 0;
+  for (int column = VX; column <= VZ; column++) sum += misfit_weight(l->f, l->station, column_names[column]);
+  return sum > 0;
+}
+
+static status add_channels(loader *l, const observed_list *list) {
+  if (list->count == 0) return report_missing(l, NULL);
+  l->out->windows = misfit_windows(l->f, l->station);
+  l->out->channels = alloc_array(list->count, sizeof *l->out->channels);
+  const status st = l->out->channels != NULL ? check_distinct(l, list) : fail_memory(l->err);
+  if (st != OK) return st;
+  if (l->f->has_sources) return add_sources(l, list);
+  return compares_pressure(l) ? add_pressure(l, list) : add_velocities(l, list);
+}
+
+static status load_station(loader *l) {
+  observed_list list = {0};
+  const bool wanted = is_wanted(l);
+  memset(l->has_doubt, 0, sizeof l->has_doubt);
+  status st = catalogue_read(l->files, l->station, &l->f->model->points.event, wanted ? &list : NULL, l->err);
+  if (st == OK && wanted) st = add_channels(l, &list);
+  observed_free(&list);
+  for (doubt d = 0; d < DOUBTS; d++) {
+    if (l->has_doubt[d] && l->doubted[d].count++ == 0) l->doubted[d].index = l->station->index;
+  }
+  l->f->station_count += l->out->count > 0;
+  l->f->trace_count += l->out->count;
+  return st;
+}
+
+/* Collective. */
+static void warn_of(const loader *l, doubt d) {
+  model *m = l->f->model;
+  const comm *ranks = m->problem.ranks;
+  const doubted *own = &l->doubted[d];
+  const int64_t count = comm_reduce_integer(ranks, COMM_SUM, own->count);
+  if (count == 0) return;
+  const int64_t first = comm_reduce_integer(ranks, COMM_MIN, own->count > 0 ? own->index : INT64_MAX);
+  char name[MAX_STATION_NAME + 1] = "";
+  for (const station *s = m->points.stations.items; s < m->points.stations.items + m->points.stations.count; s++) {
+    if (s->index == first) snprintf(name, sizeof name, "%s", s->name);
+  }
+  comm_broadcast(ranks, (int)comm_reduce_integer(ranks, COMM_MAX, name[0] != '\0' ? comm_rank(ranks) : 0), name,
+                 sizeof name);
+  char others[64] = " has";
+  if (count > 1) snprintf(others, sizeof others, " and %" PRId64 " more have", count - 1);
+  warn_with(&m->warnings, error_set, catalogue_folder(l->files), 0, "station '%s'%s %s", name, others, doubt_texts[d]);
+}
+
+/* Collective. */
+static status sum_up(const loader *l) {
+  misfit *f = l->f;
+  const char *folder = catalogue_folder(l->files), *example = "";
+  f->station_count = comm_reduce_integer(f->model->problem.ranks, COMM_SUM, f->station_count);
+  f->trace_count = comm_reduce_integer(f->model->problem.ranks, COMM_SUM, f->trace_count);
+  if (f->trace_count == 0) {
+    return fail_at(l->err, BAD_INPUT, folder, 0,
+                   "has no trace for any receiver with a weight; name the files NAME.csv, or set kstnm in SAC files");
+  }
+  for (doubt d = 0; d < DOUBTS; d++) warn_of(l, d);
+  const int64_t unclaimed = catalogue_unclaimed(l->files, &example);
+  if (unclaimed > 0) {
+    warn_with(&f->model->warnings, error_set, folder, 0, "%" PRId64 " file(s), such as %s, belong to no receiver",
+              unclaimed, example);
+  }
+  return comm_agree(f->model->problem.ranks, model_add_input(f->model, folder, l->err), l->err);
+}
+
+status misfit_load_data(misfit *f, const char *directory, error *err) {
+  const comm *ranks = f->model->problem.ranks;
+  const stations *list = &f->model->points.stations;
+  loader l = {.f = f, .err = err};
+  status st = catalogue_open(ranks, directory, &l.files, err);
+  for (int64_t r = 0; r < list->count && st == OK; r++) {
+    l.station = &list->items[r];
+    l.out = &f->comparisons[r];
+    st = load_station(&l);
+  }
+  st = comm_agree(ranks, st, err);
+  if (st == OK) st = sum_up(&l);
+  catalogue_close(l.files);
+  return st;
+}

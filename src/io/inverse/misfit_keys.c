@@ -1,0 +1,80 @@
+/* The windows, the filter and the weights. */
+#include "inverse/misfit_parts.h"
+
+#include <math.h>
+#include <string.h>
+
+static const node *keys_of(const misfit *f, const station *s) {
+  return node_find(node_find(f->keys, "stations"), s->name);
+}
+
+static double factor(const node *map, const char *key) {
+  return node_find(map, key) != NULL ? config_number(map, key) : 1;
+}
+
+double misfit_weight(const misfit *f, const station *s, const char *component) {
+  const node *own = keys_of(f, s);
+  return factor(node_find(f->keys, "weights"), component) * factor(own, "weight") *
+         factor(node_find(own, "weights"), component);
+}
+
+const node *misfit_windows(const misfit *f, const station *s) {
+  const node *own = node_find(keys_of(f, s), "windows");
+  return own != NULL ? own : node_find(f->keys, "windows");
+}
+
+double misfit_window_at(const misfit *f, const node *windows, double time) {
+  if (windows == NULL) return window_at((const double[]){0, f->model->problem.end_time}, f->taper, time);
+  double most = 0;
+  for (const node *w = windows->first; w != NULL; w = w->next)
+    most = fmax(most, window_at((const double[]){w->first->number, w->last->number}, f->taper, time));
+  return most;
+}
+
+static status check_windows(const misfit *f, const node *windows, error *err) {
+  if (windows == NULL) return OK;
+  if (windows->count == 0) return refuse(err, windows, "the list is empty; give a window, or remove the key");
+  const problem *p = &f->model->problem;
+  for (const node *w = windows->first; w != NULL; w = w->next) {
+    const double start = w->first->number, end = w->last->number;
+    if (end - start < p->sample_interval * (1 - 1e-9))
+      return refuse(err, w, "give [start, end], at least one receivers.interval apart");
+    if (start >= p->end_time) return refuse(err, w, "starts after end_time, %g s; run longer", p->end_time);
+    if (2 * f->taper > (end - start) * (1 + 1e-9))
+      return refuse(err, w, "is shorter than its two tapers of %g s; lengthen it, or shorten them", f->taper);
+  }
+  return OK;
+}
+
+static status read_band(misfit *f, error *err) {
+  const node *band = node_find(f->keys, "band");
+  if (band == NULL) return OK;
+  const double nyquist = 0.5 / f->model->problem.sample_interval;
+  f->filter = (band_pass){band->first->number, band->last->number, (int)config_number(f->keys, "band_order")};
+  if (f->filter.low >= f->filter.high) return refuse(err, band, "give two different frequencies, the lower one first");
+  if (f->filter.high < nyquist) return OK;
+  return refuse(err, band, "must end below the receivers' Nyquist frequency, %g Hz; shorten receivers.interval",
+                nyquist);
+}
+
+/* Collective. */
+static status check_station(const misfit *f, const node *own, error *err) {
+  const stations *list = &f->model->points.stations;
+  bool found = false;
+  for (int64_t i = 0; i < list->count && !found; i++) found = strcmp(list->items[i].name, own->key) == 0;
+  if (comm_reduce_integer(f->model->problem.ranks, COMM_MAX, found))
+    return check_windows(f, node_find(own, "windows"), err);
+  return refuse(err, own, "no receiver has this name; write it as in as_run/stations.csv");
+}
+
+status misfit_read_keys(misfit *f, error *err) {
+  const node *listed = node_find(f->keys, "stations"), *windows = node_find(f->keys, "windows");
+  f->taper = config_number(f->keys, "taper");
+  if (windows == NULL && 2 * f->taper > f->model->problem.end_time)
+    return refuse(err, node_find(f->keys, "taper"), "is over half of end_time; give it in s");
+  status st = read_band(f, err);
+  if (st == OK) st = check_windows(f, windows, err);
+  for (const node *own = listed != NULL ? listed->first : NULL; own != NULL && st == OK; own = own->next)
+    st = check_station(f, own, err);
+  return st;
+}

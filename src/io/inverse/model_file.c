@@ -1,0 +1,50 @@
+#include "inverse/model_file.h"
+
+#include "inverse/columns.h"
+#include "model/cell_file.h"
+#include "solver/attenuation.h"
+#include "solver/material.h"
+
+enum { RHO, VP, VS, QP, QS, QUANTITIES };
+
+/* The speeds are those at the reference frequency, as they are given. */
+static void fill_material(const void *context, int which, int64_t cell, double *row) {
+  const problem *p = context;
+  material stuff = p->materials[cell];
+  const bool is_speed = which == VP || which == VS, isotropic = stuff.stiffness == NULL;
+  if (is_speed && isotropic) attenuation_relax(&p->attenuation, &stuff);
+  const double values[QUANTITIES] = {stuff.rho, material_vp(&stuff), sqrt(stuff.mu / stuff.rho), stuff.qp, stuff.qs};
+  *row = is_speed && !isotropic ? NAN : values[which];
+}
+
+double model_file_bytes(const model *m) { return (double)m->whole.cells * (QUANTITIES + 5) * sizeof(double); }
+
+status model_file_write(const model *m, const char *directory, error *err) {
+  const problem *p = &m->problem;
+  const int lossy = p->attenuation.mechanisms > 0;
+  const column list[] = {{"cells/rho", "kg/m^3", 1, RHO, fill_material, p},
+                         {"cells/vp", "m/s", 1, VP, fill_material, p},
+                         {"cells/vs", "m/s", 1, VS, fill_material, p},
+                         {"cells/qp", NULL, lossy, QP, fill_material, p},
+                         {"cells/qs", NULL, lossy, QS, fill_material, p},
+                         columns_center(m),
+                         columns_volume(m)};
+  enum { COUNT = sizeof list / sizeof *list };
+  const h5_items rows = columns_cells(m);
+  h5_file *file = NULL;
+  status st = columns_create_file(m, directory, CELL_FILE_OF_RUN, &file, err);
+  if (st == OK) {
+    h5_set_number(file, "/", "dt", m->clusters.dt);
+    h5_set_integer(file, "/", "rate", m->clusters.rate);
+    columns_lay_out(file, list, COUNT, rows);
+    h5_add_dataset(file, "cells/group", (h5_shape){H5_INT32, 1, {rows.total}}, NULL);
+    h5_add_dataset(file, "cells/cluster", (h5_shape){H5_UINT8, 1, {rows.total}}, NULL);
+    st = h5_reserve(file, err);
+  }
+  if (st == OK) st = columns_write(file, list, COUNT, rows, err);
+  if (st == OK) st = h5_write_items(file, "cells/group", rows, m->mesh.group, err);
+  if (st == OK) st = h5_write_items(file, "cells/cluster", rows, m->clusters.of_cell, err);
+  if (st == OK) st = h5_publish(file, err);
+  h5_close(file);
+  return st;
+}

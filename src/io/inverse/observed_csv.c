@@ -1,0 +1,121 @@
+/* A table with a header that names the time and the columns, in any order. */
+#include "inverse/observed.h"
+
+#include "base/alloc.h"
+#include "text/table.h"
+#include "text/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static const double MOST_VALUE = 1e100, MOST_TIME = 1e9;
+static const double UNEVEN = 0.1; /* The share of a step by which rounding may have moved a time. */
+
+typedef struct reader {
+  const char *file;
+  observed_list *list;
+  int64_t capacity, rows, line;
+  int width;                        /* 0 before the header. */
+  double *fields[TABLE_MAX_FIELDS]; /* Where the values of each go, or NULL. */
+  double *times;
+  int64_t *lines;
+} reader;
+
+/* A unit may follow a name. */
+static size_t name_length(const char *heading) { return strcspn(heading, " (["); }
+
+static bool means_time(const char *heading) {
+  const size_t length = strcspn(heading, " _([");
+  return (length == 1 || length == 4) && strncasecmp(heading, "time", length) == 0;
+}
+
+/* Lines before the header are titles. */
+static status try_header(const table_row *row, reader *r, error *err) {
+  int time = -1, columns[TABLE_MAX_FIELDS], known = 0;
+  for (int f = 0; f < row->filled && row->filled <= TABLE_MAX_FIELDS; f++) {
+    columns[f] = observed_column(row->fields[f], name_length(row->fields[f]));
+    known += columns[f] >= 0;
+    if (time < 0 && means_time(row->fields[f])) time = f;
+  }
+  if (time < 0 || known == 0 || (row->comment && known + 1 < row->filled)) return OK;
+  r->width = row->filled;
+  r->fields[time] = r->times;
+  for (int f = 0; f < r->width; f++) {
+    if (columns[f] < 0) continue;
+    for (int before = 0; before < f; before++) {
+      if (columns[before] == columns[f]) return fail(err, BAD_INPUT, "two columns are '%.20s'", row->fields[f]);
+    }
+    observed *o = observed_add(r->list, columns[f], r->file);
+    if (o == NULL) return fail(err, BAD_INPUT, "its station has over %d traces", MOST_OBSERVED);
+    r->fields[f] = o->samples.values = alloc_array(r->capacity, sizeof(double));
+    if (r->fields[f] == NULL) return fail_memory(err);
+  }
+  return OK;
+}
+
+static status read_row(const table_row *row, reader *r, error *err) {
+  if (row->filled != r->width)
+    return fail(err, BAD_INPUT, "found %d values, and the header names %d", row->filled, r->width);
+  for (int f = 0; f < r->width; f++) {
+    if (r->fields[f] == NULL) continue;
+    double *value = &r->fields[f][r->rows];
+    const double most = r->fields[f] == r->times ? MOST_TIME : MOST_VALUE;
+    if (table_number(row->fields[f], value) == TABLE_NUMBER && fabs(*value) <= most) continue;
+    return fail(err, BAD_INPUT, "found '%.60s'; write numbers like 1234.5, up to %g, and fill any gap", row->fields[f],
+                most);
+  }
+  r->lines[r->rows++] = r->line;
+  return OK;
+}
+
+static status read_line(const char *line, reader *r, error *err) {
+  if (strlen(line) > TABLE_MAX_LINE)
+    return fail(err, BAD_INPUT, "the line is over the limit of %d bytes", TABLE_MAX_LINE);
+  table_row row;
+  table_split_into(line, 2, &row);
+  if (r->width == 0) return try_header(&row, r, err);
+  return row.filled == 0 || row.comment ? OK : read_row(&row, r, err);
+}
+
+static status find_interval(const char *path, const reader *r, double *interval, error *err) {
+  if (r->width == 0) return fail_at(err, BAD_INPUT, path, 0, "has no header like t,vx,vy,vz");
+  if (r->rows < 2) return fail_at(err, BAD_INPUT, path, 0, "has fewer than two samples");
+  const double *t = r->times;
+  *interval = (t[r->rows - 1] - t[0]) / (double)(r->rows - 1);
+  int64_t worst = 1;
+  bool even = *interval > 1e-12;
+  for (int64_t i = 1; i < r->rows; i++) {
+    even &= fabs(t[i] - t[0] - (double)i * *interval) <= UNEVEN * *interval;
+    if (fabs(t[i] - t[i - 1] - *interval) > fabs(t[worst] - t[worst - 1] - *interval)) worst = i;
+  }
+  if (even) return OK;
+  return fail_at(err, BAD_INPUT, path, r->lines[worst],
+                 "the time %.10g follows %.10g, and the mean step is %.6g s; times must rise in equal steps", t[worst],
+                 t[worst - 1], *interval);
+}
+
+status observed_read_csv(const char *path, const char *file, observed_list *list, error *err) {
+  char *text = NULL;
+  status st = text_load(path, OBSERVED_MAX_MIB, &text, err);
+  if (st != OK) return st;
+  const int first = list->count;
+  reader r = {.file = file, .list = list, .capacity = 1};
+  for (const char *c = text; *c != '\0'; c++) r.capacity += *c == '\n';
+  r.times = alloc_array(r.capacity, sizeof *r.times);
+  r.lines = alloc_array(r.capacity, sizeof *r.lines);
+  if (r.times == NULL || r.lines == NULL) st = fail_memory(err);
+  for (char *rest = text; st == OK && rest != NULL;) {
+    r.line++;
+    st = read_line(strsep(&rest, "\n"), &r, err);
+  }
+  double interval = 0;
+  st = st == OK ? find_interval(path, &r, &interval, err) : fail_at(err, st, path, r.line, "%s", err->message);
+  for (int i = first; i < list->count && st == OK; i++)
+    list->items[i].samples = (samples){r.times[0], interval, r.rows, list->items[i].samples.values};
+  free(text);
+  free(r.times);
+  free(r.lines);
+  return st;
+}

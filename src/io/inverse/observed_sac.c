@@ -1,0 +1,169 @@
+/* Binary SAC files of version 6 or 7, in either byte order. */
+#include "inverse/observed.h"
+
+#include "base/alloc.h"
+#include "results/sac_header.h"
+#include "text/utc.h"
+
+#include <byteswap.h>
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const double DEGREE = M_PI / 180, MOST_TIME = 1e9;
+
+static void swap_words(void *words, size_t bytes) {
+  for (char *at = words; at < (char *)words + bytes; at += sizeof(uint32_t)) {
+    uint32_t word = 0;
+    memcpy(&word, at, sizeof word);
+    word = bswap_32(word);
+    memcpy(at, &word, sizeof word);
+  }
+}
+
+static bool has_version(const sac_header *h) { return h->whole[NVHDR] == VERSION || h->whole[NVHDR] == VERSION + 1; }
+
+static bool read_header(FILE *file, sac_header *h, bool *swapped) {
+  if (file == NULL || fread(h, sizeof *h, 1, file) != 1) return false;
+  *swapped = !has_version(h);
+  if (*swapped) swap_words(h, sizeof h->real + sizeof h->whole);
+  return has_version(h);
+}
+
+static void get_word(const sac_header *h, int place, char out[SAC_WORD + 1]) {
+  snprintf(out, SAC_WORD + 1, "%.8s", &h->text[place]);
+  out[strcspn(out, " ")] = '\0';
+  if (strcmp(out, "-12345") == 0) out[0] = '\0';
+}
+
+/* The shortest decimal that gives the stored number, which is what its writer meant: 0.01, not 0.0099999998. NAN if it
+ * is not set. */
+static double get_real(const sac_header *h, int place) {
+  const float stored = h->real[place];
+  if (stored == UNSET || !isfinite(stored)) return NAN;
+  char text[32];
+  for (int digits = 1; digits < 8; digits++) {
+    snprintf(text, sizeof text, "%.*g", digits, (double)stored);
+    if (strtof(text, NULL) == stored) return strtod(text, NULL);
+  }
+  return stored;
+}
+
+bool observed_peek_sac(const char *path, char station_name[SAC_WORD + 1], char network[SAC_WORD + 1]) {
+  FILE *file = fopen(path, "rb");
+  sac_header h;
+  bool swapped = false;
+  const bool is_sac = read_header(file, &h, &swapped);
+  if (file != NULL) fclose(file);
+  if (is_sac) get_word(&h, KSTNM, station_name), get_word(&h, KNETWK, network);
+  return is_sac;
+}
+
+/* In seconds since 1970, or NAN. */
+static double reference_time(const sac_header *h) {
+  const int32_t *w = h->whole;
+  double new_year = 0;
+  for (int place = NZYEAR; place <= NZMSEC; place++) {
+    if (w[place] == UNSET) return NAN;
+  }
+  if (!utc_of_fields((const double[]){w[NZYEAR], 1, 1, 0, 0, 0}, &new_year)) return NAN;
+  return new_year + 86400 * (w[NZJDAY] - 1.0) + 3600.0 * w[NZHOUR] + 60.0 * w[NZMIN] + w[NZSEC] + 1e-3 * w[NZMSEC];
+}
+
+/* The start of 1970 is what programs write for a trace with no date. */
+static double start_of(const sac_header *h, const model_event *event) {
+  const double reference = reference_time(h), begin = get_real(h, B), origin = get_real(h, O);
+  if (reference == 0) return begin;
+  if (!isnan(reference + event->origin_time))
+    return round(1e6 * (reference - event->origin_time)) / 1e6 + begin + event->origin_at;
+  return isnan(origin) ? begin : begin - origin + event->origin_at;
+}
+
+static int column_of(const sac_header *h, const char *channel) {
+  char label[SAC_WORD + 1];
+  get_word(h, KUSER1, label);
+  const int named = observed_column(label, strlen(label));
+  if (named >= 0) return named;
+  return strlen(channel) == 3 && toupper((unsigned char)channel[1]) == 'D' ? PRESSURE : -1;
+}
+
+/* False if neither the angles nor the channel's last letter tell the direction. */
+static bool orient(const sac_header *h, const char *channel, observed *o) {
+  static const char letters[] = "ENZXY";
+  const char *letter =
+      channel[0] != '\0' ? strchr(letters, toupper((unsigned char)channel[strlen(channel) - 1])) : NULL;
+  const double given = get_real(h, CMPINC), azimuth = get_real(h, CMPAZ) * DEGREE, incidence = given * DEGREE;
+  if (given == 0 || given == 180) {
+    memcpy(o->direction, (double[]){0, 0, cos(incidence)}, sizeof o->direction);
+  } else if (!isnan(azimuth + incidence)) {
+    memcpy(o->direction, (double[]){sin(incidence) * sin(azimuth), sin(incidence) * cos(azimuth), cos(incidence)},
+           sizeof o->direction);
+    o->geographic = true;
+  } else if (letter != NULL) {
+    for (int d = 0; d < 3; d++) o->direction[d] = d == (letter - letters) % 3;
+    o->geographic = letter - letters < 3;
+  }
+  return given == 0 || given == 180 || o->geographic || letter != NULL;
+}
+
+static status read_meaning(const sac_header *h, const char *file, int column, observed_list *list, error *err) {
+  char channel[SAC_WORD + 1];
+  get_word(h, KCMPNM, channel);
+  if (column < 0) column = column_of(h, channel);
+  observed *o = observed_add(list, column >= 0 ? column : VX, file);
+  if (o == NULL) return fail(err, BAD_INPUT, "its station has over %d traces", MOST_OBSERVED);
+  if (o->column != VX) return OK;
+  if (h->whole[IDEP] == IDISP || h->whole[IDEP] == IACC) {
+    return fail(err, BAD_INPUT, "idep says that it holds %s; give velocities",
+                h->whole[IDEP] == IDISP ? "displacements" : "accelerations");
+  }
+  o->in_nanometres = h->whole[IDEP] == IVEL;
+  if (orient(h, channel, o) || column >= 0) return OK;
+  return fail(err, BAD_INPUT, "the direction of channel '%s' is unknown; set cmpaz and cmpinc", channel);
+}
+
+static status read_values(FILE *file, bool swapped, samples *s, error *err) {
+  struct stat about;
+  if (s->count < 2) return fail(err, BAD_INPUT, "has fewer than two samples");
+  if (fstat(fileno(file), &about) != 0 || about.st_size < (int64_t)sizeof(sac_header) + 4 * s->count)
+    return fail(err, BAD_INPUT, "is cut short: its header promises %" PRId64 " samples", s->count);
+  if (about.st_size > (int64_t)OBSERVED_MAX_MIB << 20)
+    return fail(err, BAD_INPUT, "is over the limit of %d MiB; cut it to the event", OBSERVED_MAX_MIB);
+  s->values = alloc_array(s->count, sizeof *s->values);
+  if (s->values == NULL) return fail_memory(err);
+  for (int64_t i = 0; i < s->count; i++) {
+    float value = NAN;
+    if (fread(&value, sizeof value, 1, file) == 1 && swapped) swap_words(&value, sizeof value);
+    if (!isfinite(value)) return fail(err, BAD_INPUT, "sample %" PRId64 " is not a number; fill any gap", i + 1);
+    s->values[i] = value;
+  }
+  return OK;
+}
+
+static status read_file(FILE *stream, const char *file, int column, const model_event *event, observed_list *list,
+                        error *err) {
+  sac_header h;
+  bool swapped = false;
+  if (!read_header(stream, &h, &swapped)) return fail(err, BAD_INPUT, "cannot be read as binary SAC, version 6 or 7");
+  if ((h.whole[IFTYPE] != ITIME && h.whole[IFTYPE] != UNSET) || h.whole[LEVEN] == false)
+    return fail(err, BAD_INPUT, "is not an evenly sampled time series; see its iftype and leven");
+  const samples times = {start_of(&h, event), get_real(&h, SAC_DELTA), h.whole[SAC_NPTS], NULL};
+  if (!(times.interval > 1e-12 && times.interval < MOST_TIME) || isnan(times.start))
+    return fail(err, BAD_INPUT, "has no usable delta and b; set the time between samples, and that of the first");
+  const status st = read_meaning(&h, file, column, list, err);
+  if (st != OK) return st;
+  list->items[list->count - 1].samples = times;
+  return read_values(stream, swapped, &list->items[list->count - 1].samples, err);
+}
+
+status observed_read_sac(const char *path, const char *file, int column, const model_event *event, observed_list *list,
+                         error *err) {
+  FILE *stream = fopen(path, "rb");
+  const status st = read_file(stream, file, column, event, list, err);
+  if (stream != NULL) fclose(stream);
+  return st == OK ? OK : fail_at(err, st, path, 0, "%s", err->message);
+}

@@ -1,0 +1,107 @@
+#include "inverse/processing.h"
+
+#include <complex.h>
+#include <math.h>
+#include <stdbool.h>
+
+/* In samples. Times that were stored in single precision, or as a date, are off by less. */
+static const double SAME_TIME = 1e-4;
+
+/* Half the length of the sinc, in samples of the coarser trace. */
+enum { REACH = 20 };
+
+static double position_in(const samples *s, double time) { return (time - s->start) / s->interval; }
+
+int64_t resample_span(const samples *from, double interval, int64_t total, int64_t *first) {
+  const double end = from->start + (double)(from->count - 1) * from->interval;
+  const double low = fmax(0, ceil(from->start / interval - SAME_TIME));
+  const double high = fmin((double)(total - 1), floor(end / interval + SAME_TIME));
+  *first = low <= high ? (int64_t)low : 0;
+  return low <= high ? (int64_t)(high - low) + 1 : 0;
+}
+
+/* Beyond an end the trace is turned about its last point, which keeps its value and its slope there. */
+static double continued(const samples *s, int64_t i) {
+  const int64_t last = s->count - 1;
+  if (i < 0) return 2 * s->values[0] - s->values[-i < last ? -i : last];
+  return i <= last ? s->values[i] : 2 * s->values[last] - s->values[i < 2 * last ? 2 * last - i : 0];
+}
+
+/* With Nuttall's window, which ends at 0 with no slope. */
+static double sinc_at(double x) {
+  const double c = cos(M_PI * x / REACH);
+  const double window = 0.355768 + 0.487396 * c + 0.144232 * (2 * c * c - 1) + 0.012604 * c * (4 * c * c - 3);
+  return x == 0 ? window : window * sin(M_PI * x) / (M_PI * x);
+}
+
+static double interpolate(const samples *from, double position, double stretch) {
+  double sum = 0, weights = 0;
+  for (int64_t i = (int64_t)ceil(position - REACH * stretch); (double)i <= position + REACH * stretch; i++) {
+    const double weight = sinc_at(((double)i - position) / stretch);
+    sum += weight * continued(from, i);
+    weights += weight;
+  }
+  return sum / weights;
+}
+
+void resample(const samples *from, const samples *to) {
+  const double first = position_in(from, to->start), ratio = to->interval / from->interval, whole = round(first);
+  const double steps = (double)(to->count - 1), last = first + steps * ratio;
+  const bool aligned = fabs(first - whole) <= SAME_TIME && fabs(last - whole - steps) <= SAME_TIME;
+  const double stretch = fmin(fmax(1, ratio), (double)from->count);
+  for (int64_t i = 0; i < to->count; i++) {
+    const double position = fmin(fmax(0, first + (double)i * ratio), (double)(from->count - 1));
+    to->values[i] = aligned ? continued(from, (int64_t)whole + i) : interpolate(from, position, stretch);
+  }
+}
+
+/* gain (1 + zero / z) / (1 - pole / z). Sections of first order stay accurate however low a corner is. */
+typedef struct section {
+  double complex gain, pole;
+  double zero;
+} section;
+
+/* The bilinear transform of factor / (s - pole), or with a `zero` of -1 of factor s / (s - pole). */
+static section section_of(double factor, double complex pole, double zero) {
+  return (section){factor / (1 - pole), (1 + pole) / (1 - pole), zero};
+}
+
+static int design(const band_pass *filter, double interval, section *out) {
+  const double low = tan(M_PI * filter->low * interval), high = tan(M_PI * filter->high * interval);
+  int count = 0;
+  for (int k = 0; k < filter->order; k++) {
+    const double complex unit = cexp(I * M_PI * (2 * k + 1 + filter->order) / (2 * filter->order));
+    const double complex middle = unit * (high - low) / 2, offset = csqrt(middle * middle - low * high);
+    out[count++] = section_of(high - low, low > 0 ? middle + offset : unit * high, 1);
+    if (low > 0) out[count++] = section_of(1, middle - offset, -1);
+  }
+  return count;
+}
+
+static void run_sections(const section *sections, int count, const samples *trace, bool backwards) {
+  double complex state[2 * BAND_PASS_MAX_ORDER] = {0};
+  for (int64_t n = 0; n < trace->count; n++) {
+    double *value = &trace->values[backwards ? trace->count - 1 - n : n];
+    double complex x = *value;
+    for (int k = 0; k < count; k++) {
+      const double complex in = sections[k].gain * x;
+      x = in + state[k];
+      state[k] = sections[k].zero * in + sections[k].pole * x;
+    }
+    *value = creal(x);
+  }
+}
+
+void band_pass_apply(const band_pass *filter, const samples *trace) {
+  if (filter->high == 0) return;
+  section sections[2 * BAND_PASS_MAX_ORDER];
+  const int count = design(filter, trace->interval, sections);
+  run_sections(sections, count, trace, false);
+  run_sections(sections, count, trace, true);
+}
+
+double window_at(const double span[2], double taper, double time) {
+  const double depth = fmin(time - span[0], span[1] - time), rounding = 1e-12 * span[1];
+  if (depth >= taper - rounding) return 1;
+  return depth > 0 ? (1 - cos(M_PI * depth / taper)) / 2 : 0;
+}

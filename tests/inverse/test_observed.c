@@ -1,0 +1,99 @@
+#include "../io/scratch.h"
+
+#include "inverse/observed.h"
+#include "results/sac_header.h"
+
+#include <math.h>
+
+ScratchSuite(observed);
+
+Test(observed, ordinary_tables_read_alike) {
+  const char *const tables[] = {"t,vz,p\n0.5,1,4\n0.75,2.5,5\n1,3,6\n",
+                                "\xef\xbb\xbfStation A\r\nTime (s);VZ [m/s];Pressure\r\n\r\n0,5;1;4\r\n0,75;2,5;5\r\n1;3;6",
+                                "# t vz p\n0.5 1 4\n# a note\n7.5D-1 2.5 5\n1 3 6\n\n",
+                                "vz\tquality\tp\tt\n1\tgood\t4\t0.5\n2.5\tpoor\t5\t0.75\n3\tgood\t6\t1\n"};
+  for (int i = 0; i < COUNT(tables); i++) {
+    observed_list list = {0};
+    error err;
+    write_text("a.csv", tables[i]);
+    cr_assert_eq(observed_read_csv("a.csv", "a.csv", &list, &err), OK, "%d: %s", i, err.message);
+    cr_assert_eq(list.count, 2);
+    const samples *s = &list.items[0].samples;
+    cr_expect(list.items[0].direction[2] == 1 && s->start == 0.5 && s->interval == 0.25 && s->count == 3);
+    cr_expect(s->values[1] == 2.5 && list.items[1].column == PRESSURE && list.items[1].samples.values[2] == 6);
+    observed_free(&list);
+  }
+}
+
+Test(observed, a_bad_table_is_refused_at_its_line) {
+  const char *const cases[][2] = {{"0,1\n1,2\n", "a.csv: has no header"},
+                                  {"t,vx\n0,1\n", "fewer than two"},
+                                  {"t,vx,vx\n", "a.csv:1: two columns"},
+                                  {"t,vx,vy\n0,1,2\n1,2\n", "a.csv:3: found 2 values"},
+                                  {"t,vx\n0,1\n1,nan\n", "a.csv:3: found 'nan'"},
+                                  {"t,vx\n0,1\n1,1\n2,1\n\n4,1\n5,1\n", "a.csv:6: the time 4 follows 2"}};
+  for (int i = 0; i < COUNT(cases); i++) {
+    observed_list list = {0};
+    error err;
+    write_text("a.csv", cases[i][0]);
+    cr_expect_eq(observed_read_csv("a.csv", "a.csv", &list, &err), BAD_INPUT);
+    expect_contains(err.message, cases[i][1]);
+    observed_free(&list);
+  }
+}
+
+typedef struct sac_file {
+  sac_header header;
+  float values[3];
+} sac_file;
+
+static sac_file plain_sac(void) {
+  sac_file f = {.values = {1, 2, 3}};
+  for (int i = 0; i < COUNT(f.header.real); i++) f.header.real[i] = UNSET;
+  for (int i = 0; i < COUNT(f.header.whole); i++) f.header.whole[i] = UNSET;
+  f.header.real[SAC_DELTA] = 0.01F, f.header.real[B] = 10;
+  f.header.whole[NVHDR] = VERSION, f.header.whole[SAC_NPTS] = 3;
+  memcpy(&f.header.text[KCMPNM], "BHN", sizeof "BHN");
+  return f;
+}
+
+/* The run's origin is at t = 0.5 s. The values are not kept. */
+static status read_sac(const sac_file *f, double origin_time, observed *out, error *err) {
+  observed_list list = {0};
+  write_bytes("a.sac", (const char *)f, sizeof *f);
+  const status st = observed_read_sac("a.sac", "a.sac", -1, &(model_event){.origin_time = origin_time, .origin_at = 0.5},
+                                      &list, err);
+  *out = list.items[0];
+  observed_free(&list);
+  return st;
+}
+
+Test(observed, sac_starts_by_its_date_or_else_its_origin_or_else_its_begin) {
+  sac_file f = plain_sac();
+  observed o;
+  error err;
+  cr_assert_eq(read_sac(&f, NAN, &o, &err), OK, "%s", err.message);
+  cr_expect(o.samples.start == 10 && o.samples.interval == 0.01 && o.direction[1] == 1 && o.geographic);
+  f.header.real[O] = 12;
+  memcpy(&f.header.whole[NZYEAR], (int32_t[]){2001, 252, 1, 46, 30, 250}, 6 * sizeof(int32_t));
+  cr_expect(read_sac(&f, NAN, &o, &err) == OK && o.samples.start == -1.5);
+  cr_expect(read_sac(&f, 1e9, &o, &err) == OK && o.samples.start == 0.75); /* 1e9 is 01:46:40 on that day. */
+}
+
+static void expect_refusal(const sac_file *f, const char *phrase) {
+  observed o;
+  error err;
+  cr_expect_eq(read_sac(f, NAN, &o, &err), BAD_INPUT);
+  expect_contains(err.message, phrase);
+}
+
+Test(observed, bad_sac_is_refused) {
+  sac_file f[6];
+  for (int i = 0; i < COUNT(f); i++) f[i] = plain_sac();
+  f[0].header.whole[NVHDR] = 5, expect_refusal(&f[0], "binary SAC");
+  f[1].header.whole[SAC_NPTS] = 4, expect_refusal(&f[1], "cut short");
+  f[2].header.whole[IDEP] = IDISP, expect_refusal(&f[2], "displacements");
+  f[3].header.text[KCMPNM + 2] = '1', expect_refusal(&f[3], "set cmpaz and cmpinc");
+  f[4].header.real[SAC_DELTA] = 0, expect_refusal(&f[4], "delta");
+  f[5].values[1] = NAN, expect_refusal(&f[5], "sample 2");
+}
