@@ -11,7 +11,7 @@ install(DIRECTORY ../docs TYPE DOC)
 
 if(SEISSOLC_IO)
   # The examples name each other by relative paths, so they keep the checkout's layout.
-  install(DIRECTORY ../configs ../meshes DESTINATION ${data}/examples USE_SOURCE_PERMISSIONS
+  install(DIRECTORY ../configs ../meshes ../examples/ DESTINATION ${data}/examples USE_SOURCE_PERMISSIONS
           REGEX "/configs/out[^/]*$" EXCLUDE)
   install(DIRECTORY ../containers/slurm DESTINATION ${data} USE_SOURCE_PERMISSIONS)
 endif()

@@ -1,6 +1,7 @@
 #include "targets.h"
 
 #include "config/config.h"
+#include "inverse/misfit.h"
 #include "meshes/mesh_file.h"
 #include "model/model.h"
 #include "report/report.h"
@@ -67,6 +68,19 @@ static status import(const target *t, error *err) {
 
 static status report(const target *t, error *err) { return report_write(t->argument, err); }
 
+static status read_data(const target *t, error *err) {
+  tree config = {0};
+  model m = {0};
+  misfit *f = NULL;
+  status st = config_read("base.yaml", NULL, 0, &config, err);
+  if (st == OK) st = model_load(config.root, NULL, &m, err);
+  if (st == OK) st = misfit_create(config.root, (misfit_data){.directory = t->argument}, &m, &f, err);
+  misfit_destroy(f);
+  model_free(&m);
+  tree_free(&config);
+  return st;
+}
+
 bool targets_prepare(void) {
   const char *run = "'" PROGRAM "' base.yaml 2>log.txt";
   const char *run_for_sac = "'" PROGRAM "' base.yaml -o sac --set 'output.seismograms.formats=[sac]' 2>log.txt";
@@ -102,6 +116,8 @@ const target targets[] = {
     {"report_energy", "out/energy.csv", report, "out"},
     {"report_trace", "out/receivers/top.csv", report, "out"},
     {"report_sac", "sac/receivers/top.vz.sac", report, "sac"},
+    {"data_csv", "out/receivers/top.csv", read_data, "out"},
+    {"data_sac", "sac/receivers/top.vz.sac", read_data, "sac"},
     {"namelist", "parameters.par", import, "parameters.par"},
     {"easi", "easi.yaml", import, "parameters.par"},
     {"easi_layers", "easi_layers.yaml", import, "parameters.par"},

@@ -47,7 +47,8 @@ def processed_misfit(folder, name):
 
 
 def expect_close(found, expected, tolerance):
-    assert np.abs(found - expected).max() <= tolerance * np.abs(expected).max() > 0, (found, expected)
+    error = np.abs(found - expected).max() / np.abs(expected).max()
+    assert error <= tolerance, error
 
 
 def expect_same_gradient(folder, expected, tolerance):
@@ -129,23 +130,29 @@ def sac_gives_what_csv_does():
 
 def foreign_sac_is_turned_and_resampled():
     """Big-endian, five times as fine, with a later start, in nm/s, and with sensors that point 25 degrees off north."""
-    forward("fine", TRUTH | {"receivers.interval": 0.004})
+
+    def velocity(t):
+        return 1e-3 * np.exp(-(((t - 1.1) / 0.2) ** 2)) * np.sin(np.outer([9, 13, 17], t))
+
     Path("foreign").mkdir()
+    Path("native").mkdir()
     for name in STATIONS:
-        east, north, up = (obspy.read(f"fine/receivers/{name}.{c}.sac")[0] for c in ("vx", "vy", "vz"))
+        t = 0.02 * np.arange(101)
+        np.savetxt(f"native/{name}.csv", np.column_stack([t, *velocity(t)]), header="t,vx,vy,vz", delimiter=",")
+        y_azimuth = obspy.read(f"truth/receivers/{name}.vy.sac", round_sampling_interval=False)[0].stats.sac.cmpaz
+        x, y, z = 1e9 * velocity(0.013 + 0.004 * np.arange(600))
         for letter, azimuth, incidence in (("1", 25, 90), ("2", 115, 90), ("Z", 0, 180)):
-            along = sum(t.data * np.cos(np.radians(azimuth - t.stats.sac.cmpaz)) for t in (east, north))
-            values = 1e9 * (along if incidence == 90 else -up.data)[3:]
+            angle = np.radians(azimuth - y_azimuth)
+            values = x * np.sin(angle) + y * np.cos(angle) if incidence == 90 else -z
             trace = obspy.Trace(values, {"station": name.upper(), "channel": f"HH{letter}", "delta": 0.004})
-            trace.stats.starttime = obspy.UTCDateTime(2020, 2, 29, 23, 59, 59) + 0.012
+            trace.stats.starttime = obspy.UTCDateTime(2020, 2, 29, 23, 59, 59) + 0.013
             trace.stats.sac = {"cmpaz": azimuth, "cmpinc": incidence}
             trace.write(f"foreign/XX.{letter}.{name[::-1]}", format="SAC", byteorder=">")
     dated = {"sources.0.origin_time": "2020-02-29T23:59:59", "adjoint.data_scale": 1e-9}
     assert "do not span" in adjoint("from_foreign", "foreign", dated)
-    expect_same_gradient("from_foreign", "plain", 2e-2)
-    for folder, data, more in (("low", "truth", {}), ("low_foreign", "foreign", dated)):
-        adjoint(folder, data, {"adjoint.band": [0, 3], "adjoint.windows": [[0.3, 1.6]]} | more)
-    expect_same_gradient("low_foreign", "low", 1e-3)
+    adjoint("from_native", "native")
+    expect_same_gradient("from_foreign", "from_native", 1e-5)
+    expect_close(np.float64(summary("from_foreign")["misfit"]), summary("from_native")["misfit"], 1e-5)
 
 
 def own_adjoint_sources_are_the_transpose():

@@ -51,7 +51,7 @@ static const config_key root_keys[] = {
     {MAP("comm", comm_keys, "settings for several ranks"), .fallback = "{}", .mistaken = "mpi"},
     {NUMBER("end_time", durations, "the time to simulate in s"), .required = true, .mistaken = "duration"},
     {MAP("time_stepping", stepping_keys, "the time steps"), .fallback = "{}", .mistaken = "lts"},
-    {EITHER("materials", material_shapes, "the materials"), .required = true},
+    {EITHER("materials", material_shapes, "a material for each group or cell"), .required = true},
     {MAP("attenuation", attenuation_keys,
          "the band in which Q is constant, as {band: [0.1, 10], reference_frequency: 1}")},
     {MAP("sponge", sponge_keys, "absorbing layers inside the mesh's sides"), .mistaken = "pml"},

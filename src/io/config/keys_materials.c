@@ -135,7 +135,7 @@ static const config_key material_key = {MAP("", material_keys, "a material")};
 static const config_key cell_file_keys[] = {
     {TEXT("file", "the path of an HDF5 file with cells/rho, cells/vp and cells/vs"), .required = true}, {0}};
 
-const config_key material_shapes[] = {{LIST("", material_key, "a list with a material for each group of cells")},
-                                      {TEXT("", "the path of an HDF5 file with a material for each cell")},
+const config_key material_shapes[] = {{LIST("", material_key, "a list by group")},
+                                      {TEXT("", "the path of an HDF5 file with a row for each cell")},
                                       {MAP("", cell_file_keys, "the same as {file: model.h5}")},
                                       {0}};

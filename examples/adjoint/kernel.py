@@ -1,0 +1,71 @@
+#!/usr/bin/env python3
+"""Plots how the travel time of an S wave depends on vs, into FOLDER/kernel.png.
+
+The delay by cross-correlation is no misfit that seissolc has, so this gives it an adjoint source: a small change dv of
+a trace v delays it by the integral of -v' dv over that of v'^2.
+"""
+
+import matplotlib.pyplot as plt
+import numpy as np
+from driver import Array, Driver, Settings, read
+from matplotlib.collections import PolyCollection
+
+SOURCE, STATION = (-2870, 130, -2080), (2930, 130, -2080)
+WINDOW = (1.95, 2.85)  # Around the S wave, in s.
+SETTINGS: Settings = {
+    "mesh.box.layers": [{"group": 1, "top": 0, "size": 400}],
+    "materials": [{"group": 1, "rho": 2700, "vp": 5600, "vs": 3200}],
+    "boundaries.top": "absorbing",
+    "end_time": 3,
+    "sources": [
+        {"position": SOURCE, "force": [0, 1e12, 0], "time_function": {"gaussian": {"center": 0.55, "sigma": 0.11}}}
+    ],
+    "receivers": {"interval": 0.01, "points": {"station": STATION}},
+}
+
+
+def adjoint_source(t: Array, v: Array) -> Array:
+    taper = np.sin(np.pi * np.clip((t - WINDOW[0]) / (WINDOW[1] - WINDOW[0]), 0, 1)) ** 2
+    slope = np.gradient(v, t)
+    return np.array(-taper * slope / np.sum(taper * slope**2 * (t[1] - t[0])))
+
+
+def section(corners: Array, y: float) -> tuple[list[int], list[Array]]:
+    """The cells that a plane cuts, and their outlines in x and z."""
+    cells, outlines = [], []
+    for cell, c in enumerate(corners):
+        cuts = [a + (b - a) * (y - a[1]) / (b[1] - a[1]) for a in c[c[:, 1] < y] for b in c[c[:, 1] >= y]]
+        if cuts:
+            cells.append(cell)
+            outlines.append(np.array(cuts)[[0, 1, 3, 2] if len(cuts) == 4 else [0, 1, 2]][:, ::2])
+    return cells, outlines
+
+
+def main() -> None:
+    driver = Driver(__doc__, SETTINGS)
+    trace = np.genfromtxt(driver.run("forward", {}) / "receivers/station.csv", delimiter=",", names=True)
+    sources = driver.folder / "adjoint_sources"
+    sources.mkdir(exist_ok=True)
+    rows = np.column_stack([trace["t"], adjoint_source(trace["t"], trace["vy"])])
+    np.savetxt(sources / "station.csv", rows, delimiter=",", header="t,vy", comments="")
+    results = driver.run("adjoint", {}, "--adjoint-sources", sources)
+
+    gradient = results / "gradient.h5"
+    per_cell = read(gradient, "cells/vs") * read(results / "as_run/model.h5", "cells/vs")
+    kernel = 1e9 * per_cell / read(gradient, "cells/volume")
+    print(f"the kernel sums to {per_cell.sum():.3f} s; ray theory gives {(SOURCE[0] - STATION[0]) / 3200:.3f} s")
+
+    cells, outlines = section(read(gradient, "points").reshape(-1, 4, 3) / 1e3, SOURCE[1] / 1e3)
+    limit = float(np.percentile(np.abs(kernel[cells]), 95))
+    figure, axes = plt.subplots(figsize=(8, 3.8), layout="constrained")
+    shown = PolyCollection(outlines, array=kernel[cells], cmap="RdBu", clim=(-limit, limit), edgecolor="face")
+    axes.add_collection(shown)
+    for (x, _, z), marker in ((SOURCE, "k*"), (STATION, "kv")):
+        axes.plot(x / 1e3, z / 1e3, marker, markersize=12, markeredgecolor="white")
+    axes.set(xlabel="x (km)", ylabel="z (km)", xlim=(-4, 4), ylim=(-4, 0), aspect="equal")
+    figure.colorbar(shown, label="delay per relative change of vs (s/km³)", extend="both")
+    figure.savefig(driver.folder / "kernel.png", dpi=100)
+
+
+if __name__ == "__main__":
+    main()
