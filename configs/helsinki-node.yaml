@@ -1,0 +1,58 @@
+# The Otaniemi earthquake of 16 July 2018 near Helsinki, of local magnitude 1.8, and its sound.
+# For a node with 8 GPUs, to 25 Hz as in [1]. docs/tutorial.md compares the three sizes.
+#
+#   seissolc helsinki-node.yaml --check --gpus 8
+#   mpirun -n 8 seissolc helsinki-node.yaml --output out-helsinki-node
+#
+# Values are FOUND, ASSUMED or SYNTHETIC. helsinki/README.md has the references, as [1] and [2].
+
+projection: {origin: [24.836762, 60.195893]} # FOUND [2]: the epicentre. x and y are metres east and north of it.
+
+mesh:
+  box: # 12 x 12 km, as in [1]. The odd ends put the source inside a cell.
+    x: [-5960, 6040]
+    y: [-5930, 6070]
+    bottom: -13000
+    layers:
+      - {group: 2, top: 2000, size: 1000} # Air.
+      # Rock, under SYNTHETIC terrain. For a real grid, write top: {file: dem.nc, crs: EPSG:3067}, with its system.
+      - {group: 1, top: helsinki/synthetic-terrain.asc, frequency: 12.5}
+    refine:
+      - {z: [-7000, 100], group: 1, frequency: 25, grading: 0.25} # The rock from the source up.
+      - {center: [0, 0, -6500], radius: 50, size: 50} # The source.
+      - {z: [0, 50], relative_to: 1, group: 2, frequency: 4} # The air near the ground.
+      # The listening area. ASSUMED: it lies where the laptop size is loudest.
+      - {x: [2750, 4250], y: [1250, 2750], z: [0, 18], relative_to: 1, group: 2, frequency: 25}
+boundaries: {top: absorbing}
+
+order: 6
+precision: single
+end_time: 3.6
+
+materials:
+  - {group: 1, rho: 2700, vp: 6000, vs: 3500} # FOUND [2], which assumes this half-space.
+  - {group: 2, rho: 1.225, vp: 340, vs: 0} # ASSUMED: still air at sea level.
+
+sources:
+  - longitude: 24.836762 # FOUND [2], as are the time, the moment and the corner frequency.
+    latitude: 60.195893
+    origin_time: 2018-07-16T17:26:02.9
+    moment: 1.08e12
+    depth: 6500 # ASSUMED. The catalogue of [2] has 6129.
+    strike: 328 # ASSUMED, as are the dip, the rake and Brune's shape.
+    dip: 31
+    rake: 71
+    time_function: {brune: {corner_frequency: 21.9}, low_pass: 25}
+    delay: 0.15 # The filtered pulse begins this long before the origin time.
+
+receivers:
+  interval: 0.001
+  points: # SYNTHETIC: a microphone, and the ground under it.
+    listener_air: {x: 3500, y: 2000, height: 1.7}
+    listener_ground: {x: 3500, y: 2000, depth: 0}
+  file: helsinki/stations.csv # FOUND [2]: 28 stations, 10 of them in boreholes.
+
+output:
+  directory: ../out/helsinki-node
+  seismograms: {formats: [csv, sac], quantities: [velocity, pressure]}
+  audio: {speedup: 8} # 25 Hz is heard as 200 Hz.
