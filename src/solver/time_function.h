@@ -48,8 +48,7 @@ void time_function_span(const time_function *f, double share, double span[2]);
 double _Complex time_function_spectrum(const time_function *f, double frequency);
 
 /* The frequency in Hz above which an amplitude spectrum stays under `level` times its peak, for two octaves at least.
- * The second is for any signal that lasts no longer than `duration`. */
-double time_function_top_frequency(const time_function *f, double level);
+ * The signal lasts no longer than `duration`. */
 double spectrum_top_frequency(double (*amplitude)(const void *context, double frequency), const void *context,
                               double duration, double level);
 

@@ -90,9 +90,3 @@ double spectrum_top_frequency(double (*amplitude)(const void *, double), const v
   }
   return (top + above) / 2;
 }
-
-static double amplitude_of(const void *f, double frequency) { return cabs(time_function_spectrum(f, frequency)); }
-
-double time_function_top_frequency(const time_function *f, double level) {
-  return spectrum_top_frequency(amplitude_of, f, time_function_end(f) - time_function_start(f), level);
-}

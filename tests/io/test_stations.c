@@ -10,7 +10,7 @@ static const char *outcome(const char *table) {
   stations list = {0};
   warnings notes = {0};
   error err;
-  const status st = stations_read(&list, "t", &notes, &err);
+  const status st = stations_read(&list, "t", &(station_options){0}, &notes, &err);
   const char *text = "";
   for (int64_t i = 0; i < list.count; i++) {
     const station *s = &list.items[i];

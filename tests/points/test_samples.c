@@ -131,7 +131,8 @@ Test(samples, receiver_lists) {
     stations list = {0};
     warnings notes = {0};
     error err;
-    cr_assert_eq(stations_read(&list, formatted(FOLDER "%s", cases[i].name), &notes, &err), OK, "%s", err.message);
+    cr_assert_eq(stations_read(&list, formatted(FOLDER "%s", cases[i].name), &(station_options){0}, &notes, &err), OK,
+                 "%s", err.message);
     cr_expect(list.count == cases[i].count && notes.count == 0 && stations_check_distinct(&list, &err) == OK);
     bounds box = bounds_empty();
     for (const station *s = list.items; s < list.items + list.count; s++) {

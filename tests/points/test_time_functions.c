@@ -111,12 +111,18 @@ Test(time_functions, a_causal_filter_of_order_two_is_a_damped_oscillator) {
   free(table);
 }
 
+static double amplitude_of(const void *f, double frequency) { return cabs(time_function_spectrum(f, frequency)); }
+
+static double top_frequency(const time_function *f, double level) {
+  return spectrum_top_frequency(amplitude_of, f, time_function_end(f) - time_function_start(f), level);
+}
+
 Test(time_functions, spans_and_top_frequencies) {
   double span[2];
   time_function_span(&SHAPES[0], 0.00135, span); /* Three standard deviations. */
   cr_expect(span[0] <= 0.1 && span[0] > 0.09 && span[1] >= 1.3 && span[1] < 1.31, "%g to %g", span[0], span[1]);
   time_function_span(&SHAPES[1], 3 * exp(-4), span);
   cr_expect(span[0] <= 0.101 && span[0] > 0.09 && span[1] >= 1.299 && span[1] < 1.31, "%g to %g", span[0], span[1]);
-  expect_near(time_function_top_frequency(&SHAPES[0], exp(-2)), 2 / (2 * M_PI * 0.2), 0.003);
-  expect_near(time_function_top_frequency(&SHAPES[2], 0.1), 3 / (2 * M_PI * 0.05), 0.02);
+  expect_near(top_frequency(&SHAPES[0], exp(-2)), 2 / (2 * M_PI * 0.2), 0.003);
+  expect_near(top_frequency(&SHAPES[2], 0.1), 3 / (2 * M_PI * 0.05), 0.02);
 }

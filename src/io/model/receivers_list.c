@@ -67,7 +67,7 @@ static status list_file(lister *l, const node *keys) {
   given_place level = {0};
   status st = model_read_level(keys, &level, &options.level_known, l->err);
   if (st == OK) st = model_input(l->m, node_find(keys, "file"), &path, l->err);
-  if (st == OK) st = stations_read_as(l->all, path, &options, &l->m->warnings, l->err);
+  if (st == OK) st = stations_read(l->all, path, &options, &l->m->warnings, l->err);
   for (int64_t i = l->out->count; i < l->all->count && options.level_known; i++) {
     l->all->items[i].given.at[2] = level.at[2];
     l->all->items[i].given.below_ground = level.below_ground;

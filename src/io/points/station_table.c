@@ -211,7 +211,7 @@ static void doubt(const table_reader *r) {
     warn_with(r->notes, error_set, r->path, 0, "has no column z or depth, so its receivers are put on the ground");
 }
 
-status stations_read_as(stations *list, const char *path, const station_options *options, warnings *notes, error *err) {
+status stations_read(stations *list, const char *path, const station_options *options, warnings *notes, error *err) {
   table_reader r = {.path = path,
                     .options = options,
                     .format = options->format,
@@ -230,8 +230,4 @@ status stations_read_as(stations *list, const char *path, const station_options 
   if (!r.started) return fail_at(err, BAD_INPUT, path, 0, "has no receivers; write a row of name, x, y, z for each");
   doubt(&r);
   return finish(&r);
-}
-
-status stations_read(stations *list, const char *path, warnings *notes, error *err) {
-  return stations_read_as(list, path, &(station_options){0}, notes, err);
 }

@@ -52,9 +52,8 @@ typedef struct station_options {
   const char *prefix; /* Of each name, or NULL. */
 } station_options;
 
-/* Adds the rows of a file. Borrows `path`. The first has the default options, which are all 0. */
-status stations_read(stations *list, const char *path, warnings *notes, error *err);
-status stations_read_as(stations *list, const char *path, const station_options *options, warnings *notes, error *err);
+/* Adds the rows of a file. Borrows `path`. The default options are all 0. */
+status stations_read(stations *list, const char *path, const station_options *options, warnings *notes, error *err);
 
 /* Refuses names that are equal but for their case, since they are one file on some systems. */
 status stations_check_distinct(const stations *list, error *err);
