@@ -45,6 +45,9 @@ static void add_tape(const checker *k, adjoint_request *r, descriptor d) {
 }
 
 static void check_descriptor(checker *k, const scope *s, const node *n, adjoint_request *r) {
+  bool known = node_is(n, "tape");
+  for (access_mode mode = MODE_READ; mode <= MODE_INCREMENT; mode++) known |= node_is(n, mode_name(mode));
+  if (!known) refuse(k->c, n->where, "expected read, write, readwrite, increment or tape");
   if (kid(n, 1) != NULL)
     refuse(k->c, kid(n, 1)->where, "an adjoint is reached through its kernel's maps; remove 'via'");
   for (int i = 0; i < kid(n, 0)->kids.count; i++) {

@@ -3,8 +3,6 @@
  * keep. */
 #include "check/expression.h"
 
-enum { STEPS_PER_OP = 5000, STEPS_PER_ENTRY = 8 };
-
 static void assign(statement *st, const view *out, bool accumulate, const term *t);
 
 static view temporary(statement *st, index_set indices) {
@@ -21,11 +19,8 @@ static op op_new(const statement *st, op_kind kind, int inputs) {
 }
 
 static void append(statement *st, op o, const view *out) {
-  /* Later checks and passes visit each entry of each view a few times. */
-  int64_t entries = index_volume(st->space, view_indices(out));
-  for (int i = 0; i < o.inputs; i++) entries += index_volume(st->space, view_indices(&o.in[i]));
-  spend(st->k->c, o.where, STEPS_PER_OP + STEPS_PER_ENTRY * entries);
   o.out = *out;
+  op_spend(st->k->c, &o);
   PUSH(st->k->c, st->k->kernel->ops, o);
 }
 

@@ -113,6 +113,7 @@ const char *kernel_name(checker *k, const scope *s, const node *name) {
 const char *new_kernel_name(checker *k, const scope *s, const node *name) {
   const char *full = kernel_name(k, s, name);
   bool taken = false;
+  spend(k->c, name->where, 10 * (int64_t)(k->program->kernels.count + k->program->adjoints.count));
   for (int i = 0; i < k->program->kernels.count; i++) taken |= strcmp(k->program->kernels.at[i]->name, full) == 0;
   for (int i = 0; i < k->program->adjoints.count; i++) taken |= strcmp(k->program->adjoints.at[i].name, full) == 0;
   if (taken) refuse(k->c, name->where, "there is already a kernel named '%s'", full);
@@ -122,6 +123,7 @@ const char *new_kernel_name(checker *k, const scope *s, const node *name) {
 void check_kernel(checker *k, const scope *s, const node *n) {
   kernel *built = k->kernel = NEW(k->c, kernel, 1);
   built->where = kid(n, 0)->where;
+  k->regions = 0;
   built->name = new_kernel_name(k, s, kid(n, 0));
   for (int i = 0; i < kid(n, 1)->kids.count; i++) check_descriptor(k, s, kid(kid(n, 1), i));
   check_block(k, &(scope){.parent = s}, kid(n, 2));

@@ -39,8 +39,32 @@ static bool *spread(const derivation *d, bool back) {
   return flag;
 }
 
+/* Two entries may name one record, and then a later round reads what an earlier one wrote. But the runtime refuses an
+ * adjoint that writes that record's bar through both. */
+bool may_read_back(const derivation *d, const op *gather, const op *scatter) {
+  if (scatter->kind != OP_SCATTER || scatter->pool != gather->pool) return false;
+  if (op_same_record(gather, scatter)) return scatter < gather;
+  const bool same_loop = gather->region != 0 && gather->region == scatter->region;
+  return (scatter < gather || same_loop) && bar_mode(d, gather->pool) == 0;
+}
+
+static void refuse_unnamed_pools(const derivation *d, const bool *varied, const bool *useful) {
+  const op *ops = d->primal.ops.at, *end = ops + d->primal.ops.count;
+  for (const op *o = ops; o < end; o++) {
+    if (o->kind != OP_GATHER || bar_mode(d, o->pool) != 0 || !useful[o->out.tensor->id]) continue;
+    spend(d->c, o->where, end - ops);
+    for (const op *other = ops; other < end; other++) {
+      if (!may_read_back(d, o, other) || !varied[other->in->tensor->id]) continue;
+      refuse(d->c, o->where,
+             "the adjoint needs a bar for '%s', as this may read what the kernel wrote there; name it in '%s'",
+             o->pool->name, d->request->name);
+    }
+  }
+}
+
 void find_activity(derivation *d) {
   const bool *useful = spread(d, true);
   d->active = spread(d, false);
+  refuse_unnamed_pools(d, d->active, useful);
   for (int i = 0; i < d->primal.tensors.count; i++) d->active[i] &= useful[i];
 }

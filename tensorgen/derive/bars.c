@@ -15,6 +15,7 @@ void bars_begin(derivation *d, frame *body) {
   d->bars = NEW(d->c, bar, d->primal.tensors.count);
   for (int i = 0; i < d->primal.tensors.count; i++) {
     const tensor *t = d->primal.tensors.at[i];
+    spend(d->c, d->request->where, t->size);
     if (d->active[i]) d->bars[i].zero = memset(NEW(d->c, uint8_t, t->size), 1, (size_t)t->size);
   }
   for (const descriptor *a = d->request->active.at; a < d->request->active.at + d->request->active.count; a++) {
@@ -75,6 +76,20 @@ view bar_to_change(derivation *d, frame *f, const op *o, const view *primal, boo
   *accumulate = !bar_is_zero(d, o, primal) || frame_of(f, primal->tensor) != f;
   if (!*accumulate) op_mark(o, primal, d->bars[primal->tensor->id].zero, 0);
   return bar_to_read(d, f, o, primal);
+}
+
+/* A round adds to the bars of what it reads. Those of what it also changes may then be other than 0 in the next. */
+void bars_enter_loop(derivation *d, frame *outer, int region) {
+  const op *first = &d->primal.ops.at[d->blocks[region].first], *last = &d->primal.ops.at[d->blocks[region].last];
+  for (const op *o = first + 1; o < last; o++) {
+    if (!op_computes(o) || o->out.tensor->region == region || !is_active(d, &o->out)) continue;
+    spend(d->c, o->where, last - first);
+    bool read = false;
+    for (const op *other = first + 1; other < last; other++) {
+      for (int n = 0; n < other->inputs; n++) read |= views_overlap(&other->in[n], other->space, &o->out, o->space);
+    }
+    if (read) bar_to_read(d, outer, o, &o->out);
+  }
 }
 
 void bar_clear(derivation *d, const op *o, const view *primal) {

@@ -55,7 +55,8 @@ typedef struct derivation {
 /* activity.c */
 void find_blocks(derivation *d);
 void find_activity(derivation *d);
-access_mode bar_mode(const derivation *d, const tensor *argument); /* 0 if the request does not name it. */
+access_mode bar_mode(const derivation *d, const tensor *argument);            /* 0 if the request does not name it. */
+bool may_read_back(const derivation *d, const op *gather, const op *scatter); /* Both are the primal's. */
 static inline bool is_active(const derivation *d, const view *v) {
   return !view_is_constant(v) && d->active[v->tensor->id];
 }
@@ -84,6 +85,7 @@ void bars_begin(derivation *d, frame *body);
 bool bar_is_zero(const derivation *d, const op *o, const view *primal);
 view bar_to_read(derivation *d, frame *f, const op *o, const view *primal);
 view bar_to_change(derivation *d, frame *f, const op *o, const view *primal, bool *accumulate);
+void bars_enter_loop(derivation *d, frame *outer, int region);
 void bar_clear(derivation *d, const op *o, const view *primal);
 void bars_end(derivation *d, frame *body);
 
@@ -94,3 +96,6 @@ void reverse_computation(derivation *d, frame *f, int position);
 void transfers_begin(derivation *d);
 void reverse_transfer(derivation *d, frame *f, const op *o);
 void transfers_end(derivation *d, frame *body);
+
+/* poles.c: of the finished kernel. */
+void refuse_poles(context *c, const kernel *k);

@@ -7,15 +7,26 @@
 static void reverse_block(derivation *d, frame *f, int first, int end) {
   for (int i = end - 1; i > first; i--) {
     const op *o = &d->primal.ops.at[i];
+    op_spend(d->c, o);
     if (op_computes(o)) reverse_computation(d, f, i);
     if (o->pool != NULL) reverse_transfer(d, f, o);
     if (o->kind != OP_END) continue;
     frame inner;
     frame_open(d, f, o->region, true, &inner);
+    if (inner.mark.kind == OP_EACH) bars_enter_loop(d, f, o->region);
     reverse_block(d, &inner, d->blocks[o->region].first, i);
     frame_close(d, &inner);
     i = d->blocks[o->region].first;
   }
+}
+
+/* The bars come as they were named. The primal's arguments follow in its order, whichever was needed first. */
+static void number_tensors(derivation *d) {
+  d->made->tensors.count = d->request->active.count;
+  for (int i = 0; i < d->primal.argument_count; i++) {
+    if (d->given[i] != NULL) kernel_adopt(d->c, d->made, d->given[i]);
+  }
+  for (int i = 0; i < d->temporaries.count; i++) kernel_adopt(d->c, d->made, d->temporaries.at[i]);
 }
 
 static kernel *derive(context *c, const adjoint_request *request) {
@@ -36,7 +47,8 @@ static kernel *derive(context *c, const adjoint_request *request) {
   bars_end(&d, &body);
   frame_flush(&d, &body);
   d.made->ops = body.ops;
-  for (int i = 0; i < d.temporaries.count; i++) kernel_adopt(c, d.made, d.temporaries.at[i]);
+  number_tensors(&d);
+  refuse_poles(c, d.made);
   return d.made;
 }
 

@@ -111,7 +111,8 @@ static bool must_follow(const op *o, const op *waiting) {
 }
 
 void frame_add(derivation *d, frame *f, op o) {
-  spend(d->c, o.where, 100 + f->deferred.count);
+  op_spend(d->c, &o);
+  spend(d->c, o.where, f->deferred.count);
   bool ends_loop = !op_computes(&o) || leaves_rows(&o, f->deferred_rows);
   for (int i = 0; i < f->deferred.count; i++) ends_loop |= must_follow(&o, &f->deferred.at[i]);
   if (ends_loop) frame_flush(d, f);
@@ -150,6 +151,7 @@ void frame_add_sum(derivation *d, frame *f, op product) {
     product = op_product(d->c, &product, product.out, &terms.out, NULL);
     product.accumulate = accumulate;
   }
+  op_spend(d->c, &product);
   product.region = f->mark.region;
   f->deferred_rows = product.space->extent[row];
   PUSH(d->c, f->deferred, product);

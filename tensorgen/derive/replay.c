@@ -28,6 +28,7 @@ static bool copies_whole(const op *o) {
 static void add_tape(derivation *d, int position) {
   const op *o = &d->primal.ops.at[position];
   bool alone = true;
+  spend(d->c, o->where, d->primal.ops.count);
   for (const op *other = d->primal.ops.at; other < d->primal.ops.at + d->primal.ops.count; other++)
     alone &= other == o || !views_overlap(&other->out, other->space, &o->out, o->space);
   if (!alone || !copies_whole(o))
@@ -43,6 +44,7 @@ static void add_tape(derivation *d, int position) {
 }
 
 void find_tapes(derivation *d) {
+  spend(d->c, d->request->where, (int64_t)d->primal.ops.count * d->request->tapes.count);
   for (int i = 0; i < d->primal.ops.count; i++) {
     for (int n = 0; n < d->request->tapes.count; n++) {
       if (writes(&d->primal.ops.at[i], d->request->tapes.at[n].data)) add_tape(d, i);
@@ -64,11 +66,13 @@ static value latest_given(derivation *d, const tensor *t, int version) {
 
 static void replay_gather(derivation *d, int position, op *copy) {
   const op *o = &d->primal.ops.at[position];
-  for (const op *earlier = d->primal.ops.at; earlier < o; earlier++) {
-    if (earlier->kind == OP_SCATTER && earlier->pool == o->pool && earlier->map == o->map && earlier->entry == o->entry)
-      refuse(d->c, o->where,
-             "the adjoint needs this record of '%s', which has been written before; use what was written",
-             o->pool->name);
+  spend(d->c, o->where, d->primal.ops.count);
+  for (const op *other = d->primal.ops.at; other < d->primal.ops.at + d->primal.ops.count; other++) {
+    if (!may_read_back(d, o, other)) continue;
+    refuse(d->c, o->where,
+           "the adjoint needs this record of '%s', which the kernel may have written before; use what was written, or "
+           "read it first",
+           o->pool->name);
   }
   copy->pool = given_argument(d, o->pool);
   copy->map = given_argument(d, o->map);

@@ -47,15 +47,31 @@ static view chosen(const rule *r, int n) {
   return n == 0 && r->o->kind != OP_REDUCE ? first_wins : less_product(r, one, first_wins, one);
 }
 
+/* Equal entries share the slope of a reduction. They may be one quantity, which must not count twice. */
+static view shared_out(const rule *r, view taken) {
+  const view count = new_result(r->d, r->f, r->o, view_indices(&r->o->out));
+  frame_add(r->d, r->f, op_product(r->d->c, r->o, count, &taken, NULL));
+  return apply(r, "divide", taken, count);
+}
+
+/* The exponent less 1, or 0 if that is the exponent, so that x ^ 0 has a slope at 0. */
+static view lowered_exponent(const rule *r) {
+  const view b = input(r, 1), one = number(r, 1);
+  if (!view_is_constant(&b) || b.tensor->size > 1) return less_product(r, b, one, one);
+  return number(r, b.tensor->values[0] == 0 ? 0 : b.tensor->values[0] - 1);
+}
+
 static void times_slope_of_two(rule *r, int n) {
   const view one = number(r, 1);
-  if (is(r, "max") || is(r, "min")) {
+  if (r->o->kind == OP_REDUCE) {
+    times(r, shared_out(r, chosen(r, n)));
+  } else if (is(r, "max") || is(r, "min")) {
     times(r, chosen(r, n));
   } else if (is(r, "divide")) {
     times(r, apply(r, "divide", n == 0 ? one : output(r), input(r, 1)));
     r->product.scale = n == 0 ? 1 : -1;
   } else if (n == 0) {
-    times(r, apply(r, "pow", input(r, 0), less_product(r, input(r, 1), one, one)));
+    times(r, apply(r, "pow", input(r, 0), lowered_exponent(r)));
     times(r, input(r, 1));
   } else {
     times(r, apply(r, "log", input(r, 0), one));

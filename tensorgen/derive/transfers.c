@@ -4,9 +4,9 @@
 #include "derive/derivation.h"
 
 static int find_cleared(const derivation *d, const op *o) {
+  spend(d->c, o->where, d->cleared.count);
   for (int i = 0; i < d->cleared.count; i++) {
-    const op *known = &d->cleared.at[i];
-    if (known->pool == o->pool && known->map == o->map && known->entry == o->entry) return i;
+    if (op_same_record(&d->cleared.at[i], o)) return i;
   }
   return -1;
 }
@@ -18,6 +18,11 @@ static void remember_cleared(derivation *d, const op *o) {
 static void forget_cleared(derivation *d, int number) { d->cleared.at[number] = d->cleared.at[--d->cleared.count]; }
 
 void transfers_begin(derivation *d) {
+  for (const descriptor *a = d->primal.descriptors.at; a < d->primal.descriptors.at + d->primal.descriptors.count;
+       a++) {
+    const access_mode mode = bar_mode(d, a->data);
+    if (a->map != NULL && mode != 0) describe(d, d->bars[a->data->id].tensor, given_argument(d, a->map), mode);
+  }
   for (const op *o = d->primal.ops.at; o < d->primal.ops.at + d->primal.ops.count; o++) {
     if (o->pool != NULL && bar_mode(d, o->pool) == MODE_WRITE) remember_cleared(d, o);
   }
@@ -30,7 +35,6 @@ static void transfer(derivation *d, frame *f, const op *o, op_kind kind, view re
   t.kind = kind, t.accumulate = accumulate, t.entry = o->entry;
   t.pool = d->bars[o->pool->id].tensor;
   t.map = given_argument(d, o->map);
-  describe(d, t.pool, t.map, bar_mode(d, o->pool));
   frame_add(d, f, t);
 }
 
@@ -61,7 +65,7 @@ static void reverse_scatter(derivation *d, frame *f, const op *o) {
     add.out = bar_to_change(d, f, &add, &target, &add.accumulate);
     frame_add(d, f, add);
   }
-  if (!o->accumulate && bar_mode(d, o->pool) != MODE_READ) remember_cleared(d, o);
+  if (!o->accumulate) remember_cleared(d, o);
 }
 
 static void reverse_gather(derivation *d, frame *f, const op *o) {
@@ -83,6 +87,7 @@ void reverse_transfer(derivation *d, frame *f, const op *o) {
 
 void transfers_end(derivation *d, frame *body) {
   for (const op *o = d->cleared.at; o < d->cleared.at + d->cleared.count; o++) {
+    if (bar_mode(d, o->pool) == MODE_READ) continue;
     if (o->map->storage == STORAGE_MAP) {
       write_zero_record(d, body, o);
       continue;

@@ -34,10 +34,6 @@ static const char *define_arguments(emitter *e, const kernel *k, const kernel_co
   return define_array(e, "tg_argument", rows.data, k->argument_count);
 }
 
-static bool same_record(const op *a, const op *b) {
-  return a->pool == b->pool && a->map == b->map && a->entry == b->entry;
-}
-
 /* Writes the count and the array: one row for each record that an element reaches. */
 static void put_accesses(emitter *e, text *out, const kernel *k) {
   text rows = text_new(e->c);
@@ -51,7 +47,7 @@ static void put_accesses(emitter *e, text *out, const kernel *k) {
     spend(e->c, o->where, k->ops.count);
     for (int n = 0; n < k->ops.count; n++) {
       const op *other = &k->ops.at[n];
-      if (!same_record(o, other)) continue;
+      if (!op_same_record(o, other)) continue;
       first &= n >= i;
       mode |= other->kind == OP_GATHER ? MODE_READ : other->accumulate ? MODE_READWRITE : MODE_WRITE;
     }

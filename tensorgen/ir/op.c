@@ -15,6 +15,14 @@ op op_product(context *c, const op *like, view out, const view *a, const view *b
   return o;
 }
 
+/* They visit each entry of each view a few times. */
+void op_spend(context *c, const op *o) {
+  enum { STEPS_PER_OP = 5000, STEPS_PER_ENTRY = 8 };
+  int64_t entries = o->pool != NULL ? o->pool->size : 0;
+  for (int n = 0; op_computes(o) && n <= o->inputs; n++) entries += index_volume(o->space, view_indices(op_view(o, n)));
+  spend(c, o->where, STEPS_PER_OP + STEPS_PER_ENTRY * entries);
+}
+
 int op_constant_input(const op *o) {
   for (int i = 0; i < o->inputs; i++) {
     if (view_is_constant(&o->in[i])) return i;

@@ -29,12 +29,16 @@ typedef struct op {
   const function *function;
   const tensor *pool, *map;
   int entry;  /* Within the map, or within the list's current entry. */
-  int region; /* Of the innermost `when` or `each` around it, or 0. */
+  int region; /* Of the innermost `when` or `each` around it, or 0. Each kernel counts its own from 1. */
 } op;
 
 typedef ARRAY(op) op_list;
 
 static inline bool op_computes(const op *o) { return o->kind <= OP_REDUCE; }
+
+static inline bool op_same_record(const op *a, const op *b) {
+  return a->pool == b->pool && a->map == b->map && a->entry == b->entry;
+}
 
 /* View 0 is the output, and the inputs follow. */
 static inline const view *op_view(const op *o, int n) { return n == 0 ? &o->out : &o->in[n - 1]; }
@@ -44,6 +48,9 @@ static inline index_set op_summed(const op *o) { return op_indices(o) & ~view_in
 
 /* A product of one or two views, with the place, indices and region of `like`. `b` may be NULL. */
 op op_product(context *c, const op *like, view out, const view *a, const view *b);
+
+/* Counts the work that checks and passes will do for a new operation. */
+void op_spend(context *c, const op *o);
 
 /* The constant among the inputs of a product, or -1. */
 int op_constant_input(const op *o);

@@ -58,6 +58,8 @@ standin_random(random_standin)
 if(NOT SEISSOLC_SANITIZE)
   standin_random(random_standin_single PRECISION single)
   standin_random(random_standin_unfused NO_FUSE)
+  test_adjoints(standin BACKEND cuda AS_C standin_runtime)
+  test_adjoints(standin_unfused BACKEND cuda AS_C standin_runtime NO_FUSE)
 endif()
 
 seissolc_kernel_table(standin_kernels ${SEISSOLC_CPU_PROGRAMS} ${programs})

@@ -8,11 +8,12 @@ add_custom_command(OUTPUT generated/listed.c DEPENDS emit_gemm_list COMMAND emit
 tensorgen_add_program(small_simd SOURCE small.tg ARCH portable PRECISION single)
 tensorgen_add_program(small_reference SOURCE small.tg BACKEND reference)
 tensorgen_add_program(small_wrong SOURCE small.tg ARCH portable PARAMS error=1e-10)
+tensorgen_add_program(corners SOURCE corners.tg ARCH portable)
 find_package(OpenMP REQUIRED COMPONENTS C)
 seissolc_test(tensorgen
-  SOURCES ../io/scratch.c arguments.c compiling.c test_constants.c test_errors.c test_gemm_list.c test_mutations.c
-          test_passes.c test_runtime.c ${CMAKE_CURRENT_BINARY_DIR}/generated/listed.c
-  USES tensorgen_chain seissolc_base small_simd small_reference small_wrong OpenMP::OpenMP_C)
+  SOURCES ../io/scratch.c arguments.c compiling.c test_adjoints.c test_constants.c test_errors.c test_gemm_list.c
+          test_mutations.c test_passes.c test_runtime.c ${CMAKE_CURRENT_BINARY_DIR}/generated/listed.c
+  USES tensorgen_chain seissolc_base corners small_simd small_reference small_wrong OpenMP::OpenMP_C)
 
 seissolc_test(tensorgen_command SOURCES ../cli/program.c ../io/scratch.c test_command.c USES seissolc_base)
 target_compile_definitions(test_tensorgen_command PRIVATE PROGRAM="$<TARGET_FILE:tensorgen>")
@@ -21,30 +22,48 @@ add_dependencies(test_tensorgen_command tensorgen)
 # Random kernels, and naive loops for the same. For a longer hunt, configure with other values.
 set(TENSORGEN_RANDOM_SEED 301 CACHE STRING "Number of the first random kernel")
 set(TENSORGEN_RANDOM_COUNT 60 CACHE STRING "How many random kernels to test")
-add_executable(draw_kernels random/access.c random/expressions.c random/main.c random/statements.c random/tensors.c)
+set(TENSORGEN_ADJOINT_COUNT 16 CACHE STRING "How many random adjoints to test")
+add_executable(draw_kernels random/access.c random/adjoints.c random/expressions.c random/main.c random/refusal.c
+               random/statements.c random/tensors.c)
+target_link_libraries(draw_kernels PRIVATE tensorgen_driver)
 set_target_properties(draw_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-set(random ${CMAKE_CURRENT_BINARY_DIR}/generated/random)
-file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/generated)
-add_custom_command(
-  OUTPUT ${random}.tg ${random}_naive.c DEPENDS draw_kernels VERBATIM
-  COMMAND draw_kernels ${TENSORGEN_RANDOM_SEED} ${TENSORGEN_RANDOM_COUNT} ${random}.tg ${random}_naive.c)
-add_library(naive_kernels STATIC random/naive.c ${random}_naive.c)
-target_include_directories(naive_kernels PRIVATE random)
-set_source_files_properties(${random}_naive.c PROPERTIES COMPILE_OPTIONS "-O0;-w;-fno-sanitize=all")
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
 
-# test_random(LABEL LEVEL option...) compares the random kernels, generated with those options of tensorgen_add_program
-# and compiled at that optimisation level, with the naive loops.
-function(test_random label level)
-  set(program random_${label})
-  tensorgen_add_program(${program} SOURCE ${random}.tg ${ARGN})
-  add_dependencies(${program} naive_kernels)
+# draw(NAME LIBRARY COUNT [adjoints]) makes NAME.tg, and a library of its naive loops.
+function(draw name library count)
+  set(files ${generated}/${name}.tg ${generated}/${name}_naive.c)
+  add_custom_command(OUTPUT ${files} DEPENDS draw_kernels VERBATIM
+                     COMMAND draw_kernels ${TENSORGEN_RANDOM_SEED} ${count} ${files} ${ARGN})
+  add_library(${library} STATIC random/data.c random/naive.c ${generated}/${name}_naive.c)
+  target_include_directories(${library} PRIVATE random)
+  target_link_libraries(${library} PUBLIC tensorgen_runtime)
+  set_source_files_properties(${generated}/${name}_naive.c PROPERTIES COMPILE_OPTIONS "-O0;-w;-fno-sanitize=all")
+endfunction()
+draw(random naive_kernels ${TENSORGEN_RANDOM_COUNT})
+draw(adjoints naive_adjoints ${TENSORGEN_ADJOINT_COUNT} adjoints)
+
+# test_drawn(NAME LIBRARY MAIN LABEL LEVEL option...) compares NAME.tg, generated with those options of
+# tensorgen_add_program and compiled at that optimisation level, with its naive loops.
+function(test_drawn name library main label level)
+  set(program ${name}_${label})
+  tensorgen_add_program(${program} SOURCE ${PROJECT_BINARY_DIR}/tests/tensorgen/generated/${name}.tg ${ARGN})
+  add_dependencies(${program} ${library})
   target_compile_options(${program} PRIVATE $<$<COMPILE_LANGUAGE:C>:${level}>)
-  add_executable(test_${program} random/compare.c)
+  add_executable(test_${program} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/random/${main})
   set_target_properties(test_${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_compile_definitions(test_${program} PRIVATE PROGRAM=${program})
-  target_link_libraries(test_${program} PRIVATE ${program} naive_kernels m)
+  target_link_libraries(test_${program} PRIVATE ${program} ${library} m)
   add_test(NAME ${program} COMMAND test_${program})
   set_tests_properties(${program} PROPERTIES LABELS quick SKIP_RETURN_CODE 77 ENVIRONMENT OMP_NUM_THREADS=1)
+endfunction()
+
+function(test_random label level)
+  test_drawn(random naive_kernels compare.c ${label} ${level} ${ARGN})
+endfunction()
+
+function(test_adjoints label)
+  test_drawn(adjoints naive_adjoints compare_adjoints.c ${label} -O0 ${ARGN})
 endfunction()
 
 # test_examples(LABEL option...) compares each example with the reference back end, and with its known answers.
@@ -74,6 +93,11 @@ if(SEISSOLC_LIBXSMM)
 endif()
 # Sanitized code takes several times as long to compile.
 if(NOT SEISSOLC_SANITIZE)
+  test_adjoints(reference BACKEND reference)
+  test_adjoints(simd ARCH portable)
+  if(SEISSOLC_LIBXSMM)
+    test_adjoints(libxsmm BACKEND libxsmm)
+  endif()
   test_random(reference_single -O0 BACKEND reference PRECISION single)
   test_random(portable_double -O0 ARCH portable)
   test_random(portable_single -O0 ARCH portable PRECISION single)

@@ -14,11 +14,14 @@ static int find(const argument_set *all, const char *name) {
 static int add(argument_set *all, const char *name, int64_t count) {
   const tg_program *p = all->program;
   if (!tg_usable(p)) cr_skip_test("this machine cannot run %s", p->name);
+  for (int i = 0; i < all->count; i++) {
+    if (strcmp(all->known[i].argument->name, name) == 0) return i;
+  }
   const tg_kernel *k = p->kernels;
   while (k < p->kernels + p->kernel_count && tg_find_argument(k, name) < 0) k++;
   cr_assert(k < p->kernels + p->kernel_count && all->count < MAX_ARGUMENTS, "cannot add '%s'", name);
-  all->known[all->count].argument = &k->arguments[tg_find_argument(k, name)];
-  all->known[all->count].packed = tg_allocate(p, all->known[all->count].argument, count);
+  const tg_argument *a = all->known[all->count].argument = &k->arguments[tg_find_argument(k, name)];
+  all->known[all->count].packed = a->storage == TG_LIST ? calloc(1, sizeof(tg_list)) : tg_allocate(p, a, count);
   cr_assert_not_null(all->known[all->count].packed);
   return all->count++;
 }
@@ -31,6 +34,12 @@ void give_values(argument_set *all, const char *name, int64_t count, const doubl
 void give_map(argument_set *all, const char *name, const int32_t *entries) {
   const int i = add(all, name, all->elements);
   tg_pack_map(all->program, all->known[i].argument, all->known[i].packed, 0, all->elements, entries);
+}
+
+void give_list(argument_set *all, const char *name, int64_t count, const int64_t *owner, const int32_t *entries) {
+  const int i = add(all, name, count);
+  cr_assert(
+      tg_pack_list(all->program, all->known[i].argument, all->elements, count, owner, entries, all->known[i].packed));
 }
 
 void take_values(const argument_set *all, const char *name, int64_t count, double *values) {
@@ -53,7 +62,10 @@ void run_kernel(const argument_set *all, const char *name) {
 }
 
 void free_arguments(argument_set *all) {
-  while (all->count > 0) free(all->known[--all->count].packed);
+  while (all->count > 0) {
+    if (all->known[--all->count].argument->storage == TG_LIST) tg_list_free(all->known[all->count].packed);
+    free(all->known[all->count].packed);
+  }
 }
 
 void fill_at_random(double *values, size_t bytes) {

@@ -16,9 +16,11 @@ typedef struct argument_set {
   } known[MAX_ARGUMENTS];
 } argument_set;
 
-/* `count` is of elements or records. NULL values give zeros. These skip the test if the CPU cannot run the program. */
+/* `count` is of elements or records. NULL values give zeros. Values may be given again. These skip the test if the CPU
+ * cannot run the program. */
 void give_values(argument_set *all, const char *name, int64_t count, const double *values);
 void give_map(argument_set *all, const char *name, const int32_t *entries);
+void give_list(argument_set *all, const char *name, int64_t count, const int64_t *owner, const int32_t *entries);
 void take_values(const argument_set *all, const char *name, int64_t count, double *values);
 
 /* Lists the arguments in the kernel's order. */

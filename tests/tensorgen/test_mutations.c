@@ -61,7 +61,7 @@ static bool accepts(compile_request request, int round) {
   return false;
 }
 
-static void damage(const char *folder, const char *root, parameter small) {
+static void damage(const char *folder, const char *root, const parameter *parameters, int count) {
   glob_t found;
   cr_assert(glob(formatted("%s/%s/*.tg", SOURCE_DIR, folder), 0, NULL, &found) == 0 && found.gl_pathc <= MAX_FILES);
   for (size_t i = 0; i < found.gl_pathc; i++)
@@ -70,8 +70,8 @@ static void damage(const char *folder, const char *root, parameter small) {
 
   compile_request request = request_for(NULL);
   request.path = root;
-  request.parameters = &small;
-  request.parameter_count = 1;
+  request.parameters = parameters;
+  request.parameter_count = count;
   context *c = fresh_context();
   cr_assert_null(compile(c, &request).error);
   const char *names[MAX_FILES], *texts[MAX_FILES];
@@ -98,7 +98,9 @@ static void damage(const char *folder, const char *root, parameter small) {
   cr_expect(0 < accepted && accepted < rounds, "the changes must reach both the refusals and the passes");
 }
 
-Test(mutations, of_the_waves) { damage("kernels", "waves.tg", (parameter){"order", 2}); }
-Test(mutations, of_the_points) { damage("kernels", "points.tg", (parameter){"order", 2}); }
-Test(mutations, of_the_modal_example) { damage("tensorgen/examples", "modal.tg", (parameter){"order", 2}); }
-Test(mutations, of_the_spectral_example) { damage("tensorgen/examples", "spectral.tg", (parameter){"degree", 2}); }
+Test(mutations, of_the_waves) { damage("kernels", "waves.tg", (parameter[]){{"order", 2}, {"adjoints", 1}}, 2); }
+Test(mutations, of_the_points) { damage("kernels", "points.tg", &(parameter){"order", 2}, 1); }
+Test(mutations, of_the_modal_example) { damage("tensorgen/examples", "modal.tg", &(parameter){"order", 2}, 1); }
+Test(mutations, of_the_spectral_example) { damage("tensorgen/examples", "spectral.tg", &(parameter){"degree", 2}, 1); }
+Test(mutations, of_the_gradient_example) { damage("tensorgen/examples", "gradient.tg", NULL, 0); }
+Test(mutations, of_the_corners_of_adjoints) { damage("tests/tensorgen", "corners.tg", NULL, 0); }

@@ -18,6 +18,7 @@ typedef struct tensor {
   int rank, extent[MAX_RANK], size;
   unsigned allowed, used; /* Sets of uses. */
   bool overwritten;       /* An argument that is written whole before anything else. */
+  bool tape, passive;     /* For an adjoint, which names the first as a tape and the second not at all. */
   int via;                /* A pool's map or list. */
   int depth;              /* How many `when` and `each` blocks stand around a local. */
 } tensor;
@@ -36,8 +37,9 @@ typedef struct drawing {
   FILE *declarations, *tg, *c, *c_declarations;
 
   /* Of the kernel. */
-  int extents[3]; /* Few, so that statements can share tensors and loops. */
-  bool square;    /* Most tensors are matrices of one size, so that long runs of statements can fuse. */
+  bool for_adjoint; /* It has tapes and recurrences, and more lists and pools. */
+  int extents[3];   /* Few, so that statements can share tensors and loops. */
+  bool square;      /* Most tensors are matrices of one size, so that long runs of statements can fuse. */
   int tensor_count, variables;
   tensor tensors[MAX_TENSORS];
   int depth, list; /* The list is NONE outside `each`. */
@@ -45,6 +47,18 @@ typedef struct drawing {
   /* Of the statement. */
   int index_count, extent[MAX_INDICES];
 } drawing;
+
+typedef struct buffer {
+  char *text;
+  size_t size;
+} buffer;
+
+static inline bool is_only_written(const tensor *t) {
+  return t->overwritten || (t->storage == POOL && t->used == WRITE);
+}
+
+/* main.c. The text is complete once the stream is closed. */
+FILE *open_buffer(buffer *b);
 
 /* tensors.c */
 int below(drawing *d, int limit);
@@ -72,3 +86,6 @@ void open_loops(drawing *d, const indices *set);
 
 /* statements.c */
 void draw_body(drawing *d);
+
+/* adjoints.c. Writes a module, which is given without its closing brace, with an adjoint of its kernel. */
+void draw_adjoint(drawing *d, const char *module, FILE *out);

@@ -4,9 +4,9 @@
 #include <stdint.h>
 
 /* The rounding error of a value is at most a small multiple of epsilon times `scale`, in whatever order it is summed.
- */
+ * `slope` is its derivative in one direction, and has a scale too. */
 typedef struct number {
-  double value, scale;
+  double value, scale, slope, slope_scale;
 } number;
 
 typedef struct element element;
@@ -18,7 +18,7 @@ typedef struct naive_kernel {
 
 extern const naive_kernel naive_kernels[]; /* Ends with a NULL name. */
 
-/* compare.c */
+/* data.c */
 void *argument(const element *e, const char *name);
 int list_length(const element *e, const char *name);
 const int32_t *list_entry(const element *e, const char *name, int at);

@@ -37,12 +37,17 @@ static indices new_indices(drawing *d, int extent[MAX_RANK]) {
   return set;
 }
 
+static int put_let(drawing *d, const indices *set, const int *extent) {
+  const int number = new_tensor(d, LOCAL, 0, set->count, extent);
+  put_assignment(d, "let ", access_whole(d, number, set, NONE), set, SET, false);
+  d->tensors[number].allowed = READ | WRITE;
+  return number;
+}
+
 static void draw_let(drawing *d) {
   int extent[MAX_RANK];
   const indices set = new_indices(d, extent);
-  const int number = new_tensor(d, LOCAL, 0, set.count, extent);
-  put_assignment(d, "let ", access_whole(d, number, &set, NONE), &set, SET, false);
-  d->tensors[number].allowed = READ | WRITE;
+  put_let(d, &set, extent);
 }
 
 /* A new local or result, written whole, or in two pieces. */
@@ -133,11 +138,15 @@ static void close_block(drawing *d) {
 
 static void draw_statements(drawing *d, int count);
 
-static void draw_each(drawing *d, int list) {
+static void open_each(drawing *d, int list) {
   fprintf(d->tg, "    %*seach entry%d in t%d {\n", 2 * d->depth++, "", list, list);
   fprintf(d->c, "  for (int at = 0; at < list_length(e, \"t%d\"); at++) {\n", list);
   fprintf(d->c, "  const int32_t *entry%d = list_entry(e, \"t%d\", at);\n", list, list);
   d->list = list;
+}
+
+static void draw_each(drawing *d, int list) {
+  open_each(d, list);
   draw_statements(d, below(d, 4));
   d->index_count = 0;
   draw_scatter(d);
@@ -162,11 +171,71 @@ static void draw_list(drawing *d) {
   close_block(d);
 }
 
+/* Each round adds a matrix times one vector to the other, and back. So the order of the rounds matters, and the second
+ * vector may reach the results only through later rounds. */
+static void draw_recurrence(drawing *d) {
+  const int extent[2] = {d->extents[0], d->extents[0]};
+  int vector[2];
+  for (int n = 0; n < 2; n++)
+    d->index_count = 0, vector[n] = put_let(d, &(indices){1, {new_index(d, *extent)}}, extent);
+  open_each(d, new_map(d, LIST, 2));
+  const int pool = new_pool(d, READ, d->list, 2, extent);
+  d->tensors[pool].used = READ, d->tensors[pool].passive = true;
+  for (int n = 0; n < 2; n++) {
+    d->index_count = 0;
+    const int i = new_index(d, *extent), j = new_index(d, *extent);
+    const indices both = {2, {i, j}};
+    const access to = access_whole(d, vector[n], &(indices){1, {i}}, NONE), matrix = access_whole(d, pool, &both, NONE),
+                 from = access_whole(d, vector[1 - n], &(indices){1, {j}}, NONE);
+    fprintf(d->tg, "      %s += %s * %s;\n", to.tg, matrix.tg, from.tg);
+    open_loops(d, &both);
+    fprintf(d->c, "  %s = plus(%s, times(%s, %s));\n  }\n", to.c, to.c, matrix.c, from.c);
+  }
+  close_block(d);
+  if (chance(d, 60)) d->tensors[vector[1]].allowed = 0;
+}
+
+/* Copies a tensor to the whole of another, or to one of its rows. */
+static void put_copy(drawing *d, int target, int row, int source) {
+  const tensor *t = &d->tensors[source];
+  indices set = {.count = t->rank};
+  int index[MAX_RANK + 1] = {NONE};
+  d->index_count = 0;
+  for (int i = 0; i < t->rank; i++) index[i + (row != NONE)] = set.at[i] = new_index(d, t->extent[i]);
+  const access to = access_at(d, target, index, (int[MAX_RANK]){row == NONE ? 0 : row}, NONE),
+               from = access_whole(d, source, &set, NONE);
+  fprintf(d->tg, "    %s = %s;\n", to.tg, from.tg);
+  open_loops(d, &set);
+  fprintf(d->c, "  %s = %s;\n  }\n", to.c, from.c);
+  d->tensors[target].used = WRITE;
+  d->tensors[target].overwritten = true;
+}
+
+/* Of one tensor, once or at two moments. */
+static void draw_tape(drawing *d) {
+  const int source = find_writable(d, false);
+  if (source == NONE || (d->tensors[source].allowed & READ) == 0) return;
+  tensor *t = &d->tensors[source];
+  const bool twice = t->rank < MAX_RANK && chance(d, 50);
+  int extent[MAX_RANK + 1] = {2};
+  for (int i = 0; i < t->rank; i++) extent[i + twice] = t->extent[i];
+  const int tape = new_tensor(d, BATCHED, 0, t->rank + twice, extent);
+  d->tensors[tape].tape = true, t->used |= READ;
+  put_copy(d, tape, twice ? 1 : NONE, source);
+  if (!twice) return;
+  draw_statements(d, 2);
+  put_copy(d, tape, 0, source);
+}
+
 static void draw_statements(drawing *d, int count) {
+  static void (*const extras[])(drawing * d) = {draw_tape,    draw_tape, draw_scatter,
+                                                draw_scatter, draw_list, draw_recurrence};
   for (int i = 0; i < count; i++) {
     const int choice = below(d, 100);
     d->index_count = 0;
-    if (choice < 35) {
+    if (d->for_adjoint && d->depth == 0 && chance(d, 40)) {
+      extras[below(d, sizeof extras / sizeof *extras)](d);
+    } else if (choice < 35) {
       draw_let(d);
     } else if (choice < 50) {
       draw_fresh(d, d->depth > 0 || chance(d, 60) ? LOCAL : BATCHED);
@@ -198,16 +267,7 @@ static void draw_large(drawing *d) {
 /* Most locals end up in a result, or else their errors would go unseen. */
 static void reveal(drawing *d, int local) {
   const tensor *t = &d->tensors[local];
-  indices set = {.count = t->rank};
-  d->index_count = 0;
-  for (int i = 0; i < t->rank; i++) set.at[i] = new_index(d, t->extent[i]);
-  const int number = new_tensor(d, BATCHED, 0, t->rank, t->extent);
-  const access to = access_whole(d, number, &set, NONE), from = access_whole(d, local, &set, NONE);
-  fprintf(d->tg, "    %s = %s;\n", to.tg, from.tg);
-  open_loops(d, &set);
-  fprintf(d->c, "  %s = %s;\n  }\n", to.c, from.c);
-  d->tensors[number].used = WRITE;
-  d->tensors[number].overwritten = true;
+  put_copy(d, new_tensor(d, BATCHED, 0, t->rank, t->extent), NONE, local);
 }
 
 void draw_body(drawing *d) {
