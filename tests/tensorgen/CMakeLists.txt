@@ -41,7 +41,6 @@ function(draw name library count)
   set_source_files_properties(${generated}/${name}_naive.c PROPERTIES COMPILE_OPTIONS "-O0;-w;-fno-sanitize=all")
 endfunction()
 draw(random naive_kernels ${TENSORGEN_RANDOM_COUNT})
-draw(adjoints naive_adjoints ${TENSORGEN_ADJOINT_COUNT} adjoints)
 
 # test_drawn(NAME LIBRARY MAIN LABEL LEVEL option...) compares NAME.tg, generated with those options of
 # tensorgen_add_program and compiled at that optimisation level, with its naive loops.
@@ -93,6 +92,7 @@ if(SEISSOLC_LIBXSMM)
 endif()
 # Sanitized code takes several times as long to compile.
 if(NOT SEISSOLC_SANITIZE)
+  draw(adjoints naive_adjoints ${TENSORGEN_ADJOINT_COUNT} adjoints)
   test_adjoints(reference BACKEND reference)
   test_adjoints(simd ARCH portable)
   if(SEISSOLC_LIBXSMM)
