@@ -70,6 +70,16 @@ Test(folders, a_run_ends_with_the_report_that_the_command_writes) {
   cr_expect(cJSON_IsFalse(at("finished")) && number_at("about/end_time") == 0.5);
 }
 
+Test(folders, a_name_with_commas_quotes_or_a_formula_stays_text) {
+  write_sample("a.yaml", "", "");
+  run_well("a.yaml --set order=2 --set 'receivers.points={\"\\\"a\\\",<b>\": [1, 2, -3], \"=c,\": [4, 5, -6]}'");
+  expect_contains(read_text("out/as_run/stations.csv"),
+                  "\n\"\"\"a\"\",<b>\",1,2,-3,solid,,\n\"'=c,\",4,5,-6,solid,,\n");
+  read_page();
+  cr_expect_str_eq(text_at("traces/receivers/0/name"), "\"a\",<b>");
+  cr_expect(number_at("traces/unread") == 0 && number_at("traces/receivers/1/position/2") == -6);
+}
+
 Test(folders, one_of_the_first_release_has_a_report_too) {
   write_early_folder();
   run_well("report out");

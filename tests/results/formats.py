@@ -1,5 +1,6 @@
 """Other people's readers get the same records from every format: ObsPy, h5py, NumPy and Python's wave."""
 
+import csv
 import os
 import re
 import shutil
@@ -85,6 +86,13 @@ def check_sound(folder):
     assert np.abs(sound / 0.9 * peak - expected).max() < 0.02 * np.abs(expected).max()
 
 
+def check_names(folder):
+    with h5py.File(f"{folder}/receivers.h5") as file, open(f"{folder}/as_run/stations.csv", encoding="utf-8") as listed:
+        names = list(file["stations/name"].asstr())
+        assert names == [row["name"] for row in csv.DictReader(listed)] and names[0] == 'Töölö, "A"'
+    assert [sac(folder, name, "vz").stats.station for name in names[1:]] == ["ground_s", "profi120", "g001002"]
+
+
 def check_plain_headers(folder):
     for name, (x, y, z) in STATIONS.items():
         stats = sac(folder, name, "vx").stats
@@ -122,6 +130,11 @@ launching.finish(launching.start("plain"))
 check_values("plain")
 check_sound("plain")
 check_plain_headers("plain")
+
+points = """{'Töölö, "A"': [1, 2, 3], ground_summit: [1, 2, 0], profile_120: [1, 2, 0], g_001_002: [1, 2, 0]}"""
+names = launching.settings("order=2", f"receivers.points={points}")
+launching.finish(launching.start("names", *names))
+check_names("names")
 
 mapped = launching.settings("projection={crs: 'EPSG:32611', origin: [-120, 60]}", f"sources.0.origin_time='{ORIGIN}'")
 launching.finish(launching.start("mapped", *mapped))

@@ -14,8 +14,19 @@ static bool read_line(sheet *s) {
   return true;
 }
 
+/* Takes the first field off *rest, which is NULL after the last, and removes its quotes in place. */
+static char *take_field(char **rest) {
+  char *field = *rest;
+  if (field == NULL || field[0] != '"') return strsep(rest, ",");
+  char *from = field + 1, *to = field;
+  while (*from != '\0' && (*from != '"' || *++from == '"')) *to++ = *from++;
+  *rest = *from == ',' ? from + 1 : NULL;
+  *to = '\0';
+  return field;
+}
+
 static void split(char *line, const char *fields[SHEET_MAX_COLUMNS]) {
-  for (int i = 0; i < SHEET_MAX_COLUMNS; i++) fields[i] = strsep(&line, ",");
+  for (int i = 0; i < SHEET_MAX_COLUMNS; i++) fields[i] = take_field(&line);
 }
 
 status sheet_open(const char *path, sheet *out, error *err) {

@@ -1,4 +1,4 @@
-/* Reads, a row at a time, a CSV file that a run has written: a header, commas, and no quotes. */
+/* Reads, a row at a time, a CSV file that a run has written: a header, commas, and quotes where needed. */
 #pragma once
 
 #include "base/error.h"

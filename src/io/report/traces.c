@@ -145,7 +145,8 @@ static status add_listed(gatherer *g, const char *path, error *err) {
     double position[3];
     st = sheet_position(&s, position, err);
     const bool in_fluid = strcmp(sheet_text(&s, "medium"), "fluid") == 0;
-    if (st == OK) st = add_receiver(g, s.row, sheet_text(&s, "name"), position, in_fluid, err);
+    const char *name = sheet_text(&s, "name"); /* An apostrophe before it is for spreadsheets. */
+    if (st == OK) st = add_receiver(g, s.row, name + (name[0] == '\''), position, in_fluid, err);
   }
   sheet_close(&s);
   return st;

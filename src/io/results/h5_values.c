@@ -17,6 +17,7 @@ static hid_t text_type(size_t width) {
   const hid_t type = H5Tcopy(H5T_C_S1);
   H5Tset_size(type, width > 0 ? width : 1);
   H5Tset_strpad(type, H5T_STR_NULLPAD);
+  H5Tset_cset(type, H5T_CSET_UTF8);
   return type;
 }
 

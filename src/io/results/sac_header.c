@@ -15,6 +15,22 @@ static void set_word(sac_header *h, int place, const char *word) {
   for (int i = 0; i < WORD; i++) h->text[place + i] = (char)(*word != '\0' ? *word++ : ' ');
 }
 
+/* A long name keeps the numbers at its end, which tell the receivers of a line or a grid apart. */
+static void set_station(sac_header *h, const char *code) {
+  set_word(h, KSTNM, code);
+  const char *c = code + strlen(code);
+  if (c - code <= WORD) return;
+  char digits[WORD];
+  int first = WORD;
+  for (; c > code && first > 0 && strchr("0123456789_", c[-1]) != NULL; c--) {
+    if (c[-1] != '_') digits[--first] = c[-1];
+  }
+  if (first == WORD) return;
+  const int kept = c - code < first ? (int)(c - code) : first;
+  memset(h->text + KSTNM + kept, ' ', (size_t)(WORD - kept));
+  memcpy(h->text + KSTNM + kept, digits + first, (size_t)(WORD - first));
+}
+
 static sac_header unset_header(void) {
   sac_header h = {0};
   for (size_t i = 0; i < sizeof h.real / sizeof *h.real; i++) h.real[i] = UNSET;
@@ -103,7 +119,7 @@ sac_header sac_header_of(const model *m, const station *s, int column, const sac
   h.whole[IFTYPE] = ITIME;
   h.whole[IDEP] = IUNKN; /* SAC's own kinds are in nanometres. */
   h.whole[LEVEN] = h.whole[LOVROK] = true;
-  set_word(&h, KSTNM, s->code);
+  set_station(&h, s->code);
   if (s->network[0] != '\0') set_word(&h, KNETWK, s->network);
   set_word(&h, KINST, "seissolc");
   set_times(&h, m, samples->count);
