@@ -4,10 +4,14 @@
 #include "results/energy.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-static bool has_same_steps(const checkpoint_header *h, const lts_clusters *c) {
-  return h->dt == c->dt && h->rate == c->rate && h->clusters == c->count;
+static bool has_same_steps(const simulation *s) {
+  const checkpoint_header *h = &s->state;
+  const lts_clusters *c = &s->model->clusters;
+  return h->dt == c->dt && h->rate == c->rate && h->clusters == c->count &&
+         signatures_agree(&h->model.of[PART_CLUSTERS], &s->subject.fingerprint.of[PART_CLUSTERS]);
 }
 
 static status fix_key(tree *config, const char *key, double value, error *err) {
@@ -21,26 +25,36 @@ static status fix_key(tree *config, const char *key, double value, error *err) {
   return OK;
 }
 
-/* The choice of steps depends on end_time, so a run that is extended is loaded again with the earlier choice. */
-static status reload_with_steps(simulation *s, error *err) {
+static status fix_keys(const simulation *s, error *err) {
   tree *config = s->plan.config;
   status st = fix_key(config, "dt", s->state.dt, err);
   if (st == OK) st = fix_key(config, "rate", (double)s->state.rate, err);
   if (st == OK) st = fix_key(config, "clusters", (double)s->state.clusters, err);
-  st = comm_agree(s->ranks, st, err);
-  if (st != OK) return st;
+  return comm_agree(s->ranks, st, err);
+}
+
+static status reload(simulation *s, const uint8_t *of_cell, error *err) {
   const char *backend = s->model->problem.backend;
   model_free(s->model);
-  st = model_load(config->root, s->ranks, s->model, err);
+  const status st = model_load_clustered(s->plan.config->root, s->ranks, of_cell, s->model, err);
   s->model->problem.backend = backend;
-  if (st == BAD_INPUT || (st == OK && !has_same_steps(&s->state, &s->model->clusters))) {
-    return fail_at(err, BAD_INPUT, s->checkpoint_path, 0,
-                   "its steps (dt = %.6g s) do not suit this config; give time_stepping.cfl as it was, or run without "
-                   "--restart to start again",
-                   s->state.dt);
-  }
+  if (st == OK) s->subject.fingerprint = fingerprint_of(s->model, &s->recording);
+  if (st != BAD_INPUT && (st != OK || has_same_steps(s))) return st;
+  return fail_at(err, BAD_INPUT, s->checkpoint_path, 0,
+                 "its steps (dt = %.6g s) do not suit this config; give time_stepping as it was, or run without "
+                 "--restart to start again",
+                 s->state.dt);
+}
+
+/* The choice of steps depends on end_time, the cfl and the release, while the state of sources, losses and peaks holds
+ * only for each cell's own step. So the model is loaded again with the earlier choice. */
+static status keep_steps(simulation *s, error *err) {
+  uint8_t *of_cell = NULL;
+  status st = checkpoint_read_clusters(&s->subject, &s->state, &of_cell, err);
+  if (st == OK) st = fix_keys(s, err);
+  if (st == OK) st = reload(s, of_cell, err);
+  free(of_cell);
   if (st != OK) return st;
-  s->subject.fingerprint = fingerprint_of(s->model, &s->recording);
   warn_with(&s->model->warnings, error_set, s->checkpoint_path, 0,
             "its time steps are kept; a run of this config from t = 0 would take others");
   return OK;
@@ -61,12 +75,7 @@ status restart_prepare(simulation *s, error *err) {
   status st = checkpoint_read_header(s->ranks, s->checkpoint_path, &s->state, err);
   if (st == OK) st = checkpoint_compare(&s->subject, &s->state, PART_FIELDS, err);
   if (st == OK) st = check_time_left(s, err);
-  if (st == OK && !has_same_steps(&s->state, &s->model->clusters)) st = reload_with_steps(s, err);
-  if (st == OK && s->state.model.of[PART_CLUSTERS] != s->subject.fingerprint.of[PART_CLUSTERS]) {
-    warn_with(&s->model->warnings, error_set, s->checkpoint_path, 0,
-              "some cells are in other clusters than before, so the results differ slightly from an unbroken run's");
-  }
-  return st;
+  return st == OK && !has_same_steps(s) ? keep_steps(s, err) : st;
 }
 
 status restart_load(simulation *s, bool *finished, error *err) {

@@ -21,6 +21,19 @@ Test(restart_cases, keeps_the_time_steps_when_the_new_end_time_would_change_them
                  "do not suit this config");
 }
 
+#define GRADED                                                                                                         \
+  "--set 'materials.0={group: 1, interpolation: linear, table: [{depth: 0, rho: 2500, vp: 2800, vs: 1500, qs: 40, "    \
+  "qp: 80}, {depth: 2000, rho: 2500, vp: 4000, vs: 2000, qs: 40, qp: 80}]}' "
+
+/* Most of the slower rock would move up by one. */
+Test(restart_cases, keeps_each_cell_in_its_cluster_when_the_cfl_would_allow_a_coarser_one) {
+  run_well(everything("long", GRADED));
+  run_well(everything("out", GRADED SHORT));
+  expect_contains(run_well(everything("out", GRADED "--restart --set time_stepping.cfl=0.9")).err,
+                  "its time steps are kept");
+  cr_expect_eq(system(SAME_RESULTS "long out"), 0);
+}
+
 Test(restart_cases, starts_from_zero_without_a_checkpoint_and_leaves_a_finished_run_alone) {
   run_well(everything("out", "--set end_time=0.1"));
   const outcome o = run_well(everything("out", SHORT "--restart"));
@@ -39,6 +52,11 @@ Test(restart_cases, names_what_differs_and_changes_nothing) {
       {"mesh.box.bottom=-2001", "another mesh"},
       {"boundaries.top=free_surface", "other boundaries"},
       {"materials.0.rho=2500.01", "other materials"},
+      {"materials.0.qs=41", "other materials"},
+      {"materials.0.vs=2000.1", "other materials"},
+      {"materials.1.vp=340.01", "other materials"},
+      {"attenuation.band.1=11", "other materials or attenuation"},
+      {"sources.0.origin_time=2020-01-01T00:00:00", "another origin time"},
       {"sponge.thickness=500", "another sponge"},
       {"'initial.gaussian={center: [0, 0, 0], sigma: 400}'", "another initial field"},
       {"sources.0.time_function.gaussian.center=0.501", "other sources"},
@@ -54,6 +72,17 @@ Test(restart_cases, names_what_differs_and_changes_nothing) {
   for (int i = 0; i < COUNT(cases); i++)
     expect_refusal(everything("out", formatted("--restart --set %s", cases[i][0])), cases[i][1]);
   cr_expect_eq(system("diff -rq out copy"), 0);
+}
+
+/* As if a later release, or another machine, had rounded them otherwise. The density crosses the middle between two
+ * floats, and the speeds change the time step. */
+Test(restart_cases, goes_on_when_numbers_differ_in_their_last_digits) {
+  run_well(everything("out", SHORT "--set materials.0.rho=2500.00012207031"));
+  const char *nudged = "--restart --set materials.0.rho=2500.00012207032 --set materials.0.vp=4000.0000000001 "
+                       "--set materials.0.qs=40.000000000001 --set mesh.box.bottom=-1999.9999999999 "
+                       "--set sources.0.time_function.gaussian.center=0.50000000000001 "
+                       "--set sources.0.position.0=30.000001 --set receivers.points.deep.0=-700.000001";
+  expect_contains(run_well(everything("out", nudged)).err, "from the checkpoint at");
 }
 
 static void flip_bit(const char *path, long place) {

@@ -2,7 +2,7 @@
 
 #include "results/config_text.h"
 #include "results/decimal.h"
-#include "results/fingerprint.h"
+#include "results/signature.h"
 #include "results/tables.h"
 
 #include <float.h>

@@ -69,8 +69,13 @@ status model_begin(const node *config, const comm *ranks, model *out, error *err
 }
 
 status model_load(const node *config, const comm *ranks, model *out, error *err) {
+  return model_load_clustered(config, ranks, NULL, out, err);
+}
+
+status model_load_clustered(const node *config, const comm *ranks, const uint8_t *of_cell, model *out, error *err) {
   mesh_slice slice = {0};
   status st = comm_agree(ranks, model_begin(config, ranks, out, err), err);
+  out->problem.stepping.of_cell = of_cell;
   if (st == OK) st = model_load_mesh(config, out, &slice, err);
   if (st == OK) st = model_load_materials(config, &slice, out, err);
   if (st == OK) st = model_take_part(config, &slice, out, err);

@@ -42,6 +42,9 @@ typedef struct model {
  * after a failure too. */
 status model_load(const node *config, const comm *ranks, model *out, error *err);
 
+/* The same for a config that fixes dt and the rate, with the cluster of each cell of the whole mesh given on rank 0. */
+status model_load_clustered(const node *config, const comm *ranks, const uint8_t *of_cell, model *out, error *err);
+
 /* Not collective. The first steps of model_load, which need no mesh. */
 status model_begin(const node *config, const comm *ranks, model *out, error *err);
 

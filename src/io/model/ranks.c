@@ -36,7 +36,8 @@ static status gather_graph(const problem *p, const mesh_slice *s, graph *out, er
 /* A refusal is about the steps if the config reuses or fixes them, and otherwise about the number of steps. */
 static status place_refusal(const node *config, const problem *p, status st, error *err) {
   if (st != BAD_INPUT) return st;
-  const node *dt = node_find(node_find(config, "time_stepping"), p->stepping.of_cell != NULL ? "reuse" : "dt");
+  const node *keys = node_find(config, "time_stepping");
+  const node *dt = node_find(keys, node_find(keys, "reuse") != NULL ? "reuse" : "dt");
   return refuse(err, p->stepping.dt > 0 ? dt : node_find(config, "end_time"), "%s", err->message);
 }
 

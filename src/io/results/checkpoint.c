@@ -1,5 +1,6 @@
 /* The header is in attributes, which HDF5 guards with its own checksums. Each part of the state is a dataset with a row
- * for each cell, receiver or watched side, in the order of their global ids, and /checksums has a number for each. */
+ * for each cell, receiver or watched side, in the order of their global ids, and /checksums has a number for each.
+ * The fingerprint guards /cluster. */
 #include "results/checkpoint.h"
 
 #include "base/alloc.h"
@@ -24,15 +25,19 @@ static const struct {
                         [PART_MATERIALS] = {"of_materials", "other materials or attenuation"},
                         [PART_SPONGE] = {"of_sponge", "another sponge"},
                         [PART_INITIAL] = {"of_initial", "another initial field"},
-                        [PART_SOURCES] = {"of_sources", "other sources"},
+                        [PART_SOURCES] = {"of_sources", "other sources, or another origin time"},
                         [PART_RECEIVERS] = {"of_receivers", "other receivers"},
                         [PART_RECORDING] = {"of_recording", "another receivers.interval or output.seismograms"},
                         [PART_CLUSTERS] = {"of_clusters", NULL},
                         [PART_FIELDS] = {"of_fields", "another output.volume, output.surface or output.maps"}};
 
+static void pass_all(h5_file *f, bool writing, const char *name, h5_shape shape, void *values) {
+  if (writing) h5_set(f, "/", name, shape, values);
+  if (!writing) h5_get(f, "/", name, shape, values);
+}
+
 static void pass(h5_file *f, bool writing, const char *name, h5_type type, void *value) {
-  if (writing) h5_set(f, "/", name, (h5_shape){.type = type}, value);
-  if (!writing) h5_get(f, "/", name, (h5_shape){.type = type}, value);
+  pass_all(f, writing, name, (h5_shape){.type = type}, value);
 }
 
 /* The one list of what a header stores. */
@@ -48,7 +53,8 @@ static void pass_header(h5_file *f, bool writing, checkpoint_header *h) {
   pass(f, writing, "energy_rows", H5_INT64, &h->energy_rows);
   pass(f, writing, "restarts", H5_INT64, &h->history.restarts);
   pass(f, writing, "checkpoints", H5_INT64, &h->history.checkpoints);
-  for (int part = 0; part < MODEL_PARTS; part++) pass(f, writing, parts[part].attribute, H5_INT64, &h->model.of[part]);
+  for (int part = 0; part < MODEL_PARTS; part++)
+    pass_all(f, writing, parts[part].attribute, (h5_shape){H5_INT64, 1, {SIGNATURE_WORDS}}, h->model.of[part].words);
   for (int t = 0; t < TASKS; t++) {
     char name[32];
     snprintf(name, sizeof name, "seconds_%s", task_names[t]);
@@ -134,7 +140,7 @@ static status pass_part(const checkpoint_subject *of, h5_file *f, bool writing, 
   if (part == STATE_WATCHED) p.items.count = m->problem.watched_count, p.items.ids = of->watched_rows;
   if (st == OK && writing) st = h5_write_items_by(f, state_names[part], p.items, (h5_mover){from_solver, &p}, err);
   if (st == OK && !writing) st = h5_read_items_by(f, state_names[part], p.items, (h5_mover){to_solver, &p}, err);
-  if (st == OK) *checksum = fingerprint_sum(ranks, p.checksum);
+  if (st == OK) *checksum = (int64_t)hash_sum(ranks, p.checksum);
   if (st == OK && writing && part == STATE_CELLS && comm_reduce_integer(ranks, COMM_MIN, p.finite) == 0) {
     st = fail_at(err, FAILED, of->path, 0, "not written, since the solution has blown up; lower time_stepping.cfl");
   }
@@ -142,6 +148,8 @@ static status pass_part(const checkpoint_subject *of, h5_file *f, bool writing, 
   free(p.receiver_ids);
   return st;
 }
+
+static h5_shape cluster_shape(const checkpoint_header *h) { return (h5_shape){H5_UINT8, 1, {h->cells}}; }
 
 static void lay_out(const checkpoint_subject *of, const solver *s, checkpoint_header *h, h5_file *f) {
   const model *m = of->model;
@@ -152,6 +160,7 @@ static void lay_out(const checkpoint_subject *of, const solver *s, checkpoint_he
   h5_set_integer(f, "/", "checkpoint_version", CHECKPOINT_VERSION);
   h5_set_number(f, "/", "time", (double)h->tick * h->dt);
   pass_header(f, true, h);
+  h5_add_dataset(f, "cluster", cluster_shape(h), NULL);
   h5_add_dataset(f, "checksums", (h5_shape){H5_INT64, 1, {STATE_PARTS}}, NULL);
   for (state_part part = 0; part < STATE_PARTS; part++) {
     if (!is_empty(shape_of(of, s, part))) h5_add_dataset(f, state_names[part], shape_of(of, s, part), NULL);
@@ -159,13 +168,16 @@ static void lay_out(const checkpoint_subject *of, const solver *s, checkpoint_he
 }
 
 status checkpoint_write(const checkpoint_subject *of, solver *s, checkpoint_header header, error *err) {
-  const comm *ranks = of->model->problem.ranks;
+  const model *m = of->model;
+  const comm *ranks = m->problem.ranks;
+  const h5_items cells = {.total = m->whole.cells, .count = m->mesh.cell_count, .ids = m->mesh.id};
   h5_file *f = NULL;
   int64_t checksums[STATE_PARTS];
   status st = solver_save(s, &header.allowance, err);
   if (st == OK) st = h5_create(ranks, of->path, &f, err);
   if (st == OK) lay_out(of, s, &header, f);
   if (st == OK) st = h5_reserve(f, err);
+  if (st == OK) st = h5_write_items(f, "cluster", cells, m->clusters.of_cell, err);
   for (state_part part = 0; part < STATE_PARTS && st == OK; part++)
     st = pass_part(of, f, true, s, part, &checksums[part], err);
   if (st == OK && comm_rank(ranks) == 0) h5_write(f, "checksums", 0, NULL, NULL, checksums);
@@ -204,7 +216,7 @@ status checkpoint_compare(const checkpoint_subject *of, const checkpoint_header 
   const model *m = of->model;
   char difference[128] = "";
   for (int part = (int)end - 1; part >= 0; part--) {
-    if (h->model.of[part] != of->fingerprint.of[part] && parts[part].difference != NULL)
+    if (!signatures_agree(&h->model.of[part], &of->fingerprint.of[part]) && parts[part].difference != NULL)
       snprintf(difference, sizeof difference, "%s", parts[part].difference);
   }
   if (h->cells != m->whole.cells) {
@@ -228,6 +240,19 @@ static status check_shape(const checkpoint_subject *of, h5_file *f, const char *
       found.type == wanted.type && found.axes == wanted.axes && memcmp(found.size, wanted.size, sizeof found.size) == 0;
   return comm_agree(h5_ranks(f),
                     same ? OK : fail_at(err, BAD_INPUT, of->path, 0, "the file is damaged: cannot read %s", name), err);
+}
+
+status checkpoint_read_clusters(const checkpoint_subject *of, const checkpoint_header *h, uint8_t **out, error *err) {
+  const comm *ranks = of->model->problem.ranks;
+  h5_file *f = NULL;
+  *out = alloc_array(comm_rank(ranks) == 0 ? h->cells : 0, sizeof **out);
+  status st = comm_agree(ranks, *out != NULL ? OK : fail_memory(err), err);
+  if (st == OK) st = h5_open(ranks, of->path, false, &f, err);
+  if (st == OK) st = check_shape(of, f, "cluster", cluster_shape(h), err);
+  if (st == OK && comm_rank(ranks) == 0) h5_read(f, "cluster", 0, NULL, NULL, *out);
+  if (st == OK) st = h5_check(f, err);
+  h5_close(f);
+  return with_remedy(st, err);
 }
 
 static status load_state(const checkpoint_subject *of, h5_file *f, solver *s, error *err) {

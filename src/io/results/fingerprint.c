@@ -1,118 +1,179 @@
-/* Each fingerprint is a sum over items of a hash that includes the item's global id, so their order does not matter. */
 #include "results/fingerprint.h"
 
-#include "base/hash.h"
+#include "solver/attenuation.h"
 
 #include <math.h>
 
 enum { STIFFNESS_CONSTANTS = 36, PULSE_SAMPLES = 16 };
 
-static uint64_t start_of(int64_t id) { return hash_word(HASH_START, (uint64_t)id); }
+/* The id of what a part has besides its cells, sources or receivers. */
+enum { COMMON = -1 };
 
-static uint64_t with_number(uint64_t hash, double value) {
-  const float rounded = (float)value + 0.0F;
-  uint32_t bits = 0;
-  memcpy(&bits, &rounded, sizeof bits);
-  return hash_word(hash, bits);
+static double extent_of(const bounds *box) {
+  return fmax(box->high[0] - box->low[0], fmax(box->high[1] - box->low[1], box->high[2] - box->low[2]));
 }
 
-/* Each counts to seven digits of the largest, so that what is 0 but for rounding is 0. */
-static uint64_t with_numbers(uint64_t hash, const double *values, int count) {
-  double largest = 0;
-  for (int i = 0; i < count; i++) largest = fmax(largest, fabs(values[i]));
-  for (int i = 0; i < count && largest > 0; i++) hash = with_number(hash, round(0x1p23 * values[i] / largest));
-  return with_number(hash, largest);
+static void sign_place(signer *s, const model *m, const double position[3]) {
+  for (int d = 0; d < 3; d++) sign_number(s, position[d] / extent_of(&m->whole.box));
 }
 
-static uint64_t with_place(uint64_t hash, const model *m, const double position[3]) {
-  const double *low = m->whole.box.low;
-  return with_numbers(hash, (double[]){position[0] - low[0], position[1] - low[1], position[2] - low[2]}, 3);
+static void sign_cell(signer s, const model *m, local_index cell) {
+  for (int v = 0; v < CELL_FACES; v++) {
+    sign_place(&s, m, m->mesh.vertices[m->mesh.cells[cell][v]]);
+    sign_word(&s, m->mesh.boundary[cell][v]);
+  }
 }
 
-static uint64_t of_cell(const model *m, local_index cell, uint64_t hash) {
-  for (int v = 0; v < CELL_FACES; v++)
-    hash = hash_word(with_place(hash, m, m->mesh.vertices[m->mesh.cells[cell][v]]), m->mesh.boundary[cell][v]);
-  return hash;
+/* A material's moduli at the reference frequency, which do not depend on how Q is fitted. */
+typedef struct given_moduli {
+  material of;
+  int count;
+  double values[STIFFNESS_CONSTANTS];
+} given_moduli;
+
+static given_moduli moduli_of(const attenuation *a, material m) {
+  given_moduli out = {.of = m, .count = m.stiffness != NULL ? STIFFNESS_CONSTANTS : 2};
+  if (m.stiffness == NULL) {
+    attenuation_relax(a, &m);
+    out.values[0] = m.lambda, out.values[1] = m.mu;
+    return out;
+  }
+  const double stiffening = m.qp > 0 ? attenuation_stiffening(a, m.qp) : 1;
+  for (int i = 0; i < STIFFNESS_CONSTANTS; i++) out.values[i] = m.stiffness[i] / stiffening;
+  return out;
 }
 
-static uint64_t of_material(const problem *p, const material *own, uint64_t hash) {
-  hash = with_numbers(with_number(hash, own->rho), (double[]){own->lambda, own->mu}, 2);
-  if (own->stiffness != NULL) hash = with_numbers(hash, own->stiffness, STIFFNESS_CONSTANTS);
-  if (own->qp == 0 && own->qs == 0) return hash;
-  hash = with_number(with_number(hash, own->qp), own->qs);
-  for (int l = 0; l < p->attenuation.mechanisms; l++) hash = with_number(hash, p->attenuation.omega[l]);
-  return hash;
+static bool has_same_moduli(const material *a, const material *b) {
+  return a->lambda == b->lambda && a->mu == b->mu && a->qp == b->qp && a->qs == b->qs && a->stiffness == b->stiffness;
 }
 
-static uint64_t of_source(const model *m, const point_source *s, uint64_t hash) {
-  double position[3], span[2] = {time_function_start(&s->time_function), time_function_end(&s->time_function)};
-  mesh_cell_position(&m->mesh, s->place.cell, s->place.barycentric, position);
-  hash = with_numbers(with_numbers(with_place(hash, m, position), s->moment, 6), s->force, 3);
+/* `last` saves a fit for each cell of a uniform material. */
+static void sign_material(signer s, const attenuation *a, const material *m, given_moduli *last) {
+  if (last->count == 0 || !has_same_moduli(&last->of, m)) *last = moduli_of(a, *m);
+  sign_word(&s, m->mu > 0);
+  sign_size(&s, m->rho), sign_size(&s, m->qp), sign_size(&s, m->qs);
+  sign_vector(&s, last->values, last->count);
+}
+
+static void sign_attenuation(signer s, const attenuation *a) {
+  if (a->mechanisms == 0) return;
+  sign_word(&s, a->mechanisms);
+  sign_size(&s, a->band[0]), sign_size(&s, a->band[1]), sign_size(&s, a->reference_frequency);
+}
+
+/* A formula is known by its parameters, whatever its tails are cut to, and a table by samples. */
+static void sign_pulse(signer *s, const time_function *f) {
+  static const char *const names[] = {[TIME_GAUSSIAN] = "gaussian", [TIME_RICKER] = "ricker", [TIME_BRUNE] = "brune",
+                                      [TIME_TRIANGLE] = "triangle", [TIME_YOFFE] = "yoffe",   [TIME_TABLE] = "table"};
+  sign_text(s, names[f->kind]);
+  if (f->kind != TIME_TABLE) {
+    sign_vector(s, (double[]){f->center, f->sigma, f->kind == TIME_YOFFE ? f->rise : 0}, 3);
+    return;
+  }
+  const double span[2] = {time_function_start(f), time_function_end(f)};
   double released[PULSE_SAMPLES];
   for (int i = 0; i < PULSE_SAMPLES; i++)
-    released[i] = time_function_released(&s->time_function, span[0] + (span[1] - span[0]) * (i + 1) / PULSE_SAMPLES);
-  return with_numbers(with_numbers(hash, span, 2), released, PULSE_SAMPLES);
+    released[i] = time_function_released(f, span[0] + (span[1] - span[0]) * (i + 1) / PULSE_SAMPLES);
+  sign_vector(s, span, 2);
+  sign_vector(s, released, PULSE_SAMPLES);
 }
 
-static uint64_t of_initial(const model *m, const exact_solution *e) {
-  const exact_pulse *pulse = &e->pulse;
-  uint64_t hash = HASH_START;
-  if (pulse->pressure != 0)
-    hash = with_number(with_number(with_place(hash, m, pulse->center), pulse->sigma), pulse->pressure);
-  for (const exact_wave *w = e->waves; w < e->waves + e->wave_count; w++)
-    hash = with_number(with_number(with_numbers(hash_word(hash, w->kind), w->wave_vector, 3), w->amplitude), w->phase);
-  return hash;
+static void sign_source(signer s, const model *m, const point_source *source) {
+  double position[3];
+  mesh_cell_position(&m->mesh, source->place.cell, source->place.barycentric, position);
+  sign_place(&s, m, position);
+  sign_vector(&s, source->moment, 6);
+  sign_vector(&s, source->force, 3);
+  sign_pulse(&s, &source->time_function);
 }
 
-static uint64_t of_recording(const model *m, const recording *what) {
-  uint64_t hash = with_number(HASH_START, m->problem.sample_interval);
-  for (record_format f = 0; f < FORMATS; f++) hash = what->has_format[f] ? hash_word(hash, f) : hash;
-  for (int c = 0; c < what->width; c++) hash = hash_text(hash, column_names[what->columns[c]]);
-  return m->whole.receivers > 0 ? hash : 0;
+static void sign_origin_time(signer s, const model_event *event) {
+  if (!isnan(event->origin_time)) sign_word(&s, llround(1e3 * event->origin_time));
 }
 
-int64_t fingerprint_sum(const comm *ranks, uint64_t own) {
-  int64_t halves[2] = {(int64_t)(own >> 32), (int64_t)(own & UINT32_MAX)};
-  comm_reduce_integers(ranks, COMM_SUM, halves, 2);
-  return (int64_t)(((uint64_t)halves[0] << 32) + (uint64_t)halves[1]);
+static void sign_receiver(signer s, const model *m, const station *receiver) {
+  sign_text(&s, receiver->name);
+  sign_word(&s, receiver->in_fluid);
+  sign_place(&s, m, receiver->position);
+}
+
+static void sign_initial(signer s, const model *m, const exact_solution *e) {
+  sign_vector(&s, &e->pulse.pressure, 1);
+  if (e->pulse.pressure != 0) sign_place(&s, m, e->pulse.center), sign_size(&s, e->pulse.sigma);
+  for (const exact_wave *w = e->waves; w < e->waves + e->wave_count; w++) {
+    sign_word(&s, w->kind);
+    sign_vector(&s, w->wave_vector, 3);
+    sign_vector(&s, &w->amplitude, 1);
+    sign_number(&s, w->phase);
+  }
+}
+
+static void sign_recording(signer s, const model *m, const recording *what) {
+  sign_size(&s, m->problem.sample_interval);
+  for (record_format f = 0; f < FORMATS; f++) {
+    if (what->has_format[f]) sign_text(&s, format_names[f]);
+  }
+  for (int c = 0; c < what->width; c++) sign_text(&s, column_names[what->columns[c]]);
+}
+
+static void sign_cells(signature of[MODEL_PARTS], const model *m) {
+  const problem *p = &m->problem;
+  given_moduli last = {0};
+  for (local_index cell = 0; cell < m->mesh.cell_count; cell++) {
+    const global_id id = mesh_cell_id(&m->mesh, cell);
+    signer cluster = signer_of(&of[PART_CLUSTERS], id), sponge = signer_of(&of[PART_SPONGE], id);
+    sign_cell(signer_of(&of[PART_MESH], id), m, cell);
+    sign_material(signer_of(&of[PART_MATERIALS], id), &p->attenuation, &p->materials[cell], &last);
+    sign_word(&cluster, m->clusters.of_cell[cell]);
+    sign_number(&sponge, p->damping != NULL ? log1p(p->damping[cell]) : 0);
+  }
+}
+
+static void sign_common(signature of[MODEL_PARTS], const model *m, const recording *what) {
+  signer extent = signer_of(&of[PART_MESH], COMMON);
+  sign_size(&extent, extent_of(&m->whole.box));
+  sign_attenuation(signer_of(&of[PART_MATERIALS], COMMON), &m->problem.attenuation);
+  sign_origin_time(signer_of(&of[PART_SOURCES], COMMON), &m->points.event);
+  if (m->physics.initial != NULL) sign_initial(signer_of(&of[PART_INITIAL], COMMON), m, m->physics.initial);
+  if (m->whole.receivers > 0) sign_recording(signer_of(&of[PART_RECORDING], COMMON), m, what);
 }
 
 fingerprint fingerprint_of(const model *m, const recording *what) {
   const problem *p = &m->problem;
-  uint64_t own[MODEL_PARTS] = {0};
-  for (local_index cell = 0; cell < m->mesh.cell_count; cell++) {
-    const uint64_t start = start_of(mesh_cell_id(&m->mesh, cell));
-    own[PART_MESH] += of_cell(m, cell, start);
-    own[PART_MATERIALS] += of_material(p, &p->materials[cell], start);
-    own[PART_CLUSTERS] += hash_word(start, m->clusters.of_cell[cell]);
-    if (p->damping != NULL && p->damping[cell] > 0) own[PART_SPONGE] += with_number(start, p->damping[cell]);
-  }
+  fingerprint out = {0};
+  sign_cells(out.of, m);
   for (int64_t i = 0; i < p->source_count; i++)
-    own[PART_SOURCES] += of_source(m, &p->sources[i], start_of(m->points.indices[i]));
-  for (int64_t i = 0; i < p->receiver_count; i++) {
-    const station *s = &m->points.stations.items[i];
-    own[PART_RECEIVERS] += hash_word(with_place(hash_text(start_of(s->index), s->name), m, s->position), s->in_fluid);
-  }
-  if (comm_rank(p->ranks) == 0) {
-    own[PART_MESH] += with_numbers(HASH_START, m->whole.box.low, 3);
-    own[PART_INITIAL] = m->physics.initial != NULL ? of_initial(m, m->physics.initial) : 0;
-    own[PART_RECORDING] = of_recording(m, what);
-  }
-  fingerprint out;
-  for (int part = 0; part < MODEL_PARTS; part++) out.of[part] = fingerprint_sum(p->ranks, own[part]);
+    sign_source(signer_of(&out.of[PART_SOURCES], m->points.indices[i]), m, &p->sources[i]);
+  for (const station *s = m->points.stations.items, *end = s + p->receiver_count; s != end; s++)
+    sign_receiver(signer_of(&out.of[PART_RECEIVERS], s->index), m, s);
+  if (comm_rank(p->ranks) == 0) sign_common(out.of, m, what);
+  for (int part = 0; part < MODEL_PARTS; part++) signature_gather(p->ranks, &out.of[part]);
   return out;
 }
 
-int64_t fingerprint_of_fields(const problem *p) {
-  uint64_t own = 0;
-  for (const survey *s = p->surveys; s != p->surveys + p->survey_count; s++) {
-    uint64_t hash = hash_word(with_number(start_of(s->pattern_count), s->interval), (uint64_t)s->points);
-    for (int c = 0; c < s->column_count; c++) hash = with_numbers(hash, s->columns[c], UNKNOWNS);
-    for (int64_t i = 0; i < s->cell_count; i++)
-      own += hash_word(hash,
-                       (uint64_t)(CELL_FACES * mesh_cell_id(p->mesh, s->cells[i]) + (s->pattern ? s->pattern[i] : 0)));
-  }
+/* `pattern` is a face, or 0 for the cell itself. */
+static void sign_choice(signature *into, const mesh *m, local_index cell, int pattern, const char *list) {
+  signer s = signer_of(into, CELL_FACES * mesh_cell_id(m, cell) + pattern);
+  sign_text(&s, list);
+}
+
+static void sign_survey(signature *into, const problem *p, const survey *v) {
+  const char *name = v->pattern_count > 1 ? "surface" : "volume";
+  for (int64_t i = 0; i < v->cell_count; i++)
+    sign_choice(into, p->mesh, v->cells[i], v->pattern != NULL ? v->pattern[i] : 0, name);
+  if (comm_rank(p->ranks) != 0) return;
+  signer s = signer_of(into, COMMON);
+  sign_text(&s, name);
+  sign_word(&s, v->points);
+  sign_size(&s, v->interval);
+  for (int c = 0; c < v->column_count; c++) sign_vector(&s, v->columns[c], UNKNOWNS);
+}
+
+signature fingerprint_of_fields(const problem *p) {
+  signature out = {0};
+  for (int i = 0; i < p->survey_count; i++) sign_survey(&out, p, &p->surveys[i]);
   for (int64_t i = 0; i < p->watched_count; i++)
-    own += start_of(CELL_FACES * mesh_cell_id(p->mesh, p->watched[i] / CELL_FACES) + p->watched[i] % CELL_FACES);
-  return fingerprint_sum(p->ranks, own);
+    sign_choice(&out, p->mesh, p->watched[i] / CELL_FACES, p->watched[i] % CELL_FACES, "maps");
+  signature_gather(p->ranks, &out);
+  return out;
 }
