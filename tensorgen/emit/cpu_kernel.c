@@ -10,25 +10,28 @@ const char *cpu_pointer(emitter *e, const tensor *t, int offset) {
                  t->storage == STORAGE_CONSTANT ? define_constant(e, t) : t->name, offset);
 }
 
-static void emit_transfer(emitter *e, text *body, const op *o) {
+static void emit_transfer(emitter *e, text *body, const stage *s, prefetch_plan *plan) {
+  const op *o = s->ops;
   const bool gather = o->kind == OP_GATHER;
+  const int lines = transfer_tiles(e, o) > 0 ? plan_lines(e, plan, s) : 0;
   const char *rest = printed(e->c,
-                             "(%stg_vector *restrict lanes, %stg_real *pool, const int32_t *entry) {\n"
-                             "  tg_%s(lanes, pool, entry, %d, %d);\n}\n",
-                             gather ? "" : "const ", gather ? "const " : "",
-                             gather          ? "gather"
-                             : o->accumulate ? "scatter_add"
-                                             : "scatter",
-                             o->pool->size, target_record_stride(e->target, o->pool));
+                             "(%stg_vector *restrict lanes, %stg_real *pool, const int32_t *entry%s) {\n"
+                             "  tg_%s(lanes, pool, entry, %d, %d, %s, %d);\n}\n",
+                             gather ? "" : "const ", gather ? "const " : "", lines > 0 ? ", const uintptr_t *ahead" : "",
+                             gather ? "gather" : o->accumulate ? "scatter_add" : "scatter",
+                             o->pool->size, target_record_stride(e->target, o->pool), lines > 0 ? "ahead" : "NULL", lines);
   const view *record = gather ? &o->out : o->in;
-  put(body, "    %s(%s, %s_, %s%s + %d);\n", define_function(e, rest, rest, 0),
+  put(body, "    %s(%s, %s_, %s%s + %d", define_function(e, rest, rest, 0),
       cpu_pointer(e, record->tensor, view_origin(record)), o->pool->name,
       o->map->storage == STORAGE_LIST ? "entry" : o->map->name, o->map->storage == STORAGE_LIST ? "" : "_",
       o->entry * e->target->machine.lanes);
+  put_queue_take(body, plan, lines * transfer_tiles(e, o));
+  put(body, ");\n");
 }
 
 static void emit_stage(emitter *e, text *body, const stage *s, prefetch_plan *plan) {
   const op *o = s->ops;
+  if (o->kind >= OP_WHEN) plan->list = o->kind == OP_EACH ? o->map : NULL;
   if (s->kind == STAGE_FUSED) {
     emit_fused_stage(e, body, s, plan);
   } else if (s->kind == STAGE_DENSE) {
@@ -48,7 +51,7 @@ static void emit_stage(emitter *e, text *body, const stage *s, prefetch_plan *pl
   } else if (o->kind == OP_END) {
     put(body, "    }\n");
   } else {
-    emit_transfer(e, body, o);
+    emit_transfer(e, body, s, plan);
   }
 }
 

@@ -1,9 +1,13 @@
 /* Hides memory time. At the start of a block, a kernel queues the cache lines of the next one: its arguments and the
- * records that its maps name. The stages then ask for those lines a few at a time, in step with their arithmetic. */
+ * records that its maps name. The stages then ask for those lines a few at a time, in step with their arithmetic.
+ * The records that a list names are asked for in that list's own rounds, since the next block is likely to be alike. */
 #include "emit/emitter.h"
 
+#include <math.h>
+
 enum {
-  LIST_LINES = 1024,     /* Room in the queue for records named by lists. */
+  LIST_LINES = 4096,     /* Room in the queue for records named by lists. */
+  STEPS_PER_VECTOR_MOVED = 8, /* A load, a store, and shuffles, of which few can run at once. */
   MAX_LINES = 1 << 14,   /* A block larger than this would not stay in the cache. */
   LEAST_INSTRUCTIONS = 4 /* For each prefetch. A kernel with less is left to the hardware. */
 };
@@ -47,6 +51,28 @@ static int64_t fixed_lines(const emitter *e, const kernel *k) {
   return lines;
 }
 
+int64_t transfer_tiles(const emitter *e, const op *o) { return o->pool->size / e->target->machine.lanes; }
+
+/* About the time of one iteration of a stage, or of one tile of a transfer. */
+static double steps_each(const emitter *e, const stage *s) {
+  return s->kind == STAGE_FUSED ? s->steps.count : STEPS_PER_VECTOR_MOVED * e->target->machine.lanes;
+}
+
+static double *plan_lists(const emitter *e, const kernel *k) {
+  double *steps = NEW(e->c, double, k->argument_count), *lines = NEW(e->c, double, k->argument_count);
+  const tensor *list = NULL;
+  for (int i = 0; i < k->stages.count; i++) {
+    const stage *s = &k->stages.at[i];
+    if (s->ops->kind >= OP_WHEN) list = s->ops->kind == OP_EACH ? s->ops->map : NULL;
+    if (list == NULL) continue;
+    if (s->kind == STAGE_FUSED) steps[list->id] += steps_each(e, s) * (double)stage_iterations(s);
+    if (s->ops->pool != NULL) steps[list->id] += steps_each(e, s) * (double)transfer_tiles(e, s->ops);
+    if (s->ops->map == list && reaches_new_record(k, i)) lines[list->id] += (double)(e->target->machine.lanes * record_lines(e, s->ops->pool));
+  }
+  for (int i = 0; i < k->argument_count; i++) steps[i] = lines[i] > 0 ? fmax(LEAST_INSTRUCTIONS, steps[i] * share_of_block / lines[i]) : 0;
+  return steps;
+}
+
 prefetch_plan plan_prefetch(emitter *e, const kernel *k) {
   double lines = (double)fixed_lines(e, k) / share_of_block, instructions = 0;
   if (k->machine.kind == MACHINE_PLAIN || lines > MAX_LINES) return (prefetch_plan){0};
@@ -57,7 +83,19 @@ prefetch_plan plan_prefetch(emitter *e, const kernel *k) {
     if (written != NULL) lines -= (double)(written->prefetches * stage_iterations(s));
     if (written == NULL) instructions += (double)stage_instructions(s);
   }
-  return (prefetch_plan){lines >= 1 && instructions >= LEAST_INSTRUCTIONS * lines ? instructions / lines : 0, 0};
+  return (prefetch_plan){lines >= 1 && instructions >= LEAST_INSTRUCTIONS * lines ? instructions / lines : 0, plan_lists(e, k), NULL, 0};
+}
+
+int plan_lines(const emitter *e, const prefetch_plan *plan, const stage *s) {
+  if (plan->list != NULL && plan->steps_per_line != NULL && plan->steps_per_line[plan->list->id] > 0)
+    return (int)lround(steps_each(e, s) / plan->steps_per_line[plan->list->id]);
+  if (s->kind != STAGE_FUSED || plan->instructions_per_line == 0) return 0;
+  return (int)lround((double)stage_instructions(s) / (double)stage_iterations(s) / plan->instructions_per_line);
+}
+
+void put_queue_take(text *out, prefetch_plan *plan, int64_t lines) {
+  if (lines > 0) put(out, ", tg_queue_take(&queue, %lld)", (long long)lines);
+  if (lines > plan->most_in_a_call) plan->most_in_a_call = lines;
 }
 
 void emit_queue_declaration(const emitter *e, text *out, const kernel *k, const prefetch_plan *plan) {

@@ -1,8 +1,6 @@
 /* A stage on a CPU. A fused stage's innermost loop is a function, and its other loops stand around the call. */
 #include "emit/emitter.h"
 
-#include <math.h>
-
 static void put_parameter(text *out, const tensor *t, bool written, int number) {
   put(out, "%s%s *restrict p%d", written ? "" : "const ", is_uniform(t) ? "tg_real" : "tg_vector", number);
 }
@@ -27,11 +25,7 @@ const definition *find_fused_stage(emitter *e, const stage *s) { return find_def
 
 void emit_fused_stage(emitter *e, text *body, const stage *s, prefetch_plan *plan) {
   const definition *known = find_fused_stage(e, s);
-  int prefetches = known != NULL ? known->prefetches : 0;
-  if (known == NULL && plan->instructions_per_line > 0) {
-    const double instructions = (double)stage_instructions(s) / (double)stage_iterations(s);
-    prefetches = (int)lround(instructions / plan->instructions_per_line);
-  }
+  const int prefetches = known != NULL ? known->prefetches : plan_lines(e, plan, s);
   const char *name = define_function(e, fused_text(e, s, 0), fused_text(e, s, prefetches), prefetches);
   const int count = s->loops > 0 ? s->extent[0] : 1;
 
@@ -44,9 +38,7 @@ void emit_fused_stage(emitter *e, text *body, const stage *s, prefetch_plan *pla
     for (int l = 1; l < s->loops; l++) put(body, " + %d * i%d", p->step[l], l);
   }
   if (s->columns.count > 0) put(body, ", %s", define_stage_table(e, s));
-  const int64_t lines = (int64_t)prefetches * count;
-  if (lines > 0) put(body, ", tg_queue_take(&queue, %lld)", (long long)lines);
-  if (lines > plan->most_in_a_call) plan->most_in_a_call = lines;
+  put_queue_take(body, plan, (int64_t)prefetches * count);
   put(body, ");\n");
 }
 

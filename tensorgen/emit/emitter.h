@@ -23,6 +23,8 @@ typedef struct emitter {
 /* The queue of cache lines that a CPU kernel asks for while it computes. */
 typedef struct prefetch_plan {
   double instructions_per_line; /* 0 if there is no queue. */
+  double *steps_per_line;       /* By argument: the same for the rounds of a list, or 0. */
+  const tensor *list;           /* Whose round is being written, or NULL. */
   int64_t most_in_a_call;
 } prefetch_plan;
 
@@ -55,6 +57,9 @@ void emit_gemm_preparation(const emitter *e);
 
 /* cpu_prefetch.c */
 prefetch_plan plan_prefetch(emitter *e, const kernel *k);
+int plan_lines(const emitter *e, const prefetch_plan *plan, const stage *s); /* For each iteration, or each tile. */
+int64_t transfer_tiles(const emitter *e, const op *o);
+void put_queue_take(text *out, prefetch_plan *plan, int64_t lines); /* As a call's last argument. */
 void emit_queue_declaration(const emitter *e, text *out, const kernel *k, const prefetch_plan *plan);
 void emit_queue_filling(const emitter *e, text *out, const kernel *k);
 

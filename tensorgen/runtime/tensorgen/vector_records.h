@@ -85,33 +85,40 @@ TG_INLINE void tg_scatter_tile(const tg_vector *restrict values, tg_real *const 
   }
 }
 
-/* These are macros so that a lane without a record gets a stand-in of the right size. */
-#define tg_gather(values, pool, entry, size, stride)                                                                   \
+/* These are macros so that a lane without a record gets a stand-in of the right size. Each whole tile asks for
+ * `lines` more of the cache lines in `ahead`. */
+#define tg_gather(values, pool, entry, size, stride, ahead, lines)                                                                   \
   static const _Alignas(64) tg_real nothing[stride];                                                                   \
-  tg_gather_or(values, pool, entry, size, stride, nothing)
-#define tg_scatter(values, pool, entry, size, stride)                                                                  \
+  tg_gather_or(values, pool, entry, size, stride, nothing, ahead, lines)
+#define tg_scatter(values, pool, entry, size, stride, ahead, lines)                                                                  \
   _Alignas(64) tg_real nowhere[stride];                                                                                \
-  tg_scatter_or(values, pool, entry, size, stride, nowhere, false)
-#define tg_scatter_add(values, pool, entry, size, stride)                                                              \
+  tg_scatter_or(values, pool, entry, size, stride, nowhere, false, ahead, lines)
+#define tg_scatter_add(values, pool, entry, size, stride, ahead, lines)                                                              \
   _Alignas(64) tg_real nowhere[stride] = {0};                                                                          \
-  tg_scatter_or(values, pool, entry, size, stride, nowhere, true)
+  tg_scatter_or(values, pool, entry, size, stride, nowhere, true, ahead, lines)
 
 TG_INLINE void tg_gather_or(tg_vector *restrict values, const tg_real *pool, const int32_t *entry, int size,
-                            ptrdiff_t stride, const tg_real *nothing) {
+                            ptrdiff_t stride, const tg_real *nothing, const uintptr_t *ahead, int lines) {
   const tg_real *record[TG_LANES];
   TG_UNROLL for (int lane = 0; lane < TG_LANES; lane++) record[lane] =
       entry[lane] < 0 ? nothing : pool + entry[lane] * stride;
   const int whole = size - size % TG_LANES;
-  for (int first = 0; first < whole; first += TG_LANES) tg_gather_tile(values, record, first, TG_LANES, TG_LANES);
+  for (int first = 0; first < whole; first += TG_LANES) {
+TG_UNROLL for (int i = 0; i < lines; i++) tg_prefetch(*ahead++);
+ tg_gather_tile(values, record, first, TG_LANES, TG_LANES);
+}
   if (whole < size) tg_gather_tile(values, record, whole, size - whole, tg_tail_width(size, stride));
 }
 
 TG_INLINE void tg_scatter_or(const tg_vector *restrict values, tg_real *pool, const int32_t *entry, int size,
-                             ptrdiff_t stride, tg_real *nowhere, bool add) {
+                             ptrdiff_t stride, tg_real *nowhere, bool add, const uintptr_t *ahead, int lines) {
   tg_real *record[TG_LANES];
   TG_UNROLL for (int lane = 0; lane < TG_LANES; lane++) record[lane] =
       entry[lane] < 0 ? nowhere : pool + entry[lane] * stride;
   const int whole = size - size % TG_LANES;
-  for (int first = 0; first < whole; first += TG_LANES) tg_scatter_tile(values, record, first, TG_LANES, TG_LANES, add);
+  for (int first = 0; first < whole; first += TG_LANES) {
+TG_UNROLL for (int i = 0; i < lines; i++) tg_prefetch(*ahead++);
+ tg_scatter_tile(values, record, first, TG_LANES, TG_LANES, add);
+}
   if (whole < size) tg_scatter_tile(values, record, whole, size - whole, tg_tail_width(size, stride), add);
 }
