@@ -18,12 +18,14 @@ status adjoint_supports(int order, const char *backend_name, error *err) {
 
 /* Each pool that the reverse kernels have the adjoint of gets a twin of its size. */
 static status add_adjoint_pools(domain *d, error *err) {
+  const int lanes = d->backend.waves->lanes;
   status st = OK;
   for (const array *a = d->store.first; a != NULL && st == OK; a = a->next) {
     char name[64];
     snprintf(name, sizeof name, "%s_bar", a->shape->name);
     if (a->shape->storage == TG_POOL && backend_argument(&d->backend, a->kind, name) != NULL)
-      st = store_add_pool(&d->store, name, (int64_t)(a->bytes / tg_bytes(d->backend.waves, a->shape, 1)), NULL, err);
+      st = store_add_pool(&d->store, name,
+                          (int64_t)(a->bytes * (size_t)lanes / tg_bytes(d->backend.waves, a->shape, lanes)), NULL, err);
   }
   return st;
 }

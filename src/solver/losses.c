@@ -20,9 +20,13 @@ static const array *memory_pool(const losses *l, const domain *d, local_index ce
   return l->memory[material_kind(&d->problem->materials[cell])];
 }
 
-/* A solid's normal stresses come first for all mechanisms, in the order in which the kernels read them. */
+/* A block's records lie together, lane by lane, in the order in which the kernels read them. */
 static int32_t memory_record(const losses *l, const domain *d, local_index cell, int mechanism, int half) {
-  return l->of_cell[cell].memory + half * d->problem->attenuation.mechanisms + mechanism;
+  return l->of_cell[cell].memory + (half * d->problem->attenuation.mechanisms + mechanism) * d->backend.waves->lanes;
+}
+
+static int32_t relaxation_record(const losses *l, const domain *d, local_index cell, int mechanism) {
+  return l->of_cell[cell].relaxation + mechanism * d->backend.waves->lanes;
 }
 
 static bool has_memory(const losses *l, local_index cell) {
@@ -58,8 +62,9 @@ static void fill_rates(const losses *l, const domain *d, double share) {
     relaxation r[MAX_MECHANISMS];
     relaxations_of(d, cell, &d->problem->materials[cell], share, r);
     for (int m = 0; m < p->attenuation.mechanisms; m++) {
-      store_put(&d->store, l->relaxation, own.relaxation + m, (double[]){r[m].loss, r[m].gain, r[m].survival});
-      store_put(&d->store, l->trace_gain, own.relaxation + m, &r[m].trace_gain);
+      store_put(&d->store, l->relaxation, relaxation_record(l, d, cell, m),
+                (double[]){r[m].loss, r[m].gain, r[m].survival});
+      store_put(&d->store, l->trace_gain, relaxation_record(l, d, cell, m), &r[m].trace_gain);
     }
   }
 }
@@ -69,28 +74,36 @@ typedef struct enlisting {
   list_draft mechanisms[CELL_KINDS], sponge[CELL_KINDS];
 } enlisting;
 
-static status enlist(losses *l, const domain *d, local_index cell, enlisting *e, error *err) {
-  const problem *p = d->problem;
-  const cell_kind kind = domain_kind(d, cell);
-  const int mechanisms = material_attenuates(&p->materials[cell]) ? p->attenuation.mechanisms : 0;
+static status enlist_sponge(losses *l, const domain *d, local_index cell, enlisting *e, error *err) {
   lossy_cell *own = &l->of_cell[cell];
-  *own = (lossy_cell){TG_NO_RECORD, TG_NO_RECORD, TG_NO_RECORD};
-  status st = OK;
-  if (damping_of(p, cell) > 0) {
-    own->fading = (int32_t)e->fadings++;
-    st = list_draft_add(&e->sponge[kind], d->layout.element[cell], &own->fading, 1, err);
-  }
-  if (mechanisms == 0) return st;
-  int64_t *memories = &e->memories[material_kind(&p->materials[cell])];
-  own->memory = (int32_t)*memories, own->relaxation = (int32_t)e->relaxations;
-  *memories += mechanisms * (is_fluid(d, cell) ? 1 : HALVES), e->relaxations += mechanisms;
-  if (*memories >= INT32_MAX || e->relaxations >= INT32_MAX)
+  *own =
+      (lossy_cell){TG_NO_RECORD, TG_NO_RECORD, damping_of(d->problem, cell) > 0 ? (int32_t)e->fadings++ : TG_NO_RECORD};
+  if (own->fading == TG_NO_RECORD) return OK;
+  return list_draft_add(&e->sponge[domain_kind(d, cell)], d->layout.element[cell], &own->fading, 1, err);
+}
+
+/* The pools are fastest in whole blocks, so if one lane has a Q, all get records. The others' rates stay 0. */
+static status enlist_block(losses *l, const domain *d, cell_kind kind, int64_t first, enlisting *e, error *err) {
+  const int lanes = d->backend.waves->lanes, layers = d->problem->attenuation.mechanisms * lanes;
+  const bool fluid = kind == CELL_ACOUSTIC;
+  int64_t *memories = &e->memories[fluid ? CELL_ACOUSTIC : CELL_ELASTIC];
+  if (*memories + HALVES * layers >= INT32_MAX || e->relaxations + layers >= INT32_MAX)
     return fail(err, BAD_INPUT, "a rank has too many cells with a Q; use more ranks");
-  for (int m = 0; m < mechanisms && st == OK; m++) {
-    const int32_t entry[] = {memory_record(l, d, cell, m, 0),
-                             is_fluid(d, cell) ? TG_NO_RECORD : memory_record(l, d, cell, m, 1), own->relaxation + m};
-    st = list_draft_add(&e->mechanisms[kind], d->layout.element[cell], entry, 3, err);
+  status st = OK;
+  bool any = false;
+  for (int lane = 0; lane < lanes && st == OK; lane++) {
+    const local_index cell = d->layout.kind[kind].cell[first + lane];
+    if (cell != IDLE_LANE) st = enlist_sponge(l, d, cell, e, err);
+    if (cell == IDLE_LANE || layers == 0 || !material_attenuates(&d->problem->materials[cell])) continue;
+    l->of_cell[cell].memory = (int32_t)*memories + lane, l->of_cell[cell].relaxation = (int32_t)e->relaxations + lane;
+    any = true;
   }
+  for (int32_t n = 0; n < layers && any && st == OK; n++) {
+    const int32_t entry[] = {(int32_t)*memories + n, fluid ? TG_NO_RECORD : (int32_t)*memories + layers + n,
+                             (int32_t)e->relaxations + n};
+    st = list_draft_add(&e->mechanisms[kind], first + n % lanes, entry, 3, err);
+  }
+  if (any) *memories += (fluid ? 1 : HALVES) * layers, e->relaxations += layers;
   return st;
 }
 
@@ -117,11 +130,9 @@ status losses_create(domain *d, losses *out, error *err) {
   *out = (losses){.of_cell = any ? alloc_array(p->mesh->cell_count, sizeof *out->of_cell) : NULL};
   status st = any && out->of_cell == NULL ? fail_memory(err) : OK;
   enlisting e = {0};
-  /* Records lie in the order in which the kernels reach them. */
-  for (const kind_layout *own = d->layout.kind; own < d->layout.kind + CELL_KINDS && any; own++) {
-    for (int64_t element = 0; element < own->elements && st == OK; element++) {
-      if (own->cell[element] != IDLE_LANE) st = enlist(out, d, own->cell[element], &e, err);
-    }
+  for (cell_kind kind = 0; kind < CELL_KINDS && any; kind++) {
+    for (int64_t first = 0; first < d->layout.kind[kind].elements && st == OK; first += d->backend.waves->lanes)
+      st = enlist_block(out, d, kind, first, &e, err);
   }
   st = domain_add_lists(d, "mechanisms", e.mechanisms, st, err);
   st = domain_add_lists(d, "sponge", e.sponge, st, err);
@@ -199,7 +210,7 @@ double losses_weigh(const losses *l, const domain *d, local_index cell, const ma
   relaxations_of(d, cell, m, 1, r);
   double sum = 0, weight = 0;
   for (int n = 0; n < d->problem->attenuation.mechanisms; n++) {
-    store_get(&d->store, weights, l->of_cell[cell].relaxation + n, &weight);
+    store_get(&d->store, weights, relaxation_record(l, d, cell, n), &weight);
     sum += weight * r[n].trace_gain;
   }
   return sum;

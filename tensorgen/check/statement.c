@@ -69,7 +69,9 @@ static void check_declare(checker *k, scope *s, const node *n) {
     t->is_local = k->kernel != NULL;
     if (node_is(declarator, "like")) take_pattern(k, s, kid(declarator, 1), t);
     t->padded = node_is(declarator, "padded");
-    if (t->padded && kind != STORAGE_POOL) refuse(k->c, declarator->where, "only a pool can be padded");
+    t->interleaved = node_is(declarator, "interleaved");
+    if ((t->padded || t->interleaved) && kind != STORAGE_POOL)
+      refuse(k->c, declarator->where, "only a pool can be %s", declarator->text);
   }
 }
 

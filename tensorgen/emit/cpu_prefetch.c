@@ -6,8 +6,9 @@
 #include <math.h>
 
 enum {
-  LIST_LINES = 4096,     /* Room in the queue for records named by lists. */
+  LIST_LINES = 4096,          /* Room in the queue for records named by lists. */
   STEPS_PER_VECTOR_MOVED = 8, /* A load, a store, and shuffles, of which few can run at once. */
+  STEPS_PER_VECTOR_COPIED = 4,
   MAX_LINES = 1 << 14,   /* A block larger than this would not stay in the cache. */
   LEAST_INSTRUCTIONS = 4 /* For each prefetch. A kernel with less is left to the hardware. */
 };
@@ -23,7 +24,7 @@ static int64_t block_bytes(const emitter *e, const tensor *t) {
 static int64_t lines_in(int64_t bytes) { return (bytes + CACHE_LINE - 1) / CACHE_LINE; }
 
 static int64_t record_lines(const emitter *e, const tensor *pool) {
-  return lines_in((int64_t)pool->size * e->target->machine.real_bytes) + !pool->padded;
+  return lines_in((int64_t)pool->size * e->target->machine.real_bytes) + !(pool->padded || pool->interleaved);
 }
 
 /* Whether a stage is the first to reach its record. */
@@ -55,7 +56,9 @@ int64_t transfer_tiles(const emitter *e, const op *o) { return o->pool->size / e
 
 /* About the time of one iteration of a stage, or of one tile of a transfer. */
 static double steps_each(const emitter *e, const stage *s) {
-  return s->kind == STAGE_FUSED ? s->steps.count : STEPS_PER_VECTOR_MOVED * e->target->machine.lanes;
+  if (s->kind == STAGE_FUSED) return s->steps.count;
+  if (s->ops->kind == OP_GATHER && e->borrowed[s->ops->out.tensor->id]) return 0;
+  return (s->ops->pool->interleaved ? STEPS_PER_VECTOR_COPIED : STEPS_PER_VECTOR_MOVED) * e->target->machine.lanes;
 }
 
 static double *plan_lists(const emitter *e, const kernel *k) {
@@ -67,9 +70,11 @@ static double *plan_lists(const emitter *e, const kernel *k) {
     if (list == NULL) continue;
     if (s->kind == STAGE_FUSED) steps[list->id] += steps_each(e, s) * (double)stage_iterations(s);
     if (s->ops->pool != NULL) steps[list->id] += steps_each(e, s) * (double)transfer_tiles(e, s->ops);
-    if (s->ops->map == list && reaches_new_record(k, i)) lines[list->id] += (double)(e->target->machine.lanes * record_lines(e, s->ops->pool));
+    if (s->ops->map == list && reaches_new_record(k, i))
+      lines[list->id] += (double)(e->target->machine.lanes * record_lines(e, s->ops->pool));
   }
-  for (int i = 0; i < k->argument_count; i++) steps[i] = lines[i] > 0 ? fmax(LEAST_INSTRUCTIONS, steps[i] * share_of_block / lines[i]) : 0;
+  for (int i = 0; i < k->argument_count; i++)
+    steps[i] = lines[i] > 0 ? fmax(LEAST_INSTRUCTIONS, steps[i] * share_of_block / lines[i]) : 0;
   return steps;
 }
 
@@ -83,7 +88,8 @@ prefetch_plan plan_prefetch(emitter *e, const kernel *k) {
     if (written != NULL) lines -= (double)(written->prefetches * stage_iterations(s));
     if (written == NULL) instructions += (double)stage_instructions(s);
   }
-  return (prefetch_plan){lines >= 1 && instructions >= LEAST_INSTRUCTIONS * lines ? instructions / lines : 0, plan_lists(e, k), NULL, 0};
+  return (prefetch_plan){lines >= 1 && instructions >= LEAST_INSTRUCTIONS * lines ? instructions / lines : 0,
+                         plan_lists(e, k), NULL, 0};
 }
 
 int plan_lines(const emitter *e, const prefetch_plan *plan, const stage *s) {

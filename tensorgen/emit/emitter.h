@@ -18,6 +18,7 @@ typedef struct emitter {
   text *out; /* Definitions go here as they are needed, before the kernel that uses them. */
   ARRAY(definition) definitions;
   int gemms;
+  bool *borrowed; /* By tensor of the CPU kernel being written: a record that is read where it lies, if it can be. */
 } emitter;
 
 /* The queue of cache lines that a CPU kernel asks for while it computes. */

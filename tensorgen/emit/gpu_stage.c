@@ -111,10 +111,13 @@ static void emit_transfer(emitter *e, text *body, const kernel *k, const stage *
   put_parameter(e, &out, record->tensor, gather, 0);
   put(&out, ", %stg_real *pool, const int32_t *entry) {\n", gather ? "const " : "");
   put(&out, "  for (unsigned item = thread; item < items; item += TG_THREADS) {\n");
-  put(&out, "    const tg_index lane = tg_record_lane(item), n = tg_record_entry(item);\n    if (n >= %d) continue;\n",
-      o->pool->size);
+  const bool interleaved = o->pool->interleaved;
+  put(&out, "    const tg_index lane = %s, n = %s;\n    if (n >= %d) continue;\n",
+      interleaved ? "(tg_index)(item % TG_LANES)" : "tg_record_lane(item)",
+      interleaved ? "(tg_index)(item / TG_LANES)" : "tg_record_entry(item)", o->pool->size);
   put_pointer(e, &out, record->tensor, gather, 0, embedded_address(e, o->pool, record->tensor));
-  put(&out, "    const int64_t number = TG_GLOBAL(entry)[lane], at = number * %d + n;\n",
+  put(&out, "    const int64_t number = TG_GLOBAL(entry)[lane], at = ");
+  put(&out, interleaved ? "(number / TG_LANES * %d + n) * TG_LANES + number %% TG_LANES;\n" : "number * %d + n;\n",
       target_record_stride(e->target, o->pool));
   const bool atomic = kernel_descriptor(k, o->pool, o->map)->mode == MODE_INCREMENT;
   if (gather) put(&out, "    *p0 = number < 0 ? 0 : TG_GLOBAL(pool)[at];\n");

@@ -39,7 +39,7 @@ int tg_find_argument(const tg_kernel *k, const char *name) {
 }
 
 static int64_t lanes_of(const tg_program *p, const tg_argument *a) {
-  return a->storage == TG_SHARED || a->storage == TG_POOL ? 1 : p->lanes;
+  return a->storage == TG_SHARED || (a->storage == TG_POOL && !a->interleaved) ? 1 : p->lanes;
 }
 
 /* Of an element's first entry. The others follow at steps of lanes_of. */

@@ -84,12 +84,13 @@ static void parse_const(lexer *l, node *n) {
   lexer_expect(l, ";");
 }
 
-/* STORAGE declarator ("," declarator)* ";", where declarator = access ("padded" | "like" name)? */
+/* STORAGE declarator ("," declarator)* ";", where declarator = access ("padded" | "interleaved" | "like" name)? */
 static void parse_declare(lexer *l, node *n) {
   do {
     node *one = node_new(l->owner, NODE_DECLARATOR, l->now.where, NULL);
     add(l, one, parse_access(l));
-    if (lexer_sees(l, "padded") || lexer_sees(l, "like")) one->text = lexer_take(l).text;
+    if (lexer_sees(l, "padded") || lexer_sees(l, "interleaved") || lexer_sees(l, "like"))
+      one->text = lexer_take(l).text;
     if (node_is(one, "like")) add(l, one, parse_name(l));
     add(l, n, one);
   } while (lexer_accept(l, ","));

@@ -23,7 +23,7 @@
   X(CONST)      /* ; ACCESS, then a formula, a LIST of values, a STRING that names a file, or a BLOCK of entries */    \
   X(ENTRY)      /* = or +=; LIST of subscripts, value */                                                               \
   X(DECLARE)    /* the storage; DECLARATORs */                                                                         \
-  X(DECLARATOR) /* padded, like or nothing; ACCESS, [NAME] */                                                          \
+  X(DECLARATOR) /* padded, interleaved, like or nothing; ACCESS, [NAME] */                                             \
   X(MODULE)     /* the name; BLOCK */                                                                                  \
   X(PROC)       /* the name; LIST of parameters, BLOCK */                                                              \
   X(KERNEL)     /* ; NAME, LIST of DESCRIPTORs, BLOCK */                                                               \

@@ -2,7 +2,8 @@
  *
  * Elements are packed in blocks of `lanes`. A batched tensor is [block][entry][lane] and a map is the same with
  * int32_t record numbers, both aligned to 64 bytes. A shared tensor is its entries, and a pool is records that lie
- * `stride` reals apart. Entries are in row-major order. */
+ * `stride` reals apart, or if it is interleaved, that lie like the elements of a batched tensor. Entries are in
+ * row-major order. */
 #pragma once
 
 #include <stdbool.h>
@@ -42,6 +43,7 @@ typedef struct tg_argument {
   int size, stride;
   const uint8_t *nonzero;    /* Where a sparse argument may be other than 0; NULL if it is dense. */
   tg_cost if_any, per_entry; /* What a list adds to the kernel's cost. */
+  bool interleaved;          /* Of a pool. */
 } tg_argument;
 
 /* One record that each element reaches. `pool` and `map` are positions among the arguments. */

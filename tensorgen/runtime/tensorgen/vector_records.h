@@ -87,13 +87,13 @@ TG_INLINE void tg_scatter_tile(const tg_vector *restrict values, tg_real *const 
 
 /* These are macros so that a lane without a record gets a stand-in of the right size. Each whole tile asks for
  * `lines` more of the cache lines in `ahead`. */
-#define tg_gather(values, pool, entry, size, stride, ahead, lines)                                                                   \
+#define tg_gather(values, pool, entry, size, stride, ahead, lines)                                                     \
   static const _Alignas(64) tg_real nothing[stride];                                                                   \
   tg_gather_or(values, pool, entry, size, stride, nothing, ahead, lines)
-#define tg_scatter(values, pool, entry, size, stride, ahead, lines)                                                                  \
+#define tg_scatter(values, pool, entry, size, stride, ahead, lines)                                                    \
   _Alignas(64) tg_real nowhere[stride];                                                                                \
   tg_scatter_or(values, pool, entry, size, stride, nowhere, false, ahead, lines)
-#define tg_scatter_add(values, pool, entry, size, stride, ahead, lines)                                                              \
+#define tg_scatter_add(values, pool, entry, size, stride, ahead, lines)                                                \
   _Alignas(64) tg_real nowhere[stride] = {0};                                                                          \
   tg_scatter_or(values, pool, entry, size, stride, nowhere, true, ahead, lines)
 
@@ -104,9 +104,9 @@ TG_INLINE void tg_gather_or(tg_vector *restrict values, const tg_real *pool, con
       entry[lane] < 0 ? nothing : pool + entry[lane] * stride;
   const int whole = size - size % TG_LANES;
   for (int first = 0; first < whole; first += TG_LANES) {
-TG_UNROLL for (int i = 0; i < lines; i++) tg_prefetch(*ahead++);
- tg_gather_tile(values, record, first, TG_LANES, TG_LANES);
-}
+    TG_UNROLL for (int i = 0; i < lines; i++) tg_prefetch(*ahead++);
+    tg_gather_tile(values, record, first, TG_LANES, TG_LANES);
+  }
   if (whole < size) tg_gather_tile(values, record, whole, size - whole, tg_tail_width(size, stride));
 }
 
@@ -117,8 +117,64 @@ TG_INLINE void tg_scatter_or(const tg_vector *restrict values, tg_real *pool, co
       entry[lane] < 0 ? nowhere : pool + entry[lane] * stride;
   const int whole = size - size % TG_LANES;
   for (int first = 0; first < whole; first += TG_LANES) {
-TG_UNROLL for (int i = 0; i < lines; i++) tg_prefetch(*ahead++);
- tg_scatter_tile(values, record, first, TG_LANES, TG_LANES, add);
-}
+    TG_UNROLL for (int i = 0; i < lines; i++) tg_prefetch(*ahead++);
+    tg_scatter_tile(values, record, first, TG_LANES, TG_LANES, add);
+  }
   if (whole < size) tg_scatter_tile(values, record, whole, size - whole, tg_tail_width(size, stride), add);
+}
+
+/* An interleaved pool needs no shuffles where the lanes name one whole block of its records, in order. */
+TG_INLINE bool tg_names_block(const int32_t *entry) {
+  bool whole = entry[0] >= 0 && entry[0] % TG_LANES == 0;
+  TG_UNROLL for (int lane = 1; lane < TG_LANES; lane++) whole &= entry[lane] == entry[0] + lane;
+  return whole;
+}
+
+TG_INLINE void tg_put(tg_vector *to, tg_vector value, bool add) {
+  if (add) value += *to;
+  *to = value;
+}
+
+TG_INLINE void tg_copy_block(tg_vector *restrict to, const tg_vector *restrict from, int size, bool add,
+                             const uintptr_t *ahead, int lines) {
+  const int whole = size - size % TG_LANES;
+  for (int first = 0; first < whole; first += TG_LANES) {
+    TG_UNROLL for (int i = 0; i < lines; i++) tg_prefetch(*ahead++);
+    TG_UNROLL for (int i = first; i < first + TG_LANES; i++) tg_put(to + i, from[i], add);
+  }
+  TG_UNROLL for (int i = whole; i < size; i++) tg_put(to + i, from[i], add);
+}
+
+TG_INLINE void tg_gather_block(tg_vector *restrict values, const tg_real *pool, const int32_t *entry, int size,
+                               ptrdiff_t stride, const uintptr_t *ahead, int lines) {
+  const tg_vector *blocks = (const tg_vector *)pool;
+  const bool whole = tg_names_block(entry);
+  if (whole) tg_copy_block(values, blocks + entry[0] / TG_LANES * stride, size, false, ahead, lines);
+  for (int lane = 0; lane < TG_LANES && !whole; lane++) {
+    for (int i = 0; i < size; i++)
+      values[i][lane] = entry[lane] < 0 ? 0 : blocks[entry[lane] / TG_LANES * stride + i][entry[lane] % TG_LANES];
+  }
+}
+
+/* The block itself, or else a copy in `values`. */
+TG_UNUSED static __attribute__((noinline)) const tg_vector *tg_borrow_block(tg_vector *values, const tg_real *pool,
+                                                                            const int32_t *entry, int size) {
+  if (tg_names_block(entry)) return (const tg_vector *)pool + (ptrdiff_t)(entry[0] / TG_LANES) * size;
+  tg_gather_block(values, pool, entry, size, size, NULL, 0);
+  return values;
+}
+
+#define tg_scatter_block(...) tg_put_block(false, __VA_ARGS__)
+#define tg_scatter_add_block(...) tg_put_block(true, __VA_ARGS__)
+
+TG_INLINE void tg_put_block(bool add, const tg_vector *restrict values, tg_real *pool, const int32_t *entry, int size,
+                            ptrdiff_t stride, const uintptr_t *ahead, int lines) {
+  const bool whole = tg_names_block(entry);
+  if (whole) tg_copy_block((tg_vector *)pool + entry[0] / TG_LANES * stride, values, size, add, ahead, lines);
+  for (int lane = 0; lane < TG_LANES && !whole; lane++) {
+    for (int i = 0; i < size && entry[lane] >= 0; i++) {
+      tg_real *own = pool + (entry[lane] / TG_LANES * stride + i) * TG_LANES + entry[lane] % TG_LANES;
+      *own = add ? *own + values[i][lane] : values[i][lane];
+    }
+  }
 }
