@@ -128,7 +128,7 @@ function(tensorgen_add_program name)
   file(MAKE_DIRECTORY ${folder})
   _tensorgen_generate(${stem}.${extension} ${source} --name ${name} ${arg_PARAMS} ${options} HEADER ${stem}.h)
   add_library(${name} STATIC ${stem}.${extension} ${stem}.h)
-  set(flags_avx512 -mavx512f -mavx512dq)
+  set(flags_avx512 -mavx512f -mavx512dq -mtune=skylake-avx512)
   set(flags_avx2 -mavx2 -mfma)
   # Generated code says where it wants fused multiply-adds; the compiler must add none.
   target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:C>:${flags_${arg_ARCH}};-ffp-contract=off;-fno-math-errno>"

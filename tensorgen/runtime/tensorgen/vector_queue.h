@@ -4,7 +4,7 @@
 
 enum { TG_LINE = 64 };
 
-/* A stage may read up to `slack` entries past `end`, so those always hold some address. */
+/* A stage that wants more than are left gets the last ones again. So `slack` addresses lie before `start`. */
 typedef struct tg_queue {
   uintptr_t *start, *next, *end, *limit;
 } tg_queue;
@@ -12,16 +12,15 @@ typedef struct tg_queue {
 TG_INLINE void tg_prefetch(uintptr_t line) { __builtin_prefetch((const void *)line, 0, 2); }
 
 TG_INLINE tg_queue tg_queue_new(uintptr_t *lines, int room, int slack) {
-  for (int i = 0; i < room + slack; i++) lines[i] = (uintptr_t)lines;
-  return (tg_queue){lines, lines, lines, lines + room};
+  for (int i = 0; i < slack; i++) lines[i] = (uintptr_t)lines;
+  return (tg_queue){lines + slack, lines + slack, lines + slack, lines + slack + room};
 }
 
 TG_INLINE void tg_queue_clear(tg_queue *q) { q->next = q->end = q->start; }
 
 TG_INLINE const uintptr_t *tg_queue_take(tg_queue *q, int count) {
-  const uintptr_t *taken = q->next;
   q->next = q->end - q->next < count ? q->end : q->next + count;
-  return taken;
+  return q->next - count;
 }
 
 TG_INLINE void tg_queue_add(tg_queue *q, uintptr_t address, int count) {
