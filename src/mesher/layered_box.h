@@ -14,11 +14,11 @@ typedef struct fineness {
 
 typedef struct box_layer {
   int32_t group;
+  bool is_fluid; /* The ground is the top of the first layer that is not. */
   double top;
   const void *surface; /* If not NULL, the top is this, as `height` reads it. */
   fineness cells;
   double min_thickness; /* If above 0, the next top may rise through this one: see strata.h. */
-  bool is_fluid;        /* The ground is the top of the first layer that is not. */
 } box_layer;
 
 /* All points within `radius` of `core`, which may be a point, and may be endless. */
