@@ -26,7 +26,8 @@ static bool *spread(const derivation *d, bool back) {
   for (bool changed = true; changed;) {
     changed = false;
     spend(d->c, k->where, k->ops.count);
-    for (const op *o = k->ops.at; o < k->ops.at + k->ops.count; o++) {
+    for (int i = 0; i < k->ops.count; i++) {
+      const op *o = &k->ops.at[back ? k->ops.count - 1 - i : i];
       const tensor *out = o->kind == OP_SCATTER ? o->pool : o->out.tensor;
       for (int n = 0; n < (o->kind == OP_GATHER ? 1 : o->inputs); n++) {
         const tensor *in = o->kind == OP_GATHER ? o->pool : o->in[n].tensor, *from = back ? out : in,

@@ -148,8 +148,8 @@ Test(adjoints, refuse_what_they_cannot_derive) {
 
 Test(adjoints, stop_at_the_limits) {
   static const char *const programs[][2] = {
-      {"batched x, y; kernel k(read x; write y) { let t{0} = x; for n in 1..5000 { let t{n} = sin(t{n - 1}); }"
-       "y = t{5000}; } adjoint r(write x; read y) of k;",
+      {"batched x, y; kernel k(read x; write y) { let t{0} = x; for n in 1..500 { let t{n} = sin(t{n - 1}); }"
+       "y = t{500}; } adjoint r(write x; read y) of k;",
        "nests more than 400 deep"},
       {"batched x[5000]; kernel k(readwrite x) { for n in 1..250 { x[i] = sin(x[i]); } } adjoint r(readwrite x) of k;",
        "too much work"},
