@@ -93,8 +93,8 @@ static void flip_bit(const char *path, long place) {
 }
 
 Test(restart_cases, refuses_a_damaged_checkpoint_or_missing_results) {
-  static const char *const files[] = {"receivers/deep.csv", "receivers/air.p.sac", "receivers.h5", "energy.csv",
-                                      "checkpoint.h5"};
+  static const char *const files[] = {"receivers/deep.csv", "receivers/air.p.sac", "receivers.h5",
+                                      "energy.csv",         "volume/000001.h5",    "checkpoint.h5"};
   run_well(everything("out", SHORT));
   cr_assert_eq(system("cp -r out copy"), 0);
   struct stat about;

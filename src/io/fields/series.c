@@ -134,9 +134,13 @@ static status write_list(series *s, error *err) {
 
 static status find_snapshot(const series *s, int64_t sample, error *err) {
   char *path = path_join(s->directory, snapshot_name(s, sample).text);
-  status st = path != NULL ? OK : fail_memory(err);
-  if (st == OK && access(path, F_OK) != 0)
-    st = fail_at(err, BAD_INPUT, path, 0, "this snapshot is missing; put it back, or run again without --restart");
+  h5_file *file = NULL;
+  status st = path != NULL ? h5_open(NULL, path, false, &file, err) : fail_memory(err);
+  if (st == BAD_INPUT) {
+    st =
+        fail_at(err, st, path, 0, "this snapshot is missing or cut short; put it back, or run again without --restart");
+  }
+  h5_close(file);
   free(path);
   return st;
 }

@@ -242,6 +242,17 @@ static status check_shape(const checkpoint_subject *of, h5_file *f, const char *
                     same ? OK : fail_at(err, BAD_INPUT, of->path, 0, "the file is damaged: cannot read %s", name), err);
 }
 
+static status refuse_checksum(const checkpoint_subject *of, const char *name, error *err) {
+  return fail_at(err, BAD_INPUT, of->path, 0, "the file is damaged: the checksum of its %s is wrong", name);
+}
+
+static status check_clusters(const checkpoint_subject *of, const checkpoint_header *h, const uint8_t *of_cell,
+                             error *err) {
+  signature found = {0};
+  for (global_id cell = 0; cell < h->cells; cell++) fingerprint_add_cluster(&found, cell, of_cell[cell]);
+  return signatures_agree(&found, &h->model.of[PART_CLUSTERS]) ? OK : refuse_checksum(of, "clusters", err);
+}
+
 status checkpoint_read_clusters(const checkpoint_subject *of, const checkpoint_header *h, uint8_t **out, error *err) {
   const comm *ranks = of->model->problem.ranks;
   h5_file *f = NULL;
@@ -251,6 +262,7 @@ status checkpoint_read_clusters(const checkpoint_subject *of, const checkpoint_h
   if (st == OK) st = check_shape(of, f, "cluster", cluster_shape(h), err);
   if (st == OK && comm_rank(ranks) == 0) h5_read(f, "cluster", 0, NULL, NULL, *out);
   if (st == OK) st = h5_check(f, err);
+  if (st == OK) st = comm_agree(ranks, comm_rank(ranks) == 0 ? check_clusters(of, h, *out, err) : OK, err);
   h5_close(f);
   return with_remedy(st, err);
 }
@@ -264,9 +276,7 @@ static status load_state(const checkpoint_subject *of, h5_file *f, solver *s, er
     int64_t found = 0;
     if (!is_empty(shape_of(of, s, part))) st = check_shape(of, f, state_names[part], shape_of(of, s, part), err);
     if (st == OK) st = pass_part(of, f, false, s, part, &found, err);
-    if (st == OK && found != stored[part])
-      st = fail_at(err, BAD_INPUT, of->path, 0, "the file is damaged: the checksum of its %s is wrong",
-                   state_names[part]);
+    if (st == OK && found != stored[part]) st = refuse_checksum(of, state_names[part], err);
   }
   return with_remedy(st, err);
 }

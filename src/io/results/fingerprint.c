@@ -116,15 +116,20 @@ static void sign_recording(signer s, const model *m, const recording *what) {
   for (int c = 0; c < what->width; c++) sign_text(&s, column_names[what->columns[c]]);
 }
 
+void fingerprint_add_cluster(signature *clusters, global_id cell, int cluster) {
+  signer s = signer_of(clusters, cell);
+  sign_word(&s, cluster);
+}
+
 static void sign_cells(signature of[MODEL_PARTS], const model *m) {
   const problem *p = &m->problem;
   given_moduli last = {0};
   for (local_index cell = 0; cell < m->mesh.cell_count; cell++) {
     const global_id id = mesh_cell_id(&m->mesh, cell);
-    signer cluster = signer_of(&of[PART_CLUSTERS], id), sponge = signer_of(&of[PART_SPONGE], id);
+    signer sponge = signer_of(&of[PART_SPONGE], id);
     sign_cell(signer_of(&of[PART_MESH], id), m, cell);
     sign_material(signer_of(&of[PART_MATERIALS], id), &p->attenuation, &p->materials[cell], &last);
-    sign_word(&cluster, m->clusters.of_cell[cell]);
+    fingerprint_add_cluster(&of[PART_CLUSTERS], id, m->clusters.of_cell[cell]);
     sign_number(&sponge, p->damping != NULL ? log1p(p->damping[cell]) : 0);
   }
 }

@@ -27,3 +27,6 @@ typedef struct fingerprint {
 /* Both are collective. The first leaves PART_FIELDS to the second, for when the problem has its surveys and sides. */
 fingerprint fingerprint_of(const model *m, const recording *what);
 signature fingerprint_of_fields(const problem *p);
+
+/* One cell's share of PART_CLUSTERS. */
+void fingerprint_add_cluster(signature *clusters, global_id cell, int cluster);
