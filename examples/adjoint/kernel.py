@@ -11,14 +11,16 @@ from driver import Array, Driver, Settings, read
 from matplotlib.collections import PolyCollection
 
 SOURCE, STATION = (-2870, 130, -2080), (2930, 130, -2080)
-WINDOW = (1.95, 2.85)  # Around the S wave, in s.
+WINDOW = (1.9, 2.9)  # Around the S wave, in s.
 SETTINGS: Settings = {
-    "mesh.box.layers": [{"group": 1, "top": 0, "size": 400}],
+    "mesh.box.layers": [{"group": 1, "top": 0, "size": 500}],
+    "mesh.box.y": [-2000, 2000],
+    "time_stepping.headroom": 0,
     "materials": [{"group": 1, "rho": 2700, "vp": 5600, "vs": 3200}],
     "boundaries.top": "absorbing",
     "end_time": 3,
     "sources": [
-        {"position": SOURCE, "force": [0, 1e12, 0], "time_function": {"gaussian": {"center": 0.55, "sigma": 0.11}}}
+        {"position": SOURCE, "force": [0, 1e12, 0], "time_function": {"gaussian": {"center": 0.6, "sigma": 0.12}}}
     ],
     "receivers": {"interval": 0.01, "points": {"station": STATION}},
 }

@@ -44,8 +44,8 @@ def main() -> None:
         print(f"misfit {misfits[-1] / misfits[0]:.4f} of the first; correlation with the true vs change {likeness:.2f}")
 
     bounds = [(-MOST_CHANGE, MOST_CHANGE)] * start.size
-    options = {"maxiter": STEPS}
-    minimize(objective, np.zeros(start.size), jac=True, method="L-BFGS-B", bounds=bounds, callback=report, options=options)
+    first = np.zeros(start.size)
+    minimize(objective, first, jac=True, method="L-BFGS-B", bounds=bounds, callback=report, options={"maxiter": STEPS})
 
 
 if __name__ == "__main__":

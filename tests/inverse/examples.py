@@ -23,5 +23,5 @@ misfits = [1, *numbers_from("lbfgs", r"misfit (\S+)", *COARSE)]
 assert len(misfits) == 6 and misfits == sorted(misfits, reverse=True) and misfits[-1] < 0.2
 
 # A rise of all speeds by a share shortens the travel time by that share.
-kernel, ray = numbers_from("kernel", r"(\S+) s\b", "--set", "mesh.box.layers.0.size=700")
+kernel, ray = numbers_from("kernel", r"(\S+) s\b", "--set", "mesh.box.layers.0.size=800")
 assert abs(kernel / ray - 1) < 0.2 and Path("kernel/kernel.png").stat().st_size > 0

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import h5py
 import numpy as np
 from running import adjoint, forward, read, run, summary, write_cells
 
@@ -76,6 +77,10 @@ def cells_and_steps():
     refused(f"has {last} rows", "bay.yaml", settings=changed(vs=cells["vs"][1:]))
     refused("for another mesh", "bay.yaml", settings=changed(center=cells["center"][::-1]))
     refused("cannot be read as HDF5", "bay.yaml", settings={"materials": "bay.yaml"})
+    refused("with '- ' before each item", "bay.yaml", settings={"materials": {"group": 1, "rho": 2000}})
+    with h5py.File(shutil.copy("first/as_run/model.h5", "steps.h5"), "r+") as file:
+        file["cells/cluster"][...] = np.where(cells["cluster"] == 1, 0, cells["cluster"])
+    refused("over one cluster from a neighbour", "bay.yaml", settings={"time_stepping.reuse": "steps.h5"})
     refused("output.model=true", "bay.yaml", settings={"time_stepping.reuse": "faster"})
 
 

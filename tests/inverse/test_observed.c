@@ -8,10 +8,11 @@
 ScratchSuite(observed);
 
 Test(observed, ordinary_tables_read_alike) {
-  const char *const tables[] = {"t,vz,p\n0.5,1,4\n0.75,2.5,5\n1,3,6\n",
-                                "\xef\xbb\xbfStation A\r\nTime (s);VZ [m/s];Pressure\r\n\r\n0,5;1;4\r\n0,75;2,5;5\r\n1;3;6",
-                                "# t vz p\n0.5 1 4\n# a note\n7.5D-1 2.5 5\n1 3 6\n\n",
-                                "vz\tquality\tp\tt\n1\tgood\t4\t0.5\n2.5\tpoor\t5\t0.75\n3\tgood\t6\t1\n"};
+  const char *const tables[] = {
+      "t,vz,p\n0.5,1,4\n0.75,2.5,5\n1,3,6\n",
+      "\xef\xbb\xbfStation A\r\nTime (s);VZ [m/s];Pressure\r\n\r\n0,5;1;4\r\n0,75;2,5;5\r\n1;3;6",
+      "# t vz p\n0.5 1 4\n# a note\n7.5D-1 2.5 5\n1 3 6\n\n",
+      "vz\tquality\tp\tt\n1\tgood\t4\t0.5\n2.5\tpoor\t5\t0.75\n3\tgood\t6\t1\n"};
   for (int i = 0; i < COUNT(tables); i++) {
     observed_list list = {0};
     error err;
@@ -61,8 +62,8 @@ static sac_file plain_sac(void) {
 static status read_sac(const sac_file *f, double origin_time, observed *out, error *err) {
   observed_list list = {0};
   write_bytes("a.sac", (const char *)f, sizeof *f);
-  const status st = observed_read_sac("a.sac", "a.sac", -1, &(model_event){.origin_time = origin_time, .origin_at = 0.5},
-                                      &list, err);
+  const status st =
+      observed_read_sac("a.sac", "a.sac", -1, &(model_event){.origin_time = origin_time, .origin_at = 0.5}, &list, err);
   *out = list.items[0];
   observed_free(&list);
   return st;

@@ -133,12 +133,19 @@ static int fit(const node *n, const config_key *shape) {
   return strspn(n->text, "+-.0123456789") > 0;
 }
 
+/* Whether a map starts like an item of the list that a key also takes, and not like the map that it takes. */
+static bool lacks_dash(const node *n, const config_key *key, const config_key *best) {
+  if (best->type != KEY_MAP || n->first == NULL || key_member(best, n->first->key) != NULL) return false;
+  const config_key *item = key->shapes->item;
+  return item != NULL && item->members != NULL && key_member(item, n->first->key) != NULL;
+}
+
 static status check_either(tree *t, node *n, const config_key *key, error *err) {
   const config_key *best = key->shapes;
   for (const config_key *s = key->shapes; s->name != NULL; s++) {
     if (fit(n, s) > fit(n, best)) best = s;
   }
-  if (fit(n, best) == 0 || (key->required && n->kind == NODE_LIST && n->count == 0)) {
+  if (fit(n, best) == 0 || lacks_dash(n, key, best) || (key->required && n->kind == NODE_LIST && n->count == 0)) {
     return refuse_value(n, key, key->remedy, err);
   }
   return check(t, n, best, err);
