@@ -6,7 +6,7 @@ _seissolc() {
   --order) choices='2 3 4 5 6 7' ;;
   --precision) choices='double single' ;;
   --backend) choices='auto simd cuda libxsmm reference' ;;
-  --medium) choices='elastic viscoelastic anisotropic' ;;
+  --medium) choices='elastic viscoelastic anisotropic acoustic' ;;
   *)
     if [[ $word == -* ]]; then
       case ${COMP_WORDS[1]} in

@@ -55,7 +55,7 @@ static const char usage[] =
     "  --order N             2 to 7 (default 6)\n"
     "  --precision P         double (default) or single\n"
     "  --backend B           a back end's name, or auto (default)\n"
-    "  --medium M            elastic (default), viscoelastic (3 mechanisms) or anisotropic\n"
+    "  --medium M            elastic (default), viscoelastic (3 mechanisms), anisotropic or acoustic\n"
     "  --elements N          about this many cells (default 25000)\n"
     "  --steps N             time steps (default 20)\n"
     "  --json                print the result as JSON\n"

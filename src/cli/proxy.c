@@ -12,7 +12,7 @@ enum { MAX_STEPS = 1000000000 };
 
 static const char *const precision_names[] = {[PRECISION_DOUBLE] = "double", [PRECISION_SINGLE] = "single"};
 
-static const char *const medium_names[PROXY_MEDIA] = {"elastic", "viscoelastic", "anisotropic"};
+static const char *const medium_names[PROXY_MEDIA] = {"elastic", "viscoelastic", "anisotropic", "acoustic"};
 
 static status read_precision(precision *out, error *err) {
   *out = strcmp(optarg, precision_names[PRECISION_SINGLE]) == 0 ? PRECISION_SINGLE : PRECISION_DOUBLE;
@@ -24,7 +24,7 @@ static status read_medium(proxy_medium *out, error *err) {
   for (*out = 0; *out < PROXY_MEDIA; ++*out) {
     if (strcmp(optarg, medium_names[*out]) == 0) return OK;
   }
-  return fail(err, BAD_INPUT, "--medium: found '%.60s'; give elastic, viscoelastic or anisotropic", optarg);
+  return fail(err, BAD_INPUT, "--medium: found '%.60s'; give elastic, viscoelastic, anisotropic or acoustic", optarg);
 }
 
 static status read_request(int argc, char **argv, proxy_request *request, bool *json, error *err) {

@@ -18,14 +18,22 @@ enum { LEAST_BYTES_PER_CELL = 500, ERROR_POINTS = 1000, MECHANISMS = 3 };
 /* The first batch has nothing to correct, and on a GPU the second is captured. Neither is timed. */
 enum { UNTIMED_BATCHES = 2, SPARE_STEPS = 1000 };
 
-static const material rock = {.rho = 1, .lambda = 2, .mu = 1};
+static const material rock = {.rho = 1, .lambda = 2, .mu = 1}, fluid = {.rho = 1, .lambda = 4};
+
+typedef struct waves {
+  double time;
+  bool in_fluid;
+} waves;
 
 /* A P wave and an S wave, one wavelength long in the box, running along x. */
-static void waves_at(const void *time, local_index cell, const double position[3], double values[UNKNOWNS]) {
+static void waves_at(const void *context, local_index cell, const double position[3], double values[UNKNOWNS]) {
   (void)cell;
-  const double t = *(const double *)time;
+  const waves *w = context;
+  const double t = w->time;
   const double p = sin(2 * M_PI * (position[0] - 2 * t)), s = sin(2 * M_PI * (position[0] - t));
-  memcpy(values, (double[UNKNOWNS]){-2 * p, -p, -p, -s, 0, 0, p, s, 0}, UNKNOWNS * sizeof *values);
+  const double in_rock[UNKNOWNS] = {-2 * p, -p, -p, -s, 0, 0, p, s, 0};
+  const double in_fluid[UNKNOWNS] = {-2 * p, -2 * p, -2 * p, 0, 0, 0, p, 0, 0};
+  memcpy(values, w->in_fluid ? in_fluid : in_rock, sizeof in_rock);
 }
 
 /* Cubic bricks, in a box that is 1 long in x and y, and as high as it takes. */
@@ -45,9 +53,9 @@ static status make_mesh(int64_t elements, mesh *out, error *err) {
   return st;
 }
 
-static status find_error(solver *s, const mesh *m, double *worst, error *err) {
+static status find_error(solver *s, const mesh *m, waves w, double *worst, error *err) {
   const solver_report report = solver_describe(s);
-  const double time = (double)report.tick * report.clusters->dt;
+  w.time = (double)report.tick * report.clusters->dt;
   *worst = 0;
   for (local_index cell = 0; cell < m->cell_count; cell += m->cell_count / ERROR_POINTS + 1) {
     const mesh_point point = {cell, {0.1, 0.2, 0.3, 0.4}};
@@ -55,7 +63,7 @@ static status find_error(solver *s, const mesh *m, double *worst, error *err) {
     const status st = solver_values(s, 1, &point, got, err);
     if (st != OK) return st;
     mesh_cell_position(m, cell, point.barycentric, position);
-    waves_at(&time, cell, position, exact);
+    waves_at(&w, cell, position, exact);
     for (int u = 0; u < UNKNOWNS; u++) {
       if (!isfinite(got[u])) return fail(err, FAILED, "the proxy's solution is not finite in cell %d", cell);
       *worst = fmax(*worst, fabs(got[u] - exact[u]));
@@ -64,8 +72,8 @@ static status find_error(solver *s, const mesh *m, double *worst, error *err) {
   return OK;
 }
 
-static status time_steps(solver *s, const mesh *m, int64_t steps, proxy_result *out, error *err) {
-  status st = solver_set_field(s, (field){.evaluate = waves_at, .context = &(double){0}}, err);
+static status time_steps(solver *s, const mesh *m, waves w, int64_t steps, proxy_result *out, error *err) {
+  status st = solver_set_field(s, (field){.evaluate = waves_at, .context = &w}, err);
   const int64_t batch = solver_describe(s).batch_ticks;
   steps = (steps + batch - 1) / batch * batch;
   if (st == OK) st = solver_advance(s, UNTIMED_BATCHES * batch, err);
@@ -86,7 +94,7 @@ static status time_steps(solver *s, const mesh *m, int64_t steps, proxy_result *
                         .gflops = 1e-9 * flops / seconds,
                         .flops_per_update = flops / updates,
                         .bytes_per_element = (double)after.bytes / m->cell_count};
-  return find_error(s, m, &out->error, err);
+  return find_error(s, m, w, &out->error, err);
 }
 
 status proxy_run(const proxy_request *request, proxy_result *out, error *err) {
@@ -109,6 +117,8 @@ status proxy_run(const proxy_request *request, proxy_result *out, error *err) {
   double stiffness[STIFFNESS_SIZE];
   material_stiffness(&rock, stiffness);
   material filling = request->medium == PROXY_ANISOTROPIC ? anisotropy_material(rock.rho, stiffness) : rock;
+  const waves start = {.in_fluid = request->medium == PROXY_ACOUSTIC};
+  if (start.in_fluid) filling = fluid;
   if (request->medium == PROXY_VISCOELASTIC) {
     p.attenuation = attenuation_over(0.1, 10, 1, MECHANISMS);
     filling.qp = filling.qs = 1e12;
@@ -118,7 +128,7 @@ status proxy_run(const proxy_request *request, proxy_result *out, error *err) {
     p.end_time = ((double)request->steps + SPARE_STEPS) * problem_step_limit(&p, 0);
     st = solver_create(&p, (sample_sink){0}, &s, err);
   }
-  if (st == OK) st = time_steps(s, &m, request->steps, out, err);
+  if (st == OK) st = time_steps(s, &m, start, request->steps, out, err);
   solver_destroy(s);
   free(materials);
   mesh_free(&m);

@@ -3,8 +3,14 @@
 
 #include "solver/problem.h"
 
-/* The waves are the same in each: the Q is huge, and the 21 constants are isotropic. */
-typedef enum proxy_medium { PROXY_ELASTIC, PROXY_VISCOELASTIC, PROXY_ANISOTROPIC, PROXY_MEDIA } proxy_medium;
+/* The waves are the same in each solid: the Q is huge, and the 21 constants are isotropic. A fluid has the P wave. */
+typedef enum proxy_medium {
+  PROXY_ELASTIC,
+  PROXY_VISCOELASTIC,
+  PROXY_ANISOTROPIC,
+  PROXY_ACOUSTIC,
+  PROXY_MEDIA
+} proxy_medium;
 
 typedef struct proxy_request {
   const comm *ranks; /* NULL, or of size 1: its node_rank picks the GPU. */

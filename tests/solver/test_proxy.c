@@ -17,11 +17,18 @@ Test(proxy, its_error_is_small_and_falls_with_the_order) {
   cr_expect_float_eq(run(4, PRECISION_SINGLE, 3072).error, high.error, 1e-5);
 }
 
-Test(proxy, every_medium_carries_the_same_waves_with_more_work) {
+Test(proxy, every_solid_carries_the_same_waves_with_more_work) {
   proxy_result results[PROXY_MEDIA];
-  for (proxy_medium m = 0; m < PROXY_MEDIA; m++) {
+  for (proxy_medium m = 0; m <= PROXY_ANISOTROPIC; m++) {
     MUST(proxy_run(&(proxy_request){.order = 2, .elements = 384, .steps = 5, .medium = m}, &results[m], &err));
     cr_expect_float_eq(results[m].error, results[0].error, 1e-9);
     if (m != PROXY_ELASTIC) cr_expect_gt(results[m].flops_per_update, results[0].flops_per_update);
   }
+}
+
+Test(proxy, a_fluid_carries_the_p_wave_with_less_work) {
+  proxy_result fluid;
+  MUST(proxy_run(&(proxy_request){.order = 4, .elements = 3072, .steps = 20, .medium = PROXY_ACOUSTIC}, &fluid, &err));
+  cr_expect(0 < fluid.error && fluid.error < 0.01, "%g", fluid.error);
+  cr_expect_lt(fluid.flops_per_update, run(4, PRECISION_DOUBLE, 6).flops_per_update / 2);
 }

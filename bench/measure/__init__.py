@@ -1,0 +1,1 @@
+"""The code of bench/compare and bench/roofline. See docs/performance.md."""
