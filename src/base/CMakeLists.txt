@@ -1,1 +1,1 @@
-seissolc_module(base SOURCES alloc.c clock.c denormals.c error.c USES m)
+seissolc_module(base USES m)

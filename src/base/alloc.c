@@ -1,6 +1,8 @@
 #include "base/alloc.h"
 
-#include <stdio.h>
+#include "base/cgroup.h"
+
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -52,22 +54,6 @@ int64_t alloc_peak_bytes(void) {
   return getrusage(RUSAGE_SELF, &usage) == 0 ? (int64_t)usage.ru_maxrss * 1024 : 0;
 }
 
-/* The least limit of the control group and of those above it, in version 2 of cgroups. */
-static int64_t group_limit(int64_t bytes) {
-  char line[512] = "", path[600];
-  FILE *groups = fopen("/proc/self/cgroup", "r");
-  while (groups != NULL && fgets(line, sizeof line, groups) != NULL && strncmp(line, "0::", 3) != 0) line[0] = '\0';
-  if (groups != NULL) fclose(groups);
-  for (char *end = strchr(line, '\n'); end != NULL; end = strrchr(line, '/')) {
-    *end = '\0';
-    snprintf(path, sizeof path, "/sys/fs/cgroup%s/memory.max", line + 3);
-    char digits[32] = "";
-    FILE *file = fopen(path, "r");
-    const int64_t limit = file != NULL && fgets(digits, sizeof digits, file) != NULL ? strtoll(digits, NULL, 10) : 0;
-    if (file != NULL) fclose(file);
-    if (limit > 0 && limit < bytes) bytes = limit;
-  }
-  return bytes;
+int64_t alloc_machine_bytes(void) {
+  return (int64_t)fmin((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE), cgroup_memory_bytes());
 }
-
-int64_t alloc_machine_bytes(void) { return group_limit((int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)); }

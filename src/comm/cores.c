@@ -1,8 +1,10 @@
 #include "comm/cores.h"
 
 #include "base/alloc.h"
+#include "base/cgroup.h"
 #include "comm/launch.h"
 
+#include <math.h>
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,23 +29,8 @@ int cores_share(const cpu_set_t *masks, int count, int mine, int quota) {
   return whole > 1 ? whole : 1;
 }
 
-/* The two numbers that a file of the kernel starts with. Those that are not there are 0. */
-static void read_numbers(const char *path, long numbers[2]) {
-  char line[64] = "", *rest = NULL;
-  FILE *file = fopen(path, "r");
-  if (file != NULL && fgets(line, sizeof line, file) == NULL) line[0] = '\0';
-  if (file != NULL) fclose(file);
-  numbers[0] = strtol(line, &rest, 10);
-  numbers[1] = strtol(rest, NULL, 10);
-}
-
 /* A container may see every CPU of its host, and have the time of a few. */
-static int find_quota(void) {
-  long time[2];
-  read_numbers("/sys/fs/cgroup/cpu.max", time);
-  if (time[0] <= 0 || time[1] <= 0 || time[0] / time[1] >= CPU_SETSIZE) return CPU_SETSIZE;
-  return (int)((time[0] + time[1] - 1) / time[1]);
-}
+static int find_quota(void) { return (int)fmin(ceil(cgroup_cpus()), CPU_SETSIZE); }
 
 /* With OMP_PLACES or OMP_PROC_BIND, OpenMP has bound this thread to the first place before main. */
 static cpu_set_t own_mask(void) {
@@ -64,11 +51,13 @@ static cpu_set_t own_mask(void) {
 
 /* The first CPU of the same core. */
 static size_t core_of(size_t cpu) {
-  char path[96];
-  long siblings[2];
+  char path[96], siblings[32];
   snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu%zu/topology/thread_siblings_list", cpu);
-  read_numbers(path, siblings);
-  return access(path, R_OK) == 0 ? (size_t)siblings[0] : cpu;
+  FILE *file = fopen(path, "r");
+  if (file == NULL) return cpu;
+  const bool found = fgets(siblings, sizeof siblings, file) != NULL;
+  fclose(file);
+  return found ? strtoul(siblings, NULL, 10) : cpu;
 }
 
 /* The CPUs that the launcher could have given out, on cores to which no rank is bound. */
@@ -105,8 +94,7 @@ static bool claim(comm *ranks, const cpu_set_t *masks, error *advice) {
   if (idle <= 0) return threads > share;
   error_set(advice, NULL, 0,
             "the binding leaves %d CPU%s idle, and rank %d runs %d thread%s on %d; unless it runs on a GPU, start more "
-            "ranks, or use mpirun "
-            "--bind-to none, mpirun --map-by slot:PE=CORES or srun --cpus-per-task=CORES",
+            "ranks, or use mpirun --bind-to none, mpirun --map-by slot:PE=CORES or srun --cpus-per-task=CORES",
             idle, idle == 1 ? "" : "s", ranks->rank, threads, threads == 1 ? "" : "s", share);
   return true;
 }

@@ -1,6 +1,7 @@
 /* How the program starts and ends, alone and under a launcher. */
 #include "../cli/program.h"
 
+#include "base/cgroup.h"
 #include "comm/world.h"
 
 #include <sched.h>
@@ -50,9 +51,7 @@ static int take_two_cpus(void) {
   cr_assert_eq(sched_setaffinity(0, sizeof two, &two), 0);
   const char *siblings = formatted("/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", first);
   const bool one_core = system(formatted("grep -qs -e - %s", siblings)) == 0;
-  if (CPU_COUNT(&two) < 2 || one_core || system("grep -qs '^[0-9]\\{1,5\\} \\|^100000 ' /sys/fs/cgroup/cpu.max") == 0) {
-    cr_skip_test("needs two cores");
-  }
+  if (CPU_COUNT(&two) < 2 || one_core || cgroup_cpus() <= 1) cr_skip_test("needs two cores");
   return first;
 }
 
