@@ -56,7 +56,7 @@ static const config_key *find_owner(const config_key *key, const config_key *nam
   if (key->name[0] != '\0') named = key;
   if (key->item != NULL) return find_owner(key->item, named, name);
   const config_key *member = key->members == NULL ? NULL : key_member(key, name), *owner = NULL;
-  if (member != NULL && member->type != KEY_UNSUPPORTED) return named;
+  if (member != NULL) return named;
   const config_key *k = key->members != NULL ? key->members : key->shapes;
   for (; k != NULL && k->name != NULL && owner == NULL; k++) owner = find_owner(k, named, name);
   return owner;
@@ -74,7 +74,7 @@ static status refuse_unknown(const node *n, const config_key *map, error *err) {
     if (k->mistaken != NULL && strcasecmp(k->mistaken, n->key) == 0) {
       return refuse(err, n, "unknown key; did you mean '%s'?", k->name);
     }
-    if (k->type != KEY_UNSUPPORTED) nearest_offer(&nearest, k->name);
+    nearest_offer(&nearest, k->name);
   }
   const config_key *owner = find_owner(config_keys(), config_keys(), n->key);
   if (owner == config_keys()) return refuse(err, n, "unknown key here; it belongs at the top level, unindented");
@@ -154,7 +154,6 @@ static status check_either(tree *t, node *n, const config_key *key, error *err) 
 static status check(tree *t, node *n, const config_key *key, error *err) {
   n->type = (int)key->type;
   if (key->type == KEY_EITHER) return check_either(t, n, key, err);
-  if (key->type == KEY_UNSUPPORTED) return refuse(err, n, "not supported by this version; %s", key->remedy);
   if (key->type == KEY_MAP || key->type == KEY_NAMED || key->type == KEY_LIST) return check_collection(t, n, key, err);
   if (n->kind != NODE_SCALAR || n->text[0] == '\0') return refuse_value(n, key, NULL, err);
   if (key->type == KEY_TEXT) return OK;

@@ -13,7 +13,6 @@
 #define MAP(name_, members_, about_) .name = (name_), .type = KEY_MAP, .members = (members_), .about = (about_)
 #define NAMED(name_, item_, about_) .name = (name_), .type = KEY_NAMED, .item = &(item_), .about = (about_)
 #define LIST(name_, item_, about_) .name = (name_), .type = KEY_LIST, .item = &(item_), .about = (about_)
-#define UNSUPPORTED(name_, remedy_) .name = (name_), .type = KEY_UNSUPPORTED, .remedy = (remedy_)
 
 #define SIDE CHOICE("side", side_choices, "the side to take on a face between a fluid and a solid"), .fallback = "solid"
 

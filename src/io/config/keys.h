@@ -12,8 +12,7 @@ typedef enum key_type {
   KEY_INTEGER,
   KEY_CHOICE,
   KEY_TEXT,
-  KEY_EITHER,     /* One of `shapes`. */
-  KEY_UNSUPPORTED /* The name is reserved, and refused. */
+  KEY_EITHER /* One of `shapes`. */
 } key_type;
 
 typedef struct key_range {

@@ -28,9 +28,7 @@ phrase key_values(const config_key *key) {
 
 phrase key_member_names(const config_key *map) {
   phrase p = {""};
-  for (const config_key *k = map->members; k->name != NULL; k++) {
-    if (k->type != KEY_UNSUPPORTED) say(p, "%s%s", p.text[0] == '\0' ? "" : ", ", k->name);
-  }
+  for (const config_key *k = map->members; k->name != NULL; k++) say(p, "%s%s", p.text[0] == '\0' ? "" : ", ", k->name);
   return p;
 }
 

@@ -108,9 +108,7 @@ status config_write_reference(FILE *stream, error *err) {
     if (s == all.list) fputs("\n## Top level\n", stream);
     if (s != all.list) fprintf(stream, "\n## `%s`\n", s->path);
     fputs("\n| Key | Meaning | Value | Default |\n|---|---|---|---|\n", stream);
-    for (const config_key *k = s->members; k->name != NULL; k++) {
-      if (k->type != KEY_UNSUPPORTED) write_row(stream, k, &all);
-    }
+    for (const config_key *k = s->members; k->name != NULL; k++) write_row(stream, k, &all);
   }
   return OK;
 }

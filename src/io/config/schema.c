@@ -41,7 +41,7 @@ static cJSON *schema_of(const config_key *key, bool *complete);
 static void add_members(cJSON *s, const config_key *map, bool *complete) {
   cJSON *properties = add(s, "properties", cJSON_CreateObject(), complete), *required = NULL;
   for (const config_key *k = map->members; k->name != NULL; k++) {
-    if (k->type != KEY_UNSUPPORTED) add(properties, k->name, schema_of(k, complete), complete);
+    add(properties, k->name, schema_of(k, complete), complete);
     if (k->required && required == NULL) required = add(s, "required", cJSON_CreateArray(), complete);
     if (k->required) add(required, NULL, cJSON_CreateString(k->name), complete);
   }

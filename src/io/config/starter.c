@@ -88,7 +88,7 @@ static void write_map(FILE *stream, const node *map, const config_key *key, int 
   }
   if (indent == 0) fputc('\n', stream);
   for (const config_key *k = key->members; k->name != NULL && !is_item; k++) {
-    if (k->type == KEY_UNSUPPORTED || node_find(map, k->name) != NULL) continue;
+    if (node_find(map, k->name) != NULL) continue;
     phrase line = {""};
     say(line, "%*s# %s: %s", indent, "", k->name, k->fallback != NULL ? k->fallback : "");
     write_line(stream, line.text, k);

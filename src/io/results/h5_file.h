@@ -27,7 +27,6 @@ typedef struct h5_shape {
 status h5_create(const comm *ranks, const char *path, h5_file **out, error *err);
 
 /* The layout. Only rank 0's arguments count. Names are paths such as "/a/b", whose groups are made as needed. */
-void h5_add_group(h5_file *f, const char *name);
 void h5_add_dataset(h5_file *f, const char *name, h5_shape shape, const void *values); /* `values` may be NULL. */
 void h5_add_texts(h5_file *f, const char *name, int64_t count, size_t width, const char *texts); /* Padded with 0. */
 

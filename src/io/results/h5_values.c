@@ -33,13 +33,13 @@ size_t h5_row_bytes(h5_shape shape) {
   return bytes;
 }
 
-/* Makes the groups that a path names before each of its slashes, and at its end if `whole`. */
-static void add_groups(h5_file *f, const char *name, bool whole) {
+/* Makes the groups that a path names before each of its slashes. */
+static void add_groups(h5_file *f, const char *name) {
   const hid_t creation = H5Pcreate(H5P_GROUP_CREATE);
   H5Pset_obj_track_times(creation, false);
   const size_t length = strlen(name);
-  for (size_t end = 2; end < length + whole; end++) {
-    if (name[end] != '/' && end < length) continue;
+  for (size_t end = 2; end < length; end++) {
+    if (name[end] != '/') continue;
     char group[256];
     snprintf(group, sizeof group, "%.*s", (int)end, name);
     if (H5Lexists(f->id, group, H5P_DEFAULT) > 0) continue;
@@ -48,12 +48,8 @@ static void add_groups(h5_file *f, const char *name, bool whole) {
   H5Pclose(creation);
 }
 
-void h5_add_group(h5_file *f, const char *name) {
-  if (f->id >= 0) add_groups(f, name, true);
-}
-
 static void add_dataset(h5_file *f, const char *name, hid_t type, h5_shape shape, const void *values) {
-  add_groups(f, name, false);
+  add_groups(f, name);
   const hid_t creation = H5Pcreate(H5P_DATASET_CREATE), space = space_of(shape);
   H5Pset_obj_track_times(creation, false);
   H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY);
