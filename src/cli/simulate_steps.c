@@ -41,10 +41,6 @@ static int64_t next_due(const loop *l, double interval) {
   return tick > l->tick ? tick : next_multiple(l->tick, l->period);
 }
 
-static double optional_number(const node *keys, const char *key) {
-  return node_find(keys, key) != NULL ? config_number(keys, key) : INFINITY;
-}
-
 static loop loop_start(simulation *s) {
   const node *config = s->plan.config->root, *keys = node_find(config, "checkpoint");
   const solver_report now = solver_describe(s->solver);
@@ -55,8 +51,8 @@ static loop loop_start(simulation *s) {
                 .period = now.clusters->period[now.clusters->count - 1],
                 .stride = now.batch_ticks,
                 .energy_interval = energy_interval(config, s->model),
-                .interval = optional_number(keys, "interval"),
-                .wall_interval = optional_number(keys, "wall_interval"),
+                .interval = config_number_or(keys, "interval", INFINITY),
+                .wall_interval = config_number_or(keys, "wall_interval", INFINITY),
                 .at_end = node_find(keys, "at_end"),
                 .stops_on_usr1 = node_find(keys, "on_usr1")->choice,
                 .counted = clock_seconds(),

@@ -175,6 +175,11 @@ status config_read(const char *path, const char *const *assignments, int assignm
 
 double config_number(const node *map, const char *key) { return node_find(map, key)->number; }
 
+double config_number_or(const node *map, const char *key, double absent) {
+  const node *value = node_find(map, key);
+  return value != NULL ? value->number : absent;
+}
+
 void config_numbers(const node *list, double *out) {
   for (const node *item = list->first; item != NULL; item = item->next) *out++ = item->number;
 }

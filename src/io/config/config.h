@@ -15,6 +15,9 @@ status config_read(const char *path, const char *const *assignments, int assignm
 /* The number of a key that is known to be there. */
 double config_number(const node *map, const char *key);
 
+/* The same for a key that may be left out, as may `map`. */
+double config_number_or(const node *map, const char *key, double absent);
+
 /* The numbers of a list whose length the table fixes. */
 void config_numbers(const node *list, double *out);
 

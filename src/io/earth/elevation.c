@@ -1,5 +1,6 @@
 #include "earth/elevation.h"
 
+#include "config/config.h"
 #include "earth/heights.h"
 #include "earth/labels.h"
 #include "earth/netcdf_file.h"
@@ -20,11 +21,6 @@ typedef struct request {
   const projection *map;
   rectangle box;
 } request;
-
-static double setting(const request *r, const char *key, double fallback) {
-  const node *value = node_find(r->settings, key);
-  return value != NULL ? value->number : fallback;
-}
 
 static bool takes_nearest(const request *r, const char *key) {
   const node *value = node_find(r->settings, key);
@@ -105,9 +101,10 @@ static status check_direction(const request *r, const heights *h, error *err) {
 
 static void to_metres(const request *r, heights *h) {
   const node *unit = node_find(r->settings, "unit");
-  const double factor =
-      (unit != NULL ? copysign(unit->choice, h->height_unit) : h->height_unit) * setting(r, "scale", 1);
-  const double none = setting(r, "no_data", NAN), fill = setting(r, "fill", NAN), shift = setting(r, "shift", 0);
+  const double factor = (unit != NULL ? copysign(unit->choice, h->height_unit) : h->height_unit) *
+                        config_number_or(r->settings, "scale", 1);
+  const double none = config_number_or(r->settings, "no_data", NAN), fill = config_number_or(r->settings, "fill", NAN),
+               shift = config_number_or(r->settings, "shift", 0);
   for (int64_t n = 0; n < grid_node_count(&h->nodes); n++) {
     const double value = h->nodes.values[n], height = value * factor + shift;
     h->nodes.values[n] = fabs(height) < 1e9 && !(fabs(value - none) <= 1e-7 * fabs(none)) ? height : fill;

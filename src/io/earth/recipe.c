@@ -27,10 +27,6 @@ static double relate(const relation *r, double speed) {
   return x >= r->least && x <= r->most ? 1000 * polynomial(r->terms, 6, x) : NAN;
 }
 
-static double number_or_zero(const node *keys, const char *key) {
-  return node_find(keys, key) != NULL ? config_number(keys, key) : 0;
-}
-
 static status refuse_rivals(const node *keys, const char *one, const char *other, error *err) {
   if (node_find(keys, one) == NULL || node_find(keys, other) == NULL) return OK;
   return refuse(err, node_find(keys, other), "give either %s or %s", one, other);
@@ -38,13 +34,13 @@ static status refuse_rivals(const node *keys, const char *one, const char *other
 
 status recipe_read(const node *keys, recipe *out, error *err) {
   *out = (recipe){.brocher = node_find(keys, "relations") != NULL,
-                  .vp_over_vs = number_or_zero(keys, "vp_over_vs"),
-                  .min_vs = number_or_zero(keys, "min_vs"),
-                  .qp_over_qs = number_or_zero(keys, "qp_over_qs"),
-                  .qs_polynomial[1] = 1000 * number_or_zero(keys, "qs_over_vs")};
+                  .vp_over_vs = config_number_or(keys, "vp_over_vs", 0),
+                  .min_vs = config_number_or(keys, "min_vs", 0),
+                  .qp_over_qs = config_number_or(keys, "qp_over_qs", 0),
+                  .qs_polynomial[1] = 1000 * config_number_or(keys, "qs_over_vs", 0)};
   for (meaning q = 0; q <= MEANS_QS; q++) {
     out->has[q] = out->constant[q] = node_find(keys, meaning_name(q)) != NULL;
-    out->value[q] = number_or_zero(keys, meaning_name(q));
+    out->value[q] = config_number_or(keys, meaning_name(q), 0);
   }
   static const char *const rivals[][2] = {
       {"qs", "qs_over_vs"}, {"qs", "qs_polynomial"}, {"qs_over_vs", "qs_polynomial"}, {"qp", "qp_over_qs"}};

@@ -8,14 +8,10 @@ static const node *keys_of(const misfit *f, const station *s) {
   return node_find(node_find(f->keys, "stations"), s->name);
 }
 
-static double factor(const node *map, const char *key) {
-  return node_find(map, key) != NULL ? config_number(map, key) : 1;
-}
-
 double misfit_weight(const misfit *f, const station *s, const char *component) {
   const node *own = keys_of(f, s);
-  return factor(node_find(f->keys, "weights"), component) * factor(own, "weight") *
-         factor(node_find(own, "weights"), component);
+  return config_number_or(node_find(f->keys, "weights"), component, 1) * config_number_or(own, "weight", 1) *
+         config_number_or(node_find(own, "weights"), component, 1);
 }
 
 const node *misfit_windows(const misfit *f, const station *s) {

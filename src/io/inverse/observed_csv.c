@@ -8,7 +8,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static const double MOST_VALUE = 1e100, MOST_TIME = 1e9;
 static const double UNEVEN = 0.1; /* The share of a step by which rounding may have moved a time. */
@@ -26,18 +25,13 @@ typedef struct reader {
 /* A unit may follow a name. */
 static size_t name_length(const char *heading) { return strcspn(heading, " (["); }
 
-static bool means_time(const char *heading) {
-  const size_t length = strcspn(heading, " _([");
-  return (length == 1 || length == 4) && strncasecmp(heading, "time", length) == 0;
-}
-
 /* Lines before the header are titles. */
 static status try_header(const table_row *row, reader *r, error *err) {
   int time = -1, columns[TABLE_MAX_FIELDS], known = 0;
   for (int f = 0; f < row->filled && row->filled <= TABLE_MAX_FIELDS; f++) {
     columns[f] = observed_column(row->fields[f], name_length(row->fields[f]));
     known += columns[f] >= 0;
-    if (time < 0 && means_time(row->fields[f])) time = f;
+    if (time < 0 && table_means_time(row->fields[f])) time = f;
   }
   if (time < 0 || known == 0 || (row->comment && known + 1 < row->filled)) return OK;
   r->width = row->filled;

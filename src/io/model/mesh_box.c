@@ -58,12 +58,8 @@ static status read_span(const node *span, double out[2], error *err) {
   return out[0] < out[1] ? OK : refuse(err, span, "give two different ends, the lower one first");
 }
 
-static double number_or(const node *map, const char *key, double absent) {
-  return node_find(map, key) != NULL ? config_number(map, key) : absent;
-}
-
 static status read_fineness(const node *item, double frequency, fineness *out, error *err) {
-  *out = (fineness){number_or(item, "size", 0), number_or(item, "frequency", frequency)};
+  *out = (fineness){config_number_or(item, "size", 0), config_number_or(item, "frequency", frequency)};
   if (out->size > 0 || out->frequency > 0) return OK;
   return refuse(err, item, "'size' is missing; give the edge of the cells in m, or a 'frequency' in Hz to resolve");
 }
@@ -103,9 +99,9 @@ static status read_layers(const node *box, const layered_box *b, model *m, box_l
     const node *top = node_find(item, "top");
     const int32_t group = (int32_t)config_number(item, "group");
     *out = (box_layer){.group = group,
-                       .min_thickness = number_or(item, "min_thickness", 0),
+                       .min_thickness = config_number_or(item, "min_thickness", 0),
                        .is_fluid = model_has_material(m, group) && model_group_is_fluid(m, group)};
-    st = read_fineness(item, number_or(box, "frequency", 0), &out->cells, err);
+    st = read_fineness(item, config_number_or(box, "frequency", 0), &out->cells, err);
     if (st == OK) st = check_has_speed(item, m, group, out->cells, err);
     if (st == OK && top->type == KEY_NUMBER) {
       st = check_height(top, above, b->bottom, err);
@@ -167,7 +163,7 @@ static status read_region(const node *item, const layered_box *b, const model *m
   *out = (box_region){.radius = config_number(item, "radius"),
                       .grading = config_number(item, "grading"),
                       .has_group = node_find(item, "group") != NULL,
-                      .group = (int32_t)number_or(item, "group", 0)};
+                      .group = (int32_t)config_number_or(item, "group", 0)};
   int first = 0;
   status st = read_core(item, &out->core, err);
   if (st == OK) st = read_fineness(item, 0, &out->cells, err);
@@ -195,7 +191,7 @@ static status build_box(const node *box, const node *boundaries, model *m, mesh 
                    .layer_count = layer_count,
                    .layers = layers,
                    .regions = regions,
-                   .max_aspect = number_or(box, "max_aspect", 0),
+                   .max_aspect = config_number_or(box, "max_aspect", 0),
                    .height = height_of,
                    .order = m->problem.order,
                    .speed = speed_in,

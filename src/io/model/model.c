@@ -23,8 +23,7 @@ static problem read_settings(const node *config) {
                    .backend = node_find(config, "backend")->text,
                    .end_time = config_number(config, "end_time"),
                    .plain_launches = !node_find(node_find(config, "gpu"), "graphs")->choice,
-                   .cfl =
-                       node_find(stepping, "cfl") != NULL ? config_number(stepping, "cfl") : problem_default_cfl(order),
+                   .cfl = config_number_or(stepping, "cfl", problem_default_cfl(order)),
                    .stepping = {.rate = (int)stepping_value(stepping, "rate"),
                                 .clusters = (int)stepping_value(stepping, "clusters"),
                                 .dt = stepping_value(stepping, "dt")}};

@@ -19,9 +19,7 @@ typedef struct amounts {
   double early, late, total;
 } amounts;
 
-static double own_delay(const source_item *item) {
-  return node_find(item->keys, "delay") != NULL ? config_number(item->keys, "delay") : 0;
-}
+static double own_delay(const source_item *item) { return config_number_or(item->keys, "delay", 0); }
 
 static void shift_item(source_list *l, const source_item *item, double shift) {
   for (int64_t i = 0; i < item->own_count; i++) l->m->points.sources[item->first_own + i].time_function.center += shift;

@@ -7,7 +7,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static const double MOST_TIME = 1e9, MOST_VALUE = 1e40;
 
@@ -16,16 +15,11 @@ static bool is_text(const table_row *row, int field) {
   return table_number(row->fields[field], &number) == TABLE_TEXT;
 }
 
-static bool means_time(const char *heading) {
-  const size_t length = strcspn(heading, " _([");
-  return (length == 1 || length == 4) && strncasecmp(heading, "time", length) == 0;
-}
-
 static status read_row(const table_row *row, time_samples *s, error *err) {
   const int width = s->times != NULL ? 2 : 1;
   double numbers[2] = {0, 0};
   if (s->count == 0 && is_text(row, 0) && (row->filled != 2 || is_text(row, 1))) {
-    if (row->filled != 2 || !means_time(row->fields[1]) || means_time(row->fields[0])) return OK;
+    if (row->filled != 2 || !table_means_time(row->fields[1]) || table_means_time(row->fields[0])) return OK;
     return fail(err, BAD_INPUT, "the time is in the second column; put it first");
   }
   if (row->filled != width) {

@@ -3,6 +3,7 @@
 #include "text/text.h"
 
 #include <string.h>
+#include <strings.h>
 
 static bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
@@ -87,6 +88,11 @@ void table_split_into(const char *line, int least, table_row *row) {
 bool table_may_have_thousands(const char *number, char mark) {
   const char *digits = number + strspn(number, "+-"), *at = strchr(number, mark);
   return at != NULL && at - digits <= 3 && *digits > '0' && strspn(at + 1, "0123456789") == 3 && at[4] == '\0';
+}
+
+bool table_means_time(const char *heading) {
+  const size_t length = strcspn(heading, " _([");
+  return (length == 1 || length == 4) && strncasecmp(heading, "time", length) == 0;
 }
 
 table_number_kind table_number(const char *field, double *out) {

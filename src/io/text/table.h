@@ -26,6 +26,9 @@ void table_split_at_blanks(const char *line, table_row *row);
 /* With a spreadsheet's error, such as #N/A or #DIV/0!. Such a line is no comment. */
 bool table_starts_with_error(const char *line);
 
+/* Whether a heading is t or time, in any case and perhaps with a unit. */
+bool table_means_time(const char *heading);
+
 typedef enum table_number_kind { TABLE_TEXT, TABLE_NUMBER, TABLE_AMBIGUOUS } table_number_kind;
 
 /* Takes a decimal comma too, unless it might separate thousands, as in 1,234. */
