@@ -6,7 +6,7 @@
 #include "inverse/model_file.h"
 #include "results/energy.h"
 #include "results/tables.h"
-#include "text/text.h"
+#include "text/path.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,8 @@
 #include "config/config.h"
 
 #include "config/phrases.h"
+#include "text/nearest.h"
+#include "text/path.h"
 #include "text/text.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "fields/grid.h"
 
-#include "text/text.h"
+#include "text/path.h"
 
 #include <stdlib.h>
 

@@ -4,6 +4,7 @@
 #include "fields/variables.h"
 #include "fields/xdmf.h"
 #include "results/output.h"
+#include "text/path.h"
 #include "text/text.h"
 
 #include <dirent.h>

@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 #include "results/output.h"
-#include "text/text.h"
+#include "text/path.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -25,16 +25,6 @@ struct catalogue {
   entry *entries; /* By station, in any case. */
   int64_t *claimed;
 };
-
-typedef struct file_path {
-  char text[PATH_MAX + NAME_MAX];
-} file_path;
-
-static file_path path_of(const catalogue *c, const char *file) {
-  file_path path;
-  snprintf(path.text, sizeof path.text, "%s/%s", c->folder, file);
-  return path;
-}
 
 static bool has_type(const char *path, mode_t type) {
   struct stat about;
@@ -66,7 +56,7 @@ static int by_station(const void *a, const void *b) {
 }
 
 static status add_file(catalogue *c, const char *file, error *err) {
-  const file_path path = path_of(c, file);
+  const file_path path = path_in(c->folder, file);
   entry e = {0};
   snprintf(e.file, sizeof e.file, "%s", file);
   if (file[0] == '.' || !has_type(path.text, S_IFREG) || !identify(path.text, &e)) return OK;
@@ -136,7 +126,7 @@ static status read_files(catalogue *c, const station *s, const char *name, bool 
     if (e->is_csv != csv || other_network) continue;
     c->claimed[i] = true;
     if (list == NULL) continue;
-    const file_path path = path_of(c, e->file);
+    const file_path path = path_in(c->folder, e->file);
     st = csv ? observed_read_csv(path.text, e->file, list, err)
              : observed_read_sac(path.text, e->file, e->column, event, list, err);
   }

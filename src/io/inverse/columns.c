@@ -2,7 +2,7 @@
 
 #include "fields/grid.h"
 #include "model/cell_file.h"
-#include "text/text.h"
+#include "text/path.h"
 
 #include <stdlib.h>
 

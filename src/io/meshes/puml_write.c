@@ -4,6 +4,7 @@
 #include "mesh/geometry.h"
 #include "meshes/mesh_source.h"
 #include "text/new_file.h"
+#include "text/path.h"
 
 #include <hdf5.h>
 #include <stdlib.h>
@@ -196,8 +197,7 @@ static status write_files(const char *path, const char *xdmf, const mesh *m, con
   if (st != OK) return st;
   st = new_file_open(xdmf, &stream, err);
   if (st == OK) {
-    const char *slash = strrchr(path, '/');
-    write_xdmf(stream, slash ? slash + 1 : path, m, t);
+    write_xdmf(stream, path_name(path), m, t);
     st = new_file_close(xdmf, stream, OK, err);
   }
   if (st != OK) remove(path);

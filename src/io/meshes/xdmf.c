@@ -1,6 +1,8 @@
 /* The XDMF file beside a PUML mesh. All that matters in it is the file name in `<DataItem>FILE:/connect</DataItem>`. */
 #include "meshes/mesh_source.h"
 
+#include "text/path.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
@@ -35,8 +37,7 @@ status xdmf_find_puml(const char *path, const char *text, char **out, error *err
   const char *name = end;
   while (name > text && name[-1] != '>') name--;
   while (isspace((unsigned char)*name)) name++;
-  const char *slash = strrchr(path, '/');
-  const int folder = slash && *name != '/' ? (int)(slash + 1 - path) : 0;
+  const int folder = *name != '/' ? (int)(path_name(path) - path) : 0;
   if (asprintf(out, "%.*s%.*s", folder, path, (int)(end - name), name) < 0) {
     *out = NULL;
     return fail_memory(err);

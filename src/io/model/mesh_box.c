@@ -4,7 +4,7 @@
 #include "base/alloc.h"
 #include "earth/elevation.h"
 #include "mesher/mesher.h"
-#include "text/text.h"
+#include "text/nearest.h"
 
 #include <math.h>
 #include <stdlib.h>

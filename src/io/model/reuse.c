@@ -3,7 +3,7 @@
 #include "base/alloc.h"
 #include "model/cell_file.h"
 #include "solver/material.h"
-#include "text/text.h"
+#include "text/path.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

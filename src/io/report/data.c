@@ -1,5 +1,6 @@
 #include "report/data.h"
 
+#include "text/path.h"
 #include "text/text.h"
 
 #include <stdlib.h>

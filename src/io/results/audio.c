@@ -4,6 +4,7 @@
 #include "results/output.h"
 #include "results/records.h"
 #include "results/traces.h"
+#include "text/path.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -114,7 +115,7 @@ status audio_write(const audio *a, const model *m, const char *directory, error 
   for (int64_t i = 0; i < m->points.stations.count && st == OK; i++) {
     const station *s = &m->points.stations.items[i];
     if (!is_heard(a, s)) continue;
-    const record_path path = record_path_of(directory, s->name, "wav");
+    const file_path path = record_path_of(directory, s->name, "wav");
     trace t;
     st = traces_read(records, s->index, s->name, &t, err);
     if (st == OK) st = write_sound(path.text, &t, m->problem.sample_interval, a->speedup, err);

@@ -2,22 +2,12 @@
 
 #include "lts/schedule.h"
 #include "results/output.h"
+#include "text/path.h"
 
-#include <limits.h>
 #include <math.h>
 
 /* A row costs about five updates of every cell, which is a hundredth of this many. */
 static const double UPDATES_BETWEEN_ROWS = 500;
-
-typedef struct energy_path {
-  char text[PATH_MAX + sizeof OUTPUT_ENERGY];
-} energy_path;
-
-static energy_path path_in(const char *directory) {
-  energy_path path;
-  snprintf(path.text, sizeof path.text, "%s/" OUTPUT_ENERGY, directory);
-  return path;
-}
 
 double energy_interval(const node *config, const model *m) {
   const node *given = node_find(node_find(node_find(config, "output"), "energy"), "interval");
@@ -28,7 +18,7 @@ double energy_interval(const node *config, const model *m) {
 }
 
 status energy_check(const comm *ranks, const char *directory, int64_t kept, error *err) {
-  const energy_path path = path_in(directory);
+  const file_path path = path_in(directory, OUTPUT_ENERGY);
   return comm_agree(ranks, comm_rank(ranks) == 0 ? output_measure_lines(path.text, kept + 1, &(int64_t){0}, err) : OK,
                     err);
 }
@@ -45,7 +35,7 @@ static status start_file(const char *path, int64_t kept, error *err) {
 }
 
 status energy_start(const comm *ranks, const char *directory, int64_t kept, error *err) {
-  const energy_path path = path_in(directory);
+  const file_path path = path_in(directory, OUTPUT_ENERGY);
   return comm_agree(ranks, comm_rank(ranks) == 0 ? start_file(path.text, kept, err) : OK, err);
 }
 
@@ -61,7 +51,7 @@ static status append_row(const char *path, double time, const energies *e, doubl
 
 status energy_record(const model *m, solver *s, const char *directory, error *err) {
   const comm *ranks = m->problem.ranks;
-  const energy_path path = path_in(directory);
+  const file_path path = path_in(directory, OUTPUT_ENERGY);
   energies parts = {0};
   const double time = (double)solver_describe(s).tick * m->clusters.dt;
   const bool at_rest = time == 0 && m->physics.initial == NULL;

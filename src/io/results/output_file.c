@@ -1,7 +1,7 @@
 /* The single files of output.h. */
 #include "results/output.h"
 
-#include "text/text.h"
+#include "text/path.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -20,7 +20,7 @@ status output_file_close(FILE *file, const char *path, error *err) {
 }
 
 char *output_draft_of(const char *path) {
-  const char *slash = strrchr(path, '/'), *name = slash != NULL ? slash + 1 : path;
+  const char *name = path_name(path);
   const size_t size = strlen(path) + sizeof "..part";
   char *draft = malloc(size);
   if (draft != NULL) snprintf(draft, size, "%.*s.%s.part", (int)(name - path), path, name);

@@ -3,12 +3,13 @@
 
 #include "results/decimal.h"
 #include "results/output.h"
+#include "text/path.h"
 
 #include <float.h>
 
 enum { BUFFER_BYTES = 32 << 10 };
 
-static record_path path_of(const record_set *set, const station *s) {
+static file_path path_of(const record_set *set, const station *s) {
   return record_path_of(set->directory, s->name, "csv");
 }
 
@@ -21,12 +22,12 @@ static double row_bytes(const record_set *set) { return (set->recording.width + 
 
 /* The state is the length of what is kept. */
 static status check(const record_set *set, const station *s, void *state, int64_t kept, error *err) {
-  const record_path path = path_of(set, s);
+  const file_path path = path_of(set, s);
   return output_measure_lines(path.text, kept + 1, state, err);
 }
 
 static status start(const record_set *set, const station *s, void *state, int64_t kept, error *err) {
-  const record_path path = path_of(set, s);
+  const file_path path = path_of(set, s);
   if (kept > 0) return output_cut(path.text, *(const int64_t *)state, err);
   FILE *file = NULL;
   const status st = output_file_open(path.text, "wx", &file, err);
@@ -39,7 +40,7 @@ static status start(const record_set *set, const station *s, void *state, int64_
 
 static status append(const record_set *set, const station *s, void *state, const record_rows *rows, error *err) {
   (void)state;
-  const record_path path = path_of(set, s);
+  const file_path path = path_of(set, s);
   FILE *file = NULL;
   const status st = output_file_open(path.text, "a", &file, err);
   if (st != OK) return st;

@@ -5,16 +5,11 @@
 #include "results/h5_rows.h"
 #include "results/output.h"
 #include "results/tables.h"
+#include "text/path.h"
 #include "text/text.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static record_path path_of(const record_set *set) {
-  record_path path = {""};
-  text_append(path.text, sizeof path.text, "%s/" OUTPUT_RECEIVERS_H5, set->directory);
-  return path;
-}
 
 static h5_shape shape_of(const record_set *set, quantity q) {
   const problem whole = model_whole_problem(set->model);
@@ -79,7 +74,7 @@ static void add_quantity(const record_set *set, h5_file *f, quantity q) {
 
 static status lay_out(const record_set *set, int64_t kept, h5_file **out, error *err) {
   const comm *ranks = set->model->problem.ranks;
-  const record_path path = path_of(set);
+  const file_path path = path_in(set->directory, OUTPUT_RECEIVERS_H5);
   comm_parcel all = {0};
   status st = tables_gather_stations(set->model, &all, err);
   if (st == OK) st = h5_create(ranks, path.text, out, err);
@@ -93,7 +88,7 @@ static status lay_out(const record_set *set, int64_t kept, h5_file **out, error 
 }
 
 status hdf5_check(const record_set *set, int64_t kept, error *err) {
-  const record_path path = path_of(set);
+  const file_path path = path_in(set->directory, OUTPUT_RECEIVERS_H5);
   h5_file *f = NULL;
   bool whole = h5_open(set->model->problem.ranks, path.text, false, &f, err) == OK &&
                h5_get_integer(f, "/", HDF5_COMPLETE) >= kept;
@@ -109,7 +104,7 @@ status hdf5_check(const record_set *set, int64_t kept, error *err) {
 
 /* A run that now ends at another time gets a new file, with a copy of the old one's samples. */
 status hdf5_start(const record_set *set, int64_t kept, h5_file **out, error *err) {
-  const record_path path = path_of(set);
+  const file_path path = path_in(set->directory, OUTPUT_RECEIVERS_H5);
   h5_file *earlier = NULL;
   status st = kept > 0 ? h5_open(set->model->problem.ranks, path.text, true, &earlier, err) : OK;
   if (st == OK && kept > 0 && h5_shape_of(earlier, "/time").size[0] == shape_of(set, 0).size[1]) {

@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "results/output.h"
 #include "results/sac_header.h"
+#include "text/path.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -19,7 +20,7 @@ static void tally(sac_tally *t, float value) {
   t->count++;
 }
 
-static record_path path_of(const record_set *set, const station *s, int c) {
+static file_path path_of(const record_set *set, const station *s, int c) {
   return sac_path_of(set->directory, s->name, set->recording.columns[c]);
 }
 
@@ -45,7 +46,7 @@ double *sac_read(const char *path, int64_t *count, double *interval) {
 /* The state is a tally for each column. */
 static status check(const record_set *set, const station *s, void *state, int64_t kept, error *err) {
   for (int c = 0; c < set->recording.width; c++) {
-    const record_path path = path_of(set, s, c);
+    const file_path path = path_of(set, s, c);
     int64_t count = 0;
     double interval = 0, *values = sac_read(path.text, &count, &interval);
     const bool enough = values != NULL && count >= kept;
@@ -58,7 +59,7 @@ static status check(const record_set *set, const station *s, void *state, int64_
 
 static status write_column(const record_set *set, const station *s, int c, sac_tally *t, const record_rows *rows,
                            const char *mode, error *err) {
-  const record_path path = path_of(set, s, c);
+  const file_path path = path_of(set, s, c);
   FILE *file = NULL;
   const status st = output_file_open(path.text, mode, &file, err);
   if (st != OK) return st;
@@ -76,7 +77,7 @@ static status write_column(const record_set *set, const station *s, int c, sac_t
 static status start(const record_set *set, const station *s, void *state, int64_t kept, error *err) {
   status st = OK;
   for (int c = 0; c < set->recording.width && st == OK; c++) {
-    const record_path path = path_of(set, s, c);
+    const file_path path = path_of(set, s, c);
     st = write_column(set, s, c, (sac_tally *)state + c, &(record_rows){0}, kept > 0 ? "r+" : "wx", err);
     if (st == OK && kept > 0) st = output_cut(path.text, bytes_with(kept), err);
   }

@@ -4,8 +4,7 @@
 #include "model/model.h"
 #include "results/h5_file.h"
 #include "results/recording.h"
-
-#include <limits.h>
+#include "text/path.h"
 
 /* The records of this rank's receivers. It does not change, so the writer's thread may read it. */
 typedef struct record_set {
@@ -20,13 +19,9 @@ typedef struct record_rows {
   double *values;
 } record_rows;
 
-typedef struct record_path {
-  char text[PATH_MAX + NAME_MAX];
-} record_path;
-
 /* DIRECTORY/receivers/NAME.ENDING, or DIRECTORY/receivers/NAME.COLUMN.sac. */
-record_path record_path_of(const char *directory, const char *name, const char *ending);
-record_path sac_path_of(const char *directory, const char *name, int column);
+file_path record_path_of(const char *directory, const char *name, const char *ending);
+file_path sac_path_of(const char *directory, const char *name, int column);
 
 /* A format with files for each receiver. `kept` samples are from before a checkpoint. `state` is state_bytes, zeroed
  * at first, for each receiver. */

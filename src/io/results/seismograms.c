@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "results/output.h"
 #include "results/records.h"
+#include "text/path.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -36,13 +37,13 @@ struct seismograms {
   atomic_bool busy;
 };
 
-record_path record_path_of(const char *directory, const char *name, const char *ending) {
-  record_path path;
+file_path record_path_of(const char *directory, const char *name, const char *ending) {
+  file_path path;
   snprintf(path.text, sizeof path.text, "%s/" OUTPUT_RECEIVERS "/%s.%s", directory, name, ending);
   return path;
 }
 
-record_path sac_path_of(const char *directory, const char *name, int column) {
+file_path sac_path_of(const char *directory, const char *name, int column) {
   char ending[16];
   snprintf(ending, sizeof ending, "%s.sac", column_names[column]);
   return record_path_of(directory, name, ending);
@@ -99,8 +100,7 @@ status seismograms_check(seismograms *s, int64_t kept, error *err) {
 }
 
 status seismograms_start(seismograms *s, int64_t kept, error *err) {
-  record_path folder;
-  snprintf(folder.text, sizeof folder.text, "%s/" OUTPUT_RECEIVERS, s->set.directory);
+  const file_path folder = path_in(s->set.directory, OUTPUT_RECEIVERS);
   const bool made = comm_rank(ranks_of(s)) != 0 || mkdir(folder.text, 0777) == 0 || errno == EEXIST;
   status st = comm_agree(ranks_of(s), made ? OK : output_fail(folder.text, err), err);
   if (st == OK) st = check_or_start(s, true, kept, err);

@@ -4,6 +4,7 @@
 #include "config/keys.h"
 #include "results/output.h"
 #include "results/tables.h"
+#include "text/path.h"
 #include "text/text.h"
 
 #include <inttypes.h>

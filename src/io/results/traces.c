@@ -3,7 +3,7 @@
 #include "base/alloc.h"
 #include "results/output.h"
 #include "results/records.h"
-#include "text/text.h"
+#include "text/path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -102,7 +102,7 @@ static status read_csv(const char *path, FILE *file, trace *out, error *err) {
 static bool read_sac(const traces *t, const char *name, trace *out) {
   bool any = false;
   for (int column = 0; column < COLUMNS; column++) {
-    const record_path path = sac_path_of(t->directory, name, column);
+    const file_path path = sac_path_of(t->directory, name, column);
     int64_t count = 0;
     out->column[column] = sac_read(path.text, &count, &out->interval);
     if (out->column[column] == NULL) continue;
@@ -124,7 +124,7 @@ static status derive_pressure(trace *t, error *err) {
 /* The files of each receiver come first while receivers.h5 counts no samples, as after a kill. */
 status traces_read(traces *t, int64_t row, const char *name, trace *out, error *err) {
   *out = (trace){0};
-  const record_path path = record_path_of(t->directory, name, "csv");
+  const file_path path = record_path_of(t->directory, name, "csv");
   const bool from_hdf5 = t->file != NULL && h5_get_integer(t->file, "/", HDF5_COMPLETE) > 0;
   FILE *file = from_hdf5 ? NULL : fopen(path.text, "r");
   status st = OK;

@@ -1,5 +1,6 @@
 #include "seissol/easi.h"
 
+#include "text/path.h"
 #include "text/text.h"
 
 #include <math.h>

@@ -1,6 +1,7 @@
 #include "seissol/importer.h"
 
 #include "seissol/namelist.h"
+#include "text/path.h"
 #include "text/text.h"
 
 #include <limits.h>
@@ -52,10 +53,9 @@ status import_write_path(importer *im, const char *path) {
   if (st == OK) st = find_folder(path, to, im->err);
   if (st != OK) return st;
   const bool is_below = from[0] != '\0' && strncmp(from, to, strlen(from)) == 0;
-  const char *slash = strrchr(path, '/');
   fputc('"', im->config);
   write_escaped(im->config, is_below ? to + strlen(from) : to);
-  write_escaped(im->config, to[0] != '\0' && slash != NULL ? slash + 1 : path);
+  write_escaped(im->config, to[0] != '\0' ? path_name(path) : path);
   fputc('"', im->config);
   return OK;
 }

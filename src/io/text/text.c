@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_WORD = 64, CHUNK = 1 << 16 };
+enum { LONGEST_NUMBER = 64, CHUNK = 1 << 16 };
 
 /* Reads to the end rather than asking for the size, so that a pipe works too. */
 static status read_bytes(const char *path, int max_mib, char **bytes, size_t *size, error *err) {
@@ -101,60 +101,14 @@ static bool short_number(const char *text, double *out) {
 
 bool text_number(const char *text, double *out) {
   if (short_number(text, out)) return true;
-  char copy[LONGEST_WORD + 1], *end = NULL;
+  char copy[LONGEST_NUMBER + 1], *end = NULL;
   const size_t length = strlen(text);
-  if (length == 0 || length > LONGEST_WORD || strspn(text, "0123456789+-.eEdD") != length) return false;
+  if (length == 0 || length > LONGEST_NUMBER || strspn(text, "0123456789+-.eEdD") != length) return false;
   memcpy(copy, text, length + 1);
   char *exponent = strpbrk(copy, "dD");
   if (exponent != NULL) *exponent = 'e';
   *out = strtod(copy, &end);
   return *end == '\0' && isfinite(*out);
-}
-
-char *path_join(const char *directory, const char *name) {
-  const size_t length = strlen(directory);
-  char *path = NULL;
-  return asprintf(&path, "%s%s%s", directory, length > 0 && directory[length - 1] == '/' ? "" : "/", name) < 0 ? NULL
-                                                                                                               : path;
-}
-
-char *path_beside(const char *file, const char *path) {
-  const char *slash = strrchr(file, '/');
-  if (slash == NULL || path[0] == '/') return strdup(path);
-  char *joined = NULL;
-  return asprintf(&joined, "%.*s/%s", (int)(slash - file), file, path) < 0 ? NULL : joined;
-}
-
-static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
-
-static bool same_letter(char a, char b) { return tolower((unsigned char)a) == tolower((unsigned char)b); }
-
-/* Insertions, deletions, changes and swaps of neighbours that turn a into b, whatever their case. */
-static size_t edit_distance(const char *a, size_t rows, const char *b, size_t columns) {
-  size_t d[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
-  for (size_t i = 0; i <= rows; i++) d[i][0] = i;
-  for (size_t j = 0; j <= columns; j++) d[0][j] = j;
-  for (size_t i = 1; i <= rows; i++) {
-    for (size_t j = 1; j <= columns; j++) {
-      d[i][j] = smaller(smaller(d[i - 1][j], d[i][j - 1]) + 1, d[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
-      if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1])) {
-        d[i][j] = smaller(d[i][j], d[i - 2][j - 2] + 1);
-      }
-    }
-  }
-  return d[rows][columns];
-}
-
-void nearest_offer(nearest_word *n, const char *candidate) {
-  const size_t length = strlen(n->word), other = strlen(candidate);
-  if (length > LONGEST_WORD || other > LONGEST_WORD) return;
-  const size_t distance = edit_distance(n->word, length, candidate, other);
-  const bool contained =
-      smaller(length, other) >= 3 && (strcasestr(candidate, n->word) || strcasestr(n->word, candidate));
-  if ((contained || distance <= (other + 1) / 3) && (n->best == NULL || distance < n->distance)) {
-    n->best = candidate;
-    n->distance = distance;
-  }
 }
 
 void text_append(char *buffer, size_t size, const char *format, ...) {

@@ -1,4 +1,4 @@
-/* What the readers of typed files share: loading, numbers, paths and the nearest word. */
+/* What the readers of typed files share: loading, numbers, and text for messages. */
 #pragma once
 
 #include "base/error.h"
@@ -12,21 +12,6 @@ status text_load(const char *path, int max_mib, char **out, error *err);
 
 /* Whether all of `text` is one finite decimal number. The exponent may be Fortran's D. */
 bool text_number(const char *text, double *out);
-
-/* "directory/name", released with free(). NULL if memory runs out. */
-char *path_join(const char *directory, const char *name);
-
-/* Where `path` leads when it is written in `file`. Released with free(); NULL if memory runs out. */
-char *path_beside(const char *file, const char *path);
-
-/* Finds what a misspelt word was meant to be: set `word`, offer each candidate, and read `best`. */
-typedef struct nearest_word {
-  const char *word;
-  const char *best; /* NULL until a candidate is close enough. */
-  size_t distance;
-} nearest_word;
-
-void nearest_offer(nearest_word *n, const char *candidate);
 
 /* Adds to the text in a buffer of `size` bytes, cutting what does not fit. */
 __attribute__((format(printf, 3, 4))) void text_append(char *buffer, size_t size, const char *format, ...);
