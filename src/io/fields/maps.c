@@ -5,7 +5,7 @@
 #include "fields/xdmf.h"
 #include "mesh/runs.h"
 #include "plan/coverage.h"
-#include "results/output.h"
+#include "results/output_file.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "base/alloc.h"
 #include "fields/variables.h"
 #include "fields/xdmf.h"
-#include "results/output.h"
+#include "results/output_file.h"
 #include "text/path.h"
 #include "text/text.h"
 

@@ -6,6 +6,7 @@
 #include "model/cell_file.h"
 #include "points/mechanism.h"
 #include "results/output.h"
+#include "results/output_file.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "results/output.h"
+#include "results/output_file.h"
 #include "text/text.h"
 
 #include <inttypes.h>

@@ -3,6 +3,7 @@
 #include "report/data.h"
 #include "report/page.h"
 #include "results/output.h"
+#include "results/output_file.h"
 
 #include <errno.h>
 #include <stdlib.h>

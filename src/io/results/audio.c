@@ -1,7 +1,7 @@
 #include "results/audio.h"
 
 #include "base/alloc.h"
-#include "results/output.h"
+#include "results/output_file.h"
 #include "results/records.h"
 #include "results/traces.h"
 #include "text/path.h"

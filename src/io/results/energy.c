@@ -2,6 +2,7 @@
 
 #include "lts/schedule.h"
 #include "results/output.h"
+#include "results/output_file.h"
 #include "text/path.h"
 
 #include <math.h>

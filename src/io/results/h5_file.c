@@ -1,7 +1,7 @@
 /* Making, opening and closing the files of h5_file.h. */
 #include "results/h5_private.h"
 
-#include "results/output.h"
+#include "results/output_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,6 @@
 #include "results/output.h"
 
+#include "results/output_file.h"
 #include "text/path.h"
 #include "text/text.h"
 

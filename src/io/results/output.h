@@ -50,28 +50,3 @@ status output_sync(const output *o, error *err);
 const char *output_previous(const output *o);
 
 void output_close(output *o); /* Accepts NULL. */
-
-/* Opens a result with fopen's `mode`. */
-status output_file_open(const char *path, const char *mode, FILE **out, error *err);
-
-/* Closes it, and reports any write to it that failed. */
-status output_file_close(FILE *file, const char *path, error *err);
-
-/* Writes directory/name with `print`. The file appears whole or not at all. */
-status output_replace(const char *directory, const char *name, void (*print)(FILE *file, const void *context),
-                      const void *context, error *err);
-
-/* The hidden name under which a file is written until it is whole. Released with free(); NULL if memory runs out. */
-char *output_draft_of(const char *path);
-
-/* The bytes in the first lines of a file that a restart goes on with. Fails with BAD_INPUT if it has fewer. */
-status output_measure_lines(const char *path, int64_t lines, int64_t *bytes, error *err);
-
-/* For a file that lacks some of what was written before the checkpoint. */
-status output_refuse_short(const char *path, error *err);
-
-/* Drops all but the first bytes of a file. */
-status output_cut(const char *path, int64_t bytes, error *err);
-
-/* With errno as the cause. */
-status output_fail(const char *path, error *err);

@@ -1,9 +1,9 @@
-/* The single files of output.h. */
-#include "results/output.h"
+#include "results/output_file.h"
 
 #include "text/path.h"
 
 #include <errno.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
 #include "results/records.h"
 
 #include "results/decimal.h"
-#include "results/output.h"
+#include "results/output_file.h"
 #include "text/path.h"
 
 #include <float.h>

@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "results/h5_rows.h"
 #include "results/output.h"
+#include "results/output_file.h"
 #include "results/tables.h"
 #include "text/path.h"
 #include "text/text.h"

@@ -2,7 +2,7 @@
 #include "results/records.h"
 
 #include "base/alloc.h"
-#include "results/output.h"
+#include "results/output_file.h"
 #include "results/sac_header.h"
 #include "text/path.h"
 

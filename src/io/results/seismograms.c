@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "results/output.h"
+#include "results/output_file.h"
 #include "results/records.h"
 #include "text/path.h"
 

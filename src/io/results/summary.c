@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "config/keys.h"
 #include "results/output.h"
+#include "results/output_file.h"
 #include "results/tables.h"
 #include "text/path.h"
 #include "text/text.h"

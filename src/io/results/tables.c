@@ -5,6 +5,7 @@
 #include "results/config_text.h"
 #include "results/decimal.h"
 #include "results/output.h"
+#include "results/output_file.h"
 #include "text/path.h"
 #include "text/text.h"
 
