@@ -34,7 +34,7 @@ static void print_value(text *out, const op *o) {
   if (!product) put(out, ")");
 }
 
-void print_op(text *out, const op *o) {
+static void print_op(text *out, const op *o) {
   const char *assign = o->accumulate ? " += " : " = ";
   switch (o->kind) {
   case OP_WHEN: put(out, "when %s", o->map->name); break;

@@ -4,7 +4,5 @@
 #include "ir/program.h"
 #include "support/text.h"
 
-void print_op(text *out, const op *o);
-
 /* Its arguments and temporaries, then its stages, or its operations if it has no stages yet. */
 void print_kernel(text *out, const kernel *k);

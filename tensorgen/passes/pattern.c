@@ -28,7 +28,7 @@ pattern pattern_of(const op *o, context *c, const view *v) {
   return memchr(flags, 0, count) == NULL ? pattern_dense : (pattern){indices, flags};
 }
 
-bool pattern_at(const op *o, pattern p, const point *at) { return p.flags[position(o, p.varies, at)] != 0; }
+static bool pattern_at(const op *o, pattern p, const point *at) { return p.flags[position(o, p.varies, at)] != 0; }
 
 double pattern_count(const op *o, pattern p, index_set indices) {
   int64_t count = 0;

@@ -10,7 +10,6 @@ typedef struct pattern {
 } pattern;
 
 pattern pattern_of(const op *o, context *c, const view *v);
-bool pattern_at(const op *o, pattern p, const point *at);
 
 /* Where the product of two tensors can be nonzero, once summed over the indices that are not kept. */
 pattern pattern_product(const op *o, context *c, pattern a, pattern b, index_set kept);
