@@ -32,11 +32,17 @@ double reversal_repeats(int64_t segments, int64_t snapshots) {
   return (double)repeats * (double)segments - reach(snapshots + 1, repeats - 1);
 }
 
+static double tape_bytes(const lts_clusters *c, const reversal_sizes *sizes, int64_t length) {
+  double bytes = 0;
+  for (int k = 0; k < c->count; k++) bytes += (double)reversal_tape_steps(c, k, length) * sizes->tape[k];
+  return bytes;
+}
+
 /* With as many snapshots as fit and help, but at least the one that several segments need. */
 static reversal_plan plan_for(const lts_clusters *c, int64_t ticks, const reversal_sizes *sizes, double budget,
                               int64_t length) {
-  reversal_plan p = {.segment_ticks = length, .segments = (ticks + length - 1) / length};
-  for (int k = 0; k < c->count; k++) p.bytes += (double)reversal_tape_steps(c, k, length) * sizes->tape[k];
+  reversal_plan p = {
+      .segment_ticks = length, .segments = (ticks + length - 1) / length, .bytes = tape_bytes(c, sizes, length)};
   p.snapshots = (int64_t)fmin((double)p.segments - 1, fmax(1, floor((budget - p.bytes) / sizes->snapshot)));
   p.bytes += (double)p.snapshots * sizes->snapshot;
   p.forward_runs = 1 + reversal_repeats(p.segments, p.snapshots) * (double)length / (double)ticks;
@@ -49,8 +55,10 @@ static bool is_better(const reversal_plan *a, const reversal_plan *b, double bud
 }
 
 reversal_plan reversal_choose(const lts_clusters *c, int64_t ticks, const reversal_sizes *sizes, double budget) {
-  reversal_plan best = plan_for(c, ticks, sizes, budget, ticks);
-  for (int64_t length = 1; length < ticks; length += 1 + length / 64) {
+  reversal_plan best =
+      plan_for(c, ticks, sizes, budget, tape_bytes(c, sizes, ticks) <= sizes->longest_tape ? ticks : 1);
+  for (int64_t length = 1; length < ticks && tape_bytes(c, sizes, length) <= sizes->longest_tape;
+       length += 1 + length / 64) {
     const reversal_plan p = plan_for(c, ticks, sizes, budget, length);
     if (is_better(&p, &best, budget)) best = p;
   }

@@ -15,6 +15,7 @@ double reversal_repeats(int64_t segments, int64_t snapshots);
 typedef struct reversal_sizes {
   double snapshot;
   double tape[LTS_MAX_CLUSTERS]; /* Of one step of each cluster. */
+  double longest_tape;           /* In bytes, whatever the budget. That of one tick is always allowed. */
 } reversal_sizes;
 
 typedef struct reversal_plan {

@@ -10,23 +10,64 @@
 /* A tick backwards over one forwards, for the progress line only. */
 static const double reverse_work = 3;
 
+/* Of what the solver leaves free. The rest is for messages and staging. */
+static const double tape_share_of_card = 0.75;
+
+enum { NAME_SIZE = 64 };
+
 status adjoint_supports(int order, const char *backend_name, error *err) {
   backend b;
   const status st = backend_choose(backend_name, order, PRECISION_DOUBLE, &b, err);
   return st == OK ? backend_add_adjoints(&b, err) : st;
 }
 
-/* Each pool that the reverse kernels have the adjoint of gets a twin of its size. */
+/* Whether this is a pool that the reverse kernels have the adjoint of, and under what name. */
+static bool has_twin(const domain *d, const array *a, char name[NAME_SIZE]) {
+  snprintf(name, NAME_SIZE, "%s_bar", a->shape->name);
+  return a->shape->storage == TG_POOL && backend_argument(&d->backend, a->kind, name) != NULL;
+}
+
 static status add_adjoint_pools(domain *d, error *err) {
   const int lanes = d->backend.waves->lanes;
-  status st = OK;
+  char name[NAME_SIZE];
+  double bytes = 0;
+  for (const array *a = d->store.first; a != NULL; a = a->next) bytes += has_twin(d, a, name) ? (double)a->bytes : 0;
+  status st = store_admit(&d->store, bytes, err);
   for (const array *a = d->store.first; a != NULL && st == OK; a = a->next) {
-    char name[64];
-    snprintf(name, sizeof name, "%s_bar", a->shape->name);
-    if (a->shape->storage == TG_POOL && backend_argument(&d->backend, a->kind, name) != NULL)
+    if (has_twin(d, a, name))
       st = store_add_pool(&d->store, name,
                           (int64_t)(a->bytes * (size_t)lanes / tg_bytes(d->backend.waves, a->shape, lanes)), NULL, err);
   }
+  return st;
+}
+
+/* Collective. The bytes of its machine that every rank has for the plan. A fault's sources lie on few ranks, so the
+ * others on a machine are taken to need as much for theirs only until all are counted. */
+static status find_memory_left(const solver *s, double *left, error *err) {
+  const double sharing = comm_node_size(s->ranks), own = feedback_bytes(&s->domain, s->end_tick);
+  const double for_sources =
+      fmin(sharing * comm_reduce_real(s->ranks, COMM_MAX, own), comm_reduce_real(s->ranks, COMM_SUM, own));
+  const double spare = (double)alloc_machine_bytes() - sharing * (double)store_bytes(&s->domain.store);
+  *left = comm_reduce_real(s->ranks, COMM_MIN, fmax(0, spare - for_sources) / sharing);
+  status st = OK;
+  if (spare > 0 && for_sources > spare)
+    st = fail(err, BAD_INPUT,
+              "the gradients of this many sources over this many steps need %.3g GB, and the machine has %.3g left; "
+              "use fewer sources",
+              for_sources / 1e9, spare / 1e9);
+  return comm_agree(s->ranks, st, err);
+}
+
+/* Collective. The snapshots are on the host, but the tape is where the kernels run. */
+static status find_sizes(const solver *s, reversal_sizes *sizes, error *err) {
+  const domain *d = &s->domain;
+  double room = 0;
+  const status st = comm_agree(s->ranks, d->backend.device->room(d->store.device, &room, err), err);
+  const double spare = comm_reduce_real(s->ranks, COMM_MIN, room - (double)store_bytes(&d->store));
+  *sizes = (reversal_sizes){.snapshot = comm_reduce_real(s->ranks, COMM_MAX, (double)snapshots_bytes(s)),
+                            .longest_tape = d->backend.device->is_host ? INFINITY : tape_share_of_card * spare};
+  for (int k = 0; k < d->clusters.count; k++) sizes->tape[k] = tape_step_bytes(d, k);
+  comm_reduce_reals(s->ranks, COMM_MAX, sizes->tape, d->clusters.count);
   return st;
 }
 
@@ -34,12 +75,11 @@ static status add_adjoint_pools(domain *d, error *err) {
 static status choose_plan(adjoint *a, double budget, error *err) {
   const solver *s = a->solver;
   const domain *d = &s->domain;
-  const double each = (double)alloc_machine_bytes() / comm_node_size(s->ranks),
-               left = each - (double)store_bytes(&d->store);
-  reversal_sizes sizes = {.snapshot = comm_reduce_real(s->ranks, COMM_MAX, (double)snapshots_bytes(s))};
-  for (int k = 0; k < d->clusters.count; k++) sizes.tape[k] = tape_step_bytes(d, k);
-  comm_reduce_reals(s->ranks, COMM_MAX, sizes.tape, d->clusters.count);
-  const double most = comm_reduce_real(s->ranks, COMM_MIN, left);
+  reversal_sizes sizes;
+  double most = 0;
+  status st = find_sizes(s, &sizes, err);
+  if (st == OK) st = find_memory_left(s, &most, err);
+  if (st != OK) return st;
   a->report.budget = budget > 0 ? budget : most / 2;
   const reversal_plan *plan = &a->report.plan;
   a->report.plan = reversal_choose(&d->clusters, s->end_tick, &sizes, a->report.budget);

@@ -73,7 +73,9 @@ typedef struct device_ops {
   void (*close)(device *d);
   card_id (*card)(const device *d); /* Zeros for a CPU. */
 
-  /* Fails with BAD_INPUT, and both sizes, if this much does not fit. Call it before placing anything. */
+  /* Call these before placing anything. `room` gives the bytes that this rank can place. `require` fails with
+   * BAD_INPUT, and both sizes, if that is less than this much. */
+  status (*room)(device *d, double *bytes, error *err);
   status (*require)(device *d, double bytes, error *err);
 
   /* With `copy` the resident data start as the host's; otherwise the host's are zero, and so are they. The host's

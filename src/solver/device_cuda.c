@@ -95,15 +95,21 @@ static void close_cuda(device *d) {
   free(d);
 }
 
-static status require(device *d, double bytes, error *err) {
+static status room(device *d, double *bytes, error *err) {
   size_t available = 0, total = 0;
-  if (!CUDA(d, cudaMemGetInfo(&available, &total))) return outcome(d, false, err);
-  const double needed = bytes * (1 + reserve_share);
-  if (needed <= (double)available) return OK;
+  const bool ok = CUDA(d, cudaMemGetInfo(&available, &total));
+  *bytes = (double)available / (1 + reserve_share);
+  return outcome(d, ok, err);
+}
+
+static status require(device *d, double bytes, error *err) {
+  double most = 0;
+  const status st = room(d, &most, err);
+  if (st != OK || bytes <= most) return st;
   return fail(err, BAD_INPUT,
               "this run needs %.3g GB on the GPU, and the %s has %.3g GB free; use fewer cells, a lower order, single "
               "precision, or backend simd",
-              needed / 1e9, d->card.name, (double)available / 1e9);
+              bytes * (1 + reserve_share) / 1e9, d->card.name, most * (1 + reserve_share) / 1e9);
 }
 
 static status allocate(device *d, size_t bytes, bool pinned, void **out, error *err) {
@@ -275,6 +281,6 @@ static status wait_cuda(device *d, int slot, error *err) {
   return outcome(d, CUDA(d, cudaEventSynchronize(d->done[slot])), err);
 }
 
-static const device_ops cuda = {MAX_BATCH_TICKS, false, open_cuda, close_cuda, identify, require,
+static const device_ops cuda = {MAX_BATCH_TICKS, false, open_cuda, close_cuda, identify, room,     require,
                                 place,           stage, send,      fetch,      submit,   wait_cuda};
 const device_ops *const device_gpu = &cuda;

@@ -38,6 +38,12 @@ static card_id no_card(const device *d) {
 }
 
 /* The other ranks on this machine are taken to need as much. */
+static status room(device *d, double *bytes, error *err) {
+  (void)err;
+  *bytes = (double)alloc_machine_bytes() / d->node_ranks;
+  return OK;
+}
+
 static status require(device *d, double bytes, error *err) {
   bytes *= d->node_ranks;
   const double present = (double)alloc_machine_bytes();
@@ -131,5 +137,5 @@ static status wait_host(device *d, int slot, error *err) {
   return OK;
 }
 
-const device_ops device_host = {1,     true,  open_host, close_host, no_card, require,
+const device_ops device_host = {1,     true,  open_host, close_host, no_card, room,     require,
                                 place, stage, copy,      copy,       submit,  wait_host};

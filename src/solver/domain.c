@@ -24,9 +24,7 @@ status domain_create(const problem *p, bool adjoint, domain *out, error *err) {
   if (st == OK) st = border_create(p->mesh, &out->border, err);
   if (st == OK) st = layout_create(p, &out->clusters, out->backend.waves->lanes, &out->layout, err);
   if (st == OK) st = out->backend.device->open(out->backend.waves, p, &out->store.device, err);
-  /* The host must refuse before it touches any of it. A GPU waits for the launcher's exact figure. */
-  if (st == OK && out->backend.device->is_host)
-    st = out->backend.device->require(out->store.device, store_estimate(&out->store), err);
+  if (st == OK) st = store_admit(&out->store, store_estimate(&out->store), err);
   if (st == OK) st = store_add_batched(&out->store, err);
   if (st == OK) st = slots_create(p, &out->clusters, &out->border, &out->store, err);
   if (st == OK) coefficients_fill(p, &out->clusters, &out->store);

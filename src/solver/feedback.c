@@ -4,17 +4,22 @@
 
 #include <stdlib.h>
 
+static int64_t steps_of(const domain *d, int64_t source, int64_t end_tick) {
+  return end_tick / domain_period(d, d->problem->sources[source].place.cell);
+}
+
+double feedback_bytes(const domain *d, int64_t end_tick) {
+  double steps = 0;
+  for (int64_t i = 0; i < d->problem->source_count; i++) steps += (double)steps_of(d, i, end_tick);
+  return steps * sizeof(double[UNKNOWNS]);
+}
+
 status feedback_create(const domain *d, const sources *s, const receivers *r, int64_t end_tick, feedback *out,
                        error *err) {
   const problem *p = d->problem;
   *out = (feedback){d, s, r, end_tick, .first_step = alloc_array(p->source_count + 1, sizeof *out->first_step)};
   if (out->first_step == NULL) return fail_memory(err);
-  for (int64_t i = 0; i < p->source_count; i++)
-    out->first_step[i + 1] = out->first_step[i] + end_tick / domain_period(d, p->sources[i].place.cell);
-  const double bytes = (double)out->first_step[p->source_count] * sizeof *out->amounts;
-  if (bytes > (double)alloc_machine_bytes() / 2)
-    return fail(err, BAD_INPUT,
-                "the gradients of this many sources over this many steps need %.1f GB; use fewer sources", bytes / 1e9);
+  for (int64_t i = 0; i < p->source_count; i++) out->first_step[i + 1] = out->first_step[i] + steps_of(d, i, end_tick);
   out->amounts = alloc_array(out->first_step[p->source_count], sizeof *out->amounts);
   return out->amounts != NULL ? OK : fail_memory(err);
 }

@@ -17,6 +17,8 @@ typedef struct feedback {
   double (*amounts)[UNKNOWNS];
 } feedback;
 
+double feedback_bytes(const domain *d, int64_t end_tick);
+
 /* Borrows all three. Free it after a failure too. */
 status feedback_create(const domain *d, const sources *s, const receivers *r, int64_t end_tick, feedback *out,
                        error *err);

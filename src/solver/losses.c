@@ -113,10 +113,7 @@ static status add_pools(losses *l, domain *d, const enlisting *e, error *err) {
   const size_t bytes =
       tg_bytes(waves, backend_argument(&d->backend, CELL_ELASTIC, "memory"), e->memories[CELL_ELASTIC]) +
       tg_bytes(waves, backend_argument(&d->backend, CELL_ACOUSTIC, "fluid_memory"), e->memories[CELL_ACOUSTIC]);
-  /* The host must refuse before it touches any of it. */
-  status st = d->backend.device->is_host
-                  ? d->backend.device->require(s->device, (double)store_bytes(s) + (double)bytes, err)
-                  : OK;
+  status st = store_admit(s, (double)bytes, err);
   if (st == OK) st = store_add_pool(s, "memory", e->memories[CELL_ELASTIC], &l->memory[CELL_ELASTIC], err);
   if (st == OK) st = store_add_pool(s, "fluid_memory", e->memories[CELL_ACOUSTIC], &l->memory[CELL_ACOUSTIC], err);
   if (st == OK) st = store_add_pool(s, "relaxation", e->relaxations, &l->relaxation, err);

@@ -26,20 +26,33 @@ void list_draft_free(list_draft *d) {
   *d = (list_draft){0};
 }
 
+/* Of those arguments whose names have `part` in them. */
+static double estimate_for(const tg_kernel *k, int64_t elements, const char *part) {
+  double bytes = 0;
+  for (const tg_argument *a = k->arguments; a < k->arguments + k->argument_count; a++) {
+    if (a->storage == TG_BATCHED && strstr(a->name, part) != NULL) bytes += (double)tg_bytes(k->program, a, elements);
+  }
+  for (const tg_access *a = k->accesses; a < k->accesses + k->access_count; a++) {
+    if (k->arguments[a->map].storage == TG_MAP && strstr(k->arguments[a->pool].name, part) != NULL)
+      bytes += (double)tg_bytes(k->program, &k->arguments[a->pool], elements);
+  }
+  return bytes;
+}
+
 double store_estimate(const store *s) {
   double bytes = 0;
   for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
-    const tg_kernel *k = s->backend->kernel[kind][KERNEL_UPDATE];
     const int64_t elements = s->layout->kind[kind].elements;
-    for (const tg_argument *a = k->arguments; a < k->arguments + k->argument_count; a++) {
-      if (a->storage == TG_BATCHED) bytes += (double)tg_bytes(k->program, a, elements);
-    }
-    for (const tg_access *a = k->accesses; a < k->accesses + k->access_count; a++) {
-      if (k->arguments[a->map].storage == TG_MAP)
-        bytes += (double)tg_bytes(k->program, &k->arguments[a->pool], elements);
-    }
+    bytes += estimate_for(s->backend->kernel[kind][KERNEL_UPDATE], elements, "");
+    if (s->backend->roles > KERNEL_REVERSE)
+      bytes += estimate_for(s->backend->kernel[kind][KERNEL_REVERSE], elements, "_bar");
   }
   return bytes;
+}
+
+status store_admit(const store *s, double more, error *err) {
+  const device_ops *ops = s->backend->device;
+  return ops->is_host ? ops->require(s->device, (double)store_bytes(s) + more, err) : OK;
 }
 
 static array *link_array(store *s, const tg_argument *shape, cell_kind kind, int phase) {

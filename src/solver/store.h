@@ -41,8 +41,12 @@ typedef struct list_draft {
 status list_draft_add(list_draft *d, int64_t element, const int32_t *entry, int size, error *err);
 void list_draft_free(list_draft *d);
 
-/* What the batched tensors and the slots will take, before any of it is allocated. */
+/* What the batched tensors and the slots will take, and their adjoints, before any of it is allocated. */
 double store_estimate(const store *s);
+
+/* Fails with BAD_INPUT unless that many more bytes fit. The host must refuse before it touches any of them. A GPU waits
+ * for the launcher's exact figure. */
+status store_admit(const store *s, double more, error *err);
 
 /* A tape holds many steps of each element: see tape.h. */
 bool store_is_tape(const tg_argument *a);

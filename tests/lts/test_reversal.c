@@ -25,7 +25,7 @@ Test(reversal, the_stride_gives_the_fewest_repeats) {
 
 Test(reversal, a_plan_fits_its_budget_and_repeats_more_as_that_shrinks) {
   const lts_clusters c = {.rate = 2, .count = 3, .period = {1, 2, 4}};
-  const reversal_sizes sizes = {.snapshot = 100, .tape = {10, 30, 40}};
+  const reversal_sizes sizes = {.snapshot = 100, .tape = {10, 30, 40}, .longest_tape = INFINITY};
   const reversal_plan roomy = reversal_choose(&c, 40000, &sizes, 1e9);
   cr_assert_leq(roomy.forward_runs, 2);
   cr_assert_float_eq(roomy.bytes, 2 * sqrt(40000 * 35 * 100), 0.02 * roomy.bytes, "tape and snapshots must balance");
@@ -36,4 +36,13 @@ Test(reversal, a_plan_fits_its_budget_and_repeats_more_as_that_shrinks) {
     runs = p.forward_runs;
   }
   cr_assert_eq(reversal_choose(&c, 40000, &sizes, 1).bytes, 180, "the smallest plan is one snapshot and one tick");
+}
+
+Test(reversal, a_limit_on_the_tape_is_made_up_for_by_snapshots) {
+  const lts_clusters c = {.rate = 2, .count = 3, .period = {1, 2, 4}};
+  reversal_sizes sizes = {.snapshot = 100, .tape = {10, 30, 40}, .longest_tape = 1400};
+  const reversal_plan p = reversal_choose(&c, 40000, &sizes, 1e9);
+  cr_assert(p.segment_ticks == 40 && p.snapshots == 999 && p.forward_runs <= 2);
+  sizes.longest_tape = 0;
+  cr_assert_eq(reversal_choose(&c, 40000, &sizes, 1e9).segment_ticks, 1);
 }

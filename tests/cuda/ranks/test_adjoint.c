@@ -2,10 +2,45 @@
 #include "gradients.h"
 #include "standin.h"
 
+static const gradient_case lossy = {2, 2, true, "cuda", 3};
+static size_t card_bytes;
+static int64_t segment_ticks, calls_to_failure;
+
+static void note_sizes(adjoint *a) {
+  card_bytes = standin_held.device_bytes;
+  segment_ticks = adjoint_describe(a).plan.segment_ticks;
+}
+
+/* The host would have room for the first plan. */
+static void check_small_card(const comm *ranks) {
+  error err = {""};
+  EXPECT(try_adjoint(ranks, lossy, note_sizes, &err) == OK, "%s", err.message);
+  const size_t memory = standin.memory;
+  const int64_t roomy = segment_ticks;
+  standin.memory = card_bytes - card_bytes / 4;
+  EXPECT(try_adjoint(ranks, lossy, note_sizes, &err) == OK, "%s", err.message);
+  EXPECT(segment_ticks < roomy, "the tape is no shorter");
+  standin.memory = memory;
+}
+
+static void fail_backwards(adjoint *a) {
+  static const double seeds[COUPLED_RECEIVERS * MOST_SAMPLES * UNKNOWNS];
+  error err = {""};
+  status st = OK;
+  while (st == OK && !adjoint_describe(a).forward_done) st = adjoint_forward(a, &err);
+  EXPECT(st == OK, "%s", err.message);
+  standin.failing_call = calls_to_failure > 0 ? standin_count.calls + calls_to_failure : 0;
+  EXPECT(adjoint_backward(a, seeds, &err) == FAILED, "the other rank's failure did not arrive");
+}
+
 static void run_tests(const comm *ranks) {
-  check_dot_products(ranks, (gradient_case){2, 2, true, "cuda"});
+  check_small_card(ranks);
+  error err = {""};
+  calls_to_failure = comm_rank(ranks) == 1 ? 13 : 0;
+  EXPECT(try_adjoint(ranks, lossy, fail_backwards, &err) == OK, "%s", err.message);
+  check_dot_products(ranks, lossy);
   standin.reverse = true;
-  check_same_bits(ranks, (gradient_case){2, 2, true, "cuda"}, 1);
+  check_same_bits(ranks, lossy, 1);
   EXPECT(standin_count.kernels_run > 0 && standin_count.broken_rules == 0 && standin_held.allocations == 0,
          "a rule was broken, or something was left on the card");
 }

@@ -9,5 +9,6 @@ set_tests_properties(solver_parts_5 PROPERTIES LABELS "slow;ranks")
 
 if(2 IN_LIST SEISSOLC_ADJOINT_ORDERS)
   seissolc_mpi_test(adjoint SOURCES test_adjoint.c USES rank_trials seissolc_solver RANKS 1 2 3)
+  target_link_options(test_adjoint PRIVATE LINKER:--wrap=alloc_machine_bytes,--wrap=alloc_pages)
   set_tests_properties(adjoint_1 adjoint_3 PROPERTIES LABELS "slow;ranks")
 endif()

@@ -1,6 +1,5 @@
 #include "gradients.h"
 
-#include "solver/adjoint.h"
 #include "solver/attenuation.h"
 #include "solver/material.h"
 
@@ -8,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TICKS = 54, KNOTS = 12, MOST_SAMPLES = 64, MOST_CELLS = 48 * 4 };
+enum { TICKS = 54, KNOTS = 12, MOST_CELLS = 48 * 4 };
 
 #define MUST(call)                                                                                                     \
   do {                                                                                                                 \
@@ -55,7 +54,7 @@ static void run_adjoint(const problem *p, double budget, const records *seeds, g
   while (!adjoint_describe(a).forward_done) MUST(adjoint_forward(a, &err));
   while (!adjoint_describe(a).backward_done) MUST(adjoint_backward(a, seeds->values[0], &err));
   MUST(adjoint_cell_gradient(a, out->cells, &err));
-  for (int64_t i = 0; i < p->source_count; i++) {
+  for (int64_t i = 0; i < p->source_count && i < COUPLED_SOURCES; i++) {
     out->sources[i] = adjoint_source_gradient(a, i);
     MUST(adjoint_time_gradient(a, i, knot_interval(p), KNOTS, out->times[i], &err));
   }
@@ -67,6 +66,8 @@ static void start(trial *t, const comm *ranks, gradient_case c) {
   trial_create(t, ranks, (coupled_size){.order = c.order, .bricks = c.order == 2 ? 2 : 1, .ticks = TICKS}, c.rate,
                c.backend);
   if (c.rich) MUST(coupled_enrich(&t->scene, &err));
+  attenuation *a = &t->scene.problem.attenuation;
+  if (c.rich) *a = attenuation_over(a->band[0], a->band[1], a->reference_frequency, c.mechanisms);
   t->scene.problem.watched_count = 0;
   MUST(problem_clusters(&t->scene.problem, &t->clusters, &err));
   t->scene.problem.clusters = &t->clusters;
@@ -256,4 +257,44 @@ void check_same_bits(const comm *ranks, gradient_case c, int cuts) {
     expect_same_gradients(&t.part, &got, &whole);
   }
   trial_free(&t);
+}
+
+void check_many_sources(const comm *ranks, gradient_case c) {
+  enum { SOURCES = 1100 };
+  static records seeds;
+  static gradients few, many;
+  static point_source sources[SOURCES];
+  trial t;
+  start(&t, ranks, c);
+  problem *p = &t.scene.problem;
+  for (int i = 0; i < SOURCES; i++) {
+    sources[i] = i < COUPLED_SOURCES ? p->sources[i] : (point_source){.place = p->sources[i % COUPLED_SOURCES].place};
+    sources[i].time_function =
+        (time_function){.kind = TIME_TRIANGLE, .center = 0.55 * p->end_time, .sigma = 0.1 * p->end_time};
+  }
+  p->sources = sources;
+  draw_seeds(p, (unsigned short[]){4, 5, 6}, &seeds);
+  run_adjoint(p, 0, &seeds, &few);
+  p->source_count = SOURCES;
+  run_adjoint(p, 0, &seeds, &many);
+  EXPECT(few.times[0][1] != 0 && few.times[0][KNOTS - 2] != 0, "the gradient is 0 outside the slip");
+  EXPECT(same_numbers(few.cells[0], many.cells[0], MOST_CELLS * CELL_PARAMETERS) &&
+             same_numbers(few.times[0], many.times[0], COUPLED_SOURCES * KNOTS),
+         "sources of no strength change the gradient");
+  trial_free(&t);
+}
+
+status try_adjoint(const comm *ranks, gradient_case c, void (*use)(adjoint *a), error *err) {
+  static records samples;
+  trial t;
+  start(&t, ranks, c);
+  trial_cut(&t, CUT_RANDOM);
+  samples.count = problem_sample_count(&t.scene.problem);
+  adjoint *a = NULL;
+  const status st =
+      adjoint_create(&t.part.problem, (sample_sink){.take = take_sample, .context = &samples}, 0, &a, err);
+  if (st == OK && use != NULL) use(a);
+  adjoint_destroy(a);
+  trial_free(&t);
+  return st;
 }

@@ -3,10 +3,15 @@
 
 #include "trial.h"
 
+#include "solver/adjoint.h"
+
+enum { MOST_SAMPLES = 64 }; /* Of each receiver. */
+
 typedef struct gradient_case {
   int order, rate;
   bool rich; /* With attenuation, anisotropy and a sponge. */
   const char *backend;
+  int mechanisms; /* Of a rich case. */
 } gradient_case;
 
 /* Random weights times the samples of random sources, against the gradient of those weights times the sources. */
@@ -17,3 +22,9 @@ void check_taylor_remainders(const comm *ranks, gradient_case c);
 
 /* On `cuts` different cuts, each with another comm mode, and some with a budget that repeats more. */
 void check_same_bits(const comm *ranks, gradient_case c, int cuts);
+
+/* The forward kernels skip a large fault outside the time of its slip, which must not change any gradient. */
+void check_many_sources(const comm *ranks, gradient_case c);
+
+/* Sets a run up with an automatic budget, which may fail, and hands it to `use` unless that is NULL. */
+status try_adjoint(const comm *ranks, gradient_case c, void (*use)(adjoint *a), error *err);

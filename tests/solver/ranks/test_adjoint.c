@@ -1,22 +1,58 @@
 /* Adjoint runs on CPUs. */
 #include "gradients.h"
 
-#include "solver/adjoint.h"
+static struct {
+  int64_t bytes; /* 0 is the real one's. */
+  size_t taken;
+} machine;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names. */
+int64_t __real_alloc_machine_bytes(void);
+void *__real_alloc_pages(size_t bytes);
+
+int64_t __wrap_alloc_machine_bytes(void) { return machine.bytes > 0 ? machine.bytes : __real_alloc_machine_bytes(); }
+
+void *__wrap_alloc_pages(size_t bytes) {
+  machine.taken += bytes;
+  return __real_alloc_pages(bytes);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+/* The first check is an estimate, which leaves out the maps and the longer rings between clusters. */
+static void check_small_machines(const comm *ranks) {
+  status st = BAD_INPUT;
+  for (machine.bytes = 1 << 16; st == BAD_INPUT; machine.bytes += machine.bytes / 8) {
+    error err;
+    machine.taken = 0;
+    st = try_adjoint(ranks, (gradient_case){2, 2, true, "simd", 3}, NULL, &err);
+    EXPECT(st != FAILED && (double)machine.taken < 1.1 * (double)machine.bytes, "it took %zu bytes of %g",
+           machine.taken, (double)machine.bytes);
+  }
+  machine.bytes = 0;
+}
+
+static void check_extremes(const comm *ranks) {
+  check_dot_products(ranks, (gradient_case){2, 2, true, "simd", 1});
+  check_taylor_remainders(ranks, (gradient_case){2, 2, true, "simd", MAX_MECHANISMS});
+  for (int rich = 0; rich < 2; rich++) check_many_sources(ranks, (gradient_case){2, 2, rich, "simd", 3});
+  check_small_machines(ranks);
+}
 
 static void run_tests(const comm *ranks) {
   error err;
+  if (ranks->size == 1) check_extremes(ranks);
   for (int rich = 0; rich < 2; rich++) {
-    check_dot_products(ranks, (gradient_case){2, 3, rich, "simd"});
-    if (ranks->size == 1) check_taylor_remainders(ranks, (gradient_case){2, 2, rich, "simd"});
+    check_dot_products(ranks, (gradient_case){2, 3, rich, "simd", 3});
+    if (ranks->size == 1) check_taylor_remainders(ranks, (gradient_case){2, 2, rich, "simd", 3});
     for (int order = 3; order <= MAX_ORDER; order++) {
       if (adjoint_supports(order, "simd", &err) != OK) continue;
-      check_dot_products(ranks, (gradient_case){order, 2, rich, "simd"});
-      if (ranks->size == 1 && rich) check_taylor_remainders(ranks, (gradient_case){order, 3, rich, "simd"});
+      check_dot_products(ranks, (gradient_case){order, 2, rich, "simd", 3});
+      if (ranks->size == 1 && rich) check_taylor_remainders(ranks, (gradient_case){order, 3, rich, "simd", 3});
     }
   }
-  check_dot_products(ranks, (gradient_case){2, 1, true, "reference"});
-  if (adjoint_supports(2, "libxsmm", &err) == OK) check_dot_products(ranks, (gradient_case){2, 2, true, "libxsmm"});
-  check_same_bits(ranks, (gradient_case){2, 2, true, "simd"}, ranks->size == 1 ? 1 : CUTS);
+  check_dot_products(ranks, (gradient_case){2, 1, true, "reference", 3});
+  if (adjoint_supports(2, "libxsmm", &err) == OK) check_dot_products(ranks, (gradient_case){2, 2, true, "libxsmm", 3});
+  check_same_bits(ranks, (gradient_case){2, 2, true, "simd", 3}, ranks->size == 1 ? 1 : CUTS);
 }
 
 int main(void) { return trial_main(run_tests); }
