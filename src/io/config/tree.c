@@ -58,6 +58,11 @@ uint64_t node_hash(uint64_t hash, const node *n) {
   return hash;
 }
 
+const node *node_root(const node *n) {
+  while (n->parent != NULL) n = n->parent;
+  return n;
+}
+
 node *node_find(const node *map, const char *key) {
   if (map == NULL || map->kind != NODE_MAP) return NULL;
   node *child = map->first;
@@ -86,4 +91,11 @@ void node_error(error *err, const node *n, const char *format, ...) {
   vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
   error_set(err, n->origin, n->line, "%s%s%s", path, path[0] == '\0' ? "" : ": ", message);
+}
+
+void tree_write_escaped(FILE *stream, const char *text) {
+  for (const unsigned char *c = (const unsigned char *)text; *c != '\0'; c++) {
+    if (*c == '"' || *c == '\\') fputc('\\', stream);
+    fprintf(stream, *c < ' ' || *c == 0x7f ? "\\x%02x" : "%c", *c);
+  }
 }

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 enum { TREE_MAX_DEPTH = 16, TREE_MAX_VALUES = 1000000, TREE_MAX_ANCHORS = 1000, TREE_MAX_TEXT = 4096 };
 
@@ -54,6 +55,11 @@ uint64_t node_hash(uint64_t hash, const node *n);
 
 /* The value of a key, or NULL. `map` may be NULL. */
 node *node_find(const node *map, const char *key);
+
+const node *node_root(const node *n);
+
+/* Writes text as it must stand between the double quotes of a YAML value. */
+void tree_write_escaped(FILE *stream, const char *text);
 
 /* Like error_set, at the node's place and after its path as --set takes it: "a.yaml:7: materials.1.vp: ...". */
 __attribute__((format(printf, 3, 4))) void node_error(error *err, const node *n, const char *format, ...);

@@ -3,6 +3,7 @@
 
 #include "base/alloc.h"
 #include "solver/material.h"
+#include "solver/triangles.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,10 +14,6 @@
 static const double LEAST_RISE = 1e-6, WALL_ROUNDING = 5e-12, AIR_DENSITY_RATIO = 0.05;
 
 enum { SMALL_PER_LEAF = 2, MAX_DEPTH = 40, INNER = -1 };
-
-typedef struct triangle {
-  double corner[3][3];
-} triangle;
 
 typedef struct square {
   double center[2], half;
@@ -143,10 +140,7 @@ static status share_triangles(const comm *ranks, const rank_cells *c, const boun
     total = 0;
     for (local_index side = 0; side < c->m->cell_count * CELL_FACES; side++) {
       if (!is_ground(c, side)) continue;
-      local_index vertices[3];
-      triangle t;
-      mesh_side_vertices(c->m, side, vertices);
-      for (int k = 0; k < 3; k++) memcpy(t.corner[k], c->m->vertices[vertices[k]], sizeof t.corner[k]);
+      const triangle t = triangle_of_side(c->m, side);
       for (int rank = 0; rank < comm_size(ranks); rank++) {
         if (!may_touch(g, &t, boxes[rank].low, boxes[rank].high)) continue;
         if (pass == 1) sent[total] = t, destinations[total] = rank;

@@ -17,10 +17,7 @@ static void print_scalar(FILE *file, const char *text) {
     return;
   }
   fputc('"', file);
-  for (const unsigned char *c = (const unsigned char *)text; *c != '\0'; c++) {
-    if (*c == '"' || *c == '\\') fputc('\\', file);
-    fprintf(file, *c < ' ' || *c == 127 ? "\\x%02x" : "%c", *c);
-  }
+  tree_write_escaped(file, text);
   fputc('"', file);
 }
 

@@ -13,9 +13,7 @@ char *easi_path(const node *value) {
   char *path = path_beside(value->origin, value->text);
   if (path == NULL || access(path, F_OK) == 0) return path;
   free(path);
-  const node *root = value;
-  while (root->parent != NULL) root = root->parent;
-  return path_beside(root->origin, value->text);
+  return path_beside(node_root(value)->origin, value->text);
 }
 
 static status add_group(easi_file *f, const node *n, error *err) {

@@ -41,12 +41,6 @@ static status find_folder(const char *path, char folder[PATH_MAX + 1], error *er
   return OK;
 }
 
-static void write_escaped(FILE *stream, const char *text) {
-  for (const unsigned char *c = (const unsigned char *)text; *c != '\0'; c++) {
-    fprintf(stream, *c == '"' || *c == '\\' ? "\\%c" : *c < ' ' || *c == 0x7f ? "\\x%02x" : "%c", *c);
-  }
-}
-
 status import_write_path(importer *im, const char *path) {
   char from[PATH_MAX + 1], to[PATH_MAX + 1];
   status st = find_folder(im->destination, from, im->err);
@@ -54,8 +48,8 @@ status import_write_path(importer *im, const char *path) {
   if (st != OK) return st;
   const bool is_below = from[0] != '\0' && strncmp(from, to, strlen(from)) == 0;
   fputc('"', im->config);
-  write_escaped(im->config, is_below ? to + strlen(from) : to);
-  write_escaped(im->config, to[0] != '\0' ? path_name(path) : path);
+  tree_write_escaped(im->config, is_below ? to + strlen(from) : to);
+  tree_write_escaped(im->config, to[0] != '\0' ? path_name(path) : path);
   fputc('"', im->config);
   return OK;
 }
