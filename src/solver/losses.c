@@ -16,8 +16,9 @@ typedef struct lossy_cell {
 
 static double damping_of(const problem *p, local_index cell) { return p->damping != NULL ? p->damping[cell] : 0; }
 static bool is_fluid(const domain *d, local_index cell) { return domain_kind(d, cell) == CELL_ACOUSTIC; }
+static cell_kind pool_of(cell_kind kind) { return kind == CELL_ACOUSTIC ? CELL_ACOUSTIC : CELL_ELASTIC; }
 static const array *memory_pool(const losses *l, const domain *d, local_index cell) {
-  return l->memory[material_kind(&d->problem->materials[cell])];
+  return l->memory[pool_of(domain_kind(d, cell))];
 }
 
 /* A block's records lie together, lane by lane, in the order in which the kernels read them. */
@@ -86,7 +87,7 @@ static status enlist_sponge(losses *l, const domain *d, local_index cell, enlist
 static status enlist_block(losses *l, const domain *d, cell_kind kind, int64_t first, enlisting *e, error *err) {
   const int lanes = d->backend.waves->lanes, layers = d->problem->attenuation.mechanisms * lanes;
   const bool fluid = kind == CELL_ACOUSTIC;
-  int64_t *memories = &e->memories[fluid ? CELL_ACOUSTIC : CELL_ELASTIC];
+  int64_t *memories = &e->memories[pool_of(kind)];
   if (*memories + HALVES * layers >= INT32_MAX || e->relaxations + layers >= INT32_MAX)
     return fail(err, BAD_INPUT, "a rank has too many cells with a Q; use more ranks");
   status st = OK;
@@ -104,6 +105,19 @@ static status enlist_block(losses *l, const domain *d, cell_kind kind, int64_t f
     st = list_draft_add(&e->mechanisms[kind], first + n % lanes, entry, 3, err);
   }
   if (any) *memories += (fluid ? 1 : HALVES) * layers, e->relaxations += layers;
+  return st;
+}
+
+/* The border zone comes first, and counts as always due. */
+static status enlist_kind(losses *l, const domain *d, cell_kind kind, enlisting *e, error *err) {
+  status st = OK;
+  int64_t block = 0;
+  l->first[kind] = e->memories[pool_of(kind)];
+  for (int due = 0; due <= LTS_MAX_CLUSTERS; due++) {
+    for (; block < d->layout.kind[kind].first_block[ZONE_INTERIOR][due] && st == OK; block++)
+      st = enlist_block(l, d, kind, block * d->backend.waves->lanes, e, err);
+    l->end[kind][due] = e->memories[pool_of(kind)];
+  }
   return st;
 }
 
@@ -127,10 +141,7 @@ status losses_create(domain *d, losses *out, error *err) {
   *out = (losses){.of_cell = any ? alloc_array(p->mesh->cell_count, sizeof *out->of_cell) : NULL};
   status st = any && out->of_cell == NULL ? fail_memory(err) : OK;
   enlisting e = {0};
-  for (cell_kind kind = 0; kind < CELL_KINDS && any; kind++) {
-    for (int64_t first = 0; first < d->layout.kind[kind].elements && st == OK; first += d->backend.waves->lanes)
-      st = enlist_block(out, d, kind, first, &e, err);
-  }
+  for (cell_kind kind = 0; kind < CELL_KINDS && any && st == OK; kind++) st = enlist_kind(out, d, kind, &e, err);
   st = domain_add_lists(d, "mechanisms", e.mechanisms, st, err);
   st = domain_add_lists(d, "sponge", e.sponge, st, err);
   if (st == OK) st = add_pools(out, d, &e, err);
@@ -146,10 +157,11 @@ status losses_set_share(const losses *l, const domain *d, double share, error *e
   return st == OK ? store_send(&d->store, l->fading, err) : st;
 }
 
-status losses_fetch(const losses *l, const domain *d, error *err) {
-  if (d->problem->attenuation.mechanisms == 0) return OK;
-  const status st = store_fetch_all(&d->store, l->memory[CELL_ELASTIC], err);
-  return st == OK ? store_fetch_all(&d->store, l->memory[CELL_ACOUSTIC], err) : st;
+status losses_fetch(const losses *l, const domain *d, int due, error *err) {
+  status st = OK;
+  for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++)
+    st = store_fetch(&d->store, l->memory[pool_of(kind)], l->first[kind], l->end[kind][due] - l->first[kind], err);
+  return st;
 }
 
 status losses_send(const losses *l, const domain *d, error *err) {

@@ -8,6 +8,8 @@
 
 typedef struct losses {
   array *memory[2]; /* By material_kind. */
+  /* In its pool, where each kind's records begin, and where they end if that many clusters are due. */
+  int64_t first[CELL_KINDS], end[CELL_KINDS][LTS_MAX_CLUSTERS + 1];
   array *relaxation, *trace_gain, *fading;
   struct lossy_cell *of_cell; /* NULL if no cell loses anything. */
 } losses;
@@ -18,8 +20,8 @@ status losses_create(domain *d, losses *out, error *err);
 /* Makes the kernels apply the loss of this share of a step. The store must be placed. */
 status losses_set_share(const losses *l, const domain *d, double share, error *err);
 
-/* Bring the host's or the device's memory variables up to date. */
-status losses_fetch(const losses *l, const domain *d, error *err);
+/* Bring the host's memory variables of the due clusters up to date, or all of the device's. */
+status losses_fetch(const losses *l, const domain *d, int due, error *err);
 status losses_send(const losses *l, const domain *d, error *err);
 
 /* The host's copy of one mechanism's memory, as [VX][rows]. A cell without a Q reads as zeros, and takes nothing. */

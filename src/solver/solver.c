@@ -85,7 +85,7 @@ status solver_catch_up(solver *s, error *err) {
     const int64_t elements = d->layout.kind[kind].first_block[ZONE_INTERIOR][due] * lanes;
     st = store_fetch(&d->store, store_find(&d->store, kind, "q", 0), 0, elements, err);
   }
-  if (st == OK && !s->fetched) st = losses_fetch(&s->losses, d, err);
+  if (st == OK && !s->fetched) st = losses_fetch(&s->losses, d, due, err);
   s->fetched = st == OK;
   return comm_agree(s->ranks, st, err);
 }

@@ -133,7 +133,8 @@ status coupled_start(coupled *c, error *err) {
   c->row_count = c->mesh.cell_count + c->problem.receiver_count * problem_sample_count(&c->problem);
   c->rows = alloc_array(c->row_count, sizeof *c->rows);
   if (c->rows == NULL) return fail_memory(err);
-  const status st = solver_create(&c->problem, (sample_sink){.take = take_sample, .context = c}, &c->solver, err);
+  c->sink.take = take_sample, c->sink.context = c;
+  const status st = solver_create(&c->problem, c->sink, &c->solver, err);
   if (st != OK || c->at_rest) return st;
   return solver_set_field(c->solver, (field){.evaluate = evaluate_noise, .context = c->materials}, err);
 }

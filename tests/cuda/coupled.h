@@ -14,9 +14,10 @@ typedef struct coupled_size {
 } coupled_size;
 
 typedef struct coupled {
-  /* These two may be changed until coupled_start. */
+  /* These three may be changed until coupled_start. */
   problem problem;
-  bool at_rest; /* Otherwise it starts from weak noise. */
+  sample_sink sink; /* Only its part for surveys. */
+  bool at_rest;     /* Otherwise it starts from weak noise. */
 
   mesh mesh;
   material *materials;

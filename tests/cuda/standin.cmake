@@ -66,5 +66,5 @@ seissolc_kernel_table(standin_kernels ${SEISSOLC_CPU_PROGRAMS} ${programs})
 seissolc_add_solver(standin_solver standin_kernels standin_runtime)
 add_tool(agree_standin agree.c coupled_case standin_solver tensorgen_runtime)
 
-seissolc_test(cuda_solver SOURCES runs.c test_agreement.c test_barriers.c test_failures.c test_traffic.c
+seissolc_test(cuda_solver SOURCES runs.c test_agreement.c test_barriers.c test_failures.c test_surveys.c test_traffic.c
               USES coupled_case standin_solver cuda_standin)
