@@ -24,7 +24,7 @@ static void check_small_machines(const comm *ranks) {
   for (machine.bytes = 1 << 16; st == BAD_INPUT; machine.bytes += machine.bytes / 8) {
     error err;
     machine.taken = 0;
-    st = try_adjoint(ranks, (gradient_case){2, 2, true, "simd", 3}, NULL, &err);
+    st = try_adjoint(ranks, (gradient_case){2, 2, true, "reference", 3}, NULL, &err);
     EXPECT(st != FAILED && (double)machine.taken < 1.1 * (double)machine.bytes, "it took %zu bytes of %g",
            machine.taken, (double)machine.bytes);
   }
