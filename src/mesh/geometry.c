@@ -1,49 +1,42 @@
 #include "mesh/geometry.h"
 
+#include "base/vector.h"
+
 #include <float.h>
 #include <math.h>
-
-static double dot(const double a[3], const double b[3]) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-
-static void cross(const double a[3], const double b[3], double out[3]) {
-  out[0] = a[1] * b[2] - a[2] * b[1];
-  out[1] = a[2] * b[0] - a[0] * b[2];
-  out[2] = a[0] * b[1] - a[1] * b[0];
-}
 
 /* From the cell's vertex 0 to each of the others. */
 static void cell_edges(const mesh *m, local_index cell, double edge[3][3]) {
   const local_index *v = m->cells[cell];
-  for (int k = 0; k < 3; k++)
-    for (int axis = 0; axis < 3; axis++) edge[k][axis] = m->vertices[v[k + 1]][axis] - m->vertices[v[0]][axis];
+  for (int k = 0; k < 3; k++) vector_difference(m->vertices[v[k + 1]], m->vertices[v[0]], edge[k]);
 }
 
 double mesh_squared_edge(const mesh *m, local_index cell, int i, int j) {
   const double *a = m->vertices[m->cells[cell][i]], *b = m->vertices[m->cells[cell][j]];
   const double edge[3] = {b[0] - a[0], b[1] - a[1], b[2] - a[2]};
-  return dot(edge, edge);
+  return vector_dot(edge, edge);
 }
 
 double mesh_cell_signed_volume(const mesh *m, local_index cell) {
   double edge[3][3], base[3];
   cell_edges(m, cell, edge);
-  cross(edge[1], edge[2], base);
-  return dot(edge[0], base) / 6;
+  vector_cross(edge[1], edge[2], base);
+  return vector_dot(edge[0], base) / 6;
 }
 
 cell_geometry mesh_cell_geometry(const mesh *m, local_index cell) {
   cell_geometry g;
   double edge[3][3];
   cell_edges(m, cell, edge);
-  for (int k = 0; k < 3; k++) cross(edge[(k + 1) % 3], edge[(k + 2) % 3], g.gradient[k + 1]);
-  const double determinant = dot(edge[0], g.gradient[1]);
+  for (int k = 0; k < 3; k++) vector_cross(edge[(k + 1) % 3], edge[(k + 2) % 3], g.gradient[k + 1]);
+  const double determinant = vector_dot(edge[0], g.gradient[1]);
   for (int axis = 0; axis < 3; axis++) {
     for (int k = 1; k < 4; k++) g.gradient[k][axis] /= determinant;
     g.gradient[0][axis] = -(g.gradient[1][axis] + g.gradient[2][axis] + g.gradient[3][axis]);
   }
   double sum = 0;
   for (int f = 0; f < CELL_FACES; f++) {
-    const double inverse_height = sqrt(dot(g.gradient[f], g.gradient[f]));
+    const double inverse_height = sqrt(vector_dot(g.gradient[f], g.gradient[f]));
     for (int axis = 0; axis < 3; axis++) g.normal[f][axis] = -g.gradient[f][axis] / inverse_height;
     g.area_over_volume[f] = 3 * inverse_height;
     sum += inverse_height;

@@ -1,5 +1,6 @@
 #include "mesh/quality.h"
 
+#include "base/vector.h"
 #include "mesh/geometry.h"
 
 #include <math.h>
@@ -13,8 +14,7 @@ static double measure_cell(const mesh *m, local_index cell, double *cosine) {
   double longest = 0;
   for (int i = 1; i < 4; i++)
     for (int j = 0; j < i; j++) {
-      const double *a = g.normal[i], *b = g.normal[j], edge = mesh_squared_edge(m, cell, i, j);
-      const double between = -(a[0] * b[0] + a[1] * b[1] + a[2] * b[2]);
+      const double edge = mesh_squared_edge(m, cell, i, j), between = -vector_dot(g.normal[i], g.normal[j]);
       if (between > *cosine) *cosine = between;
       if (edge > longest) longest = edge;
     }

@@ -1,9 +1,9 @@
 #include "solver/exact.h"
 
+#include "base/vector.h"
 #include "solver/anisotropy.h"
 #include "solver/attenuation.h"
 #include "solver/material.h"
-#include "solver/vector.h"
 
 #include <complex.h>
 #include <string.h>

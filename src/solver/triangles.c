@@ -1,7 +1,7 @@
 #include "solver/triangles.h"
 
 #include "base/alloc.h"
-#include "solver/vector.h"
+#include "base/vector.h"
 
 #include <stdlib.h>
 #include <string.h>

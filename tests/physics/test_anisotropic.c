@@ -1,10 +1,10 @@
 /* Waves in anisotropic solids: alone in a periodic cube, and at an interface. */
 #include "../solver/effort.h"
 #include "../solver/scene.h"
+#include "base/vector.h"
 #include "crystals.h"
 #include "solver/attenuation.h"
 #include "solver/exact.h"
-#include "solver/vector.h"
 
 static const double SIDE = 1000;
 

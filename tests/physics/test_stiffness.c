@@ -1,6 +1,6 @@
 /* Stiffnesses, and the speeds and impedances that follow from them. */
+#include "base/vector.h"
 #include "crystals.h"
-#include "solver/vector.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

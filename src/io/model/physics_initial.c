@@ -2,11 +2,11 @@
 #include "model/points_locate.h"
 
 #include "base/alloc.h"
+#include "base/vector.h"
 #include "lts/schedule.h"
 #include "solver/attenuation.h"
 #include "solver/material.h"
 #include "solver/triangles.h"
-#include "solver/vector.h"
 
 /* In sigmas. Beyond it a pulse is below 1e-10 of its peak. */
 static const double PULSE_REACH = 7;
