@@ -41,8 +41,6 @@ typedef struct survey {
   const double (*columns)[UNKNOWNS]; /* Each value is a weighted sum of the unknowns. */
 } survey;
 
-enum { MAX_SURVEYS = 4 };
-
 /* With g the time function, the moment rate is moment * g(t), and the force is force * g(t). A fluid takes only a
  * third of the moment's trace, as a pressure. */
 typedef struct point_source {
