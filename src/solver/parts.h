@@ -30,10 +30,7 @@ struct solver {
 status solver_create_part(const problem *p, sample_sink samples, bool adjoint, solver *s, error *err);
 status solver_join_parts(solver *s, error *err);
 
-/* Collective. Brings the clusters that are due to the time of the current tick, and to the host. */
-status solver_catch_up(solver *s, error *err);
-
-/* The same, but it fails unless they are all due. */
+/* Collective. Brings all clusters to the time of the current tick, and to the host. Fails unless they are all due. */
 status solver_synchronise(solver *s, error *err);
 
 /* Collective. Puts the host's solution on the device. */

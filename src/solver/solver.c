@@ -75,7 +75,8 @@ static status run_until(solver *s, int64_t stop, error *err) {
   return exchange_settle(&s->exchange, st, stop, err);
 }
 
-status solver_catch_up(solver *s, error *err) {
+/* Collective. Brings the clusters that are due to the time of the current tick, and to the host. */
+static status catch_up(solver *s, error *err) {
   const domain *d = &s->domain;
   const int due = lts_due(&d->clusters, s->tick), lanes = d->backend.waves->lanes;
   status st = s->predicted ? launcher_submit(&s->launcher, KERNEL_CORRECT, s->tick, 1, err) : OK;
@@ -92,7 +93,7 @@ status solver_catch_up(solver *s, error *err) {
 
 status solver_synchronise(solver *s, error *err) {
   const lts_clusters *c = &s->domain.clusters;
-  if (lts_due(c, s->tick) == c->count) return solver_catch_up(s, err);
+  if (lts_due(c, s->tick) == c->count) return catch_up(s, err);
   return fail(err, FAILED, "the clusters are not at one time at tick %" PRId64, s->tick);
 }
 
@@ -112,7 +113,7 @@ status solver_advance(solver *s, int64_t ticks, error *err) {
   status st = OK;
   while (s->tick < stop && st == OK) {
     if (surveys_next_tick(&s->surveys) == s->tick) {
-      st = solver_catch_up(s, err);
+      st = catch_up(s, err);
       if (st == OK) st = surveys_take(&s->surveys, s->tick, err);
     }
     const int64_t check = (s->tick / s->check_ticks + 1) * s->check_ticks;
