@@ -25,7 +25,7 @@ class Case:
     order: int
     geometry: str  # A Gmsh file in bench/, whose volumes are numbered like the materials, from 1.
     materials: tuple[Material, ...]
-    source: Point
+    source: Point  # In a fine cluster: SeisSol delays a source by half its cell's step, and we by half the smallest.
     sigma: float  # Of the Gaussian moment rate.
     end_time: float
     receivers: tuple[Point, ...]
@@ -40,9 +40,9 @@ ELASTIC = Case(
     order=6,
     geometry="graded.geo",
     materials=(Material(2700, 6000, 3464),),
-    source=(7, -4, -2011),
+    source=(5, 1, -2024),
     sigma=0.009,
-    end_time=0.088,
+    end_time=0.0875,
     receivers=((80, 60, -1930), (-120, 70, -2050), (50, -130, -1920)),
 )
 
@@ -50,7 +50,7 @@ COUPLED = Case(
     order=6,
     geometry="coupled.geo",
     materials=(Material(2400, 2800, 1600), Material(1.225, 340, 0)),
-    source=(7, -4, -161),
+    source=(-37, -44, -35),
     sigma=0.045,
     end_time=0.4,
     receivers=((230, 190, -180), (-160, 140, -20), (60, -45, 15), (-110, 70, 25)),
@@ -60,10 +60,12 @@ CASES = {"elastic-4": replace(ELASTIC, order=4, sigma=0.02, end_time=0.2), "elas
 
 
 def parameters(case: Case) -> str:
-    """An output interval that is shorter than the run would cut SeisSol's steps."""
+    """An output interval that is shorter than the run would cut SeisSol's steps. Averaging the materials over each
+    cell would change nothing here, and add to its set-up time and peak memory."""
     return f"""\
 &Equations
 MaterialFileName = 'material.yaml'
+UseCellHomogenizedMaterial = 0
 /
 &SourceType
 Type = 50

@@ -143,7 +143,7 @@ class Comparison:
         yield row("SeisSol", seissol.cell_updates(folder, summary["dt"], summary["end_time"]), **theirs)
         yield row("seissolc", summary["cell_updates"], ours.seconds, stepping, ours.peak_bytes)
         gains = [f"**{theirs['seconds'] / ours.seconds:.1f}**", f"{theirs['stepping'] / stepping:.1f}"]
-        yield [name, "ratio", "", "", *gains, f"{ours.peak_bytes / theirs['peak_bytes']:.0%}", f"{gap:.2%}"]
+        yield [name, "ratio", "", "", *gains, f"{ours.peak_bytes / theirs['peak_bytes']:.0%}", f"{100 * gap:.2g}%"]
 
     def print(self, parts: list[str]) -> None:
         few, many = (f"{6 * bricks**3:,} cells" for bricks in self.bricks)
