@@ -35,7 +35,7 @@ materials:
 sources:
   - longitude: 24.836762 # FOUND [2], as are the time, the moment and the corner frequency.
     latitude: 60.195893
-    origin_time: 2018-07-16T17:26:02.9
+    origin_time: "2018-07-16T17:26:02.9"
     moment: 1.08e12
     depth: 6500 # ASSUMED. The catalogue of [2] has 6129.
     strike: 328 # ASSUMED, as are the dip, the rake and Brune's shape.
