@@ -29,8 +29,8 @@ status receivers_create(domain *d, sample_sink sink, receivers *out, error *err)
   *out = (receivers){.sink = sink,
                      .series = backend_argument(&d->backend, CELL_ELASTIC, "series"),
                      .next_sample = alloc_array(p->receiver_count, sizeof *out->next_sample),
-                     .displacement = alloc_array(p->receiver_count, sizeof *out->displacement)};
-  if (out->next_sample == NULL || out->displacement == NULL) return fail_memory(err);
+                     .ends = alloc_array(p->receiver_count, sizeof *out->ends)};
+  if (out->next_sample == NULL || out->ends == NULL) return fail_memory(err);
   status st = store_add_pool(&d->store, "basis", count, &bases, err);
   if (st == OK) st = domain_add_residents(d, "receivers", count, cell_of, &out->order, err);
   for (int64_t i = 0; i < count && st == OK; i++) {
@@ -45,14 +45,17 @@ size_t receivers_bytes(const receivers *r, const domain *d, int due) {
   return tg_bytes(d->backend.waves, r->series, r->order.first[due]);
 }
 
-/* `series` is the receiver's own, and with rotation those of its derivatives. */
-static void evaluate(const domain *d, const double *series, const double displacement[3], double share, double step,
+/* `series` is the receiver's own, and with rotation those of its derivatives.
+ *
+ * The series knows no neighbours. Its slope alone would show a steady acceleration wherever their flux holds a stress
+ * in balance, as near a source. So what the last correction added to the velocity counts too, spread over a step. */
+static void evaluate(const domain *d, const double *series, const step_end *last, double share, double step,
                      double values[SAMPLE_VALUES]) {
   const series_value own = points_sample(d->backend.points, series, share);
   memcpy(values, own.values, sizeof own.values);
   for (int i = 0; i < 3; i++) {
-    values[DISPLACEMENT + i] = displacement[i] + step * own.integral[i];
-    values[ACCELERATION + i] = own.rate[i] / step;
+    values[DISPLACEMENT + i] = last->displacement[i] + step * own.integral[i];
+    values[ACCELERATION + i] = (own.rate[i] + series[VX + i] - last->velocity[i]) / step;
     values[ROTATION + i] = 0;
   }
   for (int axis = 0; axis < 3 && d->problem->rotation; axis++) {
@@ -75,13 +78,16 @@ status receivers_collect(receivers *r, const domain *d, const void *pool, int64_
       const int64_t receiver = r->order.original[i] / series_each(p);
       double series[4 * MAX_ORDER * UNKNOWNS], values[SAMPLE_VALUES];
       tg_unpack(d->backend.waves, r->series, pool, i, series_each(p), series);
+      step_end *last = &r->ends[receiver];
+      if (tick == 0) memcpy(last->velocity, series + VX, sizeof last->velocity);
       for (int64_t *n = &r->next_sample[receiver]; *n < samples && (double)*n * p->sample_interval < until; ++*n) {
-        evaluate(d, series, r->displacement[receiver], receivers_share(d, *n, tick, period), step, values);
+        evaluate(d, series, last, receivers_share(d, *n, tick, period), step, values);
         const status st = r->sink.take(r->sink.context, receiver, *n, values, err);
         if (st != OK) return st;
       }
       const series_value end = points_sample(d->backend.points, series, 1);
-      for (int axis = 0; axis < 3; axis++) r->displacement[receiver][axis] += step * end.integral[axis];
+      for (int axis = 0; axis < 3; axis++) last->displacement[axis] += step * end.integral[axis];
+      memcpy(last->velocity, end.values + VX, sizeof last->velocity);
     }
   }
   return OK;
@@ -95,6 +101,6 @@ void receivers_resume(receivers *r, const domain *d, int64_t tick) {
 void receivers_free(receivers *r) {
   free(r->order.original);
   free(r->next_sample);
-  free(r->displacement);
+  free(r->ends);
   *r = (receivers){0};
 }

@@ -5,11 +5,16 @@
 #include "solver/domain.h"
 #include "solver/sample_sink.h"
 
+/* What a receiver's last series gave at the end of its step. */
+typedef struct step_end {
+  double displacement[3], velocity[3];
+} step_end;
+
 typedef struct receivers {
   residents order; /* With rotation, each is followed by three that give its derivatives along x, y and z. */
   const tg_argument *series;
-  int64_t *next_sample;      /* These two are in the problem's order. */
-  double (*displacement)[3]; /* At the end of the step that was last collected. */
+  int64_t *next_sample; /* These two are in the problem's order. */
+  step_end *ends;
   sample_sink sink;
 } receivers;
 

@@ -12,7 +12,7 @@ int solver_record_size(const solver *s, state_part part) {
   switch (part) {
   case STATE_CELLS: return UNKNOWNS * rows_at_order(p->order);
   case STATE_MEMORY: return p->attenuation.mechanisms * VX * rows_at_order(p->order);
-  case STATE_RECEIVERS: return 3;
+  case STATE_RECEIVERS: return sizeof(step_end) / sizeof(double);
   default: return watch_record_size(&s->watch);
   }
 }
@@ -30,7 +30,7 @@ void solver_get_records(const solver *s, state_part part, int64_t first, int64_t
     if (part == STATE_CELLS) domain_read_cell(d, (local_index)i, records);
     for (int m = 0; m < mechanisms && part == STATE_MEMORY; m++)
       losses_read_memory(&s->losses, d, (local_index)i, m, records + m * size / mechanisms);
-    if (part == STATE_RECEIVERS) memcpy(records, s->receivers.displacement[i], sizeof *s->receivers.displacement);
+    if (part == STATE_RECEIVERS) memcpy(records, &s->receivers.ends[i], sizeof(step_end));
     if (part == STATE_WATCHED) watch_read(&s->watch, d, i, records);
   }
 }
@@ -42,7 +42,7 @@ void solver_put_records(solver *s, state_part part, int64_t first, int64_t count
     if (part == STATE_CELLS) domain_write_cell(d, (local_index)i, records);
     for (int m = 0; m < mechanisms && part == STATE_MEMORY; m++)
       losses_write_memory(&s->losses, d, (local_index)i, m, records + m * size / mechanisms);
-    if (part == STATE_RECEIVERS) memcpy(s->receivers.displacement[i], records, sizeof *s->receivers.displacement);
+    if (part == STATE_RECEIVERS) memcpy(&s->receivers.ends[i], records, sizeof(step_end));
     if (part == STATE_WATCHED) watch_write(&s->watch, d, i, records);
   }
 }

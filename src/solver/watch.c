@@ -3,10 +3,10 @@
 #include "solver/peaks.h"
 
 /* The rows of a record: those of `peaks`, and then those of `drift`. */
-enum { ROWS = 9 };
+enum { ROWS = 13 };
 static const int row_of[PEAKS] = {
     [PEAK_VELOCITY] = 0, [PEAK_HORIZONTAL_VELOCITY] = 1, [PEAK_VERTICAL_VELOCITY] = 2, [PEAK_ACCELERATION] = 3,
-    [PEAK_PRESSURE] = 4, [PEAK_DISPLACEMENT] = 8};
+    [PEAK_PRESSURE] = 4, [PEAK_DISPLACEMENT] = 12};
 
 status watch_create(domain *d, watch *out, error *err) {
   const problem *p = d->problem;
@@ -53,8 +53,7 @@ void watch_peaks(const watch *w, const domain *d, int64_t side, double *peaks) {
   const int points = watch_record_size(w) / ROWS;
   double record[ROWS * MAX_PEAK_POINTS];
   watch_read(w, d, side, record);
-  /* The series' second term is the step times the acceleration, over the degree. */
-  const double per_second = (d->problem->order - 1) / domain_step(d, d->problem->watched[side] / CELL_FACES);
+  const double per_second = 1 / domain_step(d, d->problem->watched[side] / CELL_FACES);
   for (int point = 0; point < points; point++) {
     for (int peak = 0; peak < PEAKS; peak++)
       *peaks++ = sqrt(record[row_of[peak] * points + point]) * (peak == PEAK_ACCELERATION ? per_second : 1);

@@ -138,7 +138,8 @@ def maps_agree_with_receivers_and_with_the_impedance_of_air():
         rows = np.loadtxt(f"sound/receivers/r{i}.csv", delimiter=",", skiprows=1)
         for column, name in [(1, "velocity"), (4, "displacement"), (7, "acceleration")]:
             peak = np.linalg.norm(rows[:, column : column + 3], axis=1).max()
-            assert_allclose(seen[f"peak_{name}"][i], peak, rtol=0.01, err_msg=name)
+            # A map has the mean acceleration of a step. A receiver's also varies within one, most near the source.
+            assert_allclose(seen[f"peak_{name}"][i], peak, rtol=0.05 if name == "acceleration" else 0.01, err_msg=name)
     assert abs(np.median(seen["peak_pressure"] / (1.25 * 340 * seen["peak_vertical_velocity"])) - 1) < 0.05
     assert_allclose(20e-6 * 10 ** (seen["sound_level"] / 20), seen["peak_pressure"], rtol=1e-5)
     assert seen["resolved"].all() and not seen["sound_resolved"].any()

@@ -72,11 +72,33 @@ Test(readings, displacement_acceleration_and_rotation) {
   scene_destroy(s);
 }
 
-static void exact_peaks(const wave_set *waves, const double position[3], double end, double peaks[PEAKS]) {
+/* The source leaves a stress behind, which the cells hold in balance only together. */
+Test(readings, near_a_source_the_acceleration_adds_up_to_the_velocity) {
+  const axis three = axis_even(3, -SIDE / 2, SIDE / 2);
+  const boundary open = BOUNDARY_ABSORBING;
+  scene *s = scene_create(&(scene_box){{three, three, three}, {ROCK, ROCK}, open, open, open, NULL}, ORDER, 1, 1.5);
+  scene_add_source(s, (double[]){20, 50, -30},
+                   (point_source){.moment = {1e12, 0, -1e12, 1e12},
+                                  .time_function = {.kind = TIME_GAUSSIAN, .center = 0.5, .sigma = 0.1}});
+  scene_add_receiver(s, (double[]){260, 110, 60});
+  scene_start(s, NULL);
+  scene_finish(s);
+  double sum = 0, gap = 0, peak = 0;
+  for (int n = 1; n <= 100; n++) {
+    const double *now = scene_sample(s, 0, n);
+    sum += s->problem.sample_interval * (now[ACCELERATION] + scene_sample(s, 0, n - 1)[ACCELERATION]) / 2;
+    gap = fmax(gap, fabs(sum - now[VX])), peak = fmax(peak, fabs(now[VX]));
+  }
+  cr_expect_lt(gap / peak, 0.1, "%g", gap / peak);
+  scene_destroy(s);
+}
+
+static void exact_peaks(const wave_set *waves, const double position[3], double start, double end,
+                        double peaks[PEAKS]) {
   enum { TIMES = 400 };
   for (int n = 0; n <= TIMES; n++) {
     double v[SAMPLE_VALUES];
-    exact_sample(waves, position, end * n / TIMES, v);
+    exact_sample(waves, position, start + (end - start) * n / TIMES, v);
     const double *a = v + ACCELERATION, *u = v + DISPLACEMENT, level = hypot(v[VX], v[VY]);
     const double now[PEAKS] = {hypot(level, v[VZ]),
                                level,
@@ -113,12 +135,13 @@ static void expect_peaks(material m) {
   for (int n = 0; n < SIDES * POINTS; n++) {
     const lts_clusters *c = scene_clusters(s);
     const double step = (double)c->period[c->of_cell[sides[n / POINTS] / CELL_FACES]] * c->dt;
-    double position[3], at_starts[PEAKS] = {0}, at_ends[PEAKS] = {0};
+    double position[3], at_starts[PEAKS] = {0}, at_ends[PEAKS] = {0}, at_middles[PEAKS] = {0};
     triangle_centre(&s->mesh, sides[n / POINTS], n % POINTS, position);
-    exact_peaks(&waves, position, scene_time(s) - step, at_starts);
-    exact_peaks(&waves, position, scene_time(s), at_ends);
+    exact_peaks(&waves, position, 0, scene_time(s) - step, at_starts);
+    exact_peaks(&waves, position, 0, scene_time(s), at_ends);
+    exact_peaks(&waves, position, step / 2, scene_time(s) - 1.5 * step, at_middles);
     for (int k = 0; k < PEAKS; k++) {
-      const double exact = k == PEAK_DISPLACEMENT ? at_ends[k] : at_starts[k];
+      const double exact = k == PEAK_DISPLACEMENT ? at_ends[k] : k == PEAK_ACCELERATION ? at_middles[k] : at_starts[k];
       gap[k] += pow(got[n][k] - exact, 2), size[k] += exact * exact;
     }
   }
