@@ -121,7 +121,8 @@ def quake(layers, materials, sigma=0.1, **keys):
 
 def maps_agree_with_receivers_and_with_the_impedance_of_air():
     config = quake([(2, 200, 250)], [AIR], boundaries={"top": "absorbing"})
-    config["mesh"]["box"]["layers"][0]["size"] = 100
+    for layer in config["mesh"]["box"]["layers"]:
+        layer["size"] = 125
     run("sound", {**config, "end_time": 1e-3})
     with h5py.File("sound/maps.h5") as maps:
         chosen = np.arange(0, len(maps["center"]), 37)
