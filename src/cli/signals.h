@@ -1,4 +1,5 @@
-/* The signals by which a batch system asks for a checkpoint. They are only noted here; the run looks between strides. */
+/* The signals by which a batch system asks for a checkpoint. They are only noted here; the run looks between strides.
+ */
 #pragma once
 
 typedef enum interruption { INTERRUPTION_NONE, INTERRUPTION_USR1, INTERRUPTION_TERM } interruption;

@@ -55,10 +55,10 @@ static void replace(bytes *file, span old, const char *text, size_t length, size
 }
 
 static void change(bytes *file, uint64_t *state) {
-  static const char *const numbers[] = {"0",     "1",     "-1",         "2",          "3",           "0.5",
-                                        "-0",    "255",   "65536",      "2147483647", "-2147483649", "4294967296",
-                                        "1e18",  "1e308", "-1e308",     "1e-320",     "1d-9",        "nan",
-                                        "inf",   ".inf",  "1e999",      "1,5",        "",            "99999999999999999999"};
+  static const char *const numbers[] = {
+      "0",     "1",          "-1",          "2",          "3",     "0.5",   "-0",     "255",
+      "65536", "2147483647", "-2147483649", "4294967296", "1e18",  "1e308", "-1e308", "1e-320",
+      "1d-9",  "nan",        "inf",         ".inf",       "1e999", "1,5",   "",       "99999999999999999999"};
   static const char marks[] = "\n\r\t \"'#!%&*/\\,;:=|[]{}()<>$-.\xff\xc3";
   static const int32_t integers[] = {0, -1, 1, 4, 255, 65536, INT32_MAX, INT32_MIN};
   const size_t at = draw(state, file->size), one = at < file->size;
@@ -77,7 +77,8 @@ static void change(bytes *file, uint64_t *state) {
   case 7: replace(file, line, file->data + line.start, line.length, 2 + draw(state, 80)); break;
   case 8: file->size = at; break;
   case 9:
-    if (at + sizeof(int32_t) <= file->size) memcpy(file->data + at, &integers[draw(state, COUNT(integers))], sizeof(int32_t));
+    if (at + sizeof(int32_t) <= file->size)
+      memcpy(file->data + at, &integers[draw(state, COUNT(integers))], sizeof(int32_t));
     break;
   case 10: replace(file, (span){at, one}, "", 0, 0); break;
   default: replace(file, number, edge, strlen(edge), 1);

@@ -78,8 +78,9 @@ static status import_rock(importer *im) {
     import_note(im->remarks, import_take(im, "Equations", "FreqCentral"),
                 "taken to mean a viscoelastic build of SeisSol; for an elastic one, remove attenuation, qp and qs");
   } else if (im->has_q) {
-    import_note(im->losses, import_take(im, "Equations", "MaterialFileName"),
-                "Qp and Qs are left out, as in an elastic build of SeisSol, since FreqCentral and FreqRatio give no band");
+    import_note(
+        im->losses, import_take(im, "Equations", "MaterialFileName"),
+        "Qp and Qs are left out, as in an elastic build of SeisSol, since FreqCentral and FreqRatio give no band");
   } else if (im->attenuates) {
     import_note(im->losses, import_take(im, "Equations", "FreqCentral"), "no imported material has Qp and Qs");
   }

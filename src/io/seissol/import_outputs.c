@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 static const double DEFAULT_PICK_INTERVAL = 0.005; /* SeisSol's. */
-enum { XDMF_FORMAT = 6 }; /* Older set-ups turn the wave field off with another `Format`. */
+enum { XDMF_FORMAT = 6 };                          /* Older set-ups turn the wave field off with another `Format`. */
 
 /* Reads up to `most` numbers, and says how many there were before the first that is none. */
 static int read_numbers(const node *list, int most, double *out) {
@@ -75,7 +75,9 @@ static status import_volume(importer *im) {
   if (st == OK) st = import_logical(im, "Output", "WavefieldOutput", &wanted);
   if (st != OK || !wanted || format != XDMF_FORMAT || interval <= 0) return st;
   fprintf(im->config, "  volume:\n    interval: %.15g\n    subdivisions: %d\n", interval,
-          refinement < 1 ? 1 : refinement < 3 ? 2 : 3);
+          refinement < 1   ? 1
+          : refinement < 3 ? 2
+                           : 3);
   write_variables(im);
   write_limits(im);
   return OK;
@@ -90,7 +92,10 @@ static status import_surface(importer *im) {
   if (st == OK) st = import_logical(im, "Output", "SurfaceOutput", &wanted);
   if (st != OK || !wanted || interval <= 0) return st;
   fprintf(im->config, "  surface: {interval: %.15g, subdivisions: %d, variables: [velocity]}\n", interval,
-          refinement < 1 ? 1 : refinement < 2 ? 2 : refinement < 3 ? 4 : 8);
+          refinement < 1   ? 1
+          : refinement < 2 ? 2
+          : refinement < 3 ? 4
+                           : 8);
   import_note(im->remarks, import_take(im, "Output", "SurfaceOutput"),
               "the surface's snapshots have velocity, but no displacement");
   return OK;

@@ -11,7 +11,11 @@
 enum { NO_SOURCE = 0, NRF_SOURCE = 42, FSRM_SOURCE = 50, SAMPLES_IN_A_LINE = 7 };
 
 /* What a source takes of a config's limits: values, and bytes for each. */
-enum { VALUES_BESIDES_SAMPLES = 48, BYTES_OF_A_VALUE = 20, MOST_VALUES = (CONFIG_MAX_MIB << 20) / BYTES_OF_A_VALUE - 50000 };
+enum {
+  VALUES_BESIDES_SAMPLES = 48,
+  BYTES_OF_A_VALUE = 20,
+  MOST_VALUES = (CONFIG_MAX_MIB << 20) / BYTES_OF_A_VALUE - 50000
+};
 
 /* What is this far below the largest component is the rounding of a sine. */
 static const double ROUNDING = 1e-14;
@@ -23,7 +27,8 @@ static status find_moduli(importer *im, const locator *cells, const node *file, 
   easi_layer layer = {0};
   status st = OK;
   if (im->easi.tree.root != NULL && (is_placed || im->easi.group_count == 0)) {
-    st = easi_layer_below(&im->easi, is_placed ? im->mesh.group[place.cell] : EASI_OTHER_GROUPS, at[2], &layer, im->err);
+    st =
+        easi_layer_below(&im->easi, is_placed ? im->mesh.group[place.cell] : EASI_OTHER_GROUPS, at[2], &layer, im->err);
   }
   const easi_value *first = easi_find(&layer.values, "lambda"), *shear = easi_find(&layer.values, "mu");
   if (st == FAILED) return st;
@@ -128,7 +133,8 @@ static status import_file(importer *im, const node *file, bool is_nrf) {
   status st = (is_nrf ? nrf_read : fsrm_read)(path, &sources, im->err);
   if (st == OK && is_nrf) st = make_moments(im, file, &sources);
   if (st == OK) st = write_sources(im, file, &sources);
-  if (st == OK && !is_nrf) import_note(im->remarks, file, "the tensor's sign is changed to the usual one, for the same waves");
+  if (st == OK && !is_nrf)
+    import_note(im->remarks, file, "the tensor's sign is changed to the usual one, for the same waves");
   sampled_sources_free(&sources);
   free(path);
   return st;

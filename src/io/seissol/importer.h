@@ -10,10 +10,10 @@ typedef struct importer {
   node *parameters; /* From namelist_read. One whose `choice` is set has been dealt with. */
   const char *destination;
   FILE *config, *losses, *remarks;
-  mesh mesh;          /* Zeroed if it could not be read. */
-  easi_file easi;     /* Without a root if it could not be read. */
-  bool attenuates;    /* The parameters give a band, so Qp and Qs count. */
-  bool has_q;         /* Some material has them. */
+  mesh mesh;       /* Zeroed if it could not be read. */
+  easi_file easi;  /* Without a root if it could not be read. */
+  bool attenuates; /* The parameters give a band, so Qp and Qs count. */
+  bool has_q;      /* Some material has them. */
   error *err;
 } importer;
 

@@ -94,7 +94,8 @@ static status list_sources(const contents *c, sampled_sources *out, error *err) 
     for (int d = 0; d < DIRECTIONS; before += c->samples[d++]) {
       const int64_t first = c->offsets[i][d], end = c->offsets[i + 1][d];
       if (first < 0 || end < first || end > c->samples[d] || (end > first && !(f->interval > 0 && f->area > 0))) {
-        return fail(err, BAD_INPUT, "subfault %lld has no area, time step or place among the slip rates", (long long)i + 1);
+        return fail(err, BAD_INPUT, "subfault %lld has no area, time step or place among the slip rates",
+                    (long long)i + 1);
       }
       if (end == first) continue;
       sampled_source *s = &out->list[out->count++];
