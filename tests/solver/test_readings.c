@@ -134,7 +134,8 @@ static void expect_peaks(material m) {
   MUST(solver_peaks(s->solver, got[0], &err));
   for (int n = 0; n < SIDES * POINTS; n++) {
     const lts_clusters *c = scene_clusters(s);
-    const double step = (double)c->period[c->of_cell[sides[n / POINTS] / CELL_FACES]] * c->dt;
+    const local_index cell = sides[n / POINTS] / CELL_FACES;
+    const double step = (double)c->period[c->of_cell[cell]] * c->dt;
     double position[3], at_starts[PEAKS] = {0}, at_ends[PEAKS] = {0}, at_middles[PEAKS] = {0};
     triangle_centre(&s->mesh, sides[n / POINTS], n % POINTS, position);
     exact_peaks(&waves, position, 0, scene_time(s) - step, at_starts);
@@ -196,7 +197,9 @@ static void expect_survey(material m, int stride) {
       stride * plain->problem.sample_interval, 3, cells, (uint8_t[]){0, 1, 2}, 3, 1, barycentric, 2, columns};
   scene *s = run_with_receivers(m, &v, &c, cells, barycentric);
   cr_assert_eq(c.samples, 100 / stride + 1);
-  cr_assert_eq(memcmp(s->record, plain->record, 3 * 101 * sizeof *s->record), 0, "a survey changed the solution");
+  for (int n = 0; n < 3 * 101 * SAMPLE_VALUES; n++)
+    cr_assert_eq(s->record[n / SAMPLE_VALUES][n % SAMPLE_VALUES], plain->record[n / SAMPLE_VALUES][n % SAMPLE_VALUES],
+                 "a survey changed the solution");
   for (int n = 0; n < 3 * c.samples; n++) {
     const double *exact = scene_sample(s, n % 3, n / 3 * stride);
     cr_assert_float_eq(c.values[n / 3][0][n % 3], exact[VX], 1e-6);
