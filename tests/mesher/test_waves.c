@@ -31,14 +31,7 @@ static bool noise_decays(scene *s, double cfl) {
   enum { STEPS = 400 };
   s->problem.cfl = cfl;
   s->problem.end_time = 10 * STEPS * problem_step_limit(&s->problem, 0);
-  const field noise = scene_noise(s);
-  scene_start(s, &noise);
-  error err;
-  bool decays = solver_advance(s->solver, STEPS, &err) == OK;
-  const double halfway = scene_energy(s);
-  decays = decays && solver_advance(s->solver, STEPS, &err) == OK && scene_energy(s) <= halfway * (1 + 1e-9);
-  scene_destroy(s);
-  return decays;
+  return scene_noise_decays(s, STEPS);
 }
 
 Test(waves, are_stable_on_bisected_cells_at_the_default_cfl) {

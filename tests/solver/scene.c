@@ -170,3 +170,14 @@ static void evaluate_noise(const void *context, local_index cell, const double p
 }
 
 field scene_noise(const scene *s) { return (field){.evaluate = evaluate_noise, .context = s->materials}; }
+
+bool scene_noise_decays(scene *s, int64_t ticks) {
+  const field noise = scene_noise(s);
+  scene_start(s, &noise);
+  error err;
+  bool decays = solver_advance(s->solver, ticks, &err) == OK;
+  const double halfway = scene_energy(s);
+  decays = decays && solver_advance(s->solver, ticks, &err) == OK && scene_energy(s) <= halfway * (1 + 1e-9);
+  scene_destroy(s);
+  return decays;
+}

@@ -66,3 +66,7 @@ misfit scene_misfit(const scene *s, field exact, double low, double high);
 
 /* Noise, the same at each call, with about the same energy density in every material. */
 field scene_noise(const scene *s);
+
+/* Starts from that noise, runs that many ticks twice, and destroys the scene. True if the run goes through and the
+ * second half gains no energy. */
+bool scene_noise_decays(scene *s, int64_t ticks);

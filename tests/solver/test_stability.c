@@ -17,14 +17,7 @@ static bool is_stable(material m, double aspect, int order, double cfl) {
   scene *s = scene_create(&box, order, 1, 1);
   s->problem.cfl = cfl;
   s->problem.end_time = 2 * STEPS * problem_step_limit(&s->problem, 0);
-  const field noise = scene_noise(s);
-  scene_start(s, &noise);
-  error err;
-  bool stable = solver_advance(s->solver, STEPS, &err) == OK;
-  const double halfway = scene_energy(s);
-  stable = stable && solver_advance(s->solver, STEPS, &err) == OK && scene_energy(s) <= halfway * (1 + 1e-9);
-  scene_destroy(s);
-  return stable;
+  return scene_noise_decays(s, STEPS);
 }
 
 static double largest_stable_cfl(material m, double aspect, int order) {
