@@ -1,4 +1,4 @@
-foreach(suite IN ITEMS tensorgen base lts comm mesh solver io cli standin cuda)
+foreach(suite IN ITEMS support tensorgen base lts comm mesh solver io cli standin cuda)
   add_subdirectory(${suite})
 endforeach()
 if(SEISSOLC_IO)

@@ -1,6 +1,6 @@
 #include "records.h"
 
-#include "../io/scratch.h"
+#include "../support/scratch.h"
 
 #include <dirent.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 /* What every build does, with or without the file formats. */
-#include "program.h"
+#include "../support/program.h"
 
 ScratchSuite(commands);
 

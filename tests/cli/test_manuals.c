@@ -1,5 +1,5 @@
 /* init and reference. check_schema.py has the schema. */
-#include "program.h"
+#include "../support/program.h"
 
 ScratchSuite(manuals);
 

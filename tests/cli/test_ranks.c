@@ -1,7 +1,7 @@
 /* Whole runs under mpirun, against the same runs on one rank. */
-#include "program.h"
+#include "../support/program.h"
 
-#include "../io/sample.h"
+#include "../support/sample.h"
 
 #include <dirent.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* The three reference cases against the seismograms that SeisSol 1.3.2 gives for them at order 6, in double, with
  * global steps. The tolerances are those of the cases' README. */
-#include "program.h"
+#include "../support/program.h"
 #include "records.h"
 
 #include "config/config.h"

@@ -1,8 +1,8 @@
 /* Whole runs of a small config, through the program. */
-#include "program.h"
+#include "../support/program.h"
 #include "records.h"
 
-#include "../io/sample.h"
+#include "../support/sample.h"
 
 #include <math.h>
 #include <sys/stat.h>

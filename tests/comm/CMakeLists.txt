@@ -1,12 +1,10 @@
-seissolc_test(start SOURCES test_cores.c test_start.c ../cli/program.c ../io/scratch.c
-              ${PROJECT_SOURCE_DIR}/src/comm/mpi_absent.c USES seissolc_comm)
-target_compile_definitions(test_start PRIVATE PROGRAM="$<TARGET_FILE:seissolc>")
-add_dependencies(test_start seissolc)
+seissolc_test(start SOURCES test_cores.c test_start.c ${PROJECT_SOURCE_DIR}/src/comm/mpi_absent.c
+              USES run_seissolc seissolc_comm)
 if(NOT SEISSOLC_MPI)
   return()
 endif()
 list(JOIN SEISSOLC_MPI_ENVIRONMENT " " settings)
-target_compile_definitions(test_start PRIVATE MPIRUN="${SEISSOLC_MPIRUN}" MPI_ENVIRONMENT="${settings}")
+target_compile_definitions(test_start PRIVATE MPI_ENVIRONMENT="${settings}")
 
 seissolc_mpi_test(exchanges SOURCES check.c exchanges.c RANKS 1 2 5)
 

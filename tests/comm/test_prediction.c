@@ -1,5 +1,5 @@
 /* The scaling model against real runs, and against limits that need no model. */
-#include "../cli/program.h"
+#include "../support/program.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* How the program starts and ends, alone and under a launcher. */
-#include "../cli/program.h"
+#include "../support/program.h"
 
 #include "base/cgroup.h"
 #include "comm/world.h"

@@ -2,7 +2,7 @@
  * next call. */
 #pragma once
 
-#include "../io/scratch.h"
+#include "../support/scratch.h"
 
 #include "earth/average.h"
 #include "earth/elevation.h"

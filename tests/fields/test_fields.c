@@ -1,6 +1,6 @@
 /* Which files a run writes, and what it refuses. read_with_vtk.py checks their values. */
-#include "../cli/program.h"
-#include "../io/sample.h"
+#include "../support/program.h"
+#include "../support/sample.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* One mistake at a time in a valid config: each must be refused at its line, with its cause or remedy. */
-#include "sample.h"
-#include "scratch.h"
+#include "../support/sample.h"
+#include "../support/scratch.h"
 
 #include "config/config.h"
 #include "model/model.h"

@@ -1,6 +1,6 @@
 /* What a valid config means. */
-#include "sample.h"
-#include "scratch.h"
+#include "../support/sample.h"
+#include "../support/scratch.h"
 
 #include "config/config.h"
 #include "mesh/geometry.h"

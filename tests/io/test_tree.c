@@ -1,4 +1,4 @@
-#include "scratch.h"
+#include "../support/scratch.h"
 
 #include "config/tree.h"
 #include "text/text.h"

@@ -1,34 +1,21 @@
 #include "files.h"
 
-#include <ftw.h>
-#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static char folder[] = "/tmp/seissolc-mesh-XXXXXX";
-
-void scratch_create(void) { cr_assert_not_null(mkdtemp(folder)); }
-
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place) {
-  (void)facts, (void)kind, (void)place;
-  return remove(path);
-}
-
-void scratch_remove(void) { nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS); }
+#include <sys/stat.h>
 
 const char *scratch_path(const char *name) {
-  static char path[PATH_MAX];
-  snprintf(path, sizeof path, "%s/%s", folder, name);
-  return path;
+  mkdir("meshes", S_IRWXU);
+  return formatted("meshes/%s", name);
 }
 
 const char *scratch_write(const char *name, const void *bytes, size_t size) {
-  remove(scratch_path(name));
-  FILE *file = fopen(scratch_path(name), "wb");
-  cr_assert(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
-  return scratch_path(name);
+  const char *path = scratch_path(name);
+  remove(path);
+  write_bytes(path, bytes, size);
+  return path;
 }
 
 status read_mesh(const char *path, const char *rules, mesh *m) {

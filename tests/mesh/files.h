@@ -3,13 +3,10 @@
 
 #include "meshes/mesh_file.h"
 
+#include "../support/scratch.h"
 #include "support.h"
 
-/* A folder for one test, removed with its files. */
-void scratch_create(void);
-void scratch_remove(void);
-
-/* Both return the file's path, which lasts until the next call. */
+/* Both return the path of a file in a subfolder, where a reader that looks in the working directory will miss it. */
 const char *scratch_path(const char *name);
 const char *scratch_write(const char *name, const void *bytes, size_t size);
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-TestSuite(gmsh, .init = scratch_create, .fini = scratch_remove);
-TestSuite(tags, .init = scratch_create, .fini = scratch_remove);
+ScratchSuite(gmsh);
+ScratchSuite(tags);
 
 /* Two cells, of volumes 1 and 2 and of opposite orientation, that meet in z = 0. Only the upper one's slope is free. */
 #define NODES_2 "$Nodes\n6\n50 0 0 -2\n10 0 0 0\n20 2 0 0\n25 9 9 9\n30 0 3 0\n40 0 0 1\n$EndNodes\n"

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-TestSuite(puml, .init = scratch_create, .fini = scratch_remove);
+ScratchSuite(puml);
 
 static hid_t open_scratch(void) { return H5Fopen(scratch_path("a&b.h5"), H5F_ACC_RDWR, H5P_DEFAULT); }
 

@@ -2,9 +2,8 @@
 if(SEISSOLC_SANITIZE)
   return()
 endif()
-seissolc_test(package SLOW USES seissolc_base
-              SOURCES ../cli/program.c ../io/sample.c ../io/scratch.c test_install.c test_manuals.c test_slurm.c)
-target_compile_definitions(test_package PRIVATE PROGRAM="env" BUILD_DIR="${PROJECT_BINARY_DIR}" CMAKE="${CMAKE_COMMAND}"
+seissolc_test(package SLOW USES run_env SOURCES test_install.c test_manuals.c test_slurm.c)
+target_compile_definitions(test_package PRIVATE BUILD_DIR="${PROJECT_BINARY_DIR}" CMAKE="${CMAKE_COMMAND}"
                            CPACK="${CMAKE_CPACK_COMMAND}" VERSION="${PROJECT_VERSION}")
 add_dependencies(test_package seissolc schema_file tensorgen tensorgen_chain)
 

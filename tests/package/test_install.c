@@ -1,5 +1,5 @@
 /* What `cmake --install` and CPack make. Here `run` takes any command. */
-#include "../cli/program.h"
+#include "../support/program.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* The man pages and the completion offer all that --help does. */
-#include "../cli/program.h"
+#include "../support/program.h"
 
 typedef struct program {
   const char *name, *page, *completion;

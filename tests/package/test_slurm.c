@@ -1,6 +1,6 @@
 /* The job scripts, with small shell scripts in place of Slurm, Apptainer and the GPUs. */
-#include "../cli/program.h"
-#include "../io/sample.h"
+#include "../support/program.h"
+#include "../support/sample.h"
 
 #include <sys/stat.h>
 

@@ -13,6 +13,4 @@ seissolc_test_program(physics_thorough "${wave_tests};../solver/effort_thorough.
                       "physics_helpers;seissolc_solver;PkgConfig::CRITERION")
 set_target_properties(test_physics_thorough PROPERTIES EXCLUDE_FROM_ALL ON)
 
-seissolc_test(physics_runs SOURCES ../cli/program.c ../io/scratch.c test_runs.c USES seissolc_base)
-target_compile_definitions(test_physics_runs PRIVATE PROGRAM="$<TARGET_FILE:seissolc>" MPIRUN="${SEISSOLC_MPIRUN}")
-add_dependencies(test_physics_runs seissolc)
+seissolc_test(physics_runs SOURCES test_runs.c USES run_seissolc)

@@ -1,5 +1,5 @@
 /* The keys `attenuation`, `sponge` and `initial`, as a user meets them. */
-#include "../cli/program.h"
+#include "../support/program.h"
 
 #include <math.h>
 

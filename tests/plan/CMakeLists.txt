@@ -1,4 +1,3 @@
-seissolc_test(plan SOURCES ../io/scratch.c test_plan.c USES seissolc_io)
-seissolc_program_test(check test_check.c ../io/sample.c USES seissolc_base SLOW)
-target_compile_definitions(test_check PRIVATE MPIRUN="${SEISSOLC_MPIRUN}")
+seissolc_test(plan SOURCES test_plan.c USES test_support seissolc_io)
+seissolc_test(check SOURCES test_check.c USES run_seissolc SLOW)
 set_property(TEST check APPEND PROPERTY LABELS ranks)

@@ -1,6 +1,6 @@
 /* --check, as a user runs it. */
-#include "../cli/program.h"
-#include "../io/sample.h"
+#include "../support/program.h"
+#include "../support/sample.h"
 
 #include <stdlib.h>
 #include <sys/resource.h>

@@ -1,5 +1,5 @@
 /* What --check foresees, against geometry and against a real solver. */
-#include "../io/scratch.h"
+#include "../support/scratch.h"
 
 #include "lts/schedule.h"
 #include "mesh/resolution.h"

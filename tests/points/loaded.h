@@ -1,7 +1,7 @@
 /* Loads the shared case with some settings, on one rank. */
 #pragma once
 
-#include "../io/scratch.h"
+#include "../support/scratch.h"
 #include "case.h"
 
 #include "model/model.h"

@@ -1,6 +1,6 @@
 /* The data in the report of each kind of folder. open_in_browser.py checks what is drawn from it. */
-#include "../cli/program.h"
-#include "../io/sample.h"
+#include "../support/program.h"
+#include "../support/sample.h"
 
 #include <cjson/cJSON.h>
 #include <stdio.h>

@@ -1,10 +1,5 @@
-set(support ../cli/program.c ../io/scratch.c)
-seissolc_test(results SOURCES test_records.c test_restart.c test_signature.c test_text.c ${support} USES seissolc_io)
-seissolc_test(restart_cases SOURCES test_restart_cases.c ${support} USES seissolc_base SLOW)
-foreach(program IN ITEMS test_results test_restart_cases)
-  target_compile_definitions(${program} PRIVATE PROGRAM="$<TARGET_FILE:seissolc>")
-  add_dependencies(${program} seissolc)
-endforeach()
+seissolc_test(results SOURCES test_records.c test_restart.c test_signature.c test_text.c USES run_seissolc seissolc_io)
+seissolc_test(restart_cases SOURCES test_restart_cases.c USES run_seissolc SLOW)
 seissolc_mpi_test(rows SOURCES rows.c ../comm/check.c USES seissolc_results RANKS 1 4)
 
 seissolc_python_test(formats SCRIPT formats.py NEEDS h5py obspy)

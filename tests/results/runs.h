@@ -1,7 +1,7 @@
 /* Short runs of everything.yaml, with their results in the test's directory. */
 #pragma once
 
-#include "../cli/program.h"
+#include "../support/program.h"
 
 /* The arguments for one at order 2. */
 static inline const char *everything(const char *folder, const char *options) {

@@ -1,5 +1,5 @@
 /* configs/helsinki.yaml, as it is and shrunk to a few seconds of work. */
-#include "../cli/program.h"
+#include "../support/program.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,1 +1,1 @@
-seissolc_program_test(seissol test_import.c test_namelist.c USES seissolc_io seissolc_hdf5)
+seissolc_test(seissol SOURCES test_import.c test_namelist.c USES run_seissolc seissolc_io seissolc_hdf5)

@@ -1,5 +1,5 @@
 /* Imports small set-ups, and looks at the model that the config then gives. */
-#include "../cli/program.h"
+#include "../support/program.h"
 
 #include "mesh/geometry.h"
 #include "model/model.h"

@@ -1,4 +1,4 @@
-#include "../io/scratch.h"
+#include "../support/scratch.h"
 
 #include "seissol/namelist.h"
 

@@ -11,13 +11,11 @@ tensorgen_add_program(small_wrong SOURCE small.tg ARCH portable PARAMS error=1e-
 tensorgen_add_program(corners SOURCE corners.tg ARCH portable)
 find_package(OpenMP REQUIRED COMPONENTS C)
 seissolc_test(tensorgen
-  SOURCES ../io/scratch.c arguments.c compiling.c test_adjoints.c test_constants.c test_errors.c test_gemm_list.c
+  SOURCES arguments.c compiling.c test_adjoints.c test_constants.c test_errors.c test_gemm_list.c
           test_mutations.c test_passes.c test_runtime.c ${CMAKE_CURRENT_BINARY_DIR}/generated/listed.c
-  USES tensorgen_chain seissolc_base corners small_simd small_reference small_wrong OpenMP::OpenMP_C)
+  USES test_support tensorgen_chain corners small_simd small_reference small_wrong OpenMP::OpenMP_C)
 
-seissolc_test(tensorgen_command SOURCES ../cli/program.c ../io/scratch.c test_command.c USES seissolc_base)
-target_compile_definitions(test_tensorgen_command PRIVATE PROGRAM="$<TARGET_FILE:tensorgen>")
-add_dependencies(test_tensorgen_command tensorgen)
+seissolc_test(tensorgen_command SOURCES test_command.c USES run_tensorgen)
 
 # Random kernels, and naive loops for the same. For a longer hunt, configure with other values.
 set(TENSORGEN_RANDOM_SEED 301 CACHE STRING "Number of the first random kernel")

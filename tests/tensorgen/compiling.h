@@ -1,7 +1,7 @@
 /* Calls the compiler as a library. Each test has an empty directory, and its results live until it ends. */
 #pragma once
 
-#include "../io/scratch.h"
+#include "../support/scratch.h"
 #include "driver/compile.h"
 
 #define CompilerSuite(name) TestSuite(name, .init = compiler_enter, .fini = compiler_leave, .timeout = 300)

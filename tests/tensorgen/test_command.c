@@ -1,5 +1,5 @@
 /* The tensorgen command, as a user runs it. */
-#include "../cli/program.h"
+#include "../support/program.h"
 
 #include <sys/stat.h>
 

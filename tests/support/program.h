@@ -1,7 +1,7 @@
 /* Runs the built program through the shell, in the test's directory. */
 #pragma once
 
-#include "../io/scratch.h"
+#include "scratch.h"
 
 typedef struct outcome {
   int status;
