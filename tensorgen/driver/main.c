@@ -39,6 +39,15 @@ typedef struct command {
   char name[MAX_NAME];
 } command;
 
+static bool cannot_write(const char *path) {
+  fprintf(stderr, "tensorgen: cannot write %s: %s\n", path, strerror(errno));
+  return false;
+}
+
+static bool print(const char *contents) {
+  return (fputs(contents, stdout) >= 0 && fflush(stdout) == 0) || cannot_write("to standard output");
+}
+
 static bool add_parameter(command *cmd, char *setting) {
   char *equals = strchr(setting, '='), *end = NULL;
   const double value = equals == NULL ? NAN : strtod(equals + 1, &end);
@@ -65,6 +74,23 @@ static void name_after_file(command *cmd) {
   }
 }
 
+/* Outputs may share a device, such as /dev/stdout. */
+static bool same_path(const char *a, const char *b) {
+  struct stat facts;
+  return a != NULL && b != NULL && strcmp(a, b) == 0 && (stat(a, &facts) != 0 || S_ISREG(facts.st_mode));
+}
+
+/* What is wrong with the files that the command names, or NULL. */
+static const char *files_fault(const command *cmd, int inputs) {
+  if (inputs != 1) return "give one .tg file";
+  if (cmd->depfile != NULL && cmd->output == NULL) return "--depfile needs --output";
+  if (same_path(cmd->output, cmd->header) || same_path(cmd->output, cmd->depfile) ||
+      same_path(cmd->header, cmd->depfile)) {
+    return "--output, --header and --depfile each need a file of their own";
+  }
+  return NULL;
+}
+
 /* Returns the exit status if there is nothing to compile, and -1 otherwise. */
 static int read_command(int argc, char **argv, command *cmd) {
   static const struct option options[] = {
@@ -89,17 +115,17 @@ static int read_command(int argc, char **argv, command *cmd) {
     case 't': r->test = true; break;
     case 'r': cmd->report = true; break;
     case 'd': r->dump = optarg; break;
-    case 'h': return fputs(usage, stdout) < 0;
-    case 'v': return puts("tensorgen " TENSORGEN_VERSION) < 0;
+    case 'h': return print(usage) ? EXIT_SUCCESS : EXIT_FAILURE;
+    case 'v': return print("tensorgen " TENSORGEN_VERSION "\n") ? EXIT_SUCCESS : EXIT_FAILURE;
     case 'D':
       if (!add_parameter(cmd, optarg)) return EXIT_BAD_INPUT;
       break;
     default: return EXIT_BAD_INPUT;
     }
   }
-  if (optind != argc - 1 || (cmd->depfile != NULL && cmd->output == NULL)) {
-    fprintf(stderr, "tensorgen: %s; see tensorgen --help\n",
-            optind != argc - 1 ? "give one .tg file" : "--depfile needs --output");
+  const char *fault = files_fault(cmd, argc - optind);
+  if (fault != NULL) {
+    fprintf(stderr, "tensorgen: %s; see tensorgen --help\n", fault);
     return EXIT_BAD_INPUT;
   }
   r->path = argv[optind];
@@ -107,25 +133,37 @@ static int read_command(int argc, char **argv, command *cmd) {
   return -1;
 }
 
-static void write_for_make(FILE *file, const char *path) {
-  for (; *path != '\0'; path++) fprintf(file, "%s%c", *path == '$' ? "$" : strchr(" #", *path) ? "\\" : "", *path);
+static bool close_written(FILE *file, const char *path) {
+  const bool failed = ferror(file) != 0;
+  return (fclose(file) == 0 && !failed) || cannot_write(path);
 }
 
-/* Writes `contents`, or without them the make rule. Does nothing for a NULL path. */
-static bool write_file(const char *path, const char *contents, const command *cmd, const context *c) {
-  if (path == NULL) return true;
+static bool write_file(const char *path, const char *contents) {
   FILE *file = fopen(path, "w");
-  if (file != NULL && contents != NULL) fputs(contents, file);
-  if (file != NULL && contents == NULL) {
-    write_for_make(file, cmd->output);
-    fputs(":", file);
-    for (const source *s = source_list(c); s != NULL; s = s->next) fputs(" ", file), write_for_make(file, s->path);
-    fputs("\n", file);
+  if (file == NULL) return cannot_write(path);
+  fputs(contents, file);
+  return close_written(file, path);
+}
+
+static void escape_for_make(FILE *file, const char *path) {
+  for (; *path != '\0'; path++) {
+    if (*path == '$') fputc('$', file);
+    if (*path == ' ' || *path == '#') fputc('\\', file);
+    fputc(*path, file);
   }
-  const bool failed = file == NULL || ferror(file) != 0;
-  if ((file == NULL || fclose(file) == 0) && !failed) return true;
-  fprintf(stderr, "tensorgen: cannot write %s: %s\n", path, strerror(errno));
-  return false;
+}
+
+static bool write_depfile(const char *path, const char *output, const source *inputs) {
+  FILE *file = fopen(path, "w");
+  if (file == NULL) return cannot_write(path);
+  escape_for_make(file, output);
+  fputc(':', file);
+  for (const source *s = inputs; s != NULL; s = s->next) {
+    fputc(' ', file);
+    escape_for_make(file, s->path);
+  }
+  fputc('\n', file);
+  return close_written(file, path);
 }
 
 static bool overwrites_input(const char *path, const context *c) {
@@ -147,11 +185,11 @@ static int run(context *c, const command *cmd) {
   }
   if (overwrites_input(cmd->output, c) || overwrites_input(cmd->header, c) || overwrites_input(cmd->depfile, c))
     return EXIT_BAD_INPUT;
-  fputs(result.dump, stdout);
-  if (cmd->report) fputs(result.report, stdout);
-  const bool written = write_file(cmd->output, result.source, cmd, c) &&
-                       write_file(cmd->header, result.header, cmd, c) && write_file(cmd->depfile, NULL, cmd, c);
-  return written && fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+  const bool written = print(result.dump) && (!cmd->report || print(result.report)) &&
+                       (cmd->output == NULL || write_file(cmd->output, result.source)) &&
+                       (cmd->header == NULL || write_file(cmd->header, result.header)) &&
+                       (cmd->depfile == NULL || write_depfile(cmd->depfile, cmd->output, source_list(c)));
+  return written ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int main(int argc, char **argv) {
@@ -159,7 +197,10 @@ int main(int argc, char **argv) {
   int status = read_command(argc, argv, &cmd);
   if (status >= 0) return status;
   context *c = context_create();
-  if (c == NULL) return perror("tensorgen"), EXIT_FAILURE;
+  if (c == NULL) {
+    perror("tensorgen");
+    return EXIT_FAILURE;
+  }
   status = run(c, &cmd);
   context_destroy(c);
   return status;
