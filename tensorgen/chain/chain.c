@@ -101,7 +101,8 @@ static void check_list(context *c, translation *t) {
 }
 
 static void put_declaration(text *out, const chain_matrix *m) {
-  static const char *const keywords[] = {"batched", "shared", "const", "local"};
+  static const char *const keywords[] = {
+      [CHAIN_BATCHED] = "batched", [CHAIN_SHARED] = "shared", [CHAIN_CONSTANT] = "const", [CHAIN_TEMPORARY] = "local"};
   put(out, "%s %s[%d, %d]", keywords[m->storage], m->name, m->rows, m->columns);
   for (int i = 0; m->values != NULL && i < m->rows * m->columns; i++) {
     put(out, "%s%.17g", i == 0 ? " = {" : ", ", m->values[i]);
@@ -128,7 +129,7 @@ static void translate(context *c, void *data) {
   for (int i = 0; i < list->matrix_count; i++) {
     const chain_matrix *m = &list->matrices[i];
     put_declaration(m->storage == CHAIN_TEMPORARY ? &body : &t->program, m);
-    if (m->storage > CHAIN_SHARED) continue;
+    if (m->storage != CHAIN_BATCHED && m->storage != CHAIN_SHARED) continue;
     put(&descriptors, "%s%s %s", descriptors.length > 0 ? "; " : "", mode_name((access_mode)t->modes[i]), m->name);
   }
   for (int i = 0; i < list->gemm_count; i++) put_gemm(&body, list, i);

@@ -13,10 +13,11 @@ static const kernel *find_primal(checker *k, const scope *s, const node *name) {
 
 static descriptor find_argument(const checker *k, const adjoint_request *r, const symbol *named, place where) {
   descriptor found = {.where = where};
-  for (const descriptor *d = r->primal->descriptors.at; d < r->primal->descriptors.at + r->primal->descriptors.count;
-       d++) {
-    if (named->kind == SYMBOL_TENSOR && named->fixed == 0 && d->data->declared == named->tensor)
-      found.data = d->data, found.mode |= d->mode;
+  for (int i = 0; i < r->primal->descriptors.count; i++) {
+    const descriptor *d = &r->primal->descriptors.at[i];
+    if (named->kind != SYMBOL_TENSOR || named->fixed != 0 || d->data->declared != named->tensor) continue;
+    found.data = d->data;
+    found.mode |= d->mode;
   }
   if (found.data == NULL) refuse(k->c, where, "'%s' is not data of kernel '%s'", named->name, r->primal->name);
   bool twice = false;
@@ -45,27 +46,29 @@ static void add_tape(const checker *k, adjoint_request *r, descriptor d) {
 }
 
 static void check_descriptor(checker *k, const scope *s, const node *n, adjoint_request *r) {
-  bool known = node_is(n, "tape");
-  for (access_mode mode = MODE_READ; mode <= MODE_INCREMENT; mode++) known |= node_is(n, mode_name(mode));
-  if (!known) refuse(k->c, n->where, "expected read, write, readwrite, increment or tape");
-  if (kid(n, 1) != NULL)
-    refuse(k->c, kid(n, 1)->where, "an adjoint is reached through its kernel's maps; remove 'via'");
-  for (int i = 0; i < kid(n, 0)->kids.count; i++) {
-    const node *name = kid(kid(n, 0), i);
+  const bool tape = node_is(n, "tape");
+  if (!tape && mode_named(n) == 0) refuse(k->c, n->where, "expected read, write, readwrite, increment or tape");
+  if (child(n, 1) != NULL)
+    refuse(k->c, child(n, 1)->where, "an adjoint is reached through its kernel's maps; remove 'via'");
+  for (int i = 0; i < child(n, 0)->children.count; i++) {
+    const node *name = child(child(n, 0), i);
     const symbol *named = look_up(k->c, s, name);
-    const bool family = named->kind == SYMBOL_FAMILY;
-    for (const symbol *one = family ? *named->members : named; one != NULL; one = family ? one->next : NULL) {
+    for (const symbol *one = first_meant(named); one != NULL; one = next_meant(named, one)) {
       const descriptor d = find_argument(k, r, one, name->where);
-      if (node_is(n, "tape")) add_tape(k, r, d);
-      if (!node_is(n, "tape")) add_active(k, r, d, mode_named(k, n));
+      if (tape) {
+        add_tape(k, r, d);
+      } else {
+        add_active(k, r, d, mode_named(n));
+      }
     }
   }
 }
 
 void check_adjoint(checker *k, const scope *s, const node *n) {
-  adjoint_request r = {
-      .name = new_kernel_name(k, s, kid(n, 0)), .where = kid(n, 0)->where, .primal = find_primal(k, s, kid(n, 2))};
-  for (int i = 0; i < kid(n, 1)->kids.count; i++) check_descriptor(k, s, kid(kid(n, 1), i), &r);
+  adjoint_request r = {.name = new_kernel_name(k, s, child(n, 0)),
+                       .where = child(n, 0)->where,
+                       .primal = find_primal(k, s, child(n, 2))};
+  for (int i = 0; i < child(n, 1)->children.count; i++) check_descriptor(k, s, child(child(n, 1), i), &r);
   if (r.active.count == 0) refuse(k->c, r.where, "name the arguments whose adjoints are wanted");
   PUSH(k->c, k->program->adjoints, r);
 }

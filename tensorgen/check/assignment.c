@@ -102,50 +102,34 @@ static bool reads(const statement *st, const term *t, const view *target) {
 
 static void check_let(statement *st, scope *s, const node *access, const node *value) {
   context *c = st->k->c;
-  if (kid(access, ACCESS_ARGUMENTS) != NULL) refuse(c, access->where, "subscripts go in square brackets");
-  const node *subscripts = kid(access, ACCESS_SUBSCRIPTS);
-  const int rank = subscripts == NULL ? 0 : subscripts->kids.count;
+  if (child(access, ACCESS_ARGUMENTS) != NULL) refuse(c, access->where, "subscripts go in square brackets");
+  const node *subscripts = child(access, ACCESS_SUBSCRIPTS);
+  const int rank = subscripts == NULL ? 0 : subscripts->children.count;
   int *indices = NEW(c, int, rank);
   for (int d = 0; d < rank; d++) {
-    indices[d] = statement_index(st, kid(subscripts, d));
-    if (indices[d] != d) refuse(c, kid(subscripts, d)->where, "a new tensor cannot repeat an index");
+    indices[d] = statement_index(st, child(subscripts, d));
+    if (indices[d] != d) refuse(c, child(subscripts, d)->where, "a new tensor cannot repeat an index");
   }
   const term *t = resolve_expression(st, value);
   for (int d = 0; d < rank; d++) {
     if (st->space->extent[d] == 0)
-      refuse(c, kid(subscripts, d)->where, "nothing on the right gives this index an extent");
+      refuse(c, child(subscripts, d)->where, "nothing on the right gives this index an extent");
   }
   const view out = kernel_temporary(c, st->k->kernel, &st->like, rank, indices);
   assign(st, &out, false, t);
   out.tensor->name =
-      define(c, s, kid(access, ACCESS_NAME), (symbol){.kind = SYMBOL_TENSOR, .tensor = out.tensor})->name;
-}
-
-/* Applies the sign of -= to each term, so that it needs no temporary. */
-static term *negated(statement *st, term *t) {
-  if (t->kind == TERM_SUM) {
-    for (int i = 0; i < t->parts.count; i++) t->parts.at[i] = negated(st, t->parts.at[i]);
-    return t;
-  }
-  if (t->kind != TERM_PRODUCT) {
-    term *product = NEW(st->k->c, term, 1);
-    *product = (term){.kind = TERM_PRODUCT, .where = t->where, .scale = 1, .indices = t->indices};
-    PUSH(st->k->c, product->parts, t);
-    t = product;
-  }
-  t->scale = -t->scale;
-  return t;
+      define(c, s, child(access, ACCESS_NAME), (symbol){.kind = SYMBOL_TENSOR, .tensor = out.tensor})->name;
 }
 
 void check_assignment(checker *k, scope *s, const node *n) {
   statement st = statement_begin(k, s, n->where);
   if (n->kind == NODE_LET) {
-    check_let(&st, s, kid(n, 0), kid(n, 1));
+    check_let(&st, s, child(n, 0), child(n, 1));
     return;
   }
-  const reference target = resolve_reference(&st, kid(n, 0));
-  term *value = resolve_expression(&st, kid(n, 1));
-  if (node_is(n, "-=")) value = negated(&st, value);
+  const reference target = resolve_reference(&st, child(n, 0));
+  term *value = resolve_expression(&st, child(n, 1));
+  if (node_is(n, "-=")) value = term_negated(&st, value);
   const bool accumulate = !node_is(n, "=");
   if (target.pool != NULL) {
     assign(&st, &target.view, false, value);

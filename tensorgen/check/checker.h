@@ -15,7 +15,8 @@ typedef struct checker {
   const symbol *constant; /* The one whose entries are being given, or NULL. */
 
   kernel *kernel; /* The one being built, or NULL. */
-  int regions, depth;
+  int regions;    /* How many `when` and `each` blocks it has so far. */
+  int depth;      /* How many of them are open: these, from the outermost. */
   struct {
     int number;
     const tensor *list;
@@ -39,7 +40,7 @@ tensor *kernel_tensor(const checker *k, tensor *named, place where); /* The kern
 
 const char *kernel_name(checker *k, const scope *s, const node *name);     /* With its modules and its member. */
 const char *new_kernel_name(checker *k, const scope *s, const node *name); /* The same, but refuses one in use. */
-access_mode mode_named(const checker *k, const node *n);
+access_mode mode_named(const node *n); /* Of a DESCRIPTOR; 0 if its word is no mode. */
 
 /* adjoint.c */
 void check_adjoint(checker *k, const scope *s, const node *n);

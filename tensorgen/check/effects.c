@@ -8,9 +8,9 @@
 typedef struct effects {
   context *c;
   const kernel *k;
-  uint8_t **written; /* By tensor: a flag for each entry, or NULL if the caller gives them all. */
-  bool *spoiled;     /* By tensor: it may be other than 0 for an element without the current entry. */
-  unsigned *used;    /* By descriptor: the modes seen. */
+  uint8_t **written;    /* By tensor: a flag for each entry, or NULL if the caller gives them all. */
+  bool *may_be_nonzero; /* By tensor: for an element without the current entry. */
+  unsigned *used;       /* By descriptor: the modes seen. */
 } effects;
 
 static void use(effects *e, const op *o, const tensor *data, const tensor *map, access_mode mode) {
@@ -38,11 +38,12 @@ static void require_written(const effects *e, const op *o, const view *v) {
   refuse(e->c, o->where, "this reads entries of '%s' that have not been written", v->tensor->name);
 }
 
+/* Whether the result is 0 for an element without the current entry. */
 static bool vanishes(const effects *e, const op *o) {
   if (o->kind == OP_GATHER) return o->map->storage == STORAGE_LIST;
   for (int i = 0; o->kind == OP_PRODUCT && i < o->inputs; i++) {
     const tensor *t = o->in[i].tensor;
-    if (t->storage == STORAGE_TEMPORARY && t->region == o->region && !e->spoiled[t->id]) return true;
+    if (t->storage == STORAGE_TEMPORARY && t->region == o->region && !e->may_be_nonzero[t->id]) return true;
   }
   return false;
 }
@@ -59,7 +60,7 @@ static void check_output(effects *e, const op *o) {
            "through the entry",
            t->name);
   }
-  e->spoiled[t->id] |= !vanishes(e, o);
+  e->may_be_nonzero[t->id] |= !vanishes(e, o);
 }
 
 static void check_op(effects *e, const op *o) {

@@ -33,6 +33,12 @@ static term *join(statement *st, term_kind kind, place where, term *a, term *b) 
 
 static term *scaled(statement *st, double factor, term *t) { return add_part(st, number(st, t->where, factor), t); }
 
+term *term_negated(statement *st, term *t) {
+  if (t->kind != TERM_SUM) return scaled(st, -1, t);
+  for (int i = 0; i < t->parts.count; i++) t->parts.at[i] = term_negated(st, t->parts.at[i]);
+  return t;
+}
+
 /* `b` is NULL for a function of one argument. */
 static term *apply(statement *st, place where, const function *f, term *a, term *b) {
   if (is_number(a) && (b == NULL || is_number(b))) {
@@ -44,7 +50,7 @@ static term *apply(statement *st, place where, const function *f, term *a, term 
 }
 
 static term *resolve_binary(statement *st, const node *n) {
-  term *a = resolve_expression(st, kid(n, 0)), *b = resolve_expression(st, kid(n, 1));
+  term *a = resolve_expression(st, child(n, 0)), *b = resolve_expression(st, child(n, 1));
   if (is_number(a) && is_number(b)) return number(st, n->where, evaluate_operator(st->k->c, n, a->scale, b->scale));
   if (node_is(n, "+")) return join(st, TERM_SUM, n->where, a, b);
   if (node_is(n, "-")) return join(st, TERM_SUM, n->where, a, scaled(st, -1, b));
@@ -58,10 +64,10 @@ static term *resolve_binary(statement *st, const node *n) {
 }
 
 static term *resolve_reduction(statement *st, const node *n) {
-  term *t = add_part(st, term_new(st, TERM_REDUCTION, n->where), resolve_expression(st, kid(n, 1)));
+  term *t = add_part(st, term_new(st, TERM_REDUCTION, n->where), resolve_expression(st, child(n, 1)));
   t->function = function_named(n->text);
-  for (int i = 0; i < kid(n, 0)->kids.count; i++) {
-    const node *name = kid(kid(n, 0), i);
+  for (int i = 0; i < child(n, 0)->children.count; i++) {
+    const node *name = child(child(n, 0), i);
     const int index = statement_index(st, name);
     if (!index_in(t->indices, index)) refuse(st->k->c, name->where, "this index does not appear in what is reduced");
     t->bound |= index_bit(index);
@@ -71,18 +77,16 @@ static term *resolve_reduction(statement *st, const node *n) {
 }
 
 static term *resolve_call(statement *st, const node *access, const function *f) {
-  const node *arguments = kid(access, ACCESS_ARGUMENTS);
-  if (arguments->kids.count != f->arity || kid(access, ACCESS_SUBSCRIPTS) != NULL) {
-    refuse(st->k->c, access->where, "'%s' takes %d argument%s", f->name, f->arity, f->arity == 1 ? "" : "s");
-  }
-  term *first = resolve_expression(st, kid(arguments, 0));
-  return apply(st, access->where, f, first, f->arity == 2 ? resolve_expression(st, kid(arguments, 1)) : NULL);
+  const node *arguments = child(access, ACCESS_ARGUMENTS);
+  require_arguments(st->k->c, access, f->arity);
+  term *first = resolve_expression(st, child(arguments, 0));
+  return apply(st, access->where, f, first, f->arity == 2 ? resolve_expression(st, child(arguments, 1)) : NULL);
 }
 
 static term *resolve_access(statement *st, const node *access) {
-  const char *name = kid(access, ACCESS_NAME)->text;
+  const char *name = child(access, ACCESS_NAME)->text;
   const symbol *known = scope_find(st->s, name);
-  if (known == NULL && function_named(name) != NULL && kid(access, ACCESS_ARGUMENTS) != NULL) {
+  if (known == NULL && function_named(name) != NULL && child(access, ACCESS_ARGUMENTS) != NULL) {
     return resolve_call(st, access, function_named(name));
   }
   if (known == NULL || known->kind == SYMBOL_NUMBER || known->kind == SYMBOL_FORMULA) {
@@ -91,7 +95,7 @@ static term *resolve_access(statement *st, const node *access) {
   const reference r = resolve_reference(st, access);
   if (r.pool != NULL) transfer_records(st, &r, OP_GATHER, false);
   if (view_is_constant(&r.view) && view_indices(&r.view) == 0) {
-    return number(st, access->where, r.view.tensor->values[view_address(&r.view, &(point){{0}})]);
+    return number(st, access->where, r.view.tensor->values[view_origin(&r.view)]);
   }
   term *t = term_new(st, TERM_ACCESS, access->where);
   t->view = r.view;
@@ -105,9 +109,9 @@ static term *resolve_node(statement *st, const node *n) {
   case NODE_ACCESS: return resolve_access(st, n);
   case NODE_BINARY: return resolve_binary(st, n);
   case NODE_REDUCTION: return resolve_reduction(st, n);
-  case NODE_CHOICE: return resolve_expression(st, kid(n, evaluate(c, st->s, kid(n, 0)) != 0 ? 1 : 2));
+  case NODE_CHOICE: return resolve_expression(st, child(n, evaluate(c, st->s, child(n, 0)) != 0 ? 1 : 2));
   default:
-    if (n->kind == NODE_UNARY && node_is(n, "-")) return scaled(st, -1, resolve_expression(st, kid(n, 0)));
+    if (n->kind == NODE_UNARY && node_is(n, "-")) return scaled(st, -1, resolve_expression(st, child(n, 0)));
     return number(st, n->where, evaluate(c, st->s, n));
   }
 }

@@ -44,3 +44,6 @@ void transfer_records(statement *st, const reference *r, op_kind kind, bool accu
 
 /* Adds the gathers that the expression needs. */
 term *resolve_expression(statement *st, const node *n);
+
+/* Changes the sign of each term of a sum, so that -= needs no temporary. */
+term *term_negated(statement *st, term *t);

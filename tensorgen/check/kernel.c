@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { STEPS_PER_NAME = 10 };
+
 static tensor *find_argument(const kernel *owner, const tensor *declared) {
   for (int i = 0; i < owner->argument_count; i++) {
     if (owner->tensors.at[i]->declared == declared) return owner->tensors.at[i];
@@ -72,48 +74,48 @@ typedef ARRAY(descriptor) named_tensors;
 /* Adds the arguments that a LIST names. A family stands for all its members. */
 static named_tensors add_arguments(checker *k, const scope *s, const node *names) {
   named_tensors added = {0};
-  for (int i = 0; i < names->kids.count; i++) {
-    const node *name = kid(names, i);
+  for (int i = 0; i < names->children.count; i++) {
+    const node *name = child(names, i);
     const symbol *named = look_up(k->c, s, name);
-    const bool family = named->kind == SYMBOL_FAMILY;
-    for (const symbol *one = family ? *named->members : named; one != NULL; one = family ? one->next : NULL) {
+    for (const symbol *one = first_meant(named); one != NULL; one = next_meant(named, one)) {
       PUSH(k->c, added, (descriptor){.data = add_argument(k, one, name->where), .where = name->where});
     }
   }
   return added;
 }
 
-access_mode mode_named(const checker *k, const node *n) {
-  access_mode mode = MODE_READ;
-  while (!node_is(n, mode_name(mode))) {
-    if (mode++ == MODE_INCREMENT) refuse(k->c, n->where, "expected read, write, readwrite or increment");
+access_mode mode_named(const node *n) {
+  for (access_mode mode = MODE_READ; mode <= MODE_INCREMENT; mode++) {
+    if (node_is(n, mode_name(mode))) return mode;
   }
-  return mode;
+  return 0;
 }
 
 static void check_descriptor(checker *k, const scope *s, const node *n) {
-  const access_mode mode = mode_named(k, n);
-  const named_tensors data = add_arguments(k, s, kid(n, 0));
-  const named_tensors maps = kid(n, 1) != NULL ? add_arguments(k, s, kid(n, 1)) : (named_tensors){0};
+  const access_mode mode = mode_named(n);
+  if (mode == 0) refuse(k->c, n->where, "expected read, write, readwrite or increment");
+  const named_tensors data = add_arguments(k, s, child(n, 0));
+  const named_tensors maps = child(n, 1) != NULL ? add_arguments(k, s, child(n, 1)) : (named_tensors){0};
   for (int i = 0; i < data.count; i++) {
     descriptor d = data.at[i];
     d.mode = mode;
     if (maps.count == 0) add_descriptor(k, d);
-    for (int m = 0; m < maps.count; m++) d.map = maps.at[m].data, add_descriptor(k, d);
+    for (int m = 0; m < maps.count; m++) {
+      d.map = maps.at[m].data;
+      add_descriptor(k, d);
+    }
   }
 }
 
 const char *kernel_name(checker *k, const scope *s, const node *name) {
-  if (kid(name, 0) == NULL) return printed(k->c, "%s%s", k->prefix, name->text);
-  const int member = evaluate_whole(k->c, s, kid(name, 0));
-  if (member < 0) refuse(k->c, name->where, "the number in braces cannot be negative");
-  return printed(k->c, "%s%s_%d", k->prefix, name->text, member);
+  if (child(name, 0) == NULL) return printed(k->c, "%s%s", k->prefix, name->text);
+  return printed(k->c, "%s%s_%d", k->prefix, name->text, evaluate_new_member(k->c, s, name));
 }
 
 const char *new_kernel_name(checker *k, const scope *s, const node *name) {
   const char *full = kernel_name(k, s, name);
   bool taken = false;
-  spend(k->c, name->where, 10 * (int64_t)(k->program->kernels.count + k->program->adjoints.count));
+  spend(k->c, name->where, STEPS_PER_NAME * (int64_t)(k->program->kernels.count + k->program->adjoints.count));
   for (int i = 0; i < k->program->kernels.count; i++) taken |= strcmp(k->program->kernels.at[i]->name, full) == 0;
   for (int i = 0; i < k->program->adjoints.count; i++) taken |= strcmp(k->program->adjoints.at[i].name, full) == 0;
   if (taken) refuse(k->c, name->where, "there is already a kernel named '%s'", full);
@@ -122,22 +124,22 @@ const char *new_kernel_name(checker *k, const scope *s, const node *name) {
 
 void check_kernel(checker *k, const scope *s, const node *n) {
   kernel *built = k->kernel = NEW(k->c, kernel, 1);
-  built->where = kid(n, 0)->where;
+  built->where = child(n, 0)->where;
   k->regions = 0;
-  built->name = new_kernel_name(k, s, kid(n, 0));
-  for (int i = 0; i < kid(n, 1)->kids.count; i++) check_descriptor(k, s, kid(kid(n, 1), i));
-  check_block(k, &(scope){.parent = s}, kid(n, 2));
+  built->name = new_kernel_name(k, s, child(n, 0));
+  for (int i = 0; i < child(n, 1)->children.count; i++) check_descriptor(k, s, child(child(n, 1), i));
+  check_block(k, &(scope){.parent = s}, child(n, 2));
   check_effects(k->c, built);
   PUSH(k->c, k->program->kernels, built);
   k->kernel = NULL;
 }
 
 void check_region(checker *k, const scope *s, const node *n) {
-  const symbol *named = look_up(k->c, s, kid(n, 0));
+  const symbol *named = look_up(k->c, s, child(n, 0));
   if (named->kind != SYMBOL_TENSOR || named->tensor->storage != STORAGE_LIST || named->fixed != 0) {
-    refuse(k->c, kid(n, 0)->where, "'%s' is not a list", named->name);
+    refuse(k->c, child(n, 0)->where, "'%s' is not a list", named->name);
   }
-  const tensor *list = kernel_tensor(k, named->tensor, kid(n, 0)->where);
+  const tensor *list = kernel_tensor(k, named->tensor, child(n, 0)->where);
   const op_kind kind = n->kind == NODE_WHEN ? OP_WHEN : OP_EACH;
   if (k->depth > 0 && (kind == OP_WHEN || k->open[k->depth - 1].kind == OP_EACH || k->open[0].list != list)) {
     refuse(k->c, n->where, "the only nesting allowed is an 'each' inside a 'when' on the same list");
@@ -150,7 +152,7 @@ void check_region(checker *k, const scope *s, const node *n) {
   scope inner = {.parent = s};
   if (kind == OP_EACH)
     scope_define(k->c, &inner, n->text, n->where, (symbol){.kind = SYMBOL_ENTRY, .tensor = named->tensor});
-  check_block(k, &inner, kid(n, 1));
+  check_block(k, &inner, child(n, 1));
   k->depth--;
   mark.kind = OP_END;
   PUSH(k->c, k->kernel->ops, mark);

@@ -57,12 +57,18 @@ static void read_matrix_market(reader *r, tensor *t) {
   const int stored = symmetric ? rows * (rows + 1) / 2 : t->size;
   const int count = coordinate ? read_whole(r, 0, MAX_TENSOR_SIZE, "the number of entries") : stored;
   for (int n = 0, row = 0, column = 0; n < count; n++) {
-    if (coordinate) row = read_whole(r, 1, rows, "the row") - 1, column = read_whole(r, 1, columns, "the column") - 1;
+    if (coordinate) {
+      row = read_whole(r, 1, rows, "the row") - 1;
+      column = read_whole(r, 1, columns, "the column") - 1;
+    }
     const double value = pattern ? 1 : read_number(r);
     t->values[row * columns + column] += value;
     if (symmetric && row != column) t->values[column * columns + row] += value;
     if (!isfinite(t->values[row * columns + column])) refuse(r->owner, r->last, "this entry's sum is not finite");
-    if (++row == rows) column++, row = symmetric ? column : 0;
+    if (++row == rows) { /* An array goes down each column, from the diagonal if it is symmetric. */
+      column++;
+      row = symmetric ? column : 0;
+    }
   }
 }
 

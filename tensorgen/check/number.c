@@ -30,28 +30,29 @@ double evaluate_operator(context *c, const node *binary, double left, double rig
   }
 }
 
-static void require_arguments(context *c, const node *access, int count) {
-  const node *given = kid(access, ACCESS_ARGUMENTS);
-  if (given == NULL || given->kids.count != count || kid(access, ACCESS_SUBSCRIPTS) != NULL) {
-    refuse(c, access->where, "'%s' takes %d argument%s", kid(access, ACCESS_NAME)->text, count, count == 1 ? "" : "s");
+void require_arguments(context *c, const node *access, int count) {
+  const node *given = child(access, ACCESS_ARGUMENTS);
+  if (given == NULL || given->children.count != count || child(access, ACCESS_SUBSCRIPTS) != NULL) {
+    refuse(c, access->where, "'%s' takes %d argument%s", child(access, ACCESS_NAME)->text, count,
+           count == 1 ? "" : "s");
   }
 }
 
-static const node *argument(const node *access, int i) { return kid(kid(access, ACCESS_ARGUMENTS), i); }
+static const node *argument(const node *access, int i) { return child(child(access, ACCESS_ARGUMENTS), i); }
 
 static double call_formula(context *c, const scope *s, const symbol *formula, const node *access) {
-  const node *parameters = kid(formula->definition, 0);
-  if (parameters->kids.count > MAX_FORMULA_PARAMETERS) {
+  const node *parameters = child(formula->definition, 0);
+  if (parameters->children.count > MAX_FORMULA_PARAMETERS) {
     refuse(c, parameters->where, "a formula has at most %d parameters", MAX_FORMULA_PARAMETERS);
   }
-  require_arguments(c, access, parameters->kids.count);
+  require_arguments(c, access, parameters->children.count);
   symbol values[MAX_FORMULA_PARAMETERS];
   scope inner = {.parent = formula->home};
-  for (int i = 0; i < parameters->kids.count; i++) {
-    values[i] = (symbol){.name = node_bare_name(kid(parameters, i)), .number = evaluate(c, s, argument(access, i))};
+  for (int i = 0; i < parameters->children.count; i++) {
+    values[i] = (symbol){.name = node_bare_name(child(parameters, i)), .number = evaluate(c, s, argument(access, i))};
     scope_link(&inner, &values[i]);
   }
-  return evaluate(c, &inner, kid(formula->definition, 1));
+  return evaluate(c, &inner, child(formula->definition, 1));
 }
 
 /* sum(k in first..last, term) and product(k in first..last, factor) */
@@ -62,7 +63,7 @@ static double fold_range(context *c, const scope *s, const node *access, bool mu
   symbol variable = {.name = range->text};
   const scope inner = {.parent = s, .first = &variable};
   double result = multiply;
-  for (int k = evaluate_whole(c, s, kid(range, 0)), last = evaluate_whole(c, s, kid(range, 1)); k <= last; k++) {
+  for (int k = evaluate_whole(c, s, child(range, 0)), last = evaluate_whole(c, s, child(range, 1)); k <= last; k++) {
     variable.number = k;
     const double value = evaluate(c, &inner, argument(access, 1));
     result = multiply ? result * value : result + value;
@@ -83,7 +84,7 @@ static double factorial(int n) {
 }
 
 static bool call_built_in(context *c, const scope *s, const node *access, double *result) {
-  const node *name = kid(access, ACCESS_NAME);
+  const node *name = child(access, ACCESS_NAME);
   const function *f = function_named(name->text);
   if (f != NULL) {
     require_arguments(c, access, f->arity);
@@ -107,7 +108,7 @@ static bool call_built_in(context *c, const scope *s, const node *access, double
 }
 
 static double evaluate_access(context *c, const scope *s, const node *access) {
-  const node *name = kid(access, ACCESS_NAME);
+  const node *name = child(access, ACCESS_NAME);
   double result = 0;
   if (scope_find(s, name->text) == NULL && call_built_in(c, s, access, &result)) {
     return require_finite(c, access->where, result);
@@ -119,22 +120,22 @@ static double evaluate_access(context *c, const scope *s, const node *access) {
     return meaning->number;
   }
   if (meaning->kind != SYMBOL_TENSOR || meaning->tensor->storage != STORAGE_CONSTANT ||
-      kid(access, ACCESS_ARGUMENTS) != NULL) {
+      child(access, ACCESS_ARGUMENTS) != NULL) {
     refuse(c, access->where, "a number known at compile time is needed here, and '%s' is not one", name->text);
   }
-  return meaning->tensor->values[evaluate_address(c, s, meaning, kid(access, ACCESS_SUBSCRIPTS), access->where)];
+  return meaning->tensor->values[evaluate_address(c, s, meaning, child(access, ACCESS_SUBSCRIPTS), access->where)];
 }
 
 static double evaluate_node(context *c, const scope *s, const node *n) {
   switch (n->kind) {
   case NODE_NUMBER: return n->number;
   case NODE_ACCESS: return evaluate_access(c, s, n);
-  case NODE_UNARY: return node_is(n, "-") ? -evaluate(c, s, kid(n, 0)) : evaluate(c, s, kid(n, 0)) == 0;
-  case NODE_CHOICE: return evaluate(c, s, kid(n, evaluate(c, s, kid(n, 0)) != 0 ? 1 : 2));
+  case NODE_UNARY: return node_is(n, "-") ? -evaluate(c, s, child(n, 0)) : evaluate(c, s, child(n, 0)) == 0;
+  case NODE_CHOICE: return evaluate(c, s, child(n, evaluate(c, s, child(n, 0)) != 0 ? 1 : 2));
   case NODE_BINARY: {
-    const double left = evaluate(c, s, kid(n, 0));
-    const bool settled = n->text[0] == (left != 0 ? '|' : '&');
-    return settled ? left != 0 : evaluate_operator(c, n, left, evaluate(c, s, kid(n, 1)));
+    const double left = evaluate(c, s, child(n, 0));
+    const bool short_circuit = node_is(n, left != 0 ? "||" : "&&");
+    return short_circuit ? left != 0 : evaluate_operator(c, n, left, evaluate(c, s, child(n, 1)));
   }
   default: refuse(c, n->where, "a number known at compile time is needed here");
   }
@@ -165,16 +166,18 @@ int evaluate_position(context *c, const scope *s, const node *expression, const 
   return position;
 }
 
+void require_subscripts(context *c, const symbol *of, const node *subscripts, place where) {
+  const int needed = of->tensor->rank - of->fixed, given = subscripts == NULL ? 0 : subscripts->children.count;
+  if (given != needed) refuse(c, where, "'%s' needs %d subscripts, not %d", of->name, needed, given);
+}
+
 int evaluate_address(context *c, const scope *s, const symbol *of, const node *subscripts, place where) {
+  require_subscripts(c, of, subscripts, where);
   const tensor *t = of->tensor;
-  const int given = subscripts == NULL ? 0 : subscripts->kids.count;
-  if (of->fixed + given != t->rank) {
-    refuse(c, where, "'%s' needs %d subscripts, not %d", of->name, t->rank - of->fixed, given);
-  }
   int address = 0;
   for (int d = 0; d < t->rank; d++) {
     const int position =
-        d < of->fixed ? of->position[d] : evaluate_position(c, s, kid(subscripts, d - of->fixed), t, d);
+        d < of->fixed ? of->position[d] : evaluate_position(c, s, child(subscripts, d - of->fixed), t, d);
     address = address * t->extent[d] + position;
   }
   return address;
@@ -182,34 +185,38 @@ int evaluate_address(context *c, const scope *s, const symbol *of, const node *s
 
 const symbol *look_up(context *c, const scope *s, const node *name) {
   const symbol *meaning = scope_require(c, s, name->text, name->where);
-  if (kid(name, 0) == NULL) return meaning;
+  if (child(name, 0) == NULL) return meaning;
   if (meaning->kind != SYMBOL_FAMILY)
     refuse(c, name->where, "'%s' was not defined with a number in braces", name->text);
-  const int member = evaluate_whole(c, s, kid(name, 0));
+  const int member = evaluate_whole(c, s, child(name, 0));
   meaning = family_member(meaning, member);
   if (meaning == NULL) refuse(c, name->where, "'%s{%d}' is not defined", name->text, member);
   return meaning;
 }
 
+int evaluate_new_member(context *c, const scope *s, const node *name) {
+  const int member = evaluate_whole(c, s, child(name, 0));
+  if (member < 0) refuse(c, child(name, 0)->where, "this is %d; the number in braces cannot be negative", member);
+  return member;
+}
+
 symbol *define(context *c, scope *s, const node *name, symbol meaning) {
-  if (kid(name, 0) == NULL) return scope_define(c, s, name->text, name->where, meaning);
-  const int member = evaluate_whole(c, s, kid(name, 0));
-  if (member < 0) refuse(c, kid(name, 0)->where, "this is %d; the number in braces cannot be negative", member);
-  return scope_define_member(c, s, name->text, member, name->where, meaning);
+  if (child(name, 0) == NULL) return scope_define(c, s, name->text, name->where, meaning);
+  return scope_define_member(c, s, name->text, evaluate_new_member(c, s, name), name->where, meaning);
 }
 
 tensor *declare_tensor(context *c, scope *s, const node *access, storage kind) {
-  if (kid(access, ACCESS_ARGUMENTS) != NULL) refuse(c, access->where, "a tensor's extents go in square brackets");
-  const node *shape = kid(access, ACCESS_SUBSCRIPTS);
-  const int rank = shape == NULL ? 0 : shape->kids.count;
+  if (child(access, ACCESS_ARGUMENTS) != NULL) refuse(c, access->where, "a tensor's extents go in square brackets");
+  const node *shape = child(access, ACCESS_SUBSCRIPTS);
+  const int rank = shape == NULL ? 0 : shape->children.count;
   int *extent = NEW(c, int, rank);
   for (int d = 0; d < rank; d++) {
-    const node *n = kid(shape, d);
-    extent[d] = n->kind == NODE_RANGE ? evaluate_whole(c, s, kid(n, 1)) - evaluate_whole(c, s, kid(n, 0)) + 1
+    const node *n = child(shape, d);
+    extent[d] = n->kind == NODE_RANGE ? evaluate_whole(c, s, child(n, 1)) - evaluate_whole(c, s, child(n, 0)) + 1
                                       : evaluate_whole(c, s, n);
     if (extent[d] < 1) refuse(c, n->where, "this extent is %d; it must be at least 1", extent[d]);
   }
   tensor *t = tensor_new(c, access->where, NULL, kind, rank, extent);
-  t->name = define(c, s, kid(access, ACCESS_NAME), (symbol){.kind = SYMBOL_TENSOR, .tensor = t})->name;
+  t->name = define(c, s, child(access, ACCESS_NAME), (symbol){.kind = SYMBOL_TENSOR, .tensor = t})->name;
   return t;
 }

@@ -20,10 +20,15 @@ static int index_named(statement *st, const char *name, place where) {
   return space->count++;
 }
 
-/* A name is an index unless it stands for a number. */
+/* A proc's argument or an alias may be one entry of a constant, such as c[0]. That is a number too. */
+static bool stands_for_number(const symbol *known) {
+  if (known->kind != SYMBOL_TENSOR) return known->kind == SYMBOL_NUMBER;
+  return known->tensor->storage == STORAGE_CONSTANT && known->fixed > 0 && known->fixed == known->tensor->rank;
+}
+
 static bool is_index(const statement *st, const char *name) {
   const symbol *known = name == NULL ? NULL : scope_find(st->s, name);
-  return name != NULL && (known == NULL || known->kind != SYMBOL_NUMBER);
+  return name != NULL && (known == NULL || !stands_for_number(known));
 }
 
 int statement_index(statement *st, const node *name) {
@@ -39,8 +44,8 @@ static void resolve_subscript(statement *st, const node *n, view *v, int d) {
     if (!is_index(st, n->text))
       refuse(c, n->where, "'%s' is a number here; choose another name for the index", n->text);
     v->index[d] = index_named(st, n->text, n->where);
-    v->start[d] = evaluate_position(c, st->s, kid(n, 0), v->tensor, d);
-    length = evaluate_position(c, st->s, kid(n, 1), v->tensor, d) - v->start[d] + 1;
+    v->start[d] = evaluate_position(c, st->s, child(n, 0), v->tensor, d);
+    length = evaluate_position(c, st->s, child(n, 1), v->tensor, d) - v->start[d] + 1;
     if (length < 1) refuse(c, n->where, "this slice is empty");
   } else if (is_index(st, node_bare_name(n))) {
     v->index[d] = statement_index(st, n);
@@ -58,28 +63,24 @@ static void resolve_subscript(statement *st, const node *n, view *v, int d) {
 
 static view resolve_view(statement *st, const symbol *named, const node *access) {
   view v = {.tensor = kernel_tensor(st->k, named->tensor, access->where)};
-  const node *subscripts = kid(access, ACCESS_SUBSCRIPTS);
-  const int given = subscripts == NULL ? 0 : subscripts->kids.count;
-  if (named->fixed + given != v.tensor->rank) {
-    refuse(st->k->c, access->where, "'%s' needs %d subscripts, not %d", named->name, v.tensor->rank - named->fixed,
-           given);
-  }
+  const node *subscripts = child(access, ACCESS_SUBSCRIPTS);
+  require_subscripts(st->k->c, named, subscripts, access->where);
   for (int d = 0; d < v.tensor->rank; d++) {
     v.index[d] = NO_INDEX;
     if (d < named->fixed) v.start[d] = named->position[d];
-    if (d >= named->fixed) resolve_subscript(st, kid(subscripts, d - named->fixed), &v, d);
+    if (d >= named->fixed) resolve_subscript(st, child(subscripts, d - named->fixed), &v, d);
   }
   return v;
 }
 
 static view resolve_entry(statement *st, const node *pool_access) {
-  const node *arguments = kid(pool_access, ACCESS_ARGUMENTS);
-  const node *access = arguments != NULL && arguments->kids.count == 1 ? kid(arguments, 0) : NULL;
-  if (access == NULL || access->kind != NODE_ACCESS || kid(access, ACCESS_ARGUMENTS) != NULL) {
+  const node *arguments = child(pool_access, ACCESS_ARGUMENTS);
+  const node *access = arguments != NULL && arguments->children.count == 1 ? child(arguments, 0) : NULL;
+  if (access == NULL || access->kind != NODE_ACCESS || child(access, ACCESS_ARGUMENTS) != NULL) {
     refuse(st->k->c, pool_access->where, "a pool is reached through a map, as in %s(neighbour[0])",
-           kid(pool_access, ACCESS_NAME)->text);
+           child(pool_access, ACCESS_NAME)->text);
   }
-  const symbol *named = look_up(st->k->c, st->s, kid(access, ACCESS_NAME));
+  const symbol *named = look_up(st->k->c, st->s, child(access, ACCESS_NAME));
   if (named->kind != SYMBOL_ENTRY && (named->kind != SYMBOL_TENSOR || named->tensor->storage != STORAGE_MAP)) {
     refuse(st->k->c, access->where, "'%s' is neither a map nor the entry of an 'each'", named->name);
   }
@@ -88,13 +89,13 @@ static view resolve_entry(statement *st, const node *pool_access) {
 
 reference resolve_reference(statement *st, const node *access) {
   context *c = st->k->c;
-  const symbol *named = look_up(c, st->s, kid(access, ACCESS_NAME));
+  const symbol *named = look_up(c, st->s, child(access, ACCESS_NAME));
   if (named->kind == SYMBOL_FAMILY) refuse(c, access->where, "'%s' needs a number in braces", named->name);
   if (named->kind != SYMBOL_TENSOR || named->tensor->storage >= STORAGE_MAP) {
     refuse(c, access->where, "'%s' is not a tensor of values", named->name);
   }
   if (named->tensor->storage != STORAGE_POOL) {
-    if (kid(access, ACCESS_ARGUMENTS) != NULL) refuse(c, access->where, "subscripts go in square brackets");
+    if (child(access, ACCESS_ARGUMENTS) != NULL) refuse(c, access->where, "subscripts go in square brackets");
     return (reference){.view = resolve_view(st, named, access)};
   }
   reference r = {.entry = resolve_entry(st, access)};

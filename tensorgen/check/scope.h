@@ -51,3 +51,11 @@ symbol *scope_define(context *c, scope *s, const char *name, place where, symbol
 symbol *scope_define_member(context *c, scope *s, const char *name, int member, place where, symbol meaning);
 
 const symbol *family_member(const symbol *family, int member); /* Or NULL. */
+
+/* Walk over what a name stands for in a descriptor: a family's members, or else the symbol alone. NULL is the end. */
+static inline const symbol *first_meant(const symbol *named) {
+  return named->kind == SYMBOL_FAMILY ? *named->members : named;
+}
+static inline const symbol *next_meant(const symbol *named, const symbol *last) {
+  return named->kind == SYMBOL_FAMILY ? last->next : NULL;
+}

@@ -22,25 +22,25 @@ static const parameter *find_parameter(const parameter *parameters, int count, c
 static void check_param(checker *k, scope *s, const node *n) {
   if (s->parent != NULL) refuse(k->c, n->where, "a param belongs at the top level of a file");
   const parameter *given = find_parameter(k->options->parameters, k->options->parameter_count, n->text);
-  const double value = given != NULL ? given->value : evaluate(k->c, s, kid(n, 0));
+  const double value = given != NULL ? given->value : evaluate(k->c, s, child(n, 0));
   scope_define(k->c, s, n->text, n->where, (symbol){.number = value});
   PUSH(k->c, k->program->parameters, (parameter){n->text, value});
 }
 
 /* A formula or a proc. */
 static void define_callable(checker *k, scope *s, const node *n, symbol_kind kind) {
-  for (int i = 0; i < kid(n, 0)->kids.count; i++) {
-    if (node_bare_name(kid(kid(n, 0), i)) == NULL)
-      refuse(k->c, kid(kid(n, 0), i)->where, "expected a parameter's name");
+  for (int i = 0; i < child(n, 0)->children.count; i++) {
+    if (node_bare_name(child(child(n, 0), i)) == NULL)
+      refuse(k->c, child(child(n, 0), i)->where, "expected a parameter's name");
   }
   scope_define(k->c, s, n->text, n->where, (symbol){.kind = kind, .definition = n, .home = s});
 }
 
 static void check_def(checker *k, scope *s, const node *n) {
-  if (kid(n, 0) != NULL) {
+  if (child(n, 0) != NULL) {
     define_callable(k, s, n, SYMBOL_FORMULA);
   } else {
-    scope_define(k->c, s, n->text, n->where, (symbol){.number = evaluate(k->c, s, kid(n, 1))});
+    scope_define(k->c, s, n->text, n->where, (symbol){.number = evaluate(k->c, s, child(n, 1))});
   }
 }
 
@@ -62,12 +62,12 @@ static void check_declare(checker *k, scope *s, const node *n) {
   if ((kind == STORAGE_TEMPORARY) != (k->kernel != NULL)) {
     refuse(k->c, n->where, "'%s' belongs %s a kernel", n->text, k->kernel != NULL ? "outside" : "inside");
   }
-  for (int i = 0; i < n->kids.count; i++) {
-    const node *declarator = kid(n, i);
-    tensor *t = declare_tensor(k->c, s, kid(declarator, 0), kind);
+  for (int i = 0; i < n->children.count; i++) {
+    const node *declarator = child(n, i);
+    tensor *t = declare_tensor(k->c, s, child(declarator, 0), kind);
     if (k->kernel != NULL) kernel_adopt(k->c, k->kernel, t)->region = current_region(k);
     t->is_local = k->kernel != NULL;
-    if (node_is(declarator, "like")) take_pattern(k, s, kid(declarator, 1), t);
+    if (node_is(declarator, "like")) take_pattern(k, s, child(declarator, 1), t);
     t->padded = node_is(declarator, "padded");
     t->interleaved = node_is(declarator, "interleaved");
     if ((t->padded || t->interleaved) && kind != STORAGE_POOL)
@@ -78,18 +78,19 @@ static void check_declare(checker *k, scope *s, const node *n) {
 static void check_module(checker *k, const scope *s, const node *n) {
   const char *outer = k->prefix;
   k->prefix = printed(k->c, "%s%s_", outer, n->text);
-  check_block(k, &(scope){.parent = s}, kid(n, 0));
+  check_block(k, &(scope){.parent = s}, child(n, 0));
   k->prefix = outer;
 }
 
 static void check_for(checker *k, scope *s, const node *n, int level) {
-  const node *range = kid(kid(n, 0), level);
+  const node *range = child(child(n, 0), level);
   if (range == NULL) {
-    check_block(k, s, kid(n, 1));
+    check_block(k, s, child(n, 1));
     return;
   }
   descend(k->c, range->where);
-  for (int i = evaluate_whole(k->c, s, kid(range, 0)), last = evaluate_whole(k->c, s, kid(range, 1)); i <= last; i++) {
+  for (int i = evaluate_whole(k->c, s, child(range, 0)), last = evaluate_whole(k->c, s, child(range, 1)); i <= last;
+       i++) {
     spend(k->c, range->where, STEPS_PER_STATEMENT);
     symbol variable = {.name = range->text, .number = i};
     scope pass = scope_pass(s);
@@ -100,7 +101,7 @@ static void check_for(checker *k, scope *s, const node *n, int level) {
 }
 
 static void check_if(checker *k, scope *s, const node *n) {
-  const node *chosen = kid(n, evaluate(k->c, s, kid(n, 0)) != 0 ? 1 : 2);
+  const node *chosen = child(n, evaluate(k->c, s, child(n, 0)) != 0 ? 1 : 2);
   scope pass = scope_pass(s);
   if (chosen != NULL) check_block(k, &pass, chosen);
 }
@@ -108,43 +109,41 @@ static void check_if(checker *k, scope *s, const node *n) {
 /* What an argument of a proc, or the right side of an alias, stands for: a tensor with some leading subscripts
  * fixed, a family, or a number. */
 static symbol refer(checker *k, const scope *s, const node *n) {
-  const bool named =
-      n->kind == NODE_ACCESS && kid(n, ACCESS_ARGUMENTS) == NULL && scope_find(s, kid(n, ACCESS_NAME)->text) != NULL;
-  symbol meaning = named ? *look_up(k->c, s, kid(n, ACCESS_NAME)) : (symbol){0};
+  const bool named = n->kind == NODE_ACCESS && child(n, ACCESS_ARGUMENTS) == NULL &&
+                     scope_find(s, child(n, ACCESS_NAME)->text) != NULL;
+  symbol meaning = named ? *look_up(k->c, s, child(n, ACCESS_NAME)) : (symbol){0};
   if (meaning.kind == SYMBOL_NUMBER) return (symbol){.number = evaluate(k->c, s, n)};
-  const node *subscripts = kid(n, ACCESS_SUBSCRIPTS);
+  const node *subscripts = child(n, ACCESS_SUBSCRIPTS);
   if (subscripts == NULL) return meaning;
-  if (meaning.tensor == NULL || meaning.fixed + subscripts->kids.count > meaning.tensor->rank) {
+  if (meaning.tensor == NULL || meaning.fixed + subscripts->children.count > meaning.tensor->rank) {
     refuse(k->c, n->where, "'%s' does not have this many dimensions", meaning.name);
   }
   int *position = NEW(k->c, int, MAX_RANK);
   for (int d = 0; d < meaning.fixed; d++) position[d] = meaning.position[d];
-  for (int i = 0; i < subscripts->kids.count; i++, meaning.fixed++) {
-    position[meaning.fixed] = evaluate_position(k->c, s, kid(subscripts, i), meaning.tensor, meaning.fixed);
+  for (int i = 0; i < subscripts->children.count; i++, meaning.fixed++) {
+    position[meaning.fixed] = evaluate_position(k->c, s, child(subscripts, i), meaning.tensor, meaning.fixed);
   }
   meaning.position = position;
   return meaning;
 }
 
 static void check_alias(checker *k, scope *s, const node *n) {
-  const symbol meaning = refer(k, s, kid(n, 1));
-  if (meaning.kind != SYMBOL_TENSOR) refuse(k->c, kid(n, 1)->where, "an alias names a tensor; use def for a number");
-  define(k->c, s, kid(n, 0), meaning);
+  const symbol meaning = refer(k, s, child(n, 1));
+  if (meaning.kind != SYMBOL_TENSOR) refuse(k->c, child(n, 1)->where, "an alias names a tensor; use def for a number");
+  define(k->c, s, child(n, 0), meaning);
 }
 
 static void check_call(checker *k, const scope *s, const node *access) {
-  const symbol *proc = look_up(k->c, s, kid(access, ACCESS_NAME));
+  const symbol *proc = look_up(k->c, s, child(access, ACCESS_NAME));
   if (proc->kind != SYMBOL_PROC) refuse(k->c, access->where, "'%s' is not a proc", proc->name);
-  const node *parameters = kid(proc->definition, 0), *arguments = kid(access, ACCESS_ARGUMENTS);
-  if (arguments->kids.count != parameters->kids.count || kid(access, ACCESS_SUBSCRIPTS) != NULL) {
-    refuse(k->c, access->where, "'%s' takes %d arguments", proc->name, parameters->kids.count);
-  }
+  const node *parameters = child(proc->definition, 0), *arguments = child(access, ACCESS_ARGUMENTS);
+  require_arguments(k->c, access, parameters->children.count);
   scope inner = {.parent = proc->home};
-  for (int i = 0; i < parameters->kids.count; i++) {
-    const node *name = kid(parameters, i);
-    scope_define(k->c, &inner, node_bare_name(name), name->where, refer(k, s, kid(arguments, i)));
+  for (int i = 0; i < parameters->children.count; i++) {
+    const node *name = child(parameters, i);
+    scope_define(k->c, &inner, node_bare_name(name), name->where, refer(k, s, child(arguments, i)));
   }
-  check_block(k, &inner, kid(proc->definition, 1));
+  check_block(k, &inner, child(proc->definition, 1));
 }
 
 static void check_placement(const checker *k, const node *n) {
@@ -167,7 +166,7 @@ static void check_statement(checker *k, scope *s, const node *n) {
   case NODE_PARAM: check_param(k, s, n); break;
   case NODE_DEF: check_def(k, s, n); break;
   case NODE_REQUIRE:
-    if (evaluate(k->c, s, kid(n, 0)) == 0) refuse(k->c, n->where, "%s", n->text);
+    if (evaluate(k->c, s, child(n, 0)) == 0) refuse(k->c, n->where, "%s", n->text);
     break;
   case NODE_CONST: check_constant(k, s, n); break;
   case NODE_ENTRY: check_entry(k, s, n); break;
@@ -181,14 +180,14 @@ static void check_statement(checker *k, scope *s, const node *n) {
   case NODE_WHEN:
   case NODE_EACH: check_region(k, s, n); break;
   case NODE_ALIAS: check_alias(k, s, n); break;
-  case NODE_CALL: check_call(k, s, kid(n, 0)); break;
+  case NODE_CALL: check_call(k, s, child(n, 0)); break;
   default: check_assignment(k, s, n);
   }
 }
 
 void check_block(checker *k, scope *s, const node *block) {
   descend(k->c, block->where);
-  for (int i = 0; i < block->kids.count; i++) check_statement(k, s, kid(block, i));
+  for (int i = 0; i < block->children.count; i++) check_statement(k, s, child(block, i));
   ascend(k->c);
 }
 

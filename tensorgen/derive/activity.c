@@ -6,8 +6,13 @@ void find_blocks(derivation *d) {
   d->blocks = NEW(d->c, block, ops->count + 1);
   for (int i = 0, open = 0; i < ops->count; i++) {
     const op *o = &ops->at[i];
-    if (o->kind == OP_WHEN || o->kind == OP_EACH) d->blocks[o->region] = (block){open, i, i}, open = o->region;
-    if (o->kind == OP_END) d->blocks[open].last = i, open = d->blocks[open].outer;
+    if (o->kind == OP_WHEN || o->kind == OP_EACH) {
+      d->blocks[o->region] = (block){.outer = open, .first = i};
+      open = o->region;
+    } else if (o->kind == OP_END) {
+      d->blocks[open].last = i;
+      open = d->blocks[open].outer;
+    }
   }
 }
 
@@ -30,8 +35,8 @@ static bool *spread(const derivation *d, bool back) {
       const op *o = &k->ops.at[back ? k->ops.count - 1 - i : i];
       const tensor *out = o->kind == OP_SCATTER ? o->pool : o->out.tensor;
       for (int n = 0; n < (o->kind == OP_GATHER ? 1 : o->inputs); n++) {
-        const tensor *in = o->kind == OP_GATHER ? o->pool : o->in[n].tensor, *from = back ? out : in,
-                     *to = back ? in : out;
+        const tensor *in = o->kind == OP_GATHER ? o->pool : o->in[n].tensor;
+        const tensor *from = back ? out : in, *to = back ? in : out;
         if (in->storage == STORAGE_CONSTANT || to->storage == STORAGE_POOL || !flag[from->id] || flag[to->id]) continue;
         flag[to->id] = changed = true;
       }

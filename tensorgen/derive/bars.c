@@ -31,12 +31,15 @@ void bars_begin(derivation *d, frame *body) {
   }
 }
 
-/* Writes the zeros of a box that begins at an entry and is as large as the remembered ones allow. */
+/* Writes zeros to a box that begins at an entry. The box grows, a dimension at a time, while it holds only remembered
+ * zeros. */
 static void write_box(derivation *d, frame *f, const bar *b, int address) {
   index_space *space = NEW(d->c, index_space, 1);
   op o = {.kind = OP_PRODUCT, .where = b->tensor->where, .space = space, .out = view_whole(d->c, b->tensor, space)};
-  for (int n = b->tensor->rank - 1; n >= 0; address /= b->tensor->extent[n--])
-    o.out.start[n] = address % b->tensor->extent[n], space->extent[n] = 1;
+  for (int n = b->tensor->rank - 1; n >= 0; address /= b->tensor->extent[n--]) {
+    o.out.start[n] = address % b->tensor->extent[n];
+    space->extent[n] = 1;
+  }
   for (int n = b->tensor->rank - 1; n >= 0; n--) {
     do {
       spend(d->c, o.where, index_volume(space, view_indices(&o.out)));

@@ -3,7 +3,10 @@
 
 #include <string.h>
 
-enum { LEAST_ROWS = 3, MOST_ROW_SUMS = 3 };
+enum {
+  LEAST_ROWS = 3,   /* A shorter index is not worth a loop of its own. */
+  MOST_ROW_SUMS = 3 /* A sum with more results than this waits as a whole. */
+};
 
 tensor *new_temporary(derivation *d, const frame *f, const tensor *like, const char *name) {
   tensor *t = tensor_new(d->c, like->where, name, STORAGE_TEMPORARY, like->rank, like->extent);
@@ -121,7 +124,7 @@ void frame_add(derivation *d, frame *f, op o) {
   PUSH(d->c, f->ops, o);
 }
 
-/* The longest index that a product sums over, if two factors have it and no constant does. */
+/* A product's longest index, if it is summed over, two factors have it and no constant does. Otherwise NO_INDEX. */
 static int row_index(const op *o) {
   int best = NO_INDEX;
   for (int i = 0; i < MAX_INDICES; i++) {
@@ -130,7 +133,9 @@ static int row_index(const op *o) {
   if (best == NO_INDEX || !index_in(op_summed(o), best) || o->space->extent[best] < LEAST_ROWS) return NO_INDEX;
   int users = 0;
   for (int n = 0; n < o->inputs; n++) {
-    if (index_in(view_indices(&o->in[n]), best)) users += view_is_constant(&o->in[n]) ? -o->inputs : 1;
+    if (!index_in(view_indices(&o->in[n]), best)) continue;
+    if (view_is_constant(&o->in[n])) return NO_INDEX;
+    users++;
   }
   return users >= 2 ? best : NO_INDEX;
 }
@@ -145,7 +150,8 @@ void frame_add_sum(derivation *d, frame *f, op product) {
   const index_set kept = view_indices(&product.out);
   if (index_volume(product.space, kept) <= MOST_ROW_SUMS) {
     op terms = product;
-    terms.out = new_result(d, f, &product, kept | index_bit(row)), terms.accumulate = false;
+    terms.out = new_result(d, f, &product, kept | index_bit(row));
+    terms.accumulate = false;
     frame_add(d, f, terms);
     const bool accumulate = product.accumulate;
     product = op_product(d->c, &product, product.out, &terms.out, NULL);

@@ -6,31 +6,33 @@
 #include <string.h>
 
 /* What a tensor of the block holds for such an element. */
-typedef struct fate {
+typedef struct content {
   bool written, zero;
   const op *pole; /* The operation that made it infinite, or NULL. */
-} fate;
+} content;
 
-static fate fate_of(const fate *fates, const view *v) { return view_is_constant(v) ? (fate){0} : fates[v->tensor->id]; }
-
-static fate of_function(const fate *fates, const op *o) {
-  const view *last = &o->in[o->inputs - 1];
-  const fate a = fate_of(fates, o->in), b = fate_of(fates, last);
-  const char *name = o->function->name;
-  if (strcmp(name, "divide") == 0) return (fate){.zero = a.zero, .pole = b.zero ? o : a.pole};
-  if (strcmp(name, "log") == 0) return (fate){.pole = a.zero ? o : a.pole};
-  const bool known = view_is_constant(last) && last->tensor->size == 1;
-  if (strcmp(name, "pow") == 0 && known && a.zero)
-    return (fate){.zero = last->tensor->values[0] > 0, .pole = last->tensor->values[0] < 0 ? o : NULL};
-  return (fate){.zero = a.zero && b.zero && o->function->evaluate(0, 0) == 0};
+static content content_of(const content *contents, const view *v) {
+  return view_is_constant(v) ? (content){0} : contents[v->tensor->id];
 }
 
-static fate of_result(const fate *fates, const op *o) {
-  if (o->kind == OP_GATHER) return (fate){.zero = o->map->storage == STORAGE_LIST};
-  if (o->function != NULL) return of_function(fates, o);
-  fate result = {0};
+static content of_function(const content *contents, const op *o) {
+  const view *last = &o->in[o->inputs - 1];
+  const content a = content_of(contents, o->in), b = content_of(contents, last);
+  const char *name = o->function->name;
+  if (strcmp(name, "divide") == 0) return (content){.zero = a.zero, .pole = b.zero ? o : a.pole};
+  if (strcmp(name, "log") == 0) return (content){.pole = a.zero ? o : a.pole};
+  const bool known = view_is_constant(last) && last->tensor->size == 1;
+  if (strcmp(name, "pow") == 0 && known && a.zero)
+    return (content){.zero = last->tensor->values[0] > 0, .pole = last->tensor->values[0] < 0 ? o : NULL};
+  return (content){.zero = a.zero && b.zero && o->function->evaluate(0, 0) == 0};
+}
+
+static content of_result(const content *contents, const op *o) {
+  if (o->kind == OP_GATHER) return (content){.zero = o->map->storage == STORAGE_LIST};
+  if (o->function != NULL) return of_function(contents, o);
+  content result = {0};
   for (int n = 0; n < o->inputs; n++) {
-    const fate factor = fate_of(fates, &o->in[n]);
+    const content factor = content_of(contents, &o->in[n]);
     result.zero |= factor.zero;
     if (factor.pole != NULL) result.pole = factor.pole;
   }
@@ -38,10 +40,10 @@ static fate of_result(const fate *fates, const op *o) {
 }
 
 void refuse_poles(context *c, const kernel *k) {
-  fate *fates = NEW(c, fate, k->tensors.count);
+  content *contents = NEW(c, content, k->tensors.count);
   for (const op *o = k->ops.at; o < k->ops.at + k->ops.count; o++) {
     if (o->region == 0 || o->kind > OP_SCATTER) continue;
-    const fate result = of_result(fates, o);
+    const content result = of_result(contents, o);
     const bool leaves = o->kind == OP_SCATTER ? o->map->storage == STORAGE_MAP : o->out.tensor->region != o->region;
     if (leaves && result.pole != NULL) {
       refuse(c, result.pole->where,
@@ -49,7 +51,7 @@ void refuse_poles(context *c, const kernel *k) {
              "away from 0 with max");
     }
     if (leaves || o->kind == OP_SCATTER) continue;
-    fate *f = &fates[o->out.tensor->id];
-    *f = (fate){true, result.zero && (f->zero || !f->written), result.pole != NULL ? result.pole : f->pole};
+    content *f = &contents[o->out.tensor->id];
+    *f = (content){true, result.zero && (f->zero || !f->written), result.pole != NULL ? result.pole : f->pole};
   }
 }

@@ -17,10 +17,10 @@ static bool copies_whole(const op *o) {
     return false;
   const tensor *from = o->in->tensor;
   const int leading = o->out.tensor->rank - from->rank;
-  bool whole = leading >= 0 && index_volume(o->space, op_indices(o)) == from->size;
+  bool whole = leading >= 0 && index_volume(o->space, op_indices(o)) == from->size &&
+               index_volume(o->space, view_indices(o->in)) == from->size;
   for (int n = 0; n < from->rank && whole; n++) {
-    whole = o->in->index[n] == o->out.index[leading + n] && o->out.tensor->extent[leading + n] == from->extent[n] &&
-            index_volume(o->space, view_indices(o->in)) == from->size;
+    whole = o->in->index[n] == o->out.index[leading + n] && o->out.tensor->extent[leading + n] == from->extent[n];
   }
   return whole;
 }
@@ -34,11 +34,9 @@ static void add_tape(derivation *d, int position) {
   if (!alone || !copies_whole(o))
     refuse(d->c, o->where, "each part of the tape '%s' must be written once, as a plain copy of a whole tensor",
            o->out.tensor->name);
-  value v = {o->in->tensor,
-             version_at(d, o->in->tensor, position),
-             o->out.tensor,
-             o->out.tensor->rank - o->in->tensor->rank,
-             {0}};
+  const tensor *copied = o->in->tensor;
+  value v = {.primal = copied, .version = version_at(d, copied, position), .home = o->out.tensor};
+  v.leading = v.home->rank - copied->rank;
   for (int n = 0; n < v.leading; n++) v.lead[n] = o->out.start[n];
   PUSH(d->c, d->tapes, v);
 }

@@ -23,17 +23,19 @@ static view apply(const rule *r, const char *name, view a, view b) {
   const view *second = wanted->arity == 2 ? &b : NULL;
   op o = op_product(r->d->c, r->o, new_result(r->d, r->f, r->o, view_indices(&a) | (second ? view_indices(&b) : 0)), &a,
                     second);
-  o.kind = OP_FUNCTION, o.function = wanted;
+  o.kind = OP_FUNCTION;
+  o.function = wanted;
   frame_add(r->d, r->f, o);
   return o.out;
 }
 
 /* a - b c */
-static view less_product(const rule *r, view a, view b, view c) {
+static view minus_product(const rule *r, view a, view b, view c) {
   const view out = new_result(r->d, r->f, r->o, view_indices(&a) | view_indices(&b) | view_indices(&c));
   frame_add(r->d, r->f, op_product(r->d->c, r->o, out, &a, NULL));
   op o = op_product(r->d->c, r->o, out, &b, &c);
-  o.scale = -1, o.accumulate = true;
+  o.scale = -1;
+  o.accumulate = true;
   frame_add(r->d, r->f, o);
   return out;
 }
@@ -44,7 +46,7 @@ static bool is(const rule *r, const char *name) { return strcmp(r->o->function->
 static view chosen(const rule *r, int n) {
   const view one = number(r, 1), a = r->o->kind == OP_REDUCE ? output(r) : input(r, 0), b = input(r, r->o->inputs - 1);
   const view first_wins = is(r, "max") ? apply(r, "less", b, a) : apply(r, "less", a, b);
-  return n == 0 && r->o->kind != OP_REDUCE ? first_wins : less_product(r, one, first_wins, one);
+  return n == 0 && r->o->kind != OP_REDUCE ? first_wins : minus_product(r, one, first_wins, one);
 }
 
 /* Equal entries share the slope of a reduction. They may be one quantity, which must not count twice. */
@@ -57,10 +59,11 @@ static view shared_out(const rule *r, view taken) {
 /* The exponent less 1, or 0 if that is the exponent, so that x ^ 0 has a slope at 0. */
 static view lowered_exponent(const rule *r) {
   const view b = input(r, 1), one = number(r, 1);
-  if (!view_is_constant(&b) || b.tensor->size > 1) return less_product(r, b, one, one);
+  if (!view_is_constant(&b) || b.tensor->size > 1) return minus_product(r, b, one, one);
   return number(r, b.tensor->values[0] == 0 ? 0 : b.tensor->values[0] - 1);
 }
 
+/* Multiplies by the slope of a function of two arguments, by argument n: max, min, divide or pow. */
 static void times_slope_of_two(rule *r, int n) {
   const view one = number(r, 1);
   if (r->o->kind == OP_REDUCE) {
@@ -81,15 +84,25 @@ static void times_slope_of_two(rule *r, int n) {
 
 static void times_slope_of_one(rule *r) {
   const view one = number(r, 1);
-  if (is(r, "abs")) times(r, less_product(r, one, apply(r, "less", input(r, 0), number(r, 0)), number(r, 2)));
-  if (is(r, "sqrt")) times(r, apply(r, "divide", number(r, 0.5), output(r)));
-  if (is(r, "exp")) times(r, output(r));
-  if (is(r, "log")) times(r, apply(r, "divide", one, input(r, 0)));
-  if (is(r, "sin")) times(r, apply(r, "cos", input(r, 0), one));
-  if (is(r, "cos")) times(r, apply(r, "sin", input(r, 0), one)), r->product.scale = -1;
-  if (!is(r, "tanh")) return;
-  const view y = output(r);
-  times(r, less_product(r, one, y, y));
+  if (is(r, "abs")) {
+    times(r, minus_product(r, one, apply(r, "less", input(r, 0), number(r, 0)), number(r, 2)));
+  } else if (is(r, "sqrt")) {
+    times(r, apply(r, "divide", number(r, 0.5), output(r)));
+  } else if (is(r, "exp")) {
+    times(r, output(r));
+  } else if (is(r, "log")) {
+    times(r, apply(r, "divide", one, input(r, 0)));
+  } else if (is(r, "sin")) {
+    times(r, apply(r, "cos", input(r, 0), one));
+  } else if (is(r, "cos")) {
+    times(r, apply(r, "sin", input(r, 0), one));
+    r->product.scale = -1;
+  } else if (is(r, "tanh")) {
+    const view y = output(r);
+    times(r, minus_product(r, one, y, y));
+  } else {
+    refuse(r->d->c, r->o->where, "tensorgen is at fault: it has no slope for '%s'", r->o->function->name);
+  }
 }
 
 static void add_to_input(rule *r, int n) {

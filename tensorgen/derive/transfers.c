@@ -32,7 +32,9 @@ void transfers_begin(derivation *d) {
 static void transfer(derivation *d, frame *f, const op *o, op_kind kind, view record, bool accumulate) {
   op t = kind == OP_GATHER ? (op){.where = o->where, .space = o->space, .out = record}
                            : op_product(d->c, o, (view){0}, &record, NULL);
-  t.kind = kind, t.accumulate = accumulate, t.entry = o->entry;
+  t.kind = kind;
+  t.accumulate = accumulate;
+  t.entry = o->entry;
   t.pool = d->bars[o->pool->id].tensor;
   t.map = given_argument(d, o->map);
   frame_add(d, f, t);

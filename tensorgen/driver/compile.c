@@ -16,8 +16,9 @@ static void work(context *c, void *data) {
   job *j = data;
   const compile_request *r = j->request;
   target t = target_choose(c, &(target_request){r->name, r->backend, r->arch, r->precision, r->lanes, r->no_fuse});
-  if (r->test)
+  if (r->test) { /* A test's source holds the oracle, and links the program that it tests. */
     t = target_choose(c, &(target_request){printed(c, "%s_oracle", r->name), "reference", r->arch, "double", 0, false});
+  }
 
   text dump = text_new(c), code = text_new(c), header = text_new(c), report = text_new(c);
   const bool trees = r->dump != NULL && (strcmp(r->dump, "parse") == 0 || strcmp(r->dump, "all") == 0);

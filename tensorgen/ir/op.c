@@ -15,7 +15,7 @@ op op_product(context *c, const op *like, view out, const view *a, const view *b
   return o;
 }
 
-/* They visit each entry of each view a few times. */
+/* The checks and passes visit each entry of each view a few times. */
 void op_spend(context *c, const op *o) {
   enum { STEPS_PER_OP = 5000, STEPS_PER_ENTRY = 8 };
   int64_t entries = o->pool != NULL ? o->pool->size : 0;

@@ -48,7 +48,11 @@ static void print_op(text *out, const op *o) {
   default:
     print_view(out, o, &o->out);
     put(out, "%s", assign);
-    (o->kind == OP_GATHER ? print_record : print_value)(out, o);
+    if (o->kind == OP_GATHER) {
+      print_record(out, o);
+    } else {
+      print_value(out, o);
+    }
   }
 }
 

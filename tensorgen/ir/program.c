@@ -49,8 +49,7 @@ static const char *view_fault(const kernel *k, const op *o, const view *v) {
     return "a tensor is not the kernel's";
   }
   for (int d = 0; d < t->rank; d++) {
-    const int length = v->index[d] == NO_INDEX ? 1 : o->space->extent[v->index[d]];
-    if (v->start[d] < 0 || v->start[d] + length > t->extent[d]) return "a view leaves its tensor";
+    if (v->start[d] < 0 || view_end(v, o->space, d) > t->extent[d]) return "a view leaves its tensor";
   }
   return NULL;
 }

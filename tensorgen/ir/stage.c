@@ -28,7 +28,8 @@ static int64_t dense_flops(const op *o) {
   return additions + (factors > 1 ? (factors - 1) * points : 0);
 }
 
-static int64_t count(const stage *s, int multiply_add) {
+/* The arithmetic of one element, where a multiply-add counts as `multiply_add`. */
+static int64_t arithmetic(const stage *s, int multiply_add) {
   if (s->kind == STAGE_OTHER) return s->ops->kind == OP_SCATTER && s->ops->accumulate ? s->ops->pool->size : 0;
   if (s->kind == STAGE_DENSE) return dense_flops(s->ops);
   if (s->kind == STAGE_GEMM) return multiply_add * s->multiply_adds;
@@ -39,8 +40,8 @@ static int64_t count(const stage *s, int multiply_add) {
   return total * stage_iterations(s);
 }
 
-int64_t stage_flops(const stage *s) { return count(s, 2); }
+int64_t stage_flops(const stage *s) { return arithmetic(s, 2); }
 
 int64_t stage_instructions(const stage *s) {
-  return s->kind == STAGE_DENSE ? index_volume(s->ops->space, op_indices(s->ops)) : count(s, 1);
+  return s->kind == STAGE_DENSE ? index_volume(s->ops->space, op_indices(s->ops)) : arithmetic(s, 1);
 }

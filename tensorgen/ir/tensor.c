@@ -110,7 +110,7 @@ int view_step(const view *v, int index) {
   return step;
 }
 
-static int view_end(const view *v, const index_space *space, int dimension) {
+int view_end(const view *v, const index_space *space, int dimension) {
   return v->start[dimension] + (v->index[dimension] == NO_INDEX ? 1 : space->extent[v->index[dimension]]);
 }
 

@@ -68,9 +68,11 @@ bool point_next(const index_space *space, index_set set, point *p);
 tensor *tensor_new(context *c, place where, const char *name, storage kind, int rank, const int *extent);
 tensor *tensor_scalar(context *c, double value);
 int tensor_stride(const tensor *t, int dimension);
+
 /* The address in `t` of an entry of `part`, whose dimensions are the last of `t` and may be shorter. */
 int tensor_embed(const tensor *t, const tensor *part, int address);
 
+/* Fills `nonzero` from the values. */
 void tensor_mark_nonzeros(context *c, tensor *constant);
 
 /* A new tensor with one dimension for each of the indices, and the view of all of it. */
@@ -87,6 +89,9 @@ static inline bool view_is_constant(const view *v) { return v->tensor->storage =
 static inline bool view_nonzero(const view *v, const point *p) {
   return v->tensor->nonzero == NULL || v->tensor->nonzero[view_address(v, p)] != 0;
 }
+
+/* One past the last position that a view reaches along a dimension. */
+int view_end(const view *v, const index_space *space, int dimension);
 
 /* Whether two views, each with its own indices, can reach a common entry. */
 bool views_overlap(const view *a, const index_space *of_a, const view *b, const index_space *of_b);

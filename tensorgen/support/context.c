@@ -49,7 +49,10 @@ static void describe(char *message, size_t size, place where, const char *cause)
   const char *at = where.file->text + where.offset, *start = where.file->text;
   int line = 1;
   for (const char *p = start; p < at; p++) {
-    if (*p == '\n' || (*p == '\r' && p[1] != '\n')) line++, start = p + 1;
+    if (*p == '\n' || (*p == '\r' && p[1] != '\n')) {
+      line++;
+      start = p + 1;
+    }
   }
   const int column = (int)(at - start) + 1;
   if (column > EXCERPT) start = at - EXCERPT / 2;

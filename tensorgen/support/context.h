@@ -30,7 +30,7 @@ const char *context_run(context *c, void (*work)(context *c, void *data), void *
 /* Ends the work with "file:line:column: error: ...", the line itself, and a caret. */
 __attribute__((format(printf, 3, 4))) _Noreturn void refuse(context *c, place where, const char *format, ...);
 
-/* Counts steps of work, and refuses a program that needs more than a minute or so of them. */
+/* Counts steps of work, and refuses a program that needs more than a fixed number of them. */
 void spend(context *c, place where, int64_t steps);
 
 /* Guard a recursion that the input controls. */
@@ -42,8 +42,10 @@ const source *source_load(context *c, place where, const char *path);
 const source *source_from_text(context *c, const char *name, const char *text);
 const source *source_list(const context *c); /* Every file loaded, newest first. */
 
-void *allocate(context *c, int64_t count, size_t size); /* Zeroed. */
-void *make_room(context *c, void *items, int count, int *capacity, size_t size);
+void *allocate(context *c, int64_t count, size_t size);                          /* Zeroed. */
+void *make_room(context *c, void *items, int count, int *capacity, size_t size); /* For PUSH. */
+
+/* Like sprintf, into new memory. */
 __attribute__((format(printf, 2, 3))) char *printed(context *c, const char *format, ...);
 
 #define NEW(c, type, count) ((type *)allocate((c), (count), sizeof(type)))

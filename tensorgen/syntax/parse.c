@@ -4,7 +4,7 @@
 
 static node *parse_statement(lexer *l);
 
-static void add(lexer *l, node *parent, node *child) { node_add(l->owner, parent, child); }
+static void add(lexer *l, node *parent, node *added) { node_add(l->owner, parent, added); }
 
 static void take_name(lexer *l, node *n) {
   const token name = lexer_expect_kind(l, TOKEN_NAME, "a name");
@@ -192,7 +192,7 @@ static node *parse_assignment(lexer *l) {
   if (!entry && l->now.kind != TOKEN_NAME) lexer_refuse(l, "a statement");
   node *n = node_new(l->owner, entry ? NODE_ENTRY : NODE_ASSIGN, l->now.where, NULL);
   add(l, n, lexer_accept(l, "[") ? parse_items(l, "]") : parse_access(l));
-  if (!entry && kid(kid(n, 0), ACCESS_ARGUMENTS) != NULL && lexer_accept(l, ";")) {
+  if (!entry && child(child(n, 0), ACCESS_ARGUMENTS) != NULL && lexer_accept(l, ";")) {
     n->kind = NODE_CALL;
     return n;
   }

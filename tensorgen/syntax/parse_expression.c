@@ -61,11 +61,11 @@ static node *parse_primary(lexer *l) {
   }
   if (l->now.kind != TOKEN_NAME) lexer_refuse(l, "an expression");
   node *access = parse_access(l);
-  const node *name = kid(access, ACCESS_NAME);
+  const node *name = child(access, ACCESS_NAME);
   const bool reduces = node_is(name, "sum") || node_is(name, "max") || node_is(name, "min");
-  if (!reduces || kid(access, ACCESS_SUBSCRIPTS) == NULL || !lexer_accept(l, "(")) return access;
+  if (!reduces || child(access, ACCESS_SUBSCRIPTS) == NULL || !lexer_accept(l, "(")) return access;
   node *reduction = node_new(l->owner, NODE_REDUCTION, access->where, name->text);
-  node_add(l->owner, reduction, access->kids.at[ACCESS_SUBSCRIPTS]);
+  node_add(l->owner, reduction, access->children.at[ACCESS_SUBSCRIPTS]);
   node_add(l->owner, reduction, parse_expression(l));
   lexer_expect(l, ")");
   return reduction;

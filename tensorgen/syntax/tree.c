@@ -8,16 +8,16 @@ node *node_new(context *c, node_kind kind, place where, const char *word) {
   return n;
 }
 
-node *node_add(context *c, node *parent, node *kid) {
-  PUSH(c, parent->kids, kid);
+node *node_add(context *c, node *parent, node *added) {
+  PUSH(c, parent->children, added);
   return parent;
 }
 
 bool node_is(const node *n, const char *word) { return strcmp(n->text, word) == 0; }
 
 const char *node_bare_name(const node *n) {
-  if (n->kind != NODE_ACCESS || kid(n, ACCESS_ARGUMENTS) != NULL || kid(n, ACCESS_SUBSCRIPTS) != NULL) return NULL;
-  return kid(kid(n, ACCESS_NAME), 0) == NULL ? kid(n, ACCESS_NAME)->text : NULL;
+  if (n->kind != NODE_ACCESS || child(n, ACCESS_ARGUMENTS) != NULL || child(n, ACCESS_SUBSCRIPTS) != NULL) return NULL;
+  return child(child(n, ACCESS_NAME), 0) == NULL ? child(n, ACCESS_NAME)->text : NULL;
 }
 
 static void print(text *out, const node *n, int depth) {
@@ -30,10 +30,10 @@ static void print(text *out, const node *n, int depth) {
   descend(out->owner, n->where);
   put(out, "(%s%s%s", kinds[n->kind], n->text[0] != '\0' ? " " : "", n->text);
   const bool block = n->kind == NODE_BLOCK;
-  for (int i = 0; i < n->kids.count; i++) {
-    if (kid(n, i) == NULL) continue;
+  for (int i = 0; i < n->children.count; i++) {
+    if (child(n, i) == NULL) continue;
     put(out, "%s%*s", block ? "\n" : "", block ? 2 * depth + 2 : 1, "");
-    print(out, kid(n, i), depth + block);
+    print(out, child(n, i), depth + block);
   }
   put(out, ")");
   ascend(out->owner);

@@ -8,7 +8,7 @@
   X(NUMBER)     /* */                                                                                                  \
   X(STRING)     /* the text */                                                                                         \
   X(NAME)       /* the name; [member] */                                                                               \
-  X(ACCESS)     /* ; NAME, [LIST of one map access], [LIST of subscripts] */                                           \
+  X(ACCESS)     /* ; NAME, [LIST of arguments]     , [LIST of subscripts] */                                           \
   X(RANGE)      /* the variable; first, last */                                                                        \
   X(UNARY)      /* the operator; operand */                                                                            \
   X(BINARY)     /* the operator; left, right */                                                                        \
@@ -21,7 +21,7 @@
   X(DEF)        /* the name; [LIST of parameters], value */                                                            \
   X(REQUIRE)    /* the message; condition */                                                                           \
   X(CONST)      /* ; ACCESS, then a formula, a LIST of values, a STRING that names a file, or a BLOCK of entries */    \
-  X(ENTRY)      /* = or +=; LIST of subscripts, value */                                                               \
+  X(ENTRY)      /* =, += or -=; LIST of subscripts, value */                                                           \
   X(DECLARE)    /* the storage; DECLARATORs */                                                                         \
   X(DECLARATOR) /* padded, interleaved, like or nothing; ACCESS, [NAME] */                                             \
   X(MODULE)     /* the name; BLOCK */                                                                                  \
@@ -50,13 +50,13 @@ typedef struct node {
   place where;
   const char *text;
   double number;
-  ARRAY(struct node *) kids;
+  ARRAY(struct node *) children;
 } node;
 
 node *node_new(context *c, node_kind kind, place where, const char *word);
-node *node_add(context *c, node *parent, node *kid); /* Returns the parent. */
+node *node_add(context *c, node *parent, node *added); /* Returns the parent. */
 
-static inline const node *kid(const node *n, int i) { return i < n->kids.count ? n->kids.at[i] : NULL; }
+static inline const node *child(const node *n, int i) { return i < n->children.count ? n->children.at[i] : NULL; }
 bool node_is(const node *n, const char *word);
 
 /* The name, if the node is a name with nothing after it; else NULL. */

@@ -2,8 +2,6 @@
 
 static context *current;
 
-void compiler_enter(void) { scratch_enter(); }
-
 void compiler_leave(void) {
   context_destroy(current);
   scratch_leave();

@@ -4,9 +4,8 @@
 #include "../support/scratch.h"
 #include "driver/compile.h"
 
-#define CompilerSuite(name) TestSuite(name, .init = compiler_enter, .fini = compiler_leave, .timeout = 300)
+#define CompilerSuite(name) TestSuite(name, .init = scratch_enter, .fini = compiler_leave, .timeout = 300)
 
-void compiler_enter(void);
 void compiler_leave(void);
 
 context *fresh_context(void); /* Ends the life of earlier results. */

@@ -28,8 +28,14 @@ Test(gradient, of_a_weighted_sum_after_several_steps) {
   give_values(&all, "before", ELEMENTS, NULL);
   give_values(&all, "x_bar", ELEMENTS, *weight);
   give_values(&all, "rate_bar", ELEMENTS, NULL);
-  for (int n = 0; n < STEPS; n++) run_kernel(&all, "advance"), take_values(&all, "before", ELEMENTS, *tapes[n]);
-  for (int n = STEPS - 1; n >= 0; n--) give_values(&all, "before", ELEMENTS, *tapes[n]), run_kernel(&all, "retreat");
+  for (int n = 0; n < STEPS; n++) {
+    run_kernel(&all, "advance");
+    take_values(&all, "before", ELEMENTS, *tapes[n]);
+  }
+  for (int n = STEPS - 1; n >= 0; n--) {
+    give_values(&all, "before", ELEMENTS, *tapes[n]);
+    run_kernel(&all, "retreat");
+  }
   take_values(&all, "x_bar", ELEMENTS, *by_x);
   take_values(&all, "rate_bar", ELEMENTS, by_rate);
   for (int e = 0; e < ELEMENTS; e++) {

@@ -112,7 +112,7 @@ Test(adjoints, refuse_a_bad_statement) {
       {"adjoint r(read y; tape @x) of k;", "a tape is a batched tensor"},
       {"adjoint @r(tape y) of k;", "name the arguments"},
       {"adjoint @r(read y; write x) of k;", "two arguments would be named 'x_bar'"},
-      {"kernel j(write y) { y = 1; @adjoint r(read y) of k; }", "kernel"},
+      {"kernel j(write y) { y = 1; @adjoint r(read y) of k; }", "cannot be inside a kernel"},
   };
   for (int i = 0; i < COUNT(programs); i++) {
     expect_error(formatted("batched x, x_bar, y, other; shared g; pool p; map m;\n"

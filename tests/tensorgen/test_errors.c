@@ -71,7 +71,7 @@ Test(errors, in_definitions) {
       {"alias b = @3;", "use def for a number"},
       {"alias b = @x[0, 0];", "this many dimensions"},
       {"@x();", "not a proc"},
-      {"proc f(u) {} @f();", "takes 1 arguments"},
+      {"proc f(u) {} @f();", "takes 1 argument"},
   };
   expect_errors(declarations, "", programs, COUNT(programs));
   expect_error("@def nothing = 0;", "has no kernel");

@@ -34,6 +34,12 @@ Test(passes, check_unrolls_loops_and_inlines_procs) {
   EXPECT_IN_ORDER(dump, "kernel m_k_3\n", "y[i] += 2 * x[0, 1+i]\n", "y[i] += 3 * x[1, 1+i]\n");
 }
 
+Test(passes, an_entry_of_a_constant_given_to_a_proc_is_a_position_and_no_index) {
+  const char *dump = dumped("check", "const where[2] = {2, 0}; batched y[3]; proc set(at) { y[at] = 1; }"
+                                     "kernel k(readwrite y) { set(where[0]); }");
+  EXPECT_IN_ORDER(dump, "y[2] = 1\n");
+}
+
 Test(passes, parentheses_do_not_close_a_sum_but_a_reduction_does) {
   static const char frame[] = "batched a[7], b[7], y; kernel k(read a, b; write y) { y = %s; }";
   EXPECT_IN_ORDER(dumped("check", formatted(frame, "(a[i] * a[i] + 1) * (b[i] * b[i] + 1)")), "y = t.3[i] * t.4[i]");
