@@ -1,5 +1,6 @@
 """The misfit against SciPy's, and the gradient against changes of the misfit, all through the command line."""
 
+import csv
 import xml.etree.ElementTree as xml
 from pathlib import Path
 
@@ -173,6 +174,14 @@ def own_adjoint_sources_are_the_transpose():
     assert summary("from_own")["misfit"] is None
 
 
+def names_stay_text():
+    settings = {"receivers.points": {'a, "b"': [1130, -260, -30], "=c": [210, 1180, -310]}, "end_time": 0.2}
+    forward("named", settings)
+    adjoint("from_named", "named", settings)
+    with open("from_named/misfits.csv", newline="") as file:
+        assert [(row["name"], row["traces"]) for row in csv.DictReader(file)] == [('a, "b"', "3"), ("'=c", "3")]
+
+
 def the_index_fits_the_files():
     items = list(xml.parse("base/gradient.xdmf").iter("DataItem"))
     assert len(items) == 10
@@ -195,4 +204,5 @@ ranks_and_budgets_give_the_same_bits()
 sac_gives_what_csv_does()
 foreign_sac_is_turned_and_resampled()
 own_adjoint_sources_are_the_transpose()
+names_stay_text()
 the_index_fits_the_files()

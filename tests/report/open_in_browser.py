@@ -61,6 +61,7 @@ def an_unfinished_run_with_three_thousand():
     rows = [f"{t:g},0,0,{np.sin(9 * t):.3f}\n" for t in times]
     for i in range(3000):
         Path(f"many/receivers/s{i}.csv").write_text("t,vx,vy,vz\n" + "".join(rows[: 300 - i % 7]) + "3.01,0")
+    Path("many/receivers/s0.csv").write_text("t,vx,vy,vz\n")
     stations = "".join(f"s{i},{i % 50 * 100},{i // 50 * 100},0,solid\n" for i in range(3000))
     Path("many/as_run/stations.csv").write_text("name,x,y,z,medium\n" + stations)
     Path("many/as_run/sources.csv").write_text("x,y,z\n0,0,-500\n")

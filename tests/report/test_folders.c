@@ -80,6 +80,15 @@ Test(folders, a_name_with_commas_quotes_or_a_formula_stays_text) {
   cr_expect(number_at("traces/unread") == 0 && number_at("traces/receivers/1/position/2") == -6);
 }
 
+/* An o with two dots in Latin-1 and in UTF-8, a character of four bytes, and one that is cut short. */
+Test(folders, a_path_that_is_not_utf8_spoils_neither_the_summary_nor_the_report) {
+  const char *path = "\xf6 \xc3\xb6 \xf0\x9f\x8c\x8d \xe2\x82.yaml";
+  write_sample(path, "", "");
+  run_well(formatted("'%s' --set order=2", path));
+  expect_contains(read_text("out/summary.json"), "\"\\ufffd \xc3\xb6 \xf0\x9f\x8c\x8d \\ufffd\\ufffd.yaml\"");
+  cr_expect(exists("out/report.html"));
+}
+
 Test(folders, one_of_the_first_release_has_a_report_too) {
   write_early_folder();
   run_well("report out");
@@ -88,6 +97,16 @@ Test(folders, one_of_the_first_release_has_a_report_too) {
   cr_expect_eq(number_at("traces/receivers/0/end"), 0.5, "rows from a blow-up on are left out");
   cr_expect(number_at("traces/receivers/1/peak") == 5 && number_at("traces/receivers/1/channels/3/peak") == 3);
   cr_expect_str_eq(text_at("traces/receivers/1/channels/2/samples"), "AAABgAAA", "0, -32767 and 0");
+}
+
+/* As when a kill finds one rank's rows on the disk, and another's still in memory. */
+Test(folders, a_record_with_no_rows_yet_has_the_channels_of_the_others) {
+  write_early_folder();
+  write_text("out/receivers/r1.csv", HEADER);
+  run_well("report out");
+  read_page();
+  cr_expect_str_eq(text_at("traces/motion"), "velocity");
+  cr_expect(number_at("traces/receivers/0/end") == 0 && number_at("traces/receivers/0/channels/2/peak") == 0);
 }
 
 Test(folders, a_damaged_record_is_named_and_the_others_are_shown) {

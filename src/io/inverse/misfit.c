@@ -3,6 +3,7 @@
 #include "inverse/misfit_parts.h"
 
 #include "base/alloc.h"
+#include "results/csv.h"
 #include "results/output.h"
 #include "results/output_file.h"
 #include "text/text.h"
@@ -129,8 +130,10 @@ status misfit_evaluate(misfit *f, double *value, const double **seeds, error *er
 static void print_parts(FILE *file, const void *context) {
   const comm_parcel *parts = context;
   fputs("name,traces,misfit,misfit_at_rest\n", file);
-  for (const station_part *s = parts->items, *end = s + parts->count; s < end; s++)
-    fprintf(file, "%s,%" PRId64 ",%.17g,%.17g\n", s->name, s->traces, s->misfit, s->at_rest);
+  for (const station_part *s = parts->items, *end = s + parts->count; s < end; s++) {
+    csv_print_name(file, s->name);
+    fprintf(file, ",%" PRId64 ",%.17g,%.17g\n", s->traces, s->misfit, s->at_rest);
+  }
 }
 
 status misfit_write(const misfit *f, const char *directory, error *err) {

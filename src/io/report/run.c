@@ -1,7 +1,7 @@
 /* What was run, and its energy. */
 #include "report/data.h"
 
-#include "report/sheet.h"
+#include "results/csv.h"
 #include "results/output.h"
 #include "text/text.h"
 
@@ -42,16 +42,16 @@ static status add_config(page_data *d, const char *path, error *err) {
 }
 
 static status add_sources(page_data *d, const char *path, error *err) {
-  sheet s;
-  status st = sheet_open(path, &s, err);
+  csv_reader table;
+  status st = csv_open(path, &table, err);
   cJSON *list = data_add(d, d->root, "sources", cJSON_CreateArray());
-  while (st == OK && sheet_next(&s)) {
-    if (!data_keeps(s.row, s.rows, MAX_SOURCES)) continue;
+  while (st == OK && csv_next(&table)) {
+    if (!data_keeps(table.row, table.rows, MAX_SOURCES)) continue;
     double position[3];
-    st = sheet_position(&s, position, err);
+    st = csv_position(&table, position, err);
     if (st == OK) data_add_numbers(d, list, NULL, position, 3);
   }
-  sheet_close(&s);
+  csv_close(&table);
   return st;
 }
 
@@ -59,15 +59,15 @@ static status add_energy(page_data *d, const char *path, error *err) {
   static const char *const names[] = {"t",     "solid_kinetic", "solid_strain", "fluid_kinetic", "fluid_strain",
                                       "total", "moment"};
   enum { NAMES = sizeof names / sizeof *names };
-  sheet s;
-  const status st = sheet_open(path, &s, err);
+  csv_reader table;
+  const status st = csv_open(path, &table, err);
   cJSON *energy = data_add(d, d->root, "energy", cJSON_CreateObject()), *columns[NAMES];
   for (int c = 0; c < NAMES; c++) columns[c] = data_add(d, energy, names[c], cJSON_CreateArray());
-  while (st == OK && sheet_next(&s) && !isnan(sheet_number(&s, "t") + sheet_number(&s, "total"))) {
-    for (int c = 0; c < NAMES && data_keeps(s.row, s.rows, MAX_ENERGY_ROWS); c++)
-      data_add_number(d, columns[c], NULL, sheet_number(&s, names[c]));
+  while (st == OK && csv_next(&table) && !isnan(csv_number(&table, "t") + csv_number(&table, "total"))) {
+    for (int c = 0; c < NAMES && data_keeps(table.row, table.rows, MAX_ENERGY_ROWS); c++)
+      data_add_number(d, columns[c], NULL, csv_number(&table, names[c]));
   }
-  sheet_close(&s);
+  csv_close(&table);
   return st;
 }
 

@@ -3,7 +3,7 @@
 
 #include "base/alloc.h"
 #include "report/curves.h"
-#include "report/sheet.h"
+#include "results/csv.h"
 #include "results/output.h"
 #include "results/traces.h"
 
@@ -137,18 +137,17 @@ static void share_room(gatherer *g, int64_t total) {
 }
 
 static status add_listed(gatherer *g, const char *path, error *err) {
-  sheet s;
-  status st = sheet_open(path, &s, err);
-  share_room(g, s.rows > 0 ? s.rows : 0);
-  while (st == OK && sheet_next(&s)) {
-    if (!data_keeps(s.row, s.rows, MAX_RECEIVERS)) continue;
+  csv_reader table;
+  status st = csv_open(path, &table, err);
+  share_room(g, table.rows);
+  while (st == OK && csv_next(&table)) {
+    if (!data_keeps(table.row, table.rows, MAX_RECEIVERS)) continue;
     double position[3];
-    st = sheet_position(&s, position, err);
-    const bool in_fluid = strcmp(sheet_text(&s, "medium"), "fluid") == 0;
-    const char *name = sheet_text(&s, "name"); /* An apostrophe before it is for spreadsheets. */
-    if (st == OK) st = add_receiver(g, s.row, name + (name[0] == '\''), position, in_fluid, err);
+    st = csv_position(&table, position, err);
+    const bool in_fluid = strcmp(csv_text(&table, "medium"), "fluid") == 0;
+    if (st == OK) st = add_receiver(g, table.row, csv_name(&table, "name"), position, in_fluid, err);
   }
-  sheet_close(&s);
+  csv_close(&table);
   return st;
 }
 

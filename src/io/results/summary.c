@@ -35,10 +35,35 @@ static totals add_up(const comm *ranks, const solver_report *own) {
   return t;
 }
 
+/* The bytes of the UTF-8 character that starts here, or 0 if none does. */
+static int character_length(const unsigned char *c) {
+  static const uint32_t least_code[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+  if (*c < 0x80) return 1;
+  if (*c < 0xc0 || *c >= 0xf8) return 0;
+  const int length = *c < 0xe0 ? 2 : *c < 0xf0 ? 3 : 4;
+  uint32_t code = *c & 0x7fU >> length;
+  for (int i = 1; i < length; i++) {
+    if ((c[i] & 0xc0) != 0x80) return 0;
+    code = code << 6 | (c[i] & 0x3fU);
+  }
+  const bool is_surrogate = code >= 0xd800 && code < 0xe000;
+  return code >= least_code[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
+/* JSON is UTF-8, but a path need not be, and a message may have been cut within a character. */
 static void print_quoted(FILE *file, const char *text) {
   fputc('"', file);
-  for (const unsigned char *c = (const unsigned char *)text; *c != '\0'; c++)
-    fprintf(file, *c < ' ' || *c == '"' || *c == '\\' ? "\\u%04x" : "%c", *c);
+  for (const unsigned char *c = (const unsigned char *)text; *c != '\0';) {
+    const int length = character_length(c);
+    if (length == 0) {
+      fputs("\\ufffd", file);
+    } else if (*c < ' ' || *c == '"' || *c == '\\') {
+      fprintf(file, "\\u%04x", *c);
+    } else {
+      fwrite(c, 1, (size_t)length, file);
+    }
+    c += length > 0 ? length : 1;
+  }
   fputc('"', file);
 }
 

@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "earth/projection.h"
 #include "results/config_text.h"
+#include "results/csv.h"
 #include "results/decimal.h"
 #include "results/output.h"
 #include "results/output_file.h"
@@ -80,24 +81,12 @@ static void print_numbers(FILE *file, const double *values, int count, char last
   }
 }
 
-/* A spreadsheet would take such a name for a formula, or drop its apostrophe. */
-static bool needs_apostrophe(const char *name) {
-  return strchr("=+-@'", name[0]) != NULL && !text_number(name, &(double){0});
-}
-
-/* In quotes, with its own doubled, if it has any or a comma. */
-static void print_name(FILE *file, const char *name) {
-  const char *quote = strpbrk(name, ",\"") != NULL ? "\"" : "";
-  fprintf(file, "%s%s", quote, needs_apostrophe(name) ? "'" : "");
-  for (const char *c = name; *c != '\0'; c++) *c == '"' ? fputs("\"\"", file) : fputc(*c, file);
-  fprintf(file, "%s,", quote);
-}
-
 static void print_stations(FILE *file, const void *context) {
   const comm_parcel *all = context;
   fputs("name,x,y,z,medium,longitude,latitude\n", file);
   for (const station_row *s = all->items, *end = s + all->count; s < end; s++) {
-    print_name(file, s->name);
+    csv_print_name(file, s->name);
+    fputc(',', file);
     print_numbers(file, s->position, 3, ',');
     fputs(s->in_fluid ? "fluid," : "solid,", file);
     print_numbers(file, (double[]){s->longitude, s->latitude}, 2, '\n');

@@ -1,6 +1,7 @@
 #include "results/traces.h"
 
 #include "base/alloc.h"
+#include "results/csv.h"
 #include "results/output.h"
 #include "results/records.h"
 #include "text/path.h"
@@ -16,12 +17,10 @@ struct traces {
 
 status traces_open(const char *directory, traces **out, error *err) {
   traces *t = *out = calloc(1, sizeof *t);
-  char *path = path_join(directory, OUTPUT_RECEIVERS_H5);
-  status st = t != NULL && path != NULL ? OK : fail_memory(err);
-  if (st == OK) t->directory = directory;
-  if (st == OK && access(path, F_OK) == 0) st = h5_open(NULL, path, false, &t->file, err);
-  free(path);
-  return st;
+  if (t == NULL) return fail_memory(err);
+  t->directory = directory;
+  const file_path path = path_in(directory, OUTPUT_RECEIVERS_H5);
+  return access(path.text, F_OK) == 0 ? h5_open(NULL, path.text, false, &t->file, err) : OK;
 }
 
 static status refuse_record(const char *path, int64_t line, error *err) {
@@ -34,7 +33,7 @@ static status read_quantity(traces *t, int64_t row, const quantity_facts *q, tra
   const size_t width = shape.type == H5_FLOAT ? sizeof(float) : sizeof(double);
   if (shape.axes < 2 || out->samples < 0 || out->samples > shape.size[1] ||
       h5_row_bytes(shape) != (size_t)(shape.size[1] * q->count) * width)
-    return refuse_record(OUTPUT_RECEIVERS_H5, 0, err);
+    return refuse_record(path_in(t->directory, OUTPUT_RECEIVERS_H5).text, 0, err);
   void *values = alloc_array(out->samples * q->count, width);
   status st = values != NULL ? OK : fail_memory(err);
   if (st == OK) h5_read(t->file, q->name, 2, (int64_t[]){row, 0}, (int64_t[]){1, out->samples}, values);
@@ -56,46 +55,47 @@ static status read_hdf5(traces *t, int64_t row, trace *out, error *err) {
   return st == OK ? h5_check(t->file, err) : st;
 }
 
-/* Returns how many follow the time, or 0 if the line is not such a header. */
-static int read_header(char *line, int columns[COLUMNS]) {
-  if (strncmp(line, "t,", 2) != 0) return 0;
+/* Returns how many columns follow the time, or 0 if the header is not that of a record. */
+static int find_columns(const csv_reader *r, int columns[COLUMNS]) {
+  if (r->names[0] == NULL || strcmp(r->names[0], "t") != 0) return 0;
   int width = 0, column = 0;
-  for (char *rest = NULL, *word = strtok_r(line + 2, ",\r\n", &rest); word; word = strtok_r(NULL, ",\r\n", &rest)) {
-    while (column < COLUMNS && strcmp(word, column_names[column]) != 0) column++;
+  for (const char *const *name = r->names + 1; *name != NULL; name++) {
+    while (column < COLUMNS && strcmp(*name, column_names[column]) != 0) column++;
     if (column == COLUMNS) return 0;
     columns[width++] = column++;
   }
   return width;
 }
 
-static status read_row(const char *path, const char *line, const int *columns, int width, int64_t *capacities,
-                       trace *out, error *err) {
+/* Unlike csv_number, takes the "nan" and "inf" of a run that blew up. */
+static bool read_value(const char *text, double *out) {
+  if (text == NULL) return false;
   char *end = NULL;
-  const double time = strtod(line, &end);
-  if (out->samples == 1) out->interval = time;
+  *out = strtod(text, &end);
+  return end != text && *end == '\0';
+}
+
+static status read_rows(csv_reader *r, trace *out, error *err) {
+  int columns[COLUMNS];
+  const int width = find_columns(r, columns);
+  if (width == 0) return refuse_record(r->path, 1, err);
   for (int c = 0; c < width; c++) {
-    double *grown = alloc_grow(out->column[columns[c]], &capacities[c], out->samples + 1, sizeof *grown);
-    if (grown == NULL) return fail_memory(err);
-    out->column[columns[c]] = grown;
-    const char *start = end + 1;
-    if (*end == ',') grown[out->samples] = strtod(start, &end);
-    if (end <= start) return refuse_record(path, out->samples + 2, err);
+    out->column[columns[c]] = alloc_array(r->rows, sizeof(double));
+    if (out->column[columns[c]] == NULL) return fail_memory(err);
   }
-  out->samples++;
+  for (; csv_next(r); out->samples++) {
+    bool whole = r->row != 1 || read_value(r->fields[0], &out->interval);
+    for (int c = 0; c < width && whole; c++) whole = read_value(r->fields[c + 1], &out->column[columns[c]][r->row]);
+    if (!whole) return refuse_record(r->path, r->row + 2, err);
+  }
   return OK;
 }
 
-/* A kill may have cut the last line short. */
-static status read_csv(const char *path, FILE *file, trace *out, error *err) {
-  char *line = NULL;
-  size_t room = 0;
-  int columns[COLUMNS];
-  int64_t capacities[COLUMNS] = {0};
-  const int width = getline(&line, &room, file) > 0 ? read_header(line, columns) : 0;
-  status st = width > 0 ? OK : refuse_record(path, 1, err);
-  while (st == OK && getline(&line, &room, file) > 0 && strchr(line, '\n') != NULL)
-    st = read_row(path, line, columns, width, capacities, out, err);
-  free(line);
+static status read_csv(const char *path, trace *out, error *err) {
+  csv_reader r;
+  status st = csv_open(path, &r, err);
+  if (st == OK) st = read_rows(&r, out, err);
+  csv_close(&r);
   return st;
 }
 
@@ -122,18 +122,17 @@ static status derive_pressure(trace *t, error *err) {
 }
 
 /* The files of each receiver come first while receivers.h5 counts no samples, as after a kill. */
+static status read_any_format(traces *t, int64_t row, const char *name, trace *out, error *err) {
+  if (t->file != NULL && h5_get_integer(t->file, "/", HDF5_COMPLETE) > 0) return read_hdf5(t, row, out, err);
+  const file_path csv = record_path_of(t->directory, name, "csv");
+  if (access(csv.text, F_OK) == 0) return read_csv(csv.text, out, err);
+  if (read_sac(t, name, out)) return OK;
+  return t->file != NULL ? read_hdf5(t, row, out, err) : refuse_record(csv.text, 0, err);
+}
+
 status traces_read(traces *t, int64_t row, const char *name, trace *out, error *err) {
   *out = (trace){0};
-  const file_path path = record_path_of(t->directory, name, "csv");
-  const bool from_hdf5 = t->file != NULL && h5_get_integer(t->file, "/", HDF5_COMPLETE) > 0;
-  FILE *file = from_hdf5 ? NULL : fopen(path.text, "r");
-  status st = OK;
-  if (file != NULL) {
-    st = read_csv(path.text, file, out, err);
-    fclose(file);
-  } else if (from_hdf5 || !read_sac(t, name, out)) {
-    st = t->file != NULL ? read_hdf5(t, row, out, err) : refuse_record(path.text, 0, err);
-  }
+  const status st = read_any_format(t, row, name, out, err);
   return st == OK ? derive_pressure(out, err) : st;
 }
 
