@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/cgroup.h"
+#include "base/numbers.h"
 #include "comm/launch.h"
 
 #include <math.h>
@@ -10,23 +11,20 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-typedef struct seat {
+typedef struct binding {
   int node;
   cpu_set_t mask;
-} seat;
-
-static int least(int a, int b) { return a < b ? a : b; }
+} binding;
 
 int cores_share(const cpu_set_t *masks, int count, int mine, int quota) {
-  double share = 1e-6; /* Three thirds make one. */
+  double share = 1e-6; /* So that rounding leaves three thirds no less than one. */
   for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++) {
     if (!CPU_ISSET(cpu, &masks[mine])) continue;
     int sharers = 0;
     for (int i = 0; i < count; i++) sharers += CPU_ISSET(cpu, &masks[i]) != 0;
     share += 1.0 / sharers;
   }
-  const int whole = least((int)share, quota / count);
-  return whole > 1 ? whole : 1;
+  return max_int(1, min_int((int)share, quota / count));
 }
 
 /* A container may see every CPU of its host, and have the time of a few. */
@@ -37,7 +35,7 @@ static cpu_set_t own_mask(void) {
   cpu_set_t mask;
   CPU_ZERO(&mask);
   if (sched_getaffinity(0, sizeof mask, &mask) != 0) {
-    for (size_t cpu = 0; cpu < (size_t)least(omp_get_num_procs(), CPU_SETSIZE); cpu++) CPU_SET(cpu, &mask);
+    for (size_t cpu = 0; cpu < (size_t)min_int(omp_get_num_procs(), CPU_SETSIZE); cpu++) CPU_SET(cpu, &mask);
   }
   for (int place = 0; place < omp_get_num_places(); place++) {
     int cpus[CPU_SETSIZE];
@@ -74,10 +72,10 @@ static int count_idle(const cpu_set_t *masks, int count, int quota) {
   int used = 0;
   for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++) used += CPU_ISSET(cpu, &offered) && CPU_ISSET(core_of(cpu), &cores);
   const int allocated = launch_count("SLURM_CPUS_ON_NODE");
-  return least(least(CPU_COUNT(&offered), quota), allocated > 0 ? allocated : quota) - used;
+  return min_int(min_int(CPU_COUNT(&offered), quota), allocated > 0 ? allocated : quota) - used;
 }
 
-/* Returns whether there is advice. */
+/* Sets the number of threads and `spare_core`. Returns whether it has written advice. */
 static bool claim(comm *ranks, const cpu_set_t *masks, error *advice) {
   const int quota = find_quota(), share = cores_share(masks, ranks->node_size, ranks->node_rank, quota);
   const bool fixed = launch_count("OMP_NUM_THREADS") > 0;
@@ -87,11 +85,12 @@ static bool claim(comm *ranks, const cpu_set_t *masks, error *advice) {
   ranks->spare_core = share > threads && omp_get_proc_bind() == omp_proc_bind_false;
   if (launch_find().variable == NULL || (fixed && threads <= share) || ranks->node_rank != 0) return false;
   const int idle = count_idle(masks, ranks->node_size, quota);
-  if (idle <= 0 && threads > share) {
+  if (idle <= 0 && threads <= share) return false;
+  if (idle <= 0) {
     error_set(advice, NULL, 0, "rank %d runs %d threads on %d CPU%s, which is slow; lower OMP_NUM_THREADS, or unset it",
               ranks->rank, threads, share, share == 1 ? "" : "s");
+    return true;
   }
-  if (idle <= 0) return threads > share;
   error_set(advice, NULL, 0,
             "the binding leaves %d CPU%s idle, and rank %d runs %d thread%s on %d; unless it runs on a GPU, start more "
             "ranks, or use mpirun --bind-to none, mpirun --map-by slot:PE=CORES or srun --cpus-per-task=CORES",
@@ -100,18 +99,19 @@ static bool claim(comm *ranks, const cpu_set_t *masks, error *advice) {
 }
 
 status cores_claim(comm *ranks, error *advice, error *err) {
-  seat *seats = alloc_array(ranks->size, sizeof *seats);
+  binding *bindings = alloc_array(ranks->size, sizeof *bindings);
   cpu_set_t *masks = alloc_array(ranks->node_size, sizeof *masks);
-  const status st = comm_agree(ranks, seats != NULL && masks != NULL ? OK : fail_memory(err), err);
+  const status st = comm_agree(ranks, bindings != NULL && masks != NULL ? OK : fail_memory(err), err);
   advice->message[0] = '\0';
   if (st == OK) {
-    comm_gather_all(ranks, &(seat){ranks->node, own_mask()}, sizeof *seats, seats);
+    comm_gather_all(ranks, &(binding){ranks->node, own_mask()}, sizeof *bindings, bindings);
     for (int rank = 0, count = 0; rank < ranks->size; rank++) {
-      if (seats[rank].node == ranks->node) masks[count++] = seats[rank].mask;
+      if (bindings[rank].node == ranks->node) masks[count++] = bindings[rank].mask;
     }
+    /* Advice spreads as a failure would: that of the lowest rank reaches all. */
     comm_agree(ranks, claim(ranks, masks, advice) ? FAILED : OK, advice);
   }
   free(masks);
-  free(seats);
+  free(bindings);
   return st;
 }

@@ -10,6 +10,6 @@
 int cores_share(const cpu_set_t *masks, int count, int mine, int quota);
 
 /* Collective, before any thread starts. Sets the number of OpenMP threads to the rank's share, unless OMP_NUM_THREADS
- * gives one, and sets `spare_core`. If the launcher's binding leaves cores idle, `advice` says so on every rank; it is
- * empty otherwise. */
+ * gives one, and sets `spare_core`. If the launcher's binding leaves cores idle or overloaded, `advice` says so on
+ * every rank; it is empty otherwise. */
 status cores_claim(comm *ranks, error *advice, error *err);

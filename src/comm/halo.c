@@ -1,7 +1,7 @@
 #include "comm/halo.h"
 
 #include "base/alloc.h"
-#include "comm/courier.h"
+#include "comm/progress_thread.h"
 
 #include <stdlib.h>
 
@@ -11,7 +11,7 @@ struct halo {
   int variants;
   batch **batches; /* For each variant, and then for each the other way. NULL if it has no message. */
   batch *under_way;
-  courier *courier; /* In COMM_THREAD, if there are links. */
+  progress_thread *thread; /* In COMM_THREAD, if there are links. */
 };
 
 static comm_mode choose_mode(const comm *ranks, comm_mode asked) {
@@ -29,21 +29,21 @@ static status check_links(const comm *ranks, const halo_link *links, int link_co
   return OK;
 }
 
-/* Ends that disagree would hang or cut a message in the middle of a run. `lengths` has room for two for each rank. */
+/* A link that carries nothing leaves 0, as does no link. */
+static void hash_lengths(const size_t *bytes, int variants, uint64_t *hash) {
+  for (int v = 0; v < variants; v++) *hash = *hash * UINT64_C(0x9e3779b97f4a7c15) + bytes[v];
+}
+
+/* Ends that disagree would hang or cut a message in the middle of a run, so they compare a hash of their lengths.
+ * `lengths` has room for two for each rank. */
 static status check_lengths(const comm *ranks, const halo_link *links, int link_count, int variants, uint64_t *lengths,
                             error *err) {
   uint64_t *offered = lengths, *arriving = lengths + comm_size(ranks);
-  const uint64_t odd = 0x9e3779b97f4a7c15U;
-  for (int i = 0; i < link_count; i++) {
-    for (int v = 0; v < variants; v++) offered[links[i].rank] = offered[links[i].rank] * odd + links[i].send_bytes[v];
-  }
+  for (int i = 0; i < link_count; i++) hash_lengths(links[i].send_bytes, variants, &offered[links[i].rank]);
   ranks->transport->swap_counts((const int64_t *)offered, (int64_t *)arriving);
   uint64_t *expected = offered;
   for (int rank = 0; rank < ranks->size; rank++) expected[rank] = 0;
-  for (int i = 0; i < link_count; i++) {
-    uint64_t *hash = &expected[links[i].rank];
-    for (int v = 0; v < variants; v++) *hash = *hash * odd + links[i].receive_bytes[v];
-  }
+  for (int i = 0; i < link_count; i++) hash_lengths(links[i].receive_bytes, variants, &expected[links[i].rank]);
   for (int rank = 0; rank < ranks->size; rank++) {
     if (expected[rank] == arriving[rank]) continue;
     return fail(err, FAILED, "internal error: rank %d expects other messages than rank %d sends", ranks->rank, rank);
@@ -78,7 +78,7 @@ static status connect_links(halo *h, const comm *ranks, const halo_link *links, 
   h->transport = ranks->transport;
   if (st == OK && link_count > 0) st = make_batches(h, links, link_count, err);
   if (st == OK && link_count > 0 && h->mode == COMM_THREAD) {
-    st = courier_create(h->transport, ranks->spare_core, &h->courier, err);
+    st = progress_thread_create(h->transport, ranks->spare_core, &h->thread, err);
   }
   return comm_agree(ranks, st, err);
 }
@@ -100,8 +100,8 @@ status halo_create(const comm *ranks, comm_mode mode, const halo_link *links, in
 
 static void finish(halo *h) {
   if (h->under_way == NULL) return;
-  if (h->courier != NULL)
-    courier_finish(h->courier);
+  if (h->thread != NULL)
+    progress_thread_finish(h->thread);
   else
     h->transport->batch_wait(h->under_way);
   h->under_way = NULL;
@@ -113,8 +113,8 @@ static status begin(halo *h, int variant, bool back, error *err) {
   }
   h->under_way = h->batches[variant + back * h->variants];
   if (h->under_way == NULL) return OK;
-  if (h->courier != NULL)
-    courier_start(h->courier, h->under_way);
+  if (h->thread != NULL)
+    progress_thread_start(h->thread, h->under_way);
   else
     h->transport->batch_start(h->under_way);
   if (h->mode == COMM_BLOCKING) finish(h);
@@ -139,7 +139,7 @@ comm_mode halo_mode(const halo *h) { return h->mode; }
 void halo_destroy(halo *h) {
   if (h == NULL) return;
   finish(h);
-  courier_destroy(h->courier);
+  progress_thread_destroy(h->thread);
   for (int v = 0; h->transport != NULL && v < 2 * h->variants; v++) h->transport->batch_destroy(h->batches[v]);
   free(h->batches);
   free(h);

@@ -1,5 +1,7 @@
 #include "comm/launch.h"
 
+#include "base/numbers.h"
+
 #include <limits.h>
 #include <stdlib.h>
 
@@ -22,11 +24,11 @@ int launch_count(const char *variable) {
 }
 
 launch launch_find(void) {
-  for (size_t i = 0; i < sizeof launchers / sizeof *launchers; i++) {
+  for (int i = 0; i < COUNT_OF(launchers); i++) {
     const int size = launch_count(launchers[i].size);
     if (size > 0) return (launch){size > 1 ? launch_count(launchers[i].rank) : 0, size, launchers[i].size};
   }
-  for (size_t i = 0; i < sizeof rank_variables / sizeof *rank_variables; i++) {
+  for (int i = 0; i < COUNT_OF(rank_variables); i++) {
     if (getenv(rank_variables[i]) != NULL) return (launch){launch_count(rank_variables[i]), 0, rank_variables[i]};
   }
   return (launch){.size = 1};

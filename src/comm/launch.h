@@ -3,7 +3,7 @@
 
 typedef struct launch {
   int rank, size;
-  const char *variable; /* The one that gave the size. NULL without a launcher. */
+  const char *variable; /* The one that showed the launcher. NULL without a launcher. */
 } launch;
 
 /* The size is 0 if a launcher is at work but does not tell. */

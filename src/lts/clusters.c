@@ -1,6 +1,7 @@
 #include "lts/clusters.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "lts/cost.h"
 
 #include <math.h>
@@ -102,13 +103,18 @@ static void try_rate(const search *s, const lts_cells *cells, const ladder *l, c
   }
 }
 
+/* With the count of clusters known. */
+static void set_rate(lts_clusters *c, int rate) {
+  c->rate = c->count > 1 ? rate : 1;
+  for (int k = 0; k < c->count; k++) c->period[k] = k == 0 ? 1 : c->period[k - 1] * c->rate;
+}
+
 static void assign_cells(const ladder *l, const candidate *choice, local_index cell_count, lts_clusters *c) {
   c->count = choice->count;
-  c->rate = choice->count > 1 ? choice->rate : 1;
-  for (int k = 0; k < c->count; k++) c->period[k] = k == 0 ? 1 : c->period[k - 1] * c->rate;
+  set_rate(c, choice->rate);
   for (local_index cell = 0; cell < cell_count; cell++) {
     const int cluster = (l->rung[cell] + choice->shift) / LADDER_RUNGS;
-    c->of_cell[cell] = (uint8_t)(cluster < c->count ? cluster : c->count - 1);
+    c->of_cell[cell] = (uint8_t)min_int(cluster, c->count - 1);
     c->cells[c->of_cell[cell]]++;
   }
 }
@@ -134,10 +140,10 @@ static status choose(const lts_cells *cells, const lts_request *request, double 
   const search s = open_choices(request, smallest, cells->duration);
   candidate best = {0};
   for (int rate = s.first_rate; rate <= s.last_rate; rate++) {
-    ladder_climb(l, cells, rate, s.dt, smallest);
+    ladder_place_cells(l, cells, rate, s.dt, smallest);
     try_rate(&s, cells, l, &best);
   }
-  if (l->rate != best.rate) ladder_climb(l, cells, best.rate, s.dt, smallest);
+  if (l->rate != best.rate) ladder_place_cells(l, cells, best.rate, s.dt, smallest);
   assign_cells(l, &best, cells->count, out);
   out->dt = best.shift > 0 ? longest_base_step(&s, cells, out) : s.dt;
   ladder_destroy(l);
@@ -155,16 +161,16 @@ static bool fits_cluster(const lts_cells *cells, const lts_clusters *c, local_in
 }
 
 static status adopt(const lts_cells *cells, const lts_request *request, lts_clusters *c, error *err) {
+  if (is_open(request->dt)) return fail(err, BAD_INPUT, "the clusters are given without their time step");
   for (local_index cell = 0; cell < cells->count; cell++) {
-    const int own = c->of_cell[cell] = request->of_cell[cell];
-    if (own >= c->count) c->count = own + 1;
+    c->of_cell[cell] = request->of_cell[cell];
+    c->count = max_int(c->count, c->of_cell[cell] + 1);
   }
   if (c->count > LTS_MAX_CLUSTERS || (c->count > 1 && request->rate < 2) ||
       pow(request->rate, c->count - 1) > MAX_TICKS)
     return fail(err, BAD_INPUT, "there cannot be %d clusters at rate %d", c->count, request->rate);
-  c->rate = c->count > 1 ? request->rate : 1;
+  set_rate(c, request->rate);
   c->dt = request->dt;
-  for (int k = 0; k < c->count; k++) c->period[k] = k == 0 ? 1 : c->period[k - 1] * c->rate;
   for (local_index cell = 0; cell < cells->count; cell++) {
     c->cells[c->of_cell[cell]]++;
     if (fits_cluster(cells, c, cell)) continue;

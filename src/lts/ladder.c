@@ -1,6 +1,7 @@
 #include "lts/ladder.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,7 +22,7 @@ static void place_by_limit(ladder *l, const lts_cells *cells, double dt, double 
   const double skipped = LADDER_RUNGS * floor(fmax(0, scale * (log(smallest) - origin)) / LADDER_RUNGS);
   for (local_index cell = 0; cell < cells->count; cell++) {
     const double rung = scale * (log(cells->limit[cell]) - origin) - skipped;
-    l->rung[cell] = rung < 0 ? 0 : rung < LADDER_HEIGHT ? (uint16_t)rung : LADDER_HEIGHT - 1;
+    l->rung[cell] = (uint16_t)clamp_real(rung, 0, LADDER_HEIGHT - 1);
   }
 }
 
@@ -61,7 +62,7 @@ static void sum_by_rung(ladder *l, const lts_cells *cells) {
   for (int rung = l->top; rung > 0; rung--) l->sums[rung - 1].border_cost += l->sums[rung].border_cost;
 }
 
-void ladder_climb(ladder *l, const lts_cells *cells, int rate, double dt, double smallest) {
+void ladder_place_cells(ladder *l, const lts_cells *cells, int rate, double dt, double smallest) {
   l->rate = rate;
   place_by_limit(l, cells, dt, smallest);
   lower_neighbours(l, cells);

@@ -26,8 +26,8 @@ typedef struct ladder {
 
 ladder *ladder_create(local_index cells); /* NULL if out of memory. */
 
-/* Measures the rungs from the step `dt`, or from the largest rate^k * dt that is at most `smallest`, the smallest
- * limit: the first cluster is never empty. At rate 1 all cells are on rung 0. */
-void ladder_climb(ladder *l, const lts_cells *cells, int rate, double dt, double smallest);
+/* Gives each cell its rung, and sums by rung. The rungs count from the step `dt`, or from the largest rate^k * dt that
+ * is at most `smallest`, the smallest limit: the first cluster is never empty. At rate 1 all cells are on rung 0. */
+void ladder_place_cells(ladder *l, const lts_cells *cells, int rate, double dt, double smallest);
 
 void ladder_destroy(ladder *l); /* Accepts NULL. */

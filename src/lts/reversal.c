@@ -1,9 +1,12 @@
 #include "lts/reversal.h"
 
+#include "base/numbers.h"
+
 #include <math.h>
 #include <stdbool.h>
 
-/* The most segments that can be reversed if none is run more than `repeats` times without a tape. */
+/* The most segments that can be reversed if none is run more than `repeats` times without a tape: the binomial
+ * coefficient of snapshots + repeats over repeats. */
 static double reach(int64_t snapshots, int64_t repeats) {
   double ways = repeats >= 0;
   for (int64_t i = 1; i <= repeats && i <= snapshots; i++)
@@ -16,7 +19,10 @@ static int64_t repeats_for(int64_t segments, int64_t snapshots) {
   while (reach(snapshots, enough) < (double)segments) enough *= 2;
   while (too_few + 1 < enough) {
     const int64_t middle = (too_few + enough) / 2;
-    *(reach(snapshots, middle) < (double)segments ? &too_few : &enough) = middle;
+    if (reach(snapshots, middle) < (double)segments)
+      too_few = middle;
+    else
+      enough = middle;
   }
   return enough;
 }
@@ -42,8 +48,8 @@ static double tape_bytes(const lts_clusters *c, const reversal_sizes *sizes, int
 static reversal_plan plan_for(const lts_clusters *c, int64_t ticks, const reversal_sizes *sizes, double budget,
                               int64_t length) {
   reversal_plan p = {
-      .segment_ticks = length, .segments = (ticks + length - 1) / length, .bytes = tape_bytes(c, sizes, length)};
-  p.snapshots = (int64_t)fmin((double)p.segments - 1, fmax(1, floor((budget - p.bytes) / sizes->snapshot)));
+      .segment_ticks = length, .segments = divide_up(ticks, length), .bytes = tape_bytes(c, sizes, length)};
+  p.snapshots = (int64_t)clamp_real(floor((budget - p.bytes) / sizes->snapshot), 1, (double)p.segments - 1);
   p.bytes += (double)p.snapshots * sizes->snapshot;
   p.forward_runs = 1 + reversal_repeats(p.segments, p.snapshots) * (double)length / (double)ticks;
   return p;
@@ -51,7 +57,8 @@ static reversal_plan plan_for(const lts_clusters *c, int64_t ticks, const revers
 
 static bool is_better(const reversal_plan *a, const reversal_plan *b, double budget) {
   const double runs_a = fmax(2, a->forward_runs), runs_b = fmax(2, b->forward_runs);
-  return a->bytes <= budget && b->bytes <= budget && runs_a != runs_b ? runs_a < runs_b : a->bytes < b->bytes;
+  const bool both_fit = a->bytes <= budget && b->bytes <= budget;
+  return both_fit && runs_a != runs_b ? runs_a < runs_b : a->bytes < b->bytes;
 }
 
 reversal_plan reversal_choose(const lts_clusters *c, int64_t ticks, const reversal_sizes *sizes, double budget) {

@@ -3,6 +3,7 @@
  * the snapshots stand follows Griewank's binomial rule, which repeats the fewest segments. */
 #pragma once
 
+#include "base/numbers.h"
 #include "lts/clusters.h"
 
 /* How many segments to run before the next snapshot, on the way to the last of `segments`. `snapshots` counts the free
@@ -13,9 +14,9 @@ int64_t reversal_stride(int64_t segments, int64_t snapshots);
 double reversal_repeats(int64_t segments, int64_t snapshots);
 
 typedef struct reversal_sizes {
-  double snapshot;
+  double snapshot;               /* All are in bytes. */
   double tape[LTS_MAX_CLUSTERS]; /* Of one step of each cluster. */
-  double longest_tape;           /* In bytes, whatever the budget. That of one tick is always allowed. */
+  double longest_tape;           /* The limit, whatever the budget. That of one tick is always allowed. */
 } reversal_sizes;
 
 typedef struct reversal_plan {
@@ -26,7 +27,7 @@ typedef struct reversal_plan {
 
 /* The steps of a cluster that a tape holds. */
 static inline int64_t reversal_tape_steps(const lts_clusters *c, int cluster, int64_t segment_ticks) {
-  return (segment_ticks + c->period[cluster] - 1) / c->period[cluster];
+  return divide_up(segment_ticks, c->period[cluster]);
 }
 
 /* The plan within the budget that runs forwards least. Of those that do so at most twice, it is the smallest, since

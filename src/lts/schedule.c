@@ -1,5 +1,7 @@
 #include "lts/schedule.h"
 
+#include "base/numbers.h"
+
 #include <math.h>
 
 int lts_due(const lts_clusters *c, int64_t tick) {
@@ -19,7 +21,7 @@ int64_t lts_sync_tick(const lts_clusters *c, double time) {
 
 int64_t lts_updates(const lts_clusters *c, int64_t end) {
   int64_t updates = 0;
-  for (int k = 0; k < c->count; k++) updates += c->cells[k] * ((end + c->period[k] - 1) / c->period[k]);
+  for (int k = 0; k < c->count; k++) updates += c->cells[k] * divide_up(end, c->period[k]);
   return updates;
 }
 

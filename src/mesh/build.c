@@ -121,8 +121,7 @@ static status pair_bucket(mesh *m, const bool *positive, bucket_entry *entries, 
       return refuse_face(m, a, "is shared by more than two cells", err);
     if (mesh_half_space(positive[a / CELL_FACES], a) == mesh_half_space(positive[b / CELL_FACES], b))
       return refuse_face(m, a, "has both its cells on the same side, so they overlap", err);
-    m->twin[a / CELL_FACES][a % CELL_FACES] = b;
-    m->twin[b / CELL_FACES][b % CELL_FACES] = a;
+    mesh_pair_sides(m, a, b);
   }
   return OK;
 }

@@ -20,6 +20,16 @@ status mesh_allocate(mesh *m, local_index cell_count, local_index vertex_count, 
  * Refuses cells that are flat, overlap across a face, or have a vertex that is missing or not finite. */
 status mesh_connect(mesh *m, error *err);
 
+static inline void mesh_set_boundary(mesh *m, local_index side, boundary kind) {
+  m->boundary[side / CELL_FACES][side % CELL_FACES] = (uint8_t)kind;
+}
+
+/* Makes two sides each other's twin. */
+static inline void mesh_pair_sides(mesh *m, local_index a, local_index b) {
+  m->twin[a / CELL_FACES][a % CELL_FACES] = b;
+  m->twin[b / CELL_FACES][b % CELL_FACES] = a;
+}
+
 /* Which of the two half-spaces of a face holds its cell, given whether the cell's signed volume is positive. */
 static inline bool mesh_half_space(bool positive, local_index side) { return positive != (side % 2); }
 

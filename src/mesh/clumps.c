@@ -1,6 +1,7 @@
 #include "mesh/clumps.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,13 +29,15 @@ static void grow(builder *b) {
     if (of_cell[seed] != NO_CLUMP) continue;
     const local_index first = end;
     const int64_t fitting = b->w->size[workload_balance(b->w, seed)] / b->w->parts / CLUMPS_PER_PART;
-    const int64_t most_cells = fitting < MOST_CLUMP_CELLS ? fitting : MOST_CLUMP_CELLS;
-    of_cell[b->members[end++] = seed] = b->out->count;
+    const int64_t most_cells = min_int64(fitting, MOST_CLUMP_CELLS);
+    b->members[end++] = seed;
+    of_cell[seed] = b->out->count;
     for (local_index next = first; next < end; next++)
       for (int face = 0; face < CELL_FACES && end - first < most_cells; face++) {
         const local_index other = workload_across(b->w, b->members[next], face);
-        if (of_cell[other] == NO_CLUMP && workload_balance(b->w, other) == workload_balance(b->w, seed))
-          of_cell[b->members[end++] = other] = b->out->count;
+        if (of_cell[other] != NO_CLUMP || workload_balance(b->w, other) != workload_balance(b->w, seed)) continue;
+        b->members[end++] = other;
+        of_cell[other] = b->out->count;
       }
     b->out->count++;
   }

@@ -1,5 +1,6 @@
 #include "mesh/curve.h"
 
+#include "base/numbers.h"
 #include "mesh/geometry.h"
 
 #include <math.h>
@@ -37,7 +38,7 @@ status mesh_curve_keys(const mesh *m, uint64_t *keys, error *err) {
     mesh_cell_center(m, cell, center);
     uint32_t at[3];
     for (int axis = 0; axis < 3; axis++)
-      at[axis] = (uint32_t)fmin(fmax((center[axis] - box.low[axis]) / length * points, 0), points - 1);
+      at[axis] = (uint32_t)clamp_real((center[axis] - box.low[axis]) / length * points, 0, points - 1);
     uint64_t key = 0;
     curve_step step = {0};
     for (int level = LEVELS - 1; level >= 0; level--) {

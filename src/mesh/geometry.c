@@ -12,8 +12,8 @@ static void cell_edges(const mesh *m, local_index cell, double edge[3][3]) {
 }
 
 double mesh_squared_edge(const mesh *m, local_index cell, int i, int j) {
-  const double *a = m->vertices[m->cells[cell][i]], *b = m->vertices[m->cells[cell][j]];
-  const double edge[3] = {b[0] - a[0], b[1] - a[1], b[2] - a[2]};
+  double edge[3];
+  vector_difference(m->vertices[m->cells[cell][j]], m->vertices[m->cells[cell][i]], edge);
   return vector_dot(edge, edge);
 }
 
@@ -36,7 +36,7 @@ cell_geometry mesh_cell_geometry(const mesh *m, local_index cell) {
   }
   double sum = 0;
   for (int f = 0; f < CELL_FACES; f++) {
-    const double inverse_height = sqrt(vector_dot(g.gradient[f], g.gradient[f]));
+    const double inverse_height = vector_length(g.gradient[f]);
     for (int axis = 0; axis < 3; axis++) g.normal[f][axis] = -g.gradient[f][axis] / inverse_height;
     g.area_over_volume[f] = 3 * inverse_height;
     sum += inverse_height;

@@ -1,4 +1,5 @@
-/* Measures of one cell. They are computed from differences of vertices, so map coordinates lose no accuracy. */
+/* Measures and bounding boxes of cells and sides. Measures are computed from differences of vertices, so map
+ * coordinates lose no accuracy. */
 #pragma once
 
 #include "mesh/mesh.h"

@@ -3,6 +3,7 @@
 #include "mesh/locate.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "mesh/curve.h"
 
 #include <float.h>
@@ -23,8 +24,8 @@ struct locator {
 };
 
 static int compare_cells(const void *left, const void *right, void *context) {
-  const uint64_t *keys = context, a = keys[*(const local_index *)left], b = keys[*(const local_index *)right];
-  return (a > b) - (a < b);
+  const uint64_t *keys = context; /* Below 2^63. */
+  return compare_int64((int64_t)keys[*(const local_index *)left], (int64_t)keys[*(const local_index *)right]);
 }
 
 static void build_tree(locator *l) {

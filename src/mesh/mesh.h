@@ -28,6 +28,14 @@ typedef struct mesh {
 
 static inline global_id mesh_cell_id(const mesh *m, local_index cell) { return m->id != NULL ? m->id[cell] : cell; }
 
+/* `twin` and `boundary` by the number of a side (base/index.h), which must not be a ghost's. */
+static inline local_index mesh_twin(const mesh *m, local_index side) {
+  return m->twin[side / CELL_FACES][side % CELL_FACES];
+}
+static inline boundary mesh_boundary(const mesh *m, local_index side) {
+  return (boundary)m->boundary[side / CELL_FACES][side % CELL_FACES];
+}
+
 void mesh_free(mesh *m); /* Accepts a zeroed mesh, and leaves one. */
 
 /* Whether the mesh is as described above: twins are mutual and list the same points, up to one translation. */

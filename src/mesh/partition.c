@@ -14,6 +14,7 @@ enum { FEWEST_BALANCED = 16, FEWEST_FOR_METIS = 8 };
 /* No cell may outweigh a part's share, however often it is updated. */
 static const double MOST_UPDATES = 4;
 
+/* Joins clusters into balances, each with enough cells. Within one, updates count from its largest cluster's. */
 static workload weigh(const lts_cells *cells, const lts_clusters *c, int parts) {
   const int64_t enough = (int64_t)FEWEST_BALANCED * parts;
   workload w = {.cells = cells, .clusters = c, .parts = parts};

@@ -4,6 +4,8 @@
 #include "mesh/periodic.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
+#include "mesh/build.h"
 #include "mesh/geometry.h"
 
 #include <math.h>
@@ -24,10 +26,6 @@ typedef struct seams {
   local_index *parent; /* Leads from each vertex to the lowest of its family. */
 } seams;
 
-static bool is_periodic(const mesh *m, local_index side) {
-  return m->boundary[side / CELL_FACES][side % CELL_FACES] == BOUNDARY_PERIODIC;
-}
-
 static status describe_face(const seams *s, local_index side, seam_face *out, error *err) {
   const bounds b = mesh_side_bounds(s->m, side);
   const double tolerance = mesh_side_tolerance(s->m, side);
@@ -47,7 +45,7 @@ static status describe_face(const seams *s, local_index side, seam_face *out, er
 
 static int compare_faces(const void *left, const void *right) {
   const seam_face *a = left, *b = right;
-  return a->wall != b->wall ? a->wall - b->wall : (a->key > b->key) - (a->key < b->key);
+  return a->wall != b->wall ? a->wall - b->wall : compare_real(a->key, b->key);
 }
 
 static local_index family(const seams *s, local_index vertex) {
@@ -71,15 +69,10 @@ static bool try_join(seams *s, local_index a, local_index b, int axis, double to
   if (copy[0] == copy[1] || copy[1] == copy[2] || copy[0] == copy[2]) return false;
   for (int i = 0; i < 3; i++) {
     const local_index x = family(s, own[i]), y = family(s, copy[i]);
-    s->parent[x > y ? x : y] = x > y ? y : x;
+    s->parent[max_int(x, y)] = min_int(x, y);
   }
-  s->m->twin[a / CELL_FACES][a % CELL_FACES] = b;
-  s->m->twin[b / CELL_FACES][b % CELL_FACES] = a;
+  mesh_pair_sides(s->m, a, b);
   return true;
-}
-
-static bool has_twin(const mesh *m, local_index side) {
-  return m->twin[side / CELL_FACES][side % CELL_FACES] != NO_SIDE;
 }
 
 static status find_partner(seams *s, const seam_face *face, error *err) {
@@ -96,13 +89,14 @@ static status find_partner(seams *s, const seam_face *face, error *err) {
   }
   const int axis = face->wall / 2;
   for (const seam_face *f = s->faces + low; f < s->faces + s->count && compare_faces(f, &last) <= 0; f++)
-    if (!has_twin(s->m, f->side) && try_join(s, face->side, f->side, axis, tolerance)) return OK;
+    if (mesh_twin(s->m, f->side) == NO_SIDE && try_join(s, face->side, f->side, axis, tolerance)) return OK;
   double center[3];
   mesh_side_center(s->m, face->side, center);
+  const double opposite = face->wall % 2 ? s->box.low[axis] : s->box.high[axis];
   return fail(err, BAD_INPUT,
               "the periodic face at " POINT_FORMAT " has no partner at %c = %.10g; make both of two opposite sides "
               "periodic, and mesh them alike (in Gmsh, with Periodic Surface)",
-              POINT_VALUES(center), "xyz"[axis], face -> wall % 2 ? s -> box.low[axis] : s->box.high[axis]);
+              POINT_VALUES(center), 'x' + axis, opposite);
 }
 
 static bool comes_before(const seams *s, local_index a, local_index b) {
@@ -135,20 +129,21 @@ static void reorder_cell(const seams *s, local_index cell) {
 
 status mesh_join_periodic(mesh *m, error *err) {
   seams s = {.m = m};
-  for (local_index side = 0; side < CELL_FACES * m->cell_count; side++) s.count += is_periodic(m, side);
+  for (local_index side = 0; side < CELL_FACES * m->cell_count; side++)
+    s.count += mesh_boundary(m, side) == BOUNDARY_PERIODIC;
   if (s.count == 0) return OK;
   s.box = mesh_bounds(m);
   s.faces = alloc_array(s.count, sizeof *s.faces);
   s.parent = alloc_array(m->vertex_count, sizeof *s.parent);
   status st = s.faces && s.parent ? OK : fail_memory(err);
   for (local_index side = 0, i = 0; i < s.count && st == OK; side++)
-    if (is_periodic(m, side)) st = describe_face(&s, side, &s.faces[i++], err);
+    if (mesh_boundary(m, side) == BOUNDARY_PERIODIC) st = describe_face(&s, side, &s.faces[i++], err);
   if (st != OK) goto done;
 
   qsort(s.faces, (size_t)s.count, sizeof *s.faces, compare_faces);
   for (local_index vertex = 0; vertex < m->vertex_count; vertex++) s.parent[vertex] = vertex;
   for (local_index i = 0; i < s.count && st == OK; i++)
-    if (!has_twin(m, s.faces[i].side)) st = find_partner(&s, &s.faces[i], err);
+    if (mesh_twin(m, s.faces[i].side) == NO_SIDE) st = find_partner(&s, &s.faces[i], err);
   if (st != OK) goto done;
 
   for (local_index cell = 0; cell < m->cell_count; cell++) reorder_cell(&s, cell);

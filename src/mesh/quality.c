@@ -18,7 +18,7 @@ static double measure_cell(const mesh *m, local_index cell, double *cosine) {
       if (between > *cosine) *cosine = between;
       if (edge > longest) longest = edge;
     }
-  return g.inradius * sqrt(24 / longest);
+  return g.inradius * sqrt(24 / longest); /* A regular tetrahedron's edge is sqrt(24) inradii. */
 }
 
 mesh_quality mesh_measure_quality(const comm *ranks, const mesh *slice) {

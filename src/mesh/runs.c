@@ -1,6 +1,7 @@
 #include "mesh/runs.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,8 +46,7 @@ status runs_fetch(const comm *ranks, const global_id *starts, const void *own_it
 }
 
 static int compare_ids(const void *left, const void *right) {
-  const global_id a = *(const global_id *)left, b = *(const global_id *)right;
-  return (a > b) - (a < b);
+  return compare_int64(*(const global_id *)left, *(const global_id *)right);
 }
 
 int64_t ids_sort(global_id *ids, int64_t count) {

@@ -2,6 +2,7 @@
 #include "mesh/slice.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -49,7 +50,7 @@ static status send_cells(const comm *ranks, const mesh_slice *s, const int32_t *
   packed_cell *batch = alloc_array(CELLS_AT_ONCE, sizeof *batch);
   status st = comm_agree(ranks, batch != NULL ? OK : fail_memory(err), err);
   for (local_index round = 0, sent = 0; round < longest && st == OK; round += CELLS_AT_ONCE) {
-    const local_index count = own - sent < CELLS_AT_ONCE ? own - sent : CELLS_AT_ONCE;
+    const local_index count = min_int(own - sent, CELLS_AT_ONCE);
     for (local_index i = 0; i < count; i++) batch[i] = pack(s, s->starts[comm_rank(ranks)], sent + i);
     comm_parcel parcel = {0};
     st = comm_route(ranks, batch, owner + sent, count, sizeof *batch, &parcel, err);
@@ -96,25 +97,29 @@ static void unpack(const packed_cell *p, const global_id *vertex_id, mesh *part)
   }
 }
 
+/* `vertex_id` has room for every corner. */
+static status fill_part(const arrivals *a, global_id *vertex_id, mesh *part, error *err) {
+  for (int64_t i = 0; i < 4 * a->count; i++) vertex_id[i] = a->cells[i / 4].vertices[i % 4];
+  part->vertex_count = (local_index)ids_sort(vertex_id, 4 * a->count);
+  part->cell_count = (local_index)a->count;
+  part->vertices = alloc_array(part->vertex_count, sizeof *part->vertices);
+  part->cells = alloc_array(a->count, sizeof *part->cells);
+  part->group = alloc_array(a->count + part->ghost_count, sizeof *part->group);
+  part->twin = alloc_array(a->count, sizeof *part->twin);
+  part->boundary = alloc_array(a->count, sizeof *part->boundary);
+  part->owner = alloc_array(part->ghost_count, sizeof *part->owner);
+  if (!part->vertices || !part->cells || !part->group || !part->twin || !part->boundary || !part->owner)
+    return fail_memory(err);
+  for (int64_t i = 0; i < a->count; i++) unpack(&a->cells[i], vertex_id, part);
+  return OK;
+}
+
 static status build_part(const arrivals *a, mesh *part, error *err) {
   global_id *vertex_id = alloc_array(4 * a->count, sizeof *vertex_id);
-  const status st = vertex_id != NULL ? number_cells(a, part, err) : fail_memory(err);
-  bool allocated = false;
-  if (st == OK) {
-    for (int64_t i = 0; i < 4 * a->count; i++) vertex_id[i] = a->cells[i / 4].vertices[i % 4];
-    part->vertex_count = (local_index)ids_sort(vertex_id, 4 * a->count);
-    part->cell_count = (local_index)a->count;
-    part->vertices = alloc_array(part->vertex_count, sizeof *part->vertices);
-    part->cells = alloc_array(a->count, sizeof *part->cells);
-    part->group = alloc_array(a->count + part->ghost_count, sizeof *part->group);
-    part->twin = alloc_array(a->count, sizeof *part->twin);
-    part->boundary = alloc_array(a->count, sizeof *part->boundary);
-    part->owner = alloc_array(part->ghost_count, sizeof *part->owner);
-    allocated = part->vertices && part->cells && part->group && part->twin && part->boundary && part->owner;
-  }
-  for (int64_t i = 0; i < a->count && allocated; i++) unpack(&a->cells[i], vertex_id, part);
+  status st = vertex_id != NULL ? number_cells(a, part, err) : fail_memory(err);
+  if (st == OK) st = fill_part(a, vertex_id, part, err);
   free(vertex_id);
-  return allocated ? OK : fail_memory(err);
+  return st;
 }
 
 status slice_move(const comm *ranks, const mesh_slice *s, const int32_t *owner, mesh *part, error *err) {

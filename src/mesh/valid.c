@@ -10,13 +10,13 @@ static bool cell_is_valid(const mesh *m, local_index cell) {
 }
 
 static bool side_is_valid(const mesh *m, local_index side) {
-  const local_index twin = m->twin[side / CELL_FACES][side % CELL_FACES];
-  const uint8_t kind = m->boundary[side / CELL_FACES][side % CELL_FACES];
+  const local_index twin = mesh_twin(m, side);
+  const boundary kind = mesh_boundary(m, side);
   if (kind == BOUNDARY_FREE_SURFACE || kind == BOUNDARY_ABSORBING) return twin == NO_SIDE;
   if (kind > BOUNDARY_PERIODIC || twin < 0 || twin == side) return false;
   if (twin >= CELL_FACES * m->cell_count) return twin / CELL_FACES < m->cell_count + m->ghost_count;
-  if (m->twin[twin / CELL_FACES][twin % CELL_FACES] != side) return false;
-  if (m->boundary[twin / CELL_FACES][twin % CELL_FACES] != kind) return false;
+  if (mesh_twin(m, twin) != side) return false;
+  if (mesh_boundary(m, twin) != kind) return false;
 
   local_index own[3], other[3];
   mesh_side_vertices(m, side, own);

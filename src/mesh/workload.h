@@ -1,6 +1,7 @@
 /* What the partitioning weighs: the work of cells, and the traffic through faces. Private to seissolc_partition. */
 #pragma once
 
+#include "base/numbers.h"
 #include "lts/clusters.h"
 
 /* A *balance* is a run of clusters whose work is shared out together. */
@@ -31,9 +32,9 @@ static inline local_index workload_across(const workload *w, local_index cell, i
   return twin == NO_SIDE ? cell : twin / CELL_FACES;
 }
 
-/* 16 for a face that is crossed at every tick, and less for rarer ones, down to 1. */
+/* MOST_TRAFFIC for a face that is crossed at every tick, and less for rarer ones, down to 1. */
 static inline int workload_traffic(const workload *w, local_index cell, local_index other) {
-  const uint8_t *of = w->clusters->of_cell;
-  const int64_t period = w->clusters->period[of[cell] < of[other] ? of[cell] : of[other]];
-  return period < 16 ? (int)(16 / period) : 1;
+  enum { MOST_TRAFFIC = 16 };
+  const int finer = min_int(w->clusters->of_cell[cell], w->clusters->of_cell[other]);
+  return (int)max_int64(MOST_TRAFFIC / w->clusters->period[finer], 1);
 }

@@ -1,5 +1,6 @@
 #include "mesher/demand.h"
 
+#include "base/numbers.h"
 #include "mesh/build.h"
 #include "mesher/sizing.h"
 
@@ -37,7 +38,7 @@ static double size_at(const strata *s, int layer, fineness cells, const double p
                        cells.frequency > 0 ? b->speed(b->medium, b->layers[layer].group, position, depth) : 0);
 }
 
-static status add(const strata *s, double volume, double size, layer_demand *d, error *err) {
+static status add_volume(const strata *s, double volume, double size, layer_demand *d, error *err) {
   const double across = longest_side(s) / size;
   if (!(across <= MOST_ACROSS))
     return fail(err, BAD_INPUT,
@@ -64,7 +65,7 @@ static status add_layer(const strata *s, int layer, layer_demand *d, double *cel
     const double size = size_at(s, layer, s->box->layers[layer].cells, position);
     d->coarsest = fmax(d->coarsest, size);
     *cells += cells_in(volume_of(&all) / SAMPLES, size);
-    st = add(s, volume_of(&all) / SAMPLES, size, d, err);
+    st = add_volume(s, volume_of(&all) / SAMPLES, size, d, err);
   }
   return st;
 }
@@ -75,8 +76,8 @@ static bounds part_near(const strata *s, int layer, const box_region *r, double 
   for (int axis = 0; axis < 3; axis++) {
     const double datum = axis == 2 && r->datum != BOX_ANY_LAYER ? s->extents[r->datum].mean : 0;
     const double low = part.low[axis], high = part.high[axis];
-    part.low[axis] = fmin(high, fmax(low, r->core.low[axis] + datum - distance));
-    part.high[axis] = fmax(low, fmin(high, r->core.high[axis] + datum + distance));
+    part.low[axis] = clamp_real(r->core.low[axis] + datum - distance, low, high);
+    part.high[axis] = clamp_real(r->core.high[axis] + datum + distance, low, high);
   }
   return part;
 }
@@ -94,7 +95,7 @@ static status add_region(const strata *s, int layer, const box_region *r, layer_
     const bounds part = part_near(s, layer, r, distance);
     const double volume = volume_of(&part) * (distance > 0 ? roundness : 1);
     *cells = fmax(*cells, cells_in(volume, grown));
-    st = add(s, fmax(0, volume - inner), grown, d, err);
+    st = add_volume(s, fmax(0, volume - inner), grown, d, err);
     inner = volume;
   }
   return st;

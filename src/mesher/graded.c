@@ -14,7 +14,12 @@ static const double LEAST_FULLNESS = 0.5;
 
 enum { CELLS_BETWEEN_CHECKS = 1 << 20 };
 
-typedef struct builder {
+typedef struct builder builder;
+
+/* A cell_visitor that sees only the cells in the box. */
+typedef status box_visitor(builder *b, const lattice_cell *cell, cell_fate *fate, error *err);
+
+struct builder {
   strata strata;
   lattice lattice;
   placement placement;
@@ -24,19 +29,15 @@ typedef struct builder {
   point_table vertices;
   uint8_t *vertex_sides; /* See placement_sides. */
   mesh *mesh;
-} builder;
+  box_visitor *visit; /* Of this walk. */
+};
 
 static status count_cell(builder *b, error *err) {
   if (++b->cell_count > b->most_cells) return fail(err, BAD_INPUT, "the mesh has over %.0f cells", b->most_cells);
   return b->cell_count % CELLS_BETWEEN_CHECKS == 0 ? demand_check_cells(b->cell_count, err) : OK;
 }
 
-static status cut_if_large(void *context, const lattice_cell *cell, cell_fate *fate, error *err) {
-  builder *b = context;
-  if (placement_is_below_box(&b->placement, cell)) {
-    *fate = CELL_SKIPPED;
-    return OK;
-  }
+static status cut_if_large(builder *b, const lattice_cell *cell, cell_fate *fate, error *err) {
   placed_cell placed;
   const status st = placement_place(&b->placement, cell, &placed, err);
   if (st != OK) return st;
@@ -47,9 +48,7 @@ static status cut_if_large(void *context, const lattice_cell *cell, cell_fate *f
 
 /* Rough terrain can crush a cell that has no upright edge. At most two cuts make it a sixth of a cube, which has one,
  * and force no neighbour to become smaller than that. */
-static status cut_if_crushed(void *context, const lattice_cell *cell, cell_fate *fate, error *err) {
-  builder *b = context;
-  if (placement_is_below_box(&b->placement, cell)) *fate = CELL_SKIPPED;
+static status cut_if_crushed(builder *b, const lattice_cell *cell, cell_fate *fate, error *err) {
   if (*fate != CELL_WHOLE) return OK;
   if (!b->strata.is_flat && cell->generation % 3 != 0) {
     placed_cell placed;
@@ -71,9 +70,7 @@ static int32_t group_of(const layered_box *box, const placed_cell *cell) {
   return box->layers[layer].group;
 }
 
-static status number_vertices(void *context, const lattice_cell *cell, cell_fate *fate, error *err) {
-  builder *b = context;
-  if (placement_is_below_box(&b->placement, cell)) *fate = CELL_SKIPPED;
+static status number_vertices(builder *b, const lattice_cell *cell, cell_fate *fate, error *err) {
   status st = OK;
   local_index number = 0;
   for (int k = 0; k < 4 && *fate == CELL_WHOLE && st == OK; k++)
@@ -81,9 +78,7 @@ static status number_vertices(void *context, const lattice_cell *cell, cell_fate
   return st;
 }
 
-static status store_cell(void *context, const lattice_cell *cell, cell_fate *fate, error *err) {
-  builder *b = context;
-  if (placement_is_below_box(&b->placement, cell)) *fate = CELL_SKIPPED;
+static status store_cell(builder *b, const lattice_cell *cell, cell_fate *fate, error *err) {
   if (*fate != CELL_WHOLE) return OK;
   placed_cell placed;
   status st = placement_place(&b->placement, cell, &placed, err);
@@ -98,9 +93,17 @@ static status store_cell(void *context, const lattice_cell *cell, cell_fate *fat
   return st;
 }
 
-static status walk(builder *b, cell_visitor *visit, error *err) {
+static status visit_in_box(void *context, const lattice_cell *cell, cell_fate *fate, error *err) {
+  builder *b = context;
+  if (!placement_is_below_box(&b->placement, cell)) return b->visit(b, cell, fate, err);
+  *fate = CELL_SKIPPED;
+  return OK;
+}
+
+static status walk(builder *b, box_visitor *visit, error *err) {
   b->cell_count = 0;
-  return bisection_walk(&b->lattice.grid, visit, b, err);
+  b->visit = visit;
+  return bisection_walk(&b->lattice.grid, visit_in_box, b, err);
 }
 
 /* The last walk cuts nothing, and so counts the cells. */
@@ -125,12 +128,12 @@ static status store(builder *b, error *err) {
 static void set_boundaries(const builder *b) {
   mesh *m = b->mesh;
   for (local_index side = 0; side < CELL_FACES * m->cell_count; side++) {
-    if (m->twin[side / CELL_FACES][side % CELL_FACES] != NO_SIDE) continue;
+    if (mesh_twin(m, side) != NO_SIDE) continue;
     local_index v[3];
     mesh_side_vertices(m, side, v);
     const unsigned shared = b->vertex_sides[v[0]] & b->vertex_sides[v[1]] & b->vertex_sides[v[2]];
     for (int wall = 0; wall < BOX_SIDES; wall++)
-      if (shared >> wall & 1) m->boundary[side / CELL_FACES][side % CELL_FACES] = (uint8_t)b->strata.box->sides[wall];
+      if (shared >> wall & 1) mesh_set_boundary(m, side, b->strata.box->sides[wall]);
   }
 }
 
@@ -149,7 +152,7 @@ status graded_mesh(const layered_box *box, double most_cells, mesh *out, error *
   if (st == OK) st = mesh_join_periodic(out, err);
   if (st != OK) mesh_free(out);
   free(b.vertex_sides);
-  free(b.sizing.near);
-  free(b.strata.extents);
+  sizing_free(&b.sizing);
+  strata_free(&b.strata);
   return st;
 }

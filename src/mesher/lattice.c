@@ -16,8 +16,9 @@ enum { CANDIDATES = 64 };
 typedef struct plan {
   double cubes[2], edge[2]; /* Along x and y. */
   double width;
-  double *planes;     /* In cubes. */
-  double cells, work; /* The work is in cells over their time step, in no particular unit. */
+  double *planes; /* In cubes. */
+  double cells;   /* At least so many, for the planes alone. */
+  double work;    /* In cells over their time step, in no particular unit. */
 } plan;
 
 double lattice_cell_size(double width, int generation) {
@@ -33,7 +34,8 @@ static double work_growth(double generation) { return exp2(generation * 4 / 3); 
 /* Of a cube whose height is squeezed by a factor. A step is in proportion to the inradius. */
 static double cube_work(const plan *p, double squeeze) { return 1 / p->edge[0] + 1 / p->edge[1] + squeeze / p->width; }
 
-/* Chooses the plane of the layer's floor. */
+/* Chooses the plane of the layer's floor, among those of whole cubes, of their halves and so on. A coarse plane adds
+ * height, which squeezes the layer's own `load` of work. A fine one forces small cells on both of its sides. */
 static void plan_layer(const strata *s, const layer_demand *demands, int layer, plan *p) {
   const layered_box *b = s->box;
   const layer_demand *d = &demands[layer];

@@ -53,6 +53,7 @@ status mesh_layered_box(const layered_box *b, mesh *out, error *err) {
   if (st != OK) return st;
   if (!bricks_can_fill(b)) return grade(b, INFINITY, out, err);
   if (bricks_suit(b)) return bricks_mesh(b, out, err);
+  /* Bricks stand in for a graded mesh that saves too few cells, or passes a limit of its own. */
   st = grade(b, bricks_cell_count(b) / LEAST_SAVING, out, err);
   return st == BAD_INPUT ? bricks_mesh(b, out, err) : st;
 }

@@ -7,4 +7,5 @@
 
 #include "mesher/layered_box.h"
 
+/* Not collective. Leaves `out` zeroed after a failure. */
 status mesh_layered_box(const layered_box *b, mesh *out, error *err);

@@ -1,6 +1,7 @@
 #include "mesher/placement.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 
 #include <stdlib.h>
 
@@ -24,8 +25,8 @@ static int sheet_of(const placement *p, const lattice_cell *cell) {
   const int32_t *planes = p->lattice->planes;
   int32_t highest = INT32_MAX, lowest = 0;
   for (int k = 0; k < 4; k++) {
-    if (cell->corner[k][2] < highest) highest = cell->corner[k][2];
-    if (cell->corner[k][2] > lowest) lowest = cell->corner[k][2];
+    highest = min_int(highest, cell->corner[k][2]); /* The lattice's third axis points down. */
+    lowest = max_int(lowest, cell->corner[k][2]);
   }
   int sheet = 0;
   while (planes[sheet + 1] <= highest) sheet++;

@@ -4,6 +4,7 @@
 #include "mesh/resolution.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* Cells that reach into a region by less than this share of its size stay outside. Otherwise a region whose side is a
  * plane of the lattice would get another layer of cells. */
@@ -21,6 +22,11 @@ status sizing_create(const strata *s, sizing *out, error *err) {
   return OK;
 }
 
+void sizing_free(sizing *s) {
+  free(s->near);
+  *s = (sizing){0};
+}
+
 double fineness_size(const layered_box *b, fineness cells, double speed) {
   const double size = cells.size > 0 ? cells.size : INFINITY;
   if (cells.frequency == 0) return size;
@@ -30,7 +36,7 @@ double fineness_size(const layered_box *b, fineness cells, double speed) {
 static double slowest_speed(const strata *s, const placed_cell *cell) {
   const layered_box *b = s->box;
   double slowest = INFINITY;
-  for (int sample = 0; sample <= 4; sample++) {
+  for (int sample = 0; sample <= 4; sample++) { /* Near each corner, and at the centre. */
     double position[3] = {0}, ground = 0;
     for (int k = 0; k < 4; k++) {
       const double weight = sample == 4 ? 0.25 : INSET / 4 + (k == sample) * (1 - INSET);

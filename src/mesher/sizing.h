@@ -18,11 +18,13 @@ typedef struct sizing {
   int *near;
 } sizing;
 
-/* Borrows the strata. Free out->near, after a failure too. */
+/* Borrows the strata. Release `out` with sizing_free, after a failure too. */
 status sizing_create(const strata *s, sizing *out, error *err);
 
 /* Call it for each cell of a walk, parents first. */
 bool sizing_is_too_large(sizing *s, const placed_cell *cell, int generation, double size);
+
+void sizing_free(sizing *s);
 
 /* The size that a demand comes to in a material of this speed. */
 double fineness_size(const layered_box *b, fineness cells, double speed);

@@ -100,3 +100,8 @@ status strata_survey(const layered_box *b, strata *out, error *err) {
   free(column);
   return st;
 }
+
+void strata_free(strata *s) {
+  free(s->extents);
+  *s = (strata){0};
+}

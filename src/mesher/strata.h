@@ -25,7 +25,10 @@ typedef struct strata {
   layer_extent *extents;
 } strata;
 
-/* Borrows the box. Free out->extents, after a failure too. */
+/* Borrows the box. Release `out` with strata_free, after a failure too. */
 status strata_survey(const layered_box *b, strata *out, error *err);
 
+/* Fills the column at a point of the map, or refuses a layer that has no room there. */
 status strata_column(const strata *s, double x, double y, stratum *column, error *err);
+
+void strata_free(strata *s);

@@ -74,7 +74,7 @@ static status set_outer_face(const tag_table *table, mesh *m, local_index side, 
     const tag_entry *e = tag_table_find(table, run.faces[i].tag);
     if (strength(e) > strength(best)) best = e;
   }
-  m->boundary[side / CELL_FACES][side % CELL_FACES] = (uint8_t)best->kind;
+  mesh_set_boundary(m, side, best->kind);
   for (int64_t i = 0; i < run.count; i++) {
     tag_entry *e = tag_table_find(table, run.faces[i].tag);
     tally(&e->outer, side);
@@ -121,8 +121,8 @@ static status find_loose_faces(const mesh_source *source, const bool *vertex_is_
   locator *cells = NULL;
   const status st = locator_create(m, NULL, &cells, err);
   for (local_index side = 0; side < CELL_FACES * m->cell_count && st == OK; side++)
-    if (m->twin[side / CELL_FACES][side % CELL_FACES] == NO_SIDE &&
-        find_tags(source, vertex_is_tagged, side).count == 0 && has_cell_behind(m, cells, side))
+    if (mesh_twin(m, side) == NO_SIDE && find_tags(source, vertex_is_tagged, side).count == 0 &&
+        has_cell_behind(m, cells, side))
       tally(&untagged->loose, side);
   locator_destroy(cells);
   return st;
@@ -139,7 +139,7 @@ status mesh_tags_apply(const char *path, mesh_source *source, const boundary_rul
   prepare_faces(source, vertex_is_tagged);
   st = tag_table_create(path, source, rules, rule_count, &table, err);
   for (local_index side = 0; side < CELL_FACES * m->cell_count && st == OK; side++) {
-    const local_index twin = m->twin[side / CELL_FACES][side % CELL_FACES];
+    const local_index twin = mesh_twin(m, side);
     if (twin > side) continue;
     const face_run run = find_tags(source, vertex_is_tagged, side);
     for (int64_t i = 0; i < run.count; i++) {
@@ -167,8 +167,7 @@ static status find_code(const mesh_source *source, const bool *vertex_is_tagged,
                         error *err) {
   const mesh *m = &source->mesh;
   const face_run run = find_tags(source, vertex_is_tagged, side);
-  const bool is_outer = m->twin[side / CELL_FACES][side % CELL_FACES] == NO_SIDE ||
-                        m->boundary[side / CELL_FACES][side % CELL_FACES] == BOUNDARY_PERIODIC;
+  const bool is_outer = mesh_twin(m, side) == NO_SIDE || mesh_boundary(m, side) == BOUNDARY_PERIODIC;
   const char *fault = NULL;
   *code = run.count > 0 ? code_of(source, run.faces[0].tag) : 0;
   if (*code == 0 && is_outer && source->untagged_is_periodic) *code = CODE_PERIODIC;
@@ -192,8 +191,7 @@ static status find_codes(mesh_source *source, const bool *vertex_is_tagged, int3
   status st = OK;
   for (local_index side = 0; side < CELL_FACES * m->cell_count && st == OK; side++) {
     st = find_code(source, vertex_is_tagged, side, &codes[side], err);
-    if (codes[side] == CODE_PERIODIC && m->twin[side / CELL_FACES][side % CELL_FACES] == NO_SIDE)
-      m->boundary[side / CELL_FACES][side % CELL_FACES] = BOUNDARY_PERIODIC;
+    if (codes[side] == CODE_PERIODIC && mesh_twin(m, side) == NO_SIDE) mesh_set_boundary(m, side, BOUNDARY_PERIODIC);
   }
   return st;
 }

@@ -49,10 +49,10 @@ static local_index first_copy(const local_index *identify, local_index vertex) {
 static void identify_copies(const mesh *m, tables *t) {
   for (local_index vertex = 0; vertex < m->vertex_count; vertex++) t->identify[vertex] = vertex;
   for (local_index side = 0; side < CELL_FACES * m->cell_count; side++) {
-    if (m->boundary[side / CELL_FACES][side % CELL_FACES] != BOUNDARY_PERIODIC) continue;
+    if (mesh_boundary(m, side) != BOUNDARY_PERIODIC) continue;
     local_index own[3], other[3];
     mesh_side_vertices(m, side, own);
-    mesh_side_vertices(m, m->twin[side / CELL_FACES][side % CELL_FACES], other);
+    mesh_side_vertices(m, mesh_twin(m, side), other);
     for (int k = 0; k < 3; k++) {
       const local_index a = first_copy(t->identify, own[k]), b = first_copy(t->identify, other[k]);
       t->identify[a > b ? a : b] = a > b ? b : a;

@@ -3,13 +3,13 @@
 
 #include "comm/transport.h"
 
-typedef struct courier courier;
+typedef struct progress_thread progress_thread;
 
 /* Without a spare core it naps between looks at the messages, until someone waits for them. */
-status courier_create(const transport *t, bool spare_core, courier **out, error *err);
+status progress_thread_create(const transport *t, bool spare_core, progress_thread **out, error *err);
 
 /* From `start` until `finish` returns, only the thread touches the batch, and the caller must leave MPI alone. */
-void courier_start(courier *c, batch *b);
-void courier_finish(courier *c);
+void progress_thread_start(progress_thread *p, batch *b);
+void progress_thread_finish(progress_thread *p);
 
-void courier_destroy(courier *c); /* Accepts NULL. */
+void progress_thread_destroy(progress_thread *p); /* Accepts NULL. */
