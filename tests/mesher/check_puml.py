@@ -87,17 +87,23 @@ def check_conversion():
     """Two cells of either orientation, with a fault between them."""
     triangles = [(103, "1 2 3"), (101, "1 2 4"), (105, "1 3 4"), (105, "2 3 4"), (5, "1 2 5"), (5, "1 3 5")]
     head = "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n5\n1 0 0 0\n2 3 0 0\n3 0 3 0\n4 0 0 3\n5 0 0 -3\n$EndNodes\n"
-    for name, tagged in (("open.msh", triangles), ("fault.msh", [*triangles, (102, "2 3 5")])):
+    closed = [*triangles, (102, "2 3 5")]
+    for name, tagged in (("open.msh", triangles), ("fault.msh", closed), ("loose.msh", [*closed, (103, "2 4 5")])):
         rows = [f"2 2 {tag} 1 {nodes}" for tag, nodes in tagged] + ["4 2 7 1 1 2 3 4", "4 2 8 1 1 2 3 5"]
         body = "".join(f"{number} {row}\n" for number, row in enumerate(rows, 1))
         Path(name).write_text(f"{head}$Elements\n{len(rows)}\n{body}$EndElements\n")
     run("mesh", "open.msh", "-o", "open.h5", status=2, says="(1, 1, -1) is an outer face without a tag")
+    run("mesh", "loose.msh", "-o", "loose.h5", status=2, says="loose.msh: a triangle with tag 103")
     run("mesh", "fault.msh", "-o", "fault.h5")
     file, faces, codes = read("fault.h5")
     centers = file["geometry"][:][faces].mean(axis=1).tolist()
     assert list(file["group"]) == [7, 8]
     assert [centers[i] for i in np.flatnonzero(codes == 3)] == [[1, 1, 0]] * 2
     assert centers[list(codes).index(1)] == [1, 0, 1] and centers[list(codes).index(2)] == [1, 1, -1]
+
+    with h5py.File("open.h5", "w") as untagged:
+        untagged.update({name: file[name][:] for name in ("geometry", "connect", "group")}, boundary=[0, 0])
+    run("mesh", "open.h5", "-o", "again.h5", status=2, says="such as 1 for a free surface or 5 for")
 
     run("mesh", MESHES / "periodic_cube.msh", "-o", "cube.h5")
     file, faces, codes = read("cube.h5")

@@ -1,6 +1,8 @@
 /* Gmsh's MSH format, versions 2.2 and 4.1, as text or binary. */
 #include "meshes/mesh_source.h"
 
+#include "base/alloc.h"
+#include "base/numbers.h"
 #include "meshes/gmsh_scanner.h"
 
 #include <math.h>
@@ -79,7 +81,7 @@ static void read_names(reader *r) {
 
 static int compare_members(const void *left, const void *right) {
   const membership *a = left, *b = right;
-  return a->dimension != b->dimension ? a->dimension - b->dimension : (a->entity > b->entity) - (a->entity < b->entity);
+  return a->dimension != b->dimension ? a->dimension - b->dimension : compare_int64(a->entity, b->entity);
 }
 
 /* entity position_or_box count {physical_tag} [count {bounding_entity}] */
@@ -150,7 +152,7 @@ static void read_node_block(reader *r) {
 
 static int compare_nodes(const void *left, const void *right) {
   const node *a = left, *b = right;
-  return (a->id > b->id) - (a->id < b->id);
+  return compare_int64(a->id, b->id);
 }
 
 /* 2.2: count {id x y z}. 4.1: header {block} */
@@ -186,7 +188,7 @@ static local_index find_node(reader *r, int64_t id) {
 
 static element_kind read_kind(reader *r) {
   const int32_t type = scan_int(&r->scanner);
-  for (size_t i = 0; i < sizeof KINDS / sizeof *KINDS; i++)
+  for (int i = 0; i < COUNT_OF(KINDS); i++)
     if (KINDS[i].type == type) return KINDS[i];
   scan_refuse(&r->scanner,
               "elements of type %d cannot be used, nor any hexahedra, prisms, pyramids or quadrangles; mesh with "
@@ -297,9 +299,8 @@ static status finish(reader *r, const char *path, error *err) {
   if (m->cell_count == 0)
     return fail_at(err, BAD_INPUT, path, 0,
                    "the file has no tetrahedra; mesh with `gmsh -3`, and put every volume in a Physical Volume");
-  int64_t capacity = 0;
-  m->vertices = scan_grow(&r->scanner, NULL, &capacity, r->node_count, sizeof *m->vertices);
-  if (!m->vertices) return r->scanner.st;
+  m->vertices = alloc_array(r->node_count, sizeof *m->vertices);
+  if (!m->vertices) return fail_memory(err);
   m->vertex_count = (local_index)r->node_count;
   for (int64_t i = 0; i < r->node_count; i++) memcpy(m->vertices[i], r->nodes[i].position, sizeof *m->vertices);
   return OK;
@@ -308,6 +309,7 @@ static status finish(reader *r, const char *path, error *err) {
 status gmsh_read(const char *path, const char *text, int64_t size, mesh_source *out, error *err) {
   reader r = {.scanner = {.path = path, .start = text, .at = text, .end = text + size, .err = err}, .out = out};
   gmsh_scanner *s = &r.scanner;
+  if (strncmp(text, "\xEF\xBB\xBF", 3) == 0) s->at += 3; /* A byte-order mark. */
   out->tag_word = "tag";
   out->code_offset = TAG_OFFSET;
   /* Like Gmsh, pass over any text between sections. */

@@ -28,7 +28,7 @@ __attribute__((format(printf, 2, 3))) void scan_refuse(gmsh_scanner *s, const ch
 void *scan_grow(gmsh_scanner *s, void *array, int64_t *capacity, int64_t count, size_t size);
 
 gmsh_word scan_word(gmsh_scanner *s);   /* Empty at the end of the file. */
-gmsh_word scan_quoted(gmsh_scanner *s); /* The rest of the line, without its quotes. */
+gmsh_word scan_quoted(gmsh_scanner *s); /* A name in quotes on this line, without them. */
 bool word_is(gmsh_word word, const char *text);
 
 int32_t scan_int(gmsh_scanner *s);

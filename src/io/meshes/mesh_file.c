@@ -1,10 +1,13 @@
 #include "meshes/mesh_file.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "mesh/build.h"
 #include "mesh/periodic.h"
+#include "meshes/mesh_codes.h"
 #include "meshes/mesh_source.h"
 #include "meshes/mesh_tags.h"
+#include "meshes/xdmf.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -16,6 +19,11 @@
 /* A file's format is told from this many bytes at its start, not from its name. */
 enum { HEAD_BYTES = 4096 };
 
+typedef struct file_facts {
+  enum { FORMAT_PUML, FORMAT_XDMF, FORMAT_GMSH } format;
+  int64_t size;
+} file_facts;
+
 static status check_file(const char *path, int64_t *size, error *err) {
   struct stat facts;
   if (stat(path, &facts) != 0 || access(path, R_OK) != 0)
@@ -26,9 +34,8 @@ static status check_file(const char *path, int64_t *size, error *err) {
   return OK;
 }
 
-/* Replaces *text with the first `size` bytes of the file and a 0. */
+/* The first `size` bytes of the file and a 0. Free *text after a failure too. */
 static status load(const char *path, int64_t size, char **text, error *err) {
-  free(*text);
   *text = alloc_array(size + 1, 1);
   if (!*text) return fail_memory(err);
   FILE *file = fopen(path, "rb");
@@ -37,10 +44,34 @@ static status load(const char *path, int64_t size, char **text, error *err) {
   return whole ? OK : fail_at(err, BAD_INPUT, path, 0, "cannot read the whole file; is it still being written?");
 }
 
-static status read_through_xdmf(const char *path, const char *text, mesh_source *out, error *err) {
-  char *target;
-  int64_t size;
-  status st = xdmf_find_puml(path, text, &target, err);
+/* Refuses a file that is no mesh. */
+static status inspect(const char *path, file_facts *out, error *err) {
+  out->format = FORMAT_PUML;
+  status st = check_file(path, &out->size, err);
+  if (st != OK || puml_is_hdf5(path)) return st;
+  char *head = NULL;
+  st = load(path, min_int64(out->size, HEAD_BYTES), &head, err);
+  if (st == OK) out->format = strstr(head, "$MeshFormat") ? FORMAT_GMSH : FORMAT_XDMF;
+  if (st == OK && out->format == FORMAT_XDMF && !strstr(head, "<Xdmf"))
+    st = fail_at(err, BAD_INPUT, path, 0,
+                 "the file is %s; give a PUML mesh (.h5, .xdmf) or a Gmsh mesh (.msh, version 2.2 or 4.1), which "
+                 "`gmsh -3` makes from a .geo file",
+                 out->size == 0 ? "empty" : "not a mesh in a known format");
+  free(head);
+  return st;
+}
+
+static status follow_xdmf(const char *path, int64_t size, char **target, error *err) {
+  char *text = NULL;
+  status st = load(path, size, &text, err);
+  if (st == OK) st = xdmf_find_puml(path, text, target, err);
+  free(text);
+  return st;
+}
+
+static status read_through_xdmf(const char *path, int64_t size, mesh_source *out, error *err) {
+  char *target = NULL;
+  status st = follow_xdmf(path, size, &target, err);
   if (st != OK) return st;
   st = check_file(target, &size, err);
   if (st == OK) st = puml_read(target, out, err);
@@ -48,60 +79,46 @@ static status read_through_xdmf(const char *path, const char *text, mesh_source 
   return st == OK ? OK : fail_at(err, st, path, 0, "it points to %s", err->message);
 }
 
-static status read_source(const char *path, mesh_source *out, error *err) {
-  int64_t size;
-  status st = check_file(path, &size, err);
-  if (st != OK) return st;
-  if (puml_is_hdf5(path)) return puml_read(path, out, err);
-
+static status read_gmsh(const char *path, int64_t size, mesh_source *out, error *err) {
   char *text = NULL;
-  st = load(path, size < HEAD_BYTES ? size : HEAD_BYTES, &text, err);
-  if (st != OK) goto done;
-  const bool is_gmsh = strstr(text, "$MeshFormat") != NULL;
-  if (!is_gmsh && !strstr(text, "<Xdmf")) {
-    st = fail_at(err, BAD_INPUT, path, 0,
-                 "the file is %s; give a PUML mesh (.h5, .xdmf) or a Gmsh mesh (.msh, version 2.2 or 4.1), which "
-                 "`gmsh -3` makes from a .geo file",
-                 size == 0 ? "empty" : "not a mesh in a known format");
-    goto done;
-  }
-  st = load(path, size, &text, err);
-  if (st != OK) goto done;
-  const int mark = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-  st = is_gmsh ? gmsh_read(path, text + mark, size - mark, out, err) : read_through_xdmf(path, text, out, err);
-done:
+  status st = load(path, size, &text, err);
+  if (st == OK) st = gmsh_read(path, text, size, out, err);
   free(text);
   return st;
 }
 
+/* Reads a file of any format, and connects its cells. */
+static status read_source(const char *path, mesh_source *out, error *err) {
+  file_facts file;
+  status st = inspect(path, &file, err);
+  if (st != OK) return st;
+  switch (file.format) {
+  case FORMAT_PUML: st = puml_read(path, out, err); break;
+  case FORMAT_XDMF: st = read_through_xdmf(path, file.size, out, err); break;
+  case FORMAT_GMSH: st = read_gmsh(path, file.size, out, err); break;
+  }
+  return st == OK ? name_file(mesh_connect(&out->mesh, err), path, err) : st;
+}
+
 status puml_find(const char *path, char **out, error *err) {
   *out = NULL;
-  int64_t size;
-  status st = check_file(path, &size, err);
+  file_facts file;
+  status st = inspect(path, &file, err);
   if (st != OK) return st;
-  if (puml_is_hdf5(path)) {
+  if (file.format == FORMAT_GMSH) return fail_at(err, BAD_INPUT, path, 0, "this is not a PUML mesh");
+  if (file.format == FORMAT_PUML) {
     *out = strdup(path);
     return *out ? OK : fail_memory(err);
   }
-  char *text = NULL;
-  st = load(path, size < HEAD_BYTES ? size : HEAD_BYTES, &text, err);
-  if (st == OK && (strstr(text, "$MeshFormat") || !strstr(text, "<Xdmf"))) st = fail(err, BAD_INPUT, "not XDMF");
-  if (st == OK) st = load(path, size, &text, err);
-  if (st == OK) st = xdmf_find_puml(path, text, out, err);
-  if (st == OK) st = check_file(*out, &size, err);
-  free(text);
-  return st == OK && !puml_is_hdf5(*out) ? fail(err, BAD_INPUT, "not HDF5") : st;
-}
-
-static status name_file(status st, const char *path, error *err) {
-  return st == OK ? OK : fail_at(err, st, path, 0, "%s", err->message);
+  st = follow_xdmf(path, file.size, out, err);
+  if (st == OK) st = inspect(*out, &file, err);
+  return st == OK && file.format != FORMAT_PUML ? fail_at(err, BAD_INPUT, *out, 0, "this is not an HDF5 file") : st;
 }
 
 status mesh_file_read(const char *path, const boundary_rule *rules, int rule_count, mesh *out, error *err) {
   mesh_source source = {0};
   *out = (mesh){0};
   status st = read_source(path, &source, err);
-  if (st == OK) st = name_file(mesh_connect(&source.mesh, err), path, err);
   if (st == OK) st = mesh_tags_apply(path, &source, rules, rule_count, err);
   if (st == OK) st = name_file(mesh_join_periodic(&source.mesh, err), path, err);
   if (st == OK) st = mesh_drop_unused_vertices(&source.mesh, err);
@@ -115,21 +132,15 @@ status mesh_file_read(const char *path, const boundary_rule *rules, int rule_cou
 
 bool mesh_file_is_mesh(const char *path) {
   error unused;
-  int64_t size = 0;
-  char *text = NULL;
-  if (check_file(path, &size, &unused) != OK) return false;
-  const bool is_text_mesh = load(path, size < HEAD_BYTES ? size : HEAD_BYTES, &text, &unused) == OK &&
-                            (strstr(text, "$MeshFormat") || strstr(text, "<Xdmf"));
-  free(text);
-  return is_text_mesh || puml_is_hdf5(path);
+  file_facts file;
+  return inspect(path, &file, &unused) == OK;
 }
 
 status mesh_file_read_codes(const char *path, mesh *out, int32_t **codes, error *err) {
   mesh_source source = {0};
   status st = read_source(path, &source, err);
-  if (st == OK) st = name_file(mesh_connect(&source.mesh, err), path, err);
   *codes = alloc_array((int64_t)CELL_FACES * source.mesh.cell_count, sizeof **codes);
-  if (st == OK) st = *codes ? mesh_tags_to_codes(path, &source, *codes, err) : fail_memory(err);
+  if (st == OK) st = *codes ? name_file(mesh_codes_find(&source, *codes, err), path, err) : fail_memory(err);
   if (st == OK) st = mesh_drop_unused_vertices(&source.mesh, err);
   *out = source.mesh;
   source.mesh = (mesh){0};

@@ -8,13 +8,16 @@
 #include "meshes/tag_table.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The side of the slice that a face of the rows is: the one opposite the vertex that it lacks. */
 static int face_number(const mesh_slice *s, const tagged_face *face) {
   const local_index *v = face->vertices, *corners = s->mesh.cells[face->cell];
-  int f = 0;
-  for (global_id id; (id = s->vertex_id[corners[f]]) == v[0] || id == v[1] || id == v[2];) f++;
-  return f;
+  for (int f = 0; f + 1 < CELL_FACES; f++) {
+    const global_id id = s->vertex_id[corners[f]];
+    if (id != v[0] && id != v[1] && id != v[2]) return f;
+  }
+  return CELL_FACES - 1;
 }
 
 /* A *use* is twice a tag, plus 1 on an outer face. Tag 0 is that of an outer face without one. */
@@ -28,6 +31,7 @@ static int64_t list_uses(const mesh_slice *s, int32_t (*tags)[CELL_FACES], globa
   return ids_sort(uses, count);
 }
 
+/* Gives every rank the uses of the whole mesh. Free *all after a failure too. */
 static status gather_uses(const comm *ranks, const mesh_slice *s, int32_t (*tags)[CELL_FACES], global_id **all,
                           int64_t *count, error *err) {
   global_id *own = alloc_array((int64_t)CELL_FACES * s->mesh.cell_count, sizeof *own);
@@ -39,13 +43,14 @@ static status gather_uses(const comm *ranks, const mesh_slice *s, int32_t (*tags
   *count = comm_reduce_integer(ranks, COMM_SUM, ids_sort(parcel.items, parcel.count));
   *all = alloc_array(*count, sizeof **all);
   st = comm_agree(ranks, *all != NULL ? OK : fail_memory(err), err);
-  for (int64_t i = 0; i < *count && st == OK && comm_rank(ranks) == 0; i++) (*all)[i] = ((global_id *)parcel.items)[i];
+  if (st == OK && comm_rank(ranks) == 0) memcpy(*all, parcel.items, (size_t)*count * sizeof **all);
   if (st == OK) comm_broadcast(ranks, 0, *all, (size_t)*count * sizeof **all);
   comm_parcel_free(&parcel);
   return st;
 }
 
-/* The tallies say only whether a tag is met, which is all that decides whether the mesh can run. */
+/* The tallies say only whether a tag is met, which is all that decides whether the mesh can run. The faces of `rows`
+ * are replaced by one for each use, from which the table takes its tags. */
 static status check_uses(const char *path, mesh_source *rows, const global_id *uses, int64_t count,
                          const boundary_rule *rules, int rule_count, tag_table *table, error *err) {
   status st = OK;
@@ -62,7 +67,7 @@ static status check_uses(const char *path, mesh_source *rows, const global_id *u
     e->bare.count += outer && e->kind == BOUNDARY_NONE;
     periodic |= outer && e->kind == BOUNDARY_PERIODIC;
   }
-  if (!periodic && tag_table_accepts(table, rules, rule_count)) return OK;
+  if (!periodic && tag_table_accepts(table)) return OK;
   return fail_at(err, BAD_INPUT, path, 0, "its boundaries are periodic, or do not fit the rules");
 }
 
@@ -81,7 +86,7 @@ static status set_boundaries(const comm *ranks, const char *path, mesh_source *r
     for (int f = 0; f < CELL_FACES; f++)
       if (slice_twin(s, cell, f) == NO_SIDE)
         s->mesh.boundary[cell][f] = (uint8_t)tag_table_find(&table, tags[cell][f])->kind;
-  free(table.entries);
+  tag_table_free(&table);
   free(uses);
   free(tags);
   return st;

@@ -8,6 +8,9 @@
 enum { CODE_FREE = 1, CODE_GRAVITY, CODE_FAULT, CODE_DIRICHLET, CODE_ABSORBING, CODE_PERIODIC, CODE_ANALYTICAL };
 enum { CODE_MORE_FAULTS = 65 };
 
+/* PUML's face f lies opposite this vertex of its cell. */
+static const int PUML_OPPOSITE[CELL_FACES] = {3, 2, 0, 1};
+
 typedef struct tagged_face {
   local_index vertices[3];
   int32_t tag;      /* Not 0. A face may be listed more than once, with the same tag or another. */
@@ -34,6 +37,11 @@ typedef struct mesh_source {
 status mesh_source_add_face(mesh_source *source, const local_index vertices[3], int32_t tag, error *err);
 void mesh_source_free(mesh_source *source);
 
+/* Puts the path in front of the message of a failure. */
+static inline status name_file(status st, const char *path, error *err) {
+  return st == OK ? OK : fail_at(err, st, path, 0, "%s", err->message);
+}
+
 /* `out` starts zeroed, and must be freed after a failure too. `text` has a 0 after its `size` bytes. */
 status gmsh_read(const char *path, const char *text, int64_t size, mesh_source *out, error *err);
 status puml_read(const char *path, mesh_source *out, error *err);
@@ -44,6 +52,3 @@ status puml_read_rows(const comm *ranks, const char *path, mesh_source *out, err
 
 /* The HDF5 file that a path names, itself or through XDMF; BAD_INPUT if none. Free *out after a failure too. */
 status puml_find(const char *path, char **out, error *err);
-
-/* The path of the PUML file that an XDMF file points to, which the caller frees. */
-status xdmf_find_puml(const char *path, const char *text, char **out, error *err);

@@ -7,6 +7,3 @@
 /* Sets `boundary` on the outer faces of source->mesh, which is connected. Inner faces always stay joined. Reorders
  * source->faces. */
 status mesh_tags_apply(const char *path, mesh_source *source, const boundary_rule *rules, int rule_count, error *err);
-
-/* The other thing to do with the tags: gives each side the code that SeisSol would see, and joins periodic sides. */
-status mesh_tags_to_codes(const char *path, mesh_source *source, int32_t *codes, error *err);

@@ -16,8 +16,6 @@ enum { LONGEST_ATTRIBUTE = 32 };
 /* No compression packs more rows than this into a byte. */
 static const double MOST_ROWS_PER_BYTE = 256;
 
-static const int FACE_VERTICES[CELL_FACES][3] = {{0, 2, 1}, {0, 1, 3}, {1, 2, 3}, {0, 3, 2}};
-
 typedef struct table {
   const char *name;
   hid_t id;
@@ -128,9 +126,10 @@ static status read_codes(hid_t file, const table *codes, row_run cells, mesh_sou
   const hid_t type = codes->is_signed ? H5T_NATIVE_INT64 : H5T_NATIVE_UINT64;
   st = read_table(codes, cells, (hsize_t)columns, type, values, err);
   for (local_index side = 0; side < CELL_FACES * m->cell_count && st == OK; side++) {
-    const local_index cell = side / CELL_FACES, f = side % CELL_FACES, *v = m->cells[cell];
+    const local_index cell = side / CELL_FACES, f = side % CELL_FACES;
     const uint64_t code = bits > 0 ? (values[cell] >> bits * f) & ((1U << bits) - 1) : values[side];
-    const local_index face[3] = {v[FACE_VERTICES[f][0]], v[FACE_VERTICES[f][1]], v[FACE_VERTICES[f][2]]};
+    local_index face[3];
+    mesh_side_vertices(m, CELL_FACES * cell + PUML_OPPOSITE[f], face);
     if (code > INT32_MAX)
       st = fail(err, BAD_INPUT, "cell %d has the boundary code %lld; " REWRITE, cell, (long long)code);
     else
@@ -141,14 +140,18 @@ static status read_codes(hid_t file, const table *codes, row_run cells, mesh_sou
   return st;
 }
 
+static status check_size(const comm *ranks, double cells, double vertices, error *err) {
+  static const char remedy[] = "use a coarser mesh";
+  if (comm_size(ranks) > 1) return mesh_check_sliced_size(cells, vertices, remedy, err);
+  return mesh_check_size(cells, vertices, remedy, err);
+}
+
 static status read_file(const comm *ranks, hid_t file, table t[TABLES], mesh_source *out, error *err) {
   status st = OK;
   for (int i = 0; i < TABLES && st == OK; i++) st = open_table(file, &t[i], i != GEOMETRY, err);
   mesh *m = &out->mesh;
   const row_run cells = rows_of(ranks, t[CONNECT].rows), vertices = rows_of(ranks, t[GEOMETRY].rows);
-  if (st == OK)
-    st = (comm_size(ranks) > 1 ? mesh_check_sliced_size : mesh_check_size)((double)cells.total, (double)vertices.total,
-                                                                           "use a coarser mesh", err);
+  if (st == OK) st = check_size(ranks, (double)cells.total, (double)vertices.total, err);
   if (st == OK) st = mesh_allocate(m, (local_index)cells.count, (local_index)vertices.count, err);
   if (st == OK) st = read_table(&t[GEOMETRY], vertices, 3, H5T_NATIVE_DOUBLE, m->vertices, err);
   if (st == OK) st = read_table(&t[CONNECT], cells, 4, H5T_NATIVE_INT32, m->cells, err);
@@ -195,8 +198,7 @@ bool puml_is_hdf5(const char *path) {
 
 status puml_read_rows(const comm *ranks, const char *path, mesh_source *out, error *err) {
   silence_hdf5();
-  const status st = open_and_read(ranks, path, out, err);
-  return st == OK ? OK : fail_at(err, st, path, 0, "%s", err->message);
+  return name_file(open_and_read(ranks, path, out, err), path, err);
 }
 
 status puml_read(const char *path, mesh_source *out, error *err) { return puml_read_rows(NULL, path, out, err); }

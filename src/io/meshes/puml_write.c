@@ -1,8 +1,10 @@
 #include "meshes/puml_write.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "mesh/geometry.h"
 #include "meshes/mesh_source.h"
+#include "meshes/xdmf.h"
 #include "text/new_file.h"
 #include "text/path.h"
 
@@ -12,9 +14,6 @@
 #include <strings.h>
 
 enum { BYTE_BITS = 8, LARGEST_PACKED_CODE = 255, MEMORY_STEP = 1 << 20 };
-
-/* The vertex that each of PUML's faces lies opposite. */
-static const int OPPOSITE[CELL_FACES] = {3, 2, 0, 1};
 
 static const int32_t BOUNDARY_CODES[] = {
     [BOUNDARY_FREE_SURFACE] = CODE_FREE, [BOUNDARY_ABSORBING] = CODE_ABSORBING, [BOUNDARY_PERIODIC] = CODE_PERIODIC};
@@ -31,7 +30,7 @@ static void fill_cell(const mesh *m, const int32_t *codes, local_index cell, tab
   const bool turn = mesh_cell_signed_volume(m, cell) < 0;
   const int from[4] = {0, 1, turn ? 3 : 2, turn ? 2 : 3};
   for (int k = 0; k < 4; k++) {
-    const int face = from[OPPOSITE[k]];
+    const int face = from[PUML_OPPOSITE[k]];
     const int32_t code = codes ? codes[CELL_FACES * cell + face] : BOUNDARY_CODES[m->boundary[cell][face]];
     t->connect[cell][k] = m->cells[cell][from[k]];
     if (t->is_packed)
@@ -55,7 +54,7 @@ static void identify_copies(const mesh *m, tables *t) {
     mesh_side_vertices(m, mesh_twin(m, side), other);
     for (int k = 0; k < 3; k++) {
       const local_index a = first_copy(t->identify, own[k]), b = first_copy(t->identify, other[k]);
-      t->identify[a > b ? a : b] = a > b ? b : a;
+      t->identify[max_int(a, b)] = min_int(a, b);
     }
     t->is_periodic = true;
   }
@@ -134,39 +133,13 @@ static status write_hdf5(FILE *stream, const mesh *m, const tables *t, error *er
   return is_copied ? OK : fail_memory(err);
 }
 
-static void write_item(FILE *stream, const char *type, int bytes, local_index rows, const char *columns,
-                       const char *name, const char *dataset) {
-  fprintf(stream, "        <DataItem Format=\"HDF\" NumberType=\"%s\" Precision=\"%d\" Dimensions=\"%d%s\">", type,
-          bytes, rows, columns);
-  for (const char *c = name; *c; c++) {
-    const char *entity = *c == '&' ? "&amp;" : *c == '<' ? "&lt;" : *c == '>' ? "&gt;" : NULL;
-    fputs(entity ? entity : (char[]){*c, 0}, stream);
-  }
-  fprintf(stream, ":/%s</DataItem>\n", dataset);
-}
-
-static void write_xdmf(FILE *stream, const char *name, const mesh *m, const tables *t) {
-  fputs("<?xml version=\"1.0\"?>\n<Xdmf Version=\"2.0\">\n  <Domain>\n    <Grid Name=\"mesh\" GridType=\"Uniform\">\n",
-        stream);
-  fprintf(stream, "      <Topology TopologyType=\"Tetrahedron\" NumberOfElements=\"%d\">\n", m->cell_count);
-  write_item(stream, "Int", sizeof(int64_t), m->cell_count, " 4", name, "connect");
-  fputs("      </Topology>\n      <Geometry GeometryType=\"XYZ\">\n", stream);
-  write_item(stream, "Float", sizeof(double), m->vertex_count, " 3", name, "geometry");
-  fputs("      </Geometry>\n      <Attribute Name=\"group\" Center=\"Cell\">\n", stream);
-  write_item(stream, "Int", sizeof(int32_t), m->cell_count, "", name, "group");
-  if (t->is_packed) {
-    fputs("      </Attribute>\n      <Attribute Name=\"boundary\" Center=\"Cell\">\n", stream);
-    write_item(stream, "Int", sizeof(int32_t), m->cell_count, "", name, "boundary");
-  }
-  fputs("      </Attribute>\n    </Grid>\n  </Domain>\n</Xdmf>\n", stream);
-}
-
 /* Of a name without its ending, if it has that. */
 static size_t stem_length(const char *name, size_t length, const char *ending) {
   const size_t cut = strlen(ending);
   return length >= cut && strncasecmp(name + length - cut, ending, cut) == 0 ? length - cut : length;
 }
 
+/* Makes the file and removes it, which also shows that it can be written. */
 static status check_is_new(const char *path, error *err) {
   FILE *file = NULL;
   status st = new_file_open(path, &file, err);
@@ -179,7 +152,7 @@ status puml_name_xdmf(const char *path, char **out, error *err) {
   static const char *const others[] = {".xdmf", ".msh", ".yaml", ".yml"};
   const size_t length = strlen(path);
   *out = NULL;
-  for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+  for (int i = 0; i < COUNT_OF(others); i++)
     if (stem_length(path, length, others[i]) < length)
       return fail_at(err, BAD_INPUT, path, 0, "the mesh is written as PUML; end its name with .h5");
   if (asprintf(out, "%.*s.xdmf", (int)stem_length(path, stem_length(path, length, ".h5"), ".puml"), path) < 0) {
@@ -197,7 +170,7 @@ static status write_files(const char *path, const char *xdmf, const mesh *m, con
   if (st != OK) return st;
   st = new_file_open(xdmf, &stream, err);
   if (st == OK) {
-    write_xdmf(stream, path_name(path), m, t);
+    xdmf_write(stream, path_name(path), m, t->is_packed);
     st = new_file_close(xdmf, stream, OK, err);
   }
   if (st != OK) remove(path);

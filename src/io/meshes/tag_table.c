@@ -1,10 +1,10 @@
 #include "meshes/tag_table.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "mesh/geometry.h"
+#include "text/text.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,12 +27,12 @@ static boundary default_kind(const tag_table *table, const tag_entry *e) {
 
 /* What SeisSol takes the tag for, if that cannot be simulated here; or NULL. */
 static const char *foreign_meaning(const tag_table *table, const tag_entry *e) {
-  switch (code_of(table, e)) {
+  const int64_t code = code_of(table, e);
+  switch (code) {
   case CODE_GRAVITY: return "a free surface with gravity";
-  case CODE_FAULT: return "a fault with dynamic rupture";
   case CODE_DIRICHLET: return "a Dirichlet boundary";
   case CODE_ANALYTICAL: return "an analytical boundary";
-  default: return code_of(table, e) >= CODE_MORE_FAULTS ? "a fault with dynamic rupture" : NULL;
+  default: return code == CODE_FAULT || code >= CODE_MORE_FAULTS ? "a fault with dynamic rupture" : NULL;
   }
 }
 
@@ -49,10 +49,10 @@ static bool rule_names(const tag_table *table, const boundary_rule *rule, const 
   return name && strcmp(rule->key, name) == 0;
 }
 
-static status assign_kind(const tag_table *table, tag_entry *e, const boundary_rule *rules, int rule_count,
-                          error *err) {
+static status assign_kind(const tag_table *table, tag_entry *e, error *err) {
+  const boundary_rule *rules = table->rules;
   e->kind = default_kind(table, e);
-  for (int i = 0; i < rule_count; i++) {
+  for (int i = 0; i < table->rule_count; i++) {
     if (!rule_names(table, &rules[i], e)) continue;
     if (e->rule && e->kind != rules[i].kind)
       return fail_at(err, BAD_INPUT, rules[i].origin, rules[i].line,
@@ -64,14 +64,14 @@ static status assign_kind(const tag_table *table, tag_entry *e, const boundary_r
   return OK;
 }
 
+/* Serves for entries too, which start with their tag. */
 static int compare_tags(const void *left, const void *right) {
-  const int32_t a = *(const int32_t *)left, b = *(const int32_t *)right;
-  return (a > b) - (a < b);
+  return compare_int64(*(const int32_t *)left, *(const int32_t *)right);
 }
 
 status tag_table_create(const char *path, const mesh_source *source, const boundary_rule *rules, int rule_count,
                         tag_table *out, error *err) {
-  *out = (tag_table){.path = path, .source = source};
+  *out = (tag_table){.path = path, .source = source, .rules = rules, .rule_count = rule_count};
   int32_t *tags = alloc_array(source->face_count + 1, sizeof *tags);
   if (!tags) return fail_memory(err);
   for (int64_t i = 0; i < source->face_count; i++) tags[i + 1] = source->faces[i].tag;
@@ -82,7 +82,7 @@ status tag_table_create(const char *path, const mesh_source *source, const bound
   status st = out->entries ? OK : fail_memory(err);
   for (int64_t i = 0; i < out->count && st == OK; i++) {
     out->entries[i].tag = tags[i];
-    st = assign_kind(out, &out->entries[i], rules, rule_count, err);
+    st = assign_kind(out, &out->entries[i], err);
   }
   free(tags);
   return st;
@@ -92,13 +92,7 @@ tag_entry *tag_table_find(const tag_table *table, int32_t tag) {
   return bsearch(&tag, table->entries, (size_t)table->count, sizeof *table->entries, compare_tags);
 }
 
-__attribute__((format(printf, 2, 3))) static void append(error *err, const char *format, ...) {
-  const size_t used = strlen(err->message);
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(err->message + used, sizeof err->message - used, format, arguments);
-  va_end(arguments);
-}
+#define append(err, ...) text_append((err)->message, sizeof(err)->message, __VA_ARGS__)
 
 static void append_key(const tag_table *table, const tag_entry *e, bool with_name, error *err) {
   if (e->tag == 0)
@@ -136,7 +130,7 @@ static const side_tally *trouble(const tag_table *table, const tag_entry *e) {
 
 static boundary remedy(const tag_table *table, const tag_entry *e) {
   if (e->bare.count == 0) return e->outer.count > 0 ? e->kind : BOUNDARY_NONE;
-  return code_of(table, e) == CODE_GRAVITY || !e->bare_is_low ? BOUNDARY_FREE_SURFACE : BOUNDARY_ABSORBING;
+  return code_of(table, e) == CODE_GRAVITY || !e->bare_is_not_ground ? BOUNDARY_FREE_SURFACE : BOUNDARY_ABSORBING;
 }
 
 static void explain(const tag_table *table, const tag_entry *e, const side_tally *faces, error *err) {
@@ -168,18 +162,18 @@ static void explain(const tag_table *table, const tag_entry *e, const side_tally
     append(err, ", which has no meaning by default; ");
 }
 
-bool tag_table_accepts(const tag_table *table, const boundary_rule *rules, int rule_count) {
+bool tag_table_accepts(const tag_table *table) {
   error unused;
-  for (int i = 0; i < rule_count; i++)
-    if (check_rule(table, &rules[i], &unused) != OK) return false;
+  for (int i = 0; i < table->rule_count; i++)
+    if (check_rule(table, &table->rules[i], &unused) != OK) return false;
   for (const tag_entry *e = table->entries; e < table->entries + table->count; e++)
     if (trouble(table, e)) return false;
   return true;
 }
 
-status tag_table_check(const tag_table *table, const boundary_rule *rules, int rule_count, error *err) {
-  for (int i = 0; i < rule_count; i++)
-    if (check_rule(table, &rules[i], err) != OK) return BAD_INPUT;
+status tag_table_check(const tag_table *table, error *err) {
+  for (int i = 0; i < table->rule_count; i++)
+    if (check_rule(table, &table->rules[i], err) != OK) return BAD_INPUT;
   int64_t troubled = 0, listed = 0;
   for (const tag_entry *e = table->entries; e < table->entries + table->count; e++) {
     if (!trouble(table, e)) continue;
@@ -197,4 +191,9 @@ status tag_table_check(const tag_table *table, const boundary_rule *rules, int r
   }
   append(err, "%s}`", listed > MOST_LISTED ? ", ..." : "");
   return BAD_INPUT;
+}
+
+void tag_table_free(tag_table *table) {
+  free(table->entries);
+  *table = (tag_table){0};
 }
