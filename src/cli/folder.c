@@ -12,9 +12,9 @@ static bool speaks(const run_plan *plan) { return comm_rank(plan->model->problem
 status folder_check(const run_plan *plan, double bytes, error *err) {
   const model *m = plan->model;
   status st = speaks(plan) ? output_check(plan->directory, bytes, err) : OK;
-  if (st == OK && speaks(plan)) st = output_check_spares(plan->directory, plan->config->root->origin, err);
+  if (st == OK && speaks(plan)) st = output_check_input(plan->directory, plan->config->root->origin, err);
   for (int64_t i = 0; i < m->inputs.count && st == OK && speaks(plan); i++)
-    st = output_check_spares(plan->directory, m->inputs.paths[i], err);
+    st = output_check_input(plan->directory, m->inputs.paths[i], err);
   return comm_agree(m->problem.ranks, st, err);
 }
 

@@ -3,6 +3,7 @@
 #include "options.h"
 
 #include "report/report.h"
+#include "results/output.h"
 
 #include <stdio.h>
 
@@ -23,6 +24,6 @@ status command_report(int argc, char **argv, const comm *ranks, error *err) {
   status st = read_directory(argc, argv, &directory, err);
   if (st != OK || comm_rank(ranks) != 0) return st;
   st = report_write(directory, err);
-  if (st == OK) fprintf(stderr, "report     %s/" REPORT_FILE "\n", directory);
+  if (st == OK) fprintf(stderr, "report     %s/" OUTPUT_REPORT "\n", directory);
   return st;
 }

@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "fields/maps.h"
 #include "fields/series.h"
+#include "results/output.h"
 
 #include <stdlib.h>
 
@@ -16,13 +17,13 @@ struct fields {
   maps *maps; /* NULL if they are switched off. */
 };
 
-static status create_parts(const node *output, model *m, const char *directory, fields *f, error *err) {
+static status create_parts(const node *outputs, model *m, const char *directory, fields *f, error *err) {
   status st = OK;
   for (int i = 0; i < SERIES && st == OK; i++) {
-    const node *keys = node_find(output, i == 0 ? "volume" : "surface");
+    const node *keys = node_find(outputs, i == 0 ? OUTPUT_VOLUME : OUTPUT_SURFACE);
     if (keys != NULL) st = series_create(keys, m, directory, &f->series[f->count++], err);
   }
-  const node *keys = node_find(output, "maps");
+  const node *keys = node_find(outputs, "maps");
   return st == OK && node_find(keys, "enabled")->choice ? maps_create(keys, m, directory, &f->maps, err) : st;
 }
 

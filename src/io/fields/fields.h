@@ -7,8 +7,6 @@
 #include "model/model.h"
 #include "solver/solver.h"
 
-#define FIELDS_MAPS "maps.h5"
-
 typedef struct fields fields;
 
 /* Chooses the cells and sides, and fills in the surveys and the watched sides of m->problem, which then last as long

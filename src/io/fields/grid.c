@@ -1,8 +1,6 @@
 #include "fields/grid.h"
 
-#include "text/path.h"
-
-#include <stdlib.h>
+#include "solver/material.h"
 
 void grid_face_weights(int face, const double of_face[3], double of_cell[4]) {
   for (int v = 0; v < 4; v++) of_cell[v] = v == face ? 0 : of_face[v - (v > face)];
@@ -21,8 +19,10 @@ static bool is_inside_out(const grid *g, int64_t i) {
   const local_index cell = selection_cell(&g->selection, i), side = g->selection.items[i];
   const bool negative = mesh_cell_signed_volume(g->problem->mesh, cell) < 0;
   if (!g->selection.of_sides) return negative;
-  const bool on_ground = g->problem->materials[cell].mu == 0 && lies_under_fluid(g->selection.kinds[i]);
-  return (negative != (side % 2 == 1)) != on_ground;
+  const bool faces_inward = negative != (side % 2 == 1);
+  const bool is_above_ground =
+      material_kind(&g->problem->materials[cell]) == CELL_ACOUSTIC && lies_under_fluid(g->selection.kinds[i]);
+  return is_above_ground ? !faces_inward : faces_inward;
 }
 
 static void fill_points(void *context, int64_t first, int64_t count, void *buffer) {
@@ -70,23 +70,13 @@ double grid_bytes(const grid *g) {
   return 3 * sizeof(double) * (double)grid_points(g) + 6 * sizeof(int64_t) * (double)grid_parts(g);
 }
 
-status grid_create_file(const grid *g, const char *directory, const char *name, h5_file **out, error *err) {
-  *out = NULL;
-  char *path = path_join(directory, name);
-  status st = comm_agree(g->problem->ranks, path != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = h5_create(g->problem->ranks, path, out, err);
-  if (st == OK) h5_set_integer(*out, "/", "format_version", FIELDS_FORMAT_VERSION);
-  free(path);
-  return st;
-}
-
 void grid_lay_out(const grid *g, h5_file *file) {
-  h5_add_dataset(file, "points", grid_shape(H5_DOUBLE, grid_points(g), 3), NULL);
+  h5_add_dataset(file, "points", h5_table_shape(H5_DOUBLE, grid_points(g), 3), NULL);
   h5_set_text(file, "points", "unit", "m");
-  h5_add_dataset(file, "connect", grid_shape(H5_INT64, grid_parts(g), g->lattice.corners), NULL);
-  h5_add_dataset(file, "cell", grid_shape(H5_INT64, grid_parts(g), 1), NULL);
-  h5_add_dataset(file, "group", grid_shape(H5_INT32, grid_parts(g), 1), NULL);
-  if (g->selection.of_sides) h5_add_dataset(file, "kind", grid_shape(H5_INT32, grid_parts(g), 1), NULL);
+  h5_add_dataset(file, "connect", h5_table_shape(H5_INT64, grid_parts(g), g->lattice.corners), NULL);
+  h5_add_dataset(file, "cell", h5_table_shape(H5_INT64, grid_parts(g), 1), NULL);
+  h5_add_dataset(file, "group", h5_table_shape(H5_INT32, grid_parts(g), 1), NULL);
+  if (g->selection.of_sides) h5_add_dataset(file, "kind", h5_table_shape(H5_INT32, grid_parts(g), 1), NULL);
 }
 
 status grid_write(const grid *g, h5_file *file, error *err) {
@@ -99,4 +89,13 @@ status grid_write(const grid *g, h5_file *file, error *err) {
   if (st == OK && g->selection.of_sides)
     st = h5_write_items_by(file, "kind", parts, (h5_mover){fill_kind, context}, err);
   return st;
+}
+
+void grid_begin_xdmf(FILE *out, const char *name, const grid *g, const char *file) {
+  const int64_t parts = grid_parts(g);
+  xdmf_begin_grid(out, name, (xdmf_dataset){file, "connect", XDMF_INT64, parts, g->lattice.corners},
+                  (xdmf_dataset){file, "points", XDMF_DOUBLE, grid_points(g), 3});
+  xdmf_attribute(out, "group", XDMF_AT_CELLS, (xdmf_dataset){file, "group", XDMF_INT32, parts, 1});
+  if (g->selection.of_sides)
+    xdmf_attribute(out, "kind", XDMF_AT_CELLS, (xdmf_dataset){file, "kind", XDMF_INT32, parts, 1});
 }

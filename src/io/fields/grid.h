@@ -5,6 +5,7 @@
 #include "fields/lattice.h"
 #include "fields/selection.h"
 #include "results/h5_rows.h"
+#include "text/xdmf.h"
 
 /* Rises when a dataset or attribute goes, or changes its meaning. */
 enum { FIELDS_FORMAT_VERSION = 1 };
@@ -22,11 +23,6 @@ static inline h5_items grid_items(const grid *g, int rows_each) {
       .total = g->selection.total, .count = g->selection.count, .ids = g->selection.rows, .rows_each = rows_each};
 }
 
-/* Of a dataset with one value in a row, or several. */
-static inline h5_shape grid_shape(h5_type type, int64_t rows, int components) {
-  return (h5_shape){type, components > 1 ? 2 : 1, {rows, components}};
-}
-
 /* Turns weights of the vertices of a face into those of its cell. */
 void grid_face_weights(int face, const double of_face[3], double of_cell[4]);
 
@@ -35,10 +31,10 @@ void grid_position(const grid *g, int64_t i, int point, double position[3]);
 
 double grid_bytes(const grid *g);
 
-/* Collective. Begins a file at directory/name, with its version. Call h5_close after a failure too. */
-status grid_create_file(const grid *g, const char *directory, const char *name, h5_file **out, error *err);
-
 /* The datasets points, connect, cell, group and, for sides, kind: their layout, and then, collectively, their values.
  * Tetrahedra have positive volumes, and triangles face out of the solid, or else out of their fluid. */
 void grid_lay_out(const grid *g, h5_file *file);
 status grid_write(const grid *g, h5_file *file, error *err);
+
+/* Calls xdmf_begin_grid for what grid_write has put in `file`. */
+void grid_begin_xdmf(FILE *out, const char *name, const grid *g, const char *file);

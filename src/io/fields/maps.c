@@ -1,10 +1,10 @@
 #include "fields/maps.h"
 
 #include "base/alloc.h"
-#include "fields/fields.h"
-#include "fields/xdmf.h"
+#include "fields/grid.h"
 #include "mesh/runs.h"
 #include "plan/coverage.h"
+#include "results/output.h"
 #include "results/output_file.h"
 
 #include <math.h>
@@ -169,24 +169,24 @@ static void lay_out(const maps *p, double time, h5_file *file) {
   h5_set_number(file, "/", "time", time);
   h5_set_number(file, "/", "source_frequency", p->source_frequency);
   grid_lay_out(&p->ground, file);
-  h5_add_dataset(file, "center", grid_shape(H5_DOUBLE, grid_parts(&p->ground), 3), NULL);
+  h5_add_dataset(file, "center", h5_table_shape(H5_DOUBLE, grid_parts(&p->ground), 3), NULL);
   h5_set_text(file, "center", "unit", "m");
   for (int l = 0; l < LAYERS; l++) {
     if (!has_layer(p, l)) continue;
-    h5_add_dataset(file, layers[l].name, grid_shape(H5_FLOAT, grid_parts(&p->ground), 1), NULL);
+    h5_add_dataset(file, layers[l].name, h5_table_shape(H5_FLOAT, grid_parts(&p->ground), 1), NULL);
     h5_set_text(file, layers[l].name, "unit", layers[l].unit);
   }
   const double band[2] = {0, p->source_frequency > 0 ? p->source_frequency : INFINITY};
-  if (p->has_air) h5_set(file, layers[SOUND_LEVEL].name, "band", grid_shape(H5_DOUBLE, 2, 1), band);
+  if (p->has_air) h5_set(file, layers[SOUND_LEVEL].name, "band", h5_table_shape(H5_DOUBLE, 2, 1), band);
 }
 
 static void print_index(FILE *out, const void *context) {
   const maps *p = context;
   xdmf_begin(out);
-  xdmf_begin_grid(out, "maps", &p->ground, FIELDS_MAPS);
+  grid_begin_xdmf(out, "maps", &p->ground, OUTPUT_MAPS);
   for (int l = 0; l < LAYERS; l++) {
-    if (has_layer(p, l))
-      xdmf_attribute(out, FIELDS_MAPS, layers[l].name, grid_shape(H5_FLOAT, grid_parts(&p->ground), 1), false);
+    const xdmf_dataset values = {OUTPUT_MAPS, layers[l].name, XDMF_FLOAT, grid_parts(&p->ground), 1};
+    if (has_layer(p, l)) xdmf_attribute(out, layers[l].name, XDMF_AT_CELLS, values);
   }
   xdmf_end_grid(out);
   xdmf_end(out);
@@ -199,7 +199,7 @@ status maps_write(const maps *p, const double *peaks, double time, error *err) {
   sheet s = {0};
   h5_file *file = NULL;
   status st = fill_sheet(p, peaks, &s, err);
-  if (st == OK) st = grid_create_file(&p->ground, p->directory, FIELDS_MAPS, &file, err);
+  if (st == OK) st = h5_create_result(ranks, p->directory, OUTPUT_MAPS, FIELDS_FORMAT_VERSION, &file, err);
   if (st == OK) lay_out(p, time, file);
   if (st == OK) st = h5_reserve(file, err);
   if (st == OK) st = grid_write(&p->ground, file, err);
@@ -211,9 +211,7 @@ status maps_write(const maps *p, const double *peaks, double time, error *err) {
   h5_close(file);
   free(s.values);
   free(s.keys);
-  if (st != OK) return st;
-  return comm_agree(ranks, comm_rank(ranks) == 0 ? output_replace(p->directory, "maps.xdmf", print_index, p, err) : OK,
-                    err);
+  return st == OK ? output_replace(ranks, p->directory, OUTPUT_MAPS_XDMF, print_index, p, err) : st;
 }
 
 void maps_destroy(maps *p) {

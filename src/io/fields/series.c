@@ -1,8 +1,8 @@
 #include "fields/series.h"
 
 #include "base/alloc.h"
+#include "fields/grid.h"
 #include "fields/variables.h"
-#include "fields/xdmf.h"
 #include "results/output_file.h"
 #include "text/path.h"
 #include "text/text.h"
@@ -12,7 +12,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MAX_INTERVALS = 100000, DIGITS = 6, FILE_OVERHEAD = 8192 };
@@ -48,7 +47,7 @@ static file_name snapshot_name(const series *s, int64_t sample) {
 }
 
 static h5_shape shape_of(const series *s, const variable *v) {
-  return grid_shape(H5_FLOAT, grid_points(&s->grid), v->components);
+  return h5_table_shape(H5_FLOAT, grid_points(&s->grid), v->components);
 }
 
 static status read_interval(const node *interval, model *m, series *s, error *err) {
@@ -115,10 +114,13 @@ static void print_list(FILE *out, const void *context) {
   xdmf_begin(out);
   xdmf_begin_series(out, s->name);
   for (int64_t sample = 0; sample < s->written; sample++) {
-    xdmf_begin_grid(out, s->name, &s->grid, named(s, "/mesh.h5").text);
+    grid_begin_xdmf(out, s->name, &s->grid, named(s, "/mesh.h5").text);
     xdmf_time(out, (double)sample * s->interval);
-    for (const variable *v = s->variables.items; v < s->variables.items + s->variables.count; v++)
-      xdmf_attribute(out, snapshot_name(s, sample).text, v->name, shape_of(s, v), true);
+    const file_name snapshot = snapshot_name(s, sample);
+    for (const variable *v = s->variables.items; v < s->variables.items + s->variables.count; v++) {
+      const xdmf_dataset values = {snapshot.text, v->name, XDMF_FLOAT, grid_points(&s->grid), v->components};
+      xdmf_attribute(out, v->name, XDMF_AT_POINTS, values);
+    }
     xdmf_end_grid(out);
   }
   xdmf_end_grid(out);
@@ -126,24 +128,18 @@ static void print_list(FILE *out, const void *context) {
 }
 
 static status write_list(series *s, error *err) {
-  const comm *ranks = s->grid.problem->ranks;
   s->listed = s->written;
-  const char *directory = s->directory;
-  return comm_agree(
-      ranks, comm_rank(ranks) == 0 ? output_replace(directory, named(s, ".xdmf").text, print_list, s, err) : OK, err);
+  return output_replace(s->grid.problem->ranks, s->directory, named(s, ".xdmf").text, print_list, s, err);
 }
 
 static status find_snapshot(const series *s, int64_t sample, error *err) {
-  char *path = path_join(s->directory, snapshot_name(s, sample).text);
+  const file_path path = path_in(s->directory, snapshot_name(s, sample).text);
   h5_file *file = NULL;
-  status st = path != NULL ? h5_open(NULL, path, false, &file, err) : fail_memory(err);
-  if (st == BAD_INPUT) {
-    st =
-        fail_at(err, st, path, 0, "this snapshot is missing or cut short; put it back, or run again without --restart");
-  }
+  const status st = h5_open(NULL, path.text, false, &file, err);
   h5_close(file);
-  free(path);
-  return st;
+  if (st != BAD_INPUT) return st;
+  return fail_at(err, st, path.text, 0,
+                 "this snapshot is missing or cut short; put it back, or run again without --restart");
 }
 
 status series_check(const series *s, int64_t kept, error *err) {
@@ -163,22 +159,26 @@ static bool is_stale(const series *s, const char *entry) {
 }
 
 static status clear_folder(const series *s, error *err) {
-  char *path = path_join(s->directory, s->name);
-  if (path == NULL) return fail_memory(err);
-  DIR *folder = mkdir(path, ACCESSPERMS) == 0 || errno == EEXIST ? opendir(path) : NULL;
-  status st = folder != NULL ? OK : fail_at(err, FAILED, path, 0, "cannot write here: %s", strerror(errno));
+  const file_path path = path_in(s->directory, s->name);
+  status st = output_make_folder(path.text, err);
+  if (st != OK) return st;
+  DIR *folder = opendir(path.text);
+  if (folder == NULL) return output_fail(path.text, err);
   for (const struct dirent *e; st == OK && (e = readdir(folder)) != NULL;) {
     if (is_stale(s, e->d_name) && unlinkat(dirfd(folder), e->d_name, 0) != 0)
-      st = fail_at(err, FAILED, path, 0, "cannot remove %s: %s", e->d_name, strerror(errno));
+      st = fail_at(err, FAILED, path.text, 0, "cannot remove %s: %s", e->d_name, strerror(errno));
   }
-  if (folder != NULL) closedir(folder);
-  free(path);
+  closedir(folder);
   return st;
+}
+
+static status create_file(const series *s, file_name name, h5_file **out, error *err) {
+  return h5_create_result(s->grid.problem->ranks, s->directory, name.text, FIELDS_FORMAT_VERSION, out, err);
 }
 
 static status write_mesh(const series *s, error *err) {
   h5_file *file = NULL;
-  status st = grid_create_file(&s->grid, s->directory, named(s, "/mesh.h5").text, &file, err);
+  status st = create_file(s, named(s, "/mesh.h5"), &file, err);
   if (st == OK) grid_lay_out(&s->grid, file);
   if (st == OK) st = h5_reserve(file, err);
   if (st == OK) st = grid_write(&s->grid, file, err);
@@ -214,7 +214,7 @@ status series_write(series *s, int64_t sample, const float *values, error *err) 
   const int points = s->grid.lattice.point_count;
   const int64_t length = s->grid.selection.count * points;
   h5_file *file = NULL;
-  status st = grid_create_file(&s->grid, s->directory, snapshot_name(s, sample).text, &file, err);
+  status st = create_file(s, snapshot_name(s, sample), &file, err);
   if (st == OK) h5_set_number(file, "/", "time", (double)sample * s->interval);
   for (const variable *v = begin; v < end && st == OK; v++) {
     h5_add_dataset(file, v->name, shape_of(s, v), NULL);

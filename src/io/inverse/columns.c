@@ -1,20 +1,5 @@
 #include "inverse/columns.h"
 
-#include "fields/grid.h"
-#include "model/cell_file.h"
-#include "text/path.h"
-
-#include <stdlib.h>
-
-status columns_create_file(const model *m, const char *directory, const char *name, h5_file **out, error *err) {
-  char *path = path_join(directory, name);
-  status st = comm_agree(m->problem.ranks, path != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = h5_create(m->problem.ranks, path, out, err);
-  if (st == OK) h5_set_integer(*out, "/", "format_version", CELL_FILE_VERSION);
-  free(path);
-  return st;
-}
-
 h5_items columns_cells(const model *m) {
   return (h5_items){.total = m->whole.cells, .count = m->mesh.cell_count, .ids = m->mesh.id};
 }
@@ -30,7 +15,7 @@ column columns_volume(const model *m) { return (column){"cells/volume", "m^3", 1
 void columns_lay_out(h5_file *file, const column *list, int count, h5_items rows) {
   for (const column *c = list; c < list + count; c++) {
     if (c->width == 0) continue;
-    h5_add_dataset(file, c->name, grid_shape(H5_DOUBLE, rows.total, c->width), NULL);
+    h5_add_dataset(file, c->name, h5_table_shape(H5_DOUBLE, rows.total, c->width), NULL);
     if (c->unit != NULL) h5_set_text(file, c->name, "unit", c->unit);
   }
 }

@@ -12,9 +12,6 @@ typedef struct column {
   const void *context;
 } column;
 
-/* Collective. Begins a file at directory/name, with its version. Call h5_close after a failure too. */
-status columns_create_file(const model *m, const char *directory, const char *name, h5_file **out, error *err);
-
 h5_items columns_cells(const model *m);
 column columns_center(const model *m);
 column columns_volume(const model *m);

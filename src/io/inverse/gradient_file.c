@@ -1,7 +1,8 @@
 #include "inverse/gradient_file.h"
 
 #include "base/alloc.h"
-#include "fields/xdmf.h"
+#include "base/numbers.h"
+#include "fields/grid.h"
 #include "inverse/columns.h"
 #include "model/cell_file.h"
 #include "points/mechanism.h"
@@ -75,7 +76,7 @@ static status write_file(const gradients *g, double misfit, const char *director
   const h5_items cells = columns_cells(m);
   const h5_items sources = {.total = m->whole.sources, .count = m->problem.source_count, .ids = m->points.indices};
   h5_file *file = NULL;
-  status st = columns_create_file(m, directory, OUTPUT_GRADIENT, &file, err);
+  status st = h5_create_result(m->problem.ranks, directory, OUTPUT_GRADIENT, CELL_FILE_VERSION, &file, err);
   if (st == OK) {
     if (!isnan(misfit)) h5_set_number(file, "/", "misfit", misfit);
     columns_lay_out(file, of_cells, CELL_COLUMNS, cells);
@@ -106,10 +107,10 @@ static void print_index(FILE *out, const void *context) {
                {"vs", CELL_FILE_OF_RUN, "cells/vs"}};
   const grid *g = context;
   xdmf_begin(out);
-  xdmf_begin_grid(out, "gradient", g, OUTPUT_GRADIENT);
-  for (size_t i = 0; i < sizeof shown / sizeof *shown; i++) {
-    xdmf_named_attribute(out, shown[i].name, shown[i].file, shown[i].dataset, grid_shape(H5_DOUBLE, grid_parts(g), 1),
-                         false);
+  grid_begin_xdmf(out, "gradient", g, OUTPUT_GRADIENT);
+  for (int i = 0; i < COUNT_OF(shown); i++) {
+    const xdmf_dataset values = {shown[i].file, shown[i].dataset, XDMF_DOUBLE, grid_parts(g), 1};
+    xdmf_attribute(out, shown[i].name, XDMF_AT_CELLS, values);
   }
   xdmf_end_grid(out);
   xdmf_end(out);
@@ -133,9 +134,8 @@ status gradient_file_write(const model *m, adjoint *run, double interval, double
   if (st == OK) st = adjoint_cell_gradient(run, g.of_cell, err);
   if (st == OK) st = select_cells(NULL, m, &g.grid.selection, err);
   if (st == OK) st = write_file(&g, misfit, directory, err);
-  if (st == OK && comm_rank(ranks) == 0)
-    st = output_replace(directory, OUTPUT_GRADIENT_XDMF, print_index, &g.grid, err);
+  if (st == OK) st = output_replace(ranks, directory, OUTPUT_GRADIENT_XDMF, print_index, &g.grid, err);
   selection_free(&g.grid.selection);
   free(g.of_cell);
-  return comm_agree(ranks, st, err);
+  return st;
 }

@@ -137,9 +137,8 @@ static void print_parts(FILE *file, const void *context) {
 }
 
 status misfit_write(const misfit *f, const char *directory, error *err) {
-  const comm *ranks = f->model->problem.ranks;
-  const bool writes = comm_rank(ranks) == 0 && !f->has_sources;
-  return comm_agree(ranks, writes ? output_replace(directory, OUTPUT_MISFITS, print_parts, &f->parts, err) : OK, err);
+  if (f->has_sources) return OK;
+  return output_replace(f->model->problem.ranks, directory, OUTPUT_MISFITS, print_parts, &f->parts, err);
 }
 
 void misfit_destroy(misfit *f) {

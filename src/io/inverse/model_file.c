@@ -32,7 +32,7 @@ status model_file_write(const model *m, const char *directory, error *err) {
   enum { COUNT = sizeof list / sizeof *list };
   const h5_items rows = columns_cells(m);
   h5_file *file = NULL;
-  status st = columns_create_file(m, directory, CELL_FILE_OF_RUN, &file, err);
+  status st = h5_create_result(p->ranks, directory, CELL_FILE_OF_RUN, CELL_FILE_VERSION, &file, err);
   if (st == OK) {
     h5_set_number(file, "/", "dt", m->clusters.dt);
     h5_set_integer(file, "/", "rate", m->clusters.rate);

@@ -2,9 +2,9 @@
 #include "report/data.h"
 
 #include "base/alloc.h"
-#include "fields/fields.h"
 #include "fields/grid.h"
 #include "report/raster.h"
+#include "results/output.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -195,7 +195,7 @@ static status add_file(page_data *d, const char *path, painter *p, error *err) {
 }
 
 status data_add_maps(page_data *d, error *err) {
-  char *path = data_find(d, FIELDS_MAPS);
+  char *path = data_find(d, OUTPUT_MAPS);
   if (path == NULL) return OK;
   painter *p = calloc(1, sizeof *p);
   status st = p != NULL ? h5_open(NULL, path, false, &p->file, err) : fail_memory(err);

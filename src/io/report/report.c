@@ -44,7 +44,8 @@ status report_write(const char *directory, error *err) {
   status st = gather(&d, err);
   char *json = st == OK ? cJSON_PrintUnformatted(d.root) : NULL;
   cJSON_Delete(d.root);
-  if (st == OK) st = json != NULL ? output_replace(directory, REPORT_FILE, print_page, json, err) : fail_memory(err);
+  if (st == OK)
+    st = json != NULL ? output_replace(NULL, directory, OUTPUT_REPORT, print_page, json, err) : fail_memory(err);
   cJSON_free(json);
   return st;
 }

@@ -3,8 +3,6 @@
 
 #include "base/error.h"
 
-#define REPORT_FILE "report.html"
-
 /* Not collective. Reads nothing but the folder, whose run need not have finished. The page appears whole or not at
  * all. Fails with BAD_INPUT if the folder has no results, or damaged ones. */
 status report_write(const char *directory, error *err);

@@ -2,6 +2,7 @@
 #include "results/h5_private.h"
 
 #include "results/output_file.h"
+#include "text/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -34,16 +35,16 @@ status h5_check(h5_file *f, error *err) { return comm_agree(f->ranks, h5_own_fai
 
 const comm *h5_ranks(const h5_file *f) { return f->ranks; }
 
-static hid_t access_list(bool together) {
-  const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
-  if (together) H5Pset_fapl_mpio(access, MPI_COMM_WORLD, MPI_INFO_NULL);
+static hid_t access_options(bool together) {
+  const hid_t options = H5Pcreate(H5P_FILE_ACCESS);
+  if (together) H5Pset_fapl_mpio(options, MPI_COMM_WORLD, MPI_INFO_NULL);
   /* This format has checksums on its metadata, and no mark of being open that a kill would leave set. */
-  H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
-  H5Pset_sieve_buf_size(access, 0);
+  H5Pset_libver_bounds(options, H5F_LIBVER_V18, H5F_LIBVER_V18);
+  H5Pset_sieve_buf_size(options, 0);
 #if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && H5_VERS_MINOR == 10)
-  H5Pset_file_locking(access, false, true); /* Others may read while a run goes on. */
+  H5Pset_file_locking(options, false, true); /* Others may read while a run goes on. */
 #endif
-  return access;
+  return options;
 }
 
 static status begin(const comm *ranks, const char *path, bool is_input, h5_file **out, error *err) {
@@ -62,21 +63,28 @@ status h5_create(const comm *ranks, const char *path, h5_file **out, error *err)
   if (st != OK) return st;
   h5_file *f = *out;
   if (comm_rank(ranks) == 0) {
-    const hid_t access = access_list(false), creation = H5Pcreate(H5P_FILE_CREATE);
+    const hid_t options = access_options(false), creation = H5Pcreate(H5P_FILE_CREATE);
     H5Pset_obj_track_times(creation, false);
     remove(f->draft);
-    f->id = H5Fcreate(f->draft, H5F_ACC_TRUNC, creation, access);
+    f->id = H5Fcreate(f->draft, H5F_ACC_TRUNC, creation, options);
     h5_expect_written(f, f->id >= 0);
     H5Pclose(creation);
-    H5Pclose(access);
+    H5Pclose(options);
   }
   return h5_check(f, err);
 }
 
+status h5_create_result(const comm *ranks, const char *directory, const char *name, int version, h5_file **out,
+                        error *err) {
+  const status st = h5_create(ranks, path_in(directory, name).text, out, err);
+  if (st == OK) h5_set_integer(*out, "/", "format_version", version);
+  return st;
+}
+
 static void open_on_all(h5_file *f, bool writable) {
-  const hid_t access = access_list(comm_size(f->ranks) > 1);
-  f->id = H5Fopen(f->draft != NULL ? f->draft : f->path, writable ? H5F_ACC_RDWR : H5F_ACC_RDONLY, access);
-  H5Pclose(access);
+  const hid_t options = access_options(comm_size(f->ranks) > 1);
+  f->id = H5Fopen(f->draft != NULL ? f->draft : f->path, writable ? H5F_ACC_RDWR : H5F_ACC_RDONLY, options);
+  H5Pclose(options);
 }
 
 /* posix_fallocate would write the whole file where the file system cannot reserve. */
@@ -132,9 +140,9 @@ status h5_open(const comm *ranks, const char *path, bool writable, h5_file **out
   if (access(path, writable ? R_OK | W_OK : R_OK) != 0) {
     f->failure = fail_at(&f->cause, BAD_INPUT, path, 0, "cannot open: %s", strerror(errno));
   } else if (comm_rank(ranks) == 0 && comm_size(ranks) > 1) {
-    const hid_t access = access_list(false), trial = H5Fopen(path, H5F_ACC_RDONLY, access);
+    const hid_t options = access_options(false), trial = H5Fopen(path, H5F_ACC_RDONLY, options);
     h5_expect_read(f, trial >= 0 && H5Fclose(trial) >= 0, "it as HDF5");
-    H5Pclose(access);
+    H5Pclose(options);
   }
   st = h5_check(f, err);
   if (st != OK) return st;

@@ -23,8 +23,17 @@ typedef struct h5_shape {
   int64_t size[H5_MAX_AXES];
 } h5_shape;
 
+/* A table of one column has one axis. */
+static inline h5_shape h5_table_shape(h5_type type, int64_t rows, int columns) {
+  return (h5_shape){type, columns > 1 ? 2 : 1, {rows, columns}};
+}
+
 /* Begins the layout. Call h5_close after a failure too, as after h5_open. */
 status h5_create(const comm *ranks, const char *path, h5_file **out, error *err);
+
+/* The same at directory/name, with the attribute `format_version`. */
+status h5_create_result(const comm *ranks, const char *directory, const char *name, int version, h5_file **out,
+                        error *err);
 
 /* The layout. Only rank 0's arguments count. Names are paths such as "/a/b", whose groups are made as needed. */
 void h5_add_dataset(h5_file *f, const char *name, h5_shape shape, const void *values); /* `values` may be NULL. */

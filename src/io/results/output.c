@@ -1,5 +1,6 @@
 #include "results/output.h"
 
+#include "base/numbers.h"
 #include "results/output_file.h"
 #include "text/path.h"
 #include "text/text.h"
@@ -19,12 +20,24 @@
 #define PREVIOUS "previous"
 
 /* The checkpoint moves first, so that a kill on the way leaves none without the results that go with it. */
-static const char *const results[] = {OUTPUT_CHECKPOINT,   OUTPUT_SUMMARY,  OUTPUT_REPORT,        OUTPUT_RECEIVERS,
-                                      OUTPUT_RECEIVERS_H5, OUTPUT_ENERGY,   OUTPUT_AS_RUN,        "volume",
-                                      "volume.xdmf",       "surface",       "surface.xdmf",       "maps.h5",
-                                      "maps.xdmf",         OUTPUT_GRADIENT, OUTPUT_GRADIENT_XDMF, OUTPUT_MISFITS};
-enum { RESULTS = sizeof results / sizeof *results, ANYONE = 0777 };
+static const char *const results[] = {OUTPUT_CHECKPOINT,
+                                      OUTPUT_SUMMARY,
+                                      OUTPUT_REPORT,
+                                      OUTPUT_RECEIVERS,
+                                      OUTPUT_RECEIVERS_H5,
+                                      OUTPUT_ENERGY,
+                                      OUTPUT_AS_RUN,
+                                      OUTPUT_VOLUME,
+                                      (OUTPUT_VOLUME ".xdmf"),
+                                      OUTPUT_SURFACE,
+                                      (OUTPUT_SURFACE ".xdmf"),
+                                      OUTPUT_MAPS,
+                                      OUTPUT_MAPS_XDMF,
+                                      OUTPUT_GRADIENT,
+                                      OUTPUT_GRADIENT_XDMF,
+                                      OUTPUT_MISFITS};
 
+/* A restart waits this long for the ranks of a killed run. */
 enum { RESTART_TRIES = 100, TRY_MICROSECONDS = 100000 };
 
 struct output {
@@ -61,16 +74,16 @@ status output_check(const char *directory, double bytes, error *err) {
       1e-9 * bytes, 1e-9 * room);
 }
 
-status output_check_spares(const char *directory, const char *input, error *err) {
+status output_check_input(const char *directory, const char *input, error *err) {
   char folder[PATH_MAX], file[PATH_MAX];
   if (input == NULL || realpath(directory, folder) == NULL || realpath(input, file) == NULL) return OK;
-  for (int i = 0; i < RESULTS; i++) {
-    char result[PATH_MAX] = "";
-    text_append(result, sizeof result, "%s/%s", folder, results[i]);
-    const size_t length = strlen(result);
-    if (strncmp(file, result, length) != 0 || strcspn(file + length, "/") > 0) continue;
+  for (int i = 0; i < COUNT_OF(results); i++) {
+    const file_path result = path_in(folder, results[i]);
+    const size_t length = strlen(result.text);
+    const bool is_within = strncmp(file, result.text, length) == 0 && (file[length] == '\0' || file[length] == '/');
+    if (!is_within) continue;
     return fail_at(err, BAD_INPUT, input, 0, "this input lies where results go, in %s; move it, or use --output",
-                   result);
+                   result.text);
   }
   return OK;
 }
@@ -81,7 +94,7 @@ static status make_folders(const char *directory, error *err) {
   status st = OK;
   for (char *slash = strchr(path + 1, '/'); slash != NULL && st == OK; slash = strchr(slash + 1, '/')) {
     *slash = '\0';
-    if (mkdir(path, ANYONE) != 0 && errno != EEXIST) st = unusable(directory, strerror(errno), err);
+    if (mkdir(path, ACCESSPERMS) != 0 && errno != EEXIST) st = unusable(directory, strerror(errno), err);
     *slash = '/';
   }
   free(path);
@@ -105,22 +118,18 @@ static long long last_number(const char *previous) {
   return last;
 }
 
-static status set_aside(output *o, const char *directory, error *err) {
+static status set_aside(output *o, error *err) {
   bool any = false;
-  for (int i = 0; i < RESULTS; i++) any |= exists(o, results[i]);
+  for (int i = 0; i < COUNT_OF(results); i++) any |= exists(o, results[i]);
   if (!any) return OK;
-  char *previous = path_join(directory, PREVIOUS), kept[64] = "";
-  if (previous == NULL) return fail_memory(err);
-  text_append(kept, sizeof kept, PREVIOUS "/%lld", last_number(previous) + 1);
-  free(previous);
-  o->previous = path_join(directory, kept);
+  char kept[64] = "";
+  text_append(kept, sizeof kept, PREVIOUS "/%lld", last_number(path_in(o->directory, PREVIOUS).text) + 1);
+  o->previous = path_join(o->directory, kept);
   if (o->previous == NULL) return fail_memory(err);
-  bool moved = (mkdirat(o->folder, PREVIOUS, ANYONE) == 0 || errno == EEXIST) && mkdirat(o->folder, kept, ANYONE) == 0;
-  for (int i = 0; i < RESULTS && moved; i++) {
-    char target[128] = "";
-    text_append(target, sizeof target, "%s/%s", kept, results[i]);
-    moved = !exists(o, results[i]) || renameat(o->folder, results[i], o->folder, target) == 0;
-  }
+  bool moved =
+      (mkdirat(o->folder, PREVIOUS, ACCESSPERMS) == 0 || errno == EEXIST) && mkdirat(o->folder, kept, ACCESSPERMS) == 0;
+  for (int i = 0; i < COUNT_OF(results) && moved; i++)
+    moved = !exists(o, results[i]) || renameat(o->folder, results[i], o->folder, path_in(kept, results[i]).text) == 0;
   if (moved) return OK;
   return fail_at(err, BAD_INPUT, o->previous, 0,
                  "cannot move earlier results here: %s; choose another folder with --output", strerror(errno));
@@ -156,7 +165,7 @@ status output_open(const comm *ranks, const char *directory, bool restart, outpu
 
 status output_set_aside(output *o, error *err) {
   if (comm_rank(o->ranks) == 0) unlinkat(o->folder, "." OUTPUT_CHECKPOINT ".part", 0); /* A kill may have left it. */
-  return comm_agree(o->ranks, comm_rank(o->ranks) == 0 ? set_aside(o, o->directory, err) : OK, err);
+  return comm_agree(o->ranks, comm_rank(o->ranks) == 0 ? set_aside(o, err) : OK, err);
 }
 
 static bool discard(const output *o, const char *name) { return unlinkat(o->folder, name, 0) == 0 || errno == ENOENT; }

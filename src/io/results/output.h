@@ -4,18 +4,21 @@
 #include "comm/comm.h"
 
 #include <stdbool.h>
-#include <stdio.h>
 
 /* Rises when a field of summary.json, a column or a dataset changes its meaning or goes. */
 enum { OUTPUT_FORMAT_VERSION = 1 };
 
-/* What a run writes in the folder, besides the fields. All of these are set aside before the next run. */
+/* What a run writes in the folder. All of these are set aside before the next run. */
 #define OUTPUT_RECEIVERS "receivers"
 #define OUTPUT_RECEIVERS_H5 "receivers.h5"
 #define OUTPUT_ENERGY "energy.csv"
 #define OUTPUT_CHECKPOINT "checkpoint.h5"
 #define OUTPUT_SUMMARY "summary.json"
 #define OUTPUT_REPORT "report.html"
+#define OUTPUT_VOLUME "volume" /* These two are named after their keys, and each has a NAME.xdmf beside it. */
+#define OUTPUT_SURFACE "surface"
+#define OUTPUT_MAPS "maps.h5"
+#define OUTPUT_MAPS_XDMF "maps.xdmf"
 #define OUTPUT_GRADIENT "gradient.h5"
 #define OUTPUT_GRADIENT_XDMF "gradient.xdmf"
 #define OUTPUT_MISFITS "misfits.csv"
@@ -30,8 +33,8 @@ typedef struct output output;
 /* Without writing anything, refuses a folder that cannot be written or made, or has under `bytes` of room. */
 status output_check(const char *directory, double bytes, error *err);
 
-/* Refuses a folder where setting earlier results aside would take an input file with them. `input` may be NULL. */
-status output_check_spares(const char *directory, const char *input, error *err);
+/* Refuses an input file that setting earlier results aside would move. `input` may be NULL. */
+status output_check_input(const char *directory, const char *input, error *err);
 
 /* Collective. Makes the folder and holds it against other runs. A restart waits a few seconds for the ranks of a killed
  * run to let go of it. Call output_close after a failure too. */

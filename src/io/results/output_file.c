@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 status output_file_open(const char *path, const char *mode, FILE **out, error *err) {
@@ -27,9 +28,9 @@ char *output_draft_of(const char *path) {
   return draft;
 }
 
-status output_replace(const char *directory, const char *name, void (*print)(FILE *file, const void *context),
-                      const void *context, error *err) {
-  char *path = path_join(directory, name), *draft = path != NULL ? output_draft_of(path) : NULL;
+static status replace(const char *path, void (*print)(FILE *file, const void *context), const void *context,
+                      error *err) {
+  char *draft = output_draft_of(path);
   FILE *file = NULL;
   status st = draft != NULL ? output_file_open(draft, "w", &file, err) : fail_memory(err);
   if (st == OK) {
@@ -38,9 +39,14 @@ status output_replace(const char *directory, const char *name, void (*print)(FIL
     if (st == OK && rename(draft, path) != 0) st = output_fail(path, err);
     if (st != OK) remove(draft);
   }
-  free(path);
   free(draft);
   return st;
+}
+
+status output_replace(const comm *ranks, const char *directory, const char *name,
+                      void (*print)(FILE *file, const void *context), const void *context, error *err) {
+  const status st = comm_rank(ranks) == 0 ? replace(path_in(directory, name).text, print, context, err) : OK;
+  return comm_agree(ranks, st, err);
 }
 
 status output_measure_lines(const char *path, int64_t lines, int64_t *bytes, error *err) {
@@ -66,6 +72,10 @@ status output_refuse_short(const char *path, error *err) {
 
 status output_cut(const char *path, int64_t bytes, error *err) {
   return truncate(path, bytes) == 0 ? OK : output_fail(path, err);
+}
+
+status output_make_folder(const char *path, error *err) {
+  return mkdir(path, ACCESSPERMS) == 0 || errno == EEXIST ? OK : output_fail(path, err);
 }
 
 status output_fail(const char *path, error *err) {

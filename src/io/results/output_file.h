@@ -1,7 +1,7 @@
-/* Writes single files among the results, and cuts them back for a restart. */
+/* Writes single files among the results, and cuts them back for a restart. Only output_replace is collective. */
 #pragma once
 
-#include "base/error.h"
+#include "comm/comm.h"
 
 #include <stdio.h>
 
@@ -11,9 +11,9 @@ status output_file_open(const char *path, const char *mode, FILE **out, error *e
 /* Closes it, and reports any write to it that failed. */
 status output_file_close(FILE *file, const char *path, error *err);
 
-/* Writes directory/name with `print`. The file appears whole or not at all. */
-status output_replace(const char *directory, const char *name, void (*print)(FILE *file, const void *context),
-                      const void *context, error *err);
+/* Collective. Rank 0 writes directory/name with `print`. The file appears whole or not at all. */
+status output_replace(const comm *ranks, const char *directory, const char *name,
+                      void (*print)(FILE *file, const void *context), const void *context, error *err);
 
 /* The hidden name under which a file is written until it is whole. Released with free(); NULL if memory runs out. */
 char *output_draft_of(const char *path);
@@ -27,5 +27,8 @@ status output_refuse_short(const char *path, error *err);
 /* Drops all but the first bytes of a file. */
 status output_cut(const char *path, int64_t bytes, error *err);
 
-/* With errno as the cause. */
+/* Makes a folder, unless it is there. */
+status output_make_folder(const char *path, error *err);
+
+/* A failure to write, with errno as the cause. */
 status output_fail(const char *path, error *err);

@@ -7,11 +7,9 @@
 #include "results/records.h"
 #include "text/path.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 /* Writing starts when this much waits, or after this many wall seconds if the writer is free. */
 enum { WAITING_BYTES = 32 << 20, WAITING_SECONDS = 10 };
@@ -102,8 +100,7 @@ status seismograms_check(seismograms *s, int64_t kept, error *err) {
 
 status seismograms_start(seismograms *s, int64_t kept, error *err) {
   const file_path folder = path_in(s->set.directory, OUTPUT_RECEIVERS);
-  const bool made = comm_rank(ranks_of(s)) != 0 || mkdir(folder.text, 0777) == 0 || errno == EEXIST;
-  status st = comm_agree(ranks_of(s), made ? OK : output_fail(folder.text, err), err);
+  status st = comm_agree(ranks_of(s), comm_rank(ranks_of(s)) == 0 ? output_make_folder(folder.text, err) : OK, err);
   if (st == OK) st = check_or_start(s, true, kept, err);
   if (st == OK && writes_hdf5(s)) st = hdf5_start(&s->set, kept, &s->file, err);
   for (int64_t r = 0; r < s->stations->count; r++) s->waiting[r].first = kept;

@@ -211,25 +211,23 @@ static void print_summary(FILE *file, const void *context) {
 }
 
 status summary_write_start(const char *directory, const run_summary *s, error *err) {
-  const comm *ranks = s->model->problem.ranks;
-  return comm_agree(ranks, comm_rank(ranks) == 0 ? output_replace(directory, OUTPUT_RUN, print_start, s, err) : OK,
-                    err);
+  return output_replace(s->model->problem.ranks, directory, OUTPUT_RUN, print_start, s, err);
 }
 
 status summary_write(const char *directory, const run_summary *s, error *err) {
   const comm *ranks = s->model->problem.ranks;
   const finished_run run = {s, add_up(ranks, &s->solver)};
-  const status st = comm_rank(ranks) == 0 ? output_replace(directory, OUTPUT_SUMMARY, print_summary, &run, err) : OK;
-  return comm_agree(ranks, st, err);
+  return output_replace(ranks, directory, OUTPUT_SUMMARY, print_summary, &run, err);
 }
 
 double summary_end_time(const comm *ranks, const char *directory) {
   static const char key[] = "\"end_time\":";
-  char *path = comm_rank(ranks) == 0 ? path_join(directory, OUTPUT_SUMMARY) : NULL, *text = NULL;
-  const char *found = path != NULL && text_load(path, 1, &text, &(error){""}) == OK ? strstr(text, key) : NULL;
+  char *text = NULL;
+  const bool is_read =
+      comm_rank(ranks) == 0 && text_load(path_in(directory, OUTPUT_SUMMARY).text, 1, &text, &(error){""}) == OK;
+  const char *found = is_read ? strstr(text, key) : NULL;
   double end_time = found != NULL ? strtod(found + strlen(key), NULL) : NAN;
   comm_broadcast(ranks, 0, &end_time, sizeof end_time);
-  free(path);
   free(text);
   return end_time;
 }

@@ -10,11 +10,8 @@
 #include "text/path.h"
 #include "text/text.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <time.h>
 
 enum { DIGITS = 12 };
@@ -103,15 +100,11 @@ static void print_sources(FILE *file, const void *context) {
 
 static void print_text(FILE *file, const void *text) { fputs(text, file); }
 
-static status write_files(const char *directory, const node *config, const comm_parcel *receivers,
-                          const comm_parcel *sources, error *err) {
-  char *folder = path_join(directory, OUTPUT_AS_RUN), *text = config_text(config);
-  status st = folder != NULL && text != NULL ? OK : fail_memory(err);
-  if (st == OK && mkdir(folder, 0777) != 0 && errno != EEXIST) st = output_fail(folder, err);
-  if (st == OK) st = output_replace(directory, OUTPUT_CONFIG, print_text, text, err);
-  if (st == OK) st = output_replace(directory, OUTPUT_STATIONS, print_stations, receivers, err);
-  if (st == OK) st = output_replace(directory, OUTPUT_SOURCES, print_sources, sources, err);
-  free(folder);
+/* Not collective. */
+static status start_folder(const char *directory, const node *config, error *err) {
+  char *text = config_text(config);
+  status st = text != NULL ? output_make_folder(path_in(directory, OUTPUT_AS_RUN).text, err) : fail_memory(err);
+  if (st == OK) st = output_replace(NULL, directory, OUTPUT_CONFIG, print_text, text, err);
   free(text);
   return st;
 }
@@ -121,8 +114,9 @@ status tables_write(const char *directory, const node *config, const model *m, e
   comm_parcel receivers = {0}, sources = {0};
   status st = tables_gather_stations(m, &receivers, err);
   if (st == OK) st = gather_sources(m, &sources, err);
-  if (st == OK)
-    st = comm_agree(ranks, comm_rank(ranks) == 0 ? write_files(directory, config, &receivers, &sources, err) : OK, err);
+  if (st == OK) st = comm_agree(ranks, comm_rank(ranks) == 0 ? start_folder(directory, config, err) : OK, err);
+  if (st == OK) st = output_replace(ranks, directory, OUTPUT_STATIONS, print_stations, &receivers, err);
+  if (st == OK) st = output_replace(ranks, directory, OUTPUT_SOURCES, print_sources, &sources, err);
   comm_parcel_free(&receivers);
   comm_parcel_free(&sources);
   return st;
