@@ -74,25 +74,25 @@ Test(output, an_input_is_never_moved_with_the_results) {
   cr_assert_eq(mkdir("receivers", 0777), 0);
   write_text("receivers/list.csv", "");
   write_text("receivers.csv", "");
-  cr_expect_eq(output_check_spares(".", "receivers/list.csv", &err), BAD_INPUT);
-  cr_expect_eq(output_check_spares(".", "receivers.csv", &err), OK);
+  cr_expect_eq(output_check_input(".", "receivers/list.csv", &err), BAD_INPUT);
+  cr_expect_eq(output_check_input(".", "receivers.csv", &err), OK);
 }
 
-static model run = {.problem.sample_interval = 0.1};
+static model sample_model = {.problem.sample_interval = 0.1};
 
 static seismograms *start_receivers(int count) {
   const recording what = {.has_format[FORMAT_CSV] = true, .width = UNKNOWNS, .columns = {0, 1, 2, 3, 4, 5, 6, 7, 8}};
-  run.points.stations = (stations){.count = count, .items = calloc((size_t)count, sizeof(station))};
-  for (int r = 0; r < count; r++) run.points.stations.items[r].name = strdup(formatted("r%d", r));
+  sample_model.points.stations = (stations){.count = count, .items = calloc((size_t)count, sizeof(station))};
+  for (int r = 0; r < count; r++) sample_model.points.stations.items[r].name = strdup(formatted("r%d", r));
   seismograms *s = NULL;
-  cr_assert_eq(seismograms_create(&run, &what, ".", &s, &err), OK);
+  cr_assert_eq(seismograms_create(&sample_model, &what, ".", &s, &err), OK);
   cr_assert_eq(seismograms_start(s, 0, &err), OK, "%s", err.message);
   return s;
 }
 
 static void stop_receivers(seismograms *s) {
   seismograms_destroy(s);
-  stations_free(&run.points.stations);
+  stations_free(&sample_model.points.stations);
 }
 
 static double value_of(int receiver, int sample, int u) {
@@ -103,7 +103,7 @@ static status feed(seismograms *s, int samples) {
   const sample_sink sink = seismograms_sink(s);
   status st = OK;
   for (int i = 0; i < samples; i++) {
-    for (int r = 0; r < run.points.stations.count && st == OK; r++) {
+    for (int r = 0; r < sample_model.points.stations.count && st == OK; r++) {
       double values[SAMPLE_VALUES];
       for (int u = 0; u < UNKNOWNS; u++) values[u] = value_of(r, i, u);
       st = sink.take(sink.context, r, i, values, &err);
