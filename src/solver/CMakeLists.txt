@@ -1,15 +1,17 @@
+# The headers in this folder are the solver's interface. Its subfolders are private, and each includes only those before
+# it: device, domain, lists, ranks, stepping, adjoint (tests/solver/includes.cmake checks that).
 find_package(OpenMP REQUIRED COMPONENTS C)
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/device_(cuda|no_gpu)\\.c$")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/device/(cuda|no_gpu)\\.c$")
 seissolc_module(solver_core OBJECT USES seissolc_base seissolc_lts seissolc_comm seissolc_mesh
                 PRIVATE seissolc_kernels OpenMP::OpenMP_C SOURCES ${sources})
 
 # seissolc_add_solver(NAME TABLE [CUDA_RUNTIME]): the solver library with one table of kernels (seissolc_kernel_table),
 # and with the GPU as a device if a runtime is given (tensorgen_add_cuda_runtime).
 function(seissolc_add_solver name table)
-  set(gpu device_no_gpu.c)
+  set(gpu device/no_gpu.c)
   if(ARGN)
-    set(gpu device_cuda.c)
+    set(gpu device/cuda.c)
   endif()
   find_package(OpenMP REQUIRED COMPONENTS C)
   add_library(${name} STATIC ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${gpu})

@@ -10,6 +10,9 @@ seissolc_test(solver SOURCES effort_quick.c test_exact.c test_failures.c test_in
               USES solver_checks OpenMP::OpenMP_C)
 seissolc_test(solver_thorough SLOW SOURCES effort_thorough.c USES solver_checks)
 
+add_test(NAME solver_includes COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/includes.cmake)
+set_tests_properties(solver_includes PROPERTIES LABELS quick)
+
 if(SEISSOLC_MPI)
   add_subdirectory(ranks)
 endif()

@@ -1,0 +1,214 @@
+/* Sets an adjoint run up, and takes it forwards and backwards as its plan says. */
+#include "solver/adjoint/internal.h"
+
+#include "base/alloc.h"
+#include "base/clock.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* A tick backwards over one forwards, for the progress line only. */
+static const double reverse_work = 3;
+
+/* Of what the solver leaves free. The rest is for messages and staging. */
+static const double tape_share_of_card = 0.75;
+
+enum { NAME_SIZE = 64 };
+
+status adjoint_supports(int order, const char *backend_name, error *err) {
+  backend b;
+  const status st = backend_choose(backend_name, order, PRECISION_DOUBLE, &b, err);
+  return st == OK ? backend_add_adjoints(&b, err) : st;
+}
+
+/* Whether this is a pool that the reverse kernels have the adjoint of, and under what name. */
+static bool has_twin(const domain *d, const array *a, char name[NAME_SIZE]) {
+  snprintf(name, NAME_SIZE, "%s_bar", a->shape->name);
+  return a->shape->storage == TG_POOL && backend_argument(&d->backend, a->kind, name) != NULL;
+}
+
+static status add_adjoint_pools(domain *d, error *err) {
+  const int lanes = d->backend.waves->lanes;
+  char name[NAME_SIZE];
+  double bytes = 0;
+  for (const array *a = d->store.first; a != NULL; a = a->next) bytes += has_twin(d, a, name) ? (double)a->bytes : 0;
+  status st = store_admit(&d->store, bytes, err);
+  for (const array *a = d->store.first; a != NULL && st == OK; a = a->next) {
+    if (has_twin(d, a, name))
+      st = store_add_pool(&d->store, name,
+                          (int64_t)(a->bytes * (size_t)lanes / tg_bytes(d->backend.waves, a->shape, lanes)), NULL, err);
+  }
+  return st;
+}
+
+/* Collective. The bytes of its machine that every rank has for the plan. A fault's sources lie on few ranks, so the
+ * others on a machine are taken to need as much for theirs only until all are counted. */
+static status find_memory_left(const solver *s, double *left, error *err) {
+  const double sharing = comm_node_size(s->ranks), own = feedback_bytes(&s->domain, s->end_tick);
+  const double for_sources =
+      fmin(sharing * comm_reduce_real(s->ranks, COMM_MAX, own), comm_reduce_real(s->ranks, COMM_SUM, own));
+  const double spare = (double)alloc_machine_bytes() - sharing * (double)store_bytes(&s->domain.store);
+  *left = comm_reduce_real(s->ranks, COMM_MIN, fmax(0, spare - for_sources) / sharing);
+  status st = OK;
+  if (spare > 0 && for_sources > spare)
+    st = fail(err, BAD_INPUT,
+              "the gradients of this many sources over this many steps need %.3g GB, and the machine has %.3g left; "
+              "use fewer sources",
+              for_sources / 1e9, spare / 1e9);
+  return comm_agree(s->ranks, st, err);
+}
+
+/* Collective. The snapshots are on the host, but the tape is where the kernels run. */
+static status find_sizes(const solver *s, reversal_sizes *sizes, error *err) {
+  const domain *d = &s->domain;
+  double room = 0;
+  const status st = comm_agree(s->ranks, d->backend.device->room(d->store.device, &room, err), err);
+  const double spare = comm_reduce_real(s->ranks, COMM_MIN, room - (double)store_bytes(&d->store));
+  *sizes = (reversal_sizes){.snapshot = comm_reduce_real(s->ranks, COMM_MAX, (double)snapshots_bytes(s)),
+                            .longest_tape = d->backend.device->is_host ? INFINITY : tape_share_of_card * spare};
+  for (int k = 0; k < d->clusters.count; k++) sizes->tape[k] = tape_step_bytes(d, k);
+  comm_reduce_reals(s->ranks, COMM_MAX, sizes->tape, d->clusters.count);
+  return st;
+}
+
+/* Collective. All ranks follow one plan, so that they exchange at the same ticks. */
+static status choose_plan(adjoint *a, double budget, error *err) {
+  const solver *s = a->solver;
+  const domain *d = &s->domain;
+  reversal_sizes sizes;
+  double most = 0;
+  status st = find_sizes(s, &sizes, err);
+  if (st == OK) st = find_memory_left(s, &most, err);
+  if (st != OK) return st;
+  a->report.budget = budget > 0 ? budget : most / 2;
+  const reversal_plan *plan = &a->report.plan;
+  a->report.plan = reversal_choose(&d->clusters, s->end_tick, &sizes, a->report.budget);
+  if (plan->bytes > a->report.budget)
+    return fail(err, BAD_INPUT,
+                "the forward run needs at least %.3g GB of memory on each rank, and the budget is %.3g; raise it, or "
+                "use more ranks",
+                plan->bytes / 1e9, a->report.budget / 1e9);
+  if (plan->bytes > most)
+    return fail(
+        err, BAD_INPUT,
+        "the plan takes %.3g GB of the memory budget on each rank, and the machine has %.3g left; lower the budget",
+        plan->bytes / 1e9, most / 1e9);
+  return OK;
+}
+
+static status add_parts(adjoint *a, error *err) {
+  solver *s = a->solver;
+  status st = tape_create(&s->domain, a->report.plan.segment_ticks, &a->tape, err);
+  if (st == OK) st = snapshots_create(s, a->report.plan.snapshots, &a->snapshots, err);
+  return st == OK ? feedback_create(&s->domain, &s->sources, &s->receivers, s->end_tick, &a->feedback, err) : st;
+}
+
+static status create_solver(const problem *p, sample_sink samples, adjoint *a, error *err) {
+  a->problem = *p;
+  a->problem.survey_count = 0, a->problem.watched_count = 0, a->problem.rotation = false;
+  a->report.solver = a->solver = alloc_array(1, sizeof *a->solver);
+  const status st =
+      a->solver != NULL ? solver_create_part(&a->problem, samples, true, a->solver, err) : fail_memory(err);
+  return st == OK ? add_adjoint_pools(&a->solver->domain, err) : st;
+}
+
+status adjoint_create(const problem *p, sample_sink samples, double budget, adjoint **out, error *err) {
+  adjoint *a = *out = alloc_array(1, sizeof *a);
+  status st = comm_agree(p->ranks, a != NULL ? create_solver(p, samples, a, err) : fail_memory(err), err);
+  if (st == OK) st = choose_plan(a, budget, err);
+  if (st == OK) st = comm_agree(p->ranks, add_parts(a, err), err);
+  if (st == OK) st = solver_join_parts(a->solver, err);
+  if (st != OK) {
+    adjoint_destroy(a), *out = NULL;
+    return st;
+  }
+  a->solver->launcher.feedback = &a->feedback;
+  a->solver->launcher.tape = &a->tape;
+  a->solver->predicted = true; /* At rest a correction changes nothing, so the first tick is like any other. */
+  a->goal = a->report.plan.segments - 1;
+  return OK;
+}
+
+adjoint_report adjoint_describe(const adjoint *a) {
+  adjoint_report r = a->report;
+  r.done = r.backward_done ? 1 : fmin(1, a->work / (double)a->solver->end_tick / (r.plan.forward_runs + reverse_work));
+  return r;
+}
+
+/* Runs the next segment on the way to the goal, or the goal itself with the tape. */
+static status run_segment(adjoint *a, error *err) {
+  solver *s = a->solver;
+  snapshots *kept = &a->snapshots;
+  const int64_t before = s->tick, segment = before / a->report.plan.segment_ticks;
+  status st = OK;
+  if (segment == a->next_stop && segment < a->goal) {
+    if (kept->count == 0 || kept->tick[kept->count - 1] != before) st = snapshots_push(kept, s, err);
+    a->next_stop += reversal_stride(a->goal + 1 - segment, kept->capacity - kept->count + 1);
+  }
+  s->records = segment == a->goal;
+  if (st == OK) st = solver_advance(s, a->report.plan.segment_ticks, err);
+  a->work += (double)(s->tick - before);
+  return st;
+}
+
+status adjoint_forward(adjoint *a, error *err) {
+  if (a->report.forward_done) return OK;
+  const double start = clock_seconds();
+  const status st = run_segment(a, err);
+  a->report.forward_seconds += clock_seconds() - start;
+  a->report.forward_done = a->solver->launcher.repeats = a->solver->records;
+  return st;
+}
+
+/* Through the segment that has just been recorded. */
+static status reverse_segment(adjoint *a, error *err) {
+  solver *s = a->solver;
+  const int64_t first = a->goal * a->report.plan.segment_ticks;
+  status st = OK;
+  exchange_seek(&s->exchange, s->tick, true);
+  for (int64_t tick = s->tick; tick > first && st == OK;) {
+    const int ticks = launcher_batch_length(&s->launcher, tick, tick - first);
+    tick -= ticks;
+    st = launcher_submit(&s->launcher, KERNEL_REVERSE, tick, ticks, err);
+  }
+  if (st == OK) st = launcher_finish(&s->launcher, err);
+  a->work += reverse_work * (double)(s->tick - first);
+  s->records = false;
+  return exchange_settle(&s->exchange, st, first, err);
+}
+
+static status go_back(adjoint *a, error *err) {
+  snapshots *kept = &a->snapshots;
+  const int64_t length = a->report.plan.segment_ticks;
+  while (kept->tick[kept->count - 1] > a->goal * length) kept->count--;
+  a->next_stop = kept->tick[kept->count - 1] / length;
+  return snapshots_go_back(kept, a->solver, err);
+}
+
+status adjoint_backward(adjoint *a, const double *seeds, error *err) {
+  if (!a->report.forward_done) return fail(err, FAILED, "the forward run must end before the backward one begins");
+  if (a->report.backward_done) return OK;
+  a->feedback.seeds = seeds;
+  const double start = clock_seconds();
+  if (!a->solver->records) {
+    const status st = run_segment(a, err);
+    a->report.repeating_seconds += clock_seconds() - start;
+    return st;
+  }
+  status st = reverse_segment(a, err);
+  const double reversed = clock_seconds();
+  a->report.backward_done = a->goal-- == 0;
+  if (st == OK && !a->report.backward_done) st = go_back(a, err);
+  if (a->report.backward_done) a->solver->tick = a->solver->end_tick; /* It then describes one whole run. */
+  a->report.reverse_seconds += reversed - start;
+  a->report.repeating_seconds += clock_seconds() - reversed;
+  return st;
+}
+
+void adjoint_destroy(adjoint *a) {
+  if (a == NULL) return;
+  snapshots_free(&a->snapshots);
+  feedback_free(&a->feedback);
+  solver_destroy(a->solver);
+  free(a);
+}

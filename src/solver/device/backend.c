@@ -1,0 +1,124 @@
+#include "solver/device/backend.h"
+
+#include "kernels/programs.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <tensorgen/compare.h>
+
+static bool is_auto(const char *name) { return name == NULL || strcmp(name, "auto") == 0; }
+
+/* The higher the faster. `auto` never takes what has none. */
+static int priority(const tg_program *p) {
+  if (strcmp(p->backend, "cuda") == 0) return strcmp(p->arch, "fused") == 0 ? 1000 : 0;
+  if (strcmp(p->backend, "reference") == 0) return 0;
+  return 2 * p->lanes + (strcmp(p->backend, "simd") == 0);
+}
+
+static bool has_name(const tg_program *p, const char *name) {
+  if (is_auto(name)) return priority(p) > 0;
+  char full[64];
+  snprintf(full, sizeof full, "%s-%s", p->backend, p->arch);
+  return strcmp(name, p->backend) == 0 || strcmp(name, full) == 0;
+}
+
+static bool is_for(const kernel_set *set, int order, precision wanted) {
+  return set->order == order && set->waves->real_bytes == (wanted == PRECISION_SINGLE ? 4 : 8);
+}
+
+static status refuse_name(const char *name, int order, precision wanted, error *err) {
+  char names[256] = "";
+  for (const kernel_set *set = kernel_sets; set < kernel_sets + kernel_set_count; set++) {
+    const size_t used = strlen(names);
+    if (is_for(set, order, wanted) && strstr(names, set->waves->backend) == NULL) {
+      snprintf(names + used, sizeof names - used, ", %s", set->waves->backend);
+    }
+  }
+  if (names[0] == '\0')
+    return fail(err, BAD_INPUT, "this build has no kernels of order %d; add it to SEISSOLC_ORDERS", order);
+  const char *hint = strcmp(name, "cuda") == 0      ? ", or build where CMake finds nvcc"
+                     : strcmp(name, "libxsmm") == 0 ? ", or install libxsmm and build again"
+                                                    : "";
+  return fail(err, BAD_INPUT, "backend '%.60s' is not in this build; choose one of auto%s%s", name, names, hint);
+}
+
+static status find_kernels(backend *b, int roles, error *err) {
+  static const char *const kinds[CELL_KINDS] = {"elastic", "acoustic", "anisotropic"};
+  static const char *const names[KERNEL_ROLES] = {"update", "correct", "predict", "measure",      "pack",
+                                                  "unpack", "record",  "reverse", "reverse_pack", "reverse_unpack"};
+  for (int kind = 0; kind < CELL_KINDS; kind++) {
+    for (kernel_role role = 0; (int)role < roles; role++) {
+      char kernel[64];
+      const bool shares_slots = kind == CELL_ANISOTROPIC && role_moves_messages(role);
+      snprintf(kernel, sizeof kernel, "%s_%s", kinds[shares_slots ? CELL_ELASTIC : kind], names[role]);
+      b->kernel[kind][role] = tg_find_kernel(b->waves, kernel);
+      if (b->kernel[kind][role] == NULL) return fail(err, FAILED, "%s lacks the kernel %s", b->waves->name, kernel);
+    }
+  }
+  b->roles = roles;
+  return OK;
+}
+
+static status take_set(const kernel_set *set, backend *out, error *err) {
+  *out = (backend){.waves = set->waves,
+                   .points = set->points,
+                   .evolve = set->evolve,
+                   .device = set->waves->kernels->run != NULL ? &device_host : device_gpu};
+  return find_kernels(out, FORWARD_ROLES, err);
+}
+
+status backend_add_adjoints(backend *b, error *err) {
+  if (find_kernels(b, KERNEL_ROLES, err) == OK) return OK;
+  if (b->waves->real_bytes != sizeof(double)) return fail(err, BAD_INPUT, "an adjoint run needs precision double");
+  return fail(err, BAD_INPUT, "this build has no adjoint kernels of this order; add it to SEISSOLC_ADJOINT_ORDERS");
+}
+
+status backend_choose(const char *name, int order, precision wanted, backend *out, error *err) {
+  const kernel_set *best = NULL;
+  tg_error why_not = {""};
+  for (const kernel_set *set = kernel_sets; set < kernel_sets + kernel_set_count; set++) {
+    if (!is_for(set, order, wanted) || !has_name(set->waves, name)) continue;
+    if ((best == NULL || priority(set->waves) > priority(best->waves)) && tg_check_usable(set->waves, &why_not))
+      best = set;
+  }
+  if (best != NULL) return take_set(best, out, err);
+  if (why_not.message[0] == '\0') return refuse_name(is_auto(name) ? "auto" : name, order, wanted, err);
+  if (is_auto(name))
+    return fail(err, BAD_INPUT,
+                "this build's kernels do not run here; build it on this machine, or with the release preset");
+  return fail(err, BAD_INPUT, "backend '%.60s' cannot run here: %s; choose backend auto", name, why_not.message);
+}
+
+status backend_verify(const backend *b, int order, error *err) {
+  backend reference = {0};
+  status st = backend_choose("reference", order, PRECISION_DOUBLE, &reference, err);
+  if (st == OK) st = find_kernels(&reference, b->roles, err);
+  for (int i = 0; i < CELL_KINDS * b->roles && st == OK; i++) {
+    const tg_kernel *k = b->kernel[i / b->roles][i % b->roles];
+    double difference = 0;
+    tg_error why;
+    if (!tg_compare(k, reference.kernel[i / b->roles][i % b->roles], 1, &difference, &why))
+      return fail(err, FAILED, "the kernel %s could not be checked: %s; choose backend simd", k->name, why.message);
+    if (difference > tg_tolerance(b->waves))
+      return fail(err, FAILED,
+                  "the %s kernel %s is wrong by %.1e on this machine; choose backend simd, and report this",
+                  b->waves->backend, k->name, difference);
+  }
+  return st;
+}
+
+const tg_argument *backend_argument(const backend *b, cell_kind kind, const char *name) {
+  for (int role = 0; role < b->roles; role++) {
+    const int found = tg_find_argument(b->kernel[kind][role], name);
+    if (found >= 0) return &b->kernel[kind][role]->arguments[found];
+  }
+  return NULL;
+}
+
+bool backend_changes(const backend *b, const char *name) {
+  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
+    const tg_argument *a = backend_argument(b, kind, name);
+    if (a != NULL && a->mode != TG_READ) return true;
+  }
+  return false;
+}

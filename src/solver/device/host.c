@@ -1,0 +1,141 @@
+/* The CPU as a device. All cells due at a tick are one parallel loop over blocks. */
+#include "base/alloc.h"
+#include "base/denormals.h"
+#include "solver/device/device.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A task's first block is not prefetched, so tasks should be long; but the last must not keep the others waiting. */
+enum { MAX_TASK_BLOCKS = 64, TASKS_PER_THREAD = 8, MAX_BUFFERS = 4 * BATCH_SLOTS };
+
+/* About ten microseconds. A tick with less is done before a team of threads would have started. */
+static const double flops_worth_threads = 4e5;
+
+struct device {
+  int node_ranks, count;
+  void *buffer[MAX_BUFFERS];
+  size_t bytes[MAX_BUFFERS];
+};
+
+static status open_host(const tg_program *waves, const problem *p, device **out, error *err) {
+  (void)waves;
+  *out = alloc_array(1, sizeof **out);
+  if (*out == NULL) return fail_memory(err);
+  (*out)->node_ranks = comm_node_size(p->ranks);
+  return OK;
+}
+
+static void close_host(device *d) {
+  for (int i = 0; d != NULL && i < d->count; i++) alloc_pages_free(d->buffer[i], d->bytes[i]);
+  free(d);
+}
+
+static card_id no_card(const device *d) {
+  (void)d;
+  return (card_id){{0}};
+}
+
+/* The other ranks on this machine are taken to need as much. */
+static status room(device *d, double *bytes, error *err) {
+  (void)err;
+  *bytes = (double)alloc_machine_bytes() / d->node_ranks;
+  return OK;
+}
+
+static status require(device *d, double bytes, error *err) {
+  bytes *= d->node_ranks;
+  const double present = (double)alloc_machine_bytes();
+  if (bytes <= present) return OK;
+  return fail(
+      err, BAD_INPUT,
+      "this run needs %.1f GB of memory and the machine has %.1f; use fewer cells, a lower order or single precision",
+      bytes / 1e9, present / 1e9);
+}
+
+static status place(device *d, void *host, size_t bytes, bool copies, void **resident, error *err) {
+  (void)d, (void)bytes, (void)copies, (void)err;
+  *resident = host;
+  return OK;
+}
+
+static status stage(device *d, size_t bytes, staging *out, error *err) {
+  for (int slot = 0; slot < BATCH_SLOTS; slot++) {
+    out->host[slot] = out->resident[slot] = d->count < MAX_BUFFERS ? alloc_pages(bytes) : NULL;
+    if (out->host[slot] == NULL) return fail_memory(err);
+    d->buffer[d->count] = out->host[slot];
+    d->bytes[d->count++] = bytes;
+  }
+  return OK;
+}
+
+/* What was placed is resident as it is, and needs no copy. */
+static status copy(device *d, void *to, const void *from, size_t bytes, error *err) {
+  enum { PIECE = 1 << 20 };
+  (void)d, (void)err;
+  if (to == from) return OK;
+#pragma omp parallel for schedule(static) if (bytes > PIECE)
+  for (size_t at = 0; at < bytes; at += PIECE)
+    memcpy((char *)to + at, (const char *)from + at, bytes - at < PIECE ? bytes - at : PIECE);
+  return OK;
+}
+
+/* Runs the blocks from `first` to before `end`, counted through all the kinds. */
+static void run_range(const launch launches[CELL_KINDS], int64_t first, int64_t end) {
+  const uint64_t mode = denormals_flush();
+  for (const launch *l = launches; l < launches + CELL_KINDS; first -= l->blocks, end -= l->blocks, l++) {
+    const int64_t stop = l->first + (end < l->blocks ? end : l->blocks);
+    const tg_segment *segment = l->segments;
+    for (int64_t at = l->first + (first > 0 ? first : 0); at < stop; segment++) {
+      if (segment->end <= at) continue;
+      l->kernel->run(segment->arguments, at, segment->end < stop ? segment->end : stop);
+      at = segment->end;
+    }
+  }
+  denormals_restore(mode);
+}
+
+/* Drives `hidden` meanwhile, if it is not NULL. */
+static void run_step(const launch launches[CELL_KINDS], const handover *hidden) {
+  int64_t blocks = 0;
+  double flops = 0;
+  for (const launch *l = launches; l < launches + CELL_KINDS; l++) {
+    const tg_cost cost = l->kernel->cost; /* A copy takes about as long for a byte as arithmetic does for a flop. */
+    blocks += l->blocks;
+    flops += (double)(l->blocks * l->kernel->program->lanes * (cost.flops > 0 ? cost.flops : cost.bytes));
+  }
+  const int threads = omp_get_max_threads();
+  if ((threads == 1 && hidden == NULL) || flops < flops_worth_threads) {
+    run_range(launches, 0, blocks);
+    return;
+  }
+  const int64_t share = blocks / ((int64_t)threads * TASKS_PER_THREAD) + 1;
+  const int64_t task = share < MAX_TASK_BLOCKS ? share : MAX_TASK_BLOCKS;
+#pragma omp parallel for schedule(dynamic)
+  for (int64_t first = 0; first < blocks; first += task) {
+    run_range(launches, first, first + task);
+    if (hidden != NULL && omp_get_thread_num() == 0) hidden->poll(hidden->context);
+  }
+}
+
+static status submit(device *d, const batch *b, error *err) {
+  (void)d;
+  const handover *h = b->handover;
+  const int trailing = b->steps - b->trailing;
+  status st = OK;
+  for (int step = 0; step < b->steps && st == OK; step++) {
+    if (h != NULL && step == b->leading) st = h->begin(h->context, err);
+    if (h != NULL && step == trailing) st = h->end(h->context, err);
+    if (st == OK) run_step(b->launches[step], step >= b->leading && step < trailing ? h : NULL);
+  }
+  return st;
+}
+
+static status wait_host(device *d, int slot, error *err) {
+  (void)d, (void)slot, (void)err;
+  return OK;
+}
+
+const device_ops device_host = {1,     true,  open_host, close_host, no_card, room,     require,
+                                place, stage, copy,      copy,       submit,  wait_host};

@@ -1,0 +1,46 @@
+/* One rank's part of a problem, as the kernels see it. The solver's parts fill it and work on it. */
+#pragma once
+
+#include "solver/domain/border.h"
+#include "solver/domain/store.h"
+
+typedef struct domain {
+  const problem *problem;
+  backend backend;
+  lts_clusters clusters;
+  border border;
+  layout layout;
+  store store;
+} domain;
+
+/* Sets up the cells and their faces. The domain must not move afterwards. Free it after a failure too. */
+status domain_create(const problem *p, bool adjoint, domain *out, error *err);
+void domain_free(domain *d); /* Accepts a zeroed value. */
+
+static inline cell_kind domain_kind(const domain *d, local_index cell) { return (cell_kind)d->layout.kind_of[cell]; }
+static inline int64_t domain_period(const domain *d, local_index cell) {
+  return d->clusters.period[d->clusters.of_cell[cell]];
+}
+static inline double domain_step(const domain *d, local_index cell) {
+  return (double)domain_period(d, cell) * d->clusters.dt;
+}
+
+/* The host's copy of a cell's coefficients, as q[UNKNOWNS][rows], whatever its kind. */
+void domain_read_cell(const domain *d, local_index cell, double *q);
+void domain_write_cell(const domain *d, local_index cell, const double *q);
+
+/* The energy that a cell would have with these coefficients. */
+double domain_energy_of(const domain *d, local_index cell, const double *q);
+
+/* Adds a list for each kind from its draft, if `st` is OK, and frees the drafts in any case. */
+status domain_add_lists(domain *d, const char *list, list_draft drafts[CELL_KINDS], status st, error *err);
+
+/* Numbers things that sit in cells, cluster by cluster and otherwise in their own order, so that those due at a tick
+ * come first. Makes a list for each kind that takes a cell to the numbers of its things. */
+typedef struct residents {
+  int64_t first[LTS_MAX_CLUSTERS + 1]; /* The first number in each cluster. */
+  int64_t *original;                   /* The thing that has each number. The caller frees it. */
+} residents;
+
+status domain_add_residents(domain *d, const char *list, int64_t count,
+                            local_index (*cell_of)(const problem *p, int64_t thing), residents *out, error *err);

@@ -1,0 +1,231 @@
+#include "solver/lists/losses.h"
+
+#include "base/alloc.h"
+#include "solver/attenuation.h"
+#include "solver/device/points.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { HALVES = 2, HALF = VX / HALVES };
+
+/* The first of a cell's records in each pool, or TG_NO_RECORD. */
+typedef struct lossy_cell {
+  int32_t memory, relaxation, fading;
+} lossy_cell;
+
+static double damping_of(const problem *p, local_index cell) { return p->damping != NULL ? p->damping[cell] : 0; }
+static bool is_fluid(const domain *d, local_index cell) { return domain_kind(d, cell) == CELL_ACOUSTIC; }
+static cell_kind pool_of(cell_kind kind) { return kind == CELL_ACOUSTIC ? CELL_ACOUSTIC : CELL_ELASTIC; }
+static const array *memory_pool(const losses *l, const domain *d, local_index cell) {
+  return l->memory[pool_of(domain_kind(d, cell))];
+}
+
+/* A block's records lie together, lane by lane, in the order in which the kernels read them. */
+static int32_t memory_record(const losses *l, const domain *d, local_index cell, int mechanism, int half) {
+  return l->of_cell[cell].memory + (half * d->problem->attenuation.mechanisms + mechanism) * d->backend.waves->lanes;
+}
+
+static int32_t relaxation_record(const losses *l, const domain *d, local_index cell, int mechanism) {
+  return l->of_cell[cell].relaxation + mechanism * d->backend.waves->lanes;
+}
+
+static bool has_memory(const losses *l, local_index cell) {
+  return l->of_cell != NULL && l->of_cell[cell].memory != TG_NO_RECORD;
+}
+
+/* As the pools `relaxation` and `trace_gain` have it. */
+typedef struct relaxation {
+  double loss, gain, trace_gain, survival;
+} relaxation;
+
+static void relaxations_of(const domain *d, local_index cell, const material *stuff, double share,
+                           relaxation out[MAX_MECHANISMS]) {
+  const attenuation *a = &d->problem->attenuation;
+  const relaxation_weights y = attenuation_weights(a, stuff);
+  const double time = share * domain_step(d, cell);
+  for (int m = 0; m < a->mechanisms; m++) {
+    const double loss = -expm1(-a->omega[m] * time), shear = is_fluid(d, cell) ? y.bulk[m] : y.shear[m];
+    out[m] =
+        (relaxation){loss, loss * shear, loss * (y.bulk[m] - shear) / 3, exp(-damping_of(d->problem, cell) * time)};
+  }
+}
+
+static void fill_rates(const losses *l, const domain *d, double share) {
+  const problem *p = d->problem;
+#pragma omp parallel for schedule(static)
+  for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
+    const lossy_cell own = l->of_cell[cell];
+    if (own.fading != TG_NO_RECORD)
+      store_put(&d->store, l->fading, own.fading,
+                &(double){-expm1(-damping_of(p, cell) * share * domain_step(d, cell))});
+    if (own.relaxation == TG_NO_RECORD) continue;
+    relaxation r[MAX_MECHANISMS];
+    relaxations_of(d, cell, &d->problem->materials[cell], share, r);
+    for (int m = 0; m < p->attenuation.mechanisms; m++) {
+      store_put(&d->store, l->relaxation, relaxation_record(l, d, cell, m),
+                (double[]){r[m].loss, r[m].gain, r[m].survival});
+      store_put(&d->store, l->trace_gain, relaxation_record(l, d, cell, m), &r[m].trace_gain);
+    }
+  }
+}
+
+typedef struct enlisting {
+  int64_t memories[2], relaxations, fadings;
+  list_draft mechanisms[CELL_KINDS], sponge[CELL_KINDS];
+} enlisting;
+
+static status enlist_sponge(losses *l, const domain *d, local_index cell, enlisting *e, error *err) {
+  lossy_cell *own = &l->of_cell[cell];
+  *own =
+      (lossy_cell){TG_NO_RECORD, TG_NO_RECORD, damping_of(d->problem, cell) > 0 ? (int32_t)e->fadings++ : TG_NO_RECORD};
+  if (own->fading == TG_NO_RECORD) return OK;
+  return list_draft_add(&e->sponge[domain_kind(d, cell)], d->layout.element[cell], &own->fading, 1, err);
+}
+
+/* The pools are fastest in whole blocks, so if one lane has a Q, all get records. The others' rates stay 0. */
+static status enlist_block(losses *l, const domain *d, cell_kind kind, int64_t first, enlisting *e, error *err) {
+  const int lanes = d->backend.waves->lanes, layers = d->problem->attenuation.mechanisms * lanes;
+  const bool fluid = kind == CELL_ACOUSTIC;
+  int64_t *memories = &e->memories[pool_of(kind)];
+  if (*memories + HALVES * layers >= INT32_MAX || e->relaxations + layers >= INT32_MAX)
+    return fail(err, BAD_INPUT, "a rank has too many cells with a Q; use more ranks");
+  status st = OK;
+  bool any = false;
+  for (int lane = 0; lane < lanes && st == OK; lane++) {
+    const local_index cell = d->layout.kind[kind].cell[first + lane];
+    if (cell != IDLE_LANE) st = enlist_sponge(l, d, cell, e, err);
+    if (cell == IDLE_LANE || layers == 0 || !material_attenuates(&d->problem->materials[cell])) continue;
+    l->of_cell[cell].memory = (int32_t)*memories + lane, l->of_cell[cell].relaxation = (int32_t)e->relaxations + lane;
+    any = true;
+  }
+  for (int32_t n = 0; n < layers && any && st == OK; n++) {
+    const int32_t entry[] = {(int32_t)*memories + n, fluid ? TG_NO_RECORD : (int32_t)*memories + layers + n,
+                             (int32_t)e->relaxations + n};
+    st = list_draft_add(&e->mechanisms[kind], first + n % lanes, entry, 3, err);
+  }
+  if (any) *memories += (fluid ? 1 : HALVES) * layers, e->relaxations += layers;
+  return st;
+}
+
+/* The border zone comes first, and counts as always due. */
+static status enlist_kind(losses *l, const domain *d, cell_kind kind, enlisting *e, error *err) {
+  status st = OK;
+  int64_t block = 0;
+  l->first[kind] = e->memories[pool_of(kind)];
+  for (int due = 0; due <= LTS_MAX_CLUSTERS; due++) {
+    for (; block < d->layout.kind[kind].first_block[ZONE_INTERIOR][due] && st == OK; block++)
+      st = enlist_block(l, d, kind, block * d->backend.waves->lanes, e, err);
+    l->end[kind][due] = e->memories[pool_of(kind)];
+  }
+  return st;
+}
+
+static status add_pools(losses *l, domain *d, const enlisting *e, error *err) {
+  store *s = &d->store;
+  const tg_program *waves = d->backend.waves;
+  const size_t bytes =
+      tg_bytes(waves, backend_argument(&d->backend, CELL_ELASTIC, "memory"), e->memories[CELL_ELASTIC]) +
+      tg_bytes(waves, backend_argument(&d->backend, CELL_ACOUSTIC, "fluid_memory"), e->memories[CELL_ACOUSTIC]);
+  status st = store_admit(s, (double)bytes, err);
+  if (st == OK) st = store_add_pool(s, "memory", e->memories[CELL_ELASTIC], &l->memory[CELL_ELASTIC], err);
+  if (st == OK) st = store_add_pool(s, "fluid_memory", e->memories[CELL_ACOUSTIC], &l->memory[CELL_ACOUSTIC], err);
+  if (st == OK) st = store_add_pool(s, "relaxation", e->relaxations, &l->relaxation, err);
+  if (st == OK) st = store_add_pool(s, "trace_gain", e->relaxations, &l->trace_gain, err);
+  return st == OK ? store_add_pool(s, "fading", e->fadings, &l->fading, err) : st;
+}
+
+status losses_create(domain *d, losses *out, error *err) {
+  const problem *p = d->problem;
+  const bool any = p->attenuation.mechanisms > 0 || p->damping != NULL;
+  *out = (losses){.of_cell = any ? alloc_array(p->mesh->cell_count, sizeof *out->of_cell) : NULL};
+  status st = any && out->of_cell == NULL ? fail_memory(err) : OK;
+  enlisting e = {0};
+  for (cell_kind kind = 0; kind < CELL_KINDS && any && st == OK; kind++) st = enlist_kind(out, d, kind, &e, err);
+  st = domain_add_lists(d, "mechanisms", e.mechanisms, st, err);
+  st = domain_add_lists(d, "sponge", e.sponge, st, err);
+  if (st == OK) st = add_pools(out, d, &e, err);
+  if (st == OK && any) fill_rates(out, d, 1);
+  return st;
+}
+
+status losses_set_share(const losses *l, const domain *d, double share, error *err) {
+  if (l->of_cell == NULL) return OK;
+  fill_rates(l, d, share);
+  status st = store_send(&d->store, l->relaxation, err);
+  if (st == OK) st = store_send(&d->store, l->trace_gain, err);
+  return st == OK ? store_send(&d->store, l->fading, err) : st;
+}
+
+status losses_fetch(const losses *l, const domain *d, int due, error *err) {
+  status st = OK;
+  for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++)
+    st = store_fetch(&d->store, l->memory[pool_of(kind)], l->first[kind], l->end[kind][due] - l->first[kind], err);
+  return st;
+}
+
+status losses_send(const losses *l, const domain *d, error *err) {
+  if (d->problem->attenuation.mechanisms == 0) return OK;
+  const status st = store_send(&d->store, l->memory[CELL_ELASTIC], err);
+  return st == OK ? store_send(&d->store, l->memory[CELL_ACOUSTIC], err) : st;
+}
+
+void losses_read_memory(const losses *l, const domain *d, local_index cell, int mechanism, double *stress) {
+  const int rows = rows_at_order(d->problem->order);
+  memset(stress, 0, (size_t)(VX * rows) * sizeof *stress);
+  if (!has_memory(l, cell)) return;
+  /* A fluid's one column stands for all three normal stresses. */
+  for (int part = 0; part < (is_fluid(d, cell) ? HALF : HALVES); part++) {
+    store_get(&d->store, memory_pool(l, d, cell), memory_record(l, d, cell, mechanism, is_fluid(d, cell) ? 0 : part),
+              stress + part * (is_fluid(d, cell) ? 1 : HALF) * rows);
+  }
+}
+
+void losses_write_memory(const losses *l, const domain *d, local_index cell, int mechanism, const double *stress) {
+  for (int half = 0; half < (is_fluid(d, cell) ? 1 : HALVES) && has_memory(l, cell); half++) {
+    store_put(&d->store, memory_pool(l, d, cell), memory_record(l, d, cell, mechanism, half),
+              stress + half * HALF * rows_at_order(d->problem->order));
+  }
+}
+
+static void relax(const losses *l, const domain *d, local_index cell, double share, double *q) {
+  const int rows = rows_at_order(d->problem->order);
+  relaxation r[MAX_MECHANISMS], all = {0};
+  relaxations_of(d, cell, &d->problem->materials[cell], share, r);
+  double whole[VX * MAX_ROWS], memory[VX * MAX_ROWS];
+  memcpy(whole, q, (size_t)(VX * rows) * sizeof *q);
+  for (int m = 0; m < d->problem->attenuation.mechanisms; m++) {
+    losses_read_memory(l, d, cell, m, memory);
+    for (int n = 0; n < VX * rows; n++) whole[n] += memory[n], q[n] += r[m].loss * memory[n];
+    all.gain += r[m].gain, all.trace_gain += r[m].trace_gain;
+  }
+  for (int n = 0; n < VX * rows; n++) {
+    const double trace = n < HALF * rows ? whole[n % rows] + whole[rows + n % rows] + whole[2 * rows + n % rows] : 0;
+    q[n] -= all.gain * whole[n] + all.trace_gain * trace;
+  }
+}
+
+void losses_apply(const losses *l, const domain *d, local_index cell, double share, double *q) {
+  if (l->of_cell == NULL || share == 0) return;
+  if (has_memory(l, cell)) relax(l, d, cell, share, q);
+  if (l->of_cell[cell].fading == TG_NO_RECORD) return;
+  const double survival = exp(-damping_of(d->problem, cell) * share * domain_step(d, cell));
+  for (int n = 0; n < UNKNOWNS * rows_at_order(d->problem->order); n++) q[n] *= survival;
+}
+
+double losses_weigh(const losses *l, const domain *d, local_index cell, const material *m, const array *weights) {
+  if (!has_memory(l, cell)) return 0;
+  relaxation r[MAX_MECHANISMS];
+  relaxations_of(d, cell, m, 1, r);
+  double sum = 0, weight = 0;
+  for (int n = 0; n < d->problem->attenuation.mechanisms; n++) {
+    store_get(&d->store, weights, relaxation_record(l, d, cell, n), &weight);
+    sum += weight * r[n].trace_gain;
+  }
+  return sum;
+}
+
+void losses_free(losses *l) {
+  free(l->of_cell);
+  *l = (losses){0};
+}

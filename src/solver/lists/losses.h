@@ -1,0 +1,38 @@
+/* Attenuation and sponges: the lists and pools of kernels/losses.tg.
+ *
+ * The kernels apply a whole step's loss before each prediction. That is Strang's splitting, if a run that starts from a
+ * field takes half a loss first, and if whoever reads the solution applies the last half. */
+#pragma once
+
+#include "solver/domain/domain.h"
+
+typedef struct losses {
+  array *memory[2]; /* By material_kind. */
+  /* In its pool, where each kind's records begin, and where they end if that many clusters are due. */
+  int64_t first[CELL_KINDS], end[CELL_KINDS][LTS_MAX_CLUSTERS + 1];
+  array *relaxation, *trace_gain, *fading;
+  struct lossy_cell *of_cell; /* NULL if no cell loses anything. */
+} losses;
+
+/* Free it after a failure too. */
+status losses_create(domain *d, losses *out, error *err);
+
+/* Makes the kernels apply the loss of this share of a step. The store must be placed. */
+status losses_set_share(const losses *l, const domain *d, double share, error *err);
+
+/* Bring the host's memory variables of the due clusters up to date, or all of the device's. */
+status losses_fetch(const losses *l, const domain *d, int due, error *err);
+status losses_send(const losses *l, const domain *d, error *err);
+
+/* The host's copy of one mechanism's memory, as [VX][rows]. A cell without a Q reads as zeros, and takes nothing. */
+void losses_read_memory(const losses *l, const domain *d, local_index cell, int mechanism, double *stress);
+void losses_write_memory(const losses *l, const domain *d, local_index cell, int mechanism, const double *stress);
+
+/* Applies the loss of a share of the cell's step to coefficients from domain_read_cell. */
+void losses_apply(const losses *l, const domain *d, local_index cell, double share, double *q);
+
+/* The sum of `weights`, which is shaped like the pool `trace_gain`, times what a cell would have in that pool if it
+ * were of this material. */
+double losses_weigh(const losses *l, const domain *d, local_index cell, const material *m, const array *weights);
+
+void losses_free(losses *l); /* Accepts a zeroed value. */

@@ -1,0 +1,177 @@
+#include "solver/ranks/manifest.h"
+
+#include "base/alloc.h"
+#include "lts/schedule.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_PHASES = 2 * (LTS_MAX_RATE + 1) };
+
+/* Named as in kernels/halo.tg. */
+static const char *const map_names[DIRECTIONS] = {"outgoing", "incoming"};
+
+/* A record that crosses. They are sorted by these fields, in this order. */
+typedef struct item {
+  int32_t link, phase, cluster;
+  int32_t kind;   /* Whose pool it is in. */
+  int32_t record; /* Counted from the first that the link mirrors. */
+} item;
+
+typedef struct items {
+  item *at;
+  int64_t count, capacity;
+} items;
+
+static int compare_items(const void *left, const void *right) {
+  const item *a = left, *b = right;
+  const int32_t order[] = {a->link - b->link, a->phase - b->phase, a->cluster - b->cluster, a->kind - b->kind};
+  for (size_t i = 0; i < sizeof order / sizeof *order; i++) {
+    if (order[i] != 0) return order[i];
+  }
+  return a->record - b->record;
+}
+
+/* Adds the mirrored records that one cluster's border blocks write by one access. */
+static status add_written(const domain *d, cell_kind kind, const tg_access *access, int phase, int cluster, items *out,
+                          error *err) {
+  const tg_kernel *k = d->backend.kernel[kind][KERNEL_UPDATE];
+  const array *pool = store_find(&d->store, kind, k->arguments[access->pool].name, phase);
+  if (access->mode == TG_READ || pool == NULL || pool->mirrored == NULL) return OK;
+  if (tg_find_argument(d->backend.kernel[pool->kind][KERNEL_PACK], pool->shape->name) < 0)
+    return fail(err, FAILED, "%s writes %s, which no kernel packs", k->name, pool->shape->name);
+  const array *map = store_find(&d->store, kind, k->arguments[access->map].name, phase);
+  const bool is_list = map->shape->storage == TG_LIST;
+  const int32_t *entries = is_list ? map->list.entries : map->data;
+  const int64_t *block = d->layout.kind[kind].first_block[ZONE_BORDER] + cluster, lanes = k->program->lanes;
+  const int64_t first = is_list ? tg_list_begin(&map->list, block[0]) : block[0],
+                end = is_list ? tg_list_begin(&map->list, block[1]) : block[1];
+  for (int64_t n = first * lanes; n < end * lanes; n++) {
+    const int32_t record = entries[(n / lanes * map->shape->size + access->entry) * lanes + n % lanes];
+    if (record == TG_NO_RECORD || record >= pool->mirrored[d->border.link_count]) continue;
+    int link = 0;
+    while (record >= pool->mirrored[link + 1]) link++;
+    item *grown = alloc_grow(out->at, &out->capacity, out->count + 1, sizeof *grown);
+    if (grown == NULL) return fail_memory(err);
+    out->at = grown;
+    grown[out->count++] = (item){link, phase, cluster, (int32_t)pool->kind, record - (int32_t)pool->mirrored[link]};
+  }
+  return OK;
+}
+
+static status find_outgoing(const domain *d, items *out, error *err) {
+  status st = OK;
+  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
+    const tg_kernel *k = d->backend.kernel[kind][KERNEL_UPDATE];
+    for (const tg_access *access = k->accesses; access < k->accesses + k->access_count; access++) {
+      for (int phase = 0; phase < lts_phases(d->clusters.rate); phase++) {
+        for (int cluster = 0; cluster < d->clusters.count && st == OK; cluster++)
+          st = add_written(d, kind, access, phase, cluster, out, err);
+      }
+    }
+  }
+  if (out->count > 0) qsort(out->at, (size_t)out->count, sizeof *out->at, compare_items);
+  return st;
+}
+
+/* Collective. */
+static status find_incoming(const domain *d, const items *outgoing, items *out, error *err) {
+  const comm *ranks = d->problem->ranks;
+  const border *b = &d->border;
+  comm_parcel arrived = {0};
+  int64_t *counts = alloc_array(comm_size(ranks), sizeof *counts);
+  status st = comm_agree(ranks, counts != NULL ? OK : fail_memory(err), err);
+  for (int64_t i = 0; i < outgoing->count && st == OK; i++) counts[b->rank[outgoing->at[i].link]]++;
+  if (st == OK) st = comm_all_to_all(ranks, outgoing->at, counts, sizeof(item), &arrived, err);
+  free(counts);
+  if (st != OK) return st;
+  *out = (items){.at = arrived.items};
+  arrived.items = NULL;
+  for (int link = 0; link < b->link_count; link++) {
+    for (int64_t i = 0; i < arrived.counts[b->rank[link]]; i++) out->at[out->count++].link = link;
+  }
+  if (out->count != arrived.count) st = fail(err, FAILED, "the ranks' parts of the mesh do not fit together");
+  comm_parcel_free(&arrived);
+  return comm_agree(ranks, st, err);
+}
+
+/* What the items of one kind's pool need on their way into the maps. */
+typedef struct loading {
+  const int64_t *mirrored;
+  size_t record_bytes;
+  array *map[MAX_PHASES];
+  int64_t next_element[MAX_PHASES][LTS_MAX_CLUSTERS];
+} loading;
+
+/* Every phase has as many items as the first. */
+static status start_loading(domain *d, cell_kind kind, direction way, const items *all, int64_t *first_block,
+                            loading *out, error *err) {
+  const tg_program *waves = d->backend.waves;
+  const tg_kernel *pack = d->backend.kernel[kind][KERNEL_PACK];
+  for (const tg_access *a = pack->accesses; a < pack->accesses + pack->access_count; a++) {
+    const tg_argument *pool = &pack->arguments[a->pool];
+    if (a->mode == TG_READ) out->mirrored = store_find(&d->store, kind, pool->name, 0)->mirrored;
+    if (a->mode == TG_WRITE) out->record_bytes = tg_bytes(waves, pool, 1);
+  }
+  int64_t count[LTS_MAX_CLUSTERS] = {0};
+  for (int64_t i = 0; i < all->count; i++)
+    count[all->at[i].cluster] += all->at[i].phase == 0 && all->at[i].kind == (int)kind;
+  for (int k = 0; k < LTS_MAX_CLUSTERS; k++) first_block[k + 1] = first_block[k] + tg_blocks(waves, count[k]);
+  status st = OK;
+  for (int phase = 0; phase < lts_phases(d->clusters.rate) && st == OK; phase++) {
+    for (int k = 0; k < LTS_MAX_CLUSTERS; k++) out->next_element[phase][k] = first_block[k] * waves->lanes;
+    st = store_add_elements(&d->store, kind, map_names[way], phase, first_block[LTS_MAX_CLUSTERS] * waves->lanes,
+                            &out->map[phase], err);
+  }
+  return st;
+}
+
+/* The kernels see the buffer as a pool, so a record lies at a multiple of its size. Each link starts at a multiple of
+ * all the sizes, which gives it the same gaps at both ends. */
+static status load(domain *d, direction way, const items *all, manifest *m, error *err) {
+  m->start = alloc_array(d->border.link_count, sizeof *m->start);
+  m->bytes = alloc_array(d->border.link_count, sizeof *m->bytes);
+  status st = m->start != NULL && m->bytes != NULL ? OK : fail_memory(err);
+  loading pools[CELL_KINDS] = {{0}};
+  size_t common = 0;
+  for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++) {
+    st = start_loading(d, kind, way, all, m->first_block[kind], &pools[kind], err);
+    const size_t before = kind == 0 ? pools[kind].record_bytes : common;
+    for (common = before; common % pools[kind].record_bytes != 0;) common += before;
+  }
+  size_t at = 0;
+  for (int64_t i = 0; i < all->count && st == OK; i++) {
+    const item *it = &all->at[i];
+    loading *pool = &pools[it->kind];
+    const bool new_link = i == 0 || it->link != it[-1].link;
+    if (new_link) m->start[it->link] = round_up(at, common);
+    at = round_up(new_link || it->phase != it[-1].phase ? m->start[it->link] : at, pool->record_bytes);
+    if (at / pool->record_bytes > INT32_MAX)
+      return fail(err, BAD_INPUT, "a rank shares too many faces; use more ranks");
+    const int32_t route[2] = {(int32_t)pool->mirrored[it->link] + it->record, (int32_t)(at / pool->record_bytes)};
+    const array *map = pool->map[it->phase];
+    tg_pack_map(d->backend.waves, map->shape, map->data, pool->next_element[it->phase][it->cluster]++, 1, route);
+    m->buffer_bytes = at += pool->record_bytes;
+    for (int k = it->cluster; k < d->clusters.count; k++) m->bytes[it->link][k] = at - m->start[it->link];
+  }
+  return st;
+}
+
+status manifests_create(domain *d, manifest out[DIRECTIONS], error *err) {
+  const comm *ranks = d->problem->ranks;
+  memset(out, 0, DIRECTIONS * sizeof *out);
+  items all[DIRECTIONS] = {{0}};
+  status st = comm_agree(ranks, find_outgoing(d, &all[OUTGOING], err), err);
+  if (st == OK) st = find_incoming(d, &all[OUTGOING], &all[INCOMING], err);
+  for (direction way = 0; way < DIRECTIONS; way++) {
+    if (st == OK) st = load(d, way, &all[way], &out[way], err);
+    free(all[way].at);
+  }
+  return comm_agree(ranks, st, err);
+}
+
+void manifest_free(manifest *m) {
+  free(m->start);
+  free(m->bytes);
+  *m = (manifest){0};
+}

@@ -1,0 +1,267 @@
+#include "solver/stepping/launcher.h"
+
+#include "base/alloc.h"
+#include "lts/schedule.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <tensorgen/cuda.h>
+
+enum { ALIGNMENT = 64, STAGING_GOAL = 32 << 20 };
+
+static size_t aligned(size_t bytes) { return round_up(bytes, ALIGNMENT); }
+
+/* A tick's share of the staging buffers. Going in: the sources' amounts, then for each kind a segment and a table of
+ * arguments for each cluster. Coming out: the receivers' series. Backwards, the two pools change places. */
+static size_t table_bytes(const tg_kernel *k, int due) {
+  return aligned((size_t)due * (sizeof(tg_segment) + (size_t)k->argument_count * sizeof(void *)));
+}
+
+static size_t amount_bytes(const launcher *l, int due) { return aligned(sources_bytes(l->sources, l->domain, due)); }
+static size_t series_bytes(const launcher *l, int due) {
+  return aligned(receivers_bytes(l->receivers, l->domain, due));
+}
+
+static size_t most_step_bytes(const domain *d) {
+  size_t bytes = 0;
+  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
+    size_t most = 0;
+    for (int role = 0; role < d->backend.roles; role++) {
+      const size_t own = table_bytes(d->backend.kernel[kind][role], d->clusters.count);
+      most = own > most ? own : most;
+    }
+    bytes += most;
+  }
+  return bytes;
+}
+
+/* Batches of a power of this, begun at a multiple of their length, differ only in what is due at their first tick. */
+static int batch_base(const launcher *l) { return l->domain->clusters.rate > 1 ? l->domain->clusters.rate : 2; }
+
+int launcher_longest_batch(const launcher *l) {
+  int ticks = 1;
+  while (ticks * batch_base(l) <= l->domain->backend.device->batch_ticks) ticks *= batch_base(l);
+  return ticks;
+}
+
+static direction direction_of(kernel_role role) {
+  return role == KERNEL_PACK || role == KERNEL_REVERSE_PACK ? OUTGOING : INCOMING;
+}
+
+/* Of each cluster. The kernels for messages have elements of their own, and no zones. */
+static const int64_t *first_blocks(const launcher *l, cell_kind kind, kernel_role role, zone z) {
+  return role_moves_messages(role) ? l->exchange->manifest[direction_of(role)].first_block[kind]
+                                   : l->domain->layout.kind[kind].first_block[z];
+}
+
+static int64_t all_blocks(const launcher *l, cell_kind kind, kernel_role role) {
+  return first_blocks(l, kind, role, ZONES - 1)[LTS_MAX_CLUSTERS];
+}
+
+static status bind_arguments(launcher *l, cell_kind kind, kernel_role role, error *err) {
+  const domain *d = l->domain;
+  const tg_kernel *k = d->backend.kernel[kind][role];
+  binding *b = &l->bindings[kind][role];
+  *b = (binding){alloc_array((int64_t)l->phases * k->argument_count, sizeof *b->arguments),
+                 alloc_array(k->argument_count, sizeof *b->layers),
+                 tg_find_argument(k, role == KERNEL_REVERSE ? "series_bar" : "amount"),
+                 tg_find_argument(k, role == KERNEL_REVERSE ? "amount_bar" : "series"),
+                 role == KERNEL_REVERSE ? -1 : tg_find_argument(k, "sources")};
+  if (b->arguments == NULL || b->layers == NULL) return fail_memory(err);
+  const int message = tg_find_argument(k, role > KERNEL_REVERSE ? "message_bar" : "message");
+  for (int phase = 0; phase < l->phases; phase++) {
+    for (int i = 0; i < k->argument_count; i++) {
+      if (i == message)
+        b->arguments[phase * k->argument_count + i] = l->exchange->buffer[direction_of(role)].resident[0];
+      if (i == message || i == b->in || i == b->out) continue;
+      const array *a = store_find(&d->store, kind, k->arguments[i].name, phase);
+      if (a == NULL) return fail(err, FAILED, "nothing provides %s to the kernel %s", k->arguments[i].name, k->name);
+      b->arguments[phase * k->argument_count + i] = a->resident;
+      b->layers[i] = tg_list_most_layers(&a->list, all_blocks(l, kind, role));
+    }
+  }
+  return OK;
+}
+
+/* Only an unfused GPU kernel keeps its temporaries in device memory. */
+static size_t scratch_bytes(const launcher *l, cell_kind kind) {
+  int64_t most = 0;
+  for (kernel_role role = 0; (int)role < l->domain->backend.roles; role++) {
+    const tg_device_kernel *k = l->domain->backend.kernel[kind][role]->device;
+    const int64_t bytes = k != NULL ? k->scratch_bytes * all_blocks(l, kind, role) : 0;
+    if (bytes > most) most = bytes;
+  }
+  return (size_t)most;
+}
+
+status launcher_create(domain *d, sources *s, receivers *r, exchange *e, int64_t end_tick, launcher *out, error *err) {
+  *out = (launcher){d, s, r, e, .end_tick = end_tick, .phases = lts_phases(d->clusters.rate)};
+  const device_ops *ops = d->backend.device;
+  const size_t amounts = amount_bytes(out, d->clusters.count), series = series_bytes(out, d->clusters.count);
+  const bool both_ways = d->backend.roles == KERNEL_ROLES;
+  const size_t in = amounts + both_ways * series + most_step_bytes(d), back = series + both_ways * amounts;
+  int length = launcher_longest_batch(out);
+  while (length > 1 && ((size_t)length * (in + back) > STAGING_GOAL || (e->period > 0 && length > e->period)))
+    length /= batch_base(out);
+  out->batch_ticks = length;
+  const size_t in_bytes = (size_t)length * in + HANDOVER_STEPS * most_step_bytes(d), out_bytes = (size_t)length * back;
+  double bytes = (double)store_bytes(&d->store) + (double)(in_bytes + out_bytes);
+  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) bytes += (double)scratch_bytes(out, kind);
+
+  status st = ops->require(d->store.device, bytes, err);
+  if (st == OK) st = store_place(&d->store, err);
+  if (st == OK) st = ops->stage(d->store.device, in_bytes, &out->in, err);
+  if (st == OK) st = ops->stage(d->store.device, out_bytes, &out->out, err);
+  for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++) {
+    st = ops->place(d->store.device, NULL, scratch_bytes(out, kind), false, &out->scratch[kind], err);
+    for (kernel_role role = 0; (int)role < d->backend.roles && st == OK; role++)
+      st = bind_arguments(out, kind, role, err);
+  }
+  return st;
+}
+
+int launcher_batch_length(const launcher *l, int64_t tick, int64_t ticks) {
+  int length = l->batch_ticks;
+  while (length > 1 && (length > ticks || tick % length != 0)) length /= batch_base(l);
+  return length;
+}
+
+/* What the steps of one tick have in common. */
+typedef struct moment {
+  int64_t tick;
+  int due;
+  void *in, *out;
+} moment;
+
+static void place_tapes(const tg_kernel *k, int64_t shift, void **table) {
+  for (int i = 0; i < k->argument_count; i++) {
+    if (store_is_tape(&k->arguments[i]))
+      table[i] = (char *)table[i] + tg_bytes(k->program, &k->arguments[i], shift * k->program->lanes);
+  }
+}
+
+/* Writes one kind's segments and tables at the end of the batch's input. */
+static launch plan_launch(const launcher *l, batch *b, cell_kind kind, kernel_role role, zone z, const moment *now) {
+  const domain *d = l->domain;
+  const tg_kernel *k = d->backend.kernel[kind][role];
+  const binding *bound = &l->bindings[kind][role];
+  const int64_t *first_block = first_blocks(l, kind, role, z);
+  const int due = now->due;
+  tg_segment *segments = (tg_segment *)(l->in.host[b->slot] + b->in_bytes);
+  const tg_segment *resident = (const tg_segment *)(l->in.resident[b->slot] + b->in_bytes);
+  for (int cluster = 0; cluster < due; cluster++) {
+    const int64_t phase = now->tick / d->clusters.period[cluster] % l->phases;
+    void **table = (void **)(segments + due) + cluster * k->argument_count;
+    memcpy(table, bound->arguments + phase * k->argument_count, (size_t)k->argument_count * sizeof *table);
+    if (bound->in >= 0) table[bound->in] = now->in;
+    if (bound->out >= 0) table[bound->out] = now->out;
+    if (bound->sources >= 0 && !sources_are_active(l->sources, now->tick)) table[bound->sources] = d->store.nothing;
+    if ((role == KERNEL_RECORD || role == KERNEL_REVERSE) && first_block[cluster] < first_block[cluster + 1])
+      place_tapes(k, tape_shift(l->tape, d, kind, z, cluster, now->tick), table);
+    segments[cluster] =
+        (tg_segment){first_block[cluster + 1], (void *const *)(resident + due) + cluster * k->argument_count};
+  }
+  b->in_bytes += table_bytes(k, due);
+  return (launch){k, resident, first_block[0], first_block[due] - first_block[0], l->scratch[kind], bound->layers};
+}
+
+static void plan_step(const launcher *l, batch *b, kernel_role role, zone z, const moment *now) {
+  for (cell_kind kind = 0; kind < CELL_KINDS; kind++)
+    b->launches[b->steps][kind] = plan_launch(l, b, kind, role, z, now);
+  b->steps++;
+}
+
+static bool predicts(kernel_role role) {
+  return role == KERNEL_UPDATE || role == KERNEL_PREDICT || role == KERNEL_RECORD;
+}
+
+static status collect(launcher *l, int slot, error *err) {
+  const pending_batch done = l->pending[slot];
+  if (done.ticks == 0) return OK;
+  l->pending[slot].ticks = 0;
+  status st = l->domain->backend.device->wait(l->domain->store.device, slot, err);
+  const char *pool = l->out.host[slot];
+  for (int i = 0; i < done.ticks && st == OK; i++) {
+    const int64_t tick = done.first_tick + (done.role == KERNEL_REVERSE ? done.ticks - 1 - i : i);
+    const int due = lts_due(&l->domain->clusters, tick);
+    if (done.role == KERNEL_REVERSE) feedback_collect(l->feedback, tick, due, pool);
+    if (predicts(done.role) && !l->repeats)
+      st = receivers_collect(l->receivers, l->domain, pool, tick, due, l->end_tick, err);
+    pool += done.role == KERNEL_REVERSE ? amount_bytes(l, due) : series_bytes(l, due);
+  }
+  return st;
+}
+
+static moment moment_at(const launcher *l, const batch *b, int64_t tick) {
+  return (moment){tick, lts_due(&l->domain->clusters, tick), l->in.resident[b->slot] + b->in_bytes,
+                  l->out.resident[b->slot] + b->out_bytes};
+}
+
+static moment plan_tick(const launcher *l, batch *b, kernel_role role, int64_t tick) {
+  const moment now = moment_at(l, b, tick);
+  if (predicts(role) && sources_are_active(l->sources, tick)) {
+    sources_prepare(l->sources, l->domain, tick, now.due, l->in.host[b->slot] + b->in_bytes);
+    b->in_bytes += amount_bytes(l, now.due);
+  }
+  if (predicts(role)) b->out_bytes += series_bytes(l, now.due);
+  if (exchange_is_due(l->exchange, tick)) {
+    plan_step(l, b, role, ZONE_BORDER, &now);
+    if (predicts(role)) {
+      plan_step(l, b, KERNEL_PACK, ZONE_BORDER, &now);
+      b->handover = exchange_prepare(l->exchange), b->leading = b->steps, b->trailing = 1;
+    }
+  }
+  plan_step(l, b, role, ZONE_INTERIOR, &now);
+  return now;
+}
+
+static void plan_forwards(const launcher *l, batch *b, kernel_role role, int64_t tick, int ticks) {
+  const moment start = plan_tick(l, b, role, tick);
+  for (int i = 1; i < ticks; i++) plan_tick(l, b, role == KERNEL_PREDICT ? KERNEL_UPDATE : role, tick + i);
+  if (b->handover != NULL) plan_step(l, b, KERNEL_UNPACK, ZONE_BORDER, &start);
+}
+
+static void plan_backwards(const launcher *l, batch *b, int64_t tick, int ticks) {
+  moment now = moment_at(l, b, tick);
+  if (exchange_is_due(l->exchange, tick)) {
+    plan_step(l, b, KERNEL_REVERSE_UNPACK, ZONE_BORDER, &now);
+    b->handover = exchange_prepare(l->exchange), b->leading = b->steps, b->trailing = 2;
+  }
+  for (int i = ticks - 1; i >= 0; i--) {
+    now = moment_at(l, b, tick + i);
+    feedback_prepare(l->feedback, now.tick, now.due, l->in.host[b->slot] + b->in_bytes);
+    b->in_bytes += series_bytes(l, now.due), b->out_bytes += amount_bytes(l, now.due);
+    plan_step(l, b, KERNEL_REVERSE, ZONE_INTERIOR, &now);
+  }
+  if (b->handover == NULL) return;
+  plan_step(l, b, KERNEL_REVERSE_PACK, ZONE_BORDER, &now);
+  plan_step(l, b, KERNEL_REVERSE, ZONE_BORDER, &now);
+}
+
+status launcher_submit(launcher *l, kernel_role role, int64_t tick, int ticks, error *err) {
+  const domain *d = l->domain;
+  batch b;
+  b.slot = l->slot, b.steps = b.leading = b.trailing = 0, b.handover = NULL;
+  b.in = &l->in, b.out = &l->out, b.in_bytes = b.out_bytes = 0;
+  if (role == KERNEL_REVERSE) plan_backwards(l, &b, tick, ticks);
+  if (role != KERNEL_REVERSE) plan_forwards(l, &b, role, tick, ticks);
+  const status st = d->backend.device->submit(d->store.device, &b, err);
+  if (st != OK) return st;
+  l->pending[b.slot] = (pending_batch){tick, ticks, role};
+  l->slot = (b.slot + 1) % BATCH_SLOTS;
+  return collect(l, l->slot, err);
+}
+
+status launcher_finish(launcher *l, error *err) {
+  status st = OK;
+  for (int i = 0; i < BATCH_SLOTS && st == OK; i++) st = collect(l, (l->slot + i) % BATCH_SLOTS, err);
+  return st;
+}
+
+void launcher_free(launcher *l) {
+  for (int kind = 0; kind < CELL_KINDS; kind++) {
+    for (int role = 0; role < KERNEL_ROLES; role++)
+      free(l->bindings[kind][role].arguments), free(l->bindings[kind][role].layers);
+  }
+  *l = (launcher){0};
+}

@@ -1,0 +1,101 @@
+/* The calls of solver.h that set the solution, and read it at a sync tick. */
+#include "solver/stepping/internal.h"
+
+#include "base/alloc.h"
+#include "solver/attenuation.h"
+#include "solver/device/points.h"
+#include "solver/total.h"
+
+#include <stdlib.h>
+
+enum { NO_MECHANISM = -1 };
+
+/* The coefficients of the unknowns, or of one mechanism's memory. */
+static void interpolate(const domain *d, field f, local_index cell, int mechanism, double (*nodes)[4], double *q) {
+  double nodal[MAX_ROWS][UNKNOWNS] = {{0}};
+  for (int n = 0; n < rows_at_order(d->problem->order); n++) {
+    double position[3];
+    mesh_cell_position(d->problem->mesh, cell, nodes[n], position);
+    if (mechanism == NO_MECHANISM) f.evaluate(f.context, cell, position, nodal[n]);
+    if (mechanism != NO_MECHANISM) f.memory(f.context, cell, position, mechanism, nodal[n]);
+  }
+  points_interpolate(d->backend.points, nodal[0], q);
+}
+
+status solver_set_field(solver *s, field initial, error *err) {
+  if (s->tick != 0) return fail(err, FAILED, "the initial field can be set only before the first step");
+  const domain *d = &s->domain;
+  const problem *p = d->problem;
+  double nodes[MAX_ROWS][4], q[MAX_COEFFICIENTS], energy = 0;
+  points_nodes(d->backend.points, nodes);
+  for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
+    interpolate(d, initial, cell, NO_MECHANISM, nodes, q);
+    domain_write_cell(d, cell, q);
+    for (int m = 0; m < p->attenuation.mechanisms && initial.memory != NULL && material_attenuates(&p->materials[cell]);
+         m++) {
+      interpolate(d, initial, cell, m, nodes, q);
+      losses_write_memory(&s->losses, d, cell, m, q);
+    }
+  }
+  s->half_loss = s->losses.of_cell != NULL;
+  status st = comm_agree(s->ranks, losses_set_share(&s->losses, d, 0.5, err), err);
+  if (st == OK) st = solver_send(s, err);
+  if (st == OK) st = solver_energy(s, &energy, err);
+  s->initial_strength = sqrt(energy);
+  return st;
+}
+
+static void read_cell(const solver *s, local_index cell, double *q) {
+  domain_read_cell(&s->domain, cell, q);
+  losses_apply(&s->losses, &s->domain, cell, s->tick > 0 ? 0.5 : 0, q);
+}
+
+status solver_energies(solver *s, energies *out, error *err) {
+  status st = solver_synchronise(s, err);
+  if (st != OK) return st;
+  const problem *p = s->domain.problem;
+  const int64_t count = p->mesh->cell_count;
+  double *const parts[] = {&out->solid_kinetic, &out->solid_strain, &out->fluid_kinetic, &out->fluid_strain};
+  double *of_cell = alloc_array(4 * count, sizeof *of_cell);
+  st = comm_agree(s->ranks, of_cell != NULL ? OK : fail_memory(err), err);
+  if (st != OK) goto done;
+#pragma omp parallel for schedule(static)
+  for (local_index cell = 0; cell < count; cell++) {
+    double q[MAX_COEFFICIENTS];
+    read_cell(s, cell, q);
+    const cell_energy e =
+        points_energy(s->domain.backend.points, q, mesh_cell_geometry(p->mesh, cell).volume, &p->materials[cell]);
+    double *own = of_cell + (domain_kind(&s->domain, cell) == CELL_ACOUSTIC ? 2 * count : 0) + cell;
+    own[0] = e.kinetic, own[count] = e.strain;
+  }
+  for (int i = 0; i < 4; i++) *parts[i] = total_of(s->ranks, of_cell + i * count, count);
+done:
+  free(of_cell);
+  return st;
+}
+
+status solver_energy(solver *s, double *energy, error *err) {
+  energies e = {0};
+  const status st = solver_energies(s, &e, err);
+  *energy = e.solid_kinetic + e.solid_strain + e.fluid_kinetic + e.fluid_strain;
+  return st;
+}
+
+status solver_values(solver *s, int64_t count, const mesh_point *points, double *values, error *err) {
+  const status st = solver_synchronise(s, err);
+  double q[MAX_COEFFICIENTS];
+  for (int64_t i = 0; i < count && st == OK; i++) {
+    if (i == 0 || points[i].cell != points[i - 1].cell) read_cell(s, points[i].cell, q);
+    points_evaluate(s->domain.backend.points, points[i].barycentric, q, values + i * UNKNOWNS);
+  }
+  return st;
+}
+
+status solver_peaks(solver *s, double *peaks, error *err) {
+  const domain *d = &s->domain;
+  const int cuts = peaks_divisions(d->problem->order);
+  const status st = comm_agree(s->ranks, watch_fetch(&s->watch, d, err), err);
+  for (int64_t i = 0; i < d->problem->watched_count && st == OK; i++)
+    watch_peaks(&s->watch, d, i, peaks + i * cuts * cuts * PEAKS);
+  return st;
+}

@@ -1,0 +1,164 @@
+#include "solver/stepping/internal.h"
+
+#include "base/alloc.h"
+#include "lts/schedule.h"
+#include "solver/domain/flops.h"
+#include "solver/ranks/peers.h"
+#include "solver/stepping/watchdog.h"
+#include "solver/total.h"
+
+#include <inttypes.h>
+#include <omp.h>
+#include <stdlib.h>
+
+status solver_supports(int order, precision wanted, const char *backend_name, error *err) {
+  return backend_choose(backend_name, order, wanted, &(backend){0}, err);
+}
+
+status solver_create_part(const problem *p, sample_sink samples, bool adjoint, solver *s, error *err) {
+  s->ranks = p->ranks;
+  status st = domain_create(p, adjoint, &s->domain, err);
+  if (st == OK) st = sources_create(&s->domain, &s->sources, err);
+  if (st == OK) st = receivers_create(&s->domain, samples, &s->receivers, err);
+  if (st == OK) st = losses_create(&s->domain, &s->losses, err);
+  if (st == OK) st = watch_create(&s->domain, &s->watch, err);
+  if (st == OK) s->end_tick = lts_sync_tick(&s->domain.clusters, p->end_time);
+  if (st == OK) st = surveys_create(&s->domain, &s->losses, samples, s->end_tick, &s->surveys, err);
+  for (int k = 0; st == OK && k < s->domain.clusters.count; k++) s->step_flops[k] = flops_of_cluster(&s->domain, k);
+  return st;
+}
+
+status solver_join_parts(solver *s, error *err) {
+  domain *d = &s->domain;
+  sources_agree(&s->sources, d);
+  status st = peers_compare(d, &s->ranks_per_card, err);
+  if (st == OK) st = exchange_create(d, &s->exchange, err);
+  if (st != OK) return st;
+  st = launcher_create(d, &s->sources, &s->receivers, &s->exchange, s->end_tick, &s->launcher, err);
+  s->batch_ticks = (int)comm_reduce_integer(s->ranks, COMM_MAX, s->launcher.batch_ticks);
+  s->check_ticks = watchdog_period(&s->launcher);
+  s->source_strength = total_of(s->ranks, s->sources.strengths, d->problem->source_count);
+  return comm_agree(s->ranks, st, err);
+}
+
+status solver_create(const problem *p, sample_sink samples, solver **out, error *err) {
+  solver *s = *out = alloc_array(1, sizeof *s);
+  status st = comm_agree(p->ranks, s != NULL ? solver_create_part(p, samples, false, s, err) : fail_memory(err), err);
+  if (st == OK) st = solver_join_parts(s, err);
+  if (st != OK) solver_destroy(s), *out = NULL;
+  return st;
+}
+
+status solver_verify(const solver *s, error *err) {
+  const domain *d = &s->domain;
+  return comm_agree(s->ranks, d->backend.device->is_host ? OK : backend_verify(&d->backend, d->problem->order, err),
+                    err);
+}
+
+static status run_batch(solver *s, int64_t most_ticks, error *err) {
+  const int ticks = launcher_batch_length(&s->launcher, s->tick, s->half_loss ? 1 : most_ticks);
+  const kernel_role role = s->records ? KERNEL_RECORD : s->predicted ? KERNEL_UPDATE : KERNEL_PREDICT;
+  status st = launcher_submit(&s->launcher, role, s->tick, ticks, err);
+  if (st == OK && s->half_loss) st = losses_set_share(&s->losses, &s->domain, 1, err);
+  s->predicted = true;
+  s->fetched = s->half_loss = false;
+  s->tick += ticks;
+  return st;
+}
+
+/* Ranks talk only to their neighbours until the last tick, and learn there whether any has failed. */
+static status run_until(solver *s, int64_t stop, error *err) {
+  status st = OK;
+  while (s->tick < stop && st == OK) st = run_batch(s, stop - s->tick, err);
+  if (st == OK) st = launcher_finish(&s->launcher, err);
+  s->tick = stop;
+  return exchange_settle(&s->exchange, st, stop, err);
+}
+
+/* Collective. Brings the clusters that are due to the time of the current tick, and to the host. */
+static status catch_up(solver *s, error *err) {
+  const domain *d = &s->domain;
+  const int due = lts_due(&d->clusters, s->tick), lanes = d->backend.waves->lanes;
+  status st = s->predicted ? launcher_submit(&s->launcher, KERNEL_CORRECT, s->tick, 1, err) : OK;
+  s->predicted = false;
+  for (cell_kind kind = 0; kind < CELL_KINDS && st == OK && !s->fetched; kind++) {
+    /* The border zone is small, so all of it comes along. */
+    const int64_t elements = d->layout.kind[kind].first_block[ZONE_INTERIOR][due] * lanes;
+    st = store_fetch(&d->store, store_find(&d->store, kind, "q", 0), 0, elements, err);
+  }
+  if (st == OK && !s->fetched) st = losses_fetch(&s->losses, d, due, err);
+  s->fetched = st == OK;
+  return comm_agree(s->ranks, st, err);
+}
+
+status solver_synchronise(solver *s, error *err) {
+  const lts_clusters *c = &s->domain.clusters;
+  if (lts_due(c, s->tick) == c->count) return catch_up(s, err);
+  return fail(err, FAILED, "the clusters are not at one time at tick %" PRId64, s->tick);
+}
+
+status solver_send(solver *s, error *err) {
+  const domain *d = &s->domain;
+  status st = losses_send(&s->losses, d, err);
+  for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++)
+    st = store_send(&d->store, store_find(&d->store, kind, "q", 0), err);
+  s->fetched = true;
+  return comm_agree(s->ranks, st, err);
+}
+
+static int64_t earlier(int64_t a, int64_t b) { return a < b ? a : b; }
+
+status solver_advance(solver *s, int64_t ticks, error *err) {
+  const int64_t stop = ticks < s->end_tick - s->tick ? s->tick + ticks : s->end_tick;
+  status st = OK;
+  while (s->tick < stop && st == OK) {
+    if (surveys_next_tick(&s->surveys) == s->tick) {
+      st = catch_up(s, err);
+      if (st == OK) st = surveys_take(&s->surveys, s->tick, err);
+    }
+    const int64_t check = (s->tick / s->check_ticks + 1) * s->check_ticks;
+    if (st == OK) st = run_until(s, earlier(earlier(check, stop), surveys_next_tick(&s->surveys)), err);
+    if (st == OK && (s->tick == check || s->tick == s->end_tick))
+      st = watchdog_check(&s->launcher, s->initial_strength + s->source_strength, s->tick, err);
+  }
+  return st;
+}
+
+solver_report solver_describe(const solver *s) {
+  const domain *d = &s->domain;
+  int64_t updates = 0;
+  double flops = 0;
+  for (int k = 0; k < d->clusters.count; k++) {
+    const int64_t steps = (s->tick + d->clusters.period[k] - 1) / d->clusters.period[k];
+    for (cell_kind kind = 0; kind < CELL_KINDS; kind++) updates += steps * d->layout.kind[kind].cells[k];
+    flops += (double)steps * s->step_flops[k];
+  }
+  const gpu_transfer transfer = s->exchange.direct ? GPU_TRANSFER_DIRECT : GPU_TRANSFER_HOST;
+  return (solver_report){.backend = d->backend.waves->backend,
+                         .arch = d->backend.waves->arch,
+                         .threads = omp_get_max_threads(),
+                         .batch_ticks = s->batch_ticks,
+                         .clusters = &d->clusters,
+                         .tick = s->tick,
+                         .end_tick = s->end_tick,
+                         .cell_updates = updates,
+                         .flops = flops,
+                         .bytes = store_bytes(&d->store),
+                         .halo_bytes = s->exchange.bytes_sent,
+                         .wait_seconds = s->exchange.wait_seconds,
+                         .comm_mode = halo_mode(s->exchange.halo),
+                         .gpu_transfer = d->backend.device->is_host ? GPU_TRANSFER_AUTO : transfer,
+                         .ranks_per_card = s->ranks_per_card};
+}
+
+void solver_destroy(solver *s) {
+  if (s == NULL) return;
+  launcher_free(&s->launcher);
+  exchange_free(&s->exchange);
+  surveys_free(&s->surveys);
+  losses_free(&s->losses);
+  receivers_free(&s->receivers);
+  sources_free(&s->sources);
+  domain_free(&s->domain);
+  free(s);
+}
