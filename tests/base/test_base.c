@@ -1,6 +1,7 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/numbers.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -61,7 +62,7 @@ Test(alloc, growing_keeps_the_items_and_moves_them_seldom) {
 
 Test(alloc, pages_are_aligned_zeroed_and_writable_to_their_end) {
   const size_t sizes[] = {0, 1, 4096, (2 << 20) - 1, 2 << 20, (5 << 20) + 3};
-  for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+  for (int i = 0; i < COUNT_OF(sizes); i++) {
     unsigned char *pages = alloc_pages(sizes[i]), any = 0;
     cr_assert(pages != NULL && (uintptr_t)pages % 64 == 0);
     for (size_t b = 0; b < sizes[i]; b++) any |= pages[b];
@@ -80,6 +81,16 @@ Test(alloc, the_peak_counts_bytes_that_were_touched) {
   alloc_pages_free(pages, bytes);
   cr_assert_geq(alloc_peak_bytes(), (int64_t)bytes);
   cr_assert_lt(alloc_peak_bytes(), alloc_machine_bytes());
+}
+
+Test(numbers, a_clamp_settles_a_nan_and_crossed_ends) {
+  cr_expect(clamp_real(-3, 1, 2) == 1 && clamp_real(1.5, 1, 2) == 1.5 && clamp_real(INFINITY, 1, 2) == 2);
+  cr_expect_eq(clamp_real(NAN, 1, 2), 1);
+  cr_expect(clamp_real(5, 1, 0) == 0 && clamp_int64(5, 1, 0) == 0);
+}
+
+Test(numbers, comparison_does_not_overflow) {
+  cr_expect(compare_int64(INT64_MIN, INT64_MAX) == -1 && compare_int64(INT64_MAX, -1) == 1 && compare_int64(7, 7) == 0);
 }
 
 Test(clock, counts_at_least_the_time_slept) {

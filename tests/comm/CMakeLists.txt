@@ -6,11 +6,11 @@ endif()
 list(JOIN SEISSOLC_MPI_ENVIRONMENT " " settings)
 target_compile_definitions(test_start PRIVATE MPI_ENVIRONMENT="${settings}")
 
-seissolc_mpi_test(exchanges SOURCES check.c exchanges.c RANKS 1 2 5)
+seissolc_mpi_test(exchanges SOURCES check.c test_exchanges.c RANKS 1 2 5)
 
 # This one has its own copy of mpi.c, which cuts messages at 4 kB as the real one does at 1 GB.
-seissolc_mpi_test(collectives SOURCES check.c collectives.c ${PROJECT_SOURCE_DIR}/src/comm/mpi.c USES MPI::MPI_C
-                  RANKS 2 7)
+seissolc_mpi_test(collectives SOURCES check.c test_collectives.c ${PROJECT_SOURCE_DIR}/src/comm/mpi.c
+                  USES MPI::MPI_C RANKS 2 7)
 target_compile_definitions(test_collectives PRIVATE PIECE_BYTES=4096)
 
 if(SEISSOLC_IO)

@@ -142,3 +142,14 @@ Test(clusters, bad_requests_are_refused_with_a_remedy) {
   g.count = 0;
   expect_refusal(&g, (lts_request){0}, "no cells");
 }
+
+Test(clusters, given_clusters_are_kept_if_they_are_sound) {
+  const graph g = graph_chain(4, (double[]){1, 4, 4, 8});
+  expect_clusters(&g, (lts_request){.rate = 2, .dt = 1, .of_cell = (uint8_t[]){0, 0, 1, 2}}, "0012");
+  expect_refusal(&g, (lts_request){.rate = 2, .dt = 1, .of_cell = (uint8_t[]){1, 0, 1, 2}}, "cell 0 is not stable");
+  expect_refusal(&g, (lts_request){.rate = 2, .dt = 1, .of_cell = (uint8_t[]){0, 0, 2, 2}}, "cell 1 is not stable");
+  expect_refusal(&g, (lts_request){.rate = 2, .dt = 0.5, .of_cell = (uint8_t[]){1, 1, 1, 1}}, "first cluster");
+  expect_refusal(&g, (lts_request){.rate = 1, .dt = 1, .of_cell = (uint8_t[]){0, 0, 1, 1}}, "2 clusters at rate 1");
+  expect_refusal(&g, (lts_request){.rate = 2, .dt = 1, .of_cell = (uint8_t[]){0, 0, 1, 255}}, "256 clusters");
+  expect_refusal(&g, (lts_request){.rate = 2, .of_cell = (uint8_t[]){0, 0, 1, 2}}, "without their time step");
+}

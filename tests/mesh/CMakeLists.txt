@@ -1,8 +1,11 @@
-seissolc_test(mesh SOURCES box_test.c build_test.c locate_test.c support.c USES seissolc_mesh)
+add_library(mesh_support OBJECT support.c)
+target_link_libraries(mesh_support PUBLIC seissolc_mesh PkgConfig::CRITERION)
+
+seissolc_test(mesh SOURCES test_box.c test_build.c test_locate.c test_quality.c USES mesh_support)
 if(SEISSOLC_IO)
   # The tests write PUML files, with the HDF5 that the reader uses.
-  seissolc_test(mesh_files SOURCES files.c gmsh_test.c puml_test.c samples_test.c support.c
-                USES test_support seissolc_meshes seissolc_hdf5)
-  seissolc_test(partition SOURCES partition_test.c support.c USES seissolc_partition seissolc_mesh)
-  seissolc_mpi_test(slices SOURCES slices_test.c USES seissolc_meshes seissolc_hdf5 RANKS 2 7)
+  seissolc_test(mesh_files SOURCES files.c test_gmsh.c test_puml.c test_samples.c
+                USES mesh_support test_support seissolc_meshes seissolc_hdf5)
+  seissolc_test(partition SOURCES test_partition.c USES mesh_support seissolc_partition)
+  seissolc_mpi_test(slices SOURCES test_slices.c ../comm/check.c USES seissolc_meshes seissolc_hdf5 RANKS 2 7)
 endif()

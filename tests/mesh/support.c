@@ -45,13 +45,13 @@ void assert_twins_agree(const mesh *m) {
   const bounds box = mesh_bounds(m);
   double worst_gap = 0, worst_normal = 0;
   for (local_index side = 0; side < 4 * m->cell_count; side++) {
-    const local_index twin = m->twin[side / 4][side % 4];
+    const local_index twin = mesh_twin(m, side);
     if (twin == NO_SIDE) continue;
     double here[3], there[3];
     marked_point(m, side, here);
     marked_point(m, twin, there);
     const cell_geometry own = mesh_cell_geometry(m, side / 4), other = mesh_cell_geometry(m, twin / 4);
-    const bool periodic = m->boundary[side / 4][side % 4] == BOUNDARY_PERIODIC;
+    const bool periodic = mesh_boundary(m, side) == BOUNDARY_PERIODIC;
     for (int axis = 0; axis < 3; axis++) {
       const double shift = periodic ? own.normal[side % 4][axis] * (box.high[axis] - box.low[axis]) : 0;
       worst_gap = fmax(worst_gap, fabs(here[axis] - shift - there[axis]) / own.inradius);

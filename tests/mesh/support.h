@@ -1,8 +1,8 @@
 /* What the mesh tests share. */
 #pragma once
 
+#include "comm/comm.h" /* Before `err` below, which its inline functions would shadow. */
 #include "mesh/geometry.h"
-#include "mesh/quality.h"
 
 #include <criterion/criterion.h>
 

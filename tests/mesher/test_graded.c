@@ -2,6 +2,7 @@
 #include "../mesh/support.h"
 
 #include "mesh/locate.h"
+#include "mesh/quality.h"
 #include "mesh/resolution.h"
 #include "mesher/mesher.h"
 
@@ -48,8 +49,8 @@ static mesh fill(const layered_box *b) {
   cr_assert(mesh_is_valid(&m));
   const bounds all = {{b->x[0], b->y[0], b->bottom}, {b->x[1], b->y[1], b->layers[0].top}};
   for (local_index side = 0; side < CELL_FACES * m.cell_count; side++) {
-    const boundary kind = m.boundary[side / CELL_FACES][side % CELL_FACES];
-    if (kind == BOUNDARY_NONE && m.twin[side / CELL_FACES][side % CELL_FACES] != NO_SIDE) continue;
+    const boundary kind = mesh_boundary(&m, side);
+    if (kind == BOUNDARY_NONE && mesh_twin(&m, side) != NO_SIDE) continue;
     const bounds face = mesh_side_bounds(&m, side);
     int wall = 0;
     while (wall < BOX_SIDES &&
@@ -139,7 +140,7 @@ Test(graded, rough_terrain_is_followed_and_turns_no_cell_over) {
   mesh m = fill(&b);
   int faces = 0;
   for (local_index side = 0; side < CELL_FACES * m.cell_count; side++) {
-    const local_index twin = m.twin[side / CELL_FACES][side % CELL_FACES];
+    const local_index twin = mesh_twin(&m, side);
     if (twin == NO_SIDE || m.group[twin / CELL_FACES] == m.group[side / CELL_FACES]) continue;
     local_index v[3];
     mesh_side_vertices(&m, side, v);

@@ -9,12 +9,6 @@
 
 enum { TICKS = 54, KNOTS = 12, MOST_CELLS = 48 * 4 };
 
-#define MUST(call)                                                                                                     \
-  do {                                                                                                                 \
-    error err;                                                                                                         \
-    if ((call) != OK) fprintf(stderr, "%s\n", err.message), abort();                                                   \
-  } while (0)
-
 /* Of one rank's receivers, or of all. */
 typedef struct records {
   int64_t count;
@@ -38,8 +32,8 @@ static status take_sample(void *context, int64_t receiver, int64_t sample, const
 static void run_forward(const problem *p, records *out) {
   solver *s = NULL;
   *out = (records){.count = problem_sample_count(p)};
-  MUST(solver_create(p, (sample_sink){.take = take_sample, .context = out}, &s, &err));
-  MUST(solver_advance(s, INT64_MAX, &err));
+  REQUIRE_OK(solver_create(p, (sample_sink){.take = take_sample, .context = out}, &s, &err));
+  REQUIRE_OK(solver_advance(s, INT64_MAX, &err));
   solver_destroy(s);
 }
 
@@ -50,13 +44,13 @@ static void run_adjoint(const problem *p, double budget, const records *seeds, g
   static records unused;
   unused.count = problem_sample_count(p);
   *out = (gradients){0};
-  MUST(adjoint_create(p, (sample_sink){.take = take_sample, .context = &unused}, budget, &a, &err));
-  while (!adjoint_describe(a).forward_done) MUST(adjoint_forward(a, &err));
-  while (!adjoint_describe(a).backward_done) MUST(adjoint_backward(a, seeds->values[0], &err));
-  MUST(adjoint_cell_gradient(a, out->cells, &err));
+  REQUIRE_OK(adjoint_create(p, (sample_sink){.take = take_sample, .context = &unused}, budget, &a, &err));
+  while (!adjoint_describe(a).forward_done) REQUIRE_OK(adjoint_forward(a, &err));
+  while (!adjoint_describe(a).backward_done) REQUIRE_OK(adjoint_backward(a, seeds->values[0], &err));
+  REQUIRE_OK(adjoint_cell_gradient(a, out->cells, &err));
   for (int64_t i = 0; i < p->source_count && i < COUPLED_SOURCES; i++) {
     out->sources[i] = adjoint_source_gradient(a, i);
-    MUST(adjoint_time_gradient(a, i, knot_interval(p), KNOTS, out->times[i], &err));
+    REQUIRE_OK(adjoint_time_gradient(a, i, knot_interval(p), KNOTS, out->times[i], &err));
   }
   out->plan = adjoint_describe(a).plan;
   adjoint_destroy(a);
@@ -65,11 +59,11 @@ static void run_adjoint(const problem *p, double budget, const records *seeds, g
 static void start(trial *t, const comm *ranks, gradient_case c) {
   trial_create(t, ranks, (coupled_size){.order = c.order, .bricks = c.order == 2 ? 2 : 1, .ticks = TICKS}, c.rate,
                c.backend);
-  if (c.rich) MUST(coupled_enrich(&t->scene, &err));
+  if (c.rich) REQUIRE_OK(coupled_enrich(&t->scene, &err));
   attenuation *a = &t->scene.problem.attenuation;
   if (c.rich) *a = attenuation_over(a->band[0], a->band[1], a->reference_frequency, c.mechanisms);
   t->scene.problem.watched_count = 0;
-  MUST(problem_clusters(&t->scene.problem, &t->clusters, &err));
+  REQUIRE_OK(problem_clusters(&t->scene.problem, &t->clusters, &err));
   t->scene.problem.clusters = &t->clusters;
   EXPECT(c.rate == 1 || t->clusters.count >= 3, "only %d clusters", t->clusters.count);
 }
@@ -175,13 +169,17 @@ static double perturb(coupled *scene, int which, double size, const gradients *g
     attenuation_relax(&scene->problem.attenuation, m);
     double x[] = {m->rho, material_vp(m), sqrt(m->mu / m->rho)};
     const double change = size * draw(state) * x[which];
-    x[which] += change, foretold += change * g->cells[cell][which];
-    m->rho = x[0], m->mu = x[0] * x[2] * x[2], m->lambda = x[0] * x[1] * x[1] - 2 * m->mu;
+    x[which] += change;
+    foretold += change * g->cells[cell][which];
+    m->rho = x[0];
+    m->mu = x[0] * x[2] * x[2];
+    m->lambda = x[0] * x[1] * x[1] - 2 * m->mu;
     attenuation_unrelax(&scene->problem.attenuation, m);
   }
   for (int n = 0; n < COUPLED_SOURCES * VX && which == CELL_PARAMETERS; n++) {
     const double change = size * draw(state) * 1e14; /* The forces are the stronger sources. */
-    scene->sources[n / VX].moment[n % VX] += change, foretold += change * g->sources[n / VX].moment[n % VX];
+    scene->sources[n / VX].moment[n % VX] += change;
+    foretold += change * g->sources[n / VX].moment[n % VX];
   }
   return foretold;
 }

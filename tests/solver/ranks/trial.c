@@ -24,8 +24,7 @@ void trial_expect(bool holds, const char *file, int line, const char *format, ..
   failures++;
 }
 
-static void must(status st, const error *err) {
-  if (st == OK) return;
+void trial_abort(const error *err) {
   fprintf(stderr, "%s\n", err->message);
   abort();
 }
@@ -66,7 +65,10 @@ static status step(solver *s, const mesh *m, outcome *o, error *err) {
   return st;
 }
 
-static void outcome_free(outcome *o) { free(o->values), free(o->samples); }
+static void outcome_free(outcome *o) {
+  free(o->values);
+  free(o->samples);
+}
 
 static void run(const problem *p, int64_t refused_sample, void (*started)(void), outcome *o) {
   outcome_free(o);
@@ -86,16 +88,14 @@ static void run(const problem *p, int64_t refused_sample, void (*started)(void),
 }
 
 void trial_create(trial *t, const comm *ranks, coupled_size size, int rate, const char *backend) {
-  error err;
   *t = (trial){.ranks = ranks};
-  must(coupled_create(&t->scene, size, backend, &err), &err);
+  REQUIRE_OK(coupled_create(&t->scene, size, backend, &err));
   t->scene.problem.stepping = (lts_request){.rate = rate, .clusters = rate == 1 ? 1 : 6 - rate};
 }
 
 void trial_run_whole(trial *t) {
-  error err;
   run(&t->scene.problem, 0, NULL, &t->whole);
-  must(problem_clusters(&t->scene.problem, &t->clusters, &err), &err);
+  REQUIRE_OK(problem_clusters(&t->scene.problem, &t->clusters, &err));
   t->scene.problem.clusters = &t->clusters;
   EXPECT(t->clusters.rate == 1 || t->clusters.count >= 3, "only %d clusters", t->clusters.count);
 }
@@ -177,8 +177,7 @@ int64_t trial_crossing_ticks(const trial *t) {
 
 int trial_main(void (*tests)(const comm *ranks)) {
   comm ranks;
-  error err;
-  must(comm_start(&ranks, &err), &err);
+  REQUIRE_OK(comm_start(&ranks, &err));
   tests(&ranks);
   const int64_t failed = comm_reduce_integer(&ranks, COMM_SUM, failures);
   if (ranks.rank == 0) printf("%d checks on each of %d ranks; %" PRId64 " failed\n", checks, ranks.size, failed);

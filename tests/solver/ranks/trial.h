@@ -9,6 +9,14 @@
 __attribute__((format(printf, 4, 5))) void trial_expect(bool holds, const char *file, int line, const char *format,
                                                         ...);
 
+/* Ends the job if a call fails. The call takes `&err`, which this declares. */
+#define REQUIRE_OK(call)                                                                                               \
+  do {                                                                                                                 \
+    error err;                                                                                                         \
+    if ((call) != OK) trial_abort(&err);                                                                               \
+  } while (0)
+_Noreturn void trial_abort(const error *err);
+
 /* What a run gave, as far as it came. */
 typedef struct outcome {
   status status;

@@ -1,5 +1,7 @@
 #include "files.h"
 
+#include "base/numbers.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -129,7 +131,7 @@ Test(gmsh, refuses_bad_files_with_line_and_cause) {
       {"MeshFormat", "Point", "not a mesh in a known format"},
       {PAIR_2, "", "is empty"}};
   mesh m = {0};
-  for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+  for (int i = 0; i < COUNT_OF(cases); i++)
     assert_refused(read_mesh(write_pair(cases[i][0], cases[i][1]), "", &m), cases[i][2]);
   assert_refused(read_mesh(write_typed("4.1", edited(PAIR_4, "s1 i8", "s2 i8 i9"), TEXT), "", &m), "two materials");
   assert_refused(read_mesh(scratch_path("absent"), "", &m), "absent: cannot open");
@@ -200,7 +202,7 @@ Test(tags, never_cut_an_inner_face) {
                                          {"9 10 20 30", "9: free_surface", "9: locked"},
                                          {"101 10 20 30", "", "101: free_surface"}};
   mesh m = {0};
-  for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     read_as_offered(write_pair_and(cases[i][0]), cases[i][1], cases[i][2], &m);
     cr_assert(m.twin[0][3] == 7 && m.boundary[0][3] == BOUNDARY_NONE && m.boundary[0][0] == BOUNDARY_FREE_SURFACE);
   }

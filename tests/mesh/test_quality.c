@@ -1,7 +1,8 @@
 /* Measures of cells, against shapes whose figures are known. */
-#include "../mesh/support.h"
+#include "support.h"
 
 #include "mesh/box.h"
+#include "mesh/quality.h"
 #include "mesh/resolution.h"
 
 #include <math.h>

@@ -115,7 +115,7 @@ Test(puml, refuses_bad_files_without_a_word_from_hdf5) {
     default: put_table("boundary", H5T_NATIVE_INT32, 1, 4, (int32_t[]){5, 5, 5, -1});
     }
     assert_refused(read_mesh(path, "", &m), causes[i]);
-    assert_refused(BAD_INPUT, "a&b.h5: ");
+    expect_contains(err.message, "a&b.h5: ");
   }
   assert_refused(read_mesh(scratch_write("cut.h5", "\x89HDF\r\n\x1a\n\0\0", 10), "", &m), "cut short");
   fflush(stderr);

@@ -20,7 +20,7 @@ Test(box, gives_each_side_its_boundary) {
       double center[3];
       mesh_side_center(&m, side, center);
       const bool on_it = center[axis] == planes[free_side % 2 ? grid.bricks[axis] : 0];
-      cr_assert_eq(m.boundary[side / 4][side % 4] == BOUNDARY_FREE_SURFACE, on_it);
+      cr_assert_eq(mesh_boundary(&m, side) == BOUNDARY_FREE_SURFACE, on_it);
     }
     mesh_free(&m);
   }

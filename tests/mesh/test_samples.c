@@ -1,6 +1,8 @@
 /* Other people's meshes, against the figures published with them. */
 #include "files.h"
 
+#include "base/numbers.h"
+
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -63,7 +65,7 @@ static void check_sample(const sample *s, const char *name) {
 }
 
 Test(samples, match_their_published_figures) {
-  for (size_t i = 0; i < sizeof SAMPLES / sizeof *SAMPLES; i++)
+  for (int i = 0; i < COUNT_OF(SAMPLES); i++)
     for (int k = 0; k < 4 && SAMPLES[i].names[k]; k++) check_sample(&SAMPLES[i], SAMPLES[i].names[k]);
 }
 

@@ -1,6 +1,7 @@
 /* Started on several ranks. Slices and parts must hold the mesh that one rank reads, and refuse what it refuses. */
+#include "../comm/check.h"
+
 #include "base/alloc.h"
-#include "comm/world.h"
 #include "meshes/mesh_file.h"
 
 #include <hdf5.h>
@@ -14,14 +15,6 @@
 static comm ranks;
 static error err;
 
-/* The launcher ends the other ranks. */
-#define require(condition)                                                                                             \
-  do {                                                                                                                 \
-    if (condition) break;                                                                                              \
-    fprintf(stderr, "rank %d, line %d: %s (%s)\n", ranks.rank, __LINE__, #condition, err.message);                     \
-    abort();                                                                                                           \
-  } while (0)
-
 /* Scatters neighbours over all ranks but the last, which gets nothing if there are three or more. */
 static int32_t owner_of(global_id cell) { return (int32_t)(cell * 7919 / 3 % (ranks.size > 2 ? ranks.size - 1 : 2)); }
 
@@ -29,27 +22,27 @@ static void compare_cell(const mesh *part, local_index cell, const mesh *whole) 
   const global_id id = part->id[cell];
   for (int k = 0; k < 4; k++) {
     for (int axis = 0; axis < 3; axis++)
-      require(part->vertices[part->cells[cell][k]][axis] == whole->vertices[whole->cells[id][k]][axis]);
+      CHECK(part->vertices[part->cells[cell][k]][axis] == whole->vertices[whole->cells[id][k]][axis]);
     const local_index twin = part->twin[cell][k];
-    require(whole->twin[id][k] ==
-            (twin == NO_SIDE ? NO_SIDE : CELL_FACES * part->id[twin / CELL_FACES] + twin % CELL_FACES));
-    require(part->boundary[cell][k] == whole->boundary[id][k]);
+    CHECK(whole->twin[id][k] ==
+          (twin == NO_SIDE ? NO_SIDE : CELL_FACES * part->id[twin / CELL_FACES] + twin % CELL_FACES));
+    CHECK(part->boundary[cell][k] == whole->boundary[id][k]);
   }
 }
 
 static void move_and_compare(const mesh_slice *s, const mesh *whole) {
   int32_t *owner = alloc_array(s->mesh.cell_count, sizeof *owner);
-  require(owner != NULL);
+  CHECK(owner != NULL);
   for (local_index cell = 0; cell < s->mesh.cell_count; cell++) owner[cell] = owner_of(s->starts[ranks.rank] + cell);
   mesh part;
-  require(slice_move(&ranks, s, owner, &part, &err) == OK && mesh_is_valid(&part));
-  require(comm_reduce_integer(&ranks, COMM_SUM, part.cell_count) == whole->cell_count);
+  CHECK(slice_move(&ranks, s, owner, &part, &err) == OK && mesh_is_valid(&part));
+  CHECK(comm_reduce_integer(&ranks, COMM_SUM, part.cell_count) == whole->cell_count);
   for (local_index i = 0; i < part.cell_count + part.ghost_count; i++) {
     const bool own = i < part.cell_count;
-    require(i == 0 || i == part.cell_count || part.id[i] > part.id[i - 1]);
-    require(part.group[i] == whole->group[part.id[i]] && (owner_of(part.id[i]) == ranks.rank) == own);
+    CHECK(i == 0 || i == part.cell_count || part.id[i] > part.id[i - 1]);
+    CHECK(part.group[i] == whole->group[part.id[i]] && (owner_of(part.id[i]) == ranks.rank) == own);
     if (own) compare_cell(&part, i, whole);
-    if (!own) require(part.owner[i - part.cell_count] == owner_of(part.id[i]));
+    if (!own) CHECK(part.owner[i - part.cell_count] == owner_of(part.id[i]));
   }
   mesh_free(&part);
   free(owner);
@@ -62,10 +55,10 @@ static reading read_both_ways(const char *path, const boundary_rule *rule) {
   mesh_slice s;
   error alone;
   const status st = mesh_file_read(path, rule, rule != NULL, &whole, &alone);
-  require(mesh_file_read_slices(&ranks, path, rule, rule != NULL, &s, &err) == st);
-  require(st == OK || strcmp(err.message, alone.message) == 0);
+  CHECK(mesh_file_read_slices(&ranks, path, rule, rule != NULL, &s, &err) == st);
+  CHECK(st == OK || strcmp(err.message, alone.message) == 0);
   const reading how = st != OK ? REFUSED : s.twin != NULL ? SLICED : WHOLE;
-  require(how != SLICED || s.mesh.cell_count <= whole.cell_count / ranks.size + 1);
+  CHECK(how != SLICED || s.mesh.cell_count <= whole.cell_count / ranks.size + 1);
   if (st == OK) move_and_compare(&s, &whole);
   slice_free(&s);
   mesh_free(&whole);
@@ -81,7 +74,7 @@ typedef struct small_mesh {
 static void put(hid_t file, const char *name, hid_t type, hsize_t rows, hsize_t columns, const void *values) {
   const hid_t space = H5Screate_simple(2, (hsize_t[]){rows, columns}, NULL);
   const hid_t set = H5Dcreate2(file, name, type, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
-  require(H5Dwrite(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0);
+  CHECK(H5Dwrite(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0);
   H5Dclose(set);
   H5Sclose(space);
 }
@@ -90,14 +83,14 @@ static reading read_small(const small_mesh *m, const boundary_rule *rule, bool c
   static const double vertices[6][3] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, -1}, {0, 0, 2}};
   char path[] = "/tmp/seissolc-slices-XXXXXX";
   if (ranks.rank == 0) {
-    require(close(mkstemp(path)) == 0);
+    CHECK(close(mkstemp(path)) == 0);
     const hid_t file = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
     put(file, "geometry", H5T_NATIVE_DOUBLE, 6, 3, vertices);
     put(file, "connect", H5T_NATIVE_INT32, m->cells, 4, m->connect);
     put(file, "group", H5T_NATIVE_INT32, m->cells, 1, (int32_t[]){1, 2, 3});
     put(file, "boundary", H5T_NATIVE_INT32, m->cells, 4, m->codes);
     H5Fclose(file);
-    require(!cut_short || truncate(path, 1500) == 0);
+    CHECK(!cut_short || truncate(path, 1500) == 0);
   }
   comm_broadcast(&ranks, 0, path, sizeof path);
   const reading how = read_both_ways(path, rule);
@@ -108,41 +101,40 @@ static reading read_small(const small_mesh *m, const boundary_rule *rule, bool c
 
 static void check_small_meshes(void) {
   const small_mesh pair = {2, {{0, 1, 2, 3}, {2, 1, 0, 4}, {0, 1, 2, 5}}, {{0, 1, 5, 5}, {0, 5, 5, 1}, {0, 5, 5, 5}}};
-  require(read_small(&pair, NULL, false) == SLICED);
-  require(read_small(&pair, NULL, true) == REFUSED);
-  require(read_small(&pair, &(boundary_rule){"7", BOUNDARY_ABSORBING, "c.yaml", 1}, false) == REFUSED);
+  CHECK(read_small(&pair, NULL, false) == SLICED);
+  CHECK(read_small(&pair, NULL, true) == REFUSED);
+  CHECK(read_small(&pair, &(boundary_rule){"7", BOUNDARY_ABSORBING, "c.yaml", 1}, false) == REFUSED);
   small_mesh m = pair;
   m.cells = 3;
   m.codes[2][0] = 5;
-  require(read_small(&m, &(boundary_rule){"5", BOUNDARY_ABSORBING, "c.yaml", 1}, false) == REFUSED);
+  CHECK(read_small(&m, &(boundary_rule){"5", BOUNDARY_ABSORBING, "c.yaml", 1}, false) == REFUSED);
   m = (small_mesh){3, {{0, 1, 2, 5}, {0, 1, 2, 3}, {2, 1, 0, 4}}, {{5, 5, 5, 5}, {0, 5, 5, 5}, {0, 5, 5, 5}}};
-  require(read_small(&m, &(boundary_rule){"5", BOUNDARY_ABSORBING, "c.yaml", 1}, false) == REFUSED);
+  CHECK(read_small(&m, &(boundary_rule){"5", BOUNDARY_ABSORBING, "c.yaml", 1}, false) == REFUSED);
   static const int32_t apexes[] = {5, 6, -1, 1}; /* On the other cell's side, missing twice, and flat. */
   for (int i = 0; i < 4; i++) {
     m = pair;
     m.connect[1][3] = apexes[i];
-    require(read_small(&m, NULL, false) == REFUSED);
+    CHECK(read_small(&m, NULL, false) == REFUSED);
   }
   m = pair;
   m.codes[1][0] = 3; /* A fault, which only one of its cells knows of. */
-  require(read_small(&m, NULL, false) == REFUSED);
-  require(read_small(&m, &(boundary_rule){"3", BOUNDARY_NONE, "c.yaml", 1}, false) == SLICED);
+  CHECK(read_small(&m, NULL, false) == REFUSED);
+  CHECK(read_small(&m, &(boundary_rule){"3", BOUNDARY_NONE, "c.yaml", 1}, false) == SLICED);
   m = pair;
   m.codes[1][2] = 0;
-  require(read_small(&m, NULL, false) == REFUSED);
-  require(read_small(&m, &(boundary_rule){"untagged", BOUNDARY_FREE_SURFACE, "c.yaml", 1}, false) == SLICED);
+  CHECK(read_small(&m, NULL, false) == REFUSED);
+  CHECK(read_small(&m, &(boundary_rule){"untagged", BOUNDARY_FREE_SURFACE, "c.yaml", 1}, false) == SLICED);
   m.codes[1][2] = 6;
-  require(read_small(&m, NULL, false) == REFUSED);
+  CHECK(read_small(&m, NULL, false) == REFUSED);
 }
 
-int main(void) {
-  require(comm_start(&ranks, &err) == OK && ranks.size > 1);
-  require(read_both_ways(HILL, NULL) == SLICED);
-  require(read_both_ways(SOURCE_DIR "/meshes/hill.xdmf", NULL) == SLICED);
-  require(read_both_ways(SOURCE_DIR "/meshes/hill.msh", NULL) == WHOLE);
-  require(read_both_ways(SOURCE_DIR "/meshes/periodic_cube.msh", NULL) == WHOLE);
-  require(read_both_ways(SOURCE_DIR "/meshes/hill.geo", NULL) == REFUSED);
+void check_all(comm *started) {
+  ranks = *started;
+  CHECK(ranks.size > 1);
+  CHECK(read_both_ways(HILL, NULL) == SLICED);
+  CHECK(read_both_ways(SOURCE_DIR "/meshes/hill.xdmf", NULL) == SLICED);
+  CHECK(read_both_ways(SOURCE_DIR "/meshes/hill.msh", NULL) == WHOLE);
+  CHECK(read_both_ways(SOURCE_DIR "/meshes/periodic_cube.msh", NULL) == WHOLE);
+  CHECK(read_both_ways(SOURCE_DIR "/meshes/hill.geo", NULL) == REFUSED);
   check_small_meshes();
-  comm_stop(&ranks);
-  return 0;
 }
