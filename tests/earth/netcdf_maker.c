@@ -56,6 +56,40 @@ void make_netcdf(const char *path, const made_axis *axes, const made_variable *v
   must(nc_close(file));
 }
 
+void set_attribute(const char *path, const char *variable, const char *name, const char *text) {
+  int file = 0, id = 0;
+  must(nc_open(path, NC_WRITE, &file));
+  must(nc_inq_varid(file, variable, &id));
+  must(nc_redef(file));
+  put_text(file, id, name, text);
+  must(nc_close(file));
+}
+
+void add_heights(const char *path, int type, double stored, int written) {
+  int file = 0, variable = 0;
+  size_t rows = 0;
+  must(nc_open(path, NC_WRITE, &file));
+  must(nc_inq_dimlen(file, 0, &rows));
+  must(nc_def_var(file, "z", type, 2, (const int[]){0, 1}, &variable));
+  for (size_t row = 0; row < rows; row++) {
+    for (size_t column = 0; column < (size_t)written; column++)
+      must(nc_put_var1_double(file, variable, (const size_t[]){row, column}, &stored));
+  }
+  must(nc_close(file));
+}
+
+void make_cell_file(const char *path, int rows, const char *const *names, const double *values) {
+  int file = 0, group = 0, dimension = 0, variable = 0;
+  must(nc_create(path, NC_NETCDF4, &file));
+  must(nc_def_grp(file, "cells", &group));
+  must(nc_def_dim(file, "cell", (size_t)rows, &dimension));
+  for (int i = 0; names[i] != NULL; i++) {
+    must(nc_def_var(group, names[i], NC_DOUBLE, 1, &dimension, &variable));
+    for (size_t row = 0; row < (size_t)rows; row++) must(nc_put_var1_double(group, variable, &row, &values[i]));
+  }
+  must(nc_close(file));
+}
+
 void add_compound(const char *path, const char *const members[3], const float first[3], const float second[3]) {
   int file = 0, type = 0, variable = 0;
   float values[8][3];

@@ -17,5 +17,15 @@ typedef struct made_variable {
  * yet. */
 void make_netcdf(const char *path, const made_axis *axes, const made_variable *variables);
 
+/* Sets an attribute of a variable to a text. */
+void set_attribute(const char *path, const char *variable, const char *name, const char *text);
+
+/* Adds `z` to a file of two axes and no variables, with `stored` at the first `written` nodes of each row. `type` is
+ * the library's. */
+void add_heights(const char *path, int type, double stored, int written);
+
+/* An HDF5 file whose group "cells" has `rows` equal values under each name. The names end at NULL. */
+void make_cell_file(const char *path, int rows, const char *const *names, const double *values);
+
 /* Adds ASAGI's `data`, with three members, to a file of 2 x 2 x 2 nodes: one set of values for each level. */
 void add_compound(const char *path, const char *const members[3], const float first[3], const float second[3]);

@@ -31,7 +31,7 @@ const char *message(void) { return held.err.message[0] != '\0' ? held.err.messag
 static status read_config(const char *layers, const char *materials, const char *more) {
   release();
   write_text("c.yaml", formatted("mesh: {box: {x: [-1000, 1000], y: [-1000, 1000], bottom: -2000, layers: [%s]}}\n"
-                                 "materials: [%s]\norder: 2\nend_time: 1\n%s\n",
+                                 "materials: %s\norder: 2\nend_time: 1\n%s\n",
                                  layers, materials, more));
   const status st = config_read("c.yaml", NULL, 0, &held.config, &held.err);
   return st == OK ? projection_read(node_find(held.config.root, "projection"), &held.map, &held.err) : st;
@@ -43,7 +43,7 @@ static bool passed(status st) {
 }
 
 const elevation *open_elevation(const char *top, const double box[4], const char *more) {
-  if (!passed(read_config(formatted("{group: 1, size: 1000, top: %s}", top), "{group: 1}", more))) return NULL;
+  if (!passed(read_config(formatted("{group: 1, size: 1000, top: %s}", top), "[{group: 1}]", more))) return NULL;
   const node *layers = node_find(node_find(node_find(held.config.root, "mesh"), "box"), "layers");
   const node *value = node_find(layers->first, "top"), *settings = value->kind == NODE_MAP ? value : NULL;
   const char *path = (settings != NULL ? node_find(settings, "file") : value)->text;
@@ -52,7 +52,7 @@ const elevation *open_elevation(const char *top, const double box[4], const char
 }
 
 const medium *open_medium(const char *keys, double half_width, const char *more) {
-  if (!passed(read_config("{group: 1, size: 1000, top: 0}", formatted("{group: 1, %s}", keys), more))) return NULL;
+  if (!passed(read_config("{group: 1, size: 1000, top: 0}", formatted("[{group: 1, %s}]", keys), more))) return NULL;
   const node *item = node_find(held.config.root, "materials")->first, *file = node_find(item, "file");
   const medium_site site = {.map = held.map,
                             .box = {{-half_width, -half_width}, {half_width, half_width}},
@@ -69,7 +69,11 @@ static const model *load(void) {
 }
 
 const model *load_model(const char *layers, const char *materials, const char *more) {
-  return passed(read_config(layers, materials, more)) ? load() : NULL;
+  return passed(read_config(layers, formatted("[%s]", materials), more)) ? load() : NULL;
+}
+
+const model *load_cell_file(const char *path) {
+  return passed(read_config("{group: 1, size: 1000, top: 0}", path, "")) ? load() : NULL;
 }
 
 const model *load_mesh_file(const char *path, const char *materials) {

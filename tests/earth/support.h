@@ -21,7 +21,7 @@ void support_leave(void);
 const char *message(void);
 
 /* Of the grid that `top` names, as in a layer, for a box {west, east, south, north}. `more` has further lines of the
- * config. These four give NULL for a refusal. */
+ * config. The functions below give NULL for a refusal. */
 const elevation *open_elevation(const char *top, const double box[4], const char *more);
 
 /* From the keys of one material, for a site that is `half_width` around the origin and 200 km deep. */
@@ -29,6 +29,9 @@ const medium *open_medium(const char *keys, double half_width, const char *more)
 
 /* A box 2 km wide and 2 km deep with these layers and materials. */
 const model *load_model(const char *layers, const char *materials, const char *more);
+
+/* The same box as one layer of 48 cells, whose materials are in a file with a row for each. */
+const model *load_cell_file(const char *path);
 
 const model *load_mesh_file(const char *path, const char *materials);
 

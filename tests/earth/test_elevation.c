@@ -3,6 +3,7 @@
 
 #include "text/text.h"
 
+#include <netcdf.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -156,4 +157,43 @@ Test(elevation, a_damaged_count_in_a_netcdf_header_is_not_believed) {
   cr_assert(file != NULL && fseek(file, DIMENSION_COUNT_AT, SEEK_SET) == 0 && fputc(0x10, file) != EOF);
   fclose(file);
   expect_refusal(open_elevation("g.nc", BOX, ""), "header is damaged");
+}
+
+static void write_heights(int type, double stored, int written) {
+  const made_axis axes[] = {{"y", "m", NULL, 3, 1900, 200}, {"x", "m", NULL, 3, 900, 200}, {0}};
+  make_netcdf("g.nc", axes, (made_variable[]){{0}});
+  add_heights("g.nc", type, stored, written);
+}
+
+Test(elevation, what_was_never_written_is_no_data_in_any_type) {
+  static const int types[] = {NC_SHORT, NC_USHORT, NC_INT, NC_UINT, NC_INT64, NC_UINT64, NC_FLOAT, NC_DOUBLE};
+  for (int i = 0; i < COUNT(types); i++) {
+    write_heights(types[i], 70, 1);
+    set_attribute("g.nc", "z", "scale_factor", "1e-15"); /* So that no fill value is too large to be a height. */
+    expect_refusal(open_elevation("g.nc", BOX, ""), "has no data at");
+  }
+}
+
+Test(elevation, no_attribute_about_the_values_is_passed_over) {
+  write_heights(NC_BYTE, 200 - 256, 3);
+  set_attribute("g.nc", "z", "_Unsigned", "true");
+  expect_near(height_at(open_elevation("g.nc", BOX, ""), 1100, 2000), 200, 0);
+  set_attribute("g.nc", "z", "scale_factor", "0.5");
+  expect_near(height_at(open_elevation("g.nc", BOX, ""), 1100, 2000), 100, 0);
+  set_attribute("g.nc", "z", "add_offset", "none");
+  expect_refusal(open_elevation("g.nc", BOX, ""), "the add_offset of 'z' is not one number");
+  write_heights(NC_FLOAT, -999.9, 3);
+  set_attribute("g.nc", "z", "missing_value", "-999.9");
+  expect_refusal(open_elevation("g.nc", BOX, ""), "has no data at");
+}
+
+Test(elevation, the_unit_of_each_coordinate_counts) {
+  write_text("g", "x,y,z (cm)\n1000,2000,500\n1200,2000,500\n1000,2100,500\n1200,2100,500\n");
+  expect_near(height_at(open_elevation("g", BOX, ""), 1100, 2000), 5, 1e-12);
+  write_text("g", "x (km),y (m),z\n1,0,1\n2,0,1\n1,3000,5\n2,3000,5\n");
+  expect_refusal(open_elevation("g", BOX, ""), "x and y in different units");
+  write_heights(NC_SHORT, 70, 3);
+  set_attribute("g.nc", "y", "units", "km");
+  expect_refusal(open_elevation("g.nc", BOX, ""), "x and y in different units");
+  expect_near(height_at(open_elevation("{file: g.nc, coordinates: m}", BOX, ""), 1100, 2000), 70, 0);
 }

@@ -90,6 +90,17 @@ Test(grids, units_and_directions_come_from_the_file_or_are_caught) {
   expect_refusal(open_medium(KEYS, 50e3, map), "no variable over three dimensions");
 }
 
+Test(grids, one_that_is_upside_down_is_not_continued_into_the_mesh) {
+  made_axis axes[] = {{"z", "km", NULL, 3, 0, 1}, {"y", "km", NULL, 2, -1, 2}, {"x", "km", NULL, 2, -1, 2}, {0}};
+  const made_variable speed[] = {{"vp", "km/s", fast, 0, 0}, {0}};
+  make_netcdf("g.nc", axes, speed);
+  expect_refusal(open_medium(KEYS ", outside: nearest", 1000, ""), "no level below the top of the mesh");
+  cr_expect_not_null(open_medium(KEYS ", datum: -2000", 1000, ""), "%s", message());
+  axes[0] = (made_axis){"depth", "km", NULL, 3, 0, -1};
+  make_netcdf("g.nc", axes, speed);
+  expect_refusal(open_medium(KEYS ", outside: nearest", 1000, ""), "no level below the ground");
+}
+
 Test(grids, members_of_a_compound_are_found_by_name) {
   const made_axis axes[] = {
       {"z", NULL, NULL, 2, -4000, 4000}, {"y", NULL, NULL, 2, -1000, 2000}, {"x", NULL, NULL, 2, -1000, 2000}, {0}};

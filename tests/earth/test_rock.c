@@ -1,4 +1,5 @@
 /* The keys for Q and anisotropy, as they reach the solver. */
+#include "netcdf_maker.h"
 #include "support.h"
 
 #include "solver/anisotropy.h"
@@ -59,6 +60,17 @@ Test(rock, q_from_any_source_gives_the_speeds_at_the_reference_frequency) {
   expect_near(first_cell("file: high.nd, qs: 40", ATTENUATION, &m)->qp, 120, 1e-9);
   expect_contains(message(), "cells qp would make compression gain energy");
   expect_near(first_cell(SOLID ", qp: 120.5, qs: 40", ATTENUATION, &m)->qp, 120, 1e-9);
+}
+
+Test(rock, a_file_of_cells_loses_neither_q_without_a_warning) {
+  for (int shear = 0; shear < 2; shear++) {
+    make_cell_file("m.h5", 48, (const char *const[]){"rho", "vp", "vs", shear ? "qs" : "qp", NULL},
+                   (const double[]){2600, 4000, 2000, 50});
+    const model *m = load_cell_file("m.h5");
+    cr_assert_not_null(m, "%s", message());
+    cr_expect(m->problem.materials[47].mu == 2600 * 4e6 && !material_attenuates(&m->problem.materials[47]));
+    expect_contains(message(), "its Q is left out");
+  }
 }
 
 static double speed_along(const material *m, double x, double y, double z, int wave) {

@@ -1,5 +1,9 @@
 #include "support.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 EarthSuite(tables);
 
 /* Two layers, the second from 1 km down. */
@@ -101,4 +105,19 @@ Test(tables, mistakes_are_named_at_their_line) {
   write_text("t", COLUMNS "30 4000 2000 2600\n0 8000 4500 3300\n");
   cr_expect_not_null(open_medium("file: t", 1000, ""));
   expect_contains(message(), "spans only 30 m");
+}
+
+Test(tables, depths_without_a_unit_beside_speeds_in_km_get_a_warning) {
+  write_text("t", "depth vp(km/s) vs(km/s) rho(g/cc)\n0 2 1 2\n1.5 5 3 2.6\n");
+  cr_expect_not_null(open_medium("file: t, interpolation: linear", 1000, ""));
+  expect_contains(message(), "spans only 1.5 m");
+}
+
+/* Telling its format would use up its first rows. */
+Test(tables, a_pipe_is_refused) {
+  cr_assert_eq(mkfifo("t", 0600), 0);
+  const int writer = open("t", O_RDWR); /* Without one, opening the pipe would wait. */
+  cr_assert_geq(writer, 0);
+  expect_refusal(open_medium("file: t", 1000, ""), "must be a plain file");
+  close(writer);
 }

@@ -26,6 +26,11 @@ void rectangle_net_point(const rectangle *r, int index, double point[2]) {
   for (int d = 0; d < 2; d++) point[d] = r->low[d] + (r->high[d] - r->low[d]) * steps[d] / (NET_SIDE - 1);
 }
 
+double frame_common_unit(double of_x, double of_y) {
+  if (of_x == UNIT_UNKNOWN) return of_y;
+  return of_y == UNIT_UNKNOWN || of_y == of_x ? of_x : UNIT_MIXED;
+}
+
 /* Numbers that could be degrees are taken for them, unless as metres they make a grid as large as half the model. */
 static double guess_unit(const rectangle *nodes, const rectangle *box) {
   const rectangle globe = {{-361, -91}, {361, 91}};
@@ -50,6 +55,10 @@ status frame_create(const char *path, const node *settings, const projection *ma
                     const rectangle *box, frame *out, error *err) {
   const node *given = node_find(settings, "coordinates"), *crs = node_find(settings, "crs");
   *out = (frame){.map = map, .unit = given != NULL ? given->choice : unit};
+  if (out->unit == UNIT_MIXED) {
+    return fail_at(err, BAD_INPUT, path, 0,
+                   "has x and y in different units; convert one, or if they are in one, name it with `coordinates`");
+  }
   if (crs != NULL) return open_own_system(crs, out, err);
   const bool guessed = out->unit == UNIT_UNKNOWN;
   if (guessed) out->unit = guess_unit(nodes, box);

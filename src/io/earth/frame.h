@@ -4,7 +4,10 @@
 #include "earth/projection.h"
 
 /* Units are given as the metres in one of them, or as one of these. */
-enum { UNIT_DEGREES = 0, UNIT_UNKNOWN = -1 };
+enum { UNIT_DEGREES = 0, UNIT_UNKNOWN = -1, UNIT_MIXED = -2 };
+
+/* The unit of a grid whose x and y each declare one, or UNIT_UNKNOWN. */
+double frame_common_unit(double of_x, double of_y);
 
 typedef struct rectangle {
   double low[2], high[2];

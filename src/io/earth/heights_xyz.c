@@ -26,15 +26,20 @@ static double value_at(const point_list *p, int64_t row, int d) {
 /* A header may put the columns in any order, and give their units. */
 static void apply_header(point_list *p, heights *out) {
   int found[3] = {-1, -1, -1};
+  double units[2] = {UNIT_UNKNOWN, UNIT_UNKNOWN};
   for (int c = 0; c < p->rows.columns; c++) {
     const meaning m = label_read(p->rows.header.fields[c]).means;
+    const int d = meaning_axis(m);
+    if (d == NO_AXIS) continue;
+    found[d] = c;
     const double factor = unit_factor(MEANS_X, rows_unit(&p->rows, c));
-    if (m == MEANS_X || m == MEANS_LONGITUDE) found[0] = c;
-    if (m == MEANS_Y || m == MEANS_LATITUDE) found[1] = c;
-    if (m == MEANS_Z || m == MEANS_HEIGHT || m == MEANS_DEPTH) found[2] = c;
-    if (found[0] == c) out->unit = m == MEANS_LONGITUDE ? UNIT_DEGREES : factor > 0 ? factor : UNIT_UNKNOWN;
-    if (found[2] == c) out->height_unit = (factor > 0 ? factor : 1) * (m == MEANS_DEPTH ? -1 : 1);
+    if (d == 2) {
+      out->height_unit = (factor > 0 ? factor : 1) * (m == MEANS_DEPTH ? -1 : 1);
+    } else {
+      units[d] = meaning_is_angle(m) ? UNIT_DEGREES : factor > 0 ? factor : UNIT_UNKNOWN;
+    }
   }
+  out->unit = frame_common_unit(units[0], units[1]);
   if (found[2] < 0 && p->rows.columns == 3) found[2] = 3 - found[0] - found[1];
   if (found[0] >= 0 && found[1] >= 0 && found[2] >= 0) memcpy(p->column, found, sizeof found);
 }

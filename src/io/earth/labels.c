@@ -31,6 +31,8 @@ static const struct {
 } units[] = {
     {"length", " m meter meters metre metres masl ", 1},
     {"length", " km kilometer kilometers kilometre kilometres ", 1000},
+    {"length", " cm ", 0.01},
+    {"length", " mm ", 0.001},
     {"length", " ft foot feet ", 0.3048},
     {"speed", " ms ms1 msec mps meterpersecond meterspersecond metrespersecond metersecond meterssecond ", 1},
     {"speed", " kms kms1 kmsec kmps kilometerpersecond kilometerspersecond kilometresecond kilometersecond ", 1000},
@@ -70,6 +72,12 @@ label label_read(const char *text) {
 const char *meaning_name(meaning m) { return meanings[m].name; }
 
 const char *meaning_dimension(meaning m) { return meanings[m].dimension; }
+
+int meaning_axis(meaning m) {
+  if (m == MEANS_X || m == MEANS_LONGITUDE) return 0;
+  if (m == MEANS_Y || m == MEANS_LATITUDE) return 1;
+  return m == MEANS_Z || m == MEANS_DEPTH || m == MEANS_HEIGHT ? 2 : NO_AXIS;
+}
 
 bool unit_is_given(const char *text) {
   while (*text != '\0' && !isalnum((unsigned char)*text) && *text != '%') text++;

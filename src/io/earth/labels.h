@@ -39,6 +39,12 @@ const char *meaning_name(meaning m);
 /* The key of `units` that a meaning goes by, or NULL if it has no unit. */
 const char *meaning_dimension(meaning m);
 
+/* 0, 1 or 2 for a coordinate to the east, to the north, or up or down. */
+enum { NO_AXIS = -1 };
+int meaning_axis(meaning m);
+
+static inline bool meaning_is_angle(meaning m) { return m == MEANS_LONGITUDE || m == MEANS_LATITUDE; }
+
 /* Whether a text has anything that could be a unit. */
 bool unit_is_given(const char *text);
 

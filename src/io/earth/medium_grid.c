@@ -75,6 +75,22 @@ static status read_window(medium *m, const netcdf_file *f, const picks *p, const
   return st;
 }
 
+/* Even `outside: nearest` must not make a model out of one edge of a grid. */
+static status check_overlap(const medium *m, const medium_site *site, error *err) {
+  const rectangle span = frame_span(&m->way, &site->box);
+  if (!rectangle_meets(&span, &m->extent)) {
+    return fail_at(err, BAD_INPUT, m->path, 0,
+                   "spans %s, and the mesh lies elsewhere, at %s; move the mesh, or say what the grid's x and y are "
+                   "with `coordinates` or `crs`",
+                   frame_describe(&m->way, &m->extent).text, frame_describe(&m->way, &span).text);
+  }
+  if (m->levels[1] > (m->below_ground ? 0 : m->datum - site->top)) return OK;
+  return fail_at(err, BAD_INPUT, m->path, 0,
+                 "has no level below the %s; if its third axis runs the other way, say so with the attribute "
+                 "`positive`, as \"down\" or \"up\", or else move the grid with `datum`",
+                 m->below_ground ? "ground" : "top of the mesh");
+}
+
 status medium_read_grid(medium *m, const medium_site *site, error *err) {
   const node *outside = node_find(m->keys, "outside"), *missing = node_find(m->keys, "missing");
   m->beyond_edges = outside != NULL && outside->choice;
@@ -87,14 +103,8 @@ status medium_read_grid(medium *m, const medium_site *site, error *err) {
   if (st == OK) st = medium_pick(m, offers, f.field_count, false, site, &p, err);
   if (st == OK) st = read_window(m, &f, &p, site, err);
   netcdf_close(&f);
+  if (st == OK) st = check_overlap(m, site, err);
   if (st != OK) return st;
-  const rectangle span = frame_span(&m->way, &site->box);
-  if (!rectangle_meets(&span, &m->extent)) {
-    return fail_at(err, BAD_INPUT, m->path, 0,
-                   "spans %s, and the mesh lies elsewhere, at %s; move the mesh, or say what the grid's x and y are "
-                   "with `coordinates` or `crs`",
-                   frame_describe(&m->way, &m->extent).text, frame_describe(&m->way, &span).text);
-  }
   drop_what_is_not_rock(m);
   return grid_fill(m->path, &m->nodes, err);
 }

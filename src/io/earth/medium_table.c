@@ -3,6 +3,7 @@
 
 #include "base/alloc.h"
 #include "earth/rows.h"
+#include "solver/material.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -174,13 +175,16 @@ static bool has_unit(const medium *m, const table *t) {
   return t->in_km || unit_is_given(t->columns[t->place].unit) || node_find(node_find(m->keys, "units"), "length");
 }
 
-/* Rock as fast as the mantle's is not within a few hundred metres of the top of a whole table. */
-static void doubt_km(const medium *m, const medium_site *site, warnings *doubts) {
+/* A table with no unit of length is probably in km if it is thin, and either has other units that are not SI or
+ * reaches rock as fast as the mantle. */
+static void doubt_km(const medium *m, const picks *p, const medium_site *site, warnings *doubts) {
   const grid_axis *down = &m->nodes.axes[2];
   const double span = down->at[down->count - 1] - down->at[0];
   const material last = medium_at_node(m, down->count - 1);
-  const bool other_km = node_find(m->keys, "units") != NULL && span < 1000;
-  const bool mantle = last.lambda + 2 * last.mu > last.rho * 5500 * 5500 && span < 100;
+  bool all_si = node_find(m->keys, "units") == NULL;
+  for (int c = 0; c < p->count; c++) all_si &= p->factor[c] == 1;
+  const bool other_km = !all_si && span < 1000;
+  const bool mantle = material_vp(&last) > 5500 && span < 100;
   if (span == 0 || site->may_be_scaled || !(other_km || mantle)) return;
   warn_with(doubts, node_error, m->keys,
             "the table spans only %g m; if it is in km add `units: {length: km}`, and if not `units: {length: m}`",
@@ -201,7 +205,7 @@ status medium_read_table(medium *m, const medium_site *site, warnings *doubts, e
   if (st == OK) {
     const meaning means = t.columns[t.place].label.means;
     medium_set_datum(m, means == MEANS_DEPTH || means == MEANS_THICKNESS);
-    if (!has_unit(m, &t)) doubt_km(m, site, doubts);
+    if (!has_unit(m, &t)) doubt_km(m, &p, site, doubts);
     m->nodes.axes[2].count = axis_nodes_to(&m->nodes.axes[2], medium_deepest(m, site));
   }
   rows_free(&t.rows);

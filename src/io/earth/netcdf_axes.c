@@ -11,8 +11,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum { NO_ROLE = -1 };
-
 /* The variable of the dimension's name, or else the first that has this dimension alone. */
 static status find_coordinates(const netcdf_file *f, int dimension, int *out, error *err) {
   netcdf_words name = {""}, other = {""};
@@ -30,35 +28,37 @@ static status find_coordinates(const netcdf_file *f, int dimension, int *out, er
                  name.text);
 }
 
+/* Which of x, y and z a coordinate variable says that it is. */
 static int role_of(const netcdf_file *f, int variable, const struct netcdf_axis *a) {
   const int letter = toupper((unsigned char)netcdf_text(f, variable, "axis").text[0]);
-  const meaning m = label_read(a->name.text).means;
   if (letter >= 'X' && letter <= 'Z') return letter - 'X';
   if (strcasestr(a->unit.text, "east") != NULL) return 0;
   if (strcasestr(a->unit.text, "north") != NULL) return 1;
-  if (m == MEANS_X || m == MEANS_LONGITUDE) return 0;
-  if (m == MEANS_Y || m == MEANS_LATITUDE) return 1;
-  return m == MEANS_Z || m == MEANS_DEPTH || m == MEANS_HEIGHT ? 2 : NO_ROLE;
+  return meaning_axis(label_read(a->name.text).means);
+}
+
+static status load_nodes(const netcdf_file *f, int variable, struct netcdf_axis *a, error *err) {
+  size_t length = 0;
+  const status st = netcdf_check(f, nc_inq_dimlen(f->id, a->dimension, &length), err);
+  if (st != OK) return st;
+  if (length > NETCDF_MAX_AXIS)
+    return fail_at(err, BAD_INPUT, f->path, 0, "'%s' has over the limit of %d nodes", a->name.text, NETCDF_MAX_AXIS);
+  a->nodes = (grid_axis){(int64_t)length, alloc_array((int64_t)length, sizeof(double))};
+  if (a->nodes.at == NULL) return fail_memory(err);
+  return netcdf_check(f, nc_get_var_double(f->id, variable, a->nodes.at), err);
 }
 
 /* Multiplies the nodes by `sign`, and makes them rise. Longitudes that jump at a seam are continued across it. */
 static status read_nodes(const netcdf_file *f, int variable, double sign, bool circular, struct netcdf_axis *a,
                          error *err) {
-  size_t length = 0;
-  status st = netcdf_check(f, nc_inq_dimlen(f->id, a->dimension, &length), err);
-  if (st == OK && length > NETCDF_MAX_AXIS) {
-    st = fail_at(err, BAD_INPUT, f->path, 0, "'%s' has over the limit of %d nodes", a->name.text, NETCDF_MAX_AXIS);
-  }
+  netcdf_packing packing;
+  status st = netcdf_read_packing(f, variable, &packing, err);
+  if (st == OK) st = load_nodes(f, variable, a, err);
   if (st != OK) return st;
-  const int64_t count = (int64_t)length;
-  double *at = alloc_array(count, sizeof *at);
-  a->nodes = (grid_axis){count, at};
-  st = at != NULL ? netcdf_check(f, nc_get_var_double(f->id, variable, at), err) : fail_memory(err);
-  if (st != OK) return st;
-  const double scale = netcdf_number(f, variable, "scale_factor", 1),
-               offset = netcdf_number(f, variable, "add_offset", 0);
+  const int64_t count = a->nodes.count;
+  double *at = a->nodes.at;
   for (int64_t i = 0; i < count; i++) {
-    at[i] = sign * (at[i] * scale + offset);
+    at[i] = sign * netcdf_unpack(&packing, at[i]);
     if (circular && i > 0 && count > 2 && fabs(at[i] - at[i - 1]) > 270) at[i] -= copysign(360, at[i] - at[i - 1]);
   }
   a->reversed = at[1] < at[0];
@@ -78,7 +78,7 @@ static status read_nodes(const netcdf_file *f, int variable, double sign, bool c
 static double horizontal_unit(const struct netcdf_axis *a) {
   const double factor = unit_factor(MEANS_X, a->unit.text);
   if (factor > 0) return factor;
-  const bool degrees = strncasecmp(a->unit.text, "deg", 3) == 0 || label_read(a->name.text).means == MEANS_LONGITUDE;
+  const bool degrees = strncasecmp(a->unit.text, "deg", 3) == 0 || meaning_is_angle(label_read(a->name.text).means);
   return degrees ? UNIT_DEGREES : UNIT_UNKNOWN;
 }
 
@@ -104,14 +104,14 @@ static status assign_roles(const netcdf_file *f, const netcdf_field *field, netc
     axes[d].dimension = dimensions[d];
     axes[d].unit = netcdf_text(f, found[d], "units");
     roles[d] = role_of(f, found[d], &axes[d]);
-    if (strcasecmp(axes[d].name.text, "time") == 0 || (roles[d] != NO_ROLE && taken[roles[d]])) {
+    if (strcasecmp(axes[d].name.text, "time") == 0 || (roles[d] != NO_AXIS && taken[roles[d]])) {
       return fail_at(err, BAD_INPUT, f->path, 0, "'%s' runs along '%s'; give a grid over x and y%s", field->name.text,
                      axes[d].name.text, f->rank == 3 ? " and depth or z" : "");
     }
-    if (roles[d] != NO_ROLE) taken[roles[d]] = true;
+    if (roles[d] != NO_AXIS) taken[roles[d]] = true;
   }
   for (int d = 0; d < f->rank && d < 3; d++) {
-    if (roles[d] == NO_ROLE) roles[d] = !taken[2] ? 2 : !taken[1] ? 1 : 0;
+    if (roles[d] == NO_AXIS) roles[d] = !taken[2] ? 2 : !taken[1] ? 1 : 0;
     taken[roles[d]] = true;
     out->of[roles[d]] = axes[d];
     variables[roles[d]] = found[d];
@@ -124,7 +124,7 @@ status netcdf_read_axes(const netcdf_file *f, const netcdf_field *field, netcdf_
   *out = (netcdf_axes){0};
   status st = assign_roles(f, field, out, variables, err);
   if (st != OK) return st;
-  out->unit = horizontal_unit(&out->of[0]);
+  out->unit = frame_common_unit(horizontal_unit(&out->of[0]), horizontal_unit(&out->of[1]));
   if (f->rank == 3) read_direction(f, variables[2], out);
   for (int d = 0; d < f->rank && d < 3 && st == OK; d++) {
     st = read_nodes(f, variables[d], d == 2 && !out->depth ? -1 : 1, d == 0 && out->unit == UNIT_DEGREES, &out->of[d],

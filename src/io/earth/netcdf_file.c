@@ -32,11 +32,30 @@ netcdf_words netcdf_text(const netcdf_file *f, int variable, const char *attribu
   return words;
 }
 
-double netcdf_number(const netcdf_file *f, int variable, const char *attribute, double fallback) {
+bool netcdf_number(const netcdf_file *f, int variable, const char *attribute, double *out) {
   size_t length = 0;
-  double value = 0;
   const bool one = nc_inq_attlen(f->id, variable, attribute, &length) == NC_NOERR && length == 1;
-  return one && nc_get_att_double(f->id, variable, attribute, &value) == NC_NOERR ? value : fallback;
+  if (one && nc_get_att_double(f->id, variable, attribute, out) == NC_NOERR) return true;
+  return text_number(netcdf_text(f, variable, attribute).text, out);
+}
+
+/* Leaves *out as it is if the variable has no such attribute. */
+static status read_packing_number(const netcdf_file *f, int variable, const char *attribute, double *out, error *err) {
+  if (nc_inq_attid(f->id, variable, attribute, NULL) != NC_NOERR || netcdf_number(f, variable, attribute, out))
+    return OK;
+  netcdf_words name = {""};
+  nc_inq_varname(f->id, variable, name.text);
+  return fail_at(err, BAD_INPUT, f->path, 0, "the %s of '%s' is not one number; make it one", attribute, name.text);
+}
+
+status netcdf_read_packing(const netcdf_file *f, int variable, netcdf_packing *out, error *err) {
+  *out = (netcdf_packing){.scale = 1};
+  nc_type type = NC_NAT;
+  status st = netcdf_check(f, nc_inq_vartype(f->id, variable, &type), err);
+  if (strcasecmp(netcdf_text(f, variable, "_Unsigned").text, "true") == 0)
+    out->wrap = type == NC_BYTE ? 0x1p8 : type == NC_SHORT ? 0x1p16 : type == NC_INT ? 0x1p32 : 0;
+  if (st == OK) st = read_packing_number(f, variable, "scale_factor", &out->scale, err);
+  return st == OK ? read_packing_number(f, variable, "add_offset", &out->offset, err) : st;
 }
 
 /* Gives a variable's dimensions, and returns how many there are: 0 if it is empty. */

@@ -38,8 +38,20 @@ netcdf_words netcdf_field_names(const netcdf_file *f);
 /* The text of a variable's attribute. Empty if it has none. */
 netcdf_words netcdf_text(const netcdf_file *f, int variable, const char *attribute);
 
-/* The number that an attribute holds, or `fallback`. */
-double netcdf_number(const netcdf_file *f, int variable, const char *attribute, double fallback);
+/* Whether an attribute is one number, which may be written as text. */
+bool netcdf_number(const netcdf_file *f, int variable, const char *attribute, double *out);
+
+/* How a variable's stored numbers stand for its values. The library does not apply it. */
+typedef struct netcdf_packing {
+  double scale, offset;
+  double wrap; /* What a negative number lacks, where a classic file keeps unsigned integers in signed ones. */
+} netcdf_packing;
+
+status netcdf_read_packing(const netcdf_file *f, int variable, netcdf_packing *out, error *err);
+
+static inline double netcdf_unpack(const netcdf_packing *p, double stored) {
+  return (stored < 0 ? stored + p->wrap : stored) * p->scale + p->offset;
+}
 
 /* Returns how many of a variable's dimensions are longer than 1, and gives the first three, slowest first. */
 int netcdf_long_dimensions(const netcdf_file *f, int variable, int dimensions[3]);

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MARGIN = 2, MOST_VOIDS = 8 };
+enum { MARGIN = 2, MOST_MISSING_VALUES = 8 };
 
 /* Nodes of one axis. On an axis that goes round the globe they may run past either end. */
 typedef struct window {
@@ -97,28 +97,42 @@ static status read_member(const netcdf_file *f, const netcdf_field *field, const
   return st;
 }
 
-/* The stored values that stand for no data. Returns how many there are. */
-static int list_voids(const netcdf_file *f, int variable, double voids[MOST_VOIDS + 1]) {
+/* What the library gives where nothing was written. Bytes have no value to spare for that. */
+static double default_fill(nc_type type) {
+  switch (type) {
+  case NC_SHORT: return NC_FILL_SHORT;
+  case NC_USHORT: return NC_FILL_USHORT;
+  case NC_INT: return NC_FILL_INT;
+  case NC_UINT: return NC_FILL_UINT;
+  case NC_INT64: return (double)NC_FILL_INT64;
+  case NC_UINT64: return (double)NC_FILL_UINT64;
+  default: return NC_FILL_DOUBLE;
+  }
+}
+
+/* The stored numbers that stand for no data: the fill value, and then the missing values. Returns their count. */
+static int list_no_data(const netcdf_file *f, int variable, double out[1 + MOST_MISSING_VALUES]) {
   nc_type type = NC_NAT;
-  size_t count = 0;
   nc_inq_vartype(f->id, variable, &type);
-  const double unwritten = type == NC_SHORT ? NC_FILL_SHORT : type == NC_INT ? NC_FILL_INT : NC_FILL_DOUBLE;
-  voids[0] = netcdf_number(f, variable, "_FillValue", unwritten);
-  if (nc_inq_attlen(f->id, variable, "missing_value", &count) != NC_NOERR || count > MOST_VOIDS) return 1;
-  if (nc_get_att_double(f->id, variable, "missing_value", voids + 1) != NC_NOERR) return 1;
-  for (size_t i = 1; i <= count && type == NC_FLOAT; i++) voids[i] = (float)voids[i];
+  if (!netcdf_number(f, variable, "_FillValue", &out[0])) out[0] = default_fill(type);
+  size_t count = 0;
+  const bool listed = nc_inq_attlen(f->id, variable, "missing_value", &count) == NC_NOERR &&
+                      count <= MOST_MISSING_VALUES &&
+                      nc_get_att_double(f->id, variable, "missing_value", out + 1) == NC_NOERR;
+  if (!listed) count = netcdf_number(f, variable, "missing_value", &out[1]) ? 1 : 0;
+  for (size_t i = 1; i <= count && type == NC_FLOAT; i++) out[i] = (float)out[i];
   return 1 + (int)count;
 }
 
 static status read_plain(const netcdf_file *f, int variable, const block *b, double *out, error *err) {
-  double voids[MOST_VOIDS + 1];
-  const int void_count = list_voids(f, variable, voids);
-  const double scale = netcdf_number(f, variable, "scale_factor", 1),
-               offset = netcdf_number(f, variable, "add_offset", 0);
-  const status st = netcdf_check(f, nc_get_vara_double(f->id, variable, b->start, b->count, out), err);
+  double no_data[1 + MOST_MISSING_VALUES];
+  const int no_data_count = list_no_data(f, variable, no_data);
+  netcdf_packing packing;
+  status st = netcdf_read_packing(f, variable, &packing, err);
+  if (st == OK) st = netcdf_check(f, nc_get_vara_double(f->id, variable, b->start, b->count, out), err);
   for (int64_t i = 0; i < b->size && st == OK; i++) {
-    for (int k = 0; k < void_count; k++) out[i] = out[i] == voids[k] ? NAN : out[i];
-    out[i] = out[i] * scale + offset;
+    for (int k = 0; k < no_data_count; k++) out[i] = out[i] == no_data[k] ? NAN : out[i];
+    out[i] = netcdf_unpack(&packing, out[i]);
   }
   return st;
 }

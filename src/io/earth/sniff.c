@@ -4,12 +4,16 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { SNIFFED_BYTES = 1024 };
 
 static bool starts(const char *text, const char *signature) { return strncmp(text, signature, strlen(signature)) == 0; }
 
 status sniff_format(const char *path, file_format *out, error *err) {
+  struct stat facts;
+  if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))
+    return fail_at(err, BAD_INPUT, path, 0, "is read twice, so it must be a plain file");
   FILE *file = fopen(path, "rb");
   if (file == NULL) return fail_at(err, BAD_INPUT, path, 0, "cannot open: %s", strerror(errno));
   char text[SNIFFED_BYTES + 1] = "";

@@ -5,5 +5,6 @@
 
 typedef enum file_format { FORMAT_NETCDF, FORMAT_ESRI, FORMAT_ROWS } file_format;
 
-/* Refuses the formats that people are likely to have and that are not read, with the way to convert them. */
+/* Refuses the formats that people are likely to have and that are not read, with the way to convert them. Refuses a
+ * pipe too, which would lose the bytes that are looked at. */
 status sniff_format(const char *path, file_format *out, error *err);

@@ -61,14 +61,13 @@ status materials_read_file(const node *config, const mesh_slice *s, model *m, ce
   m->problem.materials = m->materials.of_cell = alloc_array(cells->cell_count, sizeof *m->materials.of_cell);
   status st = m->materials.of_cell != NULL ? model_input(m, materials_file_of(config), &path, err) : fail_memory(err);
   if (st == OK) st = cell_file_open(path, m->whole.cells, &file, err);
+  const bool attenuates = node_find(config, "attenuation") != NULL;
   for (int q = 0; q < PROPERTIES && st == OK; q++) {
-    if (q >= QP && !cell_file_has(file, names[q])) continue;
-    if (q < QP || node_find(config, "attenuation") != NULL) {
+    if (q < QP || (attenuates && cell_file_has(file, names[q])))
       st = cell_file_read(file, names[q], first, cells->cell_count, 1, &columns[q], err);
-    } else if (q == QP) {
-      warn_with(&m->warnings, error_set, path, 0, "its Q is left out, since the config has no `attenuation`");
-    }
   }
+  if (st == OK && !attenuates && (cell_file_has(file, names[QP]) || cell_file_has(file, names[QS])))
+    warn_with(&m->warnings, error_set, path, 0, "its Q is left out, since the config has no `attenuation`");
   if (st == OK) st = cell_file_check_places(file, cells, first, err);
   if (st == OK) st = fill_cells(path, columns, cells, first, m, counts, err);
   for (int q = 0; q < PROPERTIES; q++) free(columns[q]);
