@@ -7,7 +7,6 @@
 #include "meshes/mesh_codes.h"
 #include "meshes/mesh_source.h"
 #include "meshes/mesh_tags.h"
-#include "meshes/xdmf.h"
 
 #include <errno.h>
 #include <stdio.h>

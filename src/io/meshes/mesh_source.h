@@ -52,3 +52,6 @@ status puml_read_rows(const comm *ranks, const char *path, mesh_source *out, err
 
 /* The HDF5 file that a path names, itself or through XDMF; BAD_INPUT if none. Free *out after a failure too. */
 status puml_find(const char *path, char **out, error *err);
+
+/* The path of the PUML file that the text of the XDMF file at `path` points to, which the caller frees. */
+status xdmf_find_puml(const char *path, const char *text, char **out, error *err);

@@ -4,9 +4,9 @@
 #include "base/numbers.h"
 #include "mesh/geometry.h"
 #include "meshes/mesh_source.h"
-#include "meshes/xdmf.h"
 #include "text/new_file.h"
 #include "text/path.h"
+#include "text/xdmf.h"
 
 #include <hdf5.h>
 #include <stdlib.h>
@@ -133,6 +133,17 @@ static status write_hdf5(FILE *stream, const mesh *m, const tables *t, error *er
   return is_copied ? OK : fail_memory(err);
 }
 
+static void write_xdmf(FILE *stream, const char *name, const mesh *m, const tables *t) {
+  xdmf_begin(stream);
+  xdmf_begin_grid(stream, "mesh", (xdmf_dataset){name, "connect", XDMF_INT64, m->cell_count, 4},
+                  (xdmf_dataset){name, "geometry", XDMF_DOUBLE, m->vertex_count, 3});
+  xdmf_attribute(stream, "group", XDMF_AT_CELLS, (xdmf_dataset){name, "group", XDMF_INT32, m->cell_count, 1});
+  if (t->is_packed)
+    xdmf_attribute(stream, "boundary", XDMF_AT_CELLS, (xdmf_dataset){name, "boundary", XDMF_INT32, m->cell_count, 1});
+  xdmf_end_grid(stream);
+  xdmf_end(stream);
+}
+
 /* Of a name without its ending, if it has that. */
 static size_t stem_length(const char *name, size_t length, const char *ending) {
   const size_t cut = strlen(ending);
@@ -170,7 +181,7 @@ static status write_files(const char *path, const char *xdmf, const mesh *m, con
   if (st != OK) return st;
   st = new_file_open(xdmf, &stream, err);
   if (st == OK) {
-    xdmf_write(stream, path_name(path), m, t->is_packed);
+    write_xdmf(stream, path_name(path), m, t);
     st = new_file_close(xdmf, stream, OK, err);
   }
   if (st != OK) remove(path);
