@@ -8,7 +8,7 @@ static struct {
   elevation *surface;
   medium medium;
   model model;
-  warnings doubts;
+  warnings notes;
   error err;
 } held;
 
@@ -26,7 +26,7 @@ void support_leave(void) {
   scratch_leave();
 }
 
-const char *message(void) { return held.err.message[0] != '\0' ? held.err.message : held.doubts.kept[0].message; }
+const char *message(void) { return held.err.message[0] != '\0' ? held.err.message : held.notes.kept[0].message; }
 
 static status read_config(const char *layers, const char *materials, const char *more) {
   release();
@@ -58,13 +58,13 @@ const medium *open_medium(const char *keys, double half_width, const char *more)
                             .box = {{-half_width, -half_width}, {half_width, half_width}},
                             .bottom = -200e3,
                             .attenuates = node_find(held.config.root, "attenuation") != NULL};
-  const status st = medium_read(item, file != NULL ? file->text : NULL, &site, &held.medium, &held.doubts, &held.err);
+  const status st = medium_read(item, file != NULL ? file->text : NULL, &site, &held.medium, &held.notes, &held.err);
   return passed(st) ? &held.medium : NULL;
 }
 
 static const model *load(void) {
   const status st = model_load(held.config.root, NULL, &held.model, &held.err);
-  held.doubts = held.model.warnings;
+  held.notes = held.model.warnings;
   return passed(st) ? &held.model : NULL;
 }
 

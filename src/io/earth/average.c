@@ -1,5 +1,7 @@
 #include "earth/average.h"
 
+#include "solver/material.h"
+
 #include <math.h>
 
 /* Of a cell: the share of the other phase that is put down to the rounding of a mesh's coordinates. */
@@ -10,20 +12,24 @@ static const double THINNEST = 1e-9;
 static const double GENTLE_CHANGE = 1.25;
 enum { MOST_HALVINGS = 8, FEW_POINTS = 32, MANY_POINTS = 128 };
 
+/* Over the samples of one phase, each times its weight. */
 typedef struct sums {
   double weight, rho, p_compliance, s_compliance, p_loss, s_loss;
   material first;
   bool varies;
 } sums;
 
-/* `phases` has the solid's sums and then the fluid's. */
-static void add(sums phases[2], const material *m, double weight) {
-  sums *s = &phases[m->mu == 0];
+enum { SOLID, FLUID, PHASES };
+
+static bool is_fluid(const material *m) { return material_kind(m) == CELL_ACOUSTIC; }
+
+static void add(sums phases[PHASES], const material *m, double weight) {
+  sums *s = &phases[is_fluid(m) ? FLUID : SOLID];
   if (!(weight > 0)) return;
   if (s->weight == 0) s->first = *m;
   s->varies |= m->rho != s->first.rho || m->lambda != s->first.lambda || m->mu != s->first.mu || m->qp != s->first.qp ||
                m->qs != s->first.qs;
-  const double p = weight / (m->lambda + 2 * m->mu), shear = m->mu > 0 ? weight / m->mu : 0;
+  const double p = weight / (m->lambda + 2 * m->mu), shear = is_fluid(m) ? 0 : weight / m->mu;
   s->weight += weight;
   s->rho += weight * m->rho;
   s->p_compliance += p;
@@ -50,11 +56,11 @@ static double section(const double k[4], int span, double x) {
   return ((x - k[0]) * (k[2] - x) / (k[2] - k[0]) + (k[3] - x) * (x - k[1]) / (k[3] - k[1])) / (k[2] - k[1]);
 }
 
-static double softest(const material *m) { return m->mu > 0 ? m->mu : m->lambda; }
+static double softest(const material *m) { return is_fluid(m) ? m->lambda : m->mu; }
 
 /* Gauss's rule of three points, on a slice with no row of the table and no corner inside it. */
 static void add_slice(const medium *m, const double knots[4], int span, double from, double to, int halvings,
-                      sums phases[2]) {
+                      sums phases[PHASES]) {
   static const double offsets[3] = {-0.38729833462074170, 0, 0.38729833462074170}, weights[3] = {5, 8, 5};
   const double middle = (from + to) / 2;
   material at[3];
@@ -79,7 +85,7 @@ static void sort(double *values, int count) {
 }
 
 /* Finds every layer, however thin. */
-static void add_table(const medium *m, const double corners[4][3], sums phases[2]) {
+static void add_table(const medium *m, const double corners[4][3], sums phases[PHASES]) {
   const grid_axis *down = &m->nodes.axes[2];
   double knots[4] = {corners[0][2], corners[1][2], corners[2][2], corners[3][2]};
   sort(knots, 4);
@@ -92,7 +98,7 @@ static void add_table(const medium *m, const double corners[4][3], sums phases[2
       from = to;
     }
   }
-  if (phases[0].weight + phases[1].weight > 0) return;
+  if (phases[SOLID].weight + phases[FLUID].weight > 0) return;
   material flat; /* All four corners can be at one depth, on a ridge. */
   medium_sample(m, corners[0], &flat);
   add(phases, &flat, 1);
@@ -122,7 +128,7 @@ static int points_needed(const medium *m, const double corners[4][3]) {
 }
 
 /* Returns whether the grid has data at all the points. */
-static bool add_grid(const medium *m, const double corners[4][3], sums phases[2]) {
+static bool add_grid(const medium *m, const double corners[4][3], sums phases[PHASES]) {
   const int count = points_needed(m, corners) / 4;
   bool own = true;
   for (int i = 0; i < count; i++) {
@@ -152,11 +158,12 @@ static bool is_covered(const medium *m, const double corners[4][3]) {
 }
 
 average_outcome medium_average(const medium *m, const double corners[4][3], material *out) {
-  sums phases[2] = {0};
+  sums phases[PHASES] = {0};
   if (!is_covered(m, corners)) return AVERAGE_OUTSIDE;
   if (m->kind == MEDIUM_TABLE) add_table(m, corners, phases);
   if (m->kind == MEDIUM_GRID && !add_grid(m, corners, phases) && !m->across_gaps) return AVERAGE_GAP;
-  const bool fluid = phases[1].weight > phases[0].weight;
-  *out = mean_of(&phases[fluid]);
-  return phases[!fluid].weight > MOST_IMPURITY * phases[fluid].weight ? AVERAGE_MIXED : AVERAGE_DONE;
+  const bool fluid = phases[FLUID].weight > phases[SOLID].weight;
+  const sums *major = &phases[fluid ? FLUID : SOLID], *minor = &phases[fluid ? SOLID : FLUID];
+  *out = mean_of(major);
+  return minor->weight > MOST_IMPURITY * major->weight ? AVERAGE_MIXED : AVERAGE_DONE;
 }

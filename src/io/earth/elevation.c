@@ -11,7 +11,7 @@
 
 struct elevation {
   heights file;
-  frame way;
+  frame frame;
   rectangle extent; /* Of all the file's nodes. */
 };
 
@@ -60,7 +60,7 @@ static status read_netcdf(const request *r, elevation *e, error *err) {
   if (st == OK) st = read_height_unit(r, field, &e->file.height_unit, err);
   if (st == OK) st = netcdf_read_axes(&f, field, &axes, err);
   const netcdf_request window = {&field, 1, &axes, r->settings, r->map, r->box, 0};
-  if (st == OK) st = netcdf_read_grid(&f, &window, &e->way, &e->file.nodes, err);
+  if (st == OK) st = netcdf_read_grid(&f, &window, &e->frame, &e->file.nodes, err);
   if (st == OK) e->extent = netcdf_extent(&axes);
   netcdf_axes_free(&axes);
   netcdf_close(&f);
@@ -82,7 +82,7 @@ static status read_text(const request *r, file_format format, elevation *e, erro
     node_place(&e->file, n, place);
     rectangle_add(&e->extent, place);
   }
-  return frame_create(r->path, r->settings, r->map, e->file.unit, &e->extent, &r->box, &e->way, err);
+  return frame_create(r->path, r->settings, r->map, e->file.unit, &e->extent, &r->box, &e->frame, err);
 }
 
 /* Some files call their heights depths. */
@@ -107,13 +107,14 @@ static void to_metres(const request *r, heights *h) {
                shift = config_number_or(r->settings, "shift", 0);
   for (int64_t n = 0; n < grid_node_count(&h->nodes); n++) {
     const double value = h->nodes.values[n], height = value * factor + shift;
-    h->nodes.values[n] = fabs(height) < 1e9 && !(fabs(value - none) <= 1e-7 * fabs(none)) ? height : fill;
+    const bool is_none = fabs(value - none) <= 1e-7 * fabs(none); /* As near as a float comes. */
+    h->nodes.values[n] = fabs(height) < 1e9 && !is_none ? height : fill;
   }
 }
 
 /* On the axes of the grid of values. */
 static void locate(const elevation *e, const double xy[2], double place[3]) {
-  frame_to_grid(&e->way, xy, place);
+  frame_to_grid(&e->frame, xy, place);
   if (e->file.bent.points != NULL) lattice_locate(&e->file.bent, place, place);
   place[2] = 0;
 }
@@ -129,13 +130,13 @@ static status check_cover(const request *r, const elevation *e, error *err) {
     for (int d = 0; d < 2 && !inside; d++) gap[d] = xy[d];
     covered += inside;
   }
-  const rectangle span = frame_span(&e->way, &r->box);
+  const rectangle span = frame_span(&e->frame, &r->box);
   const bool overlaps = rectangle_meets(&span, &e->extent);
   if (covered == NET_POINTS || (overlaps && takes_nearest(r, "outside"))) return OK;
   return fail_at(err, BAD_INPUT, r->path, 0,
                  "does not cover the box at (%.10g, %.10g): it spans %s%s, and the box %s; %s", gap[0], gap[1],
-                 frame_describe(&e->way, &e->extent).text, e->file.bent.points != NULL ? " at a slant" : "",
-                 frame_describe(&e->way, &span).text,
+                 frame_describe(&e->frame, &e->extent).text, e->file.bent.points != NULL ? " at a slant" : "",
+                 frame_describe(&e->frame, &span).text,
                  overlaps ? "shrink the box, or continue the grid's edges with {file: ..., outside: nearest}"
                           : "move the box, or say what the grid's x and y are with `coordinates` or `crs`");
 }
@@ -154,7 +155,7 @@ static bool find_gap(const request *r, const elevation *e, double xy[2]) {
   for (int64_t n = 0; n < grid_node_count(g); n++) {
     if (!isnan(g->values[n])) continue;
     node_place(&e->file, n, place);
-    frame_to_model(&e->way, place, xy);
+    frame_to_model(&e->frame, place, xy);
     if (rectangle_holds(&r->box, xy)) return true;
   }
   return false;
@@ -195,6 +196,6 @@ double elevation_at(const elevation *e, double x, double y) {
 void elevation_close(elevation *e) {
   if (e == NULL) return;
   heights_free(&e->file);
-  frame_free(&e->way);
+  frame_free(&e->frame);
   free(e);
 }

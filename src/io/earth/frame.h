@@ -1,7 +1,8 @@
-/* The way between the model's x and y and a grid's own, which may be in km, in degrees or in another projection. */
+/* Converts between the model's x and y and a grid's own, which may be in km, in degrees or in another projection. */
 #pragma once
 
 #include "earth/projection.h"
+#include "earth/rectangle.h"
 
 /* Units are given as the metres in one of them, or as one of these. */
 enum { UNIT_DEGREES = 0, UNIT_UNKNOWN = -1, UNIT_MIXED = -2 };
@@ -9,24 +10,11 @@ enum { UNIT_DEGREES = 0, UNIT_UNKNOWN = -1, UNIT_MIXED = -2 };
 /* The unit of a grid whose x and y each declare one, or UNIT_UNKNOWN. */
 double frame_common_unit(double of_x, double of_y);
 
-typedef struct rectangle {
-  double low[2], high[2];
-} rectangle;
-
-rectangle rectangle_empty(void);
-void rectangle_add(rectangle *r, const double point[2]);
-bool rectangle_holds(const rectangle *r, const double point[2]);
-bool rectangle_meets(const rectangle *a, const rectangle *b);
-
-/* Point `index` of a net of NET_POINTS that covers a rectangle, edges included. */
-enum { NET_SIDE = 33, NET_POINTS = NET_SIDE * NET_SIDE };
-void rectangle_net_point(const rectangle *r, int index, double point[2]);
-
 typedef struct frame {
-  const projection *map; /* The model's. */
+  const projection *map; /* The model's, or NULL. */
   projection *own;       /* The grid's, if it has one. */
-  double unit;
-  double meridian; /* Longitudes are taken within 180 degrees of it. */
+  double unit;           /* Of the grid's x and y. */
+  double meridian;       /* Longitudes are taken within 180 degrees of it. */
 } frame;
 
 /* For the grid at `path`, whose nodes lie within `nodes`, in the `unit` that it declares, and a model within `box`.

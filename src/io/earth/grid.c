@@ -1,6 +1,7 @@
 #include "earth/grid.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -44,19 +45,21 @@ int64_t axis_node_before(const grid_axis *a, double x) {
   int64_t low = 0, high = a->count - 1;
   if (x >= a->at[high]) return high;
   if (!(x >= a->at[0])) return 0;
+  /* Most axes are evenly spaced, and need no search. */
   const int64_t even = (int64_t)((x - a->at[0]) / (a->at[high] - a->at[0]) * (double)high);
   if (even >= 0 && even < high && a->at[even] <= x && x < a->at[even + 1]) return even;
   while (high - low > 1) {
     const int64_t middle = (low + high) / 2;
-    *(a->at[middle] <= x ? &low : &high) = middle;
+    if (a->at[middle] <= x) {
+      low = middle;
+    } else {
+      high = middle;
+    }
   }
   return low;
 }
 
-int64_t axis_nodes_to(const grid_axis *a, double x) {
-  const int64_t count = axis_node_before(a, x) + 2;
-  return count < a->count ? count : a->count;
-}
+int64_t axis_nodes_to(const grid_axis *a, double x) { return min_int64(axis_node_before(a, x) + 2, a->count); }
 
 /* The share of the node after `before`. */
 static double share_of_next(const grid_axis *a, int64_t before, double x) {
@@ -114,8 +117,8 @@ static int64_t spread(grid *g, int first_axis, int32_t *queue, int64_t count) {
   const int64_t strides[3] = {1, g->axes[0].count, g->axes[0].count * g->axes[1].count};
   for (int64_t next = 0; next < count; next++) {
     const int64_t from = queue[next];
-    for (int way = 2 * first_axis; way < 6; way++) {
-      const int d = way / 2, step = way % 2 == 0 ? -1 : 1;
+    for (int side = 2 * first_axis; side < 6; side++) {
+      const int d = side / 2, step = side % 2 == 0 ? -1 : 1;
       const int64_t index = from / strides[d] % g->axes[d].count + step, to = from + step * strides[d];
       if (index < 0 || index >= g->axes[d].count || !lacks_data(g, to)) continue;
       memcpy(&g->values[to * g->components], &g->values[from * g->components], (size_t)g->components * sizeof(double));

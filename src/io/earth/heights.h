@@ -10,7 +10,7 @@ typedef struct heights {
   grid nodes;
   lattice bent;       /* If it has points, it places the nodes, and the grid's axes only count them. */
   double unit;        /* Of x and y: see frame.h. */
-  double height_unit; /* In m. */
+  double height_unit; /* In m, and negative for depths. */
 } heights;
 
 /* Release `out` after a failure too. */
@@ -18,6 +18,6 @@ status heights_read_esri(const char *path, heights *out, error *err);
 status heights_read_xyz(const char *path, heights *out, error *err);
 
 /* NaN for the numbers that commonly stand for no data, in a file that declares none. */
-double heights_unless_void(double value);
+double heights_mark_no_data(double value);
 
 void heights_free(heights *h); /* Accepts a zeroed one. */

@@ -22,10 +22,6 @@ typedef struct reader {
   bool given[HEADER_KEYS], begun;
 } reader;
 
-double heights_unless_void(double value) {
-  return value == -9999 || value == -99999 || value == -32768 || value == -32767 || fabs(value) > 1e7 ? NAN : value;
-}
-
 static status read_header_line(reader *r, int key, char *rest, error *err) {
   rest += strspn(rest, " \t=:;,");
   rest[strcspn(rest, " \t;")] = '\0';
@@ -93,7 +89,7 @@ static status read_values(reader *r, char *line, grid *g, error *err) {
       return fail_at(err, BAD_INPUT, r->path, r->line, "has more than the header's %" PRId64 " x %" PRId64 " values",
                      columns, rows);
     }
-    if (!r->given[NO_DATA]) value = heights_unless_void(value);
+    if (!r->given[NO_DATA]) value = heights_mark_no_data(value);
     const bool none = r->given[NO_DATA] && fabs(value - r->header[NO_DATA]) <= 1e-7 * fabs(value);
     g->values[(rows - 1 - r->count / columns) * columns + r->count % columns] = none ? NAN : value;
     r->count++;

@@ -1,6 +1,7 @@
 #include "earth/heights.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "earth/frame.h"
 #include "earth/labels.h"
 #include "earth/rows.h"
@@ -62,10 +63,7 @@ static status find_columns(point_list *p, heights *out, error *err) {
   return OK;
 }
 
-static int by_value(const void *a, const void *b) {
-  const double x = *(const double *)a, y = *(const double *)b;
-  return (x > y) - (x < y);
-}
+static int by_value(const void *a, const void *b) { return compare_real(*(const double *)a, *(const double *)b); }
 
 static status find_distinct(const point_list *p, int d, grid_axis *out, error *err) {
   *out = (grid_axis){0, alloc_array(p->rows.count, sizeof(double))};
@@ -83,7 +81,7 @@ static status place_on_axes(const point_list *p, const grid_axis axes[2], grid *
   if (st != OK) return st;
   for (int d = 0; d < 2; d++) memcpy(g->axes[d].at, axes[d].at, (size_t)axes[d].count * sizeof(double));
   for (int64_t i = 0; i < p->rows.count; i++) {
-    const double x = value_at(p, i, 0), y = value_at(p, i, 1), z = heights_unless_void(value_at(p, i, 2));
+    const double x = value_at(p, i, 0), y = value_at(p, i, 1), z = heights_mark_no_data(value_at(p, i, 2));
     double *slot = &g->values[axis_node_before(&axes[1], y) * axes[0].count + axis_node_before(&axes[0], x)];
     if (!isnan(*slot) && *slot != z) {
       return fail_at(err, BAD_INPUT, p->path, p->rows.lines[i], "(%.10g, %.10g) has another height above; keep one", x,
@@ -94,7 +92,7 @@ static status place_on_axes(const point_list *p, const grid_axis axes[2], grid *
   return OK;
 }
 
-/* Returns the row at which the points stop being a lattice, as lattice_find does. */
+/* Sets *stop to what lattice_find returns, and fills `out` if that is -1. */
 static status try_lattice(const point_list *p, heights *out, int64_t *stop, error *err) {
   double(*points)[2] = alloc_array(p->rows.count, sizeof *points);
   if (points == NULL) return fail_memory(err);
@@ -109,7 +107,8 @@ static status try_lattice(const point_list *p, heights *out, int64_t *stop, erro
   }
   out->bent = found;
   const status st = grid_create(p->path, (int64_t[]){found.columns, found.rows, 1}, 1, &out->nodes, err);
-  for (int64_t i = 0; i < p->rows.count && st == OK; i++) out->nodes.values[i] = heights_unless_void(value_at(p, i, 2));
+  for (int64_t i = 0; i < p->rows.count && st == OK; i++)
+    out->nodes.values[i] = heights_mark_no_data(value_at(p, i, 2));
   return st;
 }
 
@@ -136,10 +135,4 @@ status heights_read_xyz(const char *path, heights *out, error *err) {
   for (int d = 0; d < 2; d++) free(axes[d].at);
   rows_free(&p.rows);
   return st;
-}
-
-void heights_free(heights *h) {
-  grid_free(&h->nodes);
-  free(h->bent.points);
-  *h = (heights){0};
 }

@@ -1,13 +1,17 @@
 #include "earth/lattice.h"
 
+#include "base/numbers.h"
+
 #include <math.h>
 
 enum { MOST_ITERATIONS = 50 };
 
+/* Positive if the path a, b, c turns left. */
 static double turn(const double a[2], const double b[2], const double c[2]) {
   return (b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0]);
 }
 
+/* Whether the step to point i has the direction of the first step, and so stays in its row. */
 static bool goes_on(double (*points)[2], int64_t i) {
   const double *a = points[i - 1], *b = points[i];
   return (b[0] - a[0]) * (points[1][0] - points[0][0]) + (b[1] - a[1]) * (points[1][1] - points[0][1]) > 0;
@@ -37,8 +41,8 @@ void lattice_locate(const lattice *l, const double point[2], double index[2]) {
   for (int iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
     double cell[2], inside[2], along[2], across[2], miss[2];
     for (int d = 0; d < 2; d++) {
-      cell[d] = fmin(fmax(floor(index[d]), 0), last[d]);
-      inside[d] = fmin(fmax(index[d] - cell[d], 0), 1);
+      cell[d] = clamp_real(floor(index[d]), 0, last[d]);
+      inside[d] = clamp_real(index[d] - cell[d], 0, 1);
     }
     double(*low)[2] = l->points + (int64_t)cell[1] * l->columns + (int64_t)cell[0], (*high)[2] = low + l->columns;
     for (int d = 0; d < 2; d++) {

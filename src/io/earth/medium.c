@@ -1,5 +1,6 @@
 #include "earth/medium_parts.h"
 
+#include "base/numbers.h"
 #include "earth/sniff.h"
 
 #include <stdlib.h>
@@ -31,7 +32,7 @@ static status find_kind(medium *m, error *err) {
                    "is an ESRI grid, which has no depth; give a 1-D table or a netCDF grid");
   }
   m->kind = format == FORMAT_NETCDF ? MEDIUM_GRID : table != NULL || m->path != NULL ? MEDIUM_TABLE : MEDIUM_UNIFORM;
-  for (size_t i = 0; i < sizeof special_keys / sizeof *special_keys; i++) {
+  for (int i = 0; i < COUNT_OF(special_keys); i++) {
     const node *key = node_find(m->keys, special_keys[i].name);
     if (key == NULL || special_keys[i].kinds[m->kind]) continue;
     return refuse(err, key, "is for %s, which this material is not; remove it", special_keys[i].suits);
@@ -39,7 +40,7 @@ static status find_kind(medium *m, error *err) {
   return OK;
 }
 
-status medium_read(const node *keys, const char *path, const medium_site *site, medium *out, warnings *doubts,
+status medium_read(const node *keys, const char *path, const medium_site *site, medium *out, warnings *notes,
                    error *err) {
   *out = (medium){.keys = keys, .path = path};
   status st = find_kind(out, err);
@@ -47,21 +48,15 @@ status medium_read(const node *keys, const char *path, const medium_site *site, 
   if (st != OK) return st;
   switch (out->kind) {
   case MEDIUM_UNIFORM: st = recipe_check(&out->recipe, keys, NULL, err); break;
-  case MEDIUM_TABLE: st = medium_read_table(out, site, doubts, err); break;
+  case MEDIUM_TABLE: st = medium_read_table(out, site, notes, err); break;
   case MEDIUM_GRID: st = medium_read_grid(out, site, err); break;
   }
-  return st == OK ? medium_check(out, site, doubts, err) : st;
-}
-
-void medium_locate(const medium *m, const double position[3], double depth, double place[3]) {
-  place[0] = place[1] = 0;
-  if (m->kind == MEDIUM_GRID) frame_to_grid(&m->way, position, place);
-  place[2] = m->below_ground ? depth : m->datum - position[2];
+  return st == OK ? medium_check(out, site, notes, err) : st;
 }
 
 void medium_free(medium *m) {
   grid_free(&m->nodes);
-  frame_free(&m->way);
+  frame_free(&m->frame);
   free(m->lines);
   *m = (medium){0};
 }

@@ -23,11 +23,13 @@ typedef struct medium {
   meaning components[QUANTITIES];
   bool unused_q; /* The file has a Q that the run does not use. */
 
-  int64_t *lines; /* Of each node of a table. */
-  frame way;      /* Of a grid, with what all its nodes span and how deep they go. */
-  rectangle extent;
-  double levels[2];
-  bool beyond_edges, across_gaps;
+  int64_t *lines; /* Of a table: each node's line in its file. */
+
+  /* Of a grid. */
+  frame frame;
+  rectangle extent;               /* Of all the file's nodes, */
+  double levels[2];               /* and their first and last place on the third axis. */
+  bool beyond_edges, across_gaps; /* The keys `outside` and `missing` are `nearest`. */
 } medium;
 
 /* What a medium must know of the model. */
@@ -41,7 +43,7 @@ typedef struct medium_site {
 
 /* Reads one item of `materials`, and as much of its file, at `path`, as the site needs. Refuses what is incomplete or
  * unphysical. Borrows `keys`, `path` and the site's map. Release `out` after a failure too. */
-status medium_read(const node *keys, const char *path, const medium_site *site, medium *out, warnings *doubts,
+status medium_read(const node *keys, const char *path, const medium_site *site, medium *out, warnings *notes,
                    error *err);
 
 /* The place on the medium's axes of a point that is `depth` below the ground. For one thread at a time. */

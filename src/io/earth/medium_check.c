@@ -1,11 +1,15 @@
 /* Judges every node of a medium, and names the place of the first that cannot be right. */
 #include "earth/medium_parts.h"
 
+#include "base/numbers.h"
 #include "earth/plausible.h"
+#include "solver/material.h"
 #include "text/text.h"
 
 #include <math.h>
 #include <stdio.h>
+
+static int64_t node_count(const medium *m) { return m->kind == MEDIUM_UNIFORM ? 1 : grid_node_count(&m->nodes); }
 
 static const char *other_unit(meaning quantity) {
   return quantity == MEANS_RHO ? "g/cm3" : quantity <= MEANS_VS ? "km/s" : "GPa";
@@ -14,7 +18,10 @@ static const char *other_unit(meaning quantity) {
 /* The key that gave a quantity, if one did. */
 static const node *key_of(const medium *m, meaning quantity) {
   const char *names[3] = {quantity != MEANS_NOTHING ? meaning_name(quantity) : "", "", ""};
-  if (quantity == MEANS_QS) names[1] = "qs_over_vs", names[2] = "qs_polynomial";
+  if (quantity == MEANS_QS) {
+    names[1] = "qs_over_vs";
+    names[2] = "qs_polynomial";
+  }
   if (quantity == MEANS_QP) names[1] = "qp_over_qs";
   const node *key = NULL;
   for (int i = 0; i < 3 && key == NULL; i++) key = node_find(m->keys, names[i]);
@@ -39,7 +46,7 @@ static status refuse_node(const medium *m, int64_t node_index, finding *f, error
   double place[3];
   grid_node_place(&m->nodes, node_index, place);
   const rectangle point = {{place[0], place[1]}, {place[0], place[1]}};
-  return fail_at(err, BAD_INPUT, m->path, 0, "%s at %s, %g m down: %s%s", name, frame_describe(&m->way, &point).text,
+  return fail_at(err, BAD_INPUT, m->path, 0, "%s at %s, %g m down: %s%s", name, frame_describe(&m->frame, &point).text,
                  place[2], f->text, remedy);
 }
 
@@ -64,32 +71,42 @@ static bool find_negative(const medium *m, int64_t node_index, finding *out) {
   return false;
 }
 
+static double largest_value(const medium *m, meaning quantity) {
+  double most = m->recipe.value[quantity];
+  for (int c = 0; c < m->nodes.components; c++) {
+    for (int64_t n = 0; n < node_count(m) && m->components[c] == quantity; n++)
+      most = fmax(most, m->nodes.values[n * m->nodes.components + c]);
+  }
+  return most;
+}
+
 /* A floor or a relation would turn speeds in km/s, or a mu in GPa, into plausible ones. */
 static bool find_large_unit(const medium *m, const medium_site *site, finding *out) {
-  const int64_t count = m->kind == MEDIUM_UNIFORM ? 1 : grid_node_count(&m->nodes);
-  for (meaning q = MEANS_VP; q <= MEANS_MU && !site->may_be_scaled; q++) {
-    double most = m->recipe.value[q];
-    for (int c = 0; c < m->nodes.components; c++) {
-      for (int64_t n = 0; n < count && m->components[c] == q; n++)
-        most = fmax(most, m->nodes.values[n * m->nodes.components + c]);
-    }
-    if (q == MEANS_LAMBDA || most == 0 || most >= (q == MEANS_MU ? 1e4 : 10)) continue;
-    *out = (finding){.verdict = WRONG_UNIT, .quantity = q};
-    snprintf(out->text, sizeof out->text, "nowhere is it over %g %s", most,
-             q == MEANS_MU ? "Pa; give Pa, not GPa" : "m/s; give m/s, not km/s");
+  static const struct {
+    meaning quantity;
+    double least;
+    const char *remedy;
+  } limits[] = {{MEANS_VP, 10, "m/s; give m/s, not km/s"},
+                {MEANS_VS, 10, "m/s; give m/s, not km/s"},
+                {MEANS_MU, 1e4, "Pa; give Pa, not GPa"}};
+  for (int i = 0; i < COUNT_OF(limits) && !site->may_be_scaled; i++) {
+    const double most = largest_value(m, limits[i].quantity);
+    if (most == 0 || most >= limits[i].least) continue;
+    *out = (finding){.verdict = WRONG_UNIT, .quantity = limits[i].quantity};
+    snprintf(out->text, sizeof out->text, "nowhere is it over %g %s", most, limits[i].remedy);
     return true;
   }
   return false;
 }
 
-static status check_q(const medium *m, warnings *doubts, error *err) {
+static status check_q(const medium *m, warnings *notes, error *err) {
   const recipe *r = &m->recipe;
   if (m->unused_q) {
-    warn_with(doubts, error_set, m->path, 0,
+    warn_with(notes, error_set, m->path, 0,
               "has Q, and the config has no `attenuation`, so the run is elastic; add that key to use it");
   }
   if (m->fluid && !r->has[MEANS_QP] && (recipe_has_qs(r) || recipe_has_qp(r))) {
-    warn_with(doubts, node_error, m->keys, "a fluid has no qs, so this one has no loss; give it qp");
+    warn_with(notes, node_error, m->keys, "a fluid has no qs, so this one has no loss; give it qp");
   }
   if (m->fluid || recipe_has_qp(r) == recipe_has_qs(r)) return OK;
   return refuse(err, m->keys, "this solid has %s; add %s", recipe_has_qs(r) ? "qs and no qp" : "qp and no qs",
@@ -97,8 +114,8 @@ static status check_q(const medium *m, warnings *doubts, error *err) {
                                  : "qs, or a rule such as `qs_over_vs: 0.05`");
 }
 
-status medium_check(medium *m, const medium_site *site, warnings *doubts, error *err) {
-  const int64_t count = m->kind == MEDIUM_UNIFORM ? 1 : grid_node_count(&m->nodes);
+status medium_check(medium *m, const medium_site *site, warnings *notes, error *err) {
+  const int64_t count = node_count(m);
   finding f = {0};
   bool scaled = false;
   if ((m->recipe.min_vs > 0 || m->recipe.brocher) && find_large_unit(m, site, &f)) return refuse_node(m, 0, &f, err);
@@ -107,13 +124,13 @@ status medium_check(medium *m, const medium_site *site, warnings *doubts, error 
     if (m->nodes.filled != NULL && m->nodes.filled[n]) continue;
     const material stuff = medium_at_node(m, n);
     if (find_negative(m, n, &f) || judge_node(m, &stuff, site, &f) >= WRONG_UNIT) return refuse_node(m, n, &f, err);
-    if (f.verdict == SCALED && !scaled) warn_with(doubts, node_error, m->keys, "%s", f.text);
+    if (f.verdict == SCALED && !scaled) warn_with(notes, node_error, m->keys, "%s", f.text);
     scaled |= f.verdict == SCALED;
-    m->fluid &= stuff.mu == 0;
+    m->fluid &= material_kind(&stuff) == CELL_ACOUSTIC;
   }
   if (m->fluid && m->below_ground) {
     return refuse(err, m->keys,
                   "depth is below the ground, and a fluid lies on it; give the height of depth 0, as `datum: 0`");
   }
-  return check_q(m, doubts, err);
+  return check_q(m, notes, err);
 }

@@ -2,15 +2,16 @@
 #include "earth/medium_parts.h"
 
 #include "earth/netcdf_file.h"
+#include "solver/material.h"
 
 #include <math.h>
 
 /* A variable that the key `variables` names has that meaning, and no other variable has it. */
-static status list_offers(const medium *m, const netcdf_file *f, offer *out, error *err) {
+static status list_columns(const medium *m, const netcdf_file *f, file_column *out, error *err) {
   const node *named = node_find(m->keys, "variables");
   for (int i = 0; i < f->field_count; i++) {
     const netcdf_field *field = &f->fields[i];
-    out[i] = (offer){field->name.text, field->unit.text, label_read(field->name.text)};
+    out[i] = (file_column){field->name.text, field->unit.text, label_read(field->name.text)};
     const meaning means = out[i].label.means;
     if (means > MEANS_QS || node_find(named, meaning_name(means)) != NULL) out[i].label.means = MEANS_NOTHING;
     const bool named_by_unit = out[i].label.means != MEANS_NOTHING && unit_factor(means, out[i].label.unit) > 0;
@@ -28,7 +29,7 @@ static status list_offers(const medium *m, const netcdf_file *f, offer *out, err
 static status read_levels(medium *m, netcdf_axes *axes, error *err) {
   const struct netcdf_axis *a = &axes->of[2];
   double factor = 1;
-  const status st = medium_unit(m, &(offer){a->name.text, a->unit.text, {MEANS_DEPTH, ""}}, 1, &factor, err);
+  const status st = medium_unit(m, &(file_column){a->name.text, a->unit.text, {MEANS_DEPTH, ""}}, 1, &factor, err);
   for (int64_t k = 0; k < a->nodes.count; k++) a->nodes.at[k] *= factor;
   m->levels[0] = a->nodes.at[0];
   m->levels[1] = a->nodes.at[a->nodes.count - 1];
@@ -45,7 +46,8 @@ static bool has_zero(const medium *m, int64_t node_index, meaning one, meaning o
 }
 
 static bool is_solid(const medium *m, int64_t node_index) {
-  return medium_at_node(m, node_index).mu > 0 && !has_zero(m, node_index, MEANS_RHO, MEANS_VP);
+  const material stuff = medium_at_node(m, node_index);
+  return material_kind(&stuff) == CELL_ELASTIC && !has_zero(m, node_index, MEANS_RHO, MEANS_VP);
 }
 
 /* Files have zeros, air or water above the ground. They must not soften the rock next to them. */
@@ -60,29 +62,30 @@ static void drop_what_is_not_rock(medium *m) {
   }
 }
 
-static status read_window(medium *m, const netcdf_file *f, const picks *p, const medium_site *site, error *err) {
+static status read_window(medium *m, const netcdf_file *f, const chosen_columns *p, const medium_site *site,
+                          error *err) {
   const netcdf_field *fields[QUANTITIES] = {0};
-  for (int c = 0; c < p->count; c++) fields[c] = &f->fields[p->offer[c]];
+  for (int c = 0; c < p->count; c++) fields[c] = &f->fields[p->column[c]];
   netcdf_axes axes = {0};
   status st = netcdf_read_axes(f, fields[0], &axes, err);
   if (st == OK) st = read_levels(m, &axes, err);
   const netcdf_request request = {fields, p->count, &axes, m->keys, site->map, site->box, medium_deepest(m, site)};
-  if (st == OK) st = netcdf_read_grid(f, &request, &m->way, &m->nodes, err);
+  if (st == OK) st = netcdf_read_grid(f, &request, &m->frame, &m->nodes, err);
   if (st == OK) m->extent = netcdf_extent(&axes);
   netcdf_axes_free(&axes);
   for (int64_t i = 0; i < grid_node_count(&m->nodes) * p->count && st == OK; i++)
-    m->nodes.values[i] = medium_keep(m, p, (int)(i % p->count), m->nodes.values[i]);
+    m->nodes.values[i] = medium_stored_value(m, p, (int)(i % p->count), m->nodes.values[i]);
   return st;
 }
 
 /* Even `outside: nearest` must not make a model out of one edge of a grid. */
 static status check_overlap(const medium *m, const medium_site *site, error *err) {
-  const rectangle span = frame_span(&m->way, &site->box);
+  const rectangle span = frame_span(&m->frame, &site->box);
   if (!rectangle_meets(&span, &m->extent)) {
     return fail_at(err, BAD_INPUT, m->path, 0,
                    "spans %s, and the mesh lies elsewhere, at %s; move the mesh, or say what the grid's x and y are "
                    "with `coordinates` or `crs`",
-                   frame_describe(&m->way, &m->extent).text, frame_describe(&m->way, &span).text);
+                   frame_describe(&m->frame, &m->extent).text, frame_describe(&m->frame, &span).text);
   }
   if (m->levels[1] > (m->below_ground ? 0 : m->datum - site->top)) return OK;
   return fail_at(err, BAD_INPUT, m->path, 0,
@@ -96,11 +99,11 @@ status medium_read_grid(medium *m, const medium_site *site, error *err) {
   m->beyond_edges = outside != NULL && outside->choice;
   m->across_gaps = missing != NULL && missing->choice;
   netcdf_file f;
-  offer offers[NETCDF_MAX_FIELDS];
-  picks p = {0};
+  file_column columns[NETCDF_MAX_FIELDS];
+  chosen_columns p = {0};
   status st = netcdf_open(m->path, 3, &f, err);
-  if (st == OK) st = list_offers(m, &f, offers, err);
-  if (st == OK) st = medium_pick(m, offers, f.field_count, false, site, &p, err);
+  if (st == OK) st = list_columns(m, &f, columns, err);
+  if (st == OK) st = medium_choose_columns(m, columns, f.field_count, false, site, &p, err);
   if (st == OK) st = read_window(m, &f, &p, site, err);
   netcdf_close(&f);
   if (st == OK) st = check_overlap(m, site, err);

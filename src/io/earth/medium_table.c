@@ -2,6 +2,7 @@
 #include "earth/medium_parts.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "earth/rows.h"
 #include "solver/material.h"
 
@@ -14,7 +15,7 @@ enum { TABLE_MAX_MIB = 16 };
 
 typedef struct table {
   number_rows rows;
-  offer columns[TABLE_MAX_FIELDS];
+  file_column columns[TABLE_MAX_FIELDS];
   bool in_km, linear; /* By its format. */
   int place;          /* The column that places the rows. */
 } table;
@@ -22,7 +23,7 @@ typedef struct table {
 /* The formats whose columns have no names. */
 static const struct {
   const char *extension;
-  int counters;
+  int counters; /* As in number_rows. */
   const char *columns[6];
 } formats[] = {
     {".tvel", 0, {"depth", "vp", "vs", "rho", "qp", "qs"}},
@@ -31,7 +32,7 @@ static const struct {
     {".vel", 2, {"vp", "vs", "rho", "thickness", "qp", "qs"}},
 };
 
-static offer named(const char *name, const char *unit) { return (offer){name, unit, label_read(name)}; }
+static file_column named(const char *name, const char *unit) { return (file_column){name, unit, label_read(name)}; }
 
 static status read_inline(medium *m, const node *list, table *t, error *err) {
   const node *first = list->first;
@@ -57,11 +58,11 @@ static status read_inline(medium *m, const node *list, table *t, error *err) {
 
 static const char *const *apply_format(const char *path, table *t) {
   const char *extension = strrchr(path, '.');
-  for (size_t i = 0; i < sizeof formats / sizeof *formats && extension != NULL; i++) {
+  for (int i = 0; i < COUNT_OF(formats) && extension != NULL; i++) {
     if (strcasecmp(extension, formats[i].extension) != 0 || t->rows.counters != formats[i].counters) continue;
     t->in_km = true;
     t->linear = formats[i].counters == 0;
-    return t->rows.columns <= 6 ? formats[i].columns : NULL;
+    return t->rows.columns <= COUNT_OF(formats[i].columns) ? formats[i].columns : NULL;
   }
   return NULL;
 }
@@ -97,8 +98,8 @@ static status find_place(const medium *m, table *t, error *err) {
   static const meaning places[] = {MEANS_DEPTH, MEANS_HEIGHT, MEANS_Z, MEANS_THICKNESS};
   t->place = -1;
   status st = OK;
-  for (int i = 0; i < 4 && st == OK && t->place < 0; i++)
-    st = medium_choose(m, t->columns, t->rows.columns, places[i], &t->place, err);
+  for (int i = 0; i < COUNT_OF(places) && st == OK && t->place < 0; i++)
+    st = medium_find_column(m, t->columns, t->rows.columns, places[i], &t->place, err);
   if (st != OK) return st;
   if (t->place < 0)
     return refuse(err, m->keys, "%.300s has no column of depth, height or thickness; name one", m->path);
@@ -155,18 +156,22 @@ static status choose_interpolation(const medium *m, table *t, error *err) {
 }
 
 /* A layer becomes two nodes, at its top and its bottom. */
-static status make_nodes(medium *m, const table *t, const picks *p, error *err) {
+static status make_nodes(medium *m, const table *t, const chosen_columns *p, error *err) {
   const int64_t rows = t->rows.count, count = t->linear ? rows : 2 * rows - 1;
   const status st = grid_create(m->path, (int64_t[]){1, 1, count}, p->count, &m->nodes, err);
   m->lines = alloc_array(count, sizeof *m->lines);
   if (st != OK || m->lines == NULL) return st != OK ? st : fail_memory(err);
   for (int64_t n = 0; n < count; n++) {
     int64_t row = t->linear ? n : n / 2, placed_by = t->linear ? n : (n + 1) / 2;
-    if (runs_up(t)) row = rows - 1 - row, placed_by = rows - 1 - placed_by;
+    if (runs_up(t)) {
+      row = rows - 1 - row;
+      placed_by = rows - 1 - placed_by;
+    }
     m->nodes.axes[2].at[n] = *place_of(t, placed_by);
     m->lines[n] = t->rows.lines[row];
     for (int c = 0; c < p->count; c++)
-      m->nodes.values[n * p->count + c] = medium_keep(m, p, c, t->rows.values[row * t->rows.columns + p->offer[c]]);
+      m->nodes.values[n * p->count + c] =
+          medium_stored_value(m, p, c, t->rows.values[row * t->rows.columns + p->column[c]]);
   }
   return OK;
 }
@@ -177,7 +182,7 @@ static bool has_unit(const medium *m, const table *t) {
 
 /* A table with no unit of length is probably in km if it is thin, and either has other units that are not SI or
  * reaches rock as fast as the mantle. */
-static void doubt_km(const medium *m, const picks *p, const medium_site *site, warnings *doubts) {
+static void warn_of_km(const medium *m, const chosen_columns *p, const medium_site *site, warnings *notes) {
   const grid_axis *down = &m->nodes.axes[2];
   const double span = down->at[down->count - 1] - down->at[0];
   const material last = medium_at_node(m, down->count - 1);
@@ -186,26 +191,26 @@ static void doubt_km(const medium *m, const picks *p, const medium_site *site, w
   const bool other_km = !all_si && span < 1000;
   const bool mantle = material_vp(&last) > 5500 && span < 100;
   if (span == 0 || site->may_be_scaled || !(other_km || mantle)) return;
-  warn_with(doubts, node_error, m->keys,
+  warn_with(notes, node_error, m->keys,
             "the table spans only %g m; if it is in km add `units: {length: km}`, and if not `units: {length: m}`",
             span);
 }
 
-status medium_read_table(medium *m, const medium_site *site, warnings *doubts, error *err) {
+status medium_read_table(medium *m, const medium_site *site, warnings *notes, error *err) {
   const node *list = node_find(m->keys, "table");
   table t = {0};
-  picks p = {0};
+  chosen_columns p = {0};
   status st = list != NULL ? read_inline(m, list, &t, err) : read_file(m, &t, err);
   if (st == OK) st = find_place(m, &t, err);
-  if (st == OK) st = medium_pick(m, t.columns, t.rows.columns, t.in_km, site, &p, err);
-  for (int c = 0; c < p.count && st == OK; c++) st = rows_check_column(&t.rows, m->path, p.offer[c], err);
+  if (st == OK) st = medium_choose_columns(m, t.columns, t.rows.columns, t.in_km, site, &p, err);
+  for (int c = 0; c < p.count && st == OK; c++) st = rows_check_column(&t.rows, m->path, p.column[c], err);
   if (st == OK) st = measure_down(m, &t, err);
   if (st == OK) st = choose_interpolation(m, &t, err);
   if (st == OK) st = make_nodes(m, &t, &p, err);
   if (st == OK) {
     const meaning means = t.columns[t.place].label.means;
     medium_set_datum(m, means == MEANS_DEPTH || means == MEANS_THICKNESS);
-    if (!has_unit(m, &t)) doubt_km(m, &p, site, doubts);
+    if (!has_unit(m, &t)) warn_of_km(m, &p, site, notes);
     m->nodes.axes[2].count = axis_nodes_to(&m->nodes.axes[2], medium_deepest(m, site));
   }
   rows_free(&t.rows);

@@ -14,7 +14,7 @@ typedef struct netcdf_words {
 typedef struct netcdf_field {
   netcdf_words name, unit;
   int variable, member; /* The member is -1 in a plain variable. */
-  bool down;            /* Its attribute `positive` says so. */
+  bool down;            /* By its attribute `positive`, or else by its name. */
 } netcdf_field;
 
 typedef struct netcdf_file {
@@ -75,8 +75,7 @@ typedef struct netcdf_axes {
 status netcdf_read_axes(const netcdf_file *f, const netcdf_field *field, netcdf_axes *out, error *err);
 void netcdf_axes_free(netcdf_axes *axes);
 
-/* Reads what a model within `box` needs of these fields, as the components of a grid. Values are unpacked, and NaN
- * where the file has none. For the other arguments see frame_create. Release both results after a failure too. */
+/* `settings`, `map` and `box` are those of frame_create. */
 typedef struct netcdf_request {
   const netcdf_field *const *fields;
   int count;
@@ -87,7 +86,9 @@ typedef struct netcdf_request {
   double deepest; /* On the third axis. */
 } netcdf_request;
 
-status netcdf_read_grid(const netcdf_file *f, const netcdf_request *request, frame *way, grid *out, error *err);
+/* Reads what the model needs of the fields, as the components of a grid. Values are unpacked, and NaN where the file
+ * has none. Release both results after a failure too. */
+status netcdf_read_grid(const netcdf_file *f, const netcdf_request *request, frame *frame_out, grid *out, error *err);
 
 /* What all the file's nodes span. */
 rectangle netcdf_extent(const netcdf_axes *axes);

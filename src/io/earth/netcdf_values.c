@@ -2,13 +2,15 @@
 #include "earth/netcdf_file.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 
 #include <math.h>
 #include <netcdf.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MARGIN = 2, MOST_MISSING_VALUES = 8 };
+enum { MARGIN = 2 }; /* Nodes that are read beyond the model on each side. */
+enum { MOST_MISSING_VALUES = 8 };
 
 /* Nodes of one axis. On an axis that goes round the globe they may run past either end. */
 typedef struct window {
@@ -22,6 +24,7 @@ static int64_t turns_of(const window *w, int64_t i) {
 
 static int64_t node_of(const window *w, int64_t i) { return w->first + i - turns_of(w, i) * w->period; }
 
+/* A global grid may repeat its first meridian at the end, or stop one step short of it. */
 static int64_t period_of(const grid_axis *a) {
   const double step = a->at[1] - a->at[0], gap = a->at[0] + 360 - a->at[a->count - 1];
   return fabs(gap) < 0.1 * step ? a->count - 1 : fabs(gap - step) < 0.1 * step ? a->count : 0;
@@ -33,7 +36,7 @@ static window choose_window(const grid_axis *a, bool circular, double low, doubl
   for (int k = 0; k < 2; k++) {
     const double x = k == 0 ? low : high, turns = period > 0 ? floor((x - a->at[0]) / 360) : 0;
     ends[k] = axis_node_before(a, x - 360 * turns) + (int64_t)turns * period + (k == 0 ? -MARGIN : MARGIN + 1);
-    if (period == 0) ends[k] = ends[k] < 0 ? 0 : ends[k] < a->count ? ends[k] : a->count - 1;
+    if (period == 0) ends[k] = clamp_int64(ends[k], 0, a->count - 1);
   }
   return ends[0] < ends[1] ? (window){ends[0], ends[1] - ends[0] + 1, period} : (window){0, 2, 0};
 }
@@ -61,10 +64,11 @@ static status plan_block(const netcdf_file *f, const netcdf_field *field, const 
     int64_t low = INT64_MAX, high = 0;
     for (int64_t i = 0; i < windows[d].count; i++) {
       const int64_t index = file_index(&axes->of[d], &windows[d], i);
-      if (index < low) low = index;
-      if (index > high) high = index;
+      low = min_int64(low, index);
+      high = max_int64(high, index);
     }
-    b->start[k] = (size_t)(b->origin[d] = low);
+    b->origin[d] = low;
+    b->start[k] = (size_t)low;
     b->count[k] = (size_t)(high - low + 1);
     b->stride[d] = b->size;
     b->size *= high - low + 1;
@@ -88,10 +92,14 @@ static status read_member(const netcdf_file *f, const netcdf_field *field, const
   if (raw == NULL) return fail_memory(err);
   st = netcdf_check(f, nc_get_vara(f->id, field->variable, b->start, b->count, raw), err);
   for (int64_t i = 0; i < b->size && st == OK; i++) {
-    float narrow = 0;
     const char *at = raw + (size_t)i * size + offset;
-    if (inner == NC_DOUBLE) memcpy(&out[i], at, sizeof *out);
-    if (inner == NC_FLOAT) out[i] = *(float *)memcpy(&narrow, at, sizeof narrow);
+    if (inner == NC_FLOAT) {
+      float narrow = 0;
+      memcpy(&narrow, at, sizeof narrow);
+      out[i] = narrow;
+    } else {
+      memcpy(&out[i], at, sizeof *out);
+    }
   }
   free(raw);
   return st;
@@ -158,17 +166,19 @@ static status read_component(const netcdf_file *f, const netcdf_request *r, cons
   return st;
 }
 
-status netcdf_read_grid(const netcdf_file *f, const netcdf_request *request, frame *way, grid *out, error *err) {
+status netcdf_read_grid(const netcdf_file *f, const netcdf_request *request, frame *frame_out, grid *out, error *err) {
   const netcdf_axes *axes = request->axes;
   const rectangle extent = netcdf_extent(axes);
-  status st = frame_create(f->path, request->settings, request->map, axes->unit, &extent, &request->box, way, err);
+  status st =
+      frame_create(f->path, request->settings, request->map, axes->unit, &extent, &request->box, frame_out, err);
   if (st != OK) return st;
-  const rectangle span = frame_span(way, &request->box);
+  const rectangle span = frame_span(frame_out, &request->box);
   window windows[3] = {[2] = {.count = f->rank == 3 ? axis_nodes_to(&axes->of[2].nodes, request->deepest) : 1}};
   for (int d = 0; d < 2; d++)
-    windows[d] = choose_window(&axes->of[d].nodes, d == 0 && way->unit == UNIT_DEGREES, span.low[d], span.high[d]);
-  st =
-      grid_create(f->path, (int64_t[]){windows[0].count, windows[1].count, windows[2].count}, request->count, out, err);
+    windows[d] =
+        choose_window(&axes->of[d].nodes, d == 0 && frame_out->unit == UNIT_DEGREES, span.low[d], span.high[d]);
+  const int64_t counts[3] = {windows[0].count, windows[1].count, windows[2].count};
+  st = grid_create(f->path, counts, request->count, out, err);
   for (int d = 0; d < f->rank && d < 3 && st == OK; d++) {
     for (int64_t i = 0; i < windows[d].count; i++)
       out->axes[d].at[i] = axes->of[d].nodes.at[node_of(&windows[d], i)] + 360 * (double)turns_of(&windows[d], i);

@@ -20,14 +20,14 @@ __attribute__((format(printf, 4, 5))) static verdict find(finding *out, verdict 
   return out->verdict = v;
 }
 
-static verdict find_speed(finding *out, bool by_moduli, bool shear, double speed, const char *fault) {
+static verdict find_speed(finding *out, bool by_moduli, bool shear, double speed, const char *extreme) {
   if (!by_moduli) {
     return find(out, WRONG_UNIT, shear ? MEANS_VS : MEANS_VP,
-                "%g m/s is too %s for any material; give m/s, not km/s or cm/s", speed, fault);
+                "%g m/s is too %s for any material; give m/s, not km/s or cm/s", speed, extreme);
   }
   return find(out, WRONG_UNIT, shear ? MEANS_MU : MEANS_LAMBDA,
               "gives %s %g m/s, too %s for any material; give moduli in Pa, not GPa, and rho in kg/m^3",
-              shear ? "vs" : "vp", speed, fault);
+              shear ? "vs" : "vp", speed, extreme);
 }
 
 static verdict find_bulk(finding *out, bool by_moduli, double vp, double vs) {

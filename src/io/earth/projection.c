@@ -1,5 +1,6 @@
 #include "earth/projection.h"
 
+#include "base/numbers.h"
 #include "config/config.h"
 #include "text/text.h"
 
@@ -9,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double DEGREE = M_PI / 180;
 /* In degrees, for differences: about 10 m. */
 static const double SMALL_ANGLE = 1e-4;
 

@@ -22,8 +22,8 @@ bool projection_inverse(const projection *p, double x, double y, double longitud
  * the y axis is the true one minus this. NaN where the projection fails. */
 double projection_convergence(const projection *p, double longitude, double latitude);
 
-/* The map's length over the true one at a point, along x or y, whichever is further from 1. NaN
- * where the projection fails. */
+/* The map's length over the true one at a point, along x or y, whichever is further from 1. NaN where
+ * the projection fails. */
 double projection_scale(const projection *p, double x, double y);
 
 /* The metres in the unit of length that files in this system have. */

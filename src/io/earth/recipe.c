@@ -1,6 +1,8 @@
 #include "earth/recipe.h"
 
+#include "base/numbers.h"
 #include "config/config.h"
+#include "solver/material.h"
 
 #include <math.h>
 
@@ -24,7 +26,7 @@ static double polynomial(const double *terms, int count, double x) {
 
 static double relate(const relation *r, double speed) {
   const double x = speed / 1000;
-  return x >= r->least && x <= r->most ? 1000 * polynomial(r->terms, 6, x) : NAN;
+  return x >= r->least && x <= r->most ? 1000 * polynomial(r->terms, COUNT_OF(r->terms), x) : NAN;
 }
 
 static status refuse_rivals(const node *keys, const char *one, const char *other, error *err) {
@@ -45,7 +47,7 @@ status recipe_read(const node *keys, recipe *out, error *err) {
   static const char *const rivals[][2] = {
       {"qs", "qs_over_vs"}, {"qs", "qs_polynomial"}, {"qs_over_vs", "qs_polynomial"}, {"qp", "qp_over_qs"}};
   status st = OK;
-  for (int i = 0; i < 4 && st == OK; i++) st = refuse_rivals(keys, rivals[i][0], rivals[i][1], err);
+  for (int i = 0; i < COUNT_OF(rivals) && st == OK; i++) st = refuse_rivals(keys, rivals[i][0], rivals[i][1], err);
   if (out->qs_polynomial[1] > 0) out->qs_terms = 2;
   const node *terms = node_find(keys, "qs_polynomial");
   if (st != OK || terms == NULL) return st;
@@ -62,23 +64,23 @@ bool recipe_wants(const recipe *r, meaning quantity) {
   return !r->has[quantity] && !(modulus && r->has[MEANS_VP] && r->has[MEANS_VS]);
 }
 
-status recipe_check(const recipe *r, const node *keys, const char *offer, error *err) {
+status recipe_check(const recipe *r, const node *keys, const char *contents, error *err) {
   const int speeds = r->has[MEANS_VP] + r->has[MEANS_VS], moduli = r->has[MEANS_LAMBDA] + r->has[MEANS_MU];
   const bool whole = speeds == 0 ? moduli == 2 : moduli == 0 && (speeds == 2 || r->brocher || r->vp_over_vs > 0);
   const bool dense = r->has[MEANS_RHO] || (r->brocher && speeds > 0);
   if (whole && dense) return OK;
-  if (offer == NULL && !dense) return refuse(err, keys, "'rho' is missing; give the density in kg/m^3");
-  if (offer == NULL) return refuse(err, keys, "give either vp and vs, or lambda and mu; a fluid has vs or mu 0");
+  if (contents == NULL && !dense) return refuse(err, keys, "'rho' is missing; give the density in kg/m^3");
+  if (contents == NULL) return refuse(err, keys, "give either vp and vs, or lambda and mu; a fluid has vs or mu 0");
   if (!whole && (speeds != 1 || moduli > 0)) {
-    return refuse(err, keys, "%s; with the keys here, that must make either vp and vs, or lambda and mu", offer);
+    return refuse(err, keys, "%s; with the keys here, that must make either vp and vs, or lambda and mu", contents);
   }
   if (whole)
-    return refuse(err, keys, "%s, and no density; add rho%s", offer, speeds > 0 ? ", or `relations: brocher`" : "");
-  return refuse(err, keys, "%s, and no %s%s; add `relations: brocher`, or vp_over_vs%s", offer,
+    return refuse(err, keys, "%s, and no density; add rho%s", contents, speeds > 0 ? ", or `relations: brocher`" : "");
+  return refuse(err, keys, "%s, and no %s%s; add `relations: brocher`, or vp_over_vs%s", contents,
                 r->has[MEANS_VS] ? "vp" : "vs", dense ? "" : " or density", dense ? "" : " and rho");
 }
 
-static material from_speeds(double rho, double vp, double vs) {
+material material_of_speeds(double rho, double vp, double vs) {
   const double mu = rho * vs * vs;
   return (material){.rho = rho, .lambda = rho * vp * vp - 2 * mu, .mu = mu};
 }
@@ -96,20 +98,20 @@ static material elastic_part(const recipe *r, const double q[QUANTITIES]) {
   if (r->has[MEANS_MU]) {
     vp = sqrt((q[MEANS_LAMBDA] + 2 * q[MEANS_MU]) / q[MEANS_RHO]);
     vs = sqrt(q[MEANS_MU] / q[MEANS_RHO]);
-    if (apply_floor(r, &vp, &vs)) return from_speeds(q[MEANS_RHO], vp, vs);
+    if (apply_floor(r, &vp, &vs)) return material_of_speeds(q[MEANS_RHO], vp, vs);
     return (material){.rho = q[MEANS_RHO], .lambda = q[MEANS_LAMBDA], .mu = q[MEANS_MU]};
   }
   if (!r->has[MEANS_VS]) vs = r->vp_over_vs > 0 ? vp / r->vp_over_vs : relate(&vs_of_vp, vp);
   apply_floor(r, &vp, &vs);
   if (!r->has[MEANS_VP]) vp = r->vp_over_vs > 0 ? vs * r->vp_over_vs : relate(&vp_of_vs, vs);
-  return from_speeds(r->has[MEANS_RHO] ? q[MEANS_RHO] : vs > 0 ? relate(&rho_of_vp, vp) : NAN, vp, vs);
+  return material_of_speeds(r->has[MEANS_RHO] ? q[MEANS_RHO] : vs > 0 ? relate(&rho_of_vp, vp) : NAN, vp, vs);
 }
 
 material recipe_apply(const recipe *r, const double given[QUANTITIES]) {
   double q[QUANTITIES];
   for (int i = 0; i < QUANTITIES; i++) q[i] = r->has[i] && !r->constant[i] ? given[i] : r->value[i];
   material m = elastic_part(r, q);
-  if (m.mu > 0)
+  if (material_kind(&m) == CELL_ELASTIC)
     m.qs = r->qs_terms > 0 ? polynomial(r->qs_polynomial, r->qs_terms, sqrt(m.mu / m.rho) / 1000) : q[MEANS_QS];
   m.qp = r->qp_over_qs > 0 ? r->qp_over_qs * m.qs : q[MEANS_QP];
   return m;

@@ -23,12 +23,15 @@ status recipe_read(const node *keys, recipe *out, error *err);
 /* Whether a table's or a grid's values of this quantity would be used. */
 bool recipe_wants(const recipe *r, meaning quantity);
 
-/* Once `has` is complete: refuses a recipe that leaves the density or a speed open. `offer` says what the file has, and
- * is NULL without one. */
-status recipe_check(const recipe *r, const node *keys, const char *offer, error *err);
+/* Once `has` is complete: refuses a recipe that leaves the density or a speed open. `contents` says what the file has,
+ * and is NULL without one. */
+status recipe_check(const recipe *r, const node *keys, const char *contents, error *err);
 
 static inline bool recipe_has_qp(const recipe *r) { return r->has[MEANS_QP] || r->qp_over_qs > 0; }
 static inline bool recipe_has_qs(const recipe *r) { return r->has[MEANS_QS] || r->qs_terms > 0; }
 
 /* `given` needs only what is not constant. Beyond the range of a relation the result has NaN in it. */
 material recipe_apply(const recipe *r, const double given[QUANTITIES]);
+
+/* An isotropic material without a Q. */
+material material_of_speeds(double rho, double vp, double vs);

@@ -2,15 +2,15 @@
 #include "model/materials_entry.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "earth/plausible.h"
-#include "solver/attenuation.h"
-#include "solver/material.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* Above any ground, for a box whose top is still to be read. */
 static const double HIGHEST_GROUND = 9000;
+/* Rounded figures may put a qp this far over its limit. */
 static const double QP_SLACK = 1.01;
 
 static int32_t group_of(const node *keys) {
@@ -20,18 +20,23 @@ static int32_t group_of(const node *keys) {
 
 static int by_group(const void *a, const void *b) {
   const material_entry *x = a, *y = b;
-  return (x->group > y->group) - (x->group < y->group);
+  return compare_int64(x->group, y->group);
 }
 
 int64_t materials_index(const model *m, int32_t group) {
   const material_entry *table = m->materials.table;
   int64_t low = 0, high = m->materials.count - 1;
+  if (high < 0) return -1;
   while (low < high) {
     const int64_t middle = (low + high) / 2;
-    if (table[middle].group < group) low = middle + 1;
-    if (table[middle].group >= group) high = middle;
+    if (table[middle].group < group) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
   }
-  return low != high ? -1 : table[low].group == group ? low : table[0].group == OTHER_GROUPS ? 0 : -1;
+  if (table[low].group == group) return low;
+  return table[0].group == OTHER_GROUPS ? 0 : -1;
 }
 
 static material_entry *find_entry(const model *m, int32_t group) {
@@ -128,7 +133,7 @@ static status read_source(material_entry *e, const medium_site *site, model *m, 
 }
 
 status materials_read_sources(const node *config, const bounds *box, bool top_is_known, model *m, error *err) {
-  const medium_site site = {.map = m->materials.projection,
+  const medium_site site = {.map = m->projection,
                             .box = {{box->low[0], box->low[1]}, {box->high[0], box->high[1]}},
                             .bottom = box->low[2],
                             .top = top_is_known ? box->high[2] : fmax(box->high[2], 0) + HIGHEST_GROUND,
@@ -158,9 +163,8 @@ static status read_for_box(const node *config, const node *keys, model *m, error
 
 status model_read_materials(const node *config, model *m, error *err) {
   const node *box = node_find(node_find(config, "mesh"), "box");
-  status st = projection_read(node_find(config, "projection"), &m->materials.projection, err);
-  if (materials_file_of(config) != NULL) return st;
-  if (st == OK) st = list_entries(node_find(config, "materials"), m, err);
+  if (materials_file_of(config) != NULL) return OK;
+  const status st = list_entries(node_find(config, "materials"), m, err);
   return st == OK && box != NULL ? read_for_box(config, box, m, err) : st;
 }
 
@@ -173,7 +177,8 @@ bool model_group_is_fluid(const model *m, int32_t group) {
 
 double model_slowest_speed(const model *m, int32_t group, const double position[3], double depth) {
   const material_entry *e = materials_find(m, group);
-  if (e == NULL || e->medium.kind == MEDIUM_UNIFORM) return e != NULL ? e->slowest : 0;
+  if (e == NULL) return 0;
+  if (e->medium.kind == MEDIUM_UNIFORM) return e->slowest;
   double place[3];
   material stuff;
   medium_locate(&e->medium, position, depth, place);
@@ -183,7 +188,6 @@ double model_slowest_speed(const model *m, int32_t group, const double position[
 
 void model_materials_free(model_materials *materials) {
   for (int64_t i = 0; i < materials->count; i++) medium_free(&materials->table[i].medium);
-  projection_destroy(materials->projection);
   free(materials->table);
   free(materials->of_cell);
 }

@@ -1,22 +1,20 @@
-/* The keys `materials` and `projection`. */
+/* The key `materials`. */
 #pragma once
 
 #include "config/config.h"
-#include "earth/projection.h"
 #include "mesh/slice.h"
 #include "solver/problem.h"
 
 typedef struct model model;
 
 typedef struct model_materials {
-  projection *projection; /* NULL if the config has none. */
   int64_t count;
   struct material_entry *table; /* By group. */
-  material *of_cell;
+  material *of_cell;            /* Those of the problem. */
 } model_materials;
 
-/* Not collective. Reads the projection and what each group is made of. There is no mesh yet, so for a mesh from a file
- * the materials themselves wait for model_load_materials. */
+/* Not collective. Reads what each group is made of. There is no mesh yet, so for a mesh from a file the
+ * materials themselves wait for model_load_materials. */
 status model_read_materials(const node *config, model *m, error *err);
 
 bool model_has_material(const model *m, int32_t group);

@@ -56,7 +56,7 @@ static status read_one_q(const node *keys, material *out, error *err) {
   return refuse(err, qp, "in an anisotropic solid one Q serves all waves; give only qs, or the same for both");
 }
 
-status materials_read_anisotropy(material_entry *e, const medium_site *site, warnings *doubts, error *err) {
+status materials_read_anisotropy(material_entry *e, const medium_site *site, warnings *notes, error *err) {
   const node *constants = node_find(e->keys, "stiffness");
   const node *law = constants != NULL ? constants : node_find(e->keys, "thomsen");
   status st = refuse_other_keys(e->keys, law, err);
@@ -73,7 +73,7 @@ status materials_read_anisotropy(material_entry *e, const medium_site *site, war
   finding f = {0};
   if (st != OK || material_judge(&e->uniform, constants != NULL, site->may_be_scaled, &f) == PLAUSIBLE) return st;
   if (f.verdict == SCALED) {
-    warn_with(doubts, node_error, e->keys, "%s", f.text);
+    warn_with(notes, node_error, e->keys, "%s", f.text);
     return OK;
   }
   const node *blamed = node_find(e->keys, meaning_name(f.quantity));

@@ -5,7 +5,6 @@
 #include "base/alloc.h"
 #include "earth/average.h"
 #include "points/ground.h"
-#include "solver/attenuation.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -92,7 +91,7 @@ static status refuse_cell(const vertex_places *p, local_index cell, error *err) 
   return refuse(err, keys,
                 "the cell at " POINT_FORMAT " reaches beyond %.300s, which spans %s, at %s %g to %g m; add `outside: "
                 "nearest` to continue its edges",
-                POINT_VALUES(center), source->path, frame_describe(&source->way, &source->extent).text,
+                POINT_VALUES(center), source->path, frame_describe(&source->frame, &source->extent).text,
                 source->below_ground ? "depths" : "heights", top, bottom);
 }
 
@@ -126,15 +125,15 @@ static status fill_varying(const material_entry *e, const mesh *cells, const gro
   return st;
 }
 
+/* Collective. */
+static void sum_tallies(const comm *ranks, cell_tally *tallies, int64_t count) {
+  comm_reduce_integers(ranks, COMM_SUM, (int64_t *)tallies, count * (int64_t)(sizeof *tallies / sizeof(int64_t)));
+}
+
 static void count_cells(const mesh *cells, const model *m, cell_tally *counts) {
-  for (local_index c = 0; c < cells->cell_count; c++) {
-    cell_tally *t = &counts[materials_index(m, cells->group[c])];
-    t->cells++;
-    t->fluid += m->materials.of_cell[c].mu == 0;
-    t->lossy += material_attenuates(&m->materials.of_cell[c]);
-  }
-  comm_reduce_integers(m->problem.ranks, COMM_SUM, (int64_t *)counts,
-                       m->materials.count * (int64_t)(sizeof *counts / sizeof(int64_t)));
+  for (local_index c = 0; c < cells->cell_count; c++)
+    cell_tally_add(&counts[materials_index(m, cells->group[c])], &m->materials.of_cell[c]);
+  sum_tallies(m->problem.ranks, counts, m->materials.count);
 }
 
 /* Returns how many of these cells have a Q. */
@@ -148,7 +147,7 @@ static int64_t report_cells(const node *keys, const cell_tally *counts, model *m
   return counts->lossy;
 }
 
-static void doubt_attenuation(const node *config, int64_t lossy, model *m) {
+static void drop_unused_attenuation(const node *config, int64_t lossy, model *m) {
   if (lossy > 0 || m->problem.attenuation.mechanisms == 0) return;
   warn_with(&m->warnings, node_error, node_find(config, "attenuation"),
             "no cell has a Q, so the run is elastic; give the materials qp and qs");
@@ -163,15 +162,15 @@ static void report(const node *config, const cell_tally *counts, model *m) {
       warn_with(&m->warnings, node_error, e->keys, "the mesh has no cells of group %d", e->group);
     lossy += report_cells(e->keys, &counts[i], m);
   }
-  doubt_attenuation(config, lossy, m);
+  drop_unused_attenuation(config, lossy, m);
 }
 
 static status load_from_file(const node *config, const mesh_slice *s, model *m, error *err) {
   cell_tally counts = {0};
   const status st = comm_agree(m->problem.ranks, materials_read_file(config, s, m, &counts, err), err);
   if (st != OK) return st;
-  comm_reduce_integers(m->problem.ranks, COMM_SUM, (int64_t *)&counts, sizeof counts / sizeof(int64_t));
-  doubt_attenuation(config, report_cells(node_find(config, "materials"), &counts, m), m);
+  sum_tallies(m->problem.ranks, &counts, 1);
+  drop_unused_attenuation(config, report_cells(node_find(config, "materials"), &counts, m), m);
   return OK;
 }
 

@@ -4,16 +4,25 @@
 #include "earth/medium.h"
 #include "model/model.h"
 #include "solver/anisotropy.h"
+#include "solver/attenuation.h"
+#include "solver/material.h"
 
-enum { OTHER_GROUPS = -1 };
+enum { OTHER_GROUPS = -1 }; /* The group `others`. It sorts first. */
 
 /* A mesh larger than this is in metres, so it cannot be a model in scaled units. */
 enum { LARGEST_SCALED_MESH = 1000 };
 
-/* Counts of cells. */
+/* Counts of cells. It is summed over the ranks as an array of integers. */
 typedef struct cell_tally {
-  int64_t cells, fluid, lossy, lowered;
+  int64_t cells, fluid, lossy;
+  int64_t lowered; /* Those whose qp materials_limit_qp has lowered. */
 } cell_tally;
+
+static inline void cell_tally_add(cell_tally *t, const material *stuff) {
+  t->cells++;
+  t->fluid += material_kind(stuff) == CELL_ACOUSTIC;
+  t->lossy += material_attenuates(stuff);
+}
 
 typedef struct material_entry {
   int32_t group;
@@ -35,7 +44,7 @@ material_entry *materials_find(const model *m, int32_t group);
 status materials_read_sources(const node *config, const bounds *box, bool top_is_known, model *m, error *err);
 
 /* Sets `uniform`, at the reference frequency, from the key `stiffness` or `thomsen`. */
-status materials_read_anisotropy(material_entry *e, const medium_site *site, warnings *doubts, error *err);
+status materials_read_anisotropy(material_entry *e, const medium_site *site, warnings *notes, error *err);
 
 /* Lowers qp to what the bulk modulus allows, and returns whether that was by more than rounded figures explain. */
 bool materials_limit_qp(material *stuff);

@@ -4,7 +4,6 @@
 #include "base/alloc.h"
 #include "earth/plausible.h"
 #include "model/cell_file.h"
-#include "solver/attenuation.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -26,10 +25,11 @@ static status make_material(double *const columns[PROPERTIES], local_index cell,
     if (!(v[q] >= 0) || isinf(v[q]))
       return fail(err, BAD_INPUT, "%s is %g; give a finite number that is not negative", names[q], v[q]);
   }
-  const double mu = v[RHO] * v[VS] * v[VS];
-  *out = (material){v[RHO], v[RHO] * v[VP] * v[VP] - 2 * mu, mu, v[QP], mu > 0 ? v[QS] : 0, NULL};
-  finding doubt;
-  return material_judge(out, false, may_be_scaled, &doubt) <= SCALED ? OK : fail(err, BAD_INPUT, "%s", doubt.text);
+  *out = material_of_speeds(v[RHO], v[VP], v[VS]);
+  out->qp = v[QP];
+  out->qs = material_kind(out) == CELL_ELASTIC ? v[QS] : 0;
+  finding f;
+  return material_judge(out, false, may_be_scaled, &f) <= SCALED ? OK : fail(err, BAD_INPUT, "%s", f.text);
 }
 
 static status fill_cells(const char *path, double *const columns[PROPERTIES], const mesh *cells, global_id first,
@@ -43,9 +43,7 @@ static status fill_cells(const char *path, double *const columns[PROPERTIES], co
       return fail_at(err, BAD_INPUT, path, 0, "cell %" PRId64 ", at " POINT_FORMAT ": %s", first + c,
                      POINT_VALUES(center), err->message);
     }
-    counts->cells++;
-    counts->fluid += stuff->mu == 0;
-    counts->lossy += material_attenuates(stuff);
+    cell_tally_add(counts, stuff);
     counts->lowered += materials_limit_qp(stuff);
     attenuation_unrelax(&m->problem.attenuation, stuff);
   }

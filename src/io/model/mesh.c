@@ -22,7 +22,7 @@ static status load_file(const node *file, const node *boundaries, model *m, mesh
   return st;
 }
 
-static void doubt_slivers(const node *keys, model *m) {
+static void warn_of_slivers(const node *keys, model *m) {
   const mesh_quality *q = &m->meshing.quality;
   if (q->slivers == 0) return;
   warn_with(
@@ -36,10 +36,10 @@ static void doubt_slivers(const node *keys, model *m) {
 }
 
 /* The waves take the map's metres for true ones. */
-static void doubt_scale(const node *keys, model *m) {
+static void warn_of_distortion(const node *keys, model *m) {
   if (keys == NULL) return;
   const double *low = m->whole.box.low, *high = m->whole.box.high;
-  const double scale = projection_scale(m->materials.projection, (low[0] + high[0]) / 2, (low[1] + high[1]) / 2);
+  const double scale = projection_scale(m->projection, (low[0] + high[0]) / 2, (low[1] + high[1]) / 2);
   if (!(fabs(scale - 1) > NOTABLE_DISTORTION)) return;
   warn_with(&m->warnings, node_error, keys,
             "in the middle of the mesh, distances on this map are %.3g times the true ones, and so are travel times; "
@@ -57,12 +57,10 @@ status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err
   if (st != OK) return st;
   m->whole.cells = out->starts[comm_size(ranks)];
   m->meshing.quality = mesh_measure_quality(ranks, &out->mesh);
-  doubt_slivers(keys, m);
+  warn_of_slivers(keys, m);
   m->whole.box = mesh_bounds(&out->mesh);
   comm_reduce_reals(ranks, COMM_MIN, m->whole.box.low, 3);
   comm_reduce_reals(ranks, COMM_MAX, m->whole.box.high, 3);
-  doubt_scale(node_find(config, "projection"), m);
+  warn_of_distortion(node_find(config, "projection"), m);
   return OK;
 }
-
-void model_meshing_free(model_meshing *meshing) { *meshing = (model_meshing){0}; }

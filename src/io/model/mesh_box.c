@@ -88,7 +88,7 @@ static status open_surface(const node *top, const layered_box *b, model *m, elev
   const char *path = NULL;
   const status st = model_input(m, settings != NULL ? node_find(top, "file") : top, &path, err);
   if (st != OK || comm_rank(m->problem.ranks) > 0) return st;
-  return elevation_open(path, settings, m->materials.projection, b->x, b->y, out, err);
+  return elevation_open(path, settings, m->projection, b->x, b->y, out, err);
 }
 
 static status read_layers(const node *box, const layered_box *b, model *m, box_layer *out, elevation **surfaces,
@@ -100,7 +100,7 @@ static status read_layers(const node *box, const layered_box *b, model *m, box_l
     const int32_t group = (int32_t)config_number(item, "group");
     *out = (box_layer){.group = group,
                        .min_thickness = config_number_or(item, "min_thickness", 0),
-                       .is_fluid = model_has_material(m, group) && model_group_is_fluid(m, group)};
+                       .is_fluid = model_group_is_fluid(m, group)};
     st = read_fineness(item, config_number_or(box, "frequency", 0), &out->cells, err);
     if (st == OK) st = check_has_speed(item, m, group, out->cells, err);
     if (st == OK && top->type == KEY_NUMBER) {
@@ -109,7 +109,9 @@ static status read_layers(const node *box, const layered_box *b, model *m, box_l
     } else if (st == OK) {
       st = open_surface(top, b, m, surfaces, err);
     }
-    out++->surface = *surfaces++;
+    out->surface = *surfaces;
+    out++;
+    surfaces++;
   }
   return st;
 }

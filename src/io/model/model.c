@@ -30,7 +30,7 @@ static problem read_settings(const node *config) {
 }
 
 /* Just above the limit a run is wrong long before it is large enough to be stopped. */
-static void doubt_cfl(const node *config, model *m) {
+static void warn_of_cfl(const node *config, model *m) {
   const double safe = problem_default_cfl(m->problem.order);
   if (m->problem.cfl <= safe) return;
   warn_with(&m->warnings, node_error, node_find(node_find(config, "time_stepping"), "cfl"),
@@ -60,10 +60,11 @@ status model_input(model *m, const node *value, const char **path, error *err) {
 status model_begin(const node *config, const comm *ranks, model *out, error *err) {
   *out = (model){.problem = read_settings(config)};
   out->problem.ranks = ranks;
-  doubt_cfl(config, out);
+  warn_of_cfl(config, out);
   const node *stepping = node_find(config, "time_stepping"), *headroom = node_find(stepping, "headroom");
   if (headroom != NULL && node_find(stepping, "reuse") == NULL) out->problem.cfl /= 1 + headroom->number;
-  const status st = model_read_attenuation(config, out, err);
+  status st = model_read_attenuation(config, out, err);
+  if (st == OK) st = projection_read(node_find(config, "projection"), &out->projection, err);
   return st == OK ? model_read_materials(config, out, err) : st;
 }
 
@@ -95,8 +96,8 @@ problem model_whole_problem(const model *m) {
 void model_free(model *m) {
   mesh_free(&m->mesh);
   lts_clusters_free(&m->clusters);
-  model_meshing_free(&m->meshing);
   model_materials_free(&m->materials);
+  projection_destroy(m->projection);
   model_points_free(&m->points);
   model_physics_free(&m->physics);
   for (int64_t i = 0; i < m->inputs.count; i++) free(m->inputs.paths[i]);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "config/tree.h"
+#include "earth/projection.h"
 #include "model/materials.h"
 #include "model/mesh.h"
 #include "model/physics.h"
@@ -28,6 +29,7 @@ typedef struct model_inputs {
 typedef struct model {
   problem problem;
   model_whole whole;
+  projection *projection; /* NULL if the config has none. */
   mesh mesh;
   lts_clusters clusters;
   model_meshing meshing;

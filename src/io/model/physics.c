@@ -1,4 +1,4 @@
-/* The key `attenuation`, and what holds the three keys together. */
+/* The key `attenuation`, and the last steps of loading a model. */
 #include "model/model.h"
 
 #include "solver/attenuation.h"

@@ -41,7 +41,7 @@ static status read_pulse(const node *keys, const model *m, exact_pulse *out, err
   model_point point = {.elevation = NAN};
   for (int d = 0; d < 3; d++) {
     const double x = point.position[d] = out->center[d];
-    if (x < m->whole.box.low[d] || x > m->whole.box.high[d]) point.fault = POINT_OUTSIDE;
+    if (x < m->whole.box.low[d] || x > m->whole.box.high[d]) point.outcome = POINT_OUTSIDE;
   }
   return model_check_inside(m, &point, err) == OK ? OK : refuse(err, center, "%s", err->message);
 }

@@ -21,9 +21,12 @@ static status choose_sides(const node *keys, const model *m, bool sides[BOX_SIDE
   const node *list = node_find(keys, "sides");
   if (list == NULL) {
     bool any = false;
-    for (int side = 0; side < BOX_SIDES; side++) any |= sides[side] = faces[side] > 0;
-    return any ? OK
-               : refuse(err, keys, "the mesh has no absorbing faces to line; make a side absorbing in `boundaries`");
+    for (int side = 0; side < BOX_SIDES; side++) {
+      sides[side] = faces[side] > 0;
+      any |= sides[side];
+    }
+    if (any) return OK;
+    return refuse(err, keys, "the mesh has no absorbing faces to line; make a side absorbing in `boundaries`");
   }
   if (list->count == 0) return refuse(err, list, "is empty; name a side, or remove the key for all absorbing sides");
   for (const node *item = list->first; item != NULL; item = item->next) {
@@ -36,13 +39,13 @@ static status choose_sides(const node *keys, const model *m, bool sides[BOX_SIDE
   return OK;
 }
 
-/* The points that are in the sponge, and the first of them in the cell with the lowest id. */
-typedef struct intruders {
+/* How many points are in the sponge, and the first of them in the cell with the lowest id. */
+typedef struct damped_points {
   int64_t count, id;
   double position[3];
-} intruders;
+} damped_points;
 
-static void note_point(const model *m, const mesh_point *place, intruders *found) {
+static void note_point(const model *m, const mesh_point *place, damped_points *found) {
   if (m->physics.damping[place->cell] == 0) return;
   const global_id id = mesh_cell_id(&m->mesh, place->cell);
   if (found->count++ > 0 && id >= found->id) return;
@@ -50,7 +53,7 @@ static void note_point(const model *m, const mesh_point *place, intruders *found
   mesh_cell_position(&m->mesh, place->cell, place->barycentric, found->position);
 }
 
-static void warn_of(const node *keys, const char *noun, intruders found, model *m) {
+static void warn_of(const node *keys, const char *noun, damped_points found, model *m) {
   const comm *ranks = m->problem.ranks;
   const int64_t own = found.count > 0 ? found.id : INT64_MAX, first = comm_reduce_integer(ranks, COMM_MIN, own);
   const int64_t count = comm_reduce_integer(ranks, COMM_SUM, found.count);
@@ -65,7 +68,7 @@ static void warn_of(const node *keys, const char *noun, intruders found, model *
 
 static void warn_of_points(const node *keys, model *m) {
   const problem *p = &m->problem;
-  intruders sources = {0}, receivers = {0};
+  damped_points sources = {0}, receivers = {0};
   for (int64_t i = 0; i < p->source_count; i++) note_point(m, &p->sources[i].place, &sources);
   for (int64_t i = 0; i < p->receiver_count; i++) note_point(m, &p->receivers[i], &receivers);
   warn_of(keys, "source", sources, m);

@@ -18,18 +18,19 @@ status model_read_level(const node *keys, given_place *out, bool *found, error *
 }
 
 status model_read_place(const node *keys, given_place *out, error *err) {
-  static const char *const names[4] = {"x", "y", "longitude", "latitude"};
-  int given = 0;
-  *out = (given_place){0};
-  for (int i = 0; i < 4; i++) {
-    const node *value = node_find(keys, names[i]);
-    if (value != NULL) given |= 1 << i, out->at[i % 2] = value->number;
-  }
-  out->in_degrees = given == 0xC;
+  const node *x = node_find(keys, "x"), *y = node_find(keys, "y"), *position = node_find(keys, "position");
+  const node *longitude = node_find(keys, "longitude"), *latitude = node_find(keys, "latitude");
+  const int given = (x != NULL) + (y != NULL) + (longitude != NULL) + (latitude != NULL);
+  *out = (given_place){.in_degrees = longitude != NULL};
   bool has_level = false;
   const status st = model_read_level(keys, out, &has_level, err);
-  const node *position = node_find(keys, "position");
-  if (st != OK || (position == NULL && (given == 0x3 || given == 0xC) && has_level)) return st;
+  if (st != OK) return st;
+  const node *east = out->in_degrees ? longitude : x, *north = out->in_degrees ? latitude : y;
+  if (position == NULL && given == 2 && east != NULL && north != NULL && has_level) {
+    out->at[0] = east->number;
+    out->at[1] = north->number;
+    return OK;
+  }
   if (position == NULL || given != 0 || has_level) {
     return refuse(err, keys, "give %sx and y, or longitude and latitude, with one of z, depth and height",
                   keys->parent->kind == NODE_LIST ? "either 'position' as [x, y, z]; or " : "");

@@ -33,11 +33,11 @@ static bool is_tied(const model *m, mesh_point place) {
 
 void model_project(const model *m, model_point *p) {
   const double *at = p->given.at;
-  const projection *map = m->materials.projection;
+  const projection *map = m->projection;
   for (int d = 0; d < 3; d++) p->position[d] = at[d];
   if (!p->given.in_degrees) return;
   if (map == NULL || fabs(at[1]) > 90 || fabs(at[0]) > 360 || !projection_forward(map, at[0], at[1], p->position))
-    p->fault = POINT_UNMAPPED;
+    p->outcome = POINT_UNMAPPED;
 }
 
 static void settle_height(model_point *p, double elevation) {
@@ -45,8 +45,8 @@ static void settle_height(model_point *p, double elevation) {
   p->is_snapped = !p->given.below_ground && fabs(elevation - p->given.at[2]) < p->snap;
   if (p->is_snapped) p->position[2] = elevation;
   if (p->given.below_ground) p->position[2] = elevation - p->given.at[2];
-  if (isnan(elevation) && (p->given.below_ground || isinf(p->snap)) && p->fault == POINT_FOUND)
-    p->fault = POINT_WITHOUT_GROUND;
+  if (isnan(elevation) && (p->given.below_ground || isinf(p->snap)) && p->outcome == POINT_FOUND)
+    p->outcome = POINT_WITHOUT_GROUND;
 }
 
 static status find_positions(const model *m, const ground *g, model_point *points, int64_t count, error *err) {
@@ -59,9 +59,10 @@ static status find_positions(const model *m, const ground *g, model_point *point
   const status st = comm_agree(ranks, xy && heights ? OK : fail_memory(err), err);
   for (int64_t i = 0; i < count && st == OK; i++) {
     model_project(m, &points[i]);
-    xy[2 * i] = points[i].position[0], xy[2 * i + 1] = points[i].position[1];
+    xy[2 * i] = points[i].position[0];
+    xy[2 * i + 1] = points[i].position[1];
   }
-  if (st == OK) ground_heights(ranks, g, xy, 2, count, heights);
+  if (st == OK) ground_heights(ranks, g, xy, count, heights);
   for (int64_t i = 0; i < count && st == OK; i++) settle_height(&points[i], heights[i]);
   free(xy);
   free(heights);
@@ -76,19 +77,24 @@ static status find_cells(const model *m, const locator *cells, model_point *poin
   if (st != OK) goto done;
   for (int64_t i = 0; i < count; i++) {
     model_point *p = &points[i];
-    p->is_own = p->fault == POINT_FOUND && locator_find_flagged(cells, p->position, !p->prefers_fluid, &p->place);
+    p->is_own = p->outcome == POINT_FOUND && locator_find_flagged(cells, p->position, !p->prefers_fluid, &p->place);
     claims[i] = p->is_own ? claim_of(m, p) : NO_CLAIM;
   }
   comm_reduce_integers(ranks, COMM_MIN, claims, count);
   for (int64_t i = 0; i < count; i++) {
     model_point *p = &points[i];
     p->is_own = p->is_own && claims[i] == claim_of(m, p);
-    if (p->fault == POINT_FOUND && claims[i] == NO_CLAIM) p->fault = POINT_OUTSIDE;
+    if (p->outcome == POINT_FOUND && claims[i] == NO_CLAIM) p->outcome = POINT_OUTSIDE;
     p->in_fluid = (claims[i] < OTHER_SIDE) == p->prefers_fluid;
-    if (p->is_own) facts[2 * i] = m->mesh.group[p->place.cell], facts[2 * i + 1] = is_tied(m, p->place);
+    if (!p->is_own) continue;
+    facts[2 * i] = m->mesh.group[p->place.cell];
+    facts[2 * i + 1] = is_tied(m, p->place);
   }
   comm_reduce_integers(ranks, COMM_SUM, facts, 2 * count);
-  for (int64_t i = 0; i < count; i++) points[i].group = (int32_t)facts[2 * i], points[i].is_tied = facts[2 * i + 1];
+  for (int64_t i = 0; i < count; i++) {
+    points[i].group = (int32_t)facts[2 * i];
+    points[i].is_tied = facts[2 * i + 1];
+  }
 done:
   free(claims);
   free(facts);
@@ -102,7 +108,7 @@ status model_locate(const model *m, const model_finder *finder, model_point *poi
 
 static void add_hint(const model *m, const model_point *p, char *text, size_t size) {
   const double *at = p->position, *low = m->whole.box.low, *high = m->whole.box.high;
-  if (p->given.below_ground && p->given.at[2] < 0 && p->fault == POINT_OUTSIDE) {
+  if (p->given.below_ground && p->given.at[2] < 0 && p->outcome == POINT_OUTSIDE) {
     text_append(text, size, "; a point above the ground needs air or water in the mesh");
   } else if (!p->given.below_ground && at[2] > p->elevation) {
     if (at[2] > high[2] && -at[2] >= low[2])
@@ -115,20 +121,20 @@ static void add_hint(const model *m, const model_point *p, char *text, size_t si
 }
 
 status model_check_inside(const model *m, const model_point *point, error *err) {
-  if (point->fault == POINT_FOUND) return OK;
+  if (point->outcome == POINT_FOUND) return OK;
   const double *given = point->given.at, *at = point->position, *low = m->whole.box.low, *high = m->whole.box.high;
   char text[sizeof err->message] = "";
   if (point->given.in_degrees) text_append(text, sizeof text, "longitude %.10g, latitude %.10g ", given[0], given[1]);
-  if (point->fault == POINT_UNMAPPED && m->materials.projection == NULL) {
+  if (point->outcome == POINT_UNMAPPED && m->projection == NULL) {
     return fail(err, BAD_INPUT,
                 "%sneeds a map projection; add one, as 'projection: {origin: [%.10g, %.10g]}', or if a file has metres "
                 "in those columns, give it 'coordinates: metres'",
                 text, given[0], given[1]);
   }
-  if (point->fault == POINT_UNMAPPED)
+  if (point->outcome == POINT_UNMAPPED)
     return fail(err, BAD_INPUT, "%sis beyond the map projection; check which number is the longitude", text);
   if (point->given.in_degrees) text_append(text, sizeof text, "= ");
-  if (point->fault == POINT_WITHOUT_GROUND) {
+  if (point->outcome == POINT_WITHOUT_GROUND) {
     text_append(text, sizeof text, "[%.10g, %.10g] has no ground in the mesh", at[0], at[1]);
   } else {
     text_append(text, sizeof text, "[%.10g, %.10g, %.10g] is outside the mesh", at[0], at[1], at[2]);
@@ -144,7 +150,7 @@ bool model_point_looks_like_degrees(const model *m, const model_point *point) {
   for (int first = 0; first < 2 && !point->given.in_degrees; first++) {
     model_point as_degrees = {.given = {.at = {at[first], at[1 - first]}, .in_degrees = true}};
     model_project(m, &as_degrees);
-    bool inside = as_degrees.fault == POINT_FOUND && (at[0] != 0 || at[1] != 0);
+    bool inside = as_degrees.outcome == POINT_FOUND && (at[0] != 0 || at[1] != 0);
     for (int d = 0; d < 2; d++) inside &= as_degrees.position[d] >= low[d] && as_degrees.position[d] <= high[d];
     if (inside) return true;
   }
@@ -153,7 +159,7 @@ bool model_point_looks_like_degrees(const model *m, const model_point *point) {
 
 void model_point_degrees(const model *m, const model_point *point, double *longitude, double *latitude) {
   double degrees[2] = {remainder(point->given.at[0], 360), point->given.at[1]};
-  const projection *map = m->materials.projection;
+  const projection *map = m->projection;
   const bool known = point->given.in_degrees ||
                      (map != NULL && projection_inverse(map, point->position[0], point->position[1], degrees));
   *longitude = known ? degrees[0] : NAN;

@@ -9,7 +9,7 @@ typedef struct model_finder {
   ground *ground;
 } model_finder;
 
-typedef enum point_fault { POINT_FOUND, POINT_UNMAPPED, POINT_WITHOUT_GROUND, POINT_OUTSIDE } point_fault;
+typedef enum point_outcome { POINT_FOUND, POINT_UNMAPPED, POINT_WITHOUT_GROUND, POINT_OUTSIDE } point_outcome;
 
 typedef struct model_point {
   given_place given;
@@ -17,7 +17,7 @@ typedef struct model_point {
   double snap;        /* A point with a z is moved on to the ground from less than this far. */
 
   /* What model_locate finds, alike on all ranks. */
-  point_fault fault;
+  point_outcome outcome;
   double position[3], elevation; /* The second is the ground's height there, or NAN. */
   bool is_snapped, in_fluid;
   bool is_tied; /* It touches another cell that could as well have had it. */
@@ -27,10 +27,10 @@ typedef struct model_point {
   mesh_point place;
 } model_point;
 
-/* Sets the point's x and y, or its fault. It needs no mesh. */
+/* Sets the point's x and y, or marks it POINT_UNMAPPED. It needs no mesh. */
 void model_project(const model *m, model_point *p);
 
-/* Collective. */
+/* Collective. All ranks give the same points. One that is not in the mesh is no failure here: see its `outcome`. */
 status model_locate(const model *m, const model_finder *finder, model_point *points, int64_t count, error *err);
 
 /* Says why a point was not found, and where the mesh is. The caller adds the place to the message. */

@@ -42,7 +42,7 @@ static status place_refusal(const node *config, const problem *p, status st, err
 }
 
 /* For rank 0. */
-static status decide(const node *config, graph *g, model *m, int32_t **owner, error *err) {
+static status cluster_and_partition(const node *config, graph *g, model *m, int32_t **owner, error *err) {
   const problem *p = &m->problem;
   lts_cells cells = {(local_index)g->cost.count, g->limit.items, g->twin.items, g->cost.items,
                      problem_tick_cost(),        p->end_time};
@@ -56,7 +56,7 @@ static status decide(const node *config, graph *g, model *m, int32_t **owner, er
   return st;
 }
 
-static status deal_owners(const comm *ranks, const mesh_slice *s, const int32_t *all, comm_parcel *out, error *err) {
+static status scatter_owners(const comm *ranks, const mesh_slice *s, const int32_t *all, comm_parcel *out, error *err) {
   int64_t *counts = alloc_array(comm_size(ranks), sizeof *counts);
   status st = comm_agree(ranks, counts != NULL ? OK : fail_memory(err), err);
   for (int rank = 0; rank < comm_size(ranks) && st == OK; rank++) counts[rank] = s->starts[rank + 1] - s->starts[rank];
@@ -66,7 +66,7 @@ static status deal_owners(const comm *ranks, const mesh_slice *s, const int32_t 
 }
 
 /* Turns rank 0's clusters of the whole mesh into those of each part. */
-static status deal_clusters(model *m, error *err) {
+static status scatter_clusters(model *m, error *err) {
   const comm *ranks = m->problem.ranks;
   const mesh *part = &m->mesh;
   uint8_t *all = m->clusters.of_cell, *own = alloc_array(part->cell_count + part->ghost_count, sizeof *own);
@@ -91,11 +91,12 @@ static status find_owners(const node *config, const mesh_slice *s, model *m, com
   graph g = {0};
   int32_t *all = NULL;
   status st = gather_graph(&m->problem, s, &g, err);
-  if (st == OK) st = comm_agree(ranks, comm_rank(ranks) == 0 ? decide(config, &g, m, &all, err) : OK, err);
+  if (st == OK)
+    st = comm_agree(ranks, comm_rank(ranks) == 0 ? cluster_and_partition(config, &g, m, &all, err) : OK, err);
   comm_parcel_free(&g.limit);
   comm_parcel_free(&g.cost);
   comm_parcel_free(&g.twin);
-  if (st == OK) st = deal_owners(ranks, s, all, owners, err);
+  if (st == OK) st = scatter_owners(ranks, s, all, owners, err);
   free(all);
   return st;
 }
@@ -105,7 +106,7 @@ static status share_out(const node *config, const mesh_slice *s, model *m, error
   status st = find_owners(config, s, m, &owners, err);
   if (st == OK) st = slice_move(m->problem.ranks, s, owners.items, &m->mesh, err);
   comm_parcel_free(&owners);
-  if (st == OK) st = deal_clusters(m, err);
+  if (st == OK) st = scatter_clusters(m, err);
   return st == OK ? model_move_materials(s, &m->mesh, m, err) : st;
 }
 

@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "text/text.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,7 +42,7 @@ static status check_points(const model_point *points, const model *m, error *err
   const stations *all = &m->points.stations;
   int64_t lost = 0, first = 0;
   for (int64_t i = 0; i < all->count; i++)
-    if (points[i].fault != POINT_FOUND && lost++ == 0) first = i;
+    if (points[i].outcome != POINT_FOUND && lost++ == 0) first = i;
   if (lost == 0) return OK;
   const station *s = &all->items[first];
   model_check_inside(m, &points[first], err);
@@ -49,12 +50,12 @@ static status check_points(const model_point *points, const model *m, error *err
   return fail_at(err, BAD_INPUT, s->origin, s->line, "receiver '%s' at %s", s->name, err->message);
 }
 
-static void doubt_labels(const model_point *points, model *m) {
-  for (int64_t i = 0; i < m->points.stations.count && m->materials.projection != NULL; i++) {
+static void warn_of_two_positions(const model_point *points, model *m) {
+  for (int64_t i = 0; i < m->points.stations.count && m->projection != NULL; i++) {
     const station *s = &m->points.stations.items[i];
     const double *at = points[i].position;
     double xy[2];
-    if (isnan(s->longitude) || !projection_forward(m->materials.projection, s->longitude, s->latitude, xy)) continue;
+    if (isnan(s->longitude) || !projection_forward(m->projection, s->longitude, s->latitude, xy)) continue;
     const double apart = hypot(xy[0] - at[0], xy[1] - at[1]);
     if (apart <= LABEL_ROUNDING + LABEL_DISTORTION * fmin(hypot(at[0], at[1]), bounds_longest_side(&m->whole.box)))
       continue;
@@ -66,7 +67,7 @@ static void doubt_labels(const model_point *points, model *m) {
   }
 }
 
-static void doubt_metres(const model_point *points, model *m) {
+static void warn_of_degrees_as_metres(const model_point *points, model *m) {
   for (int64_t i = 0; i < m->points.stations.count; i++) {
     if (!model_point_looks_like_degrees(m, &points[i])) continue;
     const station *s = &m->points.stations.items[i];
@@ -84,8 +85,8 @@ static void describe(const model_point *p, const model *m, station *s) {
   s->burial = p->given.below_ground ? p->given.at[2] : p->elevation - p->position[2];
   s->in_fluid = p->in_fluid;
   if (isnan(s->longitude)) model_point_degrees(m, p, &s->longitude, &s->latitude);
-  if (m->materials.projection != NULL && !isnan(s->longitude))
-    s->convergence = projection_convergence(m->materials.projection, s->longitude, s->latitude);
+  if (m->projection != NULL && !isnan(s->longitude))
+    s->convergence = projection_convergence(m->projection, s->longitude, s->latitude);
 }
 
 static void note_snap(const model_point *p, station *s, model_snaps *snaps) {
@@ -119,10 +120,18 @@ status model_load_receivers(const node *config, const model_finder *finder, mode
   if (st == OK) st = model_locate(m, finder, list.points, list.count, err);
   if (st == OK && list.points != NULL) st = check_points(list.points, m, err);
   if (st == OK && list.points != NULL) {
-    doubt_labels(list.points, m);
-    doubt_metres(list.points, m);
+    warn_of_two_positions(list.points, m);
+    warn_of_degrees_as_metres(list.points, m);
     keep_own(list.points, m);
   }
   free(list.points);
   return st;
+}
+
+void model_describe_snaps(const model *m, char *text, size_t size) {
+  const model_snaps *s = &m->points.snaps;
+  text[0] = '\0';
+  if (s->count == 0) return;
+  text_append(text, size, "%" PRId64 " receiver%s snapped on to the ground; the largest shift is %.6g m %s, of '%s'",
+              s->count, s->count == 1 ? "" : "s", fabs(s->largest), s->largest < 0 ? "down" : "up", s->name);
 }

@@ -1,6 +1,7 @@
 #include "model/receivers_list.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "text/text.h"
 
 #include <math.h>
@@ -140,9 +141,9 @@ static status check_keys(const node *keys, error *err) {
   static const char *const lists[] = {"points", "file", "files", "lines", "grids"};
   static const char *const of_file[] = {"format", "coordinates", "z_down"};
   bool any = false;
-  for (int i = 0; i < 5; i++) any |= node_find(keys, lists[i]) != NULL;
+  for (int i = 0; i < COUNT_OF(lists); i++) any |= node_find(keys, lists[i]) != NULL;
   if (!any) return refuse(err, keys, "give 'points', 'lines', 'grids', or 'file' for a table of name, x, y, z");
-  for (int i = 0; i < 3 && node_find(keys, "file") == NULL; i++) {
+  for (int i = 0; i < COUNT_OF(of_file) && node_find(keys, "file") == NULL; i++) {
     const node *stray = node_find(keys, of_file[i]);
     if (stray != NULL) return refuse(err, stray, "is about the 'file' beside it, and there is none; move or remove it");
   }

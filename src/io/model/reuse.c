@@ -60,7 +60,9 @@ static status check_stable(const node *reuse, const problem *p, global_id first,
   double own = 0;
   for (local_index c = 0; c < p->mesh->cell_count; c++) {
     const double ratio = step_of(&p->stepping, of_cell[c]) / problem_step_limit(p, c);
-    if (ratio > own) own = ratio, worst = c;
+    if (!(ratio > own)) continue;
+    own = ratio;
+    worst = c;
   }
   if (own < comm_reduce_real(p->ranks, COMM_MAX, own) || own <= LTS_SLACK) return OK;
   double center[3];

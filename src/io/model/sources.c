@@ -19,6 +19,23 @@ status sources_add_point(source_list *l, const source_item *item, given_place gi
   return OK;
 }
 
+status sources_add_file_point(source_list *l, const source_item *item, double longitude, double latitude,
+                              double depth) {
+  const node *datum = node_find(item->keys, "depth_below");
+  const bool below_ground = datum == NULL || datum->choice;
+  return sources_add_point(l, item,
+                           (given_place){{longitude, latitude, below_ground ? depth : 0 - depth}, true, below_ground});
+}
+
+void sources_settle_coordinates(source_list *l, const source_item *item) {
+  const node *key = node_find(item->keys, "coordinates");
+  const coordinate_kind asked = key != NULL ? (coordinate_kind)key->choice : COORDINATES_AUTO;
+  bool degrees = asked != COORDINATES_METRES;
+  for (int64_t i = item->first_point; i < l->point_count && asked == COORDINATES_AUTO; i++)
+    degrees &= !beyond_degrees(l->points[i].given.at[0], l->points[i].given.at[1]);
+  for (int64_t i = item->first_point; i < l->point_count; i++) l->points[i].given.in_degrees = degrees;
+}
+
 static bool has_shear(const double moment[STRESSES]) {
   const double mean = (moment[SXX] + moment[SYY] + moment[SZZ]) / 3;
   bool shear = false;
@@ -37,7 +54,7 @@ status sources_check_point(const source_list *l, const model_point *point, const
 
 static double turn_of(const source_list *l, const model_point *point) {
   const given_place *given = &point->given;
-  return given->in_degrees ? projection_convergence(l->m->materials.projection, given->at[0], given->at[1]) : 0;
+  return given->in_degrees ? projection_convergence(l->m->projection, given->at[0], given->at[1]) : 0;
 }
 
 void sources_turn(const source_list *l, const model_point *point, point_source *source) {

@@ -15,9 +15,14 @@ typedef struct losses {
   double lead, overrun; /* The most by which a pulse begins before t = 0, and ends after end_time. */
 } losses;
 
+/* What an item releases before t = 0, after end_time, and in all. */
 typedef struct amounts {
   double early, late, total;
 } amounts;
+
+double sources_time_after(double moment, double origin) {
+  return isnan(moment) ? 0 : round(1e6 * (moment - origin)) / 1e6;
+}
 
 static double own_delay(const source_item *item) { return config_number_or(item->keys, "delay", 0); }
 
@@ -34,8 +39,7 @@ static void align_origins(source_list *l) {
     event->origin_at = own_delay(item);
   }
   for (source_item *item = l->items; item < l->items + l->item_count; item++) {
-    const double later = isnan(item->origin_time) ? 0 : round(1e6 * (item->origin_time - event->origin_time)) / 1e6;
-    item->offset = later + own_delay(item);
+    item->offset = sources_time_after(item->origin_time, event->origin_time) + own_delay(item);
     shift_item(l, item, item->offset);
   }
 }

@@ -31,7 +31,8 @@ typedef struct source_list {
   model_point *points;
   double *starts; /* Of each point, by its item's clock. It is filled in with the point sources. */
 
-  int64_t next_index, tied_count;
+  int64_t next_index;       /* Of the next point source, among those of all ranks. */
+  int64_t tied_count;       /* Of the points so far that lie between cells. */
   time_function unfiltered; /* The last one that was filtered, and what became of it. */
   const time_table *filtered;
   error *err;
@@ -47,6 +48,10 @@ extern const source_kind source_in_config, source_in_cmt, source_in_srf;
 
 status sources_add_point(source_list *l, const source_item *item, given_place given);
 
+/* The same for a place in a file. Once the item has them all, the second settles whether they are in degrees. */
+status sources_add_file_point(source_list *l, const source_item *item, double longitude, double latitude, double depth);
+void sources_settle_coordinates(source_list *l, const source_item *item);
+
 /* Says what keeps a point from having this moment. The caller adds the place to the message. */
 status sources_check_point(const source_list *l, const model_point *point, const double moment[STRESSES]);
 
@@ -58,10 +63,14 @@ void sources_turn(const source_list *l, const model_point *point, point_source *
 status sources_add(source_list *l, source_item *item, const model_point *point, point_source source, time_table *table,
                    double weight);
 
-/* The key `time_function`. The second makes a table, which the caller frees, if the function needs one. */
+/* These three read the key `time_function`. The last makes a table, which the caller frees, if the pulse needs one. */
 low_pass sources_read_filter(const node *keys);
 const node *sources_find_pulse(const node *keys); /* NULL if it has only a filter, or is not there. */
 status sources_read_pulse(const node *keys, model *m, time_function *out, time_table **table, error *err);
+
+/* The seconds between two moments in UTC, to the microsecond, beyond which a date has only rounding. 0 if `moment` is
+ * NAN. */
+double sources_time_after(double moment, double origin);
 
 /* Collective. */
 status sources_set_clock(source_list *l);

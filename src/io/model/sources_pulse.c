@@ -7,9 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Samples cancel if their area is under this share of the area of their sizes. */
-static const double CANCELLING = 0.01;
-
 /* Beyond this ratio of its two times, rounding spoils the Yoffe function. */
 static const double YOFFE_MOST_RATIO = 1e4;
 
@@ -54,11 +51,11 @@ static status tabulate(const node *keys, const time_samples *s, time_table **out
   }
   const bool normalize = node_find(keys, "normalize")->choice;
   if (size < 1e-100) return refuse(err, keys, "all the samples are 0");
-  if (normalize && area < CANCELLING * size) {
+  if (normalize && area < SAMPLES_CANCEL_BELOW * size) {
     return refuse(err, keys,
                   "the samples %s, so they cannot be scaled to unit area; to take them as they are, per second, give "
                   "'normalize: false'",
-                  area < -CANCELLING * size ? "have a negative area" : "cancel each other");
+                  area < -SAMPLES_CANCEL_BELOW * size ? "have a negative area" : "cancel each other");
   }
   *out = time_table_of_samples(s->values, s->times, s->count, step, normalize ? 1 / area : 1);
   return *out != NULL ? OK : fail_memory(err);
@@ -89,22 +86,28 @@ status sources_read_pulse(const node *keys, model *m, time_function *out, time_t
     return refuse(err, function, "give just one of gaussian, ricker, brune, triangle, yoffe and sampled");
   *out = (time_function){.center = config_number(pulse, node_find(pulse, "center") != NULL ? "center" : "start")};
   if (strcmp(pulse->key, "gaussian") == 0) {
-    out->kind = TIME_GAUSSIAN, out->sigma = config_number(pulse, "sigma");
+    out->kind = TIME_GAUSSIAN;
+    out->sigma = config_number(pulse, "sigma");
   } else if (strcmp(pulse->key, "ricker") == 0) {
-    out->kind = TIME_RICKER, out->sigma = 1 / (M_SQRT2 * M_PI * config_number(pulse, "frequency"));
+    out->kind = TIME_RICKER;
+    out->sigma = 1 / (M_SQRT2 * M_PI * config_number(pulse, "frequency"));
   } else if (strcmp(pulse->key, "brune") == 0) {
-    out->kind = TIME_BRUNE, out->sigma = 1 / (2 * M_PI * config_number(pulse, "corner_frequency"));
+    out->kind = TIME_BRUNE;
+    out->sigma = 1 / (2 * M_PI * config_number(pulse, "corner_frequency"));
   } else if (strcmp(pulse->key, "triangle") == 0) {
-    out->kind = TIME_TRIANGLE, out->sigma = config_number(pulse, "half_duration");
+    out->kind = TIME_TRIANGLE;
+    out->sigma = config_number(pulse, "half_duration");
   } else if (strcmp(pulse->key, "yoffe") == 0) {
-    out->kind = TIME_YOFFE, out->sigma = config_number(pulse, "smoothing_time");
+    out->kind = TIME_YOFFE;
+    out->sigma = config_number(pulse, "smoothing_time");
     out->rise = config_number(pulse, "rise_time");
     if (out->rise > YOFFE_MOST_RATIO * out->sigma)
       return refuse(err, pulse, "make smoothing_time at least %g s, a ten-thousandth of rise_time",
                     out->rise / YOFFE_MOST_RATIO);
   } else {
     const status st = read_sampled(pulse, m, table, err);
-    out->kind = TIME_TABLE, out->table = *table;
+    out->kind = TIME_TABLE;
+    out->table = *table;
     return st;
   }
   return OK;

@@ -6,7 +6,6 @@
 #include "text/text.h"
 
 #include <complex.h>
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -24,7 +23,8 @@ static void sum_pulses(const model *m, bool cancelling, double *moment, double *
   for (int64_t i = 0; i < count; i++) {
     const time_function *f = &p->sources[i].time_function;
     const double area = fabs(time_function_released(f, INFINITY)), peak = time_function_most_released(f);
-    const double amount = (area < CANCELLED * peak) != cancelling ? 0 : cancelling ? peak : area;
+    const bool cancels = area < CANCELLED * peak;
+    const double amount = cancels != cancelling ? 0 : cancels ? peak : area;
     p->terms[i] = amount * p->weights[i];
     p->terms[count + i] = amount * force_of(&p->sources[i]);
   }
@@ -32,6 +32,7 @@ static void sum_pulses(const model *m, bool cancelling, double *moment, double *
   *impulse = total_of(m->problem.ranks, p->terms + count, count);
 }
 
+/* If there are only forces, they become the weights. */
 static void sum_moments(model *m) {
   model_points *p = &m->points;
   const int64_t count = m->problem.source_count;
@@ -46,8 +47,11 @@ static void find_hypocenter(const source_list *l, model_event *event) {
   const model_point *first = NULL;
   double earliest = INFINITY;
   for (const source_item *item = l->items; item < l->items + l->item_count; item++) {
-    for (int64_t i = item->first_point; i < item->first_point + item->point_count; i++)
-      if (item->offset + l->starts[i] < earliest) earliest = item->offset + l->starts[i], first = &l->points[i];
+    for (int64_t i = item->first_point; i < item->first_point + item->point_count; i++) {
+      if (!(item->offset + l->starts[i] < earliest)) continue;
+      earliest = item->offset + l->starts[i];
+      first = &l->points[i];
+    }
   }
   if (first == NULL) return;
   memcpy(event->hypocenter, first->position, sizeof event->hypocenter);
@@ -114,12 +118,4 @@ void model_describe_sources(const model *m, char *text, size_t size) {
   if (text[0] == '\0' && m->whole.sources > 0)
     text_append(text, size, "total moment 0 N m: nothing is left once the pulses are over");
   if (text[0] != '\0' && e->delay > 0) text_append(text, size, ", delayed by %g s", e->delay);
-}
-
-void model_describe_snaps(const model *m, char *text, size_t size) {
-  const model_snaps *s = &m->points.snaps;
-  text[0] = '\0';
-  if (s->count == 0) return;
-  text_append(text, size, "%" PRId64 " receiver%s snapped on to the ground; the largest shift is %.6g m %s, of '%s'",
-              s->count, s->count == 1 ? "" : "s", fabs(s->largest), s->largest < 0 ? "down" : "up", s->name);
 }

@@ -126,7 +126,7 @@ static status read_field(cmt_reader *r, field f, const char *value) {
 }
 
 /* A line with many columns is a hypocentre's, even if it has no date. */
-static void doubt_line(cmt_reader *r, const char *line) {
+static void warn_of_skipped_line(cmt_reader *r, const char *line) {
   enum { HYPOCENTER_COLUMNS = 7 };
   if (r->has_skipped || strlen(line) > TABLE_MAX_LINE) return;
   table_row row;
@@ -145,7 +145,7 @@ static status read_line(cmt_reader *r, const char *line) {
   const char *value = NULL;
   const field f = field_of(line, &value);
   const double time = f == FIELDS ? origin_time_of(line) : NAN;
-  if (f == FIELDS && isnan(time) && r->event.line > 0) doubt_line(r, line);
+  if (f == FIELDS && isnan(time) && r->event.line > 0) warn_of_skipped_line(r, line);
   const bool next_event = f == FIELDS ? !isnan(time) : r->seen[f] || (f == NAME && r->seen[MTP]);
   const status st = next_event && r->event.line > 0 ? finish_event(r) : OK;
   if (!isnan(time)) r->event.origin_time = time;

@@ -2,6 +2,7 @@
 #include "points/ground.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "solver/material.h"
 #include "solver/triangles.h"
 
@@ -9,9 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A side faces up if its unit normal rises by more than the first. The second is the rounding that meshers leave in
- * a wall, as a share of the mesh's length: half of what a locator allows. */
-static const double LEAST_RISE = 1e-6, WALL_ROUNDING = 5e-12, AIR_DENSITY_RATIO = 0.05;
+/* A side faces up if its unit normal rises by more than this. */
+static const double LEAST_RISE = 1e-6;
+/* The rounding that meshers leave in a wall, as a share of the mesh's length: half of what a locator allows. */
+static const double WALL_ROUNDING = 5e-12;
 
 enum { SMALL_PER_LEAF = 2, MAX_DEPTH = 40, INNER = -1 };
 
@@ -45,7 +47,7 @@ ground_kind ground_side_kind(const mesh *m, const material *materials, local_ind
   const bool solid = material_kind(own) == CELL_ELASTIC;
   if (edge == BOUNDARY_FREE_SURFACE) kind = solid ? GROUND_FREE : GROUND_FLUID_SURFACE;
   if (edge == BOUNDARY_NONE && solid && material_kind(&materials[twin / CELL_FACES]) == CELL_ACOUSTIC)
-    kind = materials[twin / CELL_FACES].rho < AIR_DENSITY_RATIO * own->rho ? GROUND_UNDER_AIR : GROUND_SEA_FLOOR;
+    kind = ground_is_air(&materials[twin / CELL_FACES], own) ? GROUND_UNDER_AIR : GROUND_SEA_FLOOR;
   return kind != GROUND_NONE && faces_up(m, side) ? kind : GROUND_NONE;
 }
 
@@ -109,7 +111,8 @@ static bool build(ground *g, int64_t node, square s, const int32_t *members, int
 
 static status index_triangles(ground *g, int64_t count, error *err) {
   int32_t *all = alloc_array(count, sizeof *all);
-  g->nodes = alloc_grow(NULL, &g->node_capacity, g->node_count = 1, sizeof *g->nodes);
+  g->node_count = 1;
+  g->nodes = alloc_grow(NULL, &g->node_capacity, g->node_count, sizeof *g->nodes);
   for (int32_t i = 0; i < count && all != NULL; i++) all[i] = i;
   const bool fine = all != NULL && g->nodes != NULL && build(g, 0, g->root, all, count, 0);
   free(all);
@@ -129,29 +132,33 @@ static bool is_ground(const rank_cells *c, local_index side) {
          faces_up(c->m, side);
 }
 
-/* Sends each triangle to the ranks whose cells, in `boxes`, it may lie over or under. */
+/* Counts a copy of each triangle for each rank whose cells, in `boxes`, it may lie over or under. Lists them if `sent`
+ * is not NULL. */
+static int64_t list_copies(const comm *ranks, const rank_cells *c, const bounds *boxes, const ground *g, triangle *sent,
+                           int32_t *destinations) {
+  int64_t count = 0;
+  for (local_index side = 0; side < c->m->cell_count * CELL_FACES; side++) {
+    if (!is_ground(c, side)) continue;
+    const triangle t = triangle_of_side(c->m, side);
+    for (int rank = 0; rank < comm_size(ranks); rank++) {
+      if (!may_touch(g, &t, boxes[rank].low, boxes[rank].high)) continue;
+      if (sent != NULL) {
+        sent[count] = t;
+        destinations[count] = rank;
+      }
+      count++;
+    }
+  }
+  return count;
+}
+
 static status share_triangles(const comm *ranks, const rank_cells *c, const bounds *boxes, ground *g, int64_t *count,
                               error *err) {
-  triangle *sent = NULL;
-  int32_t *destinations = NULL;
-  int64_t total = 0;
-  status st = OK;
-  for (int pass = 0; pass < 2 && st == OK; pass++) {
-    total = 0;
-    for (local_index side = 0; side < c->m->cell_count * CELL_FACES; side++) {
-      if (!is_ground(c, side)) continue;
-      const triangle t = triangle_of_side(c->m, side);
-      for (int rank = 0; rank < comm_size(ranks); rank++) {
-        if (!may_touch(g, &t, boxes[rank].low, boxes[rank].high)) continue;
-        if (pass == 1) sent[total] = t, destinations[total] = rank;
-        total++;
-      }
-    }
-    if (pass == 1) break;
-    sent = alloc_array(total, sizeof *sent);
-    destinations = alloc_array(total, sizeof *destinations);
-    st = comm_agree(ranks, sent && destinations ? OK : fail_memory(err), err);
-  }
+  const int64_t total = list_copies(ranks, c, boxes, g, NULL, NULL);
+  triangle *sent = alloc_array(total, sizeof *sent);
+  int32_t *destinations = alloc_array(total, sizeof *destinations);
+  status st = comm_agree(ranks, sent && destinations ? OK : fail_memory(err), err);
+  if (st == OK) list_copies(ranks, c, boxes, g, sent, destinations);
   comm_parcel arrived = {0};
   if (st == OK) st = comm_route(ranks, sent, destinations, total, sizeof *sent, &arrived, err);
   g->triangles = arrived.items;
@@ -163,6 +170,7 @@ static status share_triangles(const comm *ranks, const rank_cells *c, const boun
   return st;
 }
 
+/* Collective. Gathers each rank's bounds in `boxes`, and sets the tolerance and the root from them. */
 static void measure(const comm *ranks, const mesh *m, bounds *boxes, ground *g) {
   const bounds own = mesh_bounds(m);
   comm_gather_all(ranks, &own, sizeof own, boxes);
@@ -245,7 +253,8 @@ static double height_on(const triangle *t, double x, double y, double tolerance)
   for (int k = 0; k < 3 && (left || right); k++) {
     const double *a = t->corner[(k + 1) % 3], *b = t->corner[(k + 2) % 3], dx = b[0] - a[0], dy = b[1] - a[1];
     const double slack = tolerance * (fabs(dx) + fabs(dy));
-    area += weight[k] = dx * (y - a[1]) - dy * (x - a[0]);
+    weight[k] = dx * (y - a[1]) - dy * (x - a[0]);
+    area += weight[k];
     left &= weight[k] >= -slack;
     right &= weight[k] <= slack;
   }
@@ -254,7 +263,7 @@ static double height_on(const triangle *t, double x, double y, double tolerance)
   if (y < least(t, 1) - 2 * tolerance || y > most(t, 1) + 2 * tolerance) return -INFINITY;
   const double base = t->corner[0][2];
   const double z = base + (weight[1] * (t->corner[1][2] - base) + weight[2] * (t->corner[2][2] - base)) / area;
-  return fmin(fmax(z, least(t, 2)), most(t, 2)) + 0.0; /* Never -0, which would make a maximum depend on the order. */
+  return clamp_real(z, least(t, 2), most(t, 2)) + 0.0; /* Never -0, which would make a maximum depend on the order. */
 }
 
 double ground_height(const ground *g, double x, double y) {
@@ -272,9 +281,8 @@ double ground_height(const ground *g, double x, double y) {
   return isinf(height) ? NAN : height;
 }
 
-void ground_heights(const comm *ranks, const ground *g, const double *xy, int stride, int64_t count, double *heights) {
-  for (int64_t i = 0; i < count; i++)
-    heights[i] = fmax(ground_height(g, xy[i * stride], xy[i * stride + 1]), -INFINITY);
+void ground_heights(const comm *ranks, const ground *g, const double *xy, int64_t count, double *heights) {
+  for (int64_t i = 0; i < count; i++) heights[i] = fmax(ground_height(g, xy[2 * i], xy[2 * i + 1]), -INFINITY);
   comm_reduce_reals(ranks, COMM_MAX, heights, count);
   for (int64_t i = 0; i < count; i++) heights[i] = isinf(heights[i]) ? NAN : heights[i];
 }

@@ -7,10 +7,15 @@
 typedef enum ground_kind {
   GROUND_NONE,
   GROUND_FREE,         /* A solid's free surface. */
-  GROUND_UNDER_AIR,    /* A solid under a fluid of less than a twentieth of its density. */
+  GROUND_UNDER_AIR,    /* A solid under a fluid that ground_is_air. */
   GROUND_SEA_FLOOR,    /* A solid under any other fluid. */
   GROUND_FLUID_SURFACE /* A fluid's free surface. It is not ground, but has a map of its own. */
 } ground_kind;
+
+/* Whether a fluid counts as air: it has less than a twentieth of the density of what lies below it. */
+static inline bool ground_is_air(const material *fluid, const material *below) {
+  return fluid->rho < 0.05 * below->rho;
+}
 
 /* What a side of one of the mesh's own cells is. Only those that face up count, and between a solid and a fluid only
  * the solid's, so that each face counts on one rank. `materials` has the cells and the ghosts. */
@@ -29,7 +34,7 @@ status ground_of_part(const comm *ranks, const mesh *part, const bool *fluid, gr
  * point of one of this rank's cells it has the same bits on any number of ranks. */
 double ground_height(const ground *g, double x, double y);
 
-/* Collective. The same for points anywhere, of which all ranks give the same list: x and y, `stride` doubles apart. */
-void ground_heights(const comm *ranks, const ground *g, const double *xy, int stride, int64_t count, double *heights);
+/* Collective. The same for points anywhere, of which all ranks give the same list, as pairs of x and y. */
+void ground_heights(const comm *ranks, const ground *g, const double *xy, int64_t count, double *heights);
 
 void ground_destroy(ground *g); /* Not collective. Accepts NULL. */

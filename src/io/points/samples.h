@@ -7,6 +7,9 @@
 
 enum { SAMPLES_MAX_MIB = 64 };
 
+/* Samples cancel if their area is under this share of the area of their absolute values. */
+static const double SAMPLES_CANCEL_BELOW = 0.01;
+
 typedef struct time_samples {
   int64_t count;
   double *values, *times; /* The times rise, or are NULL. */

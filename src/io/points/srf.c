@@ -1,6 +1,7 @@
 #include "points/srf.h"
 
 #include "base/alloc.h"
+#include "points/samples.h"
 #include "text/text.h"
 
 #include <inttypes.h>
@@ -10,9 +11,8 @@
 
 static const double CM = 0.01;
 
-/* Samples cancel if their sum is under the first share of the sum of their sizes. The second is the share of the
- * potency by which they may differ from SLIP without a word: files round both. */
-static const double CANCELLING = 0.01, NOTABLE_MISMATCH = 1e-3;
+/* The share of the potency by which the samples may differ from SLIP without a warning: files round both. */
+static const double NOTABLE_MISMATCH = 1e-3;
 
 enum { LONGEST_HEADING = 2000, PLANE_NUMBERS = 11, PLACE_NUMBERS = 8, ROCK_NUMBERS = 2, SLIP_NUMBERS = 7 };
 
@@ -132,10 +132,10 @@ static status read_samples(srf_reader *r, const srf_point *p, srf_slip *s, doubl
   r->mismatch += travel > 0 ? p->area * fabs(*sampled - s->slip) : 0;
   if (travel < 1e-100) {
     if (s->slip != 0 && r->unsampled++ == 0) r->unsampled_line = p->line;
-  } else if (fabs(*sampled) > CANCELLING * travel) {
+  } else if (fabs(*sampled) > SAMPLES_CANCEL_BELOW * travel) {
     s->scale = CM / *sampled;
-  } else if (fabs(s->slip) <= 2 * CANCELLING * travel) {
-    *s = (srf_slip){travel, CM / travel, s->count, true, s->first};
+  } else if (fabs(s->slip) <= 2 * SAMPLES_CANCEL_BELOW * travel) {
+    *s = (srf_slip){.slip = travel, .scale = CM / travel, .count = s->count, .comes_back = true, .first = s->first};
   } else {
     return fail_at(r->err, BAD_INPUT, r->out->path, p->line,
                    "the slip rates cancel each other, but SLIP is %g cm; make them agree", s->slip / CM);
@@ -152,7 +152,8 @@ static status read_point(srf_reader *r, srf_point *p) {
   for (int k = 0; k < SLIP_DIRECTIONS && st == OK; k++) {
     st = read_number(r, names[k][0], -1e6, 1e6, &p->slips[k].slip);
     if (st == OK) st = read_count(r, names[k][1], SRF_MAX_SAMPLES, &p->slips[k].count);
-    slip = hypot(slip, p->slips[k].slip *= CM);
+    p->slips[k].slip *= CM;
+    slip = hypot(slip, p->slips[k].slip);
   }
   for (int k = 0; k < SLIP_DIRECTIONS && st == OK; k++) st = read_samples(r, p, &p->slips[k], &sampled[k]);
   r->out->potency += p->area * slip;

@@ -8,7 +8,7 @@
 enum { SRF_MAX_GIB = 64, SRF_MAX_POINTS = 5000000, SRF_MAX_SAMPLES = 1000000 };
 
 typedef struct srf_slip {
-  double slip;   /* The file's SLIP, or for motion that comes back to rest where it began, the way that it covers. */
+  double slip; /* The file's SLIP, or for motion that comes back to rest where it began, the distance that it covers. */
   double scale;  /* Turns the file's samples into a rate that `slip` multiplies. 0 if they say nothing. */
   int32_t count; /* Of samples. */
   bool comes_back;

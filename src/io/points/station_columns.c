@@ -94,7 +94,8 @@ status columns_of_header(const table_row *row, const station_options *options, s
       if (c == COLUMN_Z || c == COLUMN_DEPTH) other_level = row->fields[i];
     } else if (place[c] == NO_COLUMN || h <= best[c]) {
       twice[c] = place[c] != NO_COLUMN && h == best[c];
-      best[c] = h, place[c] = i;
+      best[c] = h;
+      place[c] = i;
     }
   }
   if (place[COLUMN_X] != NO_COLUMN && (twice[COLUMN_LONGITUDE] || twice[COLUMN_LATITUDE]))

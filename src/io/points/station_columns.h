@@ -23,9 +23,11 @@ typedef struct station_columns {
   int width, place[COLUMNS];
 } station_columns;
 
+/* How many of a row's fields are headings that are known. */
 int columns_count_headings(const table_row *row);
 
 /* The caller adds the file and the line to the message. */
 status columns_of_header(const table_row *row, const station_options *options, station_columns *out, error *err);
 
+/* For a file without a header. */
 station_columns columns_of_format(station_format format);

@@ -21,7 +21,7 @@ typedef struct table_reader {
   table_row row;
   stations *list;
   int64_t first;      /* The first of this file's in the list. */
-  double sums[3];     /* Of its positions so far. */
+  double sums[2];     /* Of its first two coordinates so far. */
   int64_t sum_line;   /* Of the last row, if that is the sum of those before it. */
   int64_t point_line; /* The first with a number like 1.234. */
   bool has_decimal_comma;
@@ -119,15 +119,14 @@ static status add_station(table_reader *r, const double values[COLUMN_NAME]) {
   static const char *const labels[] = {"sum", "summe", "gesamt", "mean", "avg", "all", NULL};
   const bool planar = r->columns.place[COLUMN_X] != NO_COLUMN, has_z = r->columns.place[COLUMN_Z] != NO_COLUMN;
   const double depth = isnan(values[COLUMN_DEPTH]) ? 0 : values[COLUMN_DEPTH];
+  const double z = r->options->z_down ? 0 - values[COLUMN_Z] : values[COLUMN_Z]; /* Never -0. */
   const double at[3] = {values[planar ? COLUMN_X : COLUMN_LONGITUDE], values[planar ? COLUMN_Y : COLUMN_LATITUDE],
-                        !has_z               ? depth
-                        : r->options->z_down ? 0 - values[COLUMN_Z]
-                                             : values[COLUMN_Z]};
+                        has_z ? z : depth};
   const char *label = field_in(r, COLUMN_NAME);
   if (says_total(label) || (is_one_of(label, labels) && (sums_up(r, at, false) || sums_up(r, at, true))))
     return skip_total(r);
   r->sum_line = sums_up(r, at, false) && r->list->count - r->first > 2 ? r->line : 0;
-  for (int d = 0; d < 3; d++) r->sums[d] += at[d];
+  for (int d = 0; d < 2; d++) r->sums[d] += at[d];
 
   char name[2 * MAX_STATION_NAME] = "";
   text_append(name, sizeof name, "%s%s", r->options->prefix != NULL ? r->options->prefix : "", label);
@@ -137,8 +136,10 @@ static status add_station(table_reader *r, const double values[COLUMN_NAME]) {
   if (st != OK) return st;
   station *s = &r->list->items[r->list->count - 1];
   s->given.below_ground = !has_z;
-  if (planar && !isnan(values[COLUMN_LONGITUDE] + values[COLUMN_LATITUDE]))
-    s->longitude = values[COLUMN_LONGITUDE], s->latitude = values[COLUMN_LATITUDE];
+  if (planar && !isnan(values[COLUMN_LONGITUDE] + values[COLUMN_LATITUDE])) {
+    s->longitude = values[COLUMN_LONGITUDE];
+    s->latitude = values[COLUMN_LATITUDE];
+  }
   return station_join_network(s, field_in(r, COLUMN_NETWORK), r->format == STATIONS_SPECFEM, r->err);
 }
 
@@ -192,7 +193,7 @@ static status finish(table_reader *r) {
   return st;
 }
 
-static void doubt(const table_reader *r) {
+static void warn_of_guesses(const table_reader *r) {
   if (r->title_line > 0 && !r->headed) {
     warn_with(r->notes, error_set, r->path, r->title_line, "taken for a title; the rows below are read as %s",
               layouts[r->format]);
@@ -228,6 +229,6 @@ status stations_read(stations *list, const char *path, const station_options *op
   free(text);
   if (st != OK) return st;
   if (!r.started) return fail_at(err, BAD_INPUT, path, 0, "has no receivers; write a row of name, x, y, z for each");
-  doubt(&r);
+  warn_of_guesses(&r);
   return finish(&r);
 }

@@ -1,6 +1,7 @@
 #include "points/stations.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -10,7 +11,7 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *name_fault(const char *name) {
+static const char *name_flaw(const char *name) {
   if (name[0] == '\0') return "is empty";
   if (name[0] == '.') return "starts with a dot";
   if (strlen(name) > MAX_STATION_NAME) return "is over the limit of 200 bytes";
@@ -22,10 +23,10 @@ static const char *name_fault(const char *name) {
 }
 
 static status check_name(const char *name, const char *origin, int64_t line, error *err) {
-  const char *fault = name_fault(name);
-  if (fault == NULL) return OK;
+  const char *flaw = name_flaw(name);
+  if (flaw == NULL) return OK;
   return fail_at(err, BAD_INPUT, origin, line, "the receiver name '%.60s' %s; rename it, since it names a file", name,
-                 fault);
+                 flaw);
 }
 
 status stations_add(stations *list, const char *name, const double position[3], const char *origin, int64_t line,
@@ -63,7 +64,7 @@ status station_join_network(station *s, const char *network, bool qualified, err
 static int by_name_then_line(const void *a, const void *b) {
   const station *x = a, *y = b;
   const int order = strcasecmp(x->name, y->name);
-  return order != 0 ? order : (x->line > y->line) - (x->line < y->line);
+  return order != 0 ? order : compare_int64(x->line, y->line);
 }
 
 status stations_check_distinct(const stations *list, error *err) {

@@ -57,7 +57,7 @@ static source_row row_of_source(const model *m, int64_t i) {
     row.force += s->force[d] * s->force[d];
   }
   row.moment = sqrt(row.moment), row.force = sqrt(row.force);
-  const projection *map = m->materials.projection;
+  const projection *map = m->projection;
   if (map == NULL || !projection_inverse(map, row.position[0], row.position[1], row.degrees))
     row.degrees[0] = row.degrees[1] = NAN;
   return row;

@@ -1,0 +1,104 @@
+/* Sources from an SRF file. */
+#include "model/sources_list.h"
+
+#include "solver/anisotropy.h"
+#include "solver/attenuation.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static bool slips(const srf_point *p) {
+  return p->area > 0 && (p->slips[0].slip != 0 || p->slips[1].slip != 0 || p->slips[2].slip != 0);
+}
+
+/* Subfaults that do not slip are dropped, so they may lie outside the mesh. */
+static status read_subfaults(source_list *l, source_item *item) {
+  srf *fault = &item->fault;
+  status st = srf_read(item->path, fault, &l->m->warnings, l->err);
+  int64_t kept = 0;
+  for (int64_t i = 0; i < fault->count && st == OK; i++) {
+    const srf_point p = fault->points[i];
+    if (!slips(&p)) continue;
+    fault->points[kept++] = p;
+    st = sources_add_file_point(l, item, p.longitude, p.latitude, p.depth);
+  }
+  fault->count = kept;
+  sources_settle_coordinates(l, item);
+  return st == OK && kept == 0 ? fail_at(l->err, BAD_INPUT, item->path, 0, "no point has both an AREA and a SLIP") : st;
+}
+
+/* Hooke's law for a symmetric tensor: with the file's rigidity if it has one, and else with the cell's constants at
+ * the reference frequency. */
+static void apply_stiffness(const model *m, local_index cell, double mu, double tensor[STRESSES]) {
+  const material *rock = &m->materials.of_cell[cell];
+  const double relaxing = rock->qs > 0 ? 1 / attenuation_stiffening(&m->problem.attenuation, rock->qs) : 1;
+  const double p_relaxing = rock->qp > 0 ? 1 / attenuation_stiffening(&m->problem.attenuation, rock->qp) : 1;
+  material at_source = {
+      .rho = rock->rho, .mu = mu > 0 ? mu : relaxing * rock->mu, .stiffness = mu > 0 ? NULL : rock->stiffness};
+  at_source.lambda = p_relaxing * (rock->lambda + 2 * rock->mu) - 2 * relaxing * rock->mu;
+  double stiffness[STIFFNESS_SIZE], strain[STRESSES];
+  material_stiffness(&at_source, stiffness);
+  for (int k = 0; k < STRESSES; k++)
+    strain[k] = tensor[k] * (k <= SZZ ? 1 : 2) * (at_source.stiffness != NULL ? relaxing : 1);
+  for (int i = 0; i < STRESSES; i++) {
+    tensor[i] = 0;
+    for (int k = 0; k < STRESSES; k++) tensor[i] += stiffness[STRESSES * i + k] * strain[k];
+  }
+}
+
+/* The subfault's scalar moment is shared among its slips by their squares. */
+static void weigh_slips(const source_list *l, const srf_point *p, const model_point *point, point_source *sources,
+                        double *weights) {
+  double sum[STRESSES] = {0}, squares = 0;
+  for (int k = 0; k < SLIP_DIRECTIONS; k++) {
+    if (p->slips[k].slip == 0) continue;
+    double *moment = sources[k].moment;
+    fault_tensor(p->strike, p->dip, p->rake, (slip_direction)k, moment);
+    for (int n = 0; n < STRESSES; n++) moment[n] *= p->area * p->slips[k].slip / 2;
+    sources_turn(l, point, &sources[k]);
+    apply_stiffness(l->m, point->place.cell, p->mu, moment);
+    if (p->slips[k].comes_back) continue;
+    for (int n = 0; n < STRESSES; n++) sum[n] += moment[n];
+    weights[k] = pow(scalar_moment(moment), 2);
+    squares += weights[k];
+  }
+  for (int k = 0; k < SLIP_DIRECTIONS && squares > 0; k++) weights[k] *= scalar_moment(sum) / squares;
+}
+
+static status make_subfault(source_list *l, source_item *item, const srf_point *p, const model_point *point) {
+  point_source sources[SLIP_DIRECTIONS] = {0};
+  double weights[SLIP_DIRECTIONS] = {0};
+  if (point->is_own) weigh_slips(l, p, point, sources, weights);
+  status st = OK;
+  for (int k = 0; k < SLIP_DIRECTIONS && st == OK; k++) {
+    if (p->slips[k].slip == 0) continue;
+    time_table *table = NULL;
+    if (point->is_own) st = srf_read_rate(&item->fault, p, (slip_direction)k, &table, l->err);
+    sources[k].time_function = (time_function){.kind = TIME_TABLE, .center = p->start, .table = table};
+    if (st == OK) st = sources_add(l, item, point, sources[k], table, weights[k]);
+  }
+  return st;
+}
+
+static status make_subfaults(source_list *l, source_item *item) {
+  const model_point *points = l->points + item->first_point;
+  const srf *fault = &item->fault;
+  int64_t lost = 0, first = 0;
+  for (int64_t i = 0; i < fault->count; i++)
+    if ((points[i].outcome != POINT_FOUND || points[i].in_fluid) && lost++ == 0) first = i;
+  if (lost > 0) {
+    if (model_check_inside(l->m, &points[first], l->err) == OK)
+      error_set(l->err, NULL, 0, "it is in a fluid (group %d), which cannot slip", points[first].group);
+    return fail_at(l->err, BAD_INPUT, item->path, fault->points[first].line,
+                   "%" PRId64 " of the %" PRId64 " slipping points cannot be placed, and this is the first: %s", lost,
+                   fault->count, l->err->message);
+  }
+  status st = OK;
+  for (int64_t i = 0; i < fault->count && st == OK; i++) {
+    l->starts[item->first_point + i] = fault->points[i].start;
+    st = make_subfault(l, item, &fault->points[i], &points[i]);
+  }
+  return st;
+}
+
+const source_kind source_in_srf = {read_subfaults, make_subfaults};
