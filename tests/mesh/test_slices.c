@@ -12,11 +12,11 @@
 
 #define HILL SOURCE_DIR "/meshes/hill.puml.h5"
 
-static comm ranks;
+static const comm *world;
 static error err;
 
 /* Scatters neighbours over all ranks but the last, which gets nothing if there are three or more. */
-static int32_t owner_of(global_id cell) { return (int32_t)(cell * 7919 / 3 % (ranks.size > 2 ? ranks.size - 1 : 2)); }
+static int32_t owner_of(global_id cell) { return (int32_t)(cell * 7919 / 3 % (world->size > 2 ? world->size - 1 : 2)); }
 
 static void compare_cell(const mesh *part, local_index cell, const mesh *whole) {
   const global_id id = part->id[cell];
@@ -33,14 +33,14 @@ static void compare_cell(const mesh *part, local_index cell, const mesh *whole) 
 static void move_and_compare(const mesh_slice *s, const mesh *whole) {
   int32_t *owner = alloc_array(s->mesh.cell_count, sizeof *owner);
   CHECK(owner != NULL);
-  for (local_index cell = 0; cell < s->mesh.cell_count; cell++) owner[cell] = owner_of(s->starts[ranks.rank] + cell);
+  for (local_index cell = 0; cell < s->mesh.cell_count; cell++) owner[cell] = owner_of(s->starts[world->rank] + cell);
   mesh part;
-  CHECK(slice_move(&ranks, s, owner, &part, &err) == OK && mesh_is_valid(&part));
-  CHECK(comm_reduce_integer(&ranks, COMM_SUM, part.cell_count) == whole->cell_count);
+  CHECK(slice_move(world, s, owner, &part, &err) == OK && mesh_is_valid(&part));
+  CHECK(comm_reduce_integer(world, COMM_SUM, part.cell_count) == whole->cell_count);
   for (local_index i = 0; i < part.cell_count + part.ghost_count; i++) {
     const bool own = i < part.cell_count;
     CHECK(i == 0 || i == part.cell_count || part.id[i] > part.id[i - 1]);
-    CHECK(part.group[i] == whole->group[part.id[i]] && (owner_of(part.id[i]) == ranks.rank) == own);
+    CHECK(part.group[i] == whole->group[part.id[i]] && (owner_of(part.id[i]) == world->rank) == own);
     if (own) compare_cell(&part, i, whole);
     if (!own) CHECK(part.owner[i - part.cell_count] == owner_of(part.id[i]));
   }
@@ -55,10 +55,10 @@ static reading read_both_ways(const char *path, const boundary_rule *rule) {
   mesh_slice s;
   error alone;
   const status st = mesh_file_read(path, rule, rule != NULL, &whole, &alone);
-  CHECK(mesh_file_read_slices(&ranks, path, rule, rule != NULL, &s, &err) == st);
+  CHECK(mesh_file_read_slices(world, path, rule, rule != NULL, &s, &err) == st);
   CHECK(st == OK || strcmp(err.message, alone.message) == 0);
   const reading how = st != OK ? REFUSED : s.twin != NULL ? SLICED : WHOLE;
-  CHECK(how != SLICED || s.mesh.cell_count <= whole.cell_count / ranks.size + 1);
+  CHECK(how != SLICED || s.mesh.cell_count <= whole.cell_count / world->size + 1);
   if (st == OK) move_and_compare(&s, &whole);
   slice_free(&s);
   mesh_free(&whole);
@@ -82,7 +82,7 @@ static void put(hid_t file, const char *name, hid_t type, hsize_t rows, hsize_t 
 static reading read_small(const small_mesh *m, const boundary_rule *rule, bool cut_short) {
   static const double vertices[6][3] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, -1}, {0, 0, 2}};
   char path[] = "/tmp/seissolc-slices-XXXXXX";
-  if (ranks.rank == 0) {
+  if (world->rank == 0) {
     CHECK(close(mkstemp(path)) == 0);
     const hid_t file = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
     put(file, "geometry", H5T_NATIVE_DOUBLE, 6, 3, vertices);
@@ -92,10 +92,10 @@ static reading read_small(const small_mesh *m, const boundary_rule *rule, bool c
     H5Fclose(file);
     CHECK(!cut_short || truncate(path, 1500) == 0);
   }
-  comm_broadcast(&ranks, 0, path, sizeof path);
+  comm_broadcast(world, 0, path, sizeof path);
   const reading how = read_both_ways(path, rule);
-  comm_reduce_integer(&ranks, COMM_SUM, 0); /* All have read it. */
-  if (ranks.rank == 0) remove(path);
+  comm_reduce_integer(world, COMM_SUM, 0); /* All have read it. */
+  if (world->rank == 0) remove(path);
   return how;
 }
 
@@ -128,9 +128,9 @@ static void check_small_meshes(void) {
   CHECK(read_small(&m, NULL, false) == REFUSED);
 }
 
-void check_all(comm *started) {
-  ranks = *started;
-  CHECK(ranks.size > 1);
+void check_all(comm *ranks) {
+  world = ranks;
+  CHECK(world->size > 1);
   CHECK(read_both_ways(HILL, NULL) == SLICED);
   CHECK(read_both_ways(SOURCE_DIR "/meshes/hill.xdmf", NULL) == SLICED);
   CHECK(read_both_ways(SOURCE_DIR "/meshes/hill.msh", NULL) == WHOLE);
