@@ -1,12 +1,12 @@
-seissolc_module(cli SOURCES messages.c options.c progress.c USES seissolc_base)
+# What needs no file format, and can be tested without the program.
+seissolc_module(cli SOURCES messages.c options.c progress.c USES seissolc_comm)
 
 add_executable(seissolc main.c proxy.c)
 target_compile_definitions(seissolc PRIVATE SEISSOLC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(seissolc PRIVATE seissolc_cli seissolc_comm_mpi seissolc_solver)
 if(SEISSOLC_IO)
-  file(GLOB commands CONFIGURE_DEPENDS *.c)
-  list(FILTER commands EXCLUDE REGEX "/(main|proxy|messages|options|progress|run_absent)\\.c$")
-  target_sources(seissolc PRIVATE ${commands})
+  target_sources(seissolc PRIVATE adjoint_run.c check.c commands.c describe.c folder.c import.c manuals.c mesh.c report.c
+                                  run.c signals.c simulate.c simulate_restart.c simulate_steps.c)
   target_link_libraries(seissolc PRIVATE seissolc_io)
 else()
   target_sources(seissolc PRIVATE run_absent.c)

@@ -1,24 +1,21 @@
 #include "adjoint_run.h"
 
 #include "describe.h"
+#include "messages.h"
 #include "progress.h"
 
 #include "base/clock.h"
 #include "inverse/gradient_file.h"
 #include "inverse/model_file.h"
 #include "results/output.h"
-#include "results/seismograms.h"
-#include "results/summary.h"
-#include "results/tables.h"
 #include "text/text.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 struct adjoint_run {
-  run_plan plan;
+  run_setup setup;
   const comm *ranks;
   recording recording;
   misfit *comparison;
@@ -31,24 +28,22 @@ struct adjoint_run {
   double misfit;
 };
 
-static bool speaks(const adjoint_run *r) { return comm_rank(r->ranks) == 0; }
-
-status adjoint_run_admit(const node *config, error *err) {
-  const node *digits = node_find(config, "precision"), *initial = node_find(config, "initial");
-  if (digits->choice != PRECISION_DOUBLE)
-    return refuse(err, digits, "an adjoint run needs double precision; add --set precision=double");
+status adjoint_run_check_config(const node *config, error *err) {
+  const node *chosen = node_find(config, "precision"), *initial = node_find(config, "initial");
+  if (chosen->choice != PRECISION_DOUBLE)
+    return refuse(err, chosen, "an adjoint run needs double precision; add --set precision=double");
   if (initial != NULL) return refuse(err, initial, "an adjoint run starts from rest; add --set initial=null");
-  if (node_find(config, "sources")->count > 0) return OK;
-  return refuse(err, node_find(config, "sources"), "an adjoint run needs one; its moment tensor may be 0");
+  const node *sources = node_find(config, "sources");
+  return sources->count > 0 ? OK : refuse(err, sources, "an adjoint run needs one; its moment tensor may be 0");
 }
 
 /* One config serves forward and adjoint runs, so what only the first kind writes is no fault. */
-static void doubt_outputs(const node *config, warnings *doubts) {
+static void warn_of_unused_outputs(const node *config, warnings *list) {
   const node *outputs = node_find(config, "output"), *checkpoints = node_find(config, "checkpoint");
-  const node *unserved[] = {node_find(outputs, "volume"), node_find(outputs, "surface"), node_find(outputs, "audio"),
-                            node_find(checkpoints, "interval"), node_find(checkpoints, "wall_interval")};
-  for (size_t i = 0; i < sizeof unserved / sizeof(const node *); i++) {
-    if (unserved[i] != NULL) warn_with(doubts, node_error, unserved[i], "has no effect on an adjoint run");
+  const node *unused[] = {node_find(outputs, "volume"), node_find(outputs, "surface"), node_find(outputs, "audio"),
+                          node_find(checkpoints, "interval"), node_find(checkpoints, "wall_interval")};
+  for (size_t i = 0; i < sizeof unused / sizeof(const node *); i++) {
+    if (unused[i] != NULL) warn_with(list, node_error, unused[i], "has no effect on an adjoint run");
   }
 }
 
@@ -60,24 +55,24 @@ static status read_recording(const node *config, recording *out, error *err) {
 }
 
 double adjoint_run_bytes(const adjoint_run *r) {
-  const model *m = r->plan.model;
+  const model *m = r->setup.model;
   return seismograms_bytes(m, &r->recording) + model_file_bytes(m) + gradient_file_bytes(m, r->time_interval);
 }
 
-status adjoint_run_prepare(const run_plan *plan, misfit_data data, adjoint_run **out, error *err) {
-  model *m = plan->model;
+status adjoint_run_prepare(const run_setup *setup, misfit_data data, adjoint_run **out, error *err) {
+  model *m = setup->model;
   const problem *p = &m->problem;
-  const node *config = plan->config->root;
+  const node *config = setup->config->root;
   adjoint_run *r = *out = calloc(1, sizeof *r);
-  if (r != NULL) *r = (adjoint_run){.plan = *plan, .ranks = p->ranks};
+  if (r != NULL) *r = (adjoint_run){.setup = *setup, .ranks = p->ranks};
   status st = r != NULL ? read_recording(config, &r->recording, err) : fail_memory(err);
   if (st == OK && adjoint_supports(p->order, p->backend, err) != OK)
     st = refuse(err, node_find(config, "order"), "%s", err->message);
   st = comm_agree(p->ranks, st, err);
   if (st == OK) st = misfit_create(config, data, m, &r->comparison, err);
   if (st == OK) st = gradient_file_interval(config, m, &r->time_interval, err);
-  doubt_outputs(config, &m->warnings);
-  return st == OK ? folder_check(plan, adjoint_run_bytes(r), err) : st;
+  warn_of_unused_outputs(config, &m->warnings);
+  return st == OK ? folder_check(setup, adjoint_run_bytes(r), err) : st;
 }
 
 static status take_sample(void *context, int64_t receiver, int64_t sample, const double values[SAMPLE_VALUES],
@@ -89,98 +84,91 @@ static status take_sample(void *context, int64_t receiver, int64_t sample, const
 }
 
 status adjoint_run_plan(adjoint_run *r, error *err) {
-  const model *m = r->plan.model;
-  const node *memory = node_find(node_find(r->plan.config->root, "adjoint"), "memory_gb");
+  const model *m = r->setup.model;
+  const node *memory = node_find(node_find(r->setup.config->root, "adjoint"), "memory_gb");
   const double budget = memory->choice == CHOICE_AUTO ? 0 : 1e9 * memory->number;
-  status st = comm_agree(r->ranks, seismograms_create(m, &r->recording, r->plan.directory, &r->records, err), err);
+  status st = comm_agree(r->ranks, seismograms_create(m, &r->recording, r->setup.directory, &r->records, err), err);
   if (st == OK)
     st = adjoint_create(&m->problem, (sample_sink){.take = take_sample, .context = r}, budget, &r->solver, err);
   return st == BAD_INPUT ? refuse(err, memory, "%s", err->message) : st;
 }
 
-void adjoint_run_describe(const adjoint_run *r, char *text, size_t size) {
+adjoint_lines adjoint_run_describe(const adjoint_run *r) {
+  adjoint_lines lines;
   char data[256];
   misfit_describe(r->comparison, data, sizeof data);
-  snprintf(text, size, "data       %s\n", data);
-  if (r->solver == NULL) return;
+  snprintf(lines.text, sizeof lines.text, "data       %s\n", data);
+  if (r->solver == NULL) return lines;
   const adjoint_report report = adjoint_describe(r->solver);
-  text_append(text, size,
+  text_append(lines.text, sizeof lines.text,
               "adjoint    %" PRId64 " segment(s) and %" PRId64
               " snapshot(s) in %.3g of %.3g GB a rank; it runs forwards %.2f times, and backwards once\n",
               report.plan.segments, report.plan.snapshots, 1e-9 * report.plan.bytes, 1e-9 * report.budget,
               report.plan.forward_runs);
+  return lines;
 }
 
 static run_summary summary_of(const adjoint_run *r) {
-  return (run_summary){.version = SEISSOLC_VERSION,
-                       .config = r->plan.config->root->origin,
-                       .model = r->plan.model,
-                       .recording = &r->recording,
-                       .solver = solver_describe(adjoint_describe(r->solver).solver),
-                       .history = r->history};
+  return folder_summary(&r->setup, &r->recording, adjoint_describe(r->solver).solver, r->history);
 }
 
 static status start_outputs(adjoint_run *r, error *err) {
-  const char *directory = r->plan.directory;
   const run_summary summary = summary_of(r);
-  char lines[512];
-  describe_start(r->plan.model, summary.solver);
-  adjoint_run_describe(r, lines, sizeof lines);
-  if (speaks(r)) fputs(lines, stderr);
-  describe_previous(output_previous(r->folder));
-  status st = tables_write(directory, r->plan.config->root, r->plan.model, err);
-  if (st == OK) st = summary_write_start(directory, &summary, err);
-  if (st == OK) st = model_file_write(r->plan.model, directory, err);
+  describe_start(r->setup.model, summary.solver);
+  if (comm_rank(r->ranks) == 0) fputs(adjoint_run_describe(r).text, stderr);
+  describe_previous(r->ranks, output_previous(r->folder));
+  const status st = folder_start(&r->setup, &summary, true, err);
   return st == OK ? seismograms_start(r->records, 0, err) : st;
 }
 
-/* What was recorded before a failure helps to find its cause, but the failure is what to report. */
 static status go_forwards(adjoint_run *r, progress *line, double began, error *err) {
   status st = OK;
   while (st == OK && !adjoint_describe(r->solver).forward_done) {
     st = adjoint_forward(r->solver, err);
     if (st == OK) st = comm_agree(r->ranks, seismograms_poll(r->records, err), err);
-    if (speaks(r)) progress_update(line, adjoint_describe(r->solver).done, clock_seconds() - began);
+    progress_update(line, adjoint_describe(r->solver).done, clock_seconds() - began);
   }
-  error later;
   const double before = clock_seconds();
-  const status written = seismograms_flush(r->records, st == OK ? err : &later);
+  st = folder_flush_after(st, r->records, err);
   r->history.seconds[TASK_SEISMOGRAMS] = clock_seconds() - before;
-  return st == OK ? written : st;
+  return st;
 }
 
 static status go_both_ways(adjoint_run *r, error *err) {
-  const double began = clock_seconds(), *seeds = NULL;
-  progress line = progress_start(stderr, isatty(STDERR_FILENO), 0);
+  const double began = clock_seconds();
+  const double *seeds = NULL;
+  progress line = progress_on_stderr(r->ranks, 0);
   status st = go_forwards(r, &line, began, err);
   if (st == OK) st = misfit_evaluate(r->comparison, &r->misfit, &seeds, err);
-  if (st == OK) st = misfit_write(r->comparison, r->plan.directory, err);
+  if (st == OK) st = misfit_write(r->comparison, r->setup.directory, err);
   while (st == OK && !adjoint_describe(r->solver).backward_done) {
-    if (speaks(r)) progress_update(&line, adjoint_describe(r->solver).done, clock_seconds() - began);
+    progress_update(&line, adjoint_describe(r->solver).done, clock_seconds() - began);
     st = adjoint_backward(r->solver, seeds, err);
   }
   progress_end(&line);
-  if (st == OK) st = gradient_file_write(r->plan.model, r->solver, r->time_interval, r->misfit, r->plan.directory, err);
+  if (st == OK)
+    st = gradient_file_write(r->setup.model, r->solver, r->time_interval, r->misfit, r->setup.directory, err);
   r->history.seconds[TASK_STEPPING] = clock_seconds() - began;
   return st;
 }
 
 status adjoint_run_execute(adjoint_run *r, error *err) {
   status st = solver_verify(adjoint_describe(r->solver).solver, err);
-  if (st == OK) st = output_open(r->ranks, r->plan.directory, false, &r->folder, err);
+  if (st == OK) st = output_open(r->ranks, r->setup.directory, false, &r->folder, err);
   if (st == OK) st = output_set_aside(r->folder, err);
   if (st == OK) st = start_outputs(r, err);
-  r->history.seconds[TASK_SETUP] = clock_seconds() - r->plan.started;
+  r->history.seconds[TASK_SETUP] = clock_seconds() - r->setup.started;
   if (st == OK) st = go_both_ways(r, err);
   seismograms_destroy(r->records); /* Closes the files that the report is made from. */
   r->records = NULL;
   if (st != OK) return st;
   const adjoint_report report = adjoint_describe(r->solver);
   run_summary summary = summary_of(r);
-  summary.adjoint = &report, summary.misfit = r->misfit;
-  st = summary_write(r->plan.directory, &summary, err);
-  if (st == OK && speaks(r) && !isnan(r->misfit)) fprintf(stderr, "misfit     %.10g\n", r->misfit);
-  if (st == OK) folder_name_results(&r->plan, NULL);
+  summary.adjoint = &report;
+  summary.misfit = r->misfit;
+  st = summary_write(r->setup.directory, &summary, err);
+  if (st == OK && !isnan(r->misfit)) message_log(r->ranks, "misfit", "%.10g", r->misfit);
+  if (st == OK) folder_finish(&r->setup, NULL);
   return st;
 }
 

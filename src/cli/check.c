@@ -1,6 +1,7 @@
 #include "check.h"
 
 #include "describe.h"
+#include "messages.h"
 #include "progress.h"
 
 #include "base/alloc.h"
@@ -9,7 +10,7 @@
 
 #include <inttypes.h>
 
-#define MORE "           "
+#define INDENT "           " /* Of a line that goes on under a label. */
 
 typedef struct size_text {
   char text[32];
@@ -27,22 +28,25 @@ static size_text size_of(double bytes) {
 static void print_bottleneck(const bottleneck *b) {
   printf("time step  is set by cell %" PRId64 " in group %d, at (%.7g, %.7g, %.7g), which allows %.6g s\n", b->cell,
          b->group, POINT_VALUES(b->center), b->limit);
-  printf(MORE "it has vp %.5g m/s, an inradius of %.3g m and a longest edge of %.4g m; %" PRId64
-              " cell%s under twice that step\n",
+  printf(INDENT "it has vp %.5g m/s, an inradius of %.3g m and a longest edge of %.4g m; %" PRId64
+                " cell%s under twice that step\n",
          b->vp, b->inradius, b->longest_edge, b->like_cells, b->like_cells == 1 ? " is" : "s are");
 }
 
 static void print_coverage(const coverage *c) {
   printf("frequency  the highest that is resolved, in Hz");
   if (c->source_frequency > 0) printf("; the sources reach %.3g Hz", c->source_frequency);
-  printf("\n" MORE "%7s %10s %12s %11s %9s %15s\n", "group", "cells", "slowest m/s", "everywhere", "median",
+  printf("\n" INDENT "%7s %10s %12s %11s %9s %15s\n", "group", "cells", "slowest m/s", "everywhere", "median",
          "between points");
   for (const group_coverage *g = c->groups; g < c->groups + c->count; g++) {
     const bool is_rest = c->has_more && g == c->groups + c->count - 1;
-    printf(MORE "%6d%c %10" PRId64 " %12.5g %11.3g %9.3g ", g->group, is_rest ? '+' : ' ', g->cells, g->slowest,
+    printf(INDENT "%6d%c %10" PRId64 " %12.5g %11.3g %9.3g ", g->group, is_rest ? '+' : ' ', g->cells, g->slowest,
            g->everywhere, g->typical);
-    if (g->between > 0) printf("%15.3g%s\n", g->between, coverage_falls_short(c, g) ? "  too coarse" : "");
-    if (g->between <= 0) printf("%15s\n", "-");
+    if (g->between > 0) {
+      printf("%15.3g%s\n", g->between, coverage_falls_short(c, g) ? "  too coarse" : "");
+    } else {
+      printf("%15s\n", "-");
+    }
   }
 }
 
@@ -52,7 +56,7 @@ static void print_memory(const forecast *f, bool on_gpus) {
   if (on_gpus) {
     printf("memory     %s on the GPUs in all, and %s on the fullest\n", size_of(f->solver_bytes).text,
            size_of(f->most_solver_bytes).text);
-    printf(MORE "a host needs up to %s for each GPU\n", size_of(most).text);
+    printf(INDENT "a host needs up to %s for each GPU\n", size_of(most).text);
     return;
   }
   printf("memory     %s", size_of(total).text);
@@ -61,26 +65,25 @@ static void print_memory(const forecast *f, bool on_gpus) {
          total > machine ? ", which is too little for all of it" : "");
 }
 
-static const char *about(double seconds, duration_text *room) {
-  const duration_text exact = progress_duration(seconds);
-  snprintf(room->text, sizeof room->text, "about %.24s", exact.text);
-  return seconds < 1 ? "under a second" : room->text;
+static duration_text about(double seconds) {
+  duration_text d = {"under a second"};
+  if (seconds >= 1) snprintf(d.text, sizeof d.text, "about %.24s", progress_duration(seconds).text);
+  return d;
 }
 
 static void print_time(const forecast *f, bool wants_gpus) {
   const proxy_result *p = &f->proxy;
-  duration_text room;
   if (wants_gpus && !f->on_gpu) {
     printf("run time   unknown on GPUs, as the proxy ran on none; repeat this check where there is one\n");
-    printf(MORE "this machine's CPU alone would take %s\n", about(f->seconds * f->parts / f->imbalance, &room));
+    printf(INDENT "this machine's CPU alone would take %s\n", about(f->seconds * f->parts / f->imbalance).text);
   } else {
-    printf("run time   %s of stepping", about(f->seconds, &room));
+    printf("run time   %s of stepping", about(f->seconds).text);
     if (f->parts > 1) printf(", if each of the %d is as fast as the proxy and messages cost nothing", f->parts);
     putchar('\n');
   }
-  printf(MORE "the proxy took %.3g us an update on this machine's %s: %s (%s)", p->us_per_update,
+  printf(INDENT "the proxy took %.3g us an update on this machine's %s: %s (%s)", p->us_per_update,
          f->on_gpu ? "GPU" : "CPU", p->backend, p->arch);
-  if (!f->on_gpu) printf(", %d thread%s", p->threads, p->threads == 1 ? "" : "s");
+  if (!f->on_gpu) printf(", %d thread%s", p->threads, plural(p->threads));
   putchar('\n');
 }
 
@@ -96,7 +99,7 @@ status check_report(const check_request *request, error *err) {
   describe_warnings(&m->warnings);
   describe_model(stdout, m);
   print_bottleneck(&smallest);
-  print_coverage(request->coverage);
+  print_coverage(&request->coverage);
   if (parts != comm_size(ranks)) {
     printf("%-10s %d, with an imbalance of %.3f and up to %" PRId64 " cells each\n",
            request->gpus > 0 ? "GPUs" : "ranks", parts, f.imbalance, f.most_cells);
@@ -104,7 +107,7 @@ status check_report(const check_request *request, error *err) {
   print_memory(&f, f.on_gpu || request->gpus > 0);
   if (request->disk_bytes > 0) printf("results    about %s on disk\n", size_of(request->disk_bytes).text);
   print_time(&f, request->gpus > 0);
-  if (request->adjoint != NULL) printf(MORE "memory and run time are those of one forward run\n%s", request->adjoint);
+  if (request->adjoint != NULL) printf(INDENT "memory and run time are those of one forward run\n%s", request->adjoint);
   puts("The input is in order. Nothing was written.");
   return OK;
 }

@@ -7,11 +7,11 @@ enum { CHECK_MAX_PARTS = 65536 };
 
 typedef struct check_request {
   const model *model;
-  const coverage *coverage;
-  int ranks, gpus;     /* To plan for. At most one is given; the others are 0. */
+  coverage coverage;
+  int ranks, gpus;     /* To plan for. At least one of them is 0. */
   double disk_bytes;   /* Of the results. */
   const char *adjoint; /* The lines about an adjoint run, or NULL. */
 } check_request;
 
-/* Collective; rank 0 speaks for all, on standard output. */
+/* Collective; only rank 0 prints, on standard output. */
 status check_report(const check_request *request, error *err);

@@ -6,14 +6,9 @@
 
 #include <inttypes.h>
 
-static const char *plural(int64_t count) { return count == 1 ? "" : "s"; }
-
 void describe_warnings(const warnings *list) {
-  for (int64_t i = 0; i < list->count && i < MAX_WARNINGS; i++) message_print("warning", list->kept[i].message);
-  if (list->count <= MAX_WARNINGS) return;
-  error rest;
-  error_set(&rest, NULL, 0, "and %" PRId64 " more", list->count - MAX_WARNINGS);
-  message_print("warning", rest.message);
+  for (int64_t i = 0; i < list->count && i < MAX_WARNINGS; i++) message_print("warning", "%s", list->kept[i].message);
+  if (list->count > MAX_WARNINGS) message_print("warning", "and %" PRId64 " more", list->count - MAX_WARNINGS);
 }
 
 static void describe_steps(FILE *stream, const lts_clusters *c, double end_time) {
@@ -71,24 +66,18 @@ void describe_model(FILE *stream, const model *m) {
   if (line[0] != '\0') fprintf(stream, "receivers  %s\n", line);
 }
 
-static void describe_solver(FILE *stream, const solver_report *report) {
-  if (report->ranks_per_card > 1) {
-    error shared;
-    error_set(&shared, NULL, 0, "%d ranks share one GPU; start one rank for each GPU", report->ranks_per_card);
-    message_print("warning", shared.message);
-  }
-  fprintf(stream, "back end   %s (%s), %d thread%s, %.1f MB\n", report->backend, report->arch, report->threads,
-          plural(report->threads), 1e-6 * (double)report->bytes);
-}
-
 void describe_start(const model *m, solver_report report) {
-  report.bytes = comm_reduce_integer(m->problem.ranks, COMM_SUM, report.bytes);
-  if (comm_rank(m->problem.ranks) != 0) return;
+  const comm *ranks = m->problem.ranks;
+  const int64_t bytes = comm_reduce_integer(ranks, COMM_SUM, report.bytes);
+  if (comm_rank(ranks) != 0) return;
   describe_warnings(&m->warnings);
   describe_model(stderr, m);
-  describe_solver(stderr, &report);
+  if (report.ranks_per_card > 1)
+    message_print("warning", "%d ranks share one GPU; start one rank for each GPU", report.ranks_per_card);
+  message_log(ranks, "back end", "%s (%s), %d thread%s, %.1f MB", report.backend, report.arch, report.threads,
+              plural(report.threads), 1e-6 * (double)bytes);
 }
 
-void describe_previous(const char *folder) {
-  if (folder != NULL) fprintf(stderr, "earlier    results were moved to %s\n", folder);
+void describe_previous(const comm *ranks, const char *folder) {
+  if (folder != NULL) message_log(ranks, "earlier", "results were moved to %s", folder);
 }

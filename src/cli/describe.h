@@ -14,4 +14,4 @@ void describe_model(FILE *stream, const model *m);
 void describe_start(const model *m, solver_report report);
 
 /* Says where earlier results went, unless that is NULL. */
-void describe_previous(const char *folder);
+void describe_previous(const comm *ranks, const char *folder);

@@ -1,22 +1,34 @@
-/* What forward and adjoint runs both do with their folder of results. Rank 0 speaks for all. */
+/* What forward and adjoint runs both do with their folder of results. Only rank 0 prints. */
 #pragma once
 
 #include "model/model.h"
+#include "results/seismograms.h"
+#include "results/summary.h"
 
-typedef struct run_plan {
+/* What a run is given. It borrows all of it. */
+typedef struct run_setup {
   tree *config;
   model *model;
   const char *directory;
   bool restart;
   double started; /* By clock_seconds. */
-} run_plan;
+} run_setup;
 
-/* Collective. Without writing, refuses a folder with under `bytes` of room, or where results would displace an input.
- */
-status folder_check(const run_plan *plan, double bytes, error *err);
+/* Collective, and writes nothing. Refuses a folder with under `bytes` of room, or where results would move an input. */
+status folder_check(const run_setup *setup, double bytes, error *err);
 
-/* The results stand without the page, so a failure to make it is a warning. Returns whether it was made. */
-bool folder_write_report(const run_plan *plan);
+/* The part of a summary that both kinds of run have. */
+run_summary folder_summary(const run_setup *setup, const recording *what, const solver *s, run_history history);
 
-/* Writes the report, and a run's last lines. With no `outcome` they say how long it took. */
-void folder_name_results(const run_plan *plan, const char *outcome);
+/* Collective. Writes as_run/, with model.h5 if `with_model`. */
+status folder_start(const run_setup *setup, const run_summary *summary, bool with_model, error *err);
+
+/* Collective. Flushes the seismograms after stepping that ended with `stepped`. What was recorded before a failure
+ * helps to find its cause, but the failure is what is returned. */
+status folder_flush_after(status stepped, seismograms *records, error *err);
+
+/* Returns whether this rank made the report. The results stand without it, so a failure is only a warning. */
+bool folder_write_report(const run_setup *setup);
+
+/* Writes the report, and prints a run's last lines. With no `outcome` they say how long it took. */
+void folder_finish(const run_setup *setup, const char *outcome);

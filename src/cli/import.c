@@ -10,12 +10,12 @@
 #include <limits.h>
 #include <string.h>
 
-/* Cuts `lines` up. */
+/* Returns their number. Writes over the line ends. */
 static int print_lines(const char *kind, char *lines) {
   int count = 0;
   char *rest = NULL;
   for (char *line = strtok_r(lines, "\n", &rest); line != NULL; line = strtok_r(NULL, "\n", &rest), count++) {
-    message_print(kind, line);
+    message_print(kind, "%s", line);
   }
   return count;
 }

@@ -28,7 +28,7 @@ static const char usage[] =
     "       seissolc --help | --version\n"
     "\n"
     "Running a config:\n"
-    "  --output DIR          where results go, instead of the config's output.directory;\n"
+    "  --output DIR, -o DIR  where results go, instead of the config's output.directory;\n"
     "                        earlier results there are moved to DIR/previous/N\n"
     "  --set KEY.PATH=VALUE  change a key, as in --set order=4 --set 'sources.0.position=[0, 0, -900]'\n"
     "  --check               read all input, write nothing, and report cells, time steps, resolved\n"
@@ -43,13 +43,14 @@ static const char usage[] =
     "Writing a config:\n"
     "  init                  write a commented starter config to FILE (default config.yaml)\n"
     "  import                write a config from a SeisSol set-up to FILE (default PARAMETERS.yaml),\n"
-    "                        and name all that is not carried over; neither overwrites a file\n"
+    "                        and name all that is not carried over\n"
     "  schema                print a JSON Schema of the config, for editors\n"
     "  reference             print every key of the config, as Markdown\n"
     "\n"
     "report writes DIR/report.html again from the results in DIR, also while their run goes on.\n"
     "mesh writes a config's mesh as PUML, which SeisSol reads too, with an .xdmf beside it.\n"
     "Given a Gmsh file in place of the config, it converts that, and keeps its fault tags.\n"
+    "init, import and mesh never overwrite a file.\n"
     "\n"
     "proxy times the solver on plane waves in a periodic cube:\n"
     "  --order N             2 to 7 (default 6)\n"
@@ -58,6 +59,7 @@ static const char usage[] =
     "  --medium M            elastic (default), viscoelastic (3 mechanisms), anisotropic or acoustic\n"
     "  --elements N          about this many cells (default 25000)\n"
     "  --steps N             time steps (default 20)\n"
+    "  --no-graphs           on a GPU, launch each kernel on its own instead of replaying graphs\n"
     "  --json                print the result as JSON\n"
     "\n"
     "Under mpirun, every rank runs its own copy of the proxy, and the slowest is reported.\n"
@@ -85,7 +87,7 @@ static status dispatch(int argc, char **argv, comm *ranks, error *err) {
   status st = comm_start(ranks, err);
   if (st == OK) st = cores_claim(ranks, &advice, err);
   if (st != OK) return st;
-  if (advice.message[0] != '\0' && ranks->rank == 0) message_print("warning", advice.message);
+  if (advice.message[0] != '\0' && ranks->rank == 0) message_print("warning", "%s", advice.message);
   const char *word = argc > 1 ? argv[1] : "";
   if (strcmp(word, "proxy") == 0) return command_proxy(argc - 1, argv + 1, ranks, err);
   for (const command *c = file_commands; c->name != NULL; c++) {
@@ -99,10 +101,11 @@ int main(int argc, char **argv) {
   comm ranks = {.size = 1};
   error err = {{0}};
   status st = dispatch(argc, argv, &ranks, &err);
-  if (st == OK && fflush(stdout) != 0) st = fail(&err, FAILED, "cannot write to standard output: %s", strerror(errno));
+  if (st == OK && (fflush(stdout) != 0 || ferror(stdout)))
+    st = fail(&err, FAILED, "cannot write to standard output: %s", strerror(errno));
   st = comm_agree(&ranks, st, &err);
   /* The launcher kills the others once a rank has failed, so the message goes out before any can exit. */
-  if (st != OK && ranks.rank == 0) message_print("error", err.message);
+  if (st != OK && ranks.rank == 0) message_print("error", "%s", err.message);
   comm_stop(&ranks);
   return (int)st;
 }

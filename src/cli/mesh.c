@@ -1,6 +1,7 @@
 /* seissolc mesh: writes a config's mesh, or a mesh file, as PUML. */
 #include "commands.h"
 #include "describe.h"
+#include "messages.h"
 #include "options.h"
 
 #include "base/alloc.h"
@@ -37,7 +38,7 @@ static status write_mesh(const request *r, const mesh *m, const int32_t *codes, 
                          error *err) {
   const status st = puml_write(r->output, m, codes, err);
   if (st != OK) return st;
-  fprintf(stderr, "mesh       %d cells, %d vertices\n", m->cell_count, m->vertex_count);
+  message_log(NULL, "mesh", "%d cells, %d vertices", m->cell_count, m->vertex_count);
   describe_quality(stderr, quality);
   fprintf(stderr, "Wrote %s and %s.\n", r->output, r->xdmf);
   return OK;

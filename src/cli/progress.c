@@ -1,6 +1,9 @@
 #include "progress.h"
 
+#include "base/numbers.h"
+
 #include <math.h>
+#include <unistd.h>
 
 #define CLEAR_LINE "\r\033[K"
 
@@ -10,6 +13,10 @@ static const double TERMINAL_GAP = 0.2, FIRST_LOG_GAP = 2, LONGEST_LOG_GAP = 600
 progress progress_start(FILE *stream, bool in_place, double end_time) {
   return (progress){
       .stream = stream, .in_place = in_place, .end_time = end_time, .due = in_place ? TERMINAL_GAP : FIRST_LOG_GAP};
+}
+
+progress progress_on_stderr(const comm *ranks, double end_time) {
+  return progress_start(comm_rank(ranks) == 0 ? stderr : NULL, isatty(STDERR_FILENO), end_time);
 }
 
 duration_text progress_duration(double seconds) {
@@ -26,8 +33,8 @@ duration_text progress_duration(double seconds) {
 }
 
 void progress_update(progress *p, double share, double elapsed) {
-  if (elapsed < p->due || share <= 0) return;
-  p->due = elapsed + (p->in_place ? TERMINAL_GAP : fmin(fmax(elapsed / 2, FIRST_LOG_GAP), LONGEST_LOG_GAP));
+  if (p->stream == NULL || elapsed < p->due || share <= 0) return;
+  p->due = elapsed + (p->in_place ? TERMINAL_GAP : clamp_real(elapsed / 2, FIRST_LOG_GAP, LONGEST_LOG_GAP));
   p->shown = true;
   fprintf(p->stream, "%s%3.0f%%  ", p->in_place ? CLEAR_LINE : "", floor(100 * share));
   if (p->end_time > 0) fprintf(p->stream, "t = %.4g of %g s, ", share * p->end_time, p->end_time);

@@ -1,17 +1,22 @@
 /* The progress line: rewritten in place on a terminal, and a new line now and then in a log. */
 #pragma once
 
+#include "comm/comm.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 
 typedef struct progress {
-  FILE *stream;
+  FILE *stream; /* NULL for one that prints nothing. */
   bool in_place, shown;
   double end_time; /* Simulated seconds, or 0 if the work does not go through them just once. */
   double due;      /* The wall seconds at which the next line is due. */
 } progress;
 
 progress progress_start(FILE *stream, bool in_place, double end_time);
+
+/* One that prints on rank 0 only, in place if standard error is a terminal. */
+progress progress_on_stderr(const comm *ranks, double end_time);
 
 /* `share` of the work is done after `elapsed` wall seconds. Prints only if a line is due. */
 void progress_update(progress *p, double share, double elapsed);

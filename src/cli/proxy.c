@@ -1,5 +1,6 @@
 /* seissolc proxy: times the solver without any input file. */
 #include "commands.h"
+#include "messages.h"
 #include "options.h"
 
 #include "solver/proxy.h"
@@ -69,7 +70,7 @@ static void print_json(const proxy_request *q, const proxy_result *r, int ranks)
 
 static void print_text(const proxy_request *q, const proxy_result *r, int ranks) {
   printf("scheme     order %d, %s precision, %s\n", q->order, precision_names[q->precision], medium_names[q->medium]);
-  printf("back end   %s (%s), %d thread%s\n", r->backend, r->arch, r->threads, r->threads == 1 ? "" : "s");
+  printf("back end   %s (%s), %d thread%s\n", r->backend, r->arch, r->threads, plural(r->threads));
   if (ranks > 1) printf("ranks      %d copies at once; this is the slowest\n", ranks);
   printf("work       %" PRId64 " cells, %" PRId64 " steps, %.3g s\n", r->elements, r->steps, r->seconds);
   printf("update     %.4g us, %.0f flops, %.4g GFLOP/s\n", r->us_per_update, r->flops_per_update, r->gflops);

@@ -1,11 +1,10 @@
 /* seissolc report DIR: writes DIR/report.html again, from the folder's files. */
 #include "commands.h"
+#include "messages.h"
 #include "options.h"
 
 #include "report/report.h"
 #include "results/output.h"
-
-#include <stdio.h>
 
 static status read_directory(int argc, char **argv, const char **out, error *err) {
   static const struct option none[] = {{0}};
@@ -15,8 +14,8 @@ static status read_directory(int argc, char **argv, const char **out, error *err
     if (*out != NULL) return fail(err, BAD_INPUT, "found both '%.200s' and '%.200s'; give one folder", *out, optarg);
     *out = optarg;
   }
-  return st != OK || *out != NULL ? st
-                                  : fail(err, BAD_INPUT, "give the folder of a run's results: seissolc report DIR");
+  if (st == OK && *out == NULL) st = fail(err, BAD_INPUT, "give the folder of a run's results: seissolc report DIR");
+  return st;
 }
 
 status command_report(int argc, char **argv, const comm *ranks, error *err) {
@@ -24,6 +23,6 @@ status command_report(int argc, char **argv, const comm *ranks, error *err) {
   status st = read_directory(argc, argv, &directory, err);
   if (st != OK || comm_rank(ranks) != 0) return st;
   st = report_write(directory, err);
-  if (st == OK) fprintf(stderr, "report     %s/" OUTPUT_REPORT "\n", directory);
+  if (st == OK) message_log(ranks, "report", "%s/" OUTPUT_REPORT, directory);
   return st;
 }

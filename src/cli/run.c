@@ -23,6 +23,15 @@ typedef struct arguments {
   int64_t ranks, gpus; /* To plan for, or 0. */
 } arguments;
 
+static status take_config(const char *operand, arguments *out, error *err) {
+  if (out->config != NULL) {
+    return fail(err, BAD_INPUT, "found both '%.200s' and '%.200s'; give one config, and quote a --set that has spaces",
+                out->config, operand);
+  }
+  out->config = operand;
+  return OK;
+}
+
 static status read_arguments(int argc, char **argv, arguments *out, error *err) {
   static const struct option options[] = {{"output", required_argument, NULL, 'o'},
                                           {"set", required_argument, NULL, 's'},
@@ -38,21 +47,17 @@ static status read_arguments(int argc, char **argv, arguments *out, error *err) 
   int option = 0;
   status st = OK;
   while (st == OK && (st = options_next(argc, argv, options, &option, err)) == OK && option != OPTIONS_END) {
-    if (option == 'o') out->output = optarg;
-    if (option == 's') out->assignments[out->assignment_count++] = optarg;
-    if (option == 'c') out->check = true;
-    if (option == 'r') out->restart = true;
-    if (option == 'd') out->data = optarg;
-    if (option == 'a') out->adjoint_sources = optarg;
-    if (option == 'n') st = options_count("--ranks", 1, CHECK_MAX_PARTS, &out->ranks, err);
-    if (option == 'g') st = options_count("--gpus", 1, CHECK_MAX_PARTS, &out->gpus, err);
-    if (option != OPTION_OPERAND) continue;
-    if (out->config != NULL) {
-      return fail(err, BAD_INPUT,
-                  "found both '%.200s' and '%.200s'; give one config, and quote a --set that has spaces", out->config,
-                  optarg);
+    switch (option) {
+    case 'o': out->output = optarg; break;
+    case 's': out->assignments[out->assignment_count++] = optarg; break;
+    case 'c': out->check = true; break;
+    case 'r': out->restart = true; break;
+    case 'd': out->data = optarg; break;
+    case 'a': out->adjoint_sources = optarg; break;
+    case 'n': st = options_count("--ranks", 1, CHECK_MAX_PARTS, &out->ranks, err); break;
+    case 'g': st = options_count("--gpus", 1, CHECK_MAX_PARTS, &out->gpus, err); break;
+    default: st = take_config(optarg, out, err);
     }
-    out->config = optarg;
   }
   if (st == OK && out->config == NULL) st = fail(err, BAD_INPUT, "give a config to run; see seissolc --help");
   return st;
@@ -78,10 +83,9 @@ static status check_planned_parts(const arguments *given, const comm *ranks, err
 
 /* Each rank reads the config for itself, and a node may have a stale copy. */
 static status check_same_input(const arguments *given, const node *config, const comm *ranks, error *err) {
-  const uint64_t folders =
-      hash_text(hash_text(hash_text(HASH_START, given->output), given->data), given->adjoint_sources);
-  const uint64_t hash =
-      hash_bytes(folders, (bool[]){given->check, given->restart, given->data != NULL}, 3 * sizeof(bool));
+  const int64_t flags[] = {given->check, given->restart, given->ranks, given->gpus, given->data != NULL};
+  uint64_t hash = hash_bytes(HASH_START, flags, sizeof flags);
+  hash = hash_text(hash_text(hash_text(hash, given->output), given->data), given->adjoint_sources);
   if (comm_same(ranks, node_hash(hash, config))) return OK;
   return fail_at(
       err, BAD_INPUT, given->config, 0,
@@ -109,47 +113,51 @@ static void plan_without_gpu(const arguments *given, problem *p) {
   if (wants_gpu && solver_supports(p->order, p->precision, p->backend, &unused) != OK) p->backend = "auto";
 }
 
-static check_request request_of(const arguments *given, const run_plan *plan, coverage *resolved) {
-  *resolved = coverage_find(plan->model);
-  coverage_doubt(resolved, plan->config->root, &plan->model->warnings);
-  return (check_request){
-      .model = plan->model, .coverage = resolved, .ranks = (int)given->ranks, .gpus = (int)given->gpus};
+/* A run warns of a coarse mesh too, and not only a check. */
+static coverage find_coverage(const run_setup *setup) {
+  const coverage resolved = coverage_find(setup->model);
+  coverage_warn(&resolved, setup->config->root, &setup->model->warnings);
+  return resolved;
 }
 
-static status run_forward(const arguments *given, const run_plan *plan, error *err) {
+static check_request request_of(const arguments *given, const run_setup *setup, double disk_bytes) {
+  return (check_request){.model = setup->model,
+                         .coverage = find_coverage(setup),
+                         .ranks = (int)given->ranks,
+                         .gpus = (int)given->gpus,
+                         .disk_bytes = disk_bytes};
+}
+
+static status run_forward(const arguments *given, const run_setup *setup, error *err) {
   simulation *run = NULL;
-  status st = simulation_prepare(plan, &run, err);
+  status st = simulation_prepare(setup, &run, err);
   if (st == OK) {
-    coverage resolved;
-    check_request request = request_of(given, plan, &resolved);
-    request.disk_bytes = simulation_bytes(run);
+    const check_request request = request_of(given, setup, simulation_bytes(run));
     st = given->check ? check_report(&request, err) : simulation_run(run, err);
   }
   simulation_destroy(run);
   return st;
 }
 
-/* The plan for the memory budget needs a solver, so a check for other ranks than the present ones has none. */
-static status run_adjoint(const arguments *given, const run_plan *plan, error *err) {
+/* The plan for the memory budget needs a solver, so a check with --ranks or --gpus has none. */
+static status run_adjoint(const arguments *given, const run_setup *setup, error *err) {
   const misfit_data data = {given->data != NULL ? given->data : given->adjoint_sources, given->data == NULL};
   adjoint_run *run = NULL;
-  status st = adjoint_run_prepare(plan, data, &run, err);
+  status st = adjoint_run_prepare(setup, data, &run, err);
   if (st == OK && given->ranks + given->gpus == 0) st = adjoint_run_plan(run, err);
   if (st == OK) {
-    coverage resolved;
-    char lines[512];
-    check_request request = request_of(given, plan, &resolved);
-    adjoint_run_describe(run, lines, sizeof lines);
-    request.disk_bytes = adjoint_run_bytes(run), request.adjoint = lines;
+    const adjoint_lines lines = adjoint_run_describe(run);
+    check_request request = request_of(given, setup, adjoint_run_bytes(run));
+    request.adjoint = lines.text;
     st = given->check ? check_report(&request, err) : adjoint_run_execute(run, err);
   }
   adjoint_run_destroy(run);
   return st;
 }
 
-static status run_config(int argc, char **argv, bool adjoint, const comm *ranks, error *err) {
+static status run_config(int argc, char **argv, bool is_adjoint, const comm *ranks, error *err) {
   const double started = clock_seconds();
-  arguments given = {.adjoint = adjoint};
+  arguments given = {.adjoint = is_adjoint};
   tree config = {0};
   model m = {0};
   char *directory = NULL;
@@ -158,15 +166,15 @@ static status run_config(int argc, char **argv, bool adjoint, const comm *ranks,
   if (st == OK) st = check_adjoint_options(&given, err);
   if (st == OK) st = check_planned_parts(&given, ranks, err);
   if (st == OK) st = config_read(given.config, given.assignments, given.assignment_count, &config, err);
-  if (st == OK && adjoint) st = adjoint_run_admit(config.root, err);
+  if (st == OK && is_adjoint) st = adjoint_run_check_config(config.root, err);
   st = comm_agree(ranks, st, err);
   if (st == OK) st = check_same_input(&given, config.root, ranks, err);
   if (st == OK) st = model_load(config.root, ranks, &m, err);
   if (st == OK) plan_without_gpu(&given, &m.problem);
   if (st == OK) st = comm_agree(ranks, check_kernels(config.root, &m.problem, err), err);
   if (st == OK) st = comm_agree(ranks, choose_directory(&given, config.root, &directory, err), err);
-  const run_plan plan = {&config, &m, directory, given.restart, started};
-  if (st == OK) st = adjoint ? run_adjoint(&given, &plan, err) : run_forward(&given, &plan, err);
+  const run_setup setup = {&config, &m, directory, given.restart, started};
+  if (st == OK) st = is_adjoint ? run_adjoint(&given, &setup, err) : run_forward(&given, &setup, err);
   free(directory);
   model_free(&m);
   tree_free(&config);

@@ -1,5 +1,4 @@
-/* The signals by which a batch system asks for a checkpoint. They are only noted here; the run looks between strides.
- */
+/* The signals by which a batch system asks for a checkpoint. They are only noted here, for the run loop to take. */
 #pragma once
 
 typedef enum interruption { INTERRUPTION_NONE, INTERRUPTION_USR1, INTERRUPTION_TERM } interruption;
@@ -10,5 +9,5 @@ void signals_catch_usr1(void);
 /* For when there is something to save. Until then SIGTERM ends the program at once. */
 void signals_catch_term(void);
 
-/* The graver of those that this process has had since the last call. */
+/* What this process has had since the last call. SIGTERM wins over SIGUSR1. */
 interruption signals_take(void);

@@ -1,4 +1,4 @@
-/* Runs a model to its end, shows progress, and writes the results. All is collective; rank 0 speaks for all. */
+/* Runs a model to its end, shows progress, and writes the results. All is collective; only rank 0 prints. */
 #pragma once
 
 #include "folder.h"
@@ -6,9 +6,9 @@
 typedef struct simulation simulation;
 
 /* Checks the keys of the outputs, the folder and its room, and for a restart the checkpoint's header, whose time steps
- * it puts into the config and the model. Touches no file. Borrows all that `plan` points to. Call simulation_destroy
+ * it puts into the config and the model. Touches no file. Borrows all that `setup` points to. Call simulation_destroy
  * after a failure too. */
-status simulation_prepare(const run_plan *plan, simulation **out, error *err);
+status simulation_prepare(const run_setup *setup, simulation **out, error *err);
 
 /* About how much disk the results take. Not collective. */
 double simulation_bytes(const simulation *s);

@@ -11,7 +11,7 @@
 #include "results/seismograms.h"
 
 struct simulation {
-  run_plan plan;
+  run_setup setup;
   model *model;
   const comm *ranks;
   recording recording;
@@ -24,7 +24,7 @@ struct simulation {
 
   output *folder;
   seismograms *records;
-  sample_sink snapshots; /* That of the fields, which the solver reaches through a stopwatch. */
+  sample_sink snapshots; /* That of the fields. The solver gets a wrapper that times it. */
   solver *solver;
 };
 

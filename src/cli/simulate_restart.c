@@ -26,7 +26,7 @@ static status fix_key(tree *config, const char *key, double value, error *err) {
 }
 
 static status fix_keys(const simulation *s, error *err) {
-  tree *config = s->plan.config;
+  tree *config = s->setup.config;
   status st = fix_key(config, "dt", s->state.dt, err);
   if (st == OK) st = fix_key(config, "rate", (double)s->state.rate, err);
   if (st == OK) st = fix_key(config, "clusters", (double)s->state.clusters, err);
@@ -36,10 +36,10 @@ static status fix_keys(const simulation *s, error *err) {
 static status reload(simulation *s, const uint8_t *of_cell, error *err) {
   const char *backend = s->model->problem.backend;
   model_free(s->model);
-  const status st = model_load_clustered(s->plan.config->root, s->ranks, of_cell, s->model, err);
+  const status st = model_load_clustered(s->setup.config->root, s->ranks, of_cell, s->model, err);
   s->model->problem.backend = backend;
   if (st == OK) s->subject.fingerprint = fingerprint_of(s->model, &s->recording);
-  if (st != BAD_INPUT && (st != OK || has_same_steps(s))) return st;
+  if (st == FAILED || (st == OK && has_same_steps(s))) return st;
   return fail_at(err, BAD_INPUT, s->checkpoint_path, 0,
                  "its steps (dt = %.6g s) do not suit this config; give time_stepping as it was, or run without "
                  "--restart to start again",
@@ -63,7 +63,7 @@ static status keep_steps(simulation *s, error *err) {
 static status check_time_left(const simulation *s, error *err) {
   const double time = (double)s->state.tick * s->state.dt;
   if (time < s->model->problem.end_time) return OK;
-  return refuse(err, node_find(s->plan.config->root, "end_time"),
+  return refuse(err, node_find(s->setup.config->root, "end_time"),
                 "the checkpoint is at %.6g s already; give a later time, or run without --restart to start again",
                 time);
 }
@@ -80,11 +80,11 @@ status restart_prepare(simulation *s, error *err) {
 
 status restart_load(simulation *s, bool *finished, error *err) {
   const problem *p = &s->model->problem;
-  *finished = summary_end_time(s->ranks, s->plan.directory) >= p->end_time;
+  *finished = summary_end_time(s->ranks, s->setup.directory) >= p->end_time;
   if (*finished) return OK;
   status st = checkpoint_load(&s->subject, s->solver, &s->state, err);
   s->state.history.restarts++;
   if (st == OK) st = seismograms_check(s->records, samples_before(p->sample_interval, s->state.tick, s->state.dt), err);
   if (st == OK) st = fields_check(s->fields, s->state.tick, err);
-  return st == OK ? energy_check(s->ranks, s->plan.directory, s->state.energy_rows, err) : st;
+  return st == OK ? energy_check(s->ranks, s->setup.directory, s->state.energy_rows, err) : st;
 }

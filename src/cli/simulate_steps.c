@@ -5,11 +5,11 @@
 #include "progress.h"
 
 #include "base/clock.h"
+#include "base/numbers.h"
 #include "lts/schedule.h"
 #include "results/energy.h"
 
 #include <math.h>
-#include <unistd.h>
 
 static const double SHORTEST_STRIDE = 0.1; /* Wall seconds. */
 
@@ -19,7 +19,9 @@ enum { FEWEST_BATCHES = 8 };
 typedef struct loop {
   simulation *run;
   const lts_clusters *clusters;
-  int64_t tick, end_tick, period, stride;
+  int64_t tick, end_tick;
+  int64_t period; /* The ticks from one sync tick, at which all clusters are at one time, to the next. */
+  int64_t stride; /* The most ticks to take between two looks at the clock and the signals. It only grows. */
   double energy_interval, interval, wall_interval; /* The last two are of checkpoints, and may be infinite. */
   const node *at_end;
   bool stops_on_usr1;
@@ -28,7 +30,6 @@ typedef struct loop {
   double counted, saved;   /* By clock_seconds: up to when the stepping time is added up, and the last checkpoint. */
 } loop;
 
-static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
 static int64_t next_multiple(int64_t tick, int64_t unit) { return (tick / unit + 1) * unit; }
 
 /* The next sync tick that is the first at or after a multiple of the interval, or end_tick. */
@@ -42,7 +43,7 @@ static int64_t next_due(const loop *l, double interval) {
 }
 
 static loop loop_start(simulation *s) {
-  const node *config = s->plan.config->root, *keys = node_find(config, "checkpoint");
+  const node *config = s->setup.config->root, *keys = node_find(config, "checkpoint");
   const solver_report now = solver_describe(s->solver);
   return (loop){.run = s,
                 .clusters = now.clusters,
@@ -65,7 +66,8 @@ static int64_t next_checkpoint(const loop *l) {
   const bool uses_them = isfinite(l->interval) || isfinite(l->wall_interval) || l->run->state.history.checkpoints > 0;
   const int64_t last = l->end_tick - l->period, due = next_due(l, l->interval);
   if (l->wants_checkpoint) return next_multiple(l->tick, l->period);
-  return (l->at_end != NULL ? l->at_end->choice : uses_them) && last > l->tick ? least(due, last) : due;
+  const bool at_end = l->at_end != NULL ? l->at_end->choice : uses_them;
+  return at_end && last > l->tick ? min_int64(due, last) : due;
 }
 
 static void charge(const loop *l, task what, double since) {
@@ -80,7 +82,7 @@ static void count_stepping(loop *l) {
 static status record_energy(const loop *l, error *err) {
   simulation *s = l->run;
   const double before = clock_seconds();
-  const status st = energy_record(s->model, s->solver, s->plan.directory, err);
+  const status st = energy_record(s->model, s->solver, s->setup.directory, err);
   s->state.energy_rows++;
   charge(l, TASK_ENERGY, before);
   return st;
@@ -104,16 +106,16 @@ static status save(loop *l, error *err) {
 }
 
 /* All ranks must make the same calls, so they agree on the stride, the clock and the signals. */
-static status confer(loop *l, int64_t ticks, double seconds, error *err) {
+static status agree_after_stride(loop *l, int64_t ticks, double seconds, error *err) {
   simulation *s = l->run;
   const int batch = solver_describe(s->solver).batch_ticks;
-  const bool starves = batch > 1 && l->stride < (int64_t)FEWEST_BATCHES * batch;
+  const bool starves_gpu = batch > 1 && l->stride < (int64_t)FEWEST_BATCHES * batch;
   const double before = clock_seconds();
   const status st = seismograms_poll(s->records, err);
   charge(l, TASK_SEISMOGRAMS, before);
   enum { FAILURE, LENGTHEN, OVERDUE, SIGNAL, VOTES };
   int64_t votes[VOTES] = {[FAILURE] = st != OK,
-                          [LENGTHEN] = ticks == l->stride && (starves || seconds < SHORTEST_STRIDE),
+                          [LENGTHEN] = ticks == l->stride && (starves_gpu || seconds < SHORTEST_STRIDE),
                           [OVERDUE] = before - l->saved >= l->wall_interval,
                           [SIGNAL] = signals_take()};
   comm_reduce_integers(s->ranks, COMM_MAX, votes, VOTES);
@@ -126,11 +128,11 @@ static status confer(loop *l, int64_t ticks, double seconds, error *err) {
 
 static status take_stride(loop *l, error *err) {
   const int64_t energy_due = next_due(l, l->energy_interval), checkpoint_due = next_checkpoint(l);
-  const int64_t ticks = least(next_multiple(l->tick, l->stride), least(energy_due, checkpoint_due)) - l->tick;
+  const int64_t ticks = min_int64(next_multiple(l->tick, l->stride), min_int64(energy_due, checkpoint_due)) - l->tick;
   const double before = clock_seconds();
   status st = solver_advance(l->run->solver, ticks, err);
   l->tick += ticks;
-  if (st == OK) st = confer(l, ticks, clock_seconds() - before, err);
+  if (st == OK) st = agree_after_stride(l, ticks, clock_seconds() - before, err);
   if (st == OK && l->tick == energy_due) st = record_energy(l, err);
   const bool saves = l->tick == checkpoint_due || (l->wants_checkpoint && l->tick % l->period == 0);
   return st == OK && saves && l->tick < l->end_tick ? save(l, err) : st;
@@ -138,21 +140,19 @@ static status take_stride(loop *l, error *err) {
 
 status simulation_step(simulation *s, interruption *stopped_by, error *err) {
   loop l = loop_start(s);
-  progress line = progress_start(stderr, isatty(STDERR_FILENO), s->model->problem.end_time);
+  progress line = progress_on_stderr(s->ranks, s->model->problem.end_time);
   status st = s->resumes ? OK : record_energy(&l, err);
   while (st == OK && l.tick < l.end_tick && (l.stopped_by == INTERRUPTION_NONE || l.wants_checkpoint)) {
     st = take_stride(&l, err);
     count_stepping(&l);
-    if (comm_rank(s->ranks) == 0 && l.tick < l.end_tick)
+    if (l.tick < l.end_tick)
       progress_update(&line, (double)l.tick / (double)l.end_tick, s->state.history.seconds[TASK_STEPPING]);
   }
   progress_end(&line);
   *stopped_by = l.tick < l.end_tick ? l.stopped_by : INTERRUPTION_NONE;
-  /* What was recorded before a failure helps to find its cause, but the failure is what to report. */
-  error later;
   const double before = clock_seconds();
-  const status written = seismograms_flush(s->records, st == OK ? err : &later);
+  st = folder_flush_after(st, s->records, err);
   charge(&l, TASK_SEISMOGRAMS, before);
   count_stepping(&l);
-  return st == OK ? written : st;
+  return st;
 }

@@ -35,5 +35,8 @@ Test(commands, proxy_refuses_bad_options) {
   expect_refusal("proxy --backend --json", "--backend needs a value");
   expect_refusal("proxy --ord 4", "unknown option '--ord'");
   expect_refusal("proxy -x", "unknown option '-x'");
+  expect_refusal("proxy --json=1", "--json takes no value");
+  expect_refusal("proxy -- --json", "unknown option '--'");
+  expect_refusal("proxy ''", "an argument is empty");
   expect_refusal("proxy 6", "only options");
 }

@@ -1,6 +1,5 @@
 /* Whole runs under mpirun, against the same runs on one rank. */
 #include "../support/program.h"
-
 #include "../support/sample.h"
 
 #include <dirent.h>
@@ -21,12 +20,6 @@ typedef struct launch {
 
 static outcome run_on(int ranks, int threads, const char *arguments) {
   return run_after(formatted("OMP_NUM_THREADS=%d timeout -k 5 120 " MPIRUN " %d", threads, ranks), arguments);
-}
-
-static int count_of(const char *text, const char *part) {
-  int count = 0;
-  for (const char *at = strstr(text, part); at != NULL; at = strstr(at + 1, part)) count++;
-  return count;
 }
 
 /* Column 1 is sxx and 4 is sxy. */
@@ -178,6 +171,11 @@ Test(ranks, bad_input_gets_the_one_message_that_one_rank_gives) {
 Test(ranks, ranks_that_read_different_configs_are_refused) {
   const outcome o = run_on(1, 1, "c.yaml : -n 1 '" PROGRAM "' c.yaml --set materials.0.vp=5000");
   cr_expect(o.status == 2 && count_of(o.err, "different configs") == 1, "status %d: %s", o.status, o.err);
+}
+
+Test(ranks, ranks_that_plan_for_different_machines_are_refused) {
+  const outcome o = run_on(1, 1, "c.yaml --check : -n 1 '" PROGRAM "' c.yaml --check --gpus 2");
+  cr_expect(o.status == 2 && count_of(o.err, "or options") == 1, "status %d: %s", o.status, o.err);
 }
 
 Test(ranks, ranks_that_read_different_receivers_are_refused) {

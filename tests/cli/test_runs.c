@@ -1,8 +1,7 @@
 /* Whole runs of a small config, through the program. */
 #include "../support/program.h"
-#include "records.h"
-
 #include "../support/sample.h"
+#include "records.h"
 
 #include <math.h>
 #include <sys/stat.h>
@@ -103,6 +102,7 @@ Test(runs, bad_input_gets_one_message_and_touches_nothing) {
   expect_refusal("", "give a config");
   expect_refusal("c.yaml c.yaml", "give one config");
   expect_refusal("c.yaml --resume", "unknown option '--resume'");
+  expect_refusal("report out --check", "unknown option '--check'; this command has none");
   expect_refusal("c.yaml --set order=9", "--set order=9: order: found '9'");
   expect_refusal("c.yaml --set 'mesh={file: junk.msh}'", "junk.msh");
   expect_refusal("c.yaml --output c.yaml/out", "cannot write results here");

@@ -84,24 +84,24 @@ Test(plan, each_group_resolves_what_its_slowest_wave_allows) {
   cr_expect_float_eq(c.source_frequency * 0.4 * M_PI / sqrt(log(20) / 2), 1, 0.05, "a Gaussian is at 5%% there");
 }
 
-static const char *doubt(void) {
+static const char *warning(void) {
   const coverage c = coverage_find(&m);
   warnings list = {0};
-  coverage_doubt(&c, config.root, &list);
+  coverage_warn(&c, config.root, &list);
   return formatted("%s", list.count == 0 ? "" : list.kept[0].message);
 }
 
 Test(plan, a_pulse_that_is_lost_on_its_way_gets_a_warning) {
   load("order=4");
-  cr_expect_str_eq(doubt(), "");
+  cr_expect_str_eq(warning(), "");
   load("order=2");
-  expect_contains(doubt(), "group 1 resolves only");
+  expect_contains(warning(), "group 1 resolves only");
   load("receivers.points.b=[1000, 1000, 100]");
-  expect_contains(doubt(), "group 3 resolves only");
+  expect_contains(warning(), "group 3 resolves only");
   load("sources.0.time_function.gaussian.sigma=0.05");
-  expect_contains(doubt(), "c.yaml:9: sources: the pulse has frequencies up to");
+  expect_contains(warning(), "c.yaml:9: sources: the pulse has frequencies up to");
   load("sources.0.time_function.gaussian.sigma=0.05", "sources.0.time_function.low_pass=0.7");
-  cr_expect_str_eq(doubt(), "");
+  cr_expect_str_eq(warning(), "");
 }
 
 Test(plan, air_counts_only_near_the_points_that_are_in_it) {

@@ -64,8 +64,10 @@ const char *formatted(const char *format, ...) {
   return keep(length < 0 ? NULL : text);
 }
 
-int count_lines(const char *text) {
-  int lines = 0;
-  for (; *text != '\0'; text++) lines += *text == '\n';
-  return lines;
+int count_of(const char *text, const char *part) {
+  int count = 0;
+  for (const char *at = strstr(text, part); at != NULL; at = strstr(at + 1, part)) count++;
+  return count;
 }
+
+int count_lines(const char *text) { return count_of(text, "\n"); }

@@ -23,4 +23,5 @@ bool exists(const char *path);
 const char *read_text(const char *path);
 __attribute__((format(printf, 1, 2))) const char *formatted(const char *format, ...);
 
+int count_of(const char *text, const char *part);
 int count_lines(const char *text);

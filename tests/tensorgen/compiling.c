@@ -46,9 +46,3 @@ void expect_error(const char *marked_text, const char *message) {
   expect_contains(error,
                   formatted("\n  %.*s%.*s\n  %*s^", indent, start, (int)strcspn(mark + 1, "\n"), mark + 1, indent, ""));
 }
-
-int count_of(const char *text, const char *part) {
-  int count = 0;
-  for (; (text = strstr(text, part)) != NULL; text++) count++;
-  return count;
-}

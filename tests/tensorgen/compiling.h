@@ -20,5 +20,3 @@ const char *dumped(const char *pass, const char *text);
 
 /* An @ in the text marks where the caret must stand, and is taken out. */
 void expect_error(const char *marked_text, const char *message);
-
-int count_of(const char *text, const char *part);

@@ -130,7 +130,7 @@ bool coverage_falls_short(const coverage *c, const group_coverage *g) {
   return g->between > 0 && !coverage_suffices(g->between, c->source_frequency);
 }
 
-void coverage_doubt(const coverage *c, const node *config, warnings *list) {
+void coverage_warn(const coverage *c, const node *config, warnings *list) {
   const group_coverage *worst = NULL;
   for (const group_coverage *g = c->groups; g < c->groups + c->count; g++) {
     if (coverage_falls_short(c, g) && (worst == NULL || g->between < worst->between)) worst = g;

@@ -33,4 +33,4 @@ coverage coverage_find(const model *m);
 bool coverage_falls_short(const coverage *c, const group_coverage *g);
 
 /* Adds one warning if any group falls short. */
-void coverage_doubt(const coverage *c, const node *config, warnings *list);
+void coverage_warn(const coverage *c, const node *config, warnings *list);
