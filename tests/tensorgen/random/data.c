@@ -155,7 +155,9 @@ int test_each(const tg_program *p, bool (*passes)(const tg_kernel *k, const naiv
   for (const naive_kernel *naive = naive_kernels; naive->name != NULL; naive++) {
     const tg_kernel *k = tg_find_kernel(p, naive->name);
     if (k == NULL) printf("FAIL %s is missing\n", naive->name);
-    *(k != NULL && passes(k, naive) ? &passed : &failed) += 1;
+    const bool ok = k != NULL && passes(k, naive);
+    passed += ok;
+    failed += !ok;
   }
   printf("%d passed, %d failed\n", passed, failed);
   return failed > 0 || passed == 0;

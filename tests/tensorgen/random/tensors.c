@@ -85,7 +85,8 @@ int new_tensor(drawing *d, storage kind, unsigned allowed, int rank, const int *
   if (sparse) put_values(d, number, true);
   put_shape(d->declarations, keywords[kind], number, t);
   if (sparse) fprintf(d->declarations, " like pattern%d", number);
-  fputs(kind == POOL && chance(d, 50) ? " padded;\n" : ";\n", d->declarations);
+  if (kind == POOL) fputs(chance(d, 50) ? " padded" : number % 2 == 0 ? " interleaved" : "", d->declarations);
+  fputs(";\n", d->declarations);
   if (kind == LIST) return number;
   fprintf(d->c_declarations, "  %s *t%d = argument(e, \"t%d\");\n", kind == MAP ? "int32_t" : "number", number, number);
   return number;
