@@ -1,15 +1,27 @@
 # Tests of the cuda back end: those that need nvcc, and those on the stand-in.
 include(${PROJECT_SOURCE_DIR}/tensorgen/examples/examples.cmake)
 
-add_library(coupled_case STATIC coupled.c)
-target_link_libraries(coupled_case PUBLIC seissolc_base seissolc_lts seissolc_mesh m)
-target_include_directories(coupled_case PUBLIC $<TARGET_PROPERTY:seissolc_solver_core,INTERFACE_INCLUDE_DIRECTORIES>)
+# The case calls whichever solver library a program links. As objects, it comes before that library on the link line.
+add_library(coupled_objects OBJECT coupled.c)
+target_link_libraries(coupled_objects PUBLIC seissolc_base seissolc_lts seissolc_mesh m)
+target_include_directories(coupled_objects PUBLIC $<TARGET_PROPERTY:seissolc_solver_core,INTERFACE_INCLUDE_DIRECTORIES>)
+add_library(coupled_case INTERFACE)
+target_link_libraries(coupled_case INTERFACE coupled_objects $<TARGET_OBJECTS:coupled_objects>)
+if(NOT TARGET rank_trials)
+  add_subdirectory(../solver/ranks trials)
+endif()
 
 # add_tool(NAME SOURCE target...): a plain program in the build's tests folder.
 function(add_tool name source)
   add_executable(${name} ${source})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_link_libraries(${name} PRIVATE ${ARGN})
+endfunction()
+
+# add_run_checks(SOLVER SUFFIX): the programs with which scripts/gpu-check tests whole runs, on that solver library.
+function(add_run_checks solver suffix)
+  add_tool(agree${suffix} agree.c coupled_case ${solver} tensorgen_runtime)
+  add_tool(check_adjoint${suffix} check_adjoint.c rank_trials ${solver} tensorgen_runtime)
 endfunction()
 
 # add_example(NAME EXAMPLE option...): a program of one of tensorgen's examples.

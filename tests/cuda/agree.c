@@ -1,13 +1,16 @@
-/* Runs the coupled case on a back end, with graphs and without, and compares both runs with the CPU's.
+/* Runs the coupled case on a back end, and compares it with the CPU's run. The bits must be the same without graphs,
+ * and in a run that is resumed half way.
  * Exits with 0 if they agree, 1 if not, 2 for a wrong command line, and 77 if the back end cannot run here. */
 #include "coupled.h"
+
+#include "base/numbers.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <tensorgen/compare.h>
 
-enum { ON_CPU, WITH_GRAPHS, WITHOUT_GRAPHS, RUNS };
+enum { ON_CPU, WITH_GRAPHS, WITHOUT_GRAPHS, RESUMED, RUNS };
 
 static int number(const char *text) {
   char *end = NULL;
@@ -15,22 +18,35 @@ static int number(const char *text) {
   return *end == '\0' && value > 0 && value < 1000000 ? (int)value : 0;
 }
 
-static status compare(coupled runs[RUNS], coupled_size size, const char *backend, error *err) {
-  for (int i = 0; i < RUNS; i++) {
-    status st = coupled_create(&runs[i], size, i == ON_CPU ? "simd" : backend, err);
+static status run_all(coupled runs[RUNS], coupled_size size, const char *backend, error *err) {
+  status st = OK;
+  for (int i = 0; i < RUNS && st == OK; i++) {
+    st = coupled_create(&runs[i], size, i == ON_CPU ? "simd" : backend, err);
     runs[i].problem.plain_launches = i == WITHOUT_GRAPHS;
     if (st == OK) st = coupled_enrich(&runs[i], err);
     if (st == OK) st = coupled_start(&runs[i], err);
-    if (st == OK) st = coupled_finish(&runs[i], err);
-    if (st != OK) return st;
   }
-  const solver_report r = solver_describe(runs[WITH_GRAPHS].solver);
-  const double difference = coupled_difference(&runs[WITH_GRAPHS], &runs[ON_CPU]);
-  const bool same = coupled_difference(&runs[WITHOUT_GRAPHS], &runs[WITH_GRAPHS]) == 0;
-  printf("%s, order %d, %d cells, %d clusters, %" PRId64 " ticks: differs from simd by %.1e; %s without graphs\n",
-         backend, size.order, runs[0].mesh.cell_count, r.clusters->count, r.tick, difference,
-         same ? "the same" : "NOT the same");
-  return difference <= COUPLED_TOLERANCE && same ? OK : fail(err, FAILED, "the runs do not agree");
+  if (st != OK) return st;
+  const lts_clusters *clusters = solver_describe(runs[WITH_GRAPHS].solver).clusters;
+  const int64_t cycle = clusters->period[clusters->count - 1];
+  st = solver_advance(runs[WITH_GRAPHS].solver, divide_up(size.ticks / 2, cycle) * cycle, err);
+  if (st == OK) st = coupled_resume(&runs[RESUMED], &runs[WITH_GRAPHS], err);
+  for (int i = 0; i < RUNS && st == OK; i++) st = coupled_finish(&runs[i], err);
+  return st;
+}
+
+static status compare(const coupled runs[RUNS], error *err) {
+  const coupled *tested = &runs[WITH_GRAPHS];
+  const solver_report r = solver_describe(tested->solver);
+  const double difference = coupled_difference(tested, &runs[ON_CPU]);
+  const bool same_plain = coupled_difference(&runs[WITHOUT_GRAPHS], tested) == 0;
+  const bool same_resumed = coupled_difference(&runs[RESUMED], tested) == 0;
+  printf("%s, order %d, %d cells, %d clusters, %" PRId64
+         " ticks: differs from simd by %.1e; %s without graphs, %s if resumed\n",
+         tested->problem.backend, tested->problem.order, tested->mesh.cell_count, r.clusters->count, r.tick, difference,
+         same_plain ? "the same" : "NOT the same", same_resumed ? "the same" : "NOT the same");
+  return difference <= COUPLED_TOLERANCE && same_plain && same_resumed ? OK
+                                                                       : fail(err, FAILED, "the runs do not agree");
 }
 
 int main(int argc, char **argv) {
@@ -46,7 +62,8 @@ int main(int argc, char **argv) {
     return TG_EXIT_SKIPPED;
   }
   coupled runs[RUNS] = {0};
-  const status st = compare(runs, size, argv[1], &err);
+  status st = run_all(runs, size, argv[1], &err);
+  if (st == OK) st = compare(runs, &err);
   if (st != OK) fprintf(stderr, "%s\n", err.message);
   for (int i = 0; i < RUNS; i++) coupled_free(&runs[i]);
   return (int)st;

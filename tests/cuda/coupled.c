@@ -99,7 +99,10 @@ status coupled_enrich(coupled *c, error *err) {
   for (local_index cell = 0; cell < count; cell++) {
     material *m = &c->materials[cell];
     if (m->mu > 0 && cell % 7 == 0) *m = tilted;
-    if (cell % 3 != 0) m->qp = 40, m->qs = m->stiffness != NULL ? 40 : m->mu > 0 ? 25 : 0;
+    if (cell % 3 != 0) {
+      m->qp = 40;
+      if (m->mu > 0) m->qs = m->stiffness != NULL ? m->qp : 25;
+    }
     if (cell % 5 == 0) c->damping[cell] = 3 / p->end_time;
     for (int face = 0; face < CELL_FACES; face++) {
       const local_index twin = c->mesh.twin[cell][face];
@@ -133,10 +136,31 @@ status coupled_start(coupled *c, error *err) {
   c->row_count = c->mesh.cell_count + c->problem.receiver_count * problem_sample_count(&c->problem);
   c->rows = alloc_array(c->row_count, sizeof *c->rows);
   if (c->rows == NULL) return fail_memory(err);
-  c->sink.take = take_sample, c->sink.context = c;
+  c->sink.take = take_sample;
+  c->sink.context = c;
   const status st = solver_create(&c->problem, c->sink, &c->solver, err);
   if (st != OK || c->at_rest) return st;
   return solver_set_field(c->solver, (field){.evaluate = evaluate_noise, .context = c->materials}, err);
+}
+
+status coupled_resume(coupled *c, const coupled *from, error *err) {
+  double allowance = 0;
+  const status st = solver_save(from->solver, &allowance, err);
+  if (st != OK) return st;
+  const int64_t counts[STATE_PARTS] = {[STATE_CELLS] = from->mesh.cell_count,
+                                       [STATE_MEMORY] = from->mesh.cell_count,
+                                       [STATE_RECEIVERS] = from->problem.receiver_count,
+                                       [STATE_WATCHED] = from->problem.watched_count};
+  for (state_part part = 0; part < STATE_PARTS; part++) {
+    double *records = alloc_array(counts[part] * solver_record_size(from->solver, part), sizeof *records);
+    if (records == NULL) return fail_memory(err);
+    solver_get_records(from->solver, part, 0, counts[part], records);
+    solver_put_records(c->solver, part, 0, counts[part], records);
+    free(records);
+  }
+  memcpy(c->rows, from->rows, (size_t)from->row_count * sizeof *c->rows);
+  memcpy(c->taken, from->taken, sizeof c->taken);
+  return solver_resume(c->solver, solver_describe(from->solver).tick, allowance, err);
 }
 
 status coupled_finish(coupled *c, error *err) {

@@ -39,6 +39,9 @@ status coupled_create(coupled *c, coupled_size size, const char *backend, error 
 status coupled_enrich(coupled *c, error *err);
 status coupled_start(coupled *c, error *err);
 
+/* Gives a started run the state of another of the same case, which is at a sync tick, as a restart does. */
+status coupled_resume(coupled *c, const coupled *from, error *err);
+
 /* Runs what is left of the ticks, and reads the solution. Fails if a sample is missing. */
 status coupled_finish(coupled *c, error *err);
 

@@ -5,7 +5,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const coupled_size small = {.order = 2, .bricks = 1, .ticks = 136};
 
@@ -93,31 +92,15 @@ Test(agreement, losses_anisotropy_and_peaks_agree_too) {
   assert_clean();
 }
 
-static void hand_over(const coupled *from, coupled *to) {
-  error err = {{0}};
-  double allowance = 0;
-  SUCCEEDS(solver_save(from->solver, &allowance, &err));
-  const int64_t counts[STATE_PARTS] = {from->mesh.cell_count, from->mesh.cell_count, COUPLED_RECEIVERS,
-                                       from->problem.watched_count};
-  for (state_part part = 0; part < STATE_PARTS; part++) {
-    double *records = calloc((size_t)counts[part] * (size_t)solver_record_size(from->solver, part), sizeof *records);
-    solver_get_records(from->solver, part, 0, counts[part], records);
-    solver_put_records(to->solver, part, 0, counts[part], records);
-    free(records);
-  }
-  SUCCEEDS(solver_resume(to->solver, solver_describe(from->solver).tick, allowance, &err));
-  memcpy(to->rows, from->rows, (size_t)from->row_count * sizeof *to->rows);
-  memcpy(to->taken, from->taken, sizeof to->taken);
-}
-
 Test(agreement, a_run_goes_on_from_its_records_on_the_same_or_another_back_end) {
   static const char *const pairs[][2] = {{"cuda", "cuda"}, {"simd", "simd"}, {"cuda", "simd"}, {"simd", "cuda"}};
+  error err = {{0}};
   for (int i = 0; i < 4; i++) {
     coupled unbroken, resumed;
     start_rich(&unbroken, pairs[i][0]);
     start_rich(&resumed, pairs[i][1]);
     advance_run(&unbroken, 24);
-    hand_over(&unbroken, &resumed);
+    SUCCEEDS(coupled_resume(&resumed, &unbroken, &err));
     finish_run(&unbroken);
     finish_run(&resumed);
     cr_expect_leq(coupled_difference(&resumed, &unbroken), i < 2 ? 0 : COUPLED_TOLERANCE, "%s to %s", pairs[i][0],

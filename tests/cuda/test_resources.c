@@ -1,4 +1,5 @@
 /* What nvcc made of the solver's kernels. record-resources kept its report on each program in LOG_DIR. */
+#include "base/numbers.h"
 #include "kernels/programs.h"
 
 #include <criterion/criterion.h>
@@ -49,15 +50,14 @@ static usage usage_of(const tg_kernel *k, const multiprocessor *card) {
   return u;
 }
 
-static int round_up(int n, int unit) { return (n + unit - 1) / unit * unit; }
-static int smaller(int a, int b) { return a < b ? a : b; }
+static int round_up(int n, int unit) { return (int)divide_up(n, unit) * unit; }
 
 /* Each quarter of a multiprocessor has registers of its own. */
 static int resident_blocks(const tg_device_kernel *k, usage u, const multiprocessor *card) {
   const int warps = round_up(k->threads, WARP) / WARP;
   const int by_registers = REGISTERS / 4 / round_up(u.registers * WARP, REGISTER_UNIT) * 4 / warps;
   const int by_shared = card->shared_bytes / round_up(k->shared_bytes + SHARED_RESERVE, SHARED_UNIT);
-  return smaller(smaller(by_registers, by_shared), THREADS / WARP / warps);
+  return min_int(min_int(by_registers, by_shared), THREADS / WARP / warps);
 }
 
 static void for_each_program(void (*check)(const tg_program *p, int order)) {

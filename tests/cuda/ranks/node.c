@@ -66,7 +66,9 @@ status __wrap_halo_create(const comm *ranks, comm_mode mode, const halo_link *li
   bounced.count = node.takes_device_memory ? link_count : 0;
   for (int i = 0; i < link_count; i++) {
     given[i] = bounced.links[i] = links[i];
-    if (node.takes_device_memory) given[i].send = bounced.send[i], given[i].receive = bounced.receive[i];
+    if (!node.takes_device_memory) continue;
+    given[i].send = bounced.send[i];
+    given[i].receive = bounced.receive[i];
   }
   return __real_halo_create(ranks, mode, given, link_count, variants, out, err);
 }

@@ -1,6 +1,5 @@
 /* Plays what the stand-in lacks: a machine with several cards, and an MPI library that takes device memory. The
- * linker's
- * --wrap puts it between the solver and both. */
+ * linker's --wrap puts it between the solver and both. */
 #pragma once
 
 #include <stdbool.h>

@@ -118,8 +118,12 @@ static void a_failing_card_ends_all_ranks(const comm *ranks, gpu_transfer transf
     start_counting();
     standin.failing_call = ranks->rank == 1 ? call : 0;
     run_part(&t, transfer);
-    if (t.got.status == OK) trial_expect_same(&t), passed_over++;
-    if (t.got.status != OK) trial_expect_failure(&t, call == 1 ? BAD_INPUT : FAILED, "unknown error");
+    if (t.got.status == OK) {
+      trial_expect_same(&t);
+      passed_over++;
+    } else {
+      trial_expect_failure(&t, call == 1 ? BAD_INPUT : FAILED, "unknown error");
+    }
   }
   standin.failing_call = 0;
   EXPECT(passed_over <= 3, "%d failures went unnoticed", passed_over);

@@ -2,6 +2,10 @@
 add_library(rank_trials OBJECT gradients.c part.c trial.c)
 target_link_libraries(rank_trials PUBLIC coupled_case seissolc_comm_mpi)
 target_include_directories(rank_trials PUBLIC . ${PROJECT_SOURCE_DIR}/tests/cuda)
+# scripts/gpu-check needs the library on a machine with neither Criterion nor MPI.
+if(NOT SEISSOLC_TESTS OR NOT SEISSOLC_MPI)
+  return()
+endif()
 
 seissolc_mpi_test(solver_parts SOURCES test_parts.c USES rank_trials seissolc_solver OpenMP::OpenMP_C RANKS 2 5)
 target_link_options(test_solver_parts PRIVATE LINKER:--wrap=halo_begin,--wrap=halo_poll,--wrap=comm_first_failure)
