@@ -1,5 +1,5 @@
-/* Measures the roofs of the roofline on OpenMP's threads, and prints them as JSON. Each is the best of several tries.
- */
+/* Measures the roofs of the roofline on OpenMP's threads, and prints them as JSON.
+ * Each is the best of several tries. */
 #include "base/alloc.h"
 #include "base/clock.h"
 

@@ -1,5 +1,5 @@
-/* scaling-model: predicts a run on many GPUs from real partitions and assumed hardware. docs/ranks.md has the formula.
- */
+/* scaling-model: predicts a run on many GPUs from real partitions and assumed hardware.
+ * docs/ranks.md has the formula. */
 #include "model_tally.h"
 
 #include "cli/messages.h"

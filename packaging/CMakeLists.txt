@@ -12,7 +12,7 @@ install(DIRECTORY ../docs TYPE DOC)
 if(SEISSOLC_IO)
   # The examples name each other by relative paths, so they keep the checkout's layout.
   install(DIRECTORY ../configs ../meshes ../examples/ DESTINATION ${data}/examples USE_SOURCE_PERMISSIONS
-          REGEX "/configs/out[^/]*$" EXCLUDE)
+          REGEX "/configs/out[^/]*$" EXCLUDE PATTERN __pycache__ EXCLUDE)
   install(DIRECTORY ../containers/slurm DESTINATION ${data} USE_SOURCE_PERMISSIONS)
 endif()
 if(SEISSOLC_IO AND NOT CMAKE_CROSSCOMPILING)

@@ -58,6 +58,7 @@ Test(install, the_deb_names_what_it_needs) {
   cr_expect(exists("root/usr/share/man/man1/seissolc.1.gz") && exists("root/usr/share/doc/seissolc/copyright"));
 }
 
-Test(install, the_citation_has_the_version) {
+Test(install, the_citation_and_tensorgen_have_the_version) {
+  cr_expect_str_eq(run_well("'" BUILD_DIR "/bin/tensorgen' --version").out, "tensorgen " VERSION "\n");
   expect_contains(read_text(SOURCE_DIR "/CITATION.cff"), "\nversion: " VERSION "\n");
 }
