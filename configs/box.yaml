@@ -8,7 +8,7 @@ mesh:
     x: [-3000, 3000]
     y: [-3000, 3000]
     bottom: -4000
-    layers: # From the top down. A layer reaches to the next one's top; size is the edge of its cells.
+    layers: # From the top down. A layer reaches to the next one's top; its cells are sixths of cubes of this size.
       - {group: 2, top: 0, size: 500}
       - {group: 1, top: -1000, size: 1000}
 

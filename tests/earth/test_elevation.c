@@ -22,9 +22,8 @@ static double height_at(const elevation *e, double x, double y) {
 Test(elevation, ordinary_variants_read_alike) {
   static const char *const files[] = {
       HEADER "1 2 4\n10.5 20 40\n",
-      "\xEF\xBB\xBFMy hill\r\nNCOLS\t3\r\nNROWS = 2\r\n\r\nXLLCENTER 1000\r\nYLLCENTER 2000\r\nDX 100\r\nDY 1D2\r\n1 "
-      "2\r\n4 "
-      "# north\r\n1.05d1 20 40",
+      "\xEF\xBB\xBFMy hill\r\nNCOLS\t3\r\nNROWS = 2\r\n\r\nXLLCENTER 1000\r\nYLLCENTER 2000\r\nDX 100\r\nDY 1D2\r\n"
+      "1 2\r\n4 # north\r\n1.05d1 20 40",
       HEADER "NODATA_value nan\n1,2,4\n10.5, 20, 40\n",
       HEADER "1;2;4\n10,5;20;40\n",
       "1000 2000 10.5\n1100 2000 20\n1200 2000 40\n1000 2100 1\n1100 2100 2\n1200 2100 4\n",

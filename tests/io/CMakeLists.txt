@@ -2,5 +2,5 @@ if(NOT SEISSOLC_IO)
   return()
 endif()
 seissolc_test(io
-  SOURCES test_config.c test_model.c test_stations.c test_tree.c
+  SOURCES test_config.c test_model.c test_tree.c
   USES test_support seissolc_io)

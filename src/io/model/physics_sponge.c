@@ -14,8 +14,7 @@ static const double COARSE_SHARE = 4.0 / 9;
 static status choose_sides(const node *keys, const model *m, bool sides[BOX_SIDES], error *err) {
   int64_t faces[BOX_SIDES] = {0};
   for (local_index side = 0; side < m->mesh.cell_count * CELL_FACES; side++) {
-    if (m->mesh.boundary[side / CELL_FACES][side % CELL_FACES] == BOUNDARY_ABSORBING)
-      faces[sponge_side_of(&m->mesh, side)]++;
+    if (mesh_boundary(&m->mesh, side) == BOUNDARY_ABSORBING) faces[sponge_side_of(&m->mesh, side)]++;
   }
   comm_reduce_integers(m->problem.ranks, COMM_SUM, faces, BOX_SIDES);
   const node *list = node_find(keys, "sides");

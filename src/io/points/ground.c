@@ -40,8 +40,8 @@ static bool faces_up(const mesh *m, local_index side) {
 }
 
 ground_kind ground_side_kind(const mesh *m, const material *materials, local_index side) {
-  const local_index cell = side / CELL_FACES, twin = m->twin[cell][side % CELL_FACES];
-  const boundary edge = m->boundary[cell][side % CELL_FACES];
+  const local_index cell = side / CELL_FACES, twin = mesh_twin(m, side);
+  const boundary edge = mesh_boundary(m, side);
   const material *own = &materials[cell];
   ground_kind kind = GROUND_NONE;
   const bool solid = material_kind(own) == CELL_ELASTIC;
@@ -127,7 +127,7 @@ typedef struct rank_cells {
 } rank_cells;
 
 static bool is_ground(const rank_cells *c, local_index side) {
-  const bool outer = c->m->boundary[side / CELL_FACES][side % CELL_FACES] != BOUNDARY_NONE;
+  const bool outer = mesh_boundary(c->m, side) != BOUNDARY_NONE;
   return (c->any_solid ? !c->fluid[side / CELL_FACES] && (outer || c->fluid_across[side]) : outer) &&
          faces_up(c->m, side);
 }
@@ -203,7 +203,7 @@ status ground_of_part(const comm *ranks, const mesh *part, const bool *fluid, gr
   bool *across = alloc_array((int64_t)part->cell_count * CELL_FACES, sizeof *across);
   status st = comm_agree(ranks, across != NULL ? OK : fail_memory(err), err);
   for (local_index side = 0; side < part->cell_count * CELL_FACES && st == OK; side++) {
-    const local_index twin = part->twin[side / CELL_FACES][side % CELL_FACES];
+    const local_index twin = mesh_twin(part, side);
     across[side] = twin != NO_SIDE && fluid[twin / CELL_FACES];
   }
   if (st == OK) st = create(ranks, (rank_cells){.m = part, .fluid = fluid, .fluid_across = across}, out, err);
