@@ -6,8 +6,8 @@
 #include "base/clock.h"
 #include "inverse/model_file.h"
 #include "report/report.h"
+#include "results/as_run.h"
 #include "results/output.h"
-#include "results/tables.h"
 
 static status check_directory(const run_setup *setup, double bytes, error *err) {
   const model_inputs *inputs = &setup->model->inputs;
@@ -33,7 +33,7 @@ run_summary folder_summary(const run_setup *setup, const recording *what, const 
 }
 
 status folder_start(const run_setup *setup, const run_summary *summary, bool with_model, error *err) {
-  status st = tables_write(setup->directory, setup->config->root, setup->model, err);
+  status st = as_run_write(setup->directory, setup->config->root, setup->model, err);
   if (st == OK) st = summary_write_start(setup->directory, summary, err);
   return st == OK && with_model ? model_file_write(setup->model, setup->directory, err) : st;
 }

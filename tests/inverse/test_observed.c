@@ -50,11 +50,11 @@ typedef struct sac_file {
 
 static sac_file plain_sac(void) {
   sac_file f = {.values = {1, 2, 3}};
-  for (int i = 0; i < COUNT(f.header.real); i++) f.header.real[i] = UNSET;
-  for (int i = 0; i < COUNT(f.header.whole); i++) f.header.whole[i] = UNSET;
-  f.header.real[SAC_DELTA] = 0.01F, f.header.real[B] = 10;
-  f.header.whole[NVHDR] = VERSION, f.header.whole[SAC_NPTS] = 3;
-  memcpy(&f.header.text[KCMPNM], "BHN", sizeof "BHN");
+  for (int i = 0; i < COUNT(f.header.real); i++) f.header.real[i] = SAC_UNSET;
+  for (int i = 0; i < COUNT(f.header.whole); i++) f.header.whole[i] = SAC_UNSET;
+  f.header.real[SAC_DELTA] = 0.01F, f.header.real[SAC_B] = 10;
+  f.header.whole[SAC_NVHDR] = SAC_VERSION, f.header.whole[SAC_NPTS] = 3;
+  memcpy(&f.header.text[SAC_KCMPNM], "BHN", sizeof "BHN");
   return f;
 }
 
@@ -75,8 +75,8 @@ Test(observed, sac_starts_by_its_date_or_else_its_origin_or_else_its_begin) {
   error err;
   cr_assert_eq(read_sac(&f, NAN, &o, &err), OK, "%s", err.message);
   cr_expect(o.samples.start == 10 && o.samples.interval == 0.01 && o.direction[1] == 1 && o.geographic);
-  f.header.real[O] = 12;
-  memcpy(&f.header.whole[NZYEAR], (int32_t[]){2001, 252, 1, 46, 30, 250}, 6 * sizeof(int32_t));
+  f.header.real[SAC_O] = 12;
+  memcpy(&f.header.whole[SAC_NZYEAR], (int32_t[]){2001, 252, 1, 46, 30, 250}, 6 * sizeof(int32_t));
   cr_expect(read_sac(&f, NAN, &o, &err) == OK && o.samples.start == -1.5);
   cr_expect(read_sac(&f, 1e9, &o, &err) == OK && o.samples.start == 0.75); /* 1e9 is 01:46:40 on that day. */
 }
@@ -91,10 +91,10 @@ static void expect_refusal(const sac_file *f, const char *phrase) {
 Test(observed, bad_sac_is_refused) {
   sac_file f[6];
   for (int i = 0; i < COUNT(f); i++) f[i] = plain_sac();
-  f[0].header.whole[NVHDR] = 5, expect_refusal(&f[0], "binary SAC");
+  f[0].header.whole[SAC_NVHDR] = 5, expect_refusal(&f[0], "binary SAC");
   f[1].header.whole[SAC_NPTS] = 4, expect_refusal(&f[1], "cut short");
-  f[2].header.whole[IDEP] = IDISP, expect_refusal(&f[2], "displacements");
-  f[3].header.text[KCMPNM + 2] = '1', expect_refusal(&f[3], "set cmpaz and cmpinc");
+  f[2].header.whole[SAC_IDEP] = SAC_IDISP, expect_refusal(&f[2], "displacements");
+  f[3].header.text[SAC_KCMPNM + 2] = '1', expect_refusal(&f[3], "set cmpaz and cmpinc");
   f[4].header.real[SAC_DELTA] = 0, expect_refusal(&f[4], "delta");
   f[5].values[1] = NAN, expect_refusal(&f[5], "sample 2");
 }

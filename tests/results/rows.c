@@ -48,14 +48,13 @@ void check_all(comm *ranks) {
   CHECK(h5_create(ranks, path, &f, &err) == OK);
   h5_add_dataset(f, "/a/b", (h5_shape){H5_DOUBLE, 2, {ITEMS, WIDTH}}, NULL);
   CHECK(h5_reserve(f, &err) == OK);
-  CHECK(h5_write_items_by(f, "/a/b", (h5_items){ITEMS, own.count, own.ids, 0, 1}, (h5_mover){fill, &own}, &err) == OK);
+  CHECK(h5_write_items_by(f, "/a/b", (h5_items){ITEMS, own.count, own.ids, 1}, (h5_mover){fill, &own}, &err) == OK);
   CHECK(h5_publish(f, &err) == OK);
   h5_close(f);
 
   deal(ranks, 11, &own);
   CHECK(h5_open(ranks, path, false, &f, &err) == OK);
-  CHECK(h5_read_items_by(f, "/a/b", (h5_items){ITEMS, own.count, own.ids, 0, 1}, (h5_mover){compare, &own}, &err) ==
-        OK);
+  CHECK(h5_read_items_by(f, "/a/b", (h5_items){ITEMS, own.count, own.ids, 1}, (h5_mover){compare, &own}, &err) == OK);
   CHECK(own.seen == own.count);
   if (comm_rank(ranks) == comm_size(ranks) - 1) h5_read(f, "absent", 0, NULL, NULL, &total);
   CHECK(h5_check(f, &err) == BAD_INPUT);

@@ -3,7 +3,7 @@
 #include "results/config_text.h"
 #include "results/decimal.h"
 #include "results/signature.h"
-#include "results/tables.h"
+#include "text/utc.h"
 
 #include <float.h>
 #include <math.h>

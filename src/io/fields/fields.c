@@ -1,6 +1,5 @@
 #include "fields/fields.h"
 
-#include "base/alloc.h"
 #include "fields/maps.h"
 #include "fields/series.h"
 #include "results/output.h"
@@ -89,16 +88,8 @@ status fields_flush(fields *f, error *err) {
 }
 
 status fields_finish(fields *f, solver *s, error *err) {
-  status st = fields_flush(f, err);
-  if (st != OK || fields_watched_total(f) == 0) return st;
-  const problem *p = &f->model->problem;
-  const solver_report now = solver_describe(s);
-  double *peaks = alloc_array(p->watched_count * MAX_PEAK_POINTS, PEAKS * sizeof *peaks);
-  st = comm_agree(p->ranks, peaks != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = solver_peaks(s, peaks, err);
-  if (st == OK) st = maps_write(f->maps, peaks, (double)now.tick * now.clusters->dt, err);
-  free(peaks);
-  return st;
+  const status st = fields_flush(f, err);
+  return st == OK && f->maps != NULL ? maps_write(f->maps, s, err) : st;
 }
 
 void fields_destroy(fields *f) {

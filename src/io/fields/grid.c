@@ -67,7 +67,8 @@ static void fill_kind(void *context, int64_t first, int64_t count, void *buffer)
 }
 
 double grid_bytes(const grid *g) {
-  return 3 * sizeof(double) * (double)grid_points(g) + 6 * sizeof(int64_t) * (double)grid_parts(g);
+  enum { WORDS_PER_PART = 6 }; /* At most: its corners, its cell, and its group and kind together. */
+  return 3 * sizeof(double) * (double)grid_points(g) + WORDS_PER_PART * sizeof(int64_t) * (double)grid_parts(g);
 }
 
 void grid_lay_out(const grid *g, h5_file *file) {

@@ -12,8 +12,8 @@
 
 static const double REFERENCE_PRESSURE = 20e-6; /* In Pa. */
 
-/* The datasets with a number for each triangle. The first are the solver's peaks, and those from PEAK_PRESSURE on need
- * a fluid above the ground. */
+/* The datasets with a number for each triangle. The first are the solver's peaks. Those from PEAK_PRESSURE to
+ * SOUND_RESOLVED need a fluid above the ground. */
 enum { SOUND_LEVEL = PEAKS, SOUND_FREQUENCY, SOUND_RESOLVED, FREQUENCY, RESOLVED, LAYERS };
 
 static const struct {
@@ -79,19 +79,19 @@ static bool has_layer(const maps *p, int layer) {
 }
 
 /* What the fluid's side of a face tells the solid's, which may be on another rank. */
-typedef struct sound {
+typedef struct fluid_peaks {
   global_id ground;
   double frequency, pressure[MAX_PEAK_POINTS];
-} sound;
+} fluid_peaks;
 
 /* The layers of this rank's ground, as [layer][side][triangle]. */
-typedef struct sheet {
+typedef struct layer_table {
   float *values;
   int64_t length; /* Of a layer. */
   global_id *keys;
-} sheet;
+} layer_table;
 
-static void note_ground(const maps *p, int64_t i, const double *peaks, sheet *s) {
+static void add_solid_side(const maps *p, int64_t i, const double *peaks, layer_table *s) {
   const int parts = p->ground.lattice.part_count;
   const local_index side = p->ground.selection.items[i];
   const double frequency = coverage_of_cell(p->ground.problem, side / CELL_FACES);
@@ -105,15 +105,15 @@ static void note_ground(const maps *p, int64_t i, const double *peaks, sheet *s)
 }
 
 /* The ground makes the sound, so the coarser of the two cells sets what is resolved. */
-static void note_sound(const maps *p, const sound *heard, sheet *s) {
+static void add_fluid_side(const maps *p, const fluid_peaks *above, layer_table *s) {
   const int parts = p->ground.lattice.part_count;
-  const int64_t i = ids_find(s->keys, p->ground.selection.count, heard->ground);
+  const int64_t i = ids_find(s->keys, p->ground.selection.count, above->ground);
   const local_index side = p->ground.selection.items[i];
   const bool in_air = p->ground.selection.kinds[i] == GROUND_UNDER_AIR;
-  const double frequency = fmin(heard->frequency, coverage_of_cell(p->ground.problem, side / CELL_FACES));
+  const double frequency = fmin(above->frequency, coverage_of_cell(p->ground.problem, side / CELL_FACES));
   for (int k = 0; k < parts; k++) {
     float *at = s->values + i * parts + k;
-    const double pressure = heard->pressure[k];
+    const double pressure = above->pressure[k];
     at[PEAK_PRESSURE * s->length] = (float)pressure;
     if (in_air && pressure > 0) at[SOUND_LEVEL * s->length] = (float)(20 * log10(pressure / REFERENCE_PRESSURE));
     at[SOUND_FREQUENCY * s->length] = (float)frequency;
@@ -122,35 +122,36 @@ static void note_sound(const maps *p, const sound *heard, sheet *s) {
 }
 
 /* Returns the rank that has the ground. */
-static int32_t hear(const maps *p, local_index side, const double *peaks, sound *out) {
-  *out = (sound){.frequency = coverage_of_cell(p->ground.problem, side / CELL_FACES)};
+static int32_t pack_fluid_side(const maps *p, local_index side, const double *peaks, fluid_peaks *out) {
+  *out = (fluid_peaks){.frequency = coverage_of_cell(p->ground.problem, side / CELL_FACES)};
   for (int k = 0; k < p->ground.lattice.part_count; k++) out->pressure[k] = peaks[k * PEAKS + PEAK_PRESSURE];
   return side_across(p->ground.problem, side, &out->ground);
 }
 
-static status fill_sheet(const maps *p, const double *peaks, sheet *s, error *err) {
+static status fill_layers(const maps *p, const double *peaks, layer_table *s, error *err) {
   const comm *ranks = p->ground.problem->ranks;
   const selection *solid = &p->ground.selection;
   s->length = solid->count * p->ground.lattice.part_count;
   s->values = alloc_array(LAYERS * s->length, sizeof *s->values);
   s->keys = alloc_array(solid->count, sizeof *s->keys);
-  sound *sounds = alloc_array(p->above.count, sizeof *sounds);
+  fluid_peaks *leaving = alloc_array(p->above.count, sizeof *leaving);
   int32_t *owners = alloc_array(p->above.count, sizeof *owners);
   comm_parcel arrived = {0};
-  status st = comm_agree(ranks, s->values && s->keys && sounds && owners ? OK : fail_memory(err), err);
+  status st = comm_agree(ranks, s->values && s->keys && leaving && owners ? OK : fail_memory(err), err);
+  /* The peaks are in the order of the watched sides, which merges the solid's i and the fluid's j. */
   for (int64_t i = 0, j = 0; i + j < solid->count + p->above.count && st == OK;) {
     const double *own = peaks + (i + j) * p->ground.lattice.part_count * PEAKS;
     if (i < solid->count && p->watched.items[i + j] == solid->items[i]) {
-      note_ground(p, i++, own, s);
+      add_solid_side(p, i++, own, s);
     } else {
-      owners[j] = hear(p, p->above.items[j], own, &sounds[j]);
+      owners[j] = pack_fluid_side(p, p->above.items[j], own, &leaving[j]);
       j++;
     }
   }
-  if (st == OK) st = comm_route(ranks, sounds, owners, p->above.count, sizeof *sounds, &arrived, err);
-  for (int64_t k = 0; k < arrived.count; k++) note_sound(p, (const sound *)arrived.items + k, s);
+  if (st == OK) st = comm_route(ranks, leaving, owners, p->above.count, sizeof *leaving, &arrived, err);
+  for (int64_t k = 0; k < arrived.count; k++) add_fluid_side(p, (const fluid_peaks *)arrived.items + k, s);
   comm_parcel_free(&arrived);
-  free(sounds);
+  free(leaving);
   free(owners);
   return st;
 }
@@ -180,7 +181,7 @@ static void lay_out(const maps *p, double time, h5_file *file) {
   if (p->has_air) h5_set(file, layers[SOUND_LEVEL].name, "band", h5_table_shape(H5_DOUBLE, 2, 1), band);
 }
 
-static void print_index(FILE *out, const void *context) {
+static void print_xdmf(FILE *out, const void *context) {
   const maps *p = context;
   xdmf_begin(out);
   grid_begin_xdmf(out, "maps", &p->ground, OUTPUT_MAPS);
@@ -192,13 +193,12 @@ static void print_index(FILE *out, const void *context) {
   xdmf_end(out);
 }
 
-status maps_write(const maps *p, const double *peaks, double time, error *err) {
-  if (p->ground.selection.total == 0) return OK;
+static status write_files(const maps *p, const double *peaks, double time, error *err) {
   const comm *ranks = p->ground.problem->ranks;
   const h5_items triangles = grid_items(&p->ground, p->ground.lattice.part_count);
-  sheet s = {0};
+  layer_table s = {0};
   h5_file *file = NULL;
-  status st = fill_sheet(p, peaks, &s, err);
+  status st = fill_layers(p, peaks, &s, err);
   if (st == OK) st = h5_create_result(ranks, p->directory, OUTPUT_MAPS, FIELDS_FORMAT_VERSION, &file, err);
   if (st == OK) lay_out(p, time, file);
   if (st == OK) st = h5_reserve(file, err);
@@ -211,7 +211,18 @@ status maps_write(const maps *p, const double *peaks, double time, error *err) {
   h5_close(file);
   free(s.values);
   free(s.keys);
-  return st == OK ? output_replace(ranks, p->directory, OUTPUT_MAPS_XDMF, print_index, p, err) : st;
+  return st == OK ? output_replace(ranks, p->directory, OUTPUT_MAPS_XDMF, print_xdmf, p, err) : st;
+}
+
+status maps_write(const maps *p, solver *s, error *err) {
+  if (p->ground.selection.total == 0) return OK;
+  const solver_report now = solver_describe(s);
+  double *peaks = alloc_array(p->watched.count * MAX_PEAK_POINTS, PEAKS * sizeof *peaks);
+  status st = comm_agree(p->ground.problem->ranks, peaks != NULL ? OK : fail_memory(err), err);
+  if (st == OK) st = solver_peaks(s, peaks, err);
+  if (st == OK) st = write_files(p, peaks, (double)now.tick * now.clusters->dt, err);
+  free(peaks);
+  return st;
 }
 
 void maps_destroy(maps *p) {

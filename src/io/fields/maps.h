@@ -16,7 +16,7 @@ const selection *maps_watched(const maps *p);
 
 double maps_bytes(const maps *p);
 
-/* `peaks` is as solver_peaks gives them at `time`. Writes nothing if the mesh has no ground. */
-status maps_write(const maps *p, const double *peaks, double time, error *err);
+/* With the solver's peaks so far. Writes nothing if the mesh has no ground. */
+status maps_write(const maps *p, solver *s, error *err);
 
 void maps_destroy(maps *p); /* Accepts NULL. */

@@ -3,20 +3,21 @@
 #include "base/alloc.h"
 #include "mesh/runs.h"
 #include "results/h5_rows.h"
+#include "solver/material.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-static const double AIR_OVER_LIQUID = 0.05; /* The most that the ratio of their densities may be. */
-
 /* Snapshots show more than the ground: free surfaces that face any way, and the sea's surface under air. */
 static ground_kind further_kind(const problem *p, local_index side) {
-  const local_index cell = side / CELL_FACES, across = p->mesh->twin[cell][side % CELL_FACES] / CELL_FACES;
-  const boundary edge = p->mesh->boundary[cell][side % CELL_FACES];
-  const material *own = &p->materials[cell];
-  if (edge == BOUNDARY_FREE_SURFACE) return own->mu > 0 ? GROUND_FREE : GROUND_FLUID_SURFACE;
-  if (edge != BOUNDARY_NONE || own->mu > 0 || p->materials[across].mu > 0) return GROUND_NONE;
-  return p->materials[across].rho < AIR_OVER_LIQUID * own->rho ? GROUND_FLUID_SURFACE : GROUND_NONE;
+  const material *own = &p->materials[side / CELL_FACES];
+  const bool is_solid = material_kind(own) == CELL_ELASTIC;
+  const boundary edge = mesh_boundary(p->mesh, side);
+  if (edge == BOUNDARY_FREE_SURFACE) return is_solid ? GROUND_FREE : GROUND_FLUID_SURFACE;
+  if (edge != BOUNDARY_NONE || is_solid) return GROUND_NONE;
+  const material *across = &p->materials[mesh_twin(p->mesh, side) / CELL_FACES];
+  const bool is_air = material_kind(across) == CELL_ACOUSTIC && ground_is_air(across, own);
+  return is_air ? GROUND_FLUID_SURFACE : GROUND_NONE;
 }
 
 typedef struct filter {
@@ -62,7 +63,7 @@ static ground_kind kind_taken(const filter *f, const problem *p, local_index sid
 }
 
 int32_t side_across(const problem *p, local_index side, global_id *key) {
-  const local_index twin = p->mesh->twin[side / CELL_FACES][side % CELL_FACES];
+  const local_index twin = mesh_twin(p->mesh, side);
   const local_index ghost = twin / CELL_FACES - p->mesh->cell_count;
   *key = side_key(p->mesh, twin);
   return ghost >= 0 ? p->mesh->owner[ghost] : comm_rank(p->ranks);
@@ -180,7 +181,7 @@ status select_surfaces(const node *keys, const model *m, selection *out, error *
   if (st != OK || out->total > 0) return st;
   if (region != NULL) return refuse_region(region, kinds != NULL ? "no surface of these kinds" : "no surface", m, err);
   if (kinds != NULL) return refuse(err, kinds, "the mesh has no such surface; name others, or remove the key");
-  return refuse(err, keys, "the mesh has no free surface, and no solid meets a fluid in it; use 'volume' instead");
+  return refuse(err, keys, "the mesh has no free surface, and no solid lies under a fluid in it; use 'volume' instead");
 }
 
 status select_ground(const node *keys, const model *m, selection *solid, selection *above, error *err) {

@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "fields/grid.h"
 #include "fields/variables.h"
+#include "results/output.h"
 #include "results/output_file.h"
 #include "text/path.h"
 #include "text/text.h"
@@ -16,7 +17,8 @@
 
 enum { MAX_INTERVALS = 100000, DIGITS = 6, FILE_OVERHEAD = 8192 };
 
-/* The list is rewritten when it has grown by this fraction, so that a long series does not take quadratic time. */
+/* The list is rewritten when it has grown by one part in this many, so that a long series does not take quadratic time.
+ */
 enum { LIST_GROWTH = 64 };
 
 struct series {
@@ -83,7 +85,7 @@ status series_create(const node *keys, model *m, const char *directory, series *
   s->name = keys->key;
   s->directory = directory;
   s->grid.problem = &m->problem;
-  const bool volume = strcmp(s->name, "volume") == 0;
+  const bool volume = strcmp(s->name, OUTPUT_VOLUME) == 0;
   lattice_make(volume ? 4 : 3, (int)config_number(keys, "subdivisions"), &s->grid.lattice);
   st = read_interval(node_find(keys, "interval"), m, s, err);
   if (st == OK) st = variables_read(node_find(keys, "variables"), &s->variables, err);
@@ -195,8 +197,9 @@ status series_start(series *s, int64_t kept, error *err) {
   return st == OK ? write_mesh(s, err) : st;
 }
 
+/* The values of one variable, as the solver gives them: a whole column after another. */
 typedef struct surveyed {
-  const float *columns; /* A variable's. */
+  const float *columns;
   int components, points;
   int64_t column_length;
 } surveyed;

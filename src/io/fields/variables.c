@@ -1,30 +1,32 @@
 #include "fields/variables.h"
 
+#include "results/recording.h"
+
 #include <string.h>
 
-static const char *const names[UNKNOWNS] = {"sxx", "syy", "szz", "sxy", "syz", "sxz", "vx", "vy", "vz"};
-
-/* Returns its columns, zeroed, or NULL if it is there already. */
-static double (*add(variables *v, const char *name, const char *unit, int components))[UNKNOWNS] {
+/* Returns its first column. One that is there already is not added again. */
+static int add(variables *v, const char *name, quantity q, int components) {
   for (int i = 0; i < v->count; i++) {
-    if (strcmp(v->items[i].name, name) == 0) return NULL;
+    if (strcmp(v->items[i].name, name) == 0) return v->items[i].first;
   }
-  v->items[v->count++] = (variable){name, unit, v->column_count, components};
+  v->items[v->count++] = (variable){name, quantity_table[q].unit, v->column_count, components};
   v->column_count += components;
-  return &v->columns[v->column_count - components];
+  return v->column_count - components;
 }
 
 static void add_named(variables *v, const char *name) {
-  double(*columns)[UNKNOWNS] = NULL;
-  if (strcmp(name, "velocity") == 0 && (columns = add(v, "velocity", "m/s", 3)) != NULL) {
-    for (int k = 0; k < 3; k++) columns[k][VX + k] = 1;
+  if (strcmp(name, "velocity") == 0) {
+    const int first = add(v, "velocity", QUANTITY_VELOCITY, 3);
+    for (int k = 0; k < 3; k++) v->columns[first + k][VX + k] = 1;
   }
-  if (strcmp(name, "pressure") == 0 && (columns = add(v, "pressure", "Pa", 1)) != NULL) {
-    for (int k = 0; k < 3; k++) columns[0][SXX + k] = -1.0 / 3;
+  if (strcmp(name, "pressure") == 0) {
+    const int first = add(v, "pressure", QUANTITY_PRESSURE, 1);
+    for (int k = 0; k < 3; k++) v->columns[first][SXX + k] = -1.0 / 3;
   }
   for (int u = 0; u < UNKNOWNS; u++) {
-    const bool wanted = strcmp(name, names[u]) == 0 || (u < VX && strcmp(name, "stress") == 0);
-    if (wanted && (columns = add(v, names[u], u < VX ? "Pa" : "m/s", 1)) != NULL) columns[0][u] = 1;
+    const quantity q = quantity_of_column(u);
+    const bool wanted = strcmp(name, column_names[u]) == 0 || (q == QUANTITY_STRESS && strcmp(name, "stress") == 0);
+    if (wanted) v->columns[add(v, column_names[u], q, 1)][u] = 1;
   }
 }
 

@@ -4,6 +4,7 @@
 #include "config/tree.h"
 #include "solver/problem.h"
 
+/* Each unknown, the pressure, and the velocity with its three columns. */
 enum { MAX_VARIABLES = UNKNOWNS + 2, MAX_COLUMNS = MAX_VARIABLES + 2 };
 
 typedef struct variable {

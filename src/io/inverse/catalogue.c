@@ -22,8 +22,8 @@ struct catalogue {
   const comm *ranks;
   char *folder;
   int64_t count, capacity;
-  entry *entries; /* By station, in any case. */
-  int64_t *claimed;
+  entry *entries;   /* By station, in any case. */
+  int64_t *claimed; /* For each entry, whether a station of this rank has it. */
 };
 
 static bool has_type(const char *path, mode_t type) {
@@ -44,8 +44,11 @@ static bool identify(const char *path, entry *e) {
   if (e->column >= 0) *label = '\0';
   if (e->is_csv || e->column >= 0) return true;
   const bool is_sac = observed_peek_sac(path, in_header, e->network);
-  if (in_header[0] != '\0') memcpy(e->station, in_header, sizeof in_header);
-  if (in_header[0] == '\0') e->station[strcspn(e->station, ".")] = '\0';
+  if (in_header[0] != '\0') {
+    memcpy(e->station, in_header, sizeof in_header);
+  } else {
+    e->station[strcspn(e->station, ".")] = '\0';
+  }
   return is_sac || named_sac;
 }
 
@@ -109,9 +112,11 @@ static int64_t first_of(const catalogue *c, const char *name) {
   int64_t low = 0, high = c->count;
   while (low < high) {
     const int64_t middle = (low + high) / 2;
-    const bool before = strcasecmp(c->entries[middle].station, name) < 0;
-    if (before) low = middle + 1;
-    if (!before) high = middle;
+    if (strcasecmp(c->entries[middle].station, name) < 0) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
   }
   return low;
 }
@@ -135,7 +140,7 @@ static status read_files(catalogue *c, const station *s, const char *name, bool 
 
 status catalogue_read(catalogue *c, const station *s, const model_event *event, observed_list *list, error *err) {
   status st = read_files(c, s, s->name, true, event, list, err);
-  if (list != NULL && list->count > 0) list = NULL;
+  if (list != NULL && list->count > 0) list = NULL; /* With a CSV file, its SAC files are only claimed. */
   if (st == OK) st = read_files(c, s, s->name, false, event, list, err);
   return st == OK && strcmp(s->name, s->code) != 0 ? read_files(c, s, s->code, false, event, list, err) : st;
 }

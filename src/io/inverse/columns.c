@@ -4,13 +4,18 @@ h5_items columns_cells(const model *m) {
   return (h5_items){.total = m->whole.cells, .count = m->mesh.cell_count, .ids = m->mesh.id};
 }
 
-static void fill_geometry(const void *cells, int wants_center, int64_t cell, double *row) {
-  if (wants_center) mesh_cell_center(cells, (local_index)cell, row);
-  if (!wants_center) *row = mesh_cell_geometry(cells, (local_index)cell).volume;
+static void fill_center(const void *cells, int unused, int64_t cell, double *row) {
+  (void)unused;
+  mesh_cell_center(cells, (local_index)cell, row);
 }
 
-column columns_center(const model *m) { return (column){"cells/center", "m", 3, true, fill_geometry, &m->mesh}; }
-column columns_volume(const model *m) { return (column){"cells/volume", "m^3", 1, false, fill_geometry, &m->mesh}; }
+static void fill_volume(const void *cells, int unused, int64_t cell, double *row) {
+  (void)unused;
+  *row = mesh_cell_geometry(cells, (local_index)cell).volume;
+}
+
+column columns_center(const model *m) { return (column){"cells/center", "m", 3, 0, fill_center, &m->mesh}; }
+column columns_volume(const model *m) { return (column){"cells/volume", "m^3", 1, 0, fill_volume, &m->mesh}; }
 
 void columns_lay_out(h5_file *file, const column *list, int count, h5_items rows) {
   for (const column *c = list; c < list + count; c++) {

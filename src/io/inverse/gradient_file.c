@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_TIMES = 10000000, CELL_COLUMNS = 5, SOURCE_COLUMNS = 3, BYTES_PER_CELL = 200 };
+enum { MOST_TIMES = 10000000, BYTES_PER_CELL = 200 };
 
 typedef struct gradients {
   const model *model;
@@ -65,37 +65,38 @@ static void fill_times(const void *context, int unused, int64_t source, double *
 
 static status write_file(const gradients *g, double misfit, const char *directory, error *err) {
   const model *m = g->model;
-  const column of_cells[CELL_COLUMNS] = {{"cells/rho", "per kg/m^3", 1, PARAMETER_RHO, fill_cell, g},
-                                         {"cells/vp", "per m/s", 1, PARAMETER_VP, fill_cell, g},
-                                         {"cells/vs", "per m/s", 1, PARAMETER_VS, fill_cell, g},
-                                         columns_center(m),
-                                         columns_volume(m)};
-  const column of_sources[SOURCE_COLUMNS] = {{"sources/moment_tensor", "per N m", STRESSES, false, fill_mechanism, g},
-                                             {"sources/force", "per N s", 3, true, fill_mechanism, g},
-                                             {"sources/time_function", "per 1/s", g->times, 0, fill_times, g}};
+  const column of_cells[] = {{"cells/rho", "per kg/m^3", 1, PARAMETER_RHO, fill_cell, g},
+                             {"cells/vp", "per m/s", 1, PARAMETER_VP, fill_cell, g},
+                             {"cells/vs", "per m/s", 1, PARAMETER_VS, fill_cell, g},
+                             columns_center(m),
+                             columns_volume(m)};
+  const column of_sources[] = {{"sources/moment_tensor", "per N m", STRESSES, false, fill_mechanism, g},
+                               {"sources/force", "per N s", 3, true, fill_mechanism, g},
+                               {"sources/time_function", "per 1/s", g->times, 0, fill_times, g}};
   const h5_items cells = columns_cells(m);
   const h5_items sources = {.total = m->whole.sources, .count = m->problem.source_count, .ids = m->points.indices};
   h5_file *file = NULL;
   status st = h5_create_result(m->problem.ranks, directory, OUTPUT_GRADIENT, CELL_FILE_VERSION, &file, err);
   if (st == OK) {
     if (!isnan(misfit)) h5_set_number(file, "/", "misfit", misfit);
-    columns_lay_out(file, of_cells, CELL_COLUMNS, cells);
-    columns_lay_out(file, of_sources, SOURCE_COLUMNS, sources);
+    columns_lay_out(file, of_cells, COUNT_OF(of_cells), cells);
+    columns_lay_out(file, of_sources, COUNT_OF(of_sources), sources);
     h5_set_text(file, "sources/moment_tensor", "components", "xx yy zz xy yz xz");
     h5_set_number(file, "sources/time_function", "interval", g->interval);
     grid_lay_out(&g->grid, file);
     st = h5_reserve(file, err);
   }
-  if (st == OK) st = columns_write(file, of_cells, CELL_COLUMNS, cells, err);
-  if (st == OK) st = columns_write(file, of_sources, SOURCE_COLUMNS, sources, err);
-  if (st == OK) st = comm_agree(m->problem.ranks, *g->outcome != OK ? (*err = *g->cause, *g->outcome) : OK, err);
+  if (st == OK) st = columns_write(file, of_cells, COUNT_OF(of_cells), cells, err);
+  if (st == OK) st = columns_write(file, of_sources, COUNT_OF(of_sources), sources, err);
+  if (st == OK && *g->outcome != OK) *err = *g->cause;
+  if (st == OK) st = comm_agree(m->problem.ranks, *g->outcome, err);
   if (st == OK) st = grid_write(&g->grid, file, err);
   if (st == OK) st = h5_publish(file, err);
   h5_close(file);
   return st;
 }
 
-static void print_index(FILE *out, const void *context) {
+static void print_xdmf(FILE *out, const void *context) {
   static const struct {
     const char *name, *file, *dataset;
   } shown[] = {{"gradient_rho", OUTPUT_GRADIENT, "cells/rho"},
@@ -134,7 +135,7 @@ status gradient_file_write(const model *m, adjoint *run, double interval, double
   if (st == OK) st = adjoint_cell_gradient(run, g.of_cell, err);
   if (st == OK) st = select_cells(NULL, m, &g.grid.selection, err);
   if (st == OK) st = write_file(&g, misfit, directory, err);
-  if (st == OK) st = output_replace(ranks, directory, OUTPUT_GRADIENT_XDMF, print_index, &g.grid, err);
+  if (st == OK) st = output_replace(ranks, directory, OUTPUT_GRADIENT_XDMF, print_xdmf, &g.grid, err);
   selection_free(&g.grid.selection);
   free(g.of_cell);
   return st;

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "results/csv.h"
+#include "results/gather.h"
 #include "results/output.h"
 #include "results/output_file.h"
 #include "text/text.h"
@@ -90,7 +91,8 @@ static void evaluate_station(misfit *f, int64_t receiver, double *scratch, stati
   const station *s = &f->model->points.stations.items[receiver];
   const comparison *with = &f->comparisons[receiver];
   double *record = record_of(f, receiver);
-  part->index = s->index, part->traces = with->count;
+  part->index = s->index;
+  part->traces = with->count;
   snprintf(part->name, sizeof part->name, "%s", s->name);
   for (int k = 0; k < with->count; k++) compare(f, with, &with->channels[k], record, scratch, part);
   memset(record, 0, (size_t)f->sample_count * UNKNOWNS * sizeof *record);
@@ -102,23 +104,17 @@ static void evaluate_station(misfit *f, int64_t receiver, double *scratch, stati
   }
 }
 
-static int by_index(const void *a, const void *b) {
-  const station_part *x = a, *y = b;
-  return (x->index > y->index) - (x->index < y->index);
-}
-
 status misfit_evaluate(misfit *f, double *value, const double **seeds, error *err) {
   const problem *p = &f->model->problem;
   station_part *own = alloc_array(p->receiver_count, sizeof *own);
   double *scratch = alloc_array(f->sample_count, sizeof *scratch);
   status st = comm_agree(p->ranks, own != NULL && scratch != NULL ? OK : fail_memory(err), err);
   for (int64_t r = 0; r < p->receiver_count && st == OK; r++) evaluate_station(f, r, scratch, &own[r]);
-  if (st == OK) st = comm_gather(p->ranks, own, p->receiver_count, sizeof *own, &f->parts, err);
+  if (st == OK) st = gather_in_order(p->ranks, own, p->receiver_count, sizeof *own, &f->parts, err);
   free(own);
   free(scratch);
   if (st != OK) return st;
-  station_part *all = f->parts.items;
-  qsort(all, (size_t)f->parts.count, sizeof *all, by_index);
+  const station_part *all = f->parts.items;
   *value = f->has_sources ? NAN : 0;
   for (int64_t i = 0; i < f->parts.count; i++) *value += all[i].misfit;
   comm_broadcast(p->ranks, 0, value, sizeof *value);

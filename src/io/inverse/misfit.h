@@ -22,8 +22,8 @@ void misfit_describe(const misfit *f, char *text, size_t size);
 /* Not collective. Keeps one sample of one of this rank's receivers. */
 void misfit_take(misfit *f, int64_t receiver, int64_t sample, const double values[UNKNOWNS]);
 
-/* Once, after all samples. `value` is NAN for adjoint sources. `seeds`, as adjoint_backward takes them, live as long as
- * `f`. */
+/* Once, after all samples. `value` is NAN for adjoint sources. `seeds`, the derivative as adjoint_backward takes it,
+ * live as long as `f`. */
 status misfit_evaluate(misfit *f, double *value, const double **seeds, error *err);
 
 /* Afterwards. Writes each station's part to misfits.csv, unless there is no misfit. */

@@ -15,27 +15,28 @@ static const double ROUNDED_ANGLE = 1e-6; /* What single precision leaves of a r
 static const double MOST_OVERLAP = 0.5;   /* The cosine between two components of a station. */
 static const double LEAST_SHARE = 0.6;    /* Of an axis, squared, that the components must record. */
 
-typedef enum doubt { NO_STATION, NO_COMPONENT, SHORT_TRACE, NANOMETRES, DOUBTS } doubt;
+/* What gets one warning for all the stations that have it. */
+typedef enum concern { NO_STATION, NO_COMPONENT, SHORT_TRACE, NANOMETRES, CONCERNS } concern;
 
-static const char *const doubt_texts[DOUBTS] = {
+static const char *const concern_texts[CONCERNS] = {
     [NO_STATION] = "no data, and no part in the gradient",
     [NO_COMPONENT] = "fewer components than are compared; the others have no part in the gradient",
     [SHORT_TRACE] = "data that do not span all the time that counts; the rest has no part in the gradient",
     [NANOMETRES] =
         "SAC files whose idep means nm/s, and that are read as m/s; set adjoint.data_scale to 1e-9, or to 1"};
 
-/* The stations that have one doubt, and the first of them. */
-typedef struct doubted {
+/* The stations that have one concern, and the first of them. */
+typedef struct affected {
   int64_t count, index;
-} doubted;
+} affected;
 
 typedef struct loader {
   misfit *f;
   catalogue *files;
   const station *station;
   comparison *out;
-  bool has_doubt[DOUBTS]; /* The present station. */
-  doubted doubted[DOUBTS];
+  bool has_concern[CONCERNS]; /* The present station. */
+  affected affected[CONCERNS];
   error *err;
 } loader;
 
@@ -50,7 +51,7 @@ static status check_span(loader *l, const observed *o, const channel *c) {
     if (!f->has_sources && misfit_window_at(f, l->out->windows, (double)i * c->data.interval) == 0) continue;
     const bool inside = i >= c->first && i < c->first + c->data.count;
     overlaps |= inside;
-    l->has_doubt[SHORT_TRACE] |= !inside && !f->has_sources;
+    l->has_concern[SHORT_TRACE] |= !inside && !f->has_sources;
   }
   if (overlaps && c->data.count > 1) return OK;
   const samples *s = &o->samples;
@@ -73,7 +74,7 @@ static status add_channel(loader *l, const observed *o, const double of[UNKNOWNS
   if (st != OK) return st;
   resample(&o->samples, &c->data);
   for (int64_t i = 0; i < count && scale != NULL; i++) c->data.values[i] *= scale->number;
-  l->has_doubt[NANOMETRES] |= o->in_nanometres && scale == NULL && !l->f->has_sources;
+  l->has_concern[NANOMETRES] |= o->in_nanometres && scale == NULL && !l->f->has_sources;
   return OK;
 }
 
@@ -110,7 +111,7 @@ static status check_distinct(const loader *l, const observed_list *list) {
 
 /* `component` is NULL if the station has no data at all. */
 static status report_missing(loader *l, const char *component) {
-  l->has_doubt[component == NULL ? NO_STATION : NO_COMPONENT] = true;
+  l->has_concern[component == NULL ? NO_STATION : NO_COMPONENT] = true;
   if (l->f->has_sources || node_find(l->f->keys, "missing")->choice) return OK;
   return fail_at(l->err, BAD_INPUT, catalogue_folder(l->files), 0,
                  "has no %s for station '%s'; add a CSV or SAC file, give it a weight of 0 under adjoint.stations, or "
@@ -182,12 +183,12 @@ static status add_channels(loader *l, const observed_list *list) {
 static status load_station(loader *l) {
   observed_list list = {0};
   const bool wanted = is_wanted(l);
-  memset(l->has_doubt, 0, sizeof l->has_doubt);
+  memset(l->has_concern, 0, sizeof l->has_concern);
   status st = catalogue_read(l->files, l->station, &l->f->model->points.event, wanted ? &list : NULL, l->err);
   if (st == OK && wanted) st = add_channels(l, &list);
   observed_free(&list);
-  for (doubt d = 0; d < DOUBTS; d++) {
-    if (l->has_doubt[d] && l->doubted[d].count++ == 0) l->doubted[d].index = l->station->index;
+  for (concern d = 0; d < CONCERNS; d++) {
+    if (l->has_concern[d] && l->affected[d].count++ == 0) l->affected[d].index = l->station->index;
   }
   l->f->station_count += l->out->count > 0;
   l->f->trace_count += l->out->count;
@@ -195,10 +196,10 @@ static status load_station(loader *l) {
 }
 
 /* Collective. */
-static void warn_of(const loader *l, doubt d) {
+static void warn_of(const loader *l, concern d) {
   model *m = l->f->model;
   const comm *ranks = m->problem.ranks;
-  const doubted *own = &l->doubted[d];
+  const affected *own = &l->affected[d];
   const int64_t count = comm_reduce_integer(ranks, COMM_SUM, own->count);
   if (count == 0) return;
   const int64_t first = comm_reduce_integer(ranks, COMM_MIN, own->count > 0 ? own->index : INT64_MAX);
@@ -210,7 +211,8 @@ static void warn_of(const loader *l, doubt d) {
                  sizeof name);
   char others[64] = " has";
   if (count > 1) snprintf(others, sizeof others, " and %" PRId64 " more have", count - 1);
-  warn_with(&m->warnings, error_set, catalogue_folder(l->files), 0, "station '%s'%s %s", name, others, doubt_texts[d]);
+  warn_with(&m->warnings, error_set, catalogue_folder(l->files), 0, "station '%s'%s %s", name, others,
+            concern_texts[d]);
 }
 
 /* Collective. */
@@ -223,7 +225,7 @@ static status sum_up(const loader *l) {
     return fail_at(l->err, BAD_INPUT, folder, 0,
                    "has no trace for any receiver with a weight; name the files NAME.csv, or set kstnm in SAC files");
   }
-  for (doubt d = 0; d < DOUBTS; d++) warn_of(l, d);
+  for (concern d = 0; d < CONCERNS; d++) warn_of(l, d);
   const int64_t unclaimed = catalogue_unclaimed(l->files, &example);
   if (unclaimed > 0) {
     warn_with(&f->model->warnings, error_set, folder, 0, "%" PRId64 " file(s), such as %s, belong to no receiver",

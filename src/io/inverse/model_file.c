@@ -1,23 +1,27 @@
 #include "inverse/model_file.h"
 
+#include "base/numbers.h"
 #include "inverse/columns.h"
 #include "model/cell_file.h"
 #include "solver/attenuation.h"
 #include "solver/material.h"
 
-enum { RHO, VP, VS, QP, QS, QUANTITIES };
+enum { RHO, VP, VS, QP, QS, PROPERTIES };
 
 /* The speeds are those at the reference frequency, as they are given. */
 static void fill_material(const void *context, int which, int64_t cell, double *row) {
   const problem *p = context;
-  material stuff = p->materials[cell];
-  const bool is_speed = which == VP || which == VS, isotropic = stuff.stiffness == NULL;
-  if (is_speed && isotropic) attenuation_relax(&p->attenuation, &stuff);
-  const double values[QUANTITIES] = {stuff.rho, material_vp(&stuff), sqrt(stuff.mu / stuff.rho), stuff.qp, stuff.qs};
+  material own = p->materials[cell];
+  const bool is_speed = which == VP || which == VS, isotropic = own.stiffness == NULL;
+  if (is_speed && isotropic) attenuation_relax(&p->attenuation, &own);
+  const double values[PROPERTIES] = {own.rho, material_vp(&own), sqrt(own.mu / own.rho), own.qp, own.qs};
   *row = is_speed && !isotropic ? NAN : values[which];
 }
 
-double model_file_bytes(const model *m) { return (double)m->whole.cells * (QUANTITIES + 5) * sizeof(double); }
+double model_file_bytes(const model *m) {
+  enum { OTHER_WORDS = 5 }; /* The center, the volume, and the group and cluster together. */
+  return (double)m->whole.cells * (PROPERTIES + OTHER_WORDS) * sizeof(double);
+}
 
 status model_file_write(const model *m, const char *directory, error *err) {
   const problem *p = &m->problem;
@@ -29,19 +33,18 @@ status model_file_write(const model *m, const char *directory, error *err) {
                          {"cells/qs", NULL, lossy, QS, fill_material, p},
                          columns_center(m),
                          columns_volume(m)};
-  enum { COUNT = sizeof list / sizeof *list };
   const h5_items rows = columns_cells(m);
   h5_file *file = NULL;
   status st = h5_create_result(p->ranks, directory, CELL_FILE_OF_RUN, CELL_FILE_VERSION, &file, err);
   if (st == OK) {
     h5_set_number(file, "/", "dt", m->clusters.dt);
     h5_set_integer(file, "/", "rate", m->clusters.rate);
-    columns_lay_out(file, list, COUNT, rows);
+    columns_lay_out(file, list, COUNT_OF(list), rows);
     h5_add_dataset(file, "cells/group", (h5_shape){H5_INT32, 1, {rows.total}}, NULL);
     h5_add_dataset(file, "cells/cluster", (h5_shape){H5_UINT8, 1, {rows.total}}, NULL);
     st = h5_reserve(file, err);
   }
-  if (st == OK) st = columns_write(file, list, COUNT, rows, err);
+  if (st == OK) st = columns_write(file, list, COUNT_OF(list), rows, err);
   if (st == OK) st = h5_write_items(file, "cells/group", rows, m->mesh.group, err);
   if (st == OK) st = h5_write_items(file, "cells/cluster", rows, m->clusters.of_cell, err);
   if (st == OK) st = h5_publish(file, err);

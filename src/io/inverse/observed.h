@@ -4,8 +4,9 @@
 #include "inverse/processing.h"
 #include "model/points.h"
 #include "results/recording.h"
+#include "results/sac_header.h"
 
-enum { OBSERVED_MAX_MIB = 1024, MOST_OBSERVED = 4 * COLUMNS, SAC_WORD = 8 };
+enum { OBSERVED_MAX_MIB = 1024, MOST_OBSERVED = 4 * COLUMNS };
 
 typedef struct observed {
   int column;          /* Of recording.h. Every velocity has VX. */

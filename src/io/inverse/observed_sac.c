@@ -2,7 +2,7 @@
 #include "inverse/observed.h"
 
 #include "base/alloc.h"
-#include "results/sac_header.h"
+#include "base/numbers.h"
 #include "text/utc.h"
 
 #include <byteswap.h>
@@ -14,7 +14,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static const double DEGREE = M_PI / 180, MOST_TIME = 1e9;
+static const double MOST_TIME = 1e9;
 
 static void swap_words(void *words, size_t bytes) {
   for (char *at = words; at < (char *)words + bytes; at += sizeof(uint32_t)) {
@@ -25,7 +25,9 @@ static void swap_words(void *words, size_t bytes) {
   }
 }
 
-static bool has_version(const sac_header *h) { return h->whole[NVHDR] == VERSION || h->whole[NVHDR] == VERSION + 1; }
+static bool has_version(const sac_header *h) {
+  return h->whole[SAC_NVHDR] == SAC_VERSION || h->whole[SAC_NVHDR] == SAC_VERSION + 1;
+}
 
 static bool read_header(FILE *file, sac_header *h, bool *swapped) {
   if (file == NULL || fread(h, sizeof *h, 1, file) != 1) return false;
@@ -44,7 +46,7 @@ static void get_word(const sac_header *h, int place, char out[SAC_WORD + 1]) {
  * is not set. */
 static double get_real(const sac_header *h, int place) {
   const float stored = h->real[place];
-  if (stored == UNSET || !isfinite(stored)) return NAN;
+  if (stored == SAC_UNSET || !isfinite(stored)) return NAN;
   char text[32];
   for (int digits = 1; digits < 8; digits++) {
     snprintf(text, sizeof text, "%.*g", digits, (double)stored);
@@ -59,33 +61,37 @@ bool observed_peek_sac(const char *path, char station_name[SAC_WORD + 1], char n
   bool swapped = false;
   const bool is_sac = read_header(file, &h, &swapped);
   if (file != NULL) fclose(file);
-  if (is_sac) get_word(&h, KSTNM, station_name), get_word(&h, KNETWK, network);
-  return is_sac;
+  if (!is_sac) return false;
+  get_word(&h, SAC_KSTNM, station_name);
+  get_word(&h, SAC_KNETWK, network);
+  return true;
 }
 
 /* In seconds since 1970, or NAN. */
 static double reference_time(const sac_header *h) {
   const int32_t *w = h->whole;
   double new_year = 0;
-  for (int place = NZYEAR; place <= NZMSEC; place++) {
-    if (w[place] == UNSET) return NAN;
+  for (int place = SAC_NZYEAR; place <= SAC_NZMSEC; place++) {
+    if (w[place] == SAC_UNSET) return NAN;
   }
-  if (!utc_of_fields((const double[]){w[NZYEAR], 1, 1, 0, 0, 0}, &new_year)) return NAN;
-  return new_year + 86400 * (w[NZJDAY] - 1.0) + 3600.0 * w[NZHOUR] + 60.0 * w[NZMIN] + w[NZSEC] + 1e-3 * w[NZMSEC];
+  if (!utc_of_fields((const double[]){w[SAC_NZYEAR], 1, 1, 0, 0, 0}, &new_year)) return NAN;
+  return new_year + 86400 * (w[SAC_NZJDAY] - 1.0) + 3600.0 * w[SAC_NZHOUR] + 60.0 * w[SAC_NZMIN] + w[SAC_NZSEC] +
+         1e-3 * w[SAC_NZMSEC];
 }
 
 /* The start of 1970 is what programs write for a trace with no date. */
 static double start_of(const sac_header *h, const model_event *event) {
-  const double reference = reference_time(h), begin = get_real(h, B), origin = get_real(h, O);
+  const double reference = reference_time(h), begin = get_real(h, SAC_B), origin = get_real(h, SAC_O);
   if (reference == 0) return begin;
   if (!isnan(reference + event->origin_time))
     return round(1e6 * (reference - event->origin_time)) / 1e6 + begin + event->origin_at;
   return isnan(origin) ? begin : begin - origin + event->origin_at;
 }
 
+/* A run leaves the name of the column in kuser1. -1 if the header does not tell. */
 static int column_of(const sac_header *h, const char *channel) {
   char label[SAC_WORD + 1];
-  get_word(h, KUSER1, label);
+  get_word(h, SAC_KUSER1, label);
   const int named = observed_column(label, strlen(label));
   if (named >= 0) return named;
   return strlen(channel) == 3 && toupper((unsigned char)channel[1]) == 'D' ? PRESSURE : -1;
@@ -96,8 +102,9 @@ static bool orient(const sac_header *h, const char *channel, observed *o) {
   static const char letters[] = "ENZXY";
   const char *letter =
       channel[0] != '\0' ? strchr(letters, toupper((unsigned char)channel[strlen(channel) - 1])) : NULL;
-  const double given = get_real(h, CMPINC), azimuth = get_real(h, CMPAZ) * DEGREE, incidence = given * DEGREE;
-  if (given == 0 || given == 180) {
+  const double given = get_real(h, SAC_CMPINC), azimuth = get_real(h, SAC_CMPAZ) * DEGREE, incidence = given * DEGREE;
+  const bool is_vertical = given == 0 || given == 180;
+  if (is_vertical) {
     memcpy(o->direction, (double[]){0, 0, cos(incidence)}, sizeof o->direction);
   } else if (!isnan(azimuth + incidence)) {
     memcpy(o->direction, (double[]){sin(incidence) * sin(azimuth), sin(incidence) * cos(azimuth), cos(incidence)},
@@ -107,21 +114,21 @@ static bool orient(const sac_header *h, const char *channel, observed *o) {
     for (int d = 0; d < 3; d++) o->direction[d] = d == (letter - letters) % 3;
     o->geographic = letter - letters < 3;
   }
-  return given == 0 || given == 180 || o->geographic || letter != NULL;
+  return is_vertical || o->geographic || letter != NULL;
 }
 
 static status read_meaning(const sac_header *h, const char *file, int column, observed_list *list, error *err) {
   char channel[SAC_WORD + 1];
-  get_word(h, KCMPNM, channel);
+  get_word(h, SAC_KCMPNM, channel);
   if (column < 0) column = column_of(h, channel);
   observed *o = observed_add(list, column >= 0 ? column : VX, file);
   if (o == NULL) return fail(err, BAD_INPUT, "its station has over %d traces", MOST_OBSERVED);
   if (o->column != VX) return OK;
-  if (h->whole[IDEP] == IDISP || h->whole[IDEP] == IACC) {
+  if (h->whole[SAC_IDEP] == SAC_IDISP || h->whole[SAC_IDEP] == SAC_IACC) {
     return fail(err, BAD_INPUT, "idep says that it holds %s; give velocities",
-                h->whole[IDEP] == IDISP ? "displacements" : "accelerations");
+                h->whole[SAC_IDEP] == SAC_IDISP ? "displacements" : "accelerations");
   }
-  o->in_nanometres = h->whole[IDEP] == IVEL;
+  o->in_nanometres = h->whole[SAC_IDEP] == SAC_IVEL;
   if (orient(h, channel, o) || column >= 0) return OK;
   return fail(err, BAD_INPUT, "the direction of channel '%s' is unknown; set cmpaz and cmpinc", channel);
 }
@@ -129,7 +136,8 @@ static status read_meaning(const sac_header *h, const char *file, int column, ob
 static status read_values(FILE *file, bool swapped, samples *s, error *err) {
   struct stat about;
   if (s->count < 2) return fail(err, BAD_INPUT, "has fewer than two samples");
-  if (fstat(fileno(file), &about) != 0 || about.st_size < (int64_t)sizeof(sac_header) + 4 * s->count)
+  if (fstat(fileno(file), &about) != 0 ||
+      about.st_size < (int64_t)sizeof(sac_header) + (int64_t)sizeof(float) * s->count)
     return fail(err, BAD_INPUT, "is cut short: its header promises %" PRId64 " samples", s->count);
   if (about.st_size > (int64_t)OBSERVED_MAX_MIB << 20)
     return fail(err, BAD_INPUT, "is over the limit of %d MiB; cut it to the event", OBSERVED_MAX_MIB);
@@ -149,7 +157,7 @@ static status read_file(FILE *stream, const char *file, int column, const model_
   sac_header h;
   bool swapped = false;
   if (!read_header(stream, &h, &swapped)) return fail(err, BAD_INPUT, "cannot be read as binary SAC, version 6 or 7");
-  if ((h.whole[IFTYPE] != ITIME && h.whole[IFTYPE] != UNSET) || h.whole[LEVEN] == false)
+  if ((h.whole[SAC_IFTYPE] != SAC_ITIME && h.whole[SAC_IFTYPE] != SAC_UNSET) || h.whole[SAC_LEVEN] == false)
     return fail(err, BAD_INPUT, "is not an evenly sampled time series; see its iftype and leven");
   const samples times = {start_of(&h, event), get_real(&h, SAC_DELTA), h.whole[SAC_NPTS], NULL};
   if (!(times.interval > 1e-12 && times.interval < MOST_TIME) || isnan(times.start))

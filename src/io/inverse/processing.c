@@ -1,5 +1,7 @@
 #include "inverse/processing.h"
 
+#include "base/numbers.h"
+
 #include <complex.h>
 #include <math.h>
 #include <stdbool.h>
@@ -48,9 +50,9 @@ void resample(const samples *from, const samples *to) {
   const double first = position_in(from, to->start), ratio = to->interval / from->interval, whole = round(first);
   const double steps = (double)(to->count - 1), last = first + steps * ratio;
   const bool aligned = fabs(first - whole) <= SAME_TIME && fabs(last - whole - steps) <= SAME_TIME;
-  const double stretch = fmin(fmax(1, ratio), (double)from->count);
+  const double stretch = clamp_real(ratio, 1, (double)from->count);
   for (int64_t i = 0; i < to->count; i++) {
-    const double position = fmin(fmax(0, first + (double)i * ratio), (double)(from->count - 1));
+    const double position = clamp_real(first + (double)i * ratio, 0, (double)(from->count - 1));
     to->values[i] = aligned ? continued(from, (int64_t)whole + i) : interpolate(from, position, stretch);
   }
 }

@@ -53,8 +53,9 @@ static double complex times(double complex a, double complex b) {
   return CMPLX(creal(a) * creal(b) - cimag(a) * cimag(b), creal(a) * cimag(b) + cimag(a) * creal(b));
 }
 
-/* In place. `n` is a power of two. */
+/* The fast Fourier transform, in place. `n` is a power of two. */
 static void transform(double complex *x, int64_t n) {
+  /* `reversed` is i with its bits in the opposite order. */
   for (int64_t i = 1, reversed = 0; i < n; i++) {
     for (int64_t bit = n / 2; ((reversed ^= bit) & bit) == 0;) bit /= 2;
     if (i > reversed) continue;

@@ -2,12 +2,14 @@
 #include "report/data.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "fields/grid.h"
 #include "report/raster.h"
 #include "results/output.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LONGEST_SIDE = 800, BLOCK = 1 << 15, BLOCK_POINTS = 3 * BLOCK + 2 * MAX_LATTICE_POINTS };
 
@@ -17,6 +19,7 @@ static const double DEPTH_IN_DECIBELS = 60;
 /* Where triangles share a pixel, it shows the greatest of a peak or a level, and the least of what is resolved. */
 typedef enum style { STYLE_PEAK, STYLE_LEVEL, STYLE_FREQUENCY, STYLE_FLAG, STYLE_HEIGHT } style;
 
+/* The first comes from the points, and the others are datasets. */
 static const struct {
   const char *name;
   style style;
@@ -32,7 +35,7 @@ static const struct {
              {"sound_resolved_frequency", STYLE_FREQUENCY},
              {"resolved", STYLE_FLAG},
              {"sound_resolved", STYLE_FLAG}};
-enum { KINDS = sizeof kinds / sizeof *kinds };
+enum { KINDS = COUNT_OF(kinds) };
 
 typedef struct layer {
   const char *name;
@@ -60,8 +63,9 @@ static int64_t rows_of(h5_file *file, const char *name, h5_type type, int compon
   return fits && shape.type == type ? shape.size[0] : -1;
 }
 
-static int64_t block_from(int64_t first, int64_t total) { return total - first < BLOCK ? total - first : BLOCK; }
+static int64_t block_from(int64_t first, int64_t total) { return min_int64(total - first, BLOCK); }
 
+/* Lays the raster over all points. False if the file has no triangles that fit one. */
 static bool measure(painter *p) {
   p->point_count = rows_of(p->file, "points", H5_DOUBLE, 3);
   p->triangle_count = rows_of(p->file, "connect", H5_INT64, 3);
@@ -81,8 +85,10 @@ static status find_layers(painter *p, error *err) {
   for (int k = 0; k < KINDS; k++) {
     if (kinds[k].style != STYLE_HEIGHT && rows_of(p->file, kinds[k].name, H5_FLOAT, 1) != p->triangle_count) continue;
     layer *l = &p->layers[p->layer_count++];
-    l->name = kinds[k].name, l->style = kinds[k].style;
-    l->least = INFINITY, l->most = -INFINITY;
+    l->name = kinds[k].name;
+    l->style = kinds[k].style;
+    l->least = INFINITY;
+    l->most = -INFINITY;
     l->pixels = alloc_array(raster_size(&p->raster), sizeof *l->pixels);
     if (l->pixels == NULL) return fail_memory(err);
     for (int64_t i = 0; i < raster_size(&p->raster); i++) l->pixels[i] = NAN;
@@ -101,8 +107,10 @@ static void paint_pixel(void *context, int64_t pixel, double z) {
 
 static void note_value(layer *l, double value, const double at[3], double area) {
   if (!isfinite(value)) return;
-  for (int d = 0; d < 3 && value > l->most; d++) l->where[d] = at[d];
-  if (value > l->most) l->most = value;
+  if (value > l->most) {
+    l->most = value;
+    memcpy(l->where, at, sizeof l->where);
+  }
   if (value < l->least) l->least = value;
   l->sum += area * value;
   l->area += area;
@@ -123,9 +131,8 @@ static bool paint_block(painter *p, int64_t first) {
   h5_read(p->file, "connect", 1, &first, &count, p->connect);
   int64_t low = INT64_MAX, high = INT64_MIN;
   for (int64_t i = 0; i < 3 * count; i++) {
-    const int64_t point = p->connect[i / 3][i % 3];
-    if (point < low) low = point;
-    if (point > high) high = point;
+    low = min_int64(low, p->connect[i / 3][i % 3]);
+    high = max_int64(high, p->connect[i / 3][i % 3]);
   }
   if (low < 0 || high >= p->point_count || high - low >= BLOCK_POINTS) return false;
   h5_read(p->file, "points", 1, &low, &(int64_t){high - low + 1}, p->points);
@@ -143,9 +150,9 @@ static raster_scale scale_of(const layer *l) {
   if (l->style == STYLE_FLAG) return (raster_scale){0, 1, false};
   if (l->style == STYLE_HEIGHT) return (raster_scale){fmin(l->least, l->most - 1e-3), l->most, false};
   if (l->style == STYLE_LEVEL)
-    return (raster_scale){fmin(fmax(l->least, l->most - DEPTH_IN_DECIBELS), l->most - 1), l->most, false};
+    return (raster_scale){clamp_real(l->least, l->most - DEPTH_IN_DECIBELS, l->most - 1), l->most, false};
   if (l->most <= 0) return (raster_scale){0, 1, false};
-  return (raster_scale){fmin(fmax(l->least, l->most * pow(10, -DEPTH_IN_DECIBELS / 20)), 0.9 * l->most), l->most, true};
+  return (raster_scale){clamp_real(l->least, l->most * pow(10, -DEPTH_IN_DECIBELS / 20), 0.9 * l->most), l->most, true};
 }
 
 static status add_layers(page_data *d, cJSON *part, const painter *p, error *err) {

@@ -1,5 +1,7 @@
 #include "report/raster.h"
 
+#include "base/numbers.h"
+
 #include <math.h>
 
 raster raster_over(const double x[2], const double y[2], int longest) {
@@ -10,7 +12,7 @@ raster raster_over(const double x[2], const double y[2], int longest) {
                   (int)fmax(round((y[1] - y[0]) / pixel), fewest)};
 }
 
-static int within(double index, int count) { return (int)fmin(fmax(index, 0), count - 1); }
+static int within(double index, int count) { return (int)clamp_real(index, 0, count - 1); }
 
 void raster_cover(const raster *r, const double *const corners[3],
                   void (*visit)(void *context, int64_t pixel, double z), void *context) {
@@ -36,15 +38,15 @@ void raster_cover(const raster *r, const double *const corners[3],
     }
   }
   if (seen) return;
-  const int i = within(round((u[0] + u[1] + u[2]) / 3), r->columns),
-            j = within(round((v[0] + v[1] + v[2]) / 3), r->rows);
+  const int i = within(round((u[0] + u[1] + u[2]) / 3), r->columns);
+  const int j = within(round((v[0] + v[1] + v[2]) / 3), r->rows);
   visit(context, (int64_t)j * r->columns + i, (z[0] + z[1] + z[2]) / 3);
 }
 
 static uint8_t level_of(double value, raster_scale s) {
   if (isnan(value)) return 0;
   const double share = s.logarithmic ? log(value / s.low) / log(s.high / s.low) : (value - s.low) / (s.high - s.low);
-  return (uint8_t)(1 + round(254 * fmin(fmax(share, 0), 1)));
+  return (uint8_t)(1 + round(254 * clamp_real(share, 0, 1)));
 }
 
 size_t raster_pack(const raster *r, const float *pixels, raster_scale scale, uint8_t *out) {

@@ -1,6 +1,7 @@
 /* What was run, and its energy. */
 #include "report/data.h"
 
+#include "base/numbers.h"
 #include "results/csv.h"
 #include "results/output.h"
 #include "text/text.h"
@@ -58,7 +59,7 @@ static status add_sources(page_data *d, const char *path, error *err) {
 static status add_energy(page_data *d, const char *path, error *err) {
   static const char *const names[] = {"t",     "solid_kinetic", "solid_strain", "fluid_kinetic", "fluid_strain",
                                       "total", "moment"};
-  enum { NAMES = sizeof names / sizeof *names };
+  enum { NAMES = COUNT_OF(names) };
   csv_reader table;
   const status st = csv_open(path, &table, err);
   cJSON *energy = data_add(d, d->root, "energy", cJSON_CreateObject()), *columns[NAMES];

@@ -2,6 +2,7 @@
 #include "report/data.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "report/curves.h"
 #include "results/csv.h"
 #include "results/output.h"
@@ -15,6 +16,7 @@
 /* Three components of motion, and the pressure. */
 enum { CHANNELS = 4 };
 
+/* ALL_VALUES is shared among all channels on the page. The last three are for one. */
 enum { MAX_RECEIVERS = 4000, ALL_VALUES = 3200000, MAX_VALUES = 4000, MAX_FREQUENCIES = 400, FEWEST_FOR_SPECTRUM = 8 };
 
 typedef struct gatherer {
@@ -130,7 +132,7 @@ static status add_receiver(gatherer *g, int64_t row, const char *name, const dou
 }
 
 static void share_room(gatherer *g, int64_t total) {
-  const double values = (double)ALL_VALUES / CHANNELS / fmax(1, fmin((double)total, MAX_RECEIVERS));
+  const double values = (double)ALL_VALUES / CHANNELS / (double)clamp_int64(total, 1, MAX_RECEIVERS);
   g->total = total;
   g->values = (int)fmin(values, MAX_VALUES);
   g->frequencies = (int)fmin(values / 3, MAX_FREQUENCIES);

@@ -1,6 +1,7 @@
 #include "results/audio.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "results/output_file.h"
 #include "results/records.h"
 #include "results/traces.h"
@@ -14,10 +15,11 @@ enum { FRAME_RATE = 44100, FRAME_BYTES = 2, LONGEST_SECONDS = 3600, LOBES = 8, C
 static const double LOUDEST = 0.9 * INT16_MAX;
 
 static bool is_heard(const audio *a, const station *s) {
-  for (const node *name = a->names != NULL ? a->names->first : NULL; name != NULL; name = name->next) {
-    if (strcmp(name->text, s->name) == 0) return s->in_fluid;
+  if (a->names == NULL) return s->in_fluid;
+  for (const node *name = a->names->first; name != NULL; name = name->next) {
+    if (strcmp(name->text, s->name) == 0) return true;
   }
-  return a->names == NULL && s->in_fluid;
+  return false;
 }
 
 static status check_name(const node *name, const model *m, error *err) {
@@ -62,29 +64,37 @@ static double pressure_at(const trace *t, double at, double stride) {
   double sum = 0, weights = 0;
   for (int64_t i = (int64_t)ceil(at - LOBES * width); (double)i <= at + LOBES * width; i++) {
     const double x = ((double)i - at) / width, weight = sinc(x) * sinc(x / LOBES);
-    sum += weight * t->column[PRESSURE][i < 0 ? 0 : i < t->samples ? i : t->samples - 1];
+    sum += weight * t->column[PRESSURE][clamp_int64(i, 0, t->samples - 1)];
     weights += weight;
   }
   return sum / weights;
 }
 
+/* The low byte first. */
 static void put(FILE *file, int64_t value, int bytes) {
   for (int i = 0; i < bytes; i++) fputc((int)((uint64_t)value >> 8 * i & 0xff), file);
 }
 
-static void start_chunk(FILE *file, const char *tag, int64_t bytes) { fputs(tag, file), put(file, bytes, 4); }
+static void start_chunk(FILE *file, const char *tag, int64_t bytes) {
+  fputs(tag, file);
+  put(file, bytes, 4);
+}
 
 /* One channel of 16-bit PCM, with a comment. */
 static void print_wav(FILE *file, const double *frames, int64_t count, double speedup) {
-  enum { FORMAT_BYTES = 16, INFO_BYTES = 12 + COMMENT_BYTES, PCM = 1 };
+  enum { FORMAT_BYTES = 16, INFO_BYTES = 12 + COMMENT_BYTES, PCM = 1, CHANNELS = 1 };
   double peak = 0;
   for (int64_t i = 0; i < count; i++) peak = fmax(peak, fabs(frames[i]));
   char comment[COMMENT_BYTES] = {0};
   snprintf(comment, sizeof comment, "seissolc: sped up %g times; the peak is %.4g Pa", speedup, peak);
   start_chunk(file, "RIFF", 4 + 8 + FORMAT_BYTES + 8 + INFO_BYTES + 8 + FRAME_BYTES * count);
   start_chunk(file, "WAVEfmt ", FORMAT_BYTES);
-  put(file, PCM, 2), put(file, 1, 2), put(file, FRAME_RATE, 4), put(file, FRAME_RATE * FRAME_BYTES, 4);
-  put(file, FRAME_BYTES, 2), put(file, 8 * FRAME_BYTES, 2);
+  put(file, PCM, 2);
+  put(file, CHANNELS, 2);
+  put(file, FRAME_RATE, 4);
+  put(file, FRAME_RATE * FRAME_BYTES, 4);
+  put(file, FRAME_BYTES, 2);
+  put(file, 8 * FRAME_BYTES, 2);
   start_chunk(file, "LIST", INFO_BYTES);
   start_chunk(file, "INFOICMT", COMMENT_BYTES);
   fwrite(comment, 1, sizeof comment, file);

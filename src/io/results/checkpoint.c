@@ -5,12 +5,14 @@
 
 #include "base/alloc.h"
 #include "base/hash.h"
+#include "points/mechanism.h"
 #include "results/h5_rows.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define START_OVER "run without --restart to start again"
 
@@ -31,54 +33,59 @@ static const struct {
                         [PART_CLUSTERS] = {"of_clusters", NULL},
                         [PART_FIELDS] = {"of_fields", "another output.volume, output.surface or output.maps"}};
 
-static void pass_all(h5_file *f, bool writing, const char *name, h5_shape shape, void *values) {
-  if (writing) h5_set(f, "/", name, shape, values);
-  if (!writing) h5_get(f, "/", name, shape, values);
+typedef enum direction { READING, WRITING } direction;
+
+static void transfer_values(h5_file *f, direction way, const char *name, h5_shape shape, void *values) {
+  if (way == WRITING) {
+    h5_set(f, "/", name, shape, values);
+  } else {
+    h5_get(f, "/", name, shape, values);
+  }
 }
 
-static void pass(h5_file *f, bool writing, const char *name, h5_type type, void *value) {
-  pass_all(f, writing, name, (h5_shape){.type = type}, value);
+static void transfer(h5_file *f, direction way, const char *name, h5_type type, void *value) {
+  transfer_values(f, way, name, (h5_shape){.type = type}, value);
 }
 
-/* The one list of what a header stores. */
-static void pass_header(h5_file *f, bool writing, checkpoint_header *h) {
-  pass(f, writing, "tick", H5_INT64, &h->tick);
-  pass(f, writing, "dt", H5_DOUBLE, &h->dt);
-  pass(f, writing, "rate", H5_INT64, &h->rate);
-  pass(f, writing, "clusters", H5_INT64, &h->clusters);
-  pass(f, writing, "cells", H5_INT64, &h->cells);
-  pass(f, writing, "order", H5_INT64, &h->order);
-  pass(f, writing, "precision", H5_INT64, &h->precision);
-  pass(f, writing, "allowance", H5_DOUBLE, &h->allowance);
-  pass(f, writing, "energy_rows", H5_INT64, &h->energy_rows);
-  pass(f, writing, "restarts", H5_INT64, &h->history.restarts);
-  pass(f, writing, "checkpoints", H5_INT64, &h->history.checkpoints);
+/* The one list of what a header stores, for both directions. */
+static void transfer_header(h5_file *f, direction way, checkpoint_header *h) {
+  transfer(f, way, "tick", H5_INT64, &h->tick);
+  transfer(f, way, "dt", H5_DOUBLE, &h->dt);
+  transfer(f, way, "rate", H5_INT64, &h->rate);
+  transfer(f, way, "clusters", H5_INT64, &h->clusters);
+  transfer(f, way, "cells", H5_INT64, &h->cells);
+  transfer(f, way, "order", H5_INT64, &h->order);
+  transfer(f, way, "precision", H5_INT64, &h->precision);
+  transfer(f, way, "allowance", H5_DOUBLE, &h->allowance);
+  transfer(f, way, "energy_rows", H5_INT64, &h->energy_rows);
+  transfer(f, way, "restarts", H5_INT64, &h->history.restarts);
+  transfer(f, way, "checkpoints", H5_INT64, &h->history.checkpoints);
   for (int part = 0; part < MODEL_PARTS; part++)
-    pass_all(f, writing, parts[part].attribute, (h5_shape){H5_INT64, 1, {SIGNATURE_WORDS}}, h->model.of[part].words);
+    transfer_values(f, way, parts[part].attribute, (h5_shape){H5_INT64, 1, {SIGNATURE_WORDS}}, h->model.of[part].words);
   for (int t = 0; t < TASKS; t++) {
     char name[32];
     snprintf(name, sizeof name, "seconds_%s", task_names[t]);
-    pass(f, writing, name, H5_DOUBLE, &h->history.seconds[t]);
+    transfer(f, way, name, H5_DOUBLE, &h->history.seconds[t]);
   }
 }
 
 double checkpoint_bytes(const model *m) {
   const problem *p = &m->problem;
-  const int rows = p->order * (p->order + 1) * (p->order + 2) / 6, columns = UNKNOWNS + VX * p->attenuation.mechanisms;
+  const int rows = p->order * (p->order + 1) * (p->order + 2) / 6;
+  const int columns = UNKNOWNS + STRESSES * p->attenuation.mechanisms;
   return (double)m->whole.cells * rows * columns * (p->precision == PRECISION_SINGLE ? 4 : 8);
 }
 
 /* One part of the state on its way between the solver and the file. */
-typedef struct passage {
+typedef struct part_transfer {
   solver *solver;
   state_part part;
   h5_shape shape;
   h5_items items;
-  global_id *receiver_ids;
   double *record;
   uint64_t checksum;
   bool finite;
-} passage;
+} part_transfer;
 
 static h5_shape shape_of(const checkpoint_subject *of, const solver *s, state_part part) {
   const model *m = of->model;
@@ -91,7 +98,7 @@ static h5_shape shape_of(const checkpoint_subject *of, const solver *s, state_pa
 
 static bool is_empty(h5_shape shape) { return shape.size[0] == 0 || shape.size[1] == 0; }
 
-static void add_to_checksum(passage *p, int64_t item) {
+static void add_to_checksum(part_transfer *p, int64_t item) {
   uint64_t hash = hash_word(HASH_START, (uint64_t)(p->items.ids != NULL ? p->items.ids[item] : item));
   for (int64_t i = 0; i < p->shape.size[1]; i++) {
     uint64_t bits = 0;
@@ -102,50 +109,66 @@ static void add_to_checksum(passage *p, int64_t item) {
   p->checksum += hash;
 }
 
+/* The checksum is of the values as they are stored. */
 static void from_solver(void *context, int64_t first, int64_t count, void *buffer) {
-  passage *p = context;
+  part_transfer *p = context;
   for (int64_t item = 0, size = p->shape.size[1]; item < count; item++) {
     solver_get_records(p->solver, p->part, first + item, 1, p->record);
-    if (p->shape.type == H5_DOUBLE) memcpy((double *)buffer + item * size, p->record, (size_t)size * sizeof(double));
-    for (int64_t i = 0; i < size && p->shape.type == H5_FLOAT; i++)
-      p->record[i] = ((float *)buffer)[item * size + i] = (float)p->record[i];
+    if (p->shape.type == H5_DOUBLE) {
+      memcpy((double *)buffer + item * size, p->record, (size_t)size * sizeof(double));
+    } else {
+      for (int64_t i = 0; i < size; i++) p->record[i] = ((float *)buffer)[item * size + i] = (float)p->record[i];
+    }
     add_to_checksum(p, first + item);
   }
 }
 
 static void to_solver(void *context, int64_t first, int64_t count, void *buffer) {
-  passage *p = context;
+  part_transfer *p = context;
   for (int64_t item = 0, size = p->shape.size[1]; item < count; item++) {
-    if (p->shape.type == H5_DOUBLE) memcpy(p->record, (double *)buffer + item * size, (size_t)size * sizeof(double));
-    for (int64_t i = 0; i < size && p->shape.type == H5_FLOAT; i++) p->record[i] = ((float *)buffer)[item * size + i];
+    if (p->shape.type == H5_DOUBLE) {
+      memcpy(p->record, (double *)buffer + item * size, (size_t)size * sizeof(double));
+    } else {
+      for (int64_t i = 0; i < size; i++) p->record[i] = ((float *)buffer)[item * size + i];
+    }
     add_to_checksum(p, first + item);
     solver_put_records(p->solver, p->part, first + item, 1, p->record);
   }
 }
 
-static status pass_part(const checkpoint_subject *of, h5_file *f, bool writing, solver *s, state_part part,
-                        int64_t *checksum, error *err) {
+static h5_items cells_of(const model *m) {
+  return (h5_items){.total = m->whole.cells, .count = m->mesh.cell_count, .ids = m->mesh.id};
+}
+
+/* This rank's rows of a part. `receiver_ids` is room for those of its receivers. */
+static h5_items items_of(const checkpoint_subject *of, state_part part, global_id *receiver_ids) {
   const model *m = of->model;
-  const comm *ranks = m->problem.ranks;
-  passage p = {.solver = s, .part = part, .shape = shape_of(of, s, part), .finite = true};
+  if (part == STATE_WATCHED)
+    return (h5_items){.total = of->watched_total, .count = m->problem.watched_count, .ids = of->watched_rows};
+  if (part != STATE_RECEIVERS) return cells_of(m);
+  for (int64_t i = 0; i < m->problem.receiver_count; i++) receiver_ids[i] = m->points.stations.items[i].index;
+  return (h5_items){.total = m->whole.receivers, .count = m->problem.receiver_count, .ids = receiver_ids};
+}
+
+static status transfer_part(const checkpoint_subject *of, h5_file *f, direction way, solver *s, state_part part,
+                            int64_t *checksum, error *err) {
+  const comm *ranks = of->model->problem.ranks;
+  part_transfer p = {.solver = s, .part = part, .shape = shape_of(of, s, part), .finite = true};
   *checksum = 0;
   if (is_empty(p.shape)) return OK;
   p.record = alloc_array(p.shape.size[1], sizeof *p.record);
-  p.receiver_ids = alloc_array(m->problem.receiver_count, sizeof *p.receiver_ids);
-  status st = comm_agree(ranks, p.record != NULL && p.receiver_ids != NULL ? OK : fail_memory(err), err);
-  for (int64_t i = 0; i < m->problem.receiver_count && st == OK; i++)
-    p.receiver_ids[i] = m->points.stations.items[i].index;
-  p.items = (h5_items){.total = p.shape.size[0], .count = m->mesh.cell_count, .ids = m->mesh.id};
-  if (part == STATE_RECEIVERS) p.items.count = m->problem.receiver_count, p.items.ids = p.receiver_ids;
-  if (part == STATE_WATCHED) p.items.count = m->problem.watched_count, p.items.ids = of->watched_rows;
-  if (st == OK && writing) st = h5_write_items_by(f, state_names[part], p.items, (h5_mover){from_solver, &p}, err);
-  if (st == OK && !writing) st = h5_read_items_by(f, state_names[part], p.items, (h5_mover){to_solver, &p}, err);
-  if (st == OK) *checksum = (int64_t)hash_sum(ranks, p.checksum);
-  if (st == OK && writing && part == STATE_CELLS && comm_reduce_integer(ranks, COMM_MIN, p.finite) == 0) {
-    st = fail_at(err, FAILED, of->path, 0, "not written, since the solution has blown up; lower time_stepping.cfl");
+  global_id *receiver_ids = alloc_array(of->model->problem.receiver_count, sizeof *receiver_ids);
+  status st = comm_agree(ranks, p.record != NULL && receiver_ids != NULL ? OK : fail_memory(err), err);
+  if (st == OK) {
+    p.items = items_of(of, part, receiver_ids);
+    st = way == WRITING ? h5_write_items_by(f, state_names[part], p.items, (h5_mover){from_solver, &p}, err)
+                        : h5_read_items_by(f, state_names[part], p.items, (h5_mover){to_solver, &p}, err);
   }
+  if (st == OK) *checksum = (int64_t)hash_sum(ranks, p.checksum);
+  if (st == OK && way == WRITING && part == STATE_CELLS && comm_reduce_integer(ranks, COMM_MIN, p.finite) == 0)
+    st = fail_at(err, FAILED, of->path, 0, "not written, since the solution has blown up; lower time_stepping.cfl");
   free(p.record);
-  free(p.receiver_ids);
+  free(receiver_ids);
   return st;
 }
 
@@ -153,13 +176,17 @@ static h5_shape cluster_shape(const checkpoint_header *h) { return (h5_shape){H5
 
 static void lay_out(const checkpoint_subject *of, const solver *s, checkpoint_header *h, h5_file *f) {
   const model *m = of->model;
-  h->cells = m->whole.cells, h->order = m->problem.order, h->precision = m->problem.precision;
-  h->dt = m->clusters.dt, h->rate = m->clusters.rate, h->clusters = m->clusters.count;
+  h->cells = m->whole.cells;
+  h->order = m->problem.order;
+  h->precision = m->problem.precision;
+  h->dt = m->clusters.dt;
+  h->rate = m->clusters.rate;
+  h->clusters = m->clusters.count;
   h->model = of->fingerprint;
   h5_set_text(f, "/", "format", "seissolc checkpoint");
   h5_set_integer(f, "/", "checkpoint_version", CHECKPOINT_VERSION);
   h5_set_number(f, "/", "time", (double)h->tick * h->dt);
-  pass_header(f, true, h);
+  transfer_header(f, WRITING, h);
   h5_add_dataset(f, "cluster", cluster_shape(h), NULL);
   h5_add_dataset(f, "checksums", (h5_shape){H5_INT64, 1, {STATE_PARTS}}, NULL);
   for (state_part part = 0; part < STATE_PARTS; part++) {
@@ -170,16 +197,15 @@ static void lay_out(const checkpoint_subject *of, const solver *s, checkpoint_he
 status checkpoint_write(const checkpoint_subject *of, solver *s, checkpoint_header header, error *err) {
   const model *m = of->model;
   const comm *ranks = m->problem.ranks;
-  const h5_items cells = {.total = m->whole.cells, .count = m->mesh.cell_count, .ids = m->mesh.id};
   h5_file *f = NULL;
   int64_t checksums[STATE_PARTS];
   status st = solver_save(s, &header.allowance, err);
   if (st == OK) st = h5_create(ranks, of->path, &f, err);
   if (st == OK) lay_out(of, s, &header, f);
   if (st == OK) st = h5_reserve(f, err);
-  if (st == OK) st = h5_write_items(f, "cluster", cells, m->clusters.of_cell, err);
+  if (st == OK) st = h5_write_items(f, "cluster", cells_of(m), m->clusters.of_cell, err);
   for (state_part part = 0; part < STATE_PARTS && st == OK; part++)
-    st = pass_part(of, f, true, s, part, &checksums[part], err);
+    st = transfer_part(of, f, WRITING, s, part, &checksums[part], err);
   if (st == OK && comm_rank(ranks) == 0) h5_write(f, "checksums", 0, NULL, NULL, checksums);
   if (st == OK) st = h5_sync(f, err);
   if (st == OK) st = h5_publish(f, err);
@@ -201,7 +227,7 @@ static status open_with_header(const comm *ranks, const char *path, h5_file **f,
                    version, CHECKPOINT_VERSION);
   }
   *out = (checkpoint_header){0};
-  if (st == OK) pass_header(*f, false, out);
+  if (st == OK) transfer_header(*f, READING, out);
   return with_remedy(st == OK ? h5_check(*f, err) : st, err);
 }
 
@@ -214,7 +240,7 @@ status checkpoint_read_header(const comm *ranks, const char *path, checkpoint_he
 
 status checkpoint_compare(const checkpoint_subject *of, const checkpoint_header *h, model_part end, error *err) {
   const model *m = of->model;
-  char difference[128] = "";
+  char difference[128] = ""; /* Each test overwrites those before it, so the most basic one is named. */
   for (int part = (int)end - 1; part >= 0; part--) {
     if (!signatures_agree(&h->model.of[part], &of->fingerprint.of[part]) && parts[part].difference != NULL)
       snprintf(difference, sizeof difference, "%s", parts[part].difference);
@@ -275,7 +301,7 @@ static status load_state(const checkpoint_subject *of, h5_file *f, solver *s, er
   for (state_part part = 0; part < STATE_PARTS && st == OK; part++) {
     int64_t found = 0;
     if (!is_empty(shape_of(of, s, part))) st = check_shape(of, f, state_names[part], shape_of(of, s, part), err);
-    if (st == OK) st = pass_part(of, f, false, s, part, &found, err);
+    if (st == OK) st = transfer_part(of, f, READING, s, part, &found, err);
     if (st == OK && found != stored[part]) st = refuse_checksum(of, state_names[part], err);
   }
   return with_remedy(st, err);

@@ -11,7 +11,8 @@ typedef struct checkpoint_header {
   run_history history;
   /* The rest is filled in by checkpoint_write. */
   int64_t cells, order, precision, rate, clusters;
-  double dt, allowance;
+  double dt;
+  double allowance; /* As solver_save gives it. */
   fingerprint model;
 } checkpoint_header;
 

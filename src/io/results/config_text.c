@@ -5,6 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+enum { MOST_KEYS_IN_A_LINE = 6 };
+
 static bool needs_quotes(const char *text) {
   static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./+-";
   return text[0] == '\0' || text[strspn(text, plain)] != '\0' || strcmp(text, "-") == 0 ||
@@ -25,7 +27,7 @@ static bool fits_a_line(const node *n) {
   for (const node *child = n->first; child != NULL; child = child->next) {
     if (child->count > 0) return false;
   }
-  return n->kind != NODE_MAP || n->count <= 6;
+  return n->kind != NODE_MAP || n->count <= MOST_KEYS_IN_A_LINE;
 }
 
 static void print_key(FILE *file, const node *child) {
@@ -39,7 +41,10 @@ static void print_line(FILE *file, const node *n) {
   if (n->kind != NODE_LIST && n->kind != NODE_MAP) return;
   fputc(n->kind == NODE_MAP ? '{' : '[', file);
   for (const node *child = n->first; child != NULL; child = child->next) {
-    if (n->kind == NODE_MAP) print_key(file, child), fputc(' ', file);
+    if (n->kind == NODE_MAP) {
+      print_key(file, child);
+      fputc(' ', file);
+    }
     print_line(file, child);
     if (child->next != NULL) fputs(", ", file);
   }
@@ -50,13 +55,18 @@ static void print_line(FILE *file, const node *n) {
 static void print_block(FILE *file, const node *n, int indent) {
   for (const node *child = n->first; child != NULL; child = child->next) {
     if (child != n->first) fprintf(file, "%*s", indent, "");
-    n->kind == NODE_MAP ? print_key(file, child) : (void)fputc('-', file);
+    if (n->kind == NODE_MAP) {
+      print_key(file, child);
+    } else {
+      fputc('-', file);
+    }
     if (fits_a_line(child)) {
       fputc(' ', file);
       print_line(file, child);
       fputc('\n', file);
     } else {
-      n->kind == NODE_MAP ? fprintf(file, "\n%*s", indent + 2, "") : fputc(' ', file);
+      if (n->kind == NODE_MAP) fprintf(file, "\n%*s", indent + 1, "");
+      fputc(' ', file);
       print_block(file, child, indent + 2);
     }
   }

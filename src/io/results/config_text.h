@@ -3,6 +3,5 @@
 
 #include "config/tree.h"
 
-/* Has every default and every --set, and reads back as the same config. Released with free(); NULL if memory runs out.
- */
+/* Has every default and every --set, and reads back as the same. Released with free(); NULL if memory runs out. */
 char *config_text(const node *config);

@@ -1,6 +1,7 @@
 #include "results/fingerprint.h"
 
 #include "solver/attenuation.h"
+#include "solver/material.h"
 
 #include <math.h>
 
@@ -9,12 +10,8 @@ enum { STIFFNESS_CONSTANTS = 36, PULSE_SAMPLES = 16 };
 /* The id of what a part has besides its cells, sources or receivers. */
 enum { COMMON = -1 };
 
-static double extent_of(const bounds *box) {
-  return fmax(box->high[0] - box->low[0], fmax(box->high[1] - box->low[1], box->high[2] - box->low[2]));
-}
-
 static void sign_place(signer *s, const model *m, const double position[3]) {
-  for (int d = 0; d < 3; d++) sign_number(s, position[d] / extent_of(&m->whole.box));
+  for (int d = 0; d < 3; d++) sign_number(s, position[d] / bounds_longest_side(&m->whole.box));
 }
 
 static void sign_cell(signer s, const model *m, local_index cell) {
@@ -35,7 +32,8 @@ static given_moduli moduli_of(const attenuation *a, material m) {
   given_moduli out = {.of = m, .count = m.stiffness != NULL ? STIFFNESS_CONSTANTS : 2};
   if (m.stiffness == NULL) {
     attenuation_relax(a, &m);
-    out.values[0] = m.lambda, out.values[1] = m.mu;
+    out.values[0] = m.lambda;
+    out.values[1] = m.mu;
     return out;
   }
   const double stiffening = m.qp > 0 ? attenuation_stiffening(a, m.qp) : 1;
@@ -50,15 +48,19 @@ static bool has_same_moduli(const material *a, const material *b) {
 /* `last` saves a fit for each cell of a uniform material. */
 static void sign_material(signer s, const attenuation *a, const material *m, given_moduli *last) {
   if (last->count == 0 || !has_same_moduli(&last->of, m)) *last = moduli_of(a, *m);
-  sign_word(&s, m->mu > 0);
-  sign_size(&s, m->rho), sign_size(&s, m->qp), sign_size(&s, m->qs);
+  sign_word(&s, material_kind(m) == CELL_ELASTIC);
+  sign_size(&s, m->rho);
+  sign_size(&s, m->qp);
+  sign_size(&s, m->qs);
   sign_vector(&s, last->values, last->count);
 }
 
 static void sign_attenuation(signer s, const attenuation *a) {
   if (a->mechanisms == 0) return;
   sign_word(&s, a->mechanisms);
-  sign_size(&s, a->band[0]), sign_size(&s, a->band[1]), sign_size(&s, a->reference_frequency);
+  sign_size(&s, a->band[0]);
+  sign_size(&s, a->band[1]);
+  sign_size(&s, a->reference_frequency);
 }
 
 /* A formula is known by its parameters, whatever its tails are cut to, and a table by samples. */
@@ -99,7 +101,10 @@ static void sign_receiver(signer s, const model *m, const station *receiver) {
 
 static void sign_initial(signer s, const model *m, const exact_solution *e) {
   sign_vector(&s, &e->pulse.pressure, 1);
-  if (e->pulse.pressure != 0) sign_place(&s, m, e->pulse.center), sign_size(&s, e->pulse.sigma);
+  if (e->pulse.pressure != 0) {
+    sign_place(&s, m, e->pulse.center);
+    sign_size(&s, e->pulse.sigma);
+  }
   for (const exact_wave *w = e->waves; w < e->waves + e->wave_count; w++) {
     sign_word(&s, w->kind);
     sign_vector(&s, w->wave_vector, 3);
@@ -136,7 +141,7 @@ static void sign_cells(signature of[MODEL_PARTS], const model *m) {
 
 static void sign_common(signature of[MODEL_PARTS], const model *m, const recording *what) {
   signer extent = signer_of(&of[PART_MESH], COMMON);
-  sign_size(&extent, extent_of(&m->whole.box));
+  sign_size(&extent, bounds_longest_side(&m->whole.box));
   sign_attenuation(signer_of(&of[PART_MATERIALS], COMMON), &m->problem.attenuation);
   sign_origin_time(signer_of(&of[PART_SOURCES], COMMON), &m->points.event);
   if (m->physics.initial != NULL) sign_initial(signer_of(&of[PART_INITIAL], COMMON), m, m->physics.initial);

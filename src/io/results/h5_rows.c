@@ -1,6 +1,7 @@
 #include "results/h5_rows.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "mesh/runs.h"
 
 #include <stdlib.h>
@@ -8,11 +9,9 @@
 
 enum { BLOCK_BYTES = 4 << 20 };
 
-static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
-
 /* How many of this rank's items have a lower id. */
 static int64_t items_below(const h5_items *items, global_id id) {
-  if (items->ids == NULL) return least(id, items->count);
+  if (items->ids == NULL) return min_int64(id, items->count);
   int64_t low = 0, high = items->count;
   while (low < high) {
     const int64_t middle = low + (high - low) / 2;
@@ -25,7 +24,7 @@ static int64_t items_below(const h5_items *items, global_id id) {
   return low;
 }
 
-/* Each rank serves an equal share of the ids, and in each round one block of its share. */
+/* Each rank *serves* an equal share of the ids: it does their reading or writing for all, one block in each round. */
 typedef struct trade {
   h5_file *file;
   const char *name;
@@ -43,11 +42,14 @@ static status announce(trade *t, int64_t offset, int64_t *own, comm_parcel *aske
   const comm *ranks = h5_ranks(t->file);
   *own = 0;
   for (int r = 0; r < comm_size(ranks); r++) {
-    const global_id first = least(r * t->share + offset, t->items.total);
-    const global_id end = least(r * t->share + least(offset + t->block, t->share), t->items.total);
+    const global_id first = min_int64(r * t->share + offset, t->items.total);
+    const global_id end = min_int64(r * t->share + min_int64(offset + t->block, t->share), t->items.total);
     t->firsts[r] = items_below(&t->items, first);
-    *own += t->counts[r] = items_below(&t->items, end) - t->firsts[r];
-    if (r == comm_rank(ranks)) t->served_first = first, t->served_count = end - first;
+    t->counts[r] = items_below(&t->items, end) - t->firsts[r];
+    *own += t->counts[r];
+    if (r != comm_rank(ranks)) continue;
+    t->served_first = first;
+    t->served_count = end - first;
   }
   global_id *ids = alloc_array(*own, sizeof *ids);
   status st = comm_agree(ranks, ids != NULL ? OK : fail_memory(err), err);
@@ -70,32 +72,46 @@ static char *served_item(const trade *t, const comm_parcel *asked, int64_t i) {
   return t->served + (size_t)(((const global_id *)asked->items)[i] - t->served_first) * t->item_bytes;
 }
 
-static status run_round(trade *t, int64_t offset, bool writing, error *err) {
+/* Sends this rank's `own` items of the round to the ranks that serve them, and writes the block that it serves. */
+static status write_round(const trade *t, int64_t own, const comm_parcel *asked, error *err) {
   const comm *ranks = h5_ranks(t->file);
-  comm_parcel asked = {0}, arrived = {0};
+  const int64_t row = t->served_first * t->items.rows_each, rows = t->served_count * t->items.rows_each;
+  comm_parcel arrived = {0};
+  char *leaving = alloc_array(own, t->item_bytes);
+  status st = comm_agree(ranks, leaving != NULL ? OK : fail_memory(err), err);
+  if (st == OK) move_own(t, leaving);
+  if (st == OK) st = comm_all_to_all(ranks, leaving, t->counts, t->item_bytes, &arrived, err);
+  for (int64_t i = 0; i < arrived.count; i++)
+    memcpy(served_item(t, asked, i), (char *)arrived.items + (size_t)i * t->item_bytes, t->item_bytes);
+  if (st == OK && rows > 0) h5_write(t->file, t->name, 1, &row, &rows, t->served);
+  free(leaving);
+  comm_parcel_free(&arrived);
+  return st;
+}
+
+/* Reads the block that this rank serves, and sends each rank the items that it has asked for. */
+static status read_round(const trade *t, const comm_parcel *asked, error *err) {
+  const comm *ranks = h5_ranks(t->file);
+  const int64_t row = t->served_first * t->items.rows_each, rows = t->served_count * t->items.rows_each;
+  comm_parcel arrived = {0};
+  char *leaving = alloc_array(asked->count, t->item_bytes);
+  status st = comm_agree(ranks, leaving != NULL ? OK : fail_memory(err), err);
+  if (st == OK && rows > 0) h5_read(t->file, t->name, 1, &row, &rows, t->served);
+  for (int64_t i = 0; i < asked->count && st == OK; i++)
+    memcpy(leaving + (size_t)i * t->item_bytes, served_item(t, asked, i), t->item_bytes);
+  if (st == OK) st = comm_all_to_all(ranks, leaving, asked->counts, t->item_bytes, &arrived, err);
+  if (st == OK) move_own(t, arrived.items);
+  free(leaving);
+  comm_parcel_free(&arrived);
+  return st;
+}
+
+static status run_round(trade *t, int64_t offset, bool writing, error *err) {
+  comm_parcel asked = {0};
   int64_t own = 0;
   status st = announce(t, offset, &own, &asked, err);
-  if (st != OK) return st;
-  const int64_t row = t->items.first_row + t->served_first * t->items.rows_each;
-  const int64_t rows = t->served_count * t->items.rows_each;
-  char *leaving = alloc_array(writing ? own : asked.count, t->item_bytes);
-  st = comm_agree(ranks, leaving != NULL ? OK : fail_memory(err), err);
-  if (st == OK && writing) {
-    move_own(t, leaving);
-    st = comm_all_to_all(ranks, leaving, t->counts, t->item_bytes, &arrived, err);
-    for (int64_t i = 0; i < arrived.count; i++)
-      memcpy(served_item(t, &asked, i), (char *)arrived.items + (size_t)i * t->item_bytes, t->item_bytes);
-    if (st == OK && rows > 0) h5_write(t->file, t->name, 1, &row, &rows, t->served);
-  } else if (st == OK) {
-    if (rows > 0) h5_read(t->file, t->name, 1, &row, &rows, t->served);
-    for (int64_t i = 0; i < asked.count; i++)
-      memcpy(leaving + (size_t)i * t->item_bytes, served_item(t, &asked, i), t->item_bytes);
-    st = comm_all_to_all(ranks, leaving, asked.counts, t->item_bytes, &arrived, err);
-    if (st == OK) move_own(t, arrived.items);
-  }
-  free(leaving);
+  if (st == OK) st = writing ? write_round(t, own, &asked, err) : read_round(t, &asked, err);
   comm_parcel_free(&asked);
-  comm_parcel_free(&arrived);
   return st == OK ? h5_check(t->file, err) : st;
 }
 
@@ -108,8 +124,8 @@ static status trade_items(h5_file *f, const char *name, h5_items items, h5_mover
   if (items.rows_each == 0) items.rows_each = 1;
   trade t = {.file = f, .name = name, .items = items, .mover = mover, .item_bytes = item_bytes_of(f, name, items)};
   if (t.item_bytes == 0) return OK;
-  t.share = (items.total + size - 1) / size;
-  t.block = least(t.share, BLOCK_BYTES / (int64_t)t.item_bytes + 1);
+  t.share = divide_up(items.total, size);
+  t.block = min_int64(t.share, BLOCK_BYTES / (int64_t)t.item_bytes + 1);
   t.firsts = alloc_array(size, sizeof *t.firsts);
   t.counts = alloc_array(size, sizeof *t.counts);
   t.served = alloc_array(t.block, t.item_bytes);
@@ -147,12 +163,12 @@ status h5_write_items(h5_file *f, const char *name, h5_items items, const void *
 status h5_copy_rows(h5_file *from, h5_file *to, const char *name, int64_t rows, error *err) {
   const comm *ranks = h5_ranks(to);
   h5_shape shape = h5_shape_of(from, name);
-  shape.size[1] = least(shape.size[1], h5_shape_of(to, name).size[1]);
+  shape.size[1] = min_int64(shape.size[1], h5_shape_of(to, name).size[1]);
   const int64_t block = BLOCK_BYTES / (int64_t)(h5_row_bytes(shape) + 1) + 1;
-  void *buffer = alloc_array(least(block, rows), h5_row_bytes(shape));
+  void *buffer = alloc_array(min_int64(block, rows), h5_row_bytes(shape));
   status st = comm_agree(ranks, buffer != NULL ? OK : fail_memory(err), err);
   for (int64_t row = comm_rank(ranks) * block; row < rows && st == OK; row += comm_size(ranks) * block) {
-    const int64_t start[2] = {row, 0}, count[2] = {least(block, rows - row), shape.size[1]};
+    const int64_t start[2] = {row, 0}, count[2] = {min_int64(block, rows - row), shape.size[1]};
     h5_read(from, name, shape.axes > 1 ? 2 : 1, start, count, buffer);
     h5_write(to, name, shape.axes > 1 ? 2 : 1, start, count, buffer);
   }

@@ -1,6 +1,7 @@
 /* Rows of a dataset that are spread over the ranks by id, so that the file is the same on any number of them. The rows
- * are traded between ranks, a few megabytes at a time, and each rank reads or writes only long runs. All is collective.
- */
+ * are traded between ranks, a few megabytes at a time, and each rank reads or writes only long runs.
+ *
+ * All is collective. */
 #pragma once
 
 #include "base/index.h"
@@ -10,7 +11,6 @@
 typedef struct h5_items {
   int64_t total, count;
   const global_id *ids; /* Rising, from 0 to total - 1. NULL is 0, 1, 2 and so on. */
-  int64_t first_row;    /* That of item 0. */
   int64_t rows_each;    /* The successive rows of an item. 0 means 1. */
 } h5_items;
 

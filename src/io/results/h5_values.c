@@ -164,7 +164,10 @@ static bool transfer(h5_file *f, const char *name, int axes, const int64_t *star
   bool done = box.axes >= axes;
   if (done) {
     hsize_t first[H5_MAX_AXES] = {0}, size[H5_MAX_AXES] = {0};
-    for (int a = 0; a < axes; a++) first[a] = (hsize_t)start[a], box.size[a] = count[a];
+    for (int a = 0; a < axes; a++) {
+      first[a] = (hsize_t)start[a];
+      box.size[a] = count[a];
+    }
     for (int a = 0; a < box.axes; a++) size[a] = (hsize_t)box.size[a];
     const hid_t in_file = H5Dget_space(set), in_memory = space_of(box), type = native(box.type);
     if (box.axes > 0) done = H5Sselect_hyperslab(in_file, H5S_SELECT_SET, first, NULL, size, NULL) >= 0;

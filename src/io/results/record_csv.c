@@ -18,6 +18,7 @@ static int digits(const record_set *set) {
   return set->model->problem.precision == PRECISION_SINGLE ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
 }
 
+/* About. A value also has a comma, a point and an exponent, and the time counts as half of one. */
 static double row_bytes(const record_set *set) { return (set->recording.width + 0.5) * (digits(set) + 6); }
 
 /* The state is the length of what is kept. */
@@ -49,7 +50,10 @@ static status append(const record_set *set, const station *s, void *state, const
   const double *value = rows->values;
   for (int64_t i = 0; i < rows->count; i++) {
     end = decimal_print(end, (double)(rows->first + i) * set->model->problem.sample_interval, DBL_DIG);
-    for (int c = 0; c < set->recording.width; c++) *end++ = ',', end = decimal_print(end, *value++, digits(set));
+    for (int c = 0; c < set->recording.width; c++) {
+      *end++ = ',';
+      end = decimal_print(end, *value++, digits(set));
+    }
     *end++ = '\n';
     if (end - buffer < BUFFER_BYTES && i + 1 < rows->count) continue;
     fwrite(buffer, 1, (size_t)(end - buffer), file);

@@ -2,21 +2,26 @@
 #include "results/records.h"
 
 #include "base/alloc.h"
+#include "results/gather.h"
 #include "results/h5_rows.h"
 #include "results/output.h"
 #include "results/output_file.h"
-#include "results/tables.h"
 #include "text/path.h"
 #include "text/text.h"
+#include "text/utc.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static h5_shape shape_of(const record_set *set, quantity q) {
+static int64_t sample_count(const record_set *set) {
   const problem whole = model_whole_problem(set->model);
-  return (h5_shape){whole.precision == PRECISION_SINGLE ? H5_FLOAT : H5_DOUBLE,
+  return problem_sample_count(&whole);
+}
+
+static h5_shape shape_of(const record_set *set, quantity q) {
+  return (h5_shape){set->model->problem.precision == PRECISION_SINGLE ? H5_FLOAT : H5_DOUBLE,
                     quantity_table[q].count > 1 ? 3 : 2,
-                    {whole.receiver_count, problem_sample_count(&whole), quantity_table[q].count}};
+                    {set->model->whole.receivers, sample_count(set), quantity_table[q].count}};
 }
 
 static void add_numbers(h5_file *f, const char *name, h5_shape shape, const double *values, const char *unit) {
@@ -39,9 +44,10 @@ static status add_stations(h5_file *f, const station_row *all, int64_t count, er
     h5_add_dataset(f, "/stations/in_fluid", (h5_shape){H5_UINT8, 1, {count}}, texts);
     for (int64_t i = 0; i < count; i++) memcpy(numbers + 3 * i, all[i].position, sizeof all[i].position);
     add_numbers(f, "/stations/position", (h5_shape){H5_DOUBLE, 2, {count, 3}}, numbers, "m");
-    for (int64_t i = 0; i < count; i++) numbers[i] = all[i].longitude, numbers[count + i] = all[i].latitude;
+    for (int64_t i = 0; i < count; i++) numbers[i] = all[i].longitude;
     add_numbers(f, "/stations/longitude", column, numbers, "degrees");
-    add_numbers(f, "/stations/latitude", column, numbers + count, "degrees");
+    for (int64_t i = 0; i < count; i++) numbers[i] = all[i].latitude;
+    add_numbers(f, "/stations/latitude", column, numbers, "degrees");
   }
   free(texts);
   free(numbers);
@@ -50,7 +56,7 @@ static status add_stations(h5_file *f, const station_row *all, int64_t count, er
 
 static status add_times(const record_set *set, h5_file *f, int64_t kept, error *err) {
   const model *m = set->model;
-  const int64_t samples = shape_of(set, 0).size[1];
+  const int64_t samples = sample_count(set);
   h5_set_integer(f, "/", "format_version", OUTPUT_FORMAT_VERSION);
   h5_set_integer(f, "/", HDF5_COMPLETE, kept);
   h5_set_number(f, "/", "interval", m->problem.sample_interval);
@@ -77,7 +83,7 @@ static status lay_out(const record_set *set, int64_t kept, h5_file **out, error 
   const comm *ranks = set->model->problem.ranks;
   const file_path path = path_in(set->directory, OUTPUT_RECEIVERS_H5);
   comm_parcel all = {0};
-  status st = tables_gather_stations(set->model, &all, err);
+  status st = gather_stations(set->model, &all, err);
   if (st == OK) st = h5_create(ranks, path.text, out, err);
   if (st == OK) st = comm_agree(ranks, add_stations(*out, all.items, all.count, err), err);
   comm_parcel_free(&all);
@@ -108,7 +114,7 @@ status hdf5_start(const record_set *set, int64_t kept, h5_file **out, error *err
   const file_path path = path_in(set->directory, OUTPUT_RECEIVERS_H5);
   h5_file *earlier = NULL;
   status st = kept > 0 ? h5_open(set->model->problem.ranks, path.text, true, &earlier, err) : OK;
-  if (st == OK && kept > 0 && h5_shape_of(earlier, "/time").size[0] == shape_of(set, 0).size[1]) {
+  if (st == OK && kept > 0 && h5_shape_of(earlier, "/time").size[0] == sample_count(set)) {
     *out = earlier;
     return h5_update_integer(earlier, "/", HDF5_COMPLETE, kept, err);
   }
@@ -131,8 +137,11 @@ void hdf5_append(const record_set *set, h5_file *file, const station *s, const r
     for (int64_t i = 0, n = 0; i < rows->count; i++) {
       const double *values = rows->values + i * set->recording.width + c;
       for (int k = 0; k < facts->count; k++, n++) {
-        if (single) ((float *)scratch)[n] = (float)values[k];
-        if (!single) ((double *)scratch)[n] = values[k];
+        if (single) {
+          ((float *)scratch)[n] = (float)values[k];
+        } else {
+          ((double *)scratch)[n] = values[k];
+        }
       }
     }
     h5_write(file, facts->name, 2, start, count, scratch);

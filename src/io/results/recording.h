@@ -29,6 +29,7 @@ extern const char *const column_names[COLUMNS], *const format_names[FORMATS];
 
 quantity quantity_of_column(int column);
 
+/* Exact in a fluid, where the three are equal, and never -0. */
 static inline double pressure_of(double sxx, double syy, double szz) {
   return sxx == syy && syy == szz ? 0 - sxx : (0 - sxx - syy - szz) / 3;
 }

@@ -1,4 +1,5 @@
-/* What seismograms.c shares with the writers of each format. Private to this module. */
+/* The files of each format of seismogram, for seismograms.c, which writes them, and for those that read them back.
+ * Private to this module. */
 #pragma once
 
 #include "model/model.h"

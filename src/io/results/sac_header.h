@@ -3,14 +3,22 @@
 
 #include "model/model.h"
 
-/* The format's own names for the places in `real`, `whole` and `text`, and for its constants. */
-enum { SAC_DELTA = 0, SAC_NPTS = 9 };
-enum { DEPMIN = 1, DEPMAX, B = 5, E, O, STLA = 31, STLO, STEL, STDP, EVLA, EVLO, EVDP = 38, MAG, USER0 };
-enum { DIST = 50, AZ, BAZ, DEPMEN = 56, CMPAZ, CMPINC };
-enum { NZYEAR, NZJDAY, NZHOUR, NZMIN, NZSEC, NZMSEC, NVHDR, IFTYPE = 15, IDEP, IZTYPE, IMAGTYP = 25 };
-enum { LEVEN = 35, LOVROK = 37, LCALDA };
-enum { KSTNM = 0, KEVNM = 8, KUSER0 = 136, KUSER1 = 144, KCMPNM = 160, KNETWK = 168, KINST = 184, WORD = 8 };
-enum { UNSET = -12345, ITIME = 1, IUNKN = 5, IDISP, IVEL, IACC, IB = 9, IO = 11, IMW = 55, VERSION = 6 };
+/* The format's own names for places in `real`, */
+enum { SAC_DELTA, SAC_DEPMIN, SAC_DEPMAX, SAC_B = 5, SAC_E, SAC_O };
+enum { SAC_STLA = 31, SAC_STLO, SAC_STEL, SAC_STDP, SAC_EVLA, SAC_EVLO, SAC_EVDP = 38, SAC_MAG, SAC_USER0 };
+enum { SAC_DIST = 50, SAC_AZ, SAC_BAZ, SAC_DEPMEN = 56, SAC_CMPAZ, SAC_CMPINC };
+
+/* in `whole`, */
+enum { SAC_NZYEAR, SAC_NZJDAY, SAC_NZHOUR, SAC_NZMIN, SAC_NZSEC, SAC_NZMSEC, SAC_NVHDR, SAC_NPTS = 9 };
+enum { SAC_IFTYPE = 15, SAC_IDEP, SAC_IZTYPE, SAC_IMAGTYP = 25, SAC_LEVEN = 35, SAC_LOVROK = 37, SAC_LCALDA };
+
+/* and in `text`, whose words have SAC_WORD bytes; */
+enum { SAC_KSTNM = 0, SAC_KEVNM = 8, SAC_KUSER0 = 136, SAC_KUSER1 = 144, SAC_KCMPNM = 160, SAC_KNETWK = 168 };
+enum { SAC_KINST = 184, SAC_WORD = 8 };
+
+/* and for their values. */
+enum { SAC_ITIME = 1, SAC_IUNKN = 5, SAC_IDISP, SAC_IVEL, SAC_IACC, SAC_IB = 9, SAC_IO = 11, SAC_IMW = 55 };
+enum { SAC_UNSET = -12345, SAC_VERSION = 6 };
 
 typedef struct sac_header {
   float real[70];

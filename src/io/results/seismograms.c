@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "base/numbers.h"
 #include "results/output.h"
 #include "results/output_file.h"
 #include "results/records.h"
@@ -14,6 +15,7 @@
 /* Writing starts when this much waits, or after this many wall seconds if the writer is free. */
 enum { WAITING_BYTES = 32 << 20, WAITING_SECONDS = 10 };
 
+/* The formats with files for each receiver, which need no MPI. */
 enum { PLAIN_FORMATS = FORMAT_HDF5 };
 static const record_writer *const writers[PLAIN_FORMATS] = {[FORMAT_CSV] = &csv_writer, [FORMAT_SAC] = &sac_writer};
 
@@ -36,18 +38,6 @@ struct seismograms {
   atomic_bool busy;
 };
 
-file_path record_path_of(const char *directory, const char *name, const char *ending) {
-  file_path path;
-  snprintf(path.text, sizeof path.text, "%s/" OUTPUT_RECEIVERS "/%s.%s", directory, name, ending);
-  return path;
-}
-
-file_path sac_path_of(const char *directory, const char *name, int column) {
-  char ending[16];
-  snprintf(ending, sizeof ending, "%s.sac", column_names[column]);
-  return record_path_of(directory, name, ending);
-}
-
 double seismograms_bytes(const model *m, const recording *what) {
   const record_set set = {m, *what, NULL};
   const problem whole = model_whole_problem(m);
@@ -65,7 +55,9 @@ status seismograms_create(const model *m, const recording *what, const char *dir
   s->handed = alloc_array(s->stations->count, sizeof *s->handed);
   bool made = s->waiting != NULL && s->handed != NULL;
   for (int f = 0; f < PLAIN_FORMATS; f++) {
-    if (what->has_format[f]) made &= (s->states[f] = alloc_array(s->stations->count, writers[f]->state_bytes)) != NULL;
+    if (!what->has_format[f]) continue;
+    s->states[f] = alloc_array(s->stations->count, writers[f]->state_bytes);
+    made &= s->states[f] != NULL;
   }
   if (made) return OK;
   seismograms_destroy(s);
@@ -86,9 +78,11 @@ static void *state_of(const seismograms *s, int format, int64_t receiver) {
 static status check_or_start(seismograms *s, bool starting, int64_t kept, error *err) {
   status st = OK;
   for (int f = 0; f < PLAIN_FORMATS; f++) {
-    for (int64_t r = 0; r < s->stations->count && s->states[f] != NULL && st == OK; r++)
-      st = (starting ? writers[f]->start : writers[f]->check)(&s->set, &s->stations->items[r], state_of(s, f, r), kept,
-                                                              err);
+    for (int64_t r = 0; r < s->stations->count && s->states[f] != NULL && st == OK; r++) {
+      const station *receiver = &s->stations->items[r];
+      st = starting ? writers[f]->start(&s->set, receiver, state_of(s, f, r), kept, err)
+                    : writers[f]->check(&s->set, receiver, state_of(s, f, r), kept, err);
+    }
   }
   return comm_agree(ranks_of(s), st, err);
 }
@@ -155,7 +149,7 @@ static status wait_for_writer(seismograms *s, error *err) {
 
 static status write_hdf5(seismograms *s, error *err) {
   int64_t most = 0;
-  for (int64_t r = 0; r < s->stations->count; r++) most = s->handed[r].count > most ? s->handed[r].count : most;
+  for (int64_t r = 0; r < s->stations->count; r++) most = max_int64(most, s->handed[r].count);
   double *scratch = alloc_array(most * s->set.recording.width, sizeof *scratch);
   if (scratch == NULL) return fail_memory(err);
   for (int64_t r = 0; r < s->stations->count; r++) {
@@ -165,14 +159,17 @@ static status write_hdf5(seismograms *s, error *err) {
   return h5_own_failure(s->file, err);
 }
 
+/* Waits for the writer to finish, and starts it on the rows that wait. */
 static status hand_over(seismograms *s, error *err) {
   const status st = wait_for_writer(s, err);
   if (st != OK) return st;
   record_rows *emptied = s->handed;
   s->handed = s->waiting;
   s->waiting = emptied;
-  for (int64_t r = 0; r < s->stations->count; r++)
-    emptied[r].first = s->handed[r].first + s->handed[r].count, emptied[r].count = 0;
+  for (int64_t r = 0; r < s->stations->count; r++) {
+    emptied[r].first = s->handed[r].first + s->handed[r].count;
+    emptied[r].count = 0;
+  }
   s->waiting_bytes = 0;
   s->handed_at = clock_seconds();
   atomic_store(&s->busy, true);
@@ -184,8 +181,8 @@ static status hand_over(seismograms *s, error *err) {
 status seismograms_poll(seismograms *s, error *err) {
   if (s->waiting_bytes >= WAITING_BYTES) return hand_over(s, err);
   if (atomic_load(&s->busy)) return OK;
-  return s->waiting_bytes > 0 && clock_seconds() - s->handed_at > WAITING_SECONDS ? hand_over(s, err)
-                                                                                  : wait_for_writer(s, err);
+  const bool overdue = s->waiting_bytes > 0 && clock_seconds() - s->handed_at > WAITING_SECONDS;
+  return overdue ? hand_over(s, err) : wait_for_writer(s, err);
 }
 
 status seismograms_flush(seismograms *s, error *err) {
@@ -194,8 +191,7 @@ status seismograms_flush(seismograms *s, error *err) {
   st = comm_agree(ranks_of(s), st, err);
   if (st != OK || s->file == NULL) return st;
   int64_t complete = INT64_MAX;
-  for (int64_t r = 0; r < s->stations->count; r++)
-    complete = s->waiting[r].first < complete ? s->waiting[r].first : complete;
+  for (int64_t r = 0; r < s->stations->count; r++) complete = min_int64(complete, s->waiting[r].first);
   return h5_update_integer(s->file, "/", HDF5_COMPLETE, comm_reduce_integer(ranks_of(s), COMM_MIN, complete), err);
 }
 
@@ -203,8 +199,10 @@ void seismograms_destroy(seismograms *s) {
   if (s == NULL) return;
   wait_for_writer(s, &(error){""});
   h5_close(s->file);
-  for (int64_t r = 0; r < s->stations->count && s->waiting != NULL && s->handed != NULL; r++)
-    free(s->waiting[r].values), free(s->handed[r].values);
+  for (int64_t r = 0; r < s->stations->count && s->waiting != NULL && s->handed != NULL; r++) {
+    free(s->waiting[r].values);
+    free(s->handed[r].values);
+  }
   for (int f = 0; f < PLAIN_FORMATS; f++) free(s->states[f]);
   free(s->waiting);
   free(s->handed);

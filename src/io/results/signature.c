@@ -14,7 +14,10 @@ static uint64_t scramble(uint64_t hash, uint64_t word) { return hash_word(hash_w
 
 signer signer_of(signature *into, int64_t id) { return (signer){into, scramble(HASH_START, (uint64_t)id)}; }
 
-void sign_word(signer *s, int64_t word) { s->into->words[HASH] += s->state = scramble(s->state, (uint64_t)word); }
+void sign_word(signer *s, int64_t word) {
+  s->state = scramble(s->state, (uint64_t)word);
+  s->into->words[HASH] += s->state;
+}
 
 void sign_text(signer *s, const char *text) { sign_word(s, (int64_t)hash_text(HASH_START, text)); }
 

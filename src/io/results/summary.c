@@ -1,12 +1,13 @@
 #include "results/summary.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "config/keys.h"
 #include "results/output.h"
 #include "results/output_file.h"
-#include "results/tables.h"
 #include "text/path.h"
 #include "text/text.h"
+#include "text/utc.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -70,13 +71,20 @@ static void print_quoted(FILE *file, const char *text) {
 /* Empty text is null. */
 static void print_text(FILE *file, const char *key, const char *value) {
   fprintf(file, "  \"%s\": ", key);
-  value[0] == '\0' ? (void)fputs("null", file) : print_quoted(file, value);
+  if (value[0] == '\0') {
+    fputs("null", file);
+  } else {
+    print_quoted(file, value);
+  }
   fputs(",\n", file);
 }
 
 static void print_list(FILE *file, const char *key, const char *const *items, int count) {
   fprintf(file, "  \"%s\": [", key);
-  for (int i = 0; i < count; i++) fputs(i > 0 ? ", " : "", file), print_quoted(file, items[i]);
+  for (int i = 0; i < count; i++) {
+    if (i > 0) fputs(", ", file);
+    print_quoted(file, items[i]);
+  }
   fputs("],\n", file);
 }
 
@@ -85,7 +93,11 @@ static void print_count(FILE *file, const char *key, int64_t value) {
 }
 
 static void print_number(FILE *file, const char *key, double value) {
-  isfinite(value) ? (void)fprintf(file, "  \"%s\": %.17g,\n", key, value) : print_text(file, key, "");
+  if (isfinite(value)) {
+    fprintf(file, "  \"%s\": %.17g,\n", key, value);
+  } else {
+    print_text(file, key, "");
+  }
 }
 
 static void print_clusters(FILE *file, const lts_clusters *c) {
@@ -126,6 +138,7 @@ static void print_points(FILE *file, const run_summary *s) {
   print_number(file, "audio_speedup", s->audio_speedup > 0 ? s->audio_speedup : NAN);
 }
 
+/* What is known at the start. It leaves the object open, with no comma after its last field. */
 static void print_plan(FILE *file, const run_summary *s) {
   const model *m = s->model;
   const problem *p = &m->problem;
@@ -146,10 +159,9 @@ static void print_plan(FILE *file, const run_summary *s) {
   print_number(file, "end_time", p->end_time);
   print_clusters(file, s->solver.clusters);
   print_points(file, s);
-  const char *doubts[MAX_WARNINGS];
-  int count = 0;
-  for (; count < m->warnings.count && count < MAX_WARNINGS; count++) doubts[count] = m->warnings.kept[count].message;
-  print_list(file, "warnings", doubts, count);
+  const char *messages[MAX_WARNINGS];
+  for (int i = 0; i < MAX_WARNINGS; i++) messages[i] = m->warnings.kept[i].message;
+  print_list(file, "warnings", messages, (int)min_int64(m->warnings.count, MAX_WARNINGS));
   fprintf(file, "  \"restarts\": %" PRId64, s->history.restarts);
 }
 

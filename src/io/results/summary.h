@@ -40,8 +40,7 @@ typedef struct run_summary {
   double misfit;                 /* NAN if the user gave the adjoint sources. */
 } run_summary;
 
-/* Both are collective: rank 0 writes for all. A file appears whole or not at all, so summary.json marks a finished run.
- */
+/* Both are collective. A file appears whole or not at all, so summary.json marks a finished run. */
 status summary_write_start(const char *directory, const run_summary *s, error *err);
 status summary_write(const char *directory, const run_summary *s, error *err);
 

@@ -1,5 +1,7 @@
 #include "text/utc.h"
 
+#include "text/text.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -30,4 +32,14 @@ bool utc_of_text(const char *text, double *out) {
     text = i < 5 ? end + 1 : end;
   }
   return (*text == '\0' || strcmp(text, "Z") == 0 || strcmp(text, "+00:00") == 0) && utc_of_fields(fields, out);
+}
+
+utc_text utc_text_of(double seconds) {
+  utc_text out = {""};
+  const double whole = floor(seconds + 5e-7);
+  struct tm date;
+  if (isnan(seconds) || gmtime_r(&(time_t){(time_t)whole}, &date) == NULL) return out;
+  strftime(out.text, sizeof out.text, "%Y-%m-%dT%H:%M:%S", &date);
+  text_append(out.text, sizeof out.text, ".%06.0fZ", fmin(999999, fabs(1e6 * (seconds - whole))));
+  return out;
 }

@@ -157,7 +157,9 @@ function mapCaption(run, name) {
     parts.push(`The mesh resolves ${least === most ? least : `${least} to ${most}`} here` +
                (maps.source_frequency > 0 ? `, and the sources reach ${hertz(maps.source_frequency)}.` : "."));
   }
-  if (coarse > 0) parts.push(`Hatched, ${percent(coarse)} of the area: too coarse for the sources.`);
+  const enough = "two thirds of that"; // As coverage_suffices has it, which makes the masks.
+  if (coarse > 0) parts.push(`Hatched, ${percent(coarse)} of the area: too coarse, since it resolves under ${enough}.`);
+  else if (frequency?.least < maps.source_frequency) parts.push(`It is enough to resolve ${enough}.`);
   return parts.join(" ");
 }
 

@@ -7,7 +7,7 @@ function lastTime(run) {
 function heading(run) {
   const about = run.about, layers = run.maps?.layers ?? {}, seconds = about.seconds?.total;
   const title = about.config?.replace(/^.*\//, "").replace(/\.ya?ml$/, "") || run.folder;
-  const magnitude = about.moment > 0 && minus(((Math.log10(about.moment) - 9.1) / 1.5).toFixed(2));
+  const magnitude = Number.isFinite(about.magnitude) && minus(about.magnitude.toFixed(2));
   const tiles = [
     magnitude && ["Moment magnitude", `Mw ${magnitude}`, `${rounded(about.moment)} N m`],
     layers.peak_velocity && ["Peak ground velocity", quantity(layers.peak_velocity.most, "m/s"),
@@ -56,9 +56,9 @@ function energySection(run) {
     cards.push(card("Energy in the mesh", scales, holder, legend(series)));
   }
   if (e.moment.some(value => value)) {
-    const unit = run.about.moment === 0 ? "N s" : "N m", name = unit === "N s" ? "Impulse" : "Moment";
-    const axis = {label: name, unit, low: Math.min(0, smallest(e.moment)), high: 1.05 * largest(e.moment)};
-    cards.push(card(`${name} released`, null,
+    const name = "Moment";
+    const axis = {label: name, unit: "N m", low: Math.min(0, smallest(e.moment)), high: 1.05 * largest(e.moment)};
+    cards.push(card("Moment released", null,
       lineChart(name, 300, time, axis, [{name, x: e.t, y: e.moment, colour: COLOURS[0]}])));
   }
   return cards.length > 0 && [row("", cards), e.t.length <= 20 && note("For more points, set output.energy.interval.")];
@@ -96,16 +96,17 @@ function clusterCard(about) {
 }
 
 function timeCard(about) {
-  const s = about.seconds, writing = [["Seismograms", s.seismograms], ["Snapshots", s.snapshots], ["Energy", s.energy],
-    ["Checkpoints", s.checkpoints], ["Maps", s.maps],
-      ["Waiting for other ranks", about.wait_seconds?.mean]].filter(([, t]) => t > 0);
+  const s = about.seconds;
+  const writing = [
+    ["Seismograms", s.seismograms], ["Snapshots", s.snapshots], ["Energy", s.energy], ["Checkpoints", s.checkpoints],
+    ["Maps", s.maps], ["Waiting for other ranks", about.wait_seconds?.mean]].filter(([, t]) => t > 0);
   const parts = [["Setup", s.setup], ["Stepping", writing.reduce((rest, [, t]) => rest - t, s.stepping)], ...writing]
     .filter(([, t]) => t > 0);
   const longest = largest(parts.map(([, t]) => t));
   const lines = parts.flatMap(([name, t]) => [
     html("span", {}, name), html("span", {}, html("i", {style: `width:${100 * t / longest}%`})),
     html("span", {class: "number"}, duration(t)),
-      html("span", {class: "number"}, `${(100 * t / s.total).toFixed(1)}%`)]);
+    html("span", {class: "number"}, `${(100 * t / s.total).toFixed(1)}%`)]);
   return card("Where the time went", null, html("div", {class: "shares"}, lines), facts([
     ["Cell updates", about.cell_updates &&
       `${count(about.cell_updates)}, ${quantity(s.stepping / about.cell_updates, "s")} each`],
@@ -163,8 +164,8 @@ function showPage(run) {
   document.getElementById("heading").append(...heading(run));
   for (const [id, title, make] of [
     ["warnings", "Warnings", warningSection], ["maps", "Maps", mapSection],
-      ["seismograms", "Seismograms", traceSection],
-    ["energy", "Energy", energySection], ["cost", "Cost", costSection], ["config", "Config and version", configSection],
+    ["seismograms", "Seismograms", traceSection], ["energy", "Energy", energySection],
+    ["cost", "Cost", costSection], ["config", "Config and version", configSection],
   ]) {
     const body = make(run);
     if (!body) continue;

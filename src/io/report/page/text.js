@@ -74,7 +74,7 @@ function duration(seconds) {
 const hertz = f => `${rounded(f, 2)} Hz`;
 const percent = share => `${rounded(100 * share, share > 0.99 ? 3 : 2)}%`;
 const place = position => `(${position.map(x => rounded(x, 7)).join(", ")}) m`;
-const decibels = pascals => 20 * Math.log10(pascals / 20e-6);
+const decibels = (value, reference) => 20 * Math.log10(value / reference);
 const bytesOf = base64 => Uint8Array.from(atob(base64), c => c.charCodeAt(0));
 const largest = values => values.reduce((a, b) => Math.max(a, b), -Infinity);
 const smallest = values => values.reduce((a, b) => Math.min(a, b), Infinity);

@@ -126,10 +126,10 @@ function picker(run) {
 }
 
 function pressureNote(run, r) {
-  const pressure = r.channels[PRESSURE].peak, level = decibels(pressure);
+  const pressure = r.channels[PRESSURE].peak, level = decibels(pressure, 20e-6);
   if (!r.fluid) return "Pressure is minus the mean normal stress. ";
   return pressure > 0 && `Peak pressure ${quantity(pressure, "Pa")}: ${rounded(level)} dB re 20 µPa as for air, or ` +
-                         `${rounded(level + decibels(400e-6))} dB re 1 µPa as for water (${soundBand(run)}). `;
+                         `${rounded(decibels(pressure, 1e-6))} dB re 1 µPa as for water (${soundBand(run)}). `;
 }
 
 function records(run, r) {

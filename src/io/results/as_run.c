@@ -1,18 +1,17 @@
-#include "results/tables.h"
+#include "results/as_run.h"
 
 #include "base/alloc.h"
 #include "earth/projection.h"
 #include "results/config_text.h"
 #include "results/csv.h"
 #include "results/decimal.h"
+#include "results/gather.h"
 #include "results/output.h"
 #include "results/output_file.h"
 #include "text/path.h"
-#include "text/text.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum { DIGITS = 12 };
 
@@ -20,32 +19,6 @@ typedef struct source_row {
   int64_t index;
   double position[3], moment, force, degrees[2];
 } source_row;
-
-/* Both kinds of row start with their index. */
-static int by_index(const void *a, const void *b) {
-  return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
-}
-
-/* Releases `rows`, which is NULL if memory ran out. */
-static status gather_in_order(const comm *ranks, void *rows, int64_t count, size_t bytes, comm_parcel *out,
-                              error *err) {
-  status st = comm_agree(ranks, rows != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = comm_gather(ranks, rows, count, bytes, out, err);
-  if (st == OK) qsort(out->items, (size_t)out->count, bytes, by_index);
-  free(rows);
-  return st;
-}
-
-status tables_gather_stations(const model *m, comm_parcel *out, error *err) {
-  const stations *own = &m->points.stations;
-  station_row *rows = alloc_array(own->count, sizeof *rows);
-  for (int64_t i = 0; i < own->count && rows != NULL; i++) {
-    const station *s = &own->items[i];
-    rows[i] = (station_row){s->index, {POINT_VALUES(s->position)}, s->longitude, s->latitude, s->in_fluid, ""};
-    text_append(rows[i].name, sizeof rows[i].name, "%s", s->name);
-  }
-  return gather_in_order(m->problem.ranks, rows, own->count, sizeof *rows, out, err);
-}
 
 static source_row row_of_source(const model *m, int64_t i) {
   const point_source *s = &m->problem.sources[i];
@@ -56,7 +29,8 @@ static source_row row_of_source(const model *m, int64_t i) {
     row.moment += 0.5 * s->moment[d] * s->moment[d] + s->moment[SXY + d] * s->moment[SXY + d];
     row.force += s->force[d] * s->force[d];
   }
-  row.moment = sqrt(row.moment), row.force = sqrt(row.force);
+  row.moment = sqrt(row.moment);
+  row.force = sqrt(row.force);
   const projection *map = m->projection;
   if (map == NULL || !projection_inverse(map, row.position[0], row.position[1], row.degrees))
     row.degrees[0] = row.degrees[1] = NAN;
@@ -66,7 +40,9 @@ static source_row row_of_source(const model *m, int64_t i) {
 static status gather_sources(const model *m, comm_parcel *out, error *err) {
   source_row *rows = alloc_array(m->problem.source_count, sizeof *rows);
   for (int64_t i = 0; i < m->problem.source_count && rows != NULL; i++) rows[i] = row_of_source(m, i);
-  return gather_in_order(m->problem.ranks, rows, m->problem.source_count, sizeof *rows, out, err);
+  const status st = gather_in_order(m->problem.ranks, rows, m->problem.source_count, sizeof *rows, out, err);
+  free(rows);
+  return st;
 }
 
 /* NAN is an empty field. */
@@ -93,9 +69,11 @@ static void print_stations(FILE *file, const void *context) {
 static void print_sources(FILE *file, const void *context) {
   const comm_parcel *all = context;
   fputs("x,y,z,moment,force,longitude,latitude\n", file);
-  for (const source_row *s = all->items, *end = s + all->count; s < end; s++)
-    print_numbers(file, (double[]){POINT_VALUES(s->position), s->moment, s->force, s->degrees[0], s->degrees[1]}, 7,
-                  '\n');
+  for (const source_row *s = all->items, *end = s + all->count; s < end; s++) {
+    print_numbers(file, s->position, 3, ',');
+    print_numbers(file, (double[]){s->moment, s->force}, 2, ',');
+    print_numbers(file, s->degrees, 2, '\n');
+  }
 }
 
 static void print_text(FILE *file, const void *text) { fputs(text, file); }
@@ -109,10 +87,10 @@ static status start_folder(const char *directory, const node *config, error *err
   return st;
 }
 
-status tables_write(const char *directory, const node *config, const model *m, error *err) {
+status as_run_write(const char *directory, const node *config, const model *m, error *err) {
   const comm *ranks = m->problem.ranks;
   comm_parcel receivers = {0}, sources = {0};
-  status st = tables_gather_stations(m, &receivers, err);
+  status st = gather_stations(m, &receivers, err);
   if (st == OK) st = gather_sources(m, &sources, err);
   if (st == OK) st = comm_agree(ranks, comm_rank(ranks) == 0 ? start_folder(directory, config, err) : OK, err);
   if (st == OK) st = output_replace(ranks, directory, OUTPUT_STATIONS, print_stations, &receivers, err);
@@ -120,14 +98,4 @@ status tables_write(const char *directory, const node *config, const model *m, e
   comm_parcel_free(&receivers);
   comm_parcel_free(&sources);
   return st;
-}
-
-utc_text utc_text_of(double seconds) {
-  utc_text out = {""};
-  const double whole = floor(seconds + 5e-7);
-  struct tm date;
-  if (isnan(seconds) || gmtime_r(&(time_t){(time_t)whole}, &date) == NULL) return out;
-  strftime(out.text, sizeof out.text, "%Y-%m-%dT%H:%M:%S", &date);
-  text_append(out.text, sizeof out.text, ".%06.0fZ", fmin(999999, fabs(1e6 * (seconds - whole))));
-  return out;
 }
