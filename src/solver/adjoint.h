@@ -1,8 +1,8 @@
 /* The exact gradient of any function of the receivers' samples, by running a problem forwards and then backwards. The
  * time step, the clusters, Q and the sponge are held fixed. It needs double precision, and starts from rest.
  *
- * Like solver.h, it opens no file. All but adjoint_describe and adjoint_destroy are collective, and their results have
- * the same bits on any ranks and threads, and for any budget. */
+ * Like solver.h, it opens no file. Calls that take an `adjoint *` and an `error *` are collective, as is
+ * adjoint_create. Results have the same bits on any ranks and threads, and for any budget. */
 #pragma once
 
 #include "lts/reversal.h"
@@ -10,7 +10,7 @@
 
 typedef struct adjoint adjoint;
 
-/* Fails with BAD_INPUT if this build lacks the adjoint kernels, or the machine the memory. */
+/* Fails with BAD_INPUT if this build lacks the adjoint kernels, or the back end. */
 status adjoint_supports(int order, const char *backend_name, error *err);
 
 /* Borrows all that `p` points to. It ignores the problem's surveys, watched sides and rotation. `budget` is the bytes

@@ -5,6 +5,7 @@
 #include <string.h>
 
 const int stress_of_axes[3][3] = {{SXX, SXY, SXZ}, {SXY, SYY, SYZ}, {SXZ, SYZ, SZZ}};
+const int axes_of_stress[VX][2] = {{0, 0}, {1, 1}, {2, 2}, {0, 1}, {1, 2}, {0, 2}};
 const int stress_of_voigt[VX] = {SXX, SYY, SZZ, SYZ, SXZ, SXY};
 
 /* 1 for a normal stress, and 0 for a shear stress. */
@@ -19,10 +20,11 @@ static void transverse_stiffness(double c11, double c13, double c33, double c44,
       across[i][j] = (i == j) - along[i][j];
     }
   }
-  static const int axes[VX][2] = {{0, 0}, {1, 1}, {2, 2}, {0, 1}, {1, 2}, {0, 2}};
+
   for (int row = 0; row < VX; row++) {
     for (int column = 0; column <= row; column++) {
-      const int i = axes[row][0], j = axes[row][1], k = axes[column][0], l = axes[column][1];
+      const int i = axes_of_stress[row][0], j = axes_of_stress[row][1];
+      const int k = axes_of_stress[column][0], l = axes_of_stress[column][1];
       stiffness[row * VX + column] = stiffness[column * VX + row] =
           (c11 - 2 * c66) * across[i][j] * across[k][l] +
           c66 * (across[i][k] * across[j][l] + across[i][l] * across[j][k]) +
@@ -113,8 +115,11 @@ static void rotate(double *a, double *b, double cosine, double sine) {
 /* Jacobi's method, which stays accurate where two waves have one speed. Leaves the eigenvalues on the diagonal, and
  * the eigenvectors in the rows of `vectors`. */
 static void diagonalize(double a[3][3], double vectors[3][3]) {
-  for (int i = 0; i < 9; i++) vectors[i / 3][i % 3] = i % 4 == 0;
+  for (int i = 0; i < 3; i++) {
+    for (int j = 0; j < 3; j++) vectors[i][j] = i == j;
+  }
   const double negligible = 1e-17 * (a[0][0] + a[1][1] + a[2][2]);
+  /* It takes the three planes by turns, until none needs a rotation. */
   for (int turn = 0, idle = 0; turn < 60 && idle < 3; turn++) {
     const int p = turn % 3, q = (p + 1) % 3, r = (p + 2) % 3;
     idle = fabs(a[p][q]) > negligible ? 0 : idle + 1;
@@ -178,9 +183,10 @@ static double signed_speed(const material *m, heading h, int sign) {
   direction[h.face] = 1 / length;
   direction[(h.face + 1) % 3] = h.u / length;
   direction[(h.face + 2) % 3] = h.v / length;
-  return sign * material_waves(m, direction).speed[1 - sign];
+  return sign * material_waves(m, direction).speed[sign > 0 ? 0 : 2];
 }
 
+/* A compass search for the largest signed_speed. */
 static double climb(const material *m, heading h, double step, int sign) {
   double best = signed_speed(m, h, sign);
   for (int moves = 0; step > 1e-5 && moves < 100; moves++) {

@@ -3,6 +3,7 @@
  * are then a least-squares fit at the frequencies where that solution has no error. */
 #include "solver/attenuation.h"
 
+#include "base/numbers.h"
 #include "solver/material.h"
 
 #include <complex.h>
@@ -49,7 +50,10 @@ static double dot(const double *a, const double *b, int count) {
 
 static void keep_passive(const attenuation *a, double y[MAX_MECHANISMS]) {
   double sum = 0;
-  for (int l = 0; l < a->mechanisms; l++) sum += y[l] = y[l] > 0 ? y[l] : 0;
+  for (int l = 0; l < a->mechanisms; l++) {
+    if (!(y[l] > 0)) y[l] = 0;
+    sum += y[l];
+  }
   for (int l = 0; l < a->mechanisms && sum > MOST_RELAXED; l++) y[l] *= MOST_RELAXED / sum;
 }
 
@@ -155,10 +159,10 @@ void attenuation_unrelax(const attenuation *a, material *m) {
   const double given = m->lambda + 2 * m->mu, given_bulk = m->lambda + 2 * m->mu / 3;
   m->mu *= stiffening(modulus(a, w.shear, a->reference_frequency));
   /* The first try is right unless qp cannot be had. The weights then depend on the modulus, and secants find it. */
-  double bulk = fmax(factor * given - 4 * m->mu / 3, given_bulk / 2), off = try_bulk(a, bulk, p, &w, m) - given,
-         slope = 1;
+  double bulk = fmax(factor * given - 4 * m->mu / 3, given_bulk / 2);
+  double off = try_bulk(a, bulk, p, &w, m) - given, slope = 1;
   for (int round = 0; round < 30 && fabs(off) > 1e-12 * given && slope > 0; round++) {
-    const double step = fmin(fmax(-off / slope, -bulk / 2), bulk), before = off;
+    const double step = clamp_real(-off / slope, -bulk / 2, bulk), before = off;
     bulk += step;
     off = try_bulk(a, bulk, p, &w, m) - given;
     slope = (off - before) / step;
@@ -166,7 +170,7 @@ void attenuation_unrelax(const attenuation *a, material *m) {
 }
 
 attenuation_band attenuation_sample_band(const attenuation *a) {
-  attenuation_band band = {.attenuation = *a, .count = 8 * a->mechanisms + 1};
+  attenuation_band band = {.attenuation = *a, .count = BAND_SAMPLES_PER_MECHANISM * a->mechanisms + 1};
   for (int i = 0; i < band.count; i++) {
     const double w = 2 * M_PI * a->band[0] * pow(a->band[1] / a->band[0], i / (band.count - 1.0));
     for (int l = 0; l < a->mechanisms; l++) {

@@ -32,11 +32,13 @@ relaxation_weights attenuation_weights(const attenuation *a, const material *m);
 /* Those of its P wave, which are a mean of the two. */
 void attenuation_p_weights(const material *m, const relaxation_weights *w, double p[MAX_MECHANISMS]);
 
+enum { BAND_SAMPLES_PER_MECHANISM = 8, MAX_BAND_SAMPLES = BAND_SAMPLES_PER_MECHANISM * MAX_MECHANISMS + 1 };
+
 /* What a mechanism of unit weight takes from a modulus, at frequencies all over the band. */
 typedef struct attenuation_band {
   attenuation attenuation;
   int count;
-  double real[8 * MAX_MECHANISMS + 1][MAX_MECHANISMS], imaginary[8 * MAX_MECHANISMS + 1][MAX_MECHANISMS];
+  double real[MAX_BAND_SAMPLES][MAX_MECHANISMS], imaginary[MAX_BAND_SAMPLES][MAX_MECHANISMS];
 } attenuation_band;
 
 attenuation_band attenuation_sample_band(const attenuation *a);

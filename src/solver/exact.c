@@ -19,7 +19,8 @@ static double polarize(const material *m, exact_wave_kind kind, const double dir
 
   const double level[3] = {0, fabs(vector_dot(w.polarization[1], axes[EXACT_SH])),
                            fabs(vector_dot(w.polarization[2], axes[EXACT_SH]))};
-  const int sh = level[1] > level[2] ? 1 : 2, mode = kind == EXACT_P ? 0 : kind == EXACT_SH ? sh : 3 - sh;
+  const int sh = level[1] > level[2] ? 1 : 2;
+  const int mode_of_kind[] = {[EXACT_P] = 0, [EXACT_SV] = 3 - sh, [EXACT_SH] = sh}, mode = mode_of_kind[kind];
   if (kind != EXACT_P && w.speed[1] - w.speed[2] < 1e-12 * w.speed[0]) { /* Any motion across P's is then an S wave. */
     double sv[3];
     vector_cross(axes[EXACT_SH], w.polarization[0], sv);
@@ -150,7 +151,10 @@ field exact_field(const exact_solution *e) {
 static bool is_uniform(const problem *p) {
   enum { NUMBERS = STIFFNESS_SIZE + 3 };
   double least[NUMBERS], most[NUMBERS];
-  for (int i = 0; i < NUMBERS; i++) least[i] = INFINITY, most[i] = -INFINITY;
+  for (int i = 0; i < NUMBERS; i++) {
+    least[i] = INFINITY;
+    most[i] = -INFINITY;
+  }
   for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
     const material *m = &p->materials[cell];
     double numbers[NUMBERS] = {[STIFFNESS_SIZE] = m->rho, m->qp, m->qs};

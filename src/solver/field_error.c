@@ -1,6 +1,7 @@
 #include "solver/field_error.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "solver/total.h"
 
 #include <math.h>
@@ -70,11 +71,12 @@ static void integrate(const mesh *m, field exact, const workspace *w, int64_t fi
   for (int64_t sum = 0; sum < SUMS; sum++) sums[sum * m->cell_count + cell] = volume * own[sum];
 }
 
+/* Collective. Every rank makes as many calls as the one with the most cells. */
 static status integrate_all(const problem *p, solver *s, field exact, workspace *w, double *sums, error *err) {
   const int64_t own = p->mesh->cell_count, most = comm_reduce_integer(p->ranks, COMM_MAX, own);
   status st = OK;
   for (int64_t first = 0; first < most && st == OK; first += BATCH_CELLS) {
-    const int64_t cells = first >= own ? 0 : own - first < BATCH_CELLS ? own - first : BATCH_CELLS;
+    const int64_t cells = clamp_int64(own - first, 0, BATCH_CELLS);
     for (int64_t i = 0; i < cells * w->count; i++) w->points[i].cell = (local_index)(first + i / w->count);
     st = solver_values(s, cells * w->count, w->points, w->values[0], err);
 #pragma omp parallel for schedule(static)

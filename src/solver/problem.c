@@ -63,8 +63,10 @@ status problem_clusters(const problem *p, lts_clusters *out, error *err) {
   return st;
 }
 
+/* The margin keeps the last sample where end_time is a multiple of the interval but for rounding. */
 int64_t samples_up_to(double interval, double end_time) { return (int64_t)(end_time / interval + 1e-9) + 1; }
 
+/* It counts down from a bound, so that it compares the very products that give samples their times. */
 int64_t samples_before(double interval, int64_t tick, double dt) {
   const double time = (double)tick * dt;
   int64_t count = (int64_t)(time / interval) + 2;

@@ -10,6 +10,8 @@ typedef enum unknown { SXX, SYY, SZZ, SXY, SYZ, SXZ, VX, VY, VZ, UNKNOWNS } unkn
 enum { MIN_ORDER = 2, MAX_ORDER = 7 };
 typedef enum precision { PRECISION_DOUBLE, PRECISION_SINGLE } precision;
 
+static inline const char *precision_name(precision p) { return p == PRECISION_SINGLE ? "single" : "double"; }
+
 /* With attenuation the moduli are the unrelaxed ones, which the highest frequencies see. */
 typedef struct material {
   double rho, lambda, mu; /* mu is 0 in a fluid. */
@@ -29,7 +31,8 @@ typedef struct attenuation {
   double fitted_at[2 * MAX_MECHANISMS]; /* The angular frequencies at which Q is fitted. */
 } attenuation;
 
-/* Values at the same points in many cells, at 0, interval, ... up to end_time. */
+/* Values at the same points in many cells, at 0, interval, ... up to end_time: what snapshots and movies are made of.
+ */
 typedef struct survey {
   double interval;
   int64_t cell_count;

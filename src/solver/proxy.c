@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "base/numbers.h"
 #include "mesh/box.h"
 #include "mesh/geometry.h"
 #include "solver/anisotropy.h"
@@ -75,7 +76,7 @@ static status find_error(solver *s, const mesh *m, waves w, double *worst, error
 static status time_steps(solver *s, const mesh *m, waves w, int64_t steps, proxy_result *out, error *err) {
   status st = solver_set_field(s, (field){.evaluate = waves_at, .context = &w}, err);
   const int64_t batch = solver_describe(s).batch_ticks;
-  steps = (steps + batch - 1) / batch * batch;
+  steps = divide_up(steps, batch) * batch;
   if (st == OK) st = solver_advance(s, UNTIMED_BATCHES * batch, err);
   const solver_report before = solver_describe(s);
   const double start = clock_seconds();

@@ -21,7 +21,7 @@ box_side sponge_side_of(const mesh *m, local_index side) {
 static int64_t list_faces(const mesh *m, const sponge *layer, triangle *out) {
   int64_t count = 0;
   for (local_index side = 0; side < m->cell_count * CELL_FACES; side++) {
-    if (m->boundary[side / CELL_FACES][side % CELL_FACES] != BOUNDARY_ABSORBING) continue;
+    if (mesh_boundary(m, side) != BOUNDARY_ABSORBING) continue;
     if (!layer->sides[sponge_side_of(m, side)]) continue;
     if (out != NULL) out[count] = triangle_of_side(m, side);
     count++;

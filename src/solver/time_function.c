@@ -1,5 +1,7 @@
 #include "solver/time_function.h"
 
+#include "base/numbers.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,11 +17,15 @@ static double knot_time(const time_table *t, int64_t i) {
 
 /* The interval that holds a time inside the table. */
 static int64_t knot_before(const time_table *t, double time) {
-  if (t->times == NULL) return (int64_t)fmin(fmax((time - t->first) / t->step, 0), (double)(t->count - 2));
+  if (t->times == NULL) return clamp_int64((int64_t)((time - t->first) / t->step), 0, t->count - 2);
   int64_t low = 0;
   for (int64_t high = t->count - 1; high - low > 1;) {
     const int64_t middle = (low + high) / 2;
-    *(t->times[middle] <= time ? &low : &high) = middle;
+    if (t->times[middle] <= time) {
+      low = middle;
+    } else {
+      high = middle;
+    }
   }
   return low;
 }
@@ -47,28 +53,43 @@ static double yoffe_released(double x, double h) {
 }
 
 double time_function_start(const time_function *f) {
-  if (f->kind == TIME_TABLE) return f->center + f->table->first;
-  if (f->kind == TIME_BRUNE || f->kind == TIME_YOFFE) return f->center;
-  return f->center - f->sigma * (f->kind == TIME_TRIANGLE ? 1 : GAUSSIAN_REACH);
+  switch (f->kind) {
+  case TIME_TABLE: return f->center + f->table->first;
+  case TIME_BRUNE:
+  case TIME_YOFFE: return f->center;
+  case TIME_TRIANGLE: return f->center - f->sigma;
+  default: return f->center - f->sigma * GAUSSIAN_REACH;
+  }
 }
 
 double time_function_end(const time_function *f) {
-  if (f->kind == TIME_TABLE) return f->center + knot_time(f->table, f->table->count - 1);
-  if (f->kind == TIME_YOFFE) return f->center + f->rise + 2 * f->sigma;
-  return f->center + f->sigma * (f->kind == TIME_TRIANGLE ? 1 : f->kind == TIME_BRUNE ? BRUNE_REACH : GAUSSIAN_REACH);
+  switch (f->kind) {
+  case TIME_TABLE: return f->center + knot_time(f->table, f->table->count - 1);
+  case TIME_BRUNE: return f->center + f->sigma * BRUNE_REACH;
+  case TIME_YOFFE: return f->center + f->rise + 2 * f->sigma;
+  case TIME_TRIANGLE: return f->center + f->sigma;
+  default: return f->center + f->sigma * GAUSSIAN_REACH;
+  }
+}
+
+static double area(const time_function *f) {
+  if (f->kind == TIME_TABLE) return f->table->knots[f->table->count - 1].released;
+  return f->kind == TIME_RICKER ? 0 : 1;
 }
 
 double time_function_released(const time_function *f, double time) {
   if (time <= time_function_start(f)) return 0;
-  if (time >= time_function_end(f))
-    return f->kind == TIME_TABLE ? f->table->knots[f->table->count - 1].released : f->kind != TIME_RICKER;
+  if (time >= time_function_end(f)) return area(f);
   const double since = time - f->center;
   if (f->kind == TIME_TABLE) return table_released(f->table, since);
-  if (f->kind == TIME_GAUSSIAN) return erfc(-since / (f->sigma * M_SQRT2)) / 2;
-  if (f->kind == TIME_YOFFE) return yoffe_released(since / f->rise, f->sigma / f->rise);
   const double s = since / f->sigma;
-  if (f->kind == TIME_RICKER) return since * exp(-s * s / 2);
-  return f->kind == TIME_BRUNE ? -expm1(-s) - s * exp(-s) : 0.5 + s * (1 - fabs(s) / 2);
+  switch (f->kind) {
+  case TIME_GAUSSIAN: return erfc(-since / (f->sigma * M_SQRT2)) / 2;
+  case TIME_RICKER: return since * exp(-s * s / 2);
+  case TIME_BRUNE: return -expm1(-s) - s * exp(-s);
+  case TIME_YOFFE: return yoffe_released(since / f->rise, f->sigma / f->rise);
+  default: return 0.5 + s * (1 - fabs(s) / 2);
+  }
 }
 
 /* The times at which a function is looked at: a table's knots, or even steps. */
@@ -84,15 +105,15 @@ static double probe(const time_function *f, int64_t i) {
 }
 
 double time_function_most_released(const time_function *f) {
-  double most = time_function_released(f, INFINITY);
-  for (int64_t i = 0; i < probe_count(f) && (f->kind == TIME_TABLE || f->kind == TIME_RICKER); i++)
-    most = fmax(most, fabs(probe(f, i)));
+  if (f->kind != TIME_TABLE && f->kind != TIME_RICKER) return area(f); /* These are never negative. */
+  double most = 0;
+  for (int64_t i = 0; i < probe_count(f); i++) most = fmax(most, fabs(probe(f, i)));
   return most;
 }
 
 void time_function_span(const time_function *f, double share, double span[2]) {
   const int64_t count = probe_count(f);
-  const double total = time_function_released(f, INFINITY), most = time_function_most_released(f);
+  const double total = area(f), most = time_function_most_released(f);
   int64_t first = 0, last = count - 1;
   while (first + 1 < last && fabs(probe(f, first + 1)) <= share * most) first++;
   while (last - 1 > first && fabs(probe(f, last - 1) - total) <= share * most) last--;

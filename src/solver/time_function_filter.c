@@ -3,6 +3,8 @@
  * analogue one, and a pulse much shorter than a knot's step keeps its area and its time. */
 #include "solver/time_function.h"
 
+#include "base/numbers.h"
+
 #include <complex.h>
 #include <math.h>
 #include <stdlib.h>
@@ -43,7 +45,7 @@ static void feed(const time_function *f, const poles *p, double from, double to,
   const double low = fmax(fmin(from, to), time_function_start(f)), high = fmin(fmax(from, to), time_function_end(f));
   if (low >= high) return;
   const double scale = f->kind == TIME_TABLE ? f->table->step : f->sigma;
-  const int pieces = (int)fmin(fmax(PIECES, PIECES_PER_SCALE * (high - low) / scale), MOST_PIECES);
+  const int pieces = (int)clamp_real(PIECES_PER_SCALE * (high - low) / scale, PIECES, MOST_PIECES);
   const double begin = from < to ? low : high, end = from < to ? high : low, piece = (high - low) / pieces;
   double complex sum[LOW_PASS_MAX_ORDER] = {0}, decay[LOW_PASS_MAX_ORDER];
   for (int k = 0; k < p->count; k++) decay[k] = cexp(p->at[k] * piece);
@@ -54,7 +56,8 @@ static void feed(const time_function *f, const poles *p, double from, double to,
     before = now;
   }
   for (int k = 0; k < p->count; k++) {
-    const double complex z = p->at[k] * piece;
+    const double complex z =
+        p->at[k] * piece; /* The mean of the decay over a piece is about 1 + z^2 / 24 times that at its middle. */
     state[k] += sum[k] * (1 + z * z / 24) * cexp(z / 2 + p->at[k] * fabs(to - end));
   }
 }
@@ -82,7 +85,8 @@ status time_table_of_filtered(const time_function *f, const low_pass *filter, ti
   input.center = 0;
   const poles p = poles_of(filter);
   const int steepness = filter->causal ? filter->order : 2 * filter->order;
-  const double step = 1 / (filter->frequency * fmax(16, 128.0 / steepness)), tail = log(TAIL) / creal(p.at[0]);
+  const double knots_per_period = fmax(16, 128.0 / steepness); /* A gentle filter passes more above its corner. */
+  const double step = 1 / (filter->frequency * knots_per_period), tail = log(TAIL) / creal(p.at[0]);
   const double first = time_function_start(&input) - (filter->causal ? 0 : tail);
   const double count = ceil((time_function_end(&input) + tail - first) / step) + 1;
   if (!(count <= TIME_TABLE_MAX_KNOTS)) {

@@ -59,11 +59,14 @@ static double complex even_spectrum(const time_table *t, double omega) {
 
 static double complex spectrum_about_center(const time_function *f, double omega) {
   const double w = omega * f->sigma, triangle = sinc(w / 2) * sinc(w / 2), z = omega * f->rise / 2;
-  if (f->kind == TIME_TABLE) return (f->table->times != NULL ? uneven_spectrum : even_spectrum)(f->table, omega);
-  if (f->kind == TIME_GAUSSIAN) return exp(-w * w / 2);
-  if (f->kind == TIME_RICKER) return sqrt(2 * M_PI) * f->sigma * w * w * exp(-w * w / 2);
-  if (f->kind == TIME_BRUNE) return 1 / ((1 + I * w) * (1 + I * w));
-  return f->kind == TIME_TRIANGLE ? triangle : triangle * cexp(-I * (w + z)) * (j0(z) + I * j1(z));
+  switch (f->kind) {
+  case TIME_TABLE: return f->table->times != NULL ? uneven_spectrum(f->table, omega) : even_spectrum(f->table, omega);
+  case TIME_GAUSSIAN: return exp(-w * w / 2);
+  case TIME_RICKER: return sqrt(2 * M_PI) * f->sigma * w * w * exp(-w * w / 2);
+  case TIME_BRUNE: return 1 / ((1 + I * w) * (1 + I * w));
+  case TIME_YOFFE: return triangle * cexp(-I * (w + z)) * (j0(z) + I * j1(z));
+  default: return triangle;
+  }
 }
 
 double complex time_function_spectrum(const time_function *f, double frequency) {
@@ -86,7 +89,11 @@ double spectrum_top_frequency(double (*amplitude)(const void *, double), const v
   double above = top * ratio;
   for (int i = 0; i < HALVINGS; i++) {
     const double middle = (top + above) / 2;
-    *(amplitude(context, middle) > level * peak ? &top : &above) = middle;
+    if (amplitude(context, middle) > level * peak) {
+      top = middle;
+    } else {
+      above = middle;
+    }
   }
   return (top + above) / 2;
 }

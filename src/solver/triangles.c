@@ -1,6 +1,7 @@
 #include "solver/triangles.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "base/vector.h"
 
 #include <stdlib.h>
@@ -25,7 +26,7 @@ double triangle_distance(const triangle *t, const double point[3]) {
     double inward[3];
     vector_cross(normal, edge[i], inward);
     if (vector_dot(inward, offset[i]) >= 0) continue;
-    const double along = fmin(fmax(vector_dot(offset[i], edge[i]) / vector_dot(edge[i], edge[i]), 0), 1);
+    const double along = clamp_real(vector_dot(offset[i], edge[i]) / vector_dot(edge[i], edge[i]), 0, 1);
     for (int d = 0; d < 3; d++) offset[i][d] -= along * edge[i][d];
     nearest = fmin(nearest, vector_length(offset[i]));
   }
@@ -33,8 +34,7 @@ double triangle_distance(const triangle *t, const double point[3]) {
 }
 
 static int compare_along(int axis, const triangle *a, const triangle *b) {
-  const double first = a->corner[0][axis], second = b->corner[0][axis];
-  return (first > second) - (first < second);
+  return compare_real(a->corner[0][axis], b->corner[0][axis]);
 }
 
 static int by_x(const void *a, const void *b) { return compare_along(0, a, b); }
@@ -77,7 +77,7 @@ static double search(const triangle_tree *tree, int64_t first, int64_t end, cons
   const int64_t middle = (first + end) / 2, ranges[2][2] = {{first, middle}, {middle + 1, end}};
   const double least[2] = {least_distance(tree, first, middle, point), least_distance(tree, middle + 1, end, point)};
   for (int turn = 0; turn < 2; turn++) {
-    const int child = turn ^ (least[1] < least[0]);
+    const int child = least[1] < least[0] ? 1 - turn : turn; /* The nearer first. */
     if (least[child] < nearest) nearest = search(tree, ranges[child][0], ranges[child][1], point, nearest);
   }
   return fmin(nearest, triangle_distance(&tree->triangles[middle], point));

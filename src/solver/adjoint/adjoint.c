@@ -4,7 +4,6 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 /* A tick backwards over one forwards, for the progress line only. */
@@ -13,30 +12,21 @@ static const double reverse_work = 3;
 /* Of what the solver leaves free. The rest is for messages and staging. */
 static const double tape_share_of_card = 0.75;
 
-enum { NAME_SIZE = 64 };
-
 status adjoint_supports(int order, const char *backend_name, error *err) {
   backend b;
   const status st = backend_choose(backend_name, order, PRECISION_DOUBLE, &b, err);
   return st == OK ? backend_add_adjoints(&b, err) : st;
 }
 
-/* Whether this is a pool that the reverse kernels have the adjoint of, and under what name. */
-static bool has_twin(const domain *d, const array *a, char name[NAME_SIZE]) {
-  snprintf(name, NAME_SIZE, "%s_bar", a->shape->name);
-  return a->shape->storage == TG_POOL && backend_argument(&d->backend, a->kind, name) != NULL;
-}
-
+/* Gives each pool that the reverse kernels have the adjoint of a second one, with as many records. */
 static status add_adjoint_pools(domain *d, error *err) {
-  const int lanes = d->backend.waves->lanes;
-  char name[NAME_SIZE];
-  double bytes = 0;
-  for (const array *a = d->store.first; a != NULL; a = a->next) bytes += has_twin(d, a, name) ? (double)a->bytes : 0;
-  status st = store_admit(&d->store, bytes, err);
+  const size_t lanes = (size_t)d->backend.waves->lanes;
+  status st = OK;
   for (const array *a = d->store.first; a != NULL && st == OK; a = a->next) {
-    if (has_twin(d, a, name))
-      st = store_add_pool(&d->store, name,
-                          (int64_t)(a->bytes * (size_t)lanes / tg_bytes(d->backend.waves, a->shape, lanes)), NULL, err);
+    const tg_argument *bar = backend_adjoint_argument(&d->backend, a->kind, a->shape->name);
+    if (a->shape->storage != TG_POOL || bar == NULL) continue;
+    const size_t records = a->bytes * lanes / tg_bytes(d->backend.waves, a->shape, (int64_t)lanes);
+    st = store_add_pool(&d->store, bar->name, (int64_t)records, NULL, err);
   }
   return st;
 }
@@ -44,7 +34,7 @@ static status add_adjoint_pools(domain *d, error *err) {
 /* Collective. The bytes of its machine that every rank has for the plan. A fault's sources lie on few ranks, so the
  * others on a machine are taken to need as much for theirs only until all are counted. */
 static status find_memory_left(const solver *s, double *left, error *err) {
-  const double sharing = comm_node_size(s->ranks), own = feedback_bytes(&s->domain, s->end_tick);
+  const double sharing = comm_node_size(s->ranks), own = feedback_bytes(&s->domain);
   const double for_sources =
       fmin(sharing * comm_reduce_real(s->ranks, COMM_MAX, own), comm_reduce_real(s->ranks, COMM_SUM, own));
   const double spare = (double)alloc_machine_bytes() - sharing * (double)store_bytes(&s->domain.store);
@@ -82,7 +72,7 @@ static status choose_plan(adjoint *a, double budget, error *err) {
   if (st != OK) return st;
   a->report.budget = budget > 0 ? budget : most / 2;
   const reversal_plan *plan = &a->report.plan;
-  a->report.plan = reversal_choose(&d->clusters, s->end_tick, &sizes, a->report.budget);
+  a->report.plan = reversal_choose(&d->clusters, d->end_tick, &sizes, a->report.budget);
   if (plan->bytes > a->report.budget)
     return fail(err, BAD_INPUT,
                 "the forward run needs at least %.3g GB of memory on each rank, and the budget is %.3g; raise it, or "
@@ -100,15 +90,17 @@ static status add_parts(adjoint *a, error *err) {
   solver *s = a->solver;
   status st = tape_create(&s->domain, a->report.plan.segment_ticks, &a->tape, err);
   if (st == OK) st = snapshots_create(s, a->report.plan.snapshots, &a->snapshots, err);
-  return st == OK ? feedback_create(&s->domain, &s->sources, &s->receivers, s->end_tick, &a->feedback, err) : st;
+  return st == OK ? feedback_create(&s->domain, &s->sources, &a->feedback, err) : st;
 }
 
 static status create_solver(const problem *p, sample_sink samples, adjoint *a, error *err) {
   a->problem = *p;
-  a->problem.survey_count = 0, a->problem.watched_count = 0, a->problem.rotation = false;
+  a->problem.survey_count = 0;
+  a->problem.watched_count = 0;
+  a->problem.rotation = false;
   a->report.solver = a->solver = alloc_array(1, sizeof *a->solver);
   const status st =
-      a->solver != NULL ? solver_create_part(&a->problem, samples, true, a->solver, err) : fail_memory(err);
+      a->solver != NULL ? solver_create_local(&a->problem, samples, true, a->solver, err) : fail_memory(err);
   return st == OK ? add_adjoint_pools(&a->solver->domain, err) : st;
 }
 
@@ -117,9 +109,10 @@ status adjoint_create(const problem *p, sample_sink samples, double budget, adjo
   status st = comm_agree(p->ranks, a != NULL ? create_solver(p, samples, a, err) : fail_memory(err), err);
   if (st == OK) st = choose_plan(a, budget, err);
   if (st == OK) st = comm_agree(p->ranks, add_parts(a, err), err);
-  if (st == OK) st = solver_join_parts(a->solver, err);
+  if (st == OK) st = solver_connect(a->solver, err);
   if (st != OK) {
-    adjoint_destroy(a), *out = NULL;
+    adjoint_destroy(a);
+    *out = NULL;
     return st;
   }
   a->solver->launcher.feedback = &a->feedback;
@@ -131,7 +124,9 @@ status adjoint_create(const problem *p, sample_sink samples, double budget, adjo
 
 adjoint_report adjoint_describe(const adjoint *a) {
   adjoint_report r = a->report;
-  r.done = r.backward_done ? 1 : fmin(1, a->work / (double)a->solver->end_tick / (r.plan.forward_runs + reverse_work));
+  r.done = r.backward_done
+               ? 1
+               : fmin(1, a->work / (double)a->solver->domain.end_tick / (r.plan.forward_runs + reverse_work));
   return r;
 }
 
@@ -156,7 +151,8 @@ status adjoint_forward(adjoint *a, error *err) {
   const double start = clock_seconds();
   const status st = run_segment(a, err);
   a->report.forward_seconds += clock_seconds() - start;
-  a->report.forward_done = a->solver->launcher.repeats = a->solver->records;
+  a->report.forward_done = a->solver->records; /* Only the last segment is recorded on the first pass. */
+  a->solver->launcher.repeats = a->report.forward_done;
   return st;
 }
 
@@ -177,6 +173,7 @@ static status reverse_segment(adjoint *a, error *err) {
   return exchange_settle(&s->exchange, st, first, err);
 }
 
+/* To the last snapshot that is not past the start of the goal. */
 static status go_back(adjoint *a, error *err) {
   snapshots *kept = &a->snapshots;
   const int64_t length = a->report.plan.segment_ticks;
@@ -197,9 +194,10 @@ status adjoint_backward(adjoint *a, const double *seeds, error *err) {
   }
   status st = reverse_segment(a, err);
   const double reversed = clock_seconds();
-  a->report.backward_done = a->goal-- == 0;
+  a->report.backward_done = a->goal == 0;
+  a->goal--;
   if (st == OK && !a->report.backward_done) st = go_back(a, err);
-  if (a->report.backward_done) a->solver->tick = a->solver->end_tick; /* It then describes one whole run. */
+  if (a->report.backward_done) a->solver->tick = a->solver->domain.end_tick; /* It then describes one whole run. */
   a->report.reverse_seconds += reversed - start;
   a->report.repeating_seconds += clock_seconds() - reversed;
   return st;

@@ -40,7 +40,7 @@ static variation vary(const attenuation *a, const material *m, cell_parameter wh
 
 enum { OWN = -1 };
 
-/* With the material across a face replaced, or the cell's own. */
+/* With the material across a face replaced, or the cell's own, which is also the one across an absorbing face. */
 static coefficients coefficients_with(surroundings s, const local_index twin[CELL_FACES], int face, const material *m) {
   if (face == OWN) s.own = m;
   for (int f = 0; f < CELL_FACES; f++) {
@@ -49,26 +49,34 @@ static coefficients coefficients_with(surroundings s, const local_index twin[CEL
   return coefficients_of(&s, 0);
 }
 
+/* The derivative through one cell's coefficients, whose adjoints are `weights`, with respect to a parameter of its own
+ * material or of the one across a face. */
+static double slope(const adjoint *a, local_index cell, const surroundings *s, const coefficients *weights,
+                    const array *trace_gains, int face, cell_parameter which) {
+  const variation v = vary(&a->problem.attenuation, face == OWN ? s->own : s->across[face], which);
+  if (v.span == 0) return 0;
+  const local_index *twin = a->problem.mesh->twin[cell];
+  const coefficients low = coefficients_with(*s, twin, face, &v.low), high = coefficients_with(*s, twin, face, &v.high);
+  double change = coefficients_weigh(weights, &low, &high);
+  if (face == OWN) {
+    const domain *d = &a->solver->domain;
+    const losses *l = &a->solver->losses;
+    change += losses_weigh(l, d, cell, &v.high, trace_gains) - losses_weigh(l, d, cell, &v.low, trace_gains);
+  }
+  return change / v.span;
+}
+
 /* What one cell's coefficients give: to its own parameters, and to those of the cell across each face. */
 static void share_out(const adjoint *a, local_index cell, const coefficient_arrays *bars, const array *trace_gains,
                       double own[CELL_PARAMETERS], double (*across)[CELL_PARAMETERS]) {
   const domain *d = &a->solver->domain;
-  const losses *l = &a->solver->losses;
-  const local_index *twin = a->problem.mesh->twin[cell];
   const surroundings s = surroundings_of(&a->problem, cell);
   const coefficients weights = coefficients_read(&d->store, bars, d->layout.element[cell]);
-  for (int face = OWN; face < CELL_FACES; face++) {
-    for (cell_parameter which = 0; which < CELL_PARAMETERS && (face == OWN || twin[face] != NO_SIDE); which++) {
-      const variation v = vary(&a->problem.attenuation, face == OWN ? s.own : s.across[face], which);
-      double change = 0;
-      if (v.span > 0) {
-        const coefficients low = coefficients_with(s, twin, face, &v.low),
-                           high = coefficients_with(s, twin, face, &v.high);
-        change = coefficients_weigh(&weights, &low, &high);
-        if (face == OWN)
-          change += losses_weigh(l, d, cell, &v.high, trace_gains) - losses_weigh(l, d, cell, &v.low, trace_gains);
-      }
-      (face == OWN ? own : across[face])[which] = v.span > 0 ? change / v.span : 0;
+  for (cell_parameter which = 0; which < CELL_PARAMETERS; which++) {
+    own[which] = slope(a, cell, &s, &weights, trace_gains, OWN, which);
+    for (int face = 0; face < CELL_FACES; face++) {
+      if (a->problem.mesh->twin[cell][face] != NO_SIDE)
+        across[face][which] = slope(a, cell, &s, &weights, trace_gains, face, which);
     }
   }
 }
@@ -107,7 +115,7 @@ static status trade_at_border(const domain *d, double (*shares)[CELL_PARAMETERS]
 
 static void gather_shares(const problem *p, double (*shares)[CELL_PARAMETERS], double (*gradient)[CELL_PARAMETERS]) {
   for (local_index side = 0; side < CELL_FACES * p->mesh->cell_count; side++) {
-    const local_index cell = side / CELL_FACES, twin = p->mesh->twin[cell][side % CELL_FACES];
+    const local_index cell = side / CELL_FACES, twin = mesh_twin(p->mesh, side);
     const local_index giver = border_has_face(p->mesh, cell, side % CELL_FACES) ? side : twin;
     for (int which = 0; which < CELL_PARAMETERS; which++) {
       if (twin != NO_SIDE) gradient[cell][which] += shares[giver][which];
@@ -140,7 +148,10 @@ status adjoint_cell_gradient(adjoint *a, double (*gradient)[CELL_PARAMETERS], er
       share_out(a, cell, &bars[domain_kind(d, cell)], trace_gains, gradient[cell], shares + CELL_FACES * cell);
     st = trade_at_border(d, shares, err);
   }
-  if (st == OK) gather_shares(p, shares, gradient), add_sources(a, gradient);
+  if (st == OK) {
+    gather_shares(p, shares, gradient);
+    add_sources(a, gradient);
+  }
   free(shares);
   return st;
 }

@@ -59,6 +59,7 @@ static status find_kernels(backend *b, int roles, error *err) {
   return OK;
 }
 
+/* A kernel for a GPU has no `run`. */
 static status take_set(const kernel_set *set, backend *out, error *err) {
   *out = (backend){.waves = set->waves,
                    .points = set->points,
@@ -89,20 +90,24 @@ status backend_choose(const char *name, int order, precision wanted, backend *ou
   return fail(err, BAD_INPUT, "backend '%.60s' cannot run here: %s; choose backend auto", name, why_not.message);
 }
 
+static status verify_kernel(const tg_kernel *k, const tg_kernel *reference, error *err) {
+  enum { SEED = 1 };
+  double difference = 0;
+  tg_error why;
+  if (!tg_compare(k, reference, SEED, &difference, &why))
+    return fail(err, FAILED, "the kernel %s could not be checked: %s; choose backend simd", k->name, why.message);
+  if (difference <= tg_tolerance(k->program)) return OK;
+  return fail(err, FAILED, "the %s kernel %s is wrong by %.1e on this machine; choose backend simd, and report this",
+              k->program->backend, k->name, difference);
+}
+
 status backend_verify(const backend *b, int order, error *err) {
   backend reference = {0};
   status st = backend_choose("reference", order, PRECISION_DOUBLE, &reference, err);
   if (st == OK) st = find_kernels(&reference, b->roles, err);
-  for (int i = 0; i < CELL_KINDS * b->roles && st == OK; i++) {
-    const tg_kernel *k = b->kernel[i / b->roles][i % b->roles];
-    double difference = 0;
-    tg_error why;
-    if (!tg_compare(k, reference.kernel[i / b->roles][i % b->roles], 1, &difference, &why))
-      return fail(err, FAILED, "the kernel %s could not be checked: %s; choose backend simd", k->name, why.message);
-    if (difference > tg_tolerance(b->waves))
-      return fail(err, FAILED,
-                  "the %s kernel %s is wrong by %.1e on this machine; choose backend simd, and report this",
-                  b->waves->backend, k->name, difference);
+  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
+    for (int role = 0; role < b->roles && st == OK; role++)
+      st = verify_kernel(b->kernel[kind][role], reference.kernel[kind][role], err);
   }
   return st;
 }
@@ -113,6 +118,12 @@ const tg_argument *backend_argument(const backend *b, cell_kind kind, const char
     if (found >= 0) return &b->kernel[kind][role]->arguments[found];
   }
   return NULL;
+}
+
+const tg_argument *backend_adjoint_argument(const backend *b, cell_kind kind, const char *name) {
+  char adjoint_name[64];
+  snprintf(adjoint_name, sizeof adjoint_name, "%s_bar", name);
+  return backend_argument(b, kind, adjoint_name);
 }
 
 bool backend_changes(const backend *b, const char *name) {

@@ -42,5 +42,8 @@ status backend_verify(const backend *b, int order, error *err);
 /* The argument of that name in any kernel of a kind, or NULL. */
 const tg_argument *backend_argument(const backend *b, cell_kind kind, const char *name);
 
+/* The reverse kernels' adjoint of that argument, or NULL. */
+const tg_argument *backend_adjoint_argument(const backend *b, cell_kind kind, const char *name);
+
 /* Whether the kernels write the argument of that name. */
 bool backend_changes(const backend *b, const char *name);

@@ -174,9 +174,8 @@ static bool queue_step(device *d, const launch launches[CELL_KINDS]) {
     const bool forks = used > 0;
     cudaStream_t stream = d->stream[used++];
     ok = (!forks || CUDA(d, cudaStreamWaitEvent(stream, d->forked, 0))) && queue_launch(d, &launches[kind], stream);
-    if (forks)
-      ok =
-          ok && CUDA(d, cudaEventRecord(d->joined, stream)) && CUDA(d, cudaStreamWaitEvent(d->stream[0], d->joined, 0));
+    if (forks && ok)
+      ok = CUDA(d, cudaEventRecord(d->joined, stream)) && CUDA(d, cudaStreamWaitEvent(d->stream[0], d->joined, 0));
   }
   return ok;
 }
@@ -232,6 +231,7 @@ static status run_steps(device *d, steps s, error *err) {
   return st == OK ? outcome(d, CUDA(d, cudaGraphLaunch(g->replay, d->stream[0])), err) : st;
 }
 
+/* Makes one stream wait for all that has been queued on another. */
 static bool follow(device *d, cudaStream_t follower, cudaStream_t leader) {
   return CUDA(d, cudaEventRecord(d->handed, leader)) && CUDA(d, cudaStreamWaitEvent(follower, d->handed, 0));
 }
@@ -239,7 +239,8 @@ static bool follow(device *d, cudaStream_t follower, cudaStream_t leader) {
 static bool queue_messages(device *d, const byte_range *copies, int count, enum cudaMemcpyKind direction) {
   const bool out = direction == cudaMemcpyDeviceToHost;
   bool ok = true;
-  for (const byte_range *c = copies; count > 0 && ok; c++, count--) {
+  for (int i = 0; i < count && ok; i++) {
+    const byte_range *c = &copies[i];
     ok = c->bytes == 0 || CUDA(d, cudaMemcpyAsync(out ? c->host : c->resident, out ? c->resident : c->host, c->bytes,
                                                   direction, d->stream[MESSAGE_STREAM]));
   }
@@ -281,6 +282,17 @@ static status wait_cuda(device *d, int slot, error *err) {
   return outcome(d, CUDA(d, cudaEventSynchronize(d->done[slot])), err);
 }
 
-static const device_ops cuda = {MAX_BATCH_TICKS, false, open_cuda, close_cuda, identify, room,     require,
-                                place,           stage, send,      fetch,      submit,   wait_cuda};
+static const device_ops cuda = {.batch_ticks = MAX_BATCH_TICKS,
+                                .is_host = false,
+                                .open = open_cuda,
+                                .close = close_cuda,
+                                .card = identify,
+                                .room = room,
+                                .require = require,
+                                .place = place,
+                                .stage = stage,
+                                .send = send,
+                                .fetch = fetch,
+                                .submit = submit,
+                                .wait = wait_cuda};
 const device_ops *const device_gpu = &cuda;

@@ -20,8 +20,8 @@ typedef struct launch {
   const tg_kernel *kernel;
   const tg_segment *segments;
   int64_t first, blocks;
-  void *scratch;         /* These two are for */
-  const int64_t *layers; /* an unfused kernel. */
+  void *scratch; /* This and `layers` are for an unfused GPU kernel. */
+  const int64_t *layers;
 } launch;
 
 /* The host fills or reads one slot while the device works on the other. */

@@ -1,6 +1,7 @@
 /* The CPU as a device. All cells due at a tick are one parallel loop over blocks. */
 #include "base/alloc.h"
 #include "base/denormals.h"
+#include "base/numbers.h"
 #include "solver/device/device.h"
 
 #include <omp.h>
@@ -48,10 +49,10 @@ static status require(device *d, double bytes, error *err) {
   bytes *= d->node_ranks;
   const double present = (double)alloc_machine_bytes();
   if (bytes <= present) return OK;
-  return fail(
-      err, BAD_INPUT,
-      "this run needs %.1f GB of memory and the machine has %.1f; use fewer cells, a lower order or single precision",
-      bytes / 1e9, present / 1e9);
+  return fail(err, BAD_INPUT,
+              "this run needs %.3g GB of memory and the machine has %.3g; use fewer cells, a lower order, single "
+              "precision or more machines",
+              bytes / 1e9, present / 1e9);
 }
 
 static status place(device *d, void *host, size_t bytes, bool copies, void **resident, error *err) {
@@ -85,11 +86,11 @@ static status copy(device *d, void *to, const void *from, size_t bytes, error *e
 static void run_range(const launch launches[CELL_KINDS], int64_t first, int64_t end) {
   const uint64_t mode = denormals_flush();
   for (const launch *l = launches; l < launches + CELL_KINDS; first -= l->blocks, end -= l->blocks, l++) {
-    const int64_t stop = l->first + (end < l->blocks ? end : l->blocks);
+    const int64_t stop = l->first + min_int64(end, l->blocks);
     const tg_segment *segment = l->segments;
-    for (int64_t at = l->first + (first > 0 ? first : 0); at < stop; segment++) {
+    for (int64_t at = l->first + max_int64(first, 0); at < stop; segment++) {
       if (segment->end <= at) continue;
-      l->kernel->run(segment->arguments, at, segment->end < stop ? segment->end : stop);
+      l->kernel->run(segment->arguments, at, min_int64(segment->end, stop));
       at = segment->end;
     }
   }
@@ -110,8 +111,7 @@ static void run_step(const launch launches[CELL_KINDS], const handover *hidden) 
     run_range(launches, 0, blocks);
     return;
   }
-  const int64_t share = blocks / ((int64_t)threads * TASKS_PER_THREAD) + 1;
-  const int64_t task = share < MAX_TASK_BLOCKS ? share : MAX_TASK_BLOCKS;
+  const int64_t task = min_int64(blocks / ((int64_t)threads * TASKS_PER_THREAD) + 1, MAX_TASK_BLOCKS);
 #pragma omp parallel for schedule(dynamic)
   for (int64_t first = 0; first < blocks; first += task) {
     run_range(launches, first, first + task);
@@ -137,5 +137,16 @@ static status wait_host(device *d, int slot, error *err) {
   return OK;
 }
 
-const device_ops device_host = {1,     true,  open_host, close_host, no_card, room,     require,
-                                place, stage, copy,      copy,       submit,  wait_host};
+const device_ops device_host = {.batch_ticks = 1,
+                                .is_host = true,
+                                .open = open_host,
+                                .close = close_host,
+                                .card = no_card,
+                                .room = room,
+                                .require = require,
+                                .place = place,
+                                .stage = stage,
+                                .send = copy,
+                                .fetch = copy,
+                                .submit = submit,
+                                .wait = wait_host};

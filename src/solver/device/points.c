@@ -1,5 +1,6 @@
 #include "solver/device/points.h"
 
+#include "base/numbers.h"
 #include "solver/anisotropy.h"
 
 #include <assert.h>
@@ -70,7 +71,7 @@ cell_energy points_energy(const tg_program *points, const double *q, double volu
 
 /* The kernel works on portable vectors, of which this fills one lane. */
 void points_evolve(const tg_program *evolve, const cell_geometry *g, const material *m, double elapsed, double *q) {
-  enum { LANES = 2, OTHERS = 64 };
+  enum { LANES = 2, OTHERS = 64 }; /* Room for all arguments but q. */
   double moduli[STIFFNESS_SIZE];
   material_stiffness(m, moduli);
   const double buoyancy = 1 / m->rho;
@@ -81,11 +82,13 @@ void points_evolve(const tg_program *evolve, const cell_geometry *g, const mater
   void *arguments[MAX_ARGUMENTS] = {0};
   double *next = room;
   assert(evolve->lanes == LANES);
-  for (size_t i = 0; i < sizeof given / sizeof *given; i++) {
+  for (int i = 0; i < COUNT_OF(given); i++) {
     const int position = tg_find_argument(k, given[i].name);
-    tg_pack(evolve, &k->arguments[position], arguments[position] = next, 0, 1, given[i].data);
+    arguments[position] = next;
+    tg_pack(evolve, &k->arguments[position], next, 0, 1, given[i].data);
     next += LANES * k->arguments[position].size;
   }
   k->run(arguments, 0, 1);
-  tg_unpack(evolve, &k->arguments[tg_find_argument(k, "q")], room, 0, 1, q);
+  const int result = tg_find_argument(k, "q");
+  tg_unpack(evolve, &k->arguments[result], arguments[result], 0, 1, q);
 }

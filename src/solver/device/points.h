@@ -13,19 +13,28 @@ enum {
 
 static inline int rows_at_order(int order) { return order * (order + 1) * (order + 2) / 6; }
 
+/* The basis at a point for each degree from 0 up, which is at most MAX_BASIS numbers. The rows of the solution's own
+ * degree come last, from points_basis_start on. The slope is along a direction of the barycentric coordinates. */
+static inline int points_basis_start(int order) { return (order - 1) * rows_at_order(order) / 4; }
 void points_basis(const tg_program *points, const double barycentric[4], double *basis);
 void points_basis_slope(const tg_program *points, const double barycentric[4], const double direction[4],
                         double *basis);
+
+/* The projection of a delta function, as one number for each row. */
 void points_delta(const tg_program *points, const double barycentric[4], double volume, double *delta);
+
 void points_evaluate(const tg_program *points, const double barycentric[4], const double *q, double values[UNKNOWNS]);
+
+/* A node for each row, and the coefficients that take the values nodal[rows][UNKNOWNS] there. */
 void points_nodes(const tg_program *points, double (*nodes)[4]);
-void points_interpolate(const tg_program *points, const double *nodal, double *q); /* nodal[rows][UNKNOWNS] */
+void points_interpolate(const tg_program *points, const double *nodal, double *q);
 
 /* The velocity's rate and integral count time in steps. */
 typedef struct series_value {
   double values[UNKNOWNS], rate[3], integral[3];
 } series_value;
 
+/* Of a receiver's series, after a share of its cell's step. */
 series_value points_sample(const tg_program *points, const double *series, double share);
 
 typedef struct cell_energy {

@@ -1,6 +1,7 @@
 #include "solver/domain/border.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 
 #include <stdlib.h>
 
@@ -12,16 +13,16 @@ typedef struct shared_face {
 
 static int compare_faces(const void *left, const void *right) {
   const shared_face *a = left, *b = right;
-  return a->rank != b->rank ? a->rank - b->rank : (a->id > b->id) - (a->id < b->id);
+  return a->rank != b->rank ? a->rank - b->rank : compare_int64(a->id, b->id);
 }
 
 static int64_t find_faces(const mesh *m, shared_face *faces) {
   int64_t count = 0;
   for (local_index side = 0; side < CELL_FACES * m->cell_count; side++) {
     if (!border_has_face(m, side / CELL_FACES, side % CELL_FACES)) continue;
-    const local_index twin = m->twin[side / CELL_FACES][side % CELL_FACES];
+    const local_index twin = mesh_twin(m, side);
     const global_id own = border_side_id(m, side), other = border_side_id(m, twin);
-    faces[count++] = (shared_face){own < other ? own : other, m->owner[twin / CELL_FACES - m->cell_count], side};
+    faces[count++] = (shared_face){min_int64(own, other), m->owner[twin / CELL_FACES - m->cell_count], side};
   }
   qsort(faces, (size_t)count, sizeof *faces, compare_faces);
   return count;

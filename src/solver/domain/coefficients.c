@@ -1,5 +1,7 @@
 #include "solver/domain/coefficients.h"
 
+#include "base/vector.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -34,14 +36,16 @@ static impedances impedances_of(const surroundings *s, int face) {
   impedances z = {0};
   material_impedance(s->own, s->geometry.normal[face], z.own);
   if (s->across[face] != NULL) material_impedance(s->across[face], s->geometry.normal[face], z.other);
-  double sum[3][3], determinant = 0;
-  for (int n = 0; n < 9; n++) sum[n / 3][n % 3] = z.own[n / 3][n % 3] + z.other[n / 3][n % 3];
-  for (int n = 0; n < 9; n++) {
-    const int i = (n / 3 + 1) % 3, k = (n / 3 + 2) % 3, j = (n + 1) % 3, l = (n + 2) % 3;
-    z.yield[n / 3][n % 3] = sum[i][j] * sum[k][l] - sum[i][l] * sum[k][j];
+  double sum[3][3];
+  for (int i = 0; i < 3; i++) {
+    for (int j = 0; j < 3; j++) sum[i][j] = z.own[i][j] + z.other[i][j];
   }
-  for (int j = 0; j < 3; j++) determinant += sum[0][j] * z.yield[0][j];
-  for (int n = 0; n < 9; n++) z.yield[n / 3][n % 3] /= determinant;
+  /* The inverse is the cofactors over the determinant. */
+  for (int i = 0; i < 3; i++) vector_cross(sum[(i + 1) % 3], sum[(i + 2) % 3], z.yield[i]);
+  const double determinant = vector_dot(sum[0], z.yield[0]);
+  for (int i = 0; i < 3; i++) {
+    for (int j = 0; j < 3; j++) z.yield[i][j] /= determinant;
+  }
   return z;
 }
 
@@ -53,9 +57,9 @@ bool coefficients_side_leans(const problem *p, local_index side) {
 lean coefficients_lean(const surroundings *s, int face) {
   const double *normal = s->geometry.normal[face];
   const impedances z = impedances_of(s, face);
-  double answer[3] = {0}, along = 0;
-  for (int n = 0; n < 9; n++) answer[n / 3] += z.yield[n / 3][n % 3] * normal[n % 3];
-  for (int i = 0; i < 3; i++) along += answer[i] * normal[i];
+  double answer[3];
+  for (int i = 0; i < 3; i++) answer[i] = vector_dot(z.yield[i], normal);
+  const double along = vector_dot(answer, normal);
   lean out = {.other_zp = 1 / along - material_zp(s->own)};
   for (int i = 0; i < 3; i++) out.direction[i] = answer[i] / along - normal[i];
   return out;
@@ -72,11 +76,16 @@ static void fill_acoustic(const surroundings *s, coefficients *c) {
 }
 
 static void fill_isotropic(const surroundings *s, coefficients *c) {
-  c->moduli[0] = s->own->lambda, c->moduli[1] = s->own->mu;
-  c->impedance[0] = c->zp, c->impedance[1] = material_zs(s->own);
+  c->moduli[0] = s->own->lambda;
+  c->moduli[1] = s->own->mu;
+  c->impedance[0] = c->zp;
+  c->impedance[1] = material_zs(s->own);
   for (int f = 0; f < CELL_FACES; f++) {
     double *other = c->other_impedance + 2 * f;
-    if (s->across[f] != NULL) other[0] = material_zp(s->across[f]), other[1] = material_zs(s->across[f]);
+    if (s->across[f] != NULL) {
+      other[0] = material_zp(s->across[f]);
+      other[1] = material_zs(s->across[f]);
+    }
     for (int wave = 0; wave < 2; wave++)
       c->yield[2 * f + wave] = s->geometry.area_over_volume[f] / (c->impedance[wave] + other[wave]);
   }
@@ -88,7 +97,7 @@ static void fill_anisotropic(const surroundings *s, coefficients *c) {
     const impedances z = impedances_of(s, f);
     for (int i = 0; i < 3; i++) {
       for (int j = i; j < 3; j++) {
-        const int at = VX * f + (int)stress_of_axes[i][j];
+        const int at = VX * f + stress_of_axes[i][j];
         c->impedance[at] = z.own[i][j];
         c->other_impedance[at] = z.other[i][j];
         c->yield[at] = s->geometry.area_over_volume[f] * z.yield[i][j];
@@ -103,7 +112,11 @@ coefficients coefficients_of(const surroundings *s, double step) {
       .step = step, .buoyancy = 1 / s->own->rho, .zp = material_zp(s->own), .root_mass = sqrt(s->own->rho * g->volume)};
   memcpy(c.gradient, g->gradient + 1, sizeof c.gradient);
   memcpy(c.normal, g->normal, sizeof c.normal);
-  (s->kind == CELL_ELASTIC ? fill_isotropic : s->kind == CELL_ACOUSTIC ? fill_acoustic : fill_anisotropic)(s, &c);
+  switch (s->kind) {
+  case CELL_ELASTIC: fill_isotropic(s, &c); break;
+  case CELL_ACOUSTIC: fill_acoustic(s, &c); break;
+  default: fill_anisotropic(s, &c);
+  }
   return c;
 }
 
@@ -147,7 +160,9 @@ coefficients coefficients_read(const store *s, const coefficient_arrays *arrays,
 double coefficients_weigh(const coefficients *weights, const coefficients *from, const coefficients *to) {
   enum { COUNT = sizeof(coefficients) / sizeof(double) };
   double w[COUNT], a[COUNT], b[COUNT], sum = 0;
-  memcpy(w, weights, sizeof w), memcpy(a, from, sizeof a), memcpy(b, to, sizeof b);
+  memcpy(w, weights, sizeof w);
+  memcpy(a, from, sizeof a);
+  memcpy(b, to, sizeof b);
   for (int i = 0; i < COUNT; i++) sum += w[i] * (b[i] - a[i]);
   return sum;
 }

@@ -2,9 +2,12 @@
 
 #include "base/alloc.h"
 #include "mesh/geometry.h"
-#include "solver/device/points.h"
+
+#include "base/numbers.h"
+#include "lts/schedule.h"
 #include "solver/domain/coefficients.h"
 #include "solver/domain/slots.h"
+#include "solver/footprint.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,15 +19,26 @@ static status take_clusters(const problem *p, lts_clusters *out, error *err) {
   return OK;
 }
 
+/* Before any of it is allocated, so that the message has the whole figure and the machine is not filled first. A GPU
+ * waits for the launcher's exact figure. */
+static status require_memory(const domain *d, error *err) {
+  if (!d->backend.device->is_host) return OK;
+  const footprint f = footprint_of_backend(&d->backend, d->problem, &d->clusters);
+  double bytes = 0;
+  for (local_index cell = 0; cell < d->problem->mesh->cell_count; cell++) bytes += footprint_of_cell(&f, NULL, cell);
+  return d->backend.device->require(d->store.device, bytes, err);
+}
+
 status domain_create(const problem *p, bool adjoint, domain *out, error *err) {
   *out = (domain){.problem = p, .store = {.backend = &out->backend, .layout = &out->layout}};
   status st = backend_choose(p->backend, p->order, p->precision, &out->backend, err);
   if (st == OK && adjoint) st = backend_add_adjoints(&out->backend, err);
   if (st == OK) st = take_clusters(p, &out->clusters, err);
+  if (st == OK) out->end_tick = lts_sync_tick(&out->clusters, p->end_time);
   if (st == OK) st = border_create(p->mesh, &out->border, err);
   if (st == OK) st = layout_create(p, &out->clusters, out->backend.waves->lanes, &out->layout, err);
   if (st == OK) st = out->backend.device->open(out->backend.waves, p, &out->store.device, err);
-  if (st == OK) st = store_admit(&out->store, store_estimate(&out->store), err);
+  if (st == OK) st = require_memory(out, err);
   if (st == OK) st = store_add_batched(&out->store, err);
   if (st == OK) st = slots_create(p, &out->clusters, &out->border, &out->store, err);
   if (st == OK) coefficients_fill(p, &out->clusters, &out->store);
@@ -38,9 +52,16 @@ void domain_free(domain *d) {
   if (d->problem != NULL && d->problem->clusters == NULL) lts_clusters_free(&d->clusters);
 }
 
+int64_t domain_samples_before(const domain *d, double interval, int64_t tick) {
+  const int64_t all = samples_up_to(interval, d->problem->end_time);
+  return tick < d->end_tick ? min_int64(samples_before(interval, tick, d->clusters.dt), all) : all;
+}
+
 /* The kind's own column that holds an unknown, or -1 if it is always 0. */
 static int column_of(cell_kind kind, int u) {
-  return kind != CELL_ACOUSTIC ? u : u <= SZZ ? 0 : u >= VX ? 1 + u - VX : -1;
+  if (kind != CELL_ACOUSTIC) return u;
+  if (u <= SZZ) return 0;
+  return u >= VX ? 1 + u - VX : -1;
 }
 
 void domain_read_cell(const domain *d, local_index cell, double *q) {
@@ -58,16 +79,21 @@ void domain_write_cell(const domain *d, local_index cell, const double *q) {
   const int rows = rows_at_order(d->problem->order);
   const cell_kind kind = domain_kind(d, cell);
   double own[MAX_COEFFICIENTS];
+  /* Backwards, so that a fluid takes SXX. */
   for (int u = UNKNOWNS - 1; u >= 0; u--) {
     if (column_of(kind, u) >= 0) memcpy(own + column_of(kind, u) * rows, q + u * rows, (size_t)rows * sizeof *q);
   }
   store_put(&d->store, store_find(&d->store, kind, "q", 0), d->layout.element[cell], own);
 }
 
-double domain_energy_of(const domain *d, local_index cell, const double *q) {
-  const cell_energy e = points_energy(d->backend.points, q, mesh_cell_geometry(d->problem->mesh, cell).volume,
-                                      &d->problem->materials[cell]);
-  return e.kinetic + e.strain;
+cell_energy domain_energy_of(const domain *d, local_index cell, const double *q) {
+  const problem *p = d->problem;
+  return points_energy(d->backend.points, q, mesh_cell_geometry(p->mesh, cell).volume, &p->materials[cell]);
+}
+
+status domain_draft_entry(const domain *d, list_draft drafts[CELL_KINDS], local_index cell, const int32_t *entry,
+                          int size, error *err) {
+  return list_draft_add(&drafts[domain_kind(d, cell)], d->layout.element[cell], entry, size, err);
 }
 
 status domain_add_lists(domain *d, const char *list, list_draft drafts[CELL_KINDS], status st, error *err) {
@@ -78,21 +104,14 @@ status domain_add_lists(domain *d, const char *list, list_draft drafts[CELL_KIND
   return st;
 }
 
-status domain_add_residents(domain *d, const char *list, int64_t count,
-                            local_index (*cell_of)(const problem *p, int64_t thing), residents *out, error *err) {
-  *out = (residents){.original = alloc_array(count, sizeof *out->original)};
+status domain_sort_by_cluster(const domain *d, int64_t count, local_index (*cell_of)(const void *things, int64_t thing),
+                              const void *things, cluster_order *out, error *err) {
+  *out = (cluster_order){.original = alloc_array(count, sizeof *out->original)};
   if (out->original == NULL) return fail_memory(err);
+  for (int64_t i = 0; i < count; i++) out->first[d->clusters.of_cell[cell_of(things, i)] + 1]++;
+  for (int k = 0; k < LTS_MAX_CLUSTERS; k++) out->first[k + 1] += out->first[k];
   int64_t next[LTS_MAX_CLUSTERS];
-  for (int64_t i = 0; i < count; i++) out->first[d->clusters.of_cell[cell_of(d->problem, i)] + 1]++;
-  for (int k = 0; k < LTS_MAX_CLUSTERS; k++) next[k] = out->first[k], out->first[k + 1] += out->first[k];
-
-  list_draft drafts[CELL_KINDS] = {{0}};
-  status st = OK;
-  for (int64_t i = 0; i < count && st == OK; i++) {
-    const local_index cell = cell_of(d->problem, i);
-    const int32_t number = (int32_t)next[d->clusters.of_cell[cell]]++;
-    out->original[number] = i;
-    st = list_draft_add(&drafts[domain_kind(d, cell)], d->layout.element[cell], &number, 1, err);
-  }
-  return domain_add_lists(d, list, drafts, st, err);
+  memcpy(next, out->first, sizeof next);
+  for (int64_t i = 0; i < count; i++) out->original[next[d->clusters.of_cell[cell_of(things, i)]]++] = i;
+  return OK;
 }

@@ -1,6 +1,7 @@
 /* One rank's part of a problem, as the kernels see it. The solver's parts fill it and work on it. */
 #pragma once
 
+#include "solver/device/points.h"
 #include "solver/domain/border.h"
 #include "solver/domain/store.h"
 
@@ -8,6 +9,7 @@ typedef struct domain {
   const problem *problem;
   backend backend;
   lts_clusters clusters;
+  int64_t end_tick; /* The first sync tick at or after end_time. */
   border border;
   layout layout;
   store store;
@@ -25,22 +27,30 @@ static inline double domain_step(const domain *d, local_index cell) {
   return (double)domain_period(d, cell) * d->clusters.dt;
 }
 
+/* Of the samples at 0, interval, ... up to end_time, how many belong to the steps before a tick. The last step takes
+ * all that are left. */
+int64_t domain_samples_before(const domain *d, double interval, int64_t tick);
+
 /* The host's copy of a cell's coefficients, as q[UNKNOWNS][rows], whatever its kind. */
 void domain_read_cell(const domain *d, local_index cell, double *q);
 void domain_write_cell(const domain *d, local_index cell, const double *q);
 
 /* The energy that a cell would have with these coefficients. */
-double domain_energy_of(const domain *d, local_index cell, const double *q);
+cell_energy domain_energy_of(const domain *d, local_index cell, const double *q);
+
+/* Adds an entry for a cell to the draft of its kind. */
+status domain_draft_entry(const domain *d, list_draft drafts[CELL_KINDS], local_index cell, const int32_t *entry,
+                          int size, error *err);
 
 /* Adds a list for each kind from its draft, if `st` is OK, and frees the drafts in any case. */
 status domain_add_lists(domain *d, const char *list, list_draft drafts[CELL_KINDS], status st, error *err);
 
 /* Numbers things that sit in cells, cluster by cluster and otherwise in their own order, so that those due at a tick
- * come first. Makes a list for each kind that takes a cell to the numbers of its things. */
-typedef struct residents {
+ * come first. */
+typedef struct cluster_order {
   int64_t first[LTS_MAX_CLUSTERS + 1]; /* The first number in each cluster. */
   int64_t *original;                   /* The thing that has each number. The caller frees it. */
-} residents;
+} cluster_order;
 
-status domain_add_residents(domain *d, const char *list, int64_t count,
-                            local_index (*cell_of)(const problem *p, int64_t thing), residents *out, error *err);
+status domain_sort_by_cluster(const domain *d, int64_t count, local_index (*cell_of)(const void *things, int64_t thing),
+                              const void *things, cluster_order *out, error *err);

@@ -2,38 +2,63 @@
 
 #include "lts/schedule.h"
 #include "solver/attenuation.h"
-#include "solver/device/backend.h"
-#include "solver/domain/layout.h"
+
+#include "solver/domain/store.h"
 
 static double bytes_of_one(const tg_program *waves, const tg_argument *a) {
   return (double)tg_bytes(waves, a, waves->lanes) / waves->lanes;
 }
 
+static bool is_in_earlier_role(const backend *b, cell_kind kind, int role, const char *name) {
+  for (int earlier = 0; earlier < role; earlier++) {
+    if (tg_find_argument(b->kernel[kind][earlier], name) >= 0) return true;
+  }
+  return false;
+}
+
+static double batched_bytes(const backend *b, cell_kind kind) {
+  double bytes = 0;
+  for (int role = 0; role < b->roles; role++) {
+    const tg_kernel *k = b->kernel[kind][role];
+    for (const tg_argument *a = k->arguments; a < k->arguments + k->argument_count; a++) {
+      if (a->storage == TG_BATCHED && !store_is_tape(a) && !is_in_earlier_role(b, kind, role, a->name))
+        bytes += bytes_of_one(b->waves, a);
+    }
+  }
+  return bytes;
+}
+
+/* Of one record of a pool, and of its adjoint. */
+static double record_bytes(const backend *b, cell_kind kind, const char *pool) {
+  const int copies = backend_adjoint_argument(b, kind, pool) != NULL ? 2 : 1;
+  return copies * bytes_of_one(b->waves, backend_argument(b, kind, pool));
+}
+
+footprint footprint_of_backend(const backend *b, const problem *p, const lts_clusters *c) {
+  footprint f = {.problem = p, .clusters = c, .on_gpu = !b->device->is_host};
+  const double rates = record_bytes(b, CELL_ELASTIC, "relaxation") + record_bytes(b, CELL_ELASTIC, "trace_gain");
+  const double list_entry = bytes_of_one(b->waves, backend_argument(b, CELL_ELASTIC, "mechanisms"));
+  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
+    const bool fluid = kind == CELL_ACOUSTIC;
+    f.cell_bytes[kind] = batched_bytes(b, kind);
+    f.slot_bytes[kind] = record_bytes(b, kind, fluid ? "fluid_slots" : "slots");
+    /* A solid has a record for the normal stresses and one for the shear stresses. */
+    f.mechanism_bytes[kind] =
+        list_entry + rates + (fluid ? record_bytes(b, kind, "fluid_memory") : 2 * record_bytes(b, kind, "memory"));
+  }
+  return f;
+}
+
 status footprint_find(const problem *p, footprint *out, error *err) {
   backend b = {0};
   const status st = backend_choose(p->backend, p->order, p->precision, &b, err);
-  if (st != OK) return st;
-  *out = (footprint){.problem = p, .on_gpu = b.device != &device_host};
-  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
-    const tg_kernel *k = b.kernel[kind][KERNEL_UPDATE];
-    for (const tg_argument *a = k->arguments; a < k->arguments + k->argument_count; a++) {
-      if (a->storage == TG_BATCHED) out->cell_bytes[kind] += bytes_of_one(k->program, a);
-    }
-    const bool fluid = kind == CELL_ACOUSTIC;
-    out->mechanism_bytes[kind] =
-        (fluid ? 1 : 2) * bytes_of_one(b.waves, backend_argument(&b, kind, fluid ? "fluid_memory" : "memory")) +
-        bytes_of_one(b.waves, backend_argument(&b, kind, "relaxation"));
-    for (const tg_access *a = k->accesses; a < k->accesses + k->access_count; a++) {
-      if (k->arguments[a->map].storage == TG_MAP)
-        out->slot_bytes[kind] = bytes_of_one(k->program, &k->arguments[a->pool]);
-    }
-  }
-  return OK;
+  if (st == OK) *out = footprint_of_backend(&b, p, p->clusters);
+  return st;
 }
 
 double footprint_of_cell(const footprint *f, const int32_t *part_of, local_index cell) {
   const problem *p = f->problem;
-  const lts_clusters *c = p->clusters;
+  const lts_clusters *c = f->clusters;
   const cell_kind kind = problem_cell_kind(p, cell);
   int indices = CELL_FACES; /* In the maps and lists of one phase. */
   double bytes = f->cell_bytes[kind];

@@ -1,6 +1,7 @@
 #include "solver/domain/layout.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "mesh/curve.h"
 #include "solver/attenuation.h"
 #include "solver/domain/border.h"
@@ -67,7 +68,8 @@ static status place_kind(const problem *p, const sort_key *keys, int lanes, cell
     own->first_block[z][0] = blocks;
     for (int k = 0; k < LTS_MAX_CLUSTERS; k++) {
       next[z][k] = blocks * lanes;
-      own->first_block[z][k + 1] = blocks += (cells[z][k] + lanes - 1) / lanes;
+      blocks += divide_up(cells[z][k], lanes);
+      own->first_block[z][k + 1] = blocks;
       own->cells[k] += cells[z][k];
     }
   }

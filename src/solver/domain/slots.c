@@ -30,7 +30,7 @@ static lts_role role_of(const rings *r, local_index side, local_index twin) {
 
 /* Gives a side's face the next ring, unless it has one or uses another pool: a face on a solid uses the solids'. */
 static void add_ring(const rings *r, cell_kind kind, local_index side, int64_t *slots) {
-  const local_index cell = side / CELL_FACES, twin = r->p->mesh->twin[cell][side % CELL_FACES];
+  const local_index cell = side / CELL_FACES, twin = mesh_twin(r->p->mesh, side);
   if (twin == NO_SIDE || r->first[side] != 0 || *slots >= INT32_MAX) return;
   const cell_kind own = material_kind(&r->p->materials[cell]),
                   other = material_kind(&r->p->materials[twin / CELL_FACES]);
@@ -58,8 +58,11 @@ static status add_rings(const rings *r, cell_kind kind, error *err) {
   }
   array *pool = NULL;
   const status st = store_add_pool(r->s, pool_names[kind], slots, &pool, err);
-  if (st == OK) pool->mirrored = mirrored;
-  if (st != OK) free(mirrored);
+  if (st == OK) {
+    pool->mirrored = mirrored;
+  } else {
+    free(mirrored);
+  }
   return st;
 }
 
@@ -106,11 +109,14 @@ static status route_cell(const rings *r, local_index cell, int phase, const arra
     const local_index side = CELL_FACES * cell + face;
     const lts_role role = role_of(r, side, r->p->mesh->twin[cell][face]);
     for (int part = 0; part < lts_parts(role, rate) && st == OK; part++) {
+      /* The slot, the part of the step, and for ROUTE_SOLID the lean. */
       const int32_t entry[3] = {r->first[side] - 1 + lts_ring_slot(role, rate, phase, part),
                                 role == LTS_COARSER ? 1 + part : WHOLE_STEP, r->lean[side] - 1};
-      if (route == ROUTE_TWIN) direct[face] = entry[0];
-      if (route != ROUTE_TWIN)
+      if (route == ROUTE_TWIN) {
+        direct[face] = entry[0];
+      } else {
         st = list_draft_add(&drafts[route - ROUTE_FINER][face], element, entry, route == ROUTE_SOLID ? 3 : 2, err);
+      }
     }
   }
   tg_pack_map(r->s->backend->waves, twins->shape, twins->data, element, 1, direct);

@@ -26,35 +26,6 @@ void list_draft_free(list_draft *d) {
   *d = (list_draft){0};
 }
 
-/* Of those arguments whose names have `part` in them. */
-static double estimate_for(const tg_kernel *k, int64_t elements, const char *part) {
-  double bytes = 0;
-  for (const tg_argument *a = k->arguments; a < k->arguments + k->argument_count; a++) {
-    if (a->storage == TG_BATCHED && strstr(a->name, part) != NULL) bytes += (double)tg_bytes(k->program, a, elements);
-  }
-  for (const tg_access *a = k->accesses; a < k->accesses + k->access_count; a++) {
-    if (k->arguments[a->map].storage == TG_MAP && strstr(k->arguments[a->pool].name, part) != NULL)
-      bytes += (double)tg_bytes(k->program, &k->arguments[a->pool], elements);
-  }
-  return bytes;
-}
-
-double store_estimate(const store *s) {
-  double bytes = 0;
-  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
-    const int64_t elements = s->layout->kind[kind].elements;
-    bytes += estimate_for(s->backend->kernel[kind][KERNEL_UPDATE], elements, "");
-    if (s->backend->roles > KERNEL_REVERSE)
-      bytes += estimate_for(s->backend->kernel[kind][KERNEL_REVERSE], elements, "_bar");
-  }
-  return bytes;
-}
-
-status store_admit(const store *s, double more, error *err) {
-  const device_ops *ops = s->backend->device;
-  return ops->is_host ? ops->require(s->device, (double)store_bytes(s) + more, err) : OK;
-}
-
 static array *link_array(store *s, const tg_argument *shape, cell_kind kind, int phase) {
   array *a = malloc(sizeof *a);
   if (a == NULL) return NULL;
@@ -97,7 +68,8 @@ status store_add_batched(store *s, error *err) {
 }
 
 status store_add_pool(store *s, const char *name, int64_t records, array **out, error *err) {
-  if (records >= INT32_MAX) return fail(err, BAD_INPUT, "%" PRId64 " %s are too many for one process", records, name);
+  if (records >= INT32_MAX)
+    return fail(err, BAD_INPUT, "%" PRId64 " records of %s are too many for one rank; use more ranks", records, name);
   for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
     const tg_argument *shape = backend_argument(s->backend, kind, name);
     if (shape != NULL) return add(s, shape, kind, EVERY_PHASE, records, out, err);
@@ -156,10 +128,10 @@ status store_place(store *s, error *err) {
 }
 
 status store_fetch(const store *s, const array *a, int64_t first, int64_t count, error *err) {
-  const tg_program *waves = s->backend->waves;
-  const size_t start = tg_bytes(waves, a->shape, first - first % waves->lanes),
-               end = tg_bytes(waves, a->shape, first + count);
   if (count == 0) return OK;
+  const tg_program *waves = s->backend->waves;
+  const size_t start = tg_bytes(waves, a->shape, first - first % waves->lanes);
+  const size_t end = tg_bytes(waves, a->shape, first + count);
   return s->backend->device->fetch(s->device, (char *)a->data + start, (const char *)a->resident + start, end - start,
                                    err);
 }

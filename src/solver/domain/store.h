@@ -41,13 +41,6 @@ typedef struct list_draft {
 status list_draft_add(list_draft *d, int64_t element, const int32_t *entry, int size, error *err);
 void list_draft_free(list_draft *d);
 
-/* What the batched tensors and the slots will take, and their adjoints, before any of it is allocated. */
-double store_estimate(const store *s);
-
-/* Fails with BAD_INPUT unless that many more bytes fit. The host must refuse before it touches any of them. A GPU waits
- * for the launcher's exact figure. */
-status store_admit(const store *s, double more, error *err);
-
 /* A tape holds many steps of each element: see tape.h. */
 bool store_is_tape(const tg_argument *a);
 
@@ -73,4 +66,4 @@ void store_put(const store *s, const array *a, int64_t at, const double *values)
 void store_get(const store *s, const array *a, int64_t at, double *values);
 
 int64_t store_bytes(const store *s);
-void store_free(store *s);
+void store_free(store *s); /* Closes the device too. Accepts a zeroed value. */

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A solid's memory is two records: of the normal stresses, and of the shear stresses. */
 enum { HALVES = 2, HALF = VX / HALVES };
 
 /* The first of a cell's records in each pool, or TG_NO_RECORD. */
@@ -39,20 +40,21 @@ typedef struct relaxation {
   double loss, gain, trace_gain, survival;
 } relaxation;
 
-static void relaxations_of(const domain *d, local_index cell, const material *stuff, double share,
+/* For that share of the cell's step, were it of this material. */
+static void relaxations_of(const domain *d, local_index cell, const material *m, double share,
                            relaxation out[MAX_MECHANISMS]) {
   const attenuation *a = &d->problem->attenuation;
-  const relaxation_weights y = attenuation_weights(a, stuff);
-  const double time = share * domain_step(d, cell);
-  for (int m = 0; m < a->mechanisms; m++) {
-    const double loss = -expm1(-a->omega[m] * time), shear = is_fluid(d, cell) ? y.bulk[m] : y.shear[m];
-    out[m] =
-        (relaxation){loss, loss * shear, loss * (y.bulk[m] - shear) / 3, exp(-damping_of(d->problem, cell) * time)};
+  const relaxation_weights y = attenuation_weights(a, m);
+  const double time = share * domain_step(d, cell), survival = exp(-damping_of(d->problem, cell) * time);
+  for (int n = 0; n < a->mechanisms; n++) {
+    const double loss = -expm1(-a->omega[n] * time), shear = is_fluid(d, cell) ? y.bulk[n] : y.shear[n];
+    out[n] = (relaxation){loss, loss * shear, loss * (y.bulk[n] - shear) / 3, survival};
   }
 }
 
-static void fill_rates(const losses *l, const domain *d, double share) {
+static void fill_rates(const losses *l, const domain *d) {
   const problem *p = d->problem;
+  const double share = l->share;
 #pragma omp parallel for schedule(static)
   for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
     const lossy_cell own = l->of_cell[cell];
@@ -70,88 +72,87 @@ static void fill_rates(const losses *l, const domain *d, double share) {
   }
 }
 
-typedef struct enlisting {
+/* The records that have been given out so far, and the lists that lead to them. */
+typedef struct loss_draft {
   int64_t memories[2], relaxations, fadings;
   list_draft mechanisms[CELL_KINDS], sponge[CELL_KINDS];
-} enlisting;
+} loss_draft;
 
-static status enlist_sponge(losses *l, const domain *d, local_index cell, enlisting *e, error *err) {
-  lossy_cell *own = &l->of_cell[cell];
-  *own =
-      (lossy_cell){TG_NO_RECORD, TG_NO_RECORD, damping_of(d->problem, cell) > 0 ? (int32_t)e->fadings++ : TG_NO_RECORD};
-  if (own->fading == TG_NO_RECORD) return OK;
-  return list_draft_add(&e->sponge[domain_kind(d, cell)], d->layout.element[cell], &own->fading, 1, err);
+static status add_to_sponge(losses *l, const domain *d, local_index cell, loss_draft *draft, error *err) {
+  if (!(damping_of(d->problem, cell) > 0)) return OK;
+  l->of_cell[cell].fading = (int32_t)draft->fadings++;
+  return domain_draft_entry(d, draft->sponge, cell, &l->of_cell[cell].fading, 1, err);
 }
 
 /* The pools are fastest in whole blocks, so if one lane has a Q, all get records. The others' rates stay 0. */
-static status enlist_block(losses *l, const domain *d, cell_kind kind, int64_t first, enlisting *e, error *err) {
-  const int lanes = d->backend.waves->lanes, layers = d->problem->attenuation.mechanisms * lanes;
+static status add_block(losses *l, const domain *d, cell_kind kind, int64_t block, loss_draft *draft, error *err) {
+  const int lanes = d->backend.waves->lanes, records = d->problem->attenuation.mechanisms * lanes;
   const bool fluid = kind == CELL_ACOUSTIC;
-  int64_t *memories = &e->memories[pool_of(kind)];
-  if (*memories + HALVES * layers >= INT32_MAX || e->relaxations + layers >= INT32_MAX)
+  if (draft->memories[pool_of(kind)] + HALVES * records >= INT32_MAX || draft->relaxations + records >= INT32_MAX)
     return fail(err, BAD_INPUT, "a rank has too many cells with a Q; use more ranks");
+  const int32_t first_memory = (int32_t)draft->memories[pool_of(kind)], first_rate = (int32_t)draft->relaxations;
   status st = OK;
-  bool any = false;
+  bool any_q = false;
   for (int lane = 0; lane < lanes && st == OK; lane++) {
-    const local_index cell = d->layout.kind[kind].cell[first + lane];
-    if (cell != IDLE_LANE) st = enlist_sponge(l, d, cell, e, err);
-    if (cell == IDLE_LANE || layers == 0 || !material_attenuates(&d->problem->materials[cell])) continue;
-    l->of_cell[cell].memory = (int32_t)*memories + lane, l->of_cell[cell].relaxation = (int32_t)e->relaxations + lane;
-    any = true;
+    const local_index cell = d->layout.kind[kind].cell[block * lanes + lane];
+    if (cell == IDLE_LANE) continue;
+    l->of_cell[cell] = (lossy_cell){TG_NO_RECORD, TG_NO_RECORD, TG_NO_RECORD};
+    st = add_to_sponge(l, d, cell, draft, err);
+    if (records == 0 || !material_attenuates(&d->problem->materials[cell])) continue;
+    l->of_cell[cell].memory = first_memory + lane;
+    l->of_cell[cell].relaxation = first_rate + lane;
+    any_q = true;
   }
-  for (int32_t n = 0; n < layers && any && st == OK; n++) {
-    const int32_t entry[] = {(int32_t)*memories + n, fluid ? TG_NO_RECORD : (int32_t)*memories + layers + n,
-                             (int32_t)e->relaxations + n};
-    st = list_draft_add(&e->mechanisms[kind], first + n % lanes, entry, 3, err);
+  if (!any_q) return st;
+  for (int32_t n = 0; n < records && st == OK; n++) {
+    const int32_t entry[] = {first_memory + n, fluid ? TG_NO_RECORD : first_memory + records + n, first_rate + n};
+    st = list_draft_add(&draft->mechanisms[kind], block * lanes + n % lanes, entry, 3, err);
   }
-  if (any) *memories += (fluid ? 1 : HALVES) * layers, e->relaxations += layers;
+  draft->memories[pool_of(kind)] += (fluid ? 1 : HALVES) * records;
+  draft->relaxations += records;
   return st;
 }
 
 /* The border zone comes first, and counts as always due. */
-static status enlist_kind(losses *l, const domain *d, cell_kind kind, enlisting *e, error *err) {
+static status add_kind(losses *l, const domain *d, cell_kind kind, loss_draft *draft, error *err) {
   status st = OK;
   int64_t block = 0;
-  l->first[kind] = e->memories[pool_of(kind)];
+  l->first[kind] = draft->memories[pool_of(kind)];
   for (int due = 0; due <= LTS_MAX_CLUSTERS; due++) {
     for (; block < d->layout.kind[kind].first_block[ZONE_INTERIOR][due] && st == OK; block++)
-      st = enlist_block(l, d, kind, block * d->backend.waves->lanes, e, err);
-    l->end[kind][due] = e->memories[pool_of(kind)];
+      st = add_block(l, d, kind, block, draft, err);
+    l->end[kind][due] = draft->memories[pool_of(kind)];
   }
   return st;
 }
 
-static status add_pools(losses *l, domain *d, const enlisting *e, error *err) {
+static status add_pools(losses *l, domain *d, const loss_draft *draft, error *err) {
   store *s = &d->store;
-  const tg_program *waves = d->backend.waves;
-  const size_t bytes =
-      tg_bytes(waves, backend_argument(&d->backend, CELL_ELASTIC, "memory"), e->memories[CELL_ELASTIC]) +
-      tg_bytes(waves, backend_argument(&d->backend, CELL_ACOUSTIC, "fluid_memory"), e->memories[CELL_ACOUSTIC]);
-  status st = store_admit(s, (double)bytes, err);
-  if (st == OK) st = store_add_pool(s, "memory", e->memories[CELL_ELASTIC], &l->memory[CELL_ELASTIC], err);
-  if (st == OK) st = store_add_pool(s, "fluid_memory", e->memories[CELL_ACOUSTIC], &l->memory[CELL_ACOUSTIC], err);
-  if (st == OK) st = store_add_pool(s, "relaxation", e->relaxations, &l->relaxation, err);
-  if (st == OK) st = store_add_pool(s, "trace_gain", e->relaxations, &l->trace_gain, err);
-  return st == OK ? store_add_pool(s, "fading", e->fadings, &l->fading, err) : st;
+  status st = store_add_pool(s, "memory", draft->memories[CELL_ELASTIC], &l->memory[CELL_ELASTIC], err);
+  if (st == OK) st = store_add_pool(s, "fluid_memory", draft->memories[CELL_ACOUSTIC], &l->memory[CELL_ACOUSTIC], err);
+  if (st == OK) st = store_add_pool(s, "relaxation", draft->relaxations, &l->relaxation, err);
+  if (st == OK) st = store_add_pool(s, "trace_gain", draft->relaxations, &l->trace_gain, err);
+  return st == OK ? store_add_pool(s, "fading", draft->fadings, &l->fading, err) : st;
 }
 
 status losses_create(domain *d, losses *out, error *err) {
   const problem *p = d->problem;
   const bool any = p->attenuation.mechanisms > 0 || p->damping != NULL;
-  *out = (losses){.of_cell = any ? alloc_array(p->mesh->cell_count, sizeof *out->of_cell) : NULL};
+  *out = (losses){.of_cell = any ? alloc_array(p->mesh->cell_count, sizeof *out->of_cell) : NULL, .share = 1};
   status st = any && out->of_cell == NULL ? fail_memory(err) : OK;
-  enlisting e = {0};
-  for (cell_kind kind = 0; kind < CELL_KINDS && any && st == OK; kind++) st = enlist_kind(out, d, kind, &e, err);
-  st = domain_add_lists(d, "mechanisms", e.mechanisms, st, err);
-  st = domain_add_lists(d, "sponge", e.sponge, st, err);
-  if (st == OK) st = add_pools(out, d, &e, err);
-  if (st == OK && any) fill_rates(out, d, 1);
+  loss_draft draft = {0};
+  for (cell_kind kind = 0; kind < CELL_KINDS && any && st == OK; kind++) st = add_kind(out, d, kind, &draft, err);
+  st = domain_add_lists(d, "mechanisms", draft.mechanisms, st, err);
+  st = domain_add_lists(d, "sponge", draft.sponge, st, err);
+  if (st == OK) st = add_pools(out, d, &draft, err);
+  if (st == OK && any) fill_rates(out, d);
   return st;
 }
 
-status losses_set_share(const losses *l, const domain *d, double share, error *err) {
-  if (l->of_cell == NULL) return OK;
-  fill_rates(l, d, share);
+status losses_set_share(losses *l, const domain *d, double share, error *err) {
+  if (l->of_cell == NULL || share == l->share) return OK;
+  l->share = share;
+  fill_rates(l, d);
   status st = store_send(&d->store, l->relaxation, err);
   if (st == OK) st = store_send(&d->store, l->trace_gain, err);
   return st == OK ? store_send(&d->store, l->fading, err) : st;
@@ -174,20 +175,25 @@ void losses_read_memory(const losses *l, const domain *d, local_index cell, int 
   const int rows = rows_at_order(d->problem->order);
   memset(stress, 0, (size_t)(VX * rows) * sizeof *stress);
   if (!has_memory(l, cell)) return;
-  /* A fluid's one column stands for all three normal stresses. */
-  for (int part = 0; part < (is_fluid(d, cell) ? HALF : HALVES); part++) {
-    store_get(&d->store, memory_pool(l, d, cell), memory_record(l, d, cell, mechanism, is_fluid(d, cell) ? 0 : part),
-              stress + part * (is_fluid(d, cell) ? 1 : HALF) * rows);
+  const array *pool = memory_pool(l, d, cell);
+  if (is_fluid(d, cell)) { /* Its one column stands for all three normal stresses. */
+    for (int u = SXX; u <= SZZ; u++)
+      store_get(&d->store, pool, memory_record(l, d, cell, mechanism, 0), stress + u * rows);
+    return;
   }
+  for (int half = 0; half < HALVES; half++)
+    store_get(&d->store, pool, memory_record(l, d, cell, mechanism, half), stress + half * HALF * rows);
 }
 
 void losses_write_memory(const losses *l, const domain *d, local_index cell, int mechanism, const double *stress) {
-  for (int half = 0; half < (is_fluid(d, cell) ? 1 : HALVES) && has_memory(l, cell); half++) {
+  if (!has_memory(l, cell)) return;
+  for (int half = 0; half < (is_fluid(d, cell) ? 1 : HALVES); half++) {
     store_put(&d->store, memory_pool(l, d, cell), memory_record(l, d, cell, mechanism, half),
               stress + half * HALF * rows_at_order(d->problem->order));
   }
 }
 
+/* As relax_solid in kernels/losses.tg, but it leaves the memories as they are. */
 static void relax(const losses *l, const domain *d, local_index cell, double share, double *q) {
   const int rows = rows_at_order(d->problem->order);
   relaxation r[MAX_MECHANISMS], all = {0};
@@ -196,8 +202,12 @@ static void relax(const losses *l, const domain *d, local_index cell, double sha
   memcpy(whole, q, (size_t)(VX * rows) * sizeof *q);
   for (int m = 0; m < d->problem->attenuation.mechanisms; m++) {
     losses_read_memory(l, d, cell, m, memory);
-    for (int n = 0; n < VX * rows; n++) whole[n] += memory[n], q[n] += r[m].loss * memory[n];
-    all.gain += r[m].gain, all.trace_gain += r[m].trace_gain;
+    for (int n = 0; n < VX * rows; n++) {
+      whole[n] += memory[n];
+      q[n] += r[m].loss * memory[n];
+    }
+    all.gain += r[m].gain;
+    all.trace_gain += r[m].trace_gain;
   }
   for (int n = 0; n < VX * rows; n++) {
     const double trace = n < HALF * rows ? whole[n % rows] + whole[rows + n % rows] + whole[2 * rows + n % rows] : 0;

@@ -15,7 +15,7 @@ typedef struct source_clock {
   double released;   /* So far. */
 } source_clock;
 
-static local_index cell_of(const problem *p, int64_t source) { return p->sources[source].place.cell; }
+static local_index cell_of(const void *p, int64_t source) { return ((const problem *)p)->sources[source].place.cell; }
 
 /* About how much a function releases in all, forth and back. */
 static double travel(const time_function *f, const source_clock *c) {
@@ -40,7 +40,8 @@ static void start_source(sources *s, const domain *d, const array *deltas, int64
   store_put(&d->store, deltas, i, delta);
   release_amounts(p, source, (shares){1, {1, 1}}, whole);
   for (int n = 0; n < UNKNOWNS * rows; n++) q[n] = whole[n / rows] * delta[n % rows];
-  s->strengths[i] = travel(f, &s->clocks[i]) * sqrt(domain_energy_of(d, source->place.cell, q));
+  const cell_energy e = domain_energy_of(d, source->place.cell, q);
+  s->strengths[i] = travel(f, &s->clocks[i]) * sqrt(e.kinetic + e.strain);
 }
 
 status sources_create(domain *d, sources *out, error *err) {
@@ -54,7 +55,11 @@ status sources_create(domain *d, sources *out, error *err) {
                    .active = {0, INT64_MAX}};
   if (out->strengths == NULL || out->clocks == NULL || (relaxes && out->memories == NULL)) return fail_memory(err);
   status st = store_add_pool(&d->store, "delta", p->source_count, &deltas, err);
-  if (st == OK) st = domain_add_residents(d, "sources", p->source_count, cell_of, &out->order, err);
+  if (st == OK) st = domain_sort_by_cluster(d, p->source_count, cell_of, p, &out->order, err);
+  list_draft drafts[CELL_KINDS] = {{0}};
+  for (int64_t i = 0; i < p->source_count && st == OK; i++)
+    st = domain_draft_entry(d, drafts, cell_of(p, out->order.original[i]), &(int32_t){(int32_t)i}, 1, err);
+  st = domain_add_lists(d, "sources", drafts, st, err);
   if (st != OK) return st;
 #pragma omp parallel for schedule(static) if (p->source_count > MANY_SOURCES)
   for (int64_t i = 0; i < p->source_count; i++) start_source(out, d, deltas, i);

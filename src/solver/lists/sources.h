@@ -4,10 +4,10 @@
 #include "solver/domain/domain.h"
 
 typedef struct sources {
-  residents order;
+  cluster_order order;
   const tg_argument *amount;
   double *strengths;              /* The root of each one's energy, were it released at once. */
-  struct source_clock *clocks;    /* In the order of the residents. */
+  struct source_clock *clocks;    /* In the order of `order`. */
   struct source_memory *memories; /* The same, or NULL without attenuation. */
   int64_t active[2];              /* The ticks outside which the kernels need not look at any source. */
 } sources;

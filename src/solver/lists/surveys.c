@@ -1,6 +1,7 @@
 #include "solver/lists/surveys.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "lts/schedule.h"
 #include "solver/device/points.h"
 
@@ -16,44 +17,41 @@ typedef struct holding {
 typedef struct survey_run {
   const survey *survey;
   int64_t samples;
-  int64_t *listed, first[LTS_MAX_CLUSTERS + 1]; /* Positions in the survey's list, sorted by cluster. */
-  double *basis;                                /* [pattern][point][row] */
+  cluster_order order; /* Of the survey's list of cells. */
+  double *basis;       /* [pattern][point][row] */
   holding held[LTS_MAX_CLUSTERS];
 } survey_run;
 
 static int64_t values_each(const survey *s) { return (int64_t)s->column_count * s->points; }
 
+static local_index cell_of(const void *s, int64_t listed) { return ((const survey *)s)->cells[listed]; }
+
 static status start_run(const domain *d, const survey *s, survey_run *r, error *err) {
   const int rows = rows_at_order(d->problem->order), points = s->pattern_count * s->points;
   *r = (survey_run){.survey = s,
                     .samples = samples_up_to(s->interval, d->problem->end_time),
-                    .listed = alloc_array(s->cell_count, sizeof *r->listed),
+
                     .basis = alloc_array((int64_t)points * rows, sizeof *r->basis)};
-  if (r->listed == NULL || r->basis == NULL) return fail_memory(err);
+  if (r->basis == NULL) return fail_memory(err);
   for (int point = 0; point < points; point++) {
     double all_degrees[MAX_BASIS];
     points_basis(d->backend.points, s->barycentric[point], all_degrees);
-    memcpy(r->basis + point * rows, all_degrees + (d->problem->order - 1) * rows / 4, (size_t)rows * sizeof *r->basis);
+    memcpy(r->basis + point * rows, all_degrees + points_basis_start(d->problem->order),
+           (size_t)rows * sizeof *r->basis);
   }
-  int64_t next[LTS_MAX_CLUSTERS];
-  for (int64_t i = 0; i < s->cell_count; i++) r->first[d->clusters.of_cell[s->cells[i]] + 1]++;
-  for (int k = 0; k < LTS_MAX_CLUSTERS; k++) next[k] = r->first[k], r->first[k + 1] += r->first[k];
-  for (int64_t i = 0; i < s->cell_count; i++) r->listed[next[d->clusters.of_cell[s->cells[i]]]++] = i;
-  return OK;
+  return domain_sort_by_cluster(d, s->cell_count, cell_of, s, &r->order, err);
 }
 
-status surveys_create(const domain *d, const losses *l, sample_sink sink, int64_t end_tick, surveys *out, error *err) {
+status surveys_create(const domain *d, const losses *l, sample_sink sink, surveys *out, error *err) {
   const problem *p = d->problem;
-  *out = (surveys){d, l, sink, end_tick, alloc_array(p->survey_count, sizeof *out->runs)};
+  *out = (surveys){d, l, sink, alloc_array(p->survey_count, sizeof *out->runs)};
   status st = out->runs != NULL ? OK : fail_memory(err);
   for (int i = 0; i < p->survey_count && st == OK; i++) st = start_run(d, &p->surveys[i], &out->runs[i], err);
   return st;
 }
 
-/* How many samples lie before a tick. The last step takes all that are left. */
 static int64_t reached(const surveys *s, const survey_run *r, int64_t tick) {
-  const int64_t before = samples_before(r->survey->interval, tick, s->domain->clusters.dt);
-  return tick < s->end_tick && before < r->samples ? before : r->samples;
+  return domain_samples_before(s->domain, r->survey->interval, tick);
 }
 
 /* The start of the cluster's step that holds its next sample. */
@@ -69,31 +67,21 @@ static int64_t next_tick_of(const surveys *s, const survey_run *r, int cluster) 
 int64_t surveys_next_tick(const surveys *s) {
   int64_t next = INT64_MAX;
   for (const survey_run *r = s->runs; r < s->runs + s->domain->problem->survey_count; r++) {
-    for (int k = 0; k < s->domain->clusters.count; k++) {
-      const int64_t own = next_tick_of(s, r, k);
-      if (own < next) next = own;
-    }
+    for (int k = 0; k < s->domain->clusters.count; k++) next = min_int64(next, next_tick_of(s, r, k));
   }
   return next;
 }
 
-static void evaluate(const surveys *s, const survey_run *r, int64_t listed, int64_t tick, int64_t sample, float *out) {
-  const domain *d = s->domain;
+/* Writes [column][point] of one listed cell that has these coefficients. */
+static void evaluate(const survey_run *r, int64_t listed, int rows, const double *q, float *out) {
   const survey *v = r->survey;
-  const local_index cell = v->cells[listed];
-  const int rows = rows_at_order(d->problem->order);
-  const double elapsed = (double)sample * v->interval - (double)tick * d->clusters.dt;
-  const cell_geometry g = mesh_cell_geometry(d->problem->mesh, cell);
-  double q[MAX_COEFFICIENTS];
-  domain_read_cell(d, cell, q);
-  losses_apply(s->losses, d, cell, (tick > 0 ? 0.5 : 0) + elapsed / domain_step(d, cell), q);
-  points_evolve(d->backend.evolve, &g, &d->problem->materials[cell], elapsed, q);
   const double *basis = r->basis + (v->pattern != NULL ? v->pattern[listed] : 0) * v->points * rows;
   for (int column = 0; column < v->column_count; column++) {
     double mixed[MAX_ROWS] = {0};
     for (int u = 0; u < UNKNOWNS; u++) {
-      for (int row = 0; row < rows && v->columns[column][u] != 0; row++)
-        mixed[row] += v->columns[column][u] * q[u * rows + row];
+      const double weight = v->columns[column][u];
+      if (weight == 0) continue;
+      for (int row = 0; row < rows; row++) mixed[row] += weight * q[u * rows + row];
     }
     for (int point = 0; point < v->points; point++) {
       double value = 0;
@@ -103,29 +91,50 @@ static void evaluate(const surveys *s, const survey_run *r, int64_t listed, int6
   }
 }
 
+static int64_t cells_in(const survey_run *r, int cluster) {
+  return r->order.first[cluster + 1] - r->order.first[cluster];
+}
+
+/* Fills in all the held samples of the cluster's listed cell number `n`, whose step begins at a tick. */
+static void hold_cell(const surveys *s, const survey_run *r, int cluster, int64_t n, int64_t tick) {
+  const domain *d = s->domain;
+  const holding *h = &r->held[cluster];
+  const int64_t listed = r->order.original[r->order.first[cluster] + n];
+  const local_index cell = r->survey->cells[listed];
+  const cell_geometry g = mesh_cell_geometry(d->problem->mesh, cell);
+  const int rows = rows_at_order(d->problem->order);
+  double at_start[MAX_COEFFICIENTS], q[MAX_COEFFICIENTS];
+  domain_read_cell(d, cell, at_start);
+  for (int64_t sample = h->first; sample < h->end; sample++) {
+    const double elapsed = (double)sample * r->survey->interval - (double)tick * d->clusters.dt;
+    memcpy(q, at_start, (size_t)(UNKNOWNS * rows) * sizeof *q);
+    losses_apply(s->losses, d, cell, losses_share_owed(tick) + elapsed / domain_step(d, cell), q);
+    points_evolve(d->backend.evolve, &g, &d->problem->materials[cell], elapsed, q);
+    evaluate(r, listed, rows, q, h->values + ((sample - h->first) * cells_in(r, cluster) + n) * values_each(r->survey));
+  }
+}
+
 static status hold(const surveys *s, survey_run *r, int cluster, int64_t tick, error *err) {
   holding *h = &r->held[cluster];
-  const int64_t end = reached(s, r, tick + s->domain->clusters.period[cluster]);
+  const int64_t end = reached(s, r, tick + s->domain->clusters.period[cluster]), cells = cells_in(r, cluster);
   if (end == h->end) return OK;
-  const int64_t cells = r->first[cluster + 1] - r->first[cluster], count = (end - h->end) * cells;
   free(h->values);
-  *h = (holding){h->end, end, alloc_array(count * values_each(r->survey), sizeof *h->values)};
+  *h = (holding){h->end, end, alloc_array((end - h->end) * cells * values_each(r->survey), sizeof *h->values)};
   if (h->values == NULL) return fail_memory(err);
 #pragma omp parallel for schedule(static)
-  for (int64_t n = 0; n < count; n++)
-    evaluate(s, r, r->listed[r->first[cluster] + n % cells], tick, h->first + n / cells,
-             h->values + n * values_each(r->survey));
+  for (int64_t n = 0; n < cells; n++) hold_cell(s, r, cluster, n, tick);
   return OK;
 }
 
+/* Puts one sample of all clusters in the order that the sink takes. */
 static void assemble(const survey_run *r, int clusters, int64_t sample, float *out) {
   const survey *v = r->survey;
   for (int k = 0; k < clusters; k++) {
-    const float *from =
-        r->held[k].values + (sample - r->held[k].first) * (r->first[k + 1] - r->first[k]) * values_each(v);
-    for (int64_t i = r->first[k]; i < r->first[k + 1]; i++) {
+    const float *from = r->held[k].values + (sample - r->held[k].first) * cells_in(r, k) * values_each(v);
+    for (int64_t i = r->order.first[k]; i < r->order.first[k + 1]; i++) {
       for (int column = 0; column < v->column_count; column++, from += v->points)
-        memcpy(out + (column * v->cell_count + r->listed[i]) * v->points, from, (size_t)v->points * sizeof *out);
+        memcpy(out + (column * v->cell_count + r->order.original[i]) * v->points, from,
+               (size_t)v->points * sizeof *out);
     }
   }
 }
@@ -162,7 +171,7 @@ void surveys_resume(surveys *s, int64_t tick) {
 void surveys_free(surveys *s) {
   for (int i = 0; s->runs != NULL && i < s->domain->problem->survey_count; i++) {
     for (int k = 0; k < LTS_MAX_CLUSTERS; k++) free(s->runs[i].held[k].values);
-    free(s->runs[i].listed);
+    free(s->runs[i].order.original);
     free(s->runs[i].basis);
   }
   free(s->runs);

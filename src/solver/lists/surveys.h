@@ -9,12 +9,12 @@ typedef struct surveys {
   const domain *domain;
   const losses *losses;
   sample_sink sink;
-  int64_t end_tick;
+
   struct survey_run *runs;
 } surveys;
 
 /* Borrows `d` and `l`. Free it after a failure too. */
-status surveys_create(const domain *d, const losses *l, sample_sink sink, int64_t end_tick, surveys *out, error *err);
+status surveys_create(const domain *d, const losses *l, sample_sink sink, surveys *out, error *err);
 
 /* The next tick at which some cluster must be taken, or INT64_MAX. It is the same on all ranks. */
 int64_t surveys_next_tick(const surveys *s);

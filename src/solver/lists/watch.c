@@ -2,7 +2,7 @@
 
 #include "solver/peaks.h"
 
-/* The rows of a record: those of `peaks`, and then those of `drift`. */
+/* The rows of a record: those of `peaks`, and then those of `drift`. A peak is kept as its square. */
 enum { ROWS = 13 };
 static const int row_of[PEAKS] = {
     [PEAK_VELOCITY] = 0, [PEAK_HORIZONTAL_VELOCITY] = 1, [PEAK_VERTICAL_VELOCITY] = 2, [PEAK_ACCELERATION] = 3,
@@ -19,8 +19,7 @@ status watch_create(domain *d, watch *out, error *err) {
   list_draft drafts[CELL_KINDS] = {{0}};
   for (int64_t i = 0; i < p->watched_count && st == OK; i++) {
     const local_index cell = p->watched[i] / CELL_FACES;
-    st = list_draft_add(&drafts[domain_kind(d, cell)], d->layout.element[cell],
-                        (int32_t[]){(int32_t)i, p->watched[i] % CELL_FACES}, 2, err);
+    st = domain_draft_entry(d, drafts, cell, (int32_t[]){(int32_t)i, p->watched[i] % CELL_FACES}, 2, err);
   }
   return domain_add_lists(d, "watched", drafts, st, err);
 }

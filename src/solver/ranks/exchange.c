@@ -2,17 +2,19 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "base/numbers.h"
 #include "lts/schedule.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Eight of these are a NaN, and so are four. */
+/* A double or a float that is made of these is a NaN. */
 enum { NAN_BYTE = 0xFF };
 
 /* The buffer that is sent. */
 static direction leaving(const exchange *e) { return e->backwards ? INCOMING : OUTGOING; }
 
+/* The halo has a variant for each number of clusters that are due. */
 static int next_variant(const exchange *e) { return lts_due(&e->domain->clusters, e->next_tick) - 1; }
 
 static status begin(void *context, error *err) {
@@ -87,15 +89,20 @@ status exchange_create(domain *d, exchange *out, error *err) {
   *out = (exchange){.domain = d, .direct = direct};
   status st = manifests_create(d, out->manifest, err);
   if (st == OK) st = connect_links(out, err);
-  out->handover = (handover){
-      direct ? 0 : d->border.link_count, out->copies[OUTGOING], out->copies[INCOMING], begin, drive, end, out,
-      p->comm_mode == COMM_BLOCKING};
+  out->handover = (handover){.copy_count = direct ? 0 : d->border.link_count,
+                             .out = out->copies[OUTGOING],
+                             .in = out->copies[INCOMING],
+                             .begin = begin,
+                             .poll = drive,
+                             .end = end,
+                             .context = out,
+                             .blocking = p->comm_mode == COMM_BLOCKING};
   return st;
 }
 
 void exchange_seek(exchange *e, int64_t tick, bool backwards) {
   e->backwards = backwards;
-  if (e->period > 0) e->next_tick = ((tick + e->period - 1) / e->period - backwards) * e->period;
+  if (e->period > 0) e->next_tick = (divide_up(tick, e->period) - backwards) * e->period;
   e->handover.out = e->copies[leaving(e)];
   e->handover.in = e->copies[backwards ? OUTGOING : INCOMING];
 }
@@ -138,6 +145,9 @@ status exchange_settle(exchange *e, status st, int64_t tick, error *err) {
 
 void exchange_free(exchange *e) {
   halo_destroy(e->halo);
-  for (direction way = 0; way < DIRECTIONS; way++) manifest_free(&e->manifest[way]), free(e->copies[way]);
+  for (direction way = 0; way < DIRECTIONS; way++) {
+    manifest_free(&e->manifest[way]);
+    free(e->copies[way]);
+  }
   *e = (exchange){0};
 }

@@ -1,6 +1,7 @@
 #include "solver/ranks/manifest.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "lts/schedule.h"
 
 #include <stdlib.h>
@@ -26,7 +27,7 @@ typedef struct items {
 static int compare_items(const void *left, const void *right) {
   const item *a = left, *b = right;
   const int32_t order[] = {a->link - b->link, a->phase - b->phase, a->cluster - b->cluster, a->kind - b->kind};
-  for (size_t i = 0; i < sizeof order / sizeof *order; i++) {
+  for (int i = 0; i < COUNT_OF(order); i++) {
     if (order[i] != 0) return order[i];
   }
   return a->record - b->record;
@@ -46,6 +47,7 @@ static status add_written(const domain *d, cell_kind kind, const tg_access *acce
   const int64_t *block = d->layout.kind[kind].first_block[ZONE_BORDER] + cluster, lanes = k->program->lanes;
   const int64_t first = is_list ? tg_list_begin(&map->list, block[0]) : block[0],
                 end = is_list ? tg_list_begin(&map->list, block[1]) : block[1];
+  /* A map has one layer for each block. */
   for (int64_t n = first * lanes; n < end * lanes; n++) {
     const int32_t record = entries[(n / lanes * map->shape->size + access->entry) * lanes + n % lanes];
     if (record == TG_NO_RECORD || record >= pool->mirrored[d->border.link_count]) continue;
@@ -126,6 +128,12 @@ static status start_loading(domain *d, cell_kind kind, direction way, const item
   return st;
 }
 
+static size_t least_common_multiple(size_t a, size_t b) {
+  size_t multiple = a;
+  while (multiple % b != 0) multiple += a;
+  return multiple;
+}
+
 /* The kernels see the buffer as a pool, so a record lies at a multiple of its size. Each link starts at a multiple of
  * all the sizes, which gives it the same gaps at both ends. */
 static status load(domain *d, direction way, const items *all, manifest *m, error *err) {
@@ -133,11 +141,10 @@ static status load(domain *d, direction way, const items *all, manifest *m, erro
   m->bytes = alloc_array(d->border.link_count, sizeof *m->bytes);
   status st = m->start != NULL && m->bytes != NULL ? OK : fail_memory(err);
   loading pools[CELL_KINDS] = {{0}};
-  size_t common = 0;
+  size_t common = 1;
   for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++) {
     st = start_loading(d, kind, way, all, m->first_block[kind], &pools[kind], err);
-    const size_t before = kind == 0 ? pools[kind].record_bytes : common;
-    for (common = before; common % pools[kind].record_bytes != 0;) common += before;
+    common = least_common_multiple(common, pools[kind].record_bytes);
   }
   size_t at = 0;
   for (int64_t i = 0; i < all->count && st == OK; i++) {
@@ -145,13 +152,15 @@ static status load(domain *d, direction way, const items *all, manifest *m, erro
     loading *pool = &pools[it->kind];
     const bool new_link = i == 0 || it->link != it[-1].link;
     if (new_link) m->start[it->link] = round_up(at, common);
-    at = round_up(new_link || it->phase != it[-1].phase ? m->start[it->link] : at, pool->record_bytes);
+    if (new_link || it->phase != it[-1].phase) at = m->start[it->link]; /* The phases take turns in one buffer. */
+    at = round_up(at, pool->record_bytes);
     if (at / pool->record_bytes > INT32_MAX)
       return fail(err, BAD_INPUT, "a rank shares too many faces; use more ranks");
     const int32_t route[2] = {(int32_t)pool->mirrored[it->link] + it->record, (int32_t)(at / pool->record_bytes)};
     const array *map = pool->map[it->phase];
     tg_pack_map(d->backend.waves, map->shape, map->data, pool->next_element[it->phase][it->cluster]++, 1, route);
-    m->buffer_bytes = at += pool->record_bytes;
+    at += pool->record_bytes;
+    m->buffer_bytes = at;
     for (int k = it->cluster; k < d->clusters.count; k++) m->bytes[it->link][k] = at - m->start[it->link];
   }
   return st;

@@ -1,12 +1,14 @@
 #include "solver/stepping/launcher.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "lts/schedule.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <tensorgen/cuda.h>
 
+/* Batches are shortened until their staging buffers take no more than the goal. */
 enum { ALIGNMENT = 64, STAGING_GOAL = 32 << 20 };
 
 static size_t aligned(size_t bytes) { return round_up(bytes, ALIGNMENT); }
@@ -22,6 +24,7 @@ static size_t series_bytes(const launcher *l, int due) {
   return aligned(receivers_bytes(l->receivers, l->domain, due));
 }
 
+/* The most that the segments and tables of one step take. */
 static size_t most_step_bytes(const domain *d) {
   size_t bytes = 0;
   for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
@@ -62,11 +65,12 @@ static status bind_arguments(launcher *l, cell_kind kind, kernel_role role, erro
   const domain *d = l->domain;
   const tg_kernel *k = d->backend.kernel[kind][role];
   binding *b = &l->bindings[kind][role];
-  *b = (binding){alloc_array((int64_t)l->phases * k->argument_count, sizeof *b->arguments),
-                 alloc_array(k->argument_count, sizeof *b->layers),
-                 tg_find_argument(k, role == KERNEL_REVERSE ? "series_bar" : "amount"),
-                 tg_find_argument(k, role == KERNEL_REVERSE ? "amount_bar" : "series"),
-                 role == KERNEL_REVERSE ? -1 : tg_find_argument(k, "sources")};
+  const bool reverses = role == KERNEL_REVERSE;
+  *b = (binding){.arguments = alloc_array((int64_t)l->phases * k->argument_count, sizeof *b->arguments),
+                 .layers = alloc_array(k->argument_count, sizeof *b->layers),
+                 .in = tg_find_argument(k, reverses ? "series_bar" : "amount"),
+                 .out = tg_find_argument(k, reverses ? "amount_bar" : "series"),
+                 .sources = reverses ? -1 : tg_find_argument(k, "sources")};
   if (b->arguments == NULL || b->layers == NULL) return fail_memory(err);
   const int message = tg_find_argument(k, role > KERNEL_REVERSE ? "message_bar" : "message");
   for (int phase = 0; phase < l->phases; phase++) {
@@ -88,23 +92,29 @@ static size_t scratch_bytes(const launcher *l, cell_kind kind) {
   int64_t most = 0;
   for (kernel_role role = 0; (int)role < l->domain->backend.roles; role++) {
     const tg_device_kernel *k = l->domain->backend.kernel[kind][role]->device;
-    const int64_t bytes = k != NULL ? k->scratch_bytes * all_blocks(l, kind, role) : 0;
-    if (bytes > most) most = bytes;
+    if (k != NULL) most = max_int64(most, k->scratch_bytes * all_blocks(l, kind, role));
   }
   return (size_t)most;
 }
 
-status launcher_create(domain *d, sources *s, receivers *r, exchange *e, int64_t end_tick, launcher *out, error *err) {
-  *out = (launcher){d, s, r, e, .end_tick = end_tick, .phases = lts_phases(d->clusters.rate)};
+/* The longest batch whose staging buffers are small enough, and that has no exchange but at its first tick. */
+static int choose_batch_ticks(const launcher *l, size_t tick_bytes) {
+  const int64_t exchange_period = l->exchange->period > 0 ? l->exchange->period : INT64_MAX;
+  int ticks = launcher_longest_batch(l);
+  while (ticks > 1 && ((size_t)ticks * tick_bytes > STAGING_GOAL || ticks > exchange_period)) ticks /= batch_base(l);
+  return ticks;
+}
+
+status launcher_create(domain *d, sources *s, receivers *r, exchange *e, launcher *out, error *err) {
+  *out = (launcher){.domain = d, .sources = s, .receivers = r, .exchange = e, .phases = lts_phases(d->clusters.rate)};
   const device_ops *ops = d->backend.device;
   const size_t amounts = amount_bytes(out, d->clusters.count), series = series_bytes(out, d->clusters.count);
   const bool both_ways = d->backend.roles == KERNEL_ROLES;
-  const size_t in = amounts + both_ways * series + most_step_bytes(d), back = series + both_ways * amounts;
-  int length = launcher_longest_batch(out);
-  while (length > 1 && ((size_t)length * (in + back) > STAGING_GOAL || (e->period > 0 && length > e->period)))
-    length /= batch_base(out);
-  out->batch_ticks = length;
-  const size_t in_bytes = (size_t)length * in + HANDOVER_STEPS * most_step_bytes(d), out_bytes = (size_t)length * back;
+  const size_t tick_in = amounts + (both_ways ? series : 0) + most_step_bytes(d);
+  const size_t tick_out = series + (both_ways ? amounts : 0);
+  out->batch_ticks = choose_batch_ticks(out, tick_in + tick_out);
+  const size_t in_bytes = (size_t)out->batch_ticks * tick_in + HANDOVER_STEPS * most_step_bytes(d);
+  const size_t out_bytes = (size_t)out->batch_ticks * tick_out;
   double bytes = (double)store_bytes(&d->store) + (double)(in_bytes + out_bytes);
   for (cell_kind kind = 0; kind < CELL_KINDS; kind++) bytes += (double)scratch_bytes(out, kind);
 
@@ -127,11 +137,11 @@ int launcher_batch_length(const launcher *l, int64_t tick, int64_t ticks) {
 }
 
 /* What the steps of one tick have in common. */
-typedef struct moment {
+typedef struct tick_plan {
   int64_t tick;
   int due;
-  void *in, *out;
-} moment;
+  void *in, *out; /* The tick's two pools, in the resident staging buffers. */
+} tick_plan;
 
 static void place_tapes(const tg_kernel *k, int64_t shift, void **table) {
   for (int i = 0; i < k->argument_count; i++) {
@@ -141,7 +151,7 @@ static void place_tapes(const tg_kernel *k, int64_t shift, void **table) {
 }
 
 /* Writes one kind's segments and tables at the end of the batch's input. */
-static launch plan_launch(const launcher *l, batch *b, cell_kind kind, kernel_role role, zone z, const moment *now) {
+static launch plan_launch(const launcher *l, batch *b, cell_kind kind, kernel_role role, zone z, const tick_plan *now) {
   const domain *d = l->domain;
   const tg_kernel *k = d->backend.kernel[kind][role];
   const binding *bound = &l->bindings[kind][role];
@@ -165,7 +175,7 @@ static launch plan_launch(const launcher *l, batch *b, cell_kind kind, kernel_ro
   return (launch){k, resident, first_block[0], first_block[due] - first_block[0], l->scratch[kind], bound->layers};
 }
 
-static void plan_step(const launcher *l, batch *b, kernel_role role, zone z, const moment *now) {
+static void plan_step(const launcher *l, batch *b, kernel_role role, zone z, const tick_plan *now) {
   for (cell_kind kind = 0; kind < CELL_KINDS; kind++)
     b->launches[b->steps][kind] = plan_launch(l, b, kind, role, z, now);
   b->steps++;
@@ -185,20 +195,26 @@ static status collect(launcher *l, int slot, error *err) {
     const int64_t tick = done.first_tick + (done.role == KERNEL_REVERSE ? done.ticks - 1 - i : i);
     const int due = lts_due(&l->domain->clusters, tick);
     if (done.role == KERNEL_REVERSE) feedback_collect(l->feedback, tick, due, pool);
-    if (predicts(done.role) && !l->repeats)
-      st = receivers_collect(l->receivers, l->domain, pool, tick, due, l->end_tick, err);
+    if (predicts(done.role) && !l->repeats) st = receivers_collect(l->receivers, l->domain, pool, tick, due, err);
     pool += done.role == KERNEL_REVERSE ? amount_bytes(l, due) : series_bytes(l, due);
   }
   return st;
 }
 
-static moment moment_at(const launcher *l, const batch *b, int64_t tick) {
-  return (moment){tick, lts_due(&l->domain->clusters, tick), l->in.resident[b->slot] + b->in_bytes,
-                  l->out.resident[b->slot] + b->out_bytes};
+static tick_plan start_tick(const launcher *l, const batch *b, int64_t tick) {
+  return (tick_plan){tick, lts_due(&l->domain->clusters, tick), l->in.resident[b->slot] + b->in_bytes,
+                     l->out.resident[b->slot] + b->out_bytes};
 }
 
-static moment plan_tick(const launcher *l, batch *b, kernel_role role, int64_t tick) {
-  const moment now = moment_at(l, b, tick);
+/* It begins after the steps planned so far, and ends before that many of the batch's last. */
+static void begin_handover(const launcher *l, batch *b, int trailing) {
+  b->handover = exchange_prepare(l->exchange);
+  b->leading = b->steps;
+  b->trailing = trailing;
+}
+
+static tick_plan plan_tick(const launcher *l, batch *b, kernel_role role, int64_t tick) {
+  const tick_plan now = start_tick(l, b, tick);
   if (predicts(role) && sources_are_active(l->sources, tick)) {
     sources_prepare(l->sources, l->domain, tick, now.due, l->in.host[b->slot] + b->in_bytes);
     b->in_bytes += amount_bytes(l, now.due);
@@ -208,7 +224,7 @@ static moment plan_tick(const launcher *l, batch *b, kernel_role role, int64_t t
     plan_step(l, b, role, ZONE_BORDER, &now);
     if (predicts(role)) {
       plan_step(l, b, KERNEL_PACK, ZONE_BORDER, &now);
-      b->handover = exchange_prepare(l->exchange), b->leading = b->steps, b->trailing = 1;
+      begin_handover(l, b, 1);
     }
   }
   plan_step(l, b, role, ZONE_INTERIOR, &now);
@@ -216,21 +232,22 @@ static moment plan_tick(const launcher *l, batch *b, kernel_role role, int64_t t
 }
 
 static void plan_forwards(const launcher *l, batch *b, kernel_role role, int64_t tick, int ticks) {
-  const moment start = plan_tick(l, b, role, tick);
+  const tick_plan start = plan_tick(l, b, role, tick);
   for (int i = 1; i < ticks; i++) plan_tick(l, b, role == KERNEL_PREDICT ? KERNEL_UPDATE : role, tick + i);
   if (b->handover != NULL) plan_step(l, b, KERNEL_UNPACK, ZONE_BORDER, &start);
 }
 
 static void plan_backwards(const launcher *l, batch *b, int64_t tick, int ticks) {
-  moment now = moment_at(l, b, tick);
+  tick_plan now = start_tick(l, b, tick);
   if (exchange_is_due(l->exchange, tick)) {
     plan_step(l, b, KERNEL_REVERSE_UNPACK, ZONE_BORDER, &now);
-    b->handover = exchange_prepare(l->exchange), b->leading = b->steps, b->trailing = 2;
+    begin_handover(l, b, 2);
   }
   for (int i = ticks - 1; i >= 0; i--) {
-    now = moment_at(l, b, tick + i);
-    feedback_prepare(l->feedback, now.tick, now.due, l->in.host[b->slot] + b->in_bytes);
-    b->in_bytes += series_bytes(l, now.due), b->out_bytes += amount_bytes(l, now.due);
+    now = start_tick(l, b, tick + i);
+    receivers_seed(l->receivers, l->domain, l->feedback->seeds, now.tick, now.due, l->in.host[b->slot] + b->in_bytes);
+    b->in_bytes += series_bytes(l, now.due);
+    b->out_bytes += amount_bytes(l, now.due);
     plan_step(l, b, KERNEL_REVERSE, ZONE_INTERIOR, &now);
   }
   if (b->handover == NULL) return;
@@ -240,11 +257,18 @@ static void plan_backwards(const launcher *l, batch *b, int64_t tick, int ticks)
 
 status launcher_submit(launcher *l, kernel_role role, int64_t tick, int ticks, error *err) {
   const domain *d = l->domain;
-  batch b;
-  b.slot = l->slot, b.steps = b.leading = b.trailing = 0, b.handover = NULL;
-  b.in = &l->in, b.out = &l->out, b.in_bytes = b.out_bytes = 0;
-  if (role == KERNEL_REVERSE) plan_backwards(l, &b, tick, ticks);
-  if (role != KERNEL_REVERSE) plan_forwards(l, &b, role, tick, ticks);
+  batch b; /* Its launches are many, and are not cleared: a CPU has a batch at every tick. */
+  b.slot = l->slot;
+  b.steps = b.leading = b.trailing = 0;
+  b.handover = NULL;
+  b.in = &l->in;
+  b.out = &l->out;
+  b.in_bytes = b.out_bytes = 0;
+  if (role == KERNEL_REVERSE) {
+    plan_backwards(l, &b, tick, ticks);
+  } else {
+    plan_forwards(l, &b, role, tick, ticks);
+  }
   const status st = d->backend.device->submit(d->store.device, &b, err);
   if (st != OK) return st;
   l->pending[b.slot] = (pending_batch){tick, ticks, role};
@@ -260,8 +284,10 @@ status launcher_finish(launcher *l, error *err) {
 
 void launcher_free(launcher *l) {
   for (int kind = 0; kind < CELL_KINDS; kind++) {
-    for (int role = 0; role < KERNEL_ROLES; role++)
-      free(l->bindings[kind][role].arguments), free(l->bindings[kind][role].layers);
+    for (int role = 0; role < KERNEL_ROLES; role++) {
+      free(l->bindings[kind][role].arguments);
+      free(l->bindings[kind][role].layers);
+    }
   }
   *l = (launcher){0};
 }

@@ -5,6 +5,7 @@
  * batch hides the exchange. A batch backwards is the mirror image of that. */
 #pragma once
 
+#include "solver/lists/receivers.h"
 #include "solver/ranks/exchange.h"
 #include "solver/stepping/feedback.h"
 #include "solver/stepping/tape.h"
@@ -29,10 +30,10 @@ typedef struct launcher {
   sources *sources;
   receivers *receivers;
   exchange *exchange;
-  const feedback *feedback; /* These two are for an adjoint run to set. */
+  const feedback *feedback; /* An adjoint run sets this, `tape` and `repeats`. */
   const tape *tape;
   bool repeats; /* The ticks have been run before, so their samples are dropped. */
-  int64_t end_tick;
+
   int phases, batch_ticks, slot;
   binding bindings[CELL_KINDS][KERNEL_ROLES];
   void *scratch[CELL_KINDS];
@@ -41,7 +42,7 @@ typedef struct launcher {
 } launcher;
 
 /* Places the domain's store, which must be complete, on its device. Borrows all four. Free it after a failure too. */
-status launcher_create(domain *d, sources *s, receivers *r, exchange *e, int64_t end_tick, launcher *out, error *err);
+status launcher_create(domain *d, sources *s, receivers *r, exchange *e, launcher *out, error *err);
 
 /* A multiple of every batch's length. Unlike `batch_ticks`, it does not depend on this rank's part. */
 int launcher_longest_batch(const launcher *l);

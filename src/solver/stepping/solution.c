@@ -16,8 +16,11 @@ static void interpolate(const domain *d, field f, local_index cell, int mechanis
   for (int n = 0; n < rows_at_order(d->problem->order); n++) {
     double position[3];
     mesh_cell_position(d->problem->mesh, cell, nodes[n], position);
-    if (mechanism == NO_MECHANISM) f.evaluate(f.context, cell, position, nodal[n]);
-    if (mechanism != NO_MECHANISM) f.memory(f.context, cell, position, mechanism, nodal[n]);
+    if (mechanism == NO_MECHANISM) {
+      f.evaluate(f.context, cell, position, nodal[n]);
+    } else {
+      f.memory(f.context, cell, position, mechanism, nodal[n]);
+    }
   }
   points_interpolate(d->backend.points, nodal[0], q);
 }
@@ -31,13 +34,13 @@ status solver_set_field(solver *s, field initial, error *err) {
   for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
     interpolate(d, initial, cell, NO_MECHANISM, nodes, q);
     domain_write_cell(d, cell, q);
-    for (int m = 0; m < p->attenuation.mechanisms && initial.memory != NULL && material_attenuates(&p->materials[cell]);
-         m++) {
+    if (initial.memory == NULL || !material_attenuates(&p->materials[cell])) continue;
+    for (int m = 0; m < p->attenuation.mechanisms; m++) {
       interpolate(d, initial, cell, m, nodes, q);
       losses_write_memory(&s->losses, d, cell, m, q);
     }
   }
-  s->half_loss = s->losses.of_cell != NULL;
+
   status st = comm_agree(s->ranks, losses_set_share(&s->losses, d, 0.5, err), err);
   if (st == OK) st = solver_send(s, err);
   if (st == OK) st = solver_energy(s, &energy, err);
@@ -47,30 +50,31 @@ status solver_set_field(solver *s, field initial, error *err) {
 
 static void read_cell(const solver *s, local_index cell, double *q) {
   domain_read_cell(&s->domain, cell, q);
-  losses_apply(&s->losses, &s->domain, cell, s->tick > 0 ? 0.5 : 0, q);
+  losses_apply(&s->losses, &s->domain, cell, losses_share_owed(s->tick), q);
 }
 
 status solver_energies(solver *s, energies *out, error *err) {
   status st = solver_synchronise(s, err);
   if (st != OK) return st;
-  const problem *p = s->domain.problem;
-  const int64_t count = p->mesh->cell_count;
-  double *const parts[] = {&out->solid_kinetic, &out->solid_strain, &out->fluid_kinetic, &out->fluid_strain};
-  double *of_cell = alloc_array(4 * count, sizeof *of_cell);
-  st = comm_agree(s->ranks, of_cell != NULL ? OK : fail_memory(err), err);
+  const int64_t count = s->domain.problem->mesh->cell_count;
+  enum { SOLID_KINETIC, SOLID_STRAIN, FLUID_KINETIC, FLUID_STRAIN, PARTS };
+  double *terms = alloc_array(PARTS * count, sizeof *terms); /* [part][cell] */
+  st = comm_agree(s->ranks, terms != NULL ? OK : fail_memory(err), err);
   if (st != OK) goto done;
 #pragma omp parallel for schedule(static)
   for (local_index cell = 0; cell < count; cell++) {
     double q[MAX_COEFFICIENTS];
     read_cell(s, cell, q);
-    const cell_energy e =
-        points_energy(s->domain.backend.points, q, mesh_cell_geometry(p->mesh, cell).volume, &p->materials[cell]);
-    double *own = of_cell + (domain_kind(&s->domain, cell) == CELL_ACOUSTIC ? 2 * count : 0) + cell;
-    own[0] = e.kinetic, own[count] = e.strain;
+    const cell_energy e = domain_energy_of(&s->domain, cell, q);
+    const bool fluid = domain_kind(&s->domain, cell) == CELL_ACOUSTIC;
+    terms[(fluid ? FLUID_KINETIC : SOLID_KINETIC) * count + cell] = e.kinetic;
+    terms[(fluid ? FLUID_STRAIN : SOLID_STRAIN) * count + cell] = e.strain;
   }
-  for (int i = 0; i < 4; i++) *parts[i] = total_of(s->ranks, of_cell + i * count, count);
+  double total[PARTS];
+  for (int part = 0; part < PARTS; part++) total[part] = total_of(s->ranks, terms + part * count, count);
+  *out = (energies){total[SOLID_KINETIC], total[SOLID_STRAIN], total[FLUID_KINETIC], total[FLUID_STRAIN]};
 done:
-  free(of_cell);
+  free(terms);
   return st;
 }
 

@@ -1,6 +1,8 @@
+/* The calls of solver.h that set a solver up and step it. */
 #include "solver/stepping/internal.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "lts/schedule.h"
 #include "solver/domain/flops.h"
 #include "solver/ranks/peers.h"
@@ -15,26 +17,26 @@ status solver_supports(int order, precision wanted, const char *backend_name, er
   return backend_choose(backend_name, order, wanted, &(backend){0}, err);
 }
 
-status solver_create_part(const problem *p, sample_sink samples, bool adjoint, solver *s, error *err) {
+status solver_create_local(const problem *p, sample_sink samples, bool adjoint, solver *s, error *err) {
   s->ranks = p->ranks;
   status st = domain_create(p, adjoint, &s->domain, err);
   if (st == OK) st = sources_create(&s->domain, &s->sources, err);
   if (st == OK) st = receivers_create(&s->domain, samples, &s->receivers, err);
   if (st == OK) st = losses_create(&s->domain, &s->losses, err);
   if (st == OK) st = watch_create(&s->domain, &s->watch, err);
-  if (st == OK) s->end_tick = lts_sync_tick(&s->domain.clusters, p->end_time);
-  if (st == OK) st = surveys_create(&s->domain, &s->losses, samples, s->end_tick, &s->surveys, err);
+
+  if (st == OK) st = surveys_create(&s->domain, &s->losses, samples, &s->surveys, err);
   for (int k = 0; st == OK && k < s->domain.clusters.count; k++) s->step_flops[k] = flops_of_cluster(&s->domain, k);
   return st;
 }
 
-status solver_join_parts(solver *s, error *err) {
+status solver_connect(solver *s, error *err) {
   domain *d = &s->domain;
   sources_agree(&s->sources, d);
   status st = peers_compare(d, &s->ranks_per_card, err);
   if (st == OK) st = exchange_create(d, &s->exchange, err);
   if (st != OK) return st;
-  st = launcher_create(d, &s->sources, &s->receivers, &s->exchange, s->end_tick, &s->launcher, err);
+  st = launcher_create(d, &s->sources, &s->receivers, &s->exchange, &s->launcher, err);
   s->batch_ticks = (int)comm_reduce_integer(s->ranks, COMM_MAX, s->launcher.batch_ticks);
   s->check_ticks = watchdog_period(&s->launcher);
   s->source_strength = total_of(s->ranks, s->sources.strengths, d->problem->source_count);
@@ -43,9 +45,12 @@ status solver_join_parts(solver *s, error *err) {
 
 status solver_create(const problem *p, sample_sink samples, solver **out, error *err) {
   solver *s = *out = alloc_array(1, sizeof *s);
-  status st = comm_agree(p->ranks, s != NULL ? solver_create_part(p, samples, false, s, err) : fail_memory(err), err);
-  if (st == OK) st = solver_join_parts(s, err);
-  if (st != OK) solver_destroy(s), *out = NULL;
+  status st = comm_agree(p->ranks, s != NULL ? solver_create_local(p, samples, false, s, err) : fail_memory(err), err);
+  if (st == OK) st = solver_connect(s, err);
+  if (st != OK) {
+    solver_destroy(s);
+    *out = NULL;
+  }
   return st;
 }
 
@@ -56,12 +61,13 @@ status solver_verify(const solver *s, error *err) {
 }
 
 static status run_batch(solver *s, int64_t most_ticks, error *err) {
-  const int ticks = launcher_batch_length(&s->launcher, s->tick, s->half_loss ? 1 : most_ticks);
+  const bool half_loss = s->losses.share < 1; /* Of the first step from a field: see losses.h. */
+  const int ticks = launcher_batch_length(&s->launcher, s->tick, half_loss ? 1 : most_ticks);
   const kernel_role role = s->records ? KERNEL_RECORD : s->predicted ? KERNEL_UPDATE : KERNEL_PREDICT;
   status st = launcher_submit(&s->launcher, role, s->tick, ticks, err);
-  if (st == OK && s->half_loss) st = losses_set_share(&s->losses, &s->domain, 1, err);
+  if (st == OK) st = losses_set_share(&s->losses, &s->domain, 1, err);
   s->predicted = true;
-  s->fetched = s->half_loss = false;
+  s->fetched = false;
   s->tick += ticks;
   return st;
 }
@@ -75,18 +81,23 @@ static status run_until(solver *s, int64_t stop, error *err) {
   return exchange_settle(&s->exchange, st, stop, err);
 }
 
-/* Collective. Brings the clusters that are due to the time of the current tick, and to the host. */
-static status catch_up(solver *s, error *err) {
+static status fetch_due(const solver *s, error *err) {
   const domain *d = &s->domain;
-  const int due = lts_due(&d->clusters, s->tick), lanes = d->backend.waves->lanes;
-  status st = s->predicted ? launcher_submit(&s->launcher, KERNEL_CORRECT, s->tick, 1, err) : OK;
-  s->predicted = false;
-  for (cell_kind kind = 0; kind < CELL_KINDS && st == OK && !s->fetched; kind++) {
+  const int due = lts_due(&d->clusters, s->tick);
+  status st = losses_fetch(&s->losses, d, due, err);
+  for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++) {
     /* The border zone is small, so all of it comes along. */
-    const int64_t elements = d->layout.kind[kind].first_block[ZONE_INTERIOR][due] * lanes;
+    const int64_t elements = d->layout.kind[kind].first_block[ZONE_INTERIOR][due] * d->backend.waves->lanes;
     st = store_fetch(&d->store, store_find(&d->store, kind, "q", 0), 0, elements, err);
   }
-  if (st == OK && !s->fetched) st = losses_fetch(&s->losses, d, due, err);
+  return st;
+}
+
+/* Collective. Brings the clusters that are due to the time of the current tick, and to the host. */
+static status catch_up(solver *s, error *err) {
+  status st = s->predicted ? launcher_submit(&s->launcher, KERNEL_CORRECT, s->tick, 1, err) : OK;
+  s->predicted = false;
+  if (st == OK && !s->fetched) st = fetch_due(s, err);
   s->fetched = st == OK;
   return comm_agree(s->ranks, st, err);
 }
@@ -106,10 +117,8 @@ status solver_send(solver *s, error *err) {
   return comm_agree(s->ranks, st, err);
 }
 
-static int64_t earlier(int64_t a, int64_t b) { return a < b ? a : b; }
-
 status solver_advance(solver *s, int64_t ticks, error *err) {
-  const int64_t stop = ticks < s->end_tick - s->tick ? s->tick + ticks : s->end_tick;
+  const int64_t end_tick = s->domain.end_tick, stop = s->tick + min_int64(ticks, end_tick - s->tick);
   status st = OK;
   while (s->tick < stop && st == OK) {
     if (surveys_next_tick(&s->surveys) == s->tick) {
@@ -117,8 +126,8 @@ status solver_advance(solver *s, int64_t ticks, error *err) {
       if (st == OK) st = surveys_take(&s->surveys, s->tick, err);
     }
     const int64_t check = (s->tick / s->check_ticks + 1) * s->check_ticks;
-    if (st == OK) st = run_until(s, earlier(earlier(check, stop), surveys_next_tick(&s->surveys)), err);
-    if (st == OK && (s->tick == check || s->tick == s->end_tick))
+    if (st == OK) st = run_until(s, min_int64(min_int64(check, stop), surveys_next_tick(&s->surveys)), err);
+    if (st == OK && (s->tick == check || s->tick == end_tick))
       st = watchdog_check(&s->launcher, s->initial_strength + s->source_strength, s->tick, err);
   }
   return st;
@@ -129,7 +138,7 @@ solver_report solver_describe(const solver *s) {
   int64_t updates = 0;
   double flops = 0;
   for (int k = 0; k < d->clusters.count; k++) {
-    const int64_t steps = (s->tick + d->clusters.period[k] - 1) / d->clusters.period[k];
+    const int64_t steps = divide_up(s->tick, d->clusters.period[k]);
     for (cell_kind kind = 0; kind < CELL_KINDS; kind++) updates += steps * d->layout.kind[kind].cells[k];
     flops += (double)steps * s->step_flops[k];
   }
@@ -140,7 +149,7 @@ solver_report solver_describe(const solver *s) {
                          .batch_ticks = s->batch_ticks,
                          .clusters = &d->clusters,
                          .tick = s->tick,
-                         .end_tick = s->end_tick,
+                         .end_tick = d->end_tick,
                          .cell_updates = updates,
                          .flops = flops,
                          .bytes = store_bytes(&d->store),

@@ -27,11 +27,15 @@ void solver_get_records(const solver *s, state_part part, int64_t first, int64_t
   const domain *d = &s->domain;
   const int size = solver_record_size(s, part), mechanisms = d->problem->attenuation.mechanisms;
   for (int64_t i = first; i < first + count; i++, records += size) {
-    if (part == STATE_CELLS) domain_read_cell(d, (local_index)i, records);
-    for (int m = 0; m < mechanisms && part == STATE_MEMORY; m++)
-      losses_read_memory(&s->losses, d, (local_index)i, m, records + m * size / mechanisms);
-    if (part == STATE_RECEIVERS) memcpy(records, &s->receivers.ends[i], sizeof(step_end));
-    if (part == STATE_WATCHED) watch_read(&s->watch, d, i, records);
+    switch (part) {
+    case STATE_CELLS: domain_read_cell(d, (local_index)i, records); break;
+    case STATE_MEMORY:
+      for (int m = 0; m < mechanisms; m++)
+        losses_read_memory(&s->losses, d, (local_index)i, m, records + m * size / mechanisms);
+      break;
+    case STATE_RECEIVERS: memcpy(records, &s->receivers.ends[i], sizeof(step_end)); break;
+    default: watch_read(&s->watch, d, i, records);
+    }
   }
 }
 
@@ -39,26 +43,31 @@ void solver_put_records(solver *s, state_part part, int64_t first, int64_t count
   const domain *d = &s->domain;
   const int size = solver_record_size(s, part), mechanisms = d->problem->attenuation.mechanisms;
   for (int64_t i = first; i < first + count; i++, records += size) {
-    if (part == STATE_CELLS) domain_write_cell(d, (local_index)i, records);
-    for (int m = 0; m < mechanisms && part == STATE_MEMORY; m++)
-      losses_write_memory(&s->losses, d, (local_index)i, m, records + m * size / mechanisms);
-    if (part == STATE_RECEIVERS) memcpy(&s->receivers.ends[i], records, sizeof(step_end));
-    if (part == STATE_WATCHED) watch_write(&s->watch, d, i, records);
+    switch (part) {
+    case STATE_CELLS: domain_write_cell(d, (local_index)i, records); break;
+    case STATE_MEMORY:
+      for (int m = 0; m < mechanisms; m++)
+        losses_write_memory(&s->losses, d, (local_index)i, m, records + m * size / mechanisms);
+      break;
+    case STATE_RECEIVERS: memcpy(&s->receivers.ends[i], records, sizeof(step_end)); break;
+    default: watch_write(&s->watch, d, i, records);
+    }
   }
 }
 
 status solver_resume(solver *s, int64_t tick, double allowance, error *err) {
   const domain *d = &s->domain;
-  if (s->tick != 0 || tick < 0 || tick > s->end_tick || lts_due(&d->clusters, tick) != d->clusters.count)
+  if (s->tick != 0 || tick < 0 || tick > d->end_tick || lts_due(&d->clusters, tick) != d->clusters.count)
     return fail(err, FAILED, "the run cannot go on from tick %" PRId64, tick);
   s->tick = tick;
   exchange_seek(&s->exchange, tick, false);
   s->initial_strength = allowance;
-  s->half_loss = tick == 0 && allowance > 0 && s->losses.of_cell != NULL;
+
   sources_resume(&s->sources, d, tick);
-  receivers_resume(&s->receivers, d, tick);
+
   surveys_resume(&s->surveys, tick);
-  status st = losses_set_share(&s->losses, d, s->half_loss ? 0.5 : 1, err);
+  const bool starts_from_field = tick == 0 && allowance > 0;
+  status st = losses_set_share(&s->losses, d, starts_from_field ? 0.5 : 1, err);
   st = comm_agree(s->ranks, st == OK ? watch_send(&s->watch, d, err) : st, err);
   return st == OK ? solver_send(s, err) : st;
 }

@@ -14,8 +14,10 @@ static const double margin = 10;
 int64_t watchdog_period(const launcher *l) {
   const lts_clusters *c = &l->domain->clusters;
   double cells = 0, updates_per_tick = 0;
-  for (int k = 0; k < c->count; k++)
-    cells += (double)c->cells[k], updates_per_tick += (double)c->cells[k] / (double)c->period[k];
+  for (int k = 0; k < c->count; k++) {
+    cells += (double)c->cells[k];
+    updates_per_tick += (double)c->cells[k] / (double)c->period[k];
+  }
   const int unit = launcher_longest_batch(l);
   return (int64_t)ceil(UPDATES_PER_CHECK * (cells / updates_per_tick) / unit) * unit;
 }
@@ -43,8 +45,10 @@ static suspect own_suspect(const domain *d) {
       if (cell == IDLE_LANE) continue;
       suspect next = {.id = mesh_cell_id(d->problem->mesh, cell), .cell = cell};
       store_get(&d->store, magnitudes, element, &next.magnitude);
-      if (!isfinite(next.magnitude))
-        next.magnitude = 0, next.tightness = domain_step(d, cell) / problem_step_limit(d->problem, cell);
+      if (!isfinite(next.magnitude)) {
+        next.magnitude = 0;
+        next.tightness = domain_step(d, cell) / problem_step_limit(d->problem, cell);
+      }
       if (is_worse(&next, &worst)) worst = next;
     }
   }
@@ -61,7 +65,7 @@ static bool is_worst_of_all(const comm *ranks, const suspect *own) {
 
 static status measure(launcher *l, error *err) {
   const domain *d = l->domain;
-  status st = launcher_submit(l, KERNEL_MEASURE, 0, 1, err);
+  status st = launcher_submit(l, KERNEL_MEASURE, 0, 1, err); /* As at tick 0, when every cluster is due. */
   for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++) {
     st = store_fetch(&d->store, store_find(&d->store, kind, "magnitude", 0), 0, d->layout.kind[kind].elements, err);
   }
@@ -74,7 +78,8 @@ static status examine(const domain *d, local_index cell, double strength, int64_
   if (st != OK) return st;
   double q[MAX_COEFFICIENTS], x[3];
   domain_read_cell(d, cell, q);
-  const double energy = domain_energy_of(d, cell, q);
+  const cell_energy parts = domain_energy_of(d, cell, q);
+  const double energy = parts.kinetic + parts.strain;
   if (isfinite(energy) && sqrt(fabs(energy)) <= margin * strength) return OK;
   mesh_cell_center(d->problem->mesh, cell, x);
   return fail(err, FAILED,

@@ -1,0 +1,29 @@
+/* The memory that is foretold for a solver, against what it then takes. */
+#include "scene.h"
+
+#include "solver/attenuation.h"
+#include "solver/footprint.h"
+
+static void expect_footprint(const char *name, material m) {
+  const axis side = axis_even(4, 0, 1000);
+  scene *s = scene_create(&(scene_box){.axes = {side, side, side}, .media = {m, m}}, 2, 1, 1);
+  if (material_attenuates(&m)) s->problem.attenuation = attenuation_over(0.1, 10, 1, 3);
+  scene_start(s, NULL);
+  problem planned = s->problem;
+  planned.clusters = scene_clusters(s);
+  footprint f;
+  MUST(footprint_find(&planned, &f, &err));
+  double bytes = 0;
+  for (local_index cell = 0; cell < s->mesh.cell_count; cell++) bytes += footprint_of_cell(&f, NULL, cell);
+  const double ratio = bytes / (double)solver_describe(s->solver).bytes;
+  cr_expect_float_eq(ratio, 1, 0.005, "%s: %g", name, ratio);
+  scene_destroy(s);
+}
+
+/* Every block is full here, and no face is on a boundary, so only a few small tables are left out. */
+Test(footprint, counts_all_that_a_cell_takes) {
+  expect_footprint("rock", ROCK);
+  expect_footprint("water", WATER);
+  expect_footprint("rock with a Q", (material){ROCK.rho, ROCK.lambda, ROCK.mu, .qp = 80, .qs = 40});
+  expect_footprint("water with a Q", (material){WATER.rho, WATER.lambda, .qp = 80});
+}
