@@ -122,6 +122,16 @@ Test(import, anisotropy_keeps_voigt_s_order) {
   cr_expect(c[7 * SZZ] == 3e10 && c[7 * SYZ] == 7e9 && c[7 * SXZ] == 8e9 && c[7 * SXY] == 9e9);
 }
 
+Test(import, a_grid_is_extended_only_where_easi_has_nothing_beyond_it) {
+  write_text("m.yaml", "!Any {components: [!GroupFilter {groups: 1, components: !ASAGI {file: a.nc}}, " ROCK "]}");
+  import("");
+  cr_expect_str_eq(result.losses, "");
+  expect_contains(result.config, "{group: 1, outside: nearest, file: \"a.nc\"}");
+  write_text("m.yaml", "!Any {components: [!ASAGI {file: a.nc}, " ROCK "]}");
+  import("");
+  expect_contains(result.config, "{group: others, outside: refuse, file: \"a.nc\"}");
+}
+
 static void expect_source(int index, const double moment[6], double size, double time, double share) {
   const point_source *s = &m.problem.sources[index];
   for (int c = 0; c < 6; c++) {
@@ -161,8 +171,8 @@ static void put(hid_t file, const char *name, hid_t type, hsize_t count, const v
 }
 
 /* A subfault of 100 m^2 with a normal along x, which slips 1 m along y and opens by 2 m. */
-static void write_nrf(double mu, unsigned end) {
-  static const char *const names[] = {"x", "y", "z", "tinit", "timestep", "mu", "area", "tan1", "tan2", "normal"};
+static void write_nrf(double mu, unsigned end, const char *z) {
+  const char *const names[] = {"x", "y", z, "tinit", "timestep", "mu", "area", "tan1", "tan2", "normal"};
   const hid_t file = H5Fcreate("s.nrf", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
   const hid_t vector = H5Tcreate(H5T_COMPOUND, 24), record = H5Tcreate(H5T_COMPOUND, 104);
   for (size_t i = 0; i < 3; i++) H5Tinsert(vector, names[i], 8 * i, H5T_NATIVE_DOUBLE);
@@ -184,14 +194,26 @@ static void write_nrf(double mu, unsigned end) {
 Test(import, slip_in_an_nrf_file_takes_the_moduli_of_its_group) {
   write_text("m.yaml", "!Any {components: [!GroupFilter {groups: 2, components: " ROCK "},\n"
                        "  !ConstantMap {map: {rho: 2000, mu: 3e9, lambda: 4e9}}]}");
-  write_nrf(0, 3);
+  write_nrf(0, 3, "z");
   load(NRF);
   expect_source(0, (double[]){0, 0, 0, 1, 0, 0}, 1e12, 0.75, 0.5);
   expect_source(1, (double[]){8, 4, 4, 0, 0, 0}, 1e12, 0.75, 0.5);
-  write_nrf(3e10, 3);
+  write_nrf(3e10, 3, "z");
   load(NRF);
   expect_source(0, (double[]){0, 0, 0, 3, 0, 0}, 1e12, 0.75, 0.5);
-  write_nrf(0, 4);
+}
+
+Test(import, a_damaged_nrf_file_gives_no_sources) {
+  write_nrf(0, 3, "depth");
+  import(NRF);
+  expect_contains(result.losses, "its variables lack members");
+  write_nrf(-3e10, 3, "z");
+  import(NRF);
+  expect_contains(result.losses, "subfault 1 has a negative mu");
+  write_nrf(NAN, 3, "z");
+  import(NRF);
+  expect_contains(result.losses, "numbers that are not finite");
+  write_nrf(0, 4, "z");
   import(NRF);
   expect_contains(result.losses, "subfault 1 has no area, time step or place among the slip rates");
 }
@@ -225,6 +247,14 @@ Test(import, whatever_is_left_behind_is_named) {
       {"!Include m.yaml", "", "does a file include itself?"},
       {"!GroupFilter {groups: 1, components: " ROCK "}", "", "no component takes the group"},
       {"!AxisAlignedCuboidalDomainFilter {limits: {x: [0, 9]}, components: " ROCK "}", "", "changes with x or y"},
+      {"!Any {components: [!ASAGI {file: a.nc}, " ROCK "]}", "", "what fills the mesh beyond a grid is left out"},
+      {"!ASAGI {file: a.nc, interpolation: nearest}", "", "always interpolated linearly"},
+      {"!Switch {rho: !ASAGI {file: a.nc}, [mu, lambda]: !ASAGI {file: b.nc}}", "", "values from two grids"},
+      {"!ConstantMap {map: {rho: 2500, c11: 4e10, Qp: 80}}", "&Equations FreqCentral = 1 FreqRatio = 100 /",
+       "Qp and Qs of an anisotropic solid are left out"},
+      {"!AxisAlignedCuboidalDomainFilter {limits: {z: [-2000, 0]}, components: !AffineMap {\n"
+       "  matrix: {rho: [0, 0, 0], c11: [0, 0, -1e6]}, translation: {rho: 2500, c11: 4e10}}}",
+       "", "an anisotropic solid must be uniform"},
   };
   for (int i = 0; i < COUNT(cases); i++) {
     write_text("m.yaml", cases[i][0]);

@@ -28,7 +28,7 @@ typedef struct easi_value {
 typedef struct easi_values {
   int count;
   easi_value list[EASI_MAX_VALUES];
-  const node *grid; /* Or they come from this !ASAGI, at the point's own x, y and z. */
+  const node *grid; /* Or they come from this `file` of an !ASAGI, at the point's own x, y and z. */
 } easi_values;
 
 typedef struct easi_layer {

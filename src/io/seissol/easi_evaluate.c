@@ -3,6 +3,7 @@
  * in z, and every comparison on the way raises the layer's bottom to the height at which its outcome would change. */
 #include "seissol/easi.h"
 
+#include "base/numbers.h"
 #include "text/text.h"
 
 #include <math.h>
@@ -38,10 +39,8 @@ static status put(probe *p, const node *place, easi_value v, easi_values *values
 static status member(probe *p, const node *n, const char *key, node_kind kind, const node **out) {
   *out = node_find(n, key);
   if (*out != NULL && (*out)->kind == kind) return OK;
-  return refuse(p->err, n, "%.60s needs '%s' with %s", n->tag, key,
-                kind == NODE_MAP    ? "keys"
-                : kind == NODE_LIST ? "a list"
-                                    : "a value");
+  static const char *const kinds[] = {[NODE_SCALAR] = "a value", [NODE_LIST] = "a list", [NODE_MAP] = "keys"};
+  return refuse(p->err, n, "%.60s needs '%s' with %s", n->tag, key, kinds[kind]);
 }
 
 static status spend(probe *p, const node *place) {
@@ -202,10 +201,12 @@ static status map_switch(probe *p, const node *n, const easi_values *in, bool *t
   status st = OK;
   for (const node *branch = n->kind == NODE_MAP ? n->first : NULL; branch != NULL && st == OK; branch = branch->next) {
     bool matters = false, has_values = true;
-    for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++) matters |= is_listed(branch->key, wanted[i]);
+    for (int i = 0; i < COUNT_OF(wanted); i++) matters |= is_listed(branch->key, wanted[i]);
     easi_values own = {0};
     st = matters ? evaluate(p, branch, in, &has_values, &own) : spend(p, branch);
     *taken = *taken && has_values;
+    if (own.grid != NULL && out->grid != NULL && strcmp(own.grid->text, out->grid->text) != 0)
+      return refuse(p->err, branch, "values from two grids cannot be imported; put them into one netCDF file");
     if (own.grid != NULL) out->grid = own.grid;
     for (int i = 0; i < own.count && st == OK; i++) {
       if (is_listed(branch->key, own.list[i].name)) st = put(p, branch, own.list[i], out);

@@ -1,5 +1,6 @@
-/* Blocks of numbers, each under a line of text: a tensor; perhaps a force; the number of points; for each point x, y,
- * z, strike, dip, rake, area and onset; the samples' interval and number; and each point's samples. */
+/* SeisSol's sources of type 50. Blocks of numbers, each under a line of text: a tensor; perhaps a force; the number of
+ * points; for each point x, y, z, strike, dip, rake, area and onset; the samples' interval and number; and each point's
+ * samples. */
 #include "seissol/point_sources.h"
 
 #include "base/alloc.h"
@@ -8,14 +9,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-const int moment_axes[6][2] = {{0, 0}, {1, 1}, {2, 2}, {0, 1}, {1, 2}, {0, 2}};
-
-void sampled_sources_free(sampled_sources *s) {
-  free(s->list);
-  free(s->samples);
-  *s = (sampled_sources){0};
-}
 
 enum { STRIKE = 3, DIP, RAKE, AREA, ONSET, POINT_COLUMNS, LONGEST_WORD = 64 };
 

@@ -1,5 +1,6 @@
 #include "seissol/import.h"
 
+#include "base/numbers.h"
 #include "lts/clusters.h"
 #include "meshes/mesh_file.h"
 #include "seissol/importer.h"
@@ -16,7 +17,7 @@ static const double DEFAULT_END_TIME = 15; /* SeisSol's. */
 /* SeisSol lets the name go without its ending. */
 static char *find_mesh(const node *name) {
   static const char *const endings[] = {"", ".puml.h5", ".h5"};
-  for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+  for (int i = 0; i < COUNT_OF(endings); i++) {
     char *path = import_path(name, endings[i]);
     if (path == NULL || access(path, F_OK) == 0) return path;
     free(path);
@@ -42,7 +43,7 @@ static status import_mesh(importer *im) {
   if (st == OK) st = mesh_file_read(path, NULL, 0, &im->mesh, im->err);
   if (st != OK) mesh_free(&im->mesh);
   free(path);
-  return import_survive(im, st, "The config names this mesh, but will not run on it as it is");
+  return import_tolerate(im, st, "The config names this mesh, but will not run on it as it is");
 }
 
 static status import_stepping(importer *im) {
@@ -60,13 +61,16 @@ static status import_stepping(importer *im) {
   if (!isnan(cfl)) fprintf(im->config, "  cfl: %.15g\n", cfl);
   if (!isnan(rate)) fprintf(im->config, "  rate: %.15g\n", rate);
   if (wiggle < 1) fputs("  dt: auto\n", im->config);
-  if (clusters <= LTS_MAX_CLUSTERS) fprintf(im->config, "  clusters: %.15g\n", clusters);
-  if (!(clusters <= LTS_MAX_CLUSTERS) && merges) fputs("  clusters: auto\n", im->config);
+  if (clusters <= LTS_MAX_CLUSTERS) {
+    fprintf(im->config, "  clusters: %.15g\n", clusters);
+  } else if (merges) {
+    fputs("  clusters: auto\n", im->config);
+  }
   return st;
 }
 
 /* SeisSol's band is FreqRatio wide, and has FreqCentral at its geometric middle. */
-static status import_rock(importer *im) {
+static status import_materials_and_band(importer *im) {
   double central = 0, ratio = 0;
   status st = import_number(im, "Equations", "FreqCentral", &central);
   if (st == OK) st = import_number(im, "Equations", "FreqRatio", &ratio);
@@ -115,7 +119,7 @@ static status join(const char *body, imported *out, error *err) {
 static status import_all(importer *im) {
   status st = import_mesh(im);
   if (st == OK) st = import_stepping(im);
-  if (st == OK) st = import_rock(im);
+  if (st == OK) st = import_materials_and_band(im);
   if (st == OK) st = import_outputs(im);
   if (st == OK) st = import_sources(im);
   if (st == OK) import_leftovers(im);

@@ -43,43 +43,41 @@ static const lack lacks[] = {
 
 /* These tune SeisSol's own workings, are no longer read by it, or belong to something that is off or named above. */
 static const char needless[] =
-    " PartitioningLib PumlBoundaryFormat PumlTopologyFormat ShowEdgeCutStatistics VertexWeightElement "
+    "PartitioningLib PumlBoundaryFormat PumlTopologyFormat ShowEdgeCutStatistics VertexWeightElement "
     "VertexWeightDynamicRupture VertexWeightFreeSurfaceWithGravity LtsWeightTypeId LtsWiggleFactorStepsize "
     "LtsWiggleFactorEnforceMaximumDifference LtsAllowedRelativePerformanceLossAutoMerge LtsAutoMergeCostBaseline "
     "xdmfWriterBackend ReceiverOutputInterval ReceiverCollectiveIO EnergyTerminalOutput EnergyTerminalPrecision "
     "ComputeVolumeEnergiesEveryOutput LoopStatisticsNetcdfOutput CheckPointBackend CheckPointFile iPlasticityMask "
     "iOutputMask iOutputMaskMaterial OutputRegionBounds OutputGroups Tv NumFluxNearFault nRecordPoints pickDtType "
     "printIntervalCriterion FaultOutputFlag Order Material ITMStartingTime ITMTime ITMVelocityScalingFactor "
-    "ITMReflectionType FileName ";
+    "ITMReflectionType FileName";
 
 static bool is_needless(const char *name) {
-  const size_t length = strlen(name);
-  for (const char *at = needless; at[1] != '\0'; at = strchr(at + 1, ' ')) {
-    if (strncasecmp(at + 1, name, length) == 0 && at[1 + length] == ' ') return true;
+  namelist_item item;
+  for (const char *at = needless; namelist_next_item(&at, &item);) {
+    if (strcasecmp(item.text, name) == 0) return true;
   }
   return false;
 }
 
-/* Word by word, as numbers, as logicals or in any case. */
+/* A logical counts as 1 or 0. */
+static bool as_number(const char *text, double *out) {
+  bool flag = false;
+  if (!namelist_logical(text, &flag)) return text_number(text, out);
+  *out = flag;
+  return true;
+}
+
+/* Item by item, as numbers or else as words in any case. */
 static bool same_value(const char *a, const char *b) {
-  char word[2][64] = {"", ""};
-  while (*a != '\0' && *b != '\0') {
-    const char **texts[2] = {&a, &b};
-    double number[2] = {0, 0};
-    bool is_number = true;
-    for (int i = 0; i < 2; i++) {
-      const size_t length = strcspn(*texts[i], " ");
-      bool flag = false;
-      snprintf(word[i], sizeof word[i], "%.*s", (int)length, *texts[i]);
-      *texts[i] += length + strspn(*texts[i] + length, " ");
-      if (namelist_logical(word[i], &flag))
-        number[i] = flag;
-      else
-        is_number = is_number && text_number(word[i], &number[i]);
-    }
-    if (is_number ? number[0] != number[1] : strcasecmp(word[0], word[1]) != 0) return false;
+  namelist_item x, y;
+  while (namelist_next_item(&a, &x)) {
+    double first = 0, second = 0;
+    if (!namelist_next_item(&b, &y)) return false;
+    const bool are_numbers = as_number(x.text, &first) && as_number(y.text, &second);
+    if (are_numbers ? first != second : strcasecmp(x.text, y.text) != 0) return false;
   }
-  return *a == *b;
+  return !namelist_next_item(&b, &y);
 }
 
 static const lack *find_lack(const char *name) {
@@ -94,19 +92,29 @@ static bool has_no_rupture(const importer *im) {
   return law != NULL && same_value(law->text, "0");
 }
 
+/* Why a parameter is a loss, or NULL if it is none. */
+static const char *loss_of(const node *parameter) {
+  const lack *l = find_lack(parameter->key);
+  if (l == NULL) return is_needless(parameter->key) ? NULL : "nothing here stands for this parameter";
+  return l->off != NULL && same_value(parameter->text, l->off) ? NULL : l->reason;
+}
+
 void import_leftovers(importer *im) {
   char unused[900] = "";
   for (const node *group = im->parameters->first; group != NULL; group = group->next) {
     const lack *whole = group->count > 0 ? find_lack(group->key) : NULL;
-    if (whole != NULL && has_no_rupture(im)) text_append(unused, sizeof unused, ", &%s", group->key);
-    if (whole != NULL && !has_no_rupture(im)) import_note(im->losses, group, "%s", whole->reason);
+    if (whole != NULL && has_no_rupture(im)) {
+      text_append(unused, sizeof unused, ", &%s", group->key);
+    } else if (whole != NULL) {
+      import_note(im->losses, group, "%s", whole->reason);
+    }
     for (const node *n = group->first; n != NULL && whole == NULL; n = n->next) {
-      if (n->choice) continue;
-      const lack *l = find_lack(n->key);
-      if (l != NULL ? l->off != NULL && same_value(n->text, l->off) : is_needless(n->key)) {
-        text_append(unused, sizeof unused, ", %s", n->key);
+      if (import_is_taken(n)) continue;
+      const char *loss = loss_of(n);
+      if (loss != NULL) {
+        import_note(im->losses, n, "%s", loss);
       } else {
-        import_note(im->losses, n, "%s", l != NULL ? l->reason : "nothing here stands for this parameter");
+        text_append(unused, sizeof unused, ", %s", n->key);
       }
     }
   }

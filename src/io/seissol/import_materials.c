@@ -2,9 +2,12 @@
 #include "seissol/importer.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
 enum { RHO, LAMBDA, MU, QP, QS, COLUMNS };
 static const char *const their_names[COLUMNS] = {"rho", "lambda", "mu", "Qp", "Qs"};
@@ -38,6 +41,8 @@ static status check_layer(const importer *im, const easi_layer *layer) {
     if (x->is_lateral || (x->slope != 0 && is_endless)) {
       return refuse(im->err, file, "%.60s changes with x or y, or without end", x->name);
     }
+    if (x->slope != 0 && is_special(v))
+      return refuse(im->err, file, "an anisotropic solid must be uniform in its group");
   }
   return OK;
 }
@@ -103,10 +108,27 @@ static void write_stiffness(FILE *out, const easi_values *values) {
   fputc('}', out);
 }
 
+/* An !ASAGI takes only the points inside its grid. Returns the component that is offered the others, or NULL. */
+static const node *fallback_of(const node *grid) {
+  for (const node *n = grid; n->parent != NULL; n = n->parent) {
+    if (n->tag != NULL && strcmp(n->tag, "!GroupFilter") == 0) break;
+    if (n->parent->kind == NODE_LIST && n->next != NULL) return n->next;
+  }
+  return NULL;
+}
+
 static status write_grid(importer *im, const node *file) {
   char *path = easi_path(file);
   if (path == NULL) return fail_memory(im->err);
-  fputs(", outside: nearest, file: ", im->config);
+  const node *grid = file->parent, *interpolation = node_find(grid, "interpolation"), *fallback = fallback_of(grid);
+  if (interpolation != NULL && strcasecmp(interpolation->text, "linear") != 0)
+    import_note(im->losses, interpolation, "a grid is always interpolated linearly");
+  if (fallback != NULL) {
+    import_note(im->losses, fallback,
+                "what fills the mesh beyond a grid is left out, so the config is refused if the mesh reaches there; "
+                "extend the grid");
+  }
+  fprintf(im->config, ", outside: %s, file: ", fallback != NULL ? "refuse" : "nearest");
   const status st = import_write_path(im, path);
   im->has_q |= im->attenuates; /* Only the grid can tell. */
   free(path);
@@ -120,6 +142,7 @@ static status write_profile(importer *im, const char *group, const profile *p) {
     st = write_grid(im, p->special.grid);
   } else if (is_special(&p->special)) {
     write_stiffness(im->config, &p->special);
+    if (p->has_q) import_note(im->losses, im->easi.tree.root, "Qp and Qs of an anisotropic solid are left out");
   } else if (p->varies) {
     fputs(", interpolation: linear, table: [", im->config);
     for (const row *r = p->rows; r < p->rows + p->count; r++) {
@@ -131,7 +154,7 @@ static status write_profile(importer *im, const char *group, const profile *p) {
     write_values(im, p, p->rows);
   }
   fputs("}\n", im->config);
-  im->has_q |= p->has_q;
+  im->has_q |= p->has_q && !is_special(&p->special);
   return st;
 }
 
@@ -149,12 +172,10 @@ static status import_group(importer *im, int32_t group) {
     st = refuse(im->err, im->easi.tree.root, "no component takes the group");
   if (st == OK && p.count > 0) st = write_profile(im, name, &p);
   free(p.rows);
-  return import_survive(im, st, consequence);
+  return import_tolerate(im, st, consequence);
 }
 
-static int by_number(const void *a, const void *b) {
-  return (*(const int32_t *)a > *(const int32_t *)b) - (*(const int32_t *)a < *(const int32_t *)b);
-}
+static int by_number(const void *a, const void *b) { return compare_int64(*(const int32_t *)a, *(const int32_t *)b); }
 
 /* Only the groups that the mesh has, if it could be read. */
 static status import_groups(importer *im) {
@@ -185,5 +206,5 @@ status import_materials(importer *im) {
   free(path);
   if (st == OK) return import_groups(im);
   tree_free(&im->easi.tree);
-  return import_survive(im, st, "Add the materials");
+  return import_tolerate(im, st, "Add the materials");
 }

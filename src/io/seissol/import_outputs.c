@@ -1,25 +1,23 @@
 /* The group &Output. */
 #include "seissol/importer.h"
 
+#include "base/numbers.h"
+#include "seissol/namelist.h"
 #include "text/text.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 static const double DEFAULT_PICK_INTERVAL = 0.005; /* SeisSol's. */
 enum { XDMF_FORMAT = 6 };                          /* Older set-ups turn the wave field off with another `Format`. */
+enum { MOST_HALVINGS = 3 };                        /* A surface has at most 8 subdivisions. */
 
 /* Reads up to `most` numbers, and says how many there were before the first that is none. */
 static int read_numbers(const node *list, int most, double *out) {
   int count = 0;
-  for (const char *at = list == NULL ? "" : list->text; *at != '\0' && count < most; count++) {
-    char word[64] = "";
-    text_append(word, sizeof word, "%.*s", (int)strcspn(at, " "), at);
-    if (!text_number(word, &out[count])) break;
-    at += strcspn(at, " ");
-    at += strspn(at, " ");
-  }
+  const char *at = list == NULL ? "" : list->text;
+  namelist_item item;
+  while (count < most && namelist_next_item(&at, &item) && text_number(item.text, &out[count])) count++;
   return count;
 }
 
@@ -43,8 +41,8 @@ static status import_receivers(importer *im, bool *has_rotation) {
 
 static void write_variables(importer *im) {
   static const char *const names[] = {"sxx", "syy", "szz", "sxy", "syz", "sxz", "vx", "vy", "vz"};
-  double mask[sizeof names / sizeof *names];
-  const int count = read_numbers(import_take(im, "Output", "iOutputMask"), sizeof mask / sizeof *mask, mask);
+  double mask[COUNT_OF(names)];
+  const int count = read_numbers(import_take(im, "Output", "iOutputMask"), COUNT_OF(mask), mask);
   bool any = false;
   for (int i = 0; i < count; i++) {
     if (mask[i] != 0) fprintf(im->config, "%s%s", any ? ", " : "    variables: [", names[i]);
@@ -74,10 +72,8 @@ static status import_volume(importer *im) {
   if (st == OK) st = import_number(im, "Output", "refinement", &refinement);
   if (st == OK) st = import_logical(im, "Output", "WavefieldOutput", &wanted);
   if (st != OK || !wanted || format != XDMF_FORMAT || interval <= 0) return st;
-  fprintf(im->config, "  volume:\n    interval: %.15g\n    subdivisions: %d\n", interval,
-          refinement < 1   ? 1
-          : refinement < 3 ? 2
-                           : 3);
+  const int subdivisions = 1 + (refinement >= 1) + (refinement >= 3);
+  fprintf(im->config, "  volume:\n    interval: %.15g\n    subdivisions: %d\n", interval, subdivisions);
   write_variables(im);
   write_limits(im);
   return OK;
@@ -92,10 +88,7 @@ static status import_surface(importer *im) {
   if (st == OK) st = import_logical(im, "Output", "SurfaceOutput", &wanted);
   if (st != OK || !wanted || interval <= 0) return st;
   fprintf(im->config, "  surface: {interval: %.15g, subdivisions: %d, variables: [velocity]}\n", interval,
-          refinement < 1   ? 1
-          : refinement < 2 ? 2
-          : refinement < 3 ? 4
-                           : 8);
+          1 << (int)clamp_real(refinement, 0, MOST_HALVINGS));
   import_note(im->remarks, import_take(im, "Output", "SurfaceOutput"),
               "the surface's snapshots have velocity, but no displacement");
   return OK;

@@ -1,6 +1,7 @@
 /* The group &SourceType. The samples go into the config itself, which is why the sources come last. */
 #include "seissol/importer.h"
 
+#include "base/numbers.h"
 #include "config/config.h"
 #include "mesh/locate.h"
 #include "seissol/point_sources.h"
@@ -27,8 +28,8 @@ static status find_moduli(importer *im, const locator *cells, const node *file, 
   easi_layer layer = {0};
   status st = OK;
   if (im->easi.tree.root != NULL && (is_placed || im->easi.group_count == 0)) {
-    st =
-        easi_layer_below(&im->easi, is_placed ? im->mesh.group[place.cell] : EASI_OTHER_GROUPS, at[2], &layer, im->err);
+    const int32_t group = is_placed ? im->mesh.group[place.cell] : EASI_OTHER_GROUPS;
+    st = easi_layer_below(&im->easi, group, at[2], &layer, im->err);
   }
   const easi_value *first = easi_find(&layer.values, "lambda"), *shear = easi_find(&layer.values, "mu");
   if (st == FAILED) return st;
@@ -43,6 +44,7 @@ static status find_moduli(importer *im, const locator *cells, const node *file, 
   return OK;
 }
 
+/* Hooke's law turns each potency into a moment. */
 static status make_moments(importer *im, const node *file, sampled_sources *sources) {
   locator *cells = NULL;
   status st = im->mesh.cell_count > 0 ? locator_create(&im->mesh, NULL, &cells, im->err) : OK;
@@ -63,7 +65,10 @@ static void trim(sampled_source *s, const double *samples) {
   int64_t first = 0, end = s->count;
   while (first < end && g[first] == 0) first++;
   while (first < end && g[end - 1] == 0) end--;
-  if (first < end) first -= first > 0, end += end < s->count;
+  if (first < end) {
+    first = max_int64(first - 1, 0);
+    end = min_int64(end + 1, s->count);
+  }
   s->start += (double)first * s->interval;
   s->first += first;
   s->count = end - first < 2 ? 0 : end - first;
@@ -72,7 +77,10 @@ static void trim(sampled_source *s, const double *samples) {
 /* The area under the samples, unless they swing about 0: then 1. */
 static double area_of(const sampled_source *s, const double *g) {
   double area = 0, size = 0;
-  for (int64_t i = 1; i < s->count; i++) area += (g[i - 1] + g[i]) / 2, size += fabs(g[i]);
+  for (int64_t i = 1; i < s->count; i++) {
+    area += (g[i - 1] + g[i]) / 2;
+    size += fabs(g[i]);
+  }
   return fabs(area) > 0.1 * size ? area * s->interval : 1;
 }
 
@@ -150,5 +158,5 @@ status import_sources(importer *im) {
   } else {
     st = file == NULL ? refuse(im->err, place, "there is no FileName") : import_file(im, file, type == NRF_SOURCE);
   }
-  return import_survive(im, st, "The config has no sources");
+  return import_tolerate(im, st, "The config has no sources");
 }

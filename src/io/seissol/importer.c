@@ -15,6 +15,8 @@ const node *import_take(importer *im, const char *group, const char *name) {
   return n == NULL || n->text[0] == '\0' ? NULL : n;
 }
 
+bool import_is_taken(const node *parameter) { return parameter->choice; }
+
 status import_number(importer *im, const char *group, const char *name, double *out) {
   const node *n = import_take(im, group, name);
   return n == NULL || text_number(n->text, out) ? OK : refuse(im->err, n, "found '%.60s'; give a number", n->text);
@@ -70,7 +72,7 @@ void import_note(FILE *list, const node *place, const char *format, ...) {
   write_line(list, note.message);
 }
 
-status import_survive(importer *im, status st, const char *consequence) {
+status import_tolerate(importer *im, status st, const char *consequence) {
   if (st != BAD_INPUT) return st;
   error_set(im->err, NULL, 0, "%s. %s", im->err->message, consequence);
   write_line(im->losses, im->err->message);

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 typedef struct importer {
-  node *parameters; /* From namelist_read. One whose `choice` is set has been dealt with. */
+  node *parameters; /* From namelist_read. */
   const char *destination;
   FILE *config, *losses, *remarks;
   mesh mesh;       /* Zeroed if it could not be read. */
@@ -19,6 +19,7 @@ typedef struct importer {
 
 /* A parameter, which is thereby dealt with, or NULL. */
 const node *import_take(importer *im, const char *group, const char *name);
+bool import_is_taken(const node *parameter);
 
 /* These two leave `out` as it is if the parameter is not there. */
 status import_number(importer *im, const char *group, const char *name, double *out);
@@ -34,7 +35,7 @@ status import_write_path(importer *im, const char *path);
 __attribute__((format(printf, 3, 4))) void import_note(FILE *list, const node *place, const char *format, ...);
 
 /* Makes a loss of BAD_INPUT, with the message in im->err and then `consequence`. Any other status stays. */
-status import_survive(importer *im, status st, const char *consequence);
+status import_tolerate(importer *im, status st, const char *consequence);
 
 status import_materials(importer *im);
 status import_sources(importer *im);

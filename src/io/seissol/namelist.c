@@ -1,5 +1,6 @@
 #include "seissol/namelist.h"
 
+#include "base/numbers.h"
 #include "text/text.h"
 
 #include <ctype.h>
@@ -34,11 +35,20 @@ node *namelist_find(const node *map, const char *name) {
 
 bool namelist_logical(const char *text, bool *out) {
   static const char *const words[] = {"0", "1", "f", "t", ".f.", ".t.", "false", "true", ".false.", ".true."};
-  for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+  for (int i = 0; i < COUNT_OF(words); i++) {
+    if (strcasecmp(text, words[i]) != 0) continue;
     *out = i % 2 == 1;
-    if (strcasecmp(text, words[i]) == 0) return true;
+    return true;
   }
   return false;
+}
+
+bool namelist_next_item(const char **at, namelist_item *out) {
+  *at += strspn(*at, " ");
+  const size_t length = strcspn(*at, " ");
+  snprintf(out->text, sizeof out->text, "%.*s", (int)length, *at);
+  *at += length;
+  return length > 0;
 }
 
 static void skip_line(reader *r) { r->at += strcspn(r->at, "\n"); }

@@ -13,5 +13,12 @@ status namelist_read(const char *path, tree *out, error *err);
 /* In any case, or NULL. `map` may be NULL. */
 node *namelist_find(const node *map, const char *name);
 
-/* Whether the value is one of Fortran's spellings of true or false, or 1 or 0. */
+typedef struct namelist_item {
+  char text[64]; /* Cut to fit. */
+} namelist_item;
+
+/* Takes the next item of a value, and moves *at past it. False at the end. */
+bool namelist_next_item(const char **at, namelist_item *out);
+
+/* Whether the value is one of Fortran's spellings of true or false, or 1 or 0. If not, *out stays. */
 bool namelist_logical(const char *text, bool *out);

@@ -1,11 +1,12 @@
-/* A netCDF-4 file, and so an HDF5 one: each subfault has a centre, two tangents and a normal, and a run of slip rates
- * along each of the three. */
+/* SeisSol's sources of type 42. A netCDF-4 file, and so an HDF5 one: each subfault has a centre, two tangents and a
+ * normal, and a run of slip rates along each of the three. */
 #include "seissol/point_sources.h"
 
 #include "base/alloc.h"
 
 #include <hdf5.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { DIRECTIONS = 3, NORMAL = 2 };
 
@@ -31,10 +32,30 @@ static int64_t length_of(hid_t file, const char *name) {
   return length;
 }
 
+/* HDF5 would pass over a member that the file lacks, and leave it 0. Only for mu is that right. */
+static bool has_members(hid_t stored, hid_t wanted) {
+  if (H5Tget_class(wanted) != H5T_COMPOUND) return true;
+  bool has_all = true;
+  for (unsigned i = 0; has_all && i < (unsigned)H5Tget_nmembers(wanted); i++) {
+    char *name = H5Tget_member_name(wanted, i);
+    const int index = name != NULL ? H5Tget_member_index(stored, name) : -1;
+    has_all = index >= 0 || (name != NULL && strcmp(name, "mu") == 0);
+    H5free_memory(name);
+    if (index < 0) continue;
+    const hid_t stored_member = H5Tget_member_type(stored, (unsigned)index), member = H5Tget_member_type(wanted, i);
+    has_all = has_members(stored_member, member);
+    H5Tclose(member);
+    H5Tclose(stored_member);
+  }
+  return has_all;
+}
+
 static bool read_all(hid_t file, const char *name, hid_t type, int64_t length, void *values) {
   if (length_of(file, name) != length) return false;
-  const hid_t set = H5Dopen2(file, name, H5P_DEFAULT);
-  const bool read = length == 0 || H5Dread(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0;
+  const hid_t set = H5Dopen2(file, name, H5P_DEFAULT), stored = H5Dget_type(set);
+  const bool read =
+      has_members(stored, type) && (length == 0 || H5Dread(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0);
+  H5Tclose(stored);
   H5Dclose(set);
   return read;
 }
@@ -61,14 +82,14 @@ static bool read_subfaults(hid_t file, contents *c) {
 
 static status read_contents(hid_t file, contents *c, sampled_sources *out, error *err) {
   c->count = length_of(file, "centres");
-  bool is_sound = c->count > 0;
+  bool is_valid = c->count > 0;
   double total = 0;
   for (int d = 0; d < DIRECTIONS; d++) {
     c->samples[d] = length_of(file, rate_names[d]);
-    is_sound = is_sound && c->samples[d] >= 0;
+    is_valid = is_valid && c->samples[d] >= 0;
     total += (double)c->samples[d];
   }
-  if (!is_sound) return fail(err, BAD_INPUT, "is not an NRF file, with centres and slip rates");
+  if (!is_valid) return fail(err, BAD_INPUT, "is not an NRF file, with centres and slip rates");
   if (c->count > SOURCES_MAX_POINTS || total > SOURCES_MAX_SAMPLES) {
     return fail(err, BAD_INPUT, "is over the limit of %d subfaults or %d samples", SOURCES_MAX_POINTS,
                 SOURCES_MAX_SAMPLES);
@@ -79,17 +100,18 @@ static status read_contents(hid_t file, contents *c, sampled_sources *out, error
   out->list = alloc_array(DIRECTIONS * c->count, sizeof *out->list);
   double *rates = out->samples = alloc_array((int64_t)total, sizeof *out->samples);
   if (!c->centres || !c->subfaults || !c->offsets || !out->list || !rates) return fail_memory(err);
-  is_sound = read_subfaults(file, c);
+  is_valid = read_subfaults(file, c);
   for (int d = 0; d < DIRECTIONS; rates += c->samples[d++]) {
-    is_sound = is_sound && read_all(file, rate_names[d], H5T_NATIVE_DOUBLE, c->samples[d], rates);
+    is_valid = is_valid && read_all(file, rate_names[d], H5T_NATIVE_DOUBLE, c->samples[d], rates);
   }
-  return is_sound ? OK : fail(err, BAD_INPUT, "is damaged, or its variables do not fit together");
+  return is_valid ? OK : fail(err, BAD_INPUT, "is damaged, or its variables lack members or do not fit together");
 }
 
 /* One source for each direction in which a subfault slips. */
 static status list_sources(const contents *c, sampled_sources *out, error *err) {
   for (int64_t i = 0; i < c->count; i++) {
     const subfault *f = &c->subfaults[i];
+    if (f->mu < 0) return fail(err, BAD_INPUT, "subfault %lld has a negative mu", (long long)i + 1);
     int64_t before = 0;
     for (int d = 0; d < DIRECTIONS; before += c->samples[d++]) {
       const int64_t first = c->offsets[i][d], end = c->offsets[i + 1][d];
@@ -100,7 +122,6 @@ static status list_sources(const contents *c, sampled_sources *out, error *err) 
       if (end == first) continue;
       sampled_source *s = &out->list[out->count++];
       *s = (sampled_source){.position = {c->centres[i][0], c->centres[i][1], c->centres[i][2]},
-                            .is_potency = true,
                             .mu = f->mu,
                             .start = f->start,
                             .interval = f->interval,

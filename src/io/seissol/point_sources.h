@@ -1,4 +1,4 @@
-/* SeisSol's point sources, with our signs. */
+/* Reads SeisSol's files of point sources, and gives them our signs. */
 #pragma once
 
 #include "base/error.h"
@@ -8,10 +8,9 @@
 /* With g linear between the samples, the moment rate is moment * g(t), and the force is force * g(t). */
 typedef struct sampled_source {
   double position[3];
-  double moment[6]; /* xx, yy, zz, xy, yz, xz */
+  double moment[6]; /* xx, yy, zz, xy, yz, xz. nrf_read leaves a potency here, which the moduli turn into a moment. */
   double force[3];
-  bool is_potency; /* `moment` is a strain times a volume, which the moduli at the point turn into a moment. */
-  double mu;       /* To take for that, or 0 for the material's. */
+  double mu; /* To take for that, or 0 for the material's. */
   double start, interval;
   int64_t first, count; /* Among the samples of the list. */
 } sampled_source;
