@@ -127,6 +127,14 @@ Test(model, boundaries_land_on_the_sides_that_they_name) {
   cr_expect_str_eq(side_kinds(load_with("boundaries={y_min: free_surface, z_min: free_surface}")->mesh), "aafaff");
 }
 
+Test(model, the_boundary_tag_0_is_no_index_of_a_list) {
+  write_sample("c.yaml", "boundaries: {top: absorbing}", "");
+  error err;
+  const char *const *assignments = TEXTS("boundaries.0=absorbing", "boundaries.5=locked");
+  cr_assert_eq(config_read("c.yaml", assignments, 2, &config, &err), OK, "%s", err.message);
+  cr_expect_eq(node_find(node_find(config.root, "boundaries"), "0")->choice, BOUNDARY_ABSORBING);
+}
+
 Test(model, a_small_model_may_be_in_scaled_units) {
   const problem *p =
       load_with("mesh.box={x: [0, 1], y: [0, 1], bottom: -1, layers: [{group: 1, top: 0, size: 1}]}",

@@ -22,33 +22,44 @@ static phrase found(const node *n) {
   return p;
 }
 
-static status refuse_value(const node *n, const config_key *key, const char *remedy, error *err) {
-  return refuse(err, n, "found %s; give %s%s%s", found(n).text, key_expected(key).text, remedy == NULL ? "" : "; ",
-                remedy == NULL ? "" : remedy);
+static status refuse_value(const node *n, const config_key *key, error *err) {
+  return refuse(err, n, "found %s; give %s", found(n).text, key_expected(key).text);
 }
 
+static bool is_auto(const node *n, const config_key *key) { return key->automatic && strcasecmp(n->text, "auto") == 0; }
+
+static bool starts_like_a_number(const node *n) { return strspn(n->text, "+-.0123456789") > 0; }
+
 static status check_number(node *n, const config_key *key, error *err) {
-  if (key->automatic && strcasecmp(n->text, "auto") == 0) {
+  if (is_auto(n, key)) {
     n->choice = CHOICE_AUTO;
     return OK;
   }
   if (!text_number(n->text, &n->number)) {
-    const bool numeric = strspn(n->text, "+-.0123456789") > 0 && key->type == KEY_NUMBER;
-    return refuse_value(n, key, numeric ? "write it like 1500.5 or 1.5e3, with no unit" : key->remedy, err);
+    if (key->type != KEY_NUMBER || !starts_like_a_number(n)) return refuse_value(n, key, err);
+    return refuse(err, n, "found %s; give %s; write it like 1500.5 or 1.5e3, with no unit", found(n).text,
+                  key_expected(key).text);
   }
   const key_range *r = key->range;
   const bool inside = (r->above ? n->number > r->least : n->number >= r->least) && n->number <= r->most;
-  return inside && (key->type == KEY_NUMBER || n->number == floor(n->number)) ? OK : refuse_value(n, key, NULL, err);
+  return inside && (key->type == KEY_NUMBER || n->number == floor(n->number)) ? OK : refuse_value(n, key, err);
+}
+
+static const key_choice *find_choice(const node *n, const config_key *key) {
+  const key_choice *c = key->choices;
+  while (c->name != NULL && strcasecmp(c->name, n->text) != 0) c++;
+  return c->name != NULL ? c : NULL;
 }
 
 static status check_choice(node *n, const config_key *key, error *err) {
-  nearest_word nearest = {.word = n->text};
-  for (const key_choice *c = key->choices; c->name != NULL; c++) {
-    n->choice = c->value;
-    if (strcasecmp(c->name, n->text) == 0) return OK;
-    nearest_offer(&nearest, c->name);
+  const key_choice *chosen = find_choice(n, key);
+  if (chosen != NULL) {
+    n->choice = chosen->value;
+    return OK;
   }
-  if (nearest.best == NULL) return refuse_value(n, key, NULL, err);
+  nearest_word nearest = {.word = n->text};
+  for (const key_choice *c = key->choices; c->name != NULL; c++) nearest_offer(&nearest, c->name);
+  if (nearest.best == NULL) return refuse_value(n, key, err);
   return refuse(err, n, "found %s; did you mean '%s'?", found(n).text, nearest.best);
 }
 
@@ -57,8 +68,8 @@ static status check_choice(node *n, const config_key *key, error *err) {
 static const config_key *find_owner(const config_key *key, const config_key *named, const char *name) {
   if (key->name[0] != '\0') named = key;
   if (key->item != NULL) return find_owner(key->item, named, name);
-  const config_key *member = key->members == NULL ? NULL : key_member(key, name), *owner = NULL;
-  if (member != NULL) return named;
+  if (key->members != NULL && key_member(key, name) != NULL) return named;
+  const config_key *owner = NULL;
   const config_key *k = key->members != NULL ? key->members : key->shapes;
   for (; k != NULL && k->name != NULL && owner == NULL; k++) owner = find_owner(k, named, name);
   return owner;
@@ -112,27 +123,26 @@ static status check_members(tree *t, node *map, const config_key *key, error *er
 static status check_collection(tree *t, node *n, const config_key *key, error *err) {
   const node_kind kind = key->type == KEY_LIST ? NODE_LIST : NODE_MAP;
   if (n->kind == NODE_EMPTY && key->fallback != NULL) n->kind = kind; /* All its items may be commented out. */
-  if (n->kind != kind || (key->length > 0 && n->count != key->length)) return refuse_value(n, key, NULL, err);
+  if (n->kind != kind || (key->length > 0 && n->count != key->length)) return refuse_value(n, key, err);
   if (key->type == KEY_MAP) return check_members(t, n, key, err);
-  if (key->required && n->count == 0) return refuse_value(n, key, NULL, err);
+  if (key->required && n->count == 0) return refuse_value(n, key, err);
   status st = OK;
   for (node *item = n->first; item != NULL && st == OK; item = item->next) st = check(t, item, key->item, err);
   return st;
 }
 
-/* How well a value fits a shape: 0 if not at all. A poor fit is taken for the sake of its message. */
+/* How well a value fits a shape, from worst to best. A poor fit is taken for the sake of its message. */
+enum { FIT_NONE, FIT_POOR, FIT_KIND, FIT_NUMBER, FIT_CHOICE };
+
 static int fit(const node *n, const config_key *shape) {
   double number = 0;
-  if (shape->type == KEY_LIST) return n->kind == NODE_LIST;
-  if (shape->type == KEY_MAP || shape->type == KEY_NAMED) return n->kind == NODE_MAP;
-  if (n->kind != NODE_SCALAR) return 0;
-  if (shape->type == KEY_TEXT) return 2;
-  for (const key_choice *c = shape->choices; c != NULL && c->name != NULL; c++) {
-    if (strcasecmp(c->name, n->text) == 0) return 4;
-  }
-  if (shape->type == KEY_CHOICE) return 0;
-  if (text_number(n->text, &number) || (shape->automatic && strcasecmp(n->text, "auto") == 0)) return 3;
-  return strspn(n->text, "+-.0123456789") > 0;
+  if (shape->type == KEY_LIST) return n->kind == NODE_LIST ? FIT_KIND : FIT_NONE;
+  if (shape->type == KEY_MAP || shape->type == KEY_NAMED) return n->kind == NODE_MAP ? FIT_KIND : FIT_NONE;
+  if (n->kind != NODE_SCALAR) return FIT_NONE;
+  if (shape->type == KEY_TEXT) return FIT_KIND;
+  if (shape->type == KEY_CHOICE) return find_choice(n, shape) != NULL ? FIT_CHOICE : FIT_NONE;
+  if (text_number(n->text, &number) || is_auto(n, shape)) return FIT_NUMBER;
+  return starts_like_a_number(n) ? FIT_POOR : FIT_NONE;
 }
 
 /* Whether a map starts like an item of the list that a key also takes, and not like the map that it takes. */
@@ -147,8 +157,9 @@ static status check_either(tree *t, node *n, const config_key *key, error *err) 
   for (const config_key *s = key->shapes; s->name != NULL; s++) {
     if (fit(n, s) > fit(n, best)) best = s;
   }
-  if (fit(n, best) == 0 || lacks_dash(n, key, best) || (key->required && n->kind == NODE_LIST && n->count == 0)) {
-    return refuse_value(n, key, key->remedy, err);
+  if (fit(n, best) == FIT_NONE || lacks_dash(n, key, best) ||
+      (key->required && n->kind == NODE_LIST && n->count == 0)) {
+    return refuse_value(n, key, err);
   }
   return check(t, n, best, err);
 }
@@ -157,9 +168,22 @@ static status check(tree *t, node *n, const config_key *key, error *err) {
   n->type = (int)key->type;
   if (key->type == KEY_EITHER) return check_either(t, n, key, err);
   if (key->type == KEY_MAP || key->type == KEY_NAMED || key->type == KEY_LIST) return check_collection(t, n, key, err);
-  if (n->kind != NODE_SCALAR || n->text[0] == '\0') return refuse_value(n, key, NULL, err);
+  if (n->kind != NODE_SCALAR || n->text[0] == '\0') return refuse_value(n, key, err);
   if (key->type == KEY_TEXT) return OK;
   return key->type == KEY_CHOICE ? check_choice(n, key, err) : check_number(n, key, err);
+}
+
+/* tree_set starts a list at the key 0, but under `boundaries` that is the tag of untagged faces. */
+static status assign(tree *t, const char *assignment, error *err) {
+  if (strncmp(assignment, "boundaries.", strlen("boundaries.")) != 0) return tree_set(t, assignment, err);
+  node *map = node_find(t->root, "boundaries");
+  if (map == NULL) {
+    map = tree_node(t, NODE_EMPTY, t->root->origin, 0);
+    if (map == NULL) return fail_memory(err);
+    node_append(t->root, "boundaries", map);
+  }
+  if (map->kind == NODE_EMPTY) map->kind = NODE_MAP;
+  return tree_set(t, assignment, err);
 }
 
 status config_read(const char *path, const char *const *assignments, int assignment_count, tree *out, error *err) {
@@ -170,8 +194,8 @@ status config_read(const char *path, const char *const *assignments, int assignm
   free(yaml);
   if (st != OK) return st;
   out->root->line = 0; /* What the whole file lacks is on no line. */
-  if (out->root->kind != NODE_MAP) return refuse_value(out->root, config_keys(), NULL, err);
-  for (int i = 0; i < assignment_count && st == OK; i++) st = tree_set(out, assignments[i], err);
+  if (out->root->kind != NODE_MAP) return refuse_value(out->root, config_keys(), err);
+  for (int i = 0; i < assignment_count && st == OK; i++) st = assign(out, assignments[i], err);
   return st == OK ? check(out, out->root, config_keys(), err) : st;
 }
 

@@ -14,6 +14,10 @@
 #define NAMED(name_, item_, about_) .name = (name_), .type = KEY_NAMED, .item = &(item_), .about = (about_)
 #define LIST(name_, item_, about_) .name = (name_), .type = KEY_LIST, .item = &(item_), .about = (about_)
 
+/* A key whose value has one of several shapes, no two of which take the same kind of node. A word is a choice if it is
+ * one, else a number if it is one, else text. The node's `type` tells which shape it had. */
+#define EITHER(name_, shapes_, about_) .name = (name_), .type = KEY_EITHER, .shapes = (shapes_), .about = (about_)
+
 #define SIDE CHOICE("side", side_choices, "the side to take on a face between a fluid and a solid"), .fallback = "solid"
 
 extern const key_range any_number, positive, not_negative, coordinates, durations, group_numbers;

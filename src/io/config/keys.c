@@ -24,8 +24,8 @@ static const config_key stepping_keys[] = {
     {NUMBER("dt", positive, "the smallest step in s"), .automatic = true},
     {INTEGER("clusters", cluster_counts, "the most clusters to use"), .automatic = true},
     {NUMBER("headroom", shares, "the share by which speeds may rise in a run that reuses these steps: 0.1 is 10%")},
-    {TEXT("reuse", "the results folder, or its as_run/model.h5, of a run whose step and clusters replace the four keys "
-                   "above")},
+    {TEXT("reuse", "the results folder, or its as_run/model.h5, of a run whose step and clusters replace rate, dt, "
+                   "clusters and headroom")},
     {0}};
 
 static const config_key gpu_keys[] = {

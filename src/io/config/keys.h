@@ -33,7 +33,6 @@ typedef struct config_key {
   const char *about;    /* What it is, with its unit: a phrase that can follow "give". */
   const char *fallback; /* The default, in YAML. */
   const char *mistaken; /* A word that people write for this key. It is suggested, not accepted. */
-  const char *remedy;   /* Said when the value is refused. */
   key_type type;
   bool required;
   bool automatic; /* A number that may also be `auto`. */
@@ -44,10 +43,6 @@ typedef struct config_key {
   const struct config_key *item;
   const struct config_key *shapes; /* Each is named "", and they end at a NULL name. */
 } config_key;
-
-/* A key whose value has one of several shapes, no two of which take the same kind of node. A word is a choice if it is
- * one, else a number if it is one, else text. The node's `type` tells which shape it had. */
-#define EITHER(name_, shapes_, about_) .name = (name_), .type = KEY_EITHER, .shapes = (shapes_), .about = (about_)
 
 /* The whole config. */
 const config_key *config_keys(void);

@@ -1,4 +1,4 @@
-/* The keys `materials` and `projection`. */
+/* The keys `materials` and `projection`, and those of a layer's elevation grid, which is read like a material's. */
 #include "config/key_tables.h"
 
 static const key_range degrees = {-360, 360, false};
@@ -11,6 +11,7 @@ const config_key projection_keys[] = {
      .mistaken = "center"},
     {0}};
 
+/* The value of a unit is its size in SI units. */
 static const key_choice length_units[] = {{"m", 1}, {"km", 1000}, {0}};
 static const key_choice coordinate_units[] = {{"m", 1}, {"km", 1000}, {"degrees", 0}, {0}};
 static const key_choice gap_choices[] = {{"refuse", false}, {"nearest", true}, {0}};
@@ -35,15 +36,16 @@ const config_key elevation_keys[] = {
     {OUTSIDE},
     {0}};
 
-#define QUANTITIES                                                                                                     \
-  {NUMBER("rho", positive, "the density in kg/m^3"), .mistaken = "density"},                                           \
-      {NUMBER("vp", positive, "the P-wave speed in m/s"), .mistaken = "alpha"},                                        \
-      {NUMBER("vs", not_negative, "the S-wave speed in m/s, 0 in a fluid"), .mistaken = "beta"},                       \
-      {NUMBER("lambda", any_number, "Lame's first parameter in Pa")},                                                  \
-      {NUMBER("mu", not_negative, "the shear modulus in Pa, 0 in a fluid")},                                           \
-      {NUMBER("qp", not_negative, "the quality factor of P waves, 0 for no loss")}, {                                  \
-    NUMBER("qs", not_negative, "the quality factor of S waves, 0 for no loss")                                         \
-  }
+/* clang-format off */
+#define QUANTITIES \
+  {NUMBER("rho", positive, "the density in kg/m^3"), .mistaken = "density"}, \
+  {NUMBER("vp", positive, "the P-wave speed in m/s"), .mistaken = "alpha"}, \
+  {NUMBER("vs", not_negative, "the S-wave speed in m/s, 0 in a fluid"), .mistaken = "beta"}, \
+  {NUMBER("lambda", any_number, "Lame's first parameter in Pa")}, \
+  {NUMBER("mu", not_negative, "the shear modulus in Pa, 0 in a fluid")}, \
+  {NUMBER("qp", not_negative, "the quality factor of P waves, 0 for no loss")}, \
+  {NUMBER("qs", not_negative, "the quality factor of S waves, 0 for no loss")}
+/* clang-format on */
 
 static const config_key row_keys[] = {
     {NUMBER("depth", coordinates, "the row's depth below the ground in m")},

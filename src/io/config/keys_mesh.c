@@ -13,7 +13,7 @@ static const config_key top_shapes[] = {{NUMBER("", coordinates, "a height in m"
 static const config_key layer_keys[] = {
     {INTEGER("group", group_numbers, "the group of the layer's cells"), .required = true},
     {EITHER("top", top_shapes, "the layer's top"), .required = true},
-    {NUMBER("size", positive, "the largest edge of the layer's cells in m")},
+    {NUMBER("size", positive, "the layer's largest cell size in m, as the edge of a cube of six cells")},
     {NUMBER("frequency", positive, "the highest frequency in Hz that the layer must resolve, in place of the box's")},
     {NUMBER("min_thickness", positive,
             "the thickness in m below which the layer's edge is stepped; it lets the next top rise through this one, "
@@ -35,7 +35,7 @@ static const config_key region_keys[] = {
     {LIST("z", coordinate_key, "the lower and upper ends of a box in m"), .length = 2},
     {INTEGER("relative_to", group_numbers, "the group of the layer from whose top the region's z counts")},
     {INTEGER("group", group_numbers, "the only group to refine")},
-    {NUMBER("size", positive, "the largest edge of the region's cells in m")},
+    {NUMBER("size", positive, "the region's largest cell size in m, as the edge of a cube of six cells")},
     {NUMBER("frequency", positive, "the highest frequency in Hz that the region must resolve")},
     {NUMBER("grading", gradings, "the growth of the size in m for each m from the region"), .fallback = "1"},
     {0}};

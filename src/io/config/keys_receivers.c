@@ -42,6 +42,7 @@ static const config_key file = {MAP("", file_keys, "a file of receivers, with z,
 static const config_key end = {NUMBER("", coordinates, "a coordinate in m, or in degrees")};
 static const config_key count = {INTEGER("", counts, "a number of receivers")};
 
+/* The ends are given in the config itself, so `auto`, the first choice, is left out. */
 #define ENDS_COORDINATES                                                                                               \
   CHOICE("coordinates", coordinate_choices + 1, "whether from and to start with longitude and latitude, or x and y"),  \
       .fallback = "metres"

@@ -8,13 +8,10 @@ enum { MOST_SECTIONS = 128, PATH_SIZE = 200 };
 
 static const char introduction[] =
     "# Config reference\n\n"
-    "Every key of a config. [Configuration](configuration.md) is the guide, and leads to the pages with examples. "
-    "Units "
-    "are SI\nunless a key says otherwise. In a heading, `N` is a list's item, from 0, as `--set` takes it, and `NAME` "
-    "is "
-    "a name that\nyou choose.\n\n"
-    "`seissolc reference > docs/reference.md` writes this page from the table that the reader checks a config "
-    "against.\n";
+    "Every key of a config. [Configuration](configuration.md) is the guide, and leads to the pages with examples.\n"
+    "Units are SI unless a key says otherwise. In a heading, `N` is a list's item, from 0, as `--set` takes it,\n"
+    "and `NAME` is a name that you choose.\n\n"
+    "`seissolc reference > docs/reference.md` writes this page from the table that a config is checked against.\n";
 
 /* A map that several keys take has one section, under the first of them. */
 typedef struct section {
@@ -96,8 +93,11 @@ static void write_row(FILE *stream, const config_key *key, const sections *all) 
   }
   fputs(" | ", stream);
   write_value(stream, key, all);
-  if (key->fallback != NULL) fprintf(stream, " | `%s` |\n", key->fallback);
-  if (key->fallback == NULL) fputs(key->required ? " | required |\n" : " | |\n", stream);
+  if (key->fallback != NULL) {
+    fprintf(stream, " | `%s` |\n", key->fallback);
+  } else {
+    fputs(key->required ? " | required |\n" : " | |\n", stream);
+  }
 }
 
 status config_write_reference(FILE *stream, error *err) {
@@ -105,8 +105,11 @@ status config_write_reference(FILE *stream, error *err) {
   if (!collect(config_keys(), "", &all)) return fail(err, FAILED, "the keys need over %d sections", MOST_SECTIONS);
   fputs(introduction, stream);
   for (const section *s = all.list; s < all.list + all.count; s++) {
-    if (s == all.list) fputs("\n## Top level\n", stream);
-    if (s != all.list) fprintf(stream, "\n## `%s`\n", s->path);
+    if (s == all.list) {
+      fputs("\n## Top level\n", stream);
+    } else {
+      fprintf(stream, "\n## `%s`\n", s->path);
+    }
     fputs("\n| Key | Meaning | Value | Default |\n|---|---|---|---|\n", stream);
     for (const config_key *k = s->members; k->name != NULL; k++) write_row(stream, k, &all);
   }

@@ -1,7 +1,6 @@
 #include "config/tree.h"
 
 #include "base/hash.h"
-
 #include "text/text.h"
 
 #include <inttypes.h>

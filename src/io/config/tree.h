@@ -63,4 +63,6 @@ void tree_write_escaped(FILE *stream, const char *text);
 
 /* Like error_set, at the node's place and after its path as --set takes it: "a.yaml:7: materials.1.vp: ...". */
 __attribute__((format(printf, 3, 4))) void node_error(error *err, const node *n, const char *format, ...);
+
+/* Sets the message and evaluates to BAD_INPUT. */
 #define refuse(err, n, ...) (node_error((err), (n), __VA_ARGS__), (status)BAD_INPUT)

@@ -2,6 +2,7 @@
 #include "config/tree.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "text/text.h"
 
 #include <inttypes.h>
@@ -114,7 +115,7 @@ static status read_scalar(reader *r, node *n) {
 static int by_key_then_line(const void *a, const void *b) {
   const node *x = a, *y = b;
   const int order = strcmp(x->key, y->key);
-  return order != 0 ? order : (x->line > y->line) - (x->line < y->line);
+  return order != 0 ? order : compare_int64(x->line, y->line);
 }
 
 static status refuse_duplicates(const node *map, error *err) {
