@@ -1,8 +1,9 @@
-foreach(suite IN ITEMS support tensorgen base lts comm mesh solver io cli standin cuda)
+# These need no file format. `support` has no tests of its own.
+foreach(suite IN ITEMS support tensorgen base lts comm mesh solver cli standin cuda)
   add_subdirectory(${suite})
 endforeach()
 if(SEISSOLC_IO)
-  foreach(suite IN ITEMS mesher earth points plan seissol fuzz results fields report physics inverse package scenarios)
+  foreach(suite IN ITEMS mesher io earth points plan seissol fuzz results fields report physics inverse package scenarios)
     add_subdirectory(${suite})
   endforeach()
 endif()

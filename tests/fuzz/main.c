@@ -1,6 +1,6 @@
 /* usage: test_fuzz [ROUNDS [FIRST_SEED [TARGET]]]
  *
- * Gives each reader damaged copies of a sound file. It must take them, or refuse them as bad input with a message, and
+ * Gives each reader damaged copies of a valid file. It must take them, or refuse them as bad input with a message, and
  * neither crash, leak nor hang. After a failure the file that caused it is in the folder that the first line names. */
 #include "mutate.h"
 #include "targets.h"
@@ -30,15 +30,18 @@ static status try(const target *t, const bytes *contents, error *err) {
 }
 
 static bool fuzz(const target *t, long rounds, long first_seed, long *refused) {
-  static bytes sound, damaged;
-  error err = {"cannot be read"};
+  static bytes valid, damaged;
+  error err = {{0}};
   long taken = 0;
   printf("%-18s", t->name);
   fflush(stdout);
-  if (!load(t->file, &sound)) return printf("%s %s\n", t->file, err.message) < 0;
+  if (!load(t->file, &valid)) {
+    printf("%s cannot be read\n", t->file);
+    return false;
+  }
   for (long seed = first_seed; seed < first_seed + rounds; seed++) {
-    damaged.size = sound.size;
-    memcpy(damaged.data, sound.data, sound.size);
+    damaged.size = valid.size;
+    memcpy(damaged.data, valid.data, valid.size);
     mutate(&damaged, (uint64_t)seed);
     const status st = try(t, &damaged, &err);
     taken += st == OK;
@@ -46,11 +49,14 @@ static bool fuzz(const target *t, long rounds, long first_seed, long *refused) {
     printf("seed %ld gives status %d: %s\n", seed, st, err.message);
     return false;
   }
-  const bool is_sound = try(t, &sound, &err) == OK;
-  if (is_sound) printf("%ld of %ld taken\n", taken, rounds);
-  if (!is_sound) printf("the sound file is refused: %s\n", err.message);
+  const bool is_taken = try(t, &valid, &err) == OK;
+  if (is_taken) {
+    printf("%ld of %ld taken\n", taken, rounds);
+  } else {
+    printf("the valid file is refused: %s\n", err.message);
+  }
   *refused += rounds - taken;
-  return is_sound;
+  return is_taken;
 }
 
 int main(int argc, char **argv) {
@@ -66,6 +72,7 @@ int main(int argc, char **argv) {
     if (argc > 3 && strcmp(argv[3], t->name) != 0) continue;
     if (!fuzz(t, rounds, first_seed, &refused)) return 1;
   }
+  if (refused == 0) puts("no file was refused, so none was damaged or read; check ROUNDS and TARGET");
   snprintf(command, sizeof command, "rm -r %s", folder);
-  return system(command) != 0 || refused == 0; /* With no refusal at all, nothing was damaged or read. */
+  return system(command) != 0 || refused == 0;
 }

@@ -1,10 +1,10 @@
 #include "mutate.h"
 
+#include "base/numbers.h"
+
 #include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 typedef struct span {
   size_t start, length;
@@ -64,7 +64,7 @@ static void change(bytes *file, uint64_t *state) {
   const size_t at = draw(state, file->size), one = at < file->size;
   const span word = around(file, at, in_word), other = around(file, draw(state, file->size), in_word);
   const span line = some_line(file, state), number = some_number(file, state);
-  const char *edge = numbers[draw(state, COUNT(numbers))], *mark = &marks[draw(state, sizeof marks)];
+  const char *edge = numbers[draw(state, COUNT_OF(numbers))], *mark = &marks[draw(state, sizeof marks)];
   const size_t many = (size_t)1 << draw(state, 14);
   switch (draw(state, 14)) {
   case 0: replace(file, (span){at, one}, &(char){(char)draw(state, 256)}, 1, 1); break;
@@ -78,7 +78,7 @@ static void change(bytes *file, uint64_t *state) {
   case 8: file->size = at; break;
   case 9:
     if (at + sizeof(int32_t) <= file->size)
-      memcpy(file->data + at, &integers[draw(state, COUNT(integers))], sizeof(int32_t));
+      memcpy(file->data + at, &integers[draw(state, COUNT_OF(integers))], sizeof(int32_t));
     break;
   case 10: replace(file, (span){at, one}, "", 0, 0); break;
   default: replace(file, number, edge, strlen(edge), 1);

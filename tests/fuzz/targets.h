@@ -1,4 +1,4 @@
-/* The readers to try, each with a sound file from seeds/ to start from. */
+/* The readers to try, each with a valid file from seeds/ to start from. */
 #pragma once
 
 #include "base/error.h"
@@ -11,7 +11,7 @@ typedef struct target {
   const char *argument;
 } target;
 
-/* Makes the sound files that are not among the seeds. */
+/* Makes the valid files that are not among the seeds. */
 bool targets_prepare(void);
 
 extern const target targets[]; /* Ends at a NULL name. */

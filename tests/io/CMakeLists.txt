@@ -1,6 +1,1 @@
-if(NOT SEISSOLC_IO)
-  return()
-endif()
-seissolc_test(io
-  SOURCES test_config.c test_model.c test_tree.c
-  USES test_support seissolc_io)
+seissolc_test(io SOURCES test_config.c test_model.c test_text.c test_tree.c USES test_support seissolc_model)

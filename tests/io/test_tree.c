@@ -1,7 +1,7 @@
+/* YAML as a tree, and --set. */
 #include "../support/scratch.h"
 
 #include "config/tree.h"
-#include "text/text.h"
 
 #include <stdlib.h>
 
@@ -98,34 +98,4 @@ Test(tree, set_changes_makes_and_removes_values) {
 
 Test(tree, set_leaves_the_other_uses_of_an_anchor_alone) {
   cr_assert_str_eq(outcome("a: &p {b: 1}\nc: *p\n", "c.b=2"), "{a:{b:1},c:{b:2}}");
-}
-
-static const char *loaded(const char *bytes, size_t size) {
-  write_bytes("f", bytes, size);
-  char *text = NULL;
-  error err;
-  const char *result = formatted("%s", text_load("f", 1, &text, &err) == OK ? text : err.message);
-  free(text);
-  return result;
-}
-#define LOADED(literal) loaded((literal), sizeof(literal) - 1)
-
-Test(tree, text_is_decoded_or_refused_at_its_line) {
-  cr_expect_str_eq(LOADED("\xEF\xBB\xBFx\r\ny\rz\n"), "x\ny\nz\n");
-  cr_expect_str_eq(LOADED("\xFF\xFEx\0\r\0\n\0\xE9\0"), "x\n\xC3\xA9");
-  cr_expect_str_eq(LOADED("\xFE\xFF\0x"), "x");
-  cr_expect_str_eq(LOADED(""), "");
-  expect_contains(LOADED("x\r\ny\r\n# caf\xE9\r\n"), "f:3: this line is not UTF-8");
-  expect_contains(LOADED("x\ny\0z\n"), "f:2: this line is not UTF-8");
-  expect_contains(loaded(repeated("#", (1 << 20) + 1), (1 << 20) + 1), "limit of 1 MiB");
-}
-
-Test(tree, a_number_is_read_to_its_last_character) {
-  double value = 0;
-  cr_expect(text_number("-1.5D+3", &value) && value == -1500);
-  cr_expect(text_number("010", &value) && value == 10);
-  cr_expect(text_number("+.5e1", &value) && value == 5);
-  static const char *const others[] = {"",      "1e",    "1.2.3", "0x10", "nan", ".inf",
-                                       "1e999", "1 000", "1_000", "1,5",  "2km"};
-  for (int i = 0; i < COUNT(others); i++) cr_expect_not(text_number(others[i], &value), "%s", others[i]);
 }

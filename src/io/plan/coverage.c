@@ -1,5 +1,6 @@
 #include "plan/coverage.h"
 
+#include "base/numbers.h"
 #include "mesh/resolution.h"
 #include "solver/material.h"
 
@@ -11,7 +12,7 @@ static const double WHOLE_VOLUME = 1e18;
 /* The band ends where the spectrum stays under this share of its peak: at 0.39 / sigma for a Gaussian. */
 static const double BAND_LEVEL = 0.05;
 
-/* The rule is not sharp, and the top of the band holds little. */
+/* A band may reach this many times what is resolved: the rule is not sharp, and the top of the band holds little. */
 static const double SLACK = 1.5;
 
 typedef struct histogram {
@@ -19,7 +20,7 @@ typedef struct histogram {
 } histogram;
 
 static void add_to(histogram *h, double frequency, double share) {
-  const double bin = fmax(0, fmin(BINS - 1, round(BINS_PER_E * log(frequency)) + 0.5 * BINS));
+  const double bin = clamp_real(round(BINS_PER_E * log(frequency)) + 0.5 * BINS, 0, BINS - 1);
   h->volume[(int)bin] += 1 + (int64_t)(WHOLE_VOLUME * fmin(share, 1));
 }
 
@@ -58,8 +59,8 @@ static paths boxes_around_points(const problem *p) {
   return boxes;
 }
 
-/* Only at its surface does not count: air is not on the way to a receiver on the ground. A flat box
- * has nothing else. */
+/* A cell that only touches the box does not count, as air is not on the way to a receiver on the ground. Along an axis
+ * in which the box is flat, touching is enough. */
 static bool reaches_into(const bounds *cell, const bounds *box) {
   const double margin = 1e-6 * bounds_longest_side(cell);
   for (int d = 0; d < 3; d++) {

@@ -1,6 +1,7 @@
 #include "plan/forecast.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "lts/schedule.h"
 #include "mesh/partition.h"
 #include "solver/footprint.h"
@@ -49,7 +50,7 @@ static void add_up(const footprint *memory, const int32_t *part_of, part_size *s
     bytes += own;
     part->bytes += own;
     most_bytes = fmax(most_bytes, part->bytes);
-    if (++part->cells > most_cells) most_cells = part->cells;
+    most_cells = max_int64(most_cells, ++part->cells);
     updates += problem_update_cost(&p->materials[cell]) * (double)ticks / (double)c->period[c->of_cell[cell]];
   }
   const double each = mesh_bytes_per_cell(p);
@@ -83,7 +84,7 @@ status forecast_time(const model *m, forecast *f, error *err) {
   const comm alone = {.size = 1, .node_rank = comm_node_rank(p->ranks), .node_size = comm_node_size(p->ranks)};
   const double enough = f->on_gpu ? MOST_PROXY_CELLS : (double)PROXY_CELLS_PER_THREAD * omp_get_max_threads();
   const double cells = fmin(fmin(enough, MOST_PROXY_CELLS), (double)f->most_cells);
-  const double steps = fmax(FEWEST_PROXY_STEPS, fmin(MOST_PROXY_STEPS, PROXY_SHARE * f->updates / cells));
+  const double steps = clamp_real(PROXY_SHARE * f->updates / cells, FEWEST_PROXY_STEPS, MOST_PROXY_STEPS);
   const bool lossy = p->attenuation.mechanisms > 0;
   const double cost = problem_update_cost(&(material){.mu = 1, .qp = lossy, .qs = lossy});
   const proxy_request request = {.ranks = &alone,

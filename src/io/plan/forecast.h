@@ -12,7 +12,7 @@ typedef struct forecast {
   /* Of all parts, and of the fullest: what the solver keeps on its device, and what stays on the host besides. */
   double solver_bytes, most_solver_bytes, mesh_bytes, most_mesh_bytes;
 
-  double updates; /* Of the busiest part at each tick, in elastic ones. */
+  double updates; /* The sum over the ticks of the busiest part's cost, in updates of an elastic cell. */
   bool on_gpu;    /* Where the proxy runs. */
   proxy_result proxy;
   double seconds; /* Of the stepping, if each part is as fast as the proxy and messages are free. */

@@ -1,5 +1,6 @@
 #include "text/table.h"
 
+#include "base/numbers.h"
 #include "text/text.h"
 
 #include <string.h>
@@ -40,7 +41,7 @@ static const char *copy_field(const char *at, char separator, char **to) {
 
 bool table_starts_with_error(const char *line) {
   static const char *const errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"};
-  for (size_t i = 0; i < sizeof errors / sizeof *errors; i++)
+  for (int i = 0; i < COUNT_OF(errors); i++)
     if (strncmp(line, errors[i], strlen(errors[i])) == 0) return true;
   return false;
 }

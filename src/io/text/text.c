@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_NUMBER = 64, CHUNK = 1 << 16 };
+enum { LONGEST_NUMBER = 64, CHUNK = 1 << 16, EXACT_DIGITS = 15, LAST_EXACT_POWER = 22 };
 
 /* Reads to the end rather than asking for the size, so that a pipe works too. */
 static status read_bytes(const char *path, int max_mib, char **bytes, size_t *size, error *err) {
@@ -38,7 +38,8 @@ static status read_bytes(const char *path, int max_mib, char **bytes, size_t *si
 /* Drops a byte-order mark and unifies line ends, in place. Stops at a zero byte. Returns the last line's number. */
 static int64_t tidy(char *text) {
   int64_t line = 1;
-  const char *from = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
+  const size_t mark = strlen(TEXT_UTF8_MARK);
+  const char *from = strncmp(text, TEXT_UTF8_MARK, mark) == 0 ? text + mark : text;
   for (; *from != '\0'; from++, text++) {
     if (from[0] == '\r' && from[1] == '\n') from++;
     *text = (char)(*from == '\r' ? '\n' : *from);
@@ -48,9 +49,12 @@ static int64_t tidy(char *text) {
   return line;
 }
 
+bool text_is_utf16(const char *bytes, size_t size) {
+  return size >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0);
+}
+
 static status decode(const char *path, char *bytes, size_t size, char **out, error *err) {
-  const bool wide = size >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0);
-  iconv_t converter = iconv_open("UTF-8", wide ? "UTF-16" : "UTF-8");
+  iconv_t converter = iconv_open("UTF-8", text_is_utf16(bytes, size) ? "UTF-16" : "UTF-8");
   if ((intptr_t)converter == -1) return fail_at(err, FAILED, path, 0, "cannot decode: %s", strerror(errno));
   size_t room = 2 * size;
   char *text = calloc(room + 1, 1), *end = text;
@@ -76,24 +80,29 @@ status text_load(const char *path, int max_mib, char **out, error *err) {
   return st;
 }
 
-/* Most numbers have so few digits that they and their power of ten are exact, and one operation rounds as strtod does.
- */
+/* A fast path for large grids. Most numbers have so few digits that they and their power of ten are exact in a double,
+ * and then one multiplication or division rounds as strtod does. */
 static bool short_number(const char *text, double *out) {
   static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
                                   1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
   const char *c = text + (*text == '-');
   int64_t mantissa = 0;
   int digits = 0, exponent = 0;
-  for (bool point = false; digits < 15 && ((*c >= '0' && *c <= '9') || (*c == '.' && !point)); c++) {
-    if (*c != '.') mantissa = 10 * mantissa + (*c - '0'), digits++, exponent -= point;
-    point |= *c == '.';
+  for (bool point = false; digits < EXACT_DIGITS && ((*c >= '0' && *c <= '9') || (*c == '.' && !point)); c++) {
+    if (*c == '.') {
+      point = true;
+    } else {
+      mantissa = 10 * mantissa + (*c - '0');
+      digits++;
+      exponent -= point;
+    }
   }
   if ((*c == 'e' || *c == 'E') && (c[1] == '+' || c[1] == '-') && isdigit((unsigned char)c[2]) &&
       isdigit((unsigned char)c[3])) {
     exponent += (c[1] == '-' ? -1 : 1) * (10 * (c[2] - '0') + (c[3] - '0'));
     c += 4;
   }
-  if (*c != '\0' || digits == 0 || abs(exponent) > 22) return false;
+  if (*c != '\0' || digits == 0 || abs(exponent) > LAST_EXACT_POWER) return false;
   const double size = exponent < 0 ? (double)mantissa / powers[-exponent] : (double)mantissa * powers[exponent];
   *out = *text == '-' ? -size : size;
   return true;

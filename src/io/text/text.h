@@ -1,4 +1,4 @@
-/* What the readers of typed files share: loading, numbers, and text for messages. */
+/* What the readers of text files share: loading, numbers, and text for messages. */
 #pragma once
 
 #include "base/error.h"
@@ -9,6 +9,10 @@
 /* Reads a UTF-8 file, or a UTF-16 one with a byte-order mark, of at most `max_mib` MiB. The result is UTF-8 with no
  * mark and "\n" for every line end, and is released with free(). */
 status text_load(const char *path, int max_mib, char **out, error *err);
+
+/* The byte-order mark of UTF-8, and whether `size` bytes start with one of UTF-16. */
+#define TEXT_UTF8_MARK "\xEF\xBB\xBF"
+bool text_is_utf16(const char *bytes, size_t size);
 
 /* Whether all of `text` is one finite decimal number. The exponent may be Fortran's D. */
 bool text_number(const char *text, double *out);

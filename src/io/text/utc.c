@@ -28,6 +28,7 @@ bool utc_of_text(const char *text, double *out) {
     char *end = NULL;
     if (!isdigit((unsigned char)*text)) return false;
     fields[i] = strtod(text, &end);
+    if (end > text + strspn(text, "0123456789.")) return false; /* strtod takes 1e1 and 0x10 too. */
     if (i < 5 && (*end == '\0' || strchr(separators[i], *end) == NULL)) return false;
     text = i < 5 ? end + 1 : end;
   }

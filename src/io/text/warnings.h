@@ -1,4 +1,4 @@
-/* Doubts about input that do not stop a run. They are kept for the caller to print. */
+/* Warnings about input, which do not stop a run. They are kept for the caller to print. */
 #pragma once
 
 #include "base/error.h"

@@ -26,11 +26,11 @@ status words_open(const char *path, int max_gib, words *out, error *err) {
     return fail_at(err, BAD_INPUT, path, 0, "is over the limit of %d GiB for such a file", max_gib);
   out->file = fopen(path, "rb");
   if (out->file == NULL) return fail_at(err, BAD_INPUT, path, 0, "cannot open: %s", strerror(errno));
-  char mark[3] = "";
-  const size_t length = fread(mark, 1, sizeof mark, out->file);
-  const bool wide = memcmp(mark, "\xFF\xFE", 2) == 0 || memcmp(mark, "\xFE\xFF", 2) == 0;
-  const status st = wide ? reopen_decoded(path, out, err) : OK;
-  if (st == OK) words_seek(out, (words_mark){length == 3 && memcmp(mark, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0, 1});
+  char mark[sizeof TEXT_UTF8_MARK] = "";
+  const size_t length = fread(mark, 1, sizeof mark - 1, out->file);
+  const status st = text_is_utf16(mark, length) ? reopen_decoded(path, out, err) : OK;
+  const int64_t start = strcmp(mark, TEXT_UTF8_MARK) == 0 ? (int64_t)length : 0;
+  if (st == OK) words_seek(out, (words_mark){.offset = start, .line = 1});
   return st;
 }
 
@@ -50,6 +50,10 @@ static int next_character(words *w) {
 
 static bool separates(int c) { return c == ' ' || c == '\n' || c == '\t' || c == ',' || c == ';' || c == '#'; }
 
+static void skip_line(words *w) {
+  for (int c = 0; c != '\n' && c != EOF;) c = next_character(w);
+}
+
 bool words_next(words *w) {
   size_t length = 0;
   for (int c = 0; c != EOF;) {
@@ -57,7 +61,7 @@ bool words_next(words *w) {
     c = next_character(w);
     const bool ends = c == EOF || separates(c);
     if (!ends && length + 1 < sizeof w->word) w->word[length++] = (char)(c > ' ' && c < 127 ? c : '?');
-    for (const bool comment = c == '#'; comment && c != '\n' && c != EOF;) c = next_character(w);
+    if (c == '#') skip_line(w);
     if (ends && length > 0) break;
   }
   w->word[length] = '\0';
