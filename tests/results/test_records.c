@@ -93,6 +93,7 @@ Test(records, outputs_that_cannot_be_made_are_refused) {
   static const char *const cases[][2] = {
       {"'output.seismograms.formats=[]'", "the list is empty"},
       {"'output.seismograms.quantities=[velocity]'", "add pressure to output.seismograms.quantities"},
+      {"'output.audio.receivers=[]'", "output.audio.receivers: the list is empty"},
       {"'output.audio.receivers=[air, sky]'", "no receiver is named 'sky'"},
       {"'output.audio.receivers=[deep]'", "'deep' is in a solid"},
       {"receivers.points.air=null", "no receiver is in a fluid"},

@@ -43,6 +43,8 @@ status audio_read(const node *config, const model *m, const recording *what, aud
     return refuse(err, keys, "the sound is made from the records; add pressure to output.seismograms.quantities");
   if (seconds > LONGEST_SECONDS)
     return refuse(err, keys, "it would play for %.0f s, over the limit of %d; raise speedup", seconds, LONGEST_SECONDS);
+  if (out->names != NULL && out->names->count == 0)
+    return refuse(err, out->names, "the list is empty; name a receiver, or remove the key to hear all in a fluid");
   status st = OK;
   for (const node *name = out->names != NULL ? out->names->first : NULL; name != NULL && st == OK; name = name->next)
     st = check_name(name, m, err);
