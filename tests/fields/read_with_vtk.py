@@ -147,6 +147,17 @@ def maps_agree_with_receivers_and_with_the_impedance_of_air():
     assert_allclose(seen["resolved_frequency"] / seen["sound_resolved_frequency"], VS / 340, rtol=0.5)
 
 
+def two_thirds_of_the_band_count_as_resolved():
+    """The docs and the caption in the report state this rule."""
+    for sigma, resolved in [(0.2, True), (0.19, False)]:
+        run("rule", quake([], [], sigma, end_time=1e-3))
+        with h5py.File("rule/maps.h5") as maps:
+            share = maps["resolved_frequency"][:] / maps.attrs["source_frequency"]
+            assert_allclose(share, 2 / 3, rtol=0.1)
+            assert_array_equal(share >= 2 / 3, resolved)
+            assert_array_equal(maps["resolved"], resolved)
+
+
 def datasets(folder):
     found = {}
     for path in glob.glob("maps.h5", root_dir=folder) + glob.glob("*/*.h5", root_dir=folder):
@@ -190,4 +201,5 @@ def a_kill_and_other_ranks_change_no_bit():
 a_plane_wave_crosses_the_snapshots()
 a_standing_wave_has_known_peaks()
 maps_agree_with_receivers_and_with_the_impedance_of_air()
+two_thirds_of_the_band_count_as_resolved()
 a_kill_and_other_ranks_change_no_bit()

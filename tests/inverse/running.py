@@ -10,13 +10,12 @@ from pathlib import Path
 import h5py
 
 STATIONS = ["east", "deep", "north", "hydro"]
-HAS_RANKS = bool(os.environ.get("MPIRUN"))
 shutil.copy(Path(__file__).with_name("bay.yaml"), ".")
 
 
 def run(*words, settings=None, ranks=1, status=0):
     """Returns all that it printed."""
-    launcher = [*shlex.split(os.environ["MPIRUN"]), str(ranks)] if ranks > 1 and HAS_RANKS else []
+    launcher = [*shlex.split(os.environ["MPIRUN"]), str(ranks)] if ranks > 1 else []
     options = [word for key, value in (settings or {}).items() for word in ("--set", f"{key}={json.dumps(value)}")]
     command = [*launcher, os.environ["SEISSOLC"], *words, *options]
     done = subprocess.run(command, capture_output=True, text=True, timeout=200)

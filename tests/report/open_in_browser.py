@@ -49,8 +49,10 @@ def a_run_with_three_receivers():
     with h5py.File("few/maps.h5") as maps:
         level, band = f"{np.max(maps['sound_level']):.3g} dB", f"0 to {maps.attrs['source_frequency']:.2g} Hz"
     assert any(level in tile and f"{band}; not resolved" in tile for tile in seen["tiles"]), seen["tiles"]
+    magnitude = json.loads(Path("few/summary.json").read_text())["magnitude"]
+    assert f"Mw {magnitude:.2f}" in seen["tiles"][0]
     assert all(band in text for text in seen["notes"] + seen["marks"] if "dB" in text)
-    assert any("Hatched" in text for text in seen["notes"])
+    assert any("Hatched" in text and "two thirds" in text for text in seen["notes"])
     assert {"Time (s)", "Frequency (Hz)", "x, east (km)", "Energy (J)"} <= set(seen["marks"])
 
 

@@ -1,8 +1,10 @@
-seissolc_test(results SOURCES test_output.c test_records.c test_restart.c test_signature.c test_text.c USES run_seissolc seissolc_io)
+seissolc_test(results SOURCES test_output.c test_records.c test_restart.c test_signature.c test_text.c
+              USES run_seissolc seissolc_io)
 seissolc_test(restart_cases SOURCES test_restart_cases.c USES run_seissolc SLOW)
 seissolc_mpi_test(rows SOURCES rows.c ../comm/check.c USES seissolc_results RANKS 1 4)
 
-seissolc_python_test(formats SCRIPT formats.py NEEDS h5py obspy)
+seissolc_python_test(formats SCRIPT formats.py NEEDS h5py obspy scipy)
+seissolc_python_test(edited_checkpoints SCRIPT edited_checkpoints.py NEEDS h5py)
 seissolc_python_test(signals SCRIPT signalling.py)
 set(SEISSOLC_KILLS 3 CACHE STRING "How often the test `kills` kills its run")
 seissolc_python_test(kills SCRIPT kills.py ARGS ${SEISSOLC_KILLS})

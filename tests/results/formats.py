@@ -3,7 +3,6 @@
 import csv
 import os
 import re
-import shutil
 import wave
 from pathlib import Path
 
@@ -147,15 +146,3 @@ waves = launching.settings(
 )
 launching.finish(launching.start("waves", *waves, config=Path(os.environ["SOURCE_DIR"], "configs/convergence.yaml")))
 check_meanings("waves")
-
-launching.finish(launching.start("shuffled", *launching.settings("order=2", "end_time=0.3", "checkpoint.at_end=true")))
-with h5py.File("shuffled/checkpoint.h5", "r+") as checkpoint:
-    checkpoint["cluster"][5] ^= 1
-other_cfl = launching.settings("order=2", "time_stepping.cfl=0.6")
-assert "checksum of its clusters" in launching.finish(launching.start("shuffled", "--restart", *other_cfl), 2)
-
-shutil.copytree(Path(__file__).with_name("version1") / "stopped", "future", copy_function=shutil.copyfile)
-with h5py.File("future/checkpoint.h5", "r+") as checkpoint:
-    assert checkpoint["cells"].shape == (12, 9 * 4) and checkpoint.attrs["time"] == 0.48
-    checkpoint.attrs.modify("checkpoint_version", 99)
-assert "it has format version 99" in launching.finish(launching.start("future", "--restart"), 2)

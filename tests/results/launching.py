@@ -10,13 +10,12 @@ import time
 from pathlib import Path
 
 CONFIG = Path(__file__).with_name("everything.yaml")
-HAS_RANKS = bool(os.environ.get("MPIRUN"))
 PATIENCE = 200  # Seconds.
 
 
 def start(folder, *options, ranks=1, config=CONFIG):
     """In a session of its own. What a killed mpirun leaves behind stays in the test's directory."""
-    launcher = [*shlex.split(os.environ["MPIRUN"]), str(ranks)] if ranks > 1 and HAS_RANKS else []
+    launcher = [*shlex.split(os.environ["MPIRUN"]), str(ranks)] if ranks > 1 else []
     scratch = {"OMPI_MCA_btl_vader_backing_directory": os.getcwd(), "OMPI_MCA_orte_tmpdir_base": os.getcwd()}
     command = [*launcher, os.environ["SEISSOLC"], config, "--output", folder, *options]
     return subprocess.Popen(
