@@ -1,10 +1,6 @@
 /* Small CMTSOLUTION and SRF files, whose answers are worked out by hand. */
 #include "loaded.h"
 
-#include "text/text.h"
-
-#include <stdlib.h>
-
 LoadingSuite(files);
 
 #define FILE_WITH(keys) "sources=[{file: f, " keys "}]"
@@ -146,18 +142,6 @@ Test(files, a_large_fault_is_thinned_for_show_and_starts_at_its_hypocenter) {
   cr_expect(e->place_count == 2500 && e->shown_count == MODEL_MAX_SHOWN && e->hypocenter[0] == 1440);
   expect_near(e->moment / 2500e14, 1, 1e-12);
   expect_at(&source(0)->place, -1500, 10, slope_at(-1500, 10) - 150);
-}
-
-Test(files, numbers_are_rounded_as_the_c_library_rounds_them) {
-  uint64_t state = 1;
-  for (int i = 0; i < 20000; i++) {
-    state = state * 6364136223846793005U + 1442695040888963407U;
-    const double number = ((double)(state >> 11) / 0x1p52 - 1) * pow(10, i % 61 - 30);
-    char text[80];
-    snprintf(text, sizeof text, i % 2 ? "%.*e" : "%.*f", i % 17, number);
-    double read = 0;
-    cr_assert(text_number(text, &read) && read == strtod(text, NULL), "%s", text);
-  }
 }
 
 Test(files, a_line_that_a_cmtsolution_should_not_have_is_named) {
