@@ -51,8 +51,7 @@ void describe_model(FILE *stream, const model *m) {
   describe_quality(stream, &m->meshing.quality);
   if (comm_size(p->ranks) > 1)
     fprintf(stream, "ranks      %d, with an imbalance of %.3f\n", comm_size(p->ranks), m->whole.imbalance);
-  fprintf(stream, "scheme     order %d, %s precision\n", p->order,
-          p->precision == PRECISION_SINGLE ? "single" : "double");
+  fprintf(stream, "scheme     order %d, %s precision\n", p->order, precision_name(p->precision));
   describe_physics(stream, m);
   describe_steps(stream, p->clusters, p->end_time);
   fprintf(stream, "points     %" PRId64 " source%s, %" PRId64 " receiver%s", p->source_count, plural(p->source_count),

@@ -11,13 +11,11 @@
 
 enum { MAX_STEPS = 1000000000 };
 
-static const char *const precision_names[] = {[PRECISION_DOUBLE] = "double", [PRECISION_SINGLE] = "single"};
-
 static const char *const medium_names[PROXY_MEDIA] = {"elastic", "viscoelastic", "anisotropic", "acoustic"};
 
 static status read_precision(precision *out, error *err) {
-  *out = strcmp(optarg, precision_names[PRECISION_SINGLE]) == 0 ? PRECISION_SINGLE : PRECISION_DOUBLE;
-  if (strcmp(optarg, precision_names[*out]) == 0) return OK;
+  *out = strcmp(optarg, precision_name(PRECISION_SINGLE)) == 0 ? PRECISION_SINGLE : PRECISION_DOUBLE;
+  if (strcmp(optarg, precision_name(*out)) == 0) return OK;
   return fail(err, BAD_INPUT, "--precision: found '%.60s'; give double or single", optarg);
 }
 
@@ -61,7 +59,7 @@ static status read_request(int argc, char **argv, proxy_request *request, bool *
 static void print_json(const proxy_request *q, const proxy_result *r, int ranks) {
   printf("{\"format_version\": 1, \"version\": \"" SEISSOLC_VERSION "\", \"order\": %d, \"precision\": \"%s\", "
          "\"backend\": \"%s\", \"arch\": \"%s\", \"threads\": %d, \"elements\": %" PRId64 ", \"steps\": %" PRId64 ", ",
-         q->order, precision_names[q->precision], r->backend, r->arch, r->threads, r->elements, r->steps);
+         q->order, precision_name(q->precision), r->backend, r->arch, r->threads, r->elements, r->steps);
   printf("\"seconds\": %.6g, \"us_per_update\": %.6g, \"gflops\": %.6g, \"flops_per_update\": %.10g, "
          "\"bytes_per_element\": %.10g, \"error\": %.6g, \"ranks\": %d, \"medium\": \"%s\"}\n",
          r->seconds, r->us_per_update, r->gflops, r->flops_per_update, r->bytes_per_element, r->error, ranks,
@@ -69,7 +67,7 @@ static void print_json(const proxy_request *q, const proxy_result *r, int ranks)
 }
 
 static void print_text(const proxy_request *q, const proxy_result *r, int ranks) {
-  printf("scheme     order %d, %s precision, %s\n", q->order, precision_names[q->precision], medium_names[q->medium]);
+  printf("scheme     order %d, %s precision, %s\n", q->order, precision_name(q->precision), medium_names[q->medium]);
   printf("back end   %s (%s), %d thread%s\n", r->backend, r->arch, r->threads, plural(r->threads));
   if (ranks > 1) printf("ranks      %d copies at once; this is the slowest\n", ranks);
   printf("work       %" PRId64 " cells, %" PRId64 " steps, %.3g s\n", r->elements, r->steps, r->seconds);

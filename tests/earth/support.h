@@ -13,10 +13,6 @@
 #define EarthSuite(name) TestSuite(name, .init = scratch_enter, .fini = support_leave)
 void support_leave(void);
 
-#define expect_near(value, wanted, tolerance)                                                                          \
-  cr_expect(fabs((value) - (wanted)) <= (tolerance), "%s is %.10g, not %.10g", #value, (double)(value),                \
-            (double)(wanted))
-
 /* The last refusal, or else the first warning. */
 const char *message(void);
 

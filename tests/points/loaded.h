@@ -38,8 +38,4 @@ const char *loaded_outcome(const char *const *settings);
     cr_expect(strstr(said, "refused: ") == said && strstr(said, (part)) != NULL, "no \"%s\" in \"%s\"", (part), said); \
   } while (0)
 
-#define expect_near(value, wanted, tolerance)                                                                          \
-  cr_expect_leq(fabs((value) - (wanted)), (tolerance), "%s is %.12g, not %.12g", #value, (double)(value),              \
-                (double)(wanted))
-
 void expect_at(const mesh_point *point, double x, double y, double z);

@@ -1,7 +1,9 @@
-/* A temporary working directory for one test, and files in it. Any failure here fails the test. */
+/* A temporary working directory for one test, files in it, and checks on text and numbers. Any failure here fails the
+ * test. */
 #pragma once
 
 #include <criterion/criterion.h>
+#include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -11,6 +13,10 @@
 #define ScratchSuite(name) TestSuite(name, .init = scratch_enter, .fini = scratch_leave)
 
 #define expect_contains(text, part) cr_expect(strstr((text), (part)) != NULL, "no \"%s\" in \"%s\"", (part), (text))
+
+#define expect_near(value, wanted, tolerance)                                                                          \
+  cr_expect_leq(fabs((value) - (wanted)), (tolerance), "%s is %.12g, not %.12g", #value, (double)(value),              \
+                (double)(wanted))
 
 void scratch_enter(void);
 void scratch_leave(void);

@@ -1,1 +1,2 @@
-seissolc_module(seissol USES seissolc_config seissolc_mesh PRIVATE seissolc_lts seissolc_meshes seissolc_hdf5)
+seissolc_module(seissol USES seissolc_config seissolc_mesh
+                PRIVATE seissolc_lts seissolc_solver seissolc_meshes seissolc_hdf5)

@@ -4,6 +4,7 @@
 #include "seissol/point_sources.h"
 
 #include "base/alloc.h"
+#include "solver/anisotropy.h"
 #include "text/text.h"
 
 #include <math.h>
@@ -79,7 +80,7 @@ static sampled_source place(const double row[POINT_COLUMNS], const double tensor
   for (int k = 0; k < 3; k++) {
     for (int d = 0; d < 3; d++) s.force[d] += row[AREA] * turn[d][k] * force[k];
     for (int c = 0; c < 6; c++) {
-      const double *left = turn[moment_axes[c][0]], *right = turn[moment_axes[c][1]];
+      const double *left = turn[axes_of_stress[c][0]], *right = turn[axes_of_stress[c][1]];
       for (int l = 0; l < 3; l++) s.moment[c] -= row[AREA] * left[k] * tensor[3 * k + l] * right[l];
     }
   }

@@ -3,6 +3,7 @@
 #include "seissol/point_sources.h"
 
 #include "base/alloc.h"
+#include "solver/anisotropy.h"
 
 #include <hdf5.h>
 #include <stdlib.h>
@@ -128,7 +129,7 @@ static status list_sources(const contents *c, sampled_sources *out, error *err) 
                             .first = before + first,
                             .count = end - first};
       for (int k = 0; k < 6; k++) {
-        const int a = moment_axes[k][0], b = moment_axes[k][1];
+        const int a = axes_of_stress[k][0], b = axes_of_stress[k][1];
         s->moment[k] = f->area * (f->axes[d][a] * f->axes[NORMAL][b] + f->axes[d][b] * f->axes[NORMAL][a]) / 2;
       }
     }

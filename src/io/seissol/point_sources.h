@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 
-#include <stdbool.h>
+#include <stdlib.h>
 
 /* With g linear between the samples, the moment rate is moment * g(t), and the force is force * g(t). */
 typedef struct sampled_source {
@@ -27,7 +27,8 @@ enum { SOURCES_MAX_MIB = 256, SOURCES_MAX_POINTS = 100000, SOURCES_MAX_SAMPLES =
 status fsrm_read(const char *path, sampled_sources *out, error *err);
 status nrf_read(const char *path, sampled_sources *out, error *err);
 
-void sampled_sources_free(sampled_sources *s);
-
-/* The row and the column of each component of `moment`. */
-extern const int moment_axes[6][2];
+static inline void sampled_sources_free(sampled_sources *s) {
+  free(s->list);
+  free(s->samples);
+  *s = (sampled_sources){0};
+}
