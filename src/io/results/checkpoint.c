@@ -250,7 +250,7 @@ status checkpoint_compare(const checkpoint_subject *of, const checkpoint_header 
              m->whole.cells);
   }
   if (h->precision != m->problem.precision)
-    snprintf(difference, sizeof difference, "%s precision", h->precision == PRECISION_SINGLE ? "single" : "double");
+    snprintf(difference, sizeof difference, "%s precision", precision_name((precision)h->precision));
   if (h->order != m->problem.order)
     snprintf(difference, sizeof difference, "order %" PRId64 ", not %d", h->order, m->problem.order);
   if (difference[0] == '\0') return OK;

@@ -151,7 +151,7 @@ static void print_plan(FILE *file, const run_summary *s) {
   fprintf(file, "  \"bounds\": {\"low\": [%.17g, %.17g, %.17g], \"high\": [%.17g, %.17g, %.17g]},\n",
           POINT_VALUES(m->whole.box.low), POINT_VALUES(m->whole.box.high));
   print_count(file, "order", p->order);
-  print_text(file, "precision", p->precision == PRECISION_SINGLE ? "single" : "double");
+  print_text(file, "precision", precision_name(p->precision));
   print_text(file, "backend", s->solver.backend);
   print_text(file, "arch", s->solver.arch);
   print_count(file, "ranks", comm_size(p->ranks));
