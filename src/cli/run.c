@@ -83,8 +83,10 @@ static status check_planned_parts(const arguments *given, const comm *ranks, err
 
 /* Each rank reads the config for itself, and a node may have a stale copy. */
 static status check_same_input(const arguments *given, const node *config, const comm *ranks, error *err) {
-  const int64_t flags[] = {given->check, given->restart, given->ranks, given->gpus, given->data != NULL};
-  uint64_t hash = hash_bytes(HASH_START, flags, sizeof flags);
+  char flags[64];
+  snprintf(flags, sizeof flags, "%d %d %d %d %d", given->check, given->restart, given->data != NULL, (int)given->ranks,
+           (int)given->gpus);
+  uint64_t hash = hash_text(HASH_START, flags);
   hash = hash_text(hash_text(hash_text(hash, given->output), given->data), given->adjoint_sources);
   if (comm_same(ranks, node_hash(hash, config))) return OK;
   return fail_at(
