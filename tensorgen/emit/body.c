@@ -4,6 +4,9 @@
 /* On a GPU, stores wait for each other, so that the loads between them can be issued together. */
 enum { GPU_STORE_GROUP = 9 };
 
+/* On a CPU, loads that are held for longer than this push other values out of the registers. */
+enum { HOLD_STEPS = 30 };
+
 /* A CPU's pointer is to whole vectors, and a GPU thread's is to its own lane. */
 static const char *entry_text(const emitter *e, const tensor *t, int pointer, const char *address) {
   if (target_is_gpu(e->target) && !is_uniform(t)) return printed(e->c, "p%d[(%s) * TG_LANES]", pointer, address);
@@ -17,13 +20,30 @@ static const char *location_text(const emitter *e, const stage *s, location at) 
   return entry_text(e, p->tensor, at.stream, printed(e->c, "%s%s%d", moving, row, at.offset));
 }
 
+bool load_moves(const stage *s, const step *load) {
+  return s->loops == 0 || load->at.column != NO_COLUMN || s->streams.at[load->at.stream].step[0] != 0;
+}
+
+/* A CPU holds a load in a register if it has several uses, all of them soon. */
+static bool is_held(const emitter *e, const stage *s, int number) {
+  if (target_is_gpu(e->target) || !load_moves(s, &s->steps.at[number])) return false;
+  int uses = 0;
+  for (int later = number + 1; later < s->steps.count; later++) {
+    const int *operand = s->steps.at[later].operand;
+    if (operand[0] != number && operand[1] != number && operand[2] != number) continue;
+    if (later - number > HOLD_STEPS) return false;
+    uses++;
+  }
+  return uses > 1;
+}
+
 static void put_step(const emitter *e, text *out, const stage *s, int number) {
   const step *st = &s->steps.at[number];
   const int a = st->operand[0], b = st->operand[1];
   put(out, st->kind == STEP_STORE ? "    " : "    const tg_vector v%d = ", number);
   switch (st->kind) {
   case STEP_NUMBER: put(out, "tg_splat(%s)", real_literal(e, s->ops->where, st->number)); break;
-  case STEP_LOAD: put(out, "%s", location_text(e, s, st->at)); break;
+  case STEP_LOAD: put(out, is_held(e, s, number) ? "tg_hold(%s)" : "%s", location_text(e, s, st->at)); break;
   case STEP_STORE: put(out, "%s = v%d", location_text(e, s, st->at), a); break;
   case STEP_NEGATE: put(out, "-v%d", a); break;
   case STEP_ADD: put(out, "v%d + v%d", a, b); break;

@@ -40,29 +40,27 @@ static void emit_borrowing(emitter *e, text *body, const op *o) {
 static void emit_transfer(emitter *e, text *body, const stage *s, prefetch_plan *plan) {
   const op *o = s->ops;
   const bool gather = o->kind == OP_GATHER;
-  const int lines = transfer_tiles(e, o) > 0 ? plan_lines(e, plan, s) : 0;
-  const char *rest =
-      printed(e->c,
-              "(%stg_vector *restrict lanes, %stg_real *pool, const int32_t *entry%s) {\n"
-              "  tg_%s%s(lanes, pool, entry, %d, %d, %s, %d);\n}\n",
-              gather ? "" : "const ", gather ? "const " : "", lines > 0 ? ", const uintptr_t *ahead" : "",
-              gather          ? "gather"
-              : o->accumulate ? "scatter_add"
-                              : "scatter",
-              o->pool->interleaved && e->target->machine.lanes > 1 ? "_block" : "", o->pool->size,
-              target_record_stride(e->target, o->pool), lines > 0 ? "ahead" : "NULL", lines);
+  const int pace = prefetch_pace(e, plan, s);
+  const char *rest = printed(e->c,
+                             "(%stg_vector *restrict lanes, %stg_real *pool, const int32_t *entry%s) {\n"
+                             "  tg_%s%s(lanes, pool, entry, %d, %d, %s, %d);\n}\n",
+                             gather ? "" : "const ", gather ? "const " : "", pace > 0 ? ", const uintptr_t *ahead" : "",
+                             gather          ? "gather"
+                             : o->accumulate ? "scatter_add"
+                                             : "scatter",
+                             o->pool->interleaved && e->target->machine.lanes > 1 ? "_block" : "", o->pool->size,
+                             target_record_stride(e->target, o->pool), pace > 0 ? "ahead" : "NULL", pace);
   const view *record = gather ? &o->out : o->in;
   put(body, "    %s(%s, %s_, %s%s + %d", define_function(e, rest, rest, 0),
       cpu_pointer(e, record->tensor, view_origin(record)), o->pool->name,
       o->map->storage == STORAGE_LIST ? "entry" : o->map->name, o->map->storage == STORAGE_LIST ? "" : "_",
       o->entry * e->target->machine.lanes);
-  put_queue_take(body, plan, lines * transfer_tiles(e, o));
+  put_queue_take(e, body, plan, s, pace);
   put(body, ");\n");
 }
 
 static void emit_stage(emitter *e, text *body, const stage *s, prefetch_plan *plan) {
   const op *o = s->ops;
-  if (o->kind >= OP_WHEN) plan->list = o->kind == OP_EACH ? o->map : NULL;
   if (s->kind == STAGE_FUSED) {
     emit_fused_stage(e, body, s, plan);
   } else if (s->kind == STAGE_DENSE) {
@@ -120,7 +118,7 @@ void emit_cpu_kernel(emitter *e, const kernel *k) {
   put(out, "static void tg_run_%s(void *const *arguments, int64_t first, int64_t end) {\n", k->name);
   if (k->machine.kind == MACHINE_LIBRARY) put(out, "  tg_prepare_once();\n");
   if (k->scratch > 0) put(out, "  tg_vector scratch[%d];\n", k->scratch);
-  if (plan.most_in_a_call > 0) emit_queue_declaration(e, out, k, &plan);
+  if (plan.most_in_a_call > 0) emit_queue_declaration(out, &plan);
   put(out, "  for (int64_t block = first; block < end; block++) {\n");
   for (int i = 0; i < k->argument_count; i++) put_argument(e, out, k, k->tensors.at[i]);
   if (plan.most_in_a_call > 0) emit_queue_filling(e, out, k);

@@ -1,20 +1,21 @@
-/* Hides memory time. At the start of a block, a kernel queues the cache lines of the next one: its arguments and the
- * records that its maps name. The stages then ask for those lines a few at a time, in step with their arithmetic.
- * The records that a list names are asked for in that list's own rounds, since the next block is likely to be alike. */
+/* Hides memory time. At the start of a block, a kernel queues the cache lines of the next one, in the order of their
+ * use. The stages then ask for those lines at an even pace, since a burst makes the core wait. The records that a list
+ * names are paid for in that list's own rounds, since the next block is likely to be alike. */
 #include "emit/emitter.h"
 
 #include <math.h>
 
 enum {
-  LIST_LINES = 4096,          /* Room in the queue for records named by lists. */
-  STEPS_PER_VECTOR_MOVED = 8, /* A load, a store, and shuffles, of which few can run at once. */
-  STEPS_PER_VECTOR_COPIED = 4,
-  MAX_LINES = 1 << 14,   /* A block larger than this would not stay in the cache. */
-  LEAST_INSTRUCTIONS = 4 /* For each prefetch. A kernel with less is left to the hardware. */
+  LIST_LINES = 4096,   /* Room in the queue for records named by lists. */
+  MAX_LINES = 1 << 14, /* A block larger than this would not stay in the cache. */
+  LEAST_CYCLES = 4     /* For each line. A kernel with less is left to the hardware. */
 };
 
+/* Cycles of a core, fitted to the stages of a large kernel on Ice Lake. Only their ratios matter much. */
+static const double arithmetic_cycles = 0.45, load_cycles = 0.5, store_cycles = 2.6, transpose_cycles = 2;
+
 /* The queue should be empty a little before the block ends. */
-static const double share_of_block = 0.9;
+static const double spare_lines = 1.03;
 
 static int64_t block_bytes(const emitter *e, const tensor *t) {
   return (int64_t)t->size * e->target->machine.lanes *
@@ -28,111 +29,115 @@ static int64_t record_lines(const emitter *e, const tensor *pool) {
 }
 
 /* Whether a stage is the first to reach its record. */
-static bool reaches_new_record(const kernel *k, int number) {
-  const op *o = k->stages.at[number].ops;
-  for (int i = 0; i < number && o->pool != NULL; i++) {
-    const op *earlier = k->stages.at[i].ops;
-    if (earlier->pool == o->pool && earlier->map == o->map && earlier->entry == o->entry) return false;
+static bool reaches_new_record(const kernel *k, const stage *s) {
+  for (const stage *earlier = k->stages.at; earlier < s && s->ops->pool != NULL; earlier++) {
+    if (op_same_record(earlier->ops, s->ops)) return false;
   }
-  return o->pool != NULL;
+  return s->ops->pool != NULL;
 }
 
-/* Those of every block; lists add more. */
-static int64_t fixed_lines(const emitter *e, const kernel *k) {
-  int64_t lines = 0;
+static int64_t prefetch_turns(const emitter *e, const stage *s) {
+  if (s->kind == STAGE_FUSED) return stage_iterations(s);
+  const op *o = s->ops;
+  if (o->pool == NULL || (o->kind == OP_GATHER && e->borrowed[o->out.tensor->id])) return 0;
+  return o->pool->size / e->target->machine.lanes;
+}
+
+static double cycles_of_turn(const emitter *e, const stage *s) {
+  if (s->ops->pool != NULL)
+    return (load_cycles + store_cycles + (s->ops->pool->interleaved ? 0 : transpose_cycles)) * e->target->machine.lanes;
+  double cycles = 0;
+  for (int i = 0; i < s->steps.count; i++) {
+    const step *st = &s->steps.at[i];
+    if (step_computes(st)) cycles += arithmetic_cycles;
+    if (st->kind == STEP_LOAD && load_moves(s, st)) cycles += load_cycles;
+    if (st->kind == STEP_STORE) cycles += store_cycles;
+  }
+  return cycles;
+}
+
+prefetch_plan plan_prefetch(const emitter *e, const kernel *k) {
+  prefetch_plan plan = {.stages = k->stages.at, .budget = NEW(e->c, prefetch_budget *, k->stages.count)};
+  prefetch_budget *always = NEW(e->c, prefetch_budget, 1), *of_list = NEW(e->c, prefetch_budget, k->argument_count);
   for (int i = 0; i < k->argument_count; i++) {
     const tensor *t = k->tensors.at[i];
-    if (t->storage == STORAGE_BATCHED || t->storage == STORAGE_MAP) lines += lines_in(block_bytes(e, t));
+    if (t->storage == STORAGE_BATCHED || t->storage == STORAGE_MAP)
+      always->lines += (double)lines_in(block_bytes(e, t));
   }
-  for (int i = 0; i < k->stages.count; i++) {
-    const op *o = k->stages.at[i].ops;
-    if (reaches_new_record(k, i) && o->map->storage == STORAGE_MAP)
-      lines += e->target->machine.lanes * record_lines(e, o->pool);
-  }
-  return lines;
-}
-
-int64_t transfer_tiles(const emitter *e, const op *o) { return o->pool->size / e->target->machine.lanes; }
-
-/* About the time of one iteration of a stage, or of one tile of a transfer. */
-static double steps_each(const emitter *e, const stage *s) {
-  if (s->kind == STAGE_FUSED) return s->steps.count;
-  if (s->ops->kind == OP_GATHER && e->borrowed[s->ops->out.tensor->id]) return 0;
-  return (s->ops->pool->interleaved ? STEPS_PER_VECTOR_COPIED : STEPS_PER_VECTOR_MOVED) * e->target->machine.lanes;
-}
-
-static double *plan_lists(const emitter *e, const kernel *k) {
-  double *steps = NEW(e->c, double, k->argument_count), *lines = NEW(e->c, double, k->argument_count);
   const tensor *list = NULL;
   for (int i = 0; i < k->stages.count; i++) {
     const stage *s = &k->stages.at[i];
-    if (s->ops->kind >= OP_WHEN) list = s->ops->kind == OP_EACH ? s->ops->map : NULL;
-    if (list == NULL) continue;
-    if (s->kind == STAGE_FUSED) steps[list->id] += steps_each(e, s) * (double)stage_iterations(s);
-    if (s->ops->pool != NULL) steps[list->id] += steps_each(e, s) * (double)transfer_tiles(e, s->ops);
-    if (s->ops->map == list && reaches_new_record(k, i))
-      lines[list->id] += (double)(e->target->machine.lanes * record_lines(e, s->ops->pool));
+    const op *o = s->ops;
+    if (o->kind >= OP_WHEN) list = o->kind == OP_EACH ? o->map : NULL;
+    plan.budget[i] = list != NULL ? &of_list[list->id] : o->region == 0 ? always : NULL;
+    if (plan.budget[i] != NULL) plan.budget[i]->cycles += cycles_of_turn(e, s) * (double)prefetch_turns(e, s);
+    if (!reaches_new_record(k, s)) continue;
+    (o->map->storage == STORAGE_LIST ? &of_list[o->map->id] : always)->lines +=
+        (double)(e->target->machine.lanes * record_lines(e, o->pool));
   }
-  for (int i = 0; i < k->argument_count; i++)
-    steps[i] = lines[i] > 0 ? fmax(LEAST_INSTRUCTIONS, steps[i] * share_of_block / lines[i]) : 0;
-  return steps;
+  plan.room = (int64_t)fmin(always->lines, MAX_LINES) + LIST_LINES;
+  if (k->machine.kind == MACHINE_PLAIN || always->lines > MAX_LINES) plan.budget = NULL;
+  if (always->cycles < LEAST_CYCLES * always->lines) always->lines = 0;
+  always->lines *= spare_lines;
+  return plan;
 }
 
-prefetch_plan plan_prefetch(emitter *e, const kernel *k) {
-  double lines = (double)fixed_lines(e, k) / share_of_block, instructions = 0;
-  if (k->machine.kind == MACHINE_PLAIN || lines > MAX_LINES) return (prefetch_plan){0};
-  for (int i = 0; i < k->stages.count; i++) {
-    const stage *s = &k->stages.at[i];
-    if (s->kind != STAGE_FUSED || s->ops->region != 0) continue;
-    const definition *written = find_fused_stage(e, s);
-    if (written != NULL) lines -= (double)(written->prefetches * stage_iterations(s));
-    if (written == NULL) instructions += (double)stage_instructions(s);
+static prefetch_budget *budget_of(const prefetch_plan *plan, const stage *s) {
+  return plan->budget == NULL ? NULL : plan->budget[s - plan->stages];
+}
+
+int prefetch_pace(const emitter *e, const prefetch_plan *plan, const stage *s) {
+  const prefetch_budget *left = budget_of(plan, s);
+  if (left == NULL || left->lines <= 0 || prefetch_turns(e, s) == 0) return 0;
+  return (int)lround(cycles_of_turn(e, s) / fmax(LEAST_CYCLES, left->cycles / left->lines));
+}
+
+void put_queue_take(const emitter *e, text *out, prefetch_plan *plan, const stage *s, int pace) {
+  const int64_t turns = prefetch_turns(e, s), in_a_call = pace * (s->loops > 0 ? s->extent[0] : turns);
+  prefetch_budget *left = budget_of(plan, s);
+  if (left != NULL) {
+    left->lines -= (double)(pace * turns);
+    left->cycles -= cycles_of_turn(e, s) * (double)turns;
   }
-  return (prefetch_plan){lines >= 1 && instructions >= LEAST_INSTRUCTIONS * lines ? instructions / lines : 0,
-                         plan_lists(e, k), NULL, 0};
+  if (in_a_call > 0) put(out, ", tg_queue_take(&queue, %lld)", (long long)in_a_call);
+  if (in_a_call > plan->most_in_a_call) plan->most_in_a_call = in_a_call;
 }
 
-int plan_lines(const emitter *e, const prefetch_plan *plan, const stage *s) {
-  if (plan->list != NULL && plan->steps_per_line != NULL && plan->steps_per_line[plan->list->id] > 0)
-    return (int)lround(steps_each(e, s) / plan->steps_per_line[plan->list->id]);
-  if (s->kind != STAGE_FUSED || plan->instructions_per_line == 0) return 0;
-  return (int)lround((double)stage_instructions(s) / (double)stage_iterations(s) / plan->instructions_per_line);
+void emit_queue_declaration(text *out, const prefetch_plan *plan) {
+  put(out, "  uintptr_t lines[%lld];\n", (long long)(plan->room + plan->most_in_a_call));
+  put(out, "  tg_queue queue = tg_queue_new(lines, %lld, %lld);\n", (long long)plan->room,
+      (long long)plan->most_in_a_call);
 }
 
-void put_queue_take(text *out, prefetch_plan *plan, int64_t lines) {
-  if (lines > 0) put(out, ", tg_queue_take(&queue, %lld)", (long long)lines);
-  if (lines > plan->most_in_a_call) plan->most_in_a_call = lines;
+static void queue_argument(const emitter *e, text *out, const tensor *t, bool *queued) {
+  if (t == NULL || (t->storage != STORAGE_BATCHED && t->storage != STORAGE_MAP) || queued[t->id]) return;
+  queued[t->id] = true;
+  /* A map is read a block early, to fill the queue. */
+  const int64_t bytes = block_bytes(e, t), distance = t->storage == STORAGE_MAP ? 2 * bytes : bytes;
+  put(out, "      tg_queue_add(&queue, (uintptr_t)%s_ + %lld, %lld);\n", t->name, (long long)distance,
+      (long long)lines_in(bytes));
 }
 
-void emit_queue_declaration(const emitter *e, text *out, const kernel *k, const prefetch_plan *plan) {
-  const int64_t fixed = fixed_lines(e, k), room = (fixed < MAX_LINES ? fixed : MAX_LINES) + LIST_LINES;
-  put(out, "  uintptr_t lines[%lld];\n", (long long)(room + plan->most_in_a_call));
-  put(out, "  tg_queue queue = tg_queue_new(lines, %lld, %lld);\n", (long long)room, (long long)plan->most_in_a_call);
+static void queue_records(const emitter *e, text *out, const op *o) {
+  if (o->map->storage == STORAGE_MAP) {
+    put(out, "      tg_queue_records(&queue, %s_ + %d", o->map->name,
+        (o->map->size + o->entry) * e->target->machine.lanes);
+  } else {
+    put(out, "      tg_queue_list(&queue, %s_, block + 1, %d, %d", o->map->name, o->map->size, o->entry);
+  }
+  put(out, ", %s_, %d, %lld);\n", o->pool->name, target_record_stride(e->target, o->pool),
+      (long long)record_lines(e, o->pool));
 }
 
 void emit_queue_filling(const emitter *e, text *out, const kernel *k) {
-  const int lanes = e->target->machine.lanes;
+  bool *queued = NEW(e->c, bool, k->argument_count);
   put(out, "    tg_queue_clear(&queue);\n    if (block + 1 < end) {\n");
-  for (int i = 0; i < k->argument_count; i++) {
-    const tensor *t = k->tensors.at[i];
-    if (t->storage != STORAGE_BATCHED && t->storage != STORAGE_MAP) continue;
-    /* A map is read a block early, to fill the queue. */
-    const int64_t bytes = block_bytes(e, t), distance = t->storage == STORAGE_MAP ? 2 * bytes : bytes;
-    put(out, "      tg_queue_add(&queue, (uintptr_t)%s_ + %lld, %lld);\n", t->name, (long long)distance,
-        (long long)lines_in(bytes));
-  }
-  for (storage kind = STORAGE_MAP; kind <= STORAGE_LIST; kind++) {
-    for (int i = 0; i < k->stages.count; i++) {
-      const op *o = k->stages.at[i].ops;
-      if (!reaches_new_record(k, i) || o->map->storage != kind) continue;
-      const char *name = o->map->name;
-      if (kind == STORAGE_MAP)
-        put(out, "      tg_queue_records(&queue, %s_ + %d", name, (o->map->size + o->entry) * lanes);
-      if (kind == STORAGE_LIST)
-        put(out, "      tg_queue_list(&queue, %s_, block + 1, %d, %d", name, o->map->size, o->entry);
-      put(out, ", %s_, %d, %lld);\n", o->pool->name, target_record_stride(e->target, o->pool),
-          (long long)record_lines(e, o->pool));
+  for (const stage *s = k->stages.at; s < k->stages.at + k->stages.count; s++) {
+    for (const op *o = s->ops; o < s->ops + s->op_count; o++) {
+      queue_argument(e, out, o->map, queued);
+      for (int n = 0; n <= o->inputs; n++) queue_argument(e, out, op_view(o, n)->tensor, queued);
     }
+    if (reaches_new_record(k, s)) queue_records(e, out, s->ops);
   }
   put(out, "    }\n");
 }

@@ -21,12 +21,11 @@ static const char *fused_text(const emitter *e, const stage *s, int prefetches) 
   return out.data;
 }
 
-const definition *find_fused_stage(emitter *e, const stage *s) { return find_definition(e, fused_text(e, s, 0)); }
-
 void emit_fused_stage(emitter *e, text *body, const stage *s, prefetch_plan *plan) {
-  const definition *known = find_fused_stage(e, s);
-  const int prefetches = known != NULL ? known->prefetches : plan_lines(e, plan, s);
-  const char *name = define_function(e, fused_text(e, s, 0), fused_text(e, s, prefetches), prefetches);
+  const char *key = fused_text(e, s, 0);
+  const definition *known = find_definition(e, key);
+  const int prefetches = known != NULL ? known->prefetches : prefetch_pace(e, plan, s);
+  const char *name = define_function(e, key, fused_text(e, s, prefetches), prefetches);
   const int count = s->loops > 0 ? s->extent[0] : 1;
 
   put(body, "    ");
@@ -38,7 +37,7 @@ void emit_fused_stage(emitter *e, text *body, const stage *s, prefetch_plan *pla
     for (int l = 1; l < s->loops; l++) put(body, " + %d * i%d", p->step[l], l);
   }
   if (s->columns.count > 0) put(body, ", %s", define_stage_table(e, s));
-  put_queue_take(body, plan, (int64_t)prefetches * count);
+  put_queue_take(e, body, plan, s, prefetches);
   put(body, ");\n");
 }
 

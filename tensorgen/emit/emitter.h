@@ -21,12 +21,16 @@ typedef struct emitter {
   bool *borrowed; /* By tensor of the CPU kernel being written: a record that is read where it lies, if it can be. */
 } emitter;
 
+/* The cache lines that are still to be asked for, and the time that is left for them. */
+typedef struct prefetch_budget {
+  double lines, cycles;
+} prefetch_budget;
+
 /* The queue of cache lines that a CPU kernel asks for while it computes. */
 typedef struct prefetch_plan {
-  double instructions_per_line; /* 0 if there is no queue. */
-  double *steps_per_line;       /* By argument: the same for the rounds of a list, or 0. */
-  const tensor *list;           /* Whose round is being written, or NULL. */
-  int64_t most_in_a_call;
+  const stage *stages;
+  prefetch_budget **budget; /* By stage: its list's, or the one of every block, or NULL. NULL if there is no queue. */
+  int64_t room, most_in_a_call;
 } prefetch_plan;
 
 /* source.c. Each `define` returns a name, and writes nothing if the same thing has been written before. */
@@ -39,6 +43,7 @@ bool is_uniform(const tensor *t); /* One value for all lanes. */
 
 /* body.c: iteration i of a fused stage, with its prefetches spread evenly; and the pieces of a dense one. */
 void put_iteration(const emitter *e, text *out, const stage *s, int prefetches);
+bool load_moves(const stage *s, const step *load); /* From one iteration to the next, if there is a loop. */
 const char *define_stage_table(emitter *e, const stage *s);
 int dense_variable(const op *o, int index);
 void put_dense_loops(text *out, const op *o, index_set set);
@@ -50,18 +55,17 @@ const char *dense_value(const emitter *e, const op *o, const char *so_far);
 /* cpu_kernel.c, cpu_stage.c and cpu_gemm.c. A stage writes its call to `body`. */
 void emit_cpu_kernel(emitter *e, const kernel *k);
 const char *cpu_pointer(emitter *e, const tensor *t, int offset);
-const definition *find_fused_stage(emitter *e, const stage *s); /* Or NULL, if it has not been written yet. */
 void emit_fused_stage(emitter *e, text *body, const stage *s, prefetch_plan *plan);
 void emit_dense_stage(emitter *e, text *body, const op *o);
 void emit_gemm_stage(emitter *e, text *body, const op *o);
 void emit_gemm_preparation(const emitter *e);
 
-/* cpu_prefetch.c */
-prefetch_plan plan_prefetch(emitter *e, const kernel *k);
-int plan_lines(const emitter *e, const prefetch_plan *plan, const stage *s); /* For each iteration, or each tile. */
-int64_t transfer_tiles(const emitter *e, const op *o);
-void put_queue_take(text *out, prefetch_plan *plan, int64_t lines); /* As a call's last argument. */
-void emit_queue_declaration(const emitter *e, text *out, const kernel *k, const prefetch_plan *plan);
+/* cpu_prefetch.c. A turn is an iteration of a fused stage or a whole tile of a transfer, and a pace is the lines for
+ * each turn. put_queue_take writes a call's last argument, and takes the stage off its budget. */
+prefetch_plan plan_prefetch(const emitter *e, const kernel *k);
+int prefetch_pace(const emitter *e, const prefetch_plan *plan, const stage *s);
+void put_queue_take(const emitter *e, text *out, prefetch_plan *plan, const stage *s, int pace);
+void emit_queue_declaration(text *out, const prefetch_plan *plan);
 void emit_queue_filling(const emitter *e, text *out, const kernel *k);
 
 /* gpu_kernel.c and gpu_stage.c */

@@ -1,6 +1,5 @@
 /* The frame of a generated source, and the definitions that its kernels share. */
 #include "emit/emitter.h"
-#include "passes/cost.h"
 
 #include <float.h>
 #include <math.h>
@@ -60,17 +59,9 @@ void emit_source(text *out, const program *p, const target *t) {
   emitter e = {.c = out->owner, .target = t, .out = out};
   put_preamble(out, &t->machine);
 
-  /* The heaviest kernels go first, since the first user of a stage decides how much it prefetches. */
-  const int count = p->kernels.count;
-  int64_t *work = NEW(e.c, int64_t, count);
-  for (int i = 0; i < count; i++)
-    work[i] = count_kernel(e.c, p->kernels.at[i], t->machine.real_bytes).always.instructions;
-  for (int done = 0; done < count; done++) {
-    int next = 0;
-    for (int i = 0; i < count; i++) next = work[i] > work[next] ? i : next;
-    (target_is_gpu(t) ? emit_gpu_kernel : emit_cpu_kernel)(&e, p->kernels.at[next]);
-    work[next] = -1;
-  }
+  /* The first user of a stage decides how much it prefetches. */
+  for (int i = 0; i < p->kernels.count; i++)
+    (target_is_gpu(t) ? emit_gpu_kernel : emit_cpu_kernel)(&e, p->kernels.at[i]);
   if (t->machine.kind == MACHINE_LIBRARY) emit_gemm_preparation(&e);
   emit_tables(&e, p);
 }

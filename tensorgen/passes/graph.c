@@ -174,15 +174,25 @@ static int add_term(builder *b, int sum, const product_term *t) {
   return compute(b, sum == ZERO ? STEP_MULTIPLY : STEP_MULTIPLY_ADD, first, t->factor[0], sum);
 }
 
+/* Starting from a plain term makes every other a multiply-add, and a positive one needs no negation. Returns the count
+ * if there is none. */
+static int first_term(const term_list *terms) {
+  int first = terms->count;
+  for (int i = 0; i < terms->count; i++) {
+    if (!is_plain(&terms->at[i])) continue;
+    if (terms->at[i].coefficient > 0) return i;
+    if (first == terms->count) first = i;
+  }
+  return first;
+}
+
 static void build_product(builder *b, const point *p, term_list *terms) {
   terms->count = 0;
   const bool tabled = b->s->loops > 0 && reads_through_table(b->o, b->loop_index[0]);
   (tabled ? list_tabled_terms : list_plain_terms)(b, *p, terms);
   if (b->o->accumulate && terms->count == 0) return;
   int sum = b->o->accumulate ? value_at(b, &b->o->out, p) : ZERO;
-  /* Starting from a plain term makes every other a multiply-add. */
-  int first = b->o->accumulate ? terms->count : 0;
-  while (first < terms->count && !is_plain(&terms->at[first])) first++;
+  const int first = b->o->accumulate ? terms->count : first_term(terms);
   if (first < terms->count) sum = add_term(b, sum, &terms->at[first]);
   for (int i = 0; i < terms->count; i++) sum = i == first ? sum : add_term(b, sum, &terms->at[i]);
   write_at(b, p, sum);

@@ -16,6 +16,15 @@ typedef tg_bits tg_mask __attribute__((vector_size(TG_VECTOR_BYTES)));
 
 TG_INLINE tg_vector tg_splat(tg_real x) { return x - (tg_vector){0}; }
 
+/* Keeps a loaded value in a register. GCC would load it again for each use, and the first-level cache, which takes
+ * two cycles for a wide store, is what most stages wait for. */
+TG_INLINE tg_vector tg_hold(tg_vector x) {
+#if defined(__x86_64__)
+  __asm__("" : "+v"(x));
+#endif
+  return x;
+}
+
 TG_INLINE tg_vector tg_multiply_add(tg_vector a, tg_vector b, tg_vector c) {
 #if TG_VECTOR_BYTES == 64 && TG_REAL_BYTES == 8
   return _mm512_fmadd_pd(a, b, c);

@@ -23,14 +23,19 @@ TG_INLINE const uintptr_t *tg_queue_take(tg_queue *q, int count) {
   return q->next - count;
 }
 
+/* A long run is taken from a few parts in turn. The hardware's prefetcher then follows in several pages at once, and
+ * each request is answered sooner. */
 TG_INLINE void tg_queue_add(tg_queue *q, uintptr_t address, int count) {
   typedef uintptr_t addresses __attribute__((vector_size(TG_VECTOR_BYTES)));
-  enum { WIDTH = sizeof(addresses) / sizeof(uintptr_t) };
+  enum { WIDTH = sizeof(addresses) / sizeof(uintptr_t), LONG_RUN = 128, PARTS = WIDTH < 4 ? WIDTH : 4 };
+  const int parts = count < LONG_RUN ? 1 : PARTS, part = (count + parts - 1) / parts;
+  count = parts * part;
   if (q->limit - q->end < count + WIDTH) return;
   addresses lines;
-  TG_UNROLL for (int i = 0; i < WIDTH; i++) lines[i] = (uintptr_t)i * TG_LINE;
+  TG_UNROLL for (int i = 0; i < WIDTH; i++) lines[i] = (uintptr_t)(i % parts * part + i / parts) * TG_LINE;
   lines += address;
-  for (int i = 0; i < count; i += WIDTH, lines += WIDTH * TG_LINE) memcpy(q->end + i, &lines, sizeof lines);
+  for (int i = 0; i < count; i += WIDTH, lines += (uintptr_t)(WIDTH / parts * TG_LINE))
+    memcpy(q->end + i, &lines, sizeof lines);
   q->end += count;
 }
 
@@ -52,5 +57,6 @@ TG_UNUSED static __attribute__((noinline)) void tg_queue_layers(tg_queue *q, con
 
 TG_INLINE void tg_queue_list(tg_queue *q, const tg_list *list, int64_t block, int size, int entry, const tg_real *pool,
                              ptrdiff_t stride, int lines) {
-  if (list->first != NULL) tg_queue_layers(q, list, block, size, entry, pool, stride, lines);
+  if (tg_list_begin(list, block) < tg_list_begin(list, block + 1))
+    tg_queue_layers(q, list, block, size, entry, pool, stride, lines);
 }

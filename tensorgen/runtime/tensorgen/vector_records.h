@@ -86,38 +86,38 @@ TG_INLINE void tg_scatter_tile(const tg_vector *restrict values, tg_real *const 
 }
 
 /* These are macros so that a lane without a record gets a stand-in of the right size. Each whole tile asks for
- * `lines` more of the cache lines in `ahead`. */
-#define tg_gather(values, pool, entry, size, stride, ahead, lines)                                                     \
+ * `pace` more of the cache lines in `ahead`. */
+#define tg_gather(values, pool, entry, size, stride, ahead, pace)                                                      \
   static const _Alignas(64) tg_real nothing[stride];                                                                   \
-  tg_gather_or(values, pool, entry, size, stride, nothing, ahead, lines)
-#define tg_scatter(values, pool, entry, size, stride, ahead, lines)                                                    \
+  tg_gather_or(values, pool, entry, size, stride, nothing, ahead, pace)
+#define tg_scatter(values, pool, entry, size, stride, ahead, pace)                                                     \
   _Alignas(64) tg_real nowhere[stride];                                                                                \
-  tg_scatter_or(values, pool, entry, size, stride, nowhere, false, ahead, lines)
-#define tg_scatter_add(values, pool, entry, size, stride, ahead, lines)                                                \
+  tg_scatter_or(values, pool, entry, size, stride, nowhere, false, ahead, pace)
+#define tg_scatter_add(values, pool, entry, size, stride, ahead, pace)                                                 \
   _Alignas(64) tg_real nowhere[stride] = {0};                                                                          \
-  tg_scatter_or(values, pool, entry, size, stride, nowhere, true, ahead, lines)
+  tg_scatter_or(values, pool, entry, size, stride, nowhere, true, ahead, pace)
 
 TG_INLINE void tg_gather_or(tg_vector *restrict values, const tg_real *pool, const int32_t *entry, int size,
-                            ptrdiff_t stride, const tg_real *nothing, const uintptr_t *ahead, int lines) {
+                            ptrdiff_t stride, const tg_real *nothing, const uintptr_t *ahead, int pace) {
   const tg_real *record[TG_LANES];
   TG_UNROLL for (int lane = 0; lane < TG_LANES; lane++) record[lane] =
       entry[lane] < 0 ? nothing : pool + entry[lane] * stride;
   const int whole = size - size % TG_LANES;
   for (int first = 0; first < whole; first += TG_LANES) {
-    TG_UNROLL for (int i = 0; i < lines; i++) tg_prefetch(*ahead++);
+    TG_UNROLL for (int i = 0; i < pace; i++) tg_prefetch(*ahead++);
     tg_gather_tile(values, record, first, TG_LANES, TG_LANES);
   }
   if (whole < size) tg_gather_tile(values, record, whole, size - whole, tg_tail_width(size, stride));
 }
 
 TG_INLINE void tg_scatter_or(const tg_vector *restrict values, tg_real *pool, const int32_t *entry, int size,
-                             ptrdiff_t stride, tg_real *nowhere, bool add, const uintptr_t *ahead, int lines) {
+                             ptrdiff_t stride, tg_real *nowhere, bool add, const uintptr_t *ahead, int pace) {
   tg_real *record[TG_LANES];
   TG_UNROLL for (int lane = 0; lane < TG_LANES; lane++) record[lane] =
       entry[lane] < 0 ? nowhere : pool + entry[lane] * stride;
   const int whole = size - size % TG_LANES;
   for (int first = 0; first < whole; first += TG_LANES) {
-    TG_UNROLL for (int i = 0; i < lines; i++) tg_prefetch(*ahead++);
+    TG_UNROLL for (int i = 0; i < pace; i++) tg_prefetch(*ahead++);
     tg_scatter_tile(values, record, first, TG_LANES, TG_LANES, add);
   }
   if (whole < size) tg_scatter_tile(values, record, whole, size - whole, tg_tail_width(size, stride), add);
@@ -136,20 +136,20 @@ TG_INLINE void tg_put(tg_vector *to, tg_vector value, bool add) {
 }
 
 TG_INLINE void tg_copy_block(tg_vector *restrict to, const tg_vector *restrict from, int size, bool add,
-                             const uintptr_t *ahead, int lines) {
+                             const uintptr_t *ahead, int pace) {
   const int whole = size - size % TG_LANES;
   for (int first = 0; first < whole; first += TG_LANES) {
-    TG_UNROLL for (int i = 0; i < lines; i++) tg_prefetch(*ahead++);
+    TG_UNROLL for (int i = 0; i < pace; i++) tg_prefetch(*ahead++);
     TG_UNROLL for (int i = first; i < first + TG_LANES; i++) tg_put(to + i, from[i], add);
   }
   TG_UNROLL for (int i = whole; i < size; i++) tg_put(to + i, from[i], add);
 }
 
 TG_INLINE void tg_gather_block(tg_vector *restrict values, const tg_real *pool, const int32_t *entry, int size,
-                               ptrdiff_t stride, const uintptr_t *ahead, int lines) {
+                               ptrdiff_t stride, const uintptr_t *ahead, int pace) {
   const tg_vector *blocks = (const tg_vector *)pool;
   const bool whole = tg_names_block(entry);
-  if (whole) tg_copy_block(values, blocks + entry[0] / TG_LANES * stride, size, false, ahead, lines);
+  if (whole) tg_copy_block(values, blocks + entry[0] / TG_LANES * stride, size, false, ahead, pace);
   for (int lane = 0; lane < TG_LANES && !whole; lane++) {
     for (int i = 0; i < size; i++)
       values[i][lane] = entry[lane] < 0 ? 0 : blocks[entry[lane] / TG_LANES * stride + i][entry[lane] % TG_LANES];
@@ -168,9 +168,9 @@ TG_UNUSED static __attribute__((noinline)) const tg_vector *tg_borrow_block(tg_v
 #define tg_scatter_add_block(...) tg_put_block(true, __VA_ARGS__)
 
 TG_INLINE void tg_put_block(bool add, const tg_vector *restrict values, tg_real *pool, const int32_t *entry, int size,
-                            ptrdiff_t stride, const uintptr_t *ahead, int lines) {
+                            ptrdiff_t stride, const uintptr_t *ahead, int pace) {
   const bool whole = tg_names_block(entry);
-  if (whole) tg_copy_block((tg_vector *)pool + entry[0] / TG_LANES * stride, values, size, add, ahead, lines);
+  if (whole) tg_copy_block((tg_vector *)pool + entry[0] / TG_LANES * stride, values, size, add, ahead, pace);
   for (int lane = 0; lane < TG_LANES && !whole; lane++) {
     for (int i = 0; i < size && entry[lane] >= 0; i++) {
       tg_real *own = pool + (entry[lane] / TG_LANES * stride + i) * TG_LANES + entry[lane] % TG_LANES;
