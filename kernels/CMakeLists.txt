@@ -36,6 +36,7 @@ function(seissolc_kernel_table name)
   target_link_libraries(${name} PUBLIC seissolc_kernels PRIVATE ${programs})
 endfunction()
 
+# Adds the program of the current `order` and `precision` to `all`, unless it is left out. Sets `name`.
 macro(add_waves suffix backend)
   set(name waves_o${order}_${precision}_${suffix})
   if("${backend}" STREQUAL reference OR NOT SEISSOLC_LEAVE_OUT OR NOT name MATCHES "${SEISSOLC_LEAVE_OUT}")

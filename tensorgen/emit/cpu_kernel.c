@@ -7,56 +7,8 @@ enum { MAX_SCRATCH_BYTES = 2 << 20 };
 const char *cpu_pointer(emitter *e, const tensor *t, int offset) {
   if (t->storage == STORAGE_TEMPORARY && e->borrowed[t->id]) return printed(e->c, "borrowed%d + %d", t->id, offset);
   if (t->storage == STORAGE_TEMPORARY) return printed(e->c, "scratch + %d", t->offset + offset);
-  return printed(e->c, t->storage == STORAGE_CONSTANT ? "%s + %d" : "%s_ + %d",
-                 t->storage == STORAGE_CONSTANT ? define_constant(e, t) : t->name, offset);
-}
-
-/* A whole block of an interleaved pool needs no copy, if neither it nor its temporary is written while that is in use.
- */
-static bool can_borrow(const emitter *e, const kernel *k, int gather) {
-  const op *o = k->stages.at[gather].ops;
-  if (o->kind != OP_GATHER || !o->pool->interleaved || e->target->machine.lanes == 1 ||
-      o->out.tensor->size != o->pool->size)
-    return false;
-  bool changed = false, safe = true;
-  for (const stage *s = k->stages.at + gather + 1; s < k->stages.at + k->stages.count; s++) {
-    for (const op *later = s->ops; later < s->ops + s->op_count; later++) {
-      changed |= later->kind == OP_SCATTER && later->pool == o->pool;
-      safe &= later->out.tensor != o->out.tensor;
-      for (int n = 0; n < later->inputs; n++)
-        safe &= later->in[n].tensor != o->out.tensor || (!changed && later->region == o->region);
-    }
-  }
-  return safe;
-}
-
-static void emit_borrowing(emitter *e, text *body, const op *o) {
-  const bool listed = o->map->storage == STORAGE_LIST;
-  put(body, "    const tg_vector *const borrowed%d = tg_borrow_block(scratch + %d, %s_, %s%s + %d, %d);\n",
-      o->out.tensor->id, o->out.tensor->offset, o->pool->name, listed ? "entry" : o->map->name, listed ? "" : "_",
-      o->entry * e->target->machine.lanes, o->pool->size);
-}
-
-static void emit_transfer(emitter *e, text *body, const stage *s, prefetch_plan *plan) {
-  const op *o = s->ops;
-  const bool gather = o->kind == OP_GATHER;
-  const int pace = prefetch_pace(e, plan, s);
-  const char *rest = printed(e->c,
-                             "(%stg_vector *restrict lanes, %stg_real *pool, const int32_t *entry%s) {\n"
-                             "  tg_%s%s(lanes, pool, entry, %d, %d, %s, %d);\n}\n",
-                             gather ? "" : "const ", gather ? "const " : "", pace > 0 ? ", const uintptr_t *ahead" : "",
-                             gather          ? "gather"
-                             : o->accumulate ? "scatter_add"
-                                             : "scatter",
-                             o->pool->interleaved && e->target->machine.lanes > 1 ? "_block" : "", o->pool->size,
-                             target_record_stride(e->target, o->pool), pace > 0 ? "ahead" : "NULL", pace);
-  const view *record = gather ? &o->out : o->in;
-  put(body, "    %s(%s, %s_, %s%s + %d", define_function(e, rest, rest, 0),
-      cpu_pointer(e, record->tensor, view_origin(record)), o->pool->name,
-      o->map->storage == STORAGE_LIST ? "entry" : o->map->name, o->map->storage == STORAGE_LIST ? "" : "_",
-      o->entry * e->target->machine.lanes);
-  put_queue_take(e, body, plan, s, pace);
-  put(body, ");\n");
+  if (t->storage == STORAGE_CONSTANT) return printed(e->c, "%s + %d", define_constant(e, t), offset);
+  return printed(e->c, "%s_ + %d", t->name, offset);
 }
 
 static void emit_stage(emitter *e, text *body, const stage *s, prefetch_plan *plan) {
@@ -79,10 +31,8 @@ static void emit_stage(emitter *e, text *body, const stage *s, prefetch_plan *pl
         o->map->size * e->target->machine.lanes);
   } else if (o->kind == OP_END) {
     put(body, "    }\n");
-  } else if (o->kind == OP_GATHER && e->borrowed[o->out.tensor->id]) {
-    emit_borrowing(e, body, o);
   } else {
-    emit_transfer(e, body, s, plan);
+    emit_cpu_transfer(e, body, s, plan);
   }
 }
 
@@ -106,10 +56,7 @@ void emit_cpu_kernel(emitter *e, const kernel *k) {
     refuse(e->c, k->where, "the temporaries of '%s' take %lld kB of stack, and the limit is %d; split the kernel",
            k->name, (long long)scratch_bytes / 1024, MAX_SCRATCH_BYTES / 1024);
   }
-  e->borrowed = NEW(e->c, bool, k->tensors.count);
-  for (int i = 0; i < k->stages.count; i++) {
-    if (can_borrow(e, k, i)) e->borrowed[k->stages.at[i].ops->out.tensor->id] = true;
-  }
+  e->borrowed = find_borrowed(e, k);
   prefetch_plan plan = plan_prefetch(e, k);
   text body = text_new(e->c);
   for (int i = 0; i < k->stages.count; i++) emit_stage(e, &body, &k->stages.at[i], &plan);

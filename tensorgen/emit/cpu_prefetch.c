@@ -39,7 +39,7 @@ static bool reaches_new_record(const kernel *k, const stage *s) {
 static int64_t prefetch_turns(const emitter *e, const stage *s) {
   if (s->kind == STAGE_FUSED) return stage_iterations(s);
   const op *o = s->ops;
-  if (o->pool == NULL || (o->kind == OP_GATHER && e->borrowed[o->out.tensor->id])) return 0;
+  if (o->pool == NULL || is_borrowing(e, o)) return 0;
   return o->pool->size / e->target->machine.lanes;
 }
 
@@ -86,7 +86,9 @@ static prefetch_budget *budget_of(const prefetch_plan *plan, const stage *s) {
   return plan->budget == NULL ? NULL : plan->budget[s - plan->stages];
 }
 
-int prefetch_pace(const emitter *e, const prefetch_plan *plan, const stage *s) {
+int prefetch_pace(const emitter *e, const prefetch_plan *plan, const stage *s, const char *key) {
+  const definition *written = find_definition(e, key);
+  if (written != NULL) return written->pace;
   const prefetch_budget *left = budget_of(plan, s);
   if (left == NULL || left->lines <= 0 || prefetch_turns(e, s) == 0) return 0;
   return (int)lround(cycles_of_turn(e, s) / fmax(LEAST_CYCLES, left->cycles / left->lines));

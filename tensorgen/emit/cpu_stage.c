@@ -6,7 +6,7 @@ static void put_parameter(text *out, const tensor *t, bool written, int number) 
 }
 
 /* All that follows the function's name. */
-static const char *fused_text(const emitter *e, const stage *s, int prefetches) {
+static const char *fused_text(const emitter *e, const stage *s, int pace) {
   text out = text_new(e->c);
   put(&out, "(tg_index count");
   for (int i = 0; i < s->streams.count; i++) {
@@ -14,18 +14,17 @@ static const char *fused_text(const emitter *e, const stage *s, int prefetches) 
     put_parameter(&out, s->streams.at[i].tensor, s->streams.at[i].written, i);
   }
   if (s->columns.count > 0) put(&out, ", const int32_t *restrict table");
-  if (prefetches > 0) put(&out, ", const uintptr_t *restrict ahead");
+  if (pace > 0) put(&out, ", const uintptr_t *restrict ahead");
   put(&out, ") {\n  for (tg_index i = 0; i < count; i++) {\n");
-  put_iteration(e, &out, s, prefetches);
+  put_iteration(e, &out, s, pace);
   put(&out, "  }\n}\n");
   return out.data;
 }
 
 void emit_fused_stage(emitter *e, text *body, const stage *s, prefetch_plan *plan) {
   const char *key = fused_text(e, s, 0);
-  const definition *known = find_definition(e, key);
-  const int prefetches = known != NULL ? known->prefetches : prefetch_pace(e, plan, s);
-  const char *name = define_function(e, key, fused_text(e, s, prefetches), prefetches);
+  const int pace = prefetch_pace(e, plan, s, key);
+  const char *name = define_function(e, key, fused_text(e, s, pace), pace);
   const int count = s->loops > 0 ? s->extent[0] : 1;
 
   put(body, "    ");
@@ -37,7 +36,7 @@ void emit_fused_stage(emitter *e, text *body, const stage *s, prefetch_plan *pla
     for (int l = 1; l < s->loops; l++) put(body, " + %d * i%d", p->step[l], l);
   }
   if (s->columns.count > 0) put(body, ", %s", define_stage_table(e, s));
-  put_queue_take(e, body, plan, s, prefetches);
+  put_queue_take(e, body, plan, s, pace);
   put(body, ");\n");
 }
 

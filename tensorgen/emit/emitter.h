@@ -9,7 +9,7 @@
 /* A function or an array that has been written. */
 typedef struct definition {
   const char *key, *name;
-  int prefetches; /* For each iteration of a stage. */
+  int pace; /* Of a function: see prefetch_pace. */
 } definition;
 
 typedef struct emitter {
@@ -20,6 +20,10 @@ typedef struct emitter {
   int gemms;
   bool *borrowed; /* By tensor of the CPU kernel being written: a record that is read where it lies, if it can be. */
 } emitter;
+
+static inline bool is_borrowing(const emitter *e, const op *o) {
+  return o->kind == OP_GATHER && e->borrowed[o->out.tensor->id];
+}
 
 /* The cache lines that are still to be asked for, and the time that is left for them. */
 typedef struct prefetch_budget {
@@ -37,14 +41,17 @@ typedef struct prefetch_plan {
 const definition *find_definition(const emitter *e, const char *key); /* Or NULL. */
 const char *define_array(emitter *e, const char *type, const char *values, int count);
 const char *define_constant(emitter *e, const tensor *t);
-const char *define_function(emitter *e, const char *key, const char *rest, int prefetches);
+const char *define_function(emitter *e, const char *key, const char *rest, int pace);
 const char *real_literal(const emitter *e, place where, double value);
 bool is_uniform(const tensor *t); /* One value for all lanes. */
 
-/* body.c: iteration i of a fused stage, with its prefetches spread evenly; and the pieces of a dense one. */
-void put_iteration(const emitter *e, text *out, const stage *s, int prefetches);
+/* body.c. put_iteration writes iteration i of a fused stage, with its prefetches spread evenly. */
+const char *entry_text(const emitter *e, const tensor *t, int pointer, const char *address);
+void put_iteration(const emitter *e, text *out, const stage *s, int pace);
 bool load_moves(const stage *s, const step *load); /* From one iteration to the next, if there is a loop. */
 const char *define_stage_table(emitter *e, const stage *s);
+
+/* dense.c */
 int dense_variable(const op *o, int index);
 void put_dense_loops(text *out, const op *o, index_set set);
 const char *dense_address(const emitter *e, const op *o, const view *v, index_set moving);
@@ -52,18 +59,21 @@ const char *dense_entry(const emitter *e, const op *o, int pointer);
 const char *dense_start(const op *o);
 const char *dense_value(const emitter *e, const op *o, const char *so_far);
 
-/* cpu_kernel.c, cpu_stage.c and cpu_gemm.c. A stage writes its call to `body`. */
+/* cpu_kernel.c, cpu_stage.c, cpu_transfer.c and cpu_gemm.c. A stage writes its call to `body`. */
 void emit_cpu_kernel(emitter *e, const kernel *k);
 const char *cpu_pointer(emitter *e, const tensor *t, int offset);
 void emit_fused_stage(emitter *e, text *body, const stage *s, prefetch_plan *plan);
 void emit_dense_stage(emitter *e, text *body, const op *o);
+bool *find_borrowed(const emitter *e, const kernel *k);
+void emit_cpu_transfer(emitter *e, text *body, const stage *s, prefetch_plan *plan);
 void emit_gemm_stage(emitter *e, text *body, const op *o);
 void emit_gemm_preparation(const emitter *e);
 
-/* cpu_prefetch.c. A turn is an iteration of a fused stage or a whole tile of a transfer, and a pace is the lines for
- * each turn. put_queue_take writes a call's last argument, and takes the stage off its budget. */
+/* cpu_prefetch.c. A stage's pace is the lines that it asks for in each turn: an iteration, or a transfer's whole tile.
+ * A function that has been written under `key` keeps its pace. put_queue_take writes a call's last argument, and takes
+ * the stage off its budget. */
 prefetch_plan plan_prefetch(const emitter *e, const kernel *k);
-int prefetch_pace(const emitter *e, const prefetch_plan *plan, const stage *s);
+int prefetch_pace(const emitter *e, const prefetch_plan *plan, const stage *s, const char *key);
 void put_queue_take(const emitter *e, text *out, prefetch_plan *plan, const stage *s, int pace);
 void emit_queue_declaration(text *out, const prefetch_plan *plan);
 void emit_queue_filling(const emitter *e, text *out, const kernel *k);

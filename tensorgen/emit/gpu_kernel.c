@@ -1,7 +1,6 @@
 /* A kernel's __global__ function, in which one block of threads takes one block of elements, and its description.
  * An unfused kernel runs one stage for each launch, and its description lists the launches. */
 #include "emit/emitter.h"
-#include "passes/footprint.h"
 #include "passes/gpu_cost.h"
 
 /* More resident blocks than this would leave a thread too few registers. */
@@ -76,8 +75,11 @@ void emit_gpu_kernel(emitter *e, const kernel *k) {
            k->name, shared >> 10, GPU_SHARED_LIMIT >> 10);
   }
   text body = text_new(e->c), steps = text_new(e->c);
-  if (fused) put_fused_body(e, &body, k);
-  if (!fused) put_unfused_body(e, &body, k, &steps);
+  if (fused) {
+    put_fused_body(e, &body, k);
+  } else {
+    put_unfused_body(e, &body, k, &steps);
+  }
   const char *strides = define_strides(e, k);
   const int step_count = fused ? 0 : k->stages.count;
   const char *step_table = step_count == 0 ? "NULL" : define_array(e, "tg_launch_step", steps.data, step_count);

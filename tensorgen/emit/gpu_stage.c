@@ -120,9 +120,13 @@ static void emit_transfer(emitter *e, text *body, const kernel *k, const stage *
   put(&out, interleaved ? "(number / TG_LANES * %d + n) * TG_LANES + number %% TG_LANES;\n" : "number * %d + n;\n",
       target_record_stride(e->target, o->pool));
   const bool atomic = kernel_descriptor(k, o->pool, o->map)->mode == MODE_INCREMENT;
-  if (gather) put(&out, "    *p0 = number < 0 ? 0 : TG_GLOBAL(pool)[at];\n");
-  if (atomic) put(&out, "    if (number >= 0) atomicAdd(TG_GLOBAL(pool) + at, *p0);\n");
-  if (!gather && !atomic) put(&out, "    if (number >= 0) TG_GLOBAL(pool)[at] %s *p0;\n", o->accumulate ? "+=" : "=");
+  if (gather) {
+    put(&out, "    *p0 = number < 0 ? 0 : TG_GLOBAL(pool)[at];\n");
+  } else if (atomic) {
+    put(&out, "    if (number >= 0) atomicAdd(TG_GLOBAL(pool) + at, *p0);\n");
+  } else {
+    put(&out, "    if (number >= 0) TG_GLOBAL(pool)[at] %s *p0;\n", o->accumulate ? "+=" : "=");
+  }
   put(&out, "  }\n}\n");
 
   put_call(e, body, s, out.data);

@@ -22,12 +22,12 @@ const char *define_array(emitter *e, const char *type, const char *values, int c
   return name;
 }
 
-const char *define_function(emitter *e, const char *key, const char *rest, int prefetches) {
+const char *define_function(emitter *e, const char *key, const char *rest, int pace) {
   const definition *known = find_definition(e, key);
   if (known != NULL) return known->name;
   const char *name = printed(e->c, "tg_stage_%d", e->definitions.count);
   put(e->out, "TG_STAGE void %s%s\n", name, rest);
-  PUSH(e->c, e->definitions, (definition){key, name, prefetches});
+  PUSH(e->c, e->definitions, (definition){key, name, pace});
   return name;
 }
 

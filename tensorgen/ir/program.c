@@ -71,3 +71,10 @@ void kernel_verify(context *c, const kernel *k, const char *pass) {
     if (fault != NULL) refuse(c, k->ops.at[i].where, "tensorgen is at fault: after '%s', %s", pass, fault);
   }
 }
+
+int region_end(const kernel *k, int at) {
+  const op *opening = k->stages.at[at].ops;
+  if (opening->kind != OP_WHEN && opening->kind != OP_EACH) return at;
+  while (k->stages.at[at].ops->kind != OP_END || k->stages.at[at].ops->region != opening->region) at++;
+  return at;
+}

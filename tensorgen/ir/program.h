@@ -61,6 +61,9 @@ const descriptor *kernel_descriptor(const kernel *k, const tensor *data, const t
 /* Whether the kernel can change one of its tensors. */
 bool kernel_changes(const kernel *k, const tensor *t);
 
+/* The position of the stage that closes the region opened at `at`, or `at` itself if it opens none. */
+int region_end(const kernel *k, int at);
+
 const char *mode_name(access_mode mode);
 const char *storage_name(storage kind);
 

@@ -38,8 +38,9 @@ static footprint place_in(const analysis *a, int first, int end, const footprint
     const int close = region_end(a->k, at);
     if (close > at) {
       added = place_in(a, at + 1, close, &all);
+      const int next = s->ops->kind == OP_EACH ? at : close;
       s = &a->k->stages.at[close];
-      s->barrier_before = matters_from(a, &added, a->k->stages.at[at].ops->kind == OP_EACH ? at : close);
+      s->barrier_before = matters_from(a, &added, next);
       at = close;
       if (s->barrier_before) continue;
     } else if (footprints_conflict(&all, &added)) {

@@ -29,8 +29,8 @@ static void prune(const planner *p) {
         const pattern theirs = p->parts[other]->pattern;
         spend(p->c, p->o->where, 1);
         if (other == i || (theirs.varies & part->indices) == 0) continue;
-        const pattern met = pattern_product(p->o, p->c, theirs, pattern_dense, part->indices);
-        part->pattern = pattern_product(p->o, p->c, part->pattern, met, part->indices);
+        const pattern met = pattern_product(p->c, p->o, theirs, pattern_dense, part->indices);
+        part->pattern = pattern_product(p->c, p->o, part->pattern, met, part->indices);
       }
     }
   }
@@ -42,7 +42,7 @@ static contraction combine(const planner *p, const contraction *a, const contrac
   return (contraction){.left = a,
                        .right = b,
                        .indices = kept,
-                       .pattern = pattern_product(p->o, p->c, a->pattern, b->pattern, kept),
+                       .pattern = pattern_product(p->c, p->o, a->pattern, b->pattern, kept),
                        .constant = a->constant && b->constant};
 }
 
@@ -50,7 +50,7 @@ static double cost(const planner *p, const contraction *a, const contraction *b,
   const double size = (double)index_volume(p->o->space, result->indices);
   if (size > MAX_TENSOR_SIZE || (result->constant && size > MAX_FOLDED_SIZE)) return 1e100;
   if (result->constant) return a->cost + b->cost + tie_break;
-  double instructions = pattern_pairs(p->o, p->c, a->pattern, b->pattern, a->indices | b->indices);
+  double instructions = pattern_pairs(p->c, p->o, a->pattern, b->pattern, a->indices | b->indices);
   const double nonzeros = pattern_count(p->o, result->pattern, result->indices);
   if ((a->signs_only || b->signs_only) && !(last && p->o->accumulate)) instructions = fmax(0, instructions - nonzeros);
   return a->cost + b->cost + instructions + tie_break * (size - nonzeros + fmin(nonzeros, instructions));
@@ -104,7 +104,7 @@ const contraction *plan_contraction(context *c, const op *o, const view *factors
     p.parts[i] = NEW(c, contraction, 1);
     *p.parts[i] = (contraction){.leaf = factors[i],
                                 .indices = view_indices(&factors[i]),
-                                .pattern = pattern_of(o, c, &factors[i]),
+                                .pattern = pattern_of(c, o, &factors[i]),
                                 .constant = constant,
                                 .signs_only = constant && has_signs_only(factors[i].tensor)};
   }

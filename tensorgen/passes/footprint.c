@@ -95,10 +95,3 @@ bool footprints_conflict(const footprint *a, const footprint *b) {
   }
   return false;
 }
-
-int region_end(const kernel *k, int at) {
-  const op *opening = k->stages.at[at].ops;
-  if (opening->kind != OP_WHEN && opening->kind != OP_EACH) return at;
-  while (k->stages.at[at].ops->kind != OP_END || k->stages.at[at].ops->region != opening->region) at++;
-  return at;
-}

@@ -21,6 +21,3 @@ void footprint_add(footprint *to, const footprint *more);
 
 /* Whether one writes what the other reads or writes. */
 bool footprints_conflict(const footprint *a, const footprint *b);
-
-/* The position of the stage that closes the region opened at `at`, or `at` itself if it opens none. */
-int region_end(const kernel *k, int at);

@@ -220,8 +220,11 @@ graph graph_build(context *c, const stage *s) {
     for (int l = 0; l < s->loops; l++) b.looped |= index_bit(b.loop_index[l]);
     point p = {{0}};
     do {
-      if (b.o->kind == OP_PRODUCT) build_product(&b, &p, &terms);
-      if (b.o->kind != OP_PRODUCT) build_function(&b, p);
+      if (b.o->kind == OP_PRODUCT) {
+        build_product(&b, &p, &terms);
+      } else {
+        build_function(&b, p);
+      }
     } while (point_next(b.o->space, view_indices(&b.o->out) & ~b.looped, &p));
   }
   for (int i = 0; i < b.g.writes.count; i++) b.g.writes.at[i].value = or_zero(&b, b.g.writes.at[i].value);

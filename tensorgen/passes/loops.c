@@ -52,8 +52,8 @@ op_facts loop_facts(context *c, const op *o) {
   if (!op_computes(o)) return (op_facts){0};
   op_facts facts = {.instructions = (double)index_volume(o->space, op_indices(o))};
   if (o->kind == OP_PRODUCT && o->inputs > 0) {
-    const pattern second = o->inputs == 2 ? pattern_of(o, c, &o->in[1]) : pattern_dense;
-    facts.instructions = pattern_pairs(o, c, pattern_of(o, c, &o->in[0]), second, op_indices(o));
+    const pattern second = o->inputs == 2 ? pattern_of(c, o, &o->in[1]) : pattern_dense;
+    facts.instructions = pattern_pairs(c, o, pattern_of(c, o, &o->in[0]), second, op_indices(o));
   }
   index_set in_constants = 0;
   for (int i = 0; i < o->inputs; i++) in_constants |= view_is_constant(&o->in[i]) ? view_indices(&o->in[i]) : 0;

@@ -65,7 +65,7 @@ static void finish(const lowering *l, op gemm) {
 static view reduce(const lowering *l, const view *factor, index_set kept, double scale) {
   index_order order = {0};
   extend(&order, view_indices(factor) & kept, factor);
-  const pattern nonzeros = pattern_product(l->o, l->c, pattern_of(l->o, l->c, factor), pattern_dense, kept);
+  const pattern nonzeros = pattern_product(l->c, l->o, pattern_of(l->c, l->o, factor), pattern_dense, kept);
   op sum = op_product(l->c, l->o, result_view(l, &order, view_is_constant(factor), nonzeros), factor, NULL);
   sum.scale = scale;
   finish(l, sum);

@@ -16,7 +16,7 @@ static int position(const op *o, index_set set, const point *p) {
 
 static int64_t volume(const op *o, index_set set) { return index_volume(o->space, set); }
 
-pattern pattern_of(const op *o, context *c, const view *v) {
+pattern pattern_of(context *c, const op *o, const view *v) {
   if (v->tensor->nonzero == NULL) return pattern_dense;
   const index_set indices = view_indices(v);
   spend(c, o->where, volume(o, indices));
@@ -36,11 +36,11 @@ double pattern_count(const op *o, pattern p, index_set indices) {
   return (double)count * (double)volume(o, indices & ~p.varies);
 }
 
-pattern pattern_product(const op *o, context *c, pattern a, pattern b, index_set kept) {
+pattern pattern_product(context *c, const op *o, pattern a, pattern b, index_set kept) {
   const index_set result = (a.varies | b.varies) & kept, inner = b.varies & ~a.varies;
   const double work = pattern_count(o, a, a.varies | b.varies);
   if (b.varies != 0 && (volume(o, result) > MAX_FLAGS || work > MAX_WORK)) {
-    return pattern_product(o, c, volume(o, a.varies) > volume(o, b.varies) ? a : b, pattern_dense, kept);
+    return pattern_product(c, o, volume(o, a.varies) > volume(o, b.varies) ? a : b, pattern_dense, kept);
   }
   spend(c, o->where, (int64_t)work + volume(o, a.varies));
   uint8_t *flags = NEW(c, uint8_t, volume(o, result));
@@ -54,7 +54,7 @@ pattern pattern_product(const op *o, context *c, pattern a, pattern b, index_set
   return memchr(flags, 0, (size_t)volume(o, result)) == NULL ? pattern_dense : (pattern){result, flags};
 }
 
-double pattern_pairs(const op *o, context *c, pattern a, pattern b, index_set indices) {
+double pattern_pairs(context *c, const op *o, pattern a, pattern b, index_set indices) {
   const index_set common = a.varies & b.varies;
   spend(c, o->where, volume(o, a.varies) + volume(o, b.varies));
   double pairs = 0;

@@ -11,7 +11,7 @@ static pattern product_pattern(context *c, const op *o) {
   for (int i = 0; i < o->inputs; i++) {
     index_set kept = view_indices(&o->out);
     for (int later = i + 1; later < o->inputs; later++) kept |= view_indices(&o->in[later]);
-    result = pattern_product(o, c, result, pattern_of(o, c, &o->in[i]), kept);
+    result = pattern_product(c, o, result, pattern_of(c, o, &o->in[i]), kept);
   }
   return result;
 }
@@ -27,7 +27,7 @@ static bool spread(context *c, const op *o) {
   }
   bool changed = false;
   for (int i = 0; i < o->inputs; i++) {
-    const pattern p = pattern_product(o, c, pattern_of(o, c, &o->in[i]), pattern_dense, view_indices(&o->out));
+    const pattern p = pattern_product(c, o, pattern_of(c, o, &o->in[i]), pattern_dense, view_indices(&o->out));
     changed |= pattern_spread(o, p, &o->out, flags);
   }
   return changed;

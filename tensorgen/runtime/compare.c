@@ -165,8 +165,11 @@ int tg_compare_all(const tg_program *tested, const tg_program *reference, FILE *
       compared = tg_compare(k, tg_find_kernel(reference, k->name), seed, &difference, &err);
       worst = fmax(worst, difference);
     }
-    if (!compared) fprintf(log, "FAIL %s: %s\n", k->name, err.message);
-    if (compared) fprintf(log, "%s %s: differs by %.1e\n", worst <= tolerance ? "ok  " : "FAIL", k->name, worst);
+    if (compared) {
+      fprintf(log, "%s %s: differs by %.1e\n", worst <= tolerance ? "ok  " : "FAIL", k->name, worst);
+    } else {
+      fprintf(log, "FAIL %s: %s\n", k->name, err.message);
+    }
     failed += !compared || worst > tolerance;
   }
   fprintf(log, "%d passed, %d failed\n", tested->kernel_count - failed, failed);

@@ -40,8 +40,11 @@ static void prepare_sparse(tg_gemm *g) {
     g->kernel =
         libxsmm_create_xcsc_soa(describe(&blob, g, g->m, lda, 0, ldc), first, row, nonzeros, (unsigned)g->lanes).xmm;
   }
-  if (g->kernel != NULL) g->nonzeros = nonzeros;
-  if (g->kernel == NULL) free(nonzeros);
+  if (g->kernel != NULL) {
+    g->nonzeros = nonzeros;
+  } else {
+    free(nonzeros);
+  }
   free(first);
   free(row);
 }
@@ -69,8 +72,11 @@ static void run_loops(const tg_gemm *g, const void *in, void *out) {
       double sum = g->adds ? real_at(g, out, at) : 0;
       for (int k = 0; k < g->k; k++)
         sum += real_at(g, in, k * g->in_k * g->lanes + lane) * real_at(g, g->matrix, n * g->k + k);
-      if (g->real_bytes == sizeof(double)) ((double *)out)[at] = sum;
-      if (g->real_bytes == sizeof(float)) ((float *)out)[at] = (float)sum;
+      if (g->real_bytes == sizeof(double)) {
+        ((double *)out)[at] = sum;
+      } else {
+        ((float *)out)[at] = (float)sum;
+      }
     }
   }
 }
@@ -84,8 +90,11 @@ void tg_gemm_run(const tg_gemm *g, const void *in, void *out) {
   for (int m = 0; m < g->m; m++) {
     const void *from = (const char *)in + m * g->in_m * vector;
     void *to = (char *)out + m * g->out_m * vector;
-    if (g->kernel != NULL) g->kernel(from, g->matrix, to);
-    if (g->kernel == NULL) run_loops(g, from, to);
+    if (g->kernel != NULL) {
+      g->kernel(from, g->matrix, to);
+    } else {
+      run_loops(g, from, to);
+    }
   }
 }
 
