@@ -1,8 +1,8 @@
 /* The exact gradient of any function of the receivers' samples, by running a problem forwards and then backwards. The
  * time step, the clusters, Q and the sponge are held fixed. It needs double precision, and starts from rest.
  *
- * Like solver.h, it opens no file. Calls that take an `adjoint *` and an `error *` are collective, as is
- * adjoint_create. Results have the same bits on any ranks and threads, and for any budget. */
+ * Like solver.h, it opens no file. Its calls are collective, but for adjoint_supports, adjoint_describe,
+ * adjoint_destroy and those that say so. Results have the same bits on any ranks and threads, and for any budget. */
 #pragma once
 
 #include "lts/reversal.h"

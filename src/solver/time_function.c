@@ -1,6 +1,7 @@
 #include "solver/time_function.h"
 
 #include "base/numbers.h"
+#include "solver/time_cursor.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -30,10 +31,17 @@ static int64_t knot_before(const time_table *t, double time) {
   return low;
 }
 
-static double table_released(const time_table *t, double time) {
+static void move_cursor(time_cursor *c, double time) {
+  const time_table *t = c->function.table;
   const int64_t i = knot_before(t, time);
-  const time_knot a = t->knots[i], b = t->knots[i + 1];
-  const double h = t->times != NULL ? t->times[i + 1] - t->times[i] : t->step, u = (time - knot_time(t, i)) / h;
+  const double length = t->times != NULL ? t->times[i + 1] - t->times[i] : t->step;
+  c->piece = (time_piece){knot_time(t, i), length, t->knots[i], t->knots[i + 1]};
+  c->next = t->knots + i + 2;
+}
+
+static double piece_released(const time_piece *p, double time) {
+  const time_knot a = p->first, b = p->last;
+  const double h = p->length, u = (time - p->start) / h;
   return a.released + (b.released - a.released) * u * u * (3 - 2 * u) +
          h * u * (1 - u) * (a.rate * (1 - u) - b.rate * u);
 }
@@ -77,11 +85,7 @@ static double area(const time_function *f) {
   return f->kind == TIME_RICKER ? 0 : 1;
 }
 
-double time_function_released(const time_function *f, double time) {
-  if (time <= time_function_start(f)) return 0;
-  if (time >= time_function_end(f)) return area(f);
-  const double since = time - f->center;
-  if (f->kind == TIME_TABLE) return table_released(f->table, since);
+static double formula_released(const time_function *f, double since) {
   const double s = since / f->sigma;
   switch (f->kind) {
   case TIME_GAUSSIAN: return erfc(-since / (f->sigma * M_SQRT2)) / 2;
@@ -90,6 +94,21 @@ double time_function_released(const time_function *f, double time) {
   case TIME_YOFFE: return yoffe_released(since / f->rise, f->sigma / f->rise);
   default: return 0.5 + s * (1 - fabs(s) / 2);
   }
+}
+
+double time_cursor_released(time_cursor *c, double time) {
+  const time_function *f = &c->function;
+  if (!time_cursor_holds(c, time)) {
+    if (time <= time_function_start(f)) return 0;
+    if (time >= time_function_end(f)) return area(f);
+    if (f->kind != TIME_TABLE) return formula_released(f, time - f->center);
+    move_cursor(c, time - f->center);
+  }
+  return piece_released(&c->piece, time - f->center);
+}
+
+double time_function_released(const time_function *f, double time) {
+  return time_cursor_released(&(time_cursor){.function = *f}, time);
 }
 
 /* The times at which a function is looked at: a table's knots, or even steps. */

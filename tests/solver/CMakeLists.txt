@@ -6,8 +6,8 @@ add_library(solver_checks OBJECT
             test_convergence.c test_energy.c test_pulses.c test_scattering.c test_sources.c test_stability.c)
 target_link_libraries(solver_checks PUBLIC seissolc_solver PkgConfig::CRITERION)
 
-seissolc_test(solver SOURCES effort_quick.c test_exact.c test_failures.c test_footprint.c test_invariants.c
-                             test_proxy.c test_readings.c
+seissolc_test(solver SOURCES effort_quick.c test_crowded.c test_exact.c test_failures.c test_footprint.c
+                             test_invariants.c test_proxy.c test_readings.c
               USES solver_checks OpenMP::OpenMP_C)
 seissolc_test(solver_thorough SLOW SOURCES effort_thorough.c USES solver_checks)
 

@@ -34,7 +34,7 @@ static status add_adjoint_pools(domain *d, error *err) {
 /* Collective. The bytes of its machine that every rank has for the plan. A fault's sources lie on few ranks, so the
  * others on a machine are taken to need as much for theirs only until all are counted. */
 static status find_memory_left(const solver *s, double *left, error *err) {
-  const double sharing = comm_node_size(s->ranks), own = feedback_bytes(&s->domain);
+  const double sharing = comm_node_size(s->ranks), own = feedback_bytes(&s->domain, &s->sources);
   const double for_sources =
       fmin(sharing * comm_reduce_real(s->ranks, COMM_MAX, own), comm_reduce_real(s->ranks, COMM_SUM, own));
   const double spare = (double)alloc_machine_bytes() - sharing * (double)store_bytes(&s->domain.store);

@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static bool is_state(const domain *d, const array *a) {
   const tg_kernel *k = d->backend.kernel[a->kind][KERNEL_UPDATE];
@@ -11,7 +12,7 @@ static bool is_state(const domain *d, const array *a) {
 }
 
 size_t snapshots_bytes(const solver *s) {
-  size_t bytes = sources_state_bytes(&s->sources, &s->domain);
+  size_t bytes = s->sources.state_bytes;
   for (const array *a = s->domain.store.first; a != NULL; a = a->next) bytes += is_state(&s->domain, a) ? a->bytes : 0;
   return bytes;
 }
@@ -41,7 +42,7 @@ status snapshots_push(snapshots *all, const solver *s, error *err) {
   char *at = all->data + (size_t)all->count * all->bytes;
   all->tick[all->count++] = s->tick;
   const status st = copy_arrays(s, true, &at, err);
-  if (st == OK) sources_save(&s->sources, &s->domain, at);
+  if (st == OK) memcpy(at, s->sources.state, s->sources.state_bytes);
   return st;
 }
 
@@ -50,7 +51,7 @@ status snapshots_go_back(const snapshots *all, solver *s, error *err) {
   s->tick = all->tick[all->count - 1];
   exchange_seek(&s->exchange, s->tick, false);
   const status st = copy_arrays(s, false, &at, err);
-  if (st == OK) sources_restore(&s->sources, &s->domain, at);
+  if (st == OK) memcpy(s->sources.state, at, s->sources.state_bytes);
   return st;
 }
 

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 static int64_t steps_of(const adjoint *a, int64_t source) {
-  return a->feedback.first_step[source + 1] - a->feedback.first_step[source];
+  const domain *d = &a->solver->domain;
+  return d->end_tick / domain_period(d, a->problem.sources[source].place.cell);
 }
 
 static double step_start(const adjoint *a, int64_t source, int64_t step) {
@@ -22,57 +23,79 @@ static double share_of(const adjoint *a, int64_t source, int64_t step) {
          time_function_released(f, step_start(a, source, step));
 }
 
-/* How the function changes if, in one step of a source, `like` releases these shares. */
-static double effect(const adjoint *a, int64_t source, int64_t step, const point_source *like, shares share) {
+/* How the function changes if `like` releases these shares in a step, whose feedback is `derivative`. */
+static double effect(const adjoint *a, const double derivative[UNKNOWNS], const point_source *like, shares share) {
   double amount[UNKNOWNS], sum = 0;
   release_amounts(&a->problem, like, share, amount);
-  for (int u = 0; u < UNKNOWNS; u++) sum += amount[u] * a->feedback.amounts[a->feedback.first_step[source] + step][u];
+  for (int u = 0; u < UNKNOWNS; u++) sum += amount[u] * derivative[u];
   return sum;
 }
 
-static source_memory memory_of(const adjoint *a, int64_t source, const material *m) {
-  const local_index cell = a->problem.sources[source].place.cell;
-  return release_memory(&a->solver->domain, cell, m != NULL ? m : &a->problem.materials[cell]);
+/* As in most steps of a subfault. */
+static bool is_nothing(shares s) {
+  return s.force == 0 && s.moment[MOMENT_ISOTROPIC] == 0 && s.moment[MOMENT_DEVIATOR] == 0;
+}
+
+static release_filter filter_of(const adjoint *a, const point_source *s) {
+  return release_filter_of(&a->solver->domain, s->place.cell, &a->problem.materials[s->place.cell]);
 }
 
 source_gradient adjoint_source_gradient(const adjoint *a, int64_t source) {
+  const point_source *s = &a->problem.sources[source];
+  const release_filter filter = filter_of(a, s);
+  double states[MOMENT_PARTS * MAX_FILTER_STATE] = {0}, derivative[UNKNOWNS];
   source_gradient g = {0};
-  source_memory memory = memory_of(a, source, NULL);
   for (int64_t step = 0; step < steps_of(a, source); step++) {
-    const shares share = release_step(&memory, share_of(a, source, step));
-    for (int u = 0; u < UNKNOWNS; u++) {
-      point_source unit = {.place = a->problem.sources[source].place};
-      *(u < VX ? &unit.moment[u] : &unit.force[u - VX]) = 1;
-      *(u < VX ? &g.moment[u] : &g.force[u - VX]) += effect(a, source, step, &unit, share);
+    const shares share = release_step(&filter, states, share_of(a, source, step));
+    if (is_nothing(share)) continue;
+    feedback_of_source(&a->feedback, source, step, derivative);
+    for (int i = 0; i < VX; i++) {
+      point_source unit = {.place = s->place};
+      unit.moment[i] = 1;
+      g.moment[i] += effect(a, derivative, &unit, share);
+    }
+    for (int i = 0; i < 3; i++) {
+      point_source unit = {.place = s->place};
+      unit.force[i] = 1;
+      g.force[i] += effect(a, derivative, &unit, share);
     }
   }
   return g;
 }
 
 double adjoint_source_change(const adjoint *a, int64_t source, const material *from, const material *to) {
+  const domain *d = &a->solver->domain;
   const point_source *s = &a->problem.sources[source];
   const double rho = a->problem.materials[s->place.cell].rho;
-  source_memory before = memory_of(a, source, from), after = memory_of(a, source, to);
-  double sum = 0;
+  const release_filter before = release_filter_of(d, s->place.cell, from),
+                       after = release_filter_of(d, s->place.cell, to);
+  double states[2][MOMENT_PARTS * MAX_FILTER_STATE] = {{0}}, derivative[UNKNOWNS], sum = 0;
   for (int64_t step = 0; step < steps_of(a, source); step++) {
     const double share = share_of(a, source, step);
-    const shares x = release_step(&before, share), y = release_step(&after, share);
-    sum += effect(
-        a, source, step, s,
-        (shares){share * (rho / to->rho - rho / from->rho), {y.moment[0] - x.moment[0], y.moment[1] - x.moment[1]}});
+    const shares x = release_step(&before, states[0], share), y = release_step(&after, states[1], share);
+    shares change = {.force = share * (rho / to->rho - rho / from->rho)};
+    for (moment_part part = 0; part < MOMENT_PARTS; part++) change.moment[part] = y.moment[part] - x.moment[part];
+    if (is_nothing(change)) continue;
+    feedback_of_source(&a->feedback, source, step, derivative);
+    sum += effect(a, derivative, s, change);
   }
   return sum;
 }
 
-/* release_step is a filter that does not change with time, so its transpose is the same filter run backwards. */
+/* The derivative with respect to what the time function releases in each step. The filter does not change with time,
+ * so its transpose is the same filter run backwards. */
 static void fill_step_gradient(const adjoint *a, int64_t source, double *of_step) {
   const point_source *s = &a->problem.sources[source];
-  source_memory memory[2] = {memory_of(a, source, NULL), memory_of(a, source, NULL)};
+  const release_filter filter = filter_of(a, s);
+  double states[MOMENT_PARTS][MAX_FILTER_STATE] = {{0}}, derivative[UNKNOWNS];
   for (int64_t step = steps_of(a, source) - 1; step >= 0; step--) {
-    of_step[step] = effect(a, source, step, s, (shares){.force = 1});
-    for (int part = 0; part < 2; part++)
-      of_step[step] +=
-          release_step(&memory[part], effect(a, source, step, s, (shares){0, {part == 0, part == 1}})).moment[part];
+    feedback_of_source(&a->feedback, source, step, derivative);
+    of_step[step] = effect(a, derivative, s, (shares){.force = 1});
+    for (moment_part part = 0; part < MOMENT_PARTS; part++) {
+      shares unit = {0};
+      unit.moment[part] = 1;
+      of_step[step] += release_filtered(&filter, part, states[part], effect(a, derivative, s, unit));
+    }
   }
 }
 

@@ -11,35 +11,42 @@ double release_time(const domain *d, int64_t period, int64_t tick) {
   return ((double)tick + ahead) * d->clusters.dt;
 }
 
-source_memory release_memory(const domain *d, local_index cell, const material *m) {
+release_filter release_filter_of(const domain *d, local_index cell, const material *m) {
   const attenuation *a = &d->problem->attenuation;
-  source_memory memory = {.mechanisms = material_attenuates(m) ? a->mechanisms : 0};
-  if (memory.mechanisms == 0) return memory;
+  release_filter f = {.mechanisms = material_attenuates(m) ? a->mechanisms : 0};
+  if (f.mechanisms == 0) return f;
   const relaxation_weights y = attenuation_weights(a, m);
-  memcpy(memory.weight[0], y.bulk, sizeof y.bulk);
-  memcpy(memory.weight[1], y.shear, sizeof y.shear);
-  for (int l = 0; l < a->mechanisms; l++) memory.loss[l] = -expm1(-a->omega[l] * domain_step(d, cell));
-  return memory;
+  memcpy(f.weight[MOMENT_ISOTROPIC], y.bulk, sizeof y.bulk);
+  memcpy(f.weight[MOMENT_DEVIATOR], y.shear, sizeof y.shear);
+  for (int l = 0; l < a->mechanisms; l++) f.loss[l] = -expm1(-a->omega[l] * domain_step(d, cell));
+  return f;
 }
 
-shares release_step(source_memory *memory, double share) {
-  shares out = {share, {share, share}};
-  for (int part = 0; part < 2; part++) {
-    double whole = memory->released + share / 2, *held = memory->held[part];
-    for (int l = 0; l < memory->mechanisms; l++) whole += held[l];
-    for (int l = 0; l < memory->mechanisms; l++) {
-      const double gain = memory->loss[l] * (memory->weight[part][l] * whole - held[l]);
-      held[l] += gain, out.moment[part] += gain;
-    }
+double release_filtered(const release_filter *f, moment_part part, double *state, double released) {
+  if (f->mechanisms == 0) return released;
+  double *so_far = state, *held = state + 1, whole = *so_far + released / 2;
+  *so_far += released;
+  for (int l = 0; l < f->mechanisms; l++) whole += held[l];
+  for (int l = 0; l < f->mechanisms; l++) {
+    const double gain = f->loss[l] * (f->weight[part][l] * whole - held[l]);
+    held[l] += gain;
+    released += gain;
   }
-  memory->released += share;
+  return released;
+}
+
+shares release_step(const release_filter *f, double *states, double share) {
+  shares out = {.force = share};
+  for (moment_part part = 0; part < MOMENT_PARTS; part++)
+    out.moment[part] = release_filtered(f, part, states + (int)part * release_state_size(f), share);
   return out;
 }
 
 void release_amounts(const problem *p, const point_source *source, shares share, double amount[UNKNOWNS]) {
   const double *moment = source->moment;
-  const double extra = (share.moment[0] - share.moment[1]) * (moment[SXX] + moment[SYY] + moment[SZZ]) / 3;
-  for (int u = 0; u < VX; u++) amount[u] = -share.moment[1] * moment[u] - (u <= SZZ ? extra : 0);
+  const double isotropic = share.moment[MOMENT_ISOTROPIC], deviator = share.moment[MOMENT_DEVIATOR];
+  const double extra = (isotropic - deviator) * (moment[SXX] + moment[SYY] + moment[SZZ]) / 3;
+  for (int u = 0; u < VX; u++) amount[u] = -deviator * moment[u] - (u <= SZZ ? extra : 0);
   for (int u = VX; u < UNKNOWNS; u++)
     amount[u] = share.force * source->force[u - VX] / p->materials[source->place.cell].rho;
 }

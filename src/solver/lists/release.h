@@ -3,28 +3,36 @@
 
 #include "solver/domain/domain.h"
 
-/* Of the whole source: of its force, of its moment's isotropic part, and of the deviator. */
+typedef enum moment_part { MOMENT_ISOTROPIC, MOMENT_DEVIATOR, MOMENT_PARTS } moment_part;
+
+/* Of the whole source. */
 typedef struct shares {
-  double force, moment[2];
+  double force, moment[MOMENT_PARTS];
 } shares;
 
 /* The time up to which a source has been released when its cell, of that period, reaches a tick. */
 double release_time(const domain *d, int64_t period, int64_t tick);
 
 /* In a cell with a Q, the mechanisms relax the stress that a source has taken as well as the cell's own. That part of
- * their memory has the source's shape, so one number for each says all: its share of the moment's isotropic part, and
- * of the deviator. What they gain, the source takes from the cell too. */
-typedef struct source_memory {
-  int mechanisms;
-  double weight[2][MAX_MECHANISMS], loss[MAX_MECHANISMS];
-  double released, held[2][MAX_MECHANISMS];
-} source_memory;
+ * their memory has the source's shape, so for each part of the moment one number says all. What they gain, the source
+ * takes from the cell too. That makes a linear filter, from what the time function releases to what the cell gets. */
+typedef struct release_filter {
+  int mechanisms; /* 0 without a Q, and the filter then changes nothing. */
+  double weight[MOMENT_PARTS][MAX_MECHANISMS], loss[MAX_MECHANISMS];
+} release_filter;
 
-/* Before the first step, were the cell of this material. */
-source_memory release_memory(const domain *d, local_index cell, const material *m);
+/* Were the cell of this material. */
+release_filter release_filter_of(const domain *d, local_index cell, const material *m);
 
-/* The shares of the next step, in which the time function releases `share`. */
-shares release_step(source_memory *memory, double share);
+/* A filter's state is what has been released, and what each mechanism holds of it. It starts as zeros. */
+enum { MAX_FILTER_STATE = 1 + MAX_MECHANISMS };
+static inline int release_state_size(const release_filter *f) { return f->mechanisms > 0 ? 1 + f->mechanisms : 0; }
+
+/* The next step of the filter for one part. */
+double release_filtered(const release_filter *f, moment_part part, double *state, double released);
+
+/* The shares of the next step, in which the time function releases `share`. `states` has one for each part. */
+shares release_step(const release_filter *f, double *states, double share);
 
 /* What a source adds to each unknown, times its delta function. */
 void release_amounts(const problem *p, const point_source *source, shares share, double amount[UNKNOWNS]);

@@ -1,18 +1,31 @@
-/* Point sources. The kernels add them at the end of each prediction; this says how much. */
+/* Point sources. The kernels add them at the end of each prediction; this says how much.
+ *
+ * An *entry* of the kernels' list `sources` adds an amount of each unknown, which changes with each step, times a fixed
+ * shape. A source usually has an entry of its own, with its delta function as the shape. But a cell with more sources
+ * than the basis has rows is *crowded*: it has an entry for each row instead, and the host sums its sources into those.
+ * So a finely sampled fault costs the kernels little, and a subfault costs the host only while it slips. */
 #pragma once
 
 #include "solver/domain/domain.h"
 
 typedef struct sources {
-  cluster_order order;
   const tg_argument *amount;
-  double *strengths;              /* The root of each one's energy, were it released at once. */
-  struct source_clock *clocks;    /* In the order of `order`. */
-  struct source_memory *memories; /* The same, or NULL without attenuation. */
-  int64_t active[2];              /* The ticks outside which the kernels need not look at any source. */
+  struct source_cell *cells; /* Those that have sources, by cluster. */
+  struct member *members;    /* The sources, by cell and then in the problem's order. */
+  int64_t *member_of;        /* Of each of the problem's sources. */
+
+  /* Where each cluster begins, and where the last ends. */
+  int64_t first_cell[LTS_MAX_CLUSTERS + 1], first_entry[LTS_MAX_CLUSTERS + 1];
+
+  double *deltas;    /* Of the members of crowded cells. */
+  double *strengths; /* The root of each source's energy, were it released at once. */
+  int64_t active[2]; /* The ticks outside which the kernels need not look at any source. */
+
+  double *state; /* All that sources_prepare changes. Copy it to come back to a tick. */
+  size_t state_bytes;
 } sources;
 
-status sources_create(domain *d, sources *out, error *err);
+status sources_create(domain *d, sources *out, error *err); /* Free it after a failure too. */
 
 /* Collective. Lets a large fault cost nothing before it starts to slip and after it has stopped. */
 void sources_agree(sources *s, const domain *d);
@@ -29,9 +42,9 @@ size_t sources_bytes(const sources *s, const domain *d, int due);
 /* Stands in for those calls up to a sync tick. */
 void sources_resume(sources *s, const domain *d, int64_t tick);
 
-/* All that those calls change, as bytes for this process to go back to. */
-size_t sources_state_bytes(const sources *s, const domain *d);
-void sources_save(const sources *s, const domain *d, char *state);
-void sources_restore(sources *s, const domain *d, const char *state);
+/* The derivative of some function with respect to one source's amounts in a step (see release_amounts), from that with
+ * respect to the amounts of its cluster's entries, of_entries[entry][UNKNOWNS]. */
+void sources_chain(const sources *s, const domain *d, int64_t source, const double *of_entries,
+                   double of_source[UNKNOWNS]);
 
 void sources_free(sources *s); /* Accepts a zeroed value. */

@@ -4,37 +4,45 @@
 
 #include <stdlib.h>
 
-static int64_t steps_of(const domain *d, int64_t source) {
-  return d->end_tick / domain_period(d, d->problem->sources[source].place.cell);
+static int64_t entries_of(const sources *s, int cluster) {
+  return s->first_entry[cluster + 1] - s->first_entry[cluster];
+}
+static int64_t steps_of(const domain *d, int cluster) { return d->end_tick / d->clusters.period[cluster]; }
+
+static double *step_of(const feedback *f, int cluster, int64_t step) {
+  return f->amounts[cluster] + step * entries_of(f->sources, cluster) * UNKNOWNS;
 }
 
-double feedback_bytes(const domain *d) {
-  double steps = 0;
-  for (int64_t i = 0; i < d->problem->source_count; i++) steps += (double)steps_of(d, i);
-  return steps * sizeof(double[UNKNOWNS]);
+double feedback_bytes(const domain *d, const sources *s) {
+  double records = 0;
+  for (int k = 0; k < d->clusters.count; k++) records += (double)steps_of(d, k) * (double)entries_of(s, k);
+  return records * sizeof(double[UNKNOWNS]);
 }
 
 status feedback_create(const domain *d, const sources *s, feedback *out, error *err) {
-  const problem *p = d->problem;
-  *out = (feedback){d, s, .first_step = alloc_array(p->source_count + 1, sizeof *out->first_step)};
-  if (out->first_step == NULL) return fail_memory(err);
-  for (int64_t i = 0; i < p->source_count; i++) out->first_step[i + 1] = out->first_step[i] + steps_of(d, i);
-  out->amounts = alloc_array(out->first_step[p->source_count], sizeof *out->amounts);
-  return out->amounts != NULL ? OK : fail_memory(err);
+  *out = (feedback){.domain = d, .sources = s};
+  for (int k = 0; k < d->clusters.count; k++) {
+    out->amounts[k] = alloc_array(steps_of(d, k) * entries_of(s, k), sizeof(double[UNKNOWNS]));
+    if (out->amounts[k] == NULL) return fail_memory(err);
+  }
+  return OK;
 }
 
 void feedback_collect(const feedback *f, int64_t tick, int due, const void *pool) {
   const domain *d = f->domain;
-  const cluster_order *order = &f->sources->order;
-  for (int k = 0; k < due; k++) {
-    for (int64_t i = order->first[k]; i < order->first[k + 1]; i++)
-      tg_unpack(d->backend.waves, f->sources->amount, pool, i, 1,
-                f->amounts[f->first_step[order->original[i]] + tick / d->clusters.period[k]]);
-  }
+  const sources *s = f->sources;
+  for (int k = 0; k < due; k++)
+    tg_unpack(d->backend.waves, s->amount, pool, s->first_entry[k], entries_of(s, k),
+              step_of(f, k, tick / d->clusters.period[k]));
+}
+
+void feedback_of_source(const feedback *f, int64_t source, int64_t step, double derivative[UNKNOWNS]) {
+  const domain *d = f->domain;
+  const int cluster = d->clusters.of_cell[d->problem->sources[source].place.cell];
+  sources_chain(f->sources, d, source, step_of(f, cluster, step), derivative);
 }
 
 void feedback_free(feedback *f) {
-  free(f->first_step);
-  free(f->amounts);
+  for (int k = 0; k < LTS_MAX_CLUSTERS; k++) free(f->amounts[k]);
   *f = (feedback){0};
 }

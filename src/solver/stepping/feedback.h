@@ -7,20 +7,21 @@
 typedef struct feedback {
   const domain *domain;
   const sources *sources;
-
   const double *seeds; /* Borrowed: [receiver][sample][UNKNOWNS]. */
 
-  /* The derivative with respect to what each source adds to each unknown, in each of its steps. */
-  int64_t *first_step; /* Of each source, in the problem's order, and then the end. */
-  double (*amounts)[UNKNOWNS];
+  /* For each cluster, the derivative with respect to its sources' amounts, as [step][entry][UNKNOWNS]. */
+  double *amounts[LTS_MAX_CLUSTERS];
 } feedback;
 
-double feedback_bytes(const domain *d);
+double feedback_bytes(const domain *d, const sources *s);
 
 /* Borrows both. Free it after a failure too. */
 status feedback_create(const domain *d, const sources *s, feedback *out, error *err);
 
 /* Keeps the kernels' pool `amount_bar`, which takes sources_bytes. */
 void feedback_collect(const feedback *f, int64_t tick, int due, const void *pool);
+
+/* The derivative with respect to what a source adds to each unknown, in one of its cell's steps. */
+void feedback_of_source(const feedback *f, int64_t source, int64_t step, double derivative[UNKNOWNS]);
 
 void feedback_free(feedback *f); /* Accepts a zeroed value. */

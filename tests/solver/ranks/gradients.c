@@ -266,7 +266,7 @@ void check_many_sources(const comm *ranks, gradient_case c) {
   start(&t, ranks, c);
   problem *p = &t.scene.problem;
   for (int i = 0; i < SOURCES; i++) {
-    sources[i] = i < COUPLED_SOURCES ? p->sources[i] : (point_source){.place = p->sources[i % COUPLED_SOURCES].place};
+    sources[i] = i < COUPLED_SOURCES ? p->sources[i] : (point_source){.place = p->receivers[COUPLED_RECEIVERS - 1]};
     sources[i].time_function =
         (time_function){.kind = TIME_TRIANGLE, .center = 0.55 * p->end_time, .sigma = 0.1 * p->end_time};
   }
