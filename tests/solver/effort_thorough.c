@@ -1,18 +1,16 @@
 #include "effort.h"
-#include "scene.h"
+
+#include "solver/solver.h"
 
 #include <criterion/criterion.h>
 
 const bool THOROUGH = true;
 
 bool effort_covers(int order) {
-  const axis side = axis_even(1, 0, 1000);
-  scene *s = scene_create(&(scene_box){.axes = {side, side, side}, .media = {ROCK, ROCK}}, order, 1, 1);
   error err;
-  const bool lacking = solver_create(&s->problem, (sample_sink){0}, &s->solver, &err) == BAD_INPUT;
-  if (lacking) cr_log_info("order %d is skipped: %s", order, err.message);
-  scene_destroy(s);
-  return !lacking;
+  if (solver_supports(order, PRECISION_DOUBLE, NULL, &err) == OK) return true;
+  cr_log_info("order %d is skipped: %s", order, err.message);
+  return false;
 }
 
 int effort_order(void) {

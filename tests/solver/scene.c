@@ -101,7 +101,8 @@ static status take_sample(void *context, int64_t receiver, int64_t sample, const
 
 void scene_start(scene *s, const field *initial) {
   s->record = must_allocate(s->problem.receiver_count * problem_sample_count(&s->problem), sizeof *s->record);
-  s->sink.take = take_sample, s->sink.context = s;
+  s->sink.take = take_sample;
+  s->sink.context = s;
   MUST(solver_create(&s->problem, s->sink, &s->solver, &err));
   if (initial != NULL) MUST(solver_set_field(s->solver, *initial, &err));
 }
@@ -176,7 +177,7 @@ bool scene_noise_decays(scene *s, int64_t ticks) {
   scene_start(s, &noise);
   error err;
   bool decays = solver_advance(s->solver, ticks, &err) == OK;
-  const double halfway = scene_energy(s);
+  const double halfway = decays ? scene_energy(s) : NAN; /* A solver that has failed must be left alone. */
   decays = decays && solver_advance(s->solver, ticks, &err) == OK && scene_energy(s) <= halfway * (1 + 1e-9);
   scene_destroy(s);
   return decays;

@@ -11,9 +11,8 @@
 static const double SIDE = 1000, TOLERANCE = 0.01;
 enum { ORDER = 4 };
 
-static void evaluate(const void *waves, local_index cell, const double position[3], double values[UNKNOWNS]) {
-  (void)cell;
-  waves_evaluate(waves, position, 0, values);
+static void start_from(scene *s, const wave_set *waves) {
+  scene_start(s, &(field){.evaluate = waves_at_moment, .context = &(moment_in_time){.waves = *waves}});
 }
 
 static wave_set p_and_s(material m) {
@@ -55,7 +54,7 @@ Test(readings, displacement_acceleration_and_rotation) {
   const wave_set waves = p_and_s(ROCK);
   s->problem.rotation = true;
   for (int r = 0; r < 3; r++) scene_add_receiver(s, positions[r]);
-  scene_start(s, &(field){.evaluate = evaluate, .context = &waves});
+  start_from(s, &waves);
   scene_finish(s);
   cr_assert_eq(scene_clusters(s)->count, 3);
   for (int first = VX; first < SAMPLE_VALUES; first += 3) {
@@ -116,8 +115,10 @@ static void triangle_centre(const mesh *m, local_index side, int point, double p
   peaks_triangle(ORDER, point, corners);
   mesh_side_vertices(m, side, vertices);
   memset(position, 0, 3 * sizeof *position);
-  for (int n = 0; n < 27; n++)
-    position[n % 3] += corners[n / 9][n / 3 % 3] * m->vertices[vertices[n / 3 % 3]][n % 3] / 3;
+  for (int vertex = 0; vertex < 3; vertex++) {
+    const double weight = (corners[0][vertex] + corners[1][vertex] + corners[2][vertex]) / 3;
+    for (int i = 0; i < 3; i++) position[i] += weight * m->vertices[vertices[vertex]][i];
+  }
 }
 
 /* The run is so short that a peak depends on the place. */
@@ -127,8 +128,10 @@ static void expect_peaks(material m) {
   const wave_set waves = p_and_s(m);
   local_index sides[SIDES];
   for (int i = 0; i < SIDES; i++) sides[i] = CELL_FACES * (i / 2 * 47) + i % CELL_FACES;
-  s->problem.watched = sides, s->problem.watched_count = SIDES, s->problem.end_time /= 4;
-  scene_start(s, &(field){.evaluate = evaluate, .context = &waves});
+  s->problem.watched = sides;
+  s->problem.watched_count = SIDES;
+  s->problem.end_time /= 4;
+  start_from(s, &waves);
   scene_finish(s);
   double got[SIDES * POINTS][PEAKS], gap[PEAKS] = {0}, size[PEAKS] = {0};
   MUST(solver_peaks(s->solver, got[0], &err));
@@ -173,15 +176,17 @@ static scene *run_with_receivers(material m, const survey *v, comparison *c, loc
   static const double positions[][3] = {{640, 810, 90}, {12, 430, 770}, {61, 120, 330}};
   scene *s = graded_cube(m);
   const wave_set waves = p_and_s(m);
-  s->problem.end_time /= 8, s->problem.sample_interval /= 8;
+  s->problem.end_time /= 8;
+  s->problem.sample_interval /= 8;
   for (int r = 0; r < 3; r++) {
     scene_add_receiver(s, positions[r]);
     cells[r] = s->receivers[r].cell;
     memcpy(barycentric[r], s->receivers[r].barycentric, sizeof *barycentric);
   }
-  s->problem.surveys = v, s->problem.survey_count = v != NULL;
+  s->problem.surveys = v;
+  s->problem.survey_count = v != NULL;
   s->sink = (sample_sink){.take_survey = take_survey, .survey_context = c};
-  scene_start(s, &(field){.evaluate = evaluate, .context = &waves});
+  start_from(s, &waves);
   scene_finish(s);
   return s;
 }
@@ -219,7 +224,7 @@ Test(readings, energy_of_a_travelling_wave_is_half_kinetic) {
     const material m = fluid ? WATER : ROCK;
     scene *s = graded_cube(m);
     const wave_set waves = p_and_s(m);
-    scene_start(s, &(field){.evaluate = evaluate, .context = &waves});
+    start_from(s, &waves);
     energies e;
     MUST(solver_energies(s->solver, &e, &err));
     const double each = waves.count * m.rho * pow(SIDE, 3) / 4;

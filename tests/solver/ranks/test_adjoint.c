@@ -18,7 +18,7 @@ void *__wrap_alloc_pages(size_t bytes) {
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
-/* The first check is an estimate, which leaves out the maps and the longer rings between clusters. */
+/* The first check is an estimate, which leaves out idle lanes, sources and receivers. */
 static void check_small_machines(const comm *ranks) {
   status st = BAD_INPUT;
   for (machine.bytes = 1 << 16; st == BAD_INPUT; machine.bytes += machine.bytes / 8) {
