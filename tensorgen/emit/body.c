@@ -13,11 +13,15 @@ const char *entry_text(const emitter *e, const tensor *t, int pointer, const cha
   return printed(e->c, is_uniform(t) ? "tg_splat(p%d[%s])" : "p%d[%s]", pointer, address);
 }
 
-static const char *location_text(const emitter *e, const stage *s, location at) {
+static const char *location_text(const emitter *e, const stage *s, const step *st) {
+  const location at = st->at;
   const stream *p = &s->streams.at[at.stream];
   const char *moving = p->step[0] != 0 ? printed(e->c, "%d * i + ", p->step[0]) : "";
   const char *row = at.column != NO_COLUMN ? printed(e->c, "row%d + ", at.column) : "";
-  return entry_text(e, p->tensor, at.stream, printed(e->c, "%s%s%d", moving, row, at.offset));
+  const char *address = printed(e->c, "%s%s%d", moving, row, at.offset);
+  if (st->repeated && !target_is_gpu(e->target) && !is_uniform(p->tensor))
+    return printed(e->c, "tg_afresh(p%d)[%s]", at.stream, address);
+  return entry_text(e, p->tensor, at.stream, address);
 }
 
 bool load_moves(const stage *s, const step *load) {
@@ -44,8 +48,8 @@ static void put_step(const emitter *e, text *out, const stage *s, int number, bo
   put(out, st->kind == STEP_STORE ? "    " : "    const tg_vector v%d = ", number);
   switch (st->kind) {
   case STEP_NUMBER: put(out, "tg_splat(%s)", real_literal(e, s->ops->where, st->number)); break;
-  case STEP_LOAD: put(out, held ? "tg_hold(%s)" : "%s", location_text(e, s, st->at)); break;
-  case STEP_STORE: put(out, "%s = v%d", location_text(e, s, st->at), a); break;
+  case STEP_LOAD: put(out, held ? "tg_hold(%s)" : "%s", location_text(e, s, st)); break;
+  case STEP_STORE: put(out, "%s = v%d", location_text(e, s, st), a); break;
   case STEP_NEGATE: put(out, "-v%d", a); break;
   case STEP_ADD: put(out, "v%d + v%d", a, b); break;
   case STEP_SUBTRACT: put(out, "v%d - v%d", a, b); break;

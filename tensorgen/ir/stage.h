@@ -45,6 +45,7 @@ typedef struct step {
   double number;
   location at;
   const function *function;
+  bool repeated; /* A load of what an earlier step has loaded. */
 } step;
 
 typedef struct loop_binding {

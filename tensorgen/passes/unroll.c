@@ -4,7 +4,8 @@
 #include "passes/graph.h"
 #include "passes/passes.h"
 
-enum { GPU_REACH = 160 };
+/* A load further back than this many steps is repeated, to free its register. */
+enum { GPU_REACH = 160, CPU_REACH = 350 };
 
 typedef struct unrolling {
   context *c;
@@ -41,7 +42,7 @@ typedef struct schedule {
   const graph *g;
   int *step, *stream, *column;
   bool *overwritten; /* By step: a load that cannot be repeated any more. */
-  int reach;         /* A load further back than this many steps is repeated, to free its register. */
+  int reach;
 } schedule;
 
 static location renumber(const schedule *order, location at) {
@@ -71,6 +72,7 @@ static int schedule_step(const schedule *order, int number) {
   for (int i = 0; i < 3; i++)
     copy.operand[(i + 2) % 3] = schedule_step(order, copy.operand[(i + 2) % 3]); /* The addend first. */
   if (copy.kind == STEP_LOAD) copy.at = renumber(order, copy.at);
+  copy.repeated = order->step[number] != 0;
   PUSH(order->c, order->s->steps, copy);
   order->step[number] = order->s->steps.count;
   return order->step[number] - 1;
@@ -135,7 +137,7 @@ static bool keep_whole(const unrolling *u, const stage *s) {
 }
 
 void unroll_stages(context *c, kernel *k) {
-  const unrolling u = {c, NEW(c, uint8_t *, k->tensors.count), k->machine.kind == MACHINE_GPU ? GPU_REACH : INT32_MAX};
+  const unrolling u = {c, NEW(c, uint8_t *, k->tensors.count), k->machine.kind == MACHINE_GPU ? GPU_REACH : CPU_REACH};
   for (int i = 0; i < k->tensors.count; i++) u.needed[i] = NEW(c, uint8_t, k->tensors.at[i]->size);
   int first = k->stages.count;
   for (int i = k->stages.count - 1; i >= 0; i--) {

@@ -25,6 +25,13 @@ TG_INLINE tg_vector tg_hold(tg_vector x) {
   return x;
 }
 
+/* The same pointer, but the compiler cannot tell. Clang would spill a value to the stack rather than load it again. */
+TG_INLINE const tg_vector *tg_afresh(const tg_vector *p) {
+  tg_index zero = 0;
+  __asm__("" : "+r"(zero));
+  return p + zero;
+}
+
 TG_INLINE tg_vector tg_multiply_add(tg_vector a, tg_vector b, tg_vector c) {
 #if TG_VECTOR_BYTES == 64 && TG_REAL_BYTES == 8
   return _mm512_fmadd_pd(a, b, c);
