@@ -11,7 +11,7 @@ Test(manuals, the_committed_reference_is_up_to_date) {
 Test(manuals, output_that_cannot_be_written_is_a_failure) {
   if (!exists("/dev/full")) cr_skip_test("this system has no /dev/full");
   static const char *const commands[] = {"schema", "reference", "--version"};
-  for (int i = 0; i < COUNT(commands); i++) {
+  for (int i = 0; i < COUNT_OF(commands); i++) {
     const outcome o = run_after("sh -c 'exec \"$0\" \"$@\" >/dev/full'", commands[i]);
     cr_expect_eq(o.status, 1, "%s", commands[i]);
     expect_contains(o.err, "cannot write to standard output: No space left");

@@ -50,7 +50,7 @@ static void expect_same_receivers(const char *folder) {
 static void expect_summary(const char *summary, launch l) {
   const char *alone = read_text("alone/summary.json");
   static const char *const same[] = {"cells", "dt", "lts_speedup", "cell_updates"};
-  for (int i = 0; i < COUNT(same); i++)
+  for (int i = 0; i < COUNT_OF(same); i++)
     cr_expect_eq(json_number(summary, same[i]), json_number(alone, same[i]), "%s", same[i]);
   cr_expect(json_number(summary, "ranks") == l.ranks && json_number(summary, "threads") == l.threads);
   cr_expect(json_number(alone, "halo_bytes") == 0 && json_number(alone, "imbalance") == 1);
@@ -83,21 +83,21 @@ static void expect_clusters(void) { cr_expect_geq(count_of(read_text("alone/summ
 Test(ranks, a_puml_mesh_gives_the_same_bits_in_every_way) {
   static const char *const modes[] = {"blocking", "overlap", "thread"};
   static const int counts[] = {2, 3, 7};
-  launch all[2 * COUNT(modes) * COUNT(counts) + 1] = {{1, 2, "thread"}};
-  for (int i = 0; i + 1 < COUNT(all); i++) all[i + 1] = (launch){counts[i / 6], 1 + i % 2, modes[i / 2 % 3]};
-  expect_same_bits(HILL("hill.puml.h5") "--set order=2", all, COUNT(all));
+  launch all[2 * COUNT_OF(modes) * COUNT_OF(counts) + 1] = {{1, 2, "thread"}};
+  for (int i = 0; i + 1 < COUNT_OF(all); i++) all[i + 1] = (launch){counts[i / 6], 1 + i % 2, modes[i / 2 % 3]};
+  expect_same_bits(HILL("hill.puml.h5") "--set order=2", all, COUNT_OF(all));
   expect_clusters();
 }
 
 static const launch some[] = {{2, 2, "thread"}, {3, 2, "blocking"}, {3, 1, "auto"}, {7, 1, "overlap"}};
 
 Test(ranks, a_gmsh_mesh_gives_the_same_bits) {
-  expect_same_bits(HILL("hill.msh") "--set order=4 --set precision=single", some, COUNT(some));
+  expect_same_bits(HILL("hill.msh") "--set order=4 --set precision=single", some, COUNT_OF(some));
   expect_clusters();
 }
 
 Test(ranks, a_periodic_box_gives_the_same_bits) {
-  expect_same_bits("c.yaml --set order=4 --set boundaries.sides=periodic", some, COUNT(some));
+  expect_same_bits("c.yaml --set order=4 --set boundaries.sides=periodic", some, COUNT_OF(some));
   expect_clusters();
 }
 
@@ -159,7 +159,7 @@ Test(ranks, bad_input_gets_the_one_message_that_one_rank_gives) {
       HILL("hill.puml.h5") "--set order=2 --output out --set materials.1=null",
       HILL("hill.puml.h5") "--set order=2 --output out --set boundaries.5=locked",
   };
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     const outcome alone = run(cases[i]), o = run_on(3, 1, cases[i]);
     cr_expect(alone.status == 2 && o.status == 2, "%s gave status %d: %s", cases[i], o.status, o.err);
     cr_expect_eq(count_of(o.err, "seissolc: error: "), 1, "%s", o.err);

@@ -34,7 +34,7 @@ static void expect_within(const char *name, const char *what, double misfit, dou
 
 static void compare_with_seissol(const char *what, const char *settings, double tolerance, bool local_steps) {
   need_cases();
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     const char *found = run_case(cases[i], "out", settings);
     const double gain = json_number(read_text(formatted("%s/../summary.json", found)), "lts_speedup");
     cr_expect_eq(gain > 1.1, local_steps, "%s has an LTS gain of %g", cases[i], gain);
@@ -53,7 +53,7 @@ Test(reference, rate_auto) { compare_with_seissol("rate auto", "--set time_stepp
 /* The two files hold one mesh, which the cheapest order shows as well as any. */
 Test(reference, gmsh_gives_what_puml_gives) {
   need_cases();
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     const char *puml = run_case(cases[i], "puml", "--set order=2");
     const char *gmsh = run_case(cases[i], "gmsh", "--set order=2 --set mesh.file=mesh.msh");
     expect_within(cases[i], "mesh.msh against mesh.h5", worst_misfit(gmsh, puml, 1), 1e-9);
@@ -108,7 +108,7 @@ static const char *moved_settings(const char *name, double *scale) {
 
 Test(reference, rate_2_at_magnitude_7_in_utm_coordinates) {
   need_cases();
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     write_moved_mesh(formatted("%s/%s/mesh.msh", REFERENCE, cases[i]), "moved.msh");
     double scale = 0;
     const char *settings =

@@ -89,7 +89,7 @@ Test(runs, bad_input_gets_one_message_and_touches_nothing) {
   };
   run_well(BRIEF);
   const char *summary = read_text("out/summary.json");
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     write_sample("bad.yaml", cases[i][0], cases[i][1]);
     expect_refusal("bad.yaml", cases[i][2]);
     expect_refusal("bad.yaml --check", cases[i][2]);

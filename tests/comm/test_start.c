@@ -19,7 +19,7 @@ Test(start, a_build_without_mpi_refuses_several_ranks) {
                                              {"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"}};
   comm ranks;
   error err;
-  for (int i = 0; i < COUNT(launchers); i++) {
+  for (int i = 0; i < COUNT_OF(launchers); i++) {
     setenv(launchers[i][0], "4", 1);
     setenv(launchers[i][1], formatted("%d", i), 1);
     cr_expect(comm_start(&ranks, &err) == BAD_INPUT && ranks.rank == i);
@@ -80,14 +80,8 @@ Test(start, a_launcher_that_leaves_a_core_idle_gets_a_warning) {
 }
 
 #ifdef MPIRUN
-static int occurrences(const char *text, const char *part) {
-  int count = 0;
-  for (const char *at = text; (at = strstr(at, part)) != NULL; at++) count++;
-  return count;
-}
-
 Test(start, several_ranks_speak_once, .timeout = 60) {
-  cr_expect_eq(occurrences(run_after(MPIRUN " 3", "--help").out, "usage:"), 1);
+  cr_expect_eq(count_of(run_after(MPIRUN " 3", "--help").out, "usage:"), 1);
   const outcome o = run_after(MPIRUN " 3", SMALL_PROXY);
   cr_expect(o.status == 0 && count_lines(o.out) == 1 && json_number(o.out, "ranks") == 3, "%s%s", o.out, o.err);
 }
@@ -100,7 +94,7 @@ Test(start, ranks_share_the_cores, .timeout = 60) {
 
 Test(start, an_error_on_one_rank_ends_all_with_one_message, .timeout = 60) {
   const outcome o = run_after(MPIRUN " 2", SMALL_PROXY " : -n 1 '" PROGRAM "' proxy --steps 0");
-  cr_expect(o.status == 2 && o.out[0] == '\0' && occurrences(o.err, "seissolc:") == 1, "%d: %s", o.status, o.err);
+  cr_expect(o.status == 2 && o.out[0] == '\0' && count_of(o.err, "seissolc:") == 1, "%d: %s", o.status, o.err);
   expect_contains(o.err, "--steps: found '0'");
 }
 

@@ -28,7 +28,7 @@ Test(average, layers_add_as_springs_in_series_however_thin) {
                                 "{thickness: 0, rho: 2700, vp: 6000, vs: 3000, qp: 400, qs: 200}]",
                                 1000, ATTENUATION);
   static const double cells[][4] = {{0, 600, 800, 1000}, {900, 100, 700, 300}, {501, 20, 400, 650}, {0, 10, 20, 900}};
-  for (int i = 0; i < COUNT(cells); i++) {
+  for (int i = 0; i < COUNT_OF(cells); i++) {
     const double *k = cells[i], soft = share_above(k, 502) - share_above(k, 500), hard = 1 - soft;
     const speeds s = average_over(m, k[0], k[1], k[2], k[3]);
     const double soft_s = soft / (1800 * 1e4), hard_s = hard / (2700 * 9e6);

@@ -32,7 +32,7 @@ Test(elevation, ordinary_variants_read_alike) {
       "5;2;1,2;0,04\n6;2,1;1,2;4e-3\n",
       "1000 2000 10,5\n1100\t2000 20\n1200 2000 40\n1000 2100 1\n1100 2100 2\n1200 2100 4\n",
   };
-  for (int i = 0; i < COUNT(files); i++) {
+  for (int i = 0; i < COUNT_OF(files); i++) {
     write_text("g", files[i]);
     const elevation *e = open_elevation("g", BOX, "");
     cr_assert_not_null(e, "file %d: %s", i, message());
@@ -59,7 +59,7 @@ Test(elevation, broken_files_are_named) {
       {"II*", "gdal_translate"},
       {"CDF\x01 and no more", "netCDF"},
       {"", "no rows"}};
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     write_text("g", cases[i][0]);
     expect_refusal(open_elevation("g", BOX, ""), cases[i][1]);
   }
@@ -166,7 +166,7 @@ static void write_heights(int type, double stored, int written) {
 
 Test(elevation, what_was_never_written_is_no_data_in_any_type) {
   static const int types[] = {NC_SHORT, NC_USHORT, NC_INT, NC_UINT, NC_INT64, NC_UINT64, NC_FLOAT, NC_DOUBLE};
-  for (int i = 0; i < COUNT(types); i++) {
+  for (int i = 0; i < COUNT_OF(types); i++) {
     write_heights(types[i], 70, 1);
     set_attribute("g.nc", "z", "scale_factor", "1e-15"); /* So that no fill value is too large to be a height. */
     expect_refusal(open_elevation("g.nc", BOX, ""), "has no data at");

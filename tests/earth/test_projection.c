@@ -15,7 +15,7 @@ Test(projection, agrees_with_the_ellipsoid) {
   static const char *const spellings[] = {"EPSG:32611", "32611", "+proj=utm +zone=11 +datum=WGS84",
                                           "+proj=utm +zone=11 +ellps=WGS84 +units=km"};
   double xy[2], back[2];
-  for (int i = 0; i < COUNT(spellings); i++) {
+  for (int i = 0; i < COUNT_OF(spellings); i++) {
     projection *p = create(spellings[i], NULL);
     cr_assert(projection_forward(p, 243, 45, xy) && projection_inverse(p, xy[0], xy[1], back));
     expect_near(xy[0], 500000, 1e-3);
@@ -50,7 +50,7 @@ Test(projection, refusals) {
                                          {"{crs: '+proj=nonsense'}", "PROJ does not know"},
                                          {"{crs: '+proj=tmerc +ellps=WGS84 +axis=wnu'}", "mirrored"},
                                          {"{origin: [34, -118]}", "write the longitude first"}};
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     expect_refusal(open_medium("rho: 1000, vp: 1500, vs: 0", 1, formatted("projection: %s", cases[i][0])), cases[i][1]);
     expect_contains(message(), "c.yaml:5: projection: ");
   }

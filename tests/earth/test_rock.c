@@ -39,7 +39,7 @@ Test(rock, q_from_any_source_gives_the_speeds_at_the_reference_frequency) {
                                           "file: t.nd",
                                           "file: high.nd, qs_over_vs: 0.02, qp: 80"};
   const model *m = NULL;
-  for (int i = 0; i < COUNT(spellings); i++) {
+  for (int i = 0; i < COUNT_OF(spellings); i++) {
     const material *cell = first_cell(spellings[i], ATTENUATION, &m);
     const speeds s = speeds_of(cell);
     expect_near(s.qp, 80, 1e-9);
@@ -122,6 +122,6 @@ Test(rock, refusals) {
        "not positive definite"},
       {"rho: 2000, stiffness: {c11: 50, c22: 50, c33: 50, c44: 10, c55: 10, c66: 10}", "", "in Pa, not GPa"},
   };
-  for (int i = 0; i < COUNT(cases); i++)
+  for (int i = 0; i < COUNT_OF(cases); i++)
     expect_refusal(load_model(LAYER, formatted("{group: 1, %s}", cases[i][0]), cases[i][1]), cases[i][2]);
 }

@@ -43,7 +43,7 @@ Test(samples, elevation_in_text) {
                {"west_bijou_gully.asc", 43, 89, {2739, 1680.779, 1725.433, 1708.48}},
                {"topo.xyz", 46, 36, {.least = -4907, .most = 1462}},
                {"mont_blanc.xyz", 59, 29, {.least = 378.966, .most = 4626.503}}};
-  for (int i = 0; i < COUNT(files); i++) {
+  for (int i = 0; i < COUNT_OF(files); i++) {
     heights h;
     error err = {{0}};
     const bool esri = strstr(files[i].name, ".asc") != NULL;

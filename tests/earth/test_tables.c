@@ -36,7 +36,7 @@ Test(tables, every_spelling_gives_the_same_layers) {
       {"t.txt", "thickness\tmu\tlambda\trho\n1\t10.4\t20.8\t2.6\n0\t33.075\t31.05\t2.7\n",
        "units: {length: km, modulus: GPa, density: g/cm3}"},
   };
-  for (int i = 0; i < COUNT(files); i++) {
+  for (int i = 0; i < COUNT_OF(files); i++) {
     write_text(files[i][0], files[i][1]);
     if (files[i][2] != NULL) expect_layers(formatted("file: %s, %s", files[i][0], files[i][2]));
     if (files[i][2] == NULL) expect_refusal(open_medium("file: t.txt", 1000, ""), "no header names these 3 columns");
@@ -97,7 +97,7 @@ Test(tables, mistakes_are_named_at_their_line) {
       {"depth vp\n0 1500\n", "columns: [depth]", "names 1 columns"},
       {"depth vp\n0 1500\n", "outside: nearest", "is for a netCDF grid"},
   };
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     write_text("t", cases[i][0]);
     expect_refusal(open_medium(formatted("file: t, %s", cases[i][1]), 1000, ""), cases[i][2]);
   }

@@ -78,6 +78,7 @@ Test(fields, bad_keys_are_refused_before_anything_is_written) {
       {"maps: {region: {z: [10, 20]}}", "holds no ground"},
   };
   write_config();
-  for (int i = 0; i < COUNT(cases); i++) expect_refusal(formatted(RUN "--set 'output={%s}'", cases[i][0]), cases[i][1]);
+  for (int i = 0; i < COUNT_OF(cases); i++)
+    expect_refusal(formatted(RUN "--set 'output={%s}'", cases[i][0]), cases[i][1]);
   cr_expect(!exists("out"));
 }

@@ -13,7 +13,7 @@ Test(observed, ordinary_tables_read_alike) {
       "\xef\xbb\xbfStation A\r\nTime (s);VZ [m/s];Pressure\r\n\r\n0,5;1;4\r\n0,75;2,5;5\r\n1;3;6",
       "# t vz p\n0.5 1 4\n# a note\n7.5D-1 2.5 5\n1 3 6\n\n",
       "vz\tquality\tp\tt\n1\tgood\t4\t0.5\n2.5\tpoor\t5\t0.75\n3\tgood\t6\t1\n"};
-  for (int i = 0; i < COUNT(tables); i++) {
+  for (int i = 0; i < COUNT_OF(tables); i++) {
     observed_list list = {0};
     error err;
     write_text("a.csv", tables[i]);
@@ -33,7 +33,7 @@ Test(observed, a_bad_table_is_refused_at_its_line) {
                                   {"t,vx,vy\n0,1,2\n1,2\n", "a.csv:3: found 2 values"},
                                   {"t,vx\n0,1\n1,nan\n", "a.csv:3: found 'nan'"},
                                   {"t,vx\n0,1\n1,1\n2,1\n\n4,1\n5,1\n", "a.csv:6: the time 4 follows 2"}};
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     observed_list list = {0};
     error err;
     write_text("a.csv", cases[i][0]);
@@ -50,8 +50,8 @@ typedef struct sac_file {
 
 static sac_file plain_sac(void) {
   sac_file f = {.values = {1, 2, 3}};
-  for (int i = 0; i < COUNT(f.header.real); i++) f.header.real[i] = SAC_UNSET;
-  for (int i = 0; i < COUNT(f.header.whole); i++) f.header.whole[i] = SAC_UNSET;
+  for (int i = 0; i < COUNT_OF(f.header.real); i++) f.header.real[i] = SAC_UNSET;
+  for (int i = 0; i < COUNT_OF(f.header.whole); i++) f.header.whole[i] = SAC_UNSET;
   f.header.real[SAC_DELTA] = 0.01F, f.header.real[SAC_B] = 10;
   f.header.whole[SAC_NVHDR] = SAC_VERSION, f.header.whole[SAC_NPTS] = 3;
   memcpy(&f.header.text[SAC_KCMPNM], "BHN", sizeof "BHN");
@@ -90,7 +90,7 @@ static void expect_refusal(const sac_file *f, const char *phrase) {
 
 Test(observed, bad_sac_is_refused) {
   sac_file f[6];
-  for (int i = 0; i < COUNT(f); i++) f[i] = plain_sac();
+  for (int i = 0; i < COUNT_OF(f); i++) f[i] = plain_sac();
   f[0].header.whole[SAC_NVHDR] = 5, expect_refusal(&f[0], "binary SAC");
   f[1].header.whole[SAC_NPTS] = 4, expect_refusal(&f[1], "cut short");
   f[2].header.whole[SAC_IDEP] = SAC_IDISP, expect_refusal(&f[2], "displacements");

@@ -47,7 +47,7 @@ Test(config, unknown_keys_come_with_a_suggestion) {
       {"absorbing", "absorb", 9, "did you mean 'absorbing'?"},
       {"absorbing", "free-surface", 9, "did you mean 'free_surface'?"},
   };
-  expect_messages(cases, COUNT(cases), BAD_INPUT);
+  expect_messages(cases, COUNT_OF(cases), BAD_INPUT);
 }
 
 Test(config, a_key_of_several_shapes_is_checked_as_the_shape_that_it_has) {
@@ -59,7 +59,7 @@ Test(config, a_key_of_several_shapes_is_checked_as_the_shape_that_it_has) {
       {"group: 1, rho", "group: other, rho", 14, "; or all groups that have no material of their own: others"},
       {"group: 1, rho", "group: 1.5, rho", 14, "a whole number"},
   };
-  expect_messages(cases, COUNT(cases), BAD_INPUT);
+  expect_messages(cases, COUNT_OF(cases), BAD_INPUT);
 }
 
 Test(config, wrong_types_ranges_and_gaps) {
@@ -82,7 +82,7 @@ Test(config, wrong_types_ranges_and_gaps) {
       {"rho: 2500, ", "", 14, "'rho' is missing"},
       {"  - position", "    position", 16, "with '- ' before each item"},
   };
-  expect_messages(cases, COUNT(cases), BAD_INPUT);
+  expect_messages(cases, COUNT_OF(cases), BAD_INPUT);
 }
 
 Test(config, impossible_meshes) {
@@ -98,7 +98,7 @@ Test(config, impossible_meshes) {
       {"top: absorbing", "top: locked", 9, "between two cells"},
       {"top: absorbing", "105: absorbing", 9, "a box has no such side"},
   };
-  expect_messages(cases, COUNT(cases), BAD_INPUT);
+  expect_messages(cases, COUNT_OF(cases), BAD_INPUT);
 }
 
 Test(config, unphysical_materials) {
@@ -123,7 +123,7 @@ Test(config, unphysical_materials) {
       {"group: 2, rho", "group: 3, rho", 13, "group 2, which has no material"},
       {"group: 2, rho", "group: 1, rho", 15, "group 1 has two materials"},
   };
-  expect_messages(cases, COUNT(cases), BAD_INPUT);
+  expect_messages(cases, COUNT_OF(cases), BAD_INPUT);
 }
 
 #define TENSOR "moment_tensor: {xx: 1e12, yy: 2e12, zz: 3e12, xy: 4e12, yz: 5e12, xz: 6e12}"
@@ -148,7 +148,7 @@ Test(config, impossible_sources_and_receivers) {
       {"air:", "\"a\\nb\":", 24, "has a control character"},
       {"  points:", "  file: absent.csv\n  points:", 22, "cannot open absent.csv"},
   };
-  expect_messages(cases, COUNT(cases), BAD_INPUT);
+  expect_messages(cases, COUNT_OF(cases), BAD_INPUT);
 }
 
 Test(config, doubtful_input_runs_with_a_warning) {
@@ -162,5 +162,5 @@ Test(config, doubtful_input_runs_with_a_warning) {
       {"0.01", "10", 21, "only t = 0"},
       {"rate: 2", "cfl: 0.5", 12, "above 0.46 can be unstable"},
   };
-  expect_messages(cases, COUNT(cases), OK);
+  expect_messages(cases, COUNT_OF(cases), OK);
 }

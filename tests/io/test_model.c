@@ -34,7 +34,7 @@ static const problem *load_sample(const char *path, const char *const *assignmen
 }
 
 #define TEXTS(...) ((const char *const[]){__VA_ARGS__})
-#define load_with(...) load_sample("c.yaml", TEXTS(__VA_ARGS__), COUNT(TEXTS(__VA_ARGS__)))
+#define load_with(...) load_sample("c.yaml", TEXTS(__VA_ARGS__), COUNT_OF(TEXTS(__VA_ARGS__)))
 
 static void expect_at(const mesh_point *point, double x, double y, double z) {
   double at[3];
@@ -92,7 +92,7 @@ Test(model, faults_give_the_tensors_of_aki_and_richards) {
       {"strike: 0, dip: 45, rake: 90, magnitude: 6", 1.2589254e18, {-1, 0, 1, 0, 0, 0}},
       {"strike: 285, dip: 85, rake: -30, moment: 1", 1, {-0.4255, 0.5124, -0.0868, -0.7254, -0.4561, -0.2004}},
   };
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     const problem *p = load_with(formatted(
         "sources.1={position: [0, 0, -1], time_function: {gaussian: {center: 0.4, sigma: 0.1}}, %s}", cases[i].fault));
     for (int k = 0; k < 6; k++) cr_expect_float_eq(p->sources[1].moment[k] / cases[i].scalar, cases[i].tensor[k], 6e-5);

@@ -36,7 +36,7 @@ Test(text, a_number_is_read_to_its_last_character) {
   cr_expect(text_number("+.5e1", &value) && value == 5);
   static const char *const others[] = {"",      "1e",    "1.2.3", "0x10", "nan", ".inf",
                                        "1e999", "1 000", "1_000", "1,5",  "2km"};
-  for (int i = 0; i < COUNT(others); i++) cr_expect_not(text_number(others[i], &value), "%s", others[i]);
+  for (int i = 0; i < COUNT_OF(others); i++) cr_expect_not(text_number(others[i], &value), "%s", others[i]);
 }
 
 Test(text, the_fast_path_for_numbers_rounds_as_strtod_does) {
@@ -81,5 +81,5 @@ Test(text, a_time_is_iso_8601_in_utc) {
   cr_expect(utc_of_text("1970-01-02 00:00:00", &seconds) && seconds == 86400);
   static const char *const others[] = {"2018-07-16", "2018-02-30T00:00:00", "2018-07-16T17:26:02+02:00",
                                        "2018-07-0x10T17:26:02", "2018-07-16T17:26:2e1"};
-  for (int i = 0; i < COUNT(others); i++) cr_expect_not(utc_of_text(others[i], &seconds), "%s", others[i]);
+  for (int i = 0; i < COUNT_OF(others); i++) cr_expect_not(utc_of_text(others[i], &seconds), "%s", others[i]);
 }

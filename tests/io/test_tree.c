@@ -58,7 +58,7 @@ Test(tree, reads_yaml_or_names_the_line) {
       {"a: \"x\\0y\"\n", "f:1: text with a zero byte"},
       {"[1]: 2\n", "f:1: a key must be a word"},
   };
-  for (int i = 0; i < COUNT(cases); i++) expect_contains(outcome(cases[i][0], NULL), cases[i][1]);
+  for (int i = 0; i < COUNT_OF(cases); i++) expect_contains(outcome(cases[i][0], NULL), cases[i][1]);
 }
 
 Test(tree, stops_at_its_limits, .timeout = 120) {
@@ -91,7 +91,7 @@ Test(tree, set_changes_makes_and_removes_values) {
       {"b=null", "no such key to remove"},
       {"a=[1", "--set a=[1: not valid YAML"},
   };
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     expect_contains(outcome("{a: 1, l: [x, {k: 1}], m: {HE.1: [5]}}", cases[i][0]), cases[i][1]);
   }
 }

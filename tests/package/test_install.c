@@ -30,7 +30,7 @@ Test(install, a_moved_tree_runs_its_examples) {
                                "doc/seissolc/LICENSE",
                                "doc/seissolc/docs/tensorgen.md",
                                "seissolc/slurm/dgx.sbatch"};
-  for (int i = 0; i < COUNT(files); i++) cr_expect(exists(formatted(TREE "/share/%s", files[i])), "%s", files[i]);
+  for (int i = 0; i < COUNT_OF(files); i++) cr_expect(exists(formatted(TREE "/share/%s", files[i])), "%s", files[i]);
 }
 
 Test(install, an_outside_project_builds_and_runs_its_own_kernel) {
@@ -51,7 +51,7 @@ Test(install, the_deb_names_what_it_needs) {
   run_well("'" CPACK "' --config '" BUILD_DIR "/CPackConfig.cmake' -G DEB -B \"$PWD\"");
   const char *needs = run_well("dpkg-deb --field seissolc_" VERSION "_*.deb Depends").out;
   const char *const packages[] = {"openmpi-bin", "libgomp", "libhdf5-openmpi", "libnetcdf-mpi", "libproj", "libmetis"};
-  for (int i = 0; i < COUNT(packages); i++) expect_contains(needs, packages[i]);
+  for (int i = 0; i < COUNT_OF(packages); i++) expect_contains(needs, packages[i]);
   cr_expect(strstr(needs, "-dev") == NULL, "%s", needs);
   run_well("dpkg-deb --extract seissolc_*.deb root");
   cr_expect_str_eq(run_well("root/usr/bin/seissolc --version").out, "seissolc " VERSION "\n");

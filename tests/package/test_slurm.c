@@ -65,7 +65,7 @@ Test(slurm, a_rank_is_bound_to_the_cores_of_its_card) {
   run_well("mkdir 0000:b7:00.0");
   write_text("0000:b7:00.0/local_cpulist", allowed);
   const char *const second_card[] = {"SLURM_LOCALID=1", "SLURM_LOCALID=3", "SLURM_LOCALID=0 CUDA_VISIBLE_DEVICES=1"};
-  for (int i = 0; i < COUNT(second_card); i++) {
+  for (int i = 0; i < COUNT_OF(second_card); i++) {
     const outcome o = run_well(formatted(MOCKED "PCI_DEVICES=. CUDA_VISIBLE_DEVICES= %s slurm/rank", second_card[i]));
     cr_expect(strcmp(o.out, allowed) == 0 && o.err[0] == '\0', "%s: %s%s", second_card[i], o.out, o.err);
   }

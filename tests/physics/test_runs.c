@@ -57,7 +57,7 @@ Test(physics_runs, say_when_there_is_no_exact_solution) {
        "not the same in all cells"},
       {"--set 'sources.0={position: [1, 2, 3], force: [1, 0, 0], time_function: {gaussian: {center: 1, sigma: 0.2}}}'",
        "there are sources"}};
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     expect_contains(run_well(formatted(TINY "%s", cases[i][0])).err, cases[i][1]);
     const char *summary = read_text("out/summary.json");
     expect_contains(summary, "\"error\": null");
@@ -106,6 +106,6 @@ Test(physics_runs, refuse_what_makes_no_sense) {
       {"--set initial.plane_waves.0.wavelength=100", "either cycles, or direction and wavelength"},
       {"--set materials.0.vs=0", "a fluid carries no S waves"},
       {PULSE "--set initial.gaussian.center.2=-500", "outside the mesh"}};
-  for (int i = 0; i < COUNT(cases); i++) expect_refusal(formatted(TINY "%s", cases[i][0]), cases[i][1]);
+  for (int i = 0; i < COUNT_OF(cases); i++) expect_refusal(formatted(TINY "%s", cases[i][0]), cases[i][1]);
   cr_expect_not(exists("out"));
 }

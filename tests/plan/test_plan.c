@@ -130,7 +130,7 @@ Test(plan, the_memory_is_what_a_solver_then_takes) {
                                          {"time_stepping.rate=3", "order=2"},
                                          {"attenuation={band: [0.1, 10], reference_frequency: 1}",
                                           "materials.0={group: 1, rho: 2000, vp: 2000, vs: 1000, qp: 60, qs: 30}"}};
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     load("receivers=null", cases[i][0], cases[i][1]);
     solver *s = NULL;
     error err = {{0}};

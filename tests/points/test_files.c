@@ -25,7 +25,7 @@ Test(files, a_cmtsolution_and_its_ordinary_variants) {
       "\xEF\xBB\xBFMy event\r\n\r\nPDE 2001 09 09 23 59 17.50 1 1 9\r\n# note\r\nEVENT NAME:a\r\nTime Shift:\t5\r\n"
       "half_duration = 1\r\nlongorUTM: 10\r\nlatorUTM: 50.001\r\ndepth: 0,7\r\nMRR: 1D22\r\nMtt: 2d+22 # b\r\n"
       "Mpp:\xC2\xA0 3E22\r\nMrt: 4e22\r\nMrp: 5e22\r\nMtp: 6e22"};
-  for (int i = 0; i < COUNT(texts); i++) {
+  for (int i = 0; i < COUNT_OF(texts); i++) {
     write_text("f", texts[i]);
     load_quietly(NEAR_ZERO, FILE_WITH(""));
     expect_tensor(0, 1e15, (double[]){3, 2, 1, -6, -4, 5});
@@ -49,7 +49,7 @@ Test(files, no_moment_of_a_cmtsolution_is_lost) {
                                          {EVENT("17", "a", "0", "0"), "", "a half duration of 0 is a step"},
                                          {EVENT("17", "a", "-2", "0"), "least_half_duration: 1", "delayed by 3.7 s"},
                                          {EVENT("17", "a", "0", "0"), "time_function: {low_pass: 1}", "delayed by"}};
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     write_text("f", cases[i][0]);
     load_warned(cases[i][2], NEAR_ZERO, formatted("sources=[{file: f, %s}]", cases[i][1]));
     expect_near(model_moment_released(&loaded, 20) / (1e15 * sqrt(84)), 1, 1e-4);
@@ -62,7 +62,7 @@ Test(files, events_keep_their_times_and_one_can_be_chosen) {
   load_warned("33.3% of the moment comes after end_time", NEAR_ZERO, FILE_WITH(""));
   cr_expect(source(0)->time_function.center == 4.5 && source(1)->time_function.center == 3);
   static const char *const names[] = {"C", "3", "1"};
-  for (int i = 0; i < COUNT(names); i++) {
+  for (int i = 0; i < COUNT_OF(names); i++) {
     load_quietly(NEAR_ZERO, formatted("sources=[{file: f, event: %s}]", names[i]));
     cr_expect(loaded.whole.sources == 1 && loaded.points.event.origin_time == 1000079940 + (i < 2 ? 59 : 15.5));
   }
@@ -101,7 +101,7 @@ Test(files, no_moment_of_an_srf_is_lost) {
       {"2.0\nPOINTS 1\n" POINT("1") "\n0 300 1 0 0 0 0\n600\n", "f:3: the points lack VS and DEN"},
       {"1.0\nPOINTS 1\n" POINT("1") " 2e5 2.5\n0 300 1 0 0 0 0\n600\n", "f:3: the points have VS and DEN"},
       {"1.0\nPOINTS 1\n" POINT("1") "\n0 300 1 0 2 0 0\n600 5 -5\n", ""}};
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     write_text("f", cases[i][0]);
     load_warned(cases[i][1], IN_METRES);
     cr_expect_eq(loaded.warnings.count, cases[i][1][0] != '\0', "case %d", i);
@@ -127,7 +127,7 @@ Test(files, what_cannot_be_read_is_named_with_its_line) {
       {EVENT("17", "a", "1", "-1"), "f:4: found '-1' for half duration"},
       {EVENT("17", "a", "1", "1") "PDE 2001 9 9 0 0 0\nevent name: b\n", "f:15: this event has no line 'time shift:'"},
       {EVENT("17", "a", "1", "1") EVENT("77", "b", "1", "1"), "f:15: this event has no valid date"}};
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     write_text("f", cases[i][0]);
     expect_refused(cases[i][1], IN_METRES);
   }

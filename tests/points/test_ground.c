@@ -33,7 +33,7 @@ Test(ground, its_height_is_that_of_the_highest_solid) {
   } cases[] = {{{0, 0, 0, 0}, 0}, {{0, 0, 0, 1}, 10}, {{0, 0, 1, 1}, 20}, {{0, 0, 1, 0}, 0}, {{0, 1, 1, 1}, 0}};
   mesh m = roofed_box();
   bool *fluid = calloc((size_t)m.cell_count, sizeof *fluid);
-  for (int k = 0; k < COUNT(cases); k++) {
+  for (int k = 0; k < COUNT_OF(cases); k++) {
     for (local_index c = 0; c < m.cell_count; c++) fluid[c] = cases[k].fluid[m.group[c]];
     ground *g = NULL;
     error err;
@@ -63,7 +63,7 @@ Test(ground, sides_are_told_apart_by_what_lies_on_them) {
                                           {GROUND_NONE, GROUND_SEA_FLOOR, GROUND_FLUID_SURFACE}};
   mesh m = roofed_box();
   material *of_cell = calloc((size_t)m.cell_count, sizeof *of_cell);
-  for (int k = 0; k < COUNT(stacks); k++) {
+  for (int k = 0; k < COUNT_OF(stacks); k++) {
     for (local_index c = 0; c < m.cell_count; c++) of_cell[c] = stacks[k][m.group[c] - 1];
     int right[3] = {0}, wrong = 0;
     for (local_index side = 0; side < m.cell_count * CELL_FACES; side++) {

@@ -68,7 +68,7 @@ Test(samples, cmtsolutions) {
                 0,
                 0.3114,
                 {6.6e14, -6.4e14, -2e13, -1.88e15, 9e14, -2e13}}};
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     cmt list;
     error err;
     cr_assert_eq(cmt_read(formatted(FOLDER "CMTSOLUTION_%s", cases[i].name), &list, &(warnings){0}, &err), OK, "%s",
@@ -96,7 +96,7 @@ Test(samples, srf_files) {
       {"gauss2.srf", "lack VS and DEN", 1, 0, 4e6, 3.99997e6, 4e6 * 32e9, 118.03, 37.03, 3},
       {"m5.5.srf", "", 729, 91, 8.42311e6, 8.42311e6, 1.99527e17, -122.22, 37.84, 9.4834},
       {"northridge.srf", "scaled to its SLIP", 500, 26, 3.67474e8, 4.74e6, 3.67474e8 * 32e9, -118.5, 34.3, 7.4786}};
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     srf fault;
     warnings notes = {0};
     error err;
@@ -127,7 +127,7 @@ Test(samples, receiver_lists) {
                {"loh1_receivers.dat", 20, false, false, {0, 0, 0.1}, {8647, 10392, 2000}},
                {"tpv33_receivers.dat", 85, false, false, {-12000, -10000, -6000}, {12000, 10000, -0.05}},
                {"../helsinki/stations.csv", 28, false, true, {-5703, -4734, 0}, {5234, 5516, 1198}}};
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     stations list = {0};
     warnings notes = {0};
     error err;

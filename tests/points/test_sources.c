@@ -32,7 +32,7 @@ Test(sources, the_keys_of_the_pulses_mean_what_they_say) {
 Test(sources, samples_get_unit_area_unless_they_cancel) {
   static const char *const files[] = {"0 0\n1 4\n3 0\n", "\xEF\xBB\xBFtime (s);rate\r\n0;0\r\n\r\n1,0;4\r\n3;0\r\n",
                                       "My pulse\nt,rate\n0,0\n1,4D0 # peak\n3,0", "0 0\n1,0 4,0\n3\t0\n"};
-  for (int i = 0; i < COUNT(files); i++) {
+  for (int i = 0; i < COUNT_OF(files); i++) {
     write_text("rate", files[i]);
     load_quietly(PULSE("sampled: {file: rate, start: 2}"));
     expect_near(released(3), 1.0 / 3, 1e-15);

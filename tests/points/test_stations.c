@@ -35,7 +35,7 @@ Test(stations, ordinary_variants_read_like_the_clean_table) {
       ",id,name,northing_m,easting_m,depth,elevation,note\n0,1,a,2,1.5,9,-3,\n1,2,007,5,4,9,6,\"a \"\"b\"\", c\"\n",
       "name|x|y|z\na|1.5|2|-3\n007|4|5|6\n",
   };
-  for (int i = 0; i < COUNT(tables); i++)
+  for (int i = 0; i < COUNT_OF(tables); i++)
     cr_expect_str_eq(outcome(tables[i]), "a=1.5,2,-3;007=4,5,6;", "%d: %s", i, outcome(tables[i]));
 }
 
@@ -54,7 +54,7 @@ Test(stations, other_formats_are_known_by_their_columns) {
       {"name,network,x,y,z\na,XX,1,2,3\na,YY,1,2,3\n", "XX.a=1,2,3;YY.a=1,2,3;"},
       {"#Network|Station|Latitude|Longitude|Elevation|SiteName\nXX|a|60.5|24.5|9|A hill\n", "a=24.5,60.5,9;"},
   };
-  for (int i = 0; i < COUNT(cases); i++) cr_expect_str_eq(outcome(cases[i][0]), cases[i][1]);
+  for (int i = 0; i < COUNT_OF(cases); i++) cr_expect_str_eq(outcome(cases[i][0]), cases[i][1]);
 }
 
 Test(stations, what_is_unclear_is_named_with_its_line) {
@@ -83,7 +83,7 @@ Test(stations, what_is_unclear_is_named_with_its_line) {
       {"name,x,y,z\n", "t: has no receivers"},
       {"", "t: has no receivers"},
   };
-  for (int i = 0; i < COUNT(cases); i++) expect_contains(outcome(cases[i][0]), cases[i][1]);
+  for (int i = 0; i < COUNT_OF(cases); i++) expect_contains(outcome(cases[i][0]), cases[i][1]);
   expect_contains(outcome(formatted("%5000s 1 2 3\n", "a")), "t:1: the line is over the limit");
   expect_contains(outcome(formatted("%0201d 1 2 3\n", 1)), "over the limit of 200 bytes");
 }
@@ -97,7 +97,7 @@ Test(stations, random_text_is_read_or_refused) {
     const char *table = "";
     for (int k = 0; k < 14; k++) {
       state = state * 1664525U + 1013904223U;
-      table = formatted("%s%s", table, pieces[(state >> 16) % COUNT(pieces)]);
+      table = formatted("%s%s", table, pieces[(state >> 16) % COUNT_OF(pieces)]);
     }
     const char *text = outcome(table);
     cr_assert(strncmp(text, "t:", 2) == 0 || strchr(text, '=') != NULL, "%s gave %s", table, text);

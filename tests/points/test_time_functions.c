@@ -34,7 +34,7 @@ static double rate_of(const time_function *f, double time) {
 Test(time_functions, integrals_and_spectra_are_those_of_the_rates) {
   enum { STEPS = 4000 };
   const double step = 1e-3, frequency = 1.3;
-  for (const time_function *f = SHAPES; f < SHAPES + COUNT(SHAPES); f++) {
+  for (const time_function *f = SHAPES; f < SHAPES + COUNT_OF(SHAPES); f++) {
     double sum = 0, worst = 0;
     double complex spectrum = 0;
     for (int i = 0; i < STEPS; i++) {
@@ -81,9 +81,9 @@ Test(time_functions, a_low_pass_has_the_gain_of_butterworths_and_both_ways_no_ph
                                   SHAPES[4],
                                   {.kind = TIME_TABLE, .center = 1, .table = samples},
                                   {.kind = TIME_BRUNE, .center = 0.3, .sigma = 1e-4}};
-  for (int n = 0; n < COUNT(inputs) * 2 * (LOW_PASS_MAX_ORDER - 1); n++) {
-    const time_function *input = &inputs[n % COUNT(inputs)];
-    const low_pass filter = {2, 2 + n / COUNT(inputs) / 2, n / COUNT(inputs) % 2};
+  for (int n = 0; n < COUNT_OF(inputs) * 2 * (LOW_PASS_MAX_ORDER - 1); n++) {
+    const time_function *input = &inputs[n % COUNT_OF(inputs)];
+    const low_pass filter = {2, 2 + n / COUNT_OF(inputs) / 2, n / COUNT_OF(inputs) % 2};
     time_table *table = filtered(input, filter);
     const time_function f = {.kind = TIME_TABLE, .center = input->center, .table = table};
     cr_expect_eq(time_function_released(&f, 1e9), time_function_released(input, 1e9));

@@ -98,7 +98,7 @@ Test(records, outputs_that_cannot_be_made_are_refused) {
       {"'output.audio.receivers=[deep]'", "'deep' is in a solid"},
       {"receivers.points.air=null", "no receiver is in a fluid"},
       {"end_time=4000 --set output.audio.speedup=1", "over the limit of 3600"}};
-  for (int i = 0; i < COUNT(cases); i++)
+  for (int i = 0; i < COUNT_OF(cases); i++)
     expect_refusal(everything("out", formatted("--set %s", cases[i][0])), cases[i][1]);
   cr_expect_not(exists("out"));
 }

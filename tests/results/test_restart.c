@@ -9,7 +9,7 @@ Test(restart, extends_a_finished_run_to_the_bits_of_a_long_one) {
   static const char *const variants[] = {
       "--set 'sponge={thickness: 500}' --set 'initial.gaussian={center: [0, 0, -900], sigma: 400}'",
       "--set precision=single"};
-  for (int i = 0; i < COUNT(variants); i++) {
+  for (int i = 0; i < COUNT_OF(variants); i++) {
     run_well(everything("long", variants[i]));
     run_well(everything("out", formatted(SHORT "%s", variants[i])));
     cr_assert_neq(system(SAME_RESULTS "long out >/dev/null"), 0);

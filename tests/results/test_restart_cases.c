@@ -69,7 +69,7 @@ Test(restart_cases, names_what_differs_and_changes_nothing) {
       {"end_time=0.2", "end_time: the checkpoint is at"}};
   run_well(everything("out", SHORT));
   cr_assert_eq(system("cp -r out copy"), 0);
-  for (int i = 0; i < COUNT(cases); i++)
+  for (int i = 0; i < COUNT_OF(cases); i++)
     expect_refusal(everything("out", formatted("--restart --set %s", cases[i][0])), cases[i][1]);
   cr_expect_eq(system("diff -rq out copy"), 0);
 }
@@ -101,13 +101,13 @@ Test(restart_cases, refuses_a_damaged_checkpoint_or_missing_results) {
   cr_assert_eq(stat("out/checkpoint.h5", &about), 0);
   const long places[] = {1, 100, about.st_size / 2, about.st_size - 1};
   setenv("LSAN_OPTIONS", "detect_leaks=0", true); /* HDF5 1.10 leaks a header whose checksum is wrong. */
-  for (int i = 0; i < COUNT(places); i++) {
+  for (int i = 0; i < COUNT_OF(places); i++) {
     flip_bit("out/checkpoint.h5", places[i]);
     expect_refusal(everything("out", "--restart"), "out/checkpoint.h5: the file is damaged");
     flip_bit("out/checkpoint.h5", places[i]);
   }
   unsetenv("LSAN_OPTIONS");
-  for (int i = 0; i < COUNT(files); i++) {
+  for (int i = 0; i < COUNT_OF(files); i++) {
     const char *path = formatted("out/%s", files[i]);
     cr_assert(stat(path, &about) == 0 && truncate(path, about.st_size / 2) == 0);
     expect_refusal(everything("out", "--restart"), path);

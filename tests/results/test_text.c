@@ -13,7 +13,7 @@
 static int count_wrong_prints(double value) {
   static const int all_digits[] = {1, 9, 12, 15, 17};
   int wrong = 0;
-  for (int i = 0; i < COUNT(all_digits); i++) {
+  for (int i = 0; i < COUNT_OF(all_digits); i++) {
     char ours[DECIMAL_ROOM + 1], theirs[DECIMAL_ROOM];
     *decimal_print(ours, value, all_digits[i]) = '\0';
     snprintf(theirs, sizeof theirs, "%.*g", all_digits[i], value == 0 ? 0 : value);
@@ -36,7 +36,7 @@ Test(decimal, prints_any_bits_as_printf_does) {
 Test(decimal, prints_ties_and_edges_as_printf_does) {
   static const double edges[] = {0, -0.0, DBL_MAX, DBL_MIN, DBL_TRUE_MIN, INFINITY, -INFINITY, NAN, 9.5, 999999999.5};
   int wrong = 0;
-  for (int i = 0; i < COUNT(edges); i++) wrong += count_wrong_prints(edges[i]);
+  for (int i = 0; i < COUNT_OF(edges); i++) wrong += count_wrong_prints(edges[i]);
   for (int k = -308; k <= 308; k++) {
     const double power = pow(10, k);
     wrong += count_wrong_prints(nextafter(power, 0)) + count_wrong_prints(-power) +
@@ -68,7 +68,7 @@ Test(utc_text, rounds_to_microseconds_on_both_sides_of_1970) {
                {-0.25, "1969-12-31T23:59:59.750000Z"},
                {59.9999999, "1970-01-01T00:01:00.000000Z"},
                {NAN, ""}};
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     const utc_text found = utc_text_of(cases[i].seconds);
     cr_expect_str_eq(found.text, cases[i].text);
   }

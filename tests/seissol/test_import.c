@@ -256,7 +256,7 @@ Test(import, whatever_is_left_behind_is_named) {
        "  matrix: {rho: [0, 0, 0], c11: [0, 0, -1e6]}, translation: {rho: 2500, c11: 4e10}}}",
        "", "an anisotropic solid must be uniform"},
   };
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     write_text("m.yaml", cases[i][0]);
     import(cases[i][1]);
     expect_contains(result.losses, cases[i][2]);

@@ -31,7 +31,7 @@ Test(namelist, reads_what_fortran_and_seissol_read) {
       {"&g x =\n y = 1 /", ""},
       {"&g /\n&h x = 1 /", "absent"},
   };
-  for (int i = 0; i < COUNT(cases); i++)
+  for (int i = 0; i < COUNT_OF(cases); i++)
     cr_expect_str_eq(value_in(cases[i][0], "g", "x"), cases[i][1], "%s", cases[i][0]);
 }
 
@@ -45,5 +45,5 @@ Test(namelist, names_the_line_of_a_mistake) {
       {"&g x = 999999999*1 /", "over the limit of 4096 bytes"},
       {"mesh: {file: a.h5}\n", "has no group"},
   };
-  for (int i = 0; i < COUNT(cases); i++) expect_contains(value_in(cases[i][0], "g", "x"), cases[i][1]);
+  for (int i = 0; i < COUNT_OF(cases); i++) expect_contains(value_in(cases[i][0], "g", "x"), cases[i][1]);
 }

@@ -1,13 +1,12 @@
-/* A temporary working directory for one test, files in it, and checks on text and numbers. Any failure here fails the
- * test. */
+/* A temporary working directory for one test, files in it, and checks. Any failure here fails the test. */
 #pragma once
+
+#include "base/numbers.h"
 
 #include <criterion/criterion.h>
 #include <math.h>
 #include <stdbool.h>
 #include <string.h>
-
-#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
 /* A suite whose tests each start in an empty directory of their own. */
 #define ScratchSuite(name) TestSuite(name, .init = scratch_enter, .fini = scratch_leave)

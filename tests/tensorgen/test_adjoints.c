@@ -114,7 +114,7 @@ Test(adjoints, refuse_a_bad_statement) {
       {"adjoint @r(read y; write x) of k;", "two arguments would be named 'x_bar'"},
       {"kernel j(write y) { y = 1; @adjoint r(read y) of k; }", "cannot be inside a kernel"},
   };
-  for (int i = 0; i < COUNT(programs); i++) {
+  for (int i = 0; i < COUNT_OF(programs); i++) {
     expect_error(formatted("batched x, x_bar, y, other; shared g; pool p; map m;\n"
                            "kernel k(read x, x_bar, g; read p via m; write y) { y = x * x_bar * g * p(m); }\n%s",
                            programs[i][0]),
@@ -136,7 +136,7 @@ Test(adjoints, refuse_what_they_cannot_derive) {
       {"read p via l; write q via l", "each e in l { @q(e[0]) = x * log(p(e[1])); }", "read q", "not finite"},
       {"read p via l; write q via l", "each e in l { @q(e[0]) = (x * p(e[1])) ^ 0.5; }", "read q", "not finite"},
   };
-  for (int i = 0; i < COUNT(programs); i++) {
+  for (int i = 0; i < COUNT_OF(programs); i++) {
     const char *const *p = programs[i];
     expect_error(
         formatted("const c[2] = {1, 2}; batched x, y, t[2]; pool p, q; map m[2]; list l[2];\n"
@@ -154,7 +154,7 @@ Test(adjoints, stop_at_the_limits) {
       {"batched x[5000]; kernel k(readwrite x) { for n in 1..250 { x[i] = sin(x[i]); } } adjoint r(readwrite x) of k;",
        "too much work"},
   };
-  for (int i = 0; i < COUNT(programs); i++) {
+  for (int i = 0; i < COUNT_OF(programs); i++) {
     const char *error = try_to_compile(request_for(programs[i][0])).error;
     cr_assert_not_null(error, "this was accepted: %s", programs[i][0]);
     expect_contains(error, programs[i][1]);

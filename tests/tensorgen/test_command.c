@@ -55,7 +55,7 @@ Test(command, refuses_bad_arguments) {
       {"a.tg -D m=3", "no param named 'm'"},
   };
   write_text("a.tg", good);
-  for (int i = 0; i < COUNT(cases); i++) expect_refusal(formatted("%s -o k.c", cases[i][0]), cases[i][1]);
+  for (int i = 0; i < COUNT_OF(cases); i++) expect_refusal(formatted("%s -o k.c", cases[i][0]), cases[i][1]);
   expect_refusal("a.tg --depfile k.d", "--depfile needs --output");
   expect_refusal("a.tg -o k.c --header k.c", "each need a file of their own");
   cr_expect(!exists("k.c") && !exists("k.d"));

@@ -67,7 +67,7 @@ Test(constants, from_any_ordinary_file) {
       ("\xEF\xBB\xBF%%MATRIXMARKET Matrix Coordinate Real General\r\n% A remark\r\n2 3 5\r\n2 3 6\r\n1 1 1\r\n"
        "2 2 30\r\n1 3 -2.5\r\n2 2 10\r\n"),
   };
-  for (int i = 0; i < COUNT(files); i++) {
+  for (int i = 0; i < COUNT_OF(files); i++) {
     write_text("c.txt", files[i]);
     expect_values(from_file, matrix);
   }
@@ -94,7 +94,7 @@ Test(constants, a_bad_file_is_refused_at_its_own_line) {
       {"%%MatrixMarket matrix array complex general\n2 3", "c.txt:1:1: error: only real matrices"},
       {"%%MatrixMarket matrix array real symmetric\n2 3", "c.txt:2:3: error: a symmetric matrix must be square"},
   };
-  for (int i = 0; i < COUNT(files); i++) {
+  for (int i = 0; i < COUNT_OF(files); i++) {
     write_text("c.txt", files[i][0]);
     const char *error = try_to_compile(request_for(copying(from_file))).error;
     cr_assert_not_null(error, "this was accepted: %s", files[i][0]);

@@ -31,7 +31,7 @@ Test(errors, in_syntax) {
       {"kernel k(write x) { x @* 2; }", "'=', '+=' or '-='"},
       {"require 1, @2;", "a message in quotes"},
   };
-  expect_errors("# A comment.", "", programs, COUNT(programs));
+  expect_errors("# A comment.", "", programs, COUNT_OF(programs));
 }
 
 Test(errors, in_definitions) {
@@ -73,7 +73,7 @@ Test(errors, in_definitions) {
       {"@x();", "not a proc"},
       {"proc f(u) {} @f();", "takes 1 argument"},
   };
-  expect_errors(declarations, "", programs, COUNT(programs));
+  expect_errors(declarations, "", programs, COUNT_OF(programs));
   expect_error("@def nothing = 0;", "has no kernel");
 }
 
@@ -108,7 +108,7 @@ Test(errors, in_statements) {
       {"@kernel inner(write y) {}", "cannot be inside a kernel"},
   };
   expect_errors(formatted("%s kernel k(write y; read s, x, a; read p via m) {", declarations), "}", programs,
-                COUNT(programs));
+                COUNT_OF(programs));
 }
 
 Test(errors, in_descriptors) {
@@ -136,7 +136,7 @@ Test(errors, in_descriptors) {
       {"kernel k(write s) { s = 1; } kernel @k(write s) {}", "already a kernel named 'k'"},
       {"batched b{1}, b_1; kernel k(read b, @b_1) {}", "two arguments would be named 'b_1'"},
   };
-  expect_errors(declarations, "", programs, COUNT(programs));
+  expect_errors(declarations, "", programs, COUNT_OF(programs));
 }
 
 static const char with_lists[] = "kernel k(readwrite y; read x; readwrite p via l, n; read other via more) {";
@@ -156,7 +156,7 @@ Test(errors, where_a_list_would_change_an_element_without_an_entry) {
       {"when l { @when l {} }", "the only nesting allowed"},
       {"each e in @n {}", "not a list"},
   };
-  expect_errors(formatted("%s %s", declarations, with_lists), "}", programs, COUNT(programs));
+  expect_errors(formatted("%s %s", declarations, with_lists), "}", programs, COUNT_OF(programs));
 }
 
 Test(errors, spare_what_vanishes_without_an_entry) {
@@ -168,7 +168,7 @@ Test(errors, spare_what_vanishes_without_an_entry) {
 
 Test(errors, name_the_included_file_and_count_any_line_end) {
   static const char *const ends[] = {"\n", "\r\n", "\r"};
-  for (int i = 0; i < COUNT(ends); i++) {
+  for (int i = 0; i < COUNT_OF(ends); i++) {
     write_text("part.tg", formatted("\xEF\xBB\xBF# One%s%s\tdef a = ?;%s", ends[i], ends[i], ends[i]));
     cr_expect_str_eq(try_to_compile(request_for("include \"part.tg\";")).error,
                      "part.tg:3:10: error: expected an expression, not '?'\n  \tdef a = ?;\n  \t        ^");
@@ -215,7 +215,7 @@ Test(errors, at_the_limits) {
       {"batched x[400], y; kernel k(read x; write y) { let t[i, j] = x[i] * x[j]; y = t[i, j] * t[j, i]; }",
        "split the kernel"},
   };
-  for (int i = 0; i < COUNT(programs); i++) {
+  for (int i = 0; i < COUNT_OF(programs); i++) {
     const char *error = try_to_compile(request_for(programs[i][0])).error;
     cr_assert_not_null(error, "this was accepted: %.200s", programs[i][0]);
     expect_contains(error, programs[i][1]);

@@ -36,7 +36,7 @@ Test(gemm_list, gives_what_the_gemms_give_one_by_one) {
   fill_at_random(*before, sizeof before);
   memcpy(before[K], k_values, sizeof k_values);
   argument_set all = {.program = &listed, .elements = ELEMENTS};
-  for (int i = 0; i < COUNT(given); i++) {
+  for (int i = 0; i < COUNT_OF(given); i++) {
     give_values(&all, matrices[given[i]].name, given[i] == W ? 1 : ELEMENTS, before[given[i]]);
   }
   run_kernel(&all, "run");
@@ -56,7 +56,7 @@ Test(gemm_list, gives_what_the_gemms_give_one_by_one) {
 
 Test(gemm_list, infers_the_descriptors_for_any_back_end) {
   static const char *const backends[] = {"simd", "cuda", "libxsmm", "reference"};
-  for (int i = 0; i < COUNT(backends); i++) {
+  for (int i = 0; i < COUNT_OF(backends); i++) {
     compile_request request = request_for(NULL);
     request.backend = backends[i];
     const compile_result result = chain_compile(fresh_context(), &gemm_list, &request);
@@ -88,7 +88,7 @@ Test(gemm_list, names_the_bad_gemm) {
       {4, {.c = W, .a = Z, .b = Z}, "GEMM 4 writes 'via', which all elements share"},
       {0, {.c = T, .a = K, .b = X, .beta = 1}, "GEMM 0 reads the temporary 'local' before it is written"},
   };
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     chain_gemm changed[GEMMS];
     memcpy(changed, gemms, sizeof gemms);
     changed[cases[i].at] = cases[i].gemm;
@@ -114,7 +114,7 @@ Test(gemm_list, names_the_bad_matrix) {
       {{"x", 3, 5, CHAIN_BATCHED, infinite}, "is no constant"},
       {{"x", 3, 5, CHAIN_CONSTANT, infinite}, "not finite in row 1, column 2"},
   };
-  for (int i = 0; i < COUNT(cases); i++) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
     chain_matrix changed[MATRICES];
     memcpy(changed, matrices, sizeof matrices);
     changed[X] = cases[i].matrix;

@@ -51,7 +51,7 @@ static void mutate(char text[MAX_TEXT]) {
 
 static bool accepts(compile_request request, int round) {
   static const char *const backends[] = {"simd", "cuda", "libxsmm", "reference"};
-  request.backend = backends[round % COUNT(backends)];
+  request.backend = backends[round % COUNT_OF(backends)];
   const char *error = try_to_compile(request).error;
   if (error == NULL) return true;
   cr_assert(strstr(error, "no param named") != NULL ||
