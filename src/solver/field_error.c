@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
-#include "solver/total.h"
+#include "comm/total.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "solver/sponge.h"
 
 #include "base/alloc.h"
+#include "mesh/triangles.h"
 #include "solver/material.h"
-#include "solver/triangles.h"
 
 #include <stdlib.h>
 

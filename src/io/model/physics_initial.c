@@ -4,9 +4,9 @@
 #include "base/alloc.h"
 #include "base/vector.h"
 #include "lts/schedule.h"
+#include "mesh/triangles.h"
 #include "solver/attenuation.h"
 #include "solver/material.h"
-#include "solver/triangles.h"
 
 /* In sigmas. Beyond it a pulse is below 1e-10 of its peak. */
 static const double PULSE_REACH = 7;

@@ -2,7 +2,7 @@
 #include "model/sources_list.h"
 
 #include "base/alloc.h"
-#include "solver/total.h"
+#include "comm/total.h"
 #include "text/text.h"
 
 #include <complex.h>

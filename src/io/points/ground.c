@@ -3,8 +3,8 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "mesh/triangles.h"
 #include "solver/material.h"
-#include "solver/triangles.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,9 +2,9 @@
 #include "solver/stepping/internal.h"
 
 #include "base/alloc.h"
+#include "comm/total.h"
 #include "solver/attenuation.h"
 #include "solver/device/points.h"
-#include "solver/total.h"
 
 #include <stdlib.h>
 

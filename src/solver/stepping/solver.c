@@ -3,11 +3,11 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "comm/total.h"
 #include "lts/schedule.h"
 #include "solver/domain/flops.h"
 #include "solver/ranks/peers.h"
 #include "solver/stepping/watchdog.h"
-#include "solver/total.h"
 
 #include <inttypes.h>
 #include <omp.h>

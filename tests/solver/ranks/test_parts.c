@@ -2,7 +2,7 @@
 #include "trial.h"
 
 #include "comm/halo.h"
-#include "solver/total.h"
+#include "comm/total.h"
 
 #include <inttypes.h>
 #include <math.h>

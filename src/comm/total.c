@@ -1,4 +1,4 @@
-#include "solver/total.h"
+#include "comm/total.h"
 
 #include <math.h>
 

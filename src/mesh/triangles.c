@@ -1,4 +1,4 @@
-#include "solver/triangles.h"
+#include "mesh/triangles.h"
 
 #include "base/alloc.h"
 #include "base/numbers.h"
