@@ -53,6 +53,21 @@ static void read_cell(const solver *s, local_index cell, double *q) {
   losses_apply(&s->losses, &s->domain, cell, losses_share_owed(s->tick), q);
 }
 
+/* The results are by cell. It goes by element, since the cells of a block share their cache lines. */
+static void kind_energies(const solver *s, cell_kind kind, double *kinetic, double *strain) {
+  const kind_layout *own = &s->domain.layout.kind[kind];
+#pragma omp parallel for schedule(static)
+  for (int64_t element = 0; element < own->elements; element++) {
+    const local_index cell = own->cell[element];
+    if (cell == IDLE_LANE) continue;
+    double q[MAX_COEFFICIENTS];
+    read_cell(s, cell, q);
+    const cell_energy e = domain_energy_of(&s->domain, cell, q);
+    kinetic[cell] = e.kinetic;
+    strain[cell] = e.strain;
+  }
+}
+
 status solver_energies(solver *s, energies *out, error *err) {
   status st = solver_synchronise(s, err);
   if (st != OK) return st;
@@ -61,14 +76,10 @@ status solver_energies(solver *s, energies *out, error *err) {
   double *terms = alloc_array(PARTS * count, sizeof *terms); /* [part][cell] */
   st = comm_agree(s->ranks, terms != NULL ? OK : fail_memory(err), err);
   if (st != OK) goto done;
-#pragma omp parallel for schedule(static)
-  for (local_index cell = 0; cell < count; cell++) {
-    double q[MAX_COEFFICIENTS];
-    read_cell(s, cell, q);
-    const cell_energy e = domain_energy_of(&s->domain, cell, q);
-    const bool fluid = domain_kind(&s->domain, cell) == CELL_ACOUSTIC;
-    terms[(fluid ? FLUID_KINETIC : SOLID_KINETIC) * count + cell] = e.kinetic;
-    terms[(fluid ? FLUID_STRAIN : SOLID_STRAIN) * count + cell] = e.strain;
+  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
+    const bool fluid = kind == CELL_ACOUSTIC;
+    kind_energies(s, kind, terms + (fluid ? FLUID_KINETIC : SOLID_KINETIC) * count,
+                  terms + (fluid ? FLUID_STRAIN : SOLID_STRAIN) * count);
   }
   double total[PARTS];
   for (int part = 0; part < PARTS; part++) total[part] = total_of(s->ranks, terms + part * count, count);
