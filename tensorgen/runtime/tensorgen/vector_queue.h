@@ -31,7 +31,7 @@ TG_INLINE void tg_queue_add(tg_queue *q, uintptr_t address, int count) {
   const int parts = count < LONG_RUN ? 1 : PARTS, part = (count + parts - 1) / parts;
   count = parts * part;
   if (q->limit - q->end < count + WIDTH) return;
-  addresses lines;
+  addresses lines = {0};
   TG_UNROLL for (int i = 0; i < WIDTH; i++) lines[i] = (uintptr_t)(i % parts * part + i / parts) * TG_LINE;
   lines += address;
   for (int i = 0; i < count; i += WIDTH, lines += (uintptr_t)(WIDTH / parts * TG_LINE))
