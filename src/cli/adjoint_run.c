@@ -85,12 +85,12 @@ static status take_sample(void *context, int64_t receiver, int64_t sample, const
 
 status adjoint_run_plan(adjoint_run *r, error *err) {
   const model *m = r->setup.model;
-  const node *memory = node_find(node_find(r->setup.config->root, "adjoint"), "memory_gb");
+  const node *section = node_find(r->setup.config->root, "adjoint"), *memory = node_find(section, "memory_gb");
   const double budget = memory->choice == CHOICE_AUTO ? 0 : 1e9 * memory->number;
   status st = comm_agree(r->ranks, seismograms_create(m, &r->recording, r->setup.directory, &r->records, err), err);
   if (st == OK)
     st = adjoint_create(&m->problem, (sample_sink){.take = take_sample, .context = r}, budget, &r->solver, err);
-  return st == BAD_INPUT ? refuse(err, memory, "%s", err->message) : st;
+  return st == BAD_INPUT ? refuse(err, section, "%s", err->message) : st;
 }
 
 adjoint_lines adjoint_run_describe(const adjoint_run *r) {

@@ -36,7 +36,7 @@ def keys_and_options():
     refused_adjoint("starts after end_time", {"adjoint.windows": [[2, 3]]})
     refused_adjoint("two tapers", {"adjoint": {"taper": 0.3, "stations": {"east": {"windows": [[1, 1.5]]}}}})
     refused_adjoint("adjoint.stations.west: no receiver", {"adjoint.stations.west.weight": 2}, ranks=2)
-    refused_adjoint("adjoint.memory_gb: the forward run needs at least", {"adjoint.memory_gb": 1e-6})
+    refused_adjoint("raise adjoint.memory_gb, or use more ranks", {"adjoint.memory_gb": 1e-6})
 
 
 def data():

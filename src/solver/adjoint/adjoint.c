@@ -75,14 +75,14 @@ static status choose_plan(adjoint *a, double budget, error *err) {
   a->report.plan = reversal_choose(&d->clusters, d->end_tick, &sizes, a->report.budget);
   if (plan->bytes > a->report.budget)
     return fail(err, BAD_INPUT,
-                "the forward run needs at least %.3g GB of memory on each rank, and the budget is %.3g; raise it, or "
-                "use more ranks",
+                "the forward run needs at least %.3g GB of memory on each rank, and the budget is %.3g; raise "
+                "adjoint.memory_gb, or use more ranks",
                 plan->bytes / 1e9, a->report.budget / 1e9);
   if (plan->bytes > most)
-    return fail(
-        err, BAD_INPUT,
-        "the plan takes %.3g GB of the memory budget on each rank, and the machine has %.3g left; lower the budget",
-        plan->bytes / 1e9, most / 1e9);
+    return fail(err, BAD_INPUT,
+                "the plan takes %.3g GB of the memory budget on each rank, and the machine has %.3g left; lower "
+                "adjoint.memory_gb",
+                plan->bytes / 1e9, most / 1e9);
   return OK;
 }
 
