@@ -138,6 +138,42 @@ Test(agreement, with_no_sources) { cr_assert_leq(difference_after(no_sources), C
 Test(agreement, from_rest) { cr_assert_leq(difference_after(at_rest), COUPLED_TOLERANCE); }
 Test(agreement, in_single_precision) { cr_assert_leq(difference_after(single_precision), 1e-4); }
 
+enum { PIECES = 5 };
+
+/* Cuts each source but the last into unequal pieces, which are more than a cell of order 2 has rows. */
+static void crowd(coupled *c, point_source pieces[PIECES * COUPLED_SOURCES]) {
+  static const double share[PIECES] = {0.5, -0.25, 0.125, 0.375, 0.25};
+  int count = 0;
+  for (int i = 0; i < PIECES * (COUPLED_SOURCES - 1); i++) {
+    point_source piece = c->sources[i / PIECES];
+    for (int u = 0; u < VX; u++) piece.moment[u] *= share[i % PIECES];
+    for (int axis = 0; axis < 3; axis++) piece.force[axis] *= share[i % PIECES];
+    pieces[count++] = piece;
+  }
+  pieces[count++] = c->sources[COUPLED_SOURCES - 1];
+  c->problem.sources = pieces;
+  c->problem.source_count = count;
+}
+
+Test(agreement, sources_that_the_host_sums_for_a_batch_of_ticks_equal_whole_ones) {
+  error err = {{0}};
+  for (int lossy = 0; lossy < 2; lossy++) {
+    coupled runs[2];
+    point_source pieces[PIECES * COUPLED_SOURCES];
+    for (int i = 0; i < 2; i++) {
+      SUCCEEDS(coupled_create(&runs[i], small, i == 0 ? "cuda" : "simd", &err));
+      if (lossy) SUCCEEDS(coupled_enrich(&runs[i], &err));
+      if (i == 0) crowd(&runs[i], pieces);
+      SUCCEEDS(coupled_start(&runs[i], &err));
+      finish_run(&runs[i]);
+    }
+    cr_assert_gt(solver_describe(runs[0].solver).batch_ticks, 1);
+    cr_expect_leq(coupled_difference(&runs[0], &runs[1]), COUPLED_TOLERANCE, "%s Q", lossy ? "a" : "no");
+    for (int i = 0; i < 2; i++) coupled_free(&runs[i]);
+  }
+  assert_clean();
+}
+
 Test(agreement, unfused_kernels_agree) {
   const coupled_size size = {.order = 2, .bricks = 1, .ticks = 16};
   coupled c;
