@@ -22,10 +22,12 @@ static const char *fused_text(const emitter *e, const stage *s, int pace) {
 }
 
 void emit_fused_stage(emitter *e, text *body, const stage *s, prefetch_plan *plan) {
+  const int count = s->loops > 0 ? s->extent[0] : 1;
   const char *key = fused_text(e, s, 0);
+  /* At the pace of a much shorter loop it would ask for more lines than the queue holds, so it shares no function. */
+  if ((int64_t)prefetch_pace(e, plan, s, key) * count > plan->room) key = printed(e->c, "%d %s", count, key);
   const int pace = prefetch_pace(e, plan, s, key);
   const char *name = define_function(e, key, fused_text(e, s, pace), pace);
-  const int count = s->loops > 0 ? s->extent[0] : 1;
 
   put(body, "    ");
   for (int l = s->loops - 1; l > 0; l--) put(body, "for (tg_index i%d = 0; i%d < %d; i%d++) ", l, l, s->extent[l], l);

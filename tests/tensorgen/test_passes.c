@@ -195,3 +195,18 @@ Test(passes, costs_of_maps_and_lists) {
   cr_expect_eq(row_of(report, "  when l").flops, 5);
   cr_expect_eq(row_of(report, "  each l").bytes, 4 + 2 * 5 * 8);
 }
+
+/* The queue of prefetches is on the stack, and has room for all that one call of a stage asks for. */
+Test(passes, a_long_loop_does_not_inherit_the_prefetches_of_a_short_one) {
+  const char *code =
+      compiled(request_for("batched a[64], b[64], x[60000], y[60000];"
+                           "proc f(p, q) { alias t{0} = p;"
+                           "for n in 1..24 { let t{n}[i] = p[i] * t{n - 1}[i] + p[i]; } q[i] = t{24}[i]; }"
+                           "kernel few(read a; write b) { f(a, b); }"
+                           "kernel many(read x; write y) { f(x, y); }"))
+          .source;
+  static const char declaration[] = "uintptr_t lines[";
+  cr_assert_gt(count_of(code, declaration), 0);
+  for (const char *at = code; (at = strstr(at, declaration)) != NULL; at++)
+    cr_expect_lt(strtol(at + strlen(declaration), NULL, 10), 30000);
+}
