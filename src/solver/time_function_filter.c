@@ -56,8 +56,8 @@ static void feed(const time_function *f, const poles *p, double from, double to,
     before = now;
   }
   for (int k = 0; k < p->count; k++) {
-    const double complex z =
-        p->at[k] * piece; /* The mean of the decay over a piece is about 1 + z^2 / 24 times that at its middle. */
+    /* The mean of the decay over a piece is about 1 + z^2 / 24 times that at its middle. */
+    const double complex z = p->at[k] * piece;
     state[k] += sum[k] * (1 + z * z / 24) * cexp(z / 2 + p->at[k] * fabs(to - end));
   }
 }

@@ -12,8 +12,9 @@ typedef struct snapshots {
 } snapshots;
 
 size_t snapshots_bytes(const solver *s);
-status snapshots_create(const solver *s, int64_t capacity, snapshots *out,
-                        error *err); /* Free it after a failure too. */
+
+/* Free it after a failure too. */
+status snapshots_create(const solver *s, int64_t capacity, snapshots *out, error *err);
 
 /* Collective. Adds the solver's state, or takes the solver back to the last one. */
 status snapshots_push(snapshots *all, const solver *s, error *err);

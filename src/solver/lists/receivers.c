@@ -34,7 +34,6 @@ status receivers_create(domain *d, sample_sink sink, receivers *out, error *err)
   array *bases = NULL;
   *out = (receivers){.sink = sink,
                      .series = backend_argument(&d->backend, CELL_ELASTIC, "series"),
-
                      .ends = alloc_array(p->receiver_count, sizeof *out->ends)};
   if (out->ends == NULL) return fail_memory(err);
   status st = store_add_pool(&d->store, "basis", count, &bases, err);
@@ -141,7 +140,6 @@ void receivers_seed(const receivers *r, const domain *d, const double *seeds, in
 
 void receivers_free(receivers *r) {
   free(r->order.original);
-
   free(r->ends);
   *r = (receivers){0};
 }

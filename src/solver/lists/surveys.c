@@ -30,7 +30,6 @@ static status start_run(const domain *d, const survey *s, survey_run *r, error *
   const int rows = rows_at_order(d->problem->order), points = s->pattern_count * s->points;
   *r = (survey_run){.survey = s,
                     .samples = samples_up_to(s->interval, d->problem->end_time),
-
                     .basis = alloc_array((int64_t)points * rows, sizeof *r->basis)};
   if (r->basis == NULL) return fail_memory(err);
   for (int point = 0; point < points; point++) {

@@ -62,9 +62,7 @@ status solver_resume(solver *s, int64_t tick, double allowance, error *err) {
   s->tick = tick;
   exchange_seek(&s->exchange, tick, false);
   s->initial_strength = allowance;
-
   sources_resume(&s->sources, d, tick);
-
   surveys_resume(&s->surveys, tick);
   const bool starts_from_field = tick == 0 && allowance > 0;
   status st = losses_set_share(&s->losses, d, starts_from_field ? 0.5 : 1, err);
