@@ -131,7 +131,7 @@ Test(passes, a_difference_matrix_becomes_a_table) {
   static const char text[] = "const d[i in 0..8, j in 0..9] = (j == i + 1) - (j == i); batched x[10], y[9];"
                              "kernel k(read x; write y) { y[i] = d[i, j] * x[j]; }";
   const char *dump = dumped("unroll", text);
-  EXPECT_IN_ORDER(dump, "stage i<9", "load x+0+table0", "load x+1+table0");
+  EXPECT_IN_ORDER(dump, "stage i<9", "%0 = load x+1+table0", "%1 = load x+0+table0", "subtract %0 %1");
   cr_expect_eq(count_of(dump, "multiply"), 0);
   cr_expect_eq(costs_of(text).flops, 9);
 }
