@@ -71,9 +71,9 @@ prefetch_plan plan_prefetch(const emitter *e, const kernel *k) {
     if (o->kind >= OP_WHEN) list = o->kind == OP_EACH ? o->map : NULL;
     plan.budget[i] = list != NULL ? &of_list[list->id] : o->region == 0 ? always : NULL;
     if (plan.budget[i] != NULL) plan.budget[i]->cycles += cycles_of_turn(e, s) * (double)prefetch_turns(e, s);
-    if (!reaches_new_record(k, s)) continue;
-    (o->map->storage == STORAGE_LIST ? &of_list[o->map->id] : always)->lines +=
-        (double)(e->target->machine.lanes * record_lines(e, o->pool));
+    if (o->map == NULL || !reaches_new_record(k, s)) continue;
+    prefetch_budget *payer = o->map->storage == STORAGE_LIST ? &of_list[o->map->id] : always;
+    payer->lines += (double)(e->target->machine.lanes * record_lines(e, o->pool));
   }
   plan.room = (int64_t)fmin(always->lines, MAX_LINES) + LIST_LINES;
   if (k->machine.kind == MACHINE_PLAIN || always->lines > MAX_LINES) plan.budget = NULL;

@@ -174,14 +174,14 @@ static int add_term(builder *b, int sum, const product_term *t) {
   return compute(b, sum == ZERO ? STEP_MULTIPLY : STEP_MULTIPLY_ADD, first, t->factor[0], sum);
 }
 
-/* Starting from a plain term makes every other a multiply-add, and a positive one needs no negation. Returns the count
- * if there is none. */
-static int first_term(const term_list *terms) {
-  int first = terms->count;
+/* Starting from a plain term makes every other a multiply-add, and a positive one needs no negation. NULL if none is
+ * plain. */
+static const product_term *first_term(const term_list *terms) {
+  const product_term *first = NULL;
   for (int i = 0; i < terms->count; i++) {
-    if (!is_plain(&terms->at[i])) continue;
-    if (terms->at[i].coefficient > 0) return i;
-    if (first == terms->count) first = i;
+    const product_term *t = &terms->at[i];
+    if (is_plain(t) && t->coefficient > 0) return t;
+    if (is_plain(t) && first == NULL) first = t;
   }
   return first;
 }
@@ -192,9 +192,11 @@ static void build_product(builder *b, const point *p, term_list *terms) {
   (tabled ? list_tabled_terms : list_plain_terms)(b, *p, terms);
   if (b->o->accumulate && terms->count == 0) return;
   int sum = b->o->accumulate ? value_at(b, &b->o->out, p) : ZERO;
-  const int first = b->o->accumulate ? terms->count : first_term(terms);
-  if (first < terms->count) sum = add_term(b, sum, &terms->at[first]);
-  for (int i = 0; i < terms->count; i++) sum = i == first ? sum : add_term(b, sum, &terms->at[i]);
+  const product_term *first = b->o->accumulate ? NULL : first_term(terms);
+  if (first != NULL) sum = add_term(b, sum, first);
+  for (int i = 0; i < terms->count; i++) {
+    if (&terms->at[i] != first) sum = add_term(b, sum, &terms->at[i]);
+  }
   write_at(b, p, sum);
 }
 
