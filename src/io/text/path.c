@@ -3,11 +3,14 @@
 #include <stdio.h>
 #include <string.h>
 
-char *path_join(const char *directory, const char *name) {
+static const char *slash_after(const char *directory) {
   const size_t length = strlen(directory);
-  const char *slash = length > 0 && directory[length - 1] == '/' ? "" : "/";
+  return length > 0 && directory[length - 1] == '/' ? "" : "/";
+}
+
+char *path_join(const char *directory, const char *name) {
   char *path = NULL;
-  return asprintf(&path, "%s%s%s", directory, slash, name) < 0 ? NULL : path;
+  return asprintf(&path, "%s%s%s", directory, slash_after(directory), name) < 0 ? NULL : path;
 }
 
 char *path_beside(const char *file, const char *path) {
@@ -18,7 +21,7 @@ char *path_beside(const char *file, const char *path) {
 
 file_path path_in(const char *directory, const char *name) {
   file_path path;
-  snprintf(path.text, sizeof path.text, "%s/%s", directory, name);
+  snprintf(path.text, sizeof path.text, "%s%s%s", directory, slash_after(directory), name);
   return path;
 }
 
