@@ -57,11 +57,6 @@ uint64_t node_hash(uint64_t hash, const node *n) {
   return hash;
 }
 
-const node *node_root(const node *n) {
-  while (n->parent != NULL) n = n->parent;
-  return n;
-}
-
 node *node_find(const node *map, const char *key) {
   if (map == NULL || map->kind != NODE_MAP) return NULL;
   node *child = map->first;

@@ -1,9 +1,5 @@
 #include "inverse/columns.h"
 
-h5_items columns_cells(const model *m) {
-  return (h5_items){.total = m->whole.cells, .count = m->mesh.cell_count, .ids = m->mesh.id};
-}
-
 static void fill_center(const void *cells, int unused, int64_t cell, double *row) {
   (void)unused;
   mesh_cell_center(cells, (local_index)cell, row);

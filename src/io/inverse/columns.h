@@ -12,7 +12,6 @@ typedef struct column {
   const void *context;
 } column;
 
-h5_items columns_cells(const model *m);
 column columns_center(const model *m);
 column columns_volume(const model *m);
 

@@ -73,7 +73,7 @@ static status write_file(const gradients *g, double misfit, const char *director
   const column of_sources[] = {{"sources/moment_tensor", "per N m", STRESSES, false, fill_mechanism, g},
                                {"sources/force", "per N s", 3, true, fill_mechanism, g},
                                {"sources/time_function", "per 1/s", g->times, 0, fill_times, g}};
-  const h5_items cells = columns_cells(m);
+  const h5_items cells = h5_cells(m);
   const h5_items sources = {.total = m->whole.sources, .count = m->problem.source_count, .ids = m->points.indices};
   h5_file *file = NULL;
   status st = h5_create_result(m->problem.ranks, directory, OUTPUT_GRADIENT, CELL_FILE_VERSION, &file, err);

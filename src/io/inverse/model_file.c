@@ -33,7 +33,7 @@ status model_file_write(const model *m, const char *directory, error *err) {
                          {"cells/qs", NULL, lossy, QS, fill_material, p},
                          columns_center(m),
                          columns_volume(m)};
-  const h5_items rows = columns_cells(m);
+  const h5_items rows = h5_cells(m);
   h5_file *file = NULL;
   status st = h5_create_result(p->ranks, directory, CELL_FILE_OF_RUN, CELL_FILE_VERSION, &file, err);
   if (st == OK) {

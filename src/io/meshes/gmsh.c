@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "base/numbers.h"
 #include "meshes/gmsh_scanner.h"
+#include "text/text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -309,7 +310,7 @@ static status finish(reader *r, const char *path, error *err) {
 status gmsh_read(const char *path, const char *text, int64_t size, mesh_source *out, error *err) {
   reader r = {.scanner = {.path = path, .start = text, .at = text, .end = text + size, .err = err}, .out = out};
   gmsh_scanner *s = &r.scanner;
-  if (strncmp(text, "\xEF\xBB\xBF", 3) == 0) s->at += 3; /* A byte-order mark. */
+  if (strncmp(text, TEXT_UTF8_MARK, strlen(TEXT_UTF8_MARK)) == 0) s->at += strlen(TEXT_UTF8_MARK);
   out->tag_word = "tag";
   out->code_offset = TAG_OFFSET;
   /* Like Gmsh, pass over any text between sections. */

@@ -97,9 +97,8 @@ static status judge_thickness(const node *keys, const sponge *layer, model *m, e
 }
 
 status model_load_sponge(const node *keys, model *m, error *err) {
-  const node *in_fluid = node_find(keys, "fluid_thickness");
   sponge layer = {.thickness = config_number(keys, "thickness"), .strength = config_number(keys, "strength")};
-  layer.fluid_thickness = in_fluid != NULL ? in_fluid->number : layer.thickness;
+  layer.fluid_thickness = config_number_or(keys, "fluid_thickness", layer.thickness);
   status st = choose_sides(keys, m, layer.sides, err);
   if (st != OK) return st;
   m->problem.damping = m->physics.damping = alloc_array(m->mesh.cell_count, sizeof *m->physics.damping);

@@ -47,8 +47,8 @@ static status read_events(source_list *l, source_item *item) {
 }
 
 static time_function pulse_of_event(source_list *l, const source_item *item, const cmt_event *e, bool *warned) {
-  const node *least = node_find(item->keys, "least_half_duration"), *shape = node_find(item->keys, "shape");
-  double half = fmax(e->half_duration, least != NULL ? least->number : 0);
+  const node *shape = node_find(item->keys, "shape");
+  double half = fmax(e->half_duration, config_number_or(item->keys, "least_half_duration", 0));
   if (half == 0 && item->filter.frequency > 0) half = FILTERED_STEP_PERIODS / item->filter.frequency;
   if (half == 0) {
     half = STEP_PERIODS / item->resolved;

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "earth/projection.h"
+#include "points/mechanism.h"
 #include "results/config_text.h"
 #include "results/csv.h"
 #include "results/decimal.h"
@@ -22,14 +23,12 @@ typedef struct source_row {
 
 static source_row row_of_source(const model *m, int64_t i) {
   const point_source *s = &m->problem.sources[i];
-  source_row row = {.index = m->points.indices[i]};
+  source_row row = {.index = m->points.indices[i], .moment = scalar_moment(s->moment)};
   mesh_cell_position(&m->mesh, s->place.cell, s->place.barycentric, row.position);
   for (int d = 0; d < 3; d++) {
     row.position[d] = round(1e6 * row.position[d]) / 1e6; /* It has been through barycentric coordinates. */
-    row.moment += 0.5 * s->moment[d] * s->moment[d] + s->moment[SXY + d] * s->moment[SXY + d];
     row.force += s->force[d] * s->force[d];
   }
-  row.moment = sqrt(row.moment);
   row.force = sqrt(row.force);
   const projection *map = m->projection;
   if (map == NULL || !projection_inverse(map, row.position[0], row.position[1], row.degrees))

@@ -136,16 +136,12 @@ static void to_solver(void *context, int64_t first, int64_t count, void *buffer)
   }
 }
 
-static h5_items cells_of(const model *m) {
-  return (h5_items){.total = m->whole.cells, .count = m->mesh.cell_count, .ids = m->mesh.id};
-}
-
 /* This rank's rows of a part. `receiver_ids` is room for those of its receivers. */
 static h5_items items_of(const checkpoint_subject *of, state_part part, global_id *receiver_ids) {
   const model *m = of->model;
   if (part == STATE_WATCHED)
     return (h5_items){.total = of->watched_total, .count = m->problem.watched_count, .ids = of->watched_rows};
-  if (part != STATE_RECEIVERS) return cells_of(m);
+  if (part != STATE_RECEIVERS) return h5_cells(m);
   for (int64_t i = 0; i < m->problem.receiver_count; i++) receiver_ids[i] = m->points.stations.items[i].index;
   return (h5_items){.total = m->whole.receivers, .count = m->problem.receiver_count, .ids = receiver_ids};
 }
@@ -203,7 +199,7 @@ status checkpoint_write(const checkpoint_subject *of, solver *s, checkpoint_head
   if (st == OK) st = h5_create(ranks, of->path, &f, err);
   if (st == OK) lay_out(of, s, &header, f);
   if (st == OK) st = h5_reserve(f, err);
-  if (st == OK) st = h5_write_items(f, "cluster", cells_of(m), m->clusters.of_cell, err);
+  if (st == OK) st = h5_write_items(f, "cluster", h5_cells(m), m->clusters.of_cell, err);
   for (state_part part = 0; part < STATE_PARTS && st == OK; part++)
     st = transfer_part(of, f, WRITING, s, part, &checksums[part], err);
   if (st == OK && comm_rank(ranks) == 0) h5_write(f, "checksums", 0, NULL, NULL, checksums);

@@ -1,5 +1,6 @@
 #include "seissol/easi.h"
 
+#include "config/config.h"
 #include "text/path.h"
 #include "text/text.h"
 
@@ -13,7 +14,7 @@ char *easi_path(const node *value) {
   char *path = path_beside(value->origin, value->text);
   if (path == NULL || access(path, F_OK) == 0) return path;
   free(path);
-  return path_beside(node_root(value)->origin, value->text);
+  return config_path(value);
 }
 
 static status add_group(easi_file *f, const node *n, error *err) {

@@ -23,11 +23,16 @@ static double advance(const source_cell *c, int64_t i, double until) {
   return c->released[i] - before;
 }
 
+/* Whether time functions that last from `start` to `end` give the cell nothing. With a Q, the filter never stops. */
+static bool is_idle(const source_cell *c, double start, double end, span step) {
+  return step.until <= start || (step.from >= end && c->filter.mechanisms == 0);
+}
+
 static void release_each(const domain *d, const source_cell *c, span step, double (*amounts)[UNKNOWNS]) {
   const int state_size = MOMENT_PARTS * release_state_size(&c->filter);
   for (int64_t i = 0; i < c->count; i++) {
     const member *m = &c->members[i];
-    if (step.until <= m->start || (step.from >= m->end && c->filter.mechanisms == 0)) {
+    if (is_idle(c, m->start, m->end, step)) {
       memset(amounts[i], 0, sizeof amounts[i]);
     } else {
       const shares share = release_step(&c->filter, c->filter_states + i * state_size, advance(c, i, step.until));
@@ -82,7 +87,7 @@ static void release_summed(const domain *d, const source_cell *c, span step, dou
 
 /* Takes a cell through one step, and finds the amounts of its entries. Returns their number, or 0 if it is idle. */
 static int64_t release(const domain *d, const source_cell *c, span step, double amounts[MAX_ROWS][UNKNOWNS]) {
-  if (step.until <= c->start || (step.from >= c->end && c->filter.mechanisms == 0)) return 0;
+  if (is_idle(c, c->start, c->end, step)) return 0;
   if (c->crowded) {
     release_summed(d, c, step, amounts);
     return rows_at_order(d->problem->order);
