@@ -4,6 +4,7 @@ mesh:
     x: [-5000, 5000]
     y: [-5000, 5000]
     bottom: -4500
+    padding: false
     layers:
       - {group: 2, top: 0, size: 500}
       - {group: 1, top: -1000, size: 500}

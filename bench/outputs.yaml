@@ -4,6 +4,7 @@ mesh:
     x: [0, 7200]
     y: [0, 7200]
     bottom: -2600
+    padding: false
     layers:
       - {group: 1, top: 0, size: 200}
 end_time: 0.25

@@ -5,6 +5,7 @@ mesh:
     x: [0, 2600]
     y: [0, 2600]
     bottom: -2000
+    padding: false
     layers:
       - {group: 3, top: 400, size: 100}
       - {group: 2, top: 0, size: 100}

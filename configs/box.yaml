@@ -2,21 +2,21 @@
 # Units are SI; x is east, y north and z up. Paths are relative to this file.
 #
 #   build/bin/seissolc configs/box.yaml --check
-#   build/bin/seissolc configs/box.yaml --set order=6
+#   build/bin/seissolc configs/box.yaml --set order=4
 mesh:
-  box:
+  box: # The region of interest. Coarse cells go on beyond its absorbing sides, so that those do not echo.
     x: [-3000, 3000]
     y: [-3000, 3000]
     bottom: -4000
-    layers: # From the top down. A layer reaches to the next one's top; its cells are sixths of cubes of this size.
-      - {group: 2, top: 0, size: 500}
-      - {group: 1, top: -1000, size: 1000}
+    layers: # From the top down. A layer reaches to the next one's top. Its cells are sized for the source's pulse.
+      - {group: 2, top: 0}
+      - {group: 1, top: -1000}
 
 boundaries: {top: free_surface, sides: absorbing, bottom: absorbing} # These are the defaults.
 
-order: 4 # 2 to 7. A higher order resolves shorter waves on the same cells.
+order: 6 # 2 to 7. A higher order resolves shorter waves on the same cells.
 precision: double # or single
-end_time: 4.0
+end_time: 5.0
 time_stepping: {rate: auto} # Rate 1 gives all cells the same step.
 
 materials: # vp and vs, or lambda and mu. vs 0 is a fluid.
@@ -28,7 +28,7 @@ sources:
     moment_tensor: {xy: 1.0e15} # N m; components left out are 0.
     # Or: strike, dip and rake with magnitude or moment. Or: force: [fx, fy, fz].
     time_function: # The moment rate, of unit area. Keep center at 5 sigma or later.
-      gaussian: {center: 1.25, sigma: 0.25}
+      gaussian: {center: 1.5, sigma: 0.3}
 
 receivers:
   interval: 0.01

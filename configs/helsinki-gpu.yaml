@@ -8,9 +8,9 @@
 projection: {origin: [24.836762, 60.195893]} # FOUND [2]: the epicentre. x and y are metres east and north of it.
 
 mesh:
-  box: # 12 x 12 km, as in [1]. The odd ends put the source inside a cell.
-    x: [-5960, 6040]
-    y: [-5930, 6070]
+  box: # 12 x 12 km, as in [1].
+    x: [-6000, 6000]
+    y: [-6000, 6000]
     bottom: -13000
     layers:
       - {group: 2, top: 2000, size: 1000} # Air.
@@ -18,11 +18,9 @@ mesh:
       - {group: 1, top: helsinki/synthetic-terrain.asc, frequency: 5}
     refine:
       - {z: [-7000, 100], group: 1, frequency: 10, grading: 0.25} # The rock from the source up.
-      - {center: [0, 0, -6500], radius: 120, size: 120} # The source.
       - {z: [0, 100], relative_to: 1, group: 2, frequency: 2} # The air near the ground.
       # The listening area. ASSUMED: it lies where the laptop size is loudest.
       - {x: [2000, 5000], y: [500, 3500], z: [0, 40], relative_to: 1, group: 2, frequency: 10}
-boundaries: {top: absorbing}
 
 order: 6
 precision: single

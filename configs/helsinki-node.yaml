@@ -9,9 +9,9 @@
 projection: {origin: [24.836762, 60.195893]} # FOUND [2]: the epicentre. x and y are metres east and north of it.
 
 mesh:
-  box: # 12 x 12 km, as in [1]. The odd ends put the source inside a cell.
-    x: [-5960, 6040]
-    y: [-5930, 6070]
+  box: # 12 x 12 km, as in [1].
+    x: [-6000, 6000]
+    y: [-6000, 6000]
     bottom: -13000
     layers:
       - {group: 2, top: 2000, size: 1000} # Air.
@@ -19,11 +19,9 @@ mesh:
       - {group: 1, top: helsinki/synthetic-terrain.asc, frequency: 12.5}
     refine:
       - {z: [-7000, 100], group: 1, frequency: 25, grading: 0.25} # The rock from the source up.
-      - {center: [0, 0, -6500], radius: 50, size: 50} # The source.
       - {z: [0, 50], relative_to: 1, group: 2, frequency: 4} # The air near the ground.
       # The listening area. ASSUMED: it lies where the laptop size is loudest.
       - {x: [2750, 4250], y: [1250, 2750], z: [0, 18], relative_to: 1, group: 2, frequency: 25}
-boundaries: {top: absorbing}
 
 order: 6
 precision: single

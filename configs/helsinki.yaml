@@ -8,20 +8,18 @@
 projection: {origin: [24.836762, 60.195893]} # FOUND [2]: the epicentre. x and y are metres east and north of it.
 
 mesh:
-  box: # 12 x 12 km, as in [1]. The odd ends put the source inside a cell.
-    x: [-5960, 6040]
-    y: [-5930, 6070]
+  box: # 12 x 12 km, as in [1].
+    x: [-6000, 6000]
+    y: [-6000, 6000]
     bottom: -13000
     layers:
       - {group: 2, top: 2000, size: 1000} # Air.
       # Rock, under SYNTHETIC terrain. For a real grid, write top: {file: dem.nc, crs: EPSG:3067}, with its system.
       - {group: 1, top: helsinki/synthetic-terrain.asc, frequency: 1.5}
     refine:
-      - {center: [0, 0, -6500], radius: 600, size: 600} # The source.
       - {z: [0, 300], relative_to: 1, group: 2, frequency: 0.75} # The air near the ground.
       # The listening area. ASSUMED: it holds the epicentre and the loudest place.
       - {x: [-1000, 5000], y: [-1000, 4000], z: [0, 200], relative_to: 1, group: 2, frequency: 1.5}
-boundaries: {top: absorbing}
 
 order: 6
 precision: single

@@ -4,20 +4,14 @@
 #   build/bin/seissolc configs/loh3.yaml --output out-loh3
 #   scripts/loh.py loh3 out-loh3
 mesh:
-  box: # The sides echo, so coarse cells keep them far away. The odd ends put the source inside a cell.
-    x: [-23620, 32380]
-    y: [-23760, 32240]
-    bottom: -29000
+  box:
+    x: [-1000, 7000]
+    y: [-1000, 9000]
+    bottom: -3000
     layers:
-      - {group: 2, top: 0, size: 4000}
-      - {group: 1, top: -1000, size: 4000}
-    refine:
-      - {x: [-2000, 8000], y: [-2000, 10000], z: [-1000, 0], size: 500, grading: 0.25}
-      - {x: [-2000, 8000], y: [-2000, 10000], z: [-4000, -1000], size: 1000, grading: 0.25}
-      - {center: [0, 0, -2000], radius: 500, size: 500}
+      - {group: 2, top: 0}
+      - {group: 1, top: -1000}
 
-order: 4
-precision: single
 end_time: 9.0
 
 materials:

@@ -6,7 +6,7 @@ install(TARGETS seissolc)
 configure_file(seissolc.1.in seissolc.1 @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/seissolc.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES seissolc.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME seissolc)
-install(FILES ../README.md ../CITATION.cff ../LICENSE TYPE DOC)
+install(FILES ../README.md ../CHANGELOG.md ../CITATION.cff ../LICENSE TYPE DOC)
 install(DIRECTORY ../docs TYPE DOC)
 
 if(SEISSOLC_IO)

@@ -77,7 +77,7 @@ def main() -> int:
     parser.add_argument("output", type=Path, help="the run's output directory")
     parser.add_argument("--published", type=Path, metavar="DIR", help="a folder with published_r10_sigma0.2.csv")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the seismograms to this picture")
-    parser.add_argument("--tolerance", type=float, default=0.03, help="default: %(default)s")
+    parser.add_argument("--tolerance", type=float, default=0.02, help="default: %(default)s")
     given = parser.parse_args()
 
     run = {name: read(given.output / "receivers" / f"{name}.csv") for name in RECEIVERS}

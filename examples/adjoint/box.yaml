@@ -4,6 +4,7 @@ mesh:
     x: [-4000, 4000]
     y: [-3000, 3000]
     bottom: -4000
+    padding: false
     layers:
       - {group: 2, top: 0, size: 1000}
       - {group: 1, top: -1000, size: 1000}

@@ -80,6 +80,7 @@ static void print_time(const forecast *f, bool wants_gpus) {
     printf("run time   %s of stepping", about(f->seconds).text);
     if (f->parts > 1) printf(", if each of the %d is as fast as the proxy and messages cost nothing", f->parts);
     putchar('\n');
+    if (f->single_seconds > 0) printf(INDENT "%s with `precision: single`\n", about(f->single_seconds).text);
   }
   printf(INDENT "the proxy took %.3g us an update on this machine's %s: %s (%s)", p->us_per_update,
          f->on_gpu ? "GPU" : "CPU", p->backend, p->arch);

@@ -5,6 +5,7 @@
 #include "lts/schedule.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 void describe_warnings(const warnings *list) {
   for (int64_t i = 0; i < list->count && i < MAX_WARNINGS; i++) message_print("warning", "%s", list->kept[i].message);
@@ -44,10 +45,36 @@ static void describe_physics(FILE *stream, const model *m) {
     fputs("initial    the error against the exact solution goes into summary.json\n", stream);
 }
 
+static void describe_box(FILE *stream, const model *m) {
+  const model_meshing *meshing = &m->meshing;
+  if (meshing->stored != NULL) {
+    fprintf(stream, "box        its mesh is that in %s\n", meshing->stored);
+  } else if (meshing->follows_band) {
+    fprintf(stream, "box        sized for the sources' band, up to %.3g Hz\n", m->points.band);
+  }
+  if (m->defaults.version < MODEL_DEFAULTS_VERSION)
+    fputs("defaults   those of the stored run's format version 1: no padding, and SeisSol's steps and sources\n",
+          stream);
+  if (!padding_exists(&meshing->padding)) return;
+  fprintf(stream, "padding    %" PRId64 " of the cells and %.0f%% of the updates, at least %.3g km thick\n",
+          m->whole.padding_cells, 100 * m->whole.padding_share, meshing->padding.thickness / 1000);
+  if (meshing->padding.bottom < meshing->padding.box.low[2])
+    fprintf(stream, "           it follows the model down to z = %.0f m, as waves come back from there\n",
+            meshing->padding.bottom);
+}
+
+static void describe_echo(FILE *stream, const model *m) {
+  const double time = m->points.echo_time;
+  if (isnan(time)) return;
+  fprintf(stream, "echo       from the absorbing sides can reach a receiver from t = %.3g s on, %s end_time\n", time,
+          time < m->problem.end_time ? "which is before" : "after");
+}
+
 void describe_model(FILE *stream, const model *m) {
   const problem whole = model_whole_problem(m), *p = &whole;
   fprintf(stream, "mesh       %" PRId64 " cells (%" PRId64 " solid, %" PRId64 " fluid)\n", m->whole.cells,
           m->whole.cells - m->whole.fluid_cells, m->whole.fluid_cells);
+  describe_box(stream, m);
   describe_quality(stream, &m->meshing.quality);
   if (comm_size(p->ranks) > 1)
     fprintf(stream, "ranks      %d, with an imbalance of %.3f\n", comm_size(p->ranks), m->whole.imbalance);
@@ -63,6 +90,7 @@ void describe_model(FILE *stream, const model *m) {
   if (line[0] != '\0') fprintf(stream, "sources    %s\n", line);
   model_describe_snaps(m, line, sizeof line);
   if (line[0] != '\0') fprintf(stream, "receivers  %s\n", line);
+  describe_echo(stream, m);
 }
 
 void describe_start(const model *m, solver_report report) {

@@ -11,7 +11,8 @@ typedef struct run_setup {
   model *model;
   const char *directory;
   bool restart;
-  double started; /* By clock_seconds. */
+  double started;                     /* By clock_seconds. */
+  const model_checkpoint *checkpoint; /* NULL unless the run goes on from one. */
 } run_setup;
 
 /* Collective, and writes nothing. Refuses a folder with under `bytes` of room, or where results would move an input. */

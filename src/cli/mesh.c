@@ -34,9 +34,9 @@ static status read_request(int argc, char **argv, request *out, error *err) {
   return fail(err, BAD_INPUT, "give a config and a file to write: seissolc mesh CONFIG.yaml -o mesh.h5");
 }
 
-static status write_mesh(const request *r, const mesh *m, const int32_t *codes, const mesh_quality *quality,
-                         error *err) {
-  const status st = puml_write(r->output, m, codes, err);
+static status write_mesh(const request *r, const mesh *m, const padding *around, const int32_t *codes,
+                         const mesh_quality *quality, error *err) {
+  const status st = puml_write(r->output, m, around, codes, err);
   if (st != OK) return st;
   message_log(NULL, "mesh", "%d cells, %d vertices", m->cell_count, m->vertex_count);
   describe_quality(stderr, quality);
@@ -51,7 +51,8 @@ static status convert(const request *r, error *err) {
   status st = mesh_file_read_codes(r->input, &m, &codes, err);
   if (st == OK) {
     const mesh_quality quality = mesh_measure_quality(NULL, &m);
-    st = write_mesh(r, &m, codes, &quality, err);
+    const padding around = mesh_file_padding(r->input);
+    st = write_mesh(r, &m, &around, codes, &quality, err);
   }
   free(codes);
   mesh_free(&m);
@@ -63,10 +64,10 @@ static status mesh_config(const request *r, error *err) {
   model m = {0};
   mesh_slice whole = {0};
   status st = config_read(r->input, r->assignments, r->assignment_count, &config, err);
-  if (st == OK) st = model_begin(config.root, NULL, &m, err);
+  if (st == OK) st = model_begin(config.root, NULL, NULL, &m, err);
   if (st == OK) st = model_load_mesh(config.root, &m, &whole, err);
   if (st == OK) describe_warnings(&m.warnings);
-  if (st == OK) st = write_mesh(r, &whole.mesh, NULL, &m.meshing.quality, err);
+  if (st == OK) st = write_mesh(r, &whole.mesh, &m.meshing.padding, NULL, &m.meshing.quality, err);
   slice_free(&whole);
   model_free(&m);
   tree_free(&config);

@@ -28,7 +28,7 @@ struct simulation {
   solver *solver;
 };
 
-/* Finds the checkpoint, refuses one of another model, and gives the model its time steps. */
+/* Refuses a checkpoint of another model, and gives the model its time steps. */
 status restart_prepare(simulation *s, error *err);
 
 /* Once the folder is held. If the run in it has reached end_time already, that is all; otherwise the solver is set

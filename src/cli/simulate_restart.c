@@ -2,6 +2,7 @@
 #include "simulate_parts.h"
 
 #include "results/energy.h"
+#include "text/path.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -36,7 +37,9 @@ static status fix_keys(const simulation *s, error *err) {
 static status reload(simulation *s, const uint8_t *of_cell, error *err) {
   const char *backend = s->model->problem.backend;
   model_free(s->model);
-  const status st = model_load_clustered(s->setup.config->root, s->ranks, of_cell, s->model, err);
+  model_checkpoint from = *s->setup.checkpoint;
+  from.of_cell = of_cell;
+  const status st = model_resume(s->setup.config->root, s->ranks, &from, s->model, err);
   s->model->problem.backend = backend;
   if (st == OK) s->subject.fingerprint = fingerprint_of(s->model, &s->recording);
   if (st == FAILED || (st == OK && has_same_steps(s))) return st;
@@ -68,9 +71,25 @@ static status check_time_left(const simulation *s, error *err) {
                 time);
 }
 
+status restart_find(const comm *ranks, const char *directory, char **path, model_checkpoint *out, error *err) {
+  *path = path_join(directory, OUTPUT_CHECKPOINT);
+  status st = comm_agree(ranks, *path != NULL ? OK : fail_memory(err), err);
+  if (st != OK) return st;
+  bool exists = access(*path, F_OK) == 0 || errno != ENOENT;
+  comm_broadcast(ranks, 0, &exists, sizeof exists);
+  if (!exists) {
+    free(*path);
+    *path = NULL;
+    return OK;
+  }
+  checkpoint_header header = {0};
+  st = checkpoint_read_header(ranks, *path, &header, err);
+  *out = (model_checkpoint){*path, (int)header.defaults_version, header.sources_on_time != 0, NULL};
+  return st;
+}
+
 status restart_prepare(simulation *s, error *err) {
-  s->resumes = access(s->checkpoint_path, F_OK) == 0 || errno != ENOENT;
-  comm_broadcast(s->ranks, 0, &s->resumes, sizeof s->resumes);
+  s->resumes = s->setup.checkpoint != NULL;
   if (!s->resumes) return OK;
   status st = checkpoint_read_header(s->ranks, s->checkpoint_path, &s->state, err);
   if (st == OK) st = checkpoint_compare(&s->subject, &s->state, PART_FIELDS, err);

@@ -17,6 +17,14 @@ double mesh_squared_edge(const mesh *m, local_index cell, int i, int j) {
   return vector_dot(edge, edge);
 }
 
+double mesh_longest_edge(const mesh *m, local_index cell) {
+  double longest = 0;
+  for (int i = 1; i < 4; i++) {
+    for (int j = 0; j < i; j++) longest = fmax(longest, mesh_squared_edge(m, cell, i, j));
+  }
+  return sqrt(longest);
+}
+
 double mesh_cell_signed_volume(const mesh *m, local_index cell) {
   double edge[3][3], base[3];
   cell_edges(m, cell, edge);
@@ -82,6 +90,24 @@ double bounds_rounding(const bounds *b) {
   double largest = 0;
   for (int axis = 0; axis < 3; axis++) largest = fmax(largest, fmax(-b->low[axis], b->high[axis]));
   return 8 * DBL_EPSILON * largest;
+}
+
+bounds bounds_shared(const bounds *a, const bounds *b) {
+  bounds shared;
+  for (int d = 0; d < 3; d++) {
+    shared.low[d] = fmax(a->low[d], b->low[d]);
+    shared.high[d] = fmin(a->high[d], b->high[d]);
+  }
+  return shared;
+}
+
+bool bounds_reach_into(const bounds *b, const bounds *region) {
+  const bounds both = bounds_shared(b, region);
+  for (int d = 0; d < 3; d++) {
+    const double shared = both.high[d] - both.low[d];
+    if (shared < 0 || (shared == 0 && b->low[d] < b->high[d] && region->low[d] < region->high[d])) return false;
+  }
+  return true;
 }
 
 bounds mesh_cell_bounds(const mesh *m, local_index cell) {

@@ -20,6 +20,8 @@ void mesh_side_center(const mesh *m, local_index side, double position[3]);
 /* Of the edge between the cell's vertices i and j. */
 double mesh_squared_edge(const mesh *m, local_index cell, int i, int j);
 
+double mesh_longest_edge(const mesh *m, local_index cell);
+
 /* Positive if det(v1 - v0, v2 - v0, v3 - v0) is. */
 double mesh_cell_signed_volume(const mesh *m, local_index cell);
 
@@ -32,6 +34,11 @@ bounds bounds_empty(void);
 void bounds_add(bounds *b, const double point[3]);
 double bounds_longest_side(const bounds *b);
 double bounds_rounding(const bounds *b); /* A few units in the last place of its largest coordinate. */
+
+bounds bounds_shared(const bounds *a, const bounds *b);
+
+/* What only touches the region does not reach into it, unless it or the region is flat there. */
+bool bounds_reach_into(const bounds *b, const bounds *region);
 
 bounds mesh_cell_bounds(const mesh *m, local_index cell);
 bounds mesh_side_bounds(const mesh *m, local_index side);

@@ -74,25 +74,64 @@ static bool box_holds(const bounds *b, const double position[3], double toleranc
   return true;
 }
 
-static bool cell_holds(const locator *l, local_index cell, const double position[3], mesh_point *out) {
-  const bounds box = mesh_cell_bounds(l->m, cell);
-  if (!box_holds(&box, position, l->tolerance)) return false;
-  const cell_geometry g = mesh_cell_geometry(l->m, cell);
-  const double *origin = l->m->vertices[l->m->cells[cell][0]];
-  const double length = bounds_longest_side(&box);
-  const double rounding = DBL_EPSILON * length * length * length / g.volume; /* Of a weight: large in a needle. */
+static mesh_point point_with(const mesh *m, local_index cell, const cell_geometry *g, const double position[3]) {
+  const double *origin = m->vertices[m->cells[cell][0]];
   mesh_point point = {.cell = cell, .barycentric = {1, 0, 0, 0}};
-  for (int k = 0; k < 4; k++) {
-    for (int axis = 0; axis < 3; axis++) point.barycentric[k] += g.gradient[k][axis] * (position[axis] - origin[axis]);
-    const double height = 3 / g.area_over_volume[k];
-    if ((point.barycentric[k] + rounding) * height < -l->tolerance) return false;
-  }
-  *out = point;
-  return true;
+  for (int k = 0; k < 4; k++)
+    for (int axis = 0; axis < 3; axis++) point.barycentric[k] += g->gradient[k][axis] * (position[axis] - origin[axis]);
+  return point;
 }
+
+mesh_point mesh_point_in(const mesh *m, local_index cell, const double position[3]) {
+  const cell_geometry g = mesh_cell_geometry(m, cell);
+  return point_with(m, cell, &g, position);
+}
+
+void locator_visit(const locator *l, const double position[3], double reach, void (*visit)(void *, local_index),
+                   void *context) {
+  local_index pending[MAX_DEPTH] = {1};
+  for (int count = 1; count > 0;) {
+    const local_index node = pending[--count];
+    if (!box_holds(&l->nodes[node], position, reach)) continue;
+    if (node < l->leaf_count) {
+      pending[count++] = 2 * node + 1;
+      pending[count++] = 2 * node;
+      continue;
+    }
+    const local_index first = (node - l->leaf_count) * LEAF_CELLS;
+    for (local_index i = first; i < first + LEAF_CELLS && i < l->m->cell_count; i++) {
+      const bounds box = mesh_cell_bounds(l->m, l->order[i]);
+      if (box_holds(&box, position, reach)) visit(context, l->order[i]);
+    }
+  }
+}
+
+typedef struct search {
+  const locator *locator;
+  const double *position;
+  bool wanted, found;
+  mesh_point *best;
+} search;
 
 static bool is_better(const locator *l, bool wanted, local_index cell, local_index than) {
   return l->preferred && l->preferred[cell] != l->preferred[than] ? l->preferred[cell] == wanted : cell < than;
+}
+
+static void try_cell(void *context, local_index cell) {
+  search *s = context;
+  const locator *l = s->locator;
+  if (s->found && !is_better(l, s->wanted, cell, s->best->cell)) return;
+  const cell_geometry g = mesh_cell_geometry(l->m, cell);
+  const bounds box = mesh_cell_bounds(l->m, cell);
+  const double length = bounds_longest_side(&box);
+  const double rounding = DBL_EPSILON * length * length * length / g.volume; /* Of a weight: large in a needle. */
+  const mesh_point point = point_with(l->m, cell, &g, s->position);
+  for (int k = 0; k < 4; k++) {
+    const double height = 3 / g.area_over_volume[k];
+    if ((point.barycentric[k] + rounding) * height < -l->tolerance) return;
+  }
+  *s->best = point;
+  s->found = true;
 }
 
 bool locator_find(const locator *l, const double position[3], mesh_point *out) {
@@ -100,21 +139,9 @@ bool locator_find(const locator *l, const double position[3], mesh_point *out) {
 }
 
 bool locator_find_flagged(const locator *l, const double position[3], bool wanted, mesh_point *out) {
-  bool found = false;
-  local_index pending[MAX_DEPTH] = {1};
-  for (int count = 1; count > 0;) {
-    const local_index node = pending[--count];
-    if (!box_holds(&l->nodes[node], position, l->tolerance)) continue;
-    if (node < l->leaf_count) {
-      pending[count++] = 2 * node + 1;
-      pending[count++] = 2 * node;
-      continue;
-    }
-    const local_index first = (node - l->leaf_count) * LEAF_CELLS;
-    for (local_index i = first; i < first + LEAF_CELLS && i < l->m->cell_count; i++)
-      if (!found || is_better(l, wanted, l->order[i], out->cell)) found |= cell_holds(l, l->order[i], position, out);
-  }
-  return found;
+  search s = {.locator = l, .position = position, .wanted = wanted, .best = out};
+  locator_visit(l, position, l->tolerance, try_cell, &s);
+  return s.found;
 }
 
 void locator_destroy(locator *l) {

@@ -10,6 +10,9 @@ typedef struct mesh_point {
   double barycentric[4];
 } mesh_point;
 
+/* The position may lie outside the cell. */
+mesh_point mesh_point_in(const mesh *m, local_index cell, const double position[3]);
+
 typedef struct locator locator;
 
 /* Borrows the mesh and `preferred`, which has a flag per cell or is NULL. */
@@ -21,6 +24,10 @@ bool locator_find(const locator *l, const double position[3], mesh_point *out);
 
 /* The same, but it prefers the cells whose flag is `wanted`. */
 bool locator_find_flagged(const locator *l, const double position[3], bool wanted, mesh_point *out);
+
+/* Calls `visit` for each cell whose bounds are within `reach` of a point along every axis, in no particular order. */
+void locator_visit(const locator *l, const double position[3], double reach, void (*visit)(void *, local_index),
+                   void *context);
 
 /* For a part of a mesh: allows the rounding that a locator of the whole mesh, with these bounds, would. */
 void locator_set_whole(locator *l, const bounds *whole);

@@ -1,17 +1,14 @@
 #include "mesh/resolution.h"
 
-#include "mesh/geometry.h"
-
 #include <math.h>
 
-double mesh_cell_size(const mesh *m, local_index cell) {
-  double sum = 0;
-  for (int i = 1; i < 4; i++)
-    for (int j = 0; j < i; j++) sum += mesh_squared_edge(m, cell, i, j);
-  return sqrt(sum / 10);
-}
+/* For sound in BCC cells; S waves do better. The error grows as the path, and as this power of the edge. */
+static const struct {
+  double longest, after_fifty, power;
+} rules[] = {[2] = {0.06, 0.028, 2}, {0.26, 0.135, 3}, {0.52, 0.35, 5},
+             {0.78, 0.63, 6},        {1.03, 0.97, 6},  {1.29, 1.29, 6}};
 
-double resolution_cells_per_wavelength(int order) {
-  static const double cells[] = {[2] = 20, 6, 3, 2, 1.5, 1.2};
-  return cells[order];
+double resolution_edge(int order, double path) {
+  if (path == 0) return rules[order].longest;
+  return fmin(rules[order].longest, rules[order].after_fifty * pow(50 / path, 1 / rules[order].power));
 }

@@ -1,16 +1,12 @@
-/* The rule that ties the size of cells to the waves that they resolve. `speed` is that of the slowest wave: vs in a
- * solid, vp in a fluid. docs/meshes.md says what error "resolved" stands for. */
+/* The rule that ties cells to the waves that they resolve. A cell's longest edge predicts its error. `speed` is that of
+ * the slowest wave: vs in a solid, vp in a fluid. Orders run from 2 to 7. */
 #pragma once
 
-#include "mesh/mesh.h"
+/* The longest edge, in wavelengths, with which a tone is right to 2% after a path of this many wavelengths. A path of 0
+ * stands for any of up to about ten. */
+double resolution_edge(int order, double path);
 
-/* The root of a tenth of the sum of its squared edges. For a sixth of a cube, that is the cube's edge. */
-double mesh_cell_size(const mesh *m, local_index cell);
-
-/* For an order from 2 to 7. */
-double resolution_cells_per_wavelength(int order);
-
-/* The highest frequency that cells of this size resolve. */
-static inline double resolution_frequency(double size, double speed, int order) {
-  return speed / (size * resolution_cells_per_wavelength(order));
+/* The highest frequency that cells with this longest edge resolve over a short path. */
+static inline double resolution_frequency(double edge, double speed, int order) {
+  return resolution_edge(order, 0) * speed / edge;
 }

@@ -22,6 +22,7 @@ double triangle_distance(const triangle *t, const double point[3]) {
     vector_difference(point, t->corner[i], offset[i]);
   }
   vector_cross(edge[0], edge[1], normal);
+  if (vector_dot(normal, normal) == 0) return vector_length(offset[0]);
   for (int i = 0; i < 3; i++) {
     double inward[3];
     vector_cross(normal, edge[i], inward);

@@ -3,6 +3,7 @@
 
 #include "mesh/geometry.h"
 
+/* One whose corners are equal is a point. */
 typedef struct triangle {
   double corner[3][3];
 } triangle;

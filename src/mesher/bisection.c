@@ -39,7 +39,7 @@ static int find_parents(const bisection *b, const int32_t middle[3], int32_t par
   return count;
 }
 
-static status add_cut(bisection *b, const int32_t middle[3], error *err) {
+status bisection_cut(bisection *b, const int32_t middle[3], error *err) {
   const local_index known = b->cuts.count;
   local_index number = 0;
   status st = point_table_add(&b->cuts, middle, &number, err);
@@ -47,7 +47,7 @@ static status add_cut(bisection *b, const int32_t middle[3], error *err) {
   int32_t parents[4][3];
   const int count = find_parents(b, middle, parents);
   for (int i = 0; i < count && st == OK; i++)
-    if (wrap(b, parents[i])) st = add_cut(b, parents[i], err);
+    if (wrap(b, parents[i])) st = bisection_cut(b, parents[i], err);
   return st;
 }
 
@@ -74,7 +74,7 @@ static status descend(const walker *w, const lattice_cell *cell, error *err) {
   if (st != OK || fate != CELL_CUT) return st;
   if (!on_lattice)
     return fail(err, BAD_INPUT, "cells would be a millionth of the box; use larger sizes, or a smaller box");
-  if (!was_cut) st = add_cut(w->grid, cut, err);
+  if (!was_cut) st = bisection_cut(w->grid, cut, err);
   for (int side = 0; side < 2 && st == OK; side++) {
     lattice_cell half = *cell;
     half.generation++;

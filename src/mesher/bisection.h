@@ -30,3 +30,6 @@ typedef status cell_visitor(void *context, const lattice_cell *cell, cell_fate *
 
 /* Visits each cell, and then its halves. A cut spreads to the neighbours, also to those that were visited before. */
 status bisection_walk(bisection *b, cell_visitor *visit, void *context, error *err);
+
+/* Cuts all cells at this midpoint, which is in the grid, and first those that they come from. */
+status bisection_cut(bisection *b, const int32_t middle[3], error *err);

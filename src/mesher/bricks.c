@@ -17,8 +17,9 @@ static double bricks_in_layer(const layered_box *b, int layer) {
 
 bool bricks_can_fill(const layered_box *b) {
   for (const box_layer *layer = b->layers; layer < b->layers + b->layer_count; layer++)
-    if (layer->surface || layer->cells.frequency > 0 || layer->min_thickness > 0) return false;
-  return b->region_count == 0 && b->max_aspect == 0;
+    if (layer->surface || layer->cells.frequency > 0 || layer->min_thickness > 0 || layer->levels.count > 1)
+      return false;
+  return b->region_count == 0 && b->max_aspect == 0 && !box_is_padded(b);
 }
 
 bool bricks_suit(const layered_box *b) {

@@ -3,7 +3,8 @@
 
 #include "mesher/layered_box.h"
 
-/* Whether the box asks for nothing but flat layers with sizes. The rest is only for such a box. */
+/* Whether the box asks for nothing but flat, unpadded layers with sizes and no levels. The rest is only for such a box.
+ */
 bool bricks_can_fill(const layered_box *b);
 
 /* Whether the sizes lie within a factor of 2, or a layer is so thin that grading would multiply the cells. */

@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "mesh/build.h"
-#include "mesher/sizing.h"
+#include "mesher/fineness.h"
 
 #include <math.h>
 
@@ -31,11 +31,21 @@ static bounds layer_bounds(const strata *s, int layer) {
   return (bounds){{b->x[0], b->y[0], e->mean - e->mean_thickness}, {b->x[1], b->y[1], e->mean}};
 }
 
-static double size_at(const strata *s, int layer, fineness cells, const double position[3]) {
+static box_material material_at(const strata *s, int layer, const double position[3]) {
   const layered_box *b = s->box;
-  const double depth = s->extents[s->ground].mean - position[2];
-  return fineness_size(b, cells,
-                       cells.frequency > 0 ? b->speed(b->medium, b->layers[layer].group, position, depth) : 0);
+  return b->material(b->medium, b->layers[layer].group, position, s->extents[s->ground].mean - position[2]);
+}
+
+static double size_at(const strata *s, int layer, fineness cells, const double position[3]) {
+  return fineness_size(s->box, cells, cells.frequency > 0 ? material_at(s, layer, position).slowest : 0);
+}
+
+static void note_waves(const strata *s, int layer, const double position[3], layer_demand *d) {
+  const box_material m = material_at(s, layer, position);
+  const double wavelength = fineness_wavelength(s->box, s->box->layers[layer].cells, m.slowest);
+  d->fastest = fmax(d->fastest, m.fastest);
+  d->period = fmax(d->period, wavelength / m.slowest);
+  d->wavelength = fmax(d->wavelength, wavelength);
 }
 
 static status add_volume(const strata *s, double volume, double size, layer_demand *d, error *err) {
@@ -51,6 +61,31 @@ static status add_volume(const strata *s, double volume, double size, layer_dema
   return OK;
 }
 
+/* The size that the layer's cells need at a place to follow its top, which they do for a depth of one cell. */
+static double size_under_top(const strata *s, int layer, const double position[3], double size) {
+  enum { ROUNDS = 4 };
+  const layered_box *b = s->box;
+  const box_layer *own = &b->layers[layer];
+  if (own->surface == NULL || own->cells.frequency == 0 || !box_has_bcc_cells(b)) return size;
+  int first = layer;
+  while (first > 0 && b->layers[first - 1].surface == own->surface) first--;
+  const double wavelength = material_at(s, layer, position).slowest / own->cells.frequency;
+  double wanted = size;
+  for (int i = 0; i < ROUNDS; i++) {
+    const double x = fmin(wanted, fmin(position[0] - b->x[0], b->x[1] - position[0]));
+    const double y = fmin(wanted, fmin(position[1] - b->y[0], b->y[1] - position[1]));
+    const double middle = b->height(own->surface, position[0], position[1]);
+    double gap = 0;
+    for (int sign = -1; sign <= 1; sign += 2) {
+      const double ends = b->height(own->surface, position[0] - x / 2, position[1] - sign * y / 2) +
+                          b->height(own->surface, position[0] + x / 2, position[1] + sign * y / 2);
+      gap = fmax(gap, fabs(ends / 2 - middle));
+    }
+    wanted = fmin(wanted, fineness_for_detail(wanted, wavelength, 0, gap));
+  }
+  return s->extents[first].mean - position[2] < wanted ? wanted : size;
+}
+
 /* Adds to *cells what the layer needs by itself. */
 static status add_layer(const strata *s, int layer, layer_demand *d, double *cells, error *err) {
   enum { SAMPLES = MAP_SAMPLES * MAP_SAMPLES * DEPTH_SAMPLES };
@@ -62,8 +97,11 @@ static status add_layer(const strata *s, int layer, layer_demand *d, double *cel
       const int count = axis < 2 ? MAP_SAMPLES : DEPTH_SAMPLES;
       position[axis] = all.low[axis] + (all.high[axis] - all.low[axis]) * (rest % count + 0.5) / count;
     }
-    const double size = size_at(s, layer, s->box->layers[layer].cells, position);
+    const double own = size_at(s, layer, s->box->layers[layer].cells, position);
+    const double size = size_under_top(s, layer, position, own);
+    d->widest = fmax(d->widest, own);
     d->coarsest = fmax(d->coarsest, size);
+    if (box_is_padded(s->box)) note_waves(s, layer, position, d);
     *cells += cells_in(volume_of(&all) / SAMPLES, size);
     st = add_volume(s, volume_of(&all) / SAMPLES, size, d, err);
   }
@@ -116,7 +154,7 @@ static bool meets_layer(const strata *s, int layer, const box_region *r) {
 static status check_region(const strata *s, int region, error *err) {
   const layered_box *b = s->box;
   for (int layer = 0; layer < b->layer_count; layer++)
-    if (meets_layer(s, layer, &b->regions[region])) return OK;
+    if (b->regions[region].is_optional || meets_layer(s, layer, &b->regions[region])) return OK;
   return fail(
       err, BAD_INPUT,
       "region %d of refine lies outside %s; move it (z is up, so a depth is negative, and the box runs from z = "

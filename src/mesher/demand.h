@@ -9,7 +9,10 @@ enum { BINS_PER_HALVING = 12, DEMAND_BINS = 19 * BINS_PER_HALVING };
 typedef struct layer_demand {
   double volume[DEMAND_BINS];
   double size[DEMAND_BINS]; /* The smallest that was put in each bin. */
-  double coarsest;          /* The largest size that the layer itself allows. */
+  double widest, coarsest;  /* The largest size that the layer itself allows, on flat ground and under its own top. */
+
+  /* For padding, the most in the layer: the speed, and the period and length of the shortest wave that it resolves. */
+  double fastest, period, wavelength;
 } layer_demand;
 
 /* Fills one zeroed `out` for each layer. Refuses a region that misses the box, and what would be too many or too small

@@ -1,98 +1,13 @@
 #include "mesher/lattice.h"
 
 #include "base/alloc.h"
-#include "mesher/bricks.h"
-#include "mesher/demand.h"
+#include "mesher/plan.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* A layer may be this much thicker than its cubes, so that gentle terrain does not cost another plane. */
-static const double MOST_STRETCH = 1.05;
-
-/* How many counts of cubes are tried on either side of the likeliest. */
-enum { CANDIDATES = 64 };
-
-typedef struct plan {
-  double cubes[2], edge[2]; /* Along x and y. */
-  double width;
-  double *planes; /* In cubes. */
-  double cells;   /* At least so many, for the planes alone. */
-  double work;    /* In cells over their time step, in no particular unit. */
-} plan;
-
-double lattice_cell_size(double width, int generation) {
-  static const double shrink[3] = {1, 0.7937005259840998, 0.6299605249474366}; /* 2^(-k/3) */
-  return width * shrink[generation % 3] / (1 << generation / 3);
-}
-
-static double generation_for(const plan *p, double size) { return fmax(0, ceil(3 * log2(p->width / size) - 1e-9)); }
-
-/* Halving a cell in three generations makes eight, with half the time step. */
-static double work_growth(double generation) { return exp2(generation * 4 / 3); }
-
-/* Of a cube whose height is squeezed by a factor. A step is in proportion to the inradius. */
-static double cube_work(const plan *p, double squeeze) { return 1 / p->edge[0] + 1 / p->edge[1] + squeeze / p->width; }
-
-/* Chooses the plane of the layer's floor, among those of whole cubes, of their halves and so on. A coarse plane adds
- * height, which squeezes the layer's own `load` of work. A fine one forces small cells on both of its sides. */
-static void plan_layer(const strata *s, const layer_demand *demands, int layer, plan *p) {
-  const layered_box *b = s->box;
-  const layer_demand *d = &demands[layer];
-  const bool is_last = layer + 1 == b->layer_count, must_be_whole = is_last && b->sides[BOX_TOP] == BOUNDARY_PERIODIC;
-  const double thickest = s->extents[layer].thickest / p->width, mean = s->extents[layer].mean_thickness / p->width;
-  const double columns = p->cubes[0] * p->cubes[1];
-  const double own_growth = work_growth(generation_for(p, is_last ? d->coarsest : fmin(d->coarsest, d[1].coarsest)));
-  double load = 0, best = INFINITY, cells = 0;
-  for (int bin = 0; bin < DEMAND_BINS; bin++)
-    if (d->volume[bin] > 0) load += d->volume[bin] * work_growth(generation_for(p, d->size[bin]));
-  load /= p->edge[0] * p->edge[1] * p->width;
-
-  p->planes[layer + 1] = INFINITY;
-  for (int halvings = 0; halvings < (must_be_whole ? 1 : LATTICE_BITS); halvings++) {
-    const double unit = exp2(-halvings), plane = unit * bricks_in(p->planes[layer] + thickest / MOST_STRETCH, unit);
-    const double height = plane - p->planes[layer], squeeze = height / mean;
-    if (height <= 0 || (height > box_max_aspect(b) * thickest && !must_be_whole)) continue;
-    const double forced = fmax(0, work_growth(3 * halvings) - own_growth) * columns * (unit + fmin(unit, height));
-    const double work = (load * squeeze + forced) * cube_work(p, squeeze);
-    if (work >= best) continue;
-    best = work;
-    cells = CELLS_PER_BRICK * columns / (unit * unit);
-    p->planes[layer + 1] = plane;
-  }
-  p->work += best;
-  p->cells += cells;
-}
-
-/* With this many cubes along the longer side of the map. */
-static void make_plan(const strata *s, const layer_demand *demands, double count, plan *p) {
-  const layered_box *b = s->box;
-  const double length[2] = {b->x[1] - b->x[0], b->y[1] - b->y[0]};
-  *p = (plan){.width = fmax(length[0], length[1]) / count, .planes = p->planes};
-  for (int axis = 0; axis < 2; axis++) {
-    p->cubes[axis] = bricks_in(length[axis], p->width);
-    p->edge[axis] = length[axis] / p->cubes[axis];
-  }
-  for (int layer = 0; layer < b->layer_count && isfinite(p->work); layer++) plan_layer(s, demands, layer, p);
-}
-
-static void choose_plan(const strata *s, const layer_demand *demands, plan *p) {
-  const layered_box *b = s->box;
-  const double length[2] = {b->x[1] - b->x[0], b->y[1] - b->y[0]}, longer = fmax(length[0], length[1]);
-  double coarsest = 0;
-  for (int layer = 0; layer < b->layer_count; layer++) coarsest = fmax(coarsest, demands[layer].coarsest);
-  const double likeliest = bricks_in(longer, coarsest);
-  const double fewest = fmax(bricks_in(longer, box_max_aspect(b) * fmin(length[0], length[1])),
-                             fmax(ceil(likeliest / 2), likeliest - CANDIDATES));
-  double best_count = fewest, best_work = INFINITY;
-  for (int more = 0; more <= 2 * CANDIDATES; more++) {
-    make_plan(s, demands, fewest + more, p);
-    if (p->work >= best_work * (1 - 1e-9)) continue;
-    best_work = p->work;
-    best_count = fewest + more;
-  }
-  make_plan(s, demands, best_count, p);
-}
+/* The padding need not be thicker than this many of the largest cells that it can have. */
+static const double PADDING_CELLS = 16;
 
 static status refuse_thin(const strata *s, error *err) {
   int thinnest = 0;
@@ -101,38 +16,135 @@ static status refuse_thin(const strata *s, error *err) {
   return fail(err, BAD_INPUT,
               "the box is too thin somewhere for its length: its thinnest layer, number %d, is %.4g m thick; thicken "
               "it, use a smaller box, or raise max_aspect",
-              thinnest + 1, s->extents[thinnest].thickest);
+              s->splits[thinnest].layer + 1, s->extents[thinnest].thickest);
 }
 
-/* Gives the cubes as many points of the lattice as fit. */
-static status adopt(const strata *s, const plan *p, lattice *out, error *err) {
+/* The largest power of 2 that a plane is a multiple of, up to `most`. */
+static double unit_of(double plane, double most) {
+  while (fmod(plane, most) != 0) most /= 2;
+  return most;
+}
+
+static double rounded_up(double cubes, double unit) { return unit * ceil(cubes / unit); }
+
+/* Gives the open layers their planes, and the mesh its top and bottom. Their cubes are upright where they are thickest.
+ */
+static void pad_up_and_down(const strata *s, double thickness, plan *p, lattice *out) {
+  const layered_box *b = s->box;
+  const int last = b->layer_count, anchor = plan_anchor(b);
+  out->bottom = b->bottom;
+  if (b->padded[BOX_TOP]) {
+    const double height = (s->extents[0].thickest + thickness) / p->width;
+    const double shift = rounded_up(p->planes[anchor] + height, p->joined) - p->planes[anchor];
+    for (int layer = 1; layer <= last; layer++) p->planes[layer] += shift;
+    out->top = b->layers[0].top - s->extents[0].thickest + shift * p->width;
+  }
+  if (b->padded[BOX_BOTTOM]) {
+    const double inside = last == 1 && b->padded[BOX_TOP] ? 0 : s->extents[last - 1].thickest;
+    const double before = p->planes[last];
+    p->planes[last] = rounded_up(before + (inside + thickness) / p->width, p->joined);
+    out->bottom = b->bottom + inside - (p->planes[last] - before) * p->width;
+  }
+}
+
+static double cubes_along(const layered_box *b, int axis, double thickness, const plan *p) {
+  return rounded_up(p->cubes[axis] + padded_ends(b, axis) * ceil(thickness / p->width), p->joined);
+}
+
+/* Leaves out one that is where the last is. */
+static void add_knot(lattice_axis *a, double point, double at) {
+  if (a->count > 0 && a->point[a->count - 1] == point) return;
+  a->point[a->count] = (int32_t)point;
+  a->at[a->count++] = at;
+}
+
+/* For `cubes` in all, each of so many `points`. */
+static lattice_axis lay_axis(const layered_box *b, int axis, const plan *p, double cubes, double points) {
+  const double *span = axis == 0 ? b->x : b->y, outside = cubes - p->cubes[axis];
+  const double before = padded_ends(b, axis) == 2 ? floor(outside / 2) : b->padded[2 * axis] * outside;
+  lattice_axis a = {0};
+  add_knot(&a, 0, span[0] - before * p->width);
+  add_knot(&a, before * points, span[0]);
+  if (padded_ends(b, axis) > 0 && p->cubes[axis] > p->column)
+    add_knot(&a, (before + p->column) * points, span[0] + (1 - NARROWING) * p->column * p->edge[axis]);
+  add_knot(&a, (before + p->cubes[axis]) * points, span[1]);
+  add_knot(&a, cubes * points, span[1] + (outside - before) * p->width);
+  return a;
+}
+
+static padding padding_of(const planner *n, double thickness) {
+  const layered_box *b = n->strata->box;
+  const double ends[BOX_SIDES] = {b->x[0], b->x[1], b->y[0], b->y[1], b->bottom, n->strata->extents[0].highest};
+  if (thickness == 0) return (padding){0};
+  padding out = {.thickness = thickness, .period = INFINITY, .clearance = INFINITY, .lasts = n->lasts};
+  const bounds *sources = &b->sources;
+  for (int axis = 0; axis < 3 && sources->low[0] <= sources->high[0]; axis++) {
+    const double low = ends[2 * axis], high = ends[2 * axis + 1];
+    out.path = hypot(out.path, fmax(high - sources->low[axis], sources->high[axis] - low));
+    if (b->padded[2 * axis]) out.clearance = fmin(out.clearance, (sources->low[axis] - low) / 2);
+    if (b->padded[2 * axis + 1]) out.clearance = fmin(out.clearance, (high - sources->high[axis]) / 2);
+  }
+  for (int layer = 0; layer < b->layer_count; layer++) out.period = fmin(out.period, n->demands[layer].period);
+  for (int axis = 0; axis < 3; axis++) {
+    out.box.low[axis] = b->padded[2 * axis] ? ends[2 * axis] : -INFINITY;
+    out.box.high[axis] = b->padded[2 * axis + 1] ? ends[2 * axis + 1] : INFINITY;
+  }
+  out.bottom = out.box.low[2];
+  return out;
+}
+
+static void follow_planes(const planner *n, const plan *p, lattice *out) {
+  const layered_box *b = n->strata->box;
+  for (int layer = 1; layer <= b->layer_count && padding_exists(&out->padding); layer++) {
+    const trap waves = plan_trap_under(n, layer - 1, unit_of(p->planes[layer], p->joined) * p->width);
+    out->followed[layer] = fmin(waves.needed, waves.reached);
+    if (waves.reached < waves.needed && layer != plan_anchor(b)) out->padding.lasts = b->duration;
+  }
+}
+
+/* Joins the cubes, and gives them as many points of the lattice as fit. */
+static status adopt(const planner *n, plan *p, lattice *out, error *err) {
+  const strata *s = n->strata;
   const layered_box *b = s->box;
   if (!isfinite(p->work)) return refuse_thin(s, err);
-  const double cubes[3] = {p->cubes[0], p->cubes[1], ceil(p->planes[b->layer_count])};
+  const double largest = b->padded[BOX_BOTTOM] ? p->joined : unit_of(p->planes[b->layer_count], p->joined);
+  if (b->sides[BOX_TOP] == BOUNDARY_PERIODIC) p->joined = largest;
+  const double thickness = fmin(n->thickness, PADDING_CELLS * fmax(largest, 1) * p->width);
+  out->padding = padding_of(n, thickness);
+  pad_up_and_down(s, thickness, p, out);
+  double cubes[3] = {0, 0, ceil(p->planes[b->layer_count] / p->joined)};
+  for (int axis = 0; axis < 2; axis++) cubes[axis] = cubes_along(b, axis, thickness, p) / p->joined;
   const double cube = exp2(floor(log2(LATTICE_LIMIT / fmax(fmax(cubes[0], cubes[1]), cubes[2]))));
-  if (cube < 1) return refuse_thin(s, err);
-  out->width = p->width;
+  if (cube < 1 || (p->column > 0 && cube / p->joined * p->column < 1)) return refuse_thin(s, err);
+  for (int axis = 0; axis < 2; axis++)
+    out->axes[axis] = lay_axis(b, axis, p, cubes[axis] * p->joined, cube / p->joined);
+  out->width = p->joined * p->width;
   out->grid.cube = (int32_t)cube;
   for (int axis = 0; axis < 3; axis++) {
     out->grid.cubes[axis] = (int32_t)cubes[axis];
     out->grid.periodic[axis] = b->sides[2 * (ptrdiff_t)axis] == BOUNDARY_PERIODIC;
   }
   for (int layer = 0; layer <= b->layer_count; layer++) {
-    out->planes[layer] = (int32_t)(p->planes[layer] * cube);
-    if (out->planes[layer] != p->planes[layer] * cube) return refuse_thin(s, err);
+    const double plane = p->planes[layer] / p->joined * cube;
+    out->planes[layer] = (int32_t)plane;
+    if (out->planes[layer] != plane) return refuse_thin(s, err);
   }
+  follow_planes(n, p, out);
   return demand_check_cells(p->cells, err);
 }
 
 status lattice_plan(const strata *s, lattice *out, error *err) {
   const int count = s->box->layer_count;
-  *out = (lattice){.planes = alloc_array(count + 1, sizeof *out->planes)};
+  *out = (lattice){.layer_count = count,
+                   .planes = alloc_array(count + 1, sizeof *out->planes),
+                   .followed = alloc_array(count + 1, sizeof *out->followed)};
   layer_demand *demands = alloc_array(count, sizeof *demands);
   plan p = {.planes = alloc_array(count + 1, sizeof *p.planes)};
-  status st = out->planes && demands && p.planes ? demand_estimate(s, demands, err) : fail_memory(err);
+  status st = out->planes && out->followed && demands && p.planes ? demand_estimate(s, demands, err) : fail_memory(err);
   if (st == OK) {
-    choose_plan(s, demands, &p);
-    st = adopt(s, &p, out, err);
+    const planner n = planner_of(s, demands);
+    plan_choose(&n, &p);
+    st = adopt(&n, &p, out, err);
   }
   free(demands);
   free(p.planes);
@@ -142,5 +154,6 @@ status lattice_plan(const strata *s, lattice *out, error *err) {
 void lattice_free(lattice *l) {
   point_table_free(&l->grid.cuts);
   free(l->planes);
+  free(l->followed);
   *l = (lattice){0};
 }

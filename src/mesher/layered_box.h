@@ -6,11 +6,20 @@
 
 enum { BOX_MAX_LAYERS = 1000, BOX_MAX_REGIONS = 1000, BOX_DEFAULT_ASPECT = 10, BOX_ANY_LAYER = -1 };
 
-/* How small cells must be. Each of the two may be 0, for no demand. */
+/* How small cells must be. A *size* is the longest edge over the root of 2. Each of the two may be 0, for no demand. */
 typedef struct fineness {
   double size;
   double frequency; /* To be resolved at the local wave speed. */
 } fineness;
+
+/* The places where a layer's material may change with depth. */
+typedef struct box_levels {
+  int64_t count;
+  const double *down; /* In m, never falling: from the ground, or else from the height `datum`. */
+  bool below_ground;
+  double datum;
+  bool is_table; /* It changes with nothing else. */
+} box_levels;
 
 typedef struct box_layer {
   int32_t group;
@@ -19,6 +28,7 @@ typedef struct box_layer {
   const void *surface; /* If not NULL, the top is this, as `height` reads it. */
   fineness cells;
   double min_thickness; /* If above 0, the next top may rise through this one: see strata.h. */
+  box_levels levels;
 } box_layer;
 
 /* All points within `radius` of `core`, which may be a point, and may be endless. */
@@ -30,7 +40,14 @@ typedef struct box_region {
   int datum;      /* The layer from whose top the core's z counts, or BOX_ANY_LAYER for z itself. */
   bool has_group; /* Whether it holds only in the layers of `group`. */
   int32_t group;
+  bool is_optional; /* It may lie outside the box. */
 } box_region;
+
+typedef struct box_material {
+  double slowest, fastest; /* The speeds of its waves. */
+  double density;
+  bool is_fluid;
+} box_material;
 
 typedef struct layered_box {
   double x[2], y[2], bottom;
@@ -38,18 +55,34 @@ typedef struct layered_box {
   const box_layer *layers; /* From the top down. */
   const box_region *regions;
   boundary sides[BOX_SIDES];
-  double max_aspect; /* How many times wider than high the cells of a thin layer may be, or 0 for the default. */
+  bool padded[BOX_SIDES]; /* Only absorbing sides may be, and the top only if it is flat. */
+  double max_aspect;      /* How many times wider than high the cells of a thin layer may be, or 0 for the default. */
 
   double (*height)(const void *surface, double x, double y);
 
-  /* For a frequency: the order of the scheme, and the speed of the slowest wave at a depth below the ground. */
-  int order;
-  double (*speed)(const void *medium, int32_t group, const double position[3], double depth);
+  /* For a frequency, for levels and for padding. A point is in the box, at a depth below the ground. */
+  box_material (*material)(const void *medium, int32_t group, const double position[3], double depth);
   const void *medium;
+  int order;
+  double duration; /* Of the run, which bounds the paths of waves; 0 if it is not known. */
+  double band;     /* The highest frequency of the sources, or 0. */
+  bounds sources;  /* Around those in the box. */
+
+  /* If above 0, the mesh is that of format version 1: its cells stay Kuhn's, a size is the edge of the cube that six of
+   * them would fill, a wavelength is this many sizes, and nothing else refines them. */
+  double kuhn_sizes_per_wavelength;
 } layered_box;
 
 static inline double box_max_aspect(const layered_box *b) {
   return b->max_aspect > 0 ? b->max_aspect : BOX_DEFAULT_ASPECT;
+}
+
+static inline bool box_has_bcc_cells(const layered_box *b) { return b->kuhn_sizes_per_wavelength == 0; }
+
+static inline bool box_is_padded(const layered_box *b) {
+  bool padded = false;
+  for (int side = 0; side < BOX_SIDES; side++) padded |= b->padded[side];
+  return padded;
 }
 
 static inline bool box_region_holds_in(const box_region *r, const box_layer *layer) {

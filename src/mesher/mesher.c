@@ -37,23 +37,24 @@ static status check_box(const layered_box *b, error *err) {
   return st;
 }
 
-static status grade(const layered_box *b, double most_cells, mesh *out, error *err) {
+static status grade(const layered_box *b, double most_cells, mesh *out, padding *around, error *err) {
   if (b->layer_count > BOX_MAX_LAYERS)
     return fail(err, BAD_INPUT, "%d layers are more than the limit of %d; give gradients as a table in materials",
                 b->layer_count, BOX_MAX_LAYERS);
   if (b->region_count > BOX_MAX_REGIONS)
     return fail(err, BAD_INPUT, "%d regions to refine are more than the limit of %d; join those that are close",
                 b->region_count, BOX_MAX_REGIONS);
-  return graded_mesh(b, most_cells, out, err);
+  return graded_mesh(b, most_cells, out, around, err);
 }
 
-status mesh_layered_box(const layered_box *b, mesh *out, error *err) {
+status mesh_layered_box(const layered_box *b, mesh *out, padding *around, error *err) {
   *out = (mesh){0};
+  *around = (padding){0};
   status st = check_box(b, err);
   if (st != OK) return st;
-  if (!bricks_can_fill(b)) return grade(b, INFINITY, out, err);
+  if (!bricks_can_fill(b)) return grade(b, INFINITY, out, around, err);
   if (bricks_suit(b)) return bricks_mesh(b, out, err);
   /* Bricks stand in for a graded mesh that saves too few cells, or passes a limit of its own. */
-  st = grade(b, bricks_cell_count(b) / LEAST_SAVING, out, err);
+  st = grade(b, bricks_cell_count(b) / LEAST_SAVING, out, around, err);
   return st == BAD_INPUT ? bricks_mesh(b, out, err) : st;
 }

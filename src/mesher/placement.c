@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "mesher/plan.h"
 
 #include <stdlib.h>
 
@@ -15,22 +16,39 @@ static double between(double from, double to, int32_t point, int32_t last) {
   return point == last ? to : from + (to - from) * point / last;
 }
 
+static double position_on(const lattice_axis *a, int32_t point) {
+  int knot = 0;
+  while (a->point[knot + 1] < point) knot++;
+  return between(a->at[knot], a->at[knot + 1], point - a->point[knot], a->point[knot + 1] - a->point[knot]);
+}
+
 bool placement_is_below_box(const placement *p, const lattice_cell *cell) {
   for (int k = 0; k < 4; k++)
     if (cell->corner[k][2] < last_point(p, 2)) return false;
   return true;
 }
 
-static int sheet_of(const placement *p, const lattice_cell *cell) {
+static void find_sheets(const placement *p, const lattice_cell *cell, placed_cell *out) {
   const int32_t *planes = p->lattice->planes;
   int32_t highest = INT32_MAX, lowest = 0;
   for (int k = 0; k < 4; k++) {
     highest = min_int(highest, cell->corner[k][2]); /* The lattice's third axis points down. */
     lowest = max_int(lowest, cell->corner[k][2]);
   }
-  int sheet = 0;
-  while (planes[sheet + 1] <= highest) sheet++;
-  return lowest <= planes[sheet + 1] ? sheet : BOX_ANY_LAYER;
+  out->layer = 0;
+  while (planes[out->layer + 1] <= highest) out->layer++;
+  out->last_layer = out->layer;
+  while (out->last_layer < p->lattice->layer_count && planes[out->last_layer + 1] < lowest) out->last_layer++;
+}
+
+static status read_column(const placement *p, const double position[3], stratum *column, error *err) {
+  const layered_box *b = p->strata->box;
+  double inside[3] = {position[0], position[1], 0};
+  padding_clamp(&p->lattice->padding, inside);
+  const status st = strata_column(p->strata, inside[0], inside[1], column, err);
+  if (b->padded[BOX_TOP]) column[0].sheet_top = p->lattice->top;
+  column[b->layer_count].sheet_top = p->lattice->bottom;
+  return st;
 }
 
 /* Where in `columns` the one at this corner starts. Reading an elevation is slow, so each is read once. */
@@ -45,45 +63,82 @@ static status find_column(placement *p, const int32_t corner[3], const double po
   stratum *columns = alloc_grow(p->columns, &p->capacity, *start + length, sizeof *columns);
   if (!columns) return fail_memory(err);
   p->columns = columns;
-  return strata_column(p->strata, position[0], position[1], columns + *start, err);
+  return read_column(p, position, columns + *start, err);
+}
+
+/* Of a point of the cell, by its third coordinate in the lattice. */
+static double height_in(const placement *p, const placed_cell *cell, const stratum *column, int32_t down) {
+  const int32_t *planes = p->lattice->planes;
+  int sheet = cell->layer;
+  while (planes[sheet + 1] < down) sheet++;
+  return between(column[sheet].sheet_top, column[sheet + 1].sheet_top, down - planes[sheet],
+                 planes[sheet + 1] - planes[sheet]);
+}
+
+/* The most that a cube around the cell is high, in m. */
+static double cube_height(const placement *p, const placed_cell *cell) {
+  const int32_t *planes = p->lattice->planes + cell->layer;
+  double thickest = cell->layer < cell->last_layer ? INFINITY : 0;
+  for (int k = 0; k < 4; k++)
+    thickest = fmax(thickest, cell->column[k][cell->layer].sheet_top - cell->column[k][cell->layer + 1].sheet_top);
+  return thickest * p->lattice->grid.cube / (planes[1] - planes[0]);
 }
 
 status placement_place(placement *p, const lattice_cell *cell, placed_cell *out, error *err) {
-  const layered_box *b = p->strata->box;
-  out->layer = sheet_of(p, cell);
-  if (out->layer == BOX_ANY_LAYER) return OK;
+  find_sheets(p, cell, out);
+  out->size = INFINITY;
+  if (out->last_layer == p->lattice->layer_count) return OK;
   int64_t start[4];
   for (int k = 0; k < 4; k++) {
-    out->position[k][0] = between(b->x[0], b->x[1], cell->corner[k][0], last_point(p, 0));
-    out->position[k][1] = between(b->y[0], b->y[1], cell->corner[k][1], last_point(p, 1));
+    for (int axis = 0; axis < 2; axis++)
+      out->position[k][axis] = position_on(&p->lattice->axes[axis], cell->corner[k][axis]);
     const status st = find_column(p, cell->corner[k], out->position[k], &start[k], err);
     if (st != OK) return st;
   }
-  const int32_t *planes = p->lattice->planes + out->layer;
   for (int k = 0; k < 4; k++) {
     out->column[k] = p->columns + start[k];
-    const stratum *own = out->column[k] + out->layer;
-    out->position[k][2] =
-        between(own[0].sheet_top, own[1].sheet_top, cell->corner[k][2] - planes[0], planes[1] - planes[0]);
+    out->position[k][2] = height_in(p, out, out->column[k], cell->corner[k][2]);
   }
+  out->size = plan_cell_size(p->strata->box, p->lattice->width, cube_height(p, out), cell->generation);
   return OK;
 }
 
-double placement_fullness(const placement *p, const lattice_cell *cell, const placed_cell *placed) {
-  const int32_t *planes = p->lattice->planes + placed->layer, (*c)[3] = cell->corner;
-  double volume = 0, lattice_volume = 0, thickness = 0;
+/* Up to a factor, of the cell with these depths at its corners. Without padding the lattice is even, and exact. */
+static double volume_with(const placement *p, const lattice_cell *cell, const placed_cell *placed,
+                          const double down[4]) {
+  const bool is_even = !padding_exists(&p->lattice->padding);
+  double c[4][2], volume = 0;
+  for (int i = 0; i < 4 * 2; i++)
+    c[i / 2][i % 2] = is_even ? cell->corner[i / 2][i % 2] : placed->position[i / 2][i % 2];
   for (int k = 1; k < 4; k++) {
     const int i = k % 3 + 1, j = i % 3 + 1;
-    const double area =
-        (double)(c[i][0] - c[0][0]) * (c[j][1] - c[0][1]) - (double)(c[i][1] - c[0][1]) * (c[j][0] - c[0][0]);
-    volume += area * (placed->position[0][2] - placed->position[k][2]);
-    lattice_volume += area * (c[k][2] - c[0][2]);
+    const double area = (c[i][0] - c[0][0]) * (c[j][1] - c[0][1]) - (c[i][1] - c[0][1]) * (c[j][0] - c[0][0]);
+    volume += area * (down[k] - down[0]);
   }
+  return volume;
+}
+
+/* The cell's volume in the mean of its four columns. Within one sheet that has a shorter form. */
+static double unbent_volume(const placement *p, const lattice_cell *cell, const placed_cell *placed) {
+  double down[4] = {0}, thickness = 0;
+  if (placed->layer < placed->last_layer) {
+    for (int i = 0; i < 4 * 4; i++)
+      down[i / 4] -= height_in(p, placed, placed->column[i % 4], cell->corner[i / 4][2]) / 4;
+    return volume_with(p, cell, placed, down);
+  }
+  const int32_t *planes = p->lattice->planes + placed->layer;
   for (int k = 0; k < 4; k++) {
     const stratum *own = placed->column[k] + placed->layer;
     thickness += (own[0].sheet_top - own[1].sheet_top) / 4;
+    down[k] = cell->corner[k][2];
   }
-  return volume / (lattice_volume * thickness / (planes[1] - planes[0]));
+  return volume_with(p, cell, placed, down) * thickness / (planes[1] - planes[0]);
+}
+
+double placement_fullness(const placement *p, const lattice_cell *cell, const placed_cell *placed) {
+  double down[4];
+  for (int k = 0; k < 4; k++) down[k] = -placed->position[k][2];
+  return volume_with(p, cell, placed, down) / unbent_volume(p, cell, placed);
 }
 
 uint8_t placement_sides(const placement *p, const int32_t point[3]) {

@@ -1,8 +1,16 @@
-/* Maps the lattice into the box: x and y evenly, and z evenly between the tops of each two sheets. */
+/* Maps the lattice into the box: x and y along its axes, and z evenly between the tops of each two sheets. In the
+ * padding the tops are those at the box's side. */
 #pragma once
 
 #include "mesher/lattice.h"
-#include "mesher/sizing.h"
+
+/* A cell of the lattice where it lies in the box. */
+typedef struct placed_cell {
+  int layer, last_layer; /* Of the highest and the lowest sheet that it reaches into. */
+  double size;
+  double position[4][3];
+  const stratum *column[4]; /* At each corner. */
+} placed_cell;
 
 /* Fill in the first two, and zero the rest. */
 typedef struct placement {
@@ -15,7 +23,8 @@ typedef struct placement {
 
 bool placement_is_below_box(const placement *p, const lattice_cell *cell);
 
-/* A cell that reaches into several sheets gets no positions. The columns last until the next call. */
+/* A cell that reaches below the box has the number of layers as its `last_layer`, and gets an endless size and no
+ * positions. The columns last until the next call. */
 status placement_place(placement *p, const lattice_cell *cell, placed_cell *out, error *err);
 
 /* The cell's volume, over what it would be if the terrain did not bend between its corners. Below 0 it has turned

@@ -1,30 +1,22 @@
-/* Says whether a cell is as small as its layer and the regions near it demand. */
+/* Says how small a cell must be: for its layer, for the regions near it, and for a material or a top that varies. In
+ * the padding, that is the size at the nearest place in the box, plus a share of the distance to it. */
 #pragma once
 
-#include "mesher/bisection.h"
-#include "mesher/strata.h"
-
-/* A cell of the lattice where it lies in the box. */
-typedef struct placed_cell {
-  int layer; /* Of its sheet, or BOX_ANY_LAYER if it reaches into several. */
-  double position[4][3];
-  const stratum *column[4]; /* At each corner. */
-} placed_cell;
+#include "mesher/placement.h"
 
 typedef struct sizing {
   const strata *strata;
+  const lattice *lattice;
   /* For each generation, the regions that may matter to the cell that is being visited. */
   int near_count[MAX_GENERATIONS + 1];
   int *near;
 } sizing;
 
-/* Borrows the strata. Release `out` with sizing_free, after a failure too. */
-status sizing_create(const strata *s, sizing *out, error *err);
+/* Borrows the strata and the lattice. Release `out` with sizing_free, after a failure too. */
+status sizing_create(const strata *s, const lattice *l, sizing *out, error *err);
 
-/* Call it for each cell of a walk, parents first. */
-bool sizing_is_too_large(sizing *s, const placed_cell *cell, int generation, double size);
+/* The largest size that the cell may have, or 0 if it crosses a plane that it must keep to. Call it for each cell of a
+ * walk, parents first. */
+double sizing_allow(sizing *s, const placed_cell *cell, int generation);
 
 void sizing_free(sizing *s);
-
-/* The size that a demand comes to in a material of this speed. */
-double fineness_size(const layered_box *b, fineness cells, double speed);

@@ -1,6 +1,7 @@
 #include "mesher/strata.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -42,7 +43,35 @@ static status refuse_thin(const strata *s, int i, double x, double y, const stra
               err->message, column[i + 1].top, b->layers[i].min_thickness > 0 ? " larger" : "");
 }
 
+/* Fills in the `count` sheets of one layer, whose own stratum and the next are in `given`. */
+static void split_layer(const box_levels *levels, const split *splits, int count, const stratum *given, double ground,
+                        stratum *out) {
+  const double floor = given[1].sheet_top, least = fmin(splits->least, (given->sheet_top - floor) / count);
+  out[0] = *given;
+  for (int i = 1; i < count; i++) {
+    const double level = (levels->below_ground ? ground : levels->datum) - splits[i].down;
+    out[i].sheet_top = clamp_real(level, floor + (count - i) * least, out[i - 1].sheet_top - least);
+    out[i].top = fmax(out[i].sheet_top, given[1].top);
+  }
+}
+
+static status split_column(const strata *s, double x, double y, stratum *column, error *err) {
+  const layered_box *whole = s->given->box;
+  stratum given[BOX_MAX_LAYERS + 1];
+  const status st = strata_column(s->given, x, y, given, err);
+  if (st != OK) return st;
+  for (int first = 0, end = 0; first < s->box->layer_count; first = end) {
+    const int layer = s->splits[first].layer;
+    while (end < s->box->layer_count && s->splits[end].layer == layer) end++;
+    split_layer(&whole->layers[layer].levels, s->splits + first, end - first, given + layer,
+                given[s->given->ground].top, column + first);
+  }
+  column[s->box->layer_count] = given[whole->layer_count];
+  return OK;
+}
+
 status strata_column(const strata *s, double x, double y, stratum *column, error *err) {
+  if (s->given != NULL) return split_column(s, x, y, column, err);
   const layered_box *b = s->box;
   const int count = b->layer_count;
   column[count] = (stratum){b->bottom, b->bottom};
@@ -92,13 +121,24 @@ static status survey(strata *s, stratum *column, error *err) {
 }
 
 status strata_survey(const layered_box *b, strata *out, error *err) {
-  *out = (strata){.box = b, .is_flat = true, .extents = alloc_array(b->layer_count + 1, sizeof *out->extents)};
+  return strata_survey_split(b, NULL, NULL, out, err);
+}
+
+status strata_survey_split(const layered_box *b, const strata *given, const split *splits, strata *out, error *err) {
+  *out = (strata){.box = b, .given = given, .splits = splits, .is_flat = true};
+  out->extents = alloc_array(b->layer_count + 1, sizeof *out->extents);
   for (int i = 0; i < b->layer_count; i++) out->is_flat &= !b->layers[i].surface;
   out->ground = box_ground_layer(b);
   stratum *column = alloc_array(b->layer_count + 1, sizeof *column);
   const status st = out->extents && column ? survey(out, column, err) : fail_memory(err);
   free(column);
   return st;
+}
+
+box_material strata_material(const strata *s, int layer, double z) {
+  const layered_box *b = s->box;
+  const double position[3] = {(b->x[0] + b->x[1]) / 2, (b->y[0] + b->y[1]) / 2, z};
+  return b->material(b->medium, b->layers[layer].group, position, s->extents[s->ground].mean - z);
 }
 
 void strata_free(strata *s) {

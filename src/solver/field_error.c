@@ -3,54 +3,25 @@
 #include "base/alloc.h"
 #include "base/numbers.h"
 #include "comm/total.h"
+#include "mesh/quadrature.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_NODES = MAX_ORDER + 1, MOST_POINTS = MOST_NODES * MOST_NODES * MOST_NODES, BATCH_CELLS = 64 };
 enum { STRESS_OFF, VELOCITY_OFF, STRESS_SIZE, VELOCITY_SIZE, SUMS };
 
 typedef struct workspace {
-  int count; /* Of points in a cell. */
-  double weight[MOST_POINTS];
+  quadrature rule;
   mesh_point points[BATCH_CELLS * MOST_POINTS];
   double values[BATCH_CELLS * MOST_POINTS][UNKNOWNS];
 } workspace;
 
-/* On the interval from 0 to 1, by Newton's method. */
-static void gauss_legendre(int count, double node[MOST_NODES], double weight[MOST_NODES]) {
-  for (int i = 0; i < count; i++) {
-    double x = cos(M_PI * (i + 0.75) / (count + 0.5)), slope = 1;
-    for (int round = 0; round < 8; round++) {
-      double value = 1, before = 0;
-      for (int n = 1; n <= count; n++) {
-        const double next = ((2 * n - 1) * x * value - (n - 1) * before) / n;
-        before = value;
-        value = next;
-      }
-      slope = count * (x * value - before) / (x * x - 1);
-      x -= value / slope;
-    }
-    node[i] = (1 + x) / 2;
-    weight[i] = 1 / ((1 - x * x) * slope * slope);
-  }
-}
-
-/* The product rule of a cube, collapsed on to the tetrahedron. */
 static void set_rule(int nodes, workspace *w) {
-  double node[MOST_NODES] = {0}, weight[MOST_NODES] = {0};
-  gauss_legendre(nodes, node, weight);
-  w->count = nodes * nodes * nodes;
-  for (int i = 0; i < w->count; i++) {
-    mesh_point point = {.barycentric[3] = 1};
-    w->weight[i] = 6;
-    for (int d = 0, rest = i; d < 3; d++, rest /= nodes) {
-      w->weight[i] *= weight[rest % nodes] * point.barycentric[3];
-      point.barycentric[d] = node[rest % nodes] * point.barycentric[3];
-      point.barycentric[3] -= point.barycentric[d];
-    }
-    for (int64_t cell = 0; cell < BATCH_CELLS; cell++) w->points[cell * w->count + i] = point;
-  }
+  quadrature_of_cell(nodes, &w->rule);
+  for (int i = 0; i < BATCH_CELLS * w->rule.count; i++)
+    memcpy(w->points[i].barycentric, w->rule.barycentric[i % w->rule.count], sizeof w->points[i].barycentric);
 }
 
 /* `sums` is [SUMS][cell]. */
@@ -58,14 +29,14 @@ static void integrate(const mesh *m, field exact, const workspace *w, int64_t fi
   const local_index cell = w->points[first_point].cell;
   const double volume = mesh_cell_geometry(m, cell).volume;
   double own[SUMS] = {0};
-  for (int i = 0; i < w->count; i++) {
+  for (int i = 0; i < w->rule.count; i++) {
     double position[3], expected[UNKNOWNS];
     mesh_cell_position(m, cell, w->points[first_point + i].barycentric, position);
     exact.evaluate(exact.context, cell, position, expected);
     for (int k = 0; k < UNKNOWNS; k++) {
       const double off = w->values[first_point + i][k] - expected[k];
-      own[k < VX ? STRESS_OFF : VELOCITY_OFF] += w->weight[i] * off * off;
-      own[k < VX ? STRESS_SIZE : VELOCITY_SIZE] += w->weight[i] * expected[k] * expected[k];
+      own[k < VX ? STRESS_OFF : VELOCITY_OFF] += w->rule.weight[i] * off * off;
+      own[k < VX ? STRESS_SIZE : VELOCITY_SIZE] += w->rule.weight[i] * expected[k] * expected[k];
     }
   }
   for (int64_t sum = 0; sum < SUMS; sum++) sums[sum * m->cell_count + cell] = volume * own[sum];
@@ -77,10 +48,10 @@ static status integrate_all(const problem *p, solver *s, field exact, workspace 
   status st = OK;
   for (int64_t first = 0; first < most && st == OK; first += BATCH_CELLS) {
     const int64_t cells = clamp_int64(own - first, 0, BATCH_CELLS);
-    for (int64_t i = 0; i < cells * w->count; i++) w->points[i].cell = (local_index)(first + i / w->count);
-    st = solver_values(s, cells * w->count, w->points, w->values[0], err);
+    for (int64_t i = 0; i < cells * w->rule.count; i++) w->points[i].cell = (local_index)(first + i / w->rule.count);
+    st = solver_values(s, cells * w->rule.count, w->points, w->values[0], err);
 #pragma omp parallel for schedule(static)
-    for (int64_t i = 0; i < cells; i++) integrate(p->mesh, exact, w, i * w->count, sums);
+    for (int64_t i = 0; i < cells; i++) integrate(p->mesh, exact, w, i * w->rule.count, sums);
   }
   return st;
 }

@@ -4,6 +4,7 @@
 #include "mesh/geometry.h"
 #include "solver/attenuation.h"
 #include "solver/material.h"
+#include "solver/stable_step.h"
 
 #include <stdlib.h>
 
@@ -34,14 +35,19 @@ int64_t problem_sample_count(const problem *p) {
   return p->receiver_count > 0 ? samples_up_to(p->sample_interval, p->end_time) : 0;
 }
 
-double problem_default_cfl(int order) {
+double problem_safe_cfl(int order) {
   static const double stable[MAX_ORDER + 1] = {[MIN_ORDER] = 0.48, 0.48, 0.46, 0.42, 0.38, 0.35};
   return order >= MIN_ORDER && order <= MAX_ORDER ? stable[order] : stable[MAX_ORDER];
 }
 
+double step_limit_of(int order, double cfl, const cell_geometry *g, const material *m) {
+  if (cfl == 0 && m->stiffness == NULL) return stable_step(order, g, material_vp(m), sqrt(m->mu / m->rho));
+  return (cfl > 0 ? cfl : problem_safe_cfl(order)) * 2 * g->inradius / material_vp(m) / (2 * order - 1);
+}
+
 double problem_step_limit(const problem *p, local_index cell) {
-  return p->cfl * 2 * mesh_cell_geometry(p->mesh, cell).inradius / material_vp(&p->materials[cell]) /
-         (2 * p->order - 1);
+  const cell_geometry g = mesh_cell_geometry(p->mesh, cell);
+  return step_limit_of(p->order, p->cfl, &g, &p->materials[cell]);
 }
 
 status problem_clusters(const problem *p, lts_clusters *out, error *err) {

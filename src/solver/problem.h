@@ -51,6 +51,8 @@ typedef struct point_source {
   double moment[6]; /* In the order of the stresses. A positive trace explodes. */
   double force[3];
   time_function time_function;
+  /* NULL, or borrowed: this is one cell's share of a source, with these weights on its nodes (spread.h). */
+  const double *spread;
 } point_source;
 
 /* How slots get from a GPU to another rank. */
@@ -65,11 +67,14 @@ typedef struct problem {
   const material *materials; /* One for each cell and ghost. */
   attenuation attenuation;
   const double *damping; /* NULL, or for each cell the rate, in 1/s, at which a sponge damps all its unknowns. */
+  /* NULL, or for each cell the rate at which its velocity loses its polynomials of the highest degree. Those of degree
+   * n go as the square of n (n + 3), so long waves and static fields stay. Snapshots of such a cell leave it out. */
+  const double *viscosity;
   int order;
   precision precision;
   const char *backend; /* NULL or "auto" takes the fastest. */
   bool plain_launches; /* On a GPU: no graphs. */
-  double cfl;
+  double cfl;          /* SeisSol's Courant number, or 0 for each cell's own stable step. */
   lts_request stepping;
   /* Those of the whole mesh, but with `of_cell` for this part's cells and ghosts. On one rank it may be NULL, and the
    * solver then finds them from `stepping`. */
@@ -78,6 +83,7 @@ typedef struct problem {
 
   int64_t source_count;
   const point_source *sources;
+  bool sources_on_time; /* Otherwise they are half of the shortest step late, as SeisSol's are. */
 
   int64_t receiver_count;
   const mesh_point *receivers;
@@ -91,6 +97,10 @@ typedef struct problem {
   const local_index *watched; /* Sides on which peaks are kept at every step: see peaks.h. */
 } problem;
 
+static inline bool problem_damps(const problem *p, local_index cell) {
+  return (p->damping != NULL && p->damping[cell] > 0) || (p->viscosity != NULL && p->viscosity[cell] > 0);
+}
+
 /* Rows in each receiver's record. */
 int64_t problem_sample_count(const problem *p);
 
@@ -98,11 +108,11 @@ int64_t problem_sample_count(const problem *p);
 int64_t samples_up_to(double interval, double end_time);
 int64_t samples_before(double interval, int64_t tick, double dt);
 
-/* The cfl for a user who gives none. It is stable for bricks of any shape, of fluid or solid; see docs/verification.md.
- */
-double problem_default_cfl(int order);
+/* The cfl that is stable for bricks of any shape, of fluid or solid; see docs/verification.md. */
+double problem_safe_cfl(int order);
 
-/* The largest step that the problem's cfl allows a cell. */
+/* The longest step of a cell of this material, by a problem's `cfl`. */
+double step_limit_of(int order, double cfl, const cell_geometry *g, const material *m);
 double problem_step_limit(const problem *p, local_index cell);
 
 /* The fixed cost model, in elastic updates: of one update of a cell, and of a tick. */

@@ -113,7 +113,7 @@ status proxy_run(const proxy_request *request, proxy_result *out, error *err) {
                .precision = request->precision,
                .backend = request->backend,
                .plain_launches = request->plain_launches,
-               .cfl = problem_default_cfl(request->order),
+               .cfl = problem_safe_cfl(request->order),
                .stepping = {.rate = 1}};
   double stiffness[STIFFNESS_SIZE];
   material_stiffness(&rock, stiffness);

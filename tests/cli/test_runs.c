@@ -140,5 +140,5 @@ Test(runs, a_failed_write_is_a_failed_run) {
 }
 
 Test(runs, the_example_passes_its_check_without_warnings) {
-  cr_expect_str_eq(run_well("'" SOURCE_DIR "/configs/box.yaml' --check --output out").err, "");
+  cr_expect_str_eq(run_well("'" SOURCE_DIR "/configs/box.yaml' --check --output out --set order=4").err, "");
 }

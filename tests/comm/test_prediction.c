@@ -9,7 +9,7 @@ ScratchSuite(prediction);
 enum { TICKS = 64 };
 #define CASE                                                                                                           \
   "'" SOURCE_DIR "/bench/scaling.yaml' --set order=2 --set 'mesh.box.x=[0, 600]' --set 'mesh.box.y=[0, 500]' "         \
-  "--set 'time_stepping={rate: 2, dt: 0.0009765625}' --set end_time=0.0625"
+  "--set 'time_stepping={rate: 2, dt: 0.0009765625, cfl: 0.48}' --set end_time=0.0625"
 
 typedef enum column { GPUS, CELLS, IMBALANCE, NEIGHBOURS, BYTES, MICROSECONDS, EFFICIENCY } column;
 

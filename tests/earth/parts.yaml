@@ -4,6 +4,7 @@ mesh:
     x: [-1000, 1000]
     y: [-1000, 1000]
     bottom: -2000
+    padding: false
     layers:
       - {group: 1, top: 800, size: 400}
       - {group: 2, top: parts.asc, size: 400}

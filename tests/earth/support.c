@@ -30,7 +30,8 @@ const char *message(void) { return held.err.message[0] != '\0' ? held.err.messag
 
 static status read_config(const char *layers, const char *materials, const char *more) {
   release();
-  write_text("c.yaml", formatted("mesh: {box: {x: [-1000, 1000], y: [-1000, 1000], bottom: -2000, layers: [%s]}}\n"
+  write_text("c.yaml", formatted("mesh: {box: {x: [-1000, 1000], y: [-1000, 1000], bottom: -2000, padding: false, "
+                                 "layers: [%s]}}\n"
                                  "materials: %s\norder: 2\nend_time: 1\n%s\n",
                                  layers, materials, more));
   const status st = config_read("c.yaml", NULL, 0, &held.config, &held.err);

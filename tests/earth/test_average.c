@@ -6,7 +6,8 @@ EarthSuite(average);
 static speeds average_over(const medium *m, double a, double b, double c, double d) {
   cr_assert_not_null(m, "%s", message());
   material mean;
-  cr_assert_eq(medium_average(m, (const double[4][3]){{0, 0, a}, {0, 0, b}, {0, 0, c}, {0, 0, d}}, &mean),
+  cr_assert_eq(medium_average(m, (const double[4][3]){{0, 0, a}, {0, 0, b}, {0, 0, c}, {0, 0, d}},
+                              (const double[]){-INFINITY, INFINITY}, &mean),
                AVERAGE_DONE);
   return speeds_of(&mean);
 }
@@ -72,18 +73,21 @@ Test(average, depth_is_below_the_ground_and_not_below_the_air) {
       solid += m->mesh.group[c] != 5;
     }
     cr_expect(solid > 0 && m->whole.fluid_cells == m->mesh.cell_count - solid);
-    expect_near(model_slowest_speed(m, 2, (const double[3]){0}, 10), 2000, 1e-9);
-    expect_near(model_slowest_speed(m, 5, (const double[3]){0}, 0), 340, 1e-9);
+    expect_near(speeds_of((material[]){model_material_at(m, 2, (const double[3]){0}, 10)}).vs, 2000, 1e-9);
+    expect_near(speeds_of((material[]){model_material_at(m, 5, (const double[3]){0}, 0)}).vp, 340, 1e-9);
   }
 }
 
-Test(average, a_sea_in_a_table_needs_a_layer_that_ends_with_it) {
+Test(average, a_sea_in_a_table_ends_on_a_plane_of_the_mesh) {
   const char *sea = "{group: others, table: [{thickness: 700, rho: 1000, vp: 1500, vs: 0}, "
                     "{thickness: 0, rho: 2700, vp: 6000, vs: 3500}]}";
-  expect_refusal(load_model("{group: 1, top: 0, size: 1000}", sea, ""), "part fluid and part solid");
-  const model *m = load_model("{group: 1, top: 0, size: 1000}, {group: 2, top: -700, size: 1000}", sea, "");
+  const char *shallows = "{group: 1, table: [{thickness: 100, rho: 1000, vp: 1500, vs: 0}, "
+                         "{thickness: 0, rho: 2700, vp: 6000, vs: 3500}]}";
+  const model *m = load_model("{group: 1, top: 0, size: 1000}", shallows, "");
+  cr_assert(m != NULL && m->whole.fluid_cells > 0, "%s", message());
+  m = load_model("{group: 1, top: 0, size: 500}", sea, "");
   cr_assert_not_null(m, "%s", message());
   for (local_index c = 0; c < m->mesh.cell_count; c++)
-    cr_expect_eq(m->problem.materials[c].mu, m->mesh.group[c] == 1 ? 0 : 2700.0 * 3500 * 3500);
+    cr_expect_eq(m->problem.materials[c].mu, mesh_cell_bounds(&m->mesh, c).low[2] >= -700 ? 0 : 2700.0 * 3500 * 3500);
   expect_refusal(load_model("{group: 1, top: 0, size: 1000}", "{group: 1, same_as: 1}", ""), "no material of its own");
 }

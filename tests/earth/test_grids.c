@@ -22,7 +22,7 @@ Test(grids, cells_get_the_mean_and_not_the_value_at_their_centre) {
                                 {"VS", "km s-1", wavy, 0.0001, 2},
                                 {"alpha", "km/s", fast, 0, 0},
                                 {0}});
-  const model *m = load_model(ROCK, "{group: 1, file: g.nc}", "");
+  const model *m = load_model("{group: 1, top: 0, size: 1500}", "{group: 1, file: g.nc}", "");
   cr_assert_not_null(m, "%s", message());
   for (local_index c = 0; c < m->mesh.cell_count; c++) {
     double x[3];

@@ -34,7 +34,7 @@ def run(name, config, ranks=1, more=()):
 
 def box(bottom, layers, side=1000):
     layers = [{"group": group, "top": top, "size": size} for group, top, size in layers]
-    return {"box": {"x": [0, side], "y": [0, side], "bottom": bottom, "layers": layers}}
+    return {"box": {"x": [0, side], "y": [0, side], "bottom": bottom, "padding": False, "layers": layers}}
 
 
 def read(path):
@@ -149,7 +149,7 @@ def maps_agree_with_receivers_and_with_the_impedance_of_air():
 
 def two_thirds_of_the_band_count_as_resolved():
     """The docs and the caption in the report state this rule."""
-    for sigma, resolved in [(0.2, True), (0.19, False)]:
+    for sigma, resolved in [(0.222, True), (0.21, False)]:
         run("rule", quake([], [], sigma, end_time=1e-3))
         with h5py.File("rule/maps.h5") as maps:
             share = maps["resolved_frequency"][:] / maps.attrs["source_frequency"]
@@ -180,6 +180,7 @@ def kill_at(process, path):
 def a_kill_and_other_ranks_change_no_bit():
     output = {"volume": {"interval": 0.025, "groups": [1, 3]}, "surface": {"interval": 0.25, "side": "fluid"}}
     config = quake([(2, 1000, 500), (3, 500, 500)], [AIR, WATER], order=2, output=output, checkpoint={"interval": 0.2})
+    config["boundaries"] = {"top": "free_surface"}
     run("whole", config)
     grid = read("whole/surface.xdmf")[1]
     for kind, group, height in [(3, 3, 0), (4, 3, 500), (4, 2, 1000)]:

@@ -22,9 +22,10 @@ Test(fields, maps_are_on_by_default_and_snapshots_are_not) {
 
 Test(fields, a_mesh_without_ground_has_no_maps_and_no_surface) {
   write_sample("a.yaml", "rho: 1.25, vp: 340, vs: 0", "rho: 2000, vp: 3000, vs: 1500");
-  run_well(RUN);
+  run_well(RUN "--set boundaries.top=absorbing");
   cr_expect(!exists("out/maps.h5"));
-  expect_refusal(RUN "--set output.surface.interval=0.1", "the mesh has no free surface");
+  expect_refusal(RUN "--set boundaries.top=absorbing --set output.surface.interval=0.1",
+                 "the mesh has no free surface");
 }
 
 Test(fields, writing_them_leaves_the_seismograms_as_they_were) {

@@ -15,7 +15,7 @@ static status read_config(const target *t, error *err) {
   tree config = {0};
   model m = {0};
   status st = config_read(t->file, NULL, 0, &config, err);
-  if (st == OK) st = model_begin(config.root, NULL, &m, err);
+  if (st == OK) st = model_begin(config.root, NULL, NULL, &m, err);
   model_free(&m);
   tree_free(&config);
   return st;

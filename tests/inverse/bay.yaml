@@ -5,6 +5,7 @@ mesh:
     x: [-1500, 1500]
     y: [-1500, 1500]
     bottom: -2000
+    padding: false
     layers:
       - {group: 3, top: 1000, size: 1000}
       - {group: 2, top: 0, size: 1000}

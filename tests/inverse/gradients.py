@@ -70,10 +70,10 @@ def the_misfit_is_as_documented():
     assert parts["misfit"].min() > 1e-3 * parts["misfit"].max(), "each station must count"
 
 
-def remainders_fall_at_second_order():
-    cells, of_cells = read("base/as_run/model.h5", "cells"), read("base/gradient.h5", "cells")
-    of_sources = read("base/gradient.h5", "sources")
-    assert len(summary("base")["clusters"]) >= 2 and len(set(cells["cluster"])) >= 2
+def remainders_fall_at_second_order(base, settings):
+    cells, of_cells = read(f"{base}/as_run/model.h5", "cells"), read(f"{base}/gradient.h5", "cells")
+    of_sources = read(f"{base}/gradient.h5", "sources")
+    assert len(summary(base)["clusters"]) >= 2 and len(set(cells["cluster"])) >= 2
 
     def material(name):
         step = cells[name] * random.uniform(-0.5, 1, len(cells[name]))
@@ -98,13 +98,22 @@ def remainders_fall_at_second_order():
     for name, changed, slope in cases:
         remainders = []
         for h in (4e-3, 4e-4, 4e-5):
-            forward("step", {"time_stepping.reuse": "base", "output.seismograms.formats": ["csv"]} | changed(h))
-            assert all(summary("step")[key] == summary("base")[key] for key in ("dt", "clusters"))
+            reused = {"time_stepping.reuse": base, "output.seismograms.formats": ["csv"]}
+            forward("step", settings | reused | changed(h))
+            assert all(summary("step")[key] == summary(base)[key] for key in ("dt", "clusters"))
             misfit = sum(processed_misfit("step", s) for s in STATIONS)
-            remainders.append(abs(misfit - summary("base")["misfit"] - h * slope))
+            remainders.append(abs(misfit - summary(base)["misfit"] - h * slope))
         orders = -np.diff(np.log10(remainders))
         print(f"Taylor test of {name}: orders {orders.round(3)}")
         assert np.abs(orders - 2).max() < 0.05
+
+
+def padding_and_a_source_on_a_vertex_keep_it_exact():
+    padded = {"mesh.box.padding": True, "sources.1.position": [1500, 1500, -1000]}
+    assert "padding " in adjoint("padded", "truth/receivers", padded | {"adjoint": PROCESSING})
+    remainders_fall_at_second_order("padded", padded)
+    adjoint("padded3", "truth/receivers", padded | {"adjoint": PROCESSING}, ranks=3)
+    assert Path("padded3/gradient.h5").read_bytes() == Path("padded/gradient.h5").read_bytes()
 
 
 def ranks_and_budgets_give_the_same_bits():
@@ -189,7 +198,7 @@ def the_index_fits_the_files():
         name, dataset = item.text.split(":")
         with h5py.File(f"base/{name}") as file:
             assert file[dataset].shape == tuple(map(int, item.get("Dimensions").split()))
-            assert file.attrs["format_version"] == 1
+            assert file.attrs["format_version"] == (1 if name == "gradient.h5" else 2)
     with h5py.File("base/gradient.h5") as file:
         corners = file["points"][()][file["connect"][()]]
         expect_close(np.linalg.det(corners[:, 1:] - corners[:, :1]) / 6, file["cells/volume"][()], 1e-12)
@@ -199,7 +208,8 @@ def the_index_fits_the_files():
 forward("truth", TRUTH)
 adjoint("base", "truth/receivers", {"adjoint": PROCESSING})
 the_misfit_is_as_documented()
-remainders_fall_at_second_order()
+remainders_fall_at_second_order("base", {})
+padding_and_a_source_on_a_vertex_keep_it_exact()
 ranks_and_budgets_give_the_same_bits()
 sac_gives_what_csv_does()
 foreign_sac_is_turned_and_resampled()

@@ -71,7 +71,7 @@ def cells_and_steps():
     place = f"cell {last}, at ({', '.join(f'{x:.10g}' for x in cells['center'][last])})"
     refused(f"{place}: vs is nan", "bay.yaml", settings=changed(vs=np.where(one, np.nan, cells["vs"])), ranks=2)
     refused(f"{place}, has vp", "bay.yaml", settings=changed(vp=np.where(one, 3, 1) * cells["vp"]), ranks=2)
-    refused("more of time_stepping.headroom", "bay.yaml", settings=changed(vp=1.101 * cells["vp"]))
+    refused("more of time_stepping.headroom", "bay.yaml", settings=changed(vp=1.5 * cells["vp"]))
     refused("km/s", "bay.yaml", settings=changed(vp=cells["vp"] / 1e3, vs=cells["vs"] / 1e3))
     refused("no dataset cells/rho", "bay.yaml", settings=changed(rho=None))
     refused(f"has {last} rows", "bay.yaml", settings=changed(vs=cells["vs"][1:]))

@@ -42,10 +42,10 @@ Test(config, unknown_keys_come_with_a_suggestion) {
       {"rate: 2", "banana: 2", 12, "the keys here are: cfl, rate, dt, clusters"},
       {"rate: 2", "rate:2", 12, "put a space after the colon"},
       {"rho: 1.25", "rho: 1,25", 15, "a comma splits a number"},
-      {"{top: abs", "{tpo: abs", 9, "did you mean 'top'?"},
+      {"order: 4", "boundaries: {tpo: absorbing}", 10, "did you mean 'top'?"},
       {"order: 4", "comm: {mode: threads}", 10, "did you mean 'thread'"},
-      {"absorbing", "absorb", 9, "did you mean 'absorbing'?"},
-      {"absorbing", "free-surface", 9, "did you mean 'free_surface'?"},
+      {"order: 4", "boundaries: {top: absorb}", 10, "did you mean 'absorbing'?"},
+      {"order: 4", "boundaries: {top: free-surface}", 10, "did you mean 'free_surface'?"},
   };
   expect_messages(cases, COUNT_OF(cases), BAD_INPUT);
 }
@@ -92,11 +92,11 @@ Test(config, impossible_meshes) {
       {"bottom: -2000", "bottom: 2000", 7, "a depth is negative"},
       {"top: 0", "top: 1000", 8, "from the top down"},
       {"size: 500", "size: 0.5", 2, "mesh.box"},
-      {"top: absorbing", "west: periodic", 9, "make 'east' periodic too"},
-      {"top: absorbing", "sides: periodic, y_max: absorbing", 9, "make 'north' periodic too"},
-      {"top: absorbing", "top: absorbing, z_max: absorbing", 9, "the same side as 'top'"},
-      {"top: absorbing", "top: locked", 9, "between two cells"},
-      {"top: absorbing", "105: absorbing", 9, "a box has no such side"},
+      {"order: 4", "boundaries: {west: periodic}", 10, "make 'east' periodic too"},
+      {"order: 4", "boundaries: {sides: periodic, y_max: absorbing}", 10, "make 'north' periodic too"},
+      {"order: 4", "boundaries: {top: absorbing, z_max: absorbing}", 10, "the same side as 'top'"},
+      {"order: 4", "boundaries: {top: locked}", 10, "between two cells"},
+      {"order: 4", "boundaries: {105: absorbing}", 10, "a box has no such side"},
   };
   expect_messages(cases, COUNT_OF(cases), BAD_INPUT);
 }
@@ -158,7 +158,6 @@ Test(config, doubtful_input_runs_with_a_warning) {
       {"center: 0.25", "center: 25", 19, "after end_time"},
       {TENSOR, "force: [0, 0, 0]", 17, "all its components are 0"},
       {"sources:", "  - {group: 7, rho: 1000, vp: 1500, vs: 0}\nsources:", 16, "no cells of group 7"},
-      {"[30, 70, -900]", "[0, 0, -1000]", 17, "on a face, edge or vertex between cells"},
       {"0.01", "10", 21, "only t = 0"},
       {"rate: 2", "cfl: 0.5", 12, "above 0.46 can be unstable"},
   };

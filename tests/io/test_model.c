@@ -46,19 +46,21 @@ Test(model, the_sample_becomes_its_problem_without_warnings) {
   const problem *p = load_sample("c.yaml", NULL, 0);
   cr_expect_eq(loaded.warnings.count, 0);
   cr_expect(p->order == 4 && p->end_time == 0.5 && p->sample_interval == 0.01);
-  cr_assert(p->source_count == 1 && p->receiver_count == 2);
-  for (int k = 0; k < 6; k++) cr_expect_eq(p->sources[0].moment[k], (k + 1) * 1e12);
-  cr_expect(p->sources[0].time_function.center == 0.25 && p->sources[0].time_function.sigma == 0.05);
-  expect_at(&p->sources[0].place, 30, 70, -900);
+  cr_assert(loaded.points.source_count == 1 && p->receiver_count == 2);
+  for (int k = 0; k < 6; k++) cr_expect_eq(loaded.points.sources[0].moment[k], (k + 1) * 1e12);
+  cr_expect(loaded.points.sources[0].time_function.center == 0.25 &&
+            loaded.points.sources[0].time_function.sigma == 0.05);
+  expect_at(&loaded.points.sources[0].place, 30, 70, -900);
   expect_at(&p->receivers[1], 200, 300, 50);
-  const material rock = p->materials[p->sources[0].place.cell], air = p->materials[p->receivers[1].cell];
+  const material rock = p->materials[loaded.points.sources[0].place.cell], air = p->materials[p->receivers[1].cell];
   cr_expect(rock.rho == 2500 && rock.lambda == 2e10 && rock.mu == 1e10);
   cr_expect(air.rho == 1.25 && air.lambda == 144500 && air.mu == 0);
 }
 
 Test(model, defaults_and_the_three_states_of_a_stepping_key) {
   const problem *p = load_with("order=null", "time_stepping=null");
-  cr_expect(p->order == 6 && p->precision == PRECISION_DOUBLE && p->cfl == 0.38 && !p->plain_launches);
+  cr_expect(p->order == 6 && p->precision == PRECISION_DOUBLE && p->cfl == 0 && p->sources_on_time &&
+            !p->plain_launches);
   cr_expect_str_eq(p->backend, "auto");
   cr_expect(p->stepping.rate == LTS_DEFAULT && p->stepping.clusters == LTS_DEFAULT && p->stepping.dt == LTS_DEFAULT);
   cr_expect(load_with("gpu.graphs=false")->plain_launches);
@@ -78,9 +80,9 @@ Test(model, the_comm_keys_reach_the_problem) {
 
 Test(model, a_point_between_fluid_and_solid_is_in_the_solid_whichever_is_on_top) {
   const problem *p = load_with("sources.0.position.2=0");
-  cr_expect(p->materials[p->receivers[0].cell].mu > 0 && p->materials[p->sources[0].place.cell].mu > 0);
+  cr_expect(p->materials[p->receivers[0].cell].mu > 0 && p->materials[loaded.points.sources[0].place.cell].mu > 0);
   p = load_with("sources.0.position.2=0", "materials.0.group=2", "materials.1.group=1");
-  cr_expect(p->materials[p->receivers[0].cell].mu > 0 && p->materials[p->sources[0].place.cell].mu > 0);
+  cr_expect(p->materials[p->receivers[0].cell].mu > 0 && p->materials[loaded.points.sources[0].place.cell].mu > 0);
 }
 
 Test(model, faults_give_the_tensors_of_aki_and_richards) {
@@ -93,17 +95,19 @@ Test(model, faults_give_the_tensors_of_aki_and_richards) {
       {"strike: 285, dip: 85, rake: -30, moment: 1", 1, {-0.4255, 0.5124, -0.0868, -0.7254, -0.4561, -0.2004}},
   };
   for (int i = 0; i < COUNT_OF(cases); i++) {
-    const problem *p = load_with(formatted(
-        "sources.1={position: [0, 0, -1], time_function: {gaussian: {center: 0.4, sigma: 0.1}}, %s}", cases[i].fault));
-    for (int k = 0; k < 6; k++) cr_expect_float_eq(p->sources[1].moment[k] / cases[i].scalar, cases[i].tensor[k], 6e-5);
+    load_with(formatted("sources.1={position: [0, 0, -1], time_function: {gaussian: {center: 0.4, sigma: 0.1}}, %s}",
+                        cases[i].fault));
+    for (int k = 0; k < 6; k++)
+      cr_expect_float_eq(loaded.points.sources[1].moment[k] / cases[i].scalar, cases[i].tensor[k], 6e-5);
   }
 }
 
 Test(model, a_fluid_takes_an_explosion_or_a_force) {
-  const problem *p = load_with("sources.0.position.2=400", "sources.0.moment_tensor={xx: 5, yy: 5, zz: 5}");
-  cr_expect(p->sources[0].moment[SZZ] == 5 && p->sources[0].moment[SXY] == 0);
-  p = load_with("sources.0.position.2=400", "sources.0.moment_tensor=null", "sources.0.force=[1, 2, 3]");
-  for (int d = 0; d < 3; d++) cr_expect(p->sources[0].force[d] == d + 1 && p->sources[0].moment[d] == 0);
+  load_with("sources.0.position.2=400", "sources.0.moment_tensor={xx: 5, yy: 5, zz: 5}");
+  cr_expect(loaded.points.sources[0].moment[SZZ] == 5 && loaded.points.sources[0].moment[SXY] == 0);
+  load_with("sources.0.position.2=400", "sources.0.moment_tensor=null", "sources.0.force=[1, 2, 3]");
+  for (int d = 0; d < 3; d++)
+    cr_expect(loaded.points.sources[0].force[d] == d + 1 && loaded.points.sources[0].moment[d] == 0);
 }
 
 /* The kinds on the box's west, east, south, north, bottom and top, by their first letters. */
@@ -121,14 +125,15 @@ static const char *side_kinds(const mesh *m) {
 }
 
 Test(model, boundaries_land_on_the_sides_that_they_name) {
-  cr_expect_str_eq(side_kinds(load_with("boundaries=null")->mesh), "aaaaaf");
+  cr_expect_str_eq(side_kinds(load_with("order=4")->mesh), "aaaaaa", "a top of air absorbs");
+  cr_expect_str_eq(side_kinds(load_with("materials.1={group: 2, rho: 1000, vp: 1500, vs: 0}")->mesh), "aaaaaf");
   cr_expect_str_eq(side_kinds(load_with("boundaries.sides=periodic")->mesh), "ppppaa");
-  cr_expect_str_eq(side_kinds(load_with("boundaries={east: absorbing, sides: free_surface}")->mesh), "faffaf");
-  cr_expect_str_eq(side_kinds(load_with("boundaries={y_min: free_surface, z_min: free_surface}")->mesh), "aafaff");
+  cr_expect_str_eq(side_kinds(load_with("boundaries={east: absorbing, sides: free_surface}")->mesh), "faffaa");
+  cr_expect_str_eq(side_kinds(load_with("boundaries={y_min: free_surface, z_min: free_surface}")->mesh), "aafafa");
 }
 
 Test(model, the_boundary_tag_0_is_no_index_of_a_list) {
-  write_sample("c.yaml", "boundaries: {top: absorbing}", "");
+  write_sample("c.yaml", "", "");
   error err;
   const char *const *assignments = TEXTS("boundaries.0=absorbing", "boundaries.5=locked");
   cr_assert_eq(config_read("c.yaml", assignments, 2, &config, &err), OK, "%s", err.message);

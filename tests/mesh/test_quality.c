@@ -3,7 +3,6 @@
 
 #include "mesh/box.h"
 #include "mesh/quality.h"
-#include "mesh/resolution.h"
 
 #include <math.h>
 
@@ -23,7 +22,7 @@ Test(quality, finds_the_slivers_of_a_crushed_cube) {
   cr_assert_float_eq(q.mean, 2 - M_SQRT2, 1e-8);
   cr_assert_float_eq(q.smallest_angle, 45, 1e-9);
   cr_assert_eq(q.slivers, 0);
-  cr_assert_float_eq(mesh_cell_size(&m, 17), 300, 1e-9);
+  cr_assert_float_eq(mesh_longest_edge(&m, 17), 300 * sqrt(3), 1e-9);
   for (local_index v = 0; v < m.vertex_count; v++) m.vertices[v][2] = fmin(m.vertices[v][2], 301);
   q = mesh_measure_quality(NULL, &m);
   cr_assert_eq(q.slivers, 24);

@@ -18,6 +18,7 @@ mesh:
     x: [0, 4000]
     y: [0, 3000]
     bottom: -3000
+    padding: false
     layers:
       - {group: 2, top: 1500, size: 1000}
       - {group: 1, top: slope.asc, frequency: 0.5}
@@ -63,7 +64,7 @@ def check_box():
     file, faces, codes = read("a&b.puml.h5")
     points, cells = file["geometry"][:], file["connect"][:]
     x, y, z = points[faces].mean(axis=1).T
-    expected = np.select([z == 1500, (x == 0) | (x == 4000) | (z == -3000), (y == 0) | (y == 3000)], [1, 5, 6])
+    expected = np.select([z == 1500, (x == 0) | (x == 4000) | (z == -3000), (y == 0) | (y == 3000)], [5, 5, 6])
     assert (codes == expected).all() and ((sharers(faces) == 1) == (codes > 0)).all()
     assert file.attrs["topology-format"] == "identify-vertex"
     assert ((sharers(file["identify"][:][faces]) == 1) == np.isin(codes, (1, 5))).all()
@@ -75,9 +76,11 @@ def check_box():
 
 
 def check_runs():
-    """The file gives the box's own seismogram, and so does the box on three ranks."""
+    """The file gives the padded box's own seismogram, and so does the box on three ranks."""
+    Path("box.yaml").write_text(CONFIG.replace("padding: false", "padding: true"))
+    run("mesh", "box.yaml", "-o", "padded.h5")
     run("box.yaml", "--output", "box")
-    run("box.yaml", "--output", "file", "--set", "mesh={file: 'a&b.xdmf'}", "--set", "boundaries=null")
+    run("box.yaml", "--output", "file", "--set", "mesh={file: padded.xdmf}", "--set", "boundaries=null")
     run("box.yaml", "--output", "ranks", prefix=[*shlex.split(os.environ["MPIRUN"]), "3"])
     records = [np.loadtxt(f"{name}/receivers/r.csv", delimiter=",", skiprows=1) for name in ("box", "file", "ranks")]
     assert abs(records[0][:, 9]).max() > 0 and (records[0] == records[1]).all() and (records[0] == records[2]).all()
@@ -118,8 +121,9 @@ def check_refusals():
     run("mesh", "box.yaml", status=2, says="-o mesh.h5")
     for change, cause in (
         ("layers.0.top=300", "box.yaml:3: mesh.box: layer 1 (group 2) has no room at x = 3000"),
-        ("layers.0.size=null", "'size' is missing"),
-        ("layers.1.group=9", "group 9 has no material"),
+        ("layers.0.size=null", "with no 'frequency' it is the sources', 39 Hz"),
+        ("refine.0.size=null", "'size' is missing"),
+        ("layers.0.group=9", "group 9 has no material"),
         ("refine.0.group=9", "no layer has this group"),
         ("refine.0.x=[0, 1]", "either 'center'"),
         ("refine.0.center=null", "give a 'center'"),

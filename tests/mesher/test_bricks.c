@@ -17,7 +17,7 @@ Test(bricks, follow_their_tops_and_sizes) {
   box_layer layers[2];
   const layered_box b = air_over_rock(layers);
   mesh m;
-  assert_ok(mesh_layered_box(&b, &m, &err));
+  assert_ok(mesh_layered_box(&b, &m, &(padding){0}, &err));
   assert_twins_agree(&m);
   cr_assert_eq(count_group(&m, 7), 6 * 5 * 2 * 3);
   cr_assert_eq(count_group(&m, 3), 6 * 5 * 2 * 5);
@@ -32,7 +32,7 @@ Test(bricks, follow_their_tops_and_sizes) {
 
 static local_index cells_of(const layered_box *b) {
   mesh m;
-  assert_ok(mesh_layered_box(b, &m, &err));
+  assert_ok(mesh_layered_box(b, &m, &(padding){0}, &err));
   const local_index count = m.cell_count;
   mesh_free(&m);
   return count;
@@ -70,7 +70,7 @@ Test(bricks, get_no_extra_brick_from_rounding) {
   b.bottom = b.x[0] = b.y[0] = 0;
   b.x[1] = b.y[1] = 2.1; /* Over 0.3, just above 7. */
   mesh m;
-  assert_ok(mesh_layered_box(&b, &m, &err));
+  assert_ok(mesh_layered_box(&b, &m, &(padding){0}, &err));
   cr_assert_eq(m.cell_count, 6 * 7 * 7);
   mesh_free(&m);
 }
@@ -94,6 +94,6 @@ Test(bricks, refuse_what_cannot_be_meshed) {
     default: b.sides[BOX_TOP] = BOUNDARY_NONE;
     }
     mesh m;
-    assert_refused(mesh_layered_box(&b, &m, &err), causes[i]);
+    assert_refused(mesh_layered_box(&b, &m, &(padding){0}, &err), causes[i]);
   }
 }

@@ -21,10 +21,11 @@ static double height(const void *surface, double x, double y) {
   return h->mean + h->amplitude * cos(2 * M_PI * x / h->wavelength) * cos(2 * M_PI * y / h->wavelength);
 }
 
-static double speed(const void *medium, int32_t group, const double position[3], double depth) {
+static box_material material_of(const void *medium, int32_t group, const double position[3], double depth) {
   (void)medium;
   (void)position;
-  return group == AIR ? 340 : 500 + depth;
+  return group == AIR ? (box_material){340, 340, 1.2, true}
+                      : (box_material){500 + depth, 1000 + 2 * depth, 2500, false};
 }
 
 static layered_box box_of(const box_layer *layers, int count) {
@@ -34,7 +35,7 @@ static layered_box box_of(const box_layer *layers, int count) {
                    .layers = layers,
                    .layer_count = count,
                    .height = height,
-                   .speed = speed,
+                   .material = material_of,
                    .order = 6};
   for (int side = 0; side < BOX_SIDES; side++) b.sides[side] = BOUNDARY_ABSORBING;
   b.sides[BOX_TOP] = BOUNDARY_FREE_SURFACE;
@@ -45,7 +46,7 @@ static layered_box box_of(const box_layer *layers, int count) {
  * add to the volume. */
 static mesh fill(const layered_box *b) {
   mesh m;
-  assert_ok(mesh_layered_box(b, &m, &err));
+  assert_ok(mesh_layered_box(b, &m, &(padding){0}, &err));
   cr_assert(mesh_is_valid(&m));
   const bounds all = {{b->x[0], b->y[0], b->bottom}, {b->x[1], b->y[1], b->layers[0].top}};
   for (local_index side = 0; side < CELL_FACES * m.cell_count; side++) {
@@ -72,8 +73,10 @@ static local_index cell_at(const mesh *m, const double position[3]) {
   return point.cell;
 }
 
+static double size_of(const mesh *m, local_index cell) { return mesh_longest_edge(m, cell) / M_SQRT2; }
+
 static double size_at(const mesh *m, double x, double y, double z) {
-  return mesh_cell_size(m, cell_at(m, (double[]){x, y, z}));
+  return size_of(m, cell_at(m, (double[]){x, y, z}));
 }
 
 static int32_t group_at(const mesh *m, double x, double y, double z) {
@@ -82,7 +85,7 @@ static int32_t group_at(const mesh *m, double x, double y, double z) {
 
 static double between(uint64_t *seed, double low, double high) { return low + (high - low) * random_unit(seed); }
 
-/* The 2% are for a layer's stretch. */
+/* The 5% are for a layer's stretch. */
 static void assert_sizes(const layered_box *b, const mesh *m) {
   for (local_index cell = 0; cell < m->cell_count; cell++) {
     const box_layer *layer = &b->layers[m->group[cell]];
@@ -92,7 +95,7 @@ static void assert_sizes(const layered_box *b, const mesh *m) {
     for (int axis = 0; axis < 3; axis++) squared += pow(center[axis] - b->regions->core.low[axis], 2);
     const double size = sqrt(squared) < b->regions->radius ? b->regions->cells.size : layer->cells.size;
     const double floor = m->group[cell] + 1 < b->layer_count ? layer[1].top : b->bottom;
-    if (mesh_cell_size(m, cell) > 1.025 * size || box.high[2] > layer->top || box.low[2] < floor)
+    if (size_of(m, cell) > 1.05 * size || box.high[2] > layer->top || box.low[2] < floor)
       cr_assert_fail("the cell at " POINT_FORMAT, POINT_VALUES(center));
   }
 }
@@ -121,14 +124,24 @@ Test(graded, random_boxes_conform_and_keep_their_sizes_and_tops) {
   }
 }
 
-Test(graded, sizes_that_fit_the_box_are_met_exactly) {
-  const box_layer layers[] = {{.group = AIR, .top = 500, .cells.size = 250}, {.group = ROCK, .cells.size = 1000}};
-  layered_box b = box_of(layers, 2);
+/* A BCC cell has two edges of 1 and four of root 3 over 2, and twelve fill a cube. */
+Test(graded, cells_are_bcc_away_from_the_planes_and_sides) {
+  const box_layer rock = {.group = ROCK, .top = 1000, .cells.size = 500 / M_SQRT2};
+  layered_box b = box_of(&rock, 1);
   b.max_aspect = BOX_DEFAULT_ASPECT;
   mesh m = fill(&b);
-  cr_assert_eq(count_group(&m, AIR), 6 * 16 * 16 * 2);
-  cr_assert_gt(size_at(&m, 10, 20, -2100), 700);
-  cr_assert_geq(mesh_measure_quality(NULL, &m).smallest_angle, 35);
+  cr_assert_eq(m.cell_count, 12 * 8 * 8 * 8 + 2 * 6 * 8 * 8, "each square on a side is cut");
+  int inner = 0;
+  for (local_index cell = 0; cell < m.cell_count; cell++) {
+    int long_edges = 0, short_edges = 0;
+    for (int i = 0; i < 4 * 4; i++) {
+      long_edges += mesh_squared_edge(&m, cell, i / 4, i % 4) == 500 * 500;
+      short_edges += 4 * mesh_squared_edge(&m, cell, i / 4, i % 4) == 3 * 500 * 500;
+    }
+    inner += long_edges == 2 * 2 && short_edges == 2 * 4;
+    cr_assert_eq(mesh_longest_edge(&m, cell), 500);
+  }
+  cr_assert_eq(inner, 4 * 3 * 8 * 8 * 7);
   mesh_free(&m);
 }
 
@@ -195,9 +208,9 @@ Test(graded, a_frequency_is_resolved_at_the_local_speed) {
   for (local_index cell = 0; cell < m.cell_count; cell++) {
     double center[3];
     mesh_cell_center(&m, cell, center);
-    const double resolved =
-        resolution_frequency(mesh_cell_size(&m, cell), speed(NULL, m.group[cell], center, -center[2]), 6);
-    cr_assert_geq(resolved, 0.975 * layers[m.group[cell] == ROCK].cells.frequency);
+    const double speed = material_of(NULL, m.group[cell], center, -center[2]).slowest;
+    const double resolved = resolution_frequency(mesh_longest_edge(&m, cell), speed, 6);
+    cr_assert_geq(resolved, 0.95 * layers[m.group[cell] == ROCK].cells.frequency);
   }
   cr_assert_gt(size_at(&m, 1, 2, -2900), 2 * size_at(&m, 1, 2, -10));
   mesh_free(&m);
@@ -214,7 +227,7 @@ Test(graded, a_thin_layer_has_cells_as_flat_as_max_aspect_allows) {
       const bounds box = mesh_cell_bounds(&m, cell);
       if (m.group[cell] == WATER) widest = fmax(widest, bounds_longest_side(&box));
     }
-    cr_assert(50 * aspect <= widest && widest <= 2 * 50 * aspect, "%g", widest); /* Half a cube is twice as wide. */
+    cr_assert(40 * aspect <= widest && widest <= 2 * 50 * aspect, "%g", widest); /* Half a cube is twice as wide. */
     mesh_free(&m);
   }
 }
@@ -226,7 +239,7 @@ Test(graded, a_coast_is_refused_with_its_place_or_stepped) {
                         {.group = ROCK, .surface = &island, .cells.size = 1000}};
   const layered_box b = box_of(layers, 3);
   mesh m;
-  assert_refused(mesh_layered_box(&b, &m, &err), "layer 2 (group 3) has no room at x = ");
+  assert_refused(mesh_layered_box(&b, &m, &(padding){0}, &err), "layer 2 (group 3) has no room at x = ");
   layers[1].min_thickness = 125;
   m = fill(&b);
   cr_assert(group_at(&m, 1, 2, 310) == AIR && group_at(&m, 1, 2, 290) == ROCK && group_at(&m, 1, 2, -50) == ROCK);
@@ -239,6 +252,62 @@ Test(graded, a_coast_is_refused_with_its_place_or_stepped) {
     for (int y = -1990; y < 2000; y += 20) exact += 400 * fmax(0, -height(&island, x, y));
   cr_assert_float_eq(water / exact, 1, 0.02);
   cr_assert_eq(mesh_measure_quality(NULL, &m).slivers, 0);
+  mesh_free(&m);
+}
+
+static layered_box padded_box(const box_layer *layers, int count, double duration) {
+  layered_box b = box_of(layers, count);
+  for (int side = 0; side < BOX_SIDES; side++) b.padded[side] = b.sides[side] == BOUNDARY_ABSORBING;
+  b.duration = duration;
+  b.sources = bounds_empty();
+  return b;
+}
+
+/* Sound goes 3400 m in the short run. In the long one 8 wavelengths are 5440 m. */
+Test(graded, padding_is_as_thick_as_the_run_needs_and_its_cells_grow) {
+  const box_layer air = {.group = AIR, .top = 0, .cells.frequency = 0.5};
+  for (int is_long = 0; is_long < 2; is_long++) {
+    const layered_box b = padded_box(&air, 1, is_long ? 1000 : 10);
+    mesh m;
+    padding around;
+    assert_ok(mesh_layered_box(&b, &m, &around, &err));
+    cr_assert(mesh_is_valid(&m));
+    cr_assert_float_eq(around.thickness, is_long ? 5440 : 3400, 1e-6);
+    const bounds all = mesh_bounds(&m);
+    double volume = 1;
+    for (int axis = 0; axis < 3; axis++) {
+      volume *= all.high[axis] - all.low[axis];
+      cr_assert_leq(all.low[axis], (axis < 2 ? -2000 : -3000) - around.thickness);
+      cr_assert(axis < 2 ? all.high[axis] >= 2000 + around.thickness : all.high[axis] == 0);
+    }
+    cr_assert_float_eq(total_volume(&m) / volume, 1, 1e-10);
+    for (local_index cell = 0; cell < m.cell_count; cell++)
+      if (!padding_holds(&around, &m, cell) && mesh_longest_edge(&m, cell) > 1.05 * 1.03 * 680)
+        cr_assert_fail("cell %d", cell);
+    cr_assert_gt(size_at(&m, 5000, 5000, -6000), 2 * size_at(&m, 10, 20, -1000));
+    mesh_free(&m);
+  }
+}
+
+/* A jump, and under it beds of 1 m that take turns. */
+static box_material bedded(const void *medium, int32_t group, const double position[3], double depth) {
+  (void)medium, (void)group, (void)position;
+  const double vs = depth < 437 ? 1500 : 3000 + 100 * ((int)depth % 2);
+  return (box_material){vs, 2 * vs, 2500, false};
+}
+
+Test(graded, a_tables_jump_is_a_plane_and_its_thin_beds_are_not) {
+  double depths[3000];
+  for (int i = 0; i < 3000; i++) depths[i] = i;
+  const box_layer rock = {.group = ROCK, .cells.frequency = 2, .levels = {3000, depths, true, 0, true}};
+  layered_box b = box_of(&rock, 1);
+  b.material = bedded;
+  mesh m = fill(&b);
+  for (local_index cell = 0; cell < m.cell_count; cell++) {
+    const bounds box = mesh_cell_bounds(&m, cell);
+    if (box.low[2] < -437 - 1e-6 && box.high[2] > -437 + 1e-6) cr_assert_fail("cell %d crosses the jump", cell);
+    if (box.high[2] - box.low[2] < 100) cr_assert_fail("cell %d is thin", cell);
+  }
   mesh_free(&m);
 }
 
@@ -270,6 +339,6 @@ Test(graded, refuses_what_cannot_be_meshed) {
     default: ground = (hills){499.99, 0, 1};
     }
     mesh m;
-    assert_refused(mesh_layered_box(&b, &m, &err), causes[i]);
+    assert_refused(mesh_layered_box(&b, &m, &(padding){0}, &err), causes[i]);
   }
 }

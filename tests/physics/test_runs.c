@@ -87,7 +87,7 @@ Test(physics_runs, a_sponge_lies_on_the_chosen_sides_and_warns_of_points_in_it) 
 }
 
 Test(physics_runs, the_loh3_benchmark_has_qs_that_can_be_met) {
-  const outcome o = run_well("'" SOURCE_DIR "/configs/loh3.yaml' --output out --set mesh.box.refine=null --check");
+  const outcome o = run_well("'" SOURCE_DIR "/configs/loh3.yaml' --output out --check --set order=4");
   expect_contains(o.out, "Q          40 or more");
   cr_expect(strstr(o.err, "materials") == NULL && strstr(o.err, "attenuation") == NULL, "%s", o.err);
 }

@@ -2,7 +2,6 @@
 #include "../support/scratch.h"
 
 #include "lts/schedule.h"
-#include "mesh/resolution.h"
 #include "plan/bottleneck.h"
 #include "plan/coverage.h"
 #include "plan/forecast.h"
@@ -28,7 +27,7 @@ TestSuite(plan, .init = scratch_enter, .fini = leave);
 /* Cubes of 250 m, cut in six: slow rock over fast rock, under air. */
 static const char cubes[] =
     "mesh:\n"
-    "  box: {x: [0, 2000], y: [0, 2000], bottom: -1000, layers: [\n"
+    "  box: {x: [0, 2000], y: [0, 2000], bottom: -1000, padding: false, layers: [\n"
     "    {group: 3, top: 250, size: 250}, {group: 1, top: 0, size: 250}, {group: 2, top: -750, size: 250}]}\n"
     "order: 4\n"
     "end_time: 2\n"
@@ -75,7 +74,7 @@ Test(plan, each_group_resolves_what_its_slowest_wave_allows) {
   const double speeds[] = {1000, 3000, 340};
   cr_assert_eq(c.count, 3);
   for (int i = 0; i < 3; i++) {
-    const double expected = speeds[i] / (250 * resolution_cells_per_wavelength(4));
+    const double expected = 0.52 * speeds[i] / (250 * sqrt(3));
     cr_expect(c.groups[i].group == i + 1 && c.groups[i].cells == (i == 0 ? 1152 : 384));
     cr_expect_float_eq(c.groups[i].everywhere, expected, 1e-9);
     cr_expect_float_eq(c.groups[i].typical / expected, 1, 0.01);

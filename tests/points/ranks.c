@@ -24,14 +24,15 @@ static void write_inputs(void) {
 }
 
 static void compare_sources(const model *part, const model *whole) {
-  const int64_t count = part->problem.source_count;
-  CHECK(count < whole->problem.source_count && part->points.table_count <= count);
-  CHECK(comm_reduce_integer(part->problem.ranks, COMM_SUM, count) == whole->problem.source_count);
+  const int64_t count = part->points.source_count;
+  CHECK(count < whole->points.source_count && part->points.table_count < whole->points.table_count);
+  CHECK(comm_reduce_integer(part->problem.ranks, COMM_SUM, count) == whole->points.source_count);
   for (int64_t i = 0; i < count; i++) {
-    const point_source *a = &part->problem.sources[i], *b = &whole->problem.sources[part->points.indices[i]];
+    const point_source *a = &part->points.sources[i], *b = &whole->points.sources[part->points.indices[i]];
     CHECK(mesh_cell_id(&part->mesh, a->place.cell) == b->place.cell && a->moment[SXY] == b->moment[SXY]);
     CHECK(time_function_released(&a->time_function, 4) == time_function_released(&b->time_function, 4));
   }
+  CHECK(comm_reduce_integer(part->problem.ranks, COMM_SUM, part->problem.source_count) == whole->problem.source_count);
   const model_event *a = &part->points.event, *b = &whole->points.event;
   CHECK(a->delay > 0 && a->delay == b->delay && a->moment == b->moment && a->hypocenter[2] == b->hypocenter[2]);
   CHECK(model_moment_released(part, 4) == model_moment_released(whole, 4));
@@ -61,13 +62,14 @@ static void compare_ground(const comm *ranks) {
   CHECK(config_read(SOURCE_DIR "/configs/demo.yaml", &file, 1, &hill, &err) == OK);
   const node *config = hill.root;
   CHECK(model_load(config, NULL, whole, &err) == OK);
-  CHECK(model_begin(config, ranks, &m, &err) == OK && model_load_mesh(config, &m, &slice, &err) == OK);
+  CHECK(model_begin(config, ranks, NULL, &m, &err) == OK && model_load_mesh(config, &m, &slice, &err) == OK);
   CHECK(slice.mesh.cell_count < whole->mesh.cell_count);
   bool *fluid = calloc((size_t)whole->mesh.cell_count, sizeof *fluid);
   ground *sliced = NULL, *all = NULL;
   CHECK(fluid != NULL);
   for (local_index c = 0; c < whole->mesh.cell_count; c++) fluid[c] = whole->mesh.group[c] == 2;
-  CHECK(ground_of_part(NULL, &whole->mesh, fluid, &all, &err) == OK);
+  const mesh_slice single = {.mesh = whole->mesh, .starts = (global_id[]){0, whole->mesh.cell_count}};
+  CHECK(ground_of_slice(NULL, &single, fluid, &all, &err) == OK);
   CHECK(ground_of_slice(ranks, &slice, fluid + slice.starts[ranks->rank], &sliced, &err) == OK);
   for (local_index corner = 0; corner < 4 * slice.mesh.cell_count; corner++) {
     const double *at = slice.mesh.vertices[slice.mesh.cells[corner / 4][corner % 4]];

@@ -12,7 +12,7 @@ LoadingSuite(files);
   "\nhalf duration: " half "\nlatitude: 50.001\nlongitude: 10\ndepth: 0.7\n"                                           \
   "Mrr: 1e22\nMtt: 2e22\nMpp: 3e22\nMrt: 4e22\nMrp: 5e22\nMtp: 6e22\n"
 
-static const point_source *source(int i) { return &loaded.problem.sources[i]; }
+static const point_source *source(int i) { return &loaded.points.sources[i]; }
 static double released(int i, double time) { return time_function_released(&source(i)->time_function, time); }
 
 static void expect_tensor(int i, double scale, const double *wanted) {

@@ -32,12 +32,13 @@ Test(ground, its_height_is_that_of_the_highest_solid) {
     double below_roof;
   } cases[] = {{{0, 0, 0, 0}, 0}, {{0, 0, 0, 1}, 10}, {{0, 0, 1, 1}, 20}, {{0, 0, 1, 0}, 0}, {{0, 1, 1, 1}, 0}};
   mesh m = roofed_box();
+  const mesh_slice whole = {.mesh = m, .starts = (global_id[]){0, m.cell_count}};
   bool *fluid = calloc((size_t)m.cell_count, sizeof *fluid);
   for (int k = 0; k < COUNT_OF(cases); k++) {
     for (local_index c = 0; c < m.cell_count; c++) fluid[c] = cases[k].fluid[m.group[c]];
     ground *g = NULL;
     error err;
-    cr_assert_eq(ground_of_part(NULL, &m, fluid, &g, &err), OK);
+    cr_assert_eq(ground_of_slice(NULL, &whole, fluid, &g, &err), OK);
     double worst = 0;
     for (int i = 0; i <= 4 * BRICKS; i++) { /* Vertices, edges and the rim too. */
       for (int j = 0; j <= 3 * BRICKS; j++) {

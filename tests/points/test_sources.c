@@ -1,6 +1,8 @@
 /* Sources that are written out in the config. */
 #include "loaded.h"
 
+#include "solver/spread.h"
+
 #include <complex.h>
 
 LoadingSuite(sources);
@@ -8,7 +10,7 @@ LoadingSuite(sources);
 #define PULSE(text) "sources.0.time_function={" text "}"
 #define NO_FORCE "sources.0.force=null"
 
-static const time_function *pulse_of(int source) { return &loaded.problem.sources[source].time_function; }
+static const time_function *pulse_of(int source) { return &loaded.points.sources[source].time_function; }
 static double released(double time) { return time_function_released(pulse_of(0), time); }
 static double gain(double frequency) { return cabs(time_function_spectrum(pulse_of(0), frequency)); }
 
@@ -97,7 +99,7 @@ Test(sources, moments_add_up_and_origin_times_share_one_clock) {
 Test(sources, a_pressure_goes_at_a_height_above_the_slope) {
   load_quietly(SLOPE_SETTING, NO_FORCE, "sources.0.position=null", "sources.0.x=730", "sources.0.y=-210",
                "sources.0.height=30", "sources.0.pressure=7");
-  const point_source *s = &loaded.problem.sources[0];
+  const point_source *s = &loaded.points.sources[0];
   expect_at(&s->place, 730, -210, slope_at(730, -210) + 30);
   for (int k = 0; k < 6; k++) cr_expect_eq(s->moment[k], k < 3 ? 7 : 0);
   expect_refused("give either 'position'", "sources.0.depth=5");
@@ -119,7 +121,7 @@ Test(sources, strikes_tensors_and_forces_turn_with_the_meridian) {
   expect_near(asin(-x) * 180 / M_PI, 3.8 * sin(60.2 * M_PI / 180), 0.01);
   const double couple[6] = {2 * x * y, -2 * x * y, 0, y * y - x * x, 0, 0},
                tensor[6] = {x * x, y * y, 0, x * y, 2 * y, 2 * x};
-  const point_source *s = loaded.problem.sources;
+  const point_source *s = loaded.points.sources;
   expect_near(s[0].force[0], x, 1e-6);
   for (int k = 0; k < 6; k++) {
     expect_near(s[1].moment[k], couple[k], 1e-6);
@@ -154,7 +156,7 @@ Test(sources, can_be_refined_around_by_the_keys_that_place_them) {
   const char *region = "mesh.box.refine=[{center: {" PLACE "}, size: 60}]";
   load_quietly("projection={origin: [10, 50]}", region,
                "sources=[{" PLACE ", force: [0, 0, 1], time_function: {brune: {corner_frequency: 1}}}]");
-  const bounds cell = mesh_cell_bounds(&loaded.mesh, loaded.problem.sources[0].place.cell);
+  const bounds cell = mesh_cell_bounds(&loaded.mesh, loaded.points.sources[0].place.cell);
   cr_expect_lt(bounds_longest_side(&cell), 100);
   expect_refused("center: longitude 10.01, latitude 49.99 needs a map projection", region);
 }
@@ -163,4 +165,52 @@ Test(sources, can_be_refined_around_by_the_keys_that_place_them) {
 Test(sources, a_map_that_stretches_distances_gets_a_warning) {
   load_warned("distances on this map are 2 times the true ones", "projection={crs: EPSG:3857, origin: [25, 60]}");
   load_quietly("projection={crs: EPSG:32635, origin: [25, 60]}");
+}
+
+Test(sources, a_source_on_the_ground_is_on_the_side_that_is_meant) {
+  static const struct {
+    const char *keys, *warning;
+    bool in_fluid;
+  } cases[] = {{"height: 0, pressure: 1", "", true},
+               {"height: 0, force: [0, 0, 1]", "", true},
+               {"height: 0, pressure: 1, side: solid", "", false},
+               {"height: 0, moment_tensor: {xy: 1}", "", false},
+               {"depth: 0, pressure: 1", "", false},
+               {"z: 100, pressure: 1", "goes off in the solid", false}};
+  for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    load_warned(
+        cases[i].warning,
+        formatted("sources.0={x: 30, y: 70, %s, time_function: {brune: {corner_frequency: 1}}}", cases[i].keys));
+    cr_expect_eq(loaded.warnings.count, cases[i].warning[0] != '\0');
+    for (int64_t k = 0; k < loaded.problem.source_count; k++)
+      cr_expect_eq(loaded.problem.materials[loaded.problem.sources[k].place.cell].mu == 0, cases[i].in_fluid);
+  }
+}
+
+Test(sources, only_with_a_cfl_does_one_on_a_vertex_go_to_one_cell) {
+  load_quietly("sources.0.position=[0, 0, -1300]");
+  cr_expect(loaded.points.source_count == 1 && loaded.problem.source_count >= 24);
+  load_warned("on a face, edge or vertex between cells", "sources.0.position=[0, 0, -1300]", "time_stepping.cfl=0.4");
+  cr_expect(loaded.problem.source_count == 1 && !loaded.problem.sources_on_time);
+}
+
+/* The weights read any polynomial of the cells' degree at the source, also where the ground cuts their ball. */
+Test(sources, a_spread_source_has_the_moments_of_a_point) {
+  static const double places[][3] = {{0, 0, -1300}, {330, -570, -900}, {0, 0, 100}, {2000, 2000, -2000}};
+  for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+    const double *at = places[i];
+    load_quietly(formatted("sources.0.position=[%g, %g, %g]", POINT_VALUES(at)));
+    double sum = 0, cubic = 0;
+    for (const point_source *s = loaded.problem.sources; s < loaded.problem.sources + loaded.problem.source_count;
+         s++) {
+      for (int n = 0; n < spread_node_count(4); n++) {
+        double barycentric[4], x[3];
+        spread_node(4, n, barycentric);
+        mesh_cell_position(&loaded.mesh, s->place.cell, barycentric, x);
+        sum += s->spread[n];
+        cubic += s->spread[n] * pow(1 + (x[0] - at[0] + 2 * (x[1] - at[1]) - 3 * (x[2] - at[2])) / 1000, 3);
+      }
+    }
+    cr_expect(fabs(sum - 1) < 1e-9 && fabs(cubic - 1) < 1e-8 && loaded.problem.source_count > 1, "%g, %g", sum, cubic);
+  }
 }

@@ -4,6 +4,7 @@ mesh:
     x: [-1000, 1000]
     y: [-1000, 1000]
     bottom: -2000
+    padding: false
     layers:
       - {group: 2, top: 1000, size: 1000}
       - {group: 1, top: 0, size: 700}

@@ -63,7 +63,7 @@ Test(records, energy_is_listed_by_kind_with_the_moment) {
   cr_expect(row[1] == 0 && row[2] == 0 && row[3] > 0 && row[3] < 0.1 * row[4] && row[6] == 0);
   cr_expect_float_eq(row[5], exact, 0.03 * exact, "%g J, not %g J", row[5], exact);
 
-  run_well(everything("quake", NO_FIELDS "--set end_time=0.55"));
+  run_well(everything("quake", NO_FIELDS "--set end_time=0.55 --set time_stepping.cfl=0.48"));
   expect_contains(read_text("quake/energy.csv"),
                   "t,solid_kinetic,solid_strain,fluid_kinetic,fluid_strain,total,moment\n0,0,");
   cr_expect_eq(count_lines(read_text("quake/energy.csv")), 1 + 12);

@@ -30,7 +30,7 @@ static void expect_same_last_value(const char *path, const char *expected_path) 
 Test(restart, goes_on_from_a_checkpoint_of_version_1) {
   cr_assert_eq(system("cp -r " VERSION1 "/stopped out && chmod -R u+w out"), 0);
   expect_contains(run_well(VERSION1 "/config.yaml --output out --restart").err, "from the checkpoint at t = 0.48 s");
-  run_well(VERSION1 "/config.yaml --output long");
+  run_well(VERSION1 "/config.yaml --output long --set time_stepping.cfl=0.48");
   expect_same_last_value("out/receivers/rock.csv", "long/receivers/rock.csv");
   expect_same_last_value("out/receivers/air.csv", "long/receivers/air.csv");
 }

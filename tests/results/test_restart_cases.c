@@ -48,7 +48,7 @@ Test(restart_cases, names_what_differs_and_changes_nothing) {
   static const char *const cases[][2] = {
       {"order=4", "with order 2, not 4"},
       {"precision=single", "with double precision"},
-      {"mesh.box.layers.1.size=500", "another mesh, of"},
+      {"mesh.box.layers.1.size=500", "another mesh"},
       {"mesh.box.bottom=-2001", "another mesh"},
       {"boundaries.top=free_surface", "other boundaries"},
       {"materials.0.rho=2500.01", "other materials"},

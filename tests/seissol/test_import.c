@@ -31,7 +31,7 @@ static void forget(void) {
 /* Four layers of 500 m: group 1 over group 2. */
 static void start(void) {
   scratch_enter();
-  write_text("box.yaml", "mesh: {box: {x: [0, 500], y: [0, 500], bottom: -2000, layers: [\n"
+  write_text("box.yaml", "mesh: {box: {x: [0, 500], y: [0, 500], bottom: -2000, padding: false, layers: [\n"
                          "  {group: 1, top: 0, size: 500}, {group: 2, top: -1000, size: 500}]}}\n"
                          "end_time: 1\nmaterials: [{group: others, rho: 2500, vp: 4000, vs: 2000}]\n");
   run_well("mesh box.yaml -o box.puml.h5");
@@ -133,7 +133,7 @@ Test(import, a_grid_is_extended_only_where_easi_has_nothing_beyond_it) {
 }
 
 static void expect_source(int index, const double moment[6], double size, double time, double share) {
-  const point_source *s = &m.problem.sources[index];
+  const point_source *s = &m.points.sources[index];
   for (int c = 0; c < 6; c++) {
     cr_expect_float_eq(s->moment[c] * time_function_released(&s->time_function, 9) / size, moment[c], 1e-4, "%d", c);
     cr_expect_float_eq(s->moment[c] * time_function_released(&s->time_function, time) / size, share * moment[c], 1e-4);
@@ -146,9 +146,9 @@ Test(import, a_type_50_source_changes_its_sign_and_its_force_does_not) {
   write_text("s.dat", "tensor\n1e9 4e9 6e9\n4e9 2e9 5e9\n6e9 5e9 3e9\nvelocity\n0 0 7\npoints\n1\nplaces\n"
                       "110 230 -740 0 0 0 2 0.5\nsamples\n0.25 5\nvalues\n0 0 12 0 0\n");
   load(FSRM);
-  cr_assert_eq(m.problem.source_count, 2);
+  cr_assert_eq(m.points.source_count, 2);
   expect_source(0, (double[]){-1, -2, -3, -4, -5, -6}, 6e9, 1.0, 0.5);
-  const point_source *force = &m.problem.sources[1];
+  const point_source *force = &m.points.sources[1];
   cr_expect_float_eq(force->force[2] * time_function_released(&force->time_function, 9), 42, 1e-6);
 }
 

@@ -51,7 +51,7 @@ scene *scene_create(const scene_box *box, int order, int rate, double end_time) 
       .materials = s->materials,
       .order = order,
       .precision = PRECISION_DOUBLE,
-      .cfl = problem_default_cfl(order),
+      .cfl = problem_safe_cfl(order),
       .stepping = {.rate = rate},
       .end_time = end_time,
       .sources = s->sources,

@@ -11,7 +11,7 @@ static const char sample[] =
              /*  6 */ "    layers:\n"
              /*  7 */ "      - {group: 2, top: 1000, size: 500}\n"
              /*  8 */ "      - {group: 1, top: 0, size: 1000}\n"
-             /*  9 */ "boundaries: {top: absorbing}\n"
+             /*  9 */ "    padding: false\n"
              /* 10 */ "order: 4\n"
              /* 11 */ "end_time: 0.5\n"
              /* 12 */ "time_stepping: {rate: 2}\n"

@@ -19,7 +19,7 @@ static const key_range rates = {1, LTS_MAX_RATE, false}, cluster_counts = {1, LT
 static const key_choice precisions[] = {{"double", PRECISION_DOUBLE}, {"single", PRECISION_SINGLE}, {0}};
 
 static const config_key stepping_keys[] = {
-    {NUMBER("cfl", fraction, "the Courant number")},
+    {NUMBER("cfl", fraction, "the Courant number of SeisSol's scheme; without it each cell takes its own stable step")},
     {INTEGER("rate", rates, "the ratio of one cluster's step to the next finer one's"), .automatic = true},
     {NUMBER("dt", positive, "the smallest step in s"), .automatic = true},
     {INTEGER("clusters", cluster_counts, "the most clusters to use"), .automatic = true},

@@ -13,7 +13,7 @@ static const config_key top_shapes[] = {{NUMBER("", coordinates, "a height in m"
 static const config_key layer_keys[] = {
     {INTEGER("group", group_numbers, "the group of the layer's cells"), .required = true},
     {EITHER("top", top_shapes, "the layer's top"), .required = true},
-    {NUMBER("size", positive, "the layer's largest cell size in m, as the edge of a cube of six cells")},
+    {NUMBER("size", positive, "the layer's largest cell size in m, about the edge of a cube of six cells")},
     {NUMBER("frequency", positive, "the highest frequency in Hz that the layer must resolve, in place of the box's")},
     {NUMBER("min_thickness", positive,
             "the thickness in m below which the layer's edge is stepped; it lets the next top rise through this one, "
@@ -35,7 +35,7 @@ static const config_key region_keys[] = {
     {LIST("z", coordinate_key, "the lower and upper ends of a box in m"), .length = 2},
     {INTEGER("relative_to", group_numbers, "the group of the layer from whose top the region's z counts")},
     {INTEGER("group", group_numbers, "the only group to refine")},
-    {NUMBER("size", positive, "the region's largest cell size in m, as the edge of a cube of six cells")},
+    {NUMBER("size", positive, "the region's largest cell size in m, about the edge of a cube of six cells")},
     {NUMBER("frequency", positive, "the highest frequency in Hz that the region must resolve")},
     {NUMBER("grading", gradings, "the growth of the size in m for each m from the region"), .fallback = "1"},
     {0}};
@@ -45,10 +45,18 @@ static const config_key box_keys[] = {
     {LIST("x", coordinate_key, "the west and east ends in m"), .length = 2, .required = true},
     {LIST("y", coordinate_key, "the south and north ends in m"), .length = 2, .required = true},
     {NUMBER("bottom", coordinates, "the height of the bottom in m"), .required = true},
-    {LIST("layers", layer, "the layers from the top down"), .required = true},
-    {NUMBER("frequency", positive, "the highest frequency in Hz that every layer must resolve")},
+    {LIST("layers", layer, "the layers from the top down; without them the box is one layer")},
+    {EITHER("top", top_shapes, "the top of a box without layers; 0 if left out")},
+    {NUMBER("frequency", positive,
+            "the frequency in Hz up to which seismograms must be right; by default, for a layer without a size, the "
+            "top of the sources' band")},
+    {CHOICE("padding", switches,
+            "whether coarse cells go on beyond the absorbing sides, so that those do not echo; they do unless there "
+            "is a sponge or an initial plane wave")},
     {LIST("refine", region, "regions with smaller cells"), .fallback = "[]"},
-    {NUMBER("max_aspect", aspects, "how many times wider than high the cells of a thin layer may be; 10 if graded")},
+    {NUMBER("max_aspect", aspects,
+            "how many times wider than high the cells of a thin layer may be; 1000 in a flat, padded box, and 10 in "
+            "other graded ones")},
     {0}};
 
 const config_key mesh_keys[] = {{TEXT("file", "the path of a PUML or Gmsh mesh"), .mistaken = "path"},

@@ -80,7 +80,8 @@ static const key_choice shapes[] = {{"gaussian", TIME_GAUSSIAN}, {"triangle", TI
 static const config_key source_keys[] = {
     {LIST("position", coordinate_key, "[x, y, z] in m"), .length = 3, .mistaken = "location"},
     PLACE_KEYS,
-    {SIDE},
+    {CHOICE("side", side_choices,
+            "the side to take on a face between a fluid and a solid; the solid, unless the source has a height")},
     {MAP("moment_tensor", tensor_keys, "the moment tensor in N m")},
     {NUMBER("strike", angles, "the strike in degrees, clockwise from north")},
     {NUMBER("dip", dips, "the dip in degrees")},

@@ -1,5 +1,7 @@
 #include "earth/average.h"
 
+#include "base/hash.h"
+#include "base/numbers.h"
 #include "solver/material.h"
 
 #include <math.h>
@@ -20,6 +22,10 @@ typedef struct sums {
 } sums;
 
 enum { SOLID, FLUID, PHASES };
+
+static bool sample_within(const medium *m, const double ends[2], const double place[3], material *out) {
+  return medium_sample(m, (const double[]){place[0], place[1], clamp_real(place[2], ends[0], ends[1])}, out);
+}
 
 static bool is_fluid(const material *m) { return material_kind(m) == CELL_ACOUSTIC; }
 
@@ -59,16 +65,16 @@ static double section(const double k[4], int span, double x) {
 static double softest(const material *m) { return is_fluid(m) ? m->lambda : m->mu; }
 
 /* Gauss's rule of three points, on a slice with no row of the table and no corner inside it. */
-static void add_slice(const medium *m, const double knots[4], int span, double from, double to, int halvings,
-                      sums phases[PHASES]) {
+static void add_slice(const medium *m, const double ends[2], const double knots[4], int span, double from, double to,
+                      int halvings, sums phases[PHASES]) {
   static const double offsets[3] = {-0.38729833462074170, 0, 0.38729833462074170}, weights[3] = {5, 8, 5};
   const double middle = (from + to) / 2;
   material at[3];
-  for (int i = 0; i < 3; i++) medium_sample(m, (const double[]){0, 0, middle + offsets[i] * (to - from)}, &at[i]);
+  for (int i = 0; i < 3; i++) sample_within(m, ends, (const double[]){0, 0, middle + offsets[i] * (to - from)}, &at[i]);
   const double ratio = softest(&at[0]) / softest(&at[2]);
   if (halvings < MOST_HALVINGS && fmax(ratio, 1 / ratio) > GENTLE_CHANGE) {
-    add_slice(m, knots, span, from, middle, halvings + 1, phases);
-    add_slice(m, knots, span, middle, to, halvings + 1, phases);
+    add_slice(m, ends, knots, span, from, middle, halvings + 1, phases);
+    add_slice(m, ends, knots, span, middle, to, halvings + 1, phases);
     return;
   }
   for (int i = 0; i < 3; i++)
@@ -85,7 +91,7 @@ static void sort(double *values, int count) {
 }
 
 /* Finds every layer, however thin. */
-static void add_table(const medium *m, const double corners[4][3], sums phases[PHASES]) {
+static void add_table(const medium *m, const double corners[4][3], const double ends[2], sums phases[PHASES]) {
   const grid_axis *down = &m->nodes.axes[2];
   double knots[4] = {corners[0][2], corners[1][2], corners[2][2], corners[3][2]};
   sort(knots, 4);
@@ -94,13 +100,13 @@ static void add_table(const medium *m, const double corners[4][3], sums phases[P
     for (double from = knots[span]; from < knots[span + 1];) { // NOLINT(clang-analyzer-security.FloatLoopCounter)
       while (row < down->count && down->at[row] <= from) row++;
       const double to = row < down->count ? fmin(down->at[row], knots[span + 1]) : knots[span + 1];
-      if (to - from > THINNEST * (knots[3] - knots[0])) add_slice(m, knots, span, from, to, 0, phases);
+      if (to - from > THINNEST * (knots[3] - knots[0])) add_slice(m, ends, knots, span, from, to, 0, phases);
       from = to;
     }
   }
   if (phases[SOLID].weight + phases[FLUID].weight > 0) return;
   material flat; /* All four corners can be at one depth, on a ridge. */
-  medium_sample(m, corners[0], &flat);
+  sample_within(m, ends, corners[0], &flat);
   add(phases, &flat, 1);
 }
 
@@ -128,7 +134,7 @@ static int points_needed(const medium *m, const double corners[4][3]) {
 }
 
 /* Returns whether the grid has data at all the points. */
-static bool add_grid(const medium *m, const double corners[4][3], sums phases[PHASES]) {
+static bool add_grid(const medium *m, const double corners[4][3], const double ends[2], sums phases[PHASES]) {
   const int count = points_needed(m, corners) / 4;
   bool own = true;
   for (int i = 0; i < count; i++) {
@@ -140,30 +146,51 @@ static bool add_grid(const medium *m, const double corners[4][3], sums phases[PH
         for (int d = 0; d < 3; d++) place[d] += barycentric[(v + turn) % 4] * corners[v][d];
       }
       material at;
-      own &= medium_sample(m, place, &at);
+      own &= sample_within(m, ends, place, &at);
       add(phases, &at, 1);
     }
   }
   return own;
 }
 
-static bool is_covered(const medium *m, const double corners[4][3]) {
+static bool is_covered(const medium *m, const double corners[4][3], const double ends[2]) {
   for (int v = 0; v < 4; v++) {
     for (int d = 0; d < 3; d++) {
       const bool bounded = m->kind == MEDIUM_GRID && !m->beyond_edges;
-      if (isnan(corners[v][d]) || (bounded && !axis_covers(&m->nodes.axes[d], corners[v][d]))) return false;
+      const double at = d == 2 ? clamp_real(corners[v][d], ends[0], ends[1]) : corners[v][d];
+      if (isnan(corners[v][d]) || (bounded && !axis_covers(&m->nodes.axes[d], at))) return false;
     }
   }
   return true;
 }
 
-average_outcome medium_average(const medium *m, const double corners[4][3], material *out) {
+average_outcome medium_average(const medium *m, const double corners[4][3], const double ends[2], material *out) {
   sums phases[PHASES] = {0};
-  if (!is_covered(m, corners)) return AVERAGE_OUTSIDE;
-  if (m->kind == MEDIUM_TABLE) add_table(m, corners, phases);
-  if (m->kind == MEDIUM_GRID && !add_grid(m, corners, phases) && !m->across_gaps) return AVERAGE_GAP;
+  const bool covered = is_covered(m, corners, ends);
+  if (m->kind == MEDIUM_TABLE) add_table(m, corners, ends, phases);
+  const bool has_gap = m->kind == MEDIUM_GRID && !add_grid(m, corners, ends, phases) && !m->across_gaps;
   const bool fluid = phases[FLUID].weight > phases[SOLID].weight;
   const sums *major = &phases[fluid ? FLUID : SOLID], *minor = &phases[fluid ? SOLID : FLUID];
   *out = mean_of(major);
+  if (!covered) return AVERAGE_OUTSIDE;
+  if (has_gap) return AVERAGE_GAP;
   return minor->weight > MOST_IMPURITY * major->weight ? AVERAGE_MIXED : AVERAGE_DONE;
+}
+
+average_outcome medium_average_with(average_memory *memory, const medium *m, const double corners[4][3],
+                                    const double ends[2], material *out) {
+  if (m->kind != MEDIUM_TABLE || !is_covered(m, corners, ends)) return medium_average(m, corners, ends, out);
+  struct remembered_average wanted = {
+      .depths = {corners[0][2], corners[1][2], corners[2][2], corners[3][2], ends[0], ends[1]}};
+  sort(wanted.depths, 4);
+  const uint64_t hash = hash_bytes(HASH_START, wanted.depths, sizeof wanted.depths);
+  struct remembered_average *slot = &memory->slots[(hash >> 32) % AVERAGE_MEMORY];
+  bool is_known = slot->mean.rho > 0;
+  for (int i = 0; i < 6; i++) is_known &= slot->depths[i] == wanted.depths[i];
+  if (!is_known) {
+    wanted.outcome = medium_average(m, corners, ends, &wanted.mean);
+    *slot = wanted;
+  }
+  *out = slot->mean;
+  return slot->outcome;
 }

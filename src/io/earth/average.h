@@ -12,5 +12,22 @@ typedef enum average_outcome {
   AVERAGE_MIXED    /* The cell is part fluid and part solid. */
 } average_outcome;
 
-/* The corners are places from medium_locate. Safe for threads. */
-average_outcome medium_average(const medium *m, const double corners[4][3], material *out);
+/* Means of one table that have been found. A flat mesh has many cells over the same depths, and a well log many rows in
+ * each. Zero it at first, and give each thread its own. */
+enum { AVERAGE_MEMORY = 1024 };
+typedef struct average_memory {
+  struct remembered_average {
+    double depths[6]; /* Of the corners in order, and the ends. */
+    material mean;
+    average_outcome outcome;
+  } slots[AVERAGE_MEMORY];
+} average_memory;
+
+/* The corners are places from medium_locate. Beyond `ends`, on the third axis, the medium goes on as it is there.
+ * Whatever the outcome, *out is the mean of the nearest data of the larger phase, if the corners are numbers. Safe for
+ * threads. */
+average_outcome medium_average(const medium *m, const double corners[4][3], const double ends[2], material *out);
+
+/* The same to the bit. */
+average_outcome medium_average_with(average_memory *memory, const medium *m, const double corners[4][3],
+                                    const double ends[2], material *out);

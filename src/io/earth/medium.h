@@ -37,6 +37,7 @@ typedef struct medium_site {
   const projection *map;
   rectangle box;
   double bottom, top; /* No cell lies above `top`. */
+  double further;     /* A table is kept this far below the bottom. */
   bool attenuates;    /* If not, a file's Q is left out. */
   bool may_be_scaled; /* See material_judge. */
 } medium_site;

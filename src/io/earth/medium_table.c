@@ -211,7 +211,7 @@ status medium_read_table(medium *m, const medium_site *site, warnings *notes, er
     const meaning means = t.columns[t.place].label.means;
     medium_set_datum(m, means == MEANS_DEPTH || means == MEANS_THICKNESS);
     if (!has_unit(m, &t)) warn_of_km(m, &p, site, notes);
-    m->nodes.axes[2].count = axis_nodes_to(&m->nodes.axes[2], medium_deepest(m, site));
+    m->nodes.axes[2].count = axis_nodes_to(&m->nodes.axes[2], medium_deepest(m, site) + site->further);
   }
   rows_free(&t.rows);
   return st;

@@ -31,6 +31,7 @@ static const struct {
                     [RESOLVED] = {"resolved", "1"}};
 
 struct maps {
+  const model *model;
   const char *directory;
   grid ground;
   selection above;
@@ -62,6 +63,7 @@ status maps_create(const node *keys, const model *m, const char *directory, maps
   if (st != OK) return st;
   for (int64_t i = 0; i < p->above.count; i++) p->has_air |= p->above.kinds[i] == GROUND_UNDER_AIR;
   p->has_air = comm_reduce_integer(ranks, COMM_MAX, p->has_air) > 0;
+  p->model = m;
   p->source_frequency = p->ground.selection.total > 0 ? coverage_band(m) : 0;
   return OK;
 }
@@ -94,7 +96,7 @@ typedef struct layer_table {
 static void add_solid_side(const maps *p, int64_t i, const double *peaks, layer_table *s) {
   const int parts = p->ground.lattice.part_count;
   const local_index side = p->ground.selection.items[i];
-  const double frequency = coverage_of_cell(p->ground.problem, side / CELL_FACES);
+  const double frequency = coverage_of_cell(p->model, side / CELL_FACES);
   s->keys[i] = side_key(p->ground.problem->mesh, side);
   for (int k = 0; k < parts; k++) {
     float *at = s->values + i * parts + k;
@@ -110,7 +112,7 @@ static void add_fluid_side(const maps *p, const fluid_peaks *above, layer_table 
   const int64_t i = ids_find(s->keys, p->ground.selection.count, above->ground);
   const local_index side = p->ground.selection.items[i];
   const bool in_air = p->ground.selection.kinds[i] == GROUND_UNDER_AIR;
-  const double frequency = fmin(above->frequency, coverage_of_cell(p->ground.problem, side / CELL_FACES));
+  const double frequency = fmin(above->frequency, coverage_of_cell(p->model, side / CELL_FACES));
   for (int k = 0; k < parts; k++) {
     float *at = s->values + i * parts + k;
     const double pressure = above->pressure[k];
@@ -123,7 +125,7 @@ static void add_fluid_side(const maps *p, const fluid_peaks *above, layer_table 
 
 /* Returns the rank that has the ground. */
 static int32_t pack_fluid_side(const maps *p, local_index side, const double *peaks, fluid_peaks *out) {
-  *out = (fluid_peaks){.frequency = coverage_of_cell(p->ground.problem, side / CELL_FACES)};
+  *out = (fluid_peaks){.frequency = coverage_of_cell(p->model, side / CELL_FACES)};
   for (int k = 0; k < p->ground.lattice.part_count; k++) out->pressure[k] = peaks[k * PEAKS + PEAK_PRESSURE];
   return side_across(p->ground.problem, side, &out->ground);
 }

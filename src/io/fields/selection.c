@@ -22,6 +22,8 @@ static ground_kind further_kind(const problem *p, local_index side) {
 
 typedef struct filter {
   bounds region;
+  const bounds *box; /* The user's, if there is padding to leave out. */
+  bool takes_padding;
   const node *groups; /* NULL takes all. */
   unsigned kinds;     /* A bit for each ground_kind. With none, it is cells that are chosen. */
   bool further;       /* See further_kind. */
@@ -40,26 +42,28 @@ static status read_region(const node *keys, bounds *out, error *err) {
   return OK;
 }
 
-/* What only touches the region stays out, unless it or the region is flat there. */
-static bool reaches_into(bounds b, const bounds *region) {
-  for (int d = 0; d < 3; d++) {
-    const double shared = fmin(b.high[d], region->high[d]) - fmax(b.low[d], region->low[d]);
-    if (shared < 0 || (shared == 0 && b.low[d] < b.high[d] && region->low[d] < region->high[d])) return false;
+/* What straddles a side of the user's box goes by its middle, unless it is longer than the box. */
+static bool reaches_into(bounds b, const filter *f) {
+  if (!bounds_reach_into(&b, &f->region)) return false;
+  for (int d = 0; d < 3 && f->box != NULL; d++) {
+    const double middle = (b.low[d] + b.high[d]) / 2, slack = 1e-9 * (b.high[d] - b.low[d]);
+    const bool is_outside = middle < f->box->low[d] - slack || middle > f->box->high[d] + slack;
+    if (is_outside && b.high[d] - b.low[d] < f->box->high[d] - f->box->low[d]) return false;
   }
-  return true;
+  return f->box == NULL || bounds_reach_into(&b, f->box);
 }
 
 static bool takes_cell(const filter *f, const mesh *m, local_index cell) {
   bool listed = f->groups == NULL;
   for (const node *g = listed ? NULL : f->groups->first; g != NULL; g = g->next) listed |= g->number == m->group[cell];
-  return listed && reaches_into(mesh_cell_bounds(m, cell), &f->region);
+  return listed && reaches_into(mesh_cell_bounds(m, cell), f);
 }
 
 /* GROUND_NONE leaves it out. */
 static ground_kind kind_taken(const filter *f, const problem *p, local_index side) {
   ground_kind kind = ground_side_kind(p->mesh, p->materials, side);
   if (kind == GROUND_NONE && f->further) kind = further_kind(p, side);
-  return (f->kinds >> kind & 1) != 0 && reaches_into(mesh_side_bounds(p->mesh, side), &f->region) ? kind : GROUND_NONE;
+  return (f->kinds >> kind & 1) != 0 && reaches_into(mesh_side_bounds(p->mesh, side), f) ? kind : GROUND_NONE;
 }
 
 int32_t side_across(const problem *p, local_index side, global_id *key) {
@@ -123,6 +127,7 @@ static status list_marked(const problem *p, const uint8_t *marks, local_index ca
 static status select_by(const node *keys, filter f, const model *m, selection *out, error *err) {
   const problem *p = &m->problem;
   *out = (selection){.of_sides = f.kinds != 0};
+  if (padding_exists(&m->meshing.padding) && !f.takes_padding) f.box = &m->meshing.padding.box;
   const local_index candidates = p->mesh->cell_count * (out->of_sides ? CELL_FACES : 1);
   uint8_t *marks = alloc_array(candidates, sizeof *marks);
   status st = comm_agree(p->ranks, marks != NULL ? read_region(keys, &f.region, err) : fail_memory(err), err);
@@ -168,6 +173,10 @@ status select_cells(const node *keys, const model *m, selection *out, error *err
   if (st == OK) st = select_by(keys, (filter){.groups = groups}, m, out, err);
   if (st != OK || out->total > 0) return st;
   return refuse_region(node_find(keys, "region"), groups != NULL ? "no cell of these groups" : "no cell", m, err);
+}
+
+status select_all_cells(const model *m, selection *out, error *err) {
+  return select_by(NULL, (filter){.takes_padding = true}, m, out, err);
 }
 
 status select_surfaces(const node *keys, const model *m, selection *out, error *err) {

@@ -12,12 +12,15 @@ typedef struct selection {
   uint8_t *kinds; /* Of sides: a ground_kind, whose numbers are stored in files and are those of the key `kinds`. */
 } selection;
 
-/* These three are collective, and go by the `region` among the keys. Release `out` after a failure too. */
+/* These three are collective, and go by the `region` among the keys. They leave the padding out. Release `out` after a
+ * failure too. */
 status select_cells(const node *keys, const model *m, selection *out, error *err);    /* And by `groups`. */
 status select_surfaces(const node *keys, const model *m, selection *out, error *err); /* And by `kinds` and `side`. */
 
 /* The solid's side of all ground, and the fluid's side of the ground that has one. */
 status select_ground(const node *keys, const model *m, selection *solid, selection *above, error *err);
+
+status select_all_cells(const model *m, selection *out, error *err); /* Collective. With the padding. */
 
 /* Collective. The sides that are in either. */
 status select_both(const problem *p, const selection *a, const selection *b, selection *out, error *err);

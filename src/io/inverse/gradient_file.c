@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "fields/grid.h"
 #include "inverse/columns.h"
+#include "inverse/source_sums.h"
 #include "model/cell_file.h"
 #include "points/mechanism.h"
 #include "results/output.h"
@@ -13,13 +14,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_TIMES = 10000000, BYTES_PER_CELL = 200 };
+enum { GRADIENT_FILE_VERSION = 1, MOST_TIMES = 10000000, BYTES_PER_CELL = 200 };
 
 typedef struct gradients {
   const model *model;
-  adjoint *run;
-  double interval;
-  int times;
+  source_sums sources;
   double (*of_cell)[CELL_PARAMETERS];
   grid grid;
   status *outcome; /* Of the time functions' part, which is worked out as it is written. */
@@ -49,7 +48,7 @@ static void fill_cell(const void *context, int parameter, int64_t cell, double *
 static void fill_mechanism(const void *context, int wants_force, int64_t source, double *row) {
   const gradients *g = context;
   const double turn = g->model->points.turns[source];
-  source_gradient own = adjoint_source_gradient(g->run, source);
+  source_gradient own = source_sums_mechanism(&g->sources, source);
   for (int k = SXY; k < STRESSES; k++) own.moment[k] /= 2;
   tensor_turn(-turn, own.moment);
   for (int k = SXY; k < STRESSES; k++) own.moment[k] *= 2;
@@ -60,7 +59,7 @@ static void fill_mechanism(const void *context, int wants_force, int64_t source,
 static void fill_times(const void *context, int unused, int64_t source, double *row) {
   const gradients *g = context;
   (void)unused;
-  if (*g->outcome == OK) *g->outcome = adjoint_time_gradient(g->run, source, g->interval, g->times, row, g->cause);
+  if (*g->outcome == OK) *g->outcome = source_sums_times(&g->sources, source, row, g->cause);
 }
 
 static status write_file(const gradients *g, double misfit, const char *directory, error *err) {
@@ -72,17 +71,17 @@ static status write_file(const gradients *g, double misfit, const char *director
                              columns_volume(m)};
   const column of_sources[] = {{"sources/moment_tensor", "per N m", STRESSES, false, fill_mechanism, g},
                                {"sources/force", "per N s", 3, true, fill_mechanism, g},
-                               {"sources/time_function", "per 1/s", g->times, 0, fill_times, g}};
+                               {"sources/time_function", "per 1/s", g->sources.times, 0, fill_times, g}};
   const h5_items cells = h5_cells(m);
-  const h5_items sources = {.total = m->whole.sources, .count = m->problem.source_count, .ids = m->points.indices};
+  const h5_items sources = {.total = m->whole.sources, .count = m->points.source_count, .ids = m->points.indices};
   h5_file *file = NULL;
-  status st = h5_create_result(m->problem.ranks, directory, OUTPUT_GRADIENT, CELL_FILE_VERSION, &file, err);
+  status st = h5_create_result(m->problem.ranks, directory, OUTPUT_GRADIENT, GRADIENT_FILE_VERSION, &file, err);
   if (st == OK) {
     if (!isnan(misfit)) h5_set_number(file, "/", "misfit", misfit);
     columns_lay_out(file, of_cells, COUNT_OF(of_cells), cells);
     columns_lay_out(file, of_sources, COUNT_OF(of_sources), sources);
     h5_set_text(file, "sources/moment_tensor", "components", "xx yy zz xy yz xz");
-    h5_set_number(file, "sources/time_function", "interval", g->interval);
+    h5_set_number(file, "sources/time_function", "interval", g->sources.interval);
     grid_lay_out(&g->grid, file);
     st = h5_reserve(file, err);
   }
@@ -123,9 +122,7 @@ status gradient_file_write(const model *m, adjoint *run, double interval, double
   status outcome = OK;
   error cause;
   gradients g = {.model = m,
-                 .run = run,
-                 .interval = interval,
-                 .times = (int)samples_up_to(interval, m->problem.end_time),
+                 .sources = {m, run, interval, (int)samples_up_to(interval, m->problem.end_time)},
                  .of_cell = alloc_array(m->mesh.cell_count, sizeof *g.of_cell),
                  .grid.problem = &m->problem,
                  .outcome = &outcome,
@@ -133,10 +130,12 @@ status gradient_file_write(const model *m, adjoint *run, double interval, double
   lattice_make(4, 1, &g.grid.lattice);
   status st = comm_agree(ranks, g.of_cell != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = adjoint_cell_gradient(run, g.of_cell, err);
-  if (st == OK) st = select_cells(NULL, m, &g.grid.selection, err);
+  if (st == OK) st = source_sums_create(&g.sources, err);
+  if (st == OK) st = select_all_cells(m, &g.grid.selection, err);
   if (st == OK) st = write_file(&g, misfit, directory, err);
   if (st == OK) st = output_replace(ranks, directory, OUTPUT_GRADIENT_XDMF, print_xdmf, &g.grid, err);
   selection_free(&g.grid.selection);
+  source_sums_free(&g.sources);
   free(g.of_cell);
   return st;
 }

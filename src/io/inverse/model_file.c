@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "inverse/columns.h"
 #include "model/cell_file.h"
+#include "results/mesh_group.h"
 #include "solver/attenuation.h"
 #include "solver/material.h"
 
@@ -18,9 +19,15 @@ static void fill_material(const void *context, int which, int64_t cell, double *
   *row = is_speed && !isotropic ? NAN : values[which];
 }
 
+static void fill_viscosity(const void *context, int which, int64_t cell, double *row) {
+  (void)which;
+  *row = ((const problem *)context)->viscosity[cell];
+}
+
 double model_file_bytes(const model *m) {
   enum { OTHER_WORDS = 5 }; /* The center, the volume, and the group and cluster together. */
-  return (double)m->whole.cells * (PROPERTIES + OTHER_WORDS) * sizeof(double);
+  const int words = PROPERTIES + OTHER_WORDS + (m->problem.viscosity != NULL);
+  return (double)m->whole.cells * words * sizeof(double) + mesh_group_bytes(m);
 }
 
 status model_file_write(const model *m, const char *directory, error *err) {
@@ -31,6 +38,7 @@ status model_file_write(const model *m, const char *directory, error *err) {
                          {"cells/vs", "m/s", 1, VS, fill_material, p},
                          {"cells/qp", NULL, lossy, QP, fill_material, p},
                          {"cells/qs", NULL, lossy, QS, fill_material, p},
+                         {"cells/viscosity", "1/s", p->viscosity != NULL, 0, fill_viscosity, p},
                          columns_center(m),
                          columns_volume(m)};
   const h5_items rows = h5_cells(m);
@@ -42,8 +50,10 @@ status model_file_write(const model *m, const char *directory, error *err) {
     columns_lay_out(file, list, COUNT_OF(list), rows);
     h5_add_dataset(file, "cells/group", (h5_shape){H5_INT32, 1, {rows.total}}, NULL);
     h5_add_dataset(file, "cells/cluster", (h5_shape){H5_UINT8, 1, {rows.total}}, NULL);
+    mesh_group_lay_out(m, file);
     st = h5_reserve(file, err);
   }
+  if (st == OK) mesh_group_write(m, file);
   if (st == OK) st = columns_write(file, list, COUNT_OF(list), rows, err);
   if (st == OK) st = h5_write_items(file, "cells/group", rows, m->mesh.group, err);
   if (st == OK) st = h5_write_items(file, "cells/cluster", rows, m->clusters.of_cell, err);

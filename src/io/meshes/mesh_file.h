@@ -1,6 +1,7 @@
 /* Reads a mesh from a PUML (.h5, .xdmf) or Gmsh (.msh) file. */
 #pragma once
 
+#include "mesh/padding.h"
 #include "mesh/slice.h"
 
 /* One entry of a config's `boundaries`. */
@@ -19,6 +20,9 @@ status mesh_file_read(const char *path, const boundary_rule *rules, int rule_cou
  * faces. Otherwise rank 0 has all of it. Free `out` after a failure too. */
 status mesh_file_read_slices(const comm *ranks, const char *path, const boundary_rule *rules, int rule_count,
                              mesh_slice *out, error *err);
+
+/* That of a PUML file that was written from a box, and otherwise zeros. */
+padding mesh_file_padding(const char *path);
 
 /* Whether a file starts like a mesh of a format that is read. */
 bool mesh_file_is_mesh(const char *path);

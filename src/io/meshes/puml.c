@@ -3,6 +3,8 @@
 
 #include "base/alloc.h"
 #include "mesh/build.h"
+#include "meshes/mesh_file.h"
+#include "meshes/puml_write.h"
 
 #include <hdf5.h>
 #include <stdio.h>
@@ -202,3 +204,21 @@ status puml_read_rows(const comm *ranks, const char *path, mesh_source *out, err
 }
 
 status puml_read(const char *path, mesh_source *out, error *err) { return puml_read_rows(NULL, path, out, err); }
+
+padding mesh_file_padding(const char *path) {
+  padding around = {0};
+  char *puml = NULL;
+  error unused;
+  if (puml_find(path, &puml, &unused) == OK) {
+    silence_hdf5();
+    const hid_t file = open_file(NULL, puml), set = H5Dopen2(file, PUML_PADDING, H5P_DEFAULT),
+                space = H5Dget_space(set);
+    if (H5Sget_simple_extent_npoints(space) == PADDING_NUMBERS)
+      H5Dread(set, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, &around);
+    H5Sclose(space);
+    H5Dclose(set);
+    H5Fclose(file);
+  }
+  free(puml);
+  return around;
+}

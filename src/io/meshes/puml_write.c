@@ -23,6 +23,7 @@ typedef struct tables {
   uint32_t *boundary; /* A number for each cell if the codes are packed, or else four. */
   bool is_packed, is_periodic;
   local_index *identify; /* For each vertex, the first of its periodic copies. */
+  const padding *around;
 } tables;
 
 /* SeisSol needs a positive volume, and codes move with the vertices that they lie opposite. */
@@ -111,6 +112,7 @@ static bool add_contents(hid_t file, const mesh *m, const tables *t) {
          add_table(file, "group", m->cell_count, 1, H5T_STD_I32LE, m->group) &&
          add_table(file, "boundary", m->cell_count, t->is_packed ? 1 : CELL_FACES, H5T_STD_I32LE, t->boundary) &&
          (!t->is_periodic || add_table(file, "identify", m->vertex_count, 1, H5T_STD_U64LE, t->identify)) &&
+         (!padding_exists(t->around) || add_table(file, PUML_PADDING, PADDING_NUMBERS, 1, H5T_IEEE_F64LE, t->around)) &&
          add_text(file, "boundary-format", t->is_packed ? "i32" : "i32x4") &&
          add_text(file, "topology-format", t->is_periodic ? "identify-vertex" : "geometric") &&
          add_attribute(file, "seissolc-format-version", H5T_NATIVE_INT, &(int){PUML_FORMAT_VERSION});
@@ -188,8 +190,8 @@ static status write_files(const char *path, const char *xdmf, const mesh *m, con
   return st;
 }
 
-status puml_write(const char *path, const mesh *m, const int32_t *codes, error *err) {
-  tables t = {0};
+status puml_write(const char *path, const mesh *m, const padding *around, const int32_t *codes, error *err) {
+  tables t = {.around = around};
   char *xdmf = NULL;
   status st = puml_name_xdmf(path, &xdmf, err);
   if (st == OK) st = fill_tables(m, codes, &t, err);

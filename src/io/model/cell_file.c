@@ -39,6 +39,8 @@ static hid_t open_set(const cell_file *f, const char *name) {
 
 bool cell_file_has(const cell_file *f, const char *name) { return H5Dclose(open_set(f, name)) >= 0; }
 
+bool cell_file_has_mesh(const cell_file *f) { return H5Lexists(f->id, "mesh", H5P_DEFAULT) > 0; }
+
 static status check_shape(const cell_file *f, const char *name, hid_t space, int width, error *err) {
   hsize_t size[2] = {1, 1};
   const int axes = H5Sget_simple_extent_ndims(space);
@@ -47,7 +49,9 @@ static status check_shape(const cell_file *f, const char *name, hid_t space, int
     return fail_at(err, BAD_INPUT, f->path, 0, "cells/%s must have a row of %d for each cell", name, width);
   if (size[0] == (hsize_t)f->total) return OK;
   return fail_at(err, BAD_INPUT, f->path, 0,
-                 "cells/%s has %" PRIu64 " rows, and the mesh has %" PRId64 " cells; use the mesh that it was made for",
+                 "cells/%s has %" PRIu64 " rows, and the mesh has %" PRId64
+                 " cells; use the mesh that it was made for, "
+                 "which for a box is in its run's " CELL_FILE_OF_RUN ": copy all of that file, and change the rows",
                  name, (uint64_t)size[0], f->total);
 }
 

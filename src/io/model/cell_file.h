@@ -5,7 +5,10 @@
 #include "mesh/mesh.h"
 
 /* Rises when a dataset or attribute goes, or changes its meaning. A file that names no version has the first. */
-enum { CELL_FILE_VERSION = 1 };
+enum { CELL_FILE_VERSION = 2 };
+
+/* The attribute with the version of its run's defaults (stored.h). Checkpoints have it too. */
+#define STORED_DEFAULTS "defaults_version"
 
 /* Where a run's own file is, in its folder. */
 #define CELL_FILE_OF_RUN "as_run/model.h5"
@@ -17,6 +20,8 @@ status cell_file_open(const char *path, int64_t total, cell_file **out, error *e
 
 /* Names are those in the group "cells". */
 bool cell_file_has(const cell_file *f, const char *name);
+
+bool cell_file_has_mesh(const cell_file *f); /* See stored_mesh.h. */
 
 /* `count` rows from `first` on, each of `width` numbers. Free *out after a failure too. */
 status cell_file_read(const cell_file *f, const char *name, global_id first, int64_t count, int width, double **out,

@@ -127,9 +127,18 @@ static status read_source(material_entry *e, const medium_site *site, model *m, 
   }
   if (st != OK || e->medium.kind != MEDIUM_UNIFORM) return st;
   if (!anisotropic) st = read_uniform(e, m, err);
-  e->slowest = material_slowest_speed(&e->uniform);
+  e->given = e->uniform;
   if (st == OK) unrelax(&m->problem.attenuation, e);
   return st;
+}
+
+/* Padding follows a table below the box. What lies deeper than this sends nothing back, and is not judged. */
+static double depth_below_box(const node *config, const bounds *box, const model *m) {
+  static const double least = 200e3;
+  const node *keys = node_find(node_find(config, "mesh"), "box"), *asked = node_find(keys, "padding");
+  const bool pads =
+      keys != NULL ? m->defaults.pads && (asked == NULL || asked->choice) : padding_exists(&m->meshing.padding);
+  return pads ? fmax(least, hypot(box->high[0] - box->low[0], box->high[1] - box->low[1])) : 0;
 }
 
 status materials_read_sources(const node *config, const bounds *box, bool top_is_known, model *m, error *err) {
@@ -137,6 +146,7 @@ status materials_read_sources(const node *config, const bounds *box, bool top_is
                             .box = {{box->low[0], box->low[1]}, {box->high[0], box->high[1]}},
                             .bottom = box->low[2],
                             .top = top_is_known ? box->high[2] : fmax(box->high[2], 0) + HIGHEST_GROUND,
+                            .further = depth_below_box(config, box, m),
                             .attenuates = node_find(config, "attenuation") != NULL,
                             .may_be_scaled = bounds_longest_side(box) <= LARGEST_SCALED_MESH};
   status st = OK;
@@ -153,11 +163,12 @@ static status read_for_box(const node *config, const node *keys, model *m, error
   config_numbers(node_find(keys, "x"), x);
   config_numbers(node_find(keys, "y"), y);
   const double bottom = config_number(keys, "bottom");
-  const node *top = node_find(node_find(keys, "layers")->first, "top");
-  const bool top_is_known = top->type == KEY_NUMBER;
+  const node *layers = node_find(keys, "layers"), *top = node_find(layers != NULL ? layers->first : keys, "top");
+  const bool top_is_known = top == NULL || top->type == KEY_NUMBER;
+  const double height = top != NULL ? top->number : 0;
   bounds box = bounds_empty();
   bounds_add(&box, (const double[]){x[0], y[0], bottom});
-  bounds_add(&box, (const double[]){x[1], y[1], top_is_known ? top->number : bottom});
+  bounds_add(&box, (const double[]){x[1], y[1], top_is_known ? height : bottom});
   return materials_read_sources(config, &box, top_is_known, m, err);
 }
 
@@ -175,15 +186,24 @@ bool model_group_is_fluid(const model *m, int32_t group) {
   return e != NULL && e->medium.fluid;
 }
 
-double model_slowest_speed(const model *m, int32_t group, const double position[3], double depth) {
+material model_material_at(const model *m, int32_t group, const double position[3], double depth) {
   const material_entry *e = materials_find(m, group);
-  if (e == NULL) return 0;
-  if (e->medium.kind == MEDIUM_UNIFORM) return e->slowest;
+  material stuff = e->given;
+  if (e->medium.kind == MEDIUM_UNIFORM) return stuff;
   double place[3];
-  material stuff;
   medium_locate(&e->medium, position, depth, place);
   medium_sample(&e->medium, place, &stuff);
-  return material_slowest_speed(&stuff);
+  return stuff;
+}
+
+const double *model_stiffness_of(const model *m, int32_t group) {
+  const material_entry *e = materials_find(m, group);
+  return e != NULL ? e->uniform.stiffness : NULL;
+}
+
+const medium *model_medium_of(const model *m, int32_t group) {
+  const material_entry *e = materials_find(m, group);
+  return e != NULL ? &e->medium : NULL;
 }
 
 void model_materials_free(model_materials *materials) {

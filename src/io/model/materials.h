@@ -8,6 +8,7 @@
 typedef struct model model;
 
 typedef struct model_materials {
+  const char *path; /* Of the file with a row for each cell, or NULL. */
   int64_t count;
   struct material_entry *table; /* By group. */
   material *of_cell;            /* Those of the problem. */
@@ -22,9 +23,15 @@ bool model_has_material(const model *m, int32_t group);
 /* Whether a group is a fluid throughout. For mesh.box it needs no mesh. */
 bool model_group_is_fluid(const model *m, int32_t group);
 
-/* The speed of the slowest wave, S in a solid and P in a fluid, at a point of mesh.box that lies `depth` below the
- * ground. It needs no mesh, is above 0 for a group that has a material, and is for one thread at a time. */
-double model_slowest_speed(const model *m, int32_t group, const double position[3], double depth);
+/* The material of a group that has one, at the reference frequency, at a point of mesh.box that lies `depth` below the
+ * ground. It needs no mesh, and is for one thread at a time. */
+material model_material_at(const model *m, int32_t group, const double position[3], double depth);
+
+/* The constants that the cells of a group share, or NULL if they are isotropic. */
+const double *model_stiffness_of(const model *m, int32_t group);
+
+/* What a group is made of, or NULL. */
+const struct medium *model_medium_of(const model *m, int32_t group);
 
 /* Collective. Checks the materials against the slices' cells, and gives each cell its own. */
 status model_load_materials(const node *config, const mesh_slice *s, model *m, error *err);

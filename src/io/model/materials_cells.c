@@ -11,6 +11,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A table's jump at the box's very bottom is not in the box. This is a share of the padding's thickness. */
+static const double INSIDE_BOTTOM = 1e-9;
+
 static status fill_uniform(const node *list, const mesh *cells, model *m, error *err) {
   m->problem.materials = m->materials.of_cell = alloc_array(cells->cell_count, sizeof *m->materials.of_cell);
   if (m->materials.of_cell == NULL) return fail_memory(err);
@@ -44,10 +47,12 @@ static status find_ground(const mesh_slice *s, const model *m, ground **out, err
 typedef struct vertex_places {
   const material_entry *entry;
   const mesh *cells;
+  const padding *padding;
   double (*at)[3];
   bool *known;
 } vertex_places;
 
+/* In the padding a vertex takes the place across from it in the user's box, at its own depth. */
 static void locate_vertices(const model *m, const ground *g, const vertex_places *p) {
   const medium *source = &p->entry->medium;
   for (local_index c = 0; c < p->cells->cell_count; c++) {
@@ -56,16 +61,29 @@ static void locate_vertices(const model *m, const ground *g, const vertex_places
       const local_index v = p->cells->cells[c][k];
       const double *x = p->cells->vertices[v];
       if (p->known[v]) continue;
-      medium_locate(source, x, source->below_ground ? ground_height(g, x[0], x[1]) - x[2] : 0, p->at[v]);
+      double inside[3] = {x[0], x[1], x[2]};
+      padding_clamp(p->padding, inside);
+      inside[2] = x[2];
+      const double depth = source->below_ground ? model_ground_in_box(m, ground_height(g, x[0], x[1])) - x[2] : 0;
+      medium_locate(source, inside, depth, p->at[v]);
       p->known[v] = true;
     }
   }
 }
 
-static average_outcome average_cell(const vertex_places *p, local_index cell, material *out) {
-  double corners[4][3];
-  for (int k = 0; k < 4; k++) memcpy(corners[k], p->at[p->cells->cells[cell][k]], sizeof corners[k]);
-  return medium_average(&p->entry->medium, corners, out);
+static average_outcome average_cell(const vertex_places *p, local_index cell, average_memory *memory, material *out) {
+  double corners[4][3], ends[2] = {-INFINITY, INFINITY}, origin = 0;
+  for (int k = 0; k < 4; k++) {
+    const local_index v = p->cells->cells[cell][k];
+    memcpy(corners[k], p->at[v], sizeof corners[k]);
+    origin += (p->at[v][2] + p->cells->vertices[v][2]) / 4;
+  }
+  if (padding_exists(p->padding)) {
+    ends[0] = origin - p->padding->box.high[2];
+    ends[1] = origin - p->padding->bottom - INSIDE_BOTTOM * p->padding->thickness;
+  }
+  const average_outcome outcome = medium_average_with(memory, &p->entry->medium, corners, ends, out);
+  return !isnan(origin) && padding_holds(p->padding, p->cells, cell) ? AVERAGE_DONE : outcome;
 }
 
 static status refuse_cell(const vertex_places *p, local_index cell, error *err) {
@@ -74,7 +92,7 @@ static status refuse_cell(const vertex_places *p, local_index cell, error *err) 
   double center[3];
   material ignored;
   mesh_cell_center(p->cells, cell, center);
-  const average_outcome outcome = average_cell(p, cell, &ignored);
+  const average_outcome outcome = average_cell(p, cell, &(average_memory){0}, &ignored);
   if (outcome == AVERAGE_MIXED) {
     return refuse(err, keys,
                   "the table makes the cell at " POINT_FORMAT " part fluid and part solid; let the mesh have a layer "
@@ -98,11 +116,12 @@ static status refuse_cell(const vertex_places *p, local_index cell, error *err) 
 static status average_cells(const vertex_places *p, model *m, cell_tally *counts, error *err) {
   local_index first_failure = p->cells->cell_count;
   int64_t lowered = 0;
-#pragma omp parallel for schedule(dynamic, 1024) reduction(min : first_failure) reduction(+ : lowered)
+  average_memory memory = {0};
+#pragma omp parallel for schedule(dynamic, 1024) firstprivate(memory) reduction(min : first_failure) reduction(+ : lowered)
   for (local_index c = 0; c < p->cells->cell_count; c++) {
     if (c > first_failure || materials_find(m, p->cells->group[c]) != p->entry) continue;
     material *stuff = &m->materials.of_cell[c];
-    if (average_cell(p, c, stuff) != AVERAGE_DONE) {
+    if (average_cell(p, c, &memory, stuff) != AVERAGE_DONE) {
       first_failure = c;
       continue;
     }
@@ -115,7 +134,7 @@ static status average_cells(const vertex_places *p, model *m, cell_tally *counts
 
 static status fill_varying(const material_entry *e, const mesh *cells, const ground *g, model *m, cell_tally *counts,
                            error *err) {
-  const vertex_places p = {e, cells, alloc_array(cells->vertex_count, sizeof *p.at),
+  const vertex_places p = {e, cells, &m->meshing.padding, alloc_array(cells->vertex_count, sizeof *p.at),
                            alloc_array(cells->vertex_count, sizeof *p.known)};
   status st = p.at != NULL && p.known != NULL ? OK : fail_memory(err);
   if (st == OK) locate_vertices(m, g, &p);
@@ -207,7 +226,6 @@ status model_move_materials(const mesh_slice *s, const mesh *part, model *m, err
   if (st == OK) st = runs_fetch(ranks, s->starts, old, sizeof *old, part->id + own, count - own, moved + own, err);
   free(old);
   /* The pointers that came along were another process's. */
-  for (local_index c = 0; c < count && st == OK && m->materials.count > 0; c++)
-    moved[c].stiffness = materials_find(m, part->group[c])->uniform.stiffness;
+  for (local_index c = 0; c < count && st == OK; c++) moved[c].stiffness = model_stiffness_of(m, part->group[c]);
   return st;
 }

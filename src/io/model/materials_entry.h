@@ -31,7 +31,7 @@ typedef struct material_entry {
   medium medium;
   material uniform; /* Of a uniform medium: as the solver takes it. */
   double stiffness[STIFFNESS_SIZE];
-  double slowest; /* Of a uniform medium: the speed at the reference frequency. */
+  material given; /* The same at the reference frequency. */
 } material_entry;
 
 /* Where a group's entry is in the table, or -1. */

@@ -53,12 +53,11 @@ static status fill_cells(const char *path, double *const columns[PROPERTIES], co
 status materials_read_file(const node *config, const mesh_slice *s, model *m, cell_tally *counts, error *err) {
   const mesh *cells = &s->mesh;
   const global_id first = s->starts[comm_rank(m->problem.ranks)];
-  const char *path = NULL;
+  const char *path = m->materials.path;
   cell_file *file = NULL;
   double *columns[PROPERTIES] = {0};
   m->problem.materials = m->materials.of_cell = alloc_array(cells->cell_count, sizeof *m->materials.of_cell);
-  status st = m->materials.of_cell != NULL ? model_input(m, materials_file_of(config), &path, err) : fail_memory(err);
-  if (st == OK) st = cell_file_open(path, m->whole.cells, &file, err);
+  status st = m->materials.of_cell != NULL ? cell_file_open(path, m->whole.cells, &file, err) : fail_memory(err);
   const bool attenuates = node_find(config, "attenuation") != NULL;
   for (int q = 0; q < PROPERTIES && st == OK; q++) {
     if (q < QP || (attenuates && cell_file_has(file, names[q])))

@@ -18,6 +18,7 @@ static status load_file(const node *file, const node *boundaries, model *m, mesh
     rules[count++] = (boundary_rule){rule->key, (boundary)rule->choice, rule->origin, rule->line};
   }
   if (st == OK) st = mesh_file_read_slices(m->problem.ranks, m->meshing.path, rules, count, out, err);
+  if (st == OK) m->meshing.padding = mesh_file_padding(m->meshing.path);
   free(rules);
   return st;
 }
@@ -31,8 +32,10 @@ static void warn_of_slivers(const node *keys, model *m) {
       "; %s",
       (long long)q->slivers, q->worst, POINT_VALUES(q->worst_at),
       m->meshing.path != NULL ? "mesh again (in Gmsh, with Mesh.OptimizeNetgen = 1)"
-                              : "give the layer there a larger min_thickness if it thins out, set the box's "
-                                "max_aspect if it is flat, or smooth its top if that is steep");
+      : padding_exists(&m->meshing.padding)
+          ? "they lie in a thin layer or under steep terrain, so a run is faster with that thickened or smoothed"
+          : "give the layer there a larger min_thickness if it thins out, set the box's "
+            "max_aspect if it is flat, or smooth its top if that is steep");
 }
 
 /* The waves take the map's metres for true ones. */
@@ -52,8 +55,7 @@ status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err
   const node *keys = node_find(config, "mesh"), *boundaries = node_find(config, "boundaries");
   const node *file = node_find(keys, "file"), *box = node_find(keys, "box");
   if ((file == NULL) == (box == NULL)) return refuse(err, keys, "give either 'file' or 'box'");
-  const status st =
-      file != NULL ? load_file(file, boundaries, m, out, err) : model_load_box(box, boundaries, m, out, err);
+  const status st = file != NULL ? load_file(file, boundaries, m, out, err) : model_load_box(config, m, out, err);
   if (st != OK) return st;
   m->whole.cells = out->starts[comm_size(ranks)];
   m->meshing.quality = mesh_measure_quality(ranks, &out->mesh);
@@ -61,6 +63,19 @@ status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err
   m->whole.box = mesh_bounds(&out->mesh);
   comm_reduce_reals(ranks, COMM_MIN, m->whole.box.low, 3);
   comm_reduce_reals(ranks, COMM_MAX, m->whole.box.high, 3);
+  if (padding_exists(&m->meshing.padding)) m->whole.box = bounds_shared(&m->whole.box, &m->meshing.padding.box);
   warn_of_distortion(node_find(config, "projection"), m);
   return OK;
+}
+
+const mesh *model_whole_mesh(const model *m) { return m->meshing.whole.cell_count > 0 ? &m->meshing.whole : &m->mesh; }
+
+double model_ground_in_box(const model *m, double height) {
+  const padding *around = &m->meshing.padding;
+  return padding_exists(around) && height > around->box.high[2] ? around->box.high[2] : height;
+}
+
+void model_meshing_free(model_meshing *meshing) {
+  free(meshing->description.numbers);
+  mesh_free(&meshing->whole);
 }

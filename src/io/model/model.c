@@ -23,7 +23,7 @@ static problem read_settings(const node *config) {
                    .backend = node_find(config, "backend")->text,
                    .end_time = config_number(config, "end_time"),
                    .plain_launches = !node_find(node_find(config, "gpu"), "graphs")->choice,
-                   .cfl = config_number_or(stepping, "cfl", problem_default_cfl(order)),
+                   .cfl = config_number_or(stepping, "cfl", 0),
                    .stepping = {.rate = (int)stepping_value(stepping, "rate"),
                                 .clusters = (int)stepping_value(stepping, "clusters"),
                                 .dt = stepping_value(stepping, "dt")}};
@@ -31,7 +31,7 @@ static problem read_settings(const node *config) {
 
 /* Just above the limit a run is wrong long before it is large enough to be stopped. */
 static void warn_of_cfl(const node *config, model *m) {
-  const double safe = problem_default_cfl(m->problem.order);
+  const double safe = problem_safe_cfl(m->problem.order);
   if (m->problem.cfl <= safe) return;
   warn_with(&m->warnings, node_error, node_find(node_find(config, "time_stepping"), "cfl"),
             "at order %d a cfl above %g can be unstable, above all on a box mesh; remove the key, or confirm the end "
@@ -57,27 +57,27 @@ status model_input(model *m, const node *value, const char **path, error *err) {
   return st;
 }
 
-status model_begin(const node *config, const comm *ranks, model *out, error *err) {
+status model_begin(const node *config, const comm *ranks, const model_checkpoint *from, model *out, error *err) {
   *out = (model){.problem = read_settings(config)};
   out->problem.ranks = ranks;
   warn_of_cfl(config, out);
-  const node *stepping = node_find(config, "time_stepping"), *headroom = node_find(stepping, "headroom");
-  if (headroom != NULL && node_find(stepping, "reuse") == NULL) out->problem.cfl /= 1 + headroom->number;
-  status st = model_read_attenuation(config, out, err);
+  status st = model_consult_stored(config, from, out, err);
+  if (st == OK) st = model_read_attenuation(config, out, err);
   if (st == OK) st = projection_read(node_find(config, "projection"), &out->projection, err);
   return st == OK ? model_read_materials(config, out, err) : st;
 }
 
 status model_load(const node *config, const comm *ranks, model *out, error *err) {
-  return model_load_clustered(config, ranks, NULL, out, err);
+  return model_resume(config, ranks, NULL, out, err);
 }
 
-status model_load_clustered(const node *config, const comm *ranks, const uint8_t *of_cell, model *out, error *err) {
+status model_resume(const node *config, const comm *ranks, const model_checkpoint *from, model *out, error *err) {
   mesh_slice slice = {0};
-  status st = comm_agree(ranks, model_begin(config, ranks, out, err), err);
-  out->problem.stepping.of_cell = of_cell;
+  status st = comm_agree(ranks, model_begin(config, ranks, from, out, err), err);
+  out->problem.stepping.of_cell = from != NULL ? from->of_cell : NULL;
   if (st == OK) st = model_load_mesh(config, out, &slice, err);
   if (st == OK) st = model_load_materials(config, &slice, out, err);
+  if (st == OK) st = model_locate_points(config, &slice, out, err);
   if (st == OK) st = model_take_part(config, &slice, out, err);
   slice_free(&slice);
   if (st == OK) st = model_load_points(config, out, err);
@@ -96,6 +96,7 @@ problem model_whole_problem(const model *m) {
 void model_free(model *m) {
   mesh_free(&m->mesh);
   lts_clusters_free(&m->clusters);
+  model_meshing_free(&m->meshing);
   model_materials_free(&m->materials);
   projection_destroy(m->projection);
   model_points_free(&m->points);

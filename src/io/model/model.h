@@ -9,14 +9,17 @@
 #include "model/mesh.h"
 #include "model/physics.h"
 #include "model/points.h"
+#include "model/stored.h"
 #include "solver/problem.h"
 #include "text/warnings.h"
 
 /* What holds for all ranks together. */
 typedef struct model_whole {
   int64_t cells, fluid_cells, sources, receivers;
-  bounds box;
-  double imbalance; /* See partition_imbalance. */
+  int64_t padding_cells; /* Those wholly outside the user's box, */
+  double padding_share;  /* and their part in the updates. */
+  bounds box;            /* Of the mesh, without its padding. */
+  double imbalance;      /* See partition_imbalance. */
 } model_whole;
 
 /* The paths of the files that were read. */
@@ -29,6 +32,7 @@ typedef struct model_inputs {
 typedef struct model {
   problem problem;
   model_whole whole;
+  model_defaults defaults;
   projection *projection; /* NULL if the config has none. */
   mesh mesh;
   lts_clusters clusters;
@@ -44,11 +48,11 @@ typedef struct model {
  * after a failure too. */
 status model_load(const node *config, const comm *ranks, model *out, error *err);
 
-/* The same for a config that fixes dt and the rate, with the cluster of each cell of the whole mesh given on rank 0. */
-status model_load_clustered(const node *config, const comm *ranks, const uint8_t *of_cell, model *out, error *err);
+/* The same for a run that goes on from a checkpoint, if `from` is not NULL. */
+status model_resume(const node *config, const comm *ranks, const model_checkpoint *from, model *out, error *err);
 
-/* Not collective. The first steps of model_load, which need no mesh. */
-status model_begin(const node *config, const comm *ranks, model *out, error *err);
+/* Not collective. The first steps of model_resume, which need no mesh. */
+status model_begin(const node *config, const comm *ranks, const model_checkpoint *from, model *out, error *err);
 
 /* Not collective. The path of the input file that a value names. The model keeps it, and lists it in `inputs`. */
 status model_input(model *m, const node *value, const char **path, error *err);

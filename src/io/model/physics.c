@@ -56,11 +56,13 @@ static void judge_fit(const node *keys, model *m) {
 status model_load_physics(const node *config, model *m, error *err) {
   const node *sponge = node_find(config, "sponge"), *initial = node_find(config, "initial");
   if (m->problem.attenuation.mechanisms > 0) judge_fit(node_find(config, "attenuation"), m);
-  const status st = sponge != NULL ? model_load_sponge(sponge, m, err) : OK;
+  status st = sponge != NULL ? model_load_sponge(sponge, m, err) : OK;
+  if (st == OK && padding_exists(&m->meshing.padding)) st = model_damp_padding(config, m, err);
   return st == OK && initial != NULL ? model_load_initial(initial, m, err) : st;
 }
 
 void model_physics_free(model_physics *physics) {
   free(physics->damping);
+  free(physics->viscosity);
   free(physics->initial);
 }

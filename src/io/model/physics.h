@@ -7,12 +7,12 @@
 
 typedef struct model model;
 
-/* All but `damping` are alike on all ranks. */
+/* All but `damping` and `viscosity` are alike on all ranks. */
 typedef struct model_physics {
   int64_t attenuating_cells;
   double least_q, q_misfit; /* The latter is the worst attenuation_misfit. */
 
-  double *damping;
+  double *damping, *viscosity;
   int64_t sponge_cells;
 
   exact_solution *initial; /* NULL for a run that starts at rest. */
@@ -25,7 +25,8 @@ status model_read_attenuation(const node *config, model *m, error *err);
 /* Comes last: judges the fit of Q, and sets the sponge and the initial field on this rank's part. */
 status model_load_physics(const node *config, model *m, error *err);
 
-/* Two steps of model_load_physics, for keys that are there. */
+/* The steps of model_load_physics, for padding and keys that are there. */
+status model_damp_padding(const node *config, model *m, error *err);
 status model_load_sponge(const node *keys, model *m, error *err);
 status model_load_initial(const node *keys, model *m, error *err);
 

@@ -66,6 +66,9 @@ static surroundings look_around(const model *m, const exact_pulse *pulse) {
       s.has_ends |= m->mesh.boundary[cell][face] != BOUNDARY_PERIODIC;
     }
   }
+  const padding *around = &m->meshing.padding;
+  for (int d = 0; d < 3 && padding_exists(around); d++)
+    s.room = fmin(s.room, fmin(pulse->center[d] - around->box.low[d], around->box.high[d] - pulse->center[d]));
   s.has_ends = comm_reduce_integer(p->ranks, COMM_MAX, s.has_ends);
   s.is_plain = comm_reduce_integer(p->ranks, COMM_MIN, s.is_plain);
   s.room = comm_reduce_real(p->ranks, COMM_MIN, s.room);

@@ -21,7 +21,8 @@ static status choose_sides(const node *keys, const model *m, bool sides[BOX_SIDE
   if (list == NULL) {
     bool any = false;
     for (int side = 0; side < BOX_SIDES; side++) {
-      sides[side] = faces[side] > 0;
+      sides[side] =
+          faces[side] > 0 && !(side == BOX_TOP && m->meshing.has_open_sky); /* Unasked, it would damp the ground. */
       any |= sides[side];
     }
     if (any) return OK;
@@ -68,7 +69,7 @@ static void warn_of(const node *keys, const char *noun, damped_points found, mod
 static void warn_of_points(const node *keys, model *m) {
   const problem *p = &m->problem;
   damped_points sources = {0}, receivers = {0};
-  for (int64_t i = 0; i < p->source_count; i++) note_point(m, &p->sources[i].place, &sources);
+  for (int64_t i = 0; i < m->points.source_count; i++) note_point(m, &m->points.sources[i].place, &sources);
   for (int64_t i = 0; i < p->receiver_count; i++) note_point(m, &p->receivers[i], &receivers);
   warn_of(keys, "source", sources, m);
   warn_of(keys, "receiver", receivers, m);

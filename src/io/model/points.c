@@ -1,5 +1,5 @@
 /* What the keys of sources and receivers share. */
-#include "model/points_locate.h"
+#include "model/points_draft.h"
 
 #include "base/alloc.h"
 #include "solver/material.h"
@@ -39,21 +39,31 @@ status model_read_place(const node *keys, given_place *out, error *err) {
   return OK;
 }
 
-status model_load_points(const node *config, model *m, error *err) {
-  const local_index count = m->mesh.cell_count + m->mesh.ghost_count;
+status model_read_points(const node *config, model *m, error *err) {
+  if (m->points.draft != NULL) return OK;
+  points_draft *draft = m->points.draft = alloc_array(1, sizeof *draft);
+  if (draft == NULL) return fail_memory(err);
+  draft->sources = (source_list){.m = m, .err = err};
+  const status st = sources_read(config, &draft->sources);
+  return st == OK ? receivers_read(config, &draft->receivers, m, err) : st;
+}
+
+status model_locate_points(const node *config, const mesh_slice *s, model *m, error *err) {
+  const comm *ranks = m->problem.ranks;
+  const local_index count = s->mesh.cell_count;
   bool *solid = alloc_array(count, sizeof *solid), *fluid = alloc_array(count, sizeof *fluid);
-  model_finder finder = {0};
-  status st = solid && fluid ? OK : fail_memory(err);
+  model_finder finder = {.slice = s};
+  status st = solid && fluid ? model_read_points(config, m, err) : fail_memory(err);
   for (local_index c = 0; c < count && st == OK; c++) {
     solid[c] = material_kind(&m->materials.of_cell[c]) == CELL_ELASTIC;
     fluid[c] = !solid[c];
   }
-  if (st == OK) st = locator_create(&m->mesh, solid, &finder.cells, err);
-  st = comm_agree(m->problem.ranks, st, err);
+  if (st == OK) st = locator_create(&s->mesh, solid, &finder.cells, err);
+  st = comm_agree(ranks, st, err);
   if (st == OK) locator_set_whole(finder.cells, &m->whole.box);
-  if (st == OK) st = ground_of_part(m->problem.ranks, &m->mesh, fluid, &finder.ground, err);
-  if (st == OK) st = model_load_sources(config, &finder, m, err);
-  if (st == OK) st = model_load_receivers(config, &finder, m, err);
+  if (st == OK) st = ground_of_slice(ranks, s, fluid, &finder.ground, err);
+  if (st == OK) st = sources_locate(&finder, &m->points.draft->sources);
+  if (st == OK) st = receivers_locate(&finder, &m->points.draft->receivers, m, err);
   locator_destroy(finder.cells);
   ground_destroy(finder.ground);
   free(solid);
@@ -61,7 +71,35 @@ status model_load_points(const node *config, model *m, error *err) {
   return st;
 }
 
+static void free_draft(model_points *points) {
+  points_draft *draft = points->draft;
+  if (draft == NULL) return;
+  sources_list_free(&draft->sources);
+  free(draft->receivers.points);
+  free(draft->source_steps);
+  free(draft);
+  points->draft = NULL;
+}
+
+status model_load_points(const node *config, model *m, error *err) {
+  points_draft *draft = m->points.draft;
+  const bool starts_at_rest = node_find(config, "initial") == NULL;
+  if (draft->sources.item_count == 0 && starts_at_rest)
+    warn_with(&m->warnings, node_error, node_find(config, "sources"), "there are none, so nothing will move");
+  status st = sources_make(&draft->sources);
+  if (draft->receivers.count == 0 && starts_at_rest)
+    warn_with(&m->warnings, node_error, config, "no receivers, so no seismograms are written");
+  if (st == OK) receivers_keep_own(&draft->receivers, m);
+  if (st == OK) st = points_find_echo(&draft->receivers, m, err);
+  free_draft(&m->points);
+  return st;
+}
+
 void model_points_free(model_points *points) {
+  free_draft(points);
+  free(points->pieces);
+  free(points->origins);
+  comm_parcel_free(&points->shares);
   free(points->sources);
   free(points->indices);
   free(points->weights);

@@ -2,12 +2,16 @@
 #pragma once
 
 #include "config/config.h"
+#include "mesh/slice.h"
 #include "points/stations.h"
 #include "solver/problem.h"
 
 typedef struct model model;
 
 enum { MODEL_MAX_SHOWN = 2000 };
+
+/* A band ends where the spectrum stays under this share of its peak: at 0.39 / sigma for a Gaussian. */
+#define BAND_LEVEL 0.05
 
 /* All the sources together. It is the same on all ranks. */
 typedef struct model_event {
@@ -33,9 +37,29 @@ typedef struct model_snaps {
   char name[MAX_STATION_NAME + 1];
 } model_snaps;
 
+/* What one of the problem's sources is a piece of. */
+typedef struct piece_origin {
+  int64_t index;  /* Of its source, among those of all ranks. */
+  int32_t spread; /* Its point's place among those that are spread, or NOT_SPREAD if it is the whole source. */
+  int32_t home;   /* The rank that has its source. */
+} piece_origin;
+
+enum { NOT_SPREAD = -1 };
+
 typedef struct model_points {
+  struct points_draft *draft; /* Only while the model is loaded. */
+  double band;                /* The highest frequency of any pulse, or 0 if there is none. */
+  double echo_time;           /* From when on an absorbing face can be heard at a receiver, or NAN. */
   model_event event;
-  point_source *sources; /* This rank's. */
+
+  /* The problem's sources: those that stay points, and this rank's cells' shares of those that are spread. */
+  point_source *pieces;
+  piece_origin *origins;
+  int32_t spread_count; /* Of the points that are spread, on all ranks. */
+  comm_parcel shares;   /* Which the pieces point into: see sources_spread.c. */
+
+  int64_t source_count;
+  point_source *sources; /* Those that lie in this rank's cells. */
   int64_t *indices;      /* Each one's place in the list of all ranks' point sources. */
   double *weights;       /* Each one's part in the event's moment, or in its impulse if it has no moment. */
   double *turns;         /* The convergence by which each was turned from true north to the mesh's axes, or 0. */
@@ -61,5 +85,11 @@ double model_moment_top_frequency(const model *m, double level);
 void model_describe_sources(const model *m, char *text, size_t size);
 void model_describe_snaps(const model *m, char *text, size_t size);
 
+/* The steps of loading. The first is not collective, needs no mesh, and does nothing a second time. The second finds
+ * the points' cells in the slices, the third follows those to their `owners`, and the last works on the parts. */
+status model_read_points(const node *config, model *m, error *err);
+status model_locate_points(const node *config, const mesh_slice *s, model *m, error *err);
+status model_move_sources(const mesh_slice *s, const int32_t *owners, model *m, error *err);
 status model_load_points(const node *config, model *m, error *err);
+
 void model_points_free(model_points *points);

@@ -11,24 +11,20 @@
 /* The lowest claim to a point wins. A claim is a cell's id, plus OTHER_SIDE if it is not of the wanted kind. */
 static const int64_t OTHER_SIDE = INT64_C(1) << 62, NO_CLAIM = INT64_MAX;
 
-static const double TOUCHING = 1e-9; /* A barycentric coordinate. */
+/* A point may lie this far into the padding, as a share of the box's length. */
+static const double ROUNDING = 1e-11;
 
-static bool is_fluid(const model *m, local_index cell) {
-  return material_kind(&m->materials.of_cell[cell]) == CELL_ACOUSTIC;
+static int64_t claim_of(const model *m, const model_finder *finder, const model_point *p) {
+  const bool is_fluid = material_kind(&m->materials.of_cell[p->place.cell]) == CELL_ACOUSTIC;
+  const global_id first = finder->slice->starts[comm_rank(m->problem.ranks)];
+  return first + p->place.cell + (is_fluid == p->prefers_fluid ? 0 : OTHER_SIDE);
 }
 
-static int64_t claim_of(const model *m, const model_point *p) {
-  return mesh_cell_id(&m->mesh, p->place.cell) + (is_fluid(m, p->place.cell) == p->prefers_fluid ? 0 : OTHER_SIDE);
-}
-
-static bool is_tied(const model *m, mesh_point place) {
-  bool tied = false;
-  for (int face = 0; face < CELL_FACES; face++) {
-    const local_index twin = m->mesh.twin[place.cell][face];
-    if (place.barycentric[face] > TOUCHING || twin == NO_SIDE) continue;
-    tied |= is_fluid(m, twin / CELL_FACES) == is_fluid(m, place.cell);
-  }
-  return tied;
+static bool is_in_padding(const model *m, const double position[3]) {
+  const double slack = ROUNDING * bounds_longest_side(&m->whole.box) + bounds_rounding(&m->whole.box);
+  const padding *around = &m->meshing.padding;
+  return padding_exists(around) &&
+         fmax(padding_distance_to(around, position), around->box.low[2] - position[2]) > slack;
 }
 
 void model_project(const model *m, model_point *p) {
@@ -63,47 +59,59 @@ static status find_positions(const model *m, const ground *g, model_point *point
     xy[2 * i + 1] = points[i].position[1];
   }
   if (st == OK) ground_heights(ranks, g, xy, count, heights);
-  for (int64_t i = 0; i < count && st == OK; i++) settle_height(&points[i], heights[i]);
+  for (int64_t i = 0; i < count && st == OK; i++) {
+    const bool is_beside = is_in_padding(m, (double[]){xy[2 * i], xy[2 * i + 1], m->whole.box.low[2]});
+    settle_height(&points[i], is_beside ? NAN : model_ground_in_box(m, heights[i]));
+  }
   free(xy);
   free(heights);
   return st;
 }
 
-static status find_cells(const model *m, const locator *cells, model_point *points, int64_t count, error *err) {
+static status find_cells(const model *m, const model_finder *finder, model_point *points, int64_t count, error *err) {
   const comm *ranks = m->problem.ranks;
-  /* The owner tells all ranks two facts of each point: its group, and whether it is tied. */
-  int64_t *claims = alloc_array(count, sizeof *claims), *facts = alloc_array(2 * count, sizeof *facts);
-  const status st = comm_agree(ranks, claims && facts ? OK : fail_memory(err), err);
+  int64_t *claims = alloc_array(count, sizeof *claims), *groups = alloc_array(count, sizeof *groups);
+  const status st = comm_agree(ranks, claims && groups ? OK : fail_memory(err), err);
   if (st != OK) goto done;
   for (int64_t i = 0; i < count; i++) {
     model_point *p = &points[i];
-    p->is_own = p->outcome == POINT_FOUND && locator_find_flagged(cells, p->position, !p->prefers_fluid, &p->place);
-    claims[i] = p->is_own ? claim_of(m, p) : NO_CLAIM;
+    p->is_own = p->outcome == POINT_FOUND && !is_in_padding(m, p->position) &&
+                locator_find_flagged(finder->cells, p->position, !p->prefers_fluid, &p->place);
+    claims[i] = p->is_own ? claim_of(m, finder, p) : NO_CLAIM;
   }
   comm_reduce_integers(ranks, COMM_MIN, claims, count);
   for (int64_t i = 0; i < count; i++) {
     model_point *p = &points[i];
-    p->is_own = p->is_own && claims[i] == claim_of(m, p);
+    p->is_own = p->is_own && claims[i] == claim_of(m, finder, p);
     if (p->outcome == POINT_FOUND && claims[i] == NO_CLAIM) p->outcome = POINT_OUTSIDE;
     p->in_fluid = (claims[i] < OTHER_SIDE) == p->prefers_fluid;
-    if (!p->is_own) continue;
-    facts[2 * i] = m->mesh.group[p->place.cell];
-    facts[2 * i + 1] = is_tied(m, p->place);
+    p->cell = claims[i] % OTHER_SIDE;
+    if (p->is_own) groups[i] = finder->slice->mesh.group[p->place.cell];
   }
-  comm_reduce_integers(ranks, COMM_SUM, facts, 2 * count);
-  for (int64_t i = 0; i < count; i++) {
-    points[i].group = (int32_t)facts[2 * i];
-    points[i].is_tied = facts[2 * i + 1];
-  }
+  comm_reduce_integers(ranks, COMM_SUM, groups, count);
+  for (int64_t i = 0; i < count; i++) points[i].group = (int32_t)groups[i];
 done:
   free(claims);
-  free(facts);
+  free(groups);
   return st;
 }
 
 status model_locate(const model *m, const model_finder *finder, model_point *points, int64_t count, error *err) {
   const status st = find_positions(m, finder->ground, points, count, err);
-  return st == OK ? find_cells(m, finder->cells, points, count, err) : st;
+  return st == OK ? find_cells(m, finder, points, count, err) : st;
+}
+
+local_index model_own_cell(const model *m, global_id cell) {
+  if (m->mesh.id != NULL) return ids_find(m->mesh.id, m->mesh.cell_count, cell);
+  return cell < m->mesh.cell_count ? (local_index)cell : -1;
+}
+
+void model_claim_points(const model *m, model_point *points, int64_t count) {
+  for (model_point *p = points; p < points + count; p++) {
+    const local_index cell = p->outcome == POINT_FOUND ? model_own_cell(m, p->cell) : -1;
+    p->is_own = cell >= 0;
+    if (p->is_own) p->place = mesh_point_in(&m->mesh, cell, p->position);
+  }
 }
 
 static void add_hint(const model *m, const model_point *p, char *text, size_t size) {

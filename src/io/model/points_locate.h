@@ -5,6 +5,7 @@
 #include "points/ground.h"
 
 typedef struct model_finder {
+  const mesh_slice *slice;
   locator *cells;
   ground *ground;
 } model_finder;
@@ -15,15 +16,16 @@ typedef struct model_point {
   given_place given;
   bool prefers_fluid; /* On a face between a fluid and a solid. */
   double snap;        /* A point with a z is moved on to the ground from less than this far. */
+  double strength;    /* Of a source: about its moment, to compare it with the others. */
 
   /* What model_locate finds, alike on all ranks. */
   point_outcome outcome;
   double position[3], elevation; /* The second is the ground's height there, or NAN. */
   bool is_snapped, in_fluid;
-  bool is_tied; /* It touches another cell that could as well have had it. */
   int32_t group;
+  global_id cell;
 
-  bool is_own; /* True on just one rank, which then has the `place`. */
+  bool is_own; /* True on just one rank, which then has the `place`: in its slice at first, and then in its part. */
   mesh_point place;
 } model_point;
 
@@ -32,6 +34,12 @@ void model_project(const model *m, model_point *p);
 
 /* Collective. All ranks give the same points. One that is not in the mesh is no failure here: see its `outcome`. */
 status model_locate(const model *m, const model_finder *finder, model_point *points, int64_t count, error *err);
+
+/* Not collective. Finds the points that are in this rank's part. */
+void model_claim_points(const model *m, model_point *points, int64_t count);
+
+/* The number in this rank's part of a cell of the whole mesh, or -1. */
+local_index model_own_cell(const model *m, global_id cell);
 
 /* Says why a point was not found, and where the mesh is. The caller adds the place to the message. */
 status model_check_inside(const model *m, const model_point *point, error *err);
@@ -46,7 +54,3 @@ void model_point_degrees(const model *m, const model_point *point, double *longi
  * `out` as it is if there are none. */
 status model_read_place(const node *keys, given_place *out, error *err);
 status model_read_level(const node *keys, given_place *out, bool *found, error *err);
-
-/* Collective. The steps of model_load_points. */
-status model_load_sources(const node *config, const model_finder *finder, model *m, error *err);
-status model_load_receivers(const node *config, const model_finder *finder, model *m, error *err);

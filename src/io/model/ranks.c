@@ -5,6 +5,7 @@
 #include "base/alloc.h"
 #include "mesh/partition.h"
 #include "model/reuse.h"
+#include "model/steps.h"
 
 #include <stdlib.h>
 
@@ -13,14 +14,20 @@ typedef struct graph {
   comm_parcel limit, cost, twin;
 } graph;
 
-static status gather_graph(const problem *p, const mesh_slice *s, graph *out, error *err) {
+static status gather_graph(const node *config, const model *m, const mesh_slice *s, graph *out, error *err) {
+  const problem *p = &m->problem;
+  const node *keys = node_find(config, "time_stepping");
+  const bool is_fixed = comm_reduce_integer(p->ranks, COMM_MAX, p->stepping.of_cell != NULL);
+  const double headroom = config_number_or(keys, "headroom", 0);
   const local_index count = s->mesh.cell_count;
   double *limit = alloc_array(count, sizeof *limit);
   float *cost = alloc_array(count, sizeof *cost);
   local_index(*twin)[CELL_FACES] = alloc_array(count, sizeof *twin);
   status st = comm_agree(p->ranks, limit && cost && twin ? OK : fail_memory(err), err);
-  for (local_index cell = 0; cell < count && st == OK; cell++) {
-    limit[cell] = problem_step_limit(p, cell);
+  const local_index filled = st == OK ? count : 0;
+#pragma omp parallel for schedule(dynamic, 1024)
+  for (local_index cell = 0; cell < filled; cell++) {
+    limit[cell] = is_fixed ? model_step_allowed(m, cell) : model_step_wanted(m, cell, headroom);
     cost[cell] = problem_update_cost(&p->materials[cell]);
     for (int f = 0; f < CELL_FACES; f++) twin[cell][f] = (local_index)slice_twin(s, cell, f);
   }
@@ -49,6 +56,8 @@ static status cluster_and_partition(const node *config, graph *g, model *m, int3
   status st = place_refusal(config, p, lts_cluster(&cells, &p->stepping, &m->clusters, err), err);
   comm_parcel_free(&g->limit);
   cells.limit = NULL;
+  m->whole.imbalance = 1;
+  if (comm_size(p->ranks) == 1) return st;
   *owner = alloc_array(cells.count, sizeof **owner);
   if (st == OK && *owner == NULL) st = fail_memory(err);
   if (st == OK) st = partition_cells(&cells, &m->clusters, comm_size(p->ranks), *owner, err);
@@ -90,43 +99,58 @@ static status find_owners(const node *config, const mesh_slice *s, model *m, com
   const comm *ranks = m->problem.ranks;
   graph g = {0};
   int32_t *all = NULL;
-  status st = gather_graph(&m->problem, s, &g, err);
+  status st = gather_graph(config, m, s, &g, err);
   if (st == OK)
     st = comm_agree(ranks, comm_rank(ranks) == 0 ? cluster_and_partition(config, &g, m, &all, err) : OK, err);
   comm_parcel_free(&g.limit);
   comm_parcel_free(&g.cost);
   comm_parcel_free(&g.twin);
-  if (st == OK) st = scatter_owners(ranks, s, all, owners, err);
+  if (st == OK && comm_size(ranks) > 1) st = scatter_owners(ranks, s, all, owners, err);
   free(all);
   return st;
 }
 
-static status share_out(const node *config, const mesh_slice *s, model *m, error *err) {
-  comm_parcel owners = {0};
-  status st = find_owners(config, s, m, &owners, err);
-  if (st == OK) st = slice_move(m->problem.ranks, s, owners.items, &m->mesh, err);
-  comm_parcel_free(&owners);
+static status share_out(mesh_slice *s, const int32_t *owners, model *m, error *err) {
+  status st = slice_move(m->problem.ranks, s, owners, &m->mesh, err);
   if (st == OK) st = scatter_clusters(m, err);
-  return st == OK ? model_move_materials(s, &m->mesh, m, err) : st;
+  if (st == OK) st = model_move_materials(s, &m->mesh, m, err);
+  return st == OK ? model_move_sources(s, owners, m, err) : st;
+}
+
+static void count_padding(model *m) {
+  const lts_clusters *c = &m->clusters;
+  int64_t cells[LTS_MAX_CLUSTERS] = {0};
+  for (local_index cell = 0; cell < m->mesh.cell_count; cell++)
+    cells[c->of_cell[cell]] += padding_holds(&m->meshing.padding, &m->mesh, cell);
+  comm_reduce_integers(m->problem.ranks, COMM_SUM, cells, c->count);
+  double own = 0, all = 0;
+  for (int k = 0; k < c->count; k++) {
+    m->whole.padding_cells += cells[k];
+    own += (double)cells[k] / (double)c->period[k];
+    all += (double)c->cells[k] / (double)c->period[k];
+  }
+  m->whole.padding_share = own / all;
 }
 
 status model_take_part(const node *config, mesh_slice *s, model *m, error *err) {
   problem *p = &m->problem;
   p->mesh = &s->mesh;
   const node *reuse = node_find(node_find(config, "time_stepping"), "reuse");
+  const bool is_shared = comm_size(p->ranks) > 1;
   uint8_t *reused = NULL;
+  comm_parcel owners = {0};
   status st = reuse != NULL ? model_reuse_steps(reuse, s, m, &reused, err) : OK;
-  if (st == OK && comm_size(p->ranks) > 1) {
-    st = share_out(config, s, m, err);
-  } else if (st == OK) {
-    st = place_refusal(config, p, problem_clusters(p, &m->clusters, err), err);
-    m->whole.imbalance = 1;
-    m->mesh = s->mesh;
+  if (st == OK) st = find_owners(config, s, m, &owners, err);
+  if (st == OK && is_shared) st = share_out(s, owners.items, m, err);
+  if (!is_shared || m->meshing.path == NULL) {
+    *(is_shared ? &m->meshing.whole : &m->mesh) = s->mesh;
     s->mesh = (mesh){0};
   }
+  comm_parcel_free(&owners);
   free(reused);
   p->stepping.of_cell = NULL;
   p->mesh = &m->mesh;
   p->clusters = &m->clusters;
+  if (st == OK) count_padding(m);
   return st;
 }

@@ -1,5 +1,5 @@
 /* The key `receivers`. */
-#include "model/receivers_list.h"
+#include "model/points_draft.h"
 
 #include "base/alloc.h"
 #include "text/text.h"
@@ -25,14 +25,12 @@ static status read_interval(const node *interval, model *m, error *err) {
   return OK;
 }
 
-static status read_keys(const node *config, receiver_list *list, model *m, error *err) {
+status receivers_read(const node *config, receiver_list *list, model *m, error *err) {
   const node *keys = node_find(config, "receivers");
   m->problem.sample_interval = m->problem.end_time;
   status st = keys == NULL ? OK : read_interval(node_find(keys, "interval"), m, err);
   if (st == OK && keys != NULL) st = receivers_list(keys, m, list, err);
   if (st != OK) return st;
-  if (m->points.stations.count == 0 && node_find(config, "initial") == NULL)
-    warn_with(&m->warnings, node_error, config, "no receivers, so no seismograms are written");
   m->whole.receivers = m->points.stations.count;
   m->problem.receivers = m->points.receivers = alloc_array(m->points.stations.count, sizeof *m->points.receivers);
   return m->points.receivers != NULL ? OK : fail_memory(err);
@@ -98,9 +96,20 @@ static void note_snap(const model_point *p, station *s, model_snaps *snaps) {
   text_append(snaps->name, sizeof snaps->name, "%s", s->name);
 }
 
-static void keep_own(const model_point *points, model *m) {
+status receivers_locate(const model_finder *finder, receiver_list *list, model *m, error *err) {
+  status st = model_locate(m, finder, list->points, list->count, err);
+  if (st != OK || list->points == NULL) return st;
+  st = check_points(list->points, m, err);
+  if (st == OK) warn_of_two_positions(list->points, m);
+  if (st == OK) warn_of_degrees_as_metres(list->points, m);
+  return st;
+}
+
+void receivers_keep_own(receiver_list *list, model *m) {
+  const model_point *points = list->points;
+  model_claim_points(m, list->points, list->count);
   int64_t kept = 0;
-  for (int64_t i = 0; i < m->points.stations.count; i++) {
+  for (int64_t i = 0; i < list->count; i++) {
     station *s = &m->points.stations.items[i];
     note_snap(&points[i], s, &m->points.snaps);
     if (points[i].is_own) {
@@ -112,20 +121,6 @@ static void keep_own(const model_point *points, model *m) {
     }
   }
   m->problem.receiver_count = m->points.stations.count = kept;
-}
-
-status model_load_receivers(const node *config, const model_finder *finder, model *m, error *err) {
-  receiver_list list = {0};
-  status st = comm_agree(m->problem.ranks, read_keys(config, &list, m, err), err);
-  if (st == OK) st = model_locate(m, finder, list.points, list.count, err);
-  if (st == OK && list.points != NULL) st = check_points(list.points, m, err);
-  if (st == OK && list.points != NULL) {
-    warn_of_two_positions(list.points, m);
-    warn_of_degrees_as_metres(list.points, m);
-    keep_own(list.points, m);
-  }
-  free(list.points);
-  return st;
 }
 
 void model_describe_snaps(const model *m, char *text, size_t size) {

@@ -1,7 +1,9 @@
 #include "model/reuse.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "model/cell_file.h"
+#include "model/steps.h"
 #include "solver/material.h"
 #include "text/path.h"
 
@@ -10,8 +12,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The value names the file, or the folder of its run. */
-static status find_file(const node *reuse, model *m, const char **path, error *err) {
+status model_find_reused(const node *reuse, model *m, error *err) {
+  const char **path = &m->meshing.reused;
   status st = model_input(m, reuse, path, err);
   struct stat about;
   if (st != OK || stat(*path, &about) != 0 || !S_ISDIR(about.st_mode)) return st;
@@ -55,11 +57,12 @@ static status read_clusters(const cell_file *f, const char *path, global_id firs
 static double step_of(const lts_request *steps, uint8_t cluster) { return steps->dt * pow(steps->rate, cluster); }
 
 /* Names the cell that is furthest over its limit, so that the remedy holds for all. */
-static status check_stable(const node *reuse, const problem *p, global_id first, const uint8_t *of_cell, error *err) {
+static status check_stable(const node *reuse, const model *m, global_id first, const uint8_t *of_cell, error *err) {
+  const problem *p = &m->problem;
   local_index worst = 0;
   double own = 0;
   for (local_index c = 0; c < p->mesh->cell_count; c++) {
-    const double ratio = step_of(&p->stepping, of_cell[c]) / problem_step_limit(p, c);
+    const double ratio = step_of(&p->stepping, of_cell[c]) / model_step_allowed(m, c);
     if (!(ratio > own)) continue;
     own = ratio;
     worst = c;
@@ -78,19 +81,40 @@ static status check_stable(const node *reuse, const problem *p, global_id first,
 status model_reuse_steps(const node *reuse, const mesh_slice *s, model *m, uint8_t **of_cell, error *err) {
   problem *p = &m->problem;
   const global_id first = s->starts[comm_rank(p->ranks)];
-  const char *path = NULL;
+  const char *path = m->meshing.reused;
   cell_file *file = NULL;
   uint8_t *own = NULL;
-  status st = find_file(reuse, m, &path, err);
-  if (st == OK) st = cell_file_open(path, m->whole.cells, &file, err);
+  status st = cell_file_open(path, m->whole.cells, &file, err);
   if (st == OK) st = read_request(file, path, &p->stepping, err);
   if (st == OK) st = read_clusters(file, path, first, s->mesh.cell_count, &own, err);
   if (st == OK) st = cell_file_check_places(file, &s->mesh, first, err);
   if (st == OK && comm_rank(p->ranks) == 0) st = read_clusters(file, path, 0, m->whole.cells, of_cell, err);
   st = comm_agree(p->ranks, st, err);
-  if (st == OK) st = comm_agree(p->ranks, check_stable(reuse, p, first, own, err), err);
+  if (st == OK) st = comm_agree(p->ranks, check_stable(reuse, m, first, own, err), err);
   p->stepping.of_cell = *of_cell;
   cell_file_close(file);
   free(own);
+  return st;
+}
+
+/* A rank's cells lie anywhere in the file, so it reads a block of rows from each that it has not met yet. */
+status model_reuse_viscosity(const model *m, double *viscosity, error *err) {
+  enum { BLOCK = 1 << 16 };
+  const char *path = m->meshing.reused;
+  cell_file *file = NULL;
+  status st = cell_file_open(path, m->whole.cells, &file, err);
+  for (local_index cell = 0; st == OK && cell < m->mesh.cell_count && cell_file_has(file, "viscosity");) {
+    const global_id first = mesh_cell_id(&m->mesh, cell), end = min_int64(first + BLOCK, m->whole.cells);
+    double *rows = NULL;
+    st = cell_file_read(file, "viscosity", first, end - first, 1, &rows, err);
+    for (; st == OK && cell < m->mesh.cell_count && mesh_cell_id(&m->mesh, cell) < end; cell++) {
+      viscosity[cell] = rows[mesh_cell_id(&m->mesh, cell) - first];
+      if (isfinite(viscosity[cell]) && viscosity[cell] >= 0) continue;
+      st = fail_at(err, BAD_INPUT, path, 0, "cell %" PRId64 " has a viscosity of %g; give the file as its run wrote it",
+                   mesh_cell_id(&m->mesh, cell), viscosity[cell]);
+    }
+    free(rows);
+  }
+  cell_file_close(file);
   return st;
 }

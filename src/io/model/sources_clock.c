@@ -28,6 +28,8 @@ static double own_delay(const source_item *item) { return config_number_or(item-
 
 static void shift_item(source_list *l, const source_item *item, double shift) {
   for (int64_t i = 0; i < item->own_count; i++) l->m->points.sources[item->first_own + i].time_function.center += shift;
+  for (int64_t i = 0; i < item->piece_count; i++)
+    l->m->points.pieces[item->first_piece + i].time_function.center += shift;
 }
 
 /* The earliest origin time is the run's, and items without one count from it too. */

@@ -40,16 +40,35 @@ static status read_events(source_list *l, source_item *item) {
   for (int64_t i = 0; i < item->events.count && st == OK; i++) {
     const cmt_event *e = &item->events.events[i];
     item->origin_time = fmin(item->origin_time, e->origin_time);
-    st = sources_add_file_point(l, item, e->longitude, e->latitude, e->depth);
+    st = sources_add_file_point(l, item, e->longitude, e->latitude, e->depth, scalar_moment(e->moment));
   }
   sources_settle_coordinates(l, item);
   return st;
 }
 
-static time_function pulse_of_event(source_list *l, const source_item *item, const cmt_event *e, bool *warned) {
+/* 0 for a step that only the mesh can shape. */
+static double half_duration_of(const source_item *item, const cmt_event *e) {
+  const double half = fmax(e->half_duration, config_number_or(item->keys, "least_half_duration", 0));
+  return half == 0 && item->filter.frequency > 0 ? FILTERED_STEP_PERIODS / item->filter.frequency : half;
+}
+
+static time_function pulse_with(const source_item *item, const cmt_event *e, double half) {
   const node *shape = node_find(item->keys, "shape");
-  double half = fmax(e->half_duration, config_number_or(item->keys, "least_half_duration", 0));
-  if (half == 0 && item->filter.frequency > 0) half = FILTERED_STEP_PERIODS / item->filter.frequency;
+  const bool triangle = shape != NULL && shape->choice == TIME_TRIANGLE;
+  const double later = sources_time_after(e->origin_time, item->origin_time);
+  return (time_function){.kind = triangle ? TIME_TRIANGLE : TIME_GAUSSIAN,
+                         .center = later + e->shift,
+                         .sigma = half * (triangle ? 1 : SIGMA_PER_HALF_DURATION)};
+}
+
+static status pulse_of_point(source_list *l, source_item *item, int64_t point, time_function *out, time_table **table) {
+  (void)l, (void)table;
+  *out = pulse_with(item, &item->events.events[point], half_duration_of(item, &item->events.events[point]));
+  return OK;
+}
+
+static time_function pulse_of_event(source_list *l, const source_item *item, const cmt_event *e, bool *warned) {
+  double half = half_duration_of(item, e);
   if (half == 0) {
     half = STEP_PERIODS / item->resolved;
     if (!*warned) {
@@ -61,11 +80,7 @@ static time_function pulse_of_event(source_list *l, const source_item *item, con
     }
     *warned = true;
   }
-  const bool triangle = shape != NULL && shape->choice == TIME_TRIANGLE;
-  const double later = sources_time_after(e->origin_time, item->origin_time);
-  return (time_function){.kind = triangle ? TIME_TRIANGLE : TIME_GAUSSIAN,
-                         .center = later + e->shift,
-                         .sigma = half * (triangle ? 1 : SIGMA_PER_HALF_DURATION)};
+  return pulse_with(item, e, half);
 }
 
 static status make_events(source_list *l, source_item *item) {
@@ -81,11 +96,11 @@ static status make_events(source_list *l, source_item *item) {
     }
     point_source source = {.time_function = pulse_of_event(l, item, e, &warned)};
     memcpy(source.moment, e->moment, sizeof source.moment);
-    if (point->is_own) sources_turn(l, point, &source);
+    if (sources_rock_of(l, point) != NULL) sources_turn(l, point, &source);
     l->starts[item->first_point + i] = source.time_function.center;
     st = sources_add(l, item, point, source, NULL, scalar_moment(e->moment));
   }
   return st;
 }
 
-const source_kind source_in_cmt = {read_events, make_events};
+const source_kind source_in_cmt = {read_events, pulse_of_point, make_events};

@@ -1,5 +1,6 @@
-/* The sources while they are loaded. Each item of the key `sources` is read, then all their places are located, then
- * each rank makes the point sources in its own cells, and last all are put on one clock. */
+/* The sources while they are loaded. Each item of the key `sources` is read before there is a mesh. Then their
+ * places are located and spread in the slices, each rank makes the point sources that reach into its own cells, and
+ * last all are put on one clock. */
 #pragma once
 
 #include "model/points_locate.h"
@@ -13,14 +14,39 @@ typedef struct source_item {
   srf fault;
   cmt events;
   int64_t first_point, point_count;
-  int64_t first_own, own_count; /* Among this rank's point sources. */
+  int64_t first_own, own_count;     /* Among this rank's point sources, */
+  int64_t first_piece, piece_count; /* and among its pieces. */
+  point_source written;             /* Of a source that is written out in the config, */
+  time_table *table;                /* and its pulse's table until that is handed on. */
+  bool is_tied;                     /* It goes wholly to one of several cells that it touches. */
 
-  double origin_time; /* NAN if it has none. */
-  double offset;      /* Of its clock from the run's, before the common delay. */
-  bool may_delay;     /* Whether it puts off all sources, if it begins before t = 0. */
-  low_pass filter;    /* Its frequency is 0 if there is none. */
-  double resolved;    /* For a CMTSOLUTION with a step: the frequency that all the cells of its steps resolve. */
+  double origin_time;   /* NAN if it has none. */
+  double offset;        /* Of its clock from the run's, before the common delay. */
+  bool may_delay;       /* Whether it puts off all sources, if it begins before t = 0. */
+  low_pass filter;      /* Its frequency is 0 if there is none. */
+  double resolved;      /* For a CMTSOLUTION with a step: the frequency that all the cells of its steps resolve. */
+  double velocity_band; /* The top of the band of its velocities. */
 } source_item;
+
+static const double SOURCE_TOUCHING = 1e-9; /* A barycentric coordinate. */
+
+/* What all ranks know of a point that is spread. */
+typedef struct spread_point {
+  int64_t point;
+  double radius, resolved;          /* The second is the frequency that its cell resolves. */
+  material rock;                    /* Of its own cell. */
+  bool is_on_jump;                  /* It touches a cell of this rank that is of its kind, but not alike. */
+  int32_t home;                     /* The rank that has that cell in its part. */
+  int64_t first_share, share_count; /* Among this rank's. */
+} spread_point;
+
+/* One cell's share of such a point. */
+typedef struct source_share {
+  int64_t spread;
+  global_id cell;
+  double step;      /* That the cell should take, or 0. */
+  double weights[]; /* One for each node. */
+} source_share;
 
 typedef struct source_list {
   model *m;
@@ -29,7 +55,9 @@ typedef struct source_list {
 
   int64_t point_count, point_capacity;
   model_point *points;
-  double *starts; /* Of each point, by its item's clock. It is filled in with the point sources. */
+  int32_t spread_count;
+  spread_point *spreads; /* By rising point. */
+  double *starts;        /* Of each point, by its item's clock. It is filled in with the point sources. */
 
   int64_t next_index;       /* Of the next point source, among those of all ranks. */
   int64_t tied_count;       /* Of the points so far that lie between cells. */
@@ -38,19 +66,25 @@ typedef struct source_list {
   error *err;
 } source_list;
 
-/* Neither step is collective. The first adds the item's points, and the second its point sources. */
+/* No step is collective. The first adds the item's points, and the last its point sources. The second gives the pulse
+ * of one of its points, unfiltered, with a table to free if it has made one. A step has a `sigma` of 0. */
 typedef struct source_kind {
   status (*read)(source_list *l, source_item *item);
+  status (*pulse)(source_list *l, source_item *item, int64_t point, time_function *out, time_table **table);
   status (*make)(source_list *l, source_item *item);
 } source_kind;
 
 extern const source_kind source_in_config, source_in_cmt, source_in_srf;
 
-status sources_add_point(source_list *l, const source_item *item, given_place given);
+status sources_add_point(source_list *l, const source_item *item, given_place given, double strength);
 
 /* The same for a place in a file. Once the item has them all, the second settles whether they are in degrees. */
-status sources_add_file_point(source_list *l, const source_item *item, double longitude, double latitude, double depth);
+status sources_add_file_point(source_list *l, const source_item *item, double longitude, double latitude, double depth,
+                              double strength);
 void sources_settle_coordinates(source_list *l, const source_item *item);
+
+/* Whether this rank needs the point's sources, and the material of its cell if so. */
+const material *sources_rock_of(const source_list *l, const model_point *point);
 
 /* Says what keeps a point from having this moment. The caller adds the place to the message. */
 status sources_check_point(const source_list *l, const model_point *point, const double moment[STRESSES]);
@@ -58,8 +92,8 @@ status sources_check_point(const source_list *l, const model_point *point, const
 /* Turns a source that is placed by longitude and latitude from true north to the mesh's axes. */
 void sources_turn(const source_list *l, const model_point *point, point_source *source);
 
-/* Every rank calls this for every point source, but only the point's owner need fill it in. That one filters it, and
- * takes over `table`, which is its function's or NULL. `weight` is its part in the sum of the scalar moments. */
+/* Every rank calls this for every point source, but only one that needs it has to fill it in. That one filters it,
+ * and takes over `table`, which is its function's or NULL. `weight` is its part in the sum of the scalar moments. */
 status sources_add(source_list *l, source_item *item, const model_point *point, point_source source, time_table *table,
                    double weight);
 
@@ -71,6 +105,25 @@ status sources_read_pulse(const node *keys, model *m, time_function *out, time_t
 /* The seconds between two moments in UTC, to the microsecond, beyond which a date has only rounding. 0 if `moment` is
  * NAN. */
 double sources_time_after(double moment, double origin);
+
+bool sources_has_shear(const double moment[STRESSES]);
+
+/* Sets the model's band. */
+status sources_find_band(source_list *l);
+
+/* Of the first pulse whose velocities reach far above a mesh that is made for that band. */
+void sources_warn_of_corners(const source_list *l);
+
+/* Collective. The first gives the slices' cells their shares and steps. The second, once those are in the parts, finds
+ * each spread point's shares and home. */
+status sources_spread(const model_finder *finder, source_list *l);
+status sources_index_shares(source_list *l);
+
+/* The point's entry if it is spread, or NULL. */
+const spread_point *sources_spread_of(const source_list *l, const model_point *point);
+source_share *sources_share(const model *m, int64_t i);
+
+void sources_list_free(source_list *l);
 
 /* Collective. */
 status sources_set_clock(source_list *l);

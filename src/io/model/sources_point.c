@@ -1,7 +1,12 @@
 /* A point source that is written out in the config. */
 #include "model/sources_list.h"
 
+#include "base/vector.h"
+
 enum { MOST_TIES_NAMED = 3 }; /* More would crowd out the warnings about lost moment. */
+
+/* An impulse radiates about as a moment does that is this speed, in m/s, times as large. */
+static const double LEVER = 3000;
 
 static status read_fault(const node *keys, point_source *out, error *err) {
   static const char *const angles[] = {"strike", "dip", "rake"};
@@ -43,23 +48,49 @@ static bool is_silent(const point_source *s) {
 }
 
 static status read_point(source_list *l, source_item *item) {
+  point_source *source = &item->written;
   given_place given;
-  const status st = model_read_place(item->keys, &given, l->err);
-  return st == OK ? sources_add_point(l, item, given) : st;
+  status st = model_read_place(item->keys, &given, l->err);
+  if (st == OK) st = read_mechanism(item->keys, source, l->err);
+  if (st == OK) st = sources_read_pulse(item->keys, l->m, &source->time_function, &item->table, l->err);
+  const double strength = scalar_moment(source->moment) + LEVER * vector_length(source->force);
+  return st == OK ? sources_add_point(l, item, given, strength) : st;
+}
+
+static status pulse_of_point(source_list *l, source_item *item, int64_t point, time_function *out, time_table **table) {
+  (void)l, (void)point, (void)table;
+  *out = item->written.time_function;
+  return OK;
+}
+
+static bool is_blast_in_ground(const source_list *l, const source_item *item, const model_point *point) {
+  const bool names_side = node_find(item->keys, "side") != NULL || node_find(item->keys, "depth") != NULL;
+  return node_find(item->keys, "pressure") != NULL && !names_side && !point->in_fluid &&
+         point->position[2] == point->elevation && l->m->whole.fluid_cells > 0;
+}
+
+static bool has_moment(const point_source *source) {
+  bool found = false;
+  for (int i = 0; i < STRESSES; i++) found |= source->moment[i] != 0;
+  return found;
 }
 
 static status make_point(source_list *l, source_item *item) {
   const node *keys = item->keys, *where = node_find(keys, "position") != NULL ? node_find(keys, "position") : keys;
   const model_point *point = &l->points[item->first_point];
-  point_source source = {0};
-  status st = read_mechanism(keys, &source, l->err);
-  if (st != OK) return st;
+  point_source source = item->written;
   if (sources_check_point(l, point, source.moment) != OK) return refuse(l->err, where, "%s", l->err->message);
-  if (point->is_tied && l->tied_count++ < MOST_TIES_NAMED) {
+  const bool is_spread = l->m->problem.sources_on_time;
+  if (item->is_tied && (!is_spread || has_moment(&source)) && l->tied_count++ < MOST_TIES_NAMED) {
     warn_with(&l->m->warnings, node_error, where,
-              "is on a face, edge or vertex between cells, and goes wholly to one of them (group %d); that is the "
-              "least accurate place, so move it well into a cell",
-              point->group);
+              "is on a face, edge or vertex between cells, and goes wholly to one %s (group %d); %s",
+              is_spread ? "of their materials" : "of them", point->group,
+              is_spread ? "its waves depend on which, so move it a little up or down into the one that is meant"
+                        : "with SeisSol's scheme that is the least accurate place, so move it well into a cell");
+  }
+  if (is_blast_in_ground(l, item, point)) {
+    warn_with(&l->m->warnings, node_error, where,
+              "is on the ground, and goes off in the solid; give 'side: fluid' or 'side: solid' to say which is meant");
   }
   if (model_point_looks_like_degrees(l->m, point)) {
     warn_with(&l->m->warnings, node_error, where,
@@ -67,10 +98,10 @@ static status make_point(source_list *l, source_item *item) {
   }
   if (is_silent(&source)) warn_with(&l->m->warnings, node_error, keys, "all its components are 0");
   sources_turn(l, point, &source);
-  time_table *table = NULL;
-  st = sources_read_pulse(keys, l->m, &source.time_function, &table, l->err);
+  time_table *table = item->table;
+  item->table = NULL;
   l->starts[item->first_point] = source.time_function.center;
-  return st == OK ? sources_add(l, item, point, source, table, scalar_moment(source.moment)) : st;
+  return sources_add(l, item, point, source, table, scalar_moment(source.moment));
 }
 
-const source_kind source_in_config = {read_point, make_point};
+const source_kind source_in_config = {read_point, pulse_of_point, make_point};

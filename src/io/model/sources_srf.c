@@ -11,6 +11,26 @@ static bool slips(const srf_point *p) {
   return p->area > 0 && (p->slips[0].slip != 0 || p->slips[1].slip != 0 || p->slips[2].slip != 0);
 }
 
+static slip_direction largest_slip(const srf_point *p) {
+  int largest = 0;
+  for (int k = 1; k < SLIP_DIRECTIONS; k++)
+    if (fabs(p->slips[k].slip) > fabs(p->slips[largest].slip)) largest = k;
+  return (slip_direction)largest;
+}
+
+static double strength_of(const srf_point *p) {
+  static const double usual_rigidity = 3e10;
+  return (p->mu > 0 ? p->mu : usual_rigidity) * p->area * fabs(p->slips[largest_slip(p)].slip);
+}
+
+static status pulse_of_subfault(source_list *l, source_item *item, int64_t point, time_function *out,
+                                time_table **table) {
+  const srf_point *p = &item->fault.points[point];
+  const status st = srf_read_rate(&item->fault, p, largest_slip(p), table, l->err);
+  *out = (time_function){.kind = TIME_TABLE, .center = p->start, .table = *table};
+  return st;
+}
+
 /* Subfaults that do not slip are dropped, so they may lie outside the mesh. */
 static status read_subfaults(source_list *l, source_item *item) {
   srf *fault = &item->fault;
@@ -20,7 +40,7 @@ static status read_subfaults(source_list *l, source_item *item) {
     const srf_point p = fault->points[i];
     if (!slips(&p)) continue;
     fault->points[kept++] = p;
-    st = sources_add_file_point(l, item, p.longitude, p.latitude, p.depth);
+    st = sources_add_file_point(l, item, p.longitude, p.latitude, p.depth, strength_of(&p));
   }
   fault->count = kept;
   sources_settle_coordinates(l, item);
@@ -29,8 +49,7 @@ static status read_subfaults(source_list *l, source_item *item) {
 
 /* Hooke's law for a symmetric tensor: with the file's rigidity if it has one, and else with the cell's constants at
  * the reference frequency. */
-static void apply_stiffness(const model *m, local_index cell, double mu, double tensor[STRESSES]) {
-  const material *rock = &m->materials.of_cell[cell];
+static void apply_stiffness(const model *m, const material *rock, double mu, double tensor[STRESSES]) {
   const double relaxing = rock->qs > 0 ? 1 / attenuation_stiffening(&m->problem.attenuation, rock->qs) : 1;
   const double p_relaxing = rock->qp > 0 ? 1 / attenuation_stiffening(&m->problem.attenuation, rock->qp) : 1;
   material at_source = {
@@ -56,7 +75,7 @@ static void weigh_slips(const source_list *l, const srf_point *p, const model_po
     fault_tensor(p->strike, p->dip, p->rake, (slip_direction)k, moment);
     for (int n = 0; n < STRESSES; n++) moment[n] *= p->area * p->slips[k].slip / 2;
     sources_turn(l, point, &sources[k]);
-    apply_stiffness(l->m, point->place.cell, p->mu, moment);
+    apply_stiffness(l->m, sources_rock_of(l, point), p->mu, moment);
     if (p->slips[k].comes_back) continue;
     for (int n = 0; n < STRESSES; n++) sum[n] += moment[n];
     weights[k] = pow(scalar_moment(moment), 2);
@@ -68,12 +87,13 @@ static void weigh_slips(const source_list *l, const srf_point *p, const model_po
 static status make_subfault(source_list *l, source_item *item, const srf_point *p, const model_point *point) {
   point_source sources[SLIP_DIRECTIONS] = {0};
   double weights[SLIP_DIRECTIONS] = {0};
-  if (point->is_own) weigh_slips(l, p, point, sources, weights);
+  const bool is_needed = sources_rock_of(l, point) != NULL;
+  if (is_needed) weigh_slips(l, p, point, sources, weights);
   status st = OK;
   for (int k = 0; k < SLIP_DIRECTIONS && st == OK; k++) {
     if (p->slips[k].slip == 0) continue;
     time_table *table = NULL;
-    if (point->is_own) st = srf_read_rate(&item->fault, p, (slip_direction)k, &table, l->err);
+    if (is_needed) st = srf_read_rate(&item->fault, p, (slip_direction)k, &table, l->err);
     sources[k].time_function = (time_function){.kind = TIME_TABLE, .center = p->start, .table = table};
     if (st == OK) st = sources_add(l, item, point, sources[k], table, weights[k]);
   }
@@ -101,4 +121,4 @@ static status make_subfaults(source_list *l, source_item *item) {
   return st;
 }
 
-const source_kind source_in_srf = {read_subfaults, make_subfaults};
+const source_kind source_in_srf = {read_subfaults, pulse_of_subfault, make_subfaults};

@@ -19,7 +19,7 @@ static double force_of(const point_source *s) { return hypot(s->force[0], hypot(
 /* Over the pulses that cancel, or over the others. */
 static void sum_pulses(const model *m, bool cancelling, double *moment, double *impulse) {
   const model_points *p = &m->points;
-  const int64_t count = m->problem.source_count;
+  const int64_t count = m->points.source_count;
   for (int64_t i = 0; i < count; i++) {
     const time_function *f = &p->sources[i].time_function;
     const double area = fabs(time_function_released(f, INFINITY)), peak = time_function_most_released(f);
@@ -35,7 +35,7 @@ static void sum_pulses(const model *m, bool cancelling, double *moment, double *
 /* If there are only forces, they become the weights. */
 static void sum_moments(model *m) {
   model_points *p = &m->points;
-  const int64_t count = m->problem.source_count;
+  const int64_t count = m->points.source_count;
   sum_pulses(m, false, &p->event.moment, &p->event.impulse);
   sum_pulses(m, true, &p->event.peak_moment, &p->event.peak_impulse);
   if (p->event.moment > 0) p->event.magnitude = magnitude_of_moment(p->event.moment);
@@ -73,16 +73,16 @@ status sources_sum_up(source_list *l) {
 
 double model_moment_released(const model *m, double time) {
   const model_points *p = &m->points;
-  for (int64_t i = 0; i < m->problem.source_count; i++) {
+  for (int64_t i = 0; i < m->points.source_count; i++) {
     const time_function *f = &p->sources[i].time_function;
     p->terms[i] = p->weights[i] * (time_function_released(f, time) - time_function_released(f, 0));
   }
-  return total_of(m->problem.ranks, p->terms, m->problem.source_count);
+  return total_of(m->problem.ranks, p->terms, m->points.source_count);
 }
 
 double model_moment_spectrum(const model *m, double frequency) {
   const model_points *p = &m->points;
-  const int64_t count = m->problem.source_count;
+  const int64_t count = m->points.source_count;
 #pragma omp parallel for if (count > WORTH_THREADS)
   for (int64_t i = 0; i < count; i++) {
     const double complex term = p->weights[i] * time_function_spectrum(&p->sources[i].time_function, frequency);
@@ -97,7 +97,7 @@ static double amplitude_of(const void *m, double frequency) { return model_momen
 
 double model_moment_top_frequency(const model *m, double level) {
   double ends[2] = {-INFINITY, -INFINITY}; /* The first is negated. */
-  for (int64_t i = 0; i < m->problem.source_count; i++) {
+  for (int64_t i = 0; i < m->points.source_count; i++) {
     ends[0] = fmax(ends[0], -time_function_start(&m->points.sources[i].time_function));
     ends[1] = fmax(ends[1], time_function_end(&m->points.sources[i].time_function));
   }

@@ -3,20 +3,12 @@
 #include "mesh/geometry.h"
 #include "solver/material.h"
 
-static double longest_edge(const mesh *m, local_index cell) {
-  double longest = 0;
-  for (int i = 1; i < 4; i++) {
-    for (int j = 0; j < i; j++) longest = fmax(longest, mesh_squared_edge(m, cell, i, j));
-  }
-  return sqrt(longest);
-}
-
 static bottleneck describe(const problem *p, local_index cell) {
   bottleneck b = {.cell = mesh_cell_id(p->mesh, cell),
                   .group = p->mesh->group[cell],
                   .limit = problem_step_limit(p, cell),
                   .inradius = mesh_cell_geometry(p->mesh, cell).inradius,
-                  .longest_edge = longest_edge(p->mesh, cell),
+                  .longest_edge = mesh_longest_edge(p->mesh, cell),
                   .vp = material_vp(&p->materials[cell])};
   mesh_cell_center(p->mesh, cell, b.center);
   return b;

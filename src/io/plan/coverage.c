@@ -9,9 +9,6 @@
 enum { BINS_PER_E = 100, BINS = 42 * BINS_PER_E };
 static const double WHOLE_VOLUME = 1e18;
 
-/* The band ends where the spectrum stays under this share of its peak: at 0.39 / sigma for a Gaussian. */
-static const double BAND_LEVEL = 0.05;
-
 /* A band may reach this many times what is resolved: the rule is not sharp, and the top of the band holds little. */
 static const double SLACK = 1.5;
 
@@ -46,9 +43,10 @@ static void add_point(const problem *p, const mesh_point *point, paths *boxes) {
   if (material_kind(&p->materials[point->cell]) == CELL_ACOUSTIC) bounds_add(&boxes->fluid, position);
 }
 
-static paths boxes_around_points(const problem *p) {
+static paths boxes_around_points(const model *m) {
+  const problem *p = &m->problem;
   paths boxes = {bounds_empty(), bounds_empty()};
-  for (int64_t i = 0; i < p->source_count; i++) add_point(p, &p->sources[i].place, &boxes);
+  for (int64_t i = 0; i < m->points.source_count; i++) add_point(p, &m->points.sources[i].place, &boxes);
   for (int64_t i = 0; i < p->receiver_count; i++) add_point(p, &p->receivers[i], &boxes);
   comm_reduce_reals(p->ranks, COMM_MIN, boxes.solid.low, 3);
   comm_reduce_reals(p->ranks, COMM_MAX, boxes.solid.high, 3);
@@ -70,8 +68,14 @@ static bool reaches_into(const bounds *cell, const bounds *box) {
   return true;
 }
 
-double coverage_of_cell(const problem *p, local_index cell) {
-  return resolution_frequency(mesh_cell_size(p->mesh, cell), material_slowest_speed(&p->materials[cell]), p->order);
+/* The mesher lets the cells of a thin, slow layer be wide, as the waves along it are those of its neighbours. */
+double coverage_of_cell(const model *m, local_index cell) {
+  static const double thin = 1.0 / 8; /* Of a wavelength. */
+  const double speed = material_slowest_speed(&m->problem.materials[cell]), asked = m->meshing.frequency;
+  const double own = resolution_frequency(mesh_longest_edge(&m->mesh, cell), speed, m->problem.order);
+  if (own >= asked || !padding_exists(&m->meshing.padding)) return own;
+  const double height = 2 * mesh_cell_geometry(&m->mesh, cell).inradius;
+  return height * asked <= thin * speed && height <= thin * mesh_longest_edge(&m->mesh, cell) ? asked : own;
 }
 
 double coverage_band(const model *m) { return model_moment_top_frequency(m, BAND_LEVEL); }
@@ -87,7 +91,8 @@ static group_coverage cover(const model *m, const paths *points, int64_t first, 
   histogram all = {{0}}, between = {{0}};
   for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
     if (p->mesh->group[cell] < first || p->mesh->group[cell] > last) continue;
-    const double speed = material_slowest_speed(&p->materials[cell]), frequency = coverage_of_cell(p, cell);
+    if (padding_holds(&m->meshing.padding, p->mesh, cell)) continue;
+    const double speed = material_slowest_speed(&p->materials[cell]), frequency = coverage_of_cell(m, cell);
     const double share = fabs(mesh_cell_signed_volume(p->mesh, cell)) / whole;
     const bounds around = mesh_cell_bounds(p->mesh, cell);
     g.cells++;
@@ -116,7 +121,7 @@ static int64_t group_after(const problem *p, int64_t group) {
 }
 
 coverage coverage_find(const model *m) {
-  const paths points = boxes_around_points(&m->problem);
+  const paths points = boxes_around_points(m);
   coverage c = {.source_frequency = coverage_band(m)};
   for (int64_t group = group_after(&m->problem, INT64_MIN); group != INT64_MAX && !c.has_more;) {
     const int64_t next = group_after(&m->problem, group);

@@ -22,8 +22,8 @@ typedef struct coverage {
   group_coverage groups[COVERAGE_GROUPS];
 } coverage;
 
-double coverage_of_cell(const problem *p, local_index cell); /* The highest frequency that it resolves. */
-double coverage_band(const model *m);                        /* Collective. See `source_frequency`. */
+double coverage_of_cell(const model *m, local_index cell); /* The highest frequency that it resolves. */
+double coverage_band(const model *m);                      /* Collective. See `source_frequency`. */
 bool coverage_suffices(double resolved, double band);
 
 /* Collective, and the same on all ranks. */

@@ -12,6 +12,7 @@
 /* Enough cells to leave the caches, or to fill a card. */
 enum { PROXY_CELLS_PER_THREAD = 8000, MOST_PROXY_CELLS = 200000, FEWEST_PROXY_STEPS = 2, MOST_PROXY_STEPS = 40 };
 static const double PROXY_SHARE = 0.01; /* Of the run's own work. */
+static const double A_WHILE = 10;       /* In s. */
 
 typedef struct part_size {
   int64_t cells;
@@ -87,17 +88,22 @@ status forecast_time(const model *m, forecast *f, error *err) {
   const double steps = clamp_real(PROXY_SHARE * f->updates / cells, FEWEST_PROXY_STEPS, MOST_PROXY_STEPS);
   const bool lossy = p->attenuation.mechanisms > 0;
   const double cost = problem_update_cost(&(material){.mu = 1, .qp = lossy, .qs = lossy});
-  const proxy_request request = {.ranks = &alone,
-                                 .order = p->order,
-                                 .precision = p->precision,
-                                 .backend = p->backend,
-                                 .medium = lossy ? PROXY_VISCOELASTIC : PROXY_ELASTIC,
-                                 .elements = (int64_t)cells,
-                                 .steps = (int64_t)steps,
-                                 .plain_launches = p->plain_launches};
-  const status st = comm_agree(p->ranks, proxy_run(&request, &f->proxy, err), err);
+  proxy_request request = {.ranks = &alone,
+                           .order = p->order,
+                           .precision = p->precision,
+                           .backend = p->backend,
+                           .medium = lossy ? PROXY_VISCOELASTIC : PROXY_ELASTIC,
+                           .elements = (int64_t)cells,
+                           .steps = (int64_t)steps,
+                           .plain_launches = p->plain_launches};
+  status st = comm_agree(p->ranks, proxy_run(&request, &f->proxy, err), err);
   if (st != OK) return st;
   f->proxy.us_per_update = comm_reduce_real(p->ranks, COMM_MAX, f->proxy.us_per_update);
   f->seconds = 1e-6 * f->proxy.us_per_update * f->updates / cost;
-  return OK;
+  if (p->precision == PRECISION_SINGLE || f->seconds < A_WHILE) return OK;
+  proxy_result single = {0};
+  request.precision = PRECISION_SINGLE;
+  st = comm_agree(p->ranks, proxy_run(&request, &single, err), err);
+  f->single_seconds = 1e-6 * comm_reduce_real(p->ranks, COMM_MAX, single.us_per_update) * f->updates / cost;
+  return st;
 }

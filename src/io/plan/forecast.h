@@ -15,12 +15,13 @@ typedef struct forecast {
   double updates; /* The sum over the ticks of the busiest part's cost, in updates of an elastic cell. */
   bool on_gpu;    /* Where the proxy runs. */
   proxy_result proxy;
-  double seconds; /* Of the stepping, if each part is as fast as the proxy and messages are free. */
+  double seconds;        /* Of the stepping, if each part is as fast as the proxy and messages are free. */
+  double single_seconds; /* The same in single precision, for a run in double that takes a while; or else 0. */
 } forecast;
 
-/* Collective. Fills in all but `proxy` and `seconds`. A model on one rank is cut as `parts` ranks would cut it; one on
- * several is taken as it is, and `parts` is their number. */
+/* Collective. Fills in all but the proxy and the times. A model on one rank is cut as `parts` ranks would cut it; one
+ * on several is taken as it is, and `parts` is their number. */
 status forecast_count(const model *m, int parts, forecast *out, error *err);
 
-/* Collective. Runs the proxy for about a second at most, on all ranks at once, and takes the slowest. */
+/* Collective. Runs the proxy for about two seconds at most, on all ranks at once, and takes the slowest. */
 status forecast_time(const model *m, forecast *f, error *err);

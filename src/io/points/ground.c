@@ -198,19 +198,6 @@ static status create(const comm *ranks, rank_cells c, ground **out, error *err) 
   return st;
 }
 
-status ground_of_part(const comm *ranks, const mesh *part, const bool *fluid, ground **out, error *err) {
-  *out = NULL;
-  bool *across = alloc_array((int64_t)part->cell_count * CELL_FACES, sizeof *across);
-  status st = comm_agree(ranks, across != NULL ? OK : fail_memory(err), err);
-  for (local_index side = 0; side < part->cell_count * CELL_FACES && st == OK; side++) {
-    const local_index twin = mesh_twin(part, side);
-    across[side] = twin != NO_SIDE && fluid[twin / CELL_FACES];
-  }
-  if (st == OK) st = create(ranks, (rank_cells){.m = part, .fluid = fluid, .fluid_across = across}, out, err);
-  free(across);
-  return st;
-}
-
 /* Counts the cells of other slices that lie across a face, and lists them if `out` is not NULL. */
 static int64_t list_remote(const mesh_slice *s, global_id first, global_id *out) {
   int64_t count = 0;

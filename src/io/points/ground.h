@@ -25,10 +25,9 @@ ground_kind ground_side_kind(const mesh *m, const material *materials, local_ind
  * all, those of its top. */
 typedef struct ground ground;
 
-/* Both are collective, and borrow nothing. `fluid` has a flag for each cell, and in a part for each ghost. Each rank
+/* Collective, and borrows nothing. `fluid` has a flag for each cell. Each rank
  * gets the ground of the whole mesh, as far as it lies over or under that rank's own cells. */
 status ground_of_slice(const comm *ranks, const mesh_slice *s, const bool *fluid, ground **out, error *err);
-status ground_of_part(const comm *ranks, const mesh *part, const bool *fluid, ground **out, error *err);
 
 /* The height of the highest ground at x and y, or NAN if there is none. Not collective, and safe for threads. For a
  * point of one of this rank's cells it has the same bits on any number of ranks. */

@@ -22,7 +22,7 @@ typedef struct source_row {
 } source_row;
 
 static source_row row_of_source(const model *m, int64_t i) {
-  const point_source *s = &m->problem.sources[i];
+  const point_source *s = &m->points.sources[i];
   source_row row = {.index = m->points.indices[i], .moment = scalar_moment(s->moment)};
   mesh_cell_position(&m->mesh, s->place.cell, s->place.barycentric, row.position);
   for (int d = 0; d < 3; d++) {
@@ -37,9 +37,9 @@ static source_row row_of_source(const model *m, int64_t i) {
 }
 
 static status gather_sources(const model *m, comm_parcel *out, error *err) {
-  source_row *rows = alloc_array(m->problem.source_count, sizeof *rows);
-  for (int64_t i = 0; i < m->problem.source_count && rows != NULL; i++) rows[i] = row_of_source(m, i);
-  const status st = gather_in_order(m->problem.ranks, rows, m->problem.source_count, sizeof *rows, out, err);
+  source_row *rows = alloc_array(m->points.source_count, sizeof *rows);
+  for (int64_t i = 0; i < m->points.source_count && rows != NULL; i++) rows[i] = row_of_source(m, i);
+  const status st = gather_in_order(m->problem.ranks, rows, m->points.source_count, sizeof *rows, out, err);
   free(rows);
   return st;
 }

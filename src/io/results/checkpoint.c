@@ -5,8 +5,10 @@
 
 #include "base/alloc.h"
 #include "base/hash.h"
+#include "model/cell_file.h"
 #include "points/mechanism.h"
 #include "results/h5_rows.h"
+#include "results/mesh_group.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -16,7 +18,7 @@
 
 #define START_OVER "run without --restart to start again"
 
-enum { CHECKPOINT_VERSION = 1 };
+enum { CHECKPOINT_VERSION = 2 };
 
 static const char *const state_names[STATE_PARTS] = {
     [STATE_CELLS] = "cells", [STATE_MEMORY] = "memory", [STATE_RECEIVERS] = "receivers", [STATE_WATCHED] = "peaks"};
@@ -73,7 +75,7 @@ double checkpoint_bytes(const model *m) {
   const problem *p = &m->problem;
   const int rows = p->order * (p->order + 1) * (p->order + 2) / 6;
   const int columns = UNKNOWNS + STRESSES * p->attenuation.mechanisms;
-  return (double)m->whole.cells * rows * columns * (p->precision == PRECISION_SINGLE ? 4 : 8);
+  return (double)m->whole.cells * rows * columns * (p->precision == PRECISION_SINGLE ? 4 : 8) + mesh_group_bytes(m);
 }
 
 /* One part of the state on its way between the solver and the file. */
@@ -162,7 +164,8 @@ static status transfer_part(const checkpoint_subject *of, h5_file *f, direction 
   }
   if (st == OK) *checksum = (int64_t)hash_sum(ranks, p.checksum);
   if (st == OK && way == WRITING && part == STATE_CELLS && comm_reduce_integer(ranks, COMM_MIN, p.finite) == 0)
-    st = fail_at(err, FAILED, of->path, 0, "not written, since the solution has blown up; lower time_stepping.cfl");
+    st = fail_at(err, FAILED, of->path, 0,
+                 "not written, since the solution has blown up; give a lower time_stepping.cfl");
   free(p.record);
   free(receiver_ids);
   return st;
@@ -183,6 +186,8 @@ static void lay_out(const checkpoint_subject *of, const solver *s, checkpoint_he
   h5_set_integer(f, "/", "checkpoint_version", CHECKPOINT_VERSION);
   h5_set_number(f, "/", "time", (double)h->tick * h->dt);
   transfer_header(f, WRITING, h);
+  h5_set_integer(f, "/", "sources_on_time", m->problem.sources_on_time);
+  mesh_group_lay_out(m, f);
   h5_add_dataset(f, "cluster", cluster_shape(h), NULL);
   h5_add_dataset(f, "checksums", (h5_shape){H5_INT64, 1, {STATE_PARTS}}, NULL);
   for (state_part part = 0; part < STATE_PARTS; part++) {
@@ -199,6 +204,7 @@ status checkpoint_write(const checkpoint_subject *of, solver *s, checkpoint_head
   if (st == OK) st = h5_create(ranks, of->path, &f, err);
   if (st == OK) lay_out(of, s, &header, f);
   if (st == OK) st = h5_reserve(f, err);
+  if (st == OK) mesh_group_write(m, f);
   if (st == OK) st = h5_write_items(f, "cluster", h5_cells(m), m->clusters.of_cell, err);
   for (state_part part = 0; part < STATE_PARTS && st == OK; part++)
     st = transfer_part(of, f, WRITING, s, part, &checksums[part], err);
@@ -222,7 +228,11 @@ static status open_with_header(const comm *ranks, const char *path, h5_file **f,
                    "it has format version %" PRId64 ", and this seissolc reads up to %d; use the release that wrote it",
                    version, CHECKPOINT_VERSION);
   }
-  *out = (checkpoint_header){0};
+  *out = (checkpoint_header){.defaults_version = 1};
+  if (st == OK && version > 1) {
+    out->defaults_version = h5_get_integer(*f, "/", STORED_DEFAULTS);
+    out->sources_on_time = h5_get_integer(*f, "/", "sources_on_time");
+  }
   if (st == OK) transfer_header(*f, READING, out);
   return with_remedy(st == OK ? h5_check(*f, err) : st, err);
 }

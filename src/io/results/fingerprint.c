@@ -152,8 +152,8 @@ fingerprint fingerprint_of(const model *m, const recording *what) {
   const problem *p = &m->problem;
   fingerprint out = {0};
   sign_cells(out.of, m);
-  for (int64_t i = 0; i < p->source_count; i++)
-    sign_source(signer_of(&out.of[PART_SOURCES], m->points.indices[i]), m, &p->sources[i]);
+  for (int64_t i = 0; i < m->points.source_count; i++)
+    sign_source(signer_of(&out.of[PART_SOURCES], m->points.indices[i]), m, &m->points.sources[i]);
   for (const station *s = m->points.stations.items, *end = s + p->receiver_count; s != end; s++)
     sign_receiver(signer_of(&out.of[PART_RECEIVERS], s->index), m, s);
   if (comm_rank(p->ranks) == 0) sign_common(out.of, m, what);

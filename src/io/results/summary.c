@@ -122,6 +122,7 @@ static void print_points(FILE *file, const run_summary *s) {
   print_text(file, "origin_time", origin.text);
   print_text(file, "start_time", start.text);
   print_count(file, "receivers", whole.receiver_count);
+  print_number(file, "echo_time", s->model->points.echo_time);
   print_count(file, "samples", problem_sample_count(&whole));
   print_number(file, "sample_interval", whole.sample_interval);
   const char *names[FORMATS + QUANTITIES];
@@ -148,6 +149,8 @@ static void print_plan(FILE *file, const run_summary *s) {
   print_text(file, "config", s->config);
   print_count(file, "cells", m->whole.cells);
   print_count(file, "fluid_cells", m->whole.fluid_cells);
+  print_count(file, "padding_cells", m->whole.padding_cells);
+  print_number(file, "padding_share", m->whole.padding_share);
   fprintf(file, "  \"bounds\": {\"low\": [%.17g, %.17g, %.17g], \"high\": [%.17g, %.17g, %.17g]},\n",
           POINT_VALUES(m->whole.box.low), POINT_VALUES(m->whole.box.high));
   print_count(file, "order", p->order);

@@ -45,7 +45,7 @@ static int compare_keys(const void *left, const void *right) {
 static void fill_keys(const problem *p, const lts_clusters *c, const uint64_t *curve, sort_key *keys) {
   for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
     unsigned lists = material_attenuates(&p->materials[cell]) ? ON_MECHANISMS : 0;
-    if (p->damping != NULL && p->damping[cell] > 0) lists |= ON_SPONGE;
+    if (problem_damps(p, cell)) lists |= ON_SPONGE;
     zone own = ZONE_INTERIOR;
     for (int face = 0; face < CELL_FACES; face++) {
       const face_route route = layout_route(p, c, cell, face);

@@ -58,9 +58,11 @@ static void fill_rates(const losses *l, const domain *d) {
 #pragma omp parallel for schedule(static)
   for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
     const lossy_cell own = l->of_cell[cell];
-    if (own.fading != TG_NO_RECORD)
+    if (own.fading != TG_NO_RECORD) {
+      const double step = domain_step(d, cell), viscosity = p->viscosity != NULL ? p->viscosity[cell] : 0;
       store_put(&d->store, l->fading, own.fading,
-                &(double){-expm1(-damping_of(p, cell) * share * domain_step(d, cell))});
+                (double[]){-expm1(-damping_of(p, cell) * share * step), -expm1(-viscosity * share * step)});
+    }
     if (own.relaxation == TG_NO_RECORD) continue;
     relaxation r[MAX_MECHANISMS];
     relaxations_of(d, cell, &d->problem->materials[cell], share, r);
@@ -79,7 +81,7 @@ typedef struct loss_draft {
 } loss_draft;
 
 static status add_to_sponge(losses *l, const domain *d, local_index cell, loss_draft *draft, error *err) {
-  if (!(damping_of(d->problem, cell) > 0)) return OK;
+  if (!problem_damps(d->problem, cell)) return OK;
   l->of_cell[cell].fading = (int32_t)draft->fadings++;
   return domain_draft_entry(d, draft->sponge, cell, &l->of_cell[cell].fading, 1, err);
 }
@@ -137,7 +139,7 @@ static status add_pools(losses *l, domain *d, const loss_draft *draft, error *er
 
 status losses_create(domain *d, losses *out, error *err) {
   const problem *p = d->problem;
-  const bool any = p->attenuation.mechanisms > 0 || p->damping != NULL;
+  const bool any = p->attenuation.mechanisms > 0 || p->damping != NULL || p->viscosity != NULL;
   *out = (losses){.of_cell = any ? alloc_array(p->mesh->cell_count, sizeof *out->of_cell) : NULL, .share = 1};
   status st = any && out->of_cell == NULL ? fail_memory(err) : OK;
   loss_draft draft = {0};

@@ -4,10 +4,11 @@
 
 #include <string.h>
 
-/* What is added at the end of a step acts half that step late. Reading the time function ahead by all but dt / 2 of
- * that gives every source the same delay, whatever its cluster. */
+/* What is added at the end of a step acts half that step late, so the time function is read that far ahead. Reading it
+ * dt / 2 less far gives every source SeisSol's delay, whatever its cluster. */
 double release_time(const domain *d, int64_t period, int64_t tick) {
-  const double ahead = tick == 0 ? 0 : (double)(period - 1) / 2;
+  const int64_t late = !d->problem->sources_on_time;
+  const double ahead = tick == 0 ? 0 : (double)(period - late) / 2;
   return ((double)tick + ahead) * d->clusters.dt;
 }
 

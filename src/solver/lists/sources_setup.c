@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "base/numbers.h"
 #include "mesh/geometry.h"
+#include "solver/spread.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -133,14 +134,42 @@ static double strength_of(const domain *d, const member *m, const double *delta)
   return total_variation(m) * sqrt(e.kinetic + e.strain);
 }
 
+/* The delta function of each node, in a cell of unit volume. */
+typedef struct node_deltas {
+  double of[MAX_ROWS][MAX_ROWS];
+} node_deltas;
+
+static void find_node_deltas(const domain *d, node_deltas *out) {
+  for (int node = 0; node < spread_node_count(d->problem->order); node++) {
+    double barycentric[4];
+    spread_node(d->problem->order, node, barycentric);
+    points_delta(d->backend.points, barycentric, 1, out->of[node]);
+  }
+}
+
+static void find_shape(const domain *d, const node_deltas *nodes, const point_source *source, double volume,
+                       double *delta) {
+  if (source->spread == NULL) {
+    points_delta(d->backend.points, source->place.barycentric, volume, delta);
+    return;
+  }
+  const int rows = rows_at_order(d->problem->order);
+  memset(delta, 0, (size_t)rows * sizeof *delta);
+  for (int node = 0; node < rows; node++) {
+    const double weight = source->spread[node] / volume;
+    for (int row = 0; row < rows; row++) delta[row] += weight * nodes->of[node][row];
+  }
+}
+
 /* Fills in the shapes of the cell's entries, and its members' strengths and state. */
-static void start_cell(const sources *s, const domain *d, const source_cell *c, const array *shapes) {
+static void start_cell(const sources *s, const domain *d, const node_deltas *nodes, const source_cell *c,
+                       const array *shapes) {
   const int rows = rows_at_order(d->problem->order);
   const double volume = mesh_cell_geometry(d->problem->mesh, c->cell).volume;
   for (int64_t i = 0; i < c->count; i++) {
     const member *m = &c->members[i];
     double own[MAX_ROWS], *delta = c->crowded ? m->delta : own;
-    points_delta(d->backend.points, m->source->place.barycentric, volume, delta);
+    find_shape(d, nodes, m->source, volume, delta);
     if (!c->crowded) store_put(&d->store, shapes, m->entry, delta);
     s->strengths[m - s->members] = strength_of(d, m, delta);
     c->released[i] = time_function_released(&m->source->time_function, 0);
@@ -168,8 +197,10 @@ status sources_create(domain *d, sources *out, error *err) {
   if (st == OK) st = add_list(out, d, err);
   if (st != OK) return st;
   share_out(out, d);
+  node_deltas nodes;
+  find_node_deltas(d, &nodes);
 #pragma omp parallel for schedule(dynamic) if (p->source_count > MANY_SOURCES)
-  for (int64_t i = 0; i < out->first_cell[LTS_MAX_CLUSTERS]; i++) start_cell(out, d, &out->cells[i], shapes);
+  for (int64_t i = 0; i < out->first_cell[LTS_MAX_CLUSTERS]; i++) start_cell(out, d, &nodes, &out->cells[i], shapes);
   return OK;
 }
 

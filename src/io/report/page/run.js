@@ -128,7 +128,11 @@ function configSection(run) {
     ["Version", `seissolc ${about.version}`], ["Config file", about.config], ["Results folder", run.folder],
     ["Back end", `${about.backend} (${about.arch})`], ["Order", about.order], ["Precision", about.precision],
     ["Ranks", about.ranks], ["Threads on each", about.threads], ["Messages", about.ranks > 1 && about.comm_mode],
-    ["Cells", count(about.cells)], ["Cells of fluid", about.fluid_cells > 0 && count(about.fluid_cells)],
+    ["Cells", count(about.cells)],
+    ["Cells of padding", about.padding_cells > 0 &&
+                             `${count(about.padding_cells)}, with ${Math.round(100 * about.padding_share)}% of the updates`],
+    ["First echo from a side", about.echo_time < about.end_time && about.echo_time !== null && quantity(about.echo_time, "s")],
+    ["Cells of fluid", about.fluid_cells > 0 && count(about.fluid_cells)],
     ["Smallest time step", `${about.dt} s`], ["Restarts", about.restarts],
     ["Error against the exact solution",
       about.error && `stress ${rounded(about.error.stress)}, velocity ${rounded(about.error.velocity)}`]]));

@@ -1,0 +1,36 @@
+/* What a run takes from a checkpoint or from an earlier run's model: the mesh of its box, and its defaults. */
+#pragma once
+
+#include "config/tree.h"
+
+#include <stdint.h>
+
+typedef struct model model;
+
+/* What a config leaves unsaid. A run keeps the defaults of the stored run that it builds on. */
+typedef struct model_defaults {
+  int version; /* Of the stored formats that they came with. */
+  bool pads;
+  bool air_absorbs;                 /* At the top of a box. */
+  bool height_is_in_fluid;          /* For a source on the ground. */
+  double kuhn_sizes_per_wavelength; /* See layered_box. */
+} model_defaults;
+
+enum { MODEL_DEFAULTS_VERSION = 2 };
+
+typedef struct model_checkpoint {
+  const char *path;
+  int defaults_version;
+  bool sources_on_time; /* Its state holds what they have released, so a change of the cfl must not change them. */
+  /* NULL, or on rank 0 the cluster of each cell of the whole mesh, for a config that fixes dt and the rate. */
+  const uint8_t *of_cell;
+} model_checkpoint;
+
+/* Not collective. Sets the model's defaults, and finds the file that holds the mesh of its box, if one does. */
+status model_consult_stored(const node *config, const model_checkpoint *from, model *m, error *err);
+
+/* Gives the model the defaults of format version 1. */
+void model_migrate(model *m);
+
+/* The frequency that a cell resolved under those. */
+double model_migrated_frequency(const model *m, int32_t cell);

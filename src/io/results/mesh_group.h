@@ -1,0 +1,13 @@
+/* Writes the mesh of a box into a checkpoint or a model, as model/stored_mesh.h reads it. Not collective. */
+#pragma once
+
+#include "model/model.h"
+#include "results/h5_file.h"
+
+/* Part of the layout: the attribute of the run's defaults, and the group if the mesh is a box's. */
+void mesh_group_lay_out(const model *m, h5_file *f);
+
+/* Once the file is reserved. */
+void mesh_group_write(const model *m, h5_file *f);
+
+double mesh_group_bytes(const model *m); /* About. */

@@ -1,0 +1,17 @@
+/* What a size or a frequency comes to in a material whose slowest wave has some speed. */
+#pragma once
+
+#include "mesher/layered_box.h"
+
+/* The largest size of a cell. */
+double fineness_size(const layered_box *b, fineness cells, double speed);
+
+/* The size that follows a medium and a top, from two measures of a cell of some `size`, in m. Its `spread` is the
+ * change of its speed, as a share, times the distance over which that happens. Its `gap` is from a top to its edges. */
+double fineness_for_detail(double size, double wavelength, double spread, double gap);
+
+/* The shortest wave that such cells are meant for. */
+double fineness_wavelength(const layered_box *b, fineness cells, double speed);
+
+/* How much the size grows for each metre into the padding. */
+double fineness_growth(const layered_box *b, fineness cells);

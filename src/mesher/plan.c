@@ -1,0 +1,224 @@
+#include "mesher/plan.h"
+
+#include "base/numbers.h"
+#include "mesher/bisection.h"
+#include "mesher/bricks.h"
+
+#include <math.h>
+
+/* A layer may be this much thicker than its cubes, so that gentle terrain does not cost another plane. */
+static const double MOST_STRETCH = 1.05;
+
+/* The padding is this many of the longest P wavelengths thick. */
+static const double PADDING_WAVELENGTHS = 8;
+
+/* A jump traps waves, which echo from where the cells stop following it. So it is followed for this many wavelengths of
+ * the faster layers, in which the padding damps them, but for no more than this many of the cells that it forces. */
+static const double FOLLOWED_WAVELENGTHS = 10;
+static const double FOLLOWED_CELLS = 32;
+
+/* Cells between flat planes lose no accuracy by being flat, and their step is set by their height alone. */
+static const double FLAT_ASPECT = 1000;
+
+/* How many counts of cubes are tried on either side of the likeliest, or how many widths in each octave. */
+enum { CANDIDATES = 64 };
+
+double plan_cell_size(const layered_box *b, double width, double height, int generation) {
+  static const double kuhn[3] = {1, 0.7937005259840998, 0.6299605249474366}; /* 2^(-k/3) */
+  const double flatness = fmin(1, 2 * height / width); /* Kuhn's cells gain only if they are clearly flat. */
+  const double bcc = generation % 3 == 0 ? sqrt(1 + flatness * flatness / 2) : M_SQRT1_2;
+  return width * (box_has_bcc_cells(b) ? bcc : kuhn[generation % 3]) / (1 << generation / 3);
+}
+
+/* In cubes that are this share of their width high. */
+static double generation_for(const layered_box *b, const plan *p, double flatness, double size) {
+  if (!box_has_bcc_cells(b)) return fmax(0, ceil(3 * log2(p->width / size) - 1e-9));
+  const double halvings = fmax(0, ceil(log2(plan_cell_size(b, p->width, p->width, 1) / size) - 1e-9));
+  return 3 * halvings + (plan_cell_size(b, p->width, flatness * p->width, 0) * exp2(-halvings) > size);
+}
+
+static double length_of(const layered_box *b, int axis) { return axis == 0 ? b->x[1] - b->x[0] : b->y[1] - b->y[0]; }
+
+/* Whether the padding leaves the layer's thickness free. */
+static bool is_open(const layered_box *b, int layer) {
+  return (layer == 0 && b->padded[BOX_TOP]) || (layer + 1 == b->layer_count && b->padded[BOX_BOTTOM]);
+}
+
+int plan_anchor(const layered_box *b) {
+  int layer = 0;
+  while (b->padded[BOX_TOP] && layer < b->layer_count && b->layers[layer].group == b->layers[0].group) layer++;
+  return layer == b->layer_count && b->padded[BOX_BOTTOM] ? layer > 1 : layer;
+}
+
+trap plan_trap_under(const planner *n, int layer, double cell) {
+  const layered_box *b = n->strata->box;
+  if (layer + 1 == b->layer_count) return (trap){n->thickness, INFINITY};
+  if (!n->strata->splits[layer + 1].is_jump || n->thickness == 0) return (trap){0, INFINITY};
+  double wavelength = 0;
+  for (int other = 0; other < b->layer_count; other++) wavelength = fmax(wavelength, n->demands[other].wavelength);
+  const layer_demand *above = &n->demands[layer], *below = above + 1;
+  const double speed = sqrt(above->wavelength / above->period * below->wavelength / below->period);
+  return (trap){fmin(fmin(n->thickness, FOLLOWED_WAVELENGTHS * wavelength), FOLLOWED_CELLS * cell),
+                b->duration > 0 ? speed * b->duration / 2 : INFINITY};
+}
+
+static double columns_in_padding(const planner *n, const plan *p, int layer, double unit) {
+  const layered_box *b = n->strata->box;
+  const trap waves = plan_trap_under(n, layer, unit * p->width);
+  const double cubes = fmin(waves.needed, waves.reached) / p->width;
+  return (p->cubes[0] + padded_ends(b, 0) * cubes) * (p->cubes[1] + padded_ends(b, 1) * cubes) -
+         p->cubes[0] * p->cubes[1];
+}
+
+/* Halving a cell in three generations makes eight, with half the time step. */
+static double work_growth(double generation) { return exp2(generation * 4 / 3); }
+
+/* Of a cube whose height is squeezed by a factor. A step is in proportion to the inradius. */
+static double cube_work(const plan *p, double squeeze) { return 1 / p->edge[0] + 1 / p->edge[1] + squeeze / p->width; }
+
+/* The work that a layer's own cells would do in upright cubes. */
+static double load_of(const layered_box *b, const layer_demand *d, const plan *p, double flatness) {
+  double load = 0;
+  for (int bin = 0; bin < DEMAND_BINS; bin++)
+    if (d->volume[bin] > 0) load += d->volume[bin] * work_growth(generation_for(b, p, flatness, d->size[bin]));
+  return load / (p->edge[0] * p->edge[1] * p->width);
+}
+
+/* Chooses the plane of the layer's floor, among those of whole cubes, of their halves and so on. A coarse plane adds
+ * height, which squeezes the layer's own load of work. A fine one forces small cells on both of its sides. */
+static void plan_layer(const planner *n, int layer, plan *p) {
+  const strata *s = n->strata;
+  const layered_box *b = s->box;
+  const layer_demand *d = &n->demands[layer];
+  const bool is_last = layer + 1 == b->layer_count, must_be_whole = is_last && b->sides[BOX_TOP] == BOUNDARY_PERIODIC;
+  const double thickest = s->extents[layer].thickest / p->width, mean = s->extents[layer].mean_thickness / p->width;
+  const double columns = p->cubes[0] * p->cubes[1];
+  const double own_size = is_last ? d->coarsest : fmin(d->coarsest, d[1].coarsest);
+  const double own_growth = work_growth(generation_for(b, p, 1, own_size));
+  const double aspect = b->max_aspect == 0 && s->is_flat && box_is_padded(b) ? FLAT_ASPECT : box_max_aspect(b);
+  double best = INFINITY, cells = 0;
+  if (is_open(b, layer)) {
+    p->planes[layer + 1] = p->planes[layer];
+    p->work += load_of(b, d, p, 1) * cube_work(p, 1);
+    return;
+  }
+  p->planes[layer + 1] = INFINITY;
+  for (int halvings = 0; halvings < (must_be_whole ? 1 : LATTICE_BITS); halvings++) {
+    const double unit = exp2(-halvings), plane = unit * bricks_in(p->planes[layer] + thickest / MOST_STRETCH, unit);
+    const double height = plane - p->planes[layer], squeeze = height / mean;
+    if (height <= 0 || (height > aspect * thickest && !must_be_whole)) continue;
+    const double growth = work_growth(3 * halvings), slab = unit + fmin(unit, height);
+    const double forced =
+        fmax(0, growth - own_growth) * columns * slab + growth * columns_in_padding(n, p, layer, unit) * slab;
+    if (forced * cube_work(p, squeeze) >= best) continue;
+    const double work = (load_of(b, d, p, thickest / height) * squeeze + forced) * cube_work(p, squeeze);
+    if (work >= best) continue;
+    best = work;
+    cells = CELLS_PER_BRICK * columns / (unit * unit);
+    p->planes[layer + 1] = plane;
+  }
+  p->work += best;
+  p->cells += cells;
+}
+
+static double power_of_two_below(double x) { return exp2(floor(log2(fmax(1, x)))); }
+
+static void plan_layers(const planner *n, plan *p) {
+  p->cells = p->work = 0;
+  for (int layer = 0; layer < n->strata->box->layer_count && isfinite(p->work); layer++) plan_layer(n, layer, p);
+}
+
+static double column_at_ground(const planner *n, const plan *p) {
+  const layered_box *b = n->strata->box;
+  const int ground = n->strata->ground;
+  double column = 1;
+  for (int layer = max_int(0, ground - 1); layer <= ground; layer++)
+    column = fmin(column, exp2(-floor(generation_for(b, p, 1, n->demands[layer].widest) / 3)));
+  while (!is_open(b, ground) && column > p->planes[ground + 1] - p->planes[ground]) column /= 2;
+  return column;
+}
+
+static double narrowing_of(double columns) { return columns > 1 ? NARROWING : 0; }
+
+/* An axis with no padding must have a whole number of joined cubes, which may cost it up to a quarter more. */
+static void make_plan(const planner *n, double width, plan *p) {
+  const layered_box *b = n->strata->box;
+  *p = (plan){.width = width, .joined = power_of_two_below(n->thickness / width), .planes = p->planes};
+  for (int axis = 0; axis < 2; axis++)
+    if (padded_ends(b, axis) == 0) p->joined = fmin(p->joined, power_of_two_below(length_of(b, axis) / width / 4));
+  for (int axis = 0; axis < 2; axis++) {
+    const double length = length_of(b, axis);
+    p->cubes[axis] = padded_ends(b, axis) > 0 ? length / width : p->joined * bricks_in(length, p->joined * width);
+    p->edge[axis] = length / p->cubes[axis];
+  }
+  plan_layers(n, p);
+  if (padded_ends(b, 0) + padded_ends(b, 1) == 0 || !isfinite(p->work)) return;
+  p->column = column_at_ground(n, p);
+  for (int axis = 0; axis < 2; axis++) {
+    if (padded_ends(b, axis) == 0) continue;
+    const double length = p->cubes[axis] / p->column, columns = ceil(length + narrowing_of(length) - 1e-9);
+    p->cubes[axis] = columns * p->column;
+    p->edge[axis] = length_of(b, axis) / (p->column * (columns - narrowing_of(columns)));
+  }
+  plan_layers(n, p);
+}
+
+/* The size whose cells would do the most work. */
+static double costliest_size(const planner *n) {
+  double size = 0, most = -1;
+  for (const layer_demand *d = n->demands; d < n->demands + n->strata->box->layer_count; d++) {
+    for (int bin = 0; bin < DEMAND_BINS; bin++) {
+      if (d->volume[bin] == 0 || d->volume[bin] / pow(d->size[bin], 4) <= most) continue;
+      size = d->size[bin];
+      most = d->volume[bin] / pow(size, 4);
+    }
+  }
+  return size;
+}
+
+/* Lists 2 CANDIDATES + 1 widths. With no padding beside the box they divide its longer side. With it they span two
+ * octaves, and one in each puts the costliest cells just at generation 1. */
+static void list_widths(const planner *n, double *widths) {
+  const layered_box *b = n->strata->box;
+  const double longer = fmax(length_of(b, 0), length_of(b, 1));
+  double coarsest = 0, widest = INFINITY;
+  for (int layer = 0; layer < b->layer_count; layer++) coarsest = fmax(coarsest, n->demands[layer].coarsest);
+  for (int axis = 0; axis < 2; axis++)
+    if (padded_ends(b, axis) == 0) widest = fmin(widest, box_max_aspect(b) * length_of(b, axis));
+  if (padded_ends(b, 0) + padded_ends(b, 1) > 0) {
+    const double fitting = M_SQRT2 * costliest_size(n);
+    const double first = fmin(widest, fitting * power_of_two_below(4 * M_SQRT2 * coarsest / fitting));
+    for (int i = 0; i <= 2 * CANDIDATES; i++) widths[i] = first * exp2(-(double)i / CANDIDATES);
+    return;
+  }
+  const double likeliest = bricks_in(longer, box_has_bcc_cells(b) ? M_SQRT2 * coarsest : coarsest);
+  const double fewest = fmax(bricks_in(longer, widest), fmax(ceil(likeliest / 2), likeliest - CANDIDATES));
+  for (int more = 0; more <= 2 * CANDIDATES; more++) widths[more] = longer / (fewest + more);
+}
+
+void plan_choose(const planner *n, plan *p) {
+  double widths[2 * CANDIDATES + 1], best_work = INFINITY;
+  list_widths(n, widths);
+  int best = 0;
+  for (int i = 0; i <= 2 * CANDIDATES; i++) {
+    make_plan(n, widths[i], p);
+    if (p->work >= best_work * (1 - 1e-9)) continue;
+    best_work = p->work;
+    best = i;
+  }
+  make_plan(n, widths[best], p);
+}
+
+/* Sources of a lower band than the cells' have longer waves. No wave may come back within twice the run, which leaves
+ * room to extend it. */
+planner planner_of(const strata *s, const layer_demand *demands) {
+  const layered_box *b = s->box;
+  planner n = {s, demands, 0, INFINITY};
+  for (const layer_demand *d = demands; d < demands + b->layer_count; d++) {
+    const double time = PADDING_WAVELENGTHS * fmax(d->period, b->band > 0 ? 1 / b->band : 0);
+    const bool is_cut_short = b->duration > 0 && b->duration < time;
+    n.thickness = fmax(n.thickness, d->fastest * (is_cut_short ? b->duration : time));
+    if (is_cut_short) n.lasts = 2 * b->duration;
+  }
+  return n;
+}

@@ -1,0 +1,21 @@
+# accuracy_test(NAME SCRIPT ORDERS order... [ARGS argument...]) is left out of a build that lacks one of the orders.
+# docs/verification.md has the longer runs that its figures come from.
+function(accuracy_test name script)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "ORDERS;ARGS")
+  foreach(order IN LISTS arg_ORDERS)
+    if(NOT order IN_LIST SEISSOLC_ORDERS)
+      return()
+    endif()
+  endforeach()
+  seissolc_python_test(${name} SCRIPT ${script} NEEDS h5py scipy ARGS ${arg_ARGS})
+  if(TEST ${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900 PROCESSORS 2 COST 100)
+  endif()
+endfunction()
+
+accuracy_test(default_cases cases.py ORDERS 4 ARGS table-of-layers blast-on-the-ground thin_soil subfaults)
+accuracy_test(other_cases cases.py ORDERS 3 5 6 7 ARGS lossy_full_space deep_water force_on_the_ground soft_layer gradient)
+accuracy_test(loh1 cases.py ORDERS 6 ARGS loh1)
+accuracy_test(source_positions positions.py ORDERS 4 6 ARGS 5 4 6)
+accuracy_test(open_box open_box.py ORDERS 4 6)
+accuracy_test(closed_runs closed.py ORDERS 4 ARGS 5 4)
