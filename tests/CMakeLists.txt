@@ -4,7 +4,7 @@ foreach(suite IN ITEMS support tensorgen base lts comm mesh solver cli standin c
 endforeach()
 if(SEISSOLC_IO)
   foreach(suite IN ITEMS mesher io earth points plan seissol fuzz results fields report physics inverse package scenarios
-                       accuracy)
+                       accuracy inputs)
     add_subdirectory(${suite})
   endforeach()
 endif()

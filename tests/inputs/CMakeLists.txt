@@ -1,0 +1,1 @@
+# Files and habits as users have them, through the program.
