@@ -1,9 +1,10 @@
 # Finds the libraries of the file formats other than HDF5: the targets PkgConfig::YAML, PkgConfig::CJSON,
-# PkgConfig::PROJ and NetCDF::NetCDF.
+# PkgConfig::XML, PkgConfig::PROJ and NetCDF::NetCDF.
 if(NOT SEISSOLC_IO)
   return()
 endif()
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(XML REQUIRED IMPORTED_TARGET libxml-2.0)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(PROJ REQUIRED IMPORTED_TARGET proj>=8)

@@ -4,6 +4,7 @@
 #include "text/text.h"
 #include "text/utc.h"
 #include "text/words.h"
+#include "text/xml.h"
 
 #include <stdlib.h>
 
@@ -82,4 +83,36 @@ Test(text, a_time_is_iso_8601_in_utc) {
   static const char *const others[] = {"2018-07-16", "2018-02-30T00:00:00", "2018-07-16T17:26:02+02:00",
                                        "2018-07-0x10T17:26:02", "2018-07-16T17:26:2e1"};
   for (int i = 0; i < COUNT_OF(others); i++) cr_expect_not(utc_of_text(others[i], &seconds), "%s", others[i]);
+}
+
+/* The sum of the numbers in each <b>'s <n>, with the first <b>'s attribute and what is left of its <big>. */
+static const char *xml_outcome(const char *text) {
+  write_text("f", text);
+  xml_file file;
+  error err;
+  status st = xml_read("f", 1, "big", &file, &err);
+  const xml_element *first = xml_child(file.root, "b");
+  double sum = 0, number = 0;
+  for (const xml_element *b = first; b != NULL && st == OK; b = xml_next(b)) {
+    st = xml_number(&file, b, "n", &number, &err);
+    sum += number;
+  }
+  const char *said = st != OK ? formatted("%s", err.message)
+                              : formatted("%g '%s' '%s'", sum, xml_attribute(first, "id").text,
+                                          xml_content(xml_child(first, "big")).text);
+  xml_free(&file);
+  return said;
+}
+
+Test(text, xml_is_read_by_local_names_or_refused_at_its_line) {
+  cr_expect_str_eq(xml_outcome("<?xml version='1.0' encoding='ISO-8859-1'?><q:a xmlns:q='u'><q:b id='\xE9'><big>x<n/>"
+                               "</big> <n> 1.5\n</n></q:b><c/><b><n>2</n></b></q:a>"),
+                   "3.5 '\xC3\xA9' ''");
+  cr_expect(xml_is_file("f"));
+  expect_contains(xml_outcome("<a>\n<b>\n<n>two</n></b></a>"), "f:3: found 'two' in <n>");
+  expect_contains(xml_outcome("<a>\n<b/></a>"), "f:2: <b> has no <n>");
+  expect_contains(xml_outcome("<a>\n<b>"), "f:2: is not well-formed XML");
+  expect_contains(xml_outcome("<!DOCTYPE a [<!ENTITY e '1'>]><a><b><n>&e;</n></b></a>"), "f:1: has a DOCTYPE");
+  expect_contains(xml_outcome("a <b>"), "f:1: is not well-formed XML");
+  cr_expect_not(xml_is_file("f"));
 }

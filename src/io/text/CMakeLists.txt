@@ -1,1 +1,1 @@
-seissolc_module(text USES seissolc_base)
+seissolc_module(text USES seissolc_base PRIVATE PkgConfig::XML)

@@ -30,6 +30,7 @@ class Seissolc(CMakePackage, CudaPackage):
     depends_on("hdf5@1.10: +mpi")
     depends_on("netcdf-c +mpi")
     depends_on("proj@8:")
+    depends_on("libxml2")
     depends_on("libyaml")
     depends_on("cjson")
     depends_on("cuda@12:", when="+cuda")
