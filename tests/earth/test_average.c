@@ -1,6 +1,8 @@
 /* Cell averages against integrals that are known in closed form, and the cells of whole models. */
 #include "support.h"
 
+#include <stdio.h>
+
 EarthSuite(average);
 
 static speeds average_over(const medium *m, double a, double b, double c, double d) {
@@ -40,6 +42,37 @@ Test(average, layers_add_as_springs_in_series_however_thin) {
   }
   expect_near(average_over(m, 0, 0, 500, 500 + 1e-13).vs, 3000, 0);
   expect_near(average_over(m, 501, 501, 501, 501).vs, 100, 0);
+}
+
+/* Each layer's share of the volume is known in closed form. */
+Test(average, a_well_log_counts_row_by_row) {
+  enum { ROWS = 700 };
+  FILE *file = fopen("log", "w");
+  cr_assert_not_null(file);
+  fputs("depth rho vp vs qp qs\n", file);
+  for (int i = 0; i < ROWS; i++)
+    fprintf(file, "%d %d 6000 %d 30 %d\n", i, 2000 + i * i % 701, 500 + i * i % 2003, 20 + i % 37);
+  fclose(file);
+  const medium *m = open_medium("file: log, interpolation: layers", 1000, "");
+  static const double cells[][4] = {{0, 256, 512, 699}, {-50, 100.5, 333.3, 900}, {17.2, 19, 640, 641}, {3, 4, 5, 6.5}};
+  static const double ends[][2] = {{-INFINITY, INFINITY}, {130.5, 420.5}};
+  for (int n = 0; n < 2 * COUNT_OF(cells); n++) {
+    const double *k = cells[n / 2], *within = ends[n % 2];
+    double rho = 0, compliance = 0, loss = 0;
+    for (int level = -50; level < 900; level++) {
+      const int i = (int)fmin(fmax(level, fmax(within[0], 0)), fmin(within[1], ROWS - 1));
+      const double share = share_above(k, fmin(level + 1, k[3])) - share_above(k, fmin(level, k[3]));
+      const double density = 2000 + i * i % 701, mu = density * pow(500 + i * i % 2003, 2);
+      rho += share * density;
+      compliance += share / mu;
+      loss += share / mu / (20 + i % 37);
+    }
+    material mean;
+    medium_average(m, (const double[4][3]){{0, 0, k[0]}, {0, 0, k[1]}, {0, 0, k[2]}, {0, 0, k[3]}}, within, &mean);
+    expect_near(mean.rho / rho, 1, 1e-9);
+    expect_near(mean.mu * compliance, 1, 1e-9);
+    expect_near(mean.qs * loss / compliance, 1, 1e-9);
+  }
 }
 
 /* With a face on top, the section is 3 (1 - t)^2 at the fraction t of the height. */

@@ -1,5 +1,6 @@
 #include "earth/average.h"
 
+#include "base/alloc.h"
 #include "base/hash.h"
 #include "base/numbers.h"
 #include "solver/material.h"
@@ -23,18 +24,31 @@ typedef struct sums {
 
 enum { SOLID, FLUID, PHASES };
 
+/* A cell may span thousands of a well log's rows. Its section is quadratic between its corners' levels, so the sums
+ * over a run of rows follow from that run's sums with the three quadratic Bernstein polynomials as weights. These are
+ * kept for blocks of SHORTEST_BLOCK rows, of twice as many and so on, and a cell visits only a few of each length. */
+enum { SHORTEST_BLOCK = 8 };
+
+struct table_block {
+  sums moments[3][PHASES];
+};
+
 static bool sample_within(const medium *m, const double ends[2], const double place[3], material *out) {
   return medium_sample(m, (const double[]){place[0], place[1], clamp_real(place[2], ends[0], ends[1])}, out);
 }
 
 static bool is_fluid(const material *m) { return material_kind(m) == CELL_ACOUSTIC; }
 
+static void note_material(sums *s, const material *m) {
+  if (s->first.rho == 0) s->first = *m;
+  s->varies |= m->rho != s->first.rho || m->lambda != s->first.lambda || m->mu != s->first.mu || m->qp != s->first.qp ||
+               m->qs != s->first.qs;
+}
+
 static void add(sums phases[PHASES], const material *m, double weight) {
   sums *s = &phases[is_fluid(m) ? FLUID : SOLID];
   if (!(weight > 0)) return;
-  if (s->weight == 0) s->first = *m;
-  s->varies |= m->rho != s->first.rho || m->lambda != s->first.lambda || m->mu != s->first.mu || m->qp != s->first.qp ||
-               m->qs != s->first.qs;
+  note_material(s, m);
   const double p = weight / (m->lambda + 2 * m->mu), shear = is_fluid(m) ? 0 : weight / m->mu;
   s->weight += weight;
   s->rho += weight * m->rho;
@@ -42,6 +56,18 @@ static void add(sums phases[PHASES], const material *m, double weight) {
   s->s_compliance += shear;
   if (m->qp > 0) s->p_loss += p / m->qp;
   if (m->qs > 0) s->s_loss += shear / m->qs;
+}
+
+static void add_sums(sums *s, const sums *part, double factor) {
+  if (!(part->weight > 0)) return;
+  note_material(s, &part->first);
+  s->varies |= part->varies;
+  s->weight += factor * part->weight;
+  s->rho += factor * part->rho;
+  s->p_compliance += factor * part->p_compliance;
+  s->s_compliance += factor * part->s_compliance;
+  s->p_loss += factor * part->p_loss;
+  s->s_loss += factor * part->s_loss;
 }
 
 static material mean_of(const sums *s) {
@@ -90,20 +116,72 @@ static void sort(double *values, int count) {
   }
 }
 
-/* Finds every layer, however thin. */
-static void add_table(const medium *m, const double corners[4][3], const double ends[2], sums phases[PHASES]) {
+static void add_block(const struct table_block *b, const double knots[4], int span, double from, double to,
+                      sums phases[PHASES]) {
+  const double first = section(knots, span, from), last = section(knots, span, to);
+  const double factors[3] = {first, 2 * section(knots, span, (from + to) / 2) - (first + last) / 2, last};
+  for (int k = 0; k < 3; k++) {
+    for (int phase = 0; phase < PHASES; phase++) add_sums(&phases[phase], &b->moments[k][phase], factors[k]);
+  }
+}
+
+/* The block of so many steps between rows that starts at a row. They lie in the order of their middles. */
+static struct table_block *block_at(const medium *m, int64_t row, int64_t steps) {
+  return &m->blocks[(2 * row + steps) / SHORTEST_BLOCK];
+}
+
+/* The steps of the longest block that starts at a row and ends by a level, up to `most`; 1 if there is none. */
+static int64_t longest_block(const grid_axis *down, int64_t row, double level, int64_t most) {
+  int64_t longest = 1;
+  for (int64_t steps = SHORTEST_BLOCK; steps <= most && row % steps == 0; steps *= 2) {
+    if (row + steps >= down->count || down->at[row + steps] > level) break;
+    longest = steps;
+  }
+  return longest;
+}
+
+/* Between two knots. Finds every layer, however thin. Uses blocks of up to `most` steps. */
+static void add_span(const medium *m, const double ends[2], const double knots[4], int span, int64_t most,
+                     sums phases[PHASES]) {
   const grid_axis *down = &m->nodes.axes[2];
-  double knots[4] = {corners[0][2], corners[1][2], corners[2][2], corners[3][2]};
-  sort(knots, 4);
-  int64_t row = axis_node_before(down, knots[0]);
-  for (int span = 0; span < 3; span++) {
-    for (double from = knots[span]; from < knots[span + 1];) { // NOLINT(clang-analyzer-security.FloatLoopCounter)
-      while (row < down->count && down->at[row] <= from) row++;
-      const double to = row < down->count ? fmin(down->at[row], knots[span + 1]) : knots[span + 1];
-      if (to - from > THINNEST * (knots[3] - knots[0])) add_slice(m, ends, knots, span, from, to, 0, phases);
-      from = to;
+  const double end = knots[span + 1];
+  double from = knots[span];
+  int64_t row = axis_node_before(down, fmax(from, ends[0])); /* The slice or block ends at a later row. */
+  while (row > 0 && down->at[row - 1] == from) row--;
+  if (down->at[row] > from) row--;
+  while (from < end) {
+    const bool at_row = row >= 0 && down->at[row] == from && from >= ends[0];
+    const int64_t steps = at_row ? longest_block(down, row, fmin(end, ends[1]), most) : 1;
+    const double to = row + steps < down->count && from < ends[1] ? fmin(down->at[row + steps], end) : end;
+    if (steps > 1) add_block(block_at(m, row, steps), knots, span, from, to, phases);
+    if (steps == 1 && to - from > THINNEST * (knots[3] - knots[0]))
+      add_slice(m, ends, knots, span, from, to, 0, phases);
+    from = to;
+    row += steps;
+  }
+}
+
+status medium_prepare_averages(medium *m, error *err) {
+  if (m->kind != MEDIUM_TABLE) return OK;
+  const grid_axis *down = &m->nodes.axes[2];
+  m->blocks = alloc_array(2 * down->count / SHORTEST_BLOCK, sizeof *m->blocks);
+  if (m->blocks == NULL) return fail_memory(err);
+  const double ends[2] = {-INFINITY, INFINITY};
+  for (int64_t steps = SHORTEST_BLOCK; steps < down->count; steps *= 2) {
+    for (int64_t row = 0; row + steps < down->count; row += steps) {
+      /* The sections of these three cells are the Bernstein polynomials. */
+      const double a = down->at[row], b = down->at[row + steps];
+      const double knots[3][4] = {{a, a, a, b}, {a, a, b, b}, {a, b, b, b}};
+      for (int k = 0; k < 3; k++) add_span(m, ends, knots[k], 2 - k, steps / 2, block_at(m, row, steps)->moments[k]);
     }
   }
+  return OK;
+}
+
+static void add_table(const medium *m, const double corners[4][3], const double ends[2], sums phases[PHASES]) {
+  double knots[4] = {corners[0][2], corners[1][2], corners[2][2], corners[3][2]};
+  sort(knots, 4);
+  for (int span = 0; span < 3; span++) add_span(m, ends, knots, span, m->nodes.axes[2].count, phases);
   if (phases[SOLID].weight + phases[FLUID].weight > 0) return;
   material flat; /* All four corners can be at one depth, on a ridge. */
   sample_within(m, ends, corners[0], &flat);

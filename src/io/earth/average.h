@@ -12,8 +12,8 @@ typedef enum average_outcome {
   AVERAGE_MIXED    /* The cell is part fluid and part solid. */
 } average_outcome;
 
-/* Means of one table that have been found. A flat mesh has many cells over the same depths, and a well log many rows in
- * each. Zero it at first, and give each thread its own. */
+/* Means of one table that have been found. A flat mesh has many cells over the same depths. Zero it at first, and give
+ * each thread its own. */
 enum { AVERAGE_MEMORY = 1024 };
 typedef struct average_memory {
   struct remembered_average {
@@ -22,6 +22,9 @@ typedef struct average_memory {
     average_outcome outcome;
   } slots[AVERAGE_MEMORY];
 } average_memory;
+
+/* The last step of medium_read. */
+status medium_prepare_averages(medium *m, error *err);
 
 /* The corners are places from medium_locate. Beyond `ends`, on the third axis, the medium goes on as it is there.
  * Whatever the outcome, *out is the mean of the nearest data of the larger phase, if the corners are numbers. Safe for

@@ -1,6 +1,7 @@
 #include "earth/medium_parts.h"
 
 #include "base/numbers.h"
+#include "earth/average.h"
 #include "earth/sniff.h"
 
 #include <stdlib.h>
@@ -51,12 +52,14 @@ status medium_read(const node *keys, const char *path, const medium_site *site, 
   case MEDIUM_TABLE: st = medium_read_table(out, site, notes, err); break;
   case MEDIUM_GRID: st = medium_read_grid(out, site, err); break;
   }
-  return st == OK ? medium_check(out, site, notes, err) : st;
+  if (st == OK) st = medium_check(out, site, notes, err);
+  return st == OK ? medium_prepare_averages(out, err) : st;
 }
 
 void medium_free(medium *m) {
   grid_free(&m->nodes);
   frame_free(&m->frame);
   free(m->lines);
+  free(m->blocks);
   *m = (medium){0};
 }

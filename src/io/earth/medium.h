@@ -23,7 +23,9 @@ typedef struct medium {
   meaning components[QUANTITIES];
   bool unused_q; /* The file has a Q that the run does not use. */
 
-  int64_t *lines; /* Of a table: each node's line in its file. */
+  /* Of a table. */
+  int64_t *lines;             /* Each node's line in its file. */
+  struct table_block *blocks; /* See average.c. */
 
   /* Of a grid. */
   frame frame;
@@ -38,7 +40,7 @@ typedef struct medium_site {
   rectangle box;
   double bottom, top; /* No cell lies above `top`. */
   double further;     /* A table is kept this far below the bottom. */
-  bool attenuates;    /* If not, a file's Q is left out. */
+  bool attenuates;    /* If not, a file's Q is left out, unless the material's keys have one too. */
   bool may_be_scaled; /* See material_judge. */
 } medium_site;
 
