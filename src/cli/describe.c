@@ -35,9 +35,11 @@ static void describe_physics(FILE *stream, const model *m) {
   const model_physics *p = &m->physics;
   const attenuation *a = &m->problem.attenuation;
   if (p->attenuating_cells > 0) {
-    fprintf(stream, "Q          %.4g or more in %" PRId64 " cells; %d mechanism%s to within %.2f%% from %g to %g Hz\n",
+    fprintf(stream,
+            "Q          %.4g or more in %" PRId64
+            " cells; %d mechanism%s to within %.2f%% from %g to %g Hz; speeds are at %g Hz\n",
             p->least_q, p->attenuating_cells, a->mechanisms, a->mechanisms == 1 ? " fits it" : "s fit it",
-            100 * p->q_misfit, a->band[0], a->band[1]);
+            100 * p->q_misfit, a->band[0], a->band[1], a->reference_frequency);
   }
   if (p->sponge_cells > 0) fprintf(stream, "sponge     %" PRId64 " cells\n", p->sponge_cells);
   if (p->inexact != NULL) fprintf(stream, "initial    no exact solution to compare with: %s\n", p->inexact);

@@ -58,7 +58,7 @@ const medium *open_medium(const char *keys, double half_width, const char *more)
   const medium_site site = {.map = held.map,
                             .box = {{-half_width, -half_width}, {half_width, half_width}},
                             .bottom = -200e3,
-                            .attenuates = node_find(held.config.root, "attenuation") != NULL};
+                            .attenuates = true};
   const status st = medium_read(item, file != NULL ? file->text : NULL, &site, &held.medium, &held.notes, &held.err);
   return passed(st) ? &held.medium : NULL;
 }

@@ -51,9 +51,10 @@ Test(rock, q_from_any_source_gives_the_speeds_at_the_reference_frequency) {
   const material *water = first_cell("rho: 1000, vp: 1500, vs: 0, qp: 50, qs: 50", ATTENUATION, &m);
   cr_expect(water->qp == 50 && water->qs == 0 && water->mu == 0 && water->lambda > 2.25e9);
 
-  const material *elastic = first_cell("file: t.nd", "", &m);
-  cr_expect(!material_attenuates(elastic) && elastic->mu == 2600 * 4e6);
-  expect_contains(message(), "t.nd: has Q, and the config has no `attenuation`, so the run is elastic");
+  for (int i = 0; i < COUNT_OF(spellings); i++) {
+    const material *elastic = first_cell(spellings[i], "attenuation: false", &m);
+    cr_expect(!material_attenuates(elastic) && elastic->mu == 2600 * 4e6 && m->problem.attenuation.mechanisms == 0);
+  }
   first_cell(SOLID, ATTENUATION, &m);
   cr_expect_eq(m->problem.attenuation.mechanisms, 0);
   expect_contains(message(), "no cell has a Q");
@@ -62,7 +63,54 @@ Test(rock, q_from_any_source_gives_the_speeds_at_the_reference_frequency) {
   expect_near(first_cell(SOLID ", qp: 120.5, qs: 40", ATTENUATION, &m)->qp, 120, 1e-9);
 }
 
-Test(rock, a_file_of_cells_loses_neither_q_without_a_warning) {
+#define PULSE(sigma)                                                                                                   \
+  "sources: [{position: [30, 70, -900], force: [0, 0, 1], time_function: {gaussian: {center: 0, sigma: " #sigma "}}}]"
+
+/* Re M / Im M of the shear modulus, by the law in attenuation.h. */
+static double qs_at(const model *m, double frequency) {
+  const attenuation *a = &m->problem.attenuation;
+  const relaxation_weights w = attenuation_weights(a, m->problem.materials);
+  double complex modulus = 1;
+  for (int l = 0; l < a->mechanisms; l++)
+    modulus -= w.shear[l] * a->omega[l] / (a->omega[l] + 2 * M_PI * I * frequency);
+  return creal(modulus) / cimag(modulus);
+}
+
+/* A Gaussian's spectrum falls to a twentieth at 0.39 / sigma. These cells resolve about 0.1 Hz. */
+Test(rock, q_needs_no_band) {
+  write_text("t.nd", "0 4 2 2.6 80 40\n");
+  static const struct {
+    const char *keys, *more;
+    double low, high;
+  } cases[] = {{"file: t.nd", PULSE(2), 0.004, 0.19},
+               {"file: t.nd", PULSE(200), 0.00004, 0.0019},
+               {"file: t.nd", PULSE(0.001), 0.004, 1},
+               {SOLID ", qp: 80, qs: 40", "", 0.004, 0.1},
+               {"table: [{depth: 0, " SOLID ", qp: 80, qs: 40}]", "attenuation: {mechanisms: 5}", 0.004, 0.1}};
+  for (int i = 0; i < COUNT_OF(cases); i++) {
+    const model *m =
+        load_model("{group: 1, top: 0, size: 1000}", formatted("{group: 1, %s}", cases[i].keys), cases[i].more);
+    cr_assert_not_null(m, "%s", message());
+    for (int k = 0; k <= 10; k++)
+      expect_near(qs_at(m, cases[i].low * pow(cases[i].high / cases[i].low, k / 10.0)), 40, 2);
+    expect_near(m->problem.attenuation.reference_frequency, i == 1 ? 0.002 : 1, 1e-12);
+  }
+}
+
+/* With vp = 2 vs, no loss in compression makes qp = 3 qs. */
+Test(rock, a_file_with_one_q_has_its_loss_in_shear) {
+  const model *m = NULL;
+  for (int shear = 0; shear < 2; shear++) {
+    write_text("t", shear ? "depth Qmu\n0 40\n" : "depth Qp\n0 120\n");
+    const material *cell = first_cell(SOLID ", file: t", "", &m);
+    expect_near(cell->qp, 120, 1e-9);
+    expect_near(cell->qs, 40, 1e-9);
+    expect_contains(message(), "all loss is taken to be in shear");
+  }
+}
+
+/* Such rows name no version, so they get the defaults of the first. */
+Test(rock, a_stored_run_of_version_1_stays_without_q) {
   for (int shear = 0; shear < 2; shear++) {
     make_cell_file("m.h5", 48, (const char *const[]){"rho", "vp", "vs", shear ? "qs" : "qp", NULL},
                    (const double[]){2600, 4000, 2000, 50});
@@ -105,8 +153,6 @@ Test(rock, constants_are_in_voigts_order_and_thomsens_axis_is_normal_to_the_bedd
 
 Test(rock, refusals) {
   static const char *const cases[][3] = {
-      {SOLID ", qp: 80, qs: 40", "", "qp: needs the band"},
-      {"table: [{depth: 0, " SOLID ", qp: 80, qs: 40}]", "", "table.0.qp: needs the band"},
       {SOLID ", qs: 40", ATTENUATION, "qs and no qp"},
       {SOLID ", qp: 40", ATTENUATION, "qp and no qs"},
       {SOLID ", qp: 130, qs: 40", ATTENUATION, "give at most 3/4 (vp / vs)^2 qs = 120"},

@@ -7,14 +7,22 @@
 static const key_range frequencies = {1e-9, 1e9, false}, mechanism_counts = {1, MAX_MECHANISMS, false};
 static const config_key frequency = {NUMBER("", frequencies, "a frequency in Hz")};
 
-const config_key attenuation_keys[] = {
-    {LIST("band", frequency, "the lowest and the highest frequency, in Hz, between which Q is to be constant"),
-     .length = 2, .required = true, .mistaken = "frequencies"},
+static const config_key attenuation_keys[] = {
+    {LIST("band", frequency,
+          "the lowest and the highest frequency, in Hz, between which Q is to be constant; by default those that the "
+          "sources and the mesh carry"),
+     .length = 2, .mistaken = "frequencies"},
     {NUMBER("reference_frequency", frequencies,
-            "the frequency, in Hz, at which the materials' speeds are phase speeds"),
-     .required = true, .mistaken = "FreqCentral"},
-    {INTEGER("mechanisms", mechanism_counts, "the number of relaxation mechanisms"), .fallback = "3"},
+            "the frequency, in Hz, at which the materials' speeds are phase speeds; by default 1 Hz, or the nearest in "
+            "the band"),
+     .mistaken = "FreqCentral"},
+    {INTEGER("mechanisms", mechanism_counts,
+             "the number of relaxation mechanisms; by default 3, or 4 if the run chooses a wide band")},
     {0}};
+
+const config_key attenuation_shapes[] = {{MAP("", attenuation_keys, "how it is fitted")},
+                                         {CHOICE("", switches, "whether it is used, as it is by default")},
+                                         {0}};
 
 static const key_range lengths = {1e-9, 1e9, false}, thicknesses = {0, 1e9, false}, strengths = {0, 20, true};
 static const key_choice sides[] = {{"west", BOX_WEST},

@@ -101,14 +101,17 @@ static bool find_large_unit(const medium *m, const medium_site *site, finding *o
 
 static status check_q(const medium *m, warnings *notes, error *err) {
   const recipe *r = &m->recipe;
-  if (m->unused_q) {
-    warn_with(notes, error_set, m->path, 0,
-              "has Q, and the config has no `attenuation`, so the run is elastic; add that key to use it");
-  }
   if (m->fluid && !r->has[MEANS_QP] && (recipe_has_qs(r) || recipe_has_qp(r))) {
     warn_with(notes, node_error, m->keys, "a fluid has no qs, so this one has no loss; give it qp");
   }
   if (m->fluid || recipe_has_qp(r) == recipe_has_qs(r)) return OK;
+  if (r->shear_loss_only) {
+    warn_with(notes, error_set, m->path, 0, "has %s, so all loss is taken to be in shear: qp = 3/4 (vp / vs)^2 qs; %s",
+              r->has[MEANS_QS] ? "qs and no qp" : "qp and no qs",
+              r->has[MEANS_QS] ? "a key like `qp_over_qs: 2` sets another qp"
+                               : "a key like `qs_over_vs: 0.05` sets qs");
+    return OK;
+  }
   return refuse(err, m->keys, "this solid has %s; add %s", recipe_has_qs(r) ? "qs and no qp" : "qp and no qs",
                 recipe_has_qs(r) ? "qp, or a ratio such as `qp_over_qs: 2`"
                                  : "qs, or a rule such as `qs_over_vs: 0.05`");

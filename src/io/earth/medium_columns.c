@@ -57,18 +57,21 @@ static status check_complete(const medium *m, const file_column *columns, int co
 status medium_choose_columns(medium *m, const file_column *columns, int count, bool in_km, const medium_site *site,
                              chosen_columns *out, error *err) {
   *out = (chosen_columns){0};
+  const bool keys_have_q = recipe_has_qp(&m->recipe) || recipe_has_qs(&m->recipe);
   for (meaning q = 0; q <= MEANS_QS; q++) {
     int chosen = -1;
     status st = recipe_wants(&m->recipe, q) ? medium_find_column(m, columns, count, q, &chosen, err) : OK;
     if (st != OK) return st;
-    m->unused_q |= chosen >= 0 && q >= MEANS_QP && !site->attenuates;
-    if (chosen < 0 || (q >= MEANS_QP && !site->attenuates)) continue;
+    const bool left_out = q >= MEANS_QP && !site->attenuates && !keys_have_q && node_find(m->keys, "file") != NULL;
+    m->unused_q |= chosen >= 0 && left_out;
+    if (chosen < 0 || left_out) continue;
     st = medium_unit(m, &columns[chosen], in_km && q <= MEANS_VS ? 1000 : 1, &out->factor[out->count], err);
     if (st != OK) return st;
     m->recipe.has[q] = true;
     m->components[out->count] = q;
     out->column[out->count++] = chosen;
   }
+  m->recipe.shear_loss_only = !keys_have_q && m->recipe.has[MEANS_QP] != m->recipe.has[MEANS_QS];
   const status st = check_complete(m, columns, count, err);
   if (st != OK || out->count > 0) return st;
   return refuse(err, m->keys, "the keys here replace all that %.300s has; remove them, or it", m->path);

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "config/config.h"
+#include "earth/plausible.h"
 #include "solver/material.h"
 
 #include <math.h>
@@ -114,5 +115,10 @@ material recipe_apply(const recipe *r, const double given[QUANTITIES]) {
   if (material_kind(&m) == CELL_ELASTIC)
     m.qs = r->qs_terms > 0 ? polynomial(r->qs_polynomial, r->qs_terms, sqrt(m.mu / m.rho) / 1000) : q[MEANS_QS];
   m.qp = r->qp_over_qs > 0 ? r->qp_over_qs * m.qs : q[MEANS_QP];
+  if (r->shear_loss_only && material_kind(&m) == CELL_ELASTIC) {
+    const double ratio = material_most_qp(&(material){.lambda = m.lambda, .mu = m.mu, .qs = 1});
+    if (r->has[MEANS_QS]) m.qp = m.qs * ratio;
+    if (r->has[MEANS_QP]) m.qs = m.qp / ratio;
+  }
   return m;
 }

@@ -12,6 +12,7 @@ typedef struct recipe {
   bool has[QUANTITIES], constant[QUANTITIES]; /* Whether each is given at all, and whether as a number. */
   double value[QUANTITIES];                   /* Of the constants. */
   bool brocher;
+  bool shear_loss_only;                  /* A file has one Q, and this supplies the other. */
   double vp_over_vs, min_vs, qp_over_qs; /* 0 if not given. */
   int qs_terms;
   double qs_polynomial[MAX_Q_TERMS]; /* In vs in km/s. */

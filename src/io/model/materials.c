@@ -75,18 +75,6 @@ static status list_entries(const node *list, model *m, error *err) {
   return st;
 }
 
-/* A Q that was typed is meant, unlike one that a file happens to have. */
-static status refuse_typed_q(const node *keys, error *err) {
-  for (const node *key = keys != NULL ? keys->first : NULL; key != NULL; key = key->next) {
-    if (key->key[0] != 'q' || (key->kind == NODE_SCALAR && key->number == 0)) continue;
-    return refuse(err, key,
-                  "needs the band in which Q is constant; add a line like `attenuation: {band: [0.1, 10], "
-                  "reference_frequency: 1}`, or remove this key");
-  }
-  const node *rows = node_find(keys, "table");
-  return rows != NULL ? refuse_typed_q(rows->first, err) : OK;
-}
-
 bool materials_limit_qp(material *stuff) {
   const double most = material_most_qp(stuff), given = stuff->qp > 0 ? stuff->qp : INFINITY;
   if (given > most) stuff->qp = most;
@@ -108,28 +96,16 @@ static status read_uniform(material_entry *e, model *m, error *err) {
   return OK;
 }
 
-static void unrelax(const attenuation *a, material_entry *e) {
-  const double factor =
-      e->uniform.stiffness != NULL && e->uniform.qp > 0 ? attenuation_stiffening(a, e->uniform.qp) : 1;
-  for (int i = 0; i < STIFFNESS_SIZE; i++) e->stiffness[i] *= factor;
-  attenuation_unrelax(a, &e->uniform);
-}
-
 static status read_source(material_entry *e, const medium_site *site, model *m, error *err) {
   const node *file = node_find(e->keys, "file");
   const bool anisotropic = node_find(e->keys, "stiffness") != NULL || node_find(e->keys, "thomsen") != NULL;
   const char *path = NULL;
-  status st = site->attenuates ? OK : refuse_typed_q(e->keys, err);
-  if (st == OK && file != NULL) st = model_input(m, file, &path, err);
+  status st = file != NULL ? model_input(m, file, &path, err) : OK;
   if (st == OK) {
     st = anisotropic ? materials_read_anisotropy(e, site, &m->warnings, err)
                      : medium_read(e->keys, path, site, &e->medium, &m->warnings, err);
   }
-  if (st != OK || e->medium.kind != MEDIUM_UNIFORM) return st;
-  if (!anisotropic) st = read_uniform(e, m, err);
-  e->given = e->uniform;
-  if (st == OK) unrelax(&m->problem.attenuation, e);
-  return st;
+  return st == OK && e->medium.kind == MEDIUM_UNIFORM && !anisotropic ? read_uniform(e, m, err) : st;
 }
 
 /* Padding follows a table below the box. What lies deeper than this sends nothing back, and is not judged. */
@@ -147,12 +123,14 @@ status materials_read_sources(const node *config, const bounds *box, bool top_is
                             .bottom = box->low[2],
                             .top = top_is_known ? box->high[2] : fmax(box->high[2], 0) + HIGHEST_GROUND,
                             .further = depth_below_box(config, box, m),
-                            .attenuates = node_find(config, "attenuation") != NULL,
+                            .attenuates = model_takes_q_of_files(config, m),
                             .may_be_scaled = bounds_longest_side(box) <= LARGEST_SCALED_MESH};
   status st = OK;
   for (const node *keys = node_find(config, "materials")->first; keys != NULL && st == OK; keys = keys->next) {
     material_entry *e = find_entry(m, group_of(keys));
-    if (e != NULL && e->source == e) st = read_source(e, &site, m, err);
+    if (e == NULL || e->source != e) continue;
+    st = read_source(e, &site, m, err);
+    if (e->medium.unused_q) materials_warn_of_unused_q(config, e->medium.path, m);
   }
   return st;
 }
@@ -188,7 +166,7 @@ bool model_group_is_fluid(const model *m, int32_t group) {
 
 material model_material_at(const model *m, int32_t group, const double position[3], double depth) {
   const material_entry *e = materials_find(m, group);
-  material stuff = e->given;
+  material stuff = e->uniform;
   if (e->medium.kind == MEDIUM_UNIFORM) return stuff;
   double place[3];
   medium_locate(&e->medium, position, depth, place);

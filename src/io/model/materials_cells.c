@@ -126,7 +126,6 @@ static status average_cells(const vertex_places *p, model *m, cell_tally *counts
       continue;
     }
     lowered += materials_limit_qp(stuff);
-    attenuation_unrelax(&m->problem.attenuation, stuff);
   }
   counts->lowered = lowered;
   return first_failure < p->cells->cell_count ? refuse_cell(p, first_failure, err) : OK;
@@ -166,14 +165,8 @@ static int64_t report_cells(const node *keys, const cell_tally *counts, model *m
   return counts->lossy;
 }
 
-static void drop_unused_attenuation(const node *config, int64_t lossy, model *m) {
-  if (lossy > 0 || m->problem.attenuation.mechanisms == 0) return;
-  warn_with(&m->warnings, node_error, node_find(config, "attenuation"),
-            "no cell has a Q, so the run is elastic; give the materials qp and qs");
-  m->problem.attenuation.mechanisms = 0;
-}
-
-static void report(const node *config, const cell_tally *counts, model *m) {
+/* Returns how many cells have a Q. */
+static int64_t report(const cell_tally *counts, model *m) {
   int64_t lossy = 0;
   for (int64_t i = 0; i < m->materials.count; i++) {
     const material_entry *e = &m->materials.table[i];
@@ -181,7 +174,7 @@ static void report(const node *config, const cell_tally *counts, model *m) {
       warn_with(&m->warnings, node_error, e->keys, "the mesh has no cells of group %d", e->group);
     lossy += report_cells(e->keys, &counts[i], m);
   }
-  drop_unused_attenuation(config, lossy, m);
+  return lossy;
 }
 
 static status load_from_file(const node *config, const mesh_slice *s, model *m, error *err) {
@@ -189,8 +182,7 @@ static status load_from_file(const node *config, const mesh_slice *s, model *m, 
   const status st = comm_agree(m->problem.ranks, materials_read_file(config, s, m, &counts, err), err);
   if (st != OK) return st;
   sum_tallies(m->problem.ranks, &counts, 1);
-  drop_unused_attenuation(config, report_cells(node_find(config, "materials"), &counts, m), m);
-  return OK;
+  return materials_apply_q(config, &s->mesh, report_cells(node_find(config, "materials"), &counts, m), m, err);
 }
 
 status model_load_materials(const node *config, const mesh_slice *s, model *m, error *err) {
@@ -210,7 +202,7 @@ status model_load_materials(const node *config, const mesh_slice *s, model *m, e
     if (e->medium.kind != MEDIUM_UNIFORM) st = comm_agree(ranks, fill_varying(e, &s->mesh, g, m, &counts[i], err), err);
   }
   if (st == OK) count_cells(&s->mesh, m, counts);
-  if (st == OK) report(config, counts, m);
+  if (st == OK) st = materials_apply_q(config, &s->mesh, report(counts, m), m, err);
   ground_destroy(g);
   free(counts);
   return st;

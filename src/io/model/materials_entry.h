@@ -29,9 +29,8 @@ typedef struct material_entry {
   const node *keys;
   struct material_entry *source; /* Itself, or the entry that `same_as` names. The rest is set only in a source. */
   medium medium;
-  material uniform; /* Of a uniform medium: as the solver takes it. */
-  double stiffness[STIFFNESS_SIZE];
-  material given; /* The same at the reference frequency. */
+  material uniform;                 /* Of a uniform medium, at the reference frequency. */
+  double stiffness[STIFFNESS_SIZE]; /* Its cells borrow it, so it is unrelaxed with them. */
 } material_entry;
 
 /* Where a group's entry is in the table, or -1. */
@@ -48,6 +47,13 @@ status materials_read_anisotropy(material_entry *e, const medium_site *site, war
 
 /* Lowers qp to what the bulk modulus allows, and returns whether that was by more than rounded figures explain. */
 bool materials_limit_qp(material *stuff);
+
+/* Collective. Turns the moduli of the slice's cells, `lossy` of which have a Q on all ranks, from those at the
+ * reference frequency into those that the solver takes. */
+status materials_apply_q(const node *config, const mesh *cells, int64_t lossy, model *m, error *err);
+
+/* Warns that a file's Q is left out, unless the config asks for that. */
+void materials_warn_of_unused_q(const node *config, const char *path, model *m);
 
 /* The value that names a file with a material for each cell, or NULL. With one, the table has no entries. */
 const node *materials_file_of(const node *config);

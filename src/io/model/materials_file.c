@@ -45,7 +45,6 @@ static status fill_cells(const char *path, double *const columns[PROPERTIES], co
     }
     cell_tally_add(counts, stuff);
     counts->lowered += materials_limit_qp(stuff);
-    attenuation_unrelax(&m->problem.attenuation, stuff);
   }
   return OK;
 }
@@ -58,13 +57,13 @@ status materials_read_file(const node *config, const mesh_slice *s, model *m, ce
   double *columns[PROPERTIES] = {0};
   m->problem.materials = m->materials.of_cell = alloc_array(cells->cell_count, sizeof *m->materials.of_cell);
   status st = m->materials.of_cell != NULL ? cell_file_open(path, m->whole.cells, &file, err) : fail_memory(err);
-  const bool attenuates = node_find(config, "attenuation") != NULL;
+  const bool attenuates = model_takes_q_of_files(config, m);
   for (int q = 0; q < PROPERTIES && st == OK; q++) {
     if (q < QP || (attenuates && cell_file_has(file, names[q])))
       st = cell_file_read(file, names[q], first, cells->cell_count, 1, &columns[q], err);
   }
   if (st == OK && !attenuates && (cell_file_has(file, names[QP]) || cell_file_has(file, names[QS])))
-    warn_with(&m->warnings, error_set, path, 0, "its Q is left out, since the config has no `attenuation`");
+    materials_warn_of_unused_q(config, path, m);
   if (st == OK) st = cell_file_check_places(file, cells, first, err);
   if (st == OK) st = fill_cells(path, columns, cells, first, m, counts, err);
   for (int q = 0; q < PROPERTIES; q++) free(columns[q]);

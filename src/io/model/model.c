@@ -62,7 +62,7 @@ status model_begin(const node *config, const comm *ranks, const model_checkpoint
   out->problem.ranks = ranks;
   warn_of_cfl(config, out);
   status st = model_consult_stored(config, from, out, err);
-  if (st == OK) st = model_read_attenuation(config, out, err);
+  if (st == OK) st = model_check_attenuation(config, err);
   if (st == OK) st = projection_read(node_find(config, "projection"), &out->projection, err);
   return st == OK ? model_read_materials(config, out, err) : st;
 }

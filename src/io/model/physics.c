@@ -1,4 +1,4 @@
-/* The key `attenuation`, and the last steps of loading a model. */
+/* The last steps of loading a model. */
 #include "model/model.h"
 
 #include "solver/attenuation.h"
@@ -6,26 +6,7 @@
 
 #include <stdlib.h>
 
-static const double WIDEST_BAND = 1e6, POOR_FIT = 0.1;
-
-status model_read_attenuation(const node *config, model *m, error *err) {
-  const node *keys = node_find(config, "attenuation");
-  if (keys == NULL) return OK;
-  const node *span = node_find(keys, "band"), *reference = node_find(keys, "reference_frequency");
-  double band[2];
-  config_numbers(span, band);
-  if (band[0] >= band[1]) return refuse(err, span, "give two different frequencies, the lower one first");
-  if (band[1] > WIDEST_BAND * band[0])
-    return refuse(err, span, "spans more than 6 decades; give the frequencies that the run resolves");
-  if (reference->number < band[0] || reference->number > band[1]) {
-    warn_with(&m->warnings, node_error, reference,
-              "is outside the band, where speeds no longer change as they do at a constant Q; widen the band, or give "
-              "the speeds at a frequency within it");
-  }
-  m->problem.attenuation =
-      attenuation_over(band[0], band[1], reference->number, (int)config_number(keys, "mechanisms"));
-  return OK;
-}
+static const double POOR_FIT = 0.1;
 
 static bool relaxes_alike(const material *a, const material *b) {
   return a->qp == b->qp && a->qs == b->qs && a->lambda == b->lambda && a->mu == b->mu &&
@@ -49,13 +30,13 @@ static void judge_fit(const node *keys, model *m) {
   m->physics.q_misfit = comm_reduce_real(p->ranks, COMM_MAX, misfit);
   if (m->physics.q_misfit <= POOR_FIT) return;
   warn_with(&m->warnings, node_error, keys,
-            "Q is off by up to %.0f%% within the band; use more mechanisms or a narrower band",
+            "Q is off by up to %.0f%% within the band; give `attenuation` more mechanisms or a narrower band",
             100 * m->physics.q_misfit);
 }
 
 status model_load_physics(const node *config, model *m, error *err) {
   const node *sponge = node_find(config, "sponge"), *initial = node_find(config, "initial");
-  if (m->problem.attenuation.mechanisms > 0) judge_fit(node_find(config, "attenuation"), m);
+  if (m->problem.attenuation.mechanisms > 0) judge_fit(model_attenuation_keys(config), m);
   status st = sponge != NULL ? model_load_sponge(sponge, m, err) : OK;
   if (st == OK && padding_exists(&m->meshing.padding)) st = model_damp_padding(config, m, err);
   return st == OK && initial != NULL ? model_load_initial(initial, m, err) : st;

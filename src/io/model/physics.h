@@ -19,8 +19,15 @@ typedef struct model_physics {
   const char *inexact;     /* Why `initial` does not give the solution at the run's end, or NULL if it does. */
 } model_physics;
 
-/* Not collective. Comes before the materials, whose moduli depend on it. */
-status model_read_attenuation(const node *config, model *m, error *err);
+/* These four are not collective. The first gives the key that a message about Q names, and the second says whether the
+ * config has `attenuation: false`. */
+const node *model_attenuation_keys(const node *config);
+bool model_is_elastic(const node *config);
+bool model_takes_q_of_files(const node *config, const model *m);
+status model_check_attenuation(const node *config, error *err);
+
+/* Sets the problem's attenuation, once the slices' cells have their materials and some of those have a Q. */
+status model_choose_attenuation(const node *config, const mesh *cells, model *m, error *err);
 
 /* Comes last: judges the fit of Q, and sets the sponge and the initial field on this rank's part. */
 status model_load_physics(const node *config, model *m, error *err);

@@ -13,6 +13,7 @@ typedef struct model_defaults {
   bool pads;
   bool air_absorbs;                 /* At the top of a box. */
   bool height_is_in_fluid;          /* For a source on the ground. */
+  bool takes_q_of_files;            /* Without the key `attenuation`. */
   double kuhn_sizes_per_wavelength; /* See layered_box. */
 } model_defaults;
 
