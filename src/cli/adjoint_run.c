@@ -23,7 +23,6 @@ struct adjoint_run {
 
   seismograms *records;
   adjoint *solver;
-  output *folder;
   run_history history;
   double misfit;
 };
@@ -72,7 +71,8 @@ status adjoint_run_prepare(const run_setup *setup, misfit_data data, adjoint_run
   if (st == OK) st = misfit_create(config, data, m, &r->comparison, err);
   if (st == OK) st = gradient_file_interval(config, m, &r->time_interval, err);
   warn_of_unused_outputs(config, &m->warnings);
-  return st == OK ? folder_check(setup, adjoint_run_bytes(r), err) : st;
+  const run_outputs outputs = {.recording = &r->recording, .is_adjoint = true, .has_model = true};
+  return st == OK ? folder_check(setup, &outputs, adjoint_run_bytes(r), err) : st;
 }
 
 static status take_sample(void *context, int64_t receiver, int64_t sample, const double values[SAMPLE_VALUES],
@@ -116,7 +116,7 @@ static status start_outputs(adjoint_run *r, error *err) {
   const run_summary summary = summary_of(r);
   describe_start(r->setup.model, summary.solver);
   if (comm_rank(r->ranks) == 0) fputs(adjoint_run_describe(r).text, stderr);
-  describe_previous(r->ranks, output_previous(r->folder));
+  describe_previous(r->ranks, output_previous(r->setup.folder));
   const status st = folder_start(&r->setup, &summary, true, err);
   return st == OK ? seismograms_start(r->records, 0, err) : st;
 }
@@ -154,8 +154,8 @@ static status go_both_ways(adjoint_run *r, error *err) {
 
 status adjoint_run_execute(adjoint_run *r, error *err) {
   status st = solver_verify(adjoint_describe(r->solver).solver, err);
-  if (st == OK) st = output_open(r->ranks, r->setup.directory, false, &r->folder, err);
-  if (st == OK) st = output_set_aside(r->folder, err);
+  if (st == OK) st = output_hold(r->setup.folder, false, err);
+  if (st == OK) st = output_set_aside(r->setup.folder, err);
   if (st == OK) st = start_outputs(r, err);
   r->history.seconds[TASK_SETUP] = clock_seconds() - r->setup.started;
   if (st == OK) st = go_both_ways(r, err);
@@ -177,6 +177,5 @@ void adjoint_run_destroy(adjoint_run *r) {
   adjoint_destroy(r->solver);
   seismograms_destroy(r->records);
   misfit_destroy(r->comparison);
-  output_close(r->folder);
   free(r);
 }

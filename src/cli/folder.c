@@ -7,20 +7,22 @@
 #include "inverse/model_file.h"
 #include "report/report.h"
 #include "results/as_run.h"
-#include "results/output.h"
+#include "results/earlier.h"
 
 static status check_directory(const run_setup *setup, double bytes, error *err) {
   const model_inputs *inputs = &setup->model->inputs;
-  status st = output_check(setup->directory, bytes, err);
-  if (st == OK) st = output_check_input(setup->directory, setup->config->root->origin, err);
-  for (int64_t i = 0; i < inputs->count && st == OK; i++)
-    st = output_check_input(setup->directory, inputs->paths[i], err);
-  return st;
+  const inventory *files = output_inventory(setup->folder);
+  const file_path name = output_name(setup->folder);
+  status st = output_check(name.text, bytes, err);
+  if (st == OK) st = earlier_check_inputs(name.text, files, inputs->paths, inputs->count, err);
+  return st == OK ? earlier_check(name.text, files, setup->checkpoint != NULL, err) : st;
 }
 
-status folder_check(const run_setup *setup, double bytes, error *err) {
+status folder_check(const run_setup *setup, const run_outputs *what, double bytes, error *err) {
   const comm *ranks = setup->model->problem.ranks;
-  return comm_agree(ranks, comm_rank(ranks) == 0 ? check_directory(setup, bytes, err) : OK, err);
+  status st = comm_agree(ranks, model_add_input(setup->model, setup->config->root->origin, err), err);
+  if (st == OK) st = inventory_of_run(setup->model, what, output_inventory(setup->folder), err);
+  return st == OK ? comm_agree(ranks, comm_rank(ranks) == 0 ? check_directory(setup, bytes, err) : OK, err) : st;
 }
 
 run_summary folder_summary(const run_setup *setup, const recording *what, const solver *s, run_history history) {
@@ -47,7 +49,7 @@ status folder_flush_after(status stepped, seismograms *records, error *err) {
 bool folder_write_report(const run_setup *setup) {
   error cause;
   if (comm_rank(setup->model->problem.ranks) != 0) return false;
-  if (report_write(setup->directory, &cause) == OK) return true;
+  if (output_explain(setup->folder, report_write(setup->directory, &cause), &cause) == OK) return true;
   message_print("warning", "there is no report: %s", cause.message);
   return false;
 }
@@ -57,6 +59,7 @@ void folder_finish(const run_setup *setup, const char *outcome) {
   char timed[64];
   snprintf(timed, sizeof timed, "in %s", progress_duration(clock_seconds() - setup->started).text);
   const bool reported = folder_write_report(setup);
-  message_log(ranks, "done", "%s; the results are in %s", outcome != NULL ? outcome : timed, setup->directory);
-  if (reported) message_log(ranks, "report", "%s/" OUTPUT_REPORT, setup->directory);
+  const file_path name = output_name(setup->folder);
+  message_log(ranks, "done", "%s; the results are in %s", outcome != NULL ? outcome : timed, name.text);
+  if (reported) message_log(ranks, "report", "%s/" OUTPUT_REPORT, name.text);
 }

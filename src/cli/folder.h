@@ -2,6 +2,8 @@
 #pragma once
 
 #include "model/model.h"
+#include "results/inventory.h"
+#include "results/output.h"
 #include "results/seismograms.h"
 #include "results/summary.h"
 
@@ -9,14 +11,16 @@
 typedef struct run_setup {
   tree *config;
   model *model;
-  const char *directory;
+  output *folder;
+  const char *directory; /* Its output_path: for files, once it is held, and not for messages. */
   bool restart;
   double started;                     /* By clock_seconds. */
   const model_checkpoint *checkpoint; /* NULL unless the run goes on from one. */
 } run_setup;
 
-/* Collective, and writes nothing. Refuses a folder with under `bytes` of room, or where results would move an input. */
-status folder_check(const run_setup *setup, double bytes, error *err);
+/* Collective, and writes nothing. Lists the run's files. Refuses a folder with under `bytes` of room, or where an input
+ * or a file of the user's is in their way. */
+status folder_check(const run_setup *setup, const run_outputs *what, double bytes, error *err);
 
 /* The part of a summary that both kinds of run have. */
 run_summary folder_summary(const run_setup *setup, const recording *what, const solver *s, run_history history);

@@ -6,6 +6,9 @@
 #include "report/report.h"
 #include "results/output.h"
 
+#include <errno.h>
+#include <string.h>
+
 static status read_directory(int argc, char **argv, const char **out, error *err) {
   static const struct option none[] = {{0}};
   int option = 0;
@@ -22,7 +25,12 @@ status command_report(int argc, char **argv, const comm *ranks, error *err) {
   const char *directory = NULL;
   status st = read_directory(argc, argv, &directory, err);
   if (st != OK || comm_rank(ranks) != 0) return st;
-  st = report_write(directory, err);
-  if (st == OK) message_log(ranks, "report", "%s/" OUTPUT_REPORT, directory);
+  output *folder = NULL;
+  st = output_create(NULL, directory, &folder, err);
+  if (st == OK && !output_enter(folder))
+    st = fail_at(err, BAD_INPUT, directory, 0, "%s; give the folder of a run's results", strerror(errno));
+  if (st == OK) st = output_explain(folder, report_write(output_path(folder), err), err);
+  if (st == OK) message_log(ranks, "report", "%s/" OUTPUT_REPORT, output_name(folder).text);
+  output_close(folder);
   return st;
 }

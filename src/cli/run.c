@@ -163,6 +163,7 @@ static status run_config(int argc, char **argv, bool is_adjoint, const comm *ran
   tree config = {0};
   model m = {0};
   char *directory = NULL, *checkpoint = NULL;
+  output *folder = NULL;
   model_checkpoint from = {0};
   signals_catch_usr1();
   status st = read_arguments(argc, argv, &given, err);
@@ -173,12 +174,20 @@ static status run_config(int argc, char **argv, bool is_adjoint, const comm *ran
   st = comm_agree(ranks, st, err);
   if (st == OK) st = check_same_input(&given, config.root, ranks, err);
   if (st == OK) st = comm_agree(ranks, choose_directory(&given, config.root, &directory, err), err);
+  if (st == OK) st = output_create(ranks, directory, &folder, err);
+  /* The run before may still be writing the checkpoint that this one is to go on from. */
+  if (st == OK && given.restart && !given.check) st = output_hold(folder, true, err);
   if (st == OK && given.restart) st = restart_find(ranks, directory, &checkpoint, &from, err);
   if (st == OK) st = model_resume(config.root, ranks, checkpoint != NULL ? &from : NULL, &m, err);
   if (st == OK) plan_without_gpu(&given, &m.problem);
   if (st == OK) st = comm_agree(ranks, check_kernels(config.root, &m.problem, err), err);
-  const run_setup setup = {&config, &m, directory, given.restart, started, checkpoint != NULL ? &from : NULL};
-  if (st == OK) st = is_adjoint ? run_adjoint(&given, &setup, err) : run_forward(&given, &setup, err);
+  if (st == OK) {
+    const run_setup setup = {
+        &config, &m, folder, output_path(folder), given.restart, started, checkpoint != NULL ? &from : NULL};
+    st = is_adjoint ? run_adjoint(&given, &setup, err) : run_forward(&given, &setup, err);
+  }
+  st = output_explain(folder, st, err);
+  output_close(folder);
   free(directory);
   model_free(&m);
   free(checkpoint);

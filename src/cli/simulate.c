@@ -28,20 +28,34 @@ double simulation_bytes(const simulation *s) {
          (writes_model(s) ? model_file_bytes(s->model) : 0) + checkpoints_to_fit(s) * checkpoint_bytes(s->model);
 }
 
+static file_path checkpoint_name(const simulation *s) {
+  return path_in(output_name(s->setup.folder).text, OUTPUT_CHECKPOINT);
+}
+
+static status check_folder(const simulation *s, error *err) {
+  const node *keys = node_find(s->setup.config->root, "output");
+  const run_outputs outputs = {.recording = &s->recording,
+                               .has_sound = s->audio.speedup > 0,
+                               .has_model = writes_model(s),
+                               .has_maps = node_find(node_find(keys, "maps"), "enabled")->choice,
+                               .has_volume = node_find(keys, OUTPUT_VOLUME) != NULL,
+                               .has_surface = node_find(keys, OUTPUT_SURFACE) != NULL};
+  return folder_check(&s->setup, &outputs, simulation_bytes(s), err);
+}
+
 status simulation_prepare(const run_setup *setup, simulation **out, error *err) {
   model *m = setup->model;
   const comm *ranks = m->problem.ranks;
   const node *config = setup->config->root;
   simulation *s = *out = calloc(1, sizeof *s);
-  if (s != NULL)
-    *s = (simulation){
-        .setup = *setup, .model = m, .ranks = ranks, .checkpoint_path = path_join(setup->directory, OUTPUT_CHECKPOINT)};
-  status st = comm_agree(ranks, s != NULL && s->checkpoint_path != NULL ? OK : fail_memory(err), err);
+  if (s != NULL) *s = (simulation){.setup = *setup, .model = m, .ranks = ranks};
+  status st = comm_agree(ranks, s != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = recording_read(config, &s->recording, err);
   if (st == OK) st = audio_read(config, m, &s->recording, &s->audio, err);
   if (st != OK) return st;
-  s->subject =
-      (checkpoint_subject){.path = s->checkpoint_path, .model = m, .fingerprint = fingerprint_of(m, &s->recording)};
+  s->checkpoint_path = checkpoint_name(s);
+  s->subject = (checkpoint_subject){
+      .path = s->checkpoint_path.text, .model = m, .fingerprint = fingerprint_of(m, &s->recording)};
   if (setup->restart) st = restart_prepare(s, err);
   if (st == OK) st = fields_create(config, m, setup->directory, &s->fields, err);
   if (st != OK) return st;
@@ -50,7 +64,7 @@ status simulation_prepare(const run_setup *setup, simulation **out, error *err) 
   s->subject.watched_rows = fields_watched_rows(s->fields);
   s->subject.watched_total = fields_watched_total(s->fields);
   if (s->resumes) st = checkpoint_compare(&s->subject, &s->state, MODEL_PARTS, err);
-  return st == OK ? folder_check(setup, simulation_bytes(s), err) : st;
+  return st == OK ? check_folder(s, err) : st;
 }
 
 static status take_timed_survey(void *context, int which, int64_t sample, const float *values, error *err) {
@@ -80,9 +94,9 @@ static void announce(const simulation *s) {
   if (s->resumes) {
     message_log(s->ranks, "restart", "from the checkpoint at t = %.6g s", (double)s->state.tick * s->state.dt);
   } else if (s->setup.restart) {
-    message_log(s->ranks, "restart", "from t = 0, since there is no %s", s->checkpoint_path);
+    message_log(s->ranks, "restart", "from t = 0, since there is no %s", checkpoint_name(s).text);
   }
-  describe_previous(s->ranks, output_previous(s->folder));
+  describe_previous(s->ranks, output_previous(s->setup.folder));
 }
 
 static run_summary summary_of(const simulation *s) {
@@ -107,7 +121,7 @@ static status finish(simulation *s, interruption stopped_by, error *err) {
     folder_write_report(&s->setup);
     return fail(err, FAILED, "stopped by %s at t = %.6g s, after writing %s; add --restart to go on",
                 stopped_by == INTERRUPTION_TERM ? "SIGTERM" : "SIGUSR1", (double)s->state.tick * s->model->clusters.dt,
-                s->checkpoint_path);
+                checkpoint_name(s).text);
   }
   const double mapped = clock_seconds();
   if (st == OK) st = audio_write(&s->audio, s->model, s->setup.directory, err);
@@ -130,11 +144,12 @@ static status finish(simulation *s, interruption stopped_by, error *err) {
 status simulation_run(simulation *s, error *err) {
   bool finished = false;
   status st = create_solver(s, err);
-  if (st == OK) st = output_open(s->ranks, s->setup.directory, s->setup.restart, &s->folder, err);
+  if (st == OK) st = output_hold(s->setup.folder, s->setup.restart, err);
+  s->checkpoint_path = path_in(s->setup.directory, OUTPUT_CHECKPOINT);
   if (st == OK && s->resumes) st = restart_load(s, &finished, err);
   if (st == OK && finished) folder_finish(&s->setup, "already: an earlier run has reached end_time");
   if (st != OK || finished) return st;
-  st = s->resumes ? output_reopen(s->folder, err) : output_set_aside(s->folder, err);
+  st = s->resumes ? output_reopen(s->setup.folder, err) : output_set_aside(s->setup.folder, err);
   if (st != OK) return st;
   signals_catch_term();
   announce(s);
@@ -152,7 +167,5 @@ void simulation_destroy(simulation *s) {
   solver_destroy(s->solver);
   seismograms_destroy(s->records);
   fields_destroy(s->fields);
-  output_close(s->folder);
-  free(s->checkpoint_path);
   free(s);
 }

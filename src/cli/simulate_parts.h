@@ -17,12 +17,11 @@ struct simulation {
   recording recording;
   audio audio;
   fields *fields;
-  char *checkpoint_path;
+  file_path checkpoint_path; /* By the folder's name until that is held, and then by its output_path. */
   checkpoint_subject subject;
   bool resumes;            /* There is a checkpoint to go on from. */
   checkpoint_header state; /* What the next checkpoint will say of the run. */
 
-  output *folder;
   seismograms *records;
   sample_sink snapshots; /* That of the fields. The solver gets a wrapper that times it. */
   solver *solver;

@@ -43,7 +43,7 @@ static status reload(simulation *s, const uint8_t *of_cell, error *err) {
   s->model->problem.backend = backend;
   if (st == OK) s->subject.fingerprint = fingerprint_of(s->model, &s->recording);
   if (st == FAILED || (st == OK && has_same_steps(s))) return st;
-  return fail_at(err, BAD_INPUT, s->checkpoint_path, 0,
+  return fail_at(err, BAD_INPUT, s->checkpoint_path.text, 0,
                  "its steps (dt = %.6g s) do not suit this config; give time_stepping as it was, or run without "
                  "--restart to start again",
                  s->state.dt);
@@ -58,7 +58,7 @@ static status keep_steps(simulation *s, error *err) {
   if (st == OK) st = reload(s, of_cell, err);
   free(of_cell);
   if (st != OK) return st;
-  warn_with(&s->model->warnings, error_set, s->checkpoint_path, 0,
+  warn_with(&s->model->warnings, error_set, s->checkpoint_path.text, 0,
             "its time steps are kept; a run of this config from t = 0 would take others");
   return OK;
 }
@@ -91,7 +91,7 @@ status restart_find(const comm *ranks, const char *directory, char **path, model
 status restart_prepare(simulation *s, error *err) {
   s->resumes = s->setup.checkpoint != NULL;
   if (!s->resumes) return OK;
-  status st = checkpoint_read_header(s->ranks, s->checkpoint_path, &s->state, err);
+  status st = checkpoint_read_header(s->ranks, s->checkpoint_path.text, &s->state, err);
   if (st == OK) st = checkpoint_compare(&s->subject, &s->state, PART_FIELDS, err);
   if (st == OK) st = check_time_left(s, err);
   return st == OK && !has_same_steps(s) ? keep_steps(s, err) : st;

@@ -94,7 +94,7 @@ static status save(loop *l, error *err) {
   const double before = clock_seconds();
   status st = seismograms_flush(s->records, err);
   if (st == OK) st = fields_flush(s->fields, err);
-  if (st == OK) st = output_sync(s->folder, err);
+  if (st == OK) st = output_sync(s->setup.folder, err);
   count_stepping(l);
   s->state.tick = l->tick;
   s->state.history.checkpoints++;

@@ -6,6 +6,7 @@ seissolc_mpi_test(rows SOURCES rows.c ../comm/check.c USES seissolc_results RANK
 seissolc_python_test(formats SCRIPT formats.py NEEDS h5py obspy scipy)
 seissolc_python_test(edited_checkpoints SCRIPT edited_checkpoints.py NEEDS h5py)
 seissolc_python_test(signals SCRIPT signalling.py)
+seissolc_python_test(shared_folders SCRIPT shared_folders.py)
 set(SEISSOLC_KILLS 3 CACHE STRING "How often the test `kills` kills its run")
 seissolc_python_test(kills SCRIPT kills.py ARGS ${SEISSOLC_KILLS})
 seissolc_python_test(stored_meshes SCRIPT stored_meshes.py NEEDS h5py)

@@ -13,14 +13,17 @@ CONFIG = Path(__file__).with_name("everything.yaml")
 PATIENCE = 200  # Seconds.
 
 
-def start(folder, *options, ranks=1, config=CONFIG):
+def launch(command):
     """In a session of its own. What a killed mpirun leaves behind stays in the test's directory."""
-    launcher = [*shlex.split(os.environ["MPIRUN"]), str(ranks)] if ranks > 1 else []
     scratch = {"OMPI_MCA_btl_vader_backing_directory": os.getcwd(), "OMPI_MCA_orte_tmpdir_base": os.getcwd()}
-    command = [*launcher, os.environ["SEISSOLC"], config, "--output", folder, *options]
     return subprocess.Popen(
         command, stderr=subprocess.PIPE, text=True, start_new_session=True, env=os.environ | scratch
     )
+
+
+def start(folder, *options, ranks=1, config=CONFIG):
+    launcher = [*shlex.split(os.environ["MPIRUN"]), str(ranks)] if ranks > 1 else []
+    return launch([*launcher, os.environ["SEISSOLC"], config, "--output", folder, *options])
 
 
 def finish(process, status=0):
@@ -33,12 +36,16 @@ def settings(*assignments):
     return [word for assignment in assignments for word in ("--set", assignment)]
 
 
-def kill(process):
+def signal_all(process, number):
     """Ranks have their own process groups, but share the session of their launcher."""
     for pid in sorted((int(name) for name in os.listdir("/proc") if name.isdigit()), reverse=True):
         with contextlib.suppress(ProcessLookupError):
             if os.getsid(pid) == process.pid:
-                os.kill(pid, signal.SIGKILL)
+                os.kill(pid, number)
+
+
+def kill(process):
+    signal_all(process, signal.SIGKILL)
     finish(process, -signal.SIGKILL)
 
 

@@ -1,5 +1,6 @@
 #include "../support/scratch.h"
 
+#include "results/inventory.h"
 #include "results/output.h"
 #include "results/seismograms.h"
 
@@ -13,49 +14,68 @@ ScratchSuite(output);
 
 static error err;
 
-static const char *open_and_close(const char *directory) {
+static output *held(const char *name) {
   output *o = NULL;
-  cr_assert_eq(output_open(NULL, directory, false, &o, &err), OK, "%s", err.message);
+  cr_assert(output_create(NULL, name, &o, &err) == OK && output_hold(o, false, &err) == OK, "%s", err.message);
+  return o;
+}
+
+/* As a run does that writes only a summary. */
+static const char *run_in(const char *name, const char *summary) {
+  output *o = held(name);
+  *output_inventory(o) = (inventory){.count = 3, .patterns = {OUTPUT_SUMMARY, OUTPUT_FILES, OUTPUT_AS_RUN "/"}};
   cr_assert_eq(output_set_aside(o, &err), OK, "%s", err.message);
+  write_text(path_in(output_path(o), OUTPUT_SUMMARY).text, summary);
   const char *previous = formatted("%s", output_previous(o) == NULL ? "none" : output_previous(o));
   output_close(o);
   return previous;
 }
 
 Test(output, earlier_results_move_to_the_next_number_and_other_files_stay) {
-  cr_expect_str_eq(open_and_close("a/b/"), "none");
-  write_text("a/b/notes.txt", "mine");
-  write_text("a/b/summary.json", "first");
-  cr_expect_str_eq(open_and_close("a/b"), "a/b/previous/1");
+  cr_expect_str_eq(run_in("a/b/", "first"), "none");
+  write_text("a/b/maps.h5", "mine");
+  write_text("a/b/.summary.json.part", "left by a kill");
+  cr_expect_str_eq(run_in("a/b", "second"), "a/b/previous/1");
   cr_assert_eq(rename("a/b/previous/1", "a/b/previous/9"), 0);
-  cr_assert_eq(mkdir("a/b/receivers", 0777), 0);
-  write_text("a/b/receivers/r.csv", "second");
-  cr_expect_str_eq(open_and_close("a/b"), "a/b/previous/10");
-  cr_expect_str_eq(open_and_close("a/b"), "none");
+  cr_expect_str_eq(run_in("a/b", "third"), "a/b/previous/10");
   cr_expect_str_eq(read_text("a/b/previous/9/summary.json"), "first");
-  cr_expect_str_eq(read_text("a/b/previous/10/receivers/r.csv"), "second");
-  cr_expect_str_eq(read_text("a/b/notes.txt"), "mine");
+  cr_expect_str_eq(read_text("a/b/previous/10/summary.json"), "second");
+  cr_expect_str_eq(read_text("a/b/maps.h5"), "mine");
+  cr_expect_not(exists("a/b/.summary.json.part"));
 }
 
 Test(output, results_that_cannot_be_moved_stay_and_stop_the_run) {
-  write_text("summary.json", "first");
+  run_in(".", "first");
   write_text("previous", "a file");
-  output *o = NULL;
-  cr_assert_eq(output_open(NULL, ".", false, &o, &err), OK);
-  cr_expect_eq(output_set_aside(o, &err), BAD_INPUT);
+  output *o = held(".");
+  cr_expect_eq(output_explain(o, output_set_aside(o, &err), &err), BAD_INPUT);
+  cr_expect(strstr(err.message, "./previous/1: cannot move") == err.message, "%s", err.message);
   output_close(o);
   cr_expect_str_eq(read_text("summary.json"), "first");
 }
 
 Test(output, two_runs_cannot_share_a_folder) {
-  output *first = NULL, *second = NULL;
-  cr_assert_eq(output_open(NULL, "out", false, &first, &err), OK);
-  write_text("out/summary.json", "first");
-  cr_expect_eq(output_open(NULL, "out", false, &second, &err), BAD_INPUT);
+  output *first = held("out"), *second = NULL;
+  cr_assert_eq(output_create(NULL, "out", &second, &err), OK);
+  cr_expect_eq(output_hold(second, false, &err), BAD_INPUT);
   expect_contains(err.message, "another run");
-  cr_expect(exists("out/summary.json"));
-  output_close(first);
   output_close(second);
+  cr_expect(exists("out"));
+  output_close(first);
+}
+
+Test(output, a_run_that_writes_nothing_leaves_no_folder_behind) {
+  cr_assert_eq(mkdir("there", 0777), 0);
+  output_close(held("there/new/newer/"));
+  cr_expect(exists("there") && !exists("there/new"));
+}
+
+Test(output, a_folder_that_is_replaced_during_set_up_stops_the_run) {
+  output *o = held("out");
+  cr_assert(rename("out", "moved") == 0 && mkdir("out", 0777) == 0);
+  cr_expect_eq(output_hold(o, true, &err), FAILED);
+  output_close(o);
+  cr_expect(exists("out"));
 }
 
 Test(output, a_folder_is_checked_without_writing) {
@@ -68,14 +88,6 @@ Test(output, a_folder_is_checked_without_writing) {
   expect_contains(err.message, "GB is free");
   cr_assert_eq(mkdir("closed", 0555), 0);
   cr_expect_eq(output_check("closed/out", 1, &err), geteuid() == 0 ? OK : BAD_INPUT);
-}
-
-Test(output, an_input_is_never_moved_with_the_results) {
-  cr_assert_eq(mkdir("receivers", 0777), 0);
-  write_text("receivers/list.csv", "");
-  write_text("receivers.csv", "");
-  cr_expect_eq(output_check_input(".", "receivers/list.csv", &err), BAD_INPUT);
-  cr_expect_eq(output_check_input(".", "receivers.csv", &err), OK);
 }
 
 static model sample_model = {.problem.sample_interval = 0.1};
@@ -138,6 +150,14 @@ Test(output, ten_thousand_receivers_need_few_open_files) {
   seismograms *s = start_receivers(10000);
   cr_assert_eq(feed(s, 3), OK, "%s", err.message);
   for (int r = 0; r < 10000; r += 1111) expect_record(r, 3);
+  stop_receivers(s);
+}
+
+Test(output, a_record_that_was_removed_is_not_begun_again_in_the_middle) {
+  seismograms *s = start_receivers(2);
+  cr_assert_eq(remove("receivers/r1.csv"), 0);
+  cr_expect_eq(feed(s, 3), FAILED);
+  cr_expect_not(exists("receivers/r1.csv"));
   stop_receivers(s);
 }
 

@@ -15,7 +15,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_INTERVALS = 100000, DIGITS = 6, FILE_OVERHEAD = 8192 };
+enum { MAX_INTERVALS = 100000, DIGITS = OUTPUT_SNAPSHOT_DIGITS, FILE_OVERHEAD = 8192 };
 
 /* The list is rewritten when it has grown by one part in this many, so that a long series does not take quadratic time.
  */

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* With no "<" in it, no text in the data can end its element. */
 static void print_page(FILE *file, const void *context) {
@@ -39,9 +40,24 @@ static status gather(page_data *d, error *err) {
                  "has neither " OUTPUT_SUMMARY " nor " OUTPUT_RECEIVERS "; give the folder of a run's results");
 }
 
+/* A run claims the name. Among other results, the page must be one of ours. */
+static status check_own_page(const char *directory, error *err) {
+  const file_path path = path_in(directory, OUTPUT_REPORT);
+  FILE *file = access(path_in(directory, OUTPUT_RUN).text, F_OK) != 0 ? fopen(path.text, "r") : NULL;
+  if (file == NULL) return OK;
+  char start[1024];
+  const size_t length = fread(start, 1, sizeof start - 1, file);
+  start[length] = '\0';
+  fclose(file);
+  if (strstr(start, "<title>seissolc report</title>") != NULL) return OK;
+  return fail_at(err, BAD_INPUT, path.text, 0,
+                 "this is in the way of the report, and seissolc did not write it; move it");
+}
+
 status report_write(const char *directory, error *err) {
   page_data d = {.directory = directory, .root = cJSON_CreateObject()};
   status st = gather(&d, err);
+  if (st == OK) st = check_own_page(directory, err);
   char *json = st == OK ? cJSON_PrintUnformatted(d.root) : NULL;
   cJSON_Delete(d.root);
   if (st == OK)

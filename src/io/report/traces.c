@@ -7,6 +7,7 @@
 #include "results/csv.h"
 #include "results/output.h"
 #include "results/traces.h"
+#include "text/path.h"
 
 #include <dirent.h>
 #include <math.h>
@@ -112,6 +113,13 @@ static status add_records(const gatherer *g, cJSON *receiver, trace *t, error *e
   return st;
 }
 
+/* The page names a file from the folder on, as that may move. */
+static const char *from_folder(const gatherer *g, const char *message) {
+  const file_path folder = path_in(g->data->directory, "");
+  const size_t length = strlen(folder.text);
+  return strncmp(message, folder.text, length) == 0 ? message + length : message;
+}
+
 /* Records that are missing or damaged do not keep the others from being shown: the page says why the first is out. */
 static status add_receiver(gatherer *g, int64_t row, const char *name, const double *position, bool in_fluid,
                            error *err) {
@@ -124,7 +132,7 @@ static status add_receiver(gatherer *g, int64_t row, const char *name, const dou
     if (in_fluid) data_add(g->data, receiver, "fluid", cJSON_CreateTrue());
     st = add_records(g, receiver, &t, err);
   } else if (st == BAD_INPUT) {
-    if (g->unread++ == 0) data_add_text(g->data, g->part, "why_unread", err->message);
+    if (g->unread++ == 0) data_add_text(g->data, g->part, "why_unread", from_folder(g, err->message));
     st = OK;
   }
   trace_free(&t);

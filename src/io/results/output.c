@@ -1,15 +1,12 @@
 #include "results/output.h"
 
-#include "base/numbers.h"
+#include "results/earlier.h"
 #include "results/output_file.h"
-#include "text/path.h"
 #include "text/text.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -17,33 +14,21 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#define PREVIOUS "previous"
+/* HDF5 opens files only by path, and this one leads to the folder of a descriptor, wherever that has gone. Its dot
+ * tells it from an input that a shell hands over as a descriptor. */
+#define HELD_START "/proc/self/fd/"
+#define HELD_END "/."
 
-/* The checkpoint moves first, so that a kill on the way leaves none without the results that go with it. */
-static const char *const results[] = {OUTPUT_CHECKPOINT,
-                                      OUTPUT_SUMMARY,
-                                      OUTPUT_REPORT,
-                                      OUTPUT_RECEIVERS,
-                                      OUTPUT_RECEIVERS_H5,
-                                      OUTPUT_ENERGY,
-                                      OUTPUT_AS_RUN,
-                                      OUTPUT_VOLUME,
-                                      (OUTPUT_VOLUME ".xdmf"),
-                                      OUTPUT_SURFACE,
-                                      (OUTPUT_SURFACE ".xdmf"),
-                                      OUTPUT_MAPS,
-                                      OUTPUT_MAPS_XDMF,
-                                      OUTPUT_GRADIENT,
-                                      OUTPUT_GRADIENT_XDMF,
-                                      OUTPUT_MISFITS};
-
-/* A restart waits this long for the ranks of a killed run. */
-enum { RESTART_TRIES = 100, TRY_MICROSECONDS = 100000 };
+/* A restart waits 10 s for a run that is stopping, and up to 10 minutes while that writes its checkpoint. */
+enum { RESTART_TRIES = 100, MOST_TRIES = 6000, TRY_MICROSECONDS = 100000 };
 
 struct output {
   const comm *ranks;
-  const char *directory;
+  const char *name;
   int folder; /* Open, and locked, for as long as the run lasts. */
+  char path[32];
+  size_t first_made; /* The length of the name of the outermost folder that was made, or 0. */
+  inventory files;
   char *previous;
 };
 
@@ -74,118 +59,156 @@ status output_check(const char *directory, double bytes, error *err) {
       1e-9 * bytes, 1e-9 * room);
 }
 
-status output_check_input(const char *directory, const char *input, error *err) {
-  char folder[PATH_MAX], file[PATH_MAX];
-  if (input == NULL || realpath(directory, folder) == NULL || realpath(input, file) == NULL) return OK;
-  for (int i = 0; i < COUNT_OF(results); i++) {
-    const file_path result = path_in(folder, results[i]);
-    const size_t length = strlen(result.text);
-    const bool is_within = strncmp(file, result.text, length) == 0 && (file[length] == '\0' || file[length] == '/');
-    if (!is_within) continue;
-    return fail_at(err, BAD_INPUT, input, 0, "this input lies where results go, in %s; move it, or use --output",
-                   result.text);
-  }
-  return OK;
+status output_create(const comm *ranks, const char *name, output **out, error *err) {
+  output *o = *out = calloc(1, sizeof *o);
+  if (o != NULL) *o = (output){.ranks = ranks, .name = name, .folder = -1};
+  return comm_agree(ranks, o != NULL ? OK : fail_memory(err), err);
 }
 
-static status make_folders(const char *directory, error *err) {
-  char *path = path_join(directory, "");
+static status make_folders(output *o, error *err) {
+  char *path = path_join(o->name, "");
   if (path == NULL) return fail_memory(err);
   status st = OK;
   for (char *slash = strchr(path + 1, '/'); slash != NULL && st == OK; slash = strchr(slash + 1, '/')) {
     *slash = '\0';
-    if (mkdir(path, ACCESSPERMS) != 0 && errno != EEXIST) st = unusable(directory, strerror(errno), err);
+    const bool is_made = mkdir(path, ACCESSPERMS) == 0;
+    if (!is_made && errno != EEXIST) st = unusable(o->name, strerror(errno), err);
+    if (is_made && o->first_made == 0) o->first_made = strlen(path);
     *slash = '/';
   }
   free(path);
   return st;
 }
 
-static bool exists(const output *o, const char *name) {
-  struct stat about;
-  return fstatat(o->folder, name, &about, AT_SYMLINK_NOFOLLOW) == 0;
+static void unmake_folders(const output *o) {
+  file_path path = path_in(o->name, "");
+  char *folder = path.text;
+  while (o->first_made > 0 && strlen(folder) >= o->first_made && rmdir(folder) == 0) folder = dirname(folder);
 }
 
-/* The highest number among the folders of earlier results, or 0. */
-static long long last_number(const char *previous) {
-  long long last = 0;
-  DIR *folder = opendir(previous);
-  for (const struct dirent *e; folder != NULL && (e = readdir(folder)) != NULL;) {
-    const long long number = strtoll(e->d_name, NULL, 10);
-    if (number > last && number < INT_MAX) last = number;
-  }
-  if (folder != NULL) closedir(folder);
-  return last;
+bool output_enter(output *o) {
+  if (o->folder >= 0) close(o->folder);
+  o->folder = open(o->name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (o->folder < 0) return false;
+  snprintf(o->path, sizeof o->path, HELD_START "%d" HELD_END, o->folder);
+  return true;
 }
 
-static status set_aside(output *o, error *err) {
-  bool any = false;
-  for (int i = 0; i < COUNT_OF(results); i++) any |= exists(o, results[i]);
-  if (!any) return OK;
-  char kept[64] = "";
-  text_append(kept, sizeof kept, PREVIOUS "/%lld", last_number(path_in(o->directory, PREVIOUS).text) + 1);
-  o->previous = path_join(o->directory, kept);
-  if (o->previous == NULL) return fail_memory(err);
-  bool moved =
-      (mkdirat(o->folder, PREVIOUS, ACCESSPERMS) == 0 || errno == EEXIST) && mkdirat(o->folder, kept, ACCESSPERMS) == 0;
-  for (int i = 0; i < COUNT_OF(results) && moved; i++)
-    moved = !exists(o, results[i]) || renameat(o->folder, results[i], o->folder, path_in(kept, results[i]).text) == 0;
-  if (moved) return OK;
-  return fail_at(err, BAD_INPUT, o->previous, 0,
-                 "cannot move earlier results here: %s; choose another folder with --output", strerror(errno));
+static bool keeps_its_name(const output *o) {
+  struct stat named, held;
+  return stat(o->name, &named) == 0 && fstat(o->folder, &held) == 0 && named.st_dev == held.st_dev &&
+         named.st_ino == held.st_ino;
 }
 
-/* Every rank holds a shared lock, so the folder stays taken for as long as any rank of a run lives. Some file systems
- * have no locks. */
-static status take_folder(output *o, bool restart, error *err) {
-  const bool first = comm_rank(o->ranks) == 0;
-  const status st = first ? make_folders(o->directory, err) : OK;
-  if (st != OK) return st;
-  o->folder = open(o->directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (o->folder < 0 && first) return unusable(o->directory, strerror(errno), err);
-  if (o->folder < 0) {
-    return fail_at(err, BAD_INPUT, o->directory, 0,
-                   "rank %d cannot see this folder; use --output on a shared file system", comm_rank(o->ranks));
-  }
-  for (int tries = 0; first && flock(o->folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; tries++) {
-    if (!restart || tries == RESTART_TRIES) return unusable(o->directory, "another run is using it", err);
+/* Some file systems have no locks. */
+static bool is_taken(const output *o) { return flock(o->folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; }
+
+static status lock_folder(output *o, bool restart, error *err) {
+  for (int tries = 0, idle = 0; tries < MOST_TRIES && idle <= RESTART_TRIES; tries++) {
+    const status st = make_folders(o, err);
+    if (st != OK) return st;
+    if (!output_enter(o)) return unusable(o->name, strerror(errno), err);
+    if (!is_taken(o)) return OK;
+    if (!restart) break;
+    const bool is_saving = faccessat(o->folder, "." OUTPUT_CHECKPOINT ".part", F_OK, 0) == 0;
+    idle += !is_saving;
     usleep(TRY_MICROSECONDS);
   }
-  flock(o->folder, LOCK_SH | LOCK_NB);
-  return OK;
+  o->first_made = 0;
+  return unusable(o->name, "another run is using it", err);
 }
 
-status output_open(const comm *ranks, const char *directory, bool restart, output **out, error *err) {
-  output *o = *out = calloc(1, sizeof *o);
-  if (o != NULL) *o = (output){.ranks = ranks, .directory = directory, .folder = -1};
-  status st = comm_agree(ranks, o != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = comm_agree(ranks, comm_rank(ranks) == 0 ? take_folder(o, restart, err) : OK, err);
-  return st == OK ? comm_agree(ranks, comm_rank(ranks) != 0 ? take_folder(o, restart, err) : OK, err) : st;
+static status join_folder(output *o, error *err) {
+  if (output_enter(o)) return OK;
+  return fail_at(err, BAD_INPUT, o->name, 0, "rank %d cannot see this folder; use --output on a shared file system",
+                 comm_rank(o->ranks));
+}
+
+/* Every rank holds a shared lock, so the folder stays taken for as long as any rank of a run lives. */
+static status take_folder(output *o, bool restart, error *err) {
+  const status st = comm_rank(o->ranks) == 0 ? lock_folder(o, restart, err) : join_folder(o, err);
+  if (st == OK) flock(o->folder, LOCK_SH | LOCK_NB);
+  return st;
+}
+
+status output_hold(output *o, bool restart, error *err) {
+  const bool is_held = o->folder >= 0, first = comm_rank(o->ranks) == 0;
+  status st = comm_agree(o->ranks, !is_held && first ? take_folder(o, restart, err) : OK, err);
+  if (st == OK) st = comm_agree(o->ranks, !is_held && !first ? take_folder(o, restart, err) : OK, err);
+  if (st == OK && !keeps_its_name(o))
+    st = fail_at(err, FAILED, o->name, 0, "the folder was moved or removed while the run was set up; start it again");
+  return comm_agree(o->ranks, st, err);
+}
+
+const char *output_path(const output *o) { return o->path; }
+
+file_path output_name(const output *o) {
+  file_path name;
+  const bool has_moved = o->folder >= 0 && !keeps_its_name(o) && realpath(o->path, name.text) != NULL;
+  if (!has_moved) snprintf(name.text, sizeof name.text, "%s", o->name);
+  return name;
+}
+
+status output_explain(const output *o, status st, error *err) {
+  const char *start = st != OK && o != NULL ? strstr(err->message, HELD_START) : NULL;
+  if (start == NULL) return st;
+  const char *rest = start + strlen(HELD_START);
+  rest += strspn(rest, "0123456789");
+  if (strncmp(rest, HELD_END, strlen(HELD_END)) != 0) return st;
+  rest += strlen(HELD_END);
+  struct stat held;
+  if (fstat(o->folder, &held) != 0 || held.st_nlink == 0)
+    return fail_at(err, FAILED, o->name, 0, "the folder was removed while it was in use, and its results with it");
+  const file_path name = output_name(o), place = rest[0] == '/' ? path_in(name.text, "") : name;
+  return fail(err, st, "%.*s%s%s", (int)(start - err->message), err->message, place.text, rest + (rest[0] == '/'));
+}
+
+inventory *output_inventory(output *o) { return &o->files; }
+
+/* What the run checked before it held the folder may have changed since. */
+static status set_aside(output *o, error *err) {
+  char kept[64] = "";
+  status st = earlier_check(o->path, &o->files, false, err);
+  if (st == OK) st = earlier_set_aside(o->path, kept, sizeof kept, err);
+  if (st == OK) st = inventory_write(&o->files, o->path, err);
+  if (st != OK || kept[0] == '\0') return st;
+  o->previous = path_join(o->name, kept);
+  return o->previous != NULL ? OK : fail_memory(err);
 }
 
 status output_set_aside(output *o, error *err) {
-  if (comm_rank(o->ranks) == 0) unlinkat(o->folder, "." OUTPUT_CHECKPOINT ".part", 0); /* A kill may have left it. */
   return comm_agree(o->ranks, comm_rank(o->ranks) == 0 ? set_aside(o, err) : OK, err);
 }
 
 static bool discard(const output *o, const char *name) { return unlinkat(o->folder, name, 0) == 0 || errno == ENOENT; }
 
+static status reopen(output *o, error *err) {
+  if (!discard(o, OUTPUT_REPORT) || !discard(o, OUTPUT_SUMMARY)) return output_fail(o->path, err);
+  inventory files = {0};
+  status st = inventory_read(o->path, &files, err);
+  inventory_merge(&files, &o->files);
+  if (st == OK) st = inventory_write(&files, o->path, err);
+  inventory_free(&files);
+  return st;
+}
+
 status output_reopen(output *o, error *err) {
-  const bool done = comm_rank(o->ranks) != 0 || (discard(o, OUTPUT_REPORT) && discard(o, OUTPUT_SUMMARY));
-  return comm_agree(o->ranks, done ? OK : output_fail(o->directory, err), err);
+  return comm_agree(o->ranks, comm_rank(o->ranks) == 0 ? reopen(o, err) : OK, err);
 }
 
 /* One sync of the file system is much faster than one for each of thousands of files. */
 status output_sync(const output *o, error *err) {
   const bool done = comm_node_rank(o->ranks) != 0 || syncfs(o->folder) == 0 || errno == ENOSYS;
-  return comm_agree(o->ranks, done ? OK : output_fail(o->directory, err), err);
+  return comm_agree(o->ranks, done ? OK : output_fail(o->path, err), err);
 }
 
 const char *output_previous(const output *o) { return o->previous; }
 
 void output_close(output *o) {
   if (o == NULL) return;
+  if (o->folder < 0 || keeps_its_name(o)) unmake_folders(o);
   if (o->folder >= 0) close(o->folder);
+  inventory_free(&o->files);
   free(o->previous);
   free(o);
 }

@@ -1,14 +1,18 @@
-/* The folder that a run writes to. Keeps the results of earlier runs, and keeps two runs apart. */
+/* The folder that a run writes to. Keeps the results of earlier runs, and keeps two runs apart.
+ *
+ * A run holds its folder open, and reaches all files through that descriptor. So it follows a folder that is renamed,
+ * fails in one that is removed, and never writes into another that has taken the name. */
 #pragma once
 
 #include "comm/comm.h"
+#include "text/path.h"
 
 #include <stdbool.h>
 
 /* Rises when a field of summary.json, a column or a dataset changes its meaning or goes. */
 enum { OUTPUT_FORMAT_VERSION = 1 };
 
-/* What a run writes in the folder. All of these are set aside before the next run. */
+/* What a run writes in the folder. Each is also in the list of inventory.c. */
 #define OUTPUT_RECEIVERS "receivers"
 #define OUTPUT_RECEIVERS_H5 "receivers.h5"
 #define OUTPUT_ENERGY "energy.csv"
@@ -27,23 +31,42 @@ enum { OUTPUT_FORMAT_VERSION = 1 };
 #define OUTPUT_RUN OUTPUT_AS_RUN "/run.json"
 #define OUTPUT_STATIONS OUTPUT_AS_RUN "/stations.csv"
 #define OUTPUT_SOURCES OUTPUT_AS_RUN "/sources.csv"
+#define OUTPUT_FILES OUTPUT_AS_RUN "/files.csv"
+
+enum { OUTPUT_SNAPSHOT_DIGITS = 6 };
 
 typedef struct output output;
+struct inventory;
 
 /* Without writing anything, refuses a folder that cannot be written or made, or has under `bytes` of room. */
 status output_check(const char *directory, double bytes, error *err);
 
-/* Refuses an input file that setting earlier results aside would move. `input` may be NULL. */
-status output_check_input(const char *directory, const char *input, error *err);
+/* Collective, and touches no file. Borrows `name`. Call output_close after a failure too. */
+status output_create(const comm *ranks, const char *name, output **out, error *err);
 
-/* Collective. Makes the folder and holds it against other runs. A restart waits a few seconds for the ranks of a killed
- * run to let go of it. Call output_close after a failure too. */
-status output_open(const comm *ranks, const char *directory, bool restart, output **out, error *err);
+/* Collective. Makes the folder and holds it against other runs. A restart waits for a run that is stopping to let go of
+ * it. A second call only checks that the name is still that of the folder. */
+status output_hold(output *o, bool restart, error *err);
 
-/* Collective. Moves earlier results to previous/N, with the next free N. */
+/* Opens a folder that is there, without holding it. Returns whether it could, with errno as the cause if not. */
+bool output_enter(output *o);
+
+/* The path under which to open its files. The pointer lasts as long as `o`; its text is set when the folder is held. */
+const char *output_path(const output *o);
+
+/* The name to show: the given one, or that to which the folder has moved. */
+file_path output_name(const output *o);
+
+/* Puts that name into a message that has any rank's output_path. Returns the status to go with it. */
+status output_explain(const output *o, status st, error *err);
+
+/* The files that the run may write, for the caller to fill in before the next two. */
+struct inventory *output_inventory(output *o);
+
+/* Collective. Moves earlier results to previous/N, with the next free N, and records the inventory. */
 status output_set_aside(output *o, error *err);
 
-/* Collective. Removes what marks a run as finished, for one that goes on. */
+/* Collective. For a run that goes on: removes what marks it as finished, and adds to its inventory. */
 status output_reopen(output *o, error *err);
 
 /* Collective. Returns when the disk has all that any rank has written, so that it outlasts the failure of a machine. */
@@ -52,4 +75,5 @@ status output_sync(const output *o, error *err);
 /* Where earlier results went, on rank 0, or NULL if there were none. */
 const char *output_previous(const output *o);
 
-void output_close(output *o); /* Accepts NULL. */
+/* Removes the folders that it made, if nothing was written. Accepts NULL. */
+void output_close(output *o);

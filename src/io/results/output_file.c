@@ -1,7 +1,5 @@
 #include "results/output_file.h"
 
-#include "text/path.h"
-
 #include <errno.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -10,7 +8,9 @@
 #include <unistd.h>
 
 status output_file_open(const char *path, const char *mode, FILE **out, error *err) {
-  *out = fopen(path, mode);
+  const bool appends = mode[0] == 'a';
+  *out = fopen(path, appends ? "r+" : mode);
+  if (*out != NULL && appends) fseek(*out, 0, SEEK_END);
   return *out != NULL ? OK : output_fail(path, err);
 }
 
@@ -28,11 +28,23 @@ char *output_draft_of(const char *path) {
   return draft;
 }
 
+file_path output_drafted(const char *path) {
+  const char *name = path_name(path), *ending = strrchr(name, '.');
+  file_path drafted = {""};
+  if (name[0] == '.' && ending > name && strcmp(ending, ".part") == 0) {
+    snprintf(drafted.text, sizeof drafted.text, "%.*s%.*s", (int)(name - path), path, (int)(ending - name - 1),
+             name + 1);
+  }
+  return drafted;
+}
+
+/* A run and `seissolc report` may write one file at once, so each makes its draft anew. */
 static status replace(const char *path, void (*print)(FILE *file, const void *context), const void *context,
                       error *err) {
   char *draft = output_draft_of(path);
   FILE *file = NULL;
-  status st = draft != NULL ? output_file_open(draft, "w", &file, err) : fail_memory(err);
+  if (draft != NULL) remove(draft);
+  status st = draft != NULL ? output_file_open(draft, "wx", &file, err) : fail_memory(err);
   if (st == OK) {
     print(file, context);
     st = output_file_close(file, path, err);

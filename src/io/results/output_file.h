@@ -2,10 +2,11 @@
 #pragma once
 
 #include "comm/comm.h"
+#include "text/path.h"
 
 #include <stdio.h>
 
-/* Opens a result with fopen's `mode`. */
+/* Opens a result with fopen's `mode`. One that is appended to must be there. */
 status output_file_open(const char *path, const char *mode, FILE **out, error *err);
 
 /* Closes it, and reports any write to it that failed. */
@@ -17,6 +18,9 @@ status output_replace(const comm *ranks, const char *directory, const char *name
 
 /* The hidden name under which a file is written until it is whole. Released with free(); NULL if memory runs out. */
 char *output_draft_of(const char *path);
+
+/* The file that a path is the draft of, or "". */
+file_path output_drafted(const char *path);
 
 /* The bytes in the first lines of a file that a restart goes on with. Fails with BAD_INPUT if it has fewer. */
 status output_measure_lines(const char *path, int64_t lines, int64_t *bytes, error *err);
