@@ -74,6 +74,36 @@ Test(restart_cases, names_what_differs_and_changes_nothing) {
   cr_expect_eq(system("diff -rq out copy"), 0);
 }
 
+/* Three sub-events in 1601 samples. The middle one lies between two sixteenths of the span wherever it is here. */
+static void write_pulse(int middle, double shifted_time) {
+  FILE *file = fopen("rate.txt", "w");
+  cr_assert_not_null(file);
+  for (int i = 0; i <= 1600; i++)
+    fprintf(file, "%.4f %d\n", i == 40 ? shifted_time : 0.01 * i, i == 20 || i == middle || i == 1590);
+  cr_assert_eq(fclose(file), 0);
+}
+
+Test(restart_cases, refuses_any_change_to_a_sampled_pulse) {
+  const char *sampled = formatted("--set \"sources.0.time_function={sampled: {file: $PWD/rate.txt}}\" %s", SHORT);
+  write_pulse(40, 0.4);
+  run_well(everything("out", sampled));
+  const char *restart = everything("out", formatted("%s --restart --set end_time=0.7", sampled));
+  write_pulse(80, 0.4);
+  expect_refusal(restart, "other sources");
+  write_pulse(40, 0.403);
+  expect_refusal(restart, "other sources");
+  write_pulse(40, 0.4);
+  run_well(restart);
+}
+
+Test(restart_cases, refuses_a_source_on_the_other_side_of_the_ground) {
+  const char *blast = "--set 'sources.0={x: 30, y: 70, height: 0, pressure: 1e9, side: fluid, time_function: "
+                      "{gaussian: {center: 0.5, sigma: 0.1}}}' " SHORT;
+  run_well(everything("out", blast));
+  expect_refusal(everything("out", formatted("%s --restart --set end_time=0.7 --set sources.0.side=solid", blast)),
+                 "other sources");
+}
+
 /* As if a later release, or another machine, had rounded them otherwise. The density crosses the middle between two
  * floats, and the speeds change the time step. */
 Test(restart_cases, goes_on_when_numbers_differ_in_their_last_digits) {

@@ -25,15 +25,17 @@ static const char *const state_names[STATE_PARTS] = {
 
 static const struct {
   const char *attribute, *difference;
-} parts[MODEL_PARTS] = {[PART_MESH] = {"of_mesh", "another mesh, or other boundaries"},
-                        [PART_MATERIALS] = {"of_materials", "other materials or attenuation"},
-                        [PART_SPONGE] = {"of_sponge", "another sponge"},
-                        [PART_INITIAL] = {"of_initial", "another initial field"},
-                        [PART_SOURCES] = {"of_sources", "other sources, or another origin time"},
-                        [PART_RECEIVERS] = {"of_receivers", "other receivers"},
-                        [PART_RECORDING] = {"of_recording", "another receivers.interval or output.seismograms"},
-                        [PART_CLUSTERS] = {"of_clusters", NULL},
-                        [PART_FIELDS] = {"of_fields", "another output.volume, output.surface or output.maps"}};
+  int since; /* The first version that has it. */
+} parts[MODEL_PARTS] = {[PART_MESH] = {"of_mesh", "another mesh, or other boundaries", 1},
+                        [PART_MATERIALS] = {"of_materials", "other materials or attenuation", 1},
+                        [PART_SPONGE] = {"of_sponge", "another sponge", 1},
+                        [PART_INITIAL] = {"of_initial", "another initial field", 1},
+                        [PART_SOURCES] = {"of_sources", "other sources, or another origin time", 1},
+                        [PART_PULSES] = {"of_pulses", "other sources, or other time functions", 2},
+                        [PART_RECEIVERS] = {"of_receivers", "other receivers", 1},
+                        [PART_RECORDING] = {"of_recording", "another receivers.interval or output.seismograms", 1},
+                        [PART_CLUSTERS] = {"of_clusters", NULL, 1},
+                        [PART_FIELDS] = {"of_fields", "another output.volume, output.surface or output.maps", 1}};
 
 typedef enum direction { READING, WRITING } direction;
 
@@ -62,8 +64,10 @@ static void transfer_header(h5_file *f, direction way, checkpoint_header *h) {
   transfer(f, way, "energy_rows", H5_INT64, &h->energy_rows);
   transfer(f, way, "restarts", H5_INT64, &h->history.restarts);
   transfer(f, way, "checkpoints", H5_INT64, &h->history.checkpoints);
-  for (int part = 0; part < MODEL_PARTS; part++)
+  for (int part = 0; part < MODEL_PARTS; part++) {
+    if (parts[part].since > h->version) continue;
     transfer_values(f, way, parts[part].attribute, (h5_shape){H5_INT64, 1, {SIGNATURE_WORDS}}, h->model.of[part].words);
+  }
   for (int t = 0; t < TASKS; t++) {
     char name[32];
     snprintf(name, sizeof name, "seconds_%s", task_names[t]);
@@ -175,6 +179,7 @@ static h5_shape cluster_shape(const checkpoint_header *h) { return (h5_shape){H5
 
 static void lay_out(const checkpoint_subject *of, const solver *s, checkpoint_header *h, h5_file *f) {
   const model *m = of->model;
+  h->version = CHECKPOINT_VERSION;
   h->cells = m->whole.cells;
   h->order = m->problem.order;
   h->precision = m->problem.precision;
@@ -228,7 +233,7 @@ static status open_with_header(const comm *ranks, const char *path, h5_file **f,
                    "it has format version %" PRId64 ", and this seissolc reads up to %d; use the release that wrote it",
                    version, CHECKPOINT_VERSION);
   }
-  *out = (checkpoint_header){.defaults_version = 1};
+  *out = (checkpoint_header){.version = version, .defaults_version = 1};
   if (st == OK && version > 1) {
     out->defaults_version = h5_get_integer(*f, "/", STORED_DEFAULTS);
     out->sources_on_time = h5_get_integer(*f, "/", "sources_on_time");
@@ -248,7 +253,8 @@ status checkpoint_compare(const checkpoint_subject *of, const checkpoint_header 
   const model *m = of->model;
   char difference[128] = ""; /* Each test overwrites those before it, so the most basic one is named. */
   for (int part = (int)end - 1; part >= 0; part--) {
-    if (!signatures_agree(&h->model.of[part], &of->fingerprint.of[part]) && parts[part].difference != NULL)
+    if (parts[part].difference == NULL || parts[part].since > h->version) continue;
+    if (!signatures_agree(&h->model.of[part], &of->fingerprint.of[part]))
       snprintf(difference, sizeof difference, "%s", parts[part].difference);
   }
   if (h->cells != m->whole.cells) {

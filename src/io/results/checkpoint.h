@@ -10,7 +10,7 @@ typedef struct checkpoint_header {
   int64_t tick, energy_rows;
   run_history history;
   /* The rest is filled in by checkpoint_write. */
-  int64_t cells, order, precision, rate, clusters;
+  int64_t version, cells, order, precision, rate, clusters;
   int64_t defaults_version, sources_on_time; /* Since version 2. */
   double dt;
   double allowance; /* As solver_save gives it. */

@@ -1,5 +1,6 @@
 #include "results/fingerprint.h"
 
+#include "base/hash.h"
 #include "solver/attenuation.h"
 #include "solver/material.h"
 
@@ -89,6 +90,52 @@ static void sign_source(signer s, const model *m, const point_source *source) {
   sign_pulse(&s, &source->time_function);
 }
 
+enum { KNOT_RATE, KNOT_RELEASED, KNOT_TIME, KNOT_VALUES };
+
+/* A whole table in a few numbers: the sums of its knots' values and times, with random signs. Each is scaled so that it
+ * moves by the root mean square of a change, as a share of the largest value. */
+typedef struct table_digest {
+  const time_table *of;
+  double peak; /* Of the rate. */
+  double sums[KNOT_VALUES][SIGNATURE_SUMS];
+} table_digest;
+
+static table_digest digest_of(const time_table *t) {
+  table_digest out = {.of = t};
+  double largest[KNOT_VALUES] = {0};
+  for (int64_t i = 0; i < t->count; i++) {
+    const double since_first = t->times != NULL ? t->times[i] - t->first : (double)i * t->step;
+    const double values[KNOT_VALUES] = {t->knots[i].rate, t->knots[i].released, since_first};
+    const uint64_t signs = hash_word(hash_word(HASH_START, (uint64_t)i), HASH_START);
+    for (int v = 0; v < KNOT_VALUES; v++) {
+      if (fabs(values[v]) > largest[v]) largest[v] = fabs(values[v]);
+      for (int k = 0; k < SIGNATURE_SUMS; k++) out.sums[v][k] += values[v] * ((double)(2 * (signs >> k & 1)) - 1);
+    }
+  }
+  for (int v = 0; v < KNOT_VALUES; v++) {
+    for (int k = 0; k < SIGNATURE_SUMS && largest[v] > 0; k++) out.sums[v][k] /= largest[v] * sqrt((double)t->count);
+  }
+  out.peak = largest[KNOT_RATE];
+  return out;
+}
+
+/* `last` saves the sums for each source that shares a table. */
+static void sign_details(signer s, const model *m, const point_source *source, table_digest *last) {
+  const time_function *f = &source->time_function;
+  sign_word(&s, material_kind(&m->problem.materials[source->place.cell]) == CELL_ELASTIC);
+  if (f->kind != TIME_TABLE) {
+    sign_size(&s, f->sigma);
+    return;
+  }
+  if (last->of != f->table) *last = digest_of(f->table);
+  sign_word(&s, f->table->count);
+  sign_size(&s, f->table->step);
+  for (int v = 0; v < KNOT_VALUES; v++) {
+    for (int k = 0; k < SIGNATURE_SUMS; k++) sign_number(&s, last->sums[v][k]);
+  }
+  sign_size(&s, last->peak);
+}
+
 static void sign_origin_time(signer s, const model_event *event) {
   if (!isnan(event->origin_time)) sign_word(&s, llround(1e3 * event->origin_time));
 }
@@ -152,8 +199,11 @@ fingerprint fingerprint_of(const model *m, const recording *what) {
   const problem *p = &m->problem;
   fingerprint out = {0};
   sign_cells(out.of, m);
-  for (int64_t i = 0; i < m->points.source_count; i++)
+  table_digest last = {0};
+  for (int64_t i = 0; i < m->points.source_count; i++) {
     sign_source(signer_of(&out.of[PART_SOURCES], m->points.indices[i]), m, &m->points.sources[i]);
+    sign_details(signer_of(&out.of[PART_PULSES], m->points.indices[i]), m, &m->points.sources[i], &last);
+  }
   for (const station *s = m->points.stations.items, *end = s + p->receiver_count; s != end; s++)
     sign_receiver(signer_of(&out.of[PART_RECEIVERS], s->index), m, s);
   if (comm_rank(p->ranks) == 0) sign_common(out.of, m, what);

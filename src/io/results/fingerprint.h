@@ -13,6 +13,7 @@ typedef enum model_part {
   PART_SPONGE,
   PART_INITIAL,
   PART_SOURCES,
+  PART_PULSES, /* What PART_SOURCES leaves out. Checkpoints have it since version 2. */
   PART_RECEIVERS,
   PART_RECORDING,
   PART_CLUSTERS,
