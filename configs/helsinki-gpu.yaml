@@ -24,7 +24,7 @@ mesh:
 
 order: 6
 precision: single
-end_time: 4
+end_time: 3.65
 
 materials:
   - {group: 1, rho: 2700, vp: 6000, vs: 3500} # FOUND [2], which assumes this half-space.
@@ -40,7 +40,6 @@ sources:
     dip: 31
     rake: 71
     time_function: {brune: {corner_frequency: 21.9}, low_pass: 10}
-    delay: 0.35 # The filtered pulse begins this long before the origin time.
 
 receivers:
   interval: 0.002

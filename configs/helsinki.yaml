@@ -23,7 +23,7 @@ mesh:
 
 order: 6
 precision: single
-end_time: 6.2
+end_time: 4
 
 materials:
   - {group: 1, rho: 2700, vp: 6000, vs: 3500} # FOUND [2], which assumes this half-space.
@@ -39,7 +39,6 @@ sources:
     dip: 31
     rake: 71
     time_function: {brune: {corner_frequency: 21.9}, low_pass: 1.5}
-    delay: 2.2 # The filtered pulse begins this long before the origin time.
 
 receivers:
   interval: 0.01

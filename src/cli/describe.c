@@ -12,9 +12,12 @@ void describe_warnings(const warnings *list) {
   if (list->count > MAX_WARNINGS) message_print("warning", "and %" PRId64 " more", list->count - MAX_WARNINGS);
 }
 
-static void describe_steps(FILE *stream, const lts_clusters *c, double end_time) {
-  const int64_t ticks = lts_sync_tick(c, end_time);
-  fprintf(stream, "time       %g s in %" PRId64 " steps of dt = %.6g s, %.3g cell updates\n", end_time, ticks, c->dt,
+static void describe_steps(FILE *stream, const model *m) {
+  const lts_clusters *c = m->problem.clusters;
+  const int64_t ticks = lts_sync_tick(c, m->problem.end_time);
+  fputs("time       ", stream);
+  if (m->clock.lead > 0) fprintf(stream, "from t = %g s, where the first pulse begins, to ", -m->clock.lead);
+  fprintf(stream, "%g s in %" PRId64 " steps of dt = %.6g s, %.3g cell updates\n", m->clock.end_time, ticks, c->dt,
           (double)lts_updates(c, ticks));
   if (c->count == 1) {
     fprintf(stream, "clusters   1 (global steps)");
@@ -69,7 +72,7 @@ static void describe_echo(FILE *stream, const model *m) {
   const double time = m->points.echo_time;
   if (isnan(time)) return;
   fprintf(stream, "echo       from the absorbing sides can reach a receiver from t = %.3g s on, %s end_time\n", time,
-          time < m->problem.end_time ? "which is before" : "after");
+          time < m->clock.end_time ? "which is before" : "after");
 }
 
 void describe_model(FILE *stream, const model *m) {
@@ -82,10 +85,11 @@ void describe_model(FILE *stream, const model *m) {
     fprintf(stream, "ranks      %d, with an imbalance of %.3f\n", comm_size(p->ranks), m->whole.imbalance);
   fprintf(stream, "scheme     order %d, %s precision\n", p->order, precision_name(p->precision));
   describe_physics(stream, m);
-  describe_steps(stream, p->clusters, p->end_time);
+  describe_steps(stream, m);
   fprintf(stream, "points     %" PRId64 " source%s, %" PRId64 " receiver%s", p->source_count, plural(p->source_count),
           p->receiver_count, plural(p->receiver_count));
-  if (p->receiver_count > 0) fprintf(stream, " with %" PRId64 " samples", problem_sample_count(p));
+  if (p->receiver_count > 0)
+    fprintf(stream, " with %" PRId64 " samples, %g s apart", problem_sample_count(p), p->sample_interval);
   fputc('\n', stream);
   char line[400];
   model_describe_sources(m, line, sizeof line);

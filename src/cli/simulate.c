@@ -92,7 +92,7 @@ static void announce(const simulation *s) {
   describe_start(s->model, solver_describe(s->solver));
   if (s->audio.speedup > 0) message_log(s->ranks, "sound", "WAV files, sped up %g times", s->audio.speedup);
   if (s->resumes) {
-    message_log(s->ranks, "restart", "from the checkpoint at t = %.6g s", (double)s->state.tick * s->state.dt);
+    message_log(s->ranks, "restart", "from the checkpoint at t = %.6g s", simulation_saved_at(s));
   } else if (s->setup.restart) {
     message_log(s->ranks, "restart", "from t = 0, since there is no %s", checkpoint_name(s).text);
   }
@@ -120,7 +120,7 @@ static status finish(simulation *s, interruption stopped_by, error *err) {
   if (st == OK && stopped_by != INTERRUPTION_NONE) {
     folder_write_report(&s->setup);
     return fail(err, FAILED, "stopped by %s at t = %.6g s, after writing %s; add --restart to go on",
-                stopped_by == INTERRUPTION_TERM ? "SIGTERM" : "SIGUSR1", (double)s->state.tick * s->model->clusters.dt,
+                stopped_by == INTERRUPTION_TERM ? "SIGTERM" : "SIGUSR1", simulation_saved_at(s),
                 checkpoint_name(s).text);
   }
   const double mapped = clock_seconds();

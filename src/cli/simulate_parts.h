@@ -36,3 +36,6 @@ status restart_load(simulation *s, bool *finished, error *err);
 
 /* Steps up to the end, or until a signal stops the run after a checkpoint, and flushes the seismograms. */
 status simulation_step(simulation *s, interruption *stopped_by, error *err);
+
+/* The t of the last checkpoint. */
+double simulation_saved_at(const simulation *s);

@@ -63,9 +63,13 @@ static status keep_steps(simulation *s, error *err) {
   return OK;
 }
 
+double simulation_saved_at(const simulation *s) {
+  return clock_time(&s->model->clock, (double)s->state.tick * s->state.dt);
+}
+
 static status check_time_left(const simulation *s, error *err) {
-  const double time = (double)s->state.tick * s->state.dt;
-  if (time < s->model->problem.end_time) return OK;
+  const double time = simulation_saved_at(s);
+  if (time < s->model->clock.end_time) return OK;
   return refuse(err, node_find(s->setup.config->root, "end_time"),
                 "the checkpoint is at %.6g s already; give a later time, or run without --restart to start again",
                 time);
@@ -99,7 +103,7 @@ status restart_prepare(simulation *s, error *err) {
 
 status restart_load(simulation *s, bool *finished, error *err) {
   const problem *p = &s->model->problem;
-  *finished = summary_end_time(s->ranks, s->setup.directory) >= p->end_time;
+  *finished = summary_end_time(s->ranks, s->setup.directory) >= s->model->clock.end_time;
   if (*finished) return OK;
   status st = checkpoint_load(&s->subject, s->solver, &s->state, err);
   s->state.history.restarts++;

@@ -32,12 +32,14 @@ typedef struct loop {
 
 static int64_t next_multiple(int64_t tick, int64_t unit) { return (tick / unit + 1) * unit; }
 
-/* The next sync tick that is the first at or after a multiple of the interval, or end_tick. */
+/* The next sync tick that is the first at or after a t that is a multiple of the interval, or end_tick. */
 static int64_t next_due(const loop *l, double interval) {
   const double dt = l->clusters->dt, rounding = 1 - 1e-12;
   if (interval <= (double)l->period * dt) return next_multiple(l->tick, l->period);
-  const double passed = floor((double)(l->tick - l->tick % l->period) * dt / interval / rounding);
-  const double time = fmin((passed + 1) * interval * rounding, (double)l->end_tick * dt);
+  if (isinf(interval)) return l->end_tick;
+  const double phase = fmod(l->run->model->clock.lead, interval);
+  const double passed = floor(((double)(l->tick - l->tick % l->period) * dt / rounding - phase) / interval);
+  const double time = fmin((phase + (passed + 1) * interval) * rounding, (double)l->end_tick * dt);
   const int64_t tick = lts_sync_tick(l->clusters, time);
   return tick > l->tick ? tick : next_multiple(l->tick, l->period);
 }
@@ -141,6 +143,7 @@ static status take_stride(loop *l, error *err) {
 status simulation_step(simulation *s, interruption *stopped_by, error *err) {
   loop l = loop_start(s);
   progress line = progress_on_stderr(s->ranks, s->model->problem.end_time);
+  line.lead = s->model->clock.lead;
   status st = s->resumes ? OK : record_energy(&l, err);
   while (st == OK && l.tick < l.end_tick && (l.stopped_by == INTERRUPTION_NONE || l.wants_checkpoint)) {
     st = take_stride(&l, err);

@@ -73,9 +73,20 @@ status problem_clusters(const problem *p, lts_clusters *out, error *err) {
 int64_t samples_up_to(double interval, double end_time) { return (int64_t)(end_time / interval + 1e-9) + 1; }
 
 /* It counts down from a bound, so that it compares the very products that give samples their times. */
-int64_t samples_before(double interval, int64_t tick, double dt) {
-  const double time = (double)tick * dt;
-  int64_t count = (int64_t)(time / interval) + 2;
-  while (count > 0 && (double)(count - 1) * interval >= time) count--;
+static int64_t count_before(double start, double interval, double time) {
+  int64_t count = (int64_t)(fmax(0, time - start) / interval) + 2;
+  while (count > 0 && start + (double)(count - 1) * interval >= time) count--;
   return count;
+}
+
+int64_t samples_before(double interval, int64_t tick, double dt) {
+  return count_before(0, interval, (double)tick * dt);
+}
+
+int64_t survey_samples_up_to(const survey *s, double end_time) {
+  return samples_up_to(s->interval, end_time - s->start);
+}
+
+int64_t survey_samples_before(const survey *s, int64_t tick, double dt) {
+  return count_before(s->start, s->interval, (double)tick * dt);
 }

@@ -31,10 +31,10 @@ typedef struct attenuation {
   double fitted_at[2 * MAX_MECHANISMS]; /* The angular frequencies at which Q is fitted. */
 } attenuation;
 
-/* Values at the same points in many cells, at 0, interval, ... up to end_time: what snapshots and movies are made of.
- */
+/* Values at the same points in many cells, at start, start + interval, ... up to end_time: what snapshots and movies
+ * are made of. */
 typedef struct survey {
-  double interval;
+  double start, interval;
   int64_t cell_count;
   const local_index *cells; /* A cell may be listed more than once. */
   const uint8_t *pattern;   /* Of each listed cell, or NULL if all have the first. */
@@ -107,6 +107,10 @@ int64_t problem_sample_count(const problem *p);
 /* Of the samples at 0, interval, ... up to end_time: how many there are, and how many lie before a tick's time. */
 int64_t samples_up_to(double interval, double end_time);
 int64_t samples_before(double interval, int64_t tick, double dt);
+
+/* The same for a survey's. */
+int64_t survey_samples_up_to(const survey *s, double end_time);
+int64_t survey_samples_before(const survey *s, int64_t tick, double dt);
 
 /* The cfl that is stable for bricks of any shape, of fluid or solid; see docs/verification.md. */
 double problem_safe_cfl(int order);

@@ -126,7 +126,7 @@ Test(runs, an_unstable_run_says_when_and_where_and_leaves_no_summary) {
   cr_expect_eq(o.status, 1, "%s", o.err);
   const char *message = strstr(o.err, "error: ");
   cr_assert_not_null(message);
-  expect_contains(message, "t = ");
+  expect_contains(message, " s of its start");
   expect_contains(message, "cfl");
   cr_expect_not(exists("out/summary.json"));
   cr_expect_gt(count_lines(read_text("out/receivers/ground.csv")), 2);

@@ -29,7 +29,7 @@ static void start_survey(surveyed *s, const char *backend) {
   SUCCEEDS(coupled_create(&s->run, (coupled_size){.order = 2, .bricks = 2, .ticks = TICKS}, backend, &err));
   SUCCEEDS(coupled_enrich(&s->run, &err));
   for (local_index cell = 0; cell < CELLS; cell++) s->cells[cell] = cell;
-  s->survey = (survey){p->end_time / (TICKS - 1), CELLS, s->cells, NULL, 1, 1, point, 1, column};
+  s->survey = (survey){0, p->end_time / (TICKS - 1), CELLS, s->cells, NULL, 1, 1, point, 1, column};
   p->surveys = &s->survey, p->survey_count = 1;
   s->run.sink = (sample_sink){.take_survey = take_survey, .survey_context = s};
   SUCCEEDS(coupled_start(&s->run, &err));

@@ -1,1 +1,4 @@
 # Files and habits as users have them, through the program.
+if(4 IN_LIST SEISSOLC_ORDERS)
+  seissolc_python_test(clock SCRIPT clock.py NEEDS h5py obspy)
+endif()

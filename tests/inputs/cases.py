@@ -2,7 +2,7 @@
 
 Each folder of cases/ has odd.yaml and clean.yaml, and `expect` says what odd.yaml must do:
 
-    same                  give clean's velocities, or its misfit, to 1e-5 or to the number after `within` on a second line
+    same                  give clean's velocities or misfit, to 1e-5 or to the number after `within` on a second line
     refuse WORD           end with exit 2 and a message that matches the regular expression WORD
     same-or-refuse WORD   do either
     warn WORD             do either, or run with such a warning

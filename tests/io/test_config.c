@@ -153,12 +153,9 @@ Test(config, impossible_sources_and_receivers) {
 
 Test(config, doubtful_input_runs_with_a_warning) {
   static const mistake cases[] = {
-      {"center: 0.25", "center: 0", 19, "50% of the pulse lies before t = 0"},
-      {"center: 0.25", "center: 0.1", 19, "2.28% of the pulse"},
       {"center: 0.25", "center: 25", 19, "after end_time"},
       {TENSOR, "force: [0, 0, 0]", 17, "all its components are 0"},
       {"sources:", "  - {group: 7, rho: 1000, vp: 1500, vs: 0}\nsources:", 16, "no cells of group 7"},
-      {"0.01", "10", 21, "only t = 0"},
       {"rate: 2", "cfl: 0.5", 12, "above 0.46 can be unstable"},
   };
   expect_messages(cases, COUNT_OF(cases), OK);

@@ -10,9 +10,9 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char *const SETTINGS[] = {
-    SLOPE_SETTING, "sources.1={file: fault.srf, time_function: {low_pass: 1}}",
-    "receivers={interval: 1, snap: true, grids: {g: {from: [-2000, -2000], to: [2000, 2000], count: [17, 13], z: 0}}}"};
+static const char *const SETTINGS[] = {SLOPE_SETTING, "sources.1={file: fault.srf, time_function: {low_pass: 1}}",
+                                       "receivers={interval: 0.1, snap: true, grids: {g: {from: [-2000, -2000], to: "
+                                       "[2000, 2000], count: [17, 13], z: 0}}}"};
 
 static void write_inputs(void) {
   FILE *config = fopen("c.yaml", "w"), *grid = fopen("slope.xyz", "w"), *fault = fopen("fault.srf", "w");
@@ -34,7 +34,8 @@ static void compare_sources(const model *part, const model *whole) {
   }
   CHECK(comm_reduce_integer(part->problem.ranks, COMM_SUM, part->problem.source_count) == whole->problem.source_count);
   const model_event *a = &part->points.event, *b = &whole->points.event;
-  CHECK(a->delay > 0 && a->delay == b->delay && a->moment == b->moment && a->hypocenter[2] == b->hypocenter[2]);
+  CHECK(a->origin_at > 0 && a->origin_at == b->origin_at && a->moment == b->moment &&
+        a->hypocenter[2] == b->hypocenter[2]);
   CHECK(model_moment_released(part, 4) == model_moment_released(whole, 4));
   CHECK(model_moment_spectrum(part, 0.7) == model_moment_spectrum(whole, 0.7));
   CHECK(model_moment_top_frequency(part, 0.1) == model_moment_top_frequency(whole, 0.1));

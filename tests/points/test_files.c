@@ -45,15 +45,16 @@ Test(files, a_cmtsolution_and_its_ordinary_variants) {
 }
 
 Test(files, no_moment_of_a_cmtsolution_is_lost) {
-  static const char *const cases[][3] = {{EVENT("17", "a", "0", "1"), "", "all are delayed by 1.7 s"},
+  static const char *const cases[][3] = {{EVENT("17", "a", "0", "1"), "", ""},
                                          {EVENT("17", "a", "0", "0"), "", "a half duration of 0 is a step"},
-                                         {EVENT("17", "a", "-2", "0"), "least_half_duration: 1", "delayed by 3.7 s"},
-                                         {EVENT("17", "a", "0", "0"), "time_function: {low_pass: 1}", "delayed by"}};
+                                         {EVENT("17", "a", "-2", "0"), "least_half_duration: 1", ""},
+                                         {EVENT("17", "a", "0", "0"), "time_function: {low_pass: 1}", ""}};
+  static const double least_leads[] = {1.6, 0, 3.6, 3};
   for (int i = 0; i < COUNT_OF(cases); i++) {
     write_text("f", cases[i][0]);
     load_warned(cases[i][2], NEAR_ZERO, formatted("sources=[{file: f, %s}]", cases[i][1]));
     expect_near(model_moment_released(&loaded, 20) / (1e15 * sqrt(84)), 1, 1e-4);
-    cr_expect_eq(loaded.points.event.origin_at, loaded.points.event.delay);
+    cr_expect(loaded.clock.lead > least_leads[i] && loaded.points.event.origin_at == loaded.clock.lead);
   }
 }
 
@@ -97,7 +98,7 @@ Test(files, no_moment_of_an_srf_is_lost) {
        ""},
       {"1.0\nPOINTS 1\n" POINT("1") "\n0 300 3 0 0 0 0\n0 2 0\n", "a potency of 0.01 m^3 against 3"},
       {"1.0\nPOINTS 1\n" POINT("1") "\n0 300 0 0 0 0 0\n", "f:3: 1 slips, from this one on, have no rates"},
-      {"1.0\nPOINTS 1\n" POINT("-1") "\n0 300 1 0 0 0 0\n600\n", "all are delayed by 1.5 s"},
+      {"1.0\nPOINTS 1\n" POINT("-1") "\n0 300 1 0 0 0 0\n600\n", ""},
       {"2.0\nPOINTS 1\n" POINT("1") "\n0 300 1 0 0 0 0\n600\n", "f:3: the points lack VS and DEN"},
       {"1.0\nPOINTS 1\n" POINT("1") " 2e5 2.5\n0 300 1 0 0 0 0\n600\n", "f:3: the points have VS and DEN"},
       {"1.0\nPOINTS 1\n" POINT("1") "\n0 300 1 0 2 0 0\n600 5 -5\n", ""}};

@@ -55,26 +55,28 @@ Test(sources, samples_get_unit_area_unless_they_cancel) {
   expect_refused("rate:1: found 2 columns", PULSE("sampled: {file: rate, interval: 1}"));
 }
 
-Test(sources, a_filter_that_reaches_before_zero_delays_all_sources_alike) {
+Test(sources, a_filter_that_reaches_before_zero_starts_the_run_early) {
   const char *second =
       "sources.1={position: [30, 70, -800], pressure: 5, time_function: {triangle: {center: 1, half_duration: 1}}}";
-  load_warned("all are delayed by", PULSE("brune: {corner_frequency: 21.9}, low_pass: 2"), second);
-  const double delay = loaded.points.event.delay;
-  cr_expect(delay > 1 && delay < 2 && loaded.warnings.count == 1, "%g", delay);
-  cr_expect(fabs(released(0)) <= 1e-4 && pulse_of(1)->center == 1 + delay);
-  expect_near(released(delay + 2 / (2 * M_PI * 21.9)), 0.5, 1e-3); /* Brune's centroid. */
+  load_quietly(PULSE("brune: {corner_frequency: 21.9}, low_pass: 2"), second);
+  const double lead = loaded.clock.lead;
+  cr_expect(lead > 1 && lead < 2 && loaded.problem.end_time == 20 + lead, "%g", lead);
+  cr_expect(fabs(released(0)) <= 1e-4 && pulse_of(1)->center == 1 + lead);
+  expect_near(released(lead + 2 / (2 * M_PI * 21.9)), 0.5, 1e-3); /* Brune's centroid. */
   expect_near(gain(2), 0.5 / (1 + pow(2 / 21.9, 2)), 1e-4);
-  load_warned("of the pulse lies before t = 0", PULSE("brune: {corner_frequency: 21.9}, low_pass: 2"),
-              "sources.0.delay=0");
-  cr_expect_eq(loaded.points.event.delay, 0);
   load_quietly(PULSE("brune: {corner_frequency: 21.9}, low_pass: {frequency: 2, causal: true}"));
+  cr_expect_eq(loaded.clock.lead, 0);
   load_quietly(PULSE("brune: {start: 2, corner_frequency: 21.9}, low_pass: 2"));
+  cr_expect_eq(loaded.clock.lead, 0);
 }
 
-Test(sources, what_falls_outside_the_run_is_said) {
-  load_warned("12.5% of the pulse lies before t = 0", PULSE("triangle: {center: 1, half_duration: 2}"));
+Test(sources, nothing_is_lost_before_the_run_and_what_follows_it_is_said) {
+  load_quietly(PULSE("triangle: {center: 1, half_duration: 2}"));
+  cr_expect(loaded.clock.lead == 1 && released(0) == 0 && released(1) == 0.125);
   load_warned("12.5% of the pulse comes after end_time", PULSE("triangle: {center: 19, half_duration: 2}"));
-  load_warned("part of the pulse lies before t = 0", PULSE("ricker: {center: 0, frequency: 2}"));
+  expect_refused("long before the origin time", PULSE("ricker: {center: -1e5, frequency: 2}"));
+  expect_refused("where 'initial' starts the run", PULSE("ricker: {center: 0, frequency: 2}"),
+                 "initial={gaussian: {center: [0, 0, 500], sigma: 300, pressure: 1}}");
 }
 
 Test(sources, moments_add_up_and_origin_times_share_one_clock) {
@@ -146,9 +148,10 @@ Test(sources, a_spreadsheets_error_is_no_comment) {
   expect_refused("rate:2: found '#DIV/0!'", PULSE("sampled: {file: rate}"));
 }
 
-Test(sources, many_on_vertices_do_not_hide_lost_moment) {
-  load_warned("lies before t = 0", "sources=[&s {position: [0, 0, -2000], force: [0, 0, 1], time_function: {gaussian: "
-                                   "{center: 0, sigma: 1}}}, *s, *s, *s, *s, *s, *s, *s, *s, *s, *s]");
+Test(sources, many_on_vertices_do_not_hide_late_moment) {
+  load_warned("comes after end_time",
+              "sources=[&s {position: [0, 0, -2000], force: [0, 0, 1], time_function: {gaussian: "
+              "{center: 20, sigma: 1}}}, *s, *s, *s, *s, *s, *s, *s, *s, *s, *s]");
 }
 
 Test(sources, can_be_refined_around_by_the_keys_that_place_them) {

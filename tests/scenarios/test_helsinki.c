@@ -8,7 +8,7 @@
 
 ScratchSuite(helsinki);
 
-enum { TIME, VX, VY, VZ, PRESSURE, COLUMNS, SAMPLES = 201 };
+enum { TIME, VX, VY, VZ, PRESSURE, COLUMNS, SAMPLES = 251 };
 
 static void read_record(const char *name, double record[SAMPLES][COLUMNS]) {
   const char *text = read_text(formatted("out/receivers/%s.csv", name)), *header = "t,vx,vy,vz,p\n";
@@ -35,12 +35,13 @@ static double misfit_to_a_piston(const char *place) {
   return sqrt(difference / size);
 }
 
-/* The box is cut to a column around the source. Its sides are periodic, as any others would be heard at this band. */
+/* The filtered pulse begins at t = -17 s. The box is cut to a column around the source. Its sides are periodic, as any
+ * others would be heard at this band. */
 Test(helsinki, over_flat_ground_pressure_is_rho_c_times_the_vertical_velocity) {
-  run_well(HELSINKI "--set order=4 --set end_time=20 --set boundaries.sides=periodic "
+  run_well(HELSINKI "--set order=4 --set end_time=8 --set boundaries.sides=periodic "
                     "--set 'mesh.box={x: [-960, 1040], y: [-930, 1070], bottom: -13000, "
                     "layers: [{group: 2, top: 2000, size: 400}, {group: 1, top: 0, size: 1000}]}' "
-                    "--set sources.0.time_function.low_pass=0.2 --set sources.0.delay=12 "
+                    "--set sources.0.time_function.low_pass=0.2 "
                     "--set receivers.interval=0.1 --set receivers.file=null "
                     "--set receivers.points.listener_air=null --set receivers.points.listener_ground=null");
   const double misfit = misfit_to_a_piston("epicentre");

@@ -192,21 +192,22 @@ static scene *run_with_receivers(material m, const survey *v, comparison *c, loc
 }
 
 /* Samples come both more and less often than the clusters' steps. */
-static void expect_survey(material m, int stride) {
+/* The survey takes every stride-th of the receivers' samples, from the first on. */
+static void expect_survey(material m, int first, int stride) {
   static const double columns[2][UNKNOWNS] = {{[VX] = 1}, {[SXX] = 2, [SZZ] = -0.5}};
   local_index cells[3];
   double barycentric[3][4];
   comparison c = {0};
   scene *plain = run_with_receivers(m, NULL, &c, cells, barycentric);
-  const survey v = {
-      stride * plain->problem.sample_interval, 3, cells, (uint8_t[]){0, 1, 2}, 3, 1, barycentric, 2, columns};
+  const double interval = plain->problem.sample_interval;
+  const survey v = {first * interval, stride * interval, 3, cells, (uint8_t[]){0, 1, 2}, 3, 1, barycentric, 2, columns};
   scene *s = run_with_receivers(m, &v, &c, cells, barycentric);
-  cr_assert_eq(c.samples, 100 / stride + 1);
+  cr_assert_eq(c.samples, (100 - first) / stride + 1);
   for (int n = 0; n < 3 * 101 * SAMPLE_VALUES; n++)
     cr_assert_eq(s->record[n / SAMPLE_VALUES][n % SAMPLE_VALUES], plain->record[n / SAMPLE_VALUES][n % SAMPLE_VALUES],
                  "a survey changed the solution");
   for (int n = 0; n < 3 * c.samples; n++) {
-    const double *exact = scene_sample(s, n % 3, n / 3 * stride);
+    const double *exact = scene_sample(s, n % 3, first + n / 3 * stride);
     cr_assert_float_eq(c.values[n / 3][0][n % 3], exact[VX], 1e-6);
     cr_assert_float_eq(c.values[n / 3][1][n % 3], 2 * exact[SXX] - exact[SZZ] / 2, 1e-6 * m.rho * p_speed(m));
   }
@@ -215,8 +216,8 @@ static void expect_survey(material m, int stride) {
 }
 
 Test(readings, a_survey_gives_what_receivers_do_and_changes_nothing) {
-  expect_survey(ROCK, 1);
-  expect_survey(WATER, 20);
+  expect_survey(ROCK, 0, 1);
+  expect_survey(WATER, 7, 20);
 }
 
 Test(readings, energy_of_a_travelling_wave_is_half_kinetic) {

@@ -1,10 +1,11 @@
 /* The key `adjoint`. */
 #include "config/key_tables.h"
 
-static const key_range times = {0, 1e9, false}, frequencies = {0, 1e9, false}, filter_orders = {1, 8, false};
+static const key_range times = {0, 1e9, false}, moments = {-1e9, 1e9, false}, frequencies = {0, 1e9, false},
+                       filter_orders = {1, 8, false};
 static const key_range gigabytes = {0, 1e6, true}, factors = {-1e30, 1e30, false}, weights = {0, 1e100, false};
 
-static const config_key time_key = {NUMBER("", times, "a simulated time in s")};
+static const config_key time_key = {NUMBER("", moments, "a time after the origin in s")};
 static const config_key window_key = {LIST("", time_key, "a window's [start, end]"), .length = 2};
 static const config_key frequency_key = {NUMBER("", frequencies, "a frequency in Hz")};
 

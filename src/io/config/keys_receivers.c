@@ -70,7 +70,8 @@ static const config_key grid_keys[] = {
 static const config_key grid = {MAP("", grid_keys, "a rectangle of receivers, named NAME_1_1 and so on")};
 
 const config_key receiver_keys[] = {
-    {NUMBER("interval", durations, "the time between samples in s"), .required = true, .mistaken = "dt"},
+    {NUMBER("interval", durations, "the time between samples in s; auto gives the shortest period ten or more"),
+     .automatic = true, .fallback = "auto", .mistaken = "dt"},
     {NAMED("points", point, "names with positions, as {r1: [1000, 0, -10]}")},
     {TEXT("file", "the path of a table of name, x, y, z, a SPECFEM STATIONS file or a SeisSol receiver list")},
     FILE_KEYS,

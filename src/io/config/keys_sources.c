@@ -92,7 +92,7 @@ static const config_key source_keys[] = {
     {NUMBER("pressure", strengths, "a pressure times the volume that it fills, in Pa m^3")},
     {MAP("time_function", time_function_keys, "the pulse, as {gaussian: {center: 0.6, sigma: 0.1}}"),
      .mistaken = "stf"},
-    {NUMBER("delay", times, "a delay of the source in s; a source that has one asks for no automatic delay")},
+    {NUMBER("delay", times, "a delay of the source, and of its origin time, in s")},
     {TEXT("origin_time", "the moment in UTC from which the source's times count, as 2018-07-16T17:26:02.9")},
     {TEXT("file", "the path of an SRF file or a CMTSOLUTION")},
     {COORDINATES("the file's longitudes and latitudes")},

@@ -29,7 +29,6 @@ static const char values[] = "mesh:\n"
                              "    magnitude: 4\n"
                              "    time_function: {gaussian: {center: 2, sigma: 0.4}}\n"
                              "receivers:\n"
-                             "  interval: 0.02\n"
                              "  points: {near: [600, 800, 0], far: [1800, 2400, 0]}\n";
 
 static void write_line(FILE *stream, const char *text, const config_key *key) {

@@ -66,7 +66,7 @@ void fields_attach(fields *f, sample_sink *sink) {
 }
 
 static int64_t snapshots_before(const fields *f, int which, int64_t tick) {
-  return samples_before(f->surveys[which].interval, tick, f->model->clusters.dt);
+  return survey_samples_before(&f->surveys[which], tick, f->model->clusters.dt);
 }
 
 status fields_check(const fields *f, int64_t tick, error *err) {

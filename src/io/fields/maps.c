@@ -222,7 +222,7 @@ status maps_write(const maps *p, solver *s, error *err) {
   double *peaks = alloc_array(p->watched.count * MAX_PEAK_POINTS, PEAKS * sizeof *peaks);
   status st = comm_agree(p->ground.problem->ranks, peaks != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = solver_peaks(s, peaks, err);
-  if (st == OK) st = write_files(p, peaks, (double)now.tick * now.clusters->dt, err);
+  if (st == OK) st = write_files(p, peaks, clock_time(&p->model->clock, (double)now.tick * now.clusters->dt), err);
   free(peaks);
   return st;
 }

@@ -23,6 +23,7 @@ enum { LIST_GROWTH = 64 };
 
 struct series {
   const char *name, *directory;
+  const model_clock *clock; /* The first snapshot is at t = 0. */
   double interval;
   grid grid;
   variables variables;
@@ -54,11 +55,11 @@ static h5_shape shape_of(const series *s, const variable *v) {
 
 static status read_interval(const node *interval, model *m, series *s, error *err) {
   s->interval = interval->number;
-  const double intervals = m->problem.end_time / s->interval;
+  const double intervals = m->clock.end_time / s->interval;
   if (intervals < 1) warn_with(&m->warnings, node_error, interval, "is over end_time, so only t = 0 is written");
   if (intervals <= MAX_INTERVALS) return OK;
   return refuse(err, interval, "gives %.3g snapshots up to end_time, over the limit of %d; make it %.3g s or more",
-                intervals, MAX_INTERVALS, 1.01 * m->problem.end_time / MAX_INTERVALS);
+                intervals, MAX_INTERVALS, 1.01 * m->clock.end_time / MAX_INTERVALS);
 }
 
 static status place_points(series *s, error *err) {
@@ -84,6 +85,7 @@ status series_create(const node *keys, model *m, const char *directory, series *
   if (st != OK) return st;
   s->name = keys->key;
   s->directory = directory;
+  s->clock = &m->clock;
   s->grid.problem = &m->problem;
   const bool volume = strcmp(s->name, OUTPUT_VOLUME) == 0;
   lattice_make(volume ? 4 : 3, (int)config_number(keys, "subdivisions"), &s->grid.lattice);
@@ -95,7 +97,8 @@ status series_create(const node *keys, model *m, const char *directory, series *
 
 survey series_survey(const series *s) {
   const bool of_sides = s->grid.selection.of_sides;
-  return (survey){.interval = s->interval,
+  return (survey){.start = s->clock->lead,
+                  .interval = s->interval,
                   .cell_count = s->grid.selection.count,
                   .cells = s->cells,
                   .pattern = of_sides ? s->faces : NULL,
@@ -108,7 +111,7 @@ survey series_survey(const series *s) {
 
 double series_bytes(const series *s) {
   const double each = (double)grid_points(&s->grid) * s->variables.column_count * sizeof(float) + FILE_OVERHEAD;
-  return grid_bytes(&s->grid) + each * (double)samples_up_to(s->interval, s->grid.problem->end_time);
+  return grid_bytes(&s->grid) + each * (double)samples_up_to(s->interval, s->clock->end_time);
 }
 
 static void print_list(FILE *out, const void *context) {

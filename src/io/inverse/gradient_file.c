@@ -82,6 +82,7 @@ static status write_file(const gradients *g, double misfit, const char *director
     columns_lay_out(file, of_sources, COUNT_OF(of_sources), sources);
     h5_set_text(file, "sources/moment_tensor", "components", "xx yy zz xy yz xz");
     h5_set_number(file, "sources/time_function", "interval", g->sources.interval);
+    h5_set_number(file, "sources/time_function", "first_time", clock_time(&m->clock, 0));
     grid_lay_out(&g->grid, file);
     st = h5_reserve(file, err);
   }

@@ -51,14 +51,15 @@ static status check_span(loader *l, const observed *o, const channel *c) {
     if (!f->has_sources && misfit_window_at(f, l->out->windows, (double)i * c->data.interval) == 0) continue;
     const bool inside = i >= c->first && i < c->first + c->data.count;
     overlaps |= inside;
-    l->has_concern[SHORT_TRACE] |= !inside && !f->has_sources;
+    l->has_concern[SHORT_TRACE] |= !inside && !f->has_sources && i >= f->model->clock.lead_samples;
   }
   if (overlaps && c->data.count > 1) return OK;
   const samples *s = &o->samples;
+  const double start = clock_time(&f->model->clock, s->start);
   return fail_at(l->err, BAD_INPUT, catalogue_folder(l->files), 0,
                  "%s lasts from t = %.7g to %.7g s, which misses the run or the station's windows; check its start "
                  "time against the sources' origin_time",
-                 o->file, s->start, s->start + (double)(s->count - 1) * s->interval);
+                 o->file, start, start + (double)(s->count - 1) * s->interval);
 }
 
 /* The trace is `of` times the unknowns. */
@@ -184,7 +185,10 @@ static status load_station(loader *l) {
   observed_list list = {0};
   const bool wanted = is_wanted(l);
   memset(l->has_concern, 0, sizeof l->has_concern);
-  status st = catalogue_read(l->files, l->station, &l->f->model->points.event, wanted ? &list : NULL, l->err);
+  model_event event = l->f->model->points.event; /* Files count from t = 0, and the misfit on the solver's clock. */
+  event.origin_at = clock_time(&l->f->model->clock, event.origin_at);
+  status st = catalogue_read(l->files, l->station, &event, wanted ? &list : NULL, l->err);
+  for (int64_t i = 0; i < list.count; i++) list.items[i].samples.start += l->f->model->clock.lead;
   if (st == OK && wanted) st = add_channels(l, &list);
   observed_free(&list);
   for (concern d = 0; d < CONCERNS; d++) {

@@ -21,9 +21,10 @@ const node *misfit_windows(const misfit *f, const station *s) {
 
 double misfit_window_at(const misfit *f, const node *windows, double time) {
   if (windows == NULL) return window_at((const double[]){0, f->model->problem.end_time}, f->taper, time);
+  const double t = clock_time(&f->model->clock, time);
   double most = 0;
   for (const node *w = windows->first; w != NULL; w = w->next)
-    most = fmax(most, window_at((const double[]){w->first->number, w->last->number}, f->taper, time));
+    most = fmax(most, window_at((const double[]){w->first->number, w->last->number}, f->taper, t));
   return most;
 }
 
@@ -31,11 +32,12 @@ static status check_windows(const misfit *f, const node *windows, error *err) {
   if (windows == NULL) return OK;
   if (windows->count == 0) return refuse(err, windows, "the list is empty; give a window, or remove the key");
   const problem *p = &f->model->problem;
+  const double end_time = f->model->clock.end_time;
   for (const node *w = windows->first; w != NULL; w = w->next) {
     const double start = w->first->number, end = w->last->number;
     if (end - start < p->sample_interval * (1 - 1e-9))
       return refuse(err, w, "give [start, end], at least one receivers.interval apart");
-    if (start >= p->end_time) return refuse(err, w, "starts after end_time, %g s; run longer", p->end_time);
+    if (start >= end_time) return refuse(err, w, "starts after end_time, %g s; run longer", end_time);
     if (2 * f->taper > (end - start) * (1 + 1e-9))
       return refuse(err, w, "is shorter than its two tapers of %g s; lengthen it, or shorten them", f->taper);
   }

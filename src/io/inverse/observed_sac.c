@@ -82,7 +82,7 @@ static double reference_time(const sac_header *h) {
 /* The start of 1970 is what programs write for a trace with no date. */
 static double start_of(const sac_header *h, const model_event *event) {
   const double reference = reference_time(h), begin = get_real(h, SAC_B), origin = get_real(h, SAC_O);
-  if (reference == 0) return begin;
+  if (reference == 0 && (isnan(origin) || !isnan(event->origin_time))) return begin;
   if (!isnan(reference + event->origin_time))
     return round(1e6 * (reference - event->origin_time)) / 1e6 + begin + event->origin_at;
   return isnan(origin) ? begin : begin - origin + event->origin_at;

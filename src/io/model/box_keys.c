@@ -205,7 +205,7 @@ status box_read_keys(const node *config, model *m, box_request *r, error *err) {
                      .max_aspect = config_number_or(box, "max_aspect", 0),
                      .height = height_of,
                      .order = m->problem.order,
-                     .duration = m->problem.end_time,
+                     .duration = clock_duration(&m->clock),
                      .kuhn_sizes_per_wavelength = m->defaults.kuhn_sizes_per_wavelength};
   if (layer_count == 0) return refuse(err, layers, "is empty; give a layer, or remove the key for a box of one");
   status st = read_span(node_find(box, "x"), b->x, err);

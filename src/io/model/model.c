@@ -60,6 +60,7 @@ status model_input(model *m, const node *value, const char **path, error *err) {
 status model_begin(const node *config, const comm *ranks, const model_checkpoint *from, model *out, error *err) {
   *out = (model){.problem = read_settings(config)};
   out->problem.ranks = ranks;
+  out->clock.end_time = out->problem.end_time;
   warn_of_cfl(config, out);
   status st = model_consult_stored(config, from, out, err);
   if (st == OK) st = model_check_attenuation(config, err);

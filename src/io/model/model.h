@@ -5,6 +5,7 @@
 
 #include "config/tree.h"
 #include "earth/projection.h"
+#include "model/clock.h"
 #include "model/materials.h"
 #include "model/mesh.h"
 #include "model/physics.h"
@@ -33,6 +34,7 @@ typedef struct model {
   problem problem;
   model_whole whole;
   model_defaults defaults;
+  model_clock clock;
   projection *projection; /* NULL if the config has none. */
   mesh mesh;
   lts_clusters clusters;
@@ -59,6 +61,11 @@ status model_input(model *m, const node *value, const char **path, error *err);
 
 /* Not collective. Lists an input that the config does not name. */
 status model_add_input(model *m, const char *path, error *err);
+
+/* The t of one of the receivers' samples. */
+static inline double model_sample_time(const model *m, int64_t sample) {
+  return (double)(sample - m->clock.lead_samples) * m->problem.sample_interval;
+}
 
 /* The problem with all ranks' counts of sources and receivers. It is for sizes only: its lists are NULL. */
 problem model_whole_problem(const model *m);

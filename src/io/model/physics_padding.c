@@ -33,11 +33,11 @@ static double rate_of(const model *m, local_index cell) {
 
 status model_damp_padding(const node *config, model *m, error *err) {
   const padding *around = &m->meshing.padding;
-  if (m->problem.end_time > around->lasts) {
+  if (clock_duration(&m->clock) > around->lasts) {
     warn_with(&m->warnings, node_error, node_find(config, "end_time"),
               "the stored mesh was padded for a shorter run, so waves may echo after %.3g s; for a mesh "
               "that suits this run, start it anew from mesh.box",
-              around->lasts);
+              around->lasts - m->clock.head_start);
   }
   m->problem.viscosity = m->physics.viscosity = alloc_array(m->mesh.cell_count, sizeof *m->physics.viscosity);
   for (local_index cell = 0; cell < m->mesh.cell_count && m->physics.viscosity != NULL; cell++)

@@ -86,10 +86,12 @@ status model_load_points(const node *config, model *m, error *err) {
   const bool starts_at_rest = node_find(config, "initial") == NULL;
   if (draft->sources.item_count == 0 && starts_at_rest)
     warn_with(&m->warnings, node_error, node_find(config, "sources"), "there are none, so nothing will move");
-  status st = sources_make(&draft->sources);
+  receivers_keep_own(&draft->receivers, m);
+  status st = sampling_settle(config, &draft->sources, m, err);
+  if (st == OK) st = sources_make(&draft->sources);
   if (draft->receivers.count == 0 && starts_at_rest)
     warn_with(&m->warnings, node_error, config, "no receivers, so no seismograms are written");
-  if (st == OK) receivers_keep_own(&draft->receivers, m);
+  if (st == OK) st = sampling_check_count(config, m, err);
   if (st == OK) st = points_find_echo(&draft->receivers, m, err);
   free_draft(&m->points);
   return st;

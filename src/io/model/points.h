@@ -18,10 +18,10 @@ typedef struct model_event {
   double moment, magnitude; /* The sum of the scalar moments in N m, and its Mw; 0 and NAN if there are only forces. */
   double impulse;           /* The sum of the forces' lengths, in N s. */
   double peak_moment, peak_impulse; /* The same sums for the pulses that cancel, each at its largest. */
-  double delay;                     /* By which all were put off, in s, so that no pulse begins before t = 0. */
+  double delay;                     /* Of all, in s, under the defaults of version 1. */
 
   double origin_time; /* In seconds of UTC since 1970, or NAN if no source has one. */
-  double origin_at;   /* The simulated time at that moment: t = 0 is origin_time - origin_at. */
+  double origin_at;   /* The solver's time at that moment. */
 
   /* Of the source that starts first. Degrees, and the depth below the ground, are NAN if they are not known. */
   double hypocenter[3], longitude, latitude, depth;
@@ -49,7 +49,7 @@ enum { NOT_SPREAD = -1 };
 typedef struct model_points {
   struct points_draft *draft; /* Only while the model is loaded. */
   double band;                /* The highest frequency of any pulse, or 0 if there is none. */
-  double echo_time;           /* From when on an absorbing face can be heard at a receiver, or NAN. */
+  double echo_time;           /* From which t on an absorbing face can be heard at a receiver, or NAN. */
   model_event event;
 
   /* The problem's sources: those that stay points, and this rank's cells' shares of those that are spread. */
@@ -74,7 +74,7 @@ typedef struct model_points {
 } model_points;
 
 /* Both are collective, and give the same bits on any number of ranks. They are in N m, or in N s if there are only
- * forces: what has been released from t = 0 up to a time, and the amplitude spectrum of its rate. */
+ * forces: what has been released up to a time of the solver's, and the amplitude spectrum of its rate. */
 double model_moment_released(const model *m, double time);
 double model_moment_spectrum(const model *m, double frequency);
 

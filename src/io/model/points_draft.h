@@ -22,3 +22,9 @@ void receivers_keep_own(receiver_list *list, model *m);
 
 /* Collective. Sets the model's echo_time. */
 status points_find_echo(const receiver_list *receivers, model *m, error *err);
+
+/* The receivers' interval. The first takes what the config gives. The second is collective: once each rank has its
+ * receivers, it chooses the interval or checks it against the waves. The last is for the run's whole length. */
+status sampling_read(const node *config, model *m, error *err);
+status sampling_settle(const node *config, const source_list *sources, model *m, error *err);
+status sampling_check_count(const node *config, const model *m, error *err);

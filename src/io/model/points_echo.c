@@ -94,6 +94,6 @@ status points_find_echo(const receiver_list *receivers, model *m, error *err) {
   path = comm_reduce_real(ranks, COMM_MIN, path);
   fastest = comm_reduce_real(ranks, COMM_MAX, fastest);
   const double onset = first_onset(m);
-  if (isfinite(path)) m->points.echo_time = onset + path / fastest;
+  if (isfinite(path)) m->points.echo_time = clock_time(&m->clock, onset + path / fastest);
   return OK;
 }

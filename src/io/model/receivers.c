@@ -9,26 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double MAX_INTERVALS = 1e7; /* In one record. */
-
 /* A file's x and y may be this far from its longitude and latitude without a word: in m, and per m from the origin. */
 static const double LABEL_ROUNDING = 100, LABEL_DISTORTION = 0.01;
 
-static status read_interval(const node *interval, model *m, error *err) {
-  const double intervals = m->problem.end_time / interval->number;
-  if (intervals > MAX_INTERVALS) {
-    return refuse(err, interval, "gives %.3g samples up to end_time, over the limit of %.0f; make it %.3g s or more",
-                  intervals, MAX_INTERVALS, 1.01 * m->problem.end_time / MAX_INTERVALS);
-  }
-  if (intervals < 1) warn_with(&m->warnings, node_error, interval, "is over end_time, so only t = 0 is recorded");
-  m->problem.sample_interval = interval->number;
-  return OK;
-}
-
 status receivers_read(const node *config, receiver_list *list, model *m, error *err) {
   const node *keys = node_find(config, "receivers");
-  m->problem.sample_interval = m->problem.end_time;
-  status st = keys == NULL ? OK : read_interval(node_find(keys, "interval"), m, err);
+  status st = sampling_read(config, m, err);
   if (st == OK && keys != NULL) st = receivers_list(keys, m, list, err);
   if (st != OK) return st;
   m->whole.receivers = m->points.stations.count;

@@ -130,7 +130,9 @@ status sources_read(const node *config, source_list *l) {
     l->items[l->item_count].keys = keys;
     st = read_item(l, &l->items[l->item_count++]);
   }
-  return st == OK ? sources_find_band(l) : st;
+  if (st != OK) return st;
+  sources_align_origins(l);
+  return sources_find_band(l);
 }
 
 status sources_locate(const model_finder *finder, source_list *l) {

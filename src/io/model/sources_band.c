@@ -1,4 +1,4 @@
-/* The highest frequency of the sources' pulses, before there is a mesh. */
+/* The highest frequency of the sources' pulses, and how early they begin, before there is a mesh. */
 #include "model/sources_list.h"
 
 #include <complex.h>
@@ -49,6 +49,17 @@ static status draw_pulses(source_list *l, source_item *item, pulses *p) {
   return st;
 }
 
+/* Rounded to a power of ten near the pulses' period, so that small changes of a source leave the mesh as it is. */
+static double head_start_of(const source_item *item, const pulses *p, double band) {
+  double first = 0, span[2];
+  for (int i = 0; i < p->count; i++) {
+    time_function_span(&p->functions[i], BAND_LEVEL, span);
+    first = fmin(first, item->offset + span[0]);
+  }
+  const double unit = pow(10, floor(log10(1 / band)));
+  return unit * round(-first / unit);
+}
+
 status sources_find_band(source_list *l) {
   status st = OK;
   for (source_item *item = l->items; item < l->items + l->item_count && st == OK; item++) {
@@ -58,11 +69,14 @@ status sources_find_band(source_list *l) {
     for (int i = 0; i < p.count; i++)
       duration = fmax(duration, time_function_end(&p.functions[i]) - time_function_start(&p.functions[i]));
     if (st == OK && p.count > 0) {
-      l->m->points.band = fmax(l->m->points.band, spectrum_top_frequency(amplitude_of, &p, duration, BAND_LEVEL));
+      item->band = spectrum_top_frequency(amplitude_of, &p, duration, BAND_LEVEL);
+      l->m->points.band = fmax(l->m->points.band, item->band);
+      l->m->clock.head_start = fmax(l->m->clock.head_start, head_start_of(item, &p, item->band));
       item->velocity_band = spectrum_top_frequency(velocity_of, &p, duration, BAND_LEVEL);
     }
     for (int i = 0; i < DRAWS; i++) free(p.tables[i]);
   }
+  if (!l->m->defaults.starts_early) l->m->clock.head_start = 0;
   return st;
 }
 

@@ -21,11 +21,12 @@ typedef struct source_item {
   bool is_tied;                     /* It goes wholly to one of several cells that it touches. */
 
   double origin_time;   /* NAN if it has none. */
-  double offset;        /* Of its clock from the run's, before the common delay. */
-  bool may_delay;       /* Whether it puts off all sources, if it begins before t = 0. */
+  double offset;        /* The t at which its own times are 0. */
+  bool may_delay;       /* Whether it delays all sources under the defaults of version 1. */
   low_pass filter;      /* Its frequency is 0 if there is none. */
   double resolved;      /* For a CMTSOLUTION with a step: the frequency that all the cells of its steps resolve. */
-  double velocity_band; /* The top of the band of its velocities. */
+  double band;          /* The top of its pulses' band, or 0 for steps that the mesh shapes. */
+  double velocity_band; /* The same for its velocities. */
 } source_item;
 
 static const double SOURCE_TOUCHING = 1e-9; /* A barycentric coordinate. */
@@ -108,7 +109,10 @@ double sources_time_after(double moment, double origin);
 
 bool sources_has_shear(const double moment[STRESSES]);
 
-/* Sets the model's band. */
+/* Gives each item its offset, and the model its origin time. */
+void sources_align_origins(source_list *l);
+
+/* Sets the model's band and its clock's head start. */
 status sources_find_band(source_list *l);
 
 /* Of the first pulse whose velocities reach far above a mesh that is made for that band. */
@@ -125,6 +129,6 @@ source_share *sources_share(const model *m, int64_t i);
 
 void sources_list_free(source_list *l);
 
-/* Collective. */
+/* Collective. The first sets the clock's lead, and the problem's end_time. */
 status sources_set_clock(source_list *l);
 status sources_sum_up(source_list *l);

@@ -11,6 +11,7 @@ typedef struct model model;
 typedef struct model_defaults {
   int version; /* Of the stored formats that they came with. */
   bool pads;
+  bool starts_early;                /* Before t = 0, if a pulse does. Otherwise the sources are delayed. */
   bool air_absorbs;                 /* At the top of a box. */
   bool height_is_in_fluid;          /* For a source on the ground. */
   bool takes_q_of_files;            /* Without the key `attenuation`. */

@@ -59,5 +59,6 @@ status energy_record(const model *m, solver *s, const char *directory, error *er
   const status st = at_rest ? OK : solver_energies(s, &parts, err);
   if (st != OK) return st;
   const double moment = m->points.event.moment > 0 ? model_moment_released(m, time) : 0;
-  return comm_agree(ranks, comm_rank(ranks) == 0 ? append_row(path.text, time, &parts, moment, err) : OK, err);
+  return comm_agree(
+      ranks, comm_rank(ranks) == 0 ? append_row(path.text, clock_time(&m->clock, time), &parts, moment, err) : OK, err);
 }

@@ -136,8 +136,9 @@ static void sign_details(signer s, const model *m, const point_source *source, t
   sign_size(&s, last->peak);
 }
 
-static void sign_origin_time(signer s, const model_event *event) {
+static void sign_clock(signer s, const model_event *event, const model_clock *clock) {
   if (!isnan(event->origin_time)) sign_word(&s, llround(1e3 * event->origin_time));
+  if (clock->lead > 0) sign_size(&s, clock->lead);
 }
 
 static void sign_receiver(signer s, const model *m, const station *receiver) {
@@ -190,7 +191,7 @@ static void sign_common(signature of[MODEL_PARTS], const model *m, const recordi
   signer extent = signer_of(&of[PART_MESH], COMMON);
   sign_size(&extent, bounds_longest_side(&m->whole.box));
   sign_attenuation(signer_of(&of[PART_MATERIALS], COMMON), &m->problem.attenuation);
-  sign_origin_time(signer_of(&of[PART_SOURCES], COMMON), &m->points.event);
+  sign_clock(signer_of(&of[PART_SOURCES], COMMON), &m->points.event, &m->clock);
   if (m->physics.initial != NULL) sign_initial(signer_of(&of[PART_INITIAL], COMMON), m, m->physics.initial);
   if (m->whole.receivers > 0) sign_recording(signer_of(&of[PART_RECORDING], COMMON), m, what);
 }

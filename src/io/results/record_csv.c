@@ -49,7 +49,7 @@ static status append(const record_set *set, const station *s, void *state, const
   char buffer[BUFFER_BYTES + (COLUMNS + 1) * DECIMAL_ROOM], *end = buffer;
   const double *value = rows->values;
   for (int64_t i = 0; i < rows->count; i++) {
-    end = decimal_print(end, (double)(rows->first + i) * set->model->problem.sample_interval, DBL_DIG);
+    end = decimal_print(end, model_sample_time(set->model, rows->first + i), DBL_DIG);
     for (int c = 0; c < set->recording.width; c++) {
       *end++ = ',';
       end = decimal_print(end, *value++, digits(set));

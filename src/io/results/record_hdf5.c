@@ -64,7 +64,7 @@ static status add_times(const record_set *set, h5_file *f, int64_t kept, error *
   if (start.text[0] != '\0') h5_set_text(f, "/", "start_time", start.text);
   double *times = alloc_array(samples, sizeof *times);
   if (times == NULL) return fail_memory(err);
-  for (int64_t i = 0; i < samples; i++) times[i] = (double)i * m->problem.sample_interval;
+  for (int64_t i = 0; i < samples; i++) times[i] = model_sample_time(m, i);
   add_numbers(f, "/time", (h5_shape){H5_DOUBLE, 1, {samples}}, times, "s");
   free(times);
   return OK;

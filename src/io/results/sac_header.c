@@ -48,17 +48,17 @@ static void set_times(sac_header *h, const model *m, int64_t count) {
   const double fraction = dated ? event->origin_time - second : 0;
   const double milliseconds = fmin(999, floor(1e3 * fraction + 0.5));
   const double origin = round(1e6 * (fraction - 1e-3 * milliseconds)) / 1e6; /* The rest, in whole microseconds. */
-  const double begin = dated ? origin - event->origin_at : 0;
+  const double begin = dated ? origin - event->origin_at : clock_time(&m->clock, 0);
   struct tm date = {0};
   gmtime_r(&(time_t){(time_t)second}, &date);
   const int32_t reference[] = {date.tm_year + 1900, date.tm_yday + 1, date.tm_hour,
                                date.tm_min,         date.tm_sec,      (int32_t)milliseconds};
   memcpy(&h->whole[SAC_NZYEAR], reference, sizeof reference);
-  h->whole[SAC_IZTYPE] = dated ? SAC_IO : SAC_IB;
+  h->whole[SAC_IZTYPE] = dated || begin != 0 ? SAC_IO : SAC_IB;
   set_real(h, SAC_DELTA, m->problem.sample_interval);
   set_real(h, SAC_B, begin);
   set_real(h, SAC_E, begin + (double)(count > 0 ? count - 1 : 0) * m->problem.sample_interval);
-  if (m->whole.sources > 0) set_real(h, SAC_O, dated ? origin : event->origin_at);
+  if (m->whole.sources > 0) set_real(h, SAC_O, dated ? origin : clock_time(&m->clock, event->origin_at));
 }
 
 static double azimuth(double degrees) { return fmod(degrees + 720, 360); }

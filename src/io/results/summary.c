@@ -159,7 +159,8 @@ static void print_plan(FILE *file, const run_summary *s) {
   print_text(file, "arch", s->solver.arch);
   print_count(file, "ranks", comm_size(p->ranks));
   print_count(file, "threads", s->solver.threads);
-  print_number(file, "end_time", p->end_time);
+  print_number(file, "first_time", clock_time(&s->model->clock, 0));
+  print_number(file, "end_time", s->model->clock.end_time);
   print_clusters(file, s->solver.clusters);
   print_points(file, s);
   const char *messages[MAX_WARNINGS];
@@ -205,7 +206,7 @@ static void print_summary(FILE *file, const void *context) {
   print_plan(file, s);
   fputs(",\n", file);
   print_count(file, "checkpoints", s->history.checkpoints);
-  print_number(file, "simulated_time", (double)s->solver.tick * s->solver.clusters->dt);
+  print_number(file, "simulated_time", clock_time(&s->model->clock, (double)s->solver.tick * s->solver.clusters->dt));
   print_accuracy(file, &s->accuracy);
   if (s->adjoint != NULL) print_adjoint(file, s->adjoint, s->misfit);
   print_count(file, "cell_updates", t->cell_updates);

@@ -29,7 +29,7 @@ static local_index cell_of(const void *s, int64_t listed) { return ((const surve
 static status start_run(const domain *d, const survey *s, survey_run *r, error *err) {
   const int rows = rows_at_order(d->problem->order), points = s->pattern_count * s->points;
   *r = (survey_run){.survey = s,
-                    .samples = samples_up_to(s->interval, d->problem->end_time),
+                    .samples = survey_samples_up_to(s, d->problem->end_time),
                     .basis = alloc_array((int64_t)points * rows, sizeof *r->basis)};
   if (r->basis == NULL) return fail_memory(err);
   for (int point = 0; point < points; point++) {
@@ -49,8 +49,12 @@ status surveys_create(const domain *d, const losses *l, sample_sink sink, survey
   return st;
 }
 
+static double time_of(const survey *s, int64_t sample) { return s->start + (double)sample * s->interval; }
+
+/* The last step takes all that are left. */
 static int64_t reached(const surveys *s, const survey_run *r, int64_t tick) {
-  return domain_samples_before(s->domain, r->survey->interval, tick);
+  if (tick >= s->domain->end_tick) return r->samples;
+  return min_int64(survey_samples_before(r->survey, tick, s->domain->clusters.dt), r->samples);
 }
 
 /* The start of the cluster's step that holds its next sample. */
@@ -58,7 +62,7 @@ static int64_t next_tick_of(const surveys *s, const survey_run *r, int cluster) 
   const lts_clusters *c = &s->domain->clusters;
   const int64_t sample = r->held[cluster].end, period = c->period[cluster];
   if (sample >= r->samples) return INT64_MAX;
-  int64_t tick = (int64_t)((double)sample * r->survey->interval / c->dt) / period * period + period;
+  int64_t tick = (int64_t)(time_of(r->survey, sample) / c->dt) / period * period + period;
   while (tick > 0 && reached(s, r, tick) > sample) tick -= period;
   return tick;
 }
@@ -105,7 +109,7 @@ static void hold_cell(const surveys *s, const survey_run *r, int cluster, int64_
   double at_start[MAX_COEFFICIENTS], q[MAX_COEFFICIENTS];
   domain_read_cell(d, cell, at_start);
   for (int64_t sample = h->first; sample < h->end; sample++) {
-    const double elapsed = (double)sample * r->survey->interval - (double)tick * d->clusters.dt;
+    const double elapsed = time_of(r->survey, sample) - (double)tick * d->clusters.dt;
     memcpy(q, at_start, (size_t)(UNKNOWNS * rows) * sizeof *q);
     losses_apply(s->losses, d, cell, losses_share_owed(tick) + elapsed / domain_step(d, cell), q);
     points_evolve(d->backend.evolve, &g, &d->problem->materials[cell], elapsed, q);

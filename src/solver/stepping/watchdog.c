@@ -83,7 +83,8 @@ static status examine(const domain *d, local_index cell, double strength, int64_
   if (isfinite(energy) && sqrt(fabs(energy)) <= margin * strength) return OK;
   mesh_cell_center(d->problem->mesh, cell, x);
   return fail(err, FAILED,
-              "the run became unstable by t = %.6g s, at cell %" PRId64 " (group %d) near [%.8g, %.8g, %.8g]; give "
+              "the run became unstable within %.6g s of its start, at cell %" PRId64
+              " (group %d) near [%.8g, %.8g, %.8g]; give "
               "a lower time_stepping.cfl, such as 0.3, or improve the mesh there%s",
               (double)tick * d->clusters.dt, mesh_cell_id(d->problem->mesh, cell), d->problem->mesh->group[cell], x[0],
               x[1], x[2],

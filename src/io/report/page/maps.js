@@ -191,6 +191,6 @@ function mapSection(run) {
   const shown = ["peak_velocity", "sound_level", "peak_pressure", "peak_acceleration", "height"]
     .filter(name => names.includes(name)).slice(0, 2);
   return [row("", shown.map(name => mapCard(run, names, name))),
-          note(`Peaks from 0 to ${rounded(maps.time)} s on ${counted(maps.triangles, "triangle")}. `,
+          note(`Peaks up to ${rounded(maps.time)} s on ${counted(maps.triangles, "triangle")}. `,
                step > 0 && `Contours of height are ${quantity(step, "m")} apart. `, MARKERS)];
 }

@@ -46,7 +46,7 @@ function energySection(run) {
     ["Fluids, kinetic", e.fluid_kinetic, COLOURS[0]], ["Fluids, compression", e.fluid_strain, COLOURS[4]],
     ["Total", e.total, COLOURS[5]],
   ].filter(([, y]) => largest(y) > 0).map(([name, y, colour]) => ({name, x: e.t, y, colour, dashed: y === e.total}));
-  const time = timeAxis(e.t.at(-1)), top = largest(e.total), holder = html("div"), cards = [];
+  const time = timeAxis(run, e.t.at(-1)), top = largest(e.total), holder = html("div"), cards = [];
   const floor = Math.max(1e-3 * smallest(series.map(s => largest(s.y))), 1e-15 * top);
   const show = log => holder.replaceChildren(lineChart("Energy", 300, time,
     {label: "Energy", unit: "J", log, low: log ? floor : 0, high: top * (log ? 2 : 1.05)}, series));
@@ -149,7 +149,8 @@ function prepare(run) {
   run.sources = (run.sources ?? []).map(position => ({position}));
   run.receivers = run.traces.receivers;
   run.channels = channelsOf(run);
-  run.recorded = Math.max(0, largest(run.receivers.map(r => r.end)));
+  run.start = run.about.first_time ?? run.energy?.t[0] ?? 0;
+  run.recorded = run.start + Math.max(0, largest(run.receivers.map(r => r.end)));
   if (run.sources.length > 0 && run.receivers[0]?.position) {
     const center = [0, 1, 2].map(d => run.sources.reduce((sum, s) => sum + s.position[d], 0) / run.sources.length);
     for (const r of run.receivers) r.distance = Math.hypot(...r.position.map((x, d) => x - center[d]));

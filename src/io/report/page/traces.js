@@ -20,8 +20,8 @@ const peakOf = (run, r) =>
   quantity(run.channels[0].k < PRESSURE ? r.peak : r.channels[PRESSURE].peak, run.channels[0].unit);
 
 const shortName = ({name}) => (name.length > 20 ? `${name.slice(0, 19)}…` : name);
-const timeAxis = (end, titled = true) =>
-  ({label: titled ? "Time" : "", unit: "s", low: 0, high: end, plain: end > 0.1});
+const timeAxis = (run, end = run.recorded, titled = true) =>
+  ({label: titled ? "Time" : "", unit: "s", low: run.start, high: end, plain: end > 0.1});
 
 // A channel's samples, as fractions of its peak.
 function samplesOf(receiver, k) {
@@ -33,17 +33,17 @@ function samplesOf(receiver, k) {
   return channel.values;
 }
 
-const timeOf = (receiver, i, n) => receiver.end * i / Math.max(1, n - 1);
+const timeOf = (run, receiver, i, n) => run.start + receiver.end * i / Math.max(1, n - 1);
 
 function drawWiggles(run, {k, colour, unit}, width, begin) {
   const list = run.receivers, n = list.length, height = clamp(90 * n, 220, 480) + (n > 25 ? 80 : 0);
   const left = 16 + 7 * largest(list.map(r => shortName(r).length));
   const box = {left, right: width - 78, top: 6, bottom: height - 42};
   const ticks = list.map((r, i) => ({value: n - 1 - i, text: shortName(r)}));
-  const {layer, x, y} = begin(height, box, timeAxis(run.recorded), {low: -0.6, high: n - 0.4, ticks});
+  const {layer, x, y} = begin(height, box, timeAxis(run), {low: -0.6, high: n - 0.4, ticks});
   list.forEach((r, i) => {
     const values = samplesOf(r, k), base = n - 1 - i, chosen = r === run.chosen;
-    layer.append(curve(values.length, j => [x.at(timeOf(r, j, values.length)), y.at(base + 0.5 * values[j])],
+    layer.append(curve(values.length, j => [x.at(timeOf(run, r, j, values.length)), y.at(base + 0.5 * values[j])],
                        chosen ? colour : "#4a5868", {style: `stroke-width:${chosen ? 2 : 1}`}),
                  label(box.right + 6, y.at(base) + 4, "start", quantity(r.channels[k].peak, unit)));
   });
@@ -59,7 +59,7 @@ function drawImage(run, {k}, width, begin) {
   const reach = 3 * (keys[n - 1] - keys[0]) / Math.min(n, 300);
   const axis = byDistance ? {label: "Distance from the source", unit: "m"} : {label: "Receiver, in the list's order"};
   const {layer, paint, x, y} =
-    begin(height, box, timeAxis(run.recorded), {...axis, low: keys[0], high: keys[n - 1]}, {grid: false, spacing: 48});
+    begin(height, box, timeAxis(run), {...axis, low: keys[0], high: keys[n - 1]}, {grid: false, spacing: 48});
   const nearest = py => {
     const key = y.value(py), after = keys.findIndex(other => other >= key);
     return after < 0 ? n - 1 : after > 0 && key - keys[after - 1] < keys[after] - key ? after - 1 : after;
@@ -72,7 +72,7 @@ function drawImage(run, {k}, width, begin) {
   const colours = Array.from({length: 201}, (_, i) => SWING(i / 200));
   paintPixels(context, box, columns, lines, (i, j) => {
     const values = shown[j] && samplesOf(shown[j], k);
-    const value = values?.[Math.round(x.value(box.left + i + 0.5) / shown[j].end * (values.length - 1))];
+    const value = values?.[Math.round((x.value(box.left + i + 0.5) - run.start) / shown[j].end * (values.length - 1))];
     return value === undefined ? [237, 240, 244] : colours[Math.round(100 + 100 * value)];
   });
   drawColourBar(layer, context, box, {low: -1, high: 1, label: "Fraction of the record's peak"}, SWING);
@@ -137,9 +137,9 @@ function records(run, r) {
   const charts = run.channels.map(channel => {
     const values = samplesOf(r, channel.k), peak = r.channels[channel.k].peak, last = channel === run.channels.at(-1);
     const top = 1.05 * (channel.k === PRESSURE ? peak : motion) || 1;
-    const series = {...channel, x: Array.from(values, (_, i) => timeOf(r, i, values.length)),
+    const series = {...channel, x: Array.from(values, (_, i) => timeOf(run, r, i, values.length)),
                     y: Array.from(values, v => v * peak)};
-    return lineChart(channel.name, last ? 154 : 122, timeAxis(run.recorded, last),
+    return lineChart(channel.name, last ? 154 : 122, timeAxis(run, run.recorded, last),
                      {label: channel.name, unit: channel.unit, low: -top, high: top}, [series]);
   });
   const where = r.position &&
