@@ -65,27 +65,37 @@ status triangle_tree_create(triangle *triangles, int64_t count, triangle_tree *o
   return OK;
 }
 
-/* A little less than the distance to a range's box, so that rounding never hides the nearest triangle. */
-static double least_distance(const triangle_tree *tree, int64_t first, int64_t end, const double point[3]) {
-  if (first == end) return INFINITY;
-  const bounds *box = &tree->boxes[(first + end) / 2];
+static double bound_of(const triangle_tree *tree, int64_t first, int64_t end, const triangle_query *q) {
+  return first < end ? q->bound(q->context, &tree->boxes[(first + end) / 2]) : INFINITY;
+}
+
+static double search(const triangle_tree *tree, int64_t first, int64_t end, const triangle_query *q, double nearest) {
+  const int64_t middle = (first + end) / 2, ranges[2][2] = {{first, middle}, {middle + 1, end}};
+  const double least[2] = {bound_of(tree, first, middle, q), bound_of(tree, middle + 1, end, q)};
+  for (int turn = 0; turn < 2; turn++) {
+    const int child = least[1] < least[0] ? 1 - turn : turn; /* The nearer first. */
+    if (least[child] < nearest) nearest = search(tree, ranges[child][0], ranges[child][1], q, nearest);
+  }
+  return fmin(nearest, q->measure(q->context, &tree->triangles[middle]));
+}
+
+double triangle_tree_least(const triangle_tree *tree, const triangle_query *query, double limit) {
+  return tree->count > 0 ? search(tree, 0, tree->count, query, limit) : limit;
+}
+
+/* A little less than the distance to a box, so that rounding never hides the nearest triangle. */
+static double distance_to_box(const void *context, const bounds *box) {
+  const double *point = context;
   double gap[3];
   for (int d = 0; d < 3; d++) gap[d] = fmax(fmax(box->low[d] - point[d], point[d] - box->high[d]), 0);
   return (1 - 1e-9) * vector_length(gap);
 }
 
-static double search(const triangle_tree *tree, int64_t first, int64_t end, const double point[3], double nearest) {
-  const int64_t middle = (first + end) / 2, ranges[2][2] = {{first, middle}, {middle + 1, end}};
-  const double least[2] = {least_distance(tree, first, middle, point), least_distance(tree, middle + 1, end, point)};
-  for (int turn = 0; turn < 2; turn++) {
-    const int child = least[1] < least[0] ? 1 - turn : turn; /* The nearer first. */
-    if (least[child] < nearest) nearest = search(tree, ranges[child][0], ranges[child][1], point, nearest);
-  }
-  return fmin(nearest, triangle_distance(&tree->triangles[middle], point));
-}
+static double distance_to_triangle(void *point, const triangle *t) { return triangle_distance(t, point); }
 
 double triangle_tree_distance(const triangle_tree *tree, const double point[3], double limit) {
-  return tree->count > 0 ? search(tree, 0, tree->count, point, limit) : limit;
+  const triangle_query query = {distance_to_box, distance_to_triangle, (double[]){POINT_VALUES(point)}};
+  return triangle_tree_least(tree, &query, limit);
 }
 
 void triangle_tree_free(triangle_tree *tree) {

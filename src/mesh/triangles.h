@@ -1,4 +1,4 @@
-/* The distance from a point to the nearest of many triangles. */
+/* Searches among many triangles, as for the nearest to a point. */
 #pragma once
 
 #include "mesh/geometry.h"
@@ -19,6 +19,16 @@ typedef struct triangle_tree {
 
 /* Borrows the triangles, and reorders them. Release `out` with triangle_tree_free, after a failure too. */
 status triangle_tree_create(triangle *triangles, int64_t count, triangle_tree *out, error *err);
+
+/* `measure` gives a number for a triangle, and `bound` one that is no greater than that of any triangle in a box. */
+typedef struct triangle_query {
+  double (*bound)(const void *context, const bounds *box);
+  double (*measure)(void *context, const triangle *t);
+  void *context;
+} triangle_query;
+
+/* The least measure, or `limit` if that is less. */
+double triangle_tree_least(const triangle_tree *tree, const triangle_query *query, double limit);
 
 /* At most `limit`. Its bits do not depend on the order of the triangles. */
 double triangle_tree_distance(const triangle_tree *tree, const double point[3], double limit);

@@ -96,6 +96,7 @@ const target targets[] = {
     {"gmsh_41", "cube_41.msh", read_mesh, NULL},
     {"gmsh_22_binary", "cube_22_binary.msh", read_mesh, NULL},
     {"gmsh_41_binary", "cube_41_binary.msh", read_mesh, NULL},
+    {"gmsh_partitions", "partitions.msh", read_mesh, NULL},
     {"xdmf", "cube.xdmf", read_mesh, NULL},
     {"stations", "stations.csv", load_model, "receivers.file=stations.csv"},
     {"stations_specfem", "STATIONS", load_on_map, "receivers.file=STATIONS"},

@@ -127,7 +127,6 @@ Test(gmsh, refuses_bad_files_with_line_and_cause) {
       {"101 1 20 30 40", "101 1 20 30 25", "is not a face of any cell"},
       {"the ground\"", "the ground", "pair.msh:6: expected a name in quotes"},
       {"Elements", "Other", "no tetrahedra"},
-      {"PhysicalNames", "PartitionedEntities", "partitioned"},
       {"MeshFormat", "Point", "not a mesh in a known format"},
       {PAIR_2, "", "is empty"}};
   mesh m = {0};
@@ -143,6 +142,36 @@ Test(gmsh, survives_damage) {
   assert_survives_damage(write_typed("4.1", PAIR_4, TEXT), 300);
   assert_survives_damage(write_typed("4.1", PAIR_4, BINARY), 300);
   assert_survives_damage(write_typed("2.2", PAIR_2_BINARY, BINARY), 300);
+}
+
+/* The files are Gmsh's own, of a box of 3 x 3 x 2.2 km whose top kilometre is group 101: see partitions/write.py. */
+#define PARTITIONS SOURCE_DIR "/tests/mesh/partitions/"
+
+Test(gmsh, reads_partitions_as_one_mesh) {
+  static const char *const files[] = {"41.msh", "41_binary_renamed.msh", "22_renamed.msh", "22_binary.msh"};
+  mesh whole = {0}, m = {0};
+  assert_ok(read_mesh(PARTITIONS "whole.msh", "", &whole));
+  for (int i = 0; i < COUNT_OF(files); i++) {
+    assert_ok(read_mesh(formatted(PARTITIONS "%s", files[i]), "ground: free_surface", &m));
+    cr_assert_float_eq(total_volume(&m), 19.8e9, 1);
+    cr_assert(m.cell_count == whole.cell_count && m.vertex_count == whole.vertex_count);
+    cr_assert(count_group(&m, 1) == count_group(&whole, 1) && count_group(&m, 101) == count_group(&whole, 101));
+    for (boundary kind = 0; kind < BOUNDARY_PERIODIC; kind++)
+      cr_assert_eq(count_sides(&m, kind), count_sides(&whole, kind));
+  }
+  assert_refused(read_mesh(PARTITIONS "41_split_2.msh", "untagged: absorbing", &m), "only partition 2");
+  assert_refused(read_mesh(PARTITIONS "22_split_2.msh", "untagged: absorbing", &m), "only partition 2");
+  mesh_free(&whole);
+}
+
+/* Surface 3 lies between the two partitions, and has its volume's group, as older versions of Gmsh write it. */
+Test(gmsh, gives_no_tag_to_the_faces_between_partitions) {
+  static const char partitions[] =
+      "$PartitionedEntities\n s2 s0 s0 s0 s1 s0 i3 i3 i1 s2 i1 i2 d0 d0 d0 d2 d3 d0 s1 i7 s0 "
+      "\n$EndPartitionedEntities\n$Nodes\n";
+  const char *text =
+      edited(edited(PAIR_4, "$Nodes\n", partitions), "s4 s8 s2 s9", "s5 s9 s1 s9 i2 i3 i2 s1 s1 s10 s20 s30");
+  for (encoding how = TEXT; how <= SWAPPED; how++) assert_is_pair(write_typed("4.1", text, how));
 }
 
 Test(gmsh, joins_a_periodic_cube) {
@@ -190,8 +219,8 @@ Test(tags, name_the_faces_that_do_not_conform) {
                                 "1 4 2 1 1 1 2 3 4\n2 4 2 1 1 1 2 6 5\n3 4 2 1 1 1 6 3 5\n$EndElements\n";
   const char *path = scratch_write("hanging.msh", hanging, sizeof hanging - 1);
   mesh m = {0};
-  assert_refused(read_mesh(path, "", &m), "3 face(s), as at (2, 2, 0), are non-conforming");
-  read_as_offered(path, "", "untagged: absorbing", &m);
+  assert_refused(read_mesh(path, "", &m), "0) without sharing its nodes, so the mesh is non-conforming");
+  assert_refused(read_mesh(path, "untagged: absorbing", &m), "non-conforming");
   cr_assert_eq(read_mesh(write_pair(" 105 2", " 0 2"), "", &m), BAD_INPUT);
   cr_assert_null(strstr(err.message, "non-conforming"), "%s", err.message);
 }

@@ -1,16 +1,17 @@
-/* Gmsh's MSH format, versions 2.2 and 4.1, as text or binary. */
+/* Gmsh's MSH format, versions 2.2 and 4.1, as text or binary. Partitions are read as one mesh. */
 #include "meshes/mesh_source.h"
 
 #include "base/alloc.h"
 #include "base/numbers.h"
-#include "meshes/gmsh_scanner.h"
+#include "meshes/gmsh_tags.h"
 #include "text/text.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SURFACE = 2, VOLUME = 3, TAG_OFFSET = 100 };
+enum { SURFACE = 2, VOLUME = 3, TAG_OFFSET = 100, SEVERAL_PARTITIONS = -1 };
 
 #define SAVE_AS_41 "save it with `gmsh -format msh41`"
 
@@ -28,18 +29,14 @@ typedef struct node {
   double position[3];
 } node;
 
-/* In version 4.1: one physical group of one surface or volume. */
-typedef struct membership {
-  int32_t dimension, entity, tag;
-} membership;
-
 typedef struct reader {
   gmsh_scanner scanner;
   bool version_4, binary;
   node *nodes; /* Sorted by id. */
   int64_t node_count, node_capacity;
-  membership *members; /* Sorted. */
-  int64_t member_count, member_capacity;
+  gmsh_tags groups;     /* In version 4.1: the physical groups of each entity, */
+  gmsh_tags partitions; /* and the partition of each volume. */
+  gmsh_tags wholes;     /* Of each physical group that is one partition's share of another: that other. */
   int64_t cell_capacity, group_capacity;
   mesh_source *out;
 } reader;
@@ -63,6 +60,22 @@ static void read_format(reader *r) {
     scan_refuse(s, "the header of the binary data is damaged; " SAVE_AS_41);
 }
 
+/* With Mesh.PartitionOldStyleMsh2 = 0, partition 3's share of group 105 is a new group, _part{3}_physical{105}_dim{2}.
+ * A name with several partitions is that of the faces between them, which are in no group of the user's. */
+static bool read_share(reader *r, int32_t dimension, int32_t tag, const char *name) {
+  char partitions[256], whole[10];
+  if (sscanf(name, "_part{%255[0-9,]}_physical{%9[0-9]}", partitions, whole) != 2) return false;
+  const int32_t group = strchr(partitions, ',') ? 0 : (int32_t)strtol(whole, NULL, 10);
+  gmsh_tags_add(&r->scanner, &r->wholes, (gmsh_tag){dimension, tag, group});
+  return true;
+}
+
+/* The sign of a physical tag is an orientation. */
+static int32_t read_group(reader *r, int32_t dimension) {
+  const int32_t tag = abs(scan_int(&r->scanner));
+  return gmsh_tags_first(&r->wholes, dimension, tag, tag);
+}
+
 /* count {dimension tag "name"} */
 static void read_names(reader *r) {
   gmsh_scanner *s = &r->scanner;
@@ -71,42 +84,58 @@ static void read_names(reader *r) {
     const int32_t dimension = scan_int(s), tag = scan_int(s);
     const gmsh_word name = scan_quoted(s);
     out->names = scan_grow(s, out->names, &out->name_capacity, out->name_count + 1, sizeof *out->names);
-    if (s->st != OK || dimension != SURFACE) continue;
+    if (s->st != OK) continue;
     char *copy = strndup(name.text, (size_t)name.length);
-    if (copy)
+    if (!copy)
+      s->st = fail_memory(s->err);
+    else if (!read_share(r, dimension, tag, copy) && dimension == SURFACE)
       out->names[out->name_count++] = (tag_name){tag, copy};
     else
-      s->st = fail_memory(s->err);
+      free(copy);
   }
+  gmsh_tags_sort(&r->wholes);
 }
 
-static int compare_members(const void *left, const void *right) {
-  const membership *a = left, *b = right;
-  return a->dimension != b->dimension ? a->dimension - b->dimension : compare_int64(a->entity, b->entity);
+/* parent_dimension parent count {partition}. Returns whether the entity lies between partitions: it is then inside a
+ * parent of a higher dimension, whose groups some versions of Gmsh give it. */
+static bool read_parent(reader *r, int dimension, int32_t entity) {
+  gmsh_scanner *s = &r->scanner;
+  const int32_t parent_dimension = scan_int(s);
+  scan_int(s);
+  for (int64_t left = scan_count(s); left > 0 && s->st == OK; left--) {
+    const int32_t partition = scan_int(s);
+    if (dimension == VOLUME) gmsh_tags_add(s, &r->partitions, (gmsh_tag){dimension, entity, partition});
+  }
+  return parent_dimension > dimension;
 }
 
-/* entity position_or_box count {physical_tag} [count {bounding_entity}] */
-static void read_entity(reader *r, int dimension) {
+/* entity [parent] position_or_box count {physical_tag} [count {bounding_entity}] */
+static void read_entity(reader *r, int dimension, bool is_partitioned) {
   gmsh_scanner *s = &r->scanner;
   const int32_t entity = scan_int(s);
+  const bool is_between = is_partitioned && read_parent(r, dimension, entity);
   for (int i = 0; i < (dimension == 0 ? 3 : 6); i++) scan_double(s);
   for (int64_t left = scan_count(s); left > 0 && s->st == OK; left--) {
-    const int32_t tag = abs(scan_int(s)); /* The sign is an orientation. */
-    r->members = scan_grow(s, r->members, &r->member_capacity, r->member_count + 1, sizeof *r->members);
-    if (s->st == OK) r->members[r->member_count++] = (membership){dimension, entity, tag};
+    const int32_t group = read_group(r, dimension);
+    if (!is_between) gmsh_tags_add(s, &r->groups, (gmsh_tag){dimension, entity, group});
   }
   for (int64_t left = dimension > 0 ? scan_count(s) : 0; left > 0 && s->st == OK; left--) scan_int(s);
 }
 
-/* points curves surfaces volumes {entity} */
-static void read_entities(reader *r) {
+/* [partitions count {ghost_entity partition}] points curves surfaces volumes {entity} */
+static void read_entities(reader *r, bool are_partitioned) {
   gmsh_scanner *s = &r->scanner;
   scan_switch(s, r->binary);
+  if (are_partitioned) {
+    scan_size(s);
+    for (int64_t left = 2 * scan_count(s); left > 0 && s->st == OK; left--) scan_int(s);
+  }
   int64_t counts[4];
   for (int dimension = 0; dimension < 4; dimension++) counts[dimension] = scan_count(s);
   for (int dimension = 0; dimension < 4; dimension++)
-    for (int64_t i = 0; i < counts[dimension] && s->st == OK; i++) read_entity(r, dimension);
-  if (r->members) qsort(r->members, (size_t)r->member_count, sizeof *r->members, compare_members);
+    for (int64_t i = 0; i < counts[dimension] && s->st == OK; i++) read_entity(r, dimension, are_partitioned);
+  gmsh_tags_sort(&r->groups);
+  gmsh_tags_sort(&r->partitions);
 }
 
 /* blocks items least_id greatest_id: the start of $Nodes and $Elements in version 4.1. */
@@ -210,7 +239,7 @@ static void add_cell(reader *r, const local_index corners[4], int32_t group) {
 }
 
 /* {node}, the corners first. */
-static void read_element(reader *r, element_kind kind, const membership *groups, int64_t group_count) {
+static void read_element(reader *r, element_kind kind, const gmsh_tag *groups, int64_t group_count) {
   gmsh_scanner *s = &r->scanner;
   local_index corners[4] = {0};
   for (int k = 0; k < kind.nodes; k++) {
@@ -222,11 +251,20 @@ static void read_element(reader *r, element_kind kind, const membership *groups,
     s->st = mesh_source_add_face(r->out, corners, groups[i].tag, s->err);
 }
 
-/* {tag} {node}, the physical tag first. */
+static void note_partition(reader *r, int32_t partition) {
+  int32_t *only = &r->out->only_partition;
+  if (partition > 0) *only = *only == 0 || *only == partition ? partition : SEVERAL_PARTITIONS;
+}
+
+/* {tag} {node}. The tags are the physical group, the entity, the number of partitions, and those, its own first. */
 static void read_tagged_element(reader *r, element_kind kind, int64_t tag_count) {
+  enum { OWN_PARTITION = 3 };
   gmsh_scanner *s = &r->scanner;
-  const membership group = {.tag = tag_count > 0 ? abs(scan_int(s)) : 0};
-  for (int64_t i = 1; i < tag_count && s->st == OK; i++) scan_int(s);
+  const gmsh_tag group = {.tag = tag_count > 0 ? read_group(r, kind.dimension) : 0};
+  for (int64_t i = 1; i < tag_count && s->st == OK; i++) {
+    const int32_t tag = scan_int(s);
+    if (i == OWN_PARTITION && kind.dimension == VOLUME) note_partition(r, tag);
+  }
   read_element(r, kind, &group, 1);
 }
 
@@ -246,17 +284,6 @@ static void read_elements_2(reader *r) {
   }
 }
 
-/* The physical groups of an entity. */
-static const membership *find_groups(const reader *r, membership key, int64_t *count) {
-  const membership *first =
-      r->members ? bsearch(&key, r->members, (size_t)r->member_count, sizeof key, compare_members) : NULL;
-  *count = 0;
-  if (!first) return NULL;
-  while (first > r->members && compare_members(first - 1, &key) == 0) first--;
-  while (first + *count < r->members + r->member_count && compare_members(first + *count, &key) == 0) ++*count;
-  return first;
-}
-
 /* header {dimension entity type count {id element}} */
 static void read_elements_4(reader *r) {
   gmsh_scanner *s = &r->scanner;
@@ -265,7 +292,8 @@ static void read_elements_4(reader *r) {
     const int32_t entity = scan_int(s);
     const element_kind kind = read_kind(r);
     int64_t group_count;
-    const membership *groups = find_groups(r, (membership){kind.dimension, entity, 0}, &group_count);
+    const gmsh_tag *groups = gmsh_tags_find(&r->groups, kind.dimension, entity, &group_count);
+    if (kind.dimension == VOLUME) note_partition(r, gmsh_tags_first(&r->partitions, VOLUME, entity, 0));
     if (kind.dimension == VOLUME && group_count > 1)
       scan_refuse(s, "volume %d is in the physical groups %d and %d, so it has two materials; put it in one", entity,
                   groups[0].tag, groups[1].tag);
@@ -283,13 +311,13 @@ static bool read_section(reader *r, gmsh_word section) {
   else if (word_is(section, "$PhysicalNames"))
     read_names(r);
   else if (word_is(section, "$Entities"))
-    read_entities(r);
+    read_entities(r, false);
   else if (word_is(section, "$Nodes"))
     read_nodes(r);
   else if (word_is(section, "$Elements"))
     (r->version_4 ? read_elements_4 : read_elements_2)(r);
   else if (word_is(section, "$PartitionedEntities"))
-    scan_refuse(&r->scanner, "the mesh is partitioned; save it whole, without Gmsh's -part");
+    read_entities(r, true);
   else
     return false;
   return true;
@@ -318,6 +346,8 @@ status gmsh_read(const char *path, const char *text, int64_t size, mesh_source *
     if (word.text[0] == '$') scan_end_section(s, word, !read_section(&r, word));
   const status st = s->st == OK ? finish(&r, path, err) : s->st;
   free(r.nodes);
-  free(r.members);
+  free(r.groups.items);
+  free(r.partitions.items);
+  free(r.wholes.items);
   return st;
 }

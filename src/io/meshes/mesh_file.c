@@ -3,7 +3,9 @@
 #include "base/alloc.h"
 #include "base/numbers.h"
 #include "mesh/build.h"
+#include "mesh/overlap.h"
 #include "mesh/periodic.h"
+#include "mesh/upright.h"
 #include "meshes/mesh_codes.h"
 #include "meshes/mesh_source.h"
 #include "meshes/mesh_tags.h"
@@ -86,7 +88,7 @@ static status read_gmsh(const char *path, int64_t size, mesh_source *out, error 
   return st;
 }
 
-/* Reads a file of any format, and connects its cells. */
+/* Reads a file of any format, connects its cells, and checks that they fit together. */
 static status read_source(const char *path, mesh_source *out, error *err) {
   file_facts file;
   status st = inspect(path, &file, err);
@@ -96,7 +98,10 @@ static status read_source(const char *path, mesh_source *out, error *err) {
   case FORMAT_XDMF: st = read_through_xdmf(path, file.size, out, err); break;
   case FORMAT_GMSH: st = read_gmsh(path, file.size, out, err); break;
   }
-  return st == OK ? name_file(mesh_connect(&out->mesh, err), path, err) : st;
+  if (st != OK) return st;
+  st = mesh_connect(&out->mesh, err);
+  if (st == OK) st = mesh_check_overlap(NULL, &(mesh_slice){.mesh = out->mesh}, err);
+  return name_file(st, path, err);
 }
 
 status puml_find(const char *path, char **out, error *err) {
@@ -145,4 +150,20 @@ status mesh_file_read_codes(const char *path, mesh *out, int32_t **codes, error 
   source.mesh = (mesh){0};
   mesh_source_free(&source);
   return st;
+}
+
+bool mesh_file_is_upside_down(const char *path) {
+  mesh m = {0};
+  int32_t *codes = NULL;
+  error unused;
+  const bool is_read = mesh_file_read_codes(path, &m, &codes, &unused) == OK;
+  for (local_index side = 0; side < CELL_FACES * m.cell_count && is_read; side++) {
+    const bool is_free = codes[side] == CODE_FREE || codes[side] == CODE_GRAVITY;
+    if (mesh_twin(&m, side) == NO_SIDE)
+      mesh_set_boundary(&m, side, is_free ? BOUNDARY_FREE_SURFACE : BOUNDARY_ABSORBING);
+  }
+  const bool is_upside_down = is_read && mesh_is_upside_down(NULL, &m);
+  free(codes);
+  mesh_free(&m);
+  return is_upside_down;
 }

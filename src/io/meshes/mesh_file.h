@@ -21,6 +21,10 @@ status mesh_file_read(const char *path, const boundary_rule *rules, int rule_cou
 status mesh_file_read_slices(const comm *ranks, const char *path, const boundary_rule *rules, int rule_count,
                              mesh_slice *out, error *err);
 
+/* Whether the faces that SeisSol takes for a free surface, with gravity or without, face down. False if it would not
+ * read the file. */
+bool mesh_file_is_upside_down(const char *path);
+
 /* That of a PUML file that was written from a box, and otherwise zeros. */
 padding mesh_file_padding(const char *path);
 

@@ -5,6 +5,7 @@
 #include "meshes/mesh_file.h"
 
 #include "base/alloc.h"
+#include "mesh/overlap.h"
 #include "meshes/tag_table.h"
 
 #include <stdlib.h>
@@ -102,7 +103,7 @@ static status read_own_slice(const comm *ranks, const char *path, const boundary
   if (st == OK) st = slice_connect(ranks, &rows.mesh, out, err);
   if (st == OK) st = set_boundaries(ranks, path, &rows, rules, rule_count, out, err);
   mesh_source_free(&rows);
-  return st;
+  return st == OK ? mesh_check_overlap(ranks, out, err) : st;
 }
 
 status mesh_file_read_slices(const comm *ranks, const char *path, const boundary_rule *rules, int rule_count,

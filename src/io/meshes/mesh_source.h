@@ -30,6 +30,7 @@ typedef struct mesh_source {
   int64_t name_count, name_capacity;
   const char *tag_word;      /* What the format calls a tag. */
   int32_t code_offset;       /* A tag is this much more than its PUML code. */
+  int32_t only_partition;    /* That of all the cells; 0 if they have none, and negative if they have several. */
   bool untagged_is_periodic; /* The file says that it is periodic, and need not say where. */
 } mesh_source;
 

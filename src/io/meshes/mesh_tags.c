@@ -2,15 +2,11 @@
 
 #include "mesh/build.h"
 #include "mesh/geometry.h"
-#include "mesh/locate.h"
 #include "meshes/face_tags.h"
 #include "meshes/tag_table.h"
 
 /* The least upward part of the normal of a face that may be the ground. */
 static const double FACES_UP = 0.1;
-
-/* How far behind a face to look for a cell, as a share of its own cell's inradius. */
-static const double PROBE_DEPTH = 0.1;
 
 static void tally(side_tally *t, local_index side) {
   if (t->count++ == 0) t->first = side;
@@ -45,26 +41,14 @@ static status set_outer_face(const tag_table *table, mesh *m, local_index side, 
   return OK;
 }
 
-static bool has_cell_behind(const mesh *m, const locator *cells, local_index side) {
-  const cell_geometry g = mesh_cell_geometry(m, side / CELL_FACES);
-  double behind[3];
-  mesh_point found;
-  mesh_side_center(m, side, behind);
-  for (int axis = 0; axis < 3; axis++) behind[axis] += PROBE_DEPTH * g.inradius * g.normal[side % CELL_FACES][axis];
-  return locator_find(cells, behind, &found);
-}
-
-/* Looks only if the untagged faces are about to be refused. */
-static status find_loose_faces(face_tags *tags, tag_entry *untagged, error *err) {
-  if (untagged->bare.count == 0) return OK;
-  const mesh *m = &tags->source->mesh;
-  locator *cells = NULL;
-  const status st = locator_create(m, NULL, &cells, err);
-  for (local_index side = 0; side < CELL_FACES * m->cell_count && st == OK; side++)
-    if (mesh_twin(m, side) == NO_SIDE && face_tags_find(tags, side).count == 0 && has_cell_behind(m, cells, side))
-      tally(&untagged->loose, side);
-  locator_destroy(cells);
-  return st;
+/* A partition that was saved by itself has bare faces where the others were. */
+static status check_whole(const tag_table *table, error *err) {
+  const int32_t partition = table->source->only_partition;
+  if (partition <= 0 || tag_table_find(table, 0)->outer.count == 0) return OK;
+  return fail_at(err, BAD_INPUT, table->path, 0,
+                 "the file has only partition %d of a mesh; save them all in one file, without Gmsh's -part_split "
+                 "(Mesh.PartitionSplitMeshFiles)",
+                 partition);
 }
 
 status mesh_tags_apply(const char *path, mesh_source *source, const boundary_rule *rules, int rule_count, error *err) {
@@ -83,8 +67,8 @@ status mesh_tags_apply(const char *path, mesh_source *source, const boundary_rul
     else
       for (int64_t i = 0; i < run.count; i++) tally(&tag_table_find(&table, run.faces[i].tag)->inner, side);
   }
+  if (st == OK) st = check_whole(&table, err);
   if (st == OK) st = name_file(face_tags_check_found(&tags, err), path, err);
-  if (st == OK) st = find_loose_faces(&tags, tag_table_find(&table, 0), err);
   if (st == OK) st = tag_table_check(&table, err);
   tag_table_free(&table);
   face_tags_free(&tags);

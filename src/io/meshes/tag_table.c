@@ -135,19 +135,11 @@ static boundary remedy(const tag_table *table, const tag_entry *e) {
 
 static void explain(const tag_table *table, const tag_entry *e, const side_tally *faces, error *err) {
   double center[3];
-  if (e->loose.count > 0) {
-    mesh_side_center(&table->source->mesh, e->loose.first, center);
-    append(err,
-           "%lld face(s), as at " POINT_FORMAT
-           ", are non-conforming: they lie against other cells without sharing their vertices, and no wave would cross "
-           "them, so join the volumes (in Gmsh, with BooleanFragments) and mesh again; ",
-           (long long)e->loose.count, POINT_VALUES(center));
-  }
   mesh_side_center(&table->source->mesh, faces->first, center);
   append(err, "%lld %s face(s), as at " POINT_FORMAT ", ", (long long)faces->count,
          faces == &e->inner ? "inner" : "outer", POINT_VALUES(center));
   if (e->tag == 0) {
-    append(err, "are untagged (if that is inside the model, join its volumes and mesh again); ");
+    append(err, "are untagged (if that is inside the model, a volume is missing there); ");
     return;
   }
   append(err, "have %s ", table->source->tag_word);

@@ -14,8 +14,7 @@ typedef struct tag_entry {
   boundary kind;             /* From the rule or by default. BOUNDARY_NONE sets no condition. */
   const boundary_rule *rule; /* Or NULL. */
   side_tally inner, outer;
-  side_tally bare;  /* The outer faces to which no tag gives a condition. */
-  side_tally loose; /* Those of them that are untagged and lie against other cells: the mesh does not conform there. */
+  side_tally bare;         /* The outer faces to which no tag gives a condition. */
   bool bare_is_not_ground; /* One of the bare faces does not face up. */
 } tag_entry;
 
