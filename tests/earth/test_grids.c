@@ -113,6 +113,14 @@ Test(grids, members_of_a_compound_are_found_by_name) {
   expect_near(s.vp, sqrt(8.5e10 / 2500), 1e-3);
 }
 
+Test(grids, axes_of_north_east_and_down_are_turned_upright) {
+  const made_axis axes[] = {
+      {"x", "km", NULL, 5, -2, 1}, {"z", NULL, NULL, 4, -500, 1000}, {"y", "km", NULL, 3, -1, 1}, {0}};
+  make_netcdf("g.nc", axes, (made_variable[]){{"vs", "km/s", sloping, 0, 0}, {0}});
+  const medium *m = open_medium("file: g.nc, rho: 2700, vp: 6000, axes: north_east_down", 1000, "");
+  expect_near(sample_at(m, 300, -700, -1200).vs, 2500 - 70 + 60 - 120, 1e-3);
+}
+
 /* The URL leads to the test's own file. */
 Test(grids, a_url_is_not_opened) {
   make_netcdf("g.nc", shuffled, (made_variable[]){{"vp", "km/s", fast, 0, 0}, {0}});

@@ -232,6 +232,73 @@ Test(import, steps_receivers_and_outputs_are_carried_over) {
   cr_expect_null(strstr(result.config, "  surface:"));
 }
 
+/* One set-up in east, north and up, and in north, east and down. The mesh is a box of 600 x 400 x 1000 m. */
+static const struct {
+  const char *material, *source, *receivers, *output;
+} SET_UPS[2] = {
+    {"!Any {components: [!GroupFilter {groups: 1, components: !LayeredModel {\n"
+     "  map: !AffineMap {matrix: {d: [0, 0, -1]}, translation: {d: 0}}, interpolation: linear,\n"
+     "  parameters: [mu, rho, lambda], nodes: {100: [4e9, 2000, 8e9], 400: [1e10, 2600, 2e10]}}},\n"
+     "  !ConstantMap {map: {rho: 2500, c11: 4e10, c22: 5e10, c33: 3e10, c12: 1e10, c13: 11e9, c23: 12e9, c44: 7e9,\n"
+     "    c55: 8e9, c66: 9e9, c14: 1e9, c35: 2e9, c45: 5e8, c16: 7e8, c46: 3e8}}]}",
+     "t\n1e9 4e9 6e9\n4e9 2e9 5e9\n6e9 5e9 3e9\nvelocity\n1e7 2e7 7e7\nn\n1\np\n410 130 -740 0 0 0 1 0\ns\n0.05 "
+     "3\nv\n0 1 0\n",
+     "530 70 0\n120 310 -260\n", "iOutputMask = 1 0 0 0 1 0 1 0 0 OutputRegionBounds = 0 500 0 300 -800 -100"},
+    {"!Any {components: [!GroupFilter {groups: 1, components: !LayeredModel {\n"
+     "  map: !AffineMap {matrix: {d: [0, 0, 1]}, translation: {d: 0}}, interpolation: linear,\n"
+     "  parameters: [mu, rho, lambda], nodes: {100: [4e9, 2000, 8e9], 400: [1e10, 2600, 2e10]}}},\n"
+     "  !ConstantMap {map: {rho: 2500, c22: 4e10, c11: 5e10, c33: 3e10, c12: 1e10, c23: 11e9, c13: 12e9, c55: 7e9,\n"
+     "    c44: 8e9, c66: 9e9, c25: -1e9, c34: -2e9, c45: 5e8, c26: 7e8, c56: -3e8}}]}",
+     "t\n2e9 4e9 -5e9\n4e9 1e9 -6e9\n-5e9 -6e9 3e9\nvelocity\n2e7 1e7 -7e7\nn\n1\np\n130 410 740 0 0 0 1 0\ns\n0.05 "
+     "3\nv\n0 1 0\n",
+     "70 530 0\n310 120 260\n", "iOutputMask = 0 1 0 0 0 1 0 1 0 OutputRegionBounds = 0 300 0 500 100 800"}};
+
+static void write_box(bool z_down) {
+  write_text("box.yaml", "mesh: {box: {x: [0, 600], y: [0, 400], bottom: -1000, padding: false, layers: [\n"
+                         "  {group: 1, top: 0, size: 500}, {group: 2, top: -500, size: 500}]}}\n"
+                         "end_time: 1\nmaterials: [{group: others, rho: 2500, vp: 4000, vs: 2000}]\n");
+  cr_assert(remove("box.puml.h5") == 0 && remove("box.xdmf") * remove("box.puml.xdmf") == 0);
+  run_well("mesh box.yaml -o box.puml.h5");
+  if (!z_down) return;
+  double at[18][3];
+  const hid_t file = H5Fopen("box.puml.h5", H5F_ACC_RDWR, H5P_DEFAULT), set = H5Dopen2(file, "geometry", H5P_DEFAULT);
+  cr_assert_eq(H5Dget_storage_size(set), sizeof at);
+  H5Dread(set, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, at);
+  for (int i = 0; i < COUNT_OF(at); i++) memcpy(at[i], (double[]){at[i][1], at[i][0], -at[i][2]}, sizeof *at);
+  H5Dwrite(set, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, at);
+  H5Dclose(set);
+  H5Fclose(file);
+}
+
+Test(import, a_set_up_with_z_down_gives_the_records_of_the_upright_one) {
+  for (int z_down = 0; z_down < 2; z_down++) {
+    write_box(z_down);
+    write_text("m.yaml", SET_UPS[z_down].material);
+    write_text("s.dat", SET_UPS[z_down].source);
+    write_text("r.dat", SET_UPS[z_down].receivers);
+    load(formatted(FSRM "\n&AbortCriteria EndTime = 0.4 /\n&Output RFileName = 'r.dat' TimeInterval = 1 %s /",
+                   SET_UPS[z_down].output));
+    cr_expect_eq(strstr(result.remarks, "vx, vy, vz are its v2, v1, -v3") != NULL, z_down);
+    expect_contains(result.config, "variables: [sxx, syz, vx]");
+    expect_contains(result.config, "{x: [0, 500], y: [0, 300], z: [-800, -100]}");
+    run_well(formatted("p.yaml --set order=2 -o out%d", z_down));
+  }
+  for (int i = 1; i <= 2; i++) {
+    const char *upright = read_text(formatted("out0/receivers/0000%d.csv", i));
+    cr_expect(strcmp(read_text(formatted("out1/receivers/0000%d.csv", i)), upright) == 0);
+  }
+}
+
+Test(import, a_mesh_with_z_down_must_say_so) {
+  write_box(false);
+  load("");
+  expect_refusal("p.yaml --check --set mesh.axes=north_east_down", "has z up already");
+  expect_refusal("box.yaml --check --set mesh.axes=north_east_down", "a box has z up");
+  write_box(true);
+  expect_refusal("p.yaml --check", "free surface faces down");
+  run_well("p.yaml --check --set order=2 --set mesh.axes=east_north_up");
+}
+
 Test(import, whatever_is_left_behind_is_named) {
   static const char *const cases[][3] = {
       {ROCK, "&DynamicRupture FL = 16 /", "p.par:3: DynamicRupture: there is no dynamic rupture"},

@@ -23,6 +23,7 @@
 extern const key_range any_number, positive, not_negative, coordinates, durations, group_numbers;
 extern const key_choice switches[];
 extern const key_choice side_choices[]; /* The value says whether a point prefers a fluid. */
+extern const key_choice axes_choices[]; /* The value says whether a file is to be turned upright. */
 extern const config_key coordinate_key;
 
 extern const config_key mesh_keys[], boundary_key;

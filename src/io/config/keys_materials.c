@@ -123,6 +123,7 @@ static const config_key material_keys[] = {
     {CRS},
     {OUTSIDE},
     {MISSING},
+    {CHOICE("axes", axes_choices, "where a grid's x, y and z point, as for a mesh")},
     {CHOICE("relations", relations, "the empirical relations that supply a missing vp, vs or rho")},
     {NUMBER("vp_over_vs", speed_ratios, "the ratio that supplies a missing vp or vs")},
     {NUMBER("min_vs", speeds, "the floor on vs in a solid in m/s"), .mistaken = "vs_min"},

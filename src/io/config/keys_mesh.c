@@ -59,9 +59,14 @@ static const config_key box_keys[] = {
             "other graded ones")},
     {0}};
 
-const config_key mesh_keys[] = {{TEXT("file", "the path of a PUML or Gmsh mesh"), .mistaken = "path"},
-                                {MAP("box", box_keys, "a box of layers, for the built-in mesher")},
-                                {0}};
+const key_choice axes_choices[] = {{"east_north_up", false}, {"north_east_down", true}, {0}};
+
+const config_key mesh_keys[] = {
+    {TEXT("file", "the path of a PUML or Gmsh mesh"), .mistaken = "path"},
+    {CHOICE("axes", axes_choices, "where the file's x, y and z point; the mesh is turned to east, north and up"),
+     .mistaken = "z_down"},
+    {MAP("box", box_keys, "a box of layers, for the built-in mesher")},
+    {0}};
 
 static const key_choice boundary_kinds[] = {{"free_surface", BOUNDARY_FREE_SURFACE},
                                             {"absorbing", BOUNDARY_ABSORBING},

@@ -18,6 +18,7 @@ static const struct {
     {"variables", "a netCDF grid", {[MEDIUM_GRID] = true}},
     {"coordinates", "a netCDF grid", {[MEDIUM_GRID] = true}},
     {"crs", "a netCDF grid", {[MEDIUM_GRID] = true}},
+    {"axes", "a netCDF grid", {[MEDIUM_GRID] = true}},
     {"outside", "a netCDF grid", {[MEDIUM_GRID] = true}},
     {"missing", "a netCDF grid", {[MEDIUM_GRID] = true}},
 };

@@ -68,6 +68,8 @@ static status read_window(medium *m, const netcdf_file *f, const chosen_columns 
   for (int c = 0; c < p->count; c++) fields[c] = &f->fields[p->column[c]];
   netcdf_axes axes = {0};
   status st = netcdf_read_axes(f, fields[0], &axes, err);
+  const node *pointing = node_find(m->keys, "axes");
+  if (st == OK && pointing != NULL && pointing->choice) netcdf_axes_turn_upright(&axes);
   if (st == OK) st = read_levels(m, &axes, err);
   const netcdf_request request = {fields, p->count, &axes, m->keys, site->map, site->box, medium_deepest(m, site)};
   if (st == OK) st = netcdf_read_grid(f, &request, &m->frame, &m->nodes, err);

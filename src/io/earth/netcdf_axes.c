@@ -133,6 +133,22 @@ status netcdf_read_axes(const netcdf_file *f, const netcdf_field *field, netcdf_
   return st;
 }
 
+void netcdf_axes_turn_upright(netcdf_axes *axes) {
+  const struct netcdf_axis north = axes->of[0];
+  axes->of[0] = axes->of[1];
+  axes->of[1] = north;
+  axes->from_sea = true;
+  if (axes->depth) return;
+  grid_axis *z = &axes->of[2].nodes;
+  for (int64_t i = 0, j = z->count - 1; i <= j; i++, j--) {
+    const double kept = z->at[i];
+    z->at[i] = -z->at[j];
+    z->at[j] = -kept;
+  }
+  axes->of[2].reversed = !axes->of[2].reversed;
+  axes->depth = true;
+}
+
 rectangle netcdf_extent(const netcdf_axes *axes) {
   const grid_axis *x = &axes->of[0].nodes, *y = &axes->of[1].nodes;
   return (rectangle){{x->at[0], y->at[0]}, {x->at[x->count - 1], y->at[y->count - 1]}};

@@ -75,6 +75,9 @@ typedef struct netcdf_axes {
 status netcdf_read_axes(const netcdf_file *f, const netcdf_field *field, netcdf_axes *out, error *err);
 void netcdf_axes_free(netcdf_axes *axes);
 
+/* For a file whose x, y and z point north, east and down. */
+void netcdf_axes_turn_upright(netcdf_axes *axes);
+
 /* `settings`, `map` and `box` are those of frame_create. */
 typedef struct netcdf_request {
   const netcdf_field *const *fields;

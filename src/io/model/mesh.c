@@ -2,6 +2,7 @@
 #include "model/model.h"
 
 #include "base/alloc.h"
+#include "mesh/upright.h"
 #include "meshes/mesh_file.h"
 
 #include <math.h>
@@ -21,6 +22,22 @@ static status load_file(const node *file, const node *boundaries, model *m, mesh
   if (st == OK) m->meshing.padding = mesh_file_padding(m->meshing.path);
   free(rules);
   return st;
+}
+
+/* Depths, maps and the components of records take z to be up. */
+static status orient(const node *keys, const model *m, mesh *cells, error *err) {
+  const node *axes = node_find(keys, "axes");
+  const bool turns = axes != NULL && axes->choice;
+  if (turns && padding_exists(&m->meshing.padding)) return refuse(err, axes, "a box has z up already; remove the key");
+  if (turns) mesh_turn_upright(cells);
+  const bool is_trusted = axes != NULL ? !turns : !m->defaults.checks_z_up;
+  if (is_trusted || !mesh_is_upside_down(m->problem.ranks, cells)) return OK;
+  if (turns)
+    return refuse(err, axes, "the file has z up already, and this turns its free surface down; remove the key");
+  return refuse(err, node_find(keys, "file"),
+                "the mesh's free surface faces down, so its z seems to point down. Add 'axes: north_east_down' beside "
+                "it, and give all else in east, north and up, which are the file's y, x and -z; `seissolc import` does "
+                "so for a SeisSol set-up. If z does point up, add 'axes: east_north_up'");
 }
 
 static void warn_of_slivers(const node *keys, model *m) {
@@ -55,7 +72,10 @@ status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err
   const node *keys = node_find(config, "mesh"), *boundaries = node_find(config, "boundaries");
   const node *file = node_find(keys, "file"), *box = node_find(keys, "box");
   if ((file == NULL) == (box == NULL)) return refuse(err, keys, "give either 'file' or 'box'");
-  const status st = file != NULL ? load_file(file, boundaries, m, out, err) : model_load_box(config, m, out, err);
+  const node *axes = node_find(keys, "axes");
+  if (box != NULL && axes != NULL) return refuse(err, axes, "is for a 'file', and a box has z up; remove the key");
+  status st = file != NULL ? load_file(file, boundaries, m, out, err) : model_load_box(config, m, out, err);
+  if (st == OK && file != NULL) st = orient(keys, m, &out->mesh, err);
   if (st != OK) return st;
   m->whole.cells = out->starts[comm_size(ranks)];
   m->meshing.quality = mesh_measure_quality(ranks, &out->mesh);

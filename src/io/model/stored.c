@@ -47,6 +47,7 @@ status model_consult_stored(const node *config, const model_checkpoint *from, mo
   m->defaults = (model_defaults){MODEL_DEFAULTS_VERSION, .pads = true, .air_absorbs = true, .height_is_in_fluid = true};
   m->defaults.takes_q_of_files = true;
   m->defaults.starts_early = true;
+  m->defaults.checks_z_up = true;
   if (version == 1) model_migrate(m);
   m->problem.sources_on_time = from != NULL ? from->sources_on_time : m->problem.cfl == 0;
   m->meshing.is_resumed = from != NULL && m->meshing.stored == from->path;

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "lts/clusters.h"
+#include "mesh/upright.h"
 #include "meshes/mesh_file.h"
 #include "seissol/importer.h"
 #include "seissol/namelist.h"
@@ -13,6 +14,12 @@
 #include <unistd.h>
 
 static const double DEFAULT_END_TIME = 15; /* SeisSol's. */
+
+static const char TURNED[] =
+    "its free surface faces down, so its axes are taken as north, east and down, and the whole set-up is turned to "
+    "east, "
+    "north and up. Our x, y, z are SeisSol's y, x, -z. So vx, vy, vz are its v2, v1, -v3, and sxx, syy, szz, sxy, syz, "
+    "sxz are its yy, xx, zz, xy, -xz, -yz";
 
 /* SeisSol lets the name go without its ending. */
 static char *find_mesh(const node *name) {
@@ -37,13 +44,16 @@ static status import_mesh(importer *im) {
   }
   char *path = find_mesh(name);
   if (path == NULL) return fail_memory(im->err);
-  fputs("mesh: {file: ", im->config);
-  status st = import_write_path(im, path);
-  fputs("}\n", im->config);
-  if (st == OK) st = mesh_file_read(path, NULL, 0, &im->mesh, im->err);
+  status st = mesh_file_read(path, NULL, 0, &im->mesh, im->err);
+  im->turns = st == OK ? mesh_is_upside_down(NULL, &im->mesh) : mesh_file_is_upside_down(path);
   if (st != OK) mesh_free(&im->mesh);
+  st = import_tolerate(im, st, "The config names this mesh, but will not run on it as it is");
+  fputs("mesh: {file: ", im->config);
+  if (st == OK) st = import_write_path(im, path);
+  fputs(im->turns ? ", axes: north_east_down}\n" : "}\n", im->config);
   free(path);
-  return import_tolerate(im, st, "The config names this mesh, but will not run on it as it is");
+  if (im->turns) import_note(im->remarks, name, "%s", TURNED);
+  return st;
 }
 
 static status import_stepping(importer *im) {

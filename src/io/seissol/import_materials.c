@@ -17,7 +17,7 @@ typedef struct row {
   double height, values[COLUMNS];
 } row;
 
-/* From the top down. */
+/* By falling z. */
 typedef struct profile {
   int64_t layers, count, capacity;
   row *rows;
@@ -96,13 +96,23 @@ static void write_values(const importer *im, const profile *p, const row *r) {
   }
 }
 
-static void write_stiffness(FILE *out, const easi_values *values) {
+/* The constant of Voigt's row i and column j, each from 0, in the config's axes. What is missing is 0. */
+static double stiffness_at(const importer *im, const easi_values *values, int i, int j) {
+  static const int turned[6] = {1, 0, 2, 4, 3, 5}, signs[6] = {1, 1, 1, -1, -1, 1}; /* xx, yy, zz, yz, xz, xy. */
+  const int a = im->turns ? turned[i] : i, b = im->turns ? turned[j] : j;
+  const easi_value *v =
+      easi_find(values, (char[]){'c', (char)('1' + min_int(a, b)), (char)('1' + max_int(a, b)), '\0'});
+  if (v == NULL) return 0;
+  return im->turns ? signs[i] * signs[j] * v->offset : v->offset;
+}
+
+static void write_stiffness(const importer *im, const easi_values *values) {
+  FILE *out = im->config;
   fprintf(out, ", rho: %.12g, stiffness: {", easi_find(values, "rho")->offset);
-  for (int i = 1; i <= 6; i++) {
-    for (int j = i; j <= 6; j++) {
-      const char name[] = {'c', (char)('0' + i), (char)('0' + j), '\0'};
-      const easi_value *v = easi_find(values, name);
-      if (v != NULL) fprintf(out, "%s%s: %.12g", j == 1 ? "" : ", ", name, v->offset);
+  for (int i = 0; i < 6; i++) {
+    for (int j = i; j < 6; j++) {
+      const double value = stiffness_at(im, values, i, j);
+      if (value != 0 || j == 0) fprintf(out, "%sc%d%d: %.12g", j == 0 ? "" : ", ", i + 1, j + 1, value);
     }
   }
   fputc('}', out);
@@ -128,6 +138,7 @@ static status write_grid(importer *im, const node *file) {
                 "what fills the mesh beyond a grid is left out, so the config is refused if the mesh reaches there; "
                 "extend the grid");
   }
+  if (im->turns) fputs(", axes: north_east_down", im->config);
   fprintf(im->config, ", outside: %s, file: ", fallback != NULL ? "refuse" : "nearest");
   const status st = import_write_path(im, path);
   im->has_q |= im->attenuates; /* Only the grid can tell. */
@@ -141,14 +152,15 @@ static status write_profile(importer *im, const char *group, const profile *p) {
   if (p->special.grid != NULL) {
     st = write_grid(im, p->special.grid);
   } else if (is_special(&p->special)) {
-    write_stiffness(im->config, &p->special);
+    write_stiffness(im, &p->special);
     if (p->has_q) import_note(im->losses, im->easi.tree.root, "Qp and Qs of an anisotropic solid are left out");
   } else if (p->varies) {
     fputs(", interpolation: linear, table: [", im->config);
-    for (const row *r = p->rows; r < p->rows + p->count; r++) {
-      fprintf(im->config, "\n      {height: %.12g", r->height + 0.0);
+    for (int64_t i = 0; i < p->count; i++) {
+      const row *r = &p->rows[im->turns ? p->count - 1 - i : i];
+      fprintf(im->config, "\n      {height: %.12g", (im->turns ? -r->height : r->height) + 0.0);
       write_values(im, p, r);
-      fputs(r + 1 < p->rows + p->count ? "}," : "}]", im->config);
+      fputs(i + 1 < p->count ? "}," : "}]", im->config);
     }
   } else {
     write_values(im, p, p->rows);

@@ -2,6 +2,8 @@
 #include "seissol/importer.h"
 
 #include "base/numbers.h"
+#include "mesh/upright.h"
+#include "points/stations.h"
 #include "seissol/namelist.h"
 #include "text/text.h"
 
@@ -12,6 +14,8 @@ static const double DEFAULT_PICK_INTERVAL = 0.005; /* SeisSol's. */
 enum { XDMF_FORMAT = 6 };                          /* Older set-ups turn the wave field off with another `Format`. */
 enum { MOST_HALVINGS = 3 };                        /* A surface has at most 8 subdivisions. */
 
+enum { MOST_TURNED_RECEIVERS = 50000 };
+
 /* Reads up to `most` numbers, and says how many there were before the first that is none. */
 static int read_numbers(const node *list, int most, double *out) {
   int count = 0;
@@ -19,6 +23,31 @@ static int read_numbers(const node *list, int most, double *out) {
   namelist_item item;
   while (count < most && namelist_next_item(&at, &item) && text_number(item.text, &out[count])) count++;
   return count;
+}
+
+/* The list is in SeisSol's axes, so the config has to hold its points. */
+static status write_turned_receivers(importer *im, const node *file, const char *path, double interval) {
+  stations list = {0};
+  warnings unused = {0};
+  status st = stations_read(&list, path, &(station_options){.format = STATIONS_SEISSOL}, &unused, im->err);
+  if (st == OK && list.count > MOST_TURNED_RECEIVERS)
+    st = refuse(im->err, file, "over %d receivers do not fit in a config", MOST_TURNED_RECEIVERS);
+  if (st == OK) fprintf(im->config, "receivers:\n  interval: %.15g\n  points:\n", interval);
+  for (int64_t i = 0; i < list.count && st == OK; i++) {
+    double *at = list.items[i].given.at;
+    upright_vector(at);
+    fprintf(im->config, "    \"%s\": [%.15g, %.15g, %.15g]\n", list.items[i].name, at[0], at[1], at[2]);
+  }
+  stations_free(&list);
+  return import_tolerate(im, st, "The config has no receivers; add a list with the columns y, x and -z of SeisSol's");
+}
+
+static status name_receivers(importer *im, const node *file, const char *path, double interval) {
+  if (access(path, R_OK) != 0) import_note(im->losses, file, "%.400s is not there, and the config needs it", path);
+  fprintf(im->config, "receivers: {interval: %.15g, format: seissol, file: ", interval);
+  const status st = import_write_path(im, path);
+  fputs("}\n", im->config);
+  return st;
 }
 
 static status import_receivers(importer *im, bool *has_rotation) {
@@ -31,22 +60,21 @@ static status import_receivers(importer *im, bool *has_rotation) {
   if (st != OK || list == NULL || !wanted) return st;
   char *path = import_path(list, "");
   if (path == NULL) return fail_memory(im->err);
-  if (access(path, R_OK) != 0) import_note(im->losses, list, "%.400s is not there, and the config needs it", path);
-  fprintf(im->config, "receivers: {interval: %.15g, format: seissol, file: ", interval);
-  st = import_write_path(im, path);
-  fputs("}\n", im->config);
+  st = (im->turns ? write_turned_receivers : name_receivers)(im, list, path, interval);
   free(path);
   return st;
 }
 
 static void write_variables(importer *im) {
   static const char *const names[] = {"sxx", "syy", "szz", "sxy", "syz", "sxz", "vx", "vy", "vz"};
-  double mask[COUNT_OF(names)];
-  const int count = read_numbers(import_take(im, "Output", "iOutputMask"), COUNT_OF(mask), mask);
+  double mask[COUNT_OF(names)] = {0};
+  read_numbers(import_take(im, "Output", "iOutputMask"), COUNT_OF(mask), mask);
   bool any = false;
-  for (int i = 0; i < count; i++) {
-    if (mask[i] != 0) fprintf(im->config, "%s%s", any ? ", " : "    variables: [", names[i]);
-    any = any || mask[i] != 0;
+  if (im->turns) upright_vector(mask + 6);
+  for (int i = 0; i < COUNT_OF(names); i++) {
+    if (mask[im->turns && i < 6 ? UPRIGHT_COMPONENT[i] : i] == 0) continue;
+    fprintf(im->config, "%s%s", any ? ", " : "    variables: [", names[i]);
+    any = true;
   }
   if (any) fputs("]\n", im->config);
 }
@@ -54,8 +82,9 @@ static void write_variables(importer *im) {
 static void write_limits(importer *im) {
   double b[6], groups[EASI_MAX_GROUPS];
   if (read_numbers(import_take(im, "Output", "OutputRegionBounds"), 6, b) == 6 && b[0] < b[1]) {
-    fprintf(im->config, "    region: {x: [%.15g, %.15g], y: [%.15g, %.15g], z: [%.15g, %.15g]}\n", b[0], b[1], b[2],
-            b[3], b[4], b[5]);
+    const double turned[6] = {b[2], b[3], b[0], b[1], 0 - b[5], 0 - b[4]}, *r = im->turns ? turned : b;
+    fprintf(im->config, "    region: {x: [%.15g, %.15g], y: [%.15g, %.15g], z: [%.15g, %.15g]}\n", r[0], r[1], r[2],
+            r[3], r[4], r[5]);
   }
   const int count = read_numbers(import_take(im, "Output", "OutputGroups"), EASI_MAX_GROUPS, groups);
   for (int i = 0; i < count; i++) {

@@ -4,10 +4,12 @@
 #include "base/numbers.h"
 #include "config/config.h"
 #include "mesh/locate.h"
+#include "mesh/upright.h"
 #include "seissol/point_sources.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { NO_SOURCE = 0, NRF_SOURCE = 42, FSRM_SOURCE = 50, SAMPLES_IN_A_LINE = 7 };
 
@@ -57,6 +59,14 @@ static status make_moments(importer *im, const node *file, sampled_sources *sour
   }
   locator_destroy(cells);
   return st;
+}
+
+static void turn_upright(sampled_source *s) {
+  double moment[6];
+  for (int c = 0; c < 6; c++) moment[c] = UPRIGHT_SIGN[c] * s->moment[UPRIGHT_COMPONENT[c]];
+  memcpy(s->moment, moment, sizeof moment);
+  upright_vector(s->position);
+  upright_vector(s->force);
 }
 
 /* Keeps one zero at either end. A source that is all zeros is left with no samples. */
@@ -140,6 +150,7 @@ static status import_file(importer *im, const node *file, bool is_nrf) {
   sampled_sources sources = {0};
   status st = (is_nrf ? nrf_read : fsrm_read)(path, &sources, im->err);
   if (st == OK && is_nrf) st = make_moments(im, file, &sources);
+  for (int64_t i = 0; i < sources.count && st == OK && im->turns; i++) turn_upright(&sources.list[i]);
   if (st == OK) st = write_sources(im, file, &sources);
   if (st == OK && !is_nrf)
     import_note(im->remarks, file, "the tensor's sign is changed to the usual one, for the same waves");

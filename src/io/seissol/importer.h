@@ -10,8 +10,9 @@ typedef struct importer {
   node *parameters; /* From namelist_read. */
   const char *destination;
   FILE *config, *losses, *remarks;
-  mesh mesh;       /* Zeroed if it could not be read. */
+  mesh mesh;       /* Zeroed if it could not be read. It stays in SeisSol's axes, as does `easi`. */
   easi_file easi;  /* Without a root if it could not be read. */
+  bool turns;      /* SeisSol's z points down, so all that is written is turned upright: see mesh/upright.h. */
   bool attenuates; /* The parameters give a band, so Qp and Qs count. */
   bool has_q;      /* Some material has them. */
   error *err;
