@@ -3,6 +3,7 @@
 #include "check.h"
 #include "commands.h"
 #include "options.h"
+#include "resume.h"
 #include "signals.h"
 #include "simulate.h"
 
@@ -162,9 +163,9 @@ static status run_config(int argc, char **argv, bool is_adjoint, const comm *ran
   arguments given = {.adjoint = is_adjoint};
   tree config = {0};
   model m = {0};
-  char *directory = NULL, *checkpoint = NULL;
+  char *directory = NULL;
   output *folder = NULL;
-  model_checkpoint from = {0};
+  resumption resumed = {0};
   signals_catch_usr1();
   status st = read_arguments(argc, argv, &given, err);
   if (st == OK) st = check_adjoint_options(&given, err);
@@ -177,20 +178,20 @@ static status run_config(int argc, char **argv, bool is_adjoint, const comm *ran
   if (st == OK) st = output_create(ranks, directory, &folder, err);
   /* The run before may still be writing the checkpoint that this one is to go on from. */
   if (st == OK && given.restart && !given.check) st = output_hold(folder, true, err);
-  if (st == OK && given.restart) st = restart_find(ranks, directory, &checkpoint, &from, err);
-  if (st == OK) st = model_resume(config.root, ranks, checkpoint != NULL ? &from : NULL, &m, err);
+  if (st == OK && given.restart) st = resume_find(ranks, directory, &resumed, err);
+  if (st == OK) st = resume_load_model(config.root, ranks, directory, &resumed, &m, err);
   if (st == OK) plan_without_gpu(&given, &m.problem);
   if (st == OK) st = comm_agree(ranks, check_kernels(config.root, &m.problem, err), err);
   if (st == OK) {
     const run_setup setup = {
-        &config, &m, folder, output_path(folder), given.restart, started, checkpoint != NULL ? &from : NULL};
+        &config, &m, folder, output_path(folder), given.restart, started, resume_checkpoint(&resumed)};
     st = is_adjoint ? run_adjoint(&given, &setup, err) : run_forward(&given, &setup, err);
   }
   st = output_explain(folder, st, err);
   output_close(folder);
   free(directory);
   model_free(&m);
-  free(checkpoint);
+  resume_free(&resumed);
   tree_free(&config);
   free(given.assignments);
   return st;

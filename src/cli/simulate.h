@@ -5,10 +5,6 @@
 
 typedef struct simulation simulation;
 
-/* For --restart, before the model is loaded. Leaves *path NULL if the folder has no checkpoint; `out` borrows it, and
- * the caller frees it. */
-status restart_find(const comm *ranks, const char *directory, char **path, model_checkpoint *out, error *err);
-
 /* Checks the keys of the outputs, the folder and its room, and for a restart the checkpoint's header, whose time steps
  * it puts into the config and the model. Touches no file. Borrows all that `setup` points to. Call simulation_destroy
  * after a failure too. */

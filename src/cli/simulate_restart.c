@@ -2,11 +2,8 @@
 #include "simulate_parts.h"
 
 #include "results/energy.h"
-#include "text/path.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static bool has_same_steps(const simulation *s) {
   const checkpoint_header *h = &s->state;
@@ -73,23 +70,6 @@ static status check_time_left(const simulation *s, error *err) {
   return refuse(err, node_find(s->setup.config->root, "end_time"),
                 "the checkpoint is at %.6g s already; give a later time, or run without --restart to start again",
                 time);
-}
-
-status restart_find(const comm *ranks, const char *directory, char **path, model_checkpoint *out, error *err) {
-  *path = path_join(directory, OUTPUT_CHECKPOINT);
-  status st = comm_agree(ranks, *path != NULL ? OK : fail_memory(err), err);
-  if (st != OK) return st;
-  bool exists = access(*path, F_OK) == 0 || errno != ENOENT;
-  comm_broadcast(ranks, 0, &exists, sizeof exists);
-  if (!exists) {
-    free(*path);
-    *path = NULL;
-    return OK;
-  }
-  checkpoint_header header = {0};
-  st = checkpoint_read_header(ranks, *path, &header, err);
-  *out = (model_checkpoint){*path, (int)header.defaults_version, header.sources_on_time != 0, NULL};
-  return st;
 }
 
 status restart_prepare(simulation *s, error *err) {

@@ -152,7 +152,7 @@ static status read_for_box(const node *config, const node *keys, model *m, error
 
 status model_read_materials(const node *config, model *m, error *err) {
   const node *box = node_find(node_find(config, "mesh"), "box");
-  if (materials_file_of(config) != NULL) return OK;
+  if (m->materials.path != NULL) return OK;
   const status st = list_entries(node_find(config, "materials"), m, err);
   return st == OK && box != NULL ? read_for_box(config, box, m, err) : st;
 }

@@ -186,7 +186,7 @@ static status load_from_file(const node *config, const mesh_slice *s, model *m, 
 }
 
 status model_load_materials(const node *config, const mesh_slice *s, model *m, error *err) {
-  if (materials_file_of(config) != NULL) return load_from_file(config, s, m, err);
+  if (m->materials.path != NULL) return load_from_file(config, s, m, err);
   const comm *ranks = m->problem.ranks;
   cell_tally *counts = alloc_array(m->materials.count, sizeof *counts);
   ground *g = NULL;

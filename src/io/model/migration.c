@@ -4,6 +4,8 @@
  */
 #include "model/model.h"
 
+#include "base/alloc.h"
+#include "model/receivers_list.h"
 #include "solver/material.h"
 
 void model_migrate(model *m) {
@@ -11,6 +13,37 @@ void model_migrate(model *m) {
   problem *p = &m->problem;
   m->defaults = (model_defaults){.version = 1, .kuhn_sizes_per_wavelength = sizes_per_wavelength[p->order]};
   if (p->cfl == 0) p->cfl = problem_safe_cfl(p->order);
+}
+
+void model_migrate_inputs(const node *config, const model_checkpoint *from, model *m) {
+  if (from->materials != NULL) {
+    m->materials.path = from->materials;
+    warn_with(&m->warnings, node_error, node_find(config, "materials"),
+              "this release reads them otherwise than the one that began the run, which goes on with those in its "
+              "as_run/model.h5; a run from the start would differ");
+  }
+  if (from->stations != NULL) {
+    m->points.stored = from->stations;
+    warn_with(&m->warnings, node_error, node_find(config, "receivers"),
+              "this release reads them otherwise than the one that began the run, which goes on with those in its "
+              "as_run/stations.csv; a run from the start would differ");
+  }
+}
+
+status model_migrate_stations(model *m, receiver_list *out, error *err) {
+  static const double rounding = 1e-4; /* In m. Twelve digits may have lifted a station off a slope. */
+  const stations *stored = m->points.stored;
+  stations *all = &m->points.stations;
+  out->points = alloc_array(stored->count, sizeof *out->points);
+  if (out->points == NULL) return fail_memory(err);
+  for (const station *s = stored->items; all->count < stored->count; s++) {
+    const status st = stations_add(all, s->name, s->position, s->origin, s->line, err);
+    if (st != OK) return st;
+    all->items[all->count - 1].longitude = s->longitude;
+    all->items[all->count - 1].latitude = s->latitude;
+    out->points[out->count++] = (model_point){.given = s->given, .prefers_fluid = s->in_fluid, .snap = rounding};
+  }
+  return OK;
 }
 
 double model_migrated_frequency(const model *m, local_index cell) {

@@ -15,7 +15,8 @@ static const double LABEL_ROUNDING = 100, LABEL_DISTORTION = 0.01;
 status receivers_read(const node *config, receiver_list *list, model *m, error *err) {
   const node *keys = node_find(config, "receivers");
   status st = sampling_read(config, m, err);
-  if (st == OK && keys != NULL) st = receivers_list(keys, m, list, err);
+  if (st == OK && keys != NULL)
+    st = m->points.stored != NULL ? model_migrate_stations(m, list, err) : receivers_list(keys, m, list, err);
   if (st != OK) return st;
   m->whole.receivers = m->points.stations.count;
   m->problem.receivers = m->points.receivers = alloc_array(m->points.stations.count, sizeof *m->points.receivers);

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 typedef struct model model;
+struct receiver_list;
 
 /* What a config leaves unsaid. A run keeps the defaults of the stored run that it builds on. */
 typedef struct model_defaults {
@@ -27,6 +28,9 @@ typedef struct model_checkpoint {
   bool sources_on_time; /* Its state holds what they have released, so a change of the cfl must not change them. */
   /* NULL, or on rank 0 the cluster of each cell of the whole mesh, for a config that fixes dt and the rate. */
   const uint8_t *of_cell;
+  /* NULL, or what stands in for these keys of the config: the path of the run's model, and its stations. */
+  const char *materials;
+  const struct stations *stations;
 } model_checkpoint;
 
 /* Not collective. Sets the model's defaults, and finds the file that holds the mesh of its box, if one does. */
@@ -34,6 +38,12 @@ status model_consult_stored(const node *config, const model_checkpoint *from, mo
 
 /* Gives the model the defaults of format version 1. */
 void model_migrate(model *m);
+
+/* Lets the run's own stations and materials stand in for the config's, if `from` has them, and says so. */
+void model_migrate_inputs(const node *config, const model_checkpoint *from, model *m);
+
+/* Not collective. In place of receivers_list, for such stations. */
+status model_migrate_stations(model *m, struct receiver_list *out, error *err);
 
 /* The frequency that a cell resolved under those. */
 double model_migrated_frequency(const model *m, int32_t cell);

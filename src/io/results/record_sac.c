@@ -63,13 +63,16 @@ static status write_column(const record_set *set, const station *s, int c, sac_t
   FILE *file = NULL;
   const status st = output_file_open(path.text, mode, &file, err);
   if (st != OK) return st;
+  sac_header begun;
+  const bool has_header = mode[0] == 'r' && fread(&begun, sizeof begun, 1, file) == 1;
   fseek(file, bytes_with(t->count), SEEK_SET);
   for (int64_t i = 0; i < rows->count; i++) {
     const float value = (float)rows->values[i * set->recording.width + c];
     tally(t, value);
     fwrite_unlocked(&value, sizeof value, 1, file);
   }
-  const sac_header header = sac_header_of(set->model, s, set->recording.columns[c], t);
+  sac_header header = sac_header_of(set->model, s, set->recording.columns[c], t);
+  if (has_header) memcpy(header.text, begun.text, sizeof header.text); /* A restart keeps the codes. */
   if (fseek(file, 0, SEEK_SET) == 0) fwrite(&header, sizeof header, 1, file);
   return output_file_close(file, path.text, err);
 }

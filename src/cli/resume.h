@@ -1,0 +1,25 @@
+/* Loads the model of a run, which with --restart may be that of a checkpoint. All is collective. */
+#pragma once
+
+#include "results/checkpoint.h"
+#include "results/stored_inputs.h"
+
+/* Starts zeroed. The model borrows from it. */
+typedef struct resumption {
+  file_path path; /* Of the checkpoint. Empty if there is none. */
+  checkpoint_header header;
+  model_checkpoint from;
+  stored_inputs inputs;
+} resumption;
+
+/* Looks for a checkpoint in the folder, and reads its header. */
+status resume_find(const comm *ranks, const char *directory, resumption *out, error *err);
+
+/* NULL if there is none. */
+const model_checkpoint *resume_checkpoint(const resumption *r);
+
+/* As model_resume. A run of version 1 takes from as_run what its input no longer gives. */
+status resume_load_model(const node *config, const comm *ranks, const char *directory, resumption *r, model *out,
+                         error *err);
+
+void resume_free(resumption *r);

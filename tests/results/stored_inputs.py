@@ -1,0 +1,118 @@
+"""Runs of version 1 go on with the clock, stations, sources and materials that they began with."""
+
+import os
+import shutil
+from pathlib import Path
+
+import h5py
+import launching
+import numpy as np
+
+LIMIT = 1e-8
+SAC_REALS, SAC_HEADER_BYTES = 70, 632
+EARLIER, LATER = (1e9, 1e9), (4e9, 4e9)
+
+
+def fresh_copy():
+    """A checkout has no dates. These are as the run left them: its input is older than its results."""
+    shutil.rmtree("version1", ignore_errors=True)
+    shutil.copytree(Path(__file__).with_name("version1"), "version1", copy_function=shutil.copyfile)
+    for path in Path("version1/inputs").iterdir():
+        os.utime(path, EARLIER)
+
+
+def restart(name, *settings, status=0, ranks=1):
+    folder = f"version1/inputs/{name}"
+    process = launching.start(folder, "--restart", *launching.settings(*settings), config=f"{folder}.yaml", ranks=ranks)
+    return launching.finish(process, status)
+
+
+def assert_close(found, expected, what, limit=LIMIT):
+    found, expected = np.nan_to_num(found), np.nan_to_num(expected)
+    assert found.shape == expected.shape and np.abs(found - expected).max() <= limit * np.abs(expected).max(), what
+
+
+def assert_same_table(found, expected):
+    found_table, expected_table = (np.genfromtxt(path, delimiter=",", names=True) for path in (found, expected))
+    for column in expected_table.dtype.names:
+        assert_close(found_table[column], expected_table[column], (found, column))
+
+
+def assert_same_sac(found, expected):
+    a, b = found.read_bytes(), expected.read_bytes()
+    assert a[4 * SAC_REALS : SAC_HEADER_BYTES] == b[4 * SAC_REALS : SAC_HEADER_BYTES], (found, "dates or codes")
+    assert np.allclose(*(np.frombuffer(data, "f4", SAC_REALS) for data in (a, b)), 1e-6, 1e-6), (found, "header")
+    assert_close(*(np.frombuffer(data, "f4", offset=SAC_HEADER_BYTES) for data in (a, b)), found, 1e-6)
+
+
+def assert_same_hdf5(found, expected):
+    with h5py.File(found) as a, h5py.File(expected) as b:
+        for key in {"time", "start_time"} & set(b.attrs):
+            assert a.attrs[key] == b.attrs[key], (found, key)
+        for name in {"time", "velocity", "peak_velocity", "peak_displacement", "peak_pressure"} & set(b):
+            assert_close(a[name][()], b[name][()], (found, name), 1e-6)
+
+
+def assert_as_expected(name):
+    folder = Path("version1/inputs", name)
+    compare = {".csv": assert_same_table, ".sac": assert_same_sac, ".h5": assert_same_hdf5}
+    for path in (folder / "expected").rglob("*.*"):
+        compare[path.suffix](folder / path.relative_to(folder / "expected"), path)
+
+
+def goes_on_twice(name):
+    """The second time is from a checkpoint of today's format."""
+    messages = restart(name, "end_time=1.5", ranks=2), restart(name)
+    assert_as_expected(name)
+    return messages
+
+
+def contents():
+    return {path: path.read_bytes() for path in Path("version1/inputs").rglob("*") if path.is_file()}
+
+
+def refused(name, *settings):
+    before = contents()
+    message = restart(name, *settings, status=2)
+    assert contents() == before
+    return message
+
+
+def edit(name, old, new):
+    path = Path("version1/inputs", name)
+    path.write_text(path.read_text().replace(old, new))
+    os.utime(path, LATER)
+
+
+def old_defaults_hold():
+    fresh_copy()
+    assert not any("as_run" in messages for messages in goes_on_twice("defaults"))
+
+
+def what_is_now_read_otherwise_comes_from_as_run():
+    fresh_copy()
+    for messages in goes_on_twice("misread"):
+        assert "as_run/stations.csv" in messages and "as_run/model.h5" in messages
+
+
+def a_real_change_is_refused():
+    fresh_copy()
+    for setting in "receivers.points.gauge.x=300", "materials.1.vp=350", "projection.origin.0=31.251", "attenuation=null":
+        refused("misread", setting)
+    edit("commented.txt", "-300", "-310")
+    assert "commented.txt is newer" in refused("misread")
+    fresh_copy()
+    edit("surveyed.csv", "420", "430")
+    assert "other receivers" in refused("defaults")
+
+
+def without_a_stored_model_the_refusal_says_why():
+    fresh_copy()
+    os.remove("version1/inputs/misread/as_run/model.h5")
+    assert "finish the run with that release" in refused("misread")
+
+
+old_defaults_hold()
+what_is_now_read_otherwise_comes_from_as_run()
+a_real_change_is_refused()
+without_a_stored_model_the_refusal_says_why()
