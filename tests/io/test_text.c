@@ -24,6 +24,7 @@ Test(text, text_is_decoded_or_refused_at_its_line) {
   cr_expect_str_eq(LOADED("\xEF\xBB\xBFx\r\ny\rz\n"), "x\ny\nz\n");
   cr_expect_str_eq(LOADED("\xFF\xFEx\0\r\0\n\0\xE9\0"), "x\n\xC3\xA9");
   cr_expect_str_eq(LOADED("\xFE\xFF\0x"), "x");
+  cr_expect_str_eq(LOADED("a:\u00A0\u22121\u200B \u00E9"), "a: -1 \u00E9");
   cr_expect_str_eq(LOADED(""), "");
   expect_contains(LOADED("x\r\ny\r\n# caf\xE9\r\n"), "f:3: this line is not UTF-8");
   expect_contains(LOADED("x\ny\0z\n"), "f:2: this line is not UTF-8");
@@ -33,6 +34,7 @@ Test(text, text_is_decoded_or_refused_at_its_line) {
 Test(text, a_number_is_read_to_its_last_character) {
   double value = 0;
   cr_expect(text_number("-1.5D+3", &value) && value == -1500);
+  cr_expect(text_number("\u22121e\u22121\u00A0", &value) && value == -0.1);
   cr_expect(text_number("010", &value) && value == 10);
   cr_expect(text_number("+.5e1", &value) && value == 5);
   static const char *const others[] = {"",      "1e",    "1.2.3", "0x10", "nan", ".inf",
@@ -73,6 +75,7 @@ static const char *words_in(const char *bytes, size_t size) {
 
 Test(text, words_know_their_lines_and_can_be_read_again) {
   cr_expect_str_eq(WORDS_IN("\xEF\xBB\xBFx# y\r\n\r1,2; z#"), "x:1 1:3 2:3 z:3 1:3");
+  cr_expect_str_eq(WORDS_IN("x\u00A0\u22121\u00A0\u00E9"), "x:1 -1:1 ?:1 -1:1");
   cr_expect_str_eq(WORDS_IN("\xFF\xFEx\0\n\0y\0"), "x:1 y:2 y:2");
 }
 

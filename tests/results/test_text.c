@@ -47,8 +47,9 @@ Test(decimal, prints_ties_and_edges_as_printf_does) {
 }
 
 Test(config_text, reads_back_as_the_same_tree) {
-  static const char yaml[] = "a: {b: [[1, -2e3], [{c: {d: []}}, 'null']], 'x: y': \"q\\\"\\\\\\t#\\u00e9\", e: ''}\n"
-                             "f: [{g: 1, h: [2]}, '-', '*i', '[j]', ' k', 'EPSG:4326', {}]\n";
+  static const char yaml[] =
+      "a: {b: [[1, -2e3], [{c: {d: []}}, 'null']], 'x: y': \"q\\\"\\\\\\t#\\u00e9\\L\\N\\uffff\", e: ''}\n"
+      "f: [{g: 1, h: [2]}, '-', '*i', '[j]', ' k', 'EPSG:4326', {}]\n";
   error err;
   tree t = {0};
   node *first = NULL, *second = NULL;

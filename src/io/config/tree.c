@@ -87,9 +87,32 @@ void node_error(error *err, const node *n, const char *format, ...) {
   error_set(err, n->origin, n->line, "%s%s%s", path, path[0] == '\0' ? "" : ": ", message);
 }
 
+/* The code of the character at `c`, and its bytes, if YAML or text_load would not give it back as it is. Or else 0. */
+static unsigned code_to_escape(const unsigned char *c, int *bytes) {
+  *bytes = 1;
+  if (c[0] < ' ' || c[0] == 0x7F) return c[0];
+  unsigned code = 0;
+  int length = 2;
+  if (c[0] == 0xC2 && text_continues_letter(c[1])) code = c[1];
+  if (c[0] >> 4 == 0xE && text_continues_letter(c[1]) && text_continues_letter(c[2])) {
+    code = (c[0] & 0xFU) << 12 | (c[1] & 0x3FU) << 6 | (c[2] & 0x3FU);
+    length = 3;
+  }
+  const bool is_control = code > 0 && code < 0xA0, ends_line = code == 0x2028 || code == 0x2029;
+  if (!is_control && !ends_line && code < 0xFFFE && text_look_alike((const char *)c, &(char){0}) == 1) return 0;
+  *bytes = length;
+  return code;
+}
+
 void tree_write_escaped(FILE *stream, const char *text) {
-  for (const unsigned char *c = (const unsigned char *)text; *c != '\0'; c++) {
+  int bytes = 1;
+  for (const unsigned char *c = (const unsigned char *)text; *c != '\0'; c += bytes) {
+    const unsigned code = code_to_escape(c, &bytes);
     if (*c == '"' || *c == '\\') fputc('\\', stream);
-    fprintf(stream, *c < ' ' || *c == 0x7f ? "\\x%02x" : "%c", *c);
+    if (code == 0) {
+      fputc(*c, stream);
+    } else {
+      fprintf(stream, code <= 0xFF ? "\\x%02x" : "\\u%04x", code);
+    }
   }
 }

@@ -15,6 +15,7 @@ enum { KEPT_TITLES = 32 };
 
 typedef struct reader {
   const char *path;
+  char separator;
   int64_t line, value_capacity, line_capacity;
   int64_t title_count; /* The last KEPT_TITLES are kept. */
   struct title {
@@ -39,22 +40,6 @@ static int count_numbers(const table_row *row) {
   for (int i = 0; i < row->filled && i < TABLE_MAX_FIELDS; i++)
     numbers += rows_number(row->fields[i], &value) != TABLE_TEXT;
   return numbers;
-}
-
-/* Beyond table_split: blanks between numbers that have decimal commas, a mix of tabs and blanks, and two columns. */
-static void split(const char *line, table_row *row) {
-  table_split(line, row);
-  if (strpbrk(line, ",;|\t") == NULL) return;
-  const int fields = row->filled;
-  if (fields >= 3 && count_numbers(row) == fields) return;
-  table_split_at_blanks(line, row);
-  if (row->filled >= 2 && count_numbers(row) == row->filled && strchr(line, ';') == NULL) return;
-  char copy[TABLE_MAX_LINE + 1] = "";
-  text_append(copy, sizeof copy, "%s", line);
-  const char *separators = strpbrk(line, ";|") != NULL ? ";|" : ",";
-  for (char *at = strpbrk(copy, separators); at != NULL; at = strpbrk(at, separators)) *at = ' ';
-  table_split_at_blanks(copy, row);
-  if (row->filled > 2 && (fields >= 3 || count_numbers(row) < row->filled)) table_split(line, row);
 }
 
 /* A row with one bad field must not pass for a title. */
@@ -130,7 +115,7 @@ static status read_line(reader *r, const char *line, number_rows *out, error *er
     return fail_at(err, BAD_INPUT, r->path, r->line, "starts with a spreadsheet's error; give a number");
   }
   table_row row;
-  split(line, &row);
+  table_split_at(line, r->separator, &row);
   if (row.filled == 0) return OK;
   const bool data = !row.comment && is_data(&row);
   const bool before_rows = out->count == 0 || (out->count == 1 && out->columns == 1);
@@ -159,11 +144,11 @@ static bool has_units(const number_rows *rows) {
 
 static void find_header(const reader *r, number_rows *out) {
   for (int64_t i = r->title_count - 1; i >= 0 && i >= r->title_count - KEPT_TITLES; i--) {
-    split(r->titles[i % KEPT_TITLES].text, &out->header);
+    table_split_header(r->titles[i % KEPT_TITLES].text, r->separator, 2, &out->header);
     if (out->header.filled != out->columns) table_split_at_blanks(r->titles[i % KEPT_TITLES].text, &out->header);
     if (out->header.filled != out->columns || count_labels(&out->header) < 2) continue;
     out->header_line = r->titles[i % KEPT_TITLES].line;
-    if (i + 1 < r->title_count) split(r->titles[(i + 1) % KEPT_TITLES].text, &out->units);
+    if (i + 1 < r->title_count) table_split_header(r->titles[(i + 1) % KEPT_TITLES].text, r->separator, 2, &out->units);
     if (!has_units(out)) out->units.filled = 0;
     return;
   }
@@ -175,7 +160,7 @@ static status refuse_lost_row(const reader *r, const number_rows *rows, error *e
   const struct title *last = &r->titles[(r->title_count - 1) % KEPT_TITLES];
   table_row row;
   double value = 0;
-  split(last->text, &row);
+  table_split_header(last->text, r->separator, 2, &row);
   const int numbers = count_numbers(&row);
   const bool under_header = rows->header_line > 0 && rows->header_line < last->line && rows->units.filled == 0;
   const bool like_a_row =
@@ -190,6 +175,7 @@ status rows_read(const char *path, int max_mib, number_rows *out, error *err) {
   char *text = NULL;
   *out = (number_rows){0};
   status st = text_load(path, max_mib, &text, err);
+  if (st == OK) r.separator = table_separator(text);
   for (char *rest = text; st == OK && rest != NULL;) {
     r.line++;
     st = read_line(&r, strsep(&rest, "\n"), out, err);

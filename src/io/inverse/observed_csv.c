@@ -14,6 +14,7 @@ static const double UNEVEN = 0.1; /* The share of a step by which rounding may h
 
 typedef struct reader {
   const char *file;
+  char separator;
   observed_list *list;
   int64_t capacity, rows, line;
   int width;                        /* 0 before the header. */
@@ -68,8 +69,11 @@ static status read_line(const char *line, reader *r, error *err) {
   if (strlen(line) > TABLE_MAX_LINE)
     return fail(err, BAD_INPUT, "the line is over the limit of %d bytes", TABLE_MAX_LINE);
   table_row row;
-  table_split_into(line, 2, &row);
-  if (r->width == 0) return try_header(&row, r, err);
+  if (r->width == 0) {
+    table_split_header(line, r->separator, 2, &row);
+    return try_header(&row, r, err);
+  }
+  table_split_at(line, r->separator, &row);
   return row.filled == 0 || row.comment ? OK : read_row(&row, r, err);
 }
 
@@ -95,7 +99,7 @@ status observed_read_csv(const char *path, const char *file, observed_list *list
   status st = text_load(path, OBSERVED_MAX_MIB, &text, err);
   if (st != OK) return st;
   const int first = list->count;
-  reader r = {.file = file, .list = list, .capacity = 1};
+  reader r = {.file = file, .separator = table_separator(text), .list = list, .capacity = 1};
   for (const char *c = text; *c != '\0'; c++) r.capacity += *c == '\n';
   r.times = alloc_array(r.capacity, sizeof *r.times);
   r.lines = alloc_array(r.capacity, sizeof *r.lines);

@@ -8,10 +8,20 @@
 
 static bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
-static bool separates(char c, char separator) { return separator == ' ' ? is_blank(c) : c == separator; }
+static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+static bool separates(char c, char separator) {
+  if (separator == TABLE_BLANKS) return is_blank(c);
+  return c == (separator == TABLE_TAB_RUNS ? '\t' : separator);
+}
+
+static const char *find_separator(const char *at, char separator) {
+  while (*at != '\0' && !separates(*at, separator)) at++;
+  return *at != '\0' ? at : NULL;
+}
 
 static const char *skip_padding(const char *at, char separator) {
-  while (is_blank(*at) && (separator == ' ' || *at != separator)) at++;
+  while (is_blank(*at) && (separator != '\t' || *at != '\t')) at++;
   return at;
 }
 
@@ -25,16 +35,28 @@ static const char *copy_quoted(const char *at, char **to) {
   return at;
 }
 
+static bool is_bracket(char c) { return c == '(' || c == '['; }
+
 /* Copies one field and returns where it ends. A unit in brackets stays with the word before it, as in "x (m)". */
 static const char *copy_field(const char *at, char separator, char **to) {
-  const char *start = *to;
-  if ((*at == '"' || *at == '\'') && strchr(at + 1, *at) != NULL) at = copy_quoted(at, to);
+  const bool is_unit = is_bracket(*at);
+  if ((*at == '"' || *at == '\'') && strchr(at + 1, *at) != NULL) {
+    char *start = *to;
+    const char *after = copy_quoted(at, to), *next = after + strspn(after, " ");
+    const bool is_whole = separates(*after, separator) || separates(*next, separator) || *next == '\0';
+    if (is_whole || *at == '"') {
+      at = after;
+    } else {
+      *to = start; /* It was an apostrophe. */
+    }
+  }
+  const char *unquoted = *to;
   for (; *at != '\0'; at++) {
-    const bool unit = at[0] == ' ' && (at[1] == '(' || at[1] == '[');
-    if (separates(*at, separator) && !unit) break;
+    const bool unit_follows = !is_unit && at[0] == ' ' && is_bracket(at[1]);
+    if (separates(*at, separator) && !unit_follows) break;
     *(*to)++ = *at;
   }
-  while (*to > start && is_blank((*to)[-1])) --*to;
+  while (*to > unquoted && is_blank((*to)[-1])) --*to;
   *(*to)++ = '\0';
   return at;
 }
@@ -46,22 +68,29 @@ bool table_starts_with_error(const char *line) {
   return false;
 }
 
+/* At a blank before a #, unless that is inside a field, as in "Well #7, 10, 20". */
+static bool starts_comment(const char *start, const char *at, char separator) {
+  if (!is_blank(at[0]) || at[1] != '#') return false;
+  const bool follows_word = at > start && !is_digit(at[-1]) && !is_blank(at[-1]);
+  return separator == TABLE_BLANKS || !follows_word || is_blank(at[2]) || find_separator(at + 1, separator) == NULL;
+}
+
 /* Copies the line without the marks that make all of it a comment, and without a comment at its end. */
-static bool strip_comment(const char *line, char *out) {
+static bool strip_comment(const char *line, char separator, char *out) {
   const char *first = line + strspn(line, " \t");
   const bool comment =
       (*first == '#' && !table_starts_with_error(first)) || *first == '%' || strncmp(first, "//", 2) == 0;
   const char *start = comment ? first + strspn(first, "#%/") : line, *end = start;
-  for (bool quoted = false; *end != '\0' && (quoted || !is_blank(end[0]) || end[1] != '#'); end++)
+  for (bool quoted = false; *end != '\0' && (quoted || !starts_comment(start, end, separator)); end++)
     quoted ^= *end == '"';
   memcpy(out, start, (size_t)(end - start));
   out[end - start] = '\0';
   return comment;
 }
 
-static void split(const char *line, char separator, table_row *row) {
+void table_split_only_at(const char *line, char separator, table_row *row) {
   char text[TABLE_MAX_LINE + 1] = "", *to = row->storage;
-  row->comment = strip_comment(line, text);
+  row->comment = strip_comment(line, separator, text);
   row->count = row->filled = 0;
   for (const char *at = text;; at++) {
     const char *field = to;
@@ -73,17 +102,35 @@ static void split(const char *line, char separator, table_row *row) {
   }
 }
 
-void table_split_at_blanks(const char *line, table_row *row) { split(line, ' ', row); }
+void table_split_at(const char *line, char separator, table_row *row) {
+  table_split_only_at(line, separator, row);
+  const bool has_other = separator != TABLE_BLANKS || strpbrk(line, ";|,") != NULL;
+  if (row->count == 1 && has_other) table_split_header(line, TABLE_BLANKS, 3, row);
+}
+
+void table_split_header(const char *line, char separator, int least, table_row *row) {
+  const char candidates[] = {separator, ';', '|', '\t', ','};
+  for (int i = 0; i < COUNT_OF(candidates); i++) {
+    if (candidates[i] == TABLE_BLANKS || find_separator(line, candidates[i]) == NULL) continue;
+    table_split_only_at(line, candidates[i], row);
+    if (row->filled >= least || row->filled == 0) return;
+  }
+  table_split_only_at(line, TABLE_BLANKS, row);
+}
+
+void table_split_at_blanks(const char *line, table_row *row) { table_split_only_at(line, TABLE_BLANKS, row); }
 
 void table_split(const char *line, table_row *row) { table_split_into(line, 3, row); }
 
 void table_split_into(const char *line, int least, table_row *row) {
-  for (const char *separator = ";|\t,"; *separator != '\0'; separator++) {
-    if (strchr(line, *separator) == NULL) continue;
-    split(line, *separator, row);
-    if (row->filled >= least || row->filled == 0) return;
-  }
-  table_split_at_blanks(line, row);
+  table_split_header(line, TABLE_BLANKS, least, row);
+}
+
+int table_count_numbers(const table_row *row) {
+  int count = 0;
+  for (int i = 0; i < row->filled && i < TABLE_MAX_FIELDS; i++)
+    count += table_number(row->fields[i], &(double){0}) != TABLE_TEXT;
+  return count;
 }
 
 bool table_may_have_thousands(const char *number, char mark) {
@@ -96,12 +143,21 @@ bool table_means_time(const char *heading) {
   return (length == 1 || length == 4) && strncasecmp(heading, "time", length) == 0;
 }
 
+static bool is_not_finite(const char *field) {
+  static const char *const words[] = {"inf", "infinity", "\u221E", "nan"};
+  field += strspn(field, "+-.");
+  for (int i = 0; i < COUNT_OF(words); i++)
+    if (strcasecmp(field, words[i]) == 0) return true;
+  return false;
+}
+
 table_number_kind table_number(const char *field, double *out) {
   if (text_number(field, out)) return TABLE_NUMBER;
+  if (is_not_finite(field)) return TABLE_NOT_FINITE;
   char copy[64] = "";
   text_append(copy, sizeof copy, "%s", field);
   char *comma = strchr(copy, ',');
-  if (comma == NULL || strlen(field) >= sizeof copy) return TABLE_TEXT;
+  if (comma == NULL || !is_digit(comma[1]) || strlen(field) >= sizeof copy) return TABLE_TEXT;
   *comma = '.';
   if (!text_number(copy, out)) return TABLE_TEXT;
   return table_may_have_thousands(field, ',') ? TABLE_AMBIGUOUS : TABLE_NUMBER;

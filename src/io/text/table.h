@@ -13,8 +13,27 @@ typedef struct table_row {
   char storage[TABLE_MAX_LINE + 1];
 } table_row;
 
-/* The separator is the first of ; | tab and comma that gives three fields or more, or else blanks. Fields may be
- * quoted, and a # after a blank starts a comment. `line` has at most TABLE_MAX_LINE bytes. */
+/* A separator is one of ; | comma and tab, or any run of blanks and tabs, or any run of tabs. */
+enum { TABLE_BLANKS = ' ', TABLE_TAB_RUNS = '\v' };
+
+/* The one separator of a whole file's text: that which makes the most numbers of its first rows. */
+char table_separator(const char *text);
+
+/* Fields may be quoted, and a # after a blank starts a comment. A line without the separator is split like a header.
+ * `line` has at most TABLE_MAX_LINE bytes. */
+void table_split_at(const char *line, char separator, table_row *row);
+
+/* The same, at nothing else. */
+void table_split_only_at(const char *line, char separator, table_row *row);
+
+/* The same for a line above the rows, which may be written in another way: at the first of the file's separator and
+ * ; | tab and comma that gives `least` fields, or else at blanks. */
+void table_split_header(const char *line, char separator, int least, table_row *row);
+
+/* Of the fields that are not TABLE_TEXT. */
+int table_count_numbers(const table_row *row);
+
+/* The same with no separator of the file's, for three columns or more. */
 void table_split(const char *line, table_row *row);
 
 /* The same, for a table that has as few as `least` columns. */
@@ -29,7 +48,8 @@ bool table_starts_with_error(const char *line);
 /* Whether a heading is t or time, in any case and perhaps with a unit. */
 bool table_means_time(const char *heading);
 
-typedef enum table_number_kind { TABLE_TEXT, TABLE_NUMBER, TABLE_AMBIGUOUS } table_number_kind;
+/* The last is inf or nan, however it is spelled: no value, but no title either. */
+typedef enum table_number_kind { TABLE_TEXT, TABLE_NUMBER, TABLE_AMBIGUOUS, TABLE_NOT_FINITE } table_number_kind;
 
 /* Takes a decimal comma too, unless it might separate thousands, as in 1,234. */
 table_number_kind table_number(const char *field, double *out);

@@ -1,10 +1,12 @@
 #include "text/text.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <iconv.h>
+#include <limits.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -35,15 +37,32 @@ static status read_bytes(const char *path, int max_mib, char **bytes, size_t *si
   return st;
 }
 
-/* Drops a byte-order mark and unifies line ends, in place. Stops at a zero byte. Returns the last line's number. */
+size_t text_look_alike(const char *at, char *plain) {
+  static const struct {
+    const char *typeset;
+    char plain;
+  } table[] = {{"\u00A0", ' '}, {"\u2002", ' '}, {"\u2003", ' '}, {"\u2007", ' '},  {"\u2009", ' '},
+               {"\u202F", ' '}, {"\u3000", ' '}, {"\u2212", '-'}, {"\u200B", '\0'}, {TEXT_UTF8_MARK, '\0'}};
+  *plain = *at;
+  for (int i = 0; i < COUNT_OF(table) && (unsigned char)*at > SCHAR_MAX; i++) {
+    const size_t length = strlen(table[i].typeset);
+    if (strncmp(at, table[i].typeset, length) != 0) continue;
+    *plain = table[i].plain;
+    return length;
+  }
+  return 1;
+}
+
+/* Replaces look-alikes and unifies line ends, in place. Stops at a zero byte. Returns the last line's number. */
 static int64_t tidy(char *text) {
   int64_t line = 1;
-  const size_t mark = strlen(TEXT_UTF8_MARK);
-  const char *from = strncmp(text, TEXT_UTF8_MARK, mark) == 0 ? text + mark : text;
-  for (; *from != '\0'; from++, text++) {
+  for (const char *from = text; *from != '\0';) {
     if (from[0] == '\r' && from[1] == '\n') from++;
-    *text = (char)(*from == '\r' ? '\n' : *from);
-    line += *text == '\n';
+    char c = '\0';
+    from += text_look_alike(from, &c);
+    if (c == '\r') c = '\n';
+    if (c != '\0') *text++ = c;
+    line += c == '\n';
   }
   *text = '\0';
   return line;
@@ -109,11 +128,17 @@ static bool short_number(const char *text, double *out) {
 }
 
 bool text_number(const char *text, double *out) {
+  static const char en_dash[] = "\u2013"; /* Which word processors make of a minus. */
   if (short_number(text, out)) return true;
-  char copy[LONGEST_NUMBER + 1], *end = NULL;
-  const size_t length = strlen(text);
-  if (length == 0 || length > LONGEST_NUMBER || strspn(text, "0123456789+-.eEdD") != length) return false;
-  memcpy(copy, text, length + 1);
+  char room[LONGEST_NUMBER + 1] = "", *end = NULL;
+  if (strlen(text) > LONGEST_NUMBER) return false;
+  const bool has_dash = strncmp(text, en_dash, strlen(en_dash)) == 0;
+  text_append(room, sizeof room, "%s%s", has_dash ? "-" : "", has_dash ? text + strlen(en_dash) : text);
+  tidy(room);
+  char *copy = room + strspn(room, " ");
+  const size_t length = strspn(copy, "0123456789+-.eEdD");
+  if (length == 0 || copy[length + strspn(copy + length, " ")] != '\0') return false;
+  copy[length] = '\0';
   char *exponent = strpbrk(copy, "dD");
   if (exponent != NULL) *exponent = 'e';
   *out = strtod(copy, &end);

@@ -7,14 +7,21 @@
 #include <stddef.h>
 
 /* Reads a UTF-8 file, or a UTF-16 one with a byte-order mark, of at most `max_mib` MiB. The result is UTF-8 with no
- * mark and "\n" for every line end, and is released with free(). */
+ * mark, no look-alikes and "\n" for every line end, and is released with free(). */
 status text_load(const char *path, int max_mib, char **out, error *err);
+
+/* Text that was pasted from a page has look-alikes: no-break spaces, Unicode's minus, and marks of no width. Gives the
+ * plain character for the one at `at`, or '\0' for none, and returns its bytes. Any other byte stands for itself. */
+size_t text_look_alike(const char *at, char *plain);
 
 /* The byte-order mark of UTF-8, and whether `size` bytes start with one of UTF-16. */
 #define TEXT_UTF8_MARK "\xEF\xBB\xBF"
 bool text_is_utf16(const char *bytes, size_t size);
 
-/* Whether all of `text` is one finite decimal number. The exponent may be Fortran's D. */
+/* Whether a byte of UTF-8 belongs to the character before it. */
+static inline bool text_continues_letter(int byte) { return (byte & 0xC0) == 0x80; }
+
+/* Whether all of `text` is one finite decimal number. The exponent may be Fortran's D, and look-alikes are read. */
 bool text_number(const char *text, double *out);
 
 /* Adds to the text in a buffer of `size` bytes, cutting what does not fit. */

@@ -3,6 +3,7 @@
 #include "text/text.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -34,10 +35,27 @@ status words_open(const char *path, int max_gib, words *out, error *err) {
   return st;
 }
 
+/* Reads the rest of a character of UTF-8. Gives the plain one for a look-alike, and a blank for one of no width. */
+static int finish_character(words *w, int first) {
+  char bytes[5] = {(char)first}, plain = '\0';
+  for (size_t i = 1; i + 1 < sizeof bytes; i++) {
+    const int c = getc_unlocked(w->file);
+    if (!text_continues_letter(c)) {
+      ungetc(c, w->file);
+      break;
+    }
+    bytes[i] = (char)c;
+    w->next.offset++;
+  }
+  text_look_alike(bytes, &plain);
+  return plain != '\0' ? (unsigned char)plain : ' ';
+}
+
 /* Gives '\n' for any line end. */
 static int next_character(words *w) {
   const int c = getc_unlocked(w->file);
   w->next.offset += c != EOF;
+  if (c > SCHAR_MAX) return finish_character(w, c);
   if (c != '\r' && c != '\n') return c;
   if (c == '\r') {
     const int second = getc_unlocked(w->file);
