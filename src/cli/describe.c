@@ -96,6 +96,9 @@ void describe_model(FILE *stream, const model *m) {
   if (line[0] != '\0') fprintf(stream, "sources    %s\n", line);
   model_describe_snaps(m, line, sizeof line);
   if (line[0] != '\0') fprintf(stream, "receivers  %s\n", line);
+  char names[4000];
+  model_describe_skipped(m, names, sizeof names);
+  if (names[0] != '\0') fprintf(stream, "skipped    %s\n", names);
   describe_echo(stream, m);
 }
 

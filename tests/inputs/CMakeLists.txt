@@ -2,3 +2,6 @@
 if(4 IN_LIST SEISSOLC_ORDERS)
   seissolc_python_test(clock SCRIPT clock.py NEEDS h5py obspy)
 endif()
+if(2 IN_LIST SEISSOLC_ORDERS)
+  seissolc_python_test(stations SCRIPT stations.py NEEDS obspy)
+endif()

@@ -93,3 +93,59 @@ Test(receivers, degrees_that_are_read_as_metres_get_a_warning) {
   load_warned("look like degrees", "projection={origin: [10, 50]}", "sources.0.position=[10.001, 50.002, -900]");
   load_quietly("projection={origin: [11, 50]}", ONLY("file: list"));
 }
+
+#define FILE_OF(name, text) (write_text((name), (text)), "receivers={interval: 0.1, file: " name "}")
+
+Test(receivers, a_seismometer_with_a_surveyed_elevation_is_on_the_ground_or_at_its_burial) {
+  char line[200];
+  load_quietly(SLOPE_SETTING, FILE_OF("t", "name,x,y,elevation\na,310,20,137\nb,0,0,60\nc,0,0,2500\n"));
+  cr_expect_not(expect_station(0, "a", 310, 20, 130)->in_fluid);
+  expect_near(expect_station(1, "b", 0, 0, 100)->shift, 40, 1e-9);
+  model_describe_snaps(&loaded, line, sizeof line);
+  cr_expect_str_eq(line, "3 receivers snapped on to the ground; the largest shift is 2400 m down, of 'c'");
+  load_quietly(FILE_OF("t", "name,x,y,elevation,burial\na,0,0,137,30\nb,0,0,137,\n"));
+  expect_near(expect_station(0, "a", 0, 0, 70)->shift, -37, 1e-9);
+  expect_station(1, "b", 0, 0, 100);
+  load_quietly("projection={origin: [10, 20]}",
+               FILE_OF("t", "#Network|Station|Latitude|Longitude|Elevation|SiteName\nXX|a|20|10|112|Pier #2\n"));
+  cr_expect_not(expect_station(0, "a", 0, 0, 100)->in_fluid);
+}
+
+Test(receivers, microphones_and_hydrophones_come_from_files_too) {
+  const char *surveyed = FILE_OF("t", "name,x,y,elevation\na,0,0,137\nb,0,0,95\n");
+  load_quietly(surveyed, "receivers.side=fluid");
+  cr_expect(expect_station(0, "a", 0, 0, 137)->in_fluid && expect_station(1, "b", 0, 0, 100)->in_fluid);
+  load_quietly(surveyed, "receivers.snap=false");
+  expect_station(1, "b", 0, 0, 95);
+  load_warned("t:1: the z of 'a' is in the fluid, 37 m above the ground", FILE_OF("t", "a 0 0 137\n"));
+  expect_station(0, "a", 0, 0, 137);
+  const char *negative = FILE_OF("t", "a XX 0 1000 0 -30\n");
+  expect_refused("is it a z?", negative);
+  load_quietly(negative, "receivers.depth_is_z=true");
+  expect_station(0, "XX.a", 1000, 0, -30);
+  load_quietly(negative, "receivers.side=fluid");
+  expect_station(0, "XX.a", 1000, 0, 130);
+  const char *both = FILE_OF("t", "net,sta,cha,x,y,elevation,depth\nXX,a,HHZ,0,0,90,8\nXX,a,BDF,0,0,98,0\n"
+                                  "XX,b,HDH,0,0,400,0\n");
+  load_quietly(both);
+  cr_expect(!expect_station(0, "a", 0, 0, 92)->in_fluid && expect_station(1, "b", 0, 0, 400)->in_fluid);
+  load_quietly(both, "receivers.side=fluid");
+  cr_expect(expect_station(0, "a", 0, 0, 100)->in_fluid);
+}
+
+Test(receivers, those_outside_the_box_are_refused_or_skipped_and_listed) {
+  const char *file = FILE_OF("t", "name,x,y,depth\nfar,9e5,0,0\na,0,0,0\npadded,2010,0,0\ndeep,0,0,2110\nb,2000,0,5\n");
+  expect_refused("first of 3 such); to leave such receivers out, give 'outside: skip'", file);
+  const char *notes = outcome_with(file, "receivers.outside=skip", "mesh.box.padding=true", "order=2", "end_time=1",
+                                   "mesh.box.layers=[{group: 1, top: 100, size: 2000}]", "sources=[]");
+  cr_assert(strstr(notes, "refused") == NULL, "%s", notes);
+  cr_assert(loaded.whole.receivers == 2 && loaded.whole.padding_cells > 0);
+  expect_station(0, "a", 0, 0, 100);
+  expect_station(1, "b", 2000, 0, 95);
+  char line[200];
+  model_describe_skipped(&loaded, line, sizeof line);
+  cr_expect_str_eq(line, "3 receivers outside the mesh: far, padded, deep");
+  expect_refused("has no ground", FILE_OF("t", "name,x,y,depth\nfar,9e5,0,0\n"), "receivers.outside=skip");
+  expect_refused("needs a map projection", FILE_OF("t", "a XX 20 10 0 0\n"), "receivers.outside=skip",
+                 "receivers.points.b=[0, 0, 0]");
+}

@@ -32,8 +32,17 @@ Test(stations, ordinary_variants_read_like_the_clean_table) {
       "# Stations, by hand, 1 2 3\n  a   15D-1  +2  -3.  # first, of, two\n% gone 1 1 1\n007 4 5 6\n",
       "Survey of 2024\n\nstation x (m) y (m) z (m)\na 1.5 2 -3\n007 4 5 6\n",
       "# z y x name\n-3 2 1.5 a\n6 5 4 007\n",
-      ",id,name,northing_m,easting_m,depth,elevation,note\n0,1,a,2,1.5,9,-3,\n1,2,007,5,4,9,6,\"a \"\"b\"\", c\"\n",
+      ",id,name,northing_m,easting_m,depth,z,note\n0,1,a,2,1.5,9,-3,\n1,2,007,5,4,9,6,\"a \"\"b\"\", c\"\n",
       "name|x|y|z\na|1.5|2|-3\n007|4|5|6\n",
+      "a\u00A01.5\u00A0 2 \u22123\n007\u202F4 5 6\u00A0\n",
+      "a 1,5 2 \u20133\n007 4 5 6\n",
+      "a 1.5\t2\t-3\n007\t4 5\t6\n",
+      "name\tx\ty\tz\tnote\na\t1.5\t2\t-3\tmoved 2 m; or 3, or 4\n007\t4\t5\t6\n",
+      "name,x,y,z,note\na,1.5,2,-3\n007,4,5,6,roof\n",
+      "# columns: no northing easting z\na 2 1.5 -3\n007 5 4 6\n",
+      "# name, y, x, z\na 2 1.5 -3\n007 5 4 6\n",
+      "# x and y metres\na 1.5 2 -3\n007 4 5 6\n",
+      "site_name;Site X;Site Y;Site Z\na;1,5;2;-3\n007;4;5;6\n",
   };
   for (int i = 0; i < COUNT_OF(tables); i++)
     cr_expect_str_eq(outcome(tables[i]), "a=1.5,2,-3;007=4,5,6;", "%d: %s", i, outcome(tables[i]));
@@ -42,6 +51,9 @@ Test(stations, ordinary_variants_read_like_the_clean_table) {
 Test(stations, names_stay_as_they_are) {
   cr_expect_str_eq(outcome("Mt Etna,1,2,3\n\"a,b\",1,2,3\nT\xC3\xB6\xC3\xB6l\xC3\xB6,1,2,3\nHE.1#2,1,2,3\n"),
                    "Mt Etna=1,2,3;a,b=1,2,3;T\xC3\xB6\xC3\xB6l\xC3\xB6=1,2,3;HE.1#2=1,2,3;");
+  cr_expect_str_eq(outcome("Well #7,1,2,3\n't Zandt's,1,2,3\nNAN,1,2,3\n"),
+                   "Well #7=1,2,3;'t Zandt's=1,2,3;NAN=1,2,3;");
+  cr_expect_str_eq(outcome("Well 7\t1\t2\t3\nWell 8\t1\t2\t3\n"), "Well 7=1,2,3;Well 8=1,2,3;");
 }
 
 Test(stations, other_formats_are_known_by_their_columns) {
@@ -53,6 +65,12 @@ Test(stations, other_formats_are_known_by_their_columns) {
       {"name,network,x,y,z\na,XX,1,2,3\nb,YY,1,2,3\n", "a=1,2,3;b=1,2,3;"},
       {"name,network,x,y,z\na,XX,1,2,3\na,YY,1,2,3\n", "XX.a=1,2,3;YY.a=1,2,3;"},
       {"#Network|Station|Latitude|Longitude|Elevation|SiteName\nXX|a|60.5|24.5|9|A hill\n", "a=24.5,60.5,9;"},
+      {"# sta net lon lat elev bur\na XX 24.5 60.5 900 12\n", "XX.a=24.5,60.5,12;"},
+      {"a XX\t60.5\t24.5\t900\t12\na XX\t60.5\t24.5\t900\t12\n", "XX.a=24.5,60.5,12;"},
+      {"# Lon Lat StationId Vs30(m/s) LP_Freq(Hz) HP_Freq(Hz)\n-118.5 34.25 801 371 0.2 17\n-118 34 b 400\n",
+       "801=-118.5,34.25,0;b=-118,34,0;"},
+      {"#Required: lon, lat, station name, Vs30\n-118.5   34.25 7-A\t450 0.1 111\n", "7-A=-118.5,34.25,0;"},
+      {"name,lon,lat,height above ground (m)\na,24.5,60.5,2\n", "a=24.5,60.5,-2;"},
   };
   for (int i = 0; i < COUNT_OF(cases); i++) cr_expect_str_eq(outcome(cases[i][0]), cases[i][1]);
 }
@@ -80,12 +98,36 @@ Test(stations, what_is_unclear_is_named_with_its_line) {
       {"name,x [km],y [km],z [km]\na,1,2,3\n", "in metres"},
       {"name x y z x\na 1 2 3 4\n", "t:1: two columns are headed 'x'"},
       {"../a 1 2 3\n", "t:1: the receiver name '../a'"},
+      {"inf inf 3\n1 2 3\n", "t:1: found 'inf' for x"},
+      {"name\tx\ty\tz\tnote\na\t1\u00A0234\t2\t3\n", "t:2: found '1 234' for x"},
+      {"name x y z note\nMill 1 2 3\nWell 7 1 2 3\n", "t:2: found 4 columns, where the header has 5"},
+      {"# north and east in m\na 1 2 3\n", "a=1,2,3;t:1: taken for a title"},
+      {"name x y elevation depth_km\na 1 2 3 4\n", "t:1: the column 'depth_km' is not in metres"},
+      {"a XX 60 24 0 0\nb XX 60 25 0 -30\n", "t:2: a burial of -30 m is above the ground; is it a z?"},
+      {"<html>\n</html>", "t:1: is XML that starts with <html>"},
+      {"<FDSNStationXML><Network code='XX'/></FDSNStationXML>", "t: has no <Station>"},
       {"name,x,y,z\n", "t: has no receivers"},
       {"", "t: has no receivers"},
   };
   for (int i = 0; i < COUNT_OF(cases); i++) expect_contains(outcome(cases[i][0]), cases[i][1]);
   expect_contains(outcome(formatted("%5000s 1 2 3\n", "a")), "t:1: the line is over the limit");
   expect_contains(outcome(formatted("%0201d 1 2 3\n", 1)), "over the limit of 200 bytes");
+}
+
+#define CHANNELS "#Network|Station|Location|Channel|Latitude|Longitude|Elevation|Depth|StartTime|EndTime\n"
+
+Test(stations, an_inventory_gives_a_receiver_for_each_place_of_a_seismometer) {
+  static const char *const cases[][2] = {
+      {"XX|a|00|HHZ|2|1|9|0||\nXX|a|10|HNZ|2|1|9|0||\nXX|a|20|LDO|2|1|9|5||\nXX|a||LOG|3|1|9|0||\n", "a=1,2,0;"},
+      {"XX|a|00|HHZ|2|1|9|80||\nXX|a|--|HNZ|2|1|9|-1||\nXX|a|00|HHE|2|1|9|80||\n", "a.00=1,2,80;a=1,2,0;"},
+      {"XX|a||EHZ|2|1|9|80||\nXX|a||HNZ|2|1|9|0||\nYY|a||HHZ|2|1|9|0||\n", "a.EHZ=1,2,80;a.HNZ=1,2,0;a=1,2,0;"},
+      {"XX|a||HHZ|2|1|9|0|2001-01-01|2005-01-01\nXX|a||BHZ|2|1|8|0|2005-01-01|\n", "a=1,2,0;"},
+      {"XX|a||HDH|2|1|-700|700||\n", "a=1,2,-700;"},
+  };
+  for (int i = 0; i < COUNT_OF(cases); i++)
+    cr_expect_str_eq(outcome(formatted(CHANNELS "%s", cases[i][0])), cases[i][1]);
+  expect_contains(outcome(CHANNELS "XX|a||HHZ|3|1|9|0|2005-01-01|\nXX|a||HHZ|2|1|9|0|2001-01-01|\n"),
+                  "a=1,3,0;t:2: 'a' has moved between its epochs");
 }
 
 /* Sanitizer builds check the memory; here, a table is either read or refused with its place. */

@@ -5,7 +5,9 @@ const key_range place_longitudes = {-360, 360, false}, place_latitudes = {-90, 9
 const key_choice coordinate_choices[] = {{"auto", 0}, {"degrees", 1}, {"metres", 2}, {"meters", 2}, {0}};
 
 /* The values are those of `station_format` in points/stations.h. */
-static const key_choice formats[] = {{"auto", 0}, {"table", 1}, {"specfem", 2}, {"seissol", 3}, {0}};
+static const key_choice formats[] = {{"auto", 0},       {"table", 1}, {"specfem", 2}, {"seissol", 3}, {"bbp", 4},
+                                     {"stationxml", 5}, {0}};
+static const key_choice outside_choices[] = {{"refuse", 0}, {"skip", 1}, {0}};
 static const key_range counts = {1, 1e6, false};
 
 static const config_key snap_shapes[] = {{CHOICE("", switches, "whether all are moved")},
@@ -26,11 +28,13 @@ static const config_key point = {EITHER("", point_shapes, "a receiver's place")}
 #define FILE_KEYS \
   {CHOICE("format", formats, "the kind of the file; the default is auto")}, \
   {COORDINATES("the positions to take from the file")}, \
-  {CHOICE("z_down", switches, "whether z in the file counts downwards; the default is false")}
+  {CHOICE("z_down", switches, "whether z in the file counts downwards; the default is false")}, \
+  {CHOICE("depth_is_z", switches, "whether the file's burial or depth is a z; the default is false")}
 /* clang-format on */
 
 static const config_key file_keys[] = {
-    {TEXT("file", "the path of a table, a SPECFEM STATIONS file or a SeisSol receiver list"), .required = true},
+    {TEXT("file", "the path of a table, of StationXML, or of a list of SPECFEM, SeisSol or the Broadband Platform"),
+     .required = true},
     FILE_KEYS,
     {TEXT("prefix", "text to put before each name")},
     LEVEL_KEYS,
@@ -73,11 +77,12 @@ const config_key receiver_keys[] = {
     {NUMBER("interval", durations, "the time between samples in s; auto gives the shortest period ten or more"),
      .automatic = true, .fallback = "auto", .mistaken = "dt"},
     {NAMED("points", point, "names with positions, as {r1: [1000, 0, -10]}")},
-    {TEXT("file", "the path of a table of name, x, y, z, a SPECFEM STATIONS file or a SeisSol receiver list")},
+    {TEXT("file", "the path of a table of name, x, y, z, of StationXML, or of another program's list")},
     FILE_KEYS,
     {LIST("files", file, "more files, each with settings of its own")},
     {NAMED("lines", line, "names with lines, as {east: {from: [0, 0], to: [900, 0], count: 10, depth: 0}}")},
     {NAMED("grids", grid, "names with grids, as {town: {from: [0, 0], to: [90, 90], count: [4, 4], height: 2}}")},
+    {CHOICE("outside", outside_choices, "what becomes of receivers outside the box or the mesh"), .fallback = "refuse"},
     {SIDE},
     {SNAP},
     {0}};

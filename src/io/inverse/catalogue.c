@@ -13,7 +13,8 @@
 #include <sys/stat.h>
 
 typedef struct entry {
-  char file[NAME_MAX + 1], station[NAME_MAX + 1], network[SAC_WORD + 1];
+  char file[NAME_MAX + 1], station[NAME_MAX + 1];
+  station_id id; /* From the header, unless it goes by its file's name. */
   bool is_csv;
   int column; /* That which a SAC file's name gives, or -1. */
 } entry;
@@ -39,13 +40,13 @@ static bool identify(const char *path, entry *e) {
   e->is_csv = ending != NULL && strcasecmp(ending, ".csv") == 0;
   const bool named_sac = ending != NULL && strcasecmp(ending, ".sac") == 0;
   if (e->is_csv || named_sac) *ending = '\0';
-  char *label = named_sac ? strrchr(e->station, '.') : NULL, in_header[SAC_WORD + 1] = "";
+  char *label = named_sac ? strrchr(e->station, '.') : NULL;
   e->column = label != NULL ? observed_column(label + 1, strlen(label + 1)) : -1;
   if (e->column >= 0) *label = '\0';
   if (e->is_csv || e->column >= 0) return true;
-  const bool is_sac = observed_peek_sac(path, in_header, e->network);
-  if (in_header[0] != '\0') {
-    memcpy(e->station, in_header, sizeof in_header);
+  const bool is_sac = observed_peek_sac(path, &e->id);
+  if (e->id.station[0] != '\0') {
+    memcpy(e->station, e->id.station, sizeof e->id.station);
   } else {
     e->station[strcspn(e->station, ".")] = '\0';
   }
@@ -121,14 +122,21 @@ static int64_t first_of(const catalogue *c, const char *name) {
   return low;
 }
 
+/* `name` is the station's name or one of its codes. A file that goes by its own name has no network or location. */
+static bool belongs(const entry *e, const station *s, const char *name) {
+  const char *network = e->id.network;
+  const bool has_networks = network[0] != '\0' && s->network[0] != '\0';
+  if (has_networks && strcasecmp(network, s->network) != 0 && strcasecmp(network, s->id.network) != 0) return false;
+  if (e->id.station[0] == '\0') return name == s->name || (name == s->code && !s->shares_code);
+  return !s->shares_code || strcasecmp(e->id.location, s->id.location) == 0;
+}
+
 static status read_files(catalogue *c, const station *s, const char *name, bool csv, const model_event *event,
                          observed_list *list, error *err) {
   status st = OK;
   for (int64_t i = first_of(c, name); i < c->count && strcasecmp(c->entries[i].station, name) == 0 && st == OK; i++) {
     const entry *e = &c->entries[i];
-    const bool other_network =
-        e->network[0] != '\0' && s->network[0] != '\0' && strcasecmp(e->network, s->network) != 0;
-    if (e->is_csv != csv || other_network) continue;
+    if (e->is_csv != csv || !belongs(e, s, name)) continue;
     c->claimed[i] = true;
     if (list == NULL) continue;
     const file_path path = path_in(c->folder, e->file);
@@ -142,7 +150,9 @@ status catalogue_read(catalogue *c, const station *s, const model_event *event, 
   status st = read_files(c, s, s->name, true, event, list, err);
   if (list != NULL && list->count > 0) list = NULL; /* With a CSV file, its SAC files are only claimed. */
   if (st == OK) st = read_files(c, s, s->name, false, event, list, err);
-  return st == OK && strcmp(s->name, s->code) != 0 ? read_files(c, s, s->code, false, event, list, err) : st;
+  if (st == OK && strcasecmp(s->name, s->code) != 0) st = read_files(c, s, s->code, false, event, list, err);
+  const bool is_recoded = strcasecmp(s->id.station, s->code) != 0 && strcasecmp(s->id.station, s->name) != 0;
+  return st == OK && is_recoded ? read_files(c, s, s->id.station, false, event, list, err) : st;
 }
 
 int64_t catalogue_unclaimed(catalogue *c, const char **example) {

@@ -35,7 +35,7 @@ void observed_free(observed_list *list);
 status observed_read_csv(const char *path, const char *file, observed_list *list, error *err);
 
 /* The names in a SAC file's header; "" where it has none. False if it is no SAC file. */
-bool observed_peek_sac(const char *path, char station_name[SAC_WORD + 1], char network[SAC_WORD + 1]);
+bool observed_peek_sac(const char *path, station_id *out);
 
 /* `column` is what the file's name says it holds, or -1. `event` has the run's clock. */
 status observed_read_sac(const char *path, const char *file, int column, const model_event *event, observed_list *list,

@@ -55,15 +55,17 @@ static double get_real(const sac_header *h, int place) {
   return stored;
 }
 
-bool observed_peek_sac(const char *path, char station_name[SAC_WORD + 1], char network[SAC_WORD + 1]) {
+bool observed_peek_sac(const char *path, station_id *out) {
   FILE *file = fopen(path, "rb");
   sac_header h;
   bool swapped = false;
   const bool is_sac = read_header(file, &h, &swapped);
   if (file != NULL) fclose(file);
   if (!is_sac) return false;
-  get_word(&h, SAC_KSTNM, station_name);
-  get_word(&h, SAC_KNETWK, network);
+  get_word(&h, SAC_KSTNM, out->station);
+  get_word(&h, SAC_KNETWK, out->network);
+  get_word(&h, SAC_KHOLE, out->location);
+  if (strcmp(out->location, "--") == 0) out->location[0] = '\0';
   return true;
 }
 

@@ -102,7 +102,7 @@ static bool place_in_box(const layered_box *b, const model *m, model_point point
   const box_layer *solid = &b->layers[box_ground_layer(b)];
   *level = solid->surface != NULL ? b->height(solid->surface, position[0], position[1]) : solid->top;
   if (point.given.below_ground) position[2] = *level - point.given.at[2];
-  if (!point.given.below_ground && fabs(*level - position[2]) < point.snap) position[2] = *level;
+  if (model_point_snaps(&point, *level)) position[2] = *level;
   return position[2] >= b->bottom;
 }
 

@@ -111,5 +111,6 @@ void model_points_free(model_points *points) {
   for (int64_t i = 0; i < points->table_count; i++) free(points->tables[i]);
   free(points->tables);
   stations_free(&points->stations);
+  stations_free(&points->skipped);
   free(points->receivers);
 }

@@ -33,6 +33,7 @@ typedef struct model_event {
 /* The receivers of all ranks that were snapped on to the ground. */
 typedef struct model_snaps {
   int64_t count;
+  bool has_buried;
   double largest; /* The shift, up, in m. */
   char name[MAX_STATION_NAME + 1];
 } model_snaps;
@@ -72,6 +73,7 @@ typedef struct model_points {
   model_snaps snaps;
   stations stations; /* This rank's, in the order of the problem's receivers. */
   mesh_point *receivers;
+  stations skipped; /* Those of all ranks that lie outside. Their positions are NAN where they are not known. */
 } model_points;
 
 /* Both are collective, and give the same bits on any number of ranks. They are in N m, or in N s if there are only
@@ -85,6 +87,7 @@ double model_moment_top_frequency(const model *m, double level);
 /* Not collective. A line about the moment and any delay, and one about the snaps; "" if there is nothing to say. */
 void model_describe_sources(const model *m, char *text, size_t size);
 void model_describe_snaps(const model *m, char *text, size_t size);
+void model_describe_skipped(const model *m, char *text, size_t size); /* Names as many as fit. */
 
 /* The steps of loading. The first is not collective, needs no mesh, and does nothing a second time. The second finds
  * the points' cells in the slices, the third follows those to their `owners`, and the last works on the parts. */

@@ -36,13 +36,18 @@ void model_project(const model *m, model_point *p) {
     p->outcome = POINT_UNMAPPED;
 }
 
+bool model_point_snaps(const model_point *p, double elevation) {
+  const double rise = elevation - p->given.at[2];
+  return !p->given.below_ground && fabs(rise) < p->snap && (rise > 0 || !p->snaps_only_up);
+}
+
 static void settle_height(model_point *p, double elevation) {
   p->elevation = elevation;
-  p->is_snapped = !p->given.below_ground && fabs(elevation - p->given.at[2]) < p->snap;
+  p->is_snapped = model_point_snaps(p, elevation);
   if (p->is_snapped) p->position[2] = elevation;
   if (p->given.below_ground) p->position[2] = elevation - p->given.at[2];
-  if (isnan(elevation) && (p->given.below_ground || isinf(p->snap)) && p->outcome == POINT_FOUND)
-    p->outcome = POINT_WITHOUT_GROUND;
+  const bool needs_ground = p->given.below_ground || (isinf(p->snap) && !p->snaps_only_up);
+  if (isnan(elevation) && needs_ground && p->outcome == POINT_FOUND) p->outcome = POINT_WITHOUT_GROUND;
 }
 
 static status find_positions(const model *m, const ground *g, model_point *points, int64_t count, error *err) {

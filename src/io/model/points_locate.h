@@ -16,7 +16,8 @@ typedef struct model_point {
   given_place given;
   bool prefers_fluid; /* On a face between a fluid and a solid. */
   double snap;        /* A point with a z is moved on to the ground from less than this far. */
-  double strength;    /* Of a source: about its moment, to compare it with the others. */
+  bool snaps_only_up;
+  double strength; /* Of a source: about its moment, to compare it with the others. */
 
   /* What model_locate finds, alike on all ranks. */
   point_outcome outcome;
@@ -28,6 +29,9 @@ typedef struct model_point {
   bool is_own; /* True on just one rank, which then has the `place`: in its slice at first, and then in its part. */
   mesh_point place;
 } model_point;
+
+/* Whether the point is moved on to a ground of that height. */
+bool model_point_snaps(const model_point *p, double elevation);
 
 /* Sets the point's x and y, or marks it POINT_UNMAPPED. It needs no mesh. */
 void model_project(const model *m, model_point *p);

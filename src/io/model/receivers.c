@@ -23,18 +23,6 @@ status receivers_read(const node *config, receiver_list *list, model *m, error *
   return m->points.receivers != NULL ? OK : fail_memory(err);
 }
 
-static status check_points(const model_point *points, const model *m, error *err) {
-  const stations *all = &m->points.stations;
-  int64_t lost = 0, first = 0;
-  for (int64_t i = 0; i < all->count; i++)
-    if (points[i].outcome != POINT_FOUND && lost++ == 0) first = i;
-  if (lost == 0) return OK;
-  const station *s = &all->items[first];
-  model_check_inside(m, &points[first], err);
-  if (lost > 1) text_append(err->message, sizeof err->message, " (it is the first of %lld such)", (long long)lost);
-  return fail_at(err, BAD_INPUT, s->origin, s->line, "receiver '%s' at %s", s->name, err->message);
-}
-
 static void warn_of_two_positions(const model_point *points, model *m) {
   for (int64_t i = 0; i < m->points.stations.count && m->projection != NULL; i++) {
     const station *s = &m->points.stations.items[i];
@@ -64,6 +52,19 @@ static void warn_of_degrees_as_metres(const model_point *points, model *m) {
   }
 }
 
+static void warn_of_z_in_fluid(const model_point *points, model *m) {
+  for (int64_t i = 0; i < m->points.stations.count; i++) {
+    const station *s = &m->points.stations.items[i];
+    const model_point *p = &points[i];
+    if (!s->z_may_be_surveyed || !p->in_fluid || p->prefers_fluid || !(p->position[2] > p->elevation)) continue;
+    warn_with(&m->warnings, error_set, s->origin, s->line,
+              "the z of '%s' is in the fluid, %.4g m above the ground; for seismometers head the column 'elevation' or "
+              "give 'snap: true', and for microphones or hydrophones give 'side: fluid'",
+              s->name, p->position[2] - p->elevation);
+    return;
+  }
+}
+
 static void describe(const model_point *p, const model *m, station *s) {
   memcpy(s->position, p->position, sizeof s->position);
   s->elevation = p->elevation;
@@ -75,8 +76,10 @@ static void describe(const model_point *p, const model *m, station *s) {
 }
 
 static void note_snap(const model_point *p, station *s, model_snaps *snaps) {
-  if (!p->is_snapped) return;
-  s->shift = p->position[2] - p->given.at[2];
+  const bool misses_survey = p->given.below_ground && fabs(p->position[2] - s->surveyed) > 0;
+  if (!p->is_snapped && !misses_survey) return;
+  s->shift = p->position[2] - (p->is_snapped ? p->given.at[2] : s->surveyed);
+  snaps->has_buried |= misses_survey && p->given.at[2] != 0;
   if (snaps->count++ > 0 && fabs(s->shift) <= fabs(snaps->largest)) return;
   snaps->largest = s->shift;
   snaps->name[0] = '\0';
@@ -86,10 +89,12 @@ static void note_snap(const model_point *p, station *s, model_snaps *snaps) {
 status receivers_locate(const model_finder *finder, receiver_list *list, model *m, error *err) {
   status st = model_locate(m, finder, list->points, list->count, err);
   if (st != OK || list->points == NULL) return st;
-  st = check_points(list->points, m, err);
-  if (st == OK) warn_of_two_positions(list->points, m);
-  if (st == OK) warn_of_degrees_as_metres(list->points, m);
-  return st;
+  st = comm_agree(m->problem.ranks, receivers_check_inside(list, m, err), err);
+  if (st != OK) return st;
+  warn_of_two_positions(list->points, m);
+  warn_of_degrees_as_metres(list->points, m);
+  warn_of_z_in_fluid(list->points, m);
+  return comm_agree(m->problem.ranks, stations_identify(&m->points.stations, err), err);
 }
 
 void receivers_keep_own(receiver_list *list, model *m) {
@@ -114,6 +119,7 @@ void model_describe_snaps(const model *m, char *text, size_t size) {
   const model_snaps *s = &m->points.snaps;
   text[0] = '\0';
   if (s->count == 0) return;
-  text_append(text, size, "%" PRId64 " receiver%s snapped on to the ground; the largest shift is %.6g m %s, of '%s'",
-              s->count, s->count == 1 ? "" : "s", fabs(s->largest), s->largest < 0 ? "down" : "up", s->name);
+  text_append(text, size, "%" PRId64 " receiver%s snapped on to the ground%s; the largest shift is %.6g m %s, of '%s'",
+              s->count, s->count == 1 ? "" : "s", s->has_buried ? ", or to a depth below it" : "", fabs(s->largest),
+              s->largest < 0 ? "down" : "up", s->name);
 }

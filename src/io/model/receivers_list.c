@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "model/points_draft.h"
 #include "text/text.h"
 
 #include <math.h>
@@ -24,20 +25,29 @@ static int choice_of(const node *keys, const char *key) {
   return node_find(keys, key) != NULL ? node_find(keys, key)->choice : 0;
 }
 
+/* Unless `snap` is given, a seismometer with a surveyed elevation goes on to the ground, and a microphone or a
+ * hydrophone only if it would be under it. */
+static model_point point_of(const lister *l, const node *keys, const station *s) {
+  const node *snap = own_or_common(l, keys, "snap");
+  model_point point = {s->given, .prefers_fluid = own_or_common(l, keys, "side")->choice || s->wants_fluid};
+  if (snap != NULL && snap->type == KEY_NUMBER) {
+    point.snap = nextafter(snap->number, INFINITY);
+  } else if (snap != NULL) {
+    point.snap = snap->choice ? INFINITY : 0;
+  } else if (!isnan(s->surveyed)) {
+    point.snap = INFINITY;
+    point.snaps_only_up = point.prefers_fluid;
+  }
+  return point;
+}
+
 /* Adds the points of the stations that these keys have just given. */
 static status add_points(lister *l, const node *keys) {
   receiver_list *out = l->out;
   model_point *points = alloc_grow(out->points, &out->capacity, l->all->count, sizeof *points);
   if (points == NULL) return fail_memory(l->err);
   out->points = points;
-  const node *snap = own_or_common(l, keys, "snap");
-  model_point point = {.prefers_fluid = own_or_common(l, keys, "side")->choice};
-  if (snap != NULL)
-    point.snap = snap->type == KEY_NUMBER ? nextafter(snap->number, INFINITY) : snap->choice ? INFINITY : 0;
-  for (; out->count < l->all->count; out->count++) {
-    point.given = l->all->items[out->count].given;
-    points[out->count] = point;
-  }
+  for (; out->count < l->all->count; out->count++) points[out->count] = point_of(l, keys, &l->all->items[out->count]);
   return OK;
 }
 
@@ -58,20 +68,38 @@ static status list_point(lister *l, const node *keys) {
   return station_join_network(&l->all->items[l->all->count - 1], network->text, false, l->err);
 }
 
+/* The earliest origin time of the sources, or NAN. */
+static double event_time(const model *m) {
+  const source_list *sources = &m->points.draft->sources;
+  double time = NAN;
+  for (int64_t i = 0; i < sources->item_count; i++) time = fmin(time, sources->items[i].origin_time);
+  return time;
+}
+
 static status list_file(lister *l, const node *keys) {
   const node *prefix = node_find(keys, "prefix");
+  const double time = event_time(l->m);
   station_options options = {.format = (station_format)choice_of(keys, "format"),
                              .coordinates = (coordinate_kind)choice_of(keys, "coordinates"),
                              .z_down = choice_of(keys, "z_down"),
-                             .prefix = prefix != NULL ? prefix->text : NULL};
+                             .depth_is_z = choice_of(keys, "depth_is_z"),
+                             .elevation_is_z = !l->m->defaults.stations_on_ground,
+                             .in_fluid = own_or_common(l, keys, "side")->choice,
+                             .prefix = prefix != NULL ? prefix->text : NULL,
+                             .time = isnan(time) ? NULL : &time};
   const char *path = NULL;
   given_place level = {0};
   status st = model_read_level(keys, &level, &options.level_known, l->err);
   if (st == OK) st = model_input(l->m, node_find(keys, "file"), &path, l->err);
   if (st == OK) st = stations_read(l->all, path, &options, &l->m->warnings, l->err);
-  for (int64_t i = l->out->count; i < l->all->count && options.level_known; i++) {
-    l->all->items[i].given.at[2] = level.at[2];
-    l->all->items[i].given.below_ground = level.below_ground;
+  const bool says_nothing = options.format != STATIONS_SEISSOL && own_or_common(l, keys, "snap") == NULL;
+  for (int64_t i = l->out->count; i < l->all->count; i++) {
+    station *s = &l->all->items[i];
+    s->z_may_be_surveyed = says_nothing && !options.level_known && !s->given.below_ground;
+    if (!options.level_known) continue;
+    s->given.at[2] = level.at[2];
+    s->given.below_ground = level.below_ground;
+    s->surveyed = NAN;
   }
   return st;
 }
@@ -139,7 +167,7 @@ static status list_each(lister *l, const char *key, status (*list)(lister *, con
 
 static status check_keys(const node *keys, error *err) {
   static const char *const lists[] = {"points", "file", "files", "lines", "grids"};
-  static const char *const of_file[] = {"format", "coordinates", "z_down"};
+  static const char *const of_file[] = {"format", "coordinates", "z_down", "depth_is_z"};
   bool any = false;
   for (int i = 0; i < COUNT_OF(lists); i++) any |= node_find(keys, lists[i]) != NULL;
   if (!any) return refuse(err, keys, "give 'points', 'lines', 'grids', or 'file' for a table of name, x, y, z");
@@ -152,6 +180,7 @@ static status check_keys(const node *keys, error *err) {
 
 status receivers_list(const node *keys, model *m, receiver_list *out, error *err) {
   lister l = {keys, m, &m->points.stations, out, err};
+  out->skips_outside = choice_of(keys, "outside");
   status st = check_keys(keys, err);
   if (st == OK) st = list_each(&l, "points", list_point);
   if (st == OK && node_find(keys, "file") != NULL) st = list_file(&l, keys);

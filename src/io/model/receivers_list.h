@@ -7,7 +7,11 @@
 typedef struct receiver_list {
   int64_t count, capacity;
   model_point *points;
+  bool skips_outside;
 } receiver_list;
+
+/* Not collective. Once they are located, refuses those outside the mesh, or moves them to the model's `skipped`. */
+status receivers_check_inside(receiver_list *list, model *m, error *err);
 
 /* Not collective. Puts all ranks' stations in the model. Free `out->points` after a failure too. */
 status receivers_list(const node *keys, model *m, receiver_list *out, error *err);

@@ -48,6 +48,7 @@ status model_consult_stored(const node *config, const model_checkpoint *from, mo
   m->defaults.takes_q_of_files = true;
   m->defaults.starts_early = true;
   m->defaults.checks_z_up = true;
+  m->defaults.stations_on_ground = true;
   if (version == 1) model_migrate(m);
   m->problem.sources_on_time = from != NULL ? from->sources_on_time : m->problem.cfl == 0;
   if (from != NULL) model_migrate_inputs(config, from, m);

@@ -17,6 +17,7 @@ typedef struct model_defaults {
   bool height_is_in_fluid;          /* For a source on the ground. */
   bool takes_q_of_files;            /* Without the key `attenuation`. */
   bool checks_z_up;                 /* A mesh file whose free surface faces down is refused. */
+  bool stations_on_ground;          /* Those with a surveyed elevation. */
   double kuhn_sizes_per_wavelength; /* See layered_box. */
 } model_defaults;
 

@@ -1,10 +1,12 @@
 #include "points/station_columns.h"
 
+#include "base/numbers.h"
+
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
-/* Where two headings mean the same, the earlier one here wins: z over elevation, name over id. */
+/* Where two headings mean the same, the earlier one here wins: name over id. */
 static const struct {
   const char *word;
   column meaning;
@@ -16,50 +18,103 @@ static const struct {
                 {"northing", COLUMN_Y},
                 {"z", COLUMN_Z},
                 {"height", COLUMN_Z},
-                {"elevation", COLUMN_Z},
-                {"elev", COLUMN_Z},
-                {"altitude", COLUMN_Z},
+                {"elevation", COLUMN_ELEVATION},
+                {"elev", COLUMN_ELEVATION},
+                {"altitude", COLUMN_ELEVATION},
+                {"alt", COLUMN_ELEVATION},
+                {"ele", COLUMN_ELEVATION},
+                {"stel", COLUMN_ELEVATION},
                 {"name", COLUMN_NAME},
                 {"station", COLUMN_NAME},
                 {"receiver", COLUMN_NAME},
                 {"id", COLUMN_NAME},
                 {"code", COLUMN_NAME},
                 {"sta", COLUMN_NAME},
+                {"stn", COLUMN_NAME},
+                {"site", COLUMN_NAME},
+                {"label", COLUMN_NAME},
+                {"rsn", COLUMN_NAME},
                 {"latitude", COLUMN_LATITUDE},
                 {"lat", COLUMN_LATITUDE},
+                {"slat", COLUMN_LATITUDE},
+                {"stla", COLUMN_LATITUDE},
                 {"longitude", COLUMN_LONGITUDE},
                 {"lon", COLUMN_LONGITUDE},
                 {"long", COLUMN_LONGITUDE},
+                {"lng", COLUMN_LONGITUDE},
+                {"slong", COLUMN_LONGITUDE},
+                {"stlo", COLUMN_LONGITUDE},
                 {"burial", COLUMN_DEPTH},
                 {"depth", COLUMN_DEPTH},
+                {"stdp", COLUMN_DEPTH},
                 {"network", COLUMN_NETWORK},
-                {"net", COLUMN_NETWORK}};
+                {"net", COLUMN_NETWORK},
+                {"location", COLUMN_LOCATION},
+                {"loc", COLUMN_LOCATION},
+                {"channel", COLUMN_CHANNEL},
+                {"cha", COLUMN_CHANNEL},
+                {"starttime", COLUMN_START},
+                {"start", COLUMN_START},
+                {"endtime", COLUMN_END},
+                {"end", COLUMN_END},
+                {"medium", COLUMN_MEDIUM},
+                {"vs", COLUMN_VS30}};
 enum { HEADINGS = sizeof headings / sizeof *headings };
 
-/* The index in `headings` of a field's first word, or HEADINGS. What follows the word goes to *rest. */
-static int find_heading(const char *field, const char **rest) {
+typedef struct heading {
+  column meaning; /* COLUMNS if it is not known. */
+  int rank;       /* The lowest wins. */
+  const char *word, *unit;
+} heading;
+
+static const char GAPS[] = " _-/([.";
+
+/* What follows the word, or NULL if the text does not start with it. */
+static const char *after(const char *text, const char *word) {
+  return strncasecmp(text, word, strlen(word)) == 0 ? text + strlen(word) + strspn(text + strlen(word), GAPS) : NULL;
+}
+
+static heading heading_of_word(const char *field) {
   size_t length = 0;
   while (isalpha((unsigned char)field[length])) length++;
-  *rest = field + length;
-  int i = 0;
-  while (i < HEADINGS && (strlen(headings[i].word) != length || strncasecmp(headings[i].word, field, length) != 0)) i++;
-  return i;
+  for (int i = 0; i < HEADINGS; i++) {
+    if (strlen(headings[i].word) == length && after(field, headings[i].word) != NULL)
+      return (heading){headings[i].meaning, i, headings[i].word, after(field, headings[i].word)};
+  }
+  return (heading){.meaning = COLUMNS};
 }
 
-int columns_count_headings(const table_row *row) {
-  int count = 0;
-  const char *rest = NULL;
-  for (int i = 0; i < row->filled; i++) count += find_heading(row->fields[i], &rest) < HEADINGS;
-  return count;
+/* What follows the words "above ground", or NULL. */
+static const char *after_above_ground(const char *text) {
+  const char *above = after(text, "above");
+  return above != NULL ? after(above, "ground") : after(text, "agl");
 }
 
-static bool has_our_unit(column c, const char *unit) {
-  unit += strspn(unit, " _/([.");
-  const size_t length = strcspn(unit, " )]");
-  const int letter = length == 1 ? tolower((unsigned char)*unit) : 0;
-  if (length == 0 || c == COLUMN_NAME || c == COLUMN_NETWORK) return true;
-  if (c != COLUMN_LONGITUDE && c != COLUMN_LATITUDE) return letter == 'm' || strncasecmp(unit, "met", 3) == 0;
-  return letter == 'e' || letter == 'n' || strncasecmp(unit, "deg", 3) == 0 || strncmp(unit, "\xC2\xB0", 2) == 0;
+/* A heading may name its owner first, as StationId and site_lat do. */
+static heading heading_of(const char *field) {
+  static const char *const owners[] = {"station", "sta", "site", "receiver", "sensor"};
+  heading h = heading_of_word(field);
+  for (int i = 0; i < COUNT_OF(owners); i++) {
+    const char *rest = after(field, owners[i]);
+    if (rest == NULL || heading_of_word(rest).meaning == COLUMNS) continue;
+    h = heading_of_word(rest);
+    h.rank += HEADINGS;
+    break;
+  }
+  if ((h.meaning == COLUMN_Z || h.meaning == COLUMN_ELEVATION) && after_above_ground(h.unit) != NULL)
+    return (heading){COLUMN_HEIGHT, h.rank, "height above ground", after_above_ground(h.unit)};
+  return h;
+}
+
+column column_of_heading(const char *field) { return heading_of(field).meaning; }
+
+static bool has_our_unit(heading h) {
+  const size_t length = strcspn(h.unit, " )]");
+  const int letter = length == 1 ? tolower((unsigned char)*h.unit) : 0;
+  if (length == 0 || h.meaning >= COLUMN_NAME) return true;
+  if (h.meaning != COLUMN_LONGITUDE && h.meaning != COLUMN_LATITUDE)
+    return letter == 'm' || after(h.unit, "met") != NULL || after(h.unit, "masl") != NULL;
+  return letter == 'e' || letter == 'n' || after(h.unit, "deg") != NULL || after(h.unit, "\xC2\xB0") != NULL;
 }
 
 static station_columns no_columns(int width) {
@@ -68,61 +123,90 @@ static station_columns no_columns(int width) {
   return none;
 }
 
-/* Drops the columns that others make needless. Beside longitude and latitude an elevation is the real ground's, which
- * the mesh's may miss, so the depth counts; beside x and y it is the z. */
-static void choose(const station_options *options, int *place) {
+static void choose_position(const station_options *options, int *place) {
   if (place[COLUMN_LONGITUDE] == NO_COLUMN || place[COLUMN_LATITUDE] == NO_COLUMN)
     place[COLUMN_LONGITUDE] = place[COLUMN_LATITUDE] = NO_COLUMN;
   const bool both = place[COLUMN_X] != NO_COLUMN && place[COLUMN_Y] != NO_COLUMN;
   if (place[COLUMN_LONGITUDE] != NO_COLUMN && (!both || options->coordinates == COORDINATES_DEGREES))
     place[COLUMN_X] = place[COLUMN_Y] = NO_COLUMN;
+}
+
+/* Moves a column's place to another that has none. */
+static void take_for(int *place, column from, column to) {
+  if (place[to] == NO_COLUMN) place[to] = place[from];
+  place[from] = NO_COLUMN;
+}
+
+/* Beside longitude and latitude a depth counts before a z, and a `height` is a surveyed one. */
+static void choose_level(const station_options *options, bool z_is_height, int *place) {
+  const bool planar = place[COLUMN_X] != NO_COLUMN;
+  if (z_is_height && !planar) take_for(place, COLUMN_Z, COLUMN_ELEVATION);
+  if (options->elevation_is_z || options->z_down) take_for(place, COLUMN_ELEVATION, COLUMN_Z);
+  if (place[COLUMN_HEIGHT] != NO_COLUMN) place[COLUMN_Z] = place[COLUMN_DEPTH] = NO_COLUMN;
   if (place[COLUMN_Z] != NO_COLUMN && place[COLUMN_DEPTH] != NO_COLUMN)
-    place[place[COLUMN_X] != NO_COLUMN ? COLUMN_DEPTH : COLUMN_Z] = NO_COLUMN;
+    place[planar ? COLUMN_DEPTH : COLUMN_Z] = NO_COLUMN;
+  if (place[COLUMN_Z] != NO_COLUMN) place[COLUMN_ELEVATION] = NO_COLUMN;
+}
+
+/* `foreign` has for each column a heading whose unit is not ours, or NULL. A burial is never passed over for that. */
+static status check_level(const station_columns *columns, const char *const foreign[COLUMNS], error *err) {
+  if (columns_have(columns, COLUMN_Z) || columns_have(columns, COLUMN_DEPTH) || columns_have(columns, COLUMN_HEIGHT))
+    return OK;
+  static const column levels[] = {COLUMN_DEPTH, COLUMN_HEIGHT, COLUMN_Z, COLUMN_ELEVATION};
+  for (int i = 0; i < COUNT_OF(levels); i++) {
+    if (foreign[levels[i]] == NULL || columns_have(columns, levels[i])) continue;
+    return fail(err, BAD_INPUT, "the column '%.60s' is not in metres; convert it, and head it z, elevation or depth",
+                foreign[levels[i]]);
+  }
+  return OK;
 }
 
 status columns_of_header(const table_row *row, const station_options *options, station_columns *out, error *err) {
   *out = no_columns(row->filled);
-  int best[COLUMNS] = {0}, *place = out->place;
+  int *place = out->place;
+  heading best[COLUMNS] = {0};
   bool twice[COLUMNS] = {0};
-  const char *other_level = NULL; /* In a unit that is not ours. */
+  const char *foreign[COLUMNS] = {0};
   for (int i = 0; i < row->filled; i++) {
-    const char *rest = NULL;
-    const int h = find_heading(row->fields[i], &rest);
-    if (h == HEADINGS) continue;
-    const column c = headings[h].meaning;
-    if (!has_our_unit(c, rest)) {
-      if (c == COLUMN_Z || c == COLUMN_DEPTH) other_level = row->fields[i];
-    } else if (place[c] == NO_COLUMN || h <= best[c]) {
-      twice[c] = place[c] != NO_COLUMN && h == best[c];
+    const heading h = heading_of(row->fields[i]);
+    const column c = h.meaning;
+    if (c == COLUMNS) continue;
+    if (!has_our_unit(h)) {
+      foreign[c] = row->fields[i];
+    } else if (place[c] == NO_COLUMN || h.rank <= best[c].rank) {
+      twice[c] = place[c] != NO_COLUMN && h.rank == best[c].rank;
       best[c] = h;
       place[c] = i;
     }
   }
   if (place[COLUMN_X] != NO_COLUMN && (twice[COLUMN_LONGITUDE] || twice[COLUMN_LATITUDE]))
     place[COLUMN_LONGITUDE] = NO_COLUMN;
-  if (twice[COLUMN_NETWORK]) place[COLUMN_NETWORK] = NO_COLUMN;
-  choose(options, place);
-  for (int c = 0; c < COLUMNS; c++) {
+  for (column c = COLUMN_NETWORK; c < COLUMNS; c++)
+    if (twice[c]) place[c] = NO_COLUMN;
+  if (place[COLUMN_CHANNEL] == NO_COLUMN) place[COLUMN_LOCATION] = NO_COLUMN; /* It is then a place's name. */
+  choose_position(options, place);
+  for (column c = 0; c < COLUMNS; c++) {
     if (twice[c] && place[c] != NO_COLUMN)
-      return fail(err, BAD_INPUT, "two columns are headed '%s'; keep one", headings[best[c]].word);
+      return fail(err, BAD_INPUT, "two columns are headed '%s'; keep one", best[c].word);
   }
+  choose_level(options, place[COLUMN_Z] != NO_COLUMN && strcmp(best[COLUMN_Z].word, "height") == 0, place);
   if (place[COLUMN_LONGITUDE] == NO_COLUMN && (place[COLUMN_X] == NO_COLUMN || place[COLUMN_Y] == NO_COLUMN)) {
     return fail(err, BAD_INPUT,
                 "the header has no column '%c'; give x and y in metres east and north, or longitude and latitude in "
                 "degrees east and north",
                 place[COLUMN_X] == NO_COLUMN ? 'x' : 'y');
   }
-  if (other_level != NULL && place[COLUMN_Z] == NO_COLUMN && !options->level_known && place[COLUMN_DEPTH] == NO_COLUMN)
-    return fail(err, BAD_INPUT, "the column '%.60s' is not in metres; convert it, and head it z or depth", other_level);
-  return OK;
+  return options->level_known ? OK : check_level(out, foreign, err);
 }
 
 station_columns columns_of_format(station_format format) {
   static const column orders[][COLUMNS] = {
       [STATIONS_TABLE] = {COLUMN_NAME, COLUMN_X, COLUMN_Y, COLUMN_Z},
       [STATIONS_SPECFEM] = {COLUMN_NAME, COLUMN_NETWORK, COLUMN_LATITUDE, COLUMN_LONGITUDE, COLUMNS, COLUMN_DEPTH},
-      [STATIONS_SEISSOL] = {COLUMN_X, COLUMN_Y, COLUMN_Z}};
-  static const int widths[] = {[STATIONS_TABLE] = 4, [STATIONS_SPECFEM] = 6, [STATIONS_SEISSOL] = 3};
+      [STATIONS_SEISSOL] = {COLUMN_X, COLUMN_Y, COLUMN_Z},
+      [STATIONS_BBP] = {COLUMN_LONGITUDE, COLUMN_LATITUDE, COLUMN_NAME}};
+  static const int widths[] = {
+      [STATIONS_TABLE] = 4, [STATIONS_SPECFEM] = 6, [STATIONS_SEISSOL] = 3, [STATIONS_BBP] = 3};
   station_columns out = no_columns(widths[format]);
   for (int i = 0; i < out.width; i++)
     if (orders[format][i] != COLUMNS) out.place[orders[format][i]] = i;

@@ -11,20 +11,30 @@ typedef enum column {
   COLUMN_LONGITUDE,
   COLUMN_LATITUDE,
   COLUMN_DEPTH,
-  COLUMN_NAME,
+  COLUMN_HEIGHT, /* Above the ground. */
+  COLUMN_ELEVATION,
+  COLUMN_NAME, /* From here on they are text. */
   COLUMN_NETWORK,
+  COLUMN_LOCATION,
+  COLUMN_CHANNEL,
+  COLUMN_START,
+  COLUMN_END,
+  COLUMN_MEDIUM,
+  COLUMN_VS30,
   COLUMNS
 } column;
 
 enum { NO_COLUMN = -1 };
 
-/* Of z and the depth, at most one has a place. The position is in x and y if they have one. */
+/* Of z, the depth and the height, at most one has a place. The position is in x and y if they have one. */
 typedef struct station_columns {
   int width, place[COLUMNS];
 } station_columns;
 
-/* How many of a row's fields are headings that are known. */
-int columns_count_headings(const table_row *row);
+static inline bool columns_have(const station_columns *columns, column c) { return columns->place[c] != NO_COLUMN; }
+
+/* What a heading means, whatever its unit; or COLUMNS. */
+column column_of_heading(const char *field);
 
 /* The caller adds the file and the line to the message. */
 status columns_of_header(const table_row *row, const station_options *options, station_columns *out, error *err);

@@ -1,7 +1,8 @@
 /* Reads a file of receivers: titles, then perhaps a header, then a row for each. */
-#include "points/stations.h"
+#include "points/station_formats.h"
 
-#include "points/station_columns.h"
+#include "base/numbers.h"
+#include "points/station_header.h"
 #include "text/text.h"
 
 #include <ctype.h>
@@ -12,69 +13,144 @@
 #include <strings.h>
 
 typedef struct table_reader {
-  const char *path;
+  station_reading *file;
   const station_options *options;
-  station_format format;    /* Known once there is a header or a row. */
+  station_format format; /* Known once there is a row. */
+  char separator;
   int64_t line, title_line; /* The last line that was passed over as a title, or 0. */
-  bool headed, started;     /* Whether a header, and a row of data, have been seen. */
+  station_header header;
+  bool headed, started; /* Whether the header counts, and whether a row of data has been seen. */
   station_columns columns;
   table_row row;
-  stations *list;
-  int64_t first;      /* The first of this file's in the list. */
+  int shortest, last_number; /* The fewest fields of a row, and the last field that has had a number. */
+  int64_t short_line;
+  int64_t rows;
   double sums[2];     /* Of its first two coordinates so far. */
   int64_t sum_line;   /* Of the last row, if that is the sum of those before it. */
   int64_t point_line; /* The first with a number like 1.234. */
   bool has_decimal_comma;
-  warnings *notes;
-  error *err;
 } table_reader;
 
-#define refuse_row(r, ...) fail_at((r)->err, BAD_INPUT, (r)->path, (r)->line, __VA_ARGS__)
+#define refuse_line(r, line, ...) fail_at((r)->file->err, BAD_INPUT, (r)->file->path, (line), __VA_ARGS__)
+#define refuse_row(r, ...) refuse_line((r), (r)->line, __VA_ARGS__)
+#define warn_at(r, line, ...) warn_with((r)->file->notes, error_set, (r)->file->path, (line), __VA_ARGS__)
 
 static const char *const layouts[] = {[STATIONS_TABLE] = "name, x, y, z",
                                       [STATIONS_SPECFEM] = "name, network, latitude, longitude, elevation, burial",
-                                      [STATIONS_SEISSOL] = "x, y, z"};
+                                      [STATIONS_SEISSOL] = "x, y, z",
+                                      [STATIONS_BBP] = "longitude, latitude, name"};
 
-static int count_numbers(const table_row *row, int from) {
-  int count = 0;
-  double value = 0;
-  for (int i = from; i < row->filled; i++) count += table_number(row->fields[i], &value) != TABLE_TEXT;
-  return count;
+static bool has(const table_reader *r, column c) { return columns_have(&r->columns, c); }
+
+static bool is_number(const table_row *row, int field) {
+  return field < row->filled && table_number(row->fields[field], &(double){0}) != TABLE_TEXT;
 }
 
-static status read_header(table_reader *r) {
-  r->headed = true;
-  if (r->format == STATIONS_AUTO) r->format = STATIONS_TABLE;
-  if (columns_of_header(&r->row, r->options, &r->columns, r->err) == OK) return OK;
-  return refuse_row(r, "%s", r->err->message);
+static bool is_angle(const char *field, double most) {
+  double angle = 0;
+  return table_number(field, &angle) != TABLE_TEXT && fabs(angle) <= most && strpbrk(field, ".,") != NULL;
 }
 
 static station_format guess_format(const table_row *row) {
-  if (row->filled == 3 && count_numbers(row, 0) == 3) return STATIONS_SEISSOL;
-  return row->filled == 6 && count_numbers(row, 1) == 4 && count_numbers(row, 2) == 4 ? STATIONS_SPECFEM
-                                                                                      : STATIONS_TABLE;
+  if (row->filled == 3 && table_count_numbers(row) == 3) return STATIONS_SEISSOL;
+  if (row->filled == 6 && !is_number(row, 1) && table_count_numbers(row) - is_number(row, 0) == 4)
+    return STATIONS_SPECFEM;
+  if (row->filled >= 3 && is_angle(row->fields[0], 360) && is_angle(row->fields[1], 90) && !is_number(row, 2))
+    return STATIONS_BBP;
+  return STATIONS_TABLE;
 }
 
-static bool fits(const table_reader *r) {
-  return r->row.filled <= r->columns.width && r->row.count >= r->columns.width;
+/* A comment over a SPECFEM file says only in which order its positions are. */
+static status take_header(table_reader *r, station_format guess) {
+  station_columns named;
+  if (columns_of_header(&r->header.row, r->options, &named, r->file->err) != OK)
+    return refuse_line(r, r->header.line, "%s", r->file->err->message);
+  const bool planar = columns_have(&named, COLUMN_X);
+  const int east = named.place[planar ? COLUMN_X : COLUMN_LONGITUDE];
+  const int north = named.place[planar ? COLUMN_Y : COLUMN_LATITUDE];
+  if (!r->header.is_sure && !(is_number(&r->row, east) && is_number(&r->row, north))) return OK;
+  r->headed = true;
+  if (!r->header.is_sure && guess == STATIONS_SPECFEM && max_int(east, north) == 3) {
+    r->format = guess;
+    r->columns.place[COLUMN_LONGITUDE] = east;
+    r->columns.place[COLUMN_LATITUDE] = north;
+    return OK;
+  }
+  if (r->options->format == STATIONS_AUTO) r->format = STATIONS_TABLE;
+  const bool starts_with_name = column_of_heading(r->header.row.fields[0]) == COLUMNS && !r->header.is_sure;
+  if (starts_with_name && !columns_have(&named, COLUMN_NAME)) named.place[COLUMN_NAME] = 0;
+  r->columns = named;
+  return OK;
+}
+
+/* At the first row. Without a header, tabs that do not give a format's columns are only blanks. */
+static status choose_columns(table_reader *r, const char *line) {
+  const bool is_bbp = r->format == STATIONS_BBP;
+  const bool tries_header =
+      r->header.is_sure || (r->header.line > 0 && !is_bbp && header_suits(&r->header, &r->row, r->separator));
+  const station_format asked = r->format;
+  if (asked == STATIONS_AUTO) r->format = guess_format(&r->row);
+  const bool has_tabs = r->separator == '\t' || r->separator == TABLE_TAB_RUNS;
+  const bool fits = r->format == STATIONS_BBP || r->row.filled == columns_of_format(r->format).width;
+  if (has_tabs && !tries_header && !fits) {
+    r->separator = TABLE_BLANKS;
+    table_split_at(line, r->separator, &r->row);
+    if (asked == STATIONS_AUTO) r->format = guess_format(&r->row);
+  }
+  r->columns = columns_of_format(r->format);
+  return tries_header ? take_header(r, r->format) : OK;
+}
+
+static int needed_width(const table_reader *r) {
+  int width = 0;
+  for (column c = 0; c <= COLUMN_NETWORK; c++) width = max_int(width, r->columns.place[c] + 1);
+  return width;
+}
+
+/* A row may lack the header's last columns if they are not needed. Editors drop tabs there; with another separator they
+ * must be notes, or a field that is missing before them would go unseen. */
+static status check_width(table_reader *r) {
+  const table_row *row = &r->row;
+  const int width = r->columns.width;
+  if (r->format == STATIONS_BBP && !r->headed && row->filled >= width) return OK;
+  if (!r->headed && (row->filled > width || row->count < width))
+    return refuse_row(r, "found %d columns; write %s, or name the columns in a header", row->filled,
+                      layouts[r->format]);
+  if (row->filled > width || row->count < needed_width(r))
+    return refuse_row(r, "found %d columns, where the header has %d", row->filled, width);
+  if (r->short_line == 0 || row->count < r->shortest) {
+    r->shortest = row->count;
+    r->short_line = r->line;
+  }
+  for (int i = needed_width(r); i < row->filled; i++)
+    if (i > r->last_number && is_number(row, i)) r->last_number = i;
+  if (r->last_number < r->shortest || r->separator == '\t' || r->separator == '|' || has(r, COLUMN_VS30)) return OK;
+  return refuse_line(r, r->short_line, "found %d columns, where the header has %d", r->shortest, width);
 }
 
 static const char *field_in(const table_reader *r, column c) {
-  return r->columns.place[c] != NO_COLUMN ? r->row.fields[r->columns.place[c]] : "";
+  return has(r, c) && r->columns.place[c] < r->row.count ? r->row.fields[r->columns.place[c]] : "";
 }
 
-/* Fills in the numbers of the columns that count. Beside x and y, a longitude and a latitude are only a label. */
+/* Beside x and y, a longitude and a latitude are only a label. Of a depth and an elevation, one is enough. */
+static bool may_lack(const table_reader *r, column c) {
+  if (c == COLUMN_LONGITUDE || c == COLUMN_LATITUDE) return has(r, COLUMN_X);
+  if (c == COLUMN_ELEVATION) return has(r, COLUMN_DEPTH) || has(r, COLUMN_HEIGHT);
+  return c == COLUMN_DEPTH && has(r, COLUMN_ELEVATION) && field_in(r, c)[0] == '\0';
+}
+
+/* Fills in the numbers of the columns that count, and NAN for the others. */
 static status read_numbers(table_reader *r, double values[COLUMN_NAME]) {
-  static const char *const names[COLUMN_NAME] = {"x", "y", "z", "longitude", "latitude", "the depth"};
+  static const char *const names[COLUMN_NAME] = {"x",        "y",         "z",          "longitude",
+                                                 "latitude", "the depth", "the height", "the elevation"};
   for (column c = 0; c < COLUMN_NAME; c++) {
     const char *field = field_in(r, c);
-    const bool angle = c == COLUMN_LONGITUDE || c == COLUMN_LATITUDE;
     const table_number_kind kind = table_number(field, &values[c]);
     if (kind == TABLE_NUMBER && strchr(field, ',') != NULL) r->has_decimal_comma = true;
     if (kind == TABLE_NUMBER && r->point_line == 0 && table_may_have_thousands(field, '.')) r->point_line = r->line;
     if (kind == TABLE_NUMBER && fabs(values[c]) <= 1e9) continue;
     values[c] = NAN;
-    if (r->columns.place[c] == NO_COLUMN || (angle && r->columns.place[COLUMN_X] != NO_COLUMN)) continue;
+    if (!has(r, c) || may_lack(r, c)) continue;
     if (kind == TABLE_AMBIGUOUS)
       return refuse_row(r, "the comma in '%s' may mark decimals or thousands; write it like 1234.5", field);
     return refuse_row(r, "found '%.60s' for %s; write %s%snumbers like 1234.5, up to 1e9", field, names[c],
@@ -102,133 +178,166 @@ static bool says_total(const char *text) {
 }
 
 /* Whether a position is the sum of those before it, or with `mean` their mean. */
-static bool sums_up(const table_reader *r, const double at[3], bool mean) {
-  const double rows = (double)(r->list->count - r->first);
+static bool sums_up(const table_reader *r, const double at[2], bool mean) {
+  const double rows = (double)r->rows;
   bool equal = rows >= 2;
   for (int d = 0; d < 2; d++) equal &= fabs(r->sums[d] - at[d] * (mean ? rows : 1)) <= 1e-4 * fabs(r->sums[d]);
   return equal && r->sums[0] != 0 && r->sums[1] != 0;
 }
 
 static status skip_total(table_reader *r) {
-  warn_with(r->notes, error_set, r->path, r->line,
-            "taken for a spreadsheet's total, and left out; if it is a receiver, rename it");
+  warn_at(r, r->line, "taken for a spreadsheet's total, and left out; if it is a receiver, rename it");
   return OK;
 }
 
-static status add_station(table_reader *r, const double values[COLUMN_NAME]) {
-  static const char *const labels[] = {"sum", "summe", "gesamt", "mean", "avg", "all", NULL};
-  const bool planar = r->columns.place[COLUMN_X] != NO_COLUMN, has_z = r->columns.place[COLUMN_Z] != NO_COLUMN;
-  const double depth = isnan(values[COLUMN_DEPTH]) ? 0 : values[COLUMN_DEPTH];
-  const double z = r->options->z_down ? 0 - values[COLUMN_Z] : values[COLUMN_Z]; /* Never -0. */
-  const double at[3] = {values[planar ? COLUMN_X : COLUMN_LONGITUDE], values[planar ? COLUMN_Y : COLUMN_LATITUDE],
-                        has_z ? z : depth};
-  const char *label = field_in(r, COLUMN_NAME);
-  if (says_total(label) || (is_one_of(label, labels) && (sums_up(r, at, false) || sums_up(r, at, true))))
-    return skip_total(r);
-  r->sum_line = sums_up(r, at, false) && r->list->count - r->first > 2 ? r->line : 0;
-  for (int d = 0; d < 2; d++) r->sums[d] += at[d];
+/* A run's own table has that column. Its rows are all receivers, whatever their names. */
+static bool may_have_totals(const table_reader *r) { return !has(r, COLUMN_MEDIUM); }
 
-  char name[2 * MAX_STATION_NAME] = "";
-  text_append(name, sizeof name, "%s%s", r->options->prefix != NULL ? r->options->prefix : "", label);
-  if (r->columns.place[COLUMN_NAME] == NO_COLUMN)
-    text_append(name, sizeof name, "%05" PRId64, r->list->count - r->first + 1);
-  const status st = stations_add(r->list, name, at, r->path, r->line, r->err);
+static bool is_total(table_reader *r, const char *label, const double at[2]) {
+  static const char *const labels[] = {"sum", "summe", "gesamt", "mean", "avg", "all", NULL};
+  if (!may_have_totals(r)) return false;
+  if (says_total(label) || (is_one_of(label, labels) && (sums_up(r, at, false) || sums_up(r, at, true)))) return true;
+  r->sum_line = sums_up(r, at, false) && r->rows > 2 ? r->line : 0;
+  for (int d = 0; d < 2; d++) r->sums[d] += at[d];
+  return false;
+}
+
+/* A run puts an apostrophe before a name that a spreadsheet would take for a formula. */
+static const char *name_in(const table_reader *r) {
+  const char *name = field_in(r, COLUMN_NAME);
+  const bool is_guarded = has(r, COLUMN_MEDIUM) && name[0] == '\'' && strspn(name + 1, "=+-@'") > 0;
+  return name + is_guarded;
+}
+
+/* SPECFEM can be told that the burial is a z, and the file does not say so. */
+static status read_level(const table_reader *r, const double values[COLUMN_NAME], bool in_fluid, station_entry *entry) {
+  const station_options *options = r->options;
+  const double depth = values[COLUMN_DEPTH];
+  entry->elevation = values[COLUMN_ELEVATION];
+  entry->z = options->depth_is_z && !isnan(depth) ? depth : values[COLUMN_Z];
+  entry->depth = has(r, COLUMN_HEIGHT) ? 0 - values[COLUMN_HEIGHT] : depth;
+  if (!isnan(entry->z)) entry->elevation = NAN;
+  const bool is_explained = options->depth_is_z || options->level_known || options->elevation_is_z ||
+                            options->in_fluid || in_fluid || has(r, COLUMN_CHANNEL);
+  if (!(depth < 0) || is_explained) return OK;
+  return refuse_row(r,
+                    "a burial of %g m is above the ground; is it a z? If so give 'depth_is_z: true', and for "
+                    "microphones or hydrophones give 'side: fluid'",
+                    depth);
+}
+
+static status add_station(table_reader *r, const double values[COLUMN_NAME]) {
+  static const char *const fluids[] = {"fluid", "air", "water", NULL};
+  const bool planar = has(r, COLUMN_X), in_fluid = is_one_of(field_in(r, COLUMN_MEDIUM), fluids);
+  char number[32] = "";
+  text_append(number, sizeof number, "%05" PRId64, r->rows + 1);
+  station_entry entry = {
+      .line = r->line,
+      .name = has(r, COLUMN_NAME) ? name_in(r) : number,
+      .network = field_in(r, COLUMN_NETWORK),
+      .location = field_in(r, COLUMN_LOCATION),
+      .channel = field_in(r, COLUMN_CHANNEL),
+      .start = field_in(r, COLUMN_START),
+      .end = field_in(r, COLUMN_END),
+      .at = {values[planar ? COLUMN_X : COLUMN_LONGITUDE], values[planar ? COLUMN_Y : COLUMN_LATITUDE]}};
+  if (is_total(r, entry.name, entry.at)) return skip_total(r);
+  status st = read_level(r, values, in_fluid, &entry);
+  if (st == OK) st = station_add_entry(r->file, &entry);
   if (st != OK) return st;
-  station *s = &r->list->items[r->list->count - 1];
-  s->given.below_ground = !has_z;
+  r->rows++;
+  station *s = &r->file->list->items[r->file->list->count - 1];
+  s->wants_fluid |= in_fluid;
   if (planar && !isnan(values[COLUMN_LONGITUDE] + values[COLUMN_LATITUDE])) {
     s->longitude = values[COLUMN_LONGITUDE];
     s->latitude = values[COLUMN_LATITUDE];
   }
-  return station_join_network(s, field_in(r, COLUMN_NETWORK), r->format == STATIONS_SPECFEM, r->err);
+  return OK;
 }
 
 static status read_station(table_reader *r, const char *line) {
-  if (says_total(line)) return skip_total(r);
-  if (r->format == STATIONS_AUTO) r->format = guess_format(&r->row);
-  if (!r->started && !r->headed) r->columns = columns_of_format(r->format);
-  const int found = r->row.filled;
-  if (!fits(r) && strchr(line, '\t') != NULL) table_split_at_blanks(line, &r->row); /* Aligned with several tabs. */
-  if (!fits(r) && r->headed) return refuse_row(r, "found %d columns, where the header has %d", found, r->columns.width);
-  if (!fits(r))
-    return refuse_row(r, "found %d columns; write %s, or name the columns in a header", found, layouts[r->format]);
-  double values[COLUMN_NAME];
-  const status st = read_numbers(r, values);
+  status st = r->started ? OK : choose_columns(r, line);
+  if (st != OK) return st;
   r->started = true;
+  if (may_have_totals(r) && says_total(line)) return skip_total(r);
+  double values[COLUMN_NAME];
+  st = check_width(r);
+  if (st == OK) st = read_numbers(r, values);
   return st == OK ? add_station(r, values) : st;
 }
 
 static status read_line(table_reader *r, const char *line) {
   if (strlen(line) > TABLE_MAX_LINE) return refuse_row(r, "the line is over the limit of %d bytes", TABLE_MAX_LINE);
-  table_split(line, &r->row);
+  table_split_at(line, r->separator, &r->row);
   const table_row *row = &r->row;
   if (row->filled > TABLE_MAX_FIELDS) {
     return row->comment ? OK : refuse_row(r, "over the limit of %d columns", TABLE_MAX_FIELDS);
   }
   if (row->filled == 0 || (row->comment && r->started)) return OK;
   if (r->started) return read_station(r, line);
-  const int known = columns_count_headings(row), numbers = count_numbers(row, 0);
-  const bool from_fdsn = strncasecmp(line, "#Network", strlen("#Network")) == 0 && strchr(line, '|') != NULL;
-  if (row->comment) return !r->headed && known >= 3 && (known == row->filled || from_fdsn) ? read_header(r) : OK;
-  if (known >= 3 && numbers == 0) return read_header(r);
-  if (numbers >= 2 || r->headed) return read_station(r, line);
-  r->title_line = r->line;
-  return OK;
+  if (header_offer(&r->header, line, r->line, r->separator) || row->comment) return OK;
+  if (!r->header.is_sure && (table_count_numbers(row) < 2 || says_total(line))) {
+    r->title_line = r->line;
+    return OK;
+  }
+  return read_station(r, line);
 }
 
-/* Settles what needs all the rows: whether they are in degrees, and whether their names need their networks. */
-static status finish(table_reader *r) {
-  const stations own = {.count = r->list->count - r->first, .items = r->list->items + r->first};
+/* SPECFEM's columns of degrees may have metres. */
+static void settle_degrees(const table_reader *r) {
+  station *first = r->file->list->items + r->file->first, *end = first + r->rows;
   const coordinate_kind asked = r->options->coordinates;
-  bool degrees = asked == COORDINATES_DEGREES || (asked == COORDINATES_AUTO && r->columns.place[COLUMN_X] == NO_COLUMN);
-  for (int64_t i = 0; i < own.count && asked == COORDINATES_AUTO && r->format == STATIONS_SPECFEM; i++)
-    degrees &= !beyond_degrees(own.items[i].given.at[0], own.items[i].given.at[1]);
-  status st = r->columns.place[COLUMN_NETWORK] != NO_COLUMN ? stations_check_distinct(&own, r->err) : OK;
-  const bool qualify = st == BAD_INPUT;
-  if (qualify) st = OK;
-  for (int64_t i = 0; i < own.count && st == OK; i++) {
-    own.items[i].given.in_degrees = degrees;
-    if (qualify) st = station_join_network(&own.items[i], own.items[i].network, true, r->err);
-  }
-  return st;
+  bool degrees = asked == COORDINATES_DEGREES || (asked == COORDINATES_AUTO && !has(r, COLUMN_X));
+  for (const station *s = first; s < end && asked == COORDINATES_AUTO && r->format == STATIONS_SPECFEM; s++)
+    degrees &= !beyond_degrees(s->given.at[0], s->given.at[1]);
+  for (station *s = first; s < end; s++) s->given.in_degrees = degrees;
+}
+
+static bool has_level(const table_reader *r) {
+  const bool is_of_sites = r->format == STATIONS_BBP || has(r, COLUMN_VS30); /* Which are on the ground. */
+  return is_of_sites || has(r, COLUMN_Z) || has(r, COLUMN_DEPTH) || has(r, COLUMN_HEIGHT) || has(r, COLUMN_ELEVATION);
 }
 
 static void warn_of_guesses(const table_reader *r) {
-  if (r->title_line > 0 && !r->headed) {
-    warn_with(r->notes, error_set, r->path, r->title_line, "taken for a title; the rows below are read as %s",
-              layouts[r->format]);
-  }
+  const bool is_planar = r->format == STATIONS_TABLE || r->format == STATIONS_SEISSOL;
+  const bool has_odd_header = r->header.line > 0 && (!r->header.row.comment || (is_planar && !r->header.starts_with_x));
+  const int64_t title_line = has_odd_header ? r->header.line : r->title_line;
+  if (title_line > 0 && !r->headed)
+    warn_at(r, title_line, "taken for a title; the rows below are read as %s", layouts[r->format]);
   if (r->point_line > 0 && r->has_decimal_comma) {
-    warn_with(
-        r->notes, error_set, r->path, r->point_line,
+    warn_at(
+        r, r->point_line,
         "a point here is read as a decimal one, though the file has decimal commas; if it marks thousands, remove it");
   }
   if (r->sum_line > 0) {
-    warn_with(r->notes, error_set, r->path, r->sum_line,
-              "this last receiver is at the sum of the others' positions; if it is a spreadsheet's total, remove it");
+    warn_at(r, r->sum_line,
+            "this last receiver is at the sum of the others' positions; if it is a spreadsheet's total, remove it");
   }
-  if (r->columns.place[COLUMN_Z] == NO_COLUMN && r->columns.place[COLUMN_DEPTH] == NO_COLUMN &&
-      !r->options->level_known)
-    warn_with(r->notes, error_set, r->path, 0, "has no column z or depth, so its receivers are put on the ground");
+  if (!has_level(r) && !r->options->level_known)
+    warn_at(r, 0, "has no column z or depth, so its receivers are put on the ground");
 }
 
-status stations_read(stations *list, const char *path, const station_options *options, warnings *notes, error *err) {
-  table_reader r = {.path = path,
-                    .options = options,
-                    .format = options->format,
-                    .list = list,
-                    .first = list->count,
-                    .notes = notes,
-                    .err = err};
+static station_format format_of(const station_reading *file) {
+  const char *ending = strrchr(file->path, '.');
+  const bool is_bbp = ending != NULL && strcasecmp(ending, ".stl") == 0;
+  return file->options->format == STATIONS_AUTO && is_bbp ? STATIONS_BBP : file->options->format;
+}
+
+status station_table_read(station_reading *file) {
+  table_reader r = {.file = file, .options = file->options, .format = format_of(file)};
   char *text = NULL;
-  status st = text_load(path, STATIONS_MAX_MIB, &text, err);
+  status st = text_load(file->path, STATIONS_MAX_MIB, &text, file->err);
+  if (st != OK) return st;
+  r.separator = table_separator(text);
   for (char *rest = text; st == OK && rest != NULL;) {
     r.line++;
     st = read_line(&r, strsep(&rest, "\n"));
   }
   free(text);
   if (st != OK) return st;
-  if (!r.started) return fail_at(err, BAD_INPUT, path, 0, "has no receivers; write a row of name, x, y, z for each");
+  if (r.rows == 0) return refuse_line(&r, 0, "has no receivers; write a row of name, x, y, z for each");
   warn_of_guesses(&r);
-  return finish(&r);
+  settle_degrees(&r);
+  file->is_inventory = has(&r, COLUMN_NETWORK) || has(&r, COLUMN_CHANNEL) || has(&r, COLUMN_START);
+  file->qualifies = r.format == STATIONS_SPECFEM;
+  return OK;
 }

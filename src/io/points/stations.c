@@ -43,22 +43,36 @@ status stations_add(stations *list, const char *name, const double position[3], 
   *s = (station){.name = strdup(name), .network = "", .index = list->count, .origin = origin, .line = line};
   if (s->name == NULL) return fail_memory(err);
   s->code = s->name;
-  s->longitude = s->latitude = s->elevation = s->burial = NAN;
+  s->longitude = s->latitude = s->elevation = s->burial = s->surveyed = NAN;
+  s->epoch = (channel_epoch){.start = -INFINITY, .end = INFINITY};
   for (int d = 0; d < 3; d++) s->position[d] = s->given.at[d] = position[d];
   list->count++;
   return OK;
 }
 
-status station_join_network(station *s, const char *network, bool qualified, error *err) {
-  if (network[0] == '\0') return OK;
-  char *block = NULL; /* The network and a dot, if they are in the name; the code; a zero; and the network. */
-  if (asprintf(&block, "%s%s%s%c%s", qualified ? network : "", qualified ? "." : "", s->code, '\0', network) < 0)
-    return fail_memory(err);
-  s->code = block + (qualified ? strlen(network) + 1 : 0);
-  s->network = block + strlen(block) + 1;
+/* Takes over a block of the name, the code and the network, each with its zero. */
+static status rename_station(station *s, char *block, error *err) {
   free(s->name);
   s->name = block;
+  s->code = s->name + strlen(s->name) + 1;
+  s->network = s->code + strlen(s->code) + 1;
   return check_name(block, s->origin, s->line, err);
+}
+
+status station_join_network(station *s, const char *network, bool qualified, error *err) {
+  if (network[0] == '\0') return OK;
+  char *block = NULL;
+  const int length = asprintf(&block, "%s%s%s%c%s%c%s", qualified ? network : "", qualified ? "." : "", s->name, '\0',
+                              s->code, '\0', network);
+  return length >= 0 ? rename_station(s, block, err) : fail_memory(err);
+}
+
+status station_add_label(station *s, const char *label, error *err) {
+  if (label[0] == '\0') return OK;
+  char *block = NULL;
+  const int length = asprintf(&block, "%s.%s%c%s%s%s%c%s", s->name, label, '\0', s->code, s->shares_code ? "" : ".",
+                              s->shares_code ? "" : label, '\0', s->network);
+  return length >= 0 ? rename_station(s, block, err) : fail_memory(err);
 }
 
 static int by_name_then_line(const void *a, const void *b) {
@@ -82,6 +96,19 @@ status stations_check_distinct(const stations *list, error *err) {
   }
   free(sorted);
   return st;
+}
+
+void stations_keep(stations *list, int64_t first, const bool *kept) {
+  int64_t count = first;
+  for (int64_t i = first; i < list->count; i++) {
+    if (kept[i - first]) {
+      list->items[i].index = count;
+      list->items[count++] = list->items[i];
+    } else {
+      free(list->items[i].name);
+    }
+  }
+  list->count = count;
 }
 
 void stations_free(stations *list) {

@@ -55,13 +55,24 @@ static void print_numbers(FILE *file, const double *values, int count, char last
 
 static void print_stations(FILE *file, const void *context) {
   const comm_parcel *all = context;
-  fputs("name,x,y,z,medium,longitude,latitude\n", file);
+  fputs("name,x,y,z,medium,longitude,latitude,shift,knetwk,kstnm,khole\n", file);
   for (const station_row *s = all->items, *end = s + all->count; s < end; s++) {
     csv_print_name(file, s->name);
     fputc(',', file);
     print_numbers(file, s->position, 3, ',');
     fputs(s->in_fluid ? "fluid," : "solid,", file);
-    print_numbers(file, (double[]){s->longitude, s->latitude}, 2, '\n');
+    print_numbers(file, (double[]){s->longitude, s->latitude, round(1e6 * s->shift) / 1e6 + 0.0}, 3, ',');
+    fprintf(file, "%s,%s,%s\n", s->id.network, s->id.station, s->id.location);
+  }
+}
+
+static void print_skipped(FILE *file, const void *context) {
+  const stations *skipped = context;
+  fputs("name,x,y,longitude,latitude\n", file);
+  for (const station *s = skipped->items, *end = s + skipped->count; s < end; s++) {
+    csv_print_name(file, s->name);
+    fputc(',', file);
+    print_numbers(file, (double[]){s->position[0], s->position[1], s->longitude, s->latitude}, 4, '\n');
   }
 }
 
@@ -93,6 +104,8 @@ status as_run_write(const char *directory, const node *config, const model *m, e
   if (st == OK) st = gather_sources(m, &sources, err);
   if (st == OK) st = comm_agree(ranks, comm_rank(ranks) == 0 ? start_folder(directory, config, err) : OK, err);
   if (st == OK) st = output_replace(ranks, directory, OUTPUT_STATIONS, print_stations, &receivers, err);
+  if (st == OK && m->points.skipped.count > 0)
+    st = output_replace(ranks, directory, OUTPUT_SKIPPED, print_skipped, &m->points.skipped, err);
   if (st == OK) st = output_replace(ranks, directory, OUTPUT_SOURCES, print_sources, &sources, err);
   comm_parcel_free(&receivers);
   comm_parcel_free(&sources);

@@ -12,8 +12,14 @@ static bool needs_apostrophe(const char *name) {
   return strchr("=+-@'", name[0]) != NULL && !text_number(name, &(double){0});
 }
 
+/* Also where a table of receivers would take a part for a comment, for padding or for a quote. */
+static bool needs_quotes(const char *name) {
+  const bool is_padded = name[0] == ' ' || name[strlen(name) - 1] == ' ';
+  return strpbrk(name, ",\"#'") != NULL || name[0] == '%' || is_padded;
+}
+
 void csv_print_name(FILE *file, const char *name) {
-  const char *quote = strpbrk(name, ",\"") != NULL ? "\"" : "";
+  const char *quote = needs_quotes(name) ? "\"" : "";
   fprintf(file, "%s%s", quote, needs_apostrophe(name) ? "'" : "");
   for (const char *c = name; *c != '\0'; c++) {
     if (*c == '"') fputc('"', file);

@@ -12,6 +12,8 @@ typedef struct station_row {
   double position[3], longitude, latitude;
   bool in_fluid;
   char name[MAX_STATION_NAME + 1];
+  double shift;
+  station_id id;
 } station_row;
 
 /* A station_row for each station. */

@@ -30,6 +30,7 @@ enum { OUTPUT_FORMAT_VERSION = 1 };
 #define OUTPUT_CONFIG OUTPUT_AS_RUN "/config.yaml"
 #define OUTPUT_RUN OUTPUT_AS_RUN "/run.json"
 #define OUTPUT_STATIONS OUTPUT_AS_RUN "/stations.csv"
+#define OUTPUT_SKIPPED OUTPUT_AS_RUN "/skipped.csv"
 #define OUTPUT_SOURCES OUTPUT_AS_RUN "/sources.csv"
 #define OUTPUT_FILES OUTPUT_AS_RUN "/files.csv"
 

@@ -15,22 +15,6 @@ static void set_word(sac_header *h, int place, const char *word) {
   for (int i = 0; i < SAC_WORD; i++) h->text[place + i] = (char)(*word != '\0' ? *word++ : ' ');
 }
 
-/* A long name keeps the numbers at its end, which tell the receivers of a line or a grid apart. */
-static void set_station(sac_header *h, const char *code) {
-  set_word(h, SAC_KSTNM, code);
-  const char *c = code + strlen(code);
-  if (c - code <= SAC_WORD) return;
-  char digits[SAC_WORD];
-  int first = SAC_WORD;
-  for (; c > code && first > 0 && strchr("0123456789_", c[-1]) != NULL; c--) {
-    if (c[-1] != '_') digits[--first] = c[-1];
-  }
-  if (first == SAC_WORD) return;
-  const int kept = min_int((int)(c - code), first);
-  memset(h->text + SAC_KSTNM + kept, ' ', (size_t)(SAC_WORD - kept));
-  memcpy(h->text + SAC_KSTNM + kept, digits + first, (size_t)(SAC_WORD - first));
-}
-
 static sac_header unset_header(void) {
   sac_header h = {0};
   for (int i = 0; i < COUNT_OF(h.real); i++) h.real[i] = SAC_UNSET;
@@ -118,8 +102,9 @@ sac_header sac_header_of(const model *m, const station *s, int column, const sac
   h.whole[SAC_IFTYPE] = SAC_ITIME;
   h.whole[SAC_IDEP] = SAC_IUNKN; /* SAC's own kinds are in nanometres. */
   h.whole[SAC_LEVEN] = h.whole[SAC_LOVROK] = true;
-  set_station(&h, s->code);
-  if (s->network[0] != '\0') set_word(&h, SAC_KNETWK, s->network);
+  set_word(&h, SAC_KSTNM, s->id.station);
+  if (s->id.network[0] != '\0') set_word(&h, SAC_KNETWK, s->id.network);
+  if (s->id.location[0] != '\0') set_word(&h, SAC_KHOLE, s->id.location);
   set_word(&h, SAC_KINST, "seissolc");
   set_times(&h, m, samples->count);
   set_places(&h, m, s);

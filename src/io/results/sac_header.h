@@ -14,7 +14,7 @@ enum { SAC_IFTYPE = 15, SAC_IDEP, SAC_IZTYPE, SAC_IMAGTYP = 25, SAC_LEVEN = 35, 
 
 /* and in `text`, whose words have SAC_WORD bytes; */
 enum { SAC_KSTNM = 0, SAC_KEVNM = 8, SAC_KUSER0 = 136, SAC_KUSER1 = 144, SAC_KCMPNM = 160, SAC_KNETWK = 168 };
-enum { SAC_KINST = 184, SAC_WORD = 8 };
+enum { SAC_KHOLE = 24, SAC_KINST = 184, SAC_WORD = 8 };
 
 /* and for their values. */
 enum { SAC_ITIME = 1, SAC_IUNKN = 5, SAC_IDISP, SAC_IVEL, SAC_IACC, SAC_IB = 9, SAC_IO = 11, SAC_IMW = 55 };

@@ -1,0 +1,77 @@
+/* What all formats of stations share: where a row puts its sensor, and what it is called. */
+#include "points/station_formats.h"
+
+#include "text/text.h"
+#include "text/utc.h"
+#include "text/xml.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A date alone means its start. */
+static double moment_of(const char *text, double absent) {
+  char whole[64] = "";
+  text_append(whole, sizeof whole, "%s%s", text, strlen(text) == strlen("2000-01-01") ? "T00:00:00" : "");
+  double moment = 0;
+  return utc_of_text(whole, &moment) ? moment : absent;
+}
+
+static channel_epoch epoch_of(const station_entry *entry) {
+  channel_epoch epoch = {.start = moment_of(entry->start, -INFINITY), .end = moment_of(entry->end, INFINITY)};
+  if (strcmp(entry->location, "--") != 0) text_append(epoch.location, sizeof epoch.location, "%s", entry->location);
+  text_append(epoch.channel, sizeof epoch.channel, "%s", entry->channel);
+  return epoch;
+}
+
+/* A channel's elevation is its sensor's, and any other is the ground's. A hydrophone may float, so its elevation counts
+ * before its depth. A channel on a pier or a roof is put on the ground. */
+static void set_level(const station_options *options, const station_entry *entry, station *s) {
+  const char *channel = s->epoch.channel;
+  const bool is_channel = channel[0] != '\0' && !options->elevation_is_z;
+  s->wants_fluid = is_channel && channel_measures_pressure(channel);
+  const bool floats = s->wants_fluid && channel[2] == 'H' && !isnan(entry->elevation);
+  const double depth = isnan(entry->depth) ? 0 : entry->depth;
+  s->surveyed = is_channel ? entry->elevation : entry->elevation - depth;
+  if (!isnan(entry->z)) {
+    s->given.at[2] = options->z_down ? 0 - entry->z : entry->z; /* Never -0. */
+  } else if (floats || (isnan(entry->depth) && !isnan(entry->elevation))) {
+    s->given.at[2] = entry->elevation;
+  } else {
+    s->given.at[2] = is_channel ? fmax(depth, 0) : depth;
+    s->given.below_ground = true;
+  }
+  s->position[2] = s->given.at[2];
+}
+
+status station_add_entry(station_reading *r, const station_entry *entry) {
+  char name[2 * MAX_STATION_NAME] = "";
+  text_append(name, sizeof name, "%s%s", r->options->prefix != NULL ? r->options->prefix : "", entry->name);
+  const status st =
+      stations_add(r->list, name, (double[]){entry->at[0], entry->at[1], 0}, r->path, entry->line, r->err);
+  if (st != OK) return st;
+  station *s = &r->list->items[r->list->count - 1];
+  s->given.in_degrees = true;
+  s->epoch = epoch_of(entry);
+  set_level(r->options, entry, s);
+  return station_join_network(s, entry->network, false, r->err);
+}
+
+/* Names get their networks if two are equal without them. */
+static status qualify_names(station_reading *r) {
+  const stations own = {.count = r->list->count - r->first, .items = r->list->items + r->first};
+  status st = r->qualifies ? BAD_INPUT : stations_check_distinct(&own, r->err);
+  if (st != BAD_INPUT) return st;
+  st = OK;
+  for (station *s = own.items; s < own.items + own.count && st == OK; s++)
+    st = station_join_network(s, s->network, true, r->err);
+  return st;
+}
+
+status stations_read(stations *list, const char *path, const station_options *options, warnings *notes, error *err) {
+  station_reading r = {path, options, list, .first = list->count, .notes = notes, .err = err};
+  const bool is_xml = options->format == STATIONS_AUTO ? xml_is_file(path) : options->format == STATIONS_XML;
+  status st = is_xml ? station_xml_read(&r) : station_table_read(&r);
+  if (st != OK || !r.is_inventory) return st;
+  st = station_merge_epochs(&r);
+  return st == OK ? qualify_names(&r) : st;
+}
