@@ -94,6 +94,8 @@ void describe_model(FILE *stream, const model *m) {
   char line[400];
   model_describe_sources(m, line, sizeof line);
   if (line[0] != '\0') fprintf(stream, "sources    %s\n", line);
+  for (int i = 0; i < m->points.mechanisms.count; i++)
+    fprintf(stream, "           %s\n", m->points.mechanisms.lines[i]);
   model_describe_snaps(m, line, sizeof line);
   if (line[0] != '\0') fprintf(stream, "receivers  %s\n", line);
   char names[4000];

@@ -1,7 +1,7 @@
 /* Other people's files, against the figures in the README beside them. */
 #include "loaded.h"
 
-#include "points/cmt.h"
+#include "points/events.h"
 #include "points/srf.h"
 
 #include <unistd.h>
@@ -69,7 +69,7 @@ Test(samples, cmtsolutions) {
                 0.3114,
                 {6.6e14, -6.4e14, -2e13, -1.88e15, 9e14, -2e13}}};
   for (int i = 0; i < COUNT_OF(cases); i++) {
-    cmt list;
+    event_list list;
     error err;
     cr_assert_eq(cmt_read(formatted(FOLDER "CMTSOLUTION_%s", cases[i].name), &list, &(warnings){0}, &err), OK, "%s",
                  err.message);
@@ -77,13 +77,13 @@ Test(samples, cmtsolutions) {
     double sum = 0;
     for (int k = 0; k < list.count; k++) sum += scalar_moment(list.events[k].moment);
     expect_digits(sum, cases[i].sum);
-    const cmt_event *e = list.events;
+    const point_event *e = list.events;
     cr_expect(e->longitude == cases[i].longitude && e->latitude == cases[i].latitude && !isnan(e->origin_time));
     cr_expect(e->shift == cases[i].shift && e->half_duration == cases[i].half);
     for (int k = 0; k < 6; k++) expect_digits(e->moment[k], cases[i].moment[k]);
     load_file(formatted("CMTSOLUTION_%s", cases[i].name), e->longitude, e->latitude, "event: 1", cases[i].warning);
     expect_digits(loaded.points.event.depth, cases[i].depth);
-    cmt_free(&list);
+    events_free(&list);
   }
 }
 
@@ -97,7 +97,7 @@ Test(samples, srf_files) {
       {"m5.5.srf", "", 729, 91, 8.42311e6, 8.42311e6, 1.99527e17, -122.22, 37.84, 9.4834},
       {"northridge.srf", "scaled to its SLIP", 500, 26, 3.67474e8, 4.74e6, 3.67474e8 * 32e9, -118.5, 34.3, 7.4786}};
   for (int i = 0; i < COUNT_OF(cases); i++) {
-    srf fault;
+    finite_fault fault;
     warnings notes = {0};
     error err;
     cr_assert_eq(srf_read(formatted(FOLDER "%s", cases[i].name), &fault, &notes, &err), OK, "%s", err.message);
@@ -110,7 +110,7 @@ Test(samples, srf_files) {
     cr_expect(fault.count == cases[i].count && empty == cases[i].empty && last == cases[i].last_start);
     expect_digits(fault.potency, cases[i].potency);
     expect_digits(fault.sampled_potency, cases[i].sampled);
-    srf_free(&fault);
+    fault_free(&fault);
     load_file(cases[i].name, cases[i].longitude, cases[i].latitude, "", cases[i].warning);
     expect_digits(loaded.points.event.moment, cases[i].moment);
   }

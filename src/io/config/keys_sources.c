@@ -1,12 +1,14 @@
 /* The key `sources`. */
-#include "config/keys_points.h"
+#include "config/keys_sources.h"
 
+#include "config/keys_points.h"
 #include "solver/time_function.h"
 
 static const key_range strengths = {-1e30, 1e30, false}, moments = {0, 1e30, true}, magnitudes = {-15, 11, false};
 static const key_range angles = {-360, 360, false}, dips = {0, 90, false}, times = {-1e9, 1e9, false};
 static const key_range widths = {1e-12, 1e9, false}, frequencies = {1e-9, 1e12, false};
 static const key_range filter_orders = {2, LOW_PASS_MAX_ORDER, false};
+static const key_range rupture_speeds = {10, 1e9, false}, rise_times = {1e-5, 1e6, false};
 
 #define COMPONENT(name) NUMBER(name, strengths, "a moment in N m"), .fallback = "0"
 static const config_key tensor_keys[] = {{COMPONENT("xx")},
@@ -43,7 +45,7 @@ static const config_key yoffe_keys[] = {
 
 static const config_key sample = {NUMBER("", strengths, "a value of the function")};
 static const config_key sampled_keys[] = {
-    {TEXT("file", "the path of a table of times in s and values, or with interval of values alone")},
+    {TEXT("file", "the path of a table of times in s and values, or of values alone with their interval")},
     {LIST("values", sample, "the values, in place of a file")},
     {NUMBER("interval", widths, "the time between values in s"), .mistaken = "dt"},
     {NUMBER("start", times, "a time in s that is added to those of the samples"), .fallback = "0"},
@@ -74,7 +76,9 @@ static const config_key time_function_keys[] = {
     {0}};
 
 static const config_key force_component = {NUMBER("", strengths, "an impulse in N s")};
-static const key_choice datums[] = {{"ground", true}, {"zero", false}, {0}};
+static const key_choice datums[] = {
+    {"ground", DATUM_GROUND}, {"mean_ground", DATUM_MEAN_GROUND}, {"zero", DATUM_ZERO}, {0}};
+static const key_choice conventions[] = {{"gcmt", CONVENTION_GCMT}, {"usgs", CONVENTION_USGS}, {0}};
 static const key_choice shapes[] = {{"gaussian", TIME_GAUSSIAN}, {"triangle", TIME_TRIANGLE}, {0}};
 
 static const config_key source_keys[] = {
@@ -94,11 +98,20 @@ static const config_key source_keys[] = {
      .mistaken = "stf"},
     {NUMBER("delay", times, "a delay of the source, and of its origin time, in s")},
     {TEXT("origin_time", "the moment in UTC from which the source's times count, as 2018-07-16T17:26:02.9")},
-    {TEXT("file", "the path of an SRF file or a CMTSOLUTION")},
+    {TEXT("file", "the path of a CMTSOLUTION, FORCESOLUTION, NDK, QuakeML, SRF, FSP or USGS .param file")},
     {COORDINATES("the file's longitudes and latitudes")},
-    {CHOICE("depth_below", datums, "what the file's depths count from: the ground, which is the default, or z = 0")},
-    {TEXT("event", "the name, or the number from 1, of the one event to take from a CMTSOLUTION")},
-    {CHOICE("shape", shapes, "the shape of a CMTSOLUTION's moment rate; the default is SPECFEM's Gaussian")},
-    {NUMBER("least_half_duration", widths, "the half duration in s to which a CMTSOLUTION's shorter ones are raised")},
+    {CHOICE("depth_below", datums,
+            "what the file's depths count from; the default is mean_ground for a finite fault, zero for QuakeML, and "
+            "else ground")},
+    {CHOICE("depth_is_z", switches, "whether the file's depths are z in m, as with SPECFEM's USE_SOURCES_RECEIVERS_Z")},
+    {TEXT("event", "the name, the origin time or the number from 1 of the event to take from a catalogue, or all")},
+    {CHOICE("convention", conventions,
+            "gcmt for a usual CMTSOLUTION, or usgs for a finite fault's with tensors in north, east and down"),
+     .mistaken = "axes"},
+    {CHOICE("shape", shapes, "the shape of an event's moment rate; the default is SPECFEM's Gaussian")},
+    {NUMBER("least_half_duration", widths, "the half duration in s to which the events' shorter ones are raised")},
+    {NUMBER("rupture_speed", rupture_speeds,
+            "the rupture's speed in m/s, for subfaults of an FSP file that have no TRUP")},
+    {NUMBER("rise_time", rise_times, "the time in s for which subfaults slip if their rows do not say")},
     {0}};
 const config_key source_key = {MAP("", source_keys, "a point source, or a file of them")};

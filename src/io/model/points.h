@@ -30,6 +30,13 @@ typedef struct model_event {
   double (*shown)[3];               /* All their positions, or an even choice of at most MODEL_MAX_SHOWN. */
 } model_event;
 
+/* A few lines that say how the sources radiate, so that a misread one shows. */
+enum { MODEL_MECHANISM_LINES = 10 };
+typedef struct model_mechanisms {
+  int count;
+  char lines[MODEL_MECHANISM_LINES][256];
+} model_mechanisms;
+
 /* The receivers of all ranks that were snapped on to the ground. */
 typedef struct model_snaps {
   int64_t count;
@@ -52,6 +59,7 @@ typedef struct model_points {
   double band;                /* The highest frequency of any pulse, or 0 if there is none. */
   double echo_time;           /* From which t on an absorbing face can be heard at a receiver, or NAN. */
   model_event event;
+  model_mechanisms mechanisms;
 
   /* The problem's sources: those that stay points, and this rank's cells' shares of those that are spread. */
   point_source *pieces;

@@ -2,6 +2,8 @@
 #include "model/points_draft.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
+#include "base/vector.h"
 #include "solver/material.h"
 #include "text/utc.h"
 
@@ -9,6 +11,13 @@
 #include <stdlib.h>
 
 static const double NOTABLE_SHEAR = 1e-6; /* The share of a tensor that may be shear in a fluid. */
+
+/* An impulse radiates about as a moment does that is this speed, in m/s, times as large. */
+static const double LEVER = 3000;
+
+double sources_strength(const double moment[STRESSES], const double force[3]) {
+  return scalar_moment(moment) + LEVER * vector_length(force);
+}
 
 /* A source that is given by its height is meant to be above the ground, unless it is one that a fluid cannot take. */
 static bool prefers_fluid(const source_list *l, const source_item *item) {
@@ -29,8 +38,7 @@ status sources_add_point(source_list *l, const source_item *item, given_place gi
 
 status sources_add_file_point(source_list *l, const source_item *item, double longitude, double latitude, double depth,
                               double strength) {
-  const node *datum = node_find(item->keys, "depth_below");
-  const bool below_ground = datum == NULL || datum->choice;
+  const bool below_ground = item->datum != DATUM_ZERO;
   const given_place given = {{longitude, latitude, below_ground ? depth : 0 - depth}, true, below_ground};
   return sources_add_point(l, item, given, strength);
 }
@@ -64,40 +72,48 @@ static status choose_kind(source_list *l, source_item *item) {
   const node *file = node_find(item->keys, "file");
   item->kind = &source_in_config;
   if (file == NULL) return OK;
-  words text = {0};
   status st = model_input(l->m, file, &item->path, l->err);
-  if (st == OK) st = words_open(item->path, SRF_MAX_GIB, &text, l->err);
-  if (st == OK) item->kind = srf_is_one(&text) ? &source_in_srf : &source_in_cmt;
-  words_close(&text);
+  if (st == OK) st = source_format_of(item->path, &item->format, l->err);
+  item->kind = item->format >= FORMAT_SRF ? &source_in_fault : &source_in_events;
   return st;
 }
 
 /* The table of keys has those of all kinds of item. */
 static status check_keys(const source_item *item, error *err) {
-  enum { CONFIG = 1, CMT = 2, SRF = 4 };
+  enum {
+    CONFIG = 1 << FORMAT_NONE,
+    CMT = 1 << FORMAT_CMT,
+    FORCES = 1 << FORMAT_FORCES,
+    SRF = 1 << FORMAT_SRF,
+    FSP = 1 << FORMAT_FSP,
+    PARAM = 1 << FORMAT_PARAM,
+    TENSORS = CMT | 1 << FORMAT_NDK | 1 << FORMAT_QUAKEML,
+    FILES = TENSORS | FORCES | SRF | FSP | PARAM
+  };
   static const struct {
     const char *key;
     int kinds;
-  } uses[] = {{"side", CONFIG | CMT | SRF},
-              {"time_function", CONFIG | CMT | SRF},
-              {"delay", CONFIG | CMT | SRF},
-              {"origin_time", CONFIG | SRF},
-              {"file", CMT | SRF},
-              {"coordinates", CMT | SRF},
-              {"depth_below", CMT | SRF},
-              {"event", CMT},
-              {"shape", CMT},
-              {"least_half_duration", CMT}};
-  const int kind = item->kind == &source_in_config ? CONFIG : item->kind == &source_in_cmt ? CMT : SRF;
+  } uses[] = {{"side", CONFIG | FILES},
+              {"time_function", CONFIG | FILES},
+              {"delay", CONFIG | FILES},
+              {"origin_time", CONFIG | FORCES | SRF | FSP | PARAM},
+              {"file", FILES},
+              {"coordinates", FILES},
+              {"depth_below", FILES},
+              {"depth_is_z", CMT | FORCES},
+              {"event", TENSORS | FORCES},
+              {"shape", TENSORS},
+              {"least_half_duration", TENSORS | FORCES},
+              {"convention", CMT},
+              {"rupture_speed", FSP},
+              {"rise_time", FSP | PARAM}};
+  const int kind = 1 << item->format;
   for (const node *n = item->keys->first; n != NULL; n = n->next) {
     int kinds = CONFIG;
-    for (size_t i = 0; i < sizeof uses / sizeof *uses; i++)
+    for (int i = 0; i < COUNT_OF(uses); i++)
       if (n == node_find(item->keys, uses[i].key)) kinds = uses[i].kinds;
     if (kinds & kind) continue;
-    return refuse(err, n, "does not apply to %s; remove it",
-                  kind == CONFIG ? "a source without a 'file'"
-                  : kind == CMT  ? "a CMTSOLUTION"
-                                 : "an SRF file");
+    return refuse(err, n, "does not apply to %s; remove it", source_format_name(item->format));
   }
   const node *pulse = sources_find_pulse(item->keys);
   if (kind == CONFIG || pulse == NULL) return OK;
@@ -136,14 +152,16 @@ status sources_read(const node *config, source_list *l) {
 }
 
 status sources_locate(const model_finder *finder, source_list *l) {
-  const status st = model_locate(l->m, finder, l->points, l->point_count, l->err);
+  status st = model_locate(l->m, finder, l->points, l->point_count, l->err);
+  for (source_item *item = l->items; item < l->items + l->item_count && st == OK; item++)
+    if (item->datum == DATUM_MEAN_GROUND) st = sources_keep_plane(finder, l, item);
   return st == OK && l->m->problem.sources_on_time ? sources_spread(finder, l) : st;
 }
 
 void sources_list_free(source_list *l) {
   for (int64_t i = 0; i < l->item_count; i++) {
-    srf_free(&l->items[i].fault);
-    cmt_free(&l->items[i].events);
+    fault_free(&l->items[i].fault);
+    events_free(&l->items[i].events);
     free(l->items[i].table);
   }
   free(l->items);

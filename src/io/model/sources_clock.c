@@ -171,7 +171,7 @@ static status warn_of_overruns(source_list *l) {
   if (st == OK) comm_reduce_reals(ranks, COMM_MAX, overruns, l->item_count);
   if (st == OK) comm_reduce_reals(ranks, COMM_SUM, (double *)sums, 2 * l->item_count);
   for (int64_t i = 0; i < l->item_count && st == OK; i++)
-    if (overruns[i] > 0) warn_of_overrun(l, &l->items[i], overruns[i], sums[i]);
+    if (overruns[i] > 0 && !l->items[i].is_endless) warn_of_overrun(l, &l->items[i], overruns[i], sums[i]);
   free(overruns);
   free(sums);
   return st;

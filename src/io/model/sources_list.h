@@ -3,16 +3,23 @@
  * last all are put on one clock. */
 #pragma once
 
+#include "config/keys_sources.h"
 #include "model/points_locate.h"
-#include "points/cmt.h"
-#include "points/srf.h"
+#include "points/events.h"
+#include "points/fault.h"
+#include "points/source_format.h"
 
 typedef struct source_item {
   const node *keys;
   const struct source_kind *kind;
   const char *path; /* Of a file. */
-  srf fault;
-  cmt events;
+  source_format format;
+  finite_fault fault;
+  event_list events;
+  depth_datum datum;
+  bool is_levelled;      /* Under terrain its depths count from one z, */
+  double level, lowered; /* which was lowered by so much to cover it. */
+  bool is_endless;       /* It has a force that goes on after end_time. */
   int64_t first_point, point_count;
   int64_t first_own, own_count;     /* Among this rank's point sources, */
   int64_t first_piece, piece_count; /* and among its pieces. */
@@ -75,7 +82,10 @@ typedef struct source_kind {
   status (*make)(source_list *l, source_item *item);
 } source_kind;
 
-extern const source_kind source_in_config, source_in_cmt, source_in_srf;
+extern const source_kind source_in_config, source_in_events, source_in_fault;
+
+/* About the moment that radiates as much. */
+double sources_strength(const double moment[STRESSES], const double force[3]);
 
 status sources_add_point(source_list *l, const source_item *item, given_place given, double strength);
 
@@ -83,6 +93,22 @@ status sources_add_point(source_list *l, const source_item *item, given_place gi
 status sources_add_file_point(source_list *l, const source_item *item, double longitude, double latitude, double depth,
                               double strength);
 void sources_settle_coordinates(source_list *l, const source_item *item);
+
+/* The first sets what a file's depths count from, before its points are added. The second is collective, and moves
+ * them once they are located. */
+void sources_set_datum(const source_list *l, source_item *item, depth_datum usual);
+status sources_keep_plane(const model_finder *finder, source_list *l, source_item *item);
+
+/* These take the keys `event` and `convention`. The second refuses a catalogue. */
+bool sources_takes_all_events(const source_item *item);
+status sources_choose_events(source_list *l, source_item *item);
+void sources_apply_convention(source_list *l, source_item *item);
+
+/* The pulse of an event with this half duration, and a table for the caller to free if it needs one. For such a pulse
+ * the first gives a formula with about the same band. */
+time_function sources_event_shape(const source_item *item, const point_event *e, double half);
+status sources_event_pulse(source_list *l, source_item *item, const point_event *e, double half, time_function *out,
+                           time_table **table);
 
 /* Whether this rank needs the point's sources, and the material of its cell if so. */
 const material *sources_rock_of(const source_list *l, const model_point *point);
@@ -132,3 +158,7 @@ void sources_list_free(source_list *l);
 /* Collective. The first sets the clock's lead, and the problem's end_time. */
 status sources_set_clock(source_list *l);
 status sources_sum_up(source_list *l);
+void sources_list_mechanisms(const source_list *l);
+
+/* The area of a pulse, or the most that is ever released by one that `cancels`. */
+double sources_amount(const time_function *f, bool *cancels);

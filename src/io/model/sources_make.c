@@ -108,7 +108,7 @@ static double frequency_at(const model *m, local_index cell) {
   return m->meshing.frequency > 0 ? fmin(own, m->meshing.frequency) : own;
 }
 
-/* Collective. What the cells of a CMTSOLUTION's steps resolve. */
+/* Collective. What the cells of the steps in a file of events resolve. */
 static void measure_steps(const source_list *l, source_item *item) {
   item->resolved = INFINITY;
   for (int64_t i = 0; i < item->events.count; i++) {
@@ -155,8 +155,8 @@ static status make_room(source_list *l) {
     for (int64_t i = 0; i < item->point_count; i++) {
       const model_point *point = &l->points[item->first_point + i];
       const spread_point *spread = sources_spread_of(l, point);
-      int sources = item->kind != &source_in_srf;
-      for (int k = 0; k < SLIP_DIRECTIONS && item->kind == &source_in_srf; k++)
+      int sources = item->kind != &source_in_fault;
+      for (int k = 0; k < SLIP_DIRECTIONS && item->kind == &source_in_fault; k++)
         sources += item->fault.points[i].slips[k].slip != 0;
       room += point->is_own ? sources : 0;
       pieces += sources * (spread != NULL ? spread->share_count : point->is_own);
@@ -181,7 +181,7 @@ status sources_make(source_list *l) {
   if (st == OK) st = find_ties(l);
   if (st != OK) return st;
   for (int64_t i = 0; i < l->item_count; i++)
-    if (l->items[i].kind == &source_in_cmt) measure_steps(l, &l->items[i]);
+    if (l->items[i].kind == &source_in_events) measure_steps(l, &l->items[i]);
   sources_warn_of_corners(l);
   st = make_room(l);
   for (int64_t i = 0; i < l->item_count && st == OK; i++) {

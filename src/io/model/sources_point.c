@@ -1,12 +1,7 @@
 /* A point source that is written out in the config. */
 #include "model/sources_list.h"
 
-#include "base/vector.h"
-
 enum { MOST_TIES_NAMED = 3 }; /* More would crowd out the warnings about lost moment. */
-
-/* An impulse radiates about as a moment does that is this speed, in m/s, times as large. */
-static const double LEVER = 3000;
 
 static status read_fault(const node *keys, point_source *out, error *err) {
   static const char *const angles[] = {"strike", "dip", "rake"};
@@ -53,7 +48,7 @@ static status read_point(source_list *l, source_item *item) {
   status st = model_read_place(item->keys, &given, l->err);
   if (st == OK) st = read_mechanism(item->keys, source, l->err);
   if (st == OK) st = sources_read_pulse(item->keys, l->m, &source->time_function, &item->table, l->err);
-  const double strength = scalar_moment(source->moment) + LEVER * vector_length(source->force);
+  const double strength = sources_strength(source->moment, source->force);
   return st == OK ? sources_add_point(l, item, given, strength) : st;
 }
 

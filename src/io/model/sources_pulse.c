@@ -27,22 +27,25 @@ const node *sources_find_pulse(const node *keys) {
 
 static status load_samples(const node *keys, model *m, time_samples *out, error *err) {
   const node *file = node_find(keys, "file"), *values = node_find(keys, "values");
-  const bool timed = node_find(keys, "interval") == NULL;
-  if ((file == NULL) == (values == NULL) || (values != NULL && (timed || values->count < 2)))
+  const double interval = config_number_or(keys, "interval", 0);
+  if ((file == NULL) == (values == NULL) || (values != NULL && (interval == 0 || values->count < 2)))
     return refuse(err, keys, "give either 'file', or two or more 'values' with their 'interval'");
   if (file != NULL) {
     const char *path = NULL;
-    const status st = model_input(m, file, &path, err);
-    return st == OK ? time_samples_read(path, timed, out, err) : st;
+    status st = model_input(m, file, &path, err);
+    if (st == OK) st = time_samples_read(path, interval, out, err);
+    if (st == OK && interval > 0 && m->defaults.finds_interval_in_samples) time_samples_drop_interval(out);
+    return st;
   }
-  *out = (time_samples){.count = values->count, .values = alloc_array(values->count, sizeof *out->values)};
+  *out = (time_samples){
+      .count = values->count, .values = alloc_array(values->count, sizeof *out->values), .interval = interval};
   if (out->values == NULL) return fail_memory(err);
   config_numbers(values, out->values);
   return OK;
 }
 
 static status tabulate(const node *keys, const time_samples *s, time_table **out, error *err) {
-  const double step = s->times == NULL ? config_number(keys, "interval") : 0;
+  const double step = s->interval;
   double area = 0, size = 0;
   for (int64_t i = 1; i < s->count; i++) {
     const double half = (s->times != NULL ? s->times[i] - s->times[i - 1] : step) / 2;

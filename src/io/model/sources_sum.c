@@ -16,15 +16,20 @@ static const double CANCELLED = 1e-3;
 
 static double force_of(const point_source *s) { return hypot(s->force[0], hypot(s->force[1], s->force[2])); }
 
+double sources_amount(const time_function *f, bool *cancels) {
+  const double area = time_function_released(f, INFINITY), peak = time_function_most_released(f);
+  *cancels = fabs(area) < CANCELLED * peak;
+  return *cancels ? peak : area;
+}
+
 /* Over the pulses that cancel, or over the others. */
 static void sum_pulses(const model *m, bool cancelling, double *moment, double *impulse) {
   const model_points *p = &m->points;
   const int64_t count = m->points.source_count;
   for (int64_t i = 0; i < count; i++) {
-    const time_function *f = &p->sources[i].time_function;
-    const double area = fabs(time_function_released(f, INFINITY)), peak = time_function_most_released(f);
-    const bool cancels = area < CANCELLED * peak;
-    const double amount = cancels != cancelling ? 0 : cancels ? peak : area;
+    bool cancels = false;
+    const double size = fabs(sources_amount(&p->sources[i].time_function, &cancels));
+    const double amount = cancels == cancelling ? size : 0;
     p->terms[i] = amount * p->weights[i];
     p->terms[count + i] = amount * force_of(&p->sources[i]);
   }
@@ -62,6 +67,7 @@ static void find_hypocenter(const source_list *l, model_event *event) {
 status sources_sum_up(source_list *l) {
   model_event *event = &l->m->points.event;
   sum_moments(l->m);
+  sources_list_mechanisms(l);
   find_hypocenter(l, event);
   event->place_count = l->point_count;
   event->shown_count = l->point_count < MODEL_MAX_SHOWN ? l->point_count : MODEL_MAX_SHOWN;

@@ -1,15 +1,16 @@
-/* An event is a line for its hypocentre, and then lines of "key: value" in any order. */
-#include "points/cmt.h"
+/* The CMTSOLUTION of the Global CMT project and SPECFEM, and SPECFEM's FORCESOLUTION. An event is a line for its
+ * hypocentre or its number, and then lines of "key: value" in any order. */
+#include "points/events.h"
 
-#include "base/alloc.h"
+#include "base/vector.h"
 #include "text/table.h"
 #include "text/text.h"
-#include "text/utc.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 typedef enum field {
   SHIFT,
@@ -23,92 +24,108 @@ typedef enum field {
   MRT,
   MRP,
   MTP,
+  PULSE,
+  FACTOR,
+  EAST,
+  NORTH,
+  UP,
   NAME,
   FIELDS
 } field;
 
-static const double DYNE_CM = 1e-7;
+enum { SPELLINGS = 4, LONGEST_KEY = 40, LONGEST_VALUE = 63 };
 
 /* Keys are matched by their letters alone, in any case. */
 static const struct {
-  const char *name, *letters[2];
+  const char *name, *letters[SPELLINGS];
   double least, most;
-} fields[FIELDS] = {{"time shift", {"timeshift", ""}, -1e9, 1e9},
-                    {"half duration", {"halfduration", "hdur"}, 0, 1e9},
-                    {"latitude", {"latitude", "latorutm"}, -1e9, 1e9},
-                    {"longitude", {"longitude", "longorutm"}, -1e9, 1e9},
-                    {"depth", {"depth", "depthkm"}, -100, 6400},
-                    {"Mrr", {"mrr", ""}, -1e37, 1e37},
-                    {"Mtt", {"mtt", ""}, -1e37, 1e37},
-                    {"Mpp", {"mpp", ""}, -1e37, 1e37},
-                    {"Mrt", {"mrt", "mtr"}, -1e37, 1e37},
-                    {"Mrp", {"mrp", "mpr"}, -1e37, 1e37},
-                    {"Mtp", {"mtp", "mpt"}, -1e37, 1e37},
-                    {"event name", {"eventname", ""}, 0, 0}};
+} fields[FIELDS] = {
+    {"time shift", {"timeshift"}, -1e9, 1e9},
+    {"half duration", {"halfduration", "hdur", "hdurorf0", "f0"}, 0, 1e9},
+    {"latitude", {"latitude", "latorutm"}, -1e9, 1e9},
+    {"longitude", {"longitude", "longorutm", "lonorutm"}, -1e9, 1e9},
+    {"depth", {"depth", "depthkm"}, -1e9, 1e9},
+    {"Mrr", {"mrr"}, -1e37, 1e37},
+    {"Mtt", {"mtt"}, -1e37, 1e37},
+    {"Mpp", {"mpp"}, -1e37, 1e37},
+    {"Mrt", {"mrt", "mtr"}, -1e37, 1e37},
+    {"Mrp", {"mrp", "mpr"}, -1e37, 1e37},
+    {"Mtp", {"mtp", "mpt"}, -1e37, 1e37},
+    {"source time function", {"sourcetimefunction"}, 0, EVENT_PULSES - 1},
+    {"factor force source", {"factorforcesource"}, -1e30, 1e30},
+    {"component dir vect source E", {"componentdirvectsourcee", "compdirvectsourcee"}, -1e30, 1e30},
+    {"component dir vect source N", {"componentdirvectsourcen", "compdirvectsourcen"}, -1e30, 1e30},
+    {"component dir vect source Z_UP", {"componentdirvectsourcezup", "compdirvectsourcezup"}, -1e30, 1e30},
+    {"event name", {"eventname"}, 0, 0}};
 
 typedef struct cmt_reader {
   const char *path;
   int64_t line;
-  cmt_event event; /* Its line is 0 until it has a key. */
+  bool has_forces;
+  point_event event; /* Its line is 0 until it has a key. */
   double values[FIELDS];
   bool seen[FIELDS];
+  bool has_frequency; /* The event has the key f0. */
   bool has_skipped;
-  cmt *out;
+  event_list *out;
   warnings *notes;
   error *err;
 } cmt_reader;
 
+static bool belongs(const cmt_reader *r, int f) { return f <= DEPTH || f == NAME || (f >= PULSE) == r->has_forces; }
+
 /* The field that a line gives, or FIELDS. */
-static field field_of(const char *line, const char **value) {
-  char letters[16] = "";
+static field field_of(const cmt_reader *r, const char *line, const char **value) {
+  char letters[LONGEST_KEY] = "";
   size_t length = 0;
   for (; *line != ':' && *line != '=' && *line != '\0' && length + 1 < sizeof letters; line++)
     if (isalnum((unsigned char)*line)) letters[length++] = (char)tolower((unsigned char)*line);
   if ((*line != ':' && *line != '=') || length == 0) return FIELDS;
   *value = line + 1 + strspn(line + 1, " \t");
-  int f = 0;
-  while (f < FIELDS && strcmp(letters, fields[f].letters[0]) != 0 && strcmp(letters, fields[f].letters[1]) != 0) f++;
-  return (field)f;
-}
-
-/* The first six numbers, of which the year may touch the catalogue's code. NAN if they are no date. */
-static double origin_time_of(const char *line) {
-  double numbers[6], time = NAN;
-  line += strcspn(line, "0123456789");
-  for (int i = 0; i < 6; i++) {
-    char *end = NULL;
-    numbers[i] = strtod(line, &end);
-    if (end == line) return NAN;
-    line = end + strspn(end, " \t,;-/:T");
+  for (int f = 0; f < FIELDS; f++) {
+    for (int i = 0; i < SPELLINGS && fields[f].letters[i] != NULL; i++)
+      if (belongs(r, f) && strcmp(letters, fields[f].letters[i]) == 0) return (field)f;
   }
-  if (numbers[0] < 100) numbers[0] += numbers[0] < 60 ? 2000 : 1900;
-  return utc_of_fields(numbers, &time) ? time : NAN;
+  return FIELDS;
 }
 
-static int missing_field(const cmt_reader *r) {
-  int f = 0;
-  while (f < NAME && r->seen[f]) f++;
-  return f;
+static status set_force(cmt_reader *r) {
+  point_event *e = &r->event;
+  const double *v = r->values, length = vector_length(v + EAST);
+  if (length == 0) return fail_at(r->err, BAD_INPUT, r->path, e->line, "this force has no direction; give it one");
+  for (int d = 0; d < 3; d++) e->force[d] = v[FACTOR] * (v[EAST + d] / length);
+  e->pulse = (event_pulse)v[PULSE];
+  if (e->pulse != v[PULSE])
+    return fail_at(r->err, BAD_INPUT, r->path, e->line, "this force's source time function is not a whole number");
+  const bool may_be_sudden = e->pulse == PULSE_GAUSSIAN || e->pulse == PULSE_STEP || e->pulse == PULSE_MESCHEDE;
+  if (v[HALF_DURATION] >= 1e-9 || (may_be_sudden && v[HALF_DURATION] == 0)) return OK;
+  return fail_at(r->err, BAD_INPUT, r->path, e->line, "this force's hdurorf0 is %g; give it a frequency or a duration",
+                 v[HALF_DURATION]);
 }
 
 static status finish_event(cmt_reader *r) {
-  cmt_event *e = &r->event;
-  if (missing_field(r) < NAME)
-    return fail_at(r->err, BAD_INPUT, r->path, e->line, "this event has no line '%s:'", fields[missing_field(r)].name);
-  const double *v = r->values, tensor[STRESSES] = {v[MPP], v[MTT], v[MRR], -v[MTP], -v[MRT], v[MRP]};
-  for (int k = 0; k < STRESSES; k++) e->moment[k] = tensor[k] * DYNE_CM;
+  point_event *e = &r->event;
+  if (r->has_frequency && !r->seen[PULSE]) { /* Older files have no choice of pulse. */
+    r->seen[PULSE] = true;
+    r->values[PULSE] = PULSE_RICKER;
+  }
+  for (int f = 0; f < NAME; f++) {
+    if (r->seen[f] || !belongs(r, f)) continue;
+    return fail_at(r->err, BAD_INPUT, r->path, e->line, "this event has no line '%s:'", fields[f].name);
+  }
+  const double *v = r->values;
   e->shift = v[SHIFT];
   e->half_duration = v[HALF_DURATION];
   e->longitude = v[LONGITUDE];
   e->latitude = v[LATITUDE];
   e->depth = 1000 * v[DEPTH];
-  cmt_event *events = alloc_grow(r->out->events, &r->out->capacity, r->out->count + 1, sizeof *events);
-  if (events == NULL) return fail_memory(r->err);
-  r->out->events = events;
-  events[r->out->count++] = *e;
-  *e = (cmt_event){.origin_time = NAN};
+  if (!r->has_forces) event_set_tensor(e, v + MRR, DYNE_CM);
+  status st = r->has_forces ? set_force(r) : OK;
+  if (st == OK) st = events_add(r->out, e, r->err);
+  *e = (point_event){.origin_time = NAN};
   memset(r->seen, 0, sizeof r->seen);
-  return OK;
+  r->has_frequency = false;
+  return st;
 }
 
 static status read_field(cmt_reader *r, field f, const char *value) {
@@ -116,13 +133,16 @@ static status read_field(cmt_reader *r, field f, const char *value) {
   r->seen[f] = true;
   size_t length = strcspn(value, "#!");
   while (length > 0 && isspace((unsigned char)value[length - 1])) length--;
-  char text[CMT_MAX_NAME + 1] = "";
-  text_append(f == NAME ? r->event.name : text, sizeof text, "%.*s", (int)length, value);
-  if (f == NAME) return OK;
+  if (f == NAME) {
+    text_append(r->event.name, sizeof r->event.name, "%.*s", (int)length, value);
+    return OK;
+  }
+  char text[LONGEST_VALUE + 1] = "";
+  text_append(text, sizeof text, "%.*s", (int)length, value);
   const table_number_kind kind = length < sizeof text ? table_number(text, &r->values[f]) : TABLE_TEXT;
   if (kind == TABLE_NUMBER && r->values[f] >= fields[f].least && r->values[f] <= fields[f].most) return OK;
-  return fail_at(r->err, BAD_INPUT, r->path, r->line, "found '%s' for %s; give a number like 1.5, from %g to %g%s",
-                 text, fields[f].name, fields[f].least, fields[f].most, f == DEPTH ? " km" : "");
+  return fail_at(r->err, BAD_INPUT, r->path, r->line, "found '%s' for %s; give a number like 1.5, from %g to %g", text,
+                 fields[f].name, fields[f].least, fields[f].most);
 }
 
 /* A line with many columns is a hypocentre's, even if it has no date. */
@@ -141,22 +161,28 @@ static void warn_of_skipped_line(cmt_reader *r, const char *line) {
 
 static status read_line(cmt_reader *r, const char *line) {
   line += strspn(line, " \t");
-  if (*line == '\0' || *line == '#') return OK;
+  if (*line == '\0' || *line == '#' || *line == '!') return OK;
   const char *value = NULL;
-  const field f = field_of(line, &value);
-  const double time = f == FIELDS ? origin_time_of(line) : NAN;
+  field f = field_of(r, line, &value);
+  if (f == FIELDS && r->has_forces && strncasecmp(line, "FORCE", 5) == 0 && strpbrk(line, "./") == NULL) {
+    f = NAME;
+    value = line + 5 + strspn(line + 5, " \t");
+  }
+  const double time = f == FIELDS && !r->has_forces ? event_time_in(line) : NAN;
   if (f == FIELDS && isnan(time) && r->event.line > 0) warn_of_skipped_line(r, line);
-  const bool next_event = f == FIELDS ? !isnan(time) : r->seen[f] || (f == NAME && r->seen[MTP]);
+  const bool next_event = f == FIELDS ? !isnan(time) : r->seen[f] || (f == NAME && (r->seen[MTP] || r->seen[UP]));
   const status st = next_event && r->event.line > 0 ? finish_event(r) : OK;
   if (!isnan(time)) r->event.origin_time = time;
+  if (f == HALF_DURATION) r->has_frequency = strncasecmp(line, "f0", 2) == 0;
   return st == OK && f != FIELDS ? read_field(r, f, value) : st;
 }
 
-status cmt_read(const char *path, cmt *out, warnings *notes, error *err) {
-  *out = (cmt){0};
-  cmt_reader r = {.path = path, .event.origin_time = NAN, .out = out, .notes = notes, .err = err};
+static status read_events(const char *path, bool has_forces, event_list *out, warnings *notes, error *err) {
+  *out = (event_list){0};
+  cmt_reader r = {
+      .path = path, .has_forces = has_forces, .event.origin_time = NAN, .out = out, .notes = notes, .err = err};
   char *text = NULL;
-  status st = text_load(path, CMT_MAX_MIB, &text, err);
+  status st = text_load(path, EVENTS_MAX_MIB, &text, err);
   /* Text from the catalogue's web pages has no-break spaces. */
   for (char *at = text; st == OK && (at = strstr(at, "\xC2\xA0")) != NULL;) at[0] = at[1] = ' ';
   for (char *rest = text; st == OK && rest != NULL;) {
@@ -165,7 +191,9 @@ status cmt_read(const char *path, cmt *out, warnings *notes, error *err) {
   }
   free(text);
   if (st == OK && r.event.line == 0 && out->count == 0)
-    return fail_at(err, BAD_INPUT, path, 0, "is neither a CMTSOLUTION, with lines like 'Mrr: 1e23', nor an SRF file");
+    return fail_at(err, BAD_INPUT, path, 0,
+                   "is neither a CMTSOLUTION, with lines like 'Mrr: 1e23', nor a FORCESOLUTION, NDK, QuakeML, SRF, FSP "
+                   "or USGS .param file");
   if (st == OK && r.event.line == 0 && !isnan(r.event.origin_time))
     return fail_at(err, BAD_INPUT, path, r.line, "the file ends after an event's first line; is it cut short?");
   if (st == OK && r.event.line > 0) st = finish_event(&r);
@@ -177,7 +205,10 @@ status cmt_read(const char *path, cmt *out, warnings *notes, error *err) {
   return st;
 }
 
-void cmt_free(cmt *list) {
-  free(list->events);
-  *list = (cmt){0};
+status cmt_read(const char *path, event_list *out, warnings *notes, error *err) {
+  return read_events(path, false, out, notes, err);
+}
+
+status forcesolution_read(const char *path, event_list *out, warnings *notes, error *err) {
+  return read_events(path, true, out, notes, err);
 }

@@ -3,7 +3,11 @@
 
 #include "solver/problem.h"
 
+#include <stddef.h>
+
 enum { STRESSES = VX };
+
+static const double DYNE_CM = 1e-7; /* In N m. */
 
 /* The ways in which a fault can move: along the rake, at a right angle to it in the fault's plane, and apart. */
 typedef enum slip_direction { SLIP_ALONG, SLIP_ACROSS, SLIP_OPENING, SLIP_DIRECTIONS } slip_direction;
@@ -13,6 +17,9 @@ void fault_tensor(double strike, double dip, double rake, slip_direction directi
 
 /* The root of half the sum of all nine squared components. */
 double scalar_moment(const double tensor[STRESSES]);
+
+/* Adds to a text both planes of the best double couple, and the shares of that and of the rest. The tensor is not 0. */
+void mechanism_describe(const double tensor[STRESSES], char *text, size_t size);
 
 double moment_of_magnitude(double magnitude);
 double magnitude_of_moment(double moment);

@@ -13,10 +13,15 @@ static const double SAMPLES_CANCEL_BELOW = 0.01;
 typedef struct time_samples {
   int64_t count;
   double *values, *times; /* The times rise, or are NULL. */
+  double interval;        /* Between the values, if they have no times. */
 } time_samples;
 
-/* Each row has a time and a value if `timed`, and else only a value. Lines of words may come first. Release `out` with
+/* With an `interval` above 0 each row has only a value. Otherwise it has a time too, unless the file gives the
+ * interval: on a line like "dt = 0.01", or as its first number. Lines of words may come first. Release `out` with
  * time_samples_free, after a failure too. */
-status time_samples_read(const char *path, bool timed, time_samples *out, error *err);
+status time_samples_read(const char *path, double interval, time_samples *out, error *err);
+
+/* Drops the first value if it is just the interval again. */
+void time_samples_drop_interval(time_samples *s);
 
 void time_samples_free(time_samples *s);

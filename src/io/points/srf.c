@@ -17,8 +17,9 @@ static const double NOTABLE_MISMATCH = 1e-3;
 enum { LONGEST_HEADING = 2000, PLANE_NUMBERS = 11, PLACE_NUMBERS = 8, ROCK_NUMBERS = 2, SLIP_NUMBERS = 7 };
 
 typedef struct srf_reader {
-  srf *out;
+  finite_fault *out;
   words *file;
+  bool has_version;
   bool has_rock;   /* Whether points have VS and DEN. */
   double mismatch; /* The sum of area times the difference between SLIP and the samples. */
   int64_t unsampled, unsampled_line;
@@ -71,7 +72,8 @@ bool srf_is_one(words *file) {
   return found;
 }
 
-/* Some files have the columns of the other version. That shows where the next point has its usual two lines. */
+/* Some files name no version, or have the columns of the other one. That shows where the next point has its usual two
+ * lines. */
 static void count_columns(srf_reader *r) {
   const words_mark start = r->file->next;
   int counts[2] = {0, 0};
@@ -85,12 +87,13 @@ static void count_columns(srf_reader *r) {
   words_seek(r->file, start);
   if (counts[1] != SLIP_NUMBERS || counts[0] != PLACE_NUMBERS + (r->has_rock ? 0 : ROCK_NUMBERS)) return;
   r->has_rock = !r->has_rock;
+  if (!r->has_version) return;
   warn_with(r->notes, error_set, r->out->path, first_line, "%s",
             r->has_rock ? "the points have VS and DEN, so the file is read as version 2.0"
                         : "the points lack VS and DEN, so the file is read as version 1.0, with the model's rigidity");
 }
 
-static status read_place(srf_reader *r, srf_point *p) {
+static status read_place(srf_reader *r, subfault *p) {
   double speed = 0, density = 0;
   const struct {
     const char *name;
@@ -117,7 +120,7 @@ static status read_place(srf_reader *r, srf_point *p) {
 }
 
 /* SLIP says how much, and the samples only when. `sampled` is their own sum. */
-static status read_samples(srf_reader *r, const srf_point *p, srf_slip *s, double *sampled) {
+static status read_samples(srf_reader *r, const subfault *p, subfault_slip *s, double *sampled) {
   double travel = 0;
   s->first = r->file->next;
   for (int32_t i = 0; i < s->count; i++) {
@@ -135,7 +138,8 @@ static status read_samples(srf_reader *r, const srf_point *p, srf_slip *s, doubl
   } else if (fabs(*sampled) > SAMPLES_CANCEL_BELOW * travel) {
     s->scale = CM / *sampled;
   } else if (fabs(s->slip) <= 2 * SAMPLES_CANCEL_BELOW * travel) {
-    *s = (srf_slip){.slip = travel, .scale = CM / travel, .count = s->count, .comes_back = true, .first = s->first};
+    *s =
+        (subfault_slip){.slip = travel, .scale = CM / travel, .count = s->count, .comes_back = true, .first = s->first};
   } else {
     return fail_at(r->err, BAD_INPUT, r->out->path, p->line,
                    "the slip rates cancel each other, but SLIP is %g cm; make them agree", s->slip / CM);
@@ -143,9 +147,9 @@ static status read_samples(srf_reader *r, const srf_point *p, srf_slip *s, doubl
   return OK;
 }
 
-static status read_point(srf_reader *r, srf_point *p) {
+static status read_point(srf_reader *r, subfault *p) {
   static const char *const names[SLIP_DIRECTIONS][2] = {{"SLIP1", "NT1"}, {"SLIP2", "NT2"}, {"SLIP3", "NT3"}};
-  *p = (srf_point){0};
+  *p = (subfault){0};
   status st = read_place(r, p);
   if (st == OK) st = read_number(r, "RAKE", -720, 720, &p->rake);
   double slip = 0, sampled[SLIP_DIRECTIONS] = {0};
@@ -162,16 +166,16 @@ static status read_point(srf_reader *r, srf_point *p) {
 }
 
 static status read_points(srf_reader *r) {
-  srf *f = r->out;
+  finite_fault *f = r->out;
   int32_t count = 0;
-  status st = read_count(r, "POINTS", SRF_MAX_POINTS, &count);
-  if (st == OK && f->count + count > SRF_MAX_POINTS) st = refuse_word(r, "over the limit of %d points", SRF_MAX_POINTS);
+  status st = read_count(r, "POINTS", FAULT_MAX_POINTS, &count);
+  if (st == OK && f->count + count > FAULT_MAX_POINTS)
+    st = refuse_word(r, "over the limit of %d points", FAULT_MAX_POINTS);
   if (st == OK && count > 0) count_columns(r);
   for (int32_t i = 0; i < count && st == OK; i++) {
-    srf_point *points = alloc_grow(f->points, &f->capacity, f->count + 1, sizeof *points);
-    if (points == NULL) return fail_memory(r->err);
-    f->points = points;
-    st = read_point(r, &points[f->count++]);
+    subfault p;
+    st = read_point(r, &p);
+    if (st == OK) st = fault_add(f, &p, r->err);
   }
   return st;
 }
@@ -179,7 +183,7 @@ static status read_points(srf_reader *r) {
 static status skip_planes(srf_reader *r) {
   int32_t count = 0;
   double number = 0;
-  status st = read_count(r, "PLANE", SRF_MAX_POINTS, &count);
+  status st = read_count(r, "PLANE", FAULT_MAX_POINTS, &count);
   for (int32_t i = 0; i < count * PLANE_NUMBERS && st == OK; i++)
     st = read_number(r, "one of a plane's 11 numbers", -INFINITY, INFINITY, &number);
   return st;
@@ -189,7 +193,8 @@ static status read_blocks(srf_reader *r) {
   double version = 0;
   if (!find_first_block(r->file, &version))
     return fail_at(r->err, BAD_INPUT, r->out->path, 0, "has no line 'POINTS n', so it is not an SRF file");
-  if (version != 1 && version != 2)
+  r->has_version = version != 0;
+  if (r->has_version && version != 1 && version != 2)
     return fail_at(r->err, BAD_INPUT, r->out->path, 1, "an SRF file must start with its version, 1.0 or 2.0");
   r->has_rock = version == 2;
   status st = OK;
@@ -203,8 +208,8 @@ static status read_blocks(srf_reader *r) {
   return st;
 }
 
-status srf_read(const char *path, srf *out, warnings *notes, error *err) {
-  *out = (srf){.path = path};
+status srf_read(const char *path, finite_fault *out, warnings *notes, error *err) {
+  *out = (finite_fault){.path = path};
   srf_reader r = {.out = out, .file = &out->file, .notes = notes, .err = err};
   status st = words_open(path, SRF_MAX_GIB, &out->file, err);
   if (st == OK) st = read_blocks(&r);
@@ -223,8 +228,9 @@ status srf_read(const char *path, srf *out, warnings *notes, error *err) {
   return OK;
 }
 
-status srf_read_rate(srf *fault, const srf_point *point, slip_direction direction, time_table **out, error *err) {
-  const srf_slip *s = &point->slips[direction];
+status srf_read_rate(finite_fault *fault, const subfault *point, slip_direction direction, time_table **out,
+                     error *err) {
+  const subfault_slip *s = &point->slips[direction];
   const int32_t count = s->scale != 0 ? s->count : 1;
   double *samples = alloc_array(count + 2, sizeof *samples);
   if (samples == NULL) return fail_memory(err);
@@ -240,10 +246,4 @@ status srf_read_rate(srf *fault, const srf_point *point, slip_direction directio
   if (*out == NULL) return st != OK ? st : fail_memory(err);
   if (s->scale != 0) (*out)->first = -point->step;
   return OK;
-}
-
-void srf_free(srf *fault) {
-  free(fault->points);
-  words_close(&fault->file);
-  *fault = (srf){0};
 }

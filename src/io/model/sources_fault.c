@@ -1,43 +1,51 @@
-/* Sources from an SRF file. */
+/* Sources from a finite fault: an SRF, FSP or .param file. */
 #include "model/sources_list.h"
 
+#include "base/numbers.h"
+#include "points/srf.h"
 #include "solver/anisotropy.h"
 #include "solver/attenuation.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-static bool slips(const srf_point *p) {
+static bool slips(const subfault *p) {
   return p->area > 0 && (p->slips[0].slip != 0 || p->slips[1].slip != 0 || p->slips[2].slip != 0);
 }
 
-static slip_direction largest_slip(const srf_point *p) {
+static slip_direction largest_slip(const subfault *p) {
   int largest = 0;
   for (int k = 1; k < SLIP_DIRECTIONS; k++)
     if (fabs(p->slips[k].slip) > fabs(p->slips[largest].slip)) largest = k;
   return (slip_direction)largest;
 }
 
-static double strength_of(const srf_point *p) {
-  static const double usual_rigidity = 3e10;
-  return (p->mu > 0 ? p->mu : usual_rigidity) * p->area * fabs(p->slips[largest_slip(p)].slip);
+static double strength_of(const subfault *p) {
+  return (p->mu > 0 ? p->mu : USUAL_RIGIDITY) * p->area * fabs(p->slips[largest_slip(p)].slip);
 }
 
 static status pulse_of_subfault(source_list *l, source_item *item, int64_t point, time_function *out,
                                 time_table **table) {
-  const srf_point *p = &item->fault.points[point];
-  const status st = srf_read_rate(&item->fault, p, largest_slip(p), table, l->err);
-  *out = (time_function){.kind = TIME_TABLE, .center = p->start, .table = *table};
-  return st;
+  const subfault *p = &item->fault.points[point];
+  return fault_rate(&item->fault, p, largest_slip(p), out, table, l->err);
+}
+
+static status read_fault(source_list *l, source_item *item) {
+  const fault_timing timing = {config_number_or(item->keys, "rupture_speed", 0),
+                               config_number_or(item->keys, "rise_time", 0)};
+  if (item->format == FORMAT_FSP) return fsp_read(item->path, timing, &item->fault, &l->m->warnings, l->err);
+  if (item->format == FORMAT_PARAM) return param_read(item->path, timing, &item->fault, l->err);
+  return srf_read(item->path, &item->fault, &l->m->warnings, l->err);
 }
 
 /* Subfaults that do not slip are dropped, so they may lie outside the mesh. */
 static status read_subfaults(source_list *l, source_item *item) {
-  srf *fault = &item->fault;
-  status st = srf_read(item->path, fault, &l->m->warnings, l->err);
+  finite_fault *fault = &item->fault;
+  status st = read_fault(l, item);
+  sources_set_datum(l, item, DATUM_MEAN_GROUND);
   int64_t kept = 0;
   for (int64_t i = 0; i < fault->count && st == OK; i++) {
-    const srf_point p = fault->points[i];
+    const subfault p = fault->points[i];
     if (!slips(&p)) continue;
     fault->points[kept++] = p;
     st = sources_add_file_point(l, item, p.longitude, p.latitude, p.depth, strength_of(&p));
@@ -66,7 +74,7 @@ static void apply_stiffness(const model *m, const material *rock, double mu, dou
 }
 
 /* The subfault's scalar moment is shared among its slips by their squares. */
-static void weigh_slips(const source_list *l, const srf_point *p, const model_point *point, point_source *sources,
+static void weigh_slips(const source_list *l, const subfault *p, const model_point *point, point_source *sources,
                         double *weights) {
   double sum[STRESSES] = {0}, squares = 0;
   for (int k = 0; k < SLIP_DIRECTIONS; k++) {
@@ -82,9 +90,10 @@ static void weigh_slips(const source_list *l, const srf_point *p, const model_po
     squares += weights[k];
   }
   for (int k = 0; k < SLIP_DIRECTIONS && squares > 0; k++) weights[k] *= scalar_moment(sum) / squares;
+  weights[SLIP_ALONG] *= cos(p->askew * DEGREE);
 }
 
-static status make_subfault(source_list *l, source_item *item, const srf_point *p, const model_point *point) {
+static status make_subfault(source_list *l, source_item *item, const subfault *p, const model_point *point) {
   point_source sources[SLIP_DIRECTIONS] = {0};
   double weights[SLIP_DIRECTIONS] = {0};
   const bool is_needed = sources_rock_of(l, point) != NULL;
@@ -93,8 +102,7 @@ static status make_subfault(source_list *l, source_item *item, const srf_point *
   for (int k = 0; k < SLIP_DIRECTIONS && st == OK; k++) {
     if (p->slips[k].slip == 0) continue;
     time_table *table = NULL;
-    if (is_needed) st = srf_read_rate(&item->fault, p, (slip_direction)k, &table, l->err);
-    sources[k].time_function = (time_function){.kind = TIME_TABLE, .center = p->start, .table = table};
+    if (is_needed) st = fault_rate(&item->fault, p, (slip_direction)k, &sources[k].time_function, &table, l->err);
     if (st == OK) st = sources_add(l, item, point, sources[k], table, weights[k]);
   }
   return st;
@@ -102,7 +110,7 @@ static status make_subfault(source_list *l, source_item *item, const srf_point *
 
 static status make_subfaults(source_list *l, source_item *item) {
   const model_point *points = l->points + item->first_point;
-  const srf *fault = &item->fault;
+  const finite_fault *fault = &item->fault;
   int64_t lost = 0, first = 0;
   for (int64_t i = 0; i < fault->count; i++)
     if ((points[i].outcome != POINT_FOUND || points[i].in_fluid) && lost++ == 0) first = i;
@@ -121,4 +129,4 @@ static status make_subfaults(source_list *l, source_item *item) {
   return st;
 }
 
-const source_kind source_in_srf = {read_subfaults, pulse_of_subfault, make_subfaults};
+const source_kind source_in_fault = {read_subfaults, pulse_of_subfault, make_subfaults};
