@@ -49,15 +49,25 @@ void points_interpolate(const tg_program *points, const double *nodal, double *q
   call(points, "interpolate", (named[]){{"nodal", nodal}, {"q", q}, {0}});
 }
 
-series_value points_sample(const tg_program *points, const double *series, double share) {
+series_sampler points_sampler(const tg_program *points) {
+  const tg_kernel *k = tg_find_kernel(points, "sample");
+  return (series_sampler){.kernel = k,
+                          .series = tg_find_argument(k, "series"),
+                          .share = tg_find_argument(k, "share"),
+                          .values = tg_find_argument(k, "values"),
+                          .rate = tg_find_argument(k, "rate"),
+                          .integral = tg_find_argument(k, "integral")};
+}
+
+series_value points_sample(const series_sampler *s, const double *series, double share) {
   series_value v;
-  call(points, "sample",
-       (named[]){{"series", series},
-                 {"share", &share},
-                 {"values", v.values},
-                 {"rate", v.rate},
-                 {"integral", v.integral},
-                 {0}});
+  void *arguments[MAX_ARGUMENTS] = {0};
+  arguments[s->series] = (void *)series;
+  arguments[s->share] = &share;
+  arguments[s->values] = v.values;
+  arguments[s->rate] = v.rate;
+  arguments[s->integral] = v.integral;
+  s->kernel->run(arguments, 0, 1);
   return v;
 }
 

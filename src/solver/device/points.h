@@ -34,8 +34,16 @@ typedef struct series_value {
   double values[UNKNOWNS], rate[3], integral[3];
 } series_value;
 
+/* Its kernel runs for every sample of every receiver, so it is looked up once. */
+typedef struct series_sampler {
+  const tg_kernel *kernel;
+  int series, share, values, rate, integral; /* The positions of its arguments. */
+} series_sampler;
+
+series_sampler points_sampler(const tg_program *points);
+
 /* Of a receiver's series, after a share of its cell's step. */
-series_value points_sample(const tg_program *points, const double *series, double share);
+series_value points_sample(const series_sampler *s, const double *series, double share);
 
 typedef struct cell_energy {
   double kinetic, strain;

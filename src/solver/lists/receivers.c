@@ -1,7 +1,6 @@
 #include "solver/lists/receivers.h"
 
 #include "base/alloc.h"
-#include "solver/device/points.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,6 +33,7 @@ status receivers_create(domain *d, sample_sink sink, receivers *out, error *err)
   array *bases = NULL;
   *out = (receivers){.sink = sink,
                      .series = backend_argument(&d->backend, CELL_ELASTIC, "series"),
+                     .sampler = points_sampler(d->backend.points),
                      .ends = alloc_array(p->receiver_count, sizeof *out->ends)};
   if (out->ends == NULL) return fail_memory(err);
   status st = store_add_pool(&d->store, "basis", count, &bases, err);
@@ -56,9 +56,9 @@ size_t receivers_bytes(const receivers *r, const domain *d, int due) {
  *
  * The series knows no neighbours. Its slope alone would show a steady acceleration wherever their flux holds a stress
  * in balance, as near a source. So what the last correction added to the velocity counts too, spread over a step. */
-static void evaluate(const domain *d, const double *series, const step_end *last, double share, double step,
-                     double values[SAMPLE_VALUES]) {
-  const series_value own = points_sample(d->backend.points, series, share);
+static void evaluate(const receivers *r, const domain *d, const double *series, const step_end *last, double share,
+                     double step, double values[SAMPLE_VALUES]) {
+  const series_value own = points_sample(&r->sampler, series, share);
   memcpy(values, own.values, sizeof own.values);
   for (int i = 0; i < 3; i++) {
     values[DISPLACEMENT + i] = last->displacement[i] + step * own.integral[i];
@@ -66,8 +66,7 @@ static void evaluate(const domain *d, const double *series, const step_end *last
     values[ROTATION + i] = 0;
   }
   for (int axis = 0; axis < 3 && d->problem->rotation; axis++) {
-    const series_value slope =
-        points_sample(d->backend.points, series + (1 + axis) * d->problem->order * UNKNOWNS, share);
+    const series_value slope = points_sample(&r->sampler, series + (1 + axis) * d->problem->order * UNKNOWNS, share);
     values[ROTATION + (axis + 2) % 3] += slope.values[VX + (axis + 1) % 3] / 2;
     values[ROTATION + (axis + 1) % 3] -= slope.values[VX + (axis + 2) % 3] / 2;
   }
@@ -99,11 +98,11 @@ static status collect_one(receivers *r, const domain *d, const void *pool, int64
   step_end *last = &r->ends[receiver];
   if (step->tick == 0) memcpy(last->velocity, series + VX, sizeof last->velocity);
   for (int64_t sample = step->first_sample; sample < step->end_sample; sample++) {
-    evaluate(d, series, last, share_at(d, step, sample), seconds, values);
+    evaluate(r, d, series, last, share_at(d, step, sample), seconds, values);
     const status st = r->sink.take(r->sink.context, receiver, sample, values, err);
     if (st != OK) return st;
   }
-  const series_value end = points_sample(d->backend.points, series, 1);
+  const series_value end = points_sample(&r->sampler, series, 1);
   for (int axis = 0; axis < 3; axis++) last->displacement[axis] += seconds * end.integral[axis];
   memcpy(last->velocity, end.values + VX, sizeof last->velocity);
   return OK;

@@ -2,6 +2,7 @@
  * times. So no output ever cuts a step. */
 #pragma once
 
+#include "solver/device/points.h"
 #include "solver/domain/domain.h"
 #include "solver/sample_sink.h"
 
@@ -13,6 +14,7 @@ typedef struct step_end {
 typedef struct receivers {
   cluster_order order; /* With rotation, each is followed by three that give its derivatives along x, y and z. */
   const tg_argument *series;
+  series_sampler sampler;
   step_end *ends; /* In the problem's order. */
   sample_sink sink;
 } receivers;
