@@ -3,6 +3,7 @@
 #include "base/cgroup.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -56,4 +57,21 @@ int64_t alloc_peak_bytes(void) {
 
 int64_t alloc_machine_bytes(void) {
   return (int64_t)fmin((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE), cgroup_memory_bytes());
+}
+
+static double room_under(int resource, double used_pages) {
+  struct rlimit limit;
+  if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return INFINITY;
+  return fmax(0, (double)limit.rlim_cur - used_pages * (double)sysconf(_SC_PAGESIZE));
+}
+
+double alloc_process_room(void) {
+  enum { MAPPED = 0, DATA = 5, FIELDS }; /* Of statm. */
+  char line[256] = "", *next = line;
+  FILE *file = fopen("/proc/self/statm", "r");
+  if (file != NULL && fgets(line, sizeof line, file) == NULL) line[0] = '\0';
+  if (file != NULL) fclose(file);
+  double pages[FIELDS];
+  for (int i = 0; i < FIELDS; i++) pages[i] = strtod(next, &next);
+  return fmin(room_under(RLIMIT_AS, pages[MAPPED]), room_under(RLIMIT_DATA, pages[DATA]));
 }

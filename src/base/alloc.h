@@ -23,3 +23,7 @@ int64_t alloc_peak_bytes(void);
 
 /* The machine's memory, or the limit of this process's control group (Slurm, a container) if that is less. */
 int64_t alloc_machine_bytes(void);
+
+/* How much more this process may allocate under its own limits (ulimit -v and -d), or INFINITY. Unlike the machine's
+ * memory, this is not shared with other ranks. */
+double alloc_process_room(void);

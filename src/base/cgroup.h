@@ -1,5 +1,5 @@
-/* The limits that Slurm or a container sets through version 2 of cgroups. Each is the least of this process's control
- * group and of those above it. */
+/* The limits that Slurm or a container sets through version 2 of cgroups, or for memory through version 1. Each is the
+ * least of this process's control group and of those above it. */
 #pragma once
 
 /* Both are INFINITY where there is no limit. */

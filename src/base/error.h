@@ -18,4 +18,6 @@ __attribute__((format(printf, 4, 5))) void error_set(error *err, const char *pat
 /* Set the message and evaluate to `code`. They are macros so that static analysis sees the value. */
 #define fail_at(err, code, path, line, ...) (error_set((err), (path), (line), __VA_ARGS__), (status)(code))
 #define fail(err, code, ...) fail_at((err), (code), (const char *)0, 0, __VA_ARGS__)
-#define fail_memory(err) fail((err), FAILED, "out of memory; use fewer cells, a lower order or single precision")
+#define fail_memory(err) fail((err), FAILED, OUT_OF_MEMORY)
+
+#define OUT_OF_MEMORY "out of memory; use fewer cells, a lower order or single precision"

@@ -63,6 +63,7 @@ static void print_memory(const forecast *f, bool on_gpus) {
   if (f->parts > 1) printf(" in all, and %s on the fullest rank", size_of(most).text);
   printf("; this machine has %s%s\n", size_of(machine).text,
          total > machine ? ", which is too little for all of it" : "");
+  if (alloc_process_room() < machine) printf(INDENT "ulimit leaves a rank %s\n", size_of(alloc_process_room()).text);
 }
 
 static duration_text about(double seconds) {

@@ -155,7 +155,8 @@ static status run_adjoint(const arguments *given, const run_setup *setup, error 
     st = given->check ? check_report(&request, err) : adjoint_run_execute(run, err);
   }
   adjoint_run_destroy(run);
-  return st;
+  if (st != FAILED || strcmp(err->message, OUT_OF_MEMORY) != 0) return st;
+  return fail(err, FAILED, "out of memory; lower adjoint.memory_gb, or use fewer cells, a lower order or more ranks");
 }
 
 static status run_config(int argc, char **argv, bool is_adjoint, const comm *ranks, error *err) {
@@ -179,7 +180,9 @@ static status run_config(int argc, char **argv, bool is_adjoint, const comm *ran
   /* The run before may still be writing the checkpoint that this one is to go on from. */
   if (st == OK && given.restart && !given.check) st = output_hold(folder, true, err);
   if (st == OK && given.restart) st = resume_find(ranks, directory, &resumed, err);
-  if (st == OK) st = resume_load_model(config.root, ranks, directory, &resumed, &m, err);
+  const bool starts_here = !given.check && resume_checkpoint(&resumed) == NULL;
+  if (st == OK && starts_here) st = model_load_to_run(config.root, ranks, &m, err);
+  if (st == OK && !starts_here) st = resume_load_model(config.root, ranks, directory, &resumed, &m, err);
   if (st == OK) plan_without_gpu(&given, &m.problem);
   if (st == OK) st = comm_agree(ranks, check_kernels(config.root, &m.problem, err), err);
   if (st == OK) {

@@ -36,6 +36,14 @@ status mesh_check_sliced_size(double cell_count, double vertex_count, const char
   return check_size(cell_count, vertex_count, cell_count * GRAPH_BYTES_PER_CELL, remedy, err);
 }
 
+status mesh_check_run(double cell_count, double bytes, double room, const char *remedy, error *err) {
+  if (room == 0 || bytes <= room) return OK;
+  return fail(err, BAD_INPUT,
+              "this run needs at least %.3g GB of memory for %.3g cells or more, and has room for %.3g GB; use %s, a "
+              "lower order, single precision or more memory; --check gives the whole figure",
+              bytes / 1e9, cell_count, room / 1e9, remedy);
+}
+
 status mesh_allocate(mesh *m, local_index cell_count, local_index vertex_count, error *err) {
   *m = (mesh){.cell_count = cell_count,
               .vertex_count = vertex_count,

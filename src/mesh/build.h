@@ -13,6 +13,9 @@ status mesh_check_size(double cell_count, double vertex_count, const char *remed
 /* The same for a mesh that is read in slices, of which one machine holds only the graph. */
 status mesh_check_sliced_size(double cell_count, double vertex_count, const char *remedy, error *err);
 
+/* Refuses a run whose cells, so many or more, take more `bytes` than there is `room`. A room of 0 is no limit. */
+status mesh_check_run(double cell_count, double bytes, double room, const char *remedy, error *err);
+
 /* Sets the counts and allocates `vertices`, `cells` and `group`. */
 status mesh_allocate(mesh *m, local_index cell_count, local_index vertex_count, error *err);
 

@@ -1,6 +1,7 @@
 #include "mesher/bricks.h"
 
 #include "base/alloc.h"
+#include "mesher/census.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -59,11 +60,30 @@ double bricks_cell_count(const layered_box *b) {
   return CELLS_PER_BRICK * counts[0] * counts[1] * counts[2];
 }
 
+/* The least at the layer's corners. */
+static double cell_bytes_in(const layered_box *b, int layer) {
+  const double z[2] = {floor_of(b, layer), b->layers[layer].top}, ground = b->layers[box_ground_layer(b)].top;
+  double least = INFINITY;
+  for (int corner = 0; corner < 8; corner++) {
+    const double position[3] = {b->x[corner % 2], b->y[corner / 2 % 2], z[corner / 4]};
+    least = fmin(least, b->cell_bytes(b->medium, b->layers[layer].group, position, ground - position[2]));
+  }
+  return least;
+}
+
+static status check_memory(const layered_box *b, double columns, error *err) {
+  double bytes = 0;
+  for (int layer = 0; layer < b->layer_count && b->memory > 0; layer++)
+    bytes += CELLS_PER_BRICK * columns * bricks_in_layer(b, layer) * cell_bytes_in(b, layer);
+  return census_check_count(b, bricks_cell_count(b), bytes, err);
+}
+
 status bricks_mesh(const layered_box *b, mesh *out, error *err) {
   double counts[3];
   count_bricks(b, counts);
   const double nx = counts[0], ny = counts[1], nz = counts[2];
   status st = box_check_size(nx, ny, nz, err);
+  if (st == OK) st = check_memory(b, nx * ny, err);
   if (st != OK) return st;
 
   double *planes = alloc_array((int64_t)(nx + ny + nz) + 3, sizeof *planes);

@@ -24,8 +24,7 @@ static double volume_of(const bounds *b) {
 
 static double cells_in(double volume, double size) { return CELLS_PER_BRICK * volume / (size * size * size); }
 
-/* As if the layer were flat. */
-static bounds layer_bounds(const strata *s, int layer) {
+bounds demand_layer_bounds(const strata *s, int layer) {
   const layered_box *b = s->box;
   const layer_extent *e = &s->extents[layer];
   return (bounds){{b->x[0], b->y[0], e->mean - e->mean_thickness}, {b->x[1], b->y[1], e->mean}};
@@ -36,7 +35,7 @@ static box_material material_at(const strata *s, int layer, const double positio
   return b->material(b->medium, b->layers[layer].group, position, s->extents[s->ground].mean - position[2]);
 }
 
-static double size_at(const strata *s, int layer, fineness cells, const double position[3]) {
+double demand_size_at(const strata *s, int layer, fineness cells, const double position[3]) {
   return fineness_size(s->box, cells, cells.frequency > 0 ? material_at(s, layer, position).slowest : 0);
 }
 
@@ -89,7 +88,7 @@ static double size_under_top(const strata *s, int layer, const double position[3
 /* Adds to *cells what the layer needs by itself. */
 static status add_layer(const strata *s, int layer, layer_demand *d, double *cells, error *err) {
   enum { SAMPLES = MAP_SAMPLES * MAP_SAMPLES * DEPTH_SAMPLES };
-  const bounds all = layer_bounds(s, layer);
+  const bounds all = demand_layer_bounds(s, layer);
   status st = OK;
   for (int sample = 0; sample < SAMPLES && st == OK; sample++) {
     double position[3];
@@ -97,7 +96,7 @@ static status add_layer(const strata *s, int layer, layer_demand *d, double *cel
       const int count = axis < 2 ? MAP_SAMPLES : DEPTH_SAMPLES;
       position[axis] = all.low[axis] + (all.high[axis] - all.low[axis]) * (rest % count + 0.5) / count;
     }
-    const double own = size_at(s, layer, s->box->layers[layer].cells, position);
+    const double own = demand_size_at(s, layer, s->box->layers[layer].cells, position);
     const double size = size_under_top(s, layer, position, own);
     d->widest = fmax(d->widest, own);
     d->coarsest = fmax(d->coarsest, size);
@@ -110,7 +109,7 @@ static status add_layer(const strata *s, int layer, layer_demand *d, double *cel
 
 /* The bounds of what lies in the layer and within a distance of the region's core. They are empty if nothing does. */
 static bounds part_near(const strata *s, int layer, const box_region *r, double distance) {
-  bounds part = layer_bounds(s, layer);
+  bounds part = demand_layer_bounds(s, layer);
   for (int axis = 0; axis < 3; axis++) {
     const double datum = axis == 2 && r->datum != BOX_ANY_LAYER ? s->extents[r->datum].mean : 0;
     const double low = part.low[axis], high = part.high[axis];
@@ -126,7 +125,7 @@ static status add_region(const strata *s, int layer, const box_region *r, layer_
   const bounds core = part_near(s, layer, r, r->radius);
   double center[3], inner = 0;
   for (int axis = 0; axis < 3; axis++) center[axis] = (core.low[axis] + core.high[axis]) / 2;
-  const double size = size_at(s, layer, r->cells, center);
+  const double size = demand_size_at(s, layer, r->cells, center);
   status st = OK;
   for (int shell = 0; shell < SHELLS && ldexp(size, shell) < d->coarsest && st == OK; shell++) {
     const double grown = ldexp(size, shell), distance = r->radius + (grown - size) / r->grading;

@@ -19,5 +19,9 @@ typedef struct layer_demand {
  * cells. */
 status demand_estimate(const strata *s, layer_demand *out, error *err);
 
+/* Both take the layer to be flat. */
+bounds demand_layer_bounds(const strata *s, int layer);
+double demand_size_at(const strata *s, int layer, fineness cells, const double position[3]);
+
 /* Refuses a mesh of at least this many cells, if that is too many. */
 status demand_check_cells(double cells, error *err);

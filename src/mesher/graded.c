@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "mesh/build.h"
 #include "mesh/periodic.h"
+#include "mesher/census.h"
 #include "mesher/demand.h"
 #include "mesher/depth.h"
 #include "mesher/octahedron.h"
@@ -16,7 +17,7 @@
 /* See placement_fullness. */
 static const double LEAST_FULLNESS = 0.5;
 
-enum { CELLS_BETWEEN_CHECKS = 1 << 20 };
+enum { CELLS_BETWEEN_CHECKS = 1 << 16 };
 
 typedef struct builder builder;
 
@@ -31,16 +32,21 @@ struct builder {
   placement placement;
   sizing sizing;
   local_index cell_count; /* So far in this walk. */
-  double most_cells;
+  double most_cells, least_cell_bytes;
   point_table vertices;
   uint8_t *vertex_sides; /* See placement_sides. */
   mesh *mesh;
   box_visitor *visit; /* Of this walk. */
 };
 
+static status check_count(const builder *b, error *err) {
+  const status st = census_check_count(&b->box, b->cell_count, b->cell_count * b->least_cell_bytes, err);
+  return st == OK ? demand_check_cells(b->cell_count, err) : st;
+}
+
 static status count_cell(builder *b, error *err) {
   if (++b->cell_count > b->most_cells) return fail(err, BAD_INPUT, "the mesh has over %.0f cells", b->most_cells);
-  return b->cell_count % CELLS_BETWEEN_CHECKS == 0 ? demand_check_cells(b->cell_count, err) : OK;
+  return b->cell_count % CELLS_BETWEEN_CHECKS == 0 ? check_count(b, err) : OK;
 }
 
 static status find_crushed(builder *b, const lattice_cell *cells, int count, bool *is_crushed, error *err) {
@@ -166,7 +172,7 @@ static status refine(builder *b, error *err) {
     cuts = b->lattice.grid.cuts.count;
     st = walk(b, cut_if_crushed, err);
   }
-  return st == OK ? demand_check_cells(b->cell_count, err) : st;
+  return st == OK ? check_count(b, err) : st;
 }
 
 static status store(builder *b, error *err) {
@@ -207,6 +213,7 @@ status graded_mesh(const layered_box *box, double most_cells, mesh *out, padding
   status st = survey(&b, err);
   if (st == OK) st = sheets_choose(&b.given, &b.sheets, err);
   if (st == OK) st = lattice_plan(&b.sheets.strata, &b.lattice, err);
+  if (st == OK) st = census_check(&b.given, &b.least_cell_bytes, err);
   if (st == OK) st = sizing_create(&b.sheets.strata, &b.lattice, &b.sizing, err);
   if (st == OK) st = refine(&b, err);
   if (st == OK) st = store(&b, err);

@@ -68,6 +68,11 @@ typedef struct layered_box {
   double band;     /* The highest frequency of the sources, or 0. */
   bounds sources;  /* Around those in the box. */
 
+  /* If `memory` is above 0, cells that cannot fit in it are refused early. It changes no mesh. `cell_bytes` is the
+   * least that one takes at a point, which is given as for `material`. */
+  double memory;
+  double (*cell_bytes)(const void *medium, int32_t group, const double position[3], double depth);
+
   /* If above 0, the mesh is that of format version 1: its cells stay Kuhn's, a size is the edge of the cube that six of
    * them would fill, a wavelength is this many sizes, and nothing else refines them. */
   double kuhn_sizes_per_wavelength;

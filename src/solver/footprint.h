@@ -18,6 +18,12 @@ status footprint_find(const problem *p, footprint *out, error *err);
 struct backend;
 footprint footprint_of_backend(const struct backend *b, const problem *p, const lts_clusters *c);
 
+/* The bytes that this rank's device, a CPU or a GPU, has for a solver. It needs only the problem's settings. */
+status footprint_room(const problem *p, double *bytes, error *err);
+
+/* From below, for a cell of a large mesh that need not exist yet. It needs only the problem's settings too. */
+double footprint_least_of_cell(const footprint *f, const material *stuff);
+
 /* With its share of each face's slots, and all of them where the face is between two ranks. `part_of` gives the rank
  * of each cell of a whole mesh. If it is NULL, only the ghosts are on other ranks. */
 double footprint_of_cell(const footprint *f, const int32_t *part_of, local_index cell);

@@ -44,6 +44,15 @@ Test(cgroup, a_container_has_its_limit_at_the_root) {
   cr_expect(isinf(cgroup_memory_bytes()));
 }
 
+Test(cgroup, version_1_limits_the_memory_too) {
+  static const kernel_file job[] = {{"/proc/self/cgroup", "5:cpuset:/other\n4:memory:/slurm/job\n0::/\n"},
+                                    {"/sys/fs/cgroup/memory/slurm/job/memory.limit_in_bytes", "4294967296\n"},
+                                    {"/sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n"},
+                                    {0}};
+  files = job;
+  cr_expect_eq(cgroup_memory_bytes(), 4294967296.0);
+}
+
 Test(cgroup, there_is_no_limit_without_the_files) {
   static const kernel_file none[] = {{0}};
   files = none;

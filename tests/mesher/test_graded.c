@@ -7,6 +7,8 @@
 #include "mesher/mesher.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { ROCK = 1, AIR, WATER };
 static const bounds EVERYWHERE = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}};
@@ -184,6 +186,47 @@ Test(graded, a_region_may_follow_the_ground_in_one_group) {
   cr_assert_gt(size_at(&m, 10, 20, -600), 250, "the rock is in the box, but not of the group");
   cr_assert_gt(size_at(&m, 1500, 20, 150), 250);
   mesh_free(&m);
+}
+
+static double cell_bytes(const void *medium, int32_t group, const double position[3], double depth) {
+  (void)medium, (void)position, (void)depth;
+  return group == AIR ? 1 : 3;
+}
+
+/* A refusal that names fewer cells than there are comes from the estimate, and not from the count. */
+static void expect_fair_census(layered_box b) {
+  mesh m;
+  padding around;
+  cr_assert_eq(mesh_layered_box(&b, &m, &around, &err), OK, "%s", err.message);
+  const local_index cells = m.cell_count;
+  b.cell_bytes = cell_bytes;
+  for (local_index cell = 0; cell < cells; cell++) b.memory += cell_bytes(NULL, m.group[cell], NULL, 0);
+  mesh_free(&m);
+  cr_expect(mesh_layered_box(&b, &m, &around, &err) == OK && m.cell_count == cells, "%s", err.message);
+  mesh_free(&m);
+  b.memory /= 10;
+  cr_assert_eq(mesh_layered_box(&b, &m, &around, &err), BAD_INPUT);
+  cr_expect_lt(strtod(strstr(err.message, " for ") + strlen(" for "), NULL), 0.99 * cells, "%s", err.message);
+}
+
+Test(graded, a_box_is_refused_early_for_its_memory_but_never_if_it_fits) {
+  const box_layer fitting = {.group = ROCK, .top = 1000, .cells.size = 500 / M_SQRT2};
+  layered_box b = box_of(&fitting, 1);
+  b.max_aspect = BOX_DEFAULT_ASPECT;
+  expect_fair_census(b);
+
+  const box_layer coarse = {.group = ROCK, .top = 1000, .cells.size = 4000};
+  const box_region twice[] = {{.cells.size = 60, .grading = 0.1, .datum = BOX_ANY_LAYER},
+                              {.cells.size = 60, .grading = 0.1, .datum = BOX_ANY_LAYER}};
+  b = box_of(&coarse, 1);
+  b.regions = twice;
+  b.region_count = 2;
+  expect_fair_census(b);
+
+  const hills ground = {0, 100, 8000};
+  const box_layer layers[] = {{.group = AIR, .is_fluid = true, .top = 700, .cells.frequency = 0.8},
+                              {.group = ROCK, .surface = &ground, .cells.frequency = 1.5, .levels.is_table = true}};
+  expect_fair_census(box_of(layers, 2));
 }
 
 Test(graded, size_grows_no_faster_than_the_grading) {

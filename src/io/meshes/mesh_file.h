@@ -28,6 +28,9 @@ bool mesh_file_is_upside_down(const char *path);
 /* That of a PUML file that was written from a box, and otherwise zeros. */
 padding mesh_file_padding(const char *path);
 
+/* From the header of a PUML file. It is 0 for any other, or a damaged one. */
+double mesh_file_cell_count(const char *path);
+
 /* Whether a file starts like a mesh of a format that is read. */
 bool mesh_file_is_mesh(const char *path);
 

@@ -205,20 +205,33 @@ status puml_read_rows(const comm *ranks, const char *path, mesh_source *out, err
 
 status puml_read(const char *path, mesh_source *out, error *err) { return puml_read_rows(NULL, path, out, err); }
 
-padding mesh_file_padding(const char *path) {
-  padding around = {0};
+/* For a look at the file by one rank. Every call of HDF5 fails harmlessly on the result if it is no PUML file. */
+static hid_t open_alone(const char *path) {
   char *puml = NULL;
   error unused;
-  if (puml_find(path, &puml, &unused) == OK) {
-    silence_hdf5();
-    const hid_t file = open_file(NULL, puml), set = H5Dopen2(file, PUML_PADDING, H5P_DEFAULT),
-                space = H5Dget_space(set);
-    if (H5Sget_simple_extent_npoints(space) == PADDING_NUMBERS)
-      H5Dread(set, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, &around);
-    H5Sclose(space);
-    H5Dclose(set);
-    H5Fclose(file);
-  }
+  silence_hdf5();
+  const hid_t file = puml_find(path, &puml, &unused) == OK ? open_file(NULL, puml) : H5I_INVALID_HID;
   free(puml);
+  return file;
+}
+
+padding mesh_file_padding(const char *path) {
+  padding around = {0};
+  const hid_t file = open_alone(path), set = H5Dopen2(file, PUML_PADDING, H5P_DEFAULT), space = H5Dget_space(set);
+  if (H5Sget_simple_extent_npoints(space) == PADDING_NUMBERS)
+    H5Dread(set, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, &around);
+  H5Sclose(space);
+  H5Dclose(set);
+  H5Fclose(file);
   return around;
+}
+
+double mesh_file_cell_count(const char *path) {
+  const hid_t file = open_alone(path);
+  table cells = {.name = "/connect"};
+  error unused;
+  const bool is_known = open_table(file, &cells, true, &unused) == OK;
+  H5Dclose(cells.id);
+  H5Fclose(file);
+  return is_known ? (double)cells.rows : 0;
 }

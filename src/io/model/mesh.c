@@ -10,9 +10,11 @@
 
 static const double NOTABLE_DISTORTION = 0.01;
 
-static status load_file(const node *file, const node *boundaries, model *m, mesh_slice *out, error *err) {
+static status load_file(const node *config, const node *file, model *m, mesh_slice *out, error *err) {
+  const node *boundaries = node_find(config, "boundaries");
   boundary_rule *rules = alloc_array(boundaries->count, sizeof *rules);
   status st = rules != NULL ? model_input(m, file, &m->meshing.path, err) : fail_memory(err);
+  if (st == OK && comm_rank(m->problem.ranks) == 0) st = model_check_file_memory(config, m, err);
   st = comm_agree(m->problem.ranks, st, err);
   int count = 0;
   for (const node *rule = boundaries->first; rule != NULL && st == OK; rule = rule->next) {
@@ -69,12 +71,12 @@ static void warn_of_distortion(const node *keys, model *m) {
 
 status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err) {
   const comm *ranks = m->problem.ranks;
-  const node *keys = node_find(config, "mesh"), *boundaries = node_find(config, "boundaries");
+  const node *keys = node_find(config, "mesh");
   const node *file = node_find(keys, "file"), *box = node_find(keys, "box");
   if ((file == NULL) == (box == NULL)) return refuse(err, keys, "give either 'file' or 'box'");
   const node *axes = node_find(keys, "axes");
   if (box != NULL && axes != NULL) return refuse(err, axes, "is for a 'file', and a box has z up; remove the key");
-  status st = file != NULL ? load_file(file, boundaries, m, out, err) : model_load_box(config, m, out, err);
+  status st = file != NULL ? load_file(config, file, m, out, err) : model_load_box(config, m, out, err);
   if (st == OK && file != NULL) st = orient(keys, m, &out->mesh, err);
   if (st != OK) return st;
   m->whole.cells = out->starts[comm_size(ranks)];

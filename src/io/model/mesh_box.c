@@ -51,6 +51,8 @@ static status build_box(const node *config, model *m, mesh *out, error *err) {
   if (st == OK && builds && m->meshing.stored != NULL) {
     st = take_stored(box, m, out, err);
   } else if (st == OK && builds) {
+    r.box.memory = m->memory.room;
+    r.box.cell_bytes = model_cell_bytes;
     st = mesh_layered_box(&r.box, out, &m->meshing.padding, err);
     if (st == BAD_INPUT && m->meshing.follows_band)
       node_error(err, box, "%s; with no 'frequency' it is the sources', %.3g Hz", err->message, m->points.band);

@@ -68,21 +68,32 @@ status model_begin(const node *config, const comm *ranks, const model_checkpoint
   return st == OK ? model_read_materials(config, out, err) : st;
 }
 
-status model_load(const node *config, const comm *ranks, model *out, error *err) {
-  return model_resume(config, ranks, NULL, out, err);
-}
-
-status model_resume(const node *config, const comm *ranks, const model_checkpoint *from, model *out, error *err) {
+static status load(const node *config, const comm *ranks, const model_checkpoint *from, bool runs, model *out,
+                   error *err) {
   mesh_slice slice = {0};
   status st = comm_agree(ranks, model_begin(config, ranks, from, out, err), err);
   out->problem.stepping.of_cell = from != NULL ? from->of_cell : NULL;
+  if (st == OK && runs) model_limit_memory(out);
   if (st == OK) st = model_load_mesh(config, out, &slice, err);
   if (st == OK) st = model_load_materials(config, &slice, out, err);
+  if (st == OK) st = model_check_memory(config, &slice, out, err);
   if (st == OK) st = model_locate_points(config, &slice, out, err);
   if (st == OK) st = model_take_part(config, &slice, out, err);
   slice_free(&slice);
   if (st == OK) st = model_load_points(config, out, err);
   return st == OK ? model_load_physics(config, out, err) : st;
+}
+
+status model_load(const node *config, const comm *ranks, model *out, error *err) {
+  return model_resume(config, ranks, NULL, out, err);
+}
+
+status model_resume(const node *config, const comm *ranks, const model_checkpoint *from, model *out, error *err) {
+  return load(config, ranks, from, false, out, err);
+}
+
+status model_load_to_run(const node *config, const comm *ranks, model *out, error *err) {
+  return load(config, ranks, NULL, true, out, err);
 }
 
 problem model_whole_problem(const model *m) {

@@ -7,6 +7,7 @@
 #include "earth/projection.h"
 #include "model/clock.h"
 #include "model/materials.h"
+#include "model/memory.h"
 #include "model/mesh.h"
 #include "model/physics.h"
 #include "model/points.h"
@@ -43,6 +44,7 @@ typedef struct model {
   model_points points;
   model_physics physics;
   model_inputs inputs;
+  model_memory memory;
   warnings warnings; /* The same on all ranks. */
 } model;
 
@@ -50,7 +52,10 @@ typedef struct model {
  * after a failure too. */
 status model_load(const node *config, const comm *ranks, model *out, error *err);
 
-/* The same for a run that goes on from a checkpoint, if `from` is not NULL. */
+/* The same for a run that is to start on these ranks. One that cannot fit in their memory is refused early. */
+status model_load_to_run(const node *config, const comm *ranks, model *out, error *err);
+
+/* As model_load, for a run that goes on from a checkpoint, if `from` is not NULL. */
 status model_resume(const node *config, const comm *ranks, const model_checkpoint *from, model *out, error *err);
 
 /* Not collective. The first steps of model_resume, which need no mesh. */

@@ -31,14 +31,15 @@ static status add_adjoint_pools(domain *d, error *err) {
   return st;
 }
 
-/* Collective. The bytes of its machine that every rank has for the plan. A fault's sources lie on few ranks, so the
- * others on a machine are taken to need as much for theirs only until all are counted. */
+/* Collective. The bytes that every rank has for the plan, by its machine and its own limits. A fault's sources lie on
+ * few ranks, so the others on a machine are taken to need as much for theirs only until all are counted. */
 static status find_memory_left(const solver *s, double *left, error *err) {
   const double sharing = comm_node_size(s->ranks), own = feedback_bytes(&s->domain, &s->sources);
   const double for_sources =
       fmin(sharing * comm_reduce_real(s->ranks, COMM_MAX, own), comm_reduce_real(s->ranks, COMM_SUM, own));
   const double spare = (double)alloc_machine_bytes() - sharing * (double)store_bytes(&s->domain.store);
-  *left = comm_reduce_real(s->ranks, COMM_MIN, fmax(0, spare - for_sources) / sharing);
+  const double own_share = fmin((spare - for_sources) / sharing, alloc_process_room() - own);
+  *left = comm_reduce_real(s->ranks, COMM_MIN, fmax(0, own_share));
   status st = OK;
   if (spare > 0 && for_sources > spare)
     st = fail(err, BAD_INPUT,
@@ -80,7 +81,7 @@ static status choose_plan(adjoint *a, double budget, error *err) {
                 plan->bytes / 1e9, a->report.budget / 1e9);
   if (plan->bytes > most)
     return fail(err, BAD_INPUT,
-                "the plan takes %.3g GB of the memory budget on each rank, and the machine has %.3g left; lower "
+                "the plan takes %.3g GB of the memory budget on each rank, and a rank has %.3g left; lower "
                 "adjoint.memory_gb",
                 plan->bytes / 1e9, most / 1e9);
   return OK;

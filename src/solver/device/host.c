@@ -16,6 +16,7 @@ static const double flops_worth_threads = 4e5;
 
 struct device {
   int node_ranks, count;
+  double process_room; /* Before anything was placed. */
   void *buffer[MAX_BUFFERS];
   size_t bytes[MAX_BUFFERS];
 };
@@ -25,6 +26,7 @@ static status open_host(const tg_program *waves, const problem *p, device **out,
   *out = alloc_array(1, sizeof **out);
   if (*out == NULL) return fail_memory(err);
   (*out)->node_ranks = comm_node_size(p->ranks);
+  (*out)->process_room = alloc_process_room();
   return OK;
 }
 
@@ -41,11 +43,16 @@ static card_id no_card(const device *d) {
 /* The other ranks on this machine are taken to need as much. */
 static status room(device *d, double *bytes, error *err) {
   (void)err;
-  *bytes = (double)alloc_machine_bytes() / d->node_ranks;
+  *bytes = fmin((double)alloc_machine_bytes() / d->node_ranks, d->process_room);
   return OK;
 }
 
 static status require(device *d, double bytes, error *err) {
+  if (bytes > d->process_room)
+    return fail(err, BAD_INPUT,
+                "a rank of this run needs %.3g GB of memory, and its ulimit leaves %.3g; raise the limit, or use fewer "
+                "cells, a lower order, single precision or more ranks",
+                bytes / 1e9, d->process_room / 1e9);
   bytes *= d->node_ranks;
   const double present = (double)alloc_machine_bytes();
   if (bytes <= present) return OK;

@@ -56,13 +56,34 @@ status footprint_find(const problem *p, footprint *out, error *err) {
   return st;
 }
 
+status footprint_room(const problem *p, double *bytes, error *err) {
+  backend b = {0};
+  device *d = NULL;
+  status st = backend_choose(p->backend, p->order, p->precision, &b, err);
+  if (st != OK) return st;
+  st = b.device->open(b.waves, p, &d, err);
+  if (st == OK) st = b.device->room(d, bytes, err);
+  b.device->close(d);
+  return st;
+}
+
+static double own_bytes(const footprint *f, cell_kind kind, const material *stuff) {
+  const int mechanisms = material_attenuates(stuff) ? f->problem->attenuation.mechanisms : 0;
+  return f->cell_bytes[kind] + mechanisms * f->mechanism_bytes[kind];
+}
+
+/* An inner face has at least one slot for each of its cells. Even in a slab, under a quarter of the faces are outer. */
+double footprint_least_of_cell(const footprint *f, const material *stuff) {
+  const cell_kind kind = material_kind(stuff);
+  return own_bytes(f, kind, stuff) + (CELL_FACES - 1) * f->slot_bytes[kind];
+}
+
 double footprint_of_cell(const footprint *f, const int32_t *part_of, local_index cell) {
   const problem *p = f->problem;
   const lts_clusters *c = f->clusters;
   const cell_kind kind = problem_cell_kind(p, cell);
   int indices = CELL_FACES; /* In the maps and lists of one phase. */
-  double bytes = f->cell_bytes[kind];
-  if (material_attenuates(&p->materials[cell])) bytes += p->attenuation.mechanisms * f->mechanism_bytes[kind];
+  double bytes = own_bytes(f, kind, &p->materials[cell]);
   for (int face = 0; face < CELL_FACES; face++) {
     const face_route route = layout_route(p, c, cell, face);
     if (route == ROUTE_NONE) continue;
