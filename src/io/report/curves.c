@@ -53,8 +53,17 @@ static double complex times(double complex a, double complex b) {
   return CMPLX(creal(a) * creal(b) - cimag(a) * cimag(b), creal(a) * cimag(b) + cimag(a) * creal(b));
 }
 
-/* The fast Fourier transform, in place. `n` is a power of two. */
-static void transform(double complex *x, int64_t n) {
+/* turns[k] = exp(-i pi k / n), for k below n, which is a power of two. */
+static void tabulate_turns(double complex *turns, int64_t n) {
+  turns[0] = 1;
+  for (int64_t known = 1; known < n; known *= 2) {
+    const double complex step = cexp(-I * M_PI * (double)known / (double)n);
+    for (int64_t k = 0; k < known; k++) turns[known + k] = times(step, turns[k]);
+  }
+}
+
+/* The fast Fourier transform, in place. */
+static void transform(double complex *x, int64_t n, const double complex *turns) {
   /* `reversed` is i with its bits in the opposite order. */
   for (int64_t i = 1, reversed = 0; i < n; i++) {
     for (int64_t bit = n / 2; ((reversed ^= bit) & bit) == 0;) bit /= 2;
@@ -64,15 +73,26 @@ static void transform(double complex *x, int64_t n) {
     x[reversed] = kept;
   }
   for (int64_t half = 1; half < n; half *= 2) {
-    const double complex turn = cexp(-I * M_PI / (double)half);
+    const int64_t stride = n / half;
     for (double complex *pair = x; pair < x + n; pair += 2 * half) {
-      double complex factor = 1;
-      for (int64_t k = 0; k < half; k++, factor = times(factor, turn)) {
-        const double complex odd = times(factor, pair[k + half]);
+      for (int64_t k = 0; k < half; k++) {
+        const double complex odd = times(turns[k * stride], pair[k + half]);
         pair[k + half] = pair[k] - odd;
         pair[k] += odd;
       }
     }
+  }
+}
+
+/* Of 2 n real values, held in pairs as n complex ones, this leaves the lines 0 to n. `x` has room for them. */
+static void transform_real(double complex *x, int64_t n, const double complex *turns) {
+  transform(x, n, turns);
+  x[n] = x[0];
+  for (int64_t k = 0; k <= n / 2; k++) {
+    const double complex even = 0.5 * (x[k] + conj(x[n - k]));
+    const double complex odd = times(turns[k], times(CMPLX(0, -0.5), x[k] - conj(x[n - k])));
+    x[k] = even + odd;
+    x[n - k] = conj(even - odd);
   }
 }
 
@@ -92,13 +112,16 @@ status curve_spectrum(const double *record, int64_t samples, double interval, co
                       double *out, error *err) {
   int64_t n = SHORTEST_TRANSFORM;
   while (n < 2 * samples) n *= 2;
-  double complex *lines = alloc_array(n, sizeof *lines);
+  double complex *lines = alloc_array(n + 1, sizeof *lines);
   if (lines == NULL) return fail_memory(err);
+  double complex *turns = lines + n / 2 + 1;
+  double *padded = (double *)lines;
   for (int64_t i = 0; i < samples; i++) {
     const double left = 10 * (double)(samples - i) / (double)samples;
-    lines[i] = interval * record[i] * (left < 1 ? 0.5 - 0.5 * cos(M_PI * left) : 1);
+    padded[i] = interval * record[i] * (left < 1 ? 0.5 - 0.5 * cos(M_PI * left) : 1);
   }
-  transform(lines, n);
+  tabulate_turns(turns, n / 2);
+  transform_real(lines, n / 2, turns);
   const double ratio = pow(band[1] / band[0], 1.0 / (count - 1));
   double at = band[0] * interval * (double)n;
   for (int k = 0; k < count; k++, at *= ratio) out[k] = amplitude_near(lines, n / 2, at, sqrt(ratio));

@@ -31,14 +31,19 @@ void csv_print_name(FILE *file, const char *name) {
 static bool read_line(csv_reader *r) {
   const ssize_t length = getline(&r->line, &r->capacity, r->file);
   if (length <= 0 || r->line[length - 1] != '\n') return false;
-  r->line[strcspn(r->line, "\r\n")] = '\0';
+  r->line[length > 1 && r->line[length - 2] == '\r' ? length - 2 : length - 1] = '\0';
   return true;
 }
 
 /* Takes the first field off *rest, which is NULL after the last, and removes its quotes in place. */
 static char *take_field(char **rest) {
   char *field = *rest;
-  if (field == NULL || field[0] != '"') return strsep(rest, ",");
+  if (field[0] != '"') {
+    char *comma = strchr(field, ',');
+    if (comma != NULL) *comma++ = '\0';
+    *rest = comma;
+    return field;
+  }
   char *from = field + 1, *to = field;
   while (*from != '\0') {
     if (*from == '"') {
@@ -53,13 +58,23 @@ static char *take_field(char **rest) {
 }
 
 static void split(char *line, const char *fields[CSV_MAX_COLUMNS]) {
-  for (int i = 0; i < CSV_MAX_COLUMNS; i++) fields[i] = take_field(&line);
+  for (int i = 0; i < CSV_MAX_COLUMNS; i++) fields[i] = line != NULL ? take_field(&line) : NULL;
+}
+
+static int64_t count_lines(FILE *file) {
+  char block[1 << 16];
+  int64_t lines = 0;
+  for (size_t length; (length = fread(block, 1, sizeof block, file)) > 0;) {
+    const char *end = block + length;
+    for (const char *at = block; (at = memchr(at, '\n', (size_t)(end - at))) != NULL; at++) lines++;
+  }
+  return lines;
 }
 
 status csv_open(const char *path, csv_reader *out, error *err) {
   *out = (csv_reader){.path = path, .file = fopen(path, "r"), .row = -1};
-  int64_t lines = 0;
-  while (out->file != NULL && read_line(out)) lines++;
+  if (out->file != NULL) setvbuf(out->file, out->buffer, _IOFBF, sizeof out->buffer);
+  const int64_t lines = out->file != NULL ? count_lines(out->file) : 0;
   out->rows = lines > 0 ? lines - 1 : 0;
   if (out->file == NULL || ferror(out->file) || fseek(out->file, 0, SEEK_SET) != 0)
     return fail_at(err, BAD_INPUT, path, 0, "cannot read: %s", strerror(errno));

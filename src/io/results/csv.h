@@ -22,6 +22,7 @@ typedef struct csv_reader {
   FILE *file;
   char *header, *line;
   size_t capacity;
+  char buffer[1 << 16];
 } csv_reader;
 
 /* Borrows `path`. Call csv_close after a failure too. */

@@ -1,11 +1,12 @@
 /* A number is scaled to a whole one of `digits` digits by a power of ten that is good to about 120 bits. What then lies
- * too near a half to be rounded with certainty is left to printf. */
+ * too near a half to be rounded with certainty is left to printf. Reading scales the other way. */
 #include "results/decimal.h"
 
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 __extension__ typedef unsigned __int128 wide;
@@ -37,15 +38,23 @@ static void tabulate(void) {
   for (int k = 0; k <= DECIMAL_MOST_DIGITS; k++) whole_powers[k] = k == 0 ? 1 : 10 * whole_powers[k - 1];
 }
 
-/* Rounds mantissa * 2^(binary - 63) * 10^decimal, which is under 2^61. Returns false near a tie. */
-static bool scale(uint64_t mantissa, int binary, int decimal, uint64_t *out) {
-  const power p = powers[MOST_POWER + decimal];
-  const wide product = (p.mantissa >> 64) * mantissa + ((wide)(uint64_t)p.mantissa * mantissa >> 64);
-  const int shift = -(p.exponent + binary + 1);
+/* Of the two mantissas, over 2^64. */
+static wide high_product(power p, uint64_t mantissa) {
+  return (p.mantissa >> 64) * mantissa + ((wide)(uint64_t)p.mantissa * mantissa >> 64);
+}
+
+/* Rounds product / 2^shift. Returns false near a tie. */
+static bool round_off(wide product, int shift, uint64_t *out) {
   if (shift > 127) return false;
   const uint32_t fraction = (uint32_t)(product >> (shift - 32)), half = UINT32_C(1) << 31;
   *out = (uint64_t)(product >> shift) + (fraction >= half);
   return fraction != half && fraction != half - 1;
+}
+
+/* Rounds mantissa * 2^(binary - 63) * 10^decimal, which is under 2^61. Returns false near a tie. */
+static bool scale(uint64_t mantissa, int binary, int decimal, uint64_t *out) {
+  const power p = powers[MOST_POWER + decimal];
+  return round_off(high_product(p, mantissa), -(p.exponent + binary + 1), out);
 }
 
 static void spell_eight(uint32_t value, char *out) {
@@ -95,4 +104,52 @@ char *decimal_print(char *out, double value, int digits) {
   if (!sure) return out + snprintf(out, DECIMAL_ROOM, "%.*g", digits, value);
   if (bits >> 63 != 0) *out++ = '-';
   return lay_out(out, whole, digits, exponent);
+}
+
+/* The double nearest to whole * 10^decimal, of a `whole` above 0. Returns false near a tie, and unless it is normal. */
+static bool to_binary(uint64_t whole, int64_t decimal, double *out) {
+  if (decimal < -MOST_POWER || decimal > MOST_POWER) return false;
+  const power p = powers[MOST_POWER + decimal];
+  const int zeros = __builtin_clzll(whole);
+  const wide product = high_product(p, whole << zeros);
+  const int top = 126 + (int)(product >> 127), biased = top + 64 + p.exponent - zeros + BIAS;
+  uint64_t mantissa = 0;
+  if (biased <= 0 || biased >= NOT_FINITE - 1 || !round_off(product, top - FRACTION_BITS, &mantissa)) return false;
+  const uint64_t bits = ((uint64_t)(biased - 1) << FRACTION_BITS) + mantissa; /* Its leading bit adds the 1 again. */
+  memcpy(out, &bits, sizeof bits);
+  return true;
+}
+
+/* Appends digits to *whole, and returns where they end. Clears *fits if they are too many. */
+static const char *read_digits(const char *text, uint64_t *whole, bool *fits) {
+  uint64_t value = *whole;
+  for (; *text >= '0' && *text <= '9' && value < UINT64_MAX / 100; text++) value = 10 * value + (uint64_t)(*text - '0');
+  *fits &= !(*text >= '0' && *text <= '9');
+  *whole = value;
+  return text;
+}
+
+double decimal_read(const char *text, char **end) {
+  pthread_once(&tabulated, tabulate);
+  const bool negative = *text == '-';
+  bool sure = true;
+  uint64_t whole = 0, exponent = 0;
+  int64_t decimal = 0;
+  const char *first = text + negative, *next = read_digits(first, &whole, &sure);
+  sure &= next > first;
+  if (*next == '.') {
+    const char *fraction = next + 1;
+    next = read_digits(fraction, &whole, &sure);
+    decimal = fraction - next;
+  }
+  if (*next == 'e' && (next[1] == '-' || next[1] == '+')) {
+    const char *digits = next + 2;
+    next = read_digits(digits, &exponent, &sure);
+    sure &= next > digits;
+    decimal += digits[-1] == '-' ? -(int64_t)exponent : (int64_t)exponent;
+  }
+  double value = 0;
+  if (!sure || *next != '\0' || (whole > 0 && !to_binary(whole, decimal, &value))) return strtod(text, end);
+  *end = (char *)next;
+  return negative ? -value : value;
 }

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "results/csv.h"
+#include "results/decimal.h"
 #include "results/output.h"
 #include "results/records.h"
 #include "text/path.h"
@@ -71,7 +72,7 @@ static int find_columns(const csv_reader *r, int columns[COLUMNS]) {
 static bool read_value(const char *text, double *out) {
   if (text == NULL) return false;
   char *end = NULL;
-  *out = strtod(text, &end);
+  *out = decimal_read(text, &end);
   return end != text && *end == '\0';
 }
 
