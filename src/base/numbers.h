@@ -21,6 +21,15 @@ static inline double clamp_real(double x, double low, double high) { return fmin
 /* The quotient, rounded up, of a count that is not negative and a positive unit. */
 static inline int64_t divide_up(int64_t count, int64_t unit) { return (count + unit - 1) / unit; }
 
+/* The greatest absolute value. A NaN is passed over. */
+static inline double largest_size(const double *values, int64_t count) {
+  double most = 0;
+  for (int64_t i = 0; i < count; i++) {
+    if (fabs(values[i]) > most) most = fabs(values[i]);
+  }
+  return most;
+}
+
 /* -1, 0 or 1, for the comparators of qsort() and bsearch(). */
 static inline int compare_int64(int64_t a, int64_t b) { return (a > b) - (a < b); }
 static inline int compare_real(double a, double b) { return (a > b) - (a < b); }

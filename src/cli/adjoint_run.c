@@ -55,7 +55,7 @@ static status read_recording(const node *config, recording *out, error *err) {
 
 double adjoint_run_bytes(const adjoint_run *r) {
   const model *m = r->setup.model;
-  return seismograms_bytes(m, &r->recording) + model_file_bytes(m) + gradient_file_bytes(m, r->time_interval);
+  return folder_bytes(m, &r->recording, 1) + model_file_bytes(m) + gradient_file_bytes(m, r->time_interval);
 }
 
 status adjoint_run_prepare(const run_setup *setup, misfit_data data, adjoint_run **out, error *err) {
@@ -168,7 +168,7 @@ status adjoint_run_execute(adjoint_run *r, error *err) {
   summary.misfit = r->misfit;
   st = summary_write(r->setup.directory, &summary, err);
   if (st == OK && !isnan(r->misfit)) message_log(r->ranks, "misfit", "%.10g", r->misfit);
-  if (st == OK) folder_finish(&r->setup, NULL);
+  if (st == OK) folder_finish(&r->setup, &summary);
   return st;
 }
 

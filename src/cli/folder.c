@@ -8,12 +8,20 @@
 #include "report/report.h"
 #include "results/as_run.h"
 #include "results/earlier.h"
+#include "results/output_file.h"
+
+double folder_bytes(const model *m, const recording *what, double share_left) {
+  enum { SMALL_FILES = 8 }; /* The summary, the energy, the config, lists for ParaView and the like. */
+  const problem whole = model_whole_problem(m);
+  return share_left * seismograms_bytes(m, what) + as_run_bytes(m) + SMALL_FILES * output_file_bytes(1) +
+         report_bytes(what, whole.receiver_count, problem_sample_count(&whole));
+}
 
 static status check_directory(const run_setup *setup, double bytes, error *err) {
   const model_inputs *inputs = &setup->model->inputs;
   const inventory *files = output_inventory(setup->folder);
   const file_path name = output_name(setup->folder);
-  status st = output_check(name.text, bytes, err);
+  status st = output_check(name.text, bytes, setup->checkpoint != NULL ? 0 : inventory_file_count(files), err);
   if (st == OK) st = earlier_check_inputs(name.text, files, inputs->paths, inputs->count, err);
   return st == OK ? earlier_check(name.text, files, setup->checkpoint != NULL, err) : st;
 }
@@ -54,12 +62,21 @@ bool folder_write_report(const run_setup *setup) {
   return false;
 }
 
-void folder_finish(const run_setup *setup, const char *outcome) {
+static void count_report(const run_setup *setup, run_summary *summary, double seconds) {
+  error cause;
+  if (summary_add_report(setup->directory, summary, seconds, &cause) != OK)
+    message_print("warning", "the summary lacks the report's time: %s", cause.message);
+}
+
+void folder_finish(const run_setup *setup, run_summary *summary) {
   const comm *ranks = setup->model->problem.ranks;
-  char timed[64];
-  snprintf(timed, sizeof timed, "in %s", progress_duration(clock_seconds() - setup->started).text);
+  const double before = clock_seconds();
   const bool reported = folder_write_report(setup);
+  if (reported && summary != NULL) count_report(setup, summary, clock_seconds() - before);
+  char outcome[64] = "already: an earlier run has reached end_time";
+  if (summary != NULL)
+    snprintf(outcome, sizeof outcome, "in %s", progress_duration(clock_seconds() - setup->started).text);
   const file_path name = output_name(setup->folder);
-  message_log(ranks, "done", "%s; the results are in %s", outcome != NULL ? outcome : timed, name.text);
+  message_log(ranks, "done", "%s; the results are in %s", outcome, name.text);
   if (reported) message_log(ranks, "report", "%s/" OUTPUT_REPORT, name.text);
 }

@@ -18,6 +18,10 @@ typedef struct run_setup {
   const model_checkpoint *checkpoint; /* NULL unless the run goes on from one. */
 } run_setup;
 
+/* About the disk that the seismograms, as_run/ without model.h5, the summary and the report take. Of the first, only
+ * the share that is left of the run counts. */
+double folder_bytes(const model *m, const recording *what, double share_left);
+
 /* Collective, and writes nothing. Lists the run's files. Refuses a folder with under `bytes` of room, or where an input
  * or a file of the user's is in their way. */
 status folder_check(const run_setup *setup, const run_outputs *what, double bytes, error *err);
@@ -35,5 +39,6 @@ status folder_flush_after(status stepped, seismograms *records, error *err);
 /* Returns whether this rank made the report. The results stand without it, so a failure is only a warning. */
 bool folder_write_report(const run_setup *setup);
 
-/* Writes the report, and prints a run's last lines. With no `outcome` they say how long it took. */
-void folder_finish(const run_setup *setup, const char *outcome);
+/* Writes the report, adds its time to the summary that was written, and prints a run's last lines. `summary` is NULL if
+ * an earlier run has finished. */
+void folder_finish(const run_setup *setup, run_summary *summary);

@@ -24,7 +24,7 @@ static int checkpoints_to_fit(const simulation *s) {
 
 double simulation_bytes(const simulation *s) {
   const double share_left = 1 - (double)s->state.tick * s->state.dt / s->model->problem.end_time;
-  return share_left * (seismograms_bytes(s->model, &s->recording) + fields_bytes(s->fields)) + s->audio.bytes +
+  return folder_bytes(s->model, &s->recording, share_left) + share_left * fields_bytes(s->fields) + s->audio.bytes +
          (writes_model(s) ? model_file_bytes(s->model) : 0) + checkpoints_to_fit(s) * checkpoint_bytes(s->model);
 }
 
@@ -137,7 +137,7 @@ static status finish(simulation *s, interruption stopped_by, error *err) {
     message_log(s->ranks, "error", "stress %.3e, velocity %.3e against the exact solution at t = %g s",
                 accuracy->error.stress, accuracy->error.velocity, accuracy->time);
   }
-  if (st == OK) folder_finish(&s->setup, NULL);
+  if (st == OK) folder_finish(&s->setup, &summary);
   return st;
 }
 
@@ -147,7 +147,7 @@ status simulation_run(simulation *s, error *err) {
   if (st == OK) st = output_hold(s->setup.folder, s->setup.restart, err);
   s->checkpoint_path = path_in(s->setup.directory, OUTPUT_CHECKPOINT);
   if (st == OK && s->resumes) st = restart_load(s, &finished, err);
-  if (st == OK && finished) folder_finish(&s->setup, "already: an earlier run has reached end_time");
+  if (st == OK && finished) folder_finish(&s->setup, NULL);
   if (st != OK || finished) return st;
   st = s->resumes ? output_reopen(s->setup.folder, err) : output_set_aside(s->setup.folder, err);
   if (st != OK) return st;

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 ScratchSuite(output);
@@ -79,15 +80,18 @@ Test(output, a_folder_that_is_replaced_during_set_up_stops_the_run) {
 }
 
 Test(output, a_folder_is_checked_without_writing) {
-  cr_expect_eq(output_check("new/deep/er", 1, &err), OK);
+  cr_expect_eq(output_check("new/deep/er", 1, 1, &err), OK);
   cr_expect_not(exists("new"));
   write_text("file", "");
-  cr_expect_eq(output_check("file", 1, &err), BAD_INPUT);
-  cr_expect_eq(output_check("file/out", 1, &err), BAD_INPUT);
-  cr_expect_eq(output_check("new", 1e21, &err), BAD_INPUT);
+  cr_expect_eq(output_check("file", 1, 1, &err), BAD_INPUT);
+  cr_expect_eq(output_check("file/out", 1, 1, &err), BAD_INPUT);
+  cr_expect_eq(output_check("new", 1e21, 1, &err), BAD_INPUT);
   expect_contains(err.message, "GB is free");
+  struct statvfs disk;
+  cr_assert_eq(statvfs(".", &disk), 0);
+  cr_expect_eq(output_check("new", 1, INT64_MAX, &err), disk.f_files > 0 ? BAD_INPUT : OK, "some have no limit");
   cr_assert_eq(mkdir("closed", 0555), 0);
-  cr_expect_eq(output_check("closed/out", 1, &err), geteuid() == 0 ? OK : BAD_INPUT);
+  cr_expect_eq(output_check("closed/out", 1, 1, &err), geteuid() == 0 ? OK : BAD_INPUT);
 }
 
 static model sample_model = {.problem.sample_interval = 0.1};

@@ -1,7 +1,7 @@
 /* The data that the page draws, built as JSON. Each part reads its files, and brings them down to a bounded size. */
 #pragma once
 
-#include "base/error.h"
+#include "results/recording.h"
 
 #include <cjson/cJSON.h>
 #include <stdbool.h>
@@ -31,3 +31,6 @@ bool data_keeps(int64_t i, int64_t count, int64_t most);
 status data_add_run(page_data *d, error *err);    /* about, finished, config, sources, energy */
 status data_add_traces(page_data *d, error *err); /* traces */
 status data_add_maps(page_data *d, error *err);   /* maps */
+
+/* About what `traces` takes on the page. */
+double data_traces_bytes(const recording *what, int64_t receivers, int64_t samples);

@@ -65,3 +65,8 @@ status report_write(const char *directory, error *err) {
   cJSON_free(json);
   return st;
 }
+
+double report_bytes(const recording *what, int64_t receivers, int64_t samples) {
+  static const double page_and_maps = 3e5;
+  return page_and_maps + data_traces_bytes(what, receivers, samples);
+}

@@ -12,6 +12,13 @@
 
 enum { MAX_TEXT_MIB = 64, MAX_SOURCES = 2000, MAX_ENERGY_ROWS = 2000, MAX_CONFIG_BYTES = 1 << 20 };
 
+/* The summary gets the report's time after the report is made. A page is to be the same before and after that. */
+static void leave_out_own_time(cJSON *about) {
+  cJSON *seconds = cJSON_GetObjectItemCaseSensitive(about, "seconds");
+  cJSON_DeleteItemFromObjectCaseSensitive(seconds, "report");
+  cJSON_DeleteItemFromObjectCaseSensitive(seconds, "total");
+}
+
 static status add_about(page_data *d, const char *path, error *err) {
   char *text = NULL;
   const status st = text_load(path, MAX_TEXT_MIB, &text, err);
@@ -20,6 +27,7 @@ static status add_about(page_data *d, const char *path, error *err) {
   free(text);
   const double version = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(about, "format_version"));
   if (version <= OUTPUT_FORMAT_VERSION) {
+    leave_out_own_time(about);
     data_add(d, d->root, "about", about);
     return OK;
   }

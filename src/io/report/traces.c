@@ -28,12 +28,6 @@ typedef struct gatherer {
   int values, frequencies; /* The most for a channel. */
 } gatherer;
 
-static double largest_size(const double *values, int64_t count) {
-  double most = 0;
-  for (int64_t i = 0; i < count; i++) most = fmax(most, fabs(values[i]));
-  return most;
-}
-
 /* As 16-bit fractions of the peak, the low byte first. */
 static void add_samples(const gatherer *g, cJSON *channel, const double *record, int64_t samples) {
   double kept[MAX_VALUES];
@@ -144,6 +138,17 @@ static void share_room(gatherer *g, int64_t total) {
   g->total = total;
   g->values = (int)fmin(values, MAX_VALUES);
   g->frequencies = (int)fmin(values / 3, MAX_FREQUENCIES);
+}
+
+double data_traces_bytes(const recording *what, int64_t receivers, int64_t samples) {
+  static const double base64 = 4.0 / 3, labels = 100;
+  const bool *has = what->has_quantity, has_pressure = has[QUANTITY_STRESS] || has[QUANTITY_PRESSURE];
+  bool has_motion = false;
+  for (quantity q = QUANTITY_VELOCITY; q <= QUANTITY_ROTATION; q++) has_motion |= has[q];
+  gatherer g = {0};
+  share_room(&g, receivers);
+  const double channel = base64 * (2 * (double)min_int64(samples, g.values) + g.frequencies) + labels;
+  return (double)min_int64(receivers, MAX_RECEIVERS) * (3 * has_motion + has_pressure) * channel;
 }
 
 static status add_listed(gatherer *g, const char *path, error *err) {

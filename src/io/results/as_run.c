@@ -111,3 +111,9 @@ status as_run_write(const char *directory, const node *config, const model *m, e
   comm_parcel_free(&sources);
   return st;
 }
+
+double as_run_bytes(const model *m) {
+  enum { ROW_BYTES = 80 };
+  return output_file_bytes(ROW_BYTES * (double)m->whole.receivers) +
+         output_file_bytes(ROW_BYTES * (double)m->whole.sources);
+}

@@ -5,3 +5,5 @@
 
 /* Collective. Makes the folder if need be, and replaces those three files. */
 status as_run_write(const char *directory, const node *config, const model *m, error *err);
+
+double as_run_bytes(const model *m); /* About, of the lists of stations and sources. */

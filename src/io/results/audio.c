@@ -1,9 +1,9 @@
 #include "results/audio.h"
 
-#include "base/alloc.h"
 #include "base/numbers.h"
 #include "results/output_file.h"
 #include "results/records.h"
+#include "results/resampler.h"
 #include "results/traces.h"
 #include "text/path.h"
 
@@ -11,7 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FRAME_RATE = 44100, FRAME_BYTES = 2, LONGEST_SECONDS = 3600, LOBES = 8, COMMENT_BYTES = 96 };
+enum { FRAME_RATE = 44100, FRAME_BYTES = 2, LONGEST_SECONDS = 3600, COMMENT_BYTES = 96 };
+enum { FORMAT_BYTES = 16, INFO_BYTES = 12 + COMMENT_BYTES, HEADER_BYTES = 12 + 8 + FORMAT_BYTES + 8 + INFO_BYTES + 8 };
 static const double LOUDEST = 0.9 * INT16_MAX;
 
 static bool is_heard(const audio *a, const station *s) {
@@ -52,24 +53,9 @@ status audio_read(const node *config, const model *m, const recording *what, aud
   int64_t heard = 0;
   for (int64_t i = 0; i < m->points.stations.count; i++) heard += is_heard(out, &m->points.stations.items[i]);
   heard = comm_reduce_integer(m->problem.ranks, COMM_SUM, heard);
-  out->bytes = (double)heard * seconds * FRAME_RATE * FRAME_BYTES;
+  out->bytes = (double)heard * output_file_bytes(HEADER_BYTES + seconds * FRAME_RATE * FRAME_BYTES);
   return heard > 0 ? OK
                    : refuse(err, keys, "no receiver is in a fluid; put one in the air or water, or remove the key");
-}
-
-static double sinc(double x) { return x == 0 ? 1 : sin(M_PI * x) / (M_PI * x); }
-
-/* Lanczos interpolation, widened into a low-pass if a frame spans several samples. Both `at` and `stride` count
- * samples. The record stays at its first and last values beyond its ends. */
-static double pressure_at(const trace *t, double at, double stride) {
-  const double width = fmax(1, stride);
-  double sum = 0, weights = 0;
-  for (int64_t i = (int64_t)ceil(at - LOBES * width); (double)i <= at + LOBES * width; i++) {
-    const double x = ((double)i - at) / width, weight = sinc(x) * sinc(x / LOBES);
-    sum += weight * t->column[PRESSURE][clamp_int64(i, 0, t->samples - 1)];
-    weights += weight;
-  }
-  return sum / weights;
 }
 
 /* The low byte first. */
@@ -82,14 +68,29 @@ static void start_chunk(FILE *file, const char *tag, int64_t bytes) {
   put(file, bytes, 4);
 }
 
+static void print_frames(FILE *file, const float *frames, int64_t count, double gain) {
+  enum { BLOCK = 1 << 15 };
+  uint8_t bytes[FRAME_BYTES * BLOCK];
+  for (int64_t first = 0; first < count; first += BLOCK) {
+    const int64_t length = min_int64(BLOCK, count - first);
+    for (int64_t i = 0; i < length; i++) {
+      const double value = gain * frames[first + i];
+      const uint16_t level = (uint16_t)(int)(value + copysign(0.5, value));
+      bytes[FRAME_BYTES * i] = (uint8_t)level;
+      bytes[FRAME_BYTES * i + 1] = (uint8_t)(level >> 8);
+    }
+    fwrite(bytes, FRAME_BYTES, (size_t)length, file);
+  }
+}
+
 /* One channel of 16-bit PCM, with a comment. */
-static void print_wav(FILE *file, const double *frames, int64_t count, double speedup) {
-  enum { FORMAT_BYTES = 16, INFO_BYTES = 12 + COMMENT_BYTES, PCM = 1, CHANNELS = 1 };
-  double peak = 0;
-  for (int64_t i = 0; i < count; i++) peak = fmax(peak, fabs(frames[i]));
+static void print_wav(FILE *file, const resampled *sound, double speedup) {
+  enum { PCM = 1, CHANNELS = 1 };
+  const int64_t count = sound->count;
+  const double peak = sound->peak * sound->unit;
   char comment[COMMENT_BYTES] = {0};
   snprintf(comment, sizeof comment, "seissolc: sped up %g times; the peak is %.4g Pa", speedup, peak);
-  start_chunk(file, "RIFF", 4 + 8 + FORMAT_BYTES + 8 + INFO_BYTES + 8 + FRAME_BYTES * count);
+  start_chunk(file, "RIFF", HEADER_BYTES - 8 + FRAME_BYTES * count);
   start_chunk(file, "WAVEfmt ", FORMAT_BYTES);
   put(file, PCM, 2);
   put(file, CHANNELS, 2);
@@ -101,38 +102,40 @@ static void print_wav(FILE *file, const double *frames, int64_t count, double sp
   start_chunk(file, "INFOICMT", COMMENT_BYTES);
   fwrite(comment, 1, sizeof comment, file);
   start_chunk(file, "data", FRAME_BYTES * count);
-  for (int64_t i = 0; i < count; i++) put(file, peak > 0 ? lround(frames[i] / peak * LOUDEST) : 0, FRAME_BYTES);
+  print_frames(file, sound->values, count, sound->peak > 0 ? LOUDEST / sound->peak : 0);
 }
 
-static status write_sound(const char *path, const trace *t, double interval, double speedup, error *err) {
+static status write_sound(const char *path, const trace *t, const resampler *player, double speedup, error *err) {
   if (t->samples == 0 || t->column[PRESSURE] == NULL)
     return fail_at(err, FAILED, path, 0, "the receiver's record was changed during the run, and has no pressure");
-  const double stride = speedup / FRAME_RATE / interval;
-  const int64_t count = (int64_t)((double)(t->samples - 1) / stride) + 1;
-  double *frames = alloc_array(count, sizeof *frames);
-  if (frames == NULL) return fail_memory(err);
-  for (int64_t i = 0; i < count; i++) frames[i] = pressure_at(t, (double)i * stride, fmin(stride, (double)t->samples));
+  resampled sound;
   FILE *file = NULL;
-  status st = output_file_open(path, "w", &file, err);
-  if (st == OK) print_wav(file, frames, count, speedup);
+  status st = resampler_apply(player, t->column[PRESSURE], t->samples, &sound, err);
+  if (st == OK) st = output_file_open(path, "w", &file, err);
+  if (st == OK) print_wav(file, &sound, speedup);
   if (st == OK) st = output_file_close(file, path, err);
-  free(frames);
+  free(sound.values);
   return st;
 }
 
 status audio_write(const audio *a, const model *m, const char *directory, error *err) {
   if (a->speedup == 0) return OK;
   traces *records = NULL;
-  status st = traces_open(directory, &records, err);
+  resampler player;
+  const double stride = a->speedup / FRAME_RATE / m->problem.sample_interval;
+  const problem whole = model_whole_problem(m);
+  status st = resampler_create(stride, problem_sample_count(&whole), &player, err);
+  if (st == OK) st = traces_open(directory, &records, err);
   for (int64_t i = 0; i < m->points.stations.count && st == OK; i++) {
     const station *s = &m->points.stations.items[i];
     if (!is_heard(a, s)) continue;
     const file_path path = record_path_of(directory, s->name, "wav");
     trace t;
     st = traces_read(records, s->index, s->name, &t, err);
-    if (st == OK) st = write_sound(path.text, &t, m->problem.sample_interval, a->speedup, err);
+    if (st == OK) st = write_sound(path.text, &t, &player, a->speedup, err);
     trace_free(&t);
   }
   traces_close(records);
+  resampler_free(&player);
   return comm_agree(m->problem.ranks, st == OK ? OK : FAILED, err);
 }

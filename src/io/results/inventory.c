@@ -176,6 +176,14 @@ static bool matches(const inventory *list, const char *pattern, const char *path
   return strlen(stem) == OUTPUT_SNAPSHOT_DIGITS && strspn(stem, "0123456789") == OUTPUT_SNAPSHOT_DIGITS;
 }
 
+int64_t inventory_file_count(const inventory *list) {
+  static const char of_station[] = OUTPUT_RECEIVERS "/*";
+  int64_t files = 0;
+  for (int i = 0; i < list->count; i++)
+    files += strncmp(list->patterns[i], of_station, strlen(of_station)) == 0 ? list->station_count : 1;
+  return files;
+}
+
 bool inventory_has(const inventory *list, const char *path) {
   for (int i = 0; i < list->count; i++) {
     if (matches(list, list->patterns[i], path)) return true;

@@ -32,6 +32,9 @@ status inventory_write(const inventory *list, const char *directory, error *err)
 /* Adds the patterns of `other`. */
 void inventory_merge(inventory *list, const inventory *other);
 
+/* With a file of each kind for every station, and one snapshot of each series. */
+int64_t inventory_file_count(const inventory *list);
+
 bool inventory_has(const inventory *list, const char *path);
 bool inventory_has_folder(const inventory *list, const char *name);
 

@@ -37,7 +37,7 @@ static status unusable(const char *directory, const char *cause, error *err) {
                  cause);
 }
 
-status output_check(const char *directory, double bytes, error *err) {
+status output_check(const char *directory, double bytes, int64_t files, error *err) {
   char copy[PATH_MAX] = "";
   if (strlen(directory) >= sizeof copy) return unusable(directory, strerror(ENAMETOOLONG), err);
   text_append(copy, sizeof copy, "%s", directory);
@@ -51,6 +51,11 @@ status output_check(const char *directory, double bytes, error *err) {
   if (access(existing, W_OK | X_OK) != 0) return unusable(directory, strerror(errno), err);
   struct statvfs disk;
   if (statvfs(existing, &disk) != 0 || disk.f_blocks == 0) return OK; /* Some file systems do not tell. */
+  if (disk.f_files > 0 && (uint64_t)files > disk.f_favail)
+    return fail_at(err, BAD_INPUT, directory, 0,
+                   "the results are up to %lld files, and there is room for %lld; set output.seismograms.formats to "
+                   "[hdf5], or choose another folder with --output",
+                   (long long)files, (long long)disk.f_favail);
   const double room = (double)disk.f_bavail * (double)disk.f_frsize;
   if (bytes <= room) return OK;
   return fail_at(

@@ -39,8 +39,9 @@ enum { OUTPUT_SNAPSHOT_DIGITS = 6 };
 typedef struct output output;
 struct inventory;
 
-/* Without writing anything, refuses a folder that cannot be written or made, or has under `bytes` of room. */
-status output_check(const char *directory, double bytes, error *err);
+/* Without writing anything, refuses a folder that cannot be written or made, or lacks room for so many bytes and files.
+ */
+status output_check(const char *directory, double bytes, int64_t files, error *err);
 
 /* Collective, and touches no file. Borrows `name`. Call output_close after a failure too. */
 status output_create(const comm *ranks, const char *name, output **out, error *err);

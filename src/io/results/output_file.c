@@ -1,11 +1,19 @@
 #include "results/output_file.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+/* The block is that of ext4, XFS, Lustre and tmpfs. statvfs is not asked: NFS and GPFS answer with megabytes, which a
+ * small file does not take. */
+double output_file_bytes(double length) {
+  enum { BLOCK_BYTES = 4096, ENTRY_BYTES = 40 };
+  return ceil(length / BLOCK_BYTES) * BLOCK_BYTES + ENTRY_BYTES;
+}
 
 status output_file_open(const char *path, const char *mode, FILE **out, error *err) {
   const bool appends = mode[0] == 'a';

@@ -6,6 +6,9 @@
 
 #include <stdio.h>
 
+/* The disk that a file of this length takes: whole blocks, and its entry in the folder. */
+double output_file_bytes(double length);
+
 /* Opens a result with fopen's `mode`. One that is appended to must be there. */
 status output_file_open(const char *path, const char *mode, FILE **out, error *err);
 

@@ -18,8 +18,10 @@ static int digits(const record_set *set) {
   return set->model->problem.precision == PRECISION_SINGLE ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
 }
 
-/* About. A value also has a comma, a point and an exponent, and the time counts as half of one. */
-static double row_bytes(const record_set *set) { return (set->recording.width + 0.5) * (digits(set) + 6); }
+/* A value also has a comma, a point and an exponent, the time counts as half of one, and the header as a row. */
+static double bytes(const record_set *set, double samples) {
+  return output_file_bytes((samples + 1) * (set->recording.width + 0.5) * (digits(set) + 6));
+}
 
 /* The state is the length of what is kept. */
 static status check(const record_set *set, const station *s, void *state, int64_t kept, error *err) {
@@ -62,4 +64,4 @@ static status append(const record_set *set, const station *s, void *state, const
   return output_file_close(file, path.text, err);
 }
 
-const record_writer csv_writer = {sizeof(int64_t), row_bytes, check, start, append};
+const record_writer csv_writer = {sizeof(int64_t), bytes, check, start, append};

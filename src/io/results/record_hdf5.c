@@ -2,6 +2,7 @@
 #include "results/records.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "results/gather.h"
 #include "results/h5_rows.h"
 #include "results/output.h"
@@ -13,13 +14,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { STATION_BYTES = 56 };   /* About what /stations has of one. */
+enum { RUN_VALUES = 1 << 17 }; /* Neighbours are written together, up to so many values. */
+
+static bool is_single(const record_set *set) { return set->model->problem.precision == PRECISION_SINGLE; }
+
 static int64_t sample_count(const record_set *set) {
   const problem whole = model_whole_problem(set->model);
   return problem_sample_count(&whole);
 }
 
 static h5_shape shape_of(const record_set *set, quantity q) {
-  return (h5_shape){set->model->problem.precision == PRECISION_SINGLE ? H5_FLOAT : H5_DOUBLE,
+  return (h5_shape){is_single(set) ? H5_FLOAT : H5_DOUBLE,
                     quantity_table[q].count > 1 ? 3 : 2,
                     {set->model->whole.receivers, sample_count(set), quantity_table[q].count}};
 }
@@ -128,23 +134,58 @@ status hdf5_start(const record_set *set, int64_t kept, h5_file **out, error *err
   return st == OK ? h5_publish(*out, err) : st;
 }
 
-/* `scratch` is as large as the rows. */
-void hdf5_append(const record_set *set, h5_file *file, const station *s, const record_rows *rows, void *scratch) {
-  const int64_t start[2] = {s->index, rows->first}, count[2] = {1, rows->count};
-  const bool single = set->model->problem.precision == PRECISION_SINGLE;
-  for (int c = 0; c < set->recording.width;) {
-    const quantity_facts *facts = &quantity_table[quantity_of_column(set->recording.columns[c])];
-    for (int64_t i = 0, n = 0; i < rows->count; i++) {
-      const double *values = rows->values + i * set->recording.width + c;
-      for (int k = 0; k < facts->count; k++, n++) {
+double hdf5_bytes(const record_set *set, double samples) {
+  return STATION_BYTES + samples * set->recording.width * (is_single(set) ? sizeof(float) : sizeof(double));
+}
+
+/* How many of the stations, from the first on, are neighbours in the file and have the same samples. */
+static int64_t run_length(const record_set *set, const station *s, const record_rows *rows, int64_t count) {
+  const int64_t most = min_int64(count, RUN_VALUES / (rows->count * set->recording.width + 1));
+  int64_t n = 1;
+  while (n < most && s[n].index == s->index + n && rows[n].first == rows->first && rows[n].count == rows->count) n++;
+  return n;
+}
+
+/* Takes `columns` columns from `first` on out of each row, in the file's type. */
+static void pack(const record_set *set, const record_rows *rows, int64_t count, int first, int columns, void *out) {
+  const bool single = is_single(set);
+  int64_t n = 0;
+  for (const record_rows *own = rows; own < rows + count; own++) {
+    for (int64_t i = 0; i < own->count; i++) {
+      const double *values = own->values + i * set->recording.width + first;
+      for (int k = 0; k < columns; k++, n++) {
         if (single) {
-          ((float *)scratch)[n] = (float)values[k];
+          ((float *)out)[n] = (float)values[k];
         } else {
-          ((double *)scratch)[n] = values[k];
+          ((double *)out)[n] = values[k];
         }
       }
     }
-    h5_write(file, facts->name, 2, start, count, scratch);
+  }
+}
+
+static status write_run(const record_set *set, h5_file *file, const station *s, const record_rows *rows, int64_t count,
+                        error *err) {
+  const int64_t start[2] = {s->index, rows->first}, size[2] = {count, rows->count};
+  double *scratch = alloc_array(count * rows->count * set->recording.width, sizeof *scratch);
+  if (scratch == NULL) return fail_memory(err);
+  for (int c = 0; c < set->recording.width;) {
+    const quantity_facts *facts = &quantity_table[quantity_of_column(set->recording.columns[c])];
+    pack(set, rows, count, c, facts->count, scratch);
+    h5_write(file, facts->name, 2, start, size, scratch);
     c += facts->count;
   }
+  free(scratch);
+  return h5_own_failure(file, err);
+}
+
+status hdf5_append(const record_set *set, h5_file *file, const station *s, const record_rows *rows, int64_t count,
+                   error *err) {
+  status st = OK;
+  for (int64_t i = 0; i < count && st == OK;) {
+    const int64_t length = run_length(set, s + i, rows + i, count - i);
+    if (rows[i].count > 0) st = write_run(set, file, s + i, rows + i, length, err);
+    i += length;
+  }
+  return st;
 }

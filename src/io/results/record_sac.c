@@ -9,9 +9,11 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-static double row_bytes(const record_set *set) { return (double)sizeof(float) * set->recording.width; }
-
 static int64_t bytes_with(int64_t samples) { return (int64_t)(sizeof(sac_header) + (size_t)samples * sizeof(float)); }
+
+static double bytes(const record_set *set, double samples) {
+  return set->recording.width * output_file_bytes((double)bytes_with((int64_t)samples));
+}
 
 static void tally(sac_tally *t, float value) {
   if (t->count == 0 || value < t->least) t->least = value;
@@ -94,4 +96,4 @@ static status append(const record_set *set, const station *s, void *state, const
   return st;
 }
 
-const record_writer sac_writer = {COLUMNS * sizeof(sac_tally), row_bytes, check, start, append};
+const record_writer sac_writer = {COLUMNS * sizeof(sac_tally), bytes, check, start, append};

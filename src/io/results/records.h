@@ -28,7 +28,7 @@ file_path sac_path_of(const char *directory, const char *name, int column);
  * at first, for each receiver. */
 typedef struct record_writer {
   size_t state_bytes;
-  double (*row_bytes)(const record_set *set);
+  double (*bytes)(const record_set *set, double samples); /* About the disk that one receiver takes. */
   status (*check)(const record_set *set, const station *s, void *state, int64_t kept, error *err); /* Only reads. */
   status (*start)(const record_set *set, const station *s, void *state, int64_t kept, error *err);
   status (*append)(const record_set *set, const station *s, void *state, const record_rows *rows, error *err);
@@ -43,4 +43,8 @@ double *sac_read(const char *path, int64_t *count, double *interval);
 #define HDF5_COMPLETE "complete_samples"
 status hdf5_check(const record_set *set, int64_t kept, error *err);
 status hdf5_start(const record_set *set, int64_t kept, h5_file **out, error *err);
-void hdf5_append(const record_set *set, h5_file *file, const station *s, const record_rows *rows, void *scratch);
+
+/* Not collective. The disk that one receiver takes, and the writing of the rows of `count` stations. */
+double hdf5_bytes(const record_set *set, double samples);
+status hdf5_append(const record_set *set, h5_file *file, const station *s, const record_rows *rows, int64_t count,
+                   error *err);

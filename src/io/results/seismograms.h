@@ -1,5 +1,5 @@
 /* Writes the receivers' records in the formats that the config asks for. Each rank writes those of its own receivers.
- * Samples wait in memory. A second thread writes the plain files while the solver steps on, one open at a time; HDF5
+ * Samples wait in a backlog. A second thread writes the plain files while the solver steps on, one open at a time; HDF5
  * calls MPI, so it is written between two calls of the solver.
  *
  * What returns a status is collective, unless it says otherwise. */

@@ -17,15 +17,9 @@
 const char *const task_names[TASKS] = {"setup",  "stepping",    "seismograms", "snapshots",
                                        "energy", "checkpoints", "maps"};
 
-/* Over all ranks. */
-typedef struct totals {
-  int64_t cell_updates, halo_bytes, most_rss_bytes, rss_bytes;
-  double flops, mean_wait, longest_wait;
-} totals;
-
-static totals add_up(const comm *ranks, const solver_report *own) {
+static run_totals add_up(const comm *ranks, const solver_report *own) {
   const int64_t rss = alloc_peak_bytes();
-  totals t;
+  run_totals t;
   t.cell_updates = comm_reduce_integer(ranks, COMM_SUM, own->cell_updates);
   t.halo_bytes = comm_reduce_integer(ranks, COMM_SUM, own->halo_bytes);
   t.most_rss_bytes = comm_reduce_integer(ranks, COMM_MAX, rss);
@@ -174,11 +168,6 @@ static void print_start(FILE *file, const void *summary) {
   fputs("\n}\n", file);
 }
 
-typedef struct finished_run {
-  const run_summary *summary;
-  totals totals;
-} finished_run;
-
 static void print_accuracy(FILE *file, const model_accuracy *a) {
   if (a->is_known) {
     fprintf(file, "  \"error\": {\"time\": %.17g, \"stress\": %.17g, \"velocity\": %.17g},\n", a->time, a->error.stress,
@@ -200,8 +189,8 @@ static void print_adjoint(FILE *file, const adjoint_report *a, double misfit) {
 }
 
 static void print_summary(FILE *file, const void *context) {
-  const run_summary *s = ((const finished_run *)context)->summary;
-  const totals *t = &((const finished_run *)context)->totals;
+  const run_summary *s = context;
+  const run_totals *t = &s->totals;
   const problem *p = &s->model->problem;
   print_plan(file, s);
   fputs(",\n", file);
@@ -223,17 +212,23 @@ static void print_summary(FILE *file, const void *context) {
   const double *seconds = s->history.seconds;
   fputs("  \"seconds\": {", file);
   for (task k = 0; k < TASKS; k++) fprintf(file, "\"%s\": %.6f, ", task_names[k], seconds[k]);
-  fprintf(file, "\"total\": %.6f}\n}\n", seconds[TASK_SETUP] + seconds[TASK_STEPPING]);
+  fprintf(file, "\"report\": %.6f, \"total\": %.6f}\n}\n", s->report_seconds,
+          seconds[TASK_SETUP] + seconds[TASK_STEPPING] + s->report_seconds);
 }
 
 status summary_write_start(const char *directory, const run_summary *s, error *err) {
   return output_replace(s->model->problem.ranks, directory, OUTPUT_RUN, print_start, s, err);
 }
 
-status summary_write(const char *directory, const run_summary *s, error *err) {
+status summary_write(const char *directory, run_summary *s, error *err) {
   const comm *ranks = s->model->problem.ranks;
-  const finished_run run = {s, add_up(ranks, &s->solver)};
-  return output_replace(ranks, directory, OUTPUT_SUMMARY, print_summary, &run, err);
+  s->totals = add_up(ranks, &s->solver);
+  return output_replace(ranks, directory, OUTPUT_SUMMARY, print_summary, s, err);
+}
+
+status summary_add_report(const char *directory, run_summary *s, double seconds, error *err) {
+  s->report_seconds = seconds;
+  return output_replace(NULL, directory, OUTPUT_SUMMARY, print_summary, s, err);
 }
 
 double summary_end_time(const comm *ranks, const char *directory) {

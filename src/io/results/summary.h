@@ -25,6 +25,12 @@ typedef struct run_history {
   double seconds[TASKS];
 } run_history;
 
+/* Over all ranks. */
+typedef struct run_totals {
+  int64_t cell_updates, halo_bytes, most_rss_bytes, rss_bytes;
+  double flops, mean_wait, longest_wait;
+} run_totals;
+
 typedef struct run_summary {
   const char *version; /* Of the program. */
   const char *config;  /* The file's path. */
@@ -38,11 +44,16 @@ typedef struct run_summary {
   model_accuracy accuracy;
   const adjoint_report *adjoint; /* NULL after a forward run. */
   double misfit;                 /* NAN if the user gave the adjoint sources. */
+  run_totals totals;             /* Set by summary_write. */
+  double report_seconds;
 } run_summary;
 
 /* Both are collective. A file appears whole or not at all, so summary.json marks a finished run. */
 status summary_write_start(const char *directory, const run_summary *s, error *err);
-status summary_write(const char *directory, const run_summary *s, error *err);
+status summary_write(const char *directory, run_summary *s, error *err);
+
+/* For rank 0 alone, after summary_write. The report is made from the file, so its time is added afterwards. */
+status summary_add_report(const char *directory, run_summary *s, double seconds, error *err);
 
 /* Collective. The end_time of the run that finished in a folder, or NAN if none has. */
 double summary_end_time(const comm *ranks, const char *directory);
