@@ -250,7 +250,10 @@ Test(formats, samples_may_start_with_their_interval) {
     load_quietly(formatted("sources.0.time_function={sampled: {file: rate, %s}}", i % 2 ? "interval: 0.5" : ""));
     expect_near(released(0, 1), 0.625, 1e-8);
   }
-  static const char *const without[] = {"0\n1\n3\n0\n", "1e-6\n3e-6\n8e-6\n1\n0\n"};
+  write_text("rate", "1\n6\n1\n");
+  load_quietly("sources.0.time_function={sampled: {file: rate, interval: 1}}");
+  expect_near(released(0, 1), 0.5, 1e-12);
+  static const char *const without[] = {"0\n1\n3\n0\n", "4\n0\n1\n3\n0\n", "1e-6\n3e-6\n8e-6\n1\n0\n"};
   for (int i = 0; i < COUNT_OF(without); i++) {
     write_text("rate", without[i]);
     expect_refused("give 'interval'", "sources.0.time_function={sampled: {file: rate}}");

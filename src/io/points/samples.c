@@ -34,13 +34,15 @@ static bool leads_on(const double *v) {
 
 static bool take_first_as_interval(time_samples *s) {
   if (s->count < 3 || s->values[0] < LEAST_INTERVAL || s->values[0] > MOST_TIME || leads_on(s->values)) return false;
+  if (s->interval == 0 && s->values[0] == (double)(s->count - 1)) return false; /* It may count the samples. */
   s->interval = s->values[0];
   memmove(s->values, s->values + 1, (size_t)--s->count * sizeof *s->values);
   return true;
 }
 
 void time_samples_drop_interval(time_samples *s) {
-  if (s->values[0] == s->interval) take_first_as_interval(s);
+  const bool then_rests = fabs(s->values[1]) < s->interval / 10;
+  if (s->values[0] == s->interval && then_rests) take_first_as_interval(s);
 }
 
 static status read_row(const table_row *row, time_samples *s, error *err) {
@@ -106,7 +108,7 @@ status time_samples_read(const char *path, double interval, time_samples *out, e
   if (out->count < 2) return fail_at(err, BAD_INPUT, path, 0, "has fewer than two samples");
   if (out->times != NULL || out->interval > 0 || take_first_as_interval(out)) return OK;
   return fail_at(err, BAD_INPUT, path, 0,
-                 "has values without times, and the first, %g, looks like one of them rather than their interval; give "
+                 "has values without times, and the first, %g, may not be their interval; give "
                  "'interval', or start the file with a line like 'dt = 0.01'",
                  out->values[0]);
 }

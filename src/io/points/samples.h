@@ -21,7 +21,7 @@ typedef struct time_samples {
  * time_samples_free, after a failure too. */
 status time_samples_read(const char *path, double interval, time_samples *out, error *err);
 
-/* Drops the first value if it is just the interval again. */
+/* Drops the first value if it is the interval again, and the next is about 0. */
 void time_samples_drop_interval(time_samples *s);
 
 void time_samples_free(time_samples *s);

@@ -19,9 +19,9 @@ static source_format format_of_text(words *file) {
   if (looks_like_fsp && has_notes) return FORMAT_FSP; /* Its notes may speak of a PLANE. */
   if (srf_is_one(file)) return FORMAT_SRF;
   if (looks_like_fsp) return FORMAT_FSP;
+  if (has(head, "TRIHD:") || has(head, "BOXHD:")) return FORMAT_NDK;
   if (has(head, "Mrr")) return FORMAT_CMT;
-  if (has(head, "fault_segment")) return FORMAT_PARAM;
-  if (has(head, "CENTROID:")) return FORMAT_NDK;
+  if (has(head, "fault_segment") || has(head, "t_rup")) return FORMAT_PARAM;
   return has(head, "factor force") || has(head, "dir vect") ? FORMAT_FORCES : FORMAT_CMT;
 }
 
