@@ -42,6 +42,7 @@ Test(stations, ordinary_variants_read_like_the_clean_table) {
       "# columns: no northing easting z\na 2 1.5 -3\n007 5 4 6\n",
       "# name, y, x, z\na 2 1.5 -3\n007 5 4 6\n",
       "# x and y metres\na 1.5 2 -3\n007 4 5 6\n",
+      "\"#name \",x,y,z\n-,m,[m],metres\na,1.5,2,-3\n007,4,5,6\n",
       "site_name;Site X;Site Y;Site Z\na;1,5;2;-3\n007;4;5;6\n",
   };
   for (int i = 0; i < COUNT_OF(tables); i++)
@@ -98,6 +99,8 @@ Test(stations, what_is_unclear_is_named_with_its_line) {
       {"name,x [km],y [km],z [km]\na,1,2,3\n", "in metres"},
       {"name x y z x\na 1 2 3 4\n", "t:1: two columns are headed 'x'"},
       {"../a 1 2 3\n", "t:1: the receiver name '../a'"},
+      {"name,x,y,z\n,km,km,km\na,1,2,3\n", "t:2: found 'km' for x"},
+      {"sta,x,y,z,start\na,1,2,3,1.2.2003\na,2,2,3,2004-01-01\n", "t:2: 'a' has several places, and these dates"},
       {"inf inf 3\n1 2 3\n", "t:1: found 'inf' for x"},
       {"name\tx\ty\tz\tnote\na\t1\u00A0234\t2\t3\n", "t:2: found '1 234' for x"},
       {"name x y z note\nMill 1 2 3\nWell 7 1 2 3\n", "t:2: found 4 columns, where the header has 5"},

@@ -12,6 +12,8 @@
 /* A file's x and y may be this far from its longitude and latitude without a word: in m, and per m from the origin. */
 static const double LABEL_ROUNDING = 100, LABEL_DISTORTION = 0.01;
 
+static const double NOTABLE_SHIFT = 1e-3; /* In m. */
+
 status receivers_read(const node *config, receiver_list *list, model *m, error *err) {
   const node *keys = node_find(config, "receivers");
   status st = sampling_read(config, m, err);
@@ -118,7 +120,7 @@ void receivers_keep_own(receiver_list *list, model *m) {
 void model_describe_snaps(const model *m, char *text, size_t size) {
   const model_snaps *s = &m->points.snaps;
   text[0] = '\0';
-  if (s->count == 0) return;
+  if (fabs(s->largest) < NOTABLE_SHIFT) return;
   text_append(text, size, "%" PRId64 " receiver%s snapped on to the ground%s; the largest shift is %.6g m %s, of '%s'",
               s->count, s->count == 1 ? "" : "s", s->has_buried ? ", or to a depth below it" : "", fabs(s->largest),
               s->largest < 0 ? "down" : "up", s->name);

@@ -93,6 +93,7 @@ static const char *after_above_ground(const char *text) {
 /* A heading may name its owner first, as StationId and site_lat do. */
 static heading heading_of(const char *field) {
   static const char *const owners[] = {"station", "sta", "site", "receiver", "sensor"};
+  field += strspn(field, "# ");
   heading h = heading_of_word(field);
   for (int i = 0; i < COUNT_OF(owners); i++) {
     const char *rest = after(field, owners[i]);
@@ -115,6 +116,10 @@ static bool has_our_unit(heading h) {
   if (h.meaning != COLUMN_LONGITUDE && h.meaning != COLUMN_LATITUDE)
     return letter == 'm' || after(h.unit, "met") != NULL || after(h.unit, "masl") != NULL;
   return letter == 'e' || letter == 'n' || after(h.unit, "deg") != NULL || after(h.unit, "\xC2\xB0") != NULL;
+}
+
+bool column_takes_unit(column c, const char *unit) {
+  return has_our_unit((heading){.meaning = c, .unit = unit + strspn(unit, GAPS)});
 }
 
 static station_columns no_columns(int width) {

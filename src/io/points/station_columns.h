@@ -36,6 +36,9 @@ static inline bool columns_have(const station_columns *columns, column c) { retu
 /* What a heading means, whatever its unit; or COLUMNS. */
 column column_of_heading(const char *field);
 
+/* Whether a unit is metres, or degrees for an angle, or is empty. */
+bool column_takes_unit(column c, const char *unit);
+
 /* The caller adds the file and the line to the message. */
 status columns_of_header(const table_row *row, const station_options *options, station_columns *out, error *err);
 

@@ -143,10 +143,28 @@ typedef struct merger {
   const station *guessed;
 } merger;
 
+/* Dates matter only if a station has several places. */
+static status check_dates(const row_set *set, error *err) {
+  const bool has_one_place = compare_places(set->rows[0], set->rows[set->count - 1]) == 0;
+  for (int64_t i = 0; i < set->count; i++) {
+    station *s = set->rows[i];
+    if (!isnan(s->epoch.start) && !isnan(s->epoch.end)) continue;
+    if (!has_one_place) {
+      return fail_at(err, BAD_INPUT, s->origin, s->line,
+                     "'%s' has several places, and these dates cannot be read; write them like 2018-07-16", s->name);
+    }
+    s->epoch.start = -INFINITY;
+    s->epoch.end = INFINITY;
+  }
+  return OK;
+}
+
 static status merge_station(merger *m, row_set set) {
   const station_options *options = m->r->options;
   const double event = options->time != NULL ? *options->time : INFINITY;
   keep_best_instruments(&set, options->in_fluid);
+  const status st = check_dates(&set, m->r->err);
+  if (st != OK) return st;
   const double time = choose_time(&set, event);
   bool has_moved = keep_open_places(&set, time) != NULL;
   has_moved |= drop_overtaken(&set) != NULL;

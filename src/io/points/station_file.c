@@ -8,12 +8,13 @@
 #include <math.h>
 #include <string.h>
 
-/* A date alone means its start. */
+/* A date counts from its start if no time in UTC follows it. NAN if the text is no date. */
 static double moment_of(const char *text, double absent) {
-  char whole[64] = "";
-  text_append(whole, sizeof whole, "%s%s", text, strlen(text) == strlen("2000-01-01") ? "T00:00:00" : "");
+  if (text[0] == '\0') return absent;
+  char day[32] = "";
+  text_append(day, sizeof day, "%.10sT00:00:00", text);
   double moment = 0;
-  return utc_of_text(whole, &moment) ? moment : absent;
+  return utc_of_text(text, &moment) || utc_of_text(day, &moment) ? moment : NAN;
 }
 
 static channel_epoch epoch_of(const station_entry *entry) {

@@ -254,10 +254,22 @@ static status add_station(table_reader *r, const double values[COLUMN_NAME]) {
   return OK;
 }
 
+/* Below the header. Any other unit than ours is then refused as a number. */
+static bool is_row_of_units(const table_reader *r) {
+  bool are_ours = r->headed && r->rows == 0 && table_count_numbers(&r->row) == 0;
+  int given = 0;
+  for (column c = 0; c < COLUMN_NAME && are_ours; c++) {
+    are_ours = column_takes_unit(c, field_in(r, c));
+    given += field_in(r, c)[0] != '\0';
+  }
+  return are_ours && given > 0;
+}
+
 static status read_station(table_reader *r, const char *line) {
   status st = r->started ? OK : choose_columns(r, line);
   if (st != OK) return st;
   r->started = true;
+  if (is_row_of_units(r)) return OK;
   if (may_have_totals(r) && says_total(line)) return skip_total(r);
   double values[COLUMN_NAME];
   st = check_width(r);

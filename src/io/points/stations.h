@@ -10,7 +10,7 @@ enum { MAX_CODE = 8 }; /* In bytes, as in SAC and in FDSN's identifiers. */
 /* Of a row in an inventory, which may list a station once for each channel and epoch. */
 typedef struct channel_epoch {
   char location[MAX_CODE + 1], channel[MAX_CODE + 1];
-  double start, end; /* In seconds since 1970, and infinite if it is open. */
+  double start, end; /* In seconds since 1970, infinite if it is open, and NAN if it cannot be read. */
 } channel_epoch;
 
 /* What tells a station's traces from all others in SAC files. It is ASCII. */
