@@ -15,8 +15,9 @@ Path("a.yaml").write_text(f"""
 projection: {{origin: [25, 60]}}
 mesh:
   box:
-    {{x: [-1000, 1000], y: [-1000, 1000], bottom: -960, padding: false,
+    {{x: [-1000, 1000], y: [-1000, 1000], bottom: -960,
      layers: [{{group: 2, top: 1040, size: 1000}}, {{group: 1, top: {GROUND}, size: 1000}}]}}
+boundaries: {{sides: free_surface, bottom: free_surface, top: free_surface}}
 order: 2
 end_time: 1
 materials: [{{group: 1, rho: 2500, vp: 4000, vs: 2000}}, {{group: 2, rho: 1.2, vp: 340, vs: 0}}]
@@ -48,6 +49,14 @@ def epoch(code, latitude, longitude, years, depths):
     return Station(code, latitude, longitude, 52, channels=channels, **dates)
 
 
+def check_survey():
+    """The first station's elevation is in the mesh's air, and the names begin alike."""
+    Path("survey.csv").write_text("name,x,y,elevation\nlistener_high,10,20,52\nlistener_low,-10,20,31\n")
+    _, rows = run("survey", {"file": "survey.csv"})
+    assert [(float(row["z"]), row["medium"]) for row in rows.values()] == [(GROUND, "solid")] * 2, rows
+    assert len(obspy.read("survey/receivers/*.vz.sac").merge()) == 2
+
+
 def check_inventory(file, depths):
     said, rows = run("inventory", {"file": file, "outside": "skip"})
     assert list(rows) == list(depths), rows
@@ -77,6 +86,8 @@ def check_sac(out, receivers, rows):
         assert len(misfits) == len(rows) and all(row["traces"] == "3" for row in misfits), misfits
         assert summary("adjoint")["misfit"] < 1e-8 * sum(float(row["misfit_at_rest"]) for row in misfits)
 
+
+check_survey()
 
 epochs = [
     epoch("MILL", 60.001, 25.004, (2001, 2010), {"": 0}),

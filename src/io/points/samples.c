@@ -77,18 +77,24 @@ static status read_row(const table_row *row, time_samples *s, error *err) {
   return OK;
 }
 
-static status read_line(const char *line, time_samples *s, error *err) {
+static status read_line(const char *line, char separator, time_samples *s, error *err) {
   if (strlen(line) > TABLE_MAX_LINE)
     return fail(err, BAD_INPUT, "the line is over the limit of %d bytes", TABLE_MAX_LINE);
   if (s->count == 0 && s->interval == 0) find_interval(line, s);
   const char *first = line + strspn(line, " \t");
   if (*first == '!' || (s->count == 0 && strncasecmp(first, "dt", 2) == 0 && s->interval > 0)) return OK;
   table_row row;
-  table_split_at_blanks(line, &row); /* First, since a comma may be a decimal one. */
-  const bool plain = row.filled == 0 ||
-                     (!is_text(&row, 0) && row.filled == (s->times != NULL ? 2 : 1) && !is_text(&row, row.filled - 1));
-  if (!plain || strchr(line, ';') != NULL || strstr(line, ", ") != NULL) table_split_into(line, 2, &row);
+  table_split_at(line, separator, &row);
+  if (s->count == 0 && is_text(&row, 0)) table_split_header(line, separator, 2, &row);
   return row.filled == 0 || row.comment ? OK : read_row(&row, s, err);
+}
+
+/* In a single column, a comma between digits is a decimal one. */
+static char separator_of(const char *text, bool timed) {
+  const char separator = table_separator(text);
+  const bool has_decimal_commas =
+      !timed && separator == ',' && strstr(text, ",\n") == NULL && strstr(text, ", ") == NULL;
+  return has_decimal_commas ? TABLE_BLANKS : separator;
 }
 
 status time_samples_read(const char *path, double interval, time_samples *out, error *err) {
@@ -97,12 +103,13 @@ status time_samples_read(const char *path, double interval, time_samples *out, e
   char *text = NULL;
   status st = text_load(path, SAMPLES_MAX_MIB, &text, err);
   if (st != OK) return st;
+  const char separator = separator_of(text, timed);
   int64_t lines = 1, line = 0;
   for (const char *c = text; *c != '\0'; c++) lines += *c == '\n';
   out->values = alloc_array(lines, sizeof *out->values);
   if (timed) out->times = alloc_array(lines, sizeof *out->times);
   if (out->values == NULL || (timed && out->times == NULL)) st = fail_memory(err);
-  for (char *rest = text; st == OK && rest != NULL; line++) st = read_line(strsep(&rest, "\n"), out, err);
+  for (char *rest = text; st == OK && rest != NULL; line++) st = read_line(strsep(&rest, "\n"), separator, out, err);
   free(text);
   if (st != OK) return fail_at(err, st, path, line, "%s", err->message);
   if (out->count < 2) return fail_at(err, BAD_INPUT, path, 0, "has fewer than two samples");

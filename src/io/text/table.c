@@ -104,8 +104,9 @@ void table_split_only_at(const char *line, char separator, table_row *row) {
 
 void table_split_at(const char *line, char separator, table_row *row) {
   table_split_only_at(line, separator, row);
-  const bool has_other = separator != TABLE_BLANKS || strpbrk(line, ";|,") != NULL;
-  if (row->count == 1 && has_other) table_split_header(line, TABLE_BLANKS, 3, row);
+  if (row->count > 1) return;
+  if (separator != TABLE_BLANKS) table_split_only_at(line, TABLE_BLANKS, row);
+  if (strpbrk(line, ";|,") != NULL && table_count_numbers(row) < 2) table_split_header(line, TABLE_BLANKS, 3, row);
 }
 
 void table_split_header(const char *line, char separator, int least, table_row *row) {

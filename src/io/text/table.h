@@ -19,8 +19,8 @@ enum { TABLE_BLANKS = ' ', TABLE_TAB_RUNS = '\v' };
 /* The one separator of a whole file's text: that which makes the most numbers of its first rows. */
 char table_separator(const char *text);
 
-/* Fields may be quoted, and a # after a blank starts a comment. A line without the separator is split like a header.
- * `line` has at most TABLE_MAX_LINE bytes. */
+/* Fields may be quoted, and a # after a blank starts a comment. A line without the separator is split at blanks, or
+ * else like a header. `line` has at most TABLE_MAX_LINE bytes. */
 void table_split_at(const char *line, char separator, table_row *row);
 
 /* The same, at nothing else. */
