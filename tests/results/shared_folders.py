@@ -113,7 +113,9 @@ def an_input_may_lie_beside_the_results_but_not_among_them():
     write("mixed/receivers/list.csv", "name,x,y,z\nwell,100,200,-300\n")
     listed = launching.settings(f"receivers.file={os.path.abspath('mixed/receivers/list.csv')}")
     run("mixed", *listed)
-    again = launching.settings(f"receivers.file={os.path.abspath('mixed/as_run/stations.csv')}", "receivers.points=null")
+    again = launching.settings(
+        f"receivers.file={os.path.abspath('mixed/as_run/stations.csv')}", "receivers.points=null"
+    )
     assert "lies where results go" in run("mixed", *again, status=2)
 
 

@@ -97,7 +97,12 @@ def what_is_now_read_otherwise_comes_from_as_run():
 
 def a_real_change_is_refused():
     fresh_copy()
-    for setting in "receivers.points.gauge.x=300", "materials.1.vp=350", "projection.origin.0=31.251", "attenuation=null":
+    for setting in (
+        "receivers.points.gauge.x=300",
+        "materials.1.vp=350",
+        "projection.origin.0=31.251",
+        "attenuation=null",
+    ):
         refused("misread", setting)
     edit("commented.txt", "-300", "-310")
     assert "commented.txt is newer" in refused("misread")

@@ -127,7 +127,7 @@ static void sign_details(signer s, const model *m, const point_source *source, t
     sign_size(&s, f->sigma);
     return;
   }
-  if (last->of != f->table) *last = digest_of(f->table);
+  if (last->of == NULL || last->of != f->table) *last = digest_of(f->table);
   sign_word(&s, f->table->count);
   sign_size(&s, f->table->step);
   for (int v = 0; v < KNOT_VALUES; v++) {
