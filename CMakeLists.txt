@@ -9,7 +9,7 @@ set(SEISSOLC_LEAVE_OUT "" CACHE STRING "Regular expression: programs not to buil
 set(SEISSOLC_SANITIZED_KERNELS "." CACHE STRING "Regular expression: the programs that SEISSOLC_SANITIZE applies to")
 option(SEISSOLC_CUDA "Build the cuda back end, if CUDA is found" ON)
 option(SEISSOLC_LIBXSMM "Build the libxsmm back end, if libxsmm is found" ON)
-option(SEISSOLC_IO "Build the file formats, which need MPI, METIS, HDF5, netCDF, PROJ, libyaml, libxml2 and cJSON" ON)
+option(SEISSOLC_IO "Build the file formats, which need MPI, METIS, HDF5, netCDF, PROJ, libgeotiff, libyaml, libxml2 and cJSON" ON)
 option(SEISSOLC_MPI "Run on several ranks, if MPI is found" ON)
 option(SEISSOLC_TESTS "Build the tests, which need Criterion" OFF)
 option(SEISSOLC_KERNEL_TESTS "Build the generated tests of the kernels, which need nothing else" OFF)

@@ -1,5 +1,5 @@
 # Finds the libraries of the file formats other than HDF5: the targets PkgConfig::YAML, PkgConfig::CJSON,
-# PkgConfig::XML, PkgConfig::PROJ and NetCDF::NetCDF.
+# PkgConfig::XML, PkgConfig::PROJ, GeoTIFF::GeoTIFF and NetCDF::NetCDF.
 if(NOT SEISSOLC_IO)
   return()
 endif()
@@ -8,6 +8,14 @@ pkg_check_modules(XML REQUIRED IMPORTED_TARGET libxml-2.0)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(PROJ REQUIRED IMPORTED_TARGET proj>=8)
+
+# libgeotiff often comes with no pkg-config file, and with its headers in a folder of their own.
+pkg_check_modules(TIFF REQUIRED IMPORTED_TARGET libtiff-4>=4.1)
+find_path(GEOTIFF_INCLUDE_DIR geo_normalize.h PATH_SUFFIXES geotiff libgeotiff REQUIRED)
+find_library(GEOTIFF_LIBRARY geotiff REQUIRED)
+add_library(GeoTIFF::GeoTIFF UNKNOWN IMPORTED)
+set_target_properties(GeoTIFF::GeoTIFF PROPERTIES IMPORTED_LOCATION ${GEOTIFF_LIBRARY}
+                      INTERFACE_INCLUDE_DIRECTORIES ${GEOTIFF_INCLUDE_DIR} INTERFACE_LINK_LIBRARIES PkgConfig::TIFF)
 
 # Debian keeps the MPI build in a folder of its own, and its pkg-config file names the serial build's headers.
 set(places ${NETCDF_ROOT} $ENV{NETCDF_ROOT} /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/netcdf/mpi)

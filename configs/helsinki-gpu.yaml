@@ -14,7 +14,7 @@ mesh:
     bottom: -13000
     layers:
       - {group: 2, top: 2000, size: 1000} # Air.
-      # Rock, under SYNTHETIC terrain. For a real grid, write top: {file: dem.nc, crs: EPSG:3067}, with its system.
+      # Rock, under SYNTHETIC terrain. For a real grid, write top: dem.tif, a GeoTIFF in any system.
       - {group: 1, top: helsinki/synthetic-terrain.asc, frequency: 5}
     refine:
       - {z: [-7000, 100], group: 1, frequency: 10, grading: 0.25} # The rock from the source up.

@@ -14,7 +14,7 @@ mesh:
     bottom: -13000
     layers:
       - {group: 2, top: 2000, size: 1000} # Air.
-      # Rock, under SYNTHETIC terrain. For a real grid, write top: {file: dem.nc, crs: EPSG:3067}, with its system.
+      # Rock, under SYNTHETIC terrain. For a real grid, write top: dem.tif, a GeoTIFF in any system.
       - {group: 1, top: helsinki/synthetic-terrain.asc, frequency: 1.5}
     refine:
       - {z: [0, 300], relative_to: 1, group: 2, frequency: 0.75} # The air near the ground.

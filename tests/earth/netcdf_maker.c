@@ -56,12 +56,34 @@ void make_netcdf(const char *path, const made_axis *axes, const made_variable *v
   must(nc_close(file));
 }
 
-void set_attribute(const char *path, const char *variable, const char *name, const char *text) {
-  int file = 0, id = 0;
+/* Returns the file, ready for new attributes. */
+static int open_variable(const char *path, const char *variable, int *id) {
+  int file = 0;
   must(nc_open(path, NC_WRITE, &file));
-  must(nc_inq_varid(file, variable, &id));
+  must(nc_inq_varid(file, variable, id));
   must(nc_redef(file));
+  return file;
+}
+
+void set_attribute(const char *path, const char *variable, const char *name, const char *text) {
+  int id = 0;
+  const int file = open_variable(path, variable, &id);
   put_text(file, id, name, text);
+  must(nc_close(file));
+}
+
+void set_numbers(const char *path, const char *variable, const char *name, int type, int count, const double *numbers) {
+  int id = 0;
+  const int file = open_variable(path, variable, &id);
+  must(nc_put_att_double(file, id, name, type, (size_t)count, numbers));
+  must(nc_close(file));
+}
+
+void add_scalar(const char *path, const char *variable) {
+  int file = 0;
+  must(nc_open(path, NC_WRITE, &file));
+  must(nc_redef(file));
+  must(nc_def_var(file, variable, NC_INT, 0, NULL, &(int){0}));
   must(nc_close(file));
 }
 

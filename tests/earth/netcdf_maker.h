@@ -20,6 +20,12 @@ void make_netcdf(const char *path, const made_axis *axes, const made_variable *v
 /* Sets an attribute of a variable to a text. */
 void set_attribute(const char *path, const char *variable, const char *name, const char *text);
 
+/* The same for numbers of one of the library's types. */
+void set_numbers(const char *path, const char *variable, const char *name, int type, int count, const double *numbers);
+
+/* Adds a variable with no dimensions, as a grid mapping is. */
+void add_scalar(const char *path, const char *variable);
+
 /* Adds `z` to a file of two axes and no variables, with `stored` at the first `written` nodes of each row. `type` is
  * the library's. */
 void add_heights(const char *path, int type, double stored, int written);

@@ -56,7 +56,7 @@ Test(elevation, broken_files_are_named) {
       {"1000 2000 1,234\n", "decimals or thousands"},
       {"1000 2000 1\n1200 2000 2\n1000 2100 1\n1200 2100 2\n1000 2000 3\n", "g:5: (1000, 2000) has another height"},
       {"0 0 1\n5 9 1\n2 4 1\n8 1 1\n7 7 1\n3 8 1\n", "scattered"},
-      {"II*", "gdal_translate"},
+      {"II*", "cannot be read as TIFF"},
       {"CDF\x01 and no more", "netCDF"},
       {"", "no rows"}};
   for (int i = 0; i < COUNT_OF(cases); i++) {

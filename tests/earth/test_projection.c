@@ -55,3 +55,12 @@ Test(projection, refusals) {
     expect_contains(message(), "c.yaml:5: projection: ");
   }
 }
+
+/* The place is pyproj's. Other ways to the datum move it by metres. */
+Test(projection, krovak_is_mirrored_only_with_axes_south_and_west) {
+  cr_assert_not_null(open_medium("rho: 1000, vp: 1500, vs: 0", 1, "projection: {crs: EPSG:5514}"), "%s", message());
+  double xy[2];
+  project(16.8498, 50.2090, xy);
+  expect_near(hypot(xy[0] + 568878.3, xy[1] + 1050471.8), 0, 20);
+  expect_refusal(open_medium("rho: 1000, vp: 1500, vs: 0", 1, "projection: {crs: EPSG:5513}"), "mirrored");
+}

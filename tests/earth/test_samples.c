@@ -44,11 +44,13 @@ Test(samples, elevation_in_text) {
                {"topo.xyz", 46, 36, {.least = -4907, .most = 1462}},
                {"mont_blanc.xyz", 59, 29, {.least = 378.966, .most = 4626.503}}};
   for (int i = 0; i < COUNT_OF(files); i++) {
-    heights h;
+    heights h = {.height_unit = 1};
     error err = {{0}};
     const bool esri = strstr(files[i].name, ".asc") != NULL;
-    cr_assert_eq((esri ? heights_read_esri : heights_read_xyz)(formatted(MODELS "%s", files[i].name), &h, &err), OK,
-                 "%s", err.message);
+    node metres = {.key = "coordinates", .choice = 1};
+    const node settings = {.kind = NODE_MAP, .first = &metres};
+    const grid_request request = {.path = formatted(MODELS "%s", files[i].name), .settings = &settings};
+    cr_assert_eq((esri ? heights_read_ascii : heights_read_xyz)(&request, &h, &err), OK, "%s", err.message);
     const figures f = figures_of(&h.nodes, 0), *is = &files[i].is;
     cr_expect(h.nodes.axes[0].count == files[i].columns && h.nodes.axes[1].count == files[i].rows);
     cr_expect_eq(f.missing, is->missing);

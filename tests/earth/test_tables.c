@@ -32,6 +32,12 @@ Test(tables, every_spelling_gives_the_same_layers) {
       {"t.txt", "# z vp vs rho\n# km km/s km/s g/cc\n-1 6 3.5 2.7\n0 4 2 2.6 # top\n", "interpolation: layers"},
       {"t.txt", "7 1D3 4D3 2D3 2.6D3\n8 0 6D3 3.5D3 2.7D3\n", "columns: [skip, thickness, vp, vs, rho]"},
       {"t.csv", "unit,thickness,,vp,vs,rho,note\nsoft rock,1000,,4000,2000,2600,logged\nbase,0,,6000,3500,2700,\n", ""},
+      {"t.txt", "no depth vp vs rho\n km km/s km/s g/cc\n1 0 4 2 2.6\n2 1 6 3.5 2.7\n", "interpolation: layers"},
+      {"t.txt", "thick vp vs rho\n[km] [km s-1] [m/s] [g cm-3]\n1 4 2000 2.6\ninf 6 3500 2.7\n", ""},
+      {"t.csv", "Depth_bottom,Vp,Vs,Vp/Vs,Density\n1000,4000,2000,2,2600\n3000,6000,3500,1.7,2700\n", ""},
+      {"t.csv", "x,y,depth,vp,vs,rho\n5,7,0,4000,2000,2600\n9,8,1000,6000,3500,2700\n", "interpolation: layers"},
+      {"t.txt", "z\u00A0vp\u00A0vs\u00A0rho qp qs\n0 4000 2000 2600 Inf Inf\n\u22121000\u00A06000 3500 2700 inf inf\n",
+       "interpolation: layers"},
       {"t.txt", "h a b\n1 4 2\n0 6 3.5\n", NULL},
       {"t.txt", "thickness\tmu\tlambda\trho\n1\t10.4\t20.8\t2.6\n0\t33.075\t31.05\t2.7\n",
        "units: {length: km, modulus: GPa, density: g/cm3}"},
@@ -95,7 +101,7 @@ Test(tables, mistakes_are_named_at_their_line) {
       {"depth vs\n0 6000\n", "relations: brocher", "t:2: relations: Brocher's"},
       {"depth vp\n0 1500\n", "rho: 1000, vs: 0", "`datum: 0`"},
       {"depth vp\n0 1500\n", "columns: [depth]", "names 1 columns"},
-      {"depth vp\n0 1500\n", "outside: nearest", "is for a netCDF grid"},
+      {"depth vp\n0 1500\n", "outside: nearest", "is for a 3-D grid"},
   };
   for (int i = 0; i < COUNT_OF(cases); i++) {
     write_text("t", cases[i][0]);

@@ -23,7 +23,8 @@ static const key_choice gap_choices[] = {{"refuse", false}, {"nearest", true}, {
 #define MISSING CHOICE("missing", gap_choices, "what to do where the grid has no data")
 
 const config_key elevation_keys[] = {
-    {TEXT("file", "the path of an ESRI ASCII, XYZ or netCDF grid"), .required = true, .mistaken = "path"},
+    {TEXT("file", "the path of a grid: GeoTIFF, SRTM, netCDF, ESRI ASCII, XYZ and others"), .required = true,
+     .mistaken = "path"},
     {TEXT("variable", "the name of the heights in a netCDF file that has several variables")},
     {CHOICE("unit", length_units, "the unit of the heights, in place of the file's or else m")},
     {NUMBER("scale", any_number, "a factor on the heights: -1 for depths, 0.3048 for feet")},
@@ -55,9 +56,10 @@ static const config_key row_keys[] = {
     {0}};
 static const config_key row_key = {MAP("", row_keys, "a row of a table")};
 
-static const key_choice column_names[] = {{"depth", 0}, {"height", 1}, {"thickness", 2}, {"rho", 3},
-                                          {"vp", 4},    {"vs", 5},     {"lambda", 6},    {"mu", 7},
-                                          {"qp", 8},    {"qs", 9},     {"skip", 10},     {0}};
+static const key_choice column_names[] = {
+    {"depth", 0},     {"height", 1},   {"thickness", 2}, {"depth_bottom", 3}, {"x", 4},   {"y", 5},
+    {"longitude", 6}, {"latitude", 7}, {"rho", 8},       {"vp", 9},           {"vs", 10}, {"lambda", 11},
+    {"mu", 12},       {"qp", 13},      {"qs", 14},       {"skip", 15},        {0}};
 static const config_key column_key = {CHOICE("", column_names, "what a column holds")};
 static const key_choice interpolations[] = {{"layers", false}, {"linear", true}, {0}};
 
@@ -111,11 +113,12 @@ static const config_key material_keys[] = {
     QUANTITIES,
     {INTEGER("same_as", group_numbers, "another group, whose material this one shares")},
     {LIST("table", row_key, "the rows of a 1-D model"), .mistaken = "layers"},
-    {TEXT("file", "the path of a 1-D table (.tvel, .nd, .vel or any columns of text) or of a 3-D netCDF grid"),
+    {TEXT("file", "the path of a 1-D table (.tvel, .nd, .vel or any columns of text) or of a 3-D grid (netCDF, columns "
+                  "of text, or SPECFEM3D's tomography file)"),
      .mistaken = "grid"},
     {CHOICE("interpolation", interpolations, "whether a table's rows are the tops of layers or points of a gradient")},
-    {LIST("columns", column_key, "what each column of a table's file holds, in place of its header")},
-    {MAP("variables", variable_keys, "the variables of a grid, where their names do not tell")},
+    {LIST("columns", column_key, "what each column of a text file holds, in place of its header")},
+    {MAP("variables", variable_keys, "the variables of a netCDF grid, where their names do not tell")},
     {MAP("units", unit_keys, "the units of a table or a grid, in place of the file's or else SI")},
     {NUMBER("datum", coordinates,
             "the z in m from which a table's or a grid's depths or heights count, in place of the ground or of 0")},

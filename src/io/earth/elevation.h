@@ -1,4 +1,5 @@
-/* The height of a surface, from an ESRI ASCII, XYZ or netCDF grid. One thread at a time may use an elevation. */
+/* The height of a surface, from a grid in one of the formats of heights.h. One thread at a time may use an elevation.
+ */
 #pragma once
 
 #include "earth/projection.h"

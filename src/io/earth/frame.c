@@ -3,8 +3,18 @@
 #include "text/text.h"
 
 #include <math.h>
+#include <string.h>
+
+double frame_unit_of(meaning m, const char *unit) {
+  const double factor = unit_factor(MEANS_X, unit);
+  if (factor > 0) return factor;
+  if (unit_is_degrees(unit)) return UNIT_DEGREES;
+  if (meaning_is_angle(m)) return strcasestr(unit, "rad") == NULL ? UNIT_DEGREES : UNIT_STRANGE;
+  return unit_is_given(unit) ? UNIT_STRANGE : UNIT_UNKNOWN;
+}
 
 double frame_common_unit(double of_x, double of_y) {
+  if (of_x == UNIT_STRANGE || of_y == UNIT_STRANGE) return UNIT_STRANGE;
   if (of_x == UNIT_UNKNOWN) return of_y;
   return of_y == UNIT_UNKNOWN || of_y == of_x ? of_x : UNIT_MIXED;
 }
@@ -29,36 +39,73 @@ static status open_own_system(const node *crs, frame *f, error *err) {
   return st;
 }
 
-status frame_create(const char *path, const node *settings, const projection *map, double unit, const rectangle *nodes,
-                    const rectangle *box, frame *out, error *err) {
-  const node *given = node_find(settings, "coordinates"), *crs = node_find(settings, "crs");
-  *out = (frame){.map = map, .unit = given != NULL ? given->choice : unit};
-  if (out->unit == UNIT_MIXED) {
-    return fail_at(err, BAD_INPUT, path, 0,
-                   "has x and y in different units; convert one, or if they are in one, name it with `coordinates`");
+/* A model with no projection is taken to be in the grid's system. A system that does not suit the unit of x and y is
+ * that of other coordinates in the file. */
+static status open_declared_system(const grid_request *r, const grid_system *declared, frame *f, error *err) {
+  status st = declared->flaw[0] != '\0' ? fail(err, BAD_INPUT, "%s", declared->flaw) : OK;
+  if (st == OK && declared->crs[0] != '\0') st = projection_of_grid(declared->crs, &f->own, err);
+  const double middle[2] = {(r->box.low[0] + r->box.high[0]) / 2, (r->box.low[1] + r->box.high[1]) / 2};
+  double at[2];
+  const bool is_placed = f->own != NULL && f->map != NULL && projection_inverse(f->map, middle[0], middle[1], at);
+  if (is_placed && !projection_forward(f->own, at[0], at[1], at))
+    st = fail(err, BAD_INPUT, "PROJ cannot put the model on it");
+  if (st == BAD_INPUT && f->map == NULL) return OK;
+  if (st == BAD_INPUT) {
+    return fail_at(err, BAD_INPUT, r->path, 0,
+                   "its map cannot be used: %s; name the projected system of its x and y with the key `crs`, or "
+                   "resample it, as with `gdalwarp -t_srs EPSG:4326`",
+                   err->message);
   }
-  if (crs != NULL) return open_own_system(crs, out, err);
-  const bool guessed = out->unit == UNIT_UNKNOWN;
-  if (guessed) out->unit = guess_unit(nodes, box);
-  if (out->unit != UNIT_DEGREES) return OK;
-  const double middle[2] = {(nodes->low[0] + nodes->high[0]) / 2, (nodes->low[1] + nodes->high[1]) / 2};
-  if (map == NULL) {
-    return fail_at(err, BAD_INPUT, path, 0,
-                   "%s in degrees (%s), and the config has no projection; add one, such as `projection: {origin: "
-                   "[%.6g, %.6g]}`%s",
-                   guessed ? "seems to be" : "is", frame_describe(out, nodes).text, remainder(middle[0], 360),
-                   middle[1], guessed ? ", or give the grid `coordinates: m` or `km`" : "");
+  if (f->own == NULL) return st;
+  if (f->unit == UNIT_UNKNOWN) f->unit = projection_unit(f->own);
+  const bool projected = projection_unit(f->own) > 0, suits = projected == (f->unit != UNIT_DEGREES);
+  if (f->map == NULL || !suits || (projected && projection_is_alike(f->map, f->own, middle, f->origin))) {
+    projection_destroy(f->own);
+    f->own = NULL;
   }
-  double center[2];
-  if (!projection_inverse(map, (box->low[0] + box->high[0]) / 2, (box->low[1] + box->high[1]) / 2, center)) {
-    return fail_at(err, BAD_INPUT, path, 0, "is in degrees, and the model's middle lies off the projection's map");
-  }
-  out->meridian = center[0] + 360 * round((middle[0] - center[0]) / 360);
   return OK;
 }
 
+static status choose_meridian(const grid_request *r, frame *f, error *err) {
+  const rectangle *nodes = &f->extent, *box = &r->box;
+  const double middle[2] = {(nodes->low[0] + nodes->high[0]) / 2, (nodes->low[1] + nodes->high[1]) / 2};
+  if (f->map == NULL) {
+    return fail_at(err, BAD_INPUT, r->path, 0,
+                   "%s in degrees (%s), and the config has no projection; add one, such as `projection: {origin: "
+                   "[%.6g, %.6g]}`%s",
+                   f->is_guessed ? "seems to be" : "is", frame_describe(f, nodes).text, remainder(middle[0], 360),
+                   middle[1], f->is_guessed ? ", or give the grid `coordinates: m` or `km`" : "");
+  }
+  double center[2];
+  if (!projection_inverse(f->map, (box->low[0] + box->high[0]) / 2, (box->low[1] + box->high[1]) / 2, center)) {
+    return fail_at(err, BAD_INPUT, r->path, 0, "is in degrees, and the model's middle lies off the projection's map");
+  }
+  f->meridian = center[0] + 360 * round((middle[0] - center[0]) / 360);
+  return OK;
+}
+
+status frame_create(const grid_request *r, const grid_system *declared, const rectangle *extent, frame *out,
+                    error *err) {
+  const node *given = node_find(r->settings, "coordinates"), *crs = node_find(r->settings, "crs");
+  *out = (frame){.map = r->map, .unit = given != NULL ? given->choice : declared->unit, .extent = *extent};
+  if (out->unit == UNIT_MIXED) {
+    return fail_at(err, BAD_INPUT, r->path, 0,
+                   "has x and y in different units; convert one, or if they are in one, name it with `coordinates`");
+  }
+  if (out->unit == UNIT_STRANGE) {
+    return fail_at(err, BAD_INPUT, r->path, 0,
+                   "has x or y in a unit that is not known; convert them, or if they are in m, km or degrees, say so "
+                   "with `coordinates`");
+  }
+  const status st = crs != NULL ? open_own_system(crs, out, err) : open_declared_system(r, declared, out, err);
+  if (st != OK) return st;
+  out->is_guessed = out->unit == UNIT_UNKNOWN;
+  if (out->is_guessed) out->unit = guess_unit(extent, &r->box);
+  return out->unit == UNIT_DEGREES ? choose_meridian(r, out, err) : OK;
+}
+
 void frame_to_grid(const frame *f, const double xy[2], double out[2]) {
-  double place[2] = {xy[0], xy[1]};
+  double place[2] = {xy[0] + f->origin[0], xy[1] + f->origin[1]};
   bool found = (f->own == NULL && f->unit != UNIT_DEGREES) || projection_inverse(f->map, xy[0], xy[1], place);
   if (found && f->own != NULL) found = projection_forward(f->own, place[0], place[1], place);
   if (f->unit == UNIT_DEGREES) place[0] += 360 * round((f->meridian - place[0]) / 360);
@@ -66,7 +113,7 @@ void frame_to_grid(const frame *f, const double xy[2], double out[2]) {
 }
 
 void frame_to_model(const frame *f, const double place[2], double out[2]) {
-  for (int d = 0; d < 2; d++) out[d] = f->unit == UNIT_DEGREES ? place[d] : place[d] * f->unit;
+  for (int d = 0; d < 2; d++) out[d] = f->unit == UNIT_DEGREES ? place[d] : place[d] * f->unit - f->origin[d];
   bool found = f->own == NULL || projection_inverse(f->own, out[0], out[1], out);
   if (found && (f->own != NULL || f->unit == UNIT_DEGREES)) found = projection_forward(f->map, out[0], out[1], out);
   if (!found) out[0] = out[1] = NAN;

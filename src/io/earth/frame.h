@@ -1,26 +1,48 @@
 /* Converts between the model's x and y and a grid's own, which may be in km, in degrees or in another projection. */
 #pragma once
 
+#include "earth/labels.h"
 #include "earth/projection.h"
 #include "earth/rectangle.h"
 
-/* Units are given as the metres in one of them, or as one of these. */
-enum { UNIT_DEGREES = 0, UNIT_UNKNOWN = -1, UNIT_MIXED = -2 };
+/* Units are given as the metres in one of them, or as one of these. A strange one is stated, and not understood. */
+enum { UNIT_DEGREES = 0, UNIT_UNKNOWN = -1, UNIT_MIXED = -2, UNIT_STRANGE = -3 };
+
+/* The unit of a coordinate that is named after `m`, and has this text for a unit. */
+double frame_unit_of(meaning m, const char *unit);
 
 /* The unit of a grid whose x and y each declare one, or UNIT_UNKNOWN. */
 double frame_common_unit(double of_x, double of_y);
 
+/* What a file says of its x and y. */
+typedef struct grid_system {
+  double unit;
+  char crs[PROJECTION_MAX_TEXT]; /* As PROJ takes it, or empty. */
+  char flaw[200];                /* If it has a system that cannot be used: why, to follow the file's name. */
+} grid_system;
+
+/* What a model needs of a grid's file. */
+typedef struct grid_request {
+  const char *path;
+  const node *settings;  /* Its keys `coordinates` and `crs` prevail over the file. May be NULL. */
+  const projection *map; /* The model's, or NULL. */
+  rectangle box;
+  double deepest; /* On the third axis. */
+} grid_request;
+
 typedef struct frame {
   const projection *map; /* The model's, or NULL. */
-  projection *own;       /* The grid's, if it has one. */
+  projection *own;       /* The grid's, if it has another. */
+  double origin[2];      /* The model's (0, 0), in m, if the grid has the same projection without that shift. */
   double unit;           /* Of the grid's x and y. */
+  bool is_guessed;       /* That unit. */
   double meridian;       /* Longitudes are taken within 180 degrees of it. */
+  rectangle extent;      /* Of all the file's nodes. */
 } frame;
 
-/* For the grid at `path`, whose nodes lie within `nodes`, in the `unit` that it declares, and a model within `box`.
- * The keys `coordinates` and `crs` of `settings` prevail. Borrows `map`. Release `out` after a failure too. */
-status frame_create(const char *path, const node *settings, const projection *map, double unit, const rectangle *nodes,
-                    const rectangle *box, frame *out, error *err);
+/* For a grid whose nodes span `extent`. Borrows the request's map. Release `out` after a failure too. */
+status frame_create(const grid_request *r, const grid_system *declared, const rectangle *extent, frame *out,
+                    error *err);
 
 /* Where the projection fails, these two give NaN. */
 void frame_to_grid(const frame *f, const double xy[2], double out[2]);

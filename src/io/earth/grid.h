@@ -26,6 +26,11 @@ void grid_free(grid *g); /* Accepts a zeroed grid, and leaves one. */
 
 static inline int64_t grid_node_count(const grid *g) { return g->axes[0].count * g->axes[1].count * g->axes[2].count; }
 
+/* The numbers that commonly stand for no data, in a file that declares none. */
+static inline bool grid_means_no_data(double value) {
+  return value == -9999 || value == -99999 || value == -32768 || value == -32767;
+}
+
 /* The position of a node on the three axes. */
 void grid_node_place(const grid *g, int64_t node_index, double place[3]);
 

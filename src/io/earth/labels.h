@@ -16,6 +16,7 @@ typedef enum meaning {
   MEANS_DEPTH,
   MEANS_HEIGHT,
   MEANS_THICKNESS,
+  MEANS_BOTTOM, /* The depth at which a layer ends. */
   MEANS_X,
   MEANS_Y,
   MEANS_Z,
@@ -26,12 +27,20 @@ typedef enum meaning {
 
 enum { QUANTITIES = MEANS_QS + 1 };
 
+/* A text means a quantity if it has only that quantity's name, a unit, and words that change nothing, such as `mean`.
+ */
 typedef struct label {
   meaning means;
-  const char *unit; /* The rest of the text: empty, or such as " (km/s)" or "_km". */
+  meaning named_after; /* What its first words name, whatever follows: vs for vs_std. */
+  bool plain;          /* It has nothing but the name and a unit. */
+  bool unsure;         /* It has words that are not known, as vs_smooth has, so it means nothing. */
+  const char *unit;    /* The end of the text: empty, or such as "(km/s)" or "km". */
 } label;
 
 label label_read(const char *text);
+
+/* Whether a text about a depth says that it counts from sea level. */
+bool label_speaks_of_sea_level(const char *text);
 
 /* The word for it in a config. */
 const char *meaning_name(meaning m);
@@ -43,10 +52,13 @@ const char *meaning_dimension(meaning m);
 enum { NO_AXIS = -1 };
 int meaning_axis(meaning m);
 
+static inline bool meaning_is_on_map(meaning m) { return meaning_axis(m) == 0 || meaning_axis(m) == 1; }
 static inline bool meaning_is_angle(meaning m) { return m == MEANS_LONGITUDE || m == MEANS_LATITUDE; }
 
 /* Whether a text has anything that could be a unit. */
 bool unit_is_given(const char *text);
+
+bool unit_is_degrees(const char *text);
 
 /* The SI units in one of those that `text` names, or 0 if it names none that suits the meaning. */
 double unit_factor(meaning m, const char *text);

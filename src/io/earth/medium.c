@@ -6,53 +6,57 @@
 
 #include <stdlib.h>
 
+enum { CONSTANTS = 1, TABLE = 2, TEXT_GRID = 4, NETCDF = 8, GRID = TEXT_GRID | NETCDF };
+
 /* The keys that suit only some kinds of medium. */
 static const struct {
   const char *name, *suits;
-  bool kinds[3];
+  int kinds;
 } special_keys[] = {
-    {"columns", "a table in a file", {[MEDIUM_TABLE] = true}},
-    {"interpolation", "a table", {[MEDIUM_TABLE] = true}},
-    {"units", "a table or a grid", {[MEDIUM_TABLE] = true, [MEDIUM_GRID] = true}},
-    {"datum", "a table or a grid", {[MEDIUM_TABLE] = true, [MEDIUM_GRID] = true}},
-    {"variables", "a netCDF grid", {[MEDIUM_GRID] = true}},
-    {"coordinates", "a netCDF grid", {[MEDIUM_GRID] = true}},
-    {"crs", "a netCDF grid", {[MEDIUM_GRID] = true}},
-    {"axes", "a netCDF grid", {[MEDIUM_GRID] = true}},
-    {"outside", "a netCDF grid", {[MEDIUM_GRID] = true}},
-    {"missing", "a netCDF grid", {[MEDIUM_GRID] = true}},
+    {"columns", "a file of text", TABLE | TEXT_GRID},
+    {"interpolation", "a 1-D table", TABLE},
+    {"units", "a table or a grid", TABLE | GRID},
+    {"datum", "a table or a grid", TABLE | GRID},
+    {"variables", "a netCDF grid", NETCDF},
+    {"axes", "a netCDF grid", NETCDF},
+    {"coordinates", "a 3-D grid", GRID},
+    {"crs", "a 3-D grid", GRID},
+    {"outside", "a 3-D grid", GRID},
+    {"missing", "a 3-D grid", GRID},
 };
 
-static status find_kind(medium *m, error *err) {
-  const node *table = node_find(m->keys, "table");
-  if (table != NULL && m->path != NULL) return refuse(err, table, "give either file or table");
-  file_format format = FORMAT_ROWS;
-  const status st = m->path != NULL ? sniff_format(m->path, &format, err) : OK;
-  if (st != OK) return st;
-  if (format == FORMAT_ESRI) {
-    return fail_at(err, BAD_INPUT, m->path, 0,
-                   "is an ESRI grid, which has no depth; give a 1-D table or a netCDF grid");
-  }
-  m->kind = format == FORMAT_NETCDF ? MEDIUM_GRID : table != NULL || m->path != NULL ? MEDIUM_TABLE : MEDIUM_UNIFORM;
+status medium_check_keys(const medium *m, error *err) {
+  static const int kinds[] = {[MEDIUM_UNIFORM] = CONSTANTS, [MEDIUM_TABLE] = TABLE, [MEDIUM_GRID] = TEXT_GRID};
+  const int kind = m->is_netcdf ? NETCDF : kinds[m->kind];
   for (int i = 0; i < COUNT_OF(special_keys); i++) {
     const node *key = node_find(m->keys, special_keys[i].name);
-    if (key == NULL || special_keys[i].kinds[m->kind]) continue;
+    if (key == NULL || (special_keys[i].kinds & kind) != 0) continue;
     return refuse(err, key, "is for %s, which this material is not; remove it", special_keys[i].suits);
   }
   return OK;
 }
 
+static status read_values(medium *m, const medium_site *site, warnings *notes, error *err) {
+  const node *table = node_find(m->keys, "table");
+  if (table != NULL && m->path != NULL) return refuse(err, table, "give either file or table");
+  if (table == NULL && m->path == NULL) {
+    const status st = medium_check_keys(m, err);
+    return st == OK ? recipe_check(&m->recipe, m->keys, NULL, err) : st;
+  }
+  file_format format = FORMAT_ROWS;
+  const status st = m->path != NULL ? sniff_format(m->path, &format, err) : OK;
+  if (st != OK) return st;
+  if (format == FORMAT_NETCDF) return medium_read_netcdf(m, site, notes, err);
+  if (format == FORMAT_ROWS) return medium_read_rows(m, site, notes, err);
+  return fail_at(err, BAD_INPUT, m->path, 0,
+                 "is the grid of a surface, which has no depth; give a 1-D table, or a 3-D grid in netCDF or as rows");
+}
+
 status medium_read(const node *keys, const char *path, const medium_site *site, medium *out, warnings *notes,
                    error *err) {
   *out = (medium){.keys = keys, .path = path};
-  status st = find_kind(out, err);
-  if (st == OK) st = recipe_read(keys, &out->recipe, err);
-  if (st != OK) return st;
-  switch (out->kind) {
-  case MEDIUM_UNIFORM: st = recipe_check(&out->recipe, keys, NULL, err); break;
-  case MEDIUM_TABLE: st = medium_read_table(out, site, notes, err); break;
-  case MEDIUM_GRID: st = medium_read_grid(out, site, err); break;
-  }
+  status st = recipe_read(keys, &out->recipe, err);
+  if (st == OK) st = read_values(out, site, notes, err);
   if (st == OK) st = medium_check(out, site, notes, err);
   return st == OK ? medium_prepare_averages(out, err) : st;
 }

@@ -13,6 +13,7 @@ typedef struct medium {
   medium_kind kind;
   const node *keys;
   const char *path; /* Of the table or the grid, or NULL. */
+  bool is_netcdf;
   recipe recipe;
   bool fluid; /* Throughout. */
 
@@ -20,6 +21,8 @@ typedef struct medium {
   grid nodes;
   bool below_ground;
   double datum;
+  double levels[2];     /* The first and the last of all the file's places on that axis. */
+  bool has_length_unit; /* The file gives theirs. */
   meaning components[QUANTITIES];
   bool unused_q; /* The file has a Q that the run does not use. */
 
@@ -29,8 +32,6 @@ typedef struct medium {
 
   /* Of a grid. */
   frame frame;
-  rectangle extent;               /* Of all the file's nodes, */
-  double levels[2];               /* and their first and last place on the third axis. */
   bool beyond_edges, across_gaps; /* The keys `outside` and `missing` are `nearest`. */
 } medium;
 

@@ -3,6 +3,7 @@
 
 #include "base/alloc.h"
 #include "earth/labels.h"
+#include "text/text.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -28,21 +29,31 @@ static status find_coordinates(const netcdf_file *f, int dimension, int *out, er
                  name.text);
 }
 
+/* By its standard name, or else by its name. */
+static meaning meaning_of(const netcdf_file *f, int variable, const struct netcdf_axis *a) {
+  const netcdf_words standard = netcdf_text(f, variable, "standard_name");
+  if (strcmp(standard.text, "projection_x_coordinate") == 0) return MEANS_X;
+  if (strcmp(standard.text, "projection_y_coordinate") == 0) return MEANS_Y;
+  const meaning m = label_read(standard.text).named_after;
+  return m != MEANS_NOTHING ? m : label_read(a->name.text).named_after;
+}
+
 /* Which of x, y and z a coordinate variable says that it is. */
 static int role_of(const netcdf_file *f, int variable, const struct netcdf_axis *a) {
   const int letter = toupper((unsigned char)netcdf_text(f, variable, "axis").text[0]);
   if (letter >= 'X' && letter <= 'Z') return letter - 'X';
   if (strcasestr(a->unit.text, "east") != NULL) return 0;
   if (strcasestr(a->unit.text, "north") != NULL) return 1;
-  return meaning_axis(label_read(a->name.text).means);
+  if (netcdf_text(f, variable, "positive").text[0] != '\0' && meaning_of(f, variable, a) == MEANS_NOTHING) return 2;
+  return meaning_axis(meaning_of(f, variable, a));
 }
 
 static status load_nodes(const netcdf_file *f, int variable, struct netcdf_axis *a, error *err) {
   size_t length = 0;
   const status st = netcdf_check(f, nc_inq_dimlen(f->id, a->dimension, &length), err);
   if (st != OK) return st;
-  if (length > NETCDF_MAX_AXIS)
-    return fail_at(err, BAD_INPUT, f->path, 0, "'%s' has over the limit of %d nodes", a->name.text, NETCDF_MAX_AXIS);
+  if (length > MAX_AXIS_NODES)
+    return fail_at(err, BAD_INPUT, f->path, 0, "'%s' has over the limit of %d nodes", a->name.text, MAX_AXIS_NODES);
   a->nodes = (grid_axis){(int64_t)length, alloc_array((int64_t)length, sizeof(double))};
   if (a->nodes.at == NULL) return fail_memory(err);
   return netcdf_check(f, nc_get_var_double(f->id, variable, a->nodes.at), err);
@@ -75,19 +86,16 @@ static status read_nodes(const netcdf_file *f, int variable, double sign, bool c
   return OK;
 }
 
-static double horizontal_unit(const struct netcdf_axis *a) {
-  const double factor = unit_factor(MEANS_X, a->unit.text);
-  if (factor > 0) return factor;
-  const bool degrees = strncasecmp(a->unit.text, "deg", 3) == 0 || meaning_is_angle(label_read(a->name.text).means);
-  return degrees ? UNIT_DEGREES : UNIT_UNKNOWN;
+static double horizontal_unit(const netcdf_file *f, int variable, const struct netcdf_axis *a) {
+  return frame_unit_of(meaning_of(f, variable, a), a->unit.text);
 }
 
 static void read_direction(const netcdf_file *f, int variable, netcdf_axes *axes) {
-  const netcdf_words positive = netcdf_text(f, variable, "positive"), about = netcdf_text(f, variable, "long_name");
-  axes->depth = positive.text[0] != '\0' ? strcasecmp(positive.text, "down") == 0
-                                         : strcasestr(axes->of[2].name.text, "dep") != NULL;
-  axes->from_sea = strcasestr(about.text, "sea level") != NULL || strcasestr(about.text, "sea-level") != NULL ||
-                   strcasestr(about.text, "msl") != NULL;
+  const struct netcdf_axis *a = &axes->of[2];
+  axes->depth = netcdf_runs_down(f, variable, a->name.text);
+  axes->from_sea = label_speaks_of_sea_level(netcdf_text(f, variable, "long_name").text) ||
+                   label_speaks_of_sea_level(netcdf_text(f, variable, "standard_name").text) ||
+                   label_speaks_of_sea_level(a->name.text) || label_speaks_of_sea_level(a->unit.text);
 }
 
 /* Dimensions that say nothing of themselves take the roles that are left, in the usual order z, y, x. */
@@ -102,7 +110,9 @@ static status assign_roles(const netcdf_file *f, const netcdf_field *field, netc
     if (st == OK) st = netcdf_check(f, nc_inq_varname(f->id, found[d], axes[d].name.text), err);
     if (st != OK) return st;
     axes[d].dimension = dimensions[d];
-    axes[d].unit = netcdf_text(f, found[d], "units");
+    axes[d].unit = netcdf_unit(f, found[d]);
+    if (axes[d].unit.text[0] == '\0')
+      text_append(axes[d].unit.text, sizeof axes[d].unit.text, "%s", label_read(axes[d].name.text).unit);
     roles[d] = role_of(f, found[d], &axes[d]);
     if (strcasecmp(axes[d].name.text, "time") == 0 || (roles[d] != NO_AXIS && taken[roles[d]])) {
       return fail_at(err, BAD_INPUT, f->path, 0, "'%s' runs along '%s'; give a grid over x and y%s", field->name.text,
@@ -124,7 +134,8 @@ status netcdf_read_axes(const netcdf_file *f, const netcdf_field *field, netcdf_
   *out = (netcdf_axes){0};
   status st = assign_roles(f, field, out, variables, err);
   if (st != OK) return st;
-  out->unit = frame_common_unit(horizontal_unit(&out->of[0]), horizontal_unit(&out->of[1]));
+  out->unit =
+      frame_common_unit(horizontal_unit(f, variables[0], &out->of[0]), horizontal_unit(f, variables[1], &out->of[1]));
   if (f->rank == 3) read_direction(f, variables[2], out);
   for (int d = 0; d < f->rank && d < 3 && st == OK; d++) {
     st = read_nodes(f, variables[d], d == 2 && !out->depth ? -1 : 1, d == 0 && out->unit == UNIT_DEGREES, &out->of[d],
@@ -147,11 +158,6 @@ void netcdf_axes_turn_upright(netcdf_axes *axes) {
   }
   axes->of[2].reversed = !axes->of[2].reversed;
   axes->depth = true;
-}
-
-rectangle netcdf_extent(const netcdf_axes *axes) {
-  const grid_axis *x = &axes->of[0].nodes, *y = &axes->of[1].nodes;
-  return (rectangle){{x->at[0], y->at[0]}, {x->at[x->count - 1], y->at[y->count - 1]}};
 }
 
 void netcdf_axes_free(netcdf_axes *axes) {

@@ -1,5 +1,6 @@
 #include "earth/netcdf_file.h"
 
+#include "base/numbers.h"
 #include "earth/labels.h"
 #include "earth/netcdf_header.h"
 #include "text/text.h"
@@ -15,28 +16,65 @@ status netcdf_check(const netcdf_file *f, int result, error *err) {
   return fail_at(err, BAD_INPUT, f->path, 0, "cannot be read as netCDF (%s); is it damaged?", nc_strerror(result));
 }
 
-netcdf_words netcdf_text(const netcdf_file *f, int variable, const char *attribute) {
-  netcdf_words words = {""};
+void netcdf_long_text(const netcdf_file *f, int variable, const char *attribute, char *out, size_t size) {
   nc_type type = NC_NAT;
   size_t length = 0;
   char *text = NULL;
-  if (nc_inq_att(f->id, variable, attribute, &type, &length) != NC_NOERR) return words;
+  out[0] = '\0';
+  if (nc_inq_att(f->id, variable, attribute, &type, &length) != NC_NOERR) return;
   if (type == NC_STRING && length == 1 && nc_get_att_string(f->id, variable, attribute, &text) == NC_NOERR) {
-    if (text != NULL) text_append(words.text, sizeof words.text, "%s", text);
+    if (text != NULL) text_append(out, size, "%s", text);
     nc_free_string(1, &text);
   } else if (type == NC_CHAR && (text = calloc(length + 1, 1)) != NULL) {
-    if (nc_get_att_text(f->id, variable, attribute, text) == NC_NOERR)
-      text_append(words.text, sizeof words.text, "%s", text);
+    if (nc_get_att_text(f->id, variable, attribute, text) == NC_NOERR) text_append(out, size, "%s", text);
     free(text);
   }
+}
+
+netcdf_words netcdf_text(const netcdf_file *f, int variable, const char *attribute) {
+  netcdf_words words;
+  netcdf_long_text(f, variable, attribute, words.text, sizeof words.text);
   return words;
 }
 
-bool netcdf_number(const netcdf_file *f, int variable, const char *attribute, double *out) {
+/* GMT writes a variable's title there, as "Longitude [degrees_east]" or "z". */
+netcdf_words netcdf_unit(const netcdf_file *f, int variable) {
+  static const char *const none[] = {"1", "none", "unknown", "unitless", "user_x_unit", "user_y_unit", "user_z_unit"};
+  const netcdf_words given = netcdf_text(f, variable, "units");
+  netcdf_words unit = {""};
+  for (int i = 0; i < COUNT_OF(none); i++) {
+    if (strcasecmp(given.text, none[i]) == 0) return unit;
+  }
+  const label title = label_read(given.text);
+  if (meaning_axis(title.means) == NO_AXIS) return given;
+  text_append(unit.text, sizeof unit.text, "%s", meaning_is_angle(title.means) ? "degrees" : title.unit);
+  return unit;
+}
+
+bool netcdf_runs_down(const netcdf_file *f, int variable, const char *name) {
+  const netcdf_words positive = netcdf_text(f, variable, "positive");
+  if (strcasestr(positive.text, "down") != NULL) return true;
+  if (strcasestr(positive.text, "up") != NULL) return false;
+  const netcdf_words standard = netcdf_text(f, variable, "standard_name"),
+                     about = netcdf_text(f, variable, "long_name");
+  const char *const texts[] = {standard.text, name, about.text};
+  for (int i = 0; i < COUNT_OF(texts); i++) {
+    if (label_read(texts[i]).named_after == MEANS_HEIGHT) return false;
+    if (label_read(texts[i]).named_after == MEANS_DEPTH) return true;
+    if (texts[i] != about.text && strcasestr(texts[i], "depth") != NULL) return true;
+  }
+  return false;
+}
+
+int netcdf_numbers(const netcdf_file *f, int variable, const char *attribute, int most, double *out) {
   size_t length = 0;
-  const bool one = nc_inq_attlen(f->id, variable, attribute, &length) == NC_NOERR && length == 1;
-  if (one && nc_get_att_double(f->id, variable, attribute, out) == NC_NOERR) return true;
-  return text_number(netcdf_text(f, variable, attribute).text, out);
+  const bool fits = nc_inq_attlen(f->id, variable, attribute, &length) == NC_NOERR && length <= (size_t)most;
+  if (fits && nc_get_att_double(f->id, variable, attribute, out) == NC_NOERR) return (int)length;
+  return text_number(netcdf_text(f, variable, attribute).text, out) ? 1 : 0;
+}
+
+bool netcdf_number(const netcdf_file *f, int variable, const char *attribute, double *out) {
+  return netcdf_numbers(f, variable, attribute, 1, out) == 1;
 }
 
 /* Leaves *out as it is if the variable has no such attribute. */
@@ -103,15 +141,11 @@ static status refuse_truncated(const netcdf_file *f, int variables, double size,
 
 static void add_field(netcdf_file *f, int variable, int member, const netcdf_words *name) {
   if (f->field_count == NETCDF_MAX_FIELDS) return;
-  const netcdf_words positive = netcdf_text(f, variable, "positive");
-  const bool down =
-      positive.text[0] != '\0' ? strcasecmp(positive.text, "down") == 0 : label_read(name->text).means == MEANS_DEPTH;
-  f->fields[f->field_count++] =
-      (netcdf_field){.name = *name,
-                     .unit = member < 0 ? netcdf_text(f, variable, "units") : (netcdf_words){""},
-                     .variable = variable,
-                     .member = member,
-                     .down = down};
+  f->fields[f->field_count++] = (netcdf_field){.name = *name,
+                                               .unit = member < 0 ? netcdf_unit(f, variable) : (netcdf_words){""},
+                                               .variable = variable,
+                                               .member = member,
+                                               .down = netcdf_runs_down(f, variable, name->text)};
 }
 
 static void list_fields(netcdf_file *f, int variable) {
@@ -147,9 +181,14 @@ status netcdf_open(const char *path, int rank, netcdf_file *out, error *err) {
   if (st == OK) st = netcdf_check(out, nc_inq_nvars(out->id, &variables), err);
   if (st == OK) st = refuse_truncated(out, variables, (double)facts.st_size, err);
   for (int v = 0; v < variables && st == OK; v++) list_fields(out, v);
-  if (st != OK || out->field_count > 0) return st;
+  if (st != OK || out->field_count > 0 || (rank == 2 && netcdf_is_flat_gmt(out))) return st;
   return fail_at(err, BAD_INPUT, path, 0, "has no variable over %s, which %s needs",
                  rank == 2 ? "two dimensions" : "three dimensions", rank == 2 ? "an elevation grid" : "a material");
+}
+
+bool netcdf_is_flat_gmt(const netcdf_file *f) {
+  int variable = 0;
+  return f->field_count == 0 && nc_inq_varid(f->id, "x_range", &variable) == NC_NOERR;
 }
 
 void netcdf_close(netcdf_file *f) {

@@ -1,10 +1,9 @@
 /* Grids in netCDF files, which must be on a local file system. */
 #pragma once
 
-#include "earth/frame.h"
-#include "earth/grid.h"
+#include "earth/window.h"
 
-enum { NETCDF_MAX_FIELDS = 64, NETCDF_MAX_NAME = 256, NETCDF_MAX_AXIS = 1 << 22 };
+enum { NETCDF_MAX_FIELDS = 64, NETCDF_MAX_NAME = 256 };
 
 typedef struct netcdf_words {
   char text[NETCDF_MAX_NAME + 1];
@@ -14,7 +13,7 @@ typedef struct netcdf_words {
 typedef struct netcdf_field {
   netcdf_words name, unit;
   int variable, member; /* The member is -1 in a plain variable. */
-  bool down;            /* By its attribute `positive`, or else by its name. */
+  bool down;            /* See netcdf_runs_down. */
 } netcdf_field;
 
 typedef struct netcdf_file {
@@ -24,10 +23,13 @@ typedef struct netcdf_file {
   netcdf_field fields[NETCDF_MAX_FIELDS];
 } netcdf_file;
 
-/* Lists the fields with `rank` dimensions, not counting those of length 1. Borrows `path`. Close after a failure too.
- */
+/* Lists the fields with `rank` dimensions, not counting those of length 1, and refuses a file with none, unless it is a
+ * flat grid of GMT's. Borrows `path`. Close after a failure too. */
 status netcdf_open(const char *path, int rank, netcdf_file *out, error *err);
 void netcdf_close(netcdf_file *f);
+
+/* Whether it is an elevation grid as GMT 3 wrote them, with all values in one row. */
+bool netcdf_is_flat_gmt(const netcdf_file *f);
 
 /* The field that a key names, or else a refusal that lists them. */
 status netcdf_named_field(const netcdf_file *f, const node *name, const netcdf_field **out, error *err);
@@ -38,7 +40,19 @@ netcdf_words netcdf_field_names(const netcdf_file *f);
 /* The text of a variable's attribute. Empty if it has none. */
 netcdf_words netcdf_text(const netcdf_file *f, int variable, const char *attribute);
 
-/* Whether an attribute is one number, which may be written as text. */
+/* The same for a long text, which is cut to `size` bytes. */
+void netcdf_long_text(const netcdf_file *f, int variable, const char *attribute, char *out, size_t size);
+
+/* A variable's `units`. Empty if it has none, or only a word that stands for none. */
+netcdf_words netcdf_unit(const netcdf_file *f, int variable);
+
+/* Whether a variable is a depth: by its `positive`, or else by its standard name, its name or its long name. */
+bool netcdf_runs_down(const netcdf_file *f, int variable, const char *name);
+
+/* Returns how many numbers an attribute has: 0 if it has none, or over `most`. A single one may be written as text. */
+int netcdf_numbers(const netcdf_file *f, int variable, const char *attribute, int most, double *out);
+
+/* Whether an attribute is one number. */
 bool netcdf_number(const netcdf_file *f, int variable, const char *attribute, double *out);
 
 /* How a variable's stored numbers stand for its values. The library does not apply it. */
@@ -78,20 +92,14 @@ void netcdf_axes_free(netcdf_axes *axes);
 /* For a file whose x, y and z point north, east and down. */
 void netcdf_axes_turn_upright(netcdf_axes *axes);
 
-/* `settings`, `map` and `box` are those of frame_create. */
-typedef struct netcdf_request {
-  const netcdf_field *const *fields;
-  int count;
-  const netcdf_axes *axes;
-  const node *settings;
-  const projection *map;
-  rectangle box;
-  double deepest; /* On the third axis. */
-} netcdf_request;
+/* Adds to the unit in `system` the grid mapping of the first field that has one, for x and y that go with `x_name`. */
+void netcdf_read_mapping(const netcdf_file *f, const netcdf_field *const *fields, int count, const char *x_name,
+                         grid_system *system);
 
-/* Reads what the model needs of the fields, as the components of a grid. Values are unpacked, and NaN where the file
- * has none. Release both results after a failure too. */
-status netcdf_read_grid(const netcdf_file *f, const netcdf_request *request, frame *frame_out, grid *out, error *err);
+/* A block of `size` values of a plain variable. They are unpacked, and NaN where the file has none. */
+status netcdf_read_values(const netcdf_file *f, int variable, const size_t *start, const size_t *count, int64_t size,
+                          double *out, error *err);
 
-/* What all the file's nodes span. */
-rectangle netcdf_extent(const netcdf_axes *axes);
+/* Opens a part, as window_open does, and fills each of its components from a field. */
+status netcdf_read_grid(const netcdf_file *f, const netcdf_field *const *fields, const netcdf_axes *axes,
+                        const grid_request *r, grid_part *part, error *err);

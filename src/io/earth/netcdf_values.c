@@ -9,37 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MARGIN = 2 }; /* Nodes that are read beyond the model on each side. */
 enum { MOST_MISSING_VALUES = 8 };
-
-/* Nodes of one axis. On an axis that goes round the globe they may run past either end. */
-typedef struct window {
-  int64_t first, count;
-  int64_t period; /* The nodes in 360 degrees, or 0. */
-} window;
-
-static int64_t turns_of(const window *w, int64_t i) {
-  return w->period > 0 ? (int64_t)floor((double)(w->first + i) / (double)w->period) : 0;
-}
-
-static int64_t node_of(const window *w, int64_t i) { return w->first + i - turns_of(w, i) * w->period; }
-
-/* A global grid may repeat its first meridian at the end, or stop one step short of it. */
-static int64_t period_of(const grid_axis *a) {
-  const double step = a->at[1] - a->at[0], gap = a->at[0] + 360 - a->at[a->count - 1];
-  return fabs(gap) < 0.1 * step ? a->count - 1 : fabs(gap - step) < 0.1 * step ? a->count : 0;
-}
-
-static window choose_window(const grid_axis *a, bool circular, double low, double high) {
-  const int64_t period = circular && low <= high ? period_of(a) : 0;
-  int64_t ends[2];
-  for (int k = 0; k < 2; k++) {
-    const double x = k == 0 ? low : high, turns = period > 0 ? floor((x - a->at[0]) / 360) : 0;
-    ends[k] = axis_node_before(a, x - 360 * turns) + (int64_t)turns * period + (k == 0 ? -MARGIN : MARGIN + 1);
-    if (period == 0) ends[k] = clamp_int64(ends[k], 0, a->count - 1);
-  }
-  return ends[0] < ends[1] ? (window){ends[0], ends[1] - ends[0] + 1, period} : (window){0, 2, 0};
-}
 
 /* A block of a variable as the library gives it, and where each node of the windows lies in it. */
 typedef struct block {
@@ -48,7 +18,7 @@ typedef struct block {
 } block;
 
 static int64_t file_index(const struct netcdf_axis *a, const window *w, int64_t i) {
-  return a->reversed ? a->nodes.count - 1 - node_of(w, i) : node_of(w, i);
+  return a->reversed ? a->nodes.count - 1 - window_node(w, i) : window_node(w, i);
 }
 
 static status plan_block(const netcdf_file *f, const netcdf_field *field, const netcdf_axes *axes,
@@ -123,41 +93,65 @@ static int list_no_data(const netcdf_file *f, int variable, double out[1 + MOST_
   nc_type type = NC_NAT;
   nc_inq_vartype(f->id, variable, &type);
   if (!netcdf_number(f, variable, "_FillValue", &out[0])) out[0] = default_fill(type);
-  size_t count = 0;
-  const bool listed = nc_inq_attlen(f->id, variable, "missing_value", &count) == NC_NOERR &&
-                      count <= MOST_MISSING_VALUES &&
-                      nc_get_att_double(f->id, variable, "missing_value", out + 1) == NC_NOERR;
-  if (!listed) count = netcdf_number(f, variable, "missing_value", &out[1]) ? 1 : 0;
-  for (size_t i = 1; i <= count && type == NC_FLOAT; i++) out[i] = (float)out[i];
-  return 1 + (int)count;
+  const int count = netcdf_numbers(f, variable, "missing_value", MOST_MISSING_VALUES, out + 1);
+  for (int i = 1; i <= count && type == NC_FLOAT; i++) out[i] = (float)out[i];
+  return 1 + count;
 }
 
-static status read_plain(const netcdf_file *f, int variable, const block *b, double *out, error *err) {
+/* One end of the valid range, unpacked, or NaN. The attribute is packed like the values, unless those are integers and
+ * it has the type of their scale_factor or add_offset, a float or a double. */
+static double valid_end(const netcdf_file *f, int variable, const netcdf_packing *packing, int end) {
+  const char *name = "valid_range";
+  double range[2] = {NAN, NAN};
+  if (netcdf_numbers(f, variable, name, 2, range) != 2) {
+    name = end == 0 ? "valid_min" : "valid_max";
+    if (!netcdf_number(f, variable, name, &range[end])) return NAN;
+  }
+  nc_type stored = NC_NAT, given = NC_NAT, scale = NC_NAT, offset = NC_NAT;
+  nc_inq_vartype(f->id, variable, &stored);
+  nc_inq_atttype(f->id, variable, name, &given);
+  nc_inq_atttype(f->id, variable, "scale_factor", &scale);
+  nc_inq_atttype(f->id, variable, "add_offset", &offset);
+  if (stored == NC_FLOAT) return netcdf_unpack(packing, (float)range[end]);
+  const bool is_unpacked =
+      stored != NC_DOUBLE && (given == NC_FLOAT || given == NC_DOUBLE) && (given == scale || given == offset);
+  if (!is_unpacked) return netcdf_unpack(packing, range[end]);
+  return range[end] + (end == 0 ? -0.5 : 0.5) * fabs(packing->scale); /* Packing rounds to the nearest step. */
+}
+
+status netcdf_read_values(const netcdf_file *f, int variable, const size_t *start, const size_t *count, int64_t size,
+                          double *out, error *err) {
   double no_data[1 + MOST_MISSING_VALUES];
   const int no_data_count = list_no_data(f, variable, no_data);
   netcdf_packing packing;
   status st = netcdf_read_packing(f, variable, &packing, err);
-  if (st == OK) st = netcdf_check(f, nc_get_vara_double(f->id, variable, b->start, b->count, out), err);
-  for (int64_t i = 0; i < b->size && st == OK; i++) {
+  if (st == OK) st = netcdf_check(f, nc_get_vara_double(f->id, variable, start, count, out), err);
+  if (st != OK) return st;
+  const double ends[2] = {valid_end(f, variable, &packing, 0), valid_end(f, variable, &packing, 1)};
+  const bool swapped = ends[0] > ends[1] || (packing.scale < 0 && !(ends[0] < ends[1]));
+  for (int64_t i = 0; i < size; i++) {
     for (int k = 0; k < no_data_count; k++) out[i] = out[i] == no_data[k] ? NAN : out[i];
     out[i] = netcdf_unpack(&packing, out[i]);
+    if (out[i] < ends[swapped] || out[i] > ends[!swapped]) out[i] = NAN;
   }
-  return st;
+  return OK;
 }
 
-static status read_component(const netcdf_file *f, const netcdf_request *r, const window windows[3], int component,
-                             grid *g, error *err) {
-  const netcdf_field *field = r->fields[component];
+static status read_component(const netcdf_file *f, const netcdf_field *field, const netcdf_axes *axes,
+                             const grid_part *part, int component, error *err) {
+  const window *windows = part->along;
+  grid *g = part->nodes;
   block b;
-  status st = plan_block(f, field, r->axes, windows, &b, err);
+  status st = plan_block(f, field, axes, windows, &b, err);
   if (st != OK) return st;
   double *values = alloc_array(b.size, sizeof *values);
   if (values == NULL) return fail_memory(err);
-  st = field->member >= 0 ? read_member(f, field, &b, values, err) : read_plain(f, field->variable, &b, values, err);
+  st = field->member >= 0 ? read_member(f, field, &b, values, err)
+                          : netcdf_read_values(f, field->variable, b.start, b.count, b.size, values, err);
   for (int64_t n = 0; n < grid_node_count(g) && st == OK; n++) {
     int64_t from = 0, rest = n;
     for (int d = 0; d < f->rank && d < 3; d++) {
-      from += (file_index(&r->axes->of[d], &windows[d], rest % windows[d].count) - b.origin[d]) * b.stride[d];
+      from += (file_index(&axes->of[d], &windows[d], rest % windows[d].count) - b.origin[d]) * b.stride[d];
       rest /= windows[d].count;
     }
     g->values[n * g->components + component] = values[from];
@@ -166,23 +160,12 @@ static status read_component(const netcdf_file *f, const netcdf_request *r, cons
   return st;
 }
 
-status netcdf_read_grid(const netcdf_file *f, const netcdf_request *request, frame *frame_out, grid *out, error *err) {
-  const netcdf_axes *axes = request->axes;
-  const rectangle extent = netcdf_extent(axes);
-  status st =
-      frame_create(f->path, request->settings, request->map, axes->unit, &extent, &request->box, frame_out, err);
-  if (st != OK) return st;
-  const rectangle span = frame_span(frame_out, &request->box);
-  window windows[3] = {[2] = {.count = f->rank == 3 ? axis_nodes_to(&axes->of[2].nodes, request->deepest) : 1}};
-  for (int d = 0; d < 2; d++)
-    windows[d] =
-        choose_window(&axes->of[d].nodes, d == 0 && frame_out->unit == UNIT_DEGREES, span.low[d], span.high[d]);
-  const int64_t counts[3] = {windows[0].count, windows[1].count, windows[2].count};
-  st = grid_create(f->path, counts, request->count, out, err);
-  for (int d = 0; d < f->rank && d < 3 && st == OK; d++) {
-    for (int64_t i = 0; i < windows[d].count; i++)
-      out->axes[d].at[i] = axes->of[d].nodes.at[node_of(&windows[d], i)] + 360 * (double)turns_of(&windows[d], i);
-  }
-  for (int c = 0; c < request->count && st == OK; c++) st = read_component(f, request, windows, c, out, err);
+status netcdf_read_grid(const netcdf_file *f, const netcdf_field *const *fields, const netcdf_axes *axes,
+                        const grid_request *r, grid_part *part, error *err) {
+  grid_system system = {.unit = axes->unit};
+  netcdf_read_mapping(f, fields, part->components, axes->of[0].name.text, &system);
+  const grid_axis nodes[3] = {axes->of[0].nodes, axes->of[1].nodes, axes->of[2].nodes};
+  status st = window_open(r, &system, nodes, part, err);
+  for (int c = 0; c < part->components && st == OK; c++) st = read_component(f, fields[c], axes, part, c, err);
   return st;
 }

@@ -6,9 +6,15 @@
 
 typedef struct projection projection;
 
+enum { PROJECTION_MAX_TEXT = 4 * TREE_MAX_TEXT };
+
 /* `crs` is anything that PROJ takes for a projected system, and `origin` the longitude and latitude that become
  * (0, 0). Either may be NULL: an origin alone gives a transverse Mercator projection around it. */
 status projection_create(const char *crs, const double origin[2], projection **out, error *err);
+
+/* For the system that a file declares. It may be one of longitude and latitude, whose x and y are then those. *out is
+ * NULL for a local system, which has no place on the Earth. */
+status projection_of_grid(const char *crs, projection **out, error *err);
 
 /* From the config's key `projection`. If `keys` is NULL, so is *out. */
 status projection_read(const node *keys, projection **out, error *err);
@@ -26,7 +32,17 @@ double projection_convergence(const projection *p, double longitude, double lati
  * the projection fails. */
 double projection_scale(const projection *p, double x, double y);
 
-/* The metres in the unit of length that files in this system have. */
+/* The metres in the unit of length that files in this system have, or 0 for degrees. */
 double projection_unit(const projection *p);
+
+/* Whether two systems are one projection of one ellipsoid, near a point of the first. Files often name no more than
+ * that. If so, `origin` is set to the other's x and y, in m, of the first's (0, 0). */
+bool projection_is_alike(const projection *p, const projection *other, const double xy[2], double origin[2]);
+
+/* The metres in the unit of a vertical system of EPSG's: negative for a depth, and 1 if it is not known. */
+double projection_height_unit(int code);
+
+/* Puts a projected system on the datum of a geographic one of EPSG's, if PROJ knows both. */
+void projection_set_datum(char crs[PROJECTION_MAX_TEXT], int code);
 
 void projection_destroy(projection *p); /* Accepts NULL. */

@@ -1,6 +1,7 @@
 #include "earth/rows.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "earth/labels.h"
 #include "text/text.h"
 
@@ -9,7 +10,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { KEPT_TITLES = 32 };
 
@@ -22,31 +22,30 @@ typedef struct reader {
     const char *text;
     int64_t line;
   } titles[KEPT_TITLES];
-  double promised; /* By a count line. */
+  double promised[2]; /* By a count line. */
   int64_t count_line;
   int64_t comma_line, point_line; /* Where each kind of decimal mark was last seen. */
 } reader;
 
 table_number_kind rows_number(const char *field, double *out) {
-  const char *word = field + (*field == '-' || *field == '+');
-  if (strcasecmp(word, "nan") != 0 && strcasecmp(word, "inf") != 0) return table_number(field, out);
-  *out = NAN;
+  const table_number_kind kind = table_number(field, out);
+  if (kind != TABLE_NOT_FINITE) return kind;
+  *out = strcasestr(field, "nan") != NULL ? NAN : copysign(INFINITY, *field == '-' ? -1 : 1);
   return TABLE_NUMBER;
-}
-
-static int count_numbers(const table_row *row) {
-  int numbers = 0;
-  double value = 0;
-  for (int i = 0; i < row->filled && i < TABLE_MAX_FIELDS; i++)
-    numbers += rows_number(row->fields[i], &value) != TABLE_TEXT;
-  return numbers;
 }
 
 /* A row with one bad field must not pass for a title. */
 static bool is_data(const table_row *row) {
-  const int numbers = count_numbers(row);
+  const int numbers = table_count_numbers(row);
   return 2 * numbers > row->filled ||
          (row->filled == 2 && isdigit((unsigned char)row->fields[0][0]) && isdigit((unsigned char)row->fields[1][0]));
+}
+
+static int count_labels(const table_row *row) {
+  int known = 0;
+  for (int i = 0; i < row->filled && i < TABLE_MAX_FIELDS; i++)
+    known += label_read(row->fields[i]).named_after != MEANS_NOTHING;
+  return known;
 }
 
 static bool starts_with_count(const number_rows *rows, const table_row *second) {
@@ -66,13 +65,15 @@ static double read_field(reader *r, const char *field, struct column_flaw *flaw)
   if (kind == TABLE_NUMBER && strchr(field, ',') != NULL) r->comma_line = r->line;
   if (kind == TABLE_NUMBER && has_point_before_three(field)) r->point_line = r->line;
   if (kind == TABLE_NUMBER) return value;
-  if (flaw->line > 0) return NAN;
-  *flaw = (struct column_flaw){.line = r->line, .ambiguous = kind == TABLE_AMBIGUOUS};
+  if (field[0] == '\0' && flaw->blank_line == 0) flaw->blank_line = r->line;
+  if (field[0] == '\0' || flaw->line > 0) return NAN;
+  flaw->line = r->line;
+  flaw->ambiguous = kind == TABLE_AMBIGUOUS;
   text_append(flaw->field, sizeof flaw->field, "%s", field);
   return NAN;
 }
 
-status rows_check_column(const number_rows *rows, const char *path, int column, error *err) {
+status rows_check_values(const number_rows *rows, const char *path, int column, error *err) {
   const struct column_flaw *flaw = &rows->flaws[column];
   if (flaw->line == 0) return OK;
   return fail_at(err, BAD_INPUT, path, flaw->line,
@@ -81,14 +82,31 @@ status rows_check_column(const number_rows *rows, const char *path, int column, 
                  flaw->field);
 }
 
+status rows_check_column(const number_rows *rows, const char *path, int column, error *err) {
+  const int64_t blank = rows->flaws[column].blank_line;
+  const status st = rows_check_values(rows, path, column, err);
+  return st != OK || blank == 0 ? st
+                                : fail_at(err, BAD_INPUT, path, blank, "column %d is empty; give a number", column + 1);
+}
+
+/* A first row may end with empty fields, if the line above names them. */
+static int count_columns(const reader *r, const table_row *first) {
+  if (first->count == first->filled || r->title_count == 0) return first->filled;
+  table_row above;
+  table_split_header(r->titles[(r->title_count - 1) % KEPT_TITLES].text, r->separator, 2, &above);
+  const bool names_them = above.filled > first->filled && above.filled <= min_int(first->count, TABLE_MAX_FIELDS);
+  return names_them && count_labels(&above) >= 2 ? above.filled : first->filled;
+}
+
 static status add_row(reader *r, const table_row *row, number_rows *out, error *err) {
   if (starts_with_count(out, row)) {
-    r->promised = out->values[0];
+    r->promised[0] = out->values[0];
+    r->promised[1] = out->columns == 2 ? out->values[1] : 1;
     r->count_line = out->lines[0];
     out->counters = out->columns;
     out->count = 0;
   }
-  if (out->count == 0) out->columns = row->filled;
+  if (out->count == 0) out->columns = count_columns(r, row);
   if (row->filled > TABLE_MAX_FIELDS) {
     return fail_at(err, BAD_INPUT, r->path, r->line, "has over the limit of %d columns", TABLE_MAX_FIELDS);
   }
@@ -127,19 +145,40 @@ static status read_line(reader *r, const char *line, number_rows *out, error *er
   return row.comment || names_a_layer ? OK : add_row(r, &row, out, err);
 }
 
-static int count_labels(const table_row *row) {
-  int known = 0;
-  for (int i = 0; i < row->filled && i < TABLE_MAX_FIELDS; i++)
-    known += label_read(row->fields[i]).means != MEANS_NOTHING;
-  return known;
+static bool suits(const char *name, const char *unit) {
+  const meaning m = label_read(name).named_after;
+  if (meaning_is_on_map(m) && unit_is_degrees(unit)) return true;
+  return m != MEANS_NOTHING && meaning_dimension(m) != NULL && unit_factor(m, unit) > 0;
 }
 
-static bool has_units(const number_rows *rows) {
-  for (int i = 0; i < rows->columns && rows->units.filled <= rows->columns && i < rows->units.filled; i++) {
-    const meaning m = label_read(rows->header.fields[i]).means;
-    if (m != MEANS_NOTHING && meaning_dimension(m) != NULL && unit_factor(m, rows->units.fields[i]) > 0) return true;
+/* Returns whether the fields keep their places, as they do between separators that are not blanks. */
+static bool split_units(const char *line, char separator, int columns, table_row *row) {
+  table_split_header(line, separator, 2, row);
+  if (strpbrk(line, ",;|\t") != NULL && row->count >= columns) return true;
+  char copy[TABLE_MAX_LINE + 1] = "";
+  text_append(copy, sizeof copy, "%s", line);
+  /* Each unit in brackets is a field, whatever blanks it has in it or before it. */
+  for (char *at = strpbrk(copy, ")]"); at != NULL; at = strpbrk(at, ")]")) *at = '|';
+  table_split_into(copy, 1, row);
+  return row->filled == columns;
+}
+
+/* Of fewer units than columns, each goes to the next column that it suits. */
+static void read_units(const char *line, char separator, number_rows *rows) {
+  const table_row *units = &rows->units, *header = &rows->header;
+  const bool in_place = split_units(line, separator, rows->columns, &rows->units);
+  bool any_suits = false;
+  for (int i = 0, next = 0; i < units->filled && units->filled <= rows->columns; i++) {
+    int c = in_place ? i : next;
+    while (!in_place && c < rows->columns && !suits(header->fields[c], units->fields[i])) c++;
+    if (c == rows->columns) continue;
+    any_suits |= suits(header->fields[c], units->fields[i]);
+    rows->unit_of[c] = units->fields[i];
+    next = c + 1;
   }
-  return false;
+  if (any_suits) return;
+  rows->units.filled = 0;
+  memset(rows->unit_of, 0, sizeof rows->unit_of);
 }
 
 static void find_header(const reader *r, number_rows *out) {
@@ -148,8 +187,7 @@ static void find_header(const reader *r, number_rows *out) {
     if (out->header.filled != out->columns) table_split_at_blanks(r->titles[i % KEPT_TITLES].text, &out->header);
     if (out->header.filled != out->columns || count_labels(&out->header) < 2) continue;
     out->header_line = r->titles[i % KEPT_TITLES].line;
-    if (i + 1 < r->title_count) table_split_header(r->titles[(i + 1) % KEPT_TITLES].text, r->separator, 2, &out->units);
-    if (!has_units(out)) out->units.filled = 0;
+    if (i + 1 < r->title_count) read_units(r->titles[(i + 1) % KEPT_TITLES].text, r->separator, out);
     return;
   }
 }
@@ -161,7 +199,7 @@ static status refuse_lost_row(const reader *r, const number_rows *rows, error *e
   table_row row;
   double value = 0;
   table_split_header(last->text, r->separator, 2, &row);
-  const int numbers = count_numbers(&row);
+  const int numbers = table_count_numbers(&row);
   const bool under_header = rows->header_line > 0 && rows->header_line < last->line && rows->units.filled == 0;
   const bool like_a_row =
       row.filled == rows->columns && (numbers > 1 || rows_number(row.fields[0], &value) != TABLE_TEXT);
@@ -170,21 +208,25 @@ static status refuse_lost_row(const reader *r, const number_rows *rows, error *e
                  "this could be a title or a row with text in it; give it numbers, or start it with #");
 }
 
-status rows_read(const char *path, int max_mib, number_rows *out, error *err) {
-  reader r = {.path = path};
-  char *text = NULL;
+/* The count is the line's first number, or for SW4's topography the product of both. */
+static bool keeps_promise(const reader *r, const number_rows *rows) {
+  const double count = (double)rows->count;
+  return r->promised[0] == count || (rows->columns == 3 && r->promised[0] * r->promised[1] == count);
+}
+
+status rows_parse(const char *path, char *text, number_rows *out, error *err) {
+  reader r = {.path = path, .separator = table_separator(text)};
   *out = (number_rows){0};
-  status st = text_load(path, max_mib, &text, err);
-  if (st == OK) r.separator = table_separator(text);
+  status st = OK;
   for (char *rest = text; st == OK && rest != NULL;) {
     r.line++;
     st = read_line(&r, strsep(&rest, "\n"), out, err);
   }
   if (st == OK && out->count == 0) st = fail_at(err, BAD_INPUT, path, 0, "has no rows of numbers");
-  if (st == OK && out->counters > 0 && r.promised != (double)out->count) {
+  if (st == OK && out->counters > 0 && !keeps_promise(&r, out)) {
     st = fail_at(err, BAD_INPUT, path, r.count_line,
                  "this line is shorter than the rest, and as a count it says %g rows, but %" PRId64 " follow",
-                 r.promised, out->count);
+                 r.promised[0] * (out->columns == 3 ? r.promised[1] : 1), out->count);
   }
   if (st == OK && r.comma_line > 0 && r.point_line > 0) {
     st = fail_at(err, BAD_INPUT, path, r.point_line,
@@ -192,7 +234,14 @@ status rows_read(const char *path, int max_mib, number_rows *out, error *err) {
                  r.comma_line);
   }
   if (st == OK) find_header(&r, out);
-  if (st == OK) st = refuse_lost_row(&r, out, err);
+  return st == OK ? refuse_lost_row(&r, out, err) : st;
+}
+
+status rows_read(const char *path, int max_mib, number_rows *out, error *err) {
+  char *text = NULL;
+  *out = (number_rows){0};
+  status st = text_load(path, max_mib, &text, err);
+  if (st == OK) st = rows_parse(path, text, out, err);
   free(text);
   return st;
 }
@@ -200,7 +249,7 @@ status rows_read(const char *path, int max_mib, number_rows *out, error *err) {
 const char *rows_unit(const number_rows *rows, int column) {
   if (rows->header_line == 0) return "";
   const char *unit = label_read(rows->header.fields[column]).unit;
-  return unit_is_given(unit) || column >= rows->units.filled ? unit : rows->units.fields[column];
+  return unit_is_given(unit) || rows->unit_of[column] == NULL ? unit : rows->unit_of[column];
 }
 
 void rows_free(number_rows *rows) {

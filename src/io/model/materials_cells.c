@@ -109,7 +109,7 @@ static status refuse_cell(const vertex_places *p, local_index cell, error *err) 
   return refuse(err, keys,
                 "the cell at " POINT_FORMAT " reaches beyond %.300s, which spans %s, at %s %g to %g m; add `outside: "
                 "nearest` to continue its edges",
-                POINT_VALUES(center), source->path, frame_describe(&source->frame, &source->extent).text,
+                POINT_VALUES(center), source->path, frame_describe(&source->frame, &source->frame.extent).text,
                 source->below_ground ? "depths" : "heights", top, bottom);
 }
 

@@ -31,6 +31,8 @@ class Seissolc(CMakePackage, CudaPackage):
     depends_on("netcdf-c +mpi")
     depends_on("proj@8:")
     depends_on("libxml2")
+    depends_on("libtiff@4.1:")
+    depends_on("libgeotiff@1.6:")
     depends_on("libyaml")
     depends_on("cjson")
     depends_on("cuda@12:", when="+cuda")

@@ -1,6 +1,7 @@
+/* Heights as a matrix of text under a header: ESRI's ASCII grid, GeoClaw's types 2 and 3, and Surfer's DSAA. */
 #include "earth/heights.h"
 
-#include "earth/frame.h"
+#include "base/numbers.h"
 #include "earth/rows.h"
 #include "text/text.h"
 
@@ -15,24 +16,84 @@ enum { COUNT = 0, CORNER = 2, CENTER = 4, STEP = 6, CELL_SIZE = 8, NO_DATA, HEAD
 static const char *const header_keys[HEADER_KEYS] = {"ncols",     "nrows", "xllcorner", "yllcorner", "xllcenter",
                                                      "yllcenter", "dx",    "dy",        "cellsize",  "nodata_value"};
 
+static const struct {
+  const char *name;
+  int key;
+} geoclaw_keys[] = {{"mx", COUNT},   {"my", COUNT + 1},   {"xlower", CENTER},       {"ylower", CENTER + 1},
+                    {"xll", CENTER}, {"yll", CENTER + 1}, {"nodatavalue", NO_DATA}, {"nodata", NO_DATA}};
+
+/* Surfer's header is these pairs: the counts, and the least and the most of x, of y and of the heights. */
+enum { SURFER_PAIRS = 4 };
+
 typedef struct reader {
   const char *path;
   int64_t line, count, size; /* The values read so far, and the bytes of the file. */
   double header[HEADER_KEYS];
   bool given[HEADER_KEYS], begun;
+  bool is_surfer; /* Its rows run from the south. */
+  int surfer_pairs;
 } reader;
 
+static const char SEPARATORS[] = " \t=:;,";
+
+/* The key that a text starts with, or -1. */
+static int find_key(const char *text) {
+  const size_t length = strcspn(text, SEPARATORS);
+  for (int key = 0; key < HEADER_KEYS; key++) {
+    if (length == strlen(header_keys[key]) && strncasecmp(text, header_keys[key], length) == 0) return key;
+  }
+  for (int i = 0; i < COUNT_OF(geoclaw_keys); i++) {
+    const char *name = geoclaw_keys[i].name;
+    if (length == strlen(name) && strncasecmp(text, name, length) == 0) return geoclaw_keys[i].key;
+  }
+  return -1;
+}
+
+static bool starts_with_number(const char *text) { return strspn(text, "0123456789+-.") > 0; }
+
+static char *next_word(char *text) {
+  text += strcspn(text, " \t");
+  return text + strspn(text, " \t");
+}
+
 static status read_header_line(reader *r, int key, char *rest, error *err) {
-  rest += strspn(rest, " \t=:;,");
+  rest += strspn(rest, SEPARATORS);
   rest[strcspn(rest, " \t;")] = '\0';
   for (size_t end = strlen(rest); end > 0 && rest[end - 1] == ','; end--) rest[end - 1] = '\0';
   const bool number = rows_number(rest, &r->header[key]) == TABLE_NUMBER;
-  if (!number || (key != NO_DATA && isnan(r->header[key]))) {
+  if (!number || (key != NO_DATA && !isfinite(r->header[key]))) {
     return fail_at(err, BAD_INPUT, r->path, r->line, "found '%.60s' after %s; give a number, with a decimal point",
                    rest, header_keys[key]);
   }
   if (r->given[key]) return fail_at(err, BAD_INPUT, r->path, r->line, "%s is given twice", header_keys[key]);
   r->given[key] = r->begun = true;
+  return OK;
+}
+
+/* GeoClaw may give a cellsize for x and one for y. */
+static status read_steps(reader *r, char *numbers, error *err) {
+  char *second = next_word(numbers);
+  if (!starts_with_number(second)) return read_header_line(r, CELL_SIZE, numbers, err);
+  const status st = read_header_line(r, STEP, numbers, err);
+  return st == OK ? read_header_line(r, STEP + 1, second, err) : st;
+}
+
+static status read_surfer_pair(reader *r, const char *line, error *err) {
+  table_row row;
+  double pair[2];
+  if (strlen(line) <= TABLE_MAX_LINE) table_split_at_blanks(line, &row);
+  if (strlen(line) > TABLE_MAX_LINE || row.filled != 2 || table_number(row.fields[0], &pair[0]) != TABLE_NUMBER ||
+      table_number(row.fields[1], &pair[1]) != TABLE_NUMBER) {
+    return fail_at(err, BAD_INPUT, r->path, r->line, "found '%.60s' in Surfer's header; give two numbers", line);
+  }
+  const int d = r->surfer_pairs++ - 1;
+  if (d < 0) memcpy(&r->header[COUNT], pair, sizeof pair);
+  if (d == 0 || d == 1) {
+    r->header[CENTER + d] = pair[0];
+    r->header[STEP + d] = (pair[1] - pair[0]) / (r->header[COUNT + d] - 1);
+    r->given[CENTER + d] = r->given[STEP + d] = true;
+  }
+  r->begun = true;
   return OK;
 }
 
@@ -91,7 +152,8 @@ static status read_values(reader *r, char *line, grid *g, error *err) {
     }
     if (!r->given[NO_DATA]) value = heights_mark_no_data(value);
     const bool none = r->given[NO_DATA] && fabs(value - r->header[NO_DATA]) <= 1e-7 * fabs(value);
-    g->values[(rows - 1 - r->count / columns) * columns + r->count % columns] = none ? NAN : value;
+    const int64_t row = r->is_surfer ? r->count / columns : rows - 1 - r->count / columns;
+    g->values[row * columns + r->count % columns] = none ? NAN : value;
     r->count++;
   }
   return OK;
@@ -102,20 +164,27 @@ static status read_line(reader *r, char *line, grid *g, error *err) {
   line += strspn(line, " \t");
   if (line[strspn(line, " \t,;")] == '\0' || *line == '%' || strncmp(line, "//", 2) == 0) return OK;
   if (g->values != NULL) return read_values(r, line, g, err);
-  const size_t length = strcspn(line, " \t=:;,");
-  for (int key = 0; key < HEADER_KEYS; key++) {
-    if (length == strlen(header_keys[key]) && strncasecmp(line, header_keys[key], length) == 0) {
-      return read_header_line(r, key, line + length, err);
-    }
+  if (r->is_surfer && r->surfer_pairs < SURFER_PAIRS) return read_surfer_pair(r, line, err);
+  r->is_surfer |= !r->begun && strncmp(line, "DSAA", 4) == 0;
+  /* ESRI's value follows its key, and GeoClaw's goes before. */
+  int key = find_key(line);
+  char *value = key >= 0 ? line + strcspn(line, SEPARATORS) : line;
+  const bool is_title = !r->begun && key == COUNT + 1 && !starts_with_number(value + strspn(value, SEPARATORS));
+  if (is_title) return OK; /* As "My hill". */
+  if (key < 0 && starts_with_number(line)) {
+    key = find_key(next_word(line));
+    if (key < 0 && find_key(next_word(next_word(line))) == CELL_SIZE) key = CELL_SIZE;
   }
+  if (key == CELL_SIZE) return read_steps(r, value + strspn(value, SEPARATORS), err);
+  if (key >= 0) return read_header_line(r, key, value, err);
   if (!r->begun) return OK; /* A title. */
   const status st = start_grid(r, g, err);
   return st == OK ? read_values(r, line, g, err) : st;
 }
 
-status heights_read_esri(const char *path, heights *out, error *err) {
+status heights_read_ascii(const grid_request *request, heights *out, error *err) {
+  const char *path = request->path;
   char *text = NULL;
-  *out = (heights){.unit = UNIT_UNKNOWN, .height_unit = 1};
   status st = text_load(path, HEIGHTS_MAX_MIB, &text, err);
   reader r = {.path = path, .size = st == OK ? (int64_t)strlen(text) : 0};
   for (char *rest = text; st == OK && rest != NULL;) {
@@ -123,7 +192,8 @@ status heights_read_esri(const char *path, heights *out, error *err) {
     st = read_line(&r, strsep(&rest, "\n"), &out->nodes, err);
   }
   free(text);
-  if (st != OK || (r.count > 0 && r.count == grid_node_count(&out->nodes))) return st;
+  if (st != OK) return st;
+  if (r.count > 0 && r.count == grid_node_count(&out->nodes)) return heights_set_frame(request, UNIT_UNKNOWN, out, err);
   return fail_at(err, BAD_INPUT, path, 0, "has %" PRId64 " values, and its header says %g x %g; is it cut off?",
                  r.count, r.header[COUNT], r.header[COUNT + 1]);
 }

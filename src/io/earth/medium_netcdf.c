@@ -1,0 +1,66 @@
+/* A medium from a netCDF file. */
+#include "earth/medium_parts.h"
+
+#include "earth/netcdf_file.h"
+
+/* A variable that the key `variables` names has that meaning, and no other variable has it. */
+static status list_columns(const medium *m, const netcdf_file *f, file_column *out, error *err) {
+  const node *named = node_find(m->keys, "variables");
+  for (int i = 0; i < f->field_count; i++) {
+    const netcdf_field *field = &f->fields[i];
+    out[i] = (file_column){field->name.text, field->unit.text, label_read(field->name.text)};
+    const meaning means = out[i].label.named_after;
+    if (!unit_is_given(out[i].unit)) out[i].unit = out[i].label.unit;
+    if (means > MEANS_QS || node_find(named, meaning_name(means)) != NULL) out[i].label = label_read("");
+  }
+  for (const node *name = named != NULL ? named->first : NULL; name != NULL; name = name->next) {
+    const netcdf_field *field = NULL;
+    const status st = netcdf_named_field(f, name, &field, err);
+    if (st != OK) return st;
+    out[field - f->fields].label = label_read(name->key);
+  }
+  return OK;
+}
+
+static status read_levels(medium *m, netcdf_axes *axes, error *err) {
+  const struct netcdf_axis *a = &axes->of[2];
+  double factor = 1;
+  const status st = medium_unit(m, &(file_column){a->name.text, a->unit.text, {.means = MEANS_DEPTH}}, 1, &factor, err);
+  for (int64_t k = 0; k < a->nodes.count; k++) a->nodes.at[k] *= factor;
+  m->levels[0] = a->nodes.at[0];
+  m->levels[1] = a->nodes.at[a->nodes.count - 1];
+  m->has_length_unit = unit_is_given(a->unit.text);
+  medium_set_datum(m, axes->depth && !axes->from_sea);
+  return st;
+}
+
+static status read_window(medium *m, const netcdf_file *f, const chosen_columns *p, const medium_site *site,
+                          error *err) {
+  const netcdf_field *fields[QUANTITIES] = {0};
+  for (int c = 0; c < p->count; c++) fields[c] = &f->fields[p->column[c]];
+  netcdf_axes axes = {0};
+  status st = netcdf_read_axes(f, fields[0], &axes, err);
+  const node *pointing = node_find(m->keys, "axes");
+  if (st == OK && pointing != NULL && pointing->choice) netcdf_axes_turn_upright(&axes);
+  if (st == OK) st = read_levels(m, &axes, err);
+  const grid_request request = medium_request(m, site);
+  grid_part part = {.frame = &m->frame, .nodes = &m->nodes, .components = p->count};
+  if (st == OK) st = netcdf_read_grid(f, fields, &axes, &request, &part, err);
+  netcdf_axes_free(&axes);
+  return st;
+}
+
+status medium_read_netcdf(medium *m, const medium_site *site, warnings *notes, error *err) {
+  m->kind = MEDIUM_GRID;
+  m->is_netcdf = true;
+  netcdf_file f = {0};
+  file_column columns[NETCDF_MAX_FIELDS];
+  chosen_columns p = {0};
+  status st = medium_check_keys(m, err);
+  if (st == OK) st = netcdf_open(m->path, 3, &f, err);
+  if (st == OK) st = list_columns(m, &f, columns, err);
+  if (st == OK) st = medium_choose_columns(m, columns, f.field_count, false, site, &p, notes, err);
+  if (st == OK) st = read_window(m, &f, &p, site, err);
+  netcdf_close(&f);
+  return st == OK ? medium_finish_grid(m, &p, site, notes, err) : st;
+}

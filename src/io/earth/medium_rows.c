@@ -1,0 +1,195 @@
+/* Reads the rows of a medium, from the config or from a file, and finds what their columns are. */
+#include "earth/medium_parts.h"
+
+#include "base/alloc.h"
+#include "base/numbers.h"
+#include "earth/tomography.h"
+#include "text/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { ROWS_MAX_MIB = 512 };
+
+/* The formats whose columns have no names. */
+static const struct {
+  const char *extension;
+  int counters; /* As in number_rows. */
+  const char *columns[6];
+} formats[] = {
+    {".tvel", 0, {"depth", "vp", "vs", "rho", "qp", "qs"}},
+    {".nd", 0, {"depth", "vp", "vs", "rho", "qp", "qs"}},
+    {".vel", 1, {"thickness", "vp", "vs", "rho", "qp", "qs"}},
+    {".vel", 2, {"vp", "vs", "rho", "thickness", "qp", "qs"}},
+};
+
+static file_column named(const char *name, const char *unit) { return (file_column){name, unit, label_read(name)}; }
+
+static status read_inline(medium *m, const node *list, medium_rows *t, error *err) {
+  const node *first = list->first;
+  if (first == NULL || first->count == 0) return refuse(err, list, "give rows such as {depth: 0, vp: 6000, ...}");
+  if (node_find(m->keys, "columns") != NULL)
+    return refuse(err, m->keys, "these rows name their values; remove columns");
+  number_rows *rows = &t->rows;
+  m->path = list->origin;
+  rows->values = alloc_array(list->count * first->count, sizeof *rows->values);
+  rows->lines = alloc_array(list->count, sizeof *rows->lines);
+  if (rows->values == NULL || rows->lines == NULL) return fail_memory(err);
+  for (const node *key = first->first; key != NULL; key = key->next) t->columns[rows->columns++] = named(key->key, "");
+  for (const node *row = first; row != NULL; row = row->next) {
+    for (int c = 0; c < rows->columns; c++) {
+      const node *value = node_find(row, t->columns[c].name);
+      if (value == NULL || row->count != first->count) return refuse(err, row, "give every row the keys of the first");
+      rows->values[rows->count * rows->columns + c] = value->number;
+    }
+    rows->lines[rows->count++] = row->line;
+  }
+  return OK;
+}
+
+static const char *const *apply_format(const char *path, medium_rows *t) {
+  const char *extension = strrchr(path, '.');
+  for (int i = 0; i < COUNT_OF(formats) && extension != NULL; i++) {
+    if (strcasecmp(extension, formats[i].extension) != 0 || t->rows.counters != formats[i].counters) continue;
+    t->in_km = true;
+    t->linear = formats[i].counters == 0;
+    return t->rows.columns <= COUNT_OF(formats[i].columns) ? formats[i].columns : NULL;
+  }
+  return NULL;
+}
+
+static status name_columns(const medium *m, const char *const *usual, medium_rows *t, error *err) {
+  const number_rows *rows = &t->rows;
+  const node *given = node_find(m->keys, "columns"), *name = given != NULL ? given->first : NULL;
+  if (given != NULL && given->count != rows->columns) {
+    return refuse(err, given, "names %" PRId64 " columns, and %.300s has %d; write `skip` for those to leave out",
+                  given->count, m->path, rows->columns);
+  }
+  if (given == NULL && rows->header_line == 0 && usual == NULL) {
+    return fail_at(err, BAD_INPUT, m->path, rows->lines[0],
+                   "no header names these %d columns; add one, or give the material a key like `columns: [depth, vp, "
+                   "vs, rho]`",
+                   rows->columns);
+  }
+  for (int c = 0; c < rows->columns; c++) {
+    const char *word = name != NULL ? name->text : rows->header_line > 0 ? rows->header.fields[c] : usual[c];
+    t->columns[c] = named(word, rows_unit(rows, c));
+    if (name != NULL) name = name->next;
+  }
+  return OK;
+}
+
+static status read_file(const medium *m, medium_rows *t, error *err) {
+  static const char *const of_specfem[] = {"x", "y", "height", "vp", "vs", "rho", "qp", "qs"};
+  char *text = NULL;
+  tomography_header header = {0};
+  status st = text_load(m->path, ROWS_MAX_MIB, &text, err);
+  const bool is_tomography = st == OK && tomography_take_header(text, &header);
+  if (st == OK) st = rows_parse(m->path, text, &t->rows, err);
+  free(text);
+  if (st == OK && is_tomography) st = tomography_place_rows(m->path, &header, &t->rows, err);
+  if (st != OK) return st;
+  if (is_tomography) t->rows.header_line = 0;
+  return name_columns(m, is_tomography ? of_specfem : apply_format(m->path, t), t, err);
+}
+
+static double *place_of(const medium_rows *t, int64_t row) { return rows_at(&t->rows, row, t->place); }
+
+/* A table that has depths and thicknesses goes by its depths. */
+static status find_place(const medium *m, medium_rows *t, error *err) {
+  static const meaning places[] = {MEANS_DEPTH, MEANS_HEIGHT, MEANS_Z, MEANS_THICKNESS, MEANS_BOTTOM};
+  t->place = -1;
+  status st = OK;
+  for (int i = 0; i < COUNT_OF(places) && st == OK && t->place < 0; i++)
+    st = medium_find_column(m, t->columns, t->rows.columns, places[i], &t->place, err);
+  if (st != OK) return st;
+  if (t->place >= 0) return rows_check_column(&t->rows, m->path, t->place, err);
+  node_error(err, m->keys, "%.300s has no column of depth, height or thickness, only", m->path);
+  for (int c = 0; c < t->rows.columns; c++)
+    text_append(err->message, sizeof err->message, "%s %.30s", c > 0 ? "," : "", t->columns[c].name);
+  text_append(err->message, sizeof err->message, "; name one");
+  for (int i = 0; i < COUNT_OF(places); i++) medium_add_doubt(m, t->columns, t->rows.columns, places[i], err);
+  return BAD_INPUT;
+}
+
+/* A grid's z that runs further above 0 than below may be a depth that starts in the hills. */
+static status check_direction(const medium *m, const medium_rows *t, error *err) {
+  const meaning means = t->columns[t->place].label.means;
+  double least = INFINITY, most = -INFINITY;
+  for (int64_t i = 0; i < t->rows.count; i++) {
+    least = fmin(least, *place_of(t, i));
+    most = fmax(most, *place_of(t, i));
+  }
+  if (least >= most) return OK;
+  if (means == MEANS_Z && (least >= 0 || (m->kind == MEDIUM_GRID && most > -least)))
+    return refuse(err, m->keys, "z in %.300s could be a depth or a height; say which with `columns`", m->path);
+  if (means == MEANS_DEPTH && most <= 0) {
+    return fail_at(err, BAD_INPUT, m->path, t->rows.lines[t->rows.count - 1],
+                   "no depth is above 0, and depth grows downwards; if these are heights, call them `height`");
+  }
+  return OK;
+}
+
+/* Turns thicknesses or bottoms into the layers' tops. The last row is a half-space, whatever it says. */
+static status stack_layers(const medium *m, medium_rows *t, double factor, error *err) {
+  const bool by_bottom = t->columns[t->place].label.means == MEANS_BOTTOM;
+  double top = 0;
+  for (int64_t i = 0; i < t->rows.count; i++) {
+    const double value = *place_of(t, i) * factor, thickness = by_bottom ? value - top : value;
+    if (i < t->rows.count - 1 && !(thickness > 0 && thickness < 1e9)) {
+      return fail_at(err, BAD_INPUT, m->path, t->rows.lines[i],
+                     "%g m is no thickness; only the last row, the half-space, may lack one", thickness);
+    }
+    *place_of(t, i) = top;
+    top = by_bottom ? value : top + value;
+  }
+  return OK;
+}
+
+/* Turns the places into metres down from the datum. */
+static status measure_down(medium *m, medium_rows *t, error *err) {
+  const file_column *column = &t->columns[t->place];
+  const meaning means = column->label.means;
+  const bool from_sea = label_speaks_of_sea_level(column->name) || label_speaks_of_sea_level(column->unit);
+  const bool runs_up = means == MEANS_HEIGHT || means == MEANS_Z;
+  medium_set_datum(m, !runs_up && !from_sea);
+  m->has_length_unit = t->in_km || unit_is_given(column->unit);
+  double factor = 1;
+  const status st = medium_unit(m, column, t->in_km ? 1000 : 1, &factor, err);
+  if (st != OK) return st;
+  if (meaning_axis(means) == NO_AXIS) return stack_layers(m, t, factor, err);
+  for (int64_t i = 0; i < t->rows.count; i++) {
+    const double value = *place_of(t, i) * factor;
+    if (!(fabs(value) < 1e9))
+      return fail_at(err, BAD_INPUT, m->path, t->rows.lines[i], "%g m is no %s", value, meaning_name(means));
+    *place_of(t, i) = runs_up ? -value : value;
+  }
+  return OK;
+}
+
+static status read_columns(medium *m, medium_rows *t, const medium_site *site, warnings *notes, error *err) {
+  const node *list = node_find(m->keys, "table");
+  bool is_grid = false;
+  status st = list != NULL ? read_inline(m, list, t, err) : read_file(m, t, err);
+  if (st == OK) st = find_place(m, t, err);
+  if (st == OK) st = medium_find_grid(m, t, &is_grid, err);
+  if (st != OK) return st;
+  m->kind = is_grid ? MEDIUM_GRID : MEDIUM_TABLE;
+  st = medium_check_keys(m, err);
+  if (st == OK) st = check_direction(m, t, err);
+  if (st == OK) st = medium_choose_columns(m, t->columns, t->rows.columns, t->in_km, site, &t->chosen, notes, err);
+  for (int c = 0; c < t->chosen.count && st == OK; c++)
+    st = (is_grid ? rows_check_values : rows_check_column)(&t->rows, m->path, t->chosen.column[c], err);
+  return st == OK ? measure_down(m, t, err) : st;
+}
+
+status medium_read_rows(medium *m, const medium_site *site, warnings *notes, error *err) {
+  medium_rows t = {0};
+  status st = read_columns(m, &t, site, notes, err);
+  if (st == OK) st = (m->kind == MEDIUM_GRID ? medium_make_grid : medium_make_table)(m, &t, site, notes, err);
+  rows_free(&t.rows);
+  return st;
+}
