@@ -14,9 +14,7 @@ enum { MAX_TEXT_MIB = 64, MAX_SOURCES = 2000, MAX_ENERGY_ROWS = 2000, MAX_CONFIG
 
 /* The summary gets the report's time after the report is made. A page is to be the same before and after that. */
 static void leave_out_own_time(cJSON *about) {
-  cJSON *seconds = cJSON_GetObjectItemCaseSensitive(about, "seconds");
-  cJSON_DeleteItemFromObjectCaseSensitive(seconds, "report");
-  cJSON_DeleteItemFromObjectCaseSensitive(seconds, "total");
+  cJSON_DeleteItemFromObjectCaseSensitive(cJSON_GetObjectItemCaseSensitive(about, "seconds"), "report");
 }
 
 static status add_about(page_data *d, const char *path, error *err) {

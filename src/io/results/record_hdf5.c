@@ -135,7 +135,7 @@ status hdf5_start(const record_set *set, int64_t kept, h5_file **out, error *err
 }
 
 double hdf5_bytes(const record_set *set, double samples) {
-  return STATION_BYTES + samples * set->recording.width * (is_single(set) ? sizeof(float) : sizeof(double));
+  return STATION_BYTES + samples * set->recording.width * (double)(is_single(set) ? sizeof(float) : sizeof(double));
 }
 
 /* How many of the stations, from the first on, are neighbours in the file and have the same samples. */

@@ -212,8 +212,8 @@ static void print_summary(FILE *file, const void *context) {
   const double *seconds = s->history.seconds;
   fputs("  \"seconds\": {", file);
   for (task k = 0; k < TASKS; k++) fprintf(file, "\"%s\": %.6f, ", task_names[k], seconds[k]);
-  fprintf(file, "\"report\": %.6f, \"total\": %.6f}\n}\n", s->report_seconds,
-          seconds[TASK_SETUP] + seconds[TASK_STEPPING] + s->report_seconds);
+  fprintf(file, "\"total\": %.6f, ", seconds[TASK_SETUP] + seconds[TASK_STEPPING]);
+  fprintf(file, "\"report\": %.6f}\n}\n", s->report_seconds);
 }
 
 status summary_write_start(const char *directory, const run_summary *s, error *err) {

@@ -4,12 +4,8 @@ function lastTime(run) {
   return Math.max(run.recorded, run.energy?.t.at(-1) ?? 0, run.maps?.time ?? 0);
 }
 
-function wallTime(about) {
-  return about.seconds?.setup + about.seconds?.stepping;
-}
-
 function heading(run) {
-  const about = run.about, layers = run.maps?.layers ?? {}, seconds = wallTime(about);
+  const about = run.about, layers = run.maps?.layers ?? {}, seconds = about.seconds?.total;
   const title = about.config?.replace(/^.*\//, "").replace(/\.ya?ml$/, "") || run.folder;
   const magnitude = Number.isFinite(about.magnitude) && minus(about.magnitude.toFixed(2));
   const tiles = [
@@ -110,7 +106,7 @@ function timeCard(about) {
   const lines = parts.flatMap(([name, t]) => [
     html("span", {}, name), html("span", {}, html("i", {style: `width:${100 * t / longest}%`})),
     html("span", {class: "number"}, duration(t)),
-    html("span", {class: "number"}, `${(100 * t / wallTime(about)).toFixed(1)}%`)]);
+    html("span", {class: "number"}, `${(100 * t / s.total).toFixed(1)}%`)]);
   return card("Where the time went", null, html("div", {class: "shares"}, lines), facts([
     ["Cell updates", about.cell_updates &&
       `${count(about.cell_updates)}, ${quantity(s.stepping / about.cell_updates, "s")} each`],
