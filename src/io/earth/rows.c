@@ -159,7 +159,7 @@ static bool split_units(const char *line, char separator, int columns, table_row
   text_append(copy, sizeof copy, "%s", line);
   /* Each unit in brackets is a field, whatever blanks it has in it or before it. */
   for (char *at = strpbrk(copy, ")]"); at != NULL; at = strpbrk(at, ")]")) *at = '|';
-  table_split_into(copy, 1, row);
+  table_split_header(copy, TABLE_BLANKS, 1, row);
   return row->filled == columns;
 }
 

@@ -15,7 +15,7 @@ static int read_numbers(const char *line, size_t length, double out[MOST_NUMBERS
   char copy[TABLE_MAX_LINE + 1];
   snprintf(copy, sizeof copy, "%.*s", (int)min_int64((int64_t)length, TABLE_MAX_LINE), line);
   table_row row;
-  table_split(copy, &row);
+  table_split_header(copy, TABLE_BLANKS, 3, &row);
   if (row.comment) return 0;
   if (row.filled > 0 && strpbrk(row.fields[0], " \t") != NULL) table_split_at_blanks(copy, &row);
   int count = 0;

@@ -94,7 +94,8 @@ static char separator_of(const char *text, bool timed) {
   const char separator = table_separator(text);
   const bool has_decimal_commas =
       !timed && separator == ',' && strstr(text, ",\n") == NULL && strstr(text, ", ") == NULL;
-  return has_decimal_commas ? TABLE_BLANKS : separator;
+  if (has_decimal_commas) return TABLE_BLANKS;
+  return separator;
 }
 
 status time_samples_read(const char *path, double interval, time_samples *out, error *err) {

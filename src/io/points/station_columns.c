@@ -78,10 +78,10 @@ static heading heading_of_word(const char *field) {
   size_t length = 0;
   while (isalpha((unsigned char)field[length])) length++;
   for (int i = 0; i < HEADINGS; i++) {
-    if (strlen(headings[i].word) == length && after(field, headings[i].word) != NULL)
-      return (heading){headings[i].meaning, i, headings[i].word, after(field, headings[i].word)};
+    const char *unit = strlen(headings[i].word) == length ? after(field, headings[i].word) : NULL;
+    if (unit != NULL) return (heading){headings[i].meaning, i, headings[i].word, unit};
   }
-  return (heading){.meaning = COLUMNS};
+  return (heading){COLUMNS, .word = "", .unit = ""};
 }
 
 /* What follows the words "above ground", or NULL. */
@@ -102,8 +102,8 @@ static heading heading_of(const char *field) {
     h.rank += HEADINGS;
     break;
   }
-  if ((h.meaning == COLUMN_Z || h.meaning == COLUMN_ELEVATION) && after_above_ground(h.unit) != NULL)
-    return (heading){COLUMN_HEIGHT, h.rank, "height above ground", after_above_ground(h.unit)};
+  const char *unit = h.meaning == COLUMN_Z || h.meaning == COLUMN_ELEVATION ? after_above_ground(h.unit) : NULL;
+  if (unit != NULL) return (heading){COLUMN_HEIGHT, h.rank, "height above ground", unit};
   return h;
 }
 

@@ -105,7 +105,7 @@ static int by_channel_then_latest(const void *first, const void *second) {
 
 /* An epoch that was never closed ends where the next begins. Returns one that does, or NULL. */
 static const station *drop_overtaken(row_set *set) {
-  qsort(set->rows, (size_t)set->count, sizeof *set->rows, by_channel_then_latest);
+  qsort(set->rows, (size_t)set->count, sizeof(station *), by_channel_then_latest);
   const station *overtaken = NULL;
   int64_t kept = 1;
   for (int64_t i = 1; i < set->count; i++) {
@@ -184,12 +184,12 @@ static void warn_of_guesses(const merger *m) {
 
 status station_merge_epochs(station_reading *r) {
   const int64_t count = r->list->count - r->first;
-  station **rows = alloc_array(count, sizeof *rows);
+  station **rows = alloc_array(count, sizeof(station *));
   merger m = {r, .kept = alloc_array(count, sizeof *m.kept)};
   status st = rows != NULL && m.kept != NULL ? OK : fail_memory(r->err);
   if (st != OK) goto done;
   for (int64_t i = 0; i < count; i++) rows[i] = &r->list->items[r->first + i];
-  qsort(rows, (size_t)count, sizeof *rows, by_station_then_place);
+  qsort(rows, (size_t)count, sizeof(station *), by_station_then_place);
   for (int64_t first = 0, end = 0; first < count && st == OK; first = end) {
     end = first + 1;
     while (end < count && compare_stations(rows[first], rows[end]) == 0) end++;

@@ -25,7 +25,7 @@ typedef struct station_entry {
 /* Adds a station for the row, which is then the last of the list. Its position is taken to be in degrees. */
 status station_add_entry(station_reading *r, const station_entry *entry);
 
-status station_table_read(station_reading *r);
+status station_table_read(station_reading *file);
 status station_xml_read(station_reading *r);
 
 /* Leaves one of an inventory's rows for each place at which a station had a sensor at the time of the event. */

@@ -75,13 +75,13 @@ static void number(station *s) {
 }
 
 status stations_identify(const stations *list, error *err) {
-  station **sorted = alloc_array(list->count, sizeof *sorted);
+  station **sorted = alloc_array(list->count, sizeof(station *));
   if (sorted == NULL) return fail_memory(err);
   for (int64_t i = 0; i < list->count; i++) {
     sorted[i] = &list->items[i];
     sorted[i]->id = natural_id(sorted[i]);
   }
-  qsort(sorted, (size_t)list->count, sizeof *sorted, by_id);
+  qsort(sorted, (size_t)list->count, sizeof(station *), by_id);
   for (int64_t first = 0, end = 0; first < list->count; first = end) {
     end = first + 1;
     while (end < list->count && compare_ids(&sorted[first]->id, &sorted[end]->id) == 0) end++;

@@ -121,12 +121,6 @@ void table_split_header(const char *line, char separator, int least, table_row *
 
 void table_split_at_blanks(const char *line, table_row *row) { table_split_only_at(line, TABLE_BLANKS, row); }
 
-void table_split(const char *line, table_row *row) { table_split_into(line, 3, row); }
-
-void table_split_into(const char *line, int least, table_row *row) {
-  table_split_header(line, TABLE_BLANKS, least, row);
-}
-
 int table_count_numbers(const table_row *row) {
   int count = 0;
   for (int i = 0; i < row->filled && i < TABLE_MAX_FIELDS; i++)

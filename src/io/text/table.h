@@ -33,13 +33,7 @@ void table_split_header(const char *line, char separator, int least, table_row *
 /* Of the fields that are not TABLE_TEXT. */
 int table_count_numbers(const table_row *row);
 
-/* The same with no separator of the file's, for three columns or more. */
-void table_split(const char *line, table_row *row);
-
-/* The same, for a table that has as few as `least` columns. */
-void table_split_into(const char *line, int least, table_row *row);
-
-/* The same, at any run of blanks. */
+/* For a format whose fields are always between blanks. */
 void table_split_at_blanks(const char *line, table_row *row);
 
 /* With a spreadsheet's error, such as #N/A or #DIV/0!. Such a line is no comment. */
