@@ -64,7 +64,7 @@ bool folder_write_report(const run_setup *setup) {
 
 static void count_report(const run_setup *setup, run_summary *summary, double seconds) {
   error cause;
-  if (summary_add_report(setup->directory, summary, seconds, &cause) != OK)
+  if (output_explain(setup->folder, summary_add_report(setup->directory, summary, seconds, &cause), &cause) != OK)
     message_print("warning", "the summary lacks the report's time: %s", cause.message);
 }
 

@@ -71,7 +71,8 @@ def only_what_a_run_wrote_moves():
     between = ["receivers/deep.BHZ.sac", "receivers/deep_best.csv", "volume/plot.png", "gradient.h5"]
     for name in before:
         write(f"project/{name}")
-    assert "moved to" not in run("project", *launching.settings("output.model=true", "checkpoint.at_end=true"))
+    skips = launching.settings("receivers.outside=skip", "receivers.points.far=[9000, 0, 0]")
+    assert "moved to" not in run("project", *skips, *launching.settings("output.model=true", "checkpoint.at_end=true"))
     written = {name: text for name, text in contents("project").items() if str(name) not in before}
     for name in between:
         write(f"project/{name}")

@@ -87,6 +87,7 @@ def edit(name, old, new):
 def old_defaults_hold():
     fresh_copy()
     assert not any("as_run" in messages for messages in goes_on_twice("defaults"))
+    assert Path("version1/inputs/defaults/as_run/stations.csv").read_text().count(",,,\n") == 2, "no codes are listed"
 
 
 def what_is_now_read_otherwise_comes_from_as_run():

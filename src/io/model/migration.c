@@ -16,6 +16,7 @@ void model_migrate(model *m) {
 }
 
 void model_migrate_inputs(const node *config, const model_checkpoint *from, model *m) {
+  m->points.has_old_codes = from->defaults_version == 1;
   if (from->materials != NULL) {
     m->materials.path = from->materials;
     warn_with(&m->warnings, node_error, node_find(config, "materials"),

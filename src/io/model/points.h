@@ -77,6 +77,7 @@ typedef struct model_points {
   time_table **tables; /* Those that the sources borrow. */
   int64_t table_count, table_capacity;
 
+  bool has_old_codes;     /* Its SAC files are those of a stored run, whose codes are not the stations' ids. */
   const stations *stored; /* NULL, or those of a stored run, which stand in for the config's. */
   model_snaps snaps;
   stations stations; /* This rank's, in the order of the problem's receivers. */

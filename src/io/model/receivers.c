@@ -96,6 +96,7 @@ status receivers_locate(const model_finder *finder, receiver_list *list, model *
   warn_of_two_positions(list->points, m);
   warn_of_degrees_as_metres(list->points, m);
   warn_of_z_in_fluid(list->points, m);
+  if (m->points.has_old_codes) return OK;
   return comm_agree(m->problem.ranks, stations_identify(&m->points.stations, err), err);
 }
 

@@ -63,6 +63,7 @@ static void add_outputs(inventory *list, const run_outputs *what) {
                {OUTPUT_CONFIG, true},
                {OUTPUT_RUN, true},
                {OUTPUT_STATIONS, true},
+               {OUTPUT_SKIPPED, true},
                {OUTPUT_SOURCES, true},
                {OUTPUT_FILES, true}};
   for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
