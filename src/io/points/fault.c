@@ -25,7 +25,8 @@ static time_table *table_of_cosines(double rise, double fall) {
     times[count] = rise + (i < 0 ? rise : fall) * i / STEPS;
     rates[count] = 1 + cos(M_PI * i / STEPS);
   }
-  return time_table_of_samples(rates, times, count, 0, 1 / (rise + fall));
+  const bool is_even = rise == fall; /* Its spectrum then costs far less. */
+  return time_table_of_samples(rates, is_even ? NULL : times, count, rise / STEPS, 1 / (rise + fall));
 }
 
 status fault_rate(finite_fault *fault, const subfault *p, slip_direction direction, time_function *out,
