@@ -1,5 +1,6 @@
 #include "../support/scratch.h"
 
+#include "base/vector.h"
 #include "inverse/observed.h"
 #include "results/sac_header.h"
 
@@ -88,12 +89,50 @@ static void expect_refusal(const sac_file *f, const char *phrase) {
   expect_contains(err.message, phrase);
 }
 
+Test(observed, the_channel_s_letter_stands_in_for_an_angle_that_is_not_set) {
+  static const struct {
+    char channel[4];
+    float azimuth, incidence;
+    double direction[3]; /* All 0 for a refusal. */
+  } cases[] = {{"BHN", 30, SAC_UNSET, {0.5, 0.866025, 0}},
+               {"BH2", 120, SAC_UNSET, {0.866025, -0.5, 0}},
+               {"BHT", 270, SAC_UNSET, {-1, 0, 0}},
+               {"BHZ", 30, SAC_UNSET, {0, 0, 1}},
+               {"BHE", SAC_UNSET, 60, {0.866025, 0, 0.5}},
+               {"BHZ", SAC_UNSET, 180, {0, 0, -1}},
+               {"BHZ", 0, -90, {0}},
+               {"BHZ", 0, 90, {0}},
+               {"BHU", 30, SAC_UNSET, {0}},
+               {"BHR", SAC_UNSET, 90, {0}}};
+  for (int i = 0; i < COUNT_OF(cases); i++) {
+    sac_file f = plain_sac();
+    memcpy(&f.header.text[SAC_KCMPNM], cases[i].channel, sizeof cases[i].channel);
+    f.header.real[SAC_CMPAZ] = cases[i].azimuth;
+    f.header.real[SAC_CMPINC] = cases[i].incidence;
+    observed o;
+    error err;
+    const status st = read_sac(&f, NAN, &o, &err);
+    cr_assert_eq(st, vector_length(cases[i].direction) > 0 ? OK : BAD_INPUT, "case %d", i);
+    for (int d = 0; d < 3 && st == OK; d++)
+      cr_expect_float_eq(o.direction[d], cases[i].direction[d], 1e-6, "case %d", i);
+  }
+}
+
+Test(observed, units_must_suit_their_quantity) {
+  cr_expect(observed_unit(" (nm/s)", QUANTITY_VELOCITY) == 1e-9 &&
+            observed_unit(" [MM]", QUANTITY_DISPLACEMENT) == 1e-3);
+  cr_expect(observed_unit(" (cm/s^2)", QUANTITY_ACCELERATION) == 1e-2 &&
+            observed_unit("(m s-1)", QUANTITY_VELOCITY) == 1);
+  cr_expect(observed_unit(" (kPa)", QUANTITY_STRESS) == 1e3 && observed_unit("", QUANTITY_PRESSURE) == 1);
+  cr_expect(isnan(observed_unit(" (m)", QUANTITY_VELOCITY)) && isnan(observed_unit(" (counts)", QUANTITY_VELOCITY)));
+}
+
 Test(observed, bad_sac_is_refused) {
   sac_file f[6];
   for (int i = 0; i < COUNT_OF(f); i++) f[i] = plain_sac();
   f[0].header.whole[SAC_NVHDR] = 5, expect_refusal(&f[0], "binary SAC");
   f[1].header.whole[SAC_NPTS] = 4, expect_refusal(&f[1], "cut short");
-  f[2].header.whole[SAC_IDEP] = SAC_IDISP, expect_refusal(&f[2], "displacements");
+  f[2].header.real[SAC_CMPINC] = 0, expect_refusal(&f[2], "add 90 to SEED's dip");
   f[3].header.text[SAC_KCMPNM + 2] = '1', expect_refusal(&f[3], "set cmpaz and cmpinc");
   f[4].header.real[SAC_DELTA] = 0, expect_refusal(&f[4], "delta");
   f[5].values[1] = NAN, expect_refusal(&f[5], "sample 2");

@@ -26,6 +26,9 @@ static const config_key station_key = {MAP("", station_keys, "a station's weight
 static const key_choice in_fluids[] = {{"velocity", false}, {"pressure", true}, {0}};
 static const key_choice when_missing[] = {{"refuse", false}, {"skip", true}, {0}};
 
+/* The values are those of `quantity` in results/recording.h. */
+static const key_choice motions[] = {{"velocity", 1}, {"displacement", 2}, {"acceleration", 3}, {0}};
+
 const config_key adjoint_keys[] = {
     {LIST("windows", window_key, "the spans of time that count, as [[1, 2.5], [4, 6]]; by default all"),
      .mistaken = "window"},
@@ -39,7 +42,13 @@ const config_key adjoint_keys[] = {
     {NAMED("stations", station_key, "receivers' names with weights or windows of their own")},
     {CHOICE("in_fluid", in_fluids, "what is compared at a receiver in a fluid"), .fallback = "velocity"},
     {CHOICE("missing", when_missing, "what to do if the data lack a station or a component"), .fallback = "refuse"},
-    {NUMBER("data_scale", factors, "a factor that brings the data to m/s and Pa: 1e-9 for nm/s")},
+    {CHOICE("data_quantity", motions,
+            "what SAC files hold that do not say, and which to take of a station that has several"),
+     .mistaken = "quantity"},
+    {NUMBER("data_scale", factors,
+            "a factor that brings the data to SI units, in place of their own unit: 1e-9 for nm")},
+    {CHOICE("data_filtered", switches,
+            "whether the data have had the sources' low_pass; by default only a run's own have")},
     {NUMBER("time_function_interval", durations,
             "the time in s between values of the time functions' gradient; by default that of the receivers")},
     {NUMBER("memory_gb", gigabytes,

@@ -42,6 +42,11 @@ void misfit_describe(const misfit *f, char *text, size_t size) {
   snprintf(text, size, "%" PRId64 " %s at %" PRId64 " station%s", f->trace_count,
            f->has_sources ? "adjoint source(s)" : "trace(s)", f->station_count, f->station_count == 1 ? "" : "s");
   if (f->has_sources) text_append(text, size, ", with no window, filter or weight");
+  for (quantity q = QUANTITY_DISPLACEMENT; q <= QUANTITY_ACCELERATION; q++) {
+    if (f->traces_of[q] > 0)
+      text_append(text, size, ", %" PRId64 " turned from %s to velocity", f->traces_of[q], quantity_table[q].name);
+  }
+  if (f->filtered_count > 0) text_append(text, size, ", %" PRId64 " given the sources' low_pass", f->filtered_count);
   if (f->filter.high > 0) text_append(text, size, ", filtered to %g-%g Hz", f->filter.low, f->filter.high);
 }
 

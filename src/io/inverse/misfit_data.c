@@ -3,7 +3,9 @@
 
 #include "base/alloc.h"
 #include "inverse/catalogue.h"
+#include "inverse/conversion.h"
 #include "points/mechanism.h"
+#include "text/path.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -16,14 +18,32 @@ static const double MOST_OVERLAP = 0.5;   /* The cosine between two components o
 static const double LEAST_SHARE = 0.6;    /* Of an axis, squared, that the components must record. */
 
 /* What gets one warning for all the stations that have it. */
-typedef enum concern { NO_STATION, NO_COMPONENT, SHORT_TRACE, NANOMETRES, CONCERNS } concern;
+typedef enum concern {
+  NO_STATION,
+  NO_COMPONENT,
+  SHORT_TRACE,
+  UNSAID_QUANTITY,
+  OTHER_QUANTITY,
+  UNSAID_FILTER,
+  UNSAID_OWN_FILTER,
+  IN_MOTION,
+  CONCERNS
+} concern;
 
 static const char *const concern_texts[CONCERNS] = {
     [NO_STATION] = "no data, and no part in the gradient",
     [NO_COMPONENT] = "fewer components than are compared; the others have no part in the gradient",
     [SHORT_TRACE] = "data that do not span all the time that counts; the rest has no part in the gradient",
-    [NANOMETRES] =
-        "SAC files whose idep means nm/s, and that are read as m/s; set adjoint.data_scale to 1e-9, or to 1"};
+    [UNSAID_QUANTITY] = "SAC files that do not say what they hold, and are taken for velocity; set "
+                        "adjoint.data_quantity to displacement, velocity or acceleration",
+    [OTHER_QUANTITY] = "files that say that they hold another quantity than adjoint.data_quantity, and are taken at "
+                       "their word; to change that, correct their column's name or their idep",
+    [UNSAID_FILTER] = "data that are given the sources' low_pass; set adjoint.data_filtered to false, or to true if "
+                      "they have had it already",
+    [UNSAID_OWN_FILTER] = "a run's records, which are taken to have had the sources' low_pass already; set "
+                          "adjoint.data_filtered to true, or to false if that run had none",
+    [IN_MOTION] = "accelerations that do not start from rest, so their velocity has an unknown offset; give records "
+                  "that start before the first arrival"};
 
 /* The stations that have one concern, and the first of them. */
 typedef struct affected {
@@ -33,6 +53,7 @@ typedef struct affected {
 typedef struct loader {
   misfit *f;
   catalogue *files;
+  conversion conversion;
   const station *station;
   comparison *out;
   bool has_concern[CONCERNS]; /* The present station. */
@@ -62,9 +83,29 @@ static status check_span(loader *l, const observed *o, const channel *c) {
                  o->file, start, start + (double)(s->count - 1) * s->interval);
 }
 
+static status at_file(const loader *l, const observed *o, status st) {
+  if (st != BAD_INPUT) return st;
+  return fail_at(l->err, st, path_in(catalogue_folder(l->files), o->file).text, 0, "%s", l->err->message);
+}
+
+static status resample_converted(loader *l, const observed *o, const samples *to) {
+  const node *asked = l->conversion.quantity;
+  samples converted = {0};
+  conversion_notes notes = {0};
+  const status st = at_file(l, o, conversion_apply(&l->conversion, o, &converted, &notes, l->err));
+  if (st == OK) resample(&converted, to);
+  free(converted.values);
+  l->f->traces_of[o->quantity]++;
+  l->f->filtered_count += notes.is_filtered;
+  l->has_concern[UNSAID_QUANTITY] |= o->says == SAYS_NOTHING && asked == NULL;
+  l->has_concern[OTHER_QUANTITY] |= o->column == VX && asked != NULL && (int)o->quantity != asked->choice;
+  l->has_concern[o->is_simulated ? UNSAID_OWN_FILTER : UNSAID_FILTER] |= notes.is_filter_assumed;
+  l->has_concern[IN_MOTION] |= notes.starts_in_motion;
+  return st;
+}
+
 /* The trace is `of` times the unknowns. */
 static status add_channel(loader *l, const observed *o, const double of[UNKNOWNS], double weight) {
-  const node *scale = l->f->has_sources ? NULL : node_find(l->f->keys, "data_scale");
   const double interval = l->f->model->problem.sample_interval;
   channel *c = &l->out->channels[l->out->count++];
   memcpy(c->of, of, sizeof c->of);
@@ -73,9 +114,8 @@ static status add_channel(loader *l, const observed *o, const double of[UNKNOWNS
   c->data = (samples){(double)c->first * interval, interval, count, alloc_array(count, sizeof(double))};
   const status st = c->data.values != NULL ? check_span(l, o, c) : fail_memory(l->err);
   if (st != OK) return st;
+  if (!l->f->has_sources) return resample_converted(l, o, &c->data);
   resample(&o->samples, &c->data);
-  for (int64_t i = 0; i < count && scale != NULL; i++) c->data.values[i] *= scale->number;
-  l->has_concern[NANOMETRES] |= o->in_nanometres && scale == NULL && !l->f->has_sources;
   return OK;
 }
 
@@ -96,12 +136,38 @@ static bool meaning_of(const observed *o, const station *s, double of[UNKNOWNS])
   return true;
 }
 
+static bool are_same_component(const loader *l, const observed *a, const observed *b) {
+  double x[UNKNOWNS], y[UNKNOWNS];
+  if (a->column != b->column || !meaning_of(a, l->station, x) || !meaning_of(b, l->station, y)) return false;
+  return a->column != VX || fabs(x[VX] * y[VX] + x[VY] * y[VY] + x[VZ] * y[VZ]) >= MOST_OVERLAP;
+}
+
+/* The lowest is taken: the key's quantity, or else velocity, displacement and acceleration in this order. */
+static int preference(const loader *l, const observed *o) {
+  const node *asked = l->conversion.quantity;
+  return asked != NULL && (int)o->quantity == asked->choice ? 0 : (int)o->quantity;
+}
+
+/* Keeps one quantity of each component. */
+static status choose_motions(const loader *l, observed_list *list) {
+  for (observed *o = list->items; o < list->items + list->count; o++) {
+    const status st = at_file(l, o, conversion_settle_quantity(&l->conversion, o, l->err));
+    if (st != OK) return st;
+  }
+  for (int i = list->count - 1; i >= 0; i--) {
+    observed *a = &list->items[i];
+    bool has_better = false;
+    for (const observed *b = list->items; b < list->items + list->count; b++)
+      has_better |= preference(l, b) < preference(l, a) && are_same_component(l, a, b);
+    if (has_better) observed_remove(list, a);
+  }
+  return OK;
+}
+
 static status check_distinct(const loader *l, const observed_list *list) {
   for (const observed *a = list->items; a < list->items + list->count; a++) {
     for (const observed *b = list->items; b < a; b++) {
-      double x[UNKNOWNS], y[UNKNOWNS];
-      if (a->column != b->column || !meaning_of(a, l->station, x) || !meaning_of(b, l->station, y)) continue;
-      if (a->column == VX && fabs(x[VX] * y[VX] + x[VY] * y[VY] + x[VZ] * y[VZ]) < MOST_OVERLAP) continue;
+      if (a->quantity != b->quantity || !are_same_component(l, a, b)) continue;
       return fail_at(l->err, BAD_INPUT, catalogue_folder(l->files), 0,
                      "%s and %s record much the same component of station '%s'; keep one, or correct cmpaz and cmpinc",
                      b->file, a->file, l->station->name);
@@ -124,11 +190,11 @@ static status add_sources(loader *l, const observed_list *list) {
   status st = OK;
   for (const observed *o = list->items; o < list->items + list->count && st == OK; o++) {
     double of[UNKNOWNS];
-    st = meaning_of(o, l->station, of)
+    st = meaning_of(o, l->station, of) && (o->column != VX || o->quantity == QUANTITY_VELOCITY)
              ? add_channel(l, o, of, 1)
              : fail_at(l->err, BAD_INPUT, catalogue_folder(l->files), 0,
                        "%s has %s, and an adjoint source is for a velocity, a stress or the pressure; remove it",
-                       o->file, column_names[o->column]);
+                       o->file, quantity_table[o->quantity].name);
   }
   return st;
 }
@@ -171,11 +237,13 @@ static bool is_wanted(const loader *l) {
   return sum > 0;
 }
 
-static status add_channels(loader *l, const observed_list *list) {
+static status add_channels(loader *l, observed_list *list) {
   if (list->count == 0) return report_missing(l, NULL);
   l->out->windows = misfit_windows(l->f, l->station);
   l->out->channels = alloc_array(list->count, sizeof *l->out->channels);
-  const status st = l->out->channels != NULL ? check_distinct(l, list) : fail_memory(l->err);
+  status st = l->out->channels != NULL ? OK : fail_memory(l->err);
+  if (st == OK && !l->f->has_sources && !compares_pressure(l)) st = choose_motions(l, list);
+  if (st == OK) st = check_distinct(l, list);
   if (st != OK) return st;
   if (l->f->has_sources) return add_sources(l, list);
   return compares_pressure(l) ? add_pressure(l, list) : add_velocities(l, list);
@@ -229,6 +297,8 @@ static status sum_up(const loader *l) {
     return fail_at(l->err, BAD_INPUT, folder, 0,
                    "has no trace for any receiver with a weight; name the files NAME.csv, or set kstnm in SAC files");
   }
+  comm_reduce_integers(f->model->problem.ranks, COMM_SUM, f->traces_of, QUANTITIES);
+  f->filtered_count = comm_reduce_integer(f->model->problem.ranks, COMM_SUM, f->filtered_count);
   for (concern d = 0; d < CONCERNS; d++) warn_of(l, d);
   const int64_t unclaimed = catalogue_unclaimed(l->files, &example);
   if (unclaimed > 0) {
@@ -243,6 +313,7 @@ status misfit_load_data(misfit *f, const char *directory, error *err) {
   const stations *list = &f->model->points.stations;
   loader l = {.f = f, .err = err};
   status st = catalogue_open(ranks, directory, &l.files, err);
+  if (st == OK) l.conversion = conversion_create(f->model, f->keys, catalogue_folder(l.files));
   for (int64_t r = 0; r < list->count && st == OK; r++) {
     l.station = &list->items[r];
     l.out = &f->comparisons[r];

@@ -3,6 +3,7 @@
 
 #include "inverse/misfit.h"
 #include "inverse/processing.h"
+#include "results/recording.h"
 
 /* One trace of the data, and the weighted sum of the unknowns that it stands for. */
 typedef struct channel {
@@ -25,6 +26,8 @@ struct misfit {
   band_pass filter;
   double taper;
   int64_t station_count, trace_count; /* Those with data, on all ranks. */
+  int64_t traces_of[QUANTITIES];      /* By what their files hold. */
+  int64_t filtered_count;             /* Those that were given the sources' low-pass. */
 
   comparison *comparisons; /* For each of this rank's receivers. */
   int64_t sample_count;

@@ -1,16 +1,24 @@
 #include "inverse/observed.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 observed *observed_add(observed_list *list, int column, const char *file) {
   if (list->count == MOST_OBSERVED) return NULL;
-  const bool is_velocity = quantity_of_column(column) == QUANTITY_VELOCITY;
+  const quantity q = quantity_of_column(column);
+  const bool is_motion = q == QUANTITY_VELOCITY || q == QUANTITY_DISPLACEMENT || q == QUANTITY_ACCELERATION;
   observed *o = &list->items[list->count++];
-  *o = (observed){.column = is_velocity ? VX : column, .file = file};
-  if (is_velocity) o->direction[column - VX] = 1;
+  *o = (observed){.column = is_motion ? VX : column, .quantity = q, .unit = 1, .filter.frequency = NAN, .file = file};
+  if (is_motion) o->direction[column - quantity_table[q].first] = 1;
   return o;
+}
+
+void observed_remove(observed_list *list, observed *o) {
+  free(o->samples.values);
+  list->count--;
+  memmove(o, o + 1, (size_t)(list->items + list->count - o) * sizeof *o);
 }
 
 static bool spells(const char *name, size_t length, const char *word) {

@@ -8,13 +8,22 @@
 
 enum { OBSERVED_MAX_MIB = 1024, MOST_OBSERVED = 4 * COLUMNS };
 
+/* How much a file tells of a motion's quantity. */
+typedef enum testimony { SAYS_QUANTITY, SAYS_NOTHING, HINTS_AT_NO_VELOCITY } testimony;
+
 typedef struct observed {
-  int column;          /* Of recording.h. Every velocity has VX. */
-  double direction[3]; /* Of a velocity: a unit vector. */
+  int column;        /* Of recording.h. Every *motion*, a displacement, velocity or acceleration, has VX. */
+  quantity quantity; /* Velocity for a motion whose file does not say. */
+  testimony says;
+  double direction[3]; /* Of a motion: a unit vector. */
   bool geographic;     /* The direction is in true east, north and up, not in x, y and z. */
-  bool in_nanometres;  /* So its file says. */
-  const char *file;    /* Borrowed. */
-  samples samples;     /* In simulated time. */
+  double unit;         /* In SI units, or NAN if it is in doubt, */
+  const char *doubt;   /* and then why. */
+  low_pass
+      filter; /* As in model_event, that of the run that wrote it. Its frequency is NAN if the file does not say. */
+  bool is_simulated; /* No instrument has recorded it. */
+  const char *file;  /* Borrowed. */
+  samples samples;   /* In simulated time. */
 } observed;
 
 /* Starts zeroed. */
@@ -23,11 +32,17 @@ typedef struct observed_list {
   observed items[MOST_OBSERVED];
 } observed_list;
 
-/* Adds a trace of a column, with no samples. A velocity lies along its axis. NULL if the list is full. */
+/* Adds a trace of a column, with no samples. A motion lies along its axis. NULL if the list is full. */
 observed *observed_add(observed_list *list, int column, const char *file);
+
+/* The others keep their order. */
+void observed_remove(observed_list *list, observed *o);
 
 /* The column that a name stands for, in any case, or -1. */
 int observed_column(const char *name, size_t length);
+
+/* The factor to SI units of a text such as " (cm/s)": 1 if it is empty, and NAN if it is no known unit of `of`. */
+double observed_unit(const char *text, quantity of);
 
 void observed_free(observed_list *list);
 

@@ -28,10 +28,11 @@ static size_t name_length(const char *heading) { return strcspn(heading, " ([");
 
 /* Lines before the header are titles. */
 static status try_header(const table_row *row, reader *r, error *err) {
-  int time = -1, columns[TABLE_MAX_FIELDS], known = 0;
+  int time = -1, columns[TABLE_MAX_FIELDS], known = 0, stresses = 0;
   for (int f = 0; f < row->filled && row->filled <= TABLE_MAX_FIELDS; f++) {
     columns[f] = observed_column(row->fields[f], name_length(row->fields[f]));
     known += columns[f] >= 0;
+    stresses += columns[f] >= 0 && quantity_of_column(columns[f]) == QUANTITY_STRESS;
     if (time < 0 && table_means_time(row->fields[f])) time = f;
   }
   if (time < 0 || known == 0 || (row->comment && known + 1 < row->filled)) return OK;
@@ -44,6 +45,10 @@ static status try_header(const table_row *row, reader *r, error *err) {
     }
     observed *o = observed_add(r->list, columns[f], r->file);
     if (o == NULL) return fail(err, BAD_INPUT, "its station has over %d traces", MOST_OBSERVED);
+    o->unit = observed_unit(row->fields[f] + name_length(row->fields[f]), o->quantity);
+    o->doubt = "what follows a column's name is no known unit of its quantity (ux is a displacement, vx a velocity and "
+               "ax an acceleration)";
+    o->is_simulated = stresses == quantity_table[QUANTITY_STRESS].count;
     r->fields[f] = o->samples.values = alloc_array(r->capacity, sizeof(double));
     if (r->fields[f] == NULL) return fail_memory(err);
   }

@@ -90,33 +90,71 @@ static double start_of(const sac_header *h, const model_event *event) {
   return isnan(origin) ? begin : begin - origin + event->origin_at;
 }
 
+/* A channel's code has SEED's letters for the band, the instrument and the direction. Each is 0 if it is not there. */
+static int instrument_of(const char *channel) { return strlen(channel) == 3 ? toupper((unsigned char)channel[1]) : 0; }
+static int letter_of(const char *channel) {
+  return channel[0] != '\0' ? toupper((unsigned char)channel[strlen(channel) - 1]) : 0;
+}
+
+static bool is_one_of(int letter, const char *letters) { return letter != 0 && strchr(letters, letter) != NULL; }
+
 /* A run leaves the name of the column in kuser1. -1 if the header does not tell. */
 static int column_of(const sac_header *h, const char *channel) {
   char label[SAC_WORD + 1];
   get_word(h, SAC_KUSER1, label);
   const int named = observed_column(label, strlen(label));
   if (named >= 0) return named;
-  return strlen(channel) == 3 && toupper((unsigned char)channel[1]) == 'D' ? PRESSURE : -1;
+  if (instrument_of(channel) == 'J') return ROTATION;
+  return instrument_of(channel) == 'D' ? PRESSURE : -1;
 }
 
-/* False if neither the angles nor the channel's last letter tell the direction. */
-static bool orient(const sac_header *h, const char *channel, observed *o) {
-  static const char letters[] = "ENZXY";
-  const char *letter =
-      channel[0] != '\0' ? strchr(letters, toupper((unsigned char)channel[strlen(channel) - 1])) : NULL;
-  const double given = get_real(h, SAC_CMPINC), azimuth = get_real(h, SAC_CMPAZ) * DEGREE, incidence = given * DEGREE;
-  const bool is_vertical = given == 0 || given == 180;
-  if (is_vertical) {
-    memcpy(o->direction, (double[]){0, 0, cos(incidence)}, sizeof o->direction);
-  } else if (!isnan(azimuth + incidence)) {
-    memcpy(o->direction, (double[]){sin(incidence) * sin(azimuth), sin(incidence) * cos(azimuth), cos(incidence)},
-           sizeof o->direction);
-    o->geographic = true;
-  } else if (letter != NULL) {
-    for (int d = 0; d < 3; d++) o->direction[d] = d == (letter - letters) % 3;
-    o->geographic = letter - letters < 3;
+/* The channel's last letter stands in for an angle that is not set. */
+static status orient(const sac_header *h, const char *channel, int letter, observed *o, error *err) {
+  double azimuth = get_real(h, SAC_CMPAZ), incidence = get_real(h, SAC_CMPINC);
+  const bool is_level = is_one_of(letter, "ENXYRT12"), is_steep = incidence < 45 || incidence > 135;
+  const bool belies_letter = is_steep ? is_one_of(letter, "ENRT") : letter == 'Z' && !isnan(incidence);
+  if (incidence < 0 || incidence > 180 || belies_letter) {
+    return fail(err, BAD_INPUT,
+                "channel '%s' has a cmpinc of %g, which does not suit it; cmpinc is 0 for up, 90 for level and 180 for "
+                "down, so add 90 to SEED's dip",
+                channel, incidence);
   }
-  return is_vertical || o->geographic || letter != NULL;
+  if (isnan(incidence) && (is_level || letter == 'Z')) incidence = is_level ? 90 : 0;
+  const bool is_vertical = incidence == 0 || incidence == 180;
+  o->geographic = !is_vertical && (!isnan(azimuth) || is_one_of(letter, "EN"));
+  if (is_vertical || (isnan(azimuth) && is_one_of(letter, "NY"))) azimuth = 0;
+  if (isnan(azimuth) && is_one_of(letter, "EX")) azimuth = 90;
+  if (isnan(azimuth + incidence))
+    return fail(err, BAD_INPUT, "the direction of channel '%s' is unknown; set cmpaz and cmpinc", channel);
+  const double level = sin(incidence * DEGREE);
+  o->direction[0] = level * sin(azimuth * DEGREE);
+  o->direction[1] = level * cos(azimuth * DEGREE);
+  o->direction[2] = cos(incidence * DEGREE);
+  return OK;
+}
+
+/* Programs that integrate or differentiate a trace keep idep up to date, so it comes before a column's name. */
+static void read_quantity(const sac_header *h, const char *channel, bool is_named, observed *o) {
+  switch (h->whole[SAC_IDEP]) {
+  case SAC_IDISP: o->quantity = QUANTITY_DISPLACEMENT; break;
+  case SAC_IVEL: o->quantity = QUANTITY_VELOCITY; break;
+  case SAC_IACC: o->quantity = QUANTITY_ACCELERATION; break;
+  default:
+    if (!is_named) o->says = is_one_of(instrument_of(channel), "NX") ? HINTS_AT_NO_VELOCITY : SAYS_NOTHING;
+    return;
+  }
+  o->unit = NAN;
+  o->doubt = "its idep means nanometres in SAC, but many programs write metres with it";
+}
+
+static void read_filter(const sac_header *h, observed *o) {
+  char writer[SAC_WORD + 1];
+  get_word(h, SAC_KINST, writer);
+  o->is_simulated = strcmp(writer, SAC_WRITER) == 0;
+  const double corner = get_real(h, SAC_LOW_PASS), order = get_real(h, SAC_LOW_PASS + 1);
+  const bool is_filter = corner > 0 && order >= 1 && order <= LOW_PASS_MAX_ORDER;
+  if (o->is_simulated && is_filter) o->filter = (low_pass){corner, (int)order, h->real[SAC_LOW_PASS + 2] == 1};
+  if (o->is_simulated && (corner == 0 || corner == FILTERS_DIFFER)) o->filter.frequency = corner;
 }
 
 static status read_meaning(const sac_header *h, const char *file, int column, observed_list *list, error *err) {
@@ -125,14 +163,12 @@ static status read_meaning(const sac_header *h, const char *file, int column, ob
   if (column < 0) column = column_of(h, channel);
   observed *o = observed_add(list, column >= 0 ? column : VX, file);
   if (o == NULL) return fail(err, BAD_INPUT, "its station has over %d traces", MOST_OBSERVED);
+  read_filter(h, o);
   if (o->column != VX) return OK;
-  if (h->whole[SAC_IDEP] == SAC_IDISP || h->whole[SAC_IDEP] == SAC_IACC) {
-    return fail(err, BAD_INPUT, "idep says that it holds %s; give velocities",
-                h->whole[SAC_IDEP] == SAC_IDISP ? "displacements" : "accelerations");
-  }
-  o->in_nanometres = h->whole[SAC_IDEP] == SAC_IVEL;
-  if (orient(h, channel, o) || column >= 0) return OK;
-  return fail(err, BAD_INPUT, "the direction of channel '%s' is unknown; set cmpaz and cmpinc", channel);
+  int letter = letter_of(channel);
+  if (column >= 0 && !is_one_of(letter, "ENZXY")) letter = 'X' + column - quantity_table[o->quantity].first;
+  read_quantity(h, channel, column >= 0, o);
+  return orient(h, channel, letter, o, err);
 }
 
 static status read_values(FILE *file, bool swapped, samples *s, error *err) {

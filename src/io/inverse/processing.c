@@ -1,16 +1,15 @@
 #include "inverse/processing.h"
 
+#include "base/alloc.h"
 #include "base/numbers.h"
 
-#include <complex.h>
 #include <math.h>
 #include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* In samples. Times that were stored in single precision, or as a date, are off by less. */
 static const double SAME_TIME = 1e-4;
-
-/* Half the length of the sinc, in samples of the coarser trace. */
-enum { REACH = 20 };
 
 static double position_in(const samples *s, double time) { return (time - s->start) / s->interval; }
 
@@ -29,16 +28,17 @@ static double continued(const samples *s, int64_t i) {
   return i <= last ? s->values[i] : 2 * s->values[last] - s->values[i < 2 * last ? 2 * last - i : 0];
 }
 
-/* With Nuttall's window, which ends at 0 with no slope. */
-static double sinc_at(double x) {
-  const double c = cos(M_PI * x / REACH);
-  const double window = 0.355768 + 0.487396 * c + 0.144232 * (2 * c * c - 1) + 0.012604 * c * (4 * c * c - 3);
-  return x == 0 ? window : window * sin(M_PI * x) / (M_PI * x);
+/* Nuttall's window, which ends at 0 with no slope. */
+static double taper_at(double x) {
+  const double c = cos(M_PI * x / SINC_REACH);
+  return 0.355768 + 0.487396 * c + 0.144232 * (2 * c * c - 1) + 0.012604 * c * (4 * c * c - 3);
 }
+
+static double sinc_at(double x) { return x == 0 ? taper_at(x) : taper_at(x) * sin(M_PI * x) / (M_PI * x); }
 
 static double interpolate(const samples *from, double position, double stretch) {
   double sum = 0, weights = 0;
-  for (int64_t i = (int64_t)ceil(position - REACH * stretch); (double)i <= position + REACH * stretch; i++) {
+  for (int64_t i = (int64_t)ceil(position - SINC_REACH * stretch); (double)i <= position + SINC_REACH * stretch; i++) {
     const double weight = sinc_at(((double)i - position) / stretch);
     sum += weight * continued(from, i);
     weights += weight;
@@ -57,6 +57,49 @@ void resample(const samples *from, const samples *to) {
   }
 }
 
+enum { TAPS = 2 * SINC_REACH + 1 };
+
+/* Replaces each sample by a weighted sum of those from SINC_REACH before it to as many after it. */
+static status convolve(const samples *trace, const double weights[TAPS], error *err) {
+  double *sums = alloc_array(trace->count, sizeof *sums);
+  if (sums == NULL) return fail_memory(err);
+  for (int64_t i = 0; i < trace->count; i++) {
+    for (int k = 0; k < TAPS; k++) sums[i] += weights[k] * continued(trace, i + k - SINC_REACH);
+  }
+  memcpy(trace->values, sums, (size_t)trace->count * sizeof *sums);
+  free(sums);
+  return OK;
+}
+
+status differentiate(const samples *trace, error *err) {
+  double weights[TAPS] = {0};
+  for (int k = 1; k < SINC_REACH; k++) {
+    weights[SINC_REACH + k] = (k % 2 == 1 ? 1 : -1) * taper_at(k) / (k * trace->interval);
+    weights[SINC_REACH - k] = -weights[SINC_REACH + k];
+  }
+  return convolve(trace, weights, err);
+}
+
+/* The weights give the integral over the step before a sample, by Simpson's rule. */
+status integrate(const samples *trace, error *err) {
+  enum { PANELS = 16 };
+  double weights[TAPS] = {0}, total = 0;
+  for (int k = 0; k + 1 < TAPS; k++) {
+    for (int panel = 0; panel < PANELS; panel++) {
+      const double x = k - SINC_REACH + (double)panel / PANELS;
+      weights[k] += sinc_at(x) + 4 * sinc_at(x + 0.5 / PANELS) + sinc_at(x + 1.0 / PANELS);
+    }
+    total += weights[k];
+  }
+  for (int k = 0; k < TAPS; k++) weights[k] *= trace->interval / total;
+  const status st = convolve(trace, weights, err);
+  trace->values[0] = 0;
+  for (int64_t i = 1; i < trace->count; i++) trace->values[i] += trace->values[i - 1];
+  return st;
+}
+
+double complex butterworth_pole(int order, int k) { return cexp(I * M_PI * (2 * k + 1 + order) / (2 * order)); }
+
 /* gain (1 + zero / z) / (1 - pole / z). Sections of first order stay accurate however low a corner is. */
 typedef struct section {
   double complex gain, pole;
@@ -72,7 +115,7 @@ static int design(const band_pass *filter, double interval, section *out) {
   const double low = tan(M_PI * filter->low * interval), high = tan(M_PI * filter->high * interval);
   int count = 0;
   for (int k = 0; k < filter->order; k++) {
-    const double complex unit = cexp(I * M_PI * (2 * k + 1 + filter->order) / (2 * filter->order));
+    const double complex unit = butterworth_pole(filter->order, k);
     const double complex middle = unit * (high - low) / 2, offset = csqrt(middle * middle - low * high);
     out[count++] = section_of(high - low, low > 0 ? middle + offset : unit * high, 1);
     if (low > 0) out[count++] = section_of(1, middle - offset, -1);

@@ -1,6 +1,9 @@
 /* What is done to evenly sampled traces before they are compared. */
 #pragma once
 
+#include "base/error.h"
+
+#include <complex.h>
 #include <stdint.h>
 
 /* Values at start, start + interval, and so on. */
@@ -13,9 +16,19 @@ typedef struct samples {
 /* Of the `total` times 0, interval, ..., those that `from` spans: the first, and how many. */
 int64_t resample_span(const samples *from, double interval, int64_t total, int64_t *first);
 
+/* Half the length of the sinc below, in samples of the coarser trace. */
+enum { SINC_REACH = 20 };
+
 /* Fills `to`, whose times `from` spans, by a windowed sinc that stops at the lower of the two Nyquist frequencies.
  * Samples that are at the same times already are copied. */
 void resample(const samples *from, const samples *to);
+
+/* In place: the derivative of what that sinc makes of the samples, and its integral from the first on. */
+status differentiate(const samples *trace, error *err);
+status integrate(const samples *trace, error *err);
+
+/* Pole k, from 0, of an analogue Butterworth low-pass whose corner is at 1 rad/s. */
+double complex butterworth_pole(int order, int k);
 
 enum { BAND_PASS_MAX_ORDER = 8 };
 

@@ -20,6 +20,8 @@ typedef struct model_event {
   double peak_moment, peak_impulse; /* The same sums for the pulses that cancel, each at its largest. */
   double delay;                     /* Of all, in s, under the defaults of version 1. */
 
+  low_pass filter; /* See model_common_filter. */
+
   double origin_time; /* In seconds of UTC since 1970, or NAN if no source has one. */
   double origin_at;   /* The solver's time at that moment. */
 
@@ -36,6 +38,10 @@ typedef struct model_mechanisms {
   int count;
   char lines[MODEL_MECHANISM_LINES][256];
 } model_mechanisms;
+
+/* The low-pass of a config's sources. Its frequency is 0 if none has one, and FILTERS_DIFFER unless all agree. */
+enum { FILTERS_DIFFER = -1 };
+low_pass model_common_filter(const node *config);
 
 /* The receivers of all ranks that were snapped on to the ground. */
 typedef struct model_snaps {

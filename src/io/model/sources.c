@@ -140,6 +140,7 @@ status sources_read(const node *config, source_list *l) {
   const node *list = node_find(config, "sources");
   l->m->points.event =
       (model_event){.magnitude = NAN, .origin_time = NAN, .longitude = NAN, .latitude = NAN, .depth = NAN};
+  l->m->points.event.filter = model_common_filter(config);
   l->items = alloc_array(list->count, sizeof *l->items);
   status st = l->items != NULL ? OK : fail_memory(l->err);
   for (const node *keys = list->first; keys != NULL && st == OK; keys = keys->next) {

@@ -18,6 +18,17 @@ low_pass sources_read_filter(const node *keys) {
                     node_find(filter, "causal")->choice};
 }
 
+low_pass model_common_filter(const node *config) {
+  const node *first = node_find(config, "sources")->first;
+  const low_pass common = sources_read_filter(first);
+  for (const node *keys = first; keys != NULL; keys = keys->next) {
+    const low_pass own = sources_read_filter(keys);
+    if (own.frequency != common.frequency || own.order != common.order || own.causal != common.causal)
+      return (low_pass){.frequency = FILTERS_DIFFER};
+  }
+  return common;
+}
+
 static const node *skip_filter(const node *n) { return n != NULL && strcmp(n->key, "low_pass") == 0 ? n->next : n; }
 
 const node *sources_find_pulse(const node *keys) {

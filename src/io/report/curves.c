@@ -1,6 +1,7 @@
 #include "report/curves.h"
 
 #include "base/alloc.h"
+#include "base/fourier.h"
 
 #include <complex.h>
 #include <math.h>
@@ -48,54 +49,6 @@ int64_t curve_thin(const double *record, int64_t samples, int64_t most, double *
   return 2 * runs;
 }
 
-/* C's own product checks for infinities, and is slow. */
-static double complex times(double complex a, double complex b) {
-  return CMPLX(creal(a) * creal(b) - cimag(a) * cimag(b), creal(a) * cimag(b) + cimag(a) * creal(b));
-}
-
-/* turns[k] = exp(-i pi k / n), for k below n, which is a power of two. */
-static void tabulate_turns(double complex *turns, int64_t n) {
-  turns[0] = 1;
-  for (int64_t known = 1; known < n; known *= 2) {
-    const double complex step = cexp(-I * M_PI * (double)known / (double)n);
-    for (int64_t k = 0; k < known; k++) turns[known + k] = times(step, turns[k]);
-  }
-}
-
-/* The fast Fourier transform, in place. */
-static void transform(double complex *x, int64_t n, const double complex *turns) {
-  /* `reversed` is i with its bits in the opposite order. */
-  for (int64_t i = 1, reversed = 0; i < n; i++) {
-    for (int64_t bit = n / 2; ((reversed ^= bit) & bit) == 0;) bit /= 2;
-    if (i > reversed) continue;
-    const double complex kept = x[i];
-    x[i] = x[reversed];
-    x[reversed] = kept;
-  }
-  for (int64_t half = 1; half < n; half *= 2) {
-    const int64_t stride = n / half;
-    for (double complex *pair = x; pair < x + n; pair += 2 * half) {
-      for (int64_t k = 0; k < half; k++) {
-        const double complex odd = times(turns[k * stride], pair[k + half]);
-        pair[k + half] = pair[k] - odd;
-        pair[k] += odd;
-      }
-    }
-  }
-}
-
-/* Of 2 n real values, held in pairs as n complex ones, this leaves the lines 0 to n. `x` has room for them. */
-static void transform_real(double complex *x, int64_t n, const double complex *turns) {
-  transform(x, n, turns);
-  x[n] = x[0];
-  for (int64_t k = 0; k <= n / 2; k++) {
-    const double complex even = 0.5 * (x[k] + conj(x[n - k]));
-    const double complex odd = times(turns[k], times(CMPLX(0, -0.5), x[k] - conj(x[n - k])));
-    x[k] = even + odd;
-    x[n - k] = conj(even - odd);
-  }
-}
-
 /* Around the line `at`, from at / spread to at * spread. */
 static double amplitude_near(const double complex *lines, int64_t last, double at, double spread) {
   const int64_t first = (int64_t)ceil(at / spread), end = (int64_t)fmin(floor(at * spread), (double)last) + 1;
@@ -104,7 +57,7 @@ static double amplitude_near(const double complex *lines, int64_t last, double a
     return cabs(lines[below]) + (at - (double)below) * (cabs(lines[below + 1]) - cabs(lines[below]));
   }
   double power = 0;
-  for (int64_t k = first; k < end; k++) power += creal(times(lines[k], conj(lines[k])));
+  for (int64_t k = first; k < end; k++) power += creal(lines[k]) * creal(lines[k]) + cimag(lines[k]) * cimag(lines[k]);
   return sqrt(power / (double)(end - first));
 }
 
@@ -120,8 +73,8 @@ status curve_spectrum(const double *record, int64_t samples, double interval, co
     const double left = 10 * (double)(samples - i) / (double)samples;
     padded[i] = interval * record[i] * (left < 1 ? 0.5 - 0.5 * cos(M_PI * left) : 1);
   }
-  tabulate_turns(turns, n / 2);
-  transform_real(lines, n / 2, turns);
+  fourier_tabulate(turns, n / 2);
+  fourier_transform_real(lines, n / 2, turns);
   const double ratio = pow(band[1] / band[0], 1.0 / (count - 1));
   double at = band[0] * interval * (double)n;
   for (int k = 0; k < count; k++, at *= ratio) out[k] = amplitude_near(lines, n / 2, at, sqrt(ratio));

@@ -105,7 +105,11 @@ sac_header sac_header_of(const model *m, const station *s, int column, const sac
   set_word(&h, SAC_KSTNM, s->id.station);
   if (s->id.network[0] != '\0') set_word(&h, SAC_KNETWK, s->id.network);
   if (s->id.location[0] != '\0') set_word(&h, SAC_KHOLE, s->id.location);
-  set_word(&h, SAC_KINST, "seissolc");
+  set_word(&h, SAC_KINST, SAC_WRITER);
+  const low_pass *filter = &m->points.event.filter;
+  set_real(&h, SAC_LOW_PASS, filter->frequency);
+  set_real(&h, SAC_LOW_PASS + 1, filter->order);
+  set_real(&h, SAC_LOW_PASS + 2, filter->causal);
   set_times(&h, m, samples->count);
   set_places(&h, m, s);
   set_channel(&h, m, s, column);

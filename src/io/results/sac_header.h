@@ -7,6 +7,7 @@
 enum { SAC_DELTA, SAC_DEPMIN, SAC_DEPMAX, SAC_B = 5, SAC_E, SAC_O };
 enum { SAC_STLA = 31, SAC_STLO, SAC_STEL, SAC_STDP, SAC_EVLA, SAC_EVLO, SAC_EVDP = 38, SAC_MAG, SAC_USER0 };
 enum { SAC_DIST = 50, SAC_AZ, SAC_BAZ, SAC_DEPMEN = 56, SAC_CMPAZ, SAC_CMPINC };
+enum { SAC_LOW_PASS = SAC_USER0 + 7 }; /* Ours: the corner of the sources' filter, its order, and 1 if it is causal. */
 
 /* in `whole`, */
 enum { SAC_NZYEAR, SAC_NZJDAY, SAC_NZHOUR, SAC_NZMIN, SAC_NZSEC, SAC_NZMSEC, SAC_NVHDR, SAC_NPTS = 9 };
@@ -19,6 +20,8 @@ enum { SAC_KHOLE = 24, SAC_KINST = 184, SAC_WORD = 8 };
 /* and for their values. */
 enum { SAC_ITIME = 1, SAC_IUNKN = 5, SAC_IDISP, SAC_IVEL, SAC_IACC, SAC_IB = 9, SAC_IO = 11, SAC_IMW = 55 };
 enum { SAC_UNSET = -12345, SAC_VERSION = 6 };
+
+#define SAC_WRITER "seissolc" /* In kinst. */
 
 typedef struct sac_header {
   float real[70];

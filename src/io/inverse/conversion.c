@@ -1,0 +1,118 @@
+/* All of this is done to the data alone, so the gradient stays that of the misfit. */
+#include "inverse/conversion.h"
+
+#include "base/alloc.h"
+#include "base/numbers.h"
+#include "inverse/low_pass.h"
+#include "results/output.h"
+#include "text/path.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const double SAME_CORNER = 1e-6; /* SAC has it in single precision. */
+static const double AT_REST = 0.1;      /* The share of its peak that a record's first samples may have. */
+enum { FIRST_SAMPLES = 5 };
+
+static low_pass filter_of_run(const char *folder) {
+  tree config = {0};
+  error unused;
+  const bool is_run = config_read(path_in(folder, "../" OUTPUT_CONFIG).text, NULL, 0, &config, &unused) == OK;
+  char real[PATH_MAX];
+  const bool are_its_records = is_run && realpath(folder, real) && strcmp(path_name(real), OUTPUT_RECEIVERS) == 0;
+  const low_pass filter = are_its_records ? model_common_filter(config.root) : (low_pass){.frequency = NAN};
+  tree_free(&config);
+  return filter;
+}
+
+conversion conversion_create(const model *m, const node *keys, const char *folder) {
+  conversion c = {.model = m,
+                  .quantity = node_find(keys, "data_quantity"),
+                  .scale = node_find(keys, "data_scale"),
+                  .filtered = node_find(keys, "data_filtered")};
+  if (comm_rank(m->problem.ranks) == 0) c.of_folder = filter_of_run(folder);
+  comm_broadcast(m->problem.ranks, 0, &c.of_folder, sizeof c.of_folder);
+  return c;
+}
+
+status conversion_settle_quantity(const conversion *c, observed *o, error *err) {
+  if (o->column != VX || o->says == SAYS_QUANTITY) return OK;
+  if (c->quantity != NULL) o->quantity = (quantity)c->quantity->choice;
+  if (c->quantity != NULL || o->says == SAYS_NOTHING) return OK;
+  return fail(err, BAD_INPUT,
+              "its channel's code is that of an accelerometer or of a synthetic displacement, and no idep says what "
+              "it holds; set adjoint.data_quantity to displacement, velocity or acceleration");
+}
+
+static bool same_filter(const low_pass *a, const low_pass *b) {
+  if (a->frequency <= 0 || b->frequency <= 0) return a->frequency == b->frequency;
+  return fabs(a->frequency / b->frequency - 1) < SAME_CORNER && a->order == b->order && a->causal == b->causal;
+}
+
+/* The low-pass that a record has had. One from an instrument has had none. */
+static low_pass carried_by(const conversion *c, const observed *o, conversion_notes *notes) {
+  const low_pass wanted = c->model->points.event.filter, none = {0};
+  if (c->filtered != NULL) return c->filtered->choice ? wanted : none;
+  if (!isnan(o->filter.frequency)) return o->filter;
+  if (!isnan(c->of_folder.frequency)) return c->of_folder;
+  notes->is_filter_assumed = wanted.frequency != 0;
+  return o->is_simulated ? wanted : none;
+}
+
+/* Copies the samples that lie within `margin` seconds of the run, or else the nearest two. */
+static status copy_near_run(const samples *all, double end_time, double margin, samples *out, error *err) {
+  const double last_sample = (double)(all->count - 1);
+  const int64_t first = (int64_t)clamp_real(floor((-margin - all->start) / all->interval), 0, last_sample - 1);
+  const int64_t last =
+      (int64_t)clamp_real(ceil((end_time + margin - all->start) / all->interval), (double)first + 1, last_sample);
+  *out = (samples){all->start + (double)first * all->interval, all->interval, last - first + 1, NULL};
+  out->values = alloc_array(out->count, sizeof *out->values);
+  if (out->values == NULL) return fail_memory(err);
+  memcpy(out->values, all->values + first, (size_t)out->count * sizeof *out->values);
+  return OK;
+}
+
+static bool starts_in_motion(const samples *s) {
+  double first = 0, peak = 0;
+  for (int64_t i = 0; i < s->count; i++) {
+    peak = fmax(peak, fabs(s->values[i]));
+    if (i < FIRST_SAMPLES) first = peak;
+  }
+  return s->start > 0 && first > AT_REST * peak;
+}
+
+static status change_filter(const low_pass *carried, const low_pass *wanted, const samples *trace, error *err) {
+  if (carried->frequency == FILTERS_DIFFER || wanted->frequency == FILTERS_DIFFER) {
+    return fail(err, BAD_INPUT,
+                "no one filter makes it comparable, as the sources of %s differ in their low_pass; give them all the "
+                "same, or set adjoint.data_filtered to true to take the data as they are",
+                wanted->frequency == FILTERS_DIFFER ? "this run" : "its run");
+  }
+  if (low_pass_can_replace(carried, wanted, trace->interval)) return low_pass_replace(carried, wanted, trace, err);
+  return fail(
+      err, BAD_INPUT,
+      "its run had a low_pass of order %d at %g Hz, which took out frequencies that the sources have here; give "
+      "them that low_pass or a lower one, or set adjoint.data_filtered to true to take the data as they are",
+      carried->order, carried->frequency);
+}
+
+status conversion_apply(const conversion *c, const observed *o, samples *out, conversion_notes *notes, error *err) {
+  const problem *p = &c->model->problem;
+  const low_pass *wanted = &c->model->points.event.filter, carried = carried_by(c, o, notes);
+  const double scale = c->scale != NULL ? c->scale->number : o->unit;
+  if (isnan(scale)) {
+    return fail(err, BAD_INPUT,
+                "its unit is in doubt: %s; set adjoint.data_scale to the factor that brings the data to SI units, as "
+                "1e-9 for nanometres or 1 for metres",
+                o->doubt);
+  }
+  const double margin = low_pass_reach(wanted) + 2 * SINC_REACH * fmax(o->samples.interval, p->sample_interval);
+  status st = copy_near_run(&o->samples, p->end_time, margin, out, err);
+  if (st != OK) return st;
+  for (int64_t i = 0; i < out->count; i++) out->values[i] *= scale;
+  notes->starts_in_motion = o->quantity == QUANTITY_ACCELERATION && starts_in_motion(out);
+  notes->is_filtered = !same_filter(&carried, wanted);
+  if (o->quantity == QUANTITY_DISPLACEMENT) st = differentiate(out, err);
+  if (o->quantity == QUANTITY_ACCELERATION) st = integrate(out, err);
+  return st == OK && notes->is_filtered ? change_filter(&carried, wanted, out, err) : st;
+}
