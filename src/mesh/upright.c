@@ -19,6 +19,21 @@ bool mesh_is_upside_down(const comm *ranks, const mesh *m) {
   return areas[FREE_BELOW] - areas[FREE_ABOVE] > 0.6 * areas[ALL_BELOW];
 }
 
+mesh_ends mesh_find_ends(const mesh *m) {
+  mesh_ends ends = {.z = {INFINITY, -INFINITY}};
+  for (local_index cell = 0; cell < m->cell_count; cell++) {
+    double center[3];
+    mesh_cell_center(m, cell, center);
+    const bool beyond[2] = {center[2] < ends.z[0], ends.z[1] < center[2]};
+    for (int end = 0; end < 2; end++) {
+      if (!beyond[end]) continue;
+      ends.cell[end] = cell;
+      ends.z[end] = center[2];
+    }
+  }
+  return ends;
+}
+
 void mesh_turn_upright(mesh *m) {
   for (local_index vertex = 0; vertex < m->vertex_count; vertex++) upright_vector(m->vertices[vertex]);
 }

@@ -257,7 +257,7 @@ static void write_box(bool z_down) {
   write_text("box.yaml", "mesh: {box: {x: [0, 600], y: [0, 400], bottom: -1000, padding: false, layers: [\n"
                          "  {group: 1, top: 0, size: 500}, {group: 2, top: -500, size: 500}]}}\n"
                          "end_time: 1\nmaterials: [{group: others, rho: 2500, vp: 4000, vs: 2000}]\n");
-  cr_assert(remove("box.puml.h5") == 0 && remove("box.xdmf") * remove("box.puml.xdmf") == 0);
+  cr_assert(remove("box.puml.h5") == 0 && remove("box.xdmf") == 0);
   run_well("mesh box.yaml -o box.puml.h5");
   if (!z_down) return;
   double at[18][3];
@@ -297,6 +297,16 @@ Test(import, a_mesh_with_z_down_must_say_so) {
   write_box(true);
   expect_refusal("p.yaml --check", "free surface faces down");
   run_well("p.yaml --check --set order=2 --set mesh.axes=east_north_up");
+}
+
+Test(import, air_at_the_bottom_means_z_down) {
+  cr_assert(remove("box.puml.h5") == 0 && remove("box.xdmf") == 0);
+  run_well("mesh box.yaml -o box.puml.h5 --set boundaries.top=absorbing");
+  write_text("m.yaml", "!Any {components: [!GroupFilter {groups: 1, components: " ROCK "},\n"
+                       "  !ConstantMap {map: {rho: 1.2, mu: 0, lambda: 1.4e5}}]}");
+  load("");
+  expect_contains(result.config, "axes: north_east_down");
+  expect_refusal("p.yaml --check --set mesh.axes=null", "air lies at the bottom");
 }
 
 Test(import, whatever_is_left_behind_is_named) {

@@ -26,20 +26,42 @@ static status load_file(const node *config, const node *file, model *m, mesh_sli
   return st;
 }
 
-/* Depths, maps and the components of records take z to be up. */
-static status orient(const node *keys, const model *m, mesh *cells, error *err) {
+static bool is_turned(const node *keys) {
   const node *axes = node_find(keys, "axes");
-  const bool turns = axes != NULL && axes->choice;
-  if (turns && padding_exists(&m->meshing.padding)) return refuse(err, axes, "a box has z up already; remove the key");
-  if (turns) mesh_turn_upright(cells);
-  const bool is_trusted = axes != NULL ? !turns : !m->defaults.checks_z_up;
-  if (is_trusted || !mesh_is_upside_down(m->problem.ranks, cells)) return OK;
-  if (turns)
-    return refuse(err, axes, "the file has z up already, and this turns its free surface down; remove the key");
-  return refuse(err, node_find(keys, "file"),
-                "the mesh's free surface faces down, so its z seems to point down. Add 'axes: north_east_down' beside "
-                "it, and give all else in east, north and up, which are the file's y, x and -z; `seissolc import` does "
-                "so for a SeisSol set-up. If z does point up, add 'axes: east_north_up'");
+  return axes != NULL && axes->choice;
+}
+
+static status turn(const node *keys, const model *m, mesh *cells, error *err) {
+  if (padding_exists(&m->meshing.padding))
+    return refuse(err, node_find(keys, "axes"), "a box has z up already; remove the key");
+  mesh_turn_upright(cells);
+  return OK;
+}
+
+/* Collective. */
+static bool has_air_below(const model *m, const mesh *cells) {
+  const mesh_ends ends = mesh_find_ends(cells);
+  double rho[2];
+  for (int end = 0; end < 2; end++) {
+    const bool is_own = ends.z[end] == comm_reduce_real(m->problem.ranks, end == 0 ? COMM_MIN : COMM_MAX, ends.z[end]);
+    rho[end] = comm_reduce_real(m->problem.ranks, COMM_MAX, is_own ? m->materials.of_cell[ends.cell[end]].rho : 0);
+  }
+  return densities_are_upside_down(rho[0], rho[1]);
+}
+
+status model_check_upright(const node *config, const mesh_slice *s, const model *m, error *err) {
+  const node *keys = node_find(config, "mesh"), *file = node_find(keys, "file"), *axes = node_find(keys, "axes");
+  const bool is_trusted = axes != NULL ? !is_turned(keys) : !m->defaults.checks_z_up;
+  if (file == NULL || is_trusted) return OK;
+  const char *sign = has_air_below(m, &s->mesh) ? "air lies at the bottom" : NULL;
+  if (mesh_is_upside_down(m->problem.ranks, &s->mesh)) sign = "free surface faces down";
+  if (sign == NULL) return OK;
+  if (axes != NULL) return refuse(err, axes, "the file has z up already: once turned, its %s; remove the key", sign);
+  return refuse(err, file,
+                "the mesh's %s, so its z seems to point down. Add 'axes: north_east_down' beside it, and give all else "
+                "in east, north and up, which are the file's y, x and -z; `seissolc import` does so for a SeisSol "
+                "set-up. If z does point up, add 'axes: east_north_up'",
+                sign);
 }
 
 static void warn_of_slivers(const node *keys, model *m) {
@@ -77,7 +99,7 @@ status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err
   const node *axes = node_find(keys, "axes");
   if (box != NULL && axes != NULL) return refuse(err, axes, "is for a 'file', and a box has z up; remove the key");
   status st = file != NULL ? load_file(config, file, m, out, err) : model_load_box(config, m, out, err);
-  if (st == OK && file != NULL) st = orient(keys, m, &out->mesh, err);
+  if (st == OK && is_turned(keys)) st = turn(keys, m, &out->mesh, err);
   if (st != OK) return st;
   m->whole.cells = out->starts[comm_size(ranks)];
   m->meshing.quality = mesh_measure_quality(ranks, &out->mesh);

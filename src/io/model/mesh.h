@@ -37,6 +37,10 @@ status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err
 /* The step of model_load_mesh for the key `box`. Rank 0 gets all the cells. */
 status model_load_box(const node *config, model *m, mesh_slice *out, error *err);
 
+/* Once the slices have their materials: refuses a file that seems to have z down, as depths, maps and the components of
+ * records take it to be up. */
+status model_check_upright(const node *config, const mesh_slice *s, const model *m, error *err);
+
 /* Finds the clusters, and gives each rank its part of the mesh. */
 status model_take_part(const node *config, mesh_slice *s, model *m, error *err);
 

@@ -76,6 +76,7 @@ static status load(const node *config, const comm *ranks, const model_checkpoint
   if (st == OK && runs) model_limit_memory(out);
   if (st == OK) st = model_load_mesh(config, out, &slice, err);
   if (st == OK) st = model_load_materials(config, &slice, out, err);
+  if (st == OK) st = model_check_upright(config, &slice, out, err);
   if (st == OK) st = model_check_memory(config, &slice, out, err);
   if (st == OK) st = model_locate_points(config, &slice, out, err);
   if (st == OK) st = model_take_part(config, &slice, out, err);

@@ -19,7 +19,7 @@ typedef struct model_defaults {
   bool air_absorbs;                 /* At the top of a box. */
   bool height_is_in_fluid;          /* For a source on the ground. */
   bool takes_q_of_files;            /* Without the key `attenuation`. */
-  bool checks_z_up;                 /* A mesh file whose free surface faces down is refused. */
+  bool checks_z_up;                 /* A mesh file that seems to have z down is refused. */
   bool stations_on_ground;          /* Those with a surveyed elevation. */
   double kuhn_sizes_per_wavelength; /* See layered_box. */
 } model_defaults;

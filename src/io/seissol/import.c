@@ -16,7 +16,7 @@
 static const double DEFAULT_END_TIME = 15; /* SeisSol's. */
 
 static const char TURNED[] =
-    "its free surface faces down, so its axes are taken as north, east and down, and the whole set-up is turned to "
+    "its ground faces down, so its axes are taken as north, east and down, and the whole set-up is turned to "
     "east, "
     "north and up. Our x, y, z are SeisSol's y, x, -z. So vx, vy, vz are its v2, v1, -v3, and sxx, syy, szz, sxy, syz, "
     "sxz are its yy, xx, zz, xy, -xz, -yz";
@@ -47,6 +47,7 @@ static status import_mesh(importer *im) {
   status st = mesh_file_read(path, NULL, 0, &im->mesh, im->err);
   im->turns = st == OK ? mesh_is_upside_down(NULL, &im->mesh) : mesh_file_is_upside_down(path);
   if (st != OK) mesh_free(&im->mesh);
+  im->turns = im->turns || import_has_air_below(im);
   st = import_tolerate(im, st, "The config names this mesh, but will not run on it as it is");
   fputs("mesh: {file: ", im->config);
   if (st == OK) st = import_write_path(im, path);
@@ -127,7 +128,8 @@ static status join(const char *body, imported *out, error *err) {
 }
 
 static status import_all(importer *im) {
-  status st = import_mesh(im);
+  status st = import_read_easi(im);
+  if (st == OK) st = import_mesh(im);
   if (st == OK) st = import_stepping(im);
   if (st == OK) st = import_materials_and_band(im);
   if (st == OK) st = import_outputs(im);

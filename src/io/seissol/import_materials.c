@@ -3,6 +3,7 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "mesh/upright.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -206,7 +207,7 @@ static status import_groups(importer *im) {
   return st;
 }
 
-status import_materials(importer *im) {
+status import_read_easi(importer *im) {
   const node *name = import_take(im, "Equations", "MaterialFileName");
   if (name == NULL) {
     import_note(im->losses, im->parameters, "there is no MaterialFileName in &Equations; add `materials`");
@@ -216,7 +217,23 @@ status import_materials(importer *im) {
   if (path == NULL) return fail_memory(im->err);
   const status st = easi_read(path, &im->easi, im->err);
   free(path);
-  if (st == OK) return import_groups(im);
-  tree_free(&im->easi.tree);
+  if (st != OK) tree_free(&im->easi.tree);
   return import_tolerate(im, st, "Add the materials");
 }
+
+/* NAN if it cannot be imported. */
+static double density_at(importer *im, local_index cell, double z) {
+  easi_layer layer;
+  error unused;
+  if (easi_layer_below(&im->easi, im->mesh.group[cell], z, &layer, &unused) != OK || !layer.is_covered) return NAN;
+  const easi_value *rho = easi_find(&layer.values, "rho");
+  return rho != NULL && !rho->is_lateral ? rho->offset + rho->slope * z : NAN;
+}
+
+bool import_has_air_below(importer *im) {
+  if (im->easi.tree.root == NULL || im->mesh.cell_count == 0) return false;
+  const mesh_ends ends = mesh_find_ends(&im->mesh);
+  return densities_are_upside_down(density_at(im, ends.cell[0], ends.z[0]), density_at(im, ends.cell[1], ends.z[1]));
+}
+
+status import_materials(importer *im) { return im->easi.tree.root != NULL ? import_groups(im) : OK; }

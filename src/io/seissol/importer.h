@@ -38,6 +38,10 @@ __attribute__((format(printf, 3, 4))) void import_note(FILE *list, const node *p
 /* Makes a loss of BAD_INPUT, with the message in im->err and then `consequence`. Any other status stays. */
 status import_tolerate(importer *im, status st, const char *consequence);
 
+/* The first fills in `easi`. The second needs that and the mesh. */
+status import_read_easi(importer *im);
+bool import_has_air_below(importer *im);
+
 status import_materials(importer *im);
 status import_sources(importer *im);
 status import_outputs(importer *im);
