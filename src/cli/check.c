@@ -108,6 +108,8 @@ status check_report(const check_request *request, error *err) {
   }
   print_memory(&f, f.on_gpu || request->gpus > 0);
   if (request->disk_bytes > 0) printf("results    about %s on disk\n", size_of(request->disk_bytes).text);
+  if (request->spill_bytes > 0)
+    printf(INDENT "and up to %s more while samples wait to be written\n", size_of(request->spill_bytes).text);
   print_time(&f, request->gpus > 0);
   if (request->adjoint != NULL) printf(INDENT "memory and run time are those of one forward run\n%s", request->adjoint);
   puts("The input is in order. Nothing was written.");

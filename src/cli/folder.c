@@ -28,6 +28,7 @@ static status check_directory(const run_setup *setup, double bytes, error *err) 
 
 status folder_check(const run_setup *setup, const run_outputs *what, double bytes, error *err) {
   const comm *ranks = setup->model->problem.ranks;
+  bytes += seismograms_spill_bytes(setup->model, what->recording);
   status st = comm_agree(ranks, model_add_input(setup->model, setup->config->root->origin, err), err);
   if (st == OK) st = inventory_of_run(setup->model, what, output_inventory(setup->folder), err);
   return st == OK ? comm_agree(ranks, comm_rank(ranks) == 0 ? check_directory(setup, bytes, err) : OK, err) : st;

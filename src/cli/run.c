@@ -124,11 +124,14 @@ static coverage find_coverage(const run_setup *setup) {
 }
 
 static check_request request_of(const arguments *given, const run_setup *setup, double disk_bytes) {
+  recording what;
+  recording_read(setup->config->root, &what, &(error){""}); /* The run has accepted it. */
   return (check_request){.model = setup->model,
                          .coverage = find_coverage(setup),
                          .ranks = (int)given->ranks,
                          .gpus = (int)given->gpus,
-                         .disk_bytes = disk_bytes};
+                         .disk_bytes = disk_bytes,
+ .spill_bytes = seismograms_spill_bytes(setup->model, &what)};
 }
 
 static status run_forward(const arguments *given, const run_setup *setup, error *err) {

@@ -15,7 +15,7 @@ status adjoint_supports(int order, const char *backend_name, error *err);
 
 /* Borrows all that `p` points to. It ignores the problem's surveys, watched sides and rotation. `budget` is the bytes
  * that each rank may spend on the tape and on snapshots of the forward run; one that is too small is BAD_INPUT, and 0
- * takes half of the memory that is left. */
+ * takes half of what the machine has left, or less under a ulimit. */
 status adjoint_create(const problem *p, sample_sink samples, double budget, adjoint **out, error *err);
 
 typedef struct adjoint_report {

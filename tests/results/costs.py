@@ -57,6 +57,7 @@ def check_many_receivers():
     common = ["receivers.points=null", f"output.seismograms={{formats: [hdf5], quantities: {quantities}}}"]
     many = run("box.yaml", "--output", "many", *settings(*common, grid(75, 75)))
     run("box.yaml", "--output", "corners", *settings(*common, grid(2, 2)))
+    assert "while samples wait" in run("box.yaml", "--check", *settings(*common, grid(75, 75))).text
     assert many.writes < 75 * 75 / 10, many.writes
     with h5py.File("many/receivers.h5") as all_of, h5py.File("corners/receivers.h5") as corners:
         for name in quantities:
@@ -103,7 +104,7 @@ def check_adjoint_under_a_limit():
     adjoint = ["adjoint", "box.yaml", "--data", "observed", "--output", "gradient"]
     for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA):
         run(*adjoint, limit=(kind, 10**9))
-        assert 2e8 < launching.summary("gradient")["adjoint"]["budget_bytes"] < 5e8
+        assert 3e8 < launching.summary("gradient")["adjoint"]["budget_bytes"] < 7.5e8
     greedy = settings("order=4", "mesh.box.layers.0.size=330", "adjoint.memory_gb=9")
     assert "lower adjoint.memory_gb" in run(*adjoint, *greedy, status=2, limit=(resource.RLIMIT_AS, 10**9)).text
 

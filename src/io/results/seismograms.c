@@ -44,7 +44,13 @@ double seismograms_bytes(const model *m, const recording *what) {
   const double receivers = (double)whole.receiver_count, samples = (double)problem_sample_count(&whole);
   double each = what->has_format[FORMAT_HDF5] ? hdf5_bytes(&set, samples) : 0;
   for (int f = 0; f < PLAIN_FORMATS; f++) each += what->has_format[f] ? writers[f]->bytes(&set, samples) : 0;
-  return receivers * each + backlog_disk_bytes(receivers, receivers * samples * what->width);
+  return receivers * each;
+}
+
+double seismograms_spill_bytes(const model *m, const recording *what) {
+  const problem whole = model_whole_problem(m);
+  const double receivers = (double)whole.receiver_count;
+  return backlog_disk_bytes(receivers, receivers * (double)problem_sample_count(&whole) * what->width);
 }
 
 status seismograms_create(const model *m, const recording *what, const char *directory, seismograms **out, error *err) {

@@ -13,6 +13,9 @@ typedef struct seismograms seismograms;
 /* About how much disk the files of all ranks take. */
 double seismograms_bytes(const model *m, const recording *what);
 
+/* The most that samples take besides, while they wait on that disk to be written. */
+double seismograms_spill_bytes(const model *m, const recording *what);
+
 /* Not collective. Borrows `m` and `directory`. Touches no file. */
 status seismograms_create(const model *m, const recording *what, const char *directory, seismograms **out, error *err);
 

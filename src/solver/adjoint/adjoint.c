@@ -31,15 +31,20 @@ static status add_adjoint_pools(domain *d, error *err) {
   return st;
 }
 
-/* Collective. The bytes that every rank has for the plan, by its machine and its own limits. A fault's sources lie on
- * few ranks, so the others on a machine are taken to need as much for theirs only until all are counted. */
-static status find_memory_left(const solver *s, double *left, error *err) {
+/* Of what is left, for a plan with no budget. Other programs use the machine too, but not a rank's own limit. */
+static const double share_of_machine = 0.5, share_of_limit = 0.75;
+
+/* Collective. The bytes that every rank has for the plan, by its machine and its own limits, and the usual budget. A
+ * fault's sources lie on few ranks, so the others on a machine are taken to need as much for theirs only until all are
+ * counted. */
+static status find_memory_left(const solver *s, double *left, double *usual, error *err) {
   const double sharing = comm_node_size(s->ranks), own = feedback_bytes(&s->domain, &s->sources);
   const double for_sources =
       fmin(sharing * comm_reduce_real(s->ranks, COMM_MAX, own), comm_reduce_real(s->ranks, COMM_SUM, own));
   const double spare = (double)alloc_machine_bytes() - sharing * (double)store_bytes(&s->domain.store);
-  const double own_share = fmin((spare - for_sources) / sharing, alloc_process_room() - own);
-  *left = comm_reduce_real(s->ranks, COMM_MIN, fmax(0, own_share));
+  const double of_machine = fmax(0, spare - for_sources) / sharing, of_limit = fmax(0, alloc_process_room() - own);
+  *left = comm_reduce_real(s->ranks, COMM_MIN, fmin(of_machine, of_limit));
+  *usual = comm_reduce_real(s->ranks, COMM_MIN, fmin(share_of_machine * of_machine, share_of_limit * of_limit));
   status st = OK;
   if (spare > 0 && for_sources > spare)
     st = fail(err, BAD_INPUT,
@@ -67,11 +72,11 @@ static status choose_plan(adjoint *a, double budget, error *err) {
   const solver *s = a->solver;
   const domain *d = &s->domain;
   reversal_sizes sizes;
-  double most = 0;
+  double most = 0, usual = 0;
   status st = find_sizes(s, &sizes, err);
-  if (st == OK) st = find_memory_left(s, &most, err);
+  if (st == OK) st = find_memory_left(s, &most, &usual, err);
   if (st != OK) return st;
-  a->report.budget = budget > 0 ? budget : most / 2;
+  a->report.budget = budget > 0 ? budget : usual;
   const reversal_plan *plan = &a->report.plan;
   a->report.plan = reversal_choose(&d->clusters, d->end_tick, &sizes, a->report.budget);
   if (plan->bytes > a->report.budget)
