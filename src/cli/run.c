@@ -131,7 +131,7 @@ static check_request request_of(const arguments *given, const run_setup *setup, 
                          .ranks = (int)given->ranks,
                          .gpus = (int)given->gpus,
                          .disk_bytes = disk_bytes,
- .spill_bytes = seismograms_spill_bytes(setup->model, &what)};
+                         .spill_bytes = seismograms_spill_bytes(setup->model, &what)};
 }
 
 static status run_forward(const arguments *given, const run_setup *setup, error *err) {
