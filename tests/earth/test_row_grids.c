@@ -59,6 +59,8 @@ Test(row_grids, mistakes_are_named) {
 #define SPECFEM "0 0 0 9 9 9\n9 9 9\n# counts\n2 1 1\n1 2 1 2 1 2\n"
   static const char *const cases[][2] = {
       {"x y depth vs\n" TOP BOTTOM "9 0 5 800\n", "t:10: line 7 has other values"},
+      {"i j depth vs\n0 0 0 900\n9 0 0 800\n0 9 0 700\n" BOTTOM, "t:4: this is the third material"},
+      {"x y depth vs\n(9) 0 0 900\n0 0 0 800\n" BOTTOM, "t:2: found '(9)'"},
       {"x y z vs\n" TOP BOTTOM, "a depth or a height"},
       {"x y depth vs\n" TOP, "not on a 3-D grid"},
       {"x y thickness vs\n" TOP BOTTOM, "not on a 3-D grid"},

@@ -57,6 +57,9 @@ typedef struct medium_rows {
   chosen_columns chosen;
 } medium_rows;
 
+/* Whether two rows have the same material. */
+bool medium_rows_agree(const medium_rows *t, int64_t row, int64_t other);
+
 /* The first and the last step of reading a grid. The second takes nodes that have the file's numbers. */
 grid_request medium_request(const medium *m, const medium_site *site);
 status medium_finish_grid(medium *m, const chosen_columns *p, const medium_site *site, warnings *notes, error *err);

@@ -20,7 +20,8 @@ static status find_sideways(const medium_rows *t, const grid_axis *levels, int *
   for (int c = 0; c < rows->columns; c++) {
     for (int64_t i = 0; i < rows->count && *column < 0 && meaning_is_on_map(t->columns[c].label.means); i++) {
       const int64_t other = has_levels ? first_at[axis_node_before(levels, *rows_at(rows, i, t->place))] : 0;
-      if (islessgreater(*rows_at(rows, i, c), *rows_at(rows, other, c))) *column = c;
+      const double a = *rows_at(rows, i, c), b = *rows_at(rows, other, c);
+      if (islessgreater(a, b) || (has_levels && isnan(a) != isnan(b))) *column = c;
     }
   }
   free(first_at);
@@ -68,7 +69,7 @@ status medium_find_grid(const medium *m, medium_rows *t, bool *found, error *err
       m->path, t->columns[sideways].name);
 }
 
-static bool has_same_values(const medium_rows *t, int64_t row, int64_t other) {
+bool medium_rows_agree(const medium_rows *t, int64_t row, int64_t other) {
   for (int c = 0; c < t->chosen.count; c++) {
     const int column = t->chosen.column[c];
     if (islessgreater(*rows_at(&t->rows, row, column), *rows_at(&t->rows, other, column))) return false;
@@ -82,7 +83,7 @@ static status find_rows(const medium *m, const medium_rows *t, const grid_axis a
   for (int64_t i = 0; i < t->rows.count; i++) {
     int64_t n = 0;
     for (int d = 2; d >= 0; d--) n = n * axes[d].count + axis_node_before(&axes[d], *rows_at(&t->rows, i, columns[d]));
-    if (row_of[n] > 0 && !has_same_values(t, i, row_of[n] - 1)) {
+    if (row_of[n] > 0 && !medium_rows_agree(t, i, row_of[n] - 1)) {
       return fail_at(err, BAD_INPUT, m->path, t->rows.lines[i],
                      "line %" PRId64 " has other values at this place; keep one, or for a jump put one a little deeper",
                      t->rows.lines[row_of[n] - 1]);

@@ -7,6 +7,20 @@ static double level_of(const medium_rows *t, int64_t row) { return *rows_at(&t->
 
 static bool runs_up(const medium_rows *t) { return level_of(t, t->rows.count - 1) < level_of(t, 0); }
 
+/* A jump has two rows. More are those of a grid, if other columns could place them. */
+static status refuse_hidden_grid(const medium *m, const medium_rows *t, error *err) {
+  int unnamed = 0;
+  for (int c = 0; c < t->rows.columns; c++) unnamed += t->columns[c].label.named_after == MEANS_NOTHING;
+  for (int64_t i = 1; i + 1 < t->rows.count && unnamed > 0; i++) {
+    if (level_of(t, i - 1) != level_of(t, i) || level_of(t, i + 1) != level_of(t, i)) continue;
+    if (medium_rows_agree(t, i - 1, i) || medium_rows_agree(t, i, i + 1)) continue;
+    return fail_at(err, BAD_INPUT, m->path, t->rows.lines[i + 1],
+                   "this is the third material at one level; if the file is a 3-D grid, name its x and y in the header "
+                   "or with `columns`");
+  }
+  return OK;
+}
+
 static status choose_interpolation(const medium *m, medium_rows *t, error *err) {
   bool jumps = false;
   for (int64_t i = 1; i < t->rows.count; i++) {
@@ -48,7 +62,8 @@ static status make_nodes(medium *m, const medium_rows *t, const chosen_columns *
 }
 
 status medium_make_table(medium *m, medium_rows *t, const medium_site *site, warnings *notes, error *err) {
-  status st = choose_interpolation(m, t, err);
+  status st = refuse_hidden_grid(m, t, err);
+  if (st == OK) st = choose_interpolation(m, t, err);
   if (st == OK) st = make_nodes(m, t, &t->chosen, err);
   if (st != OK) return st;
   grid_axis *down = &m->nodes.axes[2];
