@@ -261,7 +261,9 @@ average_outcome medium_average_with(average_memory *memory, const medium *m, con
   struct remembered_average wanted = {
       .depths = {corners[0][2], corners[1][2], corners[2][2], corners[3][2], ends[0], ends[1]}};
   sort(wanted.depths, 4);
-  const uint64_t hash = hash_bytes(HASH_START, wanted.depths, sizeof wanted.depths);
+  unsigned char bytes[sizeof wanted.depths];
+  memcpy(bytes, wanted.depths, sizeof bytes);
+  const uint64_t hash = hash_bytes(HASH_START, bytes, sizeof bytes);
   struct remembered_average *slot = &memory->slots[(hash >> 32) % AVERAGE_MEMORY];
   bool is_known = slot->mean.rho > 0;
   for (int i = 0; i < 6; i++) is_known &= slot->depths[i] == wanted.depths[i];

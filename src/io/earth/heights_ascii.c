@@ -79,10 +79,10 @@ static status read_steps(reader *r, char *numbers, error *err) {
 }
 
 static status read_surfer_pair(reader *r, const char *line, error *err) {
-  table_row row;
+  table_row row = {0};
   double pair[2];
   if (strlen(line) <= TABLE_MAX_LINE) table_split_at_blanks(line, &row);
-  if (strlen(line) > TABLE_MAX_LINE || row.filled != 2 || table_number(row.fields[0], &pair[0]) != TABLE_NUMBER ||
+  if (row.filled != 2 || table_number(row.fields[0], &pair[0]) != TABLE_NUMBER ||
       table_number(row.fields[1], &pair[1]) != TABLE_NUMBER) {
     return fail_at(err, BAD_INPUT, r->path, r->line, "found '%.60s' in Surfer's header; give two numbers", line);
   }

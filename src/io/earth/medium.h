@@ -10,21 +10,21 @@
 typedef enum medium_kind { MEDIUM_UNIFORM, MEDIUM_TABLE, MEDIUM_GRID } medium_kind;
 
 typedef struct medium {
-  medium_kind kind;
   const node *keys;
   const char *path; /* Of the table or the grid, or NULL. */
+  medium_kind kind;
   bool is_netcdf;
+  bool fluid;    /* Throughout. */
+  bool unused_q; /* The file has a Q that the run does not use. */
   recipe recipe;
-  bool fluid; /* Throughout. */
 
   /* The third axis runs down, in m: from the ground, or else from the height `datum`. Q is kept as 1 / Q. */
   grid nodes;
-  bool below_ground;
   double datum;
   double levels[2];     /* The first and the last of all the file's places on that axis. */
   bool has_length_unit; /* The file gives theirs. */
+  bool below_ground;
   meaning components[QUANTITIES];
-  bool unused_q; /* The file has a Q that the run does not use. */
 
   /* Of a table. */
   int64_t *lines;             /* Each node's line in its file. */

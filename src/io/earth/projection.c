@@ -110,12 +110,8 @@ static status set_origin(projection *p, const double origin[2], error *err) {
   return OK;
 }
 
-static void spell_system(const char *crs, const double origin[2], char *out, size_t size) {
-  if (crs == NULL) {
-    text_append(out, size, "+proj=tmerc +datum=WGS84 +k=1 +lon_0=%.17g +lat_0=%.17g", origin[0], origin[1]);
-  } else {
-    text_append(out, size, "%s%s", strspn(crs, "0123456789") == strlen(crs) ? "EPSG:" : "", crs);
-  }
+static void spell_system(const char *crs, char *out, size_t size) {
+  text_append(out, size, "%s%s", strspn(crs, "0123456789") == strlen(crs) ? "EPSG:" : "", crs);
   const bool parameters = strstr(out, "proj=") != NULL || strstr(out, "+init=") != NULL;
   if (parameters && strchr(out, '[') == NULL && strstr(out, "type=crs") == NULL) text_append(out, size, " +type=crs");
 }
@@ -147,7 +143,12 @@ status projection_create(const char *crs, const double origin[2], projection **o
   if (origin != NULL && fabs(origin[1]) > 90) {
     return fail(err, BAD_INPUT, "the origin's latitude is %g; write the longitude first", origin[1]);
   }
-  spell_system(crs, origin, text, sizeof text);
+  if (crs != NULL) {
+    spell_system(crs, text, sizeof text);
+  } else {
+    snprintf(text, sizeof text, "+proj=tmerc +datum=WGS84 +k=1 +lon_0=%.17g +lat_0=%.17g +type=crs", origin[0],
+             origin[1]);
+  }
   projection *p = start_projection();
   status st = p != NULL ? open_system(p, text, err) : fail_memory(err);
   if (st == OK && !(projection_unit(p) > 0)) {
@@ -162,7 +163,7 @@ status projection_create(const char *crs, const double origin[2], projection **o
 
 status projection_of_grid(const char *crs, projection **out, error *err) {
   char text[PROJECTION_MAX_TEXT] = "";
-  spell_system(crs, NULL, text, sizeof text);
+  spell_system(crs, text, sizeof text);
   projection *p = start_projection();
   status st = p != NULL ? open_system(p, text, err) : fail_memory(err);
   const bool is_on_earth = st == OK && p->metres > 0;
@@ -262,7 +263,7 @@ double projection_height_unit(int code) {
 void projection_set_datum(char crs[PROJECTION_MAX_TEXT], int code) {
   char name[32], text[PROJECTION_MAX_TEXT] = "";
   snprintf(name, sizeof name, "EPSG:%d", code);
-  spell_system(crs, NULL, text, sizeof text);
+  spell_system(crs, text, sizeof text);
   projection *p = start_projection();
   if (p == NULL) return;
   PJ *map = horizontal_part(p->context, proj_create(p->context, text)), *datum = proj_create(p->context, name);
