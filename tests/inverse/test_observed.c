@@ -12,7 +12,7 @@ Test(observed, ordinary_tables_read_alike) {
   const char *const tables[] = {
       "t,vz,p\n0.5,1,4\n0.75,2.5,5\n1,3,6\n",
       "\xef\xbb\xbfStation A\r\nTime (s);VZ [m/s];Pressure\r\n\r\n0,5;1;4\r\n0,75;2,5;5\r\n1;3;6",
-      "# t vz p\n0.5 1 4\n# a note\n7.5D-1 2.5 5\n1 3 6\n\n",
+      "t [ms],vz,p\n500,1,4\n750,2.5,5\n1000,3,6\n", "# t vz p\n0.5 1 4\n# a note\n7.5D-1 2.5 5\n1 3 6\n\n",
       "vz\tquality\tp\tt\n1\tgood\t4\t0.5\n2.5\tpoor\t5\t0.75\n3\tgood\t6\t1\n"};
   for (int i = 0; i < COUNT_OF(tables); i++) {
     observed_list list = {0};

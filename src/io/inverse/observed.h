@@ -44,6 +44,9 @@ int observed_column(const char *name, size_t length);
 /* The factor to SI units of a text such as " (cm/s)": 1 if it is empty, and NAN if it is no known unit of `of`. */
 double observed_unit(const char *text, quantity of);
 
+/* The same for a unit of time. */
+double observed_time_unit(const char *text);
+
 void observed_free(observed_list *list);
 
 /* Adds each column that the header names. */

@@ -19,7 +19,7 @@ typedef struct reader {
   int64_t capacity, rows, line;
   int width;                        /* 0 before the header. */
   double *fields[TABLE_MAX_FIELDS]; /* Where the values of each go, or NULL. */
-  double *times;
+  double *times, time_unit;
   int64_t *lines;
 } reader;
 
@@ -38,6 +38,9 @@ static status try_header(const table_row *row, reader *r, error *err) {
   if (time < 0 || known == 0 || (row->comment && known + 1 < row->filled)) return OK;
   r->width = row->filled;
   r->fields[time] = r->times;
+  const char *heading = row->fields[time];
+  r->time_unit = observed_time_unit(heading + strcspn(heading, " ([_"));
+  if (isnan(r->time_unit)) return fail(err, BAD_INPUT, "the unit of '%.40s' is unknown; give s or ms", heading);
   for (int f = 0; f < r->width; f++) {
     if (columns[f] < 0) continue;
     for (int before = 0; before < f; before++) {
@@ -116,7 +119,8 @@ status observed_read_csv(const char *path, const char *file, observed_list *list
   double interval = 0;
   st = st == OK ? find_interval(path, &r, &interval, err) : fail_at(err, st, path, r.line, "%s", err->message);
   for (int i = first; i < list->count && st == OK; i++)
-    list->items[i].samples = (samples){r.times[0], interval, r.rows, list->items[i].samples.values};
+    list->items[i].samples =
+        (samples){r.times[0] * r.time_unit, interval * r.time_unit, r.rows, list->items[i].samples.values};
   free(text);
   free(r.times);
   free(r.lines);

@@ -37,7 +37,7 @@ static const unit RATES[] = {
 static void simplify(const char *text, char *out, size_t size) {
   size_t length = 0;
   for (; *text != '\0' && length + 1 < size; text++) {
-    if (strchr(" ()[]^*.", *text) == NULL) out[length++] = (char)tolower((unsigned char)*text);
+    if (strchr(" ()[]^*._", *text) == NULL) out[length++] = (char)tolower((unsigned char)*text);
   }
   out[length] = '\0';
 }
@@ -56,4 +56,14 @@ double observed_unit(const char *text, quantity of) {
     }
   }
   return NAN;
+}
+
+double observed_time_unit(const char *text) {
+  static const char *const seconds[] = {"", "s", "sec", "secs", "second", "seconds"};
+  char word[32];
+  simplify(text, word, sizeof word);
+  for (int i = 0; i < COUNT_OF(seconds); i++) {
+    if (strcmp(word, seconds[i]) == 0) return 1;
+  }
+  return strcmp(word, "ms") == 0 ? 1e-3 : NAN;
 }
