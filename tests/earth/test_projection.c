@@ -12,7 +12,7 @@ static projection *create(const char *crs, const double *origin) {
 /* On WGS 84 the meridian from the equator to 45 degrees is 4,984,944.378 m long, and a degree along that parallel
  * 78,846.835 m. UTM scales its central meridian by 0.9996. */
 Test(projection, agrees_with_the_ellipsoid) {
-  static const char *const spellings[] = {"EPSG:32611", "32611", "+proj=utm +zone=11 +datum=WGS84",
+  static const char *const spellings[] = {"EPSG:32611", "32611", "+proj=utm\u00A0+zone=11 +datum=WGS84",
                                           "+proj=utm +zone=11 +ellps=WGS84 +units=km"};
   double xy[2], back[2];
   for (int i = 0; i < COUNT_OF(spellings); i++) {

@@ -82,7 +82,7 @@ Test(text, words_know_their_lines_and_can_be_read_again) {
 Test(text, a_time_is_iso_8601_in_utc) {
   double seconds = 0;
   cr_expect(utc_of_text("2001-09-09T01:46:40.5Z", &seconds) && seconds == 1e9 + 0.5);
-  cr_expect(utc_of_text("1970-01-02 00:00:00", &seconds) && seconds == 86400);
+  cr_expect(utc_of_text("1970-01-02\u00A000:00:00", &seconds) && seconds == 86400);
   static const char *const others[] = {"2018-07-16", "2018-02-30T00:00:00", "2018-07-16T17:26:02+02:00",
                                        "2018-07-0x10T17:26:02", "2018-07-16T17:26:2e1"};
   for (int i = 0; i < COUNT_OF(others); i++) cr_expect_not(utc_of_text(others[i], &seconds), "%s", others[i]);

@@ -25,6 +25,7 @@ Test(namelist, reads_what_fortran_and_seissol_read) {
       {"&g x = 'a ! b / c' /", "a ! b / c"},
       {"&g x = \"it's \"\"so\"\"\" /", "it's \"so\""},
       {"&g x = /data/run/mesh.h5\n/", "/data/run/mesh.h5"},
+      {"! it's\n&g\u00A0x\u00A0=\u00A0'a\u00A0b' \u22121 /", "a\u00A0b -1"},
       {"&g x = ../out/\n/", "../out/"},
       {"&g x = 3*0, 1\n 2*1.5\n mask(2:3) = 1 1 /", "0 0 0 1 1.5 1.5"},
       {"&g x = 1 /\n&h x = 2 /\n&g x = 3 /", "3"},

@@ -189,7 +189,7 @@ static status assign(tree *t, const char *assignment, error *err) {
 status config_read(const char *path, const char *const *assignments, int assignment_count, tree *out, error *err) {
   char *yaml = NULL;
   *out = (tree){0};
-  status st = text_load(path, CONFIG_MAX_MIB, &yaml, err);
+  status st = text_load_verbatim(path, CONFIG_MAX_MIB, &yaml, err);
   if (st == OK) st = tree_parse(out, yaml, path, true, &out->root, err);
   free(yaml);
   if (st != OK) return st;

@@ -87,7 +87,7 @@ void node_error(error *err, const node *n, const char *format, ...) {
   error_set(err, n->origin, n->line, "%s%s%s", path, path[0] == '\0' ? "" : ": ", message);
 }
 
-/* The code of the character at `c`, and its bytes, if YAML or text_load would not give it back as it is. Or else 0. */
+/* The code of the character at `c`, and its bytes, if it might not be read back as it is. Or else 0. */
 static unsigned code_to_escape(const unsigned char *c, int *bytes) {
   *bytes = 1;
   if (c[0] < ' ' || c[0] == 0x7F) return c[0];

@@ -21,6 +21,8 @@ typedef struct reader {
   yaml_event_t event; /* The one being looked at. */
   tree *tree;
   const char *yaml, *origin;
+  const char *verbatim; /* NULL, or the text with its look-alikes, from the character `passed` of `yaml` on. */
+  size_t passed;
   bool numbered, tagged;
   int64_t values;
   int anchor_count;
@@ -73,6 +75,38 @@ static status keep_text(reader *r, const yaml_char_t *text, size_t length, const
   return *out == NULL ? fail_memory(r->err) : OK;
 }
 
+/* Moves on in the verbatim text to a character of the plain one, which lacks the marks of no width. */
+static const char *verbatim_at(reader *r, size_t index) {
+  while (*r->verbatim != '\0') {
+    char plain = '\0';
+    const size_t bytes = text_look_alike(r->verbatim, &plain);
+    const bool starts_letter = plain != '\0' && !text_continues_letter(plain);
+    if (starts_letter && r->passed >= index) break;
+    r->passed += starts_letter;
+    r->verbatim += bytes;
+  }
+  return r->verbatim;
+}
+
+/* Look-alikes count as plain characters between values and in numbers. A path or a name keeps its own. */
+static status keep_scalar(reader *r, const char **out) {
+  const yaml_event_t *e = &r->event;
+  const status st = keep_text(r, e->data.scalar.value, e->data.scalar.length, out);
+  if (st != OK || r->verbatim == NULL || text_number(*out, &(double){0})) return st;
+  size_t letters = 0;
+  for (const char *c = *out; *c != '\0'; c++) letters += !text_continues_letter(*c);
+  const size_t end = e->end_mark.index - (e->data.scalar.style != YAML_PLAIN_SCALAR_STYLE);
+  if (letters == 0 || letters > end) return OK;
+  const char *first = verbatim_at(r, end - letters), *last = verbatim_at(r, end - 1);
+  size_t length = (size_t)(last - first) + (*last != '\0');
+  while (text_continues_letter(first[length])) length++;
+  char plain[TREE_MAX_TEXT + 1] = "";
+  text_append(plain, sizeof plain, "%.*s", (int)length, first);
+  text_make_plain(plain);
+  const bool has_no_escapes = strcmp(plain, *out) == 0;
+  return has_no_escapes ? keep_text(r, (const yaml_char_t *)first, length, out) : OK;
+}
+
 static status copy_node(reader *r, const node *from, int depth, node **out) {
   status st = new_node(r, from->kind, depth, out);
   if (st != OK) return st;
@@ -105,7 +139,7 @@ static status add_anchor(reader *r, const char *name, const node *value) {
 }
 
 static status read_scalar(reader *r, node *n) {
-  const status st = keep_text(r, r->event.data.scalar.value, r->event.data.scalar.length, &n->text);
+  const status st = keep_scalar(r, &n->text);
   if (st != OK) return st;
   const bool blank = n->text[0] == '\0' || strcmp(n->text, "~") == 0 || strcasecmp(n->text, "null") == 0;
   if (blank && r->event.data.scalar.plain_implicit) n->kind = NODE_EMPTY;
@@ -138,7 +172,7 @@ static status read_value(reader *r, int depth, node **out);
 /* key: scalar | start scalar* end. */
 static status read_key(reader *r, const char **out) {
   const yaml_event_t *e = &r->event;
-  if (e->type == YAML_SCALAR_EVENT) return keep_text(r, e->data.scalar.value, e->data.scalar.length, out);
+  if (e->type == YAML_SCALAR_EVENT) return keep_scalar(r, out);
   char words[TREE_MAX_TEXT + 2] = "[";
   status st = OK;
   if (r->tagged && e->type == YAML_SEQUENCE_START_EVENT) {
@@ -220,12 +254,20 @@ static status read_stream(reader *r, node **out) {
 
 static status parse(reader r, node **out) {
   r.origin = tree_text(r.tree, r.origin, strlen(r.origin));
-  if (r.origin == NULL || !yaml_parser_initialize(&r.parser)) return fail_memory(r.err);
+  char *plain = strdup(r.yaml);
+  if (r.origin == NULL || plain == NULL || !yaml_parser_initialize(&r.parser)) {
+    free(plain);
+    return fail_memory(r.err);
+  }
+  text_make_plain(plain);
+  if (strcmp(plain, r.yaml) != 0) r.verbatim = r.yaml;
+  r.yaml = plain;
   yaml_parser_set_input_string(&r.parser, (const unsigned char *)r.yaml, strlen(r.yaml));
   const status st = read_stream(&r, out);
   yaml_event_delete(&r.event);
   yaml_parser_delete(&r.parser);
   free(r.anchors);
+  free(plain);
   return st;
 }
 

@@ -112,6 +112,7 @@ static status set_origin(projection *p, const double origin[2], error *err) {
 
 static void spell_system(const char *crs, char *out, size_t size) {
   text_append(out, size, "%s%s", strspn(crs, "0123456789") == strlen(crs) ? "EPSG:" : "", crs);
+  text_make_plain(out);
   const bool parameters = strstr(out, "proj=") != NULL || strstr(out, "+init=") != NULL;
   if (parameters && strchr(out, '[') == NULL && strstr(out, "type=crs") == NULL) text_append(out, size, " +type=crs");
 }

@@ -41,7 +41,7 @@ static status add_groups(easi_file *f, const node *filter, error *err) {
 
 static status load(easi_file *f, const char *path, node **out, error *err) {
   char *yaml = NULL;
-  status st = text_load(path, EASI_MAX_MIB, &yaml, err);
+  status st = text_load_verbatim(path, EASI_MAX_MIB, &yaml, err);
   if (st == OK) f->work += (int64_t)strlen(yaml);
   if (st == OK && f->work > (int64_t)EASI_MAX_MIB << 20) {
     st = fail_at(err, BAD_INPUT, path, 0, "the included files are over the limit of %d MiB", EASI_MAX_MIB);

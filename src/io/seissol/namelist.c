@@ -186,10 +186,27 @@ static status read_groups(reader *r) {
   return fail_at(r->err, BAD_INPUT, r->path, 0, "has no group such as &Equations; give SeisSol's parameter file");
 }
 
+/* What is in quotes may be a path, and keeps its look-alikes. */
+static void make_plain_outside_quotes(char *text) {
+  char quote = '\0';
+  for (const char *from = text; *from != '\0';) {
+    char c = *from;
+    from += quote == '\0' ? text_look_alike(from, &c) : 1;
+    if (c == quote || c == '\n') {
+      quote = '\0';
+    } else if (quote == '\0' && (c == '"' || c == '\'')) {
+      quote = c;
+    }
+    if (c != '\0') *text++ = c;
+  }
+  *text = '\0';
+}
+
 status namelist_read(const char *path, tree *out, error *err) {
   char *text = NULL;
   *out = (tree){0};
-  status st = text_load(path, NAMELIST_MAX_MIB, &text, err);
+  status st = text_load_verbatim(path, NAMELIST_MAX_MIB, &text, err);
+  if (st == OK) make_plain_outside_quotes(text);
   reader r = {.tree = out, .at = text, .path = tree_text(out, path, strlen(path)), .line = 1, .err = err};
   out->root = tree_node(out, NODE_MAP, r.path, 0);
   if (st == OK) st = r.path != NULL && out->root != NULL ? read_groups(&r) : fail_memory(err);

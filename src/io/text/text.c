@@ -53,16 +53,24 @@ size_t text_look_alike(const char *at, char *plain) {
   return 1;
 }
 
-/* Replaces look-alikes and unifies line ends, in place. Stops at a zero byte. Returns the last line's number. */
-static int64_t tidy(char *text) {
-  int64_t line = 1;
+void text_make_plain(char *text) {
   for (const char *from = text; *from != '\0';) {
-    if (from[0] == '\r' && from[1] == '\n') from++;
     char c = '\0';
     from += text_look_alike(from, &c);
-    if (c == '\r') c = '\n';
     if (c != '\0') *text++ = c;
-    line += c == '\n';
+  }
+  *text = '\0';
+}
+
+/* Drops a byte-order mark and unifies line ends, in place. Stops at a zero byte. Returns the last line's number. */
+static int64_t tidy(char *text) {
+  int64_t line = 1;
+  const char *from = text;
+  if (strncmp(from, TEXT_UTF8_MARK, strlen(TEXT_UTF8_MARK)) == 0) from += strlen(TEXT_UTF8_MARK);
+  for (; *from != '\0'; from++) {
+    if (from[0] == '\r' && from[1] == '\n') from++;
+    *text = (char)(*from == '\r' ? '\n' : *from);
+    line += *text++ == '\n';
   }
   *text = '\0';
   return line;
@@ -90,12 +98,18 @@ static status decode(const char *path, char *bytes, size_t size, char **out, err
   return OK;
 }
 
-status text_load(const char *path, int max_mib, char **out, error *err) {
+status text_load_verbatim(const char *path, int max_mib, char **out, error *err) {
   char *bytes = NULL;
   size_t size = 0;
   status st = read_bytes(path, max_mib, &bytes, &size, err);
   if (st == OK) st = decode(path, bytes, size, out, err);
   free(bytes);
+  return st;
+}
+
+status text_load(const char *path, int max_mib, char **out, error *err) {
+  const status st = text_load_verbatim(path, max_mib, out, err);
+  if (st == OK) text_make_plain(*out);
   return st;
 }
 
@@ -134,7 +148,7 @@ bool text_number(const char *text, double *out) {
   if (strlen(text) > LONGEST_NUMBER) return false;
   const bool has_dash = strncmp(text, en_dash, strlen(en_dash)) == 0;
   text_append(room, sizeof room, "%s%s", has_dash ? "-" : "", has_dash ? text + strlen(en_dash) : text);
-  tidy(room);
+  text_make_plain(room);
   char *copy = room + strspn(room, " ");
   const size_t length = strspn(copy, "0123456789+-.eEdD");
   if (length == 0 || copy[length + strspn(copy + length, " ")] != '\0') return false;

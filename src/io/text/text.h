@@ -10,9 +10,15 @@
  * mark, no look-alikes and "\n" for every line end, and is released with free(). */
 status text_load(const char *path, int max_mib, char **out, error *err);
 
+/* The same with its look-alikes left in, for a file that has paths. */
+status text_load_verbatim(const char *path, int max_mib, char **out, error *err);
+
 /* Text that was pasted from a page has look-alikes: no-break spaces, Unicode's minus, and marks of no width. Gives the
  * plain character for the one at `at`, or '\0' for none, and returns its bytes. Any other byte stands for itself. */
 size_t text_look_alike(const char *at, char *plain);
+
+/* Replaces them all, in place. */
+void text_make_plain(char *text);
 
 /* The byte-order mark of UTF-8, and whether `size` bytes start with one of UTF-16. */
 #define TEXT_UTF8_MARK "\xEF\xBB\xBF"

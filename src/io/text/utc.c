@@ -23,6 +23,10 @@ bool utc_of_fields(const double fields[6], double *out) {
 
 bool utc_of_text(const char *text, double *out) {
   static const char *const separators[5] = {"-", "-", "Tt ", ":", ":"};
+  char plain[64] = "";
+  text_append(plain, sizeof plain, "%s", text);
+  text_make_plain(plain);
+  text = plain;
   double fields[6];
   for (int i = 0; i < 6; i++) {
     char *end = NULL;
