@@ -49,12 +49,20 @@ def epoch(code, latitude, longitude, years, depths):
     return Station(code, latitude, longitude, 52, channels=channels, **dates)
 
 
+def check_codes():
+    """The names begin alike."""
+    run("codes", {"points": {"listener_air": [10, 20, 60], "listener_ground": [10, 20, GROUND]}})
+    assert len(obspy.read("codes/receivers/*.vz.sac").merge()) == 2, "two stations have one code"
+
+
 def check_survey():
-    """The first station's elevation is in the mesh's air, and the names begin alike."""
-    Path("survey.csv").write_text("name,x,y,elevation\nlistener_high,10,20,52\nlistener_low,-10,20,31\n")
-    _, rows = run("survey", {"file": "survey.csv"})
+    """The first station's elevation is in the mesh's air. The file's name has a no-break space."""
+    Path("the\u00a0survey.csv").write_text("name,x,y,elevation\nhigh,10,20,52\nlow,-10,20,31\n")
+    config = Path("a.yaml").read_text() + "receivers:\u00a0{interval: 0.02, file: the\u00a0survey.csv}\n"
+    Path("survey.yaml").write_text(config, encoding="utf-8")
+    assert attempt("survey.yaml", "--check").returncode == 0
+    _, rows = run("survey", {"file": "the\u00a0survey.csv"})
     assert [(float(row["z"]), row["medium"]) for row in rows.values()] == [(GROUND, "solid")] * 2, rows
-    assert len(obspy.read("survey/receivers/*.vz.sac").merge()) == 2
 
 
 def check_inventory(file, depths):
@@ -87,6 +95,7 @@ def check_sac(out, receivers, rows):
         assert summary("adjoint")["misfit"] < 1e-8 * sum(float(row["misfit_at_rest"]) for row in misfits)
 
 
+check_codes()
 check_survey()
 
 epochs = [

@@ -98,7 +98,7 @@ Test(receivers, degrees_that_are_read_as_metres_get_a_warning) {
 
 Test(receivers, a_seismometer_with_a_surveyed_elevation_is_on_the_ground_or_at_its_burial) {
   char line[200];
-  load_quietly(SLOPE_SETTING, FILE_OF("t", "name,x,y,elevation\na,310,20,137\nb,0,0,60\nc,0,0,2500\n"));
+  load_quietly(SLOPE_SETTING, FILE_OF("t", "name,x,y,elevation\na,310,20,137\nb,0,0,60\nc,100,200,2500\n"));
   cr_expect_not(expect_station(0, "a", 310, 20, 130)->in_fluid);
   expect_near(expect_station(1, "b", 0, 0, 100)->shift, 40, 1e-9);
   model_describe_snaps(&loaded, line, sizeof line);
@@ -109,6 +109,33 @@ Test(receivers, a_seismometer_with_a_surveyed_elevation_is_on_the_ground_or_at_i
   load_quietly("projection={origin: [10, 20]}",
                FILE_OF("t", "#Network|Station|Latitude|Longitude|Elevation|SiteName\nXX|a|20|10|112|Pier #2\n"));
   cr_expect_not(expect_station(0, "a", 0, 0, 100)->in_fluid);
+}
+
+Test(receivers, a_heading_may_say_in_other_words_that_a_level_is_surveyed) {
+  static const char *const headers[] = {"name,easting,northing,height", "name,x,y,z (m a.s.l.)", "name,x,y,z_amsl",
+                                        "name,x,y,Height above sea level [m]"};
+  for (int i = 0; i < COUNT_OF(headers); i++) {
+    load_quietly(FILE_OF("t", formatted("%s\na,0,0,137\n", headers[i])));
+    cr_expect_not(expect_station(0, "a", 0, 0, 100)->in_fluid);
+  }
+}
+
+Test(receivers, a_runs_own_table_keeps_each_medium_though_it_is_rounded) {
+  load_quietly(FILE_OF("t", "name,x,y,z,medium\na,0,0,100.00001,solid\nb,0,0,99.99999,fluid\n"));
+  cr_expect(!expect_station(0, "a", 0, 0, 100)->in_fluid && expect_station(1, "b", 0, 0, 100)->in_fluid);
+}
+
+Test(receivers, a_wells_elevations_keep_their_spacing) {
+  load_quietly(FILE_OF("t", "name,x,y,elevation\nlow,0,0,-400\ntop,0,0,112\na,9,0,-300\nb,9,0,-350\n"
+                            "vault,0,9,60\nhut,0,9,63\n"));
+  expect_station(0, "low", 0, 0, -412);
+  cr_expect_not(expect_station(1, "top", 0, 0, 100)->in_fluid);
+  expect_station(2, "a", 9, 0, -300);
+  expect_station(3, "b", 9, 0, -350);
+  expect_station(4, "vault", 0, 9, 100);
+  const char *mine = FILE_OF("t", "name,x,y,elevation\na,0,0,-300\n");
+  load_warned("t:2: 'a' is put on the ground, 400 m above its elevation", mine);
+  load_quietly(mine, "receivers.snap=true");
 }
 
 Test(receivers, microphones_and_hydrophones_come_from_files_too) {

@@ -43,6 +43,14 @@ Test(stations, ordinary_variants_read_like_the_clean_table) {
       "# name, y, x, z\na 2 1.5 -3\n007 5 4 6\n",
       "# x and y metres\na 1.5 2 -3\n007 4 5 6\n",
       "\"#name \",x,y,z\n-,m,[m],metres\na,1.5,2,-3\n007,4,5,6\n",
+      "# name east north up\na 1.5 2 -3\n007 4 5 6\n",
+      "Punkt y x h\na 2 1.5 -3\n007 5 4 6\n",
+      "# receiver location x y z\na 1.5 2 -3\n007 4 5 6\n",
+      "id,station name,x,y,z\n1,a,1.5,2,-3\n2,007,4,5,6\n",
+      "\tname\tx\ty\tz\tnote\n0\ta\t1.5\t2\t-3\t\n1\t007\t4\t5\t6\t\n",
+      "name\tx\ty\tz\tchannels\na\t1.5\t2\t-3\t1 2\n007\t4\t5\t6\t3 4\n",
+      "name,x,y,elevation,depth to bedrock,Z1.0,height_ft\na,1.5,2,-3,7,8,9\n007,4,5,6,7,8,9\n",
+      "name,x,y,z,height above ground\na,1.5,2,-3,9\n007,4,5,6,9\n",
       "site_name;Site X;Site Y;Site Z\na;1,5;2;-3\n007;4;5;6\n",
   };
   for (int i = 0; i < COUNT_OF(tables); i++)
@@ -54,6 +62,7 @@ Test(stations, names_stay_as_they_are) {
                    "Mt Etna=1,2,3;a,b=1,2,3;T\xC3\xB6\xC3\xB6l\xC3\xB6=1,2,3;HE.1#2=1,2,3;");
   cr_expect_str_eq(outcome("Well #7,1,2,3\n't Zandt's,1,2,3\nNAN,1,2,3\n"),
                    "Well #7=1,2,3;'t Zandt's=1,2,3;NAN=1,2,3;");
+  cr_expect_str_eq(outcome("Pier 9 #2;1;2;3 #old; moved\n"), "Pier 9 #2=1,2,3;");
   cr_expect_str_eq(outcome("Well 7\t1\t2\t3\nWell 8\t1\t2\t3\n"), "Well 7=1,2,3;Well 8=1,2,3;");
 }
 
@@ -71,6 +80,10 @@ Test(stations, other_formats_are_known_by_their_columns) {
       {"# Lon Lat StationId Vs30(m/s) LP_Freq(Hz) HP_Freq(Hz)\n-118.5 34.25 801 371 0.2 17\n-118 34 b 400\n",
        "801=-118.5,34.25,0;b=-118,34,0;"},
       {"#Required: lon, lat, station name, Vs30\n-118.5   34.25 7-A\t450 0.1 111\n", "7-A=-118.5,34.25,0;"},
+      {"# East North Up\n1 2 3\n", "00001=1,2,3;"},
+      {"lon,lat,vs30,z1pt0,z2pt5\n24.5,60.5,760,30,1\n", "00001=24.5,60.5,0;"},
+      {"name,x,y,elevation,depth (m b.g.l.)\na,1,2,900,12\n", "a=1,2,12;"},
+      {"name,channel,x,y,height (m above ground)\na,1,1,2,3\nb,HHZ,1,2,4\n", "a=1,2,-3;b=1,2,-4;"},
       {"name,lon,lat,height above ground (m)\na,24.5,60.5,2\n", "a=24.5,60.5,-2;"},
   };
   for (int i = 0; i < COUNT_OF(cases); i++) cr_expect_str_eq(outcome(cases[i][0]), cases[i][1]);
@@ -106,6 +119,9 @@ Test(stations, what_is_unclear_is_named_with_its_line) {
       {"name x y z note\nMill 1 2 3\nWell 7 1 2 3\n", "t:2: found 4 columns, where the header has 5"},
       {"# north and east in m\na 1 2 3\n", "a=1,2,3;t:1: taken for a title"},
       {"name x y elevation depth_km\na 1 2 3 4\n", "t:1: the column 'depth_km' is not in metres"},
+      {"name,x,y,height above sea level (ft)\na,1,2,3\n", "is not in metres"},
+      {"name,channel,x,y,depth\na,1,1,2,-3\n", "t:2: a burial of -3 m"},
+      {"name x y z vs30 year\na 1 2 3 4 5\nb 2 3 4 5\n", "t:3: found 5 columns"},
       {"a XX 60 24 0 0\nb XX 60 25 0 -30\n", "t:2: a burial of -30 m is above the ground; is it a z?"},
       {"<html>\n</html>", "t:1: is XML that starts with <html>"},
       {"<FDSNStationXML><Network code='XX'/></FDSNStationXML>", "t: has no <Station>"},
@@ -126,9 +142,13 @@ Test(stations, an_inventory_gives_a_receiver_for_each_place_of_a_seismometer) {
       {"XX|a||EHZ|2|1|9|80||\nXX|a||HNZ|2|1|9|0||\nYY|a||HHZ|2|1|9|0||\n", "a.EHZ=1,2,80;a.HNZ=1,2,0;a=1,2,0;"},
       {"XX|a||HHZ|2|1|9|0|2001-01-01|2005-01-01\nXX|a||BHZ|2|1|8|0|2005-01-01|\n", "a=1,2,0;"},
       {"XX|a||HDH|2|1|-700|700||\n", "a=1,2,-700;"},
+      {"XX|a||BDF|2|1|29|-20||\n", "a=1,2,-20;"},
   };
   for (int i = 0; i < COUNT_OF(cases); i++)
     cr_expect_str_eq(outcome(formatted(CHANNELS "%s", cases[i][0])), cases[i][1]);
+  expect_contains(outcome("#Network|Station|Latitude|Longitude|Elevation|SiteName|StartTime\n"
+                          "XX|a|2|1|9|Pier 9 #1|2001-01-01\nXX|a|3|1|9|Pier 9 #2|2005-01-01\n"),
+                  "a=1,3,9;t:3: 'a' has moved");
   expect_contains(outcome(CHANNELS "XX|a||HHZ|3|1|9|0|2005-01-01|\nXX|a||HHZ|2|1|9|0|2001-01-01|\n"),
                   "a=1,3,0;t:2: 'a' has moved between its epochs");
 }

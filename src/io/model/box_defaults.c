@@ -101,8 +101,7 @@ static bool place_in_box(const layered_box *b, const model *m, model_point point
   if (position[0] < b->x[0] || position[0] > b->x[1] || position[1] < b->y[0] || position[1] > b->y[1]) return false;
   const box_layer *solid = &b->layers[box_ground_layer(b)];
   *level = solid->surface != NULL ? b->height(solid->surface, position[0], position[1]) : solid->top;
-  if (point.given.below_ground) position[2] = *level - point.given.at[2];
-  if (model_point_snaps(&point, *level)) position[2] = *level;
+  position[2] = model_point_z(&point, *level);
   return position[2] >= b->bottom;
 }
 

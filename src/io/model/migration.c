@@ -32,7 +32,6 @@ void model_migrate_inputs(const node *config, const model_checkpoint *from, mode
 }
 
 status model_migrate_stations(model *m, receiver_list *out, error *err) {
-  static const double rounding = 1e-4; /* In m. Twelve digits may have lifted a station off a slope. */
   const stations *stored = m->points.stored;
   stations *all = &m->points.stations;
   out->points = alloc_array(stored->count, sizeof *out->points);
@@ -42,7 +41,7 @@ status model_migrate_stations(model *m, receiver_list *out, error *err) {
     if (st != OK) return st;
     all->items[all->count - 1].longitude = s->longitude;
     all->items[all->count - 1].latitude = s->latitude;
-    out->points[out->count++] = (model_point){.given = s->given, .prefers_fluid = s->in_fluid, .snap = rounding};
+    out->points[out->count++] = (model_point){.given = s->given, .prefers_fluid = s->in_fluid, .snap = STORED_ROUNDING};
   }
   return OK;
 }

@@ -36,16 +36,21 @@ void model_project(const model *m, model_point *p) {
     p->outcome = POINT_UNMAPPED;
 }
 
-bool model_point_snaps(const model_point *p, double elevation) {
-  const double rise = elevation - p->given.at[2];
-  return !p->given.below_ground && fabs(rise) < p->snap && (rise > 0 || !p->snaps_only_up);
+static bool snaps(const model_point *p, double elevation) {
+  const double rise = elevation - p->snap_depth - p->given.at[2];
+  const bool is_barred = rise > 0 ? p->snaps_only_down : p->snaps_only_up;
+  return !p->given.below_ground && fabs(rise) < p->snap && !is_barred;
+}
+
+double model_point_z(const model_point *p, double elevation) {
+  if (p->given.below_ground) return elevation - p->given.at[2];
+  return snaps(p, elevation) ? elevation - p->snap_depth : p->given.at[2];
 }
 
 static void settle_height(model_point *p, double elevation) {
   p->elevation = elevation;
-  p->is_snapped = model_point_snaps(p, elevation);
-  if (p->is_snapped) p->position[2] = elevation;
-  if (p->given.below_ground) p->position[2] = elevation - p->given.at[2];
+  p->is_snapped = snaps(p, elevation);
+  p->position[2] = model_point_z(p, elevation);
   const bool needs_ground = p->given.below_ground || (isinf(p->snap) && !p->snaps_only_up);
   if (isnan(elevation) && needs_ground && p->outcome == POINT_FOUND) p->outcome = POINT_WITHOUT_GROUND;
 }

@@ -16,8 +16,9 @@ typedef struct model_point {
   given_place given;
   bool prefers_fluid; /* On a face between a fluid and a solid. */
   double snap;        /* A point with a z is moved on to the ground from less than this far. */
-  bool snaps_only_up;
-  double strength; /* Of a source: about its moment, to compare it with the others. */
+  bool snaps_only_up, snaps_only_down;
+  double snap_depth; /* It is moved with the point that is so far above it, which goes on to the ground. */
+  double strength;   /* Of a source: about its moment, to compare it with the others. */
 
   /* What model_locate finds, alike on all ranks. */
   point_outcome outcome;
@@ -30,8 +31,8 @@ typedef struct model_point {
   mesh_point place;
 } model_point;
 
-/* Whether the point is moved on to a ground of that height. */
-bool model_point_snaps(const model_point *p, double elevation);
+/* The point's z over a ground of that height, after any snap. */
+double model_point_z(const model_point *p, double elevation);
 
 /* Sets the point's x and y, or marks it POINT_UNMAPPED. It needs no mesh. */
 void model_project(const model *m, model_point *p);

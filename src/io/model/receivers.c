@@ -13,6 +13,7 @@
 static const double LABEL_ROUNDING = 100, LABEL_DISTORTION = 0.01;
 
 static const double NOTABLE_SHIFT = 1e-3; /* In m. */
+static const double DOUBTFUL_RISE = 100;  /* In m. An elevation so far under the ground may be a borehole's. */
 
 status receivers_read(const node *config, receiver_list *list, model *m, error *err) {
   const node *keys = node_find(config, "receivers");
@@ -58,11 +59,25 @@ static void warn_of_z_in_fluid(const model_point *points, model *m) {
   for (int64_t i = 0; i < m->points.stations.count; i++) {
     const station *s = &m->points.stations.items[i];
     const model_point *p = &points[i];
-    if (!s->z_may_be_surveyed || !p->in_fluid || p->prefers_fluid || !(p->position[2] > p->elevation)) continue;
+    if (!s->has_default_level || !p->in_fluid || p->prefers_fluid || !(p->position[2] > p->elevation)) continue;
     warn_with(&m->warnings, error_set, s->origin, s->line,
               "the z of '%s' is in the fluid, %.4g m above the ground; for seismometers head the column 'elevation' or "
               "give 'snap: true', and for microphones or hydrophones give 'side: fluid'",
               s->name, p->position[2] - p->elevation);
+    return;
+  }
+}
+
+static void warn_of_long_rise(const model_point *points, model *m) {
+  for (int64_t i = 0; i < m->points.stations.count; i++) {
+    const station *s = &m->points.stations.items[i];
+    const double rise = points[i].position[2] - points[i].given.at[2];
+    if (!s->has_default_level || !(rise > DOUBTFUL_RISE)) continue;
+    warn_with(
+        &m->warnings, error_set, s->origin, s->line,
+        "'%s' is put on the ground, %.4g m above its elevation; if it is in a borehole or a mine, give its depth, "
+        "or 'snap: %g', and otherwise 'snap: true'",
+        s->name, rise, DOUBTFUL_RISE);
     return;
   }
 }
@@ -81,7 +96,7 @@ static void note_snap(const model_point *p, station *s, model_snaps *snaps) {
   const bool misses_survey = p->given.below_ground && fabs(p->position[2] - s->surveyed) > 0;
   if (!p->is_snapped && !misses_survey) return;
   s->shift = p->position[2] - (p->is_snapped ? p->given.at[2] : s->surveyed);
-  snaps->has_buried |= misses_survey && p->given.at[2] != 0;
+  snaps->has_buried |= misses_survey ? p->given.at[2] != 0 : p->snap_depth > 0;
   if (snaps->count++ > 0 && fabs(s->shift) <= fabs(snaps->largest)) return;
   snaps->largest = s->shift;
   snaps->name[0] = '\0';
@@ -96,6 +111,7 @@ status receivers_locate(const model_finder *finder, receiver_list *list, model *
   warn_of_two_positions(list->points, m);
   warn_of_degrees_as_metres(list->points, m);
   warn_of_z_in_fluid(list->points, m);
+  warn_of_long_rise(list->points, m);
   if (m->points.has_old_codes) return OK;
   return comm_agree(m->problem.ranks, stations_identify(&m->points.stations, err), err);
 }

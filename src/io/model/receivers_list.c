@@ -26,7 +26,7 @@ static int choice_of(const node *keys, const char *key) {
 }
 
 /* Unless `snap` is given, a seismometer with a surveyed elevation goes on to the ground, and a microphone or a
- * hydrophone only if it would be under it. */
+ * hydrophone only if it would be under it. A well's sensors keep their spacing, and only sink with the highest. */
 static model_point point_of(const lister *l, const node *keys, const station *s) {
   const node *snap = own_or_common(l, keys, "snap");
   model_point point = {s->given, .prefers_fluid = own_or_common(l, keys, "side")->choice || s->wants_fluid};
@@ -37,6 +37,10 @@ static model_point point_of(const lister *l, const node *keys, const station *s)
   } else if (!isnan(s->surveyed)) {
     point.snap = INFINITY;
     point.snaps_only_up = point.prefers_fluid;
+    point.snaps_only_down = !point.prefers_fluid && !isnan(s->well_top);
+    if (point.snaps_only_down) point.snap_depth = s->well_top - s->given.at[2];
+  } else if (s->has_medium) {
+    point.snap = STORED_ROUNDING;
   }
   return point;
 }
@@ -95,7 +99,7 @@ static status list_file(lister *l, const node *keys) {
   const bool says_nothing = options.format != STATIONS_SEISSOL && own_or_common(l, keys, "snap") == NULL;
   for (int64_t i = l->out->count; i < l->all->count; i++) {
     station *s = &l->all->items[i];
-    s->z_may_be_surveyed = says_nothing && !options.level_known && !s->given.below_ground;
+    s->has_default_level = says_nothing && !options.level_known && !s->given.below_ground;
     if (!options.level_known) continue;
     s->given.at[2] = level.at[2];
     s->given.below_ground = level.below_ground;

@@ -3,6 +3,9 @@
 
 #include "model/points_locate.h"
 
+/* In m. The twelve digits of as_run/stations.csv may lift a receiver off a slope. */
+#define STORED_ROUNDING 1e-4
+
 /* A point to locate for each station. */
 typedef struct receiver_list {
   int64_t count, capacity;

@@ -84,39 +84,74 @@ static heading heading_of_word(const char *field) {
   return (heading){COLUMNS, .word = "", .unit = ""};
 }
 
-/* What follows the words "above ground", or NULL. */
-static const char *after_above_ground(const char *text) {
-  const char *above = after(text, "above");
-  return above != NULL ? after(above, "ground") : after(text, "agl");
-}
-
-/* A heading may name its owner first, as StationId and site_lat do. */
-static heading heading_of(const char *field) {
-  static const char *const owners[] = {"station", "sta", "site", "receiver", "sensor"};
-  field += strspn(field, "# ");
-  heading h = heading_of_word(field);
-  for (int i = 0; i < COUNT_OF(owners); i++) {
-    const char *rest = after(field, owners[i]);
-    if (rest == NULL || heading_of_word(rest).meaning == COLUMNS) continue;
-    h = heading_of_word(rest);
-    h.rank += HEADINGS;
-    break;
-  }
-  const char *unit = h.meaning == COLUMN_Z || h.meaning == COLUMN_ELEVATION ? after_above_ground(h.unit) : NULL;
-  if (unit != NULL) return (heading){COLUMN_HEIGHT, h.rank, "height above ground", unit};
-  return h;
-}
-
-column column_of_heading(const char *field) { return heading_of(field).meaning; }
-
 static bool has_our_unit(heading h) {
   const size_t length = strcspn(h.unit, " )]");
   const int letter = length == 1 ? tolower((unsigned char)*h.unit) : 0;
   if (length == 0 || h.meaning >= COLUMN_NAME) return true;
   if (h.meaning != COLUMN_LONGITUDE && h.meaning != COLUMN_LATITUDE)
-    return letter == 'm' || after(h.unit, "met") != NULL || after(h.unit, "masl") != NULL;
+    return letter == 'm' || after(h.unit, "met") != NULL;
   return letter == 'e' || letter == 'n' || after(h.unit, "deg") != NULL || after(h.unit, "\xC2\xB0") != NULL;
 }
+
+/* The words after a level's may say from where it counts, before its unit or after it: "z (m a.s.l.)". */
+static heading with_datum(heading h) {
+  static const struct {
+    const char *letters;
+    column meaning;
+  } datums[] = {{"abovegroundlevel", COLUMN_HEIGHT},
+                {"aboveground", COLUMN_HEIGHT},
+                {"agl", COLUMN_HEIGHT},
+                {"abovesealevel", COLUMN_ELEVATION},
+                {"abovemeansealevel", COLUMN_ELEVATION},
+                {"asl", COLUMN_ELEVATION},
+                {"amsl", COLUMN_ELEVATION},
+                {"msl", COLUMN_ELEVATION},
+                {"belowgroundlevel", COLUMN_DEPTH},
+                {"belowground", COLUMN_DEPTH},
+                {"belowsurface", COLUMN_DEPTH},
+                {"bgl", COLUMN_DEPTH}};
+  char letters[64] = "";
+  for (size_t from = 0, to = 0; h.unit[from] != '\0' && to + 1 < sizeof letters; from++)
+    if (isalpha((unsigned char)h.unit[from])) letters[to++] = (char)tolower((unsigned char)h.unit[from]);
+  for (int i = 0; i < COUNT_OF(datums); i++) {
+    char *at = strstr(letters, datums[i].letters);
+    if (at == NULL || (datums[i].meaning == COLUMN_DEPTH) != (h.meaning == COLUMN_DEPTH)) continue;
+    const char *rest = at + strlen(datums[i].letters);
+    memmove(at, rest, strlen(rest) + 1);
+    h.meaning = datums[i].meaning;
+    if (column_takes_unit(h.meaning, letters)) h.unit = "";
+    break;
+  }
+  return h;
+}
+
+/* Such as "depth to bedrock", or Z1.0, the depth at which vs reaches 1 km/s. */
+static bool is_of_geology(heading h) {
+  if (h.meaning == COLUMN_DEPTH) return after(h.unit, "to") != NULL && strchr(GAPS, h.unit[2]) != NULL;
+  return h.meaning == COLUMN_Z && isdigit((unsigned char)h.unit[0]) && h.unit[1] != '\0';
+}
+
+/* A heading may name its owner first, as StationId and site_lat do. "Station name" ranks just after "station", and any
+ * other after all the plain words. */
+static heading heading_of(const char *field) {
+  static const char *const owners[] = {"station", "sta", "site", "receiver", "sensor"};
+  field += strspn(field, "# ");
+  const heading first = heading_of_word(field);
+  heading h = first;
+  h.rank *= HEADINGS + 1;
+  for (int i = 0; i < COUNT_OF(owners); i++) {
+    const char *rest = after(field, owners[i]);
+    if (rest == NULL || heading_of_word(rest).meaning == COLUMNS) continue;
+    h = heading_of_word(rest);
+    h.rank += 1 + (h.meaning == first.meaning ? first.rank : HEADINGS) * (HEADINGS + 1);
+    break;
+  }
+  if (is_of_geology(h)) h.meaning = COLUMNS;
+  const bool is_level = h.meaning == COLUMN_Z || h.meaning == COLUMN_ELEVATION || h.meaning == COLUMN_DEPTH;
+  return is_level ? with_datum(h) : h;
+}
+
+column column_of_heading(const char *field) { return heading_of(field).meaning; }
 
 bool column_takes_unit(column c, const char *unit) {
   return has_our_unit((heading){.meaning = c, .unit = unit + strspn(unit, GAPS)});
@@ -142,14 +177,19 @@ static void take_for(int *place, column from, column to) {
   place[from] = NO_COLUMN;
 }
 
-/* Beside longitude and latitude a depth counts before a z, and a `height` is a surveyed one. */
-static void choose_level(const station_options *options, bool z_is_height, int *place) {
+static bool is_headed(const heading *best, const int *place, column c, const char *word) {
+  return place[c] != NO_COLUMN && strcmp(best[c].word, word) == 0;
+}
+
+/* Beside longitude and latitude a depth counts before a z. There, and beside an easting, a `height` is surveyed. */
+static void choose_level(const station_options *options, const heading *best, int *place) {
   const bool planar = place[COLUMN_X] != NO_COLUMN;
-  if (z_is_height && !planar) take_for(place, COLUMN_Z, COLUMN_ELEVATION);
+  const bool is_survey = !planar || is_headed(best, place, COLUMN_X, "easting");
+  if (is_survey && is_headed(best, place, COLUMN_Z, "height")) take_for(place, COLUMN_Z, COLUMN_ELEVATION);
   if (options->elevation_is_z || options->z_down) take_for(place, COLUMN_ELEVATION, COLUMN_Z);
+  if (planar && place[COLUMN_Z] != NO_COLUMN) place[COLUMN_DEPTH] = place[COLUMN_HEIGHT] = NO_COLUMN;
   if (place[COLUMN_HEIGHT] != NO_COLUMN) place[COLUMN_Z] = place[COLUMN_DEPTH] = NO_COLUMN;
-  if (place[COLUMN_Z] != NO_COLUMN && place[COLUMN_DEPTH] != NO_COLUMN)
-    place[planar ? COLUMN_DEPTH : COLUMN_Z] = NO_COLUMN;
+  if (place[COLUMN_DEPTH] != NO_COLUMN) place[COLUMN_Z] = NO_COLUMN;
   if (place[COLUMN_Z] != NO_COLUMN) place[COLUMN_ELEVATION] = NO_COLUMN;
 }
 
@@ -159,7 +199,8 @@ static status check_level(const station_columns *columns, const char *const fore
     return OK;
   static const column levels[] = {COLUMN_DEPTH, COLUMN_HEIGHT, COLUMN_Z, COLUMN_ELEVATION};
   for (int i = 0; i < COUNT_OF(levels); i++) {
-    if (foreign[levels[i]] == NULL || columns_have(columns, levels[i])) continue;
+    const bool is_absolute = levels[i] == COLUMN_Z || levels[i] == COLUMN_ELEVATION;
+    if (foreign[levels[i]] == NULL || (is_absolute && columns_have(columns, COLUMN_ELEVATION))) continue;
     return fail(err, BAD_INPUT, "the column '%.60s' is not in metres; convert it, and head it z, elevation or depth",
                 foreign[levels[i]]);
   }
@@ -194,7 +235,7 @@ status columns_of_header(const table_row *row, const station_options *options, s
     if (twice[c] && place[c] != NO_COLUMN)
       return fail(err, BAD_INPUT, "two columns are headed '%s'; keep one", best[c].word);
   }
-  choose_level(options, place[COLUMN_Z] != NO_COLUMN && strcmp(best[COLUMN_Z].word, "height") == 0, place);
+  choose_level(options, best, place);
   if (place[COLUMN_LONGITUDE] == NO_COLUMN && (place[COLUMN_X] == NO_COLUMN || place[COLUMN_Y] == NO_COLUMN)) {
     return fail(err, BAD_INPUT,
                 "the header has no column '%c'; give x and y in metres east and north, or longitude and latitude in "

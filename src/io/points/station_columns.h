@@ -33,6 +33,11 @@ typedef struct station_columns {
 
 static inline bool columns_have(const station_columns *columns, column c) { return columns->place[c] != NO_COLUMN; }
 
+static inline bool columns_have_level(const station_columns *columns) {
+  return columns_have(columns, COLUMN_Z) || columns_have(columns, COLUMN_DEPTH) ||
+         columns_have(columns, COLUMN_HEIGHT) || columns_have(columns, COLUMN_ELEVATION);
+}
+
 /* What a heading means, whatever its unit; or COLUMNS. */
 column column_of_heading(const char *field);
 

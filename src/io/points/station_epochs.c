@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "base/numbers.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,16 +15,20 @@ typedef struct row_set {
   int64_t count;
 } row_set;
 
+bool channel_is_seed(const char *channel) {
+  return strlen(channel) == 3 && isupper((unsigned char)channel[0]) && isupper((unsigned char)channel[1]);
+}
+
 /* SEED's second letter is the kind of the instrument. */
 static bool is_instrument(const char *channel, const char *letters) {
-  return strlen(channel) == 3 && strchr(letters, channel[1]) != NULL;
+  return channel_is_seed(channel) && strchr(letters, channel[1]) != NULL;
 }
 
 bool channel_measures_pressure(const char *channel) { return is_instrument(channel, "D"); }
 
 /* The lowest is wanted most. Seismometers, accelerometers and geophones come before clocks and thermometers. */
 static int rank_of(const station *s, bool in_fluid) {
-  if (s->epoch.channel[0] == '\0' || is_instrument(s->epoch.channel, "HLNPG")) return 1;
+  if (!channel_is_seed(s->epoch.channel) || is_instrument(s->epoch.channel, "HLNPG")) return 1;
   if (s->wants_fluid) return in_fluid ? 0 : 2;
   return 3;
 }

@@ -7,9 +7,10 @@ typedef struct station_reading {
   const char *path;
   const station_options *options;
   stations *list;
-  int64_t first;     /* The first of this file's in the list. */
-  bool is_inventory; /* It may list a station several times. The format's reader sets this, and the next. */
-  bool qualifies;    /* Names always have their networks. */
+  int64_t first;      /* The first of this file's in the list. */
+  bool is_inventory;  /* It may list a station several times. The format's reader sets this, and the next two. */
+  bool lists_grounds; /* An elevation without a depth is the ground's, as in FDSN's formats. */
+  bool qualifies;     /* Names always have their networks. */
   warnings *notes;
   error *err;
 } station_reading;
@@ -20,6 +21,7 @@ typedef struct station_entry {
   const char *name, *network, *location, *channel, *start, *end;
   double at[2];
   double z, depth, elevation; /* The first that is given counts. */
+  bool is_height;             /* The depth was given as a height above the ground. */
 } station_entry;
 
 /* Adds a station for the row, which is then the last of the list. Its position is taken to be in degrees. */
@@ -30,6 +32,9 @@ status station_xml_read(station_reading *r);
 
 /* Leaves one of an inventory's rows for each place at which a station had a sensor at the time of the event. */
 status station_merge_epochs(station_reading *r);
+
+/* Whether a channel has a code like HHZ, and not a recorder's number. */
+bool channel_is_seed(const char *channel);
 
 /* Whether a channel's code is that of a microphone, a hydrophone or a barometer. */
 bool channel_measures_pressure(const char *channel);

@@ -27,7 +27,7 @@ bool header_offer(station_header *header, const char *text, int64_t line, char s
   bool starts_with_x = false;
   for (int i = 0; i < row.filled; i++) {
     const column c = column_of_heading(row.fields[i]);
-    known += c != COLUMNS;
+    known += c != COLUMNS && c != COLUMN_LOCATION; /* Which titles have too. */
     if (is_horizontal(c) && horizontal++ == 0) starts_with_x = c == COLUMN_X;
   }
   const bool is_marked = !row.comment || known == row.filled || strchr(text, '|') != NULL;

@@ -60,8 +60,20 @@ static station_format guess_format(const table_row *row) {
   return STATIONS_TABLE;
 }
 
-/* A comment over a SPECFEM file says only in which order its positions are. */
-static status take_header(table_reader *r, station_format guess) {
+/* A header with unknown words, over rows that fit a format, may only say in which order the positions are. */
+static bool takes_only_order(table_reader *r, const station_columns *named, int east, int north) {
+  const bool is_specfem = r->format == STATIONS_SPECFEM;
+  int *x = &r->columns.place[is_specfem ? COLUMN_LONGITUDE : COLUMN_X];
+  int *y = &r->columns.place[is_specfem ? COLUMN_LATITUDE : COLUMN_Y];
+  const bool lacks_z = columns_have(named, COLUMN_X) && !columns_have_level(named) && r->row.filled == r->columns.width;
+  const bool has_same_places = (east == *x && north == *y) || (east == *y && north == *x);
+  if (r->header.is_sure || !has_same_places || !(is_specfem || lacks_z)) return false;
+  *x = east;
+  *y = north;
+  return true;
+}
+
+static status take_header(table_reader *r) {
   station_columns named;
   if (columns_of_header(&r->header.row, r->options, &named, r->file->err) != OK)
     return refuse_line(r, r->header.line, "%s", r->file->err->message);
@@ -70,12 +82,7 @@ static status take_header(table_reader *r, station_format guess) {
   const int north = named.place[planar ? COLUMN_Y : COLUMN_LATITUDE];
   if (!r->header.is_sure && !(is_number(&r->row, east) && is_number(&r->row, north))) return OK;
   r->headed = true;
-  if (!r->header.is_sure && guess == STATIONS_SPECFEM && max_int(east, north) == 3) {
-    r->format = guess;
-    r->columns.place[COLUMN_LONGITUDE] = east;
-    r->columns.place[COLUMN_LATITUDE] = north;
-    return OK;
-  }
+  if (takes_only_order(r, &named, east, north)) return OK;
   if (r->options->format == STATIONS_AUTO) r->format = STATIONS_TABLE;
   const bool starts_with_name = column_of_heading(r->header.row.fields[0]) == COLUMNS && !r->header.is_sure;
   if (starts_with_name && !columns_have(&named, COLUMN_NAME)) named.place[COLUMN_NAME] = 0;
@@ -98,13 +105,18 @@ static status choose_columns(table_reader *r, const char *line) {
     if (asked == STATIONS_AUTO) r->format = guess_format(&r->row);
   }
   r->columns = columns_of_format(r->format);
-  return tries_header ? take_header(r, r->format) : OK;
+  return tries_header ? take_header(r) : OK;
 }
 
 static int needed_width(const table_reader *r) {
   int width = 0;
   for (column c = 0; c <= COLUMN_NETWORK; c++) width = max_int(width, r->columns.place[c] + 1);
   return width;
+}
+
+/* As the Broadband Platform does. They are on the ground, and a row may lack its last numbers. */
+static bool lists_sites(const table_reader *r) {
+  return r->format == STATIONS_BBP || (has(r, COLUMN_VS30) && !has(r, COLUMN_X) && !columns_have_level(&r->columns));
 }
 
 /* A row may lack the header's last columns if they are not needed. Editors drop tabs there; with another separator they
@@ -124,7 +136,7 @@ static status check_width(table_reader *r) {
   }
   for (int i = needed_width(r); i < row->filled; i++)
     if (i > r->last_number && is_number(row, i)) r->last_number = i;
-  if (r->last_number < r->shortest || r->separator == '\t' || r->separator == '|' || has(r, COLUMN_VS30)) return OK;
+  if (r->last_number < r->shortest || r->separator == '\t' || r->separator == '|' || lists_sites(r)) return OK;
   return refuse_line(r, r->short_line, "found %d columns, where the header has %d", r->shortest, width);
 }
 
@@ -215,10 +227,11 @@ static status read_level(const table_reader *r, const double values[COLUMN_NAME]
   const double depth = values[COLUMN_DEPTH];
   entry->elevation = values[COLUMN_ELEVATION];
   entry->z = options->depth_is_z && !isnan(depth) ? depth : values[COLUMN_Z];
-  entry->depth = has(r, COLUMN_HEIGHT) ? 0 - values[COLUMN_HEIGHT] : depth;
+  entry->is_height = has(r, COLUMN_HEIGHT);
+  entry->depth = entry->is_height ? 0 - values[COLUMN_HEIGHT] : depth;
   if (!isnan(entry->z)) entry->elevation = NAN;
   const bool is_explained = options->depth_is_z || options->level_known || options->elevation_is_z ||
-                            options->in_fluid || in_fluid || has(r, COLUMN_CHANNEL);
+                            options->in_fluid || in_fluid || channel_is_seed(entry->channel);
   if (!(depth < 0) || is_explained) return OK;
   return refuse_row(r,
                     "a burial of %g m is above the ground; is it a z? If so give 'depth_is_z: true', and for "
@@ -247,6 +260,7 @@ static status add_station(table_reader *r, const double values[COLUMN_NAME]) {
   r->rows++;
   station *s = &r->file->list->items[r->file->list->count - 1];
   s->wants_fluid |= in_fluid;
+  s->has_medium = has(r, COLUMN_MEDIUM);
   if (planar && !isnan(values[COLUMN_LONGITUDE] + values[COLUMN_LATITUDE])) {
     s->longitude = values[COLUMN_LONGITUDE];
     s->latitude = values[COLUMN_LATITUDE];
@@ -304,11 +318,6 @@ static void settle_degrees(const table_reader *r) {
   for (station *s = first; s < end; s++) s->given.in_degrees = degrees;
 }
 
-static bool has_level(const table_reader *r) {
-  const bool is_of_sites = r->format == STATIONS_BBP || has(r, COLUMN_VS30); /* Which are on the ground. */
-  return is_of_sites || has(r, COLUMN_Z) || has(r, COLUMN_DEPTH) || has(r, COLUMN_HEIGHT) || has(r, COLUMN_ELEVATION);
-}
-
 static void warn_of_guesses(const table_reader *r) {
   const bool is_planar = r->format == STATIONS_TABLE || r->format == STATIONS_SEISSOL;
   const bool has_odd_header = r->header.line > 0 && (!r->header.row.comment || (is_planar && !r->header.starts_with_x));
@@ -324,7 +333,7 @@ static void warn_of_guesses(const table_reader *r) {
     warn_at(r, r->sum_line,
             "this last receiver is at the sum of the others' positions; if it is a spreadsheet's total, remove it");
   }
-  if (!has_level(r) && !r->options->level_known)
+  if (!columns_have_level(&r->columns) && !lists_sites(r) && !r->options->level_known)
     warn_at(r, 0, "has no column z or depth, so its receivers are put on the ground");
 }
 
@@ -350,6 +359,7 @@ status station_table_read(station_reading *file) {
   warn_of_guesses(&r);
   settle_degrees(&r);
   file->is_inventory = has(&r, COLUMN_NETWORK) || has(&r, COLUMN_CHANNEL) || has(&r, COLUMN_START);
+  file->lists_grounds = has(&r, COLUMN_NETWORK) && has(&r, COLUMN_START);
   file->qualifies = r.format == STATIONS_SPECFEM;
   return OK;
 }

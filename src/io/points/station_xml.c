@@ -63,7 +63,7 @@ static status add_networks(station_reading *r, const xml_file *file) {
 }
 
 status station_xml_read(station_reading *r) {
-  r->is_inventory = true;
+  r->is_inventory = r->lists_grounds = true;
   xml_file file;
   status st = xml_read(r->path, STATION_XML_MAX_MIB, "Response", &file, r->err);
   if (st == OK) st = add_networks(r, &file);

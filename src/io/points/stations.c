@@ -43,7 +43,7 @@ status stations_add(stations *list, const char *name, const double position[3], 
   *s = (station){.name = strdup(name), .network = "", .index = list->count, .origin = origin, .line = line};
   if (s->name == NULL) return fail_memory(err);
   s->code = s->name;
-  s->longitude = s->latitude = s->elevation = s->burial = s->surveyed = NAN;
+  s->longitude = s->latitude = s->elevation = s->burial = s->surveyed = s->well_top = NAN;
   s->epoch = (channel_epoch){.start = -INFINITY, .end = INFINITY};
   for (int d = 0; d < 3; d++) s->position[d] = s->given.at[d] = position[d];
   list->count++;

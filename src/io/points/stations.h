@@ -24,8 +24,10 @@ typedef struct station {
   int64_t index;              /* In the list of all ranks' stations, from 0. */
   given_place given;
   double surveyed;        /* The sensor's elevation in the real world, if its file has that; or NAN. */
+  double well_top;        /* The highest such elevation in its well, or NAN if it is not one of several there. */
   bool wants_fluid;       /* Its file says that it is a microphone or a hydrophone. */
-  bool z_may_be_surveyed; /* It is from a file, and nothing says whether it may be in a fluid. */
+  bool has_default_level; /* Its z or its elevation is from a file, and no key says what is meant. */
+  bool has_medium;        /* Its file says whether it is in a solid or a fluid, as a run's own table does. */
   bool shares_code;       /* With another sensor of its station. The location code tells them apart. */
   channel_epoch epoch;
   station_id id; /* See stations_identify. */

@@ -68,11 +68,20 @@ bool table_starts_with_error(const char *line) {
   return false;
 }
 
-/* At a blank before a #, unless that is inside a field, as in "Well #7, 10, 20". */
+/* Whether the field that `at` is in has more than a number before it. */
+static bool follows_text(const char *start, const char *at, char separator) {
+  const char *first = at;
+  while (first > start && !separates(first[-1], separator)) first--;
+  while (first < at && strchr(" \t\"0123456789+-.,eE", *first) != NULL) first++;
+  return first < at;
+}
+
+/* At a blank before a #, unless that is inside a field, as in "Well #7, 10, 20" or "FBA-23 # 12|2001". */
 static bool starts_comment(const char *start, const char *at, char separator) {
   if (!is_blank(at[0]) || at[1] != '#') return false;
-  const bool follows_word = at > start && !is_digit(at[-1]) && !is_blank(at[-1]);
-  return separator == TABLE_BLANKS || !follows_word || is_blank(at[2]) || find_separator(at + 1, separator) == NULL;
+  if (separator == TABLE_BLANKS || find_separator(at + 1, separator) == NULL) return true;
+  if (separator == '|') return false;
+  return is_blank(at[2]) || separates(at[0], separator) || !follows_text(start, at, separator);
 }
 
 /* Copies the line without the marks that make all of it a comment, and without a comment at its end. */

@@ -76,8 +76,29 @@ static bool add_width(const char *line, table_row *row, widths *w) {
   return true;
 }
 
+/* Whether a header names each column but perhaps an index, and every row has as many tabs: as programs write it. */
+static bool has_full_rows(const char *text) {
+  enum { LEAST_COLUMNS = 4 }; /* With fewer, blanks may separate the others. */
+  survey s = {.rest = text};
+  int columns = 0;
+  bool has_rows = false;
+  while (next_line(&s, NULL)) {
+    table_split_only_at(s.line, '\t', &s.row);
+    if (has_rows || table_count_numbers(&s.row) > 0) {
+      if (columns < LEAST_COLUMNS || s.row.count != columns) return false;
+      has_rows = true;
+      continue;
+    }
+    columns = s.row.count;
+    for (int i = 1; i < s.row.count && i < TABLE_MAX_FIELDS; i++)
+      if (s.row.fields[i][0] == '\0') columns = 0;
+  }
+  return has_rows;
+}
+
 /* With tabs, a name may have blanks and a field may be empty. */
 static char blanks_or_tabs(const char *text) {
+  if (has_full_rows(text)) return '\t';
   survey s = {.rest = text};
   char above[TABLE_MAX_LINE + 1] = "";
   widths w = {TABLE_MAX_LINE, 0};
