@@ -10,6 +10,7 @@ import numpy as np
 
 LIMIT = 1e-8
 SAC_REALS, SAC_HEADER_BYTES = 70, 632
+SAC_LOW_PASS = [47, 48, 49]  # Version 1 left these unset.
 EARLIER, LATER = (1e9, 1e9), (4e9, 4e9)
 
 
@@ -41,7 +42,8 @@ def assert_same_table(found, expected):
 def assert_same_sac(found, expected):
     a, b = found.read_bytes(), expected.read_bytes()
     assert a[4 * SAC_REALS : SAC_HEADER_BYTES] == b[4 * SAC_REALS : SAC_HEADER_BYTES], (found, "dates or codes")
-    assert np.allclose(*(np.frombuffer(data, "f4", SAC_REALS) for data in (a, b)), 1e-6, 1e-6), (found, "header")
+    reals = (np.delete(np.frombuffer(data, "f4", SAC_REALS), SAC_LOW_PASS) for data in (a, b))
+    assert np.allclose(*reals, 1e-6, 1e-6), (found, "header")
     assert_close(*(np.frombuffer(data, "f4", offset=SAC_HEADER_BYTES) for data in (a, b)), found, 1e-6)
 
 

@@ -129,7 +129,7 @@ static void refine_at_sources(box_request *r, const model *m) {
   const source_list *sources = &m->points.draft->sources;
   const receiver_list *receivers = &m->points.draft->receivers;
   const int first = b->region_count;
-  double total = 0, nearest[BOX_SOURCE_REGIONS], least[BOX_SOURCE_REGIONS], position[3], level = 0;
+  double total = 0, nearest[BOX_SOURCE_REGIONS] = {0}, least[BOX_SOURCE_REGIONS] = {0}, position[3], level = 0;
   for (int64_t i = 0; i < sources->point_count; i++) total += sources->points[i].strength;
   for (const model_point *p = sources->points; p < sources->points + sources->point_count; p++) {
     const int count = b->region_count - first;
