@@ -25,25 +25,16 @@ static double complex parabola_spectrum(double complex area, double complex firs
   return (area * j[0] - I * slope * j[1] - bend * j[2]) * cexp(-I * omega * h / 2);
 }
 
-static double complex uneven_spectrum(const time_table *t, double omega) {
-  double complex sum = 0;
-  for (int64_t i = 0; i + 1 < t->count; i++) {
-    const time_knot a = t->knots[i], b = t->knots[i + 1];
-    sum += parabola_spectrum(b.released - a.released, a.rate, b.rate, t->times[i + 1] - t->times[i], omega) *
-           cexp(-I * omega * t->times[i]);
-  }
-  return sum;
-}
-
-/* The parabolas all have one length, so their areas and rates are summed first, each with its phase. A finite fault
- * has many tables: going by blocks keeps the products of phases out of the inner loop. */
-static double complex even_spectrum(const time_table *t, double omega) {
+/* Of `count` knots that are a `step` apart from `start` on. The parabolas all have one length, so their areas and rates
+ * are summed first, each with its phase. A finite fault has many tables: going by blocks keeps the products of phases
+ * out of the inner loop. */
+static double complex even_spectrum(const time_knot *all, int64_t count, double start, double step, double omega) {
   enum { BLOCK = 8 };
-  double complex turn[BLOCK + 1] = {1, cexp(-I * omega * t->step)}, phase = 1, next = 1, areas = 0, rates = 0;
+  double complex turn[BLOCK + 1] = {1, cexp(-I * omega * step)}, phase = 1, next = 1, areas = 0, rates = 0;
   for (int k = 2; k <= BLOCK; k++) turn[k] = turn[k / 2] * turn[k - k / 2];
-  for (int64_t first = 0; first + 1 < t->count; first += BLOCK, phase = next) {
-    const time_knot *knots = t->knots + first;
-    const int length = t->count - 1 - first < BLOCK ? (int)(t->count - 1 - first) : BLOCK;
+  for (int64_t first = 0; first + 1 < count; first += BLOCK, phase = next) {
+    const time_knot *knots = all + first;
+    const int length = count - 1 - first < BLOCK ? (int)(count - 1 - first) : BLOCK;
     double complex block_areas = 0, block_rates = 0;
     for (int k = 0; k < length; k++) {
       block_areas += (knots[k + 1].released - knots[k].released) * turn[k];
@@ -53,14 +44,28 @@ static double complex even_spectrum(const time_table *t, double omega) {
     rates += phase * block_rates;
     next = phase * turn[length];
   }
-  const double complex later_rates = (rates - t->knots[0].rate + phase * t->knots[t->count - 1].rate) * conj(turn[1]);
-  return parabola_spectrum(areas, rates, later_rates, t->step, omega) * cexp(-I * omega * t->first);
+  const double complex later_rates = (rates - all[0].rate + phase * all[count - 1].rate) * conj(turn[1]);
+  return parabola_spectrum(areas, rates, later_rates, step, omega) * cexp(-I * omega * start);
+}
+
+/* Knots that have their own times mostly come in runs of even ones. */
+static double complex table_spectrum(const time_table *t, double omega) {
+  static const double rounding = 1e-10;
+  if (t->times == NULL) return even_spectrum(t->knots, t->count, t->first, t->step, omega);
+  double complex sum = 0;
+  for (int64_t first = 0, last = 1; last < t->count; first = last++) {
+    const double *times = t->times, step = times[last] - times[first];
+    while (last + 1 < t->count && fabs(times[last + 1] - times[last] - step) <= rounding * step) last++;
+    const double mean_step = (times[last] - times[first]) / (double)(last - first);
+    sum += even_spectrum(t->knots + first, last - first + 1, times[first], mean_step, omega);
+  }
+  return sum;
 }
 
 static double complex spectrum_about_center(const time_function *f, double omega) {
   const double w = omega * f->sigma, triangle = sinc(w / 2) * sinc(w / 2), z = omega * f->rise / 2;
   switch (f->kind) {
-  case TIME_TABLE: return f->table->times != NULL ? uneven_spectrum(f->table, omega) : even_spectrum(f->table, omega);
+  case TIME_TABLE: return table_spectrum(f->table, omega);
   case TIME_GAUSSIAN: return exp(-w * w / 2);
   case TIME_RICKER: return sqrt(2 * M_PI) * f->sigma * w * w * exp(-w * w / 2);
   case TIME_BRUNE: return 1 / ((1 + I * w) * (1 + I * w));

@@ -25,7 +25,7 @@ static time_table *table_of_cosines(double rise, double fall) {
     times[count] = rise + (i < 0 ? rise : fall) * i / STEPS;
     rates[count] = 1 + cos(M_PI * i / STEPS);
   }
-  const bool is_even = rise == fall; /* Its spectrum then costs far less. */
+  const bool is_even = rise == fall; /* Its spectrum then costs less. */
   return time_table_of_samples(rates, is_even ? NULL : times, count, rise / STEPS, 1 / (rise + fall));
 }
 
