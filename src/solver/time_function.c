@@ -140,6 +140,15 @@ void time_function_span(const time_function *f, double share, double span[2]) {
   span[1] = probe_time(f, last);
 }
 
+double time_function_onset(const time_function *f, double share) {
+  const time_table *t = f->table;
+  double peak = 0;
+  for (int64_t i = 0; i < t->count; i++) peak = fmax(peak, fabs(t->knots[i].rate));
+  int64_t above = 0;
+  while (above + 1 < t->count && fabs(t->knots[above].rate) <= share * peak) above++;
+  return probe_time(f, above > 0 ? above - 1 : 0);
+}
+
 time_table *time_table_of_samples(const double *samples, const double *times, int64_t count, double step,
                                   double scale) {
   time_table *t = malloc(sizeof *t + (size_t)count * (sizeof *t->knots + (times != NULL ? sizeof *times : 0)));

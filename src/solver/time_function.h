@@ -44,6 +44,9 @@ double time_function_most_released(const time_function *f);
 /* The times between which all happens but this share, at either end, of the most that is ever released. */
 void time_function_span(const time_function *f, double share, double span[2]);
 
+/* For a table: the time of the last knot before its rate first exceeds this share of its peak. */
+double time_function_onset(const time_function *f, double share);
+
 /* The integral of g(t) exp(-2 pi i frequency t). */
 double _Complex time_function_spectrum(const time_function *f, double frequency);
 

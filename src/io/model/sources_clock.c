@@ -10,6 +10,10 @@
 /* The shares of a pulse that may lie before the run's start, and after its end without a word. */
 static const double EARLY_LOSS = 1e-4, LATE_LOSS = 1e-3;
 
+/* The share of its peak with which a pulse may set in. A force that is held has released little when it is at its full.
+ */
+static const double EARLY_JUMP = 2e-3;
+
 /* A pulse that begins this many of its own lengths, and of end_times, before t = 0 has a mistaken time. */
 static const double MOST_LEAD = 100;
 
@@ -63,6 +67,8 @@ static earliness earliness_of(const source_list *l, const source_item *item) {
     double span[2];
     time_function_span(f, EARLY_LOSS, span);
     most.lead = fmax(most.lead, -span[0]);
+    if (f->kind == TIME_TABLE && l->m->defaults.starts_early)
+      most.lead = fmax(most.lead, -time_function_onset(f, EARLY_JUMP));
   }
   return most;
 }
