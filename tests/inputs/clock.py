@@ -4,6 +4,7 @@ A blast in water, whose pulse is even about t = 0, gives a pressure that crosses
 """
 
 import json
+import math
 import shutil
 from pathlib import Path
 
@@ -111,3 +112,14 @@ assert "alias" in run("coarse", "receivers.interval=0.6", status=2)
 run("chosen", *PLAIN, "receivers.interval=null")
 assert summary("chosen")["sample_interval"] == 0.05
 assert abs(abs(record("chosen")[1]).max() / abs(p).max() - 1) < 0.01
+
+# A dated blast. Its moment is in a file of samples, and has risen halfway after 1 s.
+rise = [math.erfc((1 - 0.01 * step) / (0.25 * math.sqrt(2))) / 2 for step in range(220)]
+np.savetxt("moment.txt", rise, header="DT = 0.01")
+keys = "time shift: -1\nhalf duration: 0\nlatorUTM: 20\nlongorUTM: -370\ndepth: 1.48\n"
+tensor = "Mrr: 1e19\nMtt: 1e19\nMpp: 1e19\nMrt: 0\nMrp: 0\nMtp: 0\n"
+Path("CMTSOLUTION").write_text(f"PDE 2020 3 14 15 9 26.53 0 0 0 0 0 SEA\n{keys}{tensor}moment.txt\n")
+run("dated", "output.surface=null", "sources=[{file: CMTSOLUTION}]")
+trace = obspy.read("dated/receivers/ear.p.sac")[0]
+assert np.allclose(trace.times(reftime=obspy.UTCDateTime("2020-03-14T15:09:26.53")), record("dated")[0], atol=1e-6)
+assert misfit(trace.data[-100:], p[-100:]) < 1e-2

@@ -146,6 +146,6 @@ Test(files, a_large_fault_is_thinned_for_show_and_starts_at_its_hypocenter) {
 }
 
 Test(files, a_line_that_a_cmtsolution_should_not_have_is_named) {
-  write_text("f", EVENT("17", "a", "5", "1") "./DATA/stf.txt\n");
-  load_warned("f:14: './DATA/stf.txt' is skipped", NEAR_ZERO, FILE_WITH(""));
+  write_text("f", EVENT("17", "a", "5", "1") "Mw = 3.2\n");
+  load_warned("f:14: 'Mw = 3.2' is skipped", NEAR_ZERO, FILE_WITH(""));
 }

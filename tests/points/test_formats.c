@@ -3,6 +3,7 @@
 #include "loaded.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 LoadingSuite(formats);
 
@@ -104,6 +105,43 @@ Test(formats, a_force_has_specfems_pulses) {
   cr_expect_eq(source(0)->time_function.kind, TIME_RICKER);
   expect_refused("f:1: this force's hdurorf0 is 0", file_of(force_of(1, 0), ""));
   expect_refused("f:7: found '7'", file_of(force_of(7, 1), ""));
+}
+
+/* In SPECFEM3D, sample i is the moment or the force at i DT, whatever the event's half duration. */
+Test(formats, specfems_external_time_functions_are_read) {
+  const char *event = seed("CMTSOLUTION"), *later = replaced(replaced(event, "test1", "test2"), "0.5000", "3");
+  cr_assert_eq(mkdir("DATA", 0777), 0);
+  write_text("DATA/stf.txt", "# simulation DT : 0.25\n0\n0\n0.5\n1\n1.5\n2\n2\n");
+  write_text("DATA/f", formatted("%s./DATA/stf.txt\n%sREUSE\n", replaced(event, "0.5000", "0"), later));
+  load_quietly(ON_MAP, "sources=[{file: DATA/f}]");
+  for (int i = 0; i < 2; i++) {
+    expect_near(released(i, 3 * i), 0, 1e-12);
+    expect_near(released(i, 3 * i + 0.75), 1, 1e-12);
+    expect_near(released(i, 19), 2, 1e-12);
+  }
+  load_quietly(ON_MAP, "sources=[{file: DATA/f, event: 2, time_function: {low_pass: 2}}]");
+  expect_near(released(0, 3.75), 1, 1e-4);
+
+  write_text("a b", "0\n2\n-2\n0\n");
+  write_text("other", "0.5\n0\n1\n1\n");
+  const char *forces = formatted("%sa b\n%sother ! a step\n", force_of(1, 0), force_of(3, 1));
+  expect_refused("give 'interval'", file_of(forces, ""));
+  load_warned("other: the force drops to 0 after its last sample, at 1 s", file_of(forces, "interval: 0.5"));
+  expect_near(rate(0, 2.5), 2, 1e-4);
+  expect_near(rate(0, 3), -2, 1e-4);
+  expect_near(rate(1, 2.25), 0.5, 1e-4);
+  load_warned("drops to 0", file_of(forces, "interval: 0.5, time_function: {low_pass: 2}"));
+  expect_near(released(1, 19) - released(0, 19), 0.75, 1e-6);
+  expect_refused("f:12: cannot find the time function 'lost'", file_of(formatted("%slost", force_of(0, 1)), ""));
+  expect_refused("f:12: there is no time function to reuse", file_of(formatted("%sreuse", force_of(0, 1)), ""));
+  expect_refused("names no external time function", file_of(force_of(0, 1), "interval: 1"));
+}
+
+Test(formats, a_run_starts_before_a_step_in_force_however_long_that_is_held) {
+  load_quietly("end_time=1000", file_of(replaced(force_of(2, 0.2), "shift: 2", "shift: 0"), ""));
+  cr_expect_lt(rate(0, 1e-5 - loaded.clock.lead), 2e-3);
+  load_quietly("end_time=1000", "sources.0.time_function={sampled: {values: [1, 1], interval: 900}, low_pass: 1}");
+  cr_expect_lt(fabs(rate(0, 1e-5 - loaded.clock.lead)), 2e-3 / 900);
 }
 
 Test(formats, a_depth_may_be_z) {
@@ -253,7 +291,8 @@ Test(formats, samples_may_start_with_their_interval) {
   write_text("rate", "1\n6\n1\n");
   load_quietly("sources.0.time_function={sampled: {file: rate, interval: 1}}");
   expect_near(released(0, 1), 0.5, 1e-12);
-  static const char *const without[] = {"0\n1\n3\n0\n", "4\n0\n1\n3\n0\n", "1e-6\n3e-6\n8e-6\n1\n0\n"};
+  static const char *const without[] = {"0\n1\n3\n0\n", "4\n0\n1\n3\n0\n", "1e-6\n3e-6\n8e-6\n1\n0\n",
+                                        "3.18274e-5\n-1e-5\n1\n0\n"};
   for (int i = 0; i < COUNT_OF(without); i++) {
     write_text("rate", without[i]);
     expect_refused("give 'interval'", "sources.0.time_function={sampled: {file: rate}}");

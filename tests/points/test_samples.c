@@ -71,8 +71,9 @@ Test(samples, cmtsolutions) {
   for (int i = 0; i < COUNT_OF(cases); i++) {
     event_list list;
     error err;
-    cr_assert_eq(cmt_read(formatted(FOLDER "CMTSOLUTION_%s", cases[i].name), &list, &(warnings){0}, &err), OK, "%s",
-                 err.message);
+    cr_assert_eq(
+        cmt_read(formatted(FOLDER "CMTSOLUTION_%s", cases[i].name), (cmt_options){0}, &list, &(warnings){0}, &err), OK,
+        "%s", err.message);
     cr_assert_eq(list.count, cases[i].count);
     double sum = 0;
     for (int k = 0; k < list.count; k++) sum += scalar_moment(list.events[k].moment);

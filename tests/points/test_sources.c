@@ -46,13 +46,32 @@ Test(sources, samples_get_unit_area_unless_they_cancel) {
   expect_refused("cancel each other", PULSE("sampled: {values: [0, 1, -1, 0], interval: 1}"));
   load_quietly(PULSE("sampled: {values: [0, 1, -1, 0], interval: 1, normalize: false}"));
   load_warned("as a moment would", PULSE("sampled: {values: [0, 0.5, 1, 1], interval: 1}"));
-  write_text("rate", "rate,time\n0,0\n1,1\n");
-  expect_refused("rate:1: the time is in the second column", PULSE("sampled: {file: rate}"));
   write_text("rate", "NaN,5\n1,1\n2,0\n");
   expect_refused("rate:1: found 'NaN'", PULSE("sampled: {file: rate}"));
   write_text("rate", "0 0\n2 1\n1 0\n");
   expect_refused("rate:3: the time 1 does not come after 2", PULSE("sampled: {file: rate}"));
   expect_refused("rate:1: found 2 columns", PULSE("sampled: {file: rate, interval: 1}"));
+}
+
+Test(sources, a_header_says_which_columns_have_the_samples) {
+  static const char *const files[] = {"rate,time\n0,0\n4,1\n0,3\n",
+                                      "M;t\nN m/s;s\n0;0\n4;1\n0;3\n",
+                                      "t,g,note\n0,0,\n1,4,its peak\n3,0\n",
+                                      "id,t,g\na,0,0\nb,1,4\nc,3,0\n",
+                                      ",time,g\n0,0,0\n1,1,4\n2,3,0\n",
+                                      "# moment moment_rate time\n0 0 0\n2 4 1\n6 0 3\n",
+                                      "Time [ms]\tsigma\tValue\n0\t1\t0\n1000\t1\t4\n3000\t1\t0\n",
+                                      "Time Moment Rate\n0 0\n1 4\n3 0\n",
+                                      "# rise time\n0 0\n1 4\n3 0\n"};
+  for (int i = 0; i < COUNT_OF(files); i++) {
+    write_text("rate", files[i]);
+    load_quietly(PULSE("sampled: {file: rate, normalize: false}"));
+    cr_expect(released(1) == 2 && released(3) == 6, "%s", files[i]);
+  }
+  write_text("rate", "t,a,b\n0,0,0\n1,4,5\n");
+  expect_refused("rate:2: cannot tell which of the 3 columns", PULSE("sampled: {file: rate}"));
+  write_text("rate", "0,0,0\n1,4,5\n");
+  expect_refused("rate:1: found 3 columns", PULSE("sampled: {file: rate}"));
 }
 
 Test(sources, a_filter_that_reaches_before_zero_starts_the_run_early) {

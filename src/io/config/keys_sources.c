@@ -110,6 +110,8 @@ static const config_key source_keys[] = {
      .mistaken = "axes"},
     {CHOICE("shape", shapes, "the shape of an event's moment rate; the default is SPECFEM's Gaussian")},
     {NUMBER("least_half_duration", widths, "the half duration in s to which the events' shorter ones are raised")},
+    {NUMBER("interval", widths, "the time in s between the samples of SPECFEM's external time functions, its DT"),
+     .mistaken = "dt"},
     {NUMBER("rupture_speed", rupture_speeds,
             "the rupture's speed in m/s, for subfaults of an FSP file that have no TRUP")},
     {NUMBER("rise_time", rise_times, "the time in s for which subfaults slip if their rows do not say")},

@@ -101,6 +101,7 @@ static status check_keys(const source_item *item, error *err) {
               {"coordinates", FILES},
               {"depth_below", FILES},
               {"depth_is_z", CMT | FORCES},
+              {"interval", CMT | FORCES},
               {"event", TENSORS | FORCES},
               {"shape", TENSORS},
               {"least_half_duration", TENSORS | FORCES},

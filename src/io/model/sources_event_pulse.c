@@ -3,7 +3,6 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
-#include "config/keys.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,7 +21,9 @@ time_function sources_event_shape(const source_item *item, const point_event *e,
   time_function f = {.kind = TIME_GAUSSIAN,
                      .center = sources_time_after(e->origin_time, item->origin_time) + e->shift,
                      .sigma = half * SIGMA_PER_HALF_DURATION};
-  if (shape != NULL && shape->choice == TIME_TRIANGLE) {
+  if (e->pulse == PULSE_EXTERNAL) {
+    f = (time_function){.kind = TIME_TABLE, .center = f.center, .table = item->events.externals[e->external].table};
+  } else if (shape != NULL && shape->choice == TIME_TRIANGLE) {
     f.kind = TIME_TRIANGLE;
     f.sigma = half;
   } else if (e->pulse == PULSE_RICKER) {
@@ -83,10 +84,9 @@ static time_table *table_of_sine(double period, int64_t count) {
 /* The item's own time up to which a force that never ends is held. A filter must not feel its end within the run. */
 static status find_hold(const source_list *l, const source_item *item, const point_event *e, double *until) {
   static const double filter_periods = 8;
-  const node *end_time = node_find(item->keys->parent->parent, "end_time");
-  if (end_time->choice == CHOICE_AUTO)
+  if (isinf(l->m->clock.end_time))
     return fail_at(l->err, BAD_INPUT, item->path, e->line, "this force never ends; give 'end_time' a number");
-  *until = end_time->number - fmin(0, config_number_or(item->keys, "delay", 0));
+  *until = l->m->clock.end_time - fmin(0, config_number_or(item->keys, "delay", 0));
   if (item->filter.frequency > 0) *until += filter_periods / item->filter.frequency;
   return OK;
 }

@@ -64,15 +64,19 @@ static bool is_fault(const source_item *item) {
   return shears;
 }
 
+static status read_file(source_list *l, source_item *item) {
+  if (item->format == FORMAT_NDK) return ndk_read(item->path, &item->events, l->err);
+  if (item->format == FORMAT_QUAKEML) return quakeml_read(item->path, &item->events, l->err);
+  const cmt_options options = {item->format == FORMAT_FORCES, !l->m->defaults.reads_external_pulses};
+  return cmt_read(item->path, options, &item->events, &l->m->warnings, l->err);
+}
+
 static status read_events(source_list *l, source_item *item) {
-  static event_reader *const readers[] = {[FORMAT_CMT] = cmt_read,
-                                          [FORMAT_FORCES] = forcesolution_read,
-                                          [FORMAT_NDK] = ndk_read,
-                                          [FORMAT_QUAKEML] = quakeml_read};
   if (depth_is_z(item) && node_find(item->keys, "depth_below") != NULL)
     return refuse(l->err, node_find(item->keys, "depth_below"), "does not go with 'depth_is_z'; remove it");
-  status st = readers[item->format](item->path, &item->events, &l->m->warnings, l->err);
+  status st = read_file(l, item);
   if (st == OK) st = sources_choose_events(l, item);
+  if (st == OK) st = sources_read_externals(l, item);
   if (st != OK) return st;
   sources_apply_convention(l, item);
   const bool counts_from_zero = depth_is_z(item) || item->format == FORMAT_QUAKEML;
@@ -106,7 +110,7 @@ static status pulse_of_point(source_list *l, source_item *item, int64_t point, t
 
 static double resolved_half_duration(source_list *l, const source_item *item, const point_event *e, bool *warned) {
   double half = half_duration_of(item, e);
-  if (half == 0) {
+  if (half == 0 && e->pulse != PULSE_EXTERNAL) {
     half = STEP_PERIODS / item->resolved;
     if (!*warned) {
       warn_with(

@@ -104,6 +104,9 @@ bool sources_takes_all_events(const source_item *item);
 status sources_choose_events(source_list *l, source_item *item);
 void sources_apply_convention(source_list *l, source_item *item);
 
+/* Reads the time functions that the chosen events name. */
+status sources_read_externals(source_list *l, source_item *item);
+
 /* The pulse of an event with this half duration, and a table for the caller to free if it needs one. For such a pulse
  * the first gives a formula with about the same band. */
 time_function sources_event_shape(const source_item *item, const point_event *e, double half);
@@ -118,6 +121,9 @@ status sources_check_point(const source_list *l, const model_point *point, const
 
 /* Turns a source that is placed by longitude and latitude from true north to the mesh's axes. */
 void sources_turn(const source_list *l, const model_point *point, point_source *source);
+
+/* Hands a table to the model, or frees it after a failure. */
+status sources_keep_table(source_list *l, time_table *table);
 
 /* Every rank calls this for every point source, but only one that needs it has to fill it in. That one filters it,
  * and takes over `table`, which is its function's or NULL. `weight` is its part in the sum of the scalar moments. */

@@ -20,7 +20,7 @@ void sources_turn(const source_list *l, const model_point *point, point_source *
   vector_turn(angle, source->force);
 }
 
-static status keep_table(source_list *l, time_table *table) {
+status sources_keep_table(source_list *l, time_table *table) {
   model_points *p = &l->m->points;
   time_table **tables = alloc_grow(p->tables, &p->table_capacity, p->table_count + 1, sizeof(time_table *));
   if (tables == NULL) {
@@ -33,14 +33,14 @@ static status keep_table(source_list *l, time_table *table) {
 }
 
 /* The events of one file often have one shape, and then share one table. */
-static status apply_filter(source_list *l, const source_item *item, time_function *f) {
+static status apply_filter(source_list *l, const source_item *item, time_function *f, bool has_own_table) {
   const time_function *last = &l->unfiltered;
-  if (item->own_count + item->piece_count == 0 || f->kind == TIME_TABLE || f->kind != last->kind ||
-      f->sigma != last->sigma) {
+  const bool is_alike = !has_own_table && f->kind == last->kind && f->sigma == last->sigma && f->table == last->table;
+  if (item->own_count + item->piece_count == 0 || !is_alike) {
     time_table *table = NULL;
     status st = time_table_of_filtered(f, &item->filter, &table, l->err);
     if (st == BAD_INPUT) return refuse(l->err, node_find(item->keys, "time_function"), "%s", l->err->message);
-    if (st == OK) st = keep_table(l, table);
+    if (st == OK) st = sources_keep_table(l, table);
     if (st != OK) return st;
     l->unfiltered = *f;
     l->filtered = table;
@@ -81,11 +81,11 @@ status sources_add(source_list *l, source_item *item, const model_point *point, 
   model_points *p = &l->m->points;
   const int64_t index = l->next_index++, i = p->source_count;
   const bool filters = item->filter.frequency > 0, is_needed = sources_rock_of(l, point) != NULL;
-  status st = is_needed && filters ? apply_filter(l, item, &source.time_function) : OK;
+  status st = is_needed && filters ? apply_filter(l, item, &source.time_function, table != NULL) : OK;
   if (!is_needed || filters) {
     free(table);
   } else if (table != NULL) {
-    st = keep_table(l, table);
+    st = sources_keep_table(l, table);
   }
   if (st != OK || !is_needed) return st;
   source.place = point->place;

@@ -5,11 +5,11 @@
 #include "base/numbers.h"
 #include "base/vector.h"
 #include "comm/total.h"
+#include "text/path.h"
 #include "text/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_EVENTS_LISTED = 3, LINE = sizeof *(model_mechanisms){0}.lines };
 
@@ -80,8 +80,7 @@ static void list_item(const source_list *l, const source_item *item) {
   if (item->path == NULL) {
     text_append(line, LINE, "sources.%td", item - l->items);
   } else {
-    const char *slash = strrchr(item->path, '/');
-    text_append(line, LINE, "%.80s", slash != NULL ? slash + 1 : item->path);
+    text_append(line, LINE, "%.80s", path_name(item->path));
   }
   if (item->point_count > 1) text_append(line, LINE, ", the sum of %" PRId64, item->point_count);
   double sum[PARTS];

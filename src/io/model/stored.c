@@ -47,6 +47,7 @@ status model_consult_stored(const node *config, const model_checkpoint *from, mo
   m->defaults = (model_defaults){MODEL_DEFAULTS_VERSION, .pads = true, .air_absorbs = true, .height_is_in_fluid = true};
   m->defaults.takes_q_of_files = true;
   m->defaults.faults_keep_plane = m->defaults.tells_earthquakes_apart = m->defaults.finds_interval_in_samples = true;
+  m->defaults.reads_external_pulses = true;
   m->defaults.starts_early = true;
   m->defaults.checks_z_up = true;
   m->defaults.stations_on_ground = true;

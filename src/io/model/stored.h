@@ -16,6 +16,7 @@ typedef struct model_defaults {
   bool faults_keep_plane;           /* Otherwise each subfault's depth counts from its own ground. */
   bool tells_earthquakes_apart;     /* In a file of events. */
   bool finds_interval_in_samples;   /* On the first line of their file, though the key gives it too. */
+  bool reads_external_pulses;       /* Those that a CMTSOLUTION names. */
   bool air_absorbs;                 /* At the top of a box. */
   bool height_is_in_fluid;          /* For a source on the ground. */
   bool takes_q_of_files;            /* Without the key `attenuation`. */

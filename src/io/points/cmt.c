@@ -1,8 +1,11 @@
 /* The CMTSOLUTION of the Global CMT project and SPECFEM, and SPECFEM's FORCESOLUTION. An event is a line for its
- * hypocentre or its number, and then lines of "key: value" in any order. */
+ * hypocentre or its number, and then lines of "key: value" in any order. A last line may name a file with
+ * the samples of its time function. */
 #include "points/events.h"
 
+#include "base/alloc.h"
 #include "base/vector.h"
+#include "text/path.h"
 #include "text/table.h"
 #include "text/text.h"
 
@@ -11,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 typedef enum field {
   SHIFT,
@@ -51,7 +55,7 @@ static const struct {
     {"Mrt", {"mrt", "mtr"}, -1e37, 1e37},
     {"Mrp", {"mrp", "mpr"}, -1e37, 1e37},
     {"Mtp", {"mtp", "mpt"}, -1e37, 1e37},
-    {"source time function", {"sourcetimefunction"}, 0, EVENT_PULSES - 1},
+    {"source time function", {"sourcetimefunction"}, 0, PULSE_SMOOTH_BRUNE},
     {"factor force source", {"factorforcesource"}, -1e30, 1e30},
     {"component dir vect source E", {"componentdirvectsourcee", "compdirvectsourcee"}, -1e30, 1e30},
     {"component dir vect source N", {"componentdirvectsourcen", "compdirvectsourcen"}, -1e30, 1e30},
@@ -61,12 +65,14 @@ static const struct {
 typedef struct cmt_reader {
   const char *path;
   int64_t line;
-  bool has_forces;
+  bool has_forces, skips_pulses;
   point_event event; /* Its line is 0 until it has a key. */
   double values[FIELDS];
   bool seen[FIELDS];
   bool has_frequency; /* The event has the key f0. */
+  bool reuses;        /* It has the first event's external time function. */
   bool has_skipped;
+  double least_shift;
   event_list *out;
   warnings *notes;
   error *err;
@@ -94,6 +100,7 @@ static status set_force(cmt_reader *r) {
   const double *v = r->values, length = vector_length(v + EAST);
   if (length == 0) return fail_at(r->err, BAD_INPUT, r->path, e->line, "this force has no direction; give it one");
   for (int d = 0; d < 3; d++) e->force[d] = v[FACTOR] * (v[EAST + d] / length);
+  if (e->pulse == PULSE_EXTERNAL) return OK;
   e->pulse = (event_pulse)v[PULSE];
   if (e->pulse != v[PULSE])
     return fail_at(r->err, BAD_INPUT, r->path, e->line, "this force's source time function is not a whole number");
@@ -114,8 +121,10 @@ static status finish_event(cmt_reader *r) {
     return fail_at(r->err, BAD_INPUT, r->path, e->line, "this event has no line '%s:'", fields[f].name);
   }
   const double *v = r->values;
-  e->shift = v[SHIFT];
-  e->half_duration = v[HALF_DURATION];
+  const bool is_external = e->pulse == PULSE_EXTERNAL;
+  r->least_shift = fmin(r->least_shift, v[SHIFT]);
+  e->shift = is_external && !r->reuses ? 0 : v[SHIFT];
+  e->half_duration = is_external ? 0 : v[HALF_DURATION];
   e->longitude = v[LONGITUDE];
   e->latitude = v[LATITUDE];
   e->depth = 1000 * v[DEPTH];
@@ -124,15 +133,21 @@ static status finish_event(cmt_reader *r) {
   if (st == OK) st = events_add(r->out, e, r->err);
   *e = (point_event){.origin_time = NAN};
   memset(r->seen, 0, sizeof r->seen);
-  r->has_frequency = false;
+  r->has_frequency = r->reuses = false;
   return st;
+}
+
+/* Without a comment, and the blanks before that. */
+static size_t length_of(const char *value) {
+  size_t length = strcspn(value, "#!");
+  while (length > 0 && isspace((unsigned char)value[length - 1])) length--;
+  return length;
 }
 
 static status read_field(cmt_reader *r, field f, const char *value) {
   if (r->event.line == 0) r->event.line = r->line;
   r->seen[f] = true;
-  size_t length = strcspn(value, "#!");
-  while (length > 0 && isspace((unsigned char)value[length - 1])) length--;
+  const size_t length = length_of(value);
   if (f == NAME) {
     text_append(r->event.name, sizeof r->event.name, "%.*s", (int)length, value);
     return OK;
@@ -153,10 +168,71 @@ static void warn_of_skipped_line(cmt_reader *r, const char *line) {
   table_split_at_blanks(line, &row);
   if (row.filled >= HYPOCENTER_COLUMNS || row.comment) return;
   r->has_skipped = true;
-  warn_with(r->notes, error_set, r->path, r->line,
-            "'%.60s' is skipped, as are any more lines like it; if it names a time function, write the source out "
-            "with 'time_function: {sampled: {file: ...}}'",
-            line);
+  warn_with(r->notes, error_set, r->path, r->line, "'%.60s' is skipped, as are any more lines like it", line);
+}
+
+/* SPECFEM runs in the folder above the one that has its sources. `out` stays NULL if there is no such file. */
+static status find_pulse_file(const cmt_reader *r, const char *name, char **out) {
+  const file_path above = path_in("..", name);
+  const char *const places[] = {name, above.text};
+  for (int i = 0; i < 2; i++) {
+    char *path = path_beside(r->path, places[i]);
+    if (path == NULL) return fail_memory(r->err);
+    if (access(path, F_OK) == 0) {
+      *out = path;
+      return OK;
+    }
+    free(path);
+  }
+  return OK;
+}
+
+/* Takes over `path`. */
+static status add_external(cmt_reader *r, char *path) {
+  event_list *list = r->out;
+  external_pulse *all = alloc_grow(list->externals, &list->external_capacity, list->external_count + 1, sizeof *all);
+  if (all == NULL) {
+    free(path);
+    return fail_memory(r->err);
+  }
+  list->externals = all;
+  r->event.pulse = PULSE_EXTERNAL;
+  r->event.external = list->external_count;
+  all[list->external_count++] = (external_pulse){.path = path};
+  return OK;
+}
+
+static status reuse_external(cmt_reader *r) {
+  if (r->out->count == 0 || r->out->events[0].pulse != PULSE_EXTERNAL) {
+    return fail_at(r->err, BAD_INPUT, r->path, r->line,
+                   "there is no time function to reuse; name its file after the first event");
+  }
+  r->event.pulse = PULSE_EXTERNAL;
+  r->reuses = true;
+  return OK;
+}
+
+/* A line of an event that has no key. After its last one, that is a file's name if there is such a file, or if it is a
+ * single word. */
+static status read_other_line(cmt_reader *r, const char *line) {
+  char name[PATH_MAX] = "", *path = NULL;
+  text_append(name, sizeof name, "%.*s", (int)length_of(line), line);
+  const bool is_last = (r->seen[MTP] || r->seen[UP]) && r->event.pulse != PULSE_EXTERNAL;
+  const bool is_rule = name[strspn(name, "-=_*./,;")] == '\0';
+  if (is_last && !is_rule && !r->skips_pulses) {
+    if (strcasecmp(name, "reuse") == 0) return reuse_external(r);
+    const status st = find_pulse_file(r, name, &path);
+    if (st != OK) return st;
+    if (path != NULL) return add_external(r, path);
+    if (strpbrk(name, " \t,;") == NULL) {
+      return fail_at(r->err, BAD_INPUT, r->path, r->line,
+                     "cannot find the time function '%.200s' from this file's folder, or from the one above it; put "
+                     "it there, or remove this line",
+                     name);
+    }
+  }
+  warn_of_skipped_line(r, line);
+  return OK;
 }
 
 static status read_line(cmt_reader *r, const char *line) {
@@ -169,7 +245,7 @@ static status read_line(cmt_reader *r, const char *line) {
     value = line + 5 + strspn(line + 5, " \t");
   }
   const double time = f == FIELDS && !r->has_forces ? event_time_in(line) : NAN;
-  if (f == FIELDS && isnan(time) && r->event.line > 0) warn_of_skipped_line(r, line);
+  if (f == FIELDS && isnan(time) && r->event.line > 0) return read_other_line(r, line);
   const bool next_event = f == FIELDS ? !isnan(time) : r->seen[f] || (f == NAME && (r->seen[MTP] || r->seen[UP]));
   const status st = next_event && r->event.line > 0 ? finish_event(r) : OK;
   if (!isnan(time)) r->event.origin_time = time;
@@ -177,14 +253,18 @@ static status read_line(cmt_reader *r, const char *line) {
   return st == OK && f != FIELDS ? read_field(r, f, value) : st;
 }
 
-static status read_events(const char *path, bool has_forces, event_list *out, warnings *notes, error *err) {
+status cmt_read(const char *path, cmt_options options, event_list *out, warnings *notes, error *err) {
   *out = (event_list){0};
-  cmt_reader r = {
-      .path = path, .has_forces = has_forces, .event.origin_time = NAN, .out = out, .notes = notes, .err = err};
+  cmt_reader r = {.path = path,
+                  .has_forces = options.has_forces,
+                  .skips_pulses = options.skips_pulses,
+                  .event.origin_time = NAN,
+                  .least_shift = INFINITY,
+                  .out = out,
+                  .notes = notes,
+                  .err = err};
   char *text = NULL;
   status st = text_load(path, EVENTS_MAX_MIB, &text, err);
-  /* Text from the catalogue's web pages has no-break spaces. */
-  for (char *at = text; st == OK && (at = strstr(at, "\xC2\xA0")) != NULL;) at[0] = at[1] = ' ';
   for (char *rest = text; st == OK && rest != NULL;) {
     r.line++;
     st = read_line(&r, strsep(&rest, "\n"));
@@ -202,13 +282,8 @@ static status read_events(const char *path, bool has_forces, event_list *out, wa
     st = fail_at(err, BAD_INPUT, path, out->events[isnan(out->events[0].origin_time) ? 0 : i].line,
                  "this event has no valid date and time on the line above it, but others do; give it one");
   }
+  /* The first sample is at SPECFEM's t = 0, which is the least time shift after the origin. */
+  for (int64_t i = 0; i < out->count; i++)
+    if (out->events[i].pulse == PULSE_EXTERNAL) out->events[i].shift += r.least_shift;
   return st;
-}
-
-status cmt_read(const char *path, event_list *out, warnings *notes, error *err) {
-  return read_events(path, false, out, notes, err);
-}
-
-status forcesolution_read(const char *path, event_list *out, warnings *notes, error *err) {
-  return read_events(path, true, out, notes, err);
 }

@@ -35,6 +35,8 @@ double event_time_in(const char *line) {
 }
 
 void events_free(event_list *list) {
+  for (int64_t i = 0; i < list->external_count; i++) free(list->externals[i].path);
+  free(list->externals);
   free(list->events);
   *list = (event_list){0};
 }

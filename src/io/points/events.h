@@ -15,7 +15,7 @@ typedef enum event_pulse {
   PULSE_MESCHEDE,
   PULSE_BRUNE,
   PULSE_SMOOTH_BRUNE,
-  EVENT_PULSES
+  PULSE_EXTERNAL /* Its samples are in a file of their own. */
 } event_pulse;
 
 typedef struct point_event {
@@ -23,6 +23,7 @@ typedef struct point_event {
   double origin_time; /* In UTC; NAN if the file has no date. */
   double shift;       /* From then to the centre of the pulse, or to the start of one that has no centre. */
   event_pulse pulse;
+  int64_t external;           /* For such a pulse, its index in the list. */
   double half_duration;       /* NAN if the file has none. For some forces it is a frequency or a period. */
   double longitude, latitude; /* Of the centroid. They may be x and y in metres. */
   double depth, moment[STRESSES], force[3];
@@ -31,15 +32,28 @@ typedef struct point_event {
   int64_t line;
 } point_event;
 
+/* SPECFEM's external time function. */
+typedef struct external_pulse {
+  char *path;
+  const time_table *table; /* Borrowed, and NULL until its user has read the file. */
+} external_pulse;
+
 typedef struct event_list {
   int64_t count, capacity;
   point_event *events;
+  int64_t external_count, external_capacity;
+  external_pulse *externals;
 } event_list;
 
-/* Release `out` with events_free, after a failure too. */
-typedef status event_reader(const char *path, event_list *out, warnings *notes, error *err);
+typedef struct cmt_options {
+  bool has_forces;   /* It is a FORCESOLUTION. */
+  bool skips_pulses; /* Lines that name external time functions are skipped. */
+} cmt_options;
 
-event_reader cmt_read, forcesolution_read, ndk_read, quakeml_read;
+/* Release `out` with events_free, after a failure too. */
+status cmt_read(const char *path, cmt_options options, event_list *out, warnings *notes, error *err);
+status ndk_read(const char *path, event_list *out, error *err);
+status quakeml_read(const char *path, event_list *out, error *err);
 
 status events_add(event_list *list, const point_event *e, error *err);
 

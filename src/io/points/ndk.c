@@ -70,11 +70,10 @@ static bool read_line(const char *line, int which, point_event *e) {
   }
 }
 
-status ndk_read(const char *path, event_list *out, warnings *notes, error *err) {
+status ndk_read(const char *path, event_list *out, error *err) {
   static const char *const contents[LINES] = {"the hypocentre's date and time", "the name and 'TRIHD:' or 'BOXHD:'",
                                               "'CENTROID:' and eight numbers", "a power of ten and twelve numbers",
                                               "the principal axes"};
-  (void)notes;
   *out = (event_list){0};
   char *text = NULL;
   status st = text_load(path, EVENTS_MAX_MIB, &text, err);

@@ -145,8 +145,7 @@ static void read_event(quakeml_reader *r, const xml_element *event, event_list *
   if (r->st == OK) r->st = events_add(out, &e, r->err);
 }
 
-status quakeml_read(const char *path, event_list *out, warnings *notes, error *err) {
-  (void)notes;
+status quakeml_read(const char *path, event_list *out, error *err) {
   *out = (event_list){0};
   quakeml_reader r = {.err = err};
   r.st = xml_read(path, EVENTS_MAX_MIB, "pick", &r.file, err);

@@ -1,6 +1,7 @@
 #include "points/samples.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "text/table.h"
 #include "text/text.h"
 
@@ -32,9 +33,16 @@ static bool leads_on(const double *v) {
   return v[1] > 0 && v[2] > 0 && fabs(log(v[0] * v[2] / (v[1] * v[1]))) < log(slack);
 }
 
+/* With four digits at the most, as one chooses an interval. Single precision may have printed it. */
+static bool is_round(double number) {
+  const double digits = number / pow(10, floor(log10(number)) - 3);
+  return fabs(digits - round(digits)) < 2e-7 * digits;
+}
+
 static bool take_first_as_interval(time_samples *s) {
   if (s->count < 3 || s->values[0] < LEAST_INTERVAL || s->values[0] > MOST_TIME || leads_on(s->values)) return false;
-  if (s->interval == 0 && s->values[0] == (double)(s->count - 1)) return false; /* It may count the samples. */
+  const bool may_be_count = s->values[0] == (double)(s->count - 1);
+  if (s->interval == 0 && (may_be_count || !is_round(s->values[0]))) return false;
   s->interval = s->values[0];
   memmove(s->values, s->values + 1, (size_t)--s->count * sizeof *s->values);
   return true;
@@ -45,48 +53,149 @@ void time_samples_drop_interval(time_samples *s) {
   if (s->values[0] == s->interval && then_rests) take_first_as_interval(s);
 }
 
-static status read_row(const table_row *row, time_samples *s, error *err) {
-  if (s->count == 0 && row->filled == 1 && !is_text(row, 0)) { /* The file must then give the interval. */
+typedef struct sample_reader {
+  time_samples *out;
+  char separator;
+  table_row header;       /* The last line above the rows that names a time. It is empty if none does. */
+  int width, time, value; /* The most columns that a row may have, and the two that are read. */
+  double time_unit;       /* In s. */
+  error *err;
+} sample_reader;
+
+static bool means_rate(const char *heading) { return strcasestr(heading, "rate") != NULL; }
+
+static bool means_value(const char *heading) {
+  static const char *const words[] = {"value", "amplitude", "force", "stf"};
+  const size_t length = strcspn(heading, " ([");
+  for (int i = 0; i < COUNT_OF(words); i++)
+    if (length == strlen(words[i]) && strncasecmp(heading, words[i], length) == 0) return true;
+  return false;
+}
+
+/* The only column with such a heading, or -1. */
+static int column_that(bool (*means)(const char *), const table_row *header) {
+  int found = -1;
+  for (int c = 0; c < header->filled; c++) {
+    if (!means(header->fields[c])) continue;
+    if (found >= 0) return -1;
+    found = c;
+  }
+  return found;
+}
+
+static int named_value_column(const table_row *header) {
+  const int rate = column_that(means_rate, header);
+  return rate >= 0 ? rate : column_that(means_value, header);
+}
+
+/* Or else the only other one that has a heading and a number; or -1. */
+static int value_column(const sample_reader *r, const table_row *row) {
+  int found = named_value_column(&r->header);
+  if (found >= 0 && found != r->time) return found;
+  found = -1;
+  for (int c = 0; c < row->filled; c++) {
+    if (c == r->time || r->header.fields[c][0] == '\0' || is_text(row, c)) continue;
+    if (found >= 0) return -1;
+    found = c;
+  }
+  return found;
+}
+
+/* A comment may be any words, so one that does not start with the time must name the values too. */
+static void note_header(sample_reader *r, const char *line, const table_row *row) {
+  const int time = row->filled <= TABLE_MAX_FIELDS ? column_that(table_means_time, row) : -1;
+  if (time < 0 || (row->comment && time > 0 && named_value_column(row) < 0)) return;
+  table_split_header(line, r->separator, 2, &r->header);
+}
+
+static bool fits_header(const sample_reader *r, const table_row *row) {
+  return r->header.filled >= 2 && row->filled <= r->header.filled && r->header.filled <= row->count;
+}
+
+static bool is_title(const sample_reader *r, const table_row *row) {
+  if (fits_header(r, row)) return table_count_numbers(row) == 0;
+  return is_text(row, 0) && (row->filled != 2 || is_text(row, 1));
+}
+
+static double unit_of_time(const char *heading) {
+  static const struct {
+    const char *name;
+    double seconds;
+  } units[] = {{"ms", 1e-3}, {"msec", 1e-3}, {"us", 1e-6}, {"\u00B5s", 1e-6}, {"min", 60}};
+  heading += strcspn(heading, " _([");
+  heading += strspn(heading, " _([");
+  const size_t length = strcspn(heading, ")]");
+  for (int i = 0; i < COUNT_OF(units); i++)
+    if (length == strlen(units[i].name) && strncasecmp(heading, units[i].name, length) == 0) return units[i].seconds;
+  return 1;
+}
+
+/* By the first row of samples. */
+static status choose_columns(sample_reader *r, const table_row *row) {
+  time_samples *s = r->out;
+  if (row->filled == 1) { /* The file must then give the interval. */
     free(s->times);
     s->times = NULL;
   }
-  const int width = s->times != NULL ? 2 : 1;
-  double numbers[2] = {0, 0};
-  if (s->count == 0 && is_text(row, 0) && (row->filled != 2 || is_text(row, 1))) {
-    if (row->filled != 2 || !table_means_time(row->fields[1]) || table_means_time(row->fields[0])) return OK;
-    return fail(err, BAD_INPUT, "the time is in the second column; put it first");
-  }
-  if (row->filled != width) {
-    return fail(err, BAD_INPUT, "found %d column%s; write a time and a value, or only a value and give 'interval'",
-                row->filled, row->filled == 1 ? "" : "s");
-  }
-  for (int c = 0; c < width; c++) {
-    if (table_number(row->fields[c], &numbers[c]) == TABLE_NUMBER && fabs(numbers[c]) <= MOST_VALUE) continue;
-    return fail(err, BAD_INPUT, "found '%.60s'; write numbers like 1234.5, up to %g, and start a comment with #",
-                row->fields[c], MOST_VALUE);
-  }
-  if (s->times != NULL) {
-    if (fabs(numbers[0]) > MOST_TIME) return fail(err, BAD_INPUT, "the time is over the limit of %g s", MOST_TIME);
-    if (s->count > 0 && numbers[0] < s->times[s->count - 1] + 1e-12) {
-      return fail(err, BAD_INPUT, "the time %.10g does not come after %.10g; times must rise", numbers[0],
-                  s->times[s->count - 1]);
-    }
-    s->times[s->count] = numbers[0];
-  }
-  s->values[s->count++] = numbers[width - 1];
-  return OK;
+  r->width = s->times != NULL ? 2 : 1;
+  r->value = r->width - 1;
+  if (s->times == NULL || r->header.filled < 2) return OK;
+  const int time = column_that(table_means_time, &r->header);
+  r->time_unit = unit_of_time(r->header.fields[time]);
+  if (!fits_header(r, row)) return OK;
+  r->width = r->header.filled;
+  r->time = time;
+  r->value = r->width == 2 ? 1 - time : value_column(r, row);
+  if (r->value >= 0) return OK;
+  return fail(r->err, BAD_INPUT, "cannot tell which of the %d columns has the samples; head that one 'value'",
+              r->width);
 }
 
-static status read_line(const char *line, char separator, time_samples *s, error *err) {
+static status read_number(const sample_reader *r, const table_row *row, int column, double *out) {
+  if (table_number(row->fields[column], out) == TABLE_NUMBER && fabs(*out) <= MOST_VALUE) return OK;
+  return fail(r->err, BAD_INPUT, "found '%.60s'; write numbers like 1234.5, up to %g, and start a comment with #",
+              row->fields[column], MOST_VALUE);
+}
+
+static status read_time(const sample_reader *r, const table_row *row) {
+  time_samples *s = r->out;
+  double *time = &s->times[s->count];
+  const status st = read_number(r, row, r->time, time);
+  if (st != OK) return st;
+  *time *= r->time_unit;
+  if (fabs(*time) > MOST_TIME) return fail(r->err, BAD_INPUT, "the time is over the limit of %g s", MOST_TIME);
+  if (s->count == 0 || *time >= time[-1] + LEAST_INTERVAL) return OK;
+  return fail(r->err, BAD_INPUT, "the time %.10g does not come after %.10g; times must rise", *time, time[-1]);
+}
+
+static status read_row(sample_reader *r, const table_row *row) {
+  time_samples *s = r->out;
+  status st = s->count == 0 ? choose_columns(r, row) : OK;
+  if (st != OK) return st;
+  if (row->filled > r->width || row->filled <= r->time || row->filled <= r->value) {
+    return fail(r->err, BAD_INPUT,
+                "found %d column%s; write a time and a value, or only a value and give 'interval'; among more "
+                "columns, head those two 'time' and 'value'",
+                row->filled, row->filled == 1 ? "" : "s");
+  }
+  if (s->times != NULL) st = read_time(r, row);
+  return st == OK ? read_number(r, row, r->value, &s->values[s->count++]) : st;
+}
+
+static status read_line(sample_reader *r, const char *line) {
+  time_samples *s = r->out;
   if (strlen(line) > TABLE_MAX_LINE)
-    return fail(err, BAD_INPUT, "the line is over the limit of %d bytes", TABLE_MAX_LINE);
+    return fail(r->err, BAD_INPUT, "the line is over the limit of %d bytes", TABLE_MAX_LINE);
   if (s->count == 0 && s->interval == 0) find_interval(line, s);
   const char *first = line + strspn(line, " \t");
   if (*first == '!' || (s->count == 0 && strncasecmp(first, "dt", 2) == 0 && s->interval > 0)) return OK;
   table_row row;
-  table_split_at(line, separator, &row);
-  if (s->count == 0 && is_text(&row, 0)) table_split_header(line, separator, 2, &row);
-  return row.filled == 0 || row.comment ? OK : read_row(&row, s, err);
+  table_split_at(line, r->separator, &row);
+  if (s->count == 0 && is_text(&row, 0)) table_split_header(line, r->separator, 2, &row);
+  if (s->count > 0 || row.filled == 0) return row.filled == 0 || row.comment ? OK : read_row(r, &row);
+  if (!row.comment && !is_title(r, &row)) return read_row(r, &row);
+  if (is_text(&row, 0)) note_header(r, line, &row);
+  return OK;
 }
 
 /* In a single column, a comma between digits is a decimal one. */
@@ -104,13 +213,13 @@ status time_samples_read(const char *path, double interval, time_samples *out, e
   char *text = NULL;
   status st = text_load(path, SAMPLES_MAX_MIB, &text, err);
   if (st != OK) return st;
-  const char separator = separator_of(text, timed);
+  sample_reader r = {.out = out, .separator = separator_of(text, timed), .time_unit = 1, .err = err};
   int64_t lines = 1, line = 0;
   for (const char *c = text; *c != '\0'; c++) lines += *c == '\n';
   out->values = alloc_array(lines, sizeof *out->values);
   if (timed) out->times = alloc_array(lines, sizeof *out->times);
   if (out->values == NULL || (timed && out->times == NULL)) st = fail_memory(err);
-  for (char *rest = text; st == OK && rest != NULL; line++) st = read_line(strsep(&rest, "\n"), separator, out, err);
+  for (char *rest = text; st == OK && rest != NULL; line++) st = read_line(&r, strsep(&rest, "\n"));
   free(text);
   if (st != OK) return fail_at(err, st, path, line, "%s", err->message);
   if (out->count < 2) return fail_at(err, BAD_INPUT, path, 0, "has fewer than two samples");
