@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+triangle triangle_of_point(const double position[3]) {
+  return (triangle){{{POINT_VALUES(position)}, {POINT_VALUES(position)}, {POINT_VALUES(position)}}};
+}
+
 triangle triangle_of_side(const mesh *m, local_index side) {
   local_index vertices[3];
   mesh_side_vertices(m, side, vertices);

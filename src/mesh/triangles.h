@@ -8,6 +8,7 @@ typedef struct triangle {
   double corner[3][3];
 } triangle;
 
+triangle triangle_of_point(const double position[3]);
 triangle triangle_of_side(const mesh *m, local_index side);
 double triangle_distance(const triangle *t, const double point[3]);
 

@@ -8,7 +8,7 @@ typedef struct footprint {
   const lts_clusters *clusters;
   bool on_gpu;
   double cell_bytes[CELL_KINDS]; /* The solution and the coefficients. */
-  double slot_bytes[CELL_KINDS], mechanism_bytes[CELL_KINDS];
+  double slot_bytes[CELL_KINDS], mechanism_bytes[CELL_KINDS], compensation_bytes;
 } footprint;
 
 /* Borrows `p`, which has its clusters. Fails as solver_supports does. */

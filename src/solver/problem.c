@@ -31,6 +31,14 @@ cell_kind problem_cell_kind(const problem *p, local_index cell) {
 
 double problem_tick_cost(void) { return tick_cost; }
 
+static int compare_cells(const void *a, const void *b) { return *(const local_index *)a - *(const local_index *)b; }
+
+int64_t problem_find_compensated(const problem *p, local_index cell) {
+  if (p->compensated_count == 0) return -1;
+  const local_index *found = bsearch(&cell, p->compensated, (size_t)p->compensated_count, sizeof cell, compare_cells);
+  return found != NULL ? found - p->compensated : -1;
+}
+
 int64_t problem_sample_count(const problem *p) {
   return p->receiver_count > 0 ? samples_up_to(p->sample_interval, p->end_time) : 0;
 }

@@ -93,6 +93,10 @@ typedef struct problem {
   int survey_count; /* The same on all ranks, as are their intervals. */
   const survey *surveys;
 
+  /* Solid cells, rising, whose stress is summed with compensation: see kernels/compensation.tg. */
+  int64_t compensated_count;
+  const local_index *compensated;
+
   int64_t watched_count;
   const local_index *watched; /* Sides on which peaks are kept at every step: see peaks.h. */
 } problem;
@@ -100,6 +104,9 @@ typedef struct problem {
 static inline bool problem_damps(const problem *p, local_index cell) {
   return (p->damping != NULL && p->damping[cell] > 0) || (p->viscosity != NULL && p->viscosity[cell] > 0);
 }
+
+/* A cell's place among the compensated ones, or -1. */
+int64_t problem_find_compensated(const problem *p, local_index cell);
 
 /* Rows in each receiver's record. */
 int64_t problem_sample_count(const problem *p);

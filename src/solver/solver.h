@@ -74,10 +74,18 @@ status solver_peaks(solver *s, double *peaks, error *err);
 status solver_values(solver *s, int64_t count, const mesh_point *points, double *values, error *err);
 
 /* All that a run carries from one sync tick on is a record of numbers for each cell, for each cell with a Q, for each
- * receiver and for each watched side. A record means the same on any ranks and back end, so a solver that is given
- * them goes on as the one that they came from. With single precision, those of all but receivers are exact as floats.
+ * receiver, for each watched side and for each compensated cell, whose record goes in after its first. A record means
+ * the same on any ranks and back end, so a solver that is given them goes on as the one that they came from. With
+ * single precision, those of all but receivers are exact as floats.
  */
-typedef enum state_part { STATE_CELLS, STATE_MEMORY, STATE_RECEIVERS, STATE_WATCHED, STATE_PARTS } state_part;
+typedef enum state_part {
+  STATE_CELLS,
+  STATE_MEMORY,
+  STATE_RECEIVERS,
+  STATE_WATCHED,
+  STATE_COMPENSATED,
+  STATE_PARTS
+} state_part;
 
 /* The numbers in a record: the same on all ranks, and 0 for STATE_MEMORY without attenuation. A cell without a Q has
  * zeros there. */
@@ -87,7 +95,8 @@ int solver_record_size(const solver *s, state_part part);
  * number to carry: the size that the solution may have before it counts as unstable. */
 status solver_save(solver *s, double *allowance, error *err);
 
-/* Neither is collective. `first` counts this rank's cells (for the first two parts), receivers or watched sides. */
+/* Neither is collective. `first` counts this rank's cells (for the first two parts), receivers, watched sides or
+ * compensated cells. */
 void solver_get_records(const solver *s, state_part part, int64_t first, int64_t count, double *records);
 void solver_put_records(solver *s, state_part part, int64_t first, int64_t count, const double *records);
 

@@ -24,6 +24,7 @@ static status run_all(coupled runs[RUNS], coupled_size size, const char *backend
     st = coupled_create(&runs[i], size, i == ON_CPU ? "simd" : backend, err);
     runs[i].problem.plain_launches = i == WITHOUT_GRAPHS;
     if (st == OK) st = coupled_enrich(&runs[i], err);
+    if (st == OK) st = coupled_compensate(&runs[i], err);
     if (st == OK) st = coupled_start(&runs[i], err);
   }
   if (st != OK) return st;

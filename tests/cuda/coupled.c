@@ -113,6 +113,14 @@ status coupled_enrich(coupled *c, error *err) {
   return OK;
 }
 
+status coupled_compensate(coupled *c, error *err) {
+  c->problem.compensated = c->compensated = alloc_array(c->mesh.cell_count, sizeof *c->compensated);
+  if (c->compensated == NULL) return fail_memory(err);
+  for (local_index cell = 0; cell < c->mesh.cell_count; cell += 4)
+    if (c->materials[cell].mu > 0) c->compensated[c->problem.compensated_count++] = cell;
+  return OK;
+}
+
 static status take_sample(void *context, int64_t receiver, int64_t sample, const double values[SAMPLE_VALUES],
                           error *err) {
   coupled *c = context;
@@ -147,10 +155,13 @@ status coupled_resume(coupled *c, const coupled *from, error *err) {
   double allowance = 0;
   const status st = solver_save(from->solver, &allowance, err);
   if (st != OK) return st;
-  const int64_t counts[STATE_PARTS] = {[STATE_CELLS] = from->mesh.cell_count,
-                                       [STATE_MEMORY] = from->mesh.cell_count,
-                                       [STATE_RECEIVERS] = from->problem.receiver_count,
-                                       [STATE_WATCHED] = from->problem.watched_count};
+  const int64_t counts[STATE_PARTS] = {
+      [STATE_CELLS] = from->mesh.cell_count,
+      [STATE_MEMORY] = from->mesh.cell_count,
+      [STATE_RECEIVERS] = from->problem.receiver_count,
+      [STATE_WATCHED] = from->problem.watched_count,
+      [STATE_COMPENSATED] = from->problem.compensated_count,
+  };
   for (state_part part = 0; part < STATE_PARTS; part++) {
     double *records = alloc_array(counts[part] * solver_record_size(from->solver, part), sizeof *records);
     if (records == NULL) return fail_memory(err);
@@ -185,6 +196,7 @@ void coupled_free(coupled *c) {
   free(c->rows);
   free(c->damping);
   free(c->watched);
+  free(c->compensated);
   free(c->peaks);
   *c = (coupled){0};
 }

@@ -22,7 +22,7 @@ typedef struct coupled {
   mesh mesh;
   material *materials;
   double stiffness[VX * VX], *damping;
-  local_index *watched;
+  local_index *watched, *compensated;
   point_source sources[COUPLED_SOURCES];
   mesh_point receivers[COUPLED_RECEIVERS];
   solver *solver;
@@ -37,6 +37,8 @@ typedef struct coupled {
 status coupled_create(coupled *c, coupled_size size, const char *backend, error *err);
 /* Before the start: makes parts of it anisotropic, lossy and a sponge, and watches both sides of the sea floor. */
 status coupled_enrich(coupled *c, error *err);
+/* Likewise: sums the stress of a quarter of the rock with compensation. */
+status coupled_compensate(coupled *c, error *err);
 status coupled_start(coupled *c, error *err);
 
 /* Gives a started run the state of another of the same case, which is at a sync tick, as a restart does. */

@@ -75,6 +75,7 @@ static void start_rich(coupled *c, const char *backend) {
   error err = {{0}};
   SUCCEEDS(coupled_create(c, (coupled_size){.order = 2, .bricks = 2, .ticks = 72}, backend, &err));
   SUCCEEDS(coupled_enrich(c, &err));
+  SUCCEEDS(coupled_compensate(c, &err));
   SUCCEEDS(coupled_start(c, &err));
 }
 

@@ -39,11 +39,13 @@ status model_load_physics(const node *config, model *m, error *err) {
   if (m->problem.attenuation.mechanisms > 0) judge_fit(model_attenuation_keys(config), m);
   status st = sponge != NULL ? model_load_sponge(sponge, m, err) : OK;
   if (st == OK && padding_exists(&m->meshing.padding)) st = model_damp_padding(config, m, err);
+  if (st == OK && m->problem.precision == PRECISION_SINGLE) st = model_compensate_sources(config, m, err);
   return st == OK && initial != NULL ? model_load_initial(initial, m, err) : st;
 }
 
 void model_physics_free(model_physics *physics) {
   free(physics->damping);
   free(physics->viscosity);
+  free(physics->compensated);
   free(physics->initial);
 }

@@ -7,13 +7,16 @@
 
 typedef struct model model;
 
-/* All but `damping` and `viscosity` are alike on all ranks. */
+/* All but the arrays are alike on all ranks. */
 typedef struct model_physics {
   int64_t attenuating_cells;
   double least_q, q_misfit; /* The latter is the worst attenuation_misfit. */
 
   double *damping, *viscosity;
   int64_t sponge_cells;
+
+  local_index *compensated;
+  int64_t compensated_total;
 
   exact_solution *initial; /* NULL for a run that starts at rest. */
   const char *inexact;     /* Why `initial` does not give the solution at the run's end, or NULL if it does. */
@@ -32,8 +35,9 @@ status model_choose_attenuation(const node *config, const mesh *cells, model *m,
 /* Comes last: judges the fit of Q, and sets the sponge and the initial field on this rank's part. */
 status model_load_physics(const node *config, model *m, error *err);
 
-/* The steps of model_load_physics, for padding and keys that are there. */
+/* The steps of model_load_physics, for padding, single precision and keys that are there. */
 status model_damp_padding(const node *config, model *m, error *err);
+status model_compensate_sources(const node *config, model *m, error *err);
 status model_load_sponge(const node *keys, model *m, error *err);
 status model_load_initial(const node *keys, model *m, error *err);
 

@@ -7,7 +7,6 @@
 #include "solver/material.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* A face is cut into four this many times. */
 enum { SPLITS = 8 };
@@ -44,19 +43,13 @@ static void search(echo_search *s, const triangle *t, int splits) {
   }
 }
 
-static triangle point_at(const double position[3]) {
-  triangle t;
-  for (int k = 0; k < 3; k++) memcpy(t.corner[k], position, sizeof t.corner[k]);
-  return t;
-}
-
 static status find_shortest_path(const receiver_list *receivers, const model *m, double *out, error *err) {
   const model_event *event = &m->points.event;
   triangle *points = alloc_array(event->shown_count + receivers->count, sizeof *points);
   if (points == NULL) return fail_memory(err);
-  for (int64_t i = 0; i < event->shown_count; i++) points[i] = point_at(event->shown[i]);
+  for (int64_t i = 0; i < event->shown_count; i++) points[i] = triangle_of_point(event->shown[i]);
   for (int64_t i = 0; i < receivers->count; i++)
-    points[event->shown_count + i] = point_at(receivers->points[i].position);
+    points[event->shown_count + i] = triangle_of_point(receivers->points[i].position);
   echo_search s = {.shortest = INFINITY};
   status st = triangle_tree_create(points, event->shown_count, &s.sources, err);
   if (st == OK) st = triangle_tree_create(points + event->shown_count, receivers->count, &s.receivers, err);

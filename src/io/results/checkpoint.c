@@ -20,8 +20,12 @@
 
 enum { CHECKPOINT_VERSION = 2 };
 
-static const char *const state_names[STATE_PARTS] = {
-    [STATE_CELLS] = "cells", [STATE_MEMORY] = "memory", [STATE_RECEIVERS] = "receivers", [STATE_WATCHED] = "peaks"};
+static const char *const state_names[STATE_PARTS] = {[STATE_CELLS] = "cells",
+                                                     [STATE_MEMORY] = "memory",
+                                                     [STATE_RECEIVERS] = "receivers",
+                                                     [STATE_WATCHED] = "peaks",
+                                                     [STATE_COMPENSATED] = "compensated"};
+enum { STATE_PARTS_OF_VERSION_1 = STATE_WATCHED + 1 };
 
 static const struct {
   const char *attribute, *difference;
@@ -79,7 +83,8 @@ double checkpoint_bytes(const model *m) {
   const problem *p = &m->problem;
   const int rows = p->order * (p->order + 1) * (p->order + 2) / 6;
   const int columns = UNKNOWNS + STRESSES * p->attenuation.mechanisms;
-  return (double)m->whole.cells * rows * columns * (p->precision == PRECISION_SINGLE ? 4 : 8) + mesh_group_bytes(m);
+  const double all = (double)m->whole.cells * columns + (double)m->physics.compensated_total * 3 * STRESSES;
+  return all * rows * (p->precision == PRECISION_SINGLE ? 4 : 8) + mesh_group_bytes(m);
 }
 
 /* One part of the state on its way between the solver and the file. */
@@ -93,13 +98,19 @@ typedef struct part_transfer {
   bool finite;
 } part_transfer;
 
+static int64_t rows_of(const checkpoint_subject *of, state_part part) {
+  switch (part) {
+  case STATE_RECEIVERS: return of->model->whole.receivers;
+  case STATE_WATCHED: return of->watched_total;
+  case STATE_COMPENSATED: return of->model->physics.compensated_total;
+  default: return of->model->whole.cells;
+  }
+}
+
 static h5_shape shape_of(const checkpoint_subject *of, const solver *s, state_part part) {
   const model *m = of->model;
-  const int64_t rows = part == STATE_RECEIVERS ? m->whole.receivers
-                       : part == STATE_WATCHED ? of->watched_total
-                                               : m->whole.cells;
   const bool single = m->problem.precision == PRECISION_SINGLE && part != STATE_RECEIVERS;
-  return (h5_shape){single ? H5_FLOAT : H5_DOUBLE, 2, {rows, solver_record_size(s, part)}};
+  return (h5_shape){single ? H5_FLOAT : H5_DOUBLE, 2, {rows_of(of, part), solver_record_size(s, part)}};
 }
 
 static bool is_empty(h5_shape shape) { return shape.size[0] == 0 || shape.size[1] == 0; }
@@ -142,14 +153,25 @@ static void to_solver(void *context, int64_t first, int64_t count, void *buffer)
   }
 }
 
-/* This rank's rows of a part. `receiver_ids` is room for those of its receivers. */
-static h5_items items_of(const checkpoint_subject *of, state_part part, global_id *receiver_ids) {
+/* This rank's rows of a part. `ids` is room for those of its receivers, or of its compensated cells. */
+static status find_items(const checkpoint_subject *of, state_part part, global_id *ids, h5_items *out, error *err) {
   const model *m = of->model;
-  if (part == STATE_WATCHED)
-    return (h5_items){.total = of->watched_total, .count = m->problem.watched_count, .ids = of->watched_rows};
-  if (part != STATE_RECEIVERS) return h5_cells(m);
-  for (int64_t i = 0; i < m->problem.receiver_count; i++) receiver_ids[i] = m->points.stations.items[i].index;
-  return (h5_items){.total = m->whole.receivers, .count = m->problem.receiver_count, .ids = receiver_ids};
+  const problem *p = &m->problem;
+  *out = (h5_items){.total = rows_of(of, part), .ids = ids};
+  switch (part) {
+  case STATE_RECEIVERS:
+    for (; out->count < p->receiver_count; out->count++) ids[out->count] = m->points.stations.items[out->count].index;
+    return OK;
+  case STATE_WATCHED:
+    out->count = p->watched_count;
+    out->ids = of->watched_rows;
+    return OK;
+  case STATE_COMPENSATED:
+    for (; out->count < p->compensated_count; out->count++)
+      ids[out->count] = mesh_cell_id(&m->mesh, p->compensated[out->count]);
+    return h5_number_items(p->ranks, ids, out->count, &out->total, err);
+  default: *out = h5_cells(m); return OK;
+  }
 }
 
 static status transfer_part(const checkpoint_subject *of, h5_file *f, direction way, solver *s, state_part part,
@@ -159,10 +181,10 @@ static status transfer_part(const checkpoint_subject *of, h5_file *f, direction 
   *checksum = 0;
   if (is_empty(p.shape)) return OK;
   p.record = alloc_array(p.shape.size[1], sizeof *p.record);
-  global_id *receiver_ids = alloc_array(of->model->problem.receiver_count, sizeof *receiver_ids);
-  status st = comm_agree(ranks, p.record != NULL && receiver_ids != NULL ? OK : fail_memory(err), err);
+  global_id *ids = alloc_array(of->model->problem.receiver_count + of->model->problem.compensated_count, sizeof *ids);
+  status st = comm_agree(ranks, p.record != NULL && ids != NULL ? OK : fail_memory(err), err);
+  if (st == OK) st = find_items(of, part, ids, &p.items, err);
   if (st == OK) {
-    p.items = items_of(of, part, receiver_ids);
     st = way == WRITING ? h5_write_items_by(f, state_names[part], p.items, (h5_mover){from_solver, &p}, err)
                         : h5_read_items_by(f, state_names[part], p.items, (h5_mover){to_solver, &p}, err);
   }
@@ -171,7 +193,7 @@ static status transfer_part(const checkpoint_subject *of, h5_file *f, direction 
     st = fail_at(err, FAILED, of->path, 0,
                  "not written, since the solution has blown up; give a lower time_stepping.cfl");
   free(p.record);
-  free(receiver_ids);
+  free(ids);
   return st;
 }
 
@@ -305,12 +327,13 @@ status checkpoint_read_clusters(const checkpoint_subject *of, const checkpoint_h
   return with_remedy(st, err);
 }
 
-static status load_state(const checkpoint_subject *of, h5_file *f, solver *s, error *err) {
+static status load_state(const checkpoint_subject *of, h5_file *f, int64_t version, solver *s, error *err) {
+  const state_part end = version > 1 ? STATE_PARTS : (state_part)STATE_PARTS_OF_VERSION_1;
   int64_t stored[STATE_PARTS] = {0};
-  status st = check_shape(of, f, "checksums", (h5_shape){H5_INT64, 1, {STATE_PARTS}}, err);
+  status st = check_shape(of, f, "checksums", (h5_shape){H5_INT64, 1, {end}}, err);
   if (st == OK) h5_read(f, "checksums", 0, NULL, NULL, stored);
   if (st == OK) st = h5_check(f, err);
-  for (state_part part = 0; part < STATE_PARTS && st == OK; part++) {
+  for (state_part part = 0; part < end && st == OK; part++) {
     int64_t found = 0;
     if (!is_empty(shape_of(of, s, part))) st = check_shape(of, f, state_names[part], shape_of(of, s, part), err);
     if (st == OK) st = transfer_part(of, f, READING, s, part, &found, err);
@@ -323,7 +346,7 @@ status checkpoint_load(const checkpoint_subject *of, solver *s, checkpoint_heade
   h5_file *f = NULL;
   status st = open_with_header(of->model->problem.ranks, of->path, &f, out, err);
   if (st == OK) st = checkpoint_compare(of, out, MODEL_PARTS, err);
-  if (st == OK) st = load_state(of, f, s, err);
+  if (st == OK) st = load_state(of, f, out->version, s, err);
   h5_close(f);
   return st == OK ? solver_resume(s, out->tick, out->allowance, err) : st;
 }

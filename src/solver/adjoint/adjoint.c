@@ -103,6 +103,7 @@ static status create_solver(const problem *p, sample_sink samples, adjoint *a, e
   a->problem = *p;
   a->problem.survey_count = 0;
   a->problem.watched_count = 0;
+  a->problem.compensated_count = 0;
   a->problem.rotation = false;
   a->report.solver = a->solver = alloc_array(1, sizeof *a->solver);
   const status st =

@@ -29,6 +29,26 @@ static status require_memory(const domain *d, error *err) {
   return d->backend.device->require(d->store.device, bytes, err);
 }
 
+/* The pools are fastest in whole blocks, so a block with one compensated cell gets records for all its lanes. */
+static status number_bulks(domain *d, error *err) {
+  const problem *p = d->problem;
+  const int lanes = d->backend.waves->lanes;
+  d->bulk_of = alloc_array(p->compensated_count, sizeof *d->bulk_of);
+  if (d->bulk_of == NULL) return fail_memory(err);
+  for (const kind_layout *own = d->layout.kind; own < d->layout.kind + CELL_KINDS; own++) {
+    for (int64_t first = 0; first < own->elements; first += lanes) {
+      bool any = false;
+      for (int lane = 0; lane < lanes; lane++) {
+        const int64_t place = problem_find_compensated(p, own->cell[first + lane]);
+        if (place >= 0) d->bulk_of[place] = (int32_t)d->bulk_records + lane;
+        any |= place >= 0;
+      }
+      if (any) d->bulk_records += COMPENSATED_RECORDS * lanes;
+    }
+  }
+  return OK;
+}
+
 status domain_create(const problem *p, bool adjoint, domain *out, error *err) {
   *out = (domain){.problem = p, .store = {.backend = &out->backend, .layout = &out->layout}};
   status st = backend_choose(p->backend, p->order, p->precision, &out->backend, err);
@@ -37,6 +57,7 @@ status domain_create(const problem *p, bool adjoint, domain *out, error *err) {
   if (st == OK) out->end_tick = lts_sync_tick(&out->clusters, p->end_time);
   if (st == OK) st = border_create(p->mesh, &out->border, err);
   if (st == OK) st = layout_create(p, &out->clusters, out->backend.waves->lanes, &out->layout, err);
+  if (st == OK) st = number_bulks(out, err);
   if (st == OK) st = out->backend.device->open(out->backend.waves, p, &out->store.device, err);
   if (st == OK) st = require_memory(out, err);
   if (st == OK) st = store_add_batched(&out->store, err);
@@ -49,6 +70,7 @@ void domain_free(domain *d) {
   store_free(&d->store);
   layout_free(&d->layout);
   border_free(&d->border);
+  free(d->bulk_of);
   if (d->problem != NULL && d->problem->clusters == NULL) lts_clusters_free(&d->clusters);
 }
 
@@ -72,6 +94,11 @@ void domain_read_cell(const domain *d, local_index cell, double *q) {
   for (int u = 0; u < UNKNOWNS; u++) {
     const int column = column_of(kind, u);
     for (int r = 0; r < rows; r++) q[u * rows + r] = column < 0 ? 0 : own[column * rows + r];
+  }
+  const int64_t place = problem_find_compensated(d->problem, cell);
+  for (int half = 0; half < HALVES && place >= 0; half++) {
+    store_get(&d->store, store_find(&d->store, kind, "memory", 0), domain_bulk_record(d, place, BULK + half), own);
+    for (int n = 0; n < HALF * rows; n++) q[half * HALF * rows + n] += own[n];
   }
 }
 
@@ -98,7 +125,8 @@ status domain_draft_entry(const domain *d, list_draft drafts[CELL_KINDS], local_
 
 status domain_add_lists(domain *d, const char *list, list_draft drafts[CELL_KINDS], status st, error *err) {
   for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
-    if (st == OK) st = store_add_list(&d->store, kind, list, EVERY_PHASE, &drafts[kind], err);
+    const bool takes_it = backend_argument(&d->backend, kind, list) != NULL;
+    if (st == OK && takes_it) st = store_add_list(&d->store, kind, list, EVERY_PHASE, &drafts[kind], err);
     list_draft_free(&drafts[kind]);
   }
   return st;

@@ -5,6 +5,12 @@
 #include "solver/domain/border.h"
 #include "solver/domain/store.h"
 
+/* A solid's memory is two records: of the normal stresses, and of the shear stresses. */
+enum { HALVES = 2, HALF = VX / HALVES };
+
+/* The records of a compensated cell, as an entry of its list has them. */
+enum { BULK = 0, ARREARS = HALVES, COMPENSATED_RECORDS = 3 * HALVES };
+
 typedef struct domain {
   const problem *problem;
   backend backend;
@@ -13,6 +19,10 @@ typedef struct domain {
   border border;
   layout layout;
   store store;
+  /* The pool `memory` begins with the records of the compensated cells. These are the first of each, and their count.
+   */
+  int32_t *bulk_of;
+  int64_t bulk_records;
 } domain;
 
 /* Sets up the cells and their faces. The domain must not move afterwards. Free it after a failure too. */
@@ -31,7 +41,11 @@ static inline double domain_step(const domain *d, local_index cell) {
  * all that are left. */
 int64_t domain_samples_before(const domain *d, double interval, int64_t tick);
 
-/* The host's copy of a cell's coefficients, as q[UNKNOWNS][rows], whatever its kind. */
+static inline int32_t domain_bulk_record(const domain *d, int64_t place, int which) {
+  return d->bulk_of[place] + which * d->backend.waves->lanes;
+}
+
+/* The host's copy of a cell's coefficients, as q[UNKNOWNS][rows], whatever its kind. Reading adds any bulk. */
 void domain_read_cell(const domain *d, local_index cell, double *q);
 void domain_write_cell(const domain *d, local_index cell, const double *q);
 

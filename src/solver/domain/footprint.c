@@ -3,7 +3,7 @@
 #include "lts/schedule.h"
 #include "solver/attenuation.h"
 
-#include "solver/domain/store.h"
+#include "solver/domain/domain.h"
 
 static double bytes_of_one(const tg_program *waves, const tg_argument *a) {
   return (double)tg_bytes(waves, a, waves->lanes) / waves->lanes;
@@ -38,6 +38,7 @@ footprint footprint_of_backend(const backend *b, const problem *p, const lts_clu
   footprint f = {.problem = p, .clusters = c, .on_gpu = !b->device->is_host};
   const double rates = record_bytes(b, CELL_ELASTIC, "relaxation") + record_bytes(b, CELL_ELASTIC, "trace_gain");
   const double list_entry = bytes_of_one(b->waves, backend_argument(b, CELL_ELASTIC, "mechanisms"));
+  f.compensation_bytes = COMPENSATED_RECORDS * record_bytes(b, CELL_ELASTIC, "memory");
   for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
     const bool fluid = kind == CELL_ACOUSTIC;
     f.cell_bytes[kind] = batched_bytes(b, kind);
@@ -84,6 +85,7 @@ double footprint_of_cell(const footprint *f, const int32_t *part_of, local_index
   const cell_kind kind = problem_cell_kind(p, cell);
   int indices = CELL_FACES; /* In the maps and lists of one phase. */
   double bytes = own_bytes(f, kind, &p->materials[cell]);
+  if (problem_find_compensated(p, cell) >= 0) bytes += f->compensation_bytes;
   for (int face = 0; face < CELL_FACES; face++) {
     const face_route route = layout_route(p, c, cell, face);
     if (route == ROUTE_NONE) continue;

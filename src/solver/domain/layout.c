@@ -14,7 +14,8 @@ enum {
   ON_RECEIVERS = ON_SOURCES << 1,
   ON_WATCHED = ON_SOURCES << 2,
   ON_SPONGE = ON_SOURCES << 3,
-  ON_MECHANISMS = ON_SOURCES << 4
+  ON_MECHANISMS = ON_SOURCES << 4,
+  ON_COMPENSATED = ON_SOURCES << 5
 };
 
 typedef struct sort_key {
@@ -56,6 +57,7 @@ static void fill_keys(const problem *p, const lts_clusters *c, const uint64_t *c
   }
   for (int64_t i = 0; i < p->source_count; i++) keys[p->sources[i].place.cell].lists |= ON_SOURCES;
   for (int64_t i = 0; i < p->receiver_count; i++) keys[p->receivers[i].cell].lists |= ON_RECEIVERS;
+  for (int64_t i = 0; i < p->compensated_count; i++) keys[p->compensated[i]].lists |= ON_COMPENSATED;
   for (int64_t i = 0; i < p->watched_count; i++) keys[p->watched[i] / CELL_FACES].lists |= ON_WATCHED;
 }
 

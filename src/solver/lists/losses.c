@@ -7,9 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A solid's memory is two records: of the normal stresses, and of the shear stresses. */
-enum { HALVES = 2, HALF = VX / HALVES };
-
 /* The first of a cell's records in each pool, or TG_NO_RECORD. */
 typedef struct lossy_cell {
   int32_t memory, relaxation, fading;
@@ -128,12 +125,28 @@ static status add_kind(losses *l, const domain *d, cell_kind kind, loss_draft *d
   return st;
 }
 
+/* The pool `relaxation` begins with this many records that leave a bulk as it is. */
+static int bulk_rates(const domain *d) { return d->bulk_records > 0 ? d->backend.waves->lanes : 0; }
+
+static status add_bulks(const domain *d, loss_draft *draft, error *err) {
+  const problem *p = d->problem;
+  status st = OK;
+  for (int64_t n = 0; n < p->compensated_count && st == OK; n++) {
+    if (!material_attenuates(&p->materials[p->compensated[n]])) continue;
+    const int32_t entry[] = {domain_bulk_record(d, n, BULK), domain_bulk_record(d, n, BULK + 1),
+                             d->bulk_of[n] % bulk_rates(d)};
+    st = domain_draft_entry(d, draft->mechanisms, p->compensated[n], entry, 3, err);
+  }
+  return st;
+}
+
 static status add_pools(losses *l, domain *d, const loss_draft *draft, error *err) {
   store *s = &d->store;
   status st = store_add_pool(s, "memory", draft->memories[CELL_ELASTIC], &l->memory[CELL_ELASTIC], err);
   if (st == OK) st = store_add_pool(s, "fluid_memory", draft->memories[CELL_ACOUSTIC], &l->memory[CELL_ACOUSTIC], err);
   if (st == OK) st = store_add_pool(s, "relaxation", draft->relaxations, &l->relaxation, err);
   if (st == OK) st = store_add_pool(s, "trace_gain", draft->relaxations, &l->trace_gain, err);
+  for (int n = 0; n < bulk_rates(d) && st == OK; n++) store_put(s, l->relaxation, n, (double[]){0, 0, 1});
   return st == OK ? store_add_pool(s, "fading", draft->fadings, &l->fading, err) : st;
 }
 
@@ -142,8 +155,9 @@ status losses_create(domain *d, losses *out, error *err) {
   const bool any = p->attenuation.mechanisms > 0 || p->damping != NULL || p->viscosity != NULL;
   *out = (losses){.of_cell = any ? alloc_array(p->mesh->cell_count, sizeof *out->of_cell) : NULL, .share = 1};
   status st = any && out->of_cell == NULL ? fail_memory(err) : OK;
-  loss_draft draft = {0};
+  loss_draft draft = {.memories[CELL_ELASTIC] = d->bulk_records, .relaxations = bulk_rates(d)};
   for (cell_kind kind = 0; kind < CELL_KINDS && any && st == OK; kind++) st = add_kind(out, d, kind, &draft, err);
+  if (st == OK) st = add_bulks(d, &draft, err);
   st = domain_add_lists(d, "mechanisms", draft.mechanisms, st, err);
   st = domain_add_lists(d, "sponge", draft.sponge, st, err);
   if (st == OK) st = add_pools(out, d, &draft, err);
@@ -161,14 +175,14 @@ status losses_set_share(losses *l, const domain *d, double share, error *err) {
 }
 
 status losses_fetch(const losses *l, const domain *d, int due, error *err) {
-  status st = OK;
+  status st = store_fetch(&d->store, l->memory[CELL_ELASTIC], 0, d->bulk_records, err);
   for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++)
     st = store_fetch(&d->store, l->memory[pool_of(kind)], l->first[kind], l->end[kind][due] - l->first[kind], err);
   return st;
 }
 
 status losses_send(const losses *l, const domain *d, error *err) {
-  if (d->problem->attenuation.mechanisms == 0) return OK;
+  if (d->problem->attenuation.mechanisms == 0 && d->bulk_records == 0) return OK;
   const status st = store_send(&d->store, l->memory[CELL_ELASTIC], err);
   return st == OK ? store_send(&d->store, l->memory[CELL_ACOUSTIC], err) : st;
 }

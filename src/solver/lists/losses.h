@@ -21,7 +21,8 @@ status losses_create(domain *d, losses *out, error *err);
 /* Makes the kernels apply the loss of this share of a step. The store must be placed. */
 status losses_set_share(losses *l, const domain *d, double share, error *err);
 
-/* Bring the host's memory variables of the due clusters up to date, or all of the device's. */
+/* Bring the host's memory variables of the due clusters up to date, or all of the device's. The records of
+ * compensated cells come along. */
 status losses_fetch(const losses *l, const domain *d, int due, error *err);
 status losses_send(const losses *l, const domain *d, error *err);
 

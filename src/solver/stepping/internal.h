@@ -1,6 +1,7 @@
 /* A solver, as the files that implement solver.h see it. */
 #pragma once
 
+#include "solver/lists/compensation.h"
 #include "solver/lists/surveys.h"
 #include "solver/lists/watch.h"
 #include "solver/solver.h"

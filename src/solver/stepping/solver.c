@@ -23,6 +23,7 @@ status solver_create_local(const problem *p, sample_sink samples, bool adjoint, 
   if (st == OK) st = sources_create(&s->domain, &s->sources, err);
   if (st == OK) st = receivers_create(&s->domain, samples, &s->receivers, err);
   if (st == OK) st = losses_create(&s->domain, &s->losses, err);
+  if (st == OK) st = compensation_create(&s->domain, err);
   if (st == OK) st = watch_create(&s->domain, &s->watch, err);
   if (st == OK) st = surveys_create(&s->domain, &s->losses, samples, &s->surveys, err);
   for (int k = 0; st == OK && k < s->domain.clusters.count; k++) s->step_flops[k] = flops_of_cluster(&s->domain, k);

@@ -13,6 +13,7 @@ int solver_record_size(const solver *s, state_part part) {
   case STATE_CELLS: return UNKNOWNS * rows_at_order(p->order);
   case STATE_MEMORY: return p->attenuation.mechanisms * VX * rows_at_order(p->order);
   case STATE_RECEIVERS: return sizeof(step_end) / sizeof(double);
+  case STATE_COMPENSATED: return compensation_record_size(&s->domain);
   default: return watch_record_size(&s->watch);
   }
 }
@@ -34,6 +35,7 @@ void solver_get_records(const solver *s, state_part part, int64_t first, int64_t
         losses_read_memory(&s->losses, d, (local_index)i, m, records + m * size / mechanisms);
       break;
     case STATE_RECEIVERS: memcpy(records, &s->receivers.ends[i], sizeof(step_end)); break;
+    case STATE_COMPENSATED: compensation_read(d, i, records); break;
     default: watch_read(&s->watch, d, i, records);
     }
   }
@@ -50,6 +52,7 @@ void solver_put_records(solver *s, state_part part, int64_t first, int64_t count
         losses_write_memory(&s->losses, d, (local_index)i, m, records + m * size / mechanisms);
       break;
     case STATE_RECEIVERS: memcpy(&s->receivers.ends[i], records, sizeof(step_end)); break;
+    case STATE_COMPENSATED: compensation_write(d, i, records); break;
     default: watch_write(&s->watch, d, i, records);
     }
   }
