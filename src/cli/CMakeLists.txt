@@ -6,7 +6,7 @@ target_compile_definitions(seissolc PRIVATE SEISSOLC_VERSION="${PROJECT_VERSION}
 target_link_libraries(seissolc PRIVATE seissolc_cli seissolc_comm_mpi seissolc_solver)
 if(SEISSOLC_IO)
   target_sources(seissolc PRIVATE adjoint_run.c check.c commands.c describe.c folder.c import.c manuals.c mesh.c report.c
-                                  resume.c run.c signals.c simulate.c simulate_restart.c simulate_steps.c)
+                                  resume.c run.c signals.c simulate.c simulate_ending.c simulate_restart.c simulate_steps.c)
   target_link_libraries(seissolc PRIVATE seissolc_io)
 else()
   target_sources(seissolc PRIVATE run_absent.c)

@@ -31,6 +31,11 @@ status adjoint_run_check_config(const node *config, error *err) {
   const node *chosen = node_find(config, "precision"), *initial = node_find(config, "initial");
   if (chosen->choice != PRECISION_DOUBLE)
     return refuse(err, chosen, "an adjoint run needs double precision; add --set precision=double");
+  const node *end = node_find(config, "end_time");
+  if (end->choice == CHOICE_AUTO)
+    return refuse(err, end,
+                  "a misfit needs records of one length for every model; give the time in s, such as the end_time in a "
+                  "forward run's summary.json");
   if (initial != NULL) return refuse(err, initial, "an adjoint run starts from rest; add --set initial=null");
   const node *sources = node_find(config, "sources");
   return sources->count > 0 ? OK : refuse(err, sources, "an adjoint run needs one; its moment tensor may be 0");

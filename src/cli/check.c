@@ -111,6 +111,7 @@ status check_report(const check_request *request, error *err) {
   if (request->spill_bytes > 0)
     printf(INDENT "and up to %s more while samples wait to be written\n", size_of(request->spill_bytes).text);
   print_time(&f, request->gpus > 0);
+  if (m->clock.is_auto) puts(INDENT "results and run time are those at the limit of `end_time: auto`");
   if (request->adjoint != NULL) printf(INDENT "memory and run time are those of one forward run\n%s", request->adjoint);
   puts("The input is in order. Nothing was written.");
   return OK;

@@ -19,6 +19,10 @@ static void describe_steps(FILE *stream, const model *m) {
   if (m->clock.lead > 0) fprintf(stream, "from t = %g s, where the first pulse begins, to ", -m->clock.lead);
   fprintf(stream, "%g s in %" PRId64 " steps of dt = %.6g s, %.3g cell updates\n", m->clock.end_time, ticks, c->dt,
           (double)lts_updates(c, ticks));
+  if (m->clock.is_auto)
+    fprintf(stream,
+            "           at the most: it ends when the motion has died down, after the sources' end at t = %.3g s\n",
+            clock_time(&m->clock, m->clock.sources_end));
   if (c->count == 1) {
     fprintf(stream, "clusters   1 (global steps)");
   } else {

@@ -9,9 +9,10 @@
 typedef struct progress {
   FILE *stream; /* NULL for one that prints nothing. */
   bool in_place, shown;
-  double end_time; /* Simulated seconds, or 0 if the work does not go through them just once. */
-  double lead;     /* Of those, how many come before t = 0. */
-  double due;      /* The wall seconds at which the next line is due. */
+  bool may_end_sooner; /* The work is the most that there can be. */
+  double end_time;     /* Simulated seconds, or 0 if the work does not go through them just once. */
+  double lead;         /* Of those, how many come before t = 0. */
+  double due;          /* The wall seconds at which the next line is due. */
 } progress;
 
 progress progress_start(FILE *stream, bool in_place, double end_time);

@@ -116,7 +116,12 @@ static status start_outputs(simulation *s, error *err) {
 
 static status finish(simulation *s, interruption stopped_by, error *err) {
   const double before = clock_seconds();
-  status st = fields_finish(s->fields, s->solver, err);
+  motion_left left = {0};
+  still_moving moving = {0};
+  status st = motion_measure(s->model, s->solver, &left, err);
+  if (st == OK) st = fields_finish(s->fields, s->solver, &left, &moving.map_share, err);
+  if (st == OK && stopped_by == INTERRUPTION_NONE) st = ending_tell(s, &left, &moving, err);
+  motion_free(&left);
   if (st == OK && stopped_by != INTERRUPTION_NONE) {
     folder_write_report(&s->setup);
     return fail(err, FAILED, "stopped by %s at t = %.6g s, after writing %s; add --restart to go on",
@@ -130,6 +135,7 @@ static status finish(simulation *s, interruption stopped_by, error *err) {
   seconds[TASK_SEISMOGRAMS] += clock_seconds() - mapped;
   seconds[TASK_STEPPING] += clock_seconds() - before;
   run_summary summary = summary_of(s);
+  summary.moving = &moving;
   const model_accuracy *accuracy = &summary.accuracy;
   if (st == OK) st = model_measure_accuracy(s->model, s->solver, &summary.accuracy, err);
   if (st == OK) st = summary_write(s->setup.directory, &summary, err);

@@ -37,5 +37,17 @@ status restart_load(simulation *s, bool *finished, error *err);
 /* Steps up to the end, or until a signal stops the run after a checkpoint, and flushes the seismograms. */
 status simulation_step(simulation *s, interruption *stopped_by, error *err);
 
+/* The simulated time between the looks that `end_time: auto` takes at the motion. Infinite for any other run. */
+double ending_look_interval(const simulation *s);
+
+/* At a sync tick. Adds what it sees to the state's `ending`. */
+status ending_look(simulation *s, int64_t tick, error *err);
+
+/* Makes the last cluster's step from this sync tick the run's last. */
+void ending_set(simulation *s, int64_t tick);
+
+/* After the last step. Counts the receivers in `moving`, and warns of the places whose motion has not died down. */
+status ending_tell(simulation *s, const motion_left *left, still_moving *moving, error *err);
+
 /* The t of the last checkpoint. */
 double simulation_saved_at(const simulation *s);

@@ -83,7 +83,7 @@ status restart_prepare(simulation *s, error *err) {
 
 status restart_load(simulation *s, bool *finished, error *err) {
   const problem *p = &s->model->problem;
-  *finished = summary_end_time(s->ranks, s->setup.directory) >= s->model->clock.end_time;
+  *finished = summary_has_reached(s->ranks, s->setup.directory, &s->model->clock);
   if (*finished) return OK;
   status st = checkpoint_load(&s->subject, s->solver, &s->state, err);
   s->state.history.restarts++;

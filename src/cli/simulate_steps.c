@@ -22,7 +22,8 @@ typedef struct loop {
   int64_t tick, end_tick;
   int64_t period; /* The ticks from one sync tick, at which all clusters are at one time, to the next. */
   int64_t stride; /* The most ticks to take between two looks at the clock and the signals. It only grows. */
-  double energy_interval, interval, wall_interval; /* The last two are of checkpoints, and may be infinite. */
+  double energy_interval, look_interval;
+  double interval, wall_interval; /* Of checkpoints. Like the one before, they may be infinite. */
   const node *at_end;
   bool stops_on_usr1;
   bool wants_checkpoint;   /* At the next sync tick. */
@@ -54,6 +55,7 @@ static loop loop_start(simulation *s) {
                 .period = now.clusters->period[now.clusters->count - 1],
                 .stride = now.batch_ticks,
                 .energy_interval = energy_interval(config, s->model),
+                .look_interval = ending_look_interval(s),
                 .interval = config_number_or(keys, "interval", INFINITY),
                 .wall_interval = config_number_or(keys, "wall_interval", INFINITY),
                 .at_end = node_find(keys, "at_end"),
@@ -62,14 +64,17 @@ static loop loop_start(simulation *s) {
                 .saved = clock_seconds()};
 }
 
+static bool saves_at_end(const loop *l) {
+  const bool uses_them = isfinite(l->interval) || isfinite(l->wall_interval) || l->run->state.history.checkpoints > 0;
+  return l->at_end != NULL ? l->at_end->choice : uses_them;
+}
+
 /* A run overshoots end_time, and records nothing there. So the checkpoint from which it can be extended is not at its
  * end, but one sync tick before. */
 static int64_t next_checkpoint(const loop *l) {
-  const bool uses_them = isfinite(l->interval) || isfinite(l->wall_interval) || l->run->state.history.checkpoints > 0;
   const int64_t last = l->end_tick - l->period, due = next_due(l, l->interval);
   if (l->wants_checkpoint) return next_multiple(l->tick, l->period);
-  const bool at_end = l->at_end != NULL ? l->at_end->choice : uses_them;
-  return at_end && last > l->tick ? min_int64(due, last) : due;
+  return saves_at_end(l) && last > l->tick ? min_int64(due, last) : due;
 }
 
 static void charge(const loop *l, task what, double since) {
@@ -99,6 +104,7 @@ static status save(loop *l, error *err) {
   if (st == OK) st = output_sync(s->setup.folder, err);
   count_stepping(l);
   s->state.tick = l->tick;
+  s->state.dt = l->clusters->dt;
   s->state.history.checkpoints++;
   if (st == OK) st = checkpoint_write(&s->subject, s->solver, s->state, err);
   charge(l, TASK_CHECKPOINTS, before);
@@ -128,22 +134,42 @@ static status agree_after_stride(loop *l, int64_t ticks, double seconds, error *
   return votes[FAILURE] ? comm_agree(s->ranks, st, err) : OK;
 }
 
+static void end_after_next_step(loop *l) {
+  ending_set(l->run, l->tick);
+  l->end_tick = solver_describe(l->run->solver).end_tick;
+}
+
+static status look_at_motion(loop *l, error *err) {
+  const double before = clock_seconds();
+  const status st = ending_look(l->run, l->tick, err);
+  charge(l, TASK_ENERGY, before);
+  if (st != OK || !l->run->state.ending.has_died_down) return st;
+  end_after_next_step(l);
+  l->wants_checkpoint |= saves_at_end(l);
+  return OK;
+}
+
 static status take_stride(loop *l, error *err) {
   const int64_t energy_due = next_due(l, l->energy_interval), checkpoint_due = next_checkpoint(l);
-  const int64_t ticks = min_int64(next_multiple(l->tick, l->stride), min_int64(energy_due, checkpoint_due)) - l->tick;
+  const int64_t look_due = min_int64(next_due(l, l->look_interval), l->end_tick);
+  const int64_t first_due = min_int64(look_due, min_int64(energy_due, checkpoint_due));
+  const int64_t ticks = min_int64(next_multiple(l->tick, l->stride), first_due) - l->tick;
   const double before = clock_seconds();
   status st = solver_advance(l->run->solver, ticks, err);
   l->tick += ticks;
   if (st == OK) st = agree_after_stride(l, ticks, clock_seconds() - before, err);
   if (st == OK && l->tick == energy_due) st = record_energy(l, err);
+  if (st == OK && l->tick == look_due && l->tick < l->end_tick - l->period) st = look_at_motion(l, err);
   const bool saves = l->tick == checkpoint_due || (l->wants_checkpoint && l->tick % l->period == 0);
   return st == OK && saves && l->tick < l->end_tick ? save(l, err) : st;
 }
 
 status simulation_step(simulation *s, interruption *stopped_by, error *err) {
   loop l = loop_start(s);
+  if (s->model->clock.is_auto && s->state.ending.has_died_down) end_after_next_step(&l);
   progress line = progress_on_stderr(s->ranks, s->model->problem.end_time);
   line.lead = s->model->clock.lead;
+  line.may_end_sooner = s->model->clock.is_auto;
   status st = s->resumes ? OK : record_energy(&l, err);
   while (st == OK && l.tick < l.end_tick && (l.stopped_by == INTERRUPTION_NONE || l.wants_checkpoint)) {
     st = take_stride(&l, err);
@@ -155,6 +181,7 @@ status simulation_step(simulation *s, interruption *stopped_by, error *err) {
   *stopped_by = l.tick < l.end_tick ? l.stopped_by : INTERRUPTION_NONE;
   const double before = clock_seconds();
   st = folder_flush_after(st, s->records, err);
+  if (st == OK && s->model->clock.is_auto && l.tick == l.end_tick) st = seismograms_trim(s->records, err);
   charge(&l, TASK_SEISMOGRAMS, before);
   count_stepping(&l);
   return st;

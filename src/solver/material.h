@@ -21,3 +21,5 @@ static inline double material_zs(const material *m) { return sqrt(m->rho * m->mu
 static inline double material_slowest_speed(const material *m) {
   return material_kind(m) == CELL_ELASTIC ? sqrt(m->mu / m->rho) : material_vp(m);
 }
+
+static inline double material_slowest_impedance(const material *m) { return m->rho * material_slowest_speed(m); }

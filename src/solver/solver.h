@@ -53,6 +53,10 @@ status solver_set_field(solver *s, field initial, error *err);
  * failure the solver can only be described and destroyed. */
 status solver_advance(solver *s, int64_t ticks, error *err);
 
+/* Not collective. At a sync tick, takes over a problem's end_time that has been moved into the next step of the last
+ * cluster, or to any time between that and the old one. */
+void solver_end_sooner(solver *s);
+
 solver_report solver_describe(const solver *s);
 
 /* Those below need a sync tick: a multiple of the last cluster's period. They do not change later results. */
@@ -67,6 +71,12 @@ typedef struct energies {
 /* The same in its parts. The bits do not depend on the ranks. It costs about as much as five updates of every cell. */
 status solver_energies(solver *s, energies *out, error *err);
 
+/* The root of the mean square of the velocity in each cell. It costs as much as the energies. */
+status solver_speeds(solver *s, double *speeds, error *err);
+
+/* Not collective. The greatest speed that a receiver has had at the end of a step. */
+double solver_receiver_peak(const solver *s, int64_t receiver);
+
 /* `peaks` is [watched side][point][PEAKS]. */
 status solver_peaks(solver *s, double *peaks, error *err);
 
@@ -76,7 +86,7 @@ status solver_values(solver *s, int64_t count, const mesh_point *points, double 
 /* All that a run carries from one sync tick on is a record of numbers for each cell, for each cell with a Q, for each
  * receiver, for each watched side and for each compensated cell, whose record goes in after its first. A record means
  * the same on any ranks and back end, so a solver that is given them goes on as the one that they came from. With
- * single precision, those of all but receivers are exact as floats.
+ * single precision, those of all but the receivers' two parts are exact as floats.
  */
 typedef enum state_part {
   STATE_CELLS,
@@ -84,6 +94,7 @@ typedef enum state_part {
   STATE_RECEIVERS,
   STATE_WATCHED,
   STATE_COMPENSATED,
+  STATE_RECEIVER_PEAKS,
   STATE_PARTS
 } state_part;
 

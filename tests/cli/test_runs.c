@@ -19,7 +19,9 @@ Test(runs, writes_seismograms_and_a_summary_that_adds_up) {
   const outcome o = run_well("c.yaml");
   cr_expect_str_eq(o.out, "");
   const char *warning = strstr(o.err, "warning: c.yaml:16: sources: the pulse has frequencies up to");
-  cr_expect(warning != NULL && strstr(warning + 1, "warning") == NULL, "the mesh is too coarse, and that is all");
+  const char *last = strstr(o.err, "end_time: at 0.5 s the motion had not died down");
+  cr_assert(warning != NULL && last != NULL && strstr(last, "warning") == NULL);
+  cr_expect(strstr(warning + 1, "warning") > strstr(o.err, "back end"), "the mesh is too coarse, and that is all");
   const char *record = read_text("out/receivers/air.csv"), *summary = read_text("out/summary.json");
   cr_expect_eq(count_lines(record), 52);
   expect_contains(record, "t,sxx,syy,szz,sxy,syz,sxz,vx,vy,vz\n0,");

@@ -155,13 +155,12 @@ status coupled_resume(coupled *c, const coupled *from, error *err) {
   double allowance = 0;
   const status st = solver_save(from->solver, &allowance, err);
   if (st != OK) return st;
-  const int64_t counts[STATE_PARTS] = {
-      [STATE_CELLS] = from->mesh.cell_count,
-      [STATE_MEMORY] = from->mesh.cell_count,
-      [STATE_RECEIVERS] = from->problem.receiver_count,
-      [STATE_WATCHED] = from->problem.watched_count,
-      [STATE_COMPENSATED] = from->problem.compensated_count,
-  };
+  const int64_t counts[STATE_PARTS] = {[STATE_CELLS] = from->mesh.cell_count,
+                                       [STATE_MEMORY] = from->mesh.cell_count,
+                                       [STATE_RECEIVERS] = from->problem.receiver_count,
+                                       [STATE_WATCHED] = from->problem.watched_count,
+                                       [STATE_COMPENSATED] = from->problem.compensated_count,
+                                       [STATE_RECEIVER_PEAKS] = from->problem.receiver_count};
   for (state_part part = 0; part < STATE_PARTS; part++) {
     double *records = alloc_array(counts[part] * solver_record_size(from->solver, part), sizeof *records);
     if (records == NULL) return fail_memory(err);

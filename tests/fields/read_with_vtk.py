@@ -143,14 +143,15 @@ def maps_agree_with_receivers_and_with_the_impedance_of_air():
             assert_allclose(seen[f"peak_{name}"][i], peak, rtol=0.05 if name == "acceleration" else 0.01, err_msg=name)
     assert abs(np.median(seen["peak_pressure"] / (1.25 * 340 * seen["peak_vertical_velocity"])) - 1) < 0.05
     assert_allclose(20e-6 * 10 ** (seen["sound_level"] / 20), seen["peak_pressure"], rtol=1e-5)
-    assert seen["resolved"].all() and not seen["sound_resolved"].any()
+    assert_array_equal(seen["resolved"], seen["died_down"])
+    assert not seen["sound_resolved"].any() and not seen["sound_died_down"].any()
     assert_allclose(seen["resolved_frequency"] / seen["sound_resolved_frequency"], VS / 340, rtol=0.5)
 
 
 def two_thirds_of_the_band_count_as_resolved():
     """The docs and the caption in the report state this rule."""
     for sigma, resolved in [(0.222, True), (0.21, False)]:
-        run("rule", quake([], [], sigma, end_time=1e-3))
+        run("rule", quake([], [], sigma, end_time=5))
         with h5py.File("rule/maps.h5") as maps:
             share = maps["resolved_frequency"][:] / maps.attrs["source_frequency"]
             assert_allclose(share, 2 / 3, rtol=0.1)

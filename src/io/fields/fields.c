@@ -4,6 +4,7 @@
 #include "fields/series.h"
 #include "results/output.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { SERIES = 2 };
@@ -87,9 +88,10 @@ status fields_flush(fields *f, error *err) {
   return st;
 }
 
-status fields_finish(fields *f, solver *s, error *err) {
+status fields_finish(fields *f, solver *s, const motion_left *left, double *moving_share, error *err) {
+  *moving_share = NAN;
   const status st = fields_flush(f, err);
-  return st == OK && f->maps != NULL ? maps_write(f->maps, s, err) : st;
+  return st == OK && f->maps != NULL ? maps_write(f->maps, s, left, moving_share, err) : st;
 }
 
 void fields_destroy(fields *f) {

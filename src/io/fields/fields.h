@@ -4,8 +4,7 @@
  * What returns a status is collective, and fails on every rank or on none. */
 #pragma once
 
-#include "model/model.h"
-#include "solver/solver.h"
+#include "fields/motion.h"
 
 typedef struct fields fields;
 
@@ -34,7 +33,7 @@ status fields_start(fields *f, int64_t tick, error *err);
 status fields_flush(fields *f, error *err);
 
 /* The same, and writes the maps as they are at the solver's tick, which must be a sync tick. Call it when a run ends,
- * or stops to go on later. */
-status fields_finish(fields *f, solver *s, error *err);
+ * or stops to go on later. `moving_share` is as maps_write gives it, or NAN without maps. */
+status fields_finish(fields *f, solver *s, const motion_left *left, double *moving_share, error *err);
 
 void fields_destroy(fields *f); /* Accepts NULL. */

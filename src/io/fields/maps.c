@@ -1,7 +1,9 @@
 #include "fields/maps.h"
 
 #include "base/alloc.h"
+#include "comm/total.h"
 #include "fields/grid.h"
+#include "fields/places.h"
 #include "mesh/runs.h"
 #include "plan/coverage.h"
 #include "results/output.h"
@@ -14,7 +16,7 @@ static const double REFERENCE_PRESSURE = 20e-6; /* In Pa. */
 
 /* The datasets with a number for each triangle. The first are the solver's peaks. Those from PEAK_PRESSURE to
  * SOUND_RESOLVED need a fluid above the ground. */
-enum { SOUND_LEVEL = PEAKS, SOUND_FREQUENCY, SOUND_RESOLVED, FREQUENCY, RESOLVED, LAYERS };
+enum { SOUND_LEVEL = PEAKS, SOUND_FREQUENCY, SOUND_DIED_DOWN, SOUND_RESOLVED, FREQUENCY, DIED_DOWN, RESOLVED, LAYERS };
 
 static const struct {
   const char *name, *unit;
@@ -26,8 +28,10 @@ static const struct {
                     [PEAK_PRESSURE] = {"peak_pressure", "Pa"},
                     [SOUND_LEVEL] = {"sound_level", "dB re 20 uPa"},
                     [SOUND_FREQUENCY] = {"sound_resolved_frequency", "Hz"},
+                    [SOUND_DIED_DOWN] = {"sound_died_down", "1"},
                     [SOUND_RESOLVED] = {"sound_resolved", "1"},
                     [FREQUENCY] = {"resolved_frequency", "Hz"},
+                    [DIED_DOWN] = {"died_down", "1"},
                     [RESOLVED] = {"resolved", "1"}};
 
 struct maps {
@@ -84,6 +88,7 @@ static bool has_layer(const maps *p, int layer) {
 typedef struct fluid_peaks {
   global_id ground;
   double frequency, pressure[MAX_PEAK_POINTS];
+  bool has_died_down[MAX_PEAK_POINTS];
 } fluid_peaks;
 
 /* The layers of this rank's ground, as [layer][side][triangle]. */
@@ -91,7 +96,12 @@ typedef struct layer_table {
   float *values;
   int64_t length; /* Of a layer. */
   global_id *keys;
+  const motion_left *left;
 } layer_table;
+
+static bool has_died_down(const maps *p, const layer_table *s, local_index side, const double *peaks) {
+  return motion_has_died_down(places_share_on_side(p->model, s->left, side, peaks));
+}
 
 static void add_solid_side(const maps *p, int64_t i, const double *peaks, layer_table *s) {
   const int parts = p->ground.lattice.part_count;
@@ -102,7 +112,9 @@ static void add_solid_side(const maps *p, int64_t i, const double *peaks, layer_
     float *at = s->values + i * parts + k;
     for (int l = 0; l < FREQUENCY; l++) at[l * s->length] = l < PEAK_PRESSURE ? (float)peaks[k * PEAKS + l] : NAN;
     at[FREQUENCY * s->length] = (float)frequency;
-    at[RESOLVED * s->length] = coverage_suffices(frequency, p->source_frequency) ? 1 : 0;
+    const bool is_final = has_died_down(p, s, side, peaks + k * PEAKS);
+    at[DIED_DOWN * s->length] = is_final ? 1 : 0;
+    at[RESOLVED * s->length] = is_final && coverage_suffices(frequency, p->source_frequency) ? 1 : 0;
   }
 }
 
@@ -119,14 +131,20 @@ static void add_fluid_side(const maps *p, const fluid_peaks *above, layer_table 
     at[PEAK_PRESSURE * s->length] = (float)pressure;
     if (in_air && pressure > 0) at[SOUND_LEVEL * s->length] = (float)(20 * log10(pressure / REFERENCE_PRESSURE));
     at[SOUND_FREQUENCY * s->length] = (float)frequency;
-    at[SOUND_RESOLVED * s->length] = coverage_suffices(frequency, p->source_frequency) ? 1 : 0;
+    const bool is_final = above->has_died_down[k];
+    at[SOUND_DIED_DOWN * s->length] = is_final ? 1 : 0;
+    at[SOUND_RESOLVED * s->length] = is_final && coverage_suffices(frequency, p->source_frequency) ? 1 : 0;
   }
 }
 
 /* Returns the rank that has the ground. */
-static int32_t pack_fluid_side(const maps *p, local_index side, const double *peaks, fluid_peaks *out) {
+static int32_t pack_fluid_side(const maps *p, const layer_table *s, local_index side, const double *peaks,
+                               fluid_peaks *out) {
   *out = (fluid_peaks){.frequency = coverage_of_cell(p->model, side / CELL_FACES)};
-  for (int k = 0; k < p->ground.lattice.part_count; k++) out->pressure[k] = peaks[k * PEAKS + PEAK_PRESSURE];
+  for (int k = 0; k < p->ground.lattice.part_count; k++) {
+    out->pressure[k] = peaks[k * PEAKS + PEAK_PRESSURE];
+    out->has_died_down[k] = has_died_down(p, s, side, peaks + k * PEAKS);
+  }
   return side_across(p->ground.problem, side, &out->ground);
 }
 
@@ -146,7 +164,7 @@ static status fill_layers(const maps *p, const double *peaks, layer_table *s, er
     if (i < solid->count && p->watched.items[i + j] == solid->items[i]) {
       add_solid_side(p, i++, own, s);
     } else {
-      owners[j] = pack_fluid_side(p, p->above.items[j], own, &leaving[j]);
+      owners[j] = pack_fluid_side(p, s, p->above.items[j], own, &leaving[j]);
       j++;
     }
   }
@@ -155,6 +173,26 @@ static status fill_layers(const maps *p, const double *peaks, layer_table *s, er
   comm_parcel_free(&arrived);
   free(leaving);
   free(owners);
+  return st;
+}
+
+/* By area, of the triangles at which the ground or the sound has not died down. */
+static status measure_moving_share(const maps *p, const layer_table *s, double *share, error *err) {
+  const comm *ranks = p->ground.problem->ranks;
+  double *areas = alloc_array(s->length, sizeof *areas);
+  const status st = comm_agree(ranks, areas != NULL ? OK : fail_memory(err), err);
+  if (st == OK) {
+    for (int64_t n = 0; n < s->length; n++) {
+      const local_index side = p->ground.selection.items[n / p->ground.lattice.part_count];
+      const cell_geometry g = mesh_cell_geometry(&p->model->mesh, side / CELL_FACES);
+      areas[n] = g.volume * g.area_over_volume[side % CELL_FACES];
+    }
+    const double whole = total_of(ranks, areas, s->length);
+    for (int64_t n = 0; n < s->length; n++)
+      if (s->values[DIED_DOWN * s->length + n] != 0 && s->values[SOUND_DIED_DOWN * s->length + n] != 0) areas[n] = 0;
+    *share = total_of(ranks, areas, s->length) / whole;
+  }
+  free(areas);
   return st;
 }
 
@@ -195,34 +233,35 @@ static void print_xdmf(FILE *out, const void *context) {
   xdmf_end(out);
 }
 
-static status write_files(const maps *p, const double *peaks, double time, error *err) {
+static status write_files(const maps *p, const layer_table *s, double time, error *err) {
   const comm *ranks = p->ground.problem->ranks;
   const h5_items triangles = grid_items(&p->ground, p->ground.lattice.part_count);
-  layer_table s = {0};
   h5_file *file = NULL;
-  status st = fill_layers(p, peaks, &s, err);
-  if (st == OK) st = h5_create_result(ranks, p->directory, OUTPUT_MAPS, FIELDS_FORMAT_VERSION, &file, err);
+  status st = h5_create_result(ranks, p->directory, OUTPUT_MAPS, FIELDS_FORMAT_VERSION, &file, err);
   if (st == OK) lay_out(p, time, file);
   if (st == OK) st = h5_reserve(file, err);
   if (st == OK) st = grid_write(&p->ground, file, err);
   if (st == OK) st = h5_write_items_by(file, "center", triangles, (h5_mover){fill_centers, (void *)&p->ground}, err);
   for (int l = 0; l < LAYERS && st == OK; l++) {
-    if (has_layer(p, l)) st = h5_write_items(file, layers[l].name, triangles, s.values + l * s.length, err);
+    if (has_layer(p, l)) st = h5_write_items(file, layers[l].name, triangles, s->values + l * s->length, err);
   }
   if (st == OK) st = h5_publish(file, err);
   h5_close(file);
-  free(s.values);
-  free(s.keys);
   return st == OK ? output_replace(ranks, p->directory, OUTPUT_MAPS_XDMF, print_xdmf, p, err) : st;
 }
 
-status maps_write(const maps *p, solver *s, error *err) {
+status maps_write(const maps *p, solver *s, const motion_left *left, double *moving_share, error *err) {
   if (p->ground.selection.total == 0) return OK;
   const solver_report now = solver_describe(s);
   double *peaks = alloc_array(p->watched.count * MAX_PEAK_POINTS, PEAKS * sizeof *peaks);
   status st = comm_agree(p->ground.problem->ranks, peaks != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = solver_peaks(s, peaks, err);
-  if (st == OK) st = write_files(p, peaks, clock_time(&p->model->clock, (double)now.tick * now.clusters->dt), err);
+  layer_table table = {.left = left};
+  if (st == OK) st = fill_layers(p, peaks, &table, err);
+  if (st == OK) st = measure_moving_share(p, &table, moving_share, err);
+  if (st == OK) st = write_files(p, &table, clock_time(&p->model->clock, (double)now.tick * now.clusters->dt), err);
+  free(table.values);
+  free(table.keys);
   free(peaks);
   return st;
 }

@@ -3,8 +3,8 @@
  * What returns a status is collective. */
 #pragma once
 
+#include "fields/motion.h"
 #include "fields/selection.h"
-#include "solver/solver.h"
 
 typedef struct maps maps;
 
@@ -16,7 +16,8 @@ const selection *maps_watched(const maps *p);
 
 double maps_bytes(const maps *p);
 
-/* With the solver's peaks so far. Writes nothing if the mesh has no ground. */
-status maps_write(const maps *p, solver *s, error *err);
+/* With the solver's peaks so far. `moving_share` is that of the area whose motion has not died down. Does nothing if
+ * the mesh has no ground. */
+status maps_write(const maps *p, solver *s, const motion_left *left, double *moving_share, error *err);
 
 void maps_destroy(maps *p); /* Accepts NULL. */

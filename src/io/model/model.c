@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "config/keys.h"
+#include "model/ending.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +22,6 @@ static problem read_settings(const node *config) {
                    .order = order,
                    .precision = (precision)node_find(config, "precision")->choice,
                    .backend = node_find(config, "backend")->text,
-                   .end_time = config_number(config, "end_time"),
                    .plain_launches = !node_find(node_find(config, "gpu"), "graphs")->choice,
                    .cfl = config_number_or(stepping, "cfl", 0),
                    .stepping = {.rate = (int)stepping_value(stepping, "rate"),
@@ -60,7 +60,9 @@ status model_input(model *m, const node *value, const char **path, error *err) {
 status model_begin(const node *config, const comm *ranks, const model_checkpoint *from, model *out, error *err) {
   *out = (model){.problem = read_settings(config)};
   out->problem.ranks = ranks;
-  out->clock.end_time = out->problem.end_time;
+  const node *end = node_find(config, "end_time");
+  out->clock.is_auto = end->choice == CHOICE_AUTO;
+  model_end_at(out, out->clock.is_auto ? INFINITY : end->number);
   warn_of_cfl(config, out);
   status st = model_consult_stored(config, from, out, err);
   if (st == OK) st = model_check_attenuation(config, err);
@@ -78,6 +80,7 @@ static status load(const node *config, const comm *ranks, const model_checkpoint
   if (st == OK) st = model_load_materials(config, &slice, out, err);
   if (st == OK) st = model_check_upright(config, &slice, out, err);
   if (st == OK) st = model_check_memory(config, &slice, out, err);
+  if (st == OK && out->clock.is_auto) st = model_time_crossing(&slice.mesh, out, err);
   if (st == OK) st = model_locate_points(config, &slice, out, err);
   if (st == OK) st = model_take_part(config, &slice, out, err);
   slice_free(&slice);

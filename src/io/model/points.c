@@ -2,6 +2,7 @@
 #include "model/points_draft.h"
 
 #include "base/alloc.h"
+#include "model/ending.h"
 #include "solver/material.h"
 
 #include <stdlib.h>
@@ -89,6 +90,7 @@ status model_load_points(const node *config, model *m, error *err) {
   receivers_keep_own(&draft->receivers, m);
   status st = sampling_settle(config, &draft->sources, m, err);
   if (st == OK) st = sources_make(&draft->sources);
+  if (st == OK) model_settle_end(m);
   if (draft->receivers.count == 0 && starts_at_rest)
     warn_with(&m->warnings, node_error, config, "no receivers, so no seismograms are written");
   if (st == OK) st = sampling_check_count(config, m, err);

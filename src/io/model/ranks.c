@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "mesh/partition.h"
+#include "model/ending.h"
 #include "model/reuse.h"
 #include "model/steps.h"
 
@@ -51,8 +52,8 @@ static status place_refusal(const node *config, const problem *p, status st, err
 /* For rank 0. */
 static status cluster_and_partition(const node *config, graph *g, model *m, int32_t **owner, error *err) {
   const problem *p = &m->problem;
-  lts_cells cells = {(local_index)g->cost.count, g->limit.items,           g->twin.items, g->cost.items,
-                     problem_tick_cost(),        clock_duration(&m->clock)};
+  lts_cells cells = {(local_index)g->cost.count, g->limit.items,         g->twin.items, g->cost.items,
+                     problem_tick_cost(),        model_least_duration(m)};
   status st = place_refusal(config, p, lts_cluster(&cells, &p->stepping, &m->clusters, err), err);
   comm_parcel_free(&g->limit);
   cells.limit = NULL;

@@ -67,7 +67,7 @@ static const node *interval_key(const node *config) { return node_find(node_find
 status sampling_check_count(const node *config, const model *m, error *err) {
   const node *key = interval_key(config);
   const double duration = m->problem.end_time, intervals = duration / m->problem.sample_interval;
-  if (key == NULL || intervals <= MAX_INTERVALS) return OK;
+  if (key == NULL || isinf(duration) || intervals <= MAX_INTERVALS) return OK;
   return refuse(err, key, "gives %.3g samples up to end_time, over the limit of %.0f; make it %.3g s or more",
                 intervals, MAX_INTERVALS, 1.01 * duration / MAX_INTERVALS);
 }

@@ -73,19 +73,12 @@ static earliness earliness_of(const source_list *l, const source_item *item) {
   return most;
 }
 
-/* To two digits. */
-static double rounded_up(double time) {
-  if (time <= 0) return 0;
-  const double scale = pow(10, 1 - floor(log10(time)));
-  return ceil(time * scale - 1e-9) / scale;
-}
-
 static status check_lead(const source_list *l, const source_item *item, earliness early) {
   const node *config = item->keys->parent->parent;
   if (early.lead > 0 && node_find(config, "initial") != NULL) {
     return refuse(l->err, time_key_of(item),
                   "the pulse begins before t = 0, where 'initial' starts the run; delay it by %g s or more",
-                  rounded_up(early.lead));
+                  clock_rounded_up(early.lead));
   }
   if (early.lead <= MOST_LEAD * (early.length + l->m->clock.end_time)) return OK;
   return refuse(l->err, time_key_of(item),
@@ -102,7 +95,7 @@ static status find_lead(const source_list *l, double *lead) {
   const bool starts_early = l->m->defaults.starts_early;
   for (int64_t i = 0; i < l->item_count && st == OK; i++) {
     if (starts_early) st = check_lead(l, &l->items[i], early[i]);
-    if (starts_early || l->items[i].may_delay) *lead = fmax(*lead, rounded_up(early[i].lead));
+    if (starts_early || l->items[i].may_delay) *lead = fmax(*lead, clock_rounded_up(early[i].lead));
   }
   free(early);
   return st;

@@ -33,6 +33,8 @@ static const struct {
              {"sound_level", STYLE_LEVEL},
              {"resolved_frequency", STYLE_FREQUENCY},
              {"sound_resolved_frequency", STYLE_FREQUENCY},
+             {"died_down", STYLE_FLAG},
+             {"sound_died_down", STYLE_FLAG},
              {"resolved", STYLE_FLAG},
              {"sound_resolved", STYLE_FLAG}};
 enum { KINDS = COUNT_OF(kinds) };

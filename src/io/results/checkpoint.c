@@ -20,11 +20,9 @@
 
 enum { CHECKPOINT_VERSION = 2 };
 
-static const char *const state_names[STATE_PARTS] = {[STATE_CELLS] = "cells",
-                                                     [STATE_MEMORY] = "memory",
-                                                     [STATE_RECEIVERS] = "receivers",
-                                                     [STATE_WATCHED] = "peaks",
-                                                     [STATE_COMPENSATED] = "compensated"};
+static const char *const state_names[STATE_PARTS] = {
+    [STATE_CELLS] = "cells",   [STATE_MEMORY] = "memory",           [STATE_RECEIVERS] = "receivers",
+    [STATE_WATCHED] = "peaks", [STATE_COMPENSATED] = "compensated", [STATE_RECEIVER_PEAKS] = "receiver_peaks"};
 enum { STATE_PARTS_OF_VERSION_1 = STATE_WATCHED + 1 };
 
 static const struct {
@@ -68,6 +66,11 @@ static void transfer_header(h5_file *f, direction way, checkpoint_header *h) {
   transfer(f, way, "energy_rows", H5_INT64, &h->energy_rows);
   transfer(f, way, "restarts", H5_INT64, &h->history.restarts);
   transfer(f, way, "checkpoints", H5_INT64, &h->history.checkpoints);
+  if (h->version > 1) {
+    transfer(f, way, "strongest_motion", H5_DOUBLE, &h->ending.strongest);
+    transfer(f, way, "quiet_since", H5_INT64, &h->ending.quiet_since);
+    transfer(f, way, "has_died_down", H5_INT64, &h->ending.has_died_down);
+  }
   for (int part = 0; part < MODEL_PARTS; part++) {
     if (parts[part].since > h->version) continue;
     transfer_values(f, way, parts[part].attribute, (h5_shape){H5_INT64, 1, {SIGNATURE_WORDS}}, h->model.of[part].words);
@@ -100,7 +103,8 @@ typedef struct part_transfer {
 
 static int64_t rows_of(const checkpoint_subject *of, state_part part) {
   switch (part) {
-  case STATE_RECEIVERS: return of->model->whole.receivers;
+  case STATE_RECEIVERS:
+  case STATE_RECEIVER_PEAKS: return of->model->whole.receivers;
   case STATE_WATCHED: return of->watched_total;
   case STATE_COMPENSATED: return of->model->physics.compensated_total;
   default: return of->model->whole.cells;
@@ -109,7 +113,8 @@ static int64_t rows_of(const checkpoint_subject *of, state_part part) {
 
 static h5_shape shape_of(const checkpoint_subject *of, const solver *s, state_part part) {
   const model *m = of->model;
-  const bool single = m->problem.precision == PRECISION_SINGLE && part != STATE_RECEIVERS;
+  const bool single =
+      m->problem.precision == PRECISION_SINGLE && part != STATE_RECEIVERS && part != STATE_RECEIVER_PEAKS;
   return (h5_shape){single ? H5_FLOAT : H5_DOUBLE, 2, {rows_of(of, part), solver_record_size(s, part)}};
 }
 
@@ -160,6 +165,7 @@ static status find_items(const checkpoint_subject *of, state_part part, global_i
   *out = (h5_items){.total = rows_of(of, part), .ids = ids};
   switch (part) {
   case STATE_RECEIVERS:
+  case STATE_RECEIVER_PEAKS:
     for (; out->count < p->receiver_count; out->count++) ids[out->count] = m->points.stations.items[out->count].index;
     return OK;
   case STATE_WATCHED:

@@ -6,9 +6,17 @@
 #include "results/fingerprint.h"
 #include "results/summary.h"
 
+/* What `end_time: auto` has seen of the motion so far. */
+typedef struct ending_history {
+  double strongest;    /* The greatest strength: see fields/motion.h. */
+  int64_t quiet_since; /* The tick from which every look has found it weak, or 0. */
+  int64_t has_died_down;
+} ending_history;
+
 typedef struct checkpoint_header {
   int64_t tick, energy_rows;
   run_history history;
+  ending_history ending;
   /* The rest is filled in by checkpoint_write. */
   int64_t version, cells, order, precision, rate, clusters;
   int64_t defaults_version, sources_on_time; /* Since version 2. */

@@ -199,6 +199,14 @@ status seismograms_flush(seismograms *s, error *err) {
   return h5_update_integer(s->file, "/", HDF5_COMPLETE, comm_reduce_integer(ranks_of(s), COMM_MIN, complete), err);
 }
 
+status seismograms_trim(seismograms *s, error *err) {
+  if (s->file == NULL) return OK;
+  h5_close(s->file);
+  s->file = NULL;
+  const problem whole = model_whole_problem(s->set.model);
+  return hdf5_start(&s->set, problem_sample_count(&whole), &s->file, err);
+}
+
 void seismograms_destroy(seismograms *s) {
   if (s == NULL) return;
   wait_for_writer(s, &(error){""});

@@ -34,4 +34,7 @@ status seismograms_poll(seismograms *s, error *err);
 /* Writes all that waits. */
 status seismograms_flush(seismograms *s, error *err);
 
+/* After the last flush of a run that has moved its end_time: takes out the room that was made for later samples. */
+status seismograms_trim(seismograms *s, error *err);
+
 void seismograms_destroy(seismograms *s); /* Collective after seismograms_start. Does not flush. Accepts NULL. */

@@ -155,6 +155,7 @@ static void print_plan(FILE *file, const run_summary *s) {
   print_count(file, "threads", s->solver.threads);
   print_number(file, "first_time", clock_time(&s->model->clock, 0));
   print_number(file, "end_time", s->model->clock.end_time);
+  print_number(file, "end_time_limit", m->clock.is_auto ? m->clock.limit : NAN);
   print_clusters(file, s->solver.clusters);
   print_points(file, s);
   const char *messages[MAX_WARNINGS];
@@ -196,6 +197,10 @@ static void print_summary(FILE *file, const void *context) {
   fputs(",\n", file);
   print_count(file, "checkpoints", s->history.checkpoints);
   print_number(file, "simulated_time", clock_time(&s->model->clock, (double)s->solver.tick * s->solver.clusters->dt));
+  if (s->moving != NULL) {
+    print_number(file, "map_share_still_moving", s->moving->map_share);
+    print_count(file, "receivers_still_moving", s->moving->receivers);
+  }
   print_accuracy(file, &s->accuracy);
   if (s->adjoint != NULL) print_adjoint(file, s->adjoint, s->misfit);
   print_count(file, "cell_updates", t->cell_updates);
@@ -231,8 +236,8 @@ status summary_add_report(const char *directory, run_summary *s, double seconds,
   return output_replace(NULL, directory, OUTPUT_SUMMARY, print_summary, s, err);
 }
 
-double summary_end_time(const comm *ranks, const char *directory) {
-  static const char key[] = "\"end_time\":";
+bool summary_has_reached(const comm *ranks, const char *directory, const model_clock *clock) {
+  const char *key = clock->is_auto ? "\"end_time_limit\":" : "\"end_time\":";
   char *text = NULL;
   const bool is_read =
       comm_rank(ranks) == 0 && text_load(path_in(directory, OUTPUT_SUMMARY).text, 1, &text, &(error){""}) == OK;
@@ -240,5 +245,5 @@ double summary_end_time(const comm *ranks, const char *directory) {
   double end_time = found != NULL ? strtod(found + strlen(key), NULL) : NAN;
   comm_broadcast(ranks, 0, &end_time, sizeof end_time);
   free(text);
-  return end_time;
+  return end_time >= clock->end_time;
 }

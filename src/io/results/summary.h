@@ -31,6 +31,12 @@ typedef struct run_totals {
   double flops, mean_wait, longest_wait;
 } run_totals;
 
+/* Where the motion had not died down at the end. */
+typedef struct still_moving {
+  double map_share; /* Of the area, or NAN without maps. */
+  int64_t receivers;
+} still_moving;
+
 typedef struct run_summary {
   const char *version; /* Of the program. */
   const char *config;  /* The file's path. */
@@ -42,6 +48,7 @@ typedef struct run_summary {
 
   /* Only summary.json has these. */
   model_accuracy accuracy;
+  const still_moving *moving;    /* NULL after an adjoint run. */
   const adjoint_report *adjoint; /* NULL after a forward run. */
   double misfit;                 /* NAN if the user gave the adjoint sources. */
   run_totals totals;             /* Set by summary_write. */
@@ -55,5 +62,5 @@ status summary_write(const char *directory, run_summary *s, error *err);
 /* For rank 0 alone, after summary_write. The report is made from the file, so its time is added afterwards. */
 status summary_add_report(const char *directory, run_summary *s, double seconds, error *err);
 
-/* Collective. The end_time of the run that finished in a folder, or NAN if none has. */
-double summary_end_time(const comm *ranks, const char *directory);
+/* Collective. Whether a run has finished in the folder that went as far as this clock asks. */
+bool summary_has_reached(const comm *ranks, const char *directory, const model_clock *clock);

@@ -1,6 +1,7 @@
 #include "solver/lists/receivers.h"
 
 #include "base/alloc.h"
+#include "base/vector.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,8 +35,9 @@ status receivers_create(domain *d, sample_sink sink, receivers *out, error *err)
   *out = (receivers){.sink = sink,
                      .series = backend_argument(&d->backend, CELL_ELASTIC, "series"),
                      .sampler = points_sampler(d->backend.points),
-                     .ends = alloc_array(p->receiver_count, sizeof *out->ends)};
-  if (out->ends == NULL) return fail_memory(err);
+                     .ends = alloc_array(p->receiver_count, sizeof *out->ends),
+                     .peaks = alloc_array(p->receiver_count, sizeof *out->peaks)};
+  if (out->ends == NULL || out->peaks == NULL) return fail_memory(err);
   status st = store_add_pool(&d->store, "basis", count, &bases, err);
   if (st == OK) st = domain_sort_by_cluster(d, count, cell_of, p, &out->order, err);
   list_draft drafts[CELL_KINDS] = {{0}};
@@ -105,6 +107,7 @@ static status collect_one(receivers *r, const domain *d, const void *pool, int64
   const series_value end = points_sample(&r->sampler, series, 1);
   for (int axis = 0; axis < 3; axis++) last->displacement[axis] += seconds * end.integral[axis];
   memcpy(last->velocity, end.values + VX, sizeof last->velocity);
+  r->peaks[receiver] = fmax(r->peaks[receiver], vector_length(last->velocity));
   return OK;
 }
 
@@ -140,5 +143,6 @@ void receivers_seed(const receivers *r, const domain *d, const double *seeds, in
 void receivers_free(receivers *r) {
   free(r->order.original);
   free(r->ends);
+  free(r->peaks);
   *r = (receivers){0};
 }

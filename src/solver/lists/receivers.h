@@ -16,6 +16,7 @@ typedef struct receivers {
   const tg_argument *series;
   series_sampler sampler;
   step_end *ends; /* In the problem's order. */
+  double *peaks;  /* Likewise: the greatest speed at any of those ends. */
   sample_sink sink;
 } receivers;
 

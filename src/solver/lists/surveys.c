@@ -16,7 +16,6 @@ typedef struct holding {
 
 typedef struct survey_run {
   const survey *survey;
-  int64_t samples;
   cluster_order order; /* Of the survey's list of cells. */
   double *basis;       /* [pattern][point][row] */
   holding held[LTS_MAX_CLUSTERS];
@@ -28,9 +27,7 @@ static local_index cell_of(const void *s, int64_t listed) { return ((const surve
 
 static status start_run(const domain *d, const survey *s, survey_run *r, error *err) {
   const int rows = rows_at_order(d->problem->order), points = s->pattern_count * s->points;
-  *r = (survey_run){.survey = s,
-                    .samples = survey_samples_up_to(s, d->problem->end_time),
-                    .basis = alloc_array((int64_t)points * rows, sizeof *r->basis)};
+  *r = (survey_run){.survey = s, .basis = alloc_array((int64_t)points * rows, sizeof *r->basis)};
   if (r->basis == NULL) return fail_memory(err);
   for (int point = 0; point < points; point++) {
     double all_degrees[MAX_BASIS];
@@ -51,17 +48,21 @@ status surveys_create(const domain *d, const losses *l, sample_sink sink, survey
 
 static double time_of(const survey *s, int64_t sample) { return s->start + (double)sample * s->interval; }
 
+static int64_t all_samples(const surveys *s, const survey_run *r) {
+  return survey_samples_up_to(r->survey, s->domain->problem->end_time);
+}
+
 /* The last step takes all that are left. */
 static int64_t reached(const surveys *s, const survey_run *r, int64_t tick) {
-  if (tick >= s->domain->end_tick) return r->samples;
-  return min_int64(survey_samples_before(r->survey, tick, s->domain->clusters.dt), r->samples);
+  if (tick >= s->domain->end_tick) return all_samples(s, r);
+  return min_int64(survey_samples_before(r->survey, tick, s->domain->clusters.dt), all_samples(s, r));
 }
 
 /* The start of the cluster's step that holds its next sample. */
 static int64_t next_tick_of(const surveys *s, const survey_run *r, int cluster) {
   const lts_clusters *c = &s->domain->clusters;
   const int64_t sample = r->held[cluster].end, period = c->period[cluster];
-  if (sample >= r->samples) return INT64_MAX;
+  if (sample >= all_samples(s, r)) return INT64_MAX;
   int64_t tick = (int64_t)(time_of(r->survey, sample) / c->dt) / period * period + period;
   while (tick > 0 && reached(s, r, tick) > sample) tick -= period;
   return tick;

@@ -3,6 +3,7 @@
 
 #include "base/alloc.h"
 #include "comm/total.h"
+#include "mesh/geometry.h"
 #include "solver/attenuation.h"
 #include "solver/device/points.h"
 
@@ -88,6 +89,23 @@ done:
   free(terms);
   return st;
 }
+
+status solver_speeds(solver *s, double *speeds, error *err) {
+  status st = solver_synchronise(s, err);
+  if (st != OK) return st;
+  const problem *p = s->domain.problem;
+  double *strain = alloc_array(p->mesh->cell_count, sizeof *strain);
+  st = comm_agree(s->ranks, strain != NULL ? OK : fail_memory(err), err);
+  for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++) kind_energies(s, kind, speeds, strain);
+  for (local_index cell = 0; cell < p->mesh->cell_count && st == OK; cell++) {
+    const double mass = p->materials[cell].rho * fabs(mesh_cell_signed_volume(p->mesh, cell));
+    speeds[cell] = sqrt(2 * fabs(speeds[cell]) / mass);
+  }
+  free(strain);
+  return st;
+}
+
+double solver_receiver_peak(const solver *s, int64_t receiver) { return s->receivers.peaks[receiver]; }
 
 status solver_energy(solver *s, double *energy, error *err) {
   energies e = {0};

@@ -133,6 +133,11 @@ status solver_advance(solver *s, int64_t ticks, error *err) {
   return st;
 }
 
+void solver_end_sooner(solver *s) {
+  domain *d = &s->domain;
+  d->end_tick = lts_sync_tick(&d->clusters, d->problem->end_time);
+}
+
 solver_report solver_describe(const solver *s) {
   const domain *d = &s->domain;
   int64_t updates = 0;

@@ -14,6 +14,7 @@ int solver_record_size(const solver *s, state_part part) {
   case STATE_MEMORY: return p->attenuation.mechanisms * VX * rows_at_order(p->order);
   case STATE_RECEIVERS: return sizeof(step_end) / sizeof(double);
   case STATE_COMPENSATED: return compensation_record_size(&s->domain);
+  case STATE_RECEIVER_PEAKS: return 1;
   default: return watch_record_size(&s->watch);
   }
 }
@@ -36,6 +37,7 @@ void solver_get_records(const solver *s, state_part part, int64_t first, int64_t
       break;
     case STATE_RECEIVERS: memcpy(records, &s->receivers.ends[i], sizeof(step_end)); break;
     case STATE_COMPENSATED: compensation_read(d, i, records); break;
+    case STATE_RECEIVER_PEAKS: *records = s->receivers.peaks[i]; break;
     default: watch_read(&s->watch, d, i, records);
     }
   }
@@ -53,6 +55,7 @@ void solver_put_records(solver *s, state_part part, int64_t first, int64_t count
       break;
     case STATE_RECEIVERS: memcpy(&s->receivers.ends[i], records, sizeof(step_end)); break;
     case STATE_COMPENSATED: compensation_write(d, i, records); break;
+    case STATE_RECEIVER_PEAKS: s->receivers.peaks[i] = *records; break;
     default: watch_write(&s->watch, d, i, records);
     }
   }

@@ -4,7 +4,7 @@ const HEAT = palette("#fdf6dd", "#fbd98a", "#f5a04e", "#e05f3f", "#ad2c54", "#68
 const SEA = palette("#f3f9e4", "#bfe5c0", "#6cc5bd", "#2e9bbd", "#2768aa", "#283a84", "#121a45");
 const LAND = palette("#4f8a68", "#a3bd7e", "#e6dba2", "#c39a68", "#8d6a55");
 
-// `mask` is the layer that says where the mesh is too coarse for the sources.
+// `mask` is the layer that says where the mesh is too coarse for the sources, or the motion had not died down.
 const MAP_KINDS = {
   peak_velocity: {title: "Peak ground velocity", unit: "m/s", colours: HEAT, mask: "resolved"},
   peak_horizontal_velocity: {title: "Peak horizontal velocity", unit: "m/s", colours: HEAT, mask: "resolved"},
@@ -47,7 +47,7 @@ function pixelAt(maps, x, y) {
   return line * maps.columns + column;
 }
 
-// What to add to a map's largest value if it lies where the mesh is too coarse.
+// What to add to a map's largest value if it lies where it is not to be trusted.
 function doubtOfLargest(maps, name) {
   const mask = maps.layers[MAP_KINDS[name].mask];
   return mask && pixelsOf(maps, mask)[pixelAt(maps, ...maps.layers[name].where)] === 1 ? "; not resolved" : "";
@@ -148,7 +148,7 @@ function mapFigure(run, extent, view) {
 }
 
 function mapCaption(run, name) {
-  const maps = run.maps, layer = maps.layers[name], coarse = 1 - (maps.layers[MAP_KINDS[name].mask]?.mean ?? 1);
+  const maps = run.maps, layer = maps.layers[name], doubted = 1 - (maps.layers[MAP_KINDS[name].mask]?.mean ?? 1);
   const parts = [`Largest: ${mapValue(name, layer.most)} at ${place(layer.where.map(Math.round))}.`];
   if (name === "sound_level") parts.push(`In the air just above the ground; unweighted, ${soundBand(run)}.`);
   const frequency = maps.layers[`${MAP_KINDS[name].mask}_frequency`];
@@ -158,7 +158,11 @@ function mapCaption(run, name) {
                (maps.source_frequency > 0 ? `, and the sources reach ${hertz(maps.source_frequency)}.` : "."));
   }
   const enough = "two thirds of that"; // As coverage_suffices has it, which makes the masks.
-  if (coarse > 0) parts.push(`Hatched, ${percent(coarse)} of the area: too coarse, since it resolves under ${enough}.`);
+  const moving = 1 - (maps.layers[MAP_KINDS[name].mask?.replace("resolved", "died_down")]?.mean ?? 1);
+  const isCoarse = moving === 0 || 1.5 * frequency?.least < maps.source_frequency;
+  const causes = [isCoarse && `too coarse, since it resolves under ${enough}`,
+                  moving > 0 && `the motion had not died down on ${percent(moving)}, so higher peaks may still come`];
+  if (doubted > 0) parts.push(`Hatched, ${percent(doubted)} of the area: ${causes.filter(c => c).join("; and ")}.`);
   else if (frequency?.least < maps.source_frequency) parts.push(`It is enough to resolve ${enough}.`);
   return parts.join(" ");
 }

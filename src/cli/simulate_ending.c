@@ -1,0 +1,94 @@
+/* The end of a run: when `end_time: auto` comes, and what is said if the motion has not died down by the end. */
+#include "simulate_parts.h"
+
+#include "messages.h"
+
+#include "fields/places.h"
+#include "model/ending.h"
+#include "text/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* The motion is weak when what is left is under these shares: of the strongest that there has been, and of the peak at
+ * each receiver and each triangle of the maps. */
+static const double WEAK_IN_BOX = 0.02, WEAK_AT_PLACES = 0.05;
+
+/* It must stay so for this share of the run, since a standing wave is still twice in a period. */
+static const double QUIET_SHARE = 0.1;
+
+/* Up to when the last wave has first crossed the box. */
+static const double LOOKS = 20;
+
+double ending_look_interval(const simulation *s) {
+  const model_clock *c = &s->model->clock;
+  return c->is_auto ? (c->sources_end + c->crossing) / LOOKS : INFINITY;
+}
+
+status ending_look(simulation *s, int64_t tick, error *err) {
+  ending_history *seen = &s->state.ending;
+  motion_left left = {0};
+  places_verdict places = {0};
+  status st = motion_measure(s->model, s->solver, &left, err);
+  if (st == OK) st = places_judge(s->model, s->solver, &left, &places, err);
+  motion_free(&left);
+  if (st != OK) return st;
+  seen->strongest = fmax(seen->strongest, fmax(left.strength, places.strength));
+  const bool is_weak =
+      !left.sources_go_on && left.strength <= WEAK_IN_BOX * seen->strongest && places.greatest_share <= WEAK_AT_PLACES;
+  if (!is_weak) seen->quiet_since = 0;
+  if (is_weak && seen->quiet_since == 0) seen->quiet_since = tick;
+  seen->has_died_down = is_weak && (double)(tick - seen->quiet_since) >= QUIET_SHARE * (double)tick;
+  return OK;
+}
+
+/* It has few digits, and is clear of both ends of the step, so that no rounding decides what is in the run. */
+void ending_set(simulation *s, int64_t tick) {
+  const lts_clusters *c = &s->model->clusters;
+  const double step = (double)c->period[c->count - 1] * c->dt;
+  const double earliest = clock_time(&s->model->clock, (double)tick * c->dt) + step / 4;
+  const double scale = pow(10, -floor(log10(step / 2)));
+  model_end_at(s->model, ceil(earliest * scale) / scale);
+  solver_end_sooner(s->solver);
+}
+
+static void describe_places(const still_moving *moving, const char *first, char *text, size_t size) {
+  if (moving->map_share > 0) text_append(text, size, " on %.3g%% of the maps' area", 100 * moving->map_share);
+  if (moving->map_share > 0 && moving->receivers > 0) text_append(text, size, " and");
+  if (moving->receivers > 0) text_append(text, size, " at receiver '%s'", first);
+  if (moving->receivers > 1) text_append(text, size, " and %" PRId64 " more", moving->receivers - 1);
+}
+
+static void warn_of_motion(simulation *s, const still_moving *moving, const char *first) {
+  const model_clock *c = &s->model->clock;
+  char places[MAX_STATION_NAME + 128] = "";
+  describe_places(moving, first, places, sizeof places);
+  const char *outcome = places[0] != '\0' ? ", where higher peaks may still come" : "";
+  const node *key = node_find(s->setup.config->root, "end_time");
+  error warning;
+  if (c->is_auto && !s->state.ending.has_died_down) {
+    node_error(&warning, key,
+               "auto stopped at its limit of %g s, before the motion had died down%s%s; a closed box or a layer "
+               "without Q can ring for ever, so give the time in s",
+               c->limit, places, outcome);
+  } else if (places[0] != '\0') {
+    node_error(&warning, key, "at %g s the motion had not died down%s%s; give a later time, or auto", c->end_time,
+               places, outcome);
+  } else {
+    return;
+  }
+  if (comm_rank(s->ranks) == 0) message_print("warning", "%s", warning.message);
+  warn_with(&s->model->warnings, error_set, NULL, 0, "%s", warning.message);
+}
+
+status ending_tell(simulation *s, const motion_left *left, still_moving *moving, error *err) {
+  const model_clock *c = &s->model->clock;
+  places_verdict places = {0};
+  const status st = places_judge(s->model, s->solver, left, &places, err);
+  if (st != OK) return st;
+  moving->receivers = places.moving_receivers;
+  if (c->is_auto && s->state.ending.has_died_down)
+    message_log(s->ranks, "end", "at t = %g s, as the motion has died down", c->end_time);
+  warn_of_motion(s, moving, places.first_moving);
+  return OK;
+}
