@@ -48,6 +48,16 @@ static void write_early_folder(void) {
              HEADER "0,0,0,0,0,0,0,0,0,0\n0.5,0,0,0,0,0,0,1,0,0\n1,nan,0,0,0,0,0,nan,0,0\n1.5,0");
 }
 
+Test(folders, a_record_that_starts_before_t_0_keeps_its_length_and_spectrum) {
+  write_early_folder();
+  const char *rows = "t,vx,vy,vz\n";
+  for (int i = 0; i <= 64; i++) rows = formatted("%s%g,%d,0,0\n", rows, -3 + 0.25 * i, i % 5);
+  write_text("out/receivers/r9.csv", rows);
+  run_well("report out");
+  read_page();
+  cr_expect(number_at("traces/receivers/0/end") == 16 && number_at("traces/receivers/0/band/1") == 2);
+}
+
 Test(folders, a_run_ends_with_the_report_that_the_command_writes) {
   write_sample("a.yaml", "", "");
   expect_contains(run_well("a.yaml --set order=2 --set output.energy.interval=0.1").err, "out/report.html");

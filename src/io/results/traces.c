@@ -84,8 +84,10 @@ static status read_rows(csv_reader *r, trace *out, error *err) {
     out->column[columns[c]] = alloc_array(r->rows, sizeof(double));
     if (out->column[columns[c]] == NULL) return fail_memory(err);
   }
+  double times[2] = {0, 0}; /* The first may be negative. */
   for (; csv_next(r); out->samples++) {
-    bool whole = r->row != 1 || read_value(r->fields[0], &out->interval);
+    bool whole = r->row > 1 || read_value(r->fields[0], &times[r->row]);
+    if (r->row == 1) out->interval = times[1] - times[0];
     for (int c = 0; c < width && whole; c++) whole = read_value(r->fields[c + 1], &out->column[columns[c]][r->row]);
     if (!whole) return refuse_record(r->path, r->row + 2, err);
   }
