@@ -173,5 +173,6 @@ void simulation_destroy(simulation *s) {
   solver_destroy(s->solver);
   seismograms_destroy(s->records);
   fields_destroy(s->fields);
+  audio_free(&s->audio);
   free(s);
 }

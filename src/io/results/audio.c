@@ -1,5 +1,6 @@
 #include "results/audio.h"
 
+#include "base/alloc.h"
 #include "base/numbers.h"
 #include "results/output_file.h"
 #include "results/records.h"
@@ -15,43 +16,72 @@ enum { FRAME_RATE = 44100, FRAME_BYTES = 2, LONGEST_SECONDS = 3600, COMMENT_BYTE
 enum { FORMAT_BYTES = 16, INFO_BYTES = 12 + COMMENT_BYTES, HEADER_BYTES = 12 + 8 + FORMAT_BYTES + 8 + INFO_BYTES + 8 };
 static const double LOUDEST = 0.9 * INT16_MAX;
 
-static bool is_heard(const audio *a, const station *s) {
-  if (a->names == NULL) return s->in_fluid;
-  for (const node *name = a->names->first; name != NULL; name = name->next) {
-    if (strcmp(name->text, s->name) == 0) return true;
-  }
-  return false;
+typedef enum whereabouts { ABSENT, IN_SOLID, IN_FLUID } whereabouts;
+
+static int against_name(const void *name, const void *item) {
+  return strcmp(name, (*(const station *const *)item)->name);
 }
 
-static status check_name(const node *name, const model *m, error *err) {
-  enum { ABSENT, IN_SOLID, IN_FLUID };
-  int64_t found = ABSENT;
-  for (const station *s = m->points.stations.items, *end = s + m->points.stations.count; s != end; s++) {
-    if (strcmp(name->text, s->name) == 0) found = s->in_fluid ? IN_FLUID : IN_SOLID;
+static int by_name(const void *a, const void *b) { return against_name((*(const station *const *)a)->name, b); }
+
+/* Flags the named ones among this rank's receivers, and gives each name its whereabouts here. */
+static status match_names(const node *names, const stations *own, bool *heard, int64_t *found, error *err) {
+  const station **sorted = alloc_array(own->count, sizeof(const station *));
+  if (sorted == NULL) return fail_memory(err);
+  for (int64_t i = 0; i < own->count; i++) sorted[i] = &own->items[i];
+  qsort(sorted, (size_t)own->count, sizeof(const station *), by_name);
+  for (const node *name = names->first; name != NULL; name = name->next, found++) {
+    const station **match = bsearch(name->text, sorted, (size_t)own->count, sizeof(const station *), against_name);
+    if (match == NULL) continue;
+    heard[*match - own->items] = true;
+    *found = (*match)->in_fluid ? IN_FLUID : IN_SOLID;
   }
-  found = comm_reduce_integer(m->problem.ranks, COMM_MAX, found);
-  if (found == ABSENT) return refuse(err, name, "no receiver is named '%.200s'", name->text);
-  return found == IN_FLUID ? OK : refuse(err, name, "'%s' is in a solid; name a receiver in air or water", name->text);
+  free(sorted);
+  return OK;
+}
+
+/* Collective. */
+static status hear_named(const node *names, const model *m, bool *heard, error *err) {
+  if (names->count == 0)
+    return refuse(err, names, "the list is empty; name a receiver, or remove the key to hear all in a fluid");
+  int64_t *found = alloc_array(names->count, sizeof *found);
+  status st = found != NULL ? match_names(names, &m->points.stations, heard, found, err) : fail_memory(err);
+  st = comm_agree(m->problem.ranks, st, err);
+  if (st == OK) comm_reduce_integers(m->problem.ranks, COMM_MAX, found, names->count);
+  const node *name = names->first;
+  for (int64_t i = 0; i < names->count && st == OK; i++, name = name->next) {
+    if (found[i] == ABSENT) st = refuse(err, name, "no receiver is named '%.200s'", name->text);
+    if (found[i] == IN_SOLID) st = refuse(err, name, "'%s' is in a solid; name a receiver in air or water", name->text);
+  }
+  free(found);
+  return st;
+}
+
+/* Collective. */
+static status choose_heard(const node *names, const model *m, audio *a, error *err) {
+  const stations *own = &m->points.stations;
+  a->heard = alloc_array(own->count, sizeof *a->heard);
+  const status st = comm_agree(m->problem.ranks, a->heard != NULL ? OK : fail_memory(err), err);
+  if (st != OK) return st;
+  if (names != NULL) return hear_named(names, m, a->heard, err);
+  for (int64_t i = 0; i < own->count; i++) a->heard[i] = own->items[i].in_fluid;
+  return OK;
 }
 
 status audio_read(const node *config, const model *m, const recording *what, audio *out, error *err) {
   const node *keys = node_find(node_find(config, "output"), "audio");
   *out = (audio){0};
   if (keys == NULL) return OK;
-  *out = (audio){config_number(keys, "speedup"), node_find(keys, "receivers"), 0};
+  *out = (audio){.speedup = config_number(keys, "speedup")};
   const double seconds = m->problem.end_time / out->speedup;
   if (!what->has_quantity[QUANTITY_STRESS] && !what->has_quantity[QUANTITY_PRESSURE])
     return refuse(err, keys, "the sound is made from the records; add pressure to output.seismograms.quantities");
   if (seconds > LONGEST_SECONDS)
     return refuse(err, keys, "it would play for %.0f s, over the limit of %d; raise speedup", seconds, LONGEST_SECONDS);
-  if (out->names != NULL && out->names->count == 0)
-    return refuse(err, out->names, "the list is empty; name a receiver, or remove the key to hear all in a fluid");
-  status st = OK;
-  for (const node *name = out->names != NULL ? out->names->first : NULL; name != NULL && st == OK; name = name->next)
-    st = check_name(name, m, err);
+  const status st = choose_heard(node_find(keys, "receivers"), m, out, err);
   if (st != OK) return st;
   int64_t heard = 0;
-  for (int64_t i = 0; i < m->points.stations.count; i++) heard += is_heard(out, &m->points.stations.items[i]);
+  for (int64_t i = 0; i < m->points.stations.count; i++) heard += out->heard[i];
   heard = comm_reduce_integer(m->problem.ranks, COMM_SUM, heard);
   out->bytes = (double)heard * output_file_bytes(HEADER_BYTES + seconds * FRAME_RATE * FRAME_BYTES);
   return heard > 0 ? OK
@@ -128,7 +158,7 @@ status audio_write(const audio *a, const model *m, const char *directory, error 
   if (st == OK) st = traces_open(directory, &records, err);
   for (int64_t i = 0; i < m->points.stations.count && st == OK; i++) {
     const station *s = &m->points.stations.items[i];
-    if (!is_heard(a, s)) continue;
+    if (!a->heard[i]) continue;
     const file_path path = record_path_of(directory, s->name, "wav");
     trace t;
     st = traces_read(records, s->index, s->name, &t, err);
@@ -139,3 +169,5 @@ status audio_write(const audio *a, const model *m, const char *directory, error 
   resampler_free(&player);
   return comm_agree(m->problem.ranks, st == OK ? OK : FAILED, err);
 }
+
+void audio_free(audio *a) { free(a->heard); }

@@ -5,13 +5,15 @@
 #include "results/recording.h"
 
 typedef struct audio {
-  double speedup;    /* 0 if none is written. */
-  const node *names; /* NULL for all receivers in a fluid. */
-  double bytes;      /* Of all ranks' files. */
+  double speedup; /* 0 if none is written. */
+  bool *heard;    /* For each receiver of this rank. */
+  double bytes;   /* Of all ranks' files. */
 } audio;
 
-/* Collective. Borrows `config`. */
+/* Collective. Free `out` after a failure too. */
 status audio_read(const node *config, const model *m, const recording *what, audio *out, error *err);
 
 /* Collective. Makes the files from the finished seismograms. */
 status audio_write(const audio *a, const model *m, const char *directory, error *err);
+
+void audio_free(audio *a);
