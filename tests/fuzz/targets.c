@@ -49,7 +49,7 @@ static status load_assignment(const target *t, error *err) {
 
 static status read_mesh(const target *t, error *err) {
   mesh m = {0};
-  const status st = mesh_file_read(t->file, NULL, 0, &m, err);
+  const status st = mesh_file_read(t->file, NULL, 0, MESH_MUST_BE_JOINED, &m, err);
   mesh_free(&m);
   return st;
 }

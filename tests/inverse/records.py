@@ -1,6 +1,7 @@
 """Records of displacement or acceleration, in other units, and with or without the sources' low-pass."""
 
 import csv
+import json
 import shutil
 from pathlib import Path
 
@@ -103,6 +104,21 @@ def the_true_source_fits_whatever_filter_its_records_have():
     assert "took out frequencies" in adjoint("out", "gentle", settings(), status=2)
 
 
+def the_delay_of_a_stored_run_is_taken_off_its_records():
+    """The first release delayed the sources by as much as a run now starts early, and said so in these words."""
+    shutil.copytree("gentle", "delayed")
+    delay = -summary("gentle")["first_time"]
+    warning = f"bay.yaml:21: sources: all are delayed by {delay:g} s, so that no pulse begins before t = 0"
+    Path("delayed/as_run/run.json").write_text(json.dumps({"format_version": 1, "warnings": [warning]}))
+    record = Path("delayed/receivers/east.csv")
+    header, rows = record.read_text().splitlines()[0], np.loadtxt(record, delimiter=",", skiprows=1)
+    rows[:, 0] += delay
+    np.savetxt(record, rows, delimiter=",", header=header, comments="")
+    assert share_left("delayed", settings(2)) == 0
+    assert share_left("delayed", settings(2) | {"sources.0.delay": delay, "end_time": 3.5 + delay}) < 1e-12
+
+
 every_quantity_and_unit_gives_the_same_gradient()
 data_get_the_filter_of_the_sources()
 the_true_source_fits_whatever_filter_its_records_have()
+the_delay_of_a_stored_run_is_taken_off_its_records()

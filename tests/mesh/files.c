@@ -31,7 +31,7 @@ status read_mesh(const char *path, const char *rules, mesh *m) {
     rules += strspn(rules, ", ");
   }
   mesh_free(m);
-  return mesh_file_read(path, list, count, m, &err);
+  return mesh_file_read(path, list, count, MESH_MUST_BE_JOINED, m, &err);
 }
 
 void read_as_offered(const char *path, const char *rules, const char *offered, mesh *m) {

@@ -54,8 +54,8 @@ static reading read_both_ways(const char *path, const boundary_rule *rule) {
   mesh whole;
   mesh_slice s;
   error alone;
-  const status st = mesh_file_read(path, rule, rule != NULL, &whole, &alone);
-  CHECK(mesh_file_read_slices(world, path, rule, rule != NULL, &s, &err) == st);
+  const status st = mesh_file_read(path, rule, rule != NULL, MESH_MUST_BE_JOINED, &whole, &alone);
+  CHECK(mesh_file_read_slices(world, path, rule, rule != NULL, MESH_MUST_BE_JOINED, &s, &err) == st);
   CHECK(st == OK || strcmp(err.message, alone.message) == 0);
   const reading how = st != OK ? REFUSED : s.twin != NULL ? SLICED : WHOLE;
   CHECK(how != SLICED || s.mesh.cell_count <= whole.cell_count / world->size + 1);

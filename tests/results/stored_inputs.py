@@ -120,6 +120,18 @@ def without_a_stored_model_the_refusal_says_why():
     assert "finish the run with that release" in refused("misread")
 
 
+def a_mesh_that_is_now_refused_goes_on():
+    fresh_copy()
+    config, folder = "version1/pieces/config.yaml", Path("version1/pieces/stopped")
+    assert "touches another" in launching.finish(launching.start("anew", config=config), 2)
+    for ranks, end_time in (2, 1.5), (1, 2):
+        process = launching.start(folder, "--restart", "--set", f"end_time={end_time}", config=config, ranks=ranks)
+        assert "touches another" in launching.finish(process)
+    assert_same_table(folder / "receivers/a.csv", folder / "expected/a.csv")
+    assert "all are delayed by 0.56 s" in (folder / "as_run/run.json").read_text(), "an adjoint run looks for it"
+
+
+a_mesh_that_is_now_refused_goes_on()
 old_defaults_hold()
 what_is_now_read_otherwise_comes_from_as_run()
 a_real_change_is_refused()

@@ -289,24 +289,36 @@ Test(import, a_set_up_with_z_down_gives_the_records_of_the_upright_one) {
   }
 }
 
-Test(import, a_mesh_with_z_down_must_say_so) {
+Test(import, a_mesh_with_z_down_has_no_ground_until_it_says_so) {
   write_box(false);
   load("");
   expect_refusal("p.yaml --check --set mesh.axes=north_east_down", "has z up already");
   expect_refusal("box.yaml --check --set mesh.axes=north_east_down", "a box has z up");
   write_box(true);
-  expect_refusal("p.yaml --check", "free surface faces down");
-  run_well("p.yaml --check --set order=2 --set mesh.axes=east_north_up");
+  const char *check = "p.yaml --check --set order=2 --set receivers.interval=0.1 --set";
+  const char *buried = "'receivers.points.a={x: 100, y: 100, depth: 50}'";
+  expect_contains(run_well(formatted("%s 'receivers.points.a=[100, 100, 50]'", check)).err, "free surface faces down");
+  expect_refusal(formatted("%s %s", check, buried), "seems to be upside down");
+  expect_refusal("p.yaml --check --set 'materials=[{group: others, interpolation: layers, table: [{depth: 0, rho: "
+                 "2500, vp: 4000, vs: 2000}]}]'",
+                 "depths have no ground");
+  cr_expect_null(strstr(run_well(formatted("%s %s --set mesh.axes=east_north_up", check, buried)).err, "faces down"));
+}
+
+Test(import, a_free_bottom_below_z_0_is_no_sign_of_z_down) {
+  cr_assert(remove("box.puml.h5") == 0 && remove("box.xdmf") == 0);
+  run_well("mesh box.yaml -o box.puml.h5 --set 'boundaries={top: absorbing, bottom: free_surface}'");
+  cr_expect_null(strstr(run_well("box.yaml --check --set order=2 --set 'mesh={file: box.puml.h5}'").err, "faces down"));
 }
 
 Test(import, air_at_the_bottom_means_z_down) {
   cr_assert(remove("box.puml.h5") == 0 && remove("box.xdmf") == 0);
-  run_well("mesh box.yaml -o box.puml.h5 --set boundaries.top=absorbing");
+  run_well("mesh box.yaml -o box.puml.h5 --set boundaries.top=absorbing --set mesh.box.layers.0.top=100");
   write_text("m.yaml", "!Any {components: [!GroupFilter {groups: 1, components: " ROCK "},\n"
                        "  !ConstantMap {map: {rho: 1.2, mu: 0, lambda: 1.4e5}}]}");
   load("");
   expect_contains(result.config, "axes: north_east_down");
-  expect_refusal("p.yaml --check --set mesh.axes=null", "air lies at the bottom");
+  expect_contains(run_well("p.yaml --check --set order=2 --set mesh.axes=null").err, "air lies at the bottom");
 }
 
 Test(import, whatever_is_left_behind_is_named) {

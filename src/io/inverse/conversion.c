@@ -6,6 +6,7 @@
 #include "inverse/low_pass.h"
 #include "results/output.h"
 #include "text/path.h"
+#include "text/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,12 +18,26 @@ enum { FIRST_SAMPLES = 5 };
 static low_pass filter_of_run(const char *folder) {
   tree config = {0};
   error unused;
-  const bool is_run = config_read(path_in(folder, "../" OUTPUT_CONFIG).text, NULL, 0, &config, &unused) == OK;
-  char real[PATH_MAX];
-  const bool are_its_records = is_run && realpath(folder, real) && strcmp(path_name(real), OUTPUT_RECEIVERS) == 0;
-  const low_pass filter = are_its_records ? model_common_filter(config.root) : (low_pass){.frequency = NAN};
+  const bool is_read = config_read(path_in(folder, "../" OUTPUT_CONFIG).text, NULL, 0, &config, &unused) == OK;
+  const low_pass filter = is_read ? model_common_filter(config.root) : (low_pass){.frequency = NAN};
   tree_free(&config);
   return filter;
+}
+
+static double delay_of_run(const char *folder) {
+  char *plan = NULL;
+  error unused;
+  const bool is_read = text_load(path_in(folder, "../" OUTPUT_RUN).text, 1, &plan, &unused) == OK;
+  const char *warning = is_read ? strstr(plan, DELAY_WARNING) : NULL;
+  const double delay = warning != NULL ? strtod(warning + strlen(DELAY_WARNING), NULL) : 0;
+  free(plan);
+  return delay;
+}
+
+static data_run run_of(const char *folder) {
+  char real[PATH_MAX];
+  const bool are_records = realpath(folder, real) != NULL && strcmp(path_name(real), OUTPUT_RECEIVERS) == 0;
+  return are_records ? (data_run){filter_of_run(folder), delay_of_run(folder)} : (data_run){.filter.frequency = NAN};
 }
 
 conversion conversion_create(const model *m, const node *keys, const char *folder) {
@@ -30,9 +45,14 @@ conversion conversion_create(const model *m, const node *keys, const char *folde
                   .quantity = node_find(keys, "data_quantity"),
                   .scale = node_find(keys, "data_scale"),
                   .filtered = node_find(keys, "data_filtered")};
-  if (comm_rank(m->problem.ranks) == 0) c.of_folder = filter_of_run(folder);
-  comm_broadcast(m->problem.ranks, 0, &c.of_folder, sizeof c.of_folder);
+  if (comm_rank(m->problem.ranks) == 0) c.run = run_of(folder);
+  comm_broadcast(m->problem.ranks, 0, &c.run, sizeof c.run);
   return c;
+}
+
+/* A run that does not start early by about as much has been given that delay too. */
+double conversion_delay_of(const conversion *c, const observed *o) {
+  return !o->knows_origin && c->model->clock.lead > c->run.delay / 2 ? c->run.delay : 0;
 }
 
 status conversion_settle_quantity(const conversion *c, observed *o, error *err) {
@@ -54,7 +74,7 @@ static low_pass carried_by(const conversion *c, const observed *o, conversion_no
   const low_pass wanted = c->model->points.event.filter, none = {0};
   if (c->filtered != NULL) return c->filtered->choice ? wanted : none;
   if (!isnan(o->filter.frequency)) return o->filter;
-  if (!isnan(c->of_folder.frequency)) return c->of_folder;
+  if (!isnan(c->run.filter.frequency)) return c->run.filter;
   notes->is_filter_assumed = wanted.frequency != 0;
   return o->is_simulated ? wanted : none;
 }

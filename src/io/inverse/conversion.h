@@ -3,14 +3,23 @@
 
 #include "inverse/observed.h"
 
+/* The run whose results the data are. */
+typedef struct data_run {
+  low_pass filter; /* Its frequency is NAN if they are no run's. */
+  double delay;    /* Of its sources, under the defaults of version 1. */
+} data_run;
+
 typedef struct conversion {
   const model *model;
   const node *quantity, *scale, *filtered; /* The keys data_quantity, data_scale and data_filtered, or NULL. */
-  low_pass of_folder;                      /* That of the run whose results the data are. */
+  data_run run;
 } conversion;
 
 /* Collective. `keys` is the config's `adjoint`, and `folder` has the data's files. */
 conversion conversion_create(const model *m, const node *keys, const char *folder);
+
+/* By how much a record's times are late against the sources of this run. */
+double conversion_delay_of(const conversion *c, const observed *o);
 
 /* Gives a motion whose record does not say what it holds the quantity of the key, or else velocity. */
 status conversion_settle_quantity(const conversion *c, observed *o, error *err);

@@ -27,6 +27,7 @@ typedef enum concern {
   UNSAID_FILTER,
   UNSAID_OWN_FILTER,
   IN_MOTION,
+  DELAYED,
   CONCERNS
 } concern;
 
@@ -43,7 +44,8 @@ static const char *const concern_texts[CONCERNS] = {
     [UNSAID_OWN_FILTER] = "a run's records, which are taken to have had the sources' low_pass already; set "
                           "adjoint.data_filtered to true, or to false if that run had none",
     [IN_MOTION] = "accelerations that do not start from rest, so their velocity has an unknown offset; give records "
-                  "that start before the first arrival"};
+                  "that start before the first arrival",
+    [DELAYED] = "the records of a stored run that delayed its sources, so that delay is taken off their times"};
 
 /* The stations that have one concern, and the first of them. */
 typedef struct affected {
@@ -256,7 +258,11 @@ static status load_station(loader *l) {
   model_event event = l->f->model->points.event; /* Files count from t = 0, and the misfit on the solver's clock. */
   event.origin_at = clock_time(&l->f->model->clock, event.origin_at);
   status st = catalogue_read(l->files, l->station, &event, wanted ? &list : NULL, l->err);
-  for (int64_t i = 0; i < list.count; i++) list.items[i].samples.start += l->f->model->clock.lead;
+  for (observed *o = list.items; o < list.items + list.count; o++) {
+    const double delay = conversion_delay_of(&l->conversion, o);
+    o->samples.start += l->f->model->clock.lead - delay;
+    l->has_concern[DELAYED] |= delay > 0;
+  }
   if (st == OK && wanted) st = add_channels(l, &list);
   observed_free(&list);
   for (concern d = 0; d < CONCERNS; d++) {

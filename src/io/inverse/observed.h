@@ -21,6 +21,7 @@ typedef struct observed {
   const char *doubt;   /* and then why. */
   low_pass
       filter; /* As in model_event, that of the run that wrote it. Its frequency is NAN if the file does not say. */
+  bool knows_origin; /* Its file says when the origin time is, as SAC does. */
   bool is_simulated; /* No instrument has recorded it. */
   const char *file;  /* Borrowed. */
   samples samples;   /* In simulated time. */

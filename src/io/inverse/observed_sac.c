@@ -163,6 +163,7 @@ static status read_meaning(const sac_header *h, const char *file, int column, ob
   if (column < 0) column = column_of(h, channel);
   observed *o = observed_add(list, column >= 0 ? column : VX, file);
   if (o == NULL) return fail(err, BAD_INPUT, "its station has over %d traces", MOST_OBSERVED);
+  o->knows_origin = true;
   read_filter(h, o);
   if (o->column != VX) return OK;
   int letter = letter_of(channel);

@@ -88,8 +88,8 @@ static status read_gmsh(const char *path, int64_t size, mesh_source *out, error 
   return st;
 }
 
-/* Reads a file of any format, connects its cells, and checks that they fit together. */
-static status read_source(const char *path, mesh_source *out, error *err) {
+/* Reads a file of any format, and connects its cells. */
+static status read_source(const char *path, mesh_checks checks, mesh_source *out, error *err) {
   file_facts file;
   status st = inspect(path, &file, err);
   if (st != OK) return st;
@@ -100,7 +100,8 @@ static status read_source(const char *path, mesh_source *out, error *err) {
   }
   if (st != OK) return st;
   st = mesh_connect(&out->mesh, err);
-  if (st == OK) st = mesh_check_overlap(NULL, &(mesh_slice){.mesh = out->mesh}, err);
+  if (checks == MESH_MAY_BE_PIECES) out->only_partition = 0;
+  if (st == OK && checks == MESH_MUST_BE_JOINED) st = mesh_check_overlap(NULL, &(mesh_slice){.mesh = out->mesh}, err);
   return name_file(st, path, err);
 }
 
@@ -119,10 +120,11 @@ status puml_find(const char *path, char **out, error *err) {
   return st == OK && file.format != FORMAT_PUML ? fail_at(err, BAD_INPUT, *out, 0, "this is not an HDF5 file") : st;
 }
 
-status mesh_file_read(const char *path, const boundary_rule *rules, int rule_count, mesh *out, error *err) {
+status mesh_file_read(const char *path, const boundary_rule *rules, int rule_count, mesh_checks checks, mesh *out,
+                      error *err) {
   mesh_source source = {0};
   *out = (mesh){0};
-  status st = read_source(path, &source, err);
+  status st = read_source(path, checks, &source, err);
   if (st == OK) st = mesh_tags_apply(path, &source, rules, rule_count, err);
   if (st == OK) st = name_file(mesh_join_periodic(&source.mesh, err), path, err);
   if (st == OK) st = mesh_drop_unused_vertices(&source.mesh, err);
@@ -142,7 +144,7 @@ bool mesh_file_is_mesh(const char *path) {
 
 status mesh_file_read_codes(const char *path, mesh *out, int32_t **codes, error *err) {
   mesh_source source = {0};
-  status st = read_source(path, &source, err);
+  status st = read_source(path, MESH_MUST_BE_JOINED, &source, err);
   *codes = alloc_array((int64_t)CELL_FACES * source.mesh.cell_count, sizeof **codes);
   if (st == OK) st = *codes ? name_file(mesh_codes_find(&source, *codes, err), path, err) : fail_memory(err);
   if (st == OK) st = mesh_drop_unused_vertices(&source.mesh, err);

@@ -12,14 +12,18 @@ typedef struct boundary_rule {
   int64_t line;
 } boundary_rule;
 
+/* Pieces are volumes that overlap or only touch, or a partition without the others. */
+typedef enum mesh_checks { MESH_MUST_BE_JOINED, MESH_MAY_BE_PIECES } mesh_checks;
+
 /* Without a rule, tag 101 and code 1 are free surfaces, 105 and 5 absorb, and 106 and 6 are periodic. A rule that
  * matches no face of the mesh is refused. */
-status mesh_file_read(const char *path, const boundary_rule *rules, int rule_count, mesh *out, error *err);
+status mesh_file_read(const char *path, const boundary_rule *rules, int rule_count, mesh_checks checks, mesh *out,
+                      error *err);
 
 /* Collective. The same mesh, or the same refusal, with each rank reading a slice if it is a PUML mesh without periodic
  * faces. Otherwise rank 0 has all of it. Free `out` after a failure too. */
 status mesh_file_read_slices(const comm *ranks, const char *path, const boundary_rule *rules, int rule_count,
-                             mesh_slice *out, error *err);
+                             mesh_checks checks, mesh_slice *out, error *err);
 
 /* Whether the faces that SeisSol takes for a free surface, with gravity or without, face down. False if it would not
  * read the file. */

@@ -107,7 +107,7 @@ static status read_own_slice(const comm *ranks, const char *path, const boundary
 }
 
 status mesh_file_read_slices(const comm *ranks, const char *path, const boundary_rule *rules, int rule_count,
-                             mesh_slice *out, error *err) {
+                             mesh_checks checks, mesh_slice *out, error *err) {
   *out = (mesh_slice){0};
   if (comm_size(ranks) > 1) {
     const status sliced = read_own_slice(ranks, path, rules, rule_count, out, err);
@@ -115,7 +115,7 @@ status mesh_file_read_slices(const comm *ranks, const char *path, const boundary
     slice_free(out);
   }
   mesh whole = {0};
-  const status st = comm_rank(ranks) == 0 ? mesh_file_read(path, rules, rule_count, &whole, err) : OK;
+  const status st = comm_rank(ranks) == 0 ? mesh_file_read(path, rules, rule_count, checks, &whole, err) : OK;
   const status agreed = comm_agree(ranks, st, err);
   return agreed == OK ? slice_from_whole(ranks, &whole, out, err) : agreed;
 }

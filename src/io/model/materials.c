@@ -159,6 +159,12 @@ status model_read_materials(const node *config, model *m, error *err) {
 
 bool model_has_material(const model *m, int32_t group) { return materials_find(m, group) != NULL; }
 
+bool model_materials_use_depth(const model *m) {
+  for (int64_t i = 0; i < m->materials.count; i++)
+    if (m->materials.table[i].medium.below_ground) return true;
+  return false;
+}
+
 bool model_group_is_fluid(const model *m, int32_t group) {
   const material_entry *e = materials_find(m, group);
   return e != NULL && e->medium.fluid;

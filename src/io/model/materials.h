@@ -20,6 +20,9 @@ status model_read_materials(const node *config, model *m, error *err);
 
 bool model_has_material(const model *m, int32_t group);
 
+/* Whether any table or grid counts its depth from the ground. */
+bool model_materials_use_depth(const model *m);
+
 /* Whether a group is a fluid throughout. For mesh.box it needs no mesh. */
 bool model_group_is_fluid(const model *m, int32_t group);
 

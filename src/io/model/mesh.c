@@ -10,6 +10,18 @@
 
 static const double NOTABLE_DISTORTION = 0.01;
 
+/* A stored run goes on with a mesh that is refused today. */
+static status read_file(const boundary_rule *rules, int count, model *m, mesh_slice *out, error *err) {
+  const comm *ranks = m->problem.ranks;
+  status st = mesh_file_read_slices(ranks, m->meshing.path, rules, count, MESH_MUST_BE_JOINED, out, err);
+  if (st != BAD_INPUT || m->defaults.checks_mesh_file) return st;
+  const error objection = *err;
+  slice_free(out);
+  st = mesh_file_read_slices(ranks, m->meshing.path, rules, count, MESH_MAY_BE_PIECES, out, err);
+  if (st == OK) warn_with(&m->warnings, error_set, NULL, 0, "%s", objection.message);
+  return st;
+}
+
 static status load_file(const node *config, const node *file, model *m, mesh_slice *out, error *err) {
   const node *boundaries = node_find(config, "boundaries");
   boundary_rule *rules = alloc_array(boundaries->count, sizeof *rules);
@@ -20,7 +32,7 @@ static status load_file(const node *config, const node *file, model *m, mesh_sli
   for (const node *rule = boundaries->first; rule != NULL && st == OK; rule = rule->next) {
     rules[count++] = (boundary_rule){rule->key, (boundary)rule->choice, rule->origin, rule->line};
   }
-  if (st == OK) st = mesh_file_read_slices(m->problem.ranks, m->meshing.path, rules, count, out, err);
+  if (st == OK) st = read_file(rules, count, m, out, err);
   if (st == OK) m->meshing.padding = mesh_file_padding(m->meshing.path);
   free(rules);
   return st;
@@ -49,19 +61,23 @@ static bool has_air_below(const model *m, const mesh *cells) {
   return densities_are_upside_down(rho[0], rho[1]);
 }
 
-status model_check_upright(const node *config, const mesh_slice *s, const model *m, error *err) {
+status model_check_upright(const node *config, const mesh_slice *s, model *m, error *err) {
   const node *keys = node_find(config, "mesh"), *file = node_find(keys, "file"), *axes = node_find(keys, "axes");
-  const bool is_trusted = axes != NULL ? !is_turned(keys) : !m->defaults.checks_z_up;
-  if (file == NULL || is_trusted) return OK;
+  const bool is_trusted = axes != NULL ? !is_turned(keys) : !m->defaults.checks_mesh_file;
+  const bool has_depths = m->whole.box.high[2] > 0; /* If z pointed down, its rock would lie at positive z. */
+  if (file == NULL || is_trusted || !has_depths) return OK;
   const char *sign = has_air_below(m, &s->mesh) ? "air lies at the bottom" : NULL;
   if (mesh_is_upside_down(m->problem.ranks, &s->mesh)) sign = "free surface faces down";
   if (sign == NULL) return OK;
   if (axes != NULL) return refuse(err, axes, "the file has z up already: once turned, its %s; remove the key", sign);
-  return refuse(err, file,
-                "the mesh's %s, so its z seems to point down. Add 'axes: north_east_down' beside it, and give all else "
-                "in east, north and up, which are the file's y, x and -z; `seissolc import` does so for a SeisSol "
-                "set-up. If z does point up, add 'axes: east_north_up'",
-                sign);
+  m->meshing.seems_upside_down = true;
+  if (model_materials_use_depth(m))
+    return refuse(err, file, "the mesh's %s, so the materials' depths have no ground; " SAY_WHERE_Z_POINTS, sign);
+  warn_with(
+      &m->warnings, node_error, file,
+      "the mesh's %s, so it runs in its own axes, with no ground for depths, maps or SAC headers; " SAY_WHERE_Z_POINTS,
+      sign);
+  return OK;
 }
 
 static void warn_of_slivers(const node *keys, model *m) {

@@ -26,6 +26,8 @@ typedef struct model_meshing {
   bool has_open_sky; /* The top absorbs because it is air. */
   bool follows_band; /* The sources' band is what sizes a layer. */
 
+  bool seems_upside_down; /* See model_check_upright. */
+
   /* Of a box, on rank 0. The mesh is zeroed if the model's own is the whole. */
   box_description description;
   mesh whole;
@@ -37,9 +39,13 @@ status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err
 /* The step of model_load_mesh for the key `box`. Rank 0 gets all the cells. */
 status model_load_box(const node *config, model *m, mesh_slice *out, error *err);
 
-/* Once the slices have their materials: refuses a file that seems to have z down, as depths, maps and the components of
- * records take it to be up. */
-status model_check_upright(const node *config, const mesh_slice *s, const model *m, error *err);
+/* Once the slices have their materials: finds whether a file seems to have z down. The waves do not mind, and it may be
+ * a cave's roof, so it runs. But it has no ground until `mesh.axes` is given, and what needs one is refused. */
+status model_check_upright(const node *config, const mesh_slice *s, model *m, error *err);
+
+#define SAY_WHERE_Z_POINTS                                                                                             \
+  "if the mesh's z points down, add 'mesh.axes: north_east_down' and give all else in the file's y, x and -z, as "     \
+  "`seissolc import` does; if it points up, add 'mesh.axes: east_north_up'"
 
 /* Finds the clusters, and gives each rank its part of the mesh. */
 status model_take_part(const node *config, mesh_slice *s, model *m, error *err);

@@ -71,7 +71,7 @@ static status find_positions(const model *m, const ground *g, model_point *point
   if (st == OK) ground_heights(ranks, g, xy, count, heights);
   for (int64_t i = 0; i < count && st == OK; i++) {
     const bool is_beside = is_in_padding(m, (double[]){xy[2 * i], xy[2 * i + 1], m->whole.box.low[2]});
-    settle_height(&points[i], is_beside ? NAN : model_ground_in_box(m, heights[i]));
+    settle_height(&points[i], is_beside || m->meshing.seems_upside_down ? NAN : model_ground_in_box(m, heights[i]));
   }
   free(xy);
   free(heights);
@@ -126,7 +126,9 @@ void model_claim_points(const model *m, model_point *points, int64_t count) {
 
 static void add_hint(const model *m, const model_point *p, char *text, size_t size) {
   const double *at = p->position, *low = m->whole.box.low, *high = m->whole.box.high;
-  if (p->given.below_ground && p->given.at[2] < 0 && p->outcome == POINT_OUTSIDE) {
+  if (m->meshing.seems_upside_down && p->outcome == POINT_WITHOUT_GROUND) {
+    text_append(text, size, "; it seems to be upside down, so " SAY_WHERE_Z_POINTS);
+  } else if (p->given.below_ground && p->given.at[2] < 0 && p->outcome == POINT_OUTSIDE) {
     text_append(text, size, "; a point above the ground needs air or water in the mesh");
   } else if (!p->given.below_ground && at[2] > p->elevation) {
     if (at[2] > high[2] && -at[2] >= low[2])

@@ -117,6 +117,7 @@ static status start_in_time(source_list *l) {
     m->problem.end_time += lead;
   } else {
     m->points.event.delay = lead;
+    warn_with(&m->warnings, node_error, l->items[0].keys->parent, DELAY_WARNING "%g s, as in the stored run", lead);
   }
   m->points.event.origin_at += lead;
   for (const source_item *item = l->items; item < l->items + l->item_count; item++) shift_item(l, item, lead);

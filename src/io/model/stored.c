@@ -49,7 +49,7 @@ status model_consult_stored(const node *config, const model_checkpoint *from, mo
   m->defaults.faults_keep_plane = m->defaults.tells_earthquakes_apart = m->defaults.finds_interval_in_samples = true;
   m->defaults.reads_external_pulses = true;
   m->defaults.starts_early = true;
-  m->defaults.checks_z_up = true;
+  m->defaults.checks_mesh_file = true;
   m->defaults.stations_on_ground = true;
   if (version == 1) model_migrate(m);
   m->problem.sources_on_time = from != NULL ? from->sources_on_time : m->problem.cfl == 0;

@@ -20,12 +20,15 @@ typedef struct model_defaults {
   bool air_absorbs;                 /* At the top of a box. */
   bool height_is_in_fluid;          /* For a source on the ground. */
   bool takes_q_of_files;            /* Without the key `attenuation`. */
-  bool checks_z_up;                 /* A mesh file that seems to have z down is refused. */
+  bool checks_mesh_file;            /* It must be whole and joined, and has no ground if it seems to have z down. */
   bool stations_on_ground;          /* Those with a surveyed elevation. */
   double kuhn_sizes_per_wavelength; /* See layered_box. */
 } model_defaults;
 
 enum { MODEL_DEFAULTS_VERSION = 2 };
+
+/* A run that does not start early stores its sources' delay only in a warning, where the seconds follow these words. */
+#define DELAY_WARNING "all are delayed by "
 
 typedef struct model_checkpoint {
   const char *path;

@@ -17,9 +17,8 @@ static const double DEFAULT_END_TIME = 15; /* SeisSol's. */
 
 static const char TURNED[] =
     "its ground faces down, so its axes are taken as north, east and down, and the whole set-up is turned to "
-    "east, "
-    "north and up. Our x, y, z are SeisSol's y, x, -z. So vx, vy, vz are its v2, v1, -v3, and sxx, syy, szz, sxy, syz, "
-    "sxz are its yy, xx, zz, xy, -xz, -yz";
+    "east, north and up. Our x, y, z are SeisSol's y, x, -z. So vx, vy, vz are its v2, v1, -v3, and sxx, syy, szz, "
+    "sxy, syz, sxz are its yy, xx, zz, xy, -xz, -yz";
 
 /* SeisSol lets the name go without its ending. */
 static char *find_mesh(const node *name) {
@@ -44,7 +43,7 @@ static status import_mesh(importer *im) {
   }
   char *path = find_mesh(name);
   if (path == NULL) return fail_memory(im->err);
-  status st = mesh_file_read(path, NULL, 0, &im->mesh, im->err);
+  status st = mesh_file_read(path, NULL, 0, MESH_MUST_BE_JOINED, &im->mesh, im->err);
   im->turns = st == OK ? mesh_is_upside_down(NULL, &im->mesh) : mesh_file_is_upside_down(path);
   if (st != OK) mesh_free(&im->mesh);
   im->turns = im->turns || import_has_air_below(im);
