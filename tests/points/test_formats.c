@@ -144,6 +144,13 @@ Test(formats, a_run_starts_before_a_step_in_force_however_long_that_is_held) {
   cr_expect_lt(fabs(rate(0, 1e-5 - loaded.clock.lead)), 2e-3 / 900);
 }
 
+Test(formats, only_a_force_that_ends_takes_end_time_auto) {
+  expect_refused("f:1: this force never ends", "end_time=auto", file_of(force_of(2, 0.8), ""));
+  expect_refused("f:1: this force never ends", "end_time=auto", file_of(force_of(3, 0.8), ""));
+  load_quietly("end_time=auto", file_of(force_of(6, 0.8), ""));
+  expect_near(loaded.clock.sources_end, 2 + 9.23 * 0.8 / (2 * M_PI), 0.02); /* Where (1 + x) exp(-x) is 1e-3. */
+}
+
 Test(formats, a_depth_may_be_z) {
   static const char *const depths[] = {"-1240", "-50", "80"};
   for (int i = 0; i < COUNT_OF(depths); i++) {
