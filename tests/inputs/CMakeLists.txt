@@ -1,5 +1,6 @@
 # Files and habits as users have them, through the program.
 if(4 IN_LIST SEISSOLC_ORDERS)
+  seissolc_python_test(input_cases SCRIPT cases.py NEEDS numpy)
   seissolc_python_test(clock SCRIPT clock.py NEEDS h5py obspy)
   seissolc_python_test(single_precision SCRIPT single_precision.py NEEDS h5py)
 endif()
