@@ -31,6 +31,8 @@ static double amplitude(double fraction, double k) {
 
 attenuation attenuation_over(double low, double high, double reference_frequency, int mechanisms) {
   attenuation a = {.mechanisms = mechanisms, .band = {low, high}, .reference_frequency = reference_frequency};
+  const bool is_in_band = reference_frequency >= low && reference_frequency <= high;
+  a.matched_at = is_in_band ? reference_frequency : sqrt(low * high);
   /* In a narrower band the mechanisms could not be told apart. */
   const double k = fmin(low / high, 1 / (1 + mechanisms / 4.0)), start = 2 * M_PI * sqrt(low * high * k);
   const double shift = 2 / M_PI * atan(1 / TYPICAL_Q);
@@ -96,16 +98,19 @@ static double complex modulus(const attenuation *a, const double y[MAX_MECHANISM
   return real + I * imaginary;
 }
 
-/* The phase slowness is the real part of sqrt(rho / M), and this is the square of that of sqrt(1 / M). */
-static double stiffening(double complex relaxed) {
+/* The phase slowness is the real part of sqrt(rho / M), and this is the square of that of sqrt(1 / M). Between the band
+ * and a reference frequency outside it, the speed follows Kjartansson's power law for a constant Q. */
+static double stiffening(const attenuation *a, const double y[MAX_MECHANISMS], double q) {
+  const double complex relaxed = modulus(a, y, a->matched_at);
+  const double dispersion = q > 0 ? pow(a->matched_at / a->reference_frequency, 2 / M_PI * atan(1 / q)) : 1;
   const double square = creal(relaxed) * creal(relaxed) + cimag(relaxed) * cimag(relaxed);
-  return (sqrt(square) + creal(relaxed)) / (2 * square);
+  return (sqrt(square) + creal(relaxed)) / (2 * square) * dispersion;
 }
 
 double attenuation_stiffening(const attenuation *a, double q) {
   double y[MAX_MECHANISMS];
   fit(a, q, y);
-  return stiffening(modulus(a, y, a->reference_frequency));
+  return stiffening(a, y, q);
 }
 
 static bool has_one_q(const material *m) { return m->stiffness != NULL || m->mu == 0; }
@@ -141,14 +146,14 @@ static double try_bulk(const attenuation *a, double bulk, const double p[MAX_MEC
   m->lambda = bulk - 2 * m->mu / 3;
   split(a, shear_share(m), p, w);
   attenuation_p_weights(m, w, had);
-  return (m->lambda + 2 * m->mu) / stiffening(modulus(a, had, a->reference_frequency));
+  return (m->lambda + 2 * m->mu) / stiffening(a, had, m->qp);
 }
 
 void attenuation_unrelax(const attenuation *a, material *m) {
   if (!material_attenuates(m)) return;
   double p[MAX_MECHANISMS];
   fit(a, m->qp, p);
-  const double factor = stiffening(modulus(a, p, a->reference_frequency));
+  const double factor = stiffening(a, p, m->qp);
   if (has_one_q(m)) {
     m->lambda *= factor;
     m->mu *= factor;
@@ -157,7 +162,7 @@ void attenuation_unrelax(const attenuation *a, material *m) {
   relaxation_weights w = {0};
   fit(a, m->qs, w.shear);
   const double given = m->lambda + 2 * m->mu, given_bulk = m->lambda + 2 * m->mu / 3;
-  m->mu *= stiffening(modulus(a, w.shear, a->reference_frequency));
+  m->mu *= stiffening(a, w.shear, m->qs);
   /* The first try is right unless qp cannot be had. The weights then depend on the modulus, and secants find it. */
   double bulk = fmax(factor * given - 4 * m->mu / 3, given_bulk / 2);
   double off = try_bulk(a, bulk, p, &w, m) - given, slope = 1;
@@ -199,12 +204,19 @@ double attenuation_misfit(const attenuation_band *band, const material *m) {
   return fmax(misfit_of(band, p, m->qp), has_one_q(m) ? 0 : misfit_of(band, w.shear, m->qs));
 }
 
+double attenuation_fit_error(const attenuation *a, double q) {
+  const attenuation_band band = attenuation_sample_band(a);
+  double y[MAX_MECHANISMS];
+  fit(a, q, y);
+  return misfit_of(&band, y, q);
+}
+
 void attenuation_relax(const attenuation *a, material *m) {
   if (!material_attenuates(m)) return;
   const relaxation_weights w = attenuation_weights(a, m);
   double p[MAX_MECHANISMS];
   attenuation_p_weights(m, &w, p);
-  const double p_modulus = (m->lambda + 2 * m->mu) / stiffening(modulus(a, p, a->reference_frequency));
-  m->mu /= stiffening(modulus(a, w.shear, a->reference_frequency));
+  const double p_modulus = (m->lambda + 2 * m->mu) / stiffening(a, p, m->qp);
+  m->mu /= stiffening(a, w.shear, m->stiffness != NULL ? m->qp : m->qs);
   m->lambda = p_modulus - 2 * m->mu;
 }

@@ -4,6 +4,8 @@
 
 #include "solver/problem.h"
 
+#include <math.h>
+
 /* The least Q that can be fitted. */
 enum { LEAST_Q = 2 };
 
@@ -46,4 +48,13 @@ attenuation_band attenuation_sample_band(const attenuation *a);
 /* The largest relative difference, over the band, between the Q that an unrelaxed material has and its qp or qs. */
 double attenuation_misfit(const attenuation_band *band, const material *m);
 
+/* The same for one Q by itself: the part that more mechanisms would mend. The rest is that of a qp near its limit,
+ * which cannot be constant with no loss in compression. */
+double attenuation_fit_error(const attenuation *a, double q);
+
 static inline bool material_attenuates(const material *m) { return m->qp > 0 || m->qs > 0; }
+
+/* Infinite if it has none. */
+static inline double material_least_q(const material *m) {
+  return fmin(m->qp > 0 ? m->qp : INFINITY, m->qs > 0 ? m->qs : INFINITY);
+}

@@ -27,6 +27,7 @@ enum { MAX_MECHANISMS = 8 };
 typedef struct attenuation {
   int mechanisms;                       /* 0 if no cell has a Q. */
   double band[2], reference_frequency;  /* In Hz. */
+  double matched_at;                    /* The reference frequency if it is in the band, or else the band's middle. */
   double omega[MAX_MECHANISMS];         /* In rad/s. */
   double fitted_at[2 * MAX_MECHANISMS]; /* The angular frequencies at which Q is fitted. */
 } attenuation;

@@ -66,14 +66,18 @@ Test(rock, q_from_any_source_gives_the_speeds_at_the_reference_frequency) {
 #define PULSE(sigma)                                                                                                   \
   "sources: [{position: [30, 70, -900], force: [0, 0, 1], time_function: {gaussian: {center: 0, sigma: " #sigma "}}}]"
 
-/* Re M / Im M of the shear modulus, by the law in attenuation.h. */
-static double qs_at(const model *m, double frequency) {
+/* By the law in attenuation.h. */
+static double complex shear_modulus_at(const model *m, double frequency) {
   const attenuation *a = &m->problem.attenuation;
   const relaxation_weights w = attenuation_weights(a, m->problem.materials);
   double complex modulus = 1;
   for (int l = 0; l < a->mechanisms; l++)
     modulus -= w.shear[l] * a->omega[l] / (a->omega[l] + 2 * M_PI * I * frequency);
-  return creal(modulus) / cimag(modulus);
+  return m->problem.materials->mu * modulus;
+}
+
+static double qs_at(const model *m, double frequency) {
+  return creal(shear_modulus_at(m, frequency)) / cimag(shear_modulus_at(m, frequency));
 }
 
 /* A Gaussian's spectrum falls to a twentieth at 0.39 / sigma. These cells resolve about 0.1 Hz. */
@@ -93,8 +97,40 @@ Test(rock, q_needs_no_band) {
     cr_assert_not_null(m, "%s", message());
     for (int k = 0; k <= 10; k++)
       expect_near(qs_at(m, cases[i].low * pow(cases[i].high / cases[i].low, k / 10.0)), 40, 2);
-    expect_near(m->problem.attenuation.reference_frequency, i == 1 ? 0.002 : 1, 1e-12);
   }
+}
+
+/* At a constant Q the speed is the one at 1 Hz times f^(atan(1 / Q) / pi): Kjartansson (1979). */
+Test(rock, speeds_do_not_depend_on_the_band) {
+  static const struct {
+    const char *more;
+    double frequency;
+  } cases[] = {{PULSE(2), 0.05}, {PULSE(200), 0.001}, {"attenuation: {band: [100, 10000]}", 1000}};
+  for (int i = 0; i < COUNT_OF(cases); i++) {
+    const model *m =
+        load_model("{group: 1, top: 0, size: 1000}", "{group: 1, " SOLID ", qp: 80, qs: 40}", cases[i].more);
+    cr_assert_not_null(m, "%s", message());
+    const double speed = 1 / creal(csqrt(2600 / shear_modulus_at(m, cases[i].frequency)));
+    expect_near(speed, 2000 * pow(cases[i].frequency, atan(1 / 40.0) / M_PI), 2);
+    material given = m->problem.materials[0];
+    attenuation_relax(&m->problem.attenuation, &given);
+    expect_near(speeds_of(&given).vp, 4000, 1e-6);
+    expect_near(speeds_of(&given).vs, 2000, 1e-6);
+  }
+}
+
+Test(rock, the_mechanisms_follow_the_band_and_the_lowest_q) {
+  static const char *const bands[] = {PULSE(2), PULSE(0.001), "attenuation: {band: [0.001, 100]}"};
+  static const double qs[] = {3, 5, 20, 1000};
+  const model *m = NULL;
+  for (int i = 0; i < COUNT_OF(bands) * COUNT_OF(qs); i++) {
+    first_cell(formatted(SOLID ", qp_over_qs: 3, qs: %g", qs[i % COUNT_OF(qs)]), bands[i / COUNT_OF(qs)], &m);
+    cr_expect_null(strstr(message(), "Q is off"), "case %d", i);
+    const double q = qs[i % COUNT_OF(qs)], *band = m->problem.attenuation.band;
+    for (int k = 0; k <= 20; k++) expect_near(qs_at(m, band[0] * pow(band[1] / band[0], k / 20.0)), q, 0.05 * q);
+  }
+  first_cell(SOLID ", qp: 80, qs: 40", ATTENUATION, &m);
+  cr_expect_eq(m->problem.attenuation.mechanisms, 3);
 }
 
 /* With vp = 2 vs, no loss in compression makes qp = 3 qs. */

@@ -69,9 +69,8 @@ Test(physics_runs, report_the_fit_and_doubt_a_poor_one) {
   const char *said = run_well(TINY LOSSY).err;
   expect_contains(said, "20 or more in 48 cells; 3 mechanisms fit it to within 3.");
   cr_expect_null(strstr(said, "attenuation"), "%s", said);
-  said = run_well(TINY LOSSY "--set attenuation.mechanisms=2 --set attenuation.reference_frequency=50").err;
+  said = run_well(TINY LOSSY "--set attenuation.mechanisms=2").err;
   expect_contains(said, "Q is off by up to 1");
-  expect_contains(said, "reference_frequency: is outside the band");
 }
 
 Test(physics_runs, a_sponge_lies_on_the_chosen_sides_and_warns_of_points_in_it) {

@@ -13,11 +13,10 @@ static const config_key attenuation_keys[] = {
           "sources and the mesh carry"),
      .length = 2, .mistaken = "frequencies"},
     {NUMBER("reference_frequency", frequencies,
-            "the frequency, in Hz, at which the materials' speeds are phase speeds; by default 1 Hz, or the nearest in "
-            "the band"),
+            "the frequency, in Hz, at which the materials' speeds are phase speeds; by default 1 Hz"),
      .mistaken = "FreqCentral"},
     {INTEGER("mechanisms", mechanism_counts,
-             "the number of relaxation mechanisms; by default 3, or 4 if the run chooses a wide band")},
+             "the number of relaxation mechanisms; by default 3, or as many more as fit Q to 5%")},
     {0}};
 
 const config_key attenuation_shapes[] = {{MAP("", attenuation_keys, "how it is fitted")},

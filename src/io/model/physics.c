@@ -22,13 +22,13 @@ static void judge_fit(const node *keys, model *m) {
     const material *own = &p->materials[cell];
     cells += material_attenuates(own);
     if (!material_attenuates(own) || (cell > 0 && relaxes_alike(own, own - 1))) continue;
-    least = fmin(least, fmin(own->qp > 0 ? own->qp : INFINITY, own->qs > 0 ? own->qs : INFINITY));
+    least = fmin(least, material_least_q(own));
     misfit = fmax(misfit, attenuation_misfit(&band, own));
   }
   m->physics.attenuating_cells = comm_reduce_integer(p->ranks, COMM_SUM, cells);
   m->physics.least_q = comm_reduce_real(p->ranks, COMM_MIN, least);
   m->physics.q_misfit = comm_reduce_real(p->ranks, COMM_MAX, misfit);
-  if (m->physics.q_misfit <= POOR_FIT) return;
+  if (attenuation_fit_error(&p->attenuation, m->physics.least_q) <= POOR_FIT) return;
   warn_with(&m->warnings, node_error, keys,
             "Q is off by up to %.0f%% within the band; give `attenuation` more mechanisms or a narrower band",
             100 * m->physics.q_misfit);

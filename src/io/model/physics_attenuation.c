@@ -14,8 +14,8 @@ static const double USUAL_REFERENCE = 1;
 static const double CARRIED = 2;
 /* A chosen band reaches so many times below the highest frequency that matters, and at most so many above. */
 static const double REACH_BELOW = 100, REACH_ABOVE = 10;
-/* The usual mechanisms fit Q to 5% over a band of this ratio. */
-static const double USUAL_WIDTH = 150;
+/* Mechanisms are added to the usual ones until they fit Q to this. */
+static const double GOOD_FIT = 0.05;
 enum { USUAL_MECHANISMS = 3 };
 
 const node *model_attenuation_keys(const node *config) {
@@ -71,37 +71,45 @@ static double round_frequency_up(double frequency) {
   return ceil(just_below / decade) * decade;
 }
 
-/* Collective. The band takes in the sources' sharp parts and the reference frequency, if they are within its reach. */
-static void choose_band(const mesh *cells, const model *m, double reference, double band[2]) {
+/* Collective. The band takes in the sources' sharp parts, if they are within its reach. */
+static void choose_band(const mesh *cells, const model *m, double band[2]) {
   const double pulses = m->points.band, carried = CARRIED * resolved_frequency(cells, m);
   const double matters = round_frequency_up(pulses > 0 ? fmin(pulses, carried) : carried);
-  const double most = REACH_ABOVE * matters;
   band[0] = matters / REACH_BELOW;
-  band[1] = round_frequency_up(clamp_real(pulses, matters, most));
-  if (reference <= most) band[1] = fmax(band[1], reference);
+  band[1] = round_frequency_up(clamp_real(pulses, matters, REACH_ABOVE * matters));
+}
+
+/* Collective. */
+static double least_q(const mesh *cells, const model *m) {
+  double least = INFINITY;
+  for (local_index c = 0; c < cells->cell_count; c++) least = fmin(least, material_least_q(&m->materials.of_cell[c]));
+  return comm_reduce_real(m->problem.ranks, COMM_MIN, least);
+}
+
+static int mechanisms_needed(const double band[2], double q) {
+  int mechanisms = USUAL_MECHANISMS;
+  for (; mechanisms < MAX_MECHANISMS; mechanisms++) {
+    const attenuation trial = attenuation_over(band[0], band[1], band[0], mechanisms);
+    if (attenuation_fit_error(&trial, q) <= GOOD_FIT) break;
+  }
+  return mechanisms;
 }
 
 status model_choose_attenuation(const node *config, const mesh *cells, model *m, error *err) {
-  const node *keys = node_find(config, "attenuation");
-  const node *span = node_find(keys, "band"), *given = node_find(keys, "reference_frequency");
-  double band[2], reference = given != NULL ? given->number : USUAL_REFERENCE;
-  int mechanisms = USUAL_MECHANISMS;
+  const node *keys = node_find(config, "attenuation"), *span = node_find(keys, "band");
+  double band[2];
   if (span != NULL) {
     config_numbers(span, band);
   } else {
     const status st = comm_agree(m->problem.ranks, model_read_points(config, m, err), err);
     if (st != OK) return st;
-    choose_band(cells, m, reference, band);
-    mechanisms += band[1] > USUAL_WIDTH * band[0];
+    choose_band(cells, m, band);
   }
-  if (given == NULL) reference = clamp_real(reference, band[0], band[1]);
-  if (reference < band[0] || reference > band[1]) {
-    warn_with(&m->warnings, node_error, given,
-              "is outside the band of %g to %g Hz, where speeds no longer change as they do at a constant Q; give a "
-              "wider band, or the speeds at a frequency within it",
-              band[0], band[1]);
-  }
-  mechanisms = (int)config_number_or(keys, "mechanisms", mechanisms);
-  m->problem.attenuation = attenuation_over(band[0], band[1], reference, mechanisms);
+  const bool as_stored = span != NULL && !m->defaults.fits_any_band;
+  const int needed = as_stored ? USUAL_MECHANISMS : mechanisms_needed(band, least_q(cells, m));
+  const double reference = config_number_or(keys, "reference_frequency", USUAL_REFERENCE);
+  m->problem.attenuation =
+      attenuation_over(band[0], band[1], reference, (int)config_number_or(keys, "mechanisms", needed));
+  if (as_stored) m->problem.attenuation.matched_at = reference;
   return OK;
 }

@@ -45,7 +45,7 @@ status model_consult_stored(const node *config, const model_checkpoint *from, mo
   /* Rows that name no version are for a box as the first version meshed it. */
   if (version == 0 && has_box && m->meshing.stored == NULL && (materials != NULL || reuse != NULL)) version = 1;
   m->defaults = (model_defaults){MODEL_DEFAULTS_VERSION, .pads = true, .air_absorbs = true, .height_is_in_fluid = true};
-  m->defaults.takes_q_of_files = true;
+  m->defaults.takes_q_of_files = m->defaults.fits_any_band = true;
   m->defaults.faults_keep_plane = m->defaults.tells_earthquakes_apart = m->defaults.finds_interval_in_samples = true;
   m->defaults.reads_external_pulses = true;
   m->defaults.starts_early = true;

@@ -20,6 +20,7 @@ typedef struct model_defaults {
   bool air_absorbs;                 /* At the top of a box. */
   bool height_is_in_fluid;          /* For a source on the ground. */
   bool takes_q_of_files;            /* Without the key `attenuation`. */
+  bool fits_any_band;               /* Otherwise Q has 3 mechanisms, and speeds do not change beyond the band. */
   bool checks_mesh_file;            /* It must be whole and joined, and has no ground if it seems to have z down. */
   bool stations_on_ground;          /* Those with a surveyed elevation. */
   double kuhn_sizes_per_wavelength; /* See layered_box. */
