@@ -13,7 +13,7 @@ MODEL = "+proj=tmerc +lon_0=25 +lat_0=60 +datum=WGS84"
 COLUMNS, ROWS = 20, 18
 
 
-def write(name, crs, steps, dtype, scale=1, offset=0, metres=1, tags=None, **options):
+def write(name, crs, steps, dtype, scale=1, offset=0, metres=1, tags=None, masked=False, **options):
     (east,), (north,) = transform(MODEL, crs, [0], [0])
     corner = Affine(steps[0], 0, east - 10.3 * steps[0], 0, -steps[1], north + 9.2 * steps[1])
     middles = corner * tuple(index.ravel() + 0.5 for index in np.meshgrid(range(COLUMNS), range(ROWS)))
@@ -27,6 +27,8 @@ def write(name, crs, steps, dtype, scale=1, offset=0, metres=1, tags=None, **opt
         if scale != 1:
             file.scales, file.offsets = [scale], [offset]
         file.write((np.round(values) if "int" in dtype else values).astype(dtype).reshape(ROWS, COLUMNS), 1)
+        if masked:
+            file.write_mask(np.arange(ROWS * COLUMNS).reshape(ROWS, COLUMNS) != 9 * COLUMNS + 10)
 
 
 TILES = {"tiled": True, "blockxsize": 16, "blockysize": 16, "compress": "deflate", "predictor": 2}
@@ -36,3 +38,16 @@ CONE = "+proj=lcc +lat_1=58 +lat_2=62 +lat_0=59 +lon_0=24 +x_0=200000 +units=us-
 write("ground_cone.tif", CONE, (500, 500), "float64", ENDIANNESS="BIG", BIGTIFF="YES")
 write("ground_feet.tif", "EPSG:32635+6360", (150, 160), "uint16", 0.02, -100, metres=1200 / 3937, compress="lzw")
 rasterio.shutil.copy("ground_tiles.tif", "ground_mapped.nc", driver="netCDF", WRITE_GDAL_HISTORY="NO")
+
+# Systems with no code, which libgeotiff spells wrongly by itself.
+OWN = {
+    "double": "+proj=sterea +lat_0=52 +lon_0=15 +k=0.999 +datum=WGS84",
+    "scaled": "+proj=stere +lat_0=52 +lon_0=15 +k=0.999 +datum=WGS84",
+    "oblique": "+proj=omerc +lat_0=59 +lonc=24 +alpha=30 +gamma=25 +no_uoff +datum=WGS84",
+    "paris": "+proj=tmerc +lon_0=22 +pm=paris +ellps=WGS84",
+}
+for name, crs in OWN.items():
+    write(f"ground_{name}.tif", crs, (170, 170), "int16", 0.01)
+write("ground_shifted.tif", "+proj=longlat +ellps=intl +towgs84=-87,-98,-121", (0.003, 0.0015), "int16", 0.01)
+with rasterio.Env(GDAL_TIFF_INTERNAL_MASK=True):
+    write("ground_masked.tif", "EPSG:32635", (150, 160), "int16", 0.01, masked=True)

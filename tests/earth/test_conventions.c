@@ -137,3 +137,47 @@ Test(conventions, a_mapping_like_the_model_s_is_the_model_s) {
   set_parameter("false_northing", -100000);
   expect_near(sample_at(grid_with("", "projection: {crs: EPSG:27700}"), 500, 0, 0).vs, 2010, 1e-9);
 }
+
+Test(conventions, a_polarised_speed_is_not_passed_over_in_silence) {
+  write_text("t", "depth vp vsv vsh\n0 6000 3000 3100\n");
+  cr_expect_not_null(open_medium("file: t, relations: brocher", 1000, ""));
+  expect_contains(message(), "'vsv' is not taken for vs");
+}
+
+Test(conventions, depths_that_start_in_the_hills_are_not_taken_for_heights) {
+  const made_axis unsaid[] = {{"z", "m", NULL, 6, -1000, 1000}, axes[1], axes[2], {0}};
+  make_netcdf("g.nc", unsaid, (made_variable[]){{"vs", "m/s", sloping, 0, 0}, {0}});
+  expect_refusal(grid_with("", ""), "seems upside down");
+  set_attribute("g.nc", "z", "positive", "up");
+  expect_near(sample_at(grid_with("", ""), 0, 0, -500).vs, 1950, 1e-9);
+}
+
+static double by_longitude(const double at[3]) { return 2000 + 1000 * (at[1] - 25); }
+
+Test(conventions, units_alone_tell_longitude_from_latitude) {
+  const made_axis unnamed[] = {axes[0], {"a", "degree_E", NULL, 3, 24, 1}, {"b", "degreesN", NULL, 3, 59, 1}, {0}};
+  make_netcdf("g.nc", unnamed, (made_variable[]){{"vs", "m/s", by_longitude, 0, 0}, {0}});
+  const medium *m = grid_with("", "projection: {origin: [25.5, 60]}");
+  cr_assert_not_null(m, "%s", message());
+  expect_near(sample_at(m, 0, 0, 0).vs, 2500, 1e-6);
+}
+
+/* At the equator a degree is about 111 km. */
+Test(conventions, a_grid_s_own_degrees_must_agree_with_its_x_and_y) {
+  make_vs("vs", 0);
+  int file = 0, along[2], variable = 0;
+  cr_assert_eq(nc_open("g.nc", NC_WRITE, &file), NC_NOERR);
+  for (int d = 0; d < 2; d++) nc_inq_dimid(file, axes[1 + d].name, &along[d]);
+  for (int d = 0; d < 2; d++) {
+    double degrees[25];
+    for (int i = 0; i < 25; i++) degrees[i] = ((d == 0 ? i % 5 : i / 5) - 2) / 111.0;
+    nc_redef(file);
+    nc_def_var(file, d == 0 ? "longitude" : "latitude", NC_DOUBLE, 2, along, &variable);
+    nc_enddef(file);
+    cr_assert_eq(nc_put_var_double(file, variable, degrees), NC_NOERR);
+  }
+  nc_close(file);
+  cr_expect_not_null(grid_with("", "projection: {origin: [0, 0]}"), "%s", message());
+  expect_refusal(grid_with("", "projection: {origin: [0.005, 0]}"), "its x and y are not the model's");
+  cr_expect_not_null(grid_with("coordinates: m", "projection: {origin: [0.005, 0]}"), "%s", message());
+}

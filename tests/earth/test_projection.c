@@ -64,3 +64,9 @@ Test(projection, krovak_is_mirrored_only_with_axes_south_and_west) {
   expect_near(hypot(xy[0] + 568878.3, xy[1] + 1050471.8), 0, 20);
   expect_refusal(open_medium("rho: 1000, vp: 1500, vs: 0", 1, "projection: {crs: EPSG:5513}"), "mirrored");
 }
+
+Test(projection, a_map_s_seam_is_no_mirror) {
+  cr_expect_not_null(
+      open_medium("rho: 1000, vp: 1500, vs: 0", 1, "projection: {crs: '+proj=merc +lon_0=5 +datum=WGS84'}"), "%s",
+      message());
+}

@@ -77,3 +77,28 @@ Test(row_grids, mistakes_are_named) {
   cr_expect_not_null(open_medium("file: t, rho: 2000, vp: 2000, columns: [x, y, depth, vs], coordinates: km", 1000, ""),
                      "%s", message());
 }
+
+Test(row_grids, geocsv_has_its_units_in_comments) {
+  const medium *m = open_medium("file: " SEEDS "earth_geocsv.csv", 1000, "projection: {origin: [25, 60]}");
+  cr_assert_not_null(m, "%s", message());
+  expect_near(sample_at(m, 0, 0, -1000).vs, 2250, 1e-9);
+  expect_near(sample_at(m, 0, 0, -7000).vs, 3000, 1e-9);
+  expect_near(sample_at(m, 0, 0, -7000).rho, 2700, 1e-9);
+  cr_expect(!m->below_ground);
+}
+
+Test(row_grids, coordinates_that_differ_by_rounding_are_one) {
+  write_text("t", "x y depth vs\n0 0 0 900\n1000 0 0 800\n0 1000 0 900\n1000.0000000001 1000 0 800\n"
+                  "1e-10 0 500 1900\n1000 0 500 1800\n0 1000 500 1900\n1000 1000 500 1800\n");
+  expect_near(sample_at(open_medium("file: t, rho: 2000, vp: 4000", 1000, ""), 500, 250, -250).vs, 1350, 1e-6);
+}
+
+Test(row_grids, degrees_beside_x_and_y_must_agree) {
+  char text[400] = "x_km y_km lon lat depth vs\n";
+  for (int i = 0; i < 8; i++)
+    text_append(text, sizeof text, "%d %d %g %g %d 900\n", i % 2, i / 2 % 2, i % 2 / 111.0, i / 2 % 2 / 111.0, i / 4);
+  write_text("t", text);
+  const char *const keys = "file: t, rho: 2000, vp: 4000";
+  cr_expect_not_null(open_medium(keys, 1000, "projection: {origin: [0, 0]}"), "%s", message());
+  expect_refusal(open_medium(keys, 1000, "projection: {origin: [0.005, 0]}"), "its x and y are not the model's");
+}

@@ -41,6 +41,16 @@ static status check_direction(const grid_request *r, const heights *h, error *er
                  "land, `scale: 1`");
 }
 
+/* Surveys in feet mostly have their heights in feet too, but not all do. */
+static status check_unit(const grid_request *r, const heights *h, error *err) {
+  const bool in_feet = fabs(h->frame.unit - 0.3048) < 1e-3 && node_find(r->settings, "crs") == NULL;
+  const bool is_told = node_find(r->settings, "unit") != NULL || node_find(r->settings, "scale") != NULL;
+  if (!in_feet || h->has_height_unit || is_told) return OK;
+  return fail_at(err, BAD_INPUT, r->path, 0,
+                 "has x and y in feet, and no unit for its heights; give {file: ..., scale: 0.3048} if they are in "
+                 "feet too, or else `unit: m`");
+}
+
 static void to_metres(const grid_request *r, heights *h) {
   const node *unit = node_find(r->settings, "unit");
   const double factor = (unit != NULL ? copysign(unit->choice, h->height_unit) : h->height_unit) *
@@ -103,13 +113,16 @@ static bool find_gap(const grid_request *r, const elevation *e, double xy[2]) {
   return false;
 }
 
-static status close_gaps(const grid_request *r, elevation *e, error *err) {
+static status close_gaps(const grid_request *r, file_format format, elevation *e, error *err) {
   double xy[2];
   if (takes_nearest(r, "missing") || !find_gap(r, e, xy)) return grid_fill(r->path, &e->file.nodes, err);
-  return fail_at(err, BAD_INPUT, r->path, 0,
-                 "has no data at (%.10g, %.10g), inside the box; take the nearest data with {file: ..., missing: "
-                 "nearest}, or a height with {file: ..., fill: 0}",
-                 xy[0], xy[1]);
+  error_set(err, r->path, 0,
+            "has no data at (%.10g, %.10g), inside the box; take the nearest data with {file: ..., missing: "
+            "nearest}, or a height with {file: ..., fill: 0}",
+            xy[0], xy[1]);
+  frame_to_grid(&e->file.frame, xy, xy);
+  if (format == FORMAT_SRTM) heights_name_absent_tile(r->path, xy, err);
+  return BAD_INPUT;
 }
 
 status elevation_open(const char *path, const node *settings, const projection *map, const double x[2],
@@ -121,8 +134,9 @@ status elevation_open(const char *path, const node *settings, const projection *
   if (st == OK) st = read_heights(&r, format, &e->file, err);
   if (st == OK) st = check_cover(&r, e, err);
   if (st == OK) st = check_direction(&r, &e->file, err);
+  if (st == OK) st = check_unit(&r, &e->file, err);
   if (st == OK) to_metres(&r, &e->file);
-  if (st == OK) st = close_gaps(&r, e, err);
+  if (st == OK) st = close_gaps(&r, format, e, err);
   if (st != OK) elevation_close(e);
   *out = st == OK ? e : NULL;
   return st;

@@ -84,6 +84,24 @@ static status choose_meridian(const grid_request *r, frame *f, error *err) {
   return OK;
 }
 
+/* A grid's x and y are taken for the model's, unless the file shows that they are not. */
+static status check_landmarks(const grid_request *r, const grid_system *declared, const frame *f, error *err) {
+  const double diagonal = hypot(f->extent.high[0] - f->extent.low[0], f->extent.high[1] - f->extent.low[1]) * f->unit;
+  for (const struct landmark *l = declared->landmarks; l < declared->landmarks + declared->landmark_count; l++) {
+    double taken[2], placed[2];
+    frame_to_model(f, l->xy, taken);
+    if (!projection_forward(f->map, l->degrees[0], l->degrees[1], placed)) continue;
+    const double apart = hypot(taken[0] - placed[0], taken[1] - placed[1]);
+    if (!(apart > 0.01 * diagonal)) continue;
+    return fail_at(err, BAD_INPUT, r->path, 0,
+                   "its x and y are not the model's: it has (%.10g, %.10g) at longitude %.8g and latitude %.8g, %.0f m "
+                   "from there; "
+                   "name their system with `crs`, or to take them for the model's give their unit as `coordinates`",
+                   l->xy[0], l->xy[1], l->degrees[0], l->degrees[1], apart);
+  }
+  return OK;
+}
+
 status frame_create(const grid_request *r, const grid_system *declared, const rectangle *extent, frame *out,
                     error *err) {
   const node *given = node_find(r->settings, "coordinates"), *crs = node_find(r->settings, "crs");
@@ -101,7 +119,9 @@ status frame_create(const grid_request *r, const grid_system *declared, const re
   if (st != OK) return st;
   out->is_guessed = out->unit == UNIT_UNKNOWN;
   if (out->is_guessed) out->unit = guess_unit(extent, &r->box);
-  return out->unit == UNIT_DEGREES ? choose_meridian(r, out, err) : OK;
+  if (out->unit == UNIT_DEGREES) return choose_meridian(r, out, err);
+  const bool is_assumed = r->map != NULL && given == NULL && crs == NULL && declared->crs[0] == '\0';
+  return is_assumed ? check_landmarks(r, declared, out, err) : OK;
 }
 
 void frame_to_grid(const frame *f, const double xy[2], double out[2]) {

@@ -19,6 +19,10 @@ typedef struct grid_system {
   double unit;
   char crs[PROJECTION_MAX_TEXT]; /* As PROJ takes it, or empty. */
   char flaw[200];                /* If it has a system that cannot be used: why, to follow the file's name. */
+  int landmark_count;            /* Nodes that the file places in both ways. */
+  struct landmark {
+    double xy[2], degrees[2];
+  } landmarks[2];
 } grid_system;
 
 /* What a model needs of a grid's file. */

@@ -92,11 +92,31 @@ static int geographic_code(void *context, const GTIFDefn *definition) {
   return known && datum == definition->Datum ? code : 0;
 }
 
+static void add_parameter(const GTIFDefn *definition, int key, const char *name, grid_system *out) {
+  for (int i = 0; i < definition->nParms; i++) {
+    if (definition->ProjParmId[i] == key)
+      text_append(out->crs, sizeof out->crs, "+%s=%.17g ", name, definition->ProjParm[i]);
+  }
+}
+
+/* What libgeotiff's text leaves out or has wrong. It goes first, as PROJ takes the first of two values. */
+static void add_corrections(const GTIFDefn *definition, grid_system *out) {
+  const int method = definition->CTProjection;
+  if (method == CT_ObliqueStereographic) text_append(out->crs, sizeof out->crs, "+proj=sterea ");
+  if (method == CT_Stereographic) add_parameter(definition, ProjScaleAtNatOriginGeoKey, "k", out);
+  if (method == CT_ObliqueMercator) text_append(out->crs, sizeof out->crs, "+no_uoff ");
+  add_parameter(definition, ProjRectifiedGridAngleGeoKey, "gamma", out);
+  if (definition->PMLongToGreenwich != 0)
+    text_append(out->crs, sizeof out->crs, "+pm=%.17g ", definition->PMLongToGreenwich);
+}
+
 /* libgeotiff's text has only the ellipsoid of the datum. */
 static void spell_projection(void *context, GTIFDefn *definition, grid_system *out) {
   char *text = GTIFGetProj4Defn(definition);
   if (text != NULL && strstr(text, "+proj=") != NULL) {
-    text_append(out->crs, sizeof out->crs, "%s", text);
+    add_corrections(definition, out);
+    const bool has_method = strstr(out->crs, "+proj=") != NULL;
+    text_append(out->crs, sizeof out->crs, "%s", has_method ? text + strcspn(text, " ") : text);
     for (int i = 0; i < definition->TOWGS84Count && i < COUNT_OF(definition->TOWGS84); i++)
       text_append(out->crs, sizeof out->crs, "%s%.17g", i == 0 ? " +towgs84=" : ",", definition->TOWGS84[i]);
     const int code = geographic_code(context, definition);
@@ -115,6 +135,7 @@ static void read_system(GTIF *keys, void *context, grid_system *out) {
   if (definition.Model == ModelTypeGeographic) {
     out->unit = UNIT_DEGREES;
     if (is_epsg(geographic)) text_append(out->crs, sizeof out->crs, "EPSG:%d", geographic);
+    if (geographic == KvUserDefined) spell_projection(context, &definition, out);
     return;
   }
   if (code_of(keys, ProjLinearUnitsGeoKey) != 0 && definition.UOMLengthInMeters > 0)
@@ -131,6 +152,7 @@ static void read_vertical_system(TIFF *tiff, GTIF *keys, void *context, geotiff_
   const int system = code_of(keys, VerticalCSTypeGeoKey), unit = code_of(keys, VerticalUnitsGeoKey);
   double metres = 0, *scales = NULL, *tie = NULL;
   uint16_t scale_count = 0, tie_count = 0;
+  out->has_vertical_unit = is_epsg(system) || is_epsg(unit);
   if (is_epsg(system)) out->vertical_unit = projection_height_unit(system);
   if (is_epsg(unit) && GTIFGetUOMLengthInfoEx(context, unit, NULL, &metres) && metres > 0)
     out->vertical_unit = copysign(metres, out->vertical_unit);
@@ -157,8 +179,11 @@ status geotiff_read_tags(const char *path, TIFF *tiff, geotiff_tags *out, error 
     return fail_at(err, BAD_INPUT, path, 0, "its GeoTIFF keys are damaged; fetch or write the file again");
   PJ_CONTEXT *context = GTIFGetPROJContext(keys, true, NULL);
   proj_log_level(context, PJ_LOG_NONE);
+  /* libgeotiff also makes contexts of its own, which copy the default one. */
+  const PJ_LOG_LEVEL old_level = proj_log_level(NULL, PJ_LOG_NONE);
   read_system(keys, context, &out->system);
   read_vertical_system(tiff, keys, context, out);
+  proj_log_level(NULL, old_level);
   const status st = place_pixels(path, keys, &out->pixels, err);
   GTIFFree(keys);
   return st == OK ? read_gdal_tags(path, tiff, out, err) : st;

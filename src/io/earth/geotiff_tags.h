@@ -8,7 +8,7 @@
 typedef struct geotiff_tags {
   raster pixels; /* Its nodes are their middles. */
   grid_system system;
-  bool has_no_data;
+  bool has_no_data, has_vertical_unit;
   double no_data;       /* As stored. */
   double scale, offset; /* height = scale * stored + offset */
   char unit[40];        /* Of that height, or empty. */

@@ -10,7 +10,8 @@ typedef struct heights {
   grid nodes;
   lattice bent; /* If it has points, it places the nodes, and the grid's axes only count them. */
   frame frame;
-  double height_unit; /* In m, and negative for depths. */
+  double height_unit;   /* In m, and negative for depths. */
+  bool has_height_unit; /* The file states it. */
 } heights;
 
 /* Each fills an `out` that has only a height_unit of 1. Release it after a failure too. */
@@ -19,6 +20,9 @@ status heights_read_xyz(const grid_request *r, heights *out, error *err);
 status heights_read_netcdf(const grid_request *r, heights *out, error *err);
 status heights_read_geotiff(const grid_request *r, heights *out, error *err);
 status heights_read_srtm(const grid_request *r, heights *out, error *err);
+
+/* Adds to a refusal the name of the tile that has this longitude and latitude, if it is not beside that at `path`. */
+void heights_name_absent_tile(const char *path, const double place[2], error *err);
 
 /* In the file's own coordinates. */
 void heights_node_place(const heights *h, int64_t node_index, double place[3]);

@@ -28,9 +28,9 @@ static status refuse_damaged(const char *path, error *err) {
 typedef struct image {
   const char *path;
   TIFF *tiff;
-  uint16_t bits, format;
-  int64_t block[2]; /* Its columns and rows. */
-  int64_t bytes;
+  uint16_t bits, format; /* A mask has 1 bit. */
+  int64_t block[2];      /* Its columns and rows. */
+  int64_t bytes, row_bytes;
   void *samples; /* Of one block. */
   geotiff_tags tags;
 } image;
@@ -63,7 +63,8 @@ static status make_room_for_block(image *m, error *err) {
     TIFFGetFieldDefaulted(m->tiff, TIFFTAG_ROWSPERSTRIP, &rows);
     rows = (uint32_t)min_int64(rows, m->tags.pixels.counts[1]);
   }
-  const double bytes = (double)columns * rows * m->bits / 8;
+  m->row_bytes = ((int64_t)columns * m->bits + 7) / 8;
+  const double bytes = (double)m->row_bytes * rows;
   if (bytes == 0 || bytes > (double)BLOCK_MAX_MIB * (1 << 20)) {
     return fail_at(
         err, BAD_INPUT, m->path, 0,
@@ -73,6 +74,7 @@ static status make_room_for_block(image *m, error *err) {
   m->block[0] = columns;
   m->block[1] = rows;
   m->bytes = (int64_t)bytes;
+  free(m->samples);
   m->samples = alloc_array(m->bytes, 1);
   return m->samples != NULL ? OK : fail_memory(err);
 }
@@ -97,6 +99,10 @@ static double height_at(const image *m, int64_t i) {
   return stored == (is_float ? (float)t->no_data : t->no_data) ? NAN : height;
 }
 
+static bool is_masked(const image *m, int64_t column, int64_t row) {
+  return (((const uint8_t *)m->samples)[row * m->row_bytes + column / 8] & 0x80 >> column % 8) == 0;
+}
+
 /* The end of the run of nodes, from `first` on, that lie in one block. */
 static int64_t end_of_run(const image *m, int d, int64_t first) {
   const raster *g = &m->tags.pixels;
@@ -117,10 +123,13 @@ static status read_block(const image *m, const int64_t first[2], const int64_t e
     return refuse_damaged(m->path, err);
   const double unwritten = m->tags.has_no_data ? NAN : m->tags.offset;
   for (int64_t j = first[1]; j < end[1]; j++) {
-    const int64_t start = raster_index(g, 1, j) % m->block[1] * m->block[0];
+    const int64_t y = raster_index(g, 1, j) % m->block[1];
     double *values = nodes->values + j * nodes->axes[0].count;
-    for (int64_t i = first[0]; i < end[0]; i++)
-      values[i] = is_written ? height_at(m, start + raster_index(g, 0, i) % m->block[0]) : unwritten;
+    for (int64_t i = first[0]; i < end[0]; i++) {
+      const int64_t x = raster_index(g, 0, i) % m->block[0];
+      if (m->bits > 1) values[i] = is_written ? height_at(m, y * m->block[0] + x) : unwritten;
+      if (m->bits == 1 && (!is_written || is_masked(m, x, y))) values[i] = NAN;
+    }
   }
   return OK;
 }
@@ -144,16 +153,34 @@ static status read_image(const grid_request *r, image *m, heights *out, error *e
   if (st == OK) st = geotiff_read_tags(r->path, m->tiff, t, err);
   if (st != OK) return st;
   out->height_unit = t->vertical_unit;
+  out->has_height_unit = t->has_vertical_unit;
   if (unit_is_given(t->unit)) st = heights_set_unit(r, "band 1", t->unit, t->vertical_unit < 0, out, err);
   if (st == OK) st = raster_open(r, &t->system, &t->pixels, out, err);
   if (st == OK) st = make_room_for_block(m, err);
   return st == OK ? read_blocks(m, &out->nodes, err) : st;
 }
 
+/* In place of a value for no data, GDAL may write a further image with a bit for each pixel. */
+static status apply_mask(image *m, grid *nodes, error *err) {
+  while (TIFFReadDirectory(m->tiff)) {
+    uint32_t kind = 0, columns = 0, rows = 0;
+    TIFFGetField(m->tiff, TIFFTAG_SUBFILETYPE, &kind);
+    TIFFGetField(m->tiff, TIFFTAG_IMAGEWIDTH, &columns);
+    TIFFGetField(m->tiff, TIFFTAG_IMAGELENGTH, &rows);
+    TIFFGetFieldDefaulted(m->tiff, TIFFTAG_BITSPERSAMPLE, &m->bits);
+    if (kind != FILETYPE_MASK || m->bits != 1) continue;
+    if (columns != m->tags.pixels.counts[0] || rows != m->tags.pixels.counts[1]) continue;
+    const status st = make_room_for_block(m, err);
+    return st == OK ? read_blocks(m, nodes, err) : st;
+  }
+  return OK;
+}
+
 status heights_read_geotiff(const grid_request *r, heights *out, error *err) {
   const TIFFErrorHandler old_errors = TIFFSetErrorHandler(keep_complaint), old_warnings = TIFFSetWarningHandler(NULL);
   image m = {.path = r->path, .tiff = XTIFFOpen(r->path, "rm")};
-  const status st = m.tiff != NULL ? read_image(r, &m, out, err) : refuse_damaged(r->path, err);
+  status st = m.tiff != NULL ? read_image(r, &m, out, err) : refuse_damaged(r->path, err);
+  if (st == OK) st = apply_mask(&m, &out->nodes, err);
   free(m.samples);
   if (m.tiff != NULL) XTIFFClose(m.tiff);
   TIFFSetErrorHandler(old_errors);

@@ -19,7 +19,7 @@ static const struct {
     {"qs", NULL, " qs qbeta qmu "},
     {"depth", "length", " depth dep depthtop topdepth depthtotop depthoftop "},
     {"height", "length", " height elevation elev altitude alt "},
-    {"thickness", "length", " thickness thick thk "},
+    {"thickness", "length", " thickness thick thk layerthickness "},
     {"bottom", "length", " depthbottom depthbot depthbase bottomdepth basedepth depthtobottom depthtobase "},
     {"x", "length", " x easting east utmx utme utmeasting xutm "},
     {"y", "length", " y northing north utmy utmn utmnorthing yutm "},
@@ -47,11 +47,12 @@ static const struct {
     {"speed", " ms ms1 msec mps meterpersecond meterspersecond metrespersecond metersecond meterssecond ", 1},
     {"speed", " kms kms1 kmsec kmps kilometerpersecond kilometerspersecond kilometresecond kilometersecond ", 1000},
     {"speed", " msec1 metrepersecond metresecond metressecond metersecond1 metresecond1 meterss1 ", 1},
-    {"speed", " kmsec1 kilometrespersecond kilometerssecond kilometersecond1 kilometresecond1 ", 1000},
+    {"speed", " kmsec1 kilometrespersecond kilometerssecond kilometersecond1 kilometresecond1 kmsecond kmpersecond ",
+     1000},
     {"speed", " cms cms1 ", 0.01},
     {"speed", " fts fts1 ftsec feetpersecond ", 0.3048},
     {"density", " kgm3 kilogrammeter3 kilogrammetre3 kilogramspercubicmeter kilogrampercubicmeter ", 1},
-    {"density", " gcm3 gcc gmcc gmcm3 grcm3 tm3 kgdm3 mgm3 gramcentimeter3 ", 1000},
+    {"density", " gcm3 gcc gmcc gmcm3 grcm3 tm3 kgdm3 mgm3 gramcentimeter3 kgl ", 1000},
     {"modulus", " pa pascal nm2 ", 1},
     {"modulus", " kpa ", 1e3},
     {"modulus", " mpa ", 1e6},
@@ -68,6 +69,9 @@ static const char other_words[] =
     "lower upper ratio over grad gradient anom anomaly pert perturbation diff residual "
     "resolution mask flag count index weight bounds bnds range mid middle bottom base inv "
     "inverse vp vs qp qs ";
+
+/* The speeds of one polarisation, or along an axis, in an anisotropic model. */
+static const char *const directed_speeds[] = {[MEANS_VP] = " vpv vph vp0 ", [MEANS_VS] = " vsv vsh vs0 "};
 
 enum { LONGEST_LABEL = 40 };
 
@@ -156,6 +160,10 @@ label label_read(const char *text) {
     if (!isalnum((unsigned char)text[length - 1]) || isalnum((unsigned char)text[length])) continue;
     for (meaning m = 0; m < MEANS_NOTHING; m++) {
       if (is_listed(meanings[m].spellings, text, length)) return qualify(m, text + length);
+    }
+    for (meaning m = MEANS_VP; m <= MEANS_VS; m++) {
+      if (!is_listed(directed_speeds[m], text, length)) continue;
+      return (label){.means = MEANS_NOTHING, .named_after = m, .unsure = true, .unit = find_unit(m, text + length)};
     }
   }
   return (label){.means = MEANS_NOTHING, .named_after = MEANS_NOTHING, .unit = find_unit(MEANS_NOTHING, text)};

@@ -23,6 +23,7 @@ typedef struct medium {
   double datum;
   double levels[2];     /* The first and the last of all the file's places on that axis. */
   bool has_length_unit; /* The file gives theirs. */
+  bool has_direction;   /* An attribute or a key says which way it runs, and not just a name. */
   bool below_ground;
   meaning components[QUANTITIES];
 

@@ -34,6 +34,10 @@ static void drop_what_is_not_rock(medium *m) {
   }
 }
 
+static const char *how_to_turn(const medium *m) {
+  return m->is_netcdf ? "the attribute `positive`, as \"down\" or \"up\"" : "`columns`";
+}
+
 /* Even `outside: nearest` must not make a model out of one edge of a grid. */
 static status check_overlap(const medium *m, const medium_site *site, error *err) {
   const rectangle span = frame_span(&m->frame, &site->box);
@@ -47,8 +51,27 @@ static status check_overlap(const medium *m, const medium_site *site, error *err
   return fail_at(err, BAD_INPUT, m->path, 0,
                  "has no level below the %s; if its third axis runs the other way, say so with %s, or else move the "
                  "grid with `datum`",
-                 m->below_ground ? "ground" : "top of the mesh",
-                 m->is_netcdf ? "the attribute `positive`, as \"down\" or \"up\"" : "`columns`");
+                 m->below_ground ? "ground" : "top of the mesh", how_to_turn(m));
+}
+
+static double mean_vs(const medium *m, int64_t level) {
+  const int64_t count = m->nodes.axes[0].count * m->nodes.axes[1].count;
+  double sum = 0;
+  for (int64_t n = level * count; n < (level + 1) * count; n++) {
+    const material stuff = medium_at_node(m, n);
+    sum += sqrt(stuff.mu / stuff.rho);
+  }
+  return sum / (double)count;
+}
+
+/* Depths that start in the hills may have been taken for heights, or the other way round. */
+static status check_upright(const medium *m, error *err) {
+  const bool mostly_above = -m->levels[0] > m->levels[1];
+  if (m->has_direction || !mostly_above || !(mean_vs(m, 0) > mean_vs(m, m->nodes.axes[2].count - 1))) return OK;
+  return fail_at(err, BAD_INPUT, m->path, 0,
+                 "seems upside down: it reaches %g m up and %g m down, and is faster at the top; say which way its "
+                 "third axis runs with %s",
+                 -m->levels[0], m->levels[1], how_to_turn(m));
 }
 
 /* Without `outside: nearest` the cells beyond it are refused. */
@@ -70,10 +93,11 @@ status medium_finish_grid(medium *m, const chosen_columns *p, const medium_site 
   m->across_gaps = missing != NULL && missing->choice;
   for (int64_t i = 0; i < grid_node_count(&m->nodes) * p->count; i++)
     m->nodes.values[i] = medium_stored_value(m, p, (int)(i % p->count), m->nodes.values[i]);
-  const status st = check_overlap(m, site, err);
+  status st = check_overlap(m, site, err);
   if (st != OK) return st;
   drop_what_is_not_rock(m);
   medium_warn_of_km(m, p, site, notes);
   warn_of_narrow_grid(m, site, notes);
-  return grid_fill(m->path, &m->nodes, err);
+  st = grid_fill(m->path, &m->nodes, err);
+  return st == OK ? check_upright(m, err) : st;
 }

@@ -30,6 +30,7 @@ static status read_levels(medium *m, netcdf_axes *axes, error *err) {
   m->levels[0] = a->nodes.at[0];
   m->levels[1] = a->nodes.at[a->nodes.count - 1];
   m->has_length_unit = unit_is_given(a->unit.text);
+  m->has_direction = axes->has_direction;
   medium_set_datum(m, axes->depth && !axes->from_sea);
   return st;
 }

@@ -1,6 +1,7 @@
 /* What the readers of tables and grids share. Private to the module. */
 #pragma once
 
+#include "earth/geocsv.h"
 #include "earth/medium.h"
 #include "earth/rows.h"
 #include "earth/window.h"
@@ -51,6 +52,7 @@ status medium_check_keys(const medium *m, error *err);
 typedef struct medium_rows {
   number_rows rows;
   file_column columns[TABLE_MAX_FIELDS];
+  geocsv_column stated[TABLE_MAX_FIELDS];
   bool in_km, linear; /* By its format. */
   int place;          /* The column that places the rows on the third axis. */
   int across[2];      /* Of a grid: the columns of its x and y. */

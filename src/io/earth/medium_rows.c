@@ -76,7 +76,11 @@ static status name_columns(const medium *m, const char *const *usual, medium_row
   }
   for (int c = 0; c < rows->columns; c++) {
     const char *word = name != NULL ? name->text : rows->header_line > 0 ? rows->header.fields[c] : usual[c];
-    t->columns[c] = named(word, rows_unit(rows, c));
+    const geocsv_column *stated = &t->stated[c];
+    t->columns[c] = named(word, unit_is_given(stated->unit) ? stated->unit : rows_unit(rows, c));
+    const bool is_level = given == NULL && meaning_axis(t->columns[c].label.means) == 2;
+    if (is_level && stated->runs_up) t->columns[c].label.means = MEANS_HEIGHT;
+    if (is_level && stated->runs_down) t->columns[c].label.means = MEANS_DEPTH;
     if (name != NULL) name = name->next;
   }
   return OK;
@@ -89,6 +93,7 @@ static status read_file(const medium *m, medium_rows *t, error *err) {
   status st = text_load(m->path, ROWS_MAX_MIB, &text, err);
   const bool is_tomography = st == OK && tomography_take_header(text, &header);
   if (st == OK) st = rows_parse(m->path, text, &t->rows, err);
+  if (st == OK) geocsv_apply(text, &t->rows, t->stated);
   free(text);
   if (st == OK && is_tomography) st = tomography_place_rows(m->path, &header, &t->rows, err);
   if (st != OK) return st;
@@ -153,9 +158,11 @@ static status stack_layers(const medium *m, medium_rows *t, double factor, error
 static status measure_down(medium *m, medium_rows *t, error *err) {
   const file_column *column = &t->columns[t->place];
   const meaning means = column->label.means;
-  const bool from_sea = label_speaks_of_sea_level(column->name) || label_speaks_of_sea_level(column->unit);
+  const bool from_sea = t->stated[t->place].from_sea || label_speaks_of_sea_level(column->name) ||
+                        label_speaks_of_sea_level(column->unit);
   const bool runs_up = means == MEANS_HEIGHT || means == MEANS_Z;
   medium_set_datum(m, !runs_up && !from_sea);
+  m->has_direction = runs_up || node_find(m->keys, "columns") != NULL;
   m->has_length_unit = t->in_km || unit_is_given(column->unit);
   double factor = 1;
   const status st = medium_unit(m, column, t->in_km ? 1000 : 1, &factor, err);

@@ -109,6 +109,22 @@ static void copy_values(const medium_rows *t, const grid_axis axes[3], const int
   }
 }
 
+/* They are the first and the last row, if those have a longitude and a latitude beside x and y. */
+static void find_landmarks(const medium_rows *t, grid_system *system) {
+  int degrees[2] = {-1, -1};
+  for (int c = 0; c < t->rows.columns; c++) {
+    const meaning means = t->columns[c].label.means;
+    if (meaning_is_angle(means) && c != t->across[meaning_axis(means)]) degrees[meaning_axis(means)] = c;
+  }
+  if (degrees[0] < 0 || degrees[1] < 0) return;
+  system->landmark_count = 2;
+  for (int end = 0; end < 2; end++) {
+    const double *row = rows_at(&t->rows, end * (t->rows.count - 1), 0);
+    system->landmarks[end] =
+        (struct landmark){{row[t->across[0]], row[t->across[1]]}, {row[degrees[0]], row[degrees[1]]}};
+  }
+}
+
 static status fill_nodes(medium *m, const medium_rows *t, const grid_axis axes[3], double unit, const medium_site *site,
                          error *err) {
   m->levels[0] = axes[2].at[0];
@@ -117,7 +133,9 @@ static status fill_nodes(medium *m, const medium_rows *t, const grid_axis axes[3
   grid_part part = {.frame = &m->frame, .nodes = &m->nodes, .components = t->chosen.count};
   int32_t *row_of = alloc_array(axes[0].count * axes[1].count * axes[2].count, sizeof *row_of);
   status st = row_of != NULL ? find_rows(m, t, axes, row_of, err) : fail_memory(err);
-  if (st == OK) st = window_open(&request, &(grid_system){.unit = unit}, axes, &part, err);
+  grid_system system = {.unit = unit};
+  find_landmarks(t, &system);
+  if (st == OK) st = window_open(&request, &system, axes, &part, err);
   if (st == OK) copy_values(t, axes, row_of, &part);
   free(row_of);
   return st;

@@ -44,6 +44,8 @@ static int role_of(const netcdf_file *f, int variable, const struct netcdf_axis 
   if (letter >= 'X' && letter <= 'Z') return letter - 'X';
   if (strcasestr(a->unit.text, "east") != NULL) return 0;
   if (strcasestr(a->unit.text, "north") != NULL) return 1;
+  const char *bearing = unit_is_degrees(a->unit.text) ? strpbrk(a->unit.text + 1, "EN") : NULL; /* As in degrees_E. */
+  if (bearing != NULL && bearing[1] == '\0') return *bearing == 'E' ? 0 : 1;
   if (netcdf_text(f, variable, "positive").text[0] != '\0' && meaning_of(f, variable, a) == MEANS_NOTHING) return 2;
   return meaning_axis(meaning_of(f, variable, a));
 }
@@ -93,6 +95,7 @@ static double horizontal_unit(const netcdf_file *f, int variable, const struct n
 static void read_direction(const netcdf_file *f, int variable, netcdf_axes *axes) {
   const struct netcdf_axis *a = &axes->of[2];
   axes->depth = netcdf_runs_down(f, variable, a->name.text);
+  axes->has_direction = netcdf_text(f, variable, "positive").text[0] != '\0';
   axes->from_sea = label_speaks_of_sea_level(netcdf_text(f, variable, "long_name").text) ||
                    label_speaks_of_sea_level(netcdf_text(f, variable, "standard_name").text) ||
                    label_speaks_of_sea_level(a->name.text) || label_speaks_of_sea_level(a->unit.text);
@@ -148,7 +151,7 @@ void netcdf_axes_turn_upright(netcdf_axes *axes) {
   const struct netcdf_axis north = axes->of[0];
   axes->of[0] = axes->of[1];
   axes->of[1] = north;
-  axes->from_sea = true;
+  axes->from_sea = axes->has_direction = true;
   if (axes->depth) return;
   grid_axis *z = &axes->of[2].nodes;
   for (int64_t i = 0, j = z->count - 1; i <= j; i++, j--) {

@@ -83,6 +83,7 @@ typedef struct netcdf_axes {
   } of[3];
   double unit;          /* Of x and y: see frame.h. */
   bool depth, from_sea; /* The file's third axis is a depth, and is said to start at sea level. */
+  bool has_direction;   /* It is not just guessed from names. */
 } netcdf_axes;
 
 /* Release `out` after a failure too. */
@@ -95,6 +96,9 @@ void netcdf_axes_turn_upright(netcdf_axes *axes);
 /* Adds to the unit in `system` the grid mapping of the first field that has one, for x and y that go with `x_name`. */
 void netcdf_read_mapping(const netcdf_file *f, const netcdf_field *const *fields, int count, const char *x_name,
                          grid_system *system);
+
+/* Sets the landmarks of `system`, if the file has the longitude and the latitude of each node. */
+status netcdf_read_landmarks(const netcdf_file *f, const netcdf_axes *axes, grid_system *system, error *err);
 
 /* A block of `size` values of a plain variable. They are unpacked, and NaN where the file has none. */
 status netcdf_read_values(const netcdf_file *f, int variable, const size_t *start, const size_t *count, int64_t size,

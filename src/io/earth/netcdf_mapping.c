@@ -121,13 +121,47 @@ void netcdf_read_mapping(const netcdf_file *f, const netcdf_field *const *fields
   netcdf_words attribute = {""};
   for (int i = 0; i < count && attribute.text[0] == '\0'; i++)
     attribute = netcdf_text(f, fields[i]->variable, "grid_mapping");
-  /* xarray's arithmetic drops the attribute, and keeps this variable. */
+  /* xarray's arithmetic drops the attribute, and keeps the variable. */
   const bool is_named = attribute.text[0] != '\0';
   const char *name = is_named ? choose_mapping(attribute.text, x_name) : "spatial_ref";
   int variable = 0;
-  if (nc_inq_varid(f->id, name, &variable) == NC_NOERR) {
+  if (nc_inq_varid(f->id, name, &variable) == NC_NOERR ||
+      (!is_named && nc_inq_varid(f->id, "crs", &variable) == NC_NOERR)) {
     read_system(f, variable, system);
   } else if (is_named && name[0] != '\0' && system->unit != UNIT_DEGREES) {
     text_append(system->flaw, sizeof system->flaw, "it lacks the variable '%.60s', which its grid_mapping names", name);
   }
+}
+
+/* Of a variable over x and y alone, with this meaning, or -1. */
+static int find_auxiliary(const netcdf_file *f, const netcdf_axes *axes, meaning wanted) {
+  const int x = axes->of[0].dimension, y = axes->of[1].dimension;
+  netcdf_words name = {""};
+  int rank = 0, along[2];
+  for (int v = 0; nc_inq_var(f->id, v, name.text, NULL, &rank, NULL, NULL) == NC_NOERR; v++) {
+    if (rank != 2 || label_read(name.text).means != wanted || nc_inq_vardimid(f->id, v, along) != NC_NOERR) continue;
+    if ((along[0] == y && along[1] == x) || (along[0] == x && along[1] == y)) return v;
+  }
+  return -1;
+}
+
+/* They are the file's first and last node. */
+status netcdf_read_landmarks(const netcdf_file *f, const netcdf_axes *axes, grid_system *system, error *err) {
+  const int variables[2] = {find_auxiliary(f, axes, MEANS_LONGITUDE), find_auxiliary(f, axes, MEANS_LATITUDE)};
+  if (variables[0] < 0 || variables[1] < 0) return OK;
+  status st = OK;
+  for (int d = 0; d < 2 && st == OK; d++) {
+    const struct netcdf_axis *a = &axes->of[d];
+    int along[2] = {0};
+    size_t starts[2][2] = {{0}};
+    nc_inq_vardimid(f->id, variables[d], along);
+    for (int k = 0; k < 2; k++) starts[1][k] = (size_t)axes->of[along[k] != axes->of[0].dimension].nodes.count - 1;
+    for (int end = 0; end < 2 && st == OK; end++) {
+      system->landmarks[end].xy[d] = a->nodes.at[end != a->reversed ? a->nodes.count - 1 : 0];
+      st = netcdf_read_values(f, variables[d], starts[end], (size_t[]){1, 1}, 1, &system->landmarks[end].degrees[d],
+                              err);
+    }
+  }
+  system->landmark_count = 2;
+  return st;
 }

@@ -165,7 +165,8 @@ status netcdf_read_grid(const netcdf_file *f, const netcdf_field *const *fields,
   grid_system system = {.unit = axes->unit};
   netcdf_read_mapping(f, fields, part->components, axes->of[0].name.text, &system);
   const grid_axis nodes[3] = {axes->of[0].nodes, axes->of[1].nodes, axes->of[2].nodes};
-  status st = window_open(r, &system, nodes, part, err);
+  status st = netcdf_read_landmarks(f, axes, &system, err);
+  if (st == OK) st = window_open(r, &system, nodes, part, err);
   for (int c = 0; c < part->components && st == OK; c++) st = read_component(f, fields[c], axes, part, c, err);
   return st;
 }

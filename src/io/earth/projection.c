@@ -77,13 +77,14 @@ static bool difference(const projection *p, double longitude, double latitude, d
   return true;
 }
 
-/* Far from its own region a projection may fold over, so this looks for a place that it maps there and back. */
+/* Far from its own region a projection may fold over, so this looks for a place that it maps there and back. It
+ * keeps off round longitudes, where a map may have its seam. */
 static bool find_mapped_place(const projection *p, double at[2]) {
   enum { COLUMNS = 36, ROWS = 18 };
   for (int i = 0; i < COLUMNS * ROWS; i++) {
     const int row = i / COLUMNS;
     double xy[2], back[2];
-    at[0] = -175 + 10 * (i % COLUMNS);
+    at[0] = -174.321 + 10 * (i % COLUMNS);
     at[1] = 5 + 10 * row - (row < ROWS / 2 ? 0 : 180);
     if (!projection_forward(p, at[0], at[1], xy) || !projection_inverse(p, xy[0], xy[1], back)) continue;
     if (hypot(back[0] - at[0], back[1] - at[1]) < SMALL_ANGLE) return true;

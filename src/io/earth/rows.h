@@ -43,7 +43,8 @@ status rows_check_places(const number_rows *rows, const char *path, int column, 
 /* Rows that fill less of the grid of their distinct coordinates than this are not on it. */
 #define ROWS_LEAST_FILL 0.25
 
-/* The distinct values of a column of places, rising. Free them after a failure too. */
+/* The distinct values of a column of places, rising; of those that differ only by rounding, the least. Free them after
+ * a failure too. */
 status rows_distinct(const number_rows *rows, int column, grid_axis *out, error *err);
 
 /* Continues a column of longitudes across the seam, if they lie on both sides of one. */
