@@ -32,7 +32,7 @@ CONFIG = {
         }
     ],
     "receivers": {"interval": 0.02, "points": {"a": [910, 420, 0]}},
-    "output": {"seismograms": {"quantities": ["stress", "acceleration"]}, "volume": {"interval": 12, "variables": ["sxy"]}},
+    "output": {"seismograms": {"quantities": ["acceleration"]}, "volume": {"interval": 12, "variables": ["sxy"]}},
 }
 Path("near.yaml").write_text(json.dumps(CONFIG))
 
@@ -46,12 +46,16 @@ def results(precision, *settings):
         return np.array([table[f"a{axis}"] for axis in "xyz"]), maps["peak_acceleration"][()], volume["sxy"][()]
 
 
+SIGMA = "sources.0.time_function.gaussian.sigma"
 LOSSY = ["materials.0.qs=30", "materials.0.qp=60", "attenuation={band: [0.05, 2], reference_frequency: 0.3}"]
 for settings in ([], LOSSY):
     (record, peaks, stress), (true_record, true_peaks, true_stress) = (
         results(precision, *settings) for precision in ("single", "double")
     )
     errors = abs(record - true_record).max() / abs(true_record).max(), abs(peaks / true_peaks - 1).max()
-    print(errors)
     assert max(errors) < 0.003, errors
     assert abs(stress - true_stress).max() < 1e-4 * abs(true_stress).max()
+
+for sigma, warns in ((1, False), (3, True)):
+    done = attempt("near.yaml", "--check", "--set", "precision=single", "--set", f"{SIGMA}={sigma}")
+    assert done.returncode == 0 and ("single precision may put noise" in done.stderr) == warns, done.stderr

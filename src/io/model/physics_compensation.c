@@ -14,7 +14,7 @@ static const double REACH = 2;
 
 /* With more nodes than this to the shortest S wave in a source's cell, the noise that is left can reach 1% of the
  * acceleration. It was measured at orders 2, 4 and 5. */
-static const double MOST_NODES_PER_WAVE = 25;
+static const double MOST_NODES_PER_WAVE = 30;
 
 static bool is_near(const model *m, const triangle_tree *sources, local_index cell) {
   if (padding_holds(&m->meshing.padding, &m->mesh, cell)) return false;
