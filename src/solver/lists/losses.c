@@ -133,8 +133,8 @@ static status add_bulks(const domain *d, loss_draft *draft, error *err) {
   status st = OK;
   for (int64_t n = 0; n < p->compensated_count && st == OK; n++) {
     if (!material_attenuates(&p->materials[p->compensated[n]])) continue;
-    const int32_t entry[] = {domain_bulk_record(d, n, BULK), domain_bulk_record(d, n, BULK + 1),
-                             d->bulk_of[n] % bulk_rates(d)};
+    const int32_t lane = d->bulk_of[n] % d->backend.waves->lanes;
+    const int32_t entry[] = {domain_bulk_record(d, n, BULK), domain_bulk_record(d, n, BULK + 1), lane};
     st = domain_draft_entry(d, draft->mechanisms, p->compensated[n], entry, 3, err);
   }
   return st;
