@@ -141,10 +141,10 @@ Test(ranks, a_rank_may_have_no_cells) {
 }
 
 Test(ranks, check_speaks_once_and_writes_nothing) {
-  const outcome o = run_on(3, 1, "c.yaml --check --set sources.0.time_function.gaussian.center=0");
+  const outcome o = run_on(3, 1, "c.yaml --check --set sources.0.time_function.gaussian.center=25");
   cr_expect(o.status == 0 && count_of(o.out, "576 cells (288 solid, 288 fluid)") == 1, "%s", o.out);
   cr_expect(count_of(o.out, "ranks      3") == 1 && count_of(o.out, "1 source, 2 receivers with 51 samples") == 1);
-  cr_expect_eq(count_of(o.err, "lies before t = 0"), 1, "%s", o.err);
+  cr_expect_eq(count_of(o.err, "comes after end_time"), 1, "%s", o.err);
   cr_expect_not(exists("out"));
 }
 

@@ -1,6 +1,7 @@
 """Checkpoints and models outlive the mesher: those of version 1 get their mesh again, and later ones hold it."""
 
 import json
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -57,8 +58,8 @@ def version_1_goes_on(name):
     run(config, "again", materials=str(Path("reused/as_run/model.h5").resolve()), time_stepping__reuse=model)
     assert_records("again", old / "expected", 1e-8)
 
-    run(config, "new", end_time=0.01)
-    assert len(mesh_of("new/as_run/model.h5")[1]) > len(mesh_of("reused/as_run/model.h5")[1])
+    anew = run(config, "new", "--check", end_time=0.01)
+    assert int(re.search(r"^mesh +(\d+) cells", anew, re.MULTILINE)[1]) > len(mesh_of("reused/as_run/model.h5")[1])
 
 
 def padded_config():
