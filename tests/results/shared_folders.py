@@ -1,6 +1,7 @@
 """A folder of results that meets other runs, or the user's own files: nothing is mixed, moved or replaced."""
 
 import fcntl
+import json
 import os
 import shutil
 import signal
@@ -81,6 +82,27 @@ def only_what_a_run_wrote_moves():
     assert all(Path("project", name).read_text() == "mine" for name in before + between)
 
 
+def drawn(folder):
+    """The report's seismograms and maps."""
+    page = Path(folder, "report.html").read_text()
+    data = json.JSONDecoder().raw_decode(page, page.index('{"folder"'))[0]
+    return data["traces"], data.get("maps")
+
+
+def another_runs_results_reach_neither_the_sound_nor_the_report():
+    run("other", *launching.settings("end_time=0.2"))
+    os.makedirs("beside/receivers")
+    for name in "receivers.h5", "maps.h5", "receivers/air.csv", "receivers/deep.uz.sac":
+        shutil.copy(f"other/{name}", f"beside/{name}")
+    less = launching.settings(
+        "output.seismograms={formats: [sac], quantities: [pressure]}", "output.maps={enabled: false}"
+    )
+    for folder in "beside", "alone":
+        run(folder, *less)
+    assert Path("beside/receivers/air.wav").read_bytes() == Path("alone/receivers/air.wav").read_bytes()
+    assert drawn("beside") == drawn("alone")
+
+
 def a_run_that_left_no_list_is_set_aside_too():
     run("unlisted")
     os.remove("unlisted/as_run/files.csv")
@@ -123,6 +145,7 @@ def an_input_may_lie_beside_the_results_but_not_among_them():
 a_run_stays_with_its_folder()
 a_restart_finds_the_checkpoint_of_the_run_that_it_waits_for()
 only_what_a_run_wrote_moves()
+another_runs_results_reach_neither_the_sound_nor_the_report()
 a_run_that_left_no_list_is_set_aside_too()
 a_file_in_the_way_is_refused()
 an_input_may_lie_beside_the_results_but_not_among_them()

@@ -46,6 +46,7 @@ void data_add_bytes(page_data *d, cJSON *parent, const char *key, const uint8_t 
 }
 
 char *data_find(page_data *d, const char *name) {
+  if (!inventory_has(&d->own, name) && !inventory_has_folder(&d->own, name)) return NULL;
   char *path = path_join(d->directory, name);
   d->out_of_memory |= path == NULL;
   if (path != NULL && access(path, F_OK) == 0) return path;

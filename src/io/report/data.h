@@ -1,6 +1,7 @@
 /* The data that the page draws, built as JSON. Each part reads its files, and brings them down to a bounded size. */
 #pragma once
 
+#include "results/inventory.h"
 #include "results/recording.h"
 
 #include <cjson/cJSON.h>
@@ -8,6 +9,7 @@
 
 typedef struct page_data {
   const char *directory;
+  inventory own;
   cJSON *root;
   bool out_of_memory; /* Once this is set, parts of `root` are missing. */
 } page_data;
@@ -21,7 +23,7 @@ void data_add_numbers(page_data *d, cJSON *parent, const char *key, const double
 void data_add_text(page_data *d, cJSON *parent, const char *key, const char *text);
 void data_add_bytes(page_data *d, cJSON *parent, const char *key, const uint8_t *bytes, size_t count); /* In base 64. */
 
-/* The path of a file in the folder, released with free(), or NULL if there is no such file. */
+/* The path of a file in the folder, released with free(), or NULL if the run has left no such file. */
 char *data_find(page_data *d, const char *name);
 
 /* Whether item i of `count` is among `most` that are spread evenly from the first to the last. */

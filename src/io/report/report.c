@@ -30,7 +30,8 @@ static status gather(page_data *d, error *err) {
     return fail_at(err, BAD_INPUT, d->directory, 0, "%s; give the folder of a run's results", strerror(errno));
   data_add_text(d, d->root, "folder", strrchr(whole, '/') + 1);
   free(whole);
-  status st = data_add_run(d, err);
+  status st = inventory_read_patterns(d->directory, &d->own, err);
+  if (st == OK) st = data_add_run(d, err);
   if (st == OK) st = data_add_traces(d, err);
   if (st == OK) st = data_add_maps(d, err);
   if (st != OK) return st;

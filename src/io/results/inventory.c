@@ -25,15 +25,22 @@ static void add(inventory *list, const char *stem, const char *ending) {
   memcpy(list->patterns[list->count++], pattern, sizeof pattern);
 }
 
+typedef struct pattern_text { char text[INVENTORY_PATTERN_SIZE]; } pattern_text;
+
+#define CSV_PATTERN OUTPUT_RECEIVERS "/*.csv"
+
+static pattern_text sac_pattern(int column) {
+  pattern_text pattern = {""};
+  text_append(pattern.text, sizeof pattern.text, OUTPUT_RECEIVERS "/*.%s.sac", column_names[column]);
+  return pattern;
+}
+
 static void add_seismograms(inventory *list, const recording *what) {
   add(list, OUTPUT_RECEIVERS, "/");
-  if (what->has_format[FORMAT_CSV]) add(list, OUTPUT_RECEIVERS, "/*.csv");
+  if (what->has_format[FORMAT_CSV]) add(list, CSV_PATTERN, "");
   if (what->has_format[FORMAT_HDF5]) add(list, OUTPUT_RECEIVERS_H5, "");
-  for (int c = 0; c < what->width && what->has_format[FORMAT_SAC]; c++) {
-    char ending[INVENTORY_PATTERN_SIZE] = "";
-    text_append(ending, sizeof ending, "/*.%s.sac", column_names[what->columns[c]]);
-    add(list, OUTPUT_RECEIVERS, ending);
-  }
+  for (int c = 0; c < what->width && what->has_format[FORMAT_SAC]; c++)
+    add(list, sac_pattern(what->columns[c]).text, "");
 }
 
 static void add_series(inventory *list, const char *name) {
@@ -113,7 +120,11 @@ static void add_unlisted(inventory *list) {
   add_outputs(list, &what);
 }
 
-static status read_patterns(const char *directory, inventory *out, error *err) {
+status inventory_read_patterns(const char *directory, inventory *out, error *err) {
+  if (!exists(directory, OUTPUT_FILES)) {
+    add_unlisted(out);
+    return OK;
+  }
   const file_path path = path_in(directory, OUTPUT_FILES);
   csv_reader table;
   const status st = csv_open(path.text, &table, err);
@@ -136,13 +147,9 @@ static status read_stations(const char *directory, inventory *out, error *err) {
 }
 
 status inventory_read(const char *directory, inventory *out, error *err) {
-  status st = OK;
-  if (exists(directory, OUTPUT_FILES)) {
-    st = read_patterns(directory, out, err);
-  } else if (exists(directory, OUTPUT_RUN)) {
-    add_unlisted(out);
-  }
-  return st == OK && out->count > 0 && exists(directory, OUTPUT_STATIONS) ? read_stations(directory, out, err) : st;
+  if (!exists(directory, OUTPUT_FILES) && !exists(directory, OUTPUT_RUN)) return OK;
+  const status st = inventory_read_patterns(directory, out, err);
+  return st == OK && exists(directory, OUTPUT_STATIONS) ? read_stations(directory, out, err) : st;
 }
 
 static void print_patterns(FILE *file, const void *context) {
@@ -191,6 +198,10 @@ bool inventory_has(const inventory *list, const char *path) {
   }
   return false;
 }
+
+bool inventory_has_csv(const inventory *list) { return has_pattern(list, CSV_PATTERN); }
+
+bool inventory_has_sac(const inventory *list, int column) { return has_pattern(list, sac_pattern(column).text); }
 
 bool inventory_has_folder(const inventory *list, const char *name) { return has_pattern(list, path_in(name, "").text); }
 

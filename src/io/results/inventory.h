@@ -27,6 +27,10 @@ status inventory_of_run(const model *m, const run_outputs *what, inventory *out,
 /* That of the last run in a folder. It is empty if none has been there. Release it likewise. */
 status inventory_read(const char *directory, inventory *out, error *err);
 
+/* For readers of results: what may be the run's in a folder, which is every kind of file if it has no list. It has no
+ * stations, and so needs no release. */
+status inventory_read_patterns(const char *directory, inventory *out, error *err);
+
 status inventory_write(const inventory *list, const char *directory, error *err);
 
 /* Adds the patterns of `other`. */
@@ -36,6 +40,8 @@ void inventory_merge(inventory *list, const inventory *other);
 int64_t inventory_file_count(const inventory *list);
 
 bool inventory_has(const inventory *list, const char *path);
+bool inventory_has_csv(const inventory *list);
+bool inventory_has_sac(const inventory *list, int column);
 bool inventory_has_folder(const inventory *list, const char *name);
 
 void inventory_free(inventory *list);

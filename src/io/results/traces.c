@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "results/csv.h"
 #include "results/decimal.h"
+#include "results/inventory.h"
 #include "results/output.h"
 #include "results/records.h"
 #include "text/path.h"
@@ -13,6 +14,7 @@
 
 struct traces {
   const char *directory;
+  inventory own; /* A user may keep other records here, in a format that the run did not write. */
   h5_file *file; /* NULL if there is none. */
 };
 
@@ -20,6 +22,8 @@ status traces_open(const char *directory, traces **out, error *err) {
   traces *t = *out = calloc(1, sizeof *t);
   if (t == NULL) return fail_memory(err);
   t->directory = directory;
+  const status st = inventory_read_patterns(directory, &t->own, err);
+  if (st != OK || !inventory_has(&t->own, OUTPUT_RECEIVERS_H5)) return st;
   const file_path path = path_in(directory, OUTPUT_RECEIVERS_H5);
   return access(path.text, F_OK) == 0 ? h5_open(NULL, path.text, false, &t->file, err) : OK;
 }
@@ -105,6 +109,7 @@ static status read_csv(const char *path, trace *out, error *err) {
 static bool read_sac(const traces *t, const char *name, trace *out) {
   bool any = false;
   for (int column = 0; column < COLUMNS; column++) {
+    if (!inventory_has_sac(&t->own, column)) continue;
     const file_path path = sac_path_of(t->directory, name, column);
     int64_t count = 0;
     out->column[column] = sac_read(path.text, &count, &out->interval);
@@ -128,7 +133,7 @@ static status derive_pressure(trace *t, error *err) {
 static status read_any_format(traces *t, int64_t row, const char *name, trace *out, error *err) {
   if (t->file != NULL && h5_get_integer(t->file, "/", HDF5_COMPLETE) > 0) return read_hdf5(t, row, out, err);
   const file_path csv = record_path_of(t->directory, name, "csv");
-  if (access(csv.text, F_OK) == 0) return read_csv(csv.text, out, err);
+  if (inventory_has_csv(&t->own) && access(csv.text, F_OK) == 0) return read_csv(csv.text, out, err);
   if (read_sac(t, name, out)) return OK;
   return t->file != NULL ? read_hdf5(t, row, out, err) : refuse_record(csv.text, 0, err);
 }
