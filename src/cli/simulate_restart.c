@@ -1,7 +1,9 @@
 /* --restart: what must hold for a run to go on from its checkpoint. */
 #include "simulate_parts.h"
 
+#include "base/vector.h"
 #include "results/energy.h"
+#include "results/traces.h"
 
 #include <stdlib.h>
 
@@ -81,13 +83,37 @@ status restart_prepare(simulation *s, error *err) {
   return st == OK && !has_same_steps(s) ? keep_steps(s, err) : st;
 }
 
+static double recorded_peak(const trace *t, int64_t kept) {
+  double peak = 0;
+  for (int64_t i = 0; i < kept && i < t->samples && t->column[VX] != NULL; i++)
+    peak = fmax(peak, vector_length((double[]){t->column[VX][i], t->column[VY][i], t->column[VZ][i]}));
+  return peak;
+}
+
+/* A checkpoint of version 1 lacks the receivers' peaks, against which their motion is judged at the end. */
+static status recall_peaks(simulation *s, int64_t kept, error *err) {
+  const stations *own = &s->model->points.stations;
+  traces *records = NULL;
+  status st = traces_open(s->setup.directory, &records, err);
+  for (int64_t i = 0; i < own->count && st == OK; i++) {
+    trace t;
+    st = traces_read(records, own->items[i].index, own->items[i].name, &t, err);
+    if (st == OK) solver_put_records(s->solver, STATE_RECEIVER_PEAKS, i, 1, &(double){recorded_peak(&t, kept)});
+    trace_free(&t);
+  }
+  traces_close(records);
+  return comm_agree(s->ranks, st, err);
+}
+
 status restart_load(simulation *s, bool *finished, error *err) {
   const problem *p = &s->model->problem;
   *finished = summary_has_reached(s->ranks, s->setup.directory, &s->model->clock);
   if (*finished) return OK;
   status st = checkpoint_load(&s->subject, s->solver, &s->state, err);
   s->state.history.restarts++;
-  if (st == OK) st = seismograms_check(s->records, samples_before(p->sample_interval, s->state.tick, s->state.dt), err);
+  const int64_t kept = samples_before(p->sample_interval, s->state.tick, s->state.dt);
+  if (st == OK) st = seismograms_check(s->records, kept, err);
+  if (st == OK && s->state.version == 1) st = recall_peaks(s, kept, err);
   if (st == OK) st = fields_check(s->fields, s->state.tick, err);
   return st == OK ? energy_check(s->ranks, s->setup.directory, s->state.energy_rows, err) : st;
 }

@@ -92,6 +92,19 @@ def old_defaults_hold():
     assert Path("version1/inputs/defaults/as_run/stations.csv").read_text().count(",,,\n") == 2, "no codes are listed"
 
 
+def a_receivers_peak_before_the_checkpoint_counts():
+    fresh_copy()
+    restart("misread", "end_time=1.5", ranks=2)
+    folder = Path("version1/inputs/misread")
+    with h5py.File(folder / "checkpoint.h5") as file:
+        peaks = file["receiver_peaks"][:, 0]
+    names = np.genfromtxt(folder / "as_run/stations.csv", str, delimiter=",", skip_header=1, usecols=0)
+    for name, peak in zip(names, peaks, strict=True):
+        table = np.genfromtxt(folder / f"receivers/{name}.csv", delimiter=",", names=True)
+        early = table[table["t"] < 0.9]
+        assert peak >= 0.999 * np.linalg.norm([early["vx"], early["vy"], early["vz"]], axis=0).max() > 0, name
+
+
 def what_is_now_read_otherwise_comes_from_as_run():
     fresh_copy()
     for messages in goes_on_twice("misread"):
@@ -133,6 +146,7 @@ def a_mesh_that_is_now_refused_goes_on():
 
 a_mesh_that_is_now_refused_goes_on()
 old_defaults_hold()
+a_receivers_peak_before_the_checkpoint_counts()
 what_is_now_read_otherwise_comes_from_as_run()
 a_real_change_is_refused()
 without_a_stored_model_the_refusal_says_why()
