@@ -151,6 +151,12 @@ Test(formats, only_a_force_that_ends_takes_end_time_auto) {
   expect_near(loaded.clock.sources_end, 2 + 9.23 * 0.8 / (2 * M_PI), 0.02); /* Where (1 + x) exp(-x) is 1e-3. */
 }
 
+/* The normal distribution is at 0.999 after 3.09 sigma. */
+Test(formats, the_motion_may_die_down_under_a_held_force) {
+  load_quietly("end_time=20", file_of(force_of(2, 0.8), ""));
+  expect_near(clock_time(&loaded.clock, loaded.clock.sources_end), 2 + 3.09 * 0.8 / (1.628 * M_SQRT2), 0.02);
+}
+
 Test(formats, a_depth_may_be_z) {
   static const char *const depths[] = {"-1240", "-50", "80"};
   for (int i = 0; i < COUNT_OF(depths); i++) {

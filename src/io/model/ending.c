@@ -7,9 +7,6 @@
 
 #include <stdlib.h>
 
-/* A source has ended when this share of it is left. */
-static const double LAST_SHARE = 1e-3;
-
 /* The motion has this many crossings of the box, and periods at the top of the band, in which to die down. */
 static const double MOST_CROSSINGS = 10;
 
@@ -50,16 +47,6 @@ double model_least_duration(const model *m) {
   return m->clock.is_auto ? crossing_and_period(m) : clock_duration(&m->clock);
 }
 
-static double end_of_sources(const model *m) {
-  double last = m->clock.lead, span[2];
-  for (const point_source *s = m->points.sources; s < m->points.sources + m->points.source_count; s++) {
-    if (time_function_end(&s->time_function) <= last) continue;
-    time_function_span(&s->time_function, LAST_SHARE, span);
-    last = fmax(last, span[1]);
-  }
-  return comm_reduce_real(m->problem.ranks, COMM_MAX, last);
-}
-
 void model_end_at(model *m, double time) {
   m->clock.end_time = time;
   m->problem.end_time = time + m->clock.lead;
@@ -67,7 +54,6 @@ void model_end_at(model *m, double time) {
 
 void model_settle_end(model *m) {
   model_clock *c = &m->clock;
-  c->sources_end = end_of_sources(m);
   if (!c->is_auto) return;
   c->limit = clock_rounded_up(clock_time(c, c->sources_end) + MOST_CROSSINGS * crossing_and_period(m));
   model_end_at(m, c->limit);

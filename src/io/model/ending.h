@@ -1,4 +1,4 @@
-/* When the sources end, and the limit of `end_time: auto`. All is collective, unless it says otherwise. */
+/* The limit of `end_time: auto`. All is collective, unless it says otherwise. */
 #pragma once
 
 #include "model/model.h"
@@ -9,7 +9,7 @@ status model_time_crossing(const mesh *cells, model *m, error *err);
 /* Not collective. The duration that the time steps are chosen for. */
 double model_least_duration(const model *m);
 
-/* Once the sources are on the solver's clock. */
+/* Not collective. Once the sources are on the solver's clock. */
 void model_settle_end(model *m);
 
 /* Not collective. Ends the run at this t. */

@@ -177,8 +177,32 @@ static status warn_of_overruns(source_list *l) {
   return st;
 }
 
+/* A source has ended when a thousandth of it is left. A force that never ends brings nothing new once it is at its
+ * height. */
+static double end_of_pulse(const source_item *item, const time_function *f) {
+  static const double last_share = 1e-3;
+  if (item->is_endless && f->kind == TIME_TABLE) return time_function_onset(f, 1 - last_share);
+  double span[2];
+  time_function_span(f, last_share, span);
+  return span[1];
+}
+
+/* Collective. */
+static double end_of_sources(const source_list *l) {
+  double last = l->m->clock.lead;
+  for (const source_item *item = l->items; item < l->items + l->item_count; item++) {
+    for (int64_t i = item->first_own; i < item->first_own + item->own_count; i++) {
+      const time_function *f = &l->m->points.sources[i].time_function;
+      if (time_function_end(f) > last) last = fmax(last, end_of_pulse(item, f));
+    }
+  }
+  return comm_reduce_real(l->m->problem.ranks, COMM_MAX, last);
+}
+
 status sources_set_clock(source_list *l) {
   for (const source_item *item = l->items; item < l->items + l->item_count; item++) shift_item(l, item, item->offset);
   const status st = start_in_time(l);
-  return st == OK ? warn_of_overruns(l) : st;
+  if (st != OK) return st;
+  l->m->clock.sources_end = end_of_sources(l);
+  return warn_of_overruns(l);
 }
