@@ -3,7 +3,7 @@
 mesh:
   file: ../meshes/hill.msh # Rock (group 1) with a hill 400 m high, under air (group 2). The outer faces absorb.
 order: 6
-end_time: 8.0
+end_time: 15.0 # The ground is still by 8 s, and the sound takes longer to leave.
 materials:
   - {group: 1, rho: 2400, vp: 2800, vs: 1600}
   - {group: 2, rho: 1.225, vp: 340, vs: 0}

@@ -20,6 +20,9 @@ static const double QUIET_SHARE = 0.1;
 /* Up to when the last wave has first crossed the box. */
 static const double LOOKS = 20;
 
+/* A node of the radiation has hardly any peak, and is marked long after all else. So less of the maps is no warning. */
+static const double LEAST_MAP_SHARE = 0.01;
+
 double ending_look_interval(const simulation *s) {
   const model_clock *c = &s->model->clock;
   return c->is_auto ? (c->sources_end + c->crossing) / LOOKS : INFINITY;
@@ -53,8 +56,9 @@ void ending_set(simulation *s, int64_t tick) {
 }
 
 static void describe_places(const still_moving *moving, const char *first, char *text, size_t size) {
-  if (moving->map_share > 0) text_append(text, size, " on %.3g%% of the maps' area", 100 * moving->map_share);
-  if (moving->map_share > 0 && moving->receivers > 0) text_append(text, size, " and");
+  const bool on_maps = moving->map_share >= LEAST_MAP_SHARE;
+  if (on_maps) text_append(text, size, " on %.3g%% of the maps' area", 100 * moving->map_share);
+  if (on_maps && moving->receivers > 0) text_append(text, size, " and");
   if (moving->receivers > 0) text_append(text, size, " at receiver '%s'", first);
   if (moving->receivers > 1) text_append(text, size, " and %" PRId64 " more", moving->receivers - 1);
 }

@@ -88,6 +88,11 @@ assert short["resolved"][short["center"][:, 0] < 4000].mean() > 0.9
 assert about["receivers_still_moving"] == 1 and "at receiver 'far'," in said
 assert 'Name="died_down"' in Path("short/maps.xdmf").read_text()
 
+# The last few triangles are marked, but are worth no warning.
+assert "had not died down" not in run("short", "end_time=10.15")
+assert 0 < summary("short")["map_share_still_moving"] < 0.01
+assert np.array_equal(maps("short")["peak_velocity"], true["peak_velocity"])
+
 assert "when the motion has died down" in run("auto", flags=["--check"])
 assert "warning" not in run("auto", "checkpoint.at_end=true")
 end = summary("auto")["end_time"]

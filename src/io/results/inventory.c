@@ -25,7 +25,9 @@ static void add(inventory *list, const char *stem, const char *ending) {
   memcpy(list->patterns[list->count++], pattern, sizeof pattern);
 }
 
-typedef struct pattern_text { char text[INVENTORY_PATTERN_SIZE]; } pattern_text;
+typedef struct pattern_text {
+  char text[INVENTORY_PATTERN_SIZE];
+} pattern_text;
 
 #define CSV_PATTERN OUTPUT_RECEIVERS "/*.csv"
 
