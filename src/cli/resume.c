@@ -31,16 +31,15 @@ static status load_same(const node *config, const comm *ranks, const resumption 
   return checkpoint_compare(&subject, &r->header, PART_RECORDING, err);
 }
 
-/* The input itself says more than as_run does, so as little as can be is taken from there. */
-static status load_from_as_run(const node *config, const comm *ranks, resumption *r, model *out, error *err) {
-  static const struct { bool stations, materials; } tries[] = {{true, false}, {false, true}, {true, true}};
+/* Takes as little of the old as will do, so that the run warns only of what is read otherwise today. */
+static status load_as_begun(const node *config, const comm *ranks, resumption *r, model *out, error *err) {
+  static const struct { bool stations, old_readers; } tries[] = {{true, false}, {false, true}, {true, true}};
   const stored_inputs *stored = &r->inputs;
   status st = BAD_INPUT;
   for (size_t i = 0; i < sizeof tries / sizeof *tries && st == BAD_INPUT; i++) {
     if (tries[i].stations && stored->stations_path.text[0] == '\0') continue;
-    if (tries[i].materials && stored->materials_path.text[0] == '\0') continue;
     r->from.stations = tries[i].stations ? &stored->stations : NULL;
-    r->from.materials = tries[i].materials ? stored->materials_path.text : NULL;
+    r->from.needs_old_readers = tries[i].old_readers;
     st = load_same(config, ranks, r, out, err);
   }
   return st;
@@ -69,7 +68,7 @@ status resume_load_model(const node *config, const comm *ranks, const char *dire
   if (st != BAD_INPUT) return st;
   const error cause = *err;
   st = stored_inputs_find(ranks, config, directory, &r->inputs, err);
-  if (st == OK) st = load_from_as_run(config, ranks, r, out, err);
+  if (st == OK) st = load_as_begun(config, ranks, r, out, err);
   return st == BAD_INPUT ? refuse_with(&cause, &r->inputs, err) : st;
 }
 

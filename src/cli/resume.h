@@ -18,7 +18,8 @@ status resume_find(const comm *ranks, const char *directory, resumption *out, er
 /* NULL if there is none. */
 const model_checkpoint *resume_checkpoint(const resumption *r);
 
-/* As model_resume. A run of version 1 takes from as_run what its input no longer gives. */
+/* As model_resume. A run of version 1 takes the readers of that time, or its stations from as_run, where it needs them.
+ */
 status resume_load_model(const node *config, const comm *ranks, const char *directory, resumption *r, model *out,
                          error *err);
 

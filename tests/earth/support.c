@@ -35,7 +35,7 @@ static status read_config(const char *layers, const char *materials, const char 
                                  "materials: %s\norder: 2\nend_time: 1\n%s\n",
                                  layers, materials, more));
   const status st = config_read("c.yaml", NULL, 0, &held.config, &held.err);
-  return st == OK ? projection_read(node_find(held.config.root, "projection"), &held.map, &held.err) : st;
+  return st == OK ? projection_read(node_find(held.config.root, "projection"), false, &held.map, &held.err) : st;
 }
 
 static bool passed(status st) {
@@ -48,7 +48,7 @@ const elevation *open_elevation(const char *top, const double box[4], const char
   const node *layers = node_find(node_find(node_find(held.config.root, "mesh"), "box"), "layers");
   const node *value = node_find(layers->first, "top"), *settings = value->kind == NODE_MAP ? value : NULL;
   const char *path = (settings != NULL ? node_find(settings, "file") : value)->text;
-  passed(elevation_open(path, settings, held.map, box, box + 2, &held.surface, &held.err));
+  passed(elevation_open(path, settings, held.map, box, box + 2, false, &held.surface, &held.err));
   return held.surface;
 }
 

@@ -5,7 +5,7 @@ EarthSuite(projection);
 static projection *create(const char *crs, const double *origin) {
   projection *p = NULL;
   error err = {{0}};
-  cr_assert_eq(projection_create(crs, origin, &p, &err), OK, "%s", err.message);
+  cr_assert_eq(projection_create(crs, origin, false, &p, &err), OK, "%s", err.message);
   return p;
 }
 

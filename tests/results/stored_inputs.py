@@ -11,6 +11,7 @@ import numpy as np
 LIMIT = 1e-8
 SAC_REALS, SAC_HEADER_BYTES = 70, 632
 SAC_LOW_PASS = [47, 48, 49]  # Version 1 left these unset.
+OLD_READERS = "as the release that began it read them"
 EARLIER, LATER = (1e9, 1e9), (4e9, 4e9)
 
 
@@ -88,7 +89,7 @@ def edit(name, old, new):
 
 def old_defaults_hold():
     fresh_copy()
-    assert not any("as_run" in messages for messages in goes_on_twice("defaults"))
+    assert not any("as_run" in messages or OLD_READERS in messages for messages in goes_on_twice("defaults"))
     assert Path("version1/inputs/defaults/as_run/stations.csv").read_text().count(",,,\n") == 2, "no codes are listed"
 
 
@@ -105,10 +106,13 @@ def a_receivers_peak_before_the_checkpoint_counts():
         assert peak >= 0.999 * np.linalg.norm([early["vx"], early["vy"], early["vz"]], axis=0).max() > 0, name
 
 
-def what_is_now_read_otherwise_comes_from_as_run():
+def what_is_now_read_otherwise_stays_as_it_was():
     fresh_copy()
+    os.remove("version1/inputs/misread/as_run/model.h5")
     for messages in goes_on_twice("misread"):
-        assert "as_run/stations.csv" in messages and "as_run/model.h5" in messages
+        assert "as_run/stations.csv" in messages and OLD_READERS in messages
+    for messages in goes_on_twice("old_rules"):
+        assert OLD_READERS in messages
 
 
 def a_real_change_is_refused():
@@ -127,10 +131,15 @@ def a_real_change_is_refused():
     assert "other receivers" in refused("defaults")
 
 
-def without_a_stored_model_the_refusal_says_why():
-    fresh_copy()
-    os.remove("version1/inputs/misread/as_run/model.h5")
-    assert "finish the run with that release" in refused("misread")
+def the_old_readers_hide_no_change():
+    for name, old, new in (
+        ("basin.csv", "2100", "2110"),
+        ("ground.xyz", "500 85", "500 95"),
+        ("in_ms.csv", "1.3", "1.2"),
+    ):
+        fresh_copy()
+        edit(name, old, new)
+        refused("old_rules")
 
 
 def a_mesh_that_is_now_refused_goes_on():
@@ -147,6 +156,6 @@ def a_mesh_that_is_now_refused_goes_on():
 a_mesh_that_is_now_refused_goes_on()
 old_defaults_hold()
 a_receivers_peak_before_the_checkpoint_counts()
-what_is_now_read_otherwise_comes_from_as_run()
+what_is_now_read_otherwise_stays_as_it_was()
 a_real_change_is_refused()
-without_a_stored_model_the_refusal_says_why()
+the_old_readers_hide_no_change()

@@ -45,7 +45,7 @@ static status check_direction(const grid_request *r, const heights *h, error *er
 static status check_unit(const grid_request *r, const heights *h, error *err) {
   const bool in_feet = fabs(h->frame.unit - 0.3048) < 1e-3 && node_find(r->settings, "crs") == NULL;
   const bool is_told = node_find(r->settings, "unit") != NULL || node_find(r->settings, "scale") != NULL;
-  if (!in_feet || h->has_height_unit || is_told) return OK;
+  if (!in_feet || h->has_height_unit || is_told || r->as_version1) return OK;
   return fail_at(err, BAD_INPUT, r->path, 0,
                  "has x and y in feet, and no unit for its heights; give {file: ..., scale: 0.3048} if they are in "
                  "feet too, or else `unit: m`");
@@ -126,11 +126,11 @@ static status close_gaps(const grid_request *r, file_format format, elevation *e
 }
 
 status elevation_open(const char *path, const node *settings, const projection *map, const double x[2],
-                      const double y[2], elevation **out, error *err) {
-  const grid_request r = {path, settings, map, {{x[0], y[0]}, {x[1], y[1]}}, 0};
+                      const double y[2], bool as_version1, elevation **out, error *err) {
+  const grid_request r = {path, settings, map, {{x[0], y[0]}, {x[1], y[1]}}, 0, as_version1};
   file_format format = FORMAT_ROWS;
   elevation *e = calloc(1, sizeof *e);
-  status st = e != NULL ? sniff_format(path, &format, err) : fail_memory(err);
+  status st = e != NULL ? sniff_format(path, as_version1, &format, err) : fail_memory(err);
   if (st == OK) st = read_heights(&r, format, &e->file, err);
   if (st == OK) st = check_cover(&r, e, err);
   if (st == OK) st = check_direction(&r, &e->file, err);

@@ -7,9 +7,10 @@
 typedef struct elevation elevation;
 
 /* Reads what the box x by y needs of the file at `path`, and refuses a grid that leaves any of the box without a
- * height. `settings` is a map of elevation_keys, or NULL. Borrows `map`, the model's projection, which may be NULL. */
+ * height. `settings` is a map of elevation_keys, or NULL. Borrows `map`, the model's projection, which may be NULL. For
+ * `as_version1` see version1.h. */
 status elevation_open(const char *path, const node *settings, const projection *map, const double x[2],
-                      const double y[2], elevation **out, error *err);
+                      const double y[2], bool as_version1, elevation **out, error *err);
 
 /* In m, and bilinear between the grid's nodes. It is finite all over the box. */
 double elevation_at(const elevation *e, double x, double y);

@@ -30,10 +30,10 @@ static double guess_unit(const rectangle *nodes, const rectangle *box) {
   return 1;
 }
 
-static status open_own_system(const node *crs, frame *f, error *err) {
+static status open_own_system(const grid_request *r, const node *crs, frame *f, error *err) {
   if (f->map == NULL) return refuse(err, crs, "the model's place on the map is not known; add the key `projection`");
   if (f->unit == UNIT_DEGREES) return refuse(err, crs, "is for a projected grid, and this is in degrees; remove it");
-  const status st = projection_create(crs->text, NULL, &f->own, err);
+  const status st = projection_create(crs->text, NULL, r->as_version1, &f->own, err);
   if (st == BAD_INPUT) node_error(err, crs, "%s", err->message);
   if (st == OK && f->unit == UNIT_UNKNOWN) f->unit = projection_unit(f->own);
   return st;
@@ -115,7 +115,7 @@ status frame_create(const grid_request *r, const grid_system *declared, const re
                    "has x or y in a unit that is not known; convert them, or if they are in m, km or degrees, say so "
                    "with `coordinates`");
   }
-  const status st = crs != NULL ? open_own_system(crs, out, err) : open_declared_system(r, declared, out, err);
+  const status st = crs != NULL ? open_own_system(r, crs, out, err) : open_declared_system(r, declared, out, err);
   if (st != OK) return st;
   out->is_guessed = out->unit == UNIT_UNKNOWN;
   if (out->is_guessed) out->unit = guess_unit(extent, &r->box);

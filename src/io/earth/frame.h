@@ -31,7 +31,8 @@ typedef struct grid_request {
   const node *settings;  /* Its keys `coordinates` and `crs` prevail over the file. May be NULL. */
   const projection *map; /* The model's, or NULL. */
   rectangle box;
-  double deepest; /* On the third axis. */
+  double deepest;   /* On the third axis. */
+  bool as_version1; /* See version1.h. */
 } grid_request;
 
 typedef struct frame {

@@ -31,6 +31,7 @@ typedef struct reader {
   double header[HEADER_KEYS];
   bool given[HEADER_KEYS], begun;
   bool is_surfer; /* Its rows run from the south. */
+  bool as_version1;
   int surfer_pairs;
 } reader;
 
@@ -175,7 +176,7 @@ static status read_line(reader *r, char *line, grid *g, error *err) {
     key = find_key(next_word(line));
     if (key < 0 && find_key(next_word(next_word(line))) == CELL_SIZE) key = CELL_SIZE;
   }
-  if (key == CELL_SIZE) return read_steps(r, value + strspn(value, SEPARATORS), err);
+  if (key == CELL_SIZE && !r->as_version1) return read_steps(r, value + strspn(value, SEPARATORS), err);
   if (key >= 0) return read_header_line(r, key, value, err);
   if (!r->begun) return OK; /* A title. */
   const status st = start_grid(r, g, err);
@@ -186,7 +187,7 @@ status heights_read_ascii(const grid_request *request, heights *out, error *err)
   const char *path = request->path;
   char *text = NULL;
   status st = text_load(path, HEIGHTS_MAX_MIB, &text, err);
-  reader r = {.path = path, .size = st == OK ? (int64_t)strlen(text) : 0};
+  reader r = {.path = path, .size = st == OK ? (int64_t)strlen(text) : 0, .as_version1 = request->as_version1};
   for (char *rest = text; st == OK && rest != NULL;) {
     r.line++;
     st = read_line(&r, strsep(&rest, "\n"), &out->nodes, err);

@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "base/numbers.h"
 #include "earth/netcdf_file.h"
+#include "earth/version1.h"
 
 #include <math.h>
 #include <netcdf.h>
@@ -15,8 +16,9 @@ static status choose_field(const netcdf_file *f, const grid_request *r, const ne
   int found = 0;
   *out = &f->fields[0];
   for (int i = 0; i < f->field_count; i++) {
-    const label l = label_read(f->fields[i].name.text);
-    if ((l.means != MEANS_Z && l.means != MEANS_HEIGHT) || !l.plain) continue;
+    const label l = f->as_version1 ? version1_label(f->fields[i].name.text) : label_read(f->fields[i].name.text);
+    if ((l.means != MEANS_Z && l.means != MEANS_HEIGHT) || !l.plain || (f->as_version1 && unit_is_given(l.unit)))
+      continue;
     *out = &f->fields[i];
     found++;
   }
@@ -31,7 +33,8 @@ static status read_field(const netcdf_file *f, const grid_request *r, heights *o
   grid_part part = {.frame = &out->frame, .nodes = &out->nodes, .components = 1};
   status st = choose_field(f, r, &field, err);
   if (st != OK) return st;
-  const char *unit = field->unit.text[0] != '\0' ? field->unit.text : label_read(field->name.text).unit;
+  const char *unit =
+      field->unit.text[0] != '\0' || f->as_version1 ? field->unit.text : label_read(field->name.text).unit;
   st = heights_set_unit(r, field->name.text, unit, field->down, out, err);
   if (st == OK) st = netcdf_read_axes(f, field, &axes, err);
   if (st == OK) st = netcdf_read_grid(f, &field, &axes, r, &part, err);
@@ -103,6 +106,7 @@ static status read_flat_gmt(const netcdf_file *f, const grid_request *r, heights
 status heights_read_netcdf(const grid_request *r, heights *out, error *err) {
   netcdf_file f;
   status st = netcdf_open(r->path, 2, &f, err);
+  if (st == OK && r->as_version1) version1_adopt(&f);
   if (st == OK) st = netcdf_is_flat_gmt(&f) ? read_flat_gmt(&f, r, out, err) : read_field(&f, r, out, err);
   netcdf_close(&f);
   return st;

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "earth/rows.h"
+#include "earth/version1.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -46,7 +47,9 @@ static status apply_header(const grid_request *r, point_list *p, heights *out, e
 
 static status find_columns(const grid_request *r, point_list *p, heights *out, error *err) {
   for (int d = 0; d < 3; d++) p->column[d] = p->rows.columns == 3 ? d : -1;
-  status st = p->rows.header_line > 0 ? apply_header(r, p, out, err) : OK;
+  const bool has_header = p->rows.header_line > 0;
+  if (has_header && r->as_version1) version1_apply_header(&p->rows, p->column, &p->unit, &out->height_unit);
+  status st = has_header && !r->as_version1 ? apply_header(r, p, out, err) : OK;
   if (st != OK) return st;
   if (p->column[0] < 0) {
     return fail_at(err, BAD_INPUT, p->path, p->rows.lines[0],
@@ -107,9 +110,9 @@ static status arrange(const point_list *p, const grid_axis axes[2], heights *out
 status heights_read_xyz(const grid_request *r, heights *out, error *err) {
   point_list p = {.path = r->path, .unit = UNIT_UNKNOWN};
   grid_axis axes[2] = {{0}};
-  status st = rows_read(r->path, HEIGHTS_MAX_MIB, &p.rows, err);
+  status st = rows_read(r->path, HEIGHTS_MAX_MIB, r->as_version1, &p.rows, err);
   if (st == OK) st = find_columns(r, &p, out, err);
-  if (st == OK && p.unit == UNIT_DEGREES) rows_join_seam(&p.rows, p.column[0]);
+  if (st == OK && p.unit == UNIT_DEGREES && !r->as_version1) rows_join_seam(&p.rows, p.column[0]);
   for (int d = 0; d < 2 && st == OK; d++) st = rows_distinct(&p.rows, p.column[d], &axes[d], err);
   if (st == OK) st = arrange(&p, axes, out, err);
   for (int d = 0; d < 2; d++) free(axes[d].at);

@@ -82,8 +82,7 @@ static char letter_of(char byte) {
   return (char)(isalnum((unsigned char)byte) ? tolower((unsigned char)byte) : '\0');
 }
 
-/* Looks for the letters and digits among the first `length` bytes. */
-static bool is_listed(const char *list, const char *text, size_t length) {
+bool label_is_listed(const char *list, const char *text, size_t length) {
   char word[LONGEST_LABEL + 3] = " ";
   size_t used = 1;
   for (size_t i = 0; i < length && used <= LONGEST_LABEL; i++) {
@@ -103,7 +102,7 @@ static size_t find_word(const char **at) {
 
 static bool has_word_of(const char *list, const char *text) {
   for (size_t length = find_word(&text); length > 0; text += length, length = find_word(&text)) {
-    if (is_listed(list, text, length)) return true;
+    if (label_is_listed(list, text, length)) return true;
   }
   return false;
 }
@@ -111,7 +110,8 @@ static bool has_word_of(const char *list, const char *text) {
 /* At the end of a text, "in" is an inch. */
 static bool is_neutral(const char *word, size_t length) {
   const char *next = word + length;
-  return is_listed(neutral_words, word, length) || (is_listed(" in ", word, length) && find_word(&next) > 0);
+  return label_is_listed(neutral_words, word, length) ||
+         (label_is_listed(" in ", word, length) && find_word(&next) > 0);
 }
 
 /* The words of a text, up to `end`, that are not neutral, with nothing between them. */
@@ -135,7 +135,7 @@ static const char *find_unit(meaning m, const char *rest) {
   if (bracket != NULL) return bracket;
   for (size_t length = find_word(&rest); length > 0; rest += length, length = find_word(&rest)) {
     const bool is_unit = m != MEANS_NOTHING && meanings[m].dimension != NULL && unit_factor(m, rest) > 0;
-    if (is_unit || is_listed(" percent ", rest, length)) break;
+    if (is_unit || label_is_listed(" percent ", rest, length)) break;
   }
   return rest;
 }
@@ -159,10 +159,10 @@ label label_read(const char *text) {
   for (size_t length = longest; length > 0; length--) {
     if (!isalnum((unsigned char)text[length - 1]) || isalnum((unsigned char)text[length])) continue;
     for (meaning m = 0; m < MEANS_NOTHING; m++) {
-      if (is_listed(meanings[m].spellings, text, length)) return qualify(m, text + length);
+      if (label_is_listed(meanings[m].spellings, text, length)) return qualify(m, text + length);
     }
     for (meaning m = MEANS_VP; m <= MEANS_VS; m++) {
-      if (!is_listed(directed_speeds[m], text, length)) continue;
+      if (!label_is_listed(directed_speeds[m], text, length)) continue;
       return (label){.means = MEANS_NOTHING, .named_after = m, .unsure = true, .unit = find_unit(m, text + length)};
     }
   }
@@ -200,7 +200,7 @@ double unit_factor(meaning m, const char *text) {
   if (dimension == NULL) return 1;
   const essence unit = essence_of(text, strchr(text, '\0'));
   for (int i = 0; i < COUNT_OF(units); i++) {
-    if (strcmp(units[i].dimension, dimension) == 0 && is_listed(units[i].spellings, unit.text, strlen(unit.text)))
+    if (strcmp(units[i].dimension, dimension) == 0 && label_is_listed(units[i].spellings, unit.text, strlen(unit.text)))
       return units[i].factor;
   }
   return 0;

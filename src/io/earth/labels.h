@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef enum meaning {
   /* The quantities of a material. */
@@ -38,6 +39,10 @@ typedef struct label {
 } label;
 
 label label_read(const char *text);
+
+/* Whether the letters and digits among the first `length` bytes are in a list with a blank on both sides of each word.
+ */
+bool label_is_listed(const char *list, const char *text, size_t length);
 
 /* Whether a text about a depth says that it counts from sea level. */
 bool label_speaks_of_sea_level(const char *text);

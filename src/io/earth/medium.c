@@ -44,7 +44,7 @@ static status read_values(medium *m, const medium_site *site, warnings *notes, e
     return st == OK ? recipe_check(&m->recipe, m->keys, NULL, err) : st;
   }
   file_format format = FORMAT_ROWS;
-  const status st = m->path != NULL ? sniff_format(m->path, &format, err) : OK;
+  const status st = m->path != NULL ? sniff_format(m->path, m->as_version1, &format, err) : OK;
   if (st != OK) return st;
   if (format == FORMAT_NETCDF) return medium_read_netcdf(m, site, notes, err);
   if (format == FORMAT_ROWS) return medium_read_rows(m, site, notes, err);
@@ -54,7 +54,7 @@ static status read_values(medium *m, const medium_site *site, warnings *notes, e
 
 status medium_read(const node *keys, const char *path, const medium_site *site, medium *out, warnings *notes,
                    error *err) {
-  *out = (medium){.keys = keys, .path = path};
+  *out = (medium){.keys = keys, .path = path, .as_version1 = site->as_version1};
   status st = recipe_read(keys, &out->recipe, err);
   if (st == OK) st = read_values(out, site, notes, err);
   if (st == OK) st = medium_check(out, site, notes, err);

@@ -14,8 +14,9 @@ typedef struct medium {
   const char *path; /* Of the table or the grid, or NULL. */
   medium_kind kind;
   bool is_netcdf;
-  bool fluid;    /* Throughout. */
-  bool unused_q; /* The file has a Q that the run does not use. */
+  bool as_version1; /* Its file is read so: see version1.h. */
+  bool fluid;       /* Throughout. */
+  bool unused_q;    /* The file has a Q that the run does not use. */
   recipe recipe;
 
   /* The third axis runs down, in m: from the ground, or else from the height `datum`. Q is kept as 1 / Q. */
@@ -44,6 +45,7 @@ typedef struct medium_site {
   double further;     /* A table is kept this far below the bottom. */
   bool attenuates;    /* If not, a file's Q is left out, unless the material's keys have one too. */
   bool may_be_scaled; /* See material_judge. */
+  bool as_version1;
 } medium_site;
 
 /* Reads one item of `materials`, and as much of its file, at `path`, as the site needs. Refuses what is incomplete or

@@ -6,7 +6,7 @@
 #include <math.h>
 
 grid_request medium_request(const medium *m, const medium_site *site) {
-  return (grid_request){m->path, m->keys, site->map, site->box, medium_deepest(m, site)};
+  return (grid_request){m->path, m->keys, site->map, site->box, medium_deepest(m, site), m->as_version1};
 }
 
 static bool has_zero(const medium *m, int64_t node_index, meaning one, meaning other) {

@@ -2,15 +2,17 @@
 #include "earth/medium_parts.h"
 
 #include "earth/netcdf_file.h"
+#include "earth/version1.h"
 
 /* A variable that the key `variables` names has that meaning, and no other variable has it. */
 static status list_columns(const medium *m, const netcdf_file *f, file_column *out, error *err) {
   const node *named = node_find(m->keys, "variables");
   for (int i = 0; i < f->field_count; i++) {
     const netcdf_field *field = &f->fields[i];
-    out[i] = (file_column){field->name.text, field->unit.text, label_read(field->name.text)};
+    const char *name = field->name.text;
+    out[i] = (file_column){name, field->unit.text, f->as_version1 ? version1_label(name) : label_read(name)};
     const meaning means = out[i].label.named_after;
-    if (!unit_is_given(out[i].unit)) out[i].unit = out[i].label.unit;
+    if (!unit_is_given(out[i].unit) && !f->as_version1) out[i].unit = out[i].label.unit;
     if (means > MEANS_QS || node_find(named, meaning_name(means)) != NULL) out[i].label = label_read("");
   }
   for (const node *name = named != NULL ? named->first : NULL; name != NULL; name = name->next) {
@@ -59,6 +61,7 @@ status medium_read_netcdf(medium *m, const medium_site *site, warnings *notes, e
   chosen_columns p = {0};
   status st = medium_check_keys(m, err);
   if (st == OK) st = netcdf_open(m->path, 3, &f, err);
+  if (st == OK && m->as_version1) version1_adopt(&f);
   if (st == OK) st = list_columns(m, &f, columns, err);
   if (st == OK) st = medium_choose_columns(m, columns, f.field_count, false, site, &p, notes, err);
   if (st == OK) st = read_window(m, &f, &p, site, err);

@@ -26,7 +26,9 @@ static const struct {
     {".vel", 2, {"vp", "vs", "rho", "thickness", "qp", "qs"}},
 };
 
-static file_column named(const char *name, const char *unit) { return (file_column){name, unit, label_read(name)}; }
+static file_column named(const medium_rows *t, const char *name, const char *unit) {
+  return (file_column){name, unit, rows_label(&t->rows, name)};
+}
 
 static status read_inline(medium *m, const node *list, medium_rows *t, error *err) {
   const node *first = list->first;
@@ -38,7 +40,8 @@ static status read_inline(medium *m, const node *list, medium_rows *t, error *er
   rows->values = alloc_array(list->count * first->count, sizeof *rows->values);
   rows->lines = alloc_array(list->count, sizeof *rows->lines);
   if (rows->values == NULL || rows->lines == NULL) return fail_memory(err);
-  for (const node *key = first->first; key != NULL; key = key->next) t->columns[rows->columns++] = named(key->key, "");
+  for (const node *key = first->first; key != NULL; key = key->next)
+    t->columns[rows->columns++] = named(t, key->key, "");
   for (const node *row = first; row != NULL; row = row->next) {
     for (int c = 0; c < rows->columns; c++) {
       const node *value = node_find(row, t->columns[c].name);
@@ -77,7 +80,7 @@ static status name_columns(const medium *m, const char *const *usual, medium_row
   for (int c = 0; c < rows->columns; c++) {
     const char *word = name != NULL ? name->text : rows->header_line > 0 ? rows->header.fields[c] : usual[c];
     const geocsv_column *stated = &t->stated[c];
-    t->columns[c] = named(word, unit_is_given(stated->unit) ? stated->unit : rows_unit(rows, c));
+    t->columns[c] = named(t, word, unit_is_given(stated->unit) ? stated->unit : rows_unit(rows, c));
     const bool is_level = given == NULL && meaning_axis(t->columns[c].label.means) == 2;
     if (is_level && stated->runs_up) t->columns[c].label.means = MEANS_HEIGHT;
     if (is_level && stated->runs_down) t->columns[c].label.means = MEANS_DEPTH;
@@ -91,9 +94,9 @@ static status read_file(const medium *m, medium_rows *t, error *err) {
   char *text = NULL;
   tomography_header header = {0};
   status st = text_load(m->path, ROWS_MAX_MIB, &text, err);
-  const bool is_tomography = st == OK && tomography_take_header(text, &header);
-  if (st == OK) st = rows_parse(m->path, text, &t->rows, err);
-  if (st == OK) geocsv_apply(text, &t->rows, t->stated);
+  const bool is_tomography = st == OK && !m->as_version1 && tomography_take_header(text, &header);
+  if (st == OK) st = rows_parse(m->path, text, m->as_version1, &t->rows, err);
+  if (st == OK && !m->as_version1) geocsv_apply(text, &t->rows, t->stated);
   free(text);
   if (st == OK && is_tomography) st = tomography_place_rows(m->path, &header, &t->rows, err);
   if (st != OK) return st;
@@ -161,7 +164,7 @@ static status measure_down(medium *m, medium_rows *t, error *err) {
   const bool from_sea = t->stated[t->place].from_sea || label_speaks_of_sea_level(column->name) ||
                         label_speaks_of_sea_level(column->unit);
   const bool runs_up = means == MEANS_HEIGHT || means == MEANS_Z;
-  medium_set_datum(m, !runs_up && !from_sea);
+  medium_set_datum(m, !runs_up && (!from_sea || m->as_version1));
   m->has_direction = runs_up || node_find(m->keys, "columns") != NULL;
   m->has_length_unit = t->in_km || unit_is_given(column->unit);
   double factor = 1;
@@ -182,7 +185,7 @@ static status read_columns(medium *m, medium_rows *t, const medium_site *site, w
   bool is_grid = false;
   status st = list != NULL ? read_inline(m, list, t, err) : read_file(m, t, err);
   if (st == OK) st = find_place(m, t, err);
-  if (st == OK) st = medium_find_grid(m, t, &is_grid, err);
+  if (st == OK && !m->as_version1) st = medium_find_grid(m, t, &is_grid, err);
   if (st != OK) return st;
   m->kind = is_grid ? MEDIUM_GRID : MEDIUM_TABLE;
   st = medium_check_keys(m, err);

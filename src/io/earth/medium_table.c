@@ -62,7 +62,7 @@ static status make_nodes(medium *m, const medium_rows *t, const chosen_columns *
 }
 
 status medium_make_table(medium *m, medium_rows *t, const medium_site *site, warnings *notes, error *err) {
-  status st = refuse_hidden_grid(m, t, err);
+  status st = m->as_version1 ? OK : refuse_hidden_grid(m, t, err);
   if (st == OK) st = choose_interpolation(m, t, err);
   if (st == OK) st = make_nodes(m, t, &t->chosen, err);
   if (st != OK) return st;

@@ -2,7 +2,7 @@
 #include "earth/netcdf_file.h"
 
 #include "base/alloc.h"
-#include "earth/labels.h"
+#include "earth/version1.h"
 #include "text/text.h"
 
 #include <ctype.h>
@@ -116,7 +116,7 @@ static status assign_roles(const netcdf_file *f, const netcdf_field *field, netc
     axes[d].unit = netcdf_unit(f, found[d]);
     if (axes[d].unit.text[0] == '\0')
       text_append(axes[d].unit.text, sizeof axes[d].unit.text, "%s", label_read(axes[d].name.text).unit);
-    roles[d] = role_of(f, found[d], &axes[d]);
+    roles[d] = f->as_version1 ? version1_role_of(f, found[d], &axes[d]) : role_of(f, found[d], &axes[d]);
     if (strcasecmp(axes[d].name.text, "time") == 0 || (roles[d] != NO_AXIS && taken[roles[d]])) {
       return fail_at(err, BAD_INPUT, f->path, 0, "'%s' runs along '%s'; give a grid over x and y%s", field->name.text,
                      axes[d].name.text, f->rank == 3 ? " and depth or z" : "");
@@ -140,6 +140,7 @@ status netcdf_read_axes(const netcdf_file *f, const netcdf_field *field, netcdf_
   out->unit =
       frame_common_unit(horizontal_unit(f, variables[0], &out->of[0]), horizontal_unit(f, variables[1], &out->of[1]));
   if (f->rank == 3) read_direction(f, variables[2], out);
+  if (f->as_version1) version1_describe_axes(f, variables[2], out);
   for (int d = 0; d < f->rank && d < 3 && st == OK; d++) {
     st = read_nodes(f, variables[d], d == 2 && !out->depth ? -1 : 1, d == 0 && out->unit == UNIT_DEGREES, &out->of[d],
                     err);

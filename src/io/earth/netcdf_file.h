@@ -20,6 +20,7 @@ typedef struct netcdf_file {
   const char *path;
   int id, rank, field_count;
   bool open;
+  bool as_version1; /* See version1.h. */
   netcdf_field fields[NETCDF_MAX_FIELDS];
 } netcdf_file;
 

@@ -101,6 +101,7 @@ static int list_no_data(const netcdf_file *f, int variable, double out[1 + MOST_
 /* One end of the valid range, unpacked, or NaN. The attribute is packed like the values, unless those are integers and
  * it has the type of their scale_factor or add_offset, a float or a double. */
 static double valid_end(const netcdf_file *f, int variable, const netcdf_packing *packing, int end) {
+  if (f->as_version1) return NAN;
   const char *name = "valid_range";
   double range[2] = {NAN, NAN};
   if (netcdf_numbers(f, variable, name, 2, range) != 2) {
@@ -163,9 +164,9 @@ static status read_component(const netcdf_file *f, const netcdf_field *field, co
 status netcdf_read_grid(const netcdf_file *f, const netcdf_field *const *fields, const netcdf_axes *axes,
                         const grid_request *r, grid_part *part, error *err) {
   grid_system system = {.unit = axes->unit};
-  netcdf_read_mapping(f, fields, part->components, axes->of[0].name.text, &system);
+  if (!f->as_version1) netcdf_read_mapping(f, fields, part->components, axes->of[0].name.text, &system);
   const grid_axis nodes[3] = {axes->of[0].nodes, axes->of[1].nodes, axes->of[2].nodes};
-  status st = netcdf_read_landmarks(f, axes, &system, err);
+  status st = f->as_version1 ? OK : netcdf_read_landmarks(f, axes, &system, err);
   if (st == OK) st = window_open(r, &system, nodes, part, err);
   for (int c = 0; c < part->components && st == OK; c++) st = read_component(f, fields[c], axes, part, c, err);
   return st;

@@ -132,13 +132,13 @@ static projection *start_projection(void) {
   return p;
 }
 
-static status complete(projection *p, const char *text, const double origin[2], error *err) {
+static status complete(projection *p, const char *text, const double origin[2], bool may_be_mirrored, error *err) {
   status st = connect_systems(p, text, err);
   if (st == OK && origin != NULL) st = set_origin(p, origin, err);
-  return st == OK ? refuse_mirror(p, err) : st;
+  return st == OK && !may_be_mirrored ? refuse_mirror(p, err) : st;
 }
 
-status projection_create(const char *crs, const double origin[2], projection **out, error *err) {
+status projection_create(const char *crs, const double origin[2], bool may_be_mirrored, projection **out, error *err) {
   char text[PROJECTION_MAX_TEXT] = "";
   *out = NULL;
   if (crs == NULL && origin == NULL) return fail(err, BAD_INPUT, "give crs, or origin, or both");
@@ -157,7 +157,7 @@ status projection_create(const char *crs, const double origin[2], projection **o
     st = fail(err, BAD_INPUT, "'%.200s' is not a map projection; give one with x and y as lengths, such as a UTM zone",
               text);
   }
-  if (st == OK) st = complete(p, text, origin, err);
+  if (st == OK) st = complete(p, text, origin, may_be_mirrored, err);
   if (st == OK) *out = p;
   if (st != OK) projection_destroy(p);
   return st;
@@ -169,19 +169,20 @@ status projection_of_grid(const char *crs, projection **out, error *err) {
   projection *p = start_projection();
   status st = p != NULL ? open_system(p, text, err) : fail_memory(err);
   const bool is_on_earth = st == OK && p->metres > 0;
-  if (is_on_earth) st = complete(p, text, NULL, err);
+  if (is_on_earth) st = complete(p, text, NULL, false, err);
   *out = is_on_earth && st == OK ? p : NULL;
   if (*out == NULL) projection_destroy(p);
   return st;
 }
 
-status projection_read(const node *keys, projection **out, error *err) {
+status projection_read(const node *keys, bool may_be_mirrored, projection **out, error *err) {
   *out = NULL;
   if (keys == NULL) return OK;
   const node *crs = node_find(keys, "crs"), *origin = node_find(keys, "origin");
   double place[2] = {0};
   if (origin != NULL) config_numbers(origin, place);
-  const status st = projection_create(crs != NULL ? crs->text : NULL, origin != NULL ? place : NULL, out, err);
+  const status st =
+      projection_create(crs != NULL ? crs->text : NULL, origin != NULL ? place : NULL, may_be_mirrored, out, err);
   if (st == BAD_INPUT) node_error(err, keys, "%s", err->message);
   return st;
 }

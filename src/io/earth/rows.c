@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
-#include "earth/labels.h"
+#include "earth/version1.h"
 #include "text/text.h"
 
 #include <ctype.h>
@@ -41,10 +41,14 @@ static bool is_data(const table_row *row) {
          (row->filled == 2 && isdigit((unsigned char)row->fields[0][0]) && isdigit((unsigned char)row->fields[1][0]));
 }
 
-static int count_labels(const table_row *row) {
+label rows_label(const number_rows *rows, const char *heading) {
+  return rows->as_version1 ? version1_label(heading) : label_read(heading);
+}
+
+static int count_labels(const number_rows *rows, const table_row *row) {
   int known = 0;
   for (int i = 0; i < row->filled && i < TABLE_MAX_FIELDS; i++)
-    known += label_read(row->fields[i]).named_after != MEANS_NOTHING;
+    known += rows_label(rows, row->fields[i]).named_after != MEANS_NOTHING;
   return known;
 }
 
@@ -90,12 +94,12 @@ status rows_check_column(const number_rows *rows, const char *path, int column, 
 }
 
 /* A first row may end with empty fields, if the line above names them. */
-static int count_columns(const reader *r, const table_row *first) {
-  if (first->count == first->filled || r->title_count == 0) return first->filled;
+static int count_columns(const reader *r, const number_rows *rows, const table_row *first) {
+  if (first->count == first->filled || r->title_count == 0 || rows->as_version1) return first->filled;
   table_row above;
   table_split_header(r->titles[(r->title_count - 1) % KEPT_TITLES].text, r->separator, 2, &above);
   const bool names_them = above.filled > first->filled && above.filled <= min_int(first->count, TABLE_MAX_FIELDS);
-  return names_them && count_labels(&above) >= 2 ? above.filled : first->filled;
+  return names_them && count_labels(rows, &above) >= 2 ? above.filled : first->filled;
 }
 
 static status add_row(reader *r, const table_row *row, number_rows *out, error *err) {
@@ -106,7 +110,7 @@ static status add_row(reader *r, const table_row *row, number_rows *out, error *
     out->counters = out->columns;
     out->count = 0;
   }
-  if (out->count == 0) out->columns = count_columns(r, row);
+  if (out->count == 0) out->columns = count_columns(r, out, row);
   if (row->filled > TABLE_MAX_FIELDS) {
     return fail_at(err, BAD_INPUT, r->path, r->line, "has over the limit of %d columns", TABLE_MAX_FIELDS);
   }
@@ -133,7 +137,11 @@ static status read_line(reader *r, const char *line, number_rows *out, error *er
     return fail_at(err, BAD_INPUT, r->path, r->line, "starts with a spreadsheet's error; give a number");
   }
   table_row row;
-  table_split_at(line, r->separator, &row);
+  if (out->as_version1) {
+    version1_split(line, &row);
+  } else {
+    table_split_at(line, r->separator, &row);
+  }
   if (row.filled == 0) return OK;
   const bool data = !row.comment && is_data(&row);
   const bool before_rows = out->count == 0 || (out->count == 1 && out->columns == 1);
@@ -181,13 +189,27 @@ static void read_units(const char *line, char separator, number_rows *rows) {
   memset(rows->unit_of, 0, sizeof rows->unit_of);
 }
 
+static void split_title(const reader *r, const number_rows *rows, const char *line, table_row *row) {
+  if (rows->as_version1) {
+    version1_split(line, row);
+  } else {
+    table_split_header(line, r->separator, 2, row);
+  }
+}
+
 static void find_header(const reader *r, number_rows *out) {
   for (int64_t i = r->title_count - 1; i >= 0 && i >= r->title_count - KEPT_TITLES; i--) {
-    table_split_header(r->titles[i % KEPT_TITLES].text, r->separator, 2, &out->header);
+    split_title(r, out, r->titles[i % KEPT_TITLES].text, &out->header);
     if (out->header.filled != out->columns) table_split_at_blanks(r->titles[i % KEPT_TITLES].text, &out->header);
-    if (out->header.filled != out->columns || count_labels(&out->header) < 2) continue;
+    if (out->header.filled != out->columns || count_labels(out, &out->header) < 2) continue;
     out->header_line = r->titles[i % KEPT_TITLES].line;
-    if (i + 1 < r->title_count) read_units(r->titles[(i + 1) % KEPT_TITLES].text, r->separator, out);
+    if (i + 1 == r->title_count) return;
+    const char *below = r->titles[(i + 1) % KEPT_TITLES].text;
+    if (out->as_version1) {
+      version1_read_units(below, out);
+    } else {
+      read_units(below, r->separator, out);
+    }
     return;
   }
 }
@@ -198,7 +220,7 @@ static status refuse_lost_row(const reader *r, const number_rows *rows, error *e
   const struct title *last = &r->titles[(r->title_count - 1) % KEPT_TITLES];
   table_row row;
   double value = 0;
-  table_split_header(last->text, r->separator, 2, &row);
+  split_title(r, rows, last->text, &row);
   const int numbers = table_count_numbers(&row);
   const bool under_header = rows->header_line > 0 && rows->header_line < last->line && rows->units.filled == 0;
   const bool like_a_row =
@@ -214,9 +236,9 @@ static bool keeps_promise(const reader *r, const number_rows *rows) {
   return r->promised[0] == count || (rows->columns == 3 && r->promised[0] * r->promised[1] == count);
 }
 
-status rows_parse(const char *path, char *text, number_rows *out, error *err) {
+status rows_parse(const char *path, char *text, bool as_version1, number_rows *out, error *err) {
   reader r = {.path = path, .separator = table_separator(text)};
-  *out = (number_rows){0};
+  *out = (number_rows){.as_version1 = as_version1};
   status st = OK;
   for (char *rest = text; st == OK && rest != NULL;) {
     r.line++;
@@ -237,18 +259,18 @@ status rows_parse(const char *path, char *text, number_rows *out, error *err) {
   return st == OK ? refuse_lost_row(&r, out, err) : st;
 }
 
-status rows_read(const char *path, int max_mib, number_rows *out, error *err) {
+status rows_read(const char *path, int max_mib, bool as_version1, number_rows *out, error *err) {
   char *text = NULL;
   *out = (number_rows){0};
   status st = text_load(path, max_mib, &text, err);
-  if (st == OK) st = rows_parse(path, text, out, err);
+  if (st == OK) st = rows_parse(path, text, as_version1, out, err);
   free(text);
   return st;
 }
 
 const char *rows_unit(const number_rows *rows, int column) {
   if (rows->header_line == 0) return "";
-  const char *unit = label_read(rows->header.fields[column]).unit;
+  const char *unit = rows_label(rows, rows->header.fields[column]).unit;
   return unit_is_given(unit) || rows->unit_of[column] == NULL ? unit : rows->unit_of[column];
 }
 

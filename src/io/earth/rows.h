@@ -3,9 +3,11 @@
 #pragma once
 
 #include "earth/grid.h"
+#include "earth/labels.h"
 #include "text/table.h"
 
 typedef struct number_rows {
+  bool as_version1; /* See version1.h. */
   int columns;
   int64_t count;
   double *values; /* Row by row. NaN where the file says so, or has no number. */
@@ -24,10 +26,10 @@ typedef struct number_rows {
 } number_rows;
 
 /* There is at least one row after success. Release `out` after a failure too, and do not copy it. */
-status rows_read(const char *path, int max_mib, number_rows *out, error *err);
+status rows_read(const char *path, int max_mib, bool as_version1, number_rows *out, error *err);
 
 /* The same for the text of that file, which it cuts up. */
-status rows_parse(const char *path, char *text, number_rows *out, error *err);
+status rows_parse(const char *path, char *text, bool as_version1, number_rows *out, error *err);
 
 static inline double *rows_at(const number_rows *rows, int64_t row, int column) {
   return &rows->values[row * rows->columns + column];
@@ -49,6 +51,9 @@ status rows_distinct(const number_rows *rows, int column, grid_axis *out, error 
 
 /* Continues a column of longitudes across the seam, if they lie on both sides of one. */
 void rows_join_seam(number_rows *rows, int column);
+
+/* What a heading of these rows means. */
+label rows_label(const number_rows *rows, const char *heading);
 
 /* The unit of a column, from the header or from under it. Empty if there is none. */
 const char *rows_unit(const number_rows *rows, int column);

@@ -26,7 +26,7 @@ status rows_distinct(const number_rows *rows, int column, grid_axis *out, error 
     if (count == 0 || value != out->at[count - 1]) out->at[count++] = value;
   }
   qsort(out->at, (size_t)count, sizeof(double), by_value);
-  const double rounding = 1e-9 * fmax(fabs(out->at[0]), fabs(out->at[count - 1]));
+  const double rounding = rows->as_version1 ? 0 : 1e-9 * fmax(fabs(out->at[0]), fabs(out->at[count - 1]));
   for (int64_t i = 0; i < count; i++) {
     if (i == 0 || out->at[i] > out->at[out->count - 1] + rounding) out->at[out->count++] = out->at[i];
   }

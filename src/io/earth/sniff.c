@@ -1,6 +1,7 @@
 #include "earth/sniff.h"
 
 #include "base/numbers.h"
+#include "earth/version1.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -27,7 +28,7 @@ static file_format format_of(const char *path, const char *text) {
   return surfer != NULL && !isalnum((unsigned char)surfer[4]) ? FORMAT_ASCII_GRID : FORMAT_ROWS;
 }
 
-status sniff_format(const char *path, file_format *out, error *err) {
+status sniff_format(const char *path, bool as_version1, file_format *out, error *err) {
   struct stat facts;
   if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))
     return fail_at(err, BAD_INPUT, path, 0, "is read twice, so it must be a plain file");
@@ -46,5 +47,6 @@ status sniff_format(const char *path, file_format *out, error *err) {
     return fail_at(err, BAD_INPUT, path, 0, "is a binary grid of Surfer's; save it as text, or convert it to GeoTIFF");
   }
   *out = format_of(path, text);
+  if (as_version1 && *out != FORMAT_NETCDF) *out = version1_text_format(text);
   return OK;
 }

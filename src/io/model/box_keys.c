@@ -73,7 +73,7 @@ static status open_surface(const node *top, const layered_box *b, model *m, elev
   const char *path = NULL;
   const status st = model_input(m, settings != NULL ? node_find(top, "file") : top, &path, err);
   if (st != OK || comm_rank(m->problem.ranks) > 0) return st;
-  return elevation_open(path, settings, m->projection, b->x, b->y, out, err);
+  return elevation_open(path, settings, m->projection, b->x, b->y, m->defaults.reads_as_version1, out, err);
 }
 
 const node *box_layer_keys(const node *config, int layer) {

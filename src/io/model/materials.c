@@ -124,7 +124,8 @@ status materials_read_sources(const node *config, const bounds *box, bool top_is
                             .top = top_is_known ? box->high[2] : fmax(box->high[2], 0) + HIGHEST_GROUND,
                             .further = depth_below_box(config, box, m),
                             .attenuates = model_takes_q_of_files(config, m),
-                            .may_be_scaled = bounds_longest_side(box) <= LARGEST_SCALED_MESH};
+                            .may_be_scaled = bounds_longest_side(box) <= LARGEST_SCALED_MESH,
+                            .as_version1 = m->defaults.reads_as_version1};
   status st = OK;
   for (const node *keys = node_find(config, "materials")->first; keys != NULL && st == OK; keys = keys->next) {
     material_entry *e = find_entry(m, group_of(keys));

@@ -17,11 +17,11 @@ void model_migrate(model *m) {
 
 void model_migrate_inputs(const node *config, const model_checkpoint *from, model *m) {
   m->points.has_old_codes = from->defaults_version == 1;
-  if (from->materials != NULL) {
-    m->materials.path = from->materials;
-    warn_with(&m->warnings, node_error, node_find(config, "materials"),
-              "this release reads them otherwise than the one that began the run, which goes on with those in its "
-              "as_run/model.h5; a run from the start would differ");
+  m->defaults.reads_as_version1 = from->needs_old_readers;
+  if (from->needs_old_readers) {
+    warn_with(&m->warnings, error_set, from->path, 0,
+              "its run goes on with the materials, terrain, projection and time functions as the release that began it "
+              "read them; this one reads some otherwise, so a run from the start would differ or be refused");
   }
   if (from->stations != NULL) {
     m->points.stored = from->stations;

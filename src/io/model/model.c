@@ -66,7 +66,8 @@ status model_begin(const node *config, const comm *ranks, const model_checkpoint
   warn_of_cfl(config, out);
   status st = model_consult_stored(config, from, out, err);
   if (st == OK) st = model_check_attenuation(config, err);
-  if (st == OK) st = projection_read(node_find(config, "projection"), &out->projection, err);
+  if (st == OK)
+    st = projection_read(node_find(config, "projection"), out->defaults.reads_as_version1, &out->projection, err);
   return st == OK ? model_read_materials(config, out, err) : st;
 }
 

@@ -42,7 +42,7 @@ static status read_external(source_list *l, const source_item *item, external_pu
   const double interval = config_number_or(item->keys, "interval", 0);
   time_samples samples = {0};
   status st = model_add_input(l->m, pulse->path, l->err);
-  if (st == OK) st = time_samples_read(pulse->path, interval, &samples, l->err);
+  if (st == OK) st = time_samples_read(pulse->path, interval, false, &samples, l->err);
   if (st == OK && interval > 0) time_samples_drop_interval(&samples);
   if (st == OK) st = check_samples(l, item, pulse->path, &samples);
   if (st == OK) {

@@ -44,7 +44,7 @@ static status load_samples(const node *keys, model *m, time_samples *out, error 
   if (file != NULL) {
     const char *path = NULL;
     status st = model_input(m, file, &path, err);
-    if (st == OK) st = time_samples_read(path, interval, out, err);
+    if (st == OK) st = time_samples_read(path, interval, m->defaults.reads_as_version1, out, err);
     if (st == OK && interval > 0 && m->defaults.finds_interval_in_samples) time_samples_drop_interval(out);
     return st;
   }

@@ -23,6 +23,7 @@ typedef struct model_defaults {
   bool fits_any_band;               /* Otherwise Q has 3 mechanisms, and speeds do not change beyond the band. */
   bool checks_mesh_file;            /* It must be whole and joined, and has no ground if it seems to have z down. */
   bool stations_on_ground;          /* Those with a surveyed elevation. */
+  bool reads_as_version1;           /* Its files of materials, terrain and samples: see earth/version1.h. */
   double kuhn_sizes_per_wavelength; /* See layered_box. */
 } model_defaults;
 
@@ -37,9 +38,8 @@ typedef struct model_checkpoint {
   bool sources_on_time; /* Its state holds what they have released, so a change of the cfl must not change them. */
   /* NULL, or on rank 0 the cluster of each cell of the whole mesh, for a config that fixes dt and the rate. */
   const uint8_t *of_cell;
-  /* NULL, or what stands in for these keys of the config: the path of the run's model, and its stations. */
-  const char *materials;
-  const struct stations *stations;
+  bool needs_old_readers;          /* Today's do not give the model that it began with. */
+  const struct stations *stations; /* NULL, or the run's own, which stand in for the config's. */
 } model_checkpoint;
 
 /* Not collective. Sets the model's defaults, and finds the file that holds the mesh of its box, if one does. */
@@ -48,7 +48,7 @@ status model_consult_stored(const node *config, const model_checkpoint *from, mo
 /* Gives the model the defaults of format version 1. */
 void model_migrate(model *m);
 
-/* Lets the run's own stations and materials stand in for the config's, if `from` has them, and says so. */
+/* Takes the old readers and the run's own stations, if `from` asks for them, and says so. */
 void model_migrate_inputs(const node *config, const model_checkpoint *from, model *m);
 
 /* Not collective. In place of receivers_list, for such stations. */

@@ -56,6 +56,7 @@ void time_samples_drop_interval(time_samples *s) {
 typedef struct sample_reader {
   time_samples *out;
   char separator;
+  bool as_version1;
   table_row header;       /* The last line above the rows that names a time. It is empty if none does. */
   int width, time, value; /* The most columns that a row may have, and the two that are read. */
   double time_unit;       /* In s. */
@@ -182,10 +183,22 @@ static status read_row(sample_reader *r, const table_row *row) {
   return st == OK ? read_number(r, row, r->value, &s->values[s->count++]) : st;
 }
 
+/* Each line had its own separator, and all above the rows were titles. */
+static status read_line_as_version1(sample_reader *r, const char *line) {
+  table_row row;
+  table_split_at_blanks(line, &row);
+  const bool is_plain = row.filled == (r->out->times != NULL ? 2 : 1) && table_count_numbers(&row) == row.filled;
+  if (!is_plain || strchr(line, ';') != NULL || strstr(line, ", ") != NULL)
+    table_split_header(line, TABLE_BLANKS, 2, &row);
+  const bool is_skipped = row.filled == 0 || row.comment || (r->out->count == 0 && is_title(r, &row));
+  return is_skipped ? OK : read_row(r, &row);
+}
+
 static status read_line(sample_reader *r, const char *line) {
   time_samples *s = r->out;
   if (strlen(line) > TABLE_MAX_LINE)
     return fail(r->err, BAD_INPUT, "the line is over the limit of %d bytes", TABLE_MAX_LINE);
+  if (r->as_version1) return read_line_as_version1(r, line);
   if (s->count == 0 && s->interval == 0) find_interval(line, s);
   const char *first = line + strspn(line, " \t");
   if (*first == '!' || (s->count == 0 && strncasecmp(first, "dt", 2) == 0 && s->interval > 0)) return OK;
@@ -207,13 +220,14 @@ static char separator_of(const char *text, bool timed) {
   return separator;
 }
 
-status time_samples_read(const char *path, double interval, time_samples *out, error *err) {
+status time_samples_read(const char *path, double interval, bool as_version1, time_samples *out, error *err) {
   *out = (time_samples){.interval = interval};
   const bool timed = interval == 0;
   char *text = NULL;
   status st = text_load(path, SAMPLES_MAX_MIB, &text, err);
   if (st != OK) return st;
-  sample_reader r = {.out = out, .separator = separator_of(text, timed), .time_unit = 1, .err = err};
+  sample_reader r = {
+      .out = out, .separator = separator_of(text, timed), .as_version1 = as_version1, .time_unit = 1, .err = err};
   int64_t lines = 1, line = 0;
   for (const char *c = text; *c != '\0'; c++) lines += *c == '\n';
   out->values = alloc_array(lines, sizeof *out->values);

@@ -18,8 +18,9 @@ typedef struct time_samples {
 
 /* With an `interval` above 0 each row has only a value. Otherwise it has a time too, unless the file gives the
  * interval: on a line like "dt = 0.01", or as its first number. Lines of words may come first, and a header may say
- * which columns are meant. Release `out` with time_samples_free, after a failure too. */
-status time_samples_read(const char *path, double interval, time_samples *out, error *err);
+ * which columns are meant, unless `as_version1`: the release of that format knew no header. Release `out` with
+ * time_samples_free, after a failure too. */
+status time_samples_read(const char *path, double interval, bool as_version1, time_samples *out, error *err);
 
 /* Drops the first value if it is the interval again, and the next is about 0. */
 void time_samples_drop_interval(time_samples *s);

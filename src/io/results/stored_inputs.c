@@ -1,6 +1,5 @@
 #include "results/stored_inputs.h"
 
-#include "model/cell_file.h"
 #include "results/csv.h"
 #include "results/output.h"
 
@@ -46,33 +45,16 @@ static bool keeps_key(const node *config, const node *then, const char *key) {
   return says_the_same(node_find(config, key), node_find(then, key));
 }
 
-/* Stored stations and materials hide a change of the projection, and a Q that was left out. The checkpoint knows the
- * numbers of `attenuation` itself. */
-static bool keeps_setting(const node *config, const node *then) {
-  return keeps_key(config, then, "projection") &&
-         (node_find(config, "attenuation") != NULL) == (node_find(then, "attenuation") != NULL);
-}
-
-static void find_paths(const node *config, const char *directory, stored_inputs *out) {
-  const struct {
-    const char *key, *name;
-    file_path *path;
-  } parts[] = {{"receivers", OUTPUT_STATIONS, &out->stations_path},
-               {"materials", CELL_FILE_OF_RUN, &out->materials_path}};
-  const file_path path = path_in(directory, OUTPUT_CONFIG);
+/* Stored stations would hide a change of the projection too. */
+static void find_stations(const node *config, const char *directory, stored_inputs *out) {
+  const file_path path = path_in(directory, OUTPUT_CONFIG), stored = path_in(directory, OUTPUT_STATIONS);
+  const node *keys = node_find(config, "receivers");
+  if (keys == NULL || keys->kind == NODE_SCALAR || access(stored.text, R_OK) != 0) return;
   tree then = {0};
   struct stat about;
-  const bool is_comparable = stat(path.text, &about) == 0 &&
-                             config_read(path.text, NULL, 0, &then, &(error){""}) == OK &&
-                             keeps_setting(config, then.root);
-  for (size_t i = 0; i < sizeof parts / sizeof *parts && is_comparable; i++) {
-    const node *keys = node_find(config, parts[i].key);
-    const file_path stored = path_in(directory, parts[i].name);
-    const bool is_section =
-        keys != NULL && keys->kind != NODE_SCALAR; /* Rows for cells are read as they always were. */
-    if (!is_section || access(stored.text, R_OK) != 0 || !keeps_key(config, then.root, parts[i].key)) continue;
-    if (has_older_files(keys, about.st_mtim, &out->newer)) *parts[i].path = stored;
-  }
+  const bool is_same = stat(path.text, &about) == 0 && config_read(path.text, NULL, 0, &then, &(error){""}) == OK &&
+                       keeps_key(config, then.root, "projection") && keeps_key(config, then.root, "receivers");
+  if (is_same && has_older_files(keys, about.st_mtim, &out->newer)) out->stations_path = stored;
   tree_free(&then);
 }
 
@@ -95,7 +77,7 @@ static status read_stations(const char *path, stations *out, error *err) {
 
 status stored_inputs_find(const comm *ranks, const node *config, const char *directory, stored_inputs *out,
                           error *err) {
-  if (comm_rank(ranks) == 0) find_paths(config, directory, out);
+  if (comm_rank(ranks) == 0) find_stations(config, directory, out);
   comm_broadcast(ranks, 0, out, offsetof(stored_inputs, stations));
   if (out->stations_path.text[0] == '\0') return OK;
   const status st = comm_agree(ranks, read_stations(out->stations_path.text, &out->stations, err), err);

@@ -1,13 +1,13 @@
-/* The stations and materials that a run began with, as its folder as_run has them. They stand in for input that is
+/* The stations that a run began with, as its folder as_run has them. They stand in for input that is
  * unchanged since then, but that this release reads otherwise than the one that began the run. */
 #pragma once
 
 #include "model/model.h"
 #include "text/path.h"
 
-/* Starts zeroed. A path is empty unless its file is there and the input that it stands for is unchanged. */
+/* Starts zeroed. The path is empty unless its file is there and the input that it stands for is unchanged. */
 typedef struct stored_inputs {
-  file_path stations_path, materials_path;
+  file_path stations_path;
   file_path newer; /* An input file that counts as changed because of its date, or empty. */
   stations stations;
 } stored_inputs;
