@@ -18,8 +18,8 @@ typedef struct box_request {
   bool has_terrain_on_top;
 } box_request;
 
-/* Reads what the keys say. Release `out` with box_request_free, after a failure too. */
-status box_read_keys(const node *config, model *m, box_request *out, error *err);
+/* Reads what the keys say. Release `r` with box_request_free, after a failure too. */
+status box_read_keys(const node *config, model *m, box_request *r, error *err);
 
 /* The config's keys of a layer. */
 const node *box_layer_keys(const node *config, int layer);
