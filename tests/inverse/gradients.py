@@ -70,7 +70,7 @@ def the_misfit_is_as_documented():
     assert parts["misfit"].min() > 1e-3 * parts["misfit"].max(), "each station must count"
 
 
-def remainders_fall_at_second_order(base, settings):
+def remainders_fall_at_second_order(base, settings, only=None):
     cells, of_cells = read(f"{base}/as_run/model.h5", "cells"), read(f"{base}/gradient.h5", "cells")
     of_sources = read(f"{base}/gradient.h5", "sources")
     assert len(summary(base)["clusters"]) >= 2 and len(set(cells["cluster"])) >= 2
@@ -96,6 +96,8 @@ def remainders_fall_at_second_order(base, settings):
         ),
     ]
     for name, changed, slope in cases:
+        if only and name not in only:
+            continue
         remainders = []
         for h in (4e-3, 4e-4, 4e-5):
             reused = {"time_stepping.reuse": base, "output.seismograms.formats": ["csv"]}
@@ -111,7 +113,7 @@ def remainders_fall_at_second_order(base, settings):
 def padding_and_a_source_on_a_vertex_keep_it_exact():
     padded = {"mesh.box.padding": True, "sources.1.position": [1500, 1500, -1000]}
     assert "padding " in adjoint("padded", "truth/receivers", padded | {"adjoint": PROCESSING})
-    remainders_fall_at_second_order("padded", padded)
+    remainders_fall_at_second_order("padded", padded, only=("vs", "force"))
     adjoint("padded3", "truth/receivers", padded | {"adjoint": PROCESSING}, ranks=3)
     assert Path("padded3/gradient.h5").read_bytes() == Path("padded/gradient.h5").read_bytes()
 

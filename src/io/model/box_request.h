@@ -31,7 +31,7 @@ status box_choose_sides(const node *config, model *m, box_request *r, error *err
 status box_choose_sizes(const node *config, model *m, box_request *r, error *err);
 
 /* For rank 0, before the sizes are chosen. */
-status box_describe(const box_request *r, const model *m, box_description *out, error *err);
+status box_describe(const box_request *r, const model *m, box_description *d, error *err);
 bool box_descriptions_agree(const box_description *a, const box_description *b);
 
 void box_request_free(box_request *r);
