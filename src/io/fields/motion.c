@@ -30,8 +30,8 @@ typedef struct census {
   const model *model;
   material densest;
   bounds sources;
-  double ring_width; /* Infinite if all that has passed may come back. */
-  double ceiling;    /* Sound above it is on its way out, or it is infinite. */
+  double ring_width;     /* Infinite if all that has passed may come back. */
+  double floor, ceiling; /* Waves below and above these heights are on their way out. They may be infinite. */
   double least_impedance[REALMS];
   int64_t volume[REALMS][RINGS][BINS];
   double within[REALMS][RINGS]; /* The strongest wave in a ring and in those inside it. */
@@ -62,35 +62,51 @@ static void lay_out_rings(census *c) {
   c->ring_width = hypot(box->high[0] - box->low[0], box->high[1] - box->low[1]) / RINGS;
 }
 
-static realm realm_of(const census *c, local_index cell) {
-  const material *stuff = &c->model->problem.materials[cell];
-  return material_kind(stuff) == CELL_ACOUSTIC && ground_is_air(stuff, &c->densest) ? AIR : GROUND;
+/* The farthest, upwards for a `sign` of 1 and downwards for -1, that any source or receiver lies. */
+static double reach_of_points(const model *m, int sign) {
+  double most = -INFINITY;
+  for (int64_t i = 0; i < m->points.event.shown_count; i++) most = fmax(most, sign * m->points.event.shown[i][2]);
+  for (int64_t i = 0; i < m->points.stations.count; i++)
+    most = fmax(most, sign * m->points.stations.items[i].position[2]);
+  return most;
 }
 
-/* Under an open sky of one speed, nothing turns sound back that is a wavelength above the ground, the sources and the
- * receivers. */
-static void find_ceiling(census *c) {
+static double reach_of_cell(const mesh *cells, local_index cell, int sign) {
+  double most = -INFINITY;
+  for (int v = 0; v < CELL_FACES; v++) most = fmax(most, sign * cells->vertices[cells->cells[cell][v]][2]);
+  return most;
+}
+
+static bool has_free_face(const mesh *cells, local_index cell) {
+  for (int face = 0; face < CELL_FACES; face++)
+    if (cells->boundary[cell][face] == BOUNDARY_FREE_SURFACE) return true;
+  return false;
+}
+
+/* Where a padded box ends in one material, upwards or downwards, nothing turns a wave back that is a wavelength beyond
+ * the other materials, any free surface, the sources and the receivers. Returns that height. */
+static double open_beyond(const census *c, int sign) {
   const model *m = c->model;
-  enum { TOP, FASTEST, SLOWNESS, HAS_LID, FACTS };
-  double most[FACTS] = {[TOP] = -INFINITY};
-  for (int64_t i = 0; i < m->points.event.shown_count; i++) most[TOP] = fmax(most[TOP], m->points.event.shown[i][2]);
-  for (int64_t i = 0; i < m->points.stations.count; i++)
-    most[TOP] = fmax(most[TOP], m->points.stations.items[i].position[2]);
+  const comm *ranks = m->problem.ranks;
+  if (!padding_exists(&m->meshing.padding) || isinf(c->ring_width) || m->points.band == 0) return sign * HUGE_VAL;
+  double end = -INFINITY;
+  for (local_index cell = 0; cell < m->mesh.cell_count; cell++) end = fmax(end, reach_of_cell(&m->mesh, cell, sign));
+  end = comm_reduce_real(ranks, COMM_MAX, end);
+  double vp = 0, vs = 0;
   for (local_index cell = 0; cell < m->mesh.cell_count; cell++) {
-    if (realm_of(c, cell) == GROUND) {
-      for (int v = 0; v < CELL_FACES; v++) most[TOP] = fmax(most[TOP], m->mesh.vertices[m->mesh.cells[cell][v]][2]);
-      continue;
-    }
-    const double speed = material_vp(&m->problem.materials[cell]);
-    most[FASTEST] = fmax(most[FASTEST], speed);
-    most[SLOWNESS] = fmax(most[SLOWNESS], 1 / speed);
-    for (int face = 0; face < CELL_FACES; face++)
-      if (m->mesh.boundary[cell][face] == BOUNDARY_FREE_SURFACE) most[HAS_LID] = 1;
+    if (reach_of_cell(&m->mesh, cell, sign) < end) continue;
+    vp = fmax(vp, material_vp(&m->problem.materials[cell]));
+    vs = fmax(vs, material_slowest_speed(&m->problem.materials[cell]));
   }
-  comm_reduce_reals(m->problem.ranks, COMM_MAX, most, FACTS);
-  const bool is_open = most[HAS_LID] == 0 && most[FASTEST] * most[SLOWNESS] < 1 + 1e-9;
-  const bool spreads = isfinite(c->ring_width) && m->points.band > 0;
-  c->ceiling = is_open && spreads ? most[TOP] + most[FASTEST] / m->points.band : INFINITY;
+  vp = comm_reduce_real(ranks, COMM_MAX, vp);
+  vs = comm_reduce_real(ranks, COMM_MAX, vs);
+  double reach = reach_of_points(m, sign);
+  for (local_index cell = 0; cell < m->mesh.cell_count; cell++) {
+    const material *stuff = &m->problem.materials[cell];
+    const bool differs = fabs(material_vp(stuff) / vp - 1) + fabs(material_slowest_speed(stuff) / vs - 1) > 1e-9;
+    if (differs || has_free_face(&m->mesh, cell)) reach = fmax(reach, reach_of_cell(&m->mesh, cell, sign));
+  }
+  return sign * (comm_reduce_real(ranks, COMM_MAX, reach) + vs / m->points.band);
 }
 
 static int ring_of(const census *c, local_index cell) {
@@ -110,13 +126,13 @@ static double volume_of_wave(const model *m, const material *stuff) {
 static void count_cell(census *c, local_index cell, double speed) {
   const model *m = c->model;
   const material *stuff = &m->problem.materials[cell];
-  const realm own = realm_of(c, cell);
+  const realm own = material_kind(stuff) == CELL_ACOUSTIC && ground_is_air(stuff, &c->densest) ? AIR : GROUND;
   const double impedance = material_slowest_impedance(stuff);
   c->least_impedance[own] = fmin(c->least_impedance[own], impedance);
   const double amplitude = speed * (own == AIR ? impedance : sqrt(impedance));
   double center[3];
   mesh_cell_center(&m->mesh, cell, center);
-  if (!(amplitude > 0) || center[2] > c->ceiling) return;
+  if (!(amplitude > 0) || center[2] < c->floor || center[2] > c->ceiling) return;
   const double bin = clamp_real(round(BINS_PER_OCTAVE * log2(amplitude)) + 0.5 * BINS, 0, BINS - 1);
   const double waves = fabs(mesh_cell_signed_volume(&m->mesh, cell)) / volume_of_wave(m, stuff);
   c->volume[own][ring_of(c, cell)][(int)bin] += (int64_t)ceil(WAVE * fmin(waves, 1));
@@ -139,7 +155,8 @@ static void take_census(census *c, const double *speeds) {
     c->densest.rho = fmax(c->densest.rho, m->problem.materials[cell].rho);
   c->densest.rho = comm_reduce_real(ranks, COMM_MAX, c->densest.rho);
   lay_out_rings(c);
-  find_ceiling(c);
+  c->floor = open_beyond(c, -1);
+  c->ceiling = open_beyond(c, 1);
   c->least_impedance[GROUND] = c->least_impedance[AIR] = INFINITY;
   for (local_index cell = 0; cell < m->mesh.cell_count; cell++)
     if (!padding_holds(&m->meshing.padding, &m->mesh, cell)) count_cell(c, cell, speeds[cell]);
