@@ -24,7 +24,7 @@ mesh:
 
 order: 6
 precision: single
-end_time: 3.65
+end_time: 5
 
 materials:
   - {group: 1, rho: 2700, vp: 6000, vs: 3500} # FOUND [2], which assumes this half-space.
