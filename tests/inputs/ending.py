@@ -120,3 +120,17 @@ assert summary("closed")["end_time"] == summary("closed")["end_time_limit"]
 
 refused = attempt("adjoint", *options("adjoint", ["precision=double"]), "--data", "long/receivers")
 assert refused.returncode == 2 and "end_time: a misfit needs" in refused.stderr, refused.stderr
+
+# Sound that is still in the box, on its way up to an open sky, does not come back.
+layers = "[{group: 2, top: 5000, size: 700}, {group: 1, top: 0, size: 1000}]"
+sky = [
+    f"mesh.box={{x: [0, 2000], y: [-1000, 1000], bottom: -2000, layers: {layers}}}",
+    "materials.1={group: 2, rho: 1.2, vp: 340, vs: 0}",
+    "receivers=null",
+    "output={model: true}",
+]
+run("sky", *sky, "end_time=8")
+run("later", *sky, "end_time=12", "time_stepping.reuse=sky")
+is_final = maps("sky")["sound_died_down"] > 0
+assert is_final.mean() > 0.9
+assert np.array_equal(maps("sky")["peak_pressure"][is_final], maps("later")["peak_pressure"][is_final])
