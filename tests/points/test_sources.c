@@ -92,6 +92,8 @@ Test(sources, a_filter_that_reaches_before_zero_starts_the_run_early) {
 Test(sources, nothing_is_lost_before_the_run_and_what_follows_it_is_said) {
   load_quietly(PULSE("triangle: {center: 1, half_duration: 2}"));
   cr_expect(loaded.clock.lead == 1 && released(0) == 0 && released(1) == 0.125);
+  load_quietly(PULSE("gaussian: {center: 3.2, sigma: 1}"));
+  cr_expect_eq(loaded.clock.lead, 0);
   load_warned("12.5% of the pulse comes after end_time", PULSE("triangle: {center: 19, half_duration: 2}"));
   expect_refused("long before the origin time", PULSE("ricker: {center: -1e5, frequency: 2}"));
   expect_refused("where 'initial' starts the run", PULSE("ricker: {center: 0, frequency: 2}"),

@@ -57,6 +57,15 @@ typedef struct earliness {
   double lead, length;
 } earliness;
 
+/* A formula whose time the user wrote, and that has no more than its far tail before t = 0, is meant to start there. */
+static bool is_in_time(const time_function *f) {
+  static const double far_tail = 1e-3;
+  if (f->kind == TIME_TABLE) return false;
+  double span[2];
+  time_function_span(f, far_tail, span);
+  return span[0] >= 0;
+}
+
 static earliness earliness_of(const source_list *l, const source_item *item) {
   earliness most = {0, 0};
   for (int64_t i = 0; i < item->own_count; i++) {
@@ -64,6 +73,7 @@ static earliness earliness_of(const source_list *l, const source_item *item) {
     if (time_function_start(f) >= 0) continue;
     most.length = fmax(most.length, time_function_end(f) - time_function_start(f));
     if (time_function_start(f) >= -most.lead) continue;
+    if (!item->may_delay && is_in_time(f)) continue;
     double span[2];
     time_function_span(f, EARLY_LOSS, span);
     most.lead = fmax(most.lead, -span[0]);
