@@ -1,0 +1,46 @@
+# The build takes a card's best rows from a table of times, and the defaults for all else.
+cmake_minimum_required(VERSION 3.21)
+include(${CMAKE_CURRENT_LIST_DIR}/../../../cmake/Tuning.cmake)
+set(SEISSOLC_TIMES ${CMAKE_CURRENT_LIST_DIR}/times.txt)
+
+# expect(CARD GPU ORDER PRECISION LANES|default [word that follows the defaults' own]...)
+function(expect SEISSOLC_CARD gpu order precision expected_lanes)
+  seissolc_tuning(got ${gpu} ${order} ${precision})
+  seissolc_default_tuning(${gpu} ${order} ${precision})
+  string(REPLACE default ${lanes} expected_lanes ${expected_lanes})
+  set(expected LANES ${expected_lanes} ${tune} ${ARGN})
+  list(REMOVE_ITEM got TUNE)
+  if(NOT got STREQUAL expected)
+    message(SEND_ERROR "'${SEISSOLC_CARD}' on ${gpu} at order ${order} in ${precision} gives ${got}, not ${expected}")
+  endif()
+endfunction()
+
+if(CARD)
+  expect(${CARD} sm_90 6 double default)
+  return()
+endif()
+
+# 4 lanes have the best solid but the worse sum, and 16 lack the fluid.
+expect(fast sm_90 6 double 8 elastic_update:threads=256,resident=2 acoustic_update:threads=96)
+expect(fast sm_90 6 single 16)
+expect(slow sm_80 6 double 4 elastic_update:resident=3)
+expect(fast sm_90 4 double default)
+expect(fast gfx90a 6 double default)
+expect("" sm_90 6 double default)
+
+execute_process(COMMAND ${CMAKE_COMMAND} -DCARD=absent -P ${CMAKE_CURRENT_LIST_FILE} RESULT_VARIABLE failed ERROR_VARIABLE text)
+if(NOT failed OR NOT text MATCHES "fast,[ \n]+slow")
+  message(SEND_ERROR "a card without times must be refused with the names of the others: ${text}")
+endif()
+
+# Each card of the committed table can be built, and none is the stand-in.
+seissolc_read_rows(rows ${CMAKE_CURRENT_LIST_DIR}/../../../kernels/tuning/times.txt)
+list(TRANSFORM rows REPLACE " .*" "")
+list(REMOVE_DUPLICATES rows)
+set(SEISSOLC_TIMES "")
+foreach(SEISSOLC_CARD IN LISTS rows)
+  seissolc_tuning(got sm_80 6 double)
+  if(SEISSOLC_CARD MATCHES "stand-in")
+    message(SEND_ERROR "kernels/tuning/times.txt has times from the stand-in; remove them")
+  endif()
+endforeach()
