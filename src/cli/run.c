@@ -96,7 +96,7 @@ static status check_same_input(const arguments *given, const node *config, const
 }
 
 static status check_kernels(const node *config, const problem *p, error *err) {
-  if (solver_supports(p->order, p->precision, NULL, err) != OK) {
+  if (solver_supports(p->order, p->precision, "reference", err) != OK) {
     return refuse(err, node_find(config, "order"), "%s", err->message);
   }
   if (solver_supports(p->order, p->precision, p->backend, err) == OK) return OK;
@@ -109,11 +109,12 @@ static status choose_directory(const arguments *given, const node *config, char 
   return *out != NULL ? OK : fail_memory(err);
 }
 
-/* A job for GPUs is often planned on a machine that has none. */
+/* A job for GPUs is often planned on a machine that has none, or none that works. */
 static void plan_without_gpu(const arguments *given, problem *p) {
   error unused;
-  const bool wants_gpu = given->gpus > 0 && strncmp(p->backend, "cuda", strlen("cuda")) == 0;
-  if (wants_gpu && solver_supports(p->order, p->precision, p->backend, &unused) != OK) p->backend = "auto";
+  const bool takes_gpu = strcmp(p->backend, "auto") == 0 || strncmp(p->backend, "cuda", strlen("cuda")) == 0;
+  if (given->gpus == 0 || !takes_gpu) return;
+  if (solver_supports(p->order, p->precision, p->backend, &unused) != OK) p->backend = "simd";
 }
 
 /* A run warns of a coarse mesh too, and not only a check. */

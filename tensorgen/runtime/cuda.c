@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OLDEST_MAJOR = 8 };
+/* Every card gives a block this much shared memory. */
+enum { OLDEST_MAJOR = 8, LEAST_SHARED_BYTES = 48 << 10 };
 
 bool tg_cuda_check(int result, const char *call, tg_error *err) {
   if (result == cudaSuccess) return true;
@@ -14,12 +15,83 @@ bool tg_cuda_check(int result, const char *call, tg_error *err) {
   return false;
 }
 
+/* What is wrong with a machine whose driver answers like this. */
+static const char *driver_trouble(cudaError_t result) {
+  switch (result) {
+  case cudaErrorInsufficientDriver:
+    return "the NVIDIA driver is older than the CUDA that built this program; update it, or build with the CUDA that "
+           "nvidia-smi names";
+  case cudaErrorSystemNotReady:
+    return "the GPUs are not ready; on a node with NVSwitch, start the service nvidia-fabricmanager";
+  case cudaErrorSystemDriverMismatch:
+    return "the NVIDIA driver's library and its kernel module are of different versions; reboot after an update, and "
+           "keep other copies of libcuda off LD_LIBRARY_PATH";
+  case cudaErrorCompatNotSupportedOnDevice:
+    return "CUDA's forward compatibility does not cover this card; update the driver, or keep cuda/compat off "
+           "LD_LIBRARY_PATH";
+  default: return NULL;
+  }
+}
+
+static tg_card_state explain(tg_card_state state, const char *why, tg_error *why_not) {
+  snprintf(why_not->message, sizeof why_not->message, "%s", why);
+  return state;
+}
+
+/* No driver at all gives the same error as an old one. */
+static bool has_no_driver(cudaError_t result) {
+  int version = 0;
+  const bool suspect = result == cudaErrorInsufficientDriver || result == cudaErrorStubLibrary;
+  return suspect && (cudaDriverGetVersion(&version) != cudaSuccess || version == 0);
+}
+
+static tg_card_state ask_driver(tg_error *why_not) {
+  int count = 0;
+  const cudaError_t result = cudaGetDeviceCount(&count);
+  if (result == cudaSuccess && count > 0) return TG_CARD_READY;
+  if (result == cudaSuccess || result == cudaErrorNoDevice)
+    return explain(TG_CARD_ABSENT, "no NVIDIA GPU is visible", why_not);
+  if (has_no_driver(result)) return explain(TG_CARD_ABSENT, "this machine has no NVIDIA driver", why_not);
+  if (driver_trouble(result) != NULL) return explain(TG_CARD_UNUSABLE, driver_trouble(result), why_not);
+  snprintf(why_not->message, sizeof why_not->message, "the NVIDIA driver fails with '%s'; see what nvidia-smi says",
+           cudaGetErrorString(result));
+  return TG_CARD_UNUSABLE;
+}
+
+tg_card_state tg_cuda_find_card(tg_card *out, tg_error *why_not) {
+  const tg_card_state state = ask_driver(why_not);
+  if (state != TG_CARD_READY) return state;
+  int device = 0;
+  struct cudaDeviceProp card;
+  if (!TG_CUDA(cudaGetDevice(&device), why_not) || !TG_CUDA(cudaGetDeviceProperties(&card, device), why_not))
+    return TG_CARD_UNUSABLE;
+  *out = (tg_card){.capability = 10 * card.major + card.minor, .shared_bytes = (int)card.sharedMemPerBlockOptin};
+  snprintf(out->name, sizeof out->name, "%.100s", card.name);
+  if (card.major >= OLDEST_MAJOR) return TG_CARD_READY;
+  snprintf(why_not->message, sizeof why_not->message, "the %s has compute capability %d.%d, and %d.0 is needed",
+           out->name, card.major, card.minor, OLDEST_MAJOR);
+  return TG_CARD_UNUSABLE;
+}
+
+static bool fits_card(const tg_kernel *k, tg_error *err) {
+  tg_card card;
+  if (k->device->shared_bytes <= LEAST_SHARED_BYTES) return true;
+  if (tg_cuda_find_card(&card, err) != TG_CARD_READY) return false;
+  if (k->device->shared_bytes <= card.shared_bytes) return true;
+  snprintf(err->message, sizeof err->message, "the kernel %.60s needs %d bytes of shared memory, and the %.100s has %d",
+           k->name, k->device->shared_bytes, card.name, card.shared_bytes);
+  return false;
+}
+
+bool tg_cuda_prepare_kernel(const tg_kernel *k, tg_error *err) {
+  const tg_device_kernel *d = k->device;
+  return fits_card(k, err) &&
+         TG_CUDA(cudaFuncSetAttribute(d->function, cudaFuncAttributeMaxDynamicSharedMemorySize, d->shared_bytes), err);
+}
+
 bool tg_cuda_prepare(const tg_program *p, tg_error *err) {
   for (const tg_kernel *k = p->kernels; k < p->kernels + p->kernel_count; k++) {
-    const void *function = k->device->function;
-    if (!TG_CUDA(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, k->device->shared_bytes),
-                 err))
-      return false;
+    if (!tg_cuda_prepare_kernel(k, err)) return false;
   }
   return true;
 }
@@ -52,22 +124,7 @@ bool tg_cuda_launch(const tg_kernel *k, const tg_cuda_call *call, tg_error *err)
 
 static bool usable(const tg_program *p, tg_error *why_not) {
   (void)p;
-  int count = 0, device = 0;
-  const cudaError_t result = cudaGetDeviceCount(&count);
-  if (result != cudaSuccess || count == 0) {
-    snprintf(why_not->message, sizeof why_not->message, "%s",
-             result == cudaErrorInsufficientDriver
-                 ? "this machine has no NVIDIA driver, or one older than the CUDA that built this program"
-             : result == cudaErrorNoDevice || result == cudaSuccess ? "no NVIDIA GPU is visible"
-                                                                    : cudaGetErrorString(result));
-    return false;
-  }
-  struct cudaDeviceProp card;
-  if (!TG_CUDA(cudaGetDeviceProperties(&card, device), why_not)) return false;
-  if (card.major >= OLDEST_MAJOR) return true;
-  snprintf(why_not->message, sizeof why_not->message, "the %.100s has compute capability %d.%d, and %d.0 is needed",
-           card.name, card.major, card.minor, OLDEST_MAJOR);
-  return false;
+  return tg_cuda_find_card(&(tg_card){0}, why_not) == TG_CARD_READY;
 }
 
 /* Device copies of a call's arguments. */
@@ -114,7 +171,7 @@ static bool run_mirrored(mirror *m, const tg_kernel *k, int64_t elements, void *
   tg_cuda_call call = {.segments = copy_in(m, &segment, sizeof segment), .blocks = blocks, .layers = m->layers};
   call.scratch = copy_in(m, NULL, (size_t)(blocks * k->device->scratch_bytes));
   if (segment.arguments == NULL || call.segments == NULL || call.scratch == NULL) return false;
-  if (!tg_cuda_prepare(k->program, m->err) || !tg_cuda_launch(k, &call, m->err)) return false;
+  if (!tg_cuda_prepare_kernel(k, m->err) || !tg_cuda_launch(k, &call, m->err)) return false;
   for (int i = 0; i < k->argument_count; i++) {
     if (k->arguments[i].mode == TG_READ || m->bytes[i] == 0) continue;
     if (!TG_CUDA(cudaMemcpy(arguments[i], m->arguments[i], m->bytes[i], cudaMemcpyDeviceToHost), m->err)) return false;

@@ -1,6 +1,8 @@
 /* A missing, small or failing card gives an error, and leaves nothing behind. */
 #include "runs.h"
 
+#include "solver/adjoint.h"
+
 #include <cuda_runtime_api.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +33,69 @@ static void refuses_cuda_and_falls_back(standin_machine machine, const char *cau
 
 Test(failures, no_driver) { refuses_cuda_and_falls_back(STANDIN_NO_DRIVER, "no NVIDIA driver"); }
 Test(failures, no_card) { refuses_cuda_and_falls_back(STANDIN_NO_CARD, "no NVIDIA GPU"); }
+
+static void refuses_auto_too(const char *cause, const char *remedy) {
+  const char *const names[] = {"auto", "cuda"};
+  coupled c;
+  error err;
+  for (int i = 0; i < 2; i++) {
+    cr_assert_eq(try_run(&c, tiny, names[i], false, &err), BAD_INPUT);
+    cr_assert(strstr(err.message, cause) && strstr(err.message, remedy) && strstr(err.message, "backend simd"), "%s",
+              err.message);
+    coupled_free(&c);
+  }
+  whole_run(&c, tiny, "simd");
+  coupled_free(&c);
+  assert_clean();
+}
+
+Test(failures, auto_does_not_hide_a_gpu_that_cannot_be_used) {
+  standin.machine = STANDIN_OLD_DRIVER;
+  refuses_auto_too("driver is older", "update it");
+  standin.machine = STANDIN_NO_FABRIC_MANAGER;
+  refuses_auto_too("not ready", "nvidia-fabricmanager");
+  standin.machine = STANDIN_MIXED_DRIVERS;
+  refuses_auto_too("different versions", "reboot");
+  standin.machine = STANDIN_ONE_CARD;
+  standin.card = STANDIN_SM_70;
+  refuses_auto_too("capability 7.0", "8.0 is needed");
+}
+
+/* At order 2, the anisotropic reverse kernel that was made for a larger card does not fit sm_86. */
+Test(failures, only_the_kernels_of_a_run_must_fit_the_card) {
+  coupled c;
+  error err;
+  standin.card = STANDIN_SM_86;
+  SUCCEEDS(coupled_create(&c, (coupled_size){2, 2, 8}, "cuda", &err));
+  SUCCEEDS(coupled_enrich(&c, &err));
+  SUCCEEDS(coupled_start(&c, &err));
+  SUCCEEDS(solver_verify(c.solver, &err));
+  finish_run(&c);
+  if (adjoint_supports(tiny.order, "cuda", &err) == OK) {
+    adjoint *a = NULL;
+    cr_assert_eq(adjoint_create(&c.problem, c.sink, 1e9, &a, &err), BAD_INPUT);
+    cr_assert(strstr(err.message, "_reverse needs") && strstr(err.message, "has 101376"), "%s", err.message);
+    adjoint_destroy(a);
+  }
+  coupled_free(&c);
+  assert_clean();
+}
+
+Test(failures, the_self_test_leaves_out_a_kind_that_has_no_cells) {
+  int64_t tested[2];
+  for (int anisotropic = 0; anisotropic < 2; anisotropic++) {
+    coupled c;
+    error err;
+    SUCCEEDS(coupled_create(&c, (coupled_size){2, 2, 8}, "cuda", &err));
+    if (anisotropic) SUCCEEDS(coupled_enrich(&c, &err));
+    SUCCEEDS(coupled_start(&c, &err));
+    const int64_t before = standin_count.launches;
+    SUCCEEDS(solver_verify(c.solver, &err));
+    tested[anisotropic] = standin_count.launches - before;
+    coupled_free(&c);
+  }
+  cr_assert(0 < tested[0] && tested[0] < tested[1]);
+}
 
 Test(failures, auto_takes_a_card_that_is_there) {
   coupled c;

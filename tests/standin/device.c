@@ -12,12 +12,34 @@ standin_holdings standin_held;
 
 static cudaError_t last_error, fault;
 
-__attribute__((constructor)) static void read_environment(void) {
+/* From the table of compute capabilities in the CUDA programming guide. */
+static const card_limits cards[STANDIN_CARDS] = {
+    [STANDIN_SM_70] = {"sm_70", 7, 0, 80, 32, 48 << 10, 96 << 10},
+    [STANDIN_SM_80] = {"sm_80", 8, 0, 108, 32, 48 << 10, 163 << 10},
+    [STANDIN_SM_86] = {"sm_86", 8, 6, 84, 32, 48 << 10, 99 << 10},
+    [STANDIN_SM_90] = {"sm_90", 9, 0, 132, 32, 48 << 10, 227 << 10},
+};
+
+const card_limits *device_limits(void) { return &cards[standin.card]; }
+
+__attribute__((constructor)) static void read_order(void) {
   const char *order = getenv("STANDIN_ORDER");
   if (order == NULL || strcmp(order, "forward") == 0) return;
   standin.reverse = strcmp(order, "reverse") == 0;
   if (standin.reverse) return;
   fprintf(stderr, "stand-in: STANDIN_ORDER is '%s'; write forward or reverse\n", order);
+  exit(2);
+}
+
+__attribute__((constructor)) static void read_card(void) {
+  const char *name = getenv("STANDIN_CARD");
+  if (name == NULL) return;
+  for (standin.card = 0; standin.card < STANDIN_CARDS; standin.card++) {
+    if (strcmp(name, device_limits()->name) == 0) return;
+  }
+  fprintf(stderr, "stand-in: STANDIN_CARD is '%s'; write one of", name);
+  for (int i = 0; i < STANDIN_CARDS; i++) fprintf(stderr, " %s", cards[i].name);
+  fputc('\n', stderr);
   exit(2);
 }
 
@@ -39,9 +61,13 @@ void device_fault(cudaError_t error, const char *why) {
 cudaError_t device_health(void) { return fault; }
 
 cudaError_t device_enter(void) {
+  static const cudaError_t answers[] = {[STANDIN_NO_DRIVER] = cudaErrorInsufficientDriver,
+                                        [STANDIN_NO_CARD] = cudaErrorNoDevice,
+                                        [STANDIN_OLD_DRIVER] = cudaErrorInsufficientDriver,
+                                        [STANDIN_NO_FABRIC_MANAGER] = cudaErrorSystemNotReady,
+                                        [STANDIN_MIXED_DRIVERS] = cudaErrorSystemDriverMismatch};
   if (++standin_count.calls == standin.failing_call) return device_fail(cudaErrorUnknown);
-  if (standin.machine == STANDIN_NO_DRIVER) return device_fail(cudaErrorInsufficientDriver);
-  if (standin.machine == STANDIN_NO_CARD) return device_fail(cudaErrorNoDevice);
+  if (standin.machine != STANDIN_ONE_CARD) return device_fail(answers[standin.machine]);
   return fault == cudaSuccess ? cudaSuccess : device_fail(fault);
 }
 
@@ -49,6 +75,18 @@ void *device_record(size_t bytes) {
   void *record = calloc(1, bytes);
   if (record == NULL) abort();
   return record;
+}
+
+cudaError_t cudaDriverGetVersion(int *driverVersion) {
+  *driverVersion = standin.machine == STANDIN_OLD_DRIVER ? 11080 : 13000;
+  if (standin.machine == STANDIN_NO_DRIVER) *driverVersion = 0;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGetDevice(int *device) {
+  TRY(device_enter());
+  *device = 0;
+  return cudaSuccess;
 }
 
 cudaError_t cudaGetDeviceCount(int *count) {
@@ -64,7 +102,13 @@ cudaError_t cudaSetDevice(int device) {
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device) {
   TRY(cudaSetDevice(device));
-  *prop = (struct cudaDeviceProp){.name = "CPU stand-in", .major = 8, .minor = 0, .multiProcessorCount = 108};
+  const card_limits *card = device_limits();
+  *prop = (struct cudaDeviceProp){.name = "CPU stand-in",
+                                  .major = card->major,
+                                  .minor = card->minor,
+                                  .multiProcessorCount = card->multiprocessors,
+                                  .warpSize = card->warp,
+                                  .sharedMemPerBlockOptin = (size_t)card->most_shared};
   return cudaSuccess;
 }
 
@@ -80,6 +124,7 @@ const char *cudaGetErrorString(cudaError_t error) {
   case cudaErrorInvalidValue: return "invalid argument";
   case cudaErrorMemoryAllocation: return "out of memory";
   case cudaErrorInvalidConfiguration: return "invalid shape of launch";
+  case cudaErrorStubLibrary: return "the CUDA driver is a stub";
   case cudaErrorInsufficientDriver: return "the CUDA driver is absent or too old";
   case cudaErrorInvalidDeviceFunction: return "invalid kernel";
   case cudaErrorNoDevice: return "there is no CUDA device";
@@ -89,6 +134,9 @@ const char *cudaGetErrorString(cudaError_t error) {
   case cudaErrorIllegalAddress: return "illegal memory access";
   case cudaErrorLaunchFailure: return "a kernel failed";
   case cudaErrorNotSupported: return "not supported";
+  case cudaErrorSystemNotReady: return "the system is not ready";
+  case cudaErrorSystemDriverMismatch: return "the drivers do not match";
+  case cudaErrorCompatNotSupportedOnDevice: return "no forward compatibility on this card";
   case cudaErrorStreamCaptureUnsupported: return "not allowed during a capture";
   case cudaErrorStreamCaptureInvalidated: return "an earlier error spoilt the capture";
   case cudaErrorStreamCaptureUnmatched: return "the capture began in another stream";

@@ -4,6 +4,14 @@
 #include "cuda_runtime_api.h"
 #include "standin.h"
 
+typedef struct card_limits {
+  const char *name;
+  int major, minor, multiprocessors, warp;
+  int default_shared, most_shared; /* Bytes for a block, before and after its kernel opts in. */
+} card_limits;
+
+const card_limits *device_limits(void);
+
 /* Starts a call. Gives the error that it must return at once, if any. */
 cudaError_t device_enter(void);
 

@@ -5,7 +5,7 @@
 #include "stream.h"
 #include "trap.h"
 
-enum { DEFAULT_SHARED = 48 << 10, MAX_SHARED = 163 << 10 };
+enum { MAX_SHARED = 227 << 10 }; /* Of any card. */
 
 /* The rest leaves room for a trap on a machine with any page size. */
 _Alignas(16) unsigned char tg_shared_memory[MAX_SHARED + (192 << 10)];
@@ -23,7 +23,7 @@ static shared_limit *limit_of(const void *function) {
     if (l->function == function) return l;
   }
   shared_limit *l = device_record(sizeof *l);
-  *l = (shared_limit){limits, function, DEFAULT_SHARED};
+  *l = (shared_limit){limits, function, (size_t)device_limits()->default_shared};
   return limits = l;
 }
 
@@ -31,8 +31,8 @@ cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, 
   TRY(device_enter());
   if (func == NULL) return device_refuse(cudaErrorInvalidDeviceFunction, "the kernel is null");
   if (attr == cudaFuncAttributePreferredSharedMemoryCarveout && value >= -1 && value <= 100) return cudaSuccess;
-  if (attr != cudaFuncAttributeMaxDynamicSharedMemorySize || value < 0 || value > MAX_SHARED) {
-    return device_refuse(cudaErrorInvalidValue, "a kernel's attribute is out of sm_80's range");
+  if (attr != cudaFuncAttributeMaxDynamicSharedMemorySize || value < 0 || value > device_limits()->most_shared) {
+    return device_refuse(cudaErrorInvalidValue, "a kernel's attribute is out of the card's range");
   }
   limit_of(func)->bytes = (size_t)value;
   return cudaSuccess;

@@ -8,9 +8,11 @@
 
 static bool is_auto(const char *name) { return name == NULL || strcmp(name, "auto") == 0; }
 
+static bool is_for_gpu(const tg_program *p) { return p->kernels->device != NULL; }
+
 /* The higher the faster. `auto` never takes what has none. */
 static int priority(const tg_program *p) {
-  if (strcmp(p->backend, "cuda") == 0) return strcmp(p->arch, "fused") == 0 ? 1000 : 0;
+  if (is_for_gpu(p)) return strcmp(p->arch, "fused") == 0 ? 1000 : 0;
   if (strcmp(p->backend, "reference") == 0) return 0;
   return 2 * p->lanes + (strcmp(p->backend, "simd") == 0);
 }
@@ -59,12 +61,11 @@ static status find_kernels(backend *b, int roles, error *err) {
   return OK;
 }
 
-/* A kernel for a GPU has no `run`. */
 static status take_set(const kernel_set *set, backend *out, error *err) {
   *out = (backend){.waves = set->waves,
                    .points = set->points,
                    .evolve = set->evolve,
-                   .device = set->waves->kernels->run != NULL ? &device_host : device_gpu};
+                   .device = is_for_gpu(set->waves) ? device_gpu : &device_host};
   return find_kernels(out, FORWARD_ROLES, err);
 }
 
@@ -74,13 +75,25 @@ status backend_add_adjoints(backend *b, error *err) {
   return fail(err, BAD_INPUT, "this build has no adjoint kernels of this order; add it to SEISSOLC_ADJOINT_ORDERS");
 }
 
+/* A CPU that stood in for a broken GPU would take far longer, and not say why. */
+static status refuse_card(const tg_program *p, const tg_error *why, error *err) {
+  return fail(err, BAD_INPUT, "backend '%s' cannot use this machine's GPU: %s. For the CPU, choose backend simd",
+              p->backend, why->message);
+}
+
 status backend_choose(const char *name, int order, precision wanted, backend *out, error *err) {
   const kernel_set *best = NULL;
   tg_error why_not = {""};
   for (const kernel_set *set = kernel_sets; set < kernel_sets + kernel_set_count; set++) {
     if (!is_for(set, order, wanted) || !has_name(set->waves, name)) continue;
-    if ((best == NULL || priority(set->waves) > priority(best->waves)) && tg_check_usable(set->waves, &why_not))
-      best = set;
+    if (best != NULL && priority(set->waves) <= priority(best->waves)) continue;
+    if (!is_for_gpu(set->waves)) {
+      if (tg_check_usable(set->waves, &why_not)) best = set;
+      continue;
+    }
+    const tg_card_state state = device_gpu->find_card(&(tg_card){0}, &why_not);
+    if (state == TG_CARD_UNUSABLE) return refuse_card(set->waves, &why_not, err);
+    if (state == TG_CARD_READY) best = set;
   }
   if (best != NULL) return take_set(best, out, err);
   if (why_not.message[0] == '\0') return refuse_name(is_auto(name) ? "auto" : name, order, wanted, err);
@@ -88,6 +101,18 @@ status backend_choose(const char *name, int order, precision wanted, backend *ou
     return fail(err, BAD_INPUT,
                 "this build's kernels do not run here; build it on this machine, or with the release preset");
   return fail(err, BAD_INPUT, "backend '%.60s' cannot run here: %s; choose backend auto", name, why_not.message);
+}
+
+status backend_prepare(backend *b, cell_kind kind, bool has_cells, error *err) {
+  tg_error why;
+  for (kernel_role role = 0; (int)role < b->roles; role++) {
+    if (!has_cells && !role_moves_messages(role)) continue;
+    if (!b->device->is_host && !b->device->prepare(b->kernel[kind][role], &why))
+      return fail(err, BAD_INPUT, "%s; build on a machine with this card, or choose another order or backend simd",
+                  why.message);
+    b->prepared[kind][role] = true;
+  }
+  return OK;
 }
 
 static status verify_kernel(const tg_kernel *k, const tg_kernel *reference, error *err) {
@@ -106,8 +131,9 @@ status backend_verify(const backend *b, int order, error *err) {
   status st = backend_choose("reference", order, PRECISION_DOUBLE, &reference, err);
   if (st == OK) st = find_kernels(&reference, b->roles, err);
   for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
-    for (int role = 0; role < b->roles && st == OK; role++)
-      st = verify_kernel(b->kernel[kind][role], reference.kernel[kind][role], err);
+    for (int role = 0; role < b->roles && st == OK; role++) {
+      if (b->prepared[kind][role]) st = verify_kernel(b->kernel[kind][role], reference.kernel[kind][role], err);
+    }
   }
   return st;
 }

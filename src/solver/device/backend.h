@@ -24,9 +24,11 @@ typedef struct backend {
   const device_ops *device;
   int roles; /* How many are in use: FORWARD_ROLES, or all after backend_add_adjoints. */
   const tg_kernel *kernel[CELL_KINDS][KERNEL_ROLES];
+  bool prepared[CELL_KINDS][KERNEL_ROLES];
 } backend;
 
-/* `name` is "auto" or NULL, a back end, or a back end and an architecture, such as "simd-avx2". */
+/* `name` is "auto" or NULL, a back end, or a back end and an architecture, such as "simd-avx2". "auto" passes over a
+ * GPU that is absent, and refuses one that is there and cannot be used. */
 status backend_choose(const char *name, int order, precision wanted, backend *out, error *err);
 
 static inline bool role_moves_messages(kernel_role role) {
@@ -36,7 +38,11 @@ static inline bool role_moves_messages(kernel_role role) {
 /* Fails with BAD_INPUT if its program was built without them. */
 status backend_add_adjoints(backend *b, error *err);
 
-/* Runs each kernel on a few random cells, and fails if the reference back end gives other results. */
+/* Readies a kind's kernels on the open device: without cells, only those that move messages. Fails with BAD_INPUT if
+ * one does not fit the card. */
+status backend_prepare(backend *b, cell_kind kind, bool has_cells, error *err);
+
+/* Runs each prepared kernel on a few random cells, and fails if the reference back end gives other results. */
 status backend_verify(const backend *b, int order, error *err);
 
 /* The argument of that name in any kernel of a kind, or NULL. */

@@ -57,11 +57,11 @@ static card_id identify(const device *d) {
   return id;
 }
 
-static status open_cuda(const tg_program *waves, const problem *p, device **out, error *err) {
+static status open_cuda(const problem *p, device **out, error *err) {
   device *d = *out = alloc_array(1, sizeof *d);
   if (d == NULL) return fail_memory(err);
   d->use_graphs = !p->plain_launches;
-  bool ok = take_card(d, comm_node_rank(p->ranks)) && tg_cuda_prepare(waves, &d->failure);
+  bool ok = take_card(d, comm_node_rank(p->ranks));
   for (int i = 0; i < STREAMS; i++) ok = ok && CUDA(d, cudaStreamCreateWithFlags(&d->stream[i], cudaStreamNonBlocking));
   for (int i = 0; i < BATCH_SLOTS; i++)
     ok = ok && CUDA(d, cudaEventCreateWithFlags(&d->done[i], cudaEventDisableTiming));
@@ -284,6 +284,8 @@ static status wait_cuda(device *d, int slot, error *err) {
 
 static const device_ops cuda = {.batch_ticks = MAX_BATCH_TICKS,
                                 .is_host = false,
+                                .find_card = tg_cuda_find_card,
+                                .prepare = tg_cuda_prepare_kernel,
                                 .open = open_cuda,
                                 .close = close_cuda,
                                 .card = identify,

@@ -7,8 +7,7 @@
 
 #include "solver/material.h"
 
-#include <tensorgen/launch.h>
-#include <tensorgen/runtime.h>
+#include <tensorgen/cuda.h>
 
 enum { MAX_BATCH_TICKS = 64, BATCH_SLOTS = 2 };
 
@@ -68,8 +67,12 @@ typedef struct device_ops {
   int batch_ticks; /* The most that are worth putting in one batch. */
   bool is_host;
 
+  /* NULL for a CPU. A kernel is prepared after `open`, and before its first launch. */
+  tg_card_state (*find_card)(tg_card *out, tg_error *why_not);
+  bool (*prepare)(const tg_kernel *k, tg_error *err);
+
   /* `close` frees all that was placed or staged, and accepts NULL. Close it after a failed `open` too. */
-  status (*open)(const tg_program *waves, const problem *p, device **out, error *err);
+  status (*open)(const problem *p, device **out, error *err);
   void (*close)(device *d);
   card_id (*card)(const device *d); /* Zeros for a CPU. */
 

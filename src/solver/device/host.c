@@ -21,8 +21,7 @@ struct device {
   size_t bytes[MAX_BUFFERS];
 };
 
-static status open_host(const tg_program *waves, const problem *p, device **out, error *err) {
-  (void)waves;
+static status open_host(const problem *p, device **out, error *err) {
   *out = alloc_array(1, sizeof **out);
   if (*out == NULL) return fail_memory(err);
   (*out)->node_ranks = comm_node_size(p->ranks);

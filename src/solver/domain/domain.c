@@ -58,7 +58,9 @@ status domain_create(const problem *p, bool adjoint, domain *out, error *err) {
   if (st == OK) st = border_create(p->mesh, &out->border, err);
   if (st == OK) st = layout_create(p, &out->clusters, out->backend.waves->lanes, &out->layout, err);
   if (st == OK) st = number_bulks(out, err);
-  if (st == OK) st = out->backend.device->open(out->backend.waves, p, &out->store.device, err);
+  if (st == OK) st = out->backend.device->open(p, &out->store.device, err);
+  for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++)
+    st = backend_prepare(&out->backend, kind, out->layout.kind[kind].elements > 0, err);
   if (st == OK) st = require_memory(out, err);
   if (st == OK) st = store_add_batched(&out->store, err);
   if (st == OK) st = slots_create(p, &out->clusters, &out->border, &out->store, err);

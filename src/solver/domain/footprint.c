@@ -62,7 +62,7 @@ status footprint_room(const problem *p, double *bytes, error *err) {
   device *d = NULL;
   status st = backend_choose(p->backend, p->order, p->precision, &b, err);
   if (st != OK) return st;
-  st = b.device->open(b.waves, p, &d, err);
+  st = b.device->open(p, &d, err);
   if (st == OK) st = b.device->room(d, bytes, err);
   b.device->close(d);
   return st;

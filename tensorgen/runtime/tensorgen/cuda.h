@@ -39,7 +39,21 @@ TG_EXTERN const tg_engine tg_cuda_engine;
 bool tg_cuda_check(int result, const char *call, tg_error *err);
 #define TG_CUDA(call, err) tg_cuda_check((int)(call), #call, (err))
 
-/* Once for each device, before the first launch and outside any capture. */
+typedef struct tg_card {
+  char name[128];
+  int capability;   /* 90 for sm_90. */
+  int shared_bytes; /* The most that a block can have. */
+} tg_card;
+
+/* A card is absent if there is no driver, or if the driver shows none. */
+typedef enum tg_card_state { TG_CARD_READY, TG_CARD_ABSENT, TG_CARD_UNUSABLE } tg_card_state;
+
+/* Describes the calling thread's device. Unless that is ready, it gives the cause, and the remedy if it knows one. */
+tg_card_state tg_cuda_find_card(tg_card *out, tg_error *why_not);
+
+/* Once for each device, before a kernel's first launch and outside any capture. It fails if the kernel does not fit the
+ * card, or has no code for it. The second prepares all of a program's kernels. */
+bool tg_cuda_prepare_kernel(const tg_kernel *k, tg_error *err);
 bool tg_cuda_prepare(const tg_program *p, tg_error *err);
 
 /* Only queues the work, so it may be captured in a graph. */

@@ -1,4 +1,4 @@
-/* Controls the stand-in for the CUDA runtime: one sm_80 card, played by the calling thread. It is for tests only, and
+/* Controls the stand-in for the CUDA runtime: one card, played by the calling thread. It is for tests only, and
  * makes what CUDA leaves open turn out badly:
  *
  * - A block's threads run one after another from barrier to barrier, so a missing barrier changes the result.
@@ -16,10 +16,21 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef enum standin_machine { STANDIN_ONE_CARD, STANDIN_NO_DRIVER, STANDIN_NO_CARD } standin_machine;
+typedef enum standin_machine {
+  STANDIN_ONE_CARD,
+  STANDIN_NO_DRIVER,
+  STANDIN_NO_CARD,
+  STANDIN_OLD_DRIVER,
+  STANDIN_NO_FABRIC_MANAGER,
+  STANDIN_MIXED_DRIVERS
+} standin_machine;
+
+/* Whose limits the card has. */
+typedef enum standin_card { STANDIN_SM_80, STANDIN_SM_70, STANDIN_SM_86, STANDIN_SM_90, STANDIN_CARDS } standin_card;
 
 typedef struct standin_settings {
   standin_machine machine;
+  standin_card card;    /* STANDIN_CARD=sm_86 sets it. */
   size_t memory;        /* Of the card, in bytes. */
   bool reverse;         /* The order of threads, blocks and a graph's branches. STANDIN_ORDER=reverse sets it. */
   bool eager;           /* Work runs as soon as it is queued: the other extreme of what a card may do. */
