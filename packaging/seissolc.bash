@@ -5,7 +5,7 @@ _seissolc() {
   case ${COMP_WORDS[COMP_CWORD - 1]} in
   --order) choices='2 3 4 5 6 7' ;;
   --precision) choices='double single' ;;
-  --backend) choices='auto simd cuda libxsmm reference' ;;
+  --backend) choices='auto simd cuda hip libxsmm reference' ;;
   --medium) choices='elastic viscoelastic anisotropic acoustic' ;;
   *)
     if [[ $word == -* ]]; then

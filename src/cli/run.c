@@ -112,7 +112,8 @@ static status choose_directory(const arguments *given, const node *config, char 
 /* A job for GPUs is often planned on a machine that has none, or none that works. */
 static void plan_without_gpu(const arguments *given, problem *p) {
   error unused;
-  const bool takes_gpu = strcmp(p->backend, "auto") == 0 || strncmp(p->backend, "cuda", strlen("cuda")) == 0;
+  const bool takes_gpu = strcmp(p->backend, "auto") == 0 || strncmp(p->backend, "cuda", strlen("cuda")) == 0 ||
+                         strncmp(p->backend, "hip", strlen("hip")) == 0;
   if (given->gpus == 0 || !takes_gpu) return;
   if (solver_supports(p->order, p->precision, p->backend, &unused) != OK) p->backend = "simd";
 }

@@ -6,7 +6,9 @@ set(home ${CMAKE_INSTALL_LIBDIR}/tensorgen)
 install(TARGETS tensorgen EXPORT tensorgen)
 install(TARGETS tensorgen_runtime EXPORT tensorgen INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY runtime/tensorgen TYPE INCLUDE)
-install(FILES runtime/cuda.c runtime/gemm.c DESTINATION ${home}/runtime)
+install(FILES runtime/cuda.c runtime/driver.h runtime/driver_amd.c runtime/driver_nvidia.c runtime/gemm.c
+        DESTINATION ${home}/runtime)
+install(DIRECTORY runtime/hip DESTINATION ${home}/runtime)
 
 # The compiler as a library. Its headers have plain names, and so stay out of the common include folder.
 set(layers support syntax ir check passes derive emit driver chain)
@@ -20,8 +22,8 @@ foreach(part IN LISTS layers ITEMS runtime)
 endforeach()
 install(EXPORT tensorgen NAMESPACE tensorgen:: FILE tensorgenTargets.cmake DESTINATION ${home}/cmake)
 write_basic_package_version_file(tensorgenConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/Tensorgen.cmake cmake/tensorgenConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/tensorgenConfigVersion.cmake
-        DESTINATION ${home}/cmake)
+install(FILES cmake/Hip.cmake cmake/Tensorgen.cmake cmake/tensorgenConfig.cmake
+              ${CMAKE_CURRENT_BINARY_DIR}/tensorgenConfigVersion.cmake DESTINATION ${home}/cmake)
 
 install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/tensorgen FILES_MATCHING PATTERN *.tg)
 configure_file(packaging/tensorgen.1.in tensorgen.1 @ONLY)

@@ -25,18 +25,29 @@ function(tensorgen_native_arch variable)
   set(${variable} ${arch} PARENT_SCOPE)
 endfunction()
 
-# tensorgen_add_cuda_runtime(NAME CUDART): what cuda programs link, built on a target that has CUDA's runtime API.
+include(${CMAKE_CURRENT_LIST_DIR}/Hip.cmake)
+
+# tensorgen_add_cuda_runtime(NAME CUDART [amd]): what GPU programs link, built on a target that has CUDA's runtime API.
 function(tensorgen_add_cuda_runtime name cudart)
-  add_library(${name} STATIC ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../runtime/cuda.c)
+  set(maker nvidia)
+  if(ARGN)
+    set(maker ${ARGN})
+  endif()
+  set(folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../runtime)
+  add_library(${name} STATIC ${folder}/cuda.c ${folder}/driver_${maker}.c)
   target_link_libraries(${name} PUBLIC tensorgen::runtime ${cudart})
 endfunction()
 
-# Makes the targets tensorgen_cuda, if the CUDA language is enabled, and tensorgen_libxsmm, if libxsmm is found. They are
-# compiled in the project that uses them, so an installed tensorgen has both, whatever its own machine had.
+# Makes the targets tensorgen_cuda, if the CUDA language is enabled; tensorgen_hip, if TENSORGEN_HIP_ARCHITECTURES lists
+# AMD's cards; and tensorgen_libxsmm, if libxsmm is found. They are compiled in the project that uses them, so an
+# installed tensorgen has them all, whatever its own machine had.
 function(tensorgen_find_backends)
   if(CMAKE_CUDA_COMPILER_LOADED AND NOT TARGET tensorgen_cuda)
     find_package(CUDAToolkit REQUIRED)
     tensorgen_add_cuda_runtime(tensorgen_cuda CUDA::cudart_static)
+  endif()
+  if(TENSORGEN_HIP_ARCHITECTURES AND NOT TARGET tensorgen_hip)
+    _tensorgen_find_hip()
   endif()
 
   # libxsmm 1.17 has only static libraries, and needs xsmmnoblas after xsmm. Later versions lack the calls used here.
@@ -94,7 +105,7 @@ function(tensorgen_add_program name)
   if(NOT arg_PRECISION)
     set(arg_PRECISION double)
   endif()
-  if(arg_BACKEND MATCHES "^(reference|cuda)$")
+  if(arg_BACKEND MATCHES "^(reference|cuda|hip)$")
     set(arg_ARCH portable)
   elseif(NOT arg_ARCH OR arg_ARCH STREQUAL native)
     tensorgen_native_arch(arg_ARCH)
@@ -114,6 +125,9 @@ function(tensorgen_add_program name)
   elseif(arg_BACKEND STREQUAL cuda)
     set(runtime tensorgen_cuda)
     set(extension cu)
+  elseif(arg_BACKEND STREQUAL hip)
+    set(runtime tensorgen_hip)
+    set(extension hip)
   elseif(arg_BACKEND STREQUAL libxsmm)
     set(runtime tensorgen_libxsmm)
   endif()
@@ -127,7 +141,14 @@ function(tensorgen_add_program name)
   set(stem ${folder}/${name})
   file(MAKE_DIRECTORY ${folder})
   _tensorgen_generate(${stem}.${extension} ${source} --name ${name} ${arg_PARAMS} ${options} HEADER ${stem}.h)
+  if(extension STREQUAL hip)
+    _tensorgen_compile_hip(${stem} ${arg_PRECISION})
+    set(extension o)
+  endif()
   add_library(${name} STATIC ${stem}.${extension} ${stem}.h)
+  if(extension STREQUAL o)
+    set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C)
+  endif()
   set(flags_avx512 -mavx512f -mavx512dq -mtune=skylake-avx512)
   set(flags_avx2 -mavx2 -mfma)
   # Generated code says where it wants fused multiply-adds; the compiler must add none.

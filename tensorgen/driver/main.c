@@ -20,7 +20,7 @@ static const char usage[] =
     "      --depfile FILE     write a make rule that lists the files read\n"
     "      --name NAME        the program's name in C (default: the file's)\n"
     "  -D, --param NAME=N     set a param\n"
-    "      --backend B        simd (default), libxsmm, cuda or reference\n"
+    "      --backend B        simd (default), libxsmm, cuda, hip or reference\n"
     "      --arch A           avx512, avx2 or portable (default)\n"
     "      --precision P      double (default) or single\n"
     "      --lanes N          for cuda: elements in a block (default: 32 bytes of them)\n"

@@ -25,10 +25,11 @@ static int vector_bytes(context *c, const char *arch) {
 
 static machine_kind machine_for(context *c, const char *backend) {
   static const char *const names[] = {[MACHINE_PLAIN] = "reference", "simd", "libxsmm", "cuda"};
+  if (strcmp(backend, "hip") == 0) return MACHINE_GPU;
   for (machine_kind kind = MACHINE_PLAIN; kind <= MACHINE_GPU; kind++) {
     if (strcmp(backend, names[kind]) == 0) return kind;
   }
-  refuse(c, nowhere, "unknown back end '%s'; choose simd, libxsmm, cuda or reference", backend);
+  refuse(c, nowhere, "unknown back end '%s'; choose simd, libxsmm, cuda, hip or reference", backend);
 }
 
 static target gpu_target(context *c, const target_request *r, target t) {

@@ -3,7 +3,7 @@
 _tensorgen() {
   local word=${COMP_WORDS[COMP_CWORD]} choices
   case ${COMP_WORDS[COMP_CWORD - 1]} in
-  --backend) choices='simd libxsmm cuda reference' ;;
+  --backend) choices='simd libxsmm cuda hip reference' ;;
   --arch) choices='avx512 avx2 portable' ;;
   --precision) choices='double single' ;;
   --dump) choices='parse check sparsity order hoist share fuse unroll schedule colour barriers all' ;;

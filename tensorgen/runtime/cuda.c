@@ -1,5 +1,7 @@
 #include "tensorgen/cuda.h"
 
+#include "driver.h"
+
 #include <cuda_runtime_api.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,51 +17,8 @@ bool tg_cuda_check(int result, const char *call, tg_error *err) {
   return false;
 }
 
-/* What is wrong with a machine whose driver answers like this. */
-static const char *driver_trouble(cudaError_t result) {
-  switch (result) {
-  case cudaErrorInsufficientDriver:
-    return "the NVIDIA driver is older than the CUDA that built this program; update it, or build with the CUDA that "
-           "nvidia-smi names";
-  case cudaErrorSystemNotReady:
-    return "the GPUs are not ready; on a node with NVSwitch, start the service nvidia-fabricmanager";
-  case cudaErrorSystemDriverMismatch:
-    return "the NVIDIA driver's library and its kernel module are of different versions; reboot after an update, and "
-           "keep other copies of libcuda off LD_LIBRARY_PATH";
-  case cudaErrorCompatNotSupportedOnDevice:
-    return "CUDA's forward compatibility does not cover this card; update the driver, or keep cuda/compat off "
-           "LD_LIBRARY_PATH";
-  default: return NULL;
-  }
-}
-
-static tg_card_state explain(tg_card_state state, const char *why, tg_error *why_not) {
-  snprintf(why_not->message, sizeof why_not->message, "%s", why);
-  return state;
-}
-
-/* No driver at all gives the same error as an old one. */
-static bool has_no_driver(cudaError_t result) {
-  int version = 0;
-  const bool suspect = result == cudaErrorInsufficientDriver || result == cudaErrorStubLibrary;
-  return suspect && (cudaDriverGetVersion(&version) != cudaSuccess || version == 0);
-}
-
-static tg_card_state ask_driver(tg_error *why_not) {
-  int count = 0;
-  const cudaError_t result = cudaGetDeviceCount(&count);
-  if (result == cudaSuccess && count > 0) return TG_CARD_READY;
-  if (result == cudaSuccess || result == cudaErrorNoDevice)
-    return explain(TG_CARD_ABSENT, "no NVIDIA GPU is visible", why_not);
-  if (has_no_driver(result)) return explain(TG_CARD_ABSENT, "this machine has no NVIDIA driver", why_not);
-  if (driver_trouble(result) != NULL) return explain(TG_CARD_UNUSABLE, driver_trouble(result), why_not);
-  snprintf(why_not->message, sizeof why_not->message, "the NVIDIA driver fails with '%s'; see what nvidia-smi says",
-           cudaGetErrorString(result));
-  return TG_CARD_UNUSABLE;
-}
-
 tg_card_state tg_cuda_find_card(tg_card *out, tg_error *why_not) {
-  const tg_card_state state = ask_driver(why_not);
+  const tg_card_state state = tg_ask_driver(why_not);
   if (state != TG_CARD_READY) return state;
   int device = 0;
   struct cudaDeviceProp card;

@@ -74,5 +74,7 @@ add_test(NAME check_adjoint_standin COMMAND check_adjoint_standin cuda 2)
 set_tests_properties(agree_standin check_adjoint_standin PROPERTIES
                      LABELS "slow;standin" SKIP_RETURN_CODE 77 ENVIRONMENT OMP_NUM_THREADS=1)
 
+seissolc_test(cuda_choice SOURCES test_choice.c USES standin_solver standin_runtime seissolc_kernels
+              waves_o2_double_standin waves_o2_double_reference)
 seissolc_test(cuda_solver SOURCES runs.c test_agreement.c test_barriers.c test_failures.c test_surveys.c test_traffic.c
               USES coupled_case standin_solver cuda_standin)

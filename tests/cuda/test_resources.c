@@ -70,9 +70,16 @@ static void for_each_program(void (*check)(const tg_program *p, int order)) {
   cr_assert_gt(checked, 0);
 }
 
+/* Each program is compiled for one card, which ends its name unless it is sm_90. */
+static const char *card_of(const tg_program *p) {
+  const char *card = strstr(p->name, "sm_");
+  return card != NULL ? card : "sm_90";
+}
+
 static void check_usage(const tg_program *p, int order) {
   for (const tg_kernel *k = p->kernels; k < p->kernels + p->kernel_count; k++) {
     for (size_t c = 0; c < sizeof cards / sizeof cards[0]; c++) {
+      if (strcmp(card_of(p), cards[c].name) != 0) continue;
       const usage u = usage_of(k, &cards[c]);
       const int blocks = resident_blocks(k->device, u, &cards[c]);
       if (strstr(k->name, "update") != NULL) {

@@ -12,12 +12,13 @@ standin_holdings standin_held;
 
 static cudaError_t last_error, fault;
 
-/* From the table of compute capabilities in the CUDA programming guide. */
+/* From the table of compute capabilities in the CUDA programming guide, and AMD's manuals of the MI200. */
 static const card_limits cards[STANDIN_CARDS] = {
     [STANDIN_SM_70] = {"sm_70", 7, 0, 80, 32, 48 << 10, 96 << 10},
     [STANDIN_SM_80] = {"sm_80", 8, 0, 108, 32, 48 << 10, 163 << 10},
     [STANDIN_SM_86] = {"sm_86", 8, 6, 84, 32, 48 << 10, 99 << 10},
     [STANDIN_SM_90] = {"sm_90", 9, 0, 132, 32, 48 << 10, 227 << 10},
+    [STANDIN_GFX90A] = {"gfx90a", 9, 0, 104, 64, 64 << 10, 64 << 10},
 };
 
 const card_limits *device_limits(void) { return &cards[standin.card]; }

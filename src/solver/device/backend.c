@@ -28,6 +28,13 @@ static bool is_for(const kernel_set *set, int order, precision wanted) {
   return set->order == order && set->waves->real_bytes == (wanted == PRECISION_SINGLE ? 4 : 8);
 }
 
+static const char *how_to_get(const char *name) {
+  if (strcmp(name, "cuda") == 0) return ", or build where CMake finds nvcc, with -DSEISSOLC_GPU_ARCHS=all";
+  if (strcmp(name, "hip") == 0)
+    return ", or build where CMake finds hipcc, with -DSEISSOLC_GPU_ARCHS=gfx90a or your card's name";
+  return strcmp(name, "libxsmm") == 0 ? ", or install libxsmm and build again" : "";
+}
+
 static status refuse_name(const char *name, int order, precision wanted, error *err) {
   char names[256] = "";
   for (const kernel_set *set = kernel_sets; set < kernel_sets + kernel_set_count; set++) {
@@ -38,10 +45,8 @@ static status refuse_name(const char *name, int order, precision wanted, error *
   }
   if (names[0] == '\0')
     return fail(err, BAD_INPUT, "this build has no kernels of order %d; add it to SEISSOLC_ORDERS", order);
-  const char *hint = strcmp(name, "cuda") == 0      ? ", or build where CMake finds nvcc"
-                     : strcmp(name, "libxsmm") == 0 ? ", or install libxsmm and build again"
-                                                    : "";
-  return fail(err, BAD_INPUT, "backend '%.60s' is not in this build; choose one of auto%s%s", name, names, hint);
+  return fail(err, BAD_INPUT, "backend '%.60s' is not in this build; choose one of auto%s%s", name, names,
+              how_to_get(name));
 }
 
 static status find_kernels(backend *b, int roles, error *err) {
@@ -81,19 +86,33 @@ static status refuse_card(const tg_program *p, const tg_error *why, error *err) 
               p->backend, why->message);
 }
 
+/* Of two programs for a GPU, the one for the newer card is the better. */
+static bool is_better(const kernel_set *set, const kernel_set *best) {
+  if (best == NULL) return true;
+  const int lead = priority(set->waves) - priority(best->waves);
+  return lead > 0 || (lead == 0 && set->capability > best->capability);
+}
+
 status backend_choose(const char *name, int order, precision wanted, backend *out, error *err) {
-  const kernel_set *best = NULL;
+  const kernel_set *best = NULL, *too_new = NULL;
   tg_error why_not = {""};
+  tg_card card = {0};
   for (const kernel_set *set = kernel_sets; set < kernel_sets + kernel_set_count; set++) {
-    if (!is_for(set, order, wanted) || !has_name(set->waves, name)) continue;
-    if (best != NULL && priority(set->waves) <= priority(best->waves)) continue;
+    if (!is_for(set, order, wanted) || !has_name(set->waves, name) || !is_better(set, best)) continue;
     if (!is_for_gpu(set->waves)) {
       if (tg_check_usable(set->waves, &why_not)) best = set;
       continue;
     }
-    const tg_card_state state = device_gpu->find_card(&(tg_card){0}, &why_not);
+    const tg_card_state state = device_gpu->find_card(&card, &why_not);
     if (state == TG_CARD_UNUSABLE) return refuse_card(set->waves, &why_not, err);
-    if (state == TG_CARD_READY) best = set;
+    if (state == TG_CARD_READY && set->capability > card.capability) too_new = set;
+    if (state == TG_CARD_READY && set->capability <= card.capability) best = set;
+  }
+  if (too_new != NULL && (best == NULL || !is_for_gpu(best->waves))) {
+    snprintf(why_not.message, sizeof why_not.message,
+             "this build's kernels are for newer cards than the %.100s; add sm_%d to SEISSOLC_GPU_ARCHS", card.name,
+             card.capability);
+    return refuse_card(too_new->waves, &why_not, err);
   }
   if (best != NULL) return take_set(best, out, err);
   if (why_not.message[0] == '\0') return refuse_name(is_auto(name) ? "auto" : name, order, wanted, err);
@@ -108,7 +127,7 @@ status backend_prepare(backend *b, cell_kind kind, bool has_cells, error *err) {
   for (kernel_role role = 0; (int)role < b->roles; role++) {
     if (!has_cells && !role_moves_messages(role)) continue;
     if (!b->device->is_host && !b->device->prepare(b->kernel[kind][role], &why))
-      return fail(err, BAD_INPUT, "%s; build on a machine with this card, or choose another order or backend simd",
+      return fail(err, BAD_INPUT, "%s; build with this card in SEISSOLC_GPU_ARCHS, or choose backend simd",
                   why.message);
     b->prepared[kind][role] = true;
   }

@@ -11,7 +11,7 @@ enum { TG_LANES = TG_VECTOR_BYTES / TG_REAL_BYTES };
 
 #define TG_KERNEL(resident_blocks) static __global__ void __launch_bounds__(TG_THREADS, resident_blocks)
 
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__HIP__)
 #define TG_ONE_AT_A_TIME _Pragma("unroll 1")
 /* Tells the compiler that a pointer is not into shared memory. */
 #define TG_GLOBAL(pointer) (__builtin_assume(__isGlobal(pointer)), (pointer))

@@ -26,7 +26,14 @@ typedef enum standin_machine {
 } standin_machine;
 
 /* Whose limits the card has. */
-typedef enum standin_card { STANDIN_SM_80, STANDIN_SM_70, STANDIN_SM_86, STANDIN_SM_90, STANDIN_CARDS } standin_card;
+typedef enum standin_card {
+  STANDIN_SM_80,
+  STANDIN_SM_70,
+  STANDIN_SM_86,
+  STANDIN_SM_90,
+  STANDIN_GFX90A,
+  STANDIN_CARDS
+} standin_card;
 
 typedef struct standin_settings {
   standin_machine machine;
