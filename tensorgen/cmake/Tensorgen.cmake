@@ -1,11 +1,11 @@
 # tensorgen_add_program(NAME SOURCE file.tg [BACKEND simd|libxsmm|cuda|reference] [PRECISION double|single]
 #                       [ARCH native|avx512|avx2|portable] [PARAMS name=value...] [TEST [ORACLE program]]
-#                       [LANES n] [NO_FUSE] [AS_C runtime])
+#                       [GPU family] [LANES n] [TUNE [kernel:]key=value,...] [NO_FUSE] [AS_C runtime])
 #
 # Makes the static library NAME, with the header NAME.h and the table `const tg_program NAME`. The defaults are simd,
 # double and native. TEST adds the CTest test NAME, which compares each kernel with the reference back end's: with
-# the program ORACLE, if one has been built already. LANES and NO_FUSE are for cuda, which needs the CUDA language
-# enabled. AS_C compiles cuda's source as C instead, for a runtime from tensorgen_add_cuda_runtime.
+# the program ORACLE, if one has been built already. GPU, LANES, TUNE and NO_FUSE are for cuda, which needs the CUDA
+# language enabled. AS_C compiles cuda's source as C instead, for a runtime from tensorgen_add_cuda_runtime.
 include(CheckCSourceCompiles)
 
 # Sets `variable` to the best architecture that this machine has.
@@ -95,7 +95,7 @@ int main(void) { return tg_compare_all(&${name}, &${oracle}, stdout); }
 endfunction()
 
 function(tensorgen_add_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "TEST;NO_FUSE" "SOURCE;BACKEND;ARCH;PRECISION;LANES;AS_C;ORACLE" "PARAMS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "TEST;NO_FUSE" "SOURCE;BACKEND;ARCH;PRECISION;GPU;LANES;AS_C;ORACLE" "PARAMS;TUNE")
   if(NOT arg_SOURCE OR arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "tensorgen_add_program(${name}) needs SOURCE, and does not know '${arg_UNPARSED_ARGUMENTS}'")
   endif()
@@ -114,6 +114,12 @@ function(tensorgen_add_program name)
   if(arg_LANES)
     list(APPEND options --lanes ${arg_LANES})
   endif()
+  if(arg_GPU)
+    list(APPEND options --gpu ${arg_GPU})
+  endif()
+  foreach(setting IN LISTS arg_TUNE)
+    list(APPEND options --tune ${setting})
+  endforeach()
   if(arg_NO_FUSE)
     list(APPEND options --no-fuse)
   endif()

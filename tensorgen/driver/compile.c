@@ -3,6 +3,7 @@
 #include "check/check.h"
 #include "derive/derive.h"
 #include "emit/emit.h"
+#include "emit/tuning.h"
 #include "passes/pipeline.h"
 
 #include <string.h>
@@ -12,21 +13,40 @@ typedef struct job {
   compile_result result;
 } job;
 
+static target choose_target(context *c, const compile_request *r) {
+  const target t = target_choose(c, &(target_request){r->name, r->backend, r->arch, r->precision, r->lanes, r->no_fuse,
+                                                      r->tuning_count > 0, r->gpu});
+  if (!r->test) return t;
+  /* A test's source holds the oracle, and links the program that it tests. */
+  const char *name = printed(c, "%s_oracle", r->name);
+  return target_choose(c,
+                       &(target_request){.name = name, .backend = "reference", .arch = r->arch, .precision = "double"});
+}
+
+static void keep_only(context *c, program *p, const char *names) {
+  const program all = *p;
+  p->kernels.at = NULL, p->kernels.count = p->kernels.capacity = 0;
+  for (char *rest = printed(c, "%s", names); rest != NULL;) {
+    kernel *k = kernel_named(c, &all, strsep(&rest, ","));
+    bool kept = false;
+    for (int i = 0; i < p->kernels.count; i++) kept |= p->kernels.at[i] == k;
+    if (!kept) PUSH(c, p->kernels, k);
+  }
+}
+
 static void work(context *c, void *data) {
   job *j = data;
   const compile_request *r = j->request;
-  target t = target_choose(c, &(target_request){r->name, r->backend, r->arch, r->precision, r->lanes, r->no_fuse});
-  if (r->test) { /* A test's source holds the oracle, and links the program that it tests. */
-    t = target_choose(c, &(target_request){printed(c, "%s_oracle", r->name), "reference", r->arch, "double", 0, false});
-  }
-
+  const target t = choose_target(c, r);
   text dump = text_new(c), code = text_new(c), header = text_new(c), report = text_new(c);
   const bool trees = r->dump != NULL && (strcmp(r->dump, "parse") == 0 || strcmp(r->dump, "all") == 0);
   if (trees) put(&dump, "# after parse\n");
   const source *file = r->text != NULL ? source_from_text(c, r->path, r->text) : source_load(c, (place){0}, r->path);
   program *p = check_program(c, file, &(check_options){r->parameters, r->parameter_count, trees ? &dump : NULL});
   derive_adjoints(c, p);
-  run_passes(c, p, t.machine, r->dump, &dump);
+  tune_kernels(c, p, t.machine, r->tunings, r->test ? 0 : r->tuning_count);
+  if (r->only != NULL) keep_only(c, p, r->only);
+  run_passes(c, p, r->dump, &dump);
   emit_source(&code, p, &t);
   if (r->test) emit_test_main(&code, &t, r->name);
   emit_header(&header, p, &t);

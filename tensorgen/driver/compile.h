@@ -9,10 +9,14 @@ typedef struct compile_request {
   const char *name, *backend, *arch, *precision;
   const parameter *parameters;
   int parameter_count;
-  const char *dump; /* A stage to show, "all", or NULL. */
-  bool test;        /* Gives the source of a test of the program `name`, instead of that program. */
-  int lanes;        /* For cuda; 0 takes the fewest. */
-  bool no_fuse;     /* For cuda: one launch for each operation. */
+  const char *dump;           /* A stage to show, "all", or NULL. */
+  bool test;                  /* Gives the source of a test of the program `name`, instead of that program. */
+  int lanes;                  /* For cuda; 0 takes 32 bytes of them. */
+  bool no_fuse;               /* For cuda: one launch for each operation. */
+  const char *gpu;            /* For cuda: the family of cards, or NULL for sm_90. */
+  const char *const *tunings; /* For cuda: each is "[KERNEL:]key=value,...". */
+  int tuning_count;
+  const char *only; /* The kernels to keep, with commas between them, or NULL for all. */
 } compile_request;
 
 /* Everything here belongs to the context. */

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { EXIT_BAD_INPUT = 2, MAX_PARAMETERS = 64, MAX_NAME = 128 };
+enum { EXIT_BAD_INPUT = 2, MAX_PARAMETERS = 64, MAX_TUNINGS = 256, MAX_NAME = 128 };
 
 static const char usage[] =
     "usage: tensorgen PROGRAM.tg [OPTION]...\n"
@@ -23,12 +23,16 @@ static const char usage[] =
     "      --backend B        simd (default), libxsmm, cuda, hip or reference\n"
     "      --arch A           avx512, avx2 or portable (default)\n"
     "      --precision P      double (default) or single\n"
+    "      --only K,...       keep only these kernels\n"
+    "      --gpu G            for cuda: sm_90 (default), sm_80, sm_86 or gfx90a\n"
     "      --lanes N          for cuda: elements in a block (default: 32 bytes of them)\n"
+    "      --tune [K:]KEY=N,...  for cuda, and for kernel K or all: threads, resident, width, and as 0 or 1\n"
+    "                         prefetch, async, hold, interleave, merge and inline\n"
     "      --no-fuse          for cuda: one launch for each operation\n"
     "      --test             make the source a test that compares program NAME with the reference\n"
     "      --report           print each kernel's flops and bytes\n"
     "      --dump STAGE       print the program after parse, check, sparsity, order, hoist, share,\n"
-    "                         fuse, unroll, schedule, colour or barriers, or after all of them\n"
+    "                         fuse, unroll, schedule, colour, barriers or teams, or after all of them\n"
     "      --help, --version\n";
 
 typedef struct command {
@@ -36,6 +40,7 @@ typedef struct command {
   const char *output, *header, *depfile;
   bool report;
   parameter parameters[MAX_PARAMETERS];
+  const char *tunings[MAX_TUNINGS];
   char name[MAX_NAME];
 } command;
 
@@ -57,6 +62,15 @@ static bool add_parameter(command *cmd, char *setting) {
   }
   *equals = '\0';
   cmd->parameters[cmd->request.parameter_count++] = (parameter){setting, value};
+  return true;
+}
+
+static bool add_tuning(command *cmd, const char *setting) {
+  if (cmd->request.tuning_count == MAX_TUNINGS) {
+    fprintf(stderr, "tensorgen: give --tune at most %d times\n", MAX_TUNINGS);
+    return false;
+  }
+  cmd->tunings[cmd->request.tuning_count++] = setting;
   return true;
 }
 
@@ -93,14 +107,32 @@ static const char *files_fault(const command *cmd, int inputs) {
 
 /* Returns the exit status if there is nothing to compile, and -1 otherwise. */
 static int read_command(int argc, char **argv, command *cmd) {
-  static const struct option options[] = {
-      {"output", 1, NULL, 'o'},  {"header", 1, NULL, 'H'},  {"depfile", 1, NULL, 'M'}, {"name", 1, NULL, 'n'},
-      {"param", 1, NULL, 'D'},   {"backend", 1, NULL, 'b'}, {"arch", 1, NULL, 'a'},    {"precision", 1, NULL, 'p'},
-      {"test", 0, NULL, 't'},    {"report", 0, NULL, 'r'},  {"dump", 1, NULL, 'd'},    {"help", 0, NULL, 'h'},
-      {"version", 0, NULL, 'v'}, {"lanes", 1, NULL, 'l'},   {"no-fuse", 0, NULL, 'u'}, {0}};
+  static const struct option options[] = {{"output", 1, NULL, 'o'},
+                                          {"header", 1, NULL, 'H'},
+                                          {"depfile", 1, NULL, 'M'},
+                                          {"name", 1, NULL, 'n'},
+                                          {"param", 1, NULL, 'D'},
+                                          {"backend", 1, NULL, 'b'},
+                                          {"arch", 1, NULL, 'a'},
+                                          {"precision", 1, NULL, 'p'},
+                                          {"test", 0, NULL, 't'},
+                                          {"report", 0, NULL, 'r'},
+                                          {"dump", 1, NULL, 'd'},
+                                          {"help", 0, NULL, 'h'},
+                                          {"version", 0, NULL, 'v'},
+                                          {"lanes", 1, NULL, 'l'},
+                                          {"no-fuse", 0, NULL, 'u'},
+                                          {"gpu", 1, NULL, 'g'},
+                                          {"tune", 1, NULL, 'T'},
+                                          {"only", 1, NULL, 'k'},
+                                          {0}};
   compile_request *r = &cmd->request;
-  *r = (compile_request){
-      .name = cmd->name, .backend = "simd", .arch = "portable", .precision = "double", .parameters = cmd->parameters};
+  *r = (compile_request){.name = cmd->name,
+                         .backend = "simd",
+                         .arch = "portable",
+                         .precision = "double",
+                         .parameters = cmd->parameters,
+                         .tunings = cmd->tunings};
   for (int option = 0; (option = getopt_long(argc, argv, "o:D:h", options, NULL)) != -1;) {
     switch (option) {
     case 'o': cmd->output = optarg; break;
@@ -112,6 +144,8 @@ static int read_command(int argc, char **argv, command *cmd) {
     case 'p': r->precision = optarg; break;
     case 'u': r->no_fuse = true; break;
     case 'l': r->lanes = read_lanes(optarg); break;
+    case 'g': r->gpu = optarg; break;
+    case 'k': r->only = optarg; break;
     case 't': r->test = true; break;
     case 'r': cmd->report = true; break;
     case 'd': r->dump = optarg; break;
@@ -119,6 +153,9 @@ static int read_command(int argc, char **argv, command *cmd) {
     case 'v': return print("tensorgen " TENSORGEN_VERSION "\n") ? EXIT_SUCCESS : EXIT_FAILURE;
     case 'D':
       if (!add_parameter(cmd, optarg)) return EXIT_BAD_INPUT;
+      break;
+    case 'T':
+      if (!add_tuning(cmd, optarg)) return EXIT_BAD_INPUT;
       break;
     default: return EXIT_BAD_INPUT;
     }

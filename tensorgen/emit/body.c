@@ -9,7 +9,8 @@ enum { HOLD_STEPS = 30 };
 
 /* A CPU's pointer is to whole vectors, and a GPU thread's is to its own lane. */
 const char *entry_text(const emitter *e, const tensor *t, int pointer, const char *address) {
-  if (target_is_gpu(e->target) && !is_uniform(t)) return printed(e->c, "p%d[(%s) * TG_LANES]", pointer, address);
+  if (target_is_gpu(e->target) && !is_uniform(t))
+    return printed(e->c, "p%d[(%s) * %d]", pointer, address, gpu_entry_stride(e, t));
   return printed(e->c, is_uniform(t) ? "tg_splat(p%d[%s])" : "p%d[%s]", pointer, address);
 }
 
@@ -60,7 +61,17 @@ static void put_step(const emitter *e, text *out, const stage *s, int number, bo
   put(out, ";\n");
 }
 
-void put_iteration(const emitter *e, text *out, const stage *s, int pace) {
+static bool is_loaded(const step *st, const bool *loaded) {
+  return loaded != NULL && st->kind == STEP_LOAD && loaded[st->at.stream];
+}
+
+void put_loads(const emitter *e, text *out, const stage *s, const bool *loaded) {
+  for (int i = 0; i < s->steps.count; i++) {
+    if (is_loaded(&s->steps.at[i], loaded)) put_step(e, out, s, i, false);
+  }
+}
+
+void put_iteration(const emitter *e, text *out, const stage *s, int pace, const bool *loaded) {
   for (int i = 0; i < s->columns.count; i++) {
     put(out, "    const tg_index row%d = table[%d * i + %d];\n", i, s->columns.count, i);
   }
@@ -70,7 +81,7 @@ void put_iteration(const emitter *e, text *out, const stage *s, int pace) {
   for (int i = 0, asked = 0; i < count; i++) {
     if (s->steps.at[i].kind == STEP_STORE) {
       waiting[stores++] = i;
-    } else {
+    } else if (!is_loaded(&s->steps.at[i], loaded)) {
       put_step(e, out, s, i, held[i]);
     }
     if (stores == group || i + 1 == count) {
@@ -85,8 +96,11 @@ void put_iteration(const emitter *e, text *out, const stage *s, int pace) {
 
 const char *define_stage_table(emitter *e, const stage *s) {
   text values = text_new(e->c);
-  for (int row = 0; row < s->extent[0]; row++) {
-    for (int i = 0; i < s->columns.count; i++) put(&values, "%d, ", s->columns.at[i][row]);
+  const int copies = s->copies > 1 ? s->copies : 1;
+  for (const stage *copy = s; copy < s + copies; copy++) {
+    for (int row = 0; row < s->extent[0]; row++) {
+      for (int i = 0; i < s->columns.count; i++) put(&values, "%d, ", copy->columns.at[i][row]);
+    }
   }
-  return define_array(e, "TG_CONSTANT int32_t", values.data, s->extent[0] * s->columns.count);
+  return define_array(e, "TG_CONSTANT int32_t", values.data, copies * s->extent[0] * s->columns.count);
 }

@@ -16,7 +16,7 @@ static const char *fused_text(const emitter *e, const stage *s, int pace) {
   if (s->columns.count > 0) put(&out, ", const int32_t *restrict table");
   if (pace > 0) put(&out, ", const uintptr_t *restrict ahead");
   put(&out, ") {\n  for (tg_index i = 0; i < count; i++) {\n");
-  put_iteration(e, &out, s, pace);
+  put_iteration(e, &out, s, pace, NULL);
   put(&out, "  }\n}\n");
   return out.data;
 }

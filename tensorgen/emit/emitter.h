@@ -18,6 +18,7 @@ typedef struct emitter {
   text *out; /* Definitions go here as they are needed, before the kernel that uses them. */
   ARRAY(definition) definitions;
   int gemms;
+  const machine *machine; /* Of the kernel being written. */
   bool *borrowed; /* By tensor of the CPU kernel being written: a record that is read where it lies, if it can be. */
 } emitter;
 
@@ -42,12 +43,15 @@ const definition *find_definition(const emitter *e, const char *key); /* Or NULL
 const char *define_array(emitter *e, const char *type, const char *values, int count);
 const char *define_constant(emitter *e, const tensor *t);
 const char *define_function(emitter *e, const char *key, const char *rest, int pace);
+const char *define_inline_function(emitter *e, const char *rest);
 const char *real_literal(const emitter *e, place where, double value);
 bool is_uniform(const tensor *t); /* One value for all lanes. */
 
-/* body.c. put_iteration writes iteration i of a fused stage, with its prefetches spread evenly. */
+/* body.c. put_iteration writes iteration i of a fused stage, with its prefetches spread evenly. It leaves
+ * out the loads from the streams marked in `loaded`, which may be NULL; put_loads writes those. */
 const char *entry_text(const emitter *e, const tensor *t, int pointer, const char *address);
-void put_iteration(const emitter *e, text *out, const stage *s, int pace);
+void put_iteration(const emitter *e, text *out, const stage *s, int pace, const bool *loaded);
+void put_loads(const emitter *e, text *out, const stage *s, const bool *loaded);
 bool load_moves(const stage *s, const step *load); /* From one iteration to the next, if there is a loop. */
 const char *define_stage_table(emitter *e, const stage *s);
 
@@ -78,9 +82,15 @@ void put_queue_take(const emitter *e, text *out, prefetch_plan *plan, const stag
 void emit_queue_declaration(text *out, const prefetch_plan *plan);
 void emit_queue_filling(const emitter *e, text *out, const kernel *k);
 
-/* gpu_kernel.c and gpu_stage.c */
+/* gpu_kernel.c, gpu_stage.c and gpu_transfer.c */
 void emit_gpu_kernel(emitter *e, const kernel *k);
 void emit_gpu_stage(emitter *e, text *body, const kernel *k, const stage *s);
+void emit_gpu_transfer(emitter *e, text *body, const kernel *k, const stage *s);
+int gpu_entry_stride(const emitter *e, const tensor *t); /* In reals. */
+const char *gpu_argument(emitter *e, const tensor *t, int address);
+void put_gpu_parameter(const emitter *e, text *out, const tensor *t, bool written, int number);
+void put_gpu_pointer(const emitter *e, text *out, const tensor *t, bool written, int number, const char *moved);
+void put_gpu_call(emitter *e, text *body, const stage *s, const char *rest);
 
 /* table.c */
 void emit_tables(emitter *e, const program *p);

@@ -1,43 +1,98 @@
-/* A kernel's __global__ function, in which one block of threads takes one block of elements, and its description.
- * An unfused kernel runs one stage for each launch, and its description lists the launches. */
+/* A kernel's __global__ function, in which one block of threads takes one block of elements or a part of its lanes,
+ * and its description. An unfused kernel runs one stage for each launch, and its description lists the launches. */
 #include "emit/emitter.h"
+#include "passes/footprint.h"
 #include "passes/gpu_cost.h"
+#include "passes/occupancy.h"
 
-/* More resident blocks than this would leave a thread too few registers. */
-enum { MOST_RESIDENT = 4, SM_90_SHARED_BYTES = 228 << 10, RESERVED_BYTES = 1 << 10, BOUND_ARGUMENT_BYTES = 16 };
-
-/* Shared memory begins with the block's own pointer into each argument. */
-static int bound_bytes(const kernel *k) {
-  return (k->argument_count * BOUND_ARGUMENT_BYTES + GPU_BANK_BYTES - 1) / GPU_BANK_BYTES * GPU_BANK_BYTES;
+static void count_load(void *data, const tensor *t, int address, bool write) {
+  (void)address;
+  ((int64_t *)data)[t->id] += !write;
 }
 
-/* For tg_bind: the bytes of a block, or minus those of a list's layer. */
-static const char *define_strides(emitter *e, const kernel *k) {
+/* By argument: whether every block waits for its own part of it, after other waits. That is so for a map, whose records
+ * must wait for it, and for a tensor of which most is loaded after the first barrier. */
+static const bool *find_prefetched(context *c, const kernel *k) {
+  bool *prefetched = NEW(c, bool, k->tensors.count), late = false;
+  int64_t *late_loads = NEW(c, int64_t, k->tensors.count);
+  for (const stage *s = k->stages.at; s < k->stages.at + k->stages.count && k->machine.tuning.prefetch; s++) {
+    if (s->ops->region != 0) continue;
+    late |= s->barrier_before;
+    if (late) stage_visit(c, s, count_load, late_loads);
+    if (s->ops->map != NULL) prefetched[s->ops->map->id] = true;
+  }
+  for (int i = 0; i < k->argument_count; i++) {
+    const tensor *t = k->tensors.at[i];
+    prefetched[i] |= t->storage == STORAGE_BATCHED && 2 * late_loads[i] >= t->size;
+  }
+  return prefetched;
+}
+
+/* 0 for an argument that all elements share. */
+static int lane_bytes(const kernel *k, const tensor *t) {
+  if (t->storage >= STORAGE_MAP) return sizeof(int32_t);
+  return t->storage == STORAGE_BATCHED ? k->machine.real_bytes : 0;
+}
+
+static long long block_bytes(const kernel *k, const tensor *t) {
+  return (long long)t->size * k->machine.lanes * lane_bytes(k, t);
+}
+
+static const char *define_layouts(emitter *e, const kernel *k, const bool *prefetched) {
   text values = text_new(e->c);
   for (int i = 0; i < k->argument_count; i++) {
     const tensor *t = k->tensors.at[i];
-    const long long entries = (long long)t->size * k->machine.lanes, word = sizeof(int32_t);
-    put(&values, "%lld, ",
-        t->storage == STORAGE_BATCHED ? entries * k->machine.real_bytes
-        : t->storage == STORAGE_MAP   ? entries * word
-        : t->storage == STORAGE_LIST  ? -entries * word
-                                      : 0);
+    put(&values, "{%lld, %d, %d, %d}, ", block_bytes(k, t), lane_bytes(k, t), t->storage == STORAGE_LIST,
+        prefetched[i]);
   }
-  return define_array(e, "TG_CONSTANT int64_t", values.data, k->argument_count);
+  return define_array(e, "TG_CONSTANT tg_layout", values.data, k->argument_count);
 }
 
-static void put_fused_body(emitter *e, text *body, const kernel *k) {
-  put(body, "  TG_UNUSED const int scratch = %d;\n", bound_bytes(k) / k->machine.real_bytes);
-  for (int i = 0; i < k->stages.count; i++) {
+/* Whether a region's last barrier may be followed by a gather. */
+static bool ends_gathering(const kernel *k, int opening) {
+  for (int i = region_end(k, opening); i > opening; i--) {
+    if (k->stages.at[i].ops->kind == OP_GATHER) return true;
+    if (k->stages.at[i].barrier_before && k->stages.at[i].ops->region == k->stages.at[opening].ops->region) break;
+  }
+  return false;
+}
+
+/* Writes the stages from `first` to before `end`. A gather in the background ends at the next barrier, and `gathering`
+ * says whether one may be under way. So does the result. */
+static bool put_stages(emitter *e, text *body, const kernel *k, int first, int end, bool gathering) {
+  for (int i = first; i < end; i++) {
     const stage *s = &k->stages.at[i];
-    if (s->barrier_before) put(body, "  __syncthreads();\n");
-    switch (s->ops->kind) {
-    case OP_WHEN: put(body, "  if (tg_layers(%d) > 0) {\n", s->ops->map->id); break;
-    case OP_EACH: put(body, "  for (int layer = 0; layer < tg_layers(%d); layer++) {\n", s->ops->map->id); break;
-    case OP_END: put(body, "  }\n"); break;
-    default: emit_gpu_stage(e, body, k, s);
+    if (s->barrier_before) {
+      put(body, "  %s__syncthreads();\n", gathering && k->machine.tuning.async ? "tg_finish_copies(); " : "");
+      gathering = false;
+    }
+    if (s->ops->kind == OP_END) {
+      put(body, "  }\n");
+    } else if (s->ops->kind >= OP_WHEN) {
+      const bool repeats = s->ops->kind == OP_EACH;
+      const int close = region_end(k, i);
+      put(body,
+          repeats ? "  for (int layer = 0; listed && layer < tg_layers(%d); layer++) {\n"
+                  : "  if (listed && tg_layers(%d) > 0) {\n",
+          s->ops->map->id);
+      gathering |= put_stages(e, body, k, i + 1, close + 1, gathering || (repeats && ends_gathering(k, i)));
+      i = close;
+    } else {
+      emit_gpu_stage(e, body, k, s);
+      gathering |= s->ops->kind == OP_GATHER;
     }
   }
+  return gathering;
+}
+
+static void put_fused_body(emitter *e, text *body, const kernel *k, const bool *prefetched) {
+  put(body, "  TG_UNUSED const int scratch = %d;\n", bound_bytes(k) / k->machine.real_bytes);
+  for (int i = 0; i < k->argument_count; i++) {
+    const long long bytes = block_bytes(k, k->tensors.at[i]);
+    if (prefetched[i] && k->tensors.at[i]->storage == STORAGE_BATCHED)
+      put(body, "  tg_prefetch_lines(%d, %lld, %d);\n", i, bytes, k->machine.tuning.threads);
+  }
+  put_stages(e, body, k, 0, k->stages.count, false);
 }
 
 /* Also lists the stages for the launcher, as tg_launch_step. */
@@ -68,30 +123,32 @@ static void put_unfused_body(emitter *e, text *body, const kernel *k, text *step
 void emit_gpu_kernel(emitter *e, const kernel *k) {
   const bool fused = k->machine.kind == MACHINE_GPU;
   const gpu_cost cost = count_gpu_kernel(e->c, k);
-  const long long shared = bound_bytes(k) + cost.shared_bytes;
-  if (shared > GPU_SHARED_LIMIT) {
+  const gpu_tuning *tuning = &k->machine.tuning;
+  const long long shared = shared_bytes(k);
+  if (shared > k->machine.gpu->block_shared) {
     refuse(e->c, k->where,
-           "'%s' needs %lld kB of shared memory, and the limit is %d; split it, or use fewer --lanes or --no-fuse",
-           k->name, shared >> 10, GPU_SHARED_LIMIT >> 10);
+           "'%s' needs %lld kB of shared memory for one element, and %s has %d; split it, or use --no-fuse", k->name,
+           shared >> 10, k->machine.gpu->name, k->machine.gpu->block_shared >> 10);
   }
+  const bool *prefetched = find_prefetched(e->c, k);
   text body = text_new(e->c), steps = text_new(e->c);
   if (fused) {
-    put_fused_body(e, &body, k);
+    put_fused_body(e, &body, k, prefetched);
   } else {
     put_unfused_body(e, &body, k, &steps);
   }
-  const char *strides = define_strides(e, k);
+  const char *layouts = define_layouts(e, k, prefetched);
   const int step_count = fused ? 0 : k->stages.count;
   const char *step_table = step_count == 0 ? "NULL" : define_array(e, "tg_launch_step", steps.data, step_count);
-  const long long fit = SM_90_SHARED_BYTES / (shared + RESERVED_BYTES);
 
-  put(e->out, "TG_KERNEL(%lld) %s_%s_kernel(tg_launch launch) {\n", fit < MOST_RESIDENT ? fit : MOST_RESIDENT,
+  put(e->out, "TG_KERNEL(%d, %d) %s_%s_kernel(tg_launch launch) {\n", tuning->threads, resident_blocks(k),
       e->target->name, k->name);
-  put(e->out, "  tg_bind(launch, %d, %s);\n  __syncthreads();\n%s}\n\n", k->argument_count, strides, body.data);
+  put(e->out, "  TG_UNUSED const bool listed = tg_bind(launch, %d, %s, %d);\n%s}\n\n", k->argument_count, layouts,
+      tuning->threads, body.data);
   put(e->out,
-      "static const tg_device_kernel tg_device_%s = {(const void *)%s_%s_kernel, TG_THREADS, %lld, %lld, %lld, %d, "
-      "%s};\n\n",
-      k->name, e->target->name, k->name, shared,
+      "static const tg_device_kernel tg_device_%s = {(const void *)%s_%s_kernel, %d, %lld, %lld, %lld, %d, %s, "
+      "%d};\n\n",
+      k->name, e->target->name, k->name, tuning->threads, shared,
       fused ? 0 : (long long)k->scratch * k->machine.lanes * k->machine.real_bytes, (long long)cost.bytes_moved,
-      step_count, step_table);
+      step_count, step_table, __builtin_ctz((unsigned)(k->machine.lanes / tuning->width)));
 }

@@ -1,5 +1,7 @@
 #include "emit/target.h"
 
+#include "emit/tuning.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -33,10 +35,11 @@ static machine_kind machine_for(context *c, const char *backend) {
 }
 
 static target gpu_target(context *c, const target_request *r, target t) {
-  const int fewest = SECTOR_BYTES / t.machine.real_bytes, lanes = r->lanes == 0 ? fewest : r->lanes;
-  if (lanes < fewest || lanes > GPU_WARP || (lanes & (lanes - 1)) != 0) {
-    refuse(c, nowhere, "the lanes must be a power of two from %d to %d", fewest, GPU_WARP);
+  const int lanes = r->lanes == 0 ? SECTOR_BYTES / t.machine.real_bytes : r->lanes;
+  if (lanes < 1 || lanes > MAX_GPU_LANES || (lanes & (lanes - 1)) != 0) {
+    refuse(c, nowhere, "the lanes must be a power of two from 1 to %d", MAX_GPU_LANES);
   }
+  t.machine.gpu = gpu_model_named(c, r->gpu);
   t.machine.lanes = lanes;
   t.machine.kind = r->no_fuse ? MACHINE_GPU_UNFUSED : MACHINE_GPU;
   t.arch = r->no_fuse ? "unfused" : "fused";
@@ -49,10 +52,12 @@ target target_choose(context *c, const target_request *r) {
     refuse(c, nowhere, "unknown precision '%s'; choose double or single", r->precision);
   }
   const int real_bytes = strcmp(r->precision, "double") == 0 ? 8 : 4;
-  target t = {
-      r->name, r->backend, r->arch, {machine_for(c, r->backend), vector_bytes(c, r->arch) / real_bytes, real_bytes}};
+  const machine m = {
+      .kind = machine_for(c, r->backend), .lanes = vector_bytes(c, r->arch) / real_bytes, .real_bytes = real_bytes};
+  target t = {r->name, r->backend, r->arch, m};
   if (t.machine.kind == MACHINE_GPU) return gpu_target(c, r, t);
-  if (r->lanes != 0 || r->no_fuse) refuse(c, nowhere, "--lanes and --no-fuse are for the cuda back end");
+  if (r->lanes != 0 || r->no_fuse || r->tuned || r->gpu != NULL)
+    refuse(c, nowhere, "--gpu, --lanes, --tune and --no-fuse are for the cuda back end");
   if (t.machine.kind == MACHINE_LIBRARY && strcmp(t.arch, "portable") == 0) {
     refuse(c, nowhere, "libxsmm needs --arch avx2 or avx512");
   }

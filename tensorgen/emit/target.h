@@ -7,8 +7,11 @@
 typedef struct target_request {
   const char *name; /* The C name of the program's table, and the prefix of its functions. */
   const char *backend, *arch, *precision;
-  int lanes;    /* For cuda; 0 takes the fewest. */
-  bool no_fuse; /* For cuda. */
+
+  /* For cuda. */
+  int lanes; /* 0 fills a sector. */
+  bool no_fuse, tuned;
+  const char *gpu; /* NULL takes the default. */
 } target_request;
 
 typedef struct target {

@@ -99,6 +99,7 @@ static void print_stage(text *out, const stage *s) {
   put(out, "  %s", s->kind == STAGE_DENSE ? "dense" : s->kind == STAGE_GEMM ? "library" : "stage");
   for (int l = s->loops - 1; l >= 0; l--) put(out, " %s<%d", s->ops->space->name[s->bindings->index[l]], s->extent[l]);
   if (s->steps.count > 0) put(out, "    # %lld instructions", (long long)stage_instructions(s));
+  if (s->copies > 1) put(out, ", the first of %d teams of %d threads", s->copies, s->team);
   put(out, "\n");
   print_ops(out, s->ops, s->op_count, 4);
   for (int i = 0; i < s->steps.count; i++) print_step(out, s, i);

@@ -72,10 +72,15 @@ typedef struct stage {
 
   int level; /* Stages of one level are independent. */
   bool barrier_before;
-  int first_thread; /* On a GPU: the one that takes its first iteration. */
+
+  /* On a GPU. A *team* of threads shares a stage's iterations. `copies` stages with the same code, this one and those
+   * after it, make one call, with a team for each. The later ones have 0. */
+  int first_thread, team, copies;
 } stage;
 
 static inline bool step_computes(const step *s) { return s->kind > STEP_NEGATE; }
+
+bool steps_equal(const step *a, const step *b);
 
 int64_t stage_iterations(const stage *s);
 int stage_address(const stage *s, location at, int64_t iteration);

@@ -2,9 +2,7 @@
  * then. It runs after colouring, when two temporaries may be the same memory.
  *
  * A region may be skipped, so its barriers settle nothing for what follows it. It ends with one if what it leaves
- * unsettled could matter to a later stage or to its own next round. So blocks that skip it do not pay for it.
- *
- * Stages with no barrier between them start on successive warps. */
+ * unsettled could matter to a later stage or to its own next round. So blocks that skip it do not pay for it. */
 #include "passes/footprint.h"
 #include "passes/passes.h"
 
@@ -13,11 +11,6 @@ typedef struct analysis {
   kernel *k;
   const footprint *prints;
 } analysis;
-
-static int warps_of(const kernel *k, const stage *s) {
-  const int64_t threads = stage_work_items(s) * k->machine.lanes;
-  return (int)((threads + GPU_WARP - 1) / GPU_WARP % (GPU_THREADS / GPU_WARP));
-}
 
 static bool matters_from(const analysis *a, const footprint *unsettled, int first) {
   spend(a->c, a->k->where, (int64_t)a->k->stages.count * unsettled->words);
@@ -32,7 +25,7 @@ static bool matters_from(const analysis *a, const footprint *unsettled, int firs
 static footprint place_in(const analysis *a, int first, int end, const footprint *before) {
   footprint all = footprint_empty(a->c, before), own = footprint_empty(a->c, before);
   footprint_add(&all, before);
-  for (int at = first, warp = 0; at < end; at++) {
+  for (int at = first; at < end; at++) {
     stage *s = &a->k->stages.at[at];
     footprint added = a->prints[at];
     const int close = region_end(a->k, at);
@@ -45,10 +38,8 @@ static footprint place_in(const analysis *a, int first, int end, const footprint
       if (s->barrier_before) continue;
     } else if (footprints_conflict(&all, &added)) {
       s->barrier_before = true;
-      all = footprint_empty(a->c, before), own = footprint_empty(a->c, before), warp = 0;
+      all = footprint_empty(a->c, before), own = footprint_empty(a->c, before);
     }
-    s->first_thread = warp * GPU_WARP % GPU_THREADS;
-    warp += warps_of(a->k, s);
     footprint_add(&all, &added);
     footprint_add(&own, &added);
   }

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { MOST_TOGETHER = 32 }; /* Banks. */
+
 typedef struct movement {
   const kernel *k;
   uint8_t **seen; /* By tensor: bit 0 for a load and bit 1 for a store, in this stage. */
@@ -37,7 +39,7 @@ static int64_t bytes_moved(context *c, const kernel *k) {
 /* The iterations from `first` on that shared memory serves together take one pass for each different entry that they
  * want from the same banks. */
 static int passes_for(const stage *s, location at, int64_t first, int together) {
-  int addresses[GPU_WARP], in_banks[GPU_WARP] = {0}, most = 0;
+  int addresses[MOST_TOGETHER], in_banks[MOST_TOGETHER] = {0}, most = 0;
   for (int i = 0; i < together && first + i < stage_iterations(s); i++) {
     addresses[i] = stage_address(s, at, first + i);
     int same = 0;
@@ -48,8 +50,8 @@ static int passes_for(const stage *s, location at, int64_t first, int together) 
 }
 
 static double bank_passes(const kernel *k) {
-  const int entry_bytes = k->machine.lanes * k->machine.real_bytes;
-  const int together = entry_bytes < GPU_BANK_BYTES ? GPU_BANK_BYTES / entry_bytes : 1;
+  const int entry_bytes = k->machine.tuning.width * k->machine.real_bytes;
+  const int bank_bytes = k->machine.gpu->bank_bytes, together = entry_bytes < bank_bytes ? bank_bytes / entry_bytes : 1;
   double passes = 0, requests = 0;
   for (const stage *s = k->stages.at; s < k->stages.at + k->stages.count; s++) {
     for (int n = 0; n < s->steps.count && s->ops->region == 0; n++) {
@@ -75,7 +77,7 @@ gpu_cost count_gpu_kernel(context *c, const kernel *k) {
   }
   if (k->machine.kind == MACHINE_GPU_UNFUSED)
     return (gpu_cost){.bytes_moved = total.bytes_moved, .plain_launches = plain_stages, .bank_passes = 1};
-  const int64_t entry_bytes = k->machine.lanes * k->machine.real_bytes;
+  const int64_t entry_bytes = k->machine.tuning.width * k->machine.real_bytes;
   for (int i = k->argument_count; i < k->tensors.count; i++) {
     if (k->tensors.at[i]->offset >= 0) total.naive_shared_bytes += k->tensors.at[i]->size * entry_bytes;
   }

@@ -35,18 +35,13 @@ typedef struct product_term {
 
 typedef ARRAY(product_term) term_list;
 
-static bool same_step(const step *a, const step *b) {
-  return a->kind == b->kind && memcmp(a->operand, b->operand, sizeof a->operand) == 0 && a->number == b->number &&
-         memcmp(&a->at, &b->at, sizeof a->at) == 0 && a->function == b->function;
-}
-
 static int intern(builder *b, step wanted) {
   const unsigned hash = (unsigned)wanted.operand[0] * 31U + (unsigned)wanted.operand[1] * 1009U +
                         (unsigned)wanted.operand[2] * 9176U + (unsigned)wanted.at.offset * 7U;
   int *head = &b->bucket[hash % BUCKETS];
   for (int i = *head; i != 0; i = b->next.at[i - 1]) {
     assert(b->g.steps.at != NULL && b->next.at != NULL);
-    if (same_step(&b->g.steps.at[i - 1], &wanted)) return i - 1;
+    if (steps_equal(&b->g.steps.at[i - 1], &wanted)) return i - 1;
   }
   PUSH(b->c, b->g.steps, wanted);
   PUSH(b->c, b->next, *head);

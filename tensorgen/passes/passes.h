@@ -15,6 +15,9 @@ void share_memory(context *c, kernel *k);
 void schedule_stages(context *c, kernel *k);
 void place_barriers(context *c, kernel *k);
 
+/* For any GPU kernel. */
+void form_teams(context *c, kernel *k);
+
 /* The reference back end's plain forms of these. */
 void order_as_written(context *c, kernel *k);
 void stage_each_op(context *c, kernel *k);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { PLAIN = 1 << MACHINE_PLAIN, GPU = 1 << MACHINE_GPU, ALL = ~0 };
+enum { PLAIN = 1 << MACHINE_PLAIN, GPU = 1 << MACHINE_GPU, UNFUSED = 1 << MACHINE_GPU_UNFUSED, ALL = ~0 };
 
 static const struct {
   const char *name;
@@ -22,16 +22,17 @@ static const struct {
     {"schedule", GPU, schedule_stages, NULL},
     {"colour", ALL, colour_temporaries, stack_temporaries},
     {"barriers", GPU, place_barriers, NULL},
+    {"teams", GPU | UNFUSED, form_teams, NULL},
 };
 
-void run_passes(context *c, const program *p, machine m, const char *dump, text *dumped) {
+void run_passes(context *c, const program *p, const char *dump, text *dumped) {
   text names = text_new(c);
   for (size_t i = 0; i < sizeof passes / sizeof passes[0]; i++) {
     const bool shown = dump != NULL && (strcmp(dump, passes[i].name) == 0 || strcmp(dump, "all") == 0);
     if (shown) put(dumped, "# after %s\n", passes[i].name);
     for (int n = 0; n < p->kernels.count; n++) {
       kernel *k = p->kernels.at[n];
-      k->machine = m;
+      const machine m = k->machine;
       if ((passes[i].machines & 1 << m.kind) != 0)
         (m.kind == MACHINE_PLAIN ? passes[i].plain : passes[i].optimising)(c, k);
       kernel_verify(c, k, passes[i].name);

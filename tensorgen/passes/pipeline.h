@@ -6,4 +6,4 @@
 
 /* Runs the passes on every kernel. If `dump` names one of them, or "check", or is "all", it writes the kernels to
  * `dumped` as they stand after it. */
-void run_passes(context *c, const program *p, machine m, const char *dump, text *dumped);
+void run_passes(context *c, const program *p, const char *dump, text *dumped);

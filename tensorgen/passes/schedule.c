@@ -6,6 +6,15 @@
 #include "passes/footprint.h"
 #include "passes/passes.h"
 
+/* Within a level the gathers go first, to be under way during the rest, and the regions last, since they have barriers
+ * of their own. */
+enum { GATHERS, OTHERS, REGIONS, TURNS };
+
+static int turn_in_level(const stage *s) {
+  if (s->ops->region != 0) return REGIONS;
+  return s->ops->kind == OP_GATHER ? GATHERS : OTHERS;
+}
+
 void schedule_stages(context *c, kernel *k) {
   const int count = k->stages.count;
   footprint *prints = stage_footprints(c, k);
@@ -24,11 +33,10 @@ void schedule_stages(context *c, kernel *k) {
     if (level >= levels) levels = level + 1;
   }
 
-  /* Within a level the regions go last, since they have barriers of their own. */
   k->stages.at = NEW(c, stage, k->stages.capacity = count);
-  for (int turn = 0, placed = 0; turn < 2 * levels; turn++) {
+  for (int turn = 0, placed = 0; turn < TURNS * levels; turn++) {
     for (int i = 0; i < count; i++) {
-      if (2 * stages[i].level + (stages[i].ops->region != 0) == turn) k->stages.at[placed++] = stages[i];
+      if (TURNS * stages[i].level + turn_in_level(&stages[i]) == turn) k->stages.at[placed++] = stages[i];
     }
   }
 }

@@ -4,6 +4,7 @@
  * the end, the smallest first and as long as two blocks can stay resident. Each temporary's extents are padded to make
  * its strides odd: threads that step along any one dimension then reach different banks. */
 #include "passes/footprint.h"
+#include "passes/occupancy.h"
 #include "passes/passes.h"
 
 static void pad(context *c, tensor *t) {
@@ -73,7 +74,9 @@ static op copy_of(context *c, tensor *to, tensor *from, tensor *shape) {
 void share_memory(context *c, kernel *k) {
   for (int i = k->argument_count; i < k->tensors.count; i++) pad(c, k->tensors.at[i]);
   traffic *by_tensor = NEW(c, traffic, k->tensors.count);
-  int room = GPU_SHARED_GOAL / (k->machine.lanes * k->machine.real_bytes) - try_unshared(c, k, by_tensor);
+  const int unshared = try_unshared(c, k, by_tensor);
+  narrow_to_fit(k, unshared);
+  int room = room_for_two(k) - unshared;
   op_list before = {0}, after = {0};
   for (tensor *t = NULL; (t = smallest_repeated(k, by_tensor)) != NULL;) {
     by_tensor[t->id] = (traffic){0};

@@ -1,6 +1,9 @@
 /* Turns each stage's body into straight-line steps. It goes backwards through the kernel and tracks, entry by entry,
  * what later stages load: only that is stored, and only what leads to a store is computed. Each result is computed
- * just before its store, which keeps few values alive. */
+ * just before its store, which keeps few values alive.
+ *
+ * With `interleave`, an entry that the stage overwrites gets its new value as soon as another result has loaded the old
+ * one. Two sums over the same terms then advance together, and load each term once. */
 #include "passes/graph.h"
 #include "passes/passes.h"
 
@@ -11,6 +14,7 @@ typedef struct unrolling {
   context *c;
   uint8_t **needed; /* By tensor: the entries that a later stage loads. */
   int reach;
+  bool interleave;
 } unrolling;
 
 /* An argument is the caller's, and what is added to inside `each` may be read in its next round. */
@@ -78,7 +82,28 @@ static int schedule_step(const schedule *order, int number) {
   return order->step[number] - 1;
 }
 
-static void schedule_stores(const unrolling *u, stage *s, const graph *g, const bool *stored, const bool *live) {
+static void schedule_store(const schedule *order, const graph_write *w, const bool *live) {
+  const int value = schedule_step(order, w->value);
+  if (w->overwrites >= 0) order->overwritten[w->overwrites] = true;
+  if (w->overwrites >= 0 && live[w->overwrites]) schedule_step(order, w->overwrites);
+  const location at = renumber(order, w->at);
+  order->s->streams.at[at.stream].written = true;
+  PUSH(order->c, order->s->steps, (step){.kind = STEP_STORE, .operand = {value, -1, -1}, .at = at});
+}
+
+/* The first write from `first` on that is still wanted, is to another stream, and whose old value has been loaded. */
+static int partner_of(const schedule *order, int first, const bool *wanted) {
+  const graph *g = order->g;
+  spend(order->c, order->s->ops->where, g->writes.count - first);
+  for (int i = first; i < g->writes.count; i++) {
+    const graph_write *w = &g->writes.at[i];
+    const bool loaded = w->overwrites >= 0 && order->step[w->overwrites] != 0;
+    if (wanted[i] && loaded && w->at.stream != g->writes.at[first].at.stream) return i;
+  }
+  return -1;
+}
+
+static void schedule_stores(const unrolling *u, stage *s, const graph *g, bool *wanted, const bool *live) {
   context *c = u->c;
   const schedule order = {c,
                           s,
@@ -89,14 +114,12 @@ static void schedule_stores(const unrolling *u, stage *s, const graph *g, const 
                           NEW(c, bool, g->steps.count),
                           u->reach};
   for (int i = 0; i < g->writes.count; i++) {
-    const graph_write *w = &g->writes.at[i];
-    if (!stored[i]) continue;
-    const int value = schedule_step(&order, w->value);
-    if (w->overwrites >= 0) order.overwritten[w->overwrites] = true;
-    if (w->overwrites >= 0 && live[w->overwrites]) schedule_step(&order, w->overwrites);
-    const location at = renumber(&order, w->at);
-    s->streams.at[at.stream].written = true;
-    PUSH(c, s->steps, (step){.kind = STEP_STORE, .operand = {value, -1, -1}, .at = at});
+    if (!wanted[i]) continue;
+    schedule_store(&order, &g->writes.at[i], live);
+    const int partner = u->interleave ? partner_of(&order, i, wanted) : -1;
+    if (partner < 0) continue;
+    schedule_store(&order, &g->writes.at[partner], live);
+    wanted[partner] = false;
   }
   for (int i = 0; i < s->steps.count; i++) {
     step *st = &s->steps.at[i];
@@ -137,7 +160,8 @@ static bool keep_whole(const unrolling *u, const stage *s) {
 }
 
 void unroll_stages(context *c, kernel *k) {
-  const unrolling u = {c, NEW(c, uint8_t *, k->tensors.count), k->machine.kind == MACHINE_GPU ? GPU_REACH : CPU_REACH};
+  const unrolling u = {c, NEW(c, uint8_t *, k->tensors.count), k->machine.kind == MACHINE_GPU ? GPU_REACH : CPU_REACH,
+                       k->machine.tuning.interleave};
   for (int i = 0; i < k->tensors.count; i++) u.needed[i] = NEW(c, uint8_t, k->tensors.at[i]->size);
   int first = k->stages.count;
   for (int i = k->stages.count - 1; i >= 0; i--) {

@@ -16,6 +16,9 @@ static bool running, abandoned;
 static int stop;
 static bool parted;
 
+/* Whether any thread has voted yes in this turn, and in the last. */
+static bool voted, elected;
+
 static int barriers[MAX_BARRIERS], barrier_count;
 
 static unsigned first_thread(void) { return standin.reverse ? kernel->threads - 1 : 0; }
@@ -30,6 +33,12 @@ static void hand_over(int line) {
 
 void standin_barrier(int line) {
   if (line != standin.skipped_barrier) hand_over(line);
+}
+
+int standin_barrier_or(int line, int vote) {
+  voted |= vote != 0;
+  standin_barrier(line);
+  return elected;
 }
 
 /* A fiber lives on from block to block. */
@@ -76,6 +85,7 @@ void block_run(const kernel_work *k, unsigned block) {
   blockIdx.x = block;
   for (;;) {
     threadIdx.x = first_thread();
+    elected = voted, voted = false;
     running = true;
     fiber_switch(&host, &threads[threadIdx.x]);
     running = false;

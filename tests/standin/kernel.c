@@ -64,7 +64,7 @@ static const char *launch_problem(const kernel_work *k) {
   for (const tg_segment *s = k->launch.segments; on_device(s, sizeof *s); s++) {
     if (s->end <= k->launch.first) continue;
     if (!on_device(s->arguments, sizeof(void *))) return "a segment's table of arguments is not in device memory";
-    if (s->end >= k->launch.first + k->blocks) return NULL;
+    if (s->end >= k->launch.first + (k->blocks >> k->launch.halvings)) return NULL;
   }
   return "a launch's segments are not in device memory, or end before its blocks do";
 }

@@ -2,8 +2,7 @@
 
 #define TG_REAL_BYTES 8
 #define TG_VECTOR_BYTES 32
-#define TG_THREADS THREADS
-#define TG_RECORD_GROUP 8
+#define TG_GPU
 #include "tensorgen/thread.h"
 
 TestSuite(kernels, .init = rig_up, .timeout = 30);
@@ -46,6 +45,25 @@ Test(kernels, a_missing_barrier_shows_in_one_of_the_two_orders) {
   standin.skipped_barrier = SHIFT_BARRIER;
   cr_assert(!shifts_rightly(1, false) && shifts_rightly(1, true));
   cr_assert(shifts_rightly(-1, false) && !shifts_rightly(-1, true));
+}
+
+/* `launch.stage` says whether the thread waits for its copy. */
+static void copy_and_negate(tg_launch launch) {
+  tg_copy_later(&shared[threadIdx.x], my_value(launch));
+  if (launch.stage != 0) tg_finish_copies();
+  __syncthreads();
+  const double value = shared[threadIdx.x];
+  tg_finish_copies();
+  *my_value(launch) = -value;
+}
+
+Test(kernels, a_copy_in_the_background_is_there_only_after_the_wait) {
+  rig.launch.stage = 1;
+  OK(rig_run(copy_and_negate));
+  cr_assert_eq(rig_value(3), -3);
+  rig.launch.stage = 0;
+  OK(rig_run(copy_and_negate));
+  cr_assert(isnan(rig_value(3)));
 }
 
 static void take_ticket(tg_launch launch) {
@@ -126,8 +144,10 @@ Test(kernels, a_table_on_the_host_faults) {
 }
 
 /* As a generated kernel starts, with one argument. */
-static void bind_array(tg_launch launch) { tg_bind(launch, 1, (int64_t[]){0}); }
-static void bind_list(tg_launch launch) { tg_bind(launch, 1, (int64_t[]){-4}); }
+static void bind_array(tg_launch launch) { tg_bind(launch, 1, &(tg_layout){0}, THREADS); }
+static void bind_list(tg_launch launch) {
+  tg_bind(launch, 1, &(tg_layout){.block_bytes = 4, .is_list = true}, THREADS);
+}
 
 Test(kernels, an_argument_on_the_host_faults) {
   OK(rig_run(bind_array));

@@ -21,6 +21,7 @@ typedef struct tg_device_kernel {
   int64_t bytes_moved;   /* For an element whose lists are empty. */
   int step_count;        /* 0 if it is fused. */
   const tg_launch_step *steps;
+  int halvings; /* A block of elements is cut in two this often, and each part of its lanes gets a block of threads. */
 } tg_device_kernel;
 
 typedef struct tg_cuda_call {

@@ -18,4 +18,6 @@ typedef struct tg_launch {
   /* Only for an unfused kernel. */
   void *scratch;
   int stage, layer;
+
+  int halvings; /* Of each block of elements: 2^halvings neighbouring blocks of threads share its lanes. */
 } tg_launch;

@@ -18,7 +18,7 @@ typedef int32_t tg_bits;
 
 #define TG_UNUSED __attribute__((unused))
 
-#ifdef TG_THREADS
+#ifdef TG_GPU
 typedef int tg_index;
 #define TG_INLINE static __device__ __forceinline__ TG_UNUSED
 #define TG_STAGE static __device__ __noinline__

@@ -1,15 +1,16 @@
-/* The operations of generated code, for one thread of a GPU block. It defines TG_THREADS and TG_RECORD_GROUP first.
+/* The operations of generated code, for one thread of a GPU block. It defines TG_GPU first.
  * This and the generated code are C as well as CUDA C++, so that they can be tested without a card. */
 #pragma once
 
 #include <cuda_runtime.h>
 
+#include "tensorgen/ahead.h"
 #include "tensorgen/cuda.h"
 #include "tensorgen/lane.h"
 
 enum { TG_LANES = TG_VECTOR_BYTES / TG_REAL_BYTES };
 
-#define TG_KERNEL(resident_blocks) static __global__ void __launch_bounds__(TG_THREADS, resident_blocks)
+#define TG_KERNEL(threads, resident_blocks) static __global__ void __launch_bounds__(threads, resident_blocks)
 
 #if defined(__CUDACC__) || defined(__HIP__)
 #define TG_ONE_AT_A_TIME _Pragma("unroll 1")
@@ -34,36 +35,51 @@ TG_INLINE tg_real *tg_reals(int i) { return (tg_real *)tg_bound_argument(i)->dat
 TG_INLINE const int32_t *tg_entries(int i) { return (const int32_t *)tg_bound_argument(i)->data; }
 TG_INLINE int tg_layers(int i) { return (int)tg_bound_argument(i)->layers; }
 
-/* A thread for each argument follows its pointers, so the block waits for those loads only once. */
-TG_INLINE void tg_bind(tg_launch launch, int count, const int64_t *strides) {
-  const int64_t block = launch.first + blockIdx.x;
-  for (int i = (int)threadIdx.x; i < count; i += TG_THREADS) {
+/* How an argument lies in device memory. The bytes are 0 for one that all elements share. */
+typedef struct __align__(16) tg_layout {
+  int64_t block_bytes; /* Of a list: for each layer. */
+  int32_t lane_bytes;
+  int16_t is_list, is_prefetched;
+}
+tg_layout;
+
+/* A thread for each argument follows its pointers, so the block waits for those loads only once. It ends with a
+ * barrier, and says whether the block is on any list. */
+TG_INLINE bool tg_bind(tg_launch launch, int count, const tg_layout *layouts, int threads) {
+  const int64_t block = launch.first + (blockIdx.x >> launch.halvings);
+  const int first_lane = (int)(blockIdx.x * TG_LANES >> launch.halvings) & (TG_LANES - 1);
+  bool listed = false;
+  TG_ONE_AT_A_TIME for (int i = (int)threadIdx.x; i < count; i += threads) {
+    const tg_layout layout = layouts[i];
     const tg_segment *segment = launch.segments;
     while (block >= segment->end) segment++;
-    tg_bound bound = {segment->arguments[i], 0};
-    __builtin_assume(__isGlobal(bound.data));
-    const tg_list *list = (const tg_list *)bound.data;
-    if (strides[i] >= 0) {
-      bound.data = (char *)bound.data + block * strides[i];
-    } else if (list->first != NULL) {
+    char *const argument = (char *)segment->arguments[i];
+    __builtin_assume(__isGlobal(argument));
+    tg_bound bound = {layout.is_list ? argument : argument + block * layout.block_bytes, 0};
+    if (layout.is_prefetched) tg_prefetch_whole((const char *)bound.data, layout.block_bytes);
+    const tg_list *list = (const tg_list *)argument;
+    if (layout.is_list && list->first != NULL) {
       __builtin_assume(__isGlobal(list->first));
       __builtin_assume(__isGlobal(list->entries));
       bound.layers = list->first[block + 1] - list->first[block];
-      bound.data = (char *)list->entries - list->first[block] * strides[i];
+      bound.data = (char *)list->entries + list->first[block] * layout.block_bytes;
     }
+    bound.data = (char *)bound.data + first_lane * layout.lane_bytes;
     *tg_bound_argument(i) = bound;
+    listed |= bound.layers > 0;
   }
+  return __syncthreads_or(listed) != 0;
+}
+
+TG_INLINE void tg_prefetch_lines(int argument, int64_t bytes, int threads) {
+  const char *start = (const char *)tg_bound_argument(argument)->data;
+  for (int64_t at = threadIdx.x * TG_PREFETCH_BYTES; at + TG_VECTOR_BYTES <= bytes; at += threads * TG_PREFETCH_BYTES)
+    tg_prefetch_line(start + at);
 }
 
 /* This thread's number, counted from the one that starts a stage. */
-TG_INLINE unsigned tg_thread(unsigned first) { return (threadIdx.x - first) % TG_THREADS; }
-
-/* A warp moves a group of entries of each of four records, so that it uses whole sectors of the pool. */
-TG_INLINE int tg_record_lane(unsigned item) {
-  return (int)(item % 4 + item / (4 * TG_RECORD_GROUP) % (TG_LANES / 4) * 4);
-}
-TG_INLINE int tg_record_entry(unsigned item) {
-  return (int)(item / 4 % TG_RECORD_GROUP + item / (TG_LANES * TG_RECORD_GROUP) * TG_RECORD_GROUP);
+TG_INLINE unsigned tg_thread(unsigned first, unsigned threads) {
+  return threadIdx.x >= first ? threadIdx.x - first : threadIdx.x + threads - first;
 }
 
 TG_INLINE tg_real tg_multiply_add(tg_real a, tg_real b, tg_real c) { return TG_MATH(fma)(a, b, c); }

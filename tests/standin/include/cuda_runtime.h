@@ -7,6 +7,7 @@
 #include <stdbool.h>
 
 void standin_barrier(int line);
+int standin_barrier_or(int line, int vote);
 bool standin_is_global(const void *address);
 void standin_assume(bool holds); /* The kernel fails if it does not. */
 
@@ -19,6 +20,7 @@ void standin_assume(bool holds); /* The kernel fails if it does not. */
 #define __launch_bounds__(threads, blocks)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __syncthreads() standin_barrier(__LINE__)
+#define __syncthreads_or(vote) standin_barrier_or(-__LINE__, vote) /* In a header: no line of the source. */
 #define __isGlobal(address) standin_is_global(address)
 #define __builtin_assume(condition) standin_assume(condition)
 // NOLINTEND(bugprone-reserved-identifier)
