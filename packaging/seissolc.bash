@@ -10,7 +10,7 @@ _seissolc() {
   *)
     if [[ $word == -* ]]; then
       case ${COMP_WORDS[1]} in
-      proxy) choices='--order --precision --backend --medium --elements --steps --no-graphs --json' ;;
+      proxy) choices='--order --precision --backend --medium --elements --steps --seconds --ladder --no-graphs --json' ;;
       adjoint) choices='--data --adjoint-sources --output --set --check --ranks --gpus' ;;
       mesh) choices='--output --set' ;;
       init | import) choices='--output' ;;

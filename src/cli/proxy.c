@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_STEPS = 1000000000 };
+enum { MAX_STEPS = 1000000000, MAX_SECONDS = 3600 };
 
 static const char *const medium_names[PROXY_MEDIA] = {"elastic", "viscoelastic", "anisotropic", "acoustic"};
 
@@ -32,6 +32,8 @@ static status read_request(int argc, char **argv, proxy_request *request, bool *
                                           {"backend", required_argument, NULL, 'b'},
                                           {"elements", required_argument, NULL, 'e'},
                                           {"steps", required_argument, NULL, 's'},
+                                          {"seconds", required_argument, NULL, 't'},
+                                          {"ladder", no_argument, NULL, 'l'},
                                           {"no-graphs", no_argument, NULL, 'g'},
                                           {"medium", required_argument, NULL, 'm'},
                                           {"json", no_argument, NULL, 'j'},
@@ -46,6 +48,8 @@ static status read_request(int argc, char **argv, proxy_request *request, bool *
     case 'b': request->backend = optarg; break;
     case 'e': st = options_count("--elements", 1, MAX_LOCAL_CELLS, &request->elements, err); break;
     case 's': st = options_count("--steps", 1, MAX_STEPS, &request->steps, err); break;
+    case 't': st = options_count("--seconds", 1, MAX_SECONDS, &request->seconds, err); break;
+    case 'l': request->ladder = true; break;
     case 'g': request->plain_launches = true; break;
     case 'm': st = read_medium(&request->medium, err); break;
     case 'j': *json = true; break;
@@ -60,6 +64,7 @@ static void print_json(const proxy_request *q, const proxy_result *r, int ranks)
   printf("{\"format_version\": 1, \"version\": \"" SEISSOLC_VERSION "\", \"order\": %d, \"precision\": \"%s\", "
          "\"backend\": \"%s\", \"arch\": \"%s\", \"threads\": %d, \"elements\": %" PRId64 ", \"steps\": %" PRId64 ", ",
          q->order, precision_name(q->precision), r->backend, r->arch, r->threads, r->elements, r->steps);
+  printf("\"clusters\": %d, \"updates\": %" PRId64 ", ", r->clusters, r->updates);
   printf("\"seconds\": %.6g, \"us_per_update\": %.6g, \"gflops\": %.6g, \"flops_per_update\": %.10g, "
          "\"bytes_per_element\": %.10g, \"error\": %.6g, \"ranks\": %d, \"medium\": \"%s\"}\n",
          r->seconds, r->us_per_update, r->gflops, r->flops_per_update, r->bytes_per_element, r->error, ranks,
@@ -71,16 +76,17 @@ static void print_text(const proxy_request *q, const proxy_result *r, int ranks)
   printf("back end   %s (%s), %d thread%s\n", r->backend, r->arch, r->threads, plural(r->threads));
   if (ranks > 1) printf("ranks      %d copies at once; this is the slowest\n", ranks);
   printf("work       %" PRId64 " cells, %" PRId64 " steps, %.3g s\n", r->elements, r->steps, r->seconds);
+  if (r->clusters > 1) printf("clusters   %d, with %" PRId64 " updates in all\n", r->clusters, r->updates);
   printf("update     %.4g us, %.0f flops, %.4g GFLOP/s\n", r->us_per_update, r->flops_per_update, r->gflops);
   printf("memory     %.0f bytes a cell\n", r->bytes_per_element);
   printf("error      %.2g of the waves' amplitude\n", r->error);
 }
 
 static void keep_slowest(const comm *ranks, proxy_result *r) {
-  const double slowest = comm_reduce_real(ranks, COMM_MAX, r->seconds);
-  r->us_per_update *= slowest / r->seconds;
-  r->gflops *= r->seconds / slowest;
-  r->seconds = slowest;
+  const double slowest = comm_reduce_real(ranks, COMM_MAX, r->us_per_update);
+  r->seconds *= slowest / r->us_per_update;
+  r->gflops *= r->us_per_update / slowest;
+  r->us_per_update = slowest;
   r->error = comm_reduce_real(ranks, COMM_MAX, r->error);
 }
 

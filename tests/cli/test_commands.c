@@ -27,6 +27,7 @@ Test(commands, proxy_prints_one_consistent_json_object) {
 Test(commands, proxy_refuses_bad_options) {
   expect_refusal("proxy --order 8", "from 2 to 7");
   expect_refusal("proxy --steps 0", "--steps: found '0'");
+  expect_refusal("proxy --seconds 0.5", "--seconds: found '0.5'");
   expect_refusal("proxy --elements 25k", "--elements: found '25k'");
   expect_refusal("proxy --elements 1e12", "--elements: found '1e12'");
   expect_refusal("proxy --precision half", "double or single");

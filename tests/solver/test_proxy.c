@@ -32,3 +32,29 @@ Test(proxy, a_fluid_carries_the_p_wave_with_less_work) {
   cr_expect(0 < fluid.error && fluid.error < 0.01, "%g", fluid.error);
   cr_expect_lt(fluid.flops_per_update, run(4, PRECISION_DOUBLE, 6).flops_per_update / 2);
 }
+
+Test(proxy, a_ladder_of_clusters_carries_the_same_waves_with_fewer_updates) {
+  proxy_result r;
+  MUST(proxy_run(&(proxy_request){.order = 4, .elements = 3072, .steps = 20, .ladder = true}, &r, &err));
+  cr_expect_eq(r.clusters, 4);
+  cr_expect(0 < r.error && r.error < 0.01, "%g", r.error);
+  cr_expect_eq(r.steps % (1 << (r.clusters - 1)), 0);
+  cr_expect_gt(r.updates, r.elements * r.steps >> (r.clusters - 1));
+  cr_expect_lt(r.updates, r.elements * r.steps / 2);
+}
+
+Test(proxy, a_ladder_fits_any_box) {
+  for (int64_t elements = 1; elements < 3000; elements += elements / 2 + 1) {
+    proxy_result r;
+    MUST(proxy_run(&(proxy_request){.order = 2, .elements = elements, .steps = 1, .ladder = true}, &r, &err));
+    cr_expect_eq(r.clusters > 1, r.elements > 6);
+  }
+}
+
+Test(proxy, a_longer_timing_leaves_the_error_alone) {
+  proxy_result r;
+  MUST(proxy_run(&(proxy_request){.order = 2, .elements = 384, .steps = 20, .seconds = 1}, &r, &err));
+  cr_expect_eq(r.error, run(2, PRECISION_DOUBLE, 384).error);
+  cr_expect(r.steps > 20 || r.seconds >= 1);
+  cr_expect_eq(r.updates, 384 * r.steps);
+}
