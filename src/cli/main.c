@@ -1,5 +1,6 @@
 /* Picks the command, prints its error, and gives the exit status. */
 #include "commands.h"
+#include "faults.h"
 #include "messages.h"
 
 #include "comm/cores.h"
@@ -89,6 +90,7 @@ static status dispatch(int argc, char **argv, comm *ranks, error *err) {
   status st = comm_start(ranks, err);
   if (st == OK) st = cores_claim(ranks, &advice, err);
   if (st != OK) return st;
+  if (ranks->size > 1) faults_explain_crashes();
   if (advice.message[0] != '\0' && ranks->rank == 0) message_print("warning", "%s", advice.message);
   const char *word = argc > 1 ? argv[1] : "";
   if (strcmp(word, "proxy") == 0) return command_proxy(argc - 1, argv + 1, ranks, err);

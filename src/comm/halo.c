@@ -3,7 +3,12 @@
 #include "base/alloc.h"
 #include "comm/progress_thread.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
+
+typedef struct span {
+  uintptr_t start, end;
+} span;
 
 struct halo {
   const transport *transport;
@@ -12,7 +17,24 @@ struct halo {
   batch **batches; /* For each variant, and then for each the other way. NULL if it has no message. */
   batch *under_way;
   progress_thread *thread; /* In COMM_THREAD, if there are links. */
+  span send, receive;      /* Around the buffers of all links. */
 };
+
+static _Atomic(const halo *) newest;
+
+static void widen(span *s, const void *data, size_t bytes) {
+  const uintptr_t start = (uintptr_t)data;
+  if (bytes == 0) return;
+  if (s->end == 0 || start < s->start) s->start = start;
+  if (start + bytes > s->end) s->end = start + bytes;
+}
+
+static bool spans(span s, const void *address) { return (uintptr_t)address >= s.start && (uintptr_t)address < s.end; }
+
+bool halo_is_moving(const void *address) {
+  const halo *h = newest;
+  return h != NULL && h->under_way != NULL && (spans(h->send, address) || spans(h->receive, address));
+}
 
 static comm_mode choose_mode(const comm *ranks, comm_mode asked) {
   const bool can_thread = ranks != NULL && ranks->takes_threads;
@@ -61,6 +83,8 @@ static status make_batches(halo *h, const halo_link *links, int link_count, erro
       const size_t in = l->receive_bytes[v % h->variants], out = l->send_bytes[v % h->variants];
       if (in > 0) messages[count++] = (message){l->rank, !back, l->receive, in};
       if (out > 0) messages[count++] = (message){l->rank, back, l->send, out};
+      widen(&h->receive, l->receive, in);
+      widen(&h->send, l->send, out);
     }
     if (count == 0) continue;
     h->batches[v] = h->transport->batch_create(messages, count, CHANNEL_HALO);
@@ -95,6 +119,7 @@ status halo_create(const comm *ranks, comm_mode mode, const halo_link *links, in
   if (st == OK && comm_size(ranks) > 1) st = connect_links(h, ranks, links, link_count, err);
   if (st != OK) halo_destroy(h);
   *out = st == OK ? h : NULL;
+  newest = *out;
   return st;
 }
 
@@ -139,6 +164,7 @@ comm_mode halo_mode(const halo *h) { return h->mode; }
 void halo_destroy(halo *h) {
   if (h == NULL) return;
   finish(h);
+  if (newest == h) newest = NULL;
   progress_thread_destroy(h->thread);
   for (int v = 0; h->transport != NULL && v < 2 * h->variants; v++) h->transport->batch_destroy(h->batches[v]);
   free(h->batches);

@@ -32,4 +32,8 @@ void halo_poll(halo *h);
 
 comm_mode halo_mode(const halo *h); /* The one in use, never COMM_AUTO. */
 
+/* For a signal handler: whether the address is in the buffers of the newest halo, during an exchange. Only device
+ * memory can fault there. */
+bool halo_is_moving(const void *address);
+
 void halo_destroy(halo *h); /* Not collective. Accepts NULL. */

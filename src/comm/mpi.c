@@ -77,13 +77,19 @@ static void batch_start(batch *b) {
   for (int i = 0; i < b->count; i++) MPI_Start(&b->requests[i]);
 }
 
+/* MPICH's MPI_STATUSES_IGNORE is the address 1, which GCC takes for an array with no room if it can see the value. */
+static MPI_Status *no_statuses(void) {
+  MPI_Status *volatile ignore = MPI_STATUSES_IGNORE;
+  return ignore;
+}
+
 static bool batch_test(batch *b) {
   int done = 0;
-  MPI_Testall(b->count, b->requests, &done, MPI_STATUSES_IGNORE);
+  MPI_Testall(b->count, b->requests, &done, no_statuses());
   return done != 0;
 }
 
-static void batch_wait(batch *b) { MPI_Waitall(b->count, b->requests, MPI_STATUSES_IGNORE); }
+static void batch_wait(batch *b) { MPI_Waitall(b->count, b->requests, no_statuses()); }
 
 static void batch_destroy(batch *b) {
   for (int i = 0; b != NULL && i < b->count; i++) MPI_Request_free(&b->requests[i]);
@@ -94,7 +100,8 @@ static const transport by_mpi = {reduce,      broadcast,  gather_all, swap_count
                                  batch_start, batch_test, batch_wait, batch_destroy};
 
 /* Open MPI defines its macro as 0 when it lacks CUDA, and one built with CUDA may still have it off. Cray's MPICH and
- * MVAPICH take device memory only when these variables tell them to. */
+ * MVAPICH take device memory only when these variables tell them to. MPICH has a query of its own, and not the macro.
+ */
 static bool takes_device_memory(void) {
 #if defined(MPIX_CUDA_AWARE_SUPPORT)
   if (MPIX_Query_cuda_support() == 1) return true;
@@ -103,6 +110,9 @@ static bool takes_device_memory(void) {
   if (launch_count("MPICH_GPU_SUPPORT_ENABLED") == 1) return true;
 #elif defined(MVAPICH2_VERSION)
   if (launch_count("MV2_USE_CUDA") == 1) return true;
+#elif defined(MPIX_GPU_SUPPORT_CUDA)
+  int supported = 0;
+  if (MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &supported) == MPI_SUCCESS && supported != 0) return true;
 #endif
   return false;
 }

@@ -6,6 +6,10 @@ endif()
 list(JOIN SEISSOLC_MPI_ENVIRONMENT " " settings)
 target_compile_definitions(test_start PRIVATE MPI_ENVIRONMENT="${settings}")
 
+seissolc_test_program(crash "check.c;crash.c" "seissolc_cli;seissolc_comm_mpi")
+target_compile_definitions(test_start PRIVATE CRASH="$<TARGET_FILE:test_crash>")
+add_dependencies(test_start test_crash)
+
 seissolc_mpi_test(exchanges SOURCES check.c test_exchanges.c RANKS 1 2 5)
 
 # This one has its own copy of mpi.c, which cuts messages at 4 kB as the real one does at 1 GB.

@@ -98,6 +98,17 @@ Test(start, an_error_on_one_rank_ends_all_with_one_message, .timeout = 60) {
   expect_contains(o.err, "--steps: found '0'");
 }
 
+static const char *crash_in(const char *place) {
+  cr_expect_neq(system(formatted("CRASH_IN=%s " MPIRUN " 2 '" CRASH "' >said.txt 2>&1", place)), 0);
+  return read_text("said.txt");
+}
+
+Test(start, only_a_crash_of_mpi_on_a_message_names_the_transfer, .timeout = 60) {
+  expect_contains(crash_in("message"), "set comm.gpu_transfer to host");
+  const char *other = crash_in("other");
+  cr_expect_null(strstr(other, "seissolc:"), "%s", other);
+}
+
 Test(start, ranks_of_a_foreign_launcher_are_refused, .timeout = 60) {
   const outcome o = run_after(MPI_ENVIRONMENT " MV2_COMM_WORLD_SIZE=2 MV2_COMM_WORLD_RANK=0", SMALL_PROXY);
   cr_expect(o.status == 2 && o.out[0] == '\0', "%d: %s", o.status, o.err);

@@ -85,6 +85,13 @@ Test(slurm, an_image_gets_the_gpus_and_the_mpi_of_the_host) {
   expect_refusal(MOCKED "IMAGE=other.sif slurm/rank", "no image other.sif");
 }
 
+Test(slurm, ranks_in_an_image_keep_out_of_each_others_memory_unless_told) {
+  mock("apptainer", "echo \"$UCX_TLS\"");
+  write_text("s.sif", "");
+  cr_expect_str_eq(run_well(MOCKED "IMAGE=s.sif env -u UCX_TLS slurm/rank").out, "^cma\n");
+  cr_expect_str_eq(run_well(MOCKED "IMAGE=s.sif UCX_TLS=rc,cma slurm/rank").out, "rc,cma\n");
+}
+
 Test(slurm, overhead_compares_the_medians) {
   const char *summary = "for last; do :; done; mkdir \"$last\"; echo '\"stepping\": %s' >\"$last/summary.json\"";
   mock("seissolc", formatted("echo >>runs; %s", formatted(summary, "'$(($(wc -l <runs) * 10))'")));

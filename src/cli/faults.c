@@ -1,0 +1,25 @@
+#include "faults.h"
+
+#include "comm/halo.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+static struct sigaction earlier;
+
+/* Open MPI says that it is CUDA-aware even over a UCX that is not, and then copies device memory with the CPU. */
+static void explain_crash(int number, siginfo_t *about, void *context) {
+  static const char text[] = "seissolc: error: MPI crashed on a message in GPU memory, so it, or the UCX beneath it, "
+                             "cannot take such memory; set comm.gpu_transfer to host\n";
+  (void)context;
+  const bool is_fault = about->si_code > 0; /* Then it comes again on return. */
+  if (is_fault && halo_is_moving(about->si_addr)) (void)!write(STDERR_FILENO, text, sizeof text - 1);
+  sigaction(number, &earlier, NULL);
+  if (!is_fault) raise(number);
+}
+
+void faults_explain_crashes(void) {
+  struct sigaction action = {.sa_sigaction = explain_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+  sigemptyset(&action.sa_mask);
+  sigaction(SIGSEGV, &action, &earlier);
+}
