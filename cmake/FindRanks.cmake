@@ -26,7 +26,7 @@ set_target_properties(METIS::METIS PROPERTIES IMPORTED_LOCATION ${METIS_LIBRARY}
 
 set(HDF5_PREFER_PARALLEL ON)
 find_package(HDF5 REQUIRED COMPONENTS C)
-if(NOT HDF5_IS_PARALLEL)
+if(NOT HDF5_IS_PARALLEL AND NOT HDF5_PROVIDES_PARALLEL) # HDF5 2 says the latter.
   message(FATAL_ERROR "Found only a serial HDF5. Install a parallel one (libhdf5-openmpi-dev on Debian) or set "
                       "HDF5_ROOT, and configure an empty build directory.")
 endif()
