@@ -1,6 +1,9 @@
 #include "faults.h"
 
+#include "messages.h"
+
 #include "comm/halo.h"
+#include "comm/lifeline.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -22,4 +25,17 @@ void faults_explain_crashes(void) {
   struct sigaction action = {.sa_sigaction = explain_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
   sigemptyset(&action.sa_mask);
   sigaction(SIGSEGV, &action, &earlier);
+}
+
+/* The handlers of exit, such as HDF5's, would wait for the lost host. */
+static void end_process(const char *message) {
+  if (message != NULL) message_print("error", "%s", message);
+  _exit(FAILED);
+}
+
+void faults_watch_hosts(const comm *ranks, int seconds) {
+  error err;
+  if (lifeline_start(ranks, seconds, end_process, &err) == OK || comm_rank(ranks) != 0) return;
+  message_print("warning", "%s, so a host that is cut off may hang the job; to accept that, set comm.timeout to 0",
+                err.message);
 }

@@ -2,6 +2,7 @@
 #include "adjoint_run.h"
 #include "check.h"
 #include "commands.h"
+#include "faults.h"
 #include "options.h"
 #include "resume.h"
 #include "signals.h"
@@ -180,6 +181,7 @@ static status run_config(int argc, char **argv, bool is_adjoint, const comm *ran
   if (st == OK && is_adjoint) st = adjoint_run_check_config(config.root, err);
   st = comm_agree(ranks, st, err);
   if (st == OK) st = check_same_input(&given, config.root, ranks, err);
+  if (st == OK) faults_watch_hosts(ranks, (int)config_number(node_find(config.root, "comm"), "timeout"));
   if (st == OK) st = comm_agree(ranks, choose_directory(&given, config.root, &directory, err), err);
   if (st == OK) st = output_create(ranks, directory, &folder, err);
   /* The run before may still be writing the checkpoint that this one is to go on from. */

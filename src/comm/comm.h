@@ -1,7 +1,7 @@
 /* The processes of a run, and what they do together. Needs no MPI: NULL is one rank wherever a `comm` is taken.
  *
  * Everything from comm_agree on is collective. What returns a status fails on every rank or on none, with the same
- * message. A fault of the network ends the job from within MPI. */
+ * message. A fault of the network ends the job from within MPI, or by lifeline.h. */
 #pragma once
 
 #include "base/error.h"

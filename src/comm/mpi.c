@@ -2,6 +2,7 @@
 #include "comm/world.h"
 
 #include "comm/launch.h"
+#include "comm/lifeline.h"
 #include "comm/transport.h"
 
 #include <mpi.h>
@@ -157,6 +158,7 @@ void comm_stop(comm *ranks) {
   if (ranks->transport != NULL) {
     MPI_Barrier(MPI_COMM_WORLD);
     MPI_Finalize();
+    lifeline_stop();
   }
   *ranks = (comm){.size = 1, .node_size = 1};
 }

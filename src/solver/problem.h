@@ -64,6 +64,7 @@ typedef struct problem {
   const comm *ranks; /* NULL is one rank. */
   comm_mode comm_mode;
   gpu_transfer gpu_transfer;
+  double comm_timeout; /* The seconds after which a silent host ends the job. 0 is never. */
   const mesh *mesh;
   const material *materials; /* One for each cell and ghost. */
   attenuation attenuation;

@@ -23,3 +23,17 @@ if(SEISSOLC_IO)
                              FIND_LEAKS="${SEISSOLC_MPI_FIND_LEAKS}")
   add_dependencies(test_start scaling-model)
 endif()
+
+if(SEISSOLC_IO)
+  seissolc_test_program(stalled "check.c;stalled.c" "seissolc_cli;seissolc_comm_mpi")
+  # Each is skipped where network namespaces cannot be made.
+  function(hosts_test name program)
+    add_test(NAME hosts_${name} COMMAND ${ARGN})
+    set_tests_properties(hosts_${name} PROPERTIES LABELS "slow;ranks" TIMEOUT 150 SKIP_RETURN_CODE 77 ENVIRONMENT
+      "${SEISSOLC_MPI_ENVIRONMENT};SEISSOLC=$<TARGET_FILE:${program}>;MPIRUN=${MPIEXEC_EXECUTABLE};ORDER=2;WIDTH=400;TIMEOUT=1;PAUSE=1.5;LIMIT=120")
+  endfunction()
+  hosts_test(same_bits seissolc ${PROJECT_SOURCE_DIR}/bench/hosts same 4)
+  hosts_test(cut_while_stepping seissolc ${PROJECT_SOURCE_DIR}/bench/hosts cut 2)
+  hosts_test(cut_in_a_collective test_stalled ${PROJECT_SOURCE_DIR}/bench/hosts cut 3)
+  hosts_test(unknown_names seissolc ${PROJECT_SOURCE_DIR}/bench/network 2 0 ${CMAKE_CURRENT_SOURCE_DIR}/unknown-names)
+endif()

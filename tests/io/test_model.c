@@ -73,7 +73,7 @@ Test(model, defaults_and_the_three_states_of_a_stepping_key) {
 
 Test(model, the_comm_keys_reach_the_problem) {
   const problem *p = load_with("order=4");
-  cr_expect(p->comm_mode == COMM_AUTO && p->gpu_transfer == GPU_TRANSFER_AUTO);
+  cr_expect(p->comm_mode == COMM_AUTO && p->gpu_transfer == GPU_TRANSFER_AUTO && p->comm_timeout == 300);
   p = load_with("comm={mode: overlap, gpu_transfer: host}");
   cr_expect(p->comm_mode == COMM_OVERLAP && p->gpu_transfer == GPU_TRANSFER_HOST);
 }

@@ -13,7 +13,7 @@ const key_choice side_choices[] = {{"solid", false}, {"fluid", true}, {0}};
 const config_key coordinate_key = {NUMBER("", coordinates, "a coordinate in m")};
 
 static const key_range fraction = {0, 1, true}, orders = {MIN_ORDER, MAX_ORDER, false};
-static const key_range shares = {0, 10, false};
+static const key_range shares = {0, 10, false}, timeouts = {0, 86400, false};
 static const key_range rates = {1, LTS_MAX_RATE, false}, cluster_counts = {1, LTS_MAX_CLUSTERS, false};
 
 static const key_choice precisions[] = {{"double", PRECISION_DOUBLE}, {"single", PRECISION_SINGLE}, {0}};
@@ -38,6 +38,8 @@ static const key_choice gpu_transfers[] = {
 static const config_key comm_keys[] = {
     {CHOICE("mode", comm_modes, "how messages between ranks make progress"), .fallback = "auto"},
     {CHOICE("gpu_transfer", gpu_transfers, "how messages leave a GPU"), .fallback = "auto"},
+    {INTEGER("timeout", timeouts, "the seconds after which a host that does not answer ends the job; 0 is never"),
+     .fallback = "300"},
     {0}};
 
 static const config_key root_keys[] = {

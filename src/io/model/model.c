@@ -19,6 +19,7 @@ static problem read_settings(const node *config) {
   const int order = (int)config_number(config, "order");
   return (problem){.comm_mode = (comm_mode)node_find(exchange, "mode")->choice,
                    .gpu_transfer = (gpu_transfer)node_find(exchange, "gpu_transfer")->choice,
+                   .comm_timeout = config_number(exchange, "timeout"),
                    .order = order,
                    .precision = (precision)node_find(config, "precision")->choice,
                    .backend = node_find(config, "backend")->text,
