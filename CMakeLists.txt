@@ -46,7 +46,7 @@ if(SEISSOLC_GPU)
 endif()
 add_subdirectory(kernels)
 # A module uses only those before it.
-foreach(module IN ITEMS base lts comm mesh mesher solver io cli)
+foreach(module IN ITEMS base comm lts mesh mesher solver io cli)
   add_subdirectory(src/${module})
 endforeach()
 if(SEISSOLC_IO)

@@ -33,11 +33,12 @@ static status fix_keys(const simulation *s, error *err) {
   return comm_agree(s->ranks, st, err);
 }
 
-static status reload(simulation *s, const uint8_t *of_cell, error *err) {
+static status reload(simulation *s, const uint8_t *of_cell, int64_t cell_count, error *err) {
   const char *backend = s->model->problem.backend;
   model_free(s->model);
   model_checkpoint from = *s->setup.checkpoint;
   from.of_cell = of_cell;
+  from.cell_count = cell_count;
   const status st = model_resume(s->setup.config->root, s->ranks, &from, s->model, err);
   s->model->problem.backend = backend;
   if (st == OK) s->subject.fingerprint = fingerprint_of(s->model, &s->recording);
@@ -52,9 +53,10 @@ static status reload(simulation *s, const uint8_t *of_cell, error *err) {
  * only for each cell's own step. So the model is loaded again with the earlier choice. */
 static status keep_steps(simulation *s, error *err) {
   uint8_t *of_cell = NULL;
-  status st = checkpoint_read_clusters(&s->subject, &s->state, &of_cell, err);
+  int64_t count = 0;
+  status st = checkpoint_read_clusters(&s->subject, &s->state, &of_cell, &count, err);
   if (st == OK) st = fix_keys(s, err);
-  if (st == OK) st = reload(s, of_cell, err);
+  if (st == OK) st = reload(s, of_cell, count, err);
   free(of_cell);
   if (st != OK) return st;
   warn_with(&s->model->warnings, error_set, s->checkpoint_path.text, 0,

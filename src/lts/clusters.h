@@ -1,8 +1,7 @@
 /* Sorts cells into clusters: cluster k steps by rate^k * dt, and neighbours differ by one cluster at most. */
 #pragma once
 
-#include "base/error.h"
-#include "base/index.h"
+#include "comm/ghosts.h"
 
 enum { LTS_MAX_RATE = 16, LTS_MAX_CLUSTERS = 32, LTS_DEFAULT = 0, LTS_AUTO = -1 };
 
@@ -20,7 +19,7 @@ typedef struct lts_request {
   const uint8_t *of_cell;
 } lts_request;
 
-/* Costs are in units of one elastic update. */
+/* This rank's run of the cells. Costs are in units of one elastic update. */
 typedef struct lts_cells {
   local_index count;
   const double *limit;     /* The largest stable step of each cell. */
@@ -28,20 +27,28 @@ typedef struct lts_cells {
   const float *cost;       /* Of one update of each cell. */
   double tick_cost;        /* Of a tick, however few cells are due. */
   double duration;         /* Of the run. */
+  ghost_set others;        /* The other ranks' cells that a twin may be a side of. */
 } lts_cells;
+
+/* Costs are summed as whole numbers of this unit, so that no sum depends on the ranks. It is exact from 1/8 on. */
+#define LTS_COST_UNIT 0x1p-26
+
+static inline int64_t lts_whole_cost(const lts_cells *cells, local_index cell) {
+  return (int64_t)(cells->cost[cell] / LTS_COST_UNIT);
+}
 
 typedef struct lts_clusters {
   int rate, count; /* One cluster has rate 1. */
   double dt;
-  uint8_t *of_cell;
-  int64_t cells[LTS_MAX_CLUSTERS];
+  uint8_t *of_cell;                 /* And of each ghost. */
+  int64_t cells[LTS_MAX_CLUSTERS];  /* On all ranks. */
   int64_t period[LTS_MAX_CLUSTERS]; /* rate^k: the ticks in a step of cluster k. */
   double speedup;                   /* Updates with global steps at the smallest limit, over updates with these. */
 } lts_clusters;
 
-/* Depends on its arguments alone, never on a timing or on the number of threads or ranks. The first and the last
- * cluster always have cells, however small a fixed dt is. With several clusters, the largest step is at most a tenth
- * of the duration, or the whole of it if the request fixes their number. */
+/* Collective. Depends on the cells alone, never on a timing or on the number of threads or ranks. The first and the
+ * last cluster always have cells, however small a fixed dt is. With several clusters, the largest step is at most a
+ * tenth of the duration, or the whole of it if the request fixes their number. */
 status lts_cluster(const lts_cells *cells, const lts_request *request, lts_clusters *out, error *err);
 
 void lts_clusters_free(lts_clusters *c); /* Accepts a zeroed value. */

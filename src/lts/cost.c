@@ -10,12 +10,13 @@ double cost_per_tick(const ladder *l, int shift, int count, double tick_cost) {
   double total = tick_cost, period = 1;
   int rung = 0;
   for (int cluster = 0; cluster < count && rung <= l->top; cluster++) {
-    double step = cluster > 0 ? (BORDER_FACE + BORDER_SLOT * l->rate) * l->sums[rung].border_cost : 0;
+    const double border = LTS_COST_UNIT * (double)l->sums[rung].border_cost;
+    double step = cluster > 0 ? (BORDER_FACE + BORDER_SLOT * l->rate) * border : 0;
     int64_t cells = 0;
     const int end = cluster + 1 < count ? (cluster + 1) * LADDER_RUNGS - shift : LADDER_HEIGHT;
     for (; rung < end && rung <= l->top; rung++) {
       cells += l->sums[rung].cells;
-      step += l->sums[rung].cost;
+      step += LTS_COST_UNIT * (double)l->sums[rung].cost;
     }
     if (cells > 0) total += (step + IDLE_LANES) / period;
     period *= l->rate;

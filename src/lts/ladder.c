@@ -42,6 +42,31 @@ static void lower_neighbours(ladder *l, const lts_cells *cells) {
     }
 }
 
+/* Returns whether a ghost has lowered any cell. */
+static bool lower_by_ghosts(ladder *l, const lts_cells *cells) {
+  bool has_lowered = false;
+  for (local_index side = 0; side < CELL_FACES * cells->count && cells->others.count > 0; side++) {
+    if (cells->twin[side] < CELL_FACES * cells->count) continue;
+    const uint16_t highest = (uint16_t)(l->rung[cells->twin[side] / CELL_FACES] + LADDER_RUNGS);
+    if (l->rung[side / CELL_FACES] <= highest) continue;
+    l->rung[side / CELL_FACES] = highest;
+    has_lowered = true;
+  }
+  return has_lowered;
+}
+
+/* Each round settles at least one more cluster. */
+static status lower_on_all_ranks(ladder *l, const lts_cells *cells, error *err) {
+  bool has_lowered = true;
+  do {
+    if (has_lowered) lower_neighbours(l, cells);
+    const status st = ghosts_fill(&cells->others, l->rung, sizeof *l->rung, err);
+    if (st != OK) return st;
+    has_lowered = lower_by_ghosts(l, cells);
+  } while (comm_reduce_integer(cells->others.ranks, COMM_MAX, has_lowered) != 0);
+  return OK;
+}
+
 /* A face is a border if a cluster starts above its lower cell's rung and not above its higher cell's. Each face
  * marks the two ends of that range, and a sum from the top down fills it in. */
 static void sum_by_rung(ladder *l, const lts_cells *cells) {
@@ -50,23 +75,28 @@ static void sum_by_rung(ladder *l, const lts_cells *cells) {
   for (local_index cell = 0; cell < cells->count; cell++) {
     const int rung = l->rung[cell];
     if (rung > l->top) l->top = rung;
+    const int64_t cost = lts_whole_cost(cells, cell);
     l->sums[rung].cells++;
-    l->sums[rung].cost += cells->cost[cell];
+    l->sums[rung].cost += cost;
     for (int face = 0; face < CELL_FACES; face++) {
       const local_index twin = cells->twin[CELL_FACES * cell + face];
       if (twin == NO_SIDE || l->rung[twin / CELL_FACES] >= rung) continue;
-      l->sums[rung].border_cost += cells->cost[cell];
-      l->sums[l->rung[twin / CELL_FACES]].border_cost -= cells->cost[cell];
+      l->sums[rung].border_cost += cost;
+      l->sums[l->rung[twin / CELL_FACES]].border_cost -= cost;
     }
   }
+  l->top = (int)comm_reduce_integer(cells->others.ranks, COMM_MAX, l->top);
+  const int64_t numbers = (l->top + 1) * (int64_t)(sizeof *l->sums / sizeof(int64_t));
+  comm_reduce_integers(cells->others.ranks, COMM_SUM, (int64_t *)l->sums, numbers);
   for (int rung = l->top; rung > 0; rung--) l->sums[rung - 1].border_cost += l->sums[rung].border_cost;
 }
 
-void ladder_place_cells(ladder *l, const lts_cells *cells, int rate, double dt, double smallest) {
+status ladder_place_cells(ladder *l, const lts_cells *cells, int rate, double dt, double smallest, error *err) {
   l->rate = rate;
   place_by_limit(l, cells, dt, smallest);
-  lower_neighbours(l, cells);
-  sum_by_rung(l, cells);
+  const status st = lower_on_all_ranks(l, cells, err);
+  if (st == OK) sum_by_rung(l, cells);
+  return st;
 }
 
 void ladder_destroy(ladder *l) {

@@ -12,12 +12,19 @@ static const double LEAST_BYTES_PER_CELL = 256;
 /* A cell is flat if its inradius is below this share of its length. */
 static const double FLATNESS = 1e-10;
 
-static status check_size(double cell_count, double vertex_count, double bytes, const char *remedy, error *err) {
-  if (!(cell_count <= MAX_LOCAL_CELLS))
-    return fail(err, BAD_INPUT, "%.4g cells are more than the limit of %d; %s", cell_count, MAX_LOCAL_CELLS, remedy);
+status mesh_check_sliced_size(const comm *ranks, double cell_count, double vertex_count, const char *remedy,
+                              error *err) {
+  if (!(cell_count <= (double)MAX_MESH_CELLS))
+    return fail(err, BAD_INPUT, "%.4g cells are more than the limit of %.0f; %s", cell_count, (double)MAX_MESH_CELLS,
+                remedy);
+  if (cell_count / comm_size(ranks) > MAX_LOCAL_CELLS)
+    return fail(err, BAD_INPUT, "%.4g cells are more than the limit of %d for one rank; %s", cell_count,
+                MAX_LOCAL_CELLS, remedy);
   if (!(vertex_count <= INT32_MAX))
     return fail(err, BAD_INPUT, "%.4g vertices are more than the limit of %d; %s", vertex_count, INT32_MAX, remedy);
 
+  const double share = (double)comm_node_size(ranks) / comm_size(ranks);
+  const double bytes = share * (cell_count * LEAST_BYTES_PER_CELL + vertex_count * sizeof(double[3]));
   const double machine = (double)alloc_machine_bytes();
   if (bytes > machine)
     return fail(err, BAD_INPUT,
@@ -27,13 +34,7 @@ static status check_size(double cell_count, double vertex_count, double bytes, c
 }
 
 status mesh_check_size(double cell_count, double vertex_count, const char *remedy, error *err) {
-  return check_size(cell_count, vertex_count, cell_count * LEAST_BYTES_PER_CELL + vertex_count * sizeof(double[3]),
-                    remedy, err);
-}
-
-status mesh_check_sliced_size(double cell_count, double vertex_count, const char *remedy, error *err) {
-  enum { GRAPH_BYTES_PER_CELL = 100 }; /* Measured; see docs/ranks.md. */
-  return check_size(cell_count, vertex_count, cell_count * GRAPH_BYTES_PER_CELL, remedy, err);
+  return mesh_check_sliced_size(NULL, cell_count, vertex_count, remedy, err);
 }
 
 status mesh_check_run(double cell_count, double bytes, double room, const char *remedy, error *err) {

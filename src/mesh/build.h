@@ -5,13 +5,15 @@
  * After a failure the mesh is good only for mesh_free(). */
 #pragma once
 
+#include "comm/comm.h"
 #include "mesh/mesh.h"
 
 /* Refuses a mesh too large for a local_index or for this machine. The counts are doubles so that they cannot wrap. */
 status mesh_check_size(double cell_count, double vertex_count, const char *remedy, error *err);
 
-/* The same for a mesh that is read in slices, of which one machine holds only the graph. */
-status mesh_check_sliced_size(double cell_count, double vertex_count, const char *remedy, error *err);
+/* The same for a mesh of which each rank holds an even slice. Not collective. */
+status mesh_check_sliced_size(const comm *ranks, double cell_count, double vertex_count, const char *remedy,
+                              error *err);
 
 /* Refuses a run whose cells, so many or more, take more `bytes` than there is `room`. A room of 0 is no limit. */
 status mesh_check_run(double cell_count, double bytes, double room, const char *remedy, error *err);

@@ -1,119 +1,220 @@
+/* Each vertex whose lot is above its neighbours' is the *seed* of a clump, which stays on its rank. The clumps then
+ * spread by one edge in each round, all at once. */
 #include "mesh/clumps.h"
 
 #include "base/alloc.h"
-#include "base/numbers.h"
+#include "mesh/runs.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-/* METIS sums weights in 32 bits. Those of one balance add up to about this. */
-static const double TOTAL_WEIGHT = 1 << 28;
-
-/* Clumps are smaller where that is needed to leave each part this many of a balance. */
-enum { MOST_CLUMP_CELLS = 8, CLUMPS_PER_PART = 32 };
+#include <string.h>
 
 enum { NO_CLUMP = -1 };
 
+/* What a vertex adds to a clump: traffic with another, or work if that is NO_CLUMP. */
+typedef struct share {
+  global_id clump, other;
+  int64_t amount;
+} share;
+
 typedef struct builder {
-  const workload *w;
-  local_index cell_count;
-  local_index *members; /* The cells, clump by clump. */
-  clumps *out;
+  const graph *fine;
+  global_id *starts; /* Of each rank's clumps. */
+  global_id *clump;  /* Of each vertex and ghost. */
+  graph *coarse;
+  global_id *neighbour; /* Of each of its edges so far. */
+  int64_t edges, neighbour_room, traffic_room;
 } builder;
 
-/* Each clump spreads from the first free cell, nearest cells first. */
-static void grow(builder *b) {
-  idx_t *of_cell = b->out->of_cell;
-  for (local_index cell = 0; cell < b->cell_count; cell++) of_cell[cell] = NO_CLUMP;
-  for (local_index seed = 0, end = 0; seed < b->cell_count; seed++) {
-    if (of_cell[seed] != NO_CLUMP) continue;
-    const local_index first = end;
-    const int64_t fitting = b->w->size[workload_balance(b->w, seed)] / b->w->parts / CLUMPS_PER_PART;
-    const int64_t most_cells = min_int64(fitting, MOST_CLUMP_CELLS);
-    b->members[end++] = seed;
-    of_cell[seed] = b->out->count;
-    for (local_index next = first; next < end; next++)
-      for (int face = 0; face < CELL_FACES && end - first < most_cells; face++) {
-        const local_index other = workload_across(b->w, b->members[next], face);
-        if (of_cell[other] != NO_CLUMP || workload_balance(b->w, other) != workload_balance(b->w, seed)) continue;
-        b->members[end++] = other;
-        of_cell[other] = b->out->count;
-      }
-    b->out->count++;
+static bool is_seed(const graph *g, local_index v, const double *kept, int level) {
+  const uint64_t lot = graph_lot(g->others.first + v, level);
+  if (0x1p-64 * (double)lot >= 1 - kept[g->balance[v]]) return true;
+  for (int64_t e = g->start[v]; e < g->start[v + 1]; e++) {
+    const local_index other = g->neighbour[e];
+    if (g->balance[other] == g->balance[v] && graph_lot(ghosts_id(&g->others, other), level) > lot) return false;
   }
+  return true;
 }
 
-static void weigh(builder *b) {
-  double owed[LTS_MAX_CLUSTERS] = {0}; /* What rounding has left out so far. */
-  for (local_index i = 0; i < b->cell_count; i++) {
-    const local_index cell = b->members[i];
-    const int k = workload_balance(b->w, cell);
-    const double exact = owed[k] + workload_work(b->w, cell) / b->w->total[k] * TOTAL_WEIGHT;
-    owed[k] = exact - floor(exact);
-    b->out->weight[(int64_t)b->out->of_cell[cell] * b->w->balances + k] += (idx_t)exact;
-  }
+static status sow(builder *b, const double *kept, int level, error *err) {
+  const graph *g = b->fine;
+  for (local_index v = 0; v < g->count; v++) b->clump[v] = is_seed(g, v, kept, level) ? b->coarse->count++ : NO_CLUMP;
+  const status st = runs_measure(g->others.ranks, b->coarse->count, &b->starts, err);
+  for (local_index v = 0; v < g->count && st == OK; v++)
+    if (b->clump[v] != NO_CLUMP) b->clump[v] += b->starts[comm_rank(g->others.ranks)];
+  return st;
 }
 
-/* Returns the number of edges, and writes them if there are arrays for them. */
-static int64_t join(builder *b) {
-  clumps *c = b->out;
-  int64_t edges = 0;
-  for (local_index i = 0, clump = 0; clump < c->count; clump++) {
-    idx_t neighbour[CELL_FACES * MOST_CLUMP_CELLS], traffic[CELL_FACES * MOST_CLUMP_CELLS] = {0};
-    int count = 0;
-    for (; i < b->cell_count && c->of_cell[b->members[i]] == clump; i++)
-      for (int face = 0; face < CELL_FACES; face++) {
-        const local_index other = workload_across(b->w, b->members[i], face);
-        if (c->of_cell[other] == clump) continue;
-        int e = 0;
-        while (e < count && neighbour[e] != c->of_cell[other]) e++;
-        if (e == count) neighbour[count++] = c->of_cell[other];
-        traffic[e] += workload_traffic(b->w, b->members[i], other);
-      }
-    for (int e = 0; e < count && c->neighbour != NULL; e++) {
-      c->neighbour[edges + e] = neighbour[e];
-      c->traffic[edges + e] = traffic[e];
+/* That of the neighbour with which it has the most traffic, of those that have one. */
+static global_id nearest_clump(const builder *b, local_index v) {
+  const graph *g = b->fine;
+  global_id nearest = NO_CLUMP;
+  int32_t most = 0;
+  for (int64_t e = g->start[v]; e < g->start[v + 1]; e++) {
+    const local_index other = g->neighbour[e];
+    if (g->traffic[e] <= most || b->clump[other] == NO_CLUMP || g->balance[other] != g->balance[v]) continue;
+    nearest = b->clump[other];
+    most = g->traffic[e];
+  }
+  return nearest;
+}
+
+/* It ends, since rising lots lead from any vertex to a seed. */
+static status spread(builder *b, error *err) {
+  const graph *g = b->fine;
+  global_id *next = alloc_array(g->count, sizeof *next);
+  status st = comm_agree(g->others.ranks, next != NULL ? OK : fail_memory(err), err);
+  if (st == OK) st = ghosts_fill(&g->others, b->clump, sizeof *b->clump, err);
+  for (int64_t left = 1; left > 0 && st == OK;) {
+    left = 0;
+    for (local_index v = 0; v < g->count; v++) {
+      next[v] = b->clump[v] != NO_CLUMP ? b->clump[v] : nearest_clump(b, v);
+      left += next[v] == NO_CLUMP;
     }
-    edges += count;
-    c->start[clump + 1] = (idx_t)edges;
+    memcpy(b->clump, next, (size_t)g->count * sizeof *next);
+    left = comm_reduce_integer(g->others.ranks, COMM_SUM, left);
+    st = ghosts_fill(&g->others, b->clump, sizeof *b->clump, err);
   }
-  return edges;
+  free(next);
+  return st;
 }
 
-status clumps_create(const workload *w, clumps *out, error *err) {
-  const local_index count = w->cells->count;
-  _Static_assert((int64_t)CELL_FACES * MAX_LOCAL_CELLS <= IDX_MAX, "an idx_t can count the edges");
-  *out = (clumps){.of_cell = alloc_array(count, sizeof *out->of_cell)};
-  builder state = {w, count, alloc_array(count, sizeof *state.members), out};
-  status st = out->of_cell && state.members ? OK : fail_memory(err);
-  if (st != OK) goto done;
-  grow(&state);
-  const int64_t weights = (int64_t)out->count * w->balances;
-  if (weights > IDX_MAX) {
-    st = fail(err, BAD_INPUT, "METIS cannot balance %d clusters of so many cells; lower time_stepping.clusters",
-              w->balances);
-    goto done;
+/* Counts those for the other ranks' clumps, and lists them unless `out` is NULL. */
+static int64_t list_shares(const builder *b, const local_index *of_vertex, share *out) {
+  const graph *g = b->fine;
+  int64_t count = 0;
+  for (local_index v = 0; v < g->count; v++) {
+    if (of_vertex[v] < b->coarse->count) continue;
+    if (out != NULL) out[count] = (share){b->clump[v], NO_CLUMP, g->work[v]};
+    count++;
+    for (int64_t e = g->start[v]; e < g->start[v + 1]; e++) {
+      if (b->clump[g->neighbour[e]] == b->clump[v]) continue;
+      if (out != NULL) out[count] = (share){b->clump[v], b->clump[g->neighbour[e]], g->traffic[e]};
+      count++;
+    }
   }
-  out->weight = alloc_array(weights, sizeof *out->weight);
-  out->start = alloc_array(out->count + 1, sizeof *out->start);
-  st = out->weight && out->start ? OK : fail_memory(err);
-  if (st != OK) goto done;
-  weigh(&state);
-  const int64_t edges = join(&state);
-  out->neighbour = alloc_array(edges, sizeof *out->neighbour);
-  out->traffic = alloc_array(edges, sizeof *out->traffic);
-  st = out->neighbour && out->traffic ? OK : fail_memory(err);
-  if (st == OK) join(&state);
-done:
-  free(state.members);
+  return count;
+}
+
+static int compare_shares(const void *left, const void *right) {
+  return compare_int64(((const share *)left)->clump, ((const share *)right)->clump);
+}
+
+/* They arrive in the order of their clumps. */
+static status send_shares(const builder *b, const local_index *of_vertex, comm_parcel *out, error *err) {
+  const comm *ranks = b->fine->others.ranks;
+  const int64_t count = list_shares(b, of_vertex, NULL);
+  share *shares = alloc_array(count, sizeof *shares);
+  int32_t *homes = alloc_array(count, sizeof *homes);
+  status st = comm_agree(ranks, shares != NULL && homes != NULL ? OK : fail_memory(err), err);
+  if (st == OK) list_shares(b, of_vertex, shares);
+  for (int64_t i = 0; i < count && st == OK; i++) homes[i] = runs_holder(ranks, b->starts, shares[i].clump);
+  if (st == OK) st = comm_route(ranks, shares, homes, count, sizeof *shares, out, err);
+  if (st == OK) qsort(out->items, (size_t)out->count, sizeof *shares, compare_shares);
+  free(shares);
+  free(homes);
+  return st;
+}
+
+/* Keeps the last clump's edges in the order of their ids. Returns false if memory runs out. */
+static bool add_traffic(builder *b, local_index clump, global_id other, int64_t amount) {
+  graph *c = b->coarse;
+  int64_t e = c->start[clump];
+  while (e < b->edges && b->neighbour[e] < other) e++;
+  if (e < b->edges && b->neighbour[e] == other) {
+    c->traffic[e] += (int32_t)amount;
+    return true;
+  }
+  global_id *neighbour = alloc_grow(b->neighbour, &b->neighbour_room, b->edges + 1, sizeof *neighbour);
+  if (neighbour == NULL) return false;
+  b->neighbour = neighbour;
+  int32_t *traffic = alloc_grow(c->traffic, &b->traffic_room, b->edges + 1, sizeof *traffic);
+  if (traffic == NULL) return false;
+  c->traffic = traffic;
+  for (int64_t later = b->edges++; later > e; later--) {
+    neighbour[later] = neighbour[later - 1];
+    traffic[later] = traffic[later - 1];
+  }
+  neighbour[e] = other;
+  traffic[e] = (int32_t)amount;
+  return true;
+}
+
+static bool add_vertex(builder *b, local_index clump, local_index v) {
+  const graph *g = b->fine;
+  b->coarse->work[clump] += g->work[v];
+  b->coarse->balance[clump] = g->balance[v];
+  bool fits = true;
+  for (int64_t e = g->start[v]; e < g->start[v + 1] && fits; e++) {
+    const global_id other = b->clump[g->neighbour[e]];
+    if (other != b->clump[v]) fits = add_traffic(b, clump, other, g->traffic[e]);
+  }
+  return fits;
+}
+
+/* Sums up this rank's clumps, from its own vertices and the others' shares. */
+static status add_up(builder *b, const local_index *of_vertex, const comm_parcel *shares, error *err) {
+  graph *c = b->coarse;
+  const global_id first = b->starts[comm_rank(b->fine->others.ranks)];
+  c->work = alloc_array(c->count, sizeof *c->work);
+  c->balance = alloc_array(c->count, sizeof *c->balance);
+  c->start = alloc_array(c->count + 1, sizeof *c->start);
+  /* Each clump's vertices are a linked list, of their numbers plus 1. */
+  local_index *head = alloc_array(c->count, sizeof *head), *next = alloc_array(b->fine->count, sizeof *next);
+  bool fits = c->work && c->balance && c->start && head && next;
+  for (local_index v = 0; v < b->fine->count && fits; v++) {
+    if (of_vertex[v] >= c->count) continue;
+    next[v] = head[of_vertex[v]];
+    head[of_vertex[v]] = v + 1;
+  }
+  const share *s = shares->items, *end = s + shares->count;
+  for (local_index clump = 0; clump < c->count && fits; clump++) {
+    for (local_index v = head[clump] - 1; v >= 0 && fits; v = next[v] - 1) fits = add_vertex(b, clump, v);
+    for (; s < end && s->clump == first + clump && fits; s++) {
+      if (s->other == NO_CLUMP)
+        c->work[clump] += s->amount;
+      else
+        fits = add_traffic(b, clump, s->other, s->amount);
+    }
+    c->start[clump + 1] = b->edges;
+  }
+  free(head);
+  free(next);
+  return fits ? OK : fail_memory(err);
+}
+
+static status find_ghosts(const builder *b, error *err) {
+  const comm *ranks = b->fine->others.ranks;
+  graph *c = b->coarse;
+  status st = runs_localize(ranks, b->starts, b->neighbour, b->edges, 1, &c->neighbour, &c->others, err);
+  if (st != OK) return st;
+  uint8_t *balance = realloc(c->balance, (size_t)c->count + (size_t)c->others.count + 1);
+  if (balance != NULL) c->balance = balance;
+  st = comm_agree(ranks, balance != NULL ? OK : fail_memory(err), err);
+  return st == OK ? ghosts_fill(&c->others, c->balance, sizeof *c->balance, err) : st;
+}
+
+status clumps_create(const graph *g, const double kept[LTS_MAX_CLUSTERS], int level, clumps *out, error *err) {
+  const comm *ranks = g->others.ranks;
+  *out = (clumps){0};
+  builder b = {.fine = g, .clump = alloc_array(g->count + g->others.count, sizeof *b.clump), .coarse = &out->coarse};
+  comm_parcel shares = {0};
+  status st = comm_agree(ranks, b.clump != NULL ? OK : fail_memory(err), err);
+  if (st == OK) st = sow(&b, kept, level, err);
+  if (st == OK) st = spread(&b, err);
+  if (st == OK) st = runs_localize(ranks, b.starts, b.clump, g->count, 1, &out->of_vertex, &out->foreign, err);
+  if (st == OK) st = send_shares(&b, out->of_vertex, &shares, err);
+  if (st == OK) st = comm_agree(ranks, add_up(&b, out->of_vertex, &shares, err), err);
+  comm_parcel_free(&shares);
+  free(b.clump);
+  if (st == OK) st = find_ghosts(&b, err);
+  free(b.neighbour);
+  free(b.starts);
   return st;
 }
 
 void clumps_free(clumps *c) {
-  free(c->of_cell);
-  free(c->weight);
-  free(c->start);
-  free(c->neighbour);
-  free(c->traffic);
+  graph_free(&c->coarse);
+  free(c->of_vertex);
+  ghosts_free(&c->foreign);
   *c = (clumps){0};
 }

@@ -1,20 +1,17 @@
-/* The graph that METIS gets: small clumps of neighbouring cells, which take far less memory than the cells would.
- * Private to seissolc_partition. */
+/* Coarsens a graph: neighbouring vertices of one balance join in clumps, which are the vertices of the next. Private to
+ * seissolc_partition. */
 #pragma once
 
-#include "mesh/workload.h"
-
-#include <metis.h>
+#include "mesh/graph.h"
 
 typedef struct clumps {
-  idx_t count;
-  idx_t *of_cell;
-  idx_t *weight;              /* For each clump, one for each balance. */
-  idx_t *start;               /* Of each clump's edges, and of those after the last. */
-  idx_t *neighbour, *traffic; /* Of each edge. */
+  graph coarse;
+  local_index *of_vertex; /* One of this rank's clumps, or one of `foreign` after them. */
+  ghost_set foreign;      /* The other ranks' clumps that have vertices here. */
 } clumps;
 
-/* A clump's cells are all of one balance. Free `out` after a failure too. */
-status clumps_create(const workload *w, clumps *out, error *err);
+/* Collective. Of each balance there are at least about `kept` clumps for each vertex. Free `out` after a failure too.
+ */
+status clumps_create(const graph *g, const double kept[LTS_MAX_CLUSTERS], int level, clumps *out, error *err);
 
 void clumps_free(clumps *c);

@@ -1,24 +1,38 @@
+/* A multilevel method. The ranks coarsen the graph together (clumps.h), until its size depends on the number of parts
+ * alone. METIS cuts that on rank 0 (cut.h), and the ranks smooth the borders at each level on the way back (smooth.h).
+ */
 #include "mesh/partition.h"
 
 #include "base/alloc.h"
 #include "mesh/clumps.h"
+#include "mesh/cut.h"
 #include "mesh/smooth.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Cells for each part. With fewer in a cluster, it is not balanced by itself. With fewer in the mesh, METIS is not
  * asked: it would leave parts empty, and print. */
 enum { FEWEST_BALANCED = 16, FEWEST_FOR_METIS = 8 };
 
+/* METIS gets this many clumps of each balance for each part, or its share of the second number if that is more. */
+enum { CLUMPS_PER_PART = 48, FEWEST_CLUMPS = 16384 };
+
+/* A graph is not coarsened if it would keep more than this share of its vertices. */
+static const double MOST_KEPT = 0.7;
+
+/* So few vertices are quicker on one rank. */
+enum { FEW_VERTICES = 50000 };
+
 /* No cell may outweigh a part's share, however often it is updated. */
 static const double MOST_UPDATES = 4;
 
 /* Joins clusters into balances, each with enough cells. Within one, updates count from its largest cluster's. */
-static workload weigh(const lts_cells *cells, const lts_clusters *c, int parts) {
+static workload weigh(const lts_cells *cells, const lts_clusters *c, int64_t total, int parts) {
   const int64_t enough = (int64_t)FEWEST_BALANCED * parts;
   workload w = {.cells = cells, .clusters = c, .parts = parts};
-  int64_t left = cells->count;
+  int64_t left = total;
   for (int k = 0, first = 0; k < c->count; k++) {
     w.size[w.balances] += c->cells[k];
     left -= c->cells[k];
@@ -33,44 +47,109 @@ static workload weigh(const lts_cells *cells, const lts_clusters *c, int parts) 
   }
   for (local_index cell = 0; cell < cells->count; cell++)
     w.total[workload_balance(&w, cell)] += workload_work(&w, cell);
+  comm_reduce_integers(cells->others.ranks, COMM_SUM, w.total, w.balances);
   return w;
 }
 
-static status cut(clumps *graph, idx_t balances, idx_t parts, idx_t *part_of_clump, error *err) {
-  idx_t options[METIS_NOPTIONS], traffic = 0;
-  METIS_SetDefaultOptions(options);
-  options[METIS_OPTION_UFACTOR] = ALLOWED_EXCESS;
-  const int result = METIS_PartGraphKway(&graph->count, &balances, graph->start, graph->neighbour, graph->weight, NULL,
-                                         graph->traffic, &parts, NULL, NULL, options, &traffic, part_of_clump);
-  if (result == METIS_ERROR_MEMORY) return fail_memory(err);
-  return result == METIS_OK ? OK : fail(err, FAILED, "METIS could not cut the mesh into %d parts", (int)parts);
+/* Collective. Gives the share of each balance's vertices that METIS should get, and returns that of all. */
+static double shares_to_keep(const workload *w, const graph *g, int64_t total, double *kept) {
+  int64_t count[LTS_MAX_CLUSTERS] = {0};
+  for (local_index v = 0; v < g->count; v++) count[g->balance[v]]++;
+  comm_reduce_integers(g->others.ranks, COMM_SUM, count, w->balances);
+  double sum = 0;
+  for (int k = 0; k < w->balances; k++) {
+    kept[k] = fmin(1, fmax((double)CLUMPS_PER_PART * w->parts / (double)count[k], FEWEST_CLUMPS / (double)total));
+    sum += kept[k] * (double)count[k];
+  }
+  return sum / (double)total;
+}
+
+/* `finer` is the number of vertices a level below. Free *part_of after a failure too; it has room for the ghosts. */
+static status divide(const workload *w, const graph *g, int level, int64_t finer, int32_t **part_of, error *err);
+
+static status divide_on_first_rank(const workload *w, const graph *g, int level, int64_t finer, int32_t *part_of,
+                                   error *err) {
+  const comm *ranks = g->others.ranks;
+  graph whole = {0};
+  int32_t *all = NULL;
+  int64_t *counts = alloc_array(comm_size(ranks), sizeof *counts);
+  comm_parcel own = {0};
+  status st = comm_agree(ranks, counts != NULL ? OK : fail_memory(err), err);
+  if (st == OK) st = graph_gather(g, &whole, err);
+  if (st == OK) st = comm_agree(ranks, comm_rank(ranks) == 0 ? divide(w, &whole, level, finer, &all, err) : OK, err);
+  if (st == OK) comm_gather_all(ranks, &(int64_t){g->count}, sizeof *counts, counts);
+  if (st == OK) st = comm_scatter(ranks, all, counts, sizeof *all, &own, err);
+  if (st == OK) memcpy(part_of, own.items, (size_t)g->count * sizeof *part_of);
+  comm_parcel_free(&own);
+  graph_free(&whole);
+  free(counts);
+  free(all);
+  return st;
+}
+
+static status divide_by_clumps(const workload *w, const graph *g, const double *kept, int level, int64_t total,
+                               int32_t *part_of, error *err) {
+  clumps c;
+  int32_t *of_own = NULL, *of_foreign = NULL;
+  status st = clumps_create(g, kept, level, &c, err);
+  if (st == OK) st = divide(w, &c.coarse, level + 1, total, &of_own, err);
+  if (st == OK) of_foreign = alloc_array(c.foreign.count, sizeof *of_foreign);
+  if (st == OK) st = comm_agree(g->others.ranks, of_foreign != NULL ? OK : fail_memory(err), err);
+  if (st == OK) st = ghosts_copy(&c.foreign, of_own, sizeof *of_own, of_foreign, err);
+  for (local_index v = 0; v < g->count && st == OK; v++) {
+    const local_index clump = c.of_vertex[v];
+    part_of[v] = clump < c.coarse.count ? of_own[clump] : of_foreign[clump - c.coarse.count];
+  }
+  free(of_own);
+  free(of_foreign);
+  clumps_free(&c);
+  return st;
+}
+
+static status divide(const workload *w, const graph *g, int level, int64_t finer, int32_t **part_of, error *err) {
+  const comm *ranks = g->others.ranks;
+  *part_of = alloc_array(g->count + g->others.count, sizeof **part_of);
+  status st = comm_agree(ranks, *part_of != NULL ? OK : fail_memory(err), err);
+  if (st != OK) return st;
+  const int64_t total = comm_reduce_integer(ranks, COMM_SUM, g->count);
+  double kept[LTS_MAX_CLUSTERS];
+  const bool has_stalled = (double)total > (1 + MOST_KEPT) / 2 * (double)finer;
+  const bool is_coarsest = shares_to_keep(w, g, total, kept) > MOST_KEPT || has_stalled;
+  if (comm_size(ranks) > 1 && (is_coarsest || total <= FEW_VERTICES))
+    return divide_on_first_rank(w, g, level, finer, *part_of, err);
+  st = is_coarsest ? cut_graph(w, g, *part_of, err) : divide_by_clumps(w, g, kept, level, total, *part_of, err);
+  return st == OK ? smooth_borders(w, g, *part_of, err) : st;
 }
 
 status partition_cells(const lts_cells *cells, const lts_clusters *clusters, int parts, int32_t *part_of, error *err) {
-  if (parts == 1 || cells->count / parts < FEWEST_FOR_METIS) {
+  const int64_t total = comm_reduce_integer(cells->others.ranks, COMM_SUM, cells->count);
+  if (parts == 1 || total / parts < FEWEST_FOR_METIS) {
     for (local_index cell = 0; cell < cells->count; cell++)
-      part_of[cell] = (int32_t)((int64_t)cell * parts / cells->count);
+      part_of[cell] = (int32_t)((cells->others.first + cell) * parts / total);
     return OK;
   }
-  const workload w = weigh(cells, clusters, parts);
-  clumps graph;
-  status st = clumps_create(&w, &graph, err);
-  idx_t *part_of_clump = alloc_array(graph.count, sizeof *part_of_clump);
-  if (st == OK && part_of_clump == NULL) st = fail_memory(err);
-  if (st == OK) st = cut(&graph, w.balances, parts, part_of_clump, err);
-  for (local_index cell = 0; cell < cells->count && st == OK; cell++)
-    part_of[cell] = (int32_t)part_of_clump[graph.of_cell[cell]];
-  free(part_of_clump);
-  clumps_free(&graph);
-  return st == OK ? smooth_borders(&w, part_of, err) : st;
+  const workload w = weigh(cells, clusters, total, parts);
+  graph g;
+  int32_t *found = NULL;
+  status st = graph_of_cells(&w, &g, err);
+  if (st == OK) st = divide(&w, &g, 0, INT64_MAX, &found, err);
+  if (st == OK) memcpy(part_of, found, (size_t)cells->count * sizeof *part_of);
+  free(found);
+  graph_free(&g);
+  return st;
 }
 
 status partition_imbalance(const lts_cells *cells, const lts_clusters *clusters, int parts, const int32_t *part_of,
                            double *out, error *err) {
-  double(*cost)[LTS_MAX_CLUSTERS] = alloc_array(parts, sizeof *cost);
-  if (cost == NULL) return fail_memory(err);
+  int64_t(*cost)[LTS_MAX_CLUSTERS] = alloc_array(parts, sizeof *cost);
+  const status st = comm_agree(cells->others.ranks, cost != NULL ? OK : fail_memory(err), err);
+  if (st != OK) {
+    free(cost);
+    return st;
+  }
   for (local_index cell = 0; cell < cells->count; cell++)
-    cost[part_of[cell]][clusters->of_cell[cell]] += cells->cost[cell];
+    cost[part_of[cell]][clusters->of_cell[cell]] += lts_whole_cost(cells, cell);
+  comm_reduce_integers(cells->others.ranks, COMM_SUM, (int64_t *)cost, (int64_t)parts * LTS_MAX_CLUSTERS);
   double busiest_sum = 0, mean_sum = 0;
   for (int k = 0; k < clusters->count; k++) {
     /* The share of the ticks at which cluster k is the last one due. */
@@ -79,8 +158,8 @@ status partition_imbalance(const lts_cells *cells, const lts_clusters *clusters,
     double busiest = 0;
     for (int part = 0; part < parts; part++) {
       if (k > 0) cost[part][k] += cost[part][k - 1];
-      busiest = fmax(busiest, cost[part][k]);
-      mean_sum += share * cost[part][k] / parts;
+      busiest = fmax(busiest, (double)cost[part][k]);
+      mean_sum += share * (double)cost[part][k] / parts;
     }
     busiest_sum += share * busiest;
   }

@@ -4,7 +4,6 @@
 #include "base/numbers.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 status runs_measure(const comm *ranks, int64_t own_count, global_id **starts, error *err) {
   global_id *at = *starts = alloc_array(comm_size(ranks) + 1, sizeof *at);
@@ -15,33 +14,51 @@ status runs_measure(const comm *ranks, int64_t own_count, global_id **starts, er
   return OK;
 }
 
-static status answer(const comm *ranks, const comm_parcel *asked, global_id first, const char *items, size_t item_bytes,
-                     comm_parcel *out, error *err) {
-  const global_id *ids = asked->items;
-  char *answers = alloc_array(asked->count, item_bytes);
-  status st = comm_agree(ranks, answers != NULL ? OK : fail_memory(err), err);
-  for (int64_t i = 0; i < asked->count && st == OK; i++)
-    memcpy(answers + (size_t)i * item_bytes, items + (size_t)(ids[i] - first) * item_bytes, item_bytes);
-  if (st == OK) st = comm_all_to_all(ranks, answers, asked->counts, item_bytes, out, err);
-  free(answers);
+int runs_holder(const comm *ranks, const global_id *starts, global_id id) {
+  int low = 0;
+  for (int high = comm_size(ranks) - 1; low < high;) {
+    const int middle = (low + high) / 2;
+    if (starts[middle + 1] <= id)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+status runs_localize(const comm *ranks, const global_id *starts, const global_id *references, int64_t count, int stride,
+                     local_index **out, ghost_set *others, error *err) {
+  const global_id first = starts[comm_rank(ranks)], low = stride * first, end = stride * starts[comm_rank(ranks) + 1];
+  int64_t found = 0;
+  for (int64_t i = 0; i < count; i++) found += references[i] >= end || (references[i] >= 0 && references[i] < low);
+  global_id *ids = alloc_array(found, sizeof *ids);
+  local_index *local = *out = alloc_array(count, sizeof *local);
+  *others = (ghost_set){0};
+  status st = ids != NULL && local != NULL ? OK : fail_memory(err);
+  for (int64_t i = 0, n = 0; i < count && st == OK; i++)
+    if (references[i] >= end || (references[i] >= 0 && references[i] < low)) ids[n++] = references[i] / stride;
+  if (st == OK) found = ids_sort(ids, found);
+  if (st == OK && end - low + stride * found > INT32_MAX)
+    st = fail(err, BAD_INPUT, "a rank has too many cells and neighbours to number in 32 bits; use more ranks");
+  st = comm_agree(ranks, st, err);
+  for (int64_t i = 0; i < count && st == OK; i++) {
+    const global_id r = references[i];
+    if (r >= low && r < end)
+      local[i] = (local_index)(r - low);
+    else
+      local[i] = r < 0 ? -1 : (local_index)(end - low + r % stride) + stride * ids_find(ids, found, r / stride);
+  }
+  if (st == OK) st = ghosts_create(ranks, starts, ids, (local_index)found, others, err);
+  free(ids);
   return st;
 }
 
 status runs_fetch(const comm *ranks, const global_id *starts, const void *own_items, size_t item_bytes,
                   const global_id *ids, int64_t count, void *out, error *err) {
-  comm_parcel asked = {0}, answered = {0};
-  int64_t *counts = alloc_array(comm_size(ranks), sizeof *counts);
-  status st = comm_agree(ranks, counts != NULL ? OK : fail_memory(err), err);
-  for (int64_t i = 0, rank = 0; i < count && st == OK; i++) {
-    while (ids[i] >= starts[rank + 1]) rank++;
-    counts[rank]++;
-  }
-  if (st == OK) st = comm_all_to_all(ranks, ids, counts, sizeof *ids, &asked, err);
-  if (st == OK) st = answer(ranks, &asked, starts[comm_rank(ranks)], own_items, item_bytes, &answered, err);
-  if (st == OK) memcpy(out, answered.items, (size_t)count * item_bytes);
-  comm_parcel_free(&asked);
-  comm_parcel_free(&answered);
-  free(counts);
+  ghost_set copies;
+  status st = ghosts_create(ranks, starts, ids, (local_index)count, &copies, err);
+  if (st == OK) st = ghosts_copy(&copies, own_items, item_bytes, out, err);
+  ghosts_free(&copies);
   return st;
 }
 

@@ -1,11 +1,23 @@
 /* An array that is spread over the ranks: rank 0 has its first run of items, rank 1 the next, and so on. */
 #pragma once
 
-#include "base/index.h"
-#include "comm/comm.h"
+#include "comm/ghosts.h"
 
 /* Collective. Gives the id at which each rank's run starts, and then the total. Free *starts after a failure too. */
 status runs_measure(const comm *ranks, int64_t own_count, global_id **starts, error *err);
+
+/* Where a rank's run starts if all are equally long. */
+static inline global_id runs_even_start(const comm *ranks, int rank, int64_t total) {
+  return total * rank / comm_size(ranks);
+}
+
+/* The rank whose run has an id. */
+int runs_holder(const comm *ranks, const global_id *starts, global_id id);
+
+/* Collective. Turns references to items into local numbers, with a ghost for each item of another rank. A reference is
+ * `stride` times an id, plus a rest that it keeps; -1 stays. Free both results after a failure too. */
+status runs_localize(const comm *ranks, const global_id *starts, const global_id *references, int64_t count, int stride,
+                     local_index **out, ghost_set *others, error *err);
 
 /* Collective. Copies the items with these rising ids to `out`, from whichever ranks have them. */
 status runs_fetch(const comm *ranks, const global_id *starts, const void *own_items, size_t item_bytes,

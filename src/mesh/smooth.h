@@ -1,7 +1,9 @@
-/* Borders that follow clumps are jagged. This moves single cells across them. Private to seissolc_partition. */
+/* Borders that follow clumps are jagged, and the parts' work is uneven. This moves single vertices across them. Private
+ * to seissolc_partition. */
 #pragma once
 
-#include "mesh/workload.h"
+#include "mesh/graph.h"
 
-/* Never raises the traffic between parts, nor the work of the busiest part beyond the allowed excess. */
-status smooth_borders(const workload *w, int32_t *part_of, error *err);
+/* Collective. `part_of` has room for the ghosts. A move adds traffic only to relieve a part that is beyond the allowed
+ * excess, and never adds to the work of the busiest such part. */
+status smooth_borders(const workload *w, const graph *g, int32_t *part_of, error *err);

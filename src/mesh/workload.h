@@ -12,18 +12,19 @@ typedef struct workload {
   int balance[LTS_MAX_CLUSTERS];    /* Of each cluster. */
   double updates[LTS_MAX_CLUSTERS]; /* What a cell of each cluster counts for, within its balance. */
   int64_t size[LTS_MAX_CLUSTERS];   /* Of each balance, in cells. */
-  double total[LTS_MAX_CLUSTERS];   /* The work of each balance. */
+  int64_t total[LTS_MAX_CLUSTERS];  /* The work of each balance. */
 } workload;
 
 /* What a part may have over its share of a balance, in thousandths. */
 enum { ALLOWED_EXCESS = 10 };
 
-static inline int workload_balance(const workload *w, local_index cell) {
-  return w->balance[w->clusters->of_cell[cell]];
+static inline uint8_t workload_balance(const workload *w, local_index cell) {
+  return (uint8_t)w->balance[w->clusters->of_cell[cell]];
 }
 
-static inline double workload_work(const workload *w, local_index cell) {
-  return w->cells->cost[cell] * w->updates[w->clusters->of_cell[cell]];
+/* A whole number, so that sums do not depend on the ranks. */
+static inline int64_t workload_work(const workload *w, local_index cell) {
+  return 1 + (int64_t)(0x1p16 * w->cells->cost[cell] * w->updates[w->clusters->of_cell[cell]]);
 }
 
 /* The cell across a face. At the mesh's surface, that is the cell itself. */

@@ -69,7 +69,7 @@ status problem_clusters(const problem *p, lts_clusters *out, error *err) {
       limit[cell] = problem_step_limit(p, cell);
       cost[cell] = problem_update_cost(&p->materials[cell]);
     }
-    const lts_cells cells = {count, limit, p->mesh->twin[0], cost, tick_cost, p->end_time};
+    const lts_cells cells = {count, limit, p->mesh->twin[0], cost, tick_cost, p->end_time, {0}};
     st = lts_cluster(&cells, &p->stepping, out, err);
   }
   free(limit);

@@ -40,7 +40,7 @@ graph graph_random(uint64_t seed, double spread) {
 }
 
 status graph_try(const graph *g, lts_request request, lts_clusters *out, error *err) {
-  const lts_cells cells = {g->count, g->limit, g->twin, g->cost, g->tick_cost, g->duration};
+  const lts_cells cells = {g->count, g->limit, g->twin, g->cost, g->tick_cost, g->duration, {0}};
   return lts_cluster(&cells, &request, out, err);
 }
 

@@ -230,7 +230,8 @@ static element_kind read_kind(reader *r) {
 static void add_cell(reader *r, const local_index corners[4], int32_t group) {
   gmsh_scanner *s = &r->scanner;
   mesh *m = &r->out->mesh;
-  if (m->cell_count == MAX_LOCAL_CELLS) scan_refuse(s, "there are more than %d cells; use fewer", MAX_LOCAL_CELLS);
+  if (m->cell_count == MAX_LOCAL_CELLS)
+    scan_refuse(s, "there are more than %d cells; " GMSH_TOO_LARGE, MAX_LOCAL_CELLS);
   m->cells = scan_grow(s, m->cells, &r->cell_capacity, m->cell_count + 1, sizeof *m->cells);
   m->group = scan_grow(s, m->group, &r->group_capacity, m->cell_count + 1, sizeof *m->group);
   if (s->st != OK) return;

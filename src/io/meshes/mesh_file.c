@@ -81,6 +81,10 @@ static status read_through_xdmf(const char *path, int64_t size, mesh_source *out
 }
 
 static status read_gmsh(const char *path, int64_t size, mesh_source *out, error *err) {
+  const double machine = (double)alloc_machine_bytes();
+  if (2 * (double)size > machine) /* The mesh takes more than its file. */
+    return fail_at(err, BAD_INPUT, path, 0, "its %.1f GB are too many for this machine's %.1f; " GMSH_TOO_LARGE,
+                   (double)size / 1e9, machine / 1e9);
   char *text = NULL;
   status st = load(path, size, &text, err);
   if (st == OK) st = gmsh_read(path, text, size, out, err);

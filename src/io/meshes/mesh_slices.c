@@ -1,10 +1,12 @@
 /* Reads a mesh file on several ranks.
  *
  * They first try to read a slice each. That serves a PUML mesh that is in order and not periodic. In any other case
- * rank 0 reads the whole file, so a refusal is the very one that a single rank gives. */
+ * rank 0 reads the whole file, so a refusal is the very one that a single rank gives; unless it is too large for
+ * that. */
 #include "meshes/mesh_file.h"
 
 #include "base/alloc.h"
+#include "mesh/build.h"
 #include "mesh/overlap.h"
 #include "meshes/tag_table.h"
 
@@ -69,7 +71,8 @@ static status check_uses(const char *path, mesh_source *rows, const global_id *u
     periodic |= outer && e->kind == BOUNDARY_PERIODIC;
   }
   if (!periodic && tag_table_accepts(table)) return OK;
-  return fail_at(err, BAD_INPUT, path, 0, "its boundaries are periodic, or do not fit the rules");
+  if (periodic) return fail_at(err, BAD_INPUT, path, 0, "it has periodic faces, which one rank must join");
+  return fail_at(err, BAD_INPUT, path, 0, "its codes do not fit the config's `boundaries`");
 }
 
 static status set_boundaries(const comm *ranks, const char *path, mesh_source *rows, const boundary_rule *rules,
@@ -106,6 +109,14 @@ static status read_own_slice(const comm *ranks, const char *path, const boundary
   return st == OK ? mesh_check_overlap(ranks, out, err) : st;
 }
 
+/* `err` has the slices' objection, which stands if one rank cannot read the mesh instead. */
+static status check_whole_size(const char *path, error *err) {
+  static const char remedy[] = "mend that, or use a coarser mesh";
+  error size;
+  if (mesh_check_size(mesh_file_cell_count(path), 0, remedy, &size) == OK) return OK;
+  return fail(err, BAD_INPUT, "%s. One rank cannot read it all instead: %s", err->message, size.message);
+}
+
 status mesh_file_read_slices(const comm *ranks, const char *path, const boundary_rule *rules, int rule_count,
                              mesh_checks checks, mesh_slice *out, error *err) {
   *out = (mesh_slice){0};
@@ -113,6 +124,8 @@ status mesh_file_read_slices(const comm *ranks, const char *path, const boundary
     const status sliced = read_own_slice(ranks, path, rules, rule_count, out, err);
     if (sliced != BAD_INPUT) return sliced;
     slice_free(out);
+    const status st = comm_agree(ranks, comm_rank(ranks) == 0 ? check_whole_size(path, err) : OK, err);
+    if (st != OK) return st;
   }
   mesh whole = {0};
   const status st = comm_rank(ranks) == 0 ? mesh_file_read(path, rules, rule_count, checks, &whole, err) : OK;

@@ -8,6 +8,8 @@
 enum { CODE_FREE = 1, CODE_GRAVITY, CODE_FAULT, CODE_DIRICHLET, CODE_ABSORBING, CODE_PERIODIC, CODE_ANALYTICAL };
 enum { CODE_MORE_FAULTS = 65 };
 
+#define GMSH_TOO_LARGE "one rank reads all of a Gmsh file, so convert it to PUML with PUMGen"
+
 /* PUML's face f lies opposite this vertex of its cell. */
 static const int PUML_OPPOSITE[CELL_FACES] = {3, 2, 0, 1};
 

@@ -142,18 +142,13 @@ static status read_codes(hid_t file, const table *codes, row_run cells, mesh_sou
   return st;
 }
 
-static status check_size(const comm *ranks, double cells, double vertices, error *err) {
-  static const char remedy[] = "use a coarser mesh";
-  if (comm_size(ranks) > 1) return mesh_check_sliced_size(cells, vertices, remedy, err);
-  return mesh_check_size(cells, vertices, remedy, err);
-}
-
 static status read_file(const comm *ranks, hid_t file, table t[TABLES], mesh_source *out, error *err) {
+  static const char too_large[] = "use a coarser mesh, or more ranks and machines, for --check too";
   status st = OK;
   for (int i = 0; i < TABLES && st == OK; i++) st = open_table(file, &t[i], i != GEOMETRY, err);
   mesh *m = &out->mesh;
   const row_run cells = rows_of(ranks, t[CONNECT].rows), vertices = rows_of(ranks, t[GEOMETRY].rows);
-  if (st == OK) st = check_size(ranks, (double)cells.total, (double)vertices.total, err);
+  if (st == OK) st = mesh_check_sliced_size(ranks, (double)cells.total, (double)vertices.total, too_large, err);
   if (st == OK) st = mesh_allocate(m, (local_index)cells.count, (local_index)vertices.count, err);
   if (st == OK) st = read_table(&t[GEOMETRY], vertices, 3, H5T_NATIVE_DOUBLE, m->vertices, err);
   if (st == OK) st = read_table(&t[CONNECT], cells, 4, H5T_NATIVE_INT32, m->cells, err);

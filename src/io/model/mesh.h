@@ -6,8 +6,7 @@
 #include "mesh/padding.h"
 #include "mesh/quality.h"
 #include "mesh/slice.h"
-
-typedef struct model model;
+#include "model/stored.h"
 
 /* The numbers that a config's `mesh.box` and `boundaries` come to. They are stored with its mesh. */
 typedef struct box_description {
@@ -47,8 +46,8 @@ status model_check_upright(const node *config, const mesh_slice *s, model *m, er
   "if the mesh's z points down, add 'mesh.axes: north_east_down' and give all else in the file's y, x and -z, as "     \
   "`seissolc import` does; if it points up, add 'mesh.axes: east_north_up'"
 
-/* Finds the clusters, and gives each rank its part of the mesh. */
-status model_take_part(const node *config, mesh_slice *s, model *m, error *err);
+/* Finds the clusters, and gives each rank its part of the mesh. `from` may be NULL. */
+status model_take_part(const node *config, const model_checkpoint *from, mesh_slice *s, model *m, error *err);
 
 /* Not collective. On rank 0, for a box. */
 const mesh *model_whole_mesh(const model *m);

@@ -76,7 +76,6 @@ static status load(const node *config, const comm *ranks, const model_checkpoint
                    error *err) {
   mesh_slice slice = {0};
   status st = comm_agree(ranks, model_begin(config, ranks, from, out, err), err);
-  out->problem.stepping.of_cell = from != NULL ? from->of_cell : NULL;
   if (st == OK && runs) model_limit_memory(out);
   if (st == OK) st = model_load_mesh(config, out, &slice, err);
   if (st == OK) st = model_load_materials(config, &slice, out, err);
@@ -84,7 +83,7 @@ static status load(const node *config, const comm *ranks, const model_checkpoint
   if (st == OK) st = model_check_memory(config, &slice, out, err);
   if (st == OK && out->clock.is_auto) st = model_time_crossing(&slice.mesh, out, err);
   if (st == OK) st = model_locate_points(config, &slice, out, err);
-  if (st == OK) st = model_take_part(config, &slice, out, err);
+  if (st == OK) st = model_take_part(config, from, &slice, out, err);
   slice_free(&slice);
   if (st == OK) st = model_load_points(config, out, err);
   return st == OK ? model_load_physics(config, out, err) : st;

@@ -1,5 +1,4 @@
-/* Finds the clusters, and gives each rank its part of the mesh. Rank 0 does both for all, from the graph of the cells,
- * so that the clusters do not depend on the number of ranks. */
+/* Finds the clusters, and gives each rank its part of the mesh. The ranks do both together, each for its slice. */
 #include "model/model.h"
 
 #include "base/alloc.h"
@@ -10,34 +9,50 @@
 
 #include <stdlib.h>
 
-/* The whole mesh on rank 0, as lts_cells has it. Empty on the others. */
-typedef struct graph {
-  comm_parcel limit, cost, twin;
-} graph;
+/* The arrays that an lts_cells borrows. */
+typedef struct slice_graph {
+  lts_cells cells;
+  double *limit;
+  float *cost;
+  local_index *twin;
+} slice_graph;
 
-static status gather_graph(const node *config, const model *m, const mesh_slice *s, graph *out, error *err) {
+static status make_graph(const node *config, const model *m, const mesh_slice *s, slice_graph *out, error *err) {
   const problem *p = &m->problem;
-  const node *keys = node_find(config, "time_stepping");
-  const bool is_fixed = comm_reduce_integer(p->ranks, COMM_MAX, p->stepping.of_cell != NULL);
-  const double headroom = config_number_or(keys, "headroom", 0);
+  const bool is_fixed = p->stepping.of_cell != NULL;
+  const double headroom = config_number_or(node_find(config, "time_stepping"), "headroom", 0);
   const local_index count = s->mesh.cell_count;
-  double *limit = alloc_array(count, sizeof *limit);
-  float *cost = alloc_array(count, sizeof *cost);
-  local_index(*twin)[CELL_FACES] = alloc_array(count, sizeof *twin);
-  status st = comm_agree(p->ranks, limit && cost && twin ? OK : fail_memory(err), err);
-  const local_index filled = st == OK ? count : 0;
+  double *limit = out->limit = alloc_array(count, sizeof *limit);
+  float *cost = out->cost = alloc_array(count, sizeof *cost);
+  status st = comm_agree(p->ranks, limit && cost ? OK : fail_memory(err), err);
+  if (st != OK) return st;
 #pragma omp parallel for schedule(dynamic, 1024)
-  for (local_index cell = 0; cell < filled; cell++) {
+  for (local_index cell = 0; cell < count; cell++) {
     limit[cell] = is_fixed ? model_step_allowed(m, cell) : model_step_wanted(m, cell, headroom);
     cost[cell] = problem_update_cost(&p->materials[cell]);
-    for (int f = 0; f < CELL_FACES; f++) twin[cell][f] = (local_index)slice_twin(s, cell, f);
   }
-  if (st == OK) st = comm_gather(p->ranks, twin, count, sizeof *twin, &out->twin, err);
-  free(twin);
-  if (st == OK) st = comm_gather(p->ranks, limit, count, sizeof *limit, &out->limit, err);
-  free(limit);
-  if (st == OK) st = comm_gather(p->ranks, cost, count, sizeof *cost, &out->cost, err);
-  free(cost);
+  ghost_set others;
+  const int64_t sides = s->twin != NULL ? (int64_t)CELL_FACES * count : 0;
+  st = runs_localize(p->ranks, s->starts, (const global_id *)s->twin, sides, CELL_FACES, &out->twin, &others, err);
+  const local_index *twin = s->twin != NULL ? out->twin : (const local_index *)s->mesh.twin;
+  out->cells = (lts_cells){count, limit, twin, cost, problem_tick_cost(), model_least_duration(m), others};
+  return st;
+}
+
+/* A checkpoint's clusters come in runs of their own. Free *out after a failure too. */
+static status fetch_kept_clusters(const model_checkpoint *from, const comm *ranks, const mesh_slice *s, uint8_t **out,
+                                  error *err) {
+  const local_index count = s->mesh.cell_count;
+  global_id *starts = NULL, *ids = alloc_array(count, sizeof *ids);
+  *out = alloc_array(count, sizeof **out);
+  status st = comm_agree(ranks, ids != NULL && *out != NULL ? OK : fail_memory(err), err);
+  for (local_index cell = 0; cell < count && st == OK; cell++) ids[cell] = s->starts[comm_rank(ranks)] + cell;
+  if (st == OK) st = runs_measure(ranks, from->cell_count, &starts, err);
+  if (st == OK && starts[comm_size(ranks)] != s->starts[comm_size(ranks)])
+    st = fail_at(err, BAD_INPUT, from->path, 0, "its clusters are of another mesh; give the input of its run");
+  if (st == OK) st = runs_fetch(ranks, starts, from->of_cell, sizeof **out, ids, count, *out, err);
+  free(starts);
+  free(ids);
   return st;
 }
 
@@ -49,71 +64,47 @@ static status place_refusal(const node *config, const problem *p, status st, err
   return refuse(err, p->stepping.dt > 0 ? dt : node_find(config, "end_time"), "%s", err->message);
 }
 
-/* For rank 0. */
-static status cluster_and_partition(const node *config, graph *g, model *m, int32_t **owner, error *err) {
+/* Free *owners after a failure too. */
+static status find_owners(const node *config, const mesh_slice *s, model *m, int32_t **owners, error *err) {
   const problem *p = &m->problem;
-  lts_cells cells = {(local_index)g->cost.count, g->limit.items,         g->twin.items, g->cost.items,
-                     problem_tick_cost(),        model_least_duration(m)};
-  status st = place_refusal(config, p, lts_cluster(&cells, &p->stepping, &m->clusters, err), err);
-  comm_parcel_free(&g->limit);
-  cells.limit = NULL;
+  const int parts = comm_size(p->ranks);
+  slice_graph g = {0};
+  status st = make_graph(config, m, s, &g, err);
+  if (st == OK) st = place_refusal(config, p, lts_cluster(&g.cells, &p->stepping, &m->clusters, err), err);
+  free(g.limit);
+  g.cells.limit = NULL;
   m->whole.imbalance = 1;
-  if (comm_size(p->ranks) == 1) return st;
-  *owner = alloc_array(cells.count, sizeof **owner);
-  if (st == OK && *owner == NULL) st = fail_memory(err);
-  if (st == OK) st = partition_cells(&cells, &m->clusters, comm_size(p->ranks), *owner, err);
-  if (st == OK) st = partition_imbalance(&cells, &m->clusters, comm_size(p->ranks), *owner, &m->whole.imbalance, err);
+  if (st == OK && parts > 1) {
+    *owners = alloc_array(s->mesh.cell_count, sizeof **owners);
+    st = comm_agree(p->ranks, *owners != NULL ? OK : fail_memory(err), err);
+    if (st == OK) st = partition_cells(&g.cells, &m->clusters, parts, *owners, err);
+    if (st == OK) st = partition_imbalance(&g.cells, &m->clusters, parts, *owners, &m->whole.imbalance, err);
+  }
+  ghosts_free(&g.cells.others);
+  free(g.cost);
+  free(g.twin);
   return st;
 }
 
-static status scatter_owners(const comm *ranks, const mesh_slice *s, const int32_t *all, comm_parcel *out, error *err) {
-  int64_t *counts = alloc_array(comm_size(ranks), sizeof *counts);
-  status st = comm_agree(ranks, counts != NULL ? OK : fail_memory(err), err);
-  for (int rank = 0; rank < comm_size(ranks) && st == OK; rank++) counts[rank] = s->starts[rank + 1] - s->starts[rank];
-  if (st == OK) st = comm_scatter(ranks, all, counts, sizeof *all, out, err);
-  free(counts);
-  return st;
-}
-
-/* Turns rank 0's clusters of the whole mesh into those of each part. */
-static status scatter_clusters(model *m, error *err) {
+/* Turns the clusters of the slice into those of the part. */
+static status move_clusters(const mesh_slice *s, model *m, error *err) {
   const comm *ranks = m->problem.ranks;
   const mesh *part = &m->mesh;
-  uint8_t *all = m->clusters.of_cell, *own = alloc_array(part->cell_count + part->ghost_count, sizeof *own);
-  comm_broadcast(ranks, 0, &m->clusters, sizeof m->clusters);
-  comm_broadcast(ranks, 0, &m->whole.imbalance, sizeof m->whole.imbalance);
+  uint8_t *old = m->clusters.of_cell, *own = alloc_array(part->cell_count + part->ghost_count, sizeof *own);
   m->clusters.of_cell = own;
-  global_id *starts = NULL;
   status st = comm_agree(ranks, own != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = runs_measure(ranks, comm_rank(ranks) == 0 ? m->whole.cells : 0, &starts, err);
-  if (st == OK) st = runs_fetch(ranks, starts, all, sizeof *all, part->id, part->cell_count, own, err);
+  if (st == OK) st = runs_fetch(ranks, s->starts, old, sizeof *old, part->id, part->cell_count, own, err);
   if (st == OK) {
-    st = runs_fetch(ranks, starts, all, sizeof *all, part->id + part->cell_count, part->ghost_count,
+    st = runs_fetch(ranks, s->starts, old, sizeof *old, part->id + part->cell_count, part->ghost_count,
                     own + part->cell_count, err);
   }
-  free(starts);
-  free(all);
-  return st;
-}
-
-static status find_owners(const node *config, const mesh_slice *s, model *m, comm_parcel *owners, error *err) {
-  const comm *ranks = m->problem.ranks;
-  graph g = {0};
-  int32_t *all = NULL;
-  status st = gather_graph(config, m, s, &g, err);
-  if (st == OK)
-    st = comm_agree(ranks, comm_rank(ranks) == 0 ? cluster_and_partition(config, &g, m, &all, err) : OK, err);
-  comm_parcel_free(&g.limit);
-  comm_parcel_free(&g.cost);
-  comm_parcel_free(&g.twin);
-  if (st == OK && comm_size(ranks) > 1) st = scatter_owners(ranks, s, all, owners, err);
-  free(all);
+  free(old);
   return st;
 }
 
 static status share_out(mesh_slice *s, const int32_t *owners, model *m, error *err) {
   status st = slice_move(m->problem.ranks, s, owners, &m->mesh, err);
-  if (st == OK) st = scatter_clusters(m, err);
+  if (st == OK) st = move_clusters(s, m, err);
   if (st == OK) st = model_move_materials(s, &m->mesh, m, err);
   return st == OK ? model_move_sources(s, owners, m, err) : st;
 }
@@ -133,22 +124,28 @@ static void count_padding(model *m) {
   m->whole.padding_share = own / all;
 }
 
-status model_take_part(const node *config, mesh_slice *s, model *m, error *err) {
+status model_take_part(const node *config, const model_checkpoint *from, mesh_slice *s, model *m, error *err) {
   problem *p = &m->problem;
   p->mesh = &s->mesh;
   const node *reuse = node_find(node_find(config, "time_stepping"), "reuse");
   const bool is_shared = comm_size(p->ranks) > 1;
-  uint8_t *reused = NULL;
-  comm_parcel owners = {0};
-  status st = reuse != NULL ? model_reuse_steps(reuse, s, m, &reused, err) : OK;
+  uint8_t *given = NULL; /* The clusters of the slice. */
+  int32_t *owners = NULL;
+  status st = OK;
+  if (reuse != NULL) {
+    st = model_reuse_steps(reuse, s, m, &given, err);
+  } else if (from != NULL && from->of_cell != NULL) {
+    st = fetch_kept_clusters(from, p->ranks, s, &given, err);
+  }
+  p->stepping.of_cell = given;
   if (st == OK) st = find_owners(config, s, m, &owners, err);
-  if (st == OK && is_shared) st = share_out(s, owners.items, m, err);
+  if (st == OK && is_shared) st = share_out(s, owners, m, err);
   if (!is_shared || m->meshing.path == NULL) {
     *(is_shared ? &m->meshing.whole : &m->mesh) = s->mesh;
     s->mesh = (mesh){0};
   }
-  comm_parcel_free(&owners);
-  free(reused);
+  free(owners);
+  free(given);
   p->stepping.of_cell = NULL;
   p->mesh = &m->mesh;
   p->clusters = &m->clusters;

@@ -83,17 +83,13 @@ status model_reuse_steps(const node *reuse, const mesh_slice *s, model *m, uint8
   const global_id first = s->starts[comm_rank(p->ranks)];
   const char *path = m->meshing.reused;
   cell_file *file = NULL;
-  uint8_t *own = NULL;
   status st = cell_file_open(path, m->whole.cells, &file, err);
   if (st == OK) st = read_request(file, path, &p->stepping, err);
-  if (st == OK) st = read_clusters(file, path, first, s->mesh.cell_count, &own, err);
+  if (st == OK) st = read_clusters(file, path, first, s->mesh.cell_count, of_cell, err);
   if (st == OK) st = cell_file_check_places(file, &s->mesh, first, err);
-  if (st == OK && comm_rank(p->ranks) == 0) st = read_clusters(file, path, 0, m->whole.cells, of_cell, err);
   st = comm_agree(p->ranks, st, err);
-  if (st == OK) st = comm_agree(p->ranks, check_stable(reuse, m, first, own, err), err);
-  p->stepping.of_cell = *of_cell;
+  if (st == OK) st = comm_agree(p->ranks, check_stable(reuse, m, first, *of_cell, err), err);
   cell_file_close(file);
-  free(own);
   return st;
 }
 

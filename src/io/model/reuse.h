@@ -6,8 +6,8 @@
 /* Not collective. Finds the file, which the value names itself or by its run's folder. */
 status model_find_reused(const node *reuse, model *m, error *err);
 
-/* Collective. Puts them into the problem's request, on rank 0 with the cluster of each cell of the whole mesh, which
- * *of_cell then owns. Refuses them if a cell of the slices is not stable with its step. */
+/* Collective. Puts the step and the rate into the problem's request, and gives the cluster of each cell of the slice.
+ * Refuses them if a cell is not stable with its step. Free *of_cell after a failure too. */
 status model_reuse_steps(const node *reuse, const mesh_slice *s, model *m, uint8_t **of_cell, error *err);
 
 /* Not collective. Overwrites the viscosity of the model's cells with that run's, if it had any. */

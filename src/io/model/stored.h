@@ -36,8 +36,9 @@ typedef struct model_checkpoint {
   const char *path;
   int defaults_version;
   bool sources_on_time; /* Its state holds what they have released, so a change of the cfl must not change them. */
-  /* NULL, or on rank 0 the cluster of each cell of the whole mesh, for a config that fixes dt and the rate. */
+  /* NULL, or the clusters of this rank's run of the cells (mesh/runs.h), for a config that fixes dt and the rate. */
   const uint8_t *of_cell;
+  int64_t cell_count;
   bool needs_old_readers;          /* Today's do not give the model that it began with. */
   const struct stations *stations; /* NULL, or the run's own, which stand in for the config's. */
 } model_checkpoint;

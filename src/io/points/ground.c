@@ -15,7 +15,7 @@ static const double LEAST_RISE = 1e-6;
 /* The rounding that meshers leave in a wall, as a share of the mesh's length: half of what a locator allows. */
 static const double WALL_ROUNDING = 5e-12;
 
-enum { SMALL_PER_LEAF = 2, MAX_DEPTH = 40, INNER = -1 };
+enum { SMALL_PER_LEAF = 2, MAX_DEPTH = 40, INNER = -1, COPIES_AT_ONCE = 1 << 16 };
 
 typedef struct square {
   double center[2], half;
@@ -132,41 +132,53 @@ static bool is_ground(const rank_cells *c, local_index side) {
          faces_up(c->m, side);
 }
 
-/* Counts a copy of each triangle for each rank whose cells, in `boxes`, it may lie over or under. Lists them if `sent`
- * is not NULL. */
-static int64_t list_copies(const comm *ranks, const rank_cells *c, const bounds *boxes, const ground *g, triangle *sent,
-                           int32_t *destinations) {
-  int64_t count = 0;
-  for (local_index side = 0; side < c->m->cell_count * CELL_FACES; side++) {
+/* Copies of triangles, each for a rank whose cells it may lie over or under. There is room for one round. */
+typedef struct copies {
+  triangle *triangles;
+  int32_t *destinations;
+  int64_t count;
+  local_index next_side;
+} copies;
+
+static void list_copies(const comm *ranks, const rank_cells *c, const bounds *boxes, const ground *g, copies *out) {
+  for (out->count = 0; out->next_side < c->m->cell_count * CELL_FACES && out->count < COPIES_AT_ONCE;) {
+    const local_index side = out->next_side++;
     if (!is_ground(c, side)) continue;
     const triangle t = triangle_of_side(c->m, side);
     for (int rank = 0; rank < comm_size(ranks); rank++) {
       if (!may_touch(g, &t, boxes[rank].low, boxes[rank].high)) continue;
-      if (sent != NULL) {
-        sent[count] = t;
-        destinations[count] = rank;
-      }
-      count++;
+      out->triangles[out->count] = t;
+      out->destinations[out->count++] = rank;
     }
   }
-  return count;
 }
 
+static status keep_triangles(const comm_parcel *arrived, ground *g, int64_t *count, int64_t *capacity, error *err) {
+  triangle *all = alloc_grow(g->triangles, capacity, *count + arrived->count, sizeof *all);
+  if (all == NULL) return fail_memory(err);
+  g->triangles = all;
+  memcpy(all + *count, arrived->items, (size_t)arrived->count * sizeof *all);
+  *count += arrived->count;
+  return OK;
+}
+
+/* In rounds, since a few ranks may have all the ground, and the others all lie under it. */
 static status share_triangles(const comm *ranks, const rank_cells *c, const bounds *boxes, ground *g, int64_t *count,
                               error *err) {
-  const int64_t total = list_copies(ranks, c, boxes, g, NULL, NULL);
-  triangle *sent = alloc_array(total, sizeof *sent);
-  int32_t *destinations = alloc_array(total, sizeof *destinations);
-  status st = comm_agree(ranks, sent && destinations ? OK : fail_memory(err), err);
-  if (st == OK) list_copies(ranks, c, boxes, g, sent, destinations);
-  comm_parcel arrived = {0};
-  if (st == OK) st = comm_route(ranks, sent, destinations, total, sizeof *sent, &arrived, err);
-  g->triangles = arrived.items;
-  *count = arrived.count;
-  arrived.items = NULL;
-  comm_parcel_free(&arrived);
-  free(sent);
-  free(destinations);
+  const int64_t room = COPIES_AT_ONCE + comm_size(ranks);
+  copies sent = {.triangles = alloc_array(room, sizeof *sent.triangles),
+                 .destinations = alloc_array(room, sizeof *sent.destinations)};
+  status st = comm_agree(ranks, sent.triangles && sent.destinations ? OK : fail_memory(err), err);
+  for (int64_t capacity = 0, left = 1; left > 0 && st == OK;) {
+    list_copies(ranks, c, boxes, g, &sent);
+    comm_parcel arrived = {0};
+    st = comm_route(ranks, sent.triangles, sent.destinations, sent.count, sizeof *sent.triangles, &arrived, err);
+    if (st == OK) st = comm_agree(ranks, keep_triangles(&arrived, g, count, &capacity, err), err);
+    comm_parcel_free(&arrived);
+    left = comm_reduce_integer(ranks, COMM_MAX, c->m->cell_count * CELL_FACES - sent.next_side);
+  }
+  free(sent.triangles);
+  free(sent.destinations);
   return st;
 }
 

@@ -312,23 +312,27 @@ static status refuse_checksum(const checkpoint_subject *of, const char *name, er
   return fail_at(err, BAD_INPUT, of->path, 0, "the file is damaged: the checksum of its %s is wrong", name);
 }
 
-static status check_clusters(const checkpoint_subject *of, const checkpoint_header *h, const uint8_t *of_cell,
-                             error *err) {
+static status check_clusters(const checkpoint_subject *of, const checkpoint_header *h, global_id first, int64_t count,
+                             const uint8_t *of_cell, error *err) {
   signature found = {0};
-  for (global_id cell = 0; cell < h->cells; cell++) fingerprint_add_cluster(&found, cell, of_cell[cell]);
+  for (int64_t cell = 0; cell < count; cell++) fingerprint_add_cluster(&found, first + cell, of_cell[cell]);
+  signature_gather(of->model->problem.ranks, &found);
   return signatures_agree(&found, &h->model.of[PART_CLUSTERS]) ? OK : refuse_checksum(of, "clusters", err);
 }
 
-status checkpoint_read_clusters(const checkpoint_subject *of, const checkpoint_header *h, uint8_t **out, error *err) {
+status checkpoint_read_clusters(const checkpoint_subject *of, const checkpoint_header *h, uint8_t **out, int64_t *count,
+                                error *err) {
   const comm *ranks = of->model->problem.ranks;
+  const global_id first = runs_even_start(ranks, comm_rank(ranks), h->cells);
   h5_file *f = NULL;
-  *out = alloc_array(comm_rank(ranks) == 0 ? h->cells : 0, sizeof **out);
+  *count = runs_even_start(ranks, comm_rank(ranks) + 1, h->cells) - first;
+  *out = alloc_array(*count, sizeof **out);
   status st = comm_agree(ranks, *out != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = h5_open(ranks, of->path, false, &f, err);
   if (st == OK) st = check_shape(of, f, "cluster", cluster_shape(h), err);
-  if (st == OK && comm_rank(ranks) == 0) h5_read(f, "cluster", 0, NULL, NULL, *out);
+  if (st == OK && *count > 0) h5_read(f, "cluster", 1, &first, count, *out);
   if (st == OK) st = h5_check(f, err);
-  if (st == OK) st = comm_agree(ranks, comm_rank(ranks) == 0 ? check_clusters(of, h, *out, err) : OK, err);
+  if (st == OK) st = check_clusters(of, h, first, *count, *out, err);
   h5_close(f);
   return with_remedy(st, err);
 }

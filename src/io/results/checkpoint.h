@@ -46,8 +46,9 @@ status checkpoint_read_header(const comm *ranks, const char *path, checkpoint_he
  * the difference. The clusters may differ. */
 status checkpoint_compare(const checkpoint_subject *of, const checkpoint_header *h, model_part end, error *err);
 
-/* Gives rank 0 the cluster of each cell of the whole mesh. Release *out with free(), after a failure too. */
-status checkpoint_read_clusters(const checkpoint_subject *of, const checkpoint_header *h, uint8_t **out, error *err);
+/* Gives each rank the clusters of a run of the cells. Release *out with free(), after a failure too. */
+status checkpoint_read_clusters(const checkpoint_subject *of, const checkpoint_header *h, uint8_t **out, int64_t *count,
+                                error *err);
 
 /* Checks it in full, and sets a new solver going from it. */
 status checkpoint_load(const checkpoint_subject *of, solver *s, checkpoint_header *out, error *err);
