@@ -1,5 +1,5 @@
 # tensorgen_add_program(NAME SOURCE file.tg [BACKEND simd|libxsmm|cuda|reference] [PRECISION double|single]
-#                       [ARCH native|avx512|avx2|portable] [PARAMS name=value...] [TEST [ORACLE program]]
+#                       [ARCH native|avx512|avx2|portable] [PARAMS name=value...] [ONLY kernel,...] [TEST [ORACLE program]]
 #                       [GPU family] [LANES n] [TUNE [kernel:]key=value,...] [NO_FUSE] [AS_C runtime])
 #
 # Makes the static library NAME, with the header NAME.h and the table `const tg_program NAME`. The defaults are simd,
@@ -95,7 +95,7 @@ int main(void) { return tg_compare_all(&${name}, &${oracle}, stdout); }
 endfunction()
 
 function(tensorgen_add_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "TEST;NO_FUSE" "SOURCE;BACKEND;ARCH;PRECISION;GPU;LANES;AS_C;ORACLE" "PARAMS;TUNE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "TEST;NO_FUSE" "SOURCE;BACKEND;ARCH;PRECISION;GPU;LANES;AS_C;ORACLE;ONLY" "PARAMS;TUNE")
   if(NOT arg_SOURCE OR arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "tensorgen_add_program(${name}) needs SOURCE, and does not know '${arg_UNPARSED_ARGUMENTS}'")
   endif()
@@ -111,6 +111,9 @@ function(tensorgen_add_program name)
     tensorgen_native_arch(arg_ARCH)
   endif()
   set(options --backend ${arg_BACKEND} --arch ${arg_ARCH} --precision ${arg_PRECISION})
+  if(arg_ONLY)
+    list(APPEND options --only ${arg_ONLY})
+  endif()
   if(arg_LANES)
     list(APPEND options --lanes ${arg_LANES})
   endif()

@@ -23,6 +23,13 @@ static target choose_target(context *c, const compile_request *r) {
                        &(target_request){.name = name, .backend = "reference", .arch = r->arch, .precision = "double"});
 }
 
+static kernel *kernel_named(context *c, const program *p, const char *name) {
+  for (int i = 0; i < p->kernels.count; i++) {
+    if (strcmp(p->kernels.at[i]->name, name) == 0) return p->kernels.at[i];
+  }
+  refuse(c, (place){0}, "--only names the kernel '%s', which the program lacks; --report lists them", name);
+}
+
 static void keep_only(context *c, program *p, const char *names) {
   const program all = *p;
   p->kernels.at = NULL, p->kernels.count = p->kernels.capacity = 0;

@@ -10,20 +10,18 @@ static void count_load(void *data, const tensor *t, int address, bool write) {
   ((int64_t *)data)[t->id] += !write;
 }
 
-/* By argument: whether every block waits for its own part of it, after other waits. That is so for a map, whose records
- * must wait for it, and for a tensor of which most is loaded after the first barrier. */
+/* By argument: whether every block loads most of its own part. */
 static const bool *find_prefetched(context *c, const kernel *k) {
-  bool *prefetched = NEW(c, bool, k->tensors.count), late = false;
-  int64_t *late_loads = NEW(c, int64_t, k->tensors.count);
+  int64_t *loads = NEW(c, int64_t, k->tensors.count);
   for (const stage *s = k->stages.at; s < k->stages.at + k->stages.count && k->machine.tuning.prefetch; s++) {
     if (s->ops->region != 0) continue;
-    late |= s->barrier_before;
-    if (late) stage_visit(c, s, count_load, late_loads);
-    if (s->ops->map != NULL) prefetched[s->ops->map->id] = true;
+    stage_visit(c, s, count_load, loads);
+    if (s->ops->map != NULL) loads[s->ops->map->id]++;
   }
+  bool *prefetched = NEW(c, bool, k->argument_count);
   for (int i = 0; i < k->argument_count; i++) {
     const tensor *t = k->tensors.at[i];
-    prefetched[i] |= t->storage == STORAGE_BATCHED && 2 * late_loads[i] >= t->size;
+    prefetched[i] = (t->storage == STORAGE_BATCHED || t->storage == STORAGE_MAP) && 2 * loads[i] >= t->size;
   }
   return prefetched;
 }
@@ -88,9 +86,9 @@ static bool put_stages(emitter *e, text *body, const kernel *k, int first, int e
 static void put_fused_body(emitter *e, text *body, const kernel *k, const bool *prefetched) {
   put(body, "  TG_UNUSED const int scratch = %d;\n", bound_bytes(k) / k->machine.real_bytes);
   for (int i = 0; i < k->argument_count; i++) {
-    const long long bytes = block_bytes(k, k->tensors.at[i]);
-    if (prefetched[i] && k->tensors.at[i]->storage == STORAGE_BATCHED)
-      put(body, "  tg_prefetch_lines(%d, %lld, %d);\n", i, bytes, k->machine.tuning.threads);
+    if (prefetched[i])
+      put(body, "  tg_prefetch_together(tg_reals(%d), %lld, %d);\n", i, block_bytes(k, k->tensors.at[i]),
+          k->machine.tuning.threads);
   }
   put_stages(e, body, k, 0, k->stages.count, false);
 }

@@ -72,19 +72,38 @@ static void settle(context *c, machine *m) {
     *t = (gpu_tuning){.threads = t->threads, .resident = t->resident, .width = m->lanes};
 }
 
-void tune_kernels(context *c, const program *p, machine m, const char *const *settings, int count) {
-  m.tuning = (gpu_tuning){
-      .threads = DEFAULT_THREADS, .width = m.lanes, .prefetch = 1, .async = 1, .hold = 1, .interleave = 1, .merge = 1};
-  if (m.gpu == NULL) m.tuning = (gpu_tuning){.width = m.lanes};
-  for (int n = 0; n < p->kernels.count; n++) p->kernels.at[n]->machine = m;
-  for (int i = 0; i < count; i++) {
-    const char *colon = strchr(settings[i], ':');
-    const kernel *only =
-        colon == NULL ? NULL : kernel_named(c, p, printed(c, "%.*s", (int)(colon - settings[i]), settings[i]));
-    for (int n = 0; n < p->kernels.count; n++) {
-      kernel *k = p->kernels.at[n];
-      if (only == NULL || k == only) apply(c, colon == NULL ? settings[i] : colon + 1, &k->machine.tuning);
-    }
+/* A name without its module stands for that kernel in every module. */
+static bool is_called(const kernel *k, const char *name, size_t length) {
+  const size_t own = strlen(k->name);
+  return own >= length && strncmp(k->name + own - length, name, length) == 0 &&
+         (own == length || k->name[own - length - 1] == '_');
+}
+
+static void apply_setting(context *c, const program *p, const char *setting) {
+  const char *colon = strchr(setting, ':');
+  bool applied = false;
+  for (int n = 0; n < p->kernels.count; n++) {
+    kernel *k = p->kernels.at[n];
+    if (colon != NULL && !is_called(k, setting, (size_t)(colon - setting))) continue;
+    apply(c, colon == NULL ? setting : colon + 1, &k->machine.tuning);
+    applied = true;
   }
+  if (colon != NULL && !applied)
+    refuse(c, nowhere, "--tune names the kernel '%.*s', which the program lacks; --report lists them",
+           (int)(colon - setting), setting);
+}
+
+void tune_kernels(context *c, const program *p, machine m, const char *const *settings, int count) {
+  if (m.gpu != NULL) {
+    m.tuning = (gpu_tuning){.threads = DEFAULT_THREADS,
+                            .width = m.lanes,
+                            .prefetch = 1,
+                            .async = 1,
+                            .hold = 1,
+                            .interleave = 1,
+                            .merge = 1};
+  }
+  for (int n = 0; n < p->kernels.count; n++) p->kernels.at[n]->machine = m;
+  for (int i = 0; i < count; i++) apply_setting(c, p, settings[i]);
   for (int n = 0; n < p->kernels.count && m.gpu != NULL; n++) settle(c, &p->kernels.at[n]->machine);
 }

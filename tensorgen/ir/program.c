@@ -1,14 +1,5 @@
 #include "ir/program.h"
 
-#include <string.h>
-
-kernel *kernel_named(context *c, const program *p, const char *name) {
-  for (int i = 0; i < p->kernels.count; i++) {
-    if (strcmp(p->kernels.at[i]->name, name) == 0) return p->kernels.at[i];
-  }
-  refuse(c, (place){0}, "the program has no kernel '%s'; --report lists them", name);
-}
-
 tensor *kernel_adopt(context *c, kernel *k, tensor *t) {
   t->id = k->tensors.count;
   if (t->name == NULL) t->name = "t";

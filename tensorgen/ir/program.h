@@ -47,8 +47,6 @@ typedef struct program {
   ARRAY(adjoint_request) adjoints;
 } program;
 
-kernel *kernel_named(context *c, const program *p, const char *name); /* Refuses an unknown one. */
-
 /* Gives a tensor its number in the kernel, and a name if it has none. */
 tensor *kernel_adopt(context *c, kernel *k, tensor *t);
 

@@ -23,6 +23,11 @@ typedef int tg_index;
 #define TG_INLINE static __device__ __forceinline__ TG_UNUSED
 #define TG_STAGE static __device__ __noinline__
 #define TG_CONSTANT __device__
+#ifdef __cplusplus
+#define TG_ONE_AT_A_TIME _Pragma("unroll 1")
+#else
+#define TG_ONE_AT_A_TIME
+#endif
 #else
 typedef ptrdiff_t tg_index;
 #define TG_INLINE static inline __attribute__((always_inline))

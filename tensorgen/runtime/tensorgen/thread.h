@@ -13,11 +13,9 @@ enum { TG_LANES = TG_VECTOR_BYTES / TG_REAL_BYTES };
 #define TG_KERNEL(threads, resident_blocks) static __global__ void __launch_bounds__(threads, resident_blocks)
 
 #if defined(__CUDACC__) || defined(__HIP__)
-#define TG_ONE_AT_A_TIME _Pragma("unroll 1")
 /* Tells the compiler that a pointer is not into shared memory. */
 #define TG_GLOBAL(pointer) (__builtin_assume(__isGlobal(pointer)), (pointer))
 #else
-#define TG_ONE_AT_A_TIME
 #define TG_GLOBAL(pointer) (pointer)
 #endif
 
@@ -56,7 +54,7 @@ TG_INLINE bool tg_bind(tg_launch launch, int count, const tg_layout *layouts, in
     char *const argument = (char *)segment->arguments[i];
     __builtin_assume(__isGlobal(argument));
     tg_bound bound = {layout.is_list ? argument : argument + block * layout.block_bytes, 0};
-    if (layout.is_prefetched) tg_prefetch_whole((const char *)bound.data, layout.block_bytes);
+    if (layout.is_prefetched) tg_prefetch_alone((const char *)bound.data, layout.block_bytes);
     const tg_list *list = (const tg_list *)argument;
     if (layout.is_list && list->first != NULL) {
       __builtin_assume(__isGlobal(list->first));
@@ -69,12 +67,6 @@ TG_INLINE bool tg_bind(tg_launch launch, int count, const tg_layout *layouts, in
     listed |= bound.layers > 0;
   }
   return __syncthreads_or(listed) != 0;
-}
-
-TG_INLINE void tg_prefetch_lines(int argument, int64_t bytes, int threads) {
-  const char *start = (const char *)tg_bound_argument(argument)->data;
-  for (int64_t at = threadIdx.x * TG_PREFETCH_BYTES; at + TG_VECTOR_BYTES <= bytes; at += threads * TG_PREFETCH_BYTES)
-    tg_prefetch_line(start + at);
 }
 
 /* This thread's number, counted from the one that starts a stage. */

@@ -1,0 +1,1 @@
+"""Counts what one block of a generated kernel does, by following nvcc's machine code. Run scripts/gpu-counts."""
