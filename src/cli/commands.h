@@ -14,6 +14,10 @@ extern const command file_commands[];
 /* seissolc CONFIG.yaml ... */
 status command_run(int argc, char **argv, const comm *ranks, error *err);
 
+/* Before MPI starts, with the arguments of a run or an adjoint run: takes this rank's GPU, if the run will use one. It
+ * says nothing of bad input, which the command itself reports. */
+void command_take_card(int argc, char **argv);
+
 /* seissolc adjoint CONFIG.yaml --data DIR ... */
 status command_adjoint(int argc, char **argv, const comm *ranks, error *err);
 

@@ -108,6 +108,14 @@ void describe_model(FILE *stream, const model *m) {
   describe_echo(stream, m);
 }
 
+static void describe_messages(const comm *ranks, solver_report report) {
+  static const char *const ways[] = {[GPU_TRANSFER_NCCL] = "NCCL",
+                                     [GPU_TRANSFER_DIRECT] = "MPI, in GPU memory",
+                                     [GPU_TRANSFER_HOST] = "MPI, through the host"};
+  message_log(ranks, "messages", "by %s%s%s", ways[report.gpu_transfer], report.why_not_nccl[0] != '\0' ? "; " : "",
+              report.why_not_nccl);
+}
+
 void describe_start(const model *m, solver_report report) {
   const comm *ranks = m->problem.ranks;
   const int64_t bytes = comm_reduce_integer(ranks, COMM_SUM, report.bytes);
@@ -118,6 +126,7 @@ void describe_start(const model *m, solver_report report) {
     message_print("warning", "%d ranks share one GPU; start one rank for each GPU", report.ranks_per_card);
   message_log(ranks, "back end", "%s (%s), %d thread%s, %.1f MB", report.backend, report.arch, report.threads,
               plural(report.threads), 1e-6 * (double)bytes);
+  if (comm_size(ranks) > 1 && report.gpu_transfer != GPU_TRANSFER_AUTO) describe_messages(ranks, report);
 }
 
 void describe_previous(const comm *ranks, const char *folder) {

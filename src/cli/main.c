@@ -83,21 +83,34 @@ static status inform(const char *text) {
   return OK;
 }
 
+static const command *find_file_command(const char *word) {
+  for (const command *c = file_commands; c->name != NULL; c++) {
+    if (strcmp(word, c->name) == 0) return c;
+  }
+  return NULL;
+}
+
+/* Some MPIs bind to the current card as they start, or pick a network card by it. Only runs send from a GPU. */
+static void take_card(const char *word, int argc, char **argv) {
+  if (launch_local_rank() < 0 || strcmp(word, "proxy") == 0) return;
+  if (strcmp(word, "adjoint") == 0) command_take_card(argc - 1, argv + 1);
+  if (find_file_command(word) == NULL) command_take_card(argc, argv);
+}
+
 static status dispatch(int argc, char **argv, comm *ranks, error *err) {
   if (is_given(argc, argv, "--help") || is_given(argc, argv, "-h")) return inform(usage);
   if (is_given(argc, argv, "--version")) return inform("seissolc " SEISSOLC_VERSION "\n");
+  const char *word = argc > 1 ? argv[1] : "";
+  take_card(word, argc, argv);
   error advice;
   status st = comm_start(ranks, err);
   if (st == OK) st = cores_claim(ranks, &advice, err);
   if (st != OK) return st;
   if (ranks->size > 1) faults_explain_crashes();
   if (advice.message[0] != '\0' && ranks->rank == 0) message_print("warning", "%s", advice.message);
-  const char *word = argc > 1 ? argv[1] : "";
   if (strcmp(word, "proxy") == 0) return command_proxy(argc - 1, argv + 1, ranks, err);
-  for (const command *c = file_commands; c->name != NULL; c++) {
-    if (strcmp(word, c->name) == 0) return c->run(argc - 1, argv + 1, ranks, err);
-  }
-  return command_run(argc, argv, ranks, err);
+  const command *named = find_file_command(word);
+  return named != NULL ? named->run(argc - 1, argv + 1, ranks, err) : command_run(argc, argv, ranks, err);
 }
 
 int main(int argc, char **argv) {

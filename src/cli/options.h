@@ -16,3 +16,6 @@ status options_count(const char *option, int least, int most, int64_t *out, erro
 
 /* All the arguments of a command that takes [FILE] [--output FILE]. Both start as NULL. */
 status options_files(int argc, char **argv, const char **operand, const char **output, error *err);
+
+/* Makes options_next start again from the first argument. */
+void options_rewind(char **argv);

@@ -15,6 +15,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 typedef struct arguments {
   const char *config, *output;
@@ -205,6 +206,21 @@ static status run_config(int argc, char **argv, bool is_adjoint, const comm *ran
   tree_free(&config);
   free(given.assignments);
   return st;
+}
+
+void command_take_card(int argc, char **argv) {
+  arguments given = {0};
+  tree config = {0};
+  error ignored;
+  struct stat file;
+  const bool runs = read_arguments(argc, argv, &given, &ignored) == OK && !given.check;
+  const bool can_read_twice = runs && stat(given.config, &file) == 0 && S_ISREG(file.st_mode);
+  if (can_read_twice && config_read(given.config, given.assignments, given.assignment_count, &config, &ignored) == OK)
+    solver_take_card((int)config_number(config.root, "order"), (precision)node_find(config.root, "precision")->choice,
+                     node_find(config.root, "backend")->text);
+  tree_free(&config);
+  free(given.assignments);
+  options_rewind(argv);
 }
 
 status command_run(int argc, char **argv, const comm *ranks, error *err) {

@@ -7,3 +7,5 @@ status command_run(int argc, char **argv, const comm *ranks, error *err) {
   (void)argc, (void)argv, (void)ranks;
   return fail(err, BAD_INPUT, "this build has only 'seissolc proxy'; to run a config, build with -DSEISSOLC_IO=ON");
 }
+
+void command_take_card(int argc, char **argv) { (void)argc, (void)argv; }

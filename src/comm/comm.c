@@ -1,8 +1,14 @@
 #include "comm/comm.h"
 
+#include "comm/launch.h"
 #include "comm/transport.h"
 
 #include <string.h>
+
+int comm_local_rank(const comm *ranks) {
+  const int told = launch_local_rank();
+  return told >= 0 ? told : comm_node_rank(ranks);
+}
 
 status comm_first_failure(const comm *ranks, status st, error *err) {
   const int size = comm_size(ranks);

@@ -30,6 +30,9 @@ static inline int comm_node_rank(const comm *ranks) { return ranks != NULL ? ran
 static inline int comm_node_size(const comm *ranks) { return ranks != NULL ? ranks->node_size : 1; }
 static inline bool comm_is_gpu_aware(const comm *ranks) { return ranks != NULL && ranks->gpu_aware; }
 
+/* What picks this rank's GPU: the launcher's local rank, which is known before MPI starts, or else `node_rank`. */
+int comm_local_rank(const comm *ranks);
+
 status comm_first_failure(const comm *ranks, status st, error *err); /* For comm_agree alone. */
 
 /* Gives every rank the status and the message of the lowest rank that failed, or OK. Call it after any step that can

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 
 #include <limits.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
 /* The innermost launcher comes first: mpirun may run inside a Slurm step. SLURM_NTASKS is no sign of a launch, since
@@ -32,4 +33,17 @@ launch launch_find(void) {
     if (getenv(rank_variables[i]) != NULL) return (launch){launch_count(rank_variables[i]), 0, rank_variables[i]};
   }
   return (launch){.size = 1};
+}
+
+int launch_local_rank(void) {
+  static const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+                                          "PALS_LOCAL_RANKID"};
+  const launch found = launch_find();
+  if (found.size == 1) return -1;
+  for (int i = 0; i < COUNT_OF(variables); i++) {
+    if (getenv(variables[i]) != NULL) return launch_count(variables[i]);
+  }
+  /* Slurm's may be those of a batch script, or of the step that started another launcher's daemons. */
+  const bool is_slurms = found.size > 1 && launch_count("SLURM_STEP_NUM_TASKS") == found.size;
+  return is_slurms && getenv("SLURM_LOCALID") != NULL ? launch_count("SLURM_LOCALID") : -1;
 }

@@ -27,4 +27,4 @@ struct transport {
   void (*batch_destroy)(batch *b); /* Accepts NULL, but not a batch under way. */
 };
 
-enum { CHANNEL_PARCELS, CHANNEL_HALO };
+enum { CHANNEL_PARCELS, CHANNEL_HALO, CHANNEL_ALARM };

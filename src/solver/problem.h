@@ -57,7 +57,7 @@ typedef struct point_source {
 } point_source;
 
 /* How slots get from a GPU to another rank. */
-typedef enum gpu_transfer { GPU_TRANSFER_AUTO, GPU_TRANSFER_DIRECT, GPU_TRANSFER_HOST } gpu_transfer;
+typedef enum gpu_transfer { GPU_TRANSFER_AUTO, GPU_TRANSFER_DIRECT, GPU_TRANSFER_HOST, GPU_TRANSFER_NCCL } gpu_transfer;
 
 /* On several ranks, each has its own part of the mesh, and the sources and receivers in that part, in input order. */
 typedef struct problem {

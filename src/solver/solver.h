@@ -1,7 +1,7 @@
 /* Steps a problem through time. Opens no file and prints nothing. Call it from one thread; it starts its own.
  *
- * On several ranks, all but solver_describe, solver_supports and solver_destroy are collective, and fail on every rank
- * or on none, with the same message. */
+ * On several ranks, all but solver_describe, solver_supports, solver_take_card and solver_destroy are collective, and
+ * fail on every rank or on none, with the same message. */
 #pragma once
 
 #include "solver/peaks.h"
@@ -30,11 +30,16 @@ typedef struct solver_report {
   double wait_seconds;          /* Spent waiting for other ranks so far. A GPU may be busy meanwhile. */
   comm_mode comm_mode;          /* The one in use, never COMM_AUTO. */
   gpu_transfer gpu_transfer;    /* The one in use on GPUs, and GPU_TRANSFER_AUTO on CPUs. */
+  const char *why_not_nccl;     /* Empty, unless `auto` has had to do without it. Lives as long as the solver. */
   int ranks_per_card;           /* The most that share one; 0 on CPUs. More than 1 works, but deserves a warning. */
 } solver_report;
 
 /* Fails with BAD_INPUT if this build or machine lacks the order, or that back end for it. */
 status solver_supports(int order, precision wanted, const char *backend_name, error *err);
+
+/* For a process that knows launch_local_rank, before MPI starts. If that back end runs on a GPU, makes current the card
+ * that solver_create will take. Otherwise it touches no card. */
+void solver_take_card(int order, precision wanted, const char *backend_name);
 
 /* Borrows `p` and all that it points to. The solution starts at zero. Fails with BAD_INPUT if this build or machine
  * lacks the order or back end, or the memory. `samples` may be zeroed if there are no receivers. */

@@ -151,26 +151,28 @@ status coupled_start(coupled *c, error *err) {
   return solver_set_field(c->solver, (field){.evaluate = evaluate_noise, .context = c->materials}, err);
 }
 
-status coupled_resume(coupled *c, const coupled *from, error *err) {
+status coupled_hand_over(const problem *p, solver *from, solver *to, error *err) {
   double allowance = 0;
-  const status st = solver_save(from->solver, &allowance, err);
+  const status st = solver_save(from, &allowance, err);
   if (st != OK) return st;
-  const int64_t counts[STATE_PARTS] = {[STATE_CELLS] = from->mesh.cell_count,
-                                       [STATE_MEMORY] = from->mesh.cell_count,
-                                       [STATE_RECEIVERS] = from->problem.receiver_count,
-                                       [STATE_WATCHED] = from->problem.watched_count,
-                                       [STATE_COMPENSATED] = from->problem.compensated_count,
-                                       [STATE_RECEIVER_PEAKS] = from->problem.receiver_count};
+  const int64_t counts[STATE_PARTS] = {
+      [STATE_CELLS] = p->mesh->cell_count,        [STATE_MEMORY] = p->mesh->cell_count,
+      [STATE_RECEIVERS] = p->receiver_count,      [STATE_WATCHED] = p->watched_count,
+      [STATE_COMPENSATED] = p->compensated_count, [STATE_RECEIVER_PEAKS] = p->receiver_count};
   for (state_part part = 0; part < STATE_PARTS; part++) {
-    double *records = alloc_array(counts[part] * solver_record_size(from->solver, part), sizeof *records);
+    double *records = alloc_array(counts[part] * solver_record_size(from, part), sizeof *records);
     if (records == NULL) return fail_memory(err);
-    solver_get_records(from->solver, part, 0, counts[part], records);
-    solver_put_records(c->solver, part, 0, counts[part], records);
+    solver_get_records(from, part, 0, counts[part], records);
+    solver_put_records(to, part, 0, counts[part], records);
     free(records);
   }
+  return solver_resume(to, solver_describe(from).tick, allowance, err);
+}
+
+status coupled_resume(coupled *c, const coupled *from, error *err) {
   memcpy(c->rows, from->rows, (size_t)from->row_count * sizeof *c->rows);
   memcpy(c->taken, from->taken, sizeof c->taken);
-  return solver_resume(c->solver, solver_describe(from->solver).tick, allowance, err);
+  return coupled_hand_over(&from->problem, from->solver, c->solver, err);
 }
 
 status coupled_finish(coupled *c, error *err) {

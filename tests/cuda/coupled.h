@@ -43,6 +43,7 @@ status coupled_start(coupled *c, error *err);
 
 /* Gives a started run the state of another of the same case, which is at a sync tick, as a restart does. */
 status coupled_resume(coupled *c, const coupled *from, error *err);
+status coupled_hand_over(const problem *p, solver *from, solver *to, error *err); /* The solvers' part of that. */
 
 /* Runs what is left of the ticks, and reads the solution. Fails if a sample is missing. */
 status coupled_finish(coupled *c, error *err);

@@ -76,5 +76,6 @@ set_tests_properties(agree_standin check_adjoint_standin PROPERTIES
 
 seissolc_test(cuda_choice SOURCES test_choice.c USES standin_solver standin_runtime seissolc_kernels
               waves_o2_double_standin waves_o2_double_reference)
-seissolc_test(cuda_solver SOURCES runs.c test_agreement.c test_barriers.c test_failures.c test_surveys.c test_traffic.c
+seissolc_test(cuda_solver SOURCES runs.c test_agreement.c test_barriers.c test_exchange.c test_failures.c test_surveys.c
+                                  test_traffic.c
               USES coupled_case standin_solver cuda_standin)

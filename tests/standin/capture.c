@@ -34,6 +34,7 @@ static int branch_of(cudaStream_t stream) {
 
 bool capture_is_on(void) { return capture.branch_count > 0; }
 bool capture_has(cudaStream_t stream) { return branch_of(stream) >= 0; }
+int64_t capture_number(void) { return capture.number; }
 void capture_spoil(void) { capture.spoilt = true; }
 
 static cudaError_t check_unspoilt(void) {
@@ -98,13 +99,24 @@ static bool is_ready(const node *n, const int *taken) {
   return n != NULL;
 }
 
-/* Empties the branches into one sequence, always taking from the first that is ready, or in reverse the last. */
+/* The first branch that is ready, and of high priority only if no other is. In reverse it is the other way round. */
+static int next_branch(const int *taken) {
+  int best = -1;
+  for (int i = 0; i < capture.branch_count; i++) {
+    const int b = standin.reverse ? capture.branch_count - 1 - i : i;
+    if (!is_ready(capture.branches[b].first, taken)) continue;
+    if (stream_is_urgent(capture.branches[b].stream) == standin.reverse) return b;
+    if (best < 0) best = b;
+  }
+  return best;
+}
+
+/* Empties the branches into one sequence. */
 static work *take_nodes(void) {
   work *sequence = device_record(((size_t)capture.node_count + 1) * sizeof *sequence);
   int taken[MAX_BRANCHES] = {0};
   for (int i = 0; i < capture.node_count; i++) {
-    int b = standin.reverse ? capture.branch_count - 1 : 0;
-    while (!is_ready(capture.branches[b].first, taken)) b += standin.reverse ? -1 : 1;
+    const int b = next_branch(taken);
     node *n = capture.branches[b].first;
     capture.branches[b].first = n->next;
     taken[b]++;

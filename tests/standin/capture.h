@@ -13,6 +13,7 @@ typedef struct capture_point {
 
 bool capture_is_on(void);
 bool capture_has(cudaStream_t stream);
+int64_t capture_number(void); /* Of the last that began, from 1 on. */
 
 /* Refuses a call that allocates, frees or waits, if a capture that is not relaxed is under way. */
 cudaError_t capture_forbids(void);

@@ -110,6 +110,7 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device) {
                                   .multiProcessorCount = card->multiprocessors,
                                   .warpSize = card->warp,
                                   .sharedMemPerBlockOptin = (size_t)card->most_shared};
+  prop->uuid.bytes[0] = (char)standin.serial_number;
   return cudaSuccess;
 }
 
@@ -132,6 +133,7 @@ const char *cudaGetErrorString(cudaError_t error) {
   case cudaErrorInvalidDevice: return "invalid device number";
   case cudaErrorInvalidResourceHandle: return "invalid handle";
   case cudaErrorIllegalState: return "not allowed in this state";
+  case cudaErrorNotReady: return "not ready";
   case cudaErrorIllegalAddress: return "illegal memory access";
   case cudaErrorLaunchFailure: return "a kernel failed";
   case cudaErrorNotSupported: return "not supported";

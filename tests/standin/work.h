@@ -25,12 +25,21 @@ typedef struct copy_work {
   void *staging; /* Owned: a copy of pageable memory, made by the call. */
 } copy_work;
 
+/* Work that waits for other processes, and holds up its stream meanwhile. Its maker owns it. */
+typedef struct task {
+  bool (*advance)(struct task *t); /* Does not wait, and says whether it is done. */
+  bool aborted;                    /* It is then passed over. */
+  int graphs;                      /* Those that hold it, executable or not. */
+} task;
+
 typedef struct work {
-  enum { WORK_WAIT, WORK_COPY, WORK_KERNEL } kind;
+  enum { WORK_WAIT, WORK_COPY, WORK_KERNEL, WORK_TASK } kind;
+  bool urgent; /* It has a high priority. */
   union {
     mark wait;
     copy_work copy;
     kernel_work kernel;
+    task *task;
   };
 } work;
 

@@ -33,8 +33,11 @@ static const config_key gpu_keys[] = {
 
 static const key_choice comm_modes[] = {
     {"auto", COMM_AUTO}, {"blocking", COMM_BLOCKING}, {"overlap", COMM_OVERLAP}, {"thread", COMM_THREAD}, {0}};
-static const key_choice gpu_transfers[] = {
-    {"auto", GPU_TRANSFER_AUTO}, {"direct", GPU_TRANSFER_DIRECT}, {"host", GPU_TRANSFER_HOST}, {0}};
+static const key_choice gpu_transfers[] = {{"auto", GPU_TRANSFER_AUTO},
+                                           {"nccl", GPU_TRANSFER_NCCL},
+                                           {"direct", GPU_TRANSFER_DIRECT},
+                                           {"host", GPU_TRANSFER_HOST},
+                                           {0}};
 static const config_key comm_keys[] = {
     {CHOICE("mode", comm_modes, "how messages between ranks make progress"), .fallback = "auto"},
     {CHOICE("gpu_transfer", gpu_transfers, "how messages leave a GPU"), .fallback = "auto"},

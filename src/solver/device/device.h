@@ -11,8 +11,8 @@
 
 enum { MAX_BATCH_TICKS = 64, BATCH_SLOTS = 2 };
 
-/* The steps that a handover adds to a batch: the border's blocks, packing and unpacking. */
-enum { HANDOVER_STEPS = 3, MAX_BATCH_STEPS = MAX_BATCH_TICKS + HANDOVER_STEPS };
+/* A tick with an exchange has the border, packing, sending, the interior, receiving and unpacking. */
+enum { MAX_TICK_STEPS = 6, MAX_BATCH_STEPS = MAX_BATCH_TICKS * MAX_TICK_STEPS, NO_STEP = -1 };
 
 /* A range of blocks of one kind. Its pointers are resident ones, but for `layers`. */
 typedef struct launch {
@@ -28,30 +28,49 @@ typedef struct staging {
   char *host[BATCH_SLOTS], *resident[BATCH_SLOTS];
 } staging;
 
-typedef struct byte_range {
+/* What goes to one neighbour, or comes from it. */
+typedef struct link_buffer {
+  int rank;
   char *host, *resident;
-  size_t bytes;
-} byte_range;
+  const size_t *bytes; /* When 1, 2, ... clusters are due. */
+} link_buffer;
 
-/* An exchange with other ranks, which the middle steps of a batch hide. After the leading steps the device brings
- * `out` to the host and calls `begin`. Before the trailing ones it calls `end` and takes `in`. It makes all three calls
- * within `submit`, on the caller's thread, and may `poll` between the two. */
+/* The exchange with other ranks. By NCCL the device moves the messages itself. Otherwise it calls `begin` once they are
+ * packed, and `end` before it unpacks them, and may `poll` between the two. It makes all calls on the caller's
+ * thread. */
 typedef struct handover {
-  int copy_count; /* Each way. 0 where the messages are resident. */
-  const byte_range *out, *in;
+  gpu_transfer transfer; /* Never GPU_TRANSFER_AUTO. With GPU_TRANSFER_HOST the device copies the buffers. */
+  int link_count;
+  const link_buffer *out, *in;
   status (*begin)(void *context, error *err);
   void (*poll)(void *context);
   status (*end)(void *context, error *err);
+  status (*check)(void *context, error *err); /* Fails once it is no use to wait for NCCL. */
   void *context;
-  bool blocking; /* The middle steps wait for `end`, and so hide nothing. */
+  bool blocking;  /* The interior waits for the messages, and so hides nothing. */
+  double timeout; /* The seconds after which a wait for NCCL fails. 0 is never. */
 } handover;
 
-/* Copies `in`, runs the steps in order, and copies `out` back. The launches of one step are independent. */
+/* STEP_BORDER has the launches for the border's cells, and those that pack and unpack. The last two have none. */
+typedef enum step_kind { STEP_INTERIOR, STEP_BORDER, STEP_SEND, STEP_RECEIVE } step_kind;
+
+/* Its launches are independent. Steps are compared as bytes, so it has no padding. */
+typedef struct batch_step {
+  launch launches[CELL_KINDS];
+  step_kind kind;
+  int after; /* An earlier step that it needs from the other sequence, or NO_STEP. */
+
+  /* The clusters that are due at its tick, and whether any rank's sources are active then. With them, two batches are
+   * equal on one rank only if they are on all, as NCCL needs of graphs. */
+  int due, with_sources;
+} batch_step;
+
+/* Copies `in`, runs the steps, and copies `out` back. The steps are two sequences, the interior's and all the others.
+ * A device runs them in the order given, or side by side. */
 typedef struct batch {
   int slot, steps;
-  launch launches[MAX_BATCH_STEPS][CELL_KINDS];
-  const handover *handover; /* Or NULL. */
-  int leading, trailing;    /* The steps before the handover begins, and after it ends. */
+  batch_step step[MAX_BATCH_STEPS];
+  const handover *handover; /* NULL if no step sends. */
   const staging *in, *out;
   size_t in_bytes, out_bytes;
 } batch;
@@ -70,6 +89,9 @@ typedef struct device_ops {
   /* NULL for a CPU. A kernel is prepared after `open`, and before its first launch. */
   tg_card_state (*find_card)(tg_card *out, tg_error *why_not);
   bool (*prepare)(const tg_kernel *k, tg_error *err);
+
+  /* NULL on a CPU. Makes current the card that `open` will take, and leaves any failure for that to report. */
+  void (*take_card)(const comm *ranks);
 
   /* `close` frees all that was placed or staged, and accepts NULL. Close it after a failed `open` too. */
   status (*open)(const problem *p, device **out, error *err);
@@ -93,6 +115,11 @@ typedef struct device_ops {
   /* `submit` may return before the work is done. The batch's slot is the device's until `wait` returns. */
   status (*submit)(device *d, const batch *b, error *err);
   status (*wait)(device *d, int slot, error *err);
+
+  /* NULL on a CPU. `connect` is collective: it joins the ranks by NCCL, and borrows the handover. After a failure the
+   * device works as before. `disconnect` breaks off what is under way, so the ranks must first have agreed to stop. */
+  status (*connect)(device *d, const comm *ranks, const handover *h, error *err);
+  void (*disconnect)(device *d);
 } device_ops;
 
 extern const device_ops device_host;

@@ -127,13 +127,18 @@ static void run_step(const launch launches[CELL_KINDS], const handover *hidden) 
 
 static status submit(device *d, const batch *b, error *err) {
   (void)d;
-  const handover *h = b->handover;
-  const int trailing = b->steps - b->trailing;
+  const handover *h = b->handover, *hidden = NULL;
   status st = OK;
-  for (int step = 0; step < b->steps && st == OK; step++) {
-    if (h != NULL && step == b->leading) st = h->begin(h->context, err);
-    if (h != NULL && step == trailing) st = h->end(h->context, err);
-    if (st == OK) run_step(b->launches[step], step >= b->leading && step < trailing ? h : NULL);
+  for (const batch_step *s = b->step; s < b->step + b->steps && st == OK; s++) {
+    if (s->kind == STEP_SEND) {
+      st = h->begin(h->context, err);
+      hidden = h;
+    } else if (s->kind == STEP_RECEIVE) {
+      st = h->end(h->context, err);
+      hidden = NULL;
+    } else {
+      run_step(s->launches, hidden);
+    }
   }
   return st;
 }

@@ -76,9 +76,22 @@ static status find_outgoing(const domain *d, items *out, error *err) {
   return st;
 }
 
+/* Of a rank that is its own neighbour. */
+static status loop_back(const domain *d, const items *outgoing, items *out, error *err) {
+  *out = (items){.at = alloc_array(outgoing->count, sizeof *out->at), .count = outgoing->count};
+  if (out->at == NULL) return fail_memory(err);
+  for (int64_t i = 0; i < out->count; i++) {
+    out->at[i] = outgoing->at[i];
+    out->at[i].link = d->border.link_count - 1 - out->at[i].link;
+  }
+  qsort(out->at, (size_t)out->count, sizeof *out->at, compare_items);
+  return OK;
+}
+
 /* Collective. */
 static status find_incoming(const domain *d, const items *outgoing, items *out, error *err) {
   const comm *ranks = d->problem->ranks;
+  if (comm_size(ranks) == 1) return loop_back(d, outgoing, out, err);
   const border *b = &d->border;
   comm_parcel arrived = {0};
   int64_t *counts = alloc_array(comm_size(ranks), sizeof *counts);

@@ -11,6 +11,9 @@
 /* Batches are shortened until their staging buffers take no more than the goal. */
 enum { ALIGNMENT = 64, STAGING_GOAL = 32 << 20 };
 
+/* The launches that an exchange adds: the border's cells, packing and unpacking. */
+enum { BORDER_STEPS = 3 };
+
 static size_t aligned(size_t bytes) { return round_up(bytes, ALIGNMENT); }
 
 /* A tick's share of the staging buffers. Going in: the sources' amounts, then for each kind a segment and a table of
@@ -87,22 +90,34 @@ static status bind_arguments(launcher *l, cell_kind kind, kernel_role role, erro
   return OK;
 }
 
-/* Only an unfused GPU kernel keeps its temporaries in device memory. */
-static size_t scratch_bytes(const launcher *l, cell_kind kind) {
+static int64_t zone_blocks(const launcher *l, cell_kind kind, kernel_role role, zone z) {
+  if (role_moves_messages(role) && z != ZONE_BORDER) return 0;
+  const int64_t *first = first_blocks(l, kind, role, z);
+  return first[LTS_MAX_CLUSTERS] - first[0];
+}
+
+/* Only an unfused GPU kernel keeps its temporaries in device memory. The zones run at the same time. */
+static size_t scratch_bytes(const launcher *l, cell_kind kind, zone z) {
   int64_t most = 0;
   for (kernel_role role = 0; (int)role < l->domain->backend.roles; role++) {
     const tg_device_kernel *k = l->domain->backend.kernel[kind][role]->device;
-    if (k != NULL) most = max_int64(most, k->scratch_bytes * all_blocks(l, kind, role));
+    if (k != NULL) most = max_int64(most, k->scratch_bytes * zone_blocks(l, kind, role, z));
   }
   return (size_t)most;
 }
 
-/* The longest batch whose staging buffers are small enough, and that has no exchange but at its first tick. */
+/* Collective. The longest batch whose staging buffers are small enough. By MPI it has no exchange but at its first
+ * tick. By NCCL it is the same on all ranks. */
 static int choose_batch_ticks(const launcher *l, size_t tick_bytes) {
-  const int64_t exchange_period = l->exchange->period > 0 ? l->exchange->period : INT64_MAX;
+  const exchange *e = l->exchange;
+  const int64_t most = e->period > 0 && !exchange_is_by_nccl(e) ? e->period : INT64_MAX;
   int ticks = launcher_longest_batch(l);
-  while (ticks > 1 && ((size_t)ticks * tick_bytes > STAGING_GOAL || ticks > exchange_period)) ticks /= batch_base(l);
-  return ticks;
+  while (ticks > 1 && ((size_t)ticks * tick_bytes > STAGING_GOAL || ticks > most)) ticks /= batch_base(l);
+  return exchange_is_by_nccl(e) ? (int)comm_reduce_integer(l->domain->problem->ranks, COMM_MIN, ticks) : ticks;
+}
+
+static int64_t most_exchanges(const launcher *l) {
+  return l->exchange->period > 0 ? divide_up(l->batch_ticks, l->exchange->period) : 0;
 }
 
 status launcher_create(domain *d, sources *s, receivers *r, exchange *e, launcher *out, error *err) {
@@ -113,17 +128,23 @@ status launcher_create(domain *d, sources *s, receivers *r, exchange *e, launche
   const size_t tick_in = amounts + (both_ways ? series : 0) + most_step_bytes(d);
   const size_t tick_out = series + (both_ways ? amounts : 0);
   out->batch_ticks = choose_batch_ticks(out, tick_in + tick_out);
-  const size_t in_bytes = (size_t)out->batch_ticks * tick_in + HANDOVER_STEPS * most_step_bytes(d);
+  const size_t in_bytes =
+      (size_t)out->batch_ticks * tick_in + (size_t)most_exchanges(out) * BORDER_STEPS * most_step_bytes(d);
   const size_t out_bytes = (size_t)out->batch_ticks * tick_out;
   double bytes = (double)store_bytes(&d->store) + (double)(in_bytes + out_bytes);
-  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) bytes += (double)scratch_bytes(out, kind);
+  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
+    for (zone z = 0; z < ZONES; z++) bytes += (double)scratch_bytes(out, kind, z);
+  }
 
   status st = ops->require(d->store.device, bytes, err);
   if (st == OK) st = store_place(&d->store, err);
   if (st == OK) st = ops->stage(d->store.device, in_bytes, &out->in, err);
   if (st == OK) st = ops->stage(d->store.device, out_bytes, &out->out, err);
   for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++) {
-    st = ops->place(d->store.device, NULL, scratch_bytes(out, kind), false, &out->scratch[kind], err);
+    for (zone z = 0; z < ZONES && st == OK; z++) {
+      const size_t scratch = scratch_bytes(out, kind, z);
+      if (scratch > 0) st = ops->place(d->store.device, NULL, scratch, false, &out->scratch[kind][z], err);
+    }
     for (kernel_role role = 0; (int)role < d->backend.roles && st == OK; role++)
       st = bind_arguments(out, kind, role, err);
   }
@@ -131,7 +152,8 @@ status launcher_create(domain *d, sources *s, receivers *r, exchange *e, launche
 }
 
 int launcher_batch_length(const launcher *l, int64_t tick, int64_t ticks) {
-  int length = l->batch_ticks;
+  /* A rank with losses may have to run the first tick alone, and by NCCL the others must do as it does. */
+  int length = tick == 0 && exchange_is_by_nccl(l->exchange) ? 1 : l->batch_ticks;
   while (length > 1 && (length > ticks || tick % length != 0)) length /= batch_base(l);
   return length;
 }
@@ -172,13 +194,21 @@ static launch plan_launch(const launcher *l, batch *b, cell_kind kind, kernel_ro
         (tg_segment){first_block[cluster + 1], (void *const *)(resident + due) + cluster * k->argument_count};
   }
   b->in_bytes += table_bytes(k, due);
-  return (launch){k, resident, first_block[0], first_block[due] - first_block[0], l->scratch[kind], bound->layers};
+  return (launch){k, resident, first_block[0], first_block[due] - first_block[0], l->scratch[kind][z], bound->layers};
 }
 
-static void plan_step(const launcher *l, batch *b, kernel_role role, zone z, const tick_plan *now) {
-  for (cell_kind kind = 0; kind < CELL_KINDS; kind++)
-    b->launches[b->steps][kind] = plan_launch(l, b, kind, role, z, now);
-  b->steps++;
+static batch_step *add_step(const launcher *l, batch *b, step_kind kind, int after, const tick_plan *now) {
+  batch_step *s = &b->step[b->steps++];
+  *s = (batch_step){
+      .kind = kind, .after = after, .due = now->due, .with_sources = sources_are_active(l->sources, now->tick)};
+  return s;
+}
+
+/* Returns the step's number. */
+static int plan_step(const launcher *l, batch *b, kernel_role role, zone z, int after, const tick_plan *now) {
+  batch_step *s = add_step(l, b, z == ZONE_BORDER ? STEP_BORDER : STEP_INTERIOR, after, now);
+  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) s->launches[kind] = plan_launch(l, b, kind, role, z, now);
+  return b->steps - 1;
 }
 
 static bool predicts(kernel_role role) {
@@ -206,68 +236,92 @@ static tick_plan start_tick(const launcher *l, const batch *b, int64_t tick) {
                      l->out.resident[b->slot] + b->out_bytes};
 }
 
-/* It begins after the steps planned so far, and ends before that many of the batch's last. */
-static void begin_handover(const launcher *l, batch *b, int trailing) {
-  b->handover = exchange_prepare(l->exchange);
-  b->leading = b->steps;
-  b->trailing = trailing;
+static void plan_send(const launcher *l, batch *b, const tick_plan *now) {
+  b->handover = exchange_prepare(l->exchange, now->due);
+  add_step(l, b, STEP_SEND, NO_STEP, now);
 }
 
-static tick_plan plan_tick(const launcher *l, batch *b, kernel_role role, int64_t tick) {
+/* The cells of one tick are independent, and need only those of the tick before. These are the steps with which that
+ * ended in each zone. No interior cell touches what a message brings, so none waits for one. */
+typedef struct tick_ends {
+  int border, interior;
+} tick_ends;
+
+static tick_ends plan_tick(const launcher *l, batch *b, kernel_role role, int64_t tick, tick_ends before) {
   const tick_plan now = start_tick(l, b, tick);
   if (predicts(role) && sources_are_active(l->sources, tick)) {
     sources_prepare(l->sources, l->domain, tick, now.due, l->in.host[b->slot] + b->in_bytes);
     b->in_bytes += amount_bytes(l, now.due);
   }
   if (predicts(role)) b->out_bytes += series_bytes(l, now.due);
+  int packed = NO_STEP;
   if (exchange_is_due(l->exchange, tick)) {
-    plan_step(l, b, role, ZONE_BORDER, &now);
+    plan_step(l, b, role, ZONE_BORDER, before.interior, &now);
     if (predicts(role)) {
-      plan_step(l, b, KERNEL_PACK, ZONE_BORDER, &now);
-      begin_handover(l, b, 1);
+      packed = plan_step(l, b, KERNEL_PACK, ZONE_BORDER, NO_STEP, &now);
+      plan_send(l, b, &now);
     }
   }
-  plan_step(l, b, role, ZONE_INTERIOR, &now);
-  return now;
+  return (tick_ends){packed, plan_step(l, b, role, ZONE_INTERIOR, before.border, &now)};
 }
 
-static void plan_forwards(const launcher *l, batch *b, kernel_role role, int64_t tick, int ticks) {
-  const tick_plan start = plan_tick(l, b, role, tick);
-  for (int i = 1; i < ticks; i++) plan_tick(l, b, role == KERNEL_PREDICT ? KERNEL_UPDATE : role, tick + i);
-  if (b->handover != NULL) plan_step(l, b, KERNEL_UNPACK, ZONE_BORDER, &start);
+/* Whether a tick is the batch's last before the next exchange, and the exchange before it is in the batch too. If so,
+ * gives that one's tick. */
+static bool closes_exchange(const launcher *l, int64_t tick, int64_t first, int64_t end, int64_t *sent) {
+  const int64_t period = l->exchange->period;
+  if (period == 0) return false;
+  *sent = tick - tick % period;
+  return *sent >= first && (tick + 1 == end || tick + 1 == *sent + period);
 }
 
-static void plan_backwards(const launcher *l, batch *b, int64_t tick, int ticks) {
-  tick_plan now = start_tick(l, b, tick);
-  if (exchange_is_due(l->exchange, tick)) {
-    plan_step(l, b, KERNEL_REVERSE_UNPACK, ZONE_BORDER, &now);
-    begin_handover(l, b, 2);
+static void plan_forwards(const launcher *l, batch *b, kernel_role role, int64_t first, int64_t end) {
+  tick_ends before = {NO_STEP, NO_STEP};
+  for (int64_t tick = first, sent = 0; tick < end; tick++) {
+    before = plan_tick(l, b, role == KERNEL_PREDICT && tick > first ? KERNEL_UPDATE : role, tick, before);
+    if (!predicts(role) || !closes_exchange(l, tick, first, end, &sent)) continue;
+    const tick_plan then = start_tick(l, b, sent);
+    add_step(l, b, STEP_RECEIVE, NO_STEP, &then);
+    plan_step(l, b, KERNEL_UNPACK, ZONE_BORDER, NO_STEP, &then);
   }
-  for (int i = ticks - 1; i >= 0; i--) {
-    now = start_tick(l, b, tick + i);
-    receivers_seed(l->receivers, l->domain, l->feedback->seeds, now.tick, now.due, l->in.host[b->slot] + b->in_bytes);
-    b->in_bytes += series_bytes(l, now.due);
-    b->out_bytes += amount_bytes(l, now.due);
-    plan_step(l, b, KERNEL_REVERSE, ZONE_INTERIOR, &now);
+}
+
+static tick_ends plan_reverse_tick(const launcher *l, batch *b, int64_t tick, tick_ends before) {
+  const tick_plan now = start_tick(l, b, tick);
+  receivers_seed(l->receivers, l->domain, l->feedback->seeds, now.tick, now.due, l->in.host[b->slot] + b->in_bytes);
+  b->in_bytes += series_bytes(l, now.due);
+  b->out_bytes += amount_bytes(l, now.due);
+  const int interior = plan_step(l, b, KERNEL_REVERSE, ZONE_INTERIOR, before.border, &now);
+  if (!exchange_is_due(l->exchange, tick)) return (tick_ends){NO_STEP, interior};
+  add_step(l, b, STEP_RECEIVE, NO_STEP, &now);
+  plan_step(l, b, KERNEL_REVERSE_PACK, ZONE_BORDER, before.interior, &now);
+  return (tick_ends){plan_step(l, b, KERNEL_REVERSE, ZONE_BORDER, NO_STEP, &now), interior};
+}
+
+static void plan_backwards(const launcher *l, batch *b, int64_t first, int64_t end) {
+  tick_ends before = {NO_STEP, NO_STEP};
+  for (int64_t tick = end - 1, sent = 0; tick >= first; tick--) {
+    if (closes_exchange(l, tick, first, end, &sent)) {
+      const tick_plan then = start_tick(l, b, sent);
+      plan_step(l, b, KERNEL_REVERSE_UNPACK, ZONE_BORDER, NO_STEP, &then);
+      plan_send(l, b, &then);
+    }
+    before = plan_reverse_tick(l, b, tick, before);
   }
-  if (b->handover == NULL) return;
-  plan_step(l, b, KERNEL_REVERSE_PACK, ZONE_BORDER, &now);
-  plan_step(l, b, KERNEL_REVERSE, ZONE_BORDER, &now);
 }
 
 status launcher_submit(launcher *l, kernel_role role, int64_t tick, int ticks, error *err) {
   const domain *d = l->domain;
   batch b; /* Its launches are many, and are not cleared: a CPU has a batch at every tick. */
   b.slot = l->slot;
-  b.steps = b.leading = b.trailing = 0;
+  b.steps = 0;
   b.handover = NULL;
   b.in = &l->in;
   b.out = &l->out;
   b.in_bytes = b.out_bytes = 0;
   if (role == KERNEL_REVERSE) {
-    plan_backwards(l, &b, tick, ticks);
+    plan_backwards(l, &b, tick, tick + ticks);
   } else {
-    plan_forwards(l, &b, role, tick, ticks);
+    plan_forwards(l, &b, role, tick, tick + ticks);
   }
   const status st = d->backend.device->submit(d->store.device, &b, err);
   if (st != OK) return st;

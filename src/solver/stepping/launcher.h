@@ -1,8 +1,8 @@
 /* Turns ticks into batches for the device: which blocks run, on which arguments, with what from the sources. It hands
  * what comes back to the receivers, one batch behind, so that the device never waits for the host.
  *
- * Slots cross to other ranks only at a batch's first tick. Its border blocks then run first, and all the rest of the
- * batch hides the exchange. A batch backwards is the mirror image of that. */
+ * At a tick at which slots cross to other ranks, the border's blocks run first, and the interior hides the exchange up
+ * to the next such tick. By MPI that is only ever a batch's first. A batch backwards is the mirror image. */
 #pragma once
 
 #include "solver/lists/receivers.h"
@@ -36,12 +36,13 @@ typedef struct launcher {
 
   int phases, batch_ticks, slot;
   binding bindings[CELL_KINDS][KERNEL_ROLES];
-  void *scratch[CELL_KINDS];
+  void *scratch[CELL_KINDS][ZONES];
   staging in, out;
   pending_batch pending[BATCH_SLOTS];
 } launcher;
 
-/* Places the domain's store, which must be complete, on its device. Borrows all four. Free it after a failure too. */
+/* Collective, but may fail on some ranks only. Places the domain's store, which must be complete, on its device.
+ * Borrows all four. Free it after a failure too. */
 status launcher_create(domain *d, sources *s, receivers *r, exchange *e, launcher *out, error *err);
 
 /* A multiple of every batch's length. Unlike `batch_ticks`, it does not depend on this rank's part. */

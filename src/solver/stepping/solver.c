@@ -17,6 +17,12 @@ status solver_supports(int order, precision wanted, const char *backend_name, er
   return backend_choose(backend_name, order, wanted, &(backend){0}, err);
 }
 
+void solver_take_card(int order, precision wanted, const char *backend_name) {
+  backend b;
+  if (backend_choose(backend_name, order, wanted, &b, &(error){""}) == OK && !b.device->is_host)
+    b.device->take_card(NULL);
+}
+
 status solver_create_local(const problem *p, sample_sink samples, bool adjoint, solver *s, error *err) {
   s->ranks = p->ranks;
   status st = domain_create(p, adjoint, &s->domain, err);
@@ -34,7 +40,7 @@ status solver_connect(solver *s, error *err) {
   domain *d = &s->domain;
   sources_agree(&s->sources, d);
   status st = peers_compare(d, &s->ranks_per_card, err);
-  if (st == OK) st = exchange_create(d, &s->exchange, err);
+  if (st == OK) st = exchange_create(d, s->ranks_per_card, &s->exchange, err);
   if (st != OK) return st;
   st = launcher_create(d, &s->sources, &s->receivers, &s->exchange, &s->launcher, err);
   s->batch_ticks = (int)comm_reduce_integer(s->ranks, COMM_MAX, s->launcher.batch_ticks);
@@ -147,7 +153,7 @@ solver_report solver_describe(const solver *s) {
     for (cell_kind kind = 0; kind < CELL_KINDS; kind++) updates += steps * d->layout.kind[kind].cells[k];
     flops += (double)steps * s->step_flops[k];
   }
-  const gpu_transfer transfer = s->exchange.direct ? GPU_TRANSFER_DIRECT : GPU_TRANSFER_HOST;
+  const gpu_transfer transfer = s->exchange.handover.transfer;
   return (solver_report){.backend = d->backend.waves->backend,
                          .arch = d->backend.waves->arch,
                          .threads = omp_get_max_threads(),
@@ -162,6 +168,7 @@ solver_report solver_describe(const solver *s) {
                          .wait_seconds = s->exchange.wait_seconds,
                          .comm_mode = halo_mode(s->exchange.halo),
                          .gpu_transfer = d->backend.device->is_host ? GPU_TRANSFER_AUTO : transfer,
+                         .why_not_nccl = s->exchange.why_not_nccl.message,
                          .ranks_per_card = s->ranks_per_card};
 }
 

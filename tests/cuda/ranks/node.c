@@ -49,14 +49,17 @@ cudaError_t __wrap_cudaGetDeviceCount(int *count) {
 }
 
 cudaError_t __wrap_cudaSetDevice(int device) {
-  node.current_card = node.first_card + device;
+  standin.serial_number = node.current_card = node.first_card + device;
   return __real_cudaSetDevice(device < node.visible_cards ? 0 : device);
 }
 
 cudaError_t __wrap_cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device) {
-  const cudaError_t result = __real_cudaGetDeviceProperties(prop, device < node.visible_cards ? 0 : device);
-  prop->uuid.bytes[sizeof prop->uuid.bytes - 1] = (char)(node.first_card + device);
-  return result;
+  return __real_cudaGetDeviceProperties(prop, device < node.visible_cards ? 0 : device);
+}
+
+double __wrap_clock_seconds(void) {
+  static double now;
+  return now += node.clock_runs;
 }
 
 status __wrap_halo_create(const comm *ranks, comm_mode mode, const halo_link *links, int link_count, int variants,

@@ -1,5 +1,5 @@
-/* Plays what the stand-in lacks: a machine with several cards, and an MPI library that takes device memory. The
- * linker's --wrap puts it between the solver and both. */
+/* Plays what the stand-in lacks: a machine with several cards, an MPI library that takes device memory, and a clock.
+ * The linker's --wrap puts it between them and the solver. */
 #pragma once
 
 #include <stdbool.h>
@@ -11,6 +11,8 @@ typedef struct node_state {
   /* Messages must then lie in device memory. As with MPI, no stream of the solver's is waited for, and a receive buffer
    * is spoilt as soon as its exchange begins. Otherwise MPI gets the buffers as they are, and dies on device memory. */
   bool takes_device_memory;
+
+  bool clock_runs; /* By a second at each reading. Otherwise it stands still. */
 } node_state;
 
 extern node_state node;

@@ -33,16 +33,28 @@ static void fail_backwards(adjoint *a) {
   EXPECT(adjoint_backward(a, seeds, &err) == FAILED, "the other rank's failure did not arrive");
 }
 
-static void run_tests(const comm *ranks) {
-  check_small_card(ranks);
+/* `auto` takes NCCL unless the ranks share a card. */
+static void check_transfer(const comm *ranks, bool by_nccl) {
   error err = {""};
-  calls_to_failure = comm_rank(ranks) == 1 ? 13 : 0;
+  standin.serial_number = by_nccl ? comm_rank(ranks) : 0;
+  standin_count = (standin_counts){0};
+  calls_to_failure = comm_rank(ranks) == 1 ? 20 : 0;
   EXPECT(try_adjoint(ranks, lossy, fail_backwards, &err) == OK, "%s", err.message);
+  standin.failing_call = 0;
+  standin.reverse = !by_nccl;
   check_dot_products(ranks, lossy);
   standin.reverse = true;
-  check_same_bits(ranks, lossy, 1);
-  EXPECT(standin_count.kernels_run > 0 && standin_count.broken_rules == 0 && standin_held.allocations == 0,
+  if (by_nccl) check_same_bits(ranks, lossy, 1);
+  standin.reverse = false;
+  EXPECT(standin_count.kernels_run > 0 && (standin_count.nccl_groups_run > 0) == by_nccl, "the wrong transfer");
+  EXPECT(standin_count.broken_rules == 0 && standin_held.allocations == 0,
          "a rule was broken, or something was left on the card");
+}
+
+static void run_tests(const comm *ranks) {
+  check_small_card(ranks);
+  check_transfer(ranks, false);
+  check_transfer(ranks, true);
 }
 
 int main(void) { return trial_main(run_tests); }

@@ -3,9 +3,16 @@
 #include "standin.h"
 #include "trial.h"
 
+#include <cuda_runtime_api.h>
 #include <inttypes.h>
+#include <string.h>
 
 static void start_counting(void) { standin_count = (standin_counts){0}; }
+
+/* NCCL takes only ranks that do not share one. */
+static void own_cards(const comm *ranks, bool own) {
+  node = (node_state){.first_card = own ? ranks->rank : 0, .visible_cards = 1};
+}
 
 static void run_part(trial *t, gpu_transfer transfer) {
   t->part.problem.gpu_transfer = transfer;
@@ -22,16 +29,19 @@ static void every_cut_and_transfer_gives_the_same_bits(const comm *ranks, int ra
   trial_create(&t, ranks, (coupled_size){.order = 2, .bricks = 1, .ticks = graphs ? 27 : 5}, rate, backend);
   t.scene.problem.plain_launches = !graphs;
   trial_run_whole(&t);
+  own_cards(ranks, true);
   int runs = rate;
   for (cut how = (cut)(rate - 1); how < CUTS; how += graphs ? 3 : CUTS) {
     trial_cut(&t, how);
-    for (gpu_transfer transfer = GPU_TRANSFER_DIRECT; transfer <= GPU_TRANSFER_HOST; transfer++, runs++) {
+    for (gpu_transfer transfer = GPU_TRANSFER_DIRECT; transfer <= GPU_TRANSFER_NCCL; transfer++) {
+      runs += transfer == GPU_TRANSFER_DIRECT ? 2 : 1;
+      t.restarts = transfer == GPU_TRANSFER_NCCL && how % 2 == 1;
       const comm_mode mode = t.part.problem.comm_mode = (comm_mode)(COMM_BLOCKING + runs % 3);
       standin.eager = how >= CUT_COARSEST;
       standin.reverse = how % 2 == 0;
       run_part(&t, transfer);
       trial_expect_same(&t);
-      const bool lacks_thread = mode == COMM_THREAD && (transfer == GPU_TRANSFER_DIRECT || !ranks->takes_threads);
+      const bool lacks_thread = mode == COMM_THREAD && (transfer != GPU_TRANSFER_HOST || !ranks->takes_threads);
       EXPECT(t.got.report.gpu_transfer == transfer && t.got.report.comm_mode == (lacks_thread ? COMM_OVERLAP : mode),
              "transfer %d in mode %d was reported otherwise", transfer, mode);
     }
@@ -48,6 +58,7 @@ static void quiet_ticks_share_a_graph_and_hide_the_exchange(const comm *ranks) {
   t.started = start_counting;
   trial_run_whole(&t);
   trial_cut(&t, CUT_COARSEST);
+  own_cards(ranks, false);
   int64_t fetched_otherwise = 0;
   for (int aware = 0; aware < 2; aware++) {
     comm library = *ranks;
@@ -61,7 +72,7 @@ static void quiet_ticks_share_a_graph_and_hide_the_exchange(const comm *ranks) {
     EXPECT(n.launches == 0 && n.captures <= OUTSIDE_THE_LOOP, "%" PRId64 " captures", n.captures);
     if (ranks->rank > 0) continue;
     EXPECT(crossings > OUTSIDE_THE_LOOP && crossings <= TICKS / 4 &&
-               n.graph_launches <= 3 * crossings + OUTSIDE_THE_LOOP,
+               n.graph_launches <= 4 * crossings + OUTSIDE_THE_LOOP,
            "%" PRId64 " graphs for %" PRId64 " exchanges", n.graph_launches, crossings);
     EXPECT(n.stalls <= OUTSIDE_THE_LOOP / 2, "the card ran dry %" PRId64 " times", n.stalls);
     if (!aware) fetched_otherwise = n.bytes_to_host - sent;
@@ -70,8 +81,88 @@ static void quiet_ticks_share_a_graph_and_hide_the_exchange(const comm *ranks) {
   trial_free(&t);
 }
 
+/* Only one rank has losses, whose first tick is a batch of its own, and the ranks exchange at different ticks. */
+static void nccl_replays_long_batches_alike_on_all_ranks(const comm *ranks, cut how) {
+  enum { TICKS = 192, OUTSIDE_THE_LOOP = 24 };
+  trial t;
+  trial_create(&t, ranks, (coupled_size){.order = 2, .bricks = 1, .ticks = TICKS}, 2, "cuda");
+  double *damping = t.scene.damping = must_allocate(t.scene.mesh.cell_count, sizeof *damping);
+  damping[t.scene.sources[0].place.cell] = 1;
+  t.scene.problem.damping = damping;
+  t.started = start_counting;
+  trial_run_whole(&t);
+  trial_cut(&t, how);
+  own_cards(ranks, true);
+  run_part(&t, GPU_TRANSFER_AUTO);
+  const standin_counts n = standin_count;
+  trial_expect_same(&t);
+  EXPECT(t.got.report.gpu_transfer == GPU_TRANSFER_NCCL && t.got.report.batch_ticks == 64, "auto did not take NCCL");
+  EXPECT(n.nccl_groups_run == trial_crossing_ticks(&t), "%" PRId64 " exchanges", n.nccl_groups_run);
+  EXPECT(n.launches == 0 && n.graph_launches <= OUTSIDE_THE_LOOP, "%" PRId64 " graphs", n.graph_launches);
+  trial_free(&t);
+}
+
+static void start_small_trial(trial *t, const comm *ranks, cut how) {
+  trial_create(t, ranks, (coupled_size){.order = 2, .bricks = 1, .ticks = 8}, 1, "cuda");
+  trial_run_whole(t);
+  trial_cut(t, how);
+  own_cards(ranks, true);
+}
+
+static void expect_fallback(trial *t, const char *cause) {
+  run_part(t, GPU_TRANSFER_AUTO);
+  trial_expect_same(t);
+  EXPECT(t->got.report.gpu_transfer == GPU_TRANSFER_HOST, "NCCL was taken, though %s", cause);
+  run_part(t, GPU_TRANSFER_NCCL);
+  trial_expect_failure(t, BAD_INPUT, cause);
+}
+
+static void no_rank_takes_nccl_unless_all_can(const comm *ranks) {
+  trial t;
+  start_small_trial(&t, ranks, CUT_RANDOM);
+  const char *library = standin_nccl_library;
+  if (ranks->rank == 1) standin_nccl_library = "libabsent.so";
+  expect_fallback(&t, "libabsent.so");
+  standin_nccl_library = library;
+  node.first_card = ranks->rank / 2;
+  expect_fallback(&t, "share a GPU");
+  trial_free(&t);
+}
+
+static standin_nccl_fault coming_fault;
+static void break_nccl(void) {
+  standin.nccl = coming_fault;
+  node.clock_runs = true;
+}
+
+/* Only the silent loss has a time limit, so the others would hang without the alarm. */
+static void no_rank_waits_for_ever_for_nccl(const comm *ranks) {
+  const bool is_last = ranks->rank == ranks->size - 1;
+  trial t;
+  start_small_trial(&t, ranks, CUT_RANDOM);
+  t.refused_sample =
+      comm_reduce_integer(ranks, COMM_MAX, t.part.problem.receiver_count > 0 ? ranks->rank : 0) == ranks->rank;
+  run_part(&t, GPU_TRANSFER_NCCL);
+  trial_expect_failure(&t, FAILED, "the disk is full");
+  t.refused_sample = 0;
+
+  t.started = break_nccl;
+  coming_fault = is_last ? STANDIN_NCCL_LOSES_PEER : STANDIN_NCCL_WORKS;
+  run_part(&t, GPU_TRANSFER_NCCL);
+  standin.nccl = STANDIN_NCCL_WORKS;
+  trial_expect_failure(&t, FAILED, "a peer has gone");
+
+  coming_fault = is_last ? STANDIN_NCCL_IS_SILENT : STANDIN_NCCL_WORKS;
+  t.part.problem.comm_timeout = ranks->rank == 0 ? 300 : 0;
+  node.clock_runs = false;
+  run_part(&t, GPU_TRANSFER_NCCL);
+  standin.nccl = STANDIN_NCCL_WORKS;
+  trial_expect_failure(&t, FAILED, "comm.timeout");
+  trial_free(&t);
+}
+
 static void expect_cards(trial *t, int first, int visible, int card, int ranks_per_card) {
-  node = (node_state){first, visible, -1, false};
+  node = (node_state){first, visible, .current_card = -1};
   run_part(t, GPU_TRANSFER_HOST);
   trial_expect_same(t);
   EXPECT(node.current_card == card && t->got.report.ranks_per_card == ranks_per_card, "card %d, shared by %d",
@@ -110,11 +201,13 @@ static void a_failing_card_ends_all_ranks(const comm *ranks, gpu_transfer transf
   t.started = note_calls;
   trial_run_whole(&t);
   trial_cut(&t, CUT_RANDOM);
+  own_cards(ranks, true);
   start_counting();
   run_part(&t, transfer);
   const int64_t first = comm_reduce_integer(ranks, COMM_MAX, ranks->rank == 1 ? calls_before_stepping : 0) + FIRST_CALL;
   int passed_over = 0;
-  for (int64_t call = 1; call < first + calls; call += call < first ? SET_UP_STRIDE : 1) {
+  for (int64_t call = transfer == GPU_TRANSFER_NCCL ? first : 1; call < first + calls;
+       call += call < first ? SET_UP_STRIDE : 1) {
     start_counting();
     standin.failing_call = ranks->rank == 1 ? call : 0;
     run_part(&t, transfer);
@@ -122,7 +215,8 @@ static void a_failing_card_ends_all_ranks(const comm *ranks, gpu_transfer transf
       trial_expect_same(&t);
       passed_over++;
     } else {
-      trial_expect_failure(&t, call == 1 ? BAD_INPUT : FAILED, "unknown error");
+      const bool seems_unfit = call == 1 || strstr(t.got.error.message, "cudaFuncSetAttribute") != NULL;
+      trial_expect_failure(&t, seems_unfit ? BAD_INPUT : FAILED, "unknown error");
     }
   }
   standin.failing_call = 0;
@@ -134,7 +228,11 @@ static void run_tests(const comm *ranks) {
   for (int rate = 1; rate <= 3; rate++) every_cut_and_transfer_gives_the_same_bits(ranks, rate, "cuda", true);
   every_cut_and_transfer_gives_the_same_bits(ranks, 2, "cuda-unfused", false);
   quiet_ticks_share_a_graph_and_hide_the_exchange(ranks);
+  nccl_replays_long_batches_alike_on_all_ranks(ranks, CUT_CLUSTERS);
+  no_rank_takes_nccl_unless_all_can(ranks);
+  no_rank_waits_for_ever_for_nccl(ranks);
   each_rank_takes_its_own_card(ranks);
+  a_failing_card_ends_all_ranks(ranks, GPU_TRANSFER_NCCL, 20);
   a_failing_card_ends_all_ranks(ranks, GPU_TRANSFER_HOST, 20);
   a_failing_card_ends_all_ranks(ranks, GPU_TRANSFER_DIRECT, 16);
 }

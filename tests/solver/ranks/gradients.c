@@ -242,8 +242,7 @@ void check_same_bits(const comm *ranks, gradient_case c, int cuts) {
   EXPECT(whole.plan.segments > 1 && whole.plan.forward_runs <= 2, "%g runs", whole.plan.forward_runs);
   for (int run = 0; run < cuts; run++) {
     trial_cut(&t, (cut)((run + c.rate) % CUTS));
-    t.part.problem.comm_mode = (comm_mode)(COMM_BLOCKING + run % 3);
-    t.part.problem.gpu_transfer = GPU_TRANSFER_HOST;
+    t.part.problem.comm_mode = (comm_mode)(COMM_BLOCKING + (run + 1) % 3);
     take_own(&t.part, &seeds, &own_seeds);
     run_adjoint(&t.part.problem, 0, &own_seeds, &got);
     expect_same_gradients(&t.part, &got, &whole);

@@ -50,13 +50,25 @@ static void evaluate_noise(const void *of, local_index cell, const double positi
   for (int u = 0; u < UNKNOWNS; u++) values[u] = sin((u + 1) * phase) * (u < VX ? 100 : 1e-4);
 }
 
+static status restart(const problem *p, sample_sink sink, solver **s, error *err) {
+  solver *next = NULL;
+  status st = solver_create(p, sink, &next, err);
+  if (st == OK) st = coupled_hand_over(p, *s, next, err);
+  solver_destroy(*s);
+  *s = next;
+  return st;
+}
+
 /* The first call ends within a step of the coarser clusters. */
-static status step(solver *s, const mesh *m, outcome *o, error *err) {
+static status step_to_second_sync(solver *s, outcome *o, error *err) {
   const lts_clusters *c = solver_describe(s).clusters;
   status st = solver_advance(s, 1, err);
   if (st == OK) st = solver_advance(s, 2 * c->period[c->count - 1] - 1, err);
-  if (st == OK) st = solver_energy(s, &o->energy[1], err);
-  if (st == OK) st = solver_advance(s, INT64_MAX, err);
+  return st == OK ? solver_energy(s, &o->energy[1], err) : st;
+}
+
+static status step_to_end(solver *s, const mesh *m, outcome *o, error *err) {
+  status st = solver_advance(s, INT64_MAX, err);
   if (st == OK) st = solver_energy(s, &o->energy[2], err);
   mesh_point *points = must_allocate(m->cell_count, sizeof *points);
   for (local_index cell = 0; cell < m->cell_count; cell++) points[cell] = (mesh_point){cell, {0.4, 0.1, 0.3, 0.2}};
@@ -70,20 +82,24 @@ static void outcome_free(outcome *o) {
   free(o->samples);
 }
 
-static void run(const problem *p, int64_t refused_sample, void (*started)(void), outcome *o) {
+static void run(const problem *p, int64_t refused_sample, bool restarts, void (*started)(void), outcome *o) {
   outcome_free(o);
   *o = (outcome){.values = must_allocate(p->mesh->cell_count, sizeof *o->values),
                  .samples = must_allocate(p->receiver_count * problem_sample_count(p), sizeof *o->samples),
                  .sample_count = problem_sample_count(p)};
   recorder sink = {o, refused_sample};
   solver *s = NULL;
-  status st = solver_create(p, (sample_sink){.take = take_sample, .context = &sink}, &s, &o->error);
+  const sample_sink samples = {.take = take_sample, .context = &sink};
+  status st = solver_create(p, samples, &s, &o->error);
   if (st == OK) st = solver_set_field(s, (field){.evaluate = evaluate_noise, .context = p->mesh}, &o->error);
   if (st == OK) st = solver_energy(s, &o->energy[0], &o->error);
   if (st == OK && started != NULL) started();
-  o->status = st == OK ? step(s, p->mesh, o, &o->error) : st;
+  if (st == OK) st = step_to_second_sync(s, o, &o->error);
+  if (st == OK && restarts) st = restart(p, samples, &s, &o->error);
+  o->status = st == OK ? step_to_end(s, p->mesh, o, &o->error) : st;
   if (s != NULL) o->report = solver_describe(s);
   o->report.clusters = NULL;
+  o->report.why_not_nccl = NULL;
   solver_destroy(s);
 }
 
@@ -94,7 +110,7 @@ void trial_create(trial *t, const comm *ranks, coupled_size size, int rate, cons
 }
 
 void trial_run_whole(trial *t) {
-  run(&t->scene.problem, 0, NULL, &t->whole);
+  run(&t->scene.problem, 0, false, NULL, &t->whole);
   REQUIRE_OK(problem_clusters(&t->scene.problem, &t->clusters, &err));
   t->scene.problem.clusters = &t->clusters;
   EXPECT(t->clusters.rate == 1 || t->clusters.count >= 3, "only %d clusters", t->clusters.count);
@@ -107,7 +123,7 @@ void trial_cut(trial *t, cut how) {
            t->clusters.rate, cut_names[how]);
 }
 
-void trial_run_part(trial *t) { run(&t->part.problem, t->refused_sample, t->started, &t->got); }
+void trial_run_part(trial *t) { run(&t->part.problem, t->refused_sample, t->restarts, t->started, &t->got); }
 
 void trial_free(trial *t) {
   outcome_free(&t->whole);

@@ -34,6 +34,7 @@ typedef struct trial {
   outcome whole, got;
   part part;              /* Its problem may be changed between trial_cut and trial_run_part. */
   int64_t refused_sample; /* The part's sink fails at this one, if it is not 0. */
+  bool restarts;          /* The part goes on in a new solver from its second sync tick. */
   void (*started)(void);  /* Called before the part's first tick, if it is not NULL. */
 } trial;
 

@@ -1,0 +1,66 @@
+#include "comm/alarm.h"
+
+#include "comm/transport.h"
+
+#include <stdlib.h>
+
+typedef struct neighbour {
+  batch *tell, *hear;
+  bool is_heard, has_failed;
+} neighbour;
+
+struct alarm_line {
+  const transport *transport;
+  bool listens, has_failed;
+  int count;
+  neighbour neighbours[];
+};
+
+status alarm_create(const comm *ranks, const int *neighbours, int count, alarm_line **out, error *err) {
+  alarm_line *a = *out = calloc(1, sizeof *a + (size_t)count * sizeof(neighbour));
+  bool ok = a != NULL;
+  for (int i = 0; i < count && ok; i++) {
+    neighbour *n = &a->neighbours[a->count++];
+    a->transport = ranks->transport;
+    n->tell = a->transport->batch_create(&(message){neighbours[i], false, &a->has_failed, 1}, 1, CHANNEL_ALARM);
+    n->hear = a->transport->batch_create(&(message){neighbours[i], true, &n->has_failed, 1}, 1, CHANNEL_ALARM);
+    ok = n->tell != NULL && n->hear != NULL;
+  }
+  return comm_agree(ranks, ok ? OK : fail_memory(err), err);
+}
+
+static void start_listening(alarm_line *a) {
+  for (neighbour *n = a->neighbours; n < a->neighbours + a->count && !a->listens; n++) {
+    n->is_heard = false;
+    a->transport->batch_start(n->hear);
+  }
+  a->listens = true;
+}
+
+bool alarm_is_raised(alarm_line *a) {
+  start_listening(a);
+  for (neighbour *n = a->neighbours; n < a->neighbours + a->count; n++) {
+    if (!n->is_heard) n->is_heard = a->transport->batch_test(n->hear);
+    if (n->is_heard && n->has_failed) return true;
+  }
+  return false;
+}
+
+void alarm_settle(alarm_line *a, bool failed) {
+  start_listening(a);
+  a->has_failed = failed;
+  for (neighbour *n = a->neighbours; n < a->neighbours + a->count; n++) a->transport->batch_start(n->tell);
+  for (neighbour *n = a->neighbours; n < a->neighbours + a->count; n++) {
+    a->transport->batch_wait(n->tell);
+    if (!n->is_heard) a->transport->batch_wait(n->hear);
+  }
+  a->listens = false;
+}
+
+void alarm_destroy(alarm_line *a) {
+  for (int i = 0; a != NULL && i < a->count; i++) {
+    a->transport->batch_destroy(a->neighbours[i].tell);
+    a->transport->batch_destroy(a->neighbours[i].hear);
+  }
+  free(a);
+}

@@ -1,0 +1,136 @@
+/* Puts a batch on a GPU's streams: its tables and sources in, its steps, and its receivers' series out.
+ *
+ * The border's steps have streams of high priority, so they take the card as the interior's blocks leave it, and their
+ * messages travel while the interior goes on. With NCCL, or with no messages, the whole batch is one graph. MPI knows
+ * nothing of streams: the host waits for the packing, and each piece between two waits is a graph of its own. */
+#include "solver/device/cuda_device.h"
+
+static bool hides_nothing(const batch *b) { return b->handover != NULL && b->handover->blocking; }
+static bool goes_by_mpi(const batch *b) { return b->handover != NULL && b->handover->transfer != GPU_TRANSFER_NCCL; }
+
+static int lane_of(const batch *b, int step) {
+  return b->step[step].kind == STEP_INTERIOR || hides_nothing(b) ? INTERIOR_LANE : BORDER_LANE;
+}
+
+static bool queue_launch(device *d, const launch *l, cudaStream_t stream) {
+  return tg_cuda_launch(l->kernel, &(tg_cuda_call){l->segments, l->first, l->blocks, stream, l->scratch, l->layers},
+                        &d->failure);
+}
+
+/* Makes one stream wait for all that has been queued on another. */
+static bool follow(device *d, cudaStream_t follower, cudaStream_t leader) {
+  return CUDA(d, cudaEventRecord(d->joined, leader)) && CUDA(d, cudaStreamWaitEvent(follower, d->joined, 0));
+}
+
+/* The kinds of cell run side by side, which matters when each is too small to fill the card. */
+static bool queue_kinds(device *d, const launch launches[CELL_KINDS], const cudaStream_t streams[CELL_KINDS]) {
+  int kinds = 0;
+  for (int kind = 0; kind < CELL_KINDS; kind++) kinds += launches[kind].blocks > 0;
+  bool ok = kinds < 2 || CUDA(d, cudaEventRecord(d->forked, streams[0]));
+  for (int kind = 0, used = 0; kind < CELL_KINDS && ok; kind++) {
+    if (launches[kind].blocks == 0) continue;
+    const bool forks = used > 0;
+    cudaStream_t stream = streams[used++];
+    ok = (!forks || CUDA(d, cudaStreamWaitEvent(stream, d->forked, 0))) && queue_launch(d, &launches[kind], stream);
+    if (forks && ok) ok = follow(d, streams[0], stream);
+  }
+  return ok;
+}
+
+/* For steps of one lane. */
+static status queue_launches(device *d, piece p, error *err) {
+  const lane *own = &d->lane[lane_of(p.batch, p.first)];
+  bool ok = true;
+  for (int i = p.first; i < p.end && ok; i++) ok = queue_kinds(d, p.batch->step[i].launches, own->stream);
+  return cuda_outcome(d, ok, err);
+}
+
+static status queue_message_copies(device *d, piece p, enum cudaMemcpyKind direction, error *err) {
+  const handover *h = p.batch->handover;
+  const bool leaves = direction == cudaMemcpyDeviceToHost;
+  const int variant = p.batch->step[p.first].due - 1;
+  bool ok = true;
+  for (int link = 0; link < h->link_count && h->transfer == GPU_TRANSFER_HOST && ok; link++) {
+    const link_buffer *l = leaves ? &h->out[link] : &h->in[link];
+    ok = cuda_queue_copy(d, leaves ? l->host : l->resident, leaves ? l->resident : l->host, l->bytes[variant],
+                         direction, p.stream);
+  }
+  return cuda_outcome(d, ok, err);
+}
+
+/* The wait is also for the last messages to be unpacked, whose buffers MPI is about to fill again. */
+static status trade_by_mpi(device *d, piece p, error *err) {
+  const handover *h = p.batch->handover;
+  status st = cuda_drain(d, p.stream, err);
+  if (st == OK) st = h->begin(h->context, err);
+  if (st == OK) st = h->end(h->context, err);
+  return st == OK ? queue_message_copies(d, p, cudaMemcpyHostToDevice, err) : st;
+}
+
+static status queue_piece(device *d, piece p, error *err) {
+  const batch *b = p.batch;
+  const batch_step *s = &b->step[p.first];
+  if (s->kind == STEP_RECEIVE) return goes_by_mpi(b) && !hides_nothing(b) ? trade_by_mpi(d, p, err) : OK;
+  if (s->kind != STEP_SEND) return goes_by_mpi(b) ? cuda_replay(d, p, queue_launches, err) : queue_launches(d, p, err);
+  if (!goes_by_mpi(b)) return cuda_queue_exchange(d, s->due, p.stream, err);
+  const status st = queue_message_copies(d, p, cudaMemcpyDeviceToHost, err);
+  return st == OK && hides_nothing(b) ? trade_by_mpi(d, p, err) : st;
+}
+
+/* Gives an event to each step that the other lane waits for. Returns whether both lanes are in use. */
+static bool assign_events(const device *d, const batch *b, cudaEvent_t ends[MAX_BATCH_STEPS]) {
+  int used[LANES] = {0};
+  bool both = false;
+  for (int i = 0; i < b->steps; i++) {
+    const int after = b->step[i].after;
+    ends[i] = NULL;
+    both |= lane_of(b, i) == BORDER_LANE;
+    if (after == NO_STEP || hides_nothing(b)) continue;
+    const int other = lane_of(b, after);
+    ends[after] = d->lane[other].reached[used[other]++ % 2];
+  }
+  return both;
+}
+
+static cudaEvent_t awaited_by(const batch_step *s, const cudaEvent_t ends[MAX_BATCH_STEPS]) {
+  return s->after != NO_STEP ? ends[s->after] : NULL;
+}
+
+/* As many steps of one kind as have no event between them. */
+static piece piece_from(const device *d, const batch *b, int first, const cudaEvent_t ends[MAX_BATCH_STEPS]) {
+  int end = first + 1;
+  while (end < b->steps && b->step[end].kind == b->step[first].kind && ends[end - 1] == NULL &&
+         awaited_by(&b->step[end], ends) == NULL)
+    end++;
+  return (piece){b, first, end, d->lane[lane_of(b, first)].stream[0]};
+}
+
+static status queue_steps(device *d, piece all, error *err) {
+  const batch *b = all.batch;
+  cudaStream_t border = d->lane[BORDER_LANE].stream[0];
+  cudaEvent_t ends[MAX_BATCH_STEPS];
+  const bool forks = assign_events(d, b, ends);
+  status st = cuda_outcome(d, !forks || follow(d, border, all.stream), err);
+  for (int next = 0; next < b->steps && st == OK;) {
+    const piece p = piece_from(d, b, next, ends);
+    cudaEvent_t before = awaited_by(&b->step[p.first], ends), behind = ends[p.end - 1];
+    if (before != NULL) st = cuda_outcome(d, CUDA(d, cudaStreamWaitEvent(p.stream, before, 0)), err);
+    if (st == OK) st = queue_piece(d, p, err);
+    if (st == OK && behind != NULL) st = cuda_outcome(d, CUDA(d, cudaEventRecord(behind, p.stream)), err);
+    next = p.end;
+  }
+  return st == OK ? cuda_outcome(d, !forks || follow(d, all.stream, border), err) : st;
+}
+
+status cuda_submit(device *d, const batch *b, error *err) {
+  const piece all = {b, 0, b->steps, cuda_main_stream(d)};
+  const int slot = b->slot;
+  if (!cuda_queue_copy(d, b->in->resident[slot], b->in->host[slot], b->in_bytes, cudaMemcpyHostToDevice, all.stream))
+    return cuda_outcome(d, false, err);
+  const status st = goes_by_mpi(b) ? queue_steps(d, all, err) : cuda_replay(d, all, queue_steps, err);
+  if (st != OK) return st;
+  const bool ok = cuda_queue_copy(d, b->out->host[slot], b->out->resident[slot], b->out_bytes, cudaMemcpyDeviceToHost,
+                                  all.stream) &&
+                  CUDA(d, cudaEventRecord(d->done[slot], all.stream));
+  return cuda_outcome(d, ok, err);
+}
