@@ -6,11 +6,12 @@ _seissolc() {
   --order) choices='2 3 4 5 6 7' ;;
   --precision) choices='double single' ;;
   --backend) choices='auto simd cuda hip libxsmm reference' ;;
+  --self-exchange) choices='nccl host' ;;
   --medium) choices='elastic viscoelastic anisotropic acoustic' ;;
   *)
     if [[ $word == -* ]]; then
       case ${COMP_WORDS[1]} in
-      proxy) choices='--order --precision --backend --medium --elements --steps --seconds --ladder --no-graphs --json' ;;
+      proxy) choices='--order --precision --backend --medium --elements --steps --seconds --ladder --self-exchange --no-graphs --json' ;;
       adjoint) choices='--data --adjoint-sources --output --set --check --ranks --gpus' ;;
       mesh) choices='--output --set' ;;
       init | import) choices='--output' ;;

@@ -12,6 +12,8 @@
 enum { MAX_STEPS = 1000000000, MAX_SECONDS = 3600 };
 
 static const char *const medium_names[PROXY_MEDIA] = {"elastic", "viscoelastic", "anisotropic", "acoustic"};
+static const char *const exchange_names[] = {
+    [GPU_TRANSFER_AUTO] = "none", [GPU_TRANSFER_HOST] = "host", [GPU_TRANSFER_NCCL] = "nccl"};
 
 static status read_precision(precision *out, error *err) {
   *out = strcmp(optarg, precision_name(PRECISION_SINGLE)) == 0 ? PRECISION_SINGLE : PRECISION_DOUBLE;
@@ -26,18 +28,20 @@ static status read_medium(proxy_medium *out, error *err) {
   return fail(err, BAD_INPUT, "--medium: found '%.60s'; give elastic, viscoelastic, anisotropic or acoustic", optarg);
 }
 
+static status read_exchange(gpu_transfer *out, error *err) {
+  *out = strcmp(optarg, exchange_names[GPU_TRANSFER_NCCL]) == 0 ? GPU_TRANSFER_NCCL : GPU_TRANSFER_HOST;
+  if (strcmp(optarg, exchange_names[*out]) == 0) return OK;
+  return fail(err, BAD_INPUT, "--self-exchange: found '%.60s'; give nccl or host", optarg);
+}
+
 static status read_request(int argc, char **argv, proxy_request *request, bool *json, error *err) {
-  static const struct option options[] = {{"order", required_argument, NULL, 'o'},
-                                          {"precision", required_argument, NULL, 'p'},
-                                          {"backend", required_argument, NULL, 'b'},
-                                          {"elements", required_argument, NULL, 'e'},
-                                          {"steps", required_argument, NULL, 's'},
-                                          {"seconds", required_argument, NULL, 't'},
-                                          {"ladder", no_argument, NULL, 'l'},
-                                          {"no-graphs", no_argument, NULL, 'g'},
-                                          {"medium", required_argument, NULL, 'm'},
-                                          {"json", no_argument, NULL, 'j'},
-                                          {0}};
+  static const struct option options[] = {
+      {"order", required_argument, NULL, 'o'},   {"precision", required_argument, NULL, 'p'},
+      {"backend", required_argument, NULL, 'b'}, {"elements", required_argument, NULL, 'e'},
+      {"steps", required_argument, NULL, 's'},   {"seconds", required_argument, NULL, 't'},
+      {"ladder", no_argument, NULL, 'l'},        {"no-graphs", no_argument, NULL, 'g'},
+      {"medium", required_argument, NULL, 'm'},  {"self-exchange", required_argument, NULL, 'x'},
+      {"json", no_argument, NULL, 'j'},          {0}};
   int64_t order = request->order;
   int option = 0;
   status st = OK;
@@ -52,6 +56,7 @@ static status read_request(int argc, char **argv, proxy_request *request, bool *
     case 'l': request->ladder = true; break;
     case 'g': request->plain_launches = true; break;
     case 'm': st = read_medium(&request->medium, err); break;
+    case 'x': st = read_exchange(&request->self_exchange, err); break;
     case 'j': *json = true; break;
     default: st = fail(err, BAD_INPUT, "proxy takes only options, but found '%.60s'; see seissolc --help", optarg);
     }
@@ -65,6 +70,7 @@ static void print_json(const proxy_request *q, const proxy_result *r, int ranks)
          "\"backend\": \"%s\", \"arch\": \"%s\", \"threads\": %d, \"elements\": %" PRId64 ", \"steps\": %" PRId64 ", ",
          q->order, precision_name(q->precision), r->backend, r->arch, r->threads, r->elements, r->steps);
   printf("\"clusters\": %d, \"updates\": %" PRId64 ", ", r->clusters, r->updates);
+  printf("\"self_exchange\": \"%s\", \"halo_bytes\": %" PRId64 ", ", exchange_names[q->self_exchange], r->halo_bytes);
   printf("\"seconds\": %.6g, \"us_per_update\": %.6g, \"gflops\": %.6g, \"flops_per_update\": %.10g, "
          "\"bytes_per_element\": %.10g, \"error\": %.6g, \"ranks\": %d, \"medium\": \"%s\"}\n",
          r->seconds, r->us_per_update, r->gflops, r->flops_per_update, r->bytes_per_element, r->error, ranks,
@@ -77,6 +83,9 @@ static void print_text(const proxy_request *q, const proxy_result *r, int ranks)
   if (ranks > 1) printf("ranks      %d copies at once; this is the slowest\n", ranks);
   printf("work       %" PRId64 " cells, %" PRId64 " steps, %.3g s\n", r->elements, r->steps, r->seconds);
   if (r->clusters > 1) printf("clusters   %d, with %" PRId64 " updates in all\n", r->clusters, r->updates);
+  if (q->self_exchange != GPU_TRANSFER_AUTO)
+    printf("exchange   with itself by %s, %.0f bytes a step\n", exchange_names[q->self_exchange],
+           (double)r->halo_bytes / (double)r->steps);
   printf("update     %.4g us, %.0f flops, %.4g GFLOP/s\n", r->us_per_update, r->flops_per_update, r->gflops);
   printf("memory     %.0f bytes a cell\n", r->bytes_per_element);
   printf("error      %.2g of the waves' amplitude\n", r->error);

@@ -7,6 +7,7 @@
 #include "mesh/geometry.h"
 #include "solver/anisotropy.h"
 #include "solver/attenuation.h"
+#include "solver/loopback.h"
 #include "solver/solver.h"
 
 #include <inttypes.h>
@@ -14,7 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_BYTES_PER_CELL = 500, ERROR_POINTS = 1000, MECHANISMS = 3 };
+enum { LEAST_BYTES_PER_CELL = 500, ERROR_POINTS = 1000, MECHANISMS = 3, EXCHANGE_TIMEOUT = 60 };
 
 /* The first batch has nothing to correct, and on a GPU the second is captured. Neither is timed. */
 enum { UNTIMED_BATCHES = 2, SPARE_STEPS = 10000, MOST_EXTRA_STEPS = 1000000000 };
@@ -91,6 +92,7 @@ static status time_steps(solver *s, int64_t unit, int64_t units, proxy_result *o
   const double flops = after.flops - before.flops;
   out->steps = after.tick - before.tick;
   out->updates = after.cell_updates - before.cell_updates;
+  out->halo_bytes = after.halo_bytes - before.halo_bytes;
   out->us_per_update = 1e6 * out->seconds / (double)out->updates;
   out->gflops = 1e-9 * flops / out->seconds;
   out->flops_per_update = flops / (double)out->updates;
@@ -140,10 +142,24 @@ static int nest_clusters(const mesh *m, const int bricks[3], uint8_t *of_cell) {
   return last;
 }
 
+/* NCCL is asked for as `auto`, whose refusal names no key of a config. */
+static status create_looped(problem *p, gpu_transfer transfer, loopback *loop, solver **out, error *err) {
+  p->gpu_transfer = transfer == GPU_TRANSFER_NCCL ? GPU_TRANSFER_AUTO : transfer;
+  p->comm_timeout = EXCHANGE_TIMEOUT;
+  status st = loopback_create(p, loopback_cuts_periodic, loop, err);
+  if (st == OK) st = solver_create(&loop->problem, (sample_sink){0}, out, err);
+  if (st != OK || transfer != GPU_TRANSFER_NCCL) return st;
+  const solver_report r = solver_describe(*out);
+  if (r.gpu_transfer == GPU_TRANSFER_NCCL) return OK;
+  return fail(err, BAD_INPUT, "%s; give --self-exchange host",
+              r.gpu_transfer == GPU_TRANSFER_AUTO ? "NCCL needs a GPU" : r.why_not_nccl);
+}
+
 status proxy_run(const proxy_request *request, proxy_result *out, error *err) {
   if (request->elements < 1 || request->steps < 1)
     return fail(err, BAD_INPUT, "the proxy needs at least one element and one step");
   mesh m = {0};
+  loopback loop = {0};
   solver *s = NULL;
   int bricks[3] = {0};
   status st = make_mesh(request->elements, &m, bricks, err);
@@ -176,10 +192,12 @@ status proxy_run(const proxy_request *request, proxy_result *out, error *err) {
       p.stepping = (lts_request){.rate = LADDER_RATE, .dt = dt, .of_cell = of_cell};
     }
     p.end_time = ((double)request->steps + SPARE_STEPS + (request->seconds > 0) * MOST_EXTRA_STEPS) * dt;
-    st = solver_create(&p, (sample_sink){0}, &s, err);
+    st = request->self_exchange == GPU_TRANSFER_AUTO ? solver_create(&p, (sample_sink){0}, &s, err)
+                                                     : create_looped(&p, request->self_exchange, &loop, &s, err);
   }
   if (st == OK) st = measure(s, &m, start, request, out, err);
   solver_destroy(s);
+  loopback_free(&loop);
   free(of_cell);
   free(materials);
   mesh_free(&m);

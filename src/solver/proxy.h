@@ -23,12 +23,14 @@ typedef struct proxy_request {
   bool ladder;         /* Local time stepping, with the shares of cells that Helsinki's clusters have. */
   bool plain_launches;
   proxy_medium medium;
+  /* GPU_TRANSFER_NCCL or GPU_TRANSFER_HOST sends the slots of the box's six sides to this rank itself, in that way. */
+  gpu_transfer self_exchange;
 } proxy_request;
 
 typedef struct proxy_result {
   const char *backend, *arch; /* Static text. */
   int threads, clusters;
-  int64_t elements, steps, updates;
+  int64_t elements, steps, updates, halo_bytes;
   double seconds, us_per_update, gflops, flops_per_update, bytes_per_element;
   double error; /* The largest difference from the exact waves, whose amplitude is 1, after the request's steps. */
 } proxy_result;

@@ -58,3 +58,24 @@ Test(proxy, a_longer_timing_leaves_the_error_alone) {
   cr_expect(r.steps > 20 || r.seconds >= 1);
   cr_expect_eq(r.updates, 384 * r.steps);
 }
+
+/* A side of 4 x 4 bricks has 32 faces, and a slot at order 2 is 3 x 3 doubles. */
+Test(proxy, an_exchange_with_itself_sends_the_six_sides_and_keeps_the_waves) {
+  for (int ladder = 0; ladder < 2; ladder++) {
+    proxy_request request = {.order = 2, .elements = 384, .steps = 20, .ladder = ladder};
+    proxy_result plain, looped;
+    MUST(proxy_run(&request, &plain, &err));
+    request.self_exchange = GPU_TRANSFER_HOST;
+    MUST(proxy_run(&request, &looped, &err));
+    cr_expect(looped.error == plain.error && plain.halo_bytes == 0 && looped.halo_bytes > 0);
+    if (!ladder) cr_expect_eq(looped.halo_bytes, looped.steps * 6 * 32 * 9 * 8);
+  }
+}
+
+Test(proxy, nccl_is_refused_on_a_cpu) {
+  const proxy_request request = {
+      .order = 2, .backend = "simd", .elements = 6, .steps = 1, .self_exchange = GPU_TRANSFER_NCCL};
+  error err;
+  cr_expect_eq(proxy_run(&request, &(proxy_result){0}, &err), BAD_INPUT);
+  cr_expect_str_eq(err.message, "NCCL needs a GPU; give --self-exchange host");
+}
