@@ -75,11 +75,11 @@ struct cudaDeviceProp {
 };
 
 /* A block can have all of a compute unit's shared memory without opting in. */
-static inline hipError_t cudaGetDeviceProperties(struct cudaDeviceProp *out, int device) {
+static inline hipError_t cudaGetDeviceProperties(struct cudaDeviceProp *out, int number) {
   hipDeviceProp_t card;
   hipDevice_t handle = 0;
-  hipError_t result = hipGetDeviceProperties(&card, device);
-  if (result == hipSuccess) result = hipDeviceGet(&handle, device);
+  hipError_t result = hipGetDeviceProperties(&card, number);
+  if (result == hipSuccess) result = hipDeviceGet(&handle, number);
   if (result != hipSuccess) return result;
   snprintf(out->name, sizeof out->name, "%.160s (%.60s)", card.name, card.gcnArchName);
   out->major = card.major;
