@@ -18,11 +18,14 @@ function(add_tool name source)
   target_link_libraries(${name} PRIVATE ${ARGN})
 endfunction()
 
-# add_run_checks(SOLVER SUFFIX): the programs with which scripts/gpu-check tests whole runs, on that solver library.
-function(add_run_checks solver suffix)
+# add_card_tools(SOLVER RUNTIME SUFFIX): the programs that scripts/gpu-check runs, on that solver library and GPU runtime.
+function(add_card_tools solver runtime suffix)
+  add_tool(card${suffix} card.c ${runtime})
+  add_tool(bandwidth${suffix} bandwidth.c ${runtime} seissolc_base)
   add_tool(agree${suffix} agree.c coupled_case ${solver} tensorgen_runtime)
   add_tool(check_adjoint${suffix} check_adjoint.c rank_trials ${solver} tensorgen_runtime)
 endfunction()
+include(tuning/variants.cmake)
 
 # add_example(NAME EXAMPLE option...): a program of one of tensorgen's examples.
 function(add_example name example)

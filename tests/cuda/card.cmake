@@ -1,6 +1,10 @@
 # What nvcc or hipcc builds. scripts/gpu-check runs it on a card.
-add_tool(card card.c tensorgen_${SEISSOLC_GPU})
-add_run_checks(seissolc_solver "")
+add_card_tools(seissolc_solver tensorgen_${SEISSOLC_GPU} "")
+if(SEISSOLC_SEARCH)
+  list(GET SEISSOLC_GPU_CARDS -1 card)
+  seissolc_card_family(family ${card})
+  add_variants(${SEISSOLC_SEARCH} ${family} tensorgen_${SEISSOLC_GPU} "" BACKEND ${SEISSOLC_GPU})
+endif()
 list(GET SEISSOLC_ORDERS -1 order)
 add_test(NAME agree COMMAND agree ${SEISSOLC_GPU} ${order} 2 200)
 add_test(NAME check_adjoint COMMAND check_adjoint ${SEISSOLC_GPU} ${order})

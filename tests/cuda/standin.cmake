@@ -68,7 +68,8 @@ endif()
 seissolc_kernel_table(standin_kernels ${SEISSOLC_CPU_PROGRAMS} ${programs})
 seissolc_add_solver(standin_solver standin_kernels standin_runtime)
 
-add_run_checks(standin_solver _standin)
+add_card_tools(standin_solver standin_runtime _standin)
+include(rehearsal.cmake)
 add_test(NAME agree_standin COMMAND agree_standin cuda 2 1 16)
 add_test(NAME check_adjoint_standin COMMAND check_adjoint_standin cuda 2)
 set_tests_properties(agree_standin check_adjoint_standin PROPERTIES

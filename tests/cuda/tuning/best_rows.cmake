@@ -25,6 +25,7 @@ expect(fast sm_90 6 double 8 elastic_update:threads=256,resident=2 acoustic_upda
 expect(fast sm_90 6 single 16)
 expect(slow sm_80 6 double 4 elastic_update:resident=3)
 expect(fast sm_90 4 double default)
+expect(fast sm_80 6 double default)
 expect(fast gfx90a 6 double default)
 expect("" sm_90 6 double default)
 
