@@ -93,10 +93,15 @@ Test(slurm, ranks_in_an_image_keep_out_of_each_others_memory_unless_told) {
 }
 
 Test(slurm, overhead_compares_the_medians) {
-  const char *summary = "for last; do :; done; mkdir \"$last\"; echo '\"stepping\": %s' >\"$last/summary.json\"";
+  const char *summary =
+      "for last; do :; done; mkdir -p \"$last/receivers\"; echo '\"stepping\": %s' >\"$last/summary.json\"";
   mock("seissolc", formatted("echo >>runs; %s", formatted(summary, "'$(($(wc -l <runs) * 10))'")));
   mock("apptainer", formatted(summary, "20.5"));
   write_text("s.sif", "");
   expect_contains(run_well(MOCKED "RUNS=3 SEISSOLC=seissolc '" SOURCE_DIR "/containers/overhead' s.sif c.yaml").out,
                   "| stepping | 20.00 (10.00 to 30.00) | 20.50 (20.50 to 20.50) | +2.5% |");
+  mock("apptainer", formatted("%s; echo >\"$last/receivers/a.csv\"", formatted(summary, "20.5")));
+  const outcome other = run(MOCKED "RUNS=1 SEISSOLC=seissolc '" SOURCE_DIR "/containers/overhead' s.sif c.yaml");
+  cr_expect_eq(other.status, 1);
+  expect_contains(other.err, "do not give the same seismograms");
 }
