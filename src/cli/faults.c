@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 static struct sigaction earlier;
+static comm watched;
 
 /* Open MPI says that it is CUDA-aware even over a UCX that is not, and then copies device memory with the CPU. */
 static void explain_crash(int number, siginfo_t *about, void *context) {
@@ -27,14 +28,21 @@ void faults_explain_crashes(void) {
   sigaction(SIGSEGV, &action, &earlier);
 }
 
-/* The handlers of exit, such as HDF5's, would wait for the lost host. */
+/* A mere exit leaves MPICH's launcher waiting for the lost host. So would the handlers of exit, such as HDF5's. */
 static void end_process(const char *message) {
-  if (message != NULL) message_print("error", "%s", message);
+  enum { FORWARDING_SECONDS = 1, ABORT_SECONDS = 10 };
+  if (message != NULL) {
+    message_print("error", "%s", message);
+    sleep(FORWARDING_SECONDS);
+    alarm(ABORT_SECONDS);
+    comm_abort(&watched, FAILED);
+  }
   _exit(FAILED);
 }
 
 void faults_watch_hosts(const comm *ranks, int seconds) {
   error err;
+  watched = *ranks;
   if (lifeline_start(ranks, seconds, end_process, &err) == OK || comm_rank(ranks) != 0) return;
   message_print("warning", "%s, so a host that is cut off may hang the job; to accept that, set comm.timeout to 0",
                 err.message);

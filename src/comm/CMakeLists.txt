@@ -6,6 +6,7 @@ seissolc_module(comm SOURCES alarm.c comm.c cores.c ghosts.c halo.c launch.c lif
 
 if(SEISSOLC_MPI)
   seissolc_module(comm_mpi SOURCES mpi.c USES seissolc_comm PRIVATE MPI::MPI_C)
+  target_compile_definitions(seissolc_comm_mpi PRIVATE $<$<BOOL:${SEISSOLC_HIP}>:GPU_IS_HIP>)
 else()
   seissolc_module(comm_mpi SOURCES mpi_absent.c USES seissolc_comm)
 endif()

@@ -10,6 +10,10 @@ int comm_local_rank(const comm *ranks) {
   return told >= 0 ? told : comm_node_rank(ranks);
 }
 
+void comm_abort(const comm *ranks, status st) {
+  if (comm_size(ranks) > 1) ranks->transport->abort_job(st);
+}
+
 status comm_first_failure(const comm *ranks, status st, error *err) {
   const int size = comm_size(ranks);
   const int first = (int)comm_reduce_integer(ranks, COMM_MIN, st != OK ? comm_rank(ranks) : size);

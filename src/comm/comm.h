@@ -33,6 +33,9 @@ static inline bool comm_is_gpu_aware(const comm *ranks) { return ranks != NULL &
 /* What picks this rank's GPU: the launcher's local rank, which is known before MPI starts, or else `node_rank`. */
 int comm_local_rank(const comm *ranks);
 
+/* For when the ranks can no longer agree: asks the launcher to end them all. From any thread. It may return. */
+void comm_abort(const comm *ranks, status st);
+
 status comm_first_failure(const comm *ranks, status st, error *err); /* For comm_agree alone. */
 
 /* Gives every rank the status and the message of the lowest rank that failed, or OK. Call it after any step that can

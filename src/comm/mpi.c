@@ -97,23 +97,35 @@ static void batch_destroy(batch *b) {
   free(b);
 }
 
-static const transport by_mpi = {reduce,      broadcast,  gather_all, swap_counts,  batch_create,
-                                 batch_start, batch_test, batch_wait, batch_destroy};
+static void abort_job(status st) { MPI_Abort(MPI_COMM_WORLD, (int)st); }
 
-/* Open MPI defines its macro as 0 when it lacks CUDA, and one built with CUDA may still have it off. Cray's MPICH and
- * MVAPICH take device memory only when these variables tell them to. MPICH has a query of its own, and not the macro.
- */
+static const transport by_mpi = {reduce,      broadcast,  gather_all, swap_counts,   batch_create,
+                                 batch_start, batch_test, batch_wait, batch_destroy, abort_job};
+
+/* What each MPI calls the memory of this build's GPUs. */
+#if defined(GPU_IS_HIP)
+#define MPICH_GPU_KIND MPIX_GPU_SUPPORT_HIP
+#define MVAPICH_SWITCH "MV2_USE_ROCM"
+#else
+#define MPICH_GPU_KIND MPIX_GPU_SUPPORT_CUDA
+#define MVAPICH_SWITCH "MV2_USE_CUDA"
+#endif
+
+/* Open MPI defines its macros as 0 when it lacks the support, and one built with it may still have it off. Cray's MPICH
+ * and MVAPICH take device memory only when these variables tell them to. MPICH has a query of its own. */
 static bool takes_device_memory(void) {
-#if defined(MPIX_CUDA_AWARE_SUPPORT)
+#if defined(GPU_IS_HIP) && defined(MPIX_ROCM_AWARE_SUPPORT)
+  if (MPIX_Query_rocm_support() == 1) return true;
+#elif !defined(GPU_IS_HIP) && defined(MPIX_CUDA_AWARE_SUPPORT)
   if (MPIX_Query_cuda_support() == 1) return true;
 #endif
 #if defined(CRAY_MPICH_VERSION)
   if (launch_count("MPICH_GPU_SUPPORT_ENABLED") == 1) return true;
 #elif defined(MVAPICH2_VERSION)
-  if (launch_count("MV2_USE_CUDA") == 1) return true;
-#elif defined(MPIX_GPU_SUPPORT_CUDA)
+  if (launch_count(MVAPICH_SWITCH) == 1) return true;
+#elif defined(MPIX_GPU_SUPPORT_HIP)
   int supported = 0;
-  if (MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &supported) == MPI_SUCCESS && supported != 0) return true;
+  if (MPIX_GPU_query_support(MPICH_GPU_KIND, &supported) == MPI_SUCCESS && supported != 0) return true;
 #endif
   return false;
 }

@@ -25,6 +25,8 @@ struct transport {
   bool (*batch_test)(batch *b); /* Makes progress, and says whether all have completed. */
   void (*batch_wait)(batch *b);
   void (*batch_destroy)(batch *b); /* Accepts NULL, but not a batch under way. */
+
+  void (*abort_job)(status st);
 };
 
 enum { CHANNEL_PARCELS, CHANNEL_HALO, CHANNEL_ALARM };
