@@ -8,7 +8,9 @@ endif()
 list(GET SEISSOLC_ORDERS -1 order)
 add_test(NAME agree COMMAND agree ${SEISSOLC_GPU} ${order} 2 200)
 add_test(NAME check_adjoint COMMAND check_adjoint ${SEISSOLC_GPU} ${order})
-set_tests_properties(agree check_adjoint PROPERTIES LABELS "quick;card" SKIP_RETURN_CODE 77)
+add_test(NAME without_card COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/without-card $<TARGET_FILE:card> $<TARGET_FILE:seissolc>
+                                   ${SEISSOLC_GPU} ${order})
+set_tests_properties(agree check_adjoint without_card PROPERTIES LABELS "quick;card" SKIP_RETURN_CODE 77)
 
 foreach(example IN LISTS TENSORGEN_EXAMPLES)
   add_example(${example}_${SEISSOLC_GPU} ${example} BACKEND ${SEISSOLC_GPU} TEST ORACLE ${example}_oracle)

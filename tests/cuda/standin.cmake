@@ -75,6 +75,9 @@ add_test(NAME check_adjoint_standin COMMAND check_adjoint_standin cuda 2)
 set_tests_properties(agree_standin check_adjoint_standin PROPERTIES
                      LABELS "slow;standin" SKIP_RETURN_CODE 77 ENVIRONMENT OMP_NUM_THREADS=1)
 
+tensorgen_add_cuda_runtime(standin_amd_runtime cuda_standin amd)
+seissolc_test(amd_driver SOURCES test_amd_driver.c USES standin_amd_runtime)
+target_link_options(test_amd_driver PRIVATE LINKER:--wrap=access)
 seissolc_test(cuda_choice SOURCES test_choice.c USES standin_solver standin_runtime seissolc_kernels
               waves_o2_double_standin waves_o2_double_reference)
 seissolc_test(cuda_solver SOURCES runs.c test_agreement.c test_barriers.c test_exchange.c test_failures.c test_surveys.c

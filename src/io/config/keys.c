@@ -52,7 +52,7 @@ static const config_key root_keys[] = {
     {INTEGER("order", orders, "the order of accuracy"), .fallback = "6"},
     {CHOICE("precision", precisions, "the precision of the solution"), .fallback = "double"},
     {TEXT("backend", "the name of a back end"), .fallback = "auto"},
-    {MAP("gpu", gpu_keys, "settings for the cuda back end"), .fallback = "{}"},
+    {MAP("gpu", gpu_keys, "settings for the cuda and hip back ends"), .fallback = "{}"},
     {MAP("comm", comm_keys, "settings for several ranks"), .fallback = "{}", .mistaken = "mpi"},
     {NUMBER("end_time", durations,
             "the time after the origin at which the run ends, in s; auto goes on until the motion has died down"),

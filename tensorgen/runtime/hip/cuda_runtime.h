@@ -9,11 +9,5 @@
   __attribute__((amdgpu_flat_work_group_size(threads, threads),                                                        \
                  amdgpu_waves_per_eu(((threads) * (blocks) + 255) / 256)))
 
-/* Where this is assumed, the compiler can use global loads, which unlike flat ones do not hold up shared memory's. */
-#ifdef __HIP_DEVICE_COMPILE__
-#define TG_FLAT(pointer) ((const __attribute__((address_space(0))) void *)(pointer))
-#define __isGlobal(pointer)                                                                                            \
-  (!__builtin_amdgcn_is_shared(TG_FLAT(pointer)) & !__builtin_amdgcn_is_private(TG_FLAT(pointer)))
-#else
+/* Only ever assumed, and of no use to hipcc: see TG_GLOBAL. */
 #define __isGlobal(pointer) true
-#endif

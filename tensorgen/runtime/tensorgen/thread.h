@@ -12,9 +12,12 @@ enum { TG_LANES = TG_VECTOR_BYTES / TG_REAL_BYTES };
 
 #define TG_KERNEL(threads, resident_blocks) static __global__ void __launch_bounds__(threads, resident_blocks)
 
-#if defined(__CUDACC__) || defined(__HIP__)
+#ifdef __CUDACC__
 /* Tells the compiler that a pointer is not into shared memory. */
 #define TG_GLOBAL(pointer) (__builtin_assume(__isGlobal(pointer)), (pointer))
+#elif defined(__HIP__)
+/* Its loads are then global ones, not flat. Without the integer, clang would fold the two casts away. */
+#define TG_GLOBAL(pointer) ((__typeof__(+(pointer)))(__attribute__((address_space(1))) void *)(size_t)(pointer))
 #else
 #define TG_GLOBAL(pointer) (pointer)
 #endif

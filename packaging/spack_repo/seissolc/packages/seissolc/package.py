@@ -3,11 +3,12 @@ from pathlib import Path
 from spack.package import conflicts, depends_on, license, variant, version
 from spack_repo.builtin.build_systems.cmake import CMakePackage
 from spack_repo.builtin.build_systems.cuda import CudaPackage
+from spack_repo.builtin.build_systems.rocm import ROCmPackage
 
 ORDERS = ("2", "3", "4", "5", "6", "7")
 
 
-class Seissolc(CMakePackage, CudaPackage):
+class Seissolc(CMakePackage, CudaPackage, ROCmPackage):
     """Earthquake and sound waves by ADER-DG on tetrahedra, with local time stepping, and the tensor compiler
     tensorgen."""
 
@@ -36,8 +37,10 @@ class Seissolc(CMakePackage, CudaPackage):
     depends_on("libyaml")
     depends_on("cjson")
     depends_on("cuda@12:", when="+cuda")
+    depends_on("hip@5.2:", when="+rocm")
     depends_on("libxsmm@1.17", when="+libxsmm")
 
+    conflicts("+cuda", when="+rocm", msg="a build is for the cards of one maker")
     for capability in CudaPackage.cuda_arch_values:
         if int(capability.rstrip("af")) < 80:
             conflicts(f"cuda_arch={capability}", when="+cuda", msg="needs compute capability 8.0 or later")
@@ -53,6 +56,7 @@ class Seissolc(CMakePackage, CudaPackage):
         arguments = [
             self.define_from_variant("SEISSOLC_ORDERS", "orders"),
             self.define_from_variant("SEISSOLC_CUDA", "cuda"),
+            self.define_from_variant("SEISSOLC_HIP", "rocm"),
             self.define_from_variant("SEISSOLC_LIBXSMM", "libxsmm"),
             self.define("SEISSOLC_ARCHS", self.instruction_set()),
             self.define("METIS_ROOT", self.spec["metis"].prefix),
@@ -60,4 +64,9 @@ class Seissolc(CMakePackage, CudaPackage):
         ]
         if self.spec.satisfies("+cuda") and not self.spec.satisfies("cuda_arch=none"):
             arguments.append(self.define_from_variant("CMAKE_CUDA_ARCHITECTURES", "cuda_arch"))
+        elif self.spec.satisfies("+cuda"):
+            arguments.append(self.define("SEISSOLC_GPU_ARCHS", "all"))
+        elif self.spec.satisfies("+rocm"):
+            arguments.append(self.define_from_variant("SEISSOLC_GPU_ARCHS", "amdgpu_target"))
+            arguments.append(self.define("TENSORGEN_HIP_INCLUDE_DIR", self.spec["hip"].prefix.include))
         return arguments
