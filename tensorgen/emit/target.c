@@ -39,7 +39,10 @@ static target gpu_target(context *c, const target_request *r, target t) {
   if (lanes < 1 || lanes > MAX_GPU_LANES || (lanes & (lanes - 1)) != 0) {
     refuse(c, nowhere, "the lanes must be a power of two from 1 to %d", MAX_GPU_LANES);
   }
-  t.machine.gpu = gpu_model_named(c, r->gpu);
+  const bool is_hip = strcmp(r->backend, "hip") == 0;
+  t.machine.gpu = gpu_model_named(c, is_hip && r->gpu == NULL ? "gfx90a" : r->gpu);
+  if (is_hip && t.machine.gpu->fetches_ahead)
+    refuse(c, nowhere, "hip is for AMD's cards; give --gpu gfx90a, or --backend cuda");
   t.machine.lanes = lanes;
   t.machine.kind = r->no_fuse ? MACHINE_GPU_UNFUSED : MACHINE_GPU;
   t.arch = r->no_fuse ? "unfused" : "fused";

@@ -12,9 +12,9 @@ function(test_in_both_orders program command)
   set_tests_properties(${program}_reversed PROPERTIES ENVIRONMENT "STANDIN_ORDER=reverse;OMP_NUM_THREADS=1")
 endfunction()
 
-macro(standin_waves order precision suffix)
+macro(standin_waves order precision suffix backend)
   set(name waves_o${order}_${precision}_${suffix})
-  seissolc_add_waves(${name} ${order} ${precision} cuda AS_C standin_runtime ${ARGN}
+  seissolc_add_waves(${name} ${order} ${precision} ${backend} AS_C standin_runtime ${ARGN}
                      TEST ORACLE waves_o${order}_double_reference)
   target_compile_options(${name} PRIVATE -O1)
   test_in_both_orders(${name} ${name}_test)
@@ -23,12 +23,17 @@ endmacro()
 
 set(programs)
 foreach(order IN LISTS SEISSOLC_ORDERS)
-  standin_waves(${order} double standin)
+  standin_waves(${order} double standin cuda)
   if(order MATCHES "2|6")
-    standin_waves(${order} single standin)
+    standin_waves(${order} single standin cuda)
   endif()
   if(order MATCHES "2|3")
-    standin_waves(${order} double standin_unfused NO_FUSE)
+    standin_waves(${order} double standin_unfused cuda NO_FUSE)
+  endif()
+  # The most and the fewest lanes. AMD's shared memory splits kernels at both.
+  if(order MATCHES "2|7")
+    standin_waves(${order} double standin_hip hip CARD gfx90a)
+    set_property(TEST ${name} ${name}_reversed APPEND PROPERTY ENVIRONMENT STANDIN_CARD=gfx90a)
   endif()
 endforeach()
 
@@ -78,6 +83,12 @@ set_tests_properties(agree_standin check_adjoint_standin PROPERTIES
 tensorgen_add_cuda_runtime(standin_amd_runtime cuda_standin amd)
 seissolc_test(amd_driver SOURCES test_amd_driver.c USES standin_amd_runtime)
 target_link_options(test_amd_driver PRIVATE LINKER:--wrap=access)
+seissolc_test(amd SOURCES runs.c test_amd.c USES coupled_case standin_solver cuda_standin)
+if(NOT SEISSOLC_SANITIZE)
+  add_test(NAME amd_fit COMMAND ${CMAKE_COMMAND} -DTENSORGEN=$<TARGET_FILE:tensorgen> -DSOURCE_DIR=${PROJECT_SOURCE_DIR}
+                                -P ${CMAKE_CURRENT_SOURCE_DIR}/fit.cmake)
+  set_tests_properties(amd_fit PROPERTIES LABELS slow)
+endif()
 seissolc_test(cuda_choice SOURCES test_choice.c USES standin_solver standin_runtime seissolc_kernels
               waves_o2_double_standin waves_o2_double_reference)
 seissolc_test(cuda_solver SOURCES runs.c test_agreement.c test_barriers.c test_exchange.c test_failures.c test_surveys.c

@@ -1,11 +1,12 @@
 /* A missing, small or failing card gives an error, and leaves nothing behind. */
 #include "runs.h"
 
-#include "solver/adjoint.h"
+#include "base/numbers.h"
 
 #include <cuda_runtime_api.h>
 #include <stdlib.h>
 #include <string.h>
+#include <tensorgen/cuda.h>
 
 static const coupled_size tiny = {.order = 2, .bricks = 1, .ticks = 8};
 
@@ -61,22 +62,24 @@ Test(failures, auto_does_not_hide_a_gpu_that_cannot_be_used) {
   refuses_auto_too("capability 7.0", "8.0 is needed");
 }
 
-/* At order 2, the anisotropic reverse kernel that was made for a larger card does not fit sm_86. */
+/* The card has just the room for the forward kernels of isotropic rock and of water. */
 Test(failures, only_the_kernels_of_a_run_must_fit_the_card) {
+  extern const tg_program waves_o2_double_standin;
+  const tg_program *waves = &waves_o2_double_standin;
+  for (const tg_kernel *k = waves->kernels; k < waves->kernels + waves->kernel_count; k++) {
+    if (strstr(k->name, "reverse") != NULL || strstr(k->name, "anisotropic") != NULL) continue;
+    standin.shared_bytes = max_int(standin.shared_bytes, k->device->shared_bytes);
+  }
   coupled c;
   error err;
-  standin.card = STANDIN_SM_86;
-  SUCCEEDS(coupled_create(&c, (coupled_size){2, 2, 8}, "cuda", &err));
-  SUCCEEDS(coupled_enrich(&c, &err));
-  SUCCEEDS(coupled_start(&c, &err));
+  start_run(&c, tiny, "cuda");
   SUCCEEDS(solver_verify(c.solver, &err));
   finish_run(&c);
-  if (adjoint_supports(tiny.order, "cuda", &err) == OK) {
-    adjoint *a = NULL;
-    cr_assert_eq(adjoint_create(&c.problem, c.sink, 1e9, &a, &err), BAD_INPUT);
-    cr_assert(strstr(err.message, "_reverse needs") && strstr(err.message, "has 101376"), "%s", err.message);
-    adjoint_destroy(a);
-  }
+  coupled_free(&c);
+  SUCCEEDS(coupled_create(&c, (coupled_size){2, 2, 8}, "cuda", &err));
+  SUCCEEDS(coupled_enrich(&c, &err));
+  cr_assert_eq(coupled_start(&c, &err), BAD_INPUT);
+  cr_assert(strstr(err.message, "anisotropic_update needs") && strstr(err.message, "shared memory"), "%s", err.message);
   coupled_free(&c);
   assert_clean();
 }

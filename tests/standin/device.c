@@ -23,6 +23,8 @@ static const card_limits cards[STANDIN_CARDS] = {
 
 const card_limits *device_limits(void) { return &cards[standin.card]; }
 
+int device_most_shared(void) { return standin.shared_bytes > 0 ? standin.shared_bytes : device_limits()->most_shared; }
+
 __attribute__((constructor)) static void read_order(void) {
   const char *order = getenv("STANDIN_ORDER");
   if (order == NULL || strcmp(order, "forward") == 0) return;
@@ -109,7 +111,7 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device) {
                                   .minor = card->minor,
                                   .multiProcessorCount = card->multiprocessors,
                                   .warpSize = card->warp,
-                                  .sharedMemPerBlockOptin = (size_t)card->most_shared};
+                                  .sharedMemPerBlockOptin = (size_t)device_most_shared()};
   prop->uuid.bytes[0] = (char)standin.serial_number;
   return cudaSuccess;
 }

@@ -11,6 +11,7 @@ typedef struct card_limits {
 } card_limits;
 
 const card_limits *device_limits(void);
+int device_most_shared(void);
 
 /* Starts a call. Gives the error that it must return at once, if any. */
 cudaError_t device_enter(void);

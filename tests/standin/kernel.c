@@ -31,7 +31,7 @@ cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, 
   TRY(device_enter());
   if (func == NULL) return device_refuse(cudaErrorInvalidDeviceFunction, "the kernel is null");
   if (attr == cudaFuncAttributePreferredSharedMemoryCarveout && value >= -1 && value <= 100) return cudaSuccess;
-  if (attr != cudaFuncAttributeMaxDynamicSharedMemorySize || value < 0 || value > device_limits()->most_shared) {
+  if (attr != cudaFuncAttributeMaxDynamicSharedMemorySize || value < 0 || value > device_most_shared()) {
     return device_refuse(cudaErrorInvalidValue, "a kernel's attribute is out of the card's range");
   }
   limit_of(func)->bytes = (size_t)value;
@@ -50,6 +50,7 @@ cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void
   if (sharedMem > limit_of(func)->bytes) {
     return device_refuse(cudaErrorInvalidValue, "a launch asks for more shared memory than its kernel is allowed");
   }
+  standin_count.partial_warps += blockDim.x % (unsigned)device_limits()->warp != 0;
   standin_count.launches += !capture_has(stream);
   const kernel_work k = {(void (*)(tg_launch))func, *(const tg_launch *)args[0], gridDim.x, blockDim.x, sharedMem};
   return stream_submit(stream, (work){WORK_KERNEL, .kernel = k});

@@ -176,6 +176,20 @@ static cudaError_t launch_shaped(unsigned blocks, unsigned threads, size_t share
                           (void *[]){&rig.launch}, shared_bytes, rig.stream);
 }
 
+Test(kernels, each_card_has_its_own_shared_memory) {
+  const enum cudaFuncAttribute most = cudaFuncAttributeMaxDynamicSharedMemorySize;
+  const int bytes[STANDIN_CARDS] = {[STANDIN_SM_70] = 98304,
+                                    [STANDIN_SM_80] = 166912,
+                                    [STANDIN_SM_86] = 101376,
+                                    [STANDIN_SM_90] = 232448,
+                                    [STANDIN_GFX90A] = 65536};
+  for (standin.card = 0; standin.card < STANDIN_CARDS; standin.card++) {
+    OK(cudaFuncSetAttribute((const void *)add, most, bytes[standin.card]));
+    cr_assert_eq(cudaFuncSetAttribute((const void *)add, most, bytes[standin.card] + 1), cudaErrorInvalidValue);
+  }
+  standin.card = STANDIN_SM_80;
+}
+
 Test(kernels, launches_have_limits) {
   cr_assert_eq(launch_shaped(0, 1, 8), cudaErrorInvalidConfiguration);
   cr_assert_eq(launch_shaped(1U << 31, 1, 8), cudaErrorInvalidConfiguration);

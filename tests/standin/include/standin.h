@@ -48,6 +48,7 @@ typedef enum standin_nccl_fault {
 typedef struct standin_settings {
   standin_machine machine;
   standin_card card;    /* STANDIN_CARD=sm_86 sets it. */
+  int shared_bytes;     /* If not 0, the most for a block, in place of the card's. */
   size_t memory;        /* Of the card, in bytes. */
   bool reverse;         /* The order of threads, blocks and a graph's branches. STANDIN_ORDER=reverse sets it. */
   bool eager;           /* Work runs as soon as it is queued: the other extreme of what a card may do. */
@@ -63,6 +64,7 @@ typedef struct standin_counts {
   int64_t launches, graph_launches, captures; /* Calls. A captured launch is not counted. */
   int64_t kernels_run, urgent_kernels_run;    /* All, and those with a high priority. */
   int64_t priority_waits;                     /* Calls that make a stream wait for one of another priority. */
+  int64_t partial_warps;                      /* Launches whose blocks are no whole number of the card's warps. */
   int64_t nccl_groups_run;
   int64_t waits;  /* Calls that hold the host until the card has done some work. */
   int64_t stalls; /* Those waits after which the card has no work left. */
