@@ -2,6 +2,7 @@
 #include "../support/program.h"
 
 #include "base/cgroup.h"
+#include "comm/launch.h"
 #include "comm/world.h"
 
 #include <sched.h>
@@ -27,6 +28,21 @@ Test(start, a_build_without_mpi_refuses_several_ranks) {
   }
   setenv("OMPI_COMM_WORLD_SIZE", "1", 1);
   cr_expect(comm_start(&ranks, &err) == OK && ranks.rank == 0, "the innermost launcher counts");
+}
+
+Test(start, the_local_rank_is_the_innermost_launchers) {
+  setenv("SLURM_LOCALID", "5", 1);
+  cr_expect_eq(launch_local_rank(), -1, "a batch script is no launch");
+  setenv("SLURM_STEP_NUM_TASKS", "8", 1);
+  cr_expect_eq(launch_local_rank(), 5);
+  setenv("PMI_SIZE", "32", 1);
+  cr_expect_eq(launch_local_rank(), -1, "that step started only the daemons");
+  cr_expect_eq(comm_local_rank(&(comm){.node_rank = 2}), 2);
+  setenv("MPI_LOCALRANKID", "0", 1);
+  cr_expect_eq(comm_local_rank(&(comm){.node_rank = 2}), 0);
+  setenv("OMPI_COMM_WORLD_SIZE", "32", 1);
+  setenv("OMPI_COMM_WORLD_LOCAL_RANK", "3", 1);
+  cr_expect_eq(launch_local_rank(), 3);
 }
 
 /* MPI_Init would die of this setting. */

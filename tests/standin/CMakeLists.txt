@@ -19,4 +19,6 @@ set_source_files_properties(nccl_path.c PROPERTIES COMPILE_DEFINITIONS [[NCCL_ST
 target_link_options(cuda_standin INTERFACE LINKER:--export-dynamic)
 add_dependencies(cuda_standin nccl_standin)
 
-seissolc_test(standin SOURCES rig.c test_capture.c test_kernels.c test_memory.c test_streams.c USES cuda_standin)
+seissolc_test(standin SOURCES rig.c test_capture.c test_kernels.c test_memory.c test_nccl.c test_streams.c
+              USES cuda_standin ${CMAKE_DL_LIBS})
+target_include_directories(test_standin PRIVATE ${PROJECT_SOURCE_DIR}/src/solver/device)

@@ -12,6 +12,7 @@
 #include "solver/device/nccl_calls.h"
 
 #include <dlfcn.h>
+#include <math.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -101,13 +102,25 @@ status cuda_queue_exchange(device *d, int due, cudaStream_t stream, error *err) 
   return queue_group(n, n->handover->out, n->handover->in, due - 1, stream, err);
 }
 
-static bool is_overdue(const nccl *n, double since) { return n->timeout > 0 && clock_seconds() - since > n->timeout; }
+typedef struct stopwatch {
+  double last, seconds;
+} stopwatch;
 
-static status check_wait(const nccl *n, double since, error *err) {
+static stopwatch start_stopwatch(void) { return (stopwatch){clock_seconds(), 0}; }
+
+/* For a loop that polls. A longer gap than a second means that the job was suspended, which does not count. */
+static bool is_overdue(const nccl *n, stopwatch *w) {
+  const double now = clock_seconds();
+  w->seconds += fmin(now - w->last, 1);
+  w->last = now;
+  return n->timeout > 0 && w->seconds > n->timeout;
+}
+
+static status check_wait(const nccl *n, stopwatch *w, error *err) {
   ncclResult_t state = NCCL_SUCCESS;
   const ncclResult_t asked = n->find_error(n->communicator, &state);
   status st = outcome(n, asked != NCCL_SUCCESS ? asked : state, "deliver a message", err);
-  if (st == OK && is_overdue(n, since))
+  if (st == OK && is_overdue(n, w))
     st = fail(err, FAILED, "the GPU of rank %d has waited for NCCL for longer than comm.timeout, %g s", n->rank,
               n->timeout);
   if (n->handover == NULL) return st;
@@ -117,11 +130,11 @@ static status check_wait(const nccl *n, double since, error *err) {
 
 status cuda_await(device *d, cudaEvent_t event, error *err) {
   if (d->nccl == NULL) return cuda_outcome(d, CUDA(d, cudaEventSynchronize(event)), err);
-  const double since = clock_seconds();
+  stopwatch w = start_stopwatch();
   for (;;) {
     const cudaError_t result = cudaEventQuery(event);
     if (result != cudaErrorNotReady) return cuda_outcome(d, tg_cuda_check(result, "cudaEventQuery", &d->failure), err);
-    const status st = check_wait(d->nccl, since, err);
+    const status st = check_wait(d->nccl, &w, err);
     if (st != OK) return st;
     sched_yield();
   }
@@ -166,8 +179,8 @@ static status join_in_time(device *d, error *err) {
   pthread_t thread;
   n->is_joining = true;
   if (pthread_create(&thread, NULL, join_and_greet, n) != 0) return fail(err, FAILED, "cannot start a thread for NCCL");
-  const double since = clock_seconds();
-  while (n->is_joining && !is_overdue(n, since)) nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
+  stopwatch w = start_stopwatch();
+  while (n->is_joining && !is_overdue(n, &w)) nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
   if (n->is_joining) {
     pthread_detach(thread);
     d->nccl = NULL;

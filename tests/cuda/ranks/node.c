@@ -8,8 +8,6 @@
 
 enum { MAX_LINKS = 8, MAX_BYTES = 1 << 18 };
 
-node_state node = {.visible_cards = 1};
-
 /* Of the last halo that was created. */
 static struct {
   int count, variant;
@@ -35,27 +33,9 @@ static void copy_now(void *to, const void *from, size_t bytes, enum cudaMemcpyKi
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names. */
-__typeof__(cudaGetDeviceCount) __real_cudaGetDeviceCount;
-__typeof__(cudaSetDevice) __real_cudaSetDevice;
-__typeof__(cudaGetDeviceProperties) __real_cudaGetDeviceProperties;
 __typeof__(halo_create) __real_halo_create;
 __typeof__(halo_begin) __real_halo_begin;
 __typeof__(halo_end) __real_halo_end;
-
-cudaError_t __wrap_cudaGetDeviceCount(int *count) {
-  const cudaError_t result = __real_cudaGetDeviceCount(count);
-  *count = node.visible_cards;
-  return result;
-}
-
-cudaError_t __wrap_cudaSetDevice(int device) {
-  standin.serial_number = node.current_card = node.first_card + device;
-  return __real_cudaSetDevice(device < node.visible_cards ? 0 : device);
-}
-
-cudaError_t __wrap_cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device) {
-  return __real_cudaGetDeviceProperties(prop, device < node.visible_cards ? 0 : device);
-}
 
 double __wrap_clock_seconds(void) {
   static double now;

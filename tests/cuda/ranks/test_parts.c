@@ -81,7 +81,20 @@ static void quiet_ticks_share_a_graph_and_hide_the_exchange(const comm *ranks) {
   trial_free(&t);
 }
 
-/* Only one rank has losses, whose first tick is a batch of its own, and the ranks exchange at different ticks. */
+/* So many that the kernels skip them outside their short slip, which lies within the second whole batch. */
+static void add_fault(problem *p) {
+  enum { SOURCES = 1024 };
+  static point_source sources[SOURCES];
+  const time_function slip = {.kind = TIME_TRIANGLE, .center = 0.85 * p->end_time, .sigma = 0.005 * p->end_time};
+  for (int i = 0; i < SOURCES; i++) {
+    sources[i] = p->sources[0];
+    sources[i].time_function = slip;
+  }
+  p->sources = sources;
+  p->source_count = SOURCES;
+}
+
+/* The ranks exchange at different ticks. Only one has sources, and losses, whose first tick is a batch of its own. */
 static void nccl_replays_long_batches_alike_on_all_ranks(const comm *ranks, cut how) {
   enum { TICKS = 192, OUTSIDE_THE_LOOP = 24 };
   trial t;
@@ -89,6 +102,7 @@ static void nccl_replays_long_batches_alike_on_all_ranks(const comm *ranks, cut 
   double *damping = t.scene.damping = must_allocate(t.scene.mesh.cell_count, sizeof *damping);
   damping[t.scene.sources[0].place.cell] = 1;
   t.scene.problem.damping = damping;
+  add_fault(&t.scene.problem);
   t.started = start_counting;
   trial_run_whole(&t);
   trial_cut(&t, how);

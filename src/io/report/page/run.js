@@ -128,6 +128,7 @@ function configSection(run) {
     ["Version", `seissolc ${about.version}`], ["Config file", about.config], ["Results folder", run.folder],
     ["Back end", `${about.backend} (${about.arch})`], ["Order", about.order], ["Precision", about.precision],
     ["Ranks", about.ranks], ["Threads on each", about.threads], ["Messages", about.ranks > 1 && about.comm_mode],
+    ["Messages between GPUs", about.gpu_transfer !== "none" && about.gpu_transfer],
     ["Cells", count(about.cells)],
     ["Cells of padding", about.padding_cells > 0 &&
                              `${count(about.padding_cells)}, with ${Math.round(100 * about.padding_share)}% of the updates`],
