@@ -62,8 +62,8 @@ static status restart(const problem *p, sample_sink sink, solver **s, error *err
 /* The first call ends within a step of the coarser clusters. */
 static status step_to_second_sync(solver *s, outcome *o, error *err) {
   const lts_clusters *c = solver_describe(s).clusters;
-  status st = solver_advance(s, 1, err);
-  if (st == OK) st = solver_advance(s, 2 * c->period[c->count - 1] - 1, err);
+  status st = solver_advance(s, 2, err);
+  if (st == OK) st = solver_advance(s, 2 * c->period[c->count - 1] - 2, err);
   return st == OK ? solver_energy(s, &o->energy[1], err) : st;
 }
 
