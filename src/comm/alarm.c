@@ -1,7 +1,10 @@
 #include "comm/alarm.h"
 
+#include "base/clock.h"
+#include "comm/lifeline.h"
 #include "comm/transport.h"
 
+#include <sched.h>
 #include <stdlib.h>
 
 typedef struct neighbour {
@@ -37,19 +40,41 @@ static void start_listening(alarm_line *a) {
   a->listens = true;
 }
 
+static bool is_heard(const alarm_line *a, neighbour *n) {
+  if (!n->is_heard) n->is_heard = a->transport->batch_test(n->hear);
+  return n->is_heard;
+}
+
 bool alarm_is_raised(alarm_line *a) {
   start_listening(a);
   for (neighbour *n = a->neighbours; n < a->neighbours + a->count; n++) {
-    if (!n->is_heard) n->is_heard = a->transport->batch_test(n->hear);
-    if (n->is_heard && n->has_failed) return true;
+    if (is_heard(a, n) && n->has_failed) return true;
   }
   return false;
 }
 
-void alarm_settle(alarm_line *a, bool failed) {
+static bool all_are_heard(alarm_line *a) {
+  for (neighbour *n = a->neighbours; n < a->neighbours + a->count; n++) {
+    if (!is_heard(a, n)) return false;
+  }
+  return true;
+}
+
+static void demand_answers(alarm_line *a, const error *failure, double timeout) {
+  for (deadline limit = deadline_in(timeout); !all_are_heard(a); sched_yield()) {
+    if (!deadline_has_passed(&limit)) continue;
+    error last;
+    error_set(&last, NULL, 0, "%.900s; and a neighbouring rank has not stopped within comm.timeout", failure->message);
+    lifeline_give_up(last.message);
+    return;
+  }
+}
+
+void alarm_settle(alarm_line *a, const error *failure, double timeout) {
   start_listening(a);
-  a->has_failed = failed;
+  a->has_failed = failure != NULL;
   for (neighbour *n = a->neighbours; n < a->neighbours + a->count; n++) a->transport->batch_start(n->tell);
+  if (failure != NULL) demand_answers(a, failure, timeout);
   for (neighbour *n = a->neighbours; n < a->neighbours + a->count; n++) {
     a->transport->batch_wait(n->tell);
     if (!n->is_heard) a->transport->batch_wait(n->hear);

@@ -13,7 +13,9 @@ status alarm_create(const comm *ranks, const int *neighbours, int count, alarm_l
 /* Whether a neighbour has ended this round with a failure. Does not wait. */
 bool alarm_is_raised(alarm_line *a);
 
-/* Ends the round, and waits until all neighbours have. */
-void alarm_settle(alarm_line *a, bool failed);
+/* Ends the round, with a failure unless that is NULL, and waits until all neighbours have. One that does not answer a
+ * failure within `timeout` seconds is taken to be held in a call of its GPU, and lifeline_give_up then ends the job. A
+ * timeout of 0 is never. */
+void alarm_settle(alarm_line *a, const error *failure, double timeout);
 
 void alarm_destroy(alarm_line *a); /* Between rounds. Not collective. Accepts NULL. */

@@ -175,14 +175,18 @@ static status start_watching(error *err) {
 }
 
 status lifeline_start(const comm *ranks, int seconds, lifeline_loss *on_loss, error *err) {
+  line.on_loss = on_loss;
   if (seconds == 0 || comm_node_size(ranks) == comm_size(ranks)) return OK;
   line.seconds = seconds;
-  line.on_loss = on_loss;
   line.stopping = false;
   status st = join_ring(ranks, err);
   if (st == OK) st = comm_agree(ranks, start_watching(err), err);
   if (st != OK) lifeline_stop();
   return st;
+}
+
+void lifeline_give_up(const char *message) {
+  if (line.on_loss != NULL) line.on_loss(message);
 }
 
 void lifeline_stop(void) {

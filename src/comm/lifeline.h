@@ -15,5 +15,8 @@ typedef void lifeline_loss(const char *message);
  * the run can then go on without it. */
 status lifeline_start(const comm *ranks, int seconds, lifeline_loss *on_loss, error *err);
 
+/* Ends the job as a loss does, also on one host. Returns only if lifeline_start was never called. */
+void lifeline_give_up(const char *message);
+
 /* Not collective. For when this rank needs the others no longer. A rank that ends without it counts as lost. */
 void lifeline_stop(void);

@@ -58,9 +58,16 @@ static status queue_message_copies(device *d, piece p, enum cudaMemcpyKind direc
   return cuda_outcome(d, ok, err);
 }
 
-/* The wait is also for the last messages to be unpacked, whose buffers MPI is about to fill again. */
-static status trade_by_mpi(device *d, piece p, error *err) {
+static status start_exchange(device *d, piece p, error *err) {
+  if (goes_by_mpi(p.batch)) return queue_message_copies(d, p, cudaMemcpyDeviceToHost, err);
+  return cuda_queue_exchange(d, p.batch->step[p.first].due, p.stream, err);
+}
+
+/* By MPI, the wait is also for the last messages to be unpacked, whose buffers it is about to fill again. By NCCL,
+ * plain launches could fill the card's queue behind a message that never comes, and the next would never return. */
+static status finish_exchange(device *d, piece p, error *err) {
   const handover *h = p.batch->handover;
+  if (!goes_by_mpi(p.batch)) return d->use_graphs ? OK : cuda_drain(d, p.stream, err);
   status st = cuda_drain(d, p.stream, err);
   if (st == OK) st = h->begin(h->context, err);
   if (st == OK) st = h->end(h->context, err);
@@ -69,12 +76,11 @@ static status trade_by_mpi(device *d, piece p, error *err) {
 
 static status queue_piece(device *d, piece p, error *err) {
   const batch *b = p.batch;
-  const batch_step *s = &b->step[p.first];
-  if (s->kind == STEP_RECEIVE) return goes_by_mpi(b) && !hides_nothing(b) ? trade_by_mpi(d, p, err) : OK;
-  if (s->kind != STEP_SEND) return goes_by_mpi(b) ? cuda_replay(d, p, queue_launches, err) : queue_launches(d, p, err);
-  if (!goes_by_mpi(b)) return cuda_queue_exchange(d, s->due, p.stream, err);
-  const status st = queue_message_copies(d, p, cudaMemcpyDeviceToHost, err);
-  return st == OK && hides_nothing(b) ? trade_by_mpi(d, p, err) : st;
+  const step_kind kind = b->step[p.first].kind;
+  if (kind == STEP_RECEIVE) return hides_nothing(b) ? OK : finish_exchange(d, p, err);
+  if (kind != STEP_SEND) return goes_by_mpi(b) ? cuda_replay(d, p, queue_launches, err) : queue_launches(d, p, err);
+  const status st = start_exchange(d, p, err);
+  return st == OK && hides_nothing(b) ? finish_exchange(d, p, err) : st;
 }
 
 /* Gives an event to each step that the other lane waits for. Returns whether both lanes are in use. */

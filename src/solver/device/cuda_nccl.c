@@ -12,7 +12,6 @@
 #include "solver/device/nccl_calls.h"
 
 #include <dlfcn.h>
-#include <math.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -102,25 +101,11 @@ status cuda_queue_exchange(device *d, int due, cudaStream_t stream, error *err) 
   return queue_group(n, n->handover->out, n->handover->in, due - 1, stream, err);
 }
 
-typedef struct stopwatch {
-  double last, seconds;
-} stopwatch;
-
-static stopwatch start_stopwatch(void) { return (stopwatch){clock_seconds(), 0}; }
-
-/* For a loop that polls. A longer gap than a second means that the job was suspended, which does not count. */
-static bool is_overdue(const nccl *n, stopwatch *w) {
-  const double now = clock_seconds();
-  w->seconds += fmin(now - w->last, 1);
-  w->last = now;
-  return n->timeout > 0 && w->seconds > n->timeout;
-}
-
-static status check_wait(const nccl *n, stopwatch *w, error *err) {
+static status check_wait(const nccl *n, deadline *limit, error *err) {
   ncclResult_t state = NCCL_SUCCESS;
   const ncclResult_t asked = n->find_error(n->communicator, &state);
   status st = outcome(n, asked != NCCL_SUCCESS ? asked : state, "deliver a message", err);
-  if (st == OK && is_overdue(n, w))
+  if (st == OK && deadline_has_passed(limit))
     st = fail(err, FAILED, "the GPU of rank %d has waited for NCCL for longer than comm.timeout, %g s", n->rank,
               n->timeout);
   if (n->handover == NULL) return st;
@@ -130,11 +115,11 @@ static status check_wait(const nccl *n, stopwatch *w, error *err) {
 
 status cuda_await(device *d, cudaEvent_t event, error *err) {
   if (d->nccl == NULL) return cuda_outcome(d, CUDA(d, cudaEventSynchronize(event)), err);
-  stopwatch w = start_stopwatch();
+  deadline limit = deadline_in(d->nccl->timeout);
   for (;;) {
     const cudaError_t result = cudaEventQuery(event);
     if (result != cudaErrorNotReady) return cuda_outcome(d, tg_cuda_check(result, "cudaEventQuery", &d->failure), err);
-    const status st = check_wait(d->nccl, &w, err);
+    const status st = check_wait(d->nccl, &limit, err);
     if (st != OK) return st;
     sched_yield();
   }
@@ -179,8 +164,8 @@ static status join_in_time(device *d, error *err) {
   pthread_t thread;
   n->is_joining = true;
   if (pthread_create(&thread, NULL, join_and_greet, n) != 0) return fail(err, FAILED, "cannot start a thread for NCCL");
-  stopwatch w = start_stopwatch();
-  while (n->is_joining && !is_overdue(n, &w)) nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
+  deadline limit = deadline_in(n->timeout);
+  while (n->is_joining && !deadline_has_passed(&limit)) nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
   if (n->is_joining) {
     pthread_detach(thread);
     d->nccl = NULL;

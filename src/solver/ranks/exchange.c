@@ -178,7 +178,7 @@ static void abandon(exchange *e, int64_t end_tick) {
 /* The ranks that were only alarmed leave the message to the one that failed. */
 static status settle_by_nccl(exchange *e, status st, error *err) {
   const domain *d = e->domain;
-  alarm_settle(e->alarm, st != OK);
+  alarm_settle(e->alarm, st != OK ? err : NULL, e->handover.timeout);
   st = comm_agree(d->problem->ranks, e->alarmed ? OK : st, err);
   if (st != OK) d->backend.device->disconnect(d->store.device);
   return st;
