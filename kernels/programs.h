@@ -7,7 +7,6 @@ typedef struct kernel_set {
   int order;
   const tg_program *waves;  /* waves.tg, for one back end, architecture and precision. */
   const tg_program *points; /* points.tg, on plain arrays of double. */
-  const tg_program *evolve; /* evolve.tg, in double, for any CPU. */
   int capability;           /* The least that an NVIDIA card must have for `waves`, as 90 for sm_90; otherwise 0. */
 } kernel_set;
 

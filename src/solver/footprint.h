@@ -27,3 +27,14 @@ double footprint_least_of_cell(const footprint *f, const material *stuff);
 /* With its share of each face's slots, and all of them where the face is between two ranks. `part_of` gives the rank
  * of each cell of a whole mesh. If it is NULL, only the ghosts are on other ranks. */
 double footprint_of_cell(const footprint *f, const int32_t *part_of, local_index cell);
+
+/* What the problem's surveys add to a solver of that size, which is cut into that many parts. */
+typedef struct survey_footprint {
+  double list_bytes;    /* Like the solver's own. */
+  double reading_bytes; /* Twice on the host, and once more on a GPU. */
+  double held_bytes;    /* On the host: the samples within one step of the last cluster. */
+} survey_footprint;
+
+survey_footprint footprint_of_surveys(const footprint *f, double solver_bytes, int parts);
+
+static inline double survey_host_bytes(survey_footprint s) { return s.list_bytes + 2 * s.reading_bytes + s.held_bytes; }

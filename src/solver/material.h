@@ -13,6 +13,7 @@ cell_kind problem_cell_kind(const problem *p, local_index cell);
 
 /* CELL_ELASTIC for any solid, or CELL_ACOUSTIC. */
 static inline cell_kind material_kind(const material *m) { return m->mu > 0 ? CELL_ELASTIC : CELL_ACOUSTIC; }
+static inline cell_kind kind_of_material(cell_kind kind) { return kind == CELL_ACOUSTIC ? kind : CELL_ELASTIC; }
 static inline double material_vp(const material *m) { return sqrt((m->lambda + 2 * m->mu) / m->rho); }
 static inline double material_zp(const material *m) { return m->rho * material_vp(m); }
 static inline double material_zs(const material *m) { return sqrt(m->rho * m->mu); }

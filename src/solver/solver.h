@@ -73,10 +73,12 @@ typedef struct energies {
   double solid_kinetic, solid_strain, fluid_kinetic, fluid_strain;
 } energies;
 
-/* The same in its parts. The bits do not depend on the ranks. It costs about as much as five updates of every cell. */
+/* The same in its parts. The bits do not depend on the ranks. It costs about an update of every cell, and nothing of a
+ * cell leaves the device. */
 status solver_energies(solver *s, energies *out, error *err);
 
-/* The root of the mean square of the velocity in each cell. It costs as much as the energies. */
+/* The root of the mean square of the velocity in each cell. It costs as much as the energies, and a number for each
+ * cell leaves the device. */
 status solver_speeds(solver *s, double *speeds, error *err);
 
 /* Not collective. The greatest speed that a receiver has had at the end of a step. */
@@ -85,7 +87,8 @@ double solver_receiver_peak(const solver *s, int64_t receiver);
 /* `peaks` is [watched side][point][PEAKS]. */
 status solver_peaks(solver *s, double *peaks, error *err);
 
-/* The solution at `count` points, one row of UNKNOWNS each. Points in one cell are cheapest when adjacent. */
+/* The solution at `count` points, one row of UNKNOWNS each. It brings the whole solution to the host. Points in one
+ * cell are cheapest when adjacent. */
 status solver_values(solver *s, int64_t count, const mesh_point *points, double *values, error *err);
 
 /* All that a run carries from one sync tick on is a record of numbers for each cell, for each cell with a Q, for each

@@ -200,7 +200,7 @@ Test(agreement, graphs_thread_order_and_timing_change_no_bit) {
     finish_run(&c);
     cr_assert(same_bits(&c, &first), "variant %d", variant);
     cr_assert_eq(standin_count.captures == before.captures, c.problem.plain_launches);
-    cr_assert_eq(standin_count.launches > before.launches, c.problem.plain_launches);
+    cr_assert_eq(standin_count.graph_launches == before.graph_launches, c.problem.plain_launches);
     coupled_free(&c);
   }
   coupled_free(&first);

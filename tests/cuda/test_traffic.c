@@ -15,8 +15,8 @@ Test(traffic, a_graph_holds_many_ticks_and_is_captured_once) {
   start_run(&c, (coupled_size){2, 1, TICKS}, "cuda");
   cr_assert_geq(counted(&c, STRETCH).captures, 1);
   const standin_counts n = counted(&c, TICKS - STRETCH);
-  cr_assert_leq(n.captures, 1, "only the watchdog's kernel is new, but %d graphs were captured", (int)n.captures);
-  cr_assert_eq(n.launches, 0);
+  cr_assert_eq(n.captures, 0);
+  cr_assert_leq(n.launches, (TICKS - STRETCH) / 32, "only the watchdog's kernels are launched one by one");
   cr_assert_geq(n.kernels_run, TICKS - STRETCH);
   cr_assert_leq(n.graph_launches, (TICKS - STRETCH) / 32);
   coupled_free(&c);
@@ -29,7 +29,7 @@ Test(traffic, stepping_in_odd_pieces_soon_needs_no_new_graph) {
   for (int i = 0; i < 64; i++) advance_run(&c, 7);
   int64_t captures = 0;
   for (int i = 0; i < 64; i++) captures += counted(&c, 7).captures;
-  cr_assert_leq(captures, 1, "only the watchdog's kernel may be new");
+  cr_assert_eq(captures, 0);
   coupled_free(&c);
 }
 

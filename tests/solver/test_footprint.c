@@ -5,8 +5,8 @@
 #include "solver/footprint.h"
 
 static void expect_footprint(const char *name, material m) {
-  const axis side = axis_even(4, 0, 1000);
-  scene *s = scene_create(&(scene_box){.axes = {side, side, side}, .media = {m, m}}, 2, 1, 1);
+  const axis side = axis_even(8, 0, 1000), length = axis_even(32, 0, 4000);
+  scene *s = scene_create(&(scene_box){.axes = {side, side, length}, .media = {m, m}}, 2, 1, 1);
   if (material_attenuates(&m)) s->problem.attenuation = attenuation_over(0.1, 10, 1, 3);
   scene_start(s, NULL);
   problem planned = s->problem;
@@ -20,7 +20,8 @@ static void expect_footprint(const char *name, material m) {
   scene_destroy(s);
 }
 
-/* Every block is full here, and no face is on a boundary, so only a few small tables are left out. */
+/* The blocks are full and a multiple of 256 here, and no face is on a boundary, so only a few small tables are left
+ * out. */
 Test(footprint, counts_all_that_a_cell_takes) {
   expect_footprint("rock", ROCK);
   expect_footprint("water", WATER);

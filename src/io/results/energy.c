@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-/* A row costs about five updates of every cell, which is a hundredth of this many. */
+/* A row costs about one update of every cell, and makes the host wait for the device. */
 static const double UPDATES_BETWEEN_ROWS = 500;
 
 double energy_interval(const node *config, const model *m) {

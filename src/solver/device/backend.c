@@ -51,13 +51,15 @@ static status refuse_name(const char *name, int order, precision wanted, error *
 
 static status find_kernels(backend *b, int roles, error *err) {
   static const char *const kinds[CELL_KINDS] = {"elastic", "acoustic", "anisotropic"};
-  static const char *const names[KERNEL_ROLES] = {"update", "correct", "predict", "measure",      "pack",
-                                                  "unpack", "record",  "reverse", "reverse_pack", "reverse_unpack"};
+  static const char *const names[KERNEL_ROLES] = {"update",  "correct",      "predict",       "measure", "survey",
+                                                  "largest", "digits",       "pack",          "unpack",  "record",
+                                                  "reverse", "reverse_pack", "reverse_unpack"};
   for (int kind = 0; kind < CELL_KINDS; kind++) {
     for (kernel_role role = 0; (int)role < roles; role++) {
       char kernel[64];
       const bool shares_slots = kind == CELL_ANISOTROPIC && role_moves_messages(role);
-      snprintf(kernel, sizeof kernel, "%s_%s", kinds[shares_slots ? CELL_ELASTIC : kind], names[role]);
+      const char *module = kinds[shares_slots ? CELL_ELASTIC : kind];
+      snprintf(kernel, sizeof kernel, "%s_%s", role_reduces(role) ? "roots" : module, names[role]);
       b->kernel[kind][role] = tg_find_kernel(b->waves, kernel);
       if (b->kernel[kind][role] == NULL) return fail(err, FAILED, "%s lacks the kernel %s", b->waves->name, kernel);
     }
@@ -67,10 +69,8 @@ static status find_kernels(backend *b, int roles, error *err) {
 }
 
 static status take_set(const kernel_set *set, backend *out, error *err) {
-  *out = (backend){.waves = set->waves,
-                   .points = set->points,
-                   .evolve = set->evolve,
-                   .device = is_for_gpu(set->waves) ? device_gpu : &device_host};
+  *out = (backend){
+      .waves = set->waves, .points = set->points, .device = is_for_gpu(set->waves) ? device_gpu : &device_host};
   return find_kernels(out, FORWARD_ROLES, err);
 }
 

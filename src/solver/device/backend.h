@@ -3,12 +3,15 @@
 
 #include "solver/device/device.h"
 
-/* See kernels/waves.tg and kernels/halo.tg. */
+/* See kernels/waves.tg, totals.tg and halo.tg. */
 typedef enum kernel_role {
   KERNEL_UPDATE,
   KERNEL_CORRECT,
   KERNEL_PREDICT,
   KERNEL_MEASURE,
+  KERNEL_SURVEY,
+  KERNEL_LARGEST,
+  KERNEL_DIGITS,
   KERNEL_PACK,
   KERNEL_UNPACK,
   FORWARD_ROLES,
@@ -20,7 +23,7 @@ typedef enum kernel_role {
 } kernel_role;
 
 typedef struct backend {
-  const tg_program *waves, *points, *evolve;
+  const tg_program *waves, *points;
   const device_ops *device;
   int roles; /* How many are in use: FORWARD_ROLES, or all after backend_add_adjoints. */
   const tg_kernel *kernel[CELL_KINDS][KERNEL_ROLES];
@@ -34,6 +37,10 @@ status backend_choose(const char *name, int order, precision wanted, backend *ou
 static inline bool role_moves_messages(kernel_role role) {
   return role == KERNEL_PACK || role == KERNEL_UNPACK || role >= KERNEL_REVERSE_PACK;
 }
+
+/* These run in readings, and not in batches. The elements of the last two are not cells. */
+static inline bool role_reads(kernel_role role) { return role >= KERNEL_MEASURE && role <= KERNEL_DIGITS; }
+static inline bool role_reduces(kernel_role role) { return role == KERNEL_LARGEST || role == KERNEL_DIGITS; }
 
 /* Fails with BAD_INPUT if its program was built without them. */
 status backend_add_adjoints(backend *b, error *err);

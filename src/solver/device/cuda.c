@@ -42,7 +42,7 @@ static status open_cuda(const problem *p, device **out, error *err) {
   bool ok = set_card(p->ranks, &d->number, &d->failure) && CUDA(d, cudaGetDeviceProperties(&d->card, d->number)) &&
             CUDA(d, cudaDeviceGetStreamPriorityRange(&lowest, &highest));
   ok = ok && create_lane(d, lowest, &d->lane[INTERIOR_LANE]) && create_lane(d, highest, &d->lane[BORDER_LANE]);
-  for (int i = 0; i < BATCH_SLOTS; i++) ok = ok && create_event(d, &d->done[i]);
+  for (int i = 0; i < BATCH_SLOTS; i++) ok = ok && create_event(d, &d->done[i]) && create_event(d, &d->read[i]);
   ok = ok && create_event(d, &d->forked) && create_event(d, &d->joined) && create_event(d, &d->drained);
   return cuda_outcome(d, ok, err);
 }
@@ -70,10 +70,12 @@ static void close_cuda(device *d) {
   cuda_free_memory(d);
   const cudaEvent_t events[] = {d->forked, d->joined, d->drained, d->done[0], d->done[1]};
   destroy_events(d, events, COUNT_OF(events));
+  destroy_events(d, d->read, COUNT_OF(d->read));
   free(d);
 }
 
 static status wait_cuda(device *d, int slot, error *err) { return cuda_await(d, d->done[slot], err); }
+static status wait_for_reading(device *d, int slot, error *err) { return cuda_await(d, d->read[slot], err); }
 
 static const device_ops cuda = {.batch_ticks = MAX_BATCH_TICKS,
                                 .is_host = false,
@@ -89,8 +91,11 @@ static const device_ops cuda = {.batch_ticks = MAX_BATCH_TICKS,
                                 .stage = cuda_stage,
                                 .send = cuda_send,
                                 .fetch = cuda_fetch,
+                                .copy = cuda_copy,
                                 .submit = cuda_submit,
                                 .wait = wait_cuda,
+                                .read = cuda_read,
+                                .wait_for_reading = wait_for_reading,
                                 .connect = cuda_connect,
                                 .disconnect = cuda_disconnect};
 const device_ops *const device_gpu = &cuda;

@@ -140,3 +140,13 @@ status cuda_submit(device *d, const batch *b, error *err) {
                   CUDA(d, cudaEventRecord(d->done[slot], all.stream));
   return cuda_outcome(d, ok, err);
 }
+
+status cuda_read(device *d, const reading *r, error *err) {
+  cudaStream_t stream = cuda_main_stream(d);
+  const int slot = r->slot;
+  bool ok = cuda_queue_copy(d, r->in->resident[slot], r->in->host[slot], r->in_bytes, cudaMemcpyHostToDevice, stream);
+  for (int i = 0; i < r->count && ok; i++) ok = queue_launch(d, &r->launches[i], stream);
+  ok = ok &&
+       cuda_queue_copy(d, r->out->host[slot], r->out->resident[slot], r->out_bytes, cudaMemcpyDeviceToHost, stream);
+  return cuda_outcome(d, ok && CUDA(d, cudaEventRecord(d->read[slot], stream)), err);
+}

@@ -19,7 +19,7 @@ struct device {
   int number;
   struct cudaDeviceProp card;
   lane lane[LANES]; /* The interior's first stream also carries all copies but the messages'. */
-  cudaEvent_t forked, joined, drained, done[BATCH_SLOTS];
+  cudaEvent_t forked, joined, drained, done[BATCH_SLOTS], read[BATCH_SLOTS];
   struct graph *graphs;
   struct allocation *allocations;
   struct nccl *nccl; /* NULL unless the ranks are joined by it. */
@@ -41,6 +41,7 @@ status cuda_place(device *d, void *host, size_t bytes, bool copy, void **residen
 status cuda_stage(device *d, size_t bytes, staging *out, error *err);
 status cuda_send(device *d, void *resident, const void *host, size_t bytes, error *err);
 status cuda_fetch(device *d, void *host, const void *resident, size_t bytes, error *err);
+status cuda_copy(device *d, void *to, const void *from, size_t bytes, error *err);
 bool cuda_queue_copy(device *d, void *to, const void *from, size_t bytes, enum cudaMemcpyKind direction,
                      cudaStream_t stream);
 void cuda_free_memory(device *d);
@@ -60,6 +61,7 @@ void cuda_free_graphs(device *d);
 
 /* cuda_batch.c */
 status cuda_submit(device *d, const batch *b, error *err);
+status cuda_read(device *d, const reading *r, error *err);
 
 /* cuda_nccl.c */
 status cuda_connect(device *d, const comm *ranks, const handover *h, error *err);

@@ -66,6 +66,10 @@ status cuda_fetch(device *d, void *host, const void *resident, size_t bytes, err
   return copy_now(d, host, resident, bytes, cudaMemcpyDeviceToHost, err);
 }
 
+status cuda_copy(device *d, void *to, const void *from, size_t bytes, error *err) {
+  return cuda_outcome(d, cuda_queue_copy(d, to, from, bytes, cudaMemcpyDeviceToDevice, cuda_main_stream(d)), err);
+}
+
 status cuda_place(device *d, void *host, size_t bytes, bool copy, void **resident, error *err) {
   const status st = allocate(d, bytes, false, resident, err);
   return st == OK && copy ? cuda_send(d, *resident, host, bytes, err) : st;

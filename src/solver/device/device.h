@@ -75,6 +75,15 @@ typedef struct batch {
   size_t in_bytes, out_bytes;
 } batch;
 
+/* Like a batch, but its launches run one after another and are never replayed, and it has slots of its own. */
+enum { MAX_READING_LAUNCHES = 64 };
+typedef struct reading {
+  int slot, count;
+  launch launches[MAX_READING_LAUNCHES];
+  const staging *in, *out;
+  size_t in_bytes, out_bytes;
+} reading;
+
 /* Tells a card from all others, on any machine and under any number. */
 typedef struct card_id {
   char bytes[16];
@@ -112,6 +121,9 @@ typedef struct device_ops {
   status (*send)(device *d, void *resident, const void *host, size_t bytes, error *err);
   status (*fetch)(device *d, void *host, const void *resident, size_t bytes, error *err);
 
+  /* From one resident place to another, in turn with all other work. It may return before that is done. */
+  status (*copy)(device *d, void *to, const void *from, size_t bytes, error *err);
+
   /* `submit` may return before the work is done. The batch's slot is the device's until `wait` returns. */
   status (*submit)(device *d, const batch *b, error *err);
   status (*wait)(device *d, int slot, error *err);
@@ -120,6 +132,10 @@ typedef struct device_ops {
    * device works as before. `disconnect` breaks off what is under way, so the ranks must first have agreed to stop. */
   status (*connect)(device *d, const comm *ranks, const handover *h, error *err);
   void (*disconnect)(device *d);
+
+  /* The same for a reading, which comes after all the work submitted and before all that follows. */
+  status (*read)(device *d, const reading *r, error *err);
+  status (*wait_for_reading)(device *d, int slot, error *err);
 } device_ops;
 
 extern const device_ops device_host;

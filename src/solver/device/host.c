@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* A task's first block is not prefetched, so tasks should be long; but the last must not keep the others waiting. */
-enum { MAX_TASK_BLOCKS = 64, TASKS_PER_THREAD = 8, MAX_BUFFERS = 4 * BATCH_SLOTS };
+enum { MAX_TASK_BLOCKS = 64, TASKS_PER_THREAD = 8, MAX_BUFFERS = 6 * BATCH_SLOTS };
 
 /* About ten microseconds. A tick with less is done before a team of threads would have started. */
 static const double flops_worth_threads = 4e5;
@@ -143,6 +143,16 @@ static status submit(device *d, const batch *b, error *err) {
   return st;
 }
 
+static status read_host(device *d, const reading *r, error *err) {
+  (void)d, (void)err;
+  for (const launch *l = r->launches; l < r->launches + r->count; l++) {
+    launch step[CELL_KINDS] = {*l};
+    for (int kind = 1; kind < CELL_KINDS; kind++) step[kind].kernel = l->kernel;
+    run_step(step, NULL);
+  }
+  return OK;
+}
+
 static status wait_host(device *d, int slot, error *err) {
   (void)d, (void)slot, (void)err;
   return OK;
@@ -159,5 +169,8 @@ const device_ops device_host = {.batch_ticks = 1,
                                 .stage = stage,
                                 .send = copy,
                                 .fetch = copy,
+                                .copy = copy,
+                                .read = read_host,
+                                .wait_for_reading = wait_host,
                                 .submit = submit,
                                 .wait = wait_host};

@@ -1,6 +1,5 @@
 #include "solver/device/points.h"
 
-#include "base/numbers.h"
 #include "solver/anisotropy.h"
 
 #include <assert.h>
@@ -77,28 +76,4 @@ cell_energy points_energy(const tg_program *points, const double *q, double volu
   call(points, "energy",
        (named[]){{"q", q}, {"volume", &volume}, {"rho", &m->rho}, {"compliance", compliance}, {"energy", energy}, {0}});
   return (cell_energy){energy[0], energy[1]};
-}
-
-/* The kernel works on portable vectors, of which this fills one lane. */
-void points_evolve(const tg_program *evolve, const cell_geometry *g, const material *m, double elapsed, double *q) {
-  enum { LANES = 2, OTHERS = 64 }; /* Room for all arguments but q. */
-  double moduli[STIFFNESS_SIZE];
-  material_stiffness(m, moduli);
-  const double buoyancy = 1 / m->rho;
-  const named given[] = {
-      {"q", q}, {"elapsed", &elapsed}, {"gradient", g->gradient[1]}, {"moduli", moduli}, {"buoyancy", &buoyancy}};
-  const tg_kernel *k = evolve->kernels;
-  _Alignas(16) double room[LANES * (MAX_COEFFICIENTS + OTHERS)] = {0};
-  void *arguments[MAX_ARGUMENTS] = {0};
-  double *next = room;
-  assert(evolve->lanes == LANES);
-  for (int i = 0; i < COUNT_OF(given); i++) {
-    const int position = tg_find_argument(k, given[i].name);
-    arguments[position] = next;
-    tg_pack(evolve, &k->arguments[position], next, 0, 1, given[i].data);
-    next += LANES * k->arguments[position].size;
-  }
-  k->run(arguments, 0, 1);
-  const int result = tg_find_argument(k, "q");
-  tg_unpack(evolve, &k->arguments[result], arguments[result], 0, 1, q);
 }

@@ -50,6 +50,3 @@ typedef struct cell_energy {
 } cell_energy;
 
 cell_energy points_energy(const tg_program *points, const double *q, double volume, const material *m);
-
-/* Takes q forward in time by its Taylor series, with the kernel of kernels/evolve.tg. */
-void points_evolve(const tg_program *evolve, const cell_geometry *g, const material *m, double elapsed, double *q);

@@ -10,10 +10,10 @@
 static const struct {
   const char *name;
   size_t offset;
-} fields[COEFFICIENT_ARRAYS] = {FIELD(step),    FIELD(gradient),  FIELD(normal),    FIELD(buoyancy),
-                                FIELD(zp),      FIELD(root_mass), FIELD(lambda),    FIELD(other_zp),
-                                FIELD(yield_p), FIELD(moduli),    FIELD(impedance), FIELD(other_impedance),
-                                FIELD(yield)};
+} fields[COEFFICIENT_ARRAYS] = {FIELD(step),    FIELD(gradient),       FIELD(normal),    FIELD(buoyancy),
+                                FIELD(zp),      FIELD(root_mass),      FIELD(lambda),    FIELD(other_zp),
+                                FIELD(yield_p), FIELD(moduli),         FIELD(impedance), FIELD(other_impedance),
+                                FIELD(yield),   FIELD(root_compliance)};
 
 static const material *across(const problem *p, local_index cell, int face) {
   const local_index twin = p->mesh->twin[cell][face];
@@ -67,6 +67,7 @@ lean coefficients_lean(const surroundings *s, int face) {
 
 static void fill_acoustic(const surroundings *s, coefficients *c) {
   c->lambda = s->own->lambda;
+  c->root_compliance[0] = sqrt(s->geometry.volume / c->lambda);
   for (int f = 0; f < CELL_FACES; f++) {
     const material *other = s->across[f];
     if (other != NULL)
@@ -80,6 +81,8 @@ static void fill_isotropic(const surroundings *s, coefficients *c) {
   c->moduli[1] = s->own->mu;
   c->impedance[0] = c->zp;
   c->impedance[1] = material_zs(s->own);
+  const double stiffness[] = {9 * s->own->lambda + 6 * s->own->mu, 12 * s->own->mu, s->own->mu};
+  for (int k = 0; k < 3; k++) c->root_compliance[k] = sqrt(s->geometry.volume / stiffness[k]);
   for (int f = 0; f < CELL_FACES; f++) {
     double *other = c->other_impedance + 2 * f;
     if (s->across[f] != NULL) {
@@ -91,7 +94,21 @@ static void fill_isotropic(const surroundings *s, coefficients *c) {
   }
 }
 
+/* By Cholesky's method. `root` comes zeroed, and ends upper triangular. */
+static void fill_root_compliance(const surroundings *s, double root[STIFFNESS_SIZE]) {
+  double compliance[STIFFNESS_SIZE];
+  material_compliance(s->own, compliance);
+  for (int i = 0; i < VX; i++) {
+    for (int j = i; j < VX; j++) {
+      double rest = s->geometry.volume * compliance[i * VX + j];
+      for (int k = 0; k < i; k++) rest -= root[k * VX + i] * root[k * VX + j];
+      root[i * VX + j] = i == j ? sqrt(rest) : rest / root[i * VX + i];
+    }
+  }
+}
+
 static void fill_anisotropic(const surroundings *s, coefficients *c) {
+  fill_root_compliance(s, c->root_compliance);
   material_stiffness(s->own, c->moduli);
   for (int f = 0; f < CELL_FACES; f++) {
     const impedances z = impedances_of(s, f);

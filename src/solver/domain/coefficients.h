@@ -14,12 +14,13 @@ typedef struct surroundings {
 
 surroundings surroundings_of(const problem *p, local_index cell);
 
-/* Named as in kernels/. A kind takes those that its kernels have. The last four have the shape that the kind's material
+/* Named as in kernels/. A kind takes those that its kernels have. The last five have the shape that the kind's material
  * law gives them. */
 typedef struct coefficients {
   double step, gradient[3][3], normal[4][3], buoyancy, zp, root_mass;
   double lambda, other_zp[4], yield_p[4];
   double moduli[STIFFNESS_SIZE], impedance[4 * VX], other_impedance[4 * VX], yield[4 * VX];
+  double root_compliance[STIFFNESS_SIZE];
 } coefficients;
 
 coefficients coefficients_of(const surroundings *s, double step);
@@ -27,7 +28,7 @@ coefficients coefficients_of(const surroundings *s, double step);
 void coefficients_fill(const problem *p, const lts_clusters *c, const store *s);
 
 /* The arrays of one kind whose names are those of the coefficients and a suffix, or NULL. */
-enum { COEFFICIENT_ARRAYS = 13 };
+enum { COEFFICIENT_ARRAYS = 14 };
 typedef struct coefficient_arrays {
   const array *of[COEFFICIENT_ARRAYS];
 } coefficient_arrays;

@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "lts/schedule.h"
 #include "solver/domain/coefficients.h"
+#include "solver/domain/energy.h"
 #include "solver/domain/slots.h"
 #include "solver/footprint.h"
 
@@ -62,6 +63,7 @@ status domain_create(const problem *p, bool adjoint, domain *out, error *err) {
   for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++)
     st = backend_prepare(&out->backend, kind, out->layout.kind[kind].elements > 0, err);
   if (st == OK) st = require_memory(out, err);
+  if (st == OK) st = energy_create(out, err);
   if (st == OK) st = store_add_batched(&out->store, err);
   if (st == OK) st = slots_create(p, &out->clusters, &out->border, &out->store, err);
   if (st == OK) coefficients_fill(p, &out->clusters, &out->store);

@@ -23,6 +23,7 @@ typedef struct domain {
    */
   int32_t *bulk_of;
   int64_t bulk_records;
+  size_t reading_bytes; /* What the device needs for readings: see reader.h. */
 } domain;
 
 /* Sets up the cells and their faces. The domain must not move afterwards. Free it after a failure too. */

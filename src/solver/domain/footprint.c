@@ -19,6 +19,7 @@ static bool is_in_earlier_role(const backend *b, cell_kind kind, int role, const
 static double batched_bytes(const backend *b, cell_kind kind) {
   double bytes = 0;
   for (int role = 0; role < b->roles; role++) {
+    if (role_reduces((kernel_role)role)) continue;
     const tg_kernel *k = b->kernel[kind][role];
     for (const tg_argument *a = k->arguments; a < k->arguments + k->argument_count; a++) {
       if (a->storage == TG_BATCHED && !store_is_tape(a) && !is_in_earlier_role(b, kind, role, a->name))

@@ -15,7 +15,8 @@ enum {
   ON_WATCHED = ON_SOURCES << 2,
   ON_SPONGE = ON_SOURCES << 3,
   ON_MECHANISMS = ON_SOURCES << 4,
-  ON_COMPENSATED = ON_SOURCES << 5
+  ON_COMPENSATED = ON_SOURCES << 5,
+  ON_SURVEYED = ON_SOURCES << 6
 };
 
 typedef struct sort_key {
@@ -59,6 +60,11 @@ static void fill_keys(const problem *p, const lts_clusters *c, const uint64_t *c
   for (int64_t i = 0; i < p->receiver_count; i++) keys[p->receivers[i].cell].lists |= ON_RECEIVERS;
   for (int64_t i = 0; i < p->compensated_count; i++) keys[p->compensated[i]].lists |= ON_COMPENSATED;
   for (int64_t i = 0; i < p->watched_count; i++) keys[p->watched[i] / CELL_FACES].lists |= ON_WATCHED;
+  for (int n = 0; n < p->survey_count; n++) {
+    const survey *s = &p->surveys[n];
+    const bool is_sparse = s->cell_count < p->mesh->cell_count / 2;
+    for (int64_t i = 0; i < s->cell_count && is_sparse; i++) keys[s->cells[i]].lists |= ON_SURVEYED;
+  }
 }
 
 static status place_kind(const problem *p, const sort_key *keys, int lanes, cell_kind kind, layout *l, error *err) {

@@ -57,6 +57,7 @@ status store_add_batched(store *s, error *err) {
   status st = OK;
   for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
     for (int role = 0; role < s->backend->roles; role++) {
+      if (role_reduces((kernel_role)role)) continue;
       const tg_kernel *k = s->backend->kernel[kind][role];
       for (const tg_argument *a = k->arguments; a < k->arguments + k->argument_count && st == OK; a++) {
         if (a->storage != TG_BATCHED || store_is_tape(a) || store_find(s, kind, a->name, 0) != NULL) continue;

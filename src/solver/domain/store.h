@@ -1,6 +1,6 @@
 /* The kernels' arguments, under the names that kernels/waves.tg gives them. Their shapes come from the kernels'
  * descriptors. Pools serve all kinds of cell; everything else belongs to one kind. A map or a list of slots has a
- * copy for each phase of the rings. */
+ * copy for each phase of the rings, and the list `surveyed` a phase for each survey. */
 #pragma once
 
 #include "solver/device/backend.h"
@@ -45,7 +45,7 @@ void list_draft_free(list_draft *d);
 bool store_is_tape(const tg_argument *a);
 
 /* Each of these adds zeroed memory; a map holds TG_NO_RECORD. `out` may be NULL. */
-status store_add_batched(store *s, error *err); /* All of them, for every kind, but the tapes. */
+status store_add_batched(store *s, error *err); /* All of them, for every kind, but the tapes and those it has. */
 status store_add_pool(store *s, const char *name, int64_t records, array **out, error *err);
 status store_add_elements(store *s, cell_kind kind, const char *name, int phase, int64_t elements, array **out,
                           error *err);

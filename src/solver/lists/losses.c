@@ -14,9 +14,8 @@ typedef struct lossy_cell {
 
 static double damping_of(const problem *p, local_index cell) { return p->damping != NULL ? p->damping[cell] : 0; }
 static bool is_fluid(const domain *d, local_index cell) { return domain_kind(d, cell) == CELL_ACOUSTIC; }
-static cell_kind pool_of(cell_kind kind) { return kind == CELL_ACOUSTIC ? CELL_ACOUSTIC : CELL_ELASTIC; }
 static const array *memory_pool(const losses *l, const domain *d, local_index cell) {
-  return l->memory[pool_of(domain_kind(d, cell))];
+  return l->memory[kind_of_material(domain_kind(d, cell))];
 }
 
 /* A block's records lie together, lane by lane, in the order in which the kernels read them. */
@@ -87,9 +86,11 @@ static status add_to_sponge(losses *l, const domain *d, local_index cell, loss_d
 static status add_block(losses *l, const domain *d, cell_kind kind, int64_t block, loss_draft *draft, error *err) {
   const int lanes = d->backend.waves->lanes, records = d->problem->attenuation.mechanisms * lanes;
   const bool fluid = kind == CELL_ACOUSTIC;
-  if (draft->memories[pool_of(kind)] + HALVES * records >= INT32_MAX || draft->relaxations + records >= INT32_MAX)
+  if (draft->memories[kind_of_material(kind)] + HALVES * records >= INT32_MAX ||
+      draft->relaxations + records >= INT32_MAX)
     return fail(err, BAD_INPUT, "a rank has too many cells with a Q; use more ranks");
-  const int32_t first_memory = (int32_t)draft->memories[pool_of(kind)], first_rate = (int32_t)draft->relaxations;
+  const int32_t first_memory = (int32_t)draft->memories[kind_of_material(kind)],
+                first_rate = (int32_t)draft->relaxations;
   status st = OK;
   bool any_q = false;
   for (int lane = 0; lane < lanes && st == OK; lane++) {
@@ -107,21 +108,15 @@ static status add_block(losses *l, const domain *d, cell_kind kind, int64_t bloc
     const int32_t entry[] = {first_memory + n, fluid ? TG_NO_RECORD : first_memory + records + n, first_rate + n};
     st = list_draft_add(&draft->mechanisms[kind], block * lanes + n % lanes, entry, 3, err);
   }
-  draft->memories[pool_of(kind)] += (fluid ? 1 : HALVES) * records;
+  draft->memories[kind_of_material(kind)] += (fluid ? 1 : HALVES) * records;
   draft->relaxations += records;
   return st;
 }
 
-/* The border zone comes first, and counts as always due. */
 static status add_kind(losses *l, const domain *d, cell_kind kind, loss_draft *draft, error *err) {
   status st = OK;
-  int64_t block = 0;
-  l->first[kind] = draft->memories[pool_of(kind)];
-  for (int due = 0; due <= LTS_MAX_CLUSTERS; due++) {
-    for (; block < d->layout.kind[kind].first_block[ZONE_INTERIOR][due] && st == OK; block++)
-      st = add_block(l, d, kind, block, draft, err);
-    l->end[kind][due] = draft->memories[pool_of(kind)];
-  }
+  for (int64_t block = 0; block < tg_blocks(d->backend.waves, d->layout.kind[kind].elements) && st == OK; block++)
+    st = add_block(l, d, kind, block, draft, err);
   return st;
 }
 
@@ -174,11 +169,9 @@ status losses_set_share(losses *l, const domain *d, double share, error *err) {
   return st == OK ? store_send(&d->store, l->fading, err) : st;
 }
 
-status losses_fetch(const losses *l, const domain *d, int due, error *err) {
-  status st = store_fetch(&d->store, l->memory[CELL_ELASTIC], 0, d->bulk_records, err);
-  for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++)
-    st = store_fetch(&d->store, l->memory[pool_of(kind)], l->first[kind], l->end[kind][due] - l->first[kind], err);
-  return st;
+status losses_fetch(const losses *l, const domain *d, error *err) {
+  const status st = store_fetch_all(&d->store, l->memory[CELL_ELASTIC], err);
+  return st == OK ? store_fetch_all(&d->store, l->memory[CELL_ACOUSTIC], err) : st;
 }
 
 status losses_send(const losses *l, const domain *d, error *err) {

@@ -8,8 +8,6 @@
 
 typedef struct losses {
   array *memory[2]; /* By material_kind. */
-  /* In its pool, where each kind's records begin, and where they end if that many clusters are due. */
-  int64_t first[CELL_KINDS], end[CELL_KINDS][LTS_MAX_CLUSTERS + 1];
   array *relaxation, *trace_gain, *fading;
   struct lossy_cell *of_cell; /* NULL if no cell loses anything. */
   double share;               /* Of a step: the loss that the kernels apply. Always 1 if no cell loses anything. */
@@ -21,9 +19,8 @@ status losses_create(domain *d, losses *out, error *err);
 /* Makes the kernels apply the loss of this share of a step. The store must be placed. */
 status losses_set_share(losses *l, const domain *d, double share, error *err);
 
-/* Bring the host's memory variables of the due clusters up to date, or all of the device's. The records of
- * compensated cells come along. */
-status losses_fetch(const losses *l, const domain *d, int due, error *err);
+/* Bring the host's memory variables up to date, or the device's. The records of compensated cells come along. */
+status losses_fetch(const losses *l, const domain *d, error *err);
 status losses_send(const losses *l, const domain *d, error *err);
 
 /* The host's copy of one mechanism's memory, as [VX][rows]. A cell without a Q reads as zeros, and takes nothing. */
@@ -32,6 +29,11 @@ void losses_write_memory(const losses *l, const domain *d, local_index cell, int
 
 /* The share of a step's loss that the corrected solution lacks at a tick. */
 static inline double losses_share_owed(int64_t tick) { return tick > 0 ? 0.5 : 0; }
+
+/* The `loss_power` of kernels/readings.tg, for the corrected solution at a tick and a share of a step after it. */
+static inline double losses_power(const losses *l, int64_t tick, double elapsed) {
+  return (losses_share_owed(tick) + elapsed) / l->share;
+}
 
 /* Applies the loss of a share of the cell's step to coefficients from domain_read_cell. */
 void losses_apply(const losses *l, const domain *d, local_index cell, double share, double *q);

@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/numbers.h"
 #include "lts/schedule.h"
+#include "solver/domain/reader.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -131,7 +132,7 @@ status launcher_create(domain *d, sources *s, receivers *r, exchange *e, launche
   const size_t in_bytes =
       (size_t)out->batch_ticks * tick_in + (size_t)most_exchanges(out) * BORDER_STEPS * most_step_bytes(d);
   const size_t out_bytes = (size_t)out->batch_ticks * tick_out;
-  double bytes = (double)store_bytes(&d->store) + (double)(in_bytes + out_bytes);
+  double bytes = (double)store_bytes(&d->store) + (double)(in_bytes + out_bytes + reader_device_bytes(d));
   for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
     for (zone z = 0; z < ZONES; z++) bytes += (double)scratch_bytes(out, kind, z);
   }
@@ -146,7 +147,7 @@ status launcher_create(domain *d, sources *s, receivers *r, exchange *e, launche
       if (scratch > 0) st = ops->place(d->store.device, NULL, scratch, false, &out->scratch[kind][z], err);
     }
     for (kernel_role role = 0; (int)role < d->backend.roles && st == OK; role++)
-      st = bind_arguments(out, kind, role, err);
+      st = role_reads(role) ? OK : bind_arguments(out, kind, role, err);
   }
   return st;
 }

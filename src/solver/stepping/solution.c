@@ -1,13 +1,10 @@
 /* The calls of solver.h that set the solution, and read it at a sync tick. */
 #include "solver/stepping/internal.h"
 
-#include "base/alloc.h"
-#include "comm/total.h"
 #include "mesh/geometry.h"
 #include "solver/attenuation.h"
 #include "solver/device/points.h"
-
-#include <stdlib.h>
+#include "solver/domain/energy.h"
 
 enum { NO_MECHANISM = -1 };
 
@@ -54,55 +51,27 @@ static void read_cell(const solver *s, local_index cell, double *q) {
   losses_apply(&s->losses, &s->domain, cell, losses_share_owed(s->tick), q);
 }
 
-/* The results are by cell. It goes by element, since the cells of a block share their cache lines. */
-static void kind_energies(const solver *s, cell_kind kind, double *kinetic, double *strain) {
-  const kind_layout *own = &s->domain.layout.kind[kind];
-#pragma omp parallel for schedule(static)
-  for (int64_t element = 0; element < own->elements; element++) {
-    const local_index cell = own->cell[element];
-    if (cell == IDLE_LANE) continue;
-    double q[MAX_COEFFICIENTS];
-    read_cell(s, cell, q);
-    const cell_energy e = domain_energy_of(&s->domain, cell, q);
-    kinetic[cell] = e.kinetic;
-    strain[cell] = e.strain;
-  }
-}
-
 status solver_energies(solver *s, energies *out, error *err) {
+  double of[2][ENERGY_FORMS] = {{0}};
   status st = solver_synchronise(s, err);
-  if (st != OK) return st;
-  const int64_t count = s->domain.problem->mesh->cell_count;
-  enum { SOLID_KINETIC, SOLID_STRAIN, FLUID_KINETIC, FLUID_STRAIN, PARTS };
-  double *terms = alloc_array(PARTS * count, sizeof *terms); /* [part][cell] */
-  st = comm_agree(s->ranks, terms != NULL ? OK : fail_memory(err), err);
-  if (st != OK) goto done;
-  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
-    const bool fluid = kind == CELL_ACOUSTIC;
-    kind_energies(s, kind, terms + (fluid ? FLUID_KINETIC : SOLID_KINETIC) * count,
-                  terms + (fluid ? FLUID_STRAIN : SOLID_STRAIN) * count);
-  }
-  double total[PARTS];
-  for (int part = 0; part < PARTS; part++) total[part] = total_of(s->ranks, terms + part * count, count);
-  *out = (energies){total[SOLID_KINETIC], total[SOLID_STRAIN], total[FLUID_KINETIC], total[FLUID_STRAIN]};
-done:
-  free(terms);
+  if (st == OK) st = energy_total(&s->reader, losses_power(&s->losses, s->tick, 0), of, err);
+  const double *solid = of[CELL_ELASTIC], *fluid = of[CELL_ACOUSTIC];
+  *out = (energies){solid[ENERGY_KINETIC], solid[ENERGY_STRAIN], fluid[ENERGY_KINETIC], fluid[ENERGY_STRAIN]};
   return st;
 }
 
 status solver_speeds(solver *s, double *speeds, error *err) {
+  const domain *d = &s->domain;
   status st = solver_synchronise(s, err);
   if (st != OK) return st;
-  const problem *p = s->domain.problem;
-  double *strain = alloc_array(p->mesh->cell_count, sizeof *strain);
-  st = comm_agree(s->ranks, strain != NULL ? OK : fail_memory(err), err);
-  for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++) kind_energies(s, kind, speeds, strain);
-  for (local_index cell = 0; cell < p->mesh->cell_count && st == OK; cell++) {
-    const double mass = p->materials[cell].rho * fabs(mesh_cell_signed_volume(p->mesh, cell));
-    speeds[cell] = sqrt(2 * fabs(speeds[cell]) / mass);
+  double largest[ENERGY_FORMS];
+  st = energy_measure(&s->reader, losses_power(&s->losses, s->tick, 0), largest, err);
+  if (st == OK) st = energy_roots(d, ENERGY_KINETIC, speeds, err);
+  for (local_index cell = 0; cell < d->problem->mesh->cell_count && st == OK; cell++) {
+    const double mass = d->problem->materials[cell].rho * fabs(mesh_cell_signed_volume(d->problem->mesh, cell));
+    speeds[cell] *= sqrt(2 / mass);
   }
-  free(strain);
-  return st;
+  return comm_agree(s->ranks, st, err);
 }
 
 double solver_receiver_peak(const solver *s, int64_t receiver) { return s->receivers.peaks[receiver]; }
@@ -115,7 +84,7 @@ status solver_energy(solver *s, double *energy, error *err) {
 }
 
 status solver_values(solver *s, int64_t count, const mesh_point *points, double *values, error *err) {
-  const status st = solver_synchronise(s, err);
+  const status st = solver_fetch(s, err);
   double q[MAX_COEFFICIENTS];
   for (int64_t i = 0; i < count && st == OK; i++) {
     if (i == 0 || points[i].cell != points[i - 1].cell) read_cell(s, points[i].cell, q);

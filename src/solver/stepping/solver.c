@@ -43,6 +43,7 @@ status solver_connect(solver *s, error *err) {
   if (st == OK) st = exchange_create(d, s->ranks_per_card, &s->exchange, err);
   if (st != OK) return st;
   st = launcher_create(d, &s->sources, &s->receivers, &s->exchange, &s->launcher, err);
+  if (st == OK) st = reader_create(d, &s->reader, err);
   s->batch_ticks = (int)comm_reduce_integer(s->ranks, COMM_MAX, s->launcher.batch_ticks);
   s->check_ticks = watchdog_period(&s->launcher);
   s->source_strength = total_of(s->ranks, s->sources.strengths, d->problem->source_count);
@@ -75,43 +76,43 @@ static status run_batch(solver *s, int64_t most_ticks, error *err) {
   s->predicted = true;
   s->fetched = false;
   s->tick += ticks;
-  return st;
+  /* The host unpacks surveys when the device has the most to do meanwhile. */
+  return st == OK && ticks == s->launcher.batch_ticks ? surveys_collect(&s->surveys, &s->reader, err) : st;
 }
 
-/* Ranks talk only to their neighbours until the last tick, and learn there whether any has failed. */
-static status run_until(solver *s, int64_t stop, error *err) {
+/* Ranks talk only to their neighbours until the last tick, and learn there whether any has failed. Unless it `drains`
+ * the device, that is still at work on the last batch. */
+static status run_until(solver *s, int64_t stop, bool drains, error *err) {
   status st = OK;
   while (s->tick < stop && st == OK) st = run_batch(s, stop - s->tick, err);
-  if (st == OK) st = launcher_finish(&s->launcher, err);
+  if (st == OK) st = surveys_collect(&s->surveys, &s->reader, err);
+  if (st == OK && drains) st = launcher_finish(&s->launcher, err);
   s->tick = stop;
   return exchange_settle(&s->exchange, st, stop, err);
 }
 
-static status fetch_due(const solver *s, error *err) {
-  const domain *d = &s->domain;
-  const int due = lts_due(&d->clusters, s->tick);
-  status st = losses_fetch(&s->losses, d, due, err);
-  for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++) {
-    /* The border zone is small, so all of it comes along. */
-    const int64_t elements = d->layout.kind[kind].first_block[ZONE_INTERIOR][due] * d->backend.waves->lanes;
-    st = store_fetch(&d->store, store_find(&d->store, kind, "q", 0), 0, elements, err);
-  }
-  return st;
-}
-
-/* Collective. Brings the clusters that are due to the time of the current tick, and to the host. */
+/* Brings the clusters that are due to the time of the current tick. */
 static status catch_up(solver *s, error *err) {
-  status st = s->predicted ? launcher_submit(&s->launcher, KERNEL_CORRECT, s->tick, 1, err) : OK;
+  const status st = s->predicted ? launcher_submit(&s->launcher, KERNEL_CORRECT, s->tick, 1, err) : OK;
   s->predicted = false;
-  if (st == OK && !s->fetched) st = fetch_due(s, err);
-  s->fetched = st == OK;
-  return comm_agree(s->ranks, st, err);
+  return st;
 }
 
 status solver_synchronise(solver *s, error *err) {
   const lts_clusters *c = &s->domain.clusters;
-  if (lts_due(c, s->tick) == c->count) return catch_up(s, err);
+  if (lts_due(c, s->tick) == c->count) return comm_agree(s->ranks, catch_up(s, err), err);
   return fail(err, FAILED, "the clusters are not at one time at tick %" PRId64, s->tick);
+}
+
+status solver_fetch(solver *s, error *err) {
+  const domain *d = &s->domain;
+  status st = solver_synchronise(s, err);
+  if (st != OK || s->fetched) return st;
+  st = losses_fetch(&s->losses, d, err);
+  for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++)
+    st = store_fetch_all(&d->store, store_find(&d->store, kind, "q", 0), err);
+  s->fetched = st == OK;
+  return comm_agree(s->ranks, st, err);
 }
 
 status solver_send(solver *s, error *err) {
@@ -123,18 +124,23 @@ status solver_send(solver *s, error *err) {
   return comm_agree(s->ranks, st, err);
 }
 
+static status take_surveys(solver *s, error *err) {
+  status st = catch_up(s, err);
+  if (st == OK) st = surveys_take(&s->surveys, &s->reader, s->tick, err);
+  return exchange_settle(&s->exchange, st, s->tick, err); /* Another rank may still be waiting for its messages. */
+}
+
 status solver_advance(solver *s, int64_t ticks, error *err) {
   const int64_t end_tick = s->domain.end_tick, stop = s->tick + min_int64(ticks, end_tick - s->tick);
   status st = OK;
   while (s->tick < stop && st == OK) {
-    if (surveys_next_tick(&s->surveys) == s->tick) {
-      st = catch_up(s, err);
-      if (st == OK) st = surveys_take(&s->surveys, s->tick, err);
-    }
+    if (surveys_next_tick(&s->surveys) == s->tick) st = take_surveys(s, err);
     const int64_t check = (s->tick / s->check_ticks + 1) * s->check_ticks;
-    if (st == OK) st = run_until(s, min_int64(min_int64(check, stop), surveys_next_tick(&s->surveys)), err);
+    const int64_t pause = min_int64(check, stop), next = min_int64(pause, surveys_next_tick(&s->surveys));
+    if (st == OK) st = run_until(s, next, next == pause, err);
+    if (st == OK) st = surveys_hand_over(&s->surveys, err);
     if (st == OK && (s->tick == check || s->tick == end_tick))
-      st = watchdog_check(&s->launcher, s->initial_strength + s->source_strength, s->tick, err);
+      st = watchdog_check(&s->reader, s->initial_strength + s->source_strength, s->tick, err);
   }
   return st;
 }

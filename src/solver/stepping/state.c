@@ -21,7 +21,7 @@ int solver_record_size(const solver *s, state_part part) {
 
 status solver_save(solver *s, double *allowance, error *err) {
   *allowance = s->initial_strength;
-  const status st = solver_synchronise(s, err);
+  const status st = solver_fetch(s, err);
   return st == OK ? comm_agree(s->ranks, watch_fetch(&s->watch, &s->domain, err), err) : st;
 }
 

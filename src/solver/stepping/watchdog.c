@@ -1,9 +1,11 @@
 #include "solver/stepping/watchdog.h"
 
+#include "base/alloc.h"
 #include "mesh/geometry.h"
-#include "solver/device/points.h"
+#include "solver/domain/energy.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 /* A check reads each cell once, which costs about a quarter of an update, and makes the host wait for the device. */
 enum { UPDATES_PER_CHECK = 200 };
@@ -22,10 +24,10 @@ int64_t watchdog_period(const launcher *l) {
   return (int64_t)ceil(UPDATES_PER_CHECK * (cells / updates_per_tick) / unit) * unit;
 }
 
-/* The cell that looks largest, and of equals the first in the whole mesh. Of several that have overflowed, the
+/* The cell with the most energy, and of equals the first in the whole mesh. Of several that have overflowed, the
  * likeliest origin is the one whose step is closest to its limit. */
 typedef struct suspect {
-  double tightness, magnitude; /* One of them is 0. */
+  double tightness, magnitude; /* One of them is 0. The second is the root of the energy. */
   global_id id;
   local_index cell; /* -1 on a rank without cells. */
 } suspect;
@@ -35,24 +37,22 @@ static bool is_worse(const suspect *a, const suspect *b) {
   return a->magnitude != b->magnitude ? a->magnitude > b->magnitude : a->id < b->id;
 }
 
-static suspect own_suspect(const domain *d) {
-  suspect worst = {0, 0, INT64_MAX, -1};
-  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
-    const kind_layout *own = &d->layout.kind[kind];
-    const array *magnitudes = store_find(&d->store, kind, "magnitude", 0);
-    for (int64_t element = 0; element < own->elements; element++) {
-      const local_index cell = own->cell[element];
-      if (cell == IDLE_LANE) continue;
-      suspect next = {.id = mesh_cell_id(d->problem->mesh, cell), .cell = cell};
-      store_get(&d->store, magnitudes, element, &next.magnitude);
-      if (!isfinite(next.magnitude)) {
-        next.magnitude = 0;
-        next.tightness = domain_step(d, cell) / problem_step_limit(d->problem, cell);
-      }
-      if (is_worse(&next, &worst)) worst = next;
+static status find_suspect(const domain *d, suspect *worst, error *err) {
+  const local_index count = d->problem->mesh->cell_count;
+  double *kinetic = alloc_array(count, sizeof *kinetic), *strain = alloc_array(count, sizeof *strain);
+  status st = kinetic != NULL && strain != NULL ? energy_roots(d, ENERGY_KINETIC, kinetic, err) : fail_memory(err);
+  if (st == OK) st = energy_roots(d, ENERGY_STRAIN, strain, err);
+  for (local_index cell = 0; cell < count && st == OK; cell++) {
+    suspect next = {0, hypot(kinetic[cell], strain[cell]), mesh_cell_id(d->problem->mesh, cell), cell};
+    if (!isfinite(next.magnitude)) {
+      next.magnitude = 0;
+      next.tightness = domain_step(d, cell) / problem_step_limit(d->problem, cell);
     }
+    if (is_worse(&next, worst)) *worst = next;
   }
-  return worst;
+  free(kinetic);
+  free(strain);
+  return st;
 }
 
 /* Collective. */
@@ -63,41 +63,33 @@ static bool is_worst_of_all(const comm *ranks, const suspect *own) {
   return comm_reduce_integer(ranks, COMM_MIN, ties ? own->id : INT64_MAX) == own->id && own->cell >= 0;
 }
 
-static status measure(launcher *l, error *err) {
-  const domain *d = l->domain;
-  status st = launcher_submit(l, KERNEL_MEASURE, 0, 1, err); /* As at tick 0, when every cluster is due. */
-  for (cell_kind kind = 0; kind < CELL_KINDS && st == OK; kind++) {
-    st = store_fetch(&d->store, store_find(&d->store, kind, "magnitude", 0), 0, d->layout.kind[kind].elements, err);
-  }
-  return st;
-}
-
-static status examine(const domain *d, local_index cell, double strength, int64_t tick, error *err) {
-  const status st =
-      store_fetch(&d->store, store_find(&d->store, domain_kind(d, cell), "q", 0), d->layout.element[cell], 1, err);
-  if (st != OK) return st;
-  double q[MAX_COEFFICIENTS], x[3];
-  domain_read_cell(d, cell, q);
-  const cell_energy parts = domain_energy_of(d, cell, q);
-  const double energy = parts.kinetic + parts.strain;
-  if (isfinite(energy) && sqrt(fabs(energy)) <= margin * strength) return OK;
+static status examine(const domain *d, const suspect *worst, double strength, int64_t tick, error *err) {
+  const bool has_overflowed = worst->tightness > 0;
+  if (!has_overflowed && worst->magnitude <= margin * strength) return OK;
+  const local_index cell = worst->cell;
+  double x[3];
   mesh_cell_center(d->problem->mesh, cell, x);
-  return fail(err, FAILED,
-              "the run became unstable within %.6g s of its start, at cell %" PRId64
-              " (group %d) near [%.8g, %.8g, %.8g]; give "
-              "a lower time_stepping.cfl, such as 0.3, or improve the mesh there%s",
-              (double)tick * d->clusters.dt, mesh_cell_id(d->problem->mesh, cell), d->problem->mesh->group[cell], x[0],
-              x[1], x[2],
-              !isfinite(energy) && d->problem->precision == PRECISION_SINGLE
-                  ? "; single precision may also have overflowed"
-                  : "");
+  return fail(
+      err, FAILED,
+      "the run became unstable within %.6g s of its start, at cell %" PRId64
+      " (group %d) near [%.8g, %.8g, %.8g]; give "
+      "a lower time_stepping.cfl, such as 0.3, or improve the mesh there%s",
+      (double)tick * d->clusters.dt, mesh_cell_id(d->problem->mesh, cell), d->problem->mesh->group[cell], x[0], x[1],
+      x[2],
+      has_overflowed && d->problem->precision == PRECISION_SINGLE ? "; single precision may also have overflowed" : "");
 }
 
-status watchdog_check(launcher *l, double strength, int64_t tick, error *err) {
-  const domain *d = l->domain;
+/* Only a run that is close to its limit has its cells looked at one by one. */
+status watchdog_check(reader *r, double strength, int64_t tick, error *err) {
+  const domain *d = r->domain;
   const comm *ranks = d->problem->ranks;
-  const status st = comm_agree(ranks, measure(l, err), err);
+  double largest[ENERGY_FORMS];
+  status st = comm_agree(ranks, energy_measure(r, 0, largest, err), err);
   if (st != OK) return st;
-  const suspect own = own_suspect(d);
-  return comm_agree(ranks, is_worst_of_all(ranks, &own) ? examine(d, own.cell, strength, tick, err) : OK, err);
+  const double bound = comm_reduce_real(ranks, COMM_MAX, hypot(largest[ENERGY_KINETIC], largest[ENERGY_STRAIN]));
+  if (isfinite(bound) && bound <= margin * strength) return OK;
+  suspect own = {0, 0, INT64_MAX, -1};
+  st = comm_agree(ranks, find_suspect(d, &own, err), err);
+  if (st != OK) return st;
+  return comm_agree(ranks, is_worst_of_all(ranks, &own) ? examine(d, &own, strength, tick, err) : OK, err);
 }

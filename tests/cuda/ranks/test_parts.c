@@ -9,6 +9,9 @@
 
 static void start_counting(void) { standin_count = (standin_counts){0}; }
 
+/* Of two kinds of cell: five for each of a trial's three energies, and three for its check for a blow-up. */
+enum { READING_LAUNCHES = 2 * (3 * 5 + 3) };
+
 /* NCCL takes only ranks that do not share one. */
 static void own_cards(const comm *ranks, bool own) {
   node = (node_state){.first_card = own ? ranks->rank : 0, .visible_cards = 1};
@@ -69,7 +72,7 @@ static void quiet_ticks_share_a_graph_and_hide_the_exchange(const comm *ranks) {
     const int64_t crossings = trial_crossing_ticks(&t), sent = t.got.report.halo_bytes;
     trial_expect_same(&t);
     EXPECT(t.got.report.gpu_transfer == (aware ? GPU_TRANSFER_DIRECT : GPU_TRANSFER_HOST), "the wrong transfer");
-    EXPECT(n.launches == 0 && n.captures <= OUTSIDE_THE_LOOP, "%" PRId64 " captures", n.captures);
+    EXPECT(n.launches <= READING_LAUNCHES && n.captures <= OUTSIDE_THE_LOOP, "%" PRId64 " captures", n.captures);
     if (ranks->rank > 0) continue;
     EXPECT(crossings > OUTSIDE_THE_LOOP && crossings <= TICKS / 4 &&
                n.graph_launches <= 4 * crossings + OUTSIDE_THE_LOOP,
@@ -112,7 +115,8 @@ static void nccl_replays_long_batches_alike_on_all_ranks(const comm *ranks, cut 
   trial_expect_same(&t);
   EXPECT(t.got.report.gpu_transfer == GPU_TRANSFER_NCCL && t.got.report.batch_ticks == 64, "auto did not take NCCL");
   EXPECT(n.nccl_groups_run == trial_crossing_ticks(&t), "%" PRId64 " exchanges", n.nccl_groups_run);
-  EXPECT(n.launches == 0 && n.graph_launches <= OUTSIDE_THE_LOOP, "%" PRId64 " graphs", n.graph_launches);
+  EXPECT(n.launches <= READING_LAUNCHES && n.graph_launches <= OUTSIDE_THE_LOOP, "%" PRId64 " graphs",
+         n.graph_launches);
   trial_free(&t);
 }
 
