@@ -54,7 +54,7 @@ static status find_memory_left(const solver *s, double *left, double *usual, err
   return comm_agree(s->ranks, st, err);
 }
 
-/* Collective. The snapshots are on the host, but the tape is where the kernels run. */
+/* Collective. The snapshots may be on the host, but the tape is where the kernels run. */
 static status find_sizes(const solver *s, reversal_sizes *sizes, error *err) {
   const domain *d = &s->domain;
   double room = 0;
@@ -94,8 +94,7 @@ static status choose_plan(adjoint *a, double budget, error *err) {
 
 static status add_parts(adjoint *a, error *err) {
   solver *s = a->solver;
-  status st = tape_create(&s->domain, a->report.plan.segment_ticks, &a->tape, err);
-  if (st == OK) st = snapshots_create(s, a->report.plan.snapshots, &a->snapshots, err);
+  const status st = tape_create(&s->domain, a->report.plan.segment_ticks, &a->tape, err);
   return st == OK ? feedback_create(&s->domain, &s->sources, &a->feedback, err) : st;
 }
 
@@ -117,6 +116,7 @@ status adjoint_create(const problem *p, sample_sink samples, double budget, adjo
   if (st == OK) st = choose_plan(a, budget, err);
   if (st == OK) st = comm_agree(p->ranks, add_parts(a, err), err);
   if (st == OK) st = solver_connect(a->solver, err);
+  if (st == OK) st = snapshots_create(a->solver, a->report.plan.snapshots, &a->snapshots, err);
   if (st != OK) {
     adjoint_destroy(a);
     *out = NULL;

@@ -1,19 +1,20 @@
-/* A stack of copies, in the host's memory, of all that a tick changes. Unlike a checkpoint, one can be taken at any
- * tick, and means nothing outside this process. */
+/* A stack of copies of all that a tick changes. Unlike a checkpoint, one can be taken at any tick, and means nothing
+ * outside this process. Those at the top are used most often, so a GPU keeps as many of them as it has room for. */
 #pragma once
 
 #include "solver/stepping/internal.h"
 
 typedef struct snapshots {
   int64_t count, capacity;
-  size_t bytes; /* Of one. */
+  int64_t on_host; /* The first that many. */
+  size_t bytes;    /* Of one, without the sources' state, which is always on the host. */
   int64_t *tick;
-  char *data;
+  char *host, *resident, *sources;
 } snapshots;
 
 size_t snapshots_bytes(const solver *s);
 
-/* Free it after a failure too. */
+/* Collective, once the solver is on its device. Free it after a failure too. */
 status snapshots_create(const solver *s, int64_t capacity, snapshots *out, error *err);
 
 /* Collective. Adds the solver's state, or takes the solver back to the last one. */
