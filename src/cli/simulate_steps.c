@@ -134,6 +134,13 @@ static status agree_after_stride(loop *l, int64_t ticks, double seconds, error *
   return votes[FAILURE] ? comm_agree(s->ranks, st, err) : OK;
 }
 
+static status tend_snapshots(const loop *l, status (*tend)(fields *f, error *err), error *err) {
+  const double before = clock_seconds();
+  const status st = tend(l->run->fields, err);
+  charge(l, TASK_SNAPSHOTS, before);
+  return st;
+}
+
 static void end_after_next_step(loop *l) {
   ending_set(l->run, l->tick);
   l->end_tick = solver_describe(l->run->solver).end_tick;
@@ -158,6 +165,7 @@ static status take_stride(loop *l, error *err) {
   status st = solver_advance(l->run->solver, ticks, err);
   l->tick += ticks;
   if (st == OK) st = agree_after_stride(l, ticks, clock_seconds() - before, err);
+  if (st == OK) st = tend_snapshots(l, fields_poll, err);
   if (st == OK && l->tick == energy_due) st = record_energy(l, err);
   if (st == OK && l->tick == look_due && l->tick < l->end_tick - l->period) st = look_at_motion(l, err);
   const bool saves = l->tick == checkpoint_due || (l->wants_checkpoint && l->tick % l->period == 0);
@@ -179,6 +187,9 @@ status simulation_step(simulation *s, interruption *stopped_by, error *err) {
   }
   progress_end(&line);
   *stopped_by = l.tick < l.end_tick ? l.stopped_by : INTERRUPTION_NONE;
+  error later;
+  const status flushed = tend_snapshots(&l, fields_flush, st == OK ? err : &later);
+  if (st == OK) st = flushed;
   const double before = clock_seconds();
   st = folder_flush_after(st, s->records, err);
   if (st == OK && s->model->clock.is_auto && l.tick == l.end_tick) st = seismograms_trim(s->records, err);

@@ -82,6 +82,12 @@ status fields_start(fields *f, int64_t tick, error *err) {
   return st;
 }
 
+status fields_poll(fields *f, error *err) {
+  status st = OK;
+  for (int i = 0; i < f->count && st == OK; i++) st = series_poll(f->series[i], err);
+  return st;
+}
+
 status fields_flush(fields *f, error *err) {
   status st = OK;
   for (int i = 0; i < f->count && st == OK; i++) st = series_flush(f->series[i], err);

@@ -29,7 +29,10 @@ status fields_check(const fields *f, int64_t tick, error *err);
  * time on are then removed. */
 status fields_start(fields *f, int64_t tick, error *err);
 
-/* Brings the lists of snapshots up to date. Call it before each checkpoint. */
+/* Snapshots are written while the run goes on. This publishes those that are whole, and waits for none. */
+status fields_poll(fields *f, error *err);
+
+/* Waits for them, and brings their lists up to date. Call it before each checkpoint, and after a failure. */
 status fields_flush(fields *f, error *err);
 
 /* The same, and writes the maps as they are at the solver's tick, which must be a sync tick. Call it when a run ends,

@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "fields/grid.h"
 #include "fields/variables.h"
+#include "results/h5_writer.h"
 #include "results/output.h"
 #include "results/output_file.h"
 #include "text/path.h"
@@ -30,6 +31,7 @@ struct series {
   local_index *cells; /* These three are the survey's. */
   uint8_t *faces;
   double barycentric[MAX_LATTICE_POINTS * CELL_FACES][4];
+  h5_writer *writer; /* Of the snapshot after those that are written, if any. */
   int64_t written, listed;
 };
 
@@ -67,7 +69,8 @@ static status place_points(series *s, error *err) {
   const lattice *l = &s->grid.lattice;
   s->cells = alloc_array(chosen->count, sizeof *s->cells);
   s->faces = alloc_array(chosen->count, sizeof *s->faces);
-  if (s->cells == NULL || s->faces == NULL) return fail_memory(err);
+  s->writer = h5_writer_create();
+  if (s->cells == NULL || s->faces == NULL || s->writer == NULL) return fail_memory(err);
   for (int64_t i = 0; i < chosen->count; i++) {
     s->cells[i] = selection_cell(chosen, i);
     s->faces[i] = (uint8_t)(chosen->items[i] % CELL_FACES);
@@ -215,12 +218,21 @@ static void interleave(void *context, int64_t first, int64_t count, void *buffer
   }
 }
 
+static status finish_snapshot(series *s, error *err) {
+  if (!h5_writer_has_file(s->writer)) return OK;
+  const status st = h5_writer_finish(s->writer, err);
+  if (st != OK) return st;
+  s->written++;
+  return s->written - s->listed > s->listed / LIST_GROWTH ? write_list(s, err) : OK;
+}
+
 status series_write(series *s, int64_t sample, const float *values, error *err) {
   const variable *begin = s->variables.items, *end = begin + s->variables.count;
   const int points = s->grid.lattice.point_count;
   const int64_t length = s->grid.selection.count * points;
   h5_file *file = NULL;
-  status st = create_file(s, snapshot_name(s, sample), &file, err);
+  status st = finish_snapshot(s, err);
+  if (st == OK) st = create_file(s, snapshot_name(s, sample), &file, err);
   if (st == OK) h5_set_number(file, "/", "time", (double)sample * s->interval);
   for (const variable *v = begin; v < end && st == OK; v++) {
     h5_add_dataset(file, v->name, shape_of(s, v), NULL);
@@ -229,19 +241,30 @@ status series_write(series *s, int64_t sample, const float *values, error *err) 
   if (st == OK) st = h5_reserve(file, err);
   for (const variable *v = begin; v < end && st == OK; v++) {
     surveyed own = {length > 0 ? values + v->first * length : NULL, v->components, points, length};
-    st = h5_write_items_by(file, v->name, grid_items(&s->grid, points), (h5_mover){interleave, &own}, err);
+    st = h5_writer_take(s->writer, file, v->name, grid_items(&s->grid, points), (h5_mover){interleave, &own}, err);
   }
-  if (st == OK) st = h5_publish(file, err);
-  h5_close(file);
-  if (st != OK) return st;
-  s->written = sample + 1;
-  return s->written - s->listed > s->listed / LIST_GROWTH ? write_list(s, err) : OK;
+  if (st == OK) {
+    h5_writer_start(s->writer, file);
+  } else {
+    h5_close(file);
+  }
+  return st;
 }
 
-status series_flush(series *s, error *err) { return s->written > s->listed ? write_list(s, err) : OK; }
+status series_poll(series *s, error *err) {
+  if (!h5_writer_has_file(s->writer)) return OK;
+  const bool is_busy = comm_reduce_integer(s->grid.problem->ranks, COMM_MAX, h5_writer_is_busy(s->writer)) > 0;
+  return is_busy ? OK : finish_snapshot(s, err);
+}
+
+status series_flush(series *s, error *err) {
+  const status st = finish_snapshot(s, err);
+  return st == OK && s->written > s->listed ? write_list(s, err) : st;
+}
 
 void series_destroy(series *s) {
   if (s == NULL) return;
+  h5_writer_destroy(s->writer);
   selection_free(&s->grid.selection);
   free(s->cells);
   free(s->faces);

@@ -19,10 +19,13 @@ double series_bytes(const series *s);
 status series_check(const series *s, int64_t kept, error *err);
 status series_start(series *s, int64_t kept, error *err);
 
-/* `values` is as a sample_sink gets them. */
+/* Waits for the snapshot before, and begins to write this one. `values` is as a sample_sink gets them. */
 status series_write(series *s, int64_t sample, const float *values, error *err);
 
-/* Brings the list up to date. */
+/* Gives that snapshot its name, if all ranks have written it. */
+status series_poll(series *s, error *err);
+
+/* Waits for that, and brings the list up to date. */
 status series_flush(series *s, error *err);
 
 void series_destroy(series *s); /* Accepts NULL. */

@@ -35,6 +35,7 @@ typedef struct trade {
   int64_t *firsts, *counts; /* Of this rank's items that each rank serves in this round. */
   int64_t served_first, served_count;
   char *served;
+  bool keeps; /* Each block stays in memory, after the one before. */
 } trade;
 
 /* Tells each rank which items of its block this one has, and counts them. */
@@ -83,7 +84,7 @@ static status write_round(const trade *t, int64_t own, const comm_parcel *asked,
   if (st == OK) st = comm_all_to_all(ranks, leaving, t->counts, t->item_bytes, &arrived, err);
   for (int64_t i = 0; i < arrived.count; i++)
     memcpy(served_item(t, asked, i), (char *)arrived.items + (size_t)i * t->item_bytes, t->item_bytes);
-  if (st == OK && rows > 0) h5_write(t->file, t->name, 1, &row, &rows, t->served);
+  if (st == OK && rows > 0 && !t->keeps) h5_write(t->file, t->name, 1, &row, &rows, t->served);
   free(leaving);
   comm_parcel_free(&arrived);
   return st;
@@ -119,7 +120,16 @@ static size_t item_bytes_of(h5_file *f, const char *name, h5_items items) {
   return h5_row_bytes(h5_shape_of(f, name)) * (size_t)(items.rows_each > 0 ? items.rows_each : 1);
 }
 
-static status trade_items(h5_file *f, const char *name, h5_items items, h5_mover mover, bool writing, error *err) {
+h5_share h5_share_of(h5_file *f, const char *name, h5_items items) {
+  const int64_t each = divide_up(items.total, comm_size(h5_ranks(f)));
+  const int64_t first = min_int64(comm_rank(h5_ranks(f)) * each, items.total);
+  const size_t item_bytes = item_bytes_of(f, name, items);
+  return (h5_share){(size_t)first * item_bytes, (size_t)min_int64(each, items.total - first) * item_bytes};
+}
+
+/* Into `kept` instead of the file, if that is not NULL. */
+static status trade_items(h5_file *f, const char *name, h5_items items, h5_mover mover, bool writing, char *kept,
+                          error *err) {
   const int size = comm_size(h5_ranks(f));
   if (items.rows_each == 0) items.rows_each = 1;
   trade t = {.file = f, .name = name, .items = items, .mover = mover, .item_bytes = item_bytes_of(f, name, items)};
@@ -128,21 +138,31 @@ static status trade_items(h5_file *f, const char *name, h5_items items, h5_mover
   t.block = min_int64(t.share, BLOCK_BYTES / (int64_t)t.item_bytes + 1);
   t.firsts = alloc_array(size, sizeof *t.firsts);
   t.counts = alloc_array(size, sizeof *t.counts);
-  t.served = alloc_array(t.block, t.item_bytes);
+  t.keeps = kept != NULL;
+  t.served = t.keeps ? kept : alloc_array(t.block, t.item_bytes);
   status st = comm_agree(h5_ranks(f), t.firsts && t.counts && t.served ? OK : fail_memory(err), err);
-  for (int64_t offset = 0; offset < t.share && st == OK; offset += t.block) st = run_round(&t, offset, writing, err);
+  for (int64_t offset = 0; offset < t.share && st == OK; offset += t.block) {
+    st = run_round(&t, offset, writing, err);
+    if (t.keeps) t.served += (size_t)t.served_count * t.item_bytes;
+  }
   free(t.firsts);
   free(t.counts);
-  free(t.served);
+  if (!t.keeps) free(t.served);
   return st;
 }
 
 status h5_write_items_by(h5_file *f, const char *name, h5_items items, h5_mover from, error *err) {
-  return trade_items(f, name, items, from, true, err);
+  return trade_items(f, name, items, from, true, NULL, err);
 }
 
 status h5_read_items_by(h5_file *f, const char *name, h5_items items, h5_mover to, error *err) {
-  return trade_items(f, name, items, to, false, err);
+  return trade_items(f, name, items, to, false, NULL, err);
+}
+
+status h5_gather_share(h5_file *f, const char *name, h5_items items, h5_mover from, void *share, error *err) {
+  if (comm_size(h5_ranks(f)) > 1) return trade_items(f, name, items, from, true, share, err);
+  from.move(from.context, 0, items.count, share);
+  return OK;
 }
 
 typedef struct plain_items {

@@ -31,6 +31,16 @@ typedef struct h5_mover {
 status h5_write_items_by(h5_file *f, const char *name, h5_items items, h5_mover from, error *err);
 status h5_read_items_by(h5_file *f, const char *name, h5_items items, h5_mover to, error *err);
 
+/* The bytes of a dataset that this rank writes for all. */
+typedef struct h5_share {
+  size_t offset, bytes;
+} h5_share;
+
+h5_share h5_share_of(h5_file *f, const char *name, h5_items items); /* Not collective. */
+
+/* As h5_write_items_by, but leaves those bytes in `share`, and writes nothing. */
+status h5_gather_share(h5_file *f, const char *name, h5_items items, h5_mover from, void *share, error *err);
+
 /* Copies the first rows of a dataset to its namesake in another file. If `to` has a longer second axis, each row goes
  * to the start of its new one, and if it has a shorter one, each is cut. */
 status h5_copy_rows(h5_file *from, h5_file *to, const char *name, int64_t rows, error *err);
