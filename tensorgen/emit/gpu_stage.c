@@ -50,13 +50,16 @@ void put_gpu_call(emitter *e, text *body, const stage *s, const char *rest) {
 
 /* A team is a multiple of the width, so a thread keeps its lane. */
 static void put_thread_place(const emitter *e, text *out, const stage *s) {
-  put(out, ") {\n    TG_UNUSED const tg_index lane = (tg_index)(thread %% %d);\n", e->machine->tuning.width);
+  put(out, ") {\n    TG_UNUSED tg_index lane = (tg_index)(thread %% %d);\n", e->machine->tuning.width);
   if (s->copies > 1)
     put(out, "    TG_UNUSED const tg_index copy = (tg_index)(thread / %d);\n    thread %%= %d;\n", s->team, s->team);
 }
 
+/* The lane is worked out afresh in each round. If the compiler knew that it stays, it would hold every load that it
+ * could before the loop, and spill them. */
 static void put_item_loop(const emitter *e, text *out, const stage *s) {
   put(out, "  TG_ONE_AT_A_TIME for (unsigned item = thread; item < items; item += %d) {\n", s->team);
+  put(out, "    lane = (tg_index)(item %% %d);\n", e->machine->tuning.width);
   put(out, "    TG_UNUSED const tg_index iteration = (tg_index)(item / %d);\n", e->machine->tuning.width);
 }
 
