@@ -1,12 +1,5 @@
 #include "ir/stage.h"
 
-#include <string.h>
-
-bool steps_equal(const step *a, const step *b) {
-  return a->kind == b->kind && memcmp(a->operand, b->operand, sizeof a->operand) == 0 && a->number == b->number &&
-         memcmp(&a->at, &b->at, sizeof a->at) == 0 && a->function == b->function;
-}
-
 int64_t stage_iterations(const stage *s) {
   int64_t iterations = 1;
   for (int l = 0; l < s->loops; l++) iterations *= s->extent[l];

@@ -4,6 +4,8 @@
 
 #include "ir/op.h"
 
+#include <string.h>
+
 enum { MAX_LOOPS = 3, NO_COLUMN = -1 };
 
 typedef enum stage_kind {
@@ -80,7 +82,10 @@ typedef struct stage {
 
 static inline bool step_computes(const step *s) { return s->kind > STEP_NEGATE; }
 
-bool steps_equal(const step *a, const step *b);
+static inline bool steps_equal(const step *a, const step *b) {
+  return a->kind == b->kind && memcmp(a->operand, b->operand, sizeof a->operand) == 0 && a->number == b->number &&
+         memcmp(&a->at, &b->at, sizeof a->at) == 0 && a->function == b->function;
+}
 
 int64_t stage_iterations(const stage *s);
 int stage_address(const stage *s, location at, int64_t iteration);

@@ -5,12 +5,13 @@ _tensorgen() {
   case ${COMP_WORDS[COMP_CWORD - 1]} in
   --backend) choices='simd libxsmm cuda hip reference' ;;
   --arch) choices='avx512 avx2 portable' ;;
+  --gpu) choices='sm_90 sm_80 sm_86 gfx90a' ;;
   --precision) choices='double single' ;;
-  --dump) choices='parse check sparsity order hoist share fuse unroll schedule colour barriers all' ;;
+  --dump) choices='parse check sparsity order hoist share fuse unroll schedule colour barriers teams all' ;;
   *)
     [[ $word == -* ]] || return 0
     choices='--output --header --depfile --name --param --backend --arch --precision --lanes --no-fuse --test --report
-             --dump --help --version'
+             --only --gpu --tune --dump --help --version'
     ;;
   esac
   # shellcheck disable=SC2207 # No choice has a space, and zsh lacks mapfile.

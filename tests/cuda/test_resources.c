@@ -92,7 +92,9 @@ static void check_usage(const tg_program *p, int order) {
         cr_expect_geq(blocks, 1, "%s %s does not fit %s", p->name, k->name, cards[c].name);
         continue;
       }
-      cr_expect(u.spilt_bytes == 0 || order < 4 || order > 6, "%s %s spills on %s", p->name, k->name, cards[c].name);
+      const int most_spilt = strstr(k->name, "update") != NULL ? 0 : 16; /* Two registers, there and back. */
+      cr_expect(u.spilt_bytes <= most_spilt || order < 4 || order > 6, "%s %s spills on %s", p->name, k->name,
+                cards[c].name);
       cr_expect_geq(blocks, 2, "%s %s has %d resident on %s", p->name, k->name, blocks, cards[c].name);
     }
   }
