@@ -28,7 +28,7 @@ static void nap(progress_thread *p, long nanoseconds) {
 }
 
 static void drive(progress_thread *p, batch *b) {
-  p->transport->batch_start(b);
+  if (p->spare_core) p->transport->batch_start(b);
   for (long pause = FIRST_NAP_NS; !p->transport->batch_test(b);) {
     pthread_mutex_lock(&p->lock);
     const bool core_is_free = p->spare_core || p->awaited;
@@ -84,6 +84,8 @@ status progress_thread_create(const transport *t, bool spare_core, progress_thre
 }
 
 void progress_thread_start(progress_thread *p, batch *b) {
+  /* Without a core of its own, the thread may not run until a worker's time slice ends, milliseconds from now. */
+  if (!p->spare_core) p->transport->batch_start(b);
   pthread_mutex_lock(&p->lock);
   p->batch = b;
   p->awaited = false;
