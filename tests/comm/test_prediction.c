@@ -38,3 +38,20 @@ Test(prediction, a_free_network_leaves_the_imbalance_and_a_slow_one_its_latency)
   cr_expect_float_eq(predicted(4, "--latency-us 1e6", MICROSECONDS), 1e6, 100);
   cr_expect_float_eq(predicted(4, "--cells-per-gpu 8640", BYTES), 4 * predicted(4, "", BYTES), 3, "twice as fine");
 }
+
+#define NO_OVERHEAD "--tick-us 1e-9 --message-us 1e-9 --gb-per-s 1e9 "
+
+static double tick_us(const char *options) { return predicted(2, formatted(NO_OVERHEAD "%s", options), MICROSECONDS); }
+
+Test(prediction, only_a_blocking_rank_pays_for_a_latency_that_its_interior_could_hide) {
+  const double computing = tick_us("--exchange blocking --update-ns 1e4 --latency-us 1e-9");
+  cr_expect_eq(tick_us("--exchange overlap --update-ns 1e4 --latency-us 500"), computing);
+  cr_expect_float_eq(tick_us("--exchange blocking --update-ns 1e4 --latency-us 500 --eager-kb 1e6"), computing + 500,
+                     1);
+}
+
+Test(prediction, a_small_tick_on_a_gpu_lasts_one_launch_and_a_transfer) {
+  const char *small = "--update-ns 1e-9 --block-us 20 --latency-us 100 --eager-kb 1e-9";
+  cr_expect_eq(tick_us(formatted("--exchange nccl %s", small)), 20 + 100);
+  cr_expect_eq(tick_us(formatted("--exchange mpi %s", small)), 20 + 3 * 100, "with a handshake");
+}
