@@ -31,7 +31,7 @@ if(SEISSOLC_IO)
   function(hosts_test name program)
     add_test(NAME hosts_${name} COMMAND ${ARGN})
     set_tests_properties(hosts_${name} PROPERTIES LABELS "slow;ranks" TIMEOUT 150 SKIP_RETURN_CODE 77 ENVIRONMENT
-      "${SEISSOLC_MPI_ENVIRONMENT};SEISSOLC=$<TARGET_FILE:${program}>;MPIRUN=${MPIEXEC_EXECUTABLE};ORDER=2;WIDTH=400;TIMEOUT=1;PAUSE=1.5;LIMIT=100")
+      "${SEISSOLC_MPI_ENVIRONMENT};SEISSOLC=$<TARGET_FILE:${program}>;MPIRUN=${MPIEXEC_EXECUTABLE};ORDER=2;LENGTH=400;TIMEOUT=1;PAUSE=1.5;LIMIT=100")
   endfunction()
   hosts_test(same_bits seissolc ${PROJECT_SOURCE_DIR}/bench/hosts same 4)
   hosts_test(cut_while_stepping seissolc ${PROJECT_SOURCE_DIR}/bench/hosts cut 2)
