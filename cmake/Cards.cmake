@@ -19,10 +19,15 @@ function(seissolc_own_cards variable)
   set(${variable} ${cards} PARENT_SCOPE)
 endfunction()
 
-# Sets `variable` to what a value of CMAKE_CUDA_ARCHITECTURES means as one of SEISSOLC_GPU_ARCHS.
+# Sets `variable` to what a value of CMAKE_CUDA_ARCHITECTURES means as one of SEISSOLC_GPU_ARCHS. A site's list may
+# have cards that are too old.
 function(seissolc_cards_of_architectures variable architectures)
   list(TRANSFORM architectures REPLACE "^all-major$" all)
   list(TRANSFORM architectures REPLACE "^([0-9]+)[af]?(-real|-virtual)?$" "sm_\\1")
+  list(FILTER architectures EXCLUDE REGEX "^sm_[0-7][0-9]$")
+  if(NOT architectures)
+    set(architectures auto)
+  endif()
   set(${variable} ${architectures} PARENT_SCOPE)
 endfunction()
 

@@ -27,7 +27,7 @@ expect(native "${cuda_13}" ON "")
 expect(all "${cuda_12}" ON "sm_80;sm_86;sm_90")
 expect(all "${cuda_13}" ON "sm_80;sm_86;sm_90;sm_100;sm_120")
 expect("gfx90a:xnack-;gfx942" "" OFF "gfx90a:xnack-;gfx942")
-seissolc_cards_of_architectures(named "80-real;90a;100;100-virtual")
+seissolc_cards_of_architectures(named "70;80-real;90a;100;100-virtual")
 expect("${named}" "${cuda_13}" OFF "sm_80;sm_90;sm_100")
 
 machine("printf '7.5\\n10.0\\n10.0\\n'" "echo gfx90a")
