@@ -29,7 +29,8 @@ tensorgen_layer(passes USES ir SOURCES barriers.c colour.c contraction.c cost.c 
                 teams.c unroll.c)
 tensorgen_layer(derive USES passes SOURCES activity.c bars.c derive.c frame.c poles.c replay.c rules.c transfers.c)
 tensorgen_layer(emit USES passes SOURCES body.c cpu_gemm.c cpu_kernel.c cpu_prefetch.c cpu_stage.c cpu_transfer.c
-                dense.c gpu_kernel.c gpu_stage.c gpu_transfer.c header.c report.c source.c table.c target.c tuning.c)
+                dense.c gpu_arguments.c gpu_kernel.c gpu_stage.c gpu_transfer.c header.c report.c source.c table.c
+                target.c tuning.c)
 tensorgen_layer(driver USES check derive emit SOURCES compile.c)
 
 tensorgen_layer(chain USES driver SOURCES chain.c)

@@ -1,4 +1,4 @@
-"""Compiles a source that tensorgen wrote for the cuda back end, and counts what a plain block of each kernel does."""
+"""Compiles a source that tensorgen wrote for the cuda back end, and counts what a block of each kernel does."""
 
 import argparse
 import os
@@ -16,6 +16,7 @@ from .memory import WARP, Memory
 from .warp import Tally, UnknownInstruction, Warp
 
 RUNTIME = Path(__file__).resolve().parents[2] / "tensorgen" / "runtime"
+MOST_LAYERS = 64
 _DESCRIPTION = re.compile(r"tg_device_(\w+) = \{\(const void \*\)(\w+), (\d+), (\d+), .*, (\d+)\};")
 
 
@@ -76,8 +77,18 @@ def run_block(warps: list[Warp]) -> int:
             warp.registers.trips = trips
 
 
-def count_source(source: Path, arch: str, wanted: str = "") -> dict[str, Counts]:
-    """For the kernels whose names match `wanted`."""
+def number_lists(text: str, kernel: str, layers: dict[str, int]) -> dict[int, int]:
+    """Gives the lists their numbers among the kernel's arguments, from the source's tables."""
+    table = re.findall(rf'\{{"{kernel}", &\w+, \d+, (\w+),', text)
+    rows = re.findall(rf"tg_argument {table[0]}\[\d+\] = \{{(.*?)\}};", text, re.DOTALL)[0] if layers else ""
+    lists = {name: n for n, (name, kind) in enumerate(re.findall(r'"(\w+)", TG_(\w+)', rows)) if kind == "LIST"}
+    if unknown := layers.keys() - lists.keys():
+        raise Refusal(f"{kernel} has no list '{min(unknown)}'; its lists are {', '.join(lists) or 'none'}")
+    return {lists[name]: count for name, count in layers.items() if count > 0}
+
+
+def count_source(source: Path, arch: str, wanted: str = "", layers: dict[str, int] | None = None) -> dict[str, Counts]:
+    """For the kernels whose names match `wanted`, and a block that has so many layers in these lists."""
     text = source.read_text()
     defined = {name: int(value) for name, value in re.findall(r"#define TG_(\w+)_BYTES (\d+)", text)}
     descriptions = [found for found in _DESCRIPTION.findall(text) if re.search(wanted, found[0])]
@@ -87,7 +98,7 @@ def count_source(source: Path, arch: str, wanted: str = "") -> dict[str, Counts]
     result = {}
     for name, function, threads, shared_bytes, halvings in descriptions:
         kernel = next(k for symbol, k in listing.kernels.items() if f"{len(function)}{function}" in symbol)
-        memory, tally = Memory(listing, int(halvings)), Tally()
+        memory, tally = Memory(listing, int(halvings), number_lists(text, name, layers or {})), Tally()
         trips = run_block([Warp(kernel, memory, tally, first) for first in range(0, int(threads), WARP)])
         width = defined["VECTOR"] // defined["REAL"] >> int(halvings)
         result[name] = Counts(
@@ -117,14 +128,24 @@ def print_counts(counts: dict[str, Counts]) -> None:
         print(row.format(name, *block, *map(round, element)))
 
 
+def list_layers(setting: str) -> tuple[str, int]:
+    name, count = setting.split("=")
+    if int(count) not in range(MOST_LAYERS + 1):
+        raise ValueError
+    return name, int(count)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/gpu-counts", description=__doc__)
     parser.add_argument("source", type=Path, help="a generated .cu file")
     parser.add_argument("--kernels", default="update", metavar="REGEX", help="their names (default: %(default)s)")
     parser.add_argument("--arch", default="sm_90", choices=["sm_80", "sm_86", "sm_89", "sm_90"])
+    parser.add_argument(
+        "--list", action="append", default=[], type=list_layers, metavar="NAME=N", help="give a list N layers, not 0"
+    )
     arguments = parser.parse_args()
     try:
-        print_counts(count_source(arguments.source, arguments.arch, arguments.kernels))
+        print_counts(count_source(arguments.source, arguments.arch, arguments.kernels, dict(arguments.list)))
     except (Refusal, OSError, UnicodeDecodeError, re.error) as error:
         print(f"gpu-counts: {error}", file=sys.stderr)
         return 2

@@ -1,8 +1,8 @@
-"""What a plain block of threads finds in memory, and what its loads and stores cost.
+"""What a block of threads finds in memory, and what its loads and stores cost.
 
-The block's lists are empty, its maps name scattered records, and its tensors hold zeros. What all blocks read, such as
-the launch's tables, is taken to be in a cache. All else comes from device memory, a sector at a time, when it is first
-asked for.
+Its maps name scattered records, its lists name records that follow each other, and its tensors hold zeros. What all
+blocks read, such as the launch's tables, is taken to be in a cache. All else comes from device memory, a sector at a
+time, when it is first asked for.
 """
 
 import struct
@@ -19,13 +19,15 @@ SEGMENT = 2 << 32
 ARGUMENTS = 3 << 32
 ARGUMENT_BITS = 40  # Argument i is at (i + 1) << 40.
 LIST_STARTS = 1 << 39  # From a list, to where its blocks' layers begin.
+LIST_ENTRIES = 1 << 38
 COMMON_BYTES = 4096  # Of each argument: a list's own structure, or a tensor that all elements share.
 FIRST_BLOCK = 100_000
 
 
 class Memory:
-    def __init__(self, listing: Listing, halvings: int) -> None:
-        self.listing = listing
+    def __init__(self, listing: Listing, halvings: int, layers: dict[int, int]) -> None:
+        """`layers` are those of each list that is not empty, by its number among the arguments."""
+        self.listing, self.layers = listing, layers
         self.launch = struct.pack("<qqqiii4x", SEGMENT, FIRST_BLOCK, 0, 0, 0, halvings)  # A tg_launch.
         self.shared: dict[int, int] = defaultdict(int)
         self.arrival: dict[int, int] = {}  # By sector: the trips after which it is in L2.
@@ -44,10 +46,15 @@ class Memory:
         start = address >> ARGUMENT_BITS << ARGUMENT_BITS
         if start == 0:
             return _half(((address - ARGUMENTS) // 8 + 1) << ARGUMENT_BITS, address)
-        if address - start < 16:
-            return _half(start + LIST_STARTS, address)
-        is_record_number = load_bytes == 4 and address - start < LIST_STARTS
-        return COMMON_BYTES + address // 4 * 7919 % 100_003 if is_record_number else 0
+        offset = address - start
+        if offset < 16:
+            return _half(start + (LIST_STARTS if offset < 8 else LIST_ENTRIES), address)
+        if offset >= LIST_STARTS:
+            is_end = offset - LIST_STARTS == 8 * (FIRST_BLOCK + 1)
+            return self.layers.get((start >> ARGUMENT_BITS) - 1, 0) if is_end else 0
+        if offset >= LIST_ENTRIES:
+            return (start >> ARGUMENT_BITS) * COMMON_BYTES + (offset - LIST_ENTRIES) // 4
+        return COMMON_BYTES + address // 4 * 7919 % 100_003 if load_bytes == 4 else 0
 
     def ask(self, addresses: list[int], trips: int) -> int:
         """Asks for these after so many trips. Returns the trips after which all are there."""

@@ -180,7 +180,7 @@ class Warp:
     def _b2r(self, i: Instruction, active: Mask) -> None:
         """The vote at a barrier, on whether the block is on a list."""
         for target in i.operands:
-            self.registers.write(target, same(0), active)
+            self.registers.write(target, same(int(bool(self.memory.layers))), active)
 
     def _bssy(self, i: Instruction, active: Mask) -> None:
         self.registers.write(i.operands[0], same(1), active)

@@ -82,6 +82,10 @@ void put_queue_take(const emitter *e, text *out, prefetch_plan *plan, const stag
 void emit_queue_declaration(text *out, const prefetch_plan *plan);
 void emit_queue_filling(const emitter *e, text *out, const kernel *k);
 
+/* gpu_arguments.c */
+const char *define_gpu_layouts(emitter *e, const kernel *k);
+void put_gpu_prefetches(const emitter *e, text *body, const kernel *k);
+
 /* gpu_kernel.c, gpu_stage.c and gpu_transfer.c */
 void emit_gpu_kernel(emitter *e, const kernel *k);
 void emit_gpu_stage(emitter *e, text *body, const kernel *k, const stage *s);

@@ -1,50 +1,8 @@
 /* A kernel's __global__ function, in which one block of threads takes one block of elements or a part of its lanes,
  * and its description. An unfused kernel runs one stage for each launch, and its description lists the launches. */
 #include "emit/emitter.h"
-#include "passes/footprint.h"
 #include "passes/gpu_cost.h"
 #include "passes/occupancy.h"
-
-static void count_load(void *data, const tensor *t, int address, bool write) {
-  (void)address;
-  ((int64_t *)data)[t->id] += !write;
-}
-
-/* By argument: whether every block loads most of its own part. */
-static const bool *find_prefetched(context *c, const kernel *k) {
-  int64_t *loads = NEW(c, int64_t, k->tensors.count);
-  for (const stage *s = k->stages.at; s < k->stages.at + k->stages.count && k->machine.tuning.prefetch; s++) {
-    if (s->ops->region != 0) continue;
-    stage_visit(c, s, count_load, loads);
-    if (s->ops->map != NULL) loads[s->ops->map->id]++;
-  }
-  bool *prefetched = NEW(c, bool, k->argument_count);
-  for (int i = 0; i < k->argument_count; i++) {
-    const tensor *t = k->tensors.at[i];
-    prefetched[i] = (t->storage == STORAGE_BATCHED || t->storage == STORAGE_MAP) && 2 * loads[i] >= t->size;
-  }
-  return prefetched;
-}
-
-/* 0 for an argument that all elements share. */
-static int lane_bytes(const kernel *k, const tensor *t) {
-  if (t->storage >= STORAGE_MAP) return sizeof(int32_t);
-  return t->storage == STORAGE_BATCHED ? k->machine.real_bytes : 0;
-}
-
-static long long block_bytes(const kernel *k, const tensor *t) {
-  return (long long)t->size * k->machine.lanes * lane_bytes(k, t);
-}
-
-static const char *define_layouts(emitter *e, const kernel *k, const bool *prefetched) {
-  text values = text_new(e->c);
-  for (int i = 0; i < k->argument_count; i++) {
-    const tensor *t = k->tensors.at[i];
-    put(&values, "{%lld, %d, %d, %d}, ", block_bytes(k, t), lane_bytes(k, t), t->storage == STORAGE_LIST,
-        prefetched[i]);
-  }
-  return define_array(e, "TG_CONSTANT tg_layout", values.data, k->argument_count);
-}
 
 /* Whether a region's last barrier may be followed by a gather. */
 static bool ends_gathering(const kernel *k, int opening) {
@@ -83,14 +41,14 @@ static bool put_stages(emitter *e, text *body, const kernel *k, int first, int e
   return gathering;
 }
 
-static void put_fused_body(emitter *e, text *body, const kernel *k, const bool *prefetched) {
+/* The first gathers are what the block will wait for, so they go before the prefetches. */
+static void put_fused_body(emitter *e, text *body, const kernel *k) {
   put(body, "  TG_UNUSED const int scratch = %d;\n", bound_bytes(k) / k->machine.real_bytes);
-  for (int i = 0; i < k->argument_count; i++) {
-    if (prefetched[i])
-      put(body, "  tg_prefetch_together(tg_reals(%d), %lld, %d);\n", i, block_bytes(k, k->tensors.at[i]),
-          k->machine.tuning.threads);
-  }
-  put_stages(e, body, k, 0, k->stages.count, false);
+  int gathers = 0;
+  while (gathers < k->stages.count && k->stages.at[gathers].ops->kind == OP_GATHER) gathers++;
+  const bool gathering = put_stages(e, body, k, 0, gathers, false);
+  put_gpu_prefetches(e, body, k);
+  put_stages(e, body, k, gathers, k->stages.count, gathering);
 }
 
 /* Also lists the stages for the launcher, as tg_launch_step. */
@@ -128,14 +86,13 @@ void emit_gpu_kernel(emitter *e, const kernel *k) {
            "'%s' needs %lld kB of shared memory for one element, and %s has %d; split it, or use --no-fuse", k->name,
            shared >> 10, k->machine.gpu->name, k->machine.gpu->block_shared >> 10);
   }
-  const bool *prefetched = find_prefetched(e->c, k);
   text body = text_new(e->c), steps = text_new(e->c);
   if (fused) {
-    put_fused_body(e, &body, k, prefetched);
+    put_fused_body(e, &body, k);
   } else {
     put_unfused_body(e, &body, k, &steps);
   }
-  const char *layouts = define_layouts(e, k, prefetched);
+  const char *layouts = define_gpu_layouts(e, k);
   const int step_count = fused ? 0 : k->stages.count;
   const char *step_table = step_count == 0 ? "NULL" : define_array(e, "tg_launch_step", steps.data, step_count);
 

@@ -21,26 +21,42 @@ static int lanes_together(const emitter *e, const op *o) {
   return o->pool->interleaved || width < RECORDS_TOGETHER ? width : RECORDS_TOGETHER;
 }
 
-static void put_record_number(const emitter *e, text *out, const op *o, const char *item) {
-  const int together = lanes_together(e, o);
+/* Declares `lane`, and `record`, where that lane's record begins if it is `present`. */
+static void put_record(const emitter *e, text *out, const op *o, const char *item) {
+  const int together = lanes_together(e, o), stride = target_record_stride(e->target, o->pool);
   put(out, "    const tg_index lane = (tg_index)(%s %% %d + %s / %d %% %d * %d);\n", item, together, item,
       together * RECORD_GROUP, e->machine->tuning.width / together, together);
-  put(out, "    const int64_t number = TG_GLOBAL(entry)[lane];\n");
+  put(out, "    const bool present = TG_GLOBAL(entry)[lane] >= 0;\n");
+  put(out, "    const unsigned number = present ? (unsigned)TG_GLOBAL(entry)[lane] : 0;\n");
+  put(out, "    %stg_real *const record = TG_GLOBAL(pool) + ", o->kind == OP_GATHER ? "const " : "");
+  put(out,
+      o->pool->interleaved ? "(size_t)(number / TG_LANES) * TG_LANES * %d + number %% TG_LANES;\n"
+                           : "(size_t)number * %d;\n",
+      stride);
+}
+
+/* Declares `n`, the entry that the item moves. */
+static void put_entry_number(const emitter *e, text *out, const op *o) {
+  const int width = e->machine->tuning.width, together = lanes_together(e, o);
+  if (together == width) {
+    put(out, "    const unsigned n = item / %d;\n", width);
+  } else {
+    put(out, "    const unsigned n = item / %d %% %d + item / %d * %d;\n", together, RECORD_GROUP, width * RECORD_GROUP,
+        RECORD_GROUP);
+  }
+  if (o->pool->size % RECORD_GROUP != 0) put(out, "    if (n >= %d) break;\n", o->pool->size);
 }
 
 static void put_move(const emitter *e, text *out, const kernel *k, const op *o) {
-  put(out, "    const int64_t at = ");
-  put(out,
-      o->pool->interleaved ? "(number / TG_LANES * %d + n) * TG_LANES + number %% TG_LANES;\n" : "number * %d + n;\n",
-      target_record_stride(e->target, o->pool));
+  const char *entry = o->pool->interleaved ? "record[n * TG_LANES]" : "record[n]";
   if (o->kind == OP_GATHER && e->machine->tuning.async) {
-    put(out, "    if (number < 0) *p0 = 0; else tg_copy_later(p0, TG_GLOBAL(pool) + at);\n");
+    put(out, "    if (present) tg_copy_later(p0, &%s); else *p0 = 0;\n", entry);
   } else if (o->kind == OP_GATHER) {
-    put(out, "    *p0 = number < 0 ? 0 : TG_GLOBAL(pool)[at];\n");
+    put(out, "    *p0 = present ? %s : 0;\n", entry);
   } else if (kernel_descriptor(k, o->pool, o->map)->mode == MODE_INCREMENT) {
-    put(out, "    if (number >= 0) atomicAdd(TG_GLOBAL(pool) + at, *p0);\n");
+    put(out, "    if (present) atomicAdd(&%s, *p0);\n", entry);
   } else {
-    put(out, "    if (number >= 0) TG_GLOBAL(pool)[at] %s *p0;\n", o->accumulate ? "+=" : "=");
+    put(out, "    if (present) %s %s *p0;\n", entry, o->accumulate ? "+=" : "=");
   }
 }
 
@@ -50,17 +66,17 @@ void emit_gpu_transfer(emitter *e, text *body, const kernel *k, const stage *s) 
   const view *record = gather ? &o->out : o->in;
   const int width = e->machine->tuning.width, together = lanes_together(e, o), lanes = e->machine->lanes;
   const bool keeps_lane = together == width || s->team % (width * RECORD_GROUP) == 0;
-  const bool holds_number = keeps_lane && e->machine->tuning.hold;
+  const bool holds_record = keeps_lane && e->machine->tuning.hold;
   text out = text_new(e->c);
   put(&out, "(unsigned thread, unsigned items");
   put_gpu_parameter(e, &out, record->tensor, gather, 0);
   put(&out, ", %stg_real *pool, const int32_t *entry) {\n", gather ? "const " : "");
-  if (holds_number) put_record_number(e, &out, o, "thread");
+  if (holds_record) put_record(e, &out, o, "thread");
   put(&out, "  for (unsigned item = thread; item < items; item += %d) {\n", s->team);
-  put(&out, "    const tg_index n = (tg_index)(item / %d %% %d + item / %d * %d);\n    if (n >= %d) continue;\n",
-      together, RECORD_GROUP, width * RECORD_GROUP, RECORD_GROUP, o->pool->size);
-  if (!holds_number) put_record_number(e, &out, o, "item");
-  put_gpu_pointer(e, &out, record->tensor, gather, 0, embedded_address(e, o->pool, record->tensor));
+  put_entry_number(e, &out, o);
+  if (!holds_record) put_record(e, &out, o, "item");
+  put_gpu_pointer(e, &out, record->tensor, gather, 0,
+                  printed(e->c, "(tg_index)(%s)", embedded_address(e, o->pool, record->tensor)));
   put_move(e, &out, k, o);
   put(&out, "  }\n}\n");
 

@@ -14,19 +14,19 @@ os.environ["PATH"] = f"{Path(NVCC).parent}{os.pathsep}{os.environ['PATH']}"
 NO_LEVERS = "--tune=prefetch=0,async=0,hold=0,interleave=0,merge=0,inline=0"
 
 
-def count(program, *options):
+def count(program, *options, layers=None):
     subprocess.run([TENSORGEN, program, "--backend=cuda", "--output=kernels.cu", *options], check=True)
-    counts = count_source(Path("kernels.cu"), "sm_90")
+    counts = count_source(Path("kernels.cu"), "sm_90", layers=layers)
     print_counts(counts)
     return counts
 
 
-def count_update(order, precision, kernels, *more):
+def count_update(order, precision, kernels, *more, layers=None):
     """With the build's own options."""
     rows = [line.split() for line in (ROOT / "kernels/tuning/defaults.txt").read_text().splitlines()]
     row = next(row for row in rows if row[1:3] == [str(order), precision] and "sm_90".startswith(row[0]))
     options = [f"-Dorder={order}", "-Don_copy=1", f"--precision={precision}", f"--only={kernels}", f"--lanes={row[3]}"]
-    return count(ROOT / "kernels/waves.tg", *options, *(f"--tune={word}" for word in row[4:]), *more)
+    return count(ROOT / "kernels/waves.tg", *options, *(f"--tune={word}" for word in row[4:]), *more, layers=layers)
 
 
 def a_small_kernel_has_the_counts_found_by_hand():
@@ -46,6 +46,12 @@ def the_update_meets_its_goals():
     assert update.stack_bytes == 0
 
 
+def a_block_with_a_q_waits_only_once_more():
+    plain = count_update(3, "double", "acoustic_update")["acoustic_update"]
+    lossy = count_update(3, "double", "acoustic_update", layers={"mechanisms": 3})["acoustic_update"]
+    assert lossy.passes > 1.2 * plain.passes and lossy.trips == plain.trips + 1
+
+
 def other_updates_gain_too():
     for order, precision, kernels in [(4, "double", "elastic_update,acoustic_update"), (5, "single", "elastic_update")]:
         before = count_update(order, precision, kernels, NO_LEVERS)
@@ -61,4 +67,5 @@ except Refusal as missing:
     sys.exit(77)
 a_small_kernel_has_the_counts_found_by_hand()
 the_update_meets_its_goals()
+a_block_with_a_q_waits_only_once_more()
 other_updates_gain_too()

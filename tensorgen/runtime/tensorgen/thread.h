@@ -8,8 +8,6 @@
 #include "tensorgen/cuda.h"
 #include "tensorgen/lane.h"
 
-enum { TG_LANES = TG_VECTOR_BYTES / TG_REAL_BYTES };
-
 #define TG_KERNEL(threads, resident_blocks) static __global__ void __launch_bounds__(threads, resident_blocks)
 
 #ifdef __CUDACC__
@@ -57,13 +55,14 @@ TG_INLINE bool tg_bind(tg_launch launch, int count, const tg_layout *layouts, in
     char *const argument = (char *)segment->arguments[i];
     __builtin_assume(__isGlobal(argument));
     tg_bound bound = {layout.is_list ? argument : argument + block * layout.block_bytes, 0};
-    if (layout.is_prefetched) tg_prefetch_alone((const char *)bound.data, layout.block_bytes);
+    if (layout.is_prefetched && !layout.is_list) tg_prefetch_alone((const char *)bound.data, layout.block_bytes);
     const tg_list *list = (const tg_list *)argument;
     if (layout.is_list && list->first != NULL) {
       __builtin_assume(__isGlobal(list->first));
       __builtin_assume(__isGlobal(list->entries));
       bound.layers = list->first[block + 1] - list->first[block];
       bound.data = (char *)list->entries + list->first[block] * layout.block_bytes;
+      if (layout.is_prefetched) tg_prefetch_alone((const char *)bound.data, bound.layers * layout.block_bytes);
     }
     bound.data = (char *)bound.data + first_lane * layout.lane_bytes;
     *tg_bound_argument(i) = bound;
