@@ -1,7 +1,10 @@
 /* Meshes a box: a grid of bricks, each cut into six tetrahedra around its diagonal. */
 #pragma once
 
+#include "comm/comm.h"
 #include "mesh/mesh.h"
+
+#define BOX_OR_MORE_RANKS "if that size is meant, use more machines, and plan for them with --check --ranks or --gpus"
 
 typedef enum box_side { BOX_WEST, BOX_EAST, BOX_SOUTH, BOX_NORTH, BOX_BOTTOM, BOX_TOP, BOX_SIDES } box_side;
 
@@ -19,14 +22,17 @@ typedef struct box_grid {
 /* The caller may move the vertices afterwards, as long as no cell turns over and periodic sides still match. */
 status mesh_box(const box_grid *grid, mesh *out, error *err);
 
+/* Not collective. This rank's even share of its rows (build.h). Free `out` after a failure too. */
+status box_rows(const comm *ranks, const box_grid *grid, mesh *out, error *err);
+
 /* A cube from 0 to `length` of `bricks` even bricks a side, with one kind of boundary all round. */
 status mesh_cube(int bricks, double length, boundary sides, mesh *out, error *err);
 
 /* Refuses a side that is locked, or periodic alone. */
 status box_check_sides(const boundary sides[BOX_SIDES], error *err);
 
-/* Refuses a grid too large for a local_index or for this machine, before anything is allocated for it. */
-status box_check_size(double x_bricks, double y_bricks, double z_bricks, error *err);
+/* Refuses a grid too large for these ranks, before anything is allocated for it. */
+status box_check_size(const comm *ranks, double x_bricks, double y_bricks, double z_bricks, error *err);
 
 /* Writes bricks + 1 evenly spaced coordinates, the first and last exactly as given. */
 void box_even_planes(double from, double to, int bricks, double *planes);

@@ -2,9 +2,11 @@
 
 #include "base/alloc.h"
 #include "mesh/geometry.h"
+#include "mesh/periodic.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* No run needs less, whatever its order and precision. */
 static const double LEAST_BYTES_PER_CELL = 256;
@@ -160,6 +162,35 @@ done:
   free(end);
   free(entries);
   return st;
+}
+
+status mesh_allocate_rows(mesh *m, local_index cell_count, local_index vertex_count, error *err) {
+  const status st = mesh_allocate(m, cell_count, vertex_count, err);
+  m->boundary = alloc_array(cell_count, sizeof *m->boundary);
+  return m->boundary != NULL ? st : fail_memory(err);
+}
+
+/* A face goes with the vertex opposite it. */
+void mesh_sort_rows(mesh *m) {
+  for (local_index cell = 0; cell < m->cell_count; cell++) {
+    local_index *vertex = m->cells[cell];
+    uint8_t sorted[CELL_FACES] = {0};
+    for (int k = 0; k < 4; k++)
+      sorted[(vertex[0] < vertex[k]) + (vertex[1] < vertex[k]) + (vertex[2] < vertex[k]) + (vertex[3] < vertex[k])] =
+          m->boundary[cell][k];
+    memcpy(m->boundary[cell], sorted, sizeof sorted);
+    mesh_sort_vertices(vertex, 4);
+  }
+}
+
+status mesh_connect_rows(mesh *m, error *err) {
+  mesh_sort_rows(m);
+  uint8_t(*given)[CELL_FACES] = m->boundary;
+  m->boundary = NULL;
+  const status st = mesh_connect(m, err);
+  free(m->boundary);
+  m->boundary = given;
+  return st == OK ? mesh_join_periodic(m, err) : st;
 }
 
 status mesh_drop_unused_vertices(mesh *m, error *err) {

@@ -25,6 +25,13 @@ status mesh_allocate(mesh *m, local_index cell_count, local_index vertex_count, 
  * Refuses cells that are flat, overlap across a face, or have a vertex that is missing or not finite. */
 status mesh_connect(mesh *m, error *err);
 
+/* *Rows* are a rank's run of a mesh's vertices and its run of the cells, which name vertices by their place in the
+ * whole mesh. Those of a box know their `boundary` too, and these three are for such. The second orders each cell's
+ * vertices by number. The third does steps 1 and 3 to rows that are a whole mesh. */
+status mesh_allocate_rows(mesh *m, local_index cell_count, local_index vertex_count, error *err);
+void mesh_sort_rows(mesh *m);
+status mesh_connect_rows(mesh *m, error *err);
+
 static inline void mesh_set_boundary(mesh *m, local_index side, boundary kind) {
   m->boundary[side / CELL_FACES][side % CELL_FACES] = (uint8_t)kind;
 }

@@ -1,6 +1,7 @@
 #include "mesh/runs.h"
 
 #include "base/alloc.h"
+#include "base/hash.h"
 #include "base/numbers.h"
 
 #include <stdlib.h>
@@ -59,6 +60,41 @@ status runs_fetch(const comm *ranks, const global_id *starts, const void *own_it
   status st = ghosts_create(ranks, starts, ids, (local_index)count, &copies, err);
   if (st == OK) st = ghosts_copy(&copies, own_items, item_bytes, out, err);
   ghosts_free(&copies);
+  return st;
+}
+
+/* What one rank's bytes do to a hash. For all that end in the same byte as `from`, that is to multiply and add. */
+typedef struct hash_step {
+  uint64_t from, to, factor;
+} hash_step;
+
+static uint64_t power_of_prime(size_t exponent) {
+  uint64_t power = 1;
+  for (uint64_t square = hash_bytes(1, "", 1); exponent > 0; exponent /= 2, square *= square)
+    if (exponent % 2 == 1) power *= square;
+  return power;
+}
+
+/* Each rank guesses the hash that reaches it. No bit of a step's result depends on a higher one, so each round gets one
+ * more bit of all the guesses right, and their last byte after eight. */
+status runs_hash(const comm *ranks, const void *bytes, size_t count, uint64_t *hash, error *err) {
+  hash_step *steps = alloc_array(comm_size(ranks), sizeof *steps);
+  const status st = comm_agree(ranks, steps != NULL ? OK : fail_memory(err), err);
+  const uint64_t start = *hash;
+  hash_step own = {start, hash_bytes(start, bytes, count), power_of_prime(count)};
+  for (bool is_right = false; !is_right && st == OK;) {
+    comm_gather_all(ranks, &own, sizeof own, steps);
+    is_right = true;
+    *hash = start;
+    for (int rank = 0; rank < comm_size(ranks); rank++) {
+      const bool was_right = (uint8_t)*hash == (uint8_t)steps[rank].from;
+      is_right &= was_right;
+      if (rank == comm_rank(ranks) && !was_right) own.from = *hash;
+      *hash = steps[rank].to + (*hash - steps[rank].from) * steps[rank].factor;
+    }
+    if (own.from != steps[comm_rank(ranks)].from) own.to = hash_bytes(own.from, bytes, count);
+  }
+  free(steps);
   return st;
 }
 

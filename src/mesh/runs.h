@@ -11,6 +11,17 @@ static inline global_id runs_even_start(const comm *ranks, int rank, int64_t tot
   return total * rank / comm_size(ranks);
 }
 
+typedef struct id_run {
+  global_id first;
+  int64_t count;
+} id_run;
+
+/* This rank's, of such runs. */
+static inline id_run runs_even(const comm *ranks, int64_t total) {
+  const global_id first = runs_even_start(ranks, comm_rank(ranks), total);
+  return (id_run){first, runs_even_start(ranks, comm_rank(ranks) + 1, total) - first};
+}
+
 /* The rank whose run has an id. */
 int runs_holder(const comm *ranks, const global_id *starts, global_id id);
 
@@ -22,6 +33,9 @@ status runs_localize(const comm *ranks, const global_id *starts, const global_id
 /* Collective. Copies the items with these rising ids to `out`, from whichever ranks have them. */
 status runs_fetch(const comm *ranks, const global_id *starts, const void *own_items, size_t item_bytes,
                   const global_id *ids, int64_t count, void *out, error *err);
+
+/* Collective. Does to *hash what hash_bytes would with all ranks' bytes in a row. */
+status runs_hash(const comm *ranks, const void *bytes, size_t count, uint64_t *hash, error *err);
 
 /* Sorts ids, drops repeats, and returns how many are left. */
 int64_t ids_sort(global_id *ids, int64_t count);

@@ -73,8 +73,8 @@ static int32_t meeting_rank(const global_id vertices[3], int rank_count) {
   return (int32_t)((hash >> 32) % (uint64_t)rank_count);
 }
 
-/* Faces within the slice go too, since a third cell elsewhere may claim one. */
-static status send_faces(const comm *ranks, const mesh_slice *s, comm_parcel *out, error *err) {
+/* Faces within the slice go too, since a third cell elsewhere may claim one, unless the mesh `is_trusted`. */
+static status send_faces(const comm *ranks, const mesh_slice *s, bool is_trusted, comm_parcel *out, error *err) {
   const mesh *m = &s->mesh;
   const local_index sides = CELL_FACES * m->cell_count;
   face_note *notes = alloc_array(sides, sizeof *notes);
@@ -83,7 +83,8 @@ static status send_faces(const comm *ranks, const mesh_slice *s, comm_parcel *ou
   int64_t count = 0;
   for (local_index side = 0; side < sides && st == OK; side++) {
     const local_index cell = side / CELL_FACES, twin = m->twin[cell][side % CELL_FACES];
-    if (twin > side) continue;
+    const bool is_settled = is_trusted && (twin != NO_SIDE || mesh_boundary(m, side) != BOUNDARY_NONE);
+    if (twin > side || is_settled) continue;
     local_index v[3];
     mesh_side_vertices(m, side, v);
     face_note *note = &notes[count];
@@ -142,7 +143,9 @@ status slice_connect(const comm *ranks, const mesh *rows, mesh_slice *out, error
   const global_id first = out->starts[comm_rank(ranks)];
   st = fetch_vertices(ranks, rows, out, err);
   if (st == OK) st = comm_agree(ranks, connect_within(first, out, err), err);
-  if (st == OK) st = send_faces(ranks, out, &faces, err);
+  if (st == OK && rows->boundary != NULL && rows->cell_count > 0)
+    memcpy(out->mesh.boundary, rows->boundary, (size_t)rows->cell_count * sizeof *rows->boundary);
+  if (st == OK) st = send_faces(ranks, out, rows->boundary != NULL, &faces, err);
   if (st == OK) st = send_matches(ranks, &faces, &matched, err);
   const face_match *matches = matched.items;
   for (int64_t i = 0; i < matched.count; i++)

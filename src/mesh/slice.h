@@ -22,8 +22,8 @@ static inline global_id slice_twin(const mesh_slice *s, local_index cell, int fa
 /* Takes over a mesh that is whole on rank 0 and zeroed on the others. */
 status slice_from_whole(const comm *ranks, mesh *whole, mesh_slice *out, error *err);
 
-/* Does what mesh_connect does, and refuses the same meshes, though not in the same words. Each rank's `rows` has a run
- * of the vertices and a run of the cells, which name vertices by their place in the whole mesh. */
+/* Does what mesh_connect does, and refuses the same meshes, though not in the same words. See build.h for `rows`. If
+ * they know their `boundary`, they must be sorted and not periodic, and are trusted not to overlap. */
 status slice_connect(const comm *ranks, const mesh *rows, mesh_slice *out, error *err);
 
 /* Sends each cell to the rank that `owner` names, and gives each rank its part, with ghosts. */

@@ -51,53 +51,70 @@ status bisection_cut(bisection *b, const int32_t middle[3], error *err) {
   return st;
 }
 
+/* The edge from corner 0 to this one is cut. */
+static int far_corner(const lattice_cell *cell) { return 3 - cell->generation % 3; }
+
+bool bisection_middle(const bisection *b, const lattice_cell *cell, int32_t middle[3]) {
+  bool on_lattice = true;
+  for (int axis = 0; axis < 3; axis++) {
+    const int32_t sum = cell->corner[0][axis] + cell->corner[far_corner(cell)][axis];
+    middle[axis] = sum / 2;
+    on_lattice &= sum % 2 == 0;
+  }
+  wrap(b, middle);
+  return on_lattice;
+}
+
+lattice_cell bisection_half(const lattice_cell *cell, int side) {
+  const int far = far_corner(cell);
+  lattice_cell half = *cell;
+  half.generation++;
+  for (int k = 0; k < far; k++) memcpy(half.corner[k], cell->corner[k + side], sizeof half.corner[k]);
+  for (int axis = 0; axis < 3; axis++) half.corner[far][axis] = (cell->corner[0][axis] + cell->corner[far][axis]) / 2;
+  return half;
+}
+
+status bisection_cut_cell(bisection *b, const lattice_cell *cell, error *err) {
+  int32_t middle[3];
+  if (bisection_middle(b, cell, middle)) return bisection_cut(b, middle, err);
+  return fail(err, BAD_INPUT, "cells would be a millionth of the box; use larger sizes, or a smaller box");
+}
+
+int64_t bisection_root_count(const bisection *b) {
+  return (int64_t)CELLS_PER_BRICK * b->cubes[0] * b->cubes[1] * b->cubes[2];
+}
+
+/* A cube's cells start from the corner that lies an even number of cubes along each axis. */
+lattice_cell bisection_root(const bisection *b, int64_t root) {
+  int32_t cube[3];
+  int64_t rest = root / CELLS_PER_BRICK;
+  for (int axis = 0; axis < 3; rest /= b->cubes[axis++]) cube[axis] = (int32_t)(rest % b->cubes[axis]);
+  lattice_cell cell = {0};
+  for (int axis = 0; axis < 3; axis++) cell.corner[0][axis] = (cube[axis] + cube[axis] % 2) * b->cube;
+  for (int k = 0; k < 3; k++) {
+    const int axis = BRICK_WALKS[root % CELLS_PER_BRICK][k];
+    memcpy(cell.corner[k + 1], cell.corner[k], sizeof cell.corner[k]);
+    cell.corner[k + 1][axis] += cube[axis] % 2 ? -b->cube : b->cube;
+  }
+  return cell;
+}
+
 typedef struct walker {
   bisection *grid;
   cell_visitor *visit;
   void *context;
 } walker;
 
-/* The edge from corner 0 to corner `far` is cut. */
 static status descend(const walker *w, const lattice_cell *cell, error *err) {
-  const int far = 3 - cell->generation % 3;
-  int32_t middle[3], cut[3];
-  bool on_lattice = true;
-  for (int axis = 0; axis < 3; axis++) {
-    const int32_t sum = cell->corner[0][axis] + cell->corner[far][axis];
-    middle[axis] = cut[axis] = sum / 2;
-    on_lattice &= sum % 2 == 0;
-  }
-  wrap(w->grid, cut);
-  const bool was_cut = on_lattice && point_table_has(&w->grid->cuts, cut);
+  int32_t middle[3];
+  const bool was_cut = bisection_middle(w->grid, cell, middle) && point_table_has(&w->grid->cuts, middle);
   cell_fate fate = was_cut ? CELL_CUT : CELL_WHOLE;
   status st = w->visit(w->context, cell, &fate, err);
   if (st != OK || fate != CELL_CUT) return st;
-  if (!on_lattice)
-    return fail(err, BAD_INPUT, "cells would be a millionth of the box; use larger sizes, or a smaller box");
-  if (!was_cut) st = bisection_cut(w->grid, cut, err);
+  if (!was_cut) st = bisection_cut_cell(w->grid, cell, err);
   for (int side = 0; side < 2 && st == OK; side++) {
-    lattice_cell half = *cell;
-    half.generation++;
-    for (int k = 0; k < far; k++) memcpy(half.corner[k], cell->corner[k + side], sizeof half.corner[k]);
-    memcpy(half.corner[far], middle, sizeof middle);
+    const lattice_cell half = bisection_half(cell, side);
     st = descend(w, &half, err);
-  }
-  return st;
-}
-
-/* Its cells start from the corner that lies an even number of cubes along each axis. */
-static status walk_cube(const walker *w, const int32_t cube[3], error *err) {
-  const int32_t edge = w->grid->cube;
-  status st = OK;
-  for (int i = 0; i < CELLS_PER_BRICK && st == OK; i++) {
-    lattice_cell cell = {0};
-    for (int axis = 0; axis < 3; axis++) cell.corner[0][axis] = (cube[axis] + cube[axis] % 2) * edge;
-    for (int k = 0; k < 3; k++) {
-      const int axis = BRICK_WALKS[i][k];
-      memcpy(cell.corner[k + 1], cell.corner[k], sizeof cell.corner[k]);
-      cell.corner[k + 1][axis] += cube[axis] % 2 ? -edge : edge;
-    }
-    st = descend(w, &cell, err);
   }
   return st;
 }
@@ -105,9 +122,9 @@ static status walk_cube(const walker *w, const int32_t cube[3], error *err) {
 status bisection_walk(bisection *b, cell_visitor *visit, void *context, error *err) {
   const walker w = {b, visit, context};
   status st = OK;
-  int32_t at[3];
-  for (at[2] = 0; at[2] < b->cubes[2]; at[2]++)
-    for (at[1] = 0; at[1] < b->cubes[1]; at[1]++)
-      for (at[0] = 0; at[0] < b->cubes[0] && st == OK; at[0]++) st = walk_cube(&w, at, err);
+  for (int64_t root = 0; root < bisection_root_count(b) && st == OK; root++) {
+    const lattice_cell cell = bisection_root(b, root);
+    st = descend(&w, &cell, err);
+  }
   return st;
 }

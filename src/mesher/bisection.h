@@ -31,5 +31,18 @@ typedef status cell_visitor(void *context, const lattice_cell *cell, cell_fate *
 /* Visits each cell, and then its halves. A cut spreads to the neighbours, also to those that were visited before. */
 status bisection_walk(bisection *b, cell_visitor *visit, void *context, error *err);
 
+/* The cells of generation 0, in the order of a walk. */
+int64_t bisection_root_count(const bisection *b);
+lattice_cell bisection_root(const bisection *b, int64_t root);
+
+/* Gives the midpoint at which the cell would be cut. Returns false if the lattice is too coarse to have it. */
+bool bisection_middle(const bisection *b, const lattice_cell *cell, int32_t middle[3]);
+
+/* Side 0 comes first in a walk. */
+lattice_cell bisection_half(const lattice_cell *cell, int side);
+
+/* bisection_cut at the cell's midpoint, which is refused if the lattice lacks it. */
+status bisection_cut_cell(bisection *b, const lattice_cell *cell, error *err);
+
 /* Cuts all cells at this midpoint, which is in the grid, and first those that they come from. */
 status bisection_cut(bisection *b, const int32_t middle[3], error *err);

@@ -78,11 +78,11 @@ static status check_memory(const layered_box *b, double columns, error *err) {
   return census_check_count(b, bricks_cell_count(b), bytes, err);
 }
 
-status bricks_mesh(const layered_box *b, mesh *out, error *err) {
+status bricks_rows(const layered_box *b, mesh *out, error *err) {
   double counts[3];
   count_bricks(b, counts);
   const double nx = counts[0], ny = counts[1], nz = counts[2];
-  status st = box_check_size(nx, ny, nz, err);
+  status st = box_check_size(b->ranks, nx, ny, nz, err);
   if (st == OK) st = check_memory(b, nx * ny, err);
   if (st != OK) return st;
 
@@ -96,7 +96,7 @@ status bricks_mesh(const layered_box *b, mesh *out, error *err) {
     stack_layers(b, z, groups);
     box_grid grid = {.bricks = {(int)nx, (int)ny, (int)nz}, .planes = {x, y, z}, .groups = groups};
     for (int side = 0; side < BOX_SIDES; side++) grid.sides[side] = b->sides[side];
-    st = mesh_box(&grid, out, err);
+    st = box_rows(b->ranks, &grid, out, err);
   }
   free(planes);
   free(groups);

@@ -12,8 +12,8 @@ bool bricks_suit(const layered_box *b);
 
 double bricks_cell_count(const layered_box *b);
 
-/* Bricks are no wider than the smallest size, and no taller than that of their own layer. */
-status bricks_mesh(const layered_box *b, mesh *out, error *err);
+/* Bricks are no wider than the smallest size, and no taller than that of their own layer. As box_rows. */
+status bricks_rows(const layered_box *b, mesh *out, error *err);
 
 /* How many of at most this size fill a length. One that is a multiple but for rounding gets no extra brick. */
 double bricks_in(double length, double size);

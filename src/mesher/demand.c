@@ -162,9 +162,9 @@ static status check_region(const strata *s, int region, error *err) {
       s->extents[0].highest);
 }
 
-status demand_estimate(const strata *s, layer_demand *out, error *err) {
+status demand_estimate(const strata *s, layer_demand *out, double *total, error *err) {
   const layered_box *b = s->box;
-  double total = 0;
+  *total = 0;
   status st = OK;
   for (int i = 0; i < b->region_count && st == OK; i++) st = check_region(s, i, err);
   for (int layer = 0; layer < b->layer_count && st == OK; layer++) {
@@ -173,14 +173,15 @@ status demand_estimate(const strata *s, layer_demand *out, error *err) {
     for (int i = 0; i < b->region_count && st == OK; i++)
       if (box_region_holds_in(&b->regions[i], &b->layers[layer]))
         st = add_region(s, layer, &b->regions[i], &out[layer], &cells, err);
-    total += cells;
+    *total += cells;
   }
-  return st == OK ? demand_check_cells(total, err) : st;
+  return st == OK ? demand_check_cells(b, *total, err) : st;
 }
 
-status demand_check_cells(double cells, error *err) {
-  return mesh_check_size(cells, cells / CELLS_PER_BRICK,
-                         "that is an estimate from below; use larger sizes, a lower frequency or a smaller box "
-                         "(lengths are in metres), or a larger max_aspect if a layer is thin",
-                         err);
+status demand_check_cells(const layered_box *b, double cells, error *err) {
+  return mesh_check_sliced_size(
+      b->ranks, cells, cells / CELLS_PER_BRICK,
+      "that is an estimate from below; use larger sizes, a lower frequency or a smaller box "
+      "(lengths are in metres), or a larger max_aspect if a layer is thin; " BOX_OR_MORE_RANKS,
+      err);
 }

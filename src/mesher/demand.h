@@ -16,12 +16,12 @@ typedef struct layer_demand {
 } layer_demand;
 
 /* Fills one zeroed `out` for each layer. Refuses a region that misses the box, and what would be too many or too small
- * cells. */
-status demand_estimate(const strata *s, layer_demand *out, error *err);
+ * cells. Gives an estimate of their number from below. */
+status demand_estimate(const strata *s, layer_demand *out, double *total, error *err);
 
 /* Both take the layer to be flat. */
 bounds demand_layer_bounds(const strata *s, int layer);
 double demand_size_at(const strata *s, int layer, fineness cells, const double position[3]);
 
 /* Refuses a mesh of at least this many cells, if that is too many. */
-status demand_check_cells(double cells, error *err);
+status demand_check_cells(const layered_box *b, double cells, error *err);

@@ -1,21 +1,22 @@
+/* A box is refined in one of two ways, which depends on the box alone.
+ *
+ * *In turn*, rank 0 walks it, and each cell sees the cuts that those before it have forced. That takes it some 10 bytes
+ * a cell, and so is only for boxes up to a size. *At once*, the ranks judge a whole generation together, and no cell
+ * sees another's cuts. That leaves out the few cuts that only the halves of a forced cut ask for.
+ *
+ * Either way, each rank then makes its own run of the cells. */
 #include "mesher/graded.h"
 
 #include "base/alloc.h"
 #include "mesh/build.h"
-#include "mesh/periodic.h"
 #include "mesher/census.h"
 #include "mesher/demand.h"
-#include "mesher/depth.h"
-#include "mesher/octahedron.h"
-#include "mesher/sheets.h"
-#include "mesher/sizing.h"
+#include "mesher/forest.h"
+#include "mesher/grading.h"
+#include "mesher/homes.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-
-/* See placement_fullness. */
-static const double LEAST_FULLNESS = 0.5;
 
 enum { CELLS_BETWEEN_CHECKS = 1 << 16 };
 
@@ -25,79 +26,33 @@ typedef struct builder builder;
 typedef status box_visitor(builder *b, const lattice_cell *cell, cell_fate *fate, error *err);
 
 struct builder {
-  layered_box box; /* As deep as it needs to be. */
-  strata given;
-  sheets sheets;
-  lattice lattice;
-  placement placement;
-  sizing sizing;
-  local_index cell_count; /* So far in this walk. */
-  double most_cells, least_cell_bytes;
+  grading grading;
+  forest forest;      /* It has no cells if one rank does all in turn. */
+  int64_t cell_count; /* So far in this walk. */
+  double most_cells, most_in_turn;
   point_table vertices;
-  uint8_t *vertex_sides; /* See placement_sides. */
-  mesh *mesh;
+  mesh *rows;
   box_visitor *visit; /* Of this walk. */
 };
 
-static status check_count(const builder *b, error *err) {
-  const status st = census_check_count(&b->box, b->cell_count, b->cell_count * b->least_cell_bytes, err);
-  return st == OK ? demand_check_cells(b->cell_count, err) : st;
+static status check_count(const builder *b, int64_t count, error *err) {
+  const grading *g = &b->grading;
+  const double cells = (double)count;
+  if (cells > b->most_cells) return fail(err, BAD_INPUT, "the mesh has over %.0f cells", b->most_cells);
+  const status st = census_check_count(&g->box, cells, cells * g->least_cell_bytes, err);
+  return st == OK ? demand_check_cells(&g->box, cells, err) : st;
 }
 
+/* Passing `most_in_turn` ends the walk as a failure would. */
 static status count_cell(builder *b, error *err) {
-  if (++b->cell_count > b->most_cells) return fail(err, BAD_INPUT, "the mesh has over %.0f cells", b->most_cells);
-  return b->cell_count % CELLS_BETWEEN_CHECKS == 0 ? check_count(b, err) : OK;
-}
-
-static status find_crushed(builder *b, const lattice_cell *cells, int count, bool *is_crushed, error *err) {
-  *is_crushed = false;
-  for (int i = 0; i < count && !b->given.is_flat; i++) {
-    placed_cell placed;
-    const status st = placement_place(&b->placement, &cells[i], &placed, err);
-    if (st != OK) return st;
-    *is_crushed |= placed.last_layer == b->lattice.layer_count ||
-                   placement_fullness(&b->placement, &cells[i], &placed) < LEAST_FULLNESS;
-  }
-  return OK;
-}
-
-/* Whether the cell would be flipped if the grid had all of its octahedron. */
-static status find_flip(builder *b, const lattice_cell *cell, octahedron *o, bool *may_flip, error *err) {
-  bool is_crushed = false;
-  *may_flip = box_has_bcc_cells(b->given.box) && octahedron_of(&b->lattice, cell, o);
-  const status st = *may_flip ? find_crushed(b, o->flipped, 4, &is_crushed, err) : OK;
-  *may_flip &= !is_crushed;
-  return st;
-}
-
-/* What a whole cell of the grid is in the mesh. */
-static status final_cell(builder *b, const lattice_cell *cell, lattice_cell *out, error *err) {
-  octahedron o;
-  bool may_flip = false;
-  const status st = find_flip(b, cell, &o, &may_flip, err);
-  *out = may_flip && octahedron_is_whole(&b->lattice, &o) ? o.flipped[0] : *cell;
-  return st;
-}
-
-/* For a cell that is small enough only if it is flipped. */
-static status flip_or_cut(builder *b, const lattice_cell *cell, cell_fate *fate, error *err) {
-  octahedron o;
-  bool may_flip = false;
-  const status st = find_flip(b, cell, &o, &may_flip, err);
-  if (!may_flip) *fate = CELL_CUT;
-  return st == OK && may_flip ? bisection_cut(&b->lattice.grid, o.other_center, err) : st;
+  const double cells = (double)++b->cell_count;
+  if (cells > b->most_in_turn) return fail(err, BAD_INPUT, "the mesh has too many cells for one rank");
+  const bool is_due = b->cell_count % CELLS_BETWEEN_CHECKS == 0 || cells > b->most_cells;
+  return is_due ? check_count(b, b->cell_count, err) : OK;
 }
 
 static status cut_if_large(builder *b, const lattice_cell *cell, cell_fate *fate, error *err) {
-  const layered_box *box = b->given.box;
-  placed_cell placed;
-  status st = placement_place(&b->placement, cell, &placed, err);
-  if (st != OK) return st;
-  const double allowed = sizing_allow(&b->sizing, &placed, cell->generation);
-  const double size = placed.size * (1 - 1e-9);
-  if (size > allowed) *fate = CELL_CUT;
-  const bool has_diagonal = box_has_bcc_cells(box) && cell->generation % 3 == 1;
-  if (*fate == CELL_WHOLE && has_diagonal && M_SQRT2 * size > allowed) st = flip_or_cut(b, cell, fate, err);
+  const status st = grading_size(&b->grading, cell, fate, &(double){0}, err);
   return st == OK && *fate == CELL_WHOLE ? count_cell(b, err) : st;
 }
 
@@ -105,56 +60,20 @@ static status cut_if_large(builder *b, const lattice_cell *cell, cell_fate *fate
  * and force no neighbour to become smaller than that. */
 static status cut_if_crushed(builder *b, const lattice_cell *cell, cell_fate *fate, error *err) {
   if (*fate != CELL_WHOLE) return OK;
-  if (!b->given.is_flat && cell->generation % 3 != 0) {
+  if (!b->grading.given.is_flat && cell->generation % 3 != 0) {
     lattice_cell final;
     bool is_crushed = false;
-    status st = final_cell(b, cell, &final, err);
-    if (st == OK) st = find_crushed(b, &final, 1, &is_crushed, err);
+    status st = grading_final_cell(&b->grading, cell, &final, err);
+    if (st == OK) st = grading_find_crushed(&b->grading, &final, 1, &is_crushed, err);
     if (st != OK) return st;
     if (is_crushed) *fate = CELL_CUT;
   }
   return *fate == CELL_WHOLE ? count_cell(b, err) : OK;
 }
 
-/* The group of the layer that holds the centre, which is the sheet's own unless that reaches into the next. */
-static int32_t group_of(const layered_box *box, const placed_cell *cell) {
-  int layer = cell->layer;
-  for (; layer + 1 < box->layer_count; layer++) {
-    double above_next = 0;
-    for (int k = 0; k < 4; k++) above_next += cell->position[k][2] - cell->column[k][layer + 1].top;
-    if (above_next > 0) break;
-  }
-  return box->layers[layer].group;
-}
-
-static status number_vertices(builder *b, const lattice_cell *cell, cell_fate *fate, error *err) {
-  status st = OK;
-  local_index number = 0;
-  for (int k = 0; k < 4 && *fate == CELL_WHOLE && st == OK; k++)
-    st = point_table_add(&b->vertices, cell->corner[k], &number, err);
-  return st;
-}
-
-static status store_cell(builder *b, const lattice_cell *cell, cell_fate *fate, error *err) {
-  if (*fate != CELL_WHOLE) return OK;
-  lattice_cell final;
-  placed_cell placed;
-  status st = final_cell(b, cell, &final, err);
-  if (st == OK) st = placement_place(&b->placement, &final, &placed, err);
-  if (st != OK) return st;
-  local_index *vertex = b->mesh->cells[b->cell_count];
-  b->mesh->group[b->cell_count++] = group_of(&b->sheets.box, &placed);
-  for (int k = 0; k < 4 && st == OK; k++) {
-    st = point_table_add(&b->vertices, final.corner[k], &vertex[k], err);
-    memcpy(b->mesh->vertices[vertex[k]], placed.position[k], sizeof placed.position[k]);
-    b->vertex_sides[vertex[k]] = placement_sides(&b->placement, final.corner[k]);
-  }
-  return st;
-}
-
 static status visit_in_box(void *context, const lattice_cell *cell, cell_fate *fate, error *err) {
   builder *b = context;
-  if (!placement_is_below_box(&b->placement, cell)) return b->visit(b, cell, fate, err);
+  if (!placement_is_below_box(&b->grading.placement, cell)) return b->visit(b, cell, fate, err);
   *fate = CELL_SKIPPED;
   return OK;
 }
@@ -162,73 +81,171 @@ static status visit_in_box(void *context, const lattice_cell *cell, cell_fate *f
 static status walk(builder *b, box_visitor *visit, error *err) {
   b->cell_count = 0;
   b->visit = visit;
-  return bisection_walk(&b->lattice.grid, visit_in_box, b, err);
+  return bisection_walk(&b->grading.lattice.grid, visit_in_box, b, err);
 }
 
 /* The last walk cuts nothing, and so counts the cells. */
-static status refine(builder *b, error *err) {
+static status refine_in_turn(builder *b, error *err) {
+  const point_table *table = &b->grading.lattice.grid.cuts;
   status st = walk(b, cut_if_large, err);
-  for (local_index cuts = -1; st == OK && cuts < b->lattice.grid.cuts.count;) {
-    cuts = b->lattice.grid.cuts.count;
+  for (local_index cuts = -1; st == OK && cuts < table->count;) {
+    cuts = table->count;
     st = walk(b, cut_if_crushed, err);
   }
-  return st == OK ? check_count(b, err) : st;
+  return st == OK ? check_count(b, b->cell_count, err) : st;
 }
 
-static status store(builder *b, error *err) {
-  const local_index cell_count = b->cell_count;
-  status st = walk(b, number_vertices, err);
-  if (st == OK) st = mesh_allocate(b->mesh, cell_count, b->vertices.count, err);
-  if (st != OK) return st;
-  b->vertex_sides = alloc_array(b->vertices.count, sizeof *b->vertex_sides);
-  return b->vertex_sides ? walk(b, store_cell, err) : fail_memory(err);
+/* Judges all the forest's cells, and then cuts. If it is for their sizes, only the new halves stay. */
+static status cut_at_once(builder *b, bool by_size, error *err) {
+  forest *f = &b->forest;
+  sizing *sizes = &b->grading.sizing;
+  cell_fate *fates = alloc_array(f->count, sizeof *fates);
+  status st = fates != NULL ? OK : fail_memory(err);
+  for (int64_t i = 0; i < f->count && st == OK; i++) {
+    forest_cell *c = &f->cells[i];
+    fates[i] = CELL_WHOLE;
+    if (by_size) {
+      sizing_recall(sizes, c->cell.generation, c->regions);
+      st = cut_if_large(b, &c->cell, &fates[i], err);
+      c->regions = sizing_remember(sizes, c->cell.generation);
+      if (fates[i] == CELL_WHOLE) fates[i] = CELL_SKIPPED;
+    } else {
+      st = cut_if_crushed(b, &c->cell, &fates[i], err);
+    }
+  }
+  st = comm_agree(f->ranks, st, err);
+  if (st == OK) st = forest_cut(f, fates, err);
+  free(fates);
+  return st;
 }
 
-static void set_boundaries(const builder *b) {
-  mesh *m = b->mesh;
-  for (local_index side = 0; side < CELL_FACES * m->cell_count; side++) {
-    if (mesh_twin(m, side) != NO_SIDE) continue;
-    local_index v[3];
-    mesh_side_vertices(m, side, v);
-    const unsigned shared = b->vertex_sides[v[0]] & b->vertex_sides[v[1]] & b->vertex_sides[v[2]];
-    for (int wall = 0; wall < BOX_SIDES; wall++)
-      if (shared >> wall & 1) mesh_set_boundary(m, side, b->given.box->sides[wall]);
+static status refine_at_once(builder *b, error *err) {
+  forest *f = &b->forest;
+  point_table_free(&b->grading.lattice.grid.cuts);
+  b->most_in_turn = INFINITY;
+  b->cell_count = 0;
+  status st = forest_plant(f, err);
+  while (st == OK && f->total > 0) {
+    st = cut_at_once(b, true, err);
+    const int64_t cells = f->total + comm_reduce_integer(f->ranks, COMM_SUM, b->cell_count);
+    if (st == OK) st = comm_agree(f->ranks, check_count(b, cells, err), err);
+  }
+  if (st == OK) st = forest_plant(f, err);
+  for (bool has_cut = true; st == OK && has_cut;) {
+    st = forest_grow(f, err);
+    const int64_t cells = f->total;
+    b->cell_count = 0;
+    if (st == OK) st = comm_agree(f->ranks, check_count(b, cells, err), err);
+    if (st == OK) st = cut_at_once(b, false, err);
+    has_cut = comm_reduce_integer(f->ranks, COMM_SUM, b->cell_count) != cells;
+  }
+  return st;
+}
+
+static status refine(builder *b, error *err) {
+  forest *f = &b->forest;
+  status st = OK;
+  bool is_large = b->grading.lattice.least_cells > b->most_in_turn;
+  if (!is_large && comm_rank(f->ranks) == 0) {
+    st = refine_in_turn(b, err);
+    is_large = (double)b->cell_count > b->most_in_turn;
+  }
+  comm_broadcast(f->ranks, 0, &is_large, sizeof is_large);
+  if (is_large) return refine_at_once(b, err);
+  st = comm_agree(f->ranks, st, err);
+  if (st != OK || comm_size(f->ranks) == 1) return st;
+  st = forest_plant(f, err);
+  return st == OK ? forest_grow(f, err) : st;
+}
+
+/* Visits this rank's cells. */
+static status walk_own(builder *b, box_visitor *visit, error *err) {
+  if (b->forest.cells == NULL) return walk(b, visit, err);
+  status st = OK;
+  b->cell_count = 0;
+  for (int64_t i = 0; i < b->forest.count && st == OK; i++)
+    st = visit(b, &b->forest.cells[i].cell, &(cell_fate){CELL_WHOLE}, err);
+  return st;
+}
+
+static status number_vertices(builder *b, const lattice_cell *cell, cell_fate *fate, error *err) {
+  status st = OK;
+  local_index number = 0;
+  for (int k = 0; k < 4 && *fate == CELL_WHOLE && st == OK; k++)
+    st = point_table_add(&b->vertices, cell->corner[k], &number, err);
+  b->cell_count += *fate == CELL_WHOLE;
+  return st;
+}
+
+/* A face is on a side of the box if its three corners are. */
+static void set_boundaries(const grading *g, const lattice_cell *cell, uint8_t kinds[CELL_FACES]) {
+  unsigned sides[4];
+  for (int k = 0; k < 4; k++) sides[k] = placement_sides(&g->placement, cell->corner[k]);
+  for (int face = 0; face < CELL_FACES; face++) {
+    const unsigned shared = sides[(face + 1) % 4] & sides[(face + 2) % 4] & sides[(face + 3) % 4];
+    for (int wall = 0; wall < BOX_SIDES && shared != 0; wall++)
+      if (shared >> wall & 1) kinds[face] = (uint8_t)g->box.sides[wall];
   }
 }
 
-static status survey(builder *b, error *err) {
-  const status st = strata_survey(&b->box, &b->given, err);
-  const double bottom = st == OK ? depth_needed(&b->given) : b->box.bottom;
-  if (bottom == b->box.bottom) return st;
-  b->box.bottom = bottom;
-  strata_free(&b->given);
-  return strata_survey(&b->box, &b->given, err);
+static status store_cell(builder *b, const lattice_cell *cell, cell_fate *fate, error *err) {
+  if (*fate != CELL_WHOLE) return OK;
+  lattice_cell final;
+  placed_cell placed;
+  status st = grading_final_cell(&b->grading, cell, &final, err);
+  if (st == OK) st = placement_place(&b->grading.placement, &final, &placed, err);
+  if (st != OK) return st;
+  const int64_t row = b->cell_count++;
+  b->rows->group[row] = grading_group_of(&b->grading, &placed);
+  set_boundaries(&b->grading, &final, b->rows->boundary[row]);
+  for (int k = 0; k < 4 && st == OK; k++)
+    st = point_table_add(&b->vertices, final.corner[k], &b->rows->cells[row][k], err);
+  return st;
 }
 
-status graded_mesh(const layered_box *box, double most_cells, mesh *out, padding *around, error *err) {
-  builder b = {.box = *box,
-               .placement = {.strata = &b.sheets.strata, .lattice = &b.lattice},
+/* With this rank's own numbers for the vertices. A flip may add some after the `leading` ones. */
+static status store_cells(builder *b, int64_t *leading, error *err) {
+  status st = walk_own(b, number_vertices, err);
+  *leading = b->vertices.count;
+  if (st == OK) st = mesh_allocate_rows(b->rows, (local_index)b->cell_count, b->vertices.count, err);
+  return st == OK ? walk_own(b, store_cell, err) : st;
+}
+
+static status store_vertices(builder *b, int64_t leading, error *err) {
+  const comm *ranks = b->forest.ranks;
+  mesh *rows = b->rows;
+  const int64_t known = b->vertices.count;
+  point_note *notes = point_table_list(&b->vertices);
+  point_table_free(&b->vertices);
+  global_id first = 0;
+  int64_t count = leading;
+  status st = comm_agree(ranks, notes != NULL ? OK : fail_memory(err), err);
+  if (st == OK && comm_size(ranks) > 1) st = homes_number(ranks, notes, known, leading, &first, &count, err);
+  rows->vertex_count = (local_index)count;
+  for (local_index cell = 0; cell < rows->cell_count && st == OK; cell++)
+    for (int k = 0; k < 4; k++) rows->cells[cell][k] = notes[rows->cells[cell][k]].value;
+  for (int64_t i = 0; i < leading && st == OK; i++) {
+    if (notes[i].value < first) continue;
+    st = placement_locate(&b->grading.placement, notes[i].point, rows->vertices[notes[i].value - first], err);
+  }
+  free(notes);
+  return comm_agree(ranks, st, err);
+}
+
+status graded_rows(const layered_box *box, double most_cells, mesh *out, padding *around, error *err) {
+  builder b = {.forest = {.ranks = box->ranks, .lattice = &b.grading.lattice, .placement = &b.grading.placement},
                .most_cells = most_cells,
-               .mesh = out};
-  status st = survey(&b, err);
-  if (st == OK) st = sheets_choose(&b.given, &b.sheets, err);
-  if (st == OK) st = lattice_plan(&b.sheets.strata, &b.lattice, err);
-  if (st == OK) st = census_check(&b.given, &b.least_cell_bytes, err);
-  if (st == OK) st = sizing_create(&b.sheets.strata, &b.lattice, &b.sizing, err);
+               .most_in_turn = box->most_in_turn > 0 ? box->most_in_turn : BOX_MOST_IN_TURN,
+               .rows = out};
+  int64_t leading = 0;
+  status st = comm_agree(box->ranks, grading_plan(box, &b.grading, err), err);
   if (st == OK) st = refine(&b, err);
-  if (st == OK) st = store(&b, err);
-  *around = b.lattice.padding;
-  if (box->padded[BOX_BOTTOM]) around->box.low[2] = box->bottom;
-  point_table_free(&b.vertices);
-  placement_free(&b.placement);
-  lattice_free(&b.lattice);
-  if (st == OK) st = mesh_connect(out, err);
-  if (st == OK) set_boundaries(&b);
-  if (st == OK) st = mesh_join_periodic(out, err);
+  if (st == OK) st = comm_agree(box->ranks, store_cells(&b, &leading, err), err);
+  forest_free(&b.forest);
+  if (st == OK) st = store_vertices(&b, leading, err);
+  *around = grading_padding(&b.grading, box);
   if (st != OK) mesh_free(out);
-  free(b.vertex_sides);
-  sizing_free(&b.sizing);
-  sheets_free(&b.sheets);
-  strata_free(&b.given);
+  point_table_free(&b.vertices);
+  grading_free(&b.grading);
   return st;
 }

@@ -4,6 +4,6 @@
 #include "mesh/padding.h"
 #include "mesher/layered_box.h"
 
-/* For a box that mesh_layered_box has checked. `out` starts zeroed, and is left so after a failure. A mesh of
- * more than `most_cells` is refused as soon as that shows. */
-status graded_mesh(const layered_box *b, double most_cells, mesh *out, padding *around, error *err);
+/* As mesher_rows, for a box that it has checked. `out` starts zeroed, and is left so after a failure. A mesh of more
+ * than `most_cells` is refused as soon as that shows. */
+status graded_rows(const layered_box *b, double most_cells, mesh *out, padding *around, error *err);

@@ -130,7 +130,7 @@ static status adopt(const planner *n, plan *p, lattice *out, error *err) {
     if (out->planes[layer] != plane) return refuse_thin(s, err);
   }
   follow_planes(n, p, out);
-  return demand_check_cells(p->cells, err);
+  return demand_check_cells(b, p->cells, err);
 }
 
 status lattice_plan(const strata *s, lattice *out, error *err) {
@@ -140,7 +140,8 @@ status lattice_plan(const strata *s, lattice *out, error *err) {
                    .followed = alloc_array(count + 1, sizeof *out->followed)};
   layer_demand *demands = alloc_array(count, sizeof *demands);
   plan p = {.planes = alloc_array(count + 1, sizeof *p.planes)};
-  status st = out->planes && out->followed && demands && p.planes ? demand_estimate(s, demands, err) : fail_memory(err);
+  status st = out->planes && out->followed && demands && p.planes ? demand_estimate(s, demands, &out->least_cells, err)
+                                                                  : fail_memory(err);
   if (st == OK) {
     const planner n = planner_of(s, demands);
     plan_choose(&n, &p);

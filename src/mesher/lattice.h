@@ -26,6 +26,7 @@ typedef struct lattice {
   lattice_axis axes[2];
   double top, bottom; /* Of the mesh. The top counts only if that is padded. */
   padding padding;
+  double least_cells; /* See demand_estimate. */
 } lattice;
 
 /* Release `out` with lattice_free, after a failure too. */

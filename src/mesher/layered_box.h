@@ -1,10 +1,14 @@
 /* What the built-in mesher is asked for: a config's `mesh.box`. */
 #pragma once
 
+#include "comm/comm.h"
 #include "mesh/box.h"
 #include "mesh/geometry.h"
 
 enum { BOX_MAX_LAYERS = 1000, BOX_MAX_REGIONS = 1000, BOX_DEFAULT_ASPECT = 10, BOX_ANY_LAYER = -1 };
+
+/* One rank refines a graded box of up to this many cells: see graded.c. */
+enum { BOX_MOST_IN_TURN = 30000000 };
 
 /* How small cells must be. A *size* is the longest edge over the root of 2. Each of the two may be 0, for no demand. */
 typedef struct fineness {
@@ -76,6 +80,9 @@ typedef struct layered_box {
   /* If above 0, the mesh is that of format version 1: its cells stay Kuhn's, a size is the edge of the cube that six of
    * them would fill, a wavelength is this many sizes, and nothing else refines them. */
   double kuhn_sizes_per_wavelength;
+
+  const comm *ranks;   /* That share the cells, or NULL. */
+  double most_in_turn; /* If above 0, it takes the place of BOX_MOST_IN_TURN. */
 } layered_box;
 
 static inline double box_max_aspect(const layered_box *b) {

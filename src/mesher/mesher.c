@@ -1,5 +1,6 @@
 #include "mesher/mesher.h"
 
+#include "mesh/build.h"
 #include "mesher/bricks.h"
 #include "mesher/graded.h"
 
@@ -44,17 +45,25 @@ static status grade(const layered_box *b, double most_cells, mesh *out, padding 
   if (b->region_count > BOX_MAX_REGIONS)
     return fail(err, BAD_INPUT, "%d regions to refine are more than the limit of %d; join those that are close",
                 b->region_count, BOX_MAX_REGIONS);
-  return graded_mesh(b, most_cells, out, around, err);
+  return graded_rows(b, most_cells, out, around, err);
 }
 
-status mesh_layered_box(const layered_box *b, mesh *out, padding *around, error *err) {
+status mesher_rows(const layered_box *b, mesh *out, padding *around, error *err) {
   *out = (mesh){0};
   *around = (padding){0};
   status st = check_box(b, err);
   if (st != OK) return st;
   if (!bricks_can_fill(b)) return grade(b, INFINITY, out, around, err);
-  if (bricks_suit(b)) return bricks_mesh(b, out, err);
   /* Bricks stand in for a graded mesh that saves too few cells, or passes a limit of its own. */
-  st = grade(b, bricks_cell_count(b) / LEAST_SAVING, out, around, err);
-  return st == BAD_INPUT ? bricks_mesh(b, out, err) : st;
+  st = bricks_suit(b) ? BAD_INPUT : grade(b, bricks_cell_count(b) / LEAST_SAVING, out, around, err);
+  if (st == BAD_INPUT) st = comm_agree(b->ranks, bricks_rows(b, out, err), err);
+  if (st != OK) mesh_free(out);
+  return st;
+}
+
+status mesh_layered_box(const layered_box *b, mesh *out, padding *around, error *err) {
+  status st = mesher_rows(b, out, around, err);
+  if (st == OK) st = mesh_connect_rows(out, err);
+  if (st != OK) mesh_free(out);
+  return st;
 }

@@ -1,4 +1,4 @@
-/* The built-in mesher. It runs on one thread, so a box always gives the same mesh.
+/* The built-in mesher. A box gives the same mesh on any ranks.
  *
  * Flat layers of like sizes and with no padding become even bricks (bricks.h). Any other box is graded (graded.h): its
  * tops (strata.h) and the jumps of its materials (sheets.h) are put on planes of a lattice (lattice.h), whose cubes are
@@ -9,5 +9,8 @@
 #include "mesh/padding.h"
 #include "mesher/layered_box.h"
 
-/* Not collective. Leaves `out` zeroed after a failure. */
+/* Collective over the box's ranks, of which each gets its rows (mesh/build.h). Leaves `out` zeroed after a failure. */
+status mesher_rows(const layered_box *b, mesh *out, padding *around, error *err);
+
+/* The same, connected, for a box without `ranks`. */
 status mesh_layered_box(const layered_box *b, mesh *out, padding *around, error *err);

@@ -103,6 +103,14 @@ status placement_place(placement *p, const lattice_cell *cell, placed_cell *out,
   return OK;
 }
 
+status placement_locate(placement *p, const int32_t point[3], double position[3], error *err) {
+  int64_t start = 0;
+  for (int axis = 0; axis < 2; axis++) position[axis] = position_on(&p->lattice->axes[axis], point[axis]);
+  const status st = find_column(p, point, position, &start, err);
+  if (st == OK) position[2] = height_in(p, &(placed_cell){.layer = 0}, p->columns + start, point[2]);
+  return st;
+}
+
 /* Up to a factor, of the cell with these depths at its corners. Without padding the lattice is even, and exact. */
 static double volume_with(const placement *p, const lattice_cell *cell, const placed_cell *placed,
                           const double down[4]) {

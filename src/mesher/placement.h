@@ -27,6 +27,9 @@ bool placement_is_below_box(const placement *p, const lattice_cell *cell);
  * positions. The columns last until the next call. */
 status placement_place(placement *p, const lattice_cell *cell, placed_cell *out, error *err);
 
+/* Where a point of the lattice lies that is not below the box. */
+status placement_locate(placement *p, const int32_t point[3], double position[3], error *err);
+
 /* The cell's volume, over what it would be if the terrain did not bend between its corners. Below 0 it has turned
  * over. */
 double placement_fullness(const placement *p, const lattice_cell *cell, const placed_cell *placed);

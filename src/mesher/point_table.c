@@ -40,6 +40,18 @@ static status grow(point_table *t, error *err) {
   return OK;
 }
 
+point_note *point_table_list(const point_table *t) {
+  point_note *notes = alloc_array(t->count, sizeof *notes);
+  for (int64_t i = 0; i < slot_count(t) && notes != NULL; i++) {
+    const point_slot *slot = &t->slots[i];
+    if (slot->key == 0) continue;
+    notes[slot->number].value = slot->number;
+    for (int axis = 0; axis < 3; axis++)
+      notes[slot->number].point[axis] = (int32_t)(slot->key >> (2 - axis) * LATTICE_BITS & LATTICE_LIMIT);
+  }
+  return notes;
+}
+
 bool point_table_has(const point_table *t, const int32_t point[3]) {
   return t->slots && find(t, key_of(point))->key != 0;
 }

@@ -16,6 +16,14 @@ typedef struct point_table {
   struct point_slot *slots;
 } point_table;
 
+typedef struct point_note {
+  int32_t point[3];
+  local_index value;
+} point_note;
+
+/* The points in the order of their numbers, with those as values. Release it with free(). NULL if out of memory. */
+point_note *point_table_list(const point_table *t);
+
 bool point_table_has(const point_table *t, const int32_t point[3]);
 
 /* A new point gets the number `count`, which then rises. */

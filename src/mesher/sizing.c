@@ -27,6 +27,21 @@ status sizing_create(const strata *s, const lattice *l, sizing *out, error *err)
   return OK;
 }
 
+uint64_t sizing_remember(const sizing *s, int generation) {
+  const int *kept = s->near + (ptrdiff_t)(generation + 1) * s->strata->box->region_count;
+  uint64_t regions = 0;
+  for (int i = 0; i < s->near_count[generation + 1]; i++) regions |= UINT64_C(1) << kept[i] % 64;
+  return regions;
+}
+
+void sizing_recall(sizing *s, int generation, uint64_t regions) {
+  const int count = s->strata->box->region_count;
+  int *near = s->near + (ptrdiff_t)generation * count;
+  s->near_count[generation] = 0;
+  for (int i = 0; i < count; i++)
+    if (regions >> i % 64 & 1) near[s->near_count[generation]++] = i;
+}
+
 void sizing_free(sizing *s) {
   free(s->near);
   *s = (sizing){0};

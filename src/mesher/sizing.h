@@ -19,4 +19,9 @@ status sizing_create(const strata *s, const lattice *l, sizing *out, error *err)
  * walk, parents first. */
 double sizing_allow(sizing *s, const placed_cell *cell, int generation);
 
+/* For cells that are not met in a walk. After a cell's turn, the first sums up the regions that may matter to its
+ * halves. Before a half's turn, the second brings them back; all bits stand for all regions. */
+uint64_t sizing_remember(const sizing *s, int generation);
+void sizing_recall(sizing *s, int generation, uint64_t regions);
+
 void sizing_free(sizing *s);

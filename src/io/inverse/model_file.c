@@ -53,7 +53,7 @@ status model_file_write(const model *m, const char *directory, error *err) {
     mesh_group_lay_out(m, file);
     st = h5_reserve(file, err);
   }
-  if (st == OK) mesh_group_write(m, file);
+  if (st == OK) st = mesh_group_write(m, file, err);
   if (st == OK) st = columns_write(file, list, COUNT_OF(list), rows, err);
   if (st == OK) st = h5_write_items(file, "cells/group", rows, m->mesh.group, err);
   if (st == OK) st = h5_write_items(file, "cells/cluster", rows, m->clusters.of_cell, err);

@@ -56,8 +56,8 @@ typedef struct row_run {
 } row_run;
 
 static row_run rows_of(const comm *ranks, hsize_t total) {
-  const hsize_t index = (hsize_t)comm_rank(ranks), count = (hsize_t)comm_size(ranks), first = total * index / count;
-  return (row_run){first, total * (index + 1) / count - first, total};
+  const id_run own = runs_even(ranks, (int64_t)total);
+  return (row_run){(hsize_t)own.first, (hsize_t)own.count, total};
 }
 
 /* The transfer is independent, so a rank that has failed, or has nothing to read, keeps no other waiting. */
@@ -147,9 +147,10 @@ static status read_file(const comm *ranks, hid_t file, table t[TABLES], mesh_sou
   status st = OK;
   for (int i = 0; i < TABLES && st == OK; i++) st = open_table(file, &t[i], i != GEOMETRY, err);
   mesh *m = &out->mesh;
+  if (st == OK) st = mesh_check_sliced_size(ranks, (double)t[CONNECT].rows, (double)t[GEOMETRY].rows, too_large, err);
+  if (st != OK) return st;
   const row_run cells = rows_of(ranks, t[CONNECT].rows), vertices = rows_of(ranks, t[GEOMETRY].rows);
-  if (st == OK) st = mesh_check_sliced_size(ranks, (double)cells.total, (double)vertices.total, too_large, err);
-  if (st == OK) st = mesh_allocate(m, (local_index)cells.count, (local_index)vertices.count, err);
+  st = mesh_allocate(m, (local_index)cells.count, (local_index)vertices.count, err);
   if (st == OK) st = read_table(&t[GEOMETRY], vertices, 3, H5T_NATIVE_DOUBLE, m->vertices, err);
   if (st == OK) st = read_table(&t[CONNECT], cells, 4, H5T_NATIVE_INT32, m->cells, err);
   if (st == OK) st = read_table(&t[GROUP], cells, 1, H5T_NATIVE_INT32, m->group, err);

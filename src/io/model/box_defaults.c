@@ -171,7 +171,7 @@ status box_choose_sizes(const node *config, model *m, box_request *r, error *err
     is_graded |= b->layers[i].cells.frequency > 0;
     has_materials &= model_has_material(m, b->layers[i].group);
   }
-  if (!is_graded || !has_materials || !box_has_bcc_cells(b) || comm_rank(m->problem.ranks) > 0) return OK;
+  if (!is_graded || !has_materials || !box_has_bcc_cells(b)) return OK;
   b->sources = bounds_of_sources(b, m);
   refine_at_sources(r, m);
   return OK;

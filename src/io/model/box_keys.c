@@ -67,12 +67,11 @@ static status check_height(const node *top, double above, double bottom, error *
   return OK;
 }
 
-/* All ranks list the file among the inputs, and rank 0 reads it. */
 static status open_surface(const node *top, const layered_box *b, model *m, elevation **out, error *err) {
   const node *settings = top->kind == NODE_MAP ? top : NULL;
   const char *path = NULL;
   const status st = model_input(m, settings != NULL ? node_find(top, "file") : top, &path, err);
-  if (st != OK || comm_rank(m->problem.ranks) > 0) return st;
+  if (st != OK) return st;
   return elevation_open(path, settings, m->projection, b->x, b->y, m->defaults.reads_as_version1, out, err);
 }
 

@@ -13,7 +13,7 @@ typedef struct box_request {
   layered_box box; /* It points to the arrays below. */
   box_layer *layers;
   box_region *regions;  /* With room for BOX_SOURCE_REGIONS more. */
-  elevation **surfaces; /* Of each layer, on rank 0. */
+  elevation **surfaces; /* Of each layer. */
   bool top_is_given;    /* By `boundaries`. */
   bool has_terrain_on_top;
 } box_request;
@@ -30,7 +30,7 @@ status box_choose_sides(const node *config, model *m, box_request *r, error *err
 /* Adds what the materials and the sources ask of the cells. */
 status box_choose_sizes(const node *config, model *m, box_request *r, error *err);
 
-/* For rank 0, before the sizes are chosen. */
+/* Before the sizes are chosen. */
 status box_describe(const box_request *r, const model *m, box_description *d, error *err);
 bool box_descriptions_agree(const box_description *a, const box_description *b);
 

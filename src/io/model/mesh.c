@@ -128,7 +128,7 @@ status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err
   return OK;
 }
 
-const mesh *model_whole_mesh(const model *m) { return m->meshing.whole.cell_count > 0 ? &m->meshing.whole : &m->mesh; }
+const mesh *model_box_rows(const model *m) { return comm_size(m->problem.ranks) > 1 ? &m->meshing.rows : &m->mesh; }
 
 double model_ground_in_box(const model *m, double height) {
   const padding *around = &m->meshing.padding;
@@ -137,5 +137,5 @@ double model_ground_in_box(const model *m, double height) {
 
 void model_meshing_free(model_meshing *meshing) {
   free(meshing->description.numbers);
-  mesh_free(&meshing->whole);
+  mesh_free(&meshing->rows);
 }

@@ -27,15 +27,17 @@ typedef struct model_meshing {
 
   bool seems_upside_down; /* See model_check_upright. */
 
-  /* Of a box, on rank 0. The mesh is zeroed if the model's own is the whole. */
+  /* Of a box, to be stored. The rows (mesh/build.h) are zeroed if the model's own mesh is the whole. */
   box_description description;
-  mesh whole;
+  mesh rows;
+  global_id first_cell, first_vertex;
+  int64_t vertex_total;
 } model_meshing;
 
 /* Gives each rank its slice, and sets the cells and the bounds in the model's `whole`. */
 status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err);
 
-/* The step of model_load_mesh for the key `box`. Rank 0 gets all the cells. */
+/* The step of model_load_mesh for the key `box`. Rank 0 gets all the cells if it is periodic. */
 status model_load_box(const node *config, model *m, mesh_slice *out, error *err);
 
 /* Once the slices have their materials: finds whether a file seems to have z down. The waves do not mind, and it may be
@@ -49,8 +51,8 @@ status model_check_upright(const node *config, const mesh_slice *s, model *m, er
 /* Finds the clusters, and gives each rank its part of the mesh. `from` may be NULL. */
 status model_take_part(const node *config, const model_checkpoint *from, mesh_slice *s, model *m, error *err);
 
-/* Not collective. On rank 0, for a box. */
-const mesh *model_whole_mesh(const model *m);
+/* Not collective. For a box. */
+const mesh *model_box_rows(const model *m);
 
 /* Not collective. Where padding lies on top of the ground, the ground is the top of the user's box. */
 double model_ground_in_box(const model *m, double height);

@@ -1,16 +1,18 @@
 /* The mesh of `mesh.box`: a stored one, or else the mesher's. */
 #include "model/box_request.h"
 
+#include "mesh/build.h"
 #include "mesher/mesher.h"
 #include "model/stored_mesh.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The stored description takes the config's place, since that may leave things open. */
-static status take_stored(const node *box, model *m, mesh *out, error *err) {
+static status take_stored(const comm *ranks, const node *box, model *m, mesh *out, error *err) {
   model_meshing *meshing = &m->meshing;
   box_description stored = {0};
-  status st = stored_mesh_read(meshing->stored, out, &meshing->padding, &stored, err);
+  status st = stored_mesh_read(ranks, meshing->stored, out, &meshing->padding, &stored, err);
   if (st == BAD_INPUT) {
     st = fail_at(err, st, meshing->stored, 0, "the file is damaged: %s; put back a good copy%s", err->message,
                  meshing->is_resumed ? ", or run without --restart to start again" : "");
@@ -38,39 +40,76 @@ static void note_frequency(const layered_box *b, double band, model_meshing *mes
   }
 }
 
-static status build_box(const node *config, model *m, mesh *out, error *err) {
-  const node *box = node_find(node_find(config, "mesh"), "box");
-  const bool builds = comm_rank(m->problem.ranks) == 0;
-  box_request r;
-  status st = box_read_keys(config, m, &r, err);
-  if (st == OK) st = box_choose_sides(config, m, &r, err);
-  if (st == OK && builds) st = box_describe(&r, m, &m->meshing.description, err);
+static status read_request(const node *config, model *m, box_request *r, error *err) {
+  status st = box_read_keys(config, m, r, err);
+  if (st == OK) st = box_choose_sides(config, m, r, err);
+  if (st == OK) st = box_describe(r, m, &m->meshing.description, err);
   if (st == OK) st = model_read_points(config, m, err);
-  if (st == OK) note_frequency(&r.box, m->points.band, &m->meshing);
-  if (st == OK && m->meshing.stored == NULL) st = box_choose_sizes(config, m, &r, err);
-  if (st == OK && builds && m->meshing.stored != NULL) {
-    st = take_stored(box, m, out, err);
-  } else if (st == OK && builds) {
-    r.box.memory = m->memory.room;
-    r.box.cell_bytes = model_cell_bytes;
-    st = mesh_layered_box(&r.box, out, &m->meshing.padding, err);
-    if (st == BAD_INPUT && m->meshing.follows_band)
-      node_error(err, box, "%s; with no 'frequency' it is the sources', %.3g Hz", err->message, m->points.band);
-    else if (st == BAD_INPUT)
-      node_error(err, box, "%s", err->message);
+  if (st == OK) note_frequency(&r->box, m->points.band, &m->meshing);
+  return st == OK && m->meshing.stored == NULL ? box_choose_sizes(config, m, r, err) : st;
+}
+
+static status place_refusal(const node *box, const model *m, status st, error *err) {
+  if (st == BAD_INPUT && m->meshing.follows_band)
+    node_error(err, box, "%s; with no 'frequency' it is the sources', %.3g Hz", err->message, m->points.band);
+  else if (st == BAD_INPUT)
+    node_error(err, box, "%s", err->message);
+  return st;
+}
+
+/* Collective over the box's ranks. Without any, the rows come connected. */
+static status make_rows(const node *box, layered_box *b, model *m, mesh *out, error *err) {
+  if (m->meshing.stored != NULL) return comm_agree(b->ranks, take_stored(b->ranks, box, m, out, err), err);
+  b->memory = m->memory.room;
+  b->cell_bytes = model_cell_bytes;
+  const status st = b->ranks != NULL ? mesher_rows(b, out, &m->meshing.padding, err)
+                                     : mesh_layered_box(b, out, &m->meshing.padding, err);
+  return place_refusal(box, m, st, err);
+}
+
+static bool is_periodic(const layered_box *b) {
+  bool found = false;
+  for (int side = 0; side < BOX_SIDES; side++) found |= b->sides[side] == BOUNDARY_PERIODIC;
+  return found;
+}
+
+static status load_whole(const node *box, layered_box *b, model *m, mesh_slice *out, error *err) {
+  const comm *ranks = m->problem.ranks;
+  mesh whole = {0};
+  status st = comm_agree(ranks, comm_rank(ranks) == 0 ? make_rows(box, b, m, &whole, err) : OK, err);
+  if (st == BAD_INPUT && is_periodic(b) && strstr(err->message, BOX_OR_MORE_RANKS) != NULL)
+    st = fail(err, st, "%s; but one rank must hold all of a periodic box", err->message);
+  if (st == OK) comm_broadcast(ranks, 0, &m->meshing.padding, sizeof m->meshing.padding);
+  m->meshing.vertex_total = whole.vertex_count;
+  if (st == OK) st = slice_from_whole(ranks, &whole, out, err);
+  mesh_free(&whole);
+  return st;
+}
+
+static status load_rows(const node *box, layered_box *b, model *m, mesh_slice *out, error *err) {
+  const comm *ranks = b->ranks = m->problem.ranks;
+  model_meshing *meshing = &m->meshing;
+  global_id *starts = NULL;
+  status st = make_rows(box, b, m, &meshing->rows, err);
+  if (st == OK) mesh_sort_rows(&meshing->rows);
+  if (st == OK) st = place_refusal(box, m, slice_connect(ranks, &meshing->rows, out, err), err);
+  if (st == OK) st = runs_measure(ranks, meshing->rows.vertex_count, &starts, err);
+  if (st == OK) {
+    meshing->first_cell = out->starts[comm_rank(ranks)];
+    meshing->first_vertex = starts[comm_rank(ranks)];
+    meshing->vertex_total = starts[comm_size(ranks)];
   }
-  box_request_free(&r);
+  free(starts);
   return st;
 }
 
 status model_load_box(const node *config, model *m, mesh_slice *out, error *err) {
   const comm *ranks = m->problem.ranks;
-  mesh whole = {0};
-  const status st = comm_agree(ranks, build_box(config, m, &whole, err), err);
-  if (st != OK) {
-    mesh_free(&whole);
-    return st;
-  }
-  comm_broadcast(ranks, 0, &m->meshing.padding, sizeof m->meshing.padding);
-  return slice_from_whole(ranks, &whole, out, err);
+  const node *box = node_find(node_find(config, "mesh"), "box");
+  box_request r;
+  status st = comm_agree(ranks, read_request(config, m, &r, err), err);
+  const bool is_whole = comm_size(ranks) == 1 || is_periodic(&r.box);
+  if (st == OK) st = is_whole ? load_whole(box, &r.box, m, out, err) : load_rows(box, &r.box, m, out, err);
+  box_request_free(&r);
+  return st;
 }

@@ -140,8 +140,8 @@ status model_take_part(const node *config, const model_checkpoint *from, mesh_sl
   p->stepping.of_cell = given;
   if (st == OK) st = find_owners(config, s, m, &owners, err);
   if (st == OK && is_shared) st = share_out(s, owners, m, err);
-  if (!is_shared || m->meshing.path == NULL) {
-    *(is_shared ? &m->meshing.whole : &m->mesh) = s->mesh;
+  if (!is_shared || (m->meshing.path == NULL && s->twin == NULL)) {
+    *(is_shared ? &m->meshing.rows : &m->mesh) = s->mesh;
     s->mesh = (mesh){0};
   }
   free(owners);

@@ -3,19 +3,21 @@
 #include "base/alloc.h"
 #include "base/hash.h"
 #include "mesh/build.h"
-#include "mesh/periodic.h"
 
 #include <hdf5.h>
 #include <stdlib.h>
 
-int64_t stored_mesh_checksum(const mesh *m, const padding *around, const box_description *box) {
-  const size_t cells = (size_t)m->cell_count;
-  uint64_t hash = hash_bytes(HASH_START, m->vertices, (size_t)m->vertex_count * sizeof *m->vertices);
-  hash = hash_bytes(hash, m->cells, cells * sizeof *m->cells);
-  hash = hash_bytes(hash, m->group, cells * sizeof *m->group);
-  hash = hash_bytes(hash, m->boundary, cells * sizeof *m->boundary);
+status stored_mesh_checksum(const comm *ranks, const mesh *rows, const padding *around, const box_description *box,
+                            int64_t *out, error *err) {
+  const size_t cells = (size_t)rows->cell_count;
+  uint64_t hash = HASH_START;
+  status st = runs_hash(ranks, rows->vertices, (size_t)rows->vertex_count * sizeof *rows->vertices, &hash, err);
+  if (st == OK) st = runs_hash(ranks, rows->cells, cells * sizeof *rows->cells, &hash, err);
+  if (st == OK) st = runs_hash(ranks, rows->group, cells * sizeof *rows->group, &hash, err);
+  if (st == OK) st = runs_hash(ranks, rows->boundary, cells * sizeof *rows->boundary, &hash, err);
   hash = hash_bytes(hash, around, sizeof *around);
-  return (int64_t)hash_bytes(hash, box->numbers, (size_t)box->count * sizeof *box->numbers);
+  *out = (int64_t)hash_bytes(hash, box->numbers, (size_t)box->count * sizeof *box->numbers);
+  return st;
 }
 
 /* 0 if the dataset is absent. */
@@ -27,65 +29,62 @@ static int64_t count_of(hid_t file, const char *name) {
   return count > 0 ? count : 0;
 }
 
-static status read_all(hid_t file, const char *name, hid_t type, int64_t count, void *values, error *err) {
-  const hid_t set = H5Dopen2(file, name, H5P_DEFAULT);
-  const bool is_read = count_of(file, name) == count && H5Dread(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0;
+typedef struct stored_table {
+  const char *name;
+  hid_t type;
+  int64_t rows, columns;
+  id_run wanted; /* Of the rows. */
+  void *values;
+} stored_table;
+
+static status read_table(hid_t file, const stored_table *t, error *err) {
+  const hid_t set = H5Dopen2(file, t->name, H5P_DEFAULT), in_file = H5Dget_space(set);
+  const hsize_t start[2] = {(hsize_t)t->wanted.first, 0}, size[2] = {(hsize_t)t->wanted.count, (hsize_t)t->columns};
+  const hid_t in_memory = H5Screate_simple(2, size, NULL);
+  const int axes = H5Sget_simple_extent_ndims(in_file);
+  bool is_read = count_of(file, t->name) == t->rows * t->columns && (axes == 1 || axes == 2);
+  if (is_read && t->wanted.count > 0) {
+    is_read = H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, NULL, size, NULL) >= 0 &&
+              H5Dread(set, t->type, in_memory, in_file, H5P_DEFAULT, t->values) >= 0;
+  }
+  H5Sclose(in_memory);
+  H5Sclose(in_file);
   H5Dclose(set);
-  return is_read ? OK : fail(err, BAD_INPUT, "cannot read %s", name);
+  return is_read ? OK : fail(err, BAD_INPUT, "cannot read %s", t->name);
 }
 
-static status read_arrays(hid_t file, mesh *m, padding *around, box_description *box, error *err) {
+static status read_arrays(const comm *ranks, hid_t file, mesh *m, padding *around, box_description *box,
+                          int64_t *checksum, error *err) {
   enum { MOST_BOX_NUMBERS = 1 << 24 };
   const int64_t cells = count_of(file, STORED_GROUP), vertices = count_of(file, STORED_VERTICES) / 3;
   box->count = count_of(file, STORED_BOX);
   if (box->count > MOST_BOX_NUMBERS) return fail(err, BAD_INPUT, "cannot read " STORED_BOX);
-  status st = mesh_check_size((double)cells, (double)vertices, "its mesh cannot be read", err);
-  if (st == OK) st = mesh_allocate(m, (local_index)cells, (local_index)vertices, err);
+  status st = mesh_check_sliced_size(ranks, (double)cells, (double)vertices,
+                                     "if its mesh is so large, the file is sound, and needs more machines", err);
   if (st != OK) return st;
-  m->boundary = alloc_array(cells, sizeof *m->boundary);
+  const id_run own_cells = runs_even(ranks, cells), own_vertices = runs_even(ranks, vertices);
+  st = mesh_allocate_rows(m, (local_index)own_cells.count, (local_index)own_vertices.count, err);
   box->numbers = alloc_array(box->count, sizeof *box->numbers);
-  if (m->boundary == NULL || box->numbers == NULL) return fail_memory(err);
-  int64_t checksum = 0;
-  const struct {
-    const char *name;
-    hid_t type;
-    int64_t count;
-    void *values;
-  } arrays[] = {{STORED_VERTICES, H5T_NATIVE_DOUBLE, 3 * vertices, m->vertices},
-                {STORED_CELLS, H5T_NATIVE_INT32, 4 * cells, m->cells},
-                {STORED_GROUP, H5T_NATIVE_INT32, cells, m->group},
-                {STORED_BOUNDARY, H5T_NATIVE_UINT8, CELL_FACES * cells, m->boundary},
-                {STORED_PADDING, H5T_NATIVE_DOUBLE, PADDING_NUMBERS, around},
-                {STORED_BOX, H5T_NATIVE_DOUBLE, box->count, box->numbers},
-                {STORED_CHECKSUM, H5T_NATIVE_INT64, 1, &checksum}};
-  for (size_t i = 0; i < sizeof arrays / sizeof *arrays && st == OK; i++)
-    st = read_all(file, arrays[i].name, arrays[i].type, arrays[i].count, arrays[i].values, err);
-  if (st != OK || checksum == stored_mesh_checksum(m, around, box)) return st;
-  return fail(err, BAD_INPUT, "the checksum of its mesh is wrong");
+  if (box->numbers == NULL) return fail_memory(err);
+  const stored_table tables[] = {{STORED_VERTICES, H5T_NATIVE_DOUBLE, vertices, 3, own_vertices, m->vertices},
+                                 {STORED_CELLS, H5T_NATIVE_INT32, cells, 4, own_cells, m->cells},
+                                 {STORED_GROUP, H5T_NATIVE_INT32, cells, 1, own_cells, m->group},
+                                 {STORED_BOUNDARY, H5T_NATIVE_UINT8, cells, CELL_FACES, own_cells, m->boundary},
+                                 {STORED_PADDING, H5T_NATIVE_DOUBLE, PADDING_NUMBERS, 1, {0, PADDING_NUMBERS}, around},
+                                 {STORED_BOX, H5T_NATIVE_DOUBLE, box->count, 1, {0, box->count}, box->numbers},
+                                 {STORED_CHECKSUM, H5T_NATIVE_INT64, 1, 1, {0, 1}, checksum}};
+  for (size_t i = 0; i < sizeof tables / sizeof *tables && st == OK; i++) st = read_table(file, &tables[i], err);
+  return st;
 }
 
-/* Connecting sorts each cell's vertices, and a periodic mesh has them in another order. A face goes with its vertex. */
-static status connect(mesh *m, error *err) {
-  uint8_t(*stored)[CELL_FACES] = m->boundary;
-  for (local_index cell = 0; cell < m->cell_count; cell++) {
-    const local_index *vertex = m->cells[cell];
-    uint8_t sorted[CELL_FACES] = {0};
-    for (int k = 0; k < 4; k++)
-      sorted[(vertex[0] < vertex[k]) + (vertex[1] < vertex[k]) + (vertex[2] < vertex[k]) + (vertex[3] < vertex[k])] =
-          stored[cell][k];
-    memcpy(stored[cell], sorted, sizeof sorted);
-  }
-  m->boundary = NULL;
-  const status st = mesh_connect(m, err);
-  free(m->boundary);
-  m->boundary = stored;
-  return st == OK ? mesh_join_periodic(m, err) : st;
-}
-
-status stored_mesh_read(const char *path, mesh *out, padding *around, box_description *box, error *err) {
+status stored_mesh_read(const comm *ranks, const char *path, mesh *out, padding *around, box_description *box,
+                        error *err) {
   H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
   const hid_t file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
-  const status st = read_arrays(file, out, around, box, err);
+  int64_t stored = 0, found = 0;
+  status st = comm_agree(ranks, read_arrays(ranks, file, out, around, box, &stored, err), err);
   H5Fclose(file);
-  return st == OK ? connect(out, err) : st;
+  if (st == OK) st = stored_mesh_checksum(ranks, out, around, box, &found, err);
+  if (st == OK && found != stored) st = fail(err, BAD_INPUT, "the checksum of its mesh is wrong");
+  return st == OK && ranks == NULL ? mesh_connect_rows(out, err) : st;
 }

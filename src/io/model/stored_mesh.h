@@ -11,8 +11,11 @@
 #define STORED_BOX "mesh/box"
 #define STORED_CHECKSUM "mesh/checksum"
 
-/* Of all the others. */
-int64_t stored_mesh_checksum(const mesh *m, const padding *around, const box_description *box);
+/* Both are collective, and each rank has its rows (mesh/build.h). This is of all the other datasets. */
+status stored_mesh_checksum(const comm *ranks, const mesh *rows, const padding *around, const box_description *box,
+                            int64_t *out, error *err);
 
-/* Not collective. The message of BAD_INPUT is only its cause. Free `out` and `box` after a failure too. */
-status stored_mesh_read(const char *path, mesh *out, padding *around, box_description *box, error *err);
+/* Without `ranks`, the rows come connected. The message of BAD_INPUT is only its cause. Free `out` and `box` after a
+ * failure too. */
+status stored_mesh_read(const comm *ranks, const char *path, mesh *out, padding *around, box_description *box,
+                        error *err);

@@ -237,7 +237,7 @@ status checkpoint_write(const checkpoint_subject *of, solver *s, checkpoint_head
   if (st == OK) st = h5_create(ranks, of->path, &f, err);
   if (st == OK) lay_out(of, s, &header, f);
   if (st == OK) st = h5_reserve(f, err);
-  if (st == OK) mesh_group_write(m, f);
+  if (st == OK) st = mesh_group_write(m, f, err);
   if (st == OK) st = h5_write_items(f, "cluster", h5_cells(m), m->clusters.of_cell, err);
   for (state_part part = 0; part < STATE_PARTS && st == OK; part++)
     st = transfer_part(of, f, WRITING, s, part, &checksums[part], err);
@@ -323,16 +323,16 @@ static status check_clusters(const checkpoint_subject *of, const checkpoint_head
 status checkpoint_read_clusters(const checkpoint_subject *of, const checkpoint_header *h, uint8_t **out, int64_t *count,
                                 error *err) {
   const comm *ranks = of->model->problem.ranks;
-  const global_id first = runs_even_start(ranks, comm_rank(ranks), h->cells);
+  const id_run own = runs_even(ranks, h->cells);
   h5_file *f = NULL;
-  *count = runs_even_start(ranks, comm_rank(ranks) + 1, h->cells) - first;
+  *count = own.count;
   *out = alloc_array(*count, sizeof **out);
   status st = comm_agree(ranks, *out != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = h5_open(ranks, of->path, false, &f, err);
   if (st == OK) st = check_shape(of, f, "cluster", cluster_shape(h), err);
-  if (st == OK && *count > 0) h5_read(f, "cluster", 1, &first, count, *out);
+  if (st == OK && *count > 0) h5_read(f, "cluster", 1, &own.first, count, *out);
   if (st == OK) st = h5_check(f, err);
-  if (st == OK) st = check_clusters(of, h, first, *count, *out, err);
+  if (st == OK) st = check_clusters(of, h, own.first, *count, *out, err);
   h5_close(f);
   return with_remedy(st, err);
 }

@@ -8,37 +8,46 @@ enum { DATASETS = 7 };
 typedef struct dataset {
   const char *name;
   h5_shape shape;
+  id_run own; /* The rows that this rank writes. */
   const void *values;
 } dataset;
 
-static bool has_mesh(const model *m) { return m->meshing.path == NULL && comm_rank(m->problem.ranks) == 0; }
+static dataset of_first_rank(const model *m, const char *name, h5_type type, int64_t count, const void *values) {
+  return (dataset){name, h5_table_shape(type, count, 1), {0, comm_rank(m->problem.ranks) == 0 ? count : 0}, values};
+}
 
 static void list_datasets(const model *m, const int64_t *checksum, dataset out[DATASETS]) {
-  const mesh *whole = model_whole_mesh(m);
-  const box_description *box = &m->meshing.description;
-  out[0] = (dataset){STORED_VERTICES, h5_table_shape(H5_DOUBLE, whole->vertex_count, 3), whole->vertices};
-  out[1] = (dataset){STORED_CELLS, h5_table_shape(H5_INT32, whole->cell_count, 4), whole->cells};
-  out[2] = (dataset){STORED_GROUP, h5_table_shape(H5_INT32, whole->cell_count, 1), whole->group};
-  out[3] = (dataset){STORED_BOUNDARY, h5_table_shape(H5_UINT8, whole->cell_count, CELL_FACES), whole->boundary};
-  out[4] = (dataset){STORED_PADDING, h5_table_shape(H5_DOUBLE, PADDING_NUMBERS, 1), &m->meshing.padding};
-  out[5] = (dataset){STORED_BOX, h5_table_shape(H5_DOUBLE, box->count, 1), box->numbers};
-  out[6] = (dataset){STORED_CHECKSUM, h5_table_shape(H5_INT64, 1, 1), checksum};
+  const mesh *rows = model_box_rows(m);
+  const model_meshing *box = &m->meshing;
+  const id_run vertices = {box->first_vertex, rows->vertex_count}, cells = {box->first_cell, rows->cell_count};
+  out[0] = (dataset){STORED_VERTICES, h5_table_shape(H5_DOUBLE, box->vertex_total, 3), vertices, rows->vertices};
+  out[1] = (dataset){STORED_CELLS, h5_table_shape(H5_INT32, m->whole.cells, 4), cells, rows->cells};
+  out[2] = (dataset){STORED_GROUP, h5_table_shape(H5_INT32, m->whole.cells, 1), cells, rows->group};
+  out[3] = (dataset){STORED_BOUNDARY, h5_table_shape(H5_UINT8, m->whole.cells, CELL_FACES), cells, rows->boundary};
+  out[4] = of_first_rank(m, STORED_PADDING, H5_DOUBLE, PADDING_NUMBERS, &box->padding);
+  out[5] = of_first_rank(m, STORED_BOX, H5_DOUBLE, box->description.count, box->description.numbers);
+  out[6] = of_first_rank(m, STORED_CHECKSUM, H5_INT64, 1, checksum);
 }
 
 void mesh_group_lay_out(const model *m, h5_file *f) {
   h5_set_integer(f, "/", STORED_DEFAULTS, m->defaults.version);
-  if (!has_mesh(m)) return;
+  if (m->meshing.path != NULL) return;
   dataset list[DATASETS];
   list_datasets(m, NULL, list);
   for (int i = 0; i < DATASETS; i++) h5_add_dataset(f, list[i].name, list[i].shape, NULL);
 }
 
-void mesh_group_write(const model *m, h5_file *f) {
-  if (!has_mesh(m)) return;
-  const int64_t checksum = stored_mesh_checksum(model_whole_mesh(m), &m->meshing.padding, &m->meshing.description);
+status mesh_group_write(const model *m, h5_file *f, error *err) {
+  const model_meshing *box = &m->meshing;
+  if (box->path != NULL) return OK;
+  int64_t checksum = 0;
+  const status st =
+      stored_mesh_checksum(m->problem.ranks, model_box_rows(m), &box->padding, &box->description, &checksum, err);
   dataset list[DATASETS];
   list_datasets(m, &checksum, list);
-  for (int i = 0; i < DATASETS; i++) h5_write(f, list[i].name, 0, NULL, NULL, list[i].values);
+  for (const dataset *d = list; d < list + DATASETS && st == OK; d++)
+    if (d->own.count > 0) h5_write(f, d->name, 1, &d->own.first, &d->own.count, d->values);
+  return st;
 }
 
 double mesh_group_bytes(const model *m) {
