@@ -6,7 +6,8 @@
 
 #include "base/alloc.h"
 #include "plan/bottleneck.h"
-#include "plan/forecast.h"
+#include "plan/estimate.h"
+#include "results/checkpoint.h"
 
 #include <inttypes.h>
 
@@ -89,8 +90,36 @@ static void print_time(const forecast *f, bool wants_gpus) {
   putchar('\n');
 }
 
+static status report_estimate(const check_request *request, error *err) {
+  const model *m = request->model;
+  estimate e;
+  forecast f;
+  status st = estimate_run(m, request->ranks + request->gpus, &e, &f, err);
+  if (st == OK) st = forecast_time(m, &f, err);
+  if (st != OK) return st;
+  describe_warnings(&m->warnings);
+  printf("estimate   the mesh is too large to make here, so all figures are from a sample of %" PRId64 " cells\n",
+         m->meshing.sample.count);
+  printf("mesh       about %.3g cells (%.3g solid, %.3g fluid)\n", e.cells, fmax(0, e.cells - e.fluid_cells),
+         e.fluid_cells);
+  if (e.padding_cells > 0) printf("padding    %.3g of the cells\n", e.padding_cells);
+  printf("scheme     order %d, %s precision\n", m->problem.order, precision_name(m->problem.precision));
+  describe_steps(stdout, m, &e.clusters);
+  describe_points(stdout, m);
+  printf("%-10s %d, with about %" PRId64 " cells each, if the imbalance is %.2f\n",
+         request->gpus > 0 ? "GPUs" : "ranks", f.parts, f.most_cells, f.imbalance);
+  print_memory(&f, f.on_gpu || request->gpus > 0);
+  printf("checkpoint about %s on disk\n", size_of(checkpoint_bytes(m) / (double)m->whole.cells * e.cells).text);
+  print_time(&f, request->gpus > 0);
+  if (m->clock.is_auto) puts(INDENT "the run time is that at the limit of `end_time: auto`");
+  if (request->adjoint != NULL) puts(INDENT "memory and run time are those of one forward run");
+  puts("The input is in order on a coarse mesh of the box; --check on the job's ranks is exact. Nothing was written.");
+  return OK;
+}
+
 status check_report(const check_request *request, error *err) {
   const model *m = request->model;
+  if (m->meshing.sample.count > 0) return report_estimate(request, err);
   const comm *ranks = m->problem.ranks;
   const int given = request->ranks + request->gpus, parts = given > 0 ? given : comm_size(ranks);
   const bottleneck smallest = bottleneck_find(&m->problem);

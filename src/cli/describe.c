@@ -12,8 +12,7 @@ void describe_warnings(const warnings *list) {
   if (list->count > MAX_WARNINGS) message_print("warning", "and %" PRId64 " more", list->count - MAX_WARNINGS);
 }
 
-static void describe_steps(FILE *stream, const model *m) {
-  const lts_clusters *c = m->problem.clusters;
+void describe_steps(FILE *stream, const model *m, const lts_clusters *c) {
   const int64_t ticks = lts_sync_tick(c, m->problem.end_time);
   fputs("time       ", stream);
   if (m->clock.lead > 0) fprintf(stream, "from t = %g s, where the first pulse begins, to ", -m->clock.lead);
@@ -80,7 +79,7 @@ static void describe_echo(FILE *stream, const model *m) {
 }
 
 void describe_model(FILE *stream, const model *m) {
-  const problem whole = model_whole_problem(m), *p = &whole;
+  const problem *p = &m->problem;
   fprintf(stream, "mesh       %" PRId64 " cells (%" PRId64 " solid, %" PRId64 " fluid)\n", m->whole.cells,
           m->whole.cells - m->whole.fluid_cells, m->whole.fluid_cells);
   describe_box(stream, m);
@@ -89,7 +88,13 @@ void describe_model(FILE *stream, const model *m) {
     fprintf(stream, "ranks      %d, with an imbalance of %.3f\n", comm_size(p->ranks), m->whole.imbalance);
   fprintf(stream, "scheme     order %d, %s precision\n", p->order, precision_name(p->precision));
   describe_physics(stream, m);
-  describe_steps(stream, m);
+  describe_steps(stream, m, m->problem.clusters);
+  describe_points(stream, m);
+  describe_echo(stream, m);
+}
+
+void describe_points(FILE *stream, const model *m) {
+  const problem whole = model_whole_problem(m), *p = &whole;
   fprintf(stream, "points     %" PRId64 " source%s, %" PRId64 " receiver%s", p->source_count, plural(p->source_count),
           p->receiver_count, plural(p->receiver_count));
   if (p->receiver_count > 0)
@@ -105,7 +110,6 @@ void describe_model(FILE *stream, const model *m) {
   char names[4000];
   model_describe_skipped(m, names, sizeof names);
   if (names[0] != '\0') fprintf(stream, "skipped    %s\n", names);
-  describe_echo(stream, m);
 }
 
 static void describe_messages(const comm *ranks, solver_report report) {

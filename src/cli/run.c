@@ -122,6 +122,7 @@ static void plan_without_gpu(const arguments *given, problem *p) {
 
 /* A run warns of a coarse mesh too, and not only a check. */
 static coverage find_coverage(const run_setup *setup) {
+  if (setup->model->meshing.sample.count > 0) return (coverage){0}; /* Its mesh is only a stand-in. */
   const coverage resolved = coverage_find(setup->model);
   coverage_warn(&resolved, setup->config->root, &setup->model->warnings);
   return resolved;
@@ -166,6 +167,14 @@ static status run_adjoint(const arguments *given, const run_setup *setup, error 
   return fail(err, FAILED, "out of memory; lower adjoint.memory_gb, or use fewer cells, a lower order or more ranks");
 }
 
+static status load_model(const arguments *given, const node *config, const comm *ranks, const char *directory,
+                         resumption *resumed, model *out, error *err) {
+  const int parts = (int)(given->ranks + given->gpus);
+  if (resume_checkpoint(resumed) != NULL) return resume_load_model(config, ranks, directory, resumed, out, err);
+  if (!given->check) return model_load_to_run(config, ranks, out, err);
+  return model_load_to_plan(config, ranks, comm_size(ranks) == 1 ? parts : 0, out, err);
+}
+
 static status run_config(int argc, char **argv, bool is_adjoint, const comm *ranks, error *err) {
   const double started = clock_seconds();
   arguments given = {.adjoint = is_adjoint};
@@ -188,9 +197,7 @@ static status run_config(int argc, char **argv, bool is_adjoint, const comm *ran
   /* The run before may still be writing the checkpoint that this one is to go on from. */
   if (st == OK && given.restart && !given.check) st = output_hold(folder, true, err);
   if (st == OK && given.restart) st = resume_find(ranks, directory, &resumed, err);
-  const bool starts_here = !given.check && resume_checkpoint(&resumed) == NULL;
-  if (st == OK && starts_here) st = model_load_to_run(config.root, ranks, &m, err);
-  if (st == OK && !starts_here) st = resume_load_model(config.root, ranks, directory, &resumed, &m, err);
+  if (st == OK) st = load_model(&given, config.root, ranks, directory, &resumed, &m, err);
   if (st == OK) plan_without_gpu(&given, &m.problem);
   if (st == OK) st = comm_agree(ranks, check_kernels(config.root, &m.problem, err), err);
   if (st == OK) {
@@ -198,6 +205,8 @@ static status run_config(int argc, char **argv, bool is_adjoint, const comm *ran
         &config, &m, folder, output_path(folder), given.restart, started, resume_checkpoint(&resumed)};
     st = is_adjoint ? run_adjoint(&given, &setup, err) : run_forward(&given, &setup, err);
   }
+  if (st == BAD_INPUT && m.meshing.sample.count > 0)
+    st = fail(err, st, "%s (found on a coarse mesh of the box; --check on the job's ranks is exact)", err->message);
   st = output_explain(folder, st, err);
   output_close(folder);
   free(directory);

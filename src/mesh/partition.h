@@ -4,6 +4,9 @@
 
 #include "lts/clusters.h"
 
+/* What a part may have over its share of a cluster, in thousandths. */
+enum { ALLOWED_EXCESS = 10 };
+
 /* Writes each cell's part, from 0 to parts - 1. Of `cells` it reads `count`, `twin`, `cost` and `others`. Each cluster
  * is shared out evenly by cost; one too small for that counts with the next. Parts may be empty. They depend on the
  * mesh and their number alone, not on the ranks that find them. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/numbers.h"
-#include "lts/clusters.h"
+#include "mesh/partition.h"
 
 /* A *balance* is a run of clusters whose work is shared out together. */
 typedef struct workload {
@@ -14,9 +14,6 @@ typedef struct workload {
   int64_t size[LTS_MAX_CLUSTERS];   /* Of each balance, in cells. */
   int64_t total[LTS_MAX_CLUSTERS];  /* The work of each balance. */
 } workload;
-
-/* What a part may have over its share of a balance, in thousandths. */
-enum { ALLOWED_EXCESS = 10 };
 
 static inline uint8_t workload_balance(const workload *w, local_index cell) {
   return (uint8_t)w->balance[w->clusters->of_cell[cell]];

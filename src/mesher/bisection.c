@@ -74,10 +74,14 @@ lattice_cell bisection_half(const lattice_cell *cell, int side) {
   return half;
 }
 
+status bisection_check_cut(const bisection *b, const lattice_cell *cell, error *err) {
+  if (bisection_middle(b, cell, (int32_t[3]){0})) return OK;
+  return fail(err, BAD_INPUT, "cells would be a millionth of the box; use larger sizes, or a smaller box");
+}
+
 status bisection_cut_cell(bisection *b, const lattice_cell *cell, error *err) {
   int32_t middle[3];
-  if (bisection_middle(b, cell, middle)) return bisection_cut(b, middle, err);
-  return fail(err, BAD_INPUT, "cells would be a millionth of the box; use larger sizes, or a smaller box");
+  return bisection_middle(b, cell, middle) ? bisection_cut(b, middle, err) : bisection_check_cut(b, cell, err);
 }
 
 int64_t bisection_root_count(const bisection *b) {

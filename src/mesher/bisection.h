@@ -41,7 +41,8 @@ bool bisection_middle(const bisection *b, const lattice_cell *cell, int32_t midd
 /* Side 0 comes first in a walk. */
 lattice_cell bisection_half(const lattice_cell *cell, int side);
 
-/* bisection_cut at the cell's midpoint, which is refused if the lattice lacks it. */
+/* The first refuses a cell whose midpoint the lattice lacks. The second also does bisection_cut there. */
+status bisection_check_cut(const bisection *b, const lattice_cell *cell, error *err);
 status bisection_cut_cell(bisection *b, const lattice_cell *cell, error *err);
 
 /* Cuts all cells at this midpoint, which is in the grid, and first those that they come from. */

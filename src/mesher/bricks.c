@@ -60,6 +60,12 @@ double bricks_cell_count(const layered_box *b) {
   return CELLS_PER_BRICK * counts[0] * counts[1] * counts[2];
 }
 
+bounds bricks_of_layer(const layered_box *b, int layer, double counts[3]) {
+  count_bricks(b, counts);
+  counts[2] = bricks_in_layer(b, layer);
+  return (bounds){{b->x[0], b->y[0], floor_of(b, layer)}, {b->x[1], b->y[1], b->layers[layer].top}};
+}
+
 /* The least at the layer's corners. */
 static double cell_bytes_in(const layered_box *b, int layer) {
   const double z[2] = {floor_of(b, layer), b->layers[layer].top}, ground = b->layers[box_ground_layer(b)].top;

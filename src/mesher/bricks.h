@@ -12,6 +12,9 @@ bool bricks_suit(const layered_box *b);
 
 double bricks_cell_count(const layered_box *b);
 
+/* Gives the bounds of a layer, and how many bricks it has along each axis. */
+bounds bricks_of_layer(const layered_box *b, int layer, double counts[3]);
+
 /* Bricks are no wider than the smallest size, and no taller than that of their own layer. As box_rows. */
 status bricks_rows(const layered_box *b, mesh *out, error *err);
 

@@ -2,7 +2,9 @@
 
 #include "mesh/build.h"
 #include "mesher/bricks.h"
+#include "mesher/demand.h"
 #include "mesher/graded.h"
+#include "mesher/sampling.h"
 
 #include <math.h>
 
@@ -38,14 +40,34 @@ static status check_box(const layered_box *b, error *err) {
   return st;
 }
 
-static status grade(const layered_box *b, double most_cells, mesh *out, padding *around, error *err) {
+static status check_gradable(const layered_box *b, error *err) {
   if (b->layer_count > BOX_MAX_LAYERS)
     return fail(err, BAD_INPUT, "%d layers are more than the limit of %d; give gradients as a table in materials",
                 b->layer_count, BOX_MAX_LAYERS);
   if (b->region_count > BOX_MAX_REGIONS)
     return fail(err, BAD_INPUT, "%d regions to refine are more than the limit of %d; join those that are close",
                 b->region_count, BOX_MAX_REGIONS);
-  return graded_rows(b, most_cells, out, around, err);
+  return OK;
+}
+
+static status grade(const layered_box *b, double most_cells, mesh *out, padding *around, error *err) {
+  const status st = check_gradable(b, err);
+  return st == OK ? graded_rows(b, most_cells, out, around, err) : st;
+}
+
+status mesher_sample(const layered_box *b, mesh_sample *out, padding *around, error *err) {
+  *around = (padding){0};
+  status st = check_box(b, err);
+  if (st != OK) return st;
+  const bool can_fill = bricks_can_fill(b);
+  st = can_fill && bricks_suit(b) ? BAD_INPUT : check_gradable(b, err);
+  if (st == OK) st = sample_graded(b, out, around, err);
+  if (can_fill && (st == BAD_INPUT || out->total > bricks_cell_count(b) / LEAST_SAVING)) {
+    out->count = 0;
+    out->total = 0;
+    st = sample_bricks(b, out, err);
+  }
+  return st == OK ? demand_check_cells(b, out->total, err) : st;
 }
 
 status mesher_rows(const layered_box *b, mesh *out, padding *around, error *err) {

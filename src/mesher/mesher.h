@@ -7,6 +7,7 @@
 #pragma once
 
 #include "mesh/padding.h"
+#include "mesh/sample.h"
 #include "mesher/layered_box.h"
 
 /* Collective over the box's ranks, of which each gets its rows (mesh/build.h). Leaves `out` zeroed after a failure. */
@@ -14,3 +15,7 @@ status mesher_rows(const layered_box *b, mesh *out, padding *around, error *err)
 
 /* The same, connected, for a box without `ranks`. */
 status mesh_layered_box(const layered_box *b, mesh *out, padding *around, error *err);
+
+/* Not collective. A sample of the cells that it would make, in a zeroed `out`, which the caller frees after a failure
+ * too. Refuses what is too many for the box's ranks. */
+status mesher_sample(const layered_box *b, mesh_sample *out, padding *around, error *err);

@@ -159,6 +159,8 @@ uint8_t placement_sides(const placement *p, const int32_t point[3]) {
   return (uint8_t)sides;
 }
 
+void placement_forget(placement *p) { point_table_free(&p->map); }
+
 void placement_free(placement *p) {
   point_table_free(&p->map);
   free(p->columns);

@@ -37,4 +37,6 @@ double placement_fullness(const placement *p, const lattice_cell *cell, const pl
 /* Bit `side` is set for each box_side that the point lies on. */
 uint8_t placement_sides(const placement *p, const int32_t point[3]);
 
+void placement_forget(placement *p); /* The columns that it has read. */
+
 void placement_free(placement *p);

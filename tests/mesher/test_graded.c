@@ -102,6 +102,29 @@ static void assert_sizes(const layered_box *b, const mesh *m) {
   }
 }
 
+Test(graded, a_sample_has_the_volume_of_the_mesh_and_most_of_its_cells) {
+  const box_layer layers[] = {{.group = AIR, .top = 500, .cells.size = 500}, {.group = ROCK, .cells.frequency = 10}};
+  const box_region ball = {{{0, 0, -900}, {0, 0, -900}}, 50, {.size = 8}, 0.5, .datum = BOX_ANY_LAYER};
+  layered_box b = box_of(layers, 2);
+  b.regions = &ball;
+  b.region_count = 1;
+  mesh m = fill(&b);
+  mesh_sample s = {0};
+  assert_ok(mesher_sample(&b, &s, &(padding){0}, &err));
+  double volume = 0, smallest = INFINITY;
+  for (sampled_cell *c = s.cells; c < s.cells + s.count; c++) {
+    const mesh alone = {.vertices = c->corner, .cells = (local_index[][4]){{0, 1, 2, 3}}};
+    volume += c->weight * fabs(mesh_cell_signed_volume(&alone, 0));
+    smallest = fmin(smallest, size_of(&alone, 0));
+  }
+  cr_expect_lt(s.count, m.cell_count / 4);
+  cr_expect_float_eq(volume / total_volume(&m), 1, 0.03);
+  cr_expect(s.total > 0.8 * m.cell_count && s.total < 1.03 * m.cell_count, "%g of %d", s.total, m.cell_count);
+  cr_expect_leq(smallest, 1.05 * ball.cells.size);
+  free(s.cells);
+  mesh_free(&m);
+}
+
 Test(graded, random_boxes_conform_and_keep_their_sizes_and_tops) {
   uint64_t seed = 5;
   for (int trial = 0; trial < 16; trial++) {

@@ -30,6 +30,9 @@ status box_choose_sides(const node *config, model *m, box_request *r, error *err
 /* Adds what the materials and the sources ask of the cells. */
 status box_choose_sizes(const node *config, model *m, box_request *r, error *err);
 
+/* Once they are chosen. If the box is very large, gives the model a sample of its cells, and makes it coarse. */
+status box_stand_in(model *m, box_request *r, error *err);
+
 /* Before the sizes are chosen. */
 status box_describe(const box_request *r, const model *m, box_description *d, error *err);
 bool box_descriptions_agree(const box_description *a, const box_description *b);

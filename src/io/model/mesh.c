@@ -82,7 +82,7 @@ status model_check_upright(const node *config, const mesh_slice *s, model *m, er
 
 static void warn_of_slivers(const node *keys, model *m) {
   const mesh_quality *q = &m->meshing.quality;
-  if (q->slivers == 0) return;
+  if (q->slivers == 0 || m->meshing.sample.count > 0) return;
   warn_with(
       &m->warnings, node_error, keys,
       "%lld cell(s) are slivers, which shorten the time step; the worst has a quality of %.2g and lies at " POINT_FORMAT
@@ -137,5 +137,6 @@ double model_ground_in_box(const model *m, double height) {
 
 void model_meshing_free(model_meshing *meshing) {
   free(meshing->description.numbers);
+  free(meshing->sample.cells);
   mesh_free(&meshing->rows);
 }

@@ -5,6 +5,7 @@
 #include "config/config.h"
 #include "mesh/padding.h"
 #include "mesh/quality.h"
+#include "mesh/sample.h"
 #include "mesh/slice.h"
 #include "model/stored.h"
 
@@ -32,6 +33,11 @@ typedef struct model_meshing {
   mesh rows;
   global_id first_cell, first_vertex;
   int64_t vertex_total;
+
+  /* If the sample has cells, the model's own mesh only stands in for the box's. See model_load_to_plan. */
+  int planned_parts;
+  mesh_sample sample;
+  padding sample_padding;
 } model_meshing;
 
 /* Gives each rank its slice, and sets the cells and the bounds in the model's `whole`. */

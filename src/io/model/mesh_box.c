@@ -109,6 +109,8 @@ status model_load_box(const node *config, model *m, mesh_slice *out, error *err)
   box_request r;
   status st = comm_agree(ranks, read_request(config, m, &r, err), err);
   const bool is_whole = comm_size(ranks) == 1 || is_periodic(&r.box);
+  const bool may_be_sampled = m->meshing.planned_parts > 0 && m->meshing.stored == NULL && m->materials.path == NULL;
+  if (st == OK && may_be_sampled && !is_periodic(&r.box)) st = place_refusal(box, m, box_stand_in(m, &r, err), err);
   if (st == OK) st = is_whole ? load_whole(box, &r.box, m, out, err) : load_rows(box, &r.box, m, out, err);
   box_request_free(&r);
   return st;

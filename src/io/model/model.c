@@ -72,10 +72,11 @@ status model_begin(const node *config, const comm *ranks, const model_checkpoint
   return st == OK ? model_read_materials(config, out, err) : st;
 }
 
-static status load(const node *config, const comm *ranks, const model_checkpoint *from, bool runs, model *out,
-                   error *err) {
+static status load(const node *config, const comm *ranks, const model_checkpoint *from, bool runs, int planned_parts,
+                   model *out, error *err) {
   mesh_slice slice = {0};
   status st = comm_agree(ranks, model_begin(config, ranks, from, out, err), err);
+  out->meshing.planned_parts = planned_parts;
   if (st == OK && runs) model_limit_memory(out);
   if (st == OK) st = model_load_mesh(config, out, &slice, err);
   if (st == OK) st = model_load_materials(config, &slice, out, err);
@@ -94,11 +95,15 @@ status model_load(const node *config, const comm *ranks, model *out, error *err)
 }
 
 status model_resume(const node *config, const comm *ranks, const model_checkpoint *from, model *out, error *err) {
-  return load(config, ranks, from, false, out, err);
+  return load(config, ranks, from, false, 0, out, err);
 }
 
 status model_load_to_run(const node *config, const comm *ranks, model *out, error *err) {
-  return load(config, ranks, NULL, true, out, err);
+  return load(config, ranks, NULL, true, 0, out, err);
+}
+
+status model_load_to_plan(const node *config, const comm *ranks, int parts, model *out, error *err) {
+  return load(config, ranks, NULL, false, parts, out, err);
 }
 
 problem model_whole_problem(const model *m) {

@@ -55,6 +55,10 @@ status model_load(const node *config, const comm *ranks, model *out, error *err)
 /* The same for a run that is to start on these ranks. One that cannot fit in their memory is refused early. */
 status model_load_to_run(const node *config, const comm *ranks, model *out, error *err);
 
+/* As model_load, for a plan of a run on `parts` ranks, which is 0 unless it is made on one. A box that is too large for
+ * one rank gets a coarse mesh, and `meshing.sample` has some of the real cells. */
+status model_load_to_plan(const node *config, const comm *ranks, int parts, model *out, error *err);
+
 /* As model_load, for a run that goes on from a checkpoint, if `from` is not NULL. */
 status model_resume(const node *config, const comm *ranks, const model_checkpoint *from, model *out, error *err);
 

@@ -32,11 +32,12 @@ static status cut(const problem *p, int32_t *part_of, forecast *f, error *err) {
 }
 
 /* The arrays of the mesh and the materials, and the solver's order of the cells. */
-static double mesh_bytes_per_cell(const problem *p) {
-  const mesh *m = p->mesh;
+double forecast_mesh_bytes(double vertices_per_cell) {
+  const problem *p = NULL; /* For the sizes alone. */
+  const mesh *m = NULL;
   const size_t each = sizeof *m->cells + sizeof *m->group + sizeof *m->twin + sizeof *m->boundary + sizeof *m->id +
                       sizeof *p->materials + sizeof *p->clusters->of_cell + 2 * sizeof(local_index);
-  return (double)each + (double)sizeof *m->vertices * m->vertex_count / fmax(1, m->cell_count);
+  return (double)each + (double)sizeof *m->vertices * vertices_per_cell;
 }
 
 static void add_up(const footprint *memory, const int32_t *part_of, part_size *sizes, forecast *f) {
@@ -54,7 +55,7 @@ static void add_up(const footprint *memory, const int32_t *part_of, part_size *s
     most_cells = max_int64(most_cells, ++part->cells);
     updates += problem_update_cost(&p->materials[cell]) * (double)ticks / (double)c->period[c->of_cell[cell]];
   }
-  const double each = mesh_bytes_per_cell(p);
+  const double each = forecast_mesh_bytes(p->mesh->vertex_count / fmax(1, p->mesh->cell_count));
   f->most_cells = comm_reduce_integer(p->ranks, COMM_MAX, most_cells);
   f->solver_bytes = comm_reduce_real(p->ranks, COMM_SUM, bytes);
   f->most_solver_bytes = comm_reduce_real(p->ranks, COMM_MAX, most_bytes);

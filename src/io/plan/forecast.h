@@ -23,5 +23,7 @@ typedef struct forecast {
  * on several is taken as it is, and `parts` is their number. */
 status forecast_count(const model *m, int parts, forecast *out, error *err);
 
+double forecast_mesh_bytes(double vertices_per_cell); /* What stays on the host for each cell. */
+
 /* Collective. Runs the proxy for about two seconds at most, on all ranks at once, and takes the slowest. */
 status forecast_time(const model *m, forecast *f, error *err);

@@ -1,0 +1,10 @@
+/* Draws a sample of a box's cells, in a time that hardly depends on their number. A box always gives the same one. */
+#pragma once
+
+#include "mesh/padding.h"
+#include "mesh/sample.h"
+#include "mesher/layered_box.h"
+
+/* Both are for a box that has been checked, and add to `out`. */
+status sample_bricks(const layered_box *b, mesh_sample *out, error *err);
+status sample_graded(const layered_box *b, mesh_sample *out, padding *around, error *err);
