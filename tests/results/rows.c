@@ -53,7 +53,7 @@ static bool have_same_bytes(const char *path, const char *other) {
 static h5_file *laid_out(const comm *ranks, const char *path) {
   h5_file *f = NULL;
   error err;
-  CHECK(h5_create(ranks, path, &f, &err) == OK);
+  CHECK(h5_create(ranks, path, 0, &f, &err) == OK);
   h5_add_dataset(f, "/a/b", (h5_shape){H5_DOUBLE, 2, {ITEMS, WIDTH}}, NULL);
   CHECK(h5_reserve(f, &err) == OK);
   return f;

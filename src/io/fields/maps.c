@@ -237,7 +237,7 @@ static status write_files(const maps *p, const layer_table *s, double time, erro
   const comm *ranks = p->ground.problem->ranks;
   const h5_items triangles = grid_items(&p->ground, p->ground.lattice.part_count);
   h5_file *file = NULL;
-  status st = h5_create_result(ranks, p->directory, OUTPUT_MAPS, FIELDS_FORMAT_VERSION, &file, err);
+  status st = h5_create_result(ranks, p->directory, OUTPUT_MAPS, FIELDS_FORMAT_VERSION, maps_bytes(p), &file, err);
   if (st == OK) lay_out(p, time, file);
   if (st == OK) st = h5_reserve(file, err);
   if (st == OK) st = grid_write(&p->ground, file, err);

@@ -112,9 +112,12 @@ survey series_survey(const series *s) {
                   .columns = s->variables.columns};
 }
 
+static double snapshot_bytes(const series *s) {
+  return (double)grid_points(&s->grid) * s->variables.column_count * sizeof(float) + FILE_OVERHEAD;
+}
+
 double series_bytes(const series *s) {
-  const double each = (double)grid_points(&s->grid) * s->variables.column_count * sizeof(float) + FILE_OVERHEAD;
-  return grid_bytes(&s->grid) + each * (double)samples_up_to(s->interval, s->clock->end_time);
+  return grid_bytes(&s->grid) + snapshot_bytes(s) * (double)samples_up_to(s->interval, s->clock->end_time);
 }
 
 static void print_list(FILE *out, const void *context) {
@@ -180,13 +183,13 @@ static status clear_folder(const series *s, error *err) {
   return st;
 }
 
-static status create_file(const series *s, file_name name, h5_file **out, error *err) {
-  return h5_create_result(s->grid.problem->ranks, s->directory, name.text, FIELDS_FORMAT_VERSION, out, err);
+static status create_file(const series *s, file_name name, double bytes, h5_file **out, error *err) {
+  return h5_create_result(s->grid.problem->ranks, s->directory, name.text, FIELDS_FORMAT_VERSION, bytes, out, err);
 }
 
 static status write_mesh(const series *s, error *err) {
   h5_file *file = NULL;
-  status st = create_file(s, named(s, "/mesh.h5"), &file, err);
+  status st = create_file(s, named(s, "/mesh.h5"), grid_bytes(&s->grid), &file, err);
   if (st == OK) grid_lay_out(&s->grid, file);
   if (st == OK) st = h5_reserve(file, err);
   if (st == OK) st = grid_write(&s->grid, file, err);
@@ -232,7 +235,7 @@ status series_write(series *s, int64_t sample, const float *values, error *err) 
   const int64_t length = s->grid.selection.count * points;
   h5_file *file = NULL;
   status st = finish_snapshot(s, err);
-  if (st == OK) st = create_file(s, snapshot_name(s, sample), &file, err);
+  if (st == OK) st = create_file(s, snapshot_name(s, sample), snapshot_bytes(s), &file, err);
   if (st == OK) h5_set_number(file, "/", "time", (double)sample * s->interval);
   for (const variable *v = begin; v < end && st == OK; v++) {
     h5_add_dataset(file, v->name, shape_of(s, v), NULL);

@@ -75,7 +75,8 @@ static status write_file(const gradients *g, double misfit, const char *director
   const h5_items cells = h5_cells(m);
   const h5_items sources = {.total = m->whole.sources, .count = m->points.source_count, .ids = m->points.indices};
   h5_file *file = NULL;
-  status st = h5_create_result(m->problem.ranks, directory, OUTPUT_GRADIENT, GRADIENT_FILE_VERSION, &file, err);
+  status st = h5_create_result(m->problem.ranks, directory, OUTPUT_GRADIENT, GRADIENT_FILE_VERSION,
+                               BYTES_PER_CELL * (double)cells.total, &file, err);
   if (st == OK) {
     if (!isnan(misfit)) h5_set_number(file, "/", "misfit", misfit);
     columns_lay_out(file, of_cells, COUNT_OF(of_cells), cells);

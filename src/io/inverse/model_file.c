@@ -43,7 +43,8 @@ status model_file_write(const model *m, const char *directory, error *err) {
                          columns_volume(m)};
   const h5_items rows = h5_cells(m);
   h5_file *file = NULL;
-  status st = h5_create_result(p->ranks, directory, CELL_FILE_OF_RUN, CELL_FILE_VERSION, &file, err);
+  status st =
+      h5_create_result(p->ranks, directory, CELL_FILE_OF_RUN, CELL_FILE_VERSION, model_file_bytes(m), &file, err);
   if (st == OK) {
     h5_set_number(file, "/", "dt", m->clusters.dt);
     h5_set_integer(file, "/", "rate", m->clusters.rate);

@@ -234,7 +234,7 @@ status checkpoint_write(const checkpoint_subject *of, solver *s, checkpoint_head
   h5_file *f = NULL;
   int64_t checksums[STATE_PARTS];
   status st = solver_save(s, &header.allowance, err);
-  if (st == OK) st = h5_create(ranks, of->path, &f, err);
+  if (st == OK) st = h5_create(ranks, of->path, checkpoint_bytes(m), &f, err);
   if (st == OK) lay_out(of, s, &header, f);
   if (st == OK) st = h5_reserve(f, err);
   if (st == OK) st = mesh_group_write(m, f, err);

@@ -6,10 +6,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+/* A stripe takes some seconds to write. More than so many gain little, and Lustre uses no more than it has. */
+static const double BYTES_PER_STRIPE = 1e9, MOST_STRIPES = 128;
 
 /* After a close that failed, as on a full disk, HDF5 1.10 crashes in its own handler at exit. This must come before
  * any other call to it, whoever makes that. */
@@ -58,7 +62,26 @@ static status begin(const comm *ranks, const char *path, bool is_input, h5_file 
   return comm_agree(ranks, made ? OK : fail_memory(err), err);
 }
 
-status h5_create(const comm *ranks, const char *path, h5_file **out, error *err) {
+/* Lustre fixes a file's stripes when that is made, and keeps them when HDF5 truncates it. A small file keeps those of
+ * its folder. If this fails, HDF5 makes the file or says why it cannot. */
+static void create_striped(const comm *ranks, const char *path, double bytes) {
+  const int stripes = (int)fmin(fmin(bytes / BYTES_PER_STRIPE, comm_size(ranks)), MOST_STRIPES);
+  if (stripes < 2) return;
+  char count[16];
+  snprintf(count, sizeof count, "%d", stripes);
+  MPI_Info hints;
+  MPI_Info_create(&hints);
+  MPI_Info_set(hints, "stripe_width", count);              /* Open MPI's own name. */
+#if !defined(OMPI_MAJOR_VERSION) || OMPI_MAJOR_VERSION < 5 /* Later ones may take this for a stripe's size. */
+  MPI_Info_set(hints, "striping_factor", count);
+#endif
+  MPI_File file;
+  if (MPI_File_open(MPI_COMM_SELF, path, MPI_MODE_CREATE | MPI_MODE_RDWR, hints, &file) == MPI_SUCCESS)
+    MPI_File_close(&file);
+  MPI_Info_free(&hints);
+}
+
+status h5_create(const comm *ranks, const char *path, double bytes, h5_file **out, error *err) {
   const status st = begin(ranks, path, false, out, err);
   if (st != OK) return st;
   h5_file *f = *out;
@@ -66,6 +89,7 @@ status h5_create(const comm *ranks, const char *path, h5_file **out, error *err)
     const hid_t options = access_options(false), creation = H5Pcreate(H5P_FILE_CREATE);
     H5Pset_obj_track_times(creation, false);
     remove(f->draft);
+    create_striped(ranks, f->draft, bytes);
     f->id = H5Fcreate(f->draft, H5F_ACC_TRUNC, creation, options);
     h5_expect_written(f, f->id >= 0);
     H5Pclose(creation);
@@ -74,9 +98,9 @@ status h5_create(const comm *ranks, const char *path, h5_file **out, error *err)
   return h5_check(f, err);
 }
 
-status h5_create_result(const comm *ranks, const char *directory, const char *name, int version, h5_file **out,
-                        error *err) {
-  const status st = h5_create(ranks, path_in(directory, name).text, out, err);
+status h5_create_result(const comm *ranks, const char *directory, const char *name, int version, double bytes,
+                        h5_file **out, error *err) {
+  const status st = h5_create(ranks, path_in(directory, name).text, bytes, out, err);
   if (st == OK) h5_set_integer(*out, "/", "format_version", version);
   return st;
 }

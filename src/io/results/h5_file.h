@@ -28,12 +28,13 @@ static inline h5_shape h5_table_shape(h5_type type, int64_t rows, int columns) {
   return (h5_shape){type, columns > 1 ? 2 : 1, {rows, columns}};
 }
 
-/* Begins the layout. Call h5_close after a failure too, as after h5_open. */
-status h5_create(const comm *ranks, const char *path, h5_file **out, error *err);
+/* Begins the layout of a file of about so many bytes, which set its stripes on a parallel file system. Call h5_close
+ * after a failure too, as after h5_open. */
+status h5_create(const comm *ranks, const char *path, double bytes, h5_file **out, error *err);
 
 /* The same at directory/name, with the attribute `format_version`. */
-status h5_create_result(const comm *ranks, const char *directory, const char *name, int version, h5_file **out,
-                        error *err);
+status h5_create_result(const comm *ranks, const char *directory, const char *name, int version, double bytes,
+                        h5_file **out, error *err);
 
 /* The layout. Only rank 0's arguments count. Names are paths such as "/a/b", whose groups are made as needed. */
 void h5_add_dataset(h5_file *f, const char *name, h5_shape shape, const void *values); /* `values` may be NULL. */

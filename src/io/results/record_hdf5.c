@@ -88,9 +88,10 @@ static void add_quantity(const record_set *set, h5_file *f, quantity q) {
 static status lay_out(const record_set *set, int64_t kept, h5_file **out, error *err) {
   const comm *ranks = set->model->problem.ranks;
   const file_path path = path_in(set->directory, OUTPUT_RECEIVERS_H5);
+  const double bytes = (double)set->model->whole.receivers * hdf5_bytes(set, (double)sample_count(set));
   comm_parcel all = {0};
   status st = gather_stations(set->model, &all, err);
-  if (st == OK) st = h5_create(ranks, path.text, out, err);
+  if (st == OK) st = h5_create(ranks, path.text, bytes, out, err);
   if (st == OK) st = comm_agree(ranks, add_stations(*out, all.items, all.count, err), err);
   comm_parcel_free(&all);
   if (st == OK) st = comm_agree(ranks, add_times(set, *out, kept, err), err);
