@@ -102,7 +102,21 @@ static int compare_ids(const void *left, const void *right) {
   return compare_int64(*(const global_id *)left, *(const global_id *)right);
 }
 
+/* A vertex comes some twenty times, mostly in quick succession, and this is far quicker than sorting those. */
+static int64_t drop_recent_repeats(global_id *ids, int64_t count) {
+  enum { REMEMBERED = 2048 };
+  global_id recent[REMEMBERED];
+  for (int i = 0; i < REMEMBERED; i++) recent[i] = i + 1; /* No id that belongs there. */
+  int64_t kept = 0;
+  for (int64_t i = 0; i < count; i++) {
+    global_id *place = &recent[(uint64_t)ids[i] % REMEMBERED];
+    if (*place != ids[i]) *place = ids[kept++] = ids[i];
+  }
+  return kept;
+}
+
 int64_t ids_sort(global_id *ids, int64_t count) {
+  count = drop_recent_repeats(ids, count);
   qsort(ids, (size_t)count, sizeof *ids, compare_ids);
   int64_t kept = 0;
   for (int64_t i = 0; i < count; i++)

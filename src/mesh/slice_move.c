@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* A rank sends this many cells at a time, so that one with the whole mesh needs little more memory. */
-enum { CELLS_AT_ONCE = 1 << 15 };
+enum { CELLS_AT_ONCE = 1 << 13 };
 
 /* A cell with all that it needs on another rank. */
 typedef struct packed_cell {

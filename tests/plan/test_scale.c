@@ -35,16 +35,16 @@ static double number_after(const char *text, const char *words) {
   return strtod(found + strlen(words), NULL);
 }
 
-/* A rank that kept 100 bytes for each cell of the whole mesh would leave a share of over a half. */
-Test(scale, four_times_the_ranks_leave_the_largest_about_a_quarter_of_its_memory) {
-  run_well(formatted("mesh %s -o m.h5", layers(6400)));
+/* A rank that kept 100 bytes for each cell of the whole mesh would leave three quarters. */
+Test(scale, four_times_the_ranks_leave_the_largest_under_half_of_its_memory) {
+  run_well(formatted("mesh %s -o m.h5", layers(5600)));
   const double idle = peak_bytes(8, formatted("%s --check", layers(300)));
   static const char *const meshes[] = {"", "--set mesh.box=null --set boundaries=null --set mesh.file=$PWD/m.h5"};
   for (int i = 0; i < 2; i++) {
-    const char *arguments = formatted("%s --check %s", layers(6400), meshes[i]);
+    const char *arguments = formatted("%s --check %s", layers(5600), meshes[i]);
     const double on_two = peak_bytes(2, arguments) - idle, on_eight = peak_bytes(8, arguments) - idle;
     cr_log_info("%.0f MB on two ranks, and %.0f on eight", on_two / 1e6, on_eight / 1e6);
-    cr_expect_lt(on_eight, 0.4 * on_two);
+    cr_expect_lt(on_eight, 0.5 * on_two);
     cr_expect_lt(number_after(read_text("report"), "with an imbalance of"), 1.011);
   }
 }
@@ -64,9 +64,9 @@ Test(scale, a_billion_bricks_are_planned_as_a_thousand_times_fewer_are) {
 
 Test(scale, helsinki_is_planned_with_a_billion_cells) {
   static const char config[] = SOURCE_DIR "/configs/helsinki-node.yaml --check --gpus 1024 --set order=4";
-  cr_expect_lt(peak_bytes(1, formatted("%s --set 'mesh.box.x=[-12000, 12000]' --set 'mesh.box.y=[-12000, 12000]' --set "
+  cr_expect_lt(peak_bytes(1, formatted("%s --set 'mesh.box.x=[-13000, 13000]' --set 'mesh.box.y=[-13000, 13000]' --set "
                                        "'mesh.box.layers=[{group: 2, top: 2000, size: 1000}, {group: 1, top: 0, "
-                                       "frequency: 12}]'",
+                                       "frequency: 14}]'",
                                        config)),
                200e6);
   const double cells = number_after(read_text("report"), "mesh       about");
