@@ -52,7 +52,7 @@ status options_next(int argc, char **argv, const struct option *options, int *ou
 /* An index of 0 makes getopt forget all, also half of a word of short options. It leaves the index at 1. */
 void options_rewind(char **argv) {
   optind = 0;
-  getopt(1, argv, "-:");
+  (void)getopt(1, argv, "-:");
 }
 
 status options_count(const char *option, int least, int most, int64_t *out, error *err) {

@@ -11,7 +11,7 @@ target_compile_definitions(test_start PRIVATE CRASH="$<TARGET_FILE:test_crash>")
 add_dependencies(test_start test_crash)
 
 seissolc_mpi_test(exchanges SOURCES check.c test_exchanges.c RANKS 1 2 5)
-seissolc_mpi_test(alarm SOURCES check.c test_alarm.c RANKS 3)
+seissolc_mpi_test(alarm SOURCES check.c test_alarm.c RANKS 4)
 
 # This one has its own copy of mpi.c, which cuts messages at 4 kB as the real one does at 1 GB.
 seissolc_mpi_test(collectives SOURCES check.c test_collectives.c ${PROJECT_SOURCE_DIR}/src/comm/mpi.c

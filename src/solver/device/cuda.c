@@ -1,7 +1,6 @@
 /* A GPU as a device: takes a card, makes its streams and events, and fills the table. The host waits only for the batch
  * before the one that it has just submitted. */
 #include "base/alloc.h"
-#include "base/numbers.h"
 #include "solver/device/cuda_device.h"
 
 #include <stdlib.h>
@@ -58,7 +57,7 @@ static void destroy_lane(device *d, const lane *l) {
     CUDA(d, cudaStreamSynchronize(l->stream[i]));
     CUDA(d, cudaStreamDestroy(l->stream[i]));
   }
-  destroy_events(d, l->reached, COUNT_OF(l->reached));
+  destroy_events(d, l->reached, 2);
 }
 
 /* Results were complete before this, so a failure here can only be passed over. */
@@ -69,8 +68,8 @@ static void close_cuda(device *d) {
   cuda_free_graphs(d);
   cuda_free_memory(d);
   const cudaEvent_t events[] = {d->forked, d->joined, d->drained, d->done[0], d->done[1]};
-  destroy_events(d, events, COUNT_OF(events));
-  destroy_events(d, d->read, COUNT_OF(d->read));
+  destroy_events(d, d->read, BATCH_SLOTS);
+  destroy_events(d, events, sizeof events / sizeof(cudaEvent_t));
   free(d);
 }
 
