@@ -109,6 +109,7 @@ static void nccl_replays_long_batches_alike_on_all_ranks(const comm *ranks, cut 
   t.started = start_counting;
   trial_run_whole(&t);
   trial_cut(&t, how);
+  if (t.part.problem.source_count == 0) t.part.problem.damping = NULL;
   own_cards(ranks, true);
   run_part(&t, GPU_TRANSFER_AUTO);
   const standin_counts n = standin_count;

@@ -18,7 +18,8 @@ static void expect_cards_first(outcome o) {
 
 Test(program, takes_its_card_before_mpi_and_sends_by_nccl) {
   expect_contains(run_well("c.yaml --output alone").out, "card -1, then 0");
-  const outcome o = run_on_two("c.yaml --output two");
+  const outcome o =
+      run_on_two("c.yaml --output two --set output.volume.interval=0.11"); /* These do not drain the card. */
   cr_assert_eq(o.status, 0, "%s", o.err);
   expect_cards_first(o);
   expect_contains(o.err, "messages   by NCCL\n");
