@@ -67,6 +67,13 @@ static void print_memory(const forecast *f, bool on_gpus) {
   if (alloc_process_room() < machine) printf(INDENT "ulimit leaves a rank %s\n", size_of(alloc_process_room()).text);
 }
 
+static void print_snapshot_memory(snapshot_memory s) {
+  if (s.host_bytes == 0) return;
+  printf(INDENT "snapshots add up to %s in all", size_of(s.host_bytes).text);
+  if (s.gpu_bytes > 0) printf(" on the hosts, and %s on the GPUs", size_of(s.gpu_bytes).text);
+  putchar('\n');
+}
+
 static duration_text about(double seconds) {
   duration_text d = {"under a second"};
   if (seconds >= 1) snprintf(d.text, sizeof d.text, "about %.24s", progress_duration(seconds).text);
@@ -126,7 +133,9 @@ status check_report(const check_request *request, error *err) {
   forecast f = {0};
   status st = forecast_count(m, parts, &f, err);
   if (st == OK) st = forecast_time(m, &f, err);
-  if (st != OK || comm_rank(ranks) != 0) return st;
+  if (st != OK) return st;
+  const snapshot_memory snapshots = forecast_snapshots(m, &f, f.on_gpu || request->gpus > 0);
+  if (comm_rank(ranks) != 0) return OK;
   describe_warnings(&m->warnings);
   describe_model(stdout, m);
   print_bottleneck(&smallest);
@@ -136,6 +145,7 @@ status check_report(const check_request *request, error *err) {
            request->gpus > 0 ? "GPUs" : "ranks", parts, f.imbalance, f.most_cells);
   }
   print_memory(&f, f.on_gpu || request->gpus > 0);
+  print_snapshot_memory(snapshots);
   if (request->disk_bytes > 0) printf("results    about %s on disk\n", size_of(request->disk_bytes).text);
   if (request->spill_bytes > 0)
     printf(INDENT "and up to %s more while samples wait to be written\n", size_of(request->spill_bytes).text);

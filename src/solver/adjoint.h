@@ -21,7 +21,8 @@ status adjoint_create(const problem *p, sample_sink samples, double budget, adjo
 typedef struct adjoint_report {
   reversal_plan plan; /* Its bytes are those of the largest rank. */
   double budget;
-  double done; /* The share of all the work so far, roughly, for a progress line. */
+  int64_t snapshots_on_gpu; /* Of this rank's. */
+  double done;              /* The share of all the work so far, roughly, for a progress line. */
   bool forward_done, backward_done;
   double forward_seconds, repeating_seconds, reverse_seconds; /* The first pass; all others; and the reverse kernels. */
   const solver *solver;                                       /* For solver_describe and solver_verify only. */

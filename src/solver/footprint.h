@@ -33,6 +33,7 @@ typedef struct survey_footprint {
   double list_bytes;    /* Like the solver's own. */
   double reading_bytes; /* Twice on the host, and once more on a GPU. */
   double held_bytes;    /* On the host: the samples within one step of the last cluster. */
+  double sample_bytes;  /* Of one sample of each, as the sink gets them. */
 } survey_footprint;
 
 survey_footprint footprint_of_surveys(const footprint *f, double solver_bytes, int parts);

@@ -3,6 +3,7 @@
 #include "../support/sample.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 ScratchSuite(fields);
 
@@ -62,6 +63,34 @@ Test(fields, a_failed_write_ends_the_run_and_leaves_no_part_of_a_file) {
   cr_expect_eq(o.status, 1);
   expect_contains(o.err, "out/volume/mesh.h5: cannot write");
   cr_expect(!exists("out/volume/mesh.h5") && !exists("out/volume/.mesh.h5.part") && !exists("out/summary.json"));
+}
+
+/* The last of them is still being written when the run finds that it has blown up. */
+Test(fields, a_run_that_fails_keeps_the_snapshots_before_that) {
+  write_config();
+  const outcome o = run(RUN "--set end_time=100 --set time_stepping.cfl=1 --set output.surface.interval=0.1");
+  cr_assert_eq(o.status, 1, "%s", o.err);
+  const char *lead = "unstable within ", *when = strstr(o.err, lead);
+  cr_assert_not_null(when, "%s", o.err);
+  const double first_time = json_number(read_text("out/as_run/run.json"), "first_time");
+  const int count = (int)ceil((first_time + strtod(when + strlen(lead), NULL)) / 0.1);
+  cr_expect(exists(formatted("out/surface/%06d.h5", count - 1)) && !exists(formatted("out/surface/%06d.h5", count)));
+  cr_expect_eq(count_of(read_text("out/surface.xdmf"), "<Time "), count);
+}
+
+/* 165 points with 4 columns of floats in each cell: one snapshot in the solver, and one that is being written. */
+Test(fields, a_check_counts_the_memory_of_snapshots) {
+  write_config();
+  const char *lead = "snapshots add up to ";
+  cr_expect_null(strstr(run_well(RUN "--check").out, lead));
+  const char *report = run_well(RUN "--check --set 'output.volume={interval: 0.1, subdivisions: 8}'").out;
+  cr_assert_not_null(strstr(report, lead), "%s", report);
+  char *unit = NULL;
+  const double bytes = 1e6 * strtod(strstr(report, lead) + strlen(lead), &unit);
+  run_well(RUN);
+  const char *summary = read_text("out/summary.json");
+  const double each = 165 * 4 * sizeof(float) * (json_number(summary, "cells") - json_number(summary, "padding_cells"));
+  cr_expect(strncmp(unit, " MB", 3) == 0 && bytes > 2 * each && bytes < 7 * each, "%g for %g", bytes, each);
 }
 
 Test(fields, bad_keys_are_refused_before_anything_is_written) {

@@ -81,6 +81,17 @@ status forecast_count(const model *m, int parts, forecast *out, error *err) {
   return st;
 }
 
+/* Besides the solver's, there is one snapshot of each series that is being written. */
+snapshot_memory forecast_snapshots(const model *m, const forecast *f, bool on_gpus) {
+  const problem *p = &m->problem;
+  const int ranks = comm_size(p->ranks);
+  const footprint setting = {.problem = p, .clusters = p->clusters, .on_gpu = on_gpus};
+  const survey_footprint own = footprint_of_surveys(&setting, f->solver_bytes / ranks, f->parts / ranks);
+  double bytes[] = {survey_host_bytes(own) + own.sample_bytes, on_gpus ? own.list_bytes + own.reading_bytes : 0};
+  comm_reduce_reals(p->ranks, COMM_SUM, bytes, COUNT_OF(bytes));
+  return (snapshot_memory){bytes[0], bytes[1]};
+}
+
 status forecast_time(const model *m, forecast *f, error *err) {
   const problem *p = &m->problem;
   const comm alone = {.size = 1, .node_rank = comm_node_rank(p->ranks), .node_size = comm_node_size(p->ranks)};

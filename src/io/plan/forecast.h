@@ -25,5 +25,12 @@ status forecast_count(const model *m, int parts, forecast *out, error *err);
 
 double forecast_mesh_bytes(double vertices_per_cell); /* What stays on the host for each cell. */
 
+/* What snapshots add on their way to the disk, for all parts together. */
+typedef struct snapshot_memory {
+  double host_bytes, gpu_bytes;
+} snapshot_memory;
+
+snapshot_memory forecast_snapshots(const model *m, const forecast *f, bool on_gpus); /* Collective. */
+
 /* Collective. Runs the proxy for about two seconds at most, on all ranks at once, and takes the slowest. */
 status forecast_time(const model *m, forecast *f, error *err);

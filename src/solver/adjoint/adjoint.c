@@ -125,6 +125,7 @@ status adjoint_create(const problem *p, sample_sink samples, double budget, adjo
   a->solver->launcher.feedback = &a->feedback;
   a->solver->launcher.tape = &a->tape;
   a->solver->predicted = true; /* At rest a correction changes nothing, so the first tick is like any other. */
+  a->report.snapshots_on_gpu = a->snapshots.capacity - a->snapshots.on_host;
   a->goal = a->report.plan.segments - 1;
   return OK;
 }

@@ -46,7 +46,9 @@ survey_footprint footprint_of_surveys(const footprint *f, double solver_bytes, i
     const double cells = (double)s->cell_count, samples = samples_in_step(s, f->clusters, p->end_time);
     out.list_bytes += cells * tiles_each(s) * 3 * sizeof(int32_t);
     out.reading_bytes += samples * (double)bytes_of(s, real_bytes, s->cell_count);
-    out.held_bytes += cells * (sizeof(int64_t) + samples * s->column_count * s->points * sizeof(float));
+    const double sample_bytes = cells * s->column_count * s->points * sizeof(float);
+    out.sample_bytes += sample_bytes;
+    out.held_bytes += cells * sizeof(int64_t) + samples * sample_bytes;
   }
   out.reading_bytes = fmin(out.reading_bytes, reading_limit(f->on_gpu, solver_bytes, parts));
   return out;
