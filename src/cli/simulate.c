@@ -85,6 +85,7 @@ static status create_solver(simulation *s, error *err) {
   sink.survey_context = s;
   st = solver_create(&s->model->problem, sink, &s->solver, err);
   if (st == OK) st = solver_verify(s->solver, err);
+  if (st == OK) st = census_create(s->model, &s->census, err);
   return st == OK && !s->resumes ? model_start_solver(s->model, s->solver, err) : st;
 }
 
@@ -118,9 +119,9 @@ static status finish(simulation *s, interruption stopped_by, error *err) {
   const double before = clock_seconds();
   motion_left left = {0};
   still_moving moving = {0};
-  status st = motion_measure(s->model, s->solver, &left, err);
+  status st = motion_measure(s->census, s->solver, &left, err);
   if (st == OK) st = fields_finish(s->fields, s->solver, &left, &moving.map_share, err);
-  if (st == OK && stopped_by == INTERRUPTION_NONE) st = ending_tell(s, &left, &moving, err);
+  if (st == OK && stopped_by == INTERRUPTION_NONE) ending_tell(s, &left, &moving);
   motion_free(&left);
   if (st == OK && stopped_by != INTERRUPTION_NONE) {
     folder_write_report(&s->setup);
@@ -170,6 +171,7 @@ status simulation_run(simulation *s, error *err) {
 
 void simulation_destroy(simulation *s) {
   if (s == NULL) return;
+  census_destroy(s->census);
   solver_destroy(s->solver);
   seismograms_destroy(s->records);
   fields_destroy(s->fields);

@@ -32,8 +32,12 @@ status ending_look(simulation *s, int64_t tick, error *err) {
   ending_history *seen = &s->state.ending;
   motion_left left = {0};
   places_verdict places = {0};
-  status st = motion_measure(s->model, s->solver, &left, err);
-  if (st == OK) st = places_judge(s->model, s->solver, &left, &places, err);
+  status st = motion_measure(s->census, s->solver, &left, err);
+  if (st == OK) places = places_judge_receivers(s->model, s->solver, &left);
+  /* The maps would have to leave the GPU. Their peaks only rise, so a look that cannot find the motion weak needs none.
+   */
+  const bool may_be_weak = !left.sources_go_on && places.greatest_share <= WEAK_AT_PLACES;
+  if (st == OK && may_be_weak) st = places_add_maps(s->model, s->solver, &left, &places, err);
   motion_free(&left);
   if (st != OK) return st;
   seen->strongest = fmax(seen->strongest, fmax(left.strength, places.strength));
@@ -85,14 +89,11 @@ static void warn_of_motion(simulation *s, const still_moving *moving, const char
   warn_with(&s->model->warnings, error_set, NULL, 0, "%s", warning.message);
 }
 
-status ending_tell(simulation *s, const motion_left *left, still_moving *moving, error *err) {
+void ending_tell(simulation *s, const motion_left *left, still_moving *moving) {
   const model_clock *c = &s->model->clock;
-  places_verdict places = {0};
-  const status st = places_judge(s->model, s->solver, left, &places, err);
-  if (st != OK) return st;
+  const places_verdict places = places_judge_receivers(s->model, s->solver, left);
   moving->receivers = places.moving_receivers;
   if (c->is_auto && s->state.ending.has_died_down)
     message_log(s->ranks, "end", "at t = %g s, as the motion has died down", c->end_time);
   warn_of_motion(s, moving, places.first_moving);
-  return OK;
 }

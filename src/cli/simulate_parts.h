@@ -25,6 +25,7 @@ struct simulation {
   seismograms *records;
   sample_sink snapshots; /* That of the fields. The solver gets a wrapper that times it. */
   solver *solver;
+  census *census;
 };
 
 /* Refuses a checkpoint of another model, and gives the model its time steps. */
@@ -47,7 +48,7 @@ status ending_look(simulation *s, int64_t tick, error *err);
 void ending_set(simulation *s, int64_t tick);
 
 /* After the last step. Counts the receivers in `moving`, and warns of the places whose motion has not died down. */
-status ending_tell(simulation *s, const motion_left *left, still_moving *moving, error *err);
+void ending_tell(simulation *s, const motion_left *left, still_moving *moving);
 
 /* The t of the last checkpoint. */
 double simulation_saved_at(const simulation *s);

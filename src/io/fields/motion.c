@@ -6,6 +6,7 @@
 #include "solver/material.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A wave fills at least a cube of half its length, or this share of the box if that is less. What is stronger in a
  * smaller volume is the rest of a near field, or its rounding, and stays where it is. */
@@ -26,16 +27,25 @@ enum { BINS_PER_OCTAVE = 8, BINS = 256 * BINS_PER_OCTAVE, WAVE = 1 << 24 };
  * count by their pressure, and the others by their strength. */
 typedef enum realm { GROUND, AIR, REALMS } realm;
 
-typedef struct census {
+typedef struct counted_cell {
+  double impedance;
+  int32_t volume; /* 0 if its waves do not count. */
+  uint8_t realm, ring;
+} counted_cell;
+
+struct census {
   const model *model;
   material densest;
   bounds sources;
   double ring_width;     /* Infinite if all that has passed may come back. */
   double floor, ceiling; /* Waves below and above these heights are on their way out. They may be infinite. */
   double least_impedance[REALMS];
+  counted_cell *cells;
+
+  /* Of the last measurement. */
   int64_t volume[REALMS][RINGS][BINS];
   double within[REALMS][RINGS]; /* The strongest wave in a ring and in those inside it. */
-} census;
+};
 
 static bool is_wall(const mesh *cells, local_index side) {
   const boundary kind = mesh_boundary(cells, side);
@@ -123,19 +133,50 @@ static double volume_of_wave(const model *m, const material *stuff) {
   return fmin(most, half * half * half);
 }
 
-static void count_cell(census *c, local_index cell, double speed) {
+static void place_cell(census *c, local_index cell) {
   const model *m = c->model;
   const material *stuff = &m->problem.materials[cell];
   const realm own = material_kind(stuff) == CELL_ACOUSTIC && ground_is_air(stuff, &c->densest) ? AIR : GROUND;
-  const double impedance = material_slowest_impedance(stuff);
-  c->least_impedance[own] = fmin(c->least_impedance[own], impedance);
-  const double amplitude = speed * (own == AIR ? impedance : sqrt(impedance));
+  counted_cell *place = &c->cells[cell];
+  *place = (counted_cell){material_slowest_impedance(stuff), 0, (uint8_t)own, (uint8_t)ring_of(c, cell)};
+  if (padding_holds(&m->meshing.padding, &m->mesh, cell)) return;
+  c->least_impedance[own] = fmin(c->least_impedance[own], place->impedance);
   double center[3];
   mesh_cell_center(&m->mesh, cell, center);
-  if (!(amplitude > 0) || center[2] < c->floor || center[2] > c->ceiling) return;
-  const double bin = clamp_real(round(BINS_PER_OCTAVE * log2(amplitude)) + 0.5 * BINS, 0, BINS - 1);
+  if (center[2] < c->floor || center[2] > c->ceiling) return;
   const double waves = fabs(mesh_cell_signed_volume(&m->mesh, cell)) / volume_of_wave(m, stuff);
-  c->volume[own][ring_of(c, cell)][(int)bin] += (int64_t)ceil(WAVE * fmin(waves, 1));
+  place->volume = (int32_t)ceil(WAVE * fmin(waves, 1));
+}
+
+status census_create(const model *m, census **out, error *err) {
+  const comm *ranks = m->problem.ranks;
+  census *c = *out = alloc_array(1, sizeof *c);
+  if (c != NULL) c->cells = alloc_array(m->mesh.cell_count, sizeof *c->cells);
+  const status st = comm_agree(ranks, c != NULL && c->cells != NULL ? OK : fail_memory(err), err);
+  if (st != OK) return st;
+  c->model = m;
+  for (local_index cell = 0; cell < m->mesh.cell_count; cell++)
+    c->densest.rho = fmax(c->densest.rho, m->problem.materials[cell].rho);
+  c->densest.rho = comm_reduce_real(ranks, COMM_MAX, c->densest.rho);
+  lay_out_rings(c);
+  c->floor = open_beyond(c, -1);
+  c->ceiling = open_beyond(c, 1);
+  c->least_impedance[GROUND] = c->least_impedance[AIR] = INFINITY;
+  for (local_index cell = 0; cell < m->mesh.cell_count; cell++) place_cell(c, cell);
+  comm_reduce_reals(ranks, COMM_MIN, c->least_impedance, REALMS);
+  return OK;
+}
+
+void census_destroy(census *c) {
+  if (c != NULL) free(c->cells);
+  free(c);
+}
+
+static void count_cell(census *c, const counted_cell *cell, double speed) {
+  const double amplitude = speed * (cell->realm == AIR ? cell->impedance : sqrt(cell->impedance));
+  if (cell->volume == 0 || !(amplitude > 0)) return;
+  const double bin = clamp_real(round(BINS_PER_OCTAVE * log2(amplitude)) + 0.5 * BINS, 0, BINS - 1);
+  c->volume[cell->realm][cell->ring][(int)bin] += cell->volume;
 }
 
 /* The amplitude that is reached in the volume of a wave. */
@@ -151,16 +192,8 @@ static double strongest_wave(const int64_t volume[BINS]) {
 static void take_census(census *c, const double *speeds) {
   const model *m = c->model;
   const comm *ranks = m->problem.ranks;
-  for (local_index cell = 0; cell < m->mesh.cell_count; cell++)
-    c->densest.rho = fmax(c->densest.rho, m->problem.materials[cell].rho);
-  c->densest.rho = comm_reduce_real(ranks, COMM_MAX, c->densest.rho);
-  lay_out_rings(c);
-  c->floor = open_beyond(c, -1);
-  c->ceiling = open_beyond(c, 1);
-  c->least_impedance[GROUND] = c->least_impedance[AIR] = INFINITY;
-  for (local_index cell = 0; cell < m->mesh.cell_count; cell++)
-    if (!padding_holds(&m->meshing.padding, &m->mesh, cell)) count_cell(c, cell, speeds[cell]);
-  comm_reduce_reals(ranks, COMM_MIN, c->least_impedance, REALMS);
+  memset(c->volume, 0, sizeof c->volume);
+  for (local_index cell = 0; cell < m->mesh.cell_count; cell++) count_cell(c, &c->cells[cell], speeds[cell]);
   for (realm r = 0; r < REALMS; r++) {
     for (int ring = 0; ring < RINGS; ring++) {
       int64_t *volume = c->volume[r][ring];
@@ -177,26 +210,24 @@ static double may_come(const census *c, realm r, int ring) {
 }
 
 static double speed_that_may_come(const census *c, local_index cell) {
-  const double impedance = material_slowest_impedance(&c->model->problem.materials[cell]);
-  const int ring = ring_of(c, cell);
+  const double impedance = c->cells[cell].impedance;
+  const int ring = c->cells[cell].ring;
   const double by_ground = may_come(c, GROUND, ring) / sqrt(fmax(impedance, c->least_impedance[GROUND]));
   return fmax(by_ground, may_come(c, AIR, ring) / impedance);
 }
 
-status motion_measure(const model *m, solver *s, motion_left *out, error *err) {
+status motion_measure(census *c, solver *s, motion_left *out, error *err) {
+  const model *m = c->model;
   *out = (motion_left){.speeds = alloc_array(m->mesh.cell_count, sizeof *out->speeds),
                        .sources_go_on = (double)solver_describe(s).tick * m->clusters.dt < m->clock.sources_end};
-  census *c = alloc_array(1, sizeof *c);
-  status st = comm_agree(m->problem.ranks, out->speeds != NULL && c != NULL ? OK : fail_memory(err), err);
+  status st = comm_agree(m->problem.ranks, out->speeds != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = solver_speeds(s, out->speeds, err);
   if (st == OK) {
-    c->model = m;
     take_census(c, out->speeds);
     out->strength = fmax(c->within[GROUND][RINGS - 1], c->within[AIR][RINGS - 1] / sqrt(c->least_impedance[AIR]));
     for (local_index cell = 0; cell < m->mesh.cell_count; cell++)
       out->speeds[cell] = out->sources_go_on ? INFINITY : fmax(out->speeds[cell], speed_that_may_come(c, cell));
   }
-  free(c);
   return st;
 }
 

@@ -14,8 +14,13 @@ typedef struct motion_left {
   bool sources_go_on;
 } motion_left;
 
+/* How each cell's waves count, which does not change during a run. It borrows `m`. Destroy it after a failure too. */
+typedef struct census census;
+status census_create(const model *m, census **out, error *err);
+void census_destroy(census *c); /* Accepts NULL. */
+
 /* Release `out` with motion_free, after a failure too. */
-status motion_measure(const model *m, solver *s, motion_left *out, error *err);
+status motion_measure(census *c, solver *s, motion_left *out, error *err);
 void motion_free(motion_left *left);
 
 /* What is left, over the peak speed of a place in this cell. */

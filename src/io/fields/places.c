@@ -24,25 +24,32 @@ static double add_place(const model *m, const motion_left *left, local_index cel
   return share;
 }
 
-static void judge_receivers(const model *m, const solver *s, const motion_left *left, places_verdict *all) {
-  const problem *p = &m->problem;
-  int64_t first = INT64_MAX;
-  for (int64_t i = 0; i < p->receiver_count; i++) {
-    if (motion_has_died_down(add_place(m, left, p->receivers[i].cell, solver_receiver_peak(s, i), all))) continue;
-    if (all->moving_receivers++ > 0) continue;
-    first = m->points.stations.items[i].index;
-    snprintf(all->first_moving, sizeof all->first_moving, "%s", m->points.stations.items[i].name);
-  }
-  all->moving_receivers = comm_reduce_integer(p->ranks, COMM_SUM, all->moving_receivers);
-  const bool has_first = comm_reduce_integer(p->ranks, COMM_MIN, first) == first;
-  const int owner = (int)comm_reduce_integer(p->ranks, COMM_MAX, has_first ? comm_rank(p->ranks) : 0);
-  comm_broadcast(p->ranks, owner, all->first_moving, sizeof all->first_moving);
+static void join_ranks(const comm *ranks, places_verdict *all) {
+  all->greatest_share = comm_reduce_real(ranks, COMM_MAX, all->greatest_share);
+  all->strength = comm_reduce_real(ranks, COMM_MAX, all->strength);
 }
 
-status places_judge(const model *m, solver *s, const motion_left *left, places_verdict *out, error *err) {
+places_verdict places_judge_receivers(const model *m, const solver *s, const motion_left *left) {
+  const problem *p = &m->problem;
+  places_verdict all = {0};
+  int64_t first = INT64_MAX;
+  for (int64_t i = 0; i < p->receiver_count; i++) {
+    if (motion_has_died_down(add_place(m, left, p->receivers[i].cell, solver_receiver_peak(s, i), &all))) continue;
+    if (all.moving_receivers++ > 0) continue;
+    first = m->points.stations.items[i].index;
+    snprintf(all.first_moving, sizeof all.first_moving, "%s", m->points.stations.items[i].name);
+  }
+  all.moving_receivers = comm_reduce_integer(p->ranks, COMM_SUM, all.moving_receivers);
+  const bool has_first = comm_reduce_integer(p->ranks, COMM_MIN, first) == first;
+  const int owner = (int)comm_reduce_integer(p->ranks, COMM_MAX, has_first ? comm_rank(p->ranks) : 0);
+  comm_broadcast(p->ranks, owner, all.first_moving, sizeof all.first_moving);
+  join_ranks(p->ranks, &all);
+  return all;
+}
+
+status places_add_maps(const model *m, solver *s, const motion_left *left, places_verdict *out, error *err) {
   const problem *p = &m->problem;
   const int points = peaks_divisions(p->order) * peaks_divisions(p->order);
-  *out = (places_verdict){0};
   double *peaks = alloc_array(p->watched_count * points, PEAKS * sizeof *peaks);
   status st = comm_agree(p->ranks, peaks != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = solver_peaks(s, peaks, err);
@@ -51,9 +58,6 @@ status places_judge(const model *m, solver *s, const motion_left *left, places_v
     add_place(m, left, cell, peak_speed(&p->materials[cell], peaks + n * PEAKS), out);
   }
   free(peaks);
-  if (st != OK) return st;
-  judge_receivers(m, s, left, out);
-  out->greatest_share = comm_reduce_real(p->ranks, COMM_MAX, out->greatest_share);
-  out->strength = comm_reduce_real(p->ranks, COMM_MAX, out->strength);
-  return OK;
+  if (st == OK) join_ranks(p->ranks, out);
+  return st;
 }

@@ -13,5 +13,6 @@ typedef struct places_verdict {
   char first_moving[MAX_STATION_NAME + 1]; /* In the order of the input. */
 } places_verdict;
 
-/* Collective, and the same on all ranks. */
-status places_judge(const model *m, solver *s, const motion_left *left, places_verdict *out, error *err);
+/* Both are collective, and give the same on all ranks. */
+places_verdict places_judge_receivers(const model *m, const solver *s, const motion_left *left);
+status places_add_maps(const model *m, solver *s, const motion_left *left, places_verdict *out, error *err);
