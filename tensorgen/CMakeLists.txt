@@ -22,8 +22,8 @@ endfunction()
 tensorgen_layer(support SOURCES context.c text.c)
 tensorgen_layer(syntax USES support SOURCES lexer.c parse.c parse_expression.c tree.c)
 tensorgen_layer(ir USES support SOURCES function.c op.c print.c program.c stage.c tensor.c)
-tensorgen_layer(check USES syntax ir SOURCES adjoint.c assignment.c constant.c effects.c expression.c kernel.c matrix_file.c
-                number.c reference.c scope.c statement.c)
+tensorgen_layer(check USES syntax ir SOURCES adjoint.c assignment.c constant.c effects.c expression.c groups.c kernel.c
+                matrix_file.c number.c reference.c scope.c statement.c)
 tensorgen_layer(passes USES ir SOURCES barriers.c colour.c contraction.c cost.c footprint.c fuse.c gemm.c gpu_cost.c
                 graph.c hoist.c loops.c occupancy.c order.c pattern.c pipeline.c plain.c schedule.c share.c sparsity.c
                 teams.c unroll.c)

@@ -57,6 +57,7 @@ static void check_descriptor(checker *k, const scope *s, const node *n, adjoint_
       const descriptor d = find_argument(k, r, one, name->where);
       if (tape) {
         add_tape(k, r, d);
+        one->tensor->is_tape = true;
       } else {
         add_active(k, r, d, mode_named(n));
       }
@@ -68,7 +69,8 @@ void check_adjoint(checker *k, const scope *s, const node *n) {
   adjoint_request r = {.name = new_kernel_name(k, s, child(n, 0)),
                        .where = child(n, 0)->where,
                        .primal = find_primal(k, s, child(n, 2))};
-  for (int i = 0; i < child(n, 1)->children.count; i++) check_descriptor(k, s, child(child(n, 1), i), &r);
+  const written_descriptors written = expand_groups(k->c, s, child(n, 1));
+  for (int i = 0; i < written.count; i++) check_descriptor(k, written.at[i].scope, written.at[i].node, &r);
   if (r.active.count == 0) refuse(k->c, r.where, "name the arguments whose adjoints are wanted");
   PUSH(k->c, k->program->adjoints, r);
 }

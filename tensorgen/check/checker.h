@@ -33,6 +33,15 @@ void check_block(checker *k, scope *s, const node *block);
 void check_constant(checker *k, scope *s, const node *n);
 void check_entry(checker *k, const scope *s, const node *n);
 
+/* groups.c: a LIST of DESCRIPTORs, with each group replaced by its own. */
+typedef struct written_descriptor {
+  const node *node;
+  const scope *scope; /* Where its names are looked up. */
+  bool grouped;
+} written_descriptor;
+typedef ARRAY(written_descriptor) written_descriptors;
+written_descriptors expand_groups(context *c, const scope *s, const node *list);
+
 /* kernel.c */
 void check_kernel(checker *k, const scope *s, const node *n);
 void check_region(checker *k, const scope *s, const node *n);

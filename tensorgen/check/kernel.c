@@ -49,7 +49,8 @@ static const tensor *add_argument(checker *k, const symbol *named, place where) 
   return kernel_adopt(k->c, owner, own);
 }
 
-static void add_descriptor(checker *k, descriptor d) {
+/* One from a group adds its mode to an earlier one for the same data and map. */
+static void add_descriptor(checker *k, descriptor d, bool grouped) {
   const char *name = d.data->name;
   if (d.data->storage >= STORAGE_MAP) refuse(k->c, d.where, "'%s' belongs after 'via'", name);
   if (d.map != NULL && d.map->storage < STORAGE_MAP) refuse(k->c, d.where, "'%s' is not a map or a list", d.map->name);
@@ -59,12 +60,19 @@ static void add_descriptor(checker *k, descriptor d) {
     refuse(k->c, d.where, "every element would write '%s' at once; increment a pool through a map instead", name);
   }
   if (d.mode != MODE_READ && d.data->nonzero != NULL) refuse(k->c, d.where, "'%s' is sparse, so it is read-only", name);
-  if (kernel_descriptor(k->kernel, d.data, d.map) != NULL) refuse(k->c, d.where, "'%s' is described twice", name);
+  descriptor *same = NULL;
   for (int i = 0; i < k->kernel->descriptors.count; i++) {
-    const descriptor *other = &k->kernel->descriptors.at[i];
-    if (other->data == d.data && (other->mode == MODE_INCREMENT) != (d.mode == MODE_INCREMENT)) {
+    descriptor *other = &k->kernel->descriptors.at[i];
+    if (other->data != d.data) continue;
+    if (other->map == d.map) same = other;
+    if (same != NULL && !grouped) refuse(k->c, d.where, "'%s' is described twice", name);
+    if ((other->mode == MODE_INCREMENT) != (d.mode == MODE_INCREMENT)) {
       refuse(k->c, d.where, "'%s' is incremented, so any other access would depend on the order of the elements", name);
     }
+  }
+  if (same != NULL) {
+    same->mode |= d.mode;
+    return;
   }
   PUSH(k->c, k->kernel->descriptors, d);
 }
@@ -91,7 +99,9 @@ access_mode mode_named(const node *n) {
   return 0;
 }
 
-static void check_descriptor(checker *k, const scope *s, const node *n) {
+static void check_descriptor(checker *k, written_descriptor written) {
+  const scope *s = written.scope;
+  const node *n = written.node;
   const access_mode mode = mode_named(n);
   if (mode == 0) refuse(k->c, n->where, "expected read, write, readwrite or increment");
   const named_tensors data = add_arguments(k, s, child(n, 0));
@@ -99,10 +109,10 @@ static void check_descriptor(checker *k, const scope *s, const node *n) {
   for (int i = 0; i < data.count; i++) {
     descriptor d = data.at[i];
     d.mode = mode;
-    if (maps.count == 0) add_descriptor(k, d);
+    if (maps.count == 0) add_descriptor(k, d, written.grouped);
     for (int m = 0; m < maps.count; m++) {
       d.map = maps.at[m].data;
-      add_descriptor(k, d);
+      add_descriptor(k, d, written.grouped);
     }
   }
 }
@@ -127,7 +137,8 @@ void check_kernel(checker *k, const scope *s, const node *n) {
   built->where = child(n, 0)->where;
   k->regions = 0;
   built->name = new_kernel_name(k, s, child(n, 0));
-  for (int i = 0; i < child(n, 1)->children.count; i++) check_descriptor(k, s, child(child(n, 1), i));
+  const written_descriptors written = expand_groups(k->c, s, child(n, 1));
+  for (int i = 0; i < written.count; i++) check_descriptor(k, written.at[i]);
   check_block(k, &(scope){.parent = s}, child(n, 2));
   check_effects(k->c, built);
   PUSH(k->c, k->program->kernels, built);

@@ -8,6 +8,7 @@ typedef enum symbol_kind {
   SYMBOL_NUMBER,
   SYMBOL_FORMULA, /* A `def` with parameters. */
   SYMBOL_PROC,
+  SYMBOL_GROUP, /* Of descriptors. */
   SYMBOL_TENSOR,
   SYMBOL_ENTRY, /* The current entry of a list, inside `each`. */
   SYMBOL_FAMILY /* Tensors that share a name and differ by a number in braces. */
@@ -19,7 +20,7 @@ typedef struct symbol {
   symbol_kind kind;
   int fixed;                /* How many leading subscripts of a tensor are already given. */
   double number;            /* Its value, or which member of a family it is. */
-  const node *definition;   /* Of a formula or a proc, ... */
+  const node *definition;   /* Of a formula, a proc or a group, ... */
   const struct scope *home; /* ... and where that stands. */
   tensor *tensor;
   const int *position; /* The values of the fixed subscripts. */

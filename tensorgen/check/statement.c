@@ -148,7 +148,8 @@ static void check_call(checker *k, const scope *s, const node *access) {
 
 static void check_placement(const checker *k, const node *n) {
   const bool computes = n->kind == NODE_WHEN || n->kind == NODE_EACH || n->kind == NODE_LET || n->kind == NODE_ASSIGN;
-  const bool outermost = n->kind == NODE_KERNEL || n->kind == NODE_ADJOINT || n->kind == NODE_MODULE;
+  const bool outermost =
+      n->kind == NODE_KERNEL || n->kind == NODE_ADJOINT || n->kind == NODE_GROUP || n->kind == NODE_MODULE;
   const bool declares = n->kind == NODE_CONST || n->kind == NODE_DECLARE;
   if (k->constant != NULL && (computes || outermost || declares)) {
     refuse(k->c, n->where, "a constant's block takes entries, such as [0, 1] = 2;");
@@ -173,6 +174,9 @@ static void check_statement(checker *k, scope *s, const node *n) {
   case NODE_DECLARE: check_declare(k, s, n); break;
   case NODE_MODULE: check_module(k, s, n); break;
   case NODE_PROC: define_callable(k, s, n, SYMBOL_PROC); break;
+  case NODE_GROUP:
+    scope_define(k->c, s, n->text, n->where, (symbol){.kind = SYMBOL_GROUP, .definition = n, .home = s});
+    break;
   case NODE_KERNEL: check_kernel(k, s, n); break;
   case NODE_ADJOINT: check_adjoint(k, s, n); break;
   case NODE_FOR: check_for(k, s, n, 0); break;

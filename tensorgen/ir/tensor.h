@@ -24,6 +24,7 @@ typedef struct tensor {
   double *values;   /* Of a constant. */
   uint8_t *nonzero; /* A flag for each entry that may be other than 0; NULL if all may. */
   bool is_local;    /* A temporary that was declared, and not made by `let` or by tensorgen. */
+  bool is_tape;     /* As it is declared: an `adjoint` statement names it as one. */
   bool interleaved; /* A pool whose records lie in blocks, like elements. */
   bool padded;      /* A pool whose records fill whole cache lines. */
 

@@ -111,16 +111,17 @@ static void parse_proc(lexer *l, node *n) {
   add(l, n, parse_block(l));
 }
 
-/* descriptors = "(" descriptor (";" descriptor)* ")", where descriptor = MODE names ("via" names)? */
+/* descriptors = "(" descriptor (";" descriptor)* ")", where descriptor = MODE names ("via" names)? | NAME */
 static node *parse_descriptors(lexer *l) {
   node *descriptors = node_new(l->owner, NODE_LIST, l->now.where, NULL);
   lexer_expect(l, "(");
   do {
     const token mode = lexer_expect_kind(l, TOKEN_NAME, "read, write, readwrite or increment");
     node *descriptor = node_new(l->owner, NODE_DESCRIPTOR, mode.where, mode.text);
+    add(l, descriptors, descriptor);
+    if (lexer_sees(l, ";") || lexer_sees(l, ")")) continue;
     add(l, descriptor, parse_several(l, parse_name));
     if (lexer_accept(l, "via")) add(l, descriptor, parse_several(l, parse_name));
-    add(l, descriptors, descriptor);
   } while (lexer_accept(l, ";"));
   lexer_expect(l, ")");
   return descriptors;
@@ -142,10 +143,20 @@ static void parse_adjoint(lexer *l, node *n) {
   lexer_expect(l, ";");
 }
 
-/* The word is not reserved: a tensor or a proc may have it as its name. */
-static bool sees_adjoint(const lexer *l) {
+/* "group" NAME descriptors ";" */
+static void parse_group(lexer *l, node *n) {
+  take_name(l, n);
+  add(l, n, parse_descriptors(l));
+  lexer_expect(l, ";");
+}
+
+/* Two words are not reserved: a tensor or a proc may have them as its name. */
+static bool sees_statement(const lexer *l, const char *keyword, node_kind kind) {
+  if (!lexer_sees(l, keyword)) return false;
+  if (kind != NODE_ADJOINT && kind != NODE_GROUP) return true;
   lexer ahead = *l;
-  return lexer_accept(&ahead, "adjoint") && ahead.now.kind == TOKEN_NAME;
+  lexer_take(&ahead);
+  return ahead.now.kind == TOKEN_NAME;
 }
 
 /* "for" range ("," range)* block */
@@ -224,6 +235,7 @@ static node *parse_statement(lexer *l) {
       {"proc", NODE_PROC, parse_proc},
       {"kernel", NODE_KERNEL, parse_kernel},
       {"adjoint", NODE_ADJOINT, parse_adjoint},
+      {"group", NODE_GROUP, parse_group},
       {"for", NODE_FOR, parse_for},
       {"if", NODE_IF, parse_if},
       {"when", NODE_WHEN, parse_when},
@@ -232,7 +244,7 @@ static node *parse_statement(lexer *l) {
       {"let", NODE_LET, parse_let},
   };
   for (size_t i = 0; i < sizeof statements / sizeof statements[0]; i++) {
-    if (!lexer_sees(l, statements[i].keyword) || (statements[i].kind == NODE_ADJOINT && !sees_adjoint(l))) continue;
+    if (!sees_statement(l, statements[i].keyword, statements[i].kind)) continue;
     const token keyword = lexer_take(l);
     node *n = node_new(l->owner, statements[i].kind, keyword.where, NULL);
     if (n->kind == NODE_DECLARE) n->text = keyword.text;

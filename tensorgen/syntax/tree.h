@@ -28,7 +28,8 @@
   X(PROC)       /* the name; LIST of parameters, BLOCK */                                                              \
   X(KERNEL)     /* ; NAME, LIST of DESCRIPTORs, BLOCK */                                                               \
   X(ADJOINT)    /* ; NAME, LIST of DESCRIPTORs, NAME of the kernel */                                                  \
-  X(DESCRIPTOR) /* the mode; LIST of tensors, [LIST of maps] */                                                        \
+  X(GROUP)      /* the name; LIST of DESCRIPTORs */                                                                    \
+  X(DESCRIPTOR) /* the mode; LIST of tensors, [LIST of maps]. Or only the name of a group */                           \
   X(FOR)        /* ; LIST of RANGEs, BLOCK */                                                                          \
   X(IF)         /* ; condition, BLOCK, [BLOCK] */                                                                      \
   X(WHEN)       /* ; NAME, BLOCK */                                                                                    \

@@ -22,7 +22,7 @@ static double batched_bytes(const backend *b, cell_kind kind) {
     if (role_reduces((kernel_role)role)) continue;
     const tg_kernel *k = b->kernel[kind][role];
     for (const tg_argument *a = k->arguments; a < k->arguments + k->argument_count; a++) {
-      if (a->storage == TG_BATCHED && !store_is_tape(a) && !is_in_earlier_role(b, kind, role, a->name))
+      if (a->storage == TG_BATCHED && !a->is_tape && !is_in_earlier_role(b, kind, role, a->name))
         bytes += bytes_of_one(b->waves, a);
     }
   }

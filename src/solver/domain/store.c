@@ -51,8 +51,6 @@ static status add(store *s, const tg_argument *shape, cell_kind kind, int phase,
   return OK;
 }
 
-bool store_is_tape(const tg_argument *a) { return strncmp(a->name, "taped_", strlen("taped_")) == 0; }
-
 status store_add_batched(store *s, error *err) {
   status st = OK;
   for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
@@ -60,7 +58,7 @@ status store_add_batched(store *s, error *err) {
       if (role_reduces((kernel_role)role)) continue;
       const tg_kernel *k = s->backend->kernel[kind][role];
       for (const tg_argument *a = k->arguments; a < k->arguments + k->argument_count && st == OK; a++) {
-        if (a->storage != TG_BATCHED || store_is_tape(a) || store_find(s, kind, a->name, 0) != NULL) continue;
+        if (a->storage != TG_BATCHED || a->is_tape || store_find(s, kind, a->name, 0) != NULL) continue;
         st = add(s, a, kind, EVERY_PHASE, s->layout->kind[kind].elements, NULL, err);
       }
     }

@@ -41,9 +41,6 @@ typedef struct list_draft {
 status list_draft_add(list_draft *d, int64_t element, const int32_t *entry, int size, error *err);
 void list_draft_free(list_draft *d);
 
-/* A tape holds many steps of each element: see tape.h. */
-bool store_is_tape(const tg_argument *a);
-
 /* Each of these adds zeroed memory; a map holds TG_NO_RECORD. `out` may be NULL. */
 status store_add_batched(store *s, error *err); /* All of them, for every kind, but the tapes and those it has. */
 status store_add_pool(store *s, const char *name, int64_t records, array **out, error *err);

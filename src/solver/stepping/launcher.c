@@ -168,7 +168,7 @@ typedef struct tick_plan {
 
 static void place_tapes(const tg_kernel *k, int64_t shift, void **table) {
   for (int i = 0; i < k->argument_count; i++) {
-    if (store_is_tape(&k->arguments[i]))
+    if (k->arguments[i].is_tape)
       table[i] = (char *)table[i] + tg_bytes(k->program, &k->arguments[i], shift * k->program->lanes);
   }
 }

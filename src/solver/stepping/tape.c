@@ -11,7 +11,7 @@ double tape_step_bytes(const domain *d, int cluster) {
     const tg_kernel *k = d->backend.kernel[kind][KERNEL_RECORD];
     const int64_t blocks = blocks_of(d, kind, ZONE_BORDER, cluster) + blocks_of(d, kind, ZONE_INTERIOR, cluster);
     for (const tg_argument *a = k->arguments; a < k->arguments + k->argument_count; a++)
-      bytes += store_is_tape(a) ? (double)tg_bytes(k->program, a, blocks * k->program->lanes) : 0;
+      bytes += a->is_tape ? (double)tg_bytes(k->program, a, blocks * k->program->lanes) : 0;
   }
   return bytes;
 }
@@ -29,7 +29,7 @@ status tape_create(domain *d, int64_t ticks, tape *out, error *err) {
     }
     const tg_kernel *k = d->backend.kernel[kind][KERNEL_RECORD];
     for (const tg_argument *a = k->arguments; a < k->arguments + k->argument_count && st == OK; a++) {
-      if (store_is_tape(a))
+      if (a->is_tape)
         st = store_add_elements(&d->store, kind, a->name, EVERY_PHASE, blocks * k->program->lanes, NULL, err);
     }
   }

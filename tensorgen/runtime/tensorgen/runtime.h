@@ -44,6 +44,7 @@ typedef struct tg_argument {
   const uint8_t *nonzero;    /* Where a sparse argument may be other than 0; NULL if it is dense. */
   tg_cost if_any, per_entry; /* What a list adds to the kernel's cost. */
   bool interleaved;          /* Of a pool. */
+  bool is_tape;              /* A primal kernel writes it for its adjoint, which reads it. */
 } tg_argument;
 
 /* One record that each element reaches. `pool` and `map` are positions among the arguments. */
