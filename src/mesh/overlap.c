@@ -2,12 +2,15 @@
  * mesh is sound if each outer face passes two tests, which a tree of all those faces answers:
  *   1. No other reaches into its cell, or lies against it. This finds surfaces that touch or cross, whatever their
  * nodes.
- *   2. A ray that leaves it does not first meet another from behind. This finds it if it lies within a volume. */
+ *   2. A ray that leaves it does not first meet another from behind. This finds it if it lies within a volume.
+ * Each rank has the faces of one region, and tests those of the others that reach into it. */
 #include "mesh/overlap.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "base/vector.h"
 #include "mesh/build.h"
+#include "mesh/regions.h"
 #include "mesh/triangles.h"
 
 #include <stdlib.h>
@@ -186,35 +189,114 @@ static probe probe_of(outer_face *face) {
   return p;
 }
 
-static status test_faces(outer_face *faces, const triangle_tree *tree, triangle_query test, error *err) {
-  for (int64_t i = 0; i < tree->count; i++) {
-    probe p = probe_of(&faces[i]);
-    test.context = &p;
-    triangle_tree_least(tree, &test, INFINITY);
-    if (p.finding == TOUCHING)
-      return fail(err, BAD_INPUT,
-                  "a volume of group %d touches another at " POINT_FORMAT " without sharing its nodes, so the mesh is "
-                  "non-conforming and no wave would cross there; " REMEDY,
-                  (int)faces[i].group, POINT_VALUES(p.at));
-    if (p.finding == OVERLAPPING)
-      return fail(err, BAD_INPUT,
-                  "a volume of group %d overlaps another at " POINT_FORMAT
-                  ": one was not cut out of the other, or each "
-                  "has its own mesh of a curved surface between them; " REMEDY,
-                  (int)faces[i].group, POINT_VALUES(p.at));
-  }
-  return OK;
+/* A rank's faces. */
+typedef struct region {
+  const comm *ranks;
+  outer_face *faces;
+  triangle_tree tree;
+  bounds *boxes; /* Around each rank's triangles. */
+} region;
+
+/* A face that another rank tests too, and then what that has found. */
+typedef struct visitor {
+  outer_face face;
+  int64_t index; /* Among its own rank's. */
+  probe found;
+} visitor;
+
+static probe run_test(const region *r, outer_face *face, triangle_query test) {
+  probe p = probe_of(face);
+  test.context = &p;
+  triangle_tree_least(&r->tree, &test, INFINITY);
+  return p;
 }
 
-static status check_faces(outer_face *faces, int64_t count, error *err) {
+/* Counts them, and lists them by rank unless `out` is NULL. */
+static void list_visitors(const region *r, triangle_query test, int64_t *next, visitor *out) {
+  for (int64_t i = 0; i < r->tree.count && comm_size(r->ranks) > 1; i++) {
+    const probe p = probe_of(&r->faces[i]);
+    for (int rank = 0; rank < comm_size(r->ranks); rank++) {
+      const bounds *box = &r->boxes[rank];
+      if (rank == comm_rank(r->ranks) || box->low[0] > box->high[0] || isinf(test.bound(&p, box))) continue;
+      if (out != NULL) out[next[rank]] = (visitor){.face = r->faces[i], .index = i};
+      next[rank]++;
+    }
+  }
+}
+
+/* Collective. Gives back this rank's visitors, with what the others have found. */
+static status test_elsewhere(const region *r, triangle_query test, comm_parcel *back, error *err) {
+  const int size = comm_size(r->ranks);
+  int64_t *counts = alloc_array(size, sizeof *counts), *next = alloc_array(size + 1, sizeof *next);
+  visitor *leaving = NULL;
+  comm_parcel arrived = {0};
+  if (counts != NULL && next != NULL) {
+    list_visitors(r, test, counts, NULL);
+    for (int rank = 0; rank < size; rank++) next[rank + 1] = next[rank] + counts[rank];
+    leaving = alloc_array(next[size], sizeof *leaving);
+  }
+  status st = comm_agree(r->ranks, leaving != NULL ? OK : fail_memory(err), err);
+  if (st == OK) list_visitors(r, test, next, leaving);
+  if (st == OK) st = comm_all_to_all(r->ranks, leaving, counts, sizeof *leaving, &arrived, err);
+  free(leaving);
+  visitor *visitors = arrived.items;
+  for (int64_t i = 0; i < arrived.count; i++) visitors[i].found = run_test(r, &visitors[i].face, test);
+  if (st == OK) st = comm_all_to_all(r->ranks, visitors, arrived.counts, sizeof *visitors, back, err);
+  comm_parcel_free(&arrived);
+  free(counts);
+  free(next);
+  return st;
+}
+
+static status refuse_finding(const outer_face *face, const probe *p, error *err) {
+  if (p->finding == TOUCHING)
+    return fail(err, BAD_INPUT,
+                "a volume of group %d touches another at " POINT_FORMAT " without sharing its nodes, so the mesh is "
+                "non-conforming and no wave would cross there; " REMEDY,
+                (int)face->group, POINT_VALUES(p->at));
+  return fail(err, BAD_INPUT,
+              "a volume of group %d overlaps another at " POINT_FORMAT ": one was not cut out of the other, or each "
+              "has its own mesh of a curved surface between them; " REMEDY,
+              (int)face->group, POINT_VALUES(p->at));
+}
+
+static int compare_visitors(const void *left, const void *right) {
+  return compare_int64(((const visitor *)left)->index, ((const visitor *)right)->index);
+}
+
+/* Collective. What a ray meets first counts, and in the first test any finding. */
+static status test_faces(const region *r, triangle_query test, error *err) {
+  comm_parcel back = {0};
+  status st = test_elsewhere(r, test, &back, err);
+  if (st != OK) return st;
+  qsort(back.items, (size_t)back.count, sizeof(visitor), compare_visitors);
+  const visitor *v = back.items, *end = v + back.count;
+  for (int64_t i = 0; i < r->tree.count && st == OK; i++) {
+    probe p = run_test(r, &r->faces[i], test);
+    for (; v < end && v->index == i; v++)
+      if (v->found.nearest < p.nearest || (isinf(p.nearest) && p.finding == APART)) p = v->found;
+    if (p.finding != APART) st = refuse_finding(&r->faces[i], &p, err);
+  }
+  comm_parcel_free(&back);
+  return comm_agree(r->ranks, st, err);
+}
+
+static status check_faces(const comm *ranks, outer_face *faces, int64_t count, error *err) {
+  region r = {.ranks = ranks, .faces = faces, .boxes = alloc_array(comm_size(ranks), sizeof *r.boxes)};
   triangle *triangles = alloc_array(count, sizeof *triangles);
-  if (triangles == NULL) return fail_memory(err);
-  for (int64_t i = 0; i < count; i++) memcpy(triangles[i].corner, faces[i].corner, sizeof triangles->corner);
-  triangle_tree tree;
-  status st = triangle_tree_create(triangles, count, &tree, err);
-  if (st == OK) st = test_faces(faces, &tree, (triangle_query){box_within_reach, intrusion, NULL}, err);
-  if (st == OK) st = test_faces(faces, &tree, (triangle_query){box_along_ray, hit, NULL}, err);
-  triangle_tree_free(&tree);
+  bounds own = bounds_empty();
+  status st = triangles != NULL && r.boxes != NULL ? OK : fail_memory(err);
+  for (int64_t i = 0; i < count && st == OK; i++) {
+    memcpy(triangles[i].corner, faces[i].corner, sizeof triangles->corner);
+    for (int k = 0; k < 3; k++) bounds_add(&own, faces[i].corner[k]);
+  }
+  if (st == OK) st = triangle_tree_create(triangles, count, &r.tree, err);
+  st = comm_agree(ranks, st, err);
+  if (st == OK) comm_gather_all(ranks, &own, sizeof own, r.boxes);
+  if (st == OK) st = test_faces(&r, (triangle_query){box_within_reach, intrusion, NULL}, err);
+  if (st == OK) st = test_faces(&r, (triangle_query){box_along_ray, hit, NULL}, err);
+  triangle_tree_free(&r.tree);
+  free(r.boxes);
   free(triangles);
   return st;
 }
@@ -231,12 +313,17 @@ static int64_t list_faces(const mesh_slice *s, outer_face *out) {
 }
 
 status mesh_check_overlap(const comm *ranks, const mesh_slice *s, error *err) {
-  outer_face *own = alloc_array(list_faces(s, NULL), sizeof *own);
-  comm_parcel all = {0};
-  status st = comm_agree(ranks, own != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = comm_gather(ranks, own, list_faces(s, own), sizeof *own, &all, err);
+  const int64_t count = list_faces(s, NULL);
+  outer_face *own = alloc_array(count, sizeof *own);
+  int32_t *rank_of = alloc_array(count, sizeof *rank_of);
+  comm_parcel arrived = {0};
+  status st = comm_agree(ranks, own != NULL && rank_of != NULL ? OK : fail_memory(err), err);
+  if (st == OK) list_faces(s, own);
+  if (st == OK) st = regions_assign(ranks, own, count, sizeof *own, rank_of, err); /* By their first corners. */
+  if (st == OK) st = comm_route(ranks, own, rank_of, count, sizeof *own, &arrived, err);
   free(own);
-  if (st == OK) st = comm_agree(ranks, check_faces(all.items, all.count, err), err);
-  comm_parcel_free(&all);
+  free(rank_of);
+  if (st == OK) st = check_faces(ranks, arrived.items, arrived.count, err);
+  comm_parcel_free(&arrived);
   return st;
 }

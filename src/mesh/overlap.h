@@ -4,5 +4,5 @@
 #include "mesh/slice.h"
 
 /* Collective. Refuses such a mesh, with a place. The slices are connected, and their periodic faces need not be joined.
- * Rank 0 does the work, on the outer faces alone. */
+ * It looks at the outer faces alone. */
 status mesh_check_overlap(const comm *ranks, const mesh_slice *s, error *err);

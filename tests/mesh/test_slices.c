@@ -66,7 +66,7 @@ static reading read_both_ways(const char *path, const boundary_rule *rule) {
 }
 
 /* Cells over the triangle 0, 1, 2: vertices 3 and 5 are above it, and 4 is below. Face 0 is that triangle. Vertex 6
- * is where 2 is. */
+ * is where 2 is. The last four are a small cell within that of 0 to 3. */
 typedef struct small_mesh {
   hsize_t cells;
   int32_t connect[3][4], codes[3][4];
@@ -81,12 +81,14 @@ static void put(hid_t file, const char *name, hid_t type, hsize_t rows, hsize_t 
 }
 
 static reading read_small(const small_mesh *m, const boundary_rule *rule, bool cut_short) {
-  static const double vertices[7][3] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, -1}, {0, 0, 2}, {0, 1, 0}};
+  static const double vertices[11][3] = {{0, 0, 0},       {1, 0, 0},       {0, 1, 0},      {0, 0, 1},
+                                         {0, 0, -1},      {0, 0, 2},       {0, 1, 0},      {0.2, 0.2, 0.2},
+                                         {0.3, 0.2, 0.2}, {0.2, 0.3, 0.2}, {0.2, 0.2, 0.3}};
   char path[] = "/tmp/seissolc-slices-XXXXXX";
   if (world->rank == 0) {
     CHECK(close(mkstemp(path)) == 0);
     const hid_t file = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
-    put(file, "geometry", H5T_NATIVE_DOUBLE, 7, 3, vertices);
+    put(file, "geometry", H5T_NATIVE_DOUBLE, 11, 3, vertices);
     put(file, "connect", H5T_NATIVE_INT32, m->cells, 4, m->connect);
     put(file, "group", H5T_NATIVE_INT32, m->cells, 1, (int32_t[]){1, 2, 3});
     put(file, "boundary", H5T_NATIVE_INT32, m->cells, 4, m->codes);
@@ -111,7 +113,7 @@ static void check_small_meshes(void) {
   CHECK(read_small(&m, &(boundary_rule){"5", BOUNDARY_ABSORBING, "c.yaml", 1}, false) == REFUSED);
   m = (small_mesh){3, {{0, 1, 2, 5}, {0, 1, 2, 3}, {2, 1, 0, 4}}, {{5, 5, 5, 5}, {0, 5, 5, 5}, {0, 5, 5, 5}}};
   CHECK(read_small(&m, &(boundary_rule){"5", BOUNDARY_ABSORBING, "c.yaml", 1}, false) == REFUSED);
-  static const int32_t apexes[] = {5, 7, -1, 1}; /* On the other cell's side, missing twice, and flat. */
+  static const int32_t apexes[] = {5, 11, -1, 1}; /* On the other cell's side, missing twice, and flat. */
   for (int i = 0; i < 4; i++) {
     m = pair;
     m.connect[1][3] = apexes[i];
@@ -121,6 +123,10 @@ static void check_small_meshes(void) {
     m = (small_mesh){2, {{0, 1, 2, 3}, {0, 1, 6, apex}}, {{5, 5, 5, 5}, {5, 5, 5, 5}}};
     CHECK(read_small(&m, NULL, false) == REFUSED);
   }
+  m = (small_mesh){2, {{0, 1, 2, 3}, {7, 8, 9, 10}}, {{5, 5, 5, 5}, {5, 5, 5, 5}}};
+  CHECK(read_small(&m, NULL, false) == REFUSED);
+  m.connect[0][3] = 4; /* Now they lie apart, and see each other. */
+  CHECK(read_small(&m, NULL, false) == SLICED);
   m = pair;
   m.codes[1][0] = 3; /* A fault, which only one of its cells knows of. */
   CHECK(read_small(&m, NULL, false) == REFUSED);
