@@ -1,5 +1,5 @@
 add_executable(scaling-model model.c model_tally.c)
-target_link_libraries(scaling-model PRIVATE seissolc_cli seissolc_io seissolc_partition m)
+target_link_libraries(scaling-model PRIVATE seissolc_cli seissolc_all seissolc_partition m)
 
 # For bench/roofline and bench/compare, which build them.
 find_package(OpenMP REQUIRED COMPONENTS C)

@@ -6,7 +6,7 @@
 #include "cli/messages.h"
 #include "cli/options.h"
 #include "config/config.h"
-#include "model/model.h"
+#include "setup/model.h"
 
 #include <math.h>
 #include <stdio.h>

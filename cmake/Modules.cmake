@@ -2,8 +2,14 @@
 #
 # Makes the library seissolc_NAME from the current directory, by default from all its C files. Its headers are included as
 # "DIRECTORY/header.h", and only by targets that link it, so an include against the module order fails the build.
+# It may link only the modules before it.
 function(seissolc_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "OBJECT;INTERFACE" "" "SOURCES;USES;PRIVATE")
+  foreach(used IN LISTS arg_USES arg_PRIVATE)
+    if(used MATCHES "^seissolc_" AND NOT TARGET ${used})
+      message(FATAL_ERROR "The module ${name} uses ${used}, which comes after it: see docs/architecture.md")
+    endif()
+  endforeach()
   if(NOT arg_SOURCES)
     file(GLOB arg_SOURCES CONFIGURE_DEPENDS *.c)
   endif()
@@ -23,4 +29,16 @@ function(seissolc_module name)
   endif()
   target_include_directories(seissolc_${name} PUBLIC ${root})
   target_link_libraries(seissolc_${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# seissolc_add_modules(DIRECTORY...): in their order. The target seissolc_all links those that are named after their folders.
+add_library(seissolc_all INTERFACE)
+function(seissolc_add_modules)
+  foreach(directory IN LISTS ARGN)
+    add_subdirectory(${directory})
+    get_filename_component(name ${directory} NAME)
+    if(TARGET seissolc_${name})
+      target_link_libraries(seissolc_all INTERFACE seissolc_${name})
+    endif()
+  endforeach()
 endfunction()

@@ -7,7 +7,7 @@ target_link_libraries(seissolc PRIVATE seissolc_cli seissolc_comm_mpi seissolc_s
 if(SEISSOLC_IO)
   target_sources(seissolc PRIVATE adjoint_run.c check.c commands.c describe.c folder.c import.c manuals.c mesh.c report.c
                                   resume.c run.c signals.c simulate.c simulate_ending.c simulate_restart.c simulate_steps.c)
-  target_link_libraries(seissolc PRIVATE seissolc_io)
+  target_link_libraries(seissolc PRIVATE seissolc_all)
 else()
   target_sources(seissolc PRIVATE run_absent.c)
 endif()

@@ -1,7 +1,7 @@
 /* What a run is about to do, in a few lines: the start-up summary, and the report of --check. */
 #pragma once
 
-#include "model/model.h"
+#include "setup/model.h"
 #include "solver/solver.h"
 
 #include <stdio.h>

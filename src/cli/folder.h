@@ -1,11 +1,11 @@
 /* What forward and adjoint runs both do with their folder of results. Only rank 0 prints. */
 #pragma once
 
-#include "model/model.h"
 #include "results/inventory.h"
 #include "results/output.h"
 #include "results/seismograms.h"
 #include "results/summary.h"
+#include "setup/model.h"
 
 /* What a run is given. It borrows all of it. */
 typedef struct run_setup {

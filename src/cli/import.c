@@ -3,7 +3,7 @@
 #include "messages.h"
 #include "options.h"
 
-#include "seissol/import.h"
+#include "import/import.h"
 #include "text/new_file.h"
 #include "text/text.h"
 

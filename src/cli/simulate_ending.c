@@ -4,7 +4,7 @@
 #include "messages.h"
 
 #include "fields/places.h"
-#include "model/ending.h"
+#include "setup/ending.h"
 #include "text/text.h"
 
 #include <inttypes.h>

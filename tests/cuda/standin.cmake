@@ -100,5 +100,5 @@ if(SEISSOLC_IO)
   set(objects "$<FILTER:$<TARGET_OBJECTS:seissolc>,EXCLUDE,/main\\.c>" $<TARGET_OBJECTS:standin_solver>
               $<TARGET_OBJECTS:standin_kernels>)
   seissolc_test(cuda_outputs SLOW SOURCES test_outputs.c ${objects}
-                USES test_support seissolc_cli seissolc_comm_mpi seissolc_io standin_solver cuda_standin)
+                USES test_support seissolc_cli seissolc_comm_mpi seissolc_all standin_solver cuda_standin)
 endif()

@@ -1,6 +1,6 @@
 /* On several ranks, every cell and ghost has the very material that it has on one. */
 #include "comm/world.h"
-#include "model/model.h"
+#include "setup/model.h"
 #include "solver/anisotropy.h"
 
 #include <stdio.h>

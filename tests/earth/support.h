@@ -6,7 +6,7 @@
 
 #include "earth/average.h"
 #include "earth/elevation.h"
-#include "model/model.h"
+#include "setup/model.h"
 
 #include <math.h>
 

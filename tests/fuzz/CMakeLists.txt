@@ -5,7 +5,7 @@ function(seissolc_fuzz_test name targets uses)
                        ENVIRONMENT "ASAN_OPTIONS=abort_on_error=1;OMP_NUM_THREADS=1")
 endfunction()
 
-seissolc_fuzz_test(fuzz targets.c seissolc_io)
+seissolc_fuzz_test(fuzz targets.c seissolc_all)
 target_compile_definitions(test_fuzz PRIVATE PROGRAM="$<TARGET_FILE:seissolc>")
 add_dependencies(test_fuzz seissolc)
 seissolc_fuzz_test(fuzz_tensorgen targets_tensorgen.c tensorgen_chain)

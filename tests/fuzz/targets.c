@@ -1,11 +1,11 @@
 #include "targets.h"
 
 #include "config/config.h"
+#include "import/import.h"
 #include "inverse/misfit.h"
 #include "meshes/mesh_file.h"
-#include "model/model.h"
 #include "report/report.h"
-#include "seissol/import.h"
+#include "setup/model.h"
 #include "text/text.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "../support/scratch.h"
 
 #include "config/config.h"
-#include "model/model.h"
+#include "setup/model.h"
 
 ScratchSuite(config);
 

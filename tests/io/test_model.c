@@ -4,7 +4,7 @@
 
 #include "config/config.h"
 #include "mesh/geometry.h"
-#include "model/model.h"
+#include "setup/model.h"
 
 #include <math.h>
 #include <sys/stat.h>

@@ -4,7 +4,7 @@
 #include "../support/scratch.h"
 #include "case.h"
 
-#include "model/model.h"
+#include "setup/model.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 #include "../comm/check.h"
 #include "case.h"
 
-#include "model/model.h"
 #include "points/ground.h"
+#include "setup/model.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /* Imports small set-ups, and looks at the model that the config then gives. */
 #include "../support/program.h"
 
+#include "import/import.h"
 #include "mesh/geometry.h"
-#include "model/model.h"
-#include "seissol/import.h"
+#include "setup/model.h"
 
 #include <hdf5.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "../support/scratch.h"
 
-#include "seissol/namelist.h"
+#include "import/namelist.h"
 
 ScratchSuite(namelist);
 

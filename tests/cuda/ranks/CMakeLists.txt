@@ -16,7 +16,7 @@ if(SEISSOLC_IO)
   add_executable(seissolc_spied node_cards.c spy.c $<TARGET_OBJECTS:seissolc> $<TARGET_OBJECTS:standin_solver>
                  $<TARGET_OBJECTS:standin_kernels>)
   set_target_properties(seissolc_spied PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  target_link_libraries(seissolc_spied PRIVATE cuda_standin standin_runtime seissolc_cli seissolc_comm_mpi seissolc_io
+  target_link_libraries(seissolc_spied PRIVATE cuda_standin standin_runtime seissolc_cli seissolc_comm_mpi seissolc_all
                         standin_solver)
   wrap(seissolc_spied ${card_calls} comm_start comm_stop)
   seissolc_test(cuda_program SLOW SOURCES test_program.c ../../support/program.c USES test_support)

@@ -1,2 +1,0 @@
-find_package(OpenMP REQUIRED COMPONENTS C)
-seissolc_module(plan USES seissolc_model PRIVATE seissolc_partition OpenMP::OpenMP_C)

@@ -1,2 +1,0 @@
-seissolc_module(seissol USES seissolc_config seissolc_mesh
-                PRIVATE seissolc_lts seissolc_solver seissolc_meshes seissolc_points seissolc_hdf5)

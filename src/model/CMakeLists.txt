@@ -1,0 +1,1 @@
+seissolc_add_modules(config earth setup plan import)

@@ -1,0 +1,149 @@
+/* The group &Output. */
+#include "import/importer.h"
+
+#include "base/numbers.h"
+#include "import/namelist.h"
+#include "mesh/upright.h"
+#include "points/stations.h"
+#include "text/text.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static const double DEFAULT_PICK_INTERVAL = 0.005; /* SeisSol's. */
+enum { XDMF_FORMAT = 6 };                          /* Older set-ups turn the wave field off with another `Format`. */
+enum { MOST_HALVINGS = 3 };                        /* A surface has at most 8 subdivisions. */
+
+enum { MOST_TURNED_RECEIVERS = 50000 };
+
+/* Reads up to `most` numbers, and says how many there were before the first that is none. */
+static int read_numbers(const node *list, int most, double *out) {
+  int count = 0;
+  const char *at = list == NULL ? "" : list->text;
+  namelist_item item;
+  while (count < most && namelist_next_item(&at, &item) && text_number(item.text, &out[count])) count++;
+  return count;
+}
+
+/* The list is in SeisSol's axes, so the config has to hold its points. */
+static status write_turned_receivers(importer *im, const node *file, const char *path, double interval) {
+  stations list = {0};
+  warnings unused = {0};
+  status st = stations_read(&list, path, &(station_options){.format = STATIONS_SEISSOL}, &unused, im->err);
+  if (st == OK && list.count > MOST_TURNED_RECEIVERS)
+    st = refuse(im->err, file, "over %d receivers do not fit in a config", MOST_TURNED_RECEIVERS);
+  if (st == OK) fprintf(im->config, "receivers:\n  interval: %.15g\n  points:\n", interval);
+  for (int64_t i = 0; i < list.count && st == OK; i++) {
+    double *at = list.items[i].given.at;
+    upright_vector(at);
+    fprintf(im->config, "    \"%s\": [%.15g, %.15g, %.15g]\n", list.items[i].name, at[0], at[1], at[2]);
+  }
+  stations_free(&list);
+  return import_tolerate(im, st, "The config has no receivers; add a list with the columns y, x and -z of SeisSol's");
+}
+
+static status name_receivers(importer *im, const node *file, const char *path, double interval) {
+  if (access(path, R_OK) != 0) import_note(im->losses, file, "%.400s is not there, and the config needs it", path);
+  fprintf(im->config, "receivers: {interval: %.15g, format: seissol, file: ", interval);
+  const status st = import_write_path(im, path);
+  fputs("}\n", im->config);
+  return st;
+}
+
+static status import_receivers(importer *im, bool *has_rotation) {
+  const node *list = import_take(im, "Output", "RFileName");
+  double interval = DEFAULT_PICK_INTERVAL;
+  bool wanted = true;
+  status st = import_number(im, "Output", "pickdt", &interval);
+  if (st == OK) st = import_logical(im, "Output", "ReceiverOutput", &wanted);
+  if (st == OK) st = import_logical(im, "Output", "ReceiverComputeRotation", has_rotation);
+  if (st != OK || list == NULL || !wanted) return st;
+  char *path = import_path(list, "");
+  if (path == NULL) return fail_memory(im->err);
+  st = (im->turns ? write_turned_receivers : name_receivers)(im, list, path, interval);
+  free(path);
+  return st;
+}
+
+static void write_variables(importer *im) {
+  static const char *const names[] = {"sxx", "syy", "szz", "sxy", "syz", "sxz", "vx", "vy", "vz"};
+  double mask[COUNT_OF(names)] = {0};
+  read_numbers(import_take(im, "Output", "iOutputMask"), COUNT_OF(mask), mask);
+  bool any = false;
+  if (im->turns) upright_vector(mask + 6);
+  for (int i = 0; i < COUNT_OF(names); i++) {
+    if (mask[im->turns && i < 6 ? UPRIGHT_COMPONENT[i] : i] == 0) continue;
+    fprintf(im->config, "%s%s", any ? ", " : "    variables: [", names[i]);
+    any = true;
+  }
+  if (any) fputs("]\n", im->config);
+}
+
+static void write_limits(importer *im) {
+  double b[6], groups[EASI_MAX_GROUPS];
+  if (read_numbers(import_take(im, "Output", "OutputRegionBounds"), 6, b) == 6 && b[0] < b[1]) {
+    const double turned[6] = {b[2], b[3], b[0], b[1], 0 - b[5], 0 - b[4]}, *r = im->turns ? turned : b;
+    fprintf(im->config, "    region: {x: [%.15g, %.15g], y: [%.15g, %.15g], z: [%.15g, %.15g]}\n", r[0], r[1], r[2],
+            r[3], r[4], r[5]);
+  }
+  const int count = read_numbers(import_take(im, "Output", "OutputGroups"), EASI_MAX_GROUPS, groups);
+  for (int i = 0; i < count; i++) {
+    fprintf(im->config, "%s%.15g%s", i == 0 ? "    groups: [" : ", ", groups[i], i == count - 1 ? "]\n" : "");
+  }
+}
+
+/* SeisSol's refinements 1, 2 and 3 cut a cell in 4, 8 and 32; two subdivisions cut it in 8, and three in 27. */
+static status import_volume(importer *im) {
+  double interval = 0, format = XDMF_FORMAT, refinement = 0;
+  bool wanted = true;
+  status st = import_number(im, "Output", "TimeInterval", &interval);
+  if (st == OK) st = import_number(im, "Output", "Format", &format);
+  if (st == OK) st = import_number(im, "Output", "refinement", &refinement);
+  if (st == OK) st = import_logical(im, "Output", "WavefieldOutput", &wanted);
+  if (st != OK || !wanted || format != XDMF_FORMAT || interval <= 0) return st;
+  const int subdivisions = 1 + (refinement >= 1) + (refinement >= 3);
+  fprintf(im->config, "  volume:\n    interval: %.15g\n    subdivisions: %d\n", interval, subdivisions);
+  write_variables(im);
+  write_limits(im);
+  return OK;
+}
+
+/* Each of SeisSol's refinements halves the edges. */
+static status import_surface(importer *im) {
+  double interval = 0, refinement = 0;
+  bool wanted = false;
+  status st = import_number(im, "Output", "SurfaceOutputInterval", &interval);
+  if (st == OK) st = import_number(im, "Output", "SurfaceOutputRefinement", &refinement);
+  if (st == OK) st = import_logical(im, "Output", "SurfaceOutput", &wanted);
+  if (st != OK || !wanted || interval <= 0) return st;
+  fprintf(im->config, "  surface: {interval: %.15g, subdivisions: %d, variables: [velocity]}\n", interval,
+          1 << (int)clamp_real(refinement, 0, MOST_HALVINGS));
+  import_note(im->remarks, import_take(im, "Output", "SurfaceOutput"),
+              "the surface's snapshots have velocity, but no displacement");
+  return OK;
+}
+
+/* Leaves *interval 0 unless the output is on. */
+static status read_interval(importer *im, const char *on, bool wanted, const char *name, double *interval) {
+  status st = import_number(im, "Output", name, interval);
+  if (st == OK) st = import_logical(im, "Output", on, &wanted);
+  if (!wanted) *interval = 0;
+  return st;
+}
+
+status import_outputs(importer *im) {
+  const node *prefix = import_take(im, "Output", "OutputFile");
+  bool has_rotation = false;
+  double energy = 0, checkpoint = 0;
+  status st = import_receivers(im, &has_rotation);
+  if (st == OK) st = read_interval(im, "EnergyOutput", false, "EnergyOutputInterval", &energy);
+  if (st == OK) st = read_interval(im, "Checkpoint", true, "CheckPointInterval", &checkpoint);
+  if (st != OK) return st;
+  if (checkpoint > 0) fprintf(im->config, "checkpoint: {interval: %.15g}\n", checkpoint);
+  fputs("output:\n  directory: out\n", im->config);
+  if (prefix != NULL) import_note(im->remarks, prefix, "the results go to the folder out, apart from SeisSol's");
+  if (has_rotation) fputs("  seismograms: {quantities: [stress, velocity, rotation]}\n", im->config);
+  if (energy > 0) fprintf(im->config, "  energy: {interval: %.15g}\n", energy);
+  st = import_volume(im);
+  return st == OK ? import_surface(im) : st;
+}

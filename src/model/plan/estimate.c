@@ -1,0 +1,109 @@
+#include "plan/estimate.h"
+
+#include "base/alloc.h"
+#include "lts/schedule.h"
+#include "mesh/build.h"
+#include "mesh/partition.h"
+#include "setup/ending.h"
+#include "solver/footprint.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Of a large mesh. */
+static const double VERTICES_PER_CELL = 0.18;
+
+/* The sample as a problem. Each cell is its own neighbour, so that its faces count as inner ones. */
+typedef struct sampled_problem {
+  problem problem;
+  mesh mesh;
+  material *materials;
+  double *limit;
+  float *cost; /* Of all that a cell stands for. */
+} sampled_problem;
+
+static material material_of(const model *m, const mesh *cells, local_index cell, double depth) {
+  double center[3];
+  mesh_cell_center(cells, cell, center);
+  const double z = center[2];
+  padding_clamp(&m->meshing.sample_padding, center);
+  material stuff = model_material_at(m, cells->group[cell], center, depth + z - center[2]);
+  if (m->problem.attenuation.mechanisms == 0) stuff.qp = stuff.qs = 0;
+  return stuff;
+}
+
+static status make_problem(const model *m, sampled_problem *s, error *err) {
+  const mesh_sample *sample = &m->meshing.sample;
+  const local_index count = (local_index)sample->count;
+  mesh *cells = &s->mesh;
+  const status st = mesh_allocate_rows(cells, count, 4 * count, err);
+  cells->twin = alloc_array(count, sizeof *cells->twin);
+  s->materials = alloc_array(count, sizeof *s->materials);
+  s->limit = alloc_array(count, sizeof *s->limit);
+  s->cost = alloc_array(count, sizeof *s->cost);
+  if (st != OK || !cells->twin || !s->materials || !s->limit || !s->cost) return fail_memory(err);
+  s->problem = m->problem;
+  s->problem.mesh = cells;
+  s->problem.materials = s->materials;
+  s->problem.compensated_count = 0;
+  for (local_index cell = 0; cell < count; cell++) {
+    const sampled_cell *drawn = &sample->cells[cell];
+    cells->group[cell] = drawn->group;
+    for (int k = 0; k < 4; k++) {
+      cells->cells[cell][k] = cells->twin[cell][k] = 4 * cell + k;
+      memcpy(cells->vertices[4 * cell + k], drawn->corner[k], sizeof *drawn->corner);
+    }
+    s->materials[cell] = material_of(m, cells, cell, drawn->depth);
+    s->limit[cell] = problem_step_limit(&s->problem, cell);
+    s->cost[cell] = (float)(drawn->weight * problem_update_cost(&s->materials[cell]));
+  }
+  return OK;
+}
+
+static void add_up(const model *m, const sampled_problem *s, const footprint *memory, estimate *e, forecast *f) {
+  lts_clusters *c = &e->clusters;
+  const double ticks = (double)lts_sync_tick(c, m->problem.end_time);
+  double cells[LTS_MAX_CLUSTERS] = {0}, updates = 0, smallest = INFINITY;
+  for (local_index cell = 0; cell < s->mesh.cell_count; cell++) {
+    const double weight = m->meshing.sample.cells[cell].weight, period = (double)c->period[c->of_cell[cell]];
+    cells[c->of_cell[cell]] += weight;
+    updates += weight / period;
+    smallest = fmin(smallest, s->limit[cell]);
+    if (material_kind(&s->materials[cell]) == CELL_ACOUSTIC) e->fluid_cells += weight;
+    if (padding_holds(&m->meshing.sample_padding, &s->mesh, cell)) e->padding_cells += weight;
+    f->solver_bytes += weight * footprint_of_cell(memory, NULL, cell);
+    f->updates += s->cost[cell] * ticks / period;
+  }
+  for (int k = 0; k < c->count; k++) c->cells[k] = llround(cells[k]);
+  c->speedup = e->cells / updates * (c->dt / smallest);
+  const double share = f->imbalance / f->parts;
+  f->mesh_bytes = e->cells * forecast_mesh_bytes(VERTICES_PER_CELL);
+  f->most_cells = llround(share * e->cells);
+  f->most_solver_bytes = share * f->solver_bytes;
+  f->most_mesh_bytes = share * f->mesh_bytes;
+  f->updates *= share;
+  f->on_gpu = memory->on_gpu;
+}
+
+status estimate_run(const model *m, int parts, estimate *out, forecast *f, error *err) {
+  *out = (estimate){.cells = m->meshing.sample.total};
+  *f = (forecast){.parts = parts, .imbalance = parts > 1 ? 1 + 1e-3 * ALLOWED_EXCESS : 1};
+  sampled_problem s = {0};
+  footprint memory = {0};
+  status st = make_problem(m, &s, err);
+  if (st == OK) {
+    const lts_cells cells = {s.mesh.cell_count,       s.limit, s.mesh.twin[0], s.cost, problem_tick_cost(),
+                             model_least_duration(m), {0}};
+    st = lts_cluster(&cells, &m->problem.stepping, &out->clusters, err);
+  }
+  s.problem.clusters = &out->clusters;
+  if (st == OK) st = footprint_find(&s.problem, &memory, err);
+  if (st == OK) add_up(m, &s, &memory, out, f);
+  free(out->clusters.of_cell);
+  out->clusters.of_cell = NULL;
+  mesh_free(&s.mesh);
+  free(s.materials);
+  free(s.limit);
+  free(s.cost);
+  return st;
+}

@@ -1,0 +1,223 @@
+/* Gives each cell its material. A cell's is computed once, by the rank that has it in its slice, from that cell alone
+ * and the ground above it. It is therefore the same on any number of ranks and threads. */
+#include "setup/materials_entry.h"
+
+#include "base/alloc.h"
+#include "earth/average.h"
+#include "points/ground.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A table's jump at the box's very bottom is not in the box. This is a share of the padding's thickness. */
+static const double INSIDE_BOTTOM = 1e-9;
+
+static status fill_uniform(const node *list, const mesh *cells, model *m, error *err) {
+  m->problem.materials = m->materials.of_cell = alloc_array(cells->cell_count, sizeof *m->materials.of_cell);
+  if (m->materials.of_cell == NULL) return fail_memory(err);
+  for (local_index c = 0; c < cells->cell_count; c++) {
+    const material_entry *e = materials_find(m, cells->group[c]);
+    if (e == NULL) {
+      return refuse(
+          err, list,
+          "the mesh has cells of group %d, which has no material; add {group: %d, rho: ..., vp: ..., vs: ...}",
+          cells->group[c], cells->group[c]);
+    }
+    m->materials.of_cell[c] = e->uniform;
+  }
+  return OK;
+}
+
+/* Collective. Leaves *out NULL if no material goes by depth. */
+static status find_ground(const mesh_slice *s, const model *m, ground **out, error *err) {
+  bool needed = false;
+  for (int64_t i = 0; i < m->materials.count; i++) needed |= m->materials.table[i].medium.below_ground;
+  if (!needed) return OK;
+  bool *fluid = alloc_array(s->mesh.cell_count, sizeof *fluid);
+  status st = comm_agree(m->problem.ranks, fluid != NULL ? OK : fail_memory(err), err);
+  for (local_index c = 0; c < s->mesh.cell_count && st == OK; c++) fluid[c] = model_group_is_fluid(m, s->mesh.group[c]);
+  if (st == OK) st = ground_of_slice(m->problem.ranks, s, fluid, out, err);
+  free(fluid);
+  return st;
+}
+
+/* The places, in one entry's medium, of its cells' vertices. */
+typedef struct vertex_places {
+  const material_entry *entry;
+  const mesh *cells;
+  const padding *padding;
+  double (*at)[3];
+  bool *known;
+} vertex_places;
+
+/* In the padding a vertex takes the place across from it in the user's box, at its own depth. */
+static void locate_vertices(const model *m, const ground *g, const vertex_places *p) {
+  const medium *source = &p->entry->medium;
+  for (local_index c = 0; c < p->cells->cell_count; c++) {
+    if (materials_find(m, p->cells->group[c]) != p->entry) continue;
+    for (int k = 0; k < 4; k++) {
+      const local_index v = p->cells->cells[c][k];
+      const double *x = p->cells->vertices[v];
+      if (p->known[v]) continue;
+      double inside[3] = {x[0], x[1], x[2]};
+      padding_clamp(p->padding, inside);
+      inside[2] = x[2];
+      const double depth = source->below_ground ? model_ground_in_box(m, ground_height(g, x[0], x[1])) - x[2] : 0;
+      medium_locate(source, inside, depth, p->at[v]);
+      p->known[v] = true;
+    }
+  }
+}
+
+static average_outcome average_cell(const vertex_places *p, local_index cell, average_memory *memory, material *out) {
+  double corners[4][3], ends[2] = {-INFINITY, INFINITY}, origin = 0;
+  for (int k = 0; k < 4; k++) {
+    const local_index v = p->cells->cells[cell][k];
+    memcpy(corners[k], p->at[v], sizeof corners[k]);
+    origin += (p->at[v][2] + p->cells->vertices[v][2]) / 4;
+  }
+  if (padding_exists(p->padding)) {
+    ends[0] = origin - p->padding->box.high[2];
+    ends[1] = origin - p->padding->bottom - INSIDE_BOTTOM * p->padding->thickness;
+  }
+  const average_outcome outcome = medium_average_with(memory, &p->entry->medium, corners, ends, out);
+  return !isnan(origin) && padding_holds(p->padding, p->cells, cell) ? AVERAGE_DONE : outcome;
+}
+
+static status refuse_cell(const vertex_places *p, local_index cell, error *err) {
+  const medium *source = &p->entry->medium;
+  const node *keys = p->entry->keys;
+  double center[3];
+  material ignored;
+  mesh_cell_center(p->cells, cell, center);
+  const average_outcome outcome = average_cell(p, cell, &(average_memory){0}, &ignored);
+  if (outcome == AVERAGE_MIXED) {
+    return refuse(err, keys,
+                  "the table makes the cell at " POINT_FORMAT " part fluid and part solid; let the mesh have a layer "
+                  "that ends where the fluid does",
+                  POINT_VALUES(center));
+  }
+  if (outcome == AVERAGE_GAP) {
+    return refuse(err, keys,
+                  "%.300s has no data%s in the cell at " POINT_FORMAT "; add `missing: nearest` to take the nearest",
+                  source->path, source->fluid ? "" : " for a solid", POINT_VALUES(center));
+  }
+  const double top = source->below_ground ? source->levels[0] : source->datum - source->levels[0];
+  const double bottom = source->below_ground ? source->levels[1] : source->datum - source->levels[1];
+  return refuse(err, keys,
+                "the cell at " POINT_FORMAT " reaches beyond %.300s, which spans %s, at %s %g to %g m; add `outside: "
+                "nearest` to continue its edges",
+                POINT_VALUES(center), source->path, frame_describe(&source->frame, &source->frame.extent).text,
+                source->below_ground ? "depths" : "heights", top, bottom);
+}
+
+static status average_cells(const vertex_places *p, model *m, cell_tally *counts, error *err) {
+  local_index first_failure = p->cells->cell_count;
+  int64_t lowered = 0;
+  average_memory memory = {0};
+#pragma omp parallel for schedule(dynamic, 1024) firstprivate(memory) reduction(min : first_failure) reduction(+ : lowered)
+  for (local_index c = 0; c < p->cells->cell_count; c++) {
+    if (c > first_failure || materials_find(m, p->cells->group[c]) != p->entry) continue;
+    material *stuff = &m->materials.of_cell[c];
+    if (average_cell(p, c, &memory, stuff) != AVERAGE_DONE) {
+      first_failure = c;
+      continue;
+    }
+    lowered += materials_limit_qp(stuff);
+  }
+  counts->lowered = lowered;
+  return first_failure < p->cells->cell_count ? refuse_cell(p, first_failure, err) : OK;
+}
+
+static status fill_varying(const material_entry *e, const mesh *cells, const ground *g, model *m, cell_tally *counts,
+                           error *err) {
+  const vertex_places p = {e, cells, &m->meshing.padding, alloc_array(cells->vertex_count, sizeof *p.at),
+                           alloc_array(cells->vertex_count, sizeof *p.known)};
+  status st = p.at != NULL && p.known != NULL ? OK : fail_memory(err);
+  if (st == OK) locate_vertices(m, g, &p);
+  if (st == OK) st = average_cells(&p, m, counts, err);
+  free(p.at);
+  free(p.known);
+  return st;
+}
+
+/* Collective. */
+static void sum_tallies(const comm *ranks, cell_tally *tallies, int64_t count) {
+  comm_reduce_integers(ranks, COMM_SUM, (int64_t *)tallies, count * (int64_t)(sizeof *tallies / sizeof(int64_t)));
+}
+
+static void count_cells(const mesh *cells, const model *m, cell_tally *counts) {
+  for (local_index c = 0; c < cells->cell_count; c++)
+    cell_tally_add(&counts[materials_index(m, cells->group[c])], &m->materials.of_cell[c]);
+  sum_tallies(m->problem.ranks, counts, m->materials.count);
+}
+
+/* Returns how many of these cells have a Q. */
+static int64_t report_cells(const node *keys, const cell_tally *counts, model *m) {
+  if (counts->lowered > 0) {
+    warn_with(&m->warnings, node_error, keys,
+              "in %" PRId64 " cells qp would make compression gain energy; the run takes 3/4 (vp / vs)^2 qs there",
+              counts->lowered);
+  }
+  m->whole.fluid_cells += counts->fluid;
+  return counts->lossy;
+}
+
+/* Returns how many cells have a Q. */
+static int64_t report(const cell_tally *counts, model *m) {
+  int64_t lossy = 0;
+  for (int64_t i = 0; i < m->materials.count; i++) {
+    const material_entry *e = &m->materials.table[i];
+    if (counts[i].cells == 0 && e->group != OTHER_GROUPS)
+      warn_with(&m->warnings, node_error, e->keys, "the mesh has no cells of group %d", e->group);
+    lossy += report_cells(e->keys, &counts[i], m);
+  }
+  return lossy;
+}
+
+static status load_from_file(const node *config, const mesh_slice *s, model *m, error *err) {
+  cell_tally counts = {0};
+  const status st = comm_agree(m->problem.ranks, materials_read_file(config, s, m, &counts, err), err);
+  if (st != OK) return st;
+  sum_tallies(m->problem.ranks, &counts, 1);
+  return materials_apply_q(config, &s->mesh, report_cells(node_find(config, "materials"), &counts, m), m, err);
+}
+
+status model_load_materials(const node *config, const mesh_slice *s, model *m, error *err) {
+  if (m->materials.path != NULL) return load_from_file(config, s, m, err);
+  const comm *ranks = m->problem.ranks;
+  cell_tally *counts = alloc_array(m->materials.count, sizeof *counts);
+  ground *g = NULL;
+  status st = counts != NULL ? OK : fail_memory(err);
+  if (st == OK && node_find(node_find(config, "mesh"), "box") == NULL) {
+    st = materials_read_sources(config, &m->whole.box, true, m, err);
+  }
+  if (st == OK) st = fill_uniform(node_find(config, "materials"), &s->mesh, m, err);
+  st = comm_agree(ranks, st, err);
+  if (st == OK) st = find_ground(s, m, &g, err);
+  for (int64_t i = 0; i < m->materials.count && st == OK; i++) {
+    const material_entry *e = &m->materials.table[i];
+    if (e->medium.kind != MEDIUM_UNIFORM) st = comm_agree(ranks, fill_varying(e, &s->mesh, g, m, &counts[i], err), err);
+  }
+  if (st == OK) count_cells(&s->mesh, m, counts);
+  if (st == OK) st = materials_apply_q(config, &s->mesh, report(counts, m), m, err);
+  ground_destroy(g);
+  free(counts);
+  return st;
+}
+
+status model_move_materials(const mesh_slice *s, const mesh *part, model *m, error *err) {
+  const comm *ranks = m->problem.ranks;
+  const local_index own = part->cell_count, count = own + part->ghost_count;
+  material *old = m->materials.of_cell, *moved = alloc_array(count, sizeof *moved);
+  m->problem.materials = m->materials.of_cell = moved;
+  status st = comm_agree(ranks, moved != NULL ? OK : fail_memory(err), err);
+  if (st == OK) st = runs_fetch(ranks, s->starts, old, sizeof *old, part->id, own, moved, err);
+  if (st == OK) st = runs_fetch(ranks, s->starts, old, sizeof *old, part->id + own, count - own, moved + own, err);
+  free(old);
+  /* The pointers that came along were another process's. */
+  for (local_index c = 0; c < count && st == OK; c++) moved[c].stiffness = model_stiffness_of(m, part->group[c]);
+  return st;
+}

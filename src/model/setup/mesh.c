@@ -1,0 +1,142 @@
+/* The keys `mesh` and `boundaries`. */
+#include "setup/model.h"
+
+#include "base/alloc.h"
+#include "mesh/upright.h"
+#include "meshes/mesh_file.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double NOTABLE_DISTORTION = 0.01;
+
+/* A stored run goes on with a mesh that is refused today. */
+static status read_file(const boundary_rule *rules, int count, model *m, mesh_slice *out, error *err) {
+  const comm *ranks = m->problem.ranks;
+  status st = mesh_file_read_slices(ranks, m->meshing.path, rules, count, MESH_MUST_BE_JOINED, out, err);
+  if (st != BAD_INPUT || m->defaults.checks_mesh_file) return st;
+  const error objection = *err;
+  slice_free(out);
+  st = mesh_file_read_slices(ranks, m->meshing.path, rules, count, MESH_MAY_BE_PIECES, out, err);
+  if (st == OK) warn_with(&m->warnings, error_set, NULL, 0, "%s", objection.message);
+  return st;
+}
+
+static status load_file(const node *config, const node *file, model *m, mesh_slice *out, error *err) {
+  const node *boundaries = node_find(config, "boundaries");
+  boundary_rule *rules = alloc_array(boundaries->count, sizeof *rules);
+  status st = rules != NULL ? model_input(m, file, &m->meshing.path, err) : fail_memory(err);
+  if (st == OK && comm_rank(m->problem.ranks) == 0) st = model_check_file_memory(config, m, err);
+  st = comm_agree(m->problem.ranks, st, err);
+  int count = 0;
+  for (const node *rule = boundaries->first; rule != NULL && st == OK; rule = rule->next) {
+    rules[count++] = (boundary_rule){rule->key, (boundary)rule->choice, rule->origin, rule->line};
+  }
+  if (st == OK) st = read_file(rules, count, m, out, err);
+  if (st == OK) m->meshing.padding = mesh_file_padding(m->meshing.path);
+  free(rules);
+  return st;
+}
+
+static bool is_turned(const node *keys) {
+  const node *axes = node_find(keys, "axes");
+  return axes != NULL && axes->choice;
+}
+
+static status turn(const node *keys, const model *m, mesh *cells, error *err) {
+  if (padding_exists(&m->meshing.padding))
+    return refuse(err, node_find(keys, "axes"), "a box has z up already; remove the key");
+  mesh_turn_upright(cells);
+  return OK;
+}
+
+/* Collective. */
+static bool has_air_below(const model *m, const mesh *cells) {
+  const mesh_ends ends = mesh_find_ends(cells);
+  double rho[2];
+  for (int end = 0; end < 2; end++) {
+    const bool is_own = ends.z[end] == comm_reduce_real(m->problem.ranks, end == 0 ? COMM_MIN : COMM_MAX, ends.z[end]);
+    rho[end] = comm_reduce_real(m->problem.ranks, COMM_MAX, is_own ? m->materials.of_cell[ends.cell[end]].rho : 0);
+  }
+  return densities_are_upside_down(rho[0], rho[1]);
+}
+
+status model_check_upright(const node *config, const mesh_slice *s, model *m, error *err) {
+  const node *keys = node_find(config, "mesh"), *file = node_find(keys, "file"), *axes = node_find(keys, "axes");
+  const bool is_trusted = axes != NULL ? !is_turned(keys) : !m->defaults.checks_mesh_file;
+  const bool has_depths = m->whole.box.high[2] > 0; /* If z pointed down, its rock would lie at positive z. */
+  if (file == NULL || is_trusted || !has_depths) return OK;
+  const char *sign = has_air_below(m, &s->mesh) ? "air lies at the bottom" : NULL;
+  if (mesh_is_upside_down(m->problem.ranks, &s->mesh)) sign = "free surface faces down";
+  if (sign == NULL) return OK;
+  if (axes != NULL) return refuse(err, axes, "the file has z up already: once turned, its %s; remove the key", sign);
+  m->meshing.seems_upside_down = true;
+  if (model_materials_use_depth(m))
+    return refuse(err, file, "the mesh's %s, so the materials' depths have no ground; " SAY_WHERE_Z_POINTS, sign);
+  warn_with(
+      &m->warnings, node_error, file,
+      "the mesh's %s, so it runs in its own axes, with no ground for depths, maps or SAC headers; " SAY_WHERE_Z_POINTS,
+      sign);
+  return OK;
+}
+
+static void warn_of_slivers(const node *keys, model *m) {
+  const mesh_quality *q = &m->meshing.quality;
+  if (q->slivers == 0 || m->meshing.sample.count > 0) return;
+  warn_with(
+      &m->warnings, node_error, keys,
+      "%lld cell(s) are slivers, which shorten the time step; the worst has a quality of %.2g and lies at " POINT_FORMAT
+      "; %s",
+      (long long)q->slivers, q->worst, POINT_VALUES(q->worst_at),
+      m->meshing.path != NULL ? "mesh again (in Gmsh, with Mesh.OptimizeNetgen = 1)"
+      : padding_exists(&m->meshing.padding)
+          ? "they lie in a thin layer or under steep terrain, so a run is faster with that thickened or smoothed"
+          : "give the layer there a larger min_thickness if it thins out, set the box's "
+            "max_aspect if it is flat, or smooth its top if that is steep");
+}
+
+/* The waves take the map's metres for true ones. */
+static void warn_of_distortion(const node *keys, model *m) {
+  if (keys == NULL) return;
+  const double *low = m->whole.box.low, *high = m->whole.box.high;
+  const double scale = projection_scale(m->projection, (low[0] + high[0]) / 2, (low[1] + high[1]) / 2);
+  if (!(fabs(scale - 1) > NOTABLE_DISTORTION)) return;
+  warn_with(&m->warnings, node_error, keys,
+            "in the middle of the mesh, distances on this map are %.3g times the true ones, and so are travel times; "
+            "give the region's UTM zone, or only an 'origin' near the mesh",
+            scale);
+}
+
+status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err) {
+  const comm *ranks = m->problem.ranks;
+  const node *keys = node_find(config, "mesh");
+  const node *file = node_find(keys, "file"), *box = node_find(keys, "box");
+  if ((file == NULL) == (box == NULL)) return refuse(err, keys, "give either 'file' or 'box'");
+  const node *axes = node_find(keys, "axes");
+  if (box != NULL && axes != NULL) return refuse(err, axes, "is for a 'file', and a box has z up; remove the key");
+  status st = file != NULL ? load_file(config, file, m, out, err) : model_load_box(config, m, out, err);
+  if (st == OK && is_turned(keys)) st = turn(keys, m, &out->mesh, err);
+  if (st != OK) return st;
+  m->whole.cells = out->starts[comm_size(ranks)];
+  m->meshing.quality = mesh_measure_quality(ranks, &out->mesh);
+  warn_of_slivers(keys, m);
+  m->whole.box = mesh_bounds(&out->mesh);
+  comm_reduce_reals(ranks, COMM_MIN, m->whole.box.low, 3);
+  comm_reduce_reals(ranks, COMM_MAX, m->whole.box.high, 3);
+  if (padding_exists(&m->meshing.padding)) m->whole.box = bounds_shared(&m->whole.box, &m->meshing.padding.box);
+  warn_of_distortion(node_find(config, "projection"), m);
+  return OK;
+}
+
+const mesh *model_box_rows(const model *m) { return comm_size(m->problem.ranks) > 1 ? &m->meshing.rows : &m->mesh; }
+
+double model_ground_in_box(const model *m, double height) {
+  const padding *around = &m->meshing.padding;
+  return padding_exists(around) && height > around->box.high[2] ? around->box.high[2] : height;
+}
+
+void model_meshing_free(model_meshing *meshing) {
+  free(meshing->description.numbers);
+  free(meshing->sample.cells);
+  mesh_free(&meshing->rows);
+}

@@ -1,0 +1,129 @@
+#include "setup/model.h"
+
+#include "base/alloc.h"
+#include "config/keys.h"
+#include "setup/ending.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A key of time_stepping: a number, `auto`, or absent. */
+static double stepping_value(const node *stepping, const char *key) {
+  const node *value = node_find(stepping, key);
+  if (value == NULL) return LTS_DEFAULT;
+  return value->choice == CHOICE_AUTO ? LTS_AUTO : value->number;
+}
+
+static problem read_settings(const node *config) {
+  const node *stepping = node_find(config, "time_stepping"), *exchange = node_find(config, "comm");
+  const int order = (int)config_number(config, "order");
+  return (problem){.comm_mode = (comm_mode)node_find(exchange, "mode")->choice,
+                   .gpu_transfer = (gpu_transfer)node_find(exchange, "gpu_transfer")->choice,
+                   .comm_timeout = config_number(exchange, "timeout"),
+                   .order = order,
+                   .precision = (precision)node_find(config, "precision")->choice,
+                   .backend = node_find(config, "backend")->text,
+                   .plain_launches = !node_find(node_find(config, "gpu"), "graphs")->choice,
+                   .cfl = config_number_or(stepping, "cfl", 0),
+                   .stepping = {.rate = (int)stepping_value(stepping, "rate"),
+                                .clusters = (int)stepping_value(stepping, "clusters"),
+                                .dt = stepping_value(stepping, "dt")}};
+}
+
+/* Just above the limit a run is wrong long before it is large enough to be stopped. */
+static void warn_of_cfl(const node *config, model *m) {
+  const double safe = problem_safe_cfl(m->problem.order);
+  if (m->problem.cfl <= safe) return;
+  warn_with(&m->warnings, node_error, node_find(node_find(config, "time_stepping"), "cfl"),
+            "at order %d a cfl above %g can be unstable, above all on a box mesh; remove the key, or confirm the end "
+            "of the records with it removed",
+            m->problem.order, safe);
+}
+
+status model_add_input(model *m, const char *path, error *err) {
+  model_inputs *in = &m->inputs;
+  char **paths = alloc_grow(in->paths, &in->capacity, in->count + 1, sizeof *paths);
+  if (paths == NULL) return fail_memory(err);
+  in->paths = paths;
+  paths[in->count] = strdup(path);
+  return paths[in->count++] != NULL ? OK : fail_memory(err);
+}
+
+status model_input(model *m, const node *value, const char **path, error *err) {
+  char *found = NULL;
+  status st = config_input(value, &found, err);
+  if (st == OK) st = model_add_input(m, found, err);
+  *path = st == OK ? m->inputs.paths[m->inputs.count - 1] : NULL;
+  free(found);
+  return st;
+}
+
+status model_begin(const node *config, const comm *ranks, const model_checkpoint *from, model *out, error *err) {
+  *out = (model){.problem = read_settings(config)};
+  out->problem.ranks = ranks;
+  const node *end = node_find(config, "end_time");
+  out->clock.is_auto = end->choice == CHOICE_AUTO;
+  model_end_at(out, out->clock.is_auto ? INFINITY : end->number);
+  warn_of_cfl(config, out);
+  status st = model_consult_stored(config, from, out, err);
+  if (st == OK) st = model_check_attenuation(config, err);
+  if (st == OK)
+    st = projection_read(node_find(config, "projection"), out->defaults.reads_as_version1, &out->projection, err);
+  return st == OK ? model_read_materials(config, out, err) : st;
+}
+
+static status load(const node *config, const comm *ranks, const model_checkpoint *from, bool runs, int planned_parts,
+                   model *out, error *err) {
+  mesh_slice slice = {0};
+  status st = comm_agree(ranks, model_begin(config, ranks, from, out, err), err);
+  out->meshing.planned_parts = planned_parts;
+  if (st == OK && runs) model_limit_memory(out);
+  if (st == OK) st = model_load_mesh(config, out, &slice, err);
+  if (st == OK) st = model_load_materials(config, &slice, out, err);
+  if (st == OK) st = model_check_upright(config, &slice, out, err);
+  if (st == OK) st = model_check_memory(config, &slice, out, err);
+  if (st == OK && out->clock.is_auto) st = model_time_crossing(&slice.mesh, out, err);
+  if (st == OK) st = model_locate_points(config, &slice, out, err);
+  if (st == OK) st = model_take_part(config, from, &slice, out, err);
+  slice_free(&slice);
+  if (st == OK) st = model_load_points(config, out, err);
+  return st == OK ? model_load_physics(config, out, err) : st;
+}
+
+status model_load(const node *config, const comm *ranks, model *out, error *err) {
+  return model_resume(config, ranks, NULL, out, err);
+}
+
+status model_resume(const node *config, const comm *ranks, const model_checkpoint *from, model *out, error *err) {
+  return load(config, ranks, from, false, 0, out, err);
+}
+
+status model_load_to_run(const node *config, const comm *ranks, model *out, error *err) {
+  return load(config, ranks, NULL, true, 0, out, err);
+}
+
+status model_load_to_plan(const node *config, const comm *ranks, int parts, model *out, error *err) {
+  return load(config, ranks, NULL, false, parts, out, err);
+}
+
+problem model_whole_problem(const model *m) {
+  problem p = m->problem;
+  p.source_count = m->whole.sources;
+  p.receiver_count = m->whole.receivers;
+  p.sources = NULL;
+  p.receivers = NULL;
+  return p;
+}
+
+void model_free(model *m) {
+  mesh_free(&m->mesh);
+  lts_clusters_free(&m->clusters);
+  model_meshing_free(&m->meshing);
+  model_materials_free(&m->materials);
+  projection_destroy(m->projection);
+  model_points_free(&m->points);
+  model_physics_free(&m->physics);
+  for (int64_t i = 0; i < m->inputs.count; i++) free(m->inputs.paths[i]);
+  free(m->inputs.paths);
+  *m = (model){0};
+}

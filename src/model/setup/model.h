@@ -1,0 +1,82 @@
+/* Turns a checked config into a problem for the solver: reads the mesh, shares it among the ranks, and places
+ * materials, sources and receivers in it. Refuses what is unphysical or inconsistent, at the config's line. Writes
+ * nothing. */
+#pragma once
+
+#include "config/tree.h"
+#include "earth/projection.h"
+#include "setup/clock.h"
+#include "setup/materials.h"
+#include "setup/memory.h"
+#include "setup/mesh.h"
+#include "setup/physics.h"
+#include "setup/points.h"
+#include "setup/stored.h"
+#include "solver/problem.h"
+#include "text/warnings.h"
+
+/* What holds for all ranks together. */
+typedef struct model_whole {
+  int64_t cells, fluid_cells, sources, receivers;
+  int64_t padding_cells; /* Those wholly outside the user's box, */
+  double padding_share;  /* and their part in the updates. */
+  bounds box;            /* Of the mesh, without its padding. */
+  double imbalance;      /* See partition_imbalance. */
+} model_whole;
+
+/* The paths of the files that were read. */
+typedef struct model_inputs {
+  int64_t count, capacity;
+  char **paths;
+} model_inputs;
+
+/* One rank's share. `problem` points into the model, so a model is never copied. */
+typedef struct model {
+  problem problem;
+  model_whole whole;
+  model_defaults defaults;
+  model_clock clock;
+  projection *projection; /* NULL if the config has none. */
+  mesh mesh;
+  lts_clusters clusters;
+  model_meshing meshing;
+  model_materials materials;
+  model_points points;
+  model_physics physics;
+  model_inputs inputs;
+  model_memory memory;
+  warnings warnings; /* The same on all ranks. */
+} model;
+
+/* Collective; `ranks` may be NULL. Borrows it and `config`, the root from config_read. Release `out` with model_free,
+ * after a failure too. */
+status model_load(const node *config, const comm *ranks, model *out, error *err);
+
+/* The same for a run that is to start on these ranks. One that cannot fit in their memory is refused early. */
+status model_load_to_run(const node *config, const comm *ranks, model *out, error *err);
+
+/* As model_load, for a plan of a run on `parts` ranks, which is 0 unless it is made on one. A box that is too large for
+ * one rank gets a coarse mesh, and `meshing.sample` has some of the real cells. */
+status model_load_to_plan(const node *config, const comm *ranks, int parts, model *out, error *err);
+
+/* As model_load, for a run that goes on from a checkpoint, if `from` is not NULL. */
+status model_resume(const node *config, const comm *ranks, const model_checkpoint *from, model *out, error *err);
+
+/* Not collective. The first steps of model_resume, which need no mesh. */
+status model_begin(const node *config, const comm *ranks, const model_checkpoint *from, model *out, error *err);
+
+/* Not collective. The path of the input file that a value names. The model keeps it, and lists it in `inputs`. */
+status model_input(model *m, const node *value, const char **path, error *err);
+
+/* Not collective. Lists an input that the config does not name. */
+status model_add_input(model *m, const char *path, error *err);
+
+/* The t of one of the receivers' samples. */
+static inline double model_sample_time(const model *m, int64_t sample) {
+  return (double)(sample - m->clock.lead_samples) * m->problem.sample_interval;
+}
+
+/* The problem with all ranks' counts of sources and receivers. It is for sizes only: its lists are NULL. */
+problem model_whole_problem(const model *m);
+
+void model_free(model *m); /* Accepts a zeroed model. */

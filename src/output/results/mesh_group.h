@@ -1,0 +1,13 @@
+/* Writes the mesh of a box into a checkpoint or a model, as model/stored_mesh.h reads it. */
+#pragma once
+
+#include "results/h5_file.h"
+#include "setup/model.h"
+
+/* Part of the layout: the attribute of the run's defaults, and the group if the mesh is a box's. */
+void mesh_group_lay_out(const model *m, h5_file *f);
+
+/* Collective. Once the file is reserved. */
+status mesh_group_write(const model *m, h5_file *f, error *err);
+
+double mesh_group_bytes(const model *m); /* About. */
