@@ -46,7 +46,7 @@ static void fill(const run *r, const tg_argument *a, const tensor *t) {
   for (local_index cell = 0; cell < r->mesh.cell_count; cell++) {
     int32_t own[CELL_FACES];
     for (int f = 0; f < CELL_FACES; f++) own[f] = CELL_FACES * cell + f;
-    tg_pack_map(r->program, a, t->data, cell, 1, strcmp(a->name, "own") == 0 ? own : r->mesh.twin[cell]);
+    tg_pack_map(r->program, a, t->data, cell, 1, strcmp(a->name, "own") == 0 ? own : r->mesh.neighbour_side[cell]);
   }
 }
 

@@ -7,7 +7,8 @@
 
 #include <stdlib.h>
 
-/* What a cell writes for its twin at one of its steps. A face between fluids has a pressure, and others a vector. */
+/* What a cell writes for its neighbour at one of its steps. A face between fluids has a pressure, and others a vector.
+ */
 static double side_bytes(const problem *p, local_index cell, local_index other) {
   const lts_clusters *c = p->clusters;
   const bool fluid =
@@ -23,8 +24,8 @@ static void add_cell(const problem *p, const int32_t *part_of, local_index cell,
   load *own = &t->loads[part][cluster];
   bool on_border = false;
   for (int face = 0; face < CELL_FACES; face++) {
-    const local_index twin = p->mesh->twin[cell][face], other = twin / CELL_FACES;
-    if (twin == NO_SIDE || part_of[other] == part) continue;
+    const local_index neighbour_side = p->mesh->neighbour_side[cell][face], other = neighbour_side / CELL_FACES;
+    if (neighbour_side == NO_SIDE || part_of[other] == part) continue;
     on_border = true;
     own->bytes_out += side_bytes(p, cell, other);
     t->loads[part_of[other]][cluster].bytes_in += side_bytes(p, cell, other);
@@ -61,7 +62,7 @@ status tally_parts(const problem *p, int parts, tally *out, error *err) {
   status st = cost != NULL && part_of != NULL && linked != NULL && out->loads != NULL ? OK : fail_memory(err);
   if (st == OK) {
     for (local_index cell = 0; cell < count; cell++) cost[cell] = problem_update_cost(&p->materials[cell]);
-    const lts_cells cells = {.count = count, .twin = p->mesh->twin[0], .cost = cost};
+    const lts_cells cells = {.count = count, .neighbour_side = p->mesh->neighbour_side[0], .cost = cost};
     st = partition_cells(&cells, p->clusters, parts, part_of, err);
   }
   if (st == OK) {

@@ -27,7 +27,7 @@ tensorgen_layer(check USES syntax ir SOURCES adjoint.c assignment.c constant.c e
 tensorgen_layer(passes USES ir SOURCES barriers.c colour.c contraction.c cost.c footprint.c fuse.c gemm.c gpu_cost.c
                 graph.c hoist.c loops.c occupancy.c order.c pattern.c pipeline.c plain.c schedule.c share.c sparsity.c
                 teams.c unroll.c)
-tensorgen_layer(derive USES passes SOURCES activity.c bars.c derive.c frame.c poles.c replay.c rules.c transfers.c)
+tensorgen_layer(derive USES passes SOURCES activity.c bars.c derive.c frame.c singularities.c replay.c rules.c transfers.c)
 tensorgen_layer(emit USES passes SOURCES body.c cpu_gemm.c cpu_kernel.c cpu_prefetch.c cpu_stage.c cpu_transfer.c
                 dense.c gpu_arguments.c gpu_kernel.c gpu_stage.c gpu_transfer.c header.c report.c source.c table.c
                 target.c tuning.c)

@@ -65,26 +65,26 @@ void comm_broadcast(const comm *ranks, int root, void *data, size_t bytes);
 void comm_gather_all(const comm *ranks, const void *mine, size_t bytes, void *all);
 
 /* Items that have arrived: rank 0's first, and each rank's in the order in which it gave them. */
-typedef struct comm_parcel {
+typedef struct comm_received {
   void *items; /* Never NULL after success. To keep it, take it and leave NULL; it is released with free(). */
   int64_t count;
   int64_t *counts; /* From each rank. Given to comm_all_to_all, they send one answer back for each item. */
-} comm_parcel;
+} comm_received;
 
-void comm_parcel_free(comm_parcel *p); /* Not collective. Accepts a zeroed parcel, and leaves one. */
+void comm_received_free(comm_received *p); /* Not collective. Accepts a zeroed value, and leaves one. */
 
 /* The first counts[0] items go to rank 0, the next counts[1] to rank 1, and so on. These four zero `out` on failure. */
-status comm_all_to_all(const comm *ranks, const void *items, const int64_t *counts, size_t item_bytes, comm_parcel *out,
-                       error *err);
+status comm_all_to_all(const comm *ranks, const void *items, const int64_t *counts, size_t item_bytes,
+                       comm_received *out, error *err);
 
 /* Item i goes to rank destinations[i]. Makes a sorted copy of the items on the way. */
 status comm_route(const comm *ranks, const void *items, const int32_t *destinations, int64_t count, size_t item_bytes,
-                  comm_parcel *out, error *err);
+                  comm_received *out, error *err);
 
 /* All items go to rank 0. */
-status comm_gather(const comm *ranks, const void *items, int64_t count, size_t item_bytes, comm_parcel *out,
+status comm_gather(const comm *ranks, const void *items, int64_t count, size_t item_bytes, comm_received *out,
                    error *err);
 
 /* As comm_all_to_all, but only rank 0 sends. The others' `items` and `counts` are not read. */
-status comm_scatter(const comm *ranks, const void *items, const int64_t *counts, size_t item_bytes, comm_parcel *out,
+status comm_scatter(const comm *ranks, const void *items, const int64_t *counts, size_t item_bytes, comm_received *out,
                     error *err);

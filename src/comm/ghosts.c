@@ -28,11 +28,11 @@ status ghosts_copy(const ghost_set *g, const void *own_items, size_t item_bytes,
   char *answers = alloc_array(g->asked.count, item_bytes);
   for (int64_t i = 0; i < g->asked.count && answers != NULL; i++)
     memcpy(answers + (size_t)i * item_bytes, items + (size_t)(ids[i] - g->first) * item_bytes, item_bytes);
-  comm_parcel answered = {0};
+  comm_received answered = {0};
   const int64_t *counts = answers != NULL ? g->asked.counts : NULL; /* Without them it fails on all ranks. */
   const status st = comm_all_to_all(g->ranks, answers, counts, item_bytes, &answered, err);
   if (st == OK && g->count > 0) memcpy(copies, answered.items, (size_t)g->count * item_bytes);
-  comm_parcel_free(&answered);
+  comm_received_free(&answered);
   free(answers);
   return st;
 }
@@ -44,6 +44,6 @@ status ghosts_fill(const ghost_set *g, void *items, size_t item_bytes, error *er
 
 void ghosts_free(ghost_set *g) {
   free(g->ids);
-  comm_parcel_free(&g->asked);
+  comm_received_free(&g->asked);
   *g = (ghost_set){0};
 }

@@ -10,8 +10,8 @@ typedef struct ghost_set {
   const comm *ranks;
   global_id first; /* The id of this rank's first item. */
   local_index own, count;
-  global_id *ids;    /* Of the ghosts, rising. */
-  comm_parcel asked; /* The ids of this rank's items that the others copy. */
+  global_id *ids;      /* Of the ghosts, rising. */
+  comm_received asked; /* The ids of this rank's items that the others copy. */
 } ghost_set;
 
 /* `starts` has the id at which each rank's run starts, and then the total. Release `out` with ghosts_free, after a

@@ -29,4 +29,4 @@ struct transport {
   void (*abort_job)(status st);
 };
 
-enum { CHANNEL_PARCELS, CHANNEL_HALO, CHANNEL_ALARM };
+enum { CHANNEL_DELIVERIES, CHANNEL_HALO, CHANNEL_ALARM };

@@ -129,7 +129,7 @@ status misfit_evaluate(misfit *f, double *value, const double **seeds, error *er
 }
 
 static void print_parts(FILE *file, const void *context) {
-  const comm_parcel *parts = context;
+  const comm_received *parts = context;
   fputs("name,traces,misfit,misfit_at_rest\n", file);
   for (const station_part *s = parts->items, *end = s + parts->count; s < end; s++) {
     csv_print_name(file, s->name);
@@ -148,7 +148,7 @@ void misfit_destroy(misfit *f) {
     for (int k = 0; k < f->comparisons[r].count; k++) free(f->comparisons[r].channels[k].data.values);
     free(f->comparisons[r].channels);
   }
-  comm_parcel_free(&f->parts);
+  comm_received_free(&f->parts);
   free(f->comparisons);
   free(f->values);
   free(f);

@@ -31,8 +31,8 @@ struct misfit {
 
   comparison *comparisons; /* For each of this rank's receivers. */
   int64_t sample_count;
-  double *values;    /* [receiver][sample][UNKNOWNS]: the samples, and in the end their seeds. */
-  comm_parcel parts; /* On rank 0: each station's part of the misfit. */
+  double *values;      /* [receiver][sample][UNKNOWNS]: the samples, and in the end their seeds. */
+  comm_received parts; /* On rank 0: each station's part of the misfit. */
 };
 
 /* Collective. Checks `keys`, and sets the filter and the taper. */

@@ -68,7 +68,7 @@ static status add_pieces(source_sums *s, int64_t first, int64_t end, error *err)
     homes[n] = m->points.origins[i].home;
     st = fill_row(s, i, row_at(s, rows, n++), err);
   }
-  comm_parcel arrived = {0};
+  comm_received arrived = {0};
   st = comm_agree(m->problem.ranks, st, err);
   if (st == OK) st = comm_route(m->problem.ranks, rows, homes, count, bytes_of(s), &arrived, err);
   if (st == OK) qsort(arrived.items, (size_t)arrived.count, bytes_of(s), by_source_and_cell);
@@ -77,7 +77,7 @@ static status add_pieces(source_sums *s, int64_t first, int64_t end, error *err)
     double *sum = sum_of(s, own_source(s, row->index));
     for (int64_t k = 0; k < width_of(s); k++) sum[k] += row->values[k];
   }
-  comm_parcel_free(&arrived);
+  comm_received_free(&arrived);
   free(rows);
   free(homes);
   return st;

@@ -179,8 +179,8 @@ static bool fits_cluster(const lts_cells *cells, const lts_clusters *c, local_in
   const int own = c->of_cell[cell];
   bool fits = c->dt * (double)c->period[own] <= cells->limit[cell] * LTS_SLACK;
   for (int face = 0; face < CELL_FACES; face++) {
-    const local_index twin = cells->twin[CELL_FACES * cell + face];
-    fits &= twin == NO_SIDE || abs(c->of_cell[twin / CELL_FACES] - own) <= 1;
+    const local_index neighbour_side = cells->neighbour_side[CELL_FACES * cell + face];
+    fits &= neighbour_side == NO_SIDE || abs(c->of_cell[neighbour_side / CELL_FACES] - own) <= 1;
   }
   return fits;
 }

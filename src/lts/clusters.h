@@ -22,12 +22,12 @@ typedef struct lts_request {
 /* This rank's run of the cells. Costs are in units of one elastic update. */
 typedef struct lts_cells {
   local_index count;
-  const double *limit;     /* The largest stable step of each cell. */
-  const local_index *twin; /* For each side, the one across its face, or NO_SIDE. */
-  const float *cost;       /* Of one update of each cell. */
-  double tick_cost;        /* Of a tick, however few cells are due. */
-  double duration;         /* Of the run. */
-  ghost_set others;        /* The other ranks' cells that a twin may be a side of. */
+  const double *limit;               /* The largest stable step of each cell. */
+  const local_index *neighbour_side; /* For each side, the one across its face, or NO_SIDE. */
+  const float *cost;                 /* Of one update of each cell. */
+  double tick_cost;                  /* Of a tick, however few cells are due. */
+  double duration;                   /* Of the run. */
+  ghost_set others;                  /* The other ranks' cells that a neighbour may be a side of. */
 } lts_cells;
 
 /* Costs are summed as whole numbers of this unit, so that no sum depends on the ranks. It is exact from 1/8 on. */

@@ -36,8 +36,9 @@ static void lower_neighbours(ladder *l, const lts_cells *cells) {
       left--;
       const uint16_t highest = (uint16_t)(l->rung[cell] + LADDER_RUNGS);
       for (int face = 0; face < CELL_FACES; face++) {
-        const local_index twin = cells->twin[CELL_FACES * cell + face];
-        if (twin != NO_SIDE && l->rung[twin / CELL_FACES] > highest) l->rung[twin / CELL_FACES] = highest;
+        const local_index neighbour_side = cells->neighbour_side[CELL_FACES * cell + face];
+        if (neighbour_side != NO_SIDE && l->rung[neighbour_side / CELL_FACES] > highest)
+          l->rung[neighbour_side / CELL_FACES] = highest;
       }
     }
 }
@@ -46,8 +47,8 @@ static void lower_neighbours(ladder *l, const lts_cells *cells) {
 static bool lower_by_ghosts(ladder *l, const lts_cells *cells) {
   bool has_lowered = false;
   for (local_index side = 0; side < CELL_FACES * cells->count && cells->others.count > 0; side++) {
-    if (cells->twin[side] < CELL_FACES * cells->count) continue;
-    const uint16_t highest = (uint16_t)(l->rung[cells->twin[side] / CELL_FACES] + LADDER_RUNGS);
+    if (cells->neighbour_side[side] < CELL_FACES * cells->count) continue;
+    const uint16_t highest = (uint16_t)(l->rung[cells->neighbour_side[side] / CELL_FACES] + LADDER_RUNGS);
     if (l->rung[side / CELL_FACES] <= highest) continue;
     l->rung[side / CELL_FACES] = highest;
     has_lowered = true;
@@ -79,10 +80,10 @@ static void sum_by_rung(ladder *l, const lts_cells *cells) {
     l->sums[rung].cells++;
     l->sums[rung].cost += cost;
     for (int face = 0; face < CELL_FACES; face++) {
-      const local_index twin = cells->twin[CELL_FACES * cell + face];
-      if (twin == NO_SIDE || l->rung[twin / CELL_FACES] >= rung) continue;
+      const local_index neighbour_side = cells->neighbour_side[CELL_FACES * cell + face];
+      if (neighbour_side == NO_SIDE || l->rung[neighbour_side / CELL_FACES] >= rung) continue;
       l->sums[rung].border_cost += cost;
-      l->sums[l->rung[twin / CELL_FACES]].border_cost -= cost;
+      l->sums[l->rung[neighbour_side / CELL_FACES]].border_cost -= cost;
     }
   }
   l->top = (int)comm_reduce_integer(cells->others.ranks, COMM_MAX, l->top);

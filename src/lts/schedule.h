@@ -1,7 +1,7 @@
 /* Which clusters are due at each tick, and which slot of a face each of its two cells uses then.
  *
  * A face owns a ring of slots: 2 between equal clusters, and rate + 1 otherwise. When a cell is due, it reads what
- * its twin sent for the step that just ended, and overwrites the same slots with what it sends for the next step.
+ * its neighbour sent for the step that just ended, and overwrites the same slots with what it sends for the next step.
  * At its step n the finer cell uses slot n of the ring, and the coarser cell uses all the others, starting after
  * that one, for the successive parts of its step. Equal cells do the same with a rate of 1. So no slot is touched
  * by two cells in one tick, and all cells due at a tick are independent. */
@@ -9,7 +9,7 @@
 
 #include "lts/clusters.h"
 
-/* What a cell is to its twin. Of two cells in one cluster, one is FIRST and the other SECOND. */
+/* What a cell is to its neighbour. Of two cells in one cluster, one is FIRST and the other SECOND. */
 typedef enum lts_role { LTS_FIRST, LTS_SECOND, LTS_FINER, LTS_COARSER } lts_role;
 
 /* The clusters below this number are due at the tick. All are due at a *sync tick*, such as 0. */

@@ -4,6 +4,6 @@ seissolc_module(mesh
   USES seissolc_base seissolc_comm)
 
 if(SEISSOLC_IO)
-  seissolc_module(partition SOURCES clumps.c cut.c graph.c partition.c smooth.c USES seissolc_lts
+  seissolc_module(partition SOURCES coarse_graph.c cut.c graph.c partition.c smooth.c USES seissolc_lts
                   PRIVATE seissolc_mesh METIS::METIS)
 endif()

@@ -139,12 +139,12 @@ static status pair_bucket(mesh *m, const bool *positive, bucket_entry *entries, 
 
 status mesh_connect(mesh *m, error *err) {
   if (m->cell_count < 1) return fail(err, BAD_INPUT, "the mesh has no cells; mesh its volume with tetrahedra");
-  m->twin = alloc_array(m->cell_count, sizeof *m->twin);
+  m->neighbour_side = alloc_array(m->cell_count, sizeof *m->neighbour_side);
   m->boundary = alloc_array(m->cell_count, sizeof *m->boundary);
   bool *positive = alloc_array(m->cell_count, sizeof *positive);
   local_index *end = alloc_array(m->vertex_count, sizeof *end);
   bucket_entry *entries = alloc_array((int64_t)CELL_FACES * m->cell_count, sizeof *entries);
-  status st = m->twin && m->boundary && positive && end && entries ? OK : fail_memory(err);
+  status st = m->neighbour_side && m->boundary && positive && end && entries ? OK : fail_memory(err);
   if (st != OK) goto done;
 
   for (local_index cell = 0; cell < m->cell_count; cell++) {
@@ -152,7 +152,7 @@ status mesh_connect(mesh *m, error *err) {
     st = check_cell(m, cell, err);
     if (st != OK) goto done;
     positive[cell] = mesh_cell_signed_volume(m, cell) > 0;
-    for (int f = 0; f < CELL_FACES; f++) m->twin[cell][f] = NO_SIDE;
+    for (int f = 0; f < CELL_FACES; f++) m->neighbour_side[cell][f] = NO_SIDE;
   }
   fill_buckets(m, end, entries);
   for (local_index vertex = 0, start = 0; vertex < m->vertex_count && st == OK; start = end[vertex++])

@@ -1,6 +1,6 @@
 /* Turns bare tetrahedra into a `mesh`, in three steps:
  *   1. fill in the counts, `vertices`, `cells` and `group`, and call mesh_connect();
- *   2. set `boundary` on each face without a twin;
+ *   2. set `boundary` on each face without a neighbour;
  *   3. call mesh_join_periodic() (periodic.h).
  * After a failure the mesh is good only for mesh_free(). */
 #pragma once
@@ -21,7 +21,7 @@ status mesh_check_run(double cell_count, double bytes, double room, const char *
 /* Sets the counts and allocates `vertices`, `cells` and `group`. */
 status mesh_allocate(mesh *m, local_index cell_count, local_index vertex_count, error *err);
 
-/* Sorts each cell's vertices by number, finds the twins of inner faces, and makes every face BOUNDARY_NONE.
+/* Sorts each cell's vertices by number, finds the neighbours of inner faces, and makes every face BOUNDARY_NONE.
  * Refuses cells that are flat, overlap across a face, or have a vertex that is missing or not finite. */
 status mesh_connect(mesh *m, error *err);
 
@@ -36,10 +36,10 @@ static inline void mesh_set_boundary(mesh *m, local_index side, boundary kind) {
   m->boundary[side / CELL_FACES][side % CELL_FACES] = (uint8_t)kind;
 }
 
-/* Makes two sides each other's twin. */
+/* Makes two sides each other's neighbour. */
 static inline void mesh_pair_sides(mesh *m, local_index a, local_index b) {
-  m->twin[a / CELL_FACES][a % CELL_FACES] = b;
-  m->twin[b / CELL_FACES][b % CELL_FACES] = a;
+  m->neighbour_side[a / CELL_FACES][a % CELL_FACES] = b;
+  m->neighbour_side[b / CELL_FACES][b % CELL_FACES] = a;
 }
 
 /* Which of the two half-spaces of a face holds its cell, given whether the cell's signed volume is positive. */

@@ -41,7 +41,7 @@ status graph_of_cells(const workload *w, graph *out, error *err) {
 
 /* Returns NULL, and gathers nothing, after a failure. */
 static void *gathered(const comm *ranks, const void *items, int64_t count, size_t item_bytes, status *st, error *err) {
-  comm_parcel all = {0};
+  comm_received all = {0};
   if (*st == OK) *st = comm_gather(ranks, items, count, item_bytes, &all, err);
   free(all.counts);
   return all.items;

@@ -1,6 +1,6 @@
-/* The graph that is partitioned: of the cells, or of clumps of them. Each rank has a run of its vertices. Nothing that
- * is made from it depends on those runs. Private to seissolc_partition. What returns a status is collective; free what
- * it fills after a failure too. */
+/* The graph that is partitioned: of the cells, or of aggregates of them. Each rank has a run of its vertices. Nothing
+ * that is made from it depends on those runs. Private to seissolc_partition. What returns a status is collective; free
+ * what it fills after a failure too. */
 #pragma once
 
 #include "mesh/workload.h"

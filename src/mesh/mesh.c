@@ -6,7 +6,7 @@ void mesh_free(mesh *m) {
   free(m->vertices);
   free(m->cells);
   free(m->group);
-  free(m->twin);
+  free(m->neighbour_side);
   free(m->boundary);
   free(m->id);
   free(m->owner);

@@ -16,11 +16,13 @@ typedef struct mesh {
   double (*vertices)[3];
   local_index (*cells)[4];
   int32_t *group;
-  local_index (*twin)[CELL_FACES]; /* The side across each face, or NO_SIDE at a free surface or absorbing face. */
-  uint8_t (*boundary)[CELL_FACES]; /* A `boundary`. BOUNDARY_NONE and BOUNDARY_PERIODIC faces have a twin. */
+  local_index (
+      *neighbour_side)[CELL_FACES]; /* The side across each face, or NO_SIDE at a free surface or absorbing face. */
+  uint8_t (*boundary)[CELL_FACES];  /* A `boundary`. BOUNDARY_NONE and BOUNDARY_PERIODIC faces have a neighbour. */
 
   /* One rank's part of a mesh also has *ghosts*: the other ranks' cells that share a face with it. They are numbered
-   * from cell_count on, so a twin may be a ghost's side. They have a group, an id and an owner, and nothing else. */
+   * from cell_count on, so a neighbour may be a ghost's side. They have a group, an id and an owner, and nothing else.
+   */
   local_index ghost_count;
   global_id *id; /* Of each cell and ghost: its position in the whole mesh, rising within each. NULL in a whole mesh. */
   int32_t *owner; /* The rank of each ghost, from the first on. */
@@ -28,9 +30,9 @@ typedef struct mesh {
 
 static inline global_id mesh_cell_id(const mesh *m, local_index cell) { return m->id != NULL ? m->id[cell] : cell; }
 
-/* `twin` and `boundary` by the number of a side (base/index.h), which must not be a ghost's. */
-static inline local_index mesh_twin(const mesh *m, local_index side) {
-  return m->twin[side / CELL_FACES][side % CELL_FACES];
+/* `neighbour_side` and `boundary` by the number of a side (base/index.h), which must not be a ghost's. */
+static inline local_index mesh_neighbour_side(const mesh *m, local_index side) {
+  return m->neighbour_side[side / CELL_FACES][side % CELL_FACES];
 }
 static inline boundary mesh_boundary(const mesh *m, local_index side) {
   return (boundary)m->boundary[side / CELL_FACES][side % CELL_FACES];
@@ -38,7 +40,7 @@ static inline boundary mesh_boundary(const mesh *m, local_index side) {
 
 void mesh_free(mesh *m); /* Accepts a zeroed mesh, and leaves one. */
 
-/* Whether the mesh is as described above: twins are mutual and list the same points, up to one translation. */
+/* Whether the mesh is as described above: neighbours are mutual and list the same points, up to one translation. */
 bool mesh_is_valid(const mesh *m);
 
 /* The word for it in a config. BOUNDARY_NONE is "locked". */

@@ -225,11 +225,11 @@ static void list_visitors(const region *r, triangle_query test, int64_t *next, v
 }
 
 /* Collective. Gives back this rank's visitors, with what the others have found. */
-static status test_elsewhere(const region *r, triangle_query test, comm_parcel *back, error *err) {
+static status test_elsewhere(const region *r, triangle_query test, comm_received *back, error *err) {
   const int size = comm_size(r->ranks);
   int64_t *counts = alloc_array(size, sizeof *counts), *next = alloc_array(size + 1, sizeof *next);
   visitor *leaving = NULL;
-  comm_parcel arrived = {0};
+  comm_received arrived = {0};
   if (counts != NULL && next != NULL) {
     list_visitors(r, test, counts, NULL);
     for (int rank = 0; rank < size; rank++) next[rank + 1] = next[rank] + counts[rank];
@@ -242,7 +242,7 @@ static status test_elsewhere(const region *r, triangle_query test, comm_parcel *
   visitor *visitors = arrived.items;
   for (int64_t i = 0; i < arrived.count; i++) visitors[i].found = run_test(r, &visitors[i].face, test);
   if (st == OK) st = comm_all_to_all(r->ranks, visitors, arrived.counts, sizeof *visitors, back, err);
-  comm_parcel_free(&arrived);
+  comm_received_free(&arrived);
   free(counts);
   free(next);
   return st;
@@ -266,7 +266,7 @@ static int compare_visitors(const void *left, const void *right) {
 
 /* Collective. What a ray meets first counts, and in the first test any finding. */
 static status test_faces(const region *r, triangle_query test, error *err) {
-  comm_parcel back = {0};
+  comm_received back = {0};
   status st = test_elsewhere(r, test, &back, err);
   if (st != OK) return st;
   qsort(back.items, (size_t)back.count, sizeof(visitor), compare_visitors);
@@ -277,7 +277,7 @@ static status test_faces(const region *r, triangle_query test, error *err) {
       if (v->found.nearest < p.nearest || (isinf(p.nearest) && p.finding == APART)) p = v->found;
     if (p.finding != APART) st = refuse_finding(&r->faces[i], &p, err);
   }
-  comm_parcel_free(&back);
+  comm_received_free(&back);
   return comm_agree(r->ranks, st, err);
 }
 
@@ -305,7 +305,7 @@ static status check_faces(const comm *ranks, outer_face *faces, int64_t count, e
 static int64_t list_faces(const mesh_slice *s, outer_face *out) {
   int64_t count = 0;
   for (local_index side = 0; side < CELL_FACES * s->mesh.cell_count; side++) {
-    if (slice_twin(s, side / CELL_FACES, side % CELL_FACES) != NO_SIDE) continue;
+    if (slice_neighbour_side(s, side / CELL_FACES, side % CELL_FACES) != NO_SIDE) continue;
     if (out != NULL) out[count] = face_of(&s->mesh, side);
     count++;
   }
@@ -316,7 +316,7 @@ status mesh_check_overlap(const comm *ranks, const mesh_slice *s, error *err) {
   const int64_t count = list_faces(s, NULL);
   outer_face *own = alloc_array(count, sizeof *own);
   int32_t *rank_of = alloc_array(count, sizeof *rank_of);
-  comm_parcel arrived = {0};
+  comm_received arrived = {0};
   status st = comm_agree(ranks, own != NULL && rank_of != NULL ? OK : fail_memory(err), err);
   if (st == OK) list_faces(s, own);
   if (st == OK) st = regions_assign(ranks, own, count, sizeof *own, rank_of, err); /* By their first corners. */
@@ -324,6 +324,6 @@ status mesh_check_overlap(const comm *ranks, const mesh_slice *s, error *err) {
   free(own);
   free(rank_of);
   if (st == OK) st = check_faces(ranks, arrived.items, arrived.count, err);
-  comm_parcel_free(&arrived);
+  comm_received_free(&arrived);
   return st;
 }

@@ -1,10 +1,11 @@
-/* A multilevel method. The ranks coarsen the graph together (clumps.h), until its size depends on the number of parts
- * alone. METIS cuts that on rank 0 (cut.h), and the ranks smooth the borders at each level on the way back (smooth.h).
+/* A multilevel method. The ranks coarsen the graph together (coarse_graph.h), until its size depends on the number of
+ * parts alone. METIS cuts that on rank 0 (cut.h), and the ranks smooth the borders at each level on the way back
+ * (smooth.h).
  */
 #include "mesh/partition.h"
 
 #include "base/alloc.h"
-#include "mesh/clumps.h"
+#include "mesh/coarse_graph.h"
 #include "mesh/cut.h"
 #include "mesh/smooth.h"
 
@@ -16,8 +17,8 @@
  * asked: it would leave parts empty, and print. */
 enum { FEWEST_BALANCED = 16, FEWEST_FOR_METIS = 8 };
 
-/* METIS gets this many clumps of each balance for each part, or its share of the second number if that is more. */
-enum { CLUMPS_PER_PART = 48, FEWEST_CLUMPS = 16384 };
+/* METIS gets this many aggregates of each balance for each part, or its share of the second number if that is more. */
+enum { AGGREGATES_PER_PART = 48, FEWEST_AGGREGATES = 16384 };
 
 /* A graph is not coarsened if it would keep more than this share of its vertices. */
 static const double MOST_KEPT = 0.7;
@@ -58,7 +59,8 @@ static double shares_to_keep(const workload *w, const graph *g, int64_t total, d
   comm_reduce_integers(g->others.ranks, COMM_SUM, count, w->balances);
   double sum = 0;
   for (int k = 0; k < w->balances; k++) {
-    kept[k] = fmin(1, fmax((double)CLUMPS_PER_PART * w->parts / (double)count[k], FEWEST_CLUMPS / (double)total));
+    kept[k] =
+        fmin(1, fmax((double)AGGREGATES_PER_PART * w->parts / (double)count[k], FEWEST_AGGREGATES / (double)total));
     sum += kept[k] * (double)count[k];
   }
   return sum / (double)total;
@@ -73,36 +75,36 @@ static status divide_on_first_rank(const workload *w, const graph *g, int level,
   graph whole = {0};
   int32_t *all = NULL;
   int64_t *counts = alloc_array(comm_size(ranks), sizeof *counts);
-  comm_parcel own = {0};
+  comm_received own = {0};
   status st = comm_agree(ranks, counts != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = graph_gather(g, &whole, err);
   if (st == OK) st = comm_agree(ranks, comm_rank(ranks) == 0 ? divide(w, &whole, level, finer, &all, err) : OK, err);
   if (st == OK) comm_gather_all(ranks, &(int64_t){g->count}, sizeof *counts, counts);
   if (st == OK) st = comm_scatter(ranks, all, counts, sizeof *all, &own, err);
   if (st == OK) memcpy(part_of, own.items, (size_t)g->count * sizeof *part_of);
-  comm_parcel_free(&own);
+  comm_received_free(&own);
   graph_free(&whole);
   free(counts);
   free(all);
   return st;
 }
 
-static status divide_by_clumps(const workload *w, const graph *g, const double *kept, int level, int64_t total,
-                               int32_t *part_of, error *err) {
-  clumps c;
+static status divide_coarse_graph(const workload *w, const graph *g, const double *kept, int level, int64_t total,
+                                  int32_t *part_of, error *err) {
+  coarse_graph c;
   int32_t *of_own = NULL, *of_foreign = NULL;
-  status st = clumps_create(g, kept, level, &c, err);
+  status st = coarse_graph_create(g, kept, level, &c, err);
   if (st == OK) st = divide(w, &c.coarse, level + 1, total, &of_own, err);
   if (st == OK) of_foreign = alloc_array(c.foreign.count, sizeof *of_foreign);
   if (st == OK) st = comm_agree(g->others.ranks, of_foreign != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = ghosts_copy(&c.foreign, of_own, sizeof *of_own, of_foreign, err);
   for (local_index v = 0; v < g->count && st == OK; v++) {
-    const local_index clump = c.of_vertex[v];
-    part_of[v] = clump < c.coarse.count ? of_own[clump] : of_foreign[clump - c.coarse.count];
+    const local_index aggregate = c.of_vertex[v];
+    part_of[v] = aggregate < c.coarse.count ? of_own[aggregate] : of_foreign[aggregate - c.coarse.count];
   }
   free(of_own);
   free(of_foreign);
-  clumps_free(&c);
+  coarse_graph_free(&c);
   return st;
 }
 
@@ -117,7 +119,7 @@ static status divide(const workload *w, const graph *g, int level, int64_t finer
   const bool is_coarsest = shares_to_keep(w, g, total, kept) > MOST_KEPT || has_stalled;
   if (comm_size(ranks) > 1 && (is_coarsest || total <= FEW_VERTICES))
     return divide_on_first_rank(w, g, level, finer, *part_of, err);
-  st = is_coarsest ? cut_graph(w, g, *part_of, err) : divide_by_clumps(w, g, kept, level, total, *part_of, err);
+  st = is_coarsest ? cut_graph(w, g, *part_of, err) : divide_coarse_graph(w, g, kept, level, total, *part_of, err);
   return st == OK ? smooth_borders(w, g, *part_of, err) : st;
 }
 

@@ -89,7 +89,7 @@ static status find_partner(seams *s, const seam_face *face, error *err) {
   }
   const int axis = face->wall / 2;
   for (const seam_face *f = s->faces + low; f < s->faces + s->count && compare_faces(f, &last) <= 0; f++)
-    if (mesh_twin(s->m, f->side) == NO_SIDE && try_join(s, face->side, f->side, axis, tolerance)) return OK;
+    if (mesh_neighbour_side(s->m, f->side) == NO_SIDE && try_join(s, face->side, f->side, axis, tolerance)) return OK;
   double center[3];
   mesh_side_center(s->m, face->side, center);
   const double opposite = face->wall % 2 ? s->box.low[axis] : s->box.high[axis];
@@ -108,22 +108,23 @@ static bool comes_before(const seams *s, local_index a, local_index b) {
   return a < b;
 }
 
-/* Faces move with the vertices opposite them, so the neighbours' `twin` must follow. */
+/* Faces move with the vertices opposite them, so the neighbours' `neighbour_side` must follow. */
 static void reorder_cell(const seams *s, local_index cell) {
   mesh *m = s->m;
-  local_index vertices[4], twin[4];
+  local_index vertices[4], neighbour_side[4];
   uint8_t kind[4];
   int place[4] = {0};
   memcpy(vertices, m->cells[cell], sizeof vertices);
-  memcpy(twin, m->twin[cell], sizeof twin);
+  memcpy(neighbour_side, m->neighbour_side[cell], sizeof neighbour_side);
   memcpy(kind, m->boundary[cell], sizeof kind);
   for (int i = 0; i < 4; i++)
     for (int j = 0; j < i; j++) place[comes_before(s, vertices[j], vertices[i]) ? i : j]++;
   for (int k = 0; k < 4; k++) {
     m->cells[cell][place[k]] = vertices[k];
     m->boundary[cell][place[k]] = kind[k];
-    m->twin[cell][place[k]] = twin[k];
-    if (twin[k] != NO_SIDE) m->twin[twin[k] / CELL_FACES][twin[k] % CELL_FACES] = CELL_FACES * cell + place[k];
+    m->neighbour_side[cell][place[k]] = neighbour_side[k];
+    if (neighbour_side[k] != NO_SIDE)
+      m->neighbour_side[neighbour_side[k] / CELL_FACES][neighbour_side[k] % CELL_FACES] = CELL_FACES * cell + place[k];
   }
 }
 
@@ -143,7 +144,7 @@ status mesh_join_periodic(mesh *m, error *err) {
   qsort(s.faces, (size_t)s.count, sizeof *s.faces, compare_faces);
   for (local_index vertex = 0; vertex < m->vertex_count; vertex++) s.parent[vertex] = vertex;
   for (local_index i = 0; i < s.count && st == OK; i++)
-    if (mesh_twin(m, s.faces[i].side) == NO_SIDE) st = find_partner(&s, &s.faces[i], err);
+    if (mesh_neighbour_side(m, s.faces[i].side) == NO_SIDE) st = find_partner(&s, &s.faces[i], err);
   if (st != OK) goto done;
 
   for (local_index cell = 0; cell < m->cell_count; cell++) reorder_cell(&s, cell);

@@ -55,7 +55,7 @@ status regions_assign(const comm *ranks, const void *points, int64_t count, size
   const int64_t taken = divide_up(count, every);
   double(*own)[3] = alloc_array(taken, sizeof *own);
   plane *planes = alloc_array(size, sizeof *planes);
-  comm_parcel sample = {0};
+  comm_received sample = {0};
   status st = comm_agree(ranks, own != NULL && planes != NULL ? OK : fail_memory(err), err);
   for (int64_t i = 0; i < taken && st == OK; i++) memcpy(own[i], bytes + (size_t)(i * every) * stride, sizeof *own);
   if (st == OK) st = comm_gather(ranks, own, taken, sizeof *own, &sample, err);
@@ -65,7 +65,7 @@ status regions_assign(const comm *ranks, const void *points, int64_t count, size
     for (int64_t i = 0; i < count; i++)
       rank_of[i] = rank_at(planes, size, (const double *)(bytes + (size_t)i * stride));
   }
-  comm_parcel_free(&sample);
+  comm_received_free(&sample);
   free(own);
   free(planes);
   return st;

@@ -12,12 +12,12 @@ typedef struct face_note {
   global_id vertices[3];
   global_id side;
   int32_t rank;
-  bool paired; /* Its own slice has a twin for it. */
+  bool paired; /* Its own slice has a neighbour for it. */
   bool half_space;
 } face_note;
 
 typedef struct face_match {
-  global_id side, twin;
+  global_id side, neighbour_side;
 } face_match;
 
 status slice_from_whole(const comm *ranks, mesh *whole, mesh_slice *out, error *err) {
@@ -56,13 +56,13 @@ static status fetch_vertices(const comm *ranks, const mesh *rows, mesh_slice *s,
 }
 
 static status connect_within(global_id first_cell, mesh_slice *s, error *err) {
-  s->twin = alloc_array(s->mesh.cell_count, sizeof *s->twin);
-  if (s->twin == NULL) return fail_memory(err);
+  s->neighbour_side = alloc_array(s->mesh.cell_count, sizeof *s->neighbour_side);
+  if (s->neighbour_side == NULL) return fail_memory(err);
   const status st = s->mesh.cell_count > 0 ? mesh_connect(&s->mesh, err) : OK;
   for (local_index cell = 0; cell < s->mesh.cell_count && st == OK; cell++)
     for (int f = 0; f < CELL_FACES; f++) {
-      const local_index twin = s->mesh.twin[cell][f];
-      s->twin[cell][f] = twin == NO_SIDE ? NO_SIDE : CELL_FACES * first_cell + twin;
+      const local_index neighbour_side = s->mesh.neighbour_side[cell][f];
+      s->neighbour_side[cell][f] = neighbour_side == NO_SIDE ? NO_SIDE : CELL_FACES * first_cell + neighbour_side;
     }
   return st;
 }
@@ -74,7 +74,7 @@ static int32_t meeting_rank(const global_id vertices[3], int rank_count) {
 }
 
 /* Faces within the slice go too, since a third cell elsewhere may claim one, unless the mesh `is_trusted`. */
-static status send_faces(const comm *ranks, const mesh_slice *s, bool is_trusted, comm_parcel *out, error *err) {
+static status send_faces(const comm *ranks, const mesh_slice *s, bool is_trusted, comm_received *out, error *err) {
   const mesh *m = &s->mesh;
   const local_index sides = CELL_FACES * m->cell_count;
   face_note *notes = alloc_array(sides, sizeof *notes);
@@ -82,16 +82,16 @@ static status send_faces(const comm *ranks, const mesh_slice *s, bool is_trusted
   status st = comm_agree(ranks, notes && destinations ? OK : fail_memory(err), err);
   int64_t count = 0;
   for (local_index side = 0; side < sides && st == OK; side++) {
-    const local_index cell = side / CELL_FACES, twin = m->twin[cell][side % CELL_FACES];
-    const bool is_settled = is_trusted && (twin != NO_SIDE || mesh_boundary(m, side) != BOUNDARY_NONE);
-    if (twin > side || is_settled) continue;
+    const local_index cell = side / CELL_FACES, neighbour_side = m->neighbour_side[cell][side % CELL_FACES];
+    const bool is_settled = is_trusted && (neighbour_side != NO_SIDE || mesh_boundary(m, side) != BOUNDARY_NONE);
+    if (neighbour_side > side || is_settled) continue;
     local_index v[3];
     mesh_side_vertices(m, side, v);
     face_note *note = &notes[count];
     for (int k = 0; k < 3; k++) note->vertices[k] = s->vertex_id[v[k]];
     note->side = CELL_FACES * s->starts[comm_rank(ranks)] + side;
     note->rank = comm_rank(ranks);
-    note->paired = twin != NO_SIDE;
+    note->paired = neighbour_side != NO_SIDE;
     note->half_space = mesh_half_space(mesh_cell_signed_volume(m, cell) > 0, side);
     destinations[count++] = meeting_rank(note->vertices, comm_size(ranks));
   }
@@ -122,7 +122,7 @@ static status pair_notes(face_note *notes, int64_t note_count, face_match *match
   return OK;
 }
 
-static status send_matches(const comm *ranks, comm_parcel *faces, comm_parcel *out, error *err) {
+static status send_matches(const comm *ranks, comm_received *faces, comm_received *out, error *err) {
   face_match *matches = alloc_array(faces->count, sizeof *matches);
   int32_t *destinations = alloc_array(faces->count, sizeof *destinations);
   int64_t count = 0;
@@ -137,7 +137,7 @@ static status send_matches(const comm *ranks, comm_parcel *faces, comm_parcel *o
 
 status slice_connect(const comm *ranks, const mesh *rows, mesh_slice *out, error *err) {
   *out = (mesh_slice){0};
-  comm_parcel faces = {0}, matched = {0};
+  comm_received faces = {0}, matched = {0};
   status st = runs_measure(ranks, rows->cell_count, &out->starts, err);
   if (st != OK) return st;
   const global_id first = out->starts[comm_rank(ranks)];
@@ -149,9 +149,9 @@ status slice_connect(const comm *ranks, const mesh *rows, mesh_slice *out, error
   if (st == OK) st = send_matches(ranks, &faces, &matched, err);
   const face_match *matches = matched.items;
   for (int64_t i = 0; i < matched.count; i++)
-    out->twin[matches[i].side / CELL_FACES - first][matches[i].side % CELL_FACES] = matches[i].twin;
-  comm_parcel_free(&faces);
-  comm_parcel_free(&matched);
+    out->neighbour_side[matches[i].side / CELL_FACES - first][matches[i].side % CELL_FACES] = matches[i].neighbour_side;
+  comm_received_free(&faces);
+  comm_received_free(&matched);
   return st;
 }
 
@@ -159,6 +159,6 @@ void slice_free(mesh_slice *s) {
   mesh_free(&s->mesh);
   free(s->starts);
   free(s->vertex_id);
-  free(s->twin);
+  free(s->neighbour_side);
   *s = (mesh_slice){0};
 }

@@ -6,17 +6,17 @@
 #include "mesh/runs.h"
 
 typedef struct mesh_slice {
-  mesh mesh;         /* This rank's cells, with their vertices. Ask slice_twin for their twins. */
+  mesh mesh;         /* This rank's cells, with their vertices. Ask slice_neighbour_side for their neighbours. */
   global_id *starts; /* Of each rank's cells: see runs.h. */
 
   /* Both are NULL if rank 0 has all the cells. */
   global_id *vertex_id;
-  global_id (*twin)[CELL_FACES];
+  global_id (*neighbour_side)[CELL_FACES];
 } mesh_slice;
 
 /* The side across a face, numbered in the whole mesh, or NO_SIDE. */
-static inline global_id slice_twin(const mesh_slice *s, local_index cell, int face) {
-  return s->twin != NULL ? s->twin[cell][face] : s->mesh.twin[cell][face];
+static inline global_id slice_neighbour_side(const mesh_slice *s, local_index cell, int face) {
+  return s->neighbour_side != NULL ? s->neighbour_side[cell][face] : s->mesh.neighbour_side[cell][face];
 }
 
 /* Takes over a mesh that is whole on rank 0 and zeroed on the others. */

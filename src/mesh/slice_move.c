@@ -12,7 +12,7 @@ enum { CELLS_AT_ONCE = 1 << 13 };
 
 /* A cell with all that it needs on another rank. */
 typedef struct packed_cell {
-  global_id id, vertices[4], twin[CELL_FACES];
+  global_id id, vertices[4], neighbour_side[CELL_FACES];
   double positions[4][3];
   int32_t group;
   uint8_t boundary[CELL_FACES];
@@ -29,18 +29,18 @@ static packed_cell pack(const mesh_slice *s, global_id first, local_index cell) 
     const local_index v = s->mesh.cells[cell][k];
     p.vertices[k] = s->vertex_id != NULL ? s->vertex_id[v] : v;
     memcpy(p.positions[k], s->mesh.vertices[v], sizeof p.positions[k]);
-    p.twin[k] = slice_twin(s, cell, k);
+    p.neighbour_side[k] = slice_neighbour_side(s, cell, k);
     p.boundary[k] = s->mesh.boundary[cell][k];
   }
   return p;
 }
 
-static status keep(const comm_parcel *parcel, arrivals *a, error *err) {
-  packed_cell *cells = alloc_grow(a->cells, &a->capacity, a->count + parcel->count, sizeof *cells);
+static status keep(const comm_received *received, arrivals *a, error *err) {
+  packed_cell *cells = alloc_grow(a->cells, &a->capacity, a->count + received->count, sizeof *cells);
   if (cells == NULL) return fail_memory(err);
-  memcpy(cells + a->count, parcel->items, (size_t)parcel->count * sizeof *cells);
+  memcpy(cells + a->count, received->items, (size_t)received->count * sizeof *cells);
   a->cells = cells;
-  a->count += parcel->count;
+  a->count += received->count;
   return OK;
 }
 
@@ -52,10 +52,10 @@ static status send_cells(const comm *ranks, const mesh_slice *s, const int32_t *
   for (local_index round = 0, sent = 0; round < longest && st == OK; round += CELLS_AT_ONCE) {
     const local_index count = min_int(own - sent, CELLS_AT_ONCE);
     for (local_index i = 0; i < count; i++) batch[i] = pack(s, s->starts[comm_rank(ranks)], sent + i);
-    comm_parcel parcel = {0};
-    st = comm_route(ranks, batch, owner + sent, count, sizeof *batch, &parcel, err);
-    if (st == OK) st = comm_agree(ranks, keep(&parcel, out, err), err);
-    comm_parcel_free(&parcel);
+    comm_received received = {0};
+    st = comm_route(ranks, batch, owner + sent, count, sizeof *batch, &received, err);
+    if (st == OK) st = comm_agree(ranks, keep(&received, out, err), err);
+    comm_received_free(&received);
     sent += count;
   }
   free(batch);
@@ -72,18 +72,20 @@ static status number_cells(const arrivals *a, mesh *part, error *err) {
   int64_t count = 0;
   for (int64_t i = 0; i < a->count; i++)
     for (int f = 0; f < CELL_FACES; f++) {
-      const global_id twin = a->cells[i].twin[f];
-      if (twin != NO_SIDE && ids_find(part->id, a->count, twin / CELL_FACES) < 0) ghosts[count++] = twin / CELL_FACES;
+      const global_id neighbour_side = a->cells[i].neighbour_side[f];
+      if (neighbour_side != NO_SIDE && ids_find(part->id, a->count, neighbour_side / CELL_FACES) < 0)
+        ghosts[count++] = neighbour_side / CELL_FACES;
     }
   part->ghost_count = (local_index)ids_sort(ghosts, count);
   return OK;
 }
 
-static local_index local_twin(const mesh *part, global_id twin) {
-  if (twin == NO_SIDE) return NO_SIDE;
-  local_index cell = ids_find(part->id, part->cell_count, twin / CELL_FACES);
-  if (cell < 0) cell = part->cell_count + ids_find(part->id + part->cell_count, part->ghost_count, twin / CELL_FACES);
-  return CELL_FACES * cell + (local_index)(twin % CELL_FACES);
+static local_index local_neighbour_side(const mesh *part, global_id neighbour_side) {
+  if (neighbour_side == NO_SIDE) return NO_SIDE;
+  local_index cell = ids_find(part->id, part->cell_count, neighbour_side / CELL_FACES);
+  if (cell < 0)
+    cell = part->cell_count + ids_find(part->id + part->cell_count, part->ghost_count, neighbour_side / CELL_FACES);
+  return CELL_FACES * cell + (local_index)(neighbour_side % CELL_FACES);
 }
 
 static void unpack(const packed_cell *p, const global_id *vertex_id, mesh *part) {
@@ -92,7 +94,7 @@ static void unpack(const packed_cell *p, const global_id *vertex_id, mesh *part)
   for (int k = 0; k < 4; k++) {
     const local_index v = part->cells[cell][k] = ids_find(vertex_id, part->vertex_count, p->vertices[k]);
     memcpy(part->vertices[v], p->positions[k], sizeof p->positions[k]);
-    part->twin[cell][k] = local_twin(part, p->twin[k]);
+    part->neighbour_side[cell][k] = local_neighbour_side(part, p->neighbour_side[k]);
     part->boundary[cell][k] = p->boundary[k];
   }
 }
@@ -105,10 +107,10 @@ static status fill_part(const arrivals *a, global_id *vertex_id, mesh *part, err
   part->vertices = alloc_array(part->vertex_count, sizeof *part->vertices);
   part->cells = alloc_array(a->count, sizeof *part->cells);
   part->group = alloc_array(a->count + part->ghost_count, sizeof *part->group);
-  part->twin = alloc_array(a->count, sizeof *part->twin);
+  part->neighbour_side = alloc_array(a->count, sizeof *part->neighbour_side);
   part->boundary = alloc_array(a->count, sizeof *part->boundary);
   part->owner = alloc_array(part->ghost_count, sizeof *part->owner);
-  if (!part->vertices || !part->cells || !part->group || !part->twin || !part->boundary || !part->owner)
+  if (!part->vertices || !part->cells || !part->group || !part->neighbour_side || !part->boundary || !part->owner)
     return fail_memory(err);
   for (int64_t i = 0; i < a->count; i++) unpack(&a->cells[i], vertex_id, part);
   return OK;

@@ -118,7 +118,7 @@ static int64_t judge(const smoother *s, request *requests, int64_t count) {
 
 /* Each request goes to its judge, or else back to its vertex. `st` is this rank's status so far. */
 static status send(const smoother *s, status st, const request *requests, int64_t count, bool to_judges,
-                   comm_parcel *out, error *err) {
+                   comm_received *out, error *err) {
   const comm *ranks = s->g->others.ranks;
   int32_t *destinations = alloc_array(count, sizeof *destinations);
   st = comm_agree(ranks, destinations != NULL ? st : fail_memory(err), err);
@@ -130,7 +130,7 @@ static status send(const smoother *s, status st, const request *requests, int64_
 }
 
 static status move_vertices(smoother *s, error *err) {
-  comm_parcel asked = {0}, granted = {0};
+  comm_received asked = {0}, granted = {0};
   status st = list_requests(s, err);
   st = send(s, st, s->requests, s->count, true, &asked, err);
   if (st == OK) st = send(s, OK, asked.items, judge(s, asked.items, asked.count), false, &granted, err);
@@ -140,8 +140,8 @@ static status move_vertices(smoother *s, error *err) {
     s->change[place_of(s, r->from, r->balance)] -= r->work;
     s->change[place_of(s, r->to, r->balance)] += r->work;
   }
-  comm_parcel_free(&asked);
-  comm_parcel_free(&granted);
+  comm_received_free(&asked);
+  comm_received_free(&granted);
   return st;
 }
 

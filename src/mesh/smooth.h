@@ -1,5 +1,5 @@
-/* Borders that follow clumps are jagged, and the parts' work is uneven. This moves single vertices across them. Private
- * to seissolc_partition. */
+/* Borders that follow aggregates are jagged, and the parts' work is uneven. This moves single vertices across them.
+ * Private to seissolc_partition. */
 #pragma once
 
 #include "mesh/graph.h"

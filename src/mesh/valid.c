@@ -10,19 +10,19 @@ static bool cell_is_valid(const mesh *m, local_index cell) {
 }
 
 static bool side_is_valid(const mesh *m, local_index side) {
-  const local_index twin = mesh_twin(m, side);
+  const local_index neighbour_side = mesh_neighbour_side(m, side);
   const boundary kind = mesh_boundary(m, side);
-  if (kind == BOUNDARY_FREE_SURFACE || kind == BOUNDARY_ABSORBING) return twin == NO_SIDE;
-  if (kind > BOUNDARY_PERIODIC || twin < 0 || twin == side) return false;
-  if (twin >= CELL_FACES * m->cell_count) return twin / CELL_FACES < m->cell_count + m->ghost_count;
-  if (mesh_twin(m, twin) != side) return false;
-  if (mesh_boundary(m, twin) != kind) return false;
+  if (kind == BOUNDARY_FREE_SURFACE || kind == BOUNDARY_ABSORBING) return neighbour_side == NO_SIDE;
+  if (kind > BOUNDARY_PERIODIC || neighbour_side < 0 || neighbour_side == side) return false;
+  if (neighbour_side >= CELL_FACES * m->cell_count) return neighbour_side / CELL_FACES < m->cell_count + m->ghost_count;
+  if (mesh_neighbour_side(m, neighbour_side) != side) return false;
+  if (mesh_boundary(m, neighbour_side) != kind) return false;
 
   local_index own[3], other[3];
   mesh_side_vertices(m, side, own);
-  mesh_side_vertices(m, twin, other);
+  mesh_side_vertices(m, neighbour_side, other);
   if (kind == BOUNDARY_NONE) return own[0] == other[0] && own[1] == other[1] && own[2] == other[2];
-  const double tolerance = 2 * (mesh_side_tolerance(m, side) + mesh_side_tolerance(m, twin));
+  const double tolerance = 2 * (mesh_side_tolerance(m, side) + mesh_side_tolerance(m, neighbour_side));
   for (int k = 1; k < 3; k++)
     for (int axis = 0; axis < 3; axis++) {
       const double edge = m->vertices[own[k]][axis] - m->vertices[own[0]][axis];
@@ -33,7 +33,7 @@ static bool side_is_valid(const mesh *m, local_index side) {
 
 bool mesh_is_valid(const mesh *m) {
   if (m->cell_count < (m->id != NULL ? 0 : 1) || m->cell_count > MAX_LOCAL_CELLS) return false;
-  if (!m->vertices || !m->cells || !m->group || !m->twin || !m->boundary) return false;
+  if (!m->vertices || !m->cells || !m->group || !m->neighbour_side || !m->boundary) return false;
   for (local_index cell = 0; cell < m->cell_count; cell++)
     if (!cell_is_valid(m, cell)) return false;
   for (local_index side = 0; side < CELL_FACES * m->cell_count; side++)

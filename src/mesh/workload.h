@@ -26,8 +26,8 @@ static inline int64_t workload_work(const workload *w, local_index cell) {
 
 /* The cell across a face. At the mesh's surface, that is the cell itself. */
 static inline local_index workload_across(const workload *w, local_index cell, int face) {
-  const local_index twin = w->cells->twin[CELL_FACES * cell + face];
-  return twin == NO_SIDE ? cell : twin / CELL_FACES;
+  const local_index neighbour_side = w->cells->neighbour_side[CELL_FACES * cell + face];
+  return neighbour_side == NO_SIDE ? cell : neighbour_side / CELL_FACES;
 }
 
 /* MOST_TRAFFIC for a face that is crossed at every tick, and less for rarer ones, down to 1. */

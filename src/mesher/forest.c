@@ -16,7 +16,7 @@ static status even_out(forest *f, error *err) {
   const int size = comm_size(f->ranks);
   global_id *starts = NULL;
   int64_t *counts = alloc_array(size, sizeof *counts), most = 0;
-  comm_parcel arrived = {0};
+  comm_received arrived = {0};
   status st = comm_agree(f->ranks, counts != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = runs_measure(f->ranks, f->count, &starts, err);
   if (st == OK) f->total = starts[size];

@@ -17,7 +17,7 @@ static int32_t home_of(const comm *ranks, const int32_t point[3]) {
 }
 
 /* `notes` is NULL on a rank that had no memory for them. */
-static status send_home(const comm *ranks, const point_note *notes, int64_t count, comm_parcel *out, error *err) {
+static status send_home(const comm *ranks, const point_note *notes, int64_t count, comm_received *out, error *err) {
   int32_t *homes = alloc_array(count, sizeof *homes);
   status st = comm_agree(ranks, homes != NULL && notes != NULL ? OK : fail_memory(err), err);
   for (int64_t i = 0; i < count && st == OK; i++) homes[i] = home_of(ranks, notes[i].point);
@@ -27,23 +27,23 @@ static status send_home(const comm *ranks, const point_note *notes, int64_t coun
 }
 
 /* Gives the notes that were sent the values that they now have at home, and frees those. `st` is this rank's so far. */
-static status send_back(const comm *ranks, status st, comm_parcel *at_home, point_note *notes, int64_t count,
+static status send_back(const comm *ranks, status st, comm_received *at_home, point_note *notes, int64_t count,
                         error *err) {
-  comm_parcel back = {0};
+  comm_received back = {0};
   int64_t *next = alloc_array(comm_size(ranks), sizeof *next);
   st = comm_agree(ranks, next != NULL ? st : fail_memory(err), err);
   if (st == OK) st = comm_all_to_all(ranks, at_home->items, at_home->counts, sizeof *notes, &back, err);
   for (int rank = 1; rank < comm_size(ranks) && st == OK; rank++) next[rank] = next[rank - 1] + back.counts[rank - 1];
   for (int64_t i = 0; i < count && st == OK; i++)
     notes[i] = ((const point_note *)back.items)[next[home_of(ranks, notes[i].point)]++];
-  comm_parcel_free(at_home);
-  comm_parcel_free(&back);
+  comm_received_free(at_home);
+  comm_received_free(&back);
   free(next);
   return st;
 }
 
 /* Each note's value becomes whether its point was new. */
-static status add_all(comm_parcel *arrived, point_table *kept, error *err) {
+static status add_all(comm_received *arrived, point_table *kept, error *err) {
   point_note *notes = arrived->items;
   status st = OK;
   for (int64_t i = 0; i < arrived->count && st == OK; i++) {
@@ -57,16 +57,16 @@ static status add_all(comm_parcel *arrived, point_table *kept, error *err) {
 
 status homes_keep(const comm *ranks, const point_table *points, point_table *kept, error *err) {
   point_note *notes = point_table_list(points);
-  comm_parcel arrived = {0};
+  comm_received arrived = {0};
   status st = send_home(ranks, notes, points->count, &arrived, err);
   free(notes);
   if (st == OK) st = comm_agree(ranks, add_all(&arrived, kept, err), err);
-  comm_parcel_free(&arrived);
+  comm_received_free(&arrived);
   return st;
 }
 
 status homes_look_up(const comm *ranks, const point_table *kept, point_note *notes, int64_t count, error *err) {
-  comm_parcel arrived = {0};
+  comm_received arrived = {0};
   const status st = send_home(ranks, notes, count, &arrived, err);
   if (st != OK) return st;
   point_note *asked = arrived.items;
@@ -75,7 +75,7 @@ status homes_look_up(const comm *ranks, const point_table *kept, point_note *not
 }
 
 /* Gives each note the value of the one that knows its point's. */
-static status pass_on(comm_parcel *arrived, point_table *kept, error *err) {
+static status pass_on(comm_received *arrived, point_table *kept, error *err) {
   point_note *notes = arrived->items;
   local_index *values = alloc_array(kept->count + arrived->count, sizeof *values), place = 0;
   status st = values != NULL ? OK : fail_memory(err);
@@ -92,7 +92,7 @@ static status pass_on(comm_parcel *arrived, point_table *kept, error *err) {
 status homes_number(const comm *ranks, point_note *notes, int64_t note_count, int64_t leading, global_id *first,
                     int64_t *count, error *err) {
   point_table kept = {0};
-  comm_parcel arrived = {0};
+  comm_received arrived = {0};
   global_id *starts = NULL;
   *count = 0;
   status st = send_home(ranks, notes, leading, &arrived, err);

@@ -8,21 +8,21 @@
 bool loopback_cuts_periodic(const mesh *m, local_index side) { return mesh_boundary(m, side) == BOUNDARY_PERIODIC; }
 
 static bool has_ghost(const mesh *m, face_choice *is_cut, local_index side) {
-  return mesh_twin(m, side) != NO_SIDE && is_cut(m, side);
+  return mesh_neighbour_side(m, side) != NO_SIDE && is_cut(m, side);
 }
 
 static status allocate(const mesh *whole, int64_t ghosts, loopback *l, error *err) {
   const int64_t all = whole->cell_count + ghosts;
   if (all > MAX_LOCAL_CELLS) return fail(err, BAD_INPUT, "too many cells to exchange with itself; use fewer");
   l->mesh = *whole;
-  l->mesh.twin = alloc_array(whole->cell_count, sizeof *l->mesh.twin);
+  l->mesh.neighbour_side = alloc_array(whole->cell_count, sizeof *l->mesh.neighbour_side);
   l->mesh.owner = alloc_array(ghosts, sizeof *l->mesh.owner);
   l->mesh.group = alloc_array(all, sizeof *l->mesh.group);
   l->mesh.id = alloc_array(all, sizeof *l->mesh.id);
   l->materials = alloc_array(all, sizeof *l->materials);
   l->clusters.of_cell = alloc_array(all, sizeof *l->clusters.of_cell);
-  const bool ok = l->mesh.twin != NULL && l->mesh.owner != NULL && l->mesh.group != NULL && l->mesh.id != NULL &&
-                  l->materials != NULL && l->clusters.of_cell != NULL;
+  const bool ok = l->mesh.neighbour_side != NULL && l->mesh.owner != NULL && l->mesh.group != NULL &&
+                  l->mesh.id != NULL && l->materials != NULL && l->clusters.of_cell != NULL;
   return ok ? OK : fail_memory(err);
 }
 
@@ -42,14 +42,14 @@ static status cut(const problem *whole, const lts_clusters *c, face_choice *is_c
   l->clusters.of_cell = NULL;
   const status st = allocate(m, ghosts, l, err);
   if (st != OK) return st;
-  memcpy(l->mesh.twin, m->twin, (size_t)m->cell_count * sizeof *m->twin);
+  memcpy(l->mesh.neighbour_side, m->neighbour_side, (size_t)m->cell_count * sizeof *m->neighbour_side);
   for (local_index cell = 0; cell < m->cell_count; cell++) copy_cell(whole, c, cell, cell, l);
   for (local_index side = 0; side < CELL_FACES * m->cell_count; side++) {
     if (!has_ghost(m, is_cut, side)) continue;
-    const local_index twin = mesh_twin(m, side), ghost = m->cell_count + l->mesh.ghost_count;
-    copy_cell(whole, c, twin / CELL_FACES, ghost, l);
-    l->mesh.owner[l->mesh.ghost_count++] = side < twin;
-    l->mesh.twin[side / CELL_FACES][side % CELL_FACES] = CELL_FACES * ghost + twin % CELL_FACES;
+    const local_index neighbour_side = mesh_neighbour_side(m, side), ghost = m->cell_count + l->mesh.ghost_count;
+    copy_cell(whole, c, neighbour_side / CELL_FACES, ghost, l);
+    l->mesh.owner[l->mesh.ghost_count++] = side < neighbour_side;
+    l->mesh.neighbour_side[side / CELL_FACES][side % CELL_FACES] = CELL_FACES * ghost + neighbour_side % CELL_FACES;
   }
   return OK;
 }
@@ -67,7 +67,7 @@ status loopback_create(const problem *whole, face_choice *is_cut, loopback *out,
 }
 
 void loopback_free(loopback *l) {
-  free(l->mesh.twin);
+  free(l->mesh.neighbour_side);
   free(l->mesh.owner);
   free(l->mesh.group);
   free(l->mesh.id);

@@ -13,7 +13,7 @@ typedef struct loopback {
   lts_clusters clusters;
 } loopback;
 
-/* Must answer alike for the two sides of a face. It is not asked about a side without a twin. */
+/* Must answer alike for the two sides of a face. It is not asked about a side without a neighbour. */
 typedef bool face_choice(const mesh *m, local_index side);
 
 /* Cuts a box out of its periodic surroundings, as if it had a neighbour on each of its six sides. */

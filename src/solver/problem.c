@@ -23,8 +23,8 @@ cell_kind problem_cell_kind(const problem *p, local_index cell) {
   if (material_kind(&p->materials[cell]) == CELL_ACOUSTIC) return CELL_ACOUSTIC;
   bool general = p->materials[cell].stiffness != NULL;
   for (int face = 0; face < CELL_FACES; face++) {
-    const local_index twin = p->mesh->twin[cell][face];
-    general |= twin != NO_SIDE && p->materials[twin / CELL_FACES].stiffness != NULL;
+    const local_index neighbour_side = p->mesh->neighbour_side[cell][face];
+    general |= neighbour_side != NO_SIDE && p->materials[neighbour_side / CELL_FACES].stiffness != NULL;
   }
   return general ? CELL_ANISOTROPIC : CELL_ELASTIC;
 }
@@ -69,7 +69,7 @@ status problem_clusters(const problem *p, lts_clusters *out, error *err) {
       limit[cell] = problem_step_limit(p, cell);
       cost[cell] = problem_update_cost(&p->materials[cell]);
     }
-    const lts_cells cells = {count, limit, p->mesh->twin[0], cost, tick_cost, p->end_time, {0}};
+    const lts_cells cells = {count, limit, p->mesh->neighbour_side[0], cost, tick_cost, p->end_time, {0}};
     st = lts_cluster(&cells, &p->stepping, out, err);
   }
   free(limit);

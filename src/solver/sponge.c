@@ -37,11 +37,11 @@ static status share_faces(const problem *p, const sponge *layer, triangle **all,
   status st = comm_agree(p->ranks, *all != NULL ? OK : fail_memory(err), err);
   if (st != OK) return st;
   list_faces(p->mesh, layer, *all);
-  comm_parcel gathered = {0};
+  comm_received gathered = {0};
   st = comm_gather(p->ranks, *all, count, sizeof **all, &gathered, err);
   for (int64_t i = 0; i < gathered.count; i++) (*all)[i] = ((const triangle *)gathered.items)[i];
   if (st == OK) comm_broadcast(p->ranks, 0, *all, (size_t)*total * sizeof **all);
-  comm_parcel_free(&gathered);
+  comm_received_free(&gathered);
   return st;
 }
 

@@ -97,5 +97,5 @@ void transfers_begin(derivation *d);
 void reverse_transfer(derivation *d, frame *f, const op *o);
 void transfers_end(derivation *d, frame *body);
 
-/* poles.c: of the finished kernel. */
-void refuse_poles(context *c, const kernel *k);
+/* singularities.c: of the finished kernel. */
+void refuse_singularities(context *c, const kernel *k);

@@ -48,7 +48,7 @@ static kernel *derive(context *c, const adjoint_request *request) {
   frame_flush(&d, &body);
   d.made->ops = body.ops;
   number_tensors(&d);
-  refuse_poles(c, d.made);
+  refuse_singularities(c, d.made);
   return d.made;
 }
 

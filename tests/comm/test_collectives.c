@@ -60,7 +60,7 @@ static int64_t write_letters(const comm *ranks, traffic *t, letter *letters, int
   return count;
 }
 
-static void read_letters(const comm *ranks, traffic *t, comm_parcel *p) {
+static void read_letters(const comm *ranks, traffic *t, comm_received *p) {
   const letter *next = p->items;
   CHECK(next != NULL);
   for (int from = 0; from < comm_size(ranks); from++) {
@@ -70,14 +70,14 @@ static void read_letters(const comm *ranks, traffic *t, comm_parcel *p) {
     }
   }
   CHECK(next - (const letter *)p->items == p->count);
-  comm_parcel_free(p);
+  comm_received_free(p);
 }
 
-static void check_parcels(const comm *ranks) {
+static void check_deliveries(const comm *ranks) {
   static letter letters[MOST_RANKS * LONG];
   const int rank = comm_rank(ranks), size = comm_size(ranks);
   int64_t counts[MOST_RANKS] = {0};
-  comm_parcel p;
+  comm_received p;
   error err;
   write_letters(ranks, uneven, letters, counts);
   CHECK(comm_all_to_all(ranks, letters, counts, sizeof(letter), &p, &err) == OK);
@@ -101,7 +101,7 @@ static void check_parcels(const comm *ranks) {
 
 /* Only rank 0 is asked for more memory than there can be. */
 static void check_shortage(const comm *ranks) {
-  comm_parcel p;
+  comm_received p;
   error err = {""};
   const int64_t count = comm_rank(ranks) == comm_size(ranks) - 1 ? INT64_MAX / 2 : 0;
   CHECK(comm_gather(ranks, "", count, sizeof(letter), &p, &err) == FAILED);
@@ -116,6 +116,6 @@ void check_all(comm *ranks) {
     check_reductions(forms[i]);
     check_spreading(forms[i]);
     check_shortage(forms[i]);
-    check_parcels(forms[i]);
+    check_deliveries(forms[i]);
   }
 }

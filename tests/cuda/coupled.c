@@ -105,8 +105,8 @@ status coupled_enrich(coupled *c, error *err) {
     }
     if (cell % 5 == 0) c->damping[cell] = 3 / p->end_time;
     for (int face = 0; face < CELL_FACES; face++) {
-      const local_index twin = c->mesh.twin[cell][face];
-      if (twin != NO_SIDE && (m->mu > 0) != (c->materials[twin / CELL_FACES].mu > 0))
+      const local_index neighbour_side = c->mesh.neighbour_side[cell][face];
+      if (neighbour_side != NO_SIDE && (m->mu > 0) != (c->materials[neighbour_side / CELL_FACES].mu > 0))
         c->watched[p->watched_count++] = CELL_FACES * cell + face;
     }
   }

@@ -16,8 +16,8 @@ Test(agreement, the_case_has_faces_of_every_kind) {
   bool seen[CELL_KINDS][CELL_KINDS][2] = {{{false}}};
   for (local_index cell = 0; cell < c.mesh.cell_count; cell++) {
     for (int face = 0; face < CELL_FACES; face++) {
-      if (c.mesh.twin[cell][face] == NO_SIDE) continue;
-      const local_index other = c.mesh.twin[cell][face] / CELL_FACES;
+      if (c.mesh.neighbour_side[cell][face] == NO_SIDE) continue;
+      const local_index other = c.mesh.neighbour_side[cell][face] / CELL_FACES;
       const bool between_clusters = clusters->of_cell[cell] != clusters->of_cell[other];
       seen[material_kind(&c.materials[cell])][material_kind(&c.materials[other])][between_clusters] = true;
     }

@@ -21,7 +21,7 @@ typedef struct looped {
 } looped;
 
 /* Leaves cells of every cluster and kind in both zones. */
-static bool cuts_some(const mesh *m, local_index side) { return (side + mesh_twin(m, side)) % 5 == 0; }
+static bool cuts_some(const mesh *m, local_index side) { return (side + mesh_neighbour_side(m, side)) % 5 == 0; }
 
 static void create(coupled *c, setting s) {
   error err = {{0}};

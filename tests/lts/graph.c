@@ -6,13 +6,13 @@
 #include <stdlib.h>
 
 static void join(graph *g, local_index a, local_index b) {
-  g->twin[a] = b;
-  g->twin[b] = a;
+  g->neighbour_side[a] = b;
+  g->neighbour_side[b] = a;
 }
 
 graph graph_chain(local_index count, const double *limits) {
   graph g = {.count = count, .duration = 1e6};
-  for (int side = 0; side < GRAPH_SIDES; side++) g.twin[side] = NO_SIDE;
+  for (int side = 0; side < GRAPH_SIDES; side++) g.neighbour_side[side] = NO_SIDE;
   for (local_index cell = 0; cell < count; cell++) {
     g.limit[cell] = limits[cell];
     g.cost[cell] = 1;
@@ -31,16 +31,17 @@ graph graph_random(uint64_t seed, double spread) {
   graph g = graph_chain(GRAPH_CELLS, limits);
   for (int cell = 0; cell < GRAPH_CELLS; cell++) {
     const int other = cell + (int)(8 * erand48(state));
-    const local_index side = CELL_FACES * cell + 2, twin = CELL_FACES * other + 3;
-    if (other < GRAPH_CELLS && g.twin[twin] == NO_SIDE) join(&g, side, twin);
-    if (cell > 0 && erand48(state) < 0.1) g.twin[CELL_FACES * cell] = g.twin[CELL_FACES * (cell - 1) + 1] = NO_SIDE;
+    const local_index side = CELL_FACES * cell + 2, neighbour_side = CELL_FACES * other + 3;
+    if (other < GRAPH_CELLS && g.neighbour_side[neighbour_side] == NO_SIDE) join(&g, side, neighbour_side);
+    if (cell > 0 && erand48(state) < 0.1)
+      g.neighbour_side[CELL_FACES * cell] = g.neighbour_side[CELL_FACES * (cell - 1) + 1] = NO_SIDE;
     g.cost[cell] = erand48(state) < 0.3 ? 0.4F : 1;
   }
   return g;
 }
 
 status graph_try(const graph *g, lts_request request, lts_clusters *out, error *err) {
-  const lts_cells cells = {g->count, g->limit, g->twin, g->cost, g->tick_cost, g->duration, {0}};
+  const lts_cells cells = {g->count, g->limit, g->neighbour_side, g->cost, g->tick_cost, g->duration, {0}};
   return lts_cluster(&cells, &request, out, err);
 }
 
@@ -60,7 +61,9 @@ int graph_plain_clusters(const graph *g, int rate, double dt, int most, uint8_t 
   for (bool changed = true; changed;) {
     changed = false;
     for (int side = 0; side < CELL_FACES * g->count; side++) {
-      if (g->twin[side] == NO_SIDE || of_cell[side / CELL_FACES] <= of_cell[g->twin[side] / CELL_FACES] + 1) continue;
+      if (g->neighbour_side[side] == NO_SIDE ||
+          of_cell[side / CELL_FACES] <= of_cell[g->neighbour_side[side] / CELL_FACES] + 1)
+        continue;
       of_cell[side / CELL_FACES]--;
       changed = true;
     }

@@ -8,7 +8,7 @@ enum { GRAPH_CELLS = 200, GRAPH_SIDES = CELL_FACES * GRAPH_CELLS };
 typedef struct graph {
   local_index count;
   double limit[GRAPH_CELLS];
-  local_index twin[GRAPH_SIDES];
+  local_index neighbour_side[GRAPH_SIDES];
   float cost[GRAPH_CELLS];
   double tick_cost, duration;
 } graph;

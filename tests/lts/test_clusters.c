@@ -54,7 +54,8 @@ static void expect_sound(const graph *g, lts_request request) {
     too_long += c.dt * pow(c.rate, c.of_cell[cell]) > g->limit[cell] * (1 + 2e-9);
   }
   for (int side = 0; side < GRAPH_SIDES; side++)
-    too_far += g->twin[side] != NO_SIDE && c.of_cell[side / CELL_FACES] > c.of_cell[g->twin[side] / CELL_FACES] + 1;
+    too_far += g->neighbour_side[side] != NO_SIDE &&
+               c.of_cell[side / CELL_FACES] > c.of_cell[g->neighbour_side[side] / CELL_FACES] + 1;
   cr_assert(too_long == 0 && too_far == 0, "%d unstable cells, %d faces across two clusters", too_long, too_far);
   cr_assert_arr_eq(cells, c.cells, sizeof cells);
   cr_assert(cells[0] > 0 && cells[c.count - 1] > 0);

@@ -12,7 +12,8 @@ static double cost_of(const graph *g, int rate, double dt, const uint8_t *of_cel
   for (int cell = 0; cell < g->count; cell++) {
     double update = 1;
     for (int side = CELL_FACES * cell; side < CELL_FACES * (cell + 1); side++)
-      if (g->twin[side] != NO_SIDE && of_cell[g->twin[side] / CELL_FACES] < of_cell[cell]) update += 0.06 + 0.05 * rate;
+      if (g->neighbour_side[side] != NO_SIDE && of_cell[g->neighbour_side[side] / CELL_FACES] < of_cell[cell])
+        update += 0.06 + 0.05 * rate;
     per_tick += (update * g->cost[cell] + (occupied[of_cell[cell]] ? 0 : 4)) / pow(rate, of_cell[cell]);
     occupied[of_cell[cell]] = true;
   }

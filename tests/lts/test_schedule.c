@@ -20,27 +20,27 @@ typedef struct simulation {
 } simulation;
 
 static lts_role role_of(const simulation *s, local_index side) {
-  const local_index twin = s->graph->twin[side];
-  const int own = s->clusters->of_cell[side / CELL_FACES], other = s->clusters->of_cell[twin / CELL_FACES];
+  const local_index neighbour_side = s->graph->neighbour_side[side];
+  const int own = s->clusters->of_cell[side / CELL_FACES], other = s->clusters->of_cell[neighbour_side / CELL_FACES];
   if (own != other) return own < other ? LTS_FINER : LTS_COARSER;
-  return side < twin ? LTS_FIRST : LTS_SECOND;
+  return side < neighbour_side ? LTS_FIRST : LTS_SECOND;
 }
 
-/* A fault is a slot outside the ring, one that is touched twice in a tick, or one that does not hold the twin's
+/* A fault is a slot outside the ring, one that is touched twice in a tick, or one that does not hold the neighbour's
  * integral over the right part of the step that just ended. */
 static void exchange(simulation *s, local_index side, int64_t tick, int64_t step) {
-  const local_index twin = s->graph->twin[side];
+  const local_index neighbour_side = s->graph->neighbour_side[side];
   const lts_role role = role_of(s, side);
   const int rate = s->clusters->rate, parts = lts_parts(role, rate);
   const int64_t period = s->clusters->period[s->clusters->of_cell[side / CELL_FACES]], length = period / parts;
   for (int part = 0; part < parts; part++) {
     const int position = lts_ring_slot(role, rate, step, part);
     s->faults += position < 0 || position >= lts_ring_size(role, rate);
-    slot *used = &s->rings[side < twin ? side : twin][position];
+    slot *used = &s->rings[side < neighbour_side ? side : neighbour_side][position];
     const int64_t from = tick + part * length;
     s->faults += used->touched == tick + 1;
     if (tick > 0) {
-      s->faults += used->sender != twin || used->from != from - period || used->to != from - period + length;
+      s->faults += used->sender != neighbour_side || used->from != from - period || used->to != from - period + length;
       s->received[role]++;
     }
     *used = (slot){.sender = side, .from = from, .to = from + length, .touched = tick + 1};
@@ -63,7 +63,7 @@ static int64_t simulate(const graph *g, const lts_clusters *c, int64_t phases) {
       if (c->of_cell[cell] >= due) continue;
       updates++;
       for (local_index side = CELL_FACES * cell; side < CELL_FACES * (cell + 1); side++)
-        if (g->twin[side] != NO_SIDE) exchange(s, side, tick, tick / c->period[c->of_cell[cell]] % phases);
+        if (g->neighbour_side[side] != NO_SIDE) exchange(s, side, tick, tick / c->period[c->of_cell[cell]] % phases);
     }
   }
   for (int role = LTS_FIRST; role <= (c->count > 1 ? LTS_COARSER : LTS_SECOND); role++)
@@ -73,7 +73,7 @@ static int64_t simulate(const graph *g, const lts_clusters *c, int64_t phases) {
   return faults;
 }
 
-Test(schedule, every_cell_gets_its_twins_integral_over_its_own_step_and_shares_no_slot_in_a_tick) {
+Test(schedule, every_cell_gets_its_neighbours_integral_over_its_own_step_and_shares_no_slot_in_a_tick) {
   static const int rates[] = {1, 2, 3, 4, 5, LTS_MAX_RATE}, clusters[] = {1, 7, 5, 4, 3, 3};
   for (int i = 0; i < 6; i++)
     for (uint64_t seed = 1; seed <= 4; seed++) {

@@ -45,7 +45,7 @@ void assert_same_mesh(const mesh *a, const mesh *b) {
   cr_assert(a->cell_count == b->cell_count && a->vertex_count == b->vertex_count);
   const size_t cells = (size_t)a->cell_count;
   cr_assert_eq(memcmp(a->group, b->group, cells * sizeof *a->group), 0);
-  cr_assert_eq(memcmp(a->twin, b->twin, cells * sizeof *a->twin), 0);
+  cr_assert_eq(memcmp(a->neighbour_side, b->neighbour_side, cells * sizeof *a->neighbour_side), 0);
   cr_assert_eq(memcmp(a->boundary, b->boundary, cells * sizeof *a->boundary), 0);
   double worst = 0;
   for (size_t cell = 0; cell < cells; cell++)

@@ -40,22 +40,22 @@ static void marked_point(const mesh *m, local_index side, double position[3]) {
   mesh_cell_position(m, side / 4, weights[side % 4], position);
 }
 
-void assert_twins_agree(const mesh *m) {
+void assert_neighbours_agree(const mesh *m) {
   cr_assert(mesh_is_valid(m));
   const bounds box = mesh_bounds(m);
   double worst_gap = 0, worst_normal = 0;
   for (local_index side = 0; side < 4 * m->cell_count; side++) {
-    const local_index twin = mesh_twin(m, side);
-    if (twin == NO_SIDE) continue;
+    const local_index neighbour_side = mesh_neighbour_side(m, side);
+    if (neighbour_side == NO_SIDE) continue;
     double here[3], there[3];
     marked_point(m, side, here);
-    marked_point(m, twin, there);
-    const cell_geometry own = mesh_cell_geometry(m, side / 4), other = mesh_cell_geometry(m, twin / 4);
+    marked_point(m, neighbour_side, there);
+    const cell_geometry own = mesh_cell_geometry(m, side / 4), other = mesh_cell_geometry(m, neighbour_side / 4);
     const bool periodic = mesh_boundary(m, side) == BOUNDARY_PERIODIC;
     for (int axis = 0; axis < 3; axis++) {
       const double shift = periodic ? own.normal[side % 4][axis] * (box.high[axis] - box.low[axis]) : 0;
       worst_gap = fmax(worst_gap, fabs(here[axis] - shift - there[axis]) / own.inradius);
-      worst_normal = fmax(worst_normal, fabs(own.normal[side % 4][axis] + other.normal[twin % 4][axis]));
+      worst_normal = fmax(worst_normal, fabs(own.normal[side % 4][axis] + other.normal[neighbour_side % 4][axis]));
     }
   }
   cr_assert_lt(worst_gap, 1e-6);

@@ -21,5 +21,6 @@ double total_volume(const mesh *m);
 int count_sides(const mesh *m, boundary kind);
 int count_group(const mesh *m, int32_t group);
 
-/* Checks from the geometry alone that twins touch, or lie opposite, and that their vertices come in the same order. */
-void assert_twins_agree(const mesh *m);
+/* Checks from the geometry alone that neighbours touch, or lie opposite, and that their vertices come in the same
+ * order. */
+void assert_neighbours_agree(const mesh *m);

@@ -12,7 +12,7 @@ Test(box, gives_each_side_its_boundary) {
       grid.sides[side] = side == free_side ? BOUNDARY_FREE_SURFACE : BOUNDARY_ABSORBING;
     mesh m;
     assert_ok(mesh_box(&grid, &m, &err));
-    assert_twins_agree(&m);
+    assert_neighbours_agree(&m);
     cr_assert_float_eq(total_volume(&m), 1 * 3 * 6, 1e-12);
     const int axis = free_side / 2;
     cr_assert_eq(count_sides(&m, BOUNDARY_FREE_SURFACE), 2 * 6 / grid.bricks[axis]);
@@ -40,7 +40,7 @@ Test(box, is_periodic_along_any_axes_at_any_width) {
       mesh m;
       assert_ok(mesh_box(&grid, &m, &err));
       cr_assert_eq(count_sides(&m, BOUNDARY_PERIODIC), expected);
-      assert_twins_agree(&m);
+      assert_neighbours_agree(&m);
       mesh_free(&m);
     }
 }

@@ -44,7 +44,7 @@ Test(connect, sorts_vertices_and_pairs_faces_in_either_orientation) {
   mesh m = {0};
   assert_ok(CONNECT(&m, 2, {3, 1, 0, 2}, {2, 4, 0, 1}));
   cr_assert_arr_eq(m.cells, ((local_index[]){0, 1, 2, 3, 0, 1, 2, 4}), 2 * sizeof *m.cells);
-  cr_assert_arr_eq(m.twin, ((local_index[]){-1, -1, -1, 7, -1, -1, -1, 3}), 2 * sizeof *m.twin);
+  cr_assert_arr_eq(m.neighbour_side, ((local_index[]){-1, -1, -1, 7, -1, -1, -1, 3}), 2 * sizeof *m.neighbour_side);
   mesh_free(&m);
 }
 
@@ -82,7 +82,7 @@ static mesh shuffled_cube(int bricks, uint64_t seed) {
   assert_ok(mesh_connect(&m, &err));
   for (local_index cell = 0; cell < m.cell_count; cell++)
     for (int f = 0; f < 4; f++)
-      if (m.twin[cell][f] == NO_SIDE) m.boundary[cell][f] = BOUNDARY_PERIODIC;
+      if (m.neighbour_side[cell][f] == NO_SIDE) m.boundary[cell][f] = BOUNDARY_PERIODIC;
   mesh_free(&cube);
   return m;
 }
@@ -93,7 +93,7 @@ Test(periodic, agrees_across_seams_for_any_numbering) {
     mesh m = shuffled_cube(bricks, (uint64_t)trial);
     assert_ok(mesh_join_periodic(&m, &err));
     cr_assert_eq(count_sides(&m, BOUNDARY_PERIODIC), 12 * bricks * bricks);
-    assert_twins_agree(&m);
+    assert_neighbours_agree(&m);
     mesh_free(&m);
   }
 }
@@ -117,8 +117,8 @@ Test(valid, notices_each_kind_of_damage) {
     cr_assert(mesh_is_valid(&m));
     const local_index first = m.cells[0][0];
     switch (damage) {
-    case 0: m.twin[0][1] = NO_SIDE; break;
-    case 1: m.twin[0][1] = m.twin[0][2]; break;
+    case 0: m.neighbour_side[0][1] = NO_SIDE; break;
+    case 1: m.neighbour_side[0][1] = m.neighbour_side[0][2]; break;
     case 2: m.boundary[0][1] = BOUNDARY_ABSORBING; break;
     case 3: m.cells[0][0] = m.vertex_count; break;
     case 4: m.vertices[0][0] -= 0.01; break;

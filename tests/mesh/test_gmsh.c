@@ -89,7 +89,7 @@ static const char *write_pair_and(const char *triangle) {
 static void assert_is_pair(const char *path) {
   mesh m = {0};
   assert_ok(read_mesh(path, "", &m));
-  assert_twins_agree(&m);
+  assert_neighbours_agree(&m);
   cr_assert(m.cell_count == 2 && m.vertex_count == 5 && m.group[0] == 7 && m.group[1] == 8);
   cr_assert_float_eq(mesh_cell_signed_volume(&m, 0), 1, 1e-14);
   cr_assert_float_eq(mesh_cell_signed_volume(&m, 1), -2, 1e-14);
@@ -178,7 +178,7 @@ Test(gmsh, joins_a_periodic_cube) {
   const char *path = SOURCE_DIR "/meshes/periodic_cube.msh";
   mesh m = {0};
   assert_ok(read_mesh(path, "", &m));
-  assert_twins_agree(&m);
+  assert_neighbours_agree(&m);
   cr_assert_float_eq(total_volume(&m), 1e9, 1e-3);
   const int seams = count_sides(&m, BOUNDARY_PERIODIC);
   cr_assert(seams > 0 && seams + count_sides(&m, BOUNDARY_NONE) == 4 * m.cell_count);
@@ -233,7 +233,8 @@ Test(tags, never_cut_an_inner_face) {
   mesh m = {0};
   for (int i = 0; i < COUNT_OF(cases); i++) {
     read_as_offered(write_pair_and(cases[i][0]), cases[i][1], cases[i][2], &m);
-    cr_assert(m.twin[0][3] == 7 && m.boundary[0][3] == BOUNDARY_NONE && m.boundary[0][0] == BOUNDARY_FREE_SURFACE);
+    cr_assert(m.neighbour_side[0][3] == 7 && m.boundary[0][3] == BOUNDARY_NONE &&
+              m.boundary[0][0] == BOUNDARY_FREE_SURFACE);
   }
   mesh_free(&m);
   assert_is_pair(write_pair_and("106 10 20 30"));

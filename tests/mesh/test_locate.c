@@ -83,7 +83,7 @@ Test(locator, holds_outer_faces_and_nothing_a_tenth_of_a_millimetre_beyond) {
   assert_ok(locator_create(&m, NULL, &l, &err));
   mesh_point found;
   for (local_index side = 0; side < 4 * CELLS; side++) {
-    if (mesh_twin(&m, side) != NO_SIDE) continue;
+    if (mesh_neighbour_side(&m, side) != NO_SIDE) continue;
     double position[3];
     mesh_side_center(&m, side, position);
     cr_assert(locator_find(l, position, &found) && found.cell == side / 4);

@@ -26,7 +26,7 @@ static void make_graded_cube(int bricks) {
     limit[cell] = hypot(at[0], hypot(at[1], at[2]));
     cost[cell] = at[2] > 0.67 ? 0.35F : 1;
   }
-  cells = (lts_cells){cube.cell_count, limit, cube.twin[0], cost, 30, 1e4, {0}};
+  cells = (lts_cells){cube.cell_count, limit, cube.neighbour_side[0], cost, 30, 1e4, {0}};
   assert_ok(lts_cluster(&cells, &(lts_request){.rate = 2}, &clusters, &err));
   cells.limit = NULL;
   free(limit);
@@ -50,7 +50,8 @@ static double imbalance(int parts) {
 static double cut_share(void) {
   int cut = 0;
   for (local_index side = 0; side < CELL_FACES * cells.count; side++)
-    cut += cells.twin[side] != NO_SIDE && part_of[cells.twin[side] / CELL_FACES] != part_of[side / CELL_FACES];
+    cut += cells.neighbour_side[side] != NO_SIDE &&
+           part_of[cells.neighbour_side[side] / CELL_FACES] != part_of[side / CELL_FACES];
   return cut / ((double)CELL_FACES * cells.count);
 }
 

@@ -145,7 +145,7 @@ Test(puml, gives_the_same_hill_as_gmsh) {
   assert_ok(read_mesh(SOURCE_DIR "/meshes/hill.msh", "", &a));
   assert_ok(read_mesh(SOURCE_DIR "/meshes/hill.xdmf", "", &b));
   assert_same_mesh(&a, &b);
-  assert_twins_agree(&a);
+  assert_neighbours_agree(&a);
   cr_assert_float_eq(total_volume(&a), 4000. * 4000 * 3500, 1);
   mesh_free(&a);
   mesh_free(&b);

@@ -52,7 +52,7 @@ static void check_sample(const sample *s, const char *name) {
     read_as_offered(path, "", s->offered, &m);
   else
     assert_ok(read_mesh(path, "", &m));
-  assert_twins_agree(&m);
+  assert_neighbours_agree(&m);
   cr_assert(m.cell_count == s->cells && m.vertex_count == s->vertices, "%s", name);
   cr_assert_eq(count_sides(&m, BOUNDARY_FREE_SURFACE), s->free_faces, "%s", name);
   cr_assert_eq(count_sides(&m, BOUNDARY_ABSORBING), s->absorbing_faces, "%s", name);

@@ -23,9 +23,11 @@ static void compare_cell(const mesh *part, local_index cell, const mesh *whole) 
   for (int k = 0; k < 4; k++) {
     for (int axis = 0; axis < 3; axis++)
       CHECK(part->vertices[part->cells[cell][k]][axis] == whole->vertices[whole->cells[id][k]][axis]);
-    const local_index twin = part->twin[cell][k];
-    CHECK(whole->twin[id][k] ==
-          (twin == NO_SIDE ? NO_SIDE : CELL_FACES * part->id[twin / CELL_FACES] + twin % CELL_FACES));
+    const local_index neighbour_side = part->neighbour_side[cell][k];
+    CHECK(whole->neighbour_side[id][k] ==
+          (neighbour_side == NO_SIDE
+               ? NO_SIDE
+               : CELL_FACES * part->id[neighbour_side / CELL_FACES] + neighbour_side % CELL_FACES));
     CHECK(part->boundary[cell][k] == whole->boundary[id][k]);
   }
 }
@@ -57,7 +59,7 @@ static reading read_both_ways(const char *path, const boundary_rule *rule) {
   const status st = mesh_file_read(path, rule, rule != NULL, MESH_MUST_BE_JOINED, &whole, &alone);
   CHECK(mesh_file_read_slices(world, path, rule, rule != NULL, MESH_MUST_BE_JOINED, &s, &err) == st);
   CHECK(st == OK || strcmp(err.message, alone.message) == 0);
-  const reading how = st != OK ? REFUSED : s.twin != NULL ? SLICED : WHOLE;
+  const reading how = st != OK ? REFUSED : s.neighbour_side != NULL ? SLICED : WHOLE;
   CHECK(how != SLICED || s.mesh.cell_count <= whole.cell_count / world->size + 1);
   if (st == OK) move_and_compare(&s, &whole);
   slice_free(&s);

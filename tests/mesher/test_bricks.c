@@ -18,7 +18,7 @@ Test(bricks, follow_their_tops_and_sizes) {
   const layered_box b = air_over_rock(layers);
   mesh m;
   assert_ok(mesh_layered_box(&b, &m, &(padding){0}, &err));
-  assert_twins_agree(&m);
+  assert_neighbours_agree(&m);
   cr_assert_eq(count_group(&m, 7), 6 * 5 * 2 * 3);
   cr_assert_eq(count_group(&m, 3), 6 * 5 * 2 * 5);
   cr_assert_float_eq(total_volume(&m), 450. * 200 * 1300, 1e-3);

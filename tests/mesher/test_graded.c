@@ -53,7 +53,7 @@ static mesh fill(const layered_box *b) {
   const bounds all = {{b->x[0], b->y[0], b->bottom}, {b->x[1], b->y[1], b->layers[0].top}};
   for (local_index side = 0; side < CELL_FACES * m.cell_count; side++) {
     const boundary kind = mesh_boundary(&m, side);
-    if (kind == BOUNDARY_NONE && mesh_twin(&m, side) != NO_SIDE) continue;
+    if (kind == BOUNDARY_NONE && mesh_neighbour_side(&m, side) != NO_SIDE) continue;
     const bounds face = mesh_side_bounds(&m, side);
     int wall = 0;
     while (wall < BOX_SIDES &&
@@ -145,7 +145,7 @@ Test(graded, random_boxes_conform_and_keep_their_sizes_and_tops) {
     mesh m = fill(&b);
     assert_sizes(&b, &m);
     cr_assert_gt(mesh_measure_quality(NULL, &m).worst, 0.12);
-    if (trial == 7) assert_twins_agree(&m);
+    if (trial == 7) assert_neighbours_agree(&m);
     mesh_free(&m);
   }
 }
@@ -179,8 +179,8 @@ Test(graded, rough_terrain_is_followed_and_turns_no_cell_over) {
   mesh m = fill(&b);
   int faces = 0;
   for (local_index side = 0; side < CELL_FACES * m.cell_count; side++) {
-    const local_index twin = mesh_twin(&m, side);
-    if (twin == NO_SIDE || m.group[twin / CELL_FACES] == m.group[side / CELL_FACES]) continue;
+    const local_index neighbour_side = mesh_neighbour_side(&m, side);
+    if (neighbour_side == NO_SIDE || m.group[neighbour_side / CELL_FACES] == m.group[side / CELL_FACES]) continue;
     local_index v[3];
     mesh_side_vertices(&m, side, v);
     for (int k = 0; k < 3; k++)

@@ -46,9 +46,9 @@ static void compare_cells(const mesh_slice *s, const mesh *whole) {
       const local_index v = s->mesh.cells[cell][k];
       CHECK(s->vertex_id[v] == whole->cells[first + cell][k]);
       for (int axis = 0; axis < 3; axis++) CHECK(s->mesh.vertices[v][axis] == whole->vertices[s->vertex_id[v]][axis]);
-      CHECK(slice_twin(s, cell, k) == whole->twin[first + cell][k]);
+      CHECK(slice_neighbour_side(s, cell, k) == whole->neighbour_side[first + cell][k]);
       CHECK(s->mesh.boundary[cell][k] == whole->boundary[first + cell][k]);
-      CHECK((slice_twin(s, cell, k) == NO_SIDE) == (s->mesh.boundary[cell][k] != BOUNDARY_NONE));
+      CHECK((slice_neighbour_side(s, cell, k) == NO_SIDE) == (s->mesh.boundary[cell][k] != BOUNDARY_NONE));
     }
   }
 }
@@ -72,12 +72,12 @@ static void compare_parts(const mesh_slice *s, const mesh *whole) {
     limit[cell] = mesh_cell_geometry(whole, cell).inradius / (cell % 1999 == 0 ? 100 : 1);
     cost[cell] = whole->group[cell] == 1 ? 0.35F : 1;
   }
-  const lts_cells all = {whole->cell_count, limit, whole->twin[0], cost, 30, 1e6, {0}};
+  const lts_cells all = {whole->cell_count, limit, whole->neighbour_side[0], cost, 30, 1e6, {0}};
   lts_cells own = {count, limit + first, NULL, cost + first, 30, 1e6, {0}};
-  local_index *twin = NULL;
-  CHECK(runs_localize(world, s->starts, (const global_id *)s->twin, (int64_t)CELL_FACES * count, CELL_FACES, &twin,
-                      &own.others, &err) == OK);
-  own.twin = twin;
+  local_index *neighbour_side = NULL;
+  CHECK(runs_localize(world, s->starts, (const global_id *)s->neighbour_side, (int64_t)CELL_FACES * count, CELL_FACES,
+                      &neighbour_side, &own.others, &err) == OK);
+  own.neighbour_side = neighbour_side;
   lts_clusters alone, together;
   CHECK(lts_cluster(&all, &(lts_request){0}, &alone, &err) == OK && alone.count > 3);
   CHECK(lts_cluster(&own, &(lts_request){0}, &together, &err) == OK);
@@ -95,7 +95,7 @@ static void compare_parts(const mesh_slice *s, const mesh *whole) {
   lts_clusters_free(&alone);
   lts_clusters_free(&together);
   ghosts_free(&own.others);
-  free(twin);
+  free(neighbour_side);
   free(limit);
   free(cost);
   free(part_of);

@@ -33,7 +33,7 @@ typedef struct transfer {
   bool incoming;
   char *data;
   label label;
-  char *parcel; /* While it runs: the label and the bytes. */
+  char *received; /* While it runs: the label and the bytes. */
   wire_message *message;
 } transfer;
 
@@ -121,19 +121,19 @@ static transfer *own_match(group *g, const transfer *t) {
 static void start_transfers(group *g) {
   for (transfer *t = g->transfers; t < g->transfers + g->count; t++) {
     const size_t bytes = sizeof(label) + (size_t)t->label.bytes;
-    t->parcel = device_record(bytes);
+    t->received = device_record(bytes);
     if (!t->incoming) {
-      memcpy(t->parcel, &t->label, sizeof(label));
-      memcpy(t->parcel + sizeof(label), t->data, (size_t)t->label.bytes);
+      memcpy(t->received, &t->label, sizeof(label));
+      memcpy(t->received + sizeof(label), t->data, (size_t)t->label.bytes);
     }
-    if (t->peer != g->comm->rank) t->message = wire_start(g->comm->channel, t->peer, t->incoming, t->parcel, bytes);
+    if (t->peer != g->comm->rank) t->message = wire_start(g->comm->channel, t->peer, t->incoming, t->received, bytes);
   }
 }
 
 static void deliver(group *g, const transfer *t) {
-  const char *parcel = t->message != NULL ? t->parcel : own_match(g, t)->parcel;
-  if (memcmp(parcel, &t->label, sizeof(label)) == 0)
-    memcpy(t->data, parcel + sizeof(label), (size_t)t->label.bytes);
+  const char *received = t->message != NULL ? t->received : own_match(g, t)->received;
+  if (memcmp(received, &t->label, sizeof(label)) == 0)
+    memcpy(t->data, received + sizeof(label), (size_t)t->label.bytes);
   else
     device_fault(cudaErrorLaunchFailure, "the ends of a message of NCCL differ in its length or in its capture");
 }
@@ -143,9 +143,9 @@ static void end_transfers(group *g) {
     if (t->message != NULL)
       wire_release(t->message);
     else
-      free(t->parcel);
+      free(t->received);
     t->message = NULL;
-    t->parcel = NULL;
+    t->received = NULL;
   }
   g->comm->running = NULL;
 }
@@ -158,7 +158,7 @@ static bool advance(task *own) {
   }
   g->comm->running = g;
   if (standin.nccl == STANDIN_NCCL_IS_SILENT || standin.nccl == STANDIN_NCCL_LOSES_PEER) return false;
-  if (g->transfers[0].parcel == NULL) start_transfers(g);
+  if (g->transfers[0].received == NULL) start_transfers(g);
   for (const transfer *t = g->transfers; t < g->transfers + g->count; t++) {
     if (t->message != NULL && !wire_has_ended(t->message)) return false;
   }

@@ -14,7 +14,7 @@ static status find_code(face_tags *tags, local_index side, int32_t *code, error 
   const mesh_source *source = tags->source;
   const mesh *m = &source->mesh;
   const face_run run = face_tags_find(tags, side);
-  const bool is_outer = mesh_twin(m, side) == NO_SIDE || mesh_boundary(m, side) == BOUNDARY_PERIODIC;
+  const bool is_outer = mesh_neighbour_side(m, side) == NO_SIDE || mesh_boundary(m, side) == BOUNDARY_PERIODIC;
   const char *cause = NULL;
   *code = run.count > 0 ? code_of(source, run.faces[0].tag) : 0;
   if (*code == 0 && is_outer && source->untagged_is_periodic) *code = CODE_PERIODIC;
@@ -36,7 +36,8 @@ static status find_codes(face_tags *tags, mesh *m, int32_t *codes, error *err) {
   status st = OK;
   for (local_index side = 0; side < CELL_FACES * m->cell_count && st == OK; side++) {
     st = find_code(tags, side, &codes[side], err);
-    if (codes[side] == CODE_PERIODIC && mesh_twin(m, side) == NO_SIDE) mesh_set_boundary(m, side, BOUNDARY_PERIODIC);
+    if (codes[side] == CODE_PERIODIC && mesh_neighbour_side(m, side) == NO_SIDE)
+      mesh_set_boundary(m, side, BOUNDARY_PERIODIC);
   }
   return st;
 }

@@ -165,7 +165,7 @@ bool mesh_file_is_upside_down(const char *path) {
   const bool is_read = mesh_file_read_codes(path, &m, &codes, &unused) == OK;
   for (local_index side = 0; side < CELL_FACES * m.cell_count && is_read; side++) {
     const bool is_free = codes[side] == CODE_FREE || codes[side] == CODE_GRAVITY;
-    if (mesh_twin(&m, side) == NO_SIDE)
+    if (mesh_neighbour_side(&m, side) == NO_SIDE)
       mesh_set_boundary(&m, side, is_free ? BOUNDARY_FREE_SURFACE : BOUNDARY_ABSORBING);
   }
   const bool is_upside_down = is_read && mesh_is_upside_down(NULL, &m);

@@ -28,7 +28,7 @@ static int64_t list_uses(const mesh_slice *s, int32_t (*tags)[CELL_FACES], globa
   int64_t count = 0;
   for (local_index cell = 0; cell < s->mesh.cell_count; cell++)
     for (int f = 0; f < CELL_FACES; f++) {
-      const global_id use = 2 * (global_id)tags[cell][f] + (slice_twin(s, cell, f) == NO_SIDE);
+      const global_id use = 2 * (global_id)tags[cell][f] + (slice_neighbour_side(s, cell, f) == NO_SIDE);
       if (use != 0) uses[count++] = use;
     }
   return ids_sort(uses, count);
@@ -38,17 +38,17 @@ static int64_t list_uses(const mesh_slice *s, int32_t (*tags)[CELL_FACES], globa
 static status gather_uses(const comm *ranks, const mesh_slice *s, int32_t (*tags)[CELL_FACES], global_id **all,
                           int64_t *count, error *err) {
   global_id *own = alloc_array((int64_t)CELL_FACES * s->mesh.cell_count, sizeof *own);
-  comm_parcel parcel = {0};
+  comm_received received = {0};
   status st = comm_agree(ranks, own != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = comm_gather(ranks, own, list_uses(s, tags, own), sizeof *own, &parcel, err);
+  if (st == OK) st = comm_gather(ranks, own, list_uses(s, tags, own), sizeof *own, &received, err);
   free(own);
   if (st != OK) return st;
-  *count = comm_reduce_integer(ranks, COMM_SUM, ids_sort(parcel.items, parcel.count));
+  *count = comm_reduce_integer(ranks, COMM_SUM, ids_sort(received.items, received.count));
   *all = alloc_array(*count, sizeof **all);
   st = comm_agree(ranks, *all != NULL ? OK : fail_memory(err), err);
-  if (st == OK && comm_rank(ranks) == 0) memcpy(*all, parcel.items, (size_t)*count * sizeof **all);
+  if (st == OK && comm_rank(ranks) == 0) memcpy(*all, received.items, (size_t)*count * sizeof **all);
   if (st == OK) comm_broadcast(ranks, 0, *all, (size_t)*count * sizeof **all);
-  comm_parcel_free(&parcel);
+  comm_received_free(&received);
   return st;
 }
 
@@ -88,7 +88,7 @@ static status set_boundaries(const comm *ranks, const char *path, mesh_source *r
   if (st == OK) st = comm_agree(ranks, check_uses(path, rows, uses, count, rules, rule_count, &table, err), err);
   for (local_index cell = 0; cell < s->mesh.cell_count && st == OK; cell++)
     for (int f = 0; f < CELL_FACES; f++)
-      if (slice_twin(s, cell, f) == NO_SIDE)
+      if (slice_neighbour_side(s, cell, f) == NO_SIDE)
         s->mesh.boundary[cell][f] = (uint8_t)tag_table_find(&table, tags[cell][f])->kind;
   tag_table_free(&table);
   free(uses);

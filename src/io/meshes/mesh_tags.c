@@ -59,10 +59,10 @@ status mesh_tags_apply(const char *path, mesh_source *source, const boundary_rul
   status st = face_tags_create(source, &tags, err);
   if (st == OK) st = tag_table_create(path, source, rules, rule_count, &table, err);
   for (local_index side = 0; side < CELL_FACES * m->cell_count && st == OK; side++) {
-    const local_index twin = mesh_twin(m, side);
-    if (twin > side) continue;
+    const local_index neighbour_side = mesh_neighbour_side(m, side);
+    if (neighbour_side > side) continue;
     const face_run run = face_tags_find(&tags, side);
-    if (twin == NO_SIDE)
+    if (neighbour_side == NO_SIDE)
       st = set_outer_face(&table, m, side, run.count > 0 ? run : (face_run){&untagged, 1}, err);
     else
       for (int64_t i = 0; i < run.count; i++) tally(&tag_table_find(&table, run.faces[i].tag)->inner, side);

@@ -52,7 +52,7 @@ static void identify_copies(const mesh *m, tables *t) {
     if (mesh_boundary(m, side) != BOUNDARY_PERIODIC) continue;
     local_index own[3], other[3];
     mesh_side_vertices(m, side, own);
-    mesh_side_vertices(m, mesh_twin(m, side), other);
+    mesh_side_vertices(m, mesh_neighbour_side(m, side), other);
     for (int k = 0; k < 3; k++) {
       const local_index a = first_copy(t->identify, own[k]), b = first_copy(t->identify, other[k]);
       t->identify[max_int(a, b)] = min_int(a, b);

@@ -40,14 +40,14 @@ static bool faces_up(const mesh *m, local_index side) {
 }
 
 ground_kind ground_side_kind(const mesh *m, const material *materials, local_index side) {
-  const local_index cell = side / CELL_FACES, twin = mesh_twin(m, side);
+  const local_index cell = side / CELL_FACES, neighbour_side = mesh_neighbour_side(m, side);
   const boundary edge = mesh_boundary(m, side);
   const material *own = &materials[cell];
   ground_kind kind = GROUND_NONE;
   const bool solid = material_kind(own) == CELL_ELASTIC;
   if (edge == BOUNDARY_FREE_SURFACE) kind = solid ? GROUND_FREE : GROUND_FLUID_SURFACE;
-  if (edge == BOUNDARY_NONE && solid && material_kind(&materials[twin / CELL_FACES]) == CELL_ACOUSTIC)
-    kind = ground_is_air(&materials[twin / CELL_FACES], own) ? GROUND_UNDER_AIR : GROUND_SEA_FLOOR;
+  if (edge == BOUNDARY_NONE && solid && material_kind(&materials[neighbour_side / CELL_FACES]) == CELL_ACOUSTIC)
+    kind = ground_is_air(&materials[neighbour_side / CELL_FACES], own) ? GROUND_UNDER_AIR : GROUND_SEA_FLOOR;
   return kind != GROUND_NONE && faces_up(m, side) ? kind : GROUND_NONE;
 }
 
@@ -153,7 +153,7 @@ static void list_copies(const comm *ranks, const rank_cells *c, const bounds *bo
   }
 }
 
-static status keep_triangles(const comm_parcel *arrived, ground *g, int64_t *count, int64_t *capacity, error *err) {
+static status keep_triangles(const comm_received *arrived, ground *g, int64_t *count, int64_t *capacity, error *err) {
   triangle *all = alloc_grow(g->triangles, capacity, *count + arrived->count, sizeof *all);
   if (all == NULL) return fail_memory(err);
   g->triangles = all;
@@ -171,10 +171,10 @@ static status share_triangles(const comm *ranks, const rank_cells *c, const boun
   status st = comm_agree(ranks, sent.triangles && sent.destinations ? OK : fail_memory(err), err);
   for (int64_t capacity = 0, left = 1; left > 0 && st == OK;) {
     list_copies(ranks, c, boxes, g, &sent);
-    comm_parcel arrived = {0};
+    comm_received arrived = {0};
     st = comm_route(ranks, sent.triangles, sent.destinations, sent.count, sizeof *sent.triangles, &arrived, err);
     if (st == OK) st = comm_agree(ranks, keep_triangles(&arrived, g, count, &capacity, err), err);
-    comm_parcel_free(&arrived);
+    comm_received_free(&arrived);
     left = comm_reduce_integer(ranks, COMM_MAX, c->m->cell_count * CELL_FACES - sent.next_side);
   }
   free(sent.triangles);
@@ -214,8 +214,9 @@ static status create(const comm *ranks, rank_cells c, ground **out, error *err) 
 static int64_t list_remote(const mesh_slice *s, global_id first, global_id *out) {
   int64_t count = 0;
   for (local_index side = 0; side < s->mesh.cell_count * CELL_FACES; side++) {
-    const global_id twin = slice_twin(s, side / CELL_FACES, side % CELL_FACES), cell = twin / CELL_FACES;
-    if (twin == NO_SIDE || (cell >= first && cell < first + s->mesh.cell_count)) continue;
+    const global_id neighbour_side = slice_neighbour_side(s, side / CELL_FACES, side % CELL_FACES),
+                    cell = neighbour_side / CELL_FACES;
+    if (neighbour_side == NO_SIDE || (cell >= first && cell < first + s->mesh.cell_count)) continue;
     if (out != NULL) out[count] = cell;
     count++;
   }
@@ -233,8 +234,9 @@ status ground_of_slice(const comm *ranks, const mesh_slice *s, const bool *fluid
   if (st == OK) count = ids_sort(remote, list_remote(s, first, remote));
   if (st == OK) st = runs_fetch(ranks, s->starts, fluid, sizeof *fluid, remote, count, remote_fluid, err);
   for (local_index side = 0; side < s->mesh.cell_count * CELL_FACES && st == OK; side++) {
-    const global_id twin = slice_twin(s, side / CELL_FACES, side % CELL_FACES), cell = twin / CELL_FACES;
-    if (twin == NO_SIDE) continue;
+    const global_id neighbour_side = slice_neighbour_side(s, side / CELL_FACES, side % CELL_FACES),
+                    cell = neighbour_side / CELL_FACES;
+    if (neighbour_side == NO_SIDE) continue;
     const bool own = cell >= first && cell < first + s->mesh.cell_count;
     across[side] = own ? fluid[cell - first] : remote_fluid[ids_find(remote, count, cell)];
   }

@@ -41,7 +41,7 @@ static status read_values(medium *m, const medium_site *site, warnings *notes, e
   if (table != NULL && m->path != NULL) return refuse(err, table, "give either file or table");
   if (table == NULL && m->path == NULL) {
     const status st = medium_check_keys(m, err);
-    return st == OK ? recipe_check(&m->recipe, m->keys, NULL, err) : st;
+    return st == OK ? relations_check(&m->relations, m->keys, NULL, err) : st;
   }
   file_format format = FORMAT_ROWS;
   const status st = m->path != NULL ? sniff_format(m->path, m->as_version1, &format, err) : OK;
@@ -55,7 +55,7 @@ static status read_values(medium *m, const medium_site *site, warnings *notes, e
 status medium_read(const node *keys, const char *path, const medium_site *site, medium *out, warnings *notes,
                    error *err) {
   *out = (medium){.keys = keys, .path = path, .as_version1 = site->as_version1};
-  status st = recipe_read(keys, &out->recipe, err);
+  status st = relations_read(keys, &out->relations, err);
   if (st == OK) st = read_values(out, site, notes, err);
   if (st == OK) st = medium_check(out, site, notes, err);
   return st == OK ? medium_prepare_averages(out, err) : st;

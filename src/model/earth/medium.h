@@ -4,7 +4,7 @@
 
 #include "earth/frame.h"
 #include "earth/grid.h"
-#include "earth/recipe.h"
+#include "earth/material_relations.h"
 #include "text/warnings.h"
 
 typedef enum medium_kind { MEDIUM_UNIFORM, MEDIUM_TABLE, MEDIUM_GRID } medium_kind;
@@ -17,7 +17,7 @@ typedef struct medium {
   bool as_version1; /* Its file is read so: see version1.h. */
   bool fluid;       /* Throughout. */
   bool unused_q;    /* The file has a Q that the run does not use. */
-  recipe recipe;
+  material_relations relations;
 
   /* The third axis runs down, in m: from the ground, or else from the height `datum`. Q is kept as 1 / Q. */
   grid nodes;

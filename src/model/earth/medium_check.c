@@ -51,8 +51,8 @@ static status refuse_node(const medium *m, int64_t node_index, finding *f, error
 }
 
 static verdict judge_node(const medium *m, const material *stuff, const medium_site *site, finding *out) {
-  if (!m->recipe.brocher || !isnan(stuff->lambda)) {
-    return material_judge(stuff, m->recipe.has[MEANS_MU], site->may_be_scaled, out);
+  if (!m->relations.brocher || !isnan(stuff->lambda)) {
+    return material_judge(stuff, m->relations.has[MEANS_MU], site->may_be_scaled, out);
   }
   *out = (finding){UNPHYSICAL, MEANS_NOTHING,
                    "Brocher's relations are for solids with vs up to 5,000 m/s and vp from 1,500 to 8,500 m/s, and "
@@ -72,7 +72,7 @@ static bool find_negative(const medium *m, int64_t node_index, finding *out) {
 }
 
 static double largest_value(const medium *m, meaning quantity) {
-  double most = m->recipe.value[quantity];
+  double most = m->relations.value[quantity];
   for (int c = 0; c < m->nodes.components; c++) {
     for (int64_t n = 0; n < node_count(m) && m->components[c] == quantity; n++)
       most = fmax(most, m->nodes.values[n * m->nodes.components + c]);
@@ -100,11 +100,11 @@ static bool find_large_unit(const medium *m, const medium_site *site, finding *o
 }
 
 static status check_q(const medium *m, warnings *notes, error *err) {
-  const recipe *r = &m->recipe;
-  if (m->fluid && !r->has[MEANS_QP] && (recipe_has_qs(r) || recipe_has_qp(r))) {
+  const material_relations *r = &m->relations;
+  if (m->fluid && !r->has[MEANS_QP] && (relations_has_qs(r) || relations_has_qp(r))) {
     warn_with(notes, node_error, m->keys, "a fluid has no qs, so this one has no loss; give it qp");
   }
-  if (m->fluid || recipe_has_qp(r) == recipe_has_qs(r)) return OK;
+  if (m->fluid || relations_has_qp(r) == relations_has_qs(r)) return OK;
   if (r->shear_loss_only) {
     warn_with(notes, error_set, m->path, 0, "has %s, so all loss is taken to be in shear: qp = 3/4 (vp / vs)^2 qs; %s",
               r->has[MEANS_QS] ? "qs and no qp" : "qp and no qs",
@@ -112,16 +112,17 @@ static status check_q(const medium *m, warnings *notes, error *err) {
                                : "a key like `qs_over_vs: 0.05` sets qs");
     return OK;
   }
-  return refuse(err, m->keys, "this solid has %s; add %s", recipe_has_qs(r) ? "qs and no qp" : "qp and no qs",
-                recipe_has_qs(r) ? "qp, or a ratio such as `qp_over_qs: 2`"
-                                 : "qs, or a rule such as `qs_over_vs: 0.05`");
+  return refuse(err, m->keys, "this solid has %s; add %s", relations_has_qs(r) ? "qs and no qp" : "qp and no qs",
+                relations_has_qs(r) ? "qp, or a ratio such as `qp_over_qs: 2`"
+                                    : "qs, or a rule such as `qs_over_vs: 0.05`");
 }
 
 status medium_check(medium *m, const medium_site *site, warnings *notes, error *err) {
   const int64_t count = node_count(m);
   finding f = {0};
   bool scaled = false;
-  if ((m->recipe.min_vs > 0 || m->recipe.brocher) && find_large_unit(m, site, &f)) return refuse_node(m, 0, &f, err);
+  if ((m->relations.min_vs > 0 || m->relations.brocher) && find_large_unit(m, site, &f))
+    return refuse_node(m, 0, &f, err);
   m->fluid = true;
   for (int64_t n = 0; n < count; n++) {
     if (m->nodes.filled != NULL && m->nodes.filled[n]) continue;

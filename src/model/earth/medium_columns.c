@@ -64,38 +64,38 @@ static status check_complete(const medium *m, const file_column *columns, int co
     if (columns[i].label.means < MEANS_DEPTH || columns[i].label.means == MEANS_NOTHING)
       text_append(text, sizeof text, "%s %.30s", listed++ > 0 ? "," : "", columns[i].name);
   }
-  if (m->is_netcdf && !m->recipe.has[MEANS_VP] && !m->recipe.has[MEANS_VS] && !m->recipe.has[MEANS_MU]) {
+  if (m->is_netcdf && !m->relations.has[MEANS_VP] && !m->relations.has[MEANS_VS] && !m->relations.has[MEANS_MU]) {
     return refuse(err, m->keys, "%s; say which is which, as `variables: {vs: %.30s}`", text, columns[0].name);
   }
-  return recipe_check(&m->recipe, m->keys, listed > 0 ? text : "the table has no material in it", err);
+  return relations_check(&m->relations, m->keys, listed > 0 ? text : "the table has no material in it", err);
 }
 
 status medium_choose_columns(medium *m, const file_column *columns, int count, bool in_km, const medium_site *site,
                              chosen_columns *out, warnings *notes, error *err) {
   *out = (chosen_columns){0};
-  const bool keys_have_q = recipe_has_qp(&m->recipe) || recipe_has_qs(&m->recipe);
+  const bool keys_have_q = relations_has_qp(&m->relations) || relations_has_qs(&m->relations);
   for (meaning q = 0; q <= MEANS_QS; q++) {
     int chosen = -1;
-    status st = recipe_wants(&m->recipe, q) ? medium_find_column(m, columns, count, q, &chosen, err) : OK;
+    status st = relations_wants(&m->relations, q) ? medium_find_column(m, columns, count, q, &chosen, err) : OK;
     if (st != OK) return st;
     const bool left_out = q >= MEANS_QP && !site->attenuates && !keys_have_q && node_find(m->keys, "file") != NULL;
     m->unused_q |= chosen >= 0 && left_out;
     const file_column *unsure = find_unsure(columns, count, q);
-    if (chosen < 0 && unsure != NULL && recipe_wants(&m->recipe, q) && !left_out) {
+    if (chosen < 0 && unsure != NULL && relations_wants(&m->relations, q) && !left_out) {
       warn_with(notes, node_error, m->keys, "'%.60s' is not taken for %s; if it is that, say so with the key `%s`",
                 unsure->name, meaning_name(q), naming_key(m));
     }
     if (chosen < 0 || left_out) continue;
     st = medium_unit(m, &columns[chosen], in_km && q <= MEANS_VS ? 1000 : 1, &out->factor[out->count], err);
     if (st != OK) return st;
-    m->recipe.has[q] = true;
+    m->relations.has[q] = true;
     m->components[out->count] = q;
     out->column[out->count++] = chosen;
   }
-  m->recipe.shear_loss_only = !keys_have_q && m->recipe.has[MEANS_QP] != m->recipe.has[MEANS_QS];
+  m->relations.shear_loss_only = !keys_have_q && m->relations.has[MEANS_QP] != m->relations.has[MEANS_QS];
   const status st = check_complete(m, columns, count, err);
   for (meaning q = 0; q <= MEANS_MU && st != OK; q++) {
-    if (!m->recipe.has[q]) medium_add_doubt(m, columns, count, q, err);
+    if (!m->relations.has[q]) medium_add_doubt(m, columns, count, q, err);
   }
   if (st != OK || out->count > 0) return st;
   return refuse(err, m->keys, "the keys here replace all that %.300s has; remove them, or it", m->path);

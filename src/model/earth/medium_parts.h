@@ -27,7 +27,7 @@ typedef struct chosen_columns {
   double factor[QUANTITIES];
 } chosen_columns;
 
-/* Makes components of the columns that the recipe wants. `in_km` says that the format has km/s and g/cm^3. */
+/* Makes components of the columns that the relations want. `in_km` says that the format has km/s and g/cm^3. */
 status medium_choose_columns(medium *m, const file_column *columns, int count, bool in_km, const medium_site *site,
                              chosen_columns *out, warnings *notes, error *err);
 

@@ -13,11 +13,11 @@ double medium_stored_value(const medium *m, const chosen_columns *p, int compone
 static material from_components(const medium *m, const double *values) {
   double given[QUANTITIES] = {0};
   for (int c = 0; c < m->nodes.components; c++) given[m->components[c]] = invert_if_q(m->components[c], values[c]);
-  return recipe_apply(&m->recipe, given);
+  return relations_apply(&m->relations, given);
 }
 
 material medium_at_node(const medium *m, int64_t node_index) {
-  return from_components(m, m->kind == MEDIUM_UNIFORM ? m->recipe.value
+  return from_components(m, m->kind == MEDIUM_UNIFORM ? m->relations.value
                                                       : m->nodes.values + node_index * m->nodes.components);
 }
 

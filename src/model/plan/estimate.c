@@ -37,11 +37,11 @@ static status make_problem(const model *m, sampled_problem *s, error *err) {
   const local_index count = (local_index)sample->count;
   mesh *cells = &s->mesh;
   const status st = mesh_allocate_rows(cells, count, 4 * count, err);
-  cells->twin = alloc_array(count, sizeof *cells->twin);
+  cells->neighbour_side = alloc_array(count, sizeof *cells->neighbour_side);
   s->materials = alloc_array(count, sizeof *s->materials);
   s->limit = alloc_array(count, sizeof *s->limit);
   s->cost = alloc_array(count, sizeof *s->cost);
-  if (st != OK || !cells->twin || !s->materials || !s->limit || !s->cost) return fail_memory(err);
+  if (st != OK || !cells->neighbour_side || !s->materials || !s->limit || !s->cost) return fail_memory(err);
   s->problem = m->problem;
   s->problem.mesh = cells;
   s->problem.materials = s->materials;
@@ -50,7 +50,7 @@ static status make_problem(const model *m, sampled_problem *s, error *err) {
     const sampled_cell *drawn = &sample->cells[cell];
     cells->group[cell] = drawn->group;
     for (int k = 0; k < 4; k++) {
-      cells->cells[cell][k] = cells->twin[cell][k] = 4 * cell + k;
+      cells->cells[cell][k] = cells->neighbour_side[cell][k] = 4 * cell + k;
       memcpy(cells->vertices[4 * cell + k], drawn->corner[k], sizeof *drawn->corner);
     }
     s->materials[cell] = material_of(m, cells, cell, drawn->depth);
@@ -92,7 +92,7 @@ status estimate_run(const model *m, int parts, estimate *out, forecast *f, error
   footprint memory = {0};
   status st = make_problem(m, &s, err);
   if (st == OK) {
-    const lts_cells cells = {s.mesh.cell_count,       s.limit, s.mesh.twin[0], s.cost, problem_tick_cost(),
+    const lts_cells cells = {s.mesh.cell_count,       s.limit, s.mesh.neighbour_side[0], s.cost, problem_tick_cost(),
                              model_least_duration(m), {0}};
     st = lts_cluster(&cells, &m->problem.stepping, &out->clusters, err);
   }

@@ -24,7 +24,7 @@ static status cut(const problem *p, int32_t *part_of, forecast *f, error *err) {
   float *cost = alloc_array(count, sizeof *cost);
   if (cost == NULL) return fail_memory(err);
   for (local_index cell = 0; cell < count; cell++) cost[cell] = problem_update_cost(&p->materials[cell]);
-  const lts_cells cells = {.count = count, .twin = p->mesh->twin[0], .cost = cost};
+  const lts_cells cells = {.count = count, .neighbour_side = p->mesh->neighbour_side[0], .cost = cost};
   status st = partition_cells(&cells, p->clusters, f->parts, part_of, err);
   if (st == OK) st = partition_imbalance(&cells, p->clusters, f->parts, part_of, &f->imbalance, err);
   free(cost);
@@ -35,8 +35,8 @@ static status cut(const problem *p, int32_t *part_of, forecast *f, error *err) {
 double forecast_mesh_bytes(double vertices_per_cell) {
   const problem *p = NULL; /* For the sizes alone. */
   const mesh *m = NULL;
-  const size_t each = sizeof *m->cells + sizeof *m->group + sizeof *m->twin + sizeof *m->boundary + sizeof *m->id +
-                      sizeof *p->materials + sizeof *p->clusters->of_cell + 2 * sizeof(local_index);
+  const size_t each = sizeof *m->cells + sizeof *m->group + sizeof *m->neighbour_side + sizeof *m->boundary +
+                      sizeof *m->id + sizeof *p->materials + sizeof *p->clusters->of_cell + 2 * sizeof(local_index);
   return (double)each + (double)sizeof *m->vertices * vertices_per_cell;
 }
 

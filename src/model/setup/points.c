@@ -103,7 +103,7 @@ void model_points_free(model_points *points) {
   free_draft(points);
   free(points->pieces);
   free(points->origins);
-  comm_parcel_free(&points->shares);
+  comm_received_free(&points->shares);
   free(points->sources);
   free(points->indices);
   free(points->weights);

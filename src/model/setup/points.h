@@ -71,7 +71,7 @@ typedef struct model_points {
   point_source *pieces;
   piece_origin *origins;
   int32_t spread_count; /* Of the points that are spread, on all ranks. */
-  comm_parcel shares;   /* Which the pieces point into: see sources_spread.c. */
+  comm_received shares; /* Which the pieces point into: see sources_spread.c. */
 
   int64_t source_count;
   point_source *sources; /* Those that lie in this rank's cells. */

@@ -14,7 +14,7 @@ typedef struct slice_graph {
   lts_cells cells;
   double *limit;
   float *cost;
-  local_index *twin;
+  local_index *neighbour_side;
 } slice_graph;
 
 static status make_graph(const node *config, const model *m, const mesh_slice *s, slice_graph *out, error *err) {
@@ -32,10 +32,12 @@ static status make_graph(const node *config, const model *m, const mesh_slice *s
     cost[cell] = problem_update_cost(&p->materials[cell]);
   }
   ghost_set others;
-  const int64_t sides = s->twin != NULL ? (int64_t)CELL_FACES * count : 0;
-  st = runs_localize(p->ranks, s->starts, (const global_id *)s->twin, sides, CELL_FACES, &out->twin, &others, err);
-  const local_index *twin = s->twin != NULL ? out->twin : (const local_index *)s->mesh.twin;
-  out->cells = (lts_cells){count, limit, twin, cost, problem_tick_cost(), model_least_duration(m), others};
+  const int64_t sides = s->neighbour_side != NULL ? (int64_t)CELL_FACES * count : 0;
+  st = runs_localize(p->ranks, s->starts, (const global_id *)s->neighbour_side, sides, CELL_FACES, &out->neighbour_side,
+                     &others, err);
+  const local_index *neighbour_side =
+      s->neighbour_side != NULL ? out->neighbour_side : (const local_index *)s->mesh.neighbour_side;
+  out->cells = (lts_cells){count, limit, neighbour_side, cost, problem_tick_cost(), model_least_duration(m), others};
   return st;
 }
 
@@ -82,7 +84,7 @@ static status find_owners(const node *config, const mesh_slice *s, model *m, int
   }
   ghosts_free(&g.cells.others);
   free(g.cost);
-  free(g.twin);
+  free(g.neighbour_side);
   return st;
 }
 
@@ -140,7 +142,7 @@ status model_take_part(const node *config, const model_checkpoint *from, mesh_sl
   p->stepping.of_cell = given;
   if (st == OK) st = find_owners(config, s, m, &owners, err);
   if (st == OK && is_shared) st = share_out(s, owners, m, err);
-  if (!is_shared || (m->meshing.path == NULL && s->twin == NULL)) {
+  if (!is_shared || (m->meshing.path == NULL && s->neighbour_side == NULL)) {
     *(is_shared ? &m->meshing.rows : &m->mesh) = s->mesh;
     s->mesh = (mesh){0};
   }

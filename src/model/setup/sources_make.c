@@ -123,9 +123,9 @@ static bool is_tied(const model *m, mesh_point place) {
   const material *materials = m->materials.of_cell;
   bool tied = false;
   for (int face = 0; face < CELL_FACES; face++) {
-    const local_index twin = m->mesh.twin[place.cell][face];
-    if (place.barycentric[face] > SOURCE_TOUCHING || twin == NO_SIDE) continue;
-    tied |= material_kind(&materials[twin / CELL_FACES]) == material_kind(&materials[place.cell]);
+    const local_index neighbour_side = m->mesh.neighbour_side[place.cell][face];
+    if (place.barycentric[face] > SOURCE_TOUCHING || neighbour_side == NO_SIDE) continue;
+    tied |= material_kind(&materials[neighbour_side / CELL_FACES]) == material_kind(&materials[place.cell]);
   }
   return tied;
 }

@@ -51,7 +51,7 @@ static int by_point_and_cell(const void *left, const void *right) {
 }
 
 /* Collective. Frees the outbox, and sorts what arrives. */
-static status outbox_send(const comm *ranks, outbox *o, comm_parcel *arrived, error *err) {
+static status outbox_send(const comm *ranks, outbox *o, comm_received *arrived, error *err) {
   status st = comm_agree(ranks, o->is_short ? fail_memory(err) : OK, err);
   if (st == OK) st = comm_route(ranks, o->items, o->ranks, o->count, o->bytes, arrived, err);
   if (st == OK) qsort(arrived->items, (size_t)arrived->count, o->bytes, by_point_and_cell);
@@ -100,13 +100,13 @@ static void offer_cell(void *context, local_index cell) {
   if (c == NULL) return;
   *c = (ball_cell){.spread = s->spread, .id = s->slice->starts[comm_rank(m->problem.ranks)] + cell};
   for (int k = 0; k < 4; k++) {
-    const global_id twin = slice_twin(s->slice, cell, k);
-    c->across[k] = twin == NO_SIDE ? -1 : twin / CELL_FACES;
+    const global_id neighbour_side = slice_neighbour_side(s->slice, cell, k);
+    c->across[k] = neighbour_side == NO_SIDE ? -1 : neighbour_side / CELL_FACES;
     memcpy(c->corners[k], cells->vertices[cells->cells[cell][k]], sizeof c->corners[k]);
   }
 }
 
-static status gather_balls(const model_finder *finder, const source_list *l, comm_parcel *out) {
+static status gather_balls(const model_finder *finder, const source_list *l, comm_received *out) {
   ball_search s = {l, finder->slice, 0, {.bytes = sizeof(ball_cell)}};
   for (; s.spread < l->spread_count; s.spread++) {
     const spread_point *spread = &l->spreads[s.spread];
@@ -188,7 +188,7 @@ static bool spread_ball_of(const source_list *l, const mesh_slice *slice, spread
   return has_memory;
 }
 
-static status spread_balls(const source_list *l, const mesh_slice *slice, const comm_parcel *balls) {
+static status spread_balls(const source_list *l, const mesh_slice *slice, const comm_received *balls) {
   const ball_cell *cells = balls->items;
   outbox shares = {.bytes = share_bytes(l->m)};
   bool has_memory = true;
@@ -212,7 +212,7 @@ status sources_spread(const model_finder *finder, source_list *l) {
   model *m = l->m;
   const comm *ranks = m->problem.ranks;
   double *steps = m->points.draft->source_steps = alloc_array(finder->slice->mesh.cell_count, sizeof *steps);
-  comm_parcel balls = {0};
+  comm_received balls = {0};
   status st = comm_agree(ranks, steps != NULL ? OK : fail_memory(l->err), l->err);
   if (st == OK) st = sources_choose_spread(l, &finder->slice->mesh, steps);
   if (st == OK) st = gather_balls(finder, l, &balls);
@@ -222,7 +222,7 @@ status sources_spread(const model_finder *finder, source_list *l) {
     double *step = &steps[share->cell - finder->slice->starts[comm_rank(ranks)]];
     if (share->step > 0 && (*step == 0 || share->step < *step)) *step = share->step;
   }
-  comm_parcel_free(&balls);
+  comm_received_free(&balls);
   return st;
 }
 
@@ -233,7 +233,7 @@ status model_move_sources(const mesh_slice *s, const int32_t *owners, model *m, 
     void *copy = outbox_add(&moving, owners[share->cell - s->starts[comm_rank(m->problem.ranks)]]);
     if (copy != NULL) memcpy(copy, share, moving.bytes);
   }
-  comm_parcel_free(&m->points.shares);
+  comm_received_free(&m->points.shares);
   return outbox_send(m->problem.ranks, &moving, &m->points.shares, err);
 }
 

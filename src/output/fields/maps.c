@@ -156,7 +156,7 @@ static status fill_layers(const maps *p, const double *peaks, layer_table *s, er
   s->keys = alloc_array(solid->count, sizeof *s->keys);
   fluid_peaks *leaving = alloc_array(p->above.count, sizeof *leaving);
   int32_t *owners = alloc_array(p->above.count, sizeof *owners);
-  comm_parcel arrived = {0};
+  comm_received arrived = {0};
   status st = comm_agree(ranks, s->values && s->keys && leaving && owners ? OK : fail_memory(err), err);
   /* The peaks are in the order of the watched sides, which merges the solid's i and the fluid's j. */
   for (int64_t i = 0, j = 0; i + j < solid->count + p->above.count && st == OK;) {
@@ -170,7 +170,7 @@ static status fill_layers(const maps *p, const double *peaks, layer_table *s, er
   }
   if (st == OK) st = comm_route(ranks, leaving, owners, p->above.count, sizeof *leaving, &arrived, err);
   for (int64_t k = 0; k < arrived.count; k++) add_fluid_side(p, (const fluid_peaks *)arrived.items + k, s);
-  comm_parcel_free(&arrived);
+  comm_received_free(&arrived);
   free(leaving);
   free(owners);
   return st;

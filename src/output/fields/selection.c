@@ -15,7 +15,7 @@ static ground_kind further_kind(const problem *p, local_index side) {
   const boundary edge = mesh_boundary(p->mesh, side);
   if (edge == BOUNDARY_FREE_SURFACE) return is_solid ? GROUND_FREE : GROUND_FLUID_SURFACE;
   if (edge != BOUNDARY_NONE || is_solid) return GROUND_NONE;
-  const material *across = &p->materials[mesh_twin(p->mesh, side) / CELL_FACES];
+  const material *across = &p->materials[mesh_neighbour_side(p->mesh, side) / CELL_FACES];
   const bool is_air = material_kind(across) == CELL_ACOUSTIC && ground_is_air(across, own);
   return is_air ? GROUND_FLUID_SURFACE : GROUND_NONE;
 }
@@ -67,9 +67,9 @@ static ground_kind kind_taken(const filter *f, const problem *p, local_index sid
 }
 
 int32_t side_across(const problem *p, local_index side, global_id *key) {
-  const local_index twin = mesh_twin(p->mesh, side);
-  const local_index ghost = twin / CELL_FACES - p->mesh->cell_count;
-  *key = side_key(p->mesh, twin);
+  const local_index neighbour_side = mesh_neighbour_side(p->mesh, side);
+  const local_index ghost = neighbour_side / CELL_FACES - p->mesh->cell_count;
+  *key = side_key(p->mesh, neighbour_side);
   return ghost >= 0 ? p->mesh->owner[ghost] : comm_rank(p->ranks);
 }
 
@@ -90,7 +90,7 @@ static status cross_to_fluid(const problem *p, uint8_t *marks, error *err) {
   for (local_index side = 0; side < sides; side++) count += lies_under_fluid(marks[side]);
   marked_side *leaving = alloc_array(count, sizeof *leaving);
   int32_t *owners = alloc_array(count, sizeof *owners);
-  comm_parcel arrived = {0};
+  comm_received arrived = {0};
   status st = comm_agree(p->ranks, leaving != NULL && owners != NULL ? OK : fail_memory(err), err);
   for (local_index side = 0, n = 0; side < sides && st == OK; side++) {
     if (!lies_under_fluid(marks[side])) continue;
@@ -102,7 +102,7 @@ static status cross_to_fluid(const problem *p, uint8_t *marks, error *err) {
   if (st == OK) st = comm_route(p->ranks, leaving, owners, count, sizeof *leaving, &arrived, err);
   const marked_side *m = arrived.items;
   for (int64_t i = 0; i < arrived.count; i++) marks[own_side(p->mesh, m[i].key)] = (uint8_t)m[i].kind;
-  comm_parcel_free(&arrived);
+  comm_received_free(&arrived);
   free(leaving);
   free(owners);
   return st;

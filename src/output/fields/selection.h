@@ -36,7 +36,7 @@ static inline global_id side_key(const mesh *m, local_index side) {
   return mesh_cell_id(m, side / CELL_FACES) * CELL_FACES + side % CELL_FACES;
 }
 
-/* Gives the key of a side's twin, and returns the rank that has it. */
+/* Gives the key of a side's neighbour, and returns the rank that has it. */
 int32_t side_across(const problem *p, local_index side, global_id *key);
 
 void selection_free(selection *s); /* Accepts a zeroed one. */

@@ -36,7 +36,7 @@ static source_row row_of_source(const model *m, int64_t i) {
   return row;
 }
 
-static status gather_sources(const model *m, comm_parcel *out, error *err) {
+static status gather_sources(const model *m, comm_received *out, error *err) {
   source_row *rows = alloc_array(m->points.source_count, sizeof *rows);
   for (int64_t i = 0; i < m->points.source_count && rows != NULL; i++) rows[i] = row_of_source(m, i);
   const status st = gather_in_order(m->problem.ranks, rows, m->points.source_count, sizeof *rows, out, err);
@@ -54,7 +54,7 @@ static void print_numbers(FILE *file, const double *values, int count, char last
 }
 
 static void print_stations(FILE *file, const void *context) {
-  const comm_parcel *all = context;
+  const comm_received *all = context;
   fputs("name,x,y,z,medium,longitude,latitude,shift,knetwk,kstnm,khole\n", file);
   for (const station_row *s = all->items, *end = s + all->count; s < end; s++) {
     csv_print_name(file, s->name);
@@ -77,7 +77,7 @@ static void print_skipped(FILE *file, const void *context) {
 }
 
 static void print_sources(FILE *file, const void *context) {
-  const comm_parcel *all = context;
+  const comm_received *all = context;
   fputs("x,y,z,moment,force,longitude,latitude\n", file);
   for (const source_row *s = all->items, *end = s + all->count; s < end; s++) {
     print_numbers(file, s->position, 3, ',');
@@ -99,7 +99,7 @@ static status start_folder(const char *directory, const node *config, error *err
 
 status as_run_write(const char *directory, const node *config, const model *m, error *err) {
   const comm *ranks = m->problem.ranks;
-  comm_parcel receivers = {0}, sources = {0};
+  comm_received receivers = {0}, sources = {0};
   status st = gather_stations(m, &receivers, err);
   if (st == OK) st = gather_sources(m, &sources, err);
   if (st == OK) st = comm_agree(ranks, comm_rank(ranks) == 0 ? start_folder(directory, config, err) : OK, err);
@@ -107,8 +107,8 @@ status as_run_write(const char *directory, const node *config, const model *m, e
   if (st == OK && m->points.skipped.count > 0)
     st = output_replace(ranks, directory, OUTPUT_SKIPPED, print_skipped, &m->points.skipped, err);
   if (st == OK) st = output_replace(ranks, directory, OUTPUT_SOURCES, print_sources, &sources, err);
-  comm_parcel_free(&receivers);
-  comm_parcel_free(&sources);
+  comm_received_free(&receivers);
+  comm_received_free(&sources);
   return st;
 }
 

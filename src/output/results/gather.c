@@ -8,7 +8,7 @@
 
 static int by_index(const void *a, const void *b) { return compare_int64(*(const int64_t *)a, *(const int64_t *)b); }
 
-status gather_in_order(const comm *ranks, const void *rows, int64_t count, size_t row_bytes, comm_parcel *out,
+status gather_in_order(const comm *ranks, const void *rows, int64_t count, size_t row_bytes, comm_received *out,
                        error *err) {
   status st = comm_agree(ranks, rows != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = comm_gather(ranks, rows, count, row_bytes, out, err);
@@ -16,7 +16,7 @@ status gather_in_order(const comm *ranks, const void *rows, int64_t count, size_
   return st;
 }
 
-status gather_stations(const model *m, comm_parcel *out, error *err) {
+status gather_stations(const model *m, comm_received *out, error *err) {
   const stations *own = &m->points.stations;
   station_row *rows = alloc_array(own->count, sizeof *rows);
   for (int64_t i = 0; i < own->count && rows != NULL; i++) {

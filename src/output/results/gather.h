@@ -4,7 +4,7 @@
 #include "setup/model.h"
 
 /* Each row starts with its index in the input, as an int64_t. `rows` is NULL if memory ran out. */
-status gather_in_order(const comm *ranks, const void *rows, int64_t count, size_t row_bytes, comm_parcel *out,
+status gather_in_order(const comm *ranks, const void *rows, int64_t count, size_t row_bytes, comm_received *out,
                        error *err);
 
 typedef struct station_row {
@@ -17,4 +17,4 @@ typedef struct station_row {
 } station_row;
 
 /* A station_row for each station. */
-status gather_stations(const model *m, comm_parcel *out, error *err);
+status gather_stations(const model *m, comm_received *out, error *err);

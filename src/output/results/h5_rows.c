@@ -39,7 +39,7 @@ typedef struct trade {
 } trade;
 
 /* Tells each rank which items of its block this one has, and counts them. */
-static status announce(trade *t, int64_t offset, int64_t *own, comm_parcel *asked, error *err) {
+static status announce(trade *t, int64_t offset, int64_t *own, comm_received *asked, error *err) {
   const comm *ranks = h5_ranks(t->file);
   *own = 0;
   for (int r = 0; r < comm_size(ranks); r++) {
@@ -69,15 +69,15 @@ static void move_own(const trade *t, char *buffer) {
   }
 }
 
-static char *served_item(const trade *t, const comm_parcel *asked, int64_t i) {
+static char *served_item(const trade *t, const comm_received *asked, int64_t i) {
   return t->served + (size_t)(((const global_id *)asked->items)[i] - t->served_first) * t->item_bytes;
 }
 
 /* Sends this rank's `own` items of the round to the ranks that serve them, and writes the block that it serves. */
-static status write_round(const trade *t, int64_t own, const comm_parcel *asked, error *err) {
+static status write_round(const trade *t, int64_t own, const comm_received *asked, error *err) {
   const comm *ranks = h5_ranks(t->file);
   const int64_t row = t->served_first * t->items.rows_each, rows = t->served_count * t->items.rows_each;
-  comm_parcel arrived = {0};
+  comm_received arrived = {0};
   char *leaving = alloc_array(own, t->item_bytes);
   status st = comm_agree(ranks, leaving != NULL ? OK : fail_memory(err), err);
   if (st == OK) move_own(t, leaving);
@@ -86,15 +86,15 @@ static status write_round(const trade *t, int64_t own, const comm_parcel *asked,
     memcpy(served_item(t, asked, i), (char *)arrived.items + (size_t)i * t->item_bytes, t->item_bytes);
   if (st == OK && rows > 0 && !t->keeps) h5_write(t->file, t->name, 1, &row, &rows, t->served);
   free(leaving);
-  comm_parcel_free(&arrived);
+  comm_received_free(&arrived);
   return st;
 }
 
 /* Reads the block that this rank serves, and sends each rank the items that it has asked for. */
-static status read_round(const trade *t, const comm_parcel *asked, error *err) {
+static status read_round(const trade *t, const comm_received *asked, error *err) {
   const comm *ranks = h5_ranks(t->file);
   const int64_t row = t->served_first * t->items.rows_each, rows = t->served_count * t->items.rows_each;
-  comm_parcel arrived = {0};
+  comm_received arrived = {0};
   char *leaving = alloc_array(asked->count, t->item_bytes);
   status st = comm_agree(ranks, leaving != NULL ? OK : fail_memory(err), err);
   if (st == OK && rows > 0) h5_read(t->file, t->name, 1, &row, &rows, t->served);
@@ -103,16 +103,16 @@ static status read_round(const trade *t, const comm_parcel *asked, error *err) {
   if (st == OK) st = comm_all_to_all(ranks, leaving, asked->counts, t->item_bytes, &arrived, err);
   if (st == OK) move_own(t, arrived.items);
   free(leaving);
-  comm_parcel_free(&arrived);
+  comm_received_free(&arrived);
   return st;
 }
 
 static status run_round(trade *t, int64_t offset, bool writing, error *err) {
-  comm_parcel asked = {0};
+  comm_received asked = {0};
   int64_t own = 0;
   status st = announce(t, offset, &own, &asked, err);
   if (st == OK) st = writing ? write_round(t, own, &asked, err) : read_round(t, &asked, err);
-  comm_parcel_free(&asked);
+  comm_received_free(&asked);
   return st == OK ? h5_check(t->file, err) : st;
 }
 
@@ -201,7 +201,7 @@ status h5_copy_rows(h5_file *from, h5_file *to, const char *name, int64_t rows, 
 status h5_number_items(const comm *ranks, global_id *keys, int64_t count, int64_t *total, error *err) {
   const int size = comm_size(ranks);
   const int64_t range = comm_reduce_integer(ranks, COMM_MAX, count > 0 ? keys[count - 1] : 0) / size + 1;
-  comm_parcel asked = {0}, answers = {0};
+  comm_received asked = {0}, answers = {0};
   global_id *sorted = NULL, *starts = NULL;
   int64_t *counts = alloc_array(size, sizeof *counts);
   status st = comm_agree(ranks, counts != NULL ? OK : fail_memory(err), err);
@@ -220,8 +220,8 @@ status h5_number_items(const comm *ranks, global_id *keys, int64_t count, int64_
     st = comm_all_to_all(ranks, theirs, asked.counts, sizeof *theirs, &answers, err);
   }
   if (st == OK && count > 0) memcpy(keys, answers.items, (size_t)count * sizeof *keys);
-  comm_parcel_free(&asked);
-  comm_parcel_free(&answers);
+  comm_received_free(&asked);
+  comm_received_free(&answers);
   free(counts);
   free(sorted);
   free(starts);

@@ -100,11 +100,11 @@ static void sort_stations(inventory *list) {
 
 status inventory_of_run(const model *m, const run_outputs *what, inventory *out, error *err) {
   add_outputs(out, what);
-  comm_parcel all = {0};
+  comm_received all = {0};
   status st = gather_stations(m, &all, err);
   const station_row *rows = all.items;
   for (int64_t i = 0; i < all.count && st == OK; i++) st = add_station(out, rows[i].name, err);
-  comm_parcel_free(&all);
+  comm_received_free(&all);
   if (st == OK) sort_stations(out);
   return comm_agree(m->problem.ranks, st, err);
 }

@@ -89,11 +89,11 @@ static status lay_out(const record_set *set, int64_t kept, h5_file **out, error 
   const comm *ranks = set->model->problem.ranks;
   const file_path path = path_in(set->directory, OUTPUT_RECEIVERS_H5);
   const double bytes = (double)set->model->whole.receivers * hdf5_bytes(set, (double)sample_count(set));
-  comm_parcel all = {0};
+  comm_received all = {0};
   status st = gather_stations(set->model, &all, err);
   if (st == OK) st = h5_create(ranks, path.text, bytes, out, err);
   if (st == OK) st = comm_agree(ranks, add_stations(*out, all.items, all.count, err), err);
-  comm_parcel_free(&all);
+  comm_received_free(&all);
   if (st == OK) st = comm_agree(ranks, add_times(set, *out, kept, err), err);
   for (quantity q = 0; q < QUANTITIES && st == OK; q++) {
     if (set->recording.has_quantity[q]) add_quantity(set, *out, q);

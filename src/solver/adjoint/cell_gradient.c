@@ -41,10 +41,11 @@ static variation vary(const attenuation *a, const material *m, cell_parameter wh
 enum { OWN = -1 };
 
 /* With the material across a face replaced, or the cell's own, which is also the one across an absorbing face. */
-static coefficients coefficients_with(surroundings s, const local_index twin[CELL_FACES], int face, const material *m) {
+static coefficients coefficients_with(surroundings s, const local_index neighbour_side[CELL_FACES], int face,
+                                      const material *m) {
   if (face == OWN) s.own = m;
   for (int f = 0; f < CELL_FACES; f++) {
-    if (f == face || (face == OWN && twin[f] == NO_SIDE && s.across[f] != NULL)) s.across[f] = m;
+    if (f == face || (face == OWN && neighbour_side[f] == NO_SIDE && s.across[f] != NULL)) s.across[f] = m;
   }
   return coefficients_of(&s, 0);
 }
@@ -55,8 +56,9 @@ static double slope(const adjoint *a, local_index cell, const surroundings *s, c
                     const array *trace_gains, int face, cell_parameter which) {
   const variation v = vary(&a->problem.attenuation, face == OWN ? s->own : s->across[face], which);
   if (v.span == 0) return 0;
-  const local_index *twin = a->problem.mesh->twin[cell];
-  const coefficients low = coefficients_with(*s, twin, face, &v.low), high = coefficients_with(*s, twin, face, &v.high);
+  const local_index *neighbour_side = a->problem.mesh->neighbour_side[cell];
+  const coefficients low = coefficients_with(*s, neighbour_side, face, &v.low),
+                     high = coefficients_with(*s, neighbour_side, face, &v.high);
   double change = coefficients_weigh(weights, &low, &high);
   if (face == OWN) {
     const domain *d = &a->solver->domain;
@@ -75,7 +77,7 @@ static void share_out(const adjoint *a, local_index cell, const coefficient_arra
   for (cell_parameter which = 0; which < CELL_PARAMETERS; which++) {
     own[which] = slope(a, cell, &s, &weights, trace_gains, OWN, which);
     for (int face = 0; face < CELL_FACES; face++) {
-      if (a->problem.mesh->twin[cell][face] != NO_SIDE)
+      if (a->problem.mesh->neighbour_side[cell][face] != NO_SIDE)
         across[face][which] = slope(a, cell, &s, &weights, trace_gains, face, which);
     }
   }
@@ -92,14 +94,15 @@ static status fetch_bars(const domain *d, coefficient_arrays bars[CELL_KINDS], c
   return st;
 }
 
-/* Collective. Each side on the border trades its share with its twin, and so ends with the share that it is owed. */
+/* Collective. Each side on the border trades its share with its neighbour, and so ends with the share that it is owed.
+ */
 static status trade_at_border(const domain *d, double (*shares)[CELL_PARAMETERS], error *err) {
   const comm *ranks = d->problem->ranks;
   const border *b = &d->border;
   const int64_t count = b->link_count > 0 ? b->first[b->link_count] : 0;
   double(*leaving)[CELL_PARAMETERS] = alloc_array(count, sizeof *leaving);
   int64_t *counts = alloc_array(comm_size(ranks), sizeof *counts);
-  comm_parcel arrived = {0};
+  comm_received arrived = {0};
   status st = comm_agree(ranks, leaving != NULL && counts != NULL ? OK : fail_memory(err), err);
   for (int link = 0; link < b->link_count && st == OK; link++)
     counts[b->rank[link]] = b->first[link + 1] - b->first[link];
@@ -107,7 +110,7 @@ static status trade_at_border(const domain *d, double (*shares)[CELL_PARAMETERS]
   if (st == OK) st = comm_all_to_all(ranks, leaving, counts, sizeof *leaving, &arrived, err);
   for (int64_t i = 0; i < count && st == OK; i++)
     memcpy(shares[b->side[i]], (double *)arrived.items + i * CELL_PARAMETERS, sizeof *leaving);
-  comm_parcel_free(&arrived);
+  comm_received_free(&arrived);
   free(leaving);
   free(counts);
   return st;
@@ -115,10 +118,10 @@ static status trade_at_border(const domain *d, double (*shares)[CELL_PARAMETERS]
 
 static void gather_shares(const problem *p, double (*shares)[CELL_PARAMETERS], double (*gradient)[CELL_PARAMETERS]) {
   for (local_index side = 0; side < CELL_FACES * p->mesh->cell_count; side++) {
-    const local_index cell = side / CELL_FACES, twin = mesh_twin(p->mesh, side);
-    const local_index giver = border_has_face(p->mesh, cell, side % CELL_FACES) ? side : twin;
+    const local_index cell = side / CELL_FACES, neighbour_side = mesh_neighbour_side(p->mesh, side);
+    const local_index giver = border_has_face(p->mesh, cell, side % CELL_FACES) ? side : neighbour_side;
     for (int which = 0; which < CELL_PARAMETERS; which++) {
-      if (twin != NO_SIDE) gradient[cell][which] += shares[giver][which];
+      if (neighbour_side != NO_SIDE) gradient[cell][which] += shares[giver][which];
       if (p->materials[cell].stiffness != NULL) gradient[cell][which] = NAN;
     }
   }

@@ -20,9 +20,9 @@ static int64_t find_faces(const mesh *m, shared_face *faces) {
   int64_t count = 0;
   for (local_index side = 0; side < CELL_FACES * m->cell_count; side++) {
     if (!border_has_face(m, side / CELL_FACES, side % CELL_FACES)) continue;
-    const local_index twin = mesh_twin(m, side);
-    const global_id own = border_side_id(m, side), other = border_side_id(m, twin);
-    faces[count++] = (shared_face){min_int64(own, other), m->owner[twin / CELL_FACES - m->cell_count], side};
+    const local_index neighbour_side = mesh_neighbour_side(m, side);
+    const global_id own = border_side_id(m, side), other = border_side_id(m, neighbour_side);
+    faces[count++] = (shared_face){min_int64(own, other), m->owner[neighbour_side / CELL_FACES - m->cell_count], side};
   }
   qsort(faces, (size_t)count, sizeof *faces, compare_faces);
   return count;

@@ -13,7 +13,7 @@ typedef struct border {
 
 /* Whether there is a ghost across a face. */
 static inline bool border_has_face(const mesh *m, local_index cell, int face) {
-  return m->twin[cell][face] >= CELL_FACES * m->cell_count;
+  return m->neighbour_side[cell][face] >= CELL_FACES * m->cell_count;
 }
 
 /* The number that a side has in the whole mesh. */

@@ -16,9 +16,9 @@ static const struct {
                                 FIELD(yield),   FIELD(root_compliance)};
 
 static const material *across(const problem *p, local_index cell, int face) {
-  const local_index twin = p->mesh->twin[cell][face];
+  const local_index neighbour_side = p->mesh->neighbour_side[cell][face];
   if (p->mesh->boundary[cell][face] == BOUNDARY_FREE_SURFACE) return NULL;
-  return &p->materials[twin == NO_SIDE ? cell : twin / CELL_FACES];
+  return &p->materials[neighbour_side == NO_SIDE ? cell : neighbour_side / CELL_FACES];
 }
 
 surroundings surroundings_of(const problem *p, local_index cell) {

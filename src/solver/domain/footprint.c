@@ -90,13 +90,13 @@ double footprint_of_cell(const footprint *f, const int32_t *part_of, local_index
   for (int face = 0; face < CELL_FACES; face++) {
     const face_route route = layout_route(p, c, cell, face);
     if (route == ROUTE_NONE) continue;
-    const local_index other = p->mesh->twin[cell][face] / CELL_FACES;
+    const local_index other = p->mesh->neighbour_side[cell][face] / CELL_FACES;
     const int finer_by = c->of_cell[other] - c->of_cell[cell];
     const lts_role role = finer_by == 0 ? LTS_FIRST : finer_by > 0 ? LTS_FINER : LTS_COARSER;
     const bool shared = other < p->mesh->cell_count && (part_of == NULL || part_of[other] == part_of[cell]);
     const double slot = fmax(f->slot_bytes[kind], f->slot_bytes[material_kind(&p->materials[other])]);
     bytes += (shared ? 0.5 : 1) * lts_ring_size(role, c->rate) * slot;
-    if (route != ROUTE_TWIN) indices += 2 * lts_parts(role, c->rate);
+    if (route != ROUTE_DIRECT) indices += 2 * lts_parts(role, c->rate);
   }
   return bytes + (double)sizeof(int32_t) * indices * lts_phases(c->rate);
 }

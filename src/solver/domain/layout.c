@@ -27,13 +27,13 @@ typedef struct sort_key {
 } sort_key;
 
 face_route layout_route(const problem *p, const lts_clusters *c, local_index cell, int face) {
-  const local_index side = p->mesh->twin[cell][face];
+  const local_index side = p->mesh->neighbour_side[cell][face];
   if (side == NO_SIDE) return ROUTE_NONE;
   const local_index other = side / CELL_FACES;
   if (material_kind(&p->materials[cell]) == CELL_ACOUSTIC && material_kind(&p->materials[other]) == CELL_ELASTIC) {
     return ROUTE_SOLID;
   }
-  return c->of_cell[other] < c->of_cell[cell] ? ROUTE_FINER : ROUTE_TWIN;
+  return c->of_cell[other] < c->of_cell[cell] ? ROUTE_FINER : ROUTE_DIRECT;
 }
 
 static int compare_keys(const void *left, const void *right) {

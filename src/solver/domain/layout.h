@@ -22,12 +22,12 @@ typedef struct layout {
   uint8_t *kind_of;     /* Each cell's `cell_kind`. */
 } layout;
 
-/* How a face trades with its twin. */
+/* How a face trades with its neighbour. */
 typedef enum face_route {
-  ROUTE_NONE,  /* It is on the boundary. */
-  ROUTE_TWIN,  /* One slot of its own kind. */
-  ROUTE_FINER, /* One for each step of a finer twin. */
-  ROUTE_SOLID  /* It is a fluid's, and uses the slots of the solid across it. */
+  ROUTE_NONE,   /* It is on the boundary. */
+  ROUTE_DIRECT, /* One slot of its own kind. */
+  ROUTE_FINER,  /* One for each step of a finer neighbour. */
+  ROUTE_SOLID   /* It is a fluid's, and uses the slots of the solid across it. */
 } face_route;
 
 face_route layout_route(const problem *p, const lts_clusters *c, local_index cell, int face);

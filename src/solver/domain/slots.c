@@ -22,22 +22,22 @@ typedef struct rings {
   int32_t *lean;  /* By side: its record in the pool `lean`, plus 1, or 0. */
 } rings;
 
-static lts_role role_of(const rings *r, local_index side, local_index twin) {
-  const int own = r->c->of_cell[side / CELL_FACES], other = r->c->of_cell[twin / CELL_FACES];
+static lts_role role_of(const rings *r, local_index side, local_index neighbour_side) {
+  const int own = r->c->of_cell[side / CELL_FACES], other = r->c->of_cell[neighbour_side / CELL_FACES];
   if (own != other) return own < other ? LTS_FINER : LTS_COARSER;
-  return border_side_id(r->p->mesh, side) < border_side_id(r->p->mesh, twin) ? LTS_FIRST : LTS_SECOND;
+  return border_side_id(r->p->mesh, side) < border_side_id(r->p->mesh, neighbour_side) ? LTS_FIRST : LTS_SECOND;
 }
 
 /* Gives a side's face the next ring, unless it has one or uses another pool: a face on a solid uses the solids'. */
 static void add_ring(const rings *r, cell_kind kind, local_index side, int64_t *slots) {
-  const local_index cell = side / CELL_FACES, twin = mesh_twin(r->p->mesh, side);
-  if (twin == NO_SIDE || r->first[side] != 0 || *slots >= INT32_MAX) return;
+  const local_index cell = side / CELL_FACES, neighbour_side = mesh_neighbour_side(r->p->mesh, side);
+  if (neighbour_side == NO_SIDE || r->first[side] != 0 || *slots >= INT32_MAX) return;
   const cell_kind own = material_kind(&r->p->materials[cell]),
-                  other = material_kind(&r->p->materials[twin / CELL_FACES]);
+                  other = material_kind(&r->p->materials[neighbour_side / CELL_FACES]);
   if (kind != (own == other ? own : CELL_ELASTIC)) return;
   r->first[side] = (int32_t)(*slots + 1);
-  if (!border_has_face(r->p->mesh, cell, side % CELL_FACES)) r->first[twin] = r->first[side];
-  *slots += lts_ring_size(role_of(r, side, twin), r->c->rate);
+  if (!border_has_face(r->p->mesh, cell, side % CELL_FACES)) r->first[neighbour_side] = r->first[side];
+  *slots += lts_ring_size(role_of(r, side, neighbour_side), r->c->rate);
 }
 
 /* The rings that other ranks mirror come first. The rest lie in the order in which the cells reach them. */
@@ -97,7 +97,7 @@ static status add_leans(const rings *r, error *err) {
   return st;
 }
 
-static status route_cell(const rings *r, local_index cell, int phase, const array *twins,
+static status route_cell(const rings *r, local_index cell, int phase, const array *neighbour_sides,
                          list_draft drafts[LIST_ROUTES][CELL_FACES], error *err) {
   const int rate = r->c->rate;
   const int64_t element = r->s->layout->element[cell];
@@ -107,29 +107,29 @@ static status route_cell(const rings *r, local_index cell, int phase, const arra
     const face_route route = layout_route(r->p, r->c, cell, face);
     if (route == ROUTE_NONE) continue;
     const local_index side = CELL_FACES * cell + face;
-    const lts_role role = role_of(r, side, r->p->mesh->twin[cell][face]);
+    const lts_role role = role_of(r, side, r->p->mesh->neighbour_side[cell][face]);
     for (int part = 0; part < lts_parts(role, rate) && st == OK; part++) {
       /* The slot, the part of the step, and for ROUTE_SOLID the lean. */
       const int32_t entry[3] = {r->first[side] - 1 + lts_ring_slot(role, rate, phase, part),
                                 role == LTS_COARSER ? 1 + part : WHOLE_STEP, r->lean[side] - 1};
-      if (route == ROUTE_TWIN) {
+      if (route == ROUTE_DIRECT) {
         direct[face] = entry[0];
       } else {
         st = list_draft_add(&drafts[route - ROUTE_FINER][face], element, entry, route == ROUTE_SOLID ? 3 : 2, err);
       }
     }
   }
-  tg_pack_map(r->s->backend->waves, twins->shape, twins->data, element, 1, direct);
+  tg_pack_map(r->s->backend->waves, neighbour_sides->shape, neighbour_sides->data, element, 1, direct);
   return st;
 }
 
 static status add_routes(const rings *r, cell_kind kind, int phase, error *err) {
   const kind_layout *own = &r->s->layout->kind[kind];
   list_draft drafts[LIST_ROUTES][CELL_FACES] = {{{0}}};
-  array *twins = NULL;
-  status st = store_add_elements(r->s, kind, "twin", phase, own->elements, &twins, err);
+  array *neighbour_sides = NULL;
+  status st = store_add_elements(r->s, kind, "neighbour", phase, own->elements, &neighbour_sides, err);
   for (int64_t element = 0; element < own->elements && st == OK; element++) {
-    if (own->cell[element] != IDLE_LANE) st = route_cell(r, own->cell[element], phase, twins, drafts, err);
+    if (own->cell[element] != IDLE_LANE) st = route_cell(r, own->cell[element], phase, neighbour_sides, drafts, err);
   }
   for (int list = 0; list < LIST_ROUTES; list++) {
     for (int face = 0; face < CELL_FACES; face++) {

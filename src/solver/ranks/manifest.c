@@ -93,7 +93,7 @@ static status find_incoming(const domain *d, const items *outgoing, items *out, 
   const comm *ranks = d->problem->ranks;
   if (comm_size(ranks) == 1) return loop_back(d, outgoing, out, err);
   const border *b = &d->border;
-  comm_parcel arrived = {0};
+  comm_received arrived = {0};
   int64_t *counts = alloc_array(comm_size(ranks), sizeof *counts);
   status st = comm_agree(ranks, counts != NULL ? OK : fail_memory(err), err);
   for (int64_t i = 0; i < outgoing->count && st == OK; i++) counts[b->rank[outgoing->at[i].link]]++;
@@ -106,7 +106,7 @@ static status find_incoming(const domain *d, const items *outgoing, items *out, 
     for (int64_t i = 0; i < arrived.counts[b->rank[link]]; i++) out->at[out->count++].link = link;
   }
   if (out->count != arrived.count) st = fail(err, FAILED, "the ranks' parts of the mesh do not fit together");
-  comm_parcel_free(&arrived);
+  comm_received_free(&arrived);
   return comm_agree(ranks, st, err);
 }
 

@@ -24,7 +24,7 @@ static const double long_step = 0x1p-4, short_step = 0x1p-24;
 typedef struct rig {
   const tg_kernel *kernel;
   mesh mesh;
-  int twin;
+  int neighbour_side;
   void **arguments; /* On the card, as are the tables that the calls lead to. The map is that of the last phase. */
   tg_cuda_call call[PHASES];
   tg_error err;
@@ -44,7 +44,7 @@ static size_t bytes_of(const rig *r, int argument) {
   const tg_kernel *k = r->kernel;
   int64_t count = k->arguments[argument].storage == TG_POOL ? 1 : r->mesh.cell_count;
   for (const tg_access *a = k->accesses; a < k->accesses + k->access_count; a++) {
-    if (a->pool == argument && a->map == r->twin) count = (int64_t)CELL_FACES * r->mesh.cell_count;
+    if (a->pool == argument && a->map == r->neighbour_side) count = (int64_t)CELL_FACES * r->mesh.cell_count;
   }
   return tg_bytes(k->program, &k->arguments[argument], count);
 }
@@ -52,16 +52,16 @@ static size_t bytes_of(const rig *r, int argument) {
 /* A face has two slots, side by side, and its two cells change places in each phase. */
 static bool upload_map(rig *r, int phase) {
   const tg_program *p = r->kernel->program;
-  const tg_argument *a = &r->kernel->arguments[r->twin];
+  const tg_argument *a = &r->kernel->arguments[r->neighbour_side];
   const local_index cells = r->mesh.cell_count;
   int32_t *slot = alloc_array(cells, CELL_FACES * sizeof *slot), *packed = tg_allocate(p, a, cells), next = 0;
   bool ok = (slot != NULL && packed != NULL) || give_up(r, "out of memory");
   for (local_index side = 0; ok && side < CELL_FACES * cells; side++) {
-    const local_index twin = mesh_twin(&r->mesh, side);
-    slot[side] = twin < side ? slot[twin] ^ 1 : PHASES * next++ + phase;
+    const local_index neighbour_side = mesh_neighbour_side(&r->mesh, side);
+    slot[side] = neighbour_side < side ? slot[neighbour_side] ^ 1 : PHASES * next++ + phase;
   }
   if (ok) tg_pack_map(p, a, packed, 0, cells, slot);
-  ok = ok && upload(r, packed, bytes_of(r, r->twin), &r->arguments[r->twin]);
+  ok = ok && upload(r, packed, bytes_of(r, r->neighbour_side), &r->arguments[r->neighbour_side]);
   free(slot);
   free(packed);
   return ok;
@@ -73,7 +73,7 @@ static bool allocate(rig *r) {
   for (int i = 0; i < k->argument_count && ok; i++) {
     const tg_storage storage = k->arguments[i].storage;
     if (storage == TG_LIST) ok = upload(r, &(tg_list){0}, sizeof(tg_list), &r->arguments[i]);
-    if (storage == TG_MAP && i != r->twin) ok = give_up(r, "the kernel has a map other than twin");
+    if (storage == TG_MAP && i != r->neighbour_side) ok = give_up(r, "the kernel has a map other than twin");
     if (storage < TG_MAP) ok = TG_CUDA(cudaMalloc(&r->arguments[i], bytes_of(r, i)), &r->err);
   }
   const int64_t blocks = tg_blocks(k->program, r->mesh.cell_count);
@@ -190,7 +190,7 @@ int variant_main(const tg_program *variant, const tg_program *standard, int argc
     return BAD_INPUT;
   }
   const tg_kernel *k = variant->kernels;
-  rig r = {.kernel = k, .twin = tg_find_argument(k, "twin")};
+  rig r = {.kernel = k, .neighbour_side = tg_find_argument(k, "twin")};
   r.arguments = alloc_array(k->argument_count, sizeof *r.arguments);
   error why;
   uint64_t hash = 0;

@@ -33,7 +33,7 @@ static int owner_of(const problem *p, cut how, int ranks, local_index cell, int 
 static bool touches(const mesh *m, const int *owner, local_index cell, int rank) {
   bool found = false;
   for (int face = 0; face < CELL_FACES; face++)
-    found |= m->twin[cell][face] != NO_SIDE && owner[m->twin[cell][face] / CELL_FACES] == rank;
+    found |= m->neighbour_side[cell][face] != NO_SIDE && owner[m->neighbour_side[cell][face] / CELL_FACES] == rank;
   return found;
 }
 
@@ -59,10 +59,12 @@ static void copy_cells(const problem *whole, const local_index *number, part *ou
     if (whole->damping != NULL) out->damping[cell] = whole->damping[id];
     out->clusters.of_cell[cell] = whole->clusters->of_cell[id];
     for (int i = 0; i < CELL_FACES && cell < m->cell_count; i++) {
-      const local_index twin = from->twin[id][i];
+      const local_index neighbour_side = from->neighbour_side[id][i];
       m->cells[cell][i] = from->cells[id][i];
       m->boundary[cell][i] = from->boundary[id][i];
-      m->twin[cell][i] = twin == NO_SIDE ? NO_SIDE : CELL_FACES * number[twin / CELL_FACES] + twin % CELL_FACES;
+      m->neighbour_side[cell][i] = neighbour_side == NO_SIDE
+                                       ? NO_SIDE
+                                       : CELL_FACES * number[neighbour_side / CELL_FACES] + neighbour_side % CELL_FACES;
     }
   }
 }
@@ -103,7 +105,7 @@ void part_create(const problem *whole, const comm *ranks, cut how, part *out) {
                  .vertices = from->vertices,
                  .cells = must_allocate(count, sizeof *from->cells),
                  .group = must_allocate(count, sizeof *from->group),
-                 .twin = must_allocate(count, sizeof *from->twin),
+                 .neighbour_side = must_allocate(count, sizeof *from->neighbour_side),
                  .boundary = must_allocate(count, sizeof *from->boundary),
                  .id = must_allocate(count, sizeof *from->id),
                  .owner = must_allocate(count, sizeof *from->owner)},

@@ -42,7 +42,7 @@ static void expect_traffic(const trial *t) {
   const int64_t bytes = order * (order + 1) / 2 * (p->problem.precision == PRECISION_SINGLE ? 4 : 8);
   int64_t least = 0;
   for (local_index side = 0; side < CELL_FACES * p->mesh.cell_count; side++) {
-    const local_index cell = side / CELL_FACES, other = p->mesh.twin[cell][side % CELL_FACES] / CELL_FACES;
+    const local_index cell = side / CELL_FACES, other = p->mesh.neighbour_side[cell][side % CELL_FACES] / CELL_FACES;
     if (other < p->mesh.cell_count) continue;
     const int finer = p->clusters.of_cell[p->clusters.of_cell[cell] < p->clusters.of_cell[other] ? cell : other];
     const int polynomials = p->materials[cell].mu > 0 || p->materials[other].mu > 0 ? 3 : 1;

@@ -182,9 +182,9 @@ int64_t trial_crossing_ticks(const trial *t) {
   const lts_clusters *c = &t->part.clusters;
   int64_t most = 0;
   for (local_index side = 0; side < CELL_FACES * m->cell_count; side++) {
-    const local_index cell = side / CELL_FACES, twin = m->twin[cell][side % CELL_FACES];
-    if (twin < CELL_FACES * m->cell_count) continue;
-    const int own = c->of_cell[cell], other = c->of_cell[twin / CELL_FACES];
+    const local_index cell = side / CELL_FACES, neighbour_side = m->neighbour_side[cell][side % CELL_FACES];
+    if (neighbour_side < CELL_FACES * m->cell_count) continue;
+    const int own = c->of_cell[cell], other = c->of_cell[neighbour_side / CELL_FACES];
     const int64_t steps = t->got.report.end_tick / c->period[own < other ? own : other];
     if (steps > most) most = steps;
   }

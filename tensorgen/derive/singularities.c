@@ -8,7 +8,7 @@
 /* What a tensor of the block holds for such an element. */
 typedef struct content {
   bool written, zero;
-  const op *pole; /* The operation that made it infinite, or NULL. */
+  const op *singularity; /* The operation that made it infinite, or NULL. */
 } content;
 
 static content content_of(const content *contents, const view *v) {
@@ -19,11 +19,11 @@ static content of_function(const content *contents, const op *o) {
   const view *last = &o->in[o->inputs - 1];
   const content a = content_of(contents, o->in), b = content_of(contents, last);
   const char *name = o->function->name;
-  if (strcmp(name, "divide") == 0) return (content){.zero = a.zero, .pole = b.zero ? o : a.pole};
-  if (strcmp(name, "log") == 0) return (content){.pole = a.zero ? o : a.pole};
+  if (strcmp(name, "divide") == 0) return (content){.zero = a.zero, .singularity = b.zero ? o : a.singularity};
+  if (strcmp(name, "log") == 0) return (content){.singularity = a.zero ? o : a.singularity};
   const bool known = view_is_constant(last) && last->tensor->size == 1;
   if (strcmp(name, "pow") == 0 && known && a.zero)
-    return (content){.zero = last->tensor->values[0] > 0, .pole = last->tensor->values[0] < 0 ? o : NULL};
+    return (content){.zero = last->tensor->values[0] > 0, .singularity = last->tensor->values[0] < 0 ? o : NULL};
   return (content){.zero = a.zero && b.zero && o->function->evaluate(0, 0) == 0};
 }
 
@@ -34,24 +34,25 @@ static content of_result(const content *contents, const op *o) {
   for (int n = 0; n < o->inputs; n++) {
     const content factor = content_of(contents, &o->in[n]);
     result.zero |= factor.zero;
-    if (factor.pole != NULL) result.pole = factor.pole;
+    if (factor.singularity != NULL) result.singularity = factor.singularity;
   }
   return result;
 }
 
-void refuse_poles(context *c, const kernel *k) {
+void refuse_singularities(context *c, const kernel *k) {
   content *contents = NEW(c, content, k->tensors.count);
   for (const op *o = k->ops.at; o < k->ops.at + k->ops.count; o++) {
     if (o->region == 0 || o->kind > OP_SCATTER) continue;
     const content result = of_result(contents, o);
     const bool leaves = o->kind == OP_SCATTER ? o->map->storage == STORAGE_MAP : o->out.tensor->region != o->region;
-    if (leaves && result.pole != NULL) {
-      refuse(c, result.pole->where,
+    if (leaves && result.singularity != NULL) {
+      refuse(c, result.singularity->where,
              "the adjoint of this is not finite for an element with no entry, whose records are 0; keep the operand "
              "away from 0 with max");
     }
     if (leaves || o->kind == OP_SCATTER) continue;
     content *f = &contents[o->out.tensor->id];
-    *f = (content){true, result.zero && (f->zero || !f->written), result.pole != NULL ? result.pole : f->pole};
+    *f = (content){true, result.zero && (f->zero || !f->written),
+                   result.singularity != NULL ? result.singularity : f->singularity};
   }
 }

@@ -1,6 +1,6 @@
-/* Each vertex whose lot is above its neighbours' is the *seed* of a clump, which stays on its rank. The clumps then
- * spread by one edge in each round, all at once. */
-#include "mesh/clumps.h"
+/* Each vertex whose lot is above its neighbours' is the *seed* of an aggregate, which stays on its rank. The aggregates
+ * then spread by one edge in each round, all at once. */
+#include "mesh/coarse_graph.h"
 
 #include "base/alloc.h"
 #include "mesh/runs.h"
@@ -8,18 +8,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NO_CLUMP = -1 };
+enum { NO_AGGREGATE = -1 };
 
-/* What a vertex adds to a clump: traffic with another, or work if that is NO_CLUMP. */
+/* What a vertex adds to an aggregate: traffic with another, or work if that is NO_AGGREGATE. */
 typedef struct share {
-  global_id clump, other;
+  global_id aggregate, other;
   int64_t amount;
 } share;
 
 typedef struct builder {
   const graph *fine;
-  global_id *starts; /* Of each rank's clumps. */
-  global_id *clump;  /* Of each vertex and ghost. */
+  global_id *starts;    /* Of each rank's aggregates. */
+  global_id *aggregate; /* Of each vertex and ghost. */
   graph *coarse;
   global_id *neighbour; /* Of each of its edges so far. */
   int64_t edges, neighbour_room, traffic_room;
@@ -37,22 +37,23 @@ static bool is_seed(const graph *g, local_index v, const double *kept, int level
 
 static status sow(builder *b, const double *kept, int level, error *err) {
   const graph *g = b->fine;
-  for (local_index v = 0; v < g->count; v++) b->clump[v] = is_seed(g, v, kept, level) ? b->coarse->count++ : NO_CLUMP;
+  for (local_index v = 0; v < g->count; v++)
+    b->aggregate[v] = is_seed(g, v, kept, level) ? b->coarse->count++ : NO_AGGREGATE;
   const status st = runs_measure(g->others.ranks, b->coarse->count, &b->starts, err);
   for (local_index v = 0; v < g->count && st == OK; v++)
-    if (b->clump[v] != NO_CLUMP) b->clump[v] += b->starts[comm_rank(g->others.ranks)];
+    if (b->aggregate[v] != NO_AGGREGATE) b->aggregate[v] += b->starts[comm_rank(g->others.ranks)];
   return st;
 }
 
 /* That of the neighbour with which it has the most traffic, of those that have one. */
-static global_id nearest_clump(const builder *b, local_index v) {
+static global_id nearest_aggregate(const builder *b, local_index v) {
   const graph *g = b->fine;
-  global_id nearest = NO_CLUMP;
+  global_id nearest = NO_AGGREGATE;
   int32_t most = 0;
   for (int64_t e = g->start[v]; e < g->start[v + 1]; e++) {
     const local_index other = g->neighbour[e];
-    if (g->traffic[e] <= most || b->clump[other] == NO_CLUMP || g->balance[other] != g->balance[v]) continue;
-    nearest = b->clump[other];
+    if (g->traffic[e] <= most || b->aggregate[other] == NO_AGGREGATE || g->balance[other] != g->balance[v]) continue;
+    nearest = b->aggregate[other];
     most = g->traffic[e];
   }
   return nearest;
@@ -63,32 +64,32 @@ static status spread(builder *b, error *err) {
   const graph *g = b->fine;
   global_id *next = alloc_array(g->count, sizeof *next);
   status st = comm_agree(g->others.ranks, next != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = ghosts_fill(&g->others, b->clump, sizeof *b->clump, err);
+  if (st == OK) st = ghosts_fill(&g->others, b->aggregate, sizeof *b->aggregate, err);
   for (int64_t left = 1; left > 0 && st == OK;) {
     left = 0;
     for (local_index v = 0; v < g->count; v++) {
-      next[v] = b->clump[v] != NO_CLUMP ? b->clump[v] : nearest_clump(b, v);
-      left += next[v] == NO_CLUMP;
+      next[v] = b->aggregate[v] != NO_AGGREGATE ? b->aggregate[v] : nearest_aggregate(b, v);
+      left += next[v] == NO_AGGREGATE;
     }
-    memcpy(b->clump, next, (size_t)g->count * sizeof *next);
+    memcpy(b->aggregate, next, (size_t)g->count * sizeof *next);
     left = comm_reduce_integer(g->others.ranks, COMM_SUM, left);
-    st = ghosts_fill(&g->others, b->clump, sizeof *b->clump, err);
+    st = ghosts_fill(&g->others, b->aggregate, sizeof *b->aggregate, err);
   }
   free(next);
   return st;
 }
 
-/* Counts those for the other ranks' clumps, and lists them unless `out` is NULL. */
+/* Counts those for the other ranks' aggregates, and lists them unless `out` is NULL. */
 static int64_t list_shares(const builder *b, const local_index *of_vertex, share *out) {
   const graph *g = b->fine;
   int64_t count = 0;
   for (local_index v = 0; v < g->count; v++) {
     if (of_vertex[v] < b->coarse->count) continue;
-    if (out != NULL) out[count] = (share){b->clump[v], NO_CLUMP, g->work[v]};
+    if (out != NULL) out[count] = (share){b->aggregate[v], NO_AGGREGATE, g->work[v]};
     count++;
     for (int64_t e = g->start[v]; e < g->start[v + 1]; e++) {
-      if (b->clump[g->neighbour[e]] == b->clump[v]) continue;
-      if (out != NULL) out[count] = (share){b->clump[v], b->clump[g->neighbour[e]], g->traffic[e]};
+      if (b->aggregate[g->neighbour[e]] == b->aggregate[v]) continue;
+      if (out != NULL) out[count] = (share){b->aggregate[v], b->aggregate[g->neighbour[e]], g->traffic[e]};
       count++;
     }
   }
@@ -96,18 +97,18 @@ static int64_t list_shares(const builder *b, const local_index *of_vertex, share
 }
 
 static int compare_shares(const void *left, const void *right) {
-  return compare_int64(((const share *)left)->clump, ((const share *)right)->clump);
+  return compare_int64(((const share *)left)->aggregate, ((const share *)right)->aggregate);
 }
 
-/* They arrive in the order of their clumps. */
-static status send_shares(const builder *b, const local_index *of_vertex, comm_parcel *out, error *err) {
+/* They arrive in the order of their aggregates. */
+static status send_shares(const builder *b, const local_index *of_vertex, comm_received *out, error *err) {
   const comm *ranks = b->fine->others.ranks;
   const int64_t count = list_shares(b, of_vertex, NULL);
   share *shares = alloc_array(count, sizeof *shares);
   int32_t *homes = alloc_array(count, sizeof *homes);
   status st = comm_agree(ranks, shares != NULL && homes != NULL ? OK : fail_memory(err), err);
   if (st == OK) list_shares(b, of_vertex, shares);
-  for (int64_t i = 0; i < count && st == OK; i++) homes[i] = runs_holder(ranks, b->starts, shares[i].clump);
+  for (int64_t i = 0; i < count && st == OK; i++) homes[i] = runs_holder(ranks, b->starts, shares[i].aggregate);
   if (st == OK) st = comm_route(ranks, shares, homes, count, sizeof *shares, out, err);
   if (st == OK) qsort(out->items, (size_t)out->count, sizeof *shares, compare_shares);
   free(shares);
@@ -115,10 +116,10 @@ static status send_shares(const builder *b, const local_index *of_vertex, comm_p
   return st;
 }
 
-/* Keeps the last clump's edges in the order of their ids. Returns false if memory runs out. */
-static bool add_traffic(builder *b, local_index clump, global_id other, int64_t amount) {
+/* Keeps the last aggregate's edges in the order of their ids. Returns false if memory runs out. */
+static bool add_traffic(builder *b, local_index aggregate, global_id other, int64_t amount) {
   graph *c = b->coarse;
-  int64_t e = c->start[clump];
+  int64_t e = c->start[aggregate];
   while (e < b->edges && b->neighbour[e] < other) e++;
   if (e < b->edges && b->neighbour[e] == other) {
     c->traffic[e] += (int32_t)amount;
@@ -139,26 +140,26 @@ static bool add_traffic(builder *b, local_index clump, global_id other, int64_t 
   return true;
 }
 
-static bool add_vertex(builder *b, local_index clump, local_index v) {
+static bool add_vertex(builder *b, local_index aggregate, local_index v) {
   const graph *g = b->fine;
-  b->coarse->work[clump] += g->work[v];
-  b->coarse->balance[clump] = g->balance[v];
+  b->coarse->work[aggregate] += g->work[v];
+  b->coarse->balance[aggregate] = g->balance[v];
   bool fits = true;
   for (int64_t e = g->start[v]; e < g->start[v + 1] && fits; e++) {
-    const global_id other = b->clump[g->neighbour[e]];
-    if (other != b->clump[v]) fits = add_traffic(b, clump, other, g->traffic[e]);
+    const global_id other = b->aggregate[g->neighbour[e]];
+    if (other != b->aggregate[v]) fits = add_traffic(b, aggregate, other, g->traffic[e]);
   }
   return fits;
 }
 
-/* Sums up this rank's clumps, from its own vertices and the others' shares. */
-static status add_up(builder *b, const local_index *of_vertex, const comm_parcel *shares, error *err) {
+/* Sums up this rank's aggregates, from its own vertices and the others' shares. */
+static status add_up(builder *b, const local_index *of_vertex, const comm_received *shares, error *err) {
   graph *c = b->coarse;
   const global_id first = b->starts[comm_rank(b->fine->others.ranks)];
   c->work = alloc_array(c->count, sizeof *c->work);
   c->balance = alloc_array(c->count, sizeof *c->balance);
   c->start = alloc_array(c->count + 1, sizeof *c->start);
-  /* Each clump's vertices are a linked list, of their numbers plus 1. */
+  /* Each aggregate's vertices are a linked list, of their numbers plus 1. */
   local_index *head = alloc_array(c->count, sizeof *head), *next = alloc_array(b->fine->count, sizeof *next);
   bool fits = c->work && c->balance && c->start && head && next;
   for (local_index v = 0; v < b->fine->count && fits; v++) {
@@ -167,15 +168,15 @@ static status add_up(builder *b, const local_index *of_vertex, const comm_parcel
     head[of_vertex[v]] = v + 1;
   }
   const share *s = shares->items, *end = s + shares->count;
-  for (local_index clump = 0; clump < c->count && fits; clump++) {
-    for (local_index v = head[clump] - 1; v >= 0 && fits; v = next[v] - 1) fits = add_vertex(b, clump, v);
-    for (; s < end && s->clump == first + clump && fits; s++) {
-      if (s->other == NO_CLUMP)
-        c->work[clump] += s->amount;
+  for (local_index aggregate = 0; aggregate < c->count && fits; aggregate++) {
+    for (local_index v = head[aggregate] - 1; v >= 0 && fits; v = next[v] - 1) fits = add_vertex(b, aggregate, v);
+    for (; s < end && s->aggregate == first + aggregate && fits; s++) {
+      if (s->other == NO_AGGREGATE)
+        c->work[aggregate] += s->amount;
       else
-        fits = add_traffic(b, clump, s->other, s->amount);
+        fits = add_traffic(b, aggregate, s->other, s->amount);
     }
-    c->start[clump + 1] = b->edges;
+    c->start[aggregate + 1] = b->edges;
   }
   free(head);
   free(next);
@@ -193,28 +194,30 @@ static status find_ghosts(const builder *b, error *err) {
   return st == OK ? ghosts_fill(&c->others, c->balance, sizeof *c->balance, err) : st;
 }
 
-status clumps_create(const graph *g, const double kept[LTS_MAX_CLUSTERS], int level, clumps *out, error *err) {
+status coarse_graph_create(const graph *g, const double kept[LTS_MAX_CLUSTERS], int level, coarse_graph *out,
+                           error *err) {
   const comm *ranks = g->others.ranks;
-  *out = (clumps){0};
-  builder b = {.fine = g, .clump = alloc_array(g->count + g->others.count, sizeof *b.clump), .coarse = &out->coarse};
-  comm_parcel shares = {0};
-  status st = comm_agree(ranks, b.clump != NULL ? OK : fail_memory(err), err);
+  *out = (coarse_graph){0};
+  builder b = {
+      .fine = g, .aggregate = alloc_array(g->count + g->others.count, sizeof *b.aggregate), .coarse = &out->coarse};
+  comm_received shares = {0};
+  status st = comm_agree(ranks, b.aggregate != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = sow(&b, kept, level, err);
   if (st == OK) st = spread(&b, err);
-  if (st == OK) st = runs_localize(ranks, b.starts, b.clump, g->count, 1, &out->of_vertex, &out->foreign, err);
+  if (st == OK) st = runs_localize(ranks, b.starts, b.aggregate, g->count, 1, &out->of_vertex, &out->foreign, err);
   if (st == OK) st = send_shares(&b, out->of_vertex, &shares, err);
   if (st == OK) st = comm_agree(ranks, add_up(&b, out->of_vertex, &shares, err), err);
-  comm_parcel_free(&shares);
-  free(b.clump);
+  comm_received_free(&shares);
+  free(b.aggregate);
   if (st == OK) st = find_ghosts(&b, err);
   free(b.neighbour);
   free(b.starts);
   return st;
 }
 
-void clumps_free(clumps *c) {
+void coarse_graph_free(coarse_graph *c) {
   graph_free(&c->coarse);
   free(c->of_vertex);
   ghosts_free(&c->foreign);
-  *c = (clumps){0};
+  *c = (coarse_graph){0};
 }

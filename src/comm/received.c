@@ -7,20 +7,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-void comm_parcel_free(comm_parcel *p) {
+void comm_received_free(comm_received *p) {
   free(p->items);
   free(p->counts);
-  *p = (comm_parcel){0};
+  *p = (comm_received){0};
 }
 
 /* Copies what this rank sends to itself, and lists the rest. `messages` has room for two for each rank. */
 static int address(const comm *ranks, const char *items, const int64_t *counts, size_t item_bytes,
-                   const comm_parcel *to, message *messages) {
+                   const comm_received *to, message *messages) {
   int count = 0;
-  size_t sent = 0, received = 0;
+  size_t sent = 0, arrived = 0;
   for (int rank = 0; rank < comm_size(ranks); rank++) {
     const size_t going = (size_t)counts[rank] * item_bytes, coming = (size_t)to->counts[rank] * item_bytes;
-    char *place = (char *)to->items + received;
+    char *place = (char *)to->items + arrived;
     if (rank != comm_rank(ranks)) {
       if (coming > 0) messages[count++] = (message){rank, true, place, coming};
       if (going > 0) messages[count++] = (message){rank, false, (char *)items + sent, going};
@@ -28,12 +28,12 @@ static int address(const comm *ranks, const char *items, const int64_t *counts, 
       memcpy(place, items + sent, going);
     }
     sent += going;
-    received += coming;
+    arrived += coming;
   }
   return count;
 }
 
-static status deliver(const comm *ranks, const void *items, const int64_t *counts, size_t item_bytes, comm_parcel *to,
+static status deliver(const comm *ranks, const void *items, const int64_t *counts, size_t item_bytes, comm_received *to,
                       error *err) {
   const bool alone = comm_size(ranks) == 1;
   to->items = alloc_array(to->count, item_bytes);
@@ -42,7 +42,8 @@ static status deliver(const comm *ranks, const void *items, const int64_t *count
   status st = comm_agree(ranks, to->items != NULL && messages != NULL ? OK : fail_memory(err), err);
   if (st == OK) {
     const int count = address(ranks, items, counts, item_bytes, to, messages);
-    if (!alone && (b = ranks->transport->batch_create(messages, count, CHANNEL_PARCELS)) == NULL) st = fail_memory(err);
+    if (!alone && (b = ranks->transport->batch_create(messages, count, CHANNEL_DELIVERIES)) == NULL)
+      st = fail_memory(err);
   }
   free(messages);
   if (alone) return st;
@@ -56,26 +57,26 @@ static status deliver(const comm *ranks, const void *items, const int64_t *count
 }
 
 /* `counts` is NULL on a rank that had no memory for it. */
-status comm_all_to_all(const comm *ranks, const void *items, const int64_t *counts, size_t item_bytes, comm_parcel *out,
-                       error *err) {
+status comm_all_to_all(const comm *ranks, const void *items, const int64_t *counts, size_t item_bytes,
+                       comm_received *out, error *err) {
   const int size = comm_size(ranks);
-  comm_parcel parcel = {.counts = alloc_array(size, sizeof *parcel.counts)};
-  status st = comm_agree(ranks, counts != NULL && parcel.counts != NULL ? OK : fail_memory(err), err);
+  comm_received received = {.counts = alloc_array(size, sizeof *received.counts)};
+  status st = comm_agree(ranks, counts != NULL && received.counts != NULL ? OK : fail_memory(err), err);
   if (st == OK) {
     if (size > 1)
-      ranks->transport->swap_counts(counts, parcel.counts);
+      ranks->transport->swap_counts(counts, received.counts);
     else
-      parcel.counts[0] = counts[0];
-    for (int rank = 0; rank < size; rank++) parcel.count += parcel.counts[rank];
-    st = deliver(ranks, items, counts, item_bytes, &parcel, err);
+      received.counts[0] = counts[0];
+    for (int rank = 0; rank < size; rank++) received.count += received.counts[rank];
+    st = deliver(ranks, items, counts, item_bytes, &received, err);
   }
-  if (st != OK) comm_parcel_free(&parcel);
-  *out = parcel;
+  if (st != OK) comm_received_free(&received);
+  *out = received;
   return st;
 }
 
 status comm_route(const comm *ranks, const void *items, const int32_t *destinations, int64_t count, size_t item_bytes,
-                  comm_parcel *out, error *err) {
+                  comm_received *out, error *err) {
   const int size = comm_size(ranks);
   int64_t *counts = alloc_array(size, sizeof *counts), *next = alloc_array(size, sizeof *next);
   char *sorted = alloc_array(count, item_bytes);
@@ -95,7 +96,7 @@ status comm_route(const comm *ranks, const void *items, const int32_t *destinati
   return st;
 }
 
-status comm_gather(const comm *ranks, const void *items, int64_t count, size_t item_bytes, comm_parcel *out,
+status comm_gather(const comm *ranks, const void *items, int64_t count, size_t item_bytes, comm_received *out,
                    error *err) {
   int64_t *counts = alloc_array(comm_size(ranks), sizeof *counts);
   if (counts != NULL) counts[0] = count;
@@ -104,7 +105,7 @@ status comm_gather(const comm *ranks, const void *items, int64_t count, size_t i
   return st;
 }
 
-status comm_scatter(const comm *ranks, const void *items, const int64_t *counts, size_t item_bytes, comm_parcel *out,
+status comm_scatter(const comm *ranks, const void *items, const int64_t *counts, size_t item_bytes, comm_received *out,
                     error *err) {
   if (comm_rank(ranks) == 0) return comm_all_to_all(ranks, items, counts, item_bytes, out, err);
   int64_t *none = alloc_array(comm_size(ranks), sizeof *none);

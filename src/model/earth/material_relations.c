@@ -1,4 +1,4 @@
-#include "earth/recipe.h"
+#include "earth/material_relations.h"
 
 #include "base/numbers.h"
 #include "config/config.h"
@@ -35,12 +35,12 @@ static status refuse_rivals(const node *keys, const char *one, const char *other
   return refuse(err, node_find(keys, other), "give either %s or %s", one, other);
 }
 
-status recipe_read(const node *keys, recipe *out, error *err) {
-  *out = (recipe){.brocher = node_find(keys, "relations") != NULL,
-                  .vp_over_vs = config_number_or(keys, "vp_over_vs", 0),
-                  .min_vs = config_number_or(keys, "min_vs", 0),
-                  .qp_over_qs = config_number_or(keys, "qp_over_qs", 0),
-                  .qs_polynomial[1] = 1000 * config_number_or(keys, "qs_over_vs", 0)};
+status relations_read(const node *keys, material_relations *out, error *err) {
+  *out = (material_relations){.brocher = node_find(keys, "relations") != NULL,
+                              .vp_over_vs = config_number_or(keys, "vp_over_vs", 0),
+                              .min_vs = config_number_or(keys, "min_vs", 0),
+                              .qp_over_qs = config_number_or(keys, "qp_over_qs", 0),
+                              .qs_polynomial[1] = 1000 * config_number_or(keys, "qs_over_vs", 0)};
   for (meaning q = 0; q <= MEANS_QS; q++) {
     out->has[q] = out->constant[q] = node_find(keys, meaning_name(q)) != NULL;
     out->value[q] = config_number_or(keys, meaning_name(q), 0);
@@ -58,14 +58,14 @@ status recipe_read(const node *keys, recipe *out, error *err) {
   return OK;
 }
 
-bool recipe_wants(const recipe *r, meaning quantity) {
-  if (quantity == MEANS_QP) return !recipe_has_qp(r);
-  if (quantity == MEANS_QS) return !recipe_has_qs(r);
+bool relations_wants(const material_relations *r, meaning quantity) {
+  if (quantity == MEANS_QP) return !relations_has_qp(r);
+  if (quantity == MEANS_QS) return !relations_has_qs(r);
   const bool modulus = quantity == MEANS_LAMBDA || quantity == MEANS_MU;
   return !r->has[quantity] && !(modulus && r->has[MEANS_VP] && r->has[MEANS_VS]);
 }
 
-status recipe_check(const recipe *r, const node *keys, const char *contents, error *err) {
+status relations_check(const material_relations *r, const node *keys, const char *contents, error *err) {
   const int speeds = r->has[MEANS_VP] + r->has[MEANS_VS], moduli = r->has[MEANS_LAMBDA] + r->has[MEANS_MU];
   const bool whole = speeds == 0 ? moduli == 2 : moduli == 0 && (speeds == 2 || r->brocher || r->vp_over_vs > 0);
   const bool dense = r->has[MEANS_RHO] || (r->brocher && speeds > 0);
@@ -87,14 +87,14 @@ material material_of_speeds(double rho, double vp, double vs) {
 }
 
 /* Returns whether it changed anything. */
-static bool apply_floor(const recipe *r, double *vp, double *vs) {
+static bool apply_floor(const material_relations *r, double *vp, double *vs) {
   if (!(*vs > 0 && *vs < r->min_vs)) return false;
   *vp = fmax(*vp, r->min_vs * fmin(*vp / *vs, KEPT_RATIO));
   *vs = r->min_vs;
   return true;
 }
 
-static material elastic_part(const recipe *r, const double q[QUANTITIES]) {
+static material elastic_part(const material_relations *r, const double q[QUANTITIES]) {
   double vp = q[MEANS_VP], vs = q[MEANS_VS];
   if (r->has[MEANS_MU]) {
     vp = sqrt((q[MEANS_LAMBDA] + 2 * q[MEANS_MU]) / q[MEANS_RHO]);
@@ -108,7 +108,7 @@ static material elastic_part(const recipe *r, const double q[QUANTITIES]) {
   return material_of_speeds(r->has[MEANS_RHO] ? q[MEANS_RHO] : vs > 0 ? relate(&rho_of_vp, vp) : NAN, vp, vs);
 }
 
-material recipe_apply(const recipe *r, const double given[QUANTITIES]) {
+material relations_apply(const material_relations *r, const double given[QUANTITIES]) {
   double q[QUANTITIES];
   for (int i = 0; i < QUANTITIES; i++) q[i] = r->has[i] && !r->constant[i] ? given[i] : r->value[i];
   material m = elastic_part(r, q);

@@ -8,7 +8,7 @@
 
 enum { MAX_Q_TERMS = 8 };
 
-typedef struct recipe {
+typedef struct material_relations {
   bool has[QUANTITIES], constant[QUANTITIES]; /* Whether each is given at all, and whether as a number. */
   double value[QUANTITIES];                   /* Of the constants. */
   bool brocher;
@@ -16,23 +16,23 @@ typedef struct recipe {
   double vp_over_vs, min_vs, qp_over_qs; /* 0 if not given. */
   int qs_terms;
   double qs_polynomial[MAX_Q_TERMS]; /* In vs in km/s. */
-} recipe;
+} material_relations;
 
 /* From the keys of one material. */
-status recipe_read(const node *keys, recipe *out, error *err);
+status relations_read(const node *keys, material_relations *out, error *err);
 
 /* Whether a table's or a grid's values of this quantity would be used. */
-bool recipe_wants(const recipe *r, meaning quantity);
+bool relations_wants(const material_relations *r, meaning quantity);
 
-/* Once `has` is complete: refuses a recipe that leaves the density or a speed open. `contents` says what the file has,
+/* Once `has` is complete: refuses relations that leave the density or a speed open. `contents` says what the file has,
  * and is NULL without one. */
-status recipe_check(const recipe *r, const node *keys, const char *contents, error *err);
+status relations_check(const material_relations *r, const node *keys, const char *contents, error *err);
 
-static inline bool recipe_has_qp(const recipe *r) { return r->has[MEANS_QP] || r->qp_over_qs > 0; }
-static inline bool recipe_has_qs(const recipe *r) { return r->has[MEANS_QS] || r->qs_terms > 0; }
+static inline bool relations_has_qp(const material_relations *r) { return r->has[MEANS_QP] || r->qp_over_qs > 0; }
+static inline bool relations_has_qs(const material_relations *r) { return r->has[MEANS_QS] || r->qs_terms > 0; }
 
 /* `given` needs only what is not constant. Beyond the range of a relation the result has NaN in it. */
-material recipe_apply(const recipe *r, const double given[QUANTITIES]);
+material relations_apply(const material_relations *r, const double given[QUANTITIES]);
 
 /* An isotropic material without a Q. */
 material material_of_speeds(double rho, double vp, double vs);
