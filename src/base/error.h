@@ -20,4 +20,11 @@ __attribute__((format(printf, 4, 5))) void error_set(error *err, const char *pat
 #define fail(err, code, ...) fail_at((err), (code), (const char *)0, 0, __VA_ARGS__)
 #define fail_memory(err) fail((err), FAILED, OUT_OF_MEMORY)
 
+/* Passes a failure up. A function that has something to release leaves by one way out instead, or is split. */
+#define TRY(call)                                                                                                      \
+  do {                                                                                                                 \
+    const status tried = (call);                                                                                       \
+    if (tried != OK) return tried;                                                                                     \
+  } while (0)
+
 #define OUT_OF_MEMORY "out of memory; use fewer cells, a lower order or single precision"
