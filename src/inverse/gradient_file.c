@@ -6,6 +6,7 @@
 #include "inverse/columns.h"
 #include "inverse/source_sums.h"
 #include "points/mechanism.h"
+#include "results/mesh_group.h"
 #include "results/output.h"
 #include "results/output_file.h"
 #include "setup/cell_file.h"

@@ -1,89 +1,30 @@
-/* Binary SAC files of version 6 or 7, in either byte order. */
+/* What the header of a SAC file says of its trace: the quantity, the direction and the times. */
 #include "inverse/observed.h"
 
-#include "base/alloc.h"
 #include "base/numbers.h"
-#include "text/utc.h"
 
-#include <byteswap.h>
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const double MOST_TIME = 1e9;
 
-static void swap_words(void *words, size_t bytes) {
-  for (char *at = words; at < (char *)words + bytes; at += sizeof(uint32_t)) {
-    uint32_t word = 0;
-    memcpy(&word, at, sizeof word);
-    word = bswap_32(word);
-    memcpy(at, &word, sizeof word);
-  }
-}
-
-static bool has_version(const sac_header *h) {
-  return h->whole[SAC_NVHDR] == SAC_VERSION || h->whole[SAC_NVHDR] == SAC_VERSION + 1;
-}
-
-static bool read_header(FILE *file, sac_header *h, bool *swapped) {
-  if (file == NULL || fread(h, sizeof *h, 1, file) != 1) return false;
-  *swapped = !has_version(h);
-  if (*swapped) swap_words(h, sizeof h->real + sizeof h->whole);
-  return has_version(h);
-}
-
-static void get_word(const sac_header *h, int place, char out[SAC_WORD + 1]) {
-  snprintf(out, SAC_WORD + 1, "%.8s", &h->text[place]);
-  out[strcspn(out, " ")] = '\0';
-  if (strcmp(out, "-12345") == 0) out[0] = '\0';
-}
-
-/* The shortest decimal that gives the stored number, which is what its writer meant: 0.01, not 0.0099999998. NAN if it
- * is not set. */
-static double get_real(const sac_header *h, int place) {
-  const float stored = h->real[place];
-  if (stored == SAC_UNSET || !isfinite(stored)) return NAN;
-  char text[32];
-  for (int digits = 1; digits < 8; digits++) {
-    snprintf(text, sizeof text, "%.*g", digits, (double)stored);
-    if (strtof(text, NULL) == stored) return strtod(text, NULL);
-  }
-  return stored;
-}
-
 bool observed_peek_sac(const char *path, station_id *out) {
-  FILE *file = fopen(path, "rb");
-  sac_header h;
-  bool swapped = false;
-  const bool is_sac = read_header(file, &h, &swapped);
-  if (file != NULL) fclose(file);
+  sac_file f;
+  const bool is_sac = sac_open(path, &f);
+  sac_close(&f);
   if (!is_sac) return false;
-  get_word(&h, SAC_KSTNM, out->station);
-  get_word(&h, SAC_KNETWK, out->network);
-  get_word(&h, SAC_KHOLE, out->location);
+  sac_get_word(&f.header, SAC_KSTNM, out->station);
+  sac_get_word(&f.header, SAC_KNETWK, out->network);
+  sac_get_word(&f.header, SAC_KHOLE, out->location);
   if (strcmp(out->location, "--") == 0) out->location[0] = '\0';
   return true;
 }
 
-/* In seconds since 1970, or NAN. */
-static double reference_time(const sac_header *h) {
-  const int32_t *w = h->whole;
-  double new_year = 0;
-  for (int place = SAC_NZYEAR; place <= SAC_NZMSEC; place++) {
-    if (w[place] == SAC_UNSET) return NAN;
-  }
-  if (!utc_of_fields((const double[]){w[SAC_NZYEAR], 1, 1, 0, 0, 0}, &new_year)) return NAN;
-  return new_year + 86400 * (w[SAC_NZJDAY] - 1.0) + 3600.0 * w[SAC_NZHOUR] + 60.0 * w[SAC_NZMIN] + w[SAC_NZSEC] +
-         1e-3 * w[SAC_NZMSEC];
-}
-
 /* The start of 1970 is what programs write for a trace with no date. */
 static double start_of(const sac_header *h, const model_event *event) {
-  const double reference = reference_time(h), begin = get_real(h, SAC_B), origin = get_real(h, SAC_O);
+  const double reference = sac_reference_time(h), begin = sac_get_real(h, SAC_B), origin = sac_get_real(h, SAC_O);
   if (reference == 0 && (isnan(origin) || !isnan(event->origin_time))) return begin;
   if (!isnan(reference + event->origin_time))
     return round(1e6 * (reference - event->origin_time)) / 1e6 + begin + event->origin_at;
@@ -101,7 +42,7 @@ static bool is_one_of(int letter, const char *letters) { return letter != 0 && s
 /* A run leaves the name of the column in kuser1. -1 if the header does not tell. */
 static int column_of(const sac_header *h, const char *channel) {
   char label[SAC_WORD + 1];
-  get_word(h, SAC_KUSER1, label);
+  sac_get_word(h, SAC_KUSER1, label);
   const int named = observed_column(label, strlen(label));
   if (named >= 0) return named;
   if (instrument_of(channel) == 'J') return ROTATION;
@@ -110,7 +51,7 @@ static int column_of(const sac_header *h, const char *channel) {
 
 /* The channel's last letter stands in for an angle that is not set. */
 static status orient(const sac_header *h, const char *channel, int letter, observed *o, error *err) {
-  double azimuth = get_real(h, SAC_CMPAZ), incidence = get_real(h, SAC_CMPINC);
+  double azimuth = sac_get_real(h, SAC_CMPAZ), incidence = sac_get_real(h, SAC_CMPINC);
   const bool is_level = is_one_of(letter, "ENXYRT12"), is_steep = incidence < 45 || incidence > 135;
   const bool belies_letter = is_steep ? is_one_of(letter, "ENRT") : letter == 'Z' && !isnan(incidence);
   if (incidence < 0 || incidence > 180 || belies_letter) {
@@ -149,9 +90,9 @@ static void read_quantity(const sac_header *h, const char *channel, bool is_name
 
 static void read_filter(const sac_header *h, observed *o) {
   char writer[SAC_WORD + 1];
-  get_word(h, SAC_KINST, writer);
+  sac_get_word(h, SAC_KINST, writer);
   o->is_simulated = strcmp(writer, SAC_WRITER) == 0;
-  const double corner = get_real(h, SAC_LOW_PASS), order = get_real(h, SAC_LOW_PASS + 1);
+  const double corner = sac_get_real(h, SAC_LOW_PASS), order = sac_get_real(h, SAC_LOW_PASS + 1);
   const bool is_filter = corner > 0 && order >= 1 && order <= LOW_PASS_MAX_ORDER;
   if (o->is_simulated && is_filter) o->filter = (low_pass){corner, (int)order, h->real[SAC_LOW_PASS + 2] == 1};
   if (o->is_simulated && (corner == 0 || corner == FILTERS_DIFFER)) o->filter.frequency = corner;
@@ -159,7 +100,7 @@ static void read_filter(const sac_header *h, observed *o) {
 
 static status read_meaning(const sac_header *h, const char *file, int column, observed_list *list, error *err) {
   char channel[SAC_WORD + 1];
-  get_word(h, SAC_KCMPNM, channel);
+  sac_get_word(h, SAC_KCMPNM, channel);
   if (column < 0) column = column_of(h, channel);
   observed *o = observed_add(list, column >= 0 ? column : VX, file);
   if (o == NULL) return fail(err, BAD_INPUT, "its station has over %d traces", MOST_OBSERVED);
@@ -172,45 +113,38 @@ static status read_meaning(const sac_header *h, const char *file, int column, ob
   return orient(h, channel, letter, o, err);
 }
 
-static status read_values(FILE *file, bool swapped, samples *s, error *err) {
-  struct stat about;
+static status read_values(const sac_file *f, samples *s, error *err) {
   if (s->count < 2) return fail(err, BAD_INPUT, "has fewer than two samples");
-  if (fstat(fileno(file), &about) != 0 ||
-      about.st_size < (int64_t)sizeof(sac_header) + (int64_t)sizeof(float) * s->count)
+  if (f->stored < s->count)
     return fail(err, BAD_INPUT, "is cut short: its header promises %" PRId64 " samples", s->count);
-  if (about.st_size > (int64_t)OBSERVED_MAX_MIB << 20)
+  if (f->bytes > (int64_t)OBSERVED_MAX_MIB << 20)
     return fail(err, BAD_INPUT, "is over the limit of %d MiB; cut it to the event", OBSERVED_MAX_MIB);
-  s->values = alloc_array(s->count, sizeof *s->values);
+  s->values = sac_read_samples(f, s->count);
   if (s->values == NULL) return fail_memory(err);
   for (int64_t i = 0; i < s->count; i++) {
-    float value = NAN;
-    if (fread(&value, sizeof value, 1, file) == 1 && swapped) swap_words(&value, sizeof value);
-    if (!isfinite(value)) return fail(err, BAD_INPUT, "sample %" PRId64 " is not a number; fill any gap", i + 1);
-    s->values[i] = value;
+    if (!isfinite(s->values[i])) return fail(err, BAD_INPUT, "sample %" PRId64 " is not a number; fill any gap", i + 1);
   }
   return OK;
 }
 
-static status read_file(FILE *stream, const char *file, int column, const model_event *event, observed_list *list,
-                        error *err) {
-  sac_header h;
-  bool swapped = false;
-  if (!read_header(stream, &h, &swapped)) return fail(err, BAD_INPUT, "cannot be read as binary SAC, version 6 or 7");
-  if ((h.whole[SAC_IFTYPE] != SAC_ITIME && h.whole[SAC_IFTYPE] != SAC_UNSET) || h.whole[SAC_LEVEN] == false)
+static status read_trace(const sac_file *f, const char *file, int column, const model_event *event, observed_list *list,
+                         error *err) {
+  const sac_header *h = &f->header;
+  if ((h->whole[SAC_IFTYPE] != SAC_ITIME && h->whole[SAC_IFTYPE] != SAC_UNSET) || h->whole[SAC_LEVEN] == false)
     return fail(err, BAD_INPUT, "is not an evenly sampled time series; see its iftype and leven");
-  const samples times = {start_of(&h, event), get_real(&h, SAC_DELTA), h.whole[SAC_NPTS], NULL};
+  const samples times = {start_of(h, event), sac_get_real(h, SAC_DELTA), h->whole[SAC_NPTS], NULL};
   if (!(times.interval > 1e-12 && times.interval < MOST_TIME) || isnan(times.start))
     return fail(err, BAD_INPUT, "has no usable delta and b; set the time between samples, and that of the first");
-  const status st = read_meaning(&h, file, column, list, err);
-  if (st != OK) return st;
+  TRY(read_meaning(h, file, column, list, err));
   list->items[list->count - 1].samples = times;
-  return read_values(stream, swapped, &list->items[list->count - 1].samples, err);
+  return read_values(f, &list->items[list->count - 1].samples, err);
 }
 
 status observed_read_sac(const char *path, const char *file, int column, const model_event *event, observed_list *list,
                          error *err) {
-  FILE *stream = fopen(path, "rb");
-  const status st = read_file(stream, file, column, event, list, err);
-  if (stream != NULL) fclose(stream);
+  sac_file f;
+  const status st = sac_open(path, &f) ? read_trace(&f, file, column, event, list, err)
+                                       : fail(err, BAD_INPUT, "cannot be read as binary SAC, version 6 or 7");
+  sac_close(&f);
   return st == OK ? OK : fail_at(err, st, path, 0, "%s", err->message);
 }

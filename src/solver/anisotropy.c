@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-const int stress_of_axes[3][3] = {{SXX, SXY, SXZ}, {SXY, SYY, SYZ}, {SXZ, SYZ, SZZ}};
-const int axes_of_stress[VX][2] = {{0, 0}, {1, 1}, {2, 2}, {0, 1}, {1, 2}, {0, 2}};
 const int stress_of_voigt[VX] = {SXX, SYY, SZZ, SYZ, SXZ, SXY};
 
 /* 1 for a normal stress, and 0 for a shear stress. */

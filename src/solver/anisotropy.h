@@ -2,13 +2,13 @@
  * which is not Voigt's), and takes engineering strains. */
 #pragma once
 
+#include "base/stress.h"
 #include "solver/problem.h"
 
 enum { STIFFNESS_SIZE = VX * VX };
 
-/* The stress of a pair of axes, and that of each of Voigt's indices from 0: xx yy zz yz xz xy. */
-extern const int stress_of_axes[3][3], stress_of_voigt[VX];
-extern const int axes_of_stress[VX][2];
+/* The stress of each of Voigt's indices from 0: xx yy zz yz xz xy. */
+extern const int stress_of_voigt[VX];
 
 /* Transverse isotropy. `vp` and `vs` are along the axis of symmetry. The bedding, which is normal to that axis, dips by
  * `dip` towards `azimuth`, clockwise from north. Both are in degrees. */

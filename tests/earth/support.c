@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include "earth/map_keys.h"
 #include "solver/material.h"
 
 static struct {

@@ -1,8 +1,10 @@
 /* The point sources of a file, whatever its format. All is in SI here, and in east, north and up. */
 #pragma once
 
-#include "points/mechanism.h"
+#include "points/moment.h"
 #include "text/warnings.h"
+
+#include <stdbool.h>
 
 enum { EVENTS_MAX_MIB = 256, EVENT_MAX_NAME = 159 };
 
@@ -35,7 +37,7 @@ typedef struct point_event {
 /* SPECFEM's external time function. */
 typedef struct external_pulse {
   char *path;
-  const time_table *table; /* Borrowed, and NULL until its user has read the file. */
+  const struct time_table *table; /* Borrowed, and NULL until its user has read the file. */
 } external_pulse;
 
 typedef struct event_list {

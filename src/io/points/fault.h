@@ -1,7 +1,7 @@
 /* A finite fault, whatever its file's format. All is in SI here, and angles are in degrees. */
 #pragma once
 
-#include "points/mechanism.h"
+#include "points/moment.h"
 #include "text/warnings.h"
 #include "text/words.h"
 
@@ -54,9 +54,5 @@ status fsp_read(const char *path, fault_timing timing, finite_fault *out, warnin
 status param_read(const char *path, fault_timing timing, finite_fault *out, error *err);
 
 status fault_add(finite_fault *fault, const subfault *p, error *err);
-
-/* The rate of one slip, which that slip multiplies. If it needs a table, the caller frees that. */
-status fault_rate(finite_fault *fault, const subfault *p, slip_direction direction, time_function *out,
-                  time_table **table, error *err);
 
 void fault_free(finite_fault *fault); /* Accepts a zeroed value. */

@@ -228,22 +228,9 @@ status srf_read(const char *path, finite_fault *out, warnings *notes, error *err
   return OK;
 }
 
-status srf_read_rate(finite_fault *fault, const subfault *point, slip_direction direction, time_table **out,
-                     error *err) {
-  const subfault_slip *s = &point->slips[direction];
-  const int32_t count = s->scale != 0 ? s->count : 1;
-  double *samples = alloc_array(count + 2, sizeof *samples);
-  if (samples == NULL) return fail_memory(err);
-  samples[1] = 1;
+status srf_read_samples(finite_fault *fault, const subfault_slip *slip, double *out, error *err) {
   srf_reader r = {.out = fault, .file = &fault->file, .err = err};
-  words_seek(&fault->file, s->first);
-  status st = OK;
-  for (int32_t i = 1; i <= count && s->scale != 0 && st == OK; i++)
-    st = read_number(&r, "a slip rate", -INFINITY, INFINITY, &samples[i]);
-  const double scale = s->scale != 0 ? s->scale : 1 / point->step;
-  *out = st == OK ? time_table_of_samples(samples, NULL, count + 2, point->step, scale) : NULL;
-  free(samples);
-  if (*out == NULL) return st != OK ? st : fail_memory(err);
-  if (s->scale != 0) (*out)->first = -point->step;
+  words_seek(&fault->file, slip->first);
+  for (int32_t i = 0; i < slip->count; i++) TRY(read_number(&r, "a slip rate", -INFINITY, INFINITY, &out[i]));
   return OK;
 }

@@ -12,7 +12,5 @@ bool srf_is_one(words *file);
  * fault_free, after a failure too. */
 status srf_read(const char *path, finite_fault *out, warnings *notes, error *err);
 
-/* The shape of one slip rate, with times that count from the point's start. It is linear between the samples, and 0
- * one step before and after them. A slip without samples gets a triangle two steps long. */
-status srf_read_rate(finite_fault *fault, const subfault *point, slip_direction direction, time_table **out,
-                     error *err);
+/* The `count` samples of one slip's rate, as the file has them. */
+status srf_read_samples(finite_fault *fault, const subfault_slip *slip, double *out, error *err);

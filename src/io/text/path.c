@@ -1,6 +1,7 @@
 #include "text/path.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char *slash_after(const char *directory) {
@@ -28,4 +29,22 @@ file_path path_in(const char *directory, const char *name) {
 const char *path_name(const char *path) {
   const char *slash = strrchr(path, '/');
   return slash != NULL ? slash + 1 : path;
+}
+
+char *path_draft_of(const char *path) {
+  const char *name = path_name(path);
+  const size_t size = strlen(path) + sizeof "..part";
+  char *draft = malloc(size);
+  if (draft != NULL) snprintf(draft, size, "%.*s.%s.part", (int)(name - path), path, name);
+  return draft;
+}
+
+file_path path_drafted(const char *path) {
+  const char *name = path_name(path), *ending = strrchr(name, '.');
+  file_path drafted = {""};
+  if (name[0] == '.' && ending > name && strcmp(ending, ".part") == 0) {
+    snprintf(drafted.text, sizeof drafted.text, "%.*s%.*s", (int)(name - path), path, (int)(ending - name - 1),
+             name + 1);
+  }
+  return drafted;
 }

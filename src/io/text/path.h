@@ -19,3 +19,9 @@ file_path path_in(const char *directory, const char *name);
 
 /* The part of `path` after its last slash. */
 const char *path_name(const char *path);
+
+/* The hidden name under which a file is written until it is whole. Released with free(); NULL if memory runs out. */
+char *path_draft_of(const char *path);
+
+/* The file that a path is the draft of, or "". */
+file_path path_drafted(const char *path);

@@ -210,11 +210,7 @@ void config_numbers(const node *list, double *out) {
   for (const node *item = list->first; item != NULL; item = item->next) *out++ = item->number;
 }
 
-char *config_path(const node *value) {
-  const node *root = value;
-  while (root->parent != NULL) root = root->parent;
-  return path_beside(root->origin, value->text);
-}
+char *config_path(const node *value) { return path_beside(node_root(value)->origin, value->text); }
 
 status config_input(const node *value, char **path, error *err) {
   *path = config_path(value);

@@ -64,6 +64,11 @@ node *node_find(const node *map, const char *key) {
   return child;
 }
 
+const node *node_root(const node *n) {
+  while (n->parent != NULL) n = n->parent;
+  return n;
+}
+
 static void append_path(const node *n, char *path, size_t size) {
   if (n->parent == NULL) return;
   append_path(n->parent, path, size);

@@ -56,6 +56,9 @@ uint64_t node_hash(uint64_t hash, const node *n);
 /* The value of a key, or NULL. `map` may be NULL. */
 node *node_find(const node *map, const char *key);
 
+/* The top of the tree that has a node. */
+const node *node_root(const node *n);
+
 /* Writes text as it must stand between the double quotes of a YAML value. */
 void tree_write_escaped(FILE *stream, const char *text);
 

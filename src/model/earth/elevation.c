@@ -2,6 +2,7 @@
 
 #include "config/config.h"
 #include "earth/heights.h"
+#include "earth/map_keys.h"
 #include "earth/sniff.h"
 
 #include <math.h>
@@ -9,12 +10,8 @@
 
 struct elevation {
   heights file;
+  const node *keys; /* Only while it is opened. */
 };
-
-static bool takes_nearest(const grid_request *r, const char *key) {
-  const node *value = node_find(r->settings, key);
-  return value != NULL && value->choice;
-}
 
 static status read_heights(const grid_request *r, file_format format, heights *out, error *err) {
   *out = (heights){.height_unit = 1};
@@ -28,8 +25,9 @@ static status read_heights(const grid_request *r, file_format format, heights *o
 }
 
 /* Some files call their heights depths. */
-static status check_direction(const grid_request *r, const heights *h, error *err) {
-  if (h->height_unit > 0 || node_find(r->settings, "scale") != NULL) return OK;
+static status check_direction(const grid_request *r, const elevation *e, error *err) {
+  const heights *h = &e->file;
+  if (h->height_unit > 0 || node_find(e->keys, "scale") != NULL) return OK;
   double deepest = -INFINITY, shallowest = 0;
   for (int64_t n = 0; n < grid_node_count(&h->nodes); n++) {
     deepest = fmax(deepest, h->nodes.values[n]);
@@ -42,21 +40,23 @@ static status check_direction(const grid_request *r, const heights *h, error *er
 }
 
 /* Surveys in feet mostly have their heights in feet too, but not all do. */
-static status check_unit(const grid_request *r, const heights *h, error *err) {
-  const bool in_feet = fabs(h->frame.unit - 0.3048) < 1e-3 && node_find(r->settings, "crs") == NULL;
-  const bool is_told = node_find(r->settings, "unit") != NULL || node_find(r->settings, "scale") != NULL;
+static status check_unit(const grid_request *r, const elevation *e, error *err) {
+  const heights *h = &e->file;
+  const bool in_feet = fabs(h->frame.unit - 0.3048) < 1e-3 && node_find(e->keys, "crs") == NULL;
+  const bool is_told = node_find(e->keys, "unit") != NULL || node_find(e->keys, "scale") != NULL;
   if (!in_feet || h->has_height_unit || is_told || r->as_version1) return OK;
   return fail_at(err, BAD_INPUT, r->path, 0,
                  "has x and y in feet, and no unit for its heights; give {file: ..., scale: 0.3048} if they are in "
                  "feet too, or else `unit: m`");
 }
 
-static void to_metres(const grid_request *r, heights *h) {
-  const node *unit = node_find(r->settings, "unit");
-  const double factor = (unit != NULL ? copysign(unit->choice, h->height_unit) : h->height_unit) *
-                        config_number_or(r->settings, "scale", 1);
-  const double none = config_number_or(r->settings, "no_data", NAN), fill = config_number_or(r->settings, "fill", NAN),
-               shift = config_number_or(r->settings, "shift", 0);
+static void to_metres(elevation *e) {
+  heights *h = &e->file;
+  const node *unit = node_find(e->keys, "unit");
+  const double factor =
+      (unit != NULL ? copysign(unit->choice, h->height_unit) : h->height_unit) * config_number_or(e->keys, "scale", 1);
+  const double none = config_number_or(e->keys, "no_data", NAN), fill = config_number_or(e->keys, "fill", NAN),
+               shift = config_number_or(e->keys, "shift", 0);
   for (int64_t n = 0; n < grid_node_count(&h->nodes); n++) {
     const double value = h->nodes.values[n], height = value * factor + shift;
     const bool is_none = fabs(value - none) <= 1e-7 * fabs(none); /* As near as a float comes. */
@@ -84,7 +84,7 @@ static status check_cover(const grid_request *r, const elevation *e, error *err)
   }
   const rectangle span = frame_span(&e->file.frame, &r->box);
   const bool overlaps = rectangle_meets(&span, &e->file.frame.extent);
-  if (covered == NET_POINTS || (overlaps && takes_nearest(r, "outside"))) return OK;
+  if (covered == NET_POINTS || (overlaps && grid_takes_nearest(e->keys, "outside"))) return OK;
   return fail_at(err, BAD_INPUT, r->path, 0,
                  "does not cover the box at (%.10g, %.10g): it spans %s%s, and the box %s; %s", gap[0], gap[1],
                  frame_describe(&e->file.frame, &e->file.frame.extent).text,
@@ -115,7 +115,7 @@ static bool find_gap(const grid_request *r, const elevation *e, double xy[2]) {
 
 static status close_gaps(const grid_request *r, file_format format, elevation *e, error *err) {
   double xy[2];
-  if (takes_nearest(r, "missing") || !find_gap(r, e, xy)) return grid_fill(r->path, &e->file.nodes, err);
+  if (grid_takes_nearest(e->keys, "missing") || !find_gap(r, e, xy)) return grid_fill(r->path, &e->file.nodes, err);
   error_set(err, r->path, 0,
             "has no data at (%.10g, %.10g), inside the box; take the nearest data with {file: ..., missing: "
             "nearest}, or a height with {file: ..., fill: 0}",
@@ -125,20 +125,27 @@ static status close_gaps(const grid_request *r, file_format format, elevation *e
   return BAD_INPUT;
 }
 
+static status read_and_check(const grid_request *r, elevation *e, error *err) {
+  file_format format = FORMAT_ROWS;
+  TRY(sniff_format(r->path, r->as_version1, &format, err));
+  TRY(read_heights(r, format, &e->file, err));
+  TRY(check_cover(r, e, err));
+  TRY(check_direction(r, e, err));
+  TRY(check_unit(r, e, err));
+  to_metres(e);
+  return close_gaps(r, format, e, err);
+}
+
 status elevation_open(const char *path, const node *settings, const projection *map, const double x[2],
                       const double y[2], bool as_version1, elevation **out, error *err) {
-  const grid_request r = {path, settings, map, {{x[0], y[0]}, {x[1], y[1]}}, 0, as_version1};
-  file_format format = FORMAT_ROWS;
+  const grid_request r = {path, grid_overrides_read(settings), map, {{x[0], y[0]}, {x[1], y[1]}}, 0, as_version1};
+  *out = NULL;
   elevation *e = calloc(1, sizeof *e);
-  status st = e != NULL ? sniff_format(path, as_version1, &format, err) : fail_memory(err);
-  if (st == OK) st = read_heights(&r, format, &e->file, err);
-  if (st == OK) st = check_cover(&r, e, err);
-  if (st == OK) st = check_direction(&r, &e->file, err);
-  if (st == OK) st = check_unit(&r, &e->file, err);
-  if (st == OK) to_metres(&r, &e->file);
-  if (st == OK) st = close_gaps(&r, format, e, err);
+  if (e == NULL) return fail_memory(err);
+  e->keys = settings;
+  const status st = read_and_check(&r, e, err);
+  if (st == OK) *out = e;
   if (st != OK) elevation_close(e);
-  *out = st == OK ? e : NULL;
   return st;
 }
 

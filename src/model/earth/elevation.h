@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "config/tree.h"
 #include "earth/projection.h"
 
 typedef struct elevation elevation;

@@ -104,8 +104,9 @@ static status check_landmarks(const grid_request *r, const grid_system *declared
 
 status frame_create(const grid_request *r, const grid_system *declared, const rectangle *extent, frame *out,
                     error *err) {
-  const node *given = node_find(r->settings, "coordinates"), *crs = node_find(r->settings, "crs");
-  *out = (frame){.map = r->map, .unit = given != NULL ? given->choice : declared->unit, .extent = *extent};
+  const node *crs = r->given.crs;
+  const bool has_unit = r->given.unit != UNIT_UNKNOWN;
+  *out = (frame){.map = r->map, .unit = has_unit ? r->given.unit : declared->unit, .extent = *extent};
   if (out->unit == UNIT_MIXED) {
     return fail_at(err, BAD_INPUT, r->path, 0,
                    "has x and y in different units; convert one, or if they are in one, name it with `coordinates`");
@@ -120,7 +121,7 @@ status frame_create(const grid_request *r, const grid_system *declared, const re
   out->is_guessed = out->unit == UNIT_UNKNOWN;
   if (out->is_guessed) out->unit = guess_unit(extent, &r->box);
   if (out->unit == UNIT_DEGREES) return choose_meridian(r, out, err);
-  const bool is_assumed = r->map != NULL && given == NULL && crs == NULL && declared->crs[0] == '\0';
+  const bool is_assumed = r->map != NULL && !has_unit && crs == NULL && declared->crs[0] == '\0';
   return is_assumed ? check_landmarks(r, declared, out, err) : OK;
 }
 

@@ -1,6 +1,7 @@
 /* Converts between the model's x and y and a grid's own, which may be in km, in degrees or in another projection. */
 #pragma once
 
+#include "config/tree.h"
 #include "earth/labels.h"
 #include "earth/projection.h"
 #include "earth/rectangle.h"
@@ -25,10 +26,18 @@ typedef struct grid_system {
   } landmarks[2];
 } grid_system;
 
+/* What the user says of a grid. It prevails over the file. */
+typedef struct grid_overrides {
+  double unit;          /* Of x and y, or UNIT_UNKNOWN. */
+  const node *crs;      /* Their system, or NULL. */
+  const node *variable; /* The name of the heights in a netCDF file, or NULL. */
+  bool has_height_unit; /* The caller applies it. */
+} grid_overrides;
+
 /* What a model needs of a grid's file. */
 typedef struct grid_request {
   const char *path;
-  const node *settings;  /* Its keys `coordinates` and `crs` prevail over the file. May be NULL. */
+  grid_overrides given;
   const projection *map; /* The model's, or NULL. */
   rectangle box;
   double deepest;   /* On the third axis. */

@@ -22,7 +22,7 @@ status heights_set_frame(const grid_request *r, double unit, heights *h, error *
 }
 
 status heights_set_unit(const grid_request *r, const char *what, const char *unit, bool down, heights *h, error *err) {
-  const bool declared = unit_is_given(unit) && node_find(r->settings, "unit") == NULL;
+  const bool declared = unit_is_given(unit) && !r->given.has_height_unit;
   h->has_height_unit = declared;
   h->height_unit = (declared ? unit_factor(MEANS_HEIGHT, unit) : 1) * (down ? -1 : 1);
   if (h->height_unit != 0) return OK;

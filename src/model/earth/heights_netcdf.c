@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 static status choose_field(const netcdf_file *f, const grid_request *r, const netcdf_field **out, error *err) {
-  const node *name = node_find(r->settings, "variable");
+  const node *name = r->given.variable;
   if (name != NULL) return netcdf_named_field(f, name, out, err);
   int found = 0;
   *out = &f->fields[0];

@@ -1,12 +1,14 @@
 /* What a 3-D grid needs, whatever its file. */
 #include "earth/medium_parts.h"
 
+#include "earth/map_keys.h"
 #include "solver/material.h"
 
 #include <math.h>
 
 grid_request medium_request(const medium *m, const medium_site *site) {
-  return (grid_request){m->path, m->keys, site->map, site->box, medium_deepest(m, site), m->as_version1};
+  return (grid_request){m->path,   grid_overrides_read(m->keys), site->map,
+                        site->box, medium_deepest(m, site),      m->as_version1};
 }
 
 static bool has_zero(const medium *m, int64_t node_index, meaning one, meaning other) {
@@ -88,9 +90,8 @@ static void warn_of_narrow_grid(const medium *m, const medium_site *site, warnin
 }
 
 status medium_finish_grid(medium *m, const chosen_columns *p, const medium_site *site, warnings *notes, error *err) {
-  const node *outside = node_find(m->keys, "outside"), *missing = node_find(m->keys, "missing");
-  m->beyond_edges = outside != NULL && outside->choice;
-  m->across_gaps = missing != NULL && missing->choice;
+  m->beyond_edges = grid_takes_nearest(m->keys, "outside");
+  m->across_gaps = grid_takes_nearest(m->keys, "missing");
   for (int64_t i = 0; i < grid_node_count(&m->nodes) * p->count; i++)
     m->nodes.values[i] = medium_stored_value(m, p, (int)(i % p->count), m->nodes.values[i]);
   status st = check_overlap(m, site, err);

@@ -1,7 +1,6 @@
 #include "earth/projection.h"
 
 #include "base/numbers.h"
-#include "config/config.h"
 #include "text/text.h"
 
 #include <geodesic.h>
@@ -172,18 +171,6 @@ status projection_of_grid(const char *crs, projection **out, error *err) {
   if (is_on_earth) st = complete(p, text, NULL, false, err);
   *out = is_on_earth && st == OK ? p : NULL;
   if (*out == NULL) projection_destroy(p);
-  return st;
-}
-
-status projection_read(const node *keys, bool may_be_mirrored, projection **out, error *err) {
-  *out = NULL;
-  if (keys == NULL) return OK;
-  const node *crs = node_find(keys, "crs"), *origin = node_find(keys, "origin");
-  double place[2] = {0};
-  if (origin != NULL) config_numbers(origin, place);
-  const status st =
-      projection_create(crs != NULL ? crs->text : NULL, origin != NULL ? place : NULL, may_be_mirrored, out, err);
-  if (st == BAD_INPUT) node_error(err, keys, "%s", err->message);
   return st;
 }
 

@@ -2,11 +2,13 @@
  * with its network access off. One thread at a time may use a projection. */
 #pragma once
 
-#include "config/tree.h"
+#include "base/error.h"
+
+#include <stdbool.h>
 
 typedef struct projection projection;
 
-enum { PROJECTION_MAX_TEXT = 4 * TREE_MAX_TEXT };
+enum { PROJECTION_MAX_TEXT = 16384 };
 
 /* `crs` is anything that PROJ takes for a projected system, and `origin` the longitude and latitude that become
  * (0, 0). Either may be NULL: an origin alone gives a transverse Mercator projection around it. Only a stored run may
@@ -16,9 +18,6 @@ status projection_create(const char *crs, const double origin[2], bool may_be_mi
 /* For the system that a file declares. It may be one of longitude and latitude, whose x and y are then those. *out is
  * NULL for a local system, which has no place on the Earth. */
 status projection_of_grid(const char *crs, projection **out, error *err);
-
-/* From the config's key `projection`. If `keys` is NULL, so is *out. */
-status projection_read(const node *keys, bool may_be_mirrored, projection **out, error *err);
 
 /* These two return false for a point that the projection cannot map. Longitudes may run to 360 going in, and are
  * within 180 of 0 coming out. */

@@ -1,21 +1,11 @@
-/* Reads SeisSol's materials, written for the library easi, as far as they depend only on the group and the height. */
+/* Evaluates SeisSol's materials, written for the library easi, as far as they depend only on the group and the height.
+ */
 #pragma once
 
-#include "config/tree.h"
+#include "import/easi_file.h"
 
-enum { EASI_MAX_MIB = 16, EASI_MAX_INCLUDES = 100, EASI_MAX_VALUES = 48, EASI_MAX_GROUPS = 1000 };
+enum { EASI_MAX_VALUES = 48 };
 enum { EASI_OTHER_GROUPS = -1 };
-
-typedef struct easi_file {
-  tree tree;
-  int includes;
-  int64_t work; /* Evaluation stops at a limit. */
-  int group_count;
-  int32_t groups[EASI_MAX_GROUPS]; /* Those that the file names, rising. */
-} easi_file;
-
-/* Follows !Include. Release out->tree with tree_free, after a failure too. */
-status easi_read(const char *path, easi_file *out, error *err);
 
 /* offset + slope * z */
 typedef struct easi_value {
@@ -42,6 +32,3 @@ typedef struct easi_layer {
 status easi_layer_below(easi_file *file, int32_t group, double top, easi_layer *out, error *err);
 
 const easi_value *easi_find(const easi_values *values, const char *name); /* Or NULL. */
-
-/* Where a path that is written in an easi file leads. Released with free(); NULL if memory runs out. */
-char *easi_path(const node *value);

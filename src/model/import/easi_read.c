@@ -1,6 +1,5 @@
-#include "import/easi.h"
+#include "import/easi_file.h"
 
-#include "config/config.h"
 #include "text/path.h"
 #include "text/text.h"
 
@@ -14,7 +13,7 @@ char *easi_path(const node *value) {
   char *path = path_beside(value->origin, value->text);
   if (path == NULL || access(path, F_OK) == 0) return path;
   free(path);
-  return config_path(value);
+  return path_beside(node_root(value)->origin, value->text);
 }
 
 static status add_group(easi_file *f, const node *n, error *err) {
@@ -68,18 +67,18 @@ static status include(easi_file *f, node *n, error *err) {
   return st;
 }
 
-static status survey(easi_file *f, node *n, error *err) {
+static status follow_tags(easi_file *f, node *n, error *err) {
   status st = OK;
   if (n->tag != NULL && strcmp(n->tag, "!Include") == 0) st = include(f, n, err);
   if (n->tag != NULL && strcmp(n->tag, "!GroupFilter") == 0) st = add_groups(f, n, err);
-  for (node *child = n->first; child != NULL && st == OK; child = child->next) st = survey(f, child, err);
+  for (node *child = n->first; child != NULL && st == OK; child = child->next) st = follow_tags(f, child, err);
   return st;
 }
 
 status easi_read(const char *path, easi_file *out, error *err) {
   *out = (easi_file){0};
   status st = load(out, path, &out->tree.root, err);
-  if (st == OK) st = survey(out, out->tree.root, err);
+  if (st == OK) st = follow_tags(out, out->tree.root, err);
   out->work = 0;
   return st;
 }

@@ -4,7 +4,7 @@
 #include "import/point_sources.h"
 
 #include "base/alloc.h"
-#include "solver/anisotropy.h"
+#include "base/stress.h"
 #include "text/text.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 #include "import/point_sources.h"
 
 #include "base/alloc.h"
-#include "solver/anisotropy.h"
+#include "base/stress.h"
 
 #include <hdf5.h>
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "config/keys.h"
+#include "earth/map_keys.h"
 #include "setup/ending.h"
 
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 /* Sources from a finite fault: an SRF, FSP or .param file. */
 #include "setup/sources_list.h"
 
+#include "base/alloc.h"
 #include "base/numbers.h"
 #include "points/srf.h"
 #include "solver/anisotropy.h"
@@ -8,6 +9,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 static bool slips(const subfault *p) {
   return p->area > 0 && (p->slips[0].slip != 0 || p->slips[1].slip != 0 || p->slips[2].slip != 0);
@@ -22,6 +24,52 @@ static slip_direction largest_slip(const subfault *p) {
 
 static double strength_of(const subfault *p) {
   return (p->mu > 0 ? p->mu : USUAL_RIGIDITY) * p->area * fabs(p->slips[largest_slip(p)].slip);
+}
+
+/* Ji and others (2003). Either part may have no length. */
+static time_table *table_of_cosines(double rise, double fall) {
+  enum { STEPS = 32 };
+  double times[2 * STEPS + 1], rates[2 * STEPS + 1];
+  int count = 0;
+  for (int i = rise > 0 ? -STEPS : 0; i <= (fall > 0 ? STEPS : 0); i++, count++) {
+    times[count] = rise + (i < 0 ? rise : fall) * i / STEPS;
+    rates[count] = 1 + cos(M_PI * i / STEPS);
+  }
+  const bool is_even = rise == fall; /* Its spectrum then costs less. */
+  return time_table_of_samples(rates, is_even ? NULL : times, count, rise / STEPS, 1 / (rise + fall));
+}
+
+/* Linear between the file's samples, and 0 one step before and after them. A slip without samples gets a triangle two
+ * steps long. Times count from the subfault's start. */
+static status table_of_samples(finite_fault *fault, const subfault *p, const subfault_slip *slip, time_table **out,
+                               error *err) {
+  if (slip->scale == 0) {
+    *out = time_table_of_samples((double[]){0, 1, 0}, NULL, 3, p->step, 1 / p->step);
+    return OK;
+  }
+  double *samples = alloc_array(slip->count + 2, sizeof *samples);
+  if (samples == NULL) return fail_memory(err);
+  const status st = srf_read_samples(fault, slip, samples + 1, err);
+  *out = st == OK ? time_table_of_samples(samples, NULL, slip->count + 2, p->step, slip->scale) : NULL;
+  if (*out != NULL) (*out)->first = -p->step;
+  free(samples);
+  return st;
+}
+
+/* The rate of one slip, which that slip multiplies. If it needs a table, the caller frees that. */
+static status fault_rate(finite_fault *fault, const subfault *p, slip_direction direction, time_function *out,
+                         time_table **table, error *err) {
+  const double duration = p->rise + p->fall;
+  switch (fault->shape) {
+  case RATE_TRIANGLE:
+    *out = (time_function){.kind = TIME_TRIANGLE, .center = p->start + duration / 2, .sigma = duration / 2};
+    return OK;
+  case RATE_SAMPLED: TRY(table_of_samples(fault, p, &p->slips[direction], table, err)); break;
+  case RATE_BOXCAR: *table = time_table_of_samples((double[]){1, 1}, NULL, 2, duration, 1 / duration); break;
+  case RATE_COSINES: *table = table_of_cosines(p->rise, p->fall); break;
+  }
+  *out = (time_function){.kind = TIME_TABLE, .center = p->start, .table = *table};
+  return *table != NULL ? OK : fail_memory(err);
 }
 
 static status pulse_of_subfault(source_list *l, source_item *item, int64_t point, time_function *out,

@@ -6,6 +6,7 @@
 #include "config/keys_sources.h"
 #include "points/events.h"
 #include "points/fault.h"
+#include "points/mechanism.h"
 #include "points/source_format.h"
 #include "setup/points_locate.h"
 

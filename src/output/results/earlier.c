@@ -149,7 +149,7 @@ static void count_files(const removal *r, const char *name, int64_t *results, in
   while (listing_next(&l)) {
     if (inventory_has(&r->earlier, l.path.text)) {
       ++*results;
-    } else if (inventory_has(&r->earlier, output_drafted(l.path.text).text)) {
+    } else if (inventory_has(&r->earlier, path_drafted(l.path.text).text)) {
       unlink(path_in(r->directory, l.path.text).text);
     } else {
       ++*others;

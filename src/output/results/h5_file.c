@@ -1,7 +1,6 @@
 /* Making, opening and closing the files of h5_file.h. */
 #include "results/h5_private.h"
 
-#include "results/output_file.h"
 #include "text/path.h"
 
 #include <errno.h>
@@ -56,7 +55,7 @@ static status begin(const comm *ranks, const char *path, bool is_input, h5_file 
   h5_file *f = *out = calloc(1, sizeof *f);
   if (f != NULL) {
     *f = (h5_file){.ranks = ranks, .path = strdup(path), .id = H5I_INVALID_HID};
-    f->draft = is_input ? NULL : output_draft_of(path);
+    f->draft = is_input ? NULL : path_draft_of(path);
   }
   const bool made = f != NULL && f->path != NULL && (is_input || f->draft != NULL);
   return comm_agree(ranks, made ? OK : fail_memory(err), err);

@@ -6,7 +6,6 @@
 
 #include "base/index.h"
 #include "results/h5_file.h"
-#include "setup/model.h"
 
 /* `total` items, of which this rank has `count`. Each belongs to just one rank. */
 typedef struct h5_items {
@@ -14,10 +13,6 @@ typedef struct h5_items {
   const global_id *ids; /* Rising, from 0 to total - 1. NULL is 0, 1, 2 and so on. */
   int64_t rows_each;    /* The successive rows of an item. 0 means 1. */
 } h5_items;
-
-static inline h5_items h5_cells(const model *m) {
-  return (h5_items){.total = m->whole.cells, .count = m->mesh.cell_count, .ids = m->mesh.id};
-}
 
 /* `values` has this rank's items, in the dataset's type. */
 status h5_write_items(h5_file *f, const char *name, h5_items items, const void *values, error *err);

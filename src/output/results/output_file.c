@@ -28,28 +28,10 @@ status output_file_close(FILE *file, const char *path, error *err) {
   return fail_at(err, FAILED, path, 0, "cannot write: %s; the file is incomplete", strerror(errno));
 }
 
-char *output_draft_of(const char *path) {
-  const char *name = path_name(path);
-  const size_t size = strlen(path) + sizeof "..part";
-  char *draft = malloc(size);
-  if (draft != NULL) snprintf(draft, size, "%.*s.%s.part", (int)(name - path), path, name);
-  return draft;
-}
-
-file_path output_drafted(const char *path) {
-  const char *name = path_name(path), *ending = strrchr(name, '.');
-  file_path drafted = {""};
-  if (name[0] == '.' && ending > name && strcmp(ending, ".part") == 0) {
-    snprintf(drafted.text, sizeof drafted.text, "%.*s%.*s", (int)(name - path), path, (int)(ending - name - 1),
-             name + 1);
-  }
-  return drafted;
-}
-
 /* A run and `seissolc report` may write one file at once, so each makes its draft anew. */
 static status replace(const char *path, void (*print)(FILE *file, const void *context), const void *context,
                       error *err) {
-  char *draft = output_draft_of(path);
+  char *draft = path_draft_of(path);
   FILE *file = NULL;
   if (draft != NULL) remove(draft);
   status st = draft != NULL ? output_file_open(draft, "wx", &file, err) : fail_memory(err);

@@ -19,12 +19,6 @@ status output_file_close(FILE *file, const char *path, error *err);
 status output_replace(const comm *ranks, const char *directory, const char *name,
                       void (*print)(FILE *file, const void *context), const void *context, error *err);
 
-/* The hidden name under which a file is written until it is whole. Released with free(); NULL if memory runs out. */
-char *output_draft_of(const char *path);
-
-/* The file that a path is the draft of, or "". */
-file_path output_drafted(const char *path);
-
 /* The bytes in the first lines of a file that a restart goes on with. Fails with BAD_INPUT if it has fewer. */
 status output_measure_lines(const char *path, int64_t lines, int64_t *bytes, error *err);
 

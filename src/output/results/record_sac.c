@@ -1,18 +1,14 @@
 /* receivers/NAME.COLUMN.sac. The header is written anew after each run of samples, so the file is whole meanwhile. */
 #include "results/records.h"
 
-#include "base/alloc.h"
 #include "results/output_file.h"
 #include "results/sac_header.h"
 #include "text/path.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
-
-static int64_t bytes_with(int64_t samples) { return (int64_t)(sizeof(sac_header) + (size_t)samples * sizeof(float)); }
 
 static double bytes(const record_set *set, double samples) {
-  return set->recording.width * output_file_bytes((double)bytes_with((int64_t)samples));
+  return set->recording.width * output_file_bytes((double)sac_file_bytes((int64_t)samples));
 }
 
 static void tally(sac_tally *t, float value) {
@@ -24,25 +20,6 @@ static void tally(sac_tally *t, float value) {
 
 static file_path path_of(const record_set *set, const station *s, int c) {
   return sac_path_of(set->directory, s->name, set->recording.columns[c]);
-}
-
-/* The count comes from the file's size, since a kill may have left the header behind. */
-double *sac_read(const char *path, int64_t *count, double *interval) {
-  FILE *file = fopen(path, "r");
-  if (file == NULL) return NULL;
-  sac_header header;
-  struct stat about;
-  double *values = NULL;
-  if (fstat(fileno(file), &about) == 0 && fread(&header, sizeof header, 1, file) == 1) {
-    *interval = header.real[SAC_DELTA];
-    const int64_t stored = (about.st_size - bytes_with(0)) / (int64_t)sizeof(float);
-    values = alloc_array(stored, sizeof *values);
-    *count = 0;
-    for (float value = 0; values != NULL && *count < stored && fread(&value, sizeof value, 1, file) == 1;)
-      values[(*count)++] = value;
-  }
-  fclose(file);
-  return values;
 }
 
 /* The state is a tally for each column. */
@@ -67,7 +44,7 @@ static status write_column(const record_set *set, const station *s, int c, sac_t
   if (st != OK) return st;
   sac_header begun;
   const bool has_header = mode[0] == 'r' && fread(&begun, sizeof begun, 1, file) == 1;
-  fseek(file, bytes_with(t->count), SEEK_SET);
+  fseek(file, sac_file_bytes(t->count), SEEK_SET);
   for (int64_t i = 0; i < rows->count; i++) {
     const float value = (float)rows->values[i * set->recording.width + c];
     tally(t, value);
@@ -84,7 +61,7 @@ static status start(const record_set *set, const station *s, void *state, int64_
   for (int c = 0; c < set->recording.width && st == OK; c++) {
     const file_path path = path_of(set, s, c);
     st = write_column(set, s, c, (sac_tally *)state + c, &(record_rows){0}, kept > 0 ? "r+" : "wx", err);
-    if (st == OK && kept > 0) st = output_cut(path.text, bytes_with(kept), err);
+    if (st == OK && kept > 0) st = output_cut(path.text, sac_file_bytes(kept), err);
   }
   return st;
 }

@@ -36,9 +36,6 @@ typedef struct record_writer {
 
 extern const record_writer csv_writer, sac_writer;
 
-/* Reads the samples of a SAC file that this program wrote. Returns NULL if there is none, or memory runs out. */
-double *sac_read(const char *path, int64_t *count, double *interval);
-
 /* receivers.h5. What returns a status is collective. */
 #define HDF5_COMPLETE "complete_samples"
 status hdf5_check(const record_set *set, int64_t kept, error *err);

@@ -7,23 +7,6 @@
 #include <string.h>
 #include <time.h>
 
-static void set_real(sac_header *h, int place, double value) {
-  h->real[place] = isnan(value) ? SAC_UNSET : (float)value;
-}
-
-static void set_word(sac_header *h, int place, const char *word) {
-  for (int i = 0; i < SAC_WORD; i++) h->text[place + i] = (char)(*word != '\0' ? *word++ : ' ');
-}
-
-static sac_header unset_header(void) {
-  sac_header h = {0};
-  for (int i = 0; i < COUNT_OF(h.real); i++) h.real[i] = SAC_UNSET;
-  for (int i = 0; i < SAC_LEVEN; i++) h.whole[i] = SAC_UNSET;
-  for (int place = 0; place < (int)sizeof h.text; place += SAC_WORD)
-    set_word(&h, place, place == SAC_KEVNM + SAC_WORD ? "" : "-12345");
-  return h;
-}
-
 /* The reference is the origin time, to the millisecond that the format holds, or else t = 0 on 1 January 1970. */
 static void set_times(sac_header *h, const model *m, int64_t count) {
   const model_event *event = &m->points.event;
@@ -39,10 +22,10 @@ static void set_times(sac_header *h, const model *m, int64_t count) {
                                date.tm_min,         date.tm_sec,      (int32_t)milliseconds};
   memcpy(&h->whole[SAC_NZYEAR], reference, sizeof reference);
   h->whole[SAC_IZTYPE] = dated || begin != 0 ? SAC_IO : SAC_IB;
-  set_real(h, SAC_DELTA, m->problem.sample_interval);
-  set_real(h, SAC_B, begin);
-  set_real(h, SAC_E, begin + (double)(count > 0 ? count - 1 : 0) * m->problem.sample_interval);
-  if (m->whole.sources > 0) set_real(h, SAC_O, dated ? origin : clock_time(&m->clock, event->origin_at));
+  sac_set_real(h, SAC_DELTA, m->problem.sample_interval);
+  sac_set_real(h, SAC_B, begin);
+  sac_set_real(h, SAC_E, begin + (double)(count > 0 ? count - 1 : 0) * m->problem.sample_interval);
+  if (m->whole.sources > 0) sac_set_real(h, SAC_O, dated ? origin : clock_time(&m->clock, event->origin_at));
 }
 
 static double azimuth(double degrees) { return fmod(degrees + 720, 360); }
@@ -50,24 +33,24 @@ static double azimuth(double degrees) { return fmod(degrees + 720, 360); }
 /* With both positions in degrees, readers work out the distance and the azimuths. Otherwise they are from x and y. */
 static void set_places(sac_header *h, const model *m, const station *s) {
   const model_event *event = &m->points.event;
-  set_real(h, SAC_STLA, s->latitude);
-  set_real(h, SAC_STLO, s->longitude);
-  set_real(h, SAC_STEL, s->burial >= 0 ? s->elevation : s->position[2]);
-  set_real(h, SAC_STDP, s->burial < 0 ? 0 : s->burial);
-  for (int d = 0; d < 3; d++) set_real(h, SAC_USER0 + d, s->position[d]);
+  sac_set_real(h, SAC_STLA, s->latitude);
+  sac_set_real(h, SAC_STLO, s->longitude);
+  sac_set_real(h, SAC_STEL, s->burial >= 0 ? s->elevation : s->position[2]);
+  sac_set_real(h, SAC_STDP, s->burial < 0 ? 0 : s->burial);
+  for (int d = 0; d < 3; d++) sac_set_real(h, SAC_USER0 + d, s->position[d]);
   if (m->whole.sources == 0) return;
-  set_real(h, SAC_EVLA, event->latitude);
-  set_real(h, SAC_EVLO, event->longitude);
-  set_real(h, SAC_EVDP, 1e-3 * event->depth);
-  set_real(h, SAC_MAG, event->magnitude);
+  sac_set_real(h, SAC_EVLA, event->latitude);
+  sac_set_real(h, SAC_EVLO, event->longitude);
+  sac_set_real(h, SAC_EVDP, 1e-3 * event->depth);
+  sac_set_real(h, SAC_MAG, event->magnitude);
   if (!isnan(event->magnitude)) h->whole[SAC_IMAGTYP] = SAC_IMW;
-  for (int d = 0; d < 3; d++) set_real(h, SAC_USER0 + 3 + d, event->hypocenter[d]);
+  for (int d = 0; d < 3; d++) sac_set_real(h, SAC_USER0 + 3 + d, event->hypocenter[d]);
   h->whole[SAC_LCALDA] = !isnan(s->latitude) && !isnan(event->latitude);
   if (h->whole[SAC_LCALDA]) return;
   const double east = s->position[0] - event->hypocenter[0], north = s->position[1] - event->hypocenter[1];
-  set_real(h, SAC_DIST, 1e-3 * hypot(east, north));
-  set_real(h, SAC_AZ, azimuth(atan2(east, north) / DEGREE));
-  set_real(h, SAC_BAZ, azimuth(atan2(east, north) / DEGREE + 180));
+  sac_set_real(h, SAC_DIST, 1e-3 * hypot(east, north));
+  sac_set_real(h, SAC_AZ, azimuth(atan2(east, north) / DEGREE));
+  sac_set_real(h, SAC_BAZ, azimuth(atan2(east, north) / DEGREE + 180));
 }
 
 /* SEED's letter for a rate of sampling. */
@@ -86,36 +69,37 @@ static void set_channel(sac_header *h, const model *m, const station *s, int col
   const int component = column - quantity_table[q].first;
   const bool is_vector = quantity_table[q].count == 3;
   const char *components = is_vector ? "ENZ" : q == QUANTITY_STRESS ? "123456" : "F";
-  set_word(h, SAC_KCMPNM, (char[]){band_of(m->problem.sample_interval), instruments[q], components[component], '\0'});
-  set_word(h, SAC_KUSER0, quantity_table[q].unit);
-  set_word(h, SAC_KUSER1, column_names[column]);
+  sac_set_word(h, SAC_KCMPNM,
+               (char[]){band_of(m->problem.sample_interval), instruments[q], components[component], '\0'});
+  sac_set_word(h, SAC_KUSER0, quantity_table[q].unit);
+  sac_set_word(h, SAC_KUSER1, column_names[column]);
   if (!is_vector) return;
   const double turn = isnan(s->convergence) ? 0 : s->convergence;
-  set_real(h, SAC_CMPAZ, component == 2 ? 0 : azimuth(turn + (component == 0 ? 90 : 0)));
-  set_real(h, SAC_CMPINC, component == 2 ? 0 : 90);
+  sac_set_real(h, SAC_CMPAZ, component == 2 ? 0 : azimuth(turn + (component == 0 ? 90 : 0)));
+  sac_set_real(h, SAC_CMPINC, component == 2 ? 0 : 90);
 }
 
 sac_header sac_header_of(const model *m, const station *s, int column, const sac_tally *samples) {
-  sac_header h = unset_header();
+  sac_header h = sac_unset_header();
   h.whole[SAC_NVHDR] = SAC_VERSION;
   h.whole[SAC_NPTS] = (int32_t)samples->count;
   h.whole[SAC_IFTYPE] = SAC_ITIME;
   h.whole[SAC_IDEP] = SAC_IUNKN; /* SAC's own kinds are in nanometres. */
   h.whole[SAC_LEVEN] = h.whole[SAC_LOVROK] = true;
-  set_word(&h, SAC_KSTNM, s->id.station);
-  if (s->id.network[0] != '\0') set_word(&h, SAC_KNETWK, s->id.network);
-  if (s->id.location[0] != '\0') set_word(&h, SAC_KHOLE, s->id.location);
-  set_word(&h, SAC_KINST, SAC_WRITER);
+  sac_set_word(&h, SAC_KSTNM, s->id.station);
+  if (s->id.network[0] != '\0') sac_set_word(&h, SAC_KNETWK, s->id.network);
+  if (s->id.location[0] != '\0') sac_set_word(&h, SAC_KHOLE, s->id.location);
+  sac_set_word(&h, SAC_KINST, SAC_WRITER);
   const low_pass *filter = &m->points.event.filter;
-  set_real(&h, SAC_LOW_PASS, filter->frequency);
-  set_real(&h, SAC_LOW_PASS + 1, filter->order);
-  set_real(&h, SAC_LOW_PASS + 2, filter->causal);
+  sac_set_real(&h, SAC_LOW_PASS, filter->frequency);
+  sac_set_real(&h, SAC_LOW_PASS + 1, filter->order);
+  sac_set_real(&h, SAC_LOW_PASS + 2, filter->causal);
   set_times(&h, m, samples->count);
   set_places(&h, m, s);
   set_channel(&h, m, s, column);
   if (samples->count == 0) return h;
-  set_real(&h, SAC_DEPMIN, samples->least);
-  set_real(&h, SAC_DEPMAX, samples->most);
-  set_real(&h, SAC_DEPMEN, samples->sum / (double)samples->count);
+  sac_set_real(&h, SAC_DEPMIN, samples->least);
+  sac_set_real(&h, SAC_DEPMAX, samples->most);
+  sac_set_real(&h, SAC_DEPMEN, samples->sum / (double)samples->count);
   return h;
 }
