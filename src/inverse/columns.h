@@ -1,7 +1,7 @@
 /* The datasets of a file that has a row for each cell or source, in the order of the input. Private to this module. */
 #pragma once
 
-#include "results/h5_rows.h"
+#include "hdf5/h5_rows.h"
 #include "setup/model.h"
 
 typedef struct column {

@@ -5,11 +5,11 @@
 #include "fields/grid.h"
 #include "inverse/columns.h"
 #include "inverse/source_sums.h"
-#include "points/mechanism.h"
 #include "results/mesh_group.h"
 #include "results/output.h"
 #include "results/output_file.h"
 #include "setup/cell_file.h"
+#include "setup/mechanism.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #include "base/alloc.h"
 #include "inverse/catalogue.h"
 #include "inverse/conversion.h"
-#include "points/mechanism.h"
+#include "setup/mechanism.h"
 #include "text/path.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "netcdf_maker.h"
 #include "support.h"
 
-#include "earth/netcdf_file.h"
+#include "grids/netcdf_file.h"
 
 EarthSuite(grids);
 

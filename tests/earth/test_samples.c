@@ -1,8 +1,8 @@
 /* Other people's files, against the figures in the README of the shared folder. */
 #include "support.h"
 
-#include "earth/heights.h"
 #include "earth/medium_parts.h"
+#include "grids/heights.h"
 
 #include <unistd.h>
 

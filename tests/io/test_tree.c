@@ -1,7 +1,7 @@
 /* YAML as a tree, and --set. */
 #include "../support/scratch.h"
 
-#include "config/tree.h"
+#include "yaml/tree.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #include "../comm/check.h"
 #include "case.h"
 
-#include "points/ground.h"
+#include "earth/ground.h"
 #include "setup/model.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "loaded.h"
 
+#include "earth/ground.h"
 #include "mesh/box.h"
-#include "points/ground.h"
 
 #include <stdlib.h>
 

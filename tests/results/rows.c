@@ -1,7 +1,7 @@
 /* Rows by global id, on any number of ranks, and in more than one round. */
 #include "../comm/check.h"
 
-#include "results/h5_writer.h"
+#include "hdf5/h5_writer.h"
 
 #include <signal.h>
 #include <stdio.h>

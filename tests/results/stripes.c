@@ -2,7 +2,7 @@
  * profiling interface lets this watch the call. */
 #include "../comm/check.h"
 
-#include "results/h5_file.h"
+#include "hdf5/h5_file.h"
 
 #include <fcntl.h>
 #include <mpi.h>

@@ -1,6 +1,6 @@
 #include "../support/scratch.h"
 
-#include "import/namelist.h"
+#include "seissol/namelist.h"
 
 ScratchSuite(namelist);
 

@@ -1,1 +1,1 @@
-seissolc_module(points USES seissolc_text seissolc_solver)
+seissolc_module(points USES seissolc_text)

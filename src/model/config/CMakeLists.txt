@@ -1,1 +1,1 @@
-seissolc_module(config USES seissolc_text PRIVATE seissolc_solver PkgConfig::CJSON PkgConfig::YAML)
+seissolc_module(config USES seissolc_yaml PRIVATE seissolc_solver PkgConfig::CJSON)

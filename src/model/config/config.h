@@ -3,7 +3,7 @@
 #pragma once
 
 #include "config/keys.h"
-#include "config/tree.h"
+#include "yaml/tree.h"
 
 enum { CONFIG_MAX_MIB = 16 };
 

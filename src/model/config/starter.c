@@ -1,7 +1,7 @@
 #include "config/manuals.h"
 
 #include "config/phrases.h"
-#include "config/tree.h"
+#include "yaml/tree.h"
 
 enum { COMMENT_COLUMN = 40, INDENT = 2 };
 

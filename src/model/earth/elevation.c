@@ -1,9 +1,9 @@
 #include "earth/elevation.h"
 
 #include "config/config.h"
-#include "earth/heights.h"
 #include "earth/map_keys.h"
-#include "earth/sniff.h"
+#include "grids/heights.h"
+#include "grids/sniff.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "config/tree.h"
-#include "earth/projection.h"
+#include "grids/projection.h"
+#include "yaml/tree.h"
 
 typedef struct elevation elevation;
 

@@ -1,7 +1,7 @@
 /* The config's keys that place the model and its grids on the map. */
 #pragma once
 
-#include "earth/frame.h"
+#include "grids/frame.h"
 
 /* From the key `projection`. If `keys` is NULL, so is *out. */
 status projection_read(const node *keys, bool may_be_mirrored, projection **out, error *err);

@@ -2,9 +2,9 @@
  * for those that are lacking, the floor on vs, and rules for Q. */
 #pragma once
 
-#include "config/tree.h"
-#include "earth/labels.h"
+#include "grids/labels.h"
 #include "solver/problem.h"
+#include "yaml/tree.h"
 
 enum { MAX_Q_TERMS = 8 };
 

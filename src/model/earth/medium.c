@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "earth/average.h"
-#include "earth/sniff.h"
+#include "grids/sniff.h"
 
 #include <stdlib.h>
 

@@ -2,9 +2,9 @@
  * reference frequency. */
 #pragma once
 
-#include "earth/frame.h"
-#include "earth/grid.h"
 #include "earth/material_relations.h"
+#include "grids/frame.h"
+#include "grids/grid.h"
 #include "text/warnings.h"
 
 typedef enum medium_kind { MEDIUM_UNIFORM, MEDIUM_TABLE, MEDIUM_GRID } medium_kind;

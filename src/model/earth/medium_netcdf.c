@@ -1,8 +1,8 @@
 /* A medium from a netCDF file. */
 #include "earth/medium_parts.h"
 
-#include "earth/netcdf_file.h"
-#include "earth/version1.h"
+#include "grids/netcdf_file.h"
+#include "grids/version1.h"
 
 /* A variable that the key `variables` names has that meaning, and no other variable has it. */
 static status list_columns(const medium *m, const netcdf_file *f, file_column *out, error *err) {

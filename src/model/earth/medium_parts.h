@@ -1,10 +1,10 @@
 /* What the readers of tables and grids share. Private to the module. */
 #pragma once
 
-#include "earth/geocsv.h"
 #include "earth/medium.h"
-#include "earth/rows.h"
-#include "earth/window.h"
+#include "grids/geocsv.h"
+#include "grids/rows.h"
+#include "grids/window.h"
 
 /* A column of a table, or a variable of a grid. */
 typedef struct file_column {

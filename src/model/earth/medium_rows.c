@@ -3,7 +3,7 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
-#include "earth/tomography.h"
+#include "grids/tomography.h"
 #include "text/text.h"
 
 #include <inttypes.h>

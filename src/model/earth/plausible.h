@@ -1,7 +1,7 @@
 /* Tells a material that cannot exist, or whose numbers are in other units than SI. */
 #pragma once
 
-#include "earth/labels.h"
+#include "grids/labels.h"
 #include "solver/problem.h"
 
 typedef enum verdict { PLAUSIBLE, SCALED, WRONG_UNIT, UNPHYSICAL } verdict;

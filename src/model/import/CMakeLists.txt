@@ -1,2 +1,2 @@
-seissolc_module(import USES seissolc_config seissolc_mesh
-                PRIVATE seissolc_lts seissolc_solver seissolc_meshes seissolc_points seissolc_hdf5)
+seissolc_module(import USES seissolc_config seissolc_seissol seissolc_mesh
+                PRIVATE seissolc_lts seissolc_solver seissolc_meshes seissolc_points)

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "import/easi_file.h"
+#include "seissol/easi_file.h"
 
 enum { EASI_MAX_VALUES = 48 };
 enum { EASI_OTHER_GROUPS = -1 };

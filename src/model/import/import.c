@@ -2,10 +2,10 @@
 
 #include "base/numbers.h"
 #include "import/importer.h"
-#include "import/namelist.h"
 #include "lts/clusters.h"
 #include "mesh/upright.h"
 #include "meshes/mesh_file.h"
+#include "seissol/namelist.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* The parameters that no key stands for. */
 #include "import/importer.h"
 
-#include "import/namelist.h"
+#include "seissol/namelist.h"
 #include "text/text.h"
 
 #include <string.h>

@@ -2,9 +2,9 @@
 #include "import/importer.h"
 
 #include "base/numbers.h"
-#include "import/namelist.h"
 #include "mesh/upright.h"
 #include "points/stations.h"
+#include "seissol/namelist.h"
 #include "text/text.h"
 
 #include <stdlib.h>

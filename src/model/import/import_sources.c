@@ -3,9 +3,9 @@
 
 #include "base/numbers.h"
 #include "config/config.h"
-#include "import/point_sources.h"
 #include "mesh/locate.h"
 #include "mesh/upright.h"
+#include "seissol/point_sources.h"
 
 #include <math.h>
 #include <stdlib.h>

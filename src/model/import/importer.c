@@ -1,6 +1,6 @@
 #include "import/importer.h"
 
-#include "import/namelist.h"
+#include "seissol/namelist.h"
 #include "text/path.h"
 #include "text/text.h"
 

@@ -4,7 +4,7 @@
 
 #include "base/alloc.h"
 #include "earth/average.h"
-#include "points/ground.h"
+#include "earth/ground.h"
 
 #include <inttypes.h>
 #include <math.h>

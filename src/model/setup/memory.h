@@ -2,9 +2,9 @@
  * The figures are from below; the solver judges what passes. */
 #pragma once
 
-#include "config/tree.h"
 #include "mesh/slice.h"
 #include "solver/footprint.h"
+#include "yaml/tree.h"
 
 typedef struct model model;
 

@@ -3,8 +3,7 @@
  * nothing. */
 #pragma once
 
-#include "config/tree.h"
-#include "earth/projection.h"
+#include "grids/projection.h"
 #include "setup/clock.h"
 #include "setup/materials.h"
 #include "setup/memory.h"
@@ -14,6 +13,7 @@
 #include "setup/stored.h"
 #include "solver/problem.h"
 #include "text/warnings.h"
+#include "yaml/tree.h"
 
 /* What holds for all ranks together. */
 typedef struct model_whole {

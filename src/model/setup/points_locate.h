@@ -1,7 +1,7 @@
 /* From a place as it is given to the one cell, on any rank, that has it. */
 #pragma once
 
-#include "points/ground.h"
+#include "earth/ground.h"
 #include "setup/model.h"
 
 typedef struct model_finder {

@@ -6,8 +6,8 @@
 #include "config/keys_sources.h"
 #include "points/events.h"
 #include "points/fault.h"
-#include "points/mechanism.h"
 #include "points/source_format.h"
+#include "setup/mechanism.h"
 #include "setup/points_locate.h"
 
 typedef struct source_item {

@@ -1,7 +1,7 @@
 /* What a run takes from a checkpoint or from an earlier run's model: the mesh of its box, and its defaults. */
 #pragma once
 
-#include "config/tree.h"
+#include "yaml/tree.h"
 
 #include <stdint.h>
 

@@ -4,7 +4,7 @@
 
 #include "fields/lattice.h"
 #include "fields/selection.h"
-#include "results/h5_rows.h"
+#include "hdf5/h5_rows.h"
 #include "text/xdmf.h"
 
 /* Rises when a dataset or attribute goes, or changes its meaning. */

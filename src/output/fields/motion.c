@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
-#include "points/ground.h"
+#include "earth/ground.h"
 #include "solver/material.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "fields/selection.h"
 
 #include "base/alloc.h"
+#include "hdf5/h5_rows.h"
 #include "mesh/runs.h"
-#include "results/h5_rows.h"
 #include "solver/material.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* The cells or sides that an output shows. Those of all ranks are numbered in the order of the whole mesh. */
 #pragma once
 
-#include "points/ground.h"
+#include "earth/ground.h"
 #include "setup/model.h"
 
 typedef struct selection {

@@ -3,7 +3,7 @@
 #include "base/alloc.h"
 #include "fields/grid.h"
 #include "fields/variables.h"
-#include "results/h5_writer.h"
+#include "hdf5/h5_writer.h"
 #include "results/output.h"
 #include "results/output_file.h"
 #include "text/path.h"

@@ -1,8 +1,8 @@
 /* The variables of a snapshot, as weighted sums of the unknowns. */
 #pragma once
 
-#include "config/tree.h"
 #include "solver/problem.h"
+#include "yaml/tree.h"
 
 /* Each unknown, the pressure, and the velocity with its three columns. */
 enum { MAX_VARIABLES = UNKNOWNS + 2, MAX_COLUMNS = MAX_VARIABLES + 2 };

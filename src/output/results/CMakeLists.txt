@@ -1,1 +1,1 @@
-seissolc_module(results USES seissolc_setup PRIVATE seissolc_hdf5)
+seissolc_module(results USES seissolc_setup seissolc_hdf5 seissolc_sac)

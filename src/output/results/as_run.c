@@ -1,14 +1,14 @@
 #include "results/as_run.h"
 
 #include "base/alloc.h"
-#include "earth/projection.h"
-#include "points/mechanism.h"
+#include "grids/projection.h"
 #include "results/config_text.h"
 #include "results/csv.h"
 #include "results/decimal.h"
 #include "results/gather.h"
 #include "results/output.h"
 #include "results/output_file.h"
+#include "setup/mechanism.h"
 #include "text/path.h"
 
 #include <math.h>

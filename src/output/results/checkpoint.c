@@ -5,10 +5,10 @@
 
 #include "base/alloc.h"
 #include "base/hash.h"
-#include "points/mechanism.h"
-#include "results/h5_rows.h"
+#include "hdf5/h5_rows.h"
 #include "results/mesh_group.h"
 #include "setup/cell_file.h"
+#include "setup/mechanism.h"
 
 #include <inttypes.h>
 #include <math.h>

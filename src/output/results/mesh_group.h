@@ -1,7 +1,7 @@
 /* Writes the mesh of a box into a checkpoint or a model, as setup/stored_mesh.h reads it. */
 #pragma once
 
-#include "results/h5_rows.h"
+#include "hdf5/h5_rows.h"
 #include "setup/model.h"
 
 /* A row for each cell of the mesh. */

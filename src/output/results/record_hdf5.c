@@ -3,8 +3,8 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "hdf5/h5_rows.h"
 #include "results/gather.h"
-#include "results/h5_rows.h"
 #include "results/output.h"
 #include "results/output_file.h"
 #include "text/path.h"

@@ -1,8 +1,8 @@
 /* What receivers record, and in which formats: the key `output.seismograms`. */
 #pragma once
 
-#include "config/tree.h"
 #include "solver/sample_sink.h"
+#include "yaml/tree.h"
 
 typedef enum record_format { FORMAT_CSV, FORMAT_SAC, FORMAT_HDF5, FORMATS } record_format;
 

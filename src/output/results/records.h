@@ -2,7 +2,7 @@
  * Private to this module. */
 #pragma once
 
-#include "results/h5_file.h"
+#include "hdf5/h5_file.h"
 #include "results/recording.h"
 #include "setup/model.h"
 #include "text/path.h"

@@ -1,7 +1,7 @@
 /* What a run puts into the header of a SAC file. */
 #pragma once
 
-#include "results/sac.h"
+#include "sac/sac.h"
 #include "setup/model.h"
 
 enum { SAC_LOW_PASS = SAC_USER0 + 7 }; /* The corner of the sources' filter, its order, and 1 if it is causal. */

@@ -6,7 +6,7 @@
 #include "results/inventory.h"
 #include "results/output.h"
 #include "results/records.h"
-#include "results/sac.h"
+#include "sac/sac.h"
 #include "text/path.h"
 
 #include <stdlib.h>

@@ -1,0 +1,1 @@
+seissolc_module(grids USES seissolc_text seissolc_yaml PRIVATE PkgConfig::PROJ NetCDF::NetCDF GeoTIFF::GeoTIFF)

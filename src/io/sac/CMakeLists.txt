@@ -1,0 +1,1 @@
+seissolc_module(sac USES seissolc_base PRIVATE seissolc_text)

@@ -1,0 +1,1 @@
+seissolc_module(yaml USES seissolc_text PRIVATE PkgConfig::YAML)
