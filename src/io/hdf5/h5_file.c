@@ -50,14 +50,20 @@ static hid_t access_options(bool together) {
   return options;
 }
 
-static status begin(const comm *ranks, const char *path, bool is_input, h5_file **out, error *err) {
+h5_file *h5_allocate(const comm *ranks, const char *path) {
   H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
-  h5_file *f = *out = calloc(1, sizeof *f);
-  if (f != NULL) {
-    *f = (h5_file){.ranks = ranks, .path = strdup(path), .id = H5I_INVALID_HID};
-    f->draft = is_input ? NULL : path_draft_of(path);
-  }
-  const bool made = f != NULL && f->path != NULL && (is_input || f->draft != NULL);
+  h5_file *f = calloc(1, sizeof *f);
+  if (f == NULL) return NULL;
+  *f = (h5_file){.ranks = ranks, .path = strdup(path), .id = H5I_INVALID_HID};
+  if (f->path != NULL) return f;
+  free(f);
+  return NULL;
+}
+
+static status begin(const comm *ranks, const char *path, bool is_new, h5_file **out, error *err) {
+  h5_file *f = *out = h5_allocate(ranks, path);
+  if (f != NULL && is_new) f->draft = path_draft_of(path);
+  const bool made = f != NULL && (!is_new || f->draft != NULL);
   return comm_agree(ranks, made ? OK : fail_memory(err), err);
 }
 
@@ -81,8 +87,7 @@ static void create_striped(const comm *ranks, const char *path, double bytes) {
 }
 
 status h5_create(const comm *ranks, const char *path, double bytes, h5_file **out, error *err) {
-  const status st = begin(ranks, path, false, out, err);
-  if (st != OK) return st;
+  TRY(begin(ranks, path, true, out, err));
   h5_file *f = *out;
   if (comm_rank(ranks) == 0) {
     const hid_t options = access_options(false), creation = H5Pcreate(H5P_FILE_CREATE);
@@ -102,6 +107,27 @@ status h5_create_result(const comm *ranks, const char *directory, const char *na
   const status st = h5_create(ranks, path_in(directory, name).text, bytes, out, err);
   if (st == OK) h5_set_integer(*out, "/", "format_version", version);
   return st;
+}
+
+h5_file *h5_create_in_memory(void) {
+  enum { MEMORY_STEP = 1 << 20 };
+  h5_file *f = h5_allocate(NULL, "/dev/null/image"); /* No file can have the name. */
+  if (f == NULL) return NULL;
+  const hid_t options = H5Pcreate(H5P_FILE_ACCESS);
+  H5Pset_fapl_core(options, MEMORY_STEP, false);
+  f->id = H5Fcreate(f->path, H5F_ACC_TRUNC, H5P_DEFAULT, options);
+  H5Pclose(options);
+  return f;
+}
+
+bool h5_copy_image(h5_file *f, FILE *stream) {
+  if (f->failure != OK || H5Fflush(f->id, H5F_SCOPE_LOCAL) < 0) return false;
+  const ssize_t size = H5Fget_file_image(f->id, NULL, 0);
+  void *image = size > 0 ? calloc((size_t)size, 1) : NULL;
+  const bool is_copied = image != NULL && H5Fget_file_image(f->id, image, (size_t)size) == size;
+  if (is_copied) fwrite(image, 1, (size_t)size, stream);
+  free(image);
+  return is_copied;
 }
 
 static void open_on_all(h5_file *f, bool writable) {
@@ -125,8 +151,7 @@ status h5_reserve(h5_file *f, error *err) {
     h5_expect_written(f, H5Fclose(f->id) >= 0 && reserve_disk(f->draft));
     f->id = H5I_INVALID_HID;
   }
-  const status st = h5_check(f, err);
-  if (st != OK) return st;
+  TRY(h5_check(f, err));
   open_on_all(f, true);
   h5_expect_written(f, f->id >= 0);
   return h5_check(f, err);
@@ -145,11 +170,9 @@ status h5_sync(h5_file *f, error *err) {
 }
 
 status h5_publish(h5_file *f, error *err) {
-  status st = h5_check(f, err);
-  if (st != OK) return st;
+  TRY(h5_check(f, err));
   if (comm_rank(f->ranks) == 0) h5_expect_written(f, rename(f->draft, f->path) == 0);
-  st = h5_check(f, err);
-  if (st != OK) return st;
+  TRY(h5_check(f, err));
   free(f->draft);
   f->draft = NULL;
   return OK;
@@ -157,8 +180,7 @@ status h5_publish(h5_file *f, error *err) {
 
 /* Rank 0 tries alone first, since ranks that fail together in HDF5 may wait for each other. */
 status h5_open(const comm *ranks, const char *path, bool writable, h5_file **out, error *err) {
-  status st = begin(ranks, path, true, out, err);
-  if (st != OK) return st;
+  TRY(begin(ranks, path, false, out, err));
   h5_file *f = *out;
   if (access(path, writable ? R_OK | W_OK : R_OK) != 0) {
     f->failure = fail_at(&f->cause, BAD_INPUT, path, 0, "cannot open: %s", strerror(errno));
@@ -167,8 +189,7 @@ status h5_open(const comm *ranks, const char *path, bool writable, h5_file **out
     h5_expect_read(f, trial >= 0 && H5Fclose(trial) >= 0, "it as HDF5");
     H5Pclose(options);
   }
-  st = h5_check(f, err);
-  if (st != OK) return st;
+  TRY(h5_check(f, err));
   open_on_all(f, writable);
   h5_expect_read(f, f->id >= 0, "it as HDF5");
   return h5_check(f, err);

@@ -1,4 +1,4 @@
-/* HDF5 files that a kill cannot damage.
+/* HDF5 files that a kill cannot damage. No other module calls the library; h5_input.h reads the files of others.
  *
  * Rank 0 lays a new file out in a draft, with every dataset at its full size. The disk is then reserved, all ranks open
  * the draft, and from there on only the values in datasets change. Publishing renames the draft over any older file.
@@ -10,9 +10,11 @@
 
 #include "comm/comm.h"
 
+#include <stdio.h>
+
 typedef struct h5_file h5_file;
 
-typedef enum h5_type { H5_UINT8, H5_INT32, H5_INT64, H5_FLOAT, H5_DOUBLE } h5_type;
+typedef enum h5_type { H5_UINT8, H5_INT32, H5_INT64, H5_UINT64, H5_FLOAT, H5_DOUBLE } h5_type;
 
 enum { H5_MAX_AXES = 4 };
 
@@ -36,15 +38,24 @@ status h5_create(const comm *ranks, const char *path, double bytes, h5_file **ou
 status h5_create_result(const comm *ranks, const char *directory, const char *name, int version, double bytes,
                         h5_file **out, error *err);
 
+/* Not collective. Begins a file that stays in memory, for one rank: HDF5 does not recover from a full disk. It takes
+ * the calls of the layout, and then h5_copy_image and h5_close. NULL if memory runs out. */
+h5_file *h5_create_in_memory(void);
+
+/* Writes the bytes of such a file to a stream. False if memory ran out, here or in the layout. */
+bool h5_copy_image(h5_file *f, FILE *stream);
+
 /* The layout. Only rank 0's arguments count. Names are paths such as "/a/b", whose groups are made as needed. */
 void h5_add_dataset(h5_file *f, const char *name, h5_shape shape, const void *values); /* `values` may be NULL. */
+void h5_add_converted(h5_file *f, const char *name, h5_shape shape, h5_type given, const void *values);
 void h5_add_texts(h5_file *f, const char *name, int64_t count, size_t width, const char *texts); /* Padded with 0. */
 
-/* Attributes of a group or dataset. They are part of the layout too. Text has a fixed length. */
+/* Attributes of a group or dataset. They are part of the layout too. Text has a fixed length, but for the last. */
 void h5_set(h5_file *f, const char *object, const char *name, h5_shape shape, const void *values);
 void h5_set_integer(h5_file *f, const char *object, const char *name, int64_t value);
 void h5_set_number(h5_file *f, const char *object, const char *name, double value);
 void h5_set_text(h5_file *f, const char *object, const char *name, const char *text);
+void h5_set_variable_text(h5_file *f, const char *object, const char *name, const char *text);
 
 /* Ends the layout. A disk without room for the whole file fails here. */
 status h5_reserve(h5_file *f, error *err);

@@ -1,7 +1,7 @@
-/* What h5_file.c and h5_values.c share. */
+/* What the files of this module share. */
 #pragma once
 
-#include "hdf5/h5_file.h"
+#include "hdf5/h5_input.h"
 
 #include <hdf5.h>
 
@@ -16,3 +16,14 @@ struct h5_file {
 /* Keeps the first failure, with errno as the cause of a failed write. */
 void h5_expect_written(h5_file *f, bool done);
 void h5_expect_read(h5_file *f, bool done, const char *name);
+
+/* A file with no id yet, or NULL if memory runs out. Also keeps HDF5 from printing its own account of failures. */
+h5_file *h5_allocate(const comm *ranks, const char *path);
+
+hid_t h5_native(h5_type type);
+
+/* Moves a box, as h5_write takes it, out of `from` or into `to`, whichever is not NULL. `type` is that in memory. */
+bool h5_transfer(hid_t set, hid_t type, int axes, const int64_t *start, const int64_t *count, const void *from,
+                 void *to);
+
+h5_dataset h5_describe_set(hid_t set);

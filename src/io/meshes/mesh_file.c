@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "hdf5/h5_input.h"
 #include "mesh/build.h"
 #include "mesh/overlap.h"
 #include "mesh/periodic.h"
@@ -49,7 +50,7 @@ static status load(const char *path, int64_t size, char **text, error *err) {
 static status inspect(const char *path, file_facts *out, error *err) {
   out->format = FORMAT_PUML;
   status st = check_file(path, &out->size, err);
-  if (st != OK || puml_is_hdf5(path)) return st;
+  if (st != OK || h5_is_hdf5(path)) return st;
   char *head = NULL;
   st = load(path, min_int64(out->size, HEAD_BYTES), &head, err);
   if (st == OK) out->format = strstr(head, "$MeshFormat") ? FORMAT_GMSH : FORMAT_XDMF;

@@ -48,7 +48,6 @@ static inline status name_file(status st, const char *path, error *err) {
 /* `out` starts zeroed, and must be freed after a failure too. `text` has a 0 after its `size` bytes. */
 status gmsh_read(const char *path, const char *text, int64_t size, mesh_source *out, error *err);
 status puml_read(const char *path, mesh_source *out, error *err);
-bool puml_is_hdf5(const char *path);
 
 /* Collective, but may fail on some ranks only. Each reads an even run of the vertices, and one of the cells. */
 status puml_read_rows(const comm *ranks, const char *path, mesh_source *out, error *err);

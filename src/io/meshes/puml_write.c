@@ -2,18 +2,18 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "hdf5/h5_file.h"
 #include "mesh/geometry.h"
 #include "meshes/mesh_source.h"
 #include "text/new_file.h"
 #include "text/path.h"
 #include "text/xdmf.h"
 
-#include <hdf5.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { BYTE_BITS = 8, LARGEST_PACKED_CODE = 255, MEMORY_STEP = 1 << 20 };
+enum { BYTE_BITS = 8, LARGEST_PACKED_CODE = 255 };
 
 static const int32_t BOUNDARY_CODES[] = {
     [BOUNDARY_FREE_SURFACE] = CODE_FREE, [BOUNDARY_ABSORBING] = CODE_ABSORBING, [BOUNDARY_PERIODIC] = CODE_PERIODIC};
@@ -76,62 +76,28 @@ static status fill_tables(const mesh *m, const int32_t *codes, tables *t, error 
   return OK;
 }
 
-/* The values are int32_t, unless they are stored as doubles. Without time stamps, equal meshes give equal files. */
-static bool add_table(hid_t file, const char *name, local_index rows, int columns, hid_t stored, const void *values) {
-  const hid_t space = H5Screate_simple(columns > 1 ? 2 : 1, (hsize_t[]){(hsize_t)rows, (hsize_t)columns}, NULL);
-  const hid_t options = H5Pcreate(H5P_DATASET_CREATE);
-  H5Pset_obj_track_times(options, false);
-  const hid_t set = H5Dcreate2(file, name, stored, space, H5P_DEFAULT, options, H5P_DEFAULT);
-  const hid_t type = H5Tget_class(stored) == H5T_FLOAT ? H5T_NATIVE_DOUBLE : H5T_NATIVE_INT32;
-  const bool written = H5Dwrite(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0;
-  H5Dclose(set);
-  H5Pclose(options);
-  H5Sclose(space);
-  return written;
+static void add_contents(h5_file *f, const mesh *m, const tables *t) {
+  const int codes = t->is_packed ? 1 : CELL_FACES;
+  h5_add_dataset(f, "geometry", h5_table_shape(H5_DOUBLE, m->vertex_count, 3), m->vertices);
+  h5_add_converted(f, "connect", h5_table_shape(H5_UINT64, m->cell_count, 4), H5_INT32, t->connect);
+  h5_add_dataset(f, "group", h5_table_shape(H5_INT32, m->cell_count, 1), m->group);
+  h5_add_dataset(f, "boundary", h5_table_shape(H5_INT32, m->cell_count, codes), t->boundary);
+  if (t->is_periodic)
+    h5_add_converted(f, "identify", h5_table_shape(H5_UINT64, m->vertex_count, 1), H5_INT32, t->identify);
+  if (padding_exists(t->around))
+    h5_add_dataset(f, PUML_PADDING, h5_table_shape(H5_DOUBLE, PADDING_NUMBERS, 1), t->around);
+  /* SeisSol reads only strings of variable length. */
+  h5_set_variable_text(f, "/", "boundary-format", t->is_packed ? "i32" : "i32x4");
+  h5_set_variable_text(f, "/", "topology-format", t->is_periodic ? "identify-vertex" : "geometric");
+  h5_set(f, "/", "seissolc-format-version", (h5_shape){.type = H5_INT32}, &(int32_t){PUML_FORMAT_VERSION});
 }
 
-static bool add_attribute(hid_t file, const char *name, hid_t type, const void *value) {
-  const hid_t space = H5Screate(H5S_SCALAR), attribute = H5Acreate2(file, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
-  const bool written = H5Awrite(attribute, type, value) >= 0;
-  H5Aclose(attribute);
-  H5Sclose(space);
-  return written;
-}
-
-/* SeisSol reads only strings of variable length. */
-static bool add_text(hid_t file, const char *name, const char *text) {
-  const hid_t type = H5Tcopy(H5T_C_S1);
-  const bool written = H5Tset_size(type, H5T_VARIABLE) >= 0 && add_attribute(file, name, type, (const void *)&text);
-  H5Tclose(type);
-  return written;
-}
-
-static bool add_contents(hid_t file, const mesh *m, const tables *t) {
-  return add_table(file, "geometry", m->vertex_count, 3, H5T_IEEE_F64LE, m->vertices) &&
-         add_table(file, "connect", m->cell_count, 4, H5T_STD_U64LE, t->connect) &&
-         add_table(file, "group", m->cell_count, 1, H5T_STD_I32LE, m->group) &&
-         add_table(file, "boundary", m->cell_count, t->is_packed ? 1 : CELL_FACES, H5T_STD_I32LE, t->boundary) &&
-         (!t->is_periodic || add_table(file, "identify", m->vertex_count, 1, H5T_STD_U64LE, t->identify)) &&
-         (!padding_exists(t->around) || add_table(file, PUML_PADDING, PADDING_NUMBERS, 1, H5T_IEEE_F64LE, t->around)) &&
-         add_text(file, "boundary-format", t->is_packed ? "i32" : "i32x4") &&
-         add_text(file, "topology-format", t->is_periodic ? "identify-vertex" : "geometric") &&
-         add_attribute(file, "seissolc-format-version", H5T_NATIVE_INT, &(int){PUML_FORMAT_VERSION});
-}
-
-/* HDF5 builds the file in memory, since it does not recover from a full disk. */
 static status write_hdf5(FILE *stream, const mesh *m, const tables *t, error *err) {
-  H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
-  const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
-  H5Pset_fapl_core(access, MEMORY_STEP, false);
-  const hid_t file = H5Fcreate("/dev/null/mesh", H5F_ACC_TRUNC, H5P_DEFAULT, access); /* No file can have the name. */
-  const bool is_built = add_contents(file, m, t) && H5Fflush(file, H5F_SCOPE_LOCAL) >= 0;
-  const ssize_t size = is_built ? H5Fget_file_image(file, NULL, 0) : -1;
-  void *image = size > 0 ? alloc_array(size, 1) : NULL;
-  const bool is_copied = image && H5Fget_file_image(file, image, (size_t)size) == size;
-  H5Fclose(file);
-  H5Pclose(access);
-  if (is_copied) fwrite(image, 1, (size_t)size, stream);
-  free(image);
+  h5_file *f = h5_create_in_memory();
+  if (f == NULL) return fail_memory(err);
+  add_contents(f, m, t);
+  const bool is_copied = h5_copy_image(f, stream);
+  h5_close(f);
   return is_copied ? OK : fail_memory(err);
 }
 

@@ -1,10 +1,10 @@
 #include "setup/cell_file.h"
 
 #include "base/alloc.h"
+#include "hdf5/h5_input.h"
 #include "mesh/geometry.h"
 
 #include <float.h>
-#include <hdf5.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -13,15 +13,14 @@
 struct cell_file {
   const char *path;
   int64_t total;
-  hid_t id;
+  h5_file *file;
 };
 
 status cell_file_open(const char *path, int64_t total, cell_file **out, error *err) {
   cell_file *f = *out = calloc(1, sizeof *f);
   if (f == NULL) return fail_memory(err);
-  H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
-  *f = (cell_file){path, total, H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT)};
-  if (f->id < 0) {
+  *f = (cell_file){path, total, h5_open_input(NULL, path)};
+  if (f->file == NULL) {
     return fail_at(err, BAD_INPUT, path, 0,
                    "cannot be read as HDF5; give a closed file like " CELL_FILE_OF_RUN ", with a row for each cell");
   }
@@ -31,48 +30,41 @@ status cell_file_open(const char *path, int64_t total, cell_file **out, error *e
                  version, CELL_FILE_VERSION);
 }
 
-static hid_t open_set(const cell_file *f, const char *name) {
-  char path[64];
-  snprintf(path, sizeof path, "cells/%s", name);
-  return H5Dopen2(f->id, path, H5P_DEFAULT);
+typedef struct dataset_path {
+  char text[64];
+} dataset_path;
+
+static dataset_path path_of(const char *name) {
+  dataset_path path;
+  snprintf(path.text, sizeof path.text, "cells/%s", name);
+  return path;
 }
 
-bool cell_file_has(const cell_file *f, const char *name) { return H5Dclose(open_set(f, name)) >= 0; }
+bool cell_file_has(const cell_file *f, const char *name) { return h5_describe(f->file, path_of(name).text).axes >= 0; }
 
-bool cell_file_has_mesh(const cell_file *f) { return H5Lexists(f->id, "mesh", H5P_DEFAULT) > 0; }
+bool cell_file_has_mesh(const cell_file *f) { return h5_has(f->file, "mesh"); }
 
-static status check_shape(const cell_file *f, const char *name, hid_t space, int width, error *err) {
-  hsize_t size[2] = {1, 1};
-  const int axes = H5Sget_simple_extent_ndims(space);
-  if (axes == 1 || axes == 2) H5Sget_simple_extent_dims(space, size, NULL);
-  if (axes < 1 || axes > 2 || size[1] != (hsize_t)width)
+static status check_shape(const cell_file *f, const char *name, int width, error *err) {
+  const h5_dataset d = h5_describe(f->file, path_of(name).text);
+  if (d.axes < 0)
+    return fail_at(err, BAD_INPUT, f->path, 0, "has no dataset cells/%s; start from a run's " CELL_FILE_OF_RUN, name);
+  if (!h5_is_table(&d) || d.size[1] != width)
     return fail_at(err, BAD_INPUT, f->path, 0, "cells/%s must have a row of %d for each cell", name, width);
-  if (size[0] == (hsize_t)f->total) return OK;
+  if (d.size[0] == f->total) return OK;
   return fail_at(err, BAD_INPUT, f->path, 0,
-                 "cells/%s has %" PRIu64 " rows, and the mesh has %" PRId64
+                 "cells/%s has %" PRId64 " rows, and the mesh has %" PRId64
                  " cells; use the mesh that it was made for, "
                  "which for a box is in its run's " CELL_FILE_OF_RUN ": copy all of that file, and change the rows",
-                 name, (uint64_t)size[0], f->total);
+                 name, d.size[0], f->total);
 }
 
 status cell_file_read(const cell_file *f, const char *name, global_id first, int64_t count, int width, double **out,
                       error *err) {
   *out = alloc_array(count * width, sizeof **out);
   if (*out == NULL) return fail_memory(err);
-  const hid_t set = open_set(f, name);
-  if (set < 0)
-    return fail_at(err, BAD_INPUT, f->path, 0, "has no dataset cells/%s; start from a run's " CELL_FILE_OF_RUN, name);
-  const hsize_t start[2] = {(hsize_t)first, 0}, size[2] = {(hsize_t)count, (hsize_t)width};
-  const hid_t in_file = H5Dget_space(set), in_memory = H5Screate_simple(2, size, NULL);
-  status st = check_shape(f, name, in_file, width, err);
-  if (st == OK && count > 0 &&
-      (H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, NULL, size, NULL) < 0 ||
-       H5Dread(set, H5T_NATIVE_DOUBLE, in_memory, in_file, H5P_DEFAULT, *out) < 0))
-    st = fail_at(err, BAD_INPUT, f->path, 0, "cannot read cells/%s as numbers; write the file again", name);
-  H5Sclose(in_memory);
-  H5Sclose(in_file);
-  H5Dclose(set);
-  return st;
+  TRY(check_shape(f, name, width, err));
+  if (h5_read_rows(f->file, path_of(name).text, first, count, H5_DOUBLE, *out)) return OK;
+  return fail_at(err, BAD_INPUT, f->path, 0, "cannot read cells/%s as numbers; write the file again", name);
 }
 
 status cell_file_check_places(const cell_file *f, const mesh *cells, global_id first, error *err) {
@@ -96,16 +88,9 @@ status cell_file_check_places(const cell_file *f, const mesh *cells, global_id f
   return st;
 }
 
-double cell_file_number(const cell_file *f, const char *name) {
-  const hid_t attribute = H5Aopen(f->id, name, H5P_DEFAULT), space = H5Aget_space(attribute);
-  double value = NAN;
-  if (H5Sget_simple_extent_npoints(space) != 1 || H5Aread(attribute, H5T_NATIVE_DOUBLE, &value) < 0) value = NAN;
-  H5Sclose(space);
-  H5Aclose(attribute);
-  return value;
-}
+double cell_file_number(const cell_file *f, const char *name) { return h5_find_number(f->file, name); }
 
 void cell_file_close(cell_file *f) {
-  if (f != NULL && f->id >= 0) H5Fclose(f->id);
+  if (f != NULL) h5_close(f->file);
   free(f);
 }
