@@ -1,6 +1,7 @@
 /* Other people's files, against the figures in the README of the shared folder. */
 #include "support.h"
 
+#include "earth/map_keys.h"
 #include "earth/medium_parts.h"
 #include "grids/heights.h"
 
@@ -49,7 +50,8 @@ Test(samples, elevation_in_text) {
     const bool esri = strstr(files[i].name, ".asc") != NULL;
     node metres = {.key = "coordinates", .choice = 1};
     const node settings = {.kind = NODE_MAP, .first = &metres};
-    const grid_request request = {.path = formatted(MODELS "%s", files[i].name), .settings = &settings};
+    const grid_request request = {.path = formatted(MODELS "%s", files[i].name),
+                                  .given = grid_overrides_read(&settings)};
     cr_assert_eq((esri ? heights_read_ascii : heights_read_xyz)(&request, &h, &err), OK, "%s", err.message);
     const figures f = figures_of(&h.nodes, 0), *is = &files[i].is;
     cr_expect(h.nodes.axes[0].count == files[i].columns && h.nodes.axes[1].count == files[i].rows);

@@ -44,13 +44,13 @@ Test(observed, a_bad_table_is_refused_at_its_line) {
   }
 }
 
-typedef struct sac_file {
+typedef struct sac_image {
   sac_header header;
   float values[3];
-} sac_file;
+} sac_image;
 
-static sac_file plain_sac(void) {
-  sac_file f = {.values = {1, 2, 3}};
+static sac_image plain_sac(void) {
+  sac_image f = {.values = {1, 2, 3}};
   for (int i = 0; i < COUNT_OF(f.header.real); i++) f.header.real[i] = SAC_UNSET;
   for (int i = 0; i < COUNT_OF(f.header.whole); i++) f.header.whole[i] = SAC_UNSET;
   f.header.real[SAC_DELTA] = 0.01F, f.header.real[SAC_B] = 10;
@@ -60,7 +60,7 @@ static sac_file plain_sac(void) {
 }
 
 /* The run's origin is at t = 0.5 s. The values are not kept. */
-static status read_sac(const sac_file *f, double origin_time, observed *out, error *err) {
+static status read_sac(const sac_image *f, double origin_time, observed *out, error *err) {
   observed_list list = {0};
   write_bytes("a.sac", (const char *)f, sizeof *f);
   const status st =
@@ -71,7 +71,7 @@ static status read_sac(const sac_file *f, double origin_time, observed *out, err
 }
 
 Test(observed, sac_starts_by_its_date_or_else_its_origin_or_else_its_begin) {
-  sac_file f = plain_sac();
+  sac_image f = plain_sac();
   observed o;
   error err;
   cr_assert_eq(read_sac(&f, NAN, &o, &err), OK, "%s", err.message);
@@ -82,7 +82,7 @@ Test(observed, sac_starts_by_its_date_or_else_its_origin_or_else_its_begin) {
   cr_expect(read_sac(&f, 1e9, &o, &err) == OK && o.samples.start == 0.75); /* 1e9 is 01:46:40 on that day. */
 }
 
-static void expect_refusal(const sac_file *f, const char *phrase) {
+static void expect_refusal(const sac_image *f, const char *phrase) {
   observed o;
   error err;
   cr_expect_eq(read_sac(f, NAN, &o, &err), BAD_INPUT);
@@ -105,7 +105,7 @@ Test(observed, the_channel_s_letter_stands_in_for_an_angle_that_is_not_set) {
                {"BHU", 30, SAC_UNSET, {0}},
                {"BHR", SAC_UNSET, 90, {0}}};
   for (int i = 0; i < COUNT_OF(cases); i++) {
-    sac_file f = plain_sac();
+    sac_image f = plain_sac();
     memcpy(&f.header.text[SAC_KCMPNM], cases[i].channel, sizeof cases[i].channel);
     f.header.real[SAC_CMPAZ] = cases[i].azimuth;
     f.header.real[SAC_CMPINC] = cases[i].incidence;
@@ -128,7 +128,7 @@ Test(observed, units_must_suit_their_quantity) {
 }
 
 Test(observed, bad_sac_is_refused) {
-  sac_file f[6];
+  sac_image f[6];
   for (int i = 0; i < COUNT_OF(f); i++) f[i] = plain_sac();
   f[0].header.whole[SAC_NVHDR] = 5, expect_refusal(&f[0], "binary SAC");
   f[1].header.whole[SAC_NPTS] = 4, expect_refusal(&f[1], "cut short");
