@@ -1,6 +1,7 @@
 #include "comm/lifeline.h"
 
 #include "base/alloc.h"
+#include "base/clock.h"
 #include "base/numbers.h"
 
 #include <errno.h>
@@ -17,7 +18,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { NO_SOCKET = -1, PROBES = 10, CONNECT_SECONDS = 10, LAUNCHER_SECONDS = 5, MOST_CALLERS = 8 };
+enum { NO_SOCKET = -1, PROBES = 10, CONNECT_SECONDS = 10, LAUNCHER_SECONDS = 5 };
 
 /* What a rank tells the others. A caller proves by the token that it belongs to the job. */
 typedef struct address {
@@ -46,8 +47,8 @@ static bool set_option(int s, int level, int name, int value) {
 }
 
 /* SO_SNDTIMEO bounds connect too, and SO_RCVTIMEO accept. */
-static bool limit_waits(int s, int name) {
-  return setsockopt(s, SOL_SOCKET, name, &(struct timeval){.tv_sec = CONNECT_SECONDS}, sizeof(struct timeval)) == 0;
+static bool limit_waits(int s, int name, int seconds) {
+  return setsockopt(s, SOL_SOCKET, name, &(struct timeval){.tv_sec = seconds}, sizeof(struct timeval)) == 0;
 }
 
 static bool keep_alive(int s, int seconds) {
@@ -56,14 +57,18 @@ static bool keep_alive(int s, int seconds) {
          set_option(s, IPPROTO_TCP, TCP_USER_TIMEOUT, 1000 * seconds) && set_option(s, SOL_SOCKET, SO_KEEPALIVE, 1);
 }
 
-/* On a port of the kernel's choice. */
+/* On a port of the kernel's choice. Other hosts call only a host's first rank, so the rest listen on the loopback. The
+ * kernel holds a caller back until it has sent something, and so a token is there as soon as its caller is accepted. */
 static status open_listener(int *listener, address *own, error *err) {
-  struct sockaddr_in place = {0};
+  const in_addr_t interface = own->rank == own->node ? INADDR_ANY : INADDR_LOOPBACK;
+  struct sockaddr_in place = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(interface)};
   socklen_t length = sizeof place;
-  *listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  if (*listener == NO_SOCKET || gethostname(own->host, sizeof own->host) != 0 ||
-      getentropy(&own->token, sizeof own->token) != 0 || !limit_waits(*listener, SO_RCVTIMEO) ||
-      listen(*listener, MOST_CALLERS) != 0 || getsockname(*listener, (struct sockaddr *)&place, &length) != 0) {
+  const int s = *listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  if (s == NO_SOCKET || gethostname(own->host, sizeof own->host) != 0 ||
+      getentropy(&own->token, sizeof own->token) != 0 || !limit_waits(s, SO_RCVTIMEO, 1) ||
+      !set_option(s, IPPROTO_TCP, TCP_DEFER_ACCEPT, CONNECT_SECONDS) ||
+      bind(s, (struct sockaddr *)&place, length) != 0 || listen(s, SOMAXCONN) != 0 ||
+      getsockname(s, (struct sockaddr *)&place, &length) != 0) {
     return fail(err, FAILED, "rank %d cannot open a TCP port: %s", own->rank, strerror(errno));
   }
   own->port = ntohs(place.sin_port);
@@ -74,7 +79,7 @@ static status open_listener(int *listener, address *own, error *err) {
 static int call_at(const struct addrinfo *place) {
   const uint64_t *token = &line.watched.token;
   line.next = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  if (line.next != NO_SOCKET && limit_waits(line.next, SO_SNDTIMEO) &&
+  if (line.next != NO_SOCKET && limit_waits(line.next, SO_SNDTIMEO, CONNECT_SECONDS) &&
       connect(line.next, place->ai_addr, place->ai_addrlen) == 0 && keep_alive(line.next, line.seconds) &&
       send(line.next, token, sizeof *token, MSG_NOSIGNAL) == sizeof *token) {
     return 0;
@@ -100,13 +105,13 @@ static status call_next(const address *own, error *err) {
   return fail(err, FAILED, "%s cannot reach %s by TCP: %s", own->host, to->host, strerror(cause));
 }
 
+/* The previous rank has called by now. A stranger, such as a port scanner, is dropped with no wait and no answer. */
 static status answer_previous(int listener, const address *own, error *err) {
-  for (int caller = 0; caller < MOST_CALLERS; caller++) {
+  for (deadline limit = deadline_in(CONNECT_SECONDS); !deadline_has_passed(&limit);) {
     uint64_t token = 0;
     line.previous = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
-    if (line.previous == NO_SOCKET && errno == EAGAIN) break;
     if (line.previous == NO_SOCKET) continue;
-    if (recv(line.previous, &token, sizeof token, MSG_WAITALL) == sizeof token && token == own->token) return OK;
+    if (recv(line.previous, &token, sizeof token, MSG_DONTWAIT) == sizeof token && token == own->token) return OK;
     close_socket(&line.previous);
   }
   return fail(err, FAILED, "the name %s leads other hosts to another machine", own->host);

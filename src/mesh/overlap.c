@@ -1,7 +1,6 @@
 /* The two cells of each inner face lie on its two sides, so the outer faces alone tell how many cells cover a point. A
  * mesh is sound if each outer face passes two tests, which a tree of all those faces answers:
- *   1. No other reaches into its cell, or lies against it. This finds surfaces that touch or cross, whatever their
- * nodes.
+ *   1. No other reaches into its cell, or lies against it. This finds surfaces that touch or cross.
  *   2. A ray that leaves it does not first meet another from behind. This finds it if it lies within a volume.
  * Each rank has the faces of one region, and tests those of the others that reach into it. */
 #include "mesh/overlap.h"

@@ -12,6 +12,8 @@ add_dependencies(test_start test_crash)
 
 seissolc_mpi_test(exchanges SOURCES check.c test_exchanges.c RANKS 1 2 5)
 seissolc_mpi_test(alarm SOURCES check.c test_alarm.c RANKS 4)
+seissolc_mpi_test(lifeline SOURCES check.c test_lifeline.c RANKS 2)
+target_link_options(test_lifeline PRIVATE LINKER:--wrap=listen)
 
 # This one has its own copy of mpi.c, which cuts messages at 4 kB as the real one does at 1 GB.
 seissolc_mpi_test(collectives SOURCES check.c test_collectives.c ${PROJECT_SOURCE_DIR}/src/comm/mpi.c
