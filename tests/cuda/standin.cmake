@@ -98,7 +98,7 @@ seissolc_test(cuda_solver SOURCES runs.c test_agreement.c test_barriers.c test_e
 # The program itself, but for its main. As objects, the stand-in's device and kernels come before the program's own.
 if(SEISSOLC_IO)
   set(objects "$<FILTER:$<TARGET_OBJECTS:seissolc>,EXCLUDE,/main\\.c>" $<TARGET_OBJECTS:standin_solver>
-              $<TARGET_OBJECTS:standin_kernels>)
+              $<TARGET_OBJECTS:standin_kernels> $<TARGET_OBJECTS:standin_runtime>)
   seissolc_test(cuda_outputs SLOW SOURCES test_outputs.c ${objects}
                 USES test_support seissolc_cli seissolc_comm_mpi seissolc_all standin_solver cuda_standin)
 endif()

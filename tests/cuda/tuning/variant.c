@@ -190,7 +190,7 @@ int variant_main(const tg_program *variant, const tg_program *standard, int argc
     return BAD_INPUT;
   }
   const tg_kernel *k = variant->kernels;
-  rig r = {.kernel = k, .neighbour_side = tg_find_argument(k, "twin")};
+  rig r = {.kernel = k, .neighbour_side = tg_find_argument(k, "neighbour")};
   r.arguments = alloc_array(k->argument_count, sizeof *r.arguments);
   error why;
   uint64_t hash = 0;
