@@ -5,9 +5,9 @@
 #include "progress.h"
 
 #include "base/clock.h"
+#include "folder/folder.h"
 #include "inverse/gradient_file.h"
-#include "inverse/model_file.h"
-#include "results/output.h"
+#include "provenance/model_file.h"
 #include "text/text.h"
 
 #include <inttypes.h>
@@ -21,7 +21,7 @@ struct adjoint_run {
   misfit *comparison;
   double time_interval; /* Of the time functions' gradient. */
 
-  seismograms *records;
+  recorder *records;
   adjoint *solver;
   run_history history;
   double misfit;
@@ -83,7 +83,7 @@ status adjoint_run_prepare(const run_setup *setup, misfit_data data, adjoint_run
 static status take_sample(void *context, int64_t receiver, int64_t sample, const double values[SAMPLE_VALUES],
                           error *err) {
   const adjoint_run *r = context;
-  const sample_sink files = seismograms_sink(r->records);
+  const sample_sink files = recorder_sink(r->records);
   misfit_take(r->comparison, receiver, sample, values);
   return files.take(files.context, receiver, sample, values, err);
 }
@@ -92,7 +92,7 @@ status adjoint_run_plan(adjoint_run *r, error *err) {
   const model *m = r->setup.model;
   const node *section = node_find(r->setup.config->root, "adjoint"), *memory = node_find(section, "memory_gb");
   const double budget = memory->choice == CHOICE_AUTO ? 0 : 1e9 * memory->number;
-  status st = comm_agree(r->ranks, seismograms_create(m, &r->recording, r->setup.directory, &r->records, err), err);
+  status st = comm_agree(r->ranks, recorder_create(m, &r->recording, r->setup.directory, &r->records, err), err);
   if (st == OK)
     st = adjoint_create(&m->problem, (sample_sink){.take = take_sample, .context = r}, budget, &r->solver, err);
   return st == BAD_INPUT ? refuse(err, section, "%s", err->message) : st;
@@ -121,16 +121,16 @@ static status start_outputs(adjoint_run *r, error *err) {
   const run_summary summary = summary_of(r);
   describe_start(r->setup.model, summary.solver);
   if (comm_rank(r->ranks) == 0) fputs(adjoint_run_describe(r).text, stderr);
-  describe_previous(r->ranks, output_previous(r->setup.folder));
+  describe_previous(r->ranks, folder_previous(r->setup.folder));
   const status st = folder_start(&r->setup, &summary, true, err);
-  return st == OK ? seismograms_start(r->records, 0, err) : st;
+  return st == OK ? recorder_start(r->records, 0, err) : st;
 }
 
 static status go_forwards(adjoint_run *r, progress *line, double began, error *err) {
   status st = OK;
   while (st == OK && !adjoint_describe(r->solver).forward_done) {
     st = adjoint_forward(r->solver, err);
-    if (st == OK) st = comm_agree(r->ranks, seismograms_poll(r->records, err), err);
+    if (st == OK) st = comm_agree(r->ranks, recorder_poll(r->records, err), err);
     progress_update(line, adjoint_describe(r->solver).done, clock_seconds() - began);
   }
   const double before = clock_seconds();
@@ -159,12 +159,12 @@ static status go_both_ways(adjoint_run *r, error *err) {
 
 status adjoint_run_execute(adjoint_run *r, error *err) {
   status st = solver_verify(adjoint_describe(r->solver).solver, err);
-  if (st == OK) st = output_hold(r->setup.folder, false, err);
-  if (st == OK) st = output_set_aside(r->setup.folder, err);
+  if (st == OK) st = folder_hold(r->setup.folder, false, err);
+  if (st == OK) st = folder_set_aside(r->setup.folder, err);
   if (st == OK) st = start_outputs(r, err);
   r->history.seconds[TASK_SETUP] = clock_seconds() - r->setup.started;
   if (st == OK) st = go_both_ways(r, err);
-  seismograms_destroy(r->records); /* Closes the files that the report is made from. */
+  recorder_destroy(r->records); /* Closes the files that the report is made from. */
   r->records = NULL;
   if (st != OK) return st;
   const adjoint_report report = adjoint_describe(r->solver);
@@ -180,7 +180,7 @@ status adjoint_run_execute(adjoint_run *r, error *err) {
 void adjoint_run_destroy(adjoint_run *r) {
   if (r == NULL) return;
   adjoint_destroy(r->solver);
-  seismograms_destroy(r->records);
+  recorder_destroy(r->records);
   misfit_destroy(r->comparison);
   free(r);
 }

@@ -5,9 +5,9 @@
 #include "progress.h"
 
 #include "base/alloc.h"
+#include "checkpoint/checkpoint.h"
 #include "plan/bottleneck.h"
 #include "plan/estimate.h"
-#include "results/checkpoint.h"
 
 #include <inttypes.h>
 

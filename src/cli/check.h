@@ -10,7 +10,7 @@ typedef struct check_request {
   coverage coverage;
   int ranks, gpus;     /* To plan for. At least one of them is 0. */
   double disk_bytes;   /* Of the results. */
-  double spill_bytes;  /* See seismograms_spill_bytes. */
+  double spill_bytes;  /* See recorder_spill_bytes. */
   const char *adjoint; /* The lines about an adjoint run, or NULL. */
 } check_request;
 

@@ -1,18 +1,18 @@
 /* What forward and adjoint runs both do with their folder of results. Only rank 0 prints. */
 #pragma once
 
-#include "results/inventory.h"
-#include "results/output.h"
-#include "results/seismograms.h"
-#include "results/summary.h"
+#include "folder/folder.h"
+#include "folder/inventory.h"
+#include "provenance/summary.h"
+#include "seismograms/recorder.h"
 #include "setup/model.h"
 
 /* What a run is given. It borrows all of it. */
 typedef struct run_setup {
   tree *config;
   model *model;
-  output *folder;
-  const char *directory; /* Its output_path: for files, once it is held, and not for messages. */
+  results_folder *folder;
+  const char *directory; /* Its folder_path: for files, once it is held, and not for messages. */
   bool restart;
   double started;                     /* By clock_seconds. */
   const model_checkpoint *checkpoint; /* NULL unless the run goes on from one. */
@@ -34,7 +34,7 @@ status folder_start(const run_setup *setup, const run_summary *summary, bool wit
 
 /* Collective. Flushes the seismograms after stepping that ended with `stepped`. What was recorded before a failure
  * helps to find its cause, but the failure is what is returned. */
-status folder_flush_after(status stepped, seismograms *records, error *err);
+status folder_flush_after(status stepped, recorder *records, error *err);
 
 /* Returns whether this rank made the report. The results stand without it, so a failure is only a warning. */
 bool folder_write_report(const run_setup *setup);

@@ -3,8 +3,8 @@
 #include "messages.h"
 #include "options.h"
 
+#include "folder/folder.h"
 #include "report/report.h"
-#include "results/output.h"
 
 #include <errno.h>
 #include <string.h>
@@ -25,12 +25,12 @@ status command_report(int argc, char **argv, const comm *ranks, error *err) {
   const char *directory = NULL;
   status st = read_directory(argc, argv, &directory, err);
   if (st != OK || comm_rank(ranks) != 0) return st;
-  output *folder = NULL;
-  st = output_create(NULL, directory, &folder, err);
-  if (st == OK && !output_enter(folder))
+  results_folder *folder = NULL;
+  st = folder_create(NULL, directory, &folder, err);
+  if (st == OK && !folder_enter(folder))
     st = fail_at(err, BAD_INPUT, directory, 0, "%s; give the folder of a run's results", strerror(errno));
-  if (st == OK) st = output_explain(folder, report_write(output_path(folder), err), err);
-  if (st == OK) message_log(ranks, "report", "%s/" OUTPUT_REPORT, output_name(folder).text);
-  output_close(folder);
+  if (st == OK) st = folder_explain(folder, report_write(folder_path(folder), err), err);
+  if (st == OK) message_log(ranks, "report", "%s/" OUTPUT_REPORT, folder_name(folder).text);
+  folder_close(folder);
   return st;
 }

@@ -1,6 +1,6 @@
 #include "resume.h"
 
-#include "results/output.h"
+#include "folder/folder.h"
 #include "text/text.h"
 
 #include <errno.h>

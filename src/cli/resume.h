@@ -1,8 +1,8 @@
 /* Loads the model of a run, which with --restart may be that of a checkpoint. All is collective. */
 #pragma once
 
-#include "results/checkpoint.h"
-#include "results/stored_inputs.h"
+#include "checkpoint/checkpoint.h"
+#include "checkpoint/stored_inputs.h"
 
 /* Starts zeroed. The model borrows from it. */
 typedef struct resumption {

@@ -136,7 +136,7 @@ static check_request request_of(const arguments *given, const run_setup *setup, 
                          .ranks = (int)given->ranks,
                          .gpus = (int)given->gpus,
                          .disk_bytes = disk_bytes,
-                         .spill_bytes = seismograms_spill_bytes(setup->model, &what)};
+                         .spill_bytes = recorder_spill_bytes(setup->model, &what)};
 }
 
 static status run_forward(const arguments *given, const run_setup *setup, error *err) {
@@ -181,7 +181,7 @@ static status run_config(int argc, char **argv, bool is_adjoint, const comm *ran
   tree config = {0};
   model m = {0};
   char *directory = NULL;
-  output *folder = NULL;
+  results_folder *folder = NULL;
   resumption resumed = {0};
   signals_catch_usr1();
   status st = read_arguments(argc, argv, &given, err);
@@ -193,22 +193,22 @@ static status run_config(int argc, char **argv, bool is_adjoint, const comm *ran
   if (st == OK) st = check_same_input(&given, config.root, ranks, err);
   if (st == OK) faults_watch_hosts(ranks, (int)config_number(node_find(config.root, "comm"), "timeout"));
   if (st == OK) st = comm_agree(ranks, choose_directory(&given, config.root, &directory, err), err);
-  if (st == OK) st = output_create(ranks, directory, &folder, err);
+  if (st == OK) st = folder_create(ranks, directory, &folder, err);
   /* The run before may still be writing the checkpoint that this one is to go on from. */
-  if (st == OK && given.restart && !given.check) st = output_hold(folder, true, err);
+  if (st == OK && given.restart && !given.check) st = folder_hold(folder, true, err);
   if (st == OK && given.restart) st = resume_find(ranks, directory, &resumed, err);
   if (st == OK) st = load_model(&given, config.root, ranks, directory, &resumed, &m, err);
   if (st == OK) plan_without_gpu(&given, &m.problem);
   if (st == OK) st = comm_agree(ranks, check_kernels(config.root, &m.problem, err), err);
   if (st == OK) {
     const run_setup setup = {
-        &config, &m, folder, output_path(folder), given.restart, started, resume_checkpoint(&resumed)};
+        &config, &m, folder, folder_path(folder), given.restart, started, resume_checkpoint(&resumed)};
     st = is_adjoint ? run_adjoint(&given, &setup, err) : run_forward(&given, &setup, err);
   }
   if (st == BAD_INPUT && m.meshing.sample.count > 0)
     st = fail(err, st, "%s (found on a coarse mesh of the box; --check on the job's ranks is exact)", err->message);
-  st = output_explain(folder, st, err);
-  output_close(folder);
+  st = folder_explain(folder, st, err);
+  folder_close(folder);
   free(directory);
   model_free(&m);
   resume_free(&resumed);

@@ -4,8 +4,8 @@
 #include "messages.h"
 
 #include "base/clock.h"
-#include "inverse/model_file.h"
-#include "results/energy.h"
+#include "observers/energy.h"
+#include "provenance/model_file.h"
 #include "text/path.h"
 
 #include <stdlib.h>
@@ -29,7 +29,7 @@ double simulation_bytes(const simulation *s) {
 }
 
 static file_path checkpoint_name(const simulation *s) {
-  return path_in(output_name(s->setup.folder).text, OUTPUT_CHECKPOINT);
+  return path_in(folder_name(s->setup.folder).text, OUTPUT_CHECKPOINT);
 }
 
 static status check_folder(const simulation *s, error *err) {
@@ -76,10 +76,9 @@ static status take_timed_survey(void *context, int which, int64_t sample, const 
 }
 
 static status create_solver(simulation *s, error *err) {
-  status st =
-      comm_agree(s->ranks, seismograms_create(s->model, &s->recording, s->setup.directory, &s->records, err), err);
+  status st = comm_agree(s->ranks, recorder_create(s->model, &s->recording, s->setup.directory, &s->records, err), err);
   if (st != OK) return st;
-  sample_sink sink = seismograms_sink(s->records);
+  sample_sink sink = recorder_sink(s->records);
   fields_attach(s->fields, &s->snapshots);
   sink.take_survey = take_timed_survey;
   sink.survey_context = s;
@@ -97,7 +96,7 @@ static void announce(const simulation *s) {
   } else if (s->setup.restart) {
     message_log(s->ranks, "restart", "from t = 0, since there is no %s", checkpoint_name(s).text);
   }
-  describe_previous(s->ranks, output_previous(s->setup.folder));
+  describe_previous(s->ranks, folder_previous(s->setup.folder));
 }
 
 static run_summary summary_of(const simulation *s) {
@@ -111,7 +110,7 @@ static status start_outputs(simulation *s, error *err) {
   const int64_t kept = samples_before(s->model->problem.sample_interval, s->state.tick, s->model->clusters.dt);
   status st = fields_start(s->fields, s->state.tick, err);
   if (st == OK) st = folder_start(&s->setup, &summary, writes_model(s), err);
-  if (st == OK) st = seismograms_start(s->records, kept, err);
+  if (st == OK) st = recorder_start(s->records, kept, err);
   return st == OK ? energy_start(s->ranks, s->setup.directory, s->state.energy_rows, err) : st;
 }
 
@@ -151,12 +150,12 @@ static status finish(simulation *s, interruption stopped_by, error *err) {
 status simulation_run(simulation *s, error *err) {
   bool finished = false;
   status st = create_solver(s, err);
-  if (st == OK) st = output_hold(s->setup.folder, s->setup.restart, err);
+  if (st == OK) st = folder_hold(s->setup.folder, s->setup.restart, err);
   s->checkpoint_path = path_in(s->setup.directory, OUTPUT_CHECKPOINT);
   if (st == OK && s->resumes) st = restart_load(s, &finished, err);
   if (st == OK && finished) folder_finish(&s->setup, NULL);
   if (st != OK || finished) return st;
-  st = s->resumes ? output_reopen(s->setup.folder, err) : output_set_aside(s->setup.folder, err);
+  st = s->resumes ? folder_reopen(s->setup.folder, err) : folder_set_aside(s->setup.folder, err);
   if (st != OK) return st;
   signals_catch_term();
   announce(s);
@@ -164,7 +163,7 @@ status simulation_run(simulation *s, error *err) {
   s->state.history.seconds[TASK_SETUP] += clock_seconds() - s->setup.started;
   interruption stopped_by = INTERRUPTION_NONE;
   if (st == OK) st = simulation_step(s, &stopped_by, err);
-  seismograms_destroy(s->records); /* Closes the files that the sound and the report are made from. */
+  recorder_destroy(s->records); /* Closes the files that the sound and the report are made from. */
   s->records = NULL;
   return st == OK ? finish(s, stopped_by, err) : st;
 }
@@ -173,7 +172,7 @@ void simulation_destroy(simulation *s) {
   if (s == NULL) return;
   census_destroy(s->census);
   solver_destroy(s->solver);
-  seismograms_destroy(s->records);
+  recorder_destroy(s->records);
   fields_destroy(s->fields);
   audio_free(&s->audio);
   free(s);

@@ -3,7 +3,7 @@
 
 #include "messages.h"
 
-#include "fields/places.h"
+#include "motion/places.h"
 #include "setup/ending.h"
 #include "text/text.h"
 

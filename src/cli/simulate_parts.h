@@ -4,11 +4,11 @@
 #include "signals.h"
 #include "simulate.h"
 
-#include "fields/fields.h"
-#include "results/audio.h"
-#include "results/checkpoint.h"
-#include "results/output.h"
-#include "results/seismograms.h"
+#include "checkpoint/checkpoint.h"
+#include "folder/folder.h"
+#include "observers/audio.h"
+#include "observers/fields.h"
+#include "seismograms/recorder.h"
 
 struct simulation {
   run_setup setup;
@@ -17,12 +17,12 @@ struct simulation {
   recording recording;
   audio audio;
   fields *fields;
-  file_path checkpoint_path; /* By the folder's name until that is held, and then by its output_path. */
+  file_path checkpoint_path; /* By the folder's name until that is held, and then by its folder_path. */
   checkpoint_subject subject;
   bool resumes;            /* There is a checkpoint to go on from. */
   checkpoint_header state; /* What the next checkpoint will say of the run. */
 
-  seismograms *records;
+  recorder *records;
   sample_sink snapshots; /* That of the fields. The solver gets a wrapper that times it. */
   solver *solver;
   census *census;

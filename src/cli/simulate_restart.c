@@ -2,8 +2,8 @@
 #include "simulate_parts.h"
 
 #include "base/vector.h"
-#include "results/energy.h"
-#include "results/traces.h"
+#include "observers/energy.h"
+#include "seismograms/traces.h"
 
 #include <stdlib.h>
 
@@ -114,7 +114,7 @@ status restart_load(simulation *s, bool *finished, error *err) {
   status st = checkpoint_load(&s->subject, s->solver, &s->state, err);
   s->state.history.restarts++;
   const int64_t kept = samples_before(p->sample_interval, s->state.tick, s->state.dt);
-  if (st == OK) st = seismograms_check(s->records, kept, err);
+  if (st == OK) st = recorder_check(s->records, kept, err);
   if (st == OK && s->state.version == 1) st = recall_peaks(s, kept, err);
   if (st == OK) st = fields_check(s->fields, s->state.tick, err);
   return st == OK ? energy_check(s->ranks, s->setup.directory, s->state.energy_rows, err) : st;

@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "base/numbers.h"
 #include "lts/schedule.h"
-#include "results/energy.h"
+#include "observers/energy.h"
 
 #include <math.h>
 
@@ -99,9 +99,9 @@ static status record_energy(const loop *l, error *err) {
 static status save(loop *l, error *err) {
   simulation *s = l->run;
   const double before = clock_seconds();
-  status st = seismograms_flush(s->records, err);
+  status st = recorder_flush(s->records, err);
   if (st == OK) st = fields_flush(s->fields, err);
-  if (st == OK) st = output_sync(s->setup.folder, err);
+  if (st == OK) st = folder_sync(s->setup.folder, err);
   count_stepping(l);
   s->state.tick = l->tick;
   s->state.dt = l->clusters->dt;
@@ -119,7 +119,7 @@ static status agree_after_stride(loop *l, int64_t ticks, double seconds, error *
   const int batch = solver_describe(s->solver).batch_ticks;
   const bool starves_gpu = batch > 1 && l->stride < (int64_t)FEWEST_BATCHES * batch;
   const double before = clock_seconds();
-  const status st = seismograms_poll(s->records, err);
+  const status st = recorder_poll(s->records, err);
   charge(l, TASK_SEISMOGRAMS, before);
   enum { FAILURE, LENGTHEN, OVERDUE, SIGNAL, VOTES };
   int64_t votes[VOTES] = {[FAILURE] = st != OK,
@@ -192,7 +192,7 @@ status simulation_step(simulation *s, interruption *stopped_by, error *err) {
   if (st == OK) st = flushed;
   const double before = clock_seconds();
   st = folder_flush_after(st, s->records, err);
-  if (st == OK && s->model->clock.is_auto && l.tick == l.end_tick) st = seismograms_trim(s->records, err);
+  if (st == OK && s->model->clock.is_auto && l.tick == l.end_tick) st = recorder_trim(s->records, err);
   charge(&l, TASK_SEISMOGRAMS, before);
   count_stepping(&l);
   return st;

@@ -1,7 +1,7 @@
 #include "inverse/catalogue.h"
 
 #include "base/alloc.h"
-#include "results/output.h"
+#include "folder/folder.h"
 #include "text/path.h"
 
 #include <dirent.h>

@@ -3,8 +3,8 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "folder/folder.h"
 #include "inverse/low_pass.h"
-#include "results/output.h"
 #include "text/path.h"
 #include "text/text.h"
 

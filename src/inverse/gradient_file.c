@@ -2,14 +2,14 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
-#include "fields/grid.h"
-#include "inverse/columns.h"
+#include "folder/folder.h"
+#include "folder/output_file.h"
 #include "inverse/source_sums.h"
-#include "results/mesh_group.h"
-#include "results/output.h"
-#include "results/output_file.h"
+#include "provenance/columns.h"
+#include "provenance/mesh_group.h"
 #include "setup/cell_file.h"
 #include "setup/mechanism.h"
+#include "submesh/submesh.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,7 +21,7 @@ typedef struct gradients {
   const model *model;
   source_sums sources;
   double (*of_cell)[CELL_PARAMETERS];
-  grid grid;
+  submesh submesh;
   status *outcome; /* Of the time functions' part, which is worked out as it is written. */
   error *cause;
 } gradients;
@@ -85,14 +85,14 @@ static status write_file(const gradients *g, double misfit, const char *director
     h5_set_text(file, "sources/moment_tensor", "components", "xx yy zz xy yz xz");
     h5_set_number(file, "sources/time_function", "interval", g->sources.interval);
     h5_set_number(file, "sources/time_function", "first_time", clock_time(&m->clock, 0));
-    grid_lay_out(&g->grid, file);
+    submesh_lay_out(&g->submesh, file);
     st = h5_reserve(file, err);
   }
   if (st == OK) st = columns_write(file, of_cells, COUNT_OF(of_cells), cells, err);
   if (st == OK) st = columns_write(file, of_sources, COUNT_OF(of_sources), sources, err);
   if (st == OK && *g->outcome != OK) *err = *g->cause;
   if (st == OK) st = comm_agree(m->problem.ranks, *g->outcome, err);
-  if (st == OK) st = grid_write(&g->grid, file, err);
+  if (st == OK) st = submesh_write(&g->submesh, file, err);
   if (st == OK) st = h5_publish(file, err);
   h5_close(file);
   return st;
@@ -108,11 +108,11 @@ static void print_xdmf(FILE *out, const void *context) {
                {"rho", CELL_FILE_OF_RUN, "cells/rho"},
                {"vp", CELL_FILE_OF_RUN, "cells/vp"},
                {"vs", CELL_FILE_OF_RUN, "cells/vs"}};
-  const grid *g = context;
+  const submesh *g = context;
   xdmf_begin(out);
-  grid_begin_xdmf(out, "gradient", g, OUTPUT_GRADIENT);
+  submesh_begin_xdmf(out, "gradient", g, OUTPUT_GRADIENT);
   for (int i = 0; i < COUNT_OF(shown); i++) {
-    const xdmf_dataset values = {shown[i].file, shown[i].dataset, XDMF_DOUBLE, grid_parts(g), 1};
+    const xdmf_dataset values = {shown[i].file, shown[i].dataset, XDMF_DOUBLE, submesh_parts(g), 1};
     xdmf_attribute(out, shown[i].name, XDMF_AT_CELLS, values);
   }
   xdmf_end_grid(out);
@@ -127,17 +127,17 @@ status gradient_file_write(const model *m, adjoint *run, double interval, double
   gradients g = {.model = m,
                  .sources = {m, run, interval, (int)samples_up_to(interval, m->problem.end_time)},
                  .of_cell = alloc_array(m->mesh.cell_count, sizeof *g.of_cell),
-                 .grid.problem = &m->problem,
+                 .submesh.problem = &m->problem,
                  .outcome = &outcome,
                  .cause = &cause};
-  lattice_make(4, 1, &g.grid.lattice);
+  subdivision_make(4, 1, &g.submesh.subdivision);
   status st = comm_agree(ranks, g.of_cell != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = adjoint_cell_gradient(run, g.of_cell, err);
   if (st == OK) st = source_sums_create(&g.sources, err);
-  if (st == OK) st = select_all_cells(m, &g.grid.selection, err);
+  if (st == OK) st = select_all_cells(m, &g.submesh.selection, err);
   if (st == OK) st = write_file(&g, misfit, directory, err);
-  if (st == OK) st = output_replace(ranks, directory, OUTPUT_GRADIENT_XDMF, print_xdmf, &g.grid, err);
-  selection_free(&g.grid.selection);
+  if (st == OK) st = output_replace(ranks, directory, OUTPUT_GRADIENT_XDMF, print_xdmf, &g.submesh, err);
+  selection_free(&g.submesh.selection);
   source_sums_free(&g.sources);
   free(g.of_cell);
   return st;

@@ -3,10 +3,10 @@
 #include "inverse/misfit_parts.h"
 
 #include "base/alloc.h"
-#include "results/csv.h"
-#include "results/gather.h"
-#include "results/output.h"
-#include "results/output_file.h"
+#include "folder/csv.h"
+#include "folder/folder.h"
+#include "folder/gather.h"
+#include "folder/output_file.h"
 #include "text/text.h"
 
 #include <inttypes.h>

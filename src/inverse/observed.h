@@ -1,9 +1,9 @@
 /* Reads the traces of one station from CSV and SAC files, whoever wrote them. Nothing here is collective. */
 #pragma once
 
+#include "folder/recording.h"
 #include "inverse/processing.h"
-#include "results/recording.h"
-#include "results/sac_header.h"
+#include "seismograms/sac_header.h"
 #include "setup/points.h"
 
 enum { OBSERVED_MAX_MIB = 1024, MOST_OBSERVED = 4 * COLUMNS };

@@ -1,1 +1,1 @@
-seissolc_add_modules(results fields report)
+seissolc_add_modules(folder provenance checkpoint seismograms submesh motion report observers)

@@ -2,7 +2,7 @@
 
 #include "base/vector.h"
 #include "inverse/observed.h"
-#include "results/sac_header.h"
+#include "seismograms/sac_header.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@ seissolc_test(results SOURCES test_backlog.c test_output.c test_records.c test_r
                               test_signature.c test_text.c
               USES run_seissolc seissolc_all)
 seissolc_test(restart_cases SOURCES test_restart_cases.c USES run_seissolc SLOW)
-seissolc_mpi_test(rows SOURCES rows.c ../comm/check.c USES seissolc_results RANKS 1 4)
+seissolc_mpi_test(rows SOURCES rows.c ../comm/check.c USES seissolc_submesh RANKS 1 4)
 seissolc_mpi_test(stripes SOURCES stripes.c ../comm/check.c USES seissolc_hdf5 MPI::MPI_C RANKS 3)
 
 seissolc_python_test(formats SCRIPT formats.py NEEDS h5py obspy scipy)

@@ -1,7 +1,7 @@
 /* Samples that wait for more receivers than memory is given to. */
 #include "../support/scratch.h"
 
-#include "results/backlog.h"
+#include "seismograms/backlog.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "runs.h"
 
-#include "results/traces.h"
+#include "seismograms/traces.h"
 
 #include <math.h>
 #include <stdlib.h>

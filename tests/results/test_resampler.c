@@ -1,4 +1,4 @@
-#include "results/resampler.h"
+#include "seismograms/resampler.h"
 
 #include "base/numbers.h"
 

@@ -1,4 +1,4 @@
-#include "results/signature.h"
+#include "checkpoint/signature.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "../support/scratch.h"
 
-#include "results/config_text.h"
-#include "results/decimal.h"
-#include "results/signature.h"
+#include "checkpoint/signature.h"
+#include "folder/decimal.h"
+#include "provenance/config_text.h"
 #include "text/utc.h"
 
 #include <float.h>

@@ -3,7 +3,7 @@
 
 static const key_range subdivision_counts = {1, 8, false};
 
-/* fields/variables.c goes by the names. */
+/* observers/variables.c goes by the names. */
 static const key_choice variables[] = {
     {"velocity", 0}, {"pressure", 1}, {"stress", 2}, {"vx", 3},   {"vy", 4},   {"vz", 5}, {"sxx", 6},
     {"syy", 7},      {"szz", 8},      {"sxy", 9},    {"syz", 10}, {"sxz", 11}, {0}};

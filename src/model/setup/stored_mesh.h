@@ -1,4 +1,4 @@
-/* The mesh of a box, as checkpoints and models hold it in their group `mesh`. results/mesh_group.h writes it. */
+/* The mesh of a box, as checkpoints and models hold it in their group `mesh`. provenance/mesh_group.h writes it. */
 #pragma once
 
 #include "setup/mesh.h"

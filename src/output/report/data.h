@@ -1,8 +1,8 @@
 /* The data that the page draws, built as JSON. Each part reads its files, and brings them down to a bounded size. */
 #pragma once
 
-#include "results/inventory.h"
-#include "results/recording.h"
+#include "folder/inventory.h"
+#include "folder/recording.h"
 
 #include <cjson/cJSON.h>
 #include <stdbool.h>

@@ -3,15 +3,15 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
-#include "fields/grid.h"
+#include "folder/folder.h"
 #include "report/raster.h"
-#include "results/output.h"
+#include "submesh/submesh.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_SIDE = 800, BLOCK = 1 << 15, BLOCK_POINTS = 3 * BLOCK + 2 * MAX_LATTICE_POINTS };
+enum { LONGEST_SIDE = 800, BLOCK = 1 << 15, BLOCK_POINTS = 3 * BLOCK + 2 * MAX_SUBDIVISION_POINTS };
 
 /* Colours reach this far below a peak's largest value. */
 static const double DEPTH_IN_DECIBELS = 60;
@@ -180,9 +180,9 @@ static status add_layers(page_data *d, cJSON *part, const painter *p, error *err
 
 static status add_file(page_data *d, const char *path, painter *p, error *err) {
   const int64_t version = h5_get_integer(p->file, "/", "format_version");
-  if (version > FIELDS_FORMAT_VERSION) {
+  if (version > SUBMESH_FORMAT_VERSION) {
     return fail_at(err, BAD_INPUT, path, 0, "has format version %lld, and this seissolc knows %d; use a newer one",
-                   (long long)version, FIELDS_FORMAT_VERSION);
+                   (long long)version, SUBMESH_FORMAT_VERSION);
   }
   bool whole = measure(p);
   status st = whole ? find_layers(p, err) : OK;

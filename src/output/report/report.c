@@ -1,9 +1,9 @@
 #include "report/report.h"
 
+#include "folder/folder.h"
+#include "folder/output_file.h"
 #include "report/data.h"
 #include "report/page.h"
-#include "results/output.h"
-#include "results/output_file.h"
 
 #include <errno.h>
 #include <stdlib.h>

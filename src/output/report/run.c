@@ -2,8 +2,8 @@
 #include "report/data.h"
 
 #include "base/numbers.h"
-#include "results/csv.h"
-#include "results/output.h"
+#include "folder/csv.h"
+#include "folder/folder.h"
 #include "text/text.h"
 
 #include <math.h>

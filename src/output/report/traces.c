@@ -3,10 +3,10 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "folder/csv.h"
+#include "folder/folder.h"
 #include "report/curves.h"
-#include "results/csv.h"
-#include "results/output.h"
-#include "results/traces.h"
+#include "seismograms/traces.h"
 #include "text/path.h"
 
 #include <dirent.h>

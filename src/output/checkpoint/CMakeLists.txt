@@ -1,0 +1,1 @@
+seissolc_module(checkpoint USES seissolc_provenance)

@@ -1,0 +1,240 @@
+#include "checkpoint/fingerprint.h"
+
+#include "base/hash.h"
+#include "solver/attenuation.h"
+#include "solver/material.h"
+
+#include <math.h>
+
+enum { STIFFNESS_CONSTANTS = 36, PULSE_SAMPLES = 16 };
+
+/* The id of what a part has besides its cells, sources or receivers. */
+enum { COMMON = -1 };
+
+static void sign_place(signer *s, const model *m, const double position[3]) {
+  for (int d = 0; d < 3; d++) sign_number(s, position[d] / bounds_longest_side(&m->whole.box));
+}
+
+static void sign_cell(signer s, const model *m, local_index cell) {
+  for (int v = 0; v < CELL_FACES; v++) {
+    sign_place(&s, m, m->mesh.vertices[m->mesh.cells[cell][v]]);
+    sign_word(&s, m->mesh.boundary[cell][v]);
+  }
+}
+
+/* A material's moduli at the reference frequency, which do not depend on how Q is fitted. */
+typedef struct given_moduli {
+  material of;
+  int count;
+  double values[STIFFNESS_CONSTANTS];
+} given_moduli;
+
+static given_moduli moduli_of(const attenuation *a, material m) {
+  given_moduli out = {.of = m, .count = m.stiffness != NULL ? STIFFNESS_CONSTANTS : 2};
+  if (m.stiffness == NULL) {
+    attenuation_relax(a, &m);
+    out.values[0] = m.lambda;
+    out.values[1] = m.mu;
+    return out;
+  }
+  const double stiffening = m.qp > 0 ? attenuation_stiffening(a, m.qp) : 1;
+  for (int i = 0; i < STIFFNESS_CONSTANTS; i++) out.values[i] = m.stiffness[i] / stiffening;
+  return out;
+}
+
+static bool has_same_moduli(const material *a, const material *b) {
+  return a->lambda == b->lambda && a->mu == b->mu && a->qp == b->qp && a->qs == b->qs && a->stiffness == b->stiffness;
+}
+
+/* `last` saves a fit for each cell of a uniform material. */
+static void sign_material(signer s, const attenuation *a, const material *m, given_moduli *last) {
+  if (last->count == 0 || !has_same_moduli(&last->of, m)) *last = moduli_of(a, *m);
+  sign_word(&s, material_kind(m) == CELL_ELASTIC);
+  sign_size(&s, m->rho);
+  sign_size(&s, m->qp);
+  sign_size(&s, m->qs);
+  sign_vector(&s, last->values, last->count);
+}
+
+static void sign_attenuation(signer s, const attenuation *a) {
+  if (a->mechanisms == 0) return;
+  sign_word(&s, a->mechanisms);
+  sign_size(&s, a->band[0]);
+  sign_size(&s, a->band[1]);
+  sign_size(&s, a->reference_frequency);
+}
+
+/* A formula is known by its parameters, whatever its tails are cut to, and a table by samples. */
+static void sign_pulse(signer *s, const time_function *f) {
+  static const char *const names[] = {[TIME_GAUSSIAN] = "gaussian", [TIME_RICKER] = "ricker", [TIME_BRUNE] = "brune",
+                                      [TIME_TRIANGLE] = "triangle", [TIME_YOFFE] = "yoffe",   [TIME_TABLE] = "table"};
+  sign_text(s, names[f->kind]);
+  if (f->kind != TIME_TABLE) {
+    sign_vector(s, (double[]){f->center, f->sigma, f->kind == TIME_YOFFE ? f->rise : 0}, 3);
+    return;
+  }
+  const double span[2] = {time_function_start(f), time_function_end(f)};
+  double released[PULSE_SAMPLES];
+  for (int i = 0; i < PULSE_SAMPLES; i++)
+    released[i] = time_function_released(f, span[0] + (span[1] - span[0]) * (i + 1) / PULSE_SAMPLES);
+  sign_vector(s, span, 2);
+  sign_vector(s, released, PULSE_SAMPLES);
+}
+
+static void sign_source(signer s, const model *m, const point_source *source) {
+  double position[3];
+  mesh_cell_position(&m->mesh, source->place.cell, source->place.barycentric, position);
+  sign_place(&s, m, position);
+  sign_vector(&s, source->moment, 6);
+  sign_vector(&s, source->force, 3);
+  sign_pulse(&s, &source->time_function);
+}
+
+enum { KNOT_RATE, KNOT_RELEASED, KNOT_TIME, KNOT_VALUES };
+
+/* A whole table in a few numbers: the sums of its knots' values and times, with random signs. Each is scaled so that it
+ * moves by the root mean square of a change, as a share of the largest value. */
+typedef struct table_digest {
+  const time_table *of;
+  double peak; /* Of the rate. */
+  double sums[KNOT_VALUES][SIGNATURE_SUMS];
+} table_digest;
+
+static table_digest digest_of(const time_table *t) {
+  table_digest out = {.of = t};
+  double largest[KNOT_VALUES] = {0};
+  for (int64_t i = 0; i < t->count; i++) {
+    const double since_first = t->times != NULL ? t->times[i] - t->first : (double)i * t->step;
+    const double values[KNOT_VALUES] = {t->knots[i].rate, t->knots[i].released, since_first};
+    const uint64_t signs = hash_word(hash_word(HASH_START, (uint64_t)i), HASH_START);
+    for (int v = 0; v < KNOT_VALUES; v++) {
+      if (fabs(values[v]) > largest[v]) largest[v] = fabs(values[v]);
+      for (int k = 0; k < SIGNATURE_SUMS; k++) out.sums[v][k] += values[v] * ((double)(2 * (signs >> k & 1)) - 1);
+    }
+  }
+  for (int v = 0; v < KNOT_VALUES; v++) {
+    for (int k = 0; k < SIGNATURE_SUMS && largest[v] > 0; k++) out.sums[v][k] /= largest[v] * sqrt((double)t->count);
+  }
+  out.peak = largest[KNOT_RATE];
+  return out;
+}
+
+/* `last` saves the sums for each source that shares a table. */
+static void sign_details(signer s, const model *m, const point_source *source, table_digest *last) {
+  const time_function *f = &source->time_function;
+  sign_word(&s, material_kind(&m->problem.materials[source->place.cell]) == CELL_ELASTIC);
+  if (f->kind != TIME_TABLE) {
+    sign_size(&s, f->sigma);
+    return;
+  }
+  if (last->of == NULL || last->of != f->table) *last = digest_of(f->table);
+  sign_word(&s, f->table->count);
+  sign_size(&s, f->table->step);
+  for (int v = 0; v < KNOT_VALUES; v++) {
+    for (int k = 0; k < SIGNATURE_SUMS; k++) sign_number(&s, last->sums[v][k]);
+  }
+  sign_size(&s, last->peak);
+}
+
+static void sign_clock(signer s, const model_event *event, const model_clock *clock) {
+  if (!isnan(event->origin_time)) sign_word(&s, llround(1e3 * event->origin_time));
+  if (clock->lead > 0) sign_size(&s, clock->lead);
+}
+
+static void sign_receiver(signer s, const model *m, const station *receiver) {
+  sign_text(&s, receiver->name);
+  sign_word(&s, receiver->in_fluid);
+  sign_place(&s, m, receiver->position);
+}
+
+static void sign_initial(signer s, const model *m, const exact_solution *e) {
+  sign_vector(&s, &e->pulse.pressure, 1);
+  if (e->pulse.pressure != 0) {
+    sign_place(&s, m, e->pulse.center);
+    sign_size(&s, e->pulse.sigma);
+  }
+  for (const exact_wave *w = e->waves; w < e->waves + e->wave_count; w++) {
+    sign_word(&s, w->kind);
+    sign_vector(&s, w->wave_vector, 3);
+    sign_vector(&s, &w->amplitude, 1);
+    sign_number(&s, w->phase);
+  }
+}
+
+static void sign_recording(signer s, const model *m, const recording *what) {
+  sign_size(&s, m->problem.sample_interval);
+  for (record_format f = 0; f < FORMATS; f++) {
+    if (what->has_format[f]) sign_text(&s, format_names[f]);
+  }
+  for (int c = 0; c < what->width; c++) sign_text(&s, column_names[what->columns[c]]);
+}
+
+void fingerprint_add_cluster(signature *clusters, global_id cell, int cluster) {
+  signer s = signer_of(clusters, cell);
+  sign_word(&s, cluster);
+}
+
+static void sign_cells(signature of[MODEL_PARTS], const model *m) {
+  const problem *p = &m->problem;
+  given_moduli last = {0};
+  for (local_index cell = 0; cell < m->mesh.cell_count; cell++) {
+    const global_id id = mesh_cell_id(&m->mesh, cell);
+    signer sponge = signer_of(&of[PART_SPONGE], id);
+    sign_cell(signer_of(&of[PART_MESH], id), m, cell);
+    sign_material(signer_of(&of[PART_MATERIALS], id), &p->attenuation, &p->materials[cell], &last);
+    fingerprint_add_cluster(&of[PART_CLUSTERS], id, m->clusters.of_cell[cell]);
+    sign_number(&sponge, p->damping != NULL ? log1p(p->damping[cell]) : 0);
+  }
+}
+
+static void sign_common(signature of[MODEL_PARTS], const model *m, const recording *what) {
+  signer extent = signer_of(&of[PART_MESH], COMMON);
+  sign_size(&extent, bounds_longest_side(&m->whole.box));
+  sign_attenuation(signer_of(&of[PART_MATERIALS], COMMON), &m->problem.attenuation);
+  sign_clock(signer_of(&of[PART_SOURCES], COMMON), &m->points.event, &m->clock);
+  if (m->physics.initial != NULL) sign_initial(signer_of(&of[PART_INITIAL], COMMON), m, m->physics.initial);
+  if (m->whole.receivers > 0) sign_recording(signer_of(&of[PART_RECORDING], COMMON), m, what);
+}
+
+fingerprint fingerprint_of(const model *m, const recording *what) {
+  const problem *p = &m->problem;
+  fingerprint out = {0};
+  sign_cells(out.of, m);
+  table_digest last = {0};
+  for (int64_t i = 0; i < m->points.source_count; i++) {
+    sign_source(signer_of(&out.of[PART_SOURCES], m->points.indices[i]), m, &m->points.sources[i]);
+    sign_details(signer_of(&out.of[PART_PULSES], m->points.indices[i]), m, &m->points.sources[i], &last);
+  }
+  for (const station *s = m->points.stations.items, *end = s + p->receiver_count; s != end; s++)
+    sign_receiver(signer_of(&out.of[PART_RECEIVERS], s->index), m, s);
+  if (comm_rank(p->ranks) == 0) sign_common(out.of, m, what);
+  for (int part = 0; part < MODEL_PARTS; part++) signature_gather(p->ranks, &out.of[part]);
+  return out;
+}
+
+/* `pattern` is a face, or 0 for the cell itself. */
+static void sign_choice(signature *into, const mesh *m, local_index cell, int pattern, const char *list) {
+  signer s = signer_of(into, CELL_FACES * mesh_cell_id(m, cell) + pattern);
+  sign_text(&s, list);
+}
+
+static void sign_survey(signature *into, const problem *p, const survey *v) {
+  const char *name = v->pattern_count > 1 ? "surface" : "volume";
+  for (int64_t i = 0; i < v->cell_count; i++)
+    sign_choice(into, p->mesh, v->cells[i], v->pattern != NULL ? v->pattern[i] : 0, name);
+  if (comm_rank(p->ranks) != 0) return;
+  signer s = signer_of(into, COMMON);
+  sign_text(&s, name);
+  sign_word(&s, v->points);
+  sign_size(&s, v->interval);
+  for (int c = 0; c < v->column_count; c++) sign_vector(&s, v->columns[c], UNKNOWNS);
+}
+
+signature fingerprint_of_fields(const problem *p) {
+  signature out = {0};
+  for (int i = 0; i < p->survey_count; i++) sign_survey(&out, p, &p->surveys[i]);
+  for (int64_t i = 0; i < p->watched_count; i++)
+    sign_choice(&out, p->mesh, p->watched[i] / CELL_FACES, p->watched[i] % CELL_FACES, "maps");
+  signature_gather(p->ranks, &out);
+  return out;
+}

@@ -1,1 +1,0 @@
-seissolc_module(fields USES seissolc_results PRIVATE seissolc_plan)

@@ -1,0 +1,1 @@
+seissolc_module(folder USES seissolc_setup)

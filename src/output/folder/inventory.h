@@ -1,0 +1,47 @@
+/* The files that one run may write, by which they are told from the user's own. A run keeps its list in
+ * as_run/files.csv. Paths count from the results' folder. */
+#pragma once
+
+#include "folder/recording.h"
+#include "setup/model.h"
+
+enum { INVENTORY_MAX_PATTERNS = 96, INVENTORY_PATTERN_SIZE = 48 };
+
+/* Starts zeroed. A pattern that ends in a slash is a folder. A star stands for a station's name in `receivers`, and
+ * elsewhere for a snapshot's number. */
+typedef struct inventory {
+  int count;
+  char patterns[INVENTORY_MAX_PATTERNS][INVENTORY_PATTERN_SIZE]; /* In the order in which they are set aside. */
+  int64_t station_count, station_capacity;
+  char **stations; /* Sorted. */
+} inventory;
+
+typedef struct run_outputs {
+  const recording *recording;
+  bool is_adjoint, has_sound, has_model, has_maps, has_volume, has_surface;
+} run_outputs;
+
+/* Collective. Only rank 0 gets the stations. Release `out` with inventory_free, after a failure too. */
+status inventory_of_run(const model *m, const run_outputs *what, inventory *out, error *err);
+
+/* That of the last run in a folder. It is empty if none has been there. Release it likewise. */
+status inventory_read(const char *directory, inventory *out, error *err);
+
+/* For readers of results: what may be the run's in a folder, which is every kind of file if it has no list. It has no
+ * stations, and so needs no release. */
+status inventory_read_patterns(const char *directory, inventory *out, error *err);
+
+status inventory_write(const inventory *list, const char *directory, error *err);
+
+/* Adds the patterns of `other`. */
+void inventory_merge(inventory *list, const inventory *other);
+
+/* With a file of each kind for every station, and one snapshot of each series. */
+int64_t inventory_file_count(const inventory *list);
+
+bool inventory_has(const inventory *list, const char *path);
+bool inventory_has_csv(const inventory *list);
+bool inventory_has_sac(const inventory *list, int column);
+bool inventory_has_folder(const inventory *list, const char *name);
+
+void inventory_free(inventory *list);

@@ -1,0 +1,1 @@
+seissolc_module(motion USES seissolc_setup)

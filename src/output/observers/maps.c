@@ -1,0 +1,276 @@
+#include "observers/maps.h"
+
+#include "base/alloc.h"
+#include "comm/total.h"
+#include "folder/folder.h"
+#include "folder/output_file.h"
+#include "mesh/runs.h"
+#include "motion/places.h"
+#include "plan/coverage.h"
+#include "submesh/submesh.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double REFERENCE_PRESSURE = 20e-6; /* In Pa. */
+
+/* The datasets with a number for each triangle. The first are the solver's peaks. Those from PEAK_PRESSURE to
+ * SOUND_RESOLVED need a fluid above the ground. */
+enum { SOUND_LEVEL = PEAKS, SOUND_FREQUENCY, SOUND_DIED_DOWN, SOUND_RESOLVED, FREQUENCY, DIED_DOWN, RESOLVED, LAYERS };
+
+static const struct {
+  const char *name, *unit;
+} layers[LAYERS] = {[PEAK_VELOCITY] = {"peak_velocity", "m/s"},
+                    [PEAK_HORIZONTAL_VELOCITY] = {"peak_horizontal_velocity", "m/s"},
+                    [PEAK_VERTICAL_VELOCITY] = {"peak_vertical_velocity", "m/s"},
+                    [PEAK_ACCELERATION] = {"peak_acceleration", "m/s^2"},
+                    [PEAK_DISPLACEMENT] = {"peak_displacement", "m"},
+                    [PEAK_PRESSURE] = {"peak_pressure", "Pa"},
+                    [SOUND_LEVEL] = {"sound_level", "dB re 20 uPa"},
+                    [SOUND_FREQUENCY] = {"sound_resolved_frequency", "Hz"},
+                    [SOUND_DIED_DOWN] = {"sound_died_down", "1"},
+                    [SOUND_RESOLVED] = {"sound_resolved", "1"},
+                    [FREQUENCY] = {"resolved_frequency", "Hz"},
+                    [DIED_DOWN] = {"died_down", "1"},
+                    [RESOLVED] = {"resolved", "1"}};
+
+struct maps {
+  const model *model;
+  const char *directory;
+  submesh ground;
+  selection above;
+  selection watched; /* The sides of both. */
+  bool has_air;
+  double source_frequency; /* The top of the sources' band, or 0 without sources. */
+};
+
+/* The peaks' triangles, in their order. */
+static void cut_sides(int order, subdivision *l) {
+  subdivision_make(3, peaks_divisions(order), l);
+  for (int part = 0; part < l->part_count; part++) {
+    double c[3][3];
+    peaks_triangle(order, part, c);
+    const bool turned = (c[1][1] - c[0][1]) * (c[2][2] - c[0][2]) < (c[1][2] - c[0][2]) * (c[2][1] - c[0][1]);
+    for (int k = 0; k < 3; k++) l->parts[part][turned && k < 2 ? 1 - k : k] = subdivision_point(l, c[k]);
+  }
+}
+
+status maps_create(const node *keys, const model *m, const char *directory, maps **out, error *err) {
+  const comm *ranks = m->problem.ranks;
+  maps *p = *out = calloc(1, sizeof *p);
+  status st = comm_agree(ranks, p != NULL ? OK : fail_memory(err), err);
+  if (st != OK) return st;
+  *p = (maps){.directory = directory, .ground.problem = &m->problem};
+  cut_sides(m->problem.order, &p->ground.subdivision);
+  st = select_ground(keys, m, &p->ground.selection, &p->above, err);
+  if (st == OK) st = select_both(&m->problem, &p->ground.selection, &p->above, &p->watched, err);
+  if (st != OK) return st;
+  for (int64_t i = 0; i < p->above.count; i++) p->has_air |= p->above.kinds[i] == GROUND_UNDER_AIR;
+  p->has_air = comm_reduce_integer(ranks, COMM_MAX, p->has_air) > 0;
+  p->model = m;
+  p->source_frequency = p->ground.selection.total > 0 ? coverage_band(m) : 0;
+  return OK;
+}
+
+const selection *maps_watched(const maps *p) { return &p->watched; }
+
+double maps_bytes(const maps *p) {
+  return submesh_bytes(&p->ground) + (LAYERS * sizeof(float) + 3 * sizeof(double)) * (double)submesh_parts(&p->ground);
+}
+
+static bool has_layer(const maps *p, int layer) {
+  if ((layer == RESOLVED || layer == SOUND_RESOLVED) && p->source_frequency == 0) return false;
+  if (layer == SOUND_LEVEL) return p->has_air;
+  return layer < PEAK_PRESSURE || layer >= FREQUENCY || p->above.total > 0;
+}
+
+/* What the fluid's side of a face tells the solid's, which may be on another rank. */
+typedef struct fluid_peaks {
+  global_id ground;
+  double frequency, pressure[MAX_PEAK_POINTS];
+  bool has_died_down[MAX_PEAK_POINTS];
+} fluid_peaks;
+
+/* The layers of this rank's ground, as [layer][side][triangle]. */
+typedef struct layer_table {
+  float *values;
+  int64_t length; /* Of a layer. */
+  global_id *keys;
+  const motion_left *left;
+} layer_table;
+
+static bool has_died_down(const maps *p, const layer_table *s, local_index side, const double *peaks) {
+  return motion_has_died_down(places_share_on_side(p->model, s->left, side, peaks));
+}
+
+static void add_solid_side(const maps *p, int64_t i, const double *peaks, layer_table *s) {
+  const int parts = p->ground.subdivision.part_count;
+  const local_index side = p->ground.selection.items[i];
+  const double frequency = coverage_of_cell(p->model, side / CELL_FACES);
+  s->keys[i] = side_key(p->ground.problem->mesh, side);
+  for (int k = 0; k < parts; k++) {
+    float *at = s->values + i * parts + k;
+    for (int l = 0; l < FREQUENCY; l++) at[l * s->length] = l < PEAK_PRESSURE ? (float)peaks[k * PEAKS + l] : NAN;
+    at[FREQUENCY * s->length] = (float)frequency;
+    const bool is_final = has_died_down(p, s, side, peaks + k * PEAKS);
+    at[DIED_DOWN * s->length] = is_final ? 1 : 0;
+    at[RESOLVED * s->length] = is_final && coverage_suffices(frequency, p->source_frequency) ? 1 : 0;
+  }
+}
+
+/* The ground makes the sound, so the coarser of the two cells sets what is resolved. */
+static void add_fluid_side(const maps *p, const fluid_peaks *above, layer_table *s) {
+  const int parts = p->ground.subdivision.part_count;
+  const int64_t i = ids_find(s->keys, p->ground.selection.count, above->ground);
+  const local_index side = p->ground.selection.items[i];
+  const bool in_air = p->ground.selection.kinds[i] == GROUND_UNDER_AIR;
+  const double frequency = fmin(above->frequency, coverage_of_cell(p->model, side / CELL_FACES));
+  for (int k = 0; k < parts; k++) {
+    float *at = s->values + i * parts + k;
+    const double pressure = above->pressure[k];
+    at[PEAK_PRESSURE * s->length] = (float)pressure;
+    if (in_air && pressure > 0) at[SOUND_LEVEL * s->length] = (float)(20 * log10(pressure / REFERENCE_PRESSURE));
+    at[SOUND_FREQUENCY * s->length] = (float)frequency;
+    const bool is_final = above->has_died_down[k];
+    at[SOUND_DIED_DOWN * s->length] = is_final ? 1 : 0;
+    at[SOUND_RESOLVED * s->length] = is_final && coverage_suffices(frequency, p->source_frequency) ? 1 : 0;
+  }
+}
+
+/* Returns the rank that has the ground. */
+static int32_t pack_fluid_side(const maps *p, const layer_table *s, local_index side, const double *peaks,
+                               fluid_peaks *out) {
+  *out = (fluid_peaks){.frequency = coverage_of_cell(p->model, side / CELL_FACES)};
+  for (int k = 0; k < p->ground.subdivision.part_count; k++) {
+    out->pressure[k] = peaks[k * PEAKS + PEAK_PRESSURE];
+    out->has_died_down[k] = has_died_down(p, s, side, peaks + k * PEAKS);
+  }
+  return side_across(p->ground.problem, side, &out->ground);
+}
+
+static status fill_layers(const maps *p, const double *peaks, layer_table *s, error *err) {
+  const comm *ranks = p->ground.problem->ranks;
+  const selection *solid = &p->ground.selection;
+  s->length = solid->count * p->ground.subdivision.part_count;
+  s->values = alloc_array(LAYERS * s->length, sizeof *s->values);
+  s->keys = alloc_array(solid->count, sizeof *s->keys);
+  fluid_peaks *leaving = alloc_array(p->above.count, sizeof *leaving);
+  int32_t *owners = alloc_array(p->above.count, sizeof *owners);
+  comm_received arrived = {0};
+  status st = comm_agree(ranks, s->values && s->keys && leaving && owners ? OK : fail_memory(err), err);
+  /* The peaks are in the order of the watched sides, which merges the solid's i and the fluid's j. */
+  for (int64_t i = 0, j = 0; i + j < solid->count + p->above.count && st == OK;) {
+    const double *own = peaks + (i + j) * p->ground.subdivision.part_count * PEAKS;
+    if (i < solid->count && p->watched.items[i + j] == solid->items[i]) {
+      add_solid_side(p, i++, own, s);
+    } else {
+      owners[j] = pack_fluid_side(p, s, p->above.items[j], own, &leaving[j]);
+      j++;
+    }
+  }
+  if (st == OK) st = comm_route(ranks, leaving, owners, p->above.count, sizeof *leaving, &arrived, err);
+  for (int64_t k = 0; k < arrived.count; k++) add_fluid_side(p, (const fluid_peaks *)arrived.items + k, s);
+  comm_received_free(&arrived);
+  free(leaving);
+  free(owners);
+  return st;
+}
+
+/* By area, of the triangles at which the ground or the sound has not died down. */
+static status measure_moving_share(const maps *p, const layer_table *s, double *share, error *err) {
+  const comm *ranks = p->ground.problem->ranks;
+  double *areas = alloc_array(s->length, sizeof *areas);
+  const status st = comm_agree(ranks, areas != NULL ? OK : fail_memory(err), err);
+  if (st == OK) {
+    for (int64_t n = 0; n < s->length; n++) {
+      const local_index side = p->ground.selection.items[n / p->ground.subdivision.part_count];
+      const cell_geometry g = mesh_cell_geometry(&p->model->mesh, side / CELL_FACES);
+      areas[n] = g.volume * g.area_over_volume[side % CELL_FACES];
+    }
+    const double whole = total_of(ranks, areas, s->length);
+    for (int64_t n = 0; n < s->length; n++)
+      if (s->values[DIED_DOWN * s->length + n] != 0 && s->values[SOUND_DIED_DOWN * s->length + n] != 0) areas[n] = 0;
+    *share = total_of(ranks, areas, s->length) / whole;
+  }
+  free(areas);
+  return st;
+}
+
+static void fill_centers(void *context, int64_t first, int64_t count, void *buffer) {
+  const submesh *g = context;
+  for (int64_t k = 0; k < count * g->subdivision.part_count; k++) {
+    double corners[3][3];
+    for (int c = 0; c < 3; c++)
+      submesh_position(g, first + k / g->subdivision.part_count, g->subdivision.parts[k % g->subdivision.part_count][c],
+                       corners[c]);
+    for (int d = 0; d < 3; d++) ((double *)buffer)[3 * k + d] = (corners[0][d] + corners[1][d] + corners[2][d]) / 3;
+  }
+}
+
+static void lay_out(const maps *p, double time, h5_file *file) {
+  h5_set_number(file, "/", "time", time);
+  h5_set_number(file, "/", "source_frequency", p->source_frequency);
+  submesh_lay_out(&p->ground, file);
+  h5_add_dataset(file, "center", h5_table_shape(H5_DOUBLE, submesh_parts(&p->ground), 3), NULL);
+  h5_set_text(file, "center", "unit", "m");
+  for (int l = 0; l < LAYERS; l++) {
+    if (!has_layer(p, l)) continue;
+    h5_add_dataset(file, layers[l].name, h5_table_shape(H5_FLOAT, submesh_parts(&p->ground), 1), NULL);
+    h5_set_text(file, layers[l].name, "unit", layers[l].unit);
+  }
+  const double band[2] = {0, p->source_frequency > 0 ? p->source_frequency : INFINITY};
+  if (p->has_air) h5_set(file, layers[SOUND_LEVEL].name, "band", h5_table_shape(H5_DOUBLE, 2, 1), band);
+}
+
+static void print_xdmf(FILE *out, const void *context) {
+  const maps *p = context;
+  xdmf_begin(out);
+  submesh_begin_xdmf(out, "maps", &p->ground, OUTPUT_MAPS);
+  for (int l = 0; l < LAYERS; l++) {
+    const xdmf_dataset values = {OUTPUT_MAPS, layers[l].name, XDMF_FLOAT, submesh_parts(&p->ground), 1};
+    if (has_layer(p, l)) xdmf_attribute(out, layers[l].name, XDMF_AT_CELLS, values);
+  }
+  xdmf_end_grid(out);
+  xdmf_end(out);
+}
+
+static status write_files(const maps *p, const layer_table *s, double time, error *err) {
+  const comm *ranks = p->ground.problem->ranks;
+  const h5_items triangles = submesh_items(&p->ground, p->ground.subdivision.part_count);
+  h5_file *file = NULL;
+  status st = h5_create_result(ranks, p->directory, OUTPUT_MAPS, SUBMESH_FORMAT_VERSION, maps_bytes(p), &file, err);
+  if (st == OK) lay_out(p, time, file);
+  if (st == OK) st = h5_reserve(file, err);
+  if (st == OK) st = submesh_write(&p->ground, file, err);
+  if (st == OK) st = h5_write_items_by(file, "center", triangles, (h5_mover){fill_centers, (void *)&p->ground}, err);
+  for (int l = 0; l < LAYERS && st == OK; l++) {
+    if (has_layer(p, l)) st = h5_write_items(file, layers[l].name, triangles, s->values + l * s->length, err);
+  }
+  if (st == OK) st = h5_publish(file, err);
+  h5_close(file);
+  return st == OK ? output_replace(ranks, p->directory, OUTPUT_MAPS_XDMF, print_xdmf, p, err) : st;
+}
+
+status maps_write(const maps *p, solver *s, const motion_left *left, double *moving_share, error *err) {
+  if (p->ground.selection.total == 0) return OK;
+  const solver_report now = solver_describe(s);
+  double *peaks = alloc_array(p->watched.count * MAX_PEAK_POINTS, PEAKS * sizeof *peaks);
+  status st = comm_agree(p->ground.problem->ranks, peaks != NULL ? OK : fail_memory(err), err);
+  if (st == OK) st = solver_peaks(s, peaks, err);
+  layer_table table = {.left = left};
+  if (st == OK) st = fill_layers(p, peaks, &table, err);
+  if (st == OK) st = measure_moving_share(p, &table, moving_share, err);
+  if (st == OK) st = write_files(p, &table, clock_time(&p->model->clock, (double)now.tick * now.clusters->dt), err);
+  free(table.values);
+  free(table.keys);
+  free(peaks);
+  return st;
+}
+
+void maps_destroy(maps *p) {
+  if (p == NULL) return;
+  selection_free(&p->ground.selection);
+  selection_free(&p->above);
+  selection_free(&p->watched);
+  free(p);
+}

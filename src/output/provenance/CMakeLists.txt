@@ -1,0 +1,1 @@
+seissolc_module(provenance USES seissolc_folder seissolc_hdf5)

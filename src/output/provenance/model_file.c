@@ -1,0 +1,64 @@
+#include "provenance/model_file.h"
+
+#include "base/numbers.h"
+#include "provenance/columns.h"
+#include "provenance/mesh_group.h"
+#include "setup/cell_file.h"
+#include "solver/attenuation.h"
+#include "solver/material.h"
+
+enum { RHO, VP, VS, QP, QS, PROPERTIES };
+
+/* The speeds are those at the reference frequency, as they are given. */
+static void fill_material(const void *context, int which, int64_t cell, double *row) {
+  const problem *p = context;
+  material own = p->materials[cell];
+  const bool is_speed = which == VP || which == VS, isotropic = own.stiffness == NULL;
+  if (is_speed && isotropic) attenuation_relax(&p->attenuation, &own);
+  const double values[PROPERTIES] = {own.rho, material_vp(&own), sqrt(own.mu / own.rho), own.qp, own.qs};
+  *row = is_speed && !isotropic ? NAN : values[which];
+}
+
+static void fill_viscosity(const void *context, int which, int64_t cell, double *row) {
+  (void)which;
+  *row = ((const problem *)context)->viscosity[cell];
+}
+
+double model_file_bytes(const model *m) {
+  enum { OTHER_WORDS = 5 }; /* The center, the volume, and the group and cluster together. */
+  const int words = PROPERTIES + OTHER_WORDS + (m->problem.viscosity != NULL);
+  return (double)m->whole.cells * words * sizeof(double) + mesh_group_bytes(m);
+}
+
+status model_file_write(const model *m, const char *directory, error *err) {
+  const problem *p = &m->problem;
+  const int lossy = p->attenuation.mechanisms > 0;
+  const column list[] = {{"cells/rho", "kg/m^3", 1, RHO, fill_material, p},
+                         {"cells/vp", "m/s", 1, VP, fill_material, p},
+                         {"cells/vs", "m/s", 1, VS, fill_material, p},
+                         {"cells/qp", NULL, lossy, QP, fill_material, p},
+                         {"cells/qs", NULL, lossy, QS, fill_material, p},
+                         {"cells/viscosity", "1/s", p->viscosity != NULL, 0, fill_viscosity, p},
+                         columns_center(m),
+                         columns_volume(m)};
+  const h5_items rows = h5_cells(m);
+  h5_file *file = NULL;
+  status st =
+      h5_create_result(p->ranks, directory, CELL_FILE_OF_RUN, CELL_FILE_VERSION, model_file_bytes(m), &file, err);
+  if (st == OK) {
+    h5_set_number(file, "/", "dt", m->clusters.dt);
+    h5_set_integer(file, "/", "rate", m->clusters.rate);
+    columns_lay_out(file, list, COUNT_OF(list), rows);
+    h5_add_dataset(file, "cells/group", (h5_shape){H5_INT32, 1, {rows.total}}, NULL);
+    h5_add_dataset(file, "cells/cluster", (h5_shape){H5_UINT8, 1, {rows.total}}, NULL);
+    mesh_group_lay_out(m, file);
+    st = h5_reserve(file, err);
+  }
+  if (st == OK) st = mesh_group_write(m, file, err);
+  if (st == OK) st = columns_write(file, list, COUNT_OF(list), rows, err);
+  if (st == OK) st = h5_write_items(file, "cells/group", rows, m->mesh.group, err);
+  if (st == OK) st = h5_write_items(file, "cells/cluster", rows, m->clusters.of_cell, err);
+  if (st == OK) st = h5_publish(file, err);
+  h5_close(file);
+  return st;
+}

@@ -1,1 +1,0 @@
-seissolc_module(results USES seissolc_setup seissolc_hdf5 seissolc_sac)

@@ -1,0 +1,1 @@
+seissolc_module(seismograms USES seissolc_folder seissolc_hdf5 seissolc_sac)

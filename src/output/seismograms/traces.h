@@ -1,0 +1,23 @@
+/* Reads the seismograms of a results folder back, from whichever format it has. The run need not have finished. Nothing
+ * here is collective. */
+#pragma once
+
+#include "folder/recording.h"
+
+typedef struct traces traces;
+
+typedef struct trace {
+  int64_t samples;
+  double interval;
+  double *column[COLUMNS]; /* NULL if it was not recorded. The pressure comes from the stress if need be. */
+} trace;
+
+/* Borrows `directory`. Call traces_close after a failure too. */
+status traces_open(const char *directory, traces **out, error *err);
+
+/* The station of this row, from 0, and name in as_run/stations.csv. Fails with BAD_INPUT if its record is missing or
+ * damaged. Release `out` with trace_free, after a failure too. */
+status traces_read(traces *t, int64_t row, const char *name, trace *out, error *err);
+
+void trace_free(trace *t);
+void traces_close(traces *t); /* Accepts NULL. */

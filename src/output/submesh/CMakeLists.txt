@@ -1,0 +1,1 @@
+seissolc_module(submesh USES seissolc_setup seissolc_hdf5)
