@@ -92,10 +92,6 @@ class Comparison:
             timers["libxsmm"] = partial(libxsmm, bricks, 3 * steps)
         except Failure as failure:
             print(f"libxsmm is left out: {failure}", file=sys.stderr)
-        if self.given.yardstick:
-            yardstick = self.scratch / "yardstick"
-            run("gcc", "-O2", "-march=native", f"-DORDER={order}", self.given.yardstick, "-lm", "-o", yardstick)
-            timers["yardstick"] = lambda: float(run(yardstick, bricks, 6 * steps).output.split()[6])
         return timers
 
     def update_row(self, order: int, threads: int) -> Row:
@@ -105,9 +101,7 @@ class Comparison:
         rounds = [{name: timer() for name, timer in timers.items()} for _ in range(REPEATS)]
         us = {name: statistics.median(times[name] for times in rounds) for name in timers}
         us["SeisSol"] = self.of_seissol(f"proxy-{order}", threads, lambda: us["SeisSol"])
-        shown = [
-            f"{us[name]:.3f}" if name in us else "" for name in ("SeisSol", "modal", "libxsmm", "yardstick", "simd")
-        ]
+        shown = [f"{us[name]:.3f}" if name in us else "" for name in ("SeisSol", "modal", "libxsmm", "simd")]
         return [order, threads, *shown, f"{us['SeisSol'] / us['simd']:.1f}"]
 
     def size_row(self, order: int) -> Row:
@@ -150,16 +144,7 @@ class Comparison:
         if "update" in parts:
             print_table(
                 f"Microseconds for an update, on {few}:",
-                (
-                    "Order",
-                    "Threads",
-                    "SeisSol",
-                    "Modal example",
-                    "`libxsmm`",
-                    "Yardstick",
-                    "`simd`",
-                    "SeisSol / `simd`",
-                ),
+                ("Order", "Threads", "SeisSol", "Modal example", "`libxsmm`", "`simd`", "SeisSol / `simd`"),
                 (self.update_row(order, threads) for threads in sorted({1, self.threads}) for order in ORDERS),
             )
         if "size" in parts:
@@ -185,7 +170,6 @@ def main() -> int:
         "--keep", type=Path, metavar="DIR", help="store SeisSol's inputs and results in this new folder"
     )
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, metavar="PART", help=", ".join(PARTS))
-    parser.add_argument("--yardstick", type=Path, metavar="FILE.c", help="time the hand-written update too")
     parser.add_argument("--small", action="store_true", help="tiny meshes, to try the set-up: the times mean nothing")
     given = parser.parse_args()
     if given.keep and given.against:

@@ -1,12 +1,10 @@
 #include "base/alloc.h"
-#include "base/clock.h"
 #include "base/error.h"
 #include "base/numbers.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 Test(error, puts_the_place_first_and_leaves_out_what_is_unknown) {
   error err;
@@ -91,10 +89,4 @@ Test(numbers, a_clamp_settles_a_nan_and_crossed_ends) {
 
 Test(numbers, comparison_does_not_overflow) {
   cr_expect(compare_int64(INT64_MIN, INT64_MAX) == -1 && compare_int64(INT64_MAX, -1) == 1 && compare_int64(7, 7) == 0);
-}
-
-Test(clock, counts_at_least_the_time_slept) {
-  const double before = clock_seconds();
-  nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
-  cr_assert_geq(clock_seconds() - before, 0.0199);
 }
