@@ -1,1 +1,1 @@
-seissolc_module(inverse USES seissolc_seismograms PRIVATE seissolc_provenance seissolc_submesh)
+seissolc_module(inverse USES seissolc_seismograms PRIVATE seissolc_provenance seissolc_submesh seissolc_json)

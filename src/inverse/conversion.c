@@ -7,6 +7,7 @@
 #include "inverse/low_pass.h"
 #include "text/path.h"
 #include "text/text.h"
+#include "json/json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,12 +26,19 @@ static low_pass filter_of_run(const char *folder) {
 }
 
 static double delay_of_run(const char *folder) {
-  char *plan = NULL;
+  cJSON *plan = NULL;
   error unused;
-  const bool is_read = text_load(path_in(folder, "../" OUTPUT_RUN).text, 1, &plan, &unused) == OK;
-  const char *warning = is_read ? strstr(plan, DELAY_WARNING) : NULL;
-  const double delay = warning != NULL ? strtod(warning + strlen(DELAY_WARNING), NULL) : 0;
-  free(plan);
+  if (json_load(path_in(folder, "../" OUTPUT_RUN).text, &plan, &unused) != OK) return 0;
+  double delay = 0;
+  const cJSON *messages = cJSON_GetObjectItemCaseSensitive(plan, "warnings");
+  const cJSON *warning = NULL;
+  cJSON_ArrayForEach(warning, messages) {
+    const char *found = cJSON_IsString(warning) ? strstr(warning->valuestring, DELAY_WARNING) : NULL;
+    if (found == NULL) continue;
+    delay = strtod(found + strlen(DELAY_WARNING), NULL);
+    break;
+  }
+  cJSON_Delete(plan);
   return delay;
 }
 

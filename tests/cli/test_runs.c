@@ -31,7 +31,7 @@ Test(runs, writes_seismograms_and_a_summary_that_adds_up) {
   cr_expect(json_number(summary, "format_version") == 1 && json_number(summary, "ranks") == 1);
   expect_contains(summary, "\"precision\": \"double\"");
   double counted = 0, per_second = 0, step = dt / 2;
-  for (const char *at = strstr(summary, "{\"step\""); at != NULL; at = strstr(at + 1, "{\"step\"")) {
+  for (const char *at = strstr(summary, "\"step\""); at != NULL; at = strstr(at + 1, "\"step\"")) {
     step *= 2;
     cr_expect_eq(json_number(at, "step"), step);
     counted += json_number(at, "cells");

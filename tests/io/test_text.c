@@ -42,17 +42,6 @@ Test(text, a_number_is_read_to_its_last_character) {
   for (int i = 0; i < COUNT_OF(others); i++) cr_expect_not(text_number(others[i], &value), "%s", others[i]);
 }
 
-Test(text, the_fast_path_for_numbers_rounds_as_strtod_does) {
-  uint64_t state = 1;
-  for (int i = 0; i < 20000; i++) {
-    state = state * UINT64_C(6364136223846793005) + 1;
-    char text[64];
-    snprintf(text, sizeof text, "%.*fe%+03d", i % 17, (double)(state >> 11) * 0x1p-50 - 4, i % 61 - 30);
-    double value = 0;
-    if (!text_number(text, &value) || value != strtod(text, NULL)) cr_assert_fail("%s gives %.17g", text, value);
-  }
-}
-
 /* Each word with its line, and then the second word once more. */
 static const char *words_in(const char *bytes, size_t size) {
   write_bytes("f", bytes, size);

@@ -95,7 +95,7 @@ Test(folders, a_path_that_is_not_utf8_spoils_neither_the_summary_nor_the_report)
   const char *path = "\xf6 \xc3\xb6 \xf0\x9f\x8c\x8d \xe2\x82.yaml";
   write_sample(path, "", "");
   run_well(formatted("'%s' --set order=2", path));
-  expect_contains(read_text("out/summary.json"), "\"\\ufffd \xc3\xb6 \xf0\x9f\x8c\x8d \\ufffd\\ufffd.yaml\"");
+  expect_contains(read_text("out/summary.json"), "\"\ufffd \xc3\xb6 \xf0\x9f\x8c\x8d \ufffd\ufffd.yaml\"");
   cr_expect(exists("out/report.html"));
 }
 

@@ -3,7 +3,6 @@
 #include "base/alloc.h"
 #include "base/numbers.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <iconv.h>
 #include <limits.h>
@@ -13,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_NUMBER = 64, CHUNK = 1 << 16, EXACT_DIGITS = 15, LAST_EXACT_POWER = 22 };
+enum { LONGEST_NUMBER = 64, CHUNK = 1 << 16 };
 
 /* Reads to the end rather than asking for the size, so that a pipe works too. */
 static status read_bytes(const char *path, int max_mib, char **bytes, size_t *size, error *err) {
@@ -80,22 +79,47 @@ bool text_is_utf16(const char *bytes, size_t size) {
   return size >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0);
 }
 
-static status decode(const char *path, char *bytes, size_t size, char **out, error *err) {
-  iconv_t converter = iconv_open("UTF-8", text_is_utf16(bytes, size) ? "UTF-16" : "UTF-8");
-  if ((intptr_t)converter == -1) return fail_at(err, FAILED, path, 0, "cannot decode: %s", strerror(errno));
-  size_t room = 2 * size;
-  char *text = calloc(room + 1, 1), *end = text;
-  const bool whole = text != NULL && iconv(converter, &bytes, &size, &end, &room) != (size_t)-1;
+/* Appends the `*left` bytes at `*from` to `*to` as UTF-8, up to the first that is not of the encoding, and moves all
+ * three on. `*to` has room for twice as many. */
+static status convert(const char *encoding, const char **from, size_t *left, char **to, error *err) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if ((intptr_t)converter == -1) return fail(err, FAILED, "cannot decode %s: %s", encoding, strerror(errno));
+  size_t room = 2 * *left;
+  iconv(converter, (char **)from, left, to, &room);
   iconv_close(converter);
-  if (text == NULL) return fail_memory(err);
-  const bool binary = text + strlen(text) != end;
-  const int64_t line = tidy(text);
-  if (!whole || binary) {
-    free(text);
-    return fail_at(err, BAD_INPUT, path, line, "this line is not UTF-8 text; save the file as plain text in UTF-8");
-  }
-  *out = text;
   return OK;
+}
+
+static status decode(const char *path, const char *bytes, size_t size, char **out, error *err) {
+  char *text = calloc(2 * size + 1, 1);
+  if (text == NULL) return fail_memory(err);
+  char *end = text;
+  status st = convert(text_is_utf16(bytes, size) ? "UTF-16" : "UTF-8", &bytes, &size, &end, err);
+  const bool is_text = size == 0 && text + strlen(text) == end;
+  const int64_t line = tidy(text);
+  if (st == OK && !is_text)
+    st = fail_at(err, BAD_INPUT, path, line, "this line is not UTF-8 text; save the file as plain text in UTF-8");
+  if (st == OK) *out = text;
+  if (st != OK) free(text);
+  return st;
+}
+
+status text_copy_as_utf8(const char *text, char **out, error *err) {
+  static const char replacement[] = "\uFFFD";
+  size_t left = strlen(text);
+  char *copy = calloc(strlen(replacement) * left + 1, 1);
+  if (copy == NULL) return fail_memory(err);
+  char *end = copy;
+  status st = convert("UTF-8", &text, &left, &end, err);
+  while (st == OK && left > 0) {
+    end = stpcpy(end, replacement);
+    text++;
+    left--;
+    st = convert("UTF-8", &text, &left, &end, err);
+  }
+  if (st == OK) *out = copy;
+  if (st != OK) free(copy);
+  return st;
 }
 
 status text_load_verbatim(const char *path, int max_mib, char **out, error *err) {
@@ -113,50 +137,30 @@ status text_load(const char *path, int max_mib, char **out, error *err) {
   return st;
 }
 
-/* A fast path for large grids. Most numbers have so few digits that they and their power of ten are exact in a double,
- * and then one multiplication or division rounds as strtod does. */
-static bool short_number(const char *text, double *out) {
-  static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-                                  1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-  const char *c = text + (*text == '-');
-  int64_t mantissa = 0;
-  int digits = 0, exponent = 0;
-  for (bool point = false; digits < EXACT_DIGITS && ((*c >= '0' && *c <= '9') || (*c == '.' && !point)); c++) {
-    if (*c == '.') {
-      point = true;
-    } else {
-      mantissa = 10 * mantissa + (*c - '0');
-      digits++;
-      exponent -= point;
-    }
-  }
-  if ((*c == 'e' || *c == 'E') && (c[1] == '+' || c[1] == '-') && isdigit((unsigned char)c[2]) &&
-      isdigit((unsigned char)c[3])) {
-    exponent += (c[1] == '-' ? -1 : 1) * (10 * (c[2] - '0') + (c[3] - '0'));
-    c += 4;
-  }
-  if (*c != '\0' || digits == 0 || abs(exponent) > LAST_EXACT_POWER) return false;
-  const double size = exponent < 0 ? (double)mantissa / powers[-exponent] : (double)mantissa * powers[exponent];
-  *out = *text == '-' ? -size : size;
-  return true;
+/* Whether strtod takes all of the text. It would also take "inf", "nan" and hexadecimal, which are kept from it. */
+static bool plain_number(const char *text, double *out) {
+  if (*text == '\0' || text[strspn(text, "0123456789+-.eE")] != '\0') return false;
+  char *end = NULL;
+  *out = strtod(text, &end);
+  return *end == '\0' && isfinite(*out);
 }
 
 bool text_number(const char *text, double *out) {
   static const char en_dash[] = "\u2013"; /* Which word processors make of a minus. */
-  if (short_number(text, out)) return true;
-  char room[LONGEST_NUMBER + 1] = "", *end = NULL;
   if (strlen(text) > LONGEST_NUMBER) return false;
+  if (plain_number(text, out)) return true;
+  char room[LONGEST_NUMBER + 1] = "";
   const bool has_dash = strncmp(text, en_dash, strlen(en_dash)) == 0;
-  text_append(room, sizeof room, "%s%s", has_dash ? "-" : "", has_dash ? text + strlen(en_dash) : text);
+  if (has_dash) text += strlen(en_dash);
+  text_append(room, sizeof room, "%s%s", has_dash ? "-" : "", text);
   text_make_plain(room);
-  char *copy = room + strspn(room, " ");
-  const size_t length = strspn(copy, "0123456789+-.eEdD");
-  if (length == 0 || copy[length + strspn(copy + length, " ")] != '\0') return false;
-  copy[length] = '\0';
-  char *exponent = strpbrk(copy, "dD");
+  char *number = room + strspn(room, " ");
+  const size_t length = strcspn(number, " ");
+  if (number[length + strspn(number + length, " ")] != '\0') return false;
+  number[length] = '\0';
+  char *exponent = strpbrk(number, "dD");
   if (exponent != NULL) *exponent = 'e';
-  *out = strtod(copy, &end);
-  return *end == '\0' && isfinite(*out);
+  return plain_number(number, out);
 }
 
 void text_append(char *buffer, size_t size, const char *format, ...) {

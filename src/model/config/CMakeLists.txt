@@ -1,1 +1,1 @@
-seissolc_module(config USES seissolc_yaml PRIVATE seissolc_solver PkgConfig::CJSON)
+seissolc_module(config USES seissolc_yaml PRIVATE seissolc_solver seissolc_json)

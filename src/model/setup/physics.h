@@ -46,7 +46,7 @@ status model_start_solver(const model *m, solver *s, error *err);
 
 typedef struct model_accuracy {
   bool is_known;       /* There is an initial field, and it has an exact solution. */
-  const char *why_not; /* If it has none, or else NULL. Static text, which needs no escaping in JSON. */
+  const char *why_not; /* If it has none, or else NULL. Static text. */
   double time;         /* At which the run has ended, which may be after end_time. */
   field_error error;
 } model_accuracy;

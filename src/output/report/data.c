@@ -1,27 +1,18 @@
 #include "report/data.h"
 
 #include "text/path.h"
-#include "text/text.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-cJSON *data_add(page_data *d, cJSON *parent, const char *key, cJSON *item) {
-  if (key != NULL ? cJSON_AddItemToObjectCS(parent, key, item) : cJSON_AddItemToArray(parent, item)) return item;
-  cJSON_Delete(item);
-  d->out_of_memory = true;
-  return NULL;
-}
+enum { DIGITS = 10 }; /* They place a point to the millimetre, and keep the page small. */
 
-/* Ten digits place a point to the millimetre, and keep the page small. */
-static cJSON *short_number(double value) {
-  char text[32] = "";
-  text_append(text, sizeof text, "%.10g", value);
-  return cJSON_CreateNumber(strtod(text, NULL));
+cJSON *data_add(page_data *d, cJSON *parent, const char *key, cJSON *item) {
+  return json_add(&d->json, parent, key, item);
 }
 
 void data_add_number(page_data *d, cJSON *parent, const char *key, double value) {
-  data_add(d, parent, key, short_number(value));
+  json_add_number(&d->json, parent, key, value, DIGITS);
 }
 
 void data_add_numbers(page_data *d, cJSON *parent, const char *key, const double *values, int count) {
@@ -30,7 +21,7 @@ void data_add_numbers(page_data *d, cJSON *parent, const char *key, const double
 }
 
 void data_add_text(page_data *d, cJSON *parent, const char *key, const char *text) {
-  data_add(d, parent, key, cJSON_CreateString(text));
+  json_add_text(&d->json, parent, key, text);
 }
 
 void data_add_bytes(page_data *d, cJSON *parent, const char *key, const uint8_t *bytes, size_t count) {
@@ -48,7 +39,7 @@ void data_add_bytes(page_data *d, cJSON *parent, const char *key, const uint8_t 
 char *data_find(page_data *d, const char *name) {
   if (!inventory_has(&d->own, name) && !inventory_has_folder(&d->own, name)) return NULL;
   char *path = path_join(d->directory, name);
-  d->out_of_memory |= path == NULL;
+  d->json.out_of_memory |= path == NULL;
   if (path != NULL && access(path, F_OK) == 0) return path;
   free(path);
   return NULL;

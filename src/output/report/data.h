@@ -3,19 +3,17 @@
 
 #include "folder/inventory.h"
 #include "folder/recording.h"
+#include "json/json.h"
 
-#include <cjson/cJSON.h>
 #include <stdbool.h>
 
 typedef struct page_data {
   const char *directory;
   inventory own;
-  cJSON *root;
-  bool out_of_memory; /* Once this is set, parts of `root` are missing. */
+  json json;
 } page_data;
 
-/* Puts a new item in an object under a key, which must be static text, or in an array if `key` is NULL. Returns it, or
- * NULL if it or its parent is NULL for want of memory. */
+/* These are json_add and its kin, for the page. */
 cJSON *data_add(page_data *d, cJSON *parent, const char *key, cJSON *item);
 
 void data_add_number(page_data *d, cJSON *parent, const char *key, double value); /* One that is not finite is null. */

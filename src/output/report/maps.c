@@ -187,7 +187,7 @@ static status add_file(page_data *d, const char *path, painter *p, error *err) {
   bool whole = measure(p);
   status st = whole ? find_layers(p, err) : OK;
   for (int64_t first = 0; first < p->triangle_count && whole && st == OK; first += BLOCK) whole = paint_block(p, first);
-  cJSON *part = data_add(d, d->root, "maps", cJSON_CreateObject());
+  cJSON *part = data_add(d, d->json.root, "maps", cJSON_CreateObject());
   data_add_number(d, part, "time", h5_get_number(p->file, "/", "time"));
   data_add_number(d, part, "source_frequency", h5_get_number(p->file, "/", "source_frequency"));
   if (st == OK) st = h5_check(p->file, err);

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_TEXT_MIB = 64, MAX_SOURCES = 2000, MAX_ENERGY_ROWS = 2000, MAX_CONFIG_BYTES = 1 << 20 };
+enum { MAX_CONFIG_MIB = 256, MAX_SOURCES = 2000, MAX_ENERGY_ROWS = 2000, MAX_CONFIG_BYTES = 1 << 20 };
 
 /* The summary gets the report's time after the report is made. A page is to be the same before and after that. */
 static void leave_out_own_time(cJSON *about) {
@@ -18,15 +18,12 @@ static void leave_out_own_time(cJSON *about) {
 }
 
 static status add_about(page_data *d, const char *path, error *err) {
-  char *text = NULL;
-  const status st = text_load(path, MAX_TEXT_MIB, &text, err);
-  if (st != OK) return st;
-  cJSON *about = cJSON_Parse(text);
-  free(text);
-  const double version = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(about, "format_version"));
+  cJSON *about = NULL;
+  TRY(json_load(path, &about, err));
+  const double version = json_find_number(about, "format_version");
   if (version <= OUTPUT_FORMAT_VERSION) {
     leave_out_own_time(about);
-    data_add(d, d->root, "about", about);
+    data_add(d, d->json.root, "about", about);
     return OK;
   }
   cJSON_Delete(about);
@@ -38,12 +35,12 @@ static status add_about(page_data *d, const char *path, error *err) {
 
 static status add_config(page_data *d, const char *path, error *err) {
   char *text = NULL;
-  const status st = text_load(path, MAX_TEXT_MIB * 4, &text, err);
+  const status st = text_load(path, MAX_CONFIG_MIB, &text, err);
   if (st != OK) return st;
   const bool is_cut = strlen(text) > MAX_CONFIG_BYTES;
   if (is_cut) text[MAX_CONFIG_BYTES] = '\0';
-  data_add_text(d, d->root, "config", text);
-  data_add(d, d->root, "config_is_cut", cJSON_CreateBool(is_cut));
+  data_add_text(d, d->json.root, "config", text);
+  data_add(d, d->json.root, "config_is_cut", cJSON_CreateBool(is_cut));
   free(text);
   return OK;
 }
@@ -51,7 +48,7 @@ static status add_config(page_data *d, const char *path, error *err) {
 static status add_sources(page_data *d, const char *path, error *err) {
   csv_reader table;
   status st = csv_open(path, &table, err);
-  cJSON *list = data_add(d, d->root, "sources", cJSON_CreateArray());
+  cJSON *list = data_add(d, d->json.root, "sources", cJSON_CreateArray());
   while (st == OK && csv_next(&table)) {
     if (!data_keeps(table.row, table.rows, MAX_SOURCES)) continue;
     double position[3];
@@ -68,7 +65,7 @@ static status add_energy(page_data *d, const char *path, error *err) {
   enum { NAMES = COUNT_OF(names) };
   csv_reader table;
   const status st = csv_open(path, &table, err);
-  cJSON *energy = data_add(d, d->root, "energy", cJSON_CreateObject()), *columns[NAMES];
+  cJSON *energy = data_add(d, d->json.root, "energy", cJSON_CreateObject()), *columns[NAMES];
   for (int c = 0; c < NAMES; c++) columns[c] = data_add(d, energy, names[c], cJSON_CreateArray());
   while (st == OK && csv_next(&table) && !isnan(csv_number(&table, "t") + csv_number(&table, "total"))) {
     for (int c = 0; c < NAMES && data_keeps(table.row, table.rows, MAX_ENERGY_ROWS); c++)
@@ -88,8 +85,8 @@ static status add_if_there(page_data *d, const char *name, status (*add)(page_da
 
 status data_add_run(page_data *d, error *err) {
   status st = add_if_there(d, OUTPUT_SUMMARY, add_about, err);
-  const bool finished = cJSON_HasObjectItem(d->root, "about");
-  data_add(d, d->root, "finished", cJSON_CreateBool(finished));
+  const bool finished = cJSON_HasObjectItem(d->json.root, "about");
+  data_add(d, d->json.root, "finished", cJSON_CreateBool(finished));
   if (st == OK && !finished) st = add_if_there(d, OUTPUT_RUN, add_about, err);
   if (st == OK) st = add_if_there(d, OUTPUT_CONFIG, add_config, err);
   if (st == OK) st = add_if_there(d, OUTPUT_SOURCES, add_sources, err);

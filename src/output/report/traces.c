@@ -189,7 +189,7 @@ static status add_found(gatherer *g, const char *path, error *err) {
 status data_add_traces(page_data *d, error *err) {
   char *list = data_find(d, OUTPUT_STATIONS), *folder = data_find(d, OUTPUT_RECEIVERS);
   if (list == NULL && folder == NULL) return OK;
-  gatherer g = {.data = d, .part = data_add(d, d->root, "traces", cJSON_CreateObject())};
+  gatherer g = {.data = d, .part = data_add(d, d->json.root, "traces", cJSON_CreateObject())};
   g.list = data_add(d, g.part, "receivers", cJSON_CreateArray());
   status st = traces_open(d->directory, &g.traces, err);
   if (st == OK) st = list != NULL ? add_listed(&g, list, err) : add_found(&g, folder, err);

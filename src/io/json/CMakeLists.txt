@@ -1,0 +1,1 @@
+seissolc_module(json USES seissolc_base PkgConfig::CJSON PRIVATE seissolc_text)
