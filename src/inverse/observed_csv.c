@@ -2,6 +2,7 @@
 #include "inverse/observed.h"
 
 #include "base/alloc.h"
+#include "text/lines.h"
 #include "text/table.h"
 #include "text/text.h"
 
@@ -73,9 +74,8 @@ static status read_row(const table_row *row, reader *r, error *err) {
   return OK;
 }
 
-static status read_line(const char *line, reader *r, error *err) {
-  if (strlen(line) > TABLE_MAX_LINE)
-    return fail(err, BAD_INPUT, "the line is over the limit of %d bytes", TABLE_MAX_LINE);
+static status read_line(void *context, char *line, error *err) {
+  reader *r = context;
   table_row row;
   if (r->width == 0) {
     table_split_header(line, r->separator, 2, &row);
@@ -102,25 +102,30 @@ static status find_interval(const char *path, const reader *r, double *interval,
                  t[worst - 1], *interval);
 }
 
+static status read_rows(const char *path, char *text, reader *r, error *err) {
+  r->separator = table_separator(text);
+  r->capacity = lines_count(text);
+  r->times = alloc_array(r->capacity, sizeof *r->times);
+  r->lines = alloc_array(r->capacity, sizeof *r->lines);
+  if (r->times == NULL || r->lines == NULL) return fail_memory(err);
+  const int first = r->list->count;
+  const line_reader lines = {
+      .path = path, .number = &r->line, .longest = TABLE_MAX_LINE, .adds_place = true, .read = read_line, .context = r};
+  TRY(lines_read(&lines, text, err));
+  double interval = 0;
+  TRY(find_interval(path, r, &interval, err));
+  for (int i = first; i < r->list->count; i++) {
+    samples *s = &r->list->items[i].samples;
+    *s = (samples){r->times[0] * r->time_unit, interval * r->time_unit, r->rows, s->values};
+  }
+  return OK;
+}
+
 status observed_read_csv(const char *path, const char *file, observed_list *list, error *err) {
   char *text = NULL;
-  status st = text_load(path, OBSERVED_MAX_MIB, &text, err);
-  if (st != OK) return st;
-  const int first = list->count;
-  reader r = {.file = file, .separator = table_separator(text), .list = list, .capacity = 1};
-  for (const char *c = text; *c != '\0'; c++) r.capacity += *c == '\n';
-  r.times = alloc_array(r.capacity, sizeof *r.times);
-  r.lines = alloc_array(r.capacity, sizeof *r.lines);
-  if (r.times == NULL || r.lines == NULL) st = fail_memory(err);
-  for (char *rest = text; st == OK && rest != NULL;) {
-    r.line++;
-    st = read_line(strsep(&rest, "\n"), &r, err);
-  }
-  double interval = 0;
-  st = st == OK ? find_interval(path, &r, &interval, err) : fail_at(err, st, path, r.line, "%s", err->message);
-  for (int i = first; i < list->count && st == OK; i++)
-    list->items[i].samples =
-        (samples){r.times[0] * r.time_unit, interval * r.time_unit, r.rows, list->items[i].samples.values};
+  TRY(text_load(path, OBSERVED_MAX_MIB, &text, err));
+  reader r = {.file = file, .list = list};
+  const status st = read_rows(path, text, &r, err);
   free(text);
   free(r.times);
   free(r.lines);

@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "grids/rows.h"
+#include "text/lines.h"
 #include "text/text.h"
 
 #include <inttypes.h>
@@ -33,6 +34,7 @@ typedef struct reader {
   bool is_surfer; /* Its rows run from the south. */
   bool as_version1;
   int surfer_pairs;
+  grid *nodes;
 } reader;
 
 static const char SEPARATORS[] = " \t=:;,";
@@ -160,7 +162,9 @@ static status read_values(reader *r, char *line, grid *g, error *err) {
   return OK;
 }
 
-static status read_line(reader *r, char *line, grid *g, error *err) {
+static status read_line(void *context, char *line, error *err) {
+  reader *r = context;
+  grid *g = r->nodes;
   line[strcspn(line, "#")] = '\0';
   line += strspn(line, " \t");
   if (line[strspn(line, " \t,;")] == '\0' || *line == '%' || strncmp(line, "//", 2) == 0) return OK;
@@ -186,12 +190,10 @@ static status read_line(reader *r, char *line, grid *g, error *err) {
 status heights_read_ascii(const grid_request *request, heights *out, error *err) {
   const char *path = request->path;
   char *text = NULL;
-  status st = text_load(path, HEIGHTS_MAX_MIB, &text, err);
-  reader r = {.path = path, .size = st == OK ? (int64_t)strlen(text) : 0, .as_version1 = request->as_version1};
-  for (char *rest = text; st == OK && rest != NULL;) {
-    r.line++;
-    st = read_line(&r, strsep(&rest, "\n"), &out->nodes, err);
-  }
+  TRY(text_load(path, HEIGHTS_MAX_MIB, &text, err));
+  reader r = {.path = path, .size = (int64_t)strlen(text), .as_version1 = request->as_version1, .nodes = &out->nodes};
+  const line_reader lines = {.path = path, .number = &r.line, .read = read_line, .context = &r};
+  const status st = lines_read(&lines, text, err);
   free(text);
   if (st != OK) return st;
   if (r.count > 0 && r.count == grid_node_count(&out->nodes)) return heights_set_frame(request, UNIT_UNKNOWN, out, err);

@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/numbers.h"
 #include "grids/version1.h"
+#include "text/lines.h"
 #include "text/text.h"
 
 #include <ctype.h>
@@ -25,6 +26,7 @@ typedef struct reader {
   double promised[2]; /* By a count line. */
   int64_t count_line;
   int64_t comma_line, point_line; /* Where each kind of decimal mark was last seen. */
+  number_rows *rows;
 } reader;
 
 table_number_kind rows_number(const char *field, double *out) {
@@ -129,10 +131,9 @@ static status add_row(reader *r, const table_row *row, number_rows *out, error *
   return OK;
 }
 
-static status read_line(reader *r, const char *line, number_rows *out, error *err) {
-  if (strlen(line) > TABLE_MAX_LINE) {
-    return fail_at(err, BAD_INPUT, r->path, r->line, "this line is over the limit of %d characters", TABLE_MAX_LINE);
-  }
+static status read_line(void *context, char *line, error *err) {
+  reader *r = context;
+  number_rows *out = r->rows;
   if (table_starts_with_error(line)) {
     return fail_at(err, BAD_INPUT, r->path, r->line, "starts with a spreadsheet's error; give a number");
   }
@@ -237,13 +238,11 @@ static bool keeps_promise(const reader *r, const number_rows *rows) {
 }
 
 status rows_parse(const char *path, char *text, bool as_version1, number_rows *out, error *err) {
-  reader r = {.path = path, .separator = table_separator(text)};
+  reader r = {.path = path, .separator = table_separator(text), .rows = out};
   *out = (number_rows){.as_version1 = as_version1};
-  status st = OK;
-  for (char *rest = text; st == OK && rest != NULL;) {
-    r.line++;
-    st = read_line(&r, strsep(&rest, "\n"), out, err);
-  }
+  const line_reader lines = {
+      .path = path, .number = &r.line, .longest = TABLE_MAX_LINE, .read = read_line, .context = &r};
+  status st = lines_read(&lines, text, err);
   if (st == OK && out->count == 0) st = fail_at(err, BAD_INPUT, path, 0, "has no rows of numbers");
   if (st == OK && out->counters > 0 && !keeps_promise(&r, out)) {
     st = fail_at(err, BAD_INPUT, path, r.count_line,

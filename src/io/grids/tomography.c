@@ -1,9 +1,9 @@
 #include "grids/tomography.h"
 
 #include "base/numbers.h"
+#include "text/lines.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 /* The numbers in each line: the first and the last corner, the steps, the counts, and the ranges of vp, vs and rho. */
@@ -11,13 +11,11 @@ enum { HEADER_LINES = 4, MOST_NUMBERS = 6 };
 static const int numbers_in_line[HEADER_LINES] = {6, 3, 3, 6};
 
 /* Returns how many numbers the line starts with, counting no further than one too many. */
-static int read_numbers(const char *line, size_t length, double out[MOST_NUMBERS + 1]) {
-  char copy[TABLE_MAX_LINE + 1];
-  snprintf(copy, sizeof copy, "%.*s", (int)min_int64((int64_t)length, TABLE_MAX_LINE), line);
+static int read_numbers(const char *line, double out[MOST_NUMBERS + 1]) {
   table_row row;
-  table_split_header(copy, TABLE_BLANKS, 3, &row);
+  table_split_header(line, TABLE_BLANKS, 3, &row);
   if (row.comment) return 0;
-  if (row.filled > 0 && strpbrk(row.fields[0], " \t") != NULL) table_split_at_blanks(copy, &row);
+  if (row.filled > 0 && strpbrk(row.fields[0], " \t") != NULL) table_split_at_blanks(line, &row);
   int count = 0;
   while (count < row.filled && count <= MOST_NUMBERS && table_number(row.fields[count], &out[count]) == TABLE_NUMBER)
     count++;
@@ -26,14 +24,16 @@ static int read_numbers(const char *line, size_t length, double out[MOST_NUMBERS
 
 bool tomography_take_header(char *text, tomography_header *out) {
   double numbers[HEADER_LINES][MOST_NUMBERS + 1];
-  char *at = text;
-  int64_t line = 1;
-  for (int found = 0; found < HEADER_LINES; line++) {
-    const size_t length = strcspn(at, "\n");
-    const int count = read_numbers(at, length, numbers[found]);
-    if (at[length] == '\0' || (count > 0 && count != numbers_in_line[found])) return false;
-    if (count > 0 && ++found == 3) out->line = line;
-    at += length + 1;
+  const char *at = text;
+  int found = 0;
+  for (int64_t number = 1; found < HEADER_LINES; number++) {
+    char line[TABLE_MAX_LINE + 1];
+    if (!lines_copy_next(&at, line, sizeof line) || at[-1] != '\n') return false;
+    const int count = read_numbers(line, numbers[found]);
+    if (count == 0) continue;
+    if (count != numbers_in_line[found]) return false;
+    found++;
+    if (found == 3) out->line = number;
   }
   memcpy(out->origin, numbers[0], sizeof out->origin);
   memcpy(out->steps, numbers[1], sizeof out->steps);

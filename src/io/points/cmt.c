@@ -5,6 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/vector.h"
+#include "text/lines.h"
 #include "text/path.h"
 #include "text/table.h"
 #include "text/text.h"
@@ -235,7 +236,9 @@ static status read_other_line(cmt_reader *r, const char *line) {
   return OK;
 }
 
-static status read_line(cmt_reader *r, const char *line) {
+static status read_line(void *context, char *line, error *err) {
+  (void)err; /* The reader has it. */
+  cmt_reader *r = context;
   line += strspn(line, " \t");
   if (*line == '\0' || *line == '#' || *line == '!') return OK;
   const char *value = NULL;
@@ -263,13 +266,9 @@ status cmt_read(const char *path, cmt_options options, event_list *out, warnings
                   .out = out,
                   .notes = notes,
                   .err = err};
-  char *text = NULL;
-  status st = text_load(path, EVENTS_MAX_MIB, &text, err);
-  for (char *rest = text; st == OK && rest != NULL;) {
-    r.line++;
-    st = read_line(&r, strsep(&rest, "\n"));
-  }
-  free(text);
+  const line_reader lines = {.path = path, .number = &r.line, .read = read_line, .context = &r};
+  status st = lines_read_file(&lines, EVENTS_MAX_MIB, err);
+  if (st != OK) return st;
   if (st == OK && r.event.line == 0 && out->count == 0)
     return fail_at(err, BAD_INPUT, path, 0,
                    "is neither a CMTSOLUTION, with lines like 'Mrr: 1e23', nor a FORCESOLUTION, NDK, QuakeML, SRF, FSP "

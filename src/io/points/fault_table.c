@@ -1,5 +1,6 @@
 #include "points/fault_table.h"
 
+#include "text/lines.h"
 #include "text/text.h"
 
 #include <ctype.h>
@@ -133,7 +134,16 @@ static status read_row(fault_table *t, const char *line, segment *s) {
   return t->read_row(t, &row);
 }
 
-static status read_line(fault_table *t, const char *line, segment *s) {
+typedef struct table_reading {
+  fault_table *table;
+  segment *segment;
+} table_reading;
+
+static status read_line(void *context, char *line, error *err) {
+  (void)err; /* The table has it. */
+  const table_reading *reading = context;
+  fault_table *t = reading->table;
+  segment *s = reading->segment;
   line += strspn(line, SEPARATORS);
   if (*line == '\0') return OK;
   if (read_heading(line, NULL)) return start_segment(t, line, s);
@@ -145,15 +155,9 @@ static status read_line(fault_table *t, const char *line, segment *s) {
 status fault_table_read(fault_table *t) {
   const char *path = t->fault->path;
   segment s = {0};
-  char *text = NULL;
-  status st = text_load(path, FAULT_TABLE_MAX_MIB, &text, t->err);
-  for (char *rest = text; st == OK && rest != NULL;) {
-    t->line++;
-    st = read_line(t, strsep(&rest, "\n"), &s);
-  }
-  free(text);
-  if (st == OK) st = finish_segment(t, &s);
-  if (st != OK) return st;
+  const line_reader lines = {.path = path, .number = &t->line, .read = read_line, .context = &(table_reading){t, &s}};
+  TRY(lines_read_file(&lines, FAULT_TABLE_MAX_MIB, t->err));
+  TRY(finish_segment(t, &s));
   if (s.number == 0)
     return fail_at(t->err, BAD_INPUT, path, 0, "has no heading that names the columns LAT, LON, Z or depth, and SLIP");
   if (t->segments == 0 || t->segments == (double)s.number) return OK;

@@ -7,6 +7,7 @@
  *   the principal axes and the nodal planes, which follow from the tensor */
 #include "points/events.h"
 
+#include "text/lines.h"
 #include "text/text.h"
 
 #include <math.h>
@@ -60,7 +61,7 @@ static bool read_tensor(const char *at, point_event *e) {
   return at[strspn(at, " \t,;")] == '\0';
 }
 
-static bool read_line(const char *line, int which, point_event *e) {
+static bool read_part(const char *line, int which, point_event *e) {
   switch (which) {
   case HYPOCENTER: *e = (point_event){.origin_time = event_time_in(line)}; return !isnan(e->origin_time);
   case NAME: return read_name(line, e);
@@ -70,32 +71,40 @@ static bool read_line(const char *line, int which, point_event *e) {
   }
 }
 
-status ndk_read(const char *path, event_list *out, error *err) {
-  static const char *const contents[LINES] = {"the hypocentre's date and time", "the name and 'TRIHD:' or 'BOXHD:'",
-                                              "'CENTROID:' and eight numbers", "a power of ten and twelve numbers",
-                                              "the principal axes"};
-  *out = (event_list){0};
-  char *text = NULL;
-  status st = text_load(path, EVENTS_MAX_MIB, &text, err);
-  point_event e = {0};
-  int which = HYPOCENTER;
-  int64_t number = 0;
-  for (char *rest = text; st == OK && rest != NULL;) {
-    const char *line = strsep(&rest, "\n");
-    number++;
-    line += strspn(line, " \t,;");
-    if (*line == '\0' || *line == '#') continue;
-    if (!read_line(line, which, &e)) {
-      if (which == HYPOCENTER && out->count == 0 && strcasestr(line, "HD:") == NULL) continue; /* A title. */
-      st = fail_at(err, BAD_INPUT, path, number, "this should be line %d of an NDK event, with %s", which + 1,
-                   contents[which]);
-    }
-    if (which == HYPOCENTER) e.line = number;
-    if (st == OK && which == TENSOR) st = events_add(out, &e, err);
-    which = (which + 1) % LINES;
+static const char *const contents[LINES] = {"the hypocentre's date and time", "the name and 'TRIHD:' or 'BOXHD:'",
+                                            "'CENTROID:' and eight numbers", "a power of ten and twelve numbers",
+                                            "the principal axes"};
+
+typedef struct ndk_reader {
+  const char *path;
+  int64_t line;
+  int which; /* Of an event's lines comes next. */
+  point_event event;
+  event_list *out;
+} ndk_reader;
+
+static status read_line(void *context, char *line, error *err) {
+  ndk_reader *r = context;
+  line += strspn(line, " \t,;");
+  if (*line == '\0' || *line == '#') return OK;
+  if (!read_part(line, r->which, &r->event)) {
+    const bool is_title = r->which == HYPOCENTER && r->out->count == 0 && strcasestr(line, "HD:") == NULL;
+    if (is_title) return OK;
+    return fail_at(err, BAD_INPUT, r->path, r->line, "this should be line %d of an NDK event, with %s", r->which + 1,
+                   contents[r->which]);
   }
-  free(text);
-  const bool is_whole = out->count > 0 && (which == HYPOCENTER || which == AXES);
-  if (st != OK || is_whole) return st;
-  return fail_at(err, BAD_INPUT, path, number, "the file ends before %s; is it cut short?", contents[which]);
+  if (r->which == HYPOCENTER) r->event.line = r->line;
+  if (r->which == TENSOR) TRY(events_add(r->out, &r->event, err));
+  r->which = (r->which + 1) % LINES;
+  return OK;
+}
+
+status ndk_read(const char *path, event_list *out, error *err) {
+  *out = (event_list){0};
+  ndk_reader r = {.path = path, .which = HYPOCENTER, .out = out};
+  const line_reader lines = {.path = path, .number = &r.line, .read = read_line, .context = &r};
+  TRY(lines_read_file(&lines, EVENTS_MAX_MIB, err));
+  const bool is_whole = out->count > 0 && (r.which == HYPOCENTER || r.which == AXES);
+  if (is_whole) return OK;
+  return fail_at(err, BAD_INPUT, path, r.line, "the file ends before %s; is it cut short?", contents[r.which]);
 }

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "text/lines.h"
 #include "text/table.h"
 #include "text/text.h"
 
@@ -194,10 +195,10 @@ static status read_line_as_version1(sample_reader *r, const char *line) {
   return is_skipped ? OK : read_row(r, &row);
 }
 
-static status read_line(sample_reader *r, const char *line) {
+static status read_line(void *context, char *line, error *err) {
+  (void)err; /* The reader has it. */
+  sample_reader *r = context;
   time_samples *s = r->out;
-  if (strlen(line) > TABLE_MAX_LINE)
-    return fail(r->err, BAD_INPUT, "the line is over the limit of %d bytes", TABLE_MAX_LINE);
   if (r->as_version1) return read_line_as_version1(r, line);
   if (s->count == 0 && s->interval == 0) find_interval(line, s);
   const char *first = line + strspn(line, " \t");
@@ -220,22 +221,27 @@ static char separator_of(const char *text, bool timed) {
   return separator;
 }
 
-status time_samples_read(const char *path, double interval, bool as_version1, time_samples *out, error *err) {
-  *out = (time_samples){.interval = interval};
-  const bool timed = interval == 0;
-  char *text = NULL;
-  status st = text_load(path, SAMPLES_MAX_MIB, &text, err);
-  if (st != OK) return st;
+static status read_rows(const char *path, char *text, bool as_version1, time_samples *out, error *err) {
+  const bool timed = out->interval == 0;
+  const int64_t most = lines_count(text);
+  out->values = alloc_array(most, sizeof *out->values);
+  if (timed) out->times = alloc_array(most, sizeof *out->times);
+  if (out->values == NULL || (timed && out->times == NULL)) return fail_memory(err);
   sample_reader r = {
       .out = out, .separator = separator_of(text, timed), .as_version1 = as_version1, .time_unit = 1, .err = err};
-  int64_t lines = 1, line = 0;
-  for (const char *c = text; *c != '\0'; c++) lines += *c == '\n';
-  out->values = alloc_array(lines, sizeof *out->values);
-  if (timed) out->times = alloc_array(lines, sizeof *out->times);
-  if (out->values == NULL || (timed && out->times == NULL)) st = fail_memory(err);
-  for (char *rest = text; st == OK && rest != NULL; line++) st = read_line(&r, strsep(&rest, "\n"));
+  int64_t line = 0;
+  const line_reader lines = {
+      .path = path, .number = &line, .longest = TABLE_MAX_LINE, .adds_place = true, .read = read_line, .context = &r};
+  return lines_read(&lines, text, err);
+}
+
+status time_samples_read(const char *path, double interval, bool as_version1, time_samples *out, error *err) {
+  *out = (time_samples){.interval = interval};
+  char *text = NULL;
+  TRY(text_load(path, SAMPLES_MAX_MIB, &text, err));
+  const status st = read_rows(path, text, as_version1, out, err);
   free(text);
-  if (st != OK) return fail_at(err, st, path, line, "%s", err->message);
+  if (st != OK) return st;
   if (out->count < 2) return fail_at(err, BAD_INPUT, path, 0, "has fewer than two samples");
   if (out->times != NULL || out->interval > 0 || take_first_as_interval(out)) return OK;
   return fail_at(err, BAD_INPUT, path, 0,

@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "points/station_header.h"
+#include "text/lines.h"
 #include "text/text.h"
 
 #include <ctype.h>
@@ -291,8 +292,9 @@ static status read_station(table_reader *r, const char *line) {
   return st == OK ? add_station(r, values) : st;
 }
 
-static status read_line(table_reader *r, const char *line) {
-  if (strlen(line) > TABLE_MAX_LINE) return refuse_row(r, "the line is over the limit of %d bytes", TABLE_MAX_LINE);
+static status read_line(void *context, char *line, error *err) {
+  (void)err; /* The file has it. */
+  table_reader *r = context;
   table_split_at(line, r->separator, &r->row);
   const table_row *row = &r->row;
   if (row->filled > TABLE_MAX_FIELDS) {
@@ -346,13 +348,11 @@ static station_format format_of(const station_reading *file) {
 status station_table_read(station_reading *file) {
   table_reader r = {.file = file, .options = file->options, .format = format_of(file)};
   char *text = NULL;
-  status st = text_load(file->path, STATIONS_MAX_MIB, &text, file->err);
-  if (st != OK) return st;
+  TRY(text_load(file->path, STATIONS_MAX_MIB, &text, file->err));
   r.separator = table_separator(text);
-  for (char *rest = text; st == OK && rest != NULL;) {
-    r.line++;
-    st = read_line(&r, strsep(&rest, "\n"));
-  }
+  const line_reader lines = {
+      .path = file->path, .number = &r.line, .longest = TABLE_MAX_LINE, .read = read_line, .context = &r};
+  const status st = lines_read(&lines, text, file->err);
   free(text);
   if (st != OK) return st;
   if (r.rows == 0) return refuse_line(&r, 0, "has no receivers; write a row of name, x, y, z for each");

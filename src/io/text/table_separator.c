@@ -2,28 +2,25 @@
 #include "text/table.h"
 
 #include "base/numbers.h"
+#include "text/lines.h"
 
 #include <string.h>
 
 enum { ROWS_SEEN = 200 };
 
-typedef struct survey {
+typedef struct preview {
   const char *rest; /* Of the text. */
   int rows;         /* The lines so far that had a number. */
   char line[TABLE_MAX_LINE + 1];
   table_row row;
-} survey;
+} preview;
 
 /* Takes the next line that is neither blank nor a comment, and splits it at blanks. The last comment before it goes to
- * `above`, unless that is NULL. A line over the limit is left for the file's reader to refuse. */
-static bool next_line(survey *s, char *above) {
-  while (*s->rest != '\0' && s->rows < ROWS_SEEN) {
-    const size_t length = strcspn(s->rest, "\n"), kept = length <= TABLE_MAX_LINE ? length : 0;
-    memcpy(s->line, s->rest, kept);
-    s->line[kept] = '\0';
-    s->rest += length + (s->rest[length] == '\n');
+ * `above`, unless that is NULL. */
+static bool next_line(preview *s, char *above) {
+  while (s->rows < ROWS_SEEN && lines_copy_next(&s->rest, s->line, sizeof s->line)) {
     table_split_only_at(s->line, TABLE_BLANKS, &s->row);
-    if (s->row.comment && above != NULL) memcpy(above, s->line, kept + 1);
+    if (s->row.comment && above != NULL) memcpy(above, s->line, strlen(s->line) + 1);
     if (s->row.comment || s->row.filled == 0) continue;
     s->rows += strpbrk(s->line, "0123456789") != NULL;
     return true;
@@ -79,7 +76,7 @@ static bool add_width(const char *line, table_row *row, widths *w) {
 /* Whether a header names each column but perhaps an index, and every row has as many tabs: as programs write it. */
 static bool has_full_rows(const char *text) {
   enum { LEAST_COLUMNS = 4 }; /* With fewer, blanks may separate the others. */
-  survey s = {.rest = text};
+  preview s = {.rest = text};
   int columns = 0;
   bool has_rows = false;
   while (next_line(&s, NULL)) {
@@ -99,7 +96,7 @@ static bool has_full_rows(const char *text) {
 /* With tabs, a name may have blanks and a field may be empty. */
 static char blanks_or_tabs(const char *text) {
   if (has_full_rows(text)) return '\t';
-  survey s = {.rest = text};
+  preview s = {.rest = text};
   char above[TABLE_MAX_LINE + 1] = "";
   widths w = {TABLE_MAX_LINE, 0};
   bool has_row_with_tabs = false;
@@ -116,7 +113,7 @@ static char blanks_or_tabs(const char *text) {
 char table_separator(const char *text) {
   static const char candidates[] = {';', '|', TABLE_BLANKS, ','}; /* Of equal ones, the first counts. */
   int merits[COUNT_OF(candidates)] = {0}, best = 0;
-  for (survey s = {.rest = text}; next_line(&s, NULL);)
+  for (preview s = {.rest = text}; next_line(&s, NULL);)
     for (int i = 0; i < COUNT_OF(candidates); i++) merits[i] += merit(s.line, candidates[i], &s.row);
   for (int i = 1; i < COUNT_OF(candidates); i++)
     if (merits[i] > merits[best]) best = i;
