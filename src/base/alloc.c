@@ -12,7 +12,10 @@
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
-void *alloc_array(int64_t count, size_t size) { return count < 0 ? NULL : calloc(count > 0 ? (size_t)count : 1, size); }
+void *alloc_array(int64_t count, size_t size) {
+  if (count < 0) return NULL;
+  return calloc(count > 0 ? (size_t)count : 1, size);
+}
 
 void *alloc_grow(void *array, int64_t *capacity, int64_t count, size_t size) {
   if (array != NULL && count <= *capacity) return array;
@@ -66,12 +69,12 @@ static double room_under(int resource, double used_pages) {
 }
 
 double alloc_process_room(void) {
-  enum { MAPPED = 0, DATA = 5, FIELDS }; /* Of statm. */
+  enum { MAPPED = 0, DATA = 5, COUNTS }; /* Of statm. */
   char line[256] = "", *next = line;
   FILE *file = fopen("/proc/self/statm", "r");
   if (file != NULL && fgets(line, sizeof line, file) == NULL) line[0] = '\0';
   if (file != NULL) fclose(file);
-  double pages[FIELDS];
-  for (int i = 0; i < FIELDS; i++) pages[i] = strtod(next, &next);
+  double pages[COUNTS];
+  for (int i = 0; i < COUNTS; i++) pages[i] = strtod(next, &next);
   return fmin(room_under(RLIMIT_AS, pages[MAPPED]), room_under(RLIMIT_DATA, pages[DATA]));
 }

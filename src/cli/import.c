@@ -31,9 +31,9 @@ static status import(const char *parameters, const char *path, error *err) {
   }
   if (st == OK) {
     print_lines("note", result.remarks);
-    const int losses = print_lines("not carried over", result.losses);
+    const int omissions = print_lines("not carried over", result.omissions);
     fprintf(stderr, "wrote %s%s; try it with: seissolc %s --check\n", path,
-            losses > 0 ? ", WITHOUT what is named above" : "", path);
+            omissions > 0 ? ", WITHOUT what is named above" : "", path);
   }
   imported_free(&result);
   return st;

@@ -18,8 +18,8 @@ typedef struct reader {
   char separator;
   observed_list *list;
   int64_t capacity, rows, line;
-  int width;                        /* 0 before the header. */
-  double *fields[TABLE_MAX_FIELDS]; /* Where the values of each go, or NULL. */
+  int width;                          /* 0 before the header. */
+  double *targets[TABLE_MAX_COLUMNS]; /* Where the values of each go, or NULL. */
   double *times, time_unit;
   int64_t *lines;
 } reader;
@@ -29,32 +29,32 @@ static size_t name_length(const char *heading) { return strcspn(heading, " ([");
 
 /* Lines before the header are titles. */
 static status try_header(const table_row *row, reader *r, error *err) {
-  int time = -1, columns[TABLE_MAX_FIELDS], known = 0, stresses = 0;
-  for (int f = 0; f < row->filled && row->filled <= TABLE_MAX_FIELDS; f++) {
-    columns[f] = observed_column(row->fields[f], name_length(row->fields[f]));
+  int time = -1, columns[TABLE_MAX_COLUMNS], known = 0, stresses = 0;
+  for (int f = 0; f < row->filled && row->filled <= TABLE_MAX_COLUMNS; f++) {
+    columns[f] = observed_column(row->items[f], name_length(row->items[f]));
     known += columns[f] >= 0;
     stresses += columns[f] >= 0 && quantity_of_column(columns[f]) == QUANTITY_STRESS;
-    if (time < 0 && table_means_time(row->fields[f])) time = f;
+    if (time < 0 && table_means_time(row->items[f])) time = f;
   }
   if (time < 0 || known == 0 || (row->comment && known + 1 < row->filled)) return OK;
   r->width = row->filled;
-  r->fields[time] = r->times;
-  const char *heading = row->fields[time];
+  r->targets[time] = r->times;
+  const char *heading = row->items[time];
   r->time_unit = observed_time_unit(heading + strcspn(heading, " ([_"));
   if (isnan(r->time_unit)) return fail(err, BAD_INPUT, "the unit of '%.40s' is unknown; give s or ms", heading);
   for (int f = 0; f < r->width; f++) {
     if (columns[f] < 0) continue;
     for (int before = 0; before < f; before++) {
-      if (columns[before] == columns[f]) return fail(err, BAD_INPUT, "two columns are '%.20s'", row->fields[f]);
+      if (columns[before] == columns[f]) return fail(err, BAD_INPUT, "two columns are '%.20s'", row->items[f]);
     }
     observed *o = observed_add(r->list, columns[f], r->file);
     if (o == NULL) return fail(err, BAD_INPUT, "its station has over %d traces", MOST_OBSERVED);
-    o->unit = observed_unit(row->fields[f] + name_length(row->fields[f]), o->quantity);
+    o->unit = observed_unit(row->items[f] + name_length(row->items[f]), o->quantity);
     o->doubt = "what follows a column's name is no known unit of its quantity (ux is a displacement, vx a velocity and "
                "ax an acceleration)";
     o->is_simulated = stresses == quantity_table[QUANTITY_STRESS].count;
-    r->fields[f] = o->samples.values = alloc_array(r->capacity, sizeof(double));
-    if (r->fields[f] == NULL) return fail_memory(err);
+    r->targets[f] = o->samples.values = alloc_array(r->capacity, sizeof(double));
+    if (r->targets[f] == NULL) return fail_memory(err);
   }
   return OK;
 }
@@ -63,11 +63,11 @@ static status read_row(const table_row *row, reader *r, error *err) {
   if (row->filled != r->width)
     return fail(err, BAD_INPUT, "found %d values, and the header names %d", row->filled, r->width);
   for (int f = 0; f < r->width; f++) {
-    if (r->fields[f] == NULL) continue;
-    double *value = &r->fields[f][r->rows];
-    const double most = r->fields[f] == r->times ? MOST_TIME : MOST_VALUE;
-    if (table_number(row->fields[f], value) == TABLE_NUMBER && fabs(*value) <= most) continue;
-    return fail(err, BAD_INPUT, "found '%.60s'; write numbers like 1234.5, up to %g, and fill any gap", row->fields[f],
+    if (r->targets[f] == NULL) continue;
+    double *value = &r->targets[f][r->rows];
+    const double most = r->targets[f] == r->times ? MOST_TIME : MOST_VALUE;
+    if (table_number(row->items[f], value) == TABLE_NUMBER && fabs(*value) <= most) continue;
+    return fail(err, BAD_INPUT, "found '%.60s'; write numbers like 1234.5, up to %g, and fill any gap", row->items[f],
                 most);
   }
   r->lines[r->rows++] = r->line;

@@ -25,7 +25,9 @@ int64_t resample_span(const samples *from, double interval, int64_t total, int64
 static double continued(const samples *s, int64_t i) {
   const int64_t last = s->count - 1;
   if (i < 0) return 2 * s->values[0] - s->values[-i < last ? -i : last];
-  return i <= last ? s->values[i] : 2 * s->values[last] - s->values[i < 2 * last ? 2 * last - i : 0];
+  if (i <= last) return s->values[i];
+  const int64_t mirrored = i < 2 * last ? 2 * last - i : 0;
+  return 2 * s->values[last] - s->values[mirrored];
 }
 
 /* Nuttall's window, which ends at 0 with no slope. */

@@ -55,7 +55,8 @@ static void build(triangle_tree *tree, int64_t first, int64_t end) {
   }
   int axis = 0;
   while (box.high[axis] - box.low[axis] < bounds_longest_side(&box)) axis++;
-  qsort(tree->triangles + first, (size_t)(end - first), sizeof(triangle), axis == 0 ? by_x : axis == 1 ? by_y : by_z);
+  static int (*const by_axis[3])(const void *, const void *) = {by_x, by_y, by_z};
+  qsort(tree->triangles + first, (size_t)(end - first), sizeof(triangle), by_axis[axis]);
   const int64_t middle = (first + end) / 2;
   tree->boxes[middle] = box;
   build(tree, first, middle);

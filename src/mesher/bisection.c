@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* Brings a point on to the low one of two periodic sides. Returns false for one outside the grid. */
+/* Brings a point on to the low one of two periodic sides. Returns false for one outside the lattice. */
 static bool wrap(const bisection *b, int32_t point[3]) {
   for (int axis = 0; axis < 3; axis++) {
     const int32_t length = b->cube * b->cubes[axis];
@@ -104,18 +104,18 @@ lattice_cell bisection_root(const bisection *b, int64_t root) {
 }
 
 typedef struct walker {
-  bisection *grid;
+  bisection *bisection;
   cell_visitor *visit;
   void *context;
 } walker;
 
 static status descend(const walker *w, const lattice_cell *cell, error *err) {
   int32_t middle[3];
-  const bool was_cut = bisection_middle(w->grid, cell, middle) && point_table_has(&w->grid->cuts, middle);
+  const bool was_cut = bisection_middle(w->bisection, cell, middle) && point_table_has(&w->bisection->cuts, middle);
   cell_fate fate = was_cut ? CELL_CUT : CELL_WHOLE;
   status st = w->visit(w->context, cell, &fate, err);
   if (st != OK || fate != CELL_CUT) return st;
-  if (!was_cut) st = bisection_cut_cell(w->grid, cell, err);
+  if (!was_cut) st = bisection_cut_cell(w->bisection, cell, err);
   for (int side = 0; side < 2 && st == OK; side++) {
     const lattice_cell half = bisection_half(cell, side);
     st = descend(w, &half, err);

@@ -1,4 +1,4 @@
-/* A grid of cubes, each of six Kuhn tetrahedra and mirrored in its neighbours, refined by Maubach's bisection. That
+/* A lattice of cubes, each of six Kuhn tetrahedra and mirrored in its neighbours, refined by Maubach's bisection. That
  * makes three shapes, one for each generation, after which they come again at half the size.
  *
  * No cell is stored. A cell is cut at the middle of an edge, as are all others that have the edge, so the set of those
@@ -45,5 +45,5 @@ lattice_cell bisection_half(const lattice_cell *cell, int side);
 status bisection_check_cut(const bisection *b, const lattice_cell *cell, error *err);
 status bisection_cut_cell(bisection *b, const lattice_cell *cell, error *err);
 
-/* Cuts all cells at this midpoint, which is in the grid, and first those that they come from. */
+/* Cuts all cells at this midpoint, which is in the lattice, and first those that they come from. */
 status bisection_cut(bisection *b, const int32_t middle[3], error *err);

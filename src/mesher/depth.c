@@ -30,8 +30,8 @@ double depth_needed(const strata *s) {
   const box_levels *levels = &layer->levels;
   const double ground = s->extents[s->ground].mean, across = hypot(b->x[1] - b->x[0], b->y[1] - b->y[0]);
   const double source = b->sources.low[2] <= b->sources.high[2] ? b->sources.low[2] : b->bottom;
-  const double end =
-      levels->count < 2 ? INFINITY : (levels->below_ground ? ground : levels->datum) - levels->down[levels->count - 1];
+  const double datum = levels->below_ground ? ground : levels->datum;
+  const double end = levels->count < 2 ? INFINITY : datum - levels->down[levels->count - 1];
   const box_material at_bottom = strata_material(s, last, b->bottom);
   double z = s->extents[last].lowest, time = 0, bottom = b->bottom;
   box_material above = strata_material(s, last, z);

@@ -39,13 +39,13 @@ static status even_out(forest *f, error *err) {
 }
 
 status forest_plant(forest *f, error *err) {
-  const id_run roots = runs_even(f->ranks, bisection_root_count(&f->lattice->grid));
+  const id_run roots = runs_even(f->ranks, bisection_root_count(&f->lattice->bisection));
   free(f->cells);
   f->cells = alloc_array(roots.count, sizeof *f->cells);
   f->count = 0;
   const status st = comm_agree(f->ranks, f->cells != NULL ? OK : fail_memory(err), err);
   for (int64_t root = roots.first; root < roots.first + roots.count && st == OK; root++)
-    f->cells[f->count++] = (forest_cell){bisection_root(&f->lattice->grid, root), true, UINT64_MAX};
+    f->cells[f->count++] = (forest_cell){bisection_root(&f->lattice->bisection, root), true, UINT64_MAX};
   return st == OK ? even_out(f, err) : st;
 }
 
@@ -72,7 +72,7 @@ static status halve(forest *f, status st, const cell_fate *fates, error *err) {
 status forest_cut(forest *f, const cell_fate *fates, error *err) {
   status st = OK;
   for (int64_t i = 0; i < f->count && st == OK; i++)
-    if (fates[i] == CELL_CUT) st = bisection_cut_cell(&f->lattice->grid, &f->cells[i].cell, err);
+    if (fates[i] == CELL_CUT) st = bisection_cut_cell(&f->lattice->bisection, &f->cells[i].cell, err);
   return halve(f, st, fates, err);
 }
 
@@ -83,7 +83,7 @@ static status grow_once(forest *f, int64_t *halved, error *err) {
   status st = comm_agree(f->ranks, notes != NULL && fates != NULL ? OK : fail_memory(err), err);
   int64_t count = 0, own = 0;
   for (forest_cell *c = f->cells; c < f->cells + f->count && st == OK; c++) {
-    c->is_new = c->is_new && bisection_middle(&f->lattice->grid, &c->cell, notes[count].point);
+    c->is_new = c->is_new && bisection_middle(&f->lattice->bisection, &c->cell, notes[count].point);
     count += c->is_new;
   }
   if (st == OK) st = homes_look_up(f->ranks, &f->cuts, notes, count, err);
@@ -109,14 +109,14 @@ static status note_octahedra(forest *f, error *err) {
   }
   if (st == OK) st = homes_look_up(f->ranks, &f->cuts, notes, count, err);
   for (int64_t i = 0; i < count && st == OK; i++)
-    if (notes[i].value) st = point_table_add(&f->lattice->grid.cuts, notes[i].point, &(local_index){0}, err);
+    if (notes[i].value) st = point_table_add(&f->lattice->bisection.cuts, notes[i].point, &(local_index){0}, err);
   free(notes);
   return comm_agree(f->ranks, st, err);
 }
 
 status forest_grow(forest *f, error *err) {
-  status st = homes_keep(f->ranks, &f->lattice->grid.cuts, &f->cuts, err);
-  point_table_free(&f->lattice->grid.cuts);
+  status st = homes_keep(f->ranks, &f->lattice->bisection.cuts, &f->cuts, err);
+  point_table_free(&f->lattice->bisection.cuts);
   for (int64_t i = 0; i < f->count; i++) f->cells[i].is_new = true;
   for (int64_t halved = 1; halved > 0 && st == OK;) st = grow_once(f, &halved, err);
   return st == OK ? note_octahedra(f, err) : st;

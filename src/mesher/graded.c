@@ -81,12 +81,12 @@ static status visit_in_box(void *context, const lattice_cell *cell, cell_fate *f
 static status walk(builder *b, box_visitor *visit, error *err) {
   b->cell_count = 0;
   b->visit = visit;
-  return bisection_walk(&b->grading.lattice.grid, visit_in_box, b, err);
+  return bisection_walk(&b->grading.lattice.bisection, visit_in_box, b, err);
 }
 
 /* The last walk cuts nothing, and so counts the cells. */
 static status refine_in_turn(builder *b, error *err) {
-  const point_table *table = &b->grading.lattice.grid.cuts;
+  const point_table *table = &b->grading.lattice.bisection.cuts;
   status st = walk(b, cut_if_large, err);
   for (local_index cuts = -1; st == OK && cuts < table->count;) {
     cuts = table->count;
@@ -121,7 +121,7 @@ static status cut_at_once(builder *b, bool by_size, error *err) {
 
 static status refine_at_once(builder *b, error *err) {
   forest *f = &b->forest;
-  point_table_free(&b->grading.lattice.grid.cuts);
+  point_table_free(&b->grading.lattice.bisection.cuts);
   b->most_in_turn = INFINITY;
   b->cell_count = 0;
   status st = forest_plant(f, err);

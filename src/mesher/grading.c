@@ -8,18 +8,18 @@
 /* See placement_fullness. */
 static const double LEAST_FULLNESS = 0.5;
 
-static status survey(grading *g, error *err) {
-  const status st = strata_survey(&g->box, &g->given, err);
+static status measure_strata(grading *g, error *err) {
+  const status st = strata_measure(&g->box, &g->given, err);
   const double bottom = st == OK ? depth_needed(&g->given) : g->box.bottom;
   if (bottom == g->box.bottom) return st;
   g->box.bottom = bottom;
   strata_free(&g->given);
-  return strata_survey(&g->box, &g->given, err);
+  return strata_measure(&g->box, &g->given, err);
 }
 
 status grading_plan(const layered_box *b, grading *out, error *err) {
   *out = (grading){.box = *b, .placement = {.strata = &out->sheets.strata, .lattice = &out->lattice}};
-  status st = survey(out, err);
+  status st = measure_strata(out, err);
   if (st == OK) st = sheets_choose(&out->given, &out->sheets, err);
   if (st == OK) st = lattice_plan(&out->sheets.strata, &out->lattice, err);
   if (st == OK) st = census_check(&out->given, &out->least_cell_bytes, err);
@@ -59,7 +59,7 @@ static status flip_or_cut(grading *g, const lattice_cell *cell, cell_fate *fate,
   bool may_flip = false;
   const status st = grading_find_flip(g, cell, &o, &may_flip, err);
   if (!may_flip) *fate = CELL_CUT;
-  return st == OK && may_flip ? bisection_cut(&g->lattice.grid, o.other_center, err) : st;
+  return st == OK && may_flip ? bisection_cut(&g->lattice.bisection, o.other_center, err) : st;
 }
 
 status grading_size(grading *g, const lattice_cell *cell, cell_fate *fate, double *excess, error *err) {

@@ -23,10 +23,10 @@ status grading_plan(const layered_box *b, grading *out, error *err);
  * flipped gets the cut that this needs. Call it as sizing_allow. */
 status grading_size(grading *g, const lattice_cell *cell, cell_fate *fate, double *excess, error *err);
 
-/* Whether the cell would be flipped if the grid had all of its octahedron. */
+/* Whether the cell would be flipped if the lattice had all of its octahedron. */
 status grading_find_flip(grading *g, const lattice_cell *cell, octahedron *o, bool *may_flip, error *err);
 
-/* What a whole cell of the grid is in the mesh. */
+/* What a whole cell of the lattice is in the mesh. */
 status grading_final_cell(grading *g, const lattice_cell *cell, lattice_cell *out, error *err);
 
 /* Whether the terrain leaves any of these cells too little of its volume. */

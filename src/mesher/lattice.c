@@ -119,10 +119,10 @@ static status adopt(const planner *n, plan *p, lattice *out, error *err) {
   for (int axis = 0; axis < 2; axis++)
     out->axes[axis] = lay_axis(b, axis, p, cubes[axis] * p->joined, cube / p->joined);
   out->width = p->joined * p->width;
-  out->grid.cube = (int32_t)cube;
+  out->bisection.cube = (int32_t)cube;
   for (int axis = 0; axis < 3; axis++) {
-    out->grid.cubes[axis] = (int32_t)cubes[axis];
-    out->grid.periodic[axis] = b->sides[2 * (ptrdiff_t)axis] == BOUNDARY_PERIODIC;
+    out->bisection.cubes[axis] = (int32_t)cubes[axis];
+    out->bisection.periodic[axis] = b->sides[2 * (ptrdiff_t)axis] == BOUNDARY_PERIODIC;
   }
   for (int layer = 0; layer <= b->layer_count; layer++) {
     const double plane = p->planes[layer] / p->joined * cube;
@@ -153,7 +153,7 @@ status lattice_plan(const strata *s, lattice *out, error *err) {
 }
 
 void lattice_free(lattice *l) {
-  point_table_free(&l->grid.cuts);
+  point_table_free(&l->bisection.cuts);
   free(l->planes);
   free(l->followed);
   *l = (lattice){0};

@@ -1,8 +1,8 @@
-/* Lays a grid of cubes over the box, from its top down, with each layer's top on a plane of the cubes or of their
+/* Lays a lattice of cubes over the box, from its top down, with each layer's top on a plane of the cubes or of their
  * halves, quarters and so on. To end on a plane a layer is taken to be thicker than it is, so its cells come out
  * flatter than cubes; a finer plane needs less of that, but forces small cells all along it. plan.h chooses.
  *
- * Across a padded side the grid goes on, and its cubes are joined into larger ones, from which the bisection starts.
+ * Across a padded side the lattice goes on, and its cubes are joined into larger ones, from which the bisection starts.
  * The side itself lies between the cells at the ground, so maps end there. */
 #pragma once
 
@@ -18,8 +18,8 @@ typedef struct lattice_axis {
 } lattice_axis;
 
 typedef struct lattice {
-  bisection grid; /* Its third axis points down. The last cubes may reach below the box. */
-  double width;   /* Of a cube in m: the larger of those along x and y. */
+  bisection bisection; /* Its third axis points down. The last cubes may reach below the box. */
+  double width;        /* Of a cube in m: the larger of those along x and y. */
   int layer_count;
   int32_t *planes;  /* Of each layer's top, and of the bottom. */
   double *followed; /* How far into the padding cells keep to each of those, in m. */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 static bool lies_on_plane(const lattice *l, const int32_t middle[3], int normal) {
-  if (middle[normal] == 0 || middle[normal] == l->grid.cube * l->grid.cubes[normal]) return true;
+  if (middle[normal] == 0 || middle[normal] == l->bisection.cube * l->bisection.cubes[normal]) return true;
   for (int layer = 1; normal == 2 && layer <= l->layer_count; layer++)
     if (middle[2] == l->planes[layer]) return true;
   return false;

@@ -15,7 +15,7 @@ typedef struct octahedron {
 /* Returns false for a cell of another generation, or whose square is on a layer's plane or on the mesh's side. */
 bool octahedron_of(const lattice *l, const lattice_cell *cell, octahedron *out);
 
-/* Whether the grid has its four old cells, given that it has this one. */
+/* Whether the lattice has its four old cells, given that it has this one. */
 static inline bool octahedron_is_whole(const lattice *l, const octahedron *o) {
-  return point_table_has(&l->grid.cuts, o->other_center);
+  return point_table_has(&l->bisection.cuts, o->other_center);
 }

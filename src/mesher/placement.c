@@ -7,8 +7,8 @@
 #include <stdlib.h>
 
 static int32_t last_point(const placement *p, int axis) {
-  const bisection *grid = &p->lattice->grid;
-  return axis == 2 ? p->lattice->planes[p->strata->box->layer_count] : grid->cube * grid->cubes[axis];
+  const bisection *cubes = &p->lattice->bisection;
+  return axis == 2 ? p->lattice->planes[p->strata->box->layer_count] : cubes->cube * cubes->cubes[axis];
 }
 
 /* Exact at both ends. */
@@ -81,7 +81,7 @@ static double cube_height(const placement *p, const placed_cell *cell) {
   double thickest = cell->layer < cell->last_layer ? INFINITY : 0;
   for (int k = 0; k < 4; k++)
     thickest = fmax(thickest, cell->column[k][cell->layer].sheet_top - cell->column[k][cell->layer + 1].sheet_top);
-  return thickest * p->lattice->grid.cube / (planes[1] - planes[0]);
+  return thickest * p->lattice->bisection.cube / (planes[1] - planes[0]);
 }
 
 status placement_place(placement *p, const lattice_cell *cell, placed_cell *out, error *err) {

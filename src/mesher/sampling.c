@@ -66,15 +66,15 @@ status sample_bricks(const layered_box *b, mesh_sample *out, error *err) {
 }
 
 static status plant(sampler *s, error *err) {
-  const bisection *grid = &s->grading.lattice.grid;
-  const int64_t roots = bisection_root_count(grid);
+  const bisection *cubes = &s->grading.lattice.bisection;
+  const int64_t roots = bisection_root_count(cubes);
   s->count = min_int64(roots, MOST_ROOTS);
   s->cells = alloc_array(s->count, sizeof *s->cells);
   if (s->cells == NULL) return fail_memory(err);
   const double weight = (double)roots / (double)s->count;
   for (int64_t i = 0; i < s->count; i++) {
     const int64_t root = min_int64((int64_t)(((double)i + erand48(s->lots)) * weight), roots - 1);
-    s->cells[i] = (candidate){.cell = bisection_root(grid, root), .weight = weight};
+    s->cells[i] = (candidate){.cell = bisection_root(cubes, root), .weight = weight};
   }
   return OK;
 }
@@ -151,7 +151,7 @@ static status next_generation(sampler *s, error *err) {
   if (halves == NULL) return fail_memory(err);
   int64_t count = 0;
   for (const candidate *c = s->cells; c < s->cells + s->count && st == OK; c++) {
-    st = c->stratum == 0 ? keep(s, c, err) : bisection_check_cut(&g->lattice.grid, &c->cell, err);
+    st = c->stratum == 0 ? keep(s, c, err) : bisection_check_cut(&g->lattice.bisection, &c->cell, err);
     for (int side = 0; side < 2 && c->stratum > 0; side++) {
       halves[count] = (candidate){.cell = bisection_half(&c->cell, side), .weight = c->weight};
       count += !placement_is_below_box(&g->placement, &halves[count].cell);
@@ -160,7 +160,7 @@ static status next_generation(sampler *s, error *err) {
   free(s->cells);
   s->cells = halves;
   s->count = count;
-  point_table_free(&g->lattice.grid.cuts); /* Those for flips, which nothing here reads. */
+  point_table_free(&g->lattice.bisection.cuts); /* Those for flips, which nothing here reads. */
   placement_forget(&g->placement);
   return st;
 }

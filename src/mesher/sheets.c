@@ -130,10 +130,9 @@ static void mark_planes(const profile *p, profile_point *first, profile_point *l
   profile_point *best[2] = {NULL, NULL};
   double largest[2] = {MOST_DEPARTURE, MOST_DEPARTURE};
   for (profile_point *at = first + 1; at < last; at++) {
-    const double thinnest = at->is_shore             ? 0
-                            : at->is_jump            ? THINNEST_BED
-                            : p->cells.frequency > 0 ? THINNEST_SLICE
-                                                     : INFINITY;
+    double thinnest = p->cells.frequency > 0 ? THINNEST_SLICE : INFINITY;
+    if (at->is_jump) thinnest = THINNEST_BED;
+    if (at->is_shore) thinnest = 0;
     if (at->path - first->path < thinnest || last->path - at->path < thinnest) continue;
     const double departure = at->is_shore ? INFINITY : departure_at(first, last, at);
     if (departure <= largest[at->is_jump]) continue;
@@ -205,7 +204,7 @@ status sheets_choose(const strata *given, sheets *out, error *err) {
     *r = b->regions[i];
     while (r->datum != BOX_ANY_LAYER && out->splits[r->datum].layer < b->regions[i].datum) r->datum++;
   }
-  if (st == OK) st = strata_survey_split(&out->box, given, out->splits, &out->strata, err);
+  if (st == OK) st = strata_measure_split(&out->box, given, out->splits, &out->strata, err);
   if (st == OK) thin_sheets_widen(&out->strata, out->layers);
   return st;
 }

@@ -102,7 +102,7 @@ static void tally(const stratum *column, int layer_count, double weight, layer_e
   }
 }
 
-static status survey(strata *s, stratum *column, error *err) {
+static status measure_layers(strata *s, stratum *column, error *err) {
   const layered_box *b = s->box;
   const int points = s->is_flat ? 1 : SURVEY_POINTS;
   double x[SURVEY_POINTS], y[SURVEY_POINTS];
@@ -120,17 +120,17 @@ static status survey(strata *s, stratum *column, error *err) {
   return OK;
 }
 
-status strata_survey(const layered_box *b, strata *out, error *err) {
-  return strata_survey_split(b, NULL, NULL, out, err);
+status strata_measure(const layered_box *b, strata *out, error *err) {
+  return strata_measure_split(b, NULL, NULL, out, err);
 }
 
-status strata_survey_split(const layered_box *b, const strata *given, const split *splits, strata *out, error *err) {
+status strata_measure_split(const layered_box *b, const strata *given, const split *splits, strata *out, error *err) {
   *out = (strata){.box = b, .given = given, .splits = splits, .is_flat = true};
   out->extents = alloc_array(b->layer_count + 1, sizeof *out->extents);
   for (int i = 0; i < b->layer_count; i++) out->is_flat &= !b->layers[i].surface;
   out->ground = box_ground_layer(b);
   stratum *column = alloc_array(b->layer_count + 1, sizeof *column);
-  const status st = out->extents && column ? survey(out, column, err) : fail_memory(err);
+  const status st = out->extents && column ? measure_layers(out, column, err) : fail_memory(err);
   free(column);
   return st;
 }

@@ -14,7 +14,7 @@ typedef struct stratum {
   double top, sheet_top;
 } stratum;
 
-/* What a survey of the whole map finds for one layer. The bottom has one too, without a thickness. */
+/* What a scan of the whole map finds for one layer. The bottom has one too, without a thickness. */
 typedef struct layer_extent {
   double lowest, highest, mean;    /* Of its top. */
   double thickest, mean_thickness; /* Of its sheet. */
@@ -38,10 +38,10 @@ typedef struct strata {
 } strata;
 
 /* Borrows the box. Release `out` with strata_free, after a failure too. */
-status strata_survey(const layered_box *b, strata *out, error *err);
+status strata_measure(const layered_box *b, strata *out, error *err);
 
 /* The same for a box that has the given one's layers, with one copy for each split. Borrows all three. */
-status strata_survey_split(const layered_box *b, const strata *given, const split *splits, strata *out, error *err);
+status strata_measure_split(const layered_box *b, const strata *given, const split *splits, strata *out, error *err);
 
 /* Fills the column at a point of the map, or refuses a layer that has no room there. */
 status strata_column(const strata *s, double x, double y, stratum *column, error *err);

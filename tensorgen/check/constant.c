@@ -102,5 +102,6 @@ void check_constant(checker *k, scope *s, const node *n) {
 void check_entry(checker *k, const scope *s, const node *n) {
   double *entry = &k->constant->tensor->values[evaluate_address(k->c, s, k->constant, child(n, 0), n->where)];
   const double value = evaluate(k->c, s, child(n, 1));
-  *entry = node_is(n, "=") ? value : require_finite(k->c, n->where, *entry + (node_is(n, "+=") ? value : -value));
+  const double change = node_is(n, "+=") ? value : -value;
+  *entry = node_is(n, "=") ? value : require_finite(k->c, n->where, *entry + change);
 }

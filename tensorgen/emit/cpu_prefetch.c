@@ -69,7 +69,8 @@ prefetch_plan plan_prefetch(const emitter *e, const kernel *k) {
     const stage *s = &k->stages.at[i];
     const op *o = s->ops;
     if (o->kind >= OP_WHEN) list = o->kind == OP_EACH ? o->map : NULL;
-    plan.budget[i] = list != NULL ? &of_list[list->id] : o->region == 0 ? always : NULL;
+    plan.budget[i] = o->region == 0 ? always : NULL;
+    if (list != NULL) plan.budget[i] = &of_list[list->id];
     if (plan.budget[i] != NULL) plan.budget[i]->cycles += cycles_of_turn(e, s) * (double)prefetch_turns(e, s);
     if (o->map == NULL || !reaches_new_record(k, s)) continue;
     prefetch_budget *payer = o->map->storage == STORAGE_LIST ? &of_list[o->map->id] : always;

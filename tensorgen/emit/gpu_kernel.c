@@ -51,6 +51,15 @@ static void put_fused_body(emitter *e, text *body, const kernel *k) {
   put_stages(e, body, k, gathers, k->stages.count, gathering);
 }
 
+static const char *step_name(op_kind kind) {
+  switch (kind) {
+  case OP_WHEN: return "TG_STEP_WHEN";
+  case OP_EACH: return "TG_STEP_EACH";
+  case OP_END: return "TG_STEP_END";
+  default: return "TG_STEP_LAUNCH";
+  }
+}
+
 /* Also lists the stages for the launcher, as tg_launch_step. */
 static void put_unfused_body(emitter *e, text *body, const kernel *k, text *steps) {
   put(body, "  TG_UNUSED tg_real *const scratch = (tg_real *)launch.scratch + (int64_t)blockIdx.x * %lld;\n",
@@ -61,12 +70,7 @@ static void put_unfused_body(emitter *e, text *body, const kernel *k, text *step
     const op_kind kind = s->ops->kind;
     const int close = region_end(k, i);
     if (close > region_close && close > i) region_close = close, list = s->ops->map->id;
-    put(steps, "{%s, %d, %d}, ",
-        kind == OP_WHEN   ? "TG_STEP_WHEN"
-        : kind == OP_EACH ? "TG_STEP_EACH"
-        : kind == OP_END  ? "TG_STEP_END"
-                          : "TG_STEP_LAUNCH",
-        list, close);
+    put(steps, "{%s, %d, %d}, ", step_name(kind), list, close);
     if (kind >= OP_WHEN) continue;
     put(body, "  case %d:\n", i);
     if (i < region_close) put(body, "  if (layer >= tg_layers(%d)) break;\n", list);

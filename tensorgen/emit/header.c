@@ -12,7 +12,9 @@ static void put_call_site(text *out, const kernel *k, int number, const target *
   put(out, " */\nstatic inline bool %s_%s(int64_t elements", t->name, k->name);
   for (int i = 0; i < k->argument_count; i++) {
     const tensor *a = k->tensors.at[i];
-    const char *type = a->storage == STORAGE_MAP ? "int32_t" : a->storage == STORAGE_LIST ? "tg_list" : target_real(t);
+    const char *type = target_real(t);
+    if (a->storage == STORAGE_MAP) type = "int32_t";
+    if (a->storage == STORAGE_LIST) type = "tg_list";
     put(out, ", %s%s *%s_", kernel_changes(k, a) ? "" : "const ", type, a->name);
   }
   put(out, ", tg_error *err) {\n  void *const arguments[] = {");

@@ -34,6 +34,11 @@ static const char *define_arguments(emitter *e, const kernel *k, const kernel_co
   return define_array(e, "tg_argument", rows.data, k->argument_count);
 }
 
+static unsigned mode_of_transfer(const op *o) {
+  if (o->kind == OP_GATHER) return MODE_READ;
+  return o->accumulate ? MODE_READWRITE : MODE_WRITE;
+}
+
 /* Writes the count and the array: one row for each record that an element reaches. */
 static void put_accesses(emitter *e, text *out, const kernel *k) {
   text rows = text_new(e->c);
@@ -49,13 +54,18 @@ static void put_accesses(emitter *e, text *out, const kernel *k) {
       const op *other = &k->ops.at[n];
       if (!op_same_record(o, other)) continue;
       first &= n >= i;
-      mode |= other->kind == OP_GATHER ? MODE_READ : other->accumulate ? MODE_READWRITE : MODE_WRITE;
+      mode |= mode_of_transfer(other);
     }
     if (first)
       put(&rows, "{%d, %d, %d, (tg_mode)%u}, ", o->pool->id, o->map->id, o->entry, increments ? MODE_INCREMENT : mode);
     count += first;
   }
   put(out, "%d, %s", count, count == 0 ? "NULL" : define_array(e, "tg_access", rows.data, count));
+}
+
+static const char *engine_of(const target *t) {
+  if (target_is_gpu(t)) return "&tg_cuda_engine";
+  return t->machine.kind == MACHINE_LIBRARY ? "&tg_xsmm_engine" : "NULL";
 }
 
 void emit_tables(emitter *e, const program *p) {
@@ -72,8 +82,5 @@ void emit_tables(emitter *e, const program *p) {
   put(e->out, "TG_EXTERN const tg_program %s;\n\n", t->name);
   const char *kernels = define_array(e, "tg_kernel", rows.data, p->kernels.count);
   put(e->out, "const tg_program %s = {\"%s\", \"%s\", \"%s\", %d, %d, %d, %s, %s};\n", t->name, t->name, t->backend,
-      t->arch, t->machine.lanes, t->machine.real_bytes, p->kernels.count, kernels,
-      target_is_gpu(t)                     ? "&tg_cuda_engine"
-      : t->machine.kind == MACHINE_LIBRARY ? "&tg_xsmm_engine"
-                                           : "NULL");
+      t->arch, t->machine.lanes, t->machine.real_bytes, p->kernels.count, kernels, engine_of(t));
 }

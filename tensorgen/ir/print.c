@@ -90,13 +90,18 @@ static void print_step(text *out, const stage *s, int number) {
   put(out, "\n");
 }
 
+static const char *stage_word(const stage *s) {
+  if (s->kind == STAGE_DENSE) return "dense";
+  return s->kind == STAGE_GEMM ? "library" : "stage";
+}
+
 static void print_stage(text *out, const stage *s) {
   if (s->barrier_before) put(out, "  barrier\n");
   if (s->kind == STAGE_OTHER) {
     print_ops(out, s->ops, 1, 2);
     return;
   }
-  put(out, "  %s", s->kind == STAGE_DENSE ? "dense" : s->kind == STAGE_GEMM ? "library" : "stage");
+  put(out, "  %s", stage_word(s));
   for (int l = s->loops - 1; l >= 0; l--) put(out, " %s<%d", s->ops->space->name[s->bindings->index[l]], s->extent[l]);
   if (s->steps.count > 0) put(out, "    # %lld instructions", (long long)stage_instructions(s));
   if (s->copies > 1) put(out, ", the first of %d teams of %d threads", s->copies, s->team);

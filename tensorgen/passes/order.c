@@ -103,7 +103,8 @@ static void lower_product(const lowering *l) {
     for (int other = 0; other < count; other++) kept |= other == i ? 0 : view_indices(&o->in[other]);
     const bool takes_scale = fabs(scale) != 1 && view_is_constant(&o->in[i]);
     const bool sums_alone = (view_indices(&o->in[i]) & ~kept) != 0 && (count > 1 || fabs(scale) != 1);
-    factors[i] = takes_scale || sums_alone ? reduce(l, &o->in[i], kept, takes_scale ? scale : 1) : o->in[i];
+    const double factor = takes_scale ? scale : 1;
+    factors[i] = takes_scale || sums_alone ? reduce(l, &o->in[i], kept, factor) : o->in[i];
     if (takes_scale) scale = 1;
   }
   if (fabs(scale) != 1) factors[count++] = (view){.tensor = tensor_scalar(l->c, scale)}, scale = 1;

@@ -32,9 +32,8 @@ static bool draw_entries(const tg_kernel *k, int map, uint64_t *random, int32_t 
   const tg_argument *a = &k->arguments[map];
   for (int element = 0; element < ELEMENTS; element++) {
     /* The second 16 elements have empty lists, so some block has none. */
-    const uint32_t length = a->storage == TG_MAP ? 1
-                            : element / 16 == 1  ? 0
-                                                 : next_random(random) % (MAX_LIST_LENGTH + 1);
+    uint32_t length = 1;
+    if (a->storage != TG_MAP) length = element / 16 == 1 ? 0 : next_random(random) % (MAX_LIST_LENGTH + 1);
     for (uint32_t i = 0; i < length; i++) s->owner[s->count++] = element;
   }
   s->entries = calloc((size_t)(s->count * a->size) + 1, sizeof *s->entries);
@@ -48,7 +47,9 @@ static bool draw_entries(const tg_kernel *k, int map, uint64_t *random, int32_t 
 
 /* The values are exact in single precision. */
 static bool draw_values(const tg_argument *a, uint64_t *random, int32_t records, bool signs, sample *s) {
-  s->count = a->storage == TG_BATCHED ? ELEMENTS : a->storage == TG_POOL ? records : 1;
+  s->count = 1;
+  if (a->storage == TG_BATCHED) s->count = ELEMENTS;
+  if (a->storage == TG_POOL) s->count = records;
   s->values = calloc((size_t)(s->count * a->size), sizeof *s->values);
   for (int64_t i = 0; s->values != NULL && i < s->count * a->size; i++) {
     const double value = 0.25 + (next_random(random) % 49152) / 65536.0;

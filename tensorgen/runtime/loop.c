@@ -21,18 +21,18 @@ typedef struct record_use {
   uint64_t colours;
 } record_use;
 
-typedef struct survey {
+typedef struct record_scan {
   const tg_kernel *kernel;
   void *const *arguments;
   record_use **pools; /* By argument. */
   uint64_t colours;
   tg_error *err;
-} survey;
+} record_scan;
 
-typedef bool visitor(survey *s, const tg_access *a, int64_t element, int32_t record);
+typedef bool visitor(record_scan *s, const tg_access *a, int64_t element, int32_t record);
 
 /* Visits the records that a block reaches in the pools that the kernel changes, until a visit fails. */
-static bool visit_block(survey *s, int64_t block, visitor *visit) {
+static bool visit_block(record_scan *s, int64_t block, visitor *visit) {
   const tg_kernel *k = s->kernel;
   const int lanes = k->program->lanes;
   for (const tg_access *a = k->accesses; k->access_count > 0 && a < k->accesses + k->access_count; a++) {
@@ -50,7 +50,7 @@ static bool visit_block(survey *s, int64_t block, visitor *visit) {
   return true;
 }
 
-static bool check_record(survey *s, const tg_access *a, int64_t element, int32_t record) {
+static bool check_record(record_scan *s, const tg_access *a, int64_t element, int32_t record) {
   record_use *use = &s->pools[a->pool][record];
   if (a->mode == TG_INCREMENT) s->colours |= use->colours;
   const bool writes = (a->mode & TG_WRITE) != 0, again = writes && use->written;
@@ -72,7 +72,7 @@ static bool check_record(survey *s, const tg_access *a, int64_t element, int32_t
   return false;
 }
 
-static bool colour_record(survey *s, const tg_access *a, int64_t element, int32_t record) {
+static bool colour_record(record_scan *s, const tg_access *a, int64_t element, int32_t record) {
   (void)element;
   s->pools[a->pool][record].colours |= s->colours;
   return true;
@@ -84,7 +84,7 @@ static bool out_of_memory(tg_error *err) {
 }
 
 /* Gives each block the first colour that none of its records has yet. */
-static bool check_and_colour(survey *s, int64_t blocks, uint8_t *colour) {
+static bool check_and_colour(record_scan *s, int64_t blocks, uint8_t *colour) {
   for (int i = 0; i < s->kernel->argument_count; i++) {
     if (s->kernel->arguments[i].mode == TG_READ) continue;
     s->pools[i] = calloc((size_t)tg_pool_records(s->kernel, i, blocks * s->kernel->program->lanes, s->arguments) + 1,
@@ -115,7 +115,7 @@ static bool sort_by_colour(tg_loop *loop, const uint8_t *colour, tg_error *err) 
 tg_loop *tg_loop_create(const tg_kernel *k, int64_t elements, void *const *arguments, tg_error *err) {
   if (!tg_check_usable(k->program, err)) return NULL;
   const int64_t blocks = tg_blocks(k->program, elements);
-  survey s = {k, arguments, calloc((size_t)k->argument_count, sizeof(record_use *)), 0, err};
+  record_scan s = {k, arguments, calloc((size_t)k->argument_count, sizeof(record_use *)), 0, err};
   uint8_t *colour = calloc((size_t)blocks + 1, 1);
   tg_loop *loop = malloc(sizeof *loop);
   if (loop != NULL) *loop = (tg_loop){.kernel = k, .elements = elements, .blocks = blocks};

@@ -56,7 +56,8 @@ size_t tg_bytes(const tg_program *p, const tg_argument *a, int64_t count) {
 void *tg_allocate(const tg_program *p, const tg_argument *a, int64_t count) {
   const size_t bytes = (tg_bytes(p, a, count) / ALIGNMENT + 1) * ALIGNMENT;
   void *memory = aligned_alloc(ALIGNMENT, bytes);
-  return memory == NULL ? NULL : memset(memory, a->storage >= TG_MAP ? TG_NO_RECORD : 0, bytes);
+  if (memory == NULL) return NULL;
+  return memset(memory, a->storage >= TG_MAP ? TG_NO_RECORD : 0, bytes);
 }
 
 void tg_pack(const tg_program *p, const tg_argument *a, void *packed, int64_t first, int64_t count,
@@ -135,7 +136,8 @@ int64_t tg_pool_records(const tg_kernel *k, int pool, int64_t elements, void *co
     const tg_access *a = &k->accesses[i];
     const tg_list *list = k->arguments[a->map].storage == TG_LIST ? arguments[a->map] : NULL;
     const int32_t *entries = list != NULL ? list->entries : arguments[a->map];
-    const int64_t count = a->pool != pool ? 0 : lanes * (list != NULL ? tg_list_begin(list, blocks) : blocks);
+    if (a->pool != pool) continue;
+    const int64_t count = lanes * (list != NULL ? tg_list_begin(list, blocks) : blocks);
     for (int64_t n = 0; n < count; n++) {
       const int32_t record = entries[(n / lanes * k->arguments[a->map].size + a->entry) * lanes + n % lanes];
       if (record >= records) records = (int64_t)record + 1;

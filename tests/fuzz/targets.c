@@ -60,7 +60,7 @@ static status import(const target *t, error *err) {
   tree config = {0};
   status st = seissol_import(t->argument, "imported.yaml", &result, err);
   if (st == OK && tree_parse(&config, result.config, "imported.yaml", true, &config.root, err) != OK) st = FAILED;
-  if (st == OK && result.losses[0] != '\0') st = fail(err, BAD_INPUT, "%s", result.losses);
+  if (st == OK && result.omissions[0] != '\0') st = fail(err, BAD_INPUT, "%s", result.omissions);
   tree_free(&config);
   imported_free(&result);
   return st;

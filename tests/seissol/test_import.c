@@ -55,7 +55,7 @@ static void import(const char *groups) {
 static void load(const char *groups) {
   error err = {{0}};
   import(groups);
-  cr_expect_str_eq(result.losses, "");
+  cr_expect_str_eq(result.omissions, "");
   write_text("p.yaml", result.config);
   cr_assert_eq(config_read("p.yaml", NULL, 0, &config, &err), OK, "%s", err.message);
   cr_assert_eq(model_load(config.root, NULL, &m, &err), OK, "%s", err.message);
@@ -111,7 +111,7 @@ Test(import, q_counts_only_with_a_band) {
   cr_expect(a->band[0] == 0.25 && a->band[1] == 25 && a->reference_frequency == 2.5);
   cr_expect(m.problem.materials[0].qp == 80 && m.problem.materials[0].qs == 40);
   import("");
-  expect_contains(result.losses, "Qp and Qs are left out");
+  expect_contains(result.omissions, "Qp and Qs are left out");
 }
 
 Test(import, anisotropy_keeps_voigt_s_order) {
@@ -125,7 +125,7 @@ Test(import, anisotropy_keeps_voigt_s_order) {
 Test(import, a_grid_is_extended_only_where_easi_has_nothing_beyond_it) {
   write_text("m.yaml", "!Any {components: [!GroupFilter {groups: 1, components: !ASAGI {file: a.nc}}, " ROCK "]}");
   import("");
-  cr_expect_str_eq(result.losses, "");
+  cr_expect_str_eq(result.omissions, "");
   expect_contains(result.config, "{group: 1, outside: nearest, file: \"a.nc\"}");
   write_text("m.yaml", "!Any {components: [!ASAGI {file: a.nc}, " ROCK "]}");
   import("");
@@ -206,16 +206,16 @@ Test(import, slip_in_an_nrf_file_takes_the_moduli_of_its_group) {
 Test(import, a_damaged_nrf_file_gives_no_sources) {
   write_nrf(0, 3, "depth");
   import(NRF);
-  expect_contains(result.losses, "its variables lack members");
+  expect_contains(result.omissions, "its variables lack members");
   write_nrf(-3e10, 3, "z");
   import(NRF);
-  expect_contains(result.losses, "subfault 1 has a negative mu");
+  expect_contains(result.omissions, "subfault 1 has a negative mu");
   write_nrf(NAN, 3, "z");
   import(NRF);
-  expect_contains(result.losses, "numbers that are not finite");
+  expect_contains(result.omissions, "numbers that are not finite");
   write_nrf(0, 4, "z");
   import(NRF);
-  expect_contains(result.losses, "subfault 1 has no area, time step or place among the slip rates");
+  expect_contains(result.omissions, "subfault 1 has no area, time step or place among the slip rates");
 }
 
 Test(import, steps_receivers_and_outputs_are_carried_over) {
@@ -348,7 +348,7 @@ Test(import, whatever_is_left_behind_is_named) {
   for (int i = 0; i < COUNT_OF(cases); i++) {
     write_text("m.yaml", cases[i][0]);
     import(cases[i][1]);
-    expect_contains(result.losses, cases[i][2]);
+    expect_contains(result.omissions, cases[i][2]);
     expect_contains(result.config, cases[i][2]);
   }
   write_text("m.yaml", ROCK);

@@ -130,7 +130,8 @@ void frame_to_grid(const frame *f, const double xy[2], double out[2]) {
   bool found = (f->own == NULL && f->unit != UNIT_DEGREES) || projection_inverse(f->map, xy[0], xy[1], place);
   if (found && f->own != NULL) found = projection_forward(f->own, place[0], place[1], place);
   if (f->unit == UNIT_DEGREES) place[0] += 360 * round((f->meridian - place[0]) / 360);
-  for (int d = 0; d < 2; d++) out[d] = !found ? NAN : f->unit == UNIT_DEGREES ? place[d] : place[d] / f->unit;
+  for (int d = 0; d < 2; d++) out[d] = f->unit == UNIT_DEGREES ? place[d] : place[d] / f->unit;
+  if (!found) out[0] = out[1] = NAN;
 }
 
 void frame_to_model(const frame *f, const double place[2], double out[2]) {

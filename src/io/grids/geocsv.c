@@ -21,14 +21,14 @@ static void drop_value(number_rows *rows, int column, const char *text) {
   table_row words;
   double none = NAN;
   table_split_at_blanks(text, &words);
-  if (words.filled == 0 || rows_number(words.fields[0], &none) != TABLE_NUMBER) return;
+  if (words.filled == 0 || rows_number(words.items[0], &none) != TABLE_NUMBER) return;
   for (int64_t i = 0; i < rows->count; i++) {
     if (*rows_at(rows, i, column) == none) *rows_at(rows, i, column) = NAN;
   }
 }
 
 static void apply_line(const char *line, number_rows *rows, int column, geocsv_column *out) {
-  const char *name = rows->header.fields[column];
+  const char *name = rows->header.items[column];
   const char *unit = value_in(line, name, "units"), *about = value_in(line, name, "long_name");
   const char *positive = value_in(line, name, "positive");
   const char *missing = value_in(line, name, "missing_value"), *fill = value_in(line, name, "_FillValue");

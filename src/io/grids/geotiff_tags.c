@@ -19,11 +19,11 @@ enum { GDAL_METADATA = 42112, GDAL_NO_DATA = 42113 };
 
 /* A newer libtiff knows GDAL's tags, and gives them without a count. Either way it ends the text. */
 static const char *text_tag(TIFF *tiff, uint32_t tag) {
-  const TIFFField *field = TIFFFindField(tiff, tag, TIFF_ANY);
+  const TIFFField *about = TIFFFindField(tiff, tag, TIFF_ANY);
   const char *text = NULL;
   uint32_t count = 0;
-  if (field == NULL || TIFFFieldDataType(field) != TIFF_ASCII) return "";
-  if (!TIFFFieldPassCount(field)) return TIFFGetField(tiff, tag, &text) && text != NULL ? text : "";
+  if (about == NULL || TIFFFieldDataType(about) != TIFF_ASCII) return "";
+  if (!TIFFFieldPassCount(about)) return TIFFGetField(tiff, tag, &text) && text != NULL ? text : "";
   return TIFFGetField(tiff, tag, &count, &text) && text != NULL && memchr(text, '\0', count) != NULL ? text : "";
 }
 

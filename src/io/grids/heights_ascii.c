@@ -85,8 +85,8 @@ static status read_surfer_pair(reader *r, const char *line, error *err) {
   table_row row = {0};
   double pair[2];
   if (strlen(line) <= TABLE_MAX_LINE) table_split_at_blanks(line, &row);
-  if (row.filled != 2 || table_number(row.fields[0], &pair[0]) != TABLE_NUMBER ||
-      table_number(row.fields[1], &pair[1]) != TABLE_NUMBER) {
+  if (row.filled != 2 || table_number(row.items[0], &pair[0]) != TABLE_NUMBER ||
+      table_number(row.items[1], &pair[1]) != TABLE_NUMBER) {
     return fail_at(err, BAD_INPUT, r->path, r->line, "found '%.60s' in Surfer's header; give two numbers", line);
   }
   const int d = r->surfer_pairs++ - 1;
@@ -103,10 +103,14 @@ static status read_surfer_pair(reader *r, const char *line, error *err) {
 static status check_header(reader *r, int d, error *err) {
   if (!r->given[STEP + d]) r->header[STEP + d] = r->header[CELL_SIZE];
   const double count = r->header[COUNT + d];
-  const char *lacking = !(count >= 2 && count == floor(count) && count <= GRID_MAX_VALUES) ? header_keys[COUNT + d]
-                        : r->given[CORNER + d] == r->given[CENTER + d]                     ? header_keys[CORNER + d]
-                        : !(r->header[STEP + d] > 0)                                       ? header_keys[CELL_SIZE]
-                                                                                           : NULL;
+  const char *lacking = NULL;
+  if (!(count >= 2 && count == floor(count) && count <= GRID_MAX_VALUES)) {
+    lacking = header_keys[COUNT + d];
+  } else if (r->given[CORNER + d] == r->given[CENTER + d]) {
+    lacking = header_keys[CORNER + d];
+  } else if (!(r->header[STEP + d] > 0)) {
+    lacking = header_keys[CELL_SIZE];
+  }
   if (lacking == NULL) return OK;
   return fail_at(err, BAD_INPUT, r->path, r->line,
                  "the header above has no usable %s; give ncols and nrows (2 or more), xllcorner and yllcorner (or "

@@ -10,34 +10,34 @@
 #include <netcdf.h>
 #include <stdlib.h>
 
-static status choose_field(const netcdf_file *f, const grid_request *r, const netcdf_field **out, error *err) {
+static status choose_array(const netcdf_file *f, const grid_request *r, const netcdf_array **out, error *err) {
   const node *name = r->given.variable;
-  if (name != NULL) return netcdf_named_field(f, name, out, err);
+  if (name != NULL) return netcdf_named_array(f, name, out, err);
   int found = 0;
-  *out = &f->fields[0];
-  for (int i = 0; i < f->field_count; i++) {
-    const label l = f->as_version1 ? version1_label(f->fields[i].name.text) : label_read(f->fields[i].name.text);
+  *out = &f->arrays[0];
+  for (int i = 0; i < f->array_count; i++) {
+    const label l = f->as_version1 ? version1_label(f->arrays[i].name.text) : label_read(f->arrays[i].name.text);
     if ((l.means != MEANS_Z && l.means != MEANS_HEIGHT) || !l.plain || (f->as_version1 && unit_is_given(l.unit)))
       continue;
-    *out = &f->fields[i];
+    *out = &f->arrays[i];
     found++;
   }
-  if (found == 1 || f->field_count == 1) return OK;
+  if (found == 1 || f->array_count == 1) return OK;
   return fail_at(err, BAD_INPUT, f->path, 0, "has several grids (%s); choose one, as {file: ..., variable: %s}",
-                 netcdf_field_names(f).text, f->fields[0].name.text);
+                 netcdf_array_names(f).text, f->arrays[0].name.text);
 }
 
-static status read_field(const netcdf_file *f, const grid_request *r, heights *out, error *err) {
+static status read_array(const netcdf_file *f, const grid_request *r, heights *out, error *err) {
   netcdf_axes axes = {0};
-  const netcdf_field *field = NULL;
+  const netcdf_array *array = NULL;
   grid_part part = {.frame = &out->frame, .nodes = &out->nodes, .components = 1};
-  status st = choose_field(f, r, &field, err);
+  status st = choose_array(f, r, &array, err);
   if (st != OK) return st;
   const char *unit =
-      field->unit.text[0] != '\0' || f->as_version1 ? field->unit.text : label_read(field->name.text).unit;
-  st = heights_set_unit(r, field->name.text, unit, field->down, out, err);
-  if (st == OK) st = netcdf_read_axes(f, field, &axes, err);
-  if (st == OK) st = netcdf_read_grid(f, &field, &axes, r, &part, err);
+      array->unit.text[0] != '\0' || f->as_version1 ? array->unit.text : label_read(array->name.text).unit;
+  st = heights_set_unit(r, array->name.text, unit, array->down, out, err);
+  if (st == OK) st = netcdf_read_axes(f, array, &axes, err);
+  if (st == OK) st = netcdf_read_grid(f, &array, &axes, r, &part, err);
   netcdf_axes_free(&axes);
   return st;
 }
@@ -107,7 +107,7 @@ status heights_read_netcdf(const grid_request *r, heights *out, error *err) {
   netcdf_file f;
   status st = netcdf_open(r->path, 2, &f, err);
   if (st == OK && r->as_version1) version1_adopt(&f);
-  if (st == OK) st = netcdf_is_flat_gmt(&f) ? read_flat_gmt(&f, r, out, err) : read_field(&f, r, out, err);
+  if (st == OK) st = netcdf_is_flat_gmt(&f) ? read_flat_gmt(&f, r, out, err) : read_array(&f, r, out, err);
   netcdf_close(&f);
   return st;
 }

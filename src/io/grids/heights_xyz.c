@@ -24,13 +24,13 @@ static status apply_header(const grid_request *r, point_list *p, heights *out, e
   int found[3] = {-1, -1, -1};
   double units[2] = {UNIT_UNKNOWN, UNIT_UNKNOWN};
   for (int c = 0; c < p->rows.columns; c++) {
-    const meaning m = label_read(p->rows.header.fields[c]).means;
+    const meaning m = label_read(p->rows.header.items[c]).means;
     const int d = meaning_axis(m);
     if (d == NO_AXIS) continue;
     if (d == 2 && found[d] >= 0) {
       return fail_at(err, BAD_INPUT, p->path, p->rows.header_line,
-                     "'%.60s' and '%.60s' could both be the heights; keep one", p->rows.header.fields[found[d]],
-                     p->rows.header.fields[c]);
+                     "'%.60s' and '%.60s' could both be the heights; keep one", p->rows.header.items[found[d]],
+                     p->rows.header.items[c]);
     }
     found[d] = c;
     if (d < 2) units[d] = frame_unit_of(m, rows_unit(&p->rows, c));
@@ -40,7 +40,7 @@ static status apply_header(const grid_request *r, point_list *p, heights *out, e
   if (has_place && p->rows.columns == 3) found[2] = 3 - found[0] - found[1];
   if (has_place && found[2] >= 0) memcpy(p->column, found, sizeof found);
   if (p->column[2] < 0) return OK;
-  const char *name = p->rows.header.fields[p->column[2]];
+  const char *name = p->rows.header.items[p->column[2]];
   const meaning m = label_read(name).named_after;
   return heights_set_unit(r, name, rows_unit(&p->rows, p->column[2]), m == MEANS_DEPTH || m == MEANS_BOTTOM, out, err);
 }

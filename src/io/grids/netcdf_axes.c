@@ -1,4 +1,4 @@
-/* Which dimension of a netCDF field is which, and where its nodes are. */
+/* Which dimension of a netCDF array is which, and where its nodes are. */
 #include "grids/netcdf_file.h"
 
 #include "base/alloc.h"
@@ -101,13 +101,19 @@ static void read_direction(const netcdf_file *f, int variable, netcdf_axes *axes
                    label_speaks_of_sea_level(a->name.text) || label_speaks_of_sea_level(a->unit.text);
 }
 
+static int last_free_axis(const bool taken[3]) {
+  int axis = 2;
+  while (axis > 0 && taken[axis]) axis--;
+  return axis;
+}
+
 /* Dimensions that say nothing of themselves take the roles that are left, in the usual order z, y, x. */
-static status assign_roles(const netcdf_file *f, const netcdf_field *field, netcdf_axes *out, int variables[3],
+static status assign_roles(const netcdf_file *f, const netcdf_array *array, netcdf_axes *out, int variables[3],
                            error *err) {
   int dimensions[3] = {0}, found[3] = {0}, roles[3] = {0};
   struct netcdf_axis axes[3] = {0};
   bool taken[3] = {false, false, f->rank == 2};
-  netcdf_long_dimensions(f, field->variable, dimensions);
+  netcdf_long_dimensions(f, array->variable, dimensions);
   for (int d = 0; d < f->rank && d < 3; d++) {
     status st = find_coordinates(f, dimensions[d], &found[d], err);
     if (st == OK) st = netcdf_check(f, nc_inq_varname(f->id, found[d], axes[d].name.text), err);
@@ -118,13 +124,13 @@ static status assign_roles(const netcdf_file *f, const netcdf_field *field, netc
       text_append(axes[d].unit.text, sizeof axes[d].unit.text, "%s", label_read(axes[d].name.text).unit);
     roles[d] = f->as_version1 ? version1_role_of(f, found[d], &axes[d]) : role_of(f, found[d], &axes[d]);
     if (strcasecmp(axes[d].name.text, "time") == 0 || (roles[d] != NO_AXIS && taken[roles[d]])) {
-      return fail_at(err, BAD_INPUT, f->path, 0, "'%s' runs along '%s'; give a grid over x and y%s", field->name.text,
+      return fail_at(err, BAD_INPUT, f->path, 0, "'%s' runs along '%s'; give a grid over x and y%s", array->name.text,
                      axes[d].name.text, f->rank == 3 ? " and depth or z" : "");
     }
     if (roles[d] != NO_AXIS) taken[roles[d]] = true;
   }
   for (int d = 0; d < f->rank && d < 3; d++) {
-    if (roles[d] == NO_AXIS) roles[d] = !taken[2] ? 2 : !taken[1] ? 1 : 0;
+    if (roles[d] == NO_AXIS) roles[d] = last_free_axis(taken);
     taken[roles[d]] = true;
     out->of[roles[d]] = axes[d];
     variables[roles[d]] = found[d];
@@ -132,10 +138,10 @@ static status assign_roles(const netcdf_file *f, const netcdf_field *field, netc
   return OK;
 }
 
-status netcdf_read_axes(const netcdf_file *f, const netcdf_field *field, netcdf_axes *out, error *err) {
+status netcdf_read_axes(const netcdf_file *f, const netcdf_array *array, netcdf_axes *out, error *err) {
   int variables[3] = {0};
   *out = (netcdf_axes){0};
-  status st = assign_roles(f, field, out, variables, err);
+  status st = assign_roles(f, array, out, variables, err);
   if (st != OK) return st;
   out->unit =
       frame_common_unit(horizontal_unit(f, variables[0], &out->of[0]), horizontal_unit(f, variables[1], &out->of[1]));

@@ -86,12 +86,20 @@ static status read_packing_number(const netcdf_file *f, int variable, const char
   return fail_at(err, BAD_INPUT, f->path, 0, "the %s of '%s' is not one number; make it one", attribute, name.text);
 }
 
+static double unsigned_range(nc_type type) {
+  switch (type) {
+  case NC_BYTE: return 0x1p8;
+  case NC_SHORT: return 0x1p16;
+  case NC_INT: return 0x1p32;
+  default: return 0;
+  }
+}
+
 status netcdf_read_packing(const netcdf_file *f, int variable, netcdf_packing *out, error *err) {
   *out = (netcdf_packing){.scale = 1};
   nc_type type = NC_NAT;
   status st = netcdf_check(f, nc_inq_vartype(f->id, variable, &type), err);
-  if (strcasecmp(netcdf_text(f, variable, "_Unsigned").text, "true") == 0)
-    out->wrap = type == NC_BYTE ? 0x1p8 : type == NC_SHORT ? 0x1p16 : type == NC_INT ? 0x1p32 : 0;
+  if (strcasecmp(netcdf_text(f, variable, "_Unsigned").text, "true") == 0) out->wrap = unsigned_range(type);
   if (st == OK) st = read_packing_number(f, variable, "scale_factor", &out->scale, err);
   return st == OK ? read_packing_number(f, variable, "add_offset", &out->offset, err) : st;
 }
@@ -139,29 +147,29 @@ static status refuse_truncated(const netcdf_file *f, int variables, double size,
                  total);
 }
 
-static void add_field(netcdf_file *f, int variable, int member, const netcdf_words *name) {
-  if (f->field_count == NETCDF_MAX_FIELDS) return;
-  f->fields[f->field_count++] = (netcdf_field){.name = *name,
+static void add_array(netcdf_file *f, int variable, int member, const netcdf_words *name) {
+  if (f->array_count == NETCDF_MAX_ARRAYS) return;
+  f->arrays[f->array_count++] = (netcdf_array){.name = *name,
                                                .unit = member < 0 ? netcdf_unit(f, variable) : (netcdf_words){""},
                                                .variable = variable,
                                                .member = member,
                                                .down = netcdf_runs_down(f, variable, name->text)};
 }
 
-static void list_fields(netcdf_file *f, int variable) {
+static void list_arrays(netcdf_file *f, int variable) {
   netcdf_words name = {""};
   nc_type type = NC_NAT;
   int dimensions[3], kind = 0;
   size_t members = 0;
   if (netcdf_long_dimensions(f, variable, dimensions) != f->rank) return;
   if (nc_inq_var(f->id, variable, name.text, &type, NULL, NULL, NULL) != NC_NOERR) return;
-  if (type < NC_STRING && type != NC_CHAR) add_field(f, variable, -1, &name);
+  if (type < NC_STRING && type != NC_CHAR) add_array(f, variable, -1, &name);
   if (type <= NC_STRING || nc_inq_user_type(f->id, type, NULL, NULL, NULL, &members, &kind) != NC_NOERR) return;
   for (int m = 0; kind == NC_COMPOUND && m < (int)members; m++) {
     nc_type inner = NC_NAT;
     int rank = 0;
     if (nc_inq_compound_field(f->id, type, m, name.text, NULL, &inner, &rank, NULL) != NC_NOERR) continue;
-    if (rank == 0 && (inner == NC_FLOAT || inner == NC_DOUBLE)) add_field(f, variable, m, &name);
+    if (rank == 0 && (inner == NC_FLOAT || inner == NC_DOUBLE)) add_array(f, variable, m, &name);
   }
 }
 
@@ -180,15 +188,15 @@ status netcdf_open(const char *path, int rank, netcdf_file *out, error *err) {
   int variables = 0;
   if (st == OK) st = netcdf_check(out, nc_inq_nvars(out->id, &variables), err);
   if (st == OK) st = refuse_truncated(out, variables, (double)facts.st_size, err);
-  for (int v = 0; v < variables && st == OK; v++) list_fields(out, v);
-  if (st != OK || out->field_count > 0 || (rank == 2 && netcdf_is_flat_gmt(out))) return st;
+  for (int v = 0; v < variables && st == OK; v++) list_arrays(out, v);
+  if (st != OK || out->array_count > 0 || (rank == 2 && netcdf_is_flat_gmt(out))) return st;
   return fail_at(err, BAD_INPUT, path, 0, "has no variable over %s, which %s needs",
                  rank == 2 ? "two dimensions" : "three dimensions", rank == 2 ? "an elevation grid" : "a material");
 }
 
 bool netcdf_is_flat_gmt(const netcdf_file *f) {
   int variable = 0;
-  return f->field_count == 0 && nc_inq_varid(f->id, "x_range", &variable) == NC_NOERR;
+  return f->array_count == 0 && nc_inq_varid(f->id, "x_range", &variable) == NC_NOERR;
 }
 
 void netcdf_close(netcdf_file *f) {
@@ -196,18 +204,18 @@ void netcdf_close(netcdf_file *f) {
   f->open = false;
 }
 
-netcdf_words netcdf_field_names(const netcdf_file *f) {
+netcdf_words netcdf_array_names(const netcdf_file *f) {
   netcdf_words names = {""};
-  for (int i = 0; i < f->field_count; i++)
-    text_append(names.text, sizeof names.text, "%s%s", i > 0 ? ", " : "", f->fields[i].name.text);
+  for (int i = 0; i < f->array_count; i++)
+    text_append(names.text, sizeof names.text, "%s%s", i > 0 ? ", " : "", f->arrays[i].name.text);
   return names;
 }
 
-status netcdf_named_field(const netcdf_file *f, const node *name, const netcdf_field **out, error *err) {
-  for (int i = 0; i < f->field_count; i++) {
-    *out = &f->fields[i];
+status netcdf_named_array(const netcdf_file *f, const node *name, const netcdf_array **out, error *err) {
+  for (int i = 0; i < f->array_count; i++) {
+    *out = &f->arrays[i];
     if (strcmp((*out)->name.text, name->text) == 0) return OK;
   }
   return refuse(err, name, "%.300s has no '%.60s' over %d dimensions; it has: %s", f->path, name->text, f->rank,
-                netcdf_field_names(f).text);
+                netcdf_array_names(f).text);
 }

@@ -3,28 +3,28 @@
 
 #include "grids/window.h"
 
-enum { NETCDF_MAX_FIELDS = 64, NETCDF_MAX_NAME = 256 };
+enum { NETCDF_MAX_ARRAYS = 64, NETCDF_MAX_NAME = 256 };
 
 typedef struct netcdf_words {
   char text[NETCDF_MAX_NAME + 1];
 } netcdf_words;
 
 /* A variable of numbers, or one member of a compound one. */
-typedef struct netcdf_field {
+typedef struct netcdf_array {
   netcdf_words name, unit;
   int variable, member; /* The member is -1 in a plain variable. */
   bool down;            /* See netcdf_runs_down. */
-} netcdf_field;
+} netcdf_array;
 
 typedef struct netcdf_file {
   const char *path;
-  int id, rank, field_count;
+  int id, rank, array_count;
   bool open;
   bool as_version1; /* See version1.h. */
-  netcdf_field fields[NETCDF_MAX_FIELDS];
+  netcdf_array arrays[NETCDF_MAX_ARRAYS];
 } netcdf_file;
 
-/* Lists the fields with `rank` dimensions, not counting those of length 1, and refuses a file with none, unless it is a
+/* Lists the arrays with `rank` dimensions, not counting those of length 1, and refuses a file with none, unless it is a
  * flat grid of GMT's. Borrows `path`. Close after a failure too. */
 status netcdf_open(const char *path, int rank, netcdf_file *out, error *err);
 void netcdf_close(netcdf_file *f);
@@ -32,11 +32,11 @@ void netcdf_close(netcdf_file *f);
 /* Whether it is an elevation grid as GMT 3 wrote them, with all values in one row. */
 bool netcdf_is_flat_gmt(const netcdf_file *f);
 
-/* The field that a key names, or else a refusal that lists them. */
-status netcdf_named_field(const netcdf_file *f, const node *name, const netcdf_field **out, error *err);
+/* The array that a key names, or else a refusal that lists them. */
+status netcdf_named_array(const netcdf_file *f, const node *name, const netcdf_array **out, error *err);
 
-/* For messages: the names of all fields. */
-netcdf_words netcdf_field_names(const netcdf_file *f);
+/* For messages: the names of all arrays. */
+netcdf_words netcdf_array_names(const netcdf_file *f);
 
 /* The text of a variable's attribute. Empty if it has none. */
 netcdf_words netcdf_text(const netcdf_file *f, int variable, const char *attribute);
@@ -74,7 +74,7 @@ int netcdf_long_dimensions(const netcdf_file *f, int variable, int dimensions[3]
 /* Turns one of the library's results into a status. */
 status netcdf_check(const netcdf_file *f, int result, error *err);
 
-/* A field's axes in the order x, y, z, all rising. The third runs down, whichever way the file has it. */
+/* An array's axes in the order x, y, z, all rising. The third runs down, whichever way the file has it. */
 typedef struct netcdf_axes {
   struct netcdf_axis {
     grid_axis nodes;
@@ -88,14 +88,14 @@ typedef struct netcdf_axes {
 } netcdf_axes;
 
 /* Release `out` after a failure too. */
-status netcdf_read_axes(const netcdf_file *f, const netcdf_field *field, netcdf_axes *out, error *err);
+status netcdf_read_axes(const netcdf_file *f, const netcdf_array *array, netcdf_axes *out, error *err);
 void netcdf_axes_free(netcdf_axes *axes);
 
 /* For a file whose x, y and z point north, east and down. */
 void netcdf_axes_turn_upright(netcdf_axes *axes);
 
-/* Adds to the unit in `system` the grid mapping of the first field that has one, for x and y that go with `x_name`. */
-void netcdf_read_mapping(const netcdf_file *f, const netcdf_field *const *fields, int count, const char *x_name,
+/* Adds to the unit in `system` the grid mapping of the first array that has one, for x and y that go with `x_name`. */
+void netcdf_read_mapping(const netcdf_file *f, const netcdf_array *const *arrays, int count, const char *x_name,
                          grid_system *system);
 
 /* Sets the landmarks of `system`, if the file has the longitude and the latitude of each node. */
@@ -105,6 +105,6 @@ status netcdf_read_landmarks(const netcdf_file *f, const netcdf_axes *axes, grid
 status netcdf_read_values(const netcdf_file *f, int variable, const size_t *start, const size_t *count, int64_t size,
                           double *out, error *err);
 
-/* Opens a part, as window_open does, and fills each of its components from a field. */
-status netcdf_read_grid(const netcdf_file *f, const netcdf_field *const *fields, const netcdf_axes *axes,
+/* Opens a part, as window_open does, and fills each of its components from an array. */
+status netcdf_read_grid(const netcdf_file *f, const netcdf_array *const *arrays, const netcdf_axes *axes,
                         const grid_request *r, grid_part *part, error *err);

@@ -116,11 +116,11 @@ static const char *choose_mapping(char *attribute, const char *x_name) {
   return "";
 }
 
-void netcdf_read_mapping(const netcdf_file *f, const netcdf_field *const *fields, int count, const char *x_name,
+void netcdf_read_mapping(const netcdf_file *f, const netcdf_array *const *arrays, int count, const char *x_name,
                          grid_system *system) {
   netcdf_words attribute = {""};
   for (int i = 0; i < count && attribute.text[0] == '\0'; i++)
-    attribute = netcdf_text(f, fields[i]->variable, "grid_mapping");
+    attribute = netcdf_text(f, arrays[i]->variable, "grid_mapping");
   /* xarray's arithmetic drops the attribute, and keeps the variable. */
   const bool is_named = attribute.text[0] != '\0';
   const char *name = is_named ? choose_mapping(attribute.text, x_name) : "spatial_ref";

@@ -21,10 +21,10 @@ static int64_t file_index(const struct netcdf_axis *a, const window *w, int64_t 
   return a->reversed ? a->nodes.count - 1 - window_node(w, i) : window_node(w, i);
 }
 
-static status plan_block(const netcdf_file *f, const netcdf_field *field, const netcdf_axes *axes,
+static status plan_block(const netcdf_file *f, const netcdf_array *array, const netcdf_axes *axes,
                          const window windows[3], block *b, error *err) {
   int ids[NC_MAX_VAR_DIMS], count = 0, matched = 0;
-  const status st = netcdf_check(f, nc_inq_var(f->id, field->variable, NULL, NULL, &count, ids, NULL), err);
+  const status st = netcdf_check(f, nc_inq_var(f->id, array->variable, NULL, NULL, &count, ids, NULL), err);
   *b = (block){.size = 1};
   for (int k = count - 1; k >= 0 && st == OK; k--) {
     int d = 0;
@@ -46,21 +46,21 @@ static status plan_block(const netcdf_file *f, const netcdf_field *field, const 
   }
   if (st != OK || matched == f->rank) return st;
   return fail_at(err, BAD_INPUT, f->path, 0, "'%s' is on another grid than the other variables; resample it",
-                 field->name.text);
+                 array->name.text);
 }
 
-static status read_member(const netcdf_file *f, const netcdf_field *field, const block *b, double *out, error *err) {
+static status read_member(const netcdf_file *f, const netcdf_array *array, const block *b, double *out, error *err) {
   nc_type type = NC_NAT, inner = NC_NAT;
   size_t size = 0, offset = 0;
-  status st = netcdf_check(f, nc_inq_vartype(f->id, field->variable, &type), err);
+  status st = netcdf_check(f, nc_inq_vartype(f->id, array->variable, &type), err);
   if (st == OK) st = netcdf_check(f, nc_inq_compound_size(f->id, type, &size), err);
   if (st == OK) {
-    st = netcdf_check(f, nc_inq_compound_field(f->id, type, field->member, NULL, &offset, &inner, NULL, NULL), err);
+    st = netcdf_check(f, nc_inq_compound_field(f->id, type, array->member, NULL, &offset, &inner, NULL, NULL), err);
   }
   if (st != OK) return st;
   char *raw = alloc_array(b->size, size);
   if (raw == NULL) return fail_memory(err);
-  st = netcdf_check(f, nc_get_vara(f->id, field->variable, b->start, b->count, raw), err);
+  st = netcdf_check(f, nc_get_vara(f->id, array->variable, b->start, b->count, raw), err);
   for (int64_t i = 0; i < b->size && st == OK; i++) {
     const char *at = raw + (size_t)i * size + offset;
     if (inner == NC_FLOAT) {
@@ -138,17 +138,17 @@ status netcdf_read_values(const netcdf_file *f, int variable, const size_t *star
   return OK;
 }
 
-static status read_component(const netcdf_file *f, const netcdf_field *field, const netcdf_axes *axes,
+static status read_component(const netcdf_file *f, const netcdf_array *array, const netcdf_axes *axes,
                              const grid_part *part, int component, error *err) {
   const window *windows = part->along;
   grid *g = part->nodes;
   block b;
-  status st = plan_block(f, field, axes, windows, &b, err);
+  status st = plan_block(f, array, axes, windows, &b, err);
   if (st != OK) return st;
   double *values = alloc_array(b.size, sizeof *values);
   if (values == NULL) return fail_memory(err);
-  st = field->member >= 0 ? read_member(f, field, &b, values, err)
-                          : netcdf_read_values(f, field->variable, b.start, b.count, b.size, values, err);
+  st = array->member >= 0 ? read_member(f, array, &b, values, err)
+                          : netcdf_read_values(f, array->variable, b.start, b.count, b.size, values, err);
   for (int64_t n = 0; n < grid_node_count(g) && st == OK; n++) {
     int64_t from = 0, rest = n;
     for (int d = 0; d < f->rank && d < 3; d++) {
@@ -161,13 +161,13 @@ static status read_component(const netcdf_file *f, const netcdf_field *field, co
   return st;
 }
 
-status netcdf_read_grid(const netcdf_file *f, const netcdf_field *const *fields, const netcdf_axes *axes,
+status netcdf_read_grid(const netcdf_file *f, const netcdf_array *const *arrays, const netcdf_axes *axes,
                         const grid_request *r, grid_part *part, error *err) {
   grid_system system = {.unit = axes->unit};
-  if (!f->as_version1) netcdf_read_mapping(f, fields, part->components, axes->of[0].name.text, &system);
+  if (!f->as_version1) netcdf_read_mapping(f, arrays, part->components, axes->of[0].name.text, &system);
   const grid_axis nodes[3] = {axes->of[0].nodes, axes->of[1].nodes, axes->of[2].nodes};
   status st = f->as_version1 ? OK : netcdf_read_landmarks(f, axes, &system, err);
   if (st == OK) st = window_open(r, &system, nodes, part, err);
-  for (int c = 0; c < part->components && st == OK; c++) st = read_component(f, fields[c], axes, part, c, err);
+  for (int c = 0; c < part->components && st == OK; c++) st = read_component(f, arrays[c], axes, part, c, err);
   return st;
 }

@@ -29,18 +29,19 @@ typedef struct reader {
   number_rows *rows;
 } reader;
 
-table_number_kind rows_number(const char *field, double *out) {
-  const table_number_kind kind = table_number(field, out);
+table_number_kind rows_number(const char *item, double *out) {
+  const table_number_kind kind = table_number(item, out);
   if (kind != TABLE_NOT_FINITE) return kind;
-  *out = strcasestr(field, "nan") != NULL ? NAN : copysign(INFINITY, *field == '-' ? -1 : 1);
+  const double infinity = *item == '-' ? -INFINITY : INFINITY;
+  *out = strcasestr(item, "nan") != NULL ? NAN : infinity;
   return TABLE_NUMBER;
 }
 
-/* A row with one bad field must not pass for a title. */
+/* A row with one bad item must not pass for a title. */
 static bool is_data(const table_row *row) {
   const int numbers = table_count_numbers(row);
   return 2 * numbers > row->filled ||
-         (row->filled == 2 && isdigit((unsigned char)row->fields[0][0]) && isdigit((unsigned char)row->fields[1][0]));
+         (row->filled == 2 && isdigit((unsigned char)row->items[0][0]) && isdigit((unsigned char)row->items[1][0]));
 }
 
 label rows_label(const number_rows *rows, const char *heading) {
@@ -49,8 +50,8 @@ label rows_label(const number_rows *rows, const char *heading) {
 
 static int count_labels(const number_rows *rows, const table_row *row) {
   int known = 0;
-  for (int i = 0; i < row->filled && i < TABLE_MAX_FIELDS; i++)
-    known += rows_label(rows, row->fields[i]).named_after != MEANS_NOTHING;
+  for (int i = 0; i < row->filled && i < TABLE_MAX_COLUMNS; i++)
+    known += rows_label(rows, row->items[i]).named_after != MEANS_NOTHING;
   return known;
 }
 
@@ -60,22 +61,22 @@ static bool starts_with_count(const number_rows *rows, const table_row *second) 
 }
 
 /* Such as 1.250, which among decimal commas would be thousands. */
-static bool has_point_before_three(const char *field) {
-  const char *point = strchr(field, '.');
+static bool has_point_before_three(const char *item) {
+  const char *point = strchr(item, '.');
   return point != NULL && strspn(point + 1, "0123456789") == 3 && point[4] == '\0';
 }
 
-static double read_field(reader *r, const char *field, struct column_flaw *flaw) {
+static double read_item(reader *r, const char *item, struct column_flaw *flaw) {
   double value = 0;
-  const table_number_kind kind = rows_number(field, &value);
-  if (kind == TABLE_NUMBER && strchr(field, ',') != NULL) r->comma_line = r->line;
-  if (kind == TABLE_NUMBER && has_point_before_three(field)) r->point_line = r->line;
+  const table_number_kind kind = rows_number(item, &value);
+  if (kind == TABLE_NUMBER && strchr(item, ',') != NULL) r->comma_line = r->line;
+  if (kind == TABLE_NUMBER && has_point_before_three(item)) r->point_line = r->line;
   if (kind == TABLE_NUMBER) return value;
-  if (field[0] == '\0' && flaw->blank_line == 0) flaw->blank_line = r->line;
-  if (field[0] == '\0' || flaw->line > 0) return NAN;
+  if (item[0] == '\0' && flaw->blank_line == 0) flaw->blank_line = r->line;
+  if (item[0] == '\0' || flaw->line > 0) return NAN;
   flaw->line = r->line;
   flaw->ambiguous = kind == TABLE_AMBIGUOUS;
-  text_append(flaw->field, sizeof flaw->field, "%s", field);
+  text_append(flaw->item, sizeof flaw->item, "%s", item);
   return NAN;
 }
 
@@ -85,7 +86,7 @@ status rows_check_values(const number_rows *rows, const char *path, int column, 
   return fail_at(err, BAD_INPUT, path, flaw->line,
                  flaw->ambiguous ? "the comma in '%s' may mark decimals or thousands; write it with a point"
                                  : "found '%s' where a number belongs",
-                 flaw->field);
+                 flaw->item);
 }
 
 status rows_check_column(const number_rows *rows, const char *path, int column, error *err) {
@@ -95,12 +96,12 @@ status rows_check_column(const number_rows *rows, const char *path, int column, 
                                 : fail_at(err, BAD_INPUT, path, blank, "column %d is empty; give a number", column + 1);
 }
 
-/* A first row may end with empty fields, if the line above names them. */
+/* A first row may end with empty items, if the line above names them. */
 static int count_columns(const reader *r, const number_rows *rows, const table_row *first) {
   if (first->count == first->filled || r->title_count == 0 || rows->as_version1) return first->filled;
   table_row above;
   table_split_header(r->titles[(r->title_count - 1) % KEPT_TITLES].text, r->separator, 2, &above);
-  const bool names_them = above.filled > first->filled && above.filled <= min_int(first->count, TABLE_MAX_FIELDS);
+  const bool names_them = above.filled > first->filled && above.filled <= min_int(first->count, TABLE_MAX_COLUMNS);
   return names_them && count_labels(rows, &above) >= 2 ? above.filled : first->filled;
 }
 
@@ -113,8 +114,8 @@ static status add_row(reader *r, const table_row *row, number_rows *out, error *
     out->count = 0;
   }
   if (out->count == 0) out->columns = count_columns(r, out, row);
-  if (row->filled > TABLE_MAX_FIELDS) {
-    return fail_at(err, BAD_INPUT, r->path, r->line, "has over the limit of %d columns", TABLE_MAX_FIELDS);
+  if (row->filled > TABLE_MAX_COLUMNS) {
+    return fail_at(err, BAD_INPUT, r->path, r->line, "has over the limit of %d columns", TABLE_MAX_COLUMNS);
   }
   if (row->filled > out->columns || row->count < out->columns) {
     return fail_at(err, BAD_INPUT, r->path, r->line, "found %d columns, and line %" PRId64 " has %d; give each row all",
@@ -126,7 +127,7 @@ static status add_row(reader *r, const table_row *row, number_rows *out, error *
   if (lines != NULL) out->lines = lines;
   if (values == NULL || lines == NULL) return fail_memory(err);
   for (int i = 0; i < out->columns; i++)
-    values[out->count * out->columns + i] = read_field(r, row->fields[i], &out->flaws[i]);
+    values[out->count * out->columns + i] = read_item(r, row->items[i], &out->flaws[i]);
   lines[out->count++] = r->line;
   return OK;
 }
@@ -160,13 +161,13 @@ static bool suits(const char *name, const char *unit) {
   return m != MEANS_NOTHING && meaning_dimension(m) != NULL && unit_factor(m, unit) > 0;
 }
 
-/* Returns whether the fields keep their places, as they do between separators that are not blanks. */
+/* Returns whether the items keep their places, as they do between separators that are not blanks. */
 static bool split_units(const char *line, char separator, int columns, table_row *row) {
   table_split_header(line, separator, 2, row);
   if (strpbrk(line, ",;|\t") != NULL && row->count >= columns) return true;
   char copy[TABLE_MAX_LINE + 1] = "";
   text_append(copy, sizeof copy, "%s", line);
-  /* Each unit in brackets is a field, whatever blanks it has in it or before it. */
+  /* Each unit in brackets is an item, whatever blanks it has in it or before it. */
   for (char *at = strpbrk(copy, ")]"); at != NULL; at = strpbrk(at, ")]")) *at = '|';
   table_split_header(copy, TABLE_BLANKS, 1, row);
   return row->filled == columns;
@@ -179,10 +180,10 @@ static void read_units(const char *line, char separator, number_rows *rows) {
   bool any_suits = false;
   for (int i = 0, next = 0; i < units->filled && units->filled <= rows->columns; i++) {
     int c = in_place ? i : next;
-    while (!in_place && c < rows->columns && !suits(header->fields[c], units->fields[i])) c++;
+    while (!in_place && c < rows->columns && !suits(header->items[c], units->items[i])) c++;
     if (c == rows->columns) continue;
-    any_suits |= suits(header->fields[c], units->fields[i]);
-    rows->unit_of[c] = units->fields[i];
+    any_suits |= suits(header->items[c], units->items[i]);
+    rows->unit_of[c] = units->items[i];
     next = c + 1;
   }
   if (any_suits) return;
@@ -225,7 +226,7 @@ static status refuse_lost_row(const reader *r, const number_rows *rows, error *e
   const int numbers = table_count_numbers(&row);
   const bool under_header = rows->header_line > 0 && rows->header_line < last->line && rows->units.filled == 0;
   const bool like_a_row =
-      row.filled == rows->columns && (numbers > 1 || rows_number(row.fields[0], &value) != TABLE_TEXT);
+      row.filled == rows->columns && (numbers > 1 || rows_number(row.items[0], &value) != TABLE_TEXT);
   if (row.comment || !(like_a_row || (under_header && numbers > 0))) return OK;
   return fail_at(err, BAD_INPUT, r->path, last->line,
                  "this could be a title or a row with text in it; give it numbers, or start it with #");
@@ -269,7 +270,7 @@ status rows_read(const char *path, int max_mib, bool as_version1, number_rows *o
 
 const char *rows_unit(const number_rows *rows, int column) {
   if (rows->header_line == 0) return "";
-  const char *unit = rows_label(rows, rows->header.fields[column]).unit;
+  const char *unit = rows_label(rows, rows->header.items[column]).unit;
   return unit_is_given(unit) || rows->unit_of[column] == NULL ? unit : rows->unit_of[column];
 }
 

@@ -13,16 +13,16 @@ typedef struct number_rows {
   double *values; /* Row by row. NaN where the file says so, or has no number. */
   int64_t *lines;
   int counters;        /* How many numbers a line before the rows has, if it gives their count. */
-  int64_t header_line; /* 0 without a header: a line above the rows with a field for each column, two of them known. */
+  int64_t header_line; /* 0 without a header: a line above the rows with an item for each column, two of them known. */
   table_row header;
   table_row units; /* The line under the header, if it is one of units. Otherwise `filled` is 0. */
-  const char *unit_of[TABLE_MAX_FIELDS]; /* Each column's field in that, or NULL. */
+  const char *unit_of[TABLE_MAX_COLUMNS]; /* Each column's item in that, or NULL. */
   struct column_flaw {
-    int64_t line;       /* Of the column's first field that is text, or 0. */
+    int64_t line;       /* Of the column's first item that is text, or 0. */
     int64_t blank_line; /* Of its first empty one, or 0. */
     bool ambiguous;
-    char field[40];
-  } flaws[TABLE_MAX_FIELDS];
+    char item[40];
+  } flaws[TABLE_MAX_COLUMNS];
 } number_rows;
 
 /* There is at least one row after success. Release `out` after a failure too, and do not copy it. */
@@ -38,7 +38,7 @@ static inline double *rows_at(const number_rows *rows, int64_t row, int column) 
 /* Refuses a column that has anything but numbers. Call it for each that is used: others may hold remarks. */
 status rows_check_column(const number_rows *rows, const char *path, int column, error *err);
 
-/* The same for the values of a grid, where an empty field is no data, and for its coordinates. */
+/* The same for the values of a grid, where an empty item is no data, and for its coordinates. */
 status rows_check_values(const number_rows *rows, const char *path, int column, error *err);
 status rows_check_places(const number_rows *rows, const char *path, int column, error *err);
 
@@ -61,4 +61,4 @@ const char *rows_unit(const number_rows *rows, int column);
 void rows_free(number_rows *rows);
 
 /* As table_number, but NaN and Inf, in any case, are numbers. */
-table_number_kind rows_number(const char *field, double *out);
+table_number_kind rows_number(const char *item, double *out);

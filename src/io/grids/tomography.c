@@ -15,9 +15,9 @@ static int read_numbers(const char *line, double out[MOST_NUMBERS + 1]) {
   table_row row;
   table_split_header(line, TABLE_BLANKS, 3, &row);
   if (row.comment) return 0;
-  if (row.filled > 0 && strpbrk(row.fields[0], " \t") != NULL) table_split_at_blanks(line, &row);
+  if (row.filled > 0 && strpbrk(row.items[0], " \t") != NULL) table_split_at_blanks(line, &row);
   int count = 0;
-  while (count < row.filled && count <= MOST_NUMBERS && table_number(row.fields[count], &out[count]) == TABLE_NUMBER)
+  while (count < row.filled && count <= MOST_NUMBERS && table_number(row.items[count], &out[count]) == TABLE_NUMBER)
     count++;
   return count;
 }

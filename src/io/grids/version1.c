@@ -65,8 +65,8 @@ static bool has_only_numbers(const table_row *row) { return table_count_numbers(
 
 void version1_split(const char *line, table_row *row) {
   table_split_header(line, TABLE_BLANKS, 3, row);
-  const int fields = row->filled;
-  if (strpbrk(line, ",;|\t") == NULL || (fields >= 3 && has_only_numbers(row))) return;
+  const int items = row->filled;
+  if (strpbrk(line, ",;|\t") == NULL || (items >= 3 && has_only_numbers(row))) return;
   table_split_at_blanks(line, row);
   if (row->filled >= 2 && has_only_numbers(row) && strchr(line, ';') == NULL) return;
   char copy[TABLE_MAX_LINE + 1] = "";
@@ -74,7 +74,7 @@ void version1_split(const char *line, table_row *row) {
   const char *separators = strpbrk(line, ";|") != NULL ? ";|" : ",";
   for (char *at = strpbrk(copy, separators); at != NULL; at = strpbrk(at, separators)) *at = ' ';
   table_split_at_blanks(copy, row);
-  if (row->filled > 2 && (fields >= 3 || !has_only_numbers(row))) table_split_header(line, TABLE_BLANKS, 3, row);
+  if (row->filled > 2 && (items >= 3 || !has_only_numbers(row))) table_split_header(line, TABLE_BLANKS, 3, row);
 }
 
 void version1_read_units(const char *line, number_rows *rows) {
@@ -82,9 +82,9 @@ void version1_read_units(const char *line, number_rows *rows) {
   version1_split(line, units);
   bool any_suits = false;
   for (int c = 0; c < units->filled && units->filled <= rows->columns; c++)
-    any_suits |= factor_of(version1_label(rows->header.fields[c]).means, units->fields[c]) > 0;
+    any_suits |= factor_of(version1_label(rows->header.items[c]).means, units->items[c]) > 0;
   if (!any_suits) units->filled = 0;
-  for (int c = 0; c < units->filled; c++) rows->unit_of[c] = units->fields[c];
+  for (int c = 0; c < units->filled; c++) rows->unit_of[c] = units->items[c];
 }
 
 static double length_or(const char *unit, double fallback) {
@@ -96,7 +96,7 @@ void version1_apply_header(const number_rows *rows, int column[3], double *unit,
   int found[3] = {-1, -1, -1};
   double units[2] = {UNIT_UNKNOWN, UNIT_UNKNOWN};
   for (int c = 0; c < rows->columns; c++) {
-    const meaning m = version1_label(rows->header.fields[c]).means;
+    const meaning m = version1_label(rows->header.items[c]).means;
     const int d = meaning_axis(m);
     if (d == NO_AXIS) continue;
     found[d] = c;
@@ -118,13 +118,13 @@ static bool runs_down(const netcdf_file *f, int variable, bool by_name) {
 
 void version1_adopt(netcdf_file *f) {
   f->as_version1 = true;
-  for (netcdf_field *field = f->fields; field < f->fields + f->field_count; field++) {
-    const label l = version1_label(field->name.text);
-    field->down = runs_down(f, field->variable, l.means == MEANS_DEPTH);
-    if (field->member < 0) field->unit = netcdf_text(f, field->variable, "units");
+  for (netcdf_array *array = f->arrays; array < f->arrays + f->array_count; array++) {
+    const label l = version1_label(array->name.text);
+    array->down = runs_down(f, array->variable, l.means == MEANS_DEPTH);
+    if (array->member < 0) array->unit = netcdf_text(f, array->variable, "units");
     const bool is_named_by_unit = f->rank == 3 && factor_of(l.means, l.unit) > 0;
-    if (!has_words(field->unit.text))
-      snprintf(field->unit.text, sizeof field->unit.text, "%s", is_named_by_unit ? l.unit : "");
+    if (!has_words(array->unit.text))
+      snprintf(array->unit.text, sizeof array->unit.text, "%s", is_named_by_unit ? l.unit : "");
   }
 }
 

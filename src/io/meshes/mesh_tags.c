@@ -13,7 +13,10 @@ static void tally(side_tally *t, local_index side) {
 }
 
 /* Among the tags of one face, a rule's condition beats a default one, which beats none. */
-static int strength(const tag_entry *e) { return e->kind == BOUNDARY_NONE ? 0 : e->rule ? 2 : 1; }
+static int strength(const tag_entry *e) {
+  if (e->kind == BOUNDARY_NONE) return 0;
+  return e->rule ? 2 : 1;
+}
 
 static status set_outer_face(const tag_table *table, mesh *m, local_index side, face_run run, error *err) {
   const tag_entry *best = tag_table_find(table, run.faces[0].tag);

@@ -17,7 +17,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-typedef enum field {
+typedef enum key {
   SHIFT,
   HALF_DURATION,
   LATITUDE,
@@ -35,8 +35,8 @@ typedef enum field {
   NORTH,
   UP,
   NAME,
-  FIELDS
-} field;
+  KEYS
+} key;
 
 enum { SPELLINGS = 4, LONGEST_KEY = 40, LONGEST_VALUE = 63 };
 
@@ -44,32 +44,31 @@ enum { SPELLINGS = 4, LONGEST_KEY = 40, LONGEST_VALUE = 63 };
 static const struct {
   const char *name, *letters[SPELLINGS];
   double least, most;
-} fields[FIELDS] = {
-    {"time shift", {"timeshift"}, -1e9, 1e9},
-    {"half duration", {"halfduration", "hdur", "hdurorf0", "f0"}, 0, 1e9},
-    {"latitude", {"latitude", "latorutm"}, -1e9, 1e9},
-    {"longitude", {"longitude", "longorutm", "lonorutm"}, -1e9, 1e9},
-    {"depth", {"depth", "depthkm"}, -1e9, 1e9},
-    {"Mrr", {"mrr"}, -1e37, 1e37},
-    {"Mtt", {"mtt"}, -1e37, 1e37},
-    {"Mpp", {"mpp"}, -1e37, 1e37},
-    {"Mrt", {"mrt", "mtr"}, -1e37, 1e37},
-    {"Mrp", {"mrp", "mpr"}, -1e37, 1e37},
-    {"Mtp", {"mtp", "mpt"}, -1e37, 1e37},
-    {"source time function", {"sourcetimefunction"}, 0, PULSE_SMOOTH_BRUNE},
-    {"factor force source", {"factorforcesource"}, -1e30, 1e30},
-    {"component dir vect source E", {"componentdirvectsourcee", "compdirvectsourcee"}, -1e30, 1e30},
-    {"component dir vect source N", {"componentdirvectsourcen", "compdirvectsourcen"}, -1e30, 1e30},
-    {"component dir vect source Z_UP", {"componentdirvectsourcezup", "compdirvectsourcezup"}, -1e30, 1e30},
-    {"event name", {"eventname"}, 0, 0}};
+} keys[KEYS] = {{"time shift", {"timeshift"}, -1e9, 1e9},
+                {"half duration", {"halfduration", "hdur", "hdurorf0", "f0"}, 0, 1e9},
+                {"latitude", {"latitude", "latorutm"}, -1e9, 1e9},
+                {"longitude", {"longitude", "longorutm", "lonorutm"}, -1e9, 1e9},
+                {"depth", {"depth", "depthkm"}, -1e9, 1e9},
+                {"Mrr", {"mrr"}, -1e37, 1e37},
+                {"Mtt", {"mtt"}, -1e37, 1e37},
+                {"Mpp", {"mpp"}, -1e37, 1e37},
+                {"Mrt", {"mrt", "mtr"}, -1e37, 1e37},
+                {"Mrp", {"mrp", "mpr"}, -1e37, 1e37},
+                {"Mtp", {"mtp", "mpt"}, -1e37, 1e37},
+                {"source time function", {"sourcetimefunction"}, 0, PULSE_SMOOTH_BRUNE},
+                {"factor force source", {"factorforcesource"}, -1e30, 1e30},
+                {"component dir vect source E", {"componentdirvectsourcee", "compdirvectsourcee"}, -1e30, 1e30},
+                {"component dir vect source N", {"componentdirvectsourcen", "compdirvectsourcen"}, -1e30, 1e30},
+                {"component dir vect source Z_UP", {"componentdirvectsourcezup", "compdirvectsourcezup"}, -1e30, 1e30},
+                {"event name", {"eventname"}, 0, 0}};
 
 typedef struct cmt_reader {
   const char *path;
   int64_t line;
   bool has_forces, skips_pulses;
   point_event event; /* Its line is 0 until it has a key. */
-  double values[FIELDS];
-  bool seen[FIELDS];
+  double values[KEYS];
+  bool seen[KEYS];
   bool has_frequency; /* The event has the key f0. */
   bool reuses;        /* It has the first event's external time function. */
   bool has_skipped;
@@ -81,19 +80,19 @@ typedef struct cmt_reader {
 
 static bool belongs(const cmt_reader *r, int f) { return f <= DEPTH || f == NAME || (f >= PULSE) == r->has_forces; }
 
-/* The field that a line gives, or FIELDS. */
-static field field_of(const cmt_reader *r, const char *line, const char **value) {
+/* The key that a line gives, or KEYS. */
+static key key_of(const cmt_reader *r, const char *line, const char **value) {
   char letters[LONGEST_KEY] = "";
   size_t length = 0;
   for (; *line != ':' && *line != '=' && *line != '\0' && length + 1 < sizeof letters; line++)
     if (isalnum((unsigned char)*line)) letters[length++] = (char)tolower((unsigned char)*line);
-  if ((*line != ':' && *line != '=') || length == 0) return FIELDS;
+  if ((*line != ':' && *line != '=') || length == 0) return KEYS;
   *value = line + 1 + strspn(line + 1, " \t");
-  for (int f = 0; f < FIELDS; f++) {
-    for (int i = 0; i < SPELLINGS && fields[f].letters[i] != NULL; i++)
-      if (belongs(r, f) && strcmp(letters, fields[f].letters[i]) == 0) return (field)f;
+  for (int f = 0; f < KEYS; f++) {
+    for (int i = 0; i < SPELLINGS && keys[f].letters[i] != NULL; i++)
+      if (belongs(r, f) && strcmp(letters, keys[f].letters[i]) == 0) return (key)f;
   }
-  return FIELDS;
+  return KEYS;
 }
 
 static status set_force(cmt_reader *r) {
@@ -119,7 +118,7 @@ static status finish_event(cmt_reader *r) {
   }
   for (int f = 0; f < NAME; f++) {
     if (r->seen[f] || !belongs(r, f)) continue;
-    return fail_at(r->err, BAD_INPUT, r->path, e->line, "this event has no line '%s:'", fields[f].name);
+    return fail_at(r->err, BAD_INPUT, r->path, e->line, "this event has no line '%s:'", keys[f].name);
   }
   const double *v = r->values;
   const bool is_external = e->pulse == PULSE_EXTERNAL;
@@ -145,7 +144,7 @@ static size_t length_of(const char *value) {
   return length;
 }
 
-static status read_field(cmt_reader *r, field f, const char *value) {
+static status read_key(cmt_reader *r, key f, const char *value) {
   if (r->event.line == 0) r->event.line = r->line;
   r->seen[f] = true;
   const size_t length = length_of(value);
@@ -156,9 +155,9 @@ static status read_field(cmt_reader *r, field f, const char *value) {
   char text[LONGEST_VALUE + 1] = "";
   text_append(text, sizeof text, "%.*s", (int)length, value);
   const table_number_kind kind = length < sizeof text ? table_number(text, &r->values[f]) : TABLE_TEXT;
-  if (kind == TABLE_NUMBER && r->values[f] >= fields[f].least && r->values[f] <= fields[f].most) return OK;
+  if (kind == TABLE_NUMBER && r->values[f] >= keys[f].least && r->values[f] <= keys[f].most) return OK;
   return fail_at(r->err, BAD_INPUT, r->path, r->line, "found '%s' for %s; give a number like 1.5, from %g to %g", text,
-                 fields[f].name, fields[f].least, fields[f].most);
+                 keys[f].name, keys[f].least, keys[f].most);
 }
 
 /* A line with many columns is a hypocentre's, even if it has no date. */
@@ -242,18 +241,18 @@ static status read_line(void *context, char *line, error *err) {
   line += strspn(line, " \t");
   if (*line == '\0' || *line == '#' || *line == '!') return OK;
   const char *value = NULL;
-  field f = field_of(r, line, &value);
-  if (f == FIELDS && r->has_forces && strncasecmp(line, "FORCE", 5) == 0 && strpbrk(line, "./") == NULL) {
+  key f = key_of(r, line, &value);
+  if (f == KEYS && r->has_forces && strncasecmp(line, "FORCE", 5) == 0 && strpbrk(line, "./") == NULL) {
     f = NAME;
     value = line + 5 + strspn(line + 5, " \t");
   }
-  const double time = f == FIELDS && !r->has_forces ? event_time_in(line) : NAN;
-  if (f == FIELDS && isnan(time) && r->event.line > 0) return read_other_line(r, line);
-  const bool next_event = f == FIELDS ? !isnan(time) : r->seen[f] || (f == NAME && (r->seen[MTP] || r->seen[UP]));
+  const double time = f == KEYS && !r->has_forces ? event_time_in(line) : NAN;
+  if (f == KEYS && isnan(time) && r->event.line > 0) return read_other_line(r, line);
+  const bool next_event = f == KEYS ? !isnan(time) : r->seen[f] || (f == NAME && (r->seen[MTP] || r->seen[UP]));
   const status st = next_event && r->event.line > 0 ? finish_event(r) : OK;
   if (!isnan(time)) r->event.origin_time = time;
   if (f == HALF_DURATION) r->has_frequency = strncasecmp(line, "f0", 2) == 0;
-  return st == OK && f != FIELDS ? read_field(r, f, value) : st;
+  return st == OK && f != KEYS ? read_key(r, f, value) : st;
 }
 
 status cmt_read(const char *path, cmt_options options, event_list *out, warnings *notes, error *err) {

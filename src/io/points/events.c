@@ -31,7 +31,7 @@ double event_time_in(const char *line) {
     line = end + strspn(end, " \t,;-/:T");
   }
   if (numbers[0] < 100) numbers[0] += numbers[0] < 60 ? 2000 : 1900;
-  return utc_of_fields(numbers, &time) ? time : NAN;
+  return utc_of_calendar(numbers, &time) ? time : NAN;
 }
 
 void events_free(event_list *list) {

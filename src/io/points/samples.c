@@ -14,9 +14,9 @@
 
 static const double LEAST_INTERVAL = 1e-12, MOST_TIME = 1e9, MOST_VALUE = 1e40;
 
-static bool is_text(const table_row *row, int field) {
+static bool is_text(const table_row *row, int item) {
   double number = 0;
-  return table_number(row->fields[field], &number) == TABLE_TEXT;
+  return table_number(row->items[item], &number) == TABLE_TEXT;
 }
 
 /* A line above the samples may end in "dt = 0.01", with or without the sign and the unit. */
@@ -78,7 +78,7 @@ static bool means_value(const char *heading) {
 static int column_that(bool (*means)(const char *), const table_row *header) {
   int found = -1;
   for (int c = 0; c < header->filled; c++) {
-    if (!means(header->fields[c])) continue;
+    if (!means(header->items[c])) continue;
     if (found >= 0) return -1;
     found = c;
   }
@@ -96,7 +96,7 @@ static int value_column(const sample_reader *r, const table_row *row) {
   if (found >= 0 && found != r->time) return found;
   found = -1;
   for (int c = 0; c < row->filled; c++) {
-    if (c == r->time || r->header.fields[c][0] == '\0' || is_text(row, c)) continue;
+    if (c == r->time || r->header.items[c][0] == '\0' || is_text(row, c)) continue;
     if (found >= 0) return -1;
     found = c;
   }
@@ -105,7 +105,7 @@ static int value_column(const sample_reader *r, const table_row *row) {
 
 /* A comment may be any words, so one that does not start with the time must name the values too. */
 static void note_header(sample_reader *r, const char *line, const table_row *row) {
-  const int time = row->filled <= TABLE_MAX_FIELDS ? column_that(table_means_time, row) : -1;
+  const int time = row->filled <= TABLE_MAX_COLUMNS ? column_that(table_means_time, row) : -1;
   if (time < 0 || (row->comment && time > 0 && named_value_column(row) < 0)) return;
   table_split_header(line, r->separator, 2, &r->header);
 }
@@ -143,7 +143,7 @@ static status choose_columns(sample_reader *r, const table_row *row) {
   r->value = r->width - 1;
   if (s->times == NULL || r->header.filled < 2) return OK;
   const int time = column_that(table_means_time, &r->header);
-  r->time_unit = unit_of_time(r->header.fields[time]);
+  r->time_unit = unit_of_time(r->header.items[time]);
   if (!fits_header(r, row)) return OK;
   r->width = r->header.filled;
   r->time = time;
@@ -154,9 +154,9 @@ static status choose_columns(sample_reader *r, const table_row *row) {
 }
 
 static status read_number(const sample_reader *r, const table_row *row, int column, double *out) {
-  if (table_number(row->fields[column], out) == TABLE_NUMBER && fabs(*out) <= MOST_VALUE) return OK;
+  if (table_number(row->items[column], out) == TABLE_NUMBER && fabs(*out) <= MOST_VALUE) return OK;
   return fail(r->err, BAD_INPUT, "found '%.60s'; write numbers like 1234.5, up to %g, and start a comment with #",
-              row->fields[column], MOST_VALUE);
+              row->items[column], MOST_VALUE);
 }
 
 static status read_time(const sample_reader *r, const table_row *row) {

@@ -74,11 +74,11 @@ static const char *after(const char *text, const char *word) {
   return strncasecmp(text, word, strlen(word)) == 0 ? text + strlen(word) + strspn(text + strlen(word), GAPS) : NULL;
 }
 
-static heading heading_of_word(const char *field) {
+static heading heading_of_word(const char *item) {
   size_t length = 0;
-  while (isalpha((unsigned char)field[length])) length++;
+  while (isalpha((unsigned char)item[length])) length++;
   for (int i = 0; i < HEADINGS; i++) {
-    const char *unit = strlen(headings[i].word) == length ? after(field, headings[i].word) : NULL;
+    const char *unit = strlen(headings[i].word) == length ? after(item, headings[i].word) : NULL;
     if (unit != NULL) return (heading){headings[i].meaning, i, headings[i].word, unit};
   }
   return (heading){COLUMNS, .word = "", .unit = ""};
@@ -133,14 +133,14 @@ static bool is_of_geology(heading h) {
 
 /* A heading may name its owner first, as StationId and site_lat do. "Station name" ranks just after "station", and any
  * other after all the plain words. */
-static heading heading_of(const char *field) {
+static heading heading_of(const char *item) {
   static const char *const owners[] = {"station", "sta", "site", "receiver", "sensor"};
-  field += strspn(field, "# ");
-  const heading first = heading_of_word(field);
+  item += strspn(item, "# ");
+  const heading first = heading_of_word(item);
   heading h = first;
   h.rank *= HEADINGS + 1;
   for (int i = 0; i < COUNT_OF(owners); i++) {
-    const char *rest = after(field, owners[i]);
+    const char *rest = after(item, owners[i]);
     if (rest == NULL || heading_of_word(rest).meaning == COLUMNS) continue;
     h = heading_of_word(rest);
     h.rank += 1 + (h.meaning == first.meaning ? first.rank : HEADINGS) * (HEADINGS + 1);
@@ -151,7 +151,7 @@ static heading heading_of(const char *field) {
   return is_level ? with_datum(h) : h;
 }
 
-column column_of_heading(const char *field) { return heading_of(field).meaning; }
+column column_of_heading(const char *item) { return heading_of(item).meaning; }
 
 bool column_takes_unit(column c, const char *unit) {
   return has_our_unit((heading){.meaning = c, .unit = unit + strspn(unit, GAPS)});
@@ -214,11 +214,11 @@ status columns_of_header(const table_row *row, const station_options *options, s
   bool twice[COLUMNS] = {0};
   const char *foreign[COLUMNS] = {0};
   for (int i = 0; i < row->filled; i++) {
-    const heading h = heading_of(row->fields[i]);
+    const heading h = heading_of(row->items[i]);
     const column c = h.meaning;
     if (c == COLUMNS) continue;
     if (!has_our_unit(h)) {
-      foreign[c] = row->fields[i];
+      foreign[c] = row->items[i];
     } else if (place[c] == NO_COLUMN || h.rank <= best[c].rank) {
       twice[c] = place[c] != NO_COLUMN && h.rank == best[c].rank;
       best[c] = h;

@@ -39,7 +39,7 @@ static inline bool columns_have_level(const station_columns *columns) {
 }
 
 /* What a heading means, whatever its unit; or COLUMNS. */
-column column_of_heading(const char *field);
+column column_of_heading(const char *item);
 
 /* Whether a unit is metres, or degrees for an angle, or is empty. */
 bool column_takes_unit(column c, const char *unit);

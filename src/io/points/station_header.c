@@ -8,11 +8,11 @@
 /* Passes over a label, as in "# columns: name x y z". */
 static void split_header(const char *text, char separator, table_row *row) {
   table_split_header(text, separator, 3, row);
-  const char *first = row->fields[0];
-  if (row->filled < 2 || row->filled > TABLE_MAX_FIELDS || first[0] == '\0' || first[strlen(first) - 1] != ':') return;
+  const char *first = row->items[0];
+  if (row->filled < 2 || row->filled > TABLE_MAX_COLUMNS || first[0] == '\0' || first[strlen(first) - 1] != ':') return;
   if (column_of_heading(first) != COLUMNS) return;
   row->count = --row->filled;
-  memmove(row->fields, row->fields + 1, (size_t)row->filled * sizeof *row->fields);
+  memmove(row->items, row->items + 1, (size_t)row->filled * sizeof *row->items);
 }
 
 static bool is_horizontal(column c) {
@@ -22,11 +22,11 @@ static bool is_horizontal(column c) {
 bool header_offer(station_header *header, const char *text, int64_t line, char separator) {
   table_row row;
   split_header(text, separator, &row);
-  if (row.filled > TABLE_MAX_FIELDS || table_count_numbers(&row) > 0) return false;
+  if (row.filled > TABLE_MAX_COLUMNS || table_count_numbers(&row) > 0) return false;
   int known = 0, horizontal = 0;
   bool starts_with_x = false;
   for (int i = 0; i < row.filled; i++) {
-    const column c = column_of_heading(row.fields[i]);
+    const column c = column_of_heading(row.items[i]);
     known += c != COLUMNS && c != COLUMN_LOCATION; /* Which titles have too. */
     if (is_horizontal(c) && horizontal++ == 0) starts_with_x = c == COLUMN_X;
   }
@@ -46,6 +46,6 @@ bool header_suits(const station_header *header, const table_row *first, char sep
   const table_row *row = &header->row;
   for (int i = 0; i < row->filled; i++)
     for (int k = 0; k < COUNT_OF(prose); k++)
-      if (strcasecmp(row->fields[i], prose[k]) == 0) return false;
+      if (strcasecmp(row->items[i], prose[k]) == 0) return false;
   return separator == TABLE_BLANKS ? row->filled == first->filled : row->filled >= first->filled;
 }

@@ -23,7 +23,7 @@ typedef struct table_reader {
   bool headed, started; /* Whether the header counts, and whether a row of data has been seen. */
   station_columns columns;
   table_row row;
-  int shortest, last_number; /* The fewest fields of a row, and the last field that has had a number. */
+  int shortest, last_number; /* The fewest items of a row, and the last item that has had a number. */
   int64_t short_line;
   int64_t rows;
   double sums[2];     /* Of its first two coordinates so far. */
@@ -43,20 +43,20 @@ static const char *const layouts[] = {[STATIONS_TABLE] = "name, x, y, z",
 
 static bool has(const table_reader *r, column c) { return columns_have(&r->columns, c); }
 
-static bool is_number(const table_row *row, int field) {
-  return field < row->filled && table_number(row->fields[field], &(double){0}) != TABLE_TEXT;
+static bool is_number(const table_row *row, int item) {
+  return item < row->filled && table_number(row->items[item], &(double){0}) != TABLE_TEXT;
 }
 
-static bool is_angle(const char *field, double most) {
+static bool is_angle(const char *item, double most) {
   double angle = 0;
-  return table_number(field, &angle) != TABLE_TEXT && fabs(angle) <= most && strpbrk(field, ".,") != NULL;
+  return table_number(item, &angle) != TABLE_TEXT && fabs(angle) <= most && strpbrk(item, ".,") != NULL;
 }
 
 static station_format guess_format(const table_row *row) {
   if (row->filled == 3 && table_count_numbers(row) == 3) return STATIONS_SEISSOL;
   if (row->filled == 6 && !is_number(row, 1) && table_count_numbers(row) - is_number(row, 0) == 4)
     return STATIONS_SPECFEM;
-  if (row->filled >= 3 && is_angle(row->fields[0], 360) && is_angle(row->fields[1], 90) && !is_number(row, 2))
+  if (row->filled >= 3 && is_angle(row->items[0], 360) && is_angle(row->items[1], 90) && !is_number(row, 2))
     return STATIONS_BBP;
   return STATIONS_TABLE;
 }
@@ -85,7 +85,7 @@ static status take_header(table_reader *r) {
   r->headed = true;
   if (takes_only_order(r, &named, east, north)) return OK;
   if (r->options->format == STATIONS_AUTO) r->format = STATIONS_TABLE;
-  const bool starts_with_name = column_of_heading(r->header.row.fields[0]) == COLUMNS && !r->header.is_sure;
+  const bool starts_with_name = column_of_heading(r->header.row.items[0]) == COLUMNS && !r->header.is_sure;
   if (starts_with_name && !columns_have(&named, COLUMN_NAME)) named.place[COLUMN_NAME] = 0;
   r->columns = named;
   return OK;
@@ -121,7 +121,7 @@ static bool lists_sites(const table_reader *r) {
 }
 
 /* A row may lack the header's last columns if they are not needed. Editors drop tabs there; with another separator they
- * must be notes, or a field that is missing before them would go unseen. */
+ * must be notes, or an item that is missing before them would go unseen. */
 static status check_width(table_reader *r) {
   const table_row *row = &r->row;
   const int width = r->columns.width;
@@ -141,15 +141,15 @@ static status check_width(table_reader *r) {
   return refuse_line(r, r->short_line, "found %d columns, where the header has %d", r->shortest, width);
 }
 
-static const char *field_in(const table_reader *r, column c) {
-  return has(r, c) && r->columns.place[c] < r->row.count ? r->row.fields[r->columns.place[c]] : "";
+static const char *item_in(const table_reader *r, column c) {
+  return has(r, c) && r->columns.place[c] < r->row.count ? r->row.items[r->columns.place[c]] : "";
 }
 
 /* Beside x and y, a longitude and a latitude are only a label. Of a depth and an elevation, one is enough. */
 static bool may_lack(const table_reader *r, column c) {
   if (c == COLUMN_LONGITUDE || c == COLUMN_LATITUDE) return has(r, COLUMN_X);
   if (c == COLUMN_ELEVATION) return has(r, COLUMN_DEPTH) || has(r, COLUMN_HEIGHT);
-  return c == COLUMN_DEPTH && has(r, COLUMN_ELEVATION) && field_in(r, c)[0] == '\0';
+  return c == COLUMN_DEPTH && has(r, COLUMN_ELEVATION) && item_in(r, c)[0] == '\0';
 }
 
 /* Fills in the numbers of the columns that count, and NAN for the others. */
@@ -157,16 +157,16 @@ static status read_numbers(table_reader *r, double values[COLUMN_NAME]) {
   static const char *const names[COLUMN_NAME] = {"x",        "y",         "z",          "longitude",
                                                  "latitude", "the depth", "the height", "the elevation"};
   for (column c = 0; c < COLUMN_NAME; c++) {
-    const char *field = field_in(r, c);
-    const table_number_kind kind = table_number(field, &values[c]);
-    if (kind == TABLE_NUMBER && strchr(field, ',') != NULL) r->has_decimal_comma = true;
-    if (kind == TABLE_NUMBER && r->point_line == 0 && table_may_have_thousands(field, '.')) r->point_line = r->line;
+    const char *item = item_in(r, c);
+    const table_number_kind kind = table_number(item, &values[c]);
+    if (kind == TABLE_NUMBER && strchr(item, ',') != NULL) r->has_decimal_comma = true;
+    if (kind == TABLE_NUMBER && r->point_line == 0 && table_may_have_thousands(item, '.')) r->point_line = r->line;
     if (kind == TABLE_NUMBER && fabs(values[c]) <= 1e9) continue;
     values[c] = NAN;
     if (!has(r, c) || may_lack(r, c)) continue;
     if (kind == TABLE_AMBIGUOUS)
-      return refuse_row(r, "the comma in '%s' may mark decimals or thousands; write it like 1234.5", field);
-    return refuse_row(r, "found '%.60s' for %s; write %s%snumbers like 1234.5, up to 1e9", field, names[c],
+      return refuse_row(r, "the comma in '%s' may mark decimals or thousands; write it like 1234.5", item);
+    return refuse_row(r, "found '%.60s' for %s; write %s%snumbers like 1234.5, up to 1e9", item, names[c],
                       r->headed ? "" : layouts[r->format], r->headed ? "" : ", with ");
   }
   return OK;
@@ -217,7 +217,7 @@ static bool is_total(table_reader *r, const char *label, const double at[2]) {
 
 /* A run puts an apostrophe before a name that a spreadsheet would take for a formula. */
 static const char *name_in(const table_reader *r) {
-  const char *name = field_in(r, COLUMN_NAME);
+  const char *name = item_in(r, COLUMN_NAME);
   const bool is_guarded = has(r, COLUMN_MEDIUM) && name[0] == '\'' && strspn(name + 1, "=+-@'") > 0;
   return name + is_guarded;
 }
@@ -242,17 +242,17 @@ static status read_level(const table_reader *r, const double values[COLUMN_NAME]
 
 static status add_station(table_reader *r, const double values[COLUMN_NAME]) {
   static const char *const fluids[] = {"fluid", "air", "water", NULL};
-  const bool planar = has(r, COLUMN_X), in_fluid = is_one_of(field_in(r, COLUMN_MEDIUM), fluids);
+  const bool planar = has(r, COLUMN_X), in_fluid = is_one_of(item_in(r, COLUMN_MEDIUM), fluids);
   char number[32] = "";
   text_append(number, sizeof number, "%05" PRId64, r->rows + 1);
   station_entry entry = {
       .line = r->line,
       .name = has(r, COLUMN_NAME) ? name_in(r) : number,
-      .network = field_in(r, COLUMN_NETWORK),
-      .location = field_in(r, COLUMN_LOCATION),
-      .channel = field_in(r, COLUMN_CHANNEL),
-      .start = field_in(r, COLUMN_START),
-      .end = field_in(r, COLUMN_END),
+      .network = item_in(r, COLUMN_NETWORK),
+      .location = item_in(r, COLUMN_LOCATION),
+      .channel = item_in(r, COLUMN_CHANNEL),
+      .start = item_in(r, COLUMN_START),
+      .end = item_in(r, COLUMN_END),
       .at = {values[planar ? COLUMN_X : COLUMN_LONGITUDE], values[planar ? COLUMN_Y : COLUMN_LATITUDE]}};
   if (is_total(r, entry.name, entry.at)) return skip_total(r);
   status st = read_level(r, values, in_fluid, &entry);
@@ -274,8 +274,8 @@ static bool is_row_of_units(const table_reader *r) {
   bool are_ours = r->headed && r->rows == 0 && table_count_numbers(&r->row) == 0;
   int given = 0;
   for (column c = 0; c < COLUMN_NAME && are_ours; c++) {
-    are_ours = column_takes_unit(c, field_in(r, c));
-    given += field_in(r, c)[0] != '\0';
+    are_ours = column_takes_unit(c, item_in(r, c));
+    given += item_in(r, c)[0] != '\0';
   }
   return are_ours && given > 0;
 }
@@ -297,8 +297,8 @@ static status read_line(void *context, char *line, error *err) {
   table_reader *r = context;
   table_split_at(line, r->separator, &r->row);
   const table_row *row = &r->row;
-  if (row->filled > TABLE_MAX_FIELDS) {
-    return row->comment ? OK : refuse_row(r, "over the limit of %d columns", TABLE_MAX_FIELDS);
+  if (row->filled > TABLE_MAX_COLUMNS) {
+    return row->comment ? OK : refuse_row(r, "over the limit of %d columns", TABLE_MAX_COLUMNS);
   }
   if (row->filled == 0 || (row->comment && r->started)) return OK;
   if (r->started) return read_station(r, line);

@@ -48,7 +48,7 @@ double sac_reference_time(const sac_header *h) {
   for (int place = SAC_NZYEAR; place <= SAC_NZMSEC; place++) {
     if (w[place] == SAC_UNSET) return NAN;
   }
-  if (!utc_of_fields((const double[]){w[SAC_NZYEAR], 1, 1, 0, 0, 0}, &new_year)) return NAN;
+  if (!utc_of_calendar((const double[]){w[SAC_NZYEAR], 1, 1, 0, 0, 0}, &new_year)) return NAN;
   return new_year + 86400 * (w[SAC_NZJDAY] - 1.0) + 3600.0 * w[SAC_NZHOUR] + 60.0 * w[SAC_NZMIN] + w[SAC_NZSEC] +
          1e-3 * w[SAC_NZMSEC];
 }

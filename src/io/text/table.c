@@ -37,8 +37,8 @@ static const char *copy_quoted(const char *at, char **to) {
 
 static bool is_bracket(char c) { return c == '(' || c == '['; }
 
-/* Copies one field and returns where it ends. A unit in brackets stays with the word before it, as in "x (m)". */
-static const char *copy_field(const char *at, char separator, char **to) {
+/* Copies one item and returns where it ends. A unit in brackets stays with the word before it, as in "x (m)". */
+static const char *copy_item(const char *at, char separator, char **to) {
   const bool is_unit = is_bracket(*at);
   if ((*at == '"' || *at == '\'') && strchr(at + 1, *at) != NULL) {
     char *start = *to;
@@ -68,7 +68,7 @@ bool table_starts_with_error(const char *line) {
   return false;
 }
 
-/* Whether the field that `at` is in has more than a number before it. */
+/* Whether the item that `at` is in has more than a number before it. */
 static bool follows_text(const char *start, const char *at, char separator) {
   const char *first = at;
   while (first > start && !separates(first[-1], separator)) first--;
@@ -76,7 +76,7 @@ static bool follows_text(const char *start, const char *at, char separator) {
   return first < at;
 }
 
-/* At a blank before a #, unless that is inside a field, as in "Well #7, 10, 20" or "FBA-23 # 12|2001". */
+/* At a blank before a #, unless that is inside an item, as in "Well #7, 10, 20" or "FBA-23 # 12|2001". */
 static bool starts_comment(const char *start, const char *at, char separator) {
   if (!is_blank(at[0]) || at[1] != '#') return false;
   if (separator == TABLE_BLANKS || find_separator(at + 1, separator) == NULL) return true;
@@ -102,11 +102,11 @@ void table_split_only_at(const char *line, char separator, table_row *row) {
   row->comment = strip_comment(line, separator, text);
   row->count = row->filled = 0;
   for (const char *at = text;; at++) {
-    const char *field = to;
-    at = copy_field(skip_padding(at, separator), separator, &to);
-    if (row->count < TABLE_MAX_FIELDS) row->fields[row->count] = field;
+    const char *item = to;
+    at = copy_item(skip_padding(at, separator), separator, &to);
+    if (row->count < TABLE_MAX_COLUMNS) row->items[row->count] = item;
     row->count++;
-    if (field[0] != '\0') row->filled = row->count;
+    if (item[0] != '\0') row->filled = row->count;
     if (*at == '\0') return;
   }
 }
@@ -132,8 +132,8 @@ void table_split_at_blanks(const char *line, table_row *row) { table_split_only_
 
 int table_count_numbers(const table_row *row) {
   int count = 0;
-  for (int i = 0; i < row->filled && i < TABLE_MAX_FIELDS; i++)
-    count += table_number(row->fields[i], &(double){0}) != TABLE_TEXT;
+  for (int i = 0; i < row->filled && i < TABLE_MAX_COLUMNS; i++)
+    count += table_number(row->items[i], &(double){0}) != TABLE_TEXT;
   return count;
 }
 
@@ -147,22 +147,22 @@ bool table_means_time(const char *heading) {
   return (length == 1 || length == 4) && strncasecmp(heading, "time", length) == 0;
 }
 
-static bool is_not_finite(const char *field) {
+static bool is_not_finite(const char *item) {
   static const char *const words[] = {"inf", "infinity", "\u221E", "nan"};
-  field += strspn(field, "+-.");
+  item += strspn(item, "+-.");
   for (int i = 0; i < COUNT_OF(words); i++)
-    if (strcasecmp(field, words[i]) == 0) return true;
+    if (strcasecmp(item, words[i]) == 0) return true;
   return false;
 }
 
-table_number_kind table_number(const char *field, double *out) {
-  if (text_number(field, out)) return TABLE_NUMBER;
-  if (is_not_finite(field)) return TABLE_NOT_FINITE;
+table_number_kind table_number(const char *item, double *out) {
+  if (text_number(item, out)) return TABLE_NUMBER;
+  if (is_not_finite(item)) return TABLE_NOT_FINITE;
   char copy[64] = "";
-  text_append(copy, sizeof copy, "%s", field);
+  text_append(copy, sizeof copy, "%s", item);
   char *comma = strchr(copy, ',');
-  if (comma == NULL || !is_digit(comma[1]) || strlen(field) >= sizeof copy) return TABLE_TEXT;
+  if (comma == NULL || !is_digit(comma[1]) || strlen(item) >= sizeof copy) return TABLE_TEXT;
   *comma = '.';
   if (!text_number(copy, out)) return TABLE_TEXT;
-  return table_may_have_thousands(field, ',') ? TABLE_AMBIGUOUS : TABLE_NUMBER;
+  return table_may_have_thousands(item, ',') ? TABLE_AMBIGUOUS : TABLE_NUMBER;
 }

@@ -1,4 +1,4 @@
-/* Settles what separates the fields of a file, from its first rows. */
+/* Settles what separates the items of a file, from its first rows. */
 #include "text/table.h"
 
 #include "base/numbers.h"
@@ -28,46 +28,46 @@ static bool next_line(preview *s, char *above) {
   return false;
 }
 
-/* The numbers that a separator gives, less the fields in which it leaves what can only be another separator. */
+/* The numbers that a separator gives, less the items in which it leaves what can only be another separator. */
 static int merit(const char *line, char separator, table_row *row) {
   if (separator != TABLE_BLANKS && strchr(line, separator) == NULL) return 0;
   table_split_only_at(line, separator, row);
   const int numbers = table_count_numbers(row);
   int strays = 0;
-  for (int i = 0; i < row->filled && i < TABLE_MAX_FIELDS; i++) {
-    const char *field = row->fields[i];
-    strays += strpbrk(field, ";|") != NULL || strcmp(field, ",") == 0;
+  for (int i = 0; i < row->filled && i < TABLE_MAX_COLUMNS; i++) {
+    const char *item = row->items[i];
+    strays += strpbrk(item, ";|") != NULL || strcmp(item, ",") == 0;
   }
   return max_int(0, numbers - strays);
 }
 
 /* Like "1 234,5". */
 static bool looks_like_thousands(const table_row *words) {
-  return strlen(words->fields[0]) - strspn(words->fields[0], "+-") <= 3 && strchr(words->fields[0], '.') == NULL &&
-         strspn(words->fields[1], "0123456789") == 3;
+  return strlen(words->items[0]) - strspn(words->items[0], "+-") <= 3 && strchr(words->items[0], '.') == NULL &&
+         strspn(words->items[1], "0123456789") == 3;
 }
 
-/* Whether blanks separate numbers inside one of the fields, as when a file mixes them with tabs. */
-static bool has_crowded_field(const table_row *row) {
+/* Whether blanks separate numbers inside one of the items, as when a file mixes them with tabs. */
+static bool has_crowded_item(const table_row *row) {
   table_row words;
-  for (int i = 0; i < row->filled && i < TABLE_MAX_FIELDS; i++) {
-    table_split_only_at(row->fields[i], TABLE_BLANKS, &words);
+  for (int i = 0; i < row->filled && i < TABLE_MAX_COLUMNS; i++) {
+    table_split_only_at(row->items[i], TABLE_BLANKS, &words);
     if (words.filled >= 2 && table_count_numbers(&words) == words.filled && !looks_like_thousands(&words)) return true;
   }
   return false;
 }
 
-/* How many fields are not empty: the same in all lines if tabs only align them. */
+/* How many items are not empty: the same in all lines if tabs only align them. */
 typedef struct widths {
   int least, most;
 } widths;
 
-/* Leaves the line's fields in `row`. Returns false if there is no tab between them. */
+/* Leaves the line's items in `row`. Returns false if there is no tab between them. */
 static bool add_width(const char *line, table_row *row, widths *w) {
   if (strchr(line + strspn(line, " \t"), '\t') == NULL) return false;
   table_split_only_at(line, '\t', row);
   int width = 0;
-  for (int i = 0; i < row->filled && i < TABLE_MAX_FIELDS; i++) width += row->fields[i][0] != '\0';
+  for (int i = 0; i < row->filled && i < TABLE_MAX_COLUMNS; i++) width += row->items[i][0] != '\0';
   if (width < 2) return false;
   *w = (widths){min_int(w->least, width), max_int(w->most, width)};
   return true;
@@ -87,13 +87,13 @@ static bool has_full_rows(const char *text) {
       continue;
     }
     columns = s.row.count;
-    for (int i = 1; i < s.row.count && i < TABLE_MAX_FIELDS; i++)
-      if (s.row.fields[i][0] == '\0') columns = 0;
+    for (int i = 1; i < s.row.count && i < TABLE_MAX_COLUMNS; i++)
+      if (s.row.items[i][0] == '\0') columns = 0;
   }
   return has_rows;
 }
 
-/* With tabs, a name may have blanks and a field may be empty. */
+/* With tabs, a name may have blanks and an item may be empty. */
 static char blanks_or_tabs(const char *text) {
   if (has_full_rows(text)) return '\t';
   preview s = {.rest = text};
@@ -102,7 +102,7 @@ static char blanks_or_tabs(const char *text) {
   bool has_row_with_tabs = false;
   while (next_line(&s, s.rows == 0 ? above : NULL)) {
     const bool has_tabs = add_width(s.line, &s.row, &w);
-    if (has_tabs && has_crowded_field(&s.row)) return TABLE_BLANKS;
+    if (has_tabs && has_crowded_item(&s.row)) return TABLE_BLANKS;
     has_row_with_tabs |= has_tabs && table_count_numbers(&s.row) > 0;
   }
   if (!has_row_with_tabs) return TABLE_BLANKS;

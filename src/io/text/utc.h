@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 /* From year, month, day, hour, minute and second. False if there is no such moment. */
-bool utc_of_fields(const double fields[6], double *out);
+bool utc_of_calendar(const double parts[6], double *out);
 
 /* From ISO 8601, as 2018-07-16T17:26:02.9. A blank may stand for the T, and a Z may follow. */
 bool utc_of_text(const char *text, double *out);

@@ -12,16 +12,22 @@ static void say_bound(phrase *p, const char *word, double bound) {
   }
 }
 
+static const char *separator_before(const config_key *key, const key_choice *c) {
+  if (c == key->choices) return "";
+  return c[1].name == NULL ? " or " : ", ";
+}
+
 phrase key_values(const config_key *key) {
   phrase p = {""};
   for (const key_choice *c = key->choices; c != NULL && c->name != NULL; c++) {
-    say(p, "%s%s", c == key->choices ? "" : c[1].name == NULL ? " or " : ", ", c->name);
+    say(p, "%s%s", separator_before(key, c), c->name);
   }
   const key_range *r = key->range;
   if (r == NULL) return p;
   say(p, "a %snumber", key->type == KEY_INTEGER ? "whole " : "");
   if (isfinite(r->least)) say_bound(&p, r->above ? "above" : "from", r->least);
-  if (isfinite(r->most)) say_bound(&p, r->above ? "and at most" : isfinite(r->least) ? "to" : "up to", r->most);
+  const char *to = isfinite(r->least) ? "to" : "up to";
+  if (isfinite(r->most)) say_bound(&p, r->above ? "and at most" : to, r->most);
   if (key->automatic) say(p, ", or auto");
   return p;
 }

@@ -39,13 +39,17 @@ static void write_line(FILE *stream, const char *text, const config_key *key) {
 }
 
 static void say_inline(phrase *line, const node *n) {
-  say(*line, "%s", n->kind == NODE_LIST ? "[" : n->kind == NODE_MAP ? "{" : n->text);
+  if (n->kind != NODE_LIST && n->kind != NODE_MAP) {
+    say(*line, "%s", n->text);
+    return;
+  }
+  say(*line, "%s", n->kind == NODE_LIST ? "[" : "{");
   for (const node *child = n->first; child != NULL; child = child->next) {
     if (child->key != NULL) say(*line, "%s: ", child->key);
     say_inline(line, child);
     if (child->next != NULL) say(*line, ", ");
   }
-  say(*line, "%s", n->kind == NODE_LIST ? "]" : n->kind == NODE_MAP ? "}" : "");
+  say(*line, "%s", n->kind == NODE_LIST ? "]" : "}");
 }
 
 /* The shape that a map or a list has. */

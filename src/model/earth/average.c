@@ -208,7 +208,8 @@ static int points_needed(const medium *m, const double corners[4][3]) {
     sort(along, 4);
     steps = fmax(steps, axis_index(&m->nodes.axes[d], along[3]) - axis_index(&m->nodes.axes[d], along[0]));
   }
-  return steps <= 0.5 ? 4 : steps <= 2 ? FEW_POINTS : MANY_POINTS;
+  if (steps <= 0.5) return 4;
+  return steps <= 2 ? FEW_POINTS : MANY_POINTS;
 }
 
 /* Returns whether the grid has data at all the points. */

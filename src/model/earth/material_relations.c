@@ -105,7 +105,8 @@ static material elastic_part(const material_relations *r, const double q[QUANTIT
   if (!r->has[MEANS_VS]) vs = r->vp_over_vs > 0 ? vp / r->vp_over_vs : relate(&vs_of_vp, vp);
   apply_floor(r, &vp, &vs);
   if (!r->has[MEANS_VP]) vp = r->vp_over_vs > 0 ? vs * r->vp_over_vs : relate(&vp_of_vs, vs);
-  return material_of_speeds(r->has[MEANS_RHO] ? q[MEANS_RHO] : vs > 0 ? relate(&rho_of_vp, vp) : NAN, vp, vs);
+  if (r->has[MEANS_RHO]) return material_of_speeds(q[MEANS_RHO], vp, vs);
+  return material_of_speeds(vs > 0 ? relate(&rho_of_vp, vp) : NAN, vp, vs);
 }
 
 material relations_apply(const material_relations *r, const double given[QUANTITIES]) {

@@ -12,7 +12,8 @@
 static int64_t node_count(const medium *m) { return m->kind == MEDIUM_UNIFORM ? 1 : grid_node_count(&m->nodes); }
 
 static const char *other_unit(meaning quantity) {
-  return quantity == MEANS_RHO ? "g/cm3" : quantity <= MEANS_VS ? "km/s" : "GPa";
+  if (quantity == MEANS_RHO) return "g/cm3";
+  return quantity <= MEANS_VS ? "km/s" : "GPa";
 }
 
 /* The key that gave a quantity, if one did. */

@@ -47,9 +47,8 @@ status medium_unit(const medium *m, const file_column *column, double fallback, 
                    column->name);
   }
   const node *given = dimension != NULL ? node_find(node_find(m->keys, "units"), dimension) : NULL;
-  *out = given != NULL                 ? unit_factor(column->label.means, given->text)
-         : unit_is_given(column->unit) ? unit_factor(column->label.means, column->unit)
-                                       : fallback;
+  *out = unit_is_given(column->unit) ? unit_factor(column->label.means, column->unit) : fallback;
+  if (given != NULL) *out = unit_factor(column->label.means, given->text);
   if (*out > 0) return OK;
   return fail_at(err, BAD_INPUT, m->path, 0,
                  "'%.60s' has the unit '%.60s', which is not known for a %s; give the material `units: {%s: ...}`",

@@ -7,19 +7,19 @@
 /* A variable that the key `variables` names has that meaning, and no other variable has it. */
 static status list_columns(const medium *m, const netcdf_file *f, file_column *out, error *err) {
   const node *named = node_find(m->keys, "variables");
-  for (int i = 0; i < f->field_count; i++) {
-    const netcdf_field *field = &f->fields[i];
-    const char *name = field->name.text;
-    out[i] = (file_column){name, field->unit.text, f->as_version1 ? version1_label(name) : label_read(name)};
+  for (int i = 0; i < f->array_count; i++) {
+    const netcdf_array *array = &f->arrays[i];
+    const char *name = array->name.text;
+    out[i] = (file_column){name, array->unit.text, f->as_version1 ? version1_label(name) : label_read(name)};
     const meaning means = out[i].label.named_after;
     if (!unit_is_given(out[i].unit) && !f->as_version1) out[i].unit = out[i].label.unit;
     if (means > MEANS_QS || node_find(named, meaning_name(means)) != NULL) out[i].label = label_read("");
   }
   for (const node *name = named != NULL ? named->first : NULL; name != NULL; name = name->next) {
-    const netcdf_field *field = NULL;
-    const status st = netcdf_named_field(f, name, &field, err);
+    const netcdf_array *array = NULL;
+    const status st = netcdf_named_array(f, name, &array, err);
     if (st != OK) return st;
-    out[field - f->fields].label = label_read(name->key);
+    out[array - f->arrays].label = label_read(name->key);
   }
   return OK;
 }
@@ -39,16 +39,16 @@ static status read_levels(medium *m, netcdf_axes *axes, error *err) {
 
 static status read_window(medium *m, const netcdf_file *f, const chosen_columns *p, const medium_site *site,
                           error *err) {
-  const netcdf_field *fields[QUANTITIES] = {0};
-  for (int c = 0; c < p->count; c++) fields[c] = &f->fields[p->column[c]];
+  const netcdf_array *arrays[QUANTITIES] = {0};
+  for (int c = 0; c < p->count; c++) arrays[c] = &f->arrays[p->column[c]];
   netcdf_axes axes = {0};
-  status st = netcdf_read_axes(f, fields[0], &axes, err);
+  status st = netcdf_read_axes(f, arrays[0], &axes, err);
   const node *pointing = node_find(m->keys, "axes");
   if (st == OK && pointing != NULL && pointing->choice) netcdf_axes_turn_upright(&axes);
   if (st == OK) st = read_levels(m, &axes, err);
   const grid_request request = medium_request(m, site);
   grid_part part = {.frame = &m->frame, .nodes = &m->nodes, .components = p->count};
-  if (st == OK) st = netcdf_read_grid(f, fields, &axes, &request, &part, err);
+  if (st == OK) st = netcdf_read_grid(f, arrays, &axes, &request, &part, err);
   netcdf_axes_free(&axes);
   return st;
 }
@@ -57,13 +57,13 @@ status medium_read_netcdf(medium *m, const medium_site *site, warnings *notes, e
   m->kind = MEDIUM_GRID;
   m->is_netcdf = true;
   netcdf_file f = {0};
-  file_column columns[NETCDF_MAX_FIELDS];
+  file_column columns[NETCDF_MAX_ARRAYS];
   chosen_columns p = {0};
   status st = medium_check_keys(m, err);
   if (st == OK) st = netcdf_open(m->path, 3, &f, err);
   if (st == OK && m->as_version1) version1_adopt(&f);
   if (st == OK) st = list_columns(m, &f, columns, err);
-  if (st == OK) st = medium_choose_columns(m, columns, f.field_count, false, site, &p, notes, err);
+  if (st == OK) st = medium_choose_columns(m, columns, f.array_count, false, site, &p, notes, err);
   if (st == OK) st = read_window(m, &f, &p, site, err);
   netcdf_close(&f);
   return st == OK ? medium_finish_grid(m, &p, site, notes, err) : st;

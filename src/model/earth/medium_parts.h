@@ -51,8 +51,8 @@ status medium_check_keys(const medium *m, error *err);
 /* Rows in the config or in a file. */
 typedef struct medium_rows {
   number_rows rows;
-  file_column columns[TABLE_MAX_FIELDS];
-  geocsv_column stated[TABLE_MAX_FIELDS];
+  file_column columns[TABLE_MAX_COLUMNS];
+  geocsv_column stated[TABLE_MAX_COLUMNS];
   bool in_km, linear; /* By its format. */
   int place;          /* The column that places the rows on the third axis. */
   int across[2];      /* Of a grid: the columns of its x and y. */

@@ -78,7 +78,8 @@ static status name_columns(const medium *m, const char *const *usual, medium_row
                    rows->columns);
   }
   for (int c = 0; c < rows->columns; c++) {
-    const char *word = name != NULL ? name->text : rows->header_line > 0 ? rows->header.fields[c] : usual[c];
+    const char *const *headings = rows->header_line > 0 ? rows->header.items : usual;
+    const char *word = name != NULL ? name->text : headings[c];
     const geocsv_column *stated = &t->stated[c];
     t->columns[c] = named(t, word, unit_is_given(stated->unit) ? stated->unit : rows_unit(rows, c));
     const bool is_level = given == NULL && meaning_axis(t->columns[c].label.means) == 2;

@@ -32,7 +32,8 @@ static verdict find_speed(finding *out, bool by_moduli, bool shear, double speed
 
 static verdict find_bulk(finding *out, bool by_moduli, double vp, double vs) {
   if (by_moduli) return find(out, UNPHYSICAL, MEANS_LAMBDA, "the bulk modulus, lambda + 2/3 mu, must be above 0");
-  const char *hint = vp < SLOWEST_P && vs > SLOWEST_P ? "; is vp in km/s?" : vs > vp ? "; are they swapped?" : "";
+  const char *hint = vs > vp ? "; are they swapped?" : "";
+  if (vp < SLOWEST_P && vs > SLOWEST_P) hint = "; is vp in km/s?";
   return find(out, UNPHYSICAL, MEANS_VS,
               "vp %g with vs %g makes the bulk modulus zero or negative: vp must be over 1.155 times vs%s", vp, vs,
               hint);

@@ -34,11 +34,11 @@ static char *find_mesh(const node *name) {
 static status import_mesh(importer *im) {
   const node *name = import_take(im, "MeshNml", "MeshFile"), *format = import_take(im, "MeshNml", "MeshGenerator");
   if (format != NULL && strcasecmp(format->text, "PUML") != 0) {
-    import_note(im->losses, format, "only PUML and Gmsh meshes are read; convert it with PUMGen, or use mesh.box");
+    import_note(im->omissions, format, "only PUML and Gmsh meshes are read; convert it with PUMGen, or use mesh.box");
     return OK;
   }
   if (name == NULL) {
-    import_note(im->losses, im->parameters, "there is no MeshFile in &MeshNml; add `mesh`");
+    import_note(im->omissions, im->parameters, "there is no MeshFile in &MeshNml; add `mesh`");
     return OK;
   }
   char *path = find_mesh(name);
@@ -93,10 +93,10 @@ static status import_materials_and_band(importer *im) {
                 "taken to mean a viscoelastic build of SeisSol; for an elastic one, remove attenuation, qp and qs");
   } else if (im->has_q) {
     import_note(
-        im->losses, import_take(im, "Equations", "MaterialFileName"),
+        im->omissions, import_take(im, "Equations", "MaterialFileName"),
         "Qp and Qs are left out, as in an elastic build of SeisSol, since FreqCentral and FreqRatio give no band");
   } else if (im->attenuates) {
-    import_note(im->losses, import_take(im, "Equations", "FreqCentral"), "no imported material has Qp and Qs");
+    import_note(im->omissions, import_take(im, "Equations", "FreqCentral"), "no imported material has Qp and Qs");
   }
   return st;
 }
@@ -120,7 +120,7 @@ static status join(const char *body, imported *out, error *err) {
   FILE *stream = open_memstream(&out->config, &size);
   if (stream == NULL) return fail_memory(err);
   fputs("# Written by seissolc import. Compare it with the SeisSol set-up, and try it with --check.\n", stream);
-  write_comments(stream, "NOT CARRIED OVER", out->losses);
+  write_comments(stream, "NOT CARRIED OVER", out->omissions);
   write_comments(stream, "Remarks", out->remarks);
   fprintf(stream, "\n%s", body);
   return close_text(stream) ? OK : fail_memory(err);
@@ -146,11 +146,11 @@ status seissol_import(const char *parameters, const char *destination, imported 
   importer im = {.parameters = names.root,
                  .destination = destination,
                  .config = open_memstream(&body, &sizes[0]),
-                 .losses = open_memstream(&out->losses, &sizes[1]),
+                 .omissions = open_memstream(&out->omissions, &sizes[1]),
                  .remarks = open_memstream(&out->remarks, &sizes[2]),
                  .err = err};
-  if (st == OK) st = im.config && im.losses && im.remarks ? import_all(&im) : fail_memory(err);
-  const int closed = close_text(im.config) + close_text(im.losses) + close_text(im.remarks);
+  if (st == OK) st = im.config && im.omissions && im.remarks ? import_all(&im) : fail_memory(err);
+  const int closed = close_text(im.config) + close_text(im.omissions) + close_text(im.remarks);
   if (st == OK) st = closed == 3 ? join(body, out, err) : fail_memory(err);
   free(body);
   mesh_free(&im.mesh);
@@ -161,7 +161,7 @@ status seissol_import(const char *parameters, const char *destination, imported 
 
 void imported_free(imported *i) {
   free(i->config);
-  free(i->losses);
+  free(i->omissions);
   free(i->remarks);
   *i = (imported){0};
 }

@@ -5,13 +5,14 @@
 
 /* Each is text in lines, released with free(). */
 typedef struct imported {
-  char *config;  /* With the other two as comments. */
-  char *losses;  /* What could not be carried over, each with its place and the reason. */
-  char *remarks; /* What was assumed, and what has no use here. */
+  char *config;    /* With the other two as comments. */
+  char *omissions; /* What could not be carried over, each with its place and the reason. */
+  char *remarks;   /* What was assumed, and what has no use here. */
 } imported;
 
 /* Writes nothing. The config's paths lead from `destination`. Only a parameter file that cannot be read, or has a value
- * that makes no sense, is refused: trouble with the files that it names is a loss. Release `out` after a failure too.
+ * that makes no sense, is refused: trouble with the files that it names is an omission. Release `out` after a failure
+ * too.
  */
 status seissol_import(const char *parameters, const char *destination, imported *out, error *err);
 

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-/* Something that we lack: a parameter, or a whole group. It is no loss while it has the value `off`. */
+/* Something that we lack: a parameter, or a whole group. It is no omission while it has the value `off`. */
 typedef struct lack {
   const char *name, *off, *reason;
 } lack;
@@ -92,8 +92,8 @@ static bool has_no_rupture(const importer *im) {
   return law != NULL && same_value(law->text, "0");
 }
 
-/* Why a parameter is a loss, or NULL if it is none. */
-static const char *loss_of(const node *parameter) {
+/* Why a parameter is an omission, or NULL if it is none. */
+static const char *omission_of(const node *parameter) {
   const lack *l = find_lack(parameter->key);
   if (l == NULL) return is_needless(parameter->key) ? NULL : "nothing here stands for this parameter";
   return l->off != NULL && same_value(parameter->text, l->off) ? NULL : l->reason;
@@ -106,13 +106,13 @@ void import_leftovers(importer *im) {
     if (whole != NULL && has_no_rupture(im)) {
       text_append(unused, sizeof unused, ", &%s", group->key);
     } else if (whole != NULL) {
-      import_note(im->losses, group, "%s", whole->reason);
+      import_note(im->omissions, group, "%s", whole->reason);
     }
     for (const node *n = group->first; n != NULL && whole == NULL; n = n->next) {
       if (import_is_taken(n)) continue;
-      const char *loss = loss_of(n);
-      if (loss != NULL) {
-        import_note(im->losses, n, "%s", loss);
+      const char *omission = omission_of(n);
+      if (omission != NULL) {
+        import_note(im->omissions, n, "%s", omission);
       } else {
         text_append(unused, sizeof unused, ", %s", n->key);
       }

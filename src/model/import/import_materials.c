@@ -133,9 +133,9 @@ static status write_grid(importer *im, const node *file) {
   if (path == NULL) return fail_memory(im->err);
   const node *grid = file->parent, *interpolation = node_find(grid, "interpolation"), *fallback = fallback_of(grid);
   if (interpolation != NULL && strcasecmp(interpolation->text, "linear") != 0)
-    import_note(im->losses, interpolation, "a grid is always interpolated linearly");
+    import_note(im->omissions, interpolation, "a grid is always interpolated linearly");
   if (fallback != NULL) {
-    import_note(im->losses, fallback,
+    import_note(im->omissions, fallback,
                 "what fills the mesh beyond a grid is left out, so the config is refused if the mesh reaches there; "
                 "extend the grid");
   }
@@ -154,7 +154,7 @@ static status write_profile(importer *im, const char *group, const profile *p) {
     st = write_grid(im, p->special.grid);
   } else if (is_special(&p->special)) {
     write_stiffness(im, &p->special);
-    if (p->has_q) import_note(im->losses, im->easi.tree.root, "Qp and Qs of an anisotropic solid are left out");
+    if (p->has_q) import_note(im->omissions, im->easi.tree.root, "Qp and Qs of an anisotropic solid are left out");
   } else if (p->varies) {
     fputs(", interpolation: linear, table: [", im->config);
     for (int64_t i = 0; i < p->count; i++) {
@@ -210,7 +210,7 @@ static status import_groups(importer *im) {
 status import_read_easi(importer *im) {
   const node *name = import_take(im, "Equations", "MaterialFileName");
   if (name == NULL) {
-    import_note(im->losses, im->parameters, "there is no MaterialFileName in &Equations; add `materials`");
+    import_note(im->omissions, im->parameters, "there is no MaterialFileName in &Equations; add `materials`");
     return OK;
   }
   char *path = import_path(name, "");

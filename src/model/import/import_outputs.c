@@ -43,7 +43,7 @@ static status write_turned_receivers(importer *im, const node *file, const char 
 }
 
 static status name_receivers(importer *im, const node *file, const char *path, double interval) {
-  if (access(path, R_OK) != 0) import_note(im->losses, file, "%.400s is not there, and the config needs it", path);
+  if (access(path, R_OK) != 0) import_note(im->omissions, file, "%.400s is not there, and the config needs it", path);
   fprintf(im->config, "receivers: {interval: %.15g, format: seissol, file: ", interval);
   const status st = import_write_path(im, path);
   fputs("}\n", im->config);

@@ -75,6 +75,6 @@ void import_note(FILE *list, const node *place, const char *format, ...) {
 status import_tolerate(importer *im, status st, const char *consequence) {
   if (st != BAD_INPUT) return st;
   error_set(im->err, NULL, 0, "%s. %s", im->err->message, consequence);
-  write_line(im->losses, im->err->message);
+  write_line(im->omissions, im->err->message);
   return OK;
 }

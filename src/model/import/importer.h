@@ -9,7 +9,7 @@
 typedef struct importer {
   node *parameters; /* From namelist_read. */
   const char *destination;
-  FILE *config, *losses, *remarks;
+  FILE *config, *omissions, *remarks;
   mesh mesh;       /* Zeroed if it could not be read. It stays in SeisSol's axes, as does `easi`. */
   easi_file easi;  /* Without a root if it could not be read. */
   bool turns;      /* SeisSol's z points down, so all that is written is turned upright: see mesh/upright.h. */
@@ -32,10 +32,10 @@ char *import_path(const node *value, const char *suffix);
 /* Writes it as the config must have it: in quotes, and leading from the config. */
 status import_write_path(importer *im, const char *path);
 
-/* Adds a line, after the node's place, to `losses` or `remarks`. */
+/* Adds a line, after the node's place, to `omissions` or `remarks`. */
 __attribute__((format(printf, 3, 4))) void import_note(FILE *list, const node *place, const char *format, ...);
 
-/* Makes a loss of BAD_INPUT, with the message in im->err and then `consequence`. Any other status stays. */
+/* Makes an omission of BAD_INPUT, with the message in im->err and then `consequence`. Any other status stays. */
 status import_tolerate(importer *im, status st, const char *consequence);
 
 /* The first fills in `easi`. The second needs that and the mesh. */

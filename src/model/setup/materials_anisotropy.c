@@ -51,7 +51,8 @@ static status read_thomsen(const node *keys, const node *law, double stiffness[S
 
 static status read_one_q(const node *keys, material *out, error *err) {
   const node *qp = node_find(keys, "qp"), *qs = node_find(keys, "qs");
-  out->qp = out->qs = qs != NULL ? qs->number : qp != NULL ? qp->number : 0;
+  const node *given = qs != NULL ? qs : qp;
+  out->qp = out->qs = given != NULL ? given->number : 0;
   if (qp == NULL || qp->number == out->qp) return OK;
   return refuse(err, qp, "in an anisotropic solid one Q serves all waves; give only qs, or the same for both");
 }

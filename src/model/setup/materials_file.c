@@ -14,7 +14,8 @@ static const char *const names[PROPERTIES] = {"rho", "vp", "vs", "qp", "qs"};
 
 const node *materials_file_of(const node *config) {
   const node *given = node_find(config, "materials");
-  return given->kind == NODE_LIST ? NULL : given->kind == NODE_MAP ? node_find(given, "file") : given;
+  if (given->kind == NODE_LIST) return NULL;
+  return given->kind == NODE_MAP ? node_find(given, "file") : given;
 }
 
 static status make_material(double *const columns[PROPERTIES], local_index cell, bool may_be_scaled, material *out,

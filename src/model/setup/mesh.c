@@ -80,6 +80,14 @@ status model_check_upright(const node *config, const mesh_slice *s, model *m, er
   return OK;
 }
 
+static const char *remedy_for_slivers(const model_meshing *meshing) {
+  if (meshing->path != NULL) return "mesh again (in Gmsh, with Mesh.OptimizeNetgen = 1)";
+  if (padding_exists(&meshing->padding))
+    return "they lie in a thin layer or under steep terrain, so a run is faster with that thickened or smoothed";
+  return "give the layer there a larger min_thickness if it thins out, set the box's max_aspect if it is flat, or "
+         "smooth its top if that is steep";
+}
+
 static void warn_of_slivers(const node *keys, model *m) {
   const mesh_quality *q = &m->meshing.quality;
   if (q->slivers == 0 || m->meshing.sample.count > 0) return;
@@ -87,12 +95,7 @@ static void warn_of_slivers(const node *keys, model *m) {
       &m->warnings, node_error, keys,
       "%lld cell(s) are slivers, which shorten the time step; the worst has a quality of %.2g and lies at " POINT_FORMAT
       "; %s",
-      (long long)q->slivers, q->worst, POINT_VALUES(q->worst_at),
-      m->meshing.path != NULL ? "mesh again (in Gmsh, with Mesh.OptimizeNetgen = 1)"
-      : padding_exists(&m->meshing.padding)
-          ? "they lie in a thin layer or under steep terrain, so a run is faster with that thickened or smoothed"
-          : "give the layer there a larger min_thickness if it thins out, set the box's "
-            "max_aspect if it is flat, or smooth its top if that is steep");
+      (long long)q->slivers, q->worst, POINT_VALUES(q->worst_at), remedy_for_slivers(&m->meshing));
 }
 
 /* The waves take the map's metres for true ones. */

@@ -14,7 +14,8 @@ status model_read_level(const node *keys, given_place *out, bool *found, error *
   *found = z != NULL || depth != NULL || height != NULL;
   if (!*found) return OK;
   out->below_ground = z == NULL;
-  out->at[2] = z != NULL ? z->number : depth != NULL ? depth->number : 0 - height->number;
+  const node *level = z != NULL ? z : depth;
+  out->at[2] = level != NULL ? level->number : 0 - height->number;
   return OK;
 }
 

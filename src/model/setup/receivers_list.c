@@ -126,7 +126,8 @@ static status read_ends(const lister *l, const node *keys, given_place ends[2]) 
 
 /* The ends are met exactly. A single receiver is at the first. */
 static double between(double from, double to, int i, int count) {
-  return i == 0 ? from : i == count - 1 ? to : from + (to - from) * i / (count - 1);
+  if (i == 0) return from;
+  return i == count - 1 ? to : from + (to - from) * i / (count - 1);
 }
 
 /* Numbers have as many digits as the last, so that the names sort. */
