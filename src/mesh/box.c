@@ -32,9 +32,8 @@ status box_check_sides(const boundary sides[BOX_SIDES], error *err) {
 static status check_grid(const comm *ranks, const box_grid *grid, error *err) {
   for (int axis = 0; axis < 3; axis++)
     if (grid->bricks[axis] < 1) return fail(err, BAD_INPUT, "the box needs at least one brick along each axis");
-  status st = box_check_sides(grid->sides, err);
-  if (st == OK) st = box_check_size(ranks, grid->bricks[0], grid->bricks[1], grid->bricks[2], err);
-  if (st != OK) return st;
+  TRY(box_check_sides(grid->sides, err));
+  TRY(box_check_size(ranks, grid->bricks[0], grid->bricks[1], grid->bricks[2], err));
   for (int axis = 0; axis < 3; axis++)
     for (int i = 0; i < grid->bricks[axis]; i++)
       if (!(grid->planes[axis][i] < grid->planes[axis][i + 1]))
@@ -69,14 +68,13 @@ static void fill(const box_grid *grid, global_id first_cell, local_index first_v
 
 status box_rows(const comm *ranks, const box_grid *grid, mesh *out, error *err) {
   *out = (mesh){0};
-  status st = check_grid(ranks, grid, err);
-  if (st != OK) return st;
+  TRY(check_grid(ranks, grid, err));
   const int *n = grid->bricks;
   const id_run cells = runs_even(ranks, (int64_t)CELLS_PER_BRICK * n[0] * n[1] * n[2]);
   const id_run vertices = runs_even(ranks, (int64_t)(n[0] + 1) * (n[1] + 1) * (n[2] + 1));
-  st = mesh_allocate_rows(out, (local_index)cells.count, (local_index)vertices.count, err);
-  if (st == OK) fill(grid, cells.first, (local_index)vertices.first, out);
-  return st;
+  TRY(mesh_allocate_rows(out, (local_index)cells.count, (local_index)vertices.count, err));
+  fill(grid, cells.first, (local_index)vertices.first, out);
+  return OK;
 }
 
 status mesh_box(const box_grid *grid, mesh *out, error *err) {
@@ -94,15 +92,14 @@ void box_even_planes(double from, double to, int bricks, double *planes) {
 status mesh_cube(int bricks, double length, boundary sides, mesh *out, error *err) {
   *out = (mesh){0};
   if (bricks < 1) return fail(err, BAD_INPUT, "a cube needs at least one brick");
-  status st = box_check_size(NULL, bricks, bricks, bricks, err);
-  if (st != OK) return st;
+  TRY(box_check_size(NULL, bricks, bricks, bricks, err));
   double *planes = alloc_array(bricks + 1, sizeof *planes);
   if (!planes) return fail_memory(err);
   box_even_planes(0, length, bricks, planes);
   const box_grid grid = {.bricks = {bricks, bricks, bricks},
                          .planes = {planes, planes, planes},
                          .sides = {sides, sides, sides, sides, sides, sides}};
-  st = mesh_box(&grid, out, err);
+  const status st = mesh_box(&grid, out, err);
   free(planes);
   return st;
 }

@@ -39,10 +39,10 @@ static status sow(builder *b, const double *kept, int level, error *err) {
   const graph *g = b->fine;
   for (local_index v = 0; v < g->count; v++)
     b->aggregate[v] = is_seed(g, v, kept, level) ? b->coarse->count++ : NO_AGGREGATE;
-  const status st = runs_measure(g->others.ranks, b->coarse->count, &b->starts, err);
-  for (local_index v = 0; v < g->count && st == OK; v++)
+  TRY(runs_measure(g->others.ranks, b->coarse->count, &b->starts, err));
+  for (local_index v = 0; v < g->count; v++)
     if (b->aggregate[v] != NO_AGGREGATE) b->aggregate[v] += b->starts[comm_rank(g->others.ranks)];
-  return st;
+  return OK;
 }
 
 /* That of the neighbour with which it has the most traffic, of those that have one. */
@@ -186,12 +186,11 @@ static status add_up(builder *b, const local_index *of_vertex, const comm_receiv
 static status find_ghosts(const builder *b, error *err) {
   const comm *ranks = b->fine->others.ranks;
   graph *c = b->coarse;
-  status st = runs_localize(ranks, b->starts, b->neighbour, b->edges, 1, &c->neighbour, &c->others, err);
-  if (st != OK) return st;
+  TRY(runs_localize(ranks, b->starts, b->neighbour, b->edges, 1, &c->neighbour, &c->others, err));
   uint8_t *balance = realloc(c->balance, (size_t)c->count + (size_t)c->others.count + 1);
   if (balance != NULL) c->balance = balance;
-  st = comm_agree(ranks, balance != NULL ? OK : fail_memory(err), err);
-  return st == OK ? ghosts_fill(&c->others, c->balance, sizeof *c->balance, err) : st;
+  TRY(comm_agree(ranks, balance != NULL ? OK : fail_memory(err), err));
+  return ghosts_fill(&c->others, c->balance, sizeof *c->balance, err);
 }
 
 status coarse_graph_create(const graph *g, const double kept[LTS_MAX_CLUSTERS], int level, coarse_graph *out,

@@ -111,16 +111,15 @@ static status divide_coarse_graph(const workload *w, const graph *g, const doubl
 static status divide(const workload *w, const graph *g, int level, int64_t finer, int32_t **part_of, error *err) {
   const comm *ranks = g->others.ranks;
   *part_of = alloc_array(g->count + g->others.count, sizeof **part_of);
-  status st = comm_agree(ranks, *part_of != NULL ? OK : fail_memory(err), err);
-  if (st != OK) return st;
+  TRY(comm_agree(ranks, *part_of != NULL ? OK : fail_memory(err), err));
   const int64_t total = comm_reduce_integer(ranks, COMM_SUM, g->count);
   double kept[LTS_MAX_CLUSTERS];
   const bool has_stalled = (double)total > (1 + MOST_KEPT) / 2 * (double)finer;
   const bool is_coarsest = shares_to_keep(w, g, total, kept) > MOST_KEPT || has_stalled;
   if (comm_size(ranks) > 1 && (is_coarsest || total <= FEW_VERTICES))
     return divide_on_first_rank(w, g, level, finer, *part_of, err);
-  st = is_coarsest ? cut_graph(w, g, *part_of, err) : divide_coarse_graph(w, g, kept, level, total, *part_of, err);
-  return st == OK ? smooth_borders(w, g, *part_of, err) : st;
+  TRY(is_coarsest ? cut_graph(w, g, *part_of, err) : divide_coarse_graph(w, g, kept, level, total, *part_of, err));
+  return smooth_borders(w, g, *part_of, err);
 }
 
 status partition_cells(const lts_cells *cells, const lts_clusters *clusters, int parts, int32_t *part_of, error *err) {

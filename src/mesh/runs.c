@@ -8,8 +8,7 @@
 
 status runs_measure(const comm *ranks, int64_t own_count, global_id **starts, error *err) {
   global_id *at = *starts = alloc_array(comm_size(ranks) + 1, sizeof *at);
-  const status st = comm_agree(ranks, at != NULL ? OK : fail_memory(err), err);
-  if (st != OK) return st;
+  TRY(comm_agree(ranks, at != NULL ? OK : fail_memory(err), err));
   comm_gather_all(ranks, &own_count, sizeof own_count, at + 1);
   for (int rank = 0; rank < comm_size(ranks); rank++) at[rank + 1] += at[rank];
   return OK;

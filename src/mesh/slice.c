@@ -35,12 +35,12 @@ static status number_vertices(const mesh *rows, global_id vertex_total, mesh_sli
   const int64_t count = ids_sort(s->vertex_id, corners);
   if (count > 0 && (s->vertex_id[0] < 0 || s->vertex_id[count - 1] >= vertex_total))
     return fail(err, BAD_INPUT, "a cell names a vertex that the mesh lacks");
-  const status st = mesh_allocate(&s->mesh, rows->cell_count, (local_index)count, err);
-  for (local_index cell = 0; cell < rows->cell_count && st == OK; cell++) {
+  TRY(mesh_allocate(&s->mesh, rows->cell_count, (local_index)count, err));
+  for (local_index cell = 0; cell < rows->cell_count; cell++) {
     s->mesh.group[cell] = rows->group[cell];
     for (int k = 0; k < 4; k++) s->mesh.cells[cell][k] = ids_find(s->vertex_id, count, rows->cells[cell][k]);
   }
-  return st;
+  return OK;
 }
 
 static status fetch_vertices(const comm *ranks, const mesh *rows, mesh_slice *s, error *err) {
@@ -58,13 +58,13 @@ static status fetch_vertices(const comm *ranks, const mesh *rows, mesh_slice *s,
 static status connect_within(global_id first_cell, mesh_slice *s, error *err) {
   s->neighbour_side = alloc_array(s->mesh.cell_count, sizeof *s->neighbour_side);
   if (s->neighbour_side == NULL) return fail_memory(err);
-  const status st = s->mesh.cell_count > 0 ? mesh_connect(&s->mesh, err) : OK;
-  for (local_index cell = 0; cell < s->mesh.cell_count && st == OK; cell++)
+  if (s->mesh.cell_count > 0) TRY(mesh_connect(&s->mesh, err));
+  for (local_index cell = 0; cell < s->mesh.cell_count; cell++)
     for (int f = 0; f < CELL_FACES; f++) {
       const local_index neighbour_side = s->mesh.neighbour_side[cell][f];
       s->neighbour_side[cell][f] = neighbour_side == NO_SIDE ? NO_SIDE : CELL_FACES * first_cell + neighbour_side;
     }
-  return st;
+  return OK;
 }
 
 static int32_t meeting_rank(const global_id vertices[3], int rank_count) {
@@ -138,10 +138,9 @@ static status send_matches(const comm *ranks, comm_received *faces, comm_receive
 status slice_connect(const comm *ranks, const mesh *rows, mesh_slice *out, error *err) {
   *out = (mesh_slice){0};
   comm_received faces = {0}, matched = {0};
-  status st = runs_measure(ranks, rows->cell_count, &out->starts, err);
-  if (st != OK) return st;
+  TRY(runs_measure(ranks, rows->cell_count, &out->starts, err));
   const global_id first = out->starts[comm_rank(ranks)];
-  st = fetch_vertices(ranks, rows, out, err);
+  status st = fetch_vertices(ranks, rows, out, err);
   if (st == OK) st = comm_agree(ranks, connect_within(first, out, err), err);
   if (st == OK && rows->boundary != NULL && rows->cell_count > 0)
     memcpy(out->mesh.boundary, rows->boundary, (size_t)rows->cell_count * sizeof *rows->boundary);

@@ -88,13 +88,12 @@ status bricks_rows(const layered_box *b, mesh *out, error *err) {
   double counts[3];
   count_bricks(b, counts);
   const double nx = counts[0], ny = counts[1], nz = counts[2];
-  status st = box_check_size(b->ranks, nx, ny, nz, err);
-  if (st == OK) st = check_memory(b, nx * ny, err);
-  if (st != OK) return st;
+  TRY(box_check_size(b->ranks, nx, ny, nz, err));
+  TRY(check_memory(b, nx * ny, err));
 
   double *planes = alloc_array((int64_t)(nx + ny + nz) + 3, sizeof *planes);
   int32_t *groups = alloc_array((int64_t)nz, sizeof *groups);
-  st = planes && groups ? OK : fail_memory(err);
+  status st = planes && groups ? OK : fail_memory(err);
   if (st == OK) {
     double *x = planes, *y = x + (int)nx + 1, *z = y + (int)ny + 1;
     box_even_planes(b->x[0], b->x[1], (int)nx, x);

@@ -89,8 +89,7 @@ static double size_under_top(const strata *s, int layer, const double position[3
 static status add_layer(const strata *s, int layer, layer_demand *d, double *cells, error *err) {
   enum { SAMPLES = MAP_SAMPLES * MAP_SAMPLES * DEPTH_SAMPLES };
   const bounds all = demand_layer_bounds(s, layer);
-  status st = OK;
-  for (int sample = 0; sample < SAMPLES && st == OK; sample++) {
+  for (int sample = 0; sample < SAMPLES; sample++) {
     double position[3];
     for (int axis = 0, rest = sample; axis < 3; axis++, rest /= MAP_SAMPLES) {
       const int count = axis < 2 ? MAP_SAMPLES : DEPTH_SAMPLES;
@@ -102,9 +101,9 @@ static status add_layer(const strata *s, int layer, layer_demand *d, double *cel
     d->coarsest = fmax(d->coarsest, size);
     if (box_is_padded(s->box)) note_waves(s, layer, position, d);
     *cells += cells_in(volume_of(&all) / SAMPLES, size);
-    st = add_volume(s, volume_of(&all) / SAMPLES, size, d, err);
+    TRY(add_volume(s, volume_of(&all) / SAMPLES, size, d, err));
   }
-  return st;
+  return OK;
 }
 
 /* The bounds of what lies in the layer and within a distance of the region's core. They are empty if nothing does. */

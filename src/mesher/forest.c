@@ -43,10 +43,10 @@ status forest_plant(forest *f, error *err) {
   free(f->cells);
   f->cells = alloc_array(roots.count, sizeof *f->cells);
   f->count = 0;
-  const status st = comm_agree(f->ranks, f->cells != NULL ? OK : fail_memory(err), err);
-  for (int64_t root = roots.first; root < roots.first + roots.count && st == OK; root++)
+  TRY(comm_agree(f->ranks, f->cells != NULL ? OK : fail_memory(err), err));
+  for (int64_t root = roots.first; root < roots.first + roots.count; root++)
     f->cells[f->count++] = (forest_cell){bisection_root(&f->lattice->bisection, root), true, UINT64_MAX};
-  return st == OK ? even_out(f, err) : st;
+  return even_out(f, err);
 }
 
 /* `st` is this rank's so far. */

@@ -39,8 +39,8 @@ static status check_count(const builder *b, int64_t count, error *err) {
   const grading *g = &b->grading;
   const double cells = (double)count;
   if (cells > b->most_cells) return fail(err, BAD_INPUT, "the mesh has over %.0f cells", b->most_cells);
-  const status st = census_check_count(&g->box, cells, cells * g->least_cell_bytes, err);
-  return st == OK ? demand_check_cells(&g->box, cells, err) : st;
+  TRY(census_check_count(&g->box, cells, cells * g->least_cell_bytes, err));
+  return demand_check_cells(&g->box, cells, err);
 }
 
 /* Passing `most_in_turn` ends the walk as a failure would. */
@@ -52,8 +52,8 @@ static status count_cell(builder *b, error *err) {
 }
 
 static status cut_if_large(builder *b, const lattice_cell *cell, cell_fate *fate, error *err) {
-  const status st = grading_size(&b->grading, cell, fate, &(double){0}, err);
-  return st == OK && *fate == CELL_WHOLE ? count_cell(b, err) : st;
+  TRY(grading_size(&b->grading, cell, fate, &(double){0}, err));
+  return *fate == CELL_WHOLE ? count_cell(b, err) : OK;
 }
 
 /* Rough terrain can crush a cell that has no upright edge. At most two cuts make it a sixth of a cube, which has one,
@@ -63,9 +63,8 @@ static status cut_if_crushed(builder *b, const lattice_cell *cell, cell_fate *fa
   if (!b->grading.given.is_flat && cell->generation % 3 != 0) {
     lattice_cell final;
     bool is_crushed = false;
-    status st = grading_final_cell(&b->grading, cell, &final, err);
-    if (st == OK) st = grading_find_crushed(&b->grading, &final, 1, &is_crushed, err);
-    if (st != OK) return st;
+    TRY(grading_final_cell(&b->grading, cell, &final, err));
+    TRY(grading_find_crushed(&b->grading, &final, 1, &is_crushed, err));
     if (is_crushed) *fate = CELL_CUT;
   }
   return *fate == CELL_WHOLE ? count_cell(b, err) : OK;
@@ -87,12 +86,12 @@ static status walk(builder *b, box_visitor *visit, error *err) {
 /* The last walk cuts nothing, and so counts the cells. */
 static status refine_in_turn(builder *b, error *err) {
   const point_table *table = &b->grading.lattice.bisection.cuts;
-  status st = walk(b, cut_if_large, err);
-  for (local_index cuts = -1; st == OK && cuts < table->count;) {
+  TRY(walk(b, cut_if_large, err));
+  for (local_index cuts = -1; cuts < table->count;) {
     cuts = table->count;
-    st = walk(b, cut_if_crushed, err);
+    TRY(walk(b, cut_if_crushed, err));
   }
-  return st == OK ? check_count(b, b->cell_count, err) : st;
+  return check_count(b, b->cell_count, err);
 }
 
 /* Judges all the forest's cells, and then cuts. If it is for their sizes, only the new halves stay. */
@@ -161,11 +160,9 @@ static status refine(builder *b, error *err) {
 /* Visits this rank's cells. */
 static status walk_own(builder *b, box_visitor *visit, error *err) {
   if (b->forest.cells == NULL) return walk(b, visit, err);
-  status st = OK;
   b->cell_count = 0;
-  for (int64_t i = 0; i < b->forest.count && st == OK; i++)
-    st = visit(b, &b->forest.cells[i].cell, &(cell_fate){CELL_WHOLE}, err);
-  return st;
+  for (int64_t i = 0; i < b->forest.count; i++) TRY(visit(b, &b->forest.cells[i].cell, &(cell_fate){CELL_WHOLE}, err));
+  return OK;
 }
 
 static status number_vertices(builder *b, const lattice_cell *cell, cell_fate *fate, error *err) {
@@ -192,15 +189,13 @@ static status store_cell(builder *b, const lattice_cell *cell, cell_fate *fate, 
   if (*fate != CELL_WHOLE) return OK;
   lattice_cell final;
   placed_cell placed;
-  status st = grading_final_cell(&b->grading, cell, &final, err);
-  if (st == OK) st = placement_place(&b->grading.placement, &final, &placed, err);
-  if (st != OK) return st;
+  TRY(grading_final_cell(&b->grading, cell, &final, err));
+  TRY(placement_place(&b->grading.placement, &final, &placed, err));
   const int64_t row = b->cell_count++;
   b->rows->group[row] = grading_group_of(&b->grading, &placed);
   set_boundaries(&b->grading, &final, b->rows->boundary[row]);
-  for (int k = 0; k < 4 && st == OK; k++)
-    st = point_table_add(&b->vertices, final.corner[k], &b->rows->cells[row][k], err);
-  return st;
+  for (int k = 0; k < 4; k++) TRY(point_table_add(&b->vertices, final.corner[k], &b->rows->cells[row][k], err));
+  return OK;
 }
 
 /* With this rank's own numbers for the vertices. A flip may add some after the `leading` ones. */

@@ -19,19 +19,18 @@ static status measure_strata(grading *g, error *err) {
 
 status grading_plan(const layered_box *b, grading *out, error *err) {
   *out = (grading){.box = *b, .placement = {.strata = &out->sheets.strata, .lattice = &out->lattice}};
-  status st = measure_strata(out, err);
-  if (st == OK) st = sheets_choose(&out->given, &out->sheets, err);
-  if (st == OK) st = lattice_plan(&out->sheets.strata, &out->lattice, err);
-  if (st == OK) st = census_check(&out->given, &out->least_cell_bytes, err);
-  return st == OK ? sizing_create(&out->sheets.strata, &out->lattice, &out->sizing, err) : st;
+  TRY(measure_strata(out, err));
+  TRY(sheets_choose(&out->given, &out->sheets, err));
+  TRY(lattice_plan(&out->sheets.strata, &out->lattice, err));
+  TRY(census_check(&out->given, &out->least_cell_bytes, err));
+  return sizing_create(&out->sheets.strata, &out->lattice, &out->sizing, err);
 }
 
 status grading_find_crushed(grading *g, const lattice_cell *cells, int count, bool *is_crushed, error *err) {
   *is_crushed = false;
   for (int i = 0; i < count && !g->given.is_flat; i++) {
     placed_cell placed;
-    const status st = placement_place(&g->placement, &cells[i], &placed, err);
-    if (st != OK) return st;
+    TRY(placement_place(&g->placement, &cells[i], &placed, err));
     *is_crushed |= placed.last_layer == g->lattice.layer_count ||
                    placement_fullness(&g->placement, &cells[i], &placed) < LEAST_FULLNESS;
   }
@@ -64,8 +63,7 @@ static status flip_or_cut(grading *g, const lattice_cell *cell, cell_fate *fate,
 
 status grading_size(grading *g, const lattice_cell *cell, cell_fate *fate, double *excess, error *err) {
   placed_cell placed;
-  const status st = placement_place(&g->placement, cell, &placed, err);
-  if (st != OK) return st;
+  TRY(placement_place(&g->placement, cell, &placed, err));
   const double allowed = sizing_allow(&g->sizing, &placed, cell->generation);
   const double size = placed.size * (1 - 1e-9);
   *excess = size / allowed;

@@ -67,8 +67,7 @@ status homes_keep(const comm *ranks, const point_table *points, point_table *kep
 
 status homes_look_up(const comm *ranks, const point_table *kept, point_note *notes, int64_t count, error *err) {
   comm_received arrived = {0};
-  const status st = send_home(ranks, notes, count, &arrived, err);
-  if (st != OK) return st;
+  TRY(send_home(ranks, notes, count, &arrived, err));
   point_note *asked = arrived.items;
   for (int64_t i = 0; i < arrived.count; i++) asked[i].value = point_table_has(kept, asked[i].point);
   return send_back(ranks, OK, &arrived, notes, count, err);

@@ -35,9 +35,9 @@ static status check_box(const layered_box *b, error *err) {
                   "xy"[axis], range[0], range[1]);
   }
   if (b->layer_count < 1) return fail(err, BAD_INPUT, "the box has no layers; give at least one");
-  status st = box_check_sides(b->sides, err);
-  for (int i = 0; i < b->layer_count && st == OK; i++) st = check_layer(b, i, err);
-  return st;
+  TRY(box_check_sides(b->sides, err));
+  for (int i = 0; i < b->layer_count; i++) TRY(check_layer(b, i, err));
+  return OK;
 }
 
 static status check_gradable(const layered_box *b, error *err) {
@@ -51,16 +51,15 @@ static status check_gradable(const layered_box *b, error *err) {
 }
 
 static status grade(const layered_box *b, double most_cells, mesh *out, padding *around, error *err) {
-  const status st = check_gradable(b, err);
-  return st == OK ? graded_rows(b, most_cells, out, around, err) : st;
+  TRY(check_gradable(b, err));
+  return graded_rows(b, most_cells, out, around, err);
 }
 
 status mesher_sample(const layered_box *b, mesh_sample *out, padding *around, error *err) {
   *around = (padding){0};
-  status st = check_box(b, err);
-  if (st != OK) return st;
+  TRY(check_box(b, err));
   const bool can_fill = bricks_can_fill(b);
-  st = can_fill && bricks_suit(b) ? BAD_INPUT : check_gradable(b, err);
+  status st = can_fill && bricks_suit(b) ? BAD_INPUT : check_gradable(b, err);
   if (st == OK) st = sample_graded(b, out, around, err);
   if (can_fill && (st == BAD_INPUT || out->total > bricks_cell_count(b) / LEAST_SAVING)) {
     out->count = 0;
@@ -73,11 +72,10 @@ status mesher_sample(const layered_box *b, mesh_sample *out, padding *around, er
 status mesher_rows(const layered_box *b, mesh *out, padding *around, error *err) {
   *out = (mesh){0};
   *around = (padding){0};
-  status st = check_box(b, err);
-  if (st != OK) return st;
+  TRY(check_box(b, err));
   if (!bricks_can_fill(b)) return grade(b, INFINITY, out, around, err);
   /* Bricks stand in for a graded mesh that saves too few cells, or passes a limit of its own. */
-  st = bricks_suit(b) ? BAD_INPUT : grade(b, bricks_cell_count(b) / LEAST_SAVING, out, around, err);
+  status st = bricks_suit(b) ? BAD_INPUT : grade(b, bricks_cell_count(b) / LEAST_SAVING, out, around, err);
   if (st == BAD_INPUT) st = comm_agree(b->ranks, bricks_rows(b, out, err), err);
   if (st != OK) mesh_free(out);
   return st;

@@ -92,8 +92,7 @@ status placement_place(placement *p, const lattice_cell *cell, placed_cell *out,
   for (int k = 0; k < 4; k++) {
     for (int axis = 0; axis < 2; axis++)
       out->position[k][axis] = position_on(&p->lattice->axes[axis], cell->corner[k][axis]);
-    const status st = find_column(p, cell->corner[k], out->position[k], &start[k], err);
-    if (st != OK) return st;
+    TRY(find_column(p, cell->corner[k], out->position[k], &start[k], err));
   }
   for (int k = 0; k < 4; k++) {
     out->column[k] = p->columns + start[k];
@@ -106,9 +105,9 @@ status placement_place(placement *p, const lattice_cell *cell, placed_cell *out,
 status placement_locate(placement *p, const int32_t point[3], double position[3], error *err) {
   int64_t start = 0;
   for (int axis = 0; axis < 2; axis++) position[axis] = position_on(&p->lattice->axes[axis], point[axis]);
-  const status st = find_column(p, point, position, &start, err);
-  if (st == OK) position[2] = height_in(p, &(placed_cell){.layer = 0}, p->columns + start, point[2]);
-  return st;
+  TRY(find_column(p, point, position, &start, err));
+  position[2] = height_in(p, &(placed_cell){.layer = 0}, p->columns + start, point[2]);
+  return OK;
 }
 
 /* Up to a factor, of the cell with these depths at its corners. Without padding the lattice is even, and exact. */

@@ -43,8 +43,7 @@ static status add_cell(mesh_sample *s, const sampled_cell *cell, error *err) {
 
 status sample_bricks(const layered_box *b, mesh_sample *out, error *err) {
   unsigned short lots[3] = {1, 2, 3};
-  status st = OK;
-  for (int i = 0; i < b->layer_count * BRICKS_PER_LAYER * CELLS_PER_BRICK && st == OK; i++) {
+  for (int i = 0; i < b->layer_count * BRICKS_PER_LAYER * CELLS_PER_BRICK; i++) {
     const int layer = i / (BRICKS_PER_LAYER * CELLS_PER_BRICK);
     double counts[3], edge[3];
     const bounds all = bricks_of_layer(b, layer, counts);
@@ -60,9 +59,9 @@ status sample_bricks(const layered_box *b, mesh_sample *out, error *err) {
       cell.corner[k + 1][axis] += edge[axis];
     }
     cell.depth = b->layers[box_ground_layer(b)].top - cell.corner[0][2] - edge[2] / 2;
-    st = add_cell(out, &cell, err);
+    TRY(add_cell(out, &cell, err));
   }
-  return st;
+  return OK;
 }
 
 static status plant(sampler *s, error *err) {
@@ -92,8 +91,8 @@ static status judge(grading *g, const lattice_cell *cell, int *cuts, error *err)
 /* A cell that touches a plane is cut if its mirror image beyond that is, since the two share what lies on it. */
 static status classify(grading *g, candidate *c, error *err) {
   c->stratum = 0;
-  status st = judge(g, &c->cell, &c->stratum, err);
-  for (int layer = 1; layer < g->lattice.layer_count && st == OK; layer++) {
+  TRY(judge(g, &c->cell, &c->stratum, err));
+  for (int layer = 1; layer < g->lattice.layer_count; layer++) {
     const int32_t plane = g->lattice.planes[layer];
     lattice_cell image = c->cell;
     int touching = 0;
@@ -104,9 +103,9 @@ static status classify(grading *g, candidate *c, error *err) {
       is_inside &= image.corner[k][2] >= g->lattice.planes[layer - 1];
       is_inside &= image.corner[k][2] <= g->lattice.planes[layer + 1];
     }
-    if (touching > 0 && is_inside) st = judge(g, &image, &c->stratum, err);
+    if (touching > 0 && is_inside) TRY(judge(g, &image, &c->stratum, err));
   }
-  return st;
+  return OK;
 }
 
 /* A cell that has less than its stratum's least weight is raised to that, or dropped, by lot. */

@@ -88,10 +88,8 @@ static status extend_to(profile *p, double down, error *err) {
   double unused[PROPERTIES];
   const double wanted = STEPS_PER_WAVELENGTH * (down - from) / read_at(p, (from + down) / 2, unused);
   const int steps = (int)clamp_real(ceil(wanted), 1, fmax(1, MOST_STEPS - (double)p->count));
-  status st = OK;
-  for (int i = 1; i <= steps && st == OK; i++)
-    st = add_point(p, i < steps ? from + (down - from) * i / steps : down, err);
-  return st;
+  for (int i = 1; i <= steps; i++) TRY(add_point(p, i < steps ? from + (down - from) * i / steps : down, err));
+  return OK;
 }
 
 /* Over all the levels that lie in the layer somewhere. */
@@ -105,14 +103,14 @@ static status read_profile(profile *p, error *err) {
     first = own == ground ? 0 : ground->lowest - own->highest;
     last = ground->highest - own[1].lowest;
   }
-  status st = add_point(p, first, err);
-  for (int64_t i = 0; i < levels->count && st == OK; i++) {
+  TRY(add_point(p, first, err));
+  for (int64_t i = 0; i < levels->count; i++) {
     const double down = levels->down[i];
     if (down <= p->points[p->count - 1].down || down >= last) continue;
-    st = extend_to(p, down, err);
-    if (st == OK) find_jump(p, &p->points[p->count - 1]);
+    TRY(extend_to(p, down, err));
+    find_jump(p, &p->points[p->count - 1]);
   }
-  return st == OK ? extend_to(p, last, err) : st;
+  return extend_to(p, last, err);
 }
 
 static double departure_at(const profile_point *first, const profile_point *last, const profile_point *at) {
@@ -197,16 +195,15 @@ status sheets_choose(const strata *given, sheets *out, error *err) {
   out->box.layer_count = 0;
   out->box.layers = out->layers;
   out->box.regions = out->regions;
-  status st = OK;
-  for (int layer = 0; layer < b->layer_count && st == OK; layer++) st = add_layer(given, layer, out, err);
-  for (int i = 0; i < b->region_count && st == OK; i++) {
+  for (int layer = 0; layer < b->layer_count; layer++) TRY(add_layer(given, layer, out, err));
+  for (int i = 0; i < b->region_count; i++) {
     box_region *r = &out->regions[i];
     *r = b->regions[i];
     while (r->datum != BOX_ANY_LAYER && out->splits[r->datum].layer < b->regions[i].datum) r->datum++;
   }
-  if (st == OK) st = strata_measure_split(&out->box, given, out->splits, &out->strata, err);
-  if (st == OK) thin_sheets_widen(&out->strata, out->layers);
-  return st;
+  TRY(strata_measure_split(&out->box, given, out->splits, &out->strata, err));
+  thin_sheets_widen(&out->strata, out->layers);
+  return OK;
 }
 
 void sheets_free(sheets *s) {

@@ -58,8 +58,7 @@ static void split_layer(const box_levels *levels, const split *splits, int count
 static status split_column(const strata *s, double x, double y, stratum *column, error *err) {
   const layered_box *whole = s->given->box;
   stratum given[BOX_MAX_LAYERS + 1];
-  const status st = strata_column(s->given, x, y, given, err);
-  if (st != OK) return st;
+  TRY(strata_column(s->given, x, y, given, err));
   for (int first = 0, end = 0; first < s->box->layer_count; first = end) {
     const int layer = s->splits[first].layer;
     while (end < s->box->layer_count && s->splits[end].layer == layer) end++;
@@ -76,8 +75,7 @@ status strata_column(const strata *s, double x, double y, stratum *column, error
   const int count = b->layer_count;
   column[count] = (stratum){b->bottom, b->bottom};
   for (int i = count - 1; i >= 0; i--) {
-    const status st = read_top(b, i, x, y, &column[i].top, err);
-    if (st != OK) return st;
+    TRY(read_top(b, i, x, y, &column[i].top, err));
     if (b->layers[i].min_thickness > 0) column[i].top = fmax(column[i].top, column[i + 1].top);
     column[i].sheet_top = column[i].top;
   }
@@ -110,8 +108,7 @@ static status measure_layers(strata *s, stratum *column, error *err) {
   box_even_planes(b->y[0], b->y[1], SURVEY_POINTS - 1, y);
   for (int i = 0; i <= b->layer_count; i++) s->extents[i] = (layer_extent){.lowest = INFINITY, .highest = -INFINITY};
   for (int point = 0; point < points * points; point++) {
-    const status st = strata_column(s, x[point % points], y[point / points], column, err);
-    if (st != OK) return st;
+    TRY(strata_column(s, x[point % points], y[point / points], column, err));
     tally(column, b->layer_count, 1.0 / (points * points), s->extents);
   }
   if (b->sides[BOX_TOP] == BOUNDARY_PERIODIC && s->extents[0].lowest < s->extents[0].highest)

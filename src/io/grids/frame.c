@@ -116,8 +116,7 @@ status frame_create(const grid_request *r, const grid_system *declared, const re
                    "has x or y in a unit that is not known; convert them, or if they are in m, km or degrees, say so "
                    "with `coordinates`");
   }
-  const status st = crs != NULL ? open_own_system(r, crs, out, err) : open_declared_system(r, declared, out, err);
-  if (st != OK) return st;
+  TRY(crs != NULL ? open_own_system(r, crs, out, err) : open_declared_system(r, declared, out, err));
   out->is_guessed = out->unit == UNIT_UNKNOWN;
   if (out->is_guessed) out->unit = guess_unit(extent, &r->box);
   if (out->unit == UNIT_DEGREES) return choose_meridian(r, out, err);

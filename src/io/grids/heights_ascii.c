@@ -77,8 +77,8 @@ static status read_header_line(reader *r, int key, char *rest, error *err) {
 static status read_steps(reader *r, char *numbers, error *err) {
   char *second = next_word(numbers);
   if (!starts_with_number(second)) return read_header_line(r, CELL_SIZE, numbers, err);
-  const status st = read_header_line(r, STEP, numbers, err);
-  return st == OK ? read_header_line(r, STEP + 1, second, err) : st;
+  TRY(read_header_line(r, STEP, numbers, err));
+  return read_header_line(r, STEP + 1, second, err);
 }
 
 static status read_surfer_pair(reader *r, const char *line, error *err) {
@@ -119,24 +119,23 @@ static status check_header(reader *r, int d, error *err) {
 }
 
 static status start_grid(reader *r, grid *g, error *err) {
-  status st = check_header(r, 0, err);
-  if (st == OK) st = check_header(r, 1, err);
-  if (st != OK) return st;
+  TRY(check_header(r, 0, err));
+  TRY(check_header(r, 1, err));
   const int64_t counts[3] = {(int64_t)r->header[COUNT], (int64_t)r->header[COUNT + 1], 1};
   if (counts[0] * counts[1] > r->size) {
     return fail_at(err, BAD_INPUT, r->path, 0, "is too short for its %" PRId64 " x %" PRId64 " values; is it cut off?",
                    counts[0], counts[1]);
   }
-  st = grid_create(r->path, counts, 1, g, err);
-  for (int d = 0; d < 2 && st == OK; d++) {
+  TRY(grid_create(r->path, counts, 1, g, err));
+  for (int d = 0; d < 2; d++) {
     const double step = r->header[STEP + d];
     const double first = r->given[CENTER + d] ? r->header[CENTER + d] : r->header[CORNER + d] + step / 2;
     for (int64_t i = 0; i < counts[d]; i++) g->axes[d].at[i] = first + (double)i * step;
     if (!(first + step > first) || !isfinite(g->axes[d].at[counts[d] - 1] - first)) {
-      st = fail_at(err, BAD_INPUT, r->path, 0, "a cellsize of %g does not suit a corner at %g", step, first);
+      return fail_at(err, BAD_INPUT, r->path, 0, "a cellsize of %g does not suit a corner at %g", step, first);
     }
   }
-  return st;
+  return OK;
 }
 
 static status read_values(reader *r, char *line, grid *g, error *err) {
@@ -187,8 +186,8 @@ static status read_line(void *context, char *line, error *err) {
   if (key == CELL_SIZE && !r->as_version1) return read_steps(r, value + strspn(value, SEPARATORS), err);
   if (key >= 0) return read_header_line(r, key, value, err);
   if (!r->begun) return OK; /* A title. */
-  const status st = start_grid(r, g, err);
-  return st == OK ? read_values(r, line, g, err) : st;
+  TRY(start_grid(r, g, err));
+  return read_values(r, line, g, err);
 }
 
 status heights_read_ascii(const grid_request *request, heights *out, error *err) {

@@ -136,28 +136,26 @@ static status read_block(const image *m, const int64_t first[2], const int64_t e
 
 static status read_blocks(const image *m, grid *nodes, error *err) {
   int64_t first[2], end[2] = {0};
-  status st = OK;
-  for (first[1] = 0; first[1] < nodes->axes[1].count && st == OK; first[1] = end[1]) {
+  for (first[1] = 0; first[1] < nodes->axes[1].count; first[1] = end[1]) {
     end[1] = end_of_run(m, 1, first[1]);
-    for (first[0] = 0; first[0] < nodes->axes[0].count && st == OK; first[0] = end[0]) {
+    for (first[0] = 0; first[0] < nodes->axes[0].count; first[0] = end[0]) {
       end[0] = end_of_run(m, 0, first[0]);
-      st = read_block(m, first, end, nodes, err);
+      TRY(read_block(m, first, end, nodes, err));
     }
   }
-  return st;
+  return OK;
 }
 
 static status read_image(const grid_request *r, image *m, heights *out, error *err) {
   geotiff_tags *t = &m->tags;
-  status st = check_samples(m, err);
-  if (st == OK) st = geotiff_read_tags(r->path, m->tiff, t, err);
-  if (st != OK) return st;
+  TRY(check_samples(m, err));
+  TRY(geotiff_read_tags(r->path, m->tiff, t, err));
   out->height_unit = t->vertical_unit;
   out->has_height_unit = t->has_vertical_unit;
-  if (unit_is_given(t->unit)) st = heights_set_unit(r, "band 1", t->unit, t->vertical_unit < 0, out, err);
-  if (st == OK) st = raster_open(r, &t->system, &t->pixels, out, err);
-  if (st == OK) st = make_room_for_block(m, err);
-  return st == OK ? read_blocks(m, &out->nodes, err) : st;
+  if (unit_is_given(t->unit)) TRY(heights_set_unit(r, "band 1", t->unit, t->vertical_unit < 0, out, err));
+  TRY(raster_open(r, &t->system, &t->pixels, out, err));
+  TRY(make_room_for_block(m, err));
+  return read_blocks(m, &out->nodes, err);
 }
 
 /* In place of a value for no data, GDAL may write a further image with a bit for each pixel. */
@@ -170,8 +168,8 @@ static status apply_mask(image *m, grid *nodes, error *err) {
     TIFFGetFieldDefaulted(m->tiff, TIFFTAG_BITSPERSAMPLE, &m->bits);
     if (kind != FILETYPE_MASK || m->bits != 1) continue;
     if (columns != m->tags.pixels.counts[0] || rows != m->tags.pixels.counts[1]) continue;
-    const status st = make_room_for_block(m, err);
-    return st == OK ? read_blocks(m, nodes, err) : st;
+    TRY(make_room_for_block(m, err));
+    return read_blocks(m, nodes, err);
   }
   return OK;
 }

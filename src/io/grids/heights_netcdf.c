@@ -31,11 +31,10 @@ static status read_array(const netcdf_file *f, const grid_request *r, heights *o
   netcdf_axes axes = {0};
   const netcdf_array *array = NULL;
   grid_part part = {.frame = &out->frame, .nodes = &out->nodes, .components = 1};
-  status st = choose_array(f, r, &array, err);
-  if (st != OK) return st;
+  TRY(choose_array(f, r, &array, err));
   const char *unit =
       array->unit.text[0] != '\0' || f->as_version1 ? array->unit.text : label_read(array->name.text).unit;
-  st = heights_set_unit(r, array->name.text, unit, array->down, out, err);
+  status st = heights_set_unit(r, array->name.text, unit, array->down, out, err);
   if (st == OK) st = netcdf_read_axes(f, array, &axes, err);
   if (st == OK) st = netcdf_read_grid(f, &array, &axes, r, &part, err);
   netcdf_axes_free(&axes);
@@ -57,21 +56,19 @@ static status find_row(const netcdf_file *f, const char *name, double length, in
 }
 
 static status read_pair(const netcdf_file *f, const char *name, int *variable, double out[2], error *err) {
-  const status st = find_row(f, name, 2, variable, err);
-  return st == OK ? netcdf_check(f, nc_get_var_double(f->id, *variable, out), err) : st;
+  TRY(find_row(f, name, 2, variable, err));
+  return netcdf_check(f, nc_get_var_double(f->id, *variable, out), err);
 }
 
 /* Rows run from the north. With a node_offset of 1 the ranges end at the edges of pixels, and else at nodes. */
 static status read_gmt_header(const netcdf_file *f, raster *g, grid_system *system, int *z, error *err) {
   double ranges[2][2], counts[2] = {0}, offset = 0, units[2];
   int variable = 0;
-  status st = read_pair(f, "dimension", &variable, counts, err);
-  if (st == OK) st = find_row(f, "z", counts[0] * counts[1], z, err);
-  if (st != OK) return st;
+  TRY(read_pair(f, "dimension", &variable, counts, err));
+  TRY(find_row(f, "z", counts[0] * counts[1], z, err));
   if (!netcdf_number(f, *z, "node_offset", &offset)) netcdf_number(f, NC_GLOBAL, "node_offset", &offset);
   for (int d = 0; d < 2; d++) {
-    st = read_pair(f, d == 0 ? "x_range" : "y_range", &variable, ranges[d], err);
-    if (st != OK) return st;
+    TRY(read_pair(f, d == 0 ? "x_range" : "y_range", &variable, ranges[d], err));
     const double from = ranges[d][d], to = ranges[d][1 - d];
     g->counts[d] = (int64_t)clamp_real(counts[d], 0, INT32_MAX);
     g->steps[d] = (to - from) / (offset == 1 ? counts[d] : counts[d] - 1);

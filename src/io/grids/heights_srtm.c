@@ -91,8 +91,7 @@ static status read_tile(const char *named, const int corner[2], const int64_t co
   const file_path tile = tile_beside(named, corner[0], corner[1]);
   if (access(tile.text, F_OK) != 0) return OK;
   int64_t own[2];
-  status st = measure_tile(tile.text, own, err);
-  if (st != OK) return st;
+  TRY(measure_tile(tile.text, own, err));
   if (own[0] != counts[0] || own[1] != counts[1]) {
     return fail_at(err, BAD_INPUT, tile.text, 0,
                    "has other steps than its neighbour %.100s; give tiles of one kind, or join them with gdalwarp",
@@ -100,7 +99,7 @@ static status read_tile(const char *named, const int corner[2], const int64_t co
   }
   FILE *file = fopen(tile.text, "rb");
   if (file == NULL) return fail_at(err, BAD_INPUT, tile.text, 0, "cannot open: %s", strerror(errno));
-  st = read_rows(tile.text, file, corner, counts, nodes, err);
+  const status st = read_rows(tile.text, file, corner, counts, nodes, err);
   fclose(file);
   return st;
 }
@@ -116,17 +115,15 @@ status heights_read_srtm(const grid_request *r, heights *out, error *err) {
         "is in degrees, and the config has no projection; add one, as `projection: {origin: [longitude, latitude]}`");
   }
   int64_t counts[2];
-  status st = measure_tile(r->path, counts, err);
-  if (st != OK) return st;
+  TRY(measure_tile(r->path, counts, err));
   raster globe = {.counts = {360 * (counts[0] - 1), 180 * (counts[1] - 1) + 1},
                   .first = {-180, -90},
                   .steps = {1 / (double)(counts[0] - 1), 1 / (double)(counts[1] - 1)}};
-  st = raster_open(r, &(grid_system){.unit = UNIT_DEGREES}, &globe, out, err);
-  if (st != OK) return st;
+  TRY(raster_open(r, &(grid_system){.unit = UNIT_DEGREES}, &globe, out, err));
   const grid_axis *x = &out->nodes.axes[0], *y = &out->nodes.axes[1];
-  for (int south = (int)floor(y->at[0]); south <= y->at[y->count - 1] && st == OK; south++) {
-    for (int west = (int)floor(x->at[0]); west <= x->at[x->count - 1] && st == OK; west++)
-      st = read_tile(r->path, (int[]){west, south}, counts, &out->nodes, err);
+  for (int south = (int)floor(y->at[0]); south <= y->at[y->count - 1]; south++) {
+    for (int west = (int)floor(x->at[0]); west <= x->at[x->count - 1]; west++)
+      TRY(read_tile(r->path, (int[]){west, south}, counts, &out->nodes, err));
   }
-  return st;
+  return OK;
 }

@@ -49,19 +49,17 @@ static status find_columns(const grid_request *r, point_list *p, heights *out, e
   for (int d = 0; d < 3; d++) p->column[d] = p->rows.columns == 3 ? d : -1;
   const bool has_header = p->rows.header_line > 0;
   if (has_header && r->as_version1) version1_apply_header(&p->rows, p->column, &p->unit, &out->height_unit);
-  status st = has_header && !r->as_version1 ? apply_header(r, p, out, err) : OK;
-  if (st != OK) return st;
+  if (has_header && !r->as_version1) TRY(apply_header(r, p, out, err));
   if (p->column[0] < 0) {
     return fail_at(err, BAD_INPUT, p->path, p->rows.lines[0],
                    "found %d columns; an XYZ grid has x, y and z, or a header that names them", p->rows.columns);
   }
-  for (int d = 0; d < 2 && st == OK; d++) st = rows_check_places(&p->rows, p->path, p->column[d], err);
-  return st == OK ? rows_check_values(&p->rows, p->path, p->column[2], err) : st;
+  for (int d = 0; d < 2; d++) TRY(rows_check_places(&p->rows, p->path, p->column[d], err));
+  return rows_check_values(&p->rows, p->path, p->column[2], err);
 }
 
 static status place_on_axes(const point_list *p, const grid_axis axes[2], grid *g, error *err) {
-  const status st = grid_create(p->path, (int64_t[]){axes[0].count, axes[1].count, 1}, 1, g, err);
-  if (st != OK) return st;
+  TRY(grid_create(p->path, (int64_t[]){axes[0].count, axes[1].count, 1}, 1, g, err));
   for (int d = 0; d < 2; d++) memcpy(g->axes[d].at, axes[d].at, (size_t)axes[d].count * sizeof(double));
   for (int64_t i = 0; i < p->rows.count; i++) {
     const double x = value_at(p, i, 0), y = value_at(p, i, 1), z = heights_mark_no_data(value_at(p, i, 2));
@@ -89,10 +87,9 @@ static status try_lattice(const point_list *p, heights *out, int64_t *stop, erro
     return OK;
   }
   out->bent = found;
-  const status st = grid_create(p->path, (int64_t[]){found.columns, found.rows, 1}, 1, &out->nodes, err);
-  for (int64_t i = 0; i < p->rows.count && st == OK; i++)
-    out->nodes.values[i] = heights_mark_no_data(value_at(p, i, 2));
-  return st;
+  TRY(grid_create(p->path, (int64_t[]){found.columns, found.rows, 1}, 1, &out->nodes, err));
+  for (int64_t i = 0; i < p->rows.count; i++) out->nodes.values[i] = heights_mark_no_data(value_at(p, i, 2));
+  return OK;
 }
 
 static status arrange(const point_list *p, const grid_axis axes[2], heights *out, error *err) {

@@ -52,8 +52,7 @@ static int role_of(const netcdf_file *f, int variable, const struct netcdf_axis 
 
 static status load_nodes(const netcdf_file *f, int variable, struct netcdf_axis *a, error *err) {
   size_t length = 0;
-  const status st = netcdf_check(f, nc_inq_dimlen(f->id, a->dimension, &length), err);
-  if (st != OK) return st;
+  TRY(netcdf_check(f, nc_inq_dimlen(f->id, a->dimension, &length), err));
   if (length > MAX_AXIS_NODES)
     return fail_at(err, BAD_INPUT, f->path, 0, "'%s' has over the limit of %d nodes", a->name.text, MAX_AXIS_NODES);
   a->nodes = (grid_axis){(int64_t)length, alloc_array((int64_t)length, sizeof(double))};
@@ -65,9 +64,8 @@ static status load_nodes(const netcdf_file *f, int variable, struct netcdf_axis 
 static status read_nodes(const netcdf_file *f, int variable, double sign, bool circular, struct netcdf_axis *a,
                          error *err) {
   netcdf_packing packing;
-  status st = netcdf_read_packing(f, variable, &packing, err);
-  if (st == OK) st = load_nodes(f, variable, a, err);
-  if (st != OK) return st;
+  TRY(netcdf_read_packing(f, variable, &packing, err));
+  TRY(load_nodes(f, variable, a, err));
   const int64_t count = a->nodes.count;
   double *at = a->nodes.at;
   for (int64_t i = 0; i < count; i++) {
@@ -115,9 +113,8 @@ static status assign_roles(const netcdf_file *f, const netcdf_array *array, netc
   bool taken[3] = {false, false, f->rank == 2};
   netcdf_long_dimensions(f, array->variable, dimensions);
   for (int d = 0; d < f->rank && d < 3; d++) {
-    status st = find_coordinates(f, dimensions[d], &found[d], err);
-    if (st == OK) st = netcdf_check(f, nc_inq_varname(f->id, found[d], axes[d].name.text), err);
-    if (st != OK) return st;
+    TRY(find_coordinates(f, dimensions[d], &found[d], err));
+    TRY(netcdf_check(f, nc_inq_varname(f->id, found[d], axes[d].name.text), err));
     axes[d].dimension = dimensions[d];
     axes[d].unit = netcdf_unit(f, found[d]);
     if (axes[d].unit.text[0] == '\0')
@@ -141,17 +138,16 @@ static status assign_roles(const netcdf_file *f, const netcdf_array *array, netc
 status netcdf_read_axes(const netcdf_file *f, const netcdf_array *array, netcdf_axes *out, error *err) {
   int variables[3] = {0};
   *out = (netcdf_axes){0};
-  status st = assign_roles(f, array, out, variables, err);
-  if (st != OK) return st;
+  TRY(assign_roles(f, array, out, variables, err));
   out->unit =
       frame_common_unit(horizontal_unit(f, variables[0], &out->of[0]), horizontal_unit(f, variables[1], &out->of[1]));
   if (f->rank == 3) read_direction(f, variables[2], out);
   if (f->as_version1) version1_describe_axes(f, variables[2], out);
-  for (int d = 0; d < f->rank && d < 3 && st == OK; d++) {
-    st = read_nodes(f, variables[d], d == 2 && !out->depth ? -1 : 1, d == 0 && out->unit == UNIT_DEGREES, &out->of[d],
-                    err);
+  for (int d = 0; d < f->rank && d < 3; d++) {
+    TRY(read_nodes(f, variables[d], d == 2 && !out->depth ? -1 : 1, d == 0 && out->unit == UNIT_DEGREES, &out->of[d],
+                   err));
   }
-  return st;
+  return OK;
 }
 
 void netcdf_axes_turn_upright(netcdf_axes *axes) {

@@ -52,15 +52,12 @@ static status plan_block(const netcdf_file *f, const netcdf_array *array, const 
 static status read_member(const netcdf_file *f, const netcdf_array *array, const block *b, double *out, error *err) {
   nc_type type = NC_NAT, inner = NC_NAT;
   size_t size = 0, offset = 0;
-  status st = netcdf_check(f, nc_inq_vartype(f->id, array->variable, &type), err);
-  if (st == OK) st = netcdf_check(f, nc_inq_compound_size(f->id, type, &size), err);
-  if (st == OK) {
-    st = netcdf_check(f, nc_inq_compound_field(f->id, type, array->member, NULL, &offset, &inner, NULL, NULL), err);
-  }
-  if (st != OK) return st;
+  TRY(netcdf_check(f, nc_inq_vartype(f->id, array->variable, &type), err));
+  TRY(netcdf_check(f, nc_inq_compound_size(f->id, type, &size), err));
+  TRY(netcdf_check(f, nc_inq_compound_field(f->id, type, array->member, NULL, &offset, &inner, NULL, NULL), err));
   char *raw = alloc_array(b->size, size);
   if (raw == NULL) return fail_memory(err);
-  st = netcdf_check(f, nc_get_vara(f->id, array->variable, b->start, b->count, raw), err);
+  const status st = netcdf_check(f, nc_get_vara(f->id, array->variable, b->start, b->count, raw), err);
   for (int64_t i = 0; i < b->size && st == OK; i++) {
     const char *at = raw + (size_t)i * size + offset;
     if (inner == NC_FLOAT) {
@@ -125,9 +122,8 @@ status netcdf_read_values(const netcdf_file *f, int variable, const size_t *star
   double no_data[1 + MOST_MISSING_VALUES];
   const int no_data_count = list_no_data(f, variable, no_data);
   netcdf_packing packing;
-  status st = netcdf_read_packing(f, variable, &packing, err);
-  if (st == OK) st = netcdf_check(f, nc_get_vara_double(f->id, variable, start, count, out), err);
-  if (st != OK) return st;
+  TRY(netcdf_read_packing(f, variable, &packing, err));
+  TRY(netcdf_check(f, nc_get_vara_double(f->id, variable, start, count, out), err));
   const double ends[2] = {valid_end(f, variable, &packing, 0), valid_end(f, variable, &packing, 1)};
   const bool swapped = ends[0] > ends[1] || (packing.scale < 0 && !(ends[0] < ends[1]));
   for (int64_t i = 0; i < size; i++) {
@@ -143,12 +139,11 @@ static status read_component(const netcdf_file *f, const netcdf_array *array, co
   const window *windows = part->along;
   grid *g = part->nodes;
   block b;
-  status st = plan_block(f, array, axes, windows, &b, err);
-  if (st != OK) return st;
+  TRY(plan_block(f, array, axes, windows, &b, err));
   double *values = alloc_array(b.size, sizeof *values);
   if (values == NULL) return fail_memory(err);
-  st = array->member >= 0 ? read_member(f, array, &b, values, err)
-                          : netcdf_read_values(f, array->variable, b.start, b.count, b.size, values, err);
+  const status st = array->member >= 0 ? read_member(f, array, &b, values, err)
+                                       : netcdf_read_values(f, array->variable, b.start, b.count, b.size, values, err);
   for (int64_t n = 0; n < grid_node_count(g) && st == OK; n++) {
     int64_t from = 0, rest = n;
     for (int d = 0; d < f->rank && d < 3; d++) {
@@ -166,8 +161,8 @@ status netcdf_read_grid(const netcdf_file *f, const netcdf_array *const *arrays,
   grid_system system = {.unit = axes->unit};
   if (!f->as_version1) netcdf_read_mapping(f, arrays, part->components, axes->of[0].name.text, &system);
   const grid_axis nodes[3] = {axes->of[0].nodes, axes->of[1].nodes, axes->of[2].nodes};
-  status st = f->as_version1 ? OK : netcdf_read_landmarks(f, axes, &system, err);
-  if (st == OK) st = window_open(r, &system, nodes, part, err);
-  for (int c = 0; c < part->components && st == OK; c++) st = read_component(f, arrays[c], axes, part, c, err);
-  return st;
+  if (!f->as_version1) TRY(netcdf_read_landmarks(f, axes, &system, err));
+  TRY(window_open(r, &system, nodes, part, err));
+  for (int c = 0; c < part->components; c++) TRY(read_component(f, arrays[c], axes, part, c, err));
+  return OK;
 }

@@ -132,9 +132,9 @@ static projection *start_projection(void) {
 }
 
 static status complete(projection *p, const char *text, const double origin[2], bool may_be_mirrored, error *err) {
-  status st = connect_systems(p, text, err);
-  if (st == OK && origin != NULL) st = set_origin(p, origin, err);
-  return st == OK && !may_be_mirrored ? refuse_mirror(p, err) : st;
+  TRY(connect_systems(p, text, err));
+  if (origin != NULL) TRY(set_origin(p, origin, err));
+  return !may_be_mirrored ? refuse_mirror(p, err) : OK;
 }
 
 status projection_create(const char *crs, const double origin[2], bool may_be_mirrored, projection **out, error *err) {

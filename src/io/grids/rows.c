@@ -243,20 +243,20 @@ status rows_parse(const char *path, char *text, bool as_version1, number_rows *o
   *out = (number_rows){.as_version1 = as_version1};
   const line_reader lines = {
       .path = path, .number = &r.line, .longest = TABLE_MAX_LINE, .read = read_line, .context = &r};
-  status st = lines_read(&lines, text, err);
-  if (st == OK && out->count == 0) st = fail_at(err, BAD_INPUT, path, 0, "has no rows of numbers");
-  if (st == OK && out->counters > 0 && !keeps_promise(&r, out)) {
-    st = fail_at(err, BAD_INPUT, path, r.count_line,
-                 "this line is shorter than the rest, and as a count it says %g rows, but %" PRId64 " follow",
-                 r.promised[0] * (out->columns == 3 ? r.promised[1] : 1), out->count);
+  TRY(lines_read(&lines, text, err));
+  if (out->count == 0) return fail_at(err, BAD_INPUT, path, 0, "has no rows of numbers");
+  if (out->counters > 0 && !keeps_promise(&r, out)) {
+    return fail_at(err, BAD_INPUT, path, r.count_line,
+                   "this line is shorter than the rest, and as a count it says %g rows, but %" PRId64 " follow",
+                   r.promised[0] * (out->columns == 3 ? r.promised[1] : 1), out->count);
   }
-  if (st == OK && r.comma_line > 0 && r.point_line > 0) {
-    st = fail_at(err, BAD_INPUT, path, r.point_line,
-                 "a point here may mark thousands, as line %" PRId64 " has a decimal comma; use decimal points only",
-                 r.comma_line);
+  if (r.comma_line > 0 && r.point_line > 0) {
+    return fail_at(err, BAD_INPUT, path, r.point_line,
+                   "a point here may mark thousands, as line %" PRId64 " has a decimal comma; use decimal points only",
+                   r.comma_line);
   }
-  if (st == OK) find_header(&r, out);
-  return st == OK ? refuse_lost_row(&r, out, err) : st;
+  find_header(&r, out);
+  return refuse_lost_row(&r, out, err);
 }
 
 status rows_read(const char *path, int max_mib, bool as_version1, number_rows *out, error *err) {

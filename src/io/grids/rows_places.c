@@ -7,12 +7,12 @@
 #include <stdlib.h>
 
 status rows_check_places(const number_rows *rows, const char *path, int column, error *err) {
-  status st = rows_check_column(rows, path, column, err);
-  for (int64_t i = 0; i < rows->count && st == OK; i++) {
+  TRY(rows_check_column(rows, path, column, err));
+  for (int64_t i = 0; i < rows->count; i++) {
     const double value = *rows_at(rows, i, column);
-    if (!(fabs(value) < 1e12)) st = fail_at(err, BAD_INPUT, path, rows->lines[i], "%g is no place on a map", value);
+    if (!(fabs(value) < 1e12)) return fail_at(err, BAD_INPUT, path, rows->lines[i], "%g is no place on a map", value);
   }
-  return st;
+  return OK;
 }
 
 static int by_value(const void *a, const void *b) { return compare_real(*(const double *)a, *(const double *)b); }

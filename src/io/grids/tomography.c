@@ -58,8 +58,7 @@ status tomography_place_rows(const char *path, const tomography_header *header, 
                    counts[2], rows->count);
   }
   for (int d = 0; d < 2; d++) {
-    const status st = rows_check_places(rows, path, d, err);
-    if (st != OK) return st;
+    TRY(rows_check_places(rows, path, d, err));
     for (int64_t i = 0; i < rows->count; i++) {
       double *place = rows_at(rows, i, d);
       const double steps = (*place - header->origin[d]) / header->steps[d], nearest = round(steps);

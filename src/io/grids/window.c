@@ -32,17 +32,16 @@ status window_open(const grid_request *r, const grid_system *declared, const gri
                    error *err) {
   const grid_axis *x = &axes[0], *y = &axes[1];
   const rectangle extent = {{x->at[0], y->at[0]}, {x->at[x->count - 1], y->at[y->count - 1]}};
-  status st = frame_create(r, declared, &extent, part->frame, err);
-  if (st != OK) return st;
+  TRY(frame_create(r, declared, &extent, part->frame, err));
   const rectangle span = frame_span(part->frame, &r->box);
   window *w = part->along;
   for (int d = 0; d < 2; d++)
     w[d] = choose_window(&axes[d], d == 0 && part->frame->unit == UNIT_DEGREES, span.low[d], span.high[d]);
   w[2] = (window){.count = axes[2].count > 0 ? axis_nodes_to(&axes[2], r->deepest) : 1};
-  st = grid_create(r->path, (int64_t[]){w[0].count, w[1].count, w[2].count}, part->components, part->nodes, err);
-  for (int d = 0; d < 3 && st == OK; d++) {
+  TRY(grid_create(r->path, (int64_t[]){w[0].count, w[1].count, w[2].count}, part->components, part->nodes, err));
+  for (int d = 0; d < 3; d++) {
     for (int64_t i = 0; i < w[d].count && axes[d].count > 0; i++)
       part->nodes->axes[d].at[i] = axes[d].at[window_node(&w[d], i)] + 360 * (double)turns_of(&w[d], i);
   }
-  return st;
+  return OK;
 }

@@ -104,9 +104,9 @@ status h5_create(const comm *ranks, const char *path, double bytes, h5_file **ou
 
 status h5_create_result(const comm *ranks, const char *directory, const char *name, int version, double bytes,
                         h5_file **out, error *err) {
-  const status st = h5_create(ranks, path_in(directory, name).text, bytes, out, err);
-  if (st == OK) h5_set_integer(*out, "/", "format_version", version);
-  return st;
+  TRY(h5_create(ranks, path_in(directory, name).text, bytes, out, err));
+  h5_set_integer(*out, "/", "format_version", version);
+  return OK;
 }
 
 h5_file *h5_create_in_memory(void) {

@@ -73,9 +73,8 @@ static status follow_xdmf(const char *path, int64_t size, char **target, error *
 
 static status read_through_xdmf(const char *path, int64_t size, mesh_source *out, error *err) {
   char *target = NULL;
-  status st = follow_xdmf(path, size, &target, err);
-  if (st != OK) return st;
-  st = check_file(target, &size, err);
+  TRY(follow_xdmf(path, size, &target, err));
+  status st = check_file(target, &size, err);
   if (st == OK) st = puml_read(target, out, err);
   free(target);
   return st == OK ? OK : fail_at(err, st, path, 0, "it points to %s", err->message);
@@ -113,16 +112,15 @@ static status read_source(const char *path, mesh_checks checks, mesh_source *out
 status puml_find(const char *path, char **out, error *err) {
   *out = NULL;
   file_facts file;
-  status st = inspect(path, &file, err);
-  if (st != OK) return st;
+  TRY(inspect(path, &file, err));
   if (file.format == FORMAT_GMSH) return fail_at(err, BAD_INPUT, path, 0, "this is not a PUML mesh");
   if (file.format == FORMAT_PUML) {
     *out = strdup(path);
     return *out ? OK : fail_memory(err);
   }
-  st = follow_xdmf(path, file.size, out, err);
-  if (st == OK) st = inspect(*out, &file, err);
-  return st == OK && file.format != FORMAT_PUML ? fail_at(err, BAD_INPUT, *out, 0, "this is not an HDF5 file") : st;
+  TRY(follow_xdmf(path, file.size, out, err));
+  TRY(inspect(*out, &file, err));
+  return file.format != FORMAT_PUML ? fail_at(err, BAD_INPUT, *out, 0, "this is not an HDF5 file") : OK;
 }
 
 status mesh_file_read(const char *path, const boundary_rule *rules, int rule_count, mesh_checks checks, mesh *out,

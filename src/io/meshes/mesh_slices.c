@@ -56,12 +56,10 @@ static status gather_uses(const comm *ranks, const mesh_slice *s, int32_t (*tags
  * are replaced by one for each use, from which the table takes its tags. */
 static status check_uses(const char *path, mesh_source *rows, const global_id *uses, int64_t count,
                          const boundary_rule *rules, int rule_count, tag_table *table, error *err) {
-  status st = OK;
   rows->face_count = 0;
-  for (int64_t i = 0; i < count && st == OK; i++)
-    st = mesh_source_add_face(rows, (const local_index[3]){0}, (int32_t)(uses[i] / 2), err);
-  if (st == OK) st = tag_table_create(path, rows, rules, rule_count, table, err);
-  if (st != OK) return st;
+  for (int64_t i = 0; i < count; i++)
+    TRY(mesh_source_add_face(rows, (const local_index[3]){0}, (int32_t)(uses[i] / 2), err));
+  TRY(tag_table_create(path, rows, rules, rule_count, table, err));
   bool periodic = false;
   for (int64_t i = 0; i < count; i++) {
     tag_entry *e = tag_table_find(table, (int32_t)(uses[i] / 2));

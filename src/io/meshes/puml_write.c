@@ -138,16 +138,15 @@ status puml_name_xdmf(const char *path, char **out, error *err) {
     *out = NULL;
     return fail_memory(err);
   }
-  const status st = check_is_new(path, err);
-  return st == OK ? check_is_new(*out, err) : st;
+  TRY(check_is_new(path, err));
+  return check_is_new(*out, err);
 }
 
 static status write_files(const char *path, const char *xdmf, const mesh *m, const tables *t, error *err) {
   FILE *stream = NULL;
-  status st = new_file_open(path, &stream, err);
-  if (st == OK) st = new_file_close(path, stream, write_hdf5(stream, m, t, err), err);
-  if (st != OK) return st;
-  st = new_file_open(xdmf, &stream, err);
+  TRY(new_file_open(path, &stream, err));
+  TRY(new_file_close(path, stream, write_hdf5(stream, m, t, err), err));
+  status st = new_file_open(xdmf, &stream, err);
   if (st == OK) {
     write_xdmf(stream, path_name(path), m, t);
     st = new_file_close(xdmf, stream, OK, err);

@@ -221,8 +221,7 @@ static status read_other_line(cmt_reader *r, const char *line) {
   const bool is_rule = name[strspn(name, "-=_*./,;")] == '\0';
   if (is_last && !is_rule && !r->skips_pulses) {
     if (strcasecmp(name, "reuse") == 0) return reuse_external(r);
-    const status st = find_pulse_file(r, name, &path);
-    if (st != OK) return st;
+    TRY(find_pulse_file(r, name, &path));
     if (path != NULL) return add_external(r, path);
     if (strpbrk(name, " \t,;") == NULL) {
       return fail_at(r->err, BAD_INPUT, r->path, r->line,

@@ -174,12 +174,11 @@ static status add_windows(fault_table *t, const fault_row *row, subfault p, time
     return refuse_row(t, "the header gives no SHF, the time from one window to the next; add it");
   p.rise = p.fall = is_known(r->window_length) ? r->window_length / 2 : 0;
   const double first = p.start;
-  status st = OK;
-  for (int i = 0; i < row->window_count && st == OK; i++) {
+  for (int i = 0; i < row->window_count; i++) {
     p.start = first + i * r->window_shift;
-    if (row->windows[i].slip != 0) st = add_window(t, row, p, row->windows[i], whole);
+    if (row->windows[i].slip != 0) TRY(add_window(t, row, p, row->windows[i], whole));
   }
-  return st;
+  return OK;
 }
 
 static status read_row(fault_table *t, const fault_row *row) {
@@ -188,9 +187,8 @@ static status read_row(fault_table *t, const fault_row *row) {
   const double slip = row->values[COLUMN_SLIP], moment = row->values[COLUMN_MOMENT];
   if (moment == 0 || (slip == 0 && isnan(moment))) return OK;
   subfault p;
-  status st = place_subfault(t, r, row, &p);
-  if (st == OK) st = find_start(t, r, &p);
-  if (st != OK) return st;
+  TRY(place_subfault(t, r, row, &p));
+  TRY(find_start(t, r, &p));
   const time_window sum = sum_of_windows(row, p.rake);
   if (sum.slip > rounded_away) return add_windows(t, row, p, sum);
   const time_window whole = {slip != 0 ? slip : rounded_away, p.rake};
@@ -226,8 +224,7 @@ status fsp_read(const char *path, fault_timing timing, finite_fault *out, warnin
   *out = (finite_fault){.path = path, .shape = RATE_TRIANGLE};
   fsp_reader r = {.timing = timing, .latitude = NAN, .strike = NAN, .dip = NAN, .rake = NAN, .shortest_rise = INFINITY};
   fault_table table = {.fault = out, .err = err, .read_note = read_note, .read_row = read_row, .context = &r};
-  const status st = fault_table_read(&table);
-  if (st != OK) return st;
+  TRY(fault_table_read(&table));
   out->counts_from_sea = r.layer_count > 0 && r.layers[0][LAYER_VS] < SLOWEST_SOLID;
   settle_cosines(&r, out);
   settle_moments(&r, out, notes);

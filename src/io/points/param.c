@@ -30,6 +30,6 @@ static status read_row(fault_table *t, const fault_row *row) {
 status param_read(const char *path, fault_timing timing, finite_fault *out, error *err) {
   *out = (finite_fault){.path = path, .shape = RATE_COSINES, .counts_from_sea = true};
   fault_table table = {.fault = out, .err = err, .read_note = read_note, .read_row = read_row};
-  const status st = fault_table_read(&table);
-  return st == OK ? fault_fill_durations(out, timing.rise_time, err) : st;
+  TRY(fault_table_read(&table));
+  return fault_fill_durations(out, timing.rise_time, err);
 }

@@ -162,8 +162,7 @@ static status read_number(const sample_reader *r, const table_row *row, int colu
 static status read_time(const sample_reader *r, const table_row *row) {
   time_samples *s = r->out;
   double *time = &s->times[s->count];
-  const status st = read_number(r, row, r->time, time);
-  if (st != OK) return st;
+  TRY(read_number(r, row, r->time, time));
   *time *= r->time_unit;
   if (fabs(*time) > MOST_TIME) return fail(r->err, BAD_INPUT, "the time is over the limit of %g s", MOST_TIME);
   if (s->count == 0 || *time >= time[-1] + LEAST_INTERVAL) return OK;
@@ -172,16 +171,15 @@ static status read_time(const sample_reader *r, const table_row *row) {
 
 static status read_row(sample_reader *r, const table_row *row) {
   time_samples *s = r->out;
-  status st = s->count == 0 ? choose_columns(r, row) : OK;
-  if (st != OK) return st;
+  if (s->count == 0) TRY(choose_columns(r, row));
   if (row->filled > r->width || row->filled <= r->time || row->filled <= r->value) {
     return fail(r->err, BAD_INPUT,
                 "found %d column%s; write a time and a value, or only a value and give 'interval'; among more "
                 "columns, head those two 'time' and 'value'",
                 row->filled, row->filled == 1 ? "" : "s");
   }
-  if (s->times != NULL) st = read_time(r, row);
-  return st == OK ? read_number(r, row, r->value, &s->values[s->count++]) : st;
+  if (s->times != NULL) TRY(read_time(r, row));
+  return read_number(r, row, r->value, &s->values[s->count++]);
 }
 
 /* Each line had its own separator, and all above the rows were titles. */

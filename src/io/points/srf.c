@@ -42,8 +42,7 @@ static status read_number(srf_reader *r, const char *name, double least, double 
 
 static status read_count(srf_reader *r, const char *name, int most, int32_t *out) {
   double value = 0;
-  const status st = read_number(r, name, 0, most, &value);
-  if (st != OK) return st;
+  TRY(read_number(r, name, 0, most, &value));
   *out = (int32_t)value;
   return *out == value ? OK : refuse_word(r, "found %s for %s, which must be a whole number", r->file->word, name);
 }
@@ -125,8 +124,7 @@ static status read_samples(srf_reader *r, const subfault *p, subfault_slip *s, d
   s->first = r->file->next;
   for (int32_t i = 0; i < s->count; i++) {
     double rate = 0;
-    const status st = read_number(r, "a slip rate", -1e20, 1e20, &rate);
-    if (st != OK) return st;
+    TRY(read_number(r, "a slip rate", -1e20, 1e20, &rate));
     *sampled += rate * CM * p->step;
     travel += fabs(rate) * CM * p->step;
   }
@@ -168,25 +166,24 @@ static status read_point(srf_reader *r, subfault *p) {
 static status read_points(srf_reader *r) {
   finite_fault *f = r->out;
   int32_t count = 0;
-  status st = read_count(r, "POINTS", FAULT_MAX_POINTS, &count);
-  if (st == OK && f->count + count > FAULT_MAX_POINTS)
-    st = refuse_word(r, "over the limit of %d points", FAULT_MAX_POINTS);
-  if (st == OK && count > 0) count_columns(r);
-  for (int32_t i = 0; i < count && st == OK; i++) {
+  TRY(read_count(r, "POINTS", FAULT_MAX_POINTS, &count));
+  if (f->count + count > FAULT_MAX_POINTS) TRY(refuse_word(r, "over the limit of %d points", FAULT_MAX_POINTS));
+  if (count > 0) count_columns(r);
+  for (int32_t i = 0; i < count; i++) {
     subfault p;
-    st = read_point(r, &p);
-    if (st == OK) st = fault_add(f, &p, r->err);
+    TRY(read_point(r, &p));
+    TRY(fault_add(f, &p, r->err));
   }
-  return st;
+  return OK;
 }
 
 static status skip_planes(srf_reader *r) {
   int32_t count = 0;
   double number = 0;
-  status st = read_count(r, "PLANE", FAULT_MAX_POINTS, &count);
-  for (int32_t i = 0; i < count * PLANE_NUMBERS && st == OK; i++)
-    st = read_number(r, "one of a plane's 11 numbers", -INFINITY, INFINITY, &number);
-  return st;
+  TRY(read_count(r, "PLANE", FAULT_MAX_POINTS, &count));
+  for (int32_t i = 0; i < count * PLANE_NUMBERS; i++)
+    TRY(read_number(r, "one of a plane's 11 numbers", -INFINITY, INFINITY, &number));
+  return OK;
 }
 
 static status read_blocks(srf_reader *r) {
@@ -211,9 +208,8 @@ static status read_blocks(srf_reader *r) {
 status srf_read(const char *path, finite_fault *out, warnings *notes, error *err) {
   *out = (finite_fault){.path = path};
   srf_reader r = {.out = out, .file = &out->file, .notes = notes, .err = err};
-  status st = words_open(path, SRF_MAX_GIB, &out->file, err);
-  if (st == OK) st = read_blocks(&r);
-  if (st != OK) return st;
+  TRY(words_open(path, SRF_MAX_GIB, &out->file, err));
+  TRY(read_blocks(&r));
   if (out->count == 0) return fail_at(err, BAD_INPUT, path, 0, "has no points");
   if (r.mismatch > NOTABLE_MISMATCH * out->potency) {
     warn_with(notes, error_set, path, 0,

@@ -131,14 +131,13 @@ static bool has_location_of(const row_set *set, int64_t i, const station *s) {
 
 /* STATION.LOCATION, or with the channel too where that is not enough. The rows are in the order of their locations. */
 static status label_places(const row_set *set, error *err) {
-  status st = OK;
-  for (int64_t i = 0; i < set->count && set->count > 1 && st == OK; i++) {
+  for (int64_t i = 0; i < set->count && set->count > 1; i++) {
     station *s = set->rows[i];
     s->shares_code = !has_location_of(set, i - 1, s) && !has_location_of(set, i + 1, s);
-    st = station_add_label(s, s->epoch.location, err);
-    if (st == OK && !s->shares_code) st = station_add_label(s, s->epoch.channel, err);
+    TRY(station_add_label(s, s->epoch.location, err));
+    if (!s->shares_code) TRY(station_add_label(s, s->epoch.channel, err));
   }
-  return st;
+  return OK;
 }
 
 typedef struct merger {
@@ -168,8 +167,7 @@ static status merge_station(merger *m, row_set set) {
   const station_options *options = m->r->options;
   const double event = options->time != NULL ? *options->time : INFINITY;
   keep_best_instruments(&set, options->in_fluid);
-  const status st = check_dates(&set, m->r->err);
-  if (st != OK) return st;
+  TRY(check_dates(&set, m->r->err));
   const double time = choose_time(&set, event);
   bool has_moved = keep_open_places(&set, time) != NULL;
   has_moved |= drop_overtaken(&set) != NULL;

@@ -51,9 +51,7 @@ static void set_level(const station_options *options, const station_entry *entry
 status station_add_entry(station_reading *r, const station_entry *entry) {
   char name[2 * MAX_STATION_NAME] = "";
   text_append(name, sizeof name, "%s%s", r->options->prefix != NULL ? r->options->prefix : "", entry->name);
-  const status st =
-      stations_add(r->list, name, (double[]){entry->at[0], entry->at[1], 0}, r->path, entry->line, r->err);
-  if (st != OK) return st;
+  TRY(stations_add(r->list, name, (double[]){entry->at[0], entry->at[1], 0}, r->path, entry->line, r->err));
   station *s = &r->list->items[r->list->count - 1];
   s->given.in_degrees = true;
   s->epoch = epoch_of(entry);
@@ -101,8 +99,8 @@ static status find_wells(station_reading *r) {
 status stations_read(stations *list, const char *path, const station_options *options, warnings *notes, error *err) {
   station_reading r = {path, options, list, .first = list->count, .notes = notes, .err = err};
   const bool is_xml = options->format == STATIONS_AUTO ? xml_is_file(path) : options->format == STATIONS_XML;
-  status st = is_xml ? station_xml_read(&r) : station_table_read(&r);
-  if (st == OK && r.is_inventory) st = station_merge_epochs(&r);
-  if (st == OK && r.is_inventory) st = qualify_names(&r);
-  return st == OK && !r.lists_grounds ? find_wells(&r) : st;
+  TRY(is_xml ? station_xml_read(&r) : station_table_read(&r));
+  if (r.is_inventory) TRY(station_merge_epochs(&r));
+  if (r.is_inventory) TRY(qualify_names(&r));
+  return !r.lists_grounds ? find_wells(&r) : OK;
 }

@@ -255,9 +255,8 @@ static status add_station(table_reader *r, const double values[COLUMN_NAME]) {
       .end = item_in(r, COLUMN_END),
       .at = {values[planar ? COLUMN_X : COLUMN_LONGITUDE], values[planar ? COLUMN_Y : COLUMN_LATITUDE]}};
   if (is_total(r, entry.name, entry.at)) return skip_total(r);
-  status st = read_level(r, values, in_fluid, &entry);
-  if (st == OK) st = station_add_entry(r->file, &entry);
-  if (st != OK) return st;
+  TRY(read_level(r, values, in_fluid, &entry));
+  TRY(station_add_entry(r->file, &entry));
   r->rows++;
   station *s = &r->file->list->items[r->file->list->count - 1];
   s->wants_fluid |= in_fluid;
@@ -281,15 +280,14 @@ static bool is_row_of_units(const table_reader *r) {
 }
 
 static status read_station(table_reader *r, const char *line) {
-  status st = r->started ? OK : choose_columns(r, line);
-  if (st != OK) return st;
+  if (!r->started) TRY(choose_columns(r, line));
   r->started = true;
   if (is_row_of_units(r)) return OK;
   if (may_have_totals(r) && says_total(line)) return skip_total(r);
   double values[COLUMN_NAME];
-  st = check_width(r);
-  if (st == OK) st = read_numbers(r, values);
-  return st == OK ? add_station(r, values) : st;
+  TRY(check_width(r));
+  TRY(read_numbers(r, values));
+  return add_station(r, values);
 }
 
 static status read_line(void *context, char *line, error *err) {

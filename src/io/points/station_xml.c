@@ -31,21 +31,19 @@ static status add_sensor(station_reading *r, const xml_file *file, const xml_ele
   const xml_text start = xml_attribute(dated, "startDate"), end = xml_attribute(dated, "endDate");
   station_entry entry = {xml_line(sensor),  name.text,  network_code.text, location.text,
                          channel_code.text, start.text, end.text,          .z = NAN};
-  status st = xml_number(file, placed, "Longitude", &entry.at[0], r->err);
-  if (st == OK) st = xml_number(file, placed, "Latitude", &entry.at[1], r->err);
-  if (st == OK) st = read_distance(file, placed, "Elevation", &entry.elevation, r->err);
-  if (st == OK) st = read_distance(file, channel, "Depth", &entry.depth, r->err);
-  return st == OK ? station_add_entry(r, &entry) : st;
+  TRY(xml_number(file, placed, "Longitude", &entry.at[0], r->err));
+  TRY(xml_number(file, placed, "Latitude", &entry.at[1], r->err));
+  TRY(read_distance(file, placed, "Elevation", &entry.elevation, r->err));
+  TRY(read_distance(file, channel, "Depth", &entry.depth, r->err));
+  return station_add_entry(r, &entry);
 }
 
 /* Some services write an empty <Channel/> for a station of which none was asked for. */
 static status add_site(station_reading *r, const xml_file *file, const xml_element *network, const xml_element *site) {
   const int64_t before = r->list->count;
-  status st = OK;
-  for (const xml_element *channel = xml_child(site, "Channel"); channel != NULL && st == OK;
-       channel = xml_next(channel))
-    if (xml_attribute(channel, "code").text[0] != '\0') st = add_sensor(r, file, network, site, channel);
-  return st == OK && r->list->count == before ? add_sensor(r, file, network, site, site) : st;
+  for (const xml_element *channel = xml_child(site, "Channel"); channel != NULL; channel = xml_next(channel))
+    if (xml_attribute(channel, "code").text[0] != '\0') TRY(add_sensor(r, file, network, site, channel));
+  return r->list->count == before ? add_sensor(r, file, network, site, site) : OK;
 }
 
 static status add_networks(station_reading *r, const xml_file *file) {

@@ -31,8 +31,7 @@ static status check_name(const char *name, const char *origin, int64_t line, err
 
 status stations_add(stations *list, const char *name, const double position[3], const char *origin, int64_t line,
                     error *err) {
-  const status st = check_name(name, origin, line, err);
-  if (st != OK) return st;
+  TRY(check_name(name, origin, line, err));
   if (list->count == MAX_STATIONS) {
     return fail_at(err, BAD_INPUT, origin, line, "over the limit of %d receivers", MAX_STATIONS);
   }

@@ -33,9 +33,9 @@ static status add_group(easi_file *f, const node *n, error *err) {
 static status add_groups(easi_file *f, const node *filter, error *err) {
   const node *groups = node_find(filter, "groups");
   if (groups == NULL) return refuse(err, filter, "'groups' is missing");
-  status st = groups->kind == NODE_LIST ? OK : add_group(f, groups, err);
-  for (const node *n = groups->first; n != NULL && st == OK; n = n->next) st = add_group(f, n, err);
-  return st;
+  if (groups->kind != NODE_LIST) TRY(add_group(f, groups, err));
+  for (const node *n = groups->first; n != NULL; n = n->next) TRY(add_group(f, n, err));
+  return OK;
 }
 
 static status load(easi_file *f, const char *path, node **out, error *err) {

@@ -111,10 +111,9 @@ static status read_points(reader *r, sampled_sources *out) {
 
 static status read_samples(reader *r, sampled_sources *out) {
   double sampling[2];
-  status st = read_block(r, "the samples' interval and number", 2, sampling);
-  if (st == OK) st = check_count(r, "samples", sampling[1], 2, SOURCES_MAX_SAMPLES / (double)out->count);
-  if (st == OK && sampling[0] <= 0) st = refuse_here(r, "the samples' interval must be above 0");
-  if (st != OK) return st;
+  TRY(read_block(r, "the samples' interval and number", 2, sampling));
+  TRY(check_count(r, "samples", sampling[1], 2, SOURCES_MAX_SAMPLES / (double)out->count));
+  if (sampling[0] <= 0) TRY(refuse_here(r, "the samples' interval must be above 0"));
   const int64_t each = (int64_t)sampling[1];
   for (int64_t i = 0; i < out->count; i++) {
     out->list[i].interval = sampling[0];

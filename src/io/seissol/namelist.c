@@ -110,12 +110,11 @@ static status read_word(reader *r, value *v) {
   r->at += length;
   const size_t digits = strspn(word, "0123456789");
   if (digits == 0 || digits + 1 >= length || word[digits] != '*') return add_text(r, v, word, length);
-  status st = OK;
-  for (long left = strtol(word, NULL, 10); left > 0 && st == OK; left--) {
-    st = add_text(r, v, word + digits + 1, length - digits - 1);
-    if (st == OK && left > 1) st = add_text(r, v, " ", 1);
+  for (long left = strtol(word, NULL, 10); left > 0; left--) {
+    TRY(add_text(r, v, word + digits + 1, length - digits - 1));
+    if (left > 1) TRY(add_text(r, v, " ", 1));
   }
-  return st;
+  return OK;
 }
 
 /* A name that comes again is the same node, so that its last value holds. */
@@ -142,16 +141,14 @@ static status read_assignment(reader *r, node *group) {
                        (int)fmin(60, (double)strcspn(r->at, " \t\n")), r->at);
   }
   node *parameter = NULL;
-  status st = find_or_add(r, group, NODE_SCALAR, length, &parameter);
-  if (st != OK) return st;
+  TRY(find_or_add(r, group, NODE_SCALAR, length, &parameter));
   r->at += strcspn(r->at, "=") + 1;
   value v = {0};
-  for (skip_separators(r); st == OK && *r->at != '\0' && !ends_group(r->at) && assigned_name(r->at) == 0;) {
-    if (v.length > 0) st = add_text(r, &v, " ", 1);
-    if (st == OK) st = *r->at == '\'' || *r->at == '"' ? read_quoted(r, &v) : read_word(r, &v);
-    if (st == OK) skip_separators(r);
+  for (skip_separators(r); *r->at != '\0' && !ends_group(r->at) && assigned_name(r->at) == 0;) {
+    if (v.length > 0) TRY(add_text(r, &v, " ", 1));
+    TRY(*r->at == '\'' || *r->at == '"' ? read_quoted(r, &v) : read_word(r, &v));
+    skip_separators(r);
   }
-  if (st != OK) return st;
   parameter->text = tree_text(r->tree, v.text, v.length);
   return parameter->text == NULL ? fail_memory(r->err) : OK;
 }
@@ -160,9 +157,8 @@ static status read_assignment(reader *r, node *group) {
 static status read_group(reader *r) {
   node *group = NULL;
   r->at++;
-  status st = find_or_add(r, r->tree->root, NODE_MAP, strspn(r->at, NAME_LETTERS), &group);
-  for (skip_separators(r); st == OK && *r->at != '\0' && !ends_group(r->at);) st = read_assignment(r, group);
-  if (st != OK) return st;
+  TRY(find_or_add(r, r->tree->root, NODE_MAP, strspn(r->at, NAME_LETTERS), &group));
+  for (skip_separators(r); *r->at != '\0' && !ends_group(r->at);) TRY(read_assignment(r, group));
   if (*r->at == '\0' || (*r->at != '/' && strncasecmp(r->at + 1, "end", 3) != 0)) {
     return refuse_here(r, "&%.60s from line %" PRId64 " is still open; end it with /", group->key, group->line);
   }

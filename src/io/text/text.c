@@ -132,9 +132,9 @@ status text_load_verbatim(const char *path, int max_mib, char **out, error *err)
 }
 
 status text_load(const char *path, int max_mib, char **out, error *err) {
-  const status st = text_load_verbatim(path, max_mib, out, err);
-  if (st == OK) text_make_plain(*out);
-  return st;
+  TRY(text_load_verbatim(path, max_mib, out, err));
+  text_make_plain(*out);
+  return OK;
 }
 
 /* Whether strtod takes all of the text. It would also take "inf", "nan" and hexadecimal, which are kept from it. */

@@ -11,8 +11,7 @@
 enum { DECODED_MAX_MIB = 256 };
 
 static status reopen_decoded(const char *path, words *w, error *err) {
-  const status st = text_load(path, DECODED_MAX_MIB, &w->decoded, err);
-  if (st != OK) return st;
+  TRY(text_load(path, DECODED_MAX_MIB, &w->decoded, err));
   fclose(w->file);
   w->file = fmemopen(w->decoded, strlen(w->decoded), "r");
   return w->file != NULL ? OK : fail_memory(err);
@@ -29,10 +28,10 @@ status words_open(const char *path, int max_gib, words *out, error *err) {
   if (out->file == NULL) return fail_at(err, BAD_INPUT, path, 0, "cannot open: %s", strerror(errno));
   char mark[sizeof TEXT_UTF8_MARK] = "";
   const size_t length = fread(mark, 1, sizeof mark - 1, out->file);
-  const status st = text_is_utf16(mark, length) ? reopen_decoded(path, out, err) : OK;
+  if (text_is_utf16(mark, length)) TRY(reopen_decoded(path, out, err));
   const int64_t start = strcmp(mark, TEXT_UTF8_MARK) == 0 ? (int64_t)length : 0;
-  if (st == OK) words_seek(out, (words_mark){.offset = start, .line = 1});
-  return st;
+  words_seek(out, (words_mark){.offset = start, .line = 1});
+  return OK;
 }
 
 /* Reads the rest of a character of UTF-8. Gives the plain one for a look-alike, and a blank for one of no width. */

@@ -108,17 +108,16 @@ static status keep_scalar(reader *r, const char **out) {
 }
 
 static status copy_node(reader *r, const node *from, int depth, node **out) {
-  status st = new_node(r, from->kind, depth, out);
-  if (st != OK) return st;
+  TRY(new_node(r, from->kind, depth, out));
   (*out)->text = from->text;
   (*out)->tag = from->tag;
   (*out)->line = from->line;
-  for (const node *child = from->first; child != NULL && st == OK; child = child->next) {
+  for (const node *child = from->first; child != NULL; child = child->next) {
     node *copy = NULL;
-    st = copy_node(r, child, depth + 1, &copy);
-    if (st == OK) node_append(*out, child->key, copy);
+    TRY(copy_node(r, child, depth + 1, &copy));
+    node_append(*out, child->key, copy);
   }
-  return st;
+  return OK;
 }
 
 /* An anchor is known only once its value is complete, so no value can contain itself. */
@@ -139,8 +138,7 @@ static status add_anchor(reader *r, const char *name, const node *value) {
 }
 
 static status read_scalar(reader *r, node *n) {
-  const status st = keep_scalar(r, &n->text);
-  if (st != OK) return st;
+  TRY(keep_scalar(r, &n->text));
   const bool blank = n->text[0] == '\0' || strcmp(n->text, "~") == 0 || strcasecmp(n->text, "null") == 0;
   if (blank && r->event.data.scalar.plain_implicit) n->kind = NODE_EMPTY;
   return OK;
@@ -189,26 +187,24 @@ static status read_key(reader *r, const char **out) {
 static status read_child(reader *r, node *parent, int depth) {
   const int64_t line = line_of(r, r->event.start_mark);
   const char *key = NULL;
-  status st = OK;
   if (parent->kind == NODE_MAP) {
-    st = read_key(r, &key);
-    if (st == OK) st = advance(r);
+    TRY(read_key(r, &key));
+    TRY(advance(r));
   }
   node *child = NULL;
-  if (st == OK) st = read_value(r, depth + 1, &child);
-  if (st != OK) return st;
+  TRY(read_value(r, depth + 1, &child));
   child->line = line;
   node_append(parent, key, child);
   return OK;
 }
 
 static status read_children(reader *r, node *parent, int depth) {
-  status st = advance(r);
-  while (st == OK && r->event.type != YAML_SEQUENCE_END_EVENT && r->event.type != YAML_MAPPING_END_EVENT) {
-    st = read_child(r, parent, depth);
-    if (st == OK) st = advance(r);
+  TRY(advance(r));
+  while (r->event.type != YAML_SEQUENCE_END_EVENT && r->event.type != YAML_MAPPING_END_EVENT) {
+    TRY(read_child(r, parent, depth));
+    TRY(advance(r));
   }
-  return st == OK && parent->kind == NODE_MAP ? refuse_duplicates(parent, r->err) : st;
+  return parent->kind == NODE_MAP ? refuse_duplicates(parent, r->err) : OK;
 }
 
 /* value: alias | scalar | start child* end. Leaves the reader at the value's last event. */
@@ -225,11 +221,11 @@ static status read_value(reader *r, int depth, node **out) {
   const bool has_tag = tag != NULL && tag[0] == '!';
   if (has_tag && !r->tagged) return refuse_here(r, "the tag %.60s has no meaning here; remove it", tag);
   const char *name = NULL;
-  status st = mark == NULL ? OK : keep_text(r, mark, strlen((const char *)mark), &name);
-  if (st == OK) st = new_node(r, kind, depth, out);
-  if (st == OK && has_tag) st = keep_text(r, tag, strlen((const char *)tag), &(*out)->tag);
-  if (st == OK) st = kind == NODE_SCALAR ? read_scalar(r, *out) : read_children(r, *out, depth);
-  return st == OK && name != NULL ? add_anchor(r, name, *out) : st;
+  if (mark != NULL) TRY(keep_text(r, mark, strlen((const char *)mark), &name));
+  TRY(new_node(r, kind, depth, out));
+  if (has_tag) TRY(keep_text(r, tag, strlen((const char *)tag), &(*out)->tag));
+  TRY(kind == NODE_SCALAR ? read_scalar(r, *out) : read_children(r, *out, depth));
+  return name != NULL ? add_anchor(r, name, *out) : OK;
 }
 
 /* stream: start (start value end)* end, where only the first document may hold anything. */

@@ -64,8 +64,7 @@ static status assign(tree *t, node *parent, const char *path, node *value, int d
   }
   if (parent->kind == NODE_EMPTY) parent->kind = path[0] == '0' && strcspn(path, ".") == 1 ? NODE_LIST : NODE_MAP;
   step s = {0};
-  const status st = find_step(parent, path, value->origin, &s, err);
-  if (st != OK) return st;
+  TRY(find_step(parent, path, value->origin, &s, err));
   const bool last = path[s.length] == '\0';
   if (s.child == NULL) {
     if (value->kind == NODE_EMPTY) return fail_at(err, BAD_INPUT, value->origin, 0, "there is no such key to remove");
@@ -87,8 +86,7 @@ status tree_set(tree *t, const char *assignment, error *err) {
   const char *path = tree_text(t, assignment, (size_t)(equals - assignment));
   if (path == NULL) return fail_memory(err);
   node *value = NULL;
-  const status st = tree_parse(t, equals + 1, origin, false, &value, err);
-  if (st != OK) return st;
+  TRY(tree_parse(t, equals + 1, origin, false, &value, err));
   if (value->kind == NODE_EMPTY && value->text[0] == '\0') {
     return fail_at(err, BAD_INPUT, origin, 0, "the value is missing; give one, or null to remove the key");
   }

@@ -100,24 +100,22 @@ static status check(tree *t, node *n, const config_key *key, error *err);
 
 static status add_default(tree *t, node *map, const config_key *key, error *err) {
   node *value = NULL;
-  const status st = tree_parse(t, key->fallback, map->origin, false, &value, err);
-  if (st != OK) return st;
+  TRY(tree_parse(t, key->fallback, map->origin, false, &value, err));
   node_append(map, key->name, value);
   return check(t, value, key, err);
 }
 
 static status check_members(tree *t, node *map, const config_key *key, error *err) {
-  status st = OK;
-  for (node *n = map->first; n != NULL && st == OK; n = n->next) {
+  for (node *n = map->first; n != NULL; n = n->next) {
     const config_key *member = key_member(key, n->key);
-    st = member == NULL ? refuse_unknown(n, key, err) : check(t, n, member, err);
+    TRY(member == NULL ? refuse_unknown(n, key, err) : check(t, n, member, err));
   }
-  for (const config_key *k = key->members; k->name != NULL && st == OK; k++) {
+  for (const config_key *k = key->members; k->name != NULL; k++) {
     if (node_find(map, k->name) != NULL) continue;
     if (k->required) return refuse(err, map, "'%s' is missing; give %s", k->name, k->about);
-    if (k->fallback != NULL) st = add_default(t, map, k, err);
+    if (k->fallback != NULL) TRY(add_default(t, map, k, err));
   }
-  return st;
+  return OK;
 }
 
 static status check_collection(tree *t, node *n, const config_key *key, error *err) {
@@ -126,9 +124,8 @@ static status check_collection(tree *t, node *n, const config_key *key, error *e
   if (n->kind != kind || (key->length > 0 && n->count != key->length)) return refuse_value(n, key, err);
   if (key->type == KEY_MAP) return check_members(t, n, key, err);
   if (key->required && n->count == 0) return refuse_value(n, key, err);
-  status st = OK;
-  for (node *item = n->first; item != NULL && st == OK; item = item->next) st = check(t, item, key->item, err);
-  return st;
+  for (node *item = n->first; item != NULL; item = item->next) TRY(check(t, item, key->item, err));
+  return OK;
 }
 
 /* How well a value fits a shape, from worst to best. A poor fit is taken for the sake of its message. */

@@ -155,16 +155,15 @@ static status interpolate(probe *p, const node *names, const easi_value *x, knot
     return refuse(p->err, lower.row->count != names->count ? lower.row : upper.row, "give a value for each parameter");
   }
   const node *a = lower.row->first, *b = upper.row->first;
-  status st = OK;
-  for (const node *name = names->first; name != NULL && st == OK; name = name->next, a = a->next, b = b->next) {
+  for (const node *name = names->first; name != NULL; name = name->next, a = a->next, b = b->next) {
     double low = 0, high = 0;
-    st = read_number(p, a, a->text, &low);
-    if (st == OK) st = read_number(p, b, b->text, &high);
+    TRY(read_number(p, a, a->text, &low));
+    TRY(read_number(p, b, b->text, &high));
     const double rate = low == high ? 0 : (high - low) / (upper.at - lower.at);
     const double offset = low == high ? low : low + rate * (x->offset - lower.at);
-    if (st == OK) st = put(p, name, (easi_value){name->text, offset, rate * x->slope, false}, out);
+    TRY(put(p, name, (easi_value){name->text, offset, rate * x->slope, false}, out));
   }
-  return st;
+  return OK;
 }
 
 static status evaluate(probe *p, const node *n, const easi_values *in, bool *taken, easi_values *out);
@@ -174,14 +173,13 @@ static status map_layered(probe *p, const node *n, const easi_values *in, easi_v
   easi_values x = {0};
   knot lower = {0}, upper = {0};
   bool taken = true;
-  status st = member(p, n, "map", NODE_MAP, &map);
-  if (st == OK) st = member(p, n, "interpolation", NODE_SCALAR, &how);
-  if (st == OK) st = member(p, n, "parameters", NODE_LIST, &names);
-  if (st == OK) st = member(p, n, "nodes", NODE_MAP, &nodes);
-  if (st == OK) st = evaluate(p, map, in, &taken, &x);
-  if (st == OK && (!taken || x.count != 1)) st = refuse(p->err, map, "the map must give one coordinate");
-  if (st == OK) st = find_knots(p, nodes, &x.list[0], &lower, &upper);
-  if (st != OK) return st;
+  TRY(member(p, n, "map", NODE_MAP, &map));
+  TRY(member(p, n, "interpolation", NODE_SCALAR, &how));
+  TRY(member(p, n, "parameters", NODE_LIST, &names));
+  TRY(member(p, n, "nodes", NODE_MAP, &nodes));
+  TRY(evaluate(p, map, in, &taken, &x));
+  if ((!taken || x.count != 1)) return refuse(p->err, map, "the map must give one coordinate");
+  TRY(find_knots(p, nodes, &x.list[0], &lower, &upper));
   if (strcasecmp(how->text, "lower") == 0) return interpolate(p, names, &x.list[0], lower, lower, out);
   if (strcasecmp(how->text, "upper") == 0) return interpolate(p, names, &x.list[0], upper, upper, out);
   if (strcasecmp(how->text, "linear") == 0) return interpolate(p, names, &x.list[0], lower, upper, out);
@@ -221,12 +219,11 @@ static status hand_on(probe *p, const node *n, const easi_values *own, bool *tak
   if (components == NULL) return OK;
   if (own->grid != NULL) return refuse(p->err, n, "a grid's values cannot be mapped further");
   if (components->kind != NODE_LIST) return evaluate(p, components, own, taken, out);
-  status st = OK;
   *taken = components->count == 0;
-  for (const node *c = components->first; c != NULL && st == OK && !*taken; c = c->next) {
-    st = evaluate(p, c, own, taken, out);
+  for (const node *c = components->first; c != NULL && !*taken; c = c->next) {
+    TRY(evaluate(p, c, own, taken, out));
   }
-  return st;
+  return OK;
 }
 
 static const easi_values point = {3, {{"x", 0, 0, true}, {"y", 0, 0, true}, {"z", 0, 1, false}}, NULL};

@@ -127,14 +127,14 @@ static status join(const char *body, imported *out, error *err) {
 }
 
 static status import_all(importer *im) {
-  status st = import_read_easi(im);
-  if (st == OK) st = import_mesh(im);
-  if (st == OK) st = import_stepping(im);
-  if (st == OK) st = import_materials_and_band(im);
-  if (st == OK) st = import_outputs(im);
-  if (st == OK) st = import_sources(im);
-  if (st == OK) import_leftovers(im);
-  return st;
+  TRY(import_read_easi(im));
+  TRY(import_mesh(im));
+  TRY(import_stepping(im));
+  TRY(import_materials_and_band(im));
+  TRY(import_outputs(im));
+  TRY(import_sources(im));
+  import_leftovers(im);
+  return OK;
 }
 
 status seissol_import(const char *parameters, const char *destination, imported *out, error *err) {

@@ -83,12 +83,11 @@ static status add_layer(importer *im, const easi_layer *layer, profile *p) {
 
 static status find_profile(importer *im, int32_t group, profile *p) {
   easi_layer layer = {.bottom = INFINITY};
-  status st = OK;
-  while (st == OK && layer.bottom > -INFINITY) {
-    st = easi_layer_below(&im->easi, group, layer.bottom, &layer, im->err);
-    if (st == OK && layer.is_covered) st = add_layer(im, &layer, p);
+  while (layer.bottom > -INFINITY) {
+    TRY(easi_layer_below(&im->easi, group, layer.bottom, &layer, im->err));
+    if (layer.is_covered) TRY(add_layer(im, &layer, p));
   }
-  return st;
+  return OK;
 }
 
 static void write_values(const importer *im, const profile *p, const row *r) {
@@ -198,13 +197,12 @@ static status import_groups(importer *im) {
     const int32_t *named = bsearch(&im->mesh.group[cell], f->groups, (size_t)f->group_count, sizeof *named, by_number);
     used[named != NULL ? named - f->groups : f->group_count] = true;
   }
-  status st = OK;
   fputs("materials:\n", im->config);
-  for (int i = 0; i <= f->group_count && st == OK; i++) {
+  for (int i = 0; i <= f->group_count; i++) {
     if (used[i] || im->mesh.cell_count == 0)
-      st = import_group(im, i < f->group_count ? f->groups[i] : EASI_OTHER_GROUPS);
+      TRY(import_group(im, i < f->group_count ? f->groups[i] : EASI_OTHER_GROUPS));
   }
-  return st;
+  return OK;
 }
 
 status import_read_easi(importer *im) {

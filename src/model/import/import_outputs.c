@@ -135,15 +135,14 @@ status import_outputs(importer *im) {
   const node *prefix = import_take(im, "Output", "OutputFile");
   bool has_rotation = false;
   double energy = 0, checkpoint = 0;
-  status st = import_receivers(im, &has_rotation);
-  if (st == OK) st = read_interval(im, "EnergyOutput", false, "EnergyOutputInterval", &energy);
-  if (st == OK) st = read_interval(im, "Checkpoint", true, "CheckPointInterval", &checkpoint);
-  if (st != OK) return st;
+  TRY(import_receivers(im, &has_rotation));
+  TRY(read_interval(im, "EnergyOutput", false, "EnergyOutputInterval", &energy));
+  TRY(read_interval(im, "Checkpoint", true, "CheckPointInterval", &checkpoint));
   if (checkpoint > 0) fprintf(im->config, "checkpoint: {interval: %.15g}\n", checkpoint);
   fputs("output:\n  directory: out\n", im->config);
   if (prefix != NULL) import_note(im->remarks, prefix, "the results go to the folder out, apart from SeisSol's");
   if (has_rotation) fputs("  seismograms: {quantities: [stress, velocity, rotation]}\n", im->config);
   if (energy > 0) fprintf(im->config, "  energy: {interval: %.15g}\n", energy);
-  st = import_volume(im);
-  return st == OK ? import_surface(im) : st;
+  TRY(import_volume(im));
+  return import_surface(im);
 }

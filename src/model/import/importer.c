@@ -45,9 +45,8 @@ static status find_folder(const char *path, char folder[PATH_MAX + 1], error *er
 
 status import_write_path(importer *im, const char *path) {
   char from[PATH_MAX + 1], to[PATH_MAX + 1];
-  status st = find_folder(im->destination, from, im->err);
-  if (st == OK) st = find_folder(path, to, im->err);
-  if (st != OK) return st;
+  TRY(find_folder(im->destination, from, im->err));
+  TRY(find_folder(path, to, im->err));
   const bool is_below = from[0] != '\0' && strncmp(from, to, strlen(from)) == 0;
   fputc('"', im->config);
   tree_write_escaped(im->config, is_below ? to + strlen(from) : to);
