@@ -193,19 +193,25 @@ static status find_ghosts(const builder *b, error *err) {
   return ghosts_fill(&c->others, c->balance, sizeof *c->balance, err);
 }
 
+/* Collective. Fills all of `out` but its ghosts. */
+static status join_vertices(builder *b, const double *kept, int level, coarse_graph *out, comm_received *shares,
+                            error *err) {
+  const comm *ranks = b->fine->others.ranks;
+  TRY(comm_agree(ranks, b->aggregate != NULL ? OK : fail_memory(err), err));
+  TRY(sow(b, kept, level, err));
+  TRY(spread(b, err));
+  TRY(runs_localize(ranks, b->starts, b->aggregate, b->fine->count, 1, &out->of_vertex, &out->foreign, err));
+  TRY(send_shares(b, out->of_vertex, shares, err));
+  return comm_agree(ranks, add_up(b, out->of_vertex, shares, err), err);
+}
+
 status coarse_graph_create(const graph *g, const double kept[LTS_MAX_CLUSTERS], int level, coarse_graph *out,
                            error *err) {
-  const comm *ranks = g->others.ranks;
   *out = (coarse_graph){0};
   builder b = {
       .fine = g, .aggregate = alloc_array(g->count + g->others.count, sizeof *b.aggregate), .coarse = &out->coarse};
   comm_received shares = {0};
-  status st = comm_agree(ranks, b.aggregate != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = sow(&b, kept, level, err);
-  if (st == OK) st = spread(&b, err);
-  if (st == OK) st = runs_localize(ranks, b.starts, b.aggregate, g->count, 1, &out->of_vertex, &out->foreign, err);
-  if (st == OK) st = send_shares(&b, out->of_vertex, &shares, err);
-  if (st == OK) st = comm_agree(ranks, add_up(&b, out->of_vertex, &shares, err), err);
+  status st = join_vertices(&b, kept, level, out, &shares, err);
   comm_received_free(&shares);
   free(b.aggregate);
   if (st == OK) st = find_ghosts(&b, err);

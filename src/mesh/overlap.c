@@ -280,20 +280,24 @@ static status test_faces(const region *r, triangle_query test, error *err) {
   return comm_agree(r->ranks, st, err);
 }
 
+/* Collective. `triangles` and the region's boxes may be NULL for want of memory. */
+static status index_and_test(region *r, triangle *triangles, int64_t count, error *err) {
+  TRY(comm_agree(r->ranks, triangles != NULL && r->boxes != NULL ? OK : fail_memory(err), err));
+  bounds own = bounds_empty();
+  for (int64_t i = 0; i < count; i++) {
+    memcpy(triangles[i].corner, r->faces[i].corner, sizeof triangles->corner);
+    for (int k = 0; k < 3; k++) bounds_add(&own, r->faces[i].corner[k]);
+  }
+  TRY(comm_agree(r->ranks, triangle_tree_create(triangles, count, &r->tree, err), err));
+  comm_gather_all(r->ranks, &own, sizeof own, r->boxes);
+  TRY(test_faces(r, (triangle_query){box_within_reach, intrusion, NULL}, err));
+  return test_faces(r, (triangle_query){box_along_ray, hit, NULL}, err);
+}
+
 static status check_faces(const comm *ranks, outer_face *faces, int64_t count, error *err) {
   region r = {.ranks = ranks, .faces = faces, .boxes = alloc_array(comm_size(ranks), sizeof *r.boxes)};
   triangle *triangles = alloc_array(count, sizeof *triangles);
-  bounds own = bounds_empty();
-  status st = triangles != NULL && r.boxes != NULL ? OK : fail_memory(err);
-  for (int64_t i = 0; i < count && st == OK; i++) {
-    memcpy(triangles[i].corner, faces[i].corner, sizeof triangles->corner);
-    for (int k = 0; k < 3; k++) bounds_add(&own, faces[i].corner[k]);
-  }
-  if (st == OK) st = triangle_tree_create(triangles, count, &r.tree, err);
-  st = comm_agree(ranks, st, err);
-  if (st == OK) comm_gather_all(ranks, &own, sizeof own, r.boxes);
-  if (st == OK) st = test_faces(&r, (triangle_query){box_within_reach, intrusion, NULL}, err);
-  if (st == OK) st = test_faces(&r, (triangle_query){box_along_ray, hit, NULL}, err);
+  const status st = index_and_test(&r, triangles, count, err);
   triangle_tree_free(&r.tree);
   free(r.boxes);
   free(triangles);

@@ -77,11 +77,16 @@ static status divide_on_first_rank(const workload *w, const graph *g, int level,
   int64_t *counts = alloc_array(comm_size(ranks), sizeof *counts);
   comm_received own = {0};
   status st = comm_agree(ranks, counts != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = graph_gather(g, &whole, err);
-  if (st == OK) st = comm_agree(ranks, comm_rank(ranks) == 0 ? divide(w, &whole, level, finer, &all, err) : OK, err);
-  if (st == OK) comm_gather_all(ranks, &(int64_t){g->count}, sizeof *counts, counts);
-  if (st == OK) st = comm_scatter(ranks, all, counts, sizeof *all, &own, err);
-  if (st == OK) memcpy(part_of, own.items, (size_t)g->count * sizeof *part_of);
+  if (st != OK) goto done;
+  st = graph_gather(g, &whole, err);
+  if (st != OK) goto done;
+  st = comm_agree(ranks, comm_rank(ranks) == 0 ? divide(w, &whole, level, finer, &all, err) : OK, err);
+  if (st != OK) goto done;
+  comm_gather_all(ranks, &(int64_t){g->count}, sizeof *counts, counts);
+  st = comm_scatter(ranks, all, counts, sizeof *all, &own, err);
+  if (st != OK) goto done;
+  memcpy(part_of, own.items, (size_t)g->count * sizeof *part_of);
+done:
   comm_received_free(&own);
   graph_free(&whole);
   free(counts);
@@ -94,14 +99,19 @@ static status divide_coarse_graph(const workload *w, const graph *g, const doubl
   coarse_graph c;
   int32_t *of_own = NULL, *of_foreign = NULL;
   status st = coarse_graph_create(g, kept, level, &c, err);
-  if (st == OK) st = divide(w, &c.coarse, level + 1, total, &of_own, err);
-  if (st == OK) of_foreign = alloc_array(c.foreign.count, sizeof *of_foreign);
-  if (st == OK) st = comm_agree(g->others.ranks, of_foreign != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = ghosts_copy(&c.foreign, of_own, sizeof *of_own, of_foreign, err);
-  for (local_index v = 0; v < g->count && st == OK; v++) {
+  if (st != OK) goto done;
+  st = divide(w, &c.coarse, level + 1, total, &of_own, err);
+  if (st != OK) goto done;
+  of_foreign = alloc_array(c.foreign.count, sizeof *of_foreign);
+  st = comm_agree(g->others.ranks, of_foreign != NULL ? OK : fail_memory(err), err);
+  if (st != OK) goto done;
+  st = ghosts_copy(&c.foreign, of_own, sizeof *of_own, of_foreign, err);
+  if (st != OK) goto done;
+  for (local_index v = 0; v < g->count; v++) {
     const local_index aggregate = c.of_vertex[v];
     part_of[v] = aggregate < c.coarse.count ? of_own[aggregate] : of_foreign[aggregate - c.coarse.count];
   }
+done:
   free(of_own);
   free(of_foreign);
   coarse_graph_free(&c);

@@ -26,29 +26,38 @@ int runs_holder(const comm *ranks, const global_id *starts, global_id id) {
   return low;
 }
 
+/* A negative reference is to nothing. */
+static bool is_foreign(global_id reference, global_id low, global_id end) {
+  return reference >= end || (reference >= 0 && reference < low);
+}
+
 status runs_localize(const comm *ranks, const global_id *starts, const global_id *references, int64_t count, int stride,
                      local_index **out, ghost_set *others, error *err) {
   const global_id first = starts[comm_rank(ranks)], low = stride * first, end = stride * starts[comm_rank(ranks) + 1];
   int64_t found = 0;
-  for (int64_t i = 0; i < count; i++) found += references[i] >= end || (references[i] >= 0 && references[i] < low);
+  for (int64_t i = 0; i < count; i++) found += is_foreign(references[i], low, end);
   global_id *ids = alloc_array(found, sizeof *ids);
   local_index *local = *out = alloc_array(count, sizeof *local);
   *others = (ghost_set){0};
-  status st = ids != NULL && local != NULL ? OK : fail_memory(err);
-  for (int64_t i = 0, n = 0; i < count && st == OK; i++)
-    if (references[i] >= end || (references[i] >= 0 && references[i] < low)) ids[n++] = references[i] / stride;
-  if (st == OK) found = ids_sort(ids, found);
-  if (st == OK && end - low + stride * found > INT32_MAX)
+  status st = comm_agree(ranks, ids != NULL && local != NULL ? OK : fail_memory(err), err);
+  if (st != OK) goto done;
+  for (int64_t i = 0, n = 0; i < count; i++)
+    if (is_foreign(references[i], low, end)) ids[n++] = references[i] / stride;
+  found = ids_sort(ids, found);
+  if (end - low + stride * found > INT32_MAX)
     st = fail(err, BAD_INPUT, "a rank has too many cells and neighbours to number in 32 bits; use more ranks");
   st = comm_agree(ranks, st, err);
-  for (int64_t i = 0; i < count && st == OK; i++) {
+  if (st != OK) goto done;
+  for (int64_t i = 0; i < count; i++) {
     const global_id r = references[i];
-    if (r >= low && r < end)
-      local[i] = (local_index)(r - low);
-    else
-      local[i] = r < 0 ? -1 : (local_index)(end - low + r % stride) + stride * ids_find(ids, found, r / stride);
+    if (is_foreign(r, low, end)) {
+      local[i] = (local_index)(end - low + r % stride) + stride * ids_find(ids, found, r / stride);
+    } else {
+      local[i] = r < 0 ? -1 : (local_index)(r - low);
+    }
   }
-  if (st == OK) st = ghosts_create(ranks, starts, ids, (local_index)found, others, err);
+  st = ghosts_create(ranks, starts, ids, (local_index)found, others, err);
+done:
   free(ids);
   return st;
 }

@@ -164,17 +164,16 @@ static status check_region(const strata *s, int region, error *err) {
 status demand_estimate(const strata *s, layer_demand *out, double *total, error *err) {
   const layered_box *b = s->box;
   *total = 0;
-  status st = OK;
-  for (int i = 0; i < b->region_count && st == OK; i++) st = check_region(s, i, err);
-  for (int layer = 0; layer < b->layer_count && st == OK; layer++) {
+  for (int i = 0; i < b->region_count; i++) TRY(check_region(s, i, err));
+  for (int layer = 0; layer < b->layer_count; layer++) {
     double cells = 0;
-    st = add_layer(s, layer, &out[layer], &cells, err);
-    for (int i = 0; i < b->region_count && st == OK; i++)
+    TRY(add_layer(s, layer, &out[layer], &cells, err));
+    for (int i = 0; i < b->region_count; i++)
       if (box_region_holds_in(&b->regions[i], &b->layers[layer]))
-        st = add_region(s, layer, &b->regions[i], &out[layer], &cells, err);
+        TRY(add_region(s, layer, &b->regions[i], &out[layer], &cells, err));
     *total += cells;
   }
-  return st == OK ? demand_check_cells(b, *total, err) : st;
+  return demand_check_cells(b, *total, err);
 }
 
 status demand_check_cells(const layered_box *b, double cells, error *err) {

@@ -18,20 +18,23 @@ static status even_out(forest *f, error *err) {
   int64_t *counts = alloc_array(size, sizeof *counts), most = 0;
   comm_received arrived = {0};
   status st = comm_agree(f->ranks, counts != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = runs_measure(f->ranks, f->count, &starts, err);
-  if (st == OK) f->total = starts[size];
-  for (int rank = 0; rank < size && st == OK; rank++) {
+  if (st != OK) goto done;
+  st = runs_measure(f->ranks, f->count, &starts, err);
+  if (st != OK) goto done;
+  f->total = starts[size];
+  for (int rank = 0; rank < size; rank++) {
     const global_id *own = starts + comm_rank(f->ranks);
     const global_id first = clamp_int64(runs_even_start(f->ranks, rank, f->total), own[0], own[1]);
     counts[rank] = clamp_int64(runs_even_start(f->ranks, rank + 1, f->total), own[0], own[1]) - first;
     most = max_int64(most, starts[rank + 1] - starts[rank]);
   }
-  if (st == OK && (double)most > UNEVEN * (double)f->total / size) {
+  if ((double)most > UNEVEN * (double)f->total / size) {
     st = comm_all_to_all(f->ranks, f->cells, counts, sizeof *f->cells, &arrived, err);
     free(f->cells);
     f->cells = arrived.items;
     f->count = arrived.count;
   }
+done:
   free(arrived.counts);
   free(counts);
   free(starts);

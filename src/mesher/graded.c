@@ -123,22 +123,22 @@ static status refine_at_once(builder *b, error *err) {
   point_table_free(&b->grading.lattice.bisection.cuts);
   b->most_in_turn = INFINITY;
   b->cell_count = 0;
-  status st = forest_plant(f, err);
-  while (st == OK && f->total > 0) {
-    st = cut_at_once(b, true, err);
+  TRY(forest_plant(f, err));
+  while (f->total > 0) {
+    TRY(cut_at_once(b, true, err));
     const int64_t cells = f->total + comm_reduce_integer(f->ranks, COMM_SUM, b->cell_count);
-    if (st == OK) st = comm_agree(f->ranks, check_count(b, cells, err), err);
+    TRY(comm_agree(f->ranks, check_count(b, cells, err), err));
   }
-  if (st == OK) st = forest_plant(f, err);
-  for (bool has_cut = true; st == OK && has_cut;) {
-    st = forest_grow(f, err);
+  TRY(forest_plant(f, err));
+  for (bool has_cut = true; has_cut;) {
+    TRY(forest_grow(f, err));
     const int64_t cells = f->total;
     b->cell_count = 0;
-    if (st == OK) st = comm_agree(f->ranks, check_count(b, cells, err), err);
-    if (st == OK) st = cut_at_once(b, false, err);
+    TRY(comm_agree(f->ranks, check_count(b, cells, err), err));
+    TRY(cut_at_once(b, false, err));
     has_cut = comm_reduce_integer(f->ranks, COMM_SUM, b->cell_count) != cells;
   }
-  return st;
+  return OK;
 }
 
 static status refine(builder *b, error *err) {

@@ -95,18 +95,23 @@ status homes_number(const comm *ranks, point_note *notes, int64_t note_count, in
   global_id *starts = NULL;
   *count = 0;
   status st = send_home(ranks, notes, leading, &arrived, err);
-  if (st == OK) st = send_back(ranks, add_all(&arrived, &kept, err), &arrived, notes, leading, err);
-  for (int64_t i = 0; i < leading && st == OK; i++) *count += notes[i].value;
-  if (st == OK) st = runs_measure(ranks, *count, &starts, err);
-  if (st == OK && starts[comm_size(ranks)] > INT32_MAX)
+  if (st != OK) goto done;
+  st = send_back(ranks, add_all(&arrived, &kept, err), &arrived, notes, leading, err);
+  if (st != OK) goto done;
+  for (int64_t i = 0; i < leading; i++) *count += notes[i].value;
+  st = runs_measure(ranks, *count, &starts, err);
+  if (st != OK) goto done;
+  if (starts[comm_size(ranks)] > INT32_MAX) {
     st = fail(err, BAD_INPUT, "the mesh has more than %d vertices; use larger sizes", INT32_MAX);
-  if (st == OK) {
-    global_id next = *first = starts[comm_rank(ranks)];
-    for (int64_t i = 0; i < note_count; i++)
-      notes[i].value = i < leading && notes[i].value ? (local_index)next++ : UNKNOWN;
-    st = send_home(ranks, notes, note_count, &arrived, err);
+    goto done;
   }
+  *first = starts[comm_rank(ranks)];
+  global_id next = *first;
+  for (int64_t i = 0; i < note_count; i++)
+    notes[i].value = i < leading && notes[i].value ? (local_index)next++ : UNKNOWN;
+  st = send_home(ranks, notes, note_count, &arrived, err);
   if (st == OK) st = send_back(ranks, pass_on(&arrived, &kept, err), &arrived, notes, note_count, err);
+done:
   point_table_free(&kept);
   free(starts);
   return st;

@@ -83,14 +83,14 @@ static status read_flat_gmt(const netcdf_file *f, const grid_request *r, heights
   raster g = {0};
   grid_system system = {0};
   int z = 0, range = 0;
-  status st = read_gmt_header(f, &g, &system, &z, err);
+  TRY(read_gmt_header(f, &g, &system, &z, err));
   const bool has_range = nc_inq_varid(f->id, "z_range", &range) == NC_NOERR;
-  if (st == OK) st = heights_set_unit(r, "z", netcdf_unit(f, has_range ? range : z).text, false, out, err);
-  if (st == OK) st = raster_open(r, &system, &g, out, err);
-  if (st != OK) return st;
+  TRY(heights_set_unit(r, "z", netcdf_unit(f, has_range ? range : z).text, false, out, err));
+  TRY(raster_open(r, &system, &g, out, err));
   double *row = alloc_array(g.counts[0], sizeof *row);
   if (row == NULL) return fail_memory(err);
   const int64_t columns = out->nodes.axes[0].count;
+  status st = OK;
   for (int64_t j = 0; j < out->nodes.axes[1].count && st == OK; j++) {
     const size_t start = (size_t)(raster_index(&g, 1, j) * g.counts[0]), count = (size_t)g.counts[0];
     st = netcdf_read_values(f, z, &start, &count, g.counts[0], row, err);

@@ -104,14 +104,18 @@ static status arrange(const point_list *p, const grid_axis axes[2], heights *out
                  "scattered points on a grid first, as with `gmt surface` or gdal_grid");
 }
 
+static status read_points(const grid_request *r, point_list *p, grid_axis axes[2], heights *out, error *err) {
+  TRY(rows_read(r->path, HEIGHTS_MAX_MIB, r->as_version1, &p->rows, err));
+  TRY(find_columns(r, p, out, err));
+  if (p->unit == UNIT_DEGREES && !r->as_version1) rows_join_seam(&p->rows, p->column[0]);
+  for (int d = 0; d < 2; d++) TRY(rows_distinct(&p->rows, p->column[d], &axes[d], err));
+  return arrange(p, axes, out, err);
+}
+
 status heights_read_xyz(const grid_request *r, heights *out, error *err) {
   point_list p = {.path = r->path, .unit = UNIT_UNKNOWN};
   grid_axis axes[2] = {{0}};
-  status st = rows_read(r->path, HEIGHTS_MAX_MIB, r->as_version1, &p.rows, err);
-  if (st == OK) st = find_columns(r, &p, out, err);
-  if (st == OK && p.unit == UNIT_DEGREES && !r->as_version1) rows_join_seam(&p.rows, p.column[0]);
-  for (int d = 0; d < 2 && st == OK; d++) st = rows_distinct(&p.rows, p.column[d], &axes[d], err);
-  if (st == OK) st = arrange(&p, axes, out, err);
+  const status st = read_points(r, &p, axes, out, err);
   for (int d = 0; d < 2; d++) free(axes[d].at);
   rows_free(&p.rows);
   return st == OK ? heights_set_frame(r, p.unit, out, err) : st;

@@ -173,23 +173,32 @@ static void list_arrays(netcdf_file *f, int variable) {
   }
 }
 
+/* `local` is the file's real path, or NULL. */
+static status open_local(const char *local, netcdf_file *f, double *bytes, error *err) {
+  struct stat facts;
+  if (local == NULL || stat(local, &facts) != 0 || !S_ISREG(facts.st_mode))
+    return fail_at(err, BAD_INPUT, f->path, 0, "is not a file on this machine; download it first");
+  if (netcdf_header_is_damaged(local, facts.st_size))
+    return fail_at(err, BAD_INPUT, f->path, 0,
+                   "its netCDF header is damaged or cut off; fetch or write the file again");
+  *bytes = (double)facts.st_size;
+  return netcdf_check(f, nc_open(local, NC_NOWRITE, &f->id), err);
+}
+
 status netcdf_open(const char *path, int rank, netcdf_file *out, error *err) {
   *out = (netcdf_file){.path = path, .rank = rank};
   /* The library takes a name with a scheme for a URL. It gets none: this one starts with / and has no //. */
   char *local = realpath(path, NULL);
-  struct stat facts;
-  const bool plain = local != NULL && stat(local, &facts) == 0 && S_ISREG(facts.st_mode);
-  status st = plain ? OK : fail_at(err, BAD_INPUT, path, 0, "is not a file on this machine; download it first");
-  if (plain && netcdf_header_is_damaged(local, facts.st_size))
-    st = fail_at(err, BAD_INPUT, path, 0, "its netCDF header is damaged or cut off; fetch or write the file again");
-  if (st == OK) st = netcdf_check(out, nc_open(local, NC_NOWRITE, &out->id), err);
+  double bytes = 0;
+  const status st = open_local(local, out, &bytes, err);
   free(local);
-  out->open = st == OK;
+  if (st != OK) return st;
+  out->open = true;
   int variables = 0;
-  if (st == OK) st = netcdf_check(out, nc_inq_nvars(out->id, &variables), err);
-  if (st == OK) st = refuse_truncated(out, variables, (double)facts.st_size, err);
-  for (int v = 0; v < variables && st == OK; v++) list_arrays(out, v);
-  if (st != OK || out->array_count > 0 || (rank == 2 && netcdf_is_flat_gmt(out))) return st;
+  TRY(netcdf_check(out, nc_inq_nvars(out->id, &variables), err));
+  TRY(refuse_truncated(out, variables, bytes, err));
+  for (int v = 0; v < variables; v++) list_arrays(out, v);
+  if (out->array_count > 0 || (rank == 2 && netcdf_is_flat_gmt(out))) return OK;
   return fail_at(err, BAD_INPUT, path, 0, "has no variable over %s, which %s needs",
                  rank == 2 ? "two dimensions" : "three dimensions", rank == 2 ? "an elevation grid" : "a material");
 }

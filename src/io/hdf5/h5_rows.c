@@ -198,32 +198,46 @@ status h5_copy_rows(h5_file *from, h5_file *to, const char *name, int64_t rows, 
 }
 
 /* Each rank sorts the keys of one range. */
-status h5_number_items(const comm *ranks, global_id *keys, int64_t count, int64_t *total, error *err) {
+/* Collective. Replaces the keys of this rank's range, which `asked` has, by their numbers. */
+static status number_range(const comm *ranks, comm_received *asked, int64_t *total, error *err) {
+  global_id *starts = NULL;
+  global_id *sorted = alloc_array(asked->count, sizeof *sorted);
+  status st = comm_agree(ranks, sorted != NULL ? OK : fail_memory(err), err);
+  if (st == OK) st = runs_measure(ranks, asked->count, &starts, err);
+  if (st == OK) {
+    global_id *keys = asked->items;
+    memcpy(sorted, keys, (size_t)asked->count * sizeof *sorted);
+    const int64_t distinct = ids_sort(sorted, asked->count);
+    for (int64_t i = 0; i < asked->count; i++) keys[i] = starts[comm_rank(ranks)] + ids_find(sorted, distinct, keys[i]);
+    *total = starts[comm_size(ranks)];
+  }
+  free(sorted);
+  free(starts);
+  return st;
+}
+
+/* Collective. Each rank gets the keys in an equal range. */
+static status send_to_ranges(const comm *ranks, const global_id *keys, int64_t count, comm_received *asked,
+                             error *err) {
   const int size = comm_size(ranks);
   const int64_t range = comm_reduce_integer(ranks, COMM_MAX, count > 0 ? keys[count - 1] : 0) / size + 1;
-  comm_received asked = {0}, answers = {0};
-  global_id *sorted = NULL, *starts = NULL;
   int64_t *counts = alloc_array(size, sizeof *counts);
   status st = comm_agree(ranks, counts != NULL ? OK : fail_memory(err), err);
-  for (int64_t i = 0; i < count && st == OK; i++) counts[keys[i] / range]++;
-  if (st == OK) st = comm_all_to_all(ranks, keys, counts, sizeof *keys, &asked, err);
-  if (st == OK) st = runs_measure(ranks, asked.count, &starts, err);
-  if (st == OK) sorted = alloc_array(asked.count, sizeof *sorted);
-  if (st == OK) st = comm_agree(ranks, sorted != NULL ? OK : fail_memory(err), err);
   if (st == OK) {
-    global_id *theirs = asked.items;
-    memcpy(sorted, theirs, (size_t)asked.count * sizeof *sorted);
-    const int64_t distinct = ids_sort(sorted, asked.count);
-    for (int64_t i = 0; i < asked.count; i++)
-      theirs[i] = starts[comm_rank(ranks)] + ids_find(sorted, distinct, theirs[i]);
-    *total = starts[size];
-    st = comm_all_to_all(ranks, theirs, asked.counts, sizeof *theirs, &answers, err);
+    for (int64_t i = 0; i < count; i++) counts[keys[i] / range]++;
+    st = comm_all_to_all(ranks, keys, counts, sizeof *keys, asked, err);
   }
+  free(counts);
+  return st;
+}
+
+status h5_number_items(const comm *ranks, global_id *keys, int64_t count, int64_t *total, error *err) {
+  comm_received asked = {0}, answers = {0};
+  status st = send_to_ranges(ranks, keys, count, &asked, err);
+  if (st == OK) st = number_range(ranks, &asked, total, err);
+  if (st == OK) st = comm_all_to_all(ranks, asked.items, asked.counts, sizeof *keys, &answers, err);
   if (st == OK && count > 0) memcpy(keys, answers.items, (size_t)count * sizeof *keys);
   comm_received_free(&asked);
   comm_received_free(&answers);
-  free(counts);
-  free(sorted);
-  free(starts);
   return st;
 }

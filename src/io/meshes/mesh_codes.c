@@ -42,13 +42,17 @@ static status find_codes(face_tags *tags, mesh *m, int32_t *codes, error *err) {
   return st;
 }
 
+static status find_and_join(face_tags *tags, mesh *m, int32_t *codes, error *err) {
+  TRY(find_codes(tags, m, codes, err));
+  TRY(face_tags_check_found(tags, err));
+  TRY(mesh_join_periodic(m, err));
+  return find_codes(tags, m, codes, err); /* Joining has moved the sides. */
+}
+
 status mesh_codes_find(mesh_source *source, int32_t *codes, error *err) {
   face_tags tags;
   status st = face_tags_create(source, &tags, err);
-  if (st == OK) st = find_codes(&tags, &source->mesh, codes, err);
-  if (st == OK) st = face_tags_check_found(&tags, err);
-  if (st == OK) st = mesh_join_periodic(&source->mesh, err);
-  if (st == OK) st = find_codes(&tags, &source->mesh, codes, err); /* Joining has moved the sides. */
+  if (st == OK) st = find_and_join(&tags, &source->mesh, codes, err);
   face_tags_free(&tags);
   return st;
 }

@@ -54,25 +54,29 @@ static status check_whole(const tag_table *table, error *err) {
                  partition);
 }
 
-status mesh_tags_apply(const char *path, mesh_source *source, const boundary_rule *rules, int rule_count, error *err) {
+static status tag_sides(const char *path, face_tags *tags, tag_table *table, mesh *m, error *err) {
   static const tagged_face untagged = {.tag = 0};
-  mesh *m = &source->mesh;
+  for (local_index side = 0; side < CELL_FACES * m->cell_count; side++) {
+    const local_index neighbour_side = mesh_neighbour_side(m, side);
+    if (neighbour_side > side) continue;
+    const face_run run = face_tags_find(tags, side);
+    if (neighbour_side == NO_SIDE) {
+      TRY(set_outer_face(table, m, side, run.count > 0 ? run : (face_run){&untagged, 1}, err));
+    } else {
+      for (int64_t i = 0; i < run.count; i++) tally(&tag_table_find(table, run.faces[i].tag)->inner, side);
+    }
+  }
+  TRY(check_whole(table, err));
+  TRY(name_file(face_tags_check_found(tags, err), path, err));
+  return tag_table_check(table, err);
+}
+
+status mesh_tags_apply(const char *path, mesh_source *source, const boundary_rule *rules, int rule_count, error *err) {
   face_tags tags;
   tag_table table = {0};
   status st = face_tags_create(source, &tags, err);
   if (st == OK) st = tag_table_create(path, source, rules, rule_count, &table, err);
-  for (local_index side = 0; side < CELL_FACES * m->cell_count && st == OK; side++) {
-    const local_index neighbour_side = mesh_neighbour_side(m, side);
-    if (neighbour_side > side) continue;
-    const face_run run = face_tags_find(&tags, side);
-    if (neighbour_side == NO_SIDE)
-      st = set_outer_face(&table, m, side, run.count > 0 ? run : (face_run){&untagged, 1}, err);
-    else
-      for (int64_t i = 0; i < run.count; i++) tally(&tag_table_find(&table, run.faces[i].tag)->inner, side);
-  }
-  if (st == OK) st = check_whole(&table, err);
-  if (st == OK) st = name_file(face_tags_check_found(&tags, err), path, err);
-  if (st == OK) st = tag_table_check(&table, err);
+  if (st == OK) st = tag_sides(path, &tags, &table, &source->mesh, err);
   tag_table_free(&table);
   face_tags_free(&tags);
   return st;

@@ -265,22 +265,21 @@ status cmt_read(const char *path, cmt_options options, event_list *out, warnings
                   .notes = notes,
                   .err = err};
   const line_reader lines = {.path = path, .number = &r.line, .read = read_line, .context = &r};
-  status st = lines_read_file(&lines, EVENTS_MAX_MIB, err);
-  if (st != OK) return st;
-  if (st == OK && r.event.line == 0 && out->count == 0)
+  TRY(lines_read_file(&lines, EVENTS_MAX_MIB, err));
+  if (r.event.line == 0 && out->count == 0)
     return fail_at(err, BAD_INPUT, path, 0,
                    "is neither a CMTSOLUTION, with lines like 'Mrr: 1e23', nor a FORCESOLUTION, NDK, QuakeML, SRF, FSP "
                    "or USGS .param file");
-  if (st == OK && r.event.line == 0 && !isnan(r.event.origin_time))
+  if (r.event.line == 0 && !isnan(r.event.origin_time))
     return fail_at(err, BAD_INPUT, path, r.line, "the file ends after an event's first line; is it cut short?");
-  if (st == OK && r.event.line > 0) st = finish_event(&r);
-  for (int64_t i = 1; i < out->count && st == OK; i++) {
+  if (r.event.line > 0) TRY(finish_event(&r));
+  for (int64_t i = 1; i < out->count; i++) {
     if (isnan(out->events[i].origin_time) == isnan(out->events[0].origin_time)) continue;
-    st = fail_at(err, BAD_INPUT, path, out->events[isnan(out->events[0].origin_time) ? 0 : i].line,
-                 "this event has no valid date and time on the line above it, but others do; give it one");
+    return fail_at(err, BAD_INPUT, path, out->events[isnan(out->events[0].origin_time) ? 0 : i].line,
+                   "this event has no valid date and time on the line above it, but others do; give it one");
   }
   /* The first sample is at SPECFEM's t = 0, which is the least time shift after the origin. */
   for (int64_t i = 0; i < out->count; i++)
     if (out->events[i].pulse == PULSE_EXTERNAL) out->events[i].shift += r.least_shift;
-  return st;
+  return OK;
 }

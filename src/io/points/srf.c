@@ -148,19 +148,19 @@ static status read_samples(srf_reader *r, const subfault *p, subfault_slip *s, d
 static status read_point(srf_reader *r, subfault *p) {
   static const char *const names[SLIP_DIRECTIONS][2] = {{"SLIP1", "NT1"}, {"SLIP2", "NT2"}, {"SLIP3", "NT3"}};
   *p = (subfault){0};
-  status st = read_place(r, p);
-  if (st == OK) st = read_number(r, "RAKE", -720, 720, &p->rake);
+  TRY(read_place(r, p));
+  TRY(read_number(r, "RAKE", -720, 720, &p->rake));
   double slip = 0, sampled[SLIP_DIRECTIONS] = {0};
-  for (int k = 0; k < SLIP_DIRECTIONS && st == OK; k++) {
-    st = read_number(r, names[k][0], -1e6, 1e6, &p->slips[k].slip);
-    if (st == OK) st = read_count(r, names[k][1], SRF_MAX_SAMPLES, &p->slips[k].count);
+  for (int k = 0; k < SLIP_DIRECTIONS; k++) {
+    TRY(read_number(r, names[k][0], -1e6, 1e6, &p->slips[k].slip));
+    TRY(read_count(r, names[k][1], SRF_MAX_SAMPLES, &p->slips[k].count));
     p->slips[k].slip *= CM;
     slip = hypot(slip, p->slips[k].slip);
   }
-  for (int k = 0; k < SLIP_DIRECTIONS && st == OK; k++) st = read_samples(r, p, &p->slips[k], &sampled[k]);
+  for (int k = 0; k < SLIP_DIRECTIONS; k++) TRY(read_samples(r, p, &p->slips[k], &sampled[k]));
   r->out->potency += p->area * slip;
   r->out->sampled_potency += p->area * hypot(sampled[0], hypot(sampled[1], sampled[2]));
-  return st;
+  return OK;
 }
 
 static status read_points(srf_reader *r) {

@@ -89,24 +89,23 @@ static sampled_source place(const double row[POINT_COLUMNS], const double tensor
 
 static status read_points(reader *r, sampled_sources *out) {
   double tensor[9], force[3] = {0}, count = 0;
-  status st = read_block(r, "the moment tensor", 9, tensor);
-  if (st == OK && skip_heading(&(reader){.at = r->at}, "velocity")) st = read_block(r, "the force", 3, force);
-  if (st == OK && (skip_heading(&(reader){.at = r->at}, "pressure") || skip_heading(r, "fluid"))) {
+  TRY(read_block(r, "the moment tensor", 9, tensor));
+  if (skip_heading(&(reader){.at = r->at}, "velocity")) TRY(read_block(r, "the force", 3, force));
+  if ((skip_heading(&(reader){.at = r->at}, "pressure") || skip_heading(r, "fluid"))) {
     return refuse_here(r, "poroelastic sources cannot be imported");
   }
-  if (st == OK) st = read_block(r, "the number of points", 1, &count);
-  if (st == OK) st = check_count(r, "points", count, 1, SOURCES_MAX_POINTS);
-  if (st != OK) return st;
+  TRY(read_block(r, "the number of points", 1, &count));
+  TRY(check_count(r, "points", count, 1, SOURCES_MAX_POINTS));
   out->list = alloc_array((int64_t)count, sizeof *out->list);
   if (out->list == NULL) return fail_memory(r->err);
   skip_heading(r, NULL);
-  while (out->count < (int64_t)count && st == OK) {
+  while (out->count < (int64_t)count) {
     double row[POINT_COLUMNS];
-    st = read_numbers(r, "the points' x, y, z, strike, dip, rake, area and onset", POINT_COLUMNS, row);
-    if (st == OK) out->list[out->count++] = place(row, tensor, force);
+    TRY(read_numbers(r, "the points' x, y, z, strike, dip, rake, area and onset", POINT_COLUMNS, row));
+    out->list[out->count++] = place(row, tensor, force);
   }
   skip_line(r);
-  return st;
+  return OK;
 }
 
 static status read_samples(reader *r, sampled_sources *out) {

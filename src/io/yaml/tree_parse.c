@@ -230,22 +230,23 @@ static status read_value(reader *r, int depth, node **out) {
 
 /* stream: start (start value end)* end, where only the first document may hold anything. */
 static status read_stream(reader *r, node **out) {
-  status st = advance(r);
   *out = NULL;
-  while (st == OK && (st = advance(r)) == OK && r->event.type != YAML_STREAM_END_EVENT) {
+  TRY(advance(r)); /* The stream starts. */
+  for (;;) {
+    TRY(advance(r));
+    if (r->event.type == YAML_STREAM_END_EVENT) break;
     const int64_t line = line_of(r, r->event.start_mark);
     node *document = NULL;
-    st = advance(r);
-    if (st == OK) st = read_value(r, 1, &document);
-    if (st == OK) st = advance(r);
-    if (st != OK) return st;
+    TRY(advance(r));
+    TRY(read_value(r, 1, &document));
+    TRY(advance(r));
     if (*out == NULL || (*out)->kind == NODE_EMPTY) {
       *out = document;
     } else if (document->kind != NODE_EMPTY) {
       return fail_at(r->err, BAD_INPUT, r->origin, line, "a second YAML document starts here; remove the '---'");
     }
   }
-  return st == OK && *out == NULL ? new_node(r, NODE_EMPTY, 1, out) : st;
+  return *out == NULL ? new_node(r, NODE_EMPTY, 1, out) : OK;
 }
 
 static status parse(reader r, node **out) {

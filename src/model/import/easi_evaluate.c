@@ -81,19 +81,19 @@ static status take_group(probe *p, const node *filter, bool *taken) {
 
 static status take_cuboid(probe *p, const node *filter, const easi_values *in, bool *taken) {
   const node *limits = NULL;
-  status st = member(p, filter, "limits", NODE_MAP, &limits);
-  for (const node *span = st == OK ? limits->first : NULL; span != NULL && st == OK; span = span->next) {
+  TRY(member(p, filter, "limits", NODE_MAP, &limits));
+  for (const node *span = limits->first; span != NULL; span = span->next) {
     const easi_value *v = easi_find(in, span->key);
     if (v == NULL || span->count != 2) return refuse(p->err, span, "give a coordinate's two limits");
-    for (const node *end = span->first; end != NULL && st == OK; end = end->next) {
+    for (const node *end = span->first; end != NULL; end = end->next) {
       double bound = 0;
       bool above = false;
-      st = read_number(p, end, end->text, &bound);
-      if (st == OK) st = exceeds(p, span, v, bound, &above);
+      TRY(read_number(p, end, end->text, &bound));
+      TRY(exceeds(p, span, v, bound, &above));
       *taken = *taken && above == (end == span->first);
     }
   }
-  return st;
+  return OK;
 }
 
 static status map_constant(probe *p, const node *n, easi_values *out) {
@@ -109,23 +109,23 @@ static status map_constant(probe *p, const node *n, easi_values *out) {
 
 static status map_affine(probe *p, const node *n, const easi_values *in, easi_values *out) {
   const node *matrix = NULL;
-  status st = member(p, n, "matrix", NODE_MAP, &matrix);
-  for (const node *row = st == OK ? matrix->first : NULL; row != NULL && st == OK; row = row->next) {
+  TRY(member(p, n, "matrix", NODE_MAP, &matrix));
+  for (const node *row = matrix->first; row != NULL; row = row->next) {
     if (row->count != in->count) return refuse(p->err, row, "give %d factors", in->count);
     const node *shift = node_find(node_find(n, "translation"), row->key);
     easi_value v = {.name = row->key};
-    if (shift != NULL) st = read_number(p, shift, shift->text, &v.offset);
+    if (shift != NULL) TRY(read_number(p, shift, shift->text, &v.offset));
     const easi_value *x = in->list;
-    for (const node *item = row->first; item != NULL && st == OK; item = item->next, x++) {
+    for (const node *item = row->first; item != NULL; item = item->next, x++) {
       double factor = 0;
-      st = read_number(p, item, item->text, &factor);
+      TRY(read_number(p, item, item->text, &factor));
       v.offset += factor * x->offset;
       v.slope += factor * x->slope;
       v.is_lateral |= factor != 0 && x->is_lateral;
     }
-    if (st == OK) st = put(p, row, v, out);
+    TRY(put(p, row, v, out));
   }
-  return st;
+  return OK;
 }
 
 /* A node of a !LayeredModel. */

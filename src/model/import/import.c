@@ -59,12 +59,12 @@ static status import_mesh(importer *im) {
 static status import_stepping(importer *im) {
   double end_time = DEFAULT_END_TIME, cfl = NAN, rate = NAN, clusters = NAN, wiggle = 1;
   bool merges = false;
-  status st = import_number(im, "AbortCriteria", "EndTime", &end_time);
-  if (st == OK) st = import_number(im, "Discretization", "CFL", &cfl);
-  if (st == OK) st = import_number(im, "Discretization", "ClusteredLTS", &rate);
-  if (st == OK) st = import_number(im, "Discretization", "LtsMaxNumberOfClusters", &clusters);
-  if (st == OK) st = import_number(im, "Discretization", "LtsWiggleFactorMin", &wiggle);
-  if (st == OK) st = import_logical(im, "Discretization", "LtsAutoMergeClusters", &merges);
+  TRY(import_number(im, "AbortCriteria", "EndTime", &end_time));
+  TRY(import_number(im, "Discretization", "CFL", &cfl));
+  TRY(import_number(im, "Discretization", "ClusteredLTS", &rate));
+  TRY(import_number(im, "Discretization", "LtsMaxNumberOfClusters", &clusters));
+  TRY(import_number(im, "Discretization", "LtsWiggleFactorMin", &wiggle));
+  TRY(import_logical(im, "Discretization", "LtsAutoMergeClusters", &merges));
   fprintf(im->config, "order: 6\nend_time: %.15g\ntime_stepping:\n", end_time);
   import_note(im->remarks, im->parameters,
               "SeisSol's order and precision are built into it; the config has order 6, in double precision");
@@ -76,7 +76,7 @@ static status import_stepping(importer *im) {
   } else if (merges) {
     fputs("  clusters: auto\n", im->config);
   }
-  return st;
+  return OK;
 }
 
 /* SeisSol's band is FreqRatio wide, and has FreqCentral at its geometric middle. */

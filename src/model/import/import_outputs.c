@@ -96,11 +96,11 @@ static void write_limits(importer *im) {
 static status import_volume(importer *im) {
   double interval = 0, format = XDMF_FORMAT, refinement = 0;
   bool wanted = true;
-  status st = import_number(im, "Output", "TimeInterval", &interval);
-  if (st == OK) st = import_number(im, "Output", "Format", &format);
-  if (st == OK) st = import_number(im, "Output", "refinement", &refinement);
-  if (st == OK) st = import_logical(im, "Output", "WavefieldOutput", &wanted);
-  if (st != OK || !wanted || format != XDMF_FORMAT || interval <= 0) return st;
+  TRY(import_number(im, "Output", "TimeInterval", &interval));
+  TRY(import_number(im, "Output", "Format", &format));
+  TRY(import_number(im, "Output", "refinement", &refinement));
+  TRY(import_logical(im, "Output", "WavefieldOutput", &wanted));
+  if (!wanted || format != XDMF_FORMAT || interval <= 0) return OK;
   const int subdivisions = 1 + (refinement >= 1) + (refinement >= 3);
   fprintf(im->config, "  volume:\n    interval: %.15g\n    subdivisions: %d\n", interval, subdivisions);
   write_variables(im);
