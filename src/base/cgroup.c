@@ -11,7 +11,8 @@ static double read_limit(const char *path) {
   FILE *file = fopen(path, "r");
   if (file != NULL && fgets(line, sizeof line, file) == NULL) line[0] = '\0';
   if (file != NULL) fclose(file);
-  const double amount = strtod(line, &rest), period = strtod(rest, NULL);
+  const double amount = strtod(line, &rest);
+  const double period = strtod(rest, NULL);
   if (amount <= 0) return INFINITY;
   return period > 0 ? amount / period : amount;
 }

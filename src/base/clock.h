@@ -15,7 +15,8 @@ typedef struct deadline {
 static inline deadline deadline_in(double seconds) { return (deadline){seconds, 0, clock_seconds()}; }
 
 static inline bool deadline_has_passed(deadline *d) {
-  const double now = clock_seconds(), gap = now - d->last;
+  const double now = clock_seconds();
+  const double gap = now - d->last;
   d->spent += gap < 1 ? gap : 1;
   d->last = now;
   return d->seconds > 0 && d->spent > d->seconds;

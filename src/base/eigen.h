@@ -23,7 +23,8 @@ static inline void diagonalize(double a[3][3], double vectors[3][3]) {
     if (idle > 0) continue;
     const double cotangent = (a[q][q] - a[p][p]) / (2 * a[p][q]); /* Of twice the angle. */
     const double tangent = copysign(1, cotangent) / (fabs(cotangent) + sqrt(cotangent * cotangent + 1));
-    const double cosine = 1 / sqrt(tangent * tangent + 1), sine = tangent * cosine;
+    const double cosine = 1 / sqrt(tangent * tangent + 1);
+    const double sine = tangent * cosine;
     a[p][p] -= tangent * a[p][q];
     a[q][q] += tangent * a[p][q];
     a[p][q] = a[q][p] = 0;

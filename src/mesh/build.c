@@ -194,7 +194,8 @@ status mesh_connect_rows(mesh *m, error *err) {
 }
 
 status mesh_drop_unused_vertices(mesh *m, error *err) {
-  local_index *number = alloc_array(m->vertex_count, sizeof *number), count = 0;
+  local_index *number = alloc_array(m->vertex_count, sizeof *number);
+  local_index count = 0;
   if (!number) return fail_memory(err);
   for (local_index cell = 0; cell < m->cell_count; cell++)
     for (int k = 0; k < 4; k++) number[m->cells[cell][k]] = 1;

@@ -160,7 +160,8 @@ static status add_up(builder *b, const local_index *of_vertex, const comm_receiv
   c->balance = alloc_array(c->count, sizeof *c->balance);
   c->start = alloc_array(c->count + 1, sizeof *c->start);
   /* Each aggregate's vertices are a linked list, of their numbers plus 1. */
-  local_index *head = alloc_array(c->count, sizeof *head), *next = alloc_array(b->fine->count, sizeof *next);
+  local_index *head = alloc_array(c->count, sizeof *head);
+  local_index *next = alloc_array(b->fine->count, sizeof *next);
   bool fits = c->work && c->balance && c->start && head && next;
   for (local_index v = 0; v < b->fine->count && fits; v++) {
     if (of_vertex[v] >= c->count) continue;

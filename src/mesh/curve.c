@@ -29,7 +29,8 @@ static void tabulate(curve_step steps[FRAMES][OCTANTS]) {
 
 status mesh_curve_keys(const mesh *m, uint64_t *keys, error *err) {
   const bounds box = mesh_bounds(m);
-  const double length = bounds_longest_side(&box), points = 1 << LEVELS;
+  const double length = bounds_longest_side(&box);
+  const double points = 1 << LEVELS;
   if (m->cell_count > 0 && !isnormal(length)) return fail(err, BAD_INPUT, "the mesh's length is %g", length);
   curve_step steps[FRAMES][OCTANTS];
   tabulate(steps);

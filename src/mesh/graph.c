@@ -49,7 +49,8 @@ static void *gathered(const comm *ranks, const void *items, int64_t count, size_
 
 status graph_gather(const graph *g, graph *whole, error *err) {
   const comm *ranks = g->others.ranks;
-  const int64_t edges = g->start[g->count], total = comm_reduce_integer(ranks, COMM_SUM, g->count);
+  const int64_t edges = g->start[g->count];
+  const int64_t total = comm_reduce_integer(ranks, COMM_SUM, g->count);
   const int leading = comm_rank(ranks) == 0; /* The zero that the starts begin with. */
   int64_t *degree = alloc_array(leading + g->count, sizeof *degree);
   local_index *neighbour = alloc_array(edges, sizeof *neighbour);

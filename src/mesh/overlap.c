@@ -141,7 +141,8 @@ static double intrusion(void *context, const triangle *t) {
 /* How far along the ray it enters a box, or a little less. */
 static double box_along_ray(const void *context, const bounds *box) {
   const probe *p = context;
-  const double slack = EDGE_ROUNDING * bounds_longest_side(box), *along = p->cell.normal[APEX];
+  const double slack = EDGE_ROUNDING * bounds_longest_side(box);
+  const double *along = p->cell.normal[APEX];
   double enters = 0, leaves = INFINITY;
   for (int d = 0; d < 3; d++) {
     const double low = box->low[d] - p->start[d] - slack, high = box->high[d] - p->start[d] + slack;
@@ -226,7 +227,8 @@ static void list_visitors(const region *r, triangle_query test, int64_t *next, v
 /* Collective. Gives back this rank's visitors, with what the others have found. */
 static status test_elsewhere(const region *r, triangle_query test, comm_received *back, error *err) {
   const int size = comm_size(r->ranks);
-  int64_t *counts = alloc_array(size, sizeof *counts), *next = alloc_array(size + 1, sizeof *next);
+  int64_t *counts = alloc_array(size, sizeof *counts);
+  int64_t *next = alloc_array(size + 1, sizeof *next);
   visitor *leaving = NULL;
   comm_received arrived = {0};
   if (counts != NULL && next != NULL) {

@@ -68,7 +68,8 @@ static bool try_join(seams *s, local_index a, local_index b, int axis, double to
   }
   if (copy[0] == copy[1] || copy[1] == copy[2] || copy[0] == copy[2]) return false;
   for (int i = 0; i < 3; i++) {
-    const local_index x = family(s, own[i]), y = family(s, copy[i]);
+    const local_index x = family(s, own[i]);
+    const local_index y = family(s, copy[i]);
     s->parent[max_int(x, y)] = min_int(x, y);
   }
   mesh_pair_sides(s->m, a, b);

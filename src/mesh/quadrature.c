@@ -5,7 +5,8 @@
 /* On the interval from 0 to 1, by Newton's method. */
 static void gauss_legendre(int count, double node[QUADRATURE_MAX_NODES], double weight[QUADRATURE_MAX_NODES]) {
   for (int i = 0; i < count; i++) {
-    double x = cos(M_PI * (i + 0.75) / (count + 0.5)), slope = 1;
+    double x = cos(M_PI * (i + 0.75) / (count + 0.5));
+    double slope = 1;
     for (int round = 0; round < 8; round++) {
       double value = 1, before = 0;
       for (int n = 1; n <= count; n++) {

@@ -14,7 +14,8 @@ static double measure_cell(const mesh *m, local_index cell, double *cosine) {
   double longest = 0;
   for (int i = 1; i < 4; i++)
     for (int j = 0; j < i; j++) {
-      const double edge = mesh_squared_edge(m, cell, i, j), between = -vector_dot(g.normal[i], g.normal[j]);
+      const double edge = mesh_squared_edge(m, cell, i, j);
+      const double between = -vector_dot(g.normal[i], g.normal[j]);
       if (between > *cosine) *cosine = between;
       if (edge > longest) longest = edge;
     }

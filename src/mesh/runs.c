@@ -33,7 +33,9 @@ static bool is_foreign(global_id reference, global_id low, global_id end) {
 
 status runs_localize(const comm *ranks, const global_id *starts, const global_id *references, int64_t count, int stride,
                      local_index **out, ghost_set *others, error *err) {
-  const global_id first = starts[comm_rank(ranks)], low = stride * first, end = stride * starts[comm_rank(ranks) + 1];
+  const global_id first = starts[comm_rank(ranks)];
+  const global_id low = stride * first;
+  const global_id end = stride * starts[comm_rank(ranks) + 1];
   int64_t found = 0;
   for (int64_t i = 0; i < count; i++) found += is_foreign(references[i], low, end);
   global_id *ids = alloc_array(found, sizeof *ids);

@@ -39,7 +39,8 @@ static int64_t place_of(const smoother *s, int32_t part, int balance) {
 /* For a part that has grown to `load`, and has taken so much from the vertex's own. A move that saves no traffic is
  * made too, since it often opens the way for one that does. */
 static bool is_granted(const smoother *s, const request *r, int64_t load, int64_t taken) {
-  const int64_t allowed = s->allowed[r->balance], home = s->load[place_of(s, r->from, r->balance)];
+  const int64_t allowed = s->allowed[r->balance];
+  const int64_t home = s->load[place_of(s, r->from, r->balance)];
   const bool evens_out = load + r->work < home - taken;
   if (r->gain >= 0) return evens_out || load + r->work <= allowed;
   return evens_out && home - HELPERS * taken > allowed;
@@ -102,7 +103,8 @@ static int64_t judge(const smoother *s, request *requests, int64_t count) {
   qsort(requests, (size_t)count, sizeof *requests, compare_requests);
   int64_t granted = 0;
   for (int64_t i = 0; i < count;) {
-    const int64_t place = place_of(s, requests[i].to, requests[i].balance), earlier = granted;
+    const int64_t place = place_of(s, requests[i].to, requests[i].balance);
+    const int64_t earlier = granted;
     int64_t load = s->load[place];
     for (; i < count && place_of(s, requests[i].to, requests[i].balance) == place; i++) {
       const request r = requests[i];

@@ -68,7 +68,8 @@ bounds bricks_of_layer(const layered_box *b, int layer, double counts[3]) {
 
 /* The least at the layer's corners. */
 static double cell_bytes_in(const layered_box *b, int layer) {
-  const double z[2] = {floor_of(b, layer), b->layers[layer].top}, ground = b->layers[box_ground_layer(b)].top;
+  const double z[2] = {floor_of(b, layer), b->layers[layer].top};
+  const double ground = b->layers[box_ground_layer(b)].top;
   double least = INFINITY;
   for (int corner = 0; corner < 8; corner++) {
     const double position[3] = {b->x[corner % 2], b->y[corner / 2 % 2], z[corner / 4]};

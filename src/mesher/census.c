@@ -42,7 +42,8 @@ static sizes sizes_at(const census *c, const double position[3], double reach) {
   const double own = demand_size_at(c->strata, c->layer, layer->cells, position);
   sizes found = {own, own};
   for (const box_region *r = b->regions; r < b->regions + b->region_count; r++) {
-    const double distance = distance_from(c->strata, r, position), growth = r->grading * fmax(0, distance - reach);
+    const double distance = distance_from(c->strata, r, position);
+    const double growth = r->grading * fmax(0, distance - reach);
     if (!box_region_holds_in(r, layer) || growth >= own) continue;
     const double inside = demand_size_at(c->strata, c->layer, r->cells, position);
     found.here = fmin(found.here, inside + r->grading * fmax(0, distance));

@@ -127,7 +127,8 @@ static status add_region(const strata *s, int layer, const box_region *r, layer_
   const double size = demand_size_at(s, layer, r->cells, center);
   status st = OK;
   for (int shell = 0; shell < SHELLS && ldexp(size, shell) < d->coarsest && st == OK; shell++) {
-    const double grown = ldexp(size, shell), distance = r->radius + (grown - size) / r->grading;
+    const double grown = ldexp(size, shell);
+    const double distance = r->radius + (grown - size) / r->grading;
     const bounds part = part_near(s, layer, r, distance);
     const double volume = volume_of(&part) * (distance > 0 ? roundness : 1);
     *cells = fmax(*cells, cells_in(volume, grown));

@@ -28,7 +28,8 @@ double depth_needed(const strata *s) {
   const int last = b->layer_count - 1;
   const box_layer *layer = &b->layers[last];
   const box_levels *levels = &layer->levels;
-  const double ground = s->extents[s->ground].mean, across = hypot(b->x[1] - b->x[0], b->y[1] - b->y[0]);
+  const double ground = s->extents[s->ground].mean;
+  const double across = hypot(b->x[1] - b->x[0], b->y[1] - b->y[0]);
   const double source = b->sources.low[2] <= b->sources.high[2] ? b->sources.low[2] : b->bottom;
   const double datum = levels->below_ground ? ground : levels->datum;
   const double end = levels->count < 2 ? INFINITY : datum - levels->down[levels->count - 1];
@@ -42,7 +43,8 @@ double depth_needed(const strata *s) {
     time += ((z < source) + (z < b->bottom)) * STEP * wavelength / above.fastest; /* Down, and back to the box. */
     const box_material here = strata_material(s, last, z);
     wavelength = fineness_wavelength(b, layer->cells, here.slowest);
-    const double down_and_up = fabs(source - z) + fabs(ground - z), direct = hypot(across, ground - source);
+    const double down_and_up = fabs(source - z) + fabs(ground - z);
+    const double direct = hypot(across, ground - source);
     if (reflected_share(&above, &here) * direct >= NOTABLE * hypot(across, down_and_up))
       bottom = fmin(bottom, z - ROOM * wavelength);
     const double ratio = fmax(here.slowest / at_bottom.slowest, here.fastest / at_bottom.fastest);

@@ -15,7 +15,8 @@ static const double UNEVEN = 1.1;
 static status even_out(forest *f, error *err) {
   const int size = comm_size(f->ranks);
   global_id *starts = NULL;
-  int64_t *counts = alloc_array(size, sizeof *counts), most = 0;
+  int64_t *counts = alloc_array(size, sizeof *counts);
+  int64_t most = 0;
   comm_received arrived = {0};
   status st = comm_agree(f->ranks, counts != NULL ? OK : fail_memory(err), err);
   if (st != OK) goto done;

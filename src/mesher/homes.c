@@ -76,7 +76,8 @@ status homes_look_up(const comm *ranks, const point_table *kept, point_note *not
 /* Gives each note the value of the one that knows its point's. */
 static status pass_on(comm_received *arrived, point_table *kept, error *err) {
   point_note *notes = arrived->items;
-  local_index *values = alloc_array(kept->count + arrived->count, sizeof *values), place = 0;
+  local_index *values = alloc_array(kept->count + arrived->count, sizeof *values);
+  local_index place = 0;
   status st = values != NULL ? OK : fail_memory(err);
   for (int64_t i = 0; i < arrived->count && st == OK; i++) {
     st = point_table_add(kept, notes[i].point, &place, err);

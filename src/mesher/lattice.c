@@ -31,7 +31,8 @@ static double rounded_up(double cubes, double unit) { return unit * ceil(cubes /
  */
 static void pad_up_and_down(const strata *s, double thickness, plan *p, lattice *out) {
   const layered_box *b = s->box;
-  const int last = b->layer_count, anchor = plan_anchor(b);
+  const int last = b->layer_count;
+  const int anchor = plan_anchor(b);
   out->bottom = b->bottom;
   if (b->padded[BOX_TOP]) {
     const double height = (s->extents[0].thickest + thickness) / p->width;
@@ -60,7 +61,8 @@ static void add_knot(lattice_axis *a, double point, double at) {
 
 /* For `cubes` in all, each of so many `points`. */
 static lattice_axis lay_axis(const layered_box *b, int axis, const plan *p, double cubes, double points) {
-  const double *span = axis == 0 ? b->x : b->y, outside = cubes - p->cubes[axis];
+  const double *span = axis == 0 ? b->x : b->y;
+  const double outside = cubes - p->cubes[axis];
   const double before = padded_ends(b, axis) == 2 ? floor(outside / 2) : b->padded[2 * axis] * outside;
   lattice_axis a = {0};
   add_knot(&a, 0, span[0] - before * p->width);

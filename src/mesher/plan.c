@@ -104,10 +104,12 @@ static void plan_layer(const planner *n, int layer, plan *p) {
   }
   p->planes[layer + 1] = INFINITY;
   for (int halvings = 0; halvings < (must_be_whole ? 1 : LATTICE_BITS); halvings++) {
-    const double unit = exp2(-halvings), plane = unit * bricks_in(p->planes[layer] + thickest / MOST_STRETCH, unit);
+    const double unit = exp2(-halvings);
+    const double plane = unit * bricks_in(p->planes[layer] + thickest / MOST_STRETCH, unit);
     const double height = plane - p->planes[layer], squeeze = height / mean;
     if (height <= 0 || (height > aspect * thickest && !must_be_whole)) continue;
-    const double growth = work_growth(3 * halvings), slab = unit + fmin(unit, height);
+    const double growth = work_growth(3 * halvings);
+    const double slab = unit + fmin(unit, height);
     const double forced =
         fmax(0, growth - own_growth) * columns * slab + growth * columns_in_padding(n, p, layer, unit) * slab;
     if (forced * cube_work(p, squeeze) >= best) continue;
@@ -156,7 +158,8 @@ static void make_plan(const planner *n, double width, plan *p) {
   p->column = column_at_ground(n, p);
   for (int axis = 0; axis < 2; axis++) {
     if (padded_ends(b, axis) == 0) continue;
-    const double length = p->cubes[axis] / p->column, columns = ceil(length + narrowing_of(length) - 1e-9);
+    const double length = p->cubes[axis] / p->column;
+    const double columns = ceil(length + narrowing_of(length) - 1e-9);
     p->cubes[axis] = columns * p->column;
     p->edge[axis] = length_of(b, axis) / (p->column * (columns - narrowing_of(columns)));
   }

@@ -23,7 +23,8 @@ static int64_t slot_count(const point_table *t) { return t->slots ? INT64_C(1) <
  */
 static point_slot *find(const point_table *t, uint64_t key) {
   static const uint64_t golden = UINT64_C(0x9e3779b97f4a7c15);
-  const uint64_t mixed = key * golden, mask = (UINT64_C(1) << t->bits) - 1;
+  const uint64_t mixed = key * golden;
+  const uint64_t mask = (UINT64_C(1) << t->bits) - 1;
   uint64_t at = (mixed ^ mixed >> 32) * golden >> (64 - t->bits);
   while (t->slots[at].key != 0 && t->slots[at].key != key) at = (at + 1) & mask;
   return &t->slots[at];

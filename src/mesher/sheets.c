@@ -60,7 +60,8 @@ static double read_at(const profile *p, double down, double logarithms[PROPERTIE
 /* The short reach finds the sides of a thin bed. */
 static void find_jump(const profile *p, profile_point *at) {
   double above[PROPERTIES], below[PROPERTIES];
-  const double wavelength = read_at(p, at->down, above), reaches[2] = {SHARP / 2, THINNEST_BED / 1000};
+  const double wavelength = read_at(p, at->down, above);
+  const double reaches[2] = {SHARP / 2, THINNEST_BED / 1000};
   for (int k = 0; k < 2; k++) {
     read_at(p, at->down - reaches[k] * wavelength, above);
     read_at(p, at->down + reaches[k] * wavelength, below);

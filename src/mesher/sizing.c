@@ -190,7 +190,8 @@ static double allow_inside(sizing *s, subject *c, int generation, bool keeps_all
     if (box_region_holds_in(r, layer)) {
       bounds all, center;
       seen_from(r, &c->inside, &all, &center);
-      const double inside = size_in(s->strata, c, r->cells), gap = distance(r, inside, &all);
+      const double inside = size_in(s->strata, c, r->cells);
+      const double gap = distance(r, inside, &all);
       matters |= r->grading * gap < c->inside.size;
       wanted = fmin(wanted, gap <= 0 ? inside : inside + r->grading * distance(r, 0, &center));
     }

@@ -46,7 +46,8 @@ static status refuse_thin(const strata *s, int i, double x, double y, const stra
 /* Fills in the `count` sheets of one layer, whose own stratum and the next are in `given`. */
 static void split_layer(const box_levels *levels, const split *splits, int count, const stratum *given, double ground,
                         stratum *out) {
-  const double floor = given[1].sheet_top, least = fmin(splits->least, (given->sheet_top - floor) / count);
+  const double floor = given[1].sheet_top;
+  const double least = fmin(splits->least, (given->sheet_top - floor) / count);
   out[0] = *given;
   for (int i = 1; i < count; i++) {
     const double level = (levels->below_ground ? ground : levels->datum) - splits[i].down;

@@ -48,8 +48,8 @@ void thin_sheets_widen(const strata *s, box_layer *layers) {
     if (layers[i].cells.frequency == 0) continue;
     const layer_extent *e = &s->extents[i];
     const double window = fmin(0.25, resolution_edge(b->order, 0) / 2) / layers[i].cells.frequency;
-    const double own = strata_material(s, i, e->mean - e->mean_thickness / 2).slowest,
-                 rest = window - e->thickest / own;
+    const double own = strata_material(s, i, e->mean - e->mean_thickness / 2).slowest;
+    const double rest = window - e->thickest / own;
     if (rest < window / 2) continue;
     const double mean = (e->thickest + fmin(reach_from(s, i, rest, false), reach_from(s, i, rest, true))) / window;
     layers[i].cells.frequency *= fmin(1, own / mean);

@@ -124,7 +124,8 @@ static void translate(context *c, void *data) {
   translation *t = data;
   check_list(c, t);
   const chain *list = t->list;
-  text descriptors = text_new(c), body = text_new(c);
+  text descriptors = text_new(c);
+  text body = text_new(c);
   t->program = text_new(c);
   for (int i = 0; i < list->matrix_count; i++) {
     const chain_matrix *m = &list->matrices[i];

@@ -64,7 +64,8 @@ static void fill_by_inverse(context *c, const scope *s, const node *call, tensor
     refuse(c, call->where, "inverse takes the name of a square constant with the same extents as '%s'", t->name);
   }
   spend(c, call->where, (int64_t)n * t->size);
-  long double *a = NEW(c, long double, 2 * t->size), largest = 0;
+  long double *a = NEW(c, long double, 2 * t->size);
+  long double largest = 0;
   for (int i = 0; i < t->size; i++) {
     a[i / n * width + i % n] = m->values[i];
     largest = fmaxl(largest, fabs(m->values[i]));

@@ -50,7 +50,8 @@ static term *apply(statement *st, place where, const function *f, term *a, term 
 }
 
 static term *resolve_binary(statement *st, const node *n) {
-  term *a = resolve_expression(st, child(n, 0)), *b = resolve_expression(st, child(n, 1));
+  term *a = resolve_expression(st, child(n, 0));
+  term *b = resolve_expression(st, child(n, 1));
   if (is_number(a) && is_number(b)) return number(st, n->where, evaluate_operator(st->k->c, n, a->scale, b->scale));
   if (node_is(n, "+")) return join(st, TERM_SUM, n->where, a, b);
   if (node_is(n, "-")) return join(st, TERM_SUM, n->where, a, scaled(st, -1, b));

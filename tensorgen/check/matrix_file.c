@@ -44,12 +44,14 @@ static int read_whole(reader *r, int least, int most, const char *what) {
 }
 
 static void read_matrix_market(reader *r, tensor *t) {
-  const char *text = r->next.file->text, *banner = printed(r->owner, "%.*s", (int)strcspn(text, "\r\n"), text);
+  const char *text = r->next.file->text;
+  const char *banner = printed(r->owner, "%.*s", (int)strcspn(text, "\r\n"), text);
   if (t->rank != 2) refuse(r->owner, t->where, "a Matrix Market file holds a matrix, but this has rank %d", t->rank);
   if (strcasestr(banner, "complex") || strcasestr(banner, "skew") || strcasestr(banner, "hermitian")) {
     refuse(r->owner, r->next, "only real matrices, general or symmetric, can be read");
   }
-  const bool symmetric = strcasestr(banner, "symmetric"), pattern = strcasestr(banner, "pattern");
+  const bool symmetric = strcasestr(banner, "symmetric");
+  const bool pattern = strcasestr(banner, "pattern");
   const int rows = read_whole(r, t->extent[0], t->extent[0], "the number of rows");
   const int columns = read_whole(r, t->extent[1], t->extent[1], "the number of columns");
   if (symmetric && rows != columns) refuse(r->owner, r->last, "a symmetric matrix must be square");

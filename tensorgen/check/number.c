@@ -167,7 +167,8 @@ int evaluate_position(context *c, const scope *s, const node *expression, const 
 }
 
 void require_subscripts(context *c, const symbol *of, const node *subscripts, place where) {
-  const int needed = of->tensor->rank - of->fixed, given = subscripts == NULL ? 0 : subscripts->children.count;
+  const int needed = of->tensor->rank - of->fixed;
+  const int given = subscripts == NULL ? 0 : subscripts->children.count;
   if (given != needed) refuse(c, where, "'%s' needs %d subscripts, not %d", of->name, needed, given);
 }
 

@@ -102,7 +102,8 @@ reference resolve_reference(statement *st, const node *access) {
   const view record = resolve_view(st, named, access);
   r.pool = record.tensor;
   int indices[MAX_INDICES], extent[MAX_INDICES + MAX_RANK];
-  const int leading = index_list(view_indices(&r.entry), indices), rank = leading + r.pool->rank;
+  const int leading = index_list(view_indices(&r.entry), indices);
+  const int rank = leading + r.pool->rank;
   for (int d = 0; d < rank; d++) extent[d] = d < leading ? st->space->extent[indices[d]] : r.pool->extent[d - leading];
   r.view.tensor =
       kernel_adopt(c, st->k->kernel, tensor_new(c, access->where, "record", STORAGE_TEMPORARY, rank, extent));

@@ -136,7 +136,8 @@ static void check_alias(checker *k, scope *s, const node *n) {
 static void check_call(checker *k, const scope *s, const node *access) {
   const symbol *proc = look_up(k->c, s, child(access, ACCESS_NAME));
   if (proc->kind != SYMBOL_PROC) refuse(k->c, access->where, "'%s' is not a proc", proc->name);
-  const node *parameters = child(proc->definition, 0), *arguments = child(access, ACCESS_ARGUMENTS);
+  const node *parameters = child(proc->definition, 0);
+  const node *arguments = child(access, ACCESS_ARGUMENTS);
   require_arguments(k->c, access, parameters->children.count);
   scope inner = {.parent = proc->home};
   for (int i = 0; i < parameters->children.count; i++) {

@@ -36,7 +36,8 @@ static bool *spread(const derivation *d, bool back) {
       const tensor *out = o->kind == OP_SCATTER ? o->pool : o->out.tensor;
       for (int n = 0; n < (o->kind == OP_GATHER ? 1 : o->inputs); n++) {
         const tensor *in = o->kind == OP_GATHER ? o->pool : o->in[n].tensor;
-        const tensor *from = back ? out : in, *to = back ? in : out;
+        const tensor *from = back ? out : in;
+        const tensor *to = back ? in : out;
         if (in->storage == STORAGE_CONSTANT || to->storage == STORAGE_POOL || !flag[from->id] || flag[to->id]) continue;
         flag[to->id] = changed = true;
       }

@@ -58,7 +58,8 @@ view value_view(const value *v, const view *primal) {
 
 void frame_copy(derivation *d, frame *f, tensor *to, const value *from) {
   index_space *space = NEW(d->c, index_space, 1);
-  const view out = view_whole(d->c, to, space), in = value_view(from, &out);
+  const view out = view_whole(d->c, to, space);
+  const view in = value_view(from, &out);
   frame_add(d, f, op_product(d->c, &(op){.where = to->where, .space = space}, out, &in, NULL));
 }
 

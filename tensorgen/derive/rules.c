@@ -44,7 +44,9 @@ static bool is(const rule *r, const char *name) { return strcmp(r->o->function->
 
 /* 1 where max or min takes this input. Of equal ones, it is the second; in a reduction, all of them. */
 static view chosen(const rule *r, int n) {
-  const view one = number(r, 1), a = r->o->kind == OP_REDUCE ? output(r) : input(r, 0), b = input(r, r->o->inputs - 1);
+  const view one = number(r, 1);
+  const view a = r->o->kind == OP_REDUCE ? output(r) : input(r, 0);
+  const view b = input(r, r->o->inputs - 1);
   const view first_wins = is(r, "max") ? apply(r, "less", b, a) : apply(r, "less", a, b);
   return n == 0 && r->o->kind != OP_REDUCE ? first_wins : minus_product(r, one, first_wins, one);
 }
@@ -58,7 +60,8 @@ static view shared_out(const rule *r, view taken) {
 
 /* The exponent less 1, or 0 if that is the exponent, so that x ^ 0 has a slope at 0. */
 static view lowered_exponent(const rule *r) {
-  const view b = input(r, 1), one = number(r, 1);
+  const view b = input(r, 1);
+  const view one = number(r, 1);
   if (!view_is_constant(&b) || b.tensor->size > 1) return minus_product(r, b, one, one);
   return number(r, b.tensor->values[0] == 0 ? 0 : b.tensor->values[0] - 1);
 }

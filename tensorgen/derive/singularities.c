@@ -17,7 +17,8 @@ static content content_of(const content *contents, const view *v) {
 
 static content of_function(const content *contents, const op *o) {
   const view *last = &o->in[o->inputs - 1];
-  const content a = content_of(contents, o->in), b = content_of(contents, last);
+  const content a = content_of(contents, o->in);
+  const content b = content_of(contents, last);
   const char *name = o->function->name;
   if (strcmp(name, "divide") == 0) return (content){.zero = a.zero, .singularity = b.zero ? o : a.singularity};
   if (strcmp(name, "log") == 0) return (content){.singularity = a.zero ? o : a.singularity};

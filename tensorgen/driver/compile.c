@@ -32,7 +32,8 @@ static kernel *kernel_named(context *c, const program *p, const char *name) {
 
 static void keep_only(context *c, program *p, const char *names) {
   const program all = *p;
-  p->kernels.at = NULL, p->kernels.count = p->kernels.capacity = 0;
+  p->kernels.at = NULL;
+  p->kernels.count = p->kernels.capacity = 0;
   for (char *rest = printed(c, "%s", names); rest != NULL;) {
     kernel *k = kernel_named(c, &all, strsep(&rest, ","));
     bool kept = false;
@@ -45,7 +46,10 @@ static void work(context *c, void *data) {
   job *j = data;
   const compile_request *r = j->request;
   const target t = choose_target(c, r);
-  text dump = text_new(c), code = text_new(c), header = text_new(c), report = text_new(c);
+  text dump = text_new(c);
+  text code = text_new(c);
+  text header = text_new(c);
+  text report = text_new(c);
   const bool trees = r->dump != NULL && (strcmp(r->dump, "parse") == 0 || strcmp(r->dump, "all") == 0);
   if (trees) put(&dump, "# after parse\n");
   const source *file = r->text != NULL ? source_from_text(c, r->path, r->text) : source_load(c, (place){0}, r->path);

@@ -54,7 +54,8 @@ static bool print(const char *contents) {
 }
 
 static bool add_parameter(command *cmd, char *setting) {
-  char *equals = strchr(setting, '='), *end = NULL;
+  char *equals = strchr(setting, '=');
+  char *end = NULL;
   const double value = equals == NULL ? NAN : strtod(equals + 1, &end);
   if (!isfinite(value) || end == equals + 1 || *end != '\0' || cmd->request.parameter_count == MAX_PARAMETERS) {
     fprintf(stderr, "tensorgen: cannot set '%s'; write NAME=NUMBER, at most %d times\n", setting, MAX_PARAMETERS);
@@ -82,7 +83,8 @@ static int read_lanes(const char *digits) {
 }
 
 static void name_after_file(command *cmd) {
-  const char *slash = strrchr(cmd->request.path, '/'), *file = slash == NULL ? cmd->request.path : slash + 1;
+  const char *slash = strrchr(cmd->request.path, '/');
+  const char *file = slash == NULL ? cmd->request.path : slash + 1;
   for (size_t i = 0; i + 1 < MAX_NAME && file[i] != '\0' && file[i] != '.'; i++) {
     cmd->name[i] = isalnum((unsigned char)file[i]) ? file[i] : '_';
   }

@@ -31,7 +31,8 @@ bool load_moves(const stage *s, const step *load) {
 
 /* By step: whether it is a load that a CPU holds in a register, as it has several uses and all of them soon. */
 static const bool *find_held(const emitter *e, const stage *s) {
-  bool *held = NEW(e->c, bool, s->steps.count), *used = NEW(e->c, bool, s->steps.count);
+  bool *held = NEW(e->c, bool, s->steps.count);
+  bool *used = NEW(e->c, bool, s->steps.count);
   for (int i = 0; i < s->steps.count && !target_is_gpu(e->target); i++) {
     for (int n = 0; n < 3; n++) {
       const int value = s->steps.at[i].operand[n];
@@ -75,7 +76,8 @@ void put_iteration(const emitter *e, text *out, const stage *s, int pace, const 
   for (int i = 0; i < s->columns.count; i++) {
     put(out, "    const tg_index row%d = table[%d * i + %d];\n", i, s->columns.count, i);
   }
-  const int count = s->steps.count, group = target_is_gpu(e->target) ? GPU_STORE_GROUP : 1;
+  const int count = s->steps.count;
+  const int group = target_is_gpu(e->target) ? GPU_STORE_GROUP : 1;
   const bool *held = find_held(e, s);
   int waiting[GPU_STORE_GROUP], stores = 0;
   for (int i = 0, asked = 0; i < count; i++) {

@@ -30,7 +30,8 @@ static const char *define_gemm(emitter *e, const op *o, const gemm_shape *g, poi
 void emit_gemm_stage(emitter *e, text *body, const op *o) {
   gemm_shape g;
   find_gemm(o, &g);
-  const index_set unrolled = g.outer & view_indices(g.constant), looped = g.outer & ~unrolled;
+  const index_set unrolled = g.outer & view_indices(g.constant);
+  const index_set looped = g.outer & ~unrolled;
   point p = {{0}};
   do {
     const char *gemm = define_gemm(e, o, &g, p);

@@ -58,7 +58,8 @@ static double cycles_of_turn(const emitter *e, const stage *s) {
 
 prefetch_plan plan_prefetch(const emitter *e, const kernel *k) {
   prefetch_plan plan = {.stages = k->stages.at, .budget = NEW(e->c, prefetch_budget *, k->stages.count)};
-  prefetch_budget *always = NEW(e->c, prefetch_budget, 1), *of_list = NEW(e->c, prefetch_budget, k->argument_count);
+  prefetch_budget *always = NEW(e->c, prefetch_budget, 1);
+  prefetch_budget *of_list = NEW(e->c, prefetch_budget, k->argument_count);
   for (int i = 0; i < k->argument_count; i++) {
     const tensor *t = k->tensors.at[i];
     if (t->storage == STORAGE_BATCHED || t->storage == STORAGE_MAP)
@@ -96,7 +97,8 @@ int prefetch_pace(const emitter *e, const prefetch_plan *plan, const stage *s, c
 }
 
 void put_queue_take(const emitter *e, text *out, prefetch_plan *plan, const stage *s, int pace) {
-  const int64_t turns = prefetch_turns(e, s), in_a_call = pace * (s->loops > 0 ? s->extent[0] : turns);
+  const int64_t turns = prefetch_turns(e, s);
+  const int64_t in_a_call = pace * (s->loops > 0 ? s->extent[0] : turns);
   prefetch_budget *left = budget_of(plan, s);
   if (left != NULL) {
     left->lines -= (double)(pace * turns);
@@ -116,7 +118,8 @@ static void queue_argument(const emitter *e, text *out, const tensor *t, bool *q
   if (t == NULL || (t->storage != STORAGE_BATCHED && t->storage != STORAGE_MAP) || queued[t->id]) return;
   queued[t->id] = true;
   /* A map is read a block early, to fill the queue. */
-  const int64_t bytes = block_bytes(e, t), distance = t->storage == STORAGE_MAP ? 2 * bytes : bytes;
+  const int64_t bytes = block_bytes(e, t);
+  const int64_t distance = t->storage == STORAGE_MAP ? 2 * bytes : bytes;
   put(out, "      tg_queue_add(&queue, (uintptr_t)%s_ + %lld, %lld);\n", t->name, (long long)distance,
       (long long)lines_in(bytes));
 }

@@ -33,8 +33,8 @@ const char *dense_start(const op *o) {
 }
 
 const char *dense_value(const emitter *e, const op *o, const char *so_far) {
-  const char *a = o->inputs > 0 ? dense_entry(e, o, 1) : "tg_splat(1)",
-             *b = o->inputs > 1 ? dense_entry(e, o, 2) : NULL;
+  const char *a = o->inputs > 0 ? dense_entry(e, o, 1) : "tg_splat(1)";
+  const char *b = o->inputs > 1 ? dense_entry(e, o, 2) : NULL;
   if (o->kind == OP_REDUCE) return printed(e->c, "tg_%s(%s, %s)", o->function->name, so_far, a);
   if (o->kind == OP_FUNCTION) return printed(e->c, "tg_%s(%s%s%s)", o->function->name, a, b ? ", " : "", b ? b : "");
   if (o->scale != 1) a = printed(e->c, "tg_splat(%s) * %s", real_literal(e, o->where, o->scale), a);

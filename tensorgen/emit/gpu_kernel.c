@@ -69,7 +69,10 @@ static void put_unfused_body(emitter *e, text *body, const kernel *k, text *step
     const stage *s = &k->stages.at[i];
     const op_kind kind = s->ops->kind;
     const int close = region_end(k, i);
-    if (close > region_close && close > i) region_close = close, list = s->ops->map->id;
+    if (close > region_close && close > i) {
+      region_close = close;
+      list = s->ops->map->id;
+    }
     put(steps, "{%s, %d, %d}, ", step_name(kind), list, close);
     if (kind >= OP_WHEN) continue;
     put(body, "  case %d:\n", i);
@@ -90,7 +93,8 @@ void emit_gpu_kernel(emitter *e, const kernel *k) {
            "'%s' needs %lld kB of shared memory for one element, and %s has %d; split it, or use --no-fuse", k->name,
            shared >> 10, k->machine.gpu->name, k->machine.gpu->block_shared >> 10);
   }
-  text body = text_new(e->c), steps = text_new(e->c);
+  text body = text_new(e->c);
+  text steps = text_new(e->c);
   if (fused) {
     put_fused_body(e, &body, k);
   } else {

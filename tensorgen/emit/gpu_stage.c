@@ -41,7 +41,8 @@ void put_gpu_call(emitter *e, text *body, const stage *s, const char *rest) {
   const gpu_tuning *t = &e->machine->tuning;
   const char *name =
       t->inlines && s->ops->region == 0 ? define_inline_function(e, rest) : define_function(e, rest, rest, 0);
-  const long long items = stage_work_items(s) * t->width, busy = s->copies > 1 ? (long long)s->copies * s->team : items;
+  const long long items = stage_work_items(s) * t->width;
+  const long long busy = s->copies > 1 ? (long long)s->copies * s->team : items;
   const char *thread = printed(e->c, "tg_thread(%d, %d)", s->first_thread, t->threads);
   put(body, "  ");
   if (busy < t->threads) put(body, "if (%s < %lld) ", thread, busy);

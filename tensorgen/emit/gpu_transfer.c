@@ -23,7 +23,8 @@ static int lanes_together(const emitter *e, const op *o) {
 
 /* Declares `lane`, and `record`, where that lane's record begins if it is `present`. */
 static void put_record(const emitter *e, text *out, const op *o, const char *item) {
-  const int together = lanes_together(e, o), stride = target_record_stride(e->target, o->pool);
+  const int together = lanes_together(e, o);
+  const int stride = target_record_stride(e->target, o->pool);
   put(out, "    const tg_index lane = (tg_index)(%s %% %d + %s / %d %% %d * %d);\n", item, together, item,
       together * RECORD_GROUP, e->machine->tuning.width / together, together);
   put(out, "    const bool present = TG_GLOBAL(entry)[lane] >= 0;\n");
@@ -37,7 +38,8 @@ static void put_record(const emitter *e, text *out, const op *o, const char *ite
 
 /* Declares `n`, the entry that the item moves. */
 static void put_entry_number(const emitter *e, text *out, const op *o) {
-  const int width = e->machine->tuning.width, together = lanes_together(e, o);
+  const int width = e->machine->tuning.width;
+  const int together = lanes_together(e, o);
   if (together == width) {
     put(out, "    const unsigned n = item / %d;\n", width);
   } else {
@@ -64,7 +66,9 @@ void emit_gpu_transfer(emitter *e, text *body, const kernel *k, const stage *s) 
   const op *o = s->ops;
   const bool gather = o->kind == OP_GATHER;
   const view *record = gather ? &o->out : o->in;
-  const int width = e->machine->tuning.width, together = lanes_together(e, o), lanes = e->machine->lanes;
+  const int width = e->machine->tuning.width;
+  const int together = lanes_together(e, o);
+  const int lanes = e->machine->lanes;
   const bool keeps_lane = together == width || s->team % (width * RECORD_GROUP) == 0;
   const bool holds_record = keeps_lane && e->machine->tuning.hold;
   text out = text_new(e->c);

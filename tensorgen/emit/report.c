@@ -33,8 +33,10 @@ void emit_report(text *out, const program *p, const target *t) {
     for (int n = 0; n < k->argument_count; n++) {
       const tensor *list = k->tensors.at[n];
       if (list->storage != STORAGE_LIST) continue;
-      if (costs.if_any[n].flops > 0)
-        put_cost(out, printed(c, "  when %s", list->name), costs.if_any[n]), put(out, "\n");
+      if (costs.if_any[n].flops > 0) {
+        put_cost(out, printed(c, "  when %s", list->name), costs.if_any[n]);
+        put(out, "\n");
+      }
       put_cost(out, printed(c, "  each %s", list->name), costs.per_entry[n]), put(out, "\n");
     }
   }

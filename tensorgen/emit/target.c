@@ -64,7 +64,10 @@ target target_choose(context *c, const target_request *r) {
   if (t.machine.kind == MACHINE_LIBRARY && strcmp(t.arch, "portable") == 0) {
     refuse(c, nowhere, "libxsmm needs --arch avx2 or avx512");
   }
-  if (t.machine.kind == MACHINE_PLAIN) t.arch = "portable", t.machine.lanes = 1;
+  if (t.machine.kind == MACHINE_PLAIN) {
+    t.arch = "portable";
+    t.machine.lanes = 1;
+  }
   return t;
 }
 

@@ -52,7 +52,8 @@ static const struct key *key_named(context *c, const char *name) {
 
 static void apply(context *c, const char *pairs, gpu_tuning *tuning) {
   for (char *rest = printed(c, "%s", pairs); rest != NULL;) {
-    char *value = strsep(&rest, ","), *end = NULL;
+    char *value = strsep(&rest, ",");
+    char *end = NULL;
     const struct key *key = key_named(c, strsep(&value, "="));
     const long number = value == NULL ? -1 : strtol(value, &end, 10);
     if (number < key->least || number > key->most || end == value || *end != '\0')

@@ -59,7 +59,9 @@ static void print_op(text *out, const op *o) {
 /* A product of two is a GEMM, C[batch, m, n] += A[batch, m, k] * B[batch, k, n]. */
 static void print_gemm_sizes(text *out, const op *o) {
   if (o->kind != OP_PRODUCT || o->inputs != 2) return;
-  const index_set a = view_indices(&o->in[0]), b = view_indices(&o->in[1]), c = view_indices(&o->out);
+  const index_set a = view_indices(&o->in[0]);
+  const index_set b = view_indices(&o->in[1]);
+  const index_set c = view_indices(&o->out);
   put(out, "    # gemm m=%lld n=%lld k=%lld batch=%lld", (long long)index_volume(o->space, c & a & ~b),
       (long long)index_volume(o->space, c & ~a), (long long)index_volume(o->space, op_summed(o)),
       (long long)index_volume(o->space, c & a & b));

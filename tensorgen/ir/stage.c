@@ -20,7 +20,8 @@ int64_t stage_work_items(const stage *s) {
 }
 
 static int64_t dense_flops(const op *o) {
-  const int64_t points = index_volume(o->space, op_indices(o)), results = index_volume(o->space, view_indices(&o->out));
+  const int64_t points = index_volume(o->space, op_indices(o));
+  const int64_t results = index_volume(o->space, view_indices(&o->out));
   if (o->kind == OP_FUNCTION) return points;
   const int64_t additions = points - (o->accumulate ? 0 : results);
   if (o->kind == OP_REDUCE) return additions;

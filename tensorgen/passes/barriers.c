@@ -23,7 +23,8 @@ static bool matters_from(const analysis *a, const footprint *unsettled, int firs
 /* Takes the stages from `first` to before `end`, given what is unsettled before them. Returns what they add to that
  * after their last barrier. */
 static footprint place_in(const analysis *a, int first, int end, const footprint *before) {
-  footprint all = footprint_empty(a->c, before), own = footprint_empty(a->c, before);
+  footprint all = footprint_empty(a->c, before);
+  footprint own = footprint_empty(a->c, before);
   footprint_add(&all, before);
   for (int at = first; at < end; at++) {
     stage *s = &a->k->stages.at[at];
@@ -38,7 +39,8 @@ static footprint place_in(const analysis *a, int first, int end, const footprint
       if (s->barrier_before) continue;
     } else if (footprints_conflict(&all, &added)) {
       s->barrier_before = true;
-      all = footprint_empty(a->c, before), own = footprint_empty(a->c, before);
+      all = footprint_empty(a->c, before);
+      own = footprint_empty(a->c, before);
     }
     footprint_add(&all, &added);
     footprint_add(&own, &added);

@@ -66,7 +66,11 @@ static void merge_cheapest_pair(planner *p) {
       spend(p->c, p->o->where, p->count);
       contraction pair = combine(p, p->parts[i], p->parts[j], kept);
       pair.cost = cost(p, pair.left, pair.right, &pair, false);
-      if (pair.cost < best.cost) best = pair, first = i, second = j;
+      if (pair.cost < best.cost) {
+        best = pair;
+        first = i;
+        second = j;
+      }
     }
   }
   p->parts[first] = NEW(p->c, contraction, 1);
@@ -91,7 +95,11 @@ static const contraction *order_exactly(const planner *p) {
     result->cost = INFINITY;
     for (unsigned right = rest; right != 0; right = (right - 1) & rest) {
       const double total = cost(p, &best[set ^ right], &best[right], result, set == all);
-      if (total < result->cost) result->cost = total, result->left = &best[set ^ right], result->right = &best[right];
+      if (total < result->cost) {
+        result->cost = total;
+        result->left = &best[set ^ right];
+        result->right = &best[right];
+      }
     }
   }
   return &best[all];

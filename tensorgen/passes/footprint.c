@@ -57,9 +57,13 @@ static void record_transfer(const kernel *k, recording *r, const op *o, int rout
 }
 
 footprint *stage_footprints(context *c, const kernel *k) {
-  int *start = NEW(c, int, k->tensors.count), routes = 0;
+  int *start = NEW(c, int, k->tensors.count);
+  int routes = 0;
   for (int i = 0; i < k->argument_count; i++) {
-    if (k->tensors.at[i]->storage >= STORAGE_MAP) start[i] = routes, routes += k->tensors.at[i]->size;
+    if (k->tensors.at[i]->storage >= STORAGE_MAP) {
+      start[i] = routes;
+      routes += k->tensors.at[i]->size;
+    }
   }
   int64_t entries = k->scratch;
   for (int i = 0; i < k->tensors.count; i++) {

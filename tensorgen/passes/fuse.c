@@ -99,7 +99,10 @@ static int best_length(const fusion *f, int first, double *cost) {
     first_write[r.length - 1] = !touched_before(&r, r.length - 1, &ops[end - 1], &ops[end - 1].out, true);
     loaded += loads(&r);
     const double total = CALL_COST + body + loaded + stores(f, &r, end, first_write) + cost[end];
-    if (total <= cost[first]) cost[first] = total, best = r.length;
+    if (total <= cost[first]) {
+      cost[first] = total;
+      best = r.length;
+    }
     if (end == f->k->ops.count || f->alone[end] || r.length == MAX_RUN) return best;
   }
 }

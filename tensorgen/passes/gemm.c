@@ -23,7 +23,9 @@ bool find_gemm(const op *o, gemm_shape *out) {
   const int constant = o->kind == OP_PRODUCT && o->inputs == 2 ? op_constant_input(o) : -1;
   if (constant < 0 || o->in[1 - constant].tensor->storage == STORAGE_SHARED) return false;
   gemm_shape g = {.constant = &o->in[constant], .in = &o->in[1 - constant]};
-  const index_set of_constant = view_indices(g.constant), of_in = view_indices(g.in), of_out = view_indices(&o->out);
+  const index_set of_constant = view_indices(g.constant);
+  const index_set of_in = view_indices(g.in);
+  const index_set of_out = view_indices(&o->out);
   const index_set summed = op_summed(o);
   g.n = innermost(o, of_out & of_constant & ~of_in);
   g.m = innermost(o, of_out & of_in & ~of_constant);

@@ -51,7 +51,8 @@ static int passes_for(const stage *s, location at, int64_t first, int together) 
 
 static double bank_passes(const kernel *k) {
   const int entry_bytes = k->machine.tuning.width * k->machine.real_bytes;
-  const int bank_bytes = k->machine.gpu->bank_bytes, together = entry_bytes < bank_bytes ? bank_bytes / entry_bytes : 1;
+  const int bank_bytes = k->machine.gpu->bank_bytes;
+  const int together = entry_bytes < bank_bytes ? bank_bytes / entry_bytes : 1;
   double passes = 0, requests = 0;
   for (const stage *s = k->stages.at; s < k->stages.at + k->stages.count; s++) {
     for (int n = 0; n < s->steps.count && s->ops->region == 0; n++) {

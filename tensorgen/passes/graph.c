@@ -136,7 +136,8 @@ static int load_through_table(builder *b, const view *v, int *addresses) {
 static void list_tabled_terms(builder *b, point p, term_list *terms) {
   const op *o = b->o;
   const index_set summed = op_summed(o);
-  const view *constant = &o->in[op_constant_input(o)], *read = &o->in[1 - op_constant_input(o)];
+  const view *constant = &o->in[op_constant_input(o)];
+  const view *read = &o->in[1 - op_constant_input(o)];
   const int *row = &p.at[b->loop_index[0]];
   spend(b->c, o->where, index_volume(o->space, summed | index_bit(b->loop_index[0])));
   ARRAY(int *) addresses = {0};

@@ -31,7 +31,10 @@ static bool *find_coefficients(context *c, const kernel *k) {
       if (o->out.tensor == NULL || !coefficient[o->out.tensor->id]) continue;
       bool qualifies = op_computes(o) && o->out.tensor->region == o->region;
       for (int n = 0; n < o->inputs; n++) qualifies &= view_is_constant(&o->in[n]) || coefficient[o->in[n].tensor->id];
-      if (!qualifies) coefficient[o->out.tensor->id] = false, changed = true;
+      if (!qualifies) {
+        coefficient[o->out.tensor->id] = false;
+        changed = true;
+      }
     }
   }
   return coefficient;

@@ -110,7 +110,8 @@ static int match(const run *r, const shared_loop *loop, int index) {
     const op *earlier = &r->ops[e];
     for (int i = 0; i <= o->inputs; i++) {
       for (int j = 0; j <= earlier->inputs; j++) {
-        const view *a = op_view(o, i), *b = op_view(earlier, j);
+        const view *a = op_view(o, i);
+        const view *b = op_view(earlier, j);
         if (view_is_constant(a) || !views_overlap(a, o->space, b, earlier->space)) continue;
         const bool tabled =
             (i > 0 && reads_through_table(o, index)) || (j > 0 && reads_through_table(earlier, loop->index[e]));
@@ -133,7 +134,10 @@ void run_extend(run *r) {
     const int count = index_list(unused, indices);
     for (int i = 0; i < count; i++) {
       const int score = r->ops[r->length].space->extent[indices[i]] == loop->extent ? match(r, loop, indices[i]) : -1;
-      if (score > best_score) best = indices[i], best_score = score;
+      if (score > best_score) {
+        best = indices[i];
+        best_score = score;
+      }
     }
     if (best == NO_INDEX) continue;
     unused &= ~index_bit(best);

@@ -107,7 +107,10 @@ static void lower_product(const lowering *l) {
     factors[i] = takes_scale || sums_alone ? reduce(l, &o->in[i], kept, factor) : o->in[i];
     if (takes_scale) scale = 1;
   }
-  if (fabs(scale) != 1) factors[count++] = (view){.tensor = tensor_scalar(l->c, scale)}, scale = 1;
+  if (fabs(scale) != 1) {
+    factors[count++] = (view){.tensor = tensor_scalar(l->c, scale)};
+    scale = 1;
+  }
 
   const contraction *tree = plan_contraction(l->c, o, factors, count);
   op last;

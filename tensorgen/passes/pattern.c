@@ -76,7 +76,10 @@ bool pattern_spread(const op *o, pattern p, const view *v, uint8_t *flags) {
   point at = {{0}};
   do {
     uint8_t *flag = &flags[view_address(v, &at)];
-    if (*flag == 0 && pattern_at(o, p, &at)) *flag = 1, changed = true;
+    if (*flag == 0 && pattern_at(o, p, &at)) {
+      *flag = 1;
+      changed = true;
+    }
   } while (point_next(o->space, indices, &at));
   return changed;
 }

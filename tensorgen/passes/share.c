@@ -66,8 +66,10 @@ static void redirect(kernel *k, const tensor *from, tensor *to) {
 
 static op copy_of(context *c, tensor *to, tensor *from, tensor *shape) {
   index_space *space = NEW(c, index_space, 1);
-  view out = view_whole(c, shape, space), in = out;
-  out.tensor = to, in.tensor = from;
+  view out = view_whole(c, shape, space);
+  view in = out;
+  out.tensor = to;
+  in.tensor = from;
   return op_product(c, &(op){.where = shape->where, .space = space}, out, &in, NULL);
 }
 

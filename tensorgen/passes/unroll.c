@@ -130,7 +130,8 @@ static void schedule_stores(const unrolling *u, stage *s, const graph *g, bool *
 /* Each of these two says whether the stage has any effect. */
 static bool unroll_fused(const unrolling *u, stage *s) {
   const graph g = graph_build(u->c, s);
-  bool *stored = NEW(u->c, bool, g.writes.count), *live = NEW(u->c, bool, g.steps.count);
+  bool *stored = NEW(u->c, bool, g.writes.count);
+  bool *live = NEW(u->c, bool, g.steps.count);
   for (int i = 0; i < g.writes.count; i++) {
     const graph_write *w = &g.writes.at[i];
     stored[i] = set_needed(u, s, &g, w->at, 0) || always_needed(g.streams.at[w->at.stream].tensor, s);

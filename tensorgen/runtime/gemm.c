@@ -23,9 +23,13 @@ static const libxsmm_gemm_descriptor *describe(libxsmm_descriptor_blob *blob, co
 
 /* A packed kernel is row-major with the lane last, so the matrix is its B, by columns. */
 static void prepare_sparse(tg_gemm *g) {
-  const int size = g->n * g->k, lda = g->m == 1 ? g->k : g->in_m, ldc = g->m == 1 ? g->n : g->out_m;
+  const int size = g->n * g->k;
+  const int lda = g->m == 1 ? g->k : g->in_m;
+  const int ldc = g->m == 1 ? g->n : g->out_m;
   if (g->in_k != 1 || g->out_n != 1 || lda < g->k || ldc < g->n) return;
-  unsigned *first = calloc((size_t)g->n + 1, sizeof *first), *row = calloc((size_t)size, sizeof *row), count = 0;
+  unsigned *first = calloc((size_t)g->n + 1, sizeof *first);
+  unsigned *row = calloc((size_t)size, sizeof *row);
+  unsigned count = 0;
   char *nonzeros = calloc((size_t)size, (size_t)g->real_bytes);
   for (int i = 0; i < size && first != NULL && row != NULL && nonzeros != NULL; i++) {
     if (real_at(g, g->matrix, i) != 0) {

@@ -92,7 +92,8 @@ void *allocate(context *c, int64_t count, size_t size) {
   if (count < 0 || count > (max_bytes - c->bytes) / (int64_t)size) {
     refuse(c, (place){0}, "compiling needs more than 2 GiB; use smaller tensors");
   }
-  const size_t unit = _Alignof(max_align_t), bytes = ((size_t)count * size + unit - 1) / unit * unit;
+  const size_t unit = _Alignof(max_align_t);
+  const size_t bytes = ((size_t)count * size + unit - 1) / unit * unit;
   if (c->chunks == NULL || c->chunks->used + bytes > c->chunks->size) {
     const size_t room = bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES;
     chunk *fresh = calloc(1, sizeof(chunk) + room);

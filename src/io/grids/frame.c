@@ -58,7 +58,8 @@ static status open_declared_system(const grid_request *r, const grid_system *dec
   }
   if (f->own == NULL) return st;
   if (f->unit == UNIT_UNKNOWN) f->unit = projection_unit(f->own);
-  const bool projected = projection_unit(f->own) > 0, suits = projected == (f->unit != UNIT_DEGREES);
+  const bool projected = projection_unit(f->own) > 0;
+  const bool suits = projected == (f->unit != UNIT_DEGREES);
   if (f->map == NULL || !suits || (projected && projection_is_alike(f->map, f->own, middle, f->origin))) {
     projection_destroy(f->own);
     f->own = NULL;

@@ -29,9 +29,11 @@ static void drop_value(number_rows *rows, int column, const char *text) {
 
 static void apply_line(const char *line, number_rows *rows, int column, geocsv_column *out) {
   const char *name = rows->header.items[column];
-  const char *unit = value_in(line, name, "units"), *about = value_in(line, name, "long_name");
+  const char *unit = value_in(line, name, "units");
+  const char *about = value_in(line, name, "long_name");
   const char *positive = value_in(line, name, "positive");
-  const char *missing = value_in(line, name, "missing_value"), *fill = value_in(line, name, "_FillValue");
+  const char *missing = value_in(line, name, "missing_value");
+  const char *fill = value_in(line, name, "_FillValue");
   if (unit != NULL && out->unit[0] == '\0') text_append(out->unit, sizeof out->unit, "%s", unit);
   if (about != NULL) out->from_sea = label_speaks_of_sea_level(about);
   if (positive != NULL) out->runs_up = strncasecmp(positive, "up", 2) == 0;

@@ -31,7 +31,8 @@ static const char *text_tag(TIFF *tiff, uint32_t tag) {
 static bool find_item(const char *metadata, const char *role, char *out, size_t size) {
   char attribute[32];
   snprintf(attribute, sizeof attribute, "role=\"%s\"", role);
-  const char *found = strstr(metadata, attribute), *end_of_tag = found != NULL ? strchr(found, '>') : NULL;
+  const char *found = strstr(metadata, attribute);
+  const char *end_of_tag = found != NULL ? strchr(found, '>') : NULL;
   if (end_of_tag != NULL) snprintf(out, size, "%.*s", (int)strcspn(end_of_tag + 1, "<"), end_of_tag + 1);
   return end_of_tag != NULL;
 }
@@ -42,7 +43,8 @@ static status read_number(const char *path, const char *what, const char *text, 
 }
 
 static status read_gdal_tags(const char *path, TIFF *tiff, geotiff_tags *out, error *err) {
-  const char *none = text_tag(tiff, GDAL_NO_DATA), *metadata = text_tag(tiff, GDAL_METADATA);
+  const char *none = text_tag(tiff, GDAL_NO_DATA);
+  const char *metadata = text_tag(tiff, GDAL_METADATA);
   char item[64];
   out->has_no_data = none[0] != '\0';
   status st = out->has_no_data ? read_number(path, "value for no data", none, &out->no_data, err) : OK;
@@ -131,7 +133,8 @@ static void read_system(GTIF *keys, void *context, grid_system *out) {
   GTIFDefn definition = {0};
   out->unit = UNIT_UNKNOWN;
   if (!GTIFGetDefn(keys, &definition)) return;
-  const int projected = code_of(keys, ProjectedCSTypeGeoKey), geographic = code_of(keys, GeographicTypeGeoKey);
+  const int projected = code_of(keys, ProjectedCSTypeGeoKey);
+  const int geographic = code_of(keys, GeographicTypeGeoKey);
   if (definition.Model == ModelTypeGeographic) {
     out->unit = UNIT_DEGREES;
     if (is_epsg(geographic)) text_append(out->crs, sizeof out->crs, "EPSG:%d", geographic);
@@ -149,7 +152,8 @@ static void read_system(GTIF *keys, void *context, grid_system *out) {
 
 /* With a vertical system, the third numbers of the pixel scale and of the tie point scale and shift the values. */
 static void read_vertical_system(TIFF *tiff, GTIF *keys, void *context, geotiff_tags *out) {
-  const int system = code_of(keys, VerticalCSTypeGeoKey), unit = code_of(keys, VerticalUnitsGeoKey);
+  const int system = code_of(keys, VerticalCSTypeGeoKey);
+  const int unit = code_of(keys, VerticalUnitsGeoKey);
   double metres = 0, *scales = NULL, *tie = NULL;
   uint16_t scale_count = 0, tie_count = 0;
   out->has_vertical_unit = is_epsg(system) || is_epsg(unit);

@@ -118,7 +118,8 @@ static int64_t spread(grid *g, int first_axis, int32_t *queue, int64_t count) {
   for (int64_t next = 0; next < count; next++) {
     const int64_t from = queue[next];
     for (int side = 2 * first_axis; side < 6; side++) {
-      const int d = side / 2, step = side % 2 == 0 ? -1 : 1;
+      const int d = side / 2;
+      const int step = side % 2 == 0 ? -1 : 1;
       const int64_t index = from / strides[d] % g->axes[d].count + step, to = from + step * strides[d];
       if (index < 0 || index >= g->axes[d].count || !lacks_data(g, to)) continue;
       memcpy(&g->values[to * g->components], &g->values[from * g->components], (size_t)g->components * sizeof(double));

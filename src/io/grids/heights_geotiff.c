@@ -93,7 +93,8 @@ static double stored_at(const image *m, int64_t i) {
 
 static double height_at(const image *m, int64_t i) {
   const geotiff_tags *t = &m->tags;
-  const double stored = stored_at(m, i), height = stored * t->scale + t->offset;
+  const double stored = stored_at(m, i);
+  const double height = stored * t->scale + t->offset;
   if (!t->has_no_data) return t->scale == 1 ? heights_mark_no_data(height) : height;
   const bool is_float = m->format == SAMPLEFORMAT_IEEEFP && m->bits == 32;
   return stored == (is_float ? (float)t->no_data : t->no_data) ? NAN : height;
@@ -115,7 +116,8 @@ static int64_t end_of_run(const image *m, int d, int64_t first) {
 /* Fills the nodes from `first` up to `end` on both axes. A block that was never written has no data, or zeros. */
 static status read_block(const image *m, const int64_t first[2], const int64_t end[2], grid *nodes, error *err) {
   const raster *g = &m->tags.pixels;
-  const uint32_t column = (uint32_t)raster_index(g, 0, first[0]), row = (uint32_t)raster_index(g, 1, first[1]);
+  const uint32_t column = (uint32_t)raster_index(g, 0, first[0]);
+  const uint32_t row = (uint32_t)raster_index(g, 1, first[1]);
   const bool tiled = TIFFIsTiled(m->tiff);
   const uint32_t block = tiled ? TIFFComputeTile(m->tiff, column, row, 0, 0) : TIFFComputeStrip(m->tiff, row, 0);
   const bool is_written = TIFFGetStrileByteCount(m->tiff, block) > 0;
@@ -175,7 +177,8 @@ static status apply_mask(image *m, grid *nodes, error *err) {
 }
 
 status heights_read_geotiff(const grid_request *r, heights *out, error *err) {
-  const TIFFErrorHandler old_errors = TIFFSetErrorHandler(keep_complaint), old_warnings = TIFFSetWarningHandler(NULL);
+  const TIFFErrorHandler old_errors = TIFFSetErrorHandler(keep_complaint);
+  const TIFFErrorHandler old_warnings = TIFFSetWarningHandler(NULL);
   image m = {.path = r->path, .tiff = XTIFFOpen(r->path, "rm")};
   status st = m.tiff != NULL ? read_image(r, &m, out, err) : refuse_damaged(r->path, err);
   if (st == OK) st = apply_mask(&m, &out->nodes, err);

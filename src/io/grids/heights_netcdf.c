@@ -92,7 +92,8 @@ static status read_flat_gmt(const netcdf_file *f, const grid_request *r, heights
   const int64_t columns = out->nodes.axes[0].count;
   status st = OK;
   for (int64_t j = 0; j < out->nodes.axes[1].count && st == OK; j++) {
-    const size_t start = (size_t)(raster_index(&g, 1, j) * g.counts[0]), count = (size_t)g.counts[0];
+    const size_t start = (size_t)(raster_index(&g, 1, j) * g.counts[0]);
+    const size_t count = (size_t)g.counts[0];
     st = netcdf_read_values(f, z, &start, &count, g.counts[0], row, err);
     for (int64_t i = 0; i < columns; i++) out->nodes.values[j * columns + i] = row[raster_index(&g, 0, i)];
   }

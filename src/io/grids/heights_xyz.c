@@ -62,7 +62,9 @@ static status place_on_axes(const point_list *p, const grid_axis axes[2], grid *
   TRY(grid_create(p->path, (int64_t[]){axes[0].count, axes[1].count, 1}, 1, g, err));
   for (int d = 0; d < 2; d++) memcpy(g->axes[d].at, axes[d].at, (size_t)axes[d].count * sizeof(double));
   for (int64_t i = 0; i < p->rows.count; i++) {
-    const double x = value_at(p, i, 0), y = value_at(p, i, 1), z = heights_mark_no_data(value_at(p, i, 2));
+    const double x = value_at(p, i, 0);
+    const double y = value_at(p, i, 1);
+    const double z = heights_mark_no_data(value_at(p, i, 2));
     double *slot = &g->values[axis_node_before(&axes[1], y) * axes[0].count + axis_node_before(&axes[0], x)];
     if (!isnan(*slot) && *slot != z) {
       return fail_at(err, BAD_INPUT, p->path, p->rows.lines[i], "(%.10g, %.10g) has another height above; keep one", x,

@@ -77,7 +77,8 @@ enum { LONGEST_LABEL = 40 };
 
 /* A superscript one, two or three counts as a digit. Gives '\0' for what is neither a letter nor a digit. */
 static char letter_of(char byte) {
-  const char *const superscripts = "\xB9\xB2\xB3", *found = byte != '\0' ? strchr(superscripts, byte) : NULL;
+  const char *const superscripts = "\xB9\xB2\xB3";
+  const char *found = byte != '\0' ? strchr(superscripts, byte) : NULL;
   if (found != NULL) return (char)('1' + (found - superscripts));
   return (char)(isalnum((unsigned char)byte) ? tolower((unsigned char)byte) : '\0');
 }

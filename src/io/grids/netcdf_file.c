@@ -55,8 +55,8 @@ bool netcdf_runs_down(const netcdf_file *f, int variable, const char *name) {
   const netcdf_words positive = netcdf_text(f, variable, "positive");
   if (strcasestr(positive.text, "down") != NULL) return true;
   if (strcasestr(positive.text, "up") != NULL) return false;
-  const netcdf_words standard = netcdf_text(f, variable, "standard_name"),
-                     about = netcdf_text(f, variable, "long_name");
+  const netcdf_words standard = netcdf_text(f, variable, "standard_name");
+  const netcdf_words about = netcdf_text(f, variable, "long_name");
   const char *const texts[] = {standard.text, name, about.text};
   for (int i = 0; i < COUNT_OF(texts); i++) {
     if (label_read(texts[i]).named_after == MEANS_HEIGHT) return false;

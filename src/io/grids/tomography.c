@@ -61,7 +61,8 @@ status tomography_place_rows(const char *path, const tomography_header *header, 
     TRY(rows_check_places(rows, path, d, err));
     for (int64_t i = 0; i < rows->count; i++) {
       double *place = rows_at(rows, i, d);
-      const double steps = (*place - header->origin[d]) / header->steps[d], nearest = round(steps);
+      const double steps = (*place - header->origin[d]) / header->steps[d];
+      const double nearest = round(steps);
       if (!(fabs(steps - nearest) < 0.25 && nearest >= 0 && nearest < counts[d])) {
         return fail_at(
             err, BAD_INPUT, path, rows->lines[i],

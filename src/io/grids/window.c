@@ -21,7 +21,8 @@ static window choose_window(const grid_axis *a, bool circular, double low, doubl
   const int64_t period = circular && low <= high ? period_of(a) : 0;
   int64_t ends[2];
   for (int k = 0; k < 2; k++) {
-    const double x = k == 0 ? low : high, turns = period > 0 ? floor((x - a->at[0]) / 360) : 0;
+    const double x = k == 0 ? low : high;
+    const double turns = period > 0 ? floor((x - a->at[0]) / 360) : 0;
     ends[k] = axis_node_before(a, x - 360 * turns) + (int64_t)turns * period + (k == 0 ? -MARGIN : MARGIN + 1);
     if (period == 0) ends[k] = clamp_int64(ends[k], 0, a->count - 1);
   }

@@ -90,7 +90,8 @@ status h5_create(const comm *ranks, const char *path, double bytes, h5_file **ou
   TRY(begin(ranks, path, true, out, err));
   h5_file *f = *out;
   if (comm_rank(ranks) == 0) {
-    const hid_t options = access_options(false), creation = H5Pcreate(H5P_FILE_CREATE);
+    const hid_t options = access_options(false);
+    const hid_t creation = H5Pcreate(H5P_FILE_CREATE);
     H5Pset_obj_track_times(creation, false);
     remove(f->draft);
     create_striped(ranks, f->draft, bytes);
@@ -185,7 +186,8 @@ status h5_open(const comm *ranks, const char *path, bool writable, h5_file **out
   if (access(path, writable ? R_OK | W_OK : R_OK) != 0) {
     f->failure = fail_at(&f->cause, BAD_INPUT, path, 0, "cannot open: %s", strerror(errno));
   } else if (comm_rank(ranks) == 0 && comm_size(ranks) > 1) {
-    const hid_t options = access_options(false), trial = H5Fopen(path, H5F_ACC_RDONLY, options);
+    const hid_t options = access_options(false);
+    const hid_t trial = H5Fopen(path, H5F_ACC_RDONLY, options);
     h5_expect_read(f, trial >= 0 && H5Fclose(trial) >= 0, "it as HDF5");
     H5Pclose(options);
   }

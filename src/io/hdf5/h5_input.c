@@ -47,7 +47,8 @@ static h5_kind kind_of(hid_t type) {
 }
 
 h5_dataset h5_describe_set(hid_t set) {
-  const hid_t space = H5Dget_space(set), type = H5Dget_type(set);
+  const hid_t space = H5Dget_space(set);
+  const hid_t type = H5Dget_type(set);
   hsize_t size[H5S_MAX_RANK] = {0};
   h5_dataset d = {.axes = H5Sget_simple_extent_dims(space, size, NULL),
                   .count = H5Sget_simple_extent_npoints(space),
@@ -161,7 +162,8 @@ static void read_word(hid_t attribute, hid_t type, h5_word *out) {
 h5_word h5_find_word(const h5_file *f, const char *name) {
   if (f == NULL || H5Aexists(f->id, name) == 0) return (h5_word){""};
   h5_word word = {"?"};
-  const hid_t attribute = H5Aopen(f->id, name, H5P_DEFAULT), type = H5Aget_type(attribute);
+  const hid_t attribute = H5Aopen(f->id, name, H5P_DEFAULT);
+  const hid_t type = H5Aget_type(attribute);
   if (H5Tget_class(type) == H5T_STRING && is_single(attribute)) read_word(attribute, type, &word);
   H5Tclose(type);
   H5Aclose(attribute);

@@ -188,7 +188,8 @@ status h5_copy_rows(h5_file *from, h5_file *to, const char *name, int64_t rows, 
   void *buffer = alloc_array(min_int64(block, rows), h5_row_bytes(shape));
   status st = comm_agree(ranks, buffer != NULL ? OK : fail_memory(err), err);
   for (int64_t row = comm_rank(ranks) * block; row < rows && st == OK; row += comm_size(ranks) * block) {
-    const int64_t start[2] = {row, 0}, count[2] = {min_int64(block, rows - row), shape.size[1]};
+    const int64_t start[2] = {row, 0};
+    const int64_t count[2] = {min_int64(block, rows - row), shape.size[1]};
     h5_read(from, name, shape.axes > 1 ? 2 : 1, start, count, buffer);
     h5_write(to, name, shape.axes > 1 ? 2 : 1, start, count, buffer);
   }

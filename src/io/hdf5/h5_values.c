@@ -48,7 +48,8 @@ static void add_groups(h5_file *f, const char *name) {
 
 static void add_dataset(h5_file *f, const char *name, hid_t type, h5_shape shape, hid_t given, const void *values) {
   add_groups(f, name);
-  const hid_t creation = H5Pcreate(H5P_DATASET_CREATE), space = space_of(shape);
+  const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
+  const hid_t space = space_of(shape);
   H5Pset_obj_track_times(creation, false);
   H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY);
   H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER);
@@ -77,7 +78,8 @@ void h5_add_texts(h5_file *f, const char *name, int64_t count, size_t width, con
 
 static void set_attribute(h5_file *f, const char *object, const char *name, hid_t type, h5_shape shape,
                           const void *values) {
-  const hid_t space = space_of(shape), owner = H5Oopen(f->id, object, H5P_DEFAULT);
+  const hid_t space = space_of(shape);
+  const hid_t owner = H5Oopen(f->id, object, H5P_DEFAULT);
   const hid_t attribute = H5Acreate2(owner, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
   h5_expect_written(f, H5Awrite(attribute, type, values) >= 0);
   H5Aclose(attribute);
@@ -113,7 +115,8 @@ void h5_set_variable_text(h5_file *f, const char *object, const char *name, cons
 }
 
 status h5_update_integer(h5_file *f, const char *object, const char *name, int64_t value, error *err) {
-  const hid_t owner = H5Oopen(f->id, object, H5P_DEFAULT), attribute = H5Aopen(owner, name, H5P_DEFAULT);
+  const hid_t owner = H5Oopen(f->id, object, H5P_DEFAULT);
+  const hid_t attribute = H5Aopen(owner, name, H5P_DEFAULT);
   errno = 0;
   h5_expect_written(f, H5Awrite(attribute, H5T_NATIVE_INT64, &value) >= 0);
   H5Aclose(attribute);
@@ -124,7 +127,8 @@ status h5_update_integer(h5_file *f, const char *object, const char *name, int64
 
 void h5_get(h5_file *f, const char *object, const char *name, h5_shape shape, void *values) {
   const hid_t attribute = H5Aopen_by_name(f->id, object, name, H5P_DEFAULT, H5P_DEFAULT);
-  const hid_t found = H5Aget_space(attribute), wanted = space_of(shape);
+  const hid_t found = H5Aget_space(attribute);
+  const hid_t wanted = space_of(shape);
   const bool fits = H5Sget_simple_extent_npoints(found) == H5Sget_simple_extent_npoints(wanted);
   h5_expect_read(f, fits && H5Aread(attribute, h5_native(shape.type), values) >= 0, name);
   H5Sclose(wanted);
@@ -179,7 +183,8 @@ bool h5_transfer(hid_t set, hid_t type, int axes, const int64_t *start, const in
     first[a] = a < axes ? (hsize_t)start[a] : 0;
     size[a] = (hsize_t)box.size[a];
   }
-  const hid_t in_file = H5Dget_space(set), in_memory = space_of(box);
+  const hid_t in_file = H5Dget_space(set);
+  const hid_t in_memory = space_of(box);
   bool done = box.axes == 0 || H5Sselect_hyperslab(in_file, H5S_SELECT_SET, first, NULL, size, NULL) >= 0;
   errno = 0;
   if (done && H5Sget_simple_extent_npoints(in_memory) > 0) {

@@ -81,7 +81,8 @@ static void read_names(reader *r) {
   gmsh_scanner *s = &r->scanner;
   mesh_source *out = r->out;
   for (int64_t left = scan_count(s); left > 0 && s->st == OK; left--) {
-    const int32_t dimension = scan_int(s), tag = scan_int(s);
+    const int32_t dimension = scan_int(s);
+    const int32_t tag = scan_int(s);
     const gmsh_word name = scan_quoted(s);
     out->names = scan_grow(s, out->names, &out->name_capacity, out->name_count + 1, sizeof *out->names);
     if (s->st != OK) continue;
@@ -277,7 +278,8 @@ static void read_elements_2(reader *r) {
   while (left > 0 && s->st == OK) {
     if (!r->binary) scan_size(s);
     const element_kind kind = read_kind(r);
-    const int64_t count = r->binary ? scan_count(s) : 1, tag_count = scan_count(s);
+    const int64_t count = r->binary ? scan_count(s) : 1;
+    const int64_t tag_count = scan_count(s);
     for (int64_t i = 0; i < count && s->st == OK; i++, left--) {
       if (r->binary) scan_size(s);
       read_tagged_element(r, kind, tag_count);

@@ -102,7 +102,8 @@ static status read_file(const h5_file *file, mesh_source *out, error *err) {
   TRY(find_table(file, "/boundary", true, &codes, err));
   TRY(mesh_check_sliced_size(ranks, (double)cells.rows, (double)vertices.rows, too_large, err));
   mesh *m = &out->mesh;
-  const id_run own_cells = runs_even(ranks, cells.rows), own_vertices = runs_even(ranks, vertices.rows);
+  const id_run own_cells = runs_even(ranks, cells.rows);
+  const id_run own_vertices = runs_even(ranks, vertices.rows);
   TRY(mesh_allocate(m, (local_index)own_cells.count, (local_index)own_vertices.count, err));
   TRY(read_table(file, &vertices, vertices.rows, 3, H5_DOUBLE, m->vertices, err));
   TRY(read_table(file, &cells, cells.rows, 4, H5_INT32, m->cells, err));

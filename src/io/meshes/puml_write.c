@@ -54,7 +54,8 @@ static void identify_copies(const mesh *m, tables *t) {
     mesh_side_vertices(m, side, own);
     mesh_side_vertices(m, mesh_neighbour_side(m, side), other);
     for (int k = 0; k < 3; k++) {
-      const local_index a = first_copy(t->identify, own[k]), b = first_copy(t->identify, other[k]);
+      const local_index a = first_copy(t->identify, own[k]);
+      const local_index b = first_copy(t->identify, other[k]);
       t->identify[max_int(a, b)] = min_int(a, b);
     }
     t->is_periodic = true;

@@ -97,7 +97,8 @@ static key key_of(const cmt_reader *r, const char *line, const char **value) {
 
 static status set_force(cmt_reader *r) {
   point_event *e = &r->event;
-  const double *v = r->values, length = vector_length(v + EAST);
+  const double *v = r->values;
+  const double length = vector_length(v + EAST);
   if (length == 0) return fail_at(r->err, BAD_INPUT, r->path, e->line, "this force has no direction; give it one");
   for (int d = 0; d < 3; d++) e->force[d] = v[FACTOR] * (v[EAST + d] / length);
   if (e->pulse == PULSE_EXTERNAL) return OK;

@@ -46,7 +46,8 @@ typedef struct segment {
 /* Moves past the next word. False at the end of the line. */
 static bool next_word(const char **at, word *out) {
   *at += strspn(*at, SEPARATORS);
-  const size_t length = strcspn(*at, SEPARATORS), kept = length < sizeof out->text ? length : sizeof out->text - 1;
+  const size_t length = strcspn(*at, SEPARATORS);
+  const size_t kept = length < sizeof out->text ? length : sizeof out->text - 1;
   memcpy(out->text, *at, kept);
   out->text[kept] = '\0';
   *at += length;

@@ -4,7 +4,8 @@
 
 void fault_tensor(double strike, double dip, double rake, slip_direction direction, double out[STRESSES]) {
   const double s = strike * M_PI / 180, d = dip * M_PI / 180, r = (rake + 90 * (direction == SLIP_ACROSS)) * M_PI / 180;
-  const double along[3] = {sin(s), cos(s), 0}, up_dip[3] = {-cos(d) * cos(s), cos(d) * sin(s), sin(d)};
+  const double along[3] = {sin(s), cos(s), 0};
+  const double up_dip[3] = {-cos(d) * cos(s), cos(d) * sin(s), sin(d)};
   const double normal[3] = {sin(d) * cos(s), -sin(d) * sin(s), cos(d)};
   double slip[3];
   for (int i = 0; i < 3; i++) slip[i] = direction == SLIP_OPENING ? normal[i] : along[i] * cos(r) + up_dip[i] * sin(r);

@@ -19,7 +19,8 @@ enum { HYPOCENTER, NAME, CENTROID, TENSOR, AXES, LINES };
 /* Columns touch where a number fills its own. It then ends after as many decimals as the format gives it. */
 static bool read_number(const char **at, size_t decimals, double *out) {
   static const char digits[] = "0123456789";
-  const char *start = *at + strspn(*at, " \t,;"), *end = start + (*start == '-' || *start == '+');
+  const char *start = *at + strspn(*at, " \t,;");
+  const char *end = start + (*start == '-' || *start == '+');
   end += strspn(end, digits);
   if (*end == '.') {
     const size_t found = strspn(++end, digits);

@@ -75,7 +75,8 @@ static const xml_element *plane_of(const xml_element *mechanism) {
 
 /* The preferred one; or else the first with a tensor, or with a plane. */
 static const xml_element *mechanism_in(const xml_element *event) {
-  const xml_element *preferred = referred(event, "focalMechanism", event, "preferredFocalMechanismID"), *planar = NULL;
+  const xml_element *preferred = referred(event, "focalMechanism", event, "preferredFocalMechanismID");
+  const xml_element *planar = NULL;
   if (tensor_of(preferred) != NULL || plane_of(preferred) != NULL) return preferred;
   for (const xml_element *m = xml_child(event, "focalMechanism"); m != NULL; m = xml_next(m)) {
     if (tensor_of(m) != NULL) return m;
@@ -93,7 +94,8 @@ static void read_origins(quakeml_reader *r, const xml_element *event, const xml_
   const xml_element *hypocenter = trigger;
   if (hypocenter == NULL && preferred != derived && !has_type(preferred, "centroid")) hypocenter = preferred;
   if (hypocenter == NULL && derived != NULL) hypocenter = first_of_type(event, "origin", "hypocenter");
-  const double center = time_of(r, centroid), start = time_of(r, hypocenter);
+  const double center = time_of(r, centroid);
+  const double start = time_of(r, hypocenter);
   e->origin_time = isnan(start) ? center : start;
   e->shift = isnan(center) ? 0 : round(1e6 * (center - e->origin_time)) / 1e6;
   e->longitude = quantity(r, centroid, "longitude", -360, 360);
@@ -118,7 +120,8 @@ static double moment_of(quakeml_reader *r, const xml_element *event, const xml_e
 
 static void read_mechanism(quakeml_reader *r, const xml_element *event, const xml_element *mechanism, point_event *e) {
   static const char *const components[STRESSES] = {"Mrr", "Mtt", "Mpp", "Mrt", "Mrp", "Mtp"};
-  const xml_element *tensor = tensor_of(mechanism), *plane = plane_of(mechanism);
+  const xml_element *tensor = tensor_of(mechanism);
+  const xml_element *plane = plane_of(mechanism);
   if (tensor != NULL) {
     double spherical[STRESSES];
     for (int k = 0; k < STRESSES; k++) spherical[k] = quantity(r, tensor, components[k], -1e30, 1e30);
@@ -126,7 +129,8 @@ static void read_mechanism(quakeml_reader *r, const xml_element *event, const xm
     if (isnan(scalar_moment(e->moment))) e->lack = "value for one of its tensor's six components";
     return;
   }
-  const double strike = quantity(r, plane, "strike", -360, 360), dip = quantity(r, plane, "dip", 0, 90);
+  const double strike = quantity(r, plane, "strike", -360, 360);
+  const double dip = quantity(r, plane, "dip", 0, 90);
   fault_tensor(strike, dip, quantity(r, plane, "rake", -360, 360), SLIP_ALONG, e->moment);
   const double moment = moment_of(r, event, mechanism, e);
   if (isnan(moment)) e->lack = "magnitude or scalar moment for its nodal planes";

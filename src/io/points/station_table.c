@@ -242,7 +242,8 @@ static status read_level(const table_reader *r, const double values[COLUMN_NAME]
 
 static status add_station(table_reader *r, const double values[COLUMN_NAME]) {
   static const char *const fluids[] = {"fluid", "air", "water", NULL};
-  const bool planar = has(r, COLUMN_X), in_fluid = is_one_of(item_in(r, COLUMN_MEDIUM), fluids);
+  const bool planar = has(r, COLUMN_X);
+  const bool in_fluid = is_one_of(item_in(r, COLUMN_MEDIUM), fluids);
   char number[32] = "";
   text_append(number, sizeof number, "%05" PRId64, r->rows + 1);
   station_entry entry = {

@@ -26,9 +26,12 @@ static status add_sensor(station_reading *r, const xml_file *file, const xml_ele
   const xml_element *channel = sensor != site ? sensor : NULL;
   const xml_element *placed = xml_child(sensor, "Latitude") != NULL ? sensor : site;
   const xml_element *dated = xml_attribute(sensor, "startDate").text[0] != '\0' ? sensor : site;
-  const xml_text name = xml_attribute(site, "code"), network_code = xml_attribute(network, "code");
-  const xml_text location = xml_attribute(channel, "locationCode"), channel_code = xml_attribute(channel, "code");
-  const xml_text start = xml_attribute(dated, "startDate"), end = xml_attribute(dated, "endDate");
+  const xml_text name = xml_attribute(site, "code");
+  const xml_text network_code = xml_attribute(network, "code");
+  const xml_text location = xml_attribute(channel, "locationCode");
+  const xml_text channel_code = xml_attribute(channel, "code");
+  const xml_text start = xml_attribute(dated, "startDate");
+  const xml_text end = xml_attribute(dated, "endDate");
   station_entry entry = {xml_line(sensor),  name.text,  network_code.text, location.text,
                          channel_code.text, start.text, end.text,          .z = NAN};
   TRY(xml_number(file, placed, "Longitude", &entry.at[0], r->err));

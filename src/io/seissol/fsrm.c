@@ -71,8 +71,12 @@ static status check_count(reader *r, const char *what, double count, double leas
 
 /* The angles are in radians. SeisSol adds its tensor to the stress, where a moment tensor is taken from it. */
 static sampled_source place(const double row[POINT_COLUMNS], const double tensor[9], const double force[3]) {
-  const double cs = cos(row[STRIKE]), ss = sin(row[STRIKE]), cd = cos(row[DIP]), sd = sin(row[DIP]);
-  const double cr = cos(row[RAKE]), sr = sin(row[RAKE]);
+  const double cs = cos(row[STRIKE]);
+  const double ss = sin(row[STRIKE]);
+  const double cd = cos(row[DIP]);
+  const double sd = sin(row[DIP]);
+  const double cr = cos(row[RAKE]);
+  const double sr = sin(row[RAKE]);
   const double turn[3][3] = {{cr * cs + cd * sr * ss, cd * cr * ss - cs * sr, sd * ss},
                              {cd * cs * sr - cr * ss, sr * ss + cd * cr * cs, cs * sd},
                              {-sd * sr, -cr * sd, cd}};

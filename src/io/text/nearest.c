@@ -28,7 +28,8 @@ static int edit_distance(const char *a, int rows, const char *b, int columns) {
 
 void nearest_offer(nearest_word *n, const char *candidate) {
   if (strlen(n->word) > LONGEST_WORD || strlen(candidate) > LONGEST_WORD) return;
-  const int length = (int)strlen(n->word), other = (int)strlen(candidate);
+  const int length = (int)strlen(n->word);
+  const int other = (int)strlen(candidate);
   const int distance = edit_distance(n->word, length, candidate, other);
   const bool contained =
       min_int(length, other) >= SHORTEST_PART && (strcasestr(candidate, n->word) || strcasestr(n->word, candidate));

@@ -40,7 +40,8 @@ char *path_draft_of(const char *path) {
 }
 
 file_path path_drafted(const char *path) {
-  const char *name = path_name(path), *ending = strrchr(name, '.');
+  const char *name = path_name(path);
+  const char *ending = strrchr(name, '.');
   file_path drafted = {""};
   if (name[0] == '.' && ending > name && strcmp(ending, ".part") == 0) {
     snprintf(drafted.text, sizeof drafted.text, "%.*s%.*s", (int)(name - path), path, (int)(ending - name - 1),

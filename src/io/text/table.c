@@ -42,7 +42,8 @@ static const char *copy_item(const char *at, char separator, char **to) {
   const bool is_unit = is_bracket(*at);
   if ((*at == '"' || *at == '\'') && strchr(at + 1, *at) != NULL) {
     char *start = *to;
-    const char *after = copy_quoted(at, to), *next = after + strspn(after, " ");
+    const char *after = copy_quoted(at, to);
+    const char *next = after + strspn(after, " ");
     const bool is_whole = separates(*after, separator) || separates(*next, separator) || *next == '\0';
     if (is_whole || *at == '"') {
       at = after;
@@ -89,7 +90,8 @@ static bool strip_comment(const char *line, char separator, char *out) {
   const char *first = line + strspn(line, " \t");
   const bool comment =
       (*first == '#' && !table_starts_with_error(first)) || *first == '%' || strncmp(first, "//", 2) == 0;
-  const char *start = comment ? first + strspn(first, "#%/") : line, *end = start;
+  const char *start = comment ? first + strspn(first, "#%/") : line;
+  const char *end = start;
   for (bool quoted = false; *end != '\0' && (quoted || !starts_comment(start, end, separator)); end++)
     quoted ^= *end == '"';
   memcpy(out, start, (size_t)(end - start));
@@ -138,7 +140,8 @@ int table_count_numbers(const table_row *row) {
 }
 
 bool table_may_have_thousands(const char *number, char mark) {
-  const char *digits = number + strspn(number, "+-"), *at = strchr(number, mark);
+  const char *digits = number + strspn(number, "+-");
+  const char *at = strchr(number, mark);
   return at != NULL && at - digits <= 3 && *digits > '0' && strspn(at + 1, "0123456789") == 3 && at[4] == '\0';
 }
 

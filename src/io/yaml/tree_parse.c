@@ -97,7 +97,8 @@ static status keep_scalar(reader *r, const char **out) {
   for (const char *c = *out; *c != '\0'; c++) letters += !text_continues_letter(*c);
   const size_t end = e->end_mark.index - (e->data.scalar.style != YAML_PLAIN_SCALAR_STYLE);
   if (letters == 0 || letters > end) return OK;
-  const char *first = verbatim_at(r, end - letters), *last = verbatim_at(r, end - 1);
+  const char *first = verbatim_at(r, end - letters);
+  const char *last = verbatim_at(r, end - 1);
   size_t length = (size_t)(last - first) + (*last != '\0');
   while (text_continues_letter(first[length])) length++;
   char plain[TREE_MAX_TEXT + 1] = "";
@@ -214,9 +215,13 @@ static status read_value(reader *r, int depth, node **out) {
   node_kind kind = NODE_SCALAR;
   const yaml_char_t *mark = e->data.scalar.anchor, *tag = e->data.scalar.tag;
   if (e->type == YAML_SEQUENCE_START_EVENT) {
-    kind = NODE_LIST, mark = e->data.sequence_start.anchor, tag = e->data.sequence_start.tag;
+    kind = NODE_LIST;
+    mark = e->data.sequence_start.anchor;
+    tag = e->data.sequence_start.tag;
   } else if (e->type == YAML_MAPPING_START_EVENT) {
-    kind = NODE_MAP, mark = e->data.mapping_start.anchor, tag = e->data.mapping_start.tag;
+    kind = NODE_MAP;
+    mark = e->data.mapping_start.anchor;
+    tag = e->data.mapping_start.tag;
   }
   const bool has_tag = tag != NULL && tag[0] == '!';
   if (has_tag && !r->tagged) return refuse_here(r, "the tag %.60s has no meaning here; remove it", tag);

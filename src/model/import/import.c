@@ -32,7 +32,8 @@ static char *find_mesh(const node *name) {
 }
 
 static status import_mesh(importer *im) {
-  const node *name = import_take(im, "MeshNml", "MeshFile"), *format = import_take(im, "MeshNml", "MeshGenerator");
+  const node *name = import_take(im, "MeshNml", "MeshFile");
+  const node *format = import_take(im, "MeshNml", "MeshGenerator");
   if (format != NULL && strcasecmp(format->text, "PUML") != 0) {
     import_note(im->omissions, format, "only PUML and Gmsh meshes are read; convert it with PUMGen, or use mesh.box");
     return OK;

@@ -99,7 +99,8 @@ static void write_values(const importer *im, const profile *p, const row *r) {
 /* The constant of Voigt's row i and column j, each from 0, in the config's axes. What is missing is 0. */
 static double stiffness_at(const importer *im, const easi_values *values, int i, int j) {
   static const int turned[6] = {1, 0, 2, 4, 3, 5}, signs[6] = {1, 1, 1, -1, -1, 1}; /* xx, yy, zz, yz, xz, xy. */
-  const int a = im->turns ? turned[i] : i, b = im->turns ? turned[j] : j;
+  const int a = im->turns ? turned[i] : i;
+  const int b = im->turns ? turned[j] : j;
   const easi_value *v =
       easi_find(values, (char[]){'c', (char)('1' + min_int(a, b)), (char)('1' + max_int(a, b)), '\0'});
   if (v == NULL) return 0;
@@ -130,7 +131,9 @@ static const node *fallback_of(const node *grid) {
 static status write_grid(importer *im, const node *file) {
   char *path = easi_path(file);
   if (path == NULL) return fail_memory(im->err);
-  const node *grid = file->parent, *interpolation = node_find(grid, "interpolation"), *fallback = fallback_of(grid);
+  const node *grid = file->parent;
+  const node *interpolation = node_find(grid, "interpolation");
+  const node *fallback = fallback_of(grid);
   if (interpolation != NULL && strcasecmp(interpolation->text, "linear") != 0)
     import_note(im->omissions, interpolation, "a grid is always interpolated linearly");
   if (fallback != NULL) {

@@ -82,7 +82,8 @@ static void write_variables(importer *im) {
 static void write_limits(importer *im) {
   double b[6], groups[EASI_MAX_GROUPS];
   if (read_numbers(import_take(im, "Output", "OutputRegionBounds"), 6, b) == 6 && b[0] < b[1]) {
-    const double turned[6] = {b[2], b[3], b[0], b[1], 0 - b[5], 0 - b[4]}, *r = im->turns ? turned : b;
+    const double turned[6] = {b[2], b[3], b[0], b[1], 0 - b[5], 0 - b[4]};
+    const double *r = im->turns ? turned : b;
     fprintf(im->config, "    region: {x: [%.15g, %.15g], y: [%.15g, %.15g], z: [%.15g, %.15g]}\n", r[0], r[1], r[2],
             r[3], r[4], r[5]);
   }

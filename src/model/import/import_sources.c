@@ -33,7 +33,8 @@ static status find_moduli(importer *im, const locator *cells, const node *file, 
     const int32_t group = is_placed ? im->mesh.group[place.cell] : EASI_OTHER_GROUPS;
     st = easi_layer_below(&im->easi, group, at[2], &layer, im->err);
   }
-  const easi_value *first = easi_find(&layer.values, "lambda"), *shear = easi_find(&layer.values, "mu");
+  const easi_value *first = easi_find(&layer.values, "lambda");
+  const easi_value *shear = easi_find(&layer.values, "mu");
   if (st == FAILED) return st;
   if (st != OK || !layer.is_covered || first == NULL || shear == NULL || first->is_lateral || shear->is_lateral) {
     return refuse(im->err, file,
@@ -103,7 +104,8 @@ static double largest_of(const double *values, int64_t count) {
 /* Writes the moment or else the force, unless it is 0. */
 static void write_source(FILE *out, const sampled_source *s, const double *g, bool is_moment) {
   static const char *const names[] = {"xx: ", "yy: ", "zz: ", "xy: ", "yz: ", "xz: "};
-  const double *strength = is_moment ? s->moment : s->force, area = area_of(s, g);
+  const double *strength = is_moment ? s->moment : s->force;
+  const double area = area_of(s, g);
   const int count = is_moment ? 6 : 3;
   const double largest = largest_of(strength, count);
   if (largest == 0 || s->count == 0) return;
@@ -125,7 +127,8 @@ static status write_sources(importer *im, const node *file, sampled_sources *sou
   int64_t values = 0;
   for (sampled_source *s = sources->list; s < sources->list + sources->count; s++) {
     trim(s, sources->samples);
-    const double moment = largest_of(s->moment, 6), force = largest_of(s->force, 3);
+    const double moment = largest_of(s->moment, 6);
+    const double force = largest_of(s->force, 3);
     if (!isfinite(moment + force + s->start + s->interval + largest_of(s->position, 3) +
                   largest_of(sources->samples + s->first, s->count))) {
       return refuse(im->err, file, "the file has numbers that are not finite");
@@ -163,7 +166,8 @@ status import_sources(importer *im) {
   double type = NO_SOURCE;
   status st = import_number(im, "SourceType", "Type", &type);
   if (st != OK || type == NO_SOURCE) return st;
-  const node *file = import_take(im, "SourceType", "FileName"), *place = import_take(im, "SourceType", "Type");
+  const node *file = import_take(im, "SourceType", "FileName");
+  const node *place = import_take(im, "SourceType", "Type");
   if (type != NRF_SOURCE && type != FSRM_SOURCE) {
     st = refuse(im->err, place, "only the types %d and %d are read", NRF_SOURCE, FSRM_SOURCE);
   } else {

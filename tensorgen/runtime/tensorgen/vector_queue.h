@@ -28,7 +28,8 @@ TG_INLINE const uintptr_t *tg_queue_take(tg_queue *q, int count) {
 TG_INLINE void tg_queue_add(tg_queue *q, uintptr_t address, int count) {
   typedef uintptr_t addresses __attribute__((vector_size(TG_VECTOR_BYTES)));
   enum { WIDTH = sizeof(addresses) / sizeof(uintptr_t), LONG_RUN = 128, PARTS = WIDTH < 4 ? WIDTH : 4 };
-  const int parts = count < LONG_RUN ? 1 : PARTS, part = (count + parts - 1) / parts;
+  const int parts = count < LONG_RUN ? 1 : PARTS;
+  const int part = (count + parts - 1) / parts;
   count = parts * part;
   if (q->limit - q->end < count + WIDTH) return;
   addresses lines = {0};
