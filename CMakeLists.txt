@@ -46,7 +46,7 @@ if(SEISSOLC_GPU)
 endif()
 add_subdirectory(kernels)
 # A module uses only those before it.
-seissolc_add_modules(src/base src/comm src/lts src/mesh src/mesher src/solver)
+seissolc_add_modules(src/base src/comm src/lts src/mesh src/mesher src/solver src/physics src/proxy)
 if(SEISSOLC_IO)
   seissolc_add_modules(src/io src/model src/output src/inverse)
 endif()

@@ -3,7 +3,8 @@
 #include "base/alloc.h"
 #include "lts/schedule.h"
 #include "mesh/partition.h"
-#include "solver/material.h"
+#include "physics/material.h"
+#include "solver/steps.h"
 
 #include <stdlib.h>
 
@@ -11,8 +12,7 @@
  */
 static double side_bytes(const problem *p, local_index cell, local_index other) {
   const lts_clusters *c = p->clusters;
-  const bool fluid =
-      material_kind(&p->materials[cell]) == CELL_ACOUSTIC && material_kind(&p->materials[other]) == CELL_ACOUSTIC;
+  const bool fluid = material_is_fluid(&p->materials[cell]) && material_is_fluid(&p->materials[other]);
   const int slots = lts_parts(c->of_cell[cell] > c->of_cell[other] ? LTS_COARSER : LTS_FIRST, c->rate);
   const int reals = slots * (fluid ? 1 : 3) * p->order * (p->order + 1) / 2;
   return reals * (p->precision == PRECISION_SINGLE ? 4.0 : 8.0);
@@ -31,8 +31,8 @@ static void add_cell(const problem *p, const int32_t *part_of, local_index cell,
     t->loads[part_of[other]][cluster].bytes_in += side_bytes(p, cell, other);
     linked[(int64_t)part * t->parts + part_of[other]] |= UINT32_C(1) << cluster;
   }
-  own->work += problem_update_cost(&p->materials[cell]);
-  if (on_border) own->border_work += problem_update_cost(&p->materials[cell]);
+  own->work += problem_update_cost(p, &p->materials[cell]);
+  if (on_border) own->border_work += problem_update_cost(p, &p->materials[cell]);
 }
 
 /* Turns the loads of single clusters into those of all that are due together. */
@@ -61,7 +61,7 @@ status tally_parts(const problem *p, int parts, tally *out, error *err) {
   *out = (tally){parts, alloc_array(parts, sizeof *out->loads)};
   status st = cost != NULL && part_of != NULL && linked != NULL && out->loads != NULL ? OK : fail_memory(err);
   if (st == OK) {
-    for (local_index cell = 0; cell < count; cell++) cost[cell] = problem_update_cost(&p->materials[cell]);
+    for (local_index cell = 0; cell < count; cell++) cost[cell] = problem_update_cost(p, &p->materials[cell]);
     const lts_cells cells = {.count = count, .neighbour_side = p->mesh->neighbour_side[0], .cost = cost};
     st = partition_cells(&cells, p->clusters, parts, part_of, err);
   }

@@ -70,8 +70,7 @@ status adjoint_run_prepare(const run_setup *setup, misfit_data data, adjoint_run
   adjoint_run *r = *out = calloc(1, sizeof *r);
   if (r != NULL) *r = (adjoint_run){.setup = *setup, .ranks = p->ranks};
   status st = r != NULL ? read_recording(config, &r->recording, err) : fail_memory(err);
-  if (st == OK && adjoint_supports(p->order, p->backend, err) != OK)
-    st = refuse(err, node_find(config, "order"), "%s", err->message);
+  if (st == OK && adjoint_supports(p, err) != OK) st = refuse(err, node_find(config, "order"), "%s", err->message);
   st = comm_agree(p->ranks, st, err);
   if (st == OK) st = misfit_create(config, data, m, &r->comparison, err);
   if (st == OK) st = gradient_file_interval(config, m, &r->time_interval, err);
@@ -89,12 +88,12 @@ static status take_sample(void *context, int64_t receiver, int64_t sample, const
 }
 
 status adjoint_run_plan(adjoint_run *r, error *err) {
-  const model *m = r->setup.model;
+  model *m = r->setup.model;
   const node *section = node_find(r->setup.config->root, "adjoint"), *memory = node_find(section, "memory_gb");
   const double budget = memory->choice == CHOICE_AUTO ? 0 : 1e9 * memory->number;
   status st = comm_agree(r->ranks, recorder_create(m, &r->recording, r->setup.directory, &r->records, err), err);
-  if (st == OK)
-    st = adjoint_create(&m->problem, (sample_sink){.take = take_sample, .context = r}, budget, &r->solver, err);
+  m->receivers.sink = (sample_sink){.take = take_sample, .context = r};
+  if (st == OK) st = adjoint_create(&m->problem, budget, &r->solver, err);
   return st == BAD_INPUT ? refuse(err, section, "%s", err->message) : st;
 }
 
@@ -148,7 +147,7 @@ static status go_both_ways(adjoint_run *r, error *err) {
   if (st == OK) st = misfit_write(r->comparison, r->setup.directory, err);
   while (st == OK && !adjoint_describe(r->solver).backward_done) {
     progress_update(&line, adjoint_describe(r->solver).done, clock_seconds() - began);
-    st = adjoint_backward(r->solver, seeds, err);
+    st = gradient_backward(r->solver, seeds, err);
   }
   progress_end(&line);
   if (st == OK)

@@ -39,7 +39,7 @@ void describe_quality(FILE *stream, const mesh_quality *q) {
 
 static void describe_physics(FILE *stream, const model *m) {
   const model_physics *p = &m->physics;
-  const attenuation *a = &m->problem.attenuation;
+  const attenuation *a = &m->attenuation;
   if (p->attenuating_cells > 0) {
     fprintf(stream,
             "Q          %.4g or more in %" PRId64
@@ -94,11 +94,10 @@ void describe_model(FILE *stream, const model *m) {
 }
 
 void describe_points(FILE *stream, const model *m) {
-  const problem whole = model_whole_problem(m), *p = &whole;
-  fprintf(stream, "points     %" PRId64 " source%s, %" PRId64 " receiver%s", p->source_count, plural(p->source_count),
-          p->receiver_count, plural(p->receiver_count));
-  if (p->receiver_count > 0)
-    fprintf(stream, " with %" PRId64 " samples, %g s apart", problem_sample_count(p), p->sample_interval);
+  fprintf(stream, "points     %" PRId64 " source%s, %" PRId64 " receiver%s", m->whole.sources, plural(m->whole.sources),
+          m->whole.receivers, plural(m->whole.receivers));
+  if (m->whole.receivers > 0)
+    fprintf(stream, " with %" PRId64 " samples, %g s apart", model_sample_count(m), m->receivers.interval);
   fputc('\n', stream);
   char line[400];
   model_describe_sources(m, line, sizeof line);

@@ -12,9 +12,8 @@
 
 double folder_bytes(const model *m, const recording *what, double share_left) {
   enum { SMALL_FILES = 8 }; /* The summary, the energy, the config, lists for ParaView and the like. */
-  const problem whole = model_whole_problem(m);
   return share_left * recorder_bytes(m, what) + as_run_bytes(m) + SMALL_FILES * output_file_bytes(1) +
-         report_bytes(what, whole.receiver_count, problem_sample_count(&whole));
+         report_bytes(what, m->whole.receivers, model_sample_count(m));
 }
 
 static status check_directory(const run_setup *setup, double bytes, error *err) {

@@ -3,7 +3,7 @@
 #include "messages.h"
 #include "options.h"
 
-#include "solver/proxy.h"
+#include "proxy/proxy.h"
 
 #include <inttypes.h>
 #include <stdio.h>

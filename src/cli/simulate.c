@@ -59,30 +59,18 @@ status simulation_prepare(const run_setup *setup, simulation **out, error *err) 
   if (setup->restart) st = restart_prepare(s, err);
   if (st == OK) st = fields_create(config, m, setup->directory, &s->fields, err);
   if (st != OK) return st;
-  m->problem.rotation = s->recording.has_quantity[QUANTITY_ROTATION];
+  m->receivers.rotation = s->recording.has_quantity[QUANTITY_ROTATION];
   s->subject.fingerprint.of[PART_FIELDS] = fingerprint_of_fields(&m->problem);
-  s->subject.watched_rows = fields_watched_rows(s->fields);
-  s->subject.watched_total = fields_watched_total(s->fields);
   if (s->resumes) st = checkpoint_compare(&s->subject, &s->state, MODEL_PARTS, err);
   return st == OK ? check_folder(s, err) : st;
-}
-
-static status take_timed_survey(void *context, int which, int64_t sample, const float *values, error *err) {
-  simulation *s = context;
-  const double before = clock_seconds();
-  const status st = s->snapshots.take_survey(s->snapshots.survey_context, which, sample, values, err);
-  s->state.history.seconds[TASK_SNAPSHOTS] += clock_seconds() - before;
-  return st;
 }
 
 static status create_solver(simulation *s, error *err) {
   status st = comm_agree(s->ranks, recorder_create(s->model, &s->recording, s->setup.directory, &s->records, err), err);
   if (st != OK) return st;
-  sample_sink sink = recorder_sink(s->records);
-  fields_attach(s->fields, &s->snapshots);
-  sink.take_survey = take_timed_survey;
-  sink.survey_context = s;
-  st = solver_create(&s->model->problem, sink, &s->solver, err);
+  s->model->receivers.sink = recorder_sink(s->records);
+  fields_attach(s->fields, &s->state.history.seconds[TASK_SNAPSHOTS]);
+  st = solver_create(&s->model->problem, &s->solver, err);
   if (st == OK) st = solver_verify(s->solver, err);
   if (st == OK) st = census_create(s->model, &s->census, err);
   return st == OK && !s->resumes ? model_start_solver(s->model, s->solver, err) : st;
@@ -107,7 +95,7 @@ static run_summary summary_of(const simulation *s) {
 
 static status start_outputs(simulation *s, error *err) {
   const run_summary summary = summary_of(s);
-  const int64_t kept = samples_before(s->model->problem.sample_interval, s->state.tick, s->model->clusters.dt);
+  const int64_t kept = samples_before(s->model->receivers.interval, s->state.tick, s->model->clusters.dt);
   status st = fields_start(s->fields, s->state.tick, err);
   if (st == OK) st = folder_start(&s->setup, &summary, writes_model(s), err);
   if (st == OK) st = recorder_start(s->records, kept, err);

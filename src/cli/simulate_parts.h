@@ -23,7 +23,6 @@ struct simulation {
   checkpoint_header state; /* What the next checkpoint will say of the run. */
 
   recorder *records;
-  sample_sink snapshots; /* That of the fields. The solver gets a wrapper that times it. */
   solver *solver;
   census *census;
 };

@@ -100,7 +100,7 @@ static status recall_peaks(simulation *s, int64_t kept, error *err) {
   for (int64_t i = 0; i < own->count && st == OK; i++) {
     trace t;
     st = traces_read(records, own->items[i].index, own->items[i].name, &t, err);
-    if (st == OK) solver_put_records(s->solver, STATE_RECEIVER_PEAKS, i, 1, &(double){recorded_peak(&t, kept)});
+    if (st == OK) receivers_set_peak(s->solver, i, recorded_peak(&t, kept));
     trace_free(&t);
   }
   traces_close(records);
@@ -108,12 +108,11 @@ static status recall_peaks(simulation *s, int64_t kept, error *err) {
 }
 
 status restart_load(simulation *s, bool *finished, error *err) {
-  const problem *p = &s->model->problem;
   *finished = summary_has_reached(s->ranks, s->setup.directory, &s->model->clock);
   if (*finished) return OK;
   status st = checkpoint_load(&s->subject, s->solver, &s->state, err);
   s->state.history.restarts++;
-  const int64_t kept = samples_before(p->sample_interval, s->state.tick, s->state.dt);
+  const int64_t kept = samples_before(s->model->receivers.interval, s->state.tick, s->state.dt);
   if (st == OK) st = recorder_check(s->records, kept, err);
   if (st == OK && s->state.version == 1) st = recall_peaks(s, kept, err);
   if (st == OK) st = fields_check(s->fields, s->state.tick, err);

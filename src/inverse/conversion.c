@@ -125,7 +125,6 @@ static status change_filter(const low_pass *carried, const low_pass *wanted, con
 }
 
 status conversion_apply(const conversion *c, const observed *o, samples *out, conversion_notes *notes, error *err) {
-  const problem *p = &c->model->problem;
   const low_pass *wanted = &c->model->points.event.filter, carried = carried_by(c, o, notes);
   const double scale = c->scale != NULL ? c->scale->number : o->unit;
   if (isnan(scale)) {
@@ -134,8 +133,9 @@ status conversion_apply(const conversion *c, const observed *o, samples *out, co
                 "1e-9 for nanometres or 1 for metres",
                 o->doubt);
   }
-  const double margin = low_pass_reach(wanted) + 2 * SINC_REACH * fmax(o->samples.interval, p->sample_interval);
-  status st = copy_near_run(&o->samples, p->end_time, margin, out, err);
+  const double margin =
+      low_pass_reach(wanted) + 2 * SINC_REACH * fmax(o->samples.interval, c->model->receivers.interval);
+  status st = copy_near_run(&o->samples, c->model->problem.end_time, margin, out, err);
   if (st != OK) return st;
   for (int64_t i = 0; i < out->count; i++) out->values[i] *= scale;
   notes->starts_in_motion = o->quantity == QUANTITY_ACCELERATION && starts_in_motion(out);

@@ -28,7 +28,7 @@ typedef struct gradients {
 
 status gradient_file_interval(const node *config, const model *m, double *interval, error *err) {
   const node *given = node_find(node_find(config, "adjoint"), "time_function_interval");
-  *interval = given != NULL ? given->number : m->problem.sample_interval;
+  *interval = given != NULL ? given->number : m->receivers.interval;
   const double steps = m->problem.end_time / *interval;
   if (steps >= 1 && steps <= MOST_TIMES) return OK;
   return refuse(err, given != NULL ? given : node_find(config, "adjoint"),

@@ -1,8 +1,8 @@
 /* Writes gradient.h5, and gradient.xdmf, which shows it on the mesh together with as_run/model.h5. */
 #pragma once
 
+#include "physics/gradient.h"
 #include "setup/model.h"
-#include "solver/adjoint.h"
 
 /* The time between the values of the time functions' gradient. Refuses one that gives too many. */
 status gradient_file_interval(const node *config, const model *m, double *interval, error *err);

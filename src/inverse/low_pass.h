@@ -2,7 +2,7 @@
 #pragma once
 
 #include "inverse/processing.h"
-#include "solver/time_function.h"
+#include "physics/time_function.h"
 
 /* A filter with a frequency of 0 passes all. This is the time in s in which its response to an impulse dies away. */
 double low_pass_reach(const low_pass *filter);

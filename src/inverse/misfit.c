@@ -21,13 +21,13 @@ typedef struct station_part {
 } station_part;
 
 status misfit_create(const node *config, misfit_data data, model *m, misfit **out, error *err) {
-  const problem *p = &m->problem, whole = model_whole_problem(m);
+  const problem *p = &m->problem;
   misfit *f = *out = calloc(1, sizeof *f);
   if (f != NULL) {
     *f = (misfit){.keys = node_find(config, "adjoint"), .model = m, .has_sources = data.are_sources};
-    f->sample_count = problem_sample_count(&whole);
-    f->comparisons = alloc_array(p->receiver_count, sizeof *f->comparisons);
-    f->values = alloc_array(p->receiver_count * f->sample_count, UNKNOWNS * sizeof *f->values);
+    f->sample_count = model_sample_count(m);
+    f->comparisons = alloc_array(m->receivers.count, sizeof *f->comparisons);
+    f->values = alloc_array(m->receivers.count * f->sample_count, COMPONENTS * sizeof *f->values);
   }
   status st = comm_agree(p->ranks, f != NULL && f->comparisons && f->values ? OK : fail_memory(err), err);
   if (st == OK && f->sample_count < 2) {
@@ -51,11 +51,11 @@ void misfit_describe(const misfit *f, char *text, size_t size) {
 }
 
 static double *record_of(const misfit *f, int64_t receiver) {
-  return f->values + receiver * f->sample_count * UNKNOWNS;
+  return f->values + receiver * f->sample_count * COMPONENTS;
 }
 
-void misfit_take(misfit *f, int64_t receiver, int64_t sample, const double values[UNKNOWNS]) {
-  memcpy(record_of(f, receiver) + sample * UNKNOWNS, values, UNKNOWNS * sizeof *values);
+void misfit_take(misfit *f, int64_t receiver, int64_t sample, const double values[COMPONENTS]) {
+  memcpy(record_of(f, receiver) + sample * COMPONENTS, values, COMPONENTS * sizeof *values);
 }
 
 static double time_share(const samples *s, int64_t i) { return s->interval / (i == 0 || i == s->count - 1 ? 2 : 1); }
@@ -84,7 +84,7 @@ static void compare(const misfit *f, const comparison *with, channel *c, const d
   }
   for (int64_t i = 0; i < data->count; i++) {
     double synthetic = 0;
-    for (int u = 0; u < UNKNOWNS; u++) synthetic += c->of[u] * record[(c->first + i) * UNKNOWNS + u];
+    for (int u = 0; u < COMPONENTS; u++) synthetic += c->of[u] * record[(c->first + i) * COMPONENTS + u];
     scratch[i] = data->values[i];
     data->values[i] = synthetic - data->values[i];
   }
@@ -100,22 +100,22 @@ static void evaluate_station(misfit *f, int64_t receiver, double *scratch, stati
   part->traces = with->count;
   snprintf(part->name, sizeof part->name, "%s", s->name);
   for (int k = 0; k < with->count; k++) compare(f, with, &with->channels[k], record, scratch, part);
-  memset(record, 0, (size_t)f->sample_count * UNKNOWNS * sizeof *record);
+  memset(record, 0, (size_t)f->sample_count * COMPONENTS * sizeof *record);
   for (int k = 0; k < with->count; k++) {
     const channel *c = &with->channels[k];
     for (int64_t i = 0; i < c->data.count; i++) {
-      for (int u = 0; u < UNKNOWNS; u++) record[(c->first + i) * UNKNOWNS + u] += c->of[u] * c->data.values[i];
+      for (int u = 0; u < COMPONENTS; u++) record[(c->first + i) * COMPONENTS + u] += c->of[u] * c->data.values[i];
     }
   }
 }
 
 status misfit_evaluate(misfit *f, double *value, const double **seeds, error *err) {
   const problem *p = &f->model->problem;
-  station_part *own = alloc_array(p->receiver_count, sizeof *own);
+  station_part *own = alloc_array(f->model->receivers.count, sizeof *own);
   double *scratch = alloc_array(f->sample_count, sizeof *scratch);
   status st = comm_agree(p->ranks, own != NULL && scratch != NULL ? OK : fail_memory(err), err);
-  for (int64_t r = 0; r < p->receiver_count && st == OK; r++) evaluate_station(f, r, scratch, &own[r]);
-  if (st == OK) st = gather_in_order(p->ranks, own, p->receiver_count, sizeof *own, &f->parts, err);
+  for (int64_t r = 0; r < f->model->receivers.count && st == OK; r++) evaluate_station(f, r, scratch, &own[r]);
+  if (st == OK) st = gather_in_order(p->ranks, own, f->model->receivers.count, sizeof *own, &f->parts, err);
   free(own);
   free(scratch);
   if (st != OK) return st;
@@ -144,7 +144,7 @@ status misfit_write(const misfit *f, const char *directory, error *err) {
 
 void misfit_destroy(misfit *f) {
   if (f == NULL) return;
-  for (int64_t r = 0; r < f->model->problem.receiver_count && f->comparisons != NULL; r++) {
+  for (int64_t r = 0; r < f->model->receivers.count && f->comparisons != NULL; r++) {
     for (int k = 0; k < f->comparisons[r].count; k++) free(f->comparisons[r].channels[k].data.values);
     free(f->comparisons[r].channels);
   }

@@ -2,8 +2,8 @@
  * their samples. What returns a status is collective, and its results have the same bits on any ranks. */
 #pragma once
 
+#include "physics/receivers.h"
 #include "setup/model.h"
-#include "solver/sample_sink.h"
 
 typedef struct misfit misfit;
 
@@ -20,7 +20,7 @@ status misfit_create(const node *config, misfit_data data, model *m, misfit **ou
 void misfit_describe(const misfit *f, char *text, size_t size);
 
 /* Not collective. Keeps one sample of one of this rank's receivers. */
-void misfit_take(misfit *f, int64_t receiver, int64_t sample, const double values[UNKNOWNS]);
+void misfit_take(misfit *f, int64_t receiver, int64_t sample, const double values[COMPONENTS]);
 
 /* Once, after all samples. `value` is NAN for adjoint sources. `seeds`, the derivative as adjoint_backward takes it,
  * live as long as `f`. */

@@ -107,8 +107,8 @@ static status resample_converted(loader *l, const observed *o, const samples *to
 }
 
 /* The trace is `of` times the unknowns. */
-static status add_channel(loader *l, const observed *o, const double of[UNKNOWNS], double weight) {
-  const double interval = l->f->model->problem.sample_interval;
+static status add_channel(loader *l, const observed *o, const double of[COMPONENTS], double weight) {
+  const double interval = l->f->model->receivers.interval;
   channel *c = &l->out->channels[l->out->count++];
   memcpy(c->of, of, sizeof c->of);
   c->weight = weight;
@@ -122,8 +122,8 @@ static status add_channel(loader *l, const observed *o, const double of[UNKNOWNS
 }
 
 /* False if the trace is no weighted sum of the unknowns. */
-static bool meaning_of(const observed *o, const station *s, double of[UNKNOWNS]) {
-  memset(of, 0, UNKNOWNS * sizeof *of);
+static bool meaning_of(const observed *o, const station *s, double of[COMPONENTS]) {
+  memset(of, 0, COMPONENTS * sizeof *of);
   if (o->column == PRESSURE) of[SXX] = of[SYY] = of[SZZ] = -1.0 / 3;
   if (o->column < VX) of[o->column] = 1;
   if (o->column != VX) return o->column == PRESSURE || o->column < VX;
@@ -139,7 +139,7 @@ static bool meaning_of(const observed *o, const station *s, double of[UNKNOWNS])
 }
 
 static bool are_same_component(const loader *l, const observed *a, const observed *b) {
-  double x[UNKNOWNS], y[UNKNOWNS];
+  double x[COMPONENTS], y[COMPONENTS];
   if (a->column != b->column || !meaning_of(a, l->station, x) || !meaning_of(b, l->station, y)) return false;
   return a->column != VX || fabs(x[VX] * y[VX] + x[VY] * y[VY] + x[VZ] * y[VZ]) >= MOST_OVERLAP;
 }
@@ -191,7 +191,7 @@ static status report_missing(loader *l, const char *component) {
 static status add_sources(loader *l, const observed_list *list) {
   status st = OK;
   for (const observed *o = list->items; o < list->items + list->count && st == OK; o++) {
-    double of[UNKNOWNS];
+    double of[COMPONENTS];
     st = meaning_of(o, l->station, of) && (o->column != VX || o->quantity == QUANTITY_VELOCITY)
              ? add_channel(l, o, of, 1)
              : fail_at(l->err, BAD_INPUT, catalogue_folder(l->files), 0,
@@ -208,7 +208,7 @@ static status add_pressure(loader *l, const observed_list *list) {
     if (o->column == PRESSURE || (o->column == SXX && best == NULL)) best = o;
   }
   if (best == NULL) return report_missing(l, "pressure");
-  const double of[UNKNOWNS] = {[SXX] = best->column == PRESSURE ? -1 : 1};
+  const double of[COMPONENTS] = {[SXX] = best->column == PRESSURE ? -1 : 1};
   return add_channel(l, best, of, misfit_weight(l->f, l->station, "p"));
 }
 
@@ -217,7 +217,7 @@ static status add_velocities(loader *l, const observed_list *list) {
   for (int d = 0; d < 3; d++) weights[d] = misfit_weight(l->f, l->station, column_names[VX + d]);
   status st = OK;
   for (const observed *o = list->items; o < list->items + list->count && st == OK; o++) {
-    double of[UNKNOWNS], weight = 0;
+    double of[COMPONENTS], weight = 0;
     if (o->column != VX || !meaning_of(o, l->station, of)) continue;
     for (int d = 0; d < 3; d++) {
       recorded[d] += of[VX + d] * of[VX + d];

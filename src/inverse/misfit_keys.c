@@ -31,11 +31,10 @@ double misfit_window_at(const misfit *f, const node *windows, double time) {
 static status check_windows(const misfit *f, const node *windows, error *err) {
   if (windows == NULL) return OK;
   if (windows->count == 0) return refuse(err, windows, "the list is empty; give a window, or remove the key");
-  const problem *p = &f->model->problem;
   const double end_time = f->model->clock.end_time;
   for (const node *w = windows->first; w != NULL; w = w->next) {
     const double start = w->first->number, end = w->last->number;
-    if (end - start < p->sample_interval * (1 - 1e-9))
+    if (end - start < f->model->receivers.interval * (1 - 1e-9))
       return refuse(err, w, "give [start, end], at least one receivers.interval apart");
     if (start >= end_time) return refuse(err, w, "starts after end_time, %g s; run longer", end_time);
     if (2 * f->taper > (end - start) * (1 + 1e-9))
@@ -47,7 +46,7 @@ static status check_windows(const misfit *f, const node *windows, error *err) {
 static status read_band(misfit *f, error *err) {
   const node *band = node_find(f->keys, "band");
   if (band == NULL) return OK;
-  const double nyquist = 0.5 / f->model->problem.sample_interval;
+  const double nyquist = 0.5 / f->model->receivers.interval;
   f->filter = (band_pass){band->first->number, band->last->number, (int)config_number(f->keys, "band_order")};
   if (f->filter.low >= f->filter.high) return refuse(err, band, "give two different frequencies, the lower one first");
   if (f->filter.high < nyquist) return OK;

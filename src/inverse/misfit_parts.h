@@ -7,7 +7,7 @@
 
 /* One trace of the data, and the weighted sum of the unknowns that it stands for. */
 typedef struct channel {
-  double of[UNKNOWNS];
+  double of[COMPONENTS];
   double weight;
   int64_t first; /* The receiver's sample at which `data` begins. */
   samples data;  /* At the receiver's own times. */
@@ -31,7 +31,7 @@ struct misfit {
 
   comparison *comparisons; /* For each of this rank's receivers. */
   int64_t sample_count;
-  double *values;      /* [receiver][sample][UNKNOWNS]: the samples, and in the end their seeds. */
+  double *values;      /* [receiver][sample][COMPONENTS]: the samples, and in the end their seeds. */
   comm_received parts; /* On rank 0: each station's part of the misfit. */
 };
 

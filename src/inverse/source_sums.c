@@ -33,7 +33,7 @@ static status find_places(source_sums *s, error *err) {
   s->place = alloc_array(m->points.source_count, sizeof *s->place);
   if (s->place == NULL) return fail_memory(err);
   for (int64_t i = 0; i < m->points.source_count; i++) s->place[i] = -1;
-  for (int64_t i = 0; i < m->problem.source_count; i++)
+  for (int64_t i = 0; i < m->sources.count; i++)
     if (m->points.origins[i].spread == NOT_SPREAD) s->place[own_source(s, m->points.origins[i].index)] = i;
   int64_t rows = 0;
   for (int64_t i = 0; i < m->points.source_count; i++)
@@ -88,7 +88,7 @@ status source_sums_create(source_sums *s, error *err) {
   status st = comm_agree(m->problem.ranks, find_places(s, err), err);
   for (int64_t point = 0, first = 0, end = 0; point < m->points.spread_count && st == OK; first = end) {
     point += POINTS_AT_ONCE;
-    while (end < m->problem.source_count && m->points.origins[end].spread < point) end++;
+    while (end < m->sources.count && m->points.origins[end].spread < point) end++;
     st = add_pieces(s, first, end, err);
   }
   return st;

@@ -1,8 +1,8 @@
 /* The gradient of each source, from those of its pieces. Private to this module. */
 #pragma once
 
+#include "physics/gradient.h"
 #include "setup/model.h"
-#include "solver/adjoint.h"
 
 /* A row has the moment's six, the force's three, and one for each time. */
 enum { SOURCE_ROW_TIMES = 9 };

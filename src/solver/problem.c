@@ -1,80 +1,76 @@
 #include "solver/problem.h"
 
-#include "base/alloc.h"
-#include "mesh/geometry.h"
-#include "solver/attenuation.h"
-#include "solver/material.h"
-#include "solver/stable_step.h"
+#include "solver/equation.h"
+#include "solver/term.h"
 
-#include <stdlib.h>
+#include <assert.h>
+#include <math.h>
+#include <string.h>
 
-/* In elastic updates. They are fixed, so that a config has the same clusters on every machine and back end; a tick's
- * lies between its cost on a CPU and on a GPU. */
-static const float fluid_cost = 0.35F, anisotropic_cost = 1.2F;
-static const float solid_memory_cost = 0.8F, fluid_memory_cost = 0.15F;
-static const double tick_cost = 30;
-
-float problem_update_cost(const material *m) {
-  if (material_kind(m) == CELL_ACOUSTIC) return fluid_cost + (material_attenuates(m) ? fluid_memory_cost : 0);
-  return (m->stiffness != NULL ? anisotropic_cost : 1) + (material_attenuates(m) ? solid_memory_cost : 0);
+static int position_of(const physics *known, const term *t) {
+  int position = 0;
+  while (known->terms[position] != NULL && known->terms[position] != t) position++;
+  assert(known->terms[position] == t);
+  return position;
 }
 
-cell_kind problem_cell_kind(const problem *p, local_index cell) {
-  if (material_kind(&p->materials[cell]) == CELL_ACOUSTIC) return CELL_ACOUSTIC;
-  bool general = p->materials[cell].stiffness != NULL;
+void problem_use_term(problem *p, const term *t, const void *data) { p->term_data[position_of(p->physics, t)] = data; }
+
+const void *problem_term_data(const problem *p, const term *t) { return p->term_data[position_of(p->physics, t)]; }
+
+double problem_damping_rate(const problem *p, local_index cell) {
+  double rate = 0;
+  for (int n = 0; n < MAX_TERMS; n++) {
+    if (p->term_data[n] != NULL && p->physics->terms[n]->damping_rate != NULL)
+      rate += p->physics->terms[n]->damping_rate(p->term_data[n], cell);
+  }
+  return rate;
+}
+
+void problem_add_sampler(problem *p, const point_sampler *s) {
+  assert(p->sampler_count < MAX_SAMPLERS);
+  p->samplers[p->sampler_count++] = s;
+}
+
+int physics_equation_of(const physics *known, const material *m) {
+  int position = 0;
+  while (!known->equations[position]->suits(m)) position++;
+  return position;
+}
+
+int problem_equation_of(const problem *p, local_index cell) {
+  const equation *const *equations = p->physics->equations;
+  const int own = physics_equation_of(p->physics, problem_material(p, cell));
   for (int face = 0; face < CELL_FACES; face++) {
-    const local_index neighbour_side = p->mesh->neighbour_side[cell][face];
-    general |= neighbour_side != NO_SIDE && p->materials[neighbour_side / CELL_FACES].stiffness != NULL;
+    const local_index side = p->mesh->neighbour_side[cell][face];
+    if (side == NO_SIDE) continue;
+    const int other = physics_equation_of(p->physics, problem_material(p, side / CELL_FACES));
+    if (equations[other]->takes_neighbours && strcmp(equations[other]->medium, equations[own]->medium) == 0)
+      return other;
   }
-  return general ? CELL_ANISOTROPIC : CELL_ELASTIC;
+  return own;
 }
 
-double problem_tick_cost(void) { return tick_cost; }
-
-static int compare_cells(const void *a, const void *b) { return *(const local_index *)a - *(const local_index *)b; }
-
-int64_t problem_find_compensated(const problem *p, local_index cell) {
-  if (p->compensated_count == 0) return -1;
-  const local_index *found = bsearch(&cell, p->compensated, (size_t)p->compensated_count, sizeof cell, compare_cells);
-  return found != NULL ? found - p->compensated : -1;
-}
-
-int64_t problem_sample_count(const problem *p) {
-  return p->receiver_count > 0 ? samples_up_to(p->sample_interval, p->end_time) : 0;
-}
-
-double problem_safe_cfl(int order) {
-  static const double stable[MAX_ORDER + 1] = {[MIN_ORDER] = 0.48, 0.48, 0.46, 0.42, 0.38, 0.35};
-  return order >= MIN_ORDER && order <= MAX_ORDER ? stable[order] : stable[MAX_ORDER];
-}
-
-double step_limit_of(int order, double cfl, const cell_geometry *g, const material *m) {
-  if (cfl == 0 && m->stiffness == NULL) return stable_step(order, g, material_vp(m), sqrt(m->mu / m->rho));
-  return (cfl > 0 ? cfl : problem_safe_cfl(order)) * 2 * g->inradius / material_vp(m) / (2 * order - 1);
-}
-
-double problem_step_limit(const problem *p, local_index cell) {
-  const cell_geometry g = mesh_cell_geometry(p->mesh, cell);
-  return step_limit_of(p->order, p->cfl, &g, &p->materials[cell]);
-}
-
-status problem_clusters(const problem *p, lts_clusters *out, error *err) {
-  const local_index count = p->mesh->cell_count;
-  double *limit = alloc_array(count, sizeof *limit);
-  float *cost = alloc_array(count, sizeof *cost);
-  status st = limit != NULL && cost != NULL ? OK : fail_memory(err);
-  if (st == OK) {
-#pragma omp parallel for
-    for (local_index cell = 0; cell < count; cell++) {
-      limit[cell] = problem_step_limit(p, cell);
-      cost[cell] = problem_update_cost(&p->materials[cell]);
-    }
-    const lts_cells cells = {count, limit, p->mesh->neighbour_side[0], cost, tick_cost, p->end_time, {0}};
-    st = lts_cluster(&cells, &p->stepping, out, err);
+int physics_media(const physics *known, const char *media[MAX_EQUATIONS]) {
+  int count = 0;
+  for (const equation *const *e = known->equations; *e != NULL; e++) {
+    int position = 0;
+    while (position < count && strcmp(media[position], (*e)->medium) != 0) position++;
+    if (position == count) media[count++] = (*e)->medium;
   }
-  free(limit);
-  free(cost);
-  return st;
+  return count;
+}
+
+static const material *material_across(const problem *p, local_index cell, int face) {
+  if (p->mesh->boundary[cell][face] == BOUNDARY_FREE_SURFACE) return NULL;
+  const local_index side = p->mesh->neighbour_side[cell][face];
+  return problem_material(p, side == NO_SIDE ? cell : side / CELL_FACES);
+}
+
+surroundings surroundings_of(const problem *p, local_index cell) {
+  surroundings s = {.geometry = mesh_cell_geometry(p->mesh, cell), .own = problem_material(p, cell)};
+  for (int face = 0; face < CELL_FACES; face++) s.across[face] = material_across(p, cell, face);
+  return s;
 }
 
 /* The margin keeps the last sample where end_time is a multiple of the interval but for rounding. */
@@ -91,10 +87,10 @@ int64_t samples_before(double interval, int64_t tick, double dt) {
   return count_before(0, interval, (double)tick * dt);
 }
 
-int64_t survey_samples_up_to(const survey *s, double end_time) {
+int64_t sampler_samples_up_to(const point_sampler *s, double end_time) {
   return samples_up_to(s->interval, end_time - s->start);
 }
 
-int64_t survey_samples_before(const survey *s, int64_t tick, double dt) {
+int64_t sampler_samples_before(const point_sampler *s, int64_t tick, double dt) {
   return count_before(s->start, s->interval, (double)tick * dt);
 }

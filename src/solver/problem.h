@@ -1,40 +1,35 @@
-/* A plain description of what to simulate. Units are SI, and tension is positive. */
+/* A plain description of what to simulate. Units are SI. */
 #pragma once
 
 #include "comm/comm.h"
 #include "lts/clusters.h"
 #include "mesh/locate.h"
-#include "solver/time_function.h"
 
-typedef enum unknown { SXX, SYY, SZZ, SXY, SYZ, SXZ, VX, VY, VZ, UNKNOWNS } unknown;
 enum { MIN_ORDER = 2, MAX_ORDER = 7 };
 typedef enum precision { PRECISION_DOUBLE, PRECISION_SINGLE } precision;
 
 static inline const char *precision_name(precision p) { return p == PRECISION_SINGLE ? "single" : "double"; }
 
-/* With attenuation the moduli are the unrelaxed ones, which the highest frequencies see. */
-typedef struct material {
-  double rho, lambda, mu; /* mu is 0 in a fluid. */
-  double qp, qs;          /* 0 is no loss. They are equal in an anisotropic solid. */
-  /* NULL, or borrowed: 6 x 6 constants in the order of the stresses, which take engineering strains. lambda + 2 mu is
-   * then rho times the square of the fastest qP speed, and mu that of the slowest qS speed. */
-  const double *stiffness;
-} material;
+/* Whatever its own unknowns, every equation shows the solution as this many *components*. The physics names them. */
+enum { COMPONENTS = 9 };
 
-enum { MAX_MECHANISMS = 8 };
+typedef struct material material; /* The solver only hands these to the physics. */
+typedef struct equation equation;
+typedef struct face_law face_law;
+typedef struct term term;
 
-/* The relaxation mechanisms that all cells with a Q share. attenuation.h fills it in. */
-typedef struct attenuation {
-  int mechanisms;                       /* 0 if no cell has a Q. */
-  double band[2], reference_frequency;  /* In Hz. */
-  double matched_at;                    /* The reference frequency if it is in the band, or else the band's middle. */
-  double omega[MAX_MECHANISMS];         /* In rad/s. */
-  double fitted_at[2 * MAX_MECHANISMS]; /* The angular frequencies at which Q is fitted. */
-} attenuation;
+enum { MAX_EQUATIONS = 6, MAX_FACE_LAWS = 8, MAX_TERMS = 16 };
 
-/* Values at the same points in many cells, at start, start + interval, ... up to end_time: what snapshots and movies
- * are made of. */
-typedef struct survey {
+/* All that the kernels can do. Each list ends with NULL. */
+typedef struct physics {
+  size_t material_bytes;
+  const equation *equations[MAX_EQUATIONS + 1];
+  const face_law *face_laws[MAX_FACE_LAWS + 1];
+  const term *terms[MAX_TERMS + 1];
+} physics;
+
+/* Values at the same points in many cells, at start, start + interval, ... up to end_time. */
+typedef struct point_sampler {
   double start, interval;
   int64_t cell_count;
   const local_index *cells; /* A cell may be listed more than once. */
@@ -42,95 +37,75 @@ typedef struct survey {
   int pattern_count, points;
   const double (*barycentric)[4]; /* `points` of them for each pattern. */
   int column_count;
-  const double (*columns)[UNKNOWNS]; /* Each value is a weighted sum of the unknowns. */
-} survey;
+  const double (*columns)[COMPONENTS]; /* Each value is a weighted sum of the components. */
 
-/* With g the time function, the moment rate is moment * g(t), and the force is force * g(t). A fluid takes only a
- * third of the moment's trace, as a pressure. */
-typedef struct point_source {
-  mesh_point place;
-  double moment[6]; /* In the order of the stresses. A positive trace explodes. */
-  double force[3];
-  time_function time_function;
-  /* NULL, or borrowed: this is one cell's share of a source, with these weights on its nodes (spread.h). */
-  const double *spread;
-} point_source;
+  /* Gets each sample as [column][listed cell][point], in order of time, on the thread that steps. All ranks call it
+   * together, with no message in flight, and it must fail on all or none. At a sync tick all that lies before its time
+   * has been handed over, and nothing else; only the last also gives what is at its time. */
+  status (*take)(void *context, int64_t sample, const float *values, error *err);
+  void *context;
+} point_sampler;
+
+enum { MAX_SAMPLERS = 8 };
 
 /* How slots get from a GPU to another rank. */
 typedef enum gpu_transfer { GPU_TRANSFER_AUTO, GPU_TRANSFER_DIRECT, GPU_TRANSFER_HOST, GPU_TRANSFER_NCCL } gpu_transfer;
 
-/* On several ranks, each has its own part of the mesh, and the sources and receivers in that part, in input order. */
+/* On several ranks, each has its own part of the mesh. All use the same terms and samplers. */
 typedef struct problem {
   const comm *ranks; /* NULL is one rank. */
   comm_mode comm_mode;
   gpu_transfer gpu_transfer;
   double comm_timeout; /* The seconds after which a silent host ends the job. 0 is never. */
+
+  const physics *physics;
   const mesh *mesh;
-  const material *materials; /* One for each cell and ghost. */
-  attenuation attenuation;
-  const double *damping; /* NULL, or for each cell the rate, in 1/s, at which a sponge damps all its unknowns. */
-  /* NULL, or for each cell the rate at which its velocity loses its polynomials of the highest degree. Those of degree
-   * n go as the square of n (n + 3), so long waves and static fields stay. Snapshots of such a cell leave it out. */
-  const double *viscosity;
+  const material *materials;        /* One for each cell and ghost. */
+  const void *term_data[MAX_TERMS]; /* Of each of the physics' terms, or NULL if it is not used. */
+
   int order;
   precision precision;
   const char *backend; /* NULL or "auto" takes the fastest. */
   bool plain_launches; /* On a GPU: no graphs. */
-  double cfl;          /* SeisSol's Courant number, or 0 for each cell's own stable step. */
+
+  double cfl; /* SeisSol's Courant number, or 0 for each cell's own stable step. */
   lts_request stepping;
   /* Those of the whole mesh, but with `of_cell` for this part's cells and ghosts. On one rank it may be NULL, and the
    * solver then finds them from `stepping`. */
   const lts_clusters *clusters;
   double end_time;
 
-  int64_t source_count;
-  const point_source *sources;
-  bool sources_on_time; /* Otherwise they are half of the shortest step late, as SeisSol's are. */
-
-  int64_t receiver_count;
-  const mesh_point *receivers;
-  double sample_interval; /* Samples are at 0, interval, ... up to end_time. */
-  bool rotation;          /* Whether samples have it. A receiver then costs four times as much. */
-
-  int survey_count; /* The same on all ranks, as are their intervals. */
-  const survey *surveys;
-
-  /* Solid cells, rising, whose stress is summed with compensation: see kernels/compensation.tg. */
-  int64_t compensated_count;
-  const local_index *compensated;
-
-  int64_t watched_count;
-  const local_index *watched; /* Sides on which peaks are kept at every step: see peaks.h. */
+  int sampler_count;
+  const point_sampler *samplers[MAX_SAMPLERS];
 } problem;
 
-static inline bool problem_damps(const problem *p, local_index cell) {
-  return (p->damping != NULL && p->damping[cell] > 0) || (p->viscosity != NULL && p->viscosity[cell] > 0);
+/* Gives the problem one of its physics' terms, or takes it away if `data` is NULL. The term's header says what that
+ * points to. It is borrowed. */
+void problem_use_term(problem *p, const term *t, const void *data);
+const void *problem_term_data(const problem *p, const term *t); /* NULL if it is not used. */
+
+/* The rate at which all its terms together damp what a cell holds. */
+double problem_damping_rate(const problem *p, local_index cell);
+
+void problem_add_sampler(problem *p, const point_sampler *s); /* Borrows it. */
+
+/* Of a cell or a ghost. */
+static inline const material *problem_material(const problem *p, local_index cell) {
+  return (const material *)((const char *)p->materials + (size_t)cell * p->physics->material_bytes);
 }
 
-/* A cell's place among the compensated ones, or -1. */
-int64_t problem_find_compensated(const problem *p, local_index cell);
+/* Positions in the list of equations: the first that suits a material, and the one that a cell has. They differ if a
+ * neighbour's takes the cell over. */
+int physics_equation_of(const physics *known, const material *m);
+int problem_equation_of(const problem *p, local_index cell);
 
-/* Rows in each receiver's record. */
-int64_t problem_sample_count(const problem *p);
+/* Lists the equations' media, each once, and returns their number. */
+int physics_media(const physics *known, const char *media[MAX_EQUATIONS]);
 
 /* Of the samples at 0, interval, ... up to end_time: how many there are, and how many lie before a tick's time. */
 int64_t samples_up_to(double interval, double end_time);
 int64_t samples_before(double interval, int64_t tick, double dt);
 
-/* The same for a survey's. */
-int64_t survey_samples_up_to(const survey *s, double end_time);
-int64_t survey_samples_before(const survey *s, int64_t tick, double dt);
-
-/* The cfl that is stable for bricks of any shape, of fluid or solid; see docs/verification.md. */
-double problem_safe_cfl(int order);
-
-/* The longest step of a cell of this material, by a problem's `cfl`. */
-double step_limit_of(int order, double cfl, const cell_geometry *g, const material *m);
-double problem_step_limit(const problem *p, local_index cell);
-
-/* The fixed cost model, in elastic updates: of one update of a cell, and of a tick. */
-float problem_update_cost(const material *m);
-double problem_tick_cost(void);
-
-/* The clusters that a solver for this problem, on a whole mesh, would use. Allocates no solution. */
-status problem_clusters(const problem *p, lts_clusters *out, error *err);
+/* The same for a sampler's. */
+int64_t sampler_samples_up_to(const point_sampler *s, double end_time);
+int64_t sampler_samples_before(const point_sampler *s, int64_t tick, double dt);

@@ -4,18 +4,10 @@
  * fail on every rank or on none, with the same message. */
 #pragma once
 
-#include "solver/peaks.h"
-#include "solver/sample_sink.h"
+#include "mesh/field.h"
+#include "solver/term.h"
 
 typedef struct solver solver;
-
-/* A field given by formula, as for an initial condition. In a fluid, SXX stands for all three normal stresses. */
-typedef struct field {
-  void (*evaluate)(const void *context, local_index cell, const double position[3], double values[UNKNOWNS]);
-  const void *context;
-  /* NULL, or the memory variables of a cell with a Q: the stress that each mechanism has taken. */
-  void (*memory)(const void *context, local_index cell, const double position[3], int mechanism, double stress[VX]);
-} field;
 
 typedef struct solver_report {
   const char *backend, *arch; /* Static text. */
@@ -42,15 +34,18 @@ status solver_supports(int order, precision wanted, const char *backend_name, er
 void solver_take_card(int order, precision wanted, const char *backend_name);
 
 /* Borrows `p` and all that it points to. The solution starts at zero. Fails with BAD_INPUT if this build or machine
- * lacks the order or back end, or the memory. `samples` may be zeroed if there are no receivers. */
-status solver_create(const problem *p, sample_sink samples, solver **out, error *err);
+ * lacks the order or back end, or the memory. */
+status solver_create(const problem *p, solver **out, error *err);
 
 /* On a GPU, tests the kernels against the reference back end, since its compiler and driver are not the ones that they
  * were tested with. Fails with FAILED if they differ. */
 status solver_verify(const solver *s, error *err);
 
-/* Sets the solution by interpolation. Only at tick 0. */
+/* Sets the solution by interpolation, from a field of its COMPONENTS. Only at tick 0. */
 status solver_set_field(solver *s, field initial, error *err);
+
+/* The same for any part of the state that has polynomials in each cell. */
+status solver_set_part(solver *s, const char *name, field initial, error *err);
 
 /* Runs that many ticks, or up to end_tick if it comes first. Results do not depend on how a run is cut into calls.
  * Fails with FAILED, naming the time and the place, if the solution blows up. A failure on one rank reaches the others
@@ -64,63 +59,57 @@ void solver_end_sooner(solver *s);
 
 solver_report solver_describe(const solver *s);
 
+/* Not collective. For the physics, whose terms keep their work there. */
+const struct domain *solver_domain(const solver *s);
+
 /* Those below need a sync tick: a multiple of the last cluster's period. They do not change later results. */
 
 /* Kinetic plus strain energy, in joules. */
 status solver_energy(solver *s, double *energy, error *err);
 
+typedef struct medium_energy {
+  const char *medium;
+  double kinetic, strain;
+} medium_energy;
+
+/* For each of physics_media. */
 typedef struct energies {
-  double solid_kinetic, solid_strain, fluid_kinetic, fluid_strain;
+  int count;
+  medium_energy of[MAX_EQUATIONS];
 } energies;
+
+static inline double energies_total(const energies *e) {
+  double total = 0;
+  for (int n = 0; n < e->count; n++) total = total + e->of[n].kinetic + e->of[n].strain;
+  return total;
+}
 
 /* The same in its parts. The bits do not depend on the ranks. It costs about an update of every cell, and nothing of a
  * cell leaves the device. */
 status solver_energies(solver *s, energies *out, error *err);
 
-/* The root of the mean square of the velocity in each cell. It costs as much as the energies, and a number for each
- * cell leaves the device. */
-status solver_speeds(solver *s, double *speeds, error *err);
+/* The root of each cell's kinetic energy. It costs as much as the energies, and a number for each cell leaves the
+ * device. */
+status solver_kinetic_roots(solver *s, double *roots, error *err);
 
-/* Not collective. The greatest speed that a receiver has had at the end of a step. */
-double solver_receiver_peak(const solver *s, int64_t receiver);
-
-/* `peaks` is [watched side][point][PEAKS]. */
-status solver_peaks(solver *s, double *peaks, error *err);
-
-/* The solution at `count` points, one row of UNKNOWNS each. It brings the whole solution to the host. Points in one
+/* The solution at `count` points, one row of COMPONENTS each. It brings the whole solution to the host. Points in one
  * cell are cheapest when adjacent. */
 status solver_values(solver *s, int64_t count, const mesh_point *points, double *values, error *err);
 
-/* All that a run carries from one sync tick on is a record of numbers for each cell, for each cell with a Q, for each
- * receiver, for each watched side and for each compensated cell, whose record goes in after its first. A record means
- * the same on any ranks and back end, so a solver that is given them goes on as the one that they came from. With
- * single precision, those of all but the receivers' two parts are exact as floats.
- */
-typedef enum state_part {
-  STATE_CELLS,
-  STATE_MEMORY,
-  STATE_RECEIVERS,
-  STATE_WATCHED,
-  STATE_COMPENSATED,
-  STATE_RECEIVER_PEAKS,
-  STATE_PARTS
-} state_part;
+/* The first part of the state has the components in each cell. */
+#define CELLS_PART "cells"
+enum { MAX_STATE_PARTS = 1 + MAX_TERMS * MAX_TERM_PARTS };
 
-/* The numbers in a record: the same on all ranks, and 0 for STATE_MEMORY without attenuation. A cell without a Q has
- * zeros there. */
-int solver_record_size(const solver *s, state_part part);
+/* Not collective. Lists all that a run carries from one sync tick on, and returns the number of parts. A solver that is
+ * given their records, in this order, goes on as the one that they came from. */
+int solver_state_parts(solver *s, state_part out[MAX_STATE_PARTS]);
 
-/* Collective. Readies the records for solver_get_records, until the next call that advances. `allowance` is one more
- * number to carry: the size that the solution may have before it counts as unstable. */
-status solver_save(solver *s, double *allowance, error *err);
+/* Readies the records to be read, until the next call that advances. `norm_bound` is one more number to carry: the root
+ * of the energy that the run started with. */
+status solver_save(solver *s, double *norm_bound, error *err);
 
-/* Neither is collective. `first` counts this rank's cells (for the first two parts), receivers, watched sides or
- * compensated cells. */
-void solver_get_records(const solver *s, state_part part, int64_t first, int64_t count, double *records);
-void solver_put_records(solver *s, state_part part, int64_t first, int64_t count, const double *records);
-
-/* Collective. Goes on from a sync tick, once a new solver has been given all records. Samples then start with the
- * first that is at or after that tick's time. */
-status solver_resume(solver *s, int64_t tick, double allowance, error *err);
+/* Goes on from a sync tick, once a new solver has been given all records. Samples then start with the first that is at
+ * or after that tick's time. */
+status solver_resume(solver *s, int64_t tick, double norm_bound, error *err);
 
 void solver_destroy(solver *s); /* Accepts NULL. */

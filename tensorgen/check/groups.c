@@ -1,5 +1,6 @@
 /* Named groups of descriptors. */
 #include "check/checker.h"
+#include "check/number.h"
 
 enum { STEPS_PER_DESCRIPTOR = 200 };
 
@@ -8,6 +9,10 @@ static void expand(context *c, const scope *s, const node *list, bool grouped, w
   for (int i = 0; i < list->children.count; i++) {
     const node *n = child(list, i);
     spend(c, n->where, STEPS_PER_DESCRIPTOR);
+    if (n->kind == NODE_IF) {
+      if (evaluate(c, s, child(n, 0)) == 0) continue;
+      n = child(n, 1);
+    }
     if (child(n, 0) != NULL) {
       PUSH(c, *out, (written_descriptor){n, s, grouped});
       continue;

@@ -22,6 +22,7 @@ void bars_begin(derivation *d, frame *body) {
     bar *b = &d->bars[a->data->id];
     tensor *argument = b->tensor = new_argument(d, a->data, printed(d->c, "%s_bar", a->data->name));
     argument->nonzero = NULL;
+    argument->adjoint_of = a->data->name;
     if (argument->storage == STORAGE_POOL) continue;
     describe(d, argument, NULL, a->mode);
     memset(b->zero, a->mode == MODE_WRITE, (size_t)argument->size);

@@ -27,9 +27,11 @@ static const char *define_arguments(emitter *e, const kernel *k, const kernel_co
     unsigned mode = t->storage >= STORAGE_MAP ? MODE_READ : 0;
     for (int d = 0; d < k->descriptors.count; d++)
       mode |= k->descriptors.at[d].data == t ? k->descriptors.at[d].mode : 0;
-    put(&rows, "\n    {\"%s\", %s, (tg_mode)%u, %d, %s, %d, %d, %s, %s, %s, %d, %d},", t->name, storages[t->storage],
-        mode, t->rank, define_extents(e, t), t->size, target_record_stride(e->target, t), define_pattern(e, t),
-        cost_text(e->c, costs->if_any[i]), cost_text(e->c, costs->per_entry[i]), t->interleaved, t->declared->is_tape);
+    const char *adjoint_of = t->adjoint_of != NULL ? printed(e->c, "\"%s\"", t->adjoint_of) : "NULL";
+    put(&rows, "\n    {\"%s\", %s, (tg_mode)%u, %d, %s, %d, %d, %s, %s, %s, %d, %d, %s},", t->name,
+        storages[t->storage], mode, t->rank, define_extents(e, t), t->size, target_record_stride(e->target, t),
+        define_pattern(e, t), cost_text(e->c, costs->if_any[i]), cost_text(e->c, costs->per_entry[i]), t->interleaved,
+        t->declared->is_tape, adjoint_of);
   }
   return define_array(e, "tg_argument", rows.data, k->argument_count);
 }

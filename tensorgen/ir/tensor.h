@@ -21,12 +21,13 @@ typedef struct tensor {
   place where;
   storage storage;
   int rank, extent[MAX_RANK], size;
-  double *values;   /* Of a constant. */
-  uint8_t *nonzero; /* A flag for each entry that may be other than 0; NULL if all may. */
-  bool is_local;    /* A temporary that was declared, and not made by `let` or by tensorgen. */
-  bool is_tape;     /* As it is declared: an `adjoint` statement names it as one. */
-  bool interleaved; /* A pool whose records lie in blocks, like elements. */
-  bool padded;      /* A pool whose records fill whole cache lines. */
+  double *values;         /* Of a constant. */
+  uint8_t *nonzero;       /* A flag for each entry that may be other than 0; NULL if all may. */
+  bool is_local;          /* A temporary that was declared, and not made by `let` or by tensorgen. */
+  bool is_tape;           /* As it is declared: an `adjoint` statement names it as one. */
+  const char *adjoint_of; /* Of an argument that is a bar: the primal's name. */
+  bool interleaved;       /* A pool whose records lie in blocks, like elements. */
+  bool padded;            /* A pool whose records fill whole cache lines. */
 
   /* A kernel has its own copy of each argument. */
   int id;                        /* Its position among the kernel's tensors; -1 for a constant. */

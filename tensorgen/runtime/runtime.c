@@ -31,6 +31,13 @@ const tg_kernel *tg_find_kernel(const tg_program *p, const char *name) {
   return NULL;
 }
 
+int tg_find_adjoint(const tg_kernel *k, const char *primal) {
+  for (int i = 0; i < k->argument_count; i++) {
+    if (k->arguments[i].adjoint_of != NULL && strcmp(k->arguments[i].adjoint_of, primal) == 0) return i;
+  }
+  return -1;
+}
+
 int tg_find_argument(const tg_kernel *k, const char *name) {
   for (int i = 0; i < k->argument_count; i++) {
     if (strcmp(k->arguments[i].name, name) == 0) return i;

@@ -111,17 +111,26 @@ static void parse_proc(lexer *l, node *n) {
   add(l, n, parse_block(l));
 }
 
-/* descriptors = "(" descriptor (";" descriptor)* ")", where descriptor = MODE names ("via" names)? | NAME */
+/* descriptor = (MODE names ("via" names)? | NAME) ("if" expression)? */
+static node *parse_descriptor(lexer *l) {
+  const token mode = lexer_expect_kind(l, TOKEN_NAME, "read, write, readwrite or increment");
+  node *descriptor = node_new(l->owner, NODE_DESCRIPTOR, mode.where, mode.text);
+  const bool is_group = lexer_sees(l, ";") || lexer_sees(l, ")") || lexer_sees(l, "if");
+  if (!is_group) add(l, descriptor, parse_several(l, parse_name));
+  if (!is_group && lexer_accept(l, "via")) add(l, descriptor, parse_several(l, parse_name));
+  if (!lexer_accept(l, "if")) return descriptor;
+  node *conditional = node_new(l->owner, NODE_IF, mode.where, NULL);
+  add(l, conditional, parse_expression(l));
+  add(l, conditional, descriptor);
+  return conditional;
+}
+
+/* descriptors = "(" descriptor (";" descriptor)* ")" */
 static node *parse_descriptors(lexer *l) {
   node *descriptors = node_new(l->owner, NODE_LIST, l->now.where, NULL);
   lexer_expect(l, "(");
   do {
-    const token mode = lexer_expect_kind(l, TOKEN_NAME, "read, write, readwrite or increment");
-    node *descriptor = node_new(l->owner, NODE_DESCRIPTOR, mode.where, mode.text);
-    add(l, descriptors, descriptor);
-    if (lexer_sees(l, ";") || lexer_sees(l, ")")) continue;
-    add(l, descriptor, parse_several(l, parse_name));
-    if (lexer_accept(l, "via")) add(l, descriptor, parse_several(l, parse_name));
+    add(l, descriptors, parse_descriptor(l));
   } while (lexer_accept(l, ";"));
   lexer_expect(l, ")");
   return descriptors;

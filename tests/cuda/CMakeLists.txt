@@ -4,7 +4,7 @@ include(${PROJECT_SOURCE_DIR}/tensorgen/examples/examples.cmake)
 # The case calls whichever solver library a program links. As objects, it comes before that library on the link line.
 add_library(coupled_objects OBJECT coupled.c)
 target_link_libraries(coupled_objects PUBLIC seissolc_base seissolc_lts seissolc_mesh m)
-target_include_directories(coupled_objects PUBLIC $<TARGET_PROPERTY:seissolc_solver_core,INTERFACE_INCLUDE_DIRECTORIES>)
+target_include_directories(coupled_objects PUBLIC $<TARGET_PROPERTY:seissolc_proxy,INTERFACE_INCLUDE_DIRECTORIES>)
 add_library(coupled_case INTERFACE)
 target_link_libraries(coupled_case INTERFACE coupled_objects $<TARGET_OBJECTS:coupled_objects>)
 if(NOT TARGET rank_trials)

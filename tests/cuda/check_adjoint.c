@@ -25,7 +25,8 @@ int main(int argc, char **argv) {
   lossy.backend = argv[1];
   lossy.order = (int)order;
   error err;
-  if (adjoint_supports(lossy.order, lossy.backend, &err) != OK) {
+  if (adjoint_supports(&(problem){.physics = &wave_physics, .order = lossy.order, .backend = lossy.backend}, &err) !=
+      OK) {
     fprintf(stderr, "%s\n", err.message);
     return TG_EXIT_SKIPPED;
   }

@@ -3,8 +3,9 @@
 #include "base/alloc.h"
 #include "mesh/box.h"
 #include "mesh/geometry.h"
-#include "solver/anisotropy.h"
-#include "solver/attenuation.h"
+#include "physics/anisotropy.h"
+#include "physics/attenuation.h"
+#include "solver/steps.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -70,15 +71,13 @@ status coupled_create(coupled *c, coupled_size size, const char *backend, error 
                          .order = size.order,
                          .backend = backend,
                          .cfl = 0.3,
-                         .stepping = {.rate = 2, .clusters = 4},
-                         .source_count = COUPLED_SOURCES,
-                         .sources = c->sources,
-                         .receiver_count = COUPLED_RECEIVERS,
-                         .receivers = c->receivers};
+                         .stepping = {.rate = 2, .clusters = 4}};
+  c->terms = (term_data){.sources = {COUPLED_SOURCES, c->sources}, .receivers = {COUPLED_RECEIVERS, c->receivers}};
+  use_points(&c->problem, &c->terms);
   double dt = INFINITY;
   for (local_index cell = 0; cell < c->mesh.cell_count; cell++) dt = fmin(dt, problem_step_limit(&c->problem, cell));
   const double end = c->problem.end_time = (size.ticks - 0.5) * dt;
-  c->problem.sample_interval = end / SAMPLES;
+  receivers_of(&c->problem)->interval = end / SAMPLES;
   for (int i = 0; i < COUPLED_SOURCES; i++) {
     c->sources[i].time_function =
         (time_function){.kind = TIME_GAUSSIAN, .center = (0.3 + 0.05 * i) * end, .sigma = 0.1 * end};
@@ -89,11 +88,13 @@ status coupled_create(coupled *c, coupled_size size, const char *backend, error 
 status coupled_enrich(coupled *c, error *err) {
   problem *p = &c->problem;
   const local_index count = c->mesh.cell_count;
-  p->damping = c->damping = alloc_array(count, sizeof *c->damping);
-  p->watched = c->watched = alloc_array(count, sizeof *c->watched);
+  c->damping = alloc_array(count, sizeof *c->damping);
+  c->terms.peak_sides.sides = c->peak_sides = alloc_array(count, sizeof *c->peak_sides);
   c->peaks = alloc_array(count, MAX_PEAK_POINTS * PEAKS * sizeof *c->peaks);
-  if (c->damping == NULL || c->watched == NULL || c->peaks == NULL) return fail_memory(err);
-  p->attenuation = attenuation_over(0.5 / p->end_time, 50 / p->end_time, 5 / p->end_time, 3);
+  if (c->damping == NULL || c->peak_sides == NULL || c->peaks == NULL) return fail_memory(err);
+  problem_use_term(p, &sponge_term, c->damping);
+  problem_use_term(p, &peak_motion_term, &c->terms.peak_sides);
+  use_attenuation(p, &c->terms, attenuation_over(0.5 / p->end_time, 50 / p->end_time, 5 / p->end_time, 3));
   anisotropy_from_thomsen(rock.rho, &(thomsen){5000, 3000, 0.2, 0.1, 0.15, 35, 70}, c->stiffness);
   const material tilted = anisotropy_material(rock.rho, c->stiffness);
   for (local_index cell = 0; cell < count; cell++) {
@@ -107,24 +108,25 @@ status coupled_enrich(coupled *c, error *err) {
     for (int face = 0; face < CELL_FACES; face++) {
       const local_index neighbour_side = c->mesh.neighbour_side[cell][face];
       if (neighbour_side != NO_SIDE && (m->mu > 0) != (c->materials[neighbour_side / CELL_FACES].mu > 0))
-        c->watched[p->watched_count++] = CELL_FACES * cell + face;
+        c->peak_sides[c->terms.peak_sides.count++] = CELL_FACES * cell + face;
     }
   }
   return OK;
 }
 
 status coupled_compensate(coupled *c, error *err) {
-  c->problem.compensated = c->compensated = alloc_array(c->mesh.cell_count, sizeof *c->compensated);
+  problem_use_term(&c->problem, &compensation_term, &c->terms.compensated);
+  c->terms.compensated.cells = c->compensated = alloc_array(c->mesh.cell_count, sizeof *c->compensated);
   if (c->compensated == NULL) return fail_memory(err);
   for (local_index cell = 0; cell < c->mesh.cell_count; cell += 4)
-    if (c->materials[cell].mu > 0) c->compensated[c->problem.compensated_count++] = cell;
+    if (c->materials[cell].mu > 0) c->compensated[c->terms.compensated.count++] = cell;
   return OK;
 }
 
 static status take_sample(void *context, int64_t receiver, int64_t sample, const double values[SAMPLE_VALUES],
                           error *err) {
   coupled *c = context;
-  const int64_t count = problem_sample_count(&c->problem);
+  const int64_t count = sample_count_of(&c->problem);
   if (receiver < 0 || receiver >= COUPLED_RECEIVERS || sample != c->taken[receiver]++ || sample >= count) {
     return fail(err, FAILED, "sample %" PRId64 " of receiver %" PRId64 " came out of turn", sample, receiver);
   }
@@ -133,46 +135,28 @@ static status take_sample(void *context, int64_t receiver, int64_t sample, const
 }
 
 /* Rough and weaker than the sources' waves, so that every cell has something to get wrong from the first tick. */
-static void evaluate_noise(const void *context, local_index cell, const double position[3], double values[UNKNOWNS]) {
+static void evaluate_noise(const void *context, local_index cell, const double position[3], double values[COMPONENTS]) {
   const material *m = (const material *)context + cell;
   const double phase = 0.0129 * position[0] + 0.0078 * position[1] + 0.0377 * position[2] + cell;
   const double impedance = sqrt(m->rho * (m->lambda + 2 * m->mu));
-  for (int u = 0; u < UNKNOWNS; u++) values[u] = 1e-4 * sin((u + 1) * phase + u * u) * (u < VX ? impedance : 1);
+  for (int u = 0; u < COMPONENTS; u++) values[u] = 1e-4 * sin((u + 1) * phase + u * u) * (u < VX ? impedance : 1);
 }
 
 status coupled_start(coupled *c, error *err) {
-  c->row_count = c->mesh.cell_count + c->problem.receiver_count * problem_sample_count(&c->problem);
+  c->row_count = c->mesh.cell_count + receivers_of(&c->problem)->count * sample_count_of(&c->problem);
   c->rows = alloc_array(c->row_count, sizeof *c->rows);
   if (c->rows == NULL) return fail_memory(err);
-  c->sink.take = take_sample;
-  c->sink.context = c;
-  const status st = solver_create(&c->problem, c->sink, &c->solver, err);
+  c->terms.receivers.sink = (sample_sink){take_sample, c};
+  const status st = solver_create(&c->problem, &c->solver, err);
   if (st != OK || c->at_rest) return st;
-  return solver_set_field(c->solver, (field){.evaluate = evaluate_noise, .context = c->materials}, err);
-}
-
-status coupled_hand_over(const problem *p, solver *from, solver *to, error *err) {
-  double allowance = 0;
-  const status st = solver_save(from, &allowance, err);
-  if (st != OK) return st;
-  const int64_t counts[STATE_PARTS] = {
-      [STATE_CELLS] = p->mesh->cell_count,        [STATE_MEMORY] = p->mesh->cell_count,
-      [STATE_RECEIVERS] = p->receiver_count,      [STATE_WATCHED] = p->watched_count,
-      [STATE_COMPENSATED] = p->compensated_count, [STATE_RECEIVER_PEAKS] = p->receiver_count};
-  for (state_part part = 0; part < STATE_PARTS; part++) {
-    double *records = alloc_array(counts[part] * solver_record_size(from, part), sizeof *records);
-    if (records == NULL) return fail_memory(err);
-    solver_get_records(from, part, 0, counts[part], records);
-    solver_put_records(to, part, 0, counts[part], records);
-    free(records);
-  }
-  return solver_resume(to, solver_describe(from).tick, allowance, err);
+  return solver_set_field(c->solver, (field){.size = COMPONENTS, .evaluate = evaluate_noise, .context = c->materials},
+                          err);
 }
 
 status coupled_resume(coupled *c, const coupled *from, error *err) {
   memcpy(c->rows, from->rows, (size_t)from->row_count * sizeof *c->rows);
   memcpy(c->taken, from->taken, sizeof c->taken);
-  return coupled_hand_over(&from->problem, from->solver, c->solver, err);
+  return hand_over_state(from->solver, c->solver, err);
 }
 
 status coupled_finish(coupled *c, error *err) {
@@ -182,9 +166,9 @@ status coupled_finish(coupled *c, error *err) {
   status st = solver_advance(c->solver, solver_describe(c->solver).end_tick, err);
   if (st == OK) st = solver_values(c->solver, c->mesh.cell_count, points, (double *)c->rows, err);
   if (st == OK) st = solver_energy(c->solver, &c->energy, err);
-  if (st == OK) st = solver_peaks(c->solver, c->peaks, err);
-  for (int r = 0; r < c->problem.receiver_count && st == OK; r++) {
-    if (c->taken[r] != problem_sample_count(&c->problem)) st = fail(err, FAILED, "receiver %d lacks samples", r);
+  if (st == OK) st = peak_motion_read(c->solver, c->peaks, err);
+  for (int r = 0; r < receivers_of(&c->problem)->count && st == OK; r++) {
+    if (c->taken[r] != sample_count_of(&c->problem)) st = fail(err, FAILED, "receiver %d lacks samples", r);
   }
   free(points);
   return st;
@@ -196,7 +180,7 @@ void coupled_free(coupled *c) {
   free(c->materials);
   free(c->rows);
   free(c->damping);
-  free(c->watched);
+  free(c->peak_sides);
   free(c->compensated);
   free(c->peaks);
   *c = (coupled){0};
@@ -205,13 +189,14 @@ void coupled_free(coupled *c) {
 static double larger(double a, double b) { return a > b || isnan(a) ? a : b; }
 
 double coupled_difference(const coupled *tested, const coupled *reference) {
-  enum { VELOCITY = 1, FLUID = 2, SAMPLED = 4, GROUPS = 8 };
+  enum { VELOCITY = 1, IN_FLUID = 2, SAMPLED = 4, GROUPS = 8 };
   double peak[GROUPS] = {0}, gap[GROUPS] = {0};
-  const int64_t cells = reference->mesh.cell_count, samples = problem_sample_count(&reference->problem);
+  const int64_t cells = reference->mesh.cell_count, samples = sample_count_of(&reference->problem);
   for (int64_t row = 0; row < reference->row_count; row++) {
     const int64_t cell = row < cells ? row : reference->receivers[(row - cells) / samples].cell;
-    for (int u = 0; u < UNKNOWNS; u++) {
-      const int group = (u >= VX) * VELOCITY + (reference->materials[cell].mu == 0) * FLUID + (row >= cells) * SAMPLED;
+    for (int u = 0; u < COMPONENTS; u++) {
+      const int group =
+          (u >= VX) * VELOCITY + (reference->materials[cell].mu == 0) * IN_FLUID + (row >= cells) * SAMPLED;
       peak[group] = larger(peak[group], fabs(reference->rows[row][u]));
       gap[group] = larger(gap[group], fabs(tested->rows[row][u] - reference->rows[row][u]));
     }
@@ -219,7 +204,7 @@ double coupled_difference(const coupled *tested, const coupled *reference) {
   double worst = fabs(tested->energy / reference->energy - 1);
   for (int group = 0; group < GROUPS; group++) worst = larger(worst, peak[group] > 0 ? gap[group] / peak[group] : NAN);
   const int cuts = peaks_divisions(reference->problem.order);
-  for (int64_t n = 0; n < reference->problem.watched_count * cuts * cuts * PEAKS; n++)
+  for (int64_t n = 0; n < reference->terms.peak_sides.count * cuts * cuts * PEAKS; n++)
     worst = larger(worst, fabs(tested->peaks[n] / reference->peaks[n] - 1));
   return worst;
 }

@@ -2,7 +2,7 @@
  * kind of boundary, source and face. Needs no test framework, so that it runs on a bare GPU machine too. */
 #pragma once
 
-#include "solver/solver.h"
+#include "../solver/term_data.h"
 
 enum { COUPLED_SOURCES = 4, COUPLED_RECEIVERS = 6 };
 #define COUPLED_TOLERANCE 1e-10
@@ -16,26 +16,27 @@ typedef struct coupled_size {
 typedef struct coupled {
   /* These three may be changed until coupled_start. */
   problem problem;
-  sample_sink sink; /* Only its part for surveys. */
-  bool at_rest;     /* Otherwise it starts from weak noise. */
+  term_data terms;
+  bool at_rest; /* Otherwise it starts from weak noise. */
 
   mesh mesh;
   material *materials;
   double stiffness[VX * VX], *damping;
-  local_index *watched, *compensated;
+  local_index *peak_sides, *compensated;
   point_source sources[COUPLED_SOURCES];
   mesh_point receivers[COUPLED_RECEIVERS];
   solver *solver;
 
   /* A row for each cell, with the last solution at a point in it; then each receiver's samples. */
-  double (*rows)[UNKNOWNS];
+  double (*rows)[COMPONENTS];
   int64_t row_count, taken[COUPLED_RECEIVERS];
   double energy, *peaks;
 } coupled;
 
 /* Call coupled_free even if one of these fails. `c` must not move. */
 status coupled_create(coupled *c, coupled_size size, const char *backend, error *err);
-/* Before the start: makes parts of it anisotropic, lossy and a sponge, and watches both sides of the sea floor. */
+/* Before the start: makes parts of it anisotropic, lossy and a sponge, and keeps peaks on both sides of the sea floor.
+ */
 status coupled_enrich(coupled *c, error *err);
 /* Likewise: sums the stress of a quarter of the rock with compensation. */
 status coupled_compensate(coupled *c, error *err);
@@ -43,7 +44,6 @@ status coupled_start(coupled *c, error *err);
 
 /* Gives a started run the state of another of the same case, which is at a sync tick, as a restart does. */
 status coupled_resume(coupled *c, const coupled *from, error *err);
-status coupled_hand_over(const problem *p, solver *from, solver *to, error *err); /* The solvers' part of that. */
 
 /* Runs what is left of the ticks, and reads the solution. Fails if a sample is missing. */
 status coupled_finish(coupled *c, error *err);

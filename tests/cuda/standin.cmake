@@ -91,8 +91,8 @@ if(NOT SEISSOLC_SANITIZE)
 endif()
 seissolc_test(cuda_choice SOURCES test_choice.c USES standin_solver standin_runtime seissolc_kernels
               waves_o2_double_standin waves_o2_double_reference)
-seissolc_test(cuda_solver SOURCES runs.c test_agreement.c test_barriers.c test_exchange.c test_failures.c test_surveys.c
-                                  test_energy.c test_snapshots.c test_traffic.c
+seissolc_test(cuda_solver SOURCES runs.c test_agreement.c test_barriers.c test_exchange.c test_failures.c test_samplers.c
+                                  test_energy.c test_saved_states.c test_traffic.c
               USES coupled_case standin_solver cuda_standin)
 
 # The program itself, but for its main. As objects, the stand-in's device and kernels come before the program's own.

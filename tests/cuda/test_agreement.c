@@ -1,7 +1,7 @@
 /* The solver's device code gives the CPU's results, however it is launched and whenever the card does the work. */
 #include "runs.h"
 
-#include "solver/material.h"
+#include "physics/material.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,13 +13,13 @@ Test(agreement, the_case_has_faces_of_every_kind) {
   start_run(&c, (coupled_size){.order = 2, .bricks = 2, .ticks = 72}, "simd");
   const lts_clusters *clusters = solver_describe(c.solver).clusters;
   cr_assert_eq(clusters->count, 4);
-  bool seen[CELL_KINDS][CELL_KINDS][2] = {{{false}}};
+  bool seen[2][2][2] = {{{false}}};
   for (local_index cell = 0; cell < c.mesh.cell_count; cell++) {
     for (int face = 0; face < CELL_FACES; face++) {
       if (c.mesh.neighbour_side[cell][face] == NO_SIDE) continue;
       const local_index other = c.mesh.neighbour_side[cell][face] / CELL_FACES;
       const bool between_clusters = clusters->of_cell[cell] != clusters->of_cell[other];
-      seen[material_kind(&c.materials[cell])][material_kind(&c.materials[other])][between_clusters] = true;
+      seen[material_is_fluid(&c.materials[cell])][material_is_fluid(&c.materials[other])][between_clusters] = true;
     }
   }
   for (int i = 0; i < 8; i++) cr_assert(seen[i / 4][i / 2 % 2][i % 2], "no face of kind %d", i);
@@ -88,7 +88,7 @@ Test(agreement, losses_anisotropy_and_peaks_agree_too) {
     finish_run(&runs[i]);
     cr_expect_leq(coupled_difference(&runs[i], &runs[0]), COUPLED_TOLERANCE, "%s", backends[i]);
   }
-  cr_assert(runs[1].problem.watched_count > 0 && standin_count.kernels_run > 0);
+  cr_assert(runs[1].terms.peak_sides.count > 0 && standin_count.kernels_run > 0);
   for (int i = 0; i < 4; i++) coupled_free(&runs[i]);
   assert_clean();
 }
@@ -129,7 +129,7 @@ static double difference_after(void (*change)(coupled *c)) {
 
 static void rate_three(coupled *c) { c->problem.stepping = (lts_request){.rate = 3, .clusters = 3}; }
 static void global_steps(coupled *c) { c->problem.stepping = (lts_request){.rate = 1}; }
-static void no_sources(coupled *c) { c->problem.source_count = 0; }
+static void no_sources(coupled *c) { sources_of(&c->problem)->count = 0; }
 static void at_rest(coupled *c) { c->at_rest = true; }
 static void single_precision(coupled *c) { c->problem.precision = PRECISION_SINGLE; }
 
@@ -152,8 +152,8 @@ static void crowd(coupled *c, point_source pieces[PIECES * COUPLED_SOURCES]) {
     pieces[count++] = piece;
   }
   pieces[count++] = c->sources[COUPLED_SOURCES - 1];
-  c->problem.sources = pieces;
-  c->problem.source_count = count;
+  sources_of(&c->problem)->items = pieces;
+  sources_of(&c->problem)->count = count;
 }
 
 Test(agreement, sources_that_the_host_sums_for_a_batch_of_ticks_equal_whole_ones) {

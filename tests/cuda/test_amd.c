@@ -1,7 +1,7 @@
 /* The kernels for AMD's cards, on a stand-in with gfx90a's limits and waves, give the bits of those for NVIDIA's. */
 #include "runs.h"
 
-#include "solver/adjoint.h"
+#include "physics/gradient.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -50,17 +50,17 @@ static status drop_sample(void *context, int64_t receiver, int64_t sample, const
 
 /* Of the sum of all samples. */
 static gradient gradient_on(standin_card card) {
-  enum { MOST_SAMPLES = 4096, SEEDS = COUPLED_RECEIVERS * MOST_SAMPLES * UNKNOWNS };
+  enum { MOST_SAMPLES = 4096, SEEDS = COUPLED_RECEIVERS * MOST_SAMPLES * COMPONENTS };
   static double seeds[SEEDS];
   for (int i = 0; i < SEEDS; i++) seeds[i] = 1;
   coupled c;
   error err;
   adjoint *a = NULL;
   create_on(&c, (coupled_size){.order = 2, .bricks = 2, .ticks = 16}, card);
-  cr_assert_lt(c.problem.end_time / c.problem.sample_interval + 2, MOST_SAMPLES);
-  SUCCEEDS(adjoint_create(&c.problem, (sample_sink){.take = drop_sample}, 1e9, &a, &err));
+  cr_assert_lt(c.problem.end_time / receivers_of(&c.problem)->interval + 2, MOST_SAMPLES);
+  SUCCEEDS(adjoint_create(with_sink(&c.problem, (sample_sink){.take = drop_sample}), 1e9, &a, &err));
   while (!adjoint_describe(a).forward_done) SUCCEEDS(adjoint_forward(a, &err));
-  while (!adjoint_describe(a).backward_done) SUCCEEDS(adjoint_backward(a, seeds, &err));
+  while (!adjoint_describe(a).backward_done) SUCCEEDS(gradient_backward(a, seeds, &err));
   gradient g = {.bytes = (size_t)c.mesh.cell_count * sizeof *g.of_cell};
   g.of_cell = malloc(g.bytes);
   cr_assert_not_null(g.of_cell);
@@ -72,7 +72,8 @@ static gradient gradient_on(standin_card card) {
 
 Test(amd, a_gradient_has_the_same_bits) {
   error err;
-  if (adjoint_supports(2, "hip", &err) != OK) cr_skip_test("%s", err.message);
+  if (adjoint_supports(&(problem){.physics = &wave_physics, .order = 2, .backend = "hip"}, &err) != OK)
+    cr_skip_test("%s", err.message);
   const gradient nvidia = gradient_on(STANDIN_SM_80), amd = gradient_on(STANDIN_GFX90A);
   size_t felt = 0;
   for (size_t cell = 0; cell < amd.bytes / sizeof *amd.of_cell; cell++)

@@ -2,8 +2,9 @@
 #include "runs.h"
 
 #include "mesh/geometry.h"
-#include "solver/anisotropy.h"
-#include "solver/attenuation.h"
+#include "physics/anisotropy.h"
+#include "physics/attenuation.h"
+#include "physics/speeds.h"
 
 #include <math.h>
 
@@ -27,7 +28,7 @@ static void make_rule(local_index cell, mesh_point points[POINTS], double weight
 static double add_cell(const coupled *c, local_index cell, energies *sum) {
   error err = {{0}};
   mesh_point points[POINTS];
-  double weights[POINTS], values[POINTS][UNKNOWNS], compliance[STIFFNESS_SIZE], speed = 0, strain = 0;
+  double weights[POINTS], values[POINTS][COMPONENTS], compliance[STIFFNESS_SIZE], speed = 0, strain = 0;
   const material *m = &c->materials[cell];
   make_rule(cell, points, weights);
   material_compliance(m, compliance);
@@ -38,14 +39,15 @@ static double add_cell(const coupled *c, local_index cell, energies *sum) {
       strain += weights[n] * values[n][k / VX] * compliance[k] * values[n][k % VX];
   }
   const double half_volume = fabs(mesh_cell_signed_volume(&c->mesh, cell)) / 2;
-  *(m->mu > 0 ? &sum->solid_kinetic : &sum->fluid_kinetic) += half_volume * m->rho * speed;
-  *(m->mu > 0 ? &sum->solid_strain : &sum->fluid_strain) += half_volume * strain;
+  *(m->mu > 0 ? &sum->of[SOLID].kinetic : &sum->of[FLUID].kinetic) += half_volume * m->rho * speed;
+  *(m->mu > 0 ? &sum->of[SOLID].strain : &sum->of[FLUID].strain) += half_volume * strain;
   return speed;
 }
 
 static void expect_energies(energies got, energies wanted, double tolerance) {
-  const double ratios[] = {got.solid_kinetic / wanted.solid_kinetic, got.solid_strain / wanted.solid_strain,
-                           got.fluid_kinetic / wanted.fluid_kinetic, got.fluid_strain / wanted.fluid_strain};
+  const double ratios[] = {
+      got.of[SOLID].kinetic / wanted.of[SOLID].kinetic, got.of[SOLID].strain / wanted.of[SOLID].strain,
+      got.of[FLUID].kinetic / wanted.of[FLUID].kinetic, got.of[FLUID].strain / wanted.of[FLUID].strain};
   for (int i = 0; i < 4; i++) cr_expect_leq(fabs(ratios[i] - 1), tolerance, "part %d is off by %g", i, ratios[i] - 1);
 }
 
@@ -60,13 +62,13 @@ static void expect_quadrature(coupled_size size, precision wanted, const char *b
   SUCCEEDS(coupled_enrich(&c, &err));
   SUCCEEDS(coupled_compensate(&c, &err));
   const double frequency = 1 / c.problem.end_time; /* One that the steps resolve. */
-  c.problem.attenuation = attenuation_over(frequency / 30, frequency, frequency / 5, 3);
+  use_attenuation(&c.problem, &c.terms, attenuation_over(frequency / 30, frequency, frequency / 5, 3));
   c.problem.precision = wanted;
   SUCCEEDS(coupled_start(&c, &err));
   advance_run(&c, 8);
   energies got, sum = {0};
   SUCCEEDS(solver_energies(c.solver, &got, &err));
-  SUCCEEDS(solver_speeds(c.solver, speeds, &err));
+  SUCCEEDS(speeds_of_cells(&c.problem, c.solver, speeds, &err));
   for (local_index cell = 0; cell < c.mesh.cell_count; cell++) {
     const double off = speeds[cell] / sqrt(add_cell(&c, cell, &sum)) - 1;
     cr_assert_leq(fabs(off), tolerance, "the speed in cell %d is off by %g", cell, off);
@@ -87,10 +89,11 @@ Test(energy, is_right_in_single_precision_and_over_several_groups_of_blocks) {
   expect_quadrature((coupled_size){2, 4, 16}, PRECISION_SINGLE, "reference");
 }
 
-static void evaluate_uniform(const void *context, local_index cell, const double position[3], double values[UNKNOWNS]) {
+static void evaluate_uniform(const void *context, local_index cell, const double position[3],
+                             double values[COMPONENTS]) {
   (void)cell, (void)position;
   const double size = *(const double *)context;
-  for (int u = 0; u < UNKNOWNS; u++) values[u] = u <= SZZ ? 1e6 * size : 0;
+  for (int u = 0; u < COMPONENTS; u++) values[u] = u <= SZZ ? 1e6 * size : 0;
   values[VY] = size;
 }
 
@@ -104,14 +107,15 @@ Test(energy, neither_overflows_nor_vanishes_in_single_precision) {
     c.problem.precision = PRECISION_SINGLE;
     c.at_rest = true;
     SUCCEEDS(coupled_start(&c, &err));
-    SUCCEEDS(solver_set_field(c.solver, (field){.evaluate = evaluate_uniform, .context = size}, &err));
+    SUCCEEDS(
+        solver_set_field(c.solver, (field){.size = COMPONENTS, .evaluate = evaluate_uniform, .context = size}, &err));
     energies got, exact = {0};
     SUCCEEDS(solver_energies(c.solver, &got, &err));
     for (local_index cell = 0; cell < c.mesh.cell_count; cell++) {
       const material *m = &c.materials[cell];
       const double half = fabs(mesh_cell_signed_volume(&c.mesh, cell)) * *size * *size / 2;
-      *(m->mu > 0 ? &exact.solid_kinetic : &exact.fluid_kinetic) += half * m->rho;
-      *(m->mu > 0 ? &exact.solid_strain : &exact.fluid_strain) += half * 1e12 / (m->lambda + 2 * m->mu / 3);
+      *(m->mu > 0 ? &exact.of[SOLID].kinetic : &exact.of[FLUID].kinetic) += half * m->rho;
+      *(m->mu > 0 ? &exact.of[SOLID].strain : &exact.of[FLUID].strain) += half * 1e12 / (m->lambda + 2 * m->mu / 3);
     }
     expect_energies(got, exact, 1e-6);
     coupled_free(&c);

@@ -1,7 +1,7 @@
 /* The exchange on a GPU, with a rank that is its own neighbour. ranks/ has it between several. */
 #include "runs.h"
 
-#include "solver/loopback.h"
+#include "proxy/loopback.h"
 
 #include <cuda_runtime_api.h>
 #include <inttypes.h>

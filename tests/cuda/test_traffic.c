@@ -38,7 +38,7 @@ static standin_counts steady_counts(int bricks, int64_t receivers) {
   coupled c;
   error err = {{0}};
   SUCCEEDS(coupled_create(&c, (coupled_size){2, bricks, TICKS}, "cuda", &err));
-  c.problem.receiver_count = receivers;
+  receivers_of(&c.problem)->count = receivers;
   SUCCEEDS(coupled_start(&c, &err));
   const standin_counts n = counted(&c, STRETCH);
   for (int r = 0; r < receivers; r++) cr_assert_gt(c.taken[r], 5, "samples must come while the run goes on");
@@ -49,7 +49,7 @@ static standin_counts steady_counts(int bricks, int64_t receivers) {
 Test(traffic, only_the_receivers_series_come_back) {
   cr_assert_eq(steady_counts(1, 0).bytes_to_host, 0);
   /* At order 2 a series has two terms. It is padded, but by less than its size. */
-  const int64_t series = 2 * UNKNOWNS * sizeof(double), got = steady_counts(2, COUPLED_RECEIVERS).bytes_to_host;
+  const int64_t series = 2 * COMPONENTS * sizeof(double), got = steady_counts(2, COUPLED_RECEIVERS).bytes_to_host;
   cr_assert(got > 0 && got <= 2 * series * COUPLED_RECEIVERS * STRETCH, "%d bytes", (int)got);
 }
 
@@ -69,7 +69,7 @@ Test(traffic, a_whole_run_fetches_less_than_one_solution) {
   coupled c;
   error err = {{0}};
   SUCCEEDS(coupled_create(&c, (coupled_size){2, 3, 512}, "cuda", &err));
-  c.problem.receiver_count = 0;
+  receivers_of(&c.problem)->count = 0;
   SUCCEEDS(coupled_start(&c, &err));
   const standin_counts n = counted(&c, 512);
   const int64_t fluid_solution = c.mesh.cell_count * 4 * 4 * (int64_t)sizeof(double);

@@ -1,7 +1,7 @@
 /* On several ranks, every cell and ghost has the very material that it has on one. */
 #include "comm/world.h"
+#include "physics/anisotropy.h"
 #include "setup/model.h"
-#include "solver/anisotropy.h"
 
 #include <stdio.h>
 

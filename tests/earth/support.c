@@ -1,7 +1,7 @@
 #include "support.h"
 
 #include "earth/map_keys.h"
-#include "solver/material.h"
+#include "physics/material.h"
 
 static struct {
   tree config;

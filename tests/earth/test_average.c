@@ -18,9 +18,9 @@ static speeds average_over(const medium *m, double a, double b, double c, double
 static double share_above(const double corners[4], double level) {
   double share = 0;
   for (int i = 0; i < 4; i++) {
-    double term = pow(fmax(level - corners[i], 0), 3);
-    for (int j = 0; j < 4; j++) term /= j != i ? corners[j] - corners[i] : 1;
-    share += term;
+    double part = pow(fmax(level - corners[i], 0), 3);
+    for (int j = 0; j < 4; j++) part /= j != i ? corners[j] - corners[i] : 1;
+    share += part;
   }
   return share;
 }

@@ -2,8 +2,8 @@
 #include "netcdf_maker.h"
 #include "support.h"
 
-#include "solver/anisotropy.h"
-#include "solver/attenuation.h"
+#include "physics/anisotropy.h"
+#include "physics/attenuation.h"
 
 #include <complex.h>
 
@@ -20,7 +20,7 @@ static const material *first_cell(const char *keys, const char *more, const mode
 
 /* The phase speed at 1 Hz over the unrelaxed speed, by the law in attenuation.h. */
 static double slowing(const model *m, const material *cell, bool shear) {
-  const attenuation *a = &m->problem.attenuation;
+  const attenuation *a = &m->attenuation;
   const relaxation_weights w = attenuation_weights(a, cell);
   const double deviator = shear ? 1 : 4 * cell->mu / 3 / (cell->lambda + 2 * cell->mu);
   double complex modulus = 1;
@@ -53,10 +53,10 @@ Test(rock, q_from_any_source_gives_the_speeds_at_the_reference_frequency) {
 
   for (int i = 0; i < COUNT_OF(spellings); i++) {
     const material *elastic = first_cell(spellings[i], "attenuation: false", &m);
-    cr_expect(!material_attenuates(elastic) && elastic->mu == 2600 * 4e6 && m->problem.attenuation.mechanisms == 0);
+    cr_expect(!material_attenuates(elastic) && elastic->mu == 2600 * 4e6 && m->attenuation.mechanisms == 0);
   }
   first_cell(SOLID, ATTENUATION, &m);
-  cr_expect_eq(m->problem.attenuation.mechanisms, 0);
+  cr_expect_eq(m->attenuation.mechanisms, 0);
   expect_contains(message(), "no cell has a Q");
   expect_near(first_cell("file: high.nd, qs: 40", ATTENUATION, &m)->qp, 120, 1e-9);
   expect_contains(message(), "cells qp would make compression gain energy");
@@ -68,7 +68,7 @@ Test(rock, q_from_any_source_gives_the_speeds_at_the_reference_frequency) {
 
 /* By the law in attenuation.h. */
 static double complex shear_modulus_at(const model *m, double frequency) {
-  const attenuation *a = &m->problem.attenuation;
+  const attenuation *a = &m->attenuation;
   const relaxation_weights w = attenuation_weights(a, m->problem.materials);
   double complex modulus = 1;
   for (int l = 0; l < a->mechanisms; l++)
@@ -113,7 +113,7 @@ Test(rock, speeds_do_not_depend_on_the_band) {
     const double speed = 1 / creal(csqrt(2600 / shear_modulus_at(m, cases[i].frequency)));
     expect_near(speed, 2000 * pow(cases[i].frequency, atan(1 / 40.0) / M_PI), 2);
     material given = m->problem.materials[0];
-    attenuation_relax(&m->problem.attenuation, &given);
+    attenuation_relax(&m->attenuation, &given);
     expect_near(speeds_of(&given).vp, 4000, 1e-6);
     expect_near(speeds_of(&given).vs, 2000, 1e-6);
   }
@@ -126,11 +126,11 @@ Test(rock, the_mechanisms_follow_the_band_and_the_lowest_q) {
   for (int i = 0; i < COUNT_OF(bands) * COUNT_OF(qs); i++) {
     first_cell(formatted(SOLID ", qp_over_qs: 3, qs: %g", qs[i % COUNT_OF(qs)]), bands[i / COUNT_OF(qs)], &m);
     cr_expect_null(strstr(message(), "Q is off"), "case %d", i);
-    const double q = qs[i % COUNT_OF(qs)], *band = m->problem.attenuation.band;
+    const double q = qs[i % COUNT_OF(qs)], *band = m->attenuation.band;
     for (int k = 0; k <= 20; k++) expect_near(qs_at(m, band[0] * pow(band[1] / band[0], k / 20.0)), q, 0.05 * q);
   }
   first_cell(SOLID ", qp: 80, qs: 40", ATTENUATION, &m);
-  cr_expect_eq(m->problem.attenuation.mechanisms, 3);
+  cr_expect_eq(m->attenuation.mechanisms, 3);
 }
 
 /* With vp = 2 vs, no loss in compression makes qp = 3 qs. */

@@ -45,21 +45,22 @@ static void expect_at(const mesh_point *point, double x, double y, double z) {
 Test(model, the_sample_becomes_its_problem_without_warnings) {
   const problem *p = load_sample("c.yaml", NULL, 0);
   cr_expect_eq(loaded.warnings.count, 0);
-  cr_expect(p->order == 4 && p->end_time == 0.5 && p->sample_interval == 0.01);
-  cr_assert(loaded.points.source_count == 1 && p->receiver_count == 2);
+  cr_expect(p->order == 4 && p->end_time == 0.5 && loaded.receivers.interval == 0.01);
+  cr_assert(loaded.points.source_count == 1 && loaded.receivers.count == 2);
   for (int k = 0; k < 6; k++) cr_expect_eq(loaded.points.sources[0].moment[k], (k + 1) * 1e12);
   cr_expect(loaded.points.sources[0].time_function.center == 0.25 &&
             loaded.points.sources[0].time_function.sigma == 0.05);
   expect_at(&loaded.points.sources[0].place, 30, 70, -900);
-  expect_at(&p->receivers[1], 200, 300, 50);
-  const material rock = p->materials[loaded.points.sources[0].place.cell], air = p->materials[p->receivers[1].cell];
+  expect_at(&loaded.receivers.points[1], 200, 300, 50);
+  const material rock = p->materials[loaded.points.sources[0].place.cell],
+                 air = p->materials[loaded.receivers.points[1].cell];
   cr_expect(rock.rho == 2500 && rock.lambda == 2e10 && rock.mu == 1e10);
   cr_expect(air.rho == 1.25 && air.lambda == 144500 && air.mu == 0);
 }
 
 Test(model, defaults_and_the_three_states_of_a_stepping_key) {
   const problem *p = load_with("order=null", "time_stepping=null");
-  cr_expect(p->order == 6 && p->precision == PRECISION_DOUBLE && p->cfl == 0 && p->sources_on_time &&
+  cr_expect(p->order == 6 && p->precision == PRECISION_DOUBLE && p->cfl == 0 && loaded.sources.on_time &&
             !p->plain_launches);
   cr_expect_str_eq(p->backend, "auto");
   cr_expect(p->stepping.rate == LTS_DEFAULT && p->stepping.clusters == LTS_DEFAULT && p->stepping.dt == LTS_DEFAULT);
@@ -80,9 +81,11 @@ Test(model, the_comm_keys_reach_the_problem) {
 
 Test(model, a_point_between_fluid_and_solid_is_in_the_solid_whichever_is_on_top) {
   const problem *p = load_with("sources.0.position.2=0");
-  cr_expect(p->materials[p->receivers[0].cell].mu > 0 && p->materials[loaded.points.sources[0].place.cell].mu > 0);
+  cr_expect(p->materials[loaded.receivers.points[0].cell].mu > 0 &&
+            p->materials[loaded.points.sources[0].place.cell].mu > 0);
   p = load_with("sources.0.position.2=0", "materials.0.group=2", "materials.1.group=1");
-  cr_expect(p->materials[p->receivers[0].cell].mu > 0 && p->materials[loaded.points.sources[0].place.cell].mu > 0);
+  cr_expect(p->materials[loaded.receivers.points[0].cell].mu > 0 &&
+            p->materials[loaded.points.sources[0].place.cell].mu > 0);
 }
 
 Test(model, faults_give_the_tensors_of_aki_and_richards) {
@@ -151,8 +154,8 @@ Test(model, a_small_model_may_be_in_scaled_units) {
 Test(model, files_are_found_beside_the_config_and_add_to_the_points) {
   cr_assert_eq(mkdir("case", 0777), 0);
   write_text("case/stations.txt", "s1 10 20 -30\n");
-  const problem *p = load_sample("case/c.yaml", TEXTS("receivers.file=stations.txt"), 1);
-  cr_assert_eq(p->receiver_count, 3);
+  load_sample("case/c.yaml", TEXTS("receivers.file=stations.txt"), 1);
+  cr_assert_eq(loaded.receivers.count, 3);
   cr_expect_str_eq(loaded.points.stations.items[2].name, "s1");
-  expect_at(&p->receivers[2], 10, 20, -30);
+  expect_at(&loaded.receivers.points[2], 10, 20, -30);
 }

@@ -6,6 +6,7 @@
 #include "mesh/quality.h"
 #include "mesh/resolution.h"
 #include "mesher/mesher.h"
+#include "solver/steps.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -53,8 +54,8 @@ Test(waves, are_stable_at_each_cells_own_step_which_wastes_little) {
         double own = INFINITY, per_cfl = INFINITY;
         for (local_index cell = 0; cell < s->mesh.cell_count; cell++) {
           const cell_geometry g = mesh_cell_geometry(&s->mesh, cell);
-          own = fmin(own, step_limit_of(order, 0, &g, s->materials));
-          per_cfl = fmin(per_cfl, step_limit_of(order, 1, &g, s->materials));
+          own = fmin(own, step_limit_of(&s->problem, 0, &g, s->materials));
+          per_cfl = fmin(per_cfl, step_limit_of(&s->problem, 1, &g, s->materials));
         }
         if (too_long) s->problem.cfl = 1.6 * own / per_cfl;
         cr_expect_eq(noise_decays(s, 400), !too_long, "order %d, shape %d, %d", order, shape, too_long);
@@ -125,7 +126,7 @@ static double error_after_ten_periods(int order, int cubes, const int cycles[3],
   *edge = 1000.0 / cubes / wavelength;
   scene *s = meshed_scene(&b, WATER, order, 1, 10 * wavelength / slowest_speed(WATER));
   moment_in_time now = {.waves = {1, {wave_along(WATER, WAVE_P, k)}}};
-  const field exact = {.evaluate = waves_at_moment, .context = &now};
+  const field exact = {.size = COMPONENTS, .evaluate = waves_at_moment, .context = &now};
   scene_start(s, &exact);
   scene_finish(s);
   now.time = scene_time(s);

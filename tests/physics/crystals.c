@@ -1,6 +1,6 @@
 #include "crystals.h"
 
-#include "solver/attenuation.h"
+#include "physics/attenuation.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

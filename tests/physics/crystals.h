@@ -2,7 +2,8 @@
 #pragma once
 
 #include "../solver/medium.h"
-#include "solver/anisotropy.h"
+#include "physics/anisotropy.h"
+#include "physics/attenuation.h"
 
 typedef struct crystal {
   double stiffness[STIFFNESS_SIZE];

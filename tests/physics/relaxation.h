@@ -1,7 +1,7 @@
 /* The law of the relaxation mechanisms, written out apart from the solver's. */
 #pragma once
 
-#include "solver/attenuation.h"
+#include "physics/attenuation.h"
 
 #include <complex.h>
 #include <stdbool.h>

@@ -3,8 +3,8 @@
 #include "../solver/scene.h"
 #include "base/vector.h"
 #include "crystals.h"
-#include "solver/attenuation.h"
-#include "solver/exact.h"
+#include "physics/attenuation.h"
+#include "physics/exact.h"
 
 static const double SIDE = 1000;
 
@@ -16,12 +16,13 @@ static misfit cross_cube(material m, attenuation a, exact_wave_kind kind, int or
   scene *s =
       scene_create(&(scene_box){.axes = {x, even, even}, .media = {m, m}}, order, 2, SIDE / sqrt(3) / s_speed(m) / 4);
   s->problem.stepping.clusters = 2;
-  s->problem.attenuation = a;
+  use_attenuation(&s->problem, &s->terms, a);
   const double k = 2 * M_PI / SIDE;
   exact_solution e = {.wave_count = 1, .waves = {{kind, {k, -k, k}, 1, 0}}};
   exact_prepare(&e, &s->problem);
   const field exact = exact_field(&e);
-  scene_start(s, &exact);
+  scene_start(s, NULL);
+  MUST(exact_start(&e, s->solver, &err));
   cr_assert_eq(scene_clusters(s)->count, 2);
   scene_finish(s);
   e.time = scene_time(s);
@@ -72,20 +73,20 @@ typedef struct column {
 
 static const double SIGMA = 0.1, ARRIVAL = 0.55;
 
-static void add_pulse(const material *m, const pulse *p, double z, double time, double values[UNKNOWNS]) {
+static void add_pulse(const material *m, const pulse *p, double z, double time, double values[COMPONENTS]) {
   if (p->speed == 0) return;
   const double shape = exp(-pow((time - ARRIVAL - z / p->speed) / SIGMA, 2) / 2);
   double gradient[3][3] = {{0}}, stress[VX];
   for (int i = 0; i < 3; i++) gradient[i][2] = -shape * p->motion[i] / p->speed;
   general_hooke(m, gradient, stress);
-  for (int k = 0; k < UNKNOWNS; k++) values[k] += k < VX ? stress[k] : shape * p->motion[k - VX];
+  for (int k = 0; k < COMPONENTS; k++) values[k] += k < VX ? stress[k] : shape * p->motion[k - VX];
 }
 
-static void evaluate(const void *context, local_index cell, const double position[3], double values[UNKNOWNS]) {
+static void evaluate(const void *context, local_index cell, const double position[3], double values[COMPONENTS]) {
   (void)cell;
   const column *c = context;
   const int side = position[2] > 0;
-  for (int k = 0; k < UNKNOWNS; k++) values[k] = 0;
+  for (int k = 0; k < COMPONENTS; k++) values[k] = 0;
   if (side == 0) add_pulse(&c->media[0], &c->incident, position[2], c->time, values);
   for (int k = 0; k < 3 && c->time > 0; k++)
     add_pulse(&c->media[side], &c->leaving[side][k], position[2], c->time, values);
@@ -130,7 +131,7 @@ static void expect_scattering(const char *name, material above) {
   const scene_box box = {{across, across, z}, {c.media[0], above}, BOUNDARY_NONE,
                          BOUNDARY_ABSORBING,  BOUNDARY_ABSORBING,  NULL};
   scene *s = scene_create(&box, effort_order(), 2, 2 * ARRIVAL);
-  const field exact = {.evaluate = evaluate, .context = &c};
+  const field exact = {.size = COMPONENTS, .evaluate = evaluate, .context = &c};
   scene_start(s, &exact);
   cr_assert_gt(scene_clusters(s)->count, 1);
   scene_finish(s);

@@ -2,8 +2,8 @@
 #include "../solver/effort.h"
 #include "../solver/scene.h"
 #include "crystals.h"
+#include "physics/exact.h"
 #include "relaxation.h"
-#include "solver/exact.h"
 
 #include <math.h>
 
@@ -37,7 +37,7 @@ static double complex amplitude_now(const scene *s, const rod *r) {
   for (int i = 0; i < POINTS; i++) {
     const mesh_point point =
         scene_locate(s, (double[]){r->length * (i + 0.5) / POINTS, 0.03 * r->length, 0.06 * r->length});
-    double values[UNKNOWNS];
+    double values[COMPONENTS];
     MUST(solver_values(s->solver, 1, &point, values, &err));
     sum += values[r->shear ? VY : VX] * cexp(2 * M_PI * I * (i + 0.5) / POINTS);
   }
@@ -53,13 +53,13 @@ static double complex measured_frequency(const rod *r, double hertz, int rate, i
   const scene_box box = {.axes = {rate > 1 ? x : axis_even(SLAB_BRICKS, 0, r->length), across, across},
                          .media = {r->medium, r->medium}};
   scene *s = scene_create(&box, effort_order(), rate, 2 / hertz);
-  s->problem.attenuation = r->attenuation;
+  use_attenuation(&s->problem, &s->terms, r->attenuation);
   s->problem.stepping.clusters = 3;
   s->problem.cfl /= slower;
   exact_solution e = {.wave_count = 1, .waves = {{r->shear ? EXACT_SH : EXACT_P, {2 * M_PI / r->length, 0, 0}, 1, 0}}};
   exact_prepare(&e, &s->problem);
-  const field initial = exact_field(&e);
-  scene_start(s, &initial);
+  scene_start(s, NULL);
+  MUST(exact_start(&e, s->solver, &err));
   cr_assert_eq(scene_clusters(s)->count, rate > 1 ? 3 : 1);
   const int64_t period = scene_sync_period(s);
   MUST(solver_advance(s->solver, solver_describe(s->solver).end_tick / 2 / period * period, &err));

@@ -6,7 +6,7 @@
 #include "../solver/effort.h"
 #include "../solver/exact_waves.h"
 #include "../solver/scene.h"
-#include "solver/sponge.h"
+#include "physics/sponge.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -31,18 +31,18 @@ static packet packet_of(material m, double angle) {
   return p;
 }
 
-static void evaluate(const void *context, local_index cell, const double position[3], double values[UNKNOWNS]) {
+static void evaluate(const void *context, local_index cell, const double position[3], double values[COMPONENTS]) {
   (void)cell;
   const packet *p = context;
-  for (int k = 0; k < UNKNOWNS; k++) values[k] = 0;
+  for (int k = 0; k < COMPONENTS; k++) values[k] = 0;
   for (int i = 0; i < TERMS; i++) {
     const double complex factor = p->terms[i].amplitude * wave_phase(&p->terms[i], position, 0);
-    for (int k = 0; k < UNKNOWNS; k++) values[k] += creal(factor * p->terms[i].shape[k]);
+    for (int k = 0; k < COMPONENTS; k++) values[k] += creal(factor * p->terms[i].shape[k]);
   }
 }
 
 /* The energy flux of one wave in a harmonic field. Waves of one frequency and ray parameter carry theirs separately. */
-static double flux_of(const plane_wave *w, const double complex harmonic[UNKNOWNS]) {
+static double flux_of(const plane_wave *w, const double complex harmonic[COMPONENTS]) {
   double complex mixed = 0, own = 0;
   for (int i = 0; i < 3; i++) {
     mixed += w->shape[VX + i] * harmonic[STRESS_OF[i][2]] + w->shape[STRESS_OF[i][2]] * harmonic[VX + i];
@@ -52,14 +52,15 @@ static double flux_of(const plane_wave *w, const double complex harmonic[UNKNOWN
 }
 
 static double echo_in_records(const scene *s, material m, double angle) {
-  double complex harmonic[UNKNOWNS] = {0};
-  const int64_t samples = problem_sample_count(&s->problem);
+  double complex harmonic[COMPONENTS] = {0};
+  const int64_t samples = sample_count_of(&s->problem);
   for (int64_t n = 0; n < samples * RECEIVERS; n++) {
     const int64_t sample = n / RECEIVERS, receiver = n % RECEIVERS;
-    const double time = (double)sample * s->problem.sample_interval, fading = fmin((s->problem.end_time - time) / 5, 1);
+    const double time = (double)sample * s->terms.receivers.interval,
+                 fading = fmin((s->problem.end_time - time) / 5, 1);
     const double complex weight =
         pow(sin(M_PI / 2 * fading), 2) * cexp(2 * M_PI * I * (time - (double)receiver / RECEIVERS));
-    for (int k = 0; k < UNKNOWNS; k++) harmonic[k] += weight * scene_sample(s, receiver, sample)[k];
+    for (int k = 0; k < COMPONENTS; k++) harmonic[k] += weight * scene_sample(s, receiver, sample)[k];
   }
   const double k = 2 * M_PI / p_speed(m), along = k * sin(angle);
   const plane_wave coming = wave_along(m, WAVE_P, (double[]){along, 0, -k * cos(angle)});
@@ -84,15 +85,15 @@ static double echo(material m, double degrees, bool lined) {
                          BOUNDARY_ABSORBING,
                          NULL};
   scene *s = scene_create(&box, effort_order(), 2, (TOP + ROW) / cos(angle) + 6);
-  s->problem.sample_interval = 0.2;
+  s->terms.receivers.interval = 0.2;
   double *rates = calloc((size_t)s->mesh.cell_count, sizeof *rates);
   const sponge layer = {THICKNESS * wavelength, THICKNESS * wavelength, STRENGTH, {[BOX_BOTTOM] = true}};
   MUST(sponge_rates(&s->problem, &layer, rates, &err));
-  if (lined) s->problem.damping = rates;
+  if (lined) problem_use_term(&s->problem, &sponge_term, rates);
   for (int r = 0; r < RECEIVERS; r++)
     scene_add_receiver(s, (double[]){width * (r + 0.3) / RECEIVERS, 0.4 * width / bricks, ROW * wavelength});
   const packet p = packet_of(m, angle);
-  scene_start(s, &(field){.evaluate = evaluate, .context = &p});
+  scene_start(s, &(field){.size = COMPONENTS, .evaluate = evaluate, .context = &p});
   scene_finish(s);
   const double result = echo_in_records(s, m, angle);
   scene_destroy(s);

@@ -1,21 +1,21 @@
 /* The initial fields obey the equations, by finite differences, and their error is measured rightly. */
 #include "../solver/scene.h"
 #include "crystals.h"
-#include "solver/attenuation.h"
-#include "solver/exact.h"
-#include "solver/field_error.h"
+#include "physics/attenuation.h"
+#include "physics/exact.h"
+#include "physics/field_error.h"
 
 #include <math.h>
 
 static scene *uniform_cube(material m, attenuation a) {
   const axis side = axis_even(2, 0, 1000);
   scene *s = scene_create(&(scene_box){.axes = {side, side, side}, .media = {m, m}}, 4, 1, 0.1);
-  s->problem.attenuation = a;
+  use_attenuation(&s->problem, &s->terms, a);
   return s;
 }
 
 typedef struct state {
-  double values[UNKNOWNS], memory[MAX_MECHANISMS][VX];
+  double values[COMPONENTS], memory[MAX_MECHANISMS][VX];
 } state;
 
 /* The fourth coordinate is time. */
@@ -24,7 +24,7 @@ static state state_at(exact_solution *e, const double event[4]) {
   e->time = event[3];
   const field f = exact_field(e);
   f.evaluate(e, 0, event, s.values);
-  for (int l = 0; l < e->problem->attenuation.mechanisms; l++) f.memory(e, 0, event, l, s.memory[l]);
+  exact_memory_field(e).evaluate(e, 0, event, s.memory[0]);
   return s;
 }
 
@@ -35,7 +35,7 @@ static state slope(exact_solution *e, const double event[4], int along) {
   state after = state_at(e, moved);
   moved[along] -= 2 * step;
   const state before = state_at(e, moved);
-  for (int k = 0; k < UNKNOWNS; k++) after.values[k] = (after.values[k] - before.values[k]) / (2 * step);
+  for (int k = 0; k < COMPONENTS; k++) after.values[k] = (after.values[k] - before.values[k]) / (2 * step);
   for (int i = 0; i < MAX_MECHANISMS * VX; i++)
     after.memory[i / VX][i % VX] = (after.memory[i / VX][i % VX] - before.memory[i / VX][i % VX]) / (2 * step);
   return after;
@@ -43,7 +43,7 @@ static state slope(exact_solution *e, const double event[4], int along) {
 
 /* The law of each mechanism. Takes what they gain from `stress_rate`. */
 static void expect_relaxation(const problem *p, const state *now, const state *rate, double stress_rate[VX]) {
-  const attenuation *a = &p->attenuation;
+  const attenuation *a = problem_attenuation(p);
   const relaxation_weights y = attenuation_weights(a, p->materials);
   double whole[VX];
   for (int k = 0; k < VX; k++) whole[k] = now->values[k] + now->memory[0][k] + now->memory[1][k] + now->memory[2][k];
@@ -63,7 +63,7 @@ static void expect_relaxation(const problem *p, const state *now, const state *r
 static void expect_equations(exact_solution *e, const double event[4]) {
   const material *m = e->problem->materials;
   const state now = state_at(e, event), rate = slope(e, event, 3);
-  double gradient[3][3], expected[UNKNOWNS] = {0};
+  double gradient[3][3], expected[COMPONENTS] = {0};
   for (int j = 0; j < 3; j++) {
     const state along = slope(e, event, j);
     for (int i = 0; i < 3; i++) {
@@ -113,7 +113,7 @@ Test(exact_fields, a_pulse_obeys_the_equations_and_starts_at_rest) {
     expect_equations(&e, (double[]){130, 220, 410, 0.02});
     expect_equations(&e, (double[]){-100, 300, 200, 0.08});
     const state start = state_at(&e, (double[]){100, 280, 300, 1e-12});
-    for (int k = 0; k < UNKNOWNS; k++) cr_expect_lt(fabs(start.values[k] - (k <= SZZ ? -1e5 * exp(-0.5) : 0)), 1e-6);
+    for (int k = 0; k < COMPONENTS; k++) cr_expect_lt(fabs(start.values[k] - (k <= SZZ ? -1e5 * exp(-0.5) : 0)), 1e-6);
     const state middle = state_at(&e, (double[]){100, 200, 300, 0.02}),
                 near = state_at(&e, (double[]){101, 200, 300, 0.02});
     cr_expect_lt(fabs(middle.values[SYY] - near.values[SYY]), 20);
@@ -121,18 +121,19 @@ Test(exact_fields, a_pulse_obeys_the_equations_and_starts_at_rest) {
   }
 }
 
-static void evaluate_cubic(const void *context, local_index cell, const double position[3], double values[UNKNOWNS]) {
+static void evaluate_cubic(const void *context, local_index cell, const double position[3], double values[COMPONENTS]) {
   (void)cell;
-  for (int k = 0; k < UNKNOWNS; k++)
+  for (int k = 0; k < COMPONENTS; k++)
     values[k] = context != NULL ? 1 : k < VX ? pow(position[0] / 1000, 3) : position[2] / 500;
 }
 
 /* From 0 to 1, the integral of (1 - x^3)^2 is 9/14, and that of (1 - 2z)^2 is 1/3. */
 Test(exact_fields, errors_are_integrals_over_the_mesh) {
   scene *s = uniform_cube(ROCK, (attenuation){0});
-  scene_start(s, &(field){.evaluate = evaluate_cubic});
+  scene_start(s, &(field){.size = COMPONENTS, .evaluate = evaluate_cubic});
   field_error found;
-  MUST(field_error_measure(&s->problem, s->solver, (field){.evaluate = evaluate_cubic, .context = s}, &found, &err));
+  MUST(field_error_measure(&s->problem, s->solver,
+                           (field){.size = COMPONENTS, .evaluate = evaluate_cubic, .context = s}, &found, &err));
   cr_expect(fabs(found.stress - sqrt(9.0 / 14)) < 1e-13 && fabs(found.velocity - sqrt(1.0 / 3)) < 1e-13);
   scene_destroy(s);
 }

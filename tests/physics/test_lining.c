@@ -1,7 +1,7 @@
 /* Where a sponge lies, and how strong it is. */
 #include "../solver/scene.h"
 #include "mesh/triangles.h"
-#include "solver/sponge.h"
+#include "physics/sponge.h"
 
 #include <math.h>
 #include <stdlib.h>

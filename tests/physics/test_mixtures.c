@@ -1,7 +1,7 @@
 /* Isotropic, anisotropic and fluid cells, with and without Q and a sponge, side by side in three clusters. */
 #include "../solver/scene.h"
 #include "crystals.h"
-#include "solver/attenuation.h"
+#include "physics/attenuation.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -26,7 +26,7 @@ static scene *closed_box(double end_time) {
                          crumple};
   scene *s = scene_create(&box, 4, 2, end_time);
   s->problem.stepping.clusters = 3;
-  s->problem.attenuation = attenuation_over(0.3, 30, 3, 3);
+  use_attenuation(&s->problem, &s->terms, attenuation_over(0.3, 30, 3, 3));
   return s;
 }
 
@@ -37,7 +37,7 @@ static void scatter(scene *s, const material *choices, int count) {
 
 /* Returns the share of the energy that is left. Without memory variables the energy is the whole, and never rises. */
 static double run_noise(scene *s, bool remembers) {
-  if (!remembers) s->problem.attenuation = (attenuation){0};
+  if (!remembers) problem_use_term(&s->problem, &attenuation_term, NULL);
   const field noise = scene_noise(s);
   scene_start(s, &noise);
   cr_assert_eq(scene_clusters(s)->count, 3);
@@ -63,12 +63,12 @@ Test(mixtures, never_gain_energy_and_lose_more_with_q_or_a_sponge) {
     scene *s = closed_box(0.5);
     scatter(s, choices, 5);
     for (int kind = 0; kind < 3 && run > 0; kind++) {
-      const material lossy = with_q(&s->problem.attenuation, choices[kind], 10, kind < 2 ? 10 : 0, &c[2]);
+      const material lossy = with_q(&s->terms.attenuation, choices[kind], 10, kind < 2 ? 10 : 0, &c[2]);
       for (int cell = 0; cell < CELLS; cell++) {
         if (s->materials[cell].lambda == choices[kind].lambda && cell % 4 > 0) s->materials[cell] = lossy;
       }
     }
-    if (run == 2) s->problem.damping = rates;
+    if (run == 2) problem_use_term(&s->problem, &sponge_term, rates);
     left[run] = run_noise(s, run > 0);
   }
   cr_log_info("energy left: %.4f, with Q %.4f, and with a sponge too %.4f", left[0], left[1], left[2]);
@@ -79,9 +79,9 @@ static const double IN_ROCK[3] = {410, 280, -330}, IN_WATER[3] = {520, 330, 190}
 
 static double worst_difference(scene *a, scene *b) {
   double worst = 0;
-  for (int r = 0; r < a->problem.receiver_count; r++) {
+  for (int r = 0; r < a->terms.receivers.count; r++) {
     misfit m = {0};
-    for (int64_t i = 0; i < problem_sample_count(&a->problem); i++)
+    for (int64_t i = 0; i < sample_count_of(&a->problem); i++)
       misfit_add(&m, scene_sample(a, r, i), scene_sample(b, r, i), 1);
     worst = worse(worst, misfit_worst(m));
   }
@@ -90,12 +90,12 @@ static double worst_difference(scene *a, scene *b) {
 
 static scene *shake(double q, bool as_21, crystal *storage) {
   scene *s = closed_box(0.3);
-  const attenuation *a = &s->problem.attenuation;
+  const attenuation *a = &s->terms.attenuation;
   const material plain = with_q(a, ROCK, q, q, NULL), other = with_q(a, as_21_numbers(ROCK, storage), q, q, storage);
   for (int cell = 0; cell < CELLS; cell++) {
     if (s->materials[cell].mu > 0) s->materials[cell] = as_21 && cell % 3 > 0 ? other : plain;
   }
-  if (q == 0) s->problem.attenuation = (attenuation){0};
+  if (q == 0) problem_use_term(&s->problem, &attenuation_term, NULL);
   const point_source source = {.moment = {1e12, -2e12, 5e11, 3e12, -1e12, 2e12},
                                .force = {1e9, 0, 2e9},
                                .time_function = {.center = 0.1, .sigma = 0.03}};

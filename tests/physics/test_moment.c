@@ -41,7 +41,7 @@ static double complex response(const harmonic *h, const double moment[VX], const
 }
 
 static double record_misfit(const scene *s, const double offset[3]) {
-  const attenuation *a = &s->problem.attenuation;
+  const attenuation *a = &s->terms.attenuation;
   const material *m = s->materials;
   const time_function *pulse = &s->sources[0].time_function;
   const double step = 6 / pulse->sigma / FREQUENCIES, delay = pulse->center + scene_clusters(s)->dt / 2;
@@ -55,9 +55,9 @@ static double record_misfit(const scene *s, const double offset[3]) {
   }
   misfit off = {0};
   for (int64_t sample = 0; sample < s->taken[0]; sample++) {
-    double exact[UNKNOWNS] = {0};
+    double exact[COMPONENTS] = {0};
     for (int n = 0; n < FREQUENCIES; n++) {
-      const double complex swing = cexp(I * (n + 0.5) * step * ((double)sample * s->problem.sample_interval - delay));
+      const double complex swing = cexp(I * (n + 0.5) * step * ((double)sample * s->terms.receivers.interval - delay));
       for (int i = 0; i < 3; i++) exact[VX + i] += step / M_PI * creal(swing * spectrum[n][i]);
     }
     misfit_add(&off, scene_sample(s, 0, sample), exact, 1);
@@ -75,7 +75,7 @@ static void expect_full_space(const char *name, material given, point_source sou
   axis_extend(&side, 1, 800);
   axis_extend(&side, 1, 1700);
   scene *s = scene_create(&(scene_box){.axes = {side, side, side}, .media = {m, m}}, effort_order(), 2, 10 * sigma);
-  s->problem.attenuation = a;
+  use_attenuation(&s->problem, &s->terms, a);
   if (!THOROUGH) s->problem.precision = PRECISION_SINGLE;
   source.time_function = (time_function){.kind = TIME_GAUSSIAN, .center = 4.5 * sigma, .sigma = sigma};
   scene_add_source(s, origin, source);

@@ -133,7 +133,7 @@ Test(plan, the_memory_is_what_a_solver_then_takes) {
     load("receivers=null", cases[i][0], cases[i][1]);
     solver *s = NULL;
     error err = {{0}};
-    cr_assert_eq(solver_create(&m.problem, (sample_sink){0}, &s, &err), OK, "%s", err.message);
+    cr_assert_eq(solver_create(&m.problem, &s, &err), OK, "%s", err.message);
     const double ratio = counted(1).solver_bytes / (double)solver_describe(s).bytes;
     cr_expect_float_eq(ratio, 1, 0.05, "%s: %g", cases[i][0], ratio);
     solver_destroy(s);

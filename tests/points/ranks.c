@@ -32,7 +32,7 @@ static void compare_sources(const model *part, const model *whole) {
     CHECK(mesh_cell_id(&part->mesh, a->place.cell) == b->place.cell && a->moment[SXY] == b->moment[SXY]);
     CHECK(time_function_released(&a->time_function, 4) == time_function_released(&b->time_function, 4));
   }
-  CHECK(comm_reduce_integer(part->problem.ranks, COMM_SUM, part->problem.source_count) == whole->problem.source_count);
+  CHECK(comm_reduce_integer(part->problem.ranks, COMM_SUM, part->sources.count) == whole->sources.count);
   const model_event *a = &part->points.event, *b = &whole->points.event;
   CHECK(a->origin_at > 0 && a->origin_at == b->origin_at && a->moment == b->moment &&
         a->hypocenter[2] == b->hypocenter[2]);
@@ -44,7 +44,7 @@ static void compare_sources(const model *part, const model *whole) {
 
 static void compare_receivers(const model *part, const model *whole) {
   const stations *own = &part->points.stations;
-  CHECK(comm_reduce_integer(part->problem.ranks, COMM_SUM, own->count) == whole->problem.receiver_count);
+  CHECK(comm_reduce_integer(part->problem.ranks, COMM_SUM, own->count) == whole->receivers.count);
   for (const station *a = own->items; a < own->items + own->count; a++) {
     const station *b = &whole->points.stations.items[a->index];
     CHECK(strcmp(a->name, b->name) == 0 && a->position[2] == b->position[2] && !a->in_fluid);

@@ -5,10 +5,10 @@ LoadingSuite(receivers);
 #define ONLY(keys) "receivers={interval: 0.1, " keys "}"
 
 static const station *expect_station(int i, const char *name, double x, double y, double z) {
-  cr_assert_lt(i, loaded.problem.receiver_count);
+  cr_assert_lt(i, loaded.receivers.count);
   const station *s = &loaded.points.stations.items[i];
   cr_expect_str_eq(s->name, name);
-  expect_at(&loaded.problem.receivers[i], x, y, z);
+  expect_at(&loaded.receivers.points[i], x, y, z);
   expect_near(s->position[2], z, 1e-9);
   expect_near(s->elevation - s->burial, z, 1e-9);
   cr_expect_eq(s->index, i);

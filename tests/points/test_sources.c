@@ -1,7 +1,7 @@
 /* Sources that are written out in the config. */
 #include "loaded.h"
 
-#include "solver/spread.h"
+#include "physics/spread.h"
 
 #include <complex.h>
 
@@ -206,16 +206,16 @@ Test(sources, a_source_on_the_ground_is_on_the_side_that_is_meant) {
         cases[i].warning,
         formatted("sources.0={x: 30, y: 70, %s, time_function: {brune: {corner_frequency: 1}}}", cases[i].keys));
     cr_expect_eq(loaded.warnings.count, cases[i].warning[0] != '\0');
-    for (int64_t k = 0; k < loaded.problem.source_count; k++)
-      cr_expect_eq(loaded.problem.materials[loaded.problem.sources[k].place.cell].mu == 0, cases[i].in_fluid);
+    for (int64_t k = 0; k < loaded.sources.count; k++)
+      cr_expect_eq(loaded.problem.materials[loaded.sources.items[k].place.cell].mu == 0, cases[i].in_fluid);
   }
 }
 
 Test(sources, only_with_a_cfl_does_one_on_a_vertex_go_to_one_cell) {
   load_quietly("sources.0.position=[0, 0, -1300]");
-  cr_expect(loaded.points.source_count == 1 && loaded.problem.source_count >= 24);
+  cr_expect(loaded.points.source_count == 1 && loaded.sources.count >= 24);
   load_warned("on a face, edge or vertex between cells", "sources.0.position=[0, 0, -1300]", "time_stepping.cfl=0.4");
-  cr_expect(loaded.problem.source_count == 1 && !loaded.problem.sources_on_time);
+  cr_expect(loaded.sources.count == 1 && !loaded.sources.on_time);
 }
 
 /* The weights read any polynomial of the cells' degree at the source, also where the ground cuts their ball. */
@@ -225,8 +225,7 @@ Test(sources, a_spread_source_has_the_moments_of_a_point) {
     const double *at = places[i];
     load_quietly(formatted("sources.0.position=[%g, %g, %g]", POINT_VALUES(at)));
     double sum = 0, cubic = 0;
-    for (const point_source *s = loaded.problem.sources; s < loaded.problem.sources + loaded.problem.source_count;
-         s++) {
+    for (const point_source *s = loaded.sources.items; s < loaded.sources.items + loaded.sources.count; s++) {
       for (int n = 0; n < spread_node_count(4); n++) {
         double barycentric[4], x[3];
         spread_node(4, n, barycentric);
@@ -235,6 +234,6 @@ Test(sources, a_spread_source_has_the_moments_of_a_point) {
         cubic += s->spread[n] * pow(1 + (x[0] - at[0] + 2 * (x[1] - at[1]) - 3 * (x[2] - at[2])) / 1000, 3);
       }
     }
-    cr_expect(fabs(sum - 1) < 1e-9 && fabs(cubic - 1) < 1e-8 && loaded.problem.source_count > 1, "%g, %g", sum, cubic);
+    cr_expect(fabs(sum - 1) < 1e-9 && fabs(cubic - 1) < 1e-8 && loaded.sources.count > 1, "%g, %g", sum, cubic);
   }
 }

@@ -94,10 +94,10 @@ Test(output, a_folder_is_checked_without_writing) {
   cr_expect_eq(folder_check_room("closed/out", 1, 1, &err), geteuid() == 0 ? OK : BAD_INPUT);
 }
 
-static model sample_model = {.problem.sample_interval = 0.1};
+static model sample_model = {.receivers.interval = 0.1};
 
 static recorder *start_receivers(int count) {
-  const recording what = {.has_format[FORMAT_CSV] = true, .width = UNKNOWNS, .columns = {0, 1, 2, 3, 4, 5, 6, 7, 8}};
+  const recording what = {.has_format[FORMAT_CSV] = true, .width = COMPONENTS, .columns = {0, 1, 2, 3, 4, 5, 6, 7, 8}};
   sample_model.points.stations = (stations){.count = count, .items = calloc((size_t)count, sizeof(station))};
   for (int r = 0; r < count; r++) sample_model.points.stations.items[r].name = strdup(formatted("r%d", r));
   recorder *s = NULL;
@@ -121,7 +121,7 @@ static status feed(recorder *s, int samples) {
   for (int i = 0; i < samples; i++) {
     for (int r = 0; r < sample_model.points.stations.count && st == OK; r++) {
       double values[SAMPLE_VALUES];
-      for (int u = 0; u < UNKNOWNS; u++) values[u] = value_of(r, i, u);
+      for (int u = 0; u < COMPONENTS; u++) values[u] = value_of(r, i, u);
       st = sink.take(sink.context, r, i, values, &err);
     }
   }
@@ -136,7 +136,7 @@ static void expect_record(int receiver, int samples) {
   int wrong = 0;
   for (int i = 0; i < samples; i++) {
     wrong += strtod(at + 1, &at) != i / 10.0;
-    for (int u = 0; u < UNKNOWNS; u++) wrong += strtod(at + 1, &at) != value_of(receiver, i, u);
+    for (int u = 0; u < COMPONENTS; u++) wrong += strtod(at + 1, &at) != value_of(receiver, i, u);
   }
   cr_expect_eq(wrong, 0);
 }

@@ -30,11 +30,11 @@ Test(records, every_format_reads_back_alike_and_no_output_changes_the_solution) 
     trace plain = trace_in(name, 1, "deep");
     cr_assert(plain.samples == 251 && fabs(plain.interval - 0.004) < 1e-9 && plain.column[DISPLACEMENT] == NULL);
     int wrong = 0;
-    for (int i = 0; i < 251 * UNKNOWNS; i++) {
-      const double expected = full.column[i % UNKNOWNS][i / UNKNOWNS];
+    for (int i = 0; i < 251 * COMPONENTS; i++) {
+      const double expected = full.column[i % COMPONENTS][i / COMPONENTS];
       /* Nine digits and a float round differently. */
       wrong +=
-          fabs(plain.column[i % UNKNOWNS][i / UNKNOWNS] - expected) > (f == FORMAT_CSV ? 1e-7 * fabs(expected) : 0);
+          fabs(plain.column[i % COMPONENTS][i / COMPONENTS] - expected) > (f == FORMAT_CSV ? 1e-7 * fabs(expected) : 0);
     }
     cr_expect_eq(wrong, 0, "%s", name);
     cr_expect_float_eq(plain.column[PRESSURE][200], full.column[PRESSURE][200], 1e-5 * fabs(full.column[SXX][200]));

@@ -107,7 +107,7 @@ Test(import, the_first_component_that_takes_a_point_gives_its_material) {
 Test(import, q_counts_only_with_a_band) {
   write_text("m.yaml", "!ConstantMap {map: {rho: 2500, mu: 1e10, lambda: 2e10, Qp: 80, Qs: 40}}");
   load("&Equations FreqCentral = 2.5, FreqRatio = 100 /");
-  const attenuation *a = &m.problem.attenuation;
+  const attenuation *a = &m.attenuation;
   cr_expect(a->band[0] == 0.25 && a->band[1] == 25 && a->reference_frequency == 2.5);
   cr_expect(m.problem.materials[0].qp == 80 && m.problem.materials[0].qs == 40);
   import("");
@@ -225,7 +225,7 @@ Test(import, steps_receivers_and_outputs_are_carried_over) {
        " ReceiverComputeRotation = .true. SurfaceOutput = 0 SurfaceOutputInterval = 1 /");
   const problem *p = &m.problem;
   cr_expect(p->cfl == 0.3 && p->stepping.rate == 3 && p->end_time == 2.5);
-  cr_expect(p->receiver_count == 2 && p->sample_interval == 0.02);
+  cr_expect(m.receivers.count == 2 && m.receivers.interval == 0.02);
   expect_contains(result.config, "variables: [syy, vz]");
   expect_contains(result.config, "checkpoint: {interval: 1}");
   expect_contains(result.config, "rotation]");

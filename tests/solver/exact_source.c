@@ -52,7 +52,7 @@ static void motion_at(material m, const point_source *source, const double offse
 }
 
 void full_space_field(material m, const point_source *source, const double offset[3], double time,
-                      double values[UNKNOWNS]) {
+                      double values[COMPONENTS]) {
   motion_at(m, source, offset, time, -1, &values[VX]);
   const double h = 1e-4 * slowest_speed(m) * source->time_function.sigma;
   double gradient[3][3];

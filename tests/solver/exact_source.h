@@ -2,7 +2,8 @@
 #pragma once
 
 #include "medium.h"
+#include "physics/sources.h"
 
 /* At `offset` from the source, whose place is not read. In a fluid the moment tensor must be isotropic. */
 void full_space_field(material m, const point_source *source, const double offset[3], double time,
-                      double values[UNKNOWNS]);
+                      double values[COMPONENTS]);

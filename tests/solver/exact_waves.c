@@ -37,11 +37,11 @@ double complex wave_phase(const plane_wave *w, const double position[3], double 
   return cexp(I * w->frequency * delay);
 }
 
-void waves_evaluate(const wave_set *set, const double position[3], double time, double values[UNKNOWNS]) {
-  for (int k = 0; k < UNKNOWNS; k++) values[k] = 0;
+void waves_evaluate(const wave_set *set, const double position[3], double time, double values[COMPONENTS]) {
+  for (int k = 0; k < COMPONENTS; k++) values[k] = 0;
   for (const plane_wave *w = set->waves; w < set->waves + set->count; w++) {
     const double complex factor = w->amplitude * wave_phase(w, position, time);
-    for (int k = 0; k < UNKNOWNS; k++) values[k] += creal(factor * w->shape[k]);
+    for (int k = 0; k < COMPONENTS; k++) values[k] += creal(factor * w->shape[k]);
   }
 }
 
@@ -84,7 +84,7 @@ void waves_scatter(const incidence *in, double frequency, wave_set sides[2]) {
   /* One condition for each scattered wave: 2 at a solid's free surface, 3 against a fluid, 4 against a solid. */
   const int n = sides[0].count + sides[1].count;
   const bool any_solid = in->media[0].mu > 0 || in->media[1].mu > 0;
-  const unknown continuous[MAX_SCATTERED] = {SZZ, any_solid ? SXZ : VZ, VZ, VX};
+  const int continuous[MAX_SCATTERED] = {SZZ, any_solid ? SXZ : VZ, VZ, VX};
   double complex rows[MAX_SCATTERED][MAX_SCATTERED + 1] = {{0}};
   for (int row = 0; row < n; row++) {
     for (int side = 0, column = 0; side < 2; side++)
@@ -98,7 +98,7 @@ void waves_scatter(const incidence *in, double frequency, wave_set sides[2]) {
   sides[in->from].waves[sides[in->from].count++] = incident;
 }
 
-void waves_at_moment(const void *context, local_index cell, const double position[3], double values[UNKNOWNS]) {
+void waves_at_moment(const void *context, local_index cell, const double position[3], double values[COMPONENTS]) {
   (void)cell;
   const moment_in_time *now = context;
   waves_evaluate(&now->waves, position, now->time, values);

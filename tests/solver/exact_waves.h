@@ -12,7 +12,7 @@ typedef enum wave_kind { WAVE_P, WAVE_SV, WAVE_SH } wave_kind;
 typedef struct plane_wave {
   wave_kind kind;
   double frequency; /* In radians a second. */
-  double complex amplitude, slowness[3], shape[UNKNOWNS];
+  double complex amplitude, slowness[3], shape[COMPONENTS];
 } plane_wave;
 
 typedef struct wave_set {
@@ -24,7 +24,7 @@ typedef struct wave_set {
 plane_wave wave_along(material m, wave_kind kind, const double wave_vector[3]);
 
 double complex wave_phase(const plane_wave *w, const double position[3], double time);
-void waves_evaluate(const wave_set *set, const double position[3], double time, double values[UNKNOWNS]);
+void waves_evaluate(const wave_set *set, const double position[3], double time, double values[COMPONENTS]);
 
 typedef struct moment_in_time {
   wave_set waves;
@@ -32,7 +32,7 @@ typedef struct moment_in_time {
 } moment_in_time;
 
 /* For a `field` whose context is a moment_in_time. */
-void waves_at_moment(const void *context, local_index cell, const double position[3], double values[UNKNOWNS]);
+void waves_at_moment(const void *context, local_index cell, const double position[3], double values[COMPONENTS]);
 
 /* A wave of unit amplitude that travels in the x-z plane and meets the plane z = 0. */
 typedef struct incidence {

@@ -1,5 +1,6 @@
-# cmake -P includes.cmake: each subfolder of src/solver includes only those before it, and other code includes none.
-set(folders device domain lists ranks stepping adjoint)
+# cmake -P includes.cmake: each subfolder of src/solver includes only those before it, the physics
+# includes the first two, and other code none.
+set(folders device domain sampling ranks stepping adjoint)
 get_filename_component(root ${CMAKE_CURRENT_LIST_DIR}/../../src ABSOLUTE)
 file(GLOB_RECURSE files RELATIVE ${root} ${root}/*.[ch])
 
@@ -7,6 +8,8 @@ foreach(file IN LISTS files)
   set(own -1)
   if(file MATCHES "^solver/([a-z]+)/")
     list(FIND folders ${CMAKE_MATCH_1} own)
+  elseif(file MATCHES "^physics/")
+    list(FIND folders domain own)
   endif()
   file(STRINGS ${root}/${file} lines REGEX "^#include \"solver/[a-z]+/")
   foreach(line IN LISTS lines)

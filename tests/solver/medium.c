@@ -11,7 +11,7 @@ const material WATER = BY_SPEEDS(1000, 1500.0, 0.0);
 const material AIR = BY_SPEEDS(1.225, 340.0, 0.0);
 
 const int STRESS_AXES[VX][2] = {{0, 0}, {1, 1}, {2, 2}, {0, 1}, {1, 2}, {0, 2}};
-const unknown STRESS_OF[3][3] = {{SXX, SXY, SXZ}, {SXY, SYY, SYZ}, {SXZ, SYZ, SZZ}};
+const int STRESS_OF[3][3] = {{SXX, SXY, SXZ}, {SXY, SYY, SYZ}, {SXZ, SYZ, SZZ}};
 
 double p_speed(material m) { return sqrt((m.lambda + 2 * m.mu) / m.rho); }
 double s_speed(material m) { return sqrt(m.mu / m.rho); }

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-void misfit_add(misfit *m, const double values[UNKNOWNS], const double reference[UNKNOWNS], double weight) {
-  for (int k = 0; k < UNKNOWNS; k++) {
+void misfit_add(misfit *m, const double values[COMPONENTS], const double reference[COMPONENTS], double weight) {
+  for (int k = 0; k < COMPONENTS; k++) {
     m->difference[k >= VX] += weight * (values[k] - reference[k]) * (values[k] - reference[k]);
     m->reference[k >= VX] += weight * reference[k] * reference[k];
   }

@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "mesh/box.h"
 #include "mesh/geometry.h"
+#include "solver/steps.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -54,10 +55,10 @@ scene *scene_create(const scene_box *box, int order, int rate, double end_time) 
       .cfl = problem_safe_cfl(order),
       .stepping = {.rate = rate},
       .end_time = end_time,
-      .sources = s->sources,
-      .receivers = s->receivers,
-      .sample_interval = end_time / 100,
   };
+  s->terms =
+      (term_data){.sources.items = s->sources, .receivers = {.points = s->receivers, .interval = end_time / 100}};
+  use_points(&s->problem, &s->terms);
   return s;
 }
 
@@ -79,38 +80,38 @@ mesh_point scene_locate(const scene *s, const double position[3]) {
 }
 
 void scene_add_source(scene *s, const double position[3], point_source source) {
-  cr_assert_lt(s->problem.source_count, SCENE_POINTS);
+  cr_assert_lt(sources_of(&s->problem)->count, SCENE_POINTS);
   source.place = scene_locate(s, position);
-  s->sources[s->problem.source_count++] = source;
+  s->sources[sources_of(&s->problem)->count++] = source;
 }
 
 void scene_add_receiver(scene *s, const double position[3]) {
-  cr_assert_lt(s->problem.receiver_count, SCENE_POINTS);
-  s->receivers[s->problem.receiver_count++] = scene_locate(s, position);
+  cr_assert_lt(receivers_of(&s->problem)->count, SCENE_POINTS);
+  s->receivers[receivers_of(&s->problem)->count++] = scene_locate(s, position);
 }
 
 static status take_sample(void *context, int64_t receiver, int64_t sample, const double values[SAMPLE_VALUES],
                           error *err) {
   scene *s = context;
-  const int64_t count = problem_sample_count(&s->problem);
-  if (receiver < 0 || receiver >= s->problem.receiver_count || sample != s->taken[receiver] || sample >= count)
+  const int64_t count = sample_count_of(&s->problem);
+  if (receiver < 0 || receiver >= receivers_of(&s->problem)->count || sample != s->taken[receiver] || sample >= count)
     return fail(err, FAILED, "sample %d of receiver %d came out of turn", (int)sample, (int)receiver);
   memcpy(s->record[receiver * count + s->taken[receiver]++], values, sizeof *s->record);
   return OK;
 }
 
 void scene_start(scene *s, const field *initial) {
-  s->record = must_allocate(s->problem.receiver_count * problem_sample_count(&s->problem), sizeof *s->record);
-  s->sink.take = take_sample;
-  s->sink.context = s;
-  MUST(solver_create(&s->problem, s->sink, &s->solver, &err));
+  s->record = must_allocate(receivers_of(&s->problem)->count * sample_count_of(&s->problem), sizeof *s->record);
+  s->terms.receivers.sink = (sample_sink){take_sample, s};
+  MUST(solver_create(&s->problem, &s->solver, &err));
   if (initial != NULL) MUST(solver_set_field(s->solver, *initial, &err));
 }
 
 void scene_finish(scene *s) {
   MUST(solver_advance(s->solver, solver_describe(s->solver).end_tick, &err));
   cr_assert_geq(scene_time(s), s->problem.end_time);
-  for (int64_t r = 0; r < s->problem.receiver_count; r++) cr_assert_eq(s->taken[r], problem_sample_count(&s->problem));
+  for (int64_t r = 0; r < receivers_of(&s->problem)->count; r++)
+    cr_assert_eq(s->taken[r], sample_count_of(&s->problem));
 }
 
 const lts_clusters *scene_clusters(const scene *s) { return solver_describe(s->solver).clusters; }
@@ -126,7 +127,7 @@ double scene_energy(const scene *s) {
 }
 
 const double *scene_sample(const scene *s, int64_t receiver, int64_t sample) {
-  return s->record[receiver * problem_sample_count(&s->problem) + sample];
+  return s->record[receiver * sample_count_of(&s->problem) + sample];
 }
 
 /* Exponential weights, normalised, are uniform in the cell. */
@@ -143,13 +144,13 @@ misfit scene_misfit(const scene *s, field exact, double low, double high) {
   mesh_point *points = must_allocate((int64_t)per_cell * s->mesh.cell_count, sizeof *points);
   unsigned short state[3] = {1, 2, 3};
   int64_t count = 0;
-  double position[3], expected[UNKNOWNS];
+  double position[3], expected[COMPONENTS];
   for (local_index cell = 0; cell < s->mesh.cell_count; cell++) {
     mesh_cell_center(&s->mesh, cell, position);
     for (int i = 0; i < per_cell && low < position[2] && position[2] < high; i++)
       points[count++] = random_point(cell, state);
   }
-  double(*values)[UNKNOWNS] = must_allocate(count, sizeof *values);
+  double(*values)[COMPONENTS] = must_allocate(count, sizeof *values);
   MUST(solver_values(s->solver, count, points, (double *)values, &err));
   misfit m = {0};
   for (int64_t i = 0; i < count; i++) {
@@ -162,15 +163,17 @@ misfit scene_misfit(const scene *s, field exact, double low, double high) {
   return m;
 }
 
-static void evaluate_noise(const void *context, local_index cell, const double position[3], double values[UNKNOWNS]) {
+static void evaluate_noise(const void *context, local_index cell, const double position[3], double values[COMPONENTS]) {
   const material m = ((const material *)context)[cell];
-  for (int k = 0; k < UNKNOWNS; k++) {
+  for (int k = 0; k < COMPONENTS; k++) {
     const double phase = 12.9 * position[0] + 78.2 * position[1] + 37.7 * position[2] + cell;
     values[k] = sin((k + 1) * phase + k * k) * (k < VX ? sqrt(m.lambda + 2 * m.mu) / 2 : 1 / sqrt(m.rho));
   }
 }
 
-field scene_noise(const scene *s) { return (field){.evaluate = evaluate_noise, .context = s->materials}; }
+field scene_noise(const scene *s) {
+  return (field){.size = COMPONENTS, .evaluate = evaluate_noise, .context = s->materials};
+}
 
 bool scene_noise_decays(scene *s, int64_t ticks) {
   const field noise = scene_noise(s);

@@ -3,7 +3,7 @@
 
 #include "medium.h"
 #include "misfit.h"
-#include "solver/solver.h"
+#include "term_data.h"
 
 #include <criterion/criterion.h>
 
@@ -34,13 +34,13 @@ typedef struct scene_box {
 
 typedef struct scene {
   problem problem; /* Change it, and the materials, at will until scene_start. */
+  term_data terms;
   material *materials;
   mesh mesh;
   point_source sources[SCENE_POINTS];
   mesh_point receivers[SCENE_POINTS];
   solver *solver;
   double (*record)[SAMPLE_VALUES];
-  sample_sink sink;            /* Its part for surveys may be set until scene_start. */
   int64_t taken[SCENE_POINTS]; /* Samples of each receiver so far. */
 } scene;
 

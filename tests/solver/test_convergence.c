@@ -31,7 +31,7 @@ static misfit run(material m, int order, int rate, int cuts) {
   scene *s = scene_create(&box, order, rate, SIDE / sqrt(3) / slowest_speed(m) / 2);
   s->problem.stepping.clusters = 3;
   moment_in_time now = {.waves = oblique_waves(m)};
-  const field exact = {.evaluate = waves_at_moment, .context = &now};
+  const field exact = {.size = COMPONENTS, .evaluate = waves_at_moment, .context = &now};
   scene_start(s, &exact);
   cr_assert_eq(scene_clusters(s)->count, rate == 1 ? 1 : 3);
   for (int k = 0; k < scene_clusters(s)->count; k++)

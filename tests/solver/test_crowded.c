@@ -2,9 +2,9 @@
  * tests hold those to exact solutions. */
 #include "scene.h"
 
-#include "solver/adjoint.h"
-#include "solver/attenuation.h"
-#include "solver/time_cursor.h"
+#include "physics/attenuation.h"
+#include "physics/gradient.h"
+#include "physics/time_cursor.h"
 
 #include <math.h>
 #include <omp.h>
@@ -46,14 +46,14 @@ static scene *fault(int order, bool lossy, int first, int each) {
   const scene_box box = {{across, across, axis_even(3, -400, 200)}, {ROCK, WATER}, open, open, open, NULL};
   scene *s = scene_create(&box, order, 2, END_TIME);
   s->materials[scene_locate(s, places[1]).cell] = SEDIMENT;
-  if (lossy) s->problem.attenuation = attenuation_over(1, 100, 10, 3);
+  if (lossy) use_attenuation(&s->problem, &s->terms, attenuation_over(1, 100, 10, 3));
   for (local_index cell = 0; cell < s->mesh.cell_count && lossy; cell++) {
     s->materials[cell].qp = 20;
     s->materials[cell].qs = s->materials[cell].mu > 0 ? 12 : 0;
   }
   for (int i = 0; i < PLACES * each; i++) sources[i] = source_number(s, PLACES * first + i);
-  s->problem.sources = sources;
-  s->problem.source_count = PLACES * each;
+  sources_of(&s->problem)->items = sources;
+  sources_of(&s->problem)->count = PLACES * each;
   scene_add_receiver(s, (double[]){320, 60, -250});
   scene_add_receiver(s, (double[]){70, 110, 90});
   return s;
@@ -74,8 +74,8 @@ Test(crowded, a_crowd_is_the_sum_of_its_halves) {
     scene *one = run(fault(order, lossy, 0, rows)), *other = run(fault(order, lossy, rows, rows));
     misfit m = {0};
     for (int row = 0; row < RECEIVERS * SAMPLES; row++) {
-      double sum[UNKNOWNS];
-      for (int u = 0; u < UNKNOWNS; u++) sum[u] = one->record[row][u] + other->record[row][u];
+      double sum[COMPONENTS];
+      for (int u = 0; u < COMPONENTS; u++) sum[u] = one->record[row][u] + other->record[row][u];
       misfit_add(&m, crowd->record[row], sum, 1);
     }
     cr_expect_lt(misfit_worst(m), 1e-11, "order %d, %s Q: %g", order, lossy ? "a" : "no", misfit_worst(m));
@@ -98,18 +98,9 @@ Test(crowded, threads_change_no_bit) {
 }
 
 static void hand_over(scene *from, scene *to) {
-  double allowance = 0, record[MAX_MECHANISMS * UNKNOWNS * 4];
-  MUST(solver_save(from->solver, &allowance, &err));
-  for (state_part part = STATE_CELLS; part <= STATE_RECEIVERS; part++) {
-    cr_assert_leq((size_t)solver_record_size(from->solver, part), sizeof record / sizeof *record);
-    for (int64_t i = 0; i < (part == STATE_RECEIVERS ? RECEIVERS : from->mesh.cell_count); i++) {
-      solver_get_records(from->solver, part, i, 1, record);
-      solver_put_records(to->solver, part, i, 1, record);
-    }
-  }
   memcpy(to->taken, from->taken, sizeof to->taken);
   memcpy(to->record, from->record, RECEIVERS * SAMPLES * sizeof *to->record);
-  MUST(solver_resume(to->solver, solver_describe(from->solver).tick, allowance, &err));
+  MUST(hand_over_state(from->solver, to->solver, &err));
 }
 
 Test(crowded, a_restart_during_the_slip_changes_no_bit) {
@@ -135,20 +126,21 @@ static status drop_sample(void *context, int64_t receiver, int64_t sample, const
 
 /* The sum of the squares of the velocities is quadratic in the sources' strengths. */
 Test(crowded, the_gradient_times_the_strengths_is_twice_a_quadratic_misfit) {
-  if (adjoint_supports(2, NULL, &(error){{0}}) != OK) cr_skip_test("this build has no adjoint kernels of order 2");
+  if (adjoint_supports(&(problem){.physics = &wave_physics, .order = 2, .backend = NULL}, &(error){{0}}) != OK)
+    cr_skip_test("this build has no adjoint kernels of order 2");
   scene *s = run(fault(2, true, 0, 9));
-  double seeds[RECEIVERS * SAMPLES][UNKNOWNS] = {{0}}, squares = 0, product = 0;
+  double seeds[RECEIVERS * SAMPLES][COMPONENTS] = {{0}}, squares = 0, product = 0;
   for (int row = 0; row < RECEIVERS * SAMPLES; row++) {
-    for (int u = VX; u < UNKNOWNS; u++) {
+    for (int u = VX; u < COMPONENTS; u++) {
       seeds[row][u] = 2 * s->record[row][u];
       squares += s->record[row][u] * s->record[row][u];
     }
   }
   adjoint *a = NULL;
-  MUST(adjoint_create(&s->problem, (sample_sink){.take = drop_sample}, 0, &a, &err));
+  MUST(adjoint_create(with_sink(&s->problem, (sample_sink){.take = drop_sample}), 0, &a, &err));
   while (!adjoint_describe(a).forward_done) MUST(adjoint_forward(a, &err));
-  while (!adjoint_describe(a).backward_done) MUST(adjoint_backward(a, seeds[0], &err));
-  for (int64_t i = 0; i < s->problem.source_count; i++) {
+  while (!adjoint_describe(a).backward_done) MUST(gradient_backward(a, seeds[0], &err));
+  for (int64_t i = 0; i < sources_of(&s->problem)->count; i++) {
     const source_gradient g = adjoint_source_gradient(a, i);
     for (int u = 0; u < VX; u++) product += g.moment[u] * sources[i].moment[u];
     for (int k = 0; k < 3; k++) product += g.force[k] * sources[i].force[k];

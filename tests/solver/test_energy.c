@@ -1,6 +1,7 @@
 /* Energy: its value for a known field, and that a closed box never gains any. */
 #include "effort.h"
 #include "scene.h"
+#include "solver/steps.h"
 
 #include <math.h>
 
@@ -26,11 +27,11 @@ static double STRAIN[3][3] = {{1e-4, 2e-4, -1e-4}, {2e-4, -3e-4, 4e-4}, {-1e-4, 
 static const double VELOCITY[3] = {1, -2, 0.5};
 
 /* That strain and velocity, times the highest power of x that the order can hold. */
-static void evaluate_power(const void *context, local_index cell, const double position[3], double values[UNKNOWNS]) {
+static void evaluate_power(const void *context, local_index cell, const double position[3], double values[COMPONENTS]) {
   const problem *p = context;
   hooke(p->materials[cell], STRAIN, values);
   for (int i = 0; i < 3; i++) values[VX + i] = VELOCITY[i];
-  for (int k = 0; k < UNKNOWNS; k++) values[k] *= pow(position[0] / WIDTH, p->order - 1);
+  for (int k = 0; k < COMPONENTS; k++) values[k] *= pow(position[0] / WIDTH, p->order - 1);
 }
 
 static double energy_density(material m) {
@@ -44,7 +45,7 @@ Test(energy, of_a_polynomial_field_is_exact) {
   for (int order = MIN_ORDER; order <= MAX_ORDER; order++) {
     if (!effort_covers(order)) continue;
     scene *s = closed_box(WATER, order, 2, NULL);
-    scene_start(s, &(field){.evaluate = evaluate_power, .context = &s->problem});
+    scene_start(s, &(field){.size = COMPONENTS, .evaluate = evaluate_power, .context = &s->problem});
     const double exact = (energy_density(ROCK) + energy_density(WATER)) * WIDTH * WIDTH * DEPTH / (2 * order - 1);
     const double off = fabs(scene_energy(s) / exact - 1);
     cr_log_info("order %d: the energy of a polynomial is off by %.1e", order, off);

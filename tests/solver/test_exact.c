@@ -12,7 +12,7 @@ typedef struct solution {
   const point_source *source;
 } solution;
 
-static void evaluate(solution s, const double event[4], double values[UNKNOWNS]) {
+static void evaluate(solution s, const double event[4], double values[COMPONENTS]) {
   if (s.waves != NULL) waves_evaluate(s.waves, event, event[3], values);
   if (s.waves == NULL) full_space_field(s.medium, s.source, event, event[3], values);
 }
@@ -21,15 +21,15 @@ static void evaluate(solution s, const double event[4], double values[UNKNOWNS])
 static double residual(solution s) {
   misfit m = {0};
   for (int k = 0; k < 40; k++) {
-    double slope[4][UNKNOWNS], gradient[3][3], law[UNKNOWNS] = {0};
+    double slope[4][COMPONENTS], gradient[3][3], law[COMPONENTS] = {0};
     for (int axis = 0; axis < 4; axis++) {
       const double h = axis < 3 ? 0.02 : 2e-5;
-      double event[4] = {310, -170, 240, 0.02 * k}, ahead[UNKNOWNS], behind[UNKNOWNS];
+      double event[4] = {310, -170, 240, 0.02 * k}, ahead[COMPONENTS], behind[COMPONENTS];
       event[axis] += h;
       evaluate(s, event, ahead);
       event[axis] -= 2 * h;
       evaluate(s, event, behind);
-      for (int u = 0; u < UNKNOWNS; u++) slope[axis][u] = (ahead[u] - behind[u]) / (2 * h);
+      for (int u = 0; u < COMPONENTS; u++) slope[axis][u] = (ahead[u] - behind[u]) / (2 * h);
     }
     for (int i = 0; i < 3; i++)
       for (int j = 0; j < 3; j++) {
@@ -59,7 +59,7 @@ Test(exact, scattered_waves_obey_the_equations_and_the_interface_conditions) {
     if (in.media[in.from].rho == 0) continue;
     wave_set sides[2];
     waves_scatter(&in, 10, sides);
-    double at[2][UNKNOWNS];
+    double at[2][COMPONENTS];
     for (int side = 0; side < 2; side++) {
       if (sides[side].count > 0) cr_expect_lt(residual((solution){in.media[side], .waves = &sides[side]}), 1e-6);
       waves_evaluate(&sides[side], (double[]){70, 20, 0}, 0.4, at[side]);
@@ -113,7 +113,7 @@ Test(exact, the_traction_on_a_small_sphere_balances_the_force) {
     for (int spoke = 0; spoke < SPOKES; spoke++) {
       const double z = radius * ((2.0 * ring + 1) / RINGS - 1), level = sqrt(radius * radius - z * z);
       const double point[3] = {level * cos(2 * M_PI * spoke / SPOKES), level * sin(2 * M_PI * spoke / SPOKES), z};
-      double values[UNKNOWNS];
+      double values[COMPONENTS];
       full_space_field(ROCK, &source, point, 0, values);
       for (int i = 0; i < 9; i++)
         total[i / 3] += values[STRESS_OF[i / 3][i % 3]] * point[i % 3] * 4 * M_PI * radius / (RINGS * SPOKES);
@@ -127,17 +127,17 @@ Test(exact, a_moment_tensor_is_a_sum_of_force_couples) {
   const double arm = 0.1, h = 1e-5;
   misfit m = {0};
   for (int k = 0; k < 40; k++) {
-    double couples[UNKNOWNS] = {0}, rate[UNKNOWNS] = {0}, values[UNKNOWNS];
+    double couples[COMPONENTS] = {0}, rate[COMPONENTS] = {0}, values[COMPONENTS];
     for (int sign = -1; sign <= 1; sign += 2) {
       full_space_field(ROCK, &source, (double[]){310, -170, 240}, 0.02 * k + sign * h / 2, values);
-      for (int u = 0; u < UNKNOWNS; u++) rate[u] += sign * values[u] / h;
+      for (int u = 0; u < COMPONENTS; u++) rate[u] += sign * values[u] / h;
       for (int j = 0; j < 3; j++) {
         point_source force = {.time_function = PULSE};
         for (int i = 0; i < 3; i++) force.force[i] = sign * source.moment[STRESS_OF[i][j]] / arm;
         double offset[3] = {310, -170, 240};
         offset[j] -= sign * arm / 2;
         full_space_field(ROCK, &force, offset, 0.02 * k, values);
-        for (int u = 0; u < UNKNOWNS; u++) couples[u] += values[u];
+        for (int u = 0; u < COMPONENTS; u++) couples[u] += values[u];
       }
     }
     misfit_add(&m, couples, rate, 1);

@@ -38,9 +38,9 @@ static status refuse_third(void *context, int64_t receiver, int64_t sample, cons
 Test(failures, a_sinks_error_stops_the_run) {
   scene *s = small_box();
   scene_add_receiver(s, (double[]){7100, 7200, 7300});
-  s->problem.sample_interval = 0.01;
+  receivers_of(&s->problem)->interval = 0.01;
   int64_t last = -1;
-  MUST(solver_create(&s->problem, (sample_sink){.take = refuse_third, .context = &last}, &s->solver, &err));
+  MUST(solver_create(with_sink(&s->problem, (sample_sink){.take = refuse_third, .context = &last}), &s->solver, &err));
   error why = {{0}};
   cr_expect_eq(solver_advance(s->solver, 1000, &why), FAILED);
   cr_expect_str_eq(why.message, "the disk is full");
@@ -52,11 +52,11 @@ Test(failures, an_unknown_back_end_or_order_is_bad_input) {
   scene *s = small_box();
   error err = {{0}};
   s->problem.backend = "abacus";
-  cr_expect_eq(solver_create(&s->problem, (sample_sink){0}, &s->solver, &err), BAD_INPUT);
+  cr_expect_eq(solver_create(&s->problem, &s->solver, &err), BAD_INPUT);
   cr_expect(strstr(err.message, "abacus") != NULL, "%s", err.message);
   s->problem.backend = NULL;
   s->problem.order = MAX_ORDER + 1;
-  cr_expect_eq(solver_create(&s->problem, (sample_sink){0}, &s->solver, &err), BAD_INPUT);
+  cr_expect_eq(solver_create(&s->problem, &s->solver, &err), BAD_INPUT);
   cr_expect(strstr(err.message, "order") != NULL, "%s", err.message);
   scene_destroy(s);
 }

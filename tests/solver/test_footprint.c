@@ -1,20 +1,23 @@
 /* The memory that is foretold for a solver, against what it then takes. */
 #include "scene.h"
 
-#include "solver/attenuation.h"
+#include "physics/attenuation.h"
 #include "solver/footprint.h"
 
 static void expect_footprint(const char *name, material m) {
   const axis side = axis_even(8, 0, 1000), length = axis_even(32, 0, 4000);
   scene *s = scene_create(&(scene_box){.axes = {side, side, length}, .media = {m, m}}, 2, 1, 1);
-  if (material_attenuates(&m)) s->problem.attenuation = attenuation_over(0.1, 10, 1, 3);
+  if (material_attenuates(&m)) use_attenuation(&s->problem, &s->terms, attenuation_over(0.1, 10, 1, 3));
   scene_start(s, NULL);
   problem planned = s->problem;
   planned.clusters = scene_clusters(s);
   footprint f;
   MUST(footprint_find(&planned, &f, &err));
   double bytes = 0;
-  for (local_index cell = 0; cell < s->mesh.cell_count; cell++) bytes += footprint_of_cell(&f, NULL, cell);
+  double *each = NULL;
+  MUST(footprint_of_cells(&f, NULL, &each, &err));
+  for (local_index cell = 0; cell < s->mesh.cell_count; cell++) bytes += each[cell];
+  free(each);
   const double ratio = bytes / (double)solver_describe(s->solver).bytes;
   cr_expect_float_eq(ratio, 1, 0.005, "%s: %g", name, ratio);
   scene_destroy(s);

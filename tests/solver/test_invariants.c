@@ -57,7 +57,7 @@ static scene *finished(scene *s) {
 
 static double worst_receiver(const scene *s, const scene *reference) {
   double worst = 0;
-  for (int64_t r = 0; r < s->problem.receiver_count; r++) {
+  for (int64_t r = 0; r < receivers_of(&s->problem)->count; r++) {
     misfit m = {0};
     for (int64_t i = 0; i < s->taken[r]; i++) misfit_add(&m, scene_sample(s, r, i), scene_sample(reference, r, i), 1);
     worst = worse(worst, misfit_worst(m));
@@ -92,7 +92,7 @@ Test(invariants, cutting_a_run_and_looking_at_it_change_no_bit) {
     scene *s = started(patchwork(2, 4, 3, 3));
     for (solver_report now = solver_describe(s->solver); now.tick < now.end_tick; now = solver_describe(s->solver)) {
       if (stride != 4 && now.tick % scene_sync_period(s) == 0) {
-        double values[UNKNOWNS];
+        double values[COMPONENTS];
         MUST(solver_values(s->solver, 1, &s->sources[0].place, values, &err));
         cr_assert_eq(scene_energy(s), scene_energy(s));
       }
@@ -107,17 +107,17 @@ Test(invariants, cutting_a_run_and_looking_at_it_change_no_bit) {
 
 Test(invariants, receivers_change_no_bit_and_may_share_a_cell) {
   scene *few = finished(started(patchwork(2, 4, 2, 2))), *none = patchwork(2, 4, 2, 2), *many = patchwork(2, 4, 2, 2);
-  none->problem.receiver_count = 0;
+  receivers_of(&none->problem)->count = 0;
   expect_same_bits(finished(started(none)), few, "having no receivers");
 
   /* The extra ones lie in the cell of the fourth, and the last is at its very place. */
   for (int i = 19; i >= 0; i--) {
-    mesh_point *extra = &many->receivers[many->problem.receiver_count++];
+    mesh_point *extra = &many->receivers[receivers_of(&many->problem)->count++];
     *extra = many->receivers[3];
     for (int k = 0; k < 4; k++) extra->barycentric[k] += (0.25 - extra->barycentric[k]) * i / 20;
   }
   finished(started(many));
-  const int64_t last = many->problem.receiver_count - 1;
+  const int64_t last = receivers_of(&many->problem)->count - 1;
   const size_t record_bytes = (size_t)many->taken[3] * sizeof *many->record;
   cr_expect_arr_eq(scene_sample(many, last, 0), scene_sample(many, 3, 0), record_bytes);
   cr_expect_arr_neq(scene_sample(many, last - 1, 0), scene_sample(many, 3, 0), record_bytes);
@@ -128,10 +128,10 @@ Test(invariants, receivers_change_no_bit_and_may_share_a_cell) {
 Test(invariants, a_sample_at_a_sync_tick_is_the_solution_there) {
   scene *s = patchwork(2, 4, 2, 2);
   s->problem.stepping.dt = 1.0 / 8192; /* So that times are exact. */
-  s->problem.sample_interval = 8 * s->problem.stepping.dt;
-  s->problem.end_time = 10.5 * s->problem.sample_interval;
+  receivers_of(&s->problem)->interval = 8 * s->problem.stepping.dt;
+  s->problem.end_time = 10.5 * receivers_of(&s->problem)->interval;
   started(s);
-  double values[11][8][UNKNOWNS];
+  double values[11][8][COMPONENTS];
   for (int i = 0; i <= 10; i++) {
     MUST(solver_values(s->solver, 8, s->receivers, (double *)values[i], &err));
     MUST(solver_advance(s->solver, 8, &err));
@@ -159,8 +159,8 @@ Test(invariants, sources_add_up_also_in_one_cell) {
   scene *together = with_sources(0, 11), *sum = with_sources(0, 0);
   for (int i = 1; i <= 11; i++) {
     scene *alone = with_sources(i, i);
-    for (int64_t row = 0; row < sum->problem.receiver_count * sum->taken[0]; row++)
-      for (int k = 0; k < UNKNOWNS; k++) sum->record[row][k] += alone->record[row][k];
+    for (int64_t row = 0; row < receivers_of(&sum->problem)->count * sum->taken[0]; row++)
+      for (int k = 0; k < COMPONENTS; k++) sum->record[row][k] += alone->record[row][k];
     scene_destroy(alone);
   }
   cr_expect_lt(worst_receiver(together, sum), 1e-11);

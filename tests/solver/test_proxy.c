@@ -1,6 +1,6 @@
 /* The proxy solves a real problem while it is timed. */
+#include "proxy/proxy.h"
 #include "scene.h"
-#include "solver/proxy.h"
 
 static proxy_result run(int order, precision p, int64_t elements) {
   proxy_result result;

@@ -24,17 +24,18 @@ static double impedance(material m, wave_kind kind) {
   return sqrt(m.rho * (kind == WAVE_P ? m.lambda + 2 * m.mu : m.mu));
 }
 
-static void add_pulse(const column *c, material m, int direction, double amplitude, double z, double values[UNKNOWNS]) {
+static void add_pulse(const column *c, material m, int direction, double amplitude, double z,
+                      double values[COMPONENTS]) {
   if (amplitude == 0) return;
   const plane_wave w = wave_along(m, c->kind, (double[]){0, 0, direction});
   const double delay = (c->time - LEAD - direction * z / speed(m, c->kind)) / SIGMA;
   const double polarity = creal(w.shape[VX] + w.shape[VY] + w.shape[VZ]);
-  for (int k = 0; k < UNKNOWNS; k++) values[k] += amplitude * polarity * creal(w.shape[k]) * exp(-delay * delay / 2);
+  for (int k = 0; k < COMPONENTS; k++) values[k] += amplitude * polarity * creal(w.shape[k]) * exp(-delay * delay / 2);
 }
 
-static void evaluate(const void *context, local_index cell, const double position[3], double values[UNKNOWNS]) {
+static void evaluate(const void *context, local_index cell, const double position[3], double values[COMPONENTS]) {
   const column *c = context;
-  for (int k = 0; k < UNKNOWNS; k++) values[k] = 0;
+  for (int k = 0; k < COMPONENTS; k++) values[k] = 0;
   if (c->scene->materials[cell].rho != c->near.rho) {
     add_pulse(c, c->far, c->direction, c->transmitted, position[2], values);
     return;
@@ -51,7 +52,7 @@ static double run(column *c, boundary end, scene **out) {
   const axis across = axis_even(1, 0, 300);
   const scene_box box = {{across, across, z}, {below, above}, .bottom = BOUNDARY_ABSORBING, .top = end};
   c->scene = *out = scene_create(&box, effort_order(), 2, 2 * LEAD);
-  scene_start(*out, &(field){.evaluate = evaluate, .context = c});
+  scene_start(*out, &(field){.size = COMPONENTS, .evaluate = evaluate, .context = c});
   const double start = scene_energy(*out);
   scene_finish(*out);
   c->time = scene_time(*out);
@@ -67,10 +68,11 @@ static void expect_impedance_law(const char *name, material near, material far, 
   c.reflected = (own - other) / (own + other);
   c.transmitted = other > 0 ? 1 + c.reflected : 0;
   const double up = direction * HUGE_VAL, tolerance = THOROUGH ? 5e-5 : 3e-3;
-  double off = misfit_worst(scene_misfit(s, (field){.evaluate = evaluate, .context = &c}, fmin(0, -up), fmax(0, -up)));
+  double off = misfit_worst(
+      scene_misfit(s, (field){.size = COMPONENTS, .evaluate = evaluate, .context = &c}, fmin(0, -up), fmax(0, -up)));
   if (other > 0)
-    off = worse(off,
-                misfit_worst(scene_misfit(s, (field){.evaluate = evaluate, .context = &c}, fmin(0, up), fmax(0, up))));
+    off = worse(off, misfit_worst(scene_misfit(s, (field){.size = COMPONENTS, .evaluate = evaluate, .context = &c},
+                                               fmin(0, up), fmax(0, up))));
   cr_log_info("%s, head on: reflected %.6g and transmitted %.6g to within %.1e; energy changed by %.1e", name,
               c.reflected, c.transmitted, off, energy - 1);
   cr_expect_lt(off, tolerance, "%s", name);

@@ -12,7 +12,8 @@ static const double SIDE = 1000, TOLERANCE = 0.01;
 enum { ORDER = 4 };
 
 static void start_from(scene *s, const wave_set *waves) {
-  scene_start(s, &(field){.evaluate = waves_at_moment, .context = &(moment_in_time){.waves = *waves}});
+  scene_start(s,
+              &(field){.size = COMPONENTS, .evaluate = waves_at_moment, .context = &(moment_in_time){.waves = *waves}});
 }
 
 static wave_set p_and_s(material m) {
@@ -52,7 +53,7 @@ Test(readings, displacement_acceleration_and_rotation) {
   static const double positions[][3] = {{12, 430, 770}, {61, 120, 330}, {640, 810, 90}};
   scene *s = graded_cube(ROCK);
   const wave_set waves = p_and_s(ROCK);
-  s->problem.rotation = true;
+  receivers_of(&s->problem)->rotation = true;
   for (int r = 0; r < 3; r++) scene_add_receiver(s, positions[r]);
   start_from(s, &waves);
   scene_finish(s);
@@ -60,7 +61,7 @@ Test(readings, displacement_acceleration_and_rotation) {
   for (int first = VX; first < SAMPLE_VALUES; first += 3) {
     double gap = 0, size = 0, exact[SAMPLE_VALUES];
     for (int n = 0; n < 3 * 101; n++) {
-      exact_sample(&waves, positions[n % 3], floor(n / 3.0) * s->problem.sample_interval, exact);
+      exact_sample(&waves, positions[n % 3], floor(n / 3.0) * receivers_of(&s->problem)->interval, exact);
       for (int u = first; u < first + 3; u++)
         gap += pow(scene_sample(s, n % 3, n / 3)[u] - exact[u], 2), size += exact[u] * exact[u];
     }
@@ -85,7 +86,7 @@ Test(readings, near_a_source_the_acceleration_adds_up_to_the_velocity) {
   double sum = 0, gap = 0, peak = 0;
   for (int n = 1; n <= 100; n++) {
     const double *now = scene_sample(s, 0, n);
-    sum += s->problem.sample_interval * (now[ACCELERATION] + scene_sample(s, 0, n - 1)[ACCELERATION]) / 2;
+    sum += receivers_of(&s->problem)->interval * (now[ACCELERATION] + scene_sample(s, 0, n - 1)[ACCELERATION]) / 2;
     gap = fmax(gap, fabs(sum - now[VX])), peak = fmax(peak, fabs(now[VX]));
   }
   cr_expect_lt(gap / peak, 0.1, "%g", gap / peak);
@@ -128,13 +129,13 @@ static void expect_peaks(material m) {
   const wave_set waves = p_and_s(m);
   local_index sides[SIDES];
   for (int i = 0; i < SIDES; i++) sides[i] = CELL_FACES * (i / 2 * 47) + i % CELL_FACES;
-  s->problem.watched = sides;
-  s->problem.watched_count = SIDES;
+  s->terms.peak_sides = (peak_sides){SIDES, sides};
+  problem_use_term(&s->problem, &peak_motion_term, &s->terms.peak_sides);
   s->problem.end_time /= 4;
   start_from(s, &waves);
   scene_finish(s);
   double got[SIDES * POINTS][PEAKS], gap[PEAKS] = {0}, size[PEAKS] = {0};
-  MUST(solver_peaks(s->solver, got[0], &err));
+  MUST(peak_motion_read(s->solver, got[0], &err));
   for (int n = 0; n < SIDES * POINTS; n++) {
     const lts_clusters *c = scene_clusters(s);
     const local_index cell = sides[n / POINTS] / CELL_FACES;
@@ -158,54 +159,52 @@ static void expect_peaks(material m) {
 Test(readings, peaks_in_rock) { expect_peaks(ROCK); }
 Test(readings, peaks_in_water) { expect_peaks(WATER); }
 
-/* A survey of the receivers' own points. */
+/* A sampler of the receivers' own points. */
 typedef struct comparison {
   int64_t samples;
   float values[101][2][3];
 } comparison;
 
-static status take_survey(void *context, int number, int64_t sample, const float *values, error *err) {
+static status take_values(void *context, int64_t sample, const float *values, error *err) {
   comparison *c = context;
-  if (number != 0 || sample != c->samples++ || sample > 100) return fail(err, FAILED, "a sample came out of turn");
+  if (sample != c->samples++ || sample > 100) return fail(err, FAILED, "a sample came out of turn");
   memcpy(c->values[sample], values, sizeof c->values[sample]);
   return OK;
 }
 
-static scene *run_with_receivers(material m, const survey *v, comparison *c, local_index cells[3],
-                                 double barycentric[3][4]) {
+static scene *run_with_receivers(material m, const point_sampler *v, local_index cells[3], double barycentric[3][4]) {
   static const double positions[][3] = {{640, 810, 90}, {12, 430, 770}, {61, 120, 330}};
   scene *s = graded_cube(m);
   const wave_set waves = p_and_s(m);
   s->problem.end_time /= 8;
-  s->problem.sample_interval /= 8;
+  receivers_of(&s->problem)->interval /= 8;
   for (int r = 0; r < 3; r++) {
     scene_add_receiver(s, positions[r]);
     cells[r] = s->receivers[r].cell;
     memcpy(barycentric[r], s->receivers[r].barycentric, sizeof *barycentric);
   }
-  s->problem.surveys = v;
-  s->problem.survey_count = v != NULL;
-  s->sink = (sample_sink){.take_survey = take_survey, .survey_context = c};
+  if (v != NULL) problem_add_sampler(&s->problem, v);
   start_from(s, &waves);
   scene_finish(s);
   return s;
 }
 
 /* Samples come both more and less often than the clusters' steps. */
-/* The survey takes every stride-th of the receivers' samples, from the first on. */
-static void expect_survey(material m, int first, int stride) {
-  static const double columns[2][UNKNOWNS] = {{[VX] = 1}, {[SXX] = 2, [SZZ] = -0.5}};
+/* The sampler takes every stride-th of the receivers' samples, from the first on. */
+static void expect_sampler(material m, int first, int stride) {
+  static const double columns[2][COMPONENTS] = {{[VX] = 1}, {[SXX] = 2, [SZZ] = -0.5}};
   local_index cells[3];
   double barycentric[3][4];
   comparison c = {0};
-  scene *plain = run_with_receivers(m, NULL, &c, cells, barycentric);
-  const double interval = plain->problem.sample_interval;
-  const survey v = {first * interval, stride * interval, 3, cells, (uint8_t[]){0, 1, 2}, 3, 1, barycentric, 2, columns};
-  scene *s = run_with_receivers(m, &v, &c, cells, barycentric);
+  scene *plain = run_with_receivers(m, NULL, cells, barycentric);
+  const double interval = receivers_of(&plain->problem)->interval;
+  const point_sampler v = {first * interval, stride * interval, 3, cells, (uint8_t[]){0, 1, 2}, 3, 1, barycentric, 2,
+                           columns,          take_values,       &c};
+  scene *s = run_with_receivers(m, &v, cells, barycentric);
   cr_assert_eq(c.samples, (100 - first) / stride + 1);
   for (int n = 0; n < 3 * 101 * SAMPLE_VALUES; n++)
     cr_assert_eq(s->record[n / SAMPLE_VALUES][n % SAMPLE_VALUES], plain->record[n / SAMPLE_VALUES][n % SAMPLE_VALUES],
-                 "a survey changed the solution");
+                 "a sampler changed the solution");
   for (int n = 0; n < 3 * c.samples; n++) {
     const double *exact = scene_sample(s, n % 3, first + n / 3 * stride);
     cr_assert_float_eq(c.values[n / 3][0][n % 3], exact[VX], 1e-6);
@@ -215,9 +214,9 @@ static void expect_survey(material m, int first, int stride) {
   scene_destroy(s);
 }
 
-Test(readings, a_survey_gives_what_receivers_do_and_changes_nothing) {
-  expect_survey(ROCK, 0, 1);
-  expect_survey(WATER, 7, 20);
+Test(readings, a_sampler_gives_what_receivers_do_and_changes_nothing) {
+  expect_sampler(ROCK, 0, 1);
+  expect_sampler(WATER, 7, 20);
 }
 
 Test(readings, energy_of_a_travelling_wave_is_half_kinetic) {
@@ -229,9 +228,9 @@ Test(readings, energy_of_a_travelling_wave_is_half_kinetic) {
     energies e;
     MUST(solver_energies(s->solver, &e, &err));
     const double each = waves.count * m.rho * pow(SIDE, 3) / 4;
-    cr_expect_float_eq(fluid ? e.fluid_kinetic : e.solid_kinetic, each, TOLERANCE * each);
-    cr_expect_float_eq(fluid ? e.fluid_strain : e.solid_strain, each, TOLERANCE * each);
-    cr_expect_eq(fluid ? e.solid_kinetic + e.solid_strain : e.fluid_kinetic + e.fluid_strain, 0);
+    cr_expect_float_eq(fluid ? e.of[FLUID].kinetic : e.of[SOLID].kinetic, each, TOLERANCE * each);
+    cr_expect_float_eq(fluid ? e.of[FLUID].strain : e.of[SOLID].strain, each, TOLERANCE * each);
+    cr_expect_eq(fluid ? e.of[SOLID].kinetic + e.of[SOLID].strain : e.of[FLUID].kinetic + e.of[FLUID].strain, 0);
     scene_destroy(s);
   }
 }

@@ -19,7 +19,7 @@ typedef struct scattering {
   double time;
 } scattering;
 
-static void evaluate(const void *context, local_index cell, const double position[3], double values[UNKNOWNS]) {
+static void evaluate(const void *context, local_index cell, const double position[3], double values[COMPONENTS]) {
   const scattering *now = context;
   waves_evaluate(&now->sides[now->scene->materials[cell].rho != ROCK.rho], position, now->time, values);
 }
@@ -43,7 +43,7 @@ static scene_box tall_box(const incidence *in, double width) {
 }
 
 /* The vertical energy flux as a bilinear form. Different travelling waves of one slowness are orthogonal in it. */
-static double complex flux(const double complex a[UNKNOWNS], const double complex b[UNKNOWNS]) {
+static double complex flux(const double complex a[COMPONENTS], const double complex b[COMPONENTS]) {
   double complex sum = 0;
   for (int i = 0; i < 3; i++) sum += a[VX + i] * b[STRESS_OF[i][2]] + a[STRESS_OF[i][2]] * b[VX + i];
   return sum;
@@ -52,13 +52,13 @@ static double complex flux(const double complex a[UNKNOWNS], const double comple
 /* The amplitude of one travelling wave in the solution, from a line of points across the box. */
 static double complex measure(const scattering *now, const plane_wave *w, double width, double height) {
   enum { POINTS = 25 };
-  double complex harmonic[UNKNOWNS] = {0};
+  double complex harmonic[COMPONENTS] = {0};
   for (int i = 0; i < POINTS; i++) {
     const double position[3] = {width * (i + 0.3) / POINTS, 0.37 * width / BRICKS_PER_WAVELENGTH, height};
     const mesh_point point = scene_locate(now->scene, position);
-    double values[UNKNOWNS];
+    double values[COMPONENTS];
     MUST(solver_values(now->scene->solver, 1, &point, values, &err));
-    for (int k = 0; k < UNKNOWNS; k++) harmonic[k] += 2 * values[k] / wave_phase(w, position, now->time) / POINTS;
+    for (int k = 0; k < COMPONENTS; k++) harmonic[k] += 2 * values[k] / wave_phase(w, position, now->time) / POINTS;
   }
   return flux(w->shape, harmonic) / flux(w->shape, w->shape);
 }
@@ -66,8 +66,8 @@ static double complex measure(const scattering *now, const plane_wave *w, double
 static void expect_side(const scattering *now, const char *name, const incidence *in, int side, double width) {
   const double tolerance = THOROUGH ? 5e-5 : 3e-3;
   const double window = (side == 0 ? -1 : 1) * WINDOW_BRICKS * brick_height(in->media[side]);
-  const double field_error = misfit_worst(
-      scene_misfit(now->scene, (field){.evaluate = evaluate, .context = now}, fmin(0, window), fmax(0, window)));
+  const double field_error = misfit_worst(scene_misfit(
+      now->scene, (field){.size = COMPONENTS, .evaluate = evaluate, .context = now}, fmin(0, window), fmax(0, window)));
   char found[160] = "";
   for (int k = 0, length = 0; k < now->sides[side].count - (side == in->from); k++) {
     const plane_wave *w = &now->sides[side].waves[k];
@@ -91,7 +91,7 @@ static void expect_exact(const char *name, material above, int from, wave_kind k
   const scene_box box = tall_box(&in, width);
   scene *s = scene_create(&box, effort_order(), 2, DURATION);
   now.scene = s;
-  scene_start(s, &(field){.evaluate = evaluate, .context = &now});
+  scene_start(s, &(field){.size = COMPONENTS, .evaluate = evaluate, .context = &now});
   scene_finish(s);
   now.time = scene_time(s);
   for (int side = 0; side <= (above.rho > 0); side++) expect_side(&now, name, &in, side, width);

@@ -34,9 +34,9 @@ static void expect_full_space(const char *name, material m, int bricks, point_so
   for (int r = 0; r < RECEIVERS; r++) {
     misfit record = {0};
     for (int64_t i = 0; i < s->taken[r]; i++) {
-      double exact[UNKNOWNS];
-      full_space_field(m, &source, offsets[r], (double)i * s->problem.sample_interval - scene_clusters(s)->dt / 2,
-                       exact);
+      double exact[COMPONENTS];
+      full_space_field(m, &source, offsets[r],
+                       (double)i * receivers_of(&s->problem)->interval - scene_clusters(s)->dt / 2, exact);
       misfit_add(&record, scene_sample(s, r, i), exact, 1);
     }
     stress = worse(stress, misfit_stress(record));

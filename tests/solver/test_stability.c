@@ -3,7 +3,8 @@
 #include "scene.h"
 
 #include "mesh/build.h"
-#include "solver/stable_step.h"
+#include "physics/stable_step.h"
+#include "solver/steps.h"
 
 #include <stdbool.h>
 #include <string.h>

@@ -10,10 +10,11 @@ static const char *checked(const char *text) { return dumped("check", formatted(
 Test(groups, stand_for_their_descriptors_and_add_up) {
   const char *body = "{ y = x * p(m[0])[0]; p(m[0])[0] = x; }";
   const char *plain = formatted("%s", checked(formatted("kernel k(write y; readwrite p via m; read x) %s", body)));
-  cr_expect_str_eq(checked(formatted("group taking(read p via m; read x); group giving(write p via m; read x);"
-                                     "group both(taking; giving); kernel k(write y; both) %s",
-                                     body)),
-                   plain);
+  cr_expect_str_eq(
+      checked(formatted("group taking(read p via m; read x); group giving(write p via m; read x);"
+                        "group both(taking if 2 > 1; write absent if 0; giving); kernel k(write y; both) %s",
+                        body)),
+      plain);
 }
 
 Test(groups, mean_the_names_where_they_are_defined) {
@@ -33,6 +34,8 @@ Test(groups, serve_an_adjoint_whose_tapes_are_marked) {
       const tensor *t = k->tensors.at[i];
       cr_expect_eq(t->declared->is_tape, strcmp(t->name, "before") == 0, "%s of %s", t->name, k->name);
       tapes += t->declared->is_tape;
+      if (strcmp(t->name, "x_bar") == 0) cr_expect_str_eq(t->adjoint_of, "x");
+      if (strcmp(t->name, "x_bar") != 0) cr_expect_null(t->adjoint_of);
     }
   }
   cr_expect_eq(tapes, 2);

@@ -1,7 +1,7 @@
 /* The root of the table, and the settings of the solver. */
 #include "config/key_tables.h"
 
-#include "solver/problem.h"
+#include "physics/material.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "config/key_tables.h"
 
 #include "mesh/box.h"
-#include "solver/exact.h"
+#include "physics/exact.h"
 
 static const key_range frequencies = {1e-9, 1e9, false}, mechanism_counts = {1, MAX_MECHANISMS, false};
 static const config_key frequency = {NUMBER("", frequencies, "a frequency in Hz")};

@@ -2,7 +2,7 @@
 #include "config/keys_sources.h"
 
 #include "config/keys_points.h"
-#include "solver/time_function.h"
+#include "physics/time_function.h"
 
 static const key_range strengths = {-1e30, 1e30, false}, moments = {0, 1e30, true}, magnitudes = {-15, 11, false};
 static const key_range angles = {-360, 360, false}, dips = {0, 90, false}, times = {-1e9, 1e9, false};

@@ -3,7 +3,7 @@
 #include "base/alloc.h"
 #include "base/hash.h"
 #include "base/numbers.h"
-#include "solver/material.h"
+#include "physics/material.h"
 
 #include <math.h>
 
@@ -37,7 +37,7 @@ static bool sample_within(const medium *m, const double ends[2], const double pl
   return medium_sample(m, (const double[]){place[0], place[1], clamp_real(place[2], ends[0], ends[1])}, out);
 }
 
-static bool is_fluid(const material *m) { return material_kind(m) == CELL_ACOUSTIC; }
+static bool is_fluid(const material *m) { return material_is_fluid(m); }
 
 static void note_material(sums *s, const material *m) {
   if (s->first.rho == 0) s->first = *m;

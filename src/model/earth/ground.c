@@ -4,7 +4,7 @@
 #include "base/alloc.h"
 #include "base/numbers.h"
 #include "mesh/triangles.h"
-#include "solver/material.h"
+#include "physics/material.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -44,9 +44,9 @@ ground_kind ground_side_kind(const mesh *m, const material *materials, local_ind
   const boundary edge = mesh_boundary(m, side);
   const material *own = &materials[cell];
   ground_kind kind = GROUND_NONE;
-  const bool solid = material_kind(own) == CELL_ELASTIC;
+  const bool solid = !material_is_fluid(own);
   if (edge == BOUNDARY_FREE_SURFACE) kind = solid ? GROUND_FREE : GROUND_FLUID_SURFACE;
-  if (edge == BOUNDARY_NONE && solid && material_kind(&materials[neighbour_side / CELL_FACES]) == CELL_ACOUSTIC)
+  if (edge == BOUNDARY_NONE && solid && material_is_fluid(&materials[neighbour_side / CELL_FACES]))
     kind = ground_is_air(&materials[neighbour_side / CELL_FACES], own) ? GROUND_UNDER_AIR : GROUND_SEA_FLOOR;
   return kind != GROUND_NONE && faces_up(m, side) ? kind : GROUND_NONE;
 }

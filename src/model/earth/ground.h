@@ -2,7 +2,7 @@
 #pragma once
 
 #include "mesh/slice.h"
-#include "solver/problem.h"
+#include "physics/material.h"
 
 typedef enum ground_kind {
   GROUND_NONE,

@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 #include "config/config.h"
 #include "earth/plausible.h"
-#include "solver/material.h"
+#include "physics/material.h"
 
 #include <math.h>
 
@@ -113,10 +113,10 @@ material relations_apply(const material_relations *r, const double given[QUANTIT
   double q[QUANTITIES];
   for (int i = 0; i < QUANTITIES; i++) q[i] = r->has[i] && !r->constant[i] ? given[i] : r->value[i];
   material m = elastic_part(r, q);
-  if (material_kind(&m) == CELL_ELASTIC)
+  if (!material_is_fluid(&m))
     m.qs = r->qs_terms > 0 ? polynomial(r->qs_polynomial, r->qs_terms, sqrt(m.mu / m.rho) / 1000) : q[MEANS_QS];
   m.qp = r->qp_over_qs > 0 ? r->qp_over_qs * m.qs : q[MEANS_QP];
-  if (r->shear_loss_only && material_kind(&m) == CELL_ELASTIC) {
+  if (r->shear_loss_only && !material_is_fluid(&m)) {
     const double ratio = material_most_qp(&(material){.lambda = m.lambda, .mu = m.mu, .qs = 1});
     if (r->has[MEANS_QS]) m.qp = m.qs * ratio;
     if (r->has[MEANS_QP]) m.qs = m.qp / ratio;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "grids/labels.h"
-#include "solver/problem.h"
+#include "physics/material.h"
 #include "yaml/tree.h"
 
 enum { MAX_Q_TERMS = 8 };

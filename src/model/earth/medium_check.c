@@ -3,7 +3,7 @@
 
 #include "base/numbers.h"
 #include "earth/plausible.h"
-#include "solver/material.h"
+#include "physics/material.h"
 #include "text/text.h"
 
 #include <math.h>
@@ -131,7 +131,7 @@ status medium_check(medium *m, const medium_site *site, warnings *notes, error *
     if (find_negative(m, n, &f) || judge_node(m, &stuff, site, &f) >= WRONG_UNIT) return refuse_node(m, n, &f, err);
     if (f.verdict == SCALED && !scaled) warn_with(notes, node_error, m->keys, "%s", f.text);
     scaled |= f.verdict == SCALED;
-    m->fluid &= material_kind(&stuff) == CELL_ACOUSTIC;
+    m->fluid &= material_is_fluid(&stuff);
   }
   if (m->fluid && m->below_ground) {
     return refuse(err, m->keys,

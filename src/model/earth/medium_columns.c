@@ -1,7 +1,7 @@
 /* Finds which columns of a table, or variables of a grid, a medium takes, and their units. */
 #include "earth/medium_parts.h"
 
-#include "solver/material.h"
+#include "physics/material.h"
 #include "text/text.h"
 
 #include <string.h>

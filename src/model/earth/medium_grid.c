@@ -2,7 +2,7 @@
 #include "earth/medium_parts.h"
 
 #include "earth/map_keys.h"
-#include "solver/material.h"
+#include "physics/material.h"
 
 #include <math.h>
 
@@ -21,7 +21,7 @@ static bool has_zero(const medium *m, int64_t node_index, meaning one, meaning o
 
 static bool is_solid(const medium *m, int64_t node_index) {
   const material stuff = medium_at_node(m, node_index);
-  return material_kind(&stuff) == CELL_ELASTIC && !has_zero(m, node_index, MEANS_RHO, MEANS_VP);
+  return !material_is_fluid(&stuff) && !has_zero(m, node_index, MEANS_RHO, MEANS_VP);
 }
 
 /* Files have zeros, air or water above the ground. They must not soften the rock next to them. */

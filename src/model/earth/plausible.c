@@ -1,7 +1,7 @@
 #include "earth/plausible.h"
 
-#include "solver/attenuation.h"
-#include "solver/material.h"
+#include "physics/attenuation.h"
+#include "physics/material.h"
 
 #include <stdarg.h>
 #include <stdio.h>

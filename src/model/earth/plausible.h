@@ -2,7 +2,7 @@
 #pragma once
 
 #include "grids/labels.h"
-#include "solver/problem.h"
+#include "physics/material.h"
 
 typedef enum verdict { PLAUSIBLE, SCALED, WRONG_UNIT, UNPHYSICAL } verdict;
 

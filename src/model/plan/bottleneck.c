@@ -1,7 +1,8 @@
 #include "plan/bottleneck.h"
 
 #include "mesh/geometry.h"
-#include "solver/material.h"
+#include "physics/material.h"
+#include "solver/steps.h"
 
 static bottleneck describe(const problem *p, local_index cell) {
   bottleneck b = {.cell = mesh_cell_id(p->mesh, cell),

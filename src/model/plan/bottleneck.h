@@ -1,7 +1,7 @@
 /* The cell that sets the time step. */
 #pragma once
 
-#include "solver/problem.h"
+#include "physics/material.h"
 
 typedef struct bottleneck {
   global_id cell; /* From 0, in the mesh's order: the first of those with the smallest step. */

@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "mesh/resolution.h"
-#include "solver/material.h"
+#include "physics/material.h"
 
 /* A median is found among frequencies from 1e-9 to 1e9 Hz, in bins 1% wide. Volumes are whole numbers, so that their
  * sums do not depend on the ranks. */
@@ -40,14 +40,14 @@ static void add_point(const problem *p, const mesh_point *point, paths *boxes) {
   double position[3];
   mesh_cell_position(p->mesh, point->cell, point->barycentric, position);
   bounds_add(&boxes->solid, position);
-  if (material_kind(&p->materials[point->cell]) == CELL_ACOUSTIC) bounds_add(&boxes->fluid, position);
+  if (material_is_fluid(&p->materials[point->cell])) bounds_add(&boxes->fluid, position);
 }
 
 static paths boxes_around_points(const model *m) {
   const problem *p = &m->problem;
   paths boxes = {bounds_empty(), bounds_empty()};
   for (int64_t i = 0; i < m->points.source_count; i++) add_point(p, &m->points.sources[i].place, &boxes);
-  for (int64_t i = 0; i < p->receiver_count; i++) add_point(p, &p->receivers[i], &boxes);
+  for (int64_t i = 0; i < m->receivers.count; i++) add_point(p, &m->receivers.points[i], &boxes);
   comm_reduce_reals(p->ranks, COMM_MIN, boxes.solid.low, 3);
   comm_reduce_reals(p->ranks, COMM_MAX, boxes.solid.high, 3);
   comm_reduce_reals(p->ranks, COMM_MIN, boxes.fluid.low, 2);
@@ -99,7 +99,7 @@ static group_coverage cover(const model *m, const paths *points, int64_t first, 
     g.slowest = fmin(g.slowest, speed);
     g.everywhere = fmin(g.everywhere, frequency);
     add_to(&all, frequency, share);
-    const bool is_fluid = material_kind(&p->materials[cell]) == CELL_ACOUSTIC;
+    const bool is_fluid = material_is_fluid(&p->materials[cell]);
     if (reaches_into(&around, is_fluid ? &points->fluid : &points->solid)) add_to(&between, frequency, share);
   }
   g.cells = comm_reduce_integer(p->ranks, COMM_SUM, g.cells);

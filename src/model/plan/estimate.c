@@ -6,6 +6,7 @@
 #include "mesh/partition.h"
 #include "setup/ending.h"
 #include "solver/footprint.h"
+#include "solver/steps.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,7 +29,7 @@ static material material_of(const model *m, const mesh *cells, local_index cell,
   const double z = center[2];
   padding_clamp(&m->meshing.sample_padding, center);
   material stuff = model_material_at(m, cells->group[cell], center, depth + z - center[2]);
-  if (m->problem.attenuation.mechanisms == 0) stuff.qp = stuff.qs = 0;
+  if (m->attenuation.mechanisms == 0) stuff.qp = stuff.qs = 0;
   return stuff;
 }
 
@@ -45,7 +46,9 @@ static status make_problem(const model *m, sampled_problem *s, error *err) {
   s->problem = m->problem;
   s->problem.mesh = cells;
   s->problem.materials = s->materials;
-  s->problem.compensated_count = 0;
+  for (const term *const *t = s->problem.physics->terms; *t != NULL; t++) {
+    if ((*t)->entries_of_material == NULL) problem_use_term(&s->problem, *t, NULL); /* Its data is of other cells. */
+  }
   for (local_index cell = 0; cell < count; cell++) {
     const sampled_cell *drawn = &sample->cells[cell];
     cells->group[cell] = drawn->group;
@@ -55,12 +58,12 @@ static status make_problem(const model *m, sampled_problem *s, error *err) {
     }
     s->materials[cell] = material_of(m, cells, cell, drawn->depth);
     s->limit[cell] = problem_step_limit(&s->problem, cell);
-    s->cost[cell] = (float)(drawn->weight * problem_update_cost(&s->materials[cell]));
+    s->cost[cell] = (float)(drawn->weight * problem_update_cost(&s->problem, &s->materials[cell]));
   }
   return OK;
 }
 
-static void add_up(const model *m, const sampled_problem *s, const footprint *memory, estimate *e, forecast *f) {
+static void add_up(const model *m, const sampled_problem *s, const double *bytes, estimate *e, forecast *f) {
   lts_clusters *c = &e->clusters;
   const double ticks = (double)lts_sync_tick(c, m->problem.end_time);
   double cells[LTS_MAX_CLUSTERS] = {0}, updates = 0, smallest = INFINITY;
@@ -69,9 +72,9 @@ static void add_up(const model *m, const sampled_problem *s, const footprint *me
     cells[c->of_cell[cell]] += weight;
     updates += weight / period;
     smallest = fmin(smallest, s->limit[cell]);
-    if (material_kind(&s->materials[cell]) == CELL_ACOUSTIC) e->fluid_cells += weight;
+    if (material_is_fluid(&s->materials[cell])) e->fluid_cells += weight;
     if (padding_holds(&m->meshing.sample_padding, &s->mesh, cell)) e->padding_cells += weight;
-    f->solver_bytes += weight * footprint_of_cell(memory, NULL, cell);
+    f->solver_bytes += weight * bytes[cell];
     f->updates += s->cost[cell] * ticks / period;
   }
   for (int k = 0; k < c->count; k++) c->cells[k] = llround(cells[k]);
@@ -82,7 +85,6 @@ static void add_up(const model *m, const sampled_problem *s, const footprint *me
   f->most_solver_bytes = share * f->solver_bytes;
   f->most_mesh_bytes = share * f->mesh_bytes;
   f->updates *= share;
-  f->on_gpu = memory->on_gpu;
 }
 
 status estimate_run(const model *m, int parts, estimate *out, forecast *f, error *err) {
@@ -98,7 +100,11 @@ status estimate_run(const model *m, int parts, estimate *out, forecast *f, error
   }
   s.problem.clusters = &out->clusters;
   if (st == OK) st = footprint_find(&s.problem, &memory, err);
-  if (st == OK) add_up(m, &s, &memory, out, f);
+  double *bytes = NULL;
+  if (st == OK) st = footprint_of_cells(&memory, NULL, &bytes, err);
+  if (st == OK) add_up(m, &s, bytes, out, f);
+  f->on_gpu = memory.on_gpu;
+  free(bytes);
   free(out->clusters.of_cell);
   out->clusters.of_cell = NULL;
   mesh_free(&s.mesh);

@@ -5,6 +5,7 @@
 #include "lts/schedule.h"
 #include "mesh/partition.h"
 #include "solver/footprint.h"
+#include "solver/steps.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -23,7 +24,7 @@ static status cut(const problem *p, int32_t *part_of, forecast *f, error *err) {
   const local_index count = p->mesh->cell_count;
   float *cost = alloc_array(count, sizeof *cost);
   if (cost == NULL) return fail_memory(err);
-  for (local_index cell = 0; cell < count; cell++) cost[cell] = problem_update_cost(&p->materials[cell]);
+  for (local_index cell = 0; cell < count; cell++) cost[cell] = problem_update_cost(p, &p->materials[cell]);
   const lts_cells cells = {.count = count, .neighbour_side = p->mesh->neighbour_side[0], .cost = cost};
   status st = partition_cells(&cells, p->clusters, f->parts, part_of, err);
   if (st == OK) st = partition_imbalance(&cells, p->clusters, f->parts, part_of, &f->imbalance, err);
@@ -40,7 +41,8 @@ double forecast_mesh_bytes(double vertices_per_cell) {
   return (double)each + (double)sizeof *m->vertices * vertices_per_cell;
 }
 
-static void add_up(const footprint *memory, const int32_t *part_of, part_size *sizes, forecast *f) {
+static void add_up(const footprint *memory, const double *cell_bytes, const int32_t *part_of, part_size *sizes,
+                   forecast *f) {
   const problem *p = memory->problem;
   const lts_clusters *c = p->clusters;
   const int64_t ticks = lts_sync_tick(c, p->end_time);
@@ -48,12 +50,12 @@ static void add_up(const footprint *memory, const int32_t *part_of, part_size *s
   int64_t most_cells = 0;
   for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
     part_size *part = &sizes[part_of == NULL ? 0 : part_of[cell]];
-    const double own = footprint_of_cell(memory, part_of, cell);
+    const double own = cell_bytes[cell];
     bytes += own;
     part->bytes += own;
     most_bytes = fmax(most_bytes, part->bytes);
     most_cells = max_int64(most_cells, ++part->cells);
-    updates += problem_update_cost(&p->materials[cell]) * (double)ticks / (double)c->period[c->of_cell[cell]];
+    updates += problem_update_cost(p, &p->materials[cell]) * (double)ticks / (double)c->period[c->of_cell[cell]];
   }
   const double each = forecast_mesh_bytes(p->mesh->vertex_count / fmax(1, p->mesh->cell_count));
   f->most_cells = comm_reduce_integer(p->ranks, COMM_MAX, most_cells);
@@ -74,8 +76,11 @@ status forecast_count(const model *m, int parts, forecast *out, error *err) {
   int32_t *part_of = is_cut ? NULL : alloc_array(p->mesh->cell_count, sizeof *part_of);
   status st = sizes != NULL && (is_cut || part_of != NULL) ? footprint_find(p, &memory, err) : fail_memory(err);
   if (st == OK && !is_cut) st = cut(p, part_of, out, err);
+  double *bytes = NULL;
+  if (st == OK) st = footprint_of_cells(&memory, part_of, &bytes, err);
   st = comm_agree(p->ranks, st, err);
-  if (st == OK) add_up(&memory, part_of, sizes, out);
+  if (st == OK) add_up(&memory, bytes, part_of, sizes, out);
+  free(bytes);
   free(part_of);
   free(sizes);
   return st;
@@ -86,8 +91,8 @@ snapshot_memory forecast_snapshots(const model *m, const forecast *f, bool on_gp
   const problem *p = &m->problem;
   const int ranks = comm_size(p->ranks);
   const footprint setting = {.problem = p, .clusters = p->clusters, .on_gpu = on_gpus};
-  const survey_footprint own = footprint_of_surveys(&setting, f->solver_bytes / ranks, f->parts / ranks);
-  double bytes[] = {survey_host_bytes(own) + own.sample_bytes, on_gpus ? own.list_bytes + own.reading_bytes : 0};
+  const sampler_footprint own = footprint_of_samplers(&setting, f->solver_bytes / ranks, f->parts / ranks);
+  double bytes[] = {sampler_host_bytes(own) + own.sample_bytes, on_gpus ? own.list_bytes + own.reading_bytes : 0};
   comm_reduce_reals(p->ranks, COMM_SUM, bytes, COUNT_OF(bytes));
   return (snapshot_memory){bytes[0], bytes[1]};
 }
@@ -98,8 +103,8 @@ status forecast_time(const model *m, forecast *f, error *err) {
   const double enough = f->on_gpu ? MOST_PROXY_CELLS : (double)PROXY_CELLS_PER_THREAD * omp_get_max_threads();
   const double cells = fmin(fmin(enough, MOST_PROXY_CELLS), (double)f->most_cells);
   const double steps = clamp_real(PROXY_SHARE * f->updates / cells, FEWEST_PROXY_STEPS, MOST_PROXY_STEPS);
-  const bool lossy = p->attenuation.mechanisms > 0;
-  const double cost = problem_update_cost(&(material){.mu = 1, .qp = lossy, .qs = lossy});
+  const bool lossy = m->attenuation.mechanisms > 0;
+  const double cost = problem_update_cost(p, &(material){.mu = 1, .qp = lossy, .qs = lossy});
   proxy_request request = {.ranks = &alone,
                            .order = p->order,
                            .precision = p->precision,

@@ -1,8 +1,8 @@
 /* The memory and the time that a run will take. */
 #pragma once
 
+#include "proxy/proxy.h"
 #include "setup/model.h"
-#include "solver/proxy.h"
 
 typedef struct forecast {
   int parts;          /* Ranks, or GPUs. */

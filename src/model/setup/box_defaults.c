@@ -4,8 +4,8 @@
 #include "base/vector.h"
 #include "earth/medium.h"
 #include "mesher/fineness.h"
+#include "physics/material.h"
 #include "setup/points_draft.h"
-#include "solver/material.h"
 
 /* A fluid of at most this density in kg/m^3 is air, if its speed in m/s shows that the units are SI. */
 static const double DENSEST_AIR = 5, SLOWEST_AIR = 100;
@@ -25,7 +25,7 @@ static material material_of_layer(const box_request *r, const model *m, int laye
 static bool has_air_on_top(const box_request *r, const model *m) {
   if (!model_has_material(m, r->layers[0].group)) return false;
   const material top = material_of_layer(r, m, 0);
-  if (material_kind(&top) != CELL_ACOUSTIC) return false;
+  if (!material_is_fluid(&top)) return false;
   bool is_air = top.rho <= DENSEST_AIR && material_vp(&top) >= SLOWEST_AIR;
   for (int layer = 1; layer < r->box.layer_count; layer++) {
     if (!model_has_material(m, r->layers[layer].group)) continue;
@@ -52,8 +52,7 @@ status box_choose_sides(const node *config, model *m, box_request *r, error *err
 
 static box_material material_in(const void *m, int32_t group, const double position[3], double depth) {
   const material stuff = model_material_at(m, group, position, depth);
-  return (box_material){material_slowest_speed(&stuff), material_vp(&stuff), stuff.rho,
-                        material_kind(&stuff) == CELL_ACOUSTIC};
+  return (box_material){material_slowest_speed(&stuff), material_vp(&stuff), stuff.rho, material_is_fluid(&stuff)};
 }
 
 static bool has_frequency(const layered_box *b, const box_layer *layer) {

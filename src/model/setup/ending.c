@@ -3,7 +3,7 @@
 #include "base/alloc.h"
 #include "base/vector.h"
 #include "comm/total.h"
-#include "solver/material.h"
+#include "physics/material.h"
 
 #include <stdlib.h>
 
@@ -25,7 +25,7 @@ status model_time_crossing(const mesh *cells, model *m, error *err) {
     const double slowness = 1 / material_slowest_speed(stuff);
     volumes[cell] = fabs(mesh_cell_signed_volume(cells, cell));
     weighted[cell] = volumes[cell] * slowness;
-    if (material_kind(stuff) == CELL_ACOUSTIC) of_fluids = fmax(of_fluids, slowness);
+    if (material_is_fluid(stuff)) of_fluids = fmax(of_fluids, slowness);
   }
   if (st == OK) {
     const double volume = total_of(ranks, volumes, count), mean = total_of(ranks, weighted, count) / volume;
@@ -57,5 +57,5 @@ void model_settle_end(model *m) {
   if (!c->is_auto) return;
   c->limit = clock_rounded_up(clock_time(c, c->sources_end) + MOST_CROSSINGS * crossing_and_period(m));
   model_end_at(m, c->limit);
-  if (isinf(m->problem.sample_interval)) m->problem.sample_interval = c->limit;
+  if (isinf(m->receivers.interval)) m->receivers.interval = c->limit;
 }

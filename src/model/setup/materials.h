@@ -3,7 +3,7 @@
 
 #include "config/config.h"
 #include "mesh/slice.h"
-#include "solver/problem.h"
+#include "physics/material.h"
 
 typedef struct model model;
 

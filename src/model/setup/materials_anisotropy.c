@@ -31,7 +31,7 @@ static void read_constants(const node *law, double stiffness[STIFFNESS_SIZE]) {
     for (int j = i; j < VX; j++) {
       const char name[] = {'c', (char)('1' + i), (char)('1' + j), '\0'};
       const node *value = law->kind == NODE_LIST ? next : node_find(law, name);
-      const unknown row = stress_of_voigt[i], column = stress_of_voigt[j];
+      const int row = stress_of_voigt[i], column = stress_of_voigt[j];
       stiffness[row * VX + column] = stiffness[column * VX + row] = value != NULL ? value->number : 0;
       if (next != NULL) next = next->next;
     }

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "earth/medium.h"
+#include "physics/anisotropy.h"
+#include "physics/attenuation.h"
+#include "physics/material.h"
 #include "setup/model.h"
-#include "solver/anisotropy.h"
-#include "solver/attenuation.h"
-#include "solver/material.h"
 
 enum { OTHER_GROUPS = -1 }; /* The group `others`. It sorts first. */
 
@@ -20,7 +20,7 @@ typedef struct cell_tally {
 
 static inline void cell_tally_add(cell_tally *t, const material *stuff) {
   t->cells++;
-  t->fluid += material_kind(stuff) == CELL_ACOUSTIC;
+  t->fluid += material_is_fluid(stuff);
   t->lossy += material_attenuates(stuff);
 }
 

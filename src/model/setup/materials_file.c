@@ -28,7 +28,7 @@ static status make_material(double *const columns[PROPERTIES], local_index cell,
   }
   *out = material_of_speeds(v[RHO], v[VP], v[VS]);
   out->qp = v[QP];
-  out->qs = material_kind(out) == CELL_ELASTIC ? v[QS] : 0;
+  out->qs = !material_is_fluid(out) ? v[QS] : 0;
   finding f;
   return material_judge(out, false, may_be_scaled, &f) <= SCALED ? OK : fail(err, BAD_INPUT, "%s", f.text);
 }

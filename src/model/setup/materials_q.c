@@ -13,7 +13,7 @@ static bool has_same_moduli(const material *a, const material *b) {
 }
 
 static void unrelax(const mesh *cells, model *m) {
-  const attenuation *a = &m->problem.attenuation;
+  const attenuation *a = &m->attenuation;
   for (material_entry *e = m->materials.table; e < m->materials.table + m->materials.count; e++) {
     if (e->uniform.stiffness == NULL || e->uniform.qp == 0) continue;
     const double factor = attenuation_stiffening(a, e->uniform.qp);

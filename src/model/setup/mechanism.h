@@ -1,8 +1,8 @@
 /* Describes and turns moment tensors and forces. Angles are in degrees. */
 #pragma once
 
+#include "physics/material.h"
 #include "points/moment.h"
-#include "solver/problem.h"
 
 #include <stddef.h>
 

@@ -5,8 +5,9 @@
 #include "setup/model.h"
 
 #include "base/alloc.h"
+#include "physics/material.h"
 #include "setup/receivers_list.h"
-#include "solver/material.h"
+#include "solver/steps.h"
 
 void model_migrate(model *m) {
   static const double sizes_per_wavelength[MAX_ORDER + 1] = {[MIN_ORDER] = 20, 6, 3, 2, 1.5, 1.2};

@@ -3,7 +3,9 @@
 #include "base/alloc.h"
 #include "config/keys.h"
 #include "earth/map_keys.h"
+#include "physics/physics.h"
 #include "setup/ending.h"
+#include "solver/steps.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +23,7 @@ static problem read_settings(const node *config) {
   return (problem){.comm_mode = (comm_mode)node_find(exchange, "mode")->choice,
                    .gpu_transfer = (gpu_transfer)node_find(exchange, "gpu_transfer")->choice,
                    .comm_timeout = config_number(exchange, "timeout"),
+                   .physics = &wave_physics,
                    .order = order,
                    .precision = (precision)node_find(config, "precision")->choice,
                    .backend = node_find(config, "backend")->text,
@@ -62,6 +65,8 @@ status model_input(model *m, const node *value, const char **path, error *err) {
 status model_begin(const node *config, const comm *ranks, const model_checkpoint *from, model *out, error *err) {
   *out = (model){.problem = read_settings(config)};
   out->problem.ranks = ranks;
+  problem_use_term(&out->problem, &sources_term, &out->sources);
+  problem_use_term(&out->problem, &receivers_term, &out->receivers);
   const node *end = node_find(config, "end_time");
   out->clock.is_auto = end->choice == CHOICE_AUTO;
   model_end_at(out, out->clock.is_auto ? INFINITY : end->number);
@@ -105,15 +110,6 @@ status model_load_to_run(const node *config, const comm *ranks, model *out, erro
 
 status model_load_to_plan(const node *config, const comm *ranks, int parts, model *out, error *err) {
   return load(config, ranks, NULL, false, parts, out, err);
-}
-
-problem model_whole_problem(const model *m) {
-  problem p = m->problem;
-  p.source_count = m->whole.sources;
-  p.receiver_count = m->whole.receivers;
-  p.sources = NULL;
-  p.receivers = NULL;
-  return p;
 }
 
 void model_free(model *m) {

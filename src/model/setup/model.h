@@ -4,6 +4,9 @@
 #pragma once
 
 #include "grids/projection.h"
+#include "physics/attenuation.h"
+#include "physics/receivers.h"
+#include "physics/sources.h"
 #include "setup/clock.h"
 #include "setup/materials.h"
 #include "setup/memory.h"
@@ -11,7 +14,6 @@
 #include "setup/physics.h"
 #include "setup/points.h"
 #include "setup/stored.h"
-#include "solver/problem.h"
 #include "text/warnings.h"
 #include "yaml/tree.h"
 
@@ -33,6 +35,9 @@ typedef struct model_inputs {
 /* One rank's share. `problem` points into the model, so a model is never copied. */
 typedef struct model {
   problem problem;
+  source_set sources; /* These three are the data of their terms. */
+  receiver_set receivers;
+  attenuation attenuation;
   model_whole whole;
   model_defaults defaults;
   model_clock clock;
@@ -73,10 +78,12 @@ status model_add_input(model *m, const char *path, error *err);
 
 /* The t of one of the receivers' samples. */
 static inline double model_sample_time(const model *m, int64_t sample) {
-  return (double)(sample - m->clock.lead_samples) * m->problem.sample_interval;
+  return (double)(sample - m->clock.lead_samples) * m->receivers.interval;
 }
 
-/* The problem with all ranks' counts of sources and receivers. It is for sizes only: its lists are NULL. */
-problem model_whole_problem(const model *m);
+/* The samples in each receiver's record, or 0 if no rank has a receiver. */
+static inline int64_t model_sample_count(const model *m) {
+  return m->whole.receivers > 0 ? samples_up_to(m->receivers.interval, m->problem.end_time) : 0;
+}
 
 void model_free(model *m); /* Accepts a zeroed model. */

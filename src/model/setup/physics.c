@@ -1,8 +1,8 @@
 /* The last steps of loading a model. */
 #include "setup/model.h"
 
-#include "solver/attenuation.h"
-#include "solver/material.h"
+#include "physics/attenuation.h"
+#include "physics/material.h"
 
 #include <stdlib.h>
 
@@ -15,7 +15,7 @@ static bool relaxes_alike(const material *a, const material *b) {
 
 static void judge_fit(const node *keys, model *m) {
   const problem *p = &m->problem;
-  const attenuation_band band = attenuation_sample_band(&p->attenuation);
+  const attenuation_band band = attenuation_sample_band(&m->attenuation);
   int64_t cells = 0;
   double least = INFINITY, misfit = 0;
   for (local_index cell = 0; cell < m->mesh.cell_count; cell++) {
@@ -28,7 +28,7 @@ static void judge_fit(const node *keys, model *m) {
   m->physics.attenuating_cells = comm_reduce_integer(p->ranks, COMM_SUM, cells);
   m->physics.least_q = comm_reduce_real(p->ranks, COMM_MIN, least);
   m->physics.q_misfit = comm_reduce_real(p->ranks, COMM_MAX, misfit);
-  if (attenuation_fit_error(&p->attenuation, m->physics.least_q) <= POOR_FIT) return;
+  if (attenuation_fit_error(&m->attenuation, m->physics.least_q) <= POOR_FIT) return;
   warn_with(&m->warnings, node_error, keys,
             "Q is off by up to %.0f%% within the band; give `attenuation` more mechanisms or a narrower band",
             100 * m->physics.q_misfit);
@@ -36,16 +36,16 @@ static void judge_fit(const node *keys, model *m) {
 
 status model_load_physics(const node *config, model *m, error *err) {
   const node *sponge = node_find(config, "sponge"), *initial = node_find(config, "initial");
-  if (m->problem.attenuation.mechanisms > 0) judge_fit(model_attenuation_keys(config), m);
+  if (m->attenuation.mechanisms > 0) judge_fit(model_attenuation_keys(config), m);
   status st = sponge != NULL ? model_load_sponge(sponge, m, err) : OK;
   if (st == OK && padding_exists(&m->meshing.padding)) st = model_damp_padding(config, m, err);
   if (st == OK && m->problem.precision == PRECISION_SINGLE) st = model_compensate_sources(config, m, err);
   return st == OK && initial != NULL ? model_load_initial(initial, m, err) : st;
 }
 
-void model_physics_free(model_physics *physics) {
-  free(physics->damping);
-  free(physics->viscosity);
-  free(physics->compensated);
-  free(physics->initial);
+void model_physics_free(model_physics *own) {
+  free(own->damping);
+  free(own->viscosity);
+  free((void *)own->compensated.cells);
+  free(own->initial);
 }

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "config/config.h"
-#include "solver/exact.h"
-#include "solver/field_error.h"
+#include "physics/compensation.h"
+#include "physics/exact.h"
+#include "physics/field_error.h"
 
 typedef struct model model;
 
@@ -15,7 +16,7 @@ typedef struct model_physics {
   double *damping, *viscosity;
   int64_t sponge_cells;
 
-  local_index *compensated;
+  compensated_cells compensated;
   int64_t compensated_total;
 
   exact_solution *initial; /* NULL for a run that starts at rest. */
@@ -54,4 +55,4 @@ typedef struct model_accuracy {
 /* Compares a solver at the end of its run with the exact solution. */
 status model_measure_accuracy(const model *m, solver *s, model_accuracy *out, error *err);
 
-void model_physics_free(model_physics *physics);
+void model_physics_free(model_physics *own);

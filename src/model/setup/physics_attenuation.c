@@ -4,8 +4,8 @@
 
 #include "base/numbers.h"
 #include "mesh/resolution.h"
-#include "solver/attenuation.h"
-#include "solver/material.h"
+#include "physics/attenuation.h"
+#include "physics/material.h"
 
 static const double WIDEST_BAND = 1e6;
 /* In Hz: published models give their speeds at this frequency. */
@@ -108,8 +108,8 @@ status model_choose_attenuation(const node *config, const mesh *cells, model *m,
   const bool as_stored = span != NULL && !m->defaults.fits_any_band;
   const int needed = as_stored ? USUAL_MECHANISMS : mechanisms_needed(band, least_q(cells, m));
   const double reference = config_number_or(keys, "reference_frequency", USUAL_REFERENCE);
-  m->problem.attenuation =
-      attenuation_over(band[0], band[1], reference, (int)config_number_or(keys, "mechanisms", needed));
-  if (as_stored) m->problem.attenuation.matched_at = reference;
+  m->attenuation = attenuation_over(band[0], band[1], reference, (int)config_number_or(keys, "mechanisms", needed));
+  if (as_stored) m->attenuation.matched_at = reference;
+  problem_use_term(&m->problem, &attenuation_term, &m->attenuation);
   return OK;
 }

@@ -5,7 +5,7 @@
 #include "base/alloc.h"
 #include "comm/total.h"
 #include "mesh/triangles.h"
-#include "solver/material.h"
+#include "physics/material.h"
 
 #include <stdlib.h>
 
@@ -34,22 +34,24 @@ static status mark_cells(const model *m, bool *marked, error *err) {
   const local_index count = st == OK ? m->mesh.cell_count : 0;
 #pragma omp parallel for schedule(dynamic, 1024)
   for (local_index cell = 0; cell < count; cell++) marked[cell] = is_near(m, &sources, cell);
-  for (int64_t i = 0; i < m->problem.source_count; i++) marked[m->problem.sources[i].place.cell] = true;
+  for (int64_t i = 0; i < m->sources.count; i++) marked[m->sources.items[i].place.cell] = true;
   triangle_tree_free(&sources);
   free(points);
   return st;
 }
 
 static status list_cells(model *m, const bool *marked, error *err) {
-  problem *p = &m->problem;
+  compensated_cells *list = &m->physics.compensated;
+  local_index *cells = NULL;
   int64_t capacity = 0;
   for (local_index cell = 0; cell < m->mesh.cell_count; cell++) {
-    if (!marked[cell] || material_kind(&p->materials[cell]) == CELL_ACOUSTIC) continue;
-    local_index *cells = alloc_grow(m->physics.compensated, &capacity, p->compensated_count + 1, sizeof *cells);
+    if (!marked[cell] || material_is_fluid(&m->problem.materials[cell])) continue;
+    cells = alloc_grow(cells, &capacity, list->count + 1, sizeof *cells);
     if (cells == NULL) return fail_memory(err);
-    p->compensated = m->physics.compensated = cells;
-    cells[p->compensated_count++] = cell;
+    list->cells = cells;
+    cells[list->count++] = cell;
   }
+  problem_use_term(&m->problem, &compensation_term, list);
   return OK;
 }
 
@@ -79,6 +81,6 @@ status model_compensate_sources(const node *config, model *m, error *err) {
   status st = marked != NULL ? mark_cells(m, marked, err) : fail_memory(err);
   if (st == OK) st = list_cells(m, marked, err);
   free(marked);
-  m->physics.compensated_total = comm_reduce_integer(m->problem.ranks, COMM_SUM, m->problem.compensated_count);
+  m->physics.compensated_total = comm_reduce_integer(m->problem.ranks, COMM_SUM, m->physics.compensated.count);
   return comm_agree(m->problem.ranks, st, err);
 }

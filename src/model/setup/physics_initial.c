@@ -5,8 +5,8 @@
 #include "base/vector.h"
 #include "lts/schedule.h"
 #include "mesh/triangles.h"
-#include "solver/attenuation.h"
-#include "solver/material.h"
+#include "physics/attenuation.h"
+#include "physics/material.h"
 
 /* In sigmas. Beyond it a pulse is below 1e-10 of its peak. */
 static const double PULSE_REACH = 7;
@@ -89,7 +89,7 @@ static const char *why_inexact(const model *m, const exact_solution *e) {
   const surroundings s = look_around(m, &e->pulse);
   if (!e->is_uniform) return "the material is not the same in all cells";
   if (m->whole.sources > 0) return "there are sources";
-  if (m->problem.damping != NULL) return "there is a sponge";
+  if (m->physics.damping != NULL) return "there is a sponge";
   if (e->wave_count > 0 && s.has_ends) return "plane waves need periodic boundaries on all sides";
   if (!fits_box(m, e)) return "a plane wave does not have a whole number of cycles along each side of the mesh";
   if (e->pulse.pressure == 0) return NULL;
@@ -114,7 +114,7 @@ status model_load_initial(const node *keys, model *m, error *err) {
 }
 
 status model_start_solver(const model *m, solver *s, error *err) {
-  return m->physics.initial != NULL ? solver_set_field(s, exact_field(m->physics.initial), err) : OK;
+  return m->physics.initial != NULL ? exact_start(m->physics.initial, s, err) : OK;
 }
 
 status model_measure_accuracy(const model *m, solver *s, model_accuracy *out, error *err) {

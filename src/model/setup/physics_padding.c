@@ -6,8 +6,9 @@
 #include "setup/model.h"
 
 #include "base/alloc.h"
+#include "physics/material.h"
+#include "physics/viscosity.h"
 #include "setup/reuse.h"
-#include "solver/material.h"
 
 /* The viscosity is this times the wave speed and the depth in the padding. Less lets short waves echo, and more long
  * ones. */
@@ -39,7 +40,8 @@ status model_damp_padding(const node *config, model *m, error *err) {
               "that suits this run, start it anew from mesh.box",
               around->lasts - m->clock.head_start);
   }
-  m->problem.viscosity = m->physics.viscosity = alloc_array(m->mesh.cell_count, sizeof *m->physics.viscosity);
+  m->physics.viscosity = alloc_array(m->mesh.cell_count, sizeof *m->physics.viscosity);
+  problem_use_term(&m->problem, &viscosity_term, m->physics.viscosity);
   for (local_index cell = 0; cell < m->mesh.cell_count && m->physics.viscosity != NULL; cell++)
     if (padding_holds(around, &m->mesh, cell)) m->physics.viscosity[cell] = rate_of(m, cell);
   status st = m->physics.viscosity != NULL ? OK : fail_memory(err);

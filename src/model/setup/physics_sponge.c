@@ -2,7 +2,7 @@
 #include "setup/model.h"
 
 #include "base/alloc.h"
-#include "solver/sponge.h"
+#include "physics/sponge.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -67,10 +67,9 @@ static void warn_of(const node *keys, const char *noun, damped_points found, mod
 }
 
 static void warn_of_points(const node *keys, model *m) {
-  const problem *p = &m->problem;
   damped_points sources = {0}, receivers = {0};
   for (int64_t i = 0; i < m->points.source_count; i++) note_point(m, &m->points.sources[i].place, &sources);
-  for (int64_t i = 0; i < p->receiver_count; i++) note_point(m, &p->receivers[i], &receivers);
+  for (int64_t i = 0; i < m->receivers.count; i++) note_point(m, &m->receivers.points[i], &receivers);
   warn_of(keys, "source", sources, m);
   warn_of(keys, "receiver", receivers, m);
 }
@@ -80,9 +79,9 @@ static status judge_thickness(const node *keys, const sponge *layer, model *m, e
   int64_t cells = 0;
   double share = 0;
   for (local_index cell = 0; cell < m->mesh.cell_count; cell++) {
-    if (p->damping[cell] == 0) continue;
+    if (m->physics.damping[cell] == 0) continue;
     cells++;
-    share = fmax(share, p->damping[cell] / sponge_top_rate(layer, &p->materials[cell]));
+    share = fmax(share, m->physics.damping[cell] / sponge_top_rate(layer, &p->materials[cell]));
   }
   m->physics.sponge_cells = comm_reduce_integer(p->ranks, COMM_SUM, cells);
   const node *thickness = node_find(keys, "thickness");
@@ -102,7 +101,8 @@ status model_load_sponge(const node *keys, model *m, error *err) {
   layer.fluid_thickness = config_number_or(keys, "fluid_thickness", layer.thickness);
   status st = choose_sides(keys, m, layer.sides, err);
   if (st != OK) return st;
-  m->problem.damping = m->physics.damping = alloc_array(m->mesh.cell_count, sizeof *m->physics.damping);
+  m->physics.damping = alloc_array(m->mesh.cell_count, sizeof *m->physics.damping);
+  problem_use_term(&m->problem, &sponge_term, m->physics.damping);
   st = comm_agree(m->problem.ranks, m->physics.damping != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = sponge_rates(&m->problem, &layer, m->physics.damping, err);
   if (st == OK) st = judge_thickness(keys, &layer, m, err);

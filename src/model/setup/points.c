@@ -2,8 +2,8 @@
 #include "setup/points_draft.h"
 
 #include "base/alloc.h"
+#include "physics/material.h"
 #include "setup/ending.h"
-#include "solver/material.h"
 
 #include <stdlib.h>
 
@@ -57,7 +57,7 @@ status model_locate_points(const node *config, const mesh_slice *s, model *m, er
   model_finder finder = {.slice = s};
   status st = solid && fluid ? model_read_points(config, m, err) : fail_memory(err);
   for (local_index c = 0; c < count && st == OK; c++) {
-    solid[c] = material_kind(&m->materials.of_cell[c]) == CELL_ELASTIC;
+    solid[c] = !material_is_fluid(&m->materials.of_cell[c]);
     fluid[c] = !solid[c];
   }
   if (st == OK) st = locator_create(&s->mesh, solid, &finder.cells, err);
@@ -116,4 +116,5 @@ void model_points_free(model_points *points) {
   stations_free(&points->stations);
   stations_free(&points->skipped);
   free(points->receivers);
+  free(points->receiver_ids);
 }

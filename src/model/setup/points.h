@@ -3,8 +3,9 @@
 
 #include "config/config.h"
 #include "mesh/slice.h"
+#include "physics/material.h"
+#include "physics/sources.h"
 #include "points/stations.h"
-#include "solver/problem.h"
 
 typedef struct model model;
 
@@ -88,6 +89,7 @@ typedef struct model_points {
   model_snaps snaps;
   stations stations; /* This rank's, in the order of the problem's receivers. */
   mesh_point *receivers;
+  global_id *receiver_ids;
   stations skipped; /* Those of all ranks that lie outside. Their positions are NAN where they are not known. */
 } model_points;
 

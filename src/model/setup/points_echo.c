@@ -4,7 +4,7 @@
 #include "base/alloc.h"
 #include "base/vector.h"
 #include "mesh/triangles.h"
-#include "solver/material.h"
+#include "physics/material.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/hash.h"
-#include "solver/material.h"
+#include "physics/material.h"
 #include "text/text.h"
 
 #include <math.h>
@@ -15,7 +15,7 @@ static const int64_t OTHER_SIDE = INT64_C(1) << 62, NO_CLAIM = INT64_MAX;
 static const double ROUNDING = 1e-11;
 
 static int64_t claim_of(const model *m, const model_finder *finder, const model_point *p) {
-  const bool is_fluid = material_kind(&m->materials.of_cell[p->place.cell]) == CELL_ACOUSTIC;
+  const bool is_fluid = material_is_fluid(&m->materials.of_cell[p->place.cell]);
   const global_id first = finder->slice->starts[comm_rank(m->problem.ranks)];
   return first + p->place.cell + (is_fluid == p->prefers_fluid ? 0 : OTHER_SIDE);
 }

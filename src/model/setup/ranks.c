@@ -6,6 +6,7 @@
 #include "setup/ending.h"
 #include "setup/reuse.h"
 #include "setup/steps.h"
+#include "solver/steps.h"
 
 #include <stdlib.h>
 
@@ -29,7 +30,7 @@ static status make_graph(const node *config, const model *m, const mesh_slice *s
 #pragma omp parallel for schedule(dynamic, 1024)
   for (local_index cell = 0; cell < count; cell++) {
     limit[cell] = is_fixed ? model_step_allowed(m, cell) : model_step_wanted(m, cell, headroom);
-    cost[cell] = problem_update_cost(&p->materials[cell]);
+    cost[cell] = problem_update_cost(p, &p->materials[cell]);
   }
   ghost_set others;
   const int64_t sides = s->neighbour_side != NULL ? (int64_t)CELL_FACES * count : 0;

@@ -22,8 +22,9 @@ status receivers_read(const node *config, receiver_list *list, model *m, error *
     st = m->points.stored != NULL ? model_migrate_stations(m, list, err) : receivers_list(keys, m, list, err);
   if (st != OK) return st;
   m->whole.receivers = m->points.stations.count;
-  m->problem.receivers = m->points.receivers = alloc_array(m->points.stations.count, sizeof *m->points.receivers);
-  return m->points.receivers != NULL ? OK : fail_memory(err);
+  m->receivers.points = m->points.receivers = alloc_array(m->points.stations.count, sizeof *m->points.receivers);
+  m->receivers.ids = m->points.receiver_ids = alloc_array(m->points.stations.count, sizeof *m->points.receiver_ids);
+  return m->points.receivers != NULL && m->points.receiver_ids != NULL ? OK : fail_memory(err);
 }
 
 static void warn_of_two_positions(const model_point *points, model *m) {
@@ -126,12 +127,13 @@ void receivers_keep_own(receiver_list *list, model *m) {
     if (points[i].is_own) {
       describe(&points[i], m, s);
       m->points.receivers[kept] = points[i].place;
+      m->points.receiver_ids[kept] = s->index;
       m->points.stations.items[kept++] = *s;
     } else {
       free(s->name);
     }
   }
-  m->problem.receiver_count = m->points.stations.count = kept;
+  m->receivers.count = m->points.stations.count = kept;
 }
 
 void model_describe_snaps(const model *m, char *text, size_t size) {

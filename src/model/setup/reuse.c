@@ -2,9 +2,9 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "physics/material.h"
 #include "setup/cell_file.h"
 #include "setup/steps.h"
-#include "solver/material.h"
 #include "text/path.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #include "setup/points_draft.h"
 
 #include "mesh/resolution.h"
-#include "solver/material.h"
+#include "physics/material.h"
 
 #include <math.h>
 
@@ -17,8 +17,8 @@ static const double SAMPLES_PER_PERIOD = 10;
 /* Collective. The highest frequency that the mesh brings to any receiver. */
 static double carried_frequency(const model *m) {
   double most = 0;
-  for (int64_t i = 0; i < m->problem.receiver_count; i++) {
-    const local_index cell = m->problem.receivers[i].cell;
+  for (int64_t i = 0; i < m->receivers.count; i++) {
+    const local_index cell = m->receivers.points[i].cell;
     const double speed = material_slowest_speed(&m->materials.of_cell[cell]);
     most = fmax(most, resolution_frequency(mesh_longest_edge(&m->mesh, cell), speed, m->problem.order));
   }
@@ -66,7 +66,7 @@ static const node *interval_key(const node *config) { return node_find(node_find
 
 status sampling_check_count(const node *config, const model *m, error *err) {
   const node *key = interval_key(config);
-  const double duration = m->problem.end_time, intervals = duration / m->problem.sample_interval;
+  const double duration = m->problem.end_time, intervals = duration / m->receivers.interval;
   if (key == NULL || isinf(duration) || intervals <= MAX_INTERVALS) return OK;
   return refuse(err, key, "gives %.3g samples up to end_time, over the limit of %.0f; make it %.3g s or more",
                 intervals, MAX_INTERVALS, 1.01 * duration / MAX_INTERVALS);
@@ -75,8 +75,8 @@ status sampling_check_count(const node *config, const model *m, error *err) {
 status sampling_read(const node *config, model *m, error *err) {
   const node *key = interval_key(config);
   const bool is_given = key != NULL && key->choice != CHOICE_AUTO;
-  m->problem.sample_interval = is_given ? key->number : m->clock.end_time;
-  if (m->problem.sample_interval > m->clock.end_time)
+  m->receivers.interval = is_given ? key->number : m->clock.end_time;
+  if (m->receivers.interval > m->clock.end_time)
     warn_with(&m->warnings, node_error, key, "is over end_time, so nothing after t = 0 is recorded");
   return sampling_check_count(config, m, err);
 }
@@ -88,6 +88,6 @@ status sampling_settle(const node *config, const source_list *sources, model *m,
   const bands top = bands_of(sources, carried);
   if (key->choice != CHOICE_AUTO) return check_aliasing(key, top, m, err);
   const bool has_only_sources = top.velocity > 0 && node_find(config, "initial") == NULL;
-  m->problem.sample_interval = interval_for(has_only_sources ? top.velocity : carried);
+  m->receivers.interval = interval_for(has_only_sources ? top.velocity : carried);
   return OK;
 }

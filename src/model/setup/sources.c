@@ -4,7 +4,7 @@
 #include "base/alloc.h"
 #include "base/numbers.h"
 #include "base/vector.h"
-#include "solver/material.h"
+#include "physics/material.h"
 #include "text/utc.h"
 
 #include <math.h>
@@ -157,7 +157,7 @@ status sources_locate(const model_finder *finder, source_list *l) {
   status st = model_locate(l->m, finder, l->points, l->point_count, l->err);
   for (source_item *item = l->items; item < l->items + l->item_count && st == OK; item++)
     if (item->datum == DATUM_MEAN_GROUND) st = sources_keep_plane(finder, l, item);
-  return st == OK && l->m->problem.sources_on_time ? sources_spread(finder, l) : st;
+  return st == OK && l->m->sources.on_time ? sources_spread(finder, l) : st;
 }
 
 void sources_list_free(source_list *l) {

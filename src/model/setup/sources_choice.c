@@ -7,8 +7,8 @@
 #include "base/alloc.h"
 #include "base/numbers.h"
 #include "mesh/resolution.h"
-#include "solver/material.h"
-#include "solver/spread.h"
+#include "physics/material.h"
+#include "physics/spread.h"
 
 #include <stdlib.h>
 

@@ -120,8 +120,8 @@ static status start_in_time(source_list *l) {
   if (m->defaults.starts_early) {
     model_clock *c = &m->clock;
     if (m->whole.receivers > 0) {
-      c->lead_samples = (int64_t)ceil(lead / m->problem.sample_interval - 1e-9);
-      lead = (double)c->lead_samples * m->problem.sample_interval;
+      c->lead_samples = (int64_t)ceil(lead / m->receivers.interval - 1e-9);
+      lead = (double)c->lead_samples * m->receivers.interval;
     }
     c->lead = lead;
     m->problem.end_time += lead;

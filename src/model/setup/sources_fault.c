@@ -3,9 +3,9 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "physics/anisotropy.h"
+#include "physics/attenuation.h"
 #include "points/srf.h"
-#include "solver/anisotropy.h"
-#include "solver/attenuation.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -106,8 +106,8 @@ static status read_subfaults(source_list *l, source_item *item) {
 /* Hooke's law for a symmetric tensor: with the file's rigidity if it has one, and else with the cell's constants at
  * the reference frequency. */
 static void apply_stiffness(const model *m, const material *rock, double mu, double tensor[STRESSES]) {
-  const double relaxing = rock->qs > 0 ? 1 / attenuation_stiffening(&m->problem.attenuation, rock->qs) : 1;
-  const double p_relaxing = rock->qp > 0 ? 1 / attenuation_stiffening(&m->problem.attenuation, rock->qp) : 1;
+  const double relaxing = rock->qs > 0 ? 1 / attenuation_stiffening(&m->attenuation, rock->qs) : 1;
+  const double p_relaxing = rock->qp > 0 ? 1 / attenuation_stiffening(&m->attenuation, rock->qp) : 1;
   material at_source = {
       .rho = rock->rho, .mu = mu > 0 ? mu : relaxing * rock->mu, .stiffness = mu > 0 ? NULL : rock->stiffness};
   at_source.lambda = p_relaxing * (rock->lambda + 2 * rock->mu) - 2 * relaxing * rock->mu;

@@ -3,7 +3,7 @@
 
 #include "base/alloc.h"
 #include "mesh/resolution.h"
-#include "solver/material.h"
+#include "physics/material.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -56,8 +56,8 @@ const material *sources_rock_of(const source_list *l, const model_point *point) 
 }
 
 static void add_piece(model *m, source_item *item, point_source piece, piece_origin origin) {
-  m->points.pieces[m->problem.source_count] = piece;
-  m->points.origins[m->problem.source_count++] = origin;
+  m->points.pieces[m->sources.count] = piece;
+  m->points.origins[m->sources.count++] = origin;
   item->piece_count++;
 }
 
@@ -125,7 +125,7 @@ static bool is_tied(const model *m, mesh_point place) {
   for (int face = 0; face < CELL_FACES; face++) {
     const local_index neighbour_side = m->mesh.neighbour_side[place.cell][face];
     if (place.barycentric[face] > SOURCE_TOUCHING || neighbour_side == NO_SIDE) continue;
-    tied |= material_kind(&materials[neighbour_side / CELL_FACES]) == material_kind(&materials[place.cell]);
+    tied |= material_is_fluid(&materials[neighbour_side / CELL_FACES]) == material_is_fluid(&materials[place.cell]);
   }
   return tied;
 }
@@ -139,8 +139,7 @@ static status find_ties(source_list *l) {
     const model_point *point = &l->points[l->items[i].first_point];
     if (l->items[i].kind != &source_in_config) continue;
     const spread_point *spread = sources_spread_of(l, point);
-    tied[i] =
-        m->problem.sources_on_time ? spread != NULL && spread->is_on_jump : point->is_own && is_tied(m, point->place);
+    tied[i] = m->sources.on_time ? spread != NULL && spread->is_on_jump : point->is_own && is_tied(m, point->place);
   }
   if (st == OK) comm_reduce_integers(m->problem.ranks, COMM_MAX, tied, l->item_count);
   for (int64_t i = 0; i < l->item_count && st == OK; i++) l->items[i].is_tied = tied[i];
@@ -162,7 +161,7 @@ static status make_room(source_list *l) {
       pieces += sources * (spread != NULL ? spread->share_count : point->is_own);
     }
   }
-  l->m->problem.sources = p->pieces = alloc_array(pieces, sizeof *p->pieces);
+  l->m->sources.items = p->pieces = alloc_array(pieces, sizeof *p->pieces);
   p->origins = alloc_array(pieces, sizeof *p->origins);
   p->sources = alloc_array(room, sizeof *p->sources);
   p->indices = alloc_array(room, sizeof *p->indices);
@@ -186,7 +185,7 @@ status sources_make(source_list *l) {
   st = make_room(l);
   for (int64_t i = 0; i < l->item_count && st == OK; i++) {
     l->items[i].first_own = m->points.source_count;
-    l->items[i].first_piece = m->problem.source_count;
+    l->items[i].first_piece = m->sources.count;
     st = l->items[i].kind->make(l, &l->items[i]);
   }
   m->whole.sources = l->next_index;

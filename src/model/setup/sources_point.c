@@ -75,7 +75,7 @@ static status make_point(source_list *l, source_item *item) {
   const model_point *point = &l->points[item->first_point];
   point_source source = item->written;
   if (sources_check_point(l, point, source.moment) != OK) return refuse(l->err, where, "%s", l->err->message);
-  const bool is_spread = l->m->problem.sources_on_time;
+  const bool is_spread = l->m->sources.on_time;
   if (item->is_tied && (!is_spread || has_moment(&source)) && l->tied_count++ < MOST_TIES_NAMED) {
     warn_with(&l->m->warnings, node_error, where,
               "is on a face, edge or vertex between cells, and goes wholly to one %s (group %d); %s",

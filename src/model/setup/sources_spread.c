@@ -4,9 +4,9 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "physics/material.h"
+#include "physics/spread.h"
 #include "setup/points_draft.h"
-#include "solver/material.h"
-#include "solver/spread.h"
 
 #include <stdlib.h>
 
@@ -91,7 +91,7 @@ static void offer_cell(void *context, local_index cell) {
   const bool in_group = cells->group[cell] == s->list->points[spread->point].group;
   if (!are_alike(own, &spread->rock, in_group ? SAME_IN_GROUP : SAME_ACROSS_GROUPS)) {
     const mesh_point at = mesh_point_in(cells, cell, s->list->points[spread->point].position);
-    bool touches = material_kind(own) == material_kind(&spread->rock);
+    bool touches = material_is_fluid(own) == material_is_fluid(&spread->rock);
     for (int k = 0; k < 4; k++) touches &= at.barycentric[k] > -SOURCE_TOUCHING;
     spread->is_on_jump |= touches;
     return;

@@ -91,9 +91,9 @@ double model_moment_spectrum(const model *m, double frequency) {
   const int64_t count = m->points.source_count;
 #pragma omp parallel for if (count > WORTH_THREADS)
   for (int64_t i = 0; i < count; i++) {
-    const double complex term = p->weights[i] * time_function_spectrum(&p->sources[i].time_function, frequency);
-    p->terms[i] = creal(term);
-    p->terms[count + i] = cimag(term);
+    const double complex share = p->weights[i] * time_function_spectrum(&p->sources[i].time_function, frequency);
+    p->terms[i] = creal(share);
+    p->terms[count + i] = cimag(share);
   }
   const double real = total_of(m->problem.ranks, p->terms, count);
   return hypot(real, total_of(m->problem.ranks, p->terms + count, count));

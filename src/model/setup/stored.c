@@ -52,7 +52,7 @@ status model_consult_stored(const node *config, const model_checkpoint *from, mo
   m->defaults.checks_mesh_file = true;
   m->defaults.stations_on_ground = true;
   if (version == 1) model_migrate(m);
-  m->problem.sources_on_time = from != NULL ? from->sources_on_time : m->problem.cfl == 0;
+  m->sources.on_time = from != NULL ? from->sources_on_time : m->problem.cfl == 0;
   if (from != NULL) model_migrate_inputs(config, from, m);
   m->meshing.is_resumed = from != NULL && m->meshing.stored == from->path;
   return st;

@@ -1,10 +1,9 @@
-/* The header is in attributes, which HDF5 guards with its own checksums. Each part of the state is a dataset with a row
- * for each cell, receiver or watched side, in the order of their global ids, and /checksums has a number for each.
- * The fingerprint guards /cluster. */
+/* The header is in attributes, which HDF5 guards with its own checksums. The fingerprint guards /cluster. */
 #include "checkpoint/checkpoint.h"
 
 #include "base/alloc.h"
 #include "base/hash.h"
+#include "checkpoint/stored_state.h"
 #include "hdf5/h5_rows.h"
 #include "provenance/mesh_group.h"
 #include "setup/cell_file.h"
@@ -19,11 +18,6 @@
 #define START_OVER "run without --restart to start again"
 
 enum { CHECKPOINT_VERSION = 2 };
-
-static const char *const state_names[STATE_PARTS] = {
-    [STATE_CELLS] = "cells",   [STATE_MEMORY] = "memory",           [STATE_RECEIVERS] = "receivers",
-    [STATE_WATCHED] = "peaks", [STATE_COMPENSATED] = "compensated", [STATE_RECEIVER_PEAKS] = "receiver_peaks"};
-enum { STATE_PARTS_OF_VERSION_1 = STATE_WATCHED + 1 };
 
 static const struct {
   const char *attribute, *difference;
@@ -85,127 +79,14 @@ static void transfer_header(h5_file *f, direction way, checkpoint_header *h) {
 double checkpoint_bytes(const model *m) {
   const problem *p = &m->problem;
   const int rows = p->order * (p->order + 1) * (p->order + 2) / 6;
-  const int columns = UNKNOWNS + STRESSES * p->attenuation.mechanisms;
+  const int columns = COMPONENTS + STRESSES * m->attenuation.mechanisms;
   const double all = (double)m->whole.cells * columns + (double)m->physics.compensated_total * 3 * STRESSES;
   return all * rows * (p->precision == PRECISION_SINGLE ? 4 : 8) + mesh_group_bytes(m);
 }
 
-/* One part of the state on its way between the solver and the file. */
-typedef struct part_transfer {
-  solver *solver;
-  state_part part;
-  h5_shape shape;
-  h5_items items;
-  double *record;
-  uint64_t checksum;
-  bool finite;
-} part_transfer;
-
-static int64_t rows_of(const checkpoint_subject *of, state_part part) {
-  switch (part) {
-  case STATE_RECEIVERS:
-  case STATE_RECEIVER_PEAKS: return of->model->whole.receivers;
-  case STATE_WATCHED: return of->watched_total;
-  case STATE_COMPENSATED: return of->model->physics.compensated_total;
-  default: return of->model->whole.cells;
-  }
-}
-
-static h5_shape shape_of(const checkpoint_subject *of, const solver *s, state_part part) {
-  const model *m = of->model;
-  const bool single =
-      m->problem.precision == PRECISION_SINGLE && part != STATE_RECEIVERS && part != STATE_RECEIVER_PEAKS;
-  return (h5_shape){single ? H5_FLOAT : H5_DOUBLE, 2, {rows_of(of, part), solver_record_size(s, part)}};
-}
-
-static bool is_empty(h5_shape shape) { return shape.size[0] == 0 || shape.size[1] == 0; }
-
-static void add_to_checksum(part_transfer *p, int64_t item) {
-  uint64_t hash = hash_word(HASH_START, (uint64_t)(p->items.ids != NULL ? p->items.ids[item] : item));
-  for (int64_t i = 0; i < p->shape.size[1]; i++) {
-    uint64_t bits = 0;
-    memcpy(&bits, &p->record[i], sizeof bits);
-    hash = hash_word(hash, bits);
-    p->finite &= isfinite(p->record[i]) != 0;
-  }
-  p->checksum += hash;
-}
-
-/* The checksum is of the values as they are stored. */
-static void from_solver(void *context, int64_t first, int64_t count, void *buffer) {
-  part_transfer *p = context;
-  for (int64_t item = 0, size = p->shape.size[1]; item < count; item++) {
-    solver_get_records(p->solver, p->part, first + item, 1, p->record);
-    if (p->shape.type == H5_DOUBLE) {
-      memcpy((double *)buffer + item * size, p->record, (size_t)size * sizeof(double));
-    } else {
-      for (int64_t i = 0; i < size; i++) p->record[i] = ((float *)buffer)[item * size + i] = (float)p->record[i];
-    }
-    add_to_checksum(p, first + item);
-  }
-}
-
-static void to_solver(void *context, int64_t first, int64_t count, void *buffer) {
-  part_transfer *p = context;
-  for (int64_t item = 0, size = p->shape.size[1]; item < count; item++) {
-    if (p->shape.type == H5_DOUBLE) {
-      memcpy(p->record, (double *)buffer + item * size, (size_t)size * sizeof(double));
-    } else {
-      for (int64_t i = 0; i < size; i++) p->record[i] = ((float *)buffer)[item * size + i];
-    }
-    add_to_checksum(p, first + item);
-    solver_put_records(p->solver, p->part, first + item, 1, p->record);
-  }
-}
-
-/* This rank's rows of a part. `ids` is room for those of its receivers, or of its compensated cells. */
-static status find_items(const checkpoint_subject *of, state_part part, global_id *ids, h5_items *out, error *err) {
-  const model *m = of->model;
-  const problem *p = &m->problem;
-  *out = (h5_items){.total = rows_of(of, part), .ids = ids};
-  switch (part) {
-  case STATE_RECEIVERS:
-  case STATE_RECEIVER_PEAKS:
-    for (; out->count < p->receiver_count; out->count++) ids[out->count] = m->points.stations.items[out->count].index;
-    return OK;
-  case STATE_WATCHED:
-    out->count = p->watched_count;
-    out->ids = of->watched_rows;
-    return OK;
-  case STATE_COMPENSATED:
-    for (; out->count < p->compensated_count; out->count++)
-      ids[out->count] = mesh_cell_id(&m->mesh, p->compensated[out->count]);
-    return h5_number_items(p->ranks, ids, out->count, &out->total, err);
-  default: *out = h5_cells(m); return OK;
-  }
-}
-
-static status transfer_part(const checkpoint_subject *of, h5_file *f, direction way, solver *s, state_part part,
-                            int64_t *checksum, error *err) {
-  const comm *ranks = of->model->problem.ranks;
-  part_transfer p = {.solver = s, .part = part, .shape = shape_of(of, s, part), .finite = true};
-  *checksum = 0;
-  if (is_empty(p.shape)) return OK;
-  p.record = alloc_array(p.shape.size[1], sizeof *p.record);
-  global_id *ids = alloc_array(of->model->problem.receiver_count + of->model->problem.compensated_count, sizeof *ids);
-  status st = comm_agree(ranks, p.record != NULL && ids != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = find_items(of, part, ids, &p.items, err);
-  if (st == OK) {
-    st = way == WRITING ? h5_write_items_by(f, state_names[part], p.items, (h5_mover){from_solver, &p}, err)
-                        : h5_read_items_by(f, state_names[part], p.items, (h5_mover){to_solver, &p}, err);
-  }
-  if (st == OK) *checksum = (int64_t)hash_sum(ranks, p.checksum);
-  if (st == OK && way == WRITING && part == STATE_CELLS && comm_reduce_integer(ranks, COMM_MIN, p.finite) == 0)
-    st = fail_at(err, FAILED, of->path, 0,
-                 "not written, since the solution has blown up; give a lower time_stepping.cfl");
-  free(p.record);
-  free(ids);
-  return st;
-}
-
 static h5_shape cluster_shape(const checkpoint_header *h) { return (h5_shape){H5_UINT8, 1, {h->cells}}; }
 
-static void lay_out(const checkpoint_subject *of, const solver *s, checkpoint_header *h, h5_file *f) {
+static void lay_out(const checkpoint_subject *of, const stored_state *state, checkpoint_header *h, h5_file *f) {
   const model *m = of->model;
   h->version = CHECKPOINT_VERSION;
   h->cells = m->whole.cells;
@@ -219,31 +100,28 @@ static void lay_out(const checkpoint_subject *of, const solver *s, checkpoint_he
   h5_set_integer(f, "/", "checkpoint_version", CHECKPOINT_VERSION);
   h5_set_number(f, "/", "time", (double)h->tick * h->dt);
   transfer_header(f, WRITING, h);
-  h5_set_integer(f, "/", "sources_on_time", m->problem.sources_on_time);
+  h5_set_integer(f, "/", "sources_on_time", m->sources.on_time);
   mesh_group_lay_out(m, f);
   h5_add_dataset(f, "cluster", cluster_shape(h), NULL);
-  h5_add_dataset(f, "checksums", (h5_shape){H5_INT64, 1, {STATE_PARTS}}, NULL);
-  for (state_part part = 0; part < STATE_PARTS; part++) {
-    if (!is_empty(shape_of(of, s, part))) h5_add_dataset(f, state_names[part], shape_of(of, s, part), NULL);
-  }
+  stored_state_lay_out(state, f);
 }
 
 status checkpoint_write(const checkpoint_subject *of, solver *s, checkpoint_header header, error *err) {
   const model *m = of->model;
   const comm *ranks = m->problem.ranks;
   h5_file *f = NULL;
-  int64_t checksums[STATE_PARTS];
+  stored_state state = {0};
   status st = solver_save(s, &header.allowance, err);
+  if (st == OK) st = stored_state_find(m, s, of->path, &state, err);
   if (st == OK) st = h5_create(ranks, of->path, checkpoint_bytes(m), &f, err);
-  if (st == OK) lay_out(of, s, &header, f);
+  if (st == OK) lay_out(of, &state, &header, f);
   if (st == OK) st = h5_reserve(f, err);
   if (st == OK) st = mesh_group_write(m, f, err);
   if (st == OK) st = h5_write_items(f, "cluster", h5_cells(m), m->clusters.of_cell, err);
-  for (state_part part = 0; part < STATE_PARTS && st == OK; part++)
-    st = transfer_part(of, f, WRITING, s, part, &checksums[part], err);
-  if (st == OK && comm_rank(ranks) == 0) h5_write(f, "checksums", 0, NULL, NULL, checksums);
+  if (st == OK) st = stored_state_write(&state, f, err);
   if (st == OK) st = h5_sync(f, err);
   if (st == OK) st = h5_publish(f, err);
+  stored_state_free(&state);
   h5_close(f);
   return st;
 }
@@ -300,24 +178,12 @@ status checkpoint_compare(const checkpoint_subject *of, const checkpoint_header 
       difference);
 }
 
-static status check_shape(const checkpoint_subject *of, h5_file *f, const char *name, h5_shape wanted, error *err) {
-  const h5_shape found = h5_shape_of(f, name);
-  const bool same =
-      found.type == wanted.type && found.axes == wanted.axes && memcmp(found.size, wanted.size, sizeof found.size) == 0;
-  return comm_agree(h5_ranks(f),
-                    same ? OK : fail_at(err, BAD_INPUT, of->path, 0, "the file is damaged: cannot read %s", name), err);
-}
-
-static status refuse_checksum(const checkpoint_subject *of, const char *name, error *err) {
-  return fail_at(err, BAD_INPUT, of->path, 0, "the file is damaged: the checksum of its %s is wrong", name);
-}
-
 static status check_clusters(const checkpoint_subject *of, const checkpoint_header *h, global_id first, int64_t count,
                              const uint8_t *of_cell, error *err) {
   signature found = {0};
   for (int64_t cell = 0; cell < count; cell++) fingerprint_add_cluster(&found, first + cell, of_cell[cell]);
   signature_gather(of->model->problem.ranks, &found);
-  return signatures_agree(&found, &h->model.of[PART_CLUSTERS]) ? OK : refuse_checksum(of, "clusters", err);
+  return signatures_agree(&found, &h->model.of[PART_CLUSTERS]) ? OK : stored_refuse_checksum(of->path, "clusters", err);
 }
 
 status checkpoint_read_clusters(const checkpoint_subject *of, const checkpoint_header *h, uint8_t **out, int64_t *count,
@@ -329,7 +195,7 @@ status checkpoint_read_clusters(const checkpoint_subject *of, const checkpoint_h
   *out = alloc_array(*count, sizeof **out);
   status st = comm_agree(ranks, *out != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = h5_open(ranks, of->path, false, &f, err);
-  if (st == OK) st = check_shape(of, f, "cluster", cluster_shape(h), err);
+  if (st == OK) st = stored_check_shape(of->path, f, "cluster", cluster_shape(h), err);
   if (st == OK && *count > 0) h5_read(f, "cluster", 1, &own.first, count, *out);
   if (st == OK) st = h5_check(f, err);
   if (st == OK) st = check_clusters(of, h, own.first, *count, *out, err);
@@ -338,17 +204,10 @@ status checkpoint_read_clusters(const checkpoint_subject *of, const checkpoint_h
 }
 
 static status load_state(const checkpoint_subject *of, h5_file *f, int64_t version, solver *s, error *err) {
-  const state_part end = version > 1 ? STATE_PARTS : (state_part)STATE_PARTS_OF_VERSION_1;
-  int64_t stored[STATE_PARTS] = {0};
-  status st = check_shape(of, f, "checksums", (h5_shape){H5_INT64, 1, {end}}, err);
-  if (st == OK) h5_read(f, "checksums", 0, NULL, NULL, stored);
-  if (st == OK) st = h5_check(f, err);
-  for (state_part part = 0; part < end && st == OK; part++) {
-    int64_t found = 0;
-    if (!is_empty(shape_of(of, s, part))) st = check_shape(of, f, state_names[part], shape_of(of, s, part), err);
-    if (st == OK) st = transfer_part(of, f, READING, s, part, &found, err);
-    if (st == OK && found != stored[part]) st = refuse_checksum(of, state_names[part], err);
-  }
+  stored_state state = {0};
+  status st = stored_state_find(of->model, s, of->path, &state, err);
+  if (st == OK) st = stored_state_read(&state, f, version, err);
+  stored_state_free(&state);
   return with_remedy(st, err);
 }
 

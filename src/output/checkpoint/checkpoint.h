@@ -30,8 +30,6 @@ typedef struct checkpoint_subject {
   const char *path;
   const model *model;
   fingerprint fingerprint;
-  const global_id *watched_rows; /* Of each watched side, among watched_total. */
-  int64_t watched_total;
 } checkpoint_subject;
 
 /* Not collective. About the size of the file. */

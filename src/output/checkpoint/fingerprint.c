@@ -1,8 +1,9 @@
 #include "checkpoint/fingerprint.h"
 
 #include "base/hash.h"
-#include "solver/attenuation.h"
-#include "solver/material.h"
+#include "physics/attenuation.h"
+#include "physics/material.h"
+#include "physics/peak_motion.h"
 
 #include <math.h>
 
@@ -49,7 +50,7 @@ static bool has_same_moduli(const material *a, const material *b) {
 /* `last` saves a fit for each cell of a uniform material. */
 static void sign_material(signer s, const attenuation *a, const material *m, given_moduli *last) {
   if (last->count == 0 || !has_same_moduli(&last->of, m)) *last = moduli_of(a, *m);
-  sign_word(&s, material_kind(m) == CELL_ELASTIC);
+  sign_word(&s, !material_is_fluid(m));
   sign_size(&s, m->rho);
   sign_size(&s, m->qp);
   sign_size(&s, m->qs);
@@ -122,7 +123,7 @@ static table_digest digest_of(const time_table *t) {
 /* `last` saves the sums for each source that shares a table. */
 static void sign_details(signer s, const model *m, const point_source *source, table_digest *last) {
   const time_function *f = &source->time_function;
-  sign_word(&s, material_kind(&m->problem.materials[source->place.cell]) == CELL_ELASTIC);
+  sign_word(&s, !material_is_fluid(&m->problem.materials[source->place.cell]));
   if (f->kind != TIME_TABLE) {
     sign_size(&s, f->sigma);
     return;
@@ -162,7 +163,7 @@ static void sign_initial(signer s, const model *m, const exact_solution *e) {
 }
 
 static void sign_recording(signer s, const model *m, const recording *what) {
-  sign_size(&s, m->problem.sample_interval);
+  sign_size(&s, m->receivers.interval);
   for (record_format f = 0; f < FORMATS; f++) {
     if (what->has_format[f]) sign_text(&s, format_names[f]);
   }
@@ -181,16 +182,16 @@ static void sign_cells(signature of[MODEL_PARTS], const model *m) {
     const global_id id = mesh_cell_id(&m->mesh, cell);
     signer sponge = signer_of(&of[PART_SPONGE], id);
     sign_cell(signer_of(&of[PART_MESH], id), m, cell);
-    sign_material(signer_of(&of[PART_MATERIALS], id), &p->attenuation, &p->materials[cell], &last);
+    sign_material(signer_of(&of[PART_MATERIALS], id), &m->attenuation, &p->materials[cell], &last);
     fingerprint_add_cluster(&of[PART_CLUSTERS], id, m->clusters.of_cell[cell]);
-    sign_number(&sponge, p->damping != NULL ? log1p(p->damping[cell]) : 0);
+    sign_number(&sponge, log1p(problem_damping_rate(p, cell)));
   }
 }
 
 static void sign_common(signature of[MODEL_PARTS], const model *m, const recording *what) {
   signer extent = signer_of(&of[PART_MESH], COMMON);
   sign_size(&extent, bounds_longest_side(&m->whole.box));
-  sign_attenuation(signer_of(&of[PART_MATERIALS], COMMON), &m->problem.attenuation);
+  sign_attenuation(signer_of(&of[PART_MATERIALS], COMMON), &m->attenuation);
   sign_clock(signer_of(&of[PART_SOURCES], COMMON), &m->points.event, &m->clock);
   if (m->physics.initial != NULL) sign_initial(signer_of(&of[PART_INITIAL], COMMON), m, m->physics.initial);
   if (m->whole.receivers > 0) sign_recording(signer_of(&of[PART_RECORDING], COMMON), m, what);
@@ -205,7 +206,7 @@ fingerprint fingerprint_of(const model *m, const recording *what) {
     sign_source(signer_of(&out.of[PART_SOURCES], m->points.indices[i]), m, &m->points.sources[i]);
     sign_details(signer_of(&out.of[PART_PULSES], m->points.indices[i]), m, &m->points.sources[i], &last);
   }
-  for (const station *s = m->points.stations.items, *end = s + p->receiver_count; s != end; s++)
+  for (const station *s = m->points.stations.items, *end = s + m->receivers.count; s != end; s++)
     sign_receiver(signer_of(&out.of[PART_RECEIVERS], s->index), m, s);
   if (comm_rank(p->ranks) == 0) sign_common(out.of, m, what);
   for (int part = 0; part < MODEL_PARTS; part++) signature_gather(p->ranks, &out.of[part]);
@@ -218,7 +219,7 @@ static void sign_choice(signature *into, const mesh *m, local_index cell, int pa
   sign_text(&s, list);
 }
 
-static void sign_survey(signature *into, const problem *p, const survey *v) {
+static void sign_sampler(signature *into, const problem *p, const point_sampler *v) {
   const char *name = v->pattern_count > 1 ? "surface" : "volume";
   for (int64_t i = 0; i < v->cell_count; i++)
     sign_choice(into, p->mesh, v->cells[i], v->pattern != NULL ? v->pattern[i] : 0, name);
@@ -227,14 +228,15 @@ static void sign_survey(signature *into, const problem *p, const survey *v) {
   sign_text(&s, name);
   sign_word(&s, v->points);
   sign_size(&s, v->interval);
-  for (int c = 0; c < v->column_count; c++) sign_vector(&s, v->columns[c], UNKNOWNS);
+  for (int c = 0; c < v->column_count; c++) sign_vector(&s, v->columns[c], COMPONENTS);
 }
 
 signature fingerprint_of_fields(const problem *p) {
   signature out = {0};
-  for (int i = 0; i < p->survey_count; i++) sign_survey(&out, p, &p->surveys[i]);
-  for (int64_t i = 0; i < p->watched_count; i++)
-    sign_choice(&out, p->mesh, p->watched[i] / CELL_FACES, p->watched[i] % CELL_FACES, "maps");
+  for (int i = 0; i < p->sampler_count; i++) sign_sampler(&out, p, p->samplers[i]);
+  const peak_sides *chosen = problem_peak_sides(p);
+  for (int64_t i = 0; i < chosen->count; i++)
+    sign_choice(&out, p->mesh, chosen->sides[i] / CELL_FACES, chosen->sides[i] % CELL_FACES, "maps");
   signature_gather(p->ranks, &out);
   return out;
 }

@@ -1,7 +1,7 @@
 /* What receivers record, and in which formats: the key `output.seismograms`. */
 #pragma once
 
-#include "solver/sample_sink.h"
+#include "physics/receivers.h"
 #include "yaml/tree.h"
 
 typedef enum record_format { FORMAT_CSV, FORMAT_SAC, FORMAT_HDF5, FORMATS } record_format;

@@ -3,7 +3,8 @@
 #include "base/alloc.h"
 #include "base/numbers.h"
 #include "earth/ground.h"
-#include "solver/material.h"
+#include "physics/material.h"
+#include "physics/speeds.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -136,7 +137,7 @@ static double volume_of_wave(const model *m, const material *stuff) {
 static void place_cell(census *c, local_index cell) {
   const model *m = c->model;
   const material *stuff = &m->problem.materials[cell];
-  const realm own = material_kind(stuff) == CELL_ACOUSTIC && ground_is_air(stuff, &c->densest) ? AIR : GROUND;
+  const realm own = material_is_fluid(stuff) && ground_is_air(stuff, &c->densest) ? AIR : GROUND;
   counted_cell *place = &c->cells[cell];
   *place = (counted_cell){material_slowest_impedance(stuff), 0, (uint8_t)own, (uint8_t)ring_of(c, cell)};
   if (padding_holds(&m->meshing.padding, &m->mesh, cell)) return;
@@ -221,7 +222,7 @@ status motion_measure(census *c, solver *s, motion_left *out, error *err) {
   *out = (motion_left){.speeds = alloc_array(m->mesh.cell_count, sizeof *out->speeds),
                        .sources_go_on = (double)solver_describe(s).tick * m->clusters.dt < m->clock.sources_end};
   status st = comm_agree(m->problem.ranks, out->speeds != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = solver_speeds(s, out->speeds, err);
+  if (st == OK) st = speeds_of_cells(&m->problem, s, out->speeds, err);
   if (st == OK) {
     take_census(c, out->speeds);
     out->strength = fmax(c->within[GROUND][RINGS - 1], c->within[AIR][RINGS - 1] / sqrt(c->least_impedance[AIR]));

@@ -1,13 +1,14 @@
 #include "motion/places.h"
 
 #include "base/alloc.h"
-#include "solver/material.h"
+#include "physics/material.h"
+#include "physics/peak_motion.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 static double peak_speed(const material *stuff, const double *peaks) {
-  if (material_kind(stuff) == CELL_ACOUSTIC) return peaks[PEAK_PRESSURE] / material_zp(stuff);
+  if (material_is_fluid(stuff)) return peaks[PEAK_PRESSURE] / material_zp(stuff);
   return peaks[PEAK_VELOCITY];
 }
 
@@ -33,8 +34,8 @@ places_verdict places_judge_receivers(const model *m, const solver *s, const mot
   const problem *p = &m->problem;
   places_verdict all = {0};
   int64_t first = INT64_MAX;
-  for (int64_t i = 0; i < p->receiver_count; i++) {
-    if (motion_has_died_down(add_place(m, left, p->receivers[i].cell, solver_receiver_peak(s, i), &all))) continue;
+  for (int64_t i = 0; i < m->receivers.count; i++) {
+    if (motion_has_died_down(add_place(m, left, m->receivers.points[i].cell, receivers_peak(s, i), &all))) continue;
     if (all.moving_receivers++ > 0) continue;
     first = m->points.stations.items[i].index;
     snprintf(all.first_moving, sizeof all.first_moving, "%s", m->points.stations.items[i].name);
@@ -49,12 +50,13 @@ places_verdict places_judge_receivers(const model *m, const solver *s, const mot
 
 status places_add_maps(const model *m, solver *s, const motion_left *left, places_verdict *out, error *err) {
   const problem *p = &m->problem;
+  const peak_sides *chosen = problem_peak_sides(p);
   const int points = peaks_divisions(p->order) * peaks_divisions(p->order);
-  double *peaks = alloc_array(p->watched_count * points, PEAKS * sizeof *peaks);
+  double *peaks = alloc_array(chosen->count * points, PEAKS * sizeof *peaks);
   status st = comm_agree(p->ranks, peaks != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = solver_peaks(s, peaks, err);
-  for (int64_t n = 0; n < p->watched_count * points && st == OK; n++) {
-    const local_index cell = p->watched[n / points] / CELL_FACES;
+  if (st == OK) st = peak_motion_read(s, peaks, err);
+  for (int64_t n = 0; n < chosen->count * points && st == OK; n++) {
+    const local_index cell = chosen->sides[n / points] / CELL_FACES;
     add_place(m, left, cell, peak_speed(&p->materials[cell], peaks + n * PEAKS), out);
   }
   free(peaks);

@@ -152,9 +152,8 @@ status audio_write(const audio *a, const model *m, const char *directory, error 
   if (a->speedup == 0) return OK;
   traces *records = NULL;
   resampler player;
-  const double stride = a->speedup / FRAME_RATE / m->problem.sample_interval;
-  const problem whole = model_whole_problem(m);
-  status st = resampler_create(stride, problem_sample_count(&whole), &player, err);
+  const double stride = a->speedup / FRAME_RATE / m->receivers.interval;
+  status st = resampler_create(stride, model_sample_count(m), &player, err);
   if (st == OK) st = traces_open(directory, &records, err);
   for (int64_t i = 0; i < m->points.stations.count && st == OK; i++) {
     const station *s = &m->points.stations.items[i];

@@ -44,16 +44,17 @@ static status append_row(const char *path, double time, const energies *e, doubl
   FILE *file = NULL;
   const status st = output_file_open(path, "a", &file, err);
   if (st != OK) return st;
-  const double total = e->solid_kinetic + e->solid_strain + e->fluid_kinetic + e->fluid_strain;
-  fprintf(file, "%.15g,%.17g,%.17g,%.17g,%.17g,%.17g,%.17g\n", time, e->solid_kinetic, e->solid_strain,
-          e->fluid_kinetic, e->fluid_strain, total, moment);
+  fprintf(file, "%.15g", time);
+  for (int n = 0; n < e->count; n++) fprintf(file, ",%.17g,%.17g", e->of[n].kinetic, e->of[n].strain);
+  fprintf(file, ",%.17g,%.17g\n", energies_total(e), moment);
   return output_file_close(file, path, err);
 }
 
 status energy_record(const model *m, solver *s, const char *directory, error *err) {
   const comm *ranks = m->problem.ranks;
   const file_path path = path_in(directory, OUTPUT_ENERGY);
-  energies parts = {0};
+  const char *media[MAX_EQUATIONS];
+  energies parts = {.count = physics_media(m->problem.physics, media)};
   const double time = (double)solver_describe(s).tick * m->clusters.dt;
   const bool at_rest = time == 0 && m->physics.initial == NULL;
   const status st = at_rest ? OK : solver_energies(s, &parts, err);

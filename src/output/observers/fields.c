@@ -1,19 +1,28 @@
 #include "observers/fields.h"
 
+#include "base/clock.h"
 #include "folder/folder.h"
 #include "observers/maps.h"
 #include "observers/snapshots.h"
+#include "physics/peak_motion.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { SERIES = 2 };
 
+typedef struct timed_series {
+  series *series;
+  double *seconds;
+} timed_series;
+
 struct fields {
   const model *model;
   int count;
   series *series[SERIES];
-  survey surveys[SERIES];
+  point_sampler samplers[SERIES];
+  timed_series timed[SERIES];
+  peak_sides peak_sides;
   maps *maps; /* NULL if they are switched off. */
 };
 
@@ -37,11 +46,14 @@ status fields_create(const node *config, model *m, const char *directory, fields
     return st;
   }
   f->model = m;
-  for (int i = 0; i < f->count; i++) f->surveys[i] = series_survey(f->series[i]);
-  m->problem.survey_count = f->count;
-  m->problem.surveys = f->surveys;
-  m->problem.watched_count = f->maps != NULL ? maps_watched(f->maps)->count : 0;
-  m->problem.watched = f->maps != NULL ? maps_watched(f->maps)->items : NULL;
+  for (int i = 0; i < f->count; i++) {
+    f->samplers[i] = series_sampler(f->series[i]);
+    problem_add_sampler(&m->problem, &f->samplers[i]);
+  }
+  if (f->maps != NULL) {
+    f->peak_sides = (peak_sides){maps_watched(f->maps)->count, maps_watched(f->maps)->items};
+    problem_use_term(&m->problem, &peak_motion_term, &f->peak_sides);
+  }
   *out = f;
   return OK;
 }
@@ -52,22 +64,25 @@ double fields_bytes(const fields *f) {
   return bytes;
 }
 
-const global_id *fields_watched_rows(const fields *f) { return f->maps != NULL ? maps_watched(f->maps)->rows : NULL; }
-
-int64_t fields_watched_total(const fields *f) { return f->maps != NULL ? maps_watched(f->maps)->total : 0; }
-
-static status take_survey(void *context, int which, int64_t sample, const float *values, error *err) {
-  const fields *f = context;
-  return series_write(f->series[which], sample, values, err);
+static status take_sample(void *context, int64_t sample, const float *values, error *err) {
+  const timed_series *t = context;
+  const double before = clock_seconds();
+  const status st = series_write(t->series, sample, values, err);
+  *t->seconds += clock_seconds() - before;
+  return st;
 }
 
-void fields_attach(fields *f, sample_sink *sink) {
-  sink->take_survey = take_survey;
-  sink->survey_context = f;
+void fields_attach(fields *f, double *seconds) {
+  for (int i = 0; i < f->count; i++) {
+    f->timed[i].series = f->series[i];
+    f->timed[i].seconds = seconds;
+    f->samplers[i].take = take_sample;
+    f->samplers[i].context = &f->timed[i];
+  }
 }
 
 static int64_t snapshots_before(const fields *f, int which, int64_t tick) {
-  return survey_samples_before(&f->surveys[which], tick, f->model->clusters.dt);
+  return sampler_samples_before(&f->samplers[which], tick, f->model->clusters.dt);
 }
 
 status fields_check(const fields *f, int64_t tick, error *err) {

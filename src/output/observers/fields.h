@@ -15,12 +15,8 @@ status fields_create(const node *config, model *m, const char *directory, fields
 /* About how much disk all ranks' fields take. */
 double fields_bytes(const fields *f);
 
-/* For each watched side, its row among those of all ranks: they rise, and do not depend on the ranks. */
-const global_id *fields_watched_rows(const fields *f);
-int64_t fields_watched_total(const fields *f);
-
-/* Sets the sink's take_survey and survey_context. */
-void fields_attach(fields *f, sample_sink *sink);
+/* Lets the samplers hand over their values, and adds the time of writing to *seconds. */
+void fields_attach(fields *f, double *seconds);
 
 /* Refuses to go on from a tick unless all snapshots before its time are there. Changes nothing. */
 status fields_check(const fields *f, int64_t tick, error *err);

@@ -6,6 +6,7 @@
 #include "folder/output_file.h"
 #include "mesh/runs.h"
 #include "motion/places.h"
+#include "physics/peak_motion.h"
 #include "plan/coverage.h"
 #include "submesh/submesh.h"
 
@@ -256,7 +257,7 @@ status maps_write(const maps *p, solver *s, const motion_left *left, double *mov
   const solver_report now = solver_describe(s);
   double *peaks = alloc_array(p->watched.count * MAX_PEAK_POINTS, PEAKS * sizeof *peaks);
   status st = comm_agree(p->ground.problem->ranks, peaks != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = solver_peaks(s, peaks, err);
+  if (st == OK) st = peak_motion_read(s, peaks, err);
   layer_table table = {.left = left};
   if (st == OK) st = fill_layers(p, peaks, &table, err);
   if (st == OK) st = measure_moving_share(p, &table, moving_share, err);

@@ -98,18 +98,18 @@ status series_create(const node *keys, model *m, const char *directory, series *
   return st == OK ? comm_agree(ranks, place_points(s, err), err) : st;
 }
 
-survey series_survey(const series *s) {
+point_sampler series_sampler(const series *s) {
   const bool of_sides = s->submesh.selection.of_sides;
-  return (survey){.start = s->clock->lead,
-                  .interval = s->interval,
-                  .cell_count = s->submesh.selection.count,
-                  .cells = s->cells,
-                  .pattern = of_sides ? s->faces : NULL,
-                  .pattern_count = of_sides ? CELL_FACES : 1,
-                  .points = s->submesh.subdivision.point_count,
-                  .barycentric = s->barycentric,
-                  .column_count = s->variables.column_count,
-                  .columns = s->variables.columns};
+  return (point_sampler){.start = s->clock->lead,
+                         .interval = s->interval,
+                         .cell_count = s->submesh.selection.count,
+                         .cells = s->cells,
+                         .pattern = of_sides ? s->faces : NULL,
+                         .pattern_count = of_sides ? CELL_FACES : 1,
+                         .points = s->submesh.subdivision.point_count,
+                         .barycentric = s->barycentric,
+                         .column_count = s->variables.column_count,
+                         .columns = s->variables.columns};
 }
 
 static double snapshot_bytes(const series *s) {

@@ -12,7 +12,7 @@ typedef struct series series;
  * series_destroy after a failure too. */
 status series_create(const node *keys, model *m, const char *directory, series **out, error *err);
 
-survey series_survey(const series *s); /* It points into the series. */
+point_sampler series_sampler(const series *s); /* It points into the series. */
 double series_bytes(const series *s);
 
 /* The first refuses a folder that lacks one of the first snapshots. The second keeps those, and removes the others. */

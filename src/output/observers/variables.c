@@ -23,7 +23,7 @@ static void add_named(variables *v, const char *name) {
     const int first = add(v, "pressure", QUANTITY_PRESSURE, 1);
     for (int k = 0; k < 3; k++) v->columns[first][SXX + k] = -1.0 / 3;
   }
-  for (int u = 0; u < UNKNOWNS; u++) {
+  for (int u = 0; u < COMPONENTS; u++) {
     const quantity q = quantity_of_column(u);
     const bool wanted = strcmp(name, column_names[u]) == 0 || (q == QUANTITY_STRESS && strcmp(name, "stress") == 0);
     if (wanted) v->columns[add(v, column_names[u], q, 1)][u] = 1;

@@ -1,11 +1,11 @@
 /* The variables of a snapshot, as weighted sums of the unknowns. */
 #pragma once
 
-#include "solver/problem.h"
+#include "physics/material.h"
 #include "yaml/tree.h"
 
 /* Each unknown, the pressure, and the velocity with its three columns. */
-enum { MAX_VARIABLES = UNKNOWNS + 2, MAX_COLUMNS = MAX_VARIABLES + 2 };
+enum { MAX_VARIABLES = COMPONENTS + 2, MAX_COLUMNS = MAX_VARIABLES + 2 };
 
 typedef struct variable {
   const char *name, *unit; /* Static text. */
@@ -15,7 +15,7 @@ typedef struct variable {
 typedef struct variables {
   int count, column_count;
   variable items[MAX_VARIABLES];
-  double columns[MAX_COLUMNS][UNKNOWNS];
+  double columns[MAX_COLUMNS][COMPONENTS];
 } variables;
 
 /* From a checked list of names. One that is given twice is taken once. */

@@ -1,11 +1,11 @@
 #include "provenance/model_file.h"
 
 #include "base/numbers.h"
+#include "physics/attenuation.h"
+#include "physics/material.h"
 #include "provenance/columns.h"
 #include "provenance/mesh_group.h"
 #include "setup/cell_file.h"
-#include "solver/attenuation.h"
-#include "solver/material.h"
 
 enum { RHO, VP, VS, QP, QS, PROPERTIES };
 
@@ -14,33 +14,34 @@ static void fill_material(const void *context, int which, int64_t cell, double *
   const problem *p = context;
   material own = p->materials[cell];
   const bool is_speed = which == VP || which == VS, isotropic = own.stiffness == NULL;
-  if (is_speed && isotropic) attenuation_relax(&p->attenuation, &own);
+  if (is_speed && isotropic) attenuation_relax(problem_attenuation(p), &own);
   const double values[PROPERTIES] = {own.rho, material_vp(&own), sqrt(own.mu / own.rho), own.qp, own.qs};
   *row = is_speed && !isotropic ? NAN : values[which];
 }
 
 static void fill_viscosity(const void *context, int which, int64_t cell, double *row) {
   (void)which;
-  *row = ((const problem *)context)->viscosity[cell];
+  *row = ((const double *)context)[cell];
 }
 
 double model_file_bytes(const model *m) {
   enum { OTHER_WORDS = 5 }; /* The center, the volume, and the group and cluster together. */
-  const int words = PROPERTIES + OTHER_WORDS + (m->problem.viscosity != NULL);
+  const int words = PROPERTIES + OTHER_WORDS + (m->physics.viscosity != NULL);
   return (double)m->whole.cells * words * sizeof(double) + mesh_group_bytes(m);
 }
 
 status model_file_write(const model *m, const char *directory, error *err) {
   const problem *p = &m->problem;
-  const int lossy = p->attenuation.mechanisms > 0;
-  const column list[] = {{"cells/rho", "kg/m^3", 1, RHO, fill_material, p},
-                         {"cells/vp", "m/s", 1, VP, fill_material, p},
-                         {"cells/vs", "m/s", 1, VS, fill_material, p},
-                         {"cells/qp", NULL, lossy, QP, fill_material, p},
-                         {"cells/qs", NULL, lossy, QS, fill_material, p},
-                         {"cells/viscosity", "1/s", p->viscosity != NULL, 0, fill_viscosity, p},
-                         columns_center(m),
-                         columns_volume(m)};
+  const int lossy = m->attenuation.mechanisms > 0;
+  const column list[] = {
+      {"cells/rho", "kg/m^3", 1, RHO, fill_material, p},
+      {"cells/vp", "m/s", 1, VP, fill_material, p},
+      {"cells/vs", "m/s", 1, VS, fill_material, p},
+      {"cells/qp", NULL, lossy, QP, fill_material, p},
+      {"cells/qs", NULL, lossy, QS, fill_material, p},
+      {"cells/viscosity", "1/s", m->physics.viscosity != NULL, 0, fill_viscosity, m->physics.viscosity},
+      columns_center(m),
+      columns_volume(m)};
   const h5_items rows = h5_cells(m);
   h5_file *file = NULL;
   status st =

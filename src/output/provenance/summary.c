@@ -62,18 +62,17 @@ static void add_clusters(json *j, const lts_clusters *c) {
 }
 
 static void add_points(json *j, const run_summary *s) {
-  const problem whole = model_whole_problem(s->model);
   const model_event *event = &s->model->points.event;
   const utc_text origin = utc_text_of(event->origin_time), start = utc_text_of(event->origin_time - event->origin_at);
-  add_count(j, "sources", whole.source_count);
+  add_count(j, "sources", s->model->whole.sources);
   add_number(j, "moment", event->moment);
   add_number(j, "magnitude", event->magnitude);
   add_text(j, "origin_time", origin.text);
   add_text(j, "start_time", start.text);
-  add_count(j, "receivers", whole.receiver_count);
+  add_count(j, "receivers", s->model->whole.receivers);
   add_number(j, "echo_time", s->model->points.echo_time);
-  add_count(j, "samples", problem_sample_count(&whole));
-  add_number(j, "sample_interval", whole.sample_interval);
+  add_count(j, "samples", model_sample_count(s->model));
+  add_number(j, "sample_interval", s->model->receivers.interval);
   cJSON *formats = json_add_array(j, j->root, "formats");
   for (record_format f = 0; f < FORMATS; f++) {
     if (s->recording->has_format[f]) json_add_text(j, formats, NULL, format_names[f]);

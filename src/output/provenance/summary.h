@@ -2,8 +2,8 @@
 #pragma once
 
 #include "folder/recording.h"
+#include "physics/gradient.h"
 #include "setup/model.h"
-#include "solver/adjoint.h"
 
 /* What wall time goes into. Those after stepping are parts of it. */
 typedef enum task {

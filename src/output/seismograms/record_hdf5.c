@@ -19,10 +19,7 @@ enum { RUN_VALUES = 1 << 17 }; /* Neighbours are written together, up to so many
 
 static bool is_single(const record_set *set) { return set->model->problem.precision == PRECISION_SINGLE; }
 
-static int64_t sample_count(const record_set *set) {
-  const problem whole = model_whole_problem(set->model);
-  return problem_sample_count(&whole);
-}
+static int64_t sample_count(const record_set *set) { return model_sample_count(set->model); }
 
 static h5_shape shape_of(const record_set *set, quantity q) {
   return (h5_shape){is_single(set) ? H5_FLOAT : H5_DOUBLE,
@@ -65,7 +62,7 @@ static status add_times(const record_set *set, h5_file *f, int64_t kept, error *
   const int64_t samples = sample_count(set);
   h5_set_integer(f, "/", "format_version", OUTPUT_FORMAT_VERSION);
   h5_set_integer(f, "/", HDF5_COMPLETE, kept);
-  h5_set_number(f, "/", "interval", m->problem.sample_interval);
+  h5_set_number(f, "/", "interval", m->receivers.interval);
   const utc_text start = utc_text_of(m->points.event.origin_time - m->points.event.origin_at);
   if (start.text[0] != '\0') h5_set_text(f, "/", "start_time", start.text);
   double *times = alloc_array(samples, sizeof *times);

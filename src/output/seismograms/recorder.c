@@ -40,17 +40,15 @@ struct recorder {
 
 double recorder_bytes(const model *m, const recording *what) {
   const record_set set = {m, *what, NULL};
-  const problem whole = model_whole_problem(m);
-  const double receivers = (double)whole.receiver_count, samples = (double)problem_sample_count(&whole);
+  const double receivers = (double)m->whole.receivers, samples = (double)model_sample_count(m);
   double each = what->has_format[FORMAT_HDF5] ? hdf5_bytes(&set, samples) : 0;
   for (int f = 0; f < PLAIN_FORMATS; f++) each += what->has_format[f] ? writers[f]->bytes(&set, samples) : 0;
   return receivers * each;
 }
 
 double recorder_spill_bytes(const model *m, const recording *what) {
-  const problem whole = model_whole_problem(m);
-  const double receivers = (double)whole.receiver_count;
-  return backlog_disk_bytes(receivers, receivers * (double)problem_sample_count(&whole) * what->width);
+  const double receivers = (double)m->whole.receivers;
+  return backlog_disk_bytes(receivers, receivers * (double)model_sample_count(m) * what->width);
 }
 
 status recorder_create(const model *m, const recording *what, const char *directory, recorder **out, error *err) {
@@ -203,8 +201,7 @@ status recorder_trim(recorder *s, error *err) {
   if (s->file == NULL) return OK;
   h5_close(s->file);
   s->file = NULL;
-  const problem whole = model_whole_problem(s->set.model);
-  return hdf5_start(&s->set, problem_sample_count(&whole), &s->file, err);
+  return hdf5_start(&s->set, model_sample_count(s->set.model), &s->file, err);
 }
 
 void recorder_destroy(recorder *s) {

@@ -22,9 +22,9 @@ static void set_times(sac_header *h, const model *m, int64_t count) {
                                date.tm_min,         date.tm_sec,      (int32_t)milliseconds};
   memcpy(&h->whole[SAC_NZYEAR], reference, sizeof reference);
   h->whole[SAC_IZTYPE] = dated || begin != 0 ? SAC_IO : SAC_IB;
-  sac_set_real(h, SAC_DELTA, m->problem.sample_interval);
+  sac_set_real(h, SAC_DELTA, m->receivers.interval);
   sac_set_real(h, SAC_B, begin);
-  sac_set_real(h, SAC_E, begin + (double)(count > 0 ? count - 1 : 0) * m->problem.sample_interval);
+  sac_set_real(h, SAC_E, begin + (double)(count > 0 ? count - 1 : 0) * m->receivers.interval);
   if (m->whole.sources > 0) sac_set_real(h, SAC_O, dated ? origin : clock_time(&m->clock, event->origin_at));
 }
 
@@ -69,8 +69,7 @@ static void set_channel(sac_header *h, const model *m, const station *s, int col
   const int component = column - quantity_table[q].first;
   const bool is_vector = quantity_table[q].count == 3;
   const char *components = is_vector ? "ENZ" : q == QUANTITY_STRESS ? "123456" : "F";
-  sac_set_word(h, SAC_KCMPNM,
-               (char[]){band_of(m->problem.sample_interval), instruments[q], components[component], '\0'});
+  sac_set_word(h, SAC_KCMPNM, (char[]){band_of(m->receivers.interval), instruments[q], components[component], '\0'});
   sac_set_word(h, SAC_KUSER0, quantity_table[q].unit);
   sac_set_word(h, SAC_KUSER1, column_names[column]);
   if (!is_vector) return;

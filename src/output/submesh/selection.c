@@ -3,7 +3,7 @@
 #include "base/alloc.h"
 #include "hdf5/h5_rows.h"
 #include "mesh/runs.h"
-#include "solver/material.h"
+#include "physics/material.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,12 +11,12 @@
 /* Snapshots show more than the ground: free surfaces that face any way, and the sea's surface under air. */
 static ground_kind further_kind(const problem *p, local_index side) {
   const material *own = &p->materials[side / CELL_FACES];
-  const bool is_solid = material_kind(own) == CELL_ELASTIC;
+  const bool is_solid = !material_is_fluid(own);
   const boundary edge = mesh_boundary(p->mesh, side);
   if (edge == BOUNDARY_FREE_SURFACE) return is_solid ? GROUND_FREE : GROUND_FLUID_SURFACE;
   if (edge != BOUNDARY_NONE || is_solid) return GROUND_NONE;
   const material *across = &p->materials[mesh_neighbour_side(p->mesh, side) / CELL_FACES];
-  const bool is_air = material_kind(across) == CELL_ACOUSTIC && ground_is_air(across, own);
+  const bool is_air = material_is_fluid(across) && ground_is_air(across, own);
   return is_air ? GROUND_FLUID_SURFACE : GROUND_NONE;
 }
 

@@ -1,6 +1,6 @@
 #include "submesh/submesh.h"
 
-#include "solver/material.h"
+#include "physics/material.h"
 
 void submesh_face_weights(int face, const double of_face[3], double of_cell[4]) {
   for (int v = 0; v < 4; v++) of_cell[v] = v == face ? 0 : of_face[v - (v > face)];
@@ -21,7 +21,7 @@ static bool is_inside_out(const submesh *g, int64_t i) {
   if (!g->selection.of_sides) return negative;
   const bool faces_inward = negative != (side % 2 == 1);
   const bool is_above_ground =
-      material_kind(&g->problem->materials[cell]) == CELL_ACOUSTIC && lies_under_fluid(g->selection.kinds[i]);
+      material_is_fluid(&g->problem->materials[cell]) && lies_under_fluid(g->selection.kinds[i]);
   return is_above_ground ? !faces_inward : faces_inward;
 }
 

@@ -1,10 +1,23 @@
 /* Sets an adjoint run up, and takes it forwards and backwards as its plan says. */
-#include "solver/adjoint/internal.h"
+#include "solver/adjoint.h"
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "solver/adjoint/backwards.h"
+#include "solver/adjoint/saved_states.h"
 
 #include <stdlib.h>
+
+struct adjoint {
+  problem problem;
+  solver *solver;
+  tape tape;
+  saved_states saved;
+  adjoint_report report;
+  int64_t goal;      /* The segment that is to be reversed next. */
+  int64_t next_stop; /* The one at whose start the forward run next saves its state, or else `goal`. */
+  double work;       /* So far, in ticks forwards. */
+};
 
 /* A tick backwards over one forwards, for the progress line only. */
 static const double reverse_work = 3;
@@ -12,55 +25,62 @@ static const double reverse_work = 3;
 /* Of what the solver leaves free. The rest is for messages and staging. */
 static const double tape_share_of_card = 0.75;
 
-status adjoint_supports(int order, const char *backend_name, error *err) {
+status adjoint_supports(const problem *p, error *err) {
   backend b;
-  const status st = backend_choose(backend_name, order, PRECISION_DOUBLE, &b, err);
-  return st == OK ? backend_add_adjoints(&b, err) : st;
+  element_sets sets;
+  TRY(backend_choose(p->backend, p->order, PRECISION_DOUBLE, &b, err));
+  return sets_find_kernels(p->physics, b.waves, true, &sets, err);
 }
 
 /* Gives each pool that the reverse kernels have the adjoint of a second one, with as many records. */
 static status add_adjoint_pools(domain *d, error *err) {
-  const size_t lanes = (size_t)d->backend.waves->lanes;
-  status st = OK;
-  for (const array *a = d->store.first; a != NULL && st == OK; a = a->next) {
-    const tg_argument *bar = backend_adjoint_argument(&d->backend, a->kind, a->shape->name);
-    if (a->shape->storage != TG_POOL || bar == NULL) continue;
-    const size_t records = a->bytes * lanes / tg_bytes(d->backend.waves, a->shape, (int64_t)lanes);
-    st = store_add_pool(&d->store, bar->name, (int64_t)records, NULL, err);
+  for (const array *a = d->store.first; a != NULL; a = a->next) {
+    const tg_argument *bar = set_adjoint_argument(a->set, a->shape->name);
+    if (a->shape->storage == TG_POOL && bar != NULL) TRY(store_add_records(&d->store, bar->name, a->count, NULL, err));
   }
-  return st;
+  return OK;
+}
+
+/* What the streams keep of all that they take backwards. */
+static double stream_bytes_kept(const domain *d) {
+  double bytes = 0;
+  FOR_EACH_TERM(t, d) {
+    const term_stream *s = t->term->stream;
+    if (s != NULL && s->adjoint_bytes != NULL) bytes += s->adjoint_bytes(t);
+  }
+  return bytes;
 }
 
 /* Of what is left, for a plan with no budget. Other programs use the machine too, but not a rank's own limit. */
 static const double share_of_machine = 0.5, share_of_limit = 0.75;
 
 /* Collective. The bytes that every rank has for the plan, by its machine and its own limits, and the usual budget. A
- * fault's sources lie on few ranks, so the others on a machine are taken to need as much for theirs only until all are
- * counted. */
+ * stream's entries may lie on few ranks, so the others on a machine are taken to need as much for theirs only until all
+ * are counted. */
 static status find_memory_left(const solver *s, double *left, double *usual, error *err) {
-  const double sharing = comm_node_size(s->ranks), own = feedback_bytes(&s->domain, &s->sources);
-  const double for_sources =
+  const double sharing = comm_node_size(s->ranks), own = stream_bytes_kept(&s->domain);
+  const double for_streams =
       fmin(sharing * comm_reduce_real(s->ranks, COMM_MAX, own), comm_reduce_real(s->ranks, COMM_SUM, own));
   const double spare = (double)alloc_machine_bytes() - sharing * (double)store_bytes(&s->domain.store);
-  const double of_machine = fmax(0, spare - for_sources) / sharing, of_limit = fmax(0, alloc_process_room() - own);
+  const double of_machine = fmax(0, spare - for_streams) / sharing, of_limit = fmax(0, alloc_process_room() - own);
   *left = comm_reduce_real(s->ranks, COMM_MIN, fmin(of_machine, of_limit));
   *usual = comm_reduce_real(s->ranks, COMM_MIN, fmin(share_of_machine * of_machine, share_of_limit * of_limit));
   status st = OK;
-  if (spare > 0 && for_sources > spare)
+  if (spare > 0 && for_streams > spare)
     st = fail(err, BAD_INPUT,
               "the gradients of this many sources over this many steps need %.3g GB, and the machine has %.3g left; "
               "use fewer sources",
-              for_sources / 1e9, spare / 1e9);
+              for_streams / 1e9, spare / 1e9);
   return comm_agree(s->ranks, st, err);
 }
 
-/* Collective. The snapshots may be on the host, but the tape is where the kernels run. */
+/* Collective. The saved states may be on the host, but the tape is where the kernels run. */
 static status find_sizes(const solver *s, reversal_sizes *sizes, error *err) {
   const domain *d = &s->domain;
   double room = 0;
   const status st = comm_agree(s->ranks, d->backend.device->room(d->store.device, &room, err), err);
   const double spare = comm_reduce_real(s->ranks, COMM_MIN, room - (double)store_bytes(&d->store));
-  *sizes = (reversal_sizes){.snapshot = comm_reduce_real(s->ranks, COMM_MAX, (double)snapshots_bytes(s)),
+  *sizes = (reversal_sizes){.snapshot = comm_reduce_real(s->ranks, COMM_MAX, (double)saved_states_bytes(s)),
                             .longest_tape = d->backend.device->is_host ? INFINITY : tape_share_of_card * spare};
   for (int k = 0; k < d->clusters.count; k++) sizes->tape[k] = tape_step_bytes(d, k);
   comm_reduce_reals(s->ranks, COMM_MAX, sizes->tape, d->clusters.count);
@@ -73,9 +93,8 @@ static status choose_plan(adjoint *a, double budget, error *err) {
   const domain *d = &s->domain;
   reversal_sizes sizes;
   double most = 0, usual = 0;
-  status st = find_sizes(s, &sizes, err);
-  if (st == OK) st = find_memory_left(s, &most, &usual, err);
-  if (st != OK) return st;
+  TRY(find_sizes(s, &sizes, err));
+  TRY(find_memory_left(s, &most, &usual, err));
   a->report.budget = budget > 0 ? budget : usual;
   const reversal_plan *plan = &a->report.plan;
   a->report.plan = reversal_choose(&d->clusters, d->end_tick, &sizes, a->report.budget);
@@ -93,41 +112,47 @@ static status choose_plan(adjoint *a, double budget, error *err) {
 }
 
 static status add_parts(adjoint *a, error *err) {
-  solver *s = a->solver;
-  const status st = tape_create(&s->domain, a->report.plan.segment_ticks, &a->tape, err);
-  return st == OK ? feedback_create(&s->domain, &s->sources, &a->feedback, err) : st;
-}
-
-static status create_solver(const problem *p, sample_sink samples, adjoint *a, error *err) {
-  a->problem = *p;
-  a->problem.survey_count = 0;
-  a->problem.watched_count = 0;
-  a->problem.compensated_count = 0;
-  a->problem.rotation = false;
-  a->report.solver = a->solver = alloc_array(1, sizeof *a->solver);
-  const status st =
-      a->solver != NULL ? solver_create_local(&a->problem, samples, true, a->solver, err) : fail_memory(err);
-  return st == OK ? add_adjoint_pools(&a->solver->domain, err) : st;
-}
-
-status adjoint_create(const problem *p, sample_sink samples, double budget, adjoint **out, error *err) {
-  adjoint *a = *out = alloc_array(1, sizeof *a);
-  status st = comm_agree(p->ranks, a != NULL ? create_solver(p, samples, a, err) : fail_memory(err), err);
-  if (st == OK) st = choose_plan(a, budget, err);
-  if (st == OK) st = comm_agree(p->ranks, add_parts(a, err), err);
-  if (st == OK) st = solver_connect(a->solver, err);
-  if (st == OK) st = snapshots_create(a->solver, a->report.plan.snapshots, &a->snapshots, err);
-  if (st != OK) {
-    adjoint_destroy(a);
-    *out = NULL;
-    return st;
+  domain *d = &a->solver->domain;
+  FOR_EACH_TERM(t, d) {
+    const term_stream *s = t->term->stream;
+    if (s != NULL && s->prepare_adjoint != NULL) TRY(s->prepare_adjoint(t, err));
   }
-  a->solver->launcher.feedback = &a->feedback;
+  return tape_create(d, a->report.plan.segment_ticks, &a->tape, err);
+}
+
+static status create_solver(const problem *p, adjoint *a, error *err) {
+  a->problem = *p;
+  a->problem.sampler_count = 0;
+  for (const term *const *t = p->physics->terms; *t != NULL; t++) {
+    if ((*t)->is_forward_only) problem_use_term(&a->problem, *t, NULL);
+  }
+  a->report.solver = a->solver = alloc_array(1, sizeof *a->solver);
+  if (a->solver == NULL) return fail_memory(err);
+  TRY(solver_create_local(&a->problem, true, a->solver, err));
+  return add_adjoint_pools(&a->solver->domain, err);
+}
+
+static status set_up(const problem *p, double budget, adjoint *a, error *err) {
+  TRY(comm_agree(p->ranks, a != NULL ? create_solver(p, a, err) : fail_memory(err), err));
+  TRY(choose_plan(a, budget, err));
+  TRY(comm_agree(p->ranks, add_parts(a, err), err));
+  TRY(solver_connect(a->solver, err));
+  TRY(saved_states_create(a->solver, a->report.plan.snapshots, &a->saved, err));
   a->solver->launcher.tape = &a->tape;
   a->solver->predicted = true; /* At rest a correction changes nothing, so the first tick is like any other. */
-  a->report.snapshots_on_gpu = a->snapshots.capacity - a->snapshots.on_host;
+  a->report.states_on_gpu = a->saved.capacity - a->saved.on_host;
   a->goal = a->report.plan.segments - 1;
   return OK;
+}
+
+status adjoint_create(const problem *p, double budget, adjoint **out, error *err) {
+  *out = alloc_array(1, sizeof **out);
+  const status st = set_up(p, budget, *out, err);
+  if (st != OK) {
+    adjoint_destroy(*out);
+    *out = NULL;
+  }
+  return st;
 }
 
 adjoint_report adjoint_describe(const adjoint *a) {
@@ -141,11 +166,11 @@ adjoint_report adjoint_describe(const adjoint *a) {
 /* Runs the next segment on the way to the goal, or the goal itself with the tape. */
 static status run_segment(adjoint *a, error *err) {
   solver *s = a->solver;
-  snapshots *kept = &a->snapshots;
+  saved_states *kept = &a->saved;
   const int64_t before = s->tick, segment = before / a->report.plan.segment_ticks;
   status st = OK;
   if (segment == a->next_stop && segment < a->goal) {
-    if (kept->count == 0 || kept->tick[kept->count - 1] != before) st = snapshots_push(kept, s, err);
+    if (kept->count == 0 || kept->tick[kept->count - 1] != before) st = saved_states_push(kept, s, err);
     a->next_stop += reversal_stride(a->goal + 1 - segment, kept->capacity - kept->count + 1);
   }
   s->records = segment == a->goal;
@@ -173,7 +198,7 @@ static status reverse_segment(adjoint *a, error *err) {
   for (int64_t tick = s->tick; tick > first && st == OK;) {
     const int ticks = launcher_batch_length(&s->launcher, tick, tick - first);
     tick -= ticks;
-    st = launcher_submit(&s->launcher, KERNEL_REVERSE, tick, ticks, err);
+    st = backwards_submit(&s->launcher, tick, ticks, err);
   }
   if (st == OK) st = launcher_finish(&s->launcher, err);
   a->work += reverse_work * (double)(s->tick - first);
@@ -181,19 +206,18 @@ static status reverse_segment(adjoint *a, error *err) {
   return exchange_settle(&s->exchange, st, first, err);
 }
 
-/* To the last snapshot that is not past the start of the goal. */
+/* To the last saved state that is not past the start of the goal. */
 static status go_back(adjoint *a, error *err) {
-  snapshots *kept = &a->snapshots;
+  saved_states *kept = &a->saved;
   const int64_t length = a->report.plan.segment_ticks;
   while (kept->tick[kept->count - 1] > a->goal * length) kept->count--;
   a->next_stop = kept->tick[kept->count - 1] / length;
-  return snapshots_go_back(kept, a->solver, err);
+  return saved_states_go_back(kept, a->solver, err);
 }
 
-status adjoint_backward(adjoint *a, const double *seeds, error *err) {
+status adjoint_backward(adjoint *a, error *err) {
   if (!a->report.forward_done) return fail(err, FAILED, "the forward run must end before the backward one begins");
   if (a->report.backward_done) return OK;
-  a->feedback.seeds = seeds;
   const double start = clock_seconds();
   if (!a->solver->records) {
     const status st = run_segment(a, err);
@@ -213,8 +237,7 @@ status adjoint_backward(adjoint *a, const double *seeds, error *err) {
 
 void adjoint_destroy(adjoint *a) {
   if (a == NULL) return;
-  snapshots_free(&a->snapshots);
-  feedback_free(&a->feedback);
+  saved_states_free(&a->saved);
   solver_destroy(a->solver);
   free(a);
 }

@@ -49,37 +49,6 @@ static status refuse_name(const char *name, int order, precision wanted, error *
               how_to_get(name));
 }
 
-static status find_kernels(backend *b, int roles, error *err) {
-  static const char *const kinds[CELL_KINDS] = {"elastic", "acoustic", "anisotropic"};
-  static const char *const names[KERNEL_ROLES] = {"update",  "correct",      "predict",       "measure", "survey",
-                                                  "largest", "digits",       "pack",          "unpack",  "record",
-                                                  "reverse", "reverse_pack", "reverse_unpack"};
-  for (int kind = 0; kind < CELL_KINDS; kind++) {
-    for (kernel_role role = 0; (int)role < roles; role++) {
-      char kernel[64];
-      const bool shares_slots = kind == CELL_ANISOTROPIC && role_moves_messages(role);
-      const char *module = kinds[shares_slots ? CELL_ELASTIC : kind];
-      snprintf(kernel, sizeof kernel, "%s_%s", role_reduces(role) ? "roots" : module, names[role]);
-      b->kernel[kind][role] = tg_find_kernel(b->waves, kernel);
-      if (b->kernel[kind][role] == NULL) return fail(err, FAILED, "%s lacks the kernel %s", b->waves->name, kernel);
-    }
-  }
-  b->roles = roles;
-  return OK;
-}
-
-static status take_set(const kernel_set *set, backend *out, error *err) {
-  *out = (backend){
-      .waves = set->waves, .points = set->points, .device = is_for_gpu(set->waves) ? device_gpu : &device_host};
-  return find_kernels(out, FORWARD_ROLES, err);
-}
-
-status backend_add_adjoints(backend *b, error *err) {
-  if (find_kernels(b, KERNEL_ROLES, err) == OK) return OK;
-  if (b->waves->real_bytes != sizeof(double)) return fail(err, BAD_INPUT, "an adjoint run needs precision double");
-  return fail(err, BAD_INPUT, "this build has no adjoint kernels of this order; add it to SEISSOLC_ADJOINT_ORDERS");
-}
-
 /* A CPU that stood in for a broken GPU would take far longer, and not say why. */
 static status refuse_card(const tg_program *p, const tg_error *why, error *err) {
   return fail(err, BAD_INPUT, "backend '%s' cannot use this machine's GPU: %s. For the CPU, choose backend simd",
@@ -114,7 +83,10 @@ status backend_choose(const char *name, int order, precision wanted, backend *ou
              card.capability);
     return refuse_card(too_new->waves, &why_not, err);
   }
-  if (best != NULL) return take_set(best, out, err);
+  if (best != NULL) {
+    *out = (backend){best->waves, best->points, is_for_gpu(best->waves) ? device_gpu : &device_host};
+    return OK;
+  }
   if (why_not.message[0] == '\0') return refuse_name(is_auto(name) ? "auto" : name, order, wanted, err);
   if (is_auto(name))
     return fail(err, BAD_INPUT,
@@ -122,20 +94,18 @@ status backend_choose(const char *name, int order, precision wanted, backend *ou
   return fail(err, BAD_INPUT, "backend '%.60s' cannot run here: %s; choose backend auto", name, why_not.message);
 }
 
-status backend_prepare(backend *b, cell_kind kind, bool has_cells, error *err) {
+status backend_prepare(const backend *b, const tg_kernel *k, error *err) {
   tg_error why;
-  for (kernel_role role = 0; (int)role < b->roles; role++) {
-    if (!has_cells && !role_moves_messages(role)) continue;
-    if (!b->device->is_host && !b->device->prepare(b->kernel[kind][role], &why))
-      return fail(err, BAD_INPUT, "%s; build with this card in SEISSOLC_GPU_ARCHS, or choose backend simd",
-                  why.message);
-    b->prepared[kind][role] = true;
-  }
-  return OK;
+  if (b->device->is_host || b->device->prepare(k, &why)) return OK;
+  return fail(err, BAD_INPUT, "%s; build with this card in SEISSOLC_GPU_ARCHS, or choose backend simd", why.message);
 }
 
-static status verify_kernel(const tg_kernel *k, const tg_kernel *reference, error *err) {
+status backend_verify(const tg_kernel *k, int order, error *err) {
   enum { SEED = 1 };
+  backend plain = {0};
+  TRY(backend_choose("reference", order, PRECISION_DOUBLE, &plain, err));
+  const tg_kernel *reference = tg_find_kernel(plain.waves, k->name);
+  if (reference == NULL) return fail(err, FAILED, "%s lacks the kernel %s", plain.waves->name, k->name);
   double difference = 0;
   tg_error why;
   if (!tg_compare(k, reference, SEED, &difference, &why))
@@ -143,38 +113,4 @@ static status verify_kernel(const tg_kernel *k, const tg_kernel *reference, erro
   if (difference <= tg_tolerance(k->program)) return OK;
   return fail(err, FAILED, "the %s kernel %s is wrong by %.1e on this machine; choose backend simd, and report this",
               k->program->backend, k->name, difference);
-}
-
-status backend_verify(const backend *b, int order, error *err) {
-  backend reference = {0};
-  status st = backend_choose("reference", order, PRECISION_DOUBLE, &reference, err);
-  if (st == OK) st = find_kernels(&reference, b->roles, err);
-  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
-    for (int role = 0; role < b->roles && st == OK; role++) {
-      if (b->prepared[kind][role]) st = verify_kernel(b->kernel[kind][role], reference.kernel[kind][role], err);
-    }
-  }
-  return st;
-}
-
-const tg_argument *backend_argument(const backend *b, cell_kind kind, const char *name) {
-  for (int role = 0; role < b->roles; role++) {
-    const int found = tg_find_argument(b->kernel[kind][role], name);
-    if (found >= 0) return &b->kernel[kind][role]->arguments[found];
-  }
-  return NULL;
-}
-
-const tg_argument *backend_adjoint_argument(const backend *b, cell_kind kind, const char *name) {
-  char adjoint_name[64];
-  snprintf(adjoint_name, sizeof adjoint_name, "%s_bar", name);
-  return backend_argument(b, kind, adjoint_name);
-}
-
-bool backend_changes(const backend *b, const char *name) {
-  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
-    const tg_argument *a = backend_argument(b, kind, name);
-    if (a != NULL && a->mode != TG_READ) return true;
-  }
-  return false;
 }

@@ -1,4 +1,4 @@
-/* Puts a batch on a GPU's streams: its tables and sources in, its steps, and its receivers' series out.
+/* Puts a batch on a GPU's streams: its tables and streams in, its steps, and its streams out.
  *
  * The border's steps have streams of high priority, so they take the card as the interior's blocks leave it, and their
  * messages travel while the interior goes on. With NCCL, or with no messages, the whole batch is one graph. MPI knows
@@ -22,16 +22,16 @@ static bool follow(device *d, cudaStream_t follower, cudaStream_t leader) {
   return CUDA(d, cudaEventRecord(d->joined, leader)) && CUDA(d, cudaStreamWaitEvent(follower, d->joined, 0));
 }
 
-/* The kinds of cell run side by side, which matters when each is too small to fill the card. */
-static bool queue_kinds(device *d, const launch launches[CELL_KINDS], const cudaStream_t streams[CELL_KINDS]) {
-  int kinds = 0;
-  for (int kind = 0; kind < CELL_KINDS; kind++) kinds += launches[kind].blocks > 0;
-  bool ok = kinds < 2 || CUDA(d, cudaEventRecord(d->forked, streams[0]));
-  for (int kind = 0, used = 0; kind < CELL_KINDS && ok; kind++) {
-    if (launches[kind].blocks == 0) continue;
+/* The element sets run side by side, which matters when each is too small to fill the card. */
+static bool queue_sets(device *d, const launch launches[MAX_SETS], const cudaStream_t streams[MAX_SETS]) {
+  int sets = 0;
+  for (int set = 0; set < MAX_SETS; set++) sets += launches[set].blocks > 0;
+  bool ok = sets < 2 || CUDA(d, cudaEventRecord(d->forked, streams[0]));
+  for (int set = 0, used = 0; set < MAX_SETS && ok; set++) {
+    if (launches[set].blocks == 0) continue;
     const bool forks = used > 0;
     cudaStream_t stream = streams[used++];
-    ok = (!forks || CUDA(d, cudaStreamWaitEvent(stream, d->forked, 0))) && queue_launch(d, &launches[kind], stream);
+    ok = (!forks || CUDA(d, cudaStreamWaitEvent(stream, d->forked, 0))) && queue_launch(d, &launches[set], stream);
     if (forks && ok) ok = follow(d, streams[0], stream);
   }
   return ok;
@@ -41,7 +41,7 @@ static bool queue_kinds(device *d, const launch launches[CELL_KINDS], const cuda
 static status queue_launches(device *d, piece p, error *err) {
   const lane *own = &d->lane[lane_of(p.batch, p.first)];
   bool ok = true;
-  for (int i = p.first; i < p.end && ok; i++) ok = queue_kinds(d, p.batch->step[i].launches, own->stream);
+  for (int i = p.first; i < p.end && ok; i++) ok = queue_sets(d, p.batch->step[i].launches, own->stream);
   return cuda_outcome(d, ok, err);
 }
 

@@ -8,8 +8,8 @@
 
 /* The streams of one of a batch's two sequences of steps. */
 typedef struct lane {
-  cudaStream_t stream[CELL_KINDS]; /* The first carries the steps; the other kinds' fork from it for one. */
-  cudaEvent_t reached[2];          /* Ends of steps that the other lane needs. It is never more than two behind. */
+  cudaStream_t stream[MAX_SETS]; /* The first carries the steps; the other sets' fork from it for one. */
+  cudaEvent_t reached[2];        /* Ends of steps that the other lane needs. It is never more than two behind. */
 } lane;
 
 enum { INTERIOR_LANE, BORDER_LANE, LANES };

@@ -47,8 +47,8 @@ static status find_graph(device *d, piece p, piece_queuer *queue, const graph **
 
 static bool is_empty(piece p) {
   for (const batch_step *s = p.batch->step + p.first; s < p.batch->step + p.end; s++) {
-    for (int kind = 0; kind < CELL_KINDS; kind++) {
-      if (s->launches[kind].blocks > 0) return false;
+    for (int set = 0; set < MAX_SETS; set++) {
+      if (s->launches[set].blocks > 0) return false;
     }
   }
   return true;

@@ -5,16 +5,16 @@
  * batches with the same clusters due are the very same launches, and a GPU can replay them from a graph. */
 #pragma once
 
-#include "solver/material.h"
+#include "solver/problem.h"
 
 #include <tensorgen/cuda.h>
 
-enum { MAX_BATCH_TICKS = 64, BATCH_SLOTS = 2 };
+enum { MAX_SETS = MAX_EQUATIONS, MAX_BATCH_TICKS = 64, BATCH_SLOTS = 2 };
 
 /* A tick with an exchange has the border, packing, sending, the interior, receiving and unpacking. */
 enum { MAX_TICK_STEPS = 6, MAX_BATCH_STEPS = MAX_BATCH_TICKS * MAX_TICK_STEPS, NO_STEP = -1 };
 
-/* A range of blocks of one kind. Its pointers are resident ones, but for `layers`. */
+/* A range of blocks of one element set. Its pointers are resident ones, but for `layers`. */
 typedef struct launch {
   const tg_kernel *kernel;
   const tg_segment *segments;
@@ -56,13 +56,13 @@ typedef enum step_kind { STEP_INTERIOR, STEP_BORDER, STEP_SEND, STEP_RECEIVE } s
 
 /* Its launches are independent. Steps are compared as bytes, so it has no padding. */
 typedef struct batch_step {
-  launch launches[CELL_KINDS];
+  launch launches[MAX_SETS]; /* Those that are not used have no blocks. */
   step_kind kind;
   int after; /* An earlier step that it needs from the other sequence, or NO_STEP. */
 
-  /* The clusters that are due at its tick, and whether any rank's sources are active then. With them, two batches are
+  /* The clusters that are due at its tick, and a bit for each stream that has input then. With them, two batches are
    * equal on one rank only if they are on all, as NCCL needs of graphs. */
-  int due, with_sources;
+  int due, with_input;
 } batch_step;
 
 /* Copies `in`, runs the steps, and copies `out` back. The steps are two sequences, the interior's and all the others.

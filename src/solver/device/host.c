@@ -88,10 +88,10 @@ static status copy(device *d, void *to, const void *from, size_t bytes, error *e
   return OK;
 }
 
-/* Runs the blocks from `first` to before `end`, counted through all the kinds. */
-static void run_range(const launch launches[CELL_KINDS], int64_t first, int64_t end) {
+/* Runs the blocks from `first` to before `end`, counted through all the sets. */
+static void run_range(const launch launches[MAX_SETS], int64_t first, int64_t end) {
   const uint64_t mode = denormals_flush();
-  for (const launch *l = launches; l < launches + CELL_KINDS; first -= l->blocks, end -= l->blocks, l++) {
+  for (const launch *l = launches; l < launches + MAX_SETS; first -= l->blocks, end -= l->blocks, l++) {
     const int64_t stop = l->first + min_int64(end, l->blocks);
     const tg_segment *segment = l->segments;
     for (int64_t at = l->first + max_int64(first, 0); at < stop; segment++) {
@@ -104,10 +104,11 @@ static void run_range(const launch launches[CELL_KINDS], int64_t first, int64_t 
 }
 
 /* Drives `hidden` meanwhile, if it is not NULL. */
-static void run_step(const launch launches[CELL_KINDS], const handover *hidden) {
+static void run_step(const launch launches[MAX_SETS], const handover *hidden) {
   int64_t blocks = 0;
   double flops = 0;
-  for (const launch *l = launches; l < launches + CELL_KINDS; l++) {
+  for (const launch *l = launches; l < launches + MAX_SETS; l++) {
+    if (l->blocks == 0) continue;
     const tg_cost cost = l->kernel->cost; /* A copy takes about as long for a byte as arithmetic does for a flop. */
     blocks += l->blocks;
     flops += (double)(l->blocks * l->kernel->program->lanes * (cost.flops > 0 ? cost.flops : cost.bytes));
@@ -145,11 +146,7 @@ static status submit(device *d, const batch *b, error *err) {
 
 static status read_host(device *d, const reading *r, error *err) {
   (void)d, (void)err;
-  for (const launch *l = r->launches; l < r->launches + r->count; l++) {
-    launch step[CELL_KINDS] = {*l};
-    for (int kind = 1; kind < CELL_KINDS; kind++) step[kind].kernel = l->kernel;
-    run_step(step, NULL);
-  }
+  for (int i = 0; i < r->count; i++) run_step((launch[MAX_SETS]){r->launches[i]}, NULL);
   return OK;
 }
 

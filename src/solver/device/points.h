@@ -1,4 +1,4 @@
-/* Calls the kernels of kernels/points.tg, on one cell. Coefficients are q[UNKNOWNS][rows], in a fluid too. */
+/* Calls the kernels of kernels/points.tg, on one cell. Coefficients are q[COMPONENTS][rows], whatever the equation. */
 #pragma once
 
 #include "solver/problem.h"
@@ -8,7 +8,7 @@
 enum {
   MAX_ROWS = MAX_ORDER * (MAX_ORDER + 1) * (MAX_ORDER + 2) / 6,
   MAX_BASIS = MAX_ROWS * (MAX_ORDER + 3) / 4, /* The rows of all degrees. */
-  MAX_COEFFICIENTS = UNKNOWNS * MAX_ROWS
+  MAX_CELL_VALUES = COMPONENTS * MAX_ROWS
 };
 
 static inline int rows_at_order(int order) { return order * (order + 1) * (order + 2) / 6; }
@@ -23,30 +23,16 @@ void points_basis_slope(const tg_program *points, const double barycentric[4], c
 /* The projection of a delta function, as one number for each row. */
 void points_delta(const tg_program *points, const double barycentric[4], double volume, double *delta);
 
-void points_evaluate(const tg_program *points, const double barycentric[4], const double *q, double values[UNKNOWNS]);
+void points_evaluate(const tg_program *points, const double barycentric[4], const double *q, double values[COMPONENTS]);
 
-/* A node for each row, and the coefficients that take the values nodal[rows][UNKNOWNS] there. */
+/* A node for each row, and the coefficients that take the values nodal[rows][COMPONENTS] there. */
 void points_nodes(const tg_program *points, double (*nodes)[4]);
 void points_interpolate(const tg_program *points, const double *nodal, double *q);
 
-/* The velocity's rate and integral count time in steps. */
-typedef struct series_value {
-  double values[UNKNOWNS], rate[3], integral[3];
-} series_value;
+/* An argument of any other kernel there. */
+typedef struct points_argument {
+  const char *name;
+  const void *data;
+} points_argument;
 
-/* Its kernel runs for every sample of every receiver, so it is looked up once. */
-typedef struct series_sampler {
-  const tg_kernel *kernel;
-  int series, share, values, rate, integral; /* The positions of its arguments. */
-} series_sampler;
-
-series_sampler points_sampler(const tg_program *points);
-
-/* Of a receiver's series, after a share of its cell's step. */
-series_value points_sample(const series_sampler *s, const double *series, double share);
-
-typedef struct cell_energy {
-  double kinetic, strain;
-} cell_energy;
-
-cell_energy points_energy(const tg_program *points, const double *q, double volume, const material *m);
+void points_call(const tg_program *points, const char *kernel, const points_argument *given); /* Up to a NULL name. */

@@ -1,25 +1,35 @@
 #include "solver/domain/flops.h"
 
-#include "solver/attenuation.h"
+#include "solver/domain/terms.h"
 
 #include <string.h>
 
-/* A lane without a Q may be on the list `mechanisms`, to fill its block. */
-static bool lane_works(const domain *d, const tg_argument *list, local_index cell) {
-  return cell != IDLE_LANE &&
-         (strcmp(list->name, "mechanisms") != 0 || material_attenuates(&d->problem->materials[cell]));
+/* The term whose list it is, or NULL. */
+static const active_term *term_of(const domain *d, const tg_argument *list) {
+  FOR_EACH_TERM(t, d) {
+    if (strcmp(t->term->list, list->name) == 0) return t;
+  }
+  return NULL;
 }
 
-static double list_flops(const domain *d, cell_kind kind, const tg_argument *a, int64_t first, int64_t end) {
-  const tg_list *list = &store_find(&d->store, kind, a->name, 0)->list;
-  const int lanes = d->backend.waves->lanes;
+/* A lane without a term may be on its list, to fill a block. */
+static bool lane_works(const active_term *t, local_index cell) {
+  return cell != IDLE_LANE && (t == NULL || term_is_in(t, cell));
+}
+
+static double list_flops(const domain *d, const element_set *set, const tg_argument *a, int64_t first, int64_t end) {
+  const array *found = store_find(&d->store, set, a->name, 0);
+  if (found == NULL) return 0;
+  const tg_list *list = &found->list;
+  const active_term *t = term_of(d, a);
+  const int lanes = set->program->lanes;
   double flops = 0;
   for (int64_t block = first; block < end; block++) {
     for (int64_t layer = tg_list_begin(list, block); layer < tg_list_begin(list, block + 1); layer++) {
       const int64_t each = a->per_entry.flops + (layer == tg_list_begin(list, block) ? a->if_any.flops : 0);
       for (int lane = 0; lane < lanes; lane++) {
-        const bool listed = list->entries[layer * a->size * lanes + lane] >= 0;
-        flops += listed && lane_works(d, a, d->layout.kind[kind].cell[block * lanes + lane]) ? (double)each : 0;
+        const bool is_listed = list->entries[layer * a->size * lanes + lane] >= 0;
+        if (is_listed && lane_works(t, set->cell[block * lanes + lane])) flops += (double)each;
       }
     }
   }
@@ -28,13 +38,12 @@ static double list_flops(const domain *d, cell_kind kind, const tg_argument *a, 
 
 double flops_of_cluster(const domain *d, int cluster) {
   double flops = 0;
-  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
-    const tg_kernel *k = d->backend.kernel[kind][KERNEL_UPDATE];
-    const kind_layout *own = &d->layout.kind[kind];
-    flops += (double)own->cells[cluster] * (double)k->cost.flops;
+  FOR_EACH_SET(set, &d->sets) {
+    const tg_kernel *k = set->kernel[KERNEL_UPDATE];
+    flops += (double)set->cells[cluster] * (double)k->cost.flops;
     for (const tg_argument *a = k->arguments; a < k->arguments + k->argument_count; a++) {
       for (zone z = 0; z < ZONES && a->storage == TG_LIST; z++)
-        flops += list_flops(d, kind, a, own->first_block[z][cluster], own->first_block[z][cluster + 1]);
+        flops += list_flops(d, set, a, set->first_block[z][cluster], set->first_block[z][cluster + 1]);
     }
   }
   return flops;

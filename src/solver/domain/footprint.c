@@ -1,102 +1,122 @@
 #include "solver/footprint.h"
 
-#include "lts/schedule.h"
-#include "solver/attenuation.h"
+#include "base/alloc.h"
+#include "solver/domain/layout.h"
+#include "solver/domain/routes.h"
 
-#include "solver/domain/domain.h"
+#include <stdlib.h>
+#include <string.h>
 
-static double bytes_of_one(const tg_program *waves, const tg_argument *a) {
-  return (double)tg_bytes(waves, a, waves->lanes) / waves->lanes;
+static double bytes_of_one(const element_set *set, const tg_argument *a) {
+  return (double)tg_bytes(set->program, a, set->program->lanes) / set->program->lanes;
 }
 
-static bool is_in_earlier_role(const backend *b, cell_kind kind, int role, const char *name) {
-  for (int earlier = 0; earlier < role; earlier++) {
-    if (tg_find_argument(b->kernel[kind][earlier], name) >= 0) return true;
-  }
-  return false;
+/* Of one record of a pool, and of its adjoint. */
+static double record_bytes(const element_set *set, const char *pool) {
+  const int copies = set_adjoint_argument(set, pool) != NULL ? 2 : 1;
+  return copies * bytes_of_one(set, set_argument(set, pool));
 }
 
-static double batched_bytes(const backend *b, cell_kind kind) {
-  double bytes = 0;
-  for (int role = 0; role < b->roles; role++) {
-    if (role_reduces((kernel_role)role)) continue;
-    const tg_kernel *k = b->kernel[kind][role];
-    for (const tg_argument *a = k->arguments; a < k->arguments + k->argument_count; a++) {
-      if (a->storage == TG_BATCHED && !a->is_tape && !is_in_earlier_role(b, kind, role, a->name))
-        bytes += bytes_of_one(b->waves, a);
-    }
+/* A stream's pool is not in the store. */
+static double entry_bytes(const element_set *set, const term *t) {
+  const tg_argument *list = set_argument(set, t->list);
+  if (list == NULL) return 0;
+  double bytes = bytes_of_one(set, list);
+  tg_access accesses[MAX_LIST_ACCESSES];
+  const int count = set_list_accesses(set, t->list, accesses);
+  for (int i = 0; i < count; i++) {
+    const char *pool = set->kernel[KERNEL_UPDATE]->arguments[accesses[i].pool].name;
+    if (t->stream == NULL || strcmp(t->stream->pool, pool) != 0) bytes += record_bytes(set, pool);
   }
   return bytes;
 }
 
-/* Of one record of a pool, and of its adjoint. */
-static double record_bytes(const backend *b, cell_kind kind, const char *pool) {
-  const int copies = backend_adjoint_argument(b, kind, pool) != NULL ? 2 : 1;
-  return copies * bytes_of_one(b->waves, backend_argument(b, kind, pool));
-}
-
-footprint footprint_of_backend(const backend *b, const problem *p, const lts_clusters *c) {
-  footprint f = {.problem = p, .clusters = c, .on_gpu = !b->device->is_host};
-  const double rates = record_bytes(b, CELL_ELASTIC, "relaxation") + record_bytes(b, CELL_ELASTIC, "trace_gain");
-  const double list_entry = bytes_of_one(b->waves, backend_argument(b, CELL_ELASTIC, "mechanisms"));
-  f.compensation_bytes = COMPENSATED_RECORDS * record_bytes(b, CELL_ELASTIC, "memory");
-  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
-    const bool fluid = kind == CELL_ACOUSTIC;
-    f.cell_bytes[kind] = batched_bytes(b, kind);
-    f.slot_bytes[kind] = record_bytes(b, kind, fluid ? "fluid_slots" : "slots");
-    /* A solid has a record for the normal stresses and one for the shear stresses. */
-    f.mechanism_bytes[kind] =
-        list_entry + rates + (fluid ? record_bytes(b, kind, "fluid_memory") : 2 * record_bytes(b, kind, "memory"));
+footprint footprint_of_sets(const element_sets *sets, const problem *p, const lts_clusters *c) {
+  const physics *known = p->physics;
+  footprint f = {.problem = p, .clusters = c, .on_gpu = sets->set->kernel[KERNEL_UPDATE]->device != NULL};
+  FOR_EACH_SET(set, sets) {
+    for (int i = 0; i < set->array_count; i++) f.cell_bytes[set->number] += bytes_of_one(set, set->arrays[i]);
+    f.slot_bytes[set->number] = record_bytes(set, set->equation->slots);
+    for (int n = 0; known->terms[n] != NULL; n++) f.entry_bytes[set->number][n] = entry_bytes(set, known->terms[n]);
+  }
+  for (int law = 0; known->face_laws[law] != NULL; law++) {
+    const char *pool = known->face_laws[law]->slots;
+    f.law_slot_bytes[law] = record_bytes(sets_first_with(sets, pool), pool);
   }
   return f;
 }
 
 status footprint_find(const problem *p, footprint *out, error *err) {
   backend b = {0};
-  const status st = backend_choose(p->backend, p->order, p->precision, &b, err);
-  if (st == OK) *out = footprint_of_backend(&b, p, p->clusters);
-  return st;
+  element_sets sets;
+  TRY(backend_choose(p->backend, p->order, p->precision, &b, err));
+  TRY(sets_find_kernels(p->physics, b.waves, false, &sets, err));
+  *out = footprint_of_sets(&sets, p, p->clusters);
+  return OK;
 }
 
 status footprint_room(const problem *p, double *bytes, error *err) {
   backend b = {0};
   device *d = NULL;
-  status st = backend_choose(p->backend, p->order, p->precision, &b, err);
-  if (st != OK) return st;
-  st = b.device->open(p, &d, err);
+  TRY(backend_choose(p->backend, p->order, p->precision, &b, err));
+  status st = b.device->open(p, &d, err);
   if (st == OK) st = b.device->room(d, bytes, err);
   b.device->close(d);
   return st;
 }
 
-static double own_bytes(const footprint *f, cell_kind kind, const material *stuff) {
-  const int mechanisms = material_attenuates(stuff) ? f->problem->attenuation.mechanisms : 0;
-  return f->cell_bytes[kind] + mechanisms * f->mechanism_bytes[kind];
-}
-
 /* An inner face has at least one slot for each of its cells. Even in a slab, under a quarter of the faces are outer. */
 double footprint_least_of_cell(const footprint *f, const material *stuff) {
-  const cell_kind kind = material_kind(stuff);
-  return own_bytes(f, kind, stuff) + (CELL_FACES - 1) * f->slot_bytes[kind];
+  const problem *p = f->problem;
+  const int set = physics_equation_of(p->physics, stuff);
+  double bytes = f->cell_bytes[set] + (CELL_FACES - 1) * f->slot_bytes[set];
+  for (int n = 0; n < MAX_TERMS; n++) {
+    const term *t = p->physics->terms[n];
+    if (p->term_data[n] != NULL && t->entries_of_material != NULL)
+      bytes += t->entries_of_material(p->term_data[n], stuff) * f->entry_bytes[set][n];
+  }
+  return bytes;
 }
 
-double footprint_of_cell(const footprint *f, const int32_t *part_of, local_index cell) {
+static double bytes_of_faces(const footprint *f, const int32_t *part_of, local_index cell, int set) {
   const problem *p = f->problem;
-  const lts_clusters *c = f->clusters;
-  const cell_kind kind = problem_cell_kind(p, cell);
+  const int rate = f->clusters->rate;
   int indices = CELL_FACES; /* In the maps and lists of one phase. */
-  double bytes = own_bytes(f, kind, &p->materials[cell]);
-  if (problem_find_compensated(p, cell) >= 0) bytes += f->compensation_bytes;
+  double bytes = 0;
   for (int face = 0; face < CELL_FACES; face++) {
-    const face_route route = layout_route(p, c, cell, face);
-    if (route == ROUTE_NONE) continue;
+    const face_route route = route_of(p, f->clusters, p->physics->equations[set], CELL_FACES * cell + face);
+    if (route.slots == NULL) continue;
     const local_index other = p->mesh->neighbour_side[cell][face] / CELL_FACES;
-    const int finer_by = c->of_cell[other] - c->of_cell[cell];
-    const lts_role role = finer_by == 0 ? LTS_FIRST : finer_by > 0 ? LTS_FINER : LTS_COARSER;
-    const bool shared = other < p->mesh->cell_count && (part_of == NULL || part_of[other] == part_of[cell]);
-    const double slot = fmax(f->slot_bytes[kind], f->slot_bytes[material_kind(&p->materials[other])]);
-    bytes += (shared ? 0.5 : 1) * lts_ring_size(role, c->rate) * slot;
-    if (route != ROUTE_DIRECT) indices += 2 * lts_parts(role, c->rate);
+    const bool is_shared = other < p->mesh->cell_count && (part_of == NULL || part_of[other] == part_of[cell]);
+    const double slot = route.law == NO_FACE_LAW ? f->slot_bytes[set] : f->law_slot_bytes[route.law];
+    bytes += (is_shared ? 0.5 : 1) * lts_ring_size(route.role, rate) * slot;
+    if (route_is_listed(route)) indices += route_entry_size(route) * lts_parts(route.role, rate);
   }
-  return bytes + (double)sizeof(int32_t) * indices * lts_phases(c->rate);
+  return bytes + (double)sizeof(int32_t) * indices * lts_phases(rate);
+}
+
+static void add_up(const footprint *f, const int32_t *part_of, uint8_t *set_of, int32_t *entries, double *bytes) {
+  const problem *p = f->problem;
+#pragma omp parallel for schedule(static)
+  for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
+    set_of[cell] = (uint8_t)problem_equation_of(p, cell);
+    bytes[cell] = f->cell_bytes[set_of[cell]] + bytes_of_faces(f, part_of, cell, set_of[cell]);
+  }
+  for (int n = 0; n < MAX_TERMS; n++) {
+    if (p->term_data[n] == NULL) continue;
+    layout_count_entries(p, n, entries);
+    for (local_index cell = 0; cell < p->mesh->cell_count; cell++)
+      bytes[cell] += entries[cell] * f->entry_bytes[set_of[cell]][n];
+  }
+}
+
+status footprint_of_cells(const footprint *f, const int32_t *part_of, double **bytes, error *err) {
+  const local_index count = f->problem->mesh->cell_count;
+  uint8_t *set_of = alloc_array(count, sizeof *set_of);
+  int32_t *entries = alloc_array(count, sizeof *entries);
+  *bytes = set_of != NULL && entries != NULL ? alloc_array(count, sizeof **bytes) : NULL;
+  if (*bytes != NULL) add_up(f, part_of, set_of, entries, *bytes);
+  free(set_of);
+  free(entries);
+  return *bytes != NULL ? OK : fail_memory(err);
 }

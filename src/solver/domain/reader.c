@@ -25,11 +25,10 @@ void reader_reserve(domain *d, size_t bytes) {
 
 static size_t scratch_bytes(const domain *d) {
   int64_t most = 0;
-  for (cell_kind kind = 0; kind < CELL_KINDS; kind++) {
-    const int64_t blocks = tg_blocks(d->backend.waves, d->layout.kind[kind].elements);
+  FOR_EACH_SET(set, &d->sets) {
     for (kernel_role role = 0; role < FORWARD_ROLES; role++) {
-      const tg_device_kernel *k = d->backend.kernel[kind][role]->device;
-      if (k != NULL && role_reads(role)) most = max_int64(most, k->scratch_bytes * blocks);
+      const tg_device_kernel *k = set->kernel[role]->device;
+      if (k != NULL && role_reads(role)) most = max_int64(most, k->scratch_bytes * set_blocks(set));
     }
   }
   return (size_t)most;
@@ -40,11 +39,9 @@ size_t reader_device_bytes(const domain *d) { return d->reading_bytes + scratch_
 status reader_create(const domain *d, reader *out, error *err) {
   *out = (reader){.domain = d};
   const device_ops *ops = d->backend.device;
-  status st = ops->stage(d->store.device, TABLE_BYTES, &out->in, err);
-  if (st == OK) st = ops->stage(d->store.device, d->reading_bytes - TABLE_BYTES, &out->out, err);
-  if (st == OK && scratch_bytes(d) > 0)
-    st = ops->place(d->store.device, NULL, scratch_bytes(d), false, &out->scratch, err);
-  return st;
+  TRY(ops->stage(d->store.device, TABLE_BYTES, &out->in, err));
+  TRY(ops->stage(d->store.device, d->reading_bytes - TABLE_BYTES, &out->out, err));
+  return scratch_bytes(d) > 0 ? ops->place(d->store.device, NULL, scratch_bytes(d), false, &out->scratch, err) : OK;
 }
 
 bool reader_has_room(const reader *r, size_t bytes) {
@@ -54,16 +51,15 @@ bool reader_has_room(const reader *r, size_t bytes) {
 static void bind_store(const domain *d, const reader_launch *wanted, const tg_kernel *k, launch_table *table) {
   const bool unfused = k->device != NULL && k->device->step_count > 0;
   for (int i = 0; i < k->argument_count; i++) {
-    const array *a = store_find(&d->store, wanted->kind, k->arguments[i].name, wanted->phase);
-    if (a == NULL) continue;
-    table->arguments[i] = a->resident;
-    if (unfused) table->layers[i] = tg_list_most_layers(&a->list, wanted->first + wanted->blocks);
+    const array *a = store_find(&d->store, wanted->set, k->arguments[i].name, wanted->phase);
+    table->arguments[i] = a != NULL ? a->resident : d->store.nothing;
+    if (a != NULL && unfused) table->layers[i] = tg_list_most_layers(&a->list, wanted->first + wanted->blocks);
   }
 }
 
 const void *reader_add(reader *r, const reader_launch *wanted) {
   reading *next = &r->next;
-  const tg_kernel *k = r->domain->backend.kernel[wanted->kind][wanted->role];
+  const tg_kernel *k = wanted->set->kernel[wanted->role];
   assert(reader_has_room(r, wanted->bytes) && k->argument_count <= MAX_ARGUMENTS);
   launch_table *table = (launch_table *)r->in.host[next->slot] + next->count;
   launch_table *resident = (launch_table *)r->in.resident[next->slot] + next->count;
@@ -107,6 +103,6 @@ status reader_wait(const reader *r, int slot, error *err) {
 
 status reader_run(reader *r, error *err) {
   const int slot = r->next.slot;
-  const status st = reader_submit(r, err);
-  return st == OK ? reader_wait(r, slot, err) : st;
+  TRY(reader_submit(r, err));
+  return reader_wait(r, slot, err);
 }

@@ -1,4 +1,4 @@
-/* Runs the kernels that read the solution for outputs, behind the steps that have been submitted. A *reading* is some
+/* Runs the kernels that read the solution, behind the steps that have been submitted. A *reading* is some
  * launches of them, whose results come back together through pinned memory. Two may be under way at once. */
 #pragma once
 
@@ -26,7 +26,7 @@ typedef struct given_argument {
 } given_argument;
 
 typedef struct reader_launch {
-  cell_kind kind;
+  const element_set *set;
   kernel_role role;
   int phase; /* Of its lists. */
   int64_t first, blocks;

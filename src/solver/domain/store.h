@@ -1,17 +1,17 @@
-/* The kernels' arguments, under the names that kernels/waves.tg gives them. Their shapes come from the kernels'
- * descriptors. Pools serve all kinds of cell; everything else belongs to one kind. A map or a list of slots has a
- * copy for each phase of the rings, and the list `surveyed` a phase for each survey. */
+/* The kernels' arguments, under the names that the kernels give them. Their shapes come from the kernels' descriptors.
+ * Pools serve all element sets; everything else belongs to one. A map or a list of slots has a copy for each phase of
+ * the rings, and the list `sampled` a phase for each sampler. */
 #pragma once
 
-#include "solver/device/backend.h"
-#include "solver/domain/layout.h"
+#include "solver/domain/element_set.h"
 
 enum { EVERY_PHASE = -1 };
 
 typedef struct array {
   const tg_argument *shape;
-  cell_kind kind;
+  const element_set *set; /* Of a pool: the first that has it. */
   int phase;
+  int64_t count;  /* Of its elements or records. */
   void *data;     /* On the host. For a list, it points to `list`. */
   void *resident; /* On the device, once the store is placed. */
   size_t bytes;
@@ -23,8 +23,8 @@ typedef struct array {
 } array;
 
 typedef struct store {
-  const backend *backend;
-  const layout *layout;
+  const element_sets *sets;
+  const device_ops *ops;
   device *device;
   array *first;
   tg_list empty;
@@ -42,25 +42,33 @@ status list_draft_add(list_draft *d, int64_t element, const int32_t *entry, int 
 void list_draft_free(list_draft *d);
 
 /* Each of these adds zeroed memory; a map holds TG_NO_RECORD. `out` may be NULL. */
-status store_add_batched(store *s, error *err); /* All of them, for every kind, but the tapes and those it has. */
-status store_add_pool(store *s, const char *name, int64_t records, array **out, error *err);
-status store_add_elements(store *s, cell_kind kind, const char *name, int phase, int64_t elements, array **out,
+status store_add_batched(store *s, error *err); /* Every set's arrays, but those that it has. */
+status store_add_elements(store *s, const element_set *set, const char *name, int phase, int64_t elements, array **out,
                           error *err);
-status store_add_list(store *s, cell_kind kind, const char *name, int phase, const list_draft *d, error *err);
+status store_add_list(store *s, const element_set *set, const char *name, int phase, const list_draft *d, error *err);
 
-array *store_find(const store *s, cell_kind kind, const char *name, int phase); /* Or NULL. */
+/* Adds records to the end of a pool, which may be new. */
+status store_add_records(store *s, const char *pool, int64_t records, array **out, error *err);
+
+/* These give NULL if there is none. */
+array *store_find(const store *s, const element_set *set, const char *name, int phase);
+array *store_pool(const store *s, const char *name);
+array *store_adjoint_of(const store *s, const array *a);
 
 /* Puts every array on the device. What the kernels write starts there as zeros. */
 status store_place(store *s, error *err);
 
-/* Bring the host's copy of some elements up to date, or the device's copy of all. */
-status store_fetch(const store *s, const array *a, int64_t first, int64_t count, error *err);
-status store_fetch_all(const store *s, const array *a, error *err);
+/* Bring the host's copy up to date, or the device's. */
+status store_fetch(const store *s, const array *a, error *err);
+status store_fetch_first(const store *s, const array *a, int64_t count, error *err); /* Of only so many elements. */
 status store_send(const store *s, const array *a, error *err);
 
+/* Whether a kernel of this role, in any set, reads an array and writes it. */
+bool store_is_state(const store *s, const array *a, kernel_role role);
+
 /* One element or record of the host's copy, as plain doubles. */
-void store_put(const store *s, const array *a, int64_t at, const double *values);
-void store_get(const store *s, const array *a, int64_t at, double *values);
+void array_put(const array *a, int64_t at, const double *values);
+void array_get(const array *a, int64_t at, double *values);
 
 int64_t store_bytes(const store *s);
 void store_free(store *s); /* Closes the device too. Accepts a zeroed value. */

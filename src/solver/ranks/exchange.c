@@ -63,7 +63,7 @@ static comm_mode choose_mode(const exchange *e) {
 
 static status add_buffers(exchange *e, direction way, error *err) {
   const domain *d = e->domain;
-  const manifest *m = &e->manifest[way];
+  const halo_plan *m = &e->plan[way];
   if (d->border.link_count == 0) return OK;
   e->links[way] = alloc_array(d->border.link_count, sizeof(link_buffer));
   if (e->links[way] == NULL) return fail_memory(err);
@@ -79,7 +79,7 @@ static int64_t find_period(const exchange *e) {
   const domain *d = e->domain;
   for (int k = 0; k < d->clusters.count; k++) {
     for (int i = 0; i < d->border.link_count; i++) {
-      if (e->manifest[OUTGOING].bytes[i][k] > 0 || e->manifest[INCOMING].bytes[i][k] > 0) return d->clusters.period[k];
+      if (e->plan[OUTGOING].bytes[i][k] > 0 || e->plan[INCOMING].bytes[i][k] > 0) return d->clusters.period[k];
     }
   }
   return 0;
@@ -137,7 +137,7 @@ status exchange_create(domain *d, int ranks_per_card, exchange *out, error *err)
                                  .context = out,
                                  .blocking = p->comm_mode == COMM_BLOCKING,
                                  .timeout = p->comm_timeout}};
-  status st = manifests_create(d, out->manifest, err);
+  status st = halo_plans_create(d, out->plan, err);
   for (direction way = 0; way < DIRECTIONS && st == OK; way++)
     st = comm_agree(p->ranks, add_buffers(out, way, err), err);
   if (st != OK) return st;
@@ -163,7 +163,7 @@ const handover *exchange_prepare(exchange *e, int due) {
 static void abandon(exchange *e, int64_t end_tick) {
   const domain *d = e->domain;
   const staging *out = &e->buffer[leaving(e)];
-  const size_t bytes = e->manifest[leaving(e)].buffer_bytes;
+  const size_t bytes = e->plan[leaving(e)].buffer_bytes;
   error later;
   if (e->under_way) end(e, &later);
   while (e->period > 0 && (e->backwards ? e->next_tick >= end_tick : e->next_tick < end_tick)) {
@@ -198,7 +198,7 @@ void exchange_free(exchange *e) {
   halo_destroy(e->halo);
   alarm_destroy(e->alarm);
   for (direction way = 0; way < DIRECTIONS; way++) {
-    manifest_free(&e->manifest[way]);
+    halo_plan_free(&e->plan[way]);
     free(e->links[way]);
   }
   *e = (exchange){0};

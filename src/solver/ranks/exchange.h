@@ -6,11 +6,11 @@
 
 #include "comm/alarm.h"
 #include "comm/halo.h"
-#include "solver/ranks/manifest.h"
+#include "solver/ranks/halo_plan.h"
 
 typedef struct exchange {
   const domain *domain;
-  manifest manifest[DIRECTIONS];
+  halo_plan plan[DIRECTIONS];
   staging buffer[DIRECTIONS];     /* Only its first slot is used. */
   link_buffer *links[DIRECTIONS]; /* Each link's part of it. */
   handover handover;

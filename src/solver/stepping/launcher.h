@@ -1,49 +1,44 @@
-/* Turns ticks into batches for the device: which blocks run, on which arguments, with what from the sources. It hands
- * what comes back to the receivers, one batch behind, so that the device never waits for the host.
- *
- * At a tick at which slots cross to other ranks, the border's blocks run first, and the interior hides the exchange up
- * to the next such tick. By MPI that is only ever a batch's first. A batch backwards is the mirror image. */
+/* Sends batches of ticks to the device, and hands what comes back to the terms one batch behind, so that the device
+ * never waits for the host. forwards.h and adjoint/backwards.h plan the batches. */
 #pragma once
 
-#include "solver/lists/receivers.h"
 #include "solver/ranks/exchange.h"
-#include "solver/stepping/feedback.h"
+#include "solver/stepping/streams.h"
 #include "solver/stepping/tape.h"
 
 /* One kernel's arguments, as the device sees them. */
 typedef struct binding {
-  void **arguments; /* For one phase after another. */
-  int64_t *layers;  /* Of each list, the most in a block. */
-  int in, out;      /* The positions of the two pools that are in the staging buffers, or -1. */
-  int sources;      /* That of their list. */
+  void **arguments;    /* For one phase after another. */
+  int64_t *layers;     /* Of each list, the most in a block. */
+  int pool[MAX_TERMS]; /* The position of each stream's pool, or -1. */
+  int list[MAX_TERMS]; /* That of its list, if the kernel reads its input. */
 } binding;
 
 /* A batch that has been submitted and not yet collected. */
 typedef struct pending_batch {
   int64_t first_tick;
   int ticks; /* 0 if there is none. */
-  kernel_role role;
+  sense way;
+  bool has_output; /* For the streams. */
 } pending_batch;
 
 typedef struct launcher {
   domain *domain;
-  sources *sources;
-  receivers *receivers;
   exchange *exchange;
-  const feedback *feedback; /* An adjoint run sets this, `tape` and `repeats`. */
-  const tape *tape;
-  bool repeats; /* The ticks have been run before, so their samples are dropped. */
+  streams streams;
+  const tape *tape; /* An adjoint run sets this and `repeats`. */
+  bool repeats;     /* The ticks have been run forwards before, so their output is dropped. */
 
   int phases, batch_ticks, slot;
-  binding bindings[CELL_KINDS][KERNEL_ROLES];
-  void *scratch[CELL_KINDS][ZONES];
+  binding bindings[MAX_SETS][KERNEL_ROLES];
+  void *scratch[MAX_SETS][ZONES];
   staging in, out;
   pending_batch pending[BATCH_SLOTS];
 } launcher;
 
 /* Collective, but may fail on some ranks only. Places the domain's store, which must be complete, on its device.
- * Borrows all four. Free it after a failure too. */
-status launcher_create(domain *d, sources *s, receivers *r, exchange *e, launcher *out, error *err);
+ * Borrows both. Free it after a failure too. */
+status launcher_create(domain *d, exchange *e, launcher *out, error *err);
 
 /* A multiple of every batch's length. Unlike `batch_ticks`, it does not depend on this rank's part. */
 int launcher_longest_batch(const launcher *l);
@@ -52,11 +47,17 @@ int launcher_longest_batch(const launcher *l);
  * `tick`, or backwards it ends there. */
 int launcher_batch_length(const launcher *l, int64_t tick, int64_t ticks);
 
-/* Submits that many ticks from `tick` on. KERNEL_PREDICT is for the first only, and the rest then update.
- * KERNEL_REVERSE takes them from the last to the first. */
-status launcher_submit(launcher *l, kernel_role role, int64_t tick, int ticks, error *err);
+/* Of each cluster. The kernels for messages have elements of their own, and no zones. */
+const int64_t *launcher_first_blocks(const launcher *l, const element_set *set, kernel_role role, zone z);
 
-/* Waits for the device, and hands over all samples so far. */
+/* What a launch takes of the staging buffer: a segment and a table of arguments for each cluster. */
+size_t launcher_table_bytes(const tg_kernel *k, int due);
+
+/* Readies an empty batch, and submits it once it has its steps. */
+void launcher_begin(const launcher *l, batch *b);
+status launcher_submit(launcher *l, const batch *b, pending_batch ticks, error *err);
+
+/* Waits for the device, and hands over all output so far. */
 status launcher_finish(launcher *l, error *err);
 
 void launcher_free(launcher *l); /* Accepts a zeroed value. */

@@ -1,103 +1,100 @@
 /* The calls of solver.h that set the solution, and read it at a sync tick. */
 #include "solver/stepping/internal.h"
 
+#include "base/alloc.h"
+#include "base/numbers.h"
 #include "mesh/geometry.h"
-#include "solver/attenuation.h"
-#include "solver/device/points.h"
 #include "solver/domain/energy.h"
 
-enum { NO_MECHANISM = -1 };
+#include <stdlib.h>
+#include <string.h>
 
-/* The coefficients of the unknowns, or of one mechanism's memory. */
-static void interpolate(const domain *d, field f, local_index cell, int mechanism, double (*nodes)[4], double *q) {
-  double nodal[MAX_ROWS][UNKNOWNS] = {{0}};
-  for (int n = 0; n < rows_at_order(d->problem->order); n++) {
-    double position[3];
-    mesh_cell_position(d->problem->mesh, cell, nodes[n], position);
-    if (mechanism == NO_MECHANISM) {
-      f.evaluate(f.context, cell, position, nodal[n]);
-    } else {
-      f.memory(f.context, cell, position, mechanism, nodal[n]);
-    }
+/* Turns nodal[row][column] into record[column][row]. The kernel takes COMPONENTS columns at a time. */
+static void interpolate(const domain *d, const double *nodal, int columns, double *record) {
+  const int rows = rows_at_order(d->problem->order);
+  for (int first = 0; first < columns; first += COMPONENTS) {
+    const size_t count = (size_t)min_int(COMPONENTS, columns - first);
+    double some[MAX_ROWS][COMPONENTS] = {{0}}, q[MAX_CELL_VALUES];
+    for (int n = 0; n < rows; n++) memcpy(some[n], nodal + n * columns + first, count * sizeof *nodal);
+    points_interpolate(d->backend.points, some[0], q);
+    memcpy(record + first * rows, q, count * (size_t)rows * sizeof *q);
   }
-  points_interpolate(d->backend.points, nodal[0], q);
 }
 
-status solver_set_field(solver *s, field initial, error *err) {
-  if (s->tick != 0) return fail(err, FAILED, "the initial field can be set only before the first step");
-  const domain *d = &s->domain;
-  const problem *p = d->problem;
-  double nodes[MAX_ROWS][4], q[MAX_COEFFICIENTS], energy = 0;
+static status fill_part(const domain *d, const state_part *part, field initial, error *err) {
+  const mesh *m = d->problem->mesh;
+  const int rows = rows_at_order(d->problem->order);
+  double nodes[MAX_ROWS][4];
   points_nodes(d->backend.points, nodes);
-  for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
-    interpolate(d, initial, cell, NO_MECHANISM, nodes, q);
-    domain_write_cell(d, cell, q);
-    if (initial.memory == NULL || !material_attenuates(&p->materials[cell])) continue;
-    for (int m = 0; m < p->attenuation.mechanisms; m++) {
-      interpolate(d, initial, cell, m, nodes, q);
-      losses_write_memory(&s->losses, d, cell, m, q);
+  double *nodal = alloc_array(part->size, 2 * sizeof *nodal);
+  if (nodal == NULL) return fail_memory(err);
+  double *record = nodal + part->size;
+  for (local_index cell = 0; cell < m->cell_count; cell++) {
+    for (int n = 0; n < rows; n++) {
+      double position[3];
+      mesh_cell_position(m, cell, nodes[n], position);
+      initial.evaluate(initial.context, cell, position, nodal + n * initial.size);
     }
+    interpolate(d, nodal, initial.size, record);
+    part->put(part->owner, cell, record);
   }
-
-  status st = comm_agree(s->ranks, losses_set_share(&s->losses, d, 0.5, err), err);
-  if (st == OK) st = solver_send(s, err);
-  if (st == OK) st = solver_energy(s, &energy, err);
-  s->initial_strength = sqrt(energy);
-  return st;
+  free(nodal);
+  return OK;
 }
 
-static void read_cell(const solver *s, local_index cell, double *q) {
-  domain_read_cell(&s->domain, cell, q);
-  losses_apply(&s->losses, &s->domain, cell, losses_share_owed(s->tick), q);
+status solver_set_part(solver *s, const char *name, field initial, error *err) {
+  if (s->tick != 0) return fail(err, FAILED, "the initial field can be set only before the first step");
+  state_part parts[MAX_STATE_PARTS];
+  const int count = solver_state_parts(s, parts);
+  const state_part *part = parts;
+  while (part < parts + count && strcmp(part->name, name) != 0) part++;
+  const bool fits =
+      part < parts + count && part->key == NULL && part->size == initial.size * rows_at_order(s->domain.problem->order);
+  if (!fits) return fail(err, FAILED, "the state has no part '%s' of %d values at a point", name, initial.size);
+
+  TRY(comm_agree(s->ranks, fill_part(&s->domain, part, initial, err), err));
+  TRY(solver_send(s, 0.5, err));
+  double energy = 0;
+  TRY(solver_energy(s, &energy, err));
+  s->initial_norm = sqrt(energy);
+  return OK;
 }
+
+status solver_set_field(solver *s, field initial, error *err) { return solver_set_part(s, CELLS_PART, initial, err); }
 
 status solver_energies(solver *s, energies *out, error *err) {
-  double of[2][ENERGY_FORMS] = {{0}};
-  status st = solver_synchronise(s, err);
-  if (st == OK) st = energy_total(&s->reader, losses_power(&s->losses, s->tick, 0), of, err);
-  const double *solid = of[CELL_ELASTIC], *fluid = of[CELL_ACOUSTIC];
-  *out = (energies){solid[ENERGY_KINETIC], solid[ENERGY_STRAIN], fluid[ENERGY_KINETIC], fluid[ENERGY_STRAIN]};
+  const char *media[MAX_EQUATIONS];
+  double totals[MAX_EQUATIONS][ENERGY_FORMS] = {{0}};
+  *out = (energies){.count = physics_media(s->domain.problem->physics, media)};
+  TRY(solver_synchronise(s, err));
+  TRY(energy_total(&s->reader, terms_split_power(&s->domain, s->tick, 0), totals, err));
+  for (int n = 0; n < out->count; n++)
+    out->of[n] = (medium_energy){media[n], totals[n][ENERGY_KINETIC], totals[n][ENERGY_STRAIN]};
+  return OK;
+}
+
+status solver_energy(solver *s, double *energy, error *err) {
+  energies e;
+  const status st = solver_energies(s, &e, err);
+  *energy = energies_total(&e);
   return st;
 }
 
-status solver_speeds(solver *s, double *speeds, error *err) {
-  const domain *d = &s->domain;
-  status st = solver_synchronise(s, err);
-  if (st != OK) return st;
+status solver_kinetic_roots(solver *s, double *roots, error *err) {
+  TRY(solver_synchronise(s, err));
   double largest[ENERGY_FORMS];
-  st = energy_measure(&s->reader, losses_power(&s->losses, s->tick, 0), largest, err);
-  if (st == OK) st = energy_roots(d, ENERGY_KINETIC, speeds, err);
-  for (local_index cell = 0; cell < d->problem->mesh->cell_count && st == OK; cell++) {
-    const double mass = d->problem->materials[cell].rho * fabs(mesh_cell_signed_volume(d->problem->mesh, cell));
-    speeds[cell] *= sqrt(2 / mass);
-  }
+  status st = energy_measure(&s->reader, terms_split_power(&s->domain, s->tick, 0), largest, err);
+  if (st == OK) st = energy_roots(&s->domain, ENERGY_KINETIC, roots, err);
   return comm_agree(s->ranks, st, err);
 }
 
-double solver_receiver_peak(const solver *s, int64_t receiver) { return s->receivers.peaks[receiver]; }
-
-status solver_energy(solver *s, double *energy, error *err) {
-  energies e = {0};
-  const status st = solver_energies(s, &e, err);
-  *energy = e.solid_kinetic + e.solid_strain + e.fluid_kinetic + e.fluid_strain;
-  return st;
-}
-
 status solver_values(solver *s, int64_t count, const mesh_point *points, double *values, error *err) {
-  const status st = solver_fetch(s, err);
-  double q[MAX_COEFFICIENTS];
-  for (int64_t i = 0; i < count && st == OK; i++) {
-    if (i == 0 || points[i].cell != points[i - 1].cell) read_cell(s, points[i].cell, q);
-    points_evaluate(s->domain.backend.points, points[i].barycentric, q, values + i * UNKNOWNS);
+  TRY(solver_fetch(s, err));
+  double q[MAX_CELL_VALUES];
+  for (int64_t i = 0; i < count; i++) {
+    if (i == 0 || points[i].cell != points[i - 1].cell)
+      terms_read_cell(&s->domain, points[i].cell, terms_share_owed(s->tick), q);
+    points_evaluate(s->domain.backend.points, points[i].barycentric, q, values + i * COMPONENTS);
   }
-  return st;
-}
-
-status solver_peaks(solver *s, double *peaks, error *err) {
-  const domain *d = &s->domain;
-  const int cuts = peaks_divisions(d->problem->order);
-  const status st = comm_agree(s->ranks, watch_fetch(&s->watch, d, err), err);
-  for (int64_t i = 0; i < d->problem->watched_count && st == OK; i++)
-    watch_peaks(&s->watch, d, i, peaks + i * cuts * cuts * PEAKS);
-  return st;
+  return OK;
 }

@@ -7,7 +7,7 @@
 
 typedef struct tape {
   int64_t ticks;
-  int64_t first_block[CELL_KINDS][ZONES][LTS_MAX_CLUSTERS]; /* Of each ring. */
+  int64_t first_block[MAX_SETS][ZONES][LTS_MAX_CLUSTERS]; /* Of each ring. */
 } tape;
 
 /* Of one step of this rank's cells of a cluster. */
@@ -17,4 +17,4 @@ double tape_step_bytes(const domain *d, int cluster);
 status tape_create(domain *d, int64_t ticks, tape *out, error *err);
 
 /* How many blocks the step that begins at a tick lies on from where the layout has its cells. Never negative. */
-int64_t tape_shift(const tape *t, const domain *d, cell_kind kind, zone z, int cluster, int64_t tick);
+int64_t tape_shift(const tape *t, const domain *d, const element_set *set, zone z, int cluster, int64_t tick);

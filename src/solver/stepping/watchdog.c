@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "mesh/geometry.h"
 #include "solver/domain/energy.h"
+#include "solver/steps.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -63,9 +64,9 @@ static bool is_worst_of_all(const comm *ranks, const suspect *own) {
   return comm_reduce_integer(ranks, COMM_MIN, ties ? own->id : INT64_MAX) == own->id && own->cell >= 0;
 }
 
-static status examine(const domain *d, const suspect *worst, double strength, int64_t tick, error *err) {
+static status examine(const domain *d, const suspect *worst, double norm_bound, int64_t tick, error *err) {
   const bool has_overflowed = worst->tightness > 0;
-  if (!has_overflowed && worst->magnitude <= margin * strength) return OK;
+  if (!has_overflowed && worst->magnitude <= margin * norm_bound) return OK;
   const local_index cell = worst->cell;
   double x[3];
   mesh_cell_center(d->problem->mesh, cell, x);
@@ -80,16 +81,16 @@ static status examine(const domain *d, const suspect *worst, double strength, in
 }
 
 /* Only a run that is close to its limit has its cells looked at one by one. */
-status watchdog_check(reader *r, double strength, int64_t tick, error *err) {
+status watchdog_check(reader *r, double norm_bound, int64_t tick, error *err) {
   const domain *d = r->domain;
   const comm *ranks = d->problem->ranks;
   double largest[ENERGY_FORMS];
   status st = comm_agree(ranks, energy_measure(r, 0, largest, err), err);
   if (st != OK) return st;
   const double bound = comm_reduce_real(ranks, COMM_MAX, hypot(largest[ENERGY_KINETIC], largest[ENERGY_STRAIN]));
-  if (isfinite(bound) && bound <= margin * strength) return OK;
+  if (isfinite(bound) && bound <= margin * norm_bound) return OK;
   suspect own = {0, 0, INT64_MAX, -1};
   st = comm_agree(ranks, find_suspect(d, &own, err), err);
   if (st != OK) return st;
-  return comm_agree(ranks, is_worst_of_all(ranks, &own) ? examine(d, &own, strength, tick, err) : OK, err);
+  return comm_agree(ranks, is_worst_of_all(ranks, &own) ? examine(d, &own, norm_bound, tick, err) : OK, err);
 }

@@ -45,6 +45,7 @@ typedef struct tg_argument {
   tg_cost if_any, per_entry; /* What a list adds to the kernel's cost. */
   bool interleaved;          /* Of a pool. */
   bool is_tape;              /* A primal kernel writes it for its adjoint, which reads it. */
+  const char *adjoint_of;    /* Of a bar: the name of the primal's argument. Otherwise NULL. */
 } tg_argument;
 
 /* One record that each element reaches. `pool` and `map` are positions among the arguments. */
@@ -93,6 +94,7 @@ bool tg_usable(const tg_program *p);
 
 const tg_kernel *tg_find_kernel(const tg_program *p, const char *name); /* Or NULL. */
 int tg_find_argument(const tg_kernel *k, const char *name);             /* Or -1. */
+int tg_find_adjoint(const tg_kernel *k, const char *primal);            /* The bar of that argument, or -1. */
 
 static inline int64_t tg_blocks(const tg_program *p, int64_t elements) { return (elements + p->lanes - 1) / p->lanes; }
 static inline int64_t tg_list_begin(const tg_list *l, int64_t block) { return l->first == NULL ? 0 : l->first[block]; }

@@ -24,13 +24,13 @@ static void check_small_card(const comm *ranks) {
 }
 
 static void fail_backwards(adjoint *a) {
-  static const double seeds[COUPLED_RECEIVERS * MOST_SAMPLES * UNKNOWNS];
+  static const double seeds[COUPLED_RECEIVERS * MOST_SAMPLES * COMPONENTS];
   error err = {""};
   status st = OK;
   while (st == OK && !adjoint_describe(a).forward_done) st = adjoint_forward(a, &err);
   EXPECT(st == OK, "%s", err.message);
   standin.failing_call = calls_to_failure > 0 ? standin_count.calls + calls_to_failure : 0;
-  EXPECT(adjoint_backward(a, seeds, &err) == FAILED, "the other rank's failure did not arrive");
+  EXPECT(gradient_backward(a, seeds, &err) == FAILED, "the other rank's failure did not arrive");
 }
 
 /* `auto` takes NCCL unless the ranks share a card. */

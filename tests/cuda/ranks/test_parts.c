@@ -57,7 +57,7 @@ static void quiet_ticks_share_a_graph_and_hide_the_exchange(const comm *ranks) {
   enum { TICKS = 192, OUTSIDE_THE_LOOP = 20 };
   trial t;
   trial_create(&t, ranks, (coupled_size){.order = 2, .bricks = 1, .ticks = TICKS}, 2, "cuda");
-  t.scene.problem.receiver_count = 0;
+  receivers_of(&t.scene.problem)->count = 0;
   t.started = start_counting;
   trial_run_whole(&t);
   trial_cut(&t, CUT_COARSEST);
@@ -90,11 +90,11 @@ static void add_fault(problem *p) {
   static point_source sources[SOURCES];
   const time_function slip = {.kind = TIME_TRIANGLE, .center = 0.85 * p->end_time, .sigma = 0.005 * p->end_time};
   for (int i = 0; i < SOURCES; i++) {
-    sources[i] = p->sources[0];
+    sources[i] = sources_of(p)->items[0];
     sources[i].time_function = slip;
   }
-  p->sources = sources;
-  p->source_count = SOURCES;
+  sources_of(p)->items = sources;
+  sources_of(p)->count = SOURCES;
 }
 
 /* The ranks exchange at different ticks. Only one has sources, and losses, whose first tick is a batch of its own. */
@@ -104,12 +104,12 @@ static void nccl_replays_long_batches_alike_on_all_ranks(const comm *ranks, cut 
   trial_create(&t, ranks, (coupled_size){.order = 2, .bricks = 1, .ticks = TICKS}, 2, "cuda");
   double *damping = t.scene.damping = must_allocate(t.scene.mesh.cell_count, sizeof *damping);
   damping[t.scene.sources[0].place.cell] = 1;
-  t.scene.problem.damping = damping;
+  problem_use_term(&t.scene.problem, &sponge_term, damping);
   add_fault(&t.scene.problem);
   t.started = start_counting;
   trial_run_whole(&t);
   trial_cut(&t, how);
-  if (t.part.problem.source_count == 0) t.part.problem.damping = NULL;
+  if (sources_of(&t.part.problem)->count == 0) problem_use_term(&t.part.problem, &sponge_term, NULL);
   own_cards(ranks, true);
   run_part(&t, GPU_TRANSFER_AUTO);
   const standin_counts n = standin_count;
@@ -160,7 +160,7 @@ static void no_rank_waits_for_ever_for_nccl(const comm *ranks) {
   trial t;
   start_small_trial(&t, ranks, CUT_RANDOM);
   t.refused_sample =
-      comm_reduce_integer(ranks, COMM_MAX, t.part.problem.receiver_count > 0 ? ranks->rank : 0) == ranks->rank;
+      comm_reduce_integer(ranks, COMM_MAX, receivers_of(&t.part.problem)->count > 0 ? ranks->rank : 0) == ranks->rank;
   run_part(&t, GPU_TRANSFER_NCCL);
   trial_expect_failure(&t, FAILED, "the disk is full");
   t.refused_sample = 0;

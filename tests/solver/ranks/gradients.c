@@ -1,7 +1,8 @@
 #include "gradients.h"
 
-#include "solver/attenuation.h"
-#include "solver/material.h"
+#include "physics/attenuation.h"
+#include "physics/material.h"
+#include "solver/steps.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@ enum { TICKS = 54, KNOTS = 12, MOST_CELLS = 48 * 4 };
 /* Of one rank's receivers, or of all. */
 typedef struct records {
   int64_t count;
-  double values[COUPLED_RECEIVERS * MOST_SAMPLES][UNKNOWNS];
+  double values[COUPLED_RECEIVERS * MOST_SAMPLES][COMPONENTS];
 } records;
 
 typedef struct gradients {
@@ -31,8 +32,8 @@ static status take_sample(void *context, int64_t receiver, int64_t sample, const
 
 static void run_forward(const problem *p, records *out) {
   solver *s = NULL;
-  *out = (records){.count = problem_sample_count(p)};
-  REQUIRE_OK(solver_create(p, (sample_sink){.take = take_sample, .context = out}, &s, &err));
+  *out = (records){.count = sample_count_of(p)};
+  REQUIRE_OK(solver_create(with_sink(p, (sample_sink){.take = take_sample, .context = out}), &s, &err));
   REQUIRE_OK(solver_advance(s, INT64_MAX, &err));
   solver_destroy(s);
 }
@@ -42,13 +43,13 @@ static double knot_interval(const problem *p) { return p->end_time / KNOTS; }
 static void run_adjoint(const problem *p, double budget, const records *seeds, gradients *out) {
   adjoint *a = NULL;
   static records unused;
-  unused.count = problem_sample_count(p);
+  unused.count = sample_count_of(p);
   *out = (gradients){0};
-  REQUIRE_OK(adjoint_create(p, (sample_sink){.take = take_sample, .context = &unused}, budget, &a, &err));
+  REQUIRE_OK(adjoint_create(with_sink(p, (sample_sink){.take = take_sample, .context = &unused}), budget, &a, &err));
   while (!adjoint_describe(a).forward_done) REQUIRE_OK(adjoint_forward(a, &err));
-  while (!adjoint_describe(a).backward_done) REQUIRE_OK(adjoint_backward(a, seeds->values[0], &err));
+  while (!adjoint_describe(a).backward_done) REQUIRE_OK(gradient_backward(a, seeds->values[0], &err));
   REQUIRE_OK(adjoint_cell_gradient(a, out->cells, &err));
-  for (int64_t i = 0; i < p->source_count && i < COUPLED_SOURCES; i++) {
+  for (int64_t i = 0; i < sources_of(p)->count && i < COUPLED_SOURCES; i++) {
     out->sources[i] = adjoint_source_gradient(a, i);
     REQUIRE_OK(adjoint_time_gradient(a, i, knot_interval(p), KNOTS, out->times[i], &err));
   }
@@ -60,9 +61,9 @@ static void start(trial *t, const comm *ranks, gradient_case c) {
   trial_create(t, ranks, (coupled_size){.order = c.order, .bricks = c.order == 2 ? 2 : 1, .ticks = TICKS}, c.rate,
                c.backend);
   if (c.rich) REQUIRE_OK(coupled_enrich(&t->scene, &err));
-  attenuation *a = &t->scene.problem.attenuation;
+  attenuation *a = &t->scene.terms.attenuation;
   if (c.rich) *a = attenuation_over(a->band[0], a->band[1], a->reference_frequency, c.mechanisms);
-  t->scene.problem.watched_count = 0;
+  problem_use_term(&t->scene.problem, &peak_motion_term, NULL);
   REQUIRE_OK(problem_clusters(&t->scene.problem, &t->clusters, &err));
   t->scene.problem.clusters = &t->clusters;
   EXPECT(c.rate == 1 || t->clusters.count >= 3, "only %d clusters", t->clusters.count);
@@ -73,14 +74,14 @@ static double unit_of(int u) { return u < VX ? 1e-7 : 1; }
 static double draw(unsigned short state[3]) { return 2 * erand48(state) - 1; }
 
 static void draw_seeds(const problem *p, unsigned short state[3], records *out) {
-  *out = (records){.count = problem_sample_count(p)};
-  for (int64_t n = 0; n < p->receiver_count * out->count * UNKNOWNS; n++)
-    out->values[n / UNKNOWNS][n % UNKNOWNS] = unit_of((int)(n % UNKNOWNS)) * draw(state);
+  *out = (records){.count = sample_count_of(p)};
+  for (int64_t n = 0; n < receivers_of(p)->count * out->count * COMPONENTS; n++)
+    out->values[n / COMPONENTS][n % COMPONENTS] = unit_of((int)(n % COMPONENTS)) * draw(state);
 }
 
 static void take_own(const part *own, const records *all, records *out) {
   out->count = all->count;
-  for (int64_t r = 0; r < own->problem.receiver_count; r++)
+  for (int64_t r = 0; r < receivers_of(&own->problem)->count; r++)
     memcpy(out->values[r * all->count], all->values[own->whole_receiver[r] * all->count],
            (size_t)all->count * sizeof *all->values);
 }
@@ -92,7 +93,7 @@ static double dot(const double *a, const double *b, int64_t count) {
 }
 
 static double records_dot(const records *a, const records *b) {
-  return dot(a->values[0], b->values[0], COUPLED_RECEIVERS * a->count * UNKNOWNS);
+  return dot(a->values[0], b->values[0], COUPLED_RECEIVERS * a->count * COMPONENTS);
 }
 
 static void expect_equal_products(const comm *ranks, gradient_case c, const char *what, double forward,
@@ -118,13 +119,13 @@ void check_dot_products(const comm *ranks, gradient_case c) {
 
   point_source *sources = t.scene.sources, given[COUPLED_SOURCES];
   memcpy(given, sources, sizeof given);
-  for (int n = 0; n < COUPLED_SOURCES * UNKNOWNS; n++) {
-    if (n % UNKNOWNS < VX) sources[n / UNKNOWNS].moment[n % UNKNOWNS] = 1e12 * draw(state);
-    if (n % UNKNOWNS >= VX) sources[n / UNKNOWNS].force[n % UNKNOWNS - VX] = 1e9 * draw(state);
+  for (int n = 0; n < COUPLED_SOURCES * COMPONENTS; n++) {
+    if (n % COMPONENTS < VX) sources[n / COMPONENTS].moment[n % COMPONENTS] = 1e12 * draw(state);
+    if (n % COMPONENTS >= VX) sources[n / COMPONENTS].force[n % COMPONENTS - VX] = 1e9 * draw(state);
   }
   run_forward(&t.scene.problem, &samples);
   double product = 0;
-  for (int64_t i = 0; i < t.part.problem.source_count; i++) {
+  for (int64_t i = 0; i < sources_of(&t.part.problem)->count; i++) {
     const point_source *s = &sources[t.part.whole_source[i]];
     product += dot(g.sources[i].moment, s->moment, VX) + dot(g.sources[i].force, s->force, 3);
   }
@@ -140,7 +141,7 @@ void check_dot_products(const comm *ranks, gradient_case c) {
   }
   run_forward(&t.scene.problem, &samples);
   product = 0;
-  for (int64_t i = 0; i < t.part.problem.source_count; i++)
+  for (int64_t i = 0; i < sources_of(&t.part.problem)->count; i++)
     product += dot(g.times[i], knots[t.part.whole_source[i]], KNOTS);
   expect_equal_products(ranks, c, "time functions", records_dot(&seeds, &samples), product);
   for (int i = 0; i < COUPLED_SOURCES; i++) free(tables[i]);
@@ -152,8 +153,8 @@ static double misfit_of(const problem *p, records *seeds) {
   static records samples;
   run_forward(p, &samples);
   *seeds = samples;
-  for (int64_t n = 0; n < COUPLED_RECEIVERS * samples.count * UNKNOWNS; n++)
-    seeds->values[n / UNKNOWNS][n % UNKNOWNS] *= pow(unit_of((int)(n % UNKNOWNS)), 2);
+  for (int64_t n = 0; n < COUPLED_RECEIVERS * samples.count * COMPONENTS; n++)
+    seeds->values[n / COMPONENTS][n % COMPONENTS] *= pow(unit_of((int)(n % COMPONENTS)), 2);
   return records_dot(&samples, seeds) / 2;
 }
 
@@ -166,7 +167,7 @@ static double perturb(coupled *scene, int which, double size, const gradients *g
     material *m = &scene->materials[cell];
     EXPECT(isnan(g->cells[cell][which]) == (m->stiffness != NULL), "cell %d has %g", cell, g->cells[cell][which]);
     if (m->stiffness != NULL) continue;
-    attenuation_relax(&scene->problem.attenuation, m);
+    attenuation_relax(&scene->terms.attenuation, m);
     double x[] = {m->rho, material_vp(m), sqrt(m->mu / m->rho)};
     const double change = size * draw(state) * x[which];
     x[which] += change;
@@ -174,7 +175,7 @@ static double perturb(coupled *scene, int which, double size, const gradients *g
     m->rho = x[0];
     m->mu = x[0] * x[2] * x[2];
     m->lambda = x[0] * x[1] * x[1] - 2 * m->mu;
-    attenuation_unrelax(&scene->problem.attenuation, m);
+    attenuation_unrelax(&scene->terms.attenuation, m);
   }
   for (int n = 0; n < COUPLED_SOURCES * VX && which == CELL_PARAMETERS; n++) {
     const double change = size * draw(state) * 1e14; /* The forces are the stronger sources. */
@@ -224,7 +225,7 @@ static void expect_same_gradients(const part *own, const gradients *got, const g
   for (local_index cell = 0; cell < own->mesh.cell_count; cell++)
     same &= same_numbers(got->cells[cell], whole->cells[own->mesh.id[cell]], CELL_PARAMETERS);
   EXPECT(same, "the cells' gradients differ");
-  for (int64_t i = 0; i < own->problem.source_count; i++) {
+  for (int64_t i = 0; i < sources_of(&own->problem)->count; i++) {
     const int64_t other = own->whole_source[i];
     EXPECT(same_numbers(got->sources[i].moment, whole->sources[other].moment, VX) &&
                same_numbers(got->times[i], whole->times[other], KNOTS),
@@ -265,14 +266,15 @@ void check_many_sources(const comm *ranks, gradient_case c) {
   start(&t, ranks, c);
   problem *p = &t.scene.problem;
   for (int i = 0; i < SOURCES; i++) {
-    sources[i] = i < COUPLED_SOURCES ? p->sources[i] : (point_source){.place = p->receivers[COUPLED_RECEIVERS - 1]};
+    sources[i] = i < COUPLED_SOURCES ? sources_of(p)->items[i]
+                                     : (point_source){.place = receivers_of(p)->points[COUPLED_RECEIVERS - 1]};
     sources[i].time_function =
         (time_function){.kind = TIME_TRIANGLE, .center = 0.55 * p->end_time, .sigma = 0.1 * p->end_time};
   }
-  p->sources = sources;
+  sources_of(p)->items = sources;
   draw_seeds(p, (unsigned short[]){4, 5, 6}, &seeds);
   run_adjoint(p, 0, &seeds, &few);
-  p->source_count = SOURCES;
+  sources_of(p)->count = SOURCES;
   run_adjoint(p, 0, &seeds, &many);
   EXPECT(few.times[0][1] != 0 && few.times[0][KNOTS - 2] != 0, "the gradient is 0 outside the slip");
   EXPECT(same_numbers(few.cells[0], many.cells[0], MOST_CELLS * CELL_PARAMETERS) &&
@@ -286,10 +288,10 @@ status try_adjoint(const comm *ranks, gradient_case c, void (*use)(adjoint *a), 
   trial t;
   start(&t, ranks, c);
   trial_cut(&t, CUT_RANDOM);
-  samples.count = problem_sample_count(&t.scene.problem);
+  samples.count = sample_count_of(&t.scene.problem);
   adjoint *a = NULL;
   const status st =
-      adjoint_create(&t.part.problem, (sample_sink){.take = take_sample, .context = &samples}, 0, &a, err);
+      adjoint_create(with_sink(&t.part.problem, (sample_sink){.take = take_sample, .context = &samples}), 0, &a, err);
   if (st == OK && use != NULL) use(a);
   adjoint_destroy(a);
   trial_free(&t);

@@ -3,7 +3,7 @@
 
 #include "trial.h"
 
-#include "solver/adjoint.h"
+#include "physics/gradient.h"
 
 enum { MOST_SAMPLES = 64 }; /* Of each receiver. */
 

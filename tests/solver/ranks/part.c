@@ -25,7 +25,7 @@ static int owner_of(const problem *p, cut how, int ranks, local_index cell, int 
   case CUT_CLUSTERS: return cluster % ranks;
   case CUT_COARSEST: return cluster == p->clusters->count - 1 ? dice % ranks : 0;
   case CUT_EMPTY_FIRST: return 1 + dice % (ranks - 1);
-  case CUT_ONE_CELL: return cell == p->sources[0].place.cell ? ranks - 1 : 0;
+  case CUT_ONE_CELL: return cell == sources_of(p)->items[0].place.cell ? ranks - 1 : 0;
   default: return 0;
   }
 }
@@ -56,7 +56,7 @@ static void copy_cells(const problem *whole, const local_index *number, part *ou
     const global_id id = m->id[cell];
     m->group[cell] = from->group[id];
     out->materials[cell] = whole->materials[id];
-    if (whole->damping != NULL) out->damping[cell] = whole->damping[id];
+    if (out->damping != NULL) out->damping[cell] = problem_damping_rate(whole, (local_index)id);
     out->clusters.of_cell[cell] = whole->clusters->of_cell[id];
     for (int i = 0; i < CELL_FACES && cell < m->cell_count; i++) {
       const local_index neighbour_side = from->neighbour_side[id][i];
@@ -71,22 +71,23 @@ static void copy_cells(const problem *whole, const local_index *number, part *ou
 
 static void copy_points(const problem *whole, const int *owner, const local_index *number, part *out) {
   problem *p = &out->problem;
-  p->sources = out->sources = must_allocate(whole->source_count, sizeof *out->sources);
-  p->receivers = out->receivers = must_allocate(whole->receiver_count, sizeof *out->receivers);
-  out->whole_receiver = must_allocate(whole->receiver_count, sizeof *out->whole_receiver);
-  out->whole_source = must_allocate(whole->source_count, sizeof *out->whole_source);
-  p->source_count = p->receiver_count = 0;
-  for (const point_source *s = whole->sources; s < whole->sources + whole->source_count; s++) {
+  sources_of(p)->items = out->sources = must_allocate(sources_of(whole)->count, sizeof *out->sources);
+  receivers_of(p)->points = out->receivers = must_allocate(receivers_of(whole)->count, sizeof *out->receivers);
+  out->whole_receiver = must_allocate(receivers_of(whole)->count, sizeof *out->whole_receiver);
+  out->whole_source = must_allocate(sources_of(whole)->count, sizeof *out->whole_source);
+  sources_of(p)->count = receivers_of(p)->count = 0;
+  for (const point_source *s = sources_of(whole)->items; s < sources_of(whole)->items + sources_of(whole)->count; s++) {
     if (owner[s->place.cell] != comm_rank(p->ranks)) continue;
-    out->whole_source[p->source_count] = s - whole->sources;
-    out->sources[p->source_count] = *s;
-    out->sources[p->source_count++].place.cell = number[s->place.cell];
+    out->whole_source[sources_of(p)->count] = s - sources_of(whole)->items;
+    out->sources[sources_of(p)->count] = *s;
+    out->sources[sources_of(p)->count++].place.cell = number[s->place.cell];
   }
-  for (const mesh_point *r = whole->receivers; r < whole->receivers + whole->receiver_count; r++) {
+  for (const mesh_point *r = receivers_of(whole)->points; r < receivers_of(whole)->points + receivers_of(whole)->count;
+       r++) {
     if (owner[r->cell] != comm_rank(p->ranks)) continue;
-    out->whole_receiver[p->receiver_count] = r - whole->receivers;
-    out->receivers[p->receiver_count] = *r;
-    out->receivers[p->receiver_count++].cell = number[r->cell];
+    out->whole_receiver[receivers_of(p)->count] = r - receivers_of(whole)->points;
+    out->receivers[receivers_of(p)->count] = *r;
+    out->receivers[receivers_of(p)->count++].cell = number[r->cell];
   }
 }
 
@@ -116,8 +117,11 @@ void part_create(const problem *whole, const comm *ranks, cut how, part *out) {
   out->problem.mesh = &out->mesh;
   out->problem.materials = out->materials;
   out->problem.clusters = &out->clusters;
-  out->problem.watched_count = 0;
-  if (whole->damping != NULL) out->problem.damping = out->damping = must_allocate(count, sizeof *out->damping);
+  problem_use_term(&out->problem, &peak_motion_term, NULL);
+  out->terms = (term_data){.sources = *sources_of(whole), .receivers = *receivers_of(whole)};
+  use_points(&out->problem, &out->terms);
+  if (problem_term_data(whole, &sponge_term) != NULL) out->damping = must_allocate(count, sizeof *out->damping);
+  problem_use_term(&out->problem, &sponge_term, out->damping);
   number_cells(from, owner, comm_rank(ranks), &out->mesh, number);
   copy_cells(whole, number, out);
   copy_points(whole, owner, number, out);

@@ -1,7 +1,7 @@
 /* Cuts one rank's part out of a whole problem, in the plainest way and along cuts that no partitioner would choose. */
 #pragma once
 
-#include "solver/problem.h"
+#include "../term_data.h"
 
 typedef enum cut {
   CUT_SLABS,       /* Across the periodic axis, so that two ranks meet twice. */
@@ -20,6 +20,7 @@ typedef struct part {
   problem problem;
   mesh mesh; /* Borrows the whole mesh's vertices. */
   lts_clusters clusters;
+  term_data terms;
   material *materials;
   double *damping;
   point_source *sources;

@@ -45,13 +45,15 @@ static void run_tests(const comm *ranks) {
     check_dot_products(ranks, (gradient_case){2, 3, rich, "simd", 3});
     if (ranks->size == 1) check_taylor_remainders(ranks, (gradient_case){2, 2, rich, "simd", 3});
     for (int order = 3; order <= MAX_ORDER; order++) {
-      if (adjoint_supports(order, "simd", &err) != OK) continue;
+      if (adjoint_supports(&(problem){.physics = &wave_physics, .order = order, .backend = "simd"}, &err) != OK)
+        continue;
       check_dot_products(ranks, (gradient_case){order, 2, rich, "simd", 3});
       if (ranks->size == 1 && rich) check_taylor_remainders(ranks, (gradient_case){order, 3, rich, "simd", 3});
     }
   }
   check_dot_products(ranks, (gradient_case){2, 1, true, "reference", 3});
-  if (adjoint_supports(2, "libxsmm", &err) == OK) check_dot_products(ranks, (gradient_case){2, 2, true, "libxsmm", 3});
+  if (adjoint_supports(&(problem){.physics = &wave_physics, .order = 2, .backend = "libxsmm"}, &err) == OK)
+    check_dot_products(ranks, (gradient_case){2, 2, true, "libxsmm", 3});
   check_same_bits(ranks, (gradient_case){2, 2, true, "simd", 3}, ranks->size == 1 ? 1 : CUTS);
 }
 

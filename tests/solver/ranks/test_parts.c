@@ -101,7 +101,7 @@ static void losses_and_anisotropy_give_the_same_bits(const comm *ranks) {
   error err;
   trial_create(&t, ranks, (coupled_size){.order = 2, .bricks = 2, .ticks = 54}, 2, NULL);
   EXPECT(coupled_enrich(&t.scene, &err) == OK, "%s", err.message);
-  t.scene.problem.watched_count = 0;
+  problem_use_term(&t.scene.problem, &peak_motion_term, NULL);
   trial_run_whole(&t);
   for (cut how = 0; how < CUTS; how++) {
     trial_cut(&t, how);
@@ -132,7 +132,8 @@ static void one_ranks_failure_ends_all(const comm *ranks) {
   trial_run_whole(&t);
   trial_cut(&t, CUT_RANDOM);
   problem *p = &t.part.problem;
-  const int64_t last_with_receivers = comm_reduce_integer(ranks, COMM_MAX, p->receiver_count > 0 ? ranks->rank : 0);
+  const int64_t last_with_receivers =
+      comm_reduce_integer(ranks, COMM_MAX, receivers_of(p)->count > 0 ? ranks->rank : 0);
   t.refused_sample = ranks->rank == last_with_receivers ? 10 : 0;
   for (p->comm_mode = COMM_BLOCKING; p->comm_mode <= COMM_THREAD; p->comm_mode++) {
     trial_run_part(&t);

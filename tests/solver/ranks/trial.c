@@ -1,6 +1,7 @@
 #include "trial.h"
 
 #include "comm/world.h"
+#include "solver/steps.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -45,15 +46,15 @@ static status take_sample(void *sink, int64_t receiver, int64_t sample, const do
 }
 
 /* So that every face carries something from the first tick on. */
-static void evaluate_noise(const void *of, local_index cell, const double position[3], double values[UNKNOWNS]) {
+static void evaluate_noise(const void *of, local_index cell, const double position[3], double values[COMPONENTS]) {
   const double phase = (position[0] + 2 * position[1] + 3 * position[2]) / 100 + (double)mesh_cell_id(of, cell);
-  for (int u = 0; u < UNKNOWNS; u++) values[u] = sin((u + 1) * phase) * (u < VX ? 100 : 1e-4);
+  for (int u = 0; u < COMPONENTS; u++) values[u] = sin((u + 1) * phase) * (u < VX ? 100 : 1e-4);
 }
 
 static status restart(const problem *p, sample_sink sink, solver **s, error *err) {
   solver *next = NULL;
-  status st = solver_create(p, sink, &next, err);
-  if (st == OK) st = coupled_hand_over(p, *s, next, err);
+  status st = solver_create(with_sink(p, sink), &next, err);
+  if (st == OK) st = hand_over_state(*s, next, err);
   solver_destroy(*s);
   *s = next;
   return st;
@@ -85,13 +86,14 @@ static void outcome_free(outcome *o) {
 static void run(const problem *p, int64_t refused_sample, bool restarts, void (*started)(void), outcome *o) {
   outcome_free(o);
   *o = (outcome){.values = must_allocate(p->mesh->cell_count, sizeof *o->values),
-                 .samples = must_allocate(p->receiver_count * problem_sample_count(p), sizeof *o->samples),
-                 .sample_count = problem_sample_count(p)};
+                 .samples = must_allocate(receivers_of(p)->count * sample_count_of(p), sizeof *o->samples),
+                 .sample_count = sample_count_of(p)};
   recorder sink = {o, refused_sample};
   solver *s = NULL;
   const sample_sink samples = {.take = take_sample, .context = &sink};
-  status st = solver_create(p, samples, &s, &o->error);
-  if (st == OK) st = solver_set_field(s, (field){.evaluate = evaluate_noise, .context = p->mesh}, &o->error);
+  status st = solver_create(with_sink(p, samples), &s, &o->error);
+  if (st == OK)
+    st = solver_set_field(s, (field){.size = COMPONENTS, .evaluate = evaluate_noise, .context = p->mesh}, &o->error);
   if (st == OK) st = solver_energy(s, &o->energy[0], &o->error);
   if (st == OK && started != NULL) started();
   if (st == OK) st = step_to_second_sync(s, o, &o->error);
@@ -142,10 +144,10 @@ static int64_t differing(const double *a, const double *b, int count, bool nan_p
 static int64_t differing_samples(const trial *t, bool nan_passes) {
   const int64_t count = t->whole.sample_count;
   int64_t found = 0;
-  for (int64_t r = 0; r < t->part.problem.receiver_count; r++) {
+  for (int64_t r = 0; r < receivers_of(&t->part.problem)->count; r++) {
     const int64_t other = t->part.whole_receiver[r];
     for (int64_t n = 0; n < t->got.taken[r] && n < t->whole.taken[other]; n++)
-      found += differing(t->got.samples[r * count + n], t->whole.samples[other * count + n], UNKNOWNS, nan_passes);
+      found += differing(t->got.samples[r * count + n], t->whole.samples[other * count + n], COMPONENTS, nan_passes);
   }
   return found;
 }
@@ -156,7 +158,7 @@ void trial_expect_same(const trial *t) {
   EXPECT(whole->status == OK && got->status == OK, "mode %d: %s%s", mode, whole->error.message, got->error.message);
   int64_t values = 0, totals[] = {got->report.cell_updates, (int64_t)got->report.flops, 0};
   for (local_index cell = 0; cell < t->part.mesh.cell_count; cell++)
-    values += differing(got->values[cell], whole->values[t->part.mesh.id[cell]], UNKNOWNS, false);
+    values += differing(got->values[cell], whole->values[t->part.mesh.id[cell]], COMPONENTS, false);
   EXPECT(values == 0, "mode %d: %" PRId64 " values differ", mode, values);
   EXPECT(differing_samples(t, false) == 0, "mode %d: samples differ", mode);
   EXPECT(whole->energy[0] > 0 && differing(got->energy, whole->energy, 3, false) == 0, "mode %d: %a J, not %a", mode,
@@ -164,7 +166,8 @@ void trial_expect_same(const trial *t) {
   for (int r = 0; r < COUPLED_RECEIVERS; r++) totals[2] += got->taken[r];
   comm_reduce_integers(t->ranks, COMM_SUM, totals, 3);
   EXPECT(totals[0] == whole->report.cell_updates && totals[1] == (int64_t)whole->report.flops, "the work differs");
-  EXPECT(totals[2] == t->scene.problem.receiver_count * whole->sample_count, "%" PRId64 " samples came", totals[2]);
+  EXPECT(totals[2] == receivers_of(&t->scene.problem)->count * whole->sample_count, "%" PRId64 " samples came",
+         totals[2]);
   EXPECT(got->report.batch_ticks == comm_reduce_integer(t->ranks, COMM_MAX, got->report.batch_ticks), "strides differ");
 }
 

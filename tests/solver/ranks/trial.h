@@ -23,7 +23,7 @@ typedef struct outcome {
   error error;
   solver_report report; /* Without its clusters. */
   double energy[3];     /* At the start, at the second sync tick, and at the end. */
-  double (*values)[UNKNOWNS], (*samples)[UNKNOWNS];
+  double (*values)[COMPONENTS], (*samples)[COMPONENTS];
   int64_t sample_count, taken[COUPLED_RECEIVERS];
 } outcome;
 

@@ -1,0 +1,35 @@
+/* Peaks of the motion on chosen sides: the term of kernels/peak_motion.tg, which keeps them at every step. */
+#pragma once
+
+#include "solver/solver.h"
+
+/* Its data. The sides rise. */
+typedef struct peak_sides {
+  int64_t count;
+  const local_index *sides;
+} peak_sides;
+
+extern const term peak_motion_term;
+
+const peak_sides *problem_peak_sides(const problem *p); /* None, if it does not use the term. */
+
+/* Each is the largest length of a vector, or the largest size of a number. */
+typedef enum peak_kind {
+  PEAK_VELOCITY,
+  PEAK_HORIZONTAL_VELOCITY,
+  PEAK_VERTICAL_VELOCITY,
+  PEAK_ACCELERATION,
+  PEAK_DISPLACEMENT,
+  PEAK_PRESSURE, /* A third of the stress's trace. */
+  PEAKS
+} peak_kind;
+
+/* A side's edges are cut into this many parts, which makes its square of triangles. Peaks are kept at their centres. */
+static inline int peaks_divisions(int order) { return order < 5 ? 2 : 3; }
+enum { MAX_PEAK_POINTS = 9 };
+
+/* The corners of one of those triangles, as weights of the side's vertices in the order of mesh_side_vertices. */
+void peaks_triangle(int order, int point, double corners[3][3]);
+
+/* Collective, at a sync tick. `peaks` is [side][point][PEAKS]. */
+status peak_motion_read(solver *s, double *peaks, error *err);

@@ -1,0 +1,1 @@
+seissolc_module(proxy OBJECT USES seissolc_physics)
