@@ -48,7 +48,7 @@ add_subdirectory(kernels)
 # A module uses only those before it.
 seissolc_add_modules(src/base src/comm src/lts src/mesh src/mesher src/solver src/physics src/proxy)
 if(SEISSOLC_IO)
-  seissolc_add_modules(src/io src/model src/output src/inverse)
+  seissolc_add_modules(src/io src/model src/output src/inverse src/run)
 endif()
 add_subdirectory(src/cli)
 if(SEISSOLC_IO)

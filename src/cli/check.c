@@ -97,13 +97,14 @@ static void print_time(const forecast *f, bool wants_gpus) {
   putchar('\n');
 }
 
+static bool is_adjoint(const check_request *request) { return request->plan->data[0] != '\0'; }
+
 static status report_estimate(const check_request *request, error *err) {
-  const model *m = request->model;
+  const model *m = request->plan->model;
   estimate e;
   forecast f;
-  status st = estimate_run(m, request->ranks + request->gpus, &e, &f, err);
-  if (st == OK) st = forecast_time(m, &f, err);
-  if (st != OK) return st;
+  TRY(estimate_run(m, request->ranks + request->gpus, &e, &f, err));
+  TRY(forecast_time(m, &f, err));
   describe_warnings(&m->warnings);
   printf("estimate   the mesh is too large to make here, so all figures are from a sample of %" PRId64 " cells\n",
          m->meshing.sample.count);
@@ -119,39 +120,39 @@ static status report_estimate(const check_request *request, error *err) {
   printf("checkpoint about %s on disk\n", size_of(checkpoint_bytes(m) / (double)m->whole.cells * e.cells).text);
   print_time(&f, request->gpus > 0);
   if (m->clock.is_auto) puts(INDENT "the run time is that at the limit of `end_time: auto`");
-  if (request->adjoint != NULL) puts(INDENT "memory and run time are those of one forward run");
+  if (is_adjoint(request)) puts(INDENT "memory and run time are those of one forward run");
   puts("The input is in order on a coarse mesh of the box; --check on the job's ranks is exact. Nothing was written.");
   return OK;
 }
 
 status check_report(const check_request *request, error *err) {
-  const model *m = request->model;
+  const model *m = request->plan->model;
   if (m->meshing.sample.count > 0) return report_estimate(request, err);
   const comm *ranks = m->problem.ranks;
   const int given = request->ranks + request->gpus, parts = given > 0 ? given : comm_size(ranks);
   const bottleneck smallest = bottleneck_find(&m->problem);
   forecast f = {0};
-  status st = forecast_count(m, parts, &f, err);
-  if (st == OK) st = forecast_time(m, &f, err);
-  if (st != OK) return st;
+  TRY(forecast_count(m, parts, &f, err));
+  TRY(forecast_time(m, &f, err));
   const snapshot_memory snapshots = forecast_snapshots(m, &f, f.on_gpu || request->gpus > 0);
   if (comm_rank(ranks) != 0) return OK;
   describe_warnings(&m->warnings);
   describe_model(stdout, m);
   print_bottleneck(&smallest);
-  print_coverage(&request->coverage);
+  print_coverage(&request->plan->coverage);
   if (parts != comm_size(ranks)) {
     printf("%-10s %d, with an imbalance of %.3f and up to %" PRId64 " cells each\n",
            request->gpus > 0 ? "GPUs" : "ranks", parts, f.imbalance, f.most_cells);
   }
   print_memory(&f, f.on_gpu || request->gpus > 0);
   print_snapshot_memory(snapshots);
-  if (request->disk_bytes > 0) printf("results    about %s on disk\n", size_of(request->disk_bytes).text);
-  if (request->spill_bytes > 0)
-    printf(INDENT "and up to %s more while samples wait to be written\n", size_of(request->spill_bytes).text);
+  if (request->plan->disk_bytes > 0) printf("results    about %s on disk\n", size_of(request->plan->disk_bytes).text);
+  if (request->plan->spill_bytes > 0)
+    printf(INDENT "and up to %s more while samples wait to be written\n", size_of(request->plan->spill_bytes).text);
   print_time(&f, request->gpus > 0);
   if (m->clock.is_auto) puts(INDENT "results and run time are those at the limit of `end_time: auto`");
-  if (request->adjoint != NULL) printf(INDENT "memory and run time are those of one forward run\n%s", request->adjoint);
+  if (is_adjoint(request)) puts(INDENT "memory and run time are those of one forward run");
+  describe_adjoint(stdout, request->plan);
   puts("The input is in order. Nothing was written.");
   return OK;
 }

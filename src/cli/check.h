@@ -1,17 +1,13 @@
 /* The report of --check. */
 #pragma once
 
-#include "plan/coverage.h"
+#include "run/simulation.h"
 
 enum { CHECK_MAX_PARTS = 65536 };
 
 typedef struct check_request {
-  const model *model;
-  coverage coverage;
-  int ranks, gpus;     /* To plan for. At least one of them is 0. */
-  double disk_bytes;   /* Of the results. */
-  double spill_bytes;  /* See recorder_spill_bytes. */
-  const char *adjoint; /* The lines about an adjoint run, or NULL. */
+  const run_plan *plan;
+  int ranks, gpus; /* To plan for. At least one of them is 0. */
 } check_request;
 
 /* Collective; only rank 0 prints, on standard output. */

@@ -132,6 +132,7 @@ void describe_start(const model *m, solver_report report) {
   if (comm_size(ranks) > 1 && report.gpu_transfer != GPU_TRANSFER_AUTO) describe_messages(ranks, report);
 }
 
-void describe_previous(const comm *ranks, const char *folder) {
-  if (folder != NULL) message_log(ranks, "earlier", "results were moved to %s", folder);
+void describe_adjoint(FILE *stream, const run_plan *plan) {
+  if (plan->data[0] != '\0') fprintf(stream, "data       %s\n", plan->data);
+  if (plan->reversal[0] != '\0') fprintf(stream, "adjoint    %s\n", plan->reversal);
 }

@@ -1,8 +1,7 @@
 /* What a run is about to do, in a few lines: the start-up summary, and the report of --check. */
 #pragma once
 
-#include "setup/model.h"
-#include "solver/solver.h"
+#include "run/simulation.h"
 
 #include <stdio.h>
 
@@ -17,5 +16,4 @@ void describe_points(FILE *stream, const model *m);
 /* Collective. The warnings, the model and the solver, from rank 0 on standard error. `report` is this rank's own. */
 void describe_start(const model *m, solver_report report);
 
-/* Says where earlier results went, unless that is NULL. */
-void describe_previous(const comm *ranks, const char *folder);
+void describe_adjoint(FILE *stream, const run_plan *plan); /* Nothing for a forward run. */

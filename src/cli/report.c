@@ -4,7 +4,7 @@
 #include "options.h"
 
 #include "folder/folder.h"
-#include "report/report.h"
+#include "observers/observers.h"
 
 #include <errno.h>
 #include <string.h>
@@ -21,16 +21,21 @@ static status read_directory(int argc, char **argv, const char **out, error *err
   return st;
 }
 
+static status write_report(results_folder *folder, const char *directory, error *err) {
+  if (!folder_enter(folder))
+    return fail_at(err, BAD_INPUT, directory, 0, "%s; give the folder of a run's results", strerror(errno));
+  TRY(folder_explain(folder, observers_write_report(folder_path(folder), err), err));
+  message_log(NULL, "report", "%s/" OUTPUT_REPORT, folder_name(folder).text);
+  return OK;
+}
+
 status command_report(int argc, char **argv, const comm *ranks, error *err) {
   const char *directory = NULL;
-  status st = read_directory(argc, argv, &directory, err);
-  if (st != OK || comm_rank(ranks) != 0) return st;
+  TRY(read_directory(argc, argv, &directory, err));
+  if (comm_rank(ranks) != 0) return OK;
   results_folder *folder = NULL;
-  st = folder_create(NULL, directory, &folder, err);
-  if (st == OK && !folder_enter(folder))
-    st = fail_at(err, BAD_INPUT, directory, 0, "%s; give the folder of a run's results", strerror(errno));
-  if (st == OK) st = folder_explain(folder, report_write(folder_path(folder), err), err);
-  if (st == OK) message_log(ranks, "report", "%s/" OUTPUT_REPORT, folder_name(folder).text);
+  status st = folder_create(NULL, directory, &folder, err);
+  if (st == OK) st = write_report(folder, directory, err);
   folder_close(folder);
   return st;
 }

@@ -1,12 +1,10 @@
 /* seissolc [adjoint] CONFIG.yaml: reads and checks all input, then reports on it or runs it. */
-#include "adjoint_run.h"
 #include "check.h"
 #include "commands.h"
+#include "console.h"
 #include "faults.h"
 #include "options.h"
-#include "resume.h"
 #include "signals.h"
-#include "simulate.h"
 
 #include "base/alloc.h"
 #include "base/clock.h"
@@ -14,7 +12,6 @@
 #include "config/config.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 typedef struct arguments {
@@ -24,6 +21,7 @@ typedef struct arguments {
   bool check, restart, adjoint;
   const char *data, *adjoint_sources;
   int64_t ranks, gpus; /* To plan for, or 0. */
+  double began;
 } arguments;
 
 static status take_config(const char *operand, arguments *out, error *err) {
@@ -97,121 +95,47 @@ static status check_same_input(const arguments *given, const node *config, const
       "the ranks read different configs or options; give all the same, and do not edit the file while a job starts");
 }
 
-static status check_kernels(const node *config, const problem *p, error *err) {
-  if (solver_supports(p->order, p->precision, "reference", err) != OK) {
-    return refuse(err, node_find(config, "order"), "%s", err->message);
-  }
-  if (solver_supports(p->order, p->precision, p->backend, err) == OK) return OK;
-  return refuse(err, node_find(config, "backend"), "%s", err->message);
+static status read_input(int argc, char **argv, const comm *ranks, arguments *given, tree *config, error *err) {
+  TRY(read_arguments(argc, argv, given, err));
+  TRY(check_adjoint_options(given, err));
+  TRY(check_planned_parts(given, ranks, err));
+  return config_read(given->config, given->assignments, given->assignment_count, config, err);
 }
 
-static status choose_directory(const arguments *given, const node *config, char **out, error *err) {
-  *out =
-      given->output != NULL ? strdup(given->output) : config_path(node_find(node_find(config, "output"), "directory"));
-  return *out != NULL ? OK : fail_memory(err);
+static run_options options_of(const arguments *given, tree *config, const comm *ranks) {
+  return (run_options){.ranks = ranks,
+                       .began = given->began,
+                       .config = config,
+                       .directory = given->output,
+                       .restart = given->restart,
+                       .data = given->data != NULL ? given->data : given->adjoint_sources,
+                       .data_are_sources = given->adjoint_sources != NULL,
+                       .only_checks = given->check,
+                       .planned_parts = (int)(given->ranks + given->gpus),
+                       .plans_for_gpus = given->gpus > 0};
 }
 
-/* A job for GPUs is often planned on a machine that has none, or none that works. */
-static void plan_without_gpu(const arguments *given, problem *p) {
-  error unused;
-  const bool takes_gpu = strcmp(p->backend, "auto") == 0 || strncmp(p->backend, "cuda", strlen("cuda")) == 0 ||
-                         strncmp(p->backend, "hip", strlen("hip")) == 0;
-  if (given->gpus == 0 || !takes_gpu) return;
-  if (solver_supports(p->order, p->precision, p->backend, &unused) != OK) p->backend = "simd";
-}
-
-/* A run warns of a coarse mesh too, and not only a check. */
-static coverage find_coverage(const run_setup *setup) {
-  if (setup->model->meshing.sample.count > 0) return (coverage){0}; /* Its mesh is only a stand-in. */
-  const coverage resolved = coverage_find(setup->model);
-  coverage_warn(&resolved, setup->config->root, &setup->model->warnings);
-  return resolved;
-}
-
-static check_request request_of(const arguments *given, const run_setup *setup, double disk_bytes) {
-  recording what;
-  recording_read(setup->config->root, &what, &(error){""}); /* The run has accepted it. */
-  return (check_request){.model = setup->model,
-                         .coverage = find_coverage(setup),
-                         .ranks = (int)given->ranks,
-                         .gpus = (int)given->gpus,
-                         .disk_bytes = disk_bytes,
-                         .spill_bytes = recorder_spill_bytes(setup->model, &what)};
-}
-
-static status run_forward(const arguments *given, const run_setup *setup, error *err) {
+static status check_run(const arguments *given, const run_options *options, error *err) {
   simulation *run = NULL;
-  status st = simulation_prepare(setup, &run, err);
-  if (st == OK) {
-    const check_request request = request_of(given, setup, simulation_bytes(run));
-    st = given->check ? check_report(&request, err) : simulation_run(run, err);
-  }
+  status st = simulation_create(options, &run, err);
+  if (st == OK) st = check_report(&(check_request){simulation_plan(run), (int)given->ranks, (int)given->gpus}, err);
   simulation_destroy(run);
   return st;
 }
 
-/* The plan for the memory budget needs a solver, so a check with --ranks or --gpus has none. */
-static status run_adjoint(const arguments *given, const run_setup *setup, error *err) {
-  const misfit_data data = {given->data != NULL ? given->data : given->adjoint_sources, given->data == NULL};
-  adjoint_run *run = NULL;
-  status st = adjoint_run_prepare(setup, data, &run, err);
-  if (st == OK && given->ranks + given->gpus == 0) st = adjoint_run_plan(run, err);
-  if (st == OK) {
-    const adjoint_lines lines = adjoint_run_describe(run);
-    check_request request = request_of(given, setup, adjoint_run_bytes(run));
-    request.adjoint = lines.text;
-    st = given->check ? check_report(&request, err) : adjoint_run_execute(run, err);
-  }
-  adjoint_run_destroy(run);
-  if (st != FAILED || strcmp(err->message, OUT_OF_MEMORY) != 0) return st;
-  return fail(err, FAILED, "out of memory; lower adjoint.memory_gb, or use fewer cells, a lower order or more ranks");
-}
-
-static status load_model(const arguments *given, const node *config, const comm *ranks, const char *directory,
-                         resumption *resumed, model *out, error *err) {
-  const int parts = (int)(given->ranks + given->gpus);
-  if (resume_checkpoint(resumed) != NULL) return resume_load_model(config, ranks, directory, resumed, out, err);
-  if (!given->check) return model_load_to_run(config, ranks, out, err);
-  return model_load_to_plan(config, ranks, comm_size(ranks) == 1 ? parts : 0, out, err);
+static status run_input(const arguments *given, tree *config, const comm *ranks, error *err) {
+  TRY(check_same_input(given, config->root, ranks, err));
+  faults_watch_hosts(ranks, (int)config_number(node_find(config->root, "comm"), "timeout"));
+  const run_options options = options_of(given, config, ranks);
+  return given->check ? check_run(given, &options, err) : console_run(options, err);
 }
 
 static status run_config(int argc, char **argv, bool is_adjoint, const comm *ranks, error *err) {
-  const double started = clock_seconds();
-  arguments given = {.adjoint = is_adjoint};
+  arguments given = {.adjoint = is_adjoint, .began = clock_seconds()};
   tree config = {0};
-  model m = {0};
-  char *directory = NULL;
-  results_folder *folder = NULL;
-  resumption resumed = {0};
   signals_catch_usr1();
-  status st = read_arguments(argc, argv, &given, err);
-  if (st == OK) st = check_adjoint_options(&given, err);
-  if (st == OK) st = check_planned_parts(&given, ranks, err);
-  if (st == OK) st = config_read(given.config, given.assignments, given.assignment_count, &config, err);
-  if (st == OK && is_adjoint) st = adjoint_run_check_config(config.root, err);
-  st = comm_agree(ranks, st, err);
-  if (st == OK) st = check_same_input(&given, config.root, ranks, err);
-  if (st == OK) faults_watch_hosts(ranks, (int)config_number(node_find(config.root, "comm"), "timeout"));
-  if (st == OK) st = comm_agree(ranks, choose_directory(&given, config.root, &directory, err), err);
-  if (st == OK) st = folder_create(ranks, directory, &folder, err);
-  /* The run before may still be writing the checkpoint that this one is to go on from. */
-  if (st == OK && given.restart && !given.check) st = folder_hold(folder, true, err);
-  if (st == OK && given.restart) st = resume_find(ranks, directory, &resumed, err);
-  if (st == OK) st = load_model(&given, config.root, ranks, directory, &resumed, &m, err);
-  if (st == OK) plan_without_gpu(&given, &m.problem);
-  if (st == OK) st = comm_agree(ranks, check_kernels(config.root, &m.problem, err), err);
-  if (st == OK) {
-    const run_setup setup = {
-        &config, &m, folder, folder_path(folder), given.restart, started, resume_checkpoint(&resumed)};
-    st = is_adjoint ? run_adjoint(&given, &setup, err) : run_forward(&given, &setup, err);
-  }
-  if (st == BAD_INPUT && m.meshing.sample.count > 0)
-    st = fail(err, st, "%s (found on a coarse mesh of the box; --check on the job's ranks is exact)", err->message);
-  st = folder_explain(folder, st, err);
-  folder_close(folder);
-  free(directory);
-  model_free(&m);
-  resume_free(&resumed);
+  status st = comm_agree(ranks, read_input(argc, argv, ranks, &given, &config, err), err);
+  if (st == OK) st = run_input(&given, &config, ranks, err);
   tree_free(&config);
   free(given.assignments);
   return st;

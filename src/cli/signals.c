@@ -18,7 +18,10 @@ static void catch_signal(int number) {
 void signals_catch_usr1(void) { catch_signal(SIGUSR1); }
 void signals_catch_term(void) { catch_signal(SIGTERM); }
 
-interruption signals_take(void) {
+run_request signals_take(void) {
   const bool usr1 = atomic_exchange(&had_usr1, false);
-  return atomic_exchange(&had_term, false) ? INTERRUPTION_TERM : usr1 ? INTERRUPTION_USR1 : INTERRUPTION_NONE;
+  if (atomic_exchange(&had_term, false)) return REQUEST_STOP;
+  return usr1 ? REQUEST_CHECKPOINT : REQUEST_NONE;
 }
+
+const char *signals_name(run_request request) { return request == REQUEST_STOP ? "SIGTERM" : "SIGUSR1"; }

@@ -2,7 +2,6 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
-#include "folder/folder.h"
 #include "folder/output_file.h"
 #include "inverse/source_sums.h"
 #include "provenance/columns.h"
@@ -76,7 +75,7 @@ static status write_file(const gradients *g, double misfit, const char *director
   const h5_items cells = h5_cells(m);
   const h5_items sources = {.total = m->whole.sources, .count = m->points.source_count, .ids = m->points.indices};
   h5_file *file = NULL;
-  status st = h5_create_result(m->problem.ranks, directory, OUTPUT_GRADIENT, GRADIENT_FILE_VERSION,
+  status st = h5_create_result(m->problem.ranks, directory, GRADIENT_FILE, GRADIENT_FILE_VERSION,
                                BYTES_PER_CELL * (double)cells.total, &file, err);
   if (st == OK) {
     if (!isnan(misfit)) h5_set_number(file, "/", "misfit", misfit);
@@ -101,16 +100,13 @@ static status write_file(const gradients *g, double misfit, const char *director
 static void print_xdmf(FILE *out, const void *context) {
   static const struct {
     const char *name, *file, *dataset;
-  } shown[] = {{"gradient_rho", OUTPUT_GRADIENT, "cells/rho"},
-               {"gradient_vp", OUTPUT_GRADIENT, "cells/vp"},
-               {"gradient_vs", OUTPUT_GRADIENT, "cells/vs"},
-               {"volume", OUTPUT_GRADIENT, "cells/volume"},
-               {"rho", CELL_FILE_OF_RUN, "cells/rho"},
-               {"vp", CELL_FILE_OF_RUN, "cells/vp"},
+  } shown[] = {{"gradient_rho", GRADIENT_FILE, "cells/rho"}, {"gradient_vp", GRADIENT_FILE, "cells/vp"},
+               {"gradient_vs", GRADIENT_FILE, "cells/vs"},   {"volume", GRADIENT_FILE, "cells/volume"},
+               {"rho", CELL_FILE_OF_RUN, "cells/rho"},       {"vp", CELL_FILE_OF_RUN, "cells/vp"},
                {"vs", CELL_FILE_OF_RUN, "cells/vs"}};
   const submesh *g = context;
   xdmf_begin(out);
-  submesh_begin_xdmf(out, "gradient", g, OUTPUT_GRADIENT);
+  submesh_begin_xdmf(out, "gradient", g, GRADIENT_FILE);
   for (int i = 0; i < COUNT_OF(shown); i++) {
     const xdmf_dataset values = {shown[i].file, shown[i].dataset, XDMF_DOUBLE, submesh_parts(g), 1};
     xdmf_attribute(out, shown[i].name, XDMF_AT_CELLS, values);
@@ -136,7 +132,7 @@ status gradient_file_write(const model *m, adjoint *run, double interval, double
   if (st == OK) st = source_sums_create(&g.sources, err);
   if (st == OK) st = select_all_cells(m, &g.submesh.selection, err);
   if (st == OK) st = write_file(&g, misfit, directory, err);
-  if (st == OK) st = output_replace(ranks, directory, OUTPUT_GRADIENT_XDMF, print_xdmf, &g.submesh, err);
+  if (st == OK) st = output_replace(ranks, directory, GRADIENT_XDMF, print_xdmf, &g.submesh, err);
   selection_free(&g.submesh.selection);
   source_sums_free(&g.sources);
   free(g.of_cell);

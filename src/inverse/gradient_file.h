@@ -4,6 +4,9 @@
 #include "physics/gradient.h"
 #include "setup/model.h"
 
+#define GRADIENT_FILE "gradient.h5"
+#define GRADIENT_XDMF "gradient.xdmf"
+
 /* The time between the values of the time functions' gradient. Refuses one that gives too many. */
 status gradient_file_interval(const node *config, const model *m, double *interval, error *err);
 

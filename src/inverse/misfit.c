@@ -4,7 +4,6 @@
 
 #include "base/alloc.h"
 #include "folder/csv.h"
-#include "folder/folder.h"
 #include "folder/gather.h"
 #include "folder/output_file.h"
 #include "text/text.h"
@@ -139,7 +138,7 @@ static void print_parts(FILE *file, const void *context) {
 
 status misfit_write(const misfit *f, const char *directory, error *err) {
   if (f->has_sources) return OK;
-  return output_replace(f->model->problem.ranks, directory, OUTPUT_MISFITS, print_parts, &f->parts, err);
+  return output_replace(f->model->problem.ranks, directory, MISFIT_FILE, print_parts, &f->parts, err);
 }
 
 void misfit_destroy(misfit *f) {

@@ -5,6 +5,8 @@
 #include "physics/receivers.h"
 #include "setup/model.h"
 
+#define MISFIT_FILE "misfits.csv"
+
 typedef struct misfit misfit;
 
 typedef struct misfit_data {

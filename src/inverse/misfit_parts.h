@@ -1,9 +1,9 @@
 /* What the files misfit*.c share. */
 #pragma once
 
-#include "folder/recording.h"
 #include "inverse/misfit.h"
 #include "inverse/processing.h"
+#include "seismograms/recording.h"
 
 /* One trace of the data, and the weighted sum of the unknowns that it stands for. */
 typedef struct channel {

@@ -1,8 +1,8 @@
 /* Reads the traces of one station from CSV and SAC files, whoever wrote them. Nothing here is collective. */
 #pragma once
 
-#include "folder/recording.h"
 #include "inverse/processing.h"
+#include "seismograms/recording.h"
 #include "seismograms/sac_header.h"
 #include "setup/points.h"
 

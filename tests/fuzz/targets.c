@@ -4,7 +4,7 @@
 #include "import/import.h"
 #include "inverse/misfit.h"
 #include "meshes/mesh_file.h"
-#include "report/report.h"
+#include "observers/observers.h"
 #include "setup/model.h"
 #include "text/text.h"
 
@@ -66,7 +66,7 @@ static status import(const target *t, error *err) {
   return st;
 }
 
-static status report(const target *t, error *err) { return report_write(t->argument, err); }
+static status report(const target *t, error *err) { return observers_write_report(t->argument, err); }
 
 static status read_data(const target *t, error *err) {
   tree config = {0};

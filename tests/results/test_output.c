@@ -24,7 +24,7 @@ static results_folder *held(const char *name) {
 /* As a run does that writes only a summary. */
 static const char *run_in(const char *name, const char *summary) {
   results_folder *o = held(name);
-  *folder_inventory(o) = (inventory){.count = 3, .patterns = {OUTPUT_SUMMARY, OUTPUT_FILES, OUTPUT_AS_RUN "/"}};
+  folder_files(o)->own = (inventory){.count = 3, .patterns = {OUTPUT_SUMMARY, OUTPUT_FILES, OUTPUT_AS_RUN "/"}};
   cr_assert_eq(folder_set_aside(o, &err), OK, "%s", err.message);
   write_text(path_in(folder_path(o), OUTPUT_SUMMARY).text, summary);
   const char *previous = formatted("%s", folder_previous(o) == NULL ? "none" : folder_previous(o));
@@ -116,13 +116,12 @@ static double value_of(int receiver, int sample, int u) {
 }
 
 static status feed(recorder *s, int samples) {
-  const sample_sink sink = recorder_sink(s);
   status st = OK;
   for (int i = 0; i < samples; i++) {
     for (int r = 0; r < sample_model.points.stations.count && st == OK; r++) {
       double values[SAMPLE_VALUES];
       for (int u = 0; u < COMPONENTS; u++) values[u] = value_of(r, i, u);
-      st = sink.take(sink.context, r, i, values, &err);
+      st = recorder_take(s, r, i, values, &err);
     }
   }
   return st == OK ? recorder_flush(s, &err) : st;

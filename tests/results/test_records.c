@@ -1,5 +1,6 @@
 #include "runs.h"
 
+#include "seismograms/records.h"
 #include "seismograms/traces.h"
 
 #include <math.h>
@@ -11,9 +12,12 @@ ScratchSuite(records);
 
 static trace trace_in(const char *folder, int row, const char *name) {
   error err;
+  const recording everything = recording_of_everything();
+  inventory kinds = {0};
+  records_list(&everything, &kinds);
   traces *all = NULL;
   trace found = {0};
-  cr_assert(traces_open(folder, &all, &err) == OK && traces_read(all, row, name, &found, &err) == OK, "%s",
+  cr_assert(traces_open(folder, &kinds, &all, &err) == OK && traces_read(all, row, name, &found, &err) == OK, "%s",
             err.message);
   traces_close(all);
   return found;

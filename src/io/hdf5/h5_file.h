@@ -78,6 +78,8 @@ size_t h5_row_bytes(h5_shape shape);
 void h5_write(h5_file *f, const char *name, int axes, const int64_t *start, const int64_t *count, const void *values);
 void h5_read(h5_file *f, const char *name, int axes, const int64_t *start, const int64_t *count, void *values);
 
+bool h5_has_attribute(h5_file *f, const char *object, const char *name);
+
 /* An attribute that is absent, or has another number of values, is a failure. The last two then give 0. */
 void h5_get(h5_file *f, const char *object, const char *name, h5_shape shape, void *values);
 int64_t h5_get_integer(h5_file *f, const char *object, const char *name);

@@ -125,6 +125,12 @@ status h5_update_integer(h5_file *f, const char *object, const char *name, int64
   return h5_check(f, err);
 }
 
+bool h5_has_attribute(h5_file *f, const char *object, const char *name) {
+  const htri_t exists = H5Aexists_by_name(f->id, object, name, H5P_DEFAULT);
+  h5_expect_read(f, exists >= 0, name);
+  return exists > 0;
+}
+
 void h5_get(h5_file *f, const char *object, const char *name, h5_shape shape, void *values) {
   const hid_t attribute = H5Aopen_by_name(f->id, object, name, H5P_DEFAULT, H5P_DEFAULT);
   const hid_t found = H5Aget_space(attribute);

@@ -26,7 +26,7 @@ static const config_key station_key = {MAP("", station_keys, "a station's weight
 static const key_choice in_fluids[] = {{"velocity", false}, {"pressure", true}, {0}};
 static const key_choice when_missing[] = {{"refuse", false}, {"skip", true}, {0}};
 
-/* The values are those of `quantity` in folder/recording.h. */
+/* The values are those of `quantity` in seismograms/recording.h. */
 static const key_choice motions[] = {{"velocity", 1}, {"displacement", 2}, {"acceleration", 3}, {0}};
 
 const config_key adjoint_keys[] = {

@@ -3,7 +3,7 @@
 
 static const key_range speedups = {1, 1e6, false};
 
-/* The values are those of record_format and quantity, in folder/recording.h. */
+/* The values are those of record_format and quantity, in seismograms/recording.h. */
 static const key_choice formats[] = {{"csv", 0}, {"sac", 1}, {"hdf5", 2}, {0}};
 static const key_choice quantities[] = {
     {"stress", 0}, {"velocity", 1}, {"displacement", 2}, {"acceleration", 3}, {"rotation", 4}, {"pressure", 5}, {0}};

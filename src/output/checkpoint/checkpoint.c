@@ -9,6 +9,7 @@
 #include "setup/cell_file.h"
 #include "setup/mechanism.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -19,19 +20,7 @@
 
 enum { CHECKPOINT_VERSION = 2 };
 
-static const struct {
-  const char *attribute, *difference;
-  int since; /* The first version that has it. */
-} parts[MODEL_PARTS] = {[PART_MESH] = {"of_mesh", "another mesh, or other boundaries", 1},
-                        [PART_MATERIALS] = {"of_materials", "other materials or attenuation", 1},
-                        [PART_SPONGE] = {"of_sponge", "another sponge", 1},
-                        [PART_INITIAL] = {"of_initial", "another initial field", 1},
-                        [PART_SOURCES] = {"of_sources", "other sources, or another origin time", 1},
-                        [PART_PULSES] = {"of_pulses", "other sources, or other time functions", 2},
-                        [PART_RECEIVERS] = {"of_receivers", "other receivers", 1},
-                        [PART_RECORDING] = {"of_recording", "another receivers.interval or output.seismograms", 1},
-                        [PART_CLUSTERS] = {"of_clusters", NULL, 1},
-                        [PART_FIELDS] = {"of_fields", "another output.volume, output.surface or output.maps", 1}};
+static const h5_shape SIGNATURE_SHAPE = {H5_INT64, 1, {SIGNATURE_WORDS}};
 
 typedef enum direction { READING, WRITING } direction;
 
@@ -56,23 +45,27 @@ static void transfer_header(h5_file *f, direction way, checkpoint_header *h) {
   transfer(f, way, "cells", H5_INT64, &h->cells);
   transfer(f, way, "order", H5_INT64, &h->order);
   transfer(f, way, "precision", H5_INT64, &h->precision);
-  transfer(f, way, "allowance", H5_DOUBLE, &h->allowance);
-  transfer(f, way, "energy_rows", H5_INT64, &h->energy_rows);
-  transfer(f, way, "restarts", H5_INT64, &h->history.restarts);
-  transfer(f, way, "checkpoints", H5_INT64, &h->history.checkpoints);
-  if (h->version > 1) {
-    transfer(f, way, "strongest_motion", H5_DOUBLE, &h->ending.strongest);
-    transfer(f, way, "quiet_since", H5_INT64, &h->ending.quiet_since);
-    transfer(f, way, "has_died_down", H5_INT64, &h->ending.has_died_down);
-  }
-  for (int part = 0; part < MODEL_PARTS; part++) {
-    if (parts[part].since > h->version) continue;
-    transfer_values(f, way, parts[part].attribute, (h5_shape){H5_INT64, 1, {SIGNATURE_WORDS}}, h->model.of[part].words);
-  }
-  for (int t = 0; t < TASKS; t++) {
-    char name[32];
-    snprintf(name, sizeof name, "seconds_%s", task_names[t]);
-    transfer(f, way, name, H5_DOUBLE, &h->history.seconds[t]);
+  transfer(f, way, "allowance", H5_DOUBLE, &h->norm_bound);
+  transfer_values(f, way, "of_clusters", SIGNATURE_SHAPE, h->of_clusters.words);
+}
+
+static void carry(checkpoint_subject *of, const char *name, bool is_integer, void *value) {
+  assert(of->number_count < MAX_CARRIED_NUMBERS);
+  carried_number *number = &of->numbers[of->number_count++];
+  *number = (carried_number){.is_integer = is_integer, .value = value};
+  snprintf(number->name, sizeof number->name, "%s", name);
+}
+
+void checkpoint_carry_integer(checkpoint_subject *of, const char *name, int64_t *value) {
+  carry(of, name, true, value);
+}
+
+void checkpoint_carry_real(checkpoint_subject *of, const char *name, double *value) { carry(of, name, false, value); }
+
+static void transfer_carried(const checkpoint_subject *of, h5_file *f, direction way) {
+  for (const carried_number *n = of->numbers; n < of->numbers + of->number_count; n++) {
+    if (way == READING && !h5_has_attribute(f, "/", n->name)) continue;
+    transfer(f, way, n->name, n->is_integer ? H5_INT64 : H5_DOUBLE, n->value);
   }
 }
 
@@ -95,32 +88,40 @@ static void lay_out(const checkpoint_subject *of, const stored_state *state, che
   h->dt = m->clusters.dt;
   h->rate = m->clusters.rate;
   h->clusters = m->clusters.count;
-  h->model = of->fingerprint;
   h5_set_text(f, "/", "format", "seissolc checkpoint");
   h5_set_integer(f, "/", "checkpoint_version", CHECKPOINT_VERSION);
   h5_set_number(f, "/", "time", (double)h->tick * h->dt);
   transfer_header(f, WRITING, h);
+  transfer_carried(of, f, WRITING);
+  for (int i = 0; i < of->fingerprint.count; i++)
+    h5_set(f, "/", of->fingerprint.parts[i]->attribute, SIGNATURE_SHAPE, of->fingerprint.of[i].words);
   h5_set_integer(f, "/", "sources_on_time", m->sources.on_time);
   mesh_group_lay_out(m, f);
   h5_add_dataset(f, "cluster", cluster_shape(h), NULL);
   stored_state_lay_out(state, f);
 }
 
-status checkpoint_write(const checkpoint_subject *of, solver *s, checkpoint_header header, error *err) {
+static status fill_file(const checkpoint_subject *of, const stored_state *state, checkpoint_header *h, h5_file *f,
+                        error *err) {
   const model *m = of->model;
-  const comm *ranks = m->problem.ranks;
+  lay_out(of, state, h, f);
+  TRY(h5_reserve(f, err));
+  TRY(mesh_group_write(m, f, err));
+  TRY(h5_write_items(f, "cluster", h5_cells(m), m->clusters.of_cell, err));
+  TRY(stored_state_write(state, f, err));
+  TRY(h5_sync(f, err));
+  return h5_publish(f, err);
+}
+
+status checkpoint_write(const checkpoint_subject *of, solver *s, error *err) {
+  const model *m = of->model;
+  checkpoint_header header = {.tick = solver_describe(s).tick, .of_clusters = fingerprint_of_clusters(m)};
+  TRY(solver_save(s, &header.norm_bound, err));
   h5_file *f = NULL;
   stored_state state = {0};
-  status st = solver_save(s, &header.allowance, err);
-  if (st == OK) st = stored_state_find(m, s, of->path, &state, err);
-  if (st == OK) st = h5_create(ranks, of->path, checkpoint_bytes(m), &f, err);
-  if (st == OK) lay_out(of, &state, &header, f);
-  if (st == OK) st = h5_reserve(f, err);
-  if (st == OK) st = mesh_group_write(m, f, err);
-  if (st == OK) st = h5_write_items(f, "cluster", h5_cells(m), m->clusters.of_cell, err);
-  if (st == OK) st = stored_state_write(&state, f, err);
-  if (st == OK) st = h5_sync(f, err);
-  if (st == OK) st = h5_publish(f, err);
+  status st = stored_state_find(m, s, of->path, &state, err);
+  if (st == OK) st = h5_create(m->problem.ranks, of->path, checkpoint_bytes(m), &f, err);
+  if (st == OK) st = fill_file(of, &state, &header, f, err);
   stored_state_free(&state);
   h5_close(f);
   return st;
@@ -130,22 +131,26 @@ static status with_remedy(status st, error *err) {
   return st == BAD_INPUT ? fail(err, st, "%s; put back a good copy, or " START_OVER, err->message) : st;
 }
 
+static status open_for_version(const comm *ranks, const char *path, h5_file **f, int64_t *version, error *err) {
+  TRY(h5_open(ranks, path, false, f, err));
+  *version = h5_get_integer(*f, "/", "checkpoint_version");
+  return h5_check(*f, err);
+}
+
 static status open_with_header(const comm *ranks, const char *path, h5_file **f, checkpoint_header *out, error *err) {
-  status st = h5_open(ranks, path, false, f, err);
-  const int64_t version = st == OK ? h5_get_integer(*f, "/", "checkpoint_version") : 0;
-  if (st == OK) st = h5_check(*f, err);
-  if (st == OK && version > CHECKPOINT_VERSION) {
+  *out = (checkpoint_header){.defaults_version = 1};
+  TRY(with_remedy(open_for_version(ranks, path, f, &out->version, err), err));
+  if (out->version > CHECKPOINT_VERSION) {
     return fail_at(err, BAD_INPUT, path, 0,
                    "it has format version %" PRId64 ", and this seissolc reads up to %d; use the release that wrote it",
-                   version, CHECKPOINT_VERSION);
+                   out->version, CHECKPOINT_VERSION);
   }
-  *out = (checkpoint_header){.version = version, .defaults_version = 1};
-  if (st == OK && version > 1) {
+  if (out->version > 1) {
     out->defaults_version = h5_get_integer(*f, "/", STORED_DEFAULTS);
     out->sources_on_time = h5_get_integer(*f, "/", "sources_on_time");
   }
-  if (st == OK) transfer_header(*f, READING, out);
-  return with_remedy(st == OK ? h5_check(*f, err) : st, err);
+  transfer_header(*f, READING, out);
+  return with_remedy(h5_check(*f, err), err);
 }
 
 status checkpoint_read_header(const comm *ranks, const char *path, checkpoint_header *out, error *err) {
@@ -155,22 +160,37 @@ status checkpoint_read_header(const comm *ranks, const char *path, checkpoint_he
   return st;
 }
 
-status checkpoint_compare(const checkpoint_subject *of, const checkpoint_header *h, model_part end, error *err) {
+static bool has_same_part(h5_file *f, const fingerprint_part *part, const signature *own) {
+  signature stored = {0};
+  const bool is_stored = h5_has_attribute(f, "/", part->attribute);
+  if (!is_stored && part->is_optional) return true;
+  if (is_stored) h5_get(f, "/", part->attribute, SIGNATURE_SHAPE, stored.words);
+  return signatures_agree(&stored, own);
+}
+
+/* Words the most basic one, and leaves the text as it is if there is none. */
+static void find_difference(const checkpoint_subject *of, h5_file *f, const checkpoint_header *h, char *text,
+                            size_t size) {
   const model *m = of->model;
-  char difference[128] = ""; /* Each test overwrites those before it, so the most basic one is named. */
-  for (int part = (int)end - 1; part >= 0; part--) {
-    if (parts[part].difference == NULL || parts[part].since > h->version) continue;
-    if (!signatures_agree(&h->model.of[part], &of->fingerprint.of[part]))
-      snprintf(difference, sizeof difference, "%s", parts[part].difference);
+  const fingerprint *own = &of->fingerprint;
+  int part = 0;
+  while (part < own->count && has_same_part(f, own->parts[part], &own->of[part])) part++;
+  if (h->order != m->problem.order) {
+    snprintf(text, size, "order %" PRId64 ", not %d", h->order, m->problem.order);
+  } else if (h->precision != m->problem.precision) {
+    snprintf(text, size, "%s precision", precision_name((precision)h->precision));
+  } else if (h->cells != m->whole.cells) {
+    snprintf(text, size, "another mesh, of %" PRId64 " cells, not %" PRId64, h->cells, m->whole.cells);
+  } else if (part < own->count) {
+    snprintf(text, size, "%s", own->parts[part]->difference);
   }
-  if (h->cells != m->whole.cells) {
-    snprintf(difference, sizeof difference, "another mesh, of %" PRId64 " cells, not %" PRId64, h->cells,
-             m->whole.cells);
-  }
-  if (h->precision != m->problem.precision)
-    snprintf(difference, sizeof difference, "%s precision", precision_name((precision)h->precision));
-  if (h->order != m->problem.order)
-    snprintf(difference, sizeof difference, "order %" PRId64 ", not %d", h->order, m->problem.order);
+}
+
+static status open_if_same(const checkpoint_subject *of, h5_file **f, checkpoint_header *out, error *err) {
+  TRY(open_with_header(of->model->problem.ranks, of->path, f, out, err));
+  char difference[128] = "";
+  find_difference(of, *f, out, difference, sizeof difference);
+  TRY(with_remedy(h5_check(*f, err), err));
   if (difference[0] == '\0') return OK;
   return fail_at(
       err, BAD_INPUT, of->path, 0,
@@ -178,44 +198,53 @@ status checkpoint_compare(const checkpoint_subject *of, const checkpoint_header 
       difference);
 }
 
-static status check_clusters(const checkpoint_subject *of, const checkpoint_header *h, global_id first, int64_t count,
-                             const uint8_t *of_cell, error *err) {
+status checkpoint_compare(const checkpoint_subject *of, error *err) {
+  h5_file *f = NULL;
+  checkpoint_header header;
+  const status st = open_if_same(of, &f, &header, err);
+  h5_close(f);
+  return st;
+}
+
+static status read_clusters(const checkpoint_subject *of, h5_file *f, const checkpoint_header *h, id_run own,
+                            uint8_t *of_cell, error *err) {
+  TRY(stored_check_shape(of->path, f, "cluster", cluster_shape(h), err));
+  if (own.count > 0) h5_read(f, "cluster", 1, &own.first, &(int64_t){own.count}, of_cell);
+  TRY(h5_check(f, err));
   signature found = {0};
-  for (int64_t cell = 0; cell < count; cell++) fingerprint_add_cluster(&found, first + cell, of_cell[cell]);
-  signature_gather(of->model->problem.ranks, &found);
-  return signatures_agree(&found, &h->model.of[PART_CLUSTERS]) ? OK : stored_refuse_checksum(of->path, "clusters", err);
+  for (int64_t cell = 0; cell < own.count; cell++) fingerprint_add_cluster(&found, own.first + cell, of_cell[cell]);
+  signature_gather(h5_ranks(f), &found);
+  return signatures_agree(&found, &h->of_clusters) ? OK : stored_refuse_checksum(of->path, "clusters", err);
 }
 
 status checkpoint_read_clusters(const checkpoint_subject *of, const checkpoint_header *h, uint8_t **out, int64_t *count,
                                 error *err) {
   const comm *ranks = of->model->problem.ranks;
   const id_run own = runs_even(ranks, h->cells);
-  h5_file *f = NULL;
   *count = own.count;
-  *out = alloc_array(*count, sizeof **out);
-  status st = comm_agree(ranks, *out != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = h5_open(ranks, of->path, false, &f, err);
-  if (st == OK) st = stored_check_shape(of->path, f, "cluster", cluster_shape(h), err);
-  if (st == OK && *count > 0) h5_read(f, "cluster", 1, &own.first, count, *out);
-  if (st == OK) st = h5_check(f, err);
-  if (st == OK) st = check_clusters(of, h, own.first, *count, *out, err);
+  *out = alloc_array(own.count, sizeof **out);
+  TRY(comm_agree(ranks, *out != NULL ? OK : fail_memory(err), err));
+  h5_file *f = NULL;
+  status st = h5_open(ranks, of->path, false, &f, err);
+  if (st == OK) st = read_clusters(of, f, h, own, *out, err);
   h5_close(f);
   return with_remedy(st, err);
 }
 
 static status load_state(const checkpoint_subject *of, h5_file *f, int64_t version, solver *s, error *err) {
+  transfer_carried(of, f, READING);
+  TRY(h5_check(f, err));
   stored_state state = {0};
   status st = stored_state_find(of->model, s, of->path, &state, err);
   if (st == OK) st = stored_state_read(&state, f, version, err);
   stored_state_free(&state);
-  return with_remedy(st, err);
+  return st;
 }
 
 status checkpoint_load(const checkpoint_subject *of, solver *s, checkpoint_header *out, error *err) {
   h5_file *f = NULL;
-  status st = open_with_header(of->model->problem.ranks, of->path, &f, out, err);
-  if (st == OK) st = checkpoint_compare(of, out, MODEL_PARTS, err);
-  if (st == OK) st = load_state(of, f, out->version, s, err);
+  status st = open_if_same(of, &f, out, err);
+  if (st == OK) st = with_remedy(load_state(of, f, out->version, s, err), err);
   h5_close(f);
-  return st == OK ? solver_resume(s, out->tick, out->allowance, err) : st;
+  return st == OK ? solver_resume(s, out->tick, out->norm_bound, err) : st;
 }

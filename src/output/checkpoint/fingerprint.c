@@ -3,14 +3,31 @@
 #include "base/hash.h"
 #include "physics/attenuation.h"
 #include "physics/material.h"
-#include "physics/peak_motion.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum { STIFFNESS_CONSTANTS = 36, PULSE_SAMPLES = 16 };
 
-/* The id of what a part has besides its cells, sources or receivers. */
-enum { COMMON = -1 };
+enum { PART_MESH, PART_MATERIALS, PART_SPONGE, PART_INITIAL, PART_SOURCES, PART_PULSES, PART_RECEIVERS, MODEL_PARTS };
+
+static const fingerprint_part model_parts[MODEL_PARTS] = {
+    [PART_MESH] = {"of_mesh", "another mesh, or other boundaries", false},
+    [PART_MATERIALS] = {"of_materials", "other materials or attenuation", false},
+    [PART_SPONGE] = {"of_sponge", "another sponge", false},
+    [PART_INITIAL] = {"of_initial", "another initial field", false},
+    [PART_SOURCES] = {"of_sources", "other sources, or another origin time", false},
+    [PART_PULSES] = {"of_pulses", "other sources, or other time functions", true}, /* What the last leaves out. */
+    [PART_RECEIVERS] = {"of_receivers", "other receivers", false}};
+
+void fingerprint_add(fingerprint *f, const comm *ranks, const fingerprint_part *part, signature own) {
+  int i = 0;
+  while (i < f->count && f->parts[i] != part) i++;
+  assert(i < MAX_FINGERPRINT_PARTS);
+  if (i == f->count) f->parts[f->count++] = part;
+  signature_gather(ranks, &own);
+  for (int w = 0; w < SIGNATURE_WORDS; w++) f->of[i].words[w] += own.words[w];
+}
 
 static void sign_place(signer *s, const model *m, const double position[3]) {
   for (int d = 0; d < 3; d++) sign_number(s, position[d] / bounds_longest_side(&m->whole.box));
@@ -162,17 +179,17 @@ static void sign_initial(signer s, const model *m, const exact_solution *e) {
   }
 }
 
-static void sign_recording(signer s, const model *m, const recording *what) {
-  sign_size(&s, m->receivers.interval);
-  for (record_format f = 0; f < FORMATS; f++) {
-    if (what->has_format[f]) sign_text(&s, format_names[f]);
-  }
-  for (int c = 0; c < what->width; c++) sign_text(&s, column_names[what->columns[c]]);
-}
-
 void fingerprint_add_cluster(signature *clusters, global_id cell, int cluster) {
   signer s = signer_of(clusters, cell);
   sign_word(&s, cluster);
+}
+
+signature fingerprint_of_clusters(const model *m) {
+  signature out = {0};
+  for (local_index cell = 0; cell < m->mesh.cell_count; cell++)
+    fingerprint_add_cluster(&out, mesh_cell_id(&m->mesh, cell), m->clusters.of_cell[cell]);
+  signature_gather(m->problem.ranks, &out);
+  return out;
 }
 
 static void sign_cells(signature of[MODEL_PARTS], const model *m) {
@@ -183,60 +200,38 @@ static void sign_cells(signature of[MODEL_PARTS], const model *m) {
     signer sponge = signer_of(&of[PART_SPONGE], id);
     sign_cell(signer_of(&of[PART_MESH], id), m, cell);
     sign_material(signer_of(&of[PART_MATERIALS], id), &m->attenuation, &p->materials[cell], &last);
-    fingerprint_add_cluster(&of[PART_CLUSTERS], id, m->clusters.of_cell[cell]);
     sign_number(&sponge, log1p(problem_damping_rate(p, cell)));
   }
 }
 
-static void sign_common(signature of[MODEL_PARTS], const model *m, const recording *what) {
-  signer extent = signer_of(&of[PART_MESH], COMMON);
+static void sign_common(signature of[MODEL_PARTS], const model *m) {
+  signer extent = signer_of(&of[PART_MESH], SIGNER_COMMON);
   sign_size(&extent, bounds_longest_side(&m->whole.box));
-  sign_attenuation(signer_of(&of[PART_MATERIALS], COMMON), &m->attenuation);
-  sign_clock(signer_of(&of[PART_SOURCES], COMMON), &m->points.event, &m->clock);
-  if (m->physics.initial != NULL) sign_initial(signer_of(&of[PART_INITIAL], COMMON), m, m->physics.initial);
-  if (m->whole.receivers > 0) sign_recording(signer_of(&of[PART_RECORDING], COMMON), m, what);
+  sign_attenuation(signer_of(&of[PART_MATERIALS], SIGNER_COMMON), &m->attenuation);
+  sign_clock(signer_of(&of[PART_SOURCES], SIGNER_COMMON), &m->points.event, &m->clock);
+  if (m->physics.initial != NULL) sign_initial(signer_of(&of[PART_INITIAL], SIGNER_COMMON), m, m->physics.initial);
 }
 
-fingerprint fingerprint_of(const model *m, const recording *what) {
-  const problem *p = &m->problem;
-  fingerprint out = {0};
-  sign_cells(out.of, m);
+static void sign_points(signature of[MODEL_PARTS], const model *m) {
+  const model_points *points = &m->points;
   table_digest last = {0};
-  for (int64_t i = 0; i < m->points.source_count; i++) {
-    sign_source(signer_of(&out.of[PART_SOURCES], m->points.indices[i]), m, &m->points.sources[i]);
-    sign_details(signer_of(&out.of[PART_PULSES], m->points.indices[i]), m, &m->points.sources[i], &last);
+  for (int64_t i = 0; i < points->source_count; i++) {
+    sign_source(signer_of(&of[PART_SOURCES], points->indices[i]), m, &points->sources[i]);
+    sign_details(signer_of(&of[PART_PULSES], points->indices[i]), m, &points->sources[i], &last);
   }
-  for (const station *s = m->points.stations.items, *end = s + m->receivers.count; s != end; s++)
-    sign_receiver(signer_of(&out.of[PART_RECEIVERS], s->index), m, s);
-  if (comm_rank(p->ranks) == 0) sign_common(out.of, m, what);
-  for (int part = 0; part < MODEL_PARTS; part++) signature_gather(p->ranks, &out.of[part]);
-  return out;
+  for (int64_t i = 0; i < points->stations.count; i++) {
+    const station *s = &points->stations.items[i];
+    sign_receiver(signer_of(&of[PART_RECEIVERS], s->index), m, s);
+  }
 }
 
-/* `pattern` is a face, or 0 for the cell itself. */
-static void sign_choice(signature *into, const mesh *m, local_index cell, int pattern, const char *list) {
-  signer s = signer_of(into, CELL_FACES * mesh_cell_id(m, cell) + pattern);
-  sign_text(&s, list);
-}
-
-static void sign_sampler(signature *into, const problem *p, const point_sampler *v) {
-  const char *name = v->pattern_count > 1 ? "surface" : "volume";
-  for (int64_t i = 0; i < v->cell_count; i++)
-    sign_choice(into, p->mesh, v->cells[i], v->pattern != NULL ? v->pattern[i] : 0, name);
-  if (comm_rank(p->ranks) != 0) return;
-  signer s = signer_of(into, COMMON);
-  sign_text(&s, name);
-  sign_word(&s, v->points);
-  sign_size(&s, v->interval);
-  for (int c = 0; c < v->column_count; c++) sign_vector(&s, v->columns[c], COMPONENTS);
-}
-
-signature fingerprint_of_fields(const problem *p) {
-  signature out = {0};
-  for (int i = 0; i < p->sampler_count; i++) sign_sampler(&out, p, p->samplers[i]);
-  const peak_sides *chosen = problem_peak_sides(p);
-  for (int64_t i = 0; i < chosen->count; i++)
-    sign_choice(&out, p->mesh, chosen->sides[i] / CELL_FACES, chosen->sides[i] % CELL_FACES, "maps");
-  signature_gather(p->ranks, &out);
+fingerprint fingerprint_of_model(const model *m) {
+  const comm *ranks = m->problem.ranks;
+  signature own[MODEL_PARTS] = {0};
+  sign_cells(own, m);
+  sign_points(own, m);
+  if (comm_rank(ranks) == 0) sign_common(own, m);
+  fingerprint out = {0};
+  for (int part = 0; part < MODEL_PARTS; part++) fingerprint_add(&out, ranks, &model_parts[part], own[part]);
   return out;
 }

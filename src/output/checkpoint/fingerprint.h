@@ -1,33 +1,34 @@
-/* Signatures of all that a restart must find unchanged. They are the same on any ranks. Checkpoints store them, and
- * later releases must find the same, so what goes into each must stay as it is: as near as can be to what the user
- * gave. */
+/* Signatures of all that a restart must find unchanged, by name. They are the same on any ranks. Checkpoints store
+ * them, and later releases must find the same, so what goes into each must stay as it is: as near as can be to what the
+ * user gave. */
 #pragma once
 
 #include "checkpoint/signature.h"
-#include "folder/recording.h"
 #include "setup/model.h"
 
-typedef enum model_part {
-  PART_MESH,
-  PART_MATERIALS,
-  PART_SPONGE,
-  PART_INITIAL,
-  PART_SOURCES,
-  PART_PULSES, /* What PART_SOURCES leaves out. Checkpoints have it since version 2. */
-  PART_RECEIVERS,
-  PART_RECORDING,
-  PART_CLUSTERS,
-  PART_FIELDS,
-  MODEL_PARTS
-} model_part;
+/* A checkpoint from before a part existed lacks it. The part then counts as empty, so a run that does not use it goes
+ * on. Give a new input a new part, and sign nothing where it is not used. */
+typedef struct fingerprint_part {
+  const char *attribute;  /* Its name in a checkpoint. */
+  const char *difference; /* Ends the words "it is from a run with". */
+  bool is_optional;       /* If a checkpoint lacks it, any will do. */
+} fingerprint_part;
 
+enum { MAX_FINGERPRINT_PARTS = 32 };
+
+/* Starts zeroed. Of several differences, the first in it is named. */
 typedef struct fingerprint {
-  signature of[MODEL_PARTS];
+  int count;
+  const fingerprint_part *parts[MAX_FINGERPRINT_PARTS];
+  signature of[MAX_FINGERPRINT_PARTS];
 } fingerprint;
 
-/* Both are collective. The first leaves PART_FIELDS to the second, for when the problem has its surveys and sides. */
-fingerprint fingerprint_of(const model *m, const recording *what);
-signature fingerprint_of_fields(const problem *p);
+/* Collective. Adds each rank's items to a part, which is borrowed. */
+void fingerprint_add(fingerprint *f, const comm *ranks, const fingerprint_part *part, signature own);
 
-/* One cell's share of PART_CLUSTERS. */
+/* Both are collective. The clusters are apart, since a restart takes the checkpoint's where they differ. */
+fingerprint fingerprint_of_model(const model *m);
+signature fingerprint_of_clusters(const model *m);
+
+/* One cell's share of the second. */
 void fingerprint_add_cluster(signature *clusters, global_id cell, int cluster);

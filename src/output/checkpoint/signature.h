@@ -20,6 +20,8 @@ typedef struct signer {
   uint64_t state;
 } signer;
 
+enum { SIGNER_COMMON = -1 }; /* The id of what a list has besides its items. One rank signs it. */
+
 signer signer_of(signature *into, int64_t id);
 
 void sign_word(signer *s, int64_t word);

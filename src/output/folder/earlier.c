@@ -70,9 +70,10 @@ static status check_folder(const two_runs *r, const char *name, error *err) {
   return st;
 }
 
-status earlier_check(const char *directory, const inventory *own, bool resumes, error *err) {
+status earlier_check(const char *directory, const run_files *files, bool resumes, error *err) {
+  const inventory *own = &files->own;
   inventory read = {0};
-  status st = inventory_read(directory, &read, err);
+  status st = inventory_read(directory, &files->unlisted, &read, err);
   inventory earlier = read;
   if (resumes) { /* Its checkpoint vouches for the stations, and for all else if it has lost its list. */
     earlier = *own;
@@ -88,17 +89,17 @@ static bool is_result(const inventory *list, const char *path) {
   return inventory_has(list, path) || inventory_has_folder(list, path);
 }
 
-status earlier_check_inputs(const char *directory, const inventory *own, char *const *inputs, int64_t count,
+status earlier_check_inputs(const char *directory, const run_files *files, char *const *inputs, int64_t count,
                             error *err) {
   char folder[PATH_MAX], file[PATH_MAX];
   if (realpath(directory, folder) == NULL) return OK;
   const file_path start = path_in(folder, "");
   const size_t length = strlen(start.text);
   inventory earlier = {0};
-  status st = inventory_read(directory, &earlier, err);
+  status st = inventory_read(directory, &files->unlisted, &earlier, err);
   for (int64_t i = 0; i < count && st == OK; i++) {
     if (realpath(inputs[i], file) == NULL || strncmp(file, start.text, length) != 0) continue;
-    if (!is_result(own, file + length) && !is_result(&earlier, file + length)) continue;
+    if (!is_result(&files->own, file + length) && !is_result(&earlier, file + length)) continue;
     st = fail_at(err, BAD_INPUT, inputs[i], 0, "this input lies where results go, in %s; move it, or use --output",
                  folder);
   }
@@ -138,8 +139,7 @@ static status begin(removal *r, error *err) {
 }
 
 static status move(removal *r, const char *name, error *err) {
-  const status st = begin(r, err);
-  if (st != OK) return st;
+  TRY(begin(r, err));
   return rename(path_in(r->directory, name).text, path_in(r->target.text, name).text) == 0 ? OK : refuse_move(r, err);
 }
 
@@ -163,8 +163,9 @@ static status move_folder(removal *r, const char *name, error *err) {
   count_files(r, name, &results, &others);
   if (others == 0) return move(r, name, err);
   if (results == 0) return OK;
-  status st = begin(r, err);
-  if (st == OK && mkdir(path_in(r->target.text, name).text, ACCESSPERMS) != 0) st = refuse_move(r, err);
+  TRY(begin(r, err));
+  if (mkdir(path_in(r->target.text, name).text, ACCESSPERMS) != 0) return refuse_move(r, err);
+  status st = OK;
   listing l = listing_open(r->directory, name);
   while (st == OK && listing_next(&l)) {
     if (inventory_has(&r->earlier, l.path.text)) st = move(r, l.path.text, err);
@@ -183,10 +184,10 @@ static status move_pattern(removal *r, const char *pattern, error *err) {
   return rest[0] == '\0' && kind != 0 && !S_ISDIR(kind) ? move(r, name, err) : OK;
 }
 
-status earlier_set_aside(const char *directory, char *kept, size_t size, error *err) {
+status earlier_set_aside(const char *directory, const run_files *files, char *kept, size_t size, error *err) {
   snprintf(kept, size, PREVIOUS "/%lld", last_number(directory) + 1);
   removal r = {.directory = directory, .target = path_in(directory, kept)};
-  status st = inventory_read(directory, &r.earlier, err);
+  status st = inventory_read(directory, &files->unlisted, &r.earlier, err);
   count_files(&r, "", &(int64_t){0}, &(int64_t){0});
   for (int i = 0; i < r.earlier.count && st == OK; i++) st = move_pattern(&r, r.earlier.patterns[i], err);
   if (!r.has_begun) kept[0] = '\0';

@@ -1,6 +1,5 @@
 #include "folder/folder.h"
 
-#include "folder/earlier.h"
 #include "folder/output_file.h"
 #include "text/text.h"
 
@@ -28,7 +27,7 @@ struct results_folder {
   int folder; /* Open, and locked, for as long as the run lasts. */
   char path[32];
   size_t first_made; /* The length of the name of the outermost folder that was made, or 0. */
-  inventory files;
+  run_files files;
   char *previous;
 };
 
@@ -112,8 +111,7 @@ static bool is_taken(const results_folder *o) {
 
 static status lock_folder(results_folder *o, bool restart, error *err) {
   for (int tries = 0, idle = 0; tries < MOST_TRIES && idle <= RESTART_TRIES; tries++) {
-    const status st = make_folders(o, err);
-    if (st != OK) return st;
+    TRY(make_folders(o, err));
     if (!folder_enter(o)) return unusable(o->name, strerror(errno), err);
     if (!is_taken(o)) return OK;
     if (!restart) break;
@@ -133,18 +131,21 @@ static status join_folder(results_folder *o, error *err) {
 
 /* Every rank holds a shared lock, so the folder stays taken for as long as any rank of a run lives. */
 static status take_folder(results_folder *o, bool restart, error *err) {
-  const status st = comm_rank(o->ranks) == 0 ? lock_folder(o, restart, err) : join_folder(o, err);
-  if (st == OK) flock(o->folder, LOCK_SH | LOCK_NB);
-  return st;
+  TRY(comm_rank(o->ranks) == 0 ? lock_folder(o, restart, err) : join_folder(o, err));
+  flock(o->folder, LOCK_SH | LOCK_NB);
+  return OK;
+}
+
+static status check_name(const results_folder *o, error *err) {
+  if (keeps_its_name(o)) return OK;
+  return fail_at(err, FAILED, o->name, 0, "the folder was moved or removed while the run was set up; start it again");
 }
 
 status folder_hold(results_folder *o, bool restart, error *err) {
   const bool is_held = o->folder >= 0, first = comm_rank(o->ranks) == 0;
-  status st = comm_agree(o->ranks, !is_held && first ? take_folder(o, restart, err) : OK, err);
-  if (st == OK) st = comm_agree(o->ranks, !is_held && !first ? take_folder(o, restart, err) : OK, err);
-  if (st == OK && !keeps_its_name(o))
-    st = fail_at(err, FAILED, o->name, 0, "the folder was moved or removed while the run was set up; start it again");
-  return comm_agree(o->ranks, st, err);
+  TRY(comm_agree(o->ranks, !is_held && first ? take_folder(o, restart, err) : OK, err));
+  TRY(comm_agree(o->ranks, !is_held && !first ? take_folder(o, restart, err) : OK, err));
+  return comm_agree(o->ranks, check_name(o, err), err);
 }
 
 const char *folder_path(const results_folder *o) { return o->path; }
@@ -170,15 +171,28 @@ status folder_explain(const results_folder *o, status st, error *err) {
   return fail(err, st, "%.*s%s%s", (int)(start - err->message), err->message, place.text, rest + (rest[0] == '/'));
 }
 
-inventory *folder_inventory(results_folder *o) { return &o->files; }
+run_files *folder_files(results_folder *o) { return &o->files; }
+
+static status check_files(const results_folder *o, const model_inputs *inputs, double bytes, bool resumes, error *err) {
+  const file_path name = folder_name(o);
+  const int64_t new_files = resumes ? 0 : inventory_file_count(&o->files.own);
+  TRY(folder_check_room(name.text, bytes, new_files, err));
+  TRY(earlier_check_inputs(name.text, &o->files, inputs->paths, inputs->count, err));
+  return earlier_check(name.text, &o->files, resumes, err);
+}
+
+status folder_check(results_folder *o, const model *m, double bytes, bool resumes, error *err) {
+  TRY(inventory_add_stations(&o->files.own, m, err));
+  return comm_agree(o->ranks, comm_rank(o->ranks) == 0 ? check_files(o, &m->inputs, bytes, resumes, err) : OK, err);
+}
 
 /* What the run checked before it held the folder may have changed since. */
 static status set_aside(results_folder *o, error *err) {
   char kept[64] = "";
-  status st = earlier_check(o->path, &o->files, false, err);
-  if (st == OK) st = earlier_set_aside(o->path, kept, sizeof kept, err);
-  if (st == OK) st = inventory_write(&o->files, o->path, err);
-  if (st != OK || kept[0] == '\0') return st;
+  TRY(earlier_check(o->path, &o->files, false, err));
+  TRY(earlier_set_aside(o->path, &o->files, kept, sizeof kept, err));
+  TRY(inventory_write(&o->files.own, o->path, err));
+  if (kept[0] == '\0') return OK;
   o->previous = path_join(o->name, kept);
   return o->previous != NULL ? OK : fail_memory(err);
 }
@@ -194,8 +208,8 @@ static bool discard(const results_folder *o, const char *name) {
 static status reopen(results_folder *o, error *err) {
   if (!discard(o, OUTPUT_REPORT) || !discard(o, OUTPUT_SUMMARY)) return output_fail(o->path, err);
   inventory files = {0};
-  status st = inventory_read(o->path, &files, err);
-  inventory_merge(&files, &o->files);
+  status st = inventory_read(o->path, &o->files.unlisted, &files, err);
+  inventory_merge(&files, &o->files.own);
   if (st == OK) st = inventory_write(&files, o->path, err);
   inventory_free(&files);
   return st;
@@ -217,7 +231,7 @@ void folder_close(results_folder *o) {
   if (o == NULL) return;
   if (o->folder < 0 || keeps_its_name(o)) unmake_folders(o);
   if (o->folder >= 0) close(o->folder);
-  inventory_free(&o->files);
+  inventory_free(&o->files.own);
   free(o->previous);
   free(o);
 }

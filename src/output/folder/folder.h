@@ -4,7 +4,7 @@
  * fails in one that is removed, and never writes into another that has taken the name. */
 #pragma once
 
-#include "comm/comm.h"
+#include "folder/earlier.h"
 #include "text/path.h"
 
 #include <stdbool.h>
@@ -12,20 +12,11 @@
 /* Rises when a field of summary.json, a column or a dataset changes its meaning or goes. */
 enum { OUTPUT_FORMAT_VERSION = 1 };
 
-/* What a run writes in the folder. Each is also in the list of inventory.c. */
+/* The names that several modules need. An output names its own files. */
 #define OUTPUT_RECEIVERS "receivers"
-#define OUTPUT_RECEIVERS_H5 "receivers.h5"
-#define OUTPUT_ENERGY "energy.csv"
 #define OUTPUT_CHECKPOINT "checkpoint.h5"
 #define OUTPUT_SUMMARY "summary.json"
 #define OUTPUT_REPORT "report.html"
-#define OUTPUT_VOLUME "volume" /* These two are named after their keys, and each has a NAME.xdmf beside it. */
-#define OUTPUT_SURFACE "surface"
-#define OUTPUT_MAPS "maps.h5"
-#define OUTPUT_MAPS_XDMF "maps.xdmf"
-#define OUTPUT_GRADIENT "gradient.h5"
-#define OUTPUT_GRADIENT_XDMF "gradient.xdmf"
-#define OUTPUT_MISFITS "misfits.csv"
 #define OUTPUT_AS_RUN "as_run"
 #define OUTPUT_CONFIG OUTPUT_AS_RUN "/config.yaml"
 #define OUTPUT_RUN OUTPUT_AS_RUN "/run.json"
@@ -37,7 +28,6 @@ enum { OUTPUT_FORMAT_VERSION = 1 };
 enum { OUTPUT_SNAPSHOT_DIGITS = 6 };
 
 typedef struct results_folder results_folder;
-struct inventory;
 
 /* Without writing anything, refuses a folder that cannot be written or made, or lacks room for so many bytes and files.
  */
@@ -62,8 +52,12 @@ file_path folder_name(const results_folder *o);
 /* Puts that name into a message that has any rank's folder_path. Returns the status to go with it. */
 status folder_explain(const results_folder *o, status st, error *err);
 
-/* The files that the run may write, for the caller to fill in before the next two. */
-struct inventory *folder_inventory(results_folder *o);
+/* For the caller to fill in before the next three. */
+run_files *folder_files(results_folder *o);
+
+/* Collective, and writes nothing. Refuses a folder with under `bytes` of room, or where one of the model's inputs or a
+ * file of the user's is in the way of the run's files. */
+status folder_check(results_folder *o, const model *m, double bytes, bool resumes, error *err);
 
 /* Collective. Moves earlier results to previous/N, with the next free N, and records the inventory. */
 status folder_set_aside(results_folder *o, error *err);

@@ -2,7 +2,6 @@
  * as_run/files.csv. Paths count from the results' folder. */
 #pragma once
 
-#include "folder/recording.h"
 #include "setup/model.h"
 
 enum { INVENTORY_MAX_PATTERNS = 96, INVENTORY_PATTERN_SIZE = 48 };
@@ -16,20 +15,18 @@ typedef struct inventory {
   char **stations; /* Sorted. */
 } inventory;
 
-typedef struct run_outputs {
-  const recording *recording;
-  bool is_adjoint, has_sound, has_model, has_maps, has_volume, has_surface;
-} run_outputs;
+void inventory_add(inventory *list, const char *pattern); /* Unless it is there. */
 
-/* Collective. Only rank 0 gets the stations. Release `out` with inventory_free, after a failure too. */
-status inventory_of_run(const model *m, const run_outputs *what, inventory *out, error *err);
+/* Collective. Only rank 0 gets them. Release `list` with inventory_free, after a failure too. */
+status inventory_add_stations(inventory *list, const model *m, error *err);
 
-/* That of the last run in a folder. It is empty if none has been there. Release it likewise. */
-status inventory_read(const char *directory, inventory *out, error *err);
+/* That of the last run in a folder. It is empty if none has been there, and has the patterns of `unlisted` if that run
+ * left no list. Release it likewise. */
+status inventory_read(const char *directory, const inventory *unlisted, inventory *out, error *err);
 
-/* For readers of results: what may be the run's in a folder, which is every kind of file if it has no list. It has no
- * stations, and so needs no release. */
-status inventory_read_patterns(const char *directory, inventory *out, error *err);
+/* For readers of results: the same without stations, and so with nothing to release. A folder with no run in it counts
+ * as unlisted. */
+status inventory_read_patterns(const char *directory, const inventory *unlisted, inventory *out, error *err);
 
 status inventory_write(const inventory *list, const char *directory, error *err);
 
@@ -40,8 +37,7 @@ void inventory_merge(inventory *list, const inventory *other);
 int64_t inventory_file_count(const inventory *list);
 
 bool inventory_has(const inventory *list, const char *path);
-bool inventory_has_csv(const inventory *list);
-bool inventory_has_sac(const inventory *list, int column);
+bool inventory_has_pattern(const inventory *list, const char *pattern);
 bool inventory_has_folder(const inventory *list, const char *name);
 
 void inventory_free(inventory *list);

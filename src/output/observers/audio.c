@@ -1,20 +1,27 @@
-#include "observers/audio.h"
-
+/* receivers/NAME.wav: the pressure at receivers in a fluid, sped up so that it can be heard. It is made from the
+ * finished seismograms. */
 #include "base/alloc.h"
-#include "base/numbers.h"
-#include "folder/output_file.h"
+#include "folder/folder.h"
+#include "observers/observer.h"
 #include "seismograms/records.h"
-#include "seismograms/resampler.h"
 #include "seismograms/traces.h"
-#include "text/path.h"
+#include "seismograms/wav.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FRAME_RATE = 44100, FRAME_BYTES = 2, LONGEST_SECONDS = 3600, COMMENT_BYTES = 96 };
-enum { FORMAT_BYTES = 16, INFO_BYTES = 12 + COMMENT_BYTES, HEADER_BYTES = 12 + 8 + FORMAT_BYTES + 8 + INFO_BYTES + 8 };
-static const double LOUDEST = 0.9 * INT16_MAX;
+enum { LONGEST_SECONDS = 3600 };
+
+typedef struct audio {
+  const model *model;
+  const char *directory;
+  recording recording;
+  double speedup;
+  bool *heard;  /* For each receiver of this rank. */
+  double bytes; /* Of all ranks' files. */
+} audio;
 
 typedef enum whereabouts { ABSENT, IN_SOLID, IN_FLUID } whereabouts;
 
@@ -61,112 +68,109 @@ static status hear_named(const node *names, const model *m, bool *heard, error *
 static status choose_heard(const node *names, const model *m, audio *a, error *err) {
   const stations *own = &m->points.stations;
   a->heard = alloc_array(own->count, sizeof *a->heard);
-  const status st = comm_agree(m->problem.ranks, a->heard != NULL ? OK : fail_memory(err), err);
-  if (st != OK) return st;
+  TRY(comm_agree(m->problem.ranks, a->heard != NULL ? OK : fail_memory(err), err));
   if (names != NULL) return hear_named(names, m, a->heard, err);
   for (int64_t i = 0; i < own->count; i++) a->heard[i] = own->items[i].in_fluid;
   return OK;
 }
 
-status audio_read(const node *config, const model *m, const recording *what, audio *out, error *err) {
-  const node *keys = node_find(node_find(config, "output"), "audio");
-  *out = (audio){0};
-  if (keys == NULL) return OK;
-  *out = (audio){.speedup = config_number(keys, "speedup")};
-  const double seconds = m->problem.end_time / out->speedup;
-  if (!what->has_quantity[QUANTITY_STRESS] && !what->has_quantity[QUANTITY_PRESSURE])
+static status create(void *self, const observer_setup *setup, error *err) {
+  audio *a = self;
+  const model *m = setup->model;
+  const node *keys = setup->keys;
+  *a = (audio){.model = m, .directory = setup->directory, .speedup = config_number(keys, "speedup")};
+  TRY(recording_read(setup->config, &a->recording, err));
+  if (!a->recording.has_quantity[QUANTITY_STRESS] && !a->recording.has_quantity[QUANTITY_PRESSURE])
     return refuse(err, keys, "the sound is made from the records; add pressure to output.seismograms.quantities");
+  const double seconds = m->problem.end_time / a->speedup;
   if (seconds > LONGEST_SECONDS)
     return refuse(err, keys, "it would play for %.0f s, over the limit of %d; raise speedup", seconds, LONGEST_SECONDS);
-  const status st = choose_heard(node_find(keys, "receivers"), m, out, err);
-  if (st != OK) return st;
+  TRY(choose_heard(node_find(keys, "receivers"), m, a, err));
   int64_t heard = 0;
-  for (int64_t i = 0; i < m->points.stations.count; i++) heard += out->heard[i];
+  for (int64_t i = 0; i < m->points.stations.count; i++) heard += a->heard[i];
   heard = comm_reduce_integer(m->problem.ranks, COMM_SUM, heard);
-  out->bytes = (double)heard * output_file_bytes(HEADER_BYTES + seconds * FRAME_RATE * FRAME_BYTES);
-  return heard > 0 ? OK
-                   : refuse(err, keys, "no receiver is in a fluid; put one in the air or water, or remove the key");
+  if (heard == 0) return refuse(err, keys, "no receiver is in a fluid; put one in the air or water, or remove the key");
+  a->bytes = (double)heard * wav_bytes(seconds);
+  return OK;
 }
 
-/* The low byte first. */
-static void put(FILE *file, int64_t value, int bytes) {
-  for (int i = 0; i < bytes; i++) fputc((int)((uint64_t)value >> 8 * i & 0xff), file);
+static void files(const void *self, inventory *list) {
+  (void)self;
+  inventory_add(list, OUTPUT_RECEIVERS "/*.wav");
 }
 
-static void start_chunk(FILE *file, const char *tag, int64_t bytes) {
-  fputs(tag, file);
-  put(file, bytes, 4);
+static double bytes(const void *self, double share_left) {
+  (void)share_left;
+  const audio *a = self;
+  return a->bytes;
 }
 
-static void print_frames(FILE *file, const float *frames, int64_t count, double gain) {
-  enum { BLOCK = 1 << 15 };
-  uint8_t bytes[FRAME_BYTES * BLOCK];
-  for (int64_t first = 0; first < count; first += BLOCK) {
-    const int64_t length = min_int64(BLOCK, count - first);
-    for (int64_t i = 0; i < length; i++) {
-      const double value = gain * frames[first + i];
-      const uint16_t level = (uint16_t)(int)(value + copysign(0.5, value));
-      bytes[FRAME_BYTES * i] = (uint8_t)level;
-      bytes[FRAME_BYTES * i + 1] = (uint8_t)(level >> 8);
-    }
-    fwrite(bytes, FRAME_BYTES, (size_t)length, file);
-  }
+static log_line announce(const void *self) {
+  const audio *a = self;
+  log_line line = {.label = "sound"};
+  snprintf(line.text, sizeof line.text, "WAV files, sped up %g times", a->speedup);
+  return line;
 }
 
-/* One channel of 16-bit PCM, with a comment. */
-static void print_wav(FILE *file, const resampled *sound, double speedup) {
-  enum { PCM = 1, CHANNELS = 1 };
-  const int64_t count = sound->count;
-  const double peak = sound->peak * sound->unit;
-  char comment[COMMENT_BYTES] = {0};
-  snprintf(comment, sizeof comment, "seissolc: sped up %g times; the peak is %.4g Pa", speedup, peak);
-  start_chunk(file, "RIFF", HEADER_BYTES - 8 + FRAME_BYTES * count);
-  start_chunk(file, "WAVEfmt ", FORMAT_BYTES);
-  put(file, PCM, 2);
-  put(file, CHANNELS, 2);
-  put(file, FRAME_RATE, 4);
-  put(file, FRAME_RATE * FRAME_BYTES, 4);
-  put(file, FRAME_BYTES, 2);
-  put(file, 8 * FRAME_BYTES, 2);
-  start_chunk(file, "LIST", INFO_BYTES);
-  start_chunk(file, "INFOICMT", COMMENT_BYTES);
-  fwrite(comment, 1, sizeof comment, file);
-  start_chunk(file, "data", FRAME_BYTES * count);
-  print_frames(file, sound->values, count, sound->peak > 0 ? LOUDEST / sound->peak : 0);
+static void summarize(const void *self, json *summary) {
+  const audio *a = self;
+  json_add_number(summary, summary->root, "audio_speedup", a != NULL ? a->speedup : NAN, DBL_DECIMAL_DIG);
 }
 
 static status write_sound(const char *path, const trace *t, const resampler *player, double speedup, error *err) {
-  if (t->samples == 0 || t->column[PRESSURE] == NULL)
+  const double *pressure = trace_of(t, QUANTITY_PRESSURE, 0);
+  if (t->samples == 0 || pressure == NULL)
     return fail_at(err, FAILED, path, 0, "the receiver's record was changed during the run, and has no pressure");
   resampled sound;
-  FILE *file = NULL;
-  status st = resampler_apply(player, t->column[PRESSURE], t->samples, &sound, err);
-  if (st == OK) st = output_file_open(path, "w", &file, err);
-  if (st == OK) print_wav(file, &sound, speedup);
-  if (st == OK) st = output_file_close(file, path, err);
+  status st = resampler_apply(player, pressure, t->samples, &sound, err);
+  if (st == OK) st = wav_write(path, &sound, speedup, err);
   free(sound.values);
   return st;
 }
 
-status audio_write(const audio *a, const model *m, const char *directory, error *err) {
-  if (a->speedup == 0) return OK;
+static status write_sounds(const audio *a, const resampler *player, error *err) {
+  const stations *own = &a->model->points.stations;
+  inventory written = {0};
+  records_list(&a->recording, &written);
   traces *records = NULL;
-  resampler player;
-  const double stride = a->speedup / FRAME_RATE / m->receivers.interval;
-  status st = resampler_create(stride, model_sample_count(m), &player, err);
-  if (st == OK) st = traces_open(directory, &records, err);
-  for (int64_t i = 0; i < m->points.stations.count && st == OK; i++) {
-    const station *s = &m->points.stations.items[i];
+  status st = traces_open(a->directory, &written, &records, err);
+  for (int64_t i = 0; i < own->count && st == OK; i++) {
     if (!a->heard[i]) continue;
-    const file_path path = record_path_of(directory, s->name, "wav");
+    const station *s = &own->items[i];
     trace t;
     st = traces_read(records, s->index, s->name, &t, err);
-    if (st == OK) st = write_sound(path.text, &t, &player, a->speedup, err);
+    if (st == OK) st = write_sound(record_path_of(a->directory, s->name, "wav").text, &t, player, a->speedup, err);
     trace_free(&t);
   }
   traces_close(records);
-  resampler_free(&player);
-  return comm_agree(m->problem.ranks, st == OK ? OK : FAILED, err);
+  return st;
 }
 
-void audio_free(audio *a) { free(a->heard); }
+static status finish(void *self, run_end *end, error *err) {
+  const audio *a = self;
+  if (!end->is_complete) return OK;
+  const double stride = a->speedup / WAV_FRAME_RATE / a->model->receivers.interval;
+  resampler player;
+  status st = resampler_create(stride, model_sample_count(a->model), &player, err);
+  if (st == OK) st = write_sounds(a, &player, err);
+  resampler_free(&player);
+  return comm_agree(a->model->problem.ranks, st == OK ? OK : FAILED, err);
+}
+
+static void destroy(void *self) {
+  audio *a = self;
+  free(a->heard);
+}
+
+const observer audio_observer = {
+    .key = "audio",
+    .timer = "seismograms",
+    .state_bytes = sizeof(audio),
+    .create = create,
+    .files = files,
+    .bytes = bytes,
+    .announce = announce,
+    .summarize = summarize,
+    .finish = finish,
+    .destroy = destroy,
+};

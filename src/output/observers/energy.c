@@ -1,65 +1,138 @@
-#include "observers/energy.h"
-
-#include "folder/folder.h"
-#include "folder/output_file.h"
+/* energy.csv: the energy in solids and fluids, and the moment released, at some sync ticks. */
+#include "folder/time_series.h"
 #include "lts/schedule.h"
-#include "text/path.h"
+#include "observers/observer.h"
+#include "physics/physics.h"
 
 #include <math.h>
+#include <stdio.h>
+
+#define ENERGY_FILE "energy.csv"
+
+/* The time, two for each medium, the total and the moment. */
+enum { MAX_COLUMNS = 1 + 2 * MAX_EQUATIONS + 2 };
+
+typedef struct columns {
+  const char *names[MAX_COLUMNS + 1];
+  char kinetic[MAX_EQUATIONS][32], strain[MAX_EQUATIONS][32];
+  int media;
+} columns;
 
 /* A row costs about one update of every cell, and makes the host wait for the device. */
 static const double UPDATES_BETWEEN_ROWS = 500;
 
-double energy_interval(const node *config, const model *m) {
-  const node *given = node_find(node_find(node_find(config, "output"), "energy"), "interval");
-  if (given->choice != CHOICE_AUTO) return given->number;
-  const int64_t period = m->clusters.period[m->clusters.count - 1];
+typedef struct energy_log {
+  const model *model;
+  double interval;
+  columns columns;
+  time_series file;
+} energy_log;
+
+static bool is_wanted(const observer_setup *setup) { return !setup->is_adjoint; }
+
+static int64_t sync_period(const model *m) { return m->clusters.period[m->clusters.count - 1]; }
+
+static double cheap_interval(const model *m) {
+  const int64_t period = sync_period(m);
   const double periods = UPDATES_BETWEEN_ROWS * (double)m->whole.cells / (double)lts_updates(&m->clusters, period);
   return fmax(1, round(periods)) * (double)period * m->clusters.dt;
 }
 
-status energy_check(const comm *ranks, const char *directory, int64_t kept, error *err) {
-  const file_path path = path_in(directory, OUTPUT_ENERGY);
-  return comm_agree(ranks, comm_rank(ranks) == 0 ? output_measure_lines(path.text, kept + 1, &(int64_t){0}, err) : OK,
-                    err);
-}
-
-static status start_file(const char *path, int64_t kept, error *err) {
-  int64_t bytes = 0;
-  FILE *file = NULL;
-  const status st =
-      kept > 0 ? output_measure_lines(path, kept + 1, &bytes, err) : output_file_open(path, "wx", &file, err);
-  if (st != OK) return st;
-  if (kept > 0) return output_cut(path, bytes, err);
-  fputs("t,solid_kinetic,solid_strain,fluid_kinetic,fluid_strain,total,moment\n", file);
-  return output_file_close(file, path, err);
-}
-
-status energy_start(const comm *ranks, const char *directory, int64_t kept, error *err) {
-  const file_path path = path_in(directory, OUTPUT_ENERGY);
-  return comm_agree(ranks, comm_rank(ranks) == 0 ? start_file(path.text, kept, err) : OK, err);
-}
-
-static status append_row(const char *path, double time, const energies *e, double moment, error *err) {
-  FILE *file = NULL;
-  const status st = output_file_open(path, "a", &file, err);
-  if (st != OK) return st;
-  fprintf(file, "%.15g", time);
-  for (int n = 0; n < e->count; n++) fprintf(file, ",%.17g,%.17g", e->of[n].kinetic, e->of[n].strain);
-  fprintf(file, ",%.17g,%.17g\n", energies_total(e), moment);
-  return output_file_close(file, path, err);
-}
-
-status energy_record(const model *m, solver *s, const char *directory, error *err) {
-  const comm *ranks = m->problem.ranks;
-  const file_path path = path_in(directory, OUTPUT_ENERGY);
+static void name_columns(columns *c) {
   const char *media[MAX_EQUATIONS];
-  energies parts = {.count = physics_media(m->problem.physics, media)};
-  const double time = (double)solver_describe(s).tick * m->clusters.dt;
-  const bool at_rest = time == 0 && m->physics.initial == NULL;
-  const status st = at_rest ? OK : solver_energies(s, &parts, err);
-  if (st != OK) return st;
-  const double moment = m->points.event.moment > 0 ? model_moment_released(m, time) : 0;
-  return comm_agree(
-      ranks, comm_rank(ranks) == 0 ? append_row(path.text, clock_time(&m->clock, time), &parts, moment, err) : OK, err);
+  c->media = physics_media(&wave_physics, media);
+  const char **next = c->names;
+  *next++ = "t";
+  for (int n = 0; n < c->media; n++) {
+    snprintf(c->kinetic[n], sizeof c->kinetic[n], "%s_kinetic", media[n]);
+    snprintf(c->strain[n], sizeof c->strain[n], "%s_strain", media[n]);
+    *next++ = c->kinetic[n];
+    *next++ = c->strain[n];
+  }
+  *next++ = "total";
+  *next++ = "moment";
+  *next = NULL;
 }
+
+static status create(void *self, const observer_setup *setup, error *err) {
+  (void)err;
+  energy_log *e = self;
+  const node *given = node_find(setup->keys, "interval");
+  e->model = setup->model;
+  e->interval = given->choice == CHOICE_AUTO ? cheap_interval(e->model) : given->number;
+  name_columns(&e->columns);
+  e->file = (time_series){e->model->problem.ranks, setup->directory, ENERGY_FILE, e->columns.names, 0};
+  return OK;
+}
+
+static void files(const void *self, inventory *list) {
+  (void)self;
+  inventory_add(list, ENERGY_FILE);
+}
+
+static double bytes(const void *self, double share_left) {
+  const energy_log *e = self;
+  const double gap = fmax(e->interval, (double)sync_period(e->model) * e->model->clusters.dt);
+  return time_series_bytes(&e->file, 1 + share_left * e->model->problem.end_time / gap);
+}
+
+static void carry(void *self, checkpoint_subject *of) {
+  energy_log *e = self;
+  checkpoint_carry_integer(of, "energy_rows", &e->file.rows);
+}
+
+static status resume(void *self, solver *s, const checkpoint_header *from, error *err) {
+  (void)s, (void)from;
+  const energy_log *e = self;
+  return time_series_check(&e->file, err);
+}
+
+static status start(void *self, int64_t tick, error *err) {
+  (void)tick;
+  const energy_log *e = self;
+  return time_series_start(&e->file, err);
+}
+
+static double interval(const void *self) {
+  const energy_log *e = self;
+  return e->interval;
+}
+
+static status observe(void *self, solver *s, error *err) {
+  energy_log *e = self;
+  const model *m = e->model;
+  const double elapsed = observer_elapsed(s);
+  const bool at_rest = elapsed == 0 && m->physics.initial == NULL;
+  energies now = {0};
+  if (!at_rest) TRY(solver_energies(s, &now, err));
+  double row[MAX_COLUMNS], *next = row;
+  for (int n = 0; n < e->columns.media; n++) {
+    *next++ = now.of[n].kinetic;
+    *next++ = now.of[n].strain;
+  }
+  *next++ = energies_total(&now);
+  *next = m->points.event.moment > 0 ? model_moment_released(m, elapsed) : 0;
+  return time_series_add(&e->file, clock_time(&m->clock, elapsed), row, err);
+}
+
+static status draw(page_data *page, error *err) {
+  columns all;
+  name_columns(&all);
+  return data_add_time_series(page, "energy", ENERGY_FILE, all.names, err);
+}
+
+const observer energy_observer = {
+    .key = "energy",
+    .timer = "energy",
+    .state_bytes = sizeof(energy_log),
+    .is_wanted = is_wanted,
+    .create = create,
+    .files = files,
+    .bytes = bytes,
+    .carry = carry,
+    .resume = resume,
+    .start = start,
+    .interval = interval,
+    .observe = observe,
+    .draw = draw,
+};

@@ -1,17 +1,20 @@
-#include "observers/maps.h"
-
+/* Maps of the peaks on the ground, and of the pressure just above it: maps.h5, and maps.xdmf for ParaView. */
 #include "base/alloc.h"
 #include "comm/total.h"
-#include "folder/folder.h"
 #include "folder/output_file.h"
 #include "mesh/runs.h"
 #include "motion/places.h"
+#include "observers/observer.h"
+#include "observers/selections.h"
 #include "physics/peak_motion.h"
 #include "plan/coverage.h"
 #include "submesh/submesh.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+#define MAPS_FILE "maps.h5"
+#define MAPS_XDMF "maps.xdmf"
 
 static const double REFERENCE_PRESSURE = 20e-6; /* In Pa. */
 
@@ -35,15 +38,16 @@ static const struct {
                     [DIED_DOWN] = {"died_down", "1"},
                     [RESOLVED] = {"resolved", "1"}};
 
-struct maps {
+typedef struct maps {
   const model *model;
   const char *directory;
   submesh ground;
   selection above;
-  selection watched; /* The sides of both. */
+  selection both;
+  peak_sides measured; /* Those of both. */
   bool has_air;
   double source_frequency; /* The top of the sources' band, or 0 without sources. */
-};
+} maps;
 
 /* The peaks' triangles, in their order. */
 static void cut_sides(int order, subdivision *l) {
@@ -52,31 +56,51 @@ static void cut_sides(int order, subdivision *l) {
     double c[3][3];
     peaks_triangle(order, part, c);
     const bool turned = (c[1][1] - c[0][1]) * (c[2][2] - c[0][2]) < (c[1][2] - c[0][2]) * (c[2][1] - c[0][1]);
-    for (int k = 0; k < 3; k++) l->parts[part][turned && k < 2 ? 1 - k : k] = subdivision_point(l, c[k]);
+    for (int k = 0; k < 3; k++) l->parts[part][subdivision_corner(k, turned)] = subdivision_point(l, c[k]);
   }
 }
 
-status maps_create(const node *keys, const model *m, const char *directory, maps **out, error *err) {
-  const comm *ranks = m->problem.ranks;
-  maps *p = *out = calloc(1, sizeof *p);
-  status st = comm_agree(ranks, p != NULL ? OK : fail_memory(err), err);
-  if (st != OK) return st;
-  *p = (maps){.directory = directory, .ground.problem = &m->problem};
+static bool is_wanted(const observer_setup *setup) {
+  return !setup->is_adjoint && node_find(setup->keys, "enabled")->choice;
+}
+
+static status create(void *self, const observer_setup *setup, error *err) {
+  maps *p = self;
+  const model *m = setup->model;
+  *p = (maps){.model = m, .directory = setup->directory, .ground.problem = &m->problem};
   cut_sides(m->problem.order, &p->ground.subdivision);
-  st = select_ground(keys, m, &p->ground.selection, &p->above, err);
-  if (st == OK) st = select_both(&m->problem, &p->ground.selection, &p->above, &p->watched, err);
-  if (st != OK) return st;
+  TRY(select_ground(setup->keys, m, &p->ground.selection, &p->above, err));
+  TRY(select_both(&m->problem, &p->ground.selection, &p->above, &p->both, err));
   for (int64_t i = 0; i < p->above.count; i++) p->has_air |= p->above.kinds[i] == GROUND_UNDER_AIR;
-  p->has_air = comm_reduce_integer(ranks, COMM_MAX, p->has_air) > 0;
-  p->model = m;
+  p->has_air = comm_reduce_integer(m->problem.ranks, COMM_MAX, p->has_air) > 0;
   p->source_frequency = p->ground.selection.total > 0 ? coverage_band(m) : 0;
   return OK;
 }
 
-const selection *maps_watched(const maps *p) { return &p->watched; }
+static void request(void *self, requests *all) {
+  maps *p = self;
+  p->measured = (peak_sides){p->both.count, p->both.items};
+  request_term(all, &peak_motion_term, &p->measured);
+}
 
-double maps_bytes(const maps *p) {
+static void files(const void *self, inventory *list) {
+  (void)self;
+  inventory_add(list, MAPS_FILE);
+  inventory_add(list, MAPS_XDMF);
+}
+
+static double file_bytes(const maps *p) {
   return submesh_bytes(&p->ground) + (LAYERS * sizeof(float) + 3 * sizeof(double)) * (double)submesh_parts(&p->ground);
+}
+
+static double bytes(const void *self, double share_left) {
+  (void)share_left;
+  return file_bytes(self);
+}
+
+static void sign(const void *self, signature *into) {
+  const maps *p = self;
+  sign_selection(into, &p->model->mesh, &p->both, "maps");
 }
 
 static bool has_layer(const maps *p, int layer) {
@@ -159,10 +183,10 @@ static status fill_layers(const maps *p, const double *peaks, layer_table *s, er
   int32_t *owners = alloc_array(p->above.count, sizeof *owners);
   comm_received arrived = {0};
   status st = comm_agree(ranks, s->values && s->keys && leaving && owners ? OK : fail_memory(err), err);
-  /* The peaks are in the order of the watched sides, which merges the solid's i and the fluid's j. */
+  /* The peaks are in the order of the measured sides, which merges the solid's i and the fluid's j. */
   for (int64_t i = 0, j = 0; i + j < solid->count + p->above.count && st == OK;) {
     const double *own = peaks + (i + j) * p->ground.subdivision.part_count * PEAKS;
-    if (i < solid->count && p->watched.items[i + j] == solid->items[i]) {
+    if (i < solid->count && p->both.items[i + j] == solid->items[i]) {
       add_solid_side(p, i++, own, s);
     } else {
       owners[j] = pack_fluid_side(p, s, p->above.items[j], own, &leaving[j]);
@@ -182,17 +206,19 @@ static status measure_moving_share(const maps *p, const layer_table *s, double *
   const comm *ranks = p->ground.problem->ranks;
   double *areas = alloc_array(s->length, sizeof *areas);
   const status st = comm_agree(ranks, areas != NULL ? OK : fail_memory(err), err);
-  if (st == OK) {
-    for (int64_t n = 0; n < s->length; n++) {
-      const local_index side = p->ground.selection.items[n / p->ground.subdivision.part_count];
-      const cell_geometry g = mesh_cell_geometry(&p->model->mesh, side / CELL_FACES);
-      areas[n] = g.volume * g.area_over_volume[side % CELL_FACES];
-    }
-    const double whole = total_of(ranks, areas, s->length);
-    for (int64_t n = 0; n < s->length; n++)
-      if (s->values[DIED_DOWN * s->length + n] != 0 && s->values[SOUND_DIED_DOWN * s->length + n] != 0) areas[n] = 0;
-    *share = total_of(ranks, areas, s->length) / whole;
+  if (st != OK) goto done;
+  for (int64_t n = 0; n < s->length; n++) {
+    const local_index side = p->ground.selection.items[n / p->ground.subdivision.part_count];
+    const cell_geometry g = mesh_cell_geometry(&p->model->mesh, side / CELL_FACES);
+    areas[n] = g.volume * g.area_over_volume[side % CELL_FACES];
   }
+  const double whole = total_of(ranks, areas, s->length);
+  for (int64_t n = 0; n < s->length; n++) {
+    const bool is_final = s->values[DIED_DOWN * s->length + n] != 0 && s->values[SOUND_DIED_DOWN * s->length + n] != 0;
+    if (is_final) areas[n] = 0;
+  }
+  *share = total_of(ranks, areas, s->length) / whole;
+done:
   free(areas);
   return st;
 }
@@ -226,52 +252,78 @@ static void lay_out(const maps *p, double time, h5_file *file) {
 static void print_xdmf(FILE *out, const void *context) {
   const maps *p = context;
   xdmf_begin(out);
-  submesh_begin_xdmf(out, "maps", &p->ground, OUTPUT_MAPS);
+  submesh_begin_xdmf(out, "maps", &p->ground, MAPS_FILE);
   for (int l = 0; l < LAYERS; l++) {
-    const xdmf_dataset values = {OUTPUT_MAPS, layers[l].name, XDMF_FLOAT, submesh_parts(&p->ground), 1};
+    const xdmf_dataset values = {MAPS_FILE, layers[l].name, XDMF_FLOAT, submesh_parts(&p->ground), 1};
     if (has_layer(p, l)) xdmf_attribute(out, layers[l].name, XDMF_AT_CELLS, values);
   }
   xdmf_end_grid(out);
   xdmf_end(out);
 }
 
-static status write_files(const maps *p, const layer_table *s, double time, error *err) {
-  const comm *ranks = p->ground.problem->ranks;
+static status fill_file(const maps *p, const layer_table *s, double time, h5_file *file, error *err) {
   const h5_items triangles = submesh_items(&p->ground, p->ground.subdivision.part_count);
-  h5_file *file = NULL;
-  status st = h5_create_result(ranks, p->directory, OUTPUT_MAPS, SUBMESH_FORMAT_VERSION, maps_bytes(p), &file, err);
-  if (st == OK) lay_out(p, time, file);
-  if (st == OK) st = h5_reserve(file, err);
-  if (st == OK) st = submesh_write(&p->ground, file, err);
-  if (st == OK) st = h5_write_items_by(file, "center", triangles, (h5_mover){fill_centers, (void *)&p->ground}, err);
-  for (int l = 0; l < LAYERS && st == OK; l++) {
-    if (has_layer(p, l)) st = h5_write_items(file, layers[l].name, triangles, s->values + l * s->length, err);
+  lay_out(p, time, file);
+  TRY(h5_reserve(file, err));
+  TRY(submesh_write(&p->ground, file, err));
+  TRY(h5_write_items_by(file, "center", triangles, (h5_mover){fill_centers, (void *)&p->ground}, err));
+  for (int l = 0; l < LAYERS; l++) {
+    if (has_layer(p, l)) TRY(h5_write_items(file, layers[l].name, triangles, s->values + l * s->length, err));
   }
-  if (st == OK) st = h5_publish(file, err);
-  h5_close(file);
-  return st == OK ? output_replace(ranks, p->directory, OUTPUT_MAPS_XDMF, print_xdmf, p, err) : st;
+  return h5_publish(file, err);
 }
 
-status maps_write(const maps *p, solver *s, const motion_left *left, double *moving_share, error *err) {
+static status write_files(const maps *p, const layer_table *s, double time, error *err) {
+  const comm *ranks = p->ground.problem->ranks;
+  h5_file *file = NULL;
+  status st = h5_create_result(ranks, p->directory, MAPS_FILE, SUBMESH_FORMAT_VERSION, file_bytes(p), &file, err);
+  if (st == OK) st = fill_file(p, s, time, file, err);
+  h5_close(file);
+  return st == OK ? output_replace(ranks, p->directory, MAPS_XDMF, print_xdmf, p, err) : st;
+}
+
+static status write_peaks(const maps *p, run_end *end, double *peaks, layer_table *table, error *err) {
+  TRY(comm_agree(p->ground.problem->ranks, peaks != NULL ? OK : fail_memory(err), err));
+  TRY(peak_motion_read(end->solver, peaks, err));
+  TRY(fill_layers(p, peaks, table, err));
+  TRY(measure_moving_share(p, table, &end->moving_share, err));
+  return write_files(p, table, clock_time(&p->model->clock, observer_elapsed(end->solver)), err);
+}
+
+/* A run that stops early writes its maps so far. */
+static status finish(void *self, run_end *end, error *err) {
+  const maps *p = self;
   if (p->ground.selection.total == 0) return OK;
-  const solver_report now = solver_describe(s);
-  double *peaks = alloc_array(p->watched.count * MAX_PEAK_POINTS, PEAKS * sizeof *peaks);
-  status st = comm_agree(p->ground.problem->ranks, peaks != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = peak_motion_read(s, peaks, err);
-  layer_table table = {.left = left};
-  if (st == OK) st = fill_layers(p, peaks, &table, err);
-  if (st == OK) st = measure_moving_share(p, &table, moving_share, err);
-  if (st == OK) st = write_files(p, &table, clock_time(&p->model->clock, (double)now.tick * now.clusters->dt), err);
+  double *peaks = alloc_array(p->both.count * MAX_PEAK_POINTS, PEAKS * sizeof *peaks);
+  layer_table table = {.left = end->left};
+  const status st = write_peaks(p, end, peaks, &table, err);
   free(table.values);
   free(table.keys);
   free(peaks);
   return st;
 }
 
-void maps_destroy(maps *p) {
-  if (p == NULL) return;
+static status draw(page_data *page, error *err) { return data_add_maps(page, MAPS_FILE, err); }
+
+static void destroy(void *self) {
+  maps *p = self;
   selection_free(&p->ground.selection);
   selection_free(&p->above);
-  selection_free(&p->watched);
-  free(p);
+  selection_free(&p->both);
 }
+
+const observer maps_observer = {
+    .key = "maps",
+    .timer = "maps",
+    .state_bytes = sizeof(maps),
+    .is_wanted = is_wanted,
+    .create = create,
+    .request = request,
+    .files = files,
+    .bytes = bytes,
+    .signed_as = &of_selections,
+    .sign = sign,
+    .finish = finish,
+    .draw = draw,
+    .destroy = destroy,
+};

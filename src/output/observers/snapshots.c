@@ -1,9 +1,12 @@
-#include "observers/snapshots.h"
-
+/* Snapshots of the volume, and of surfaces. Each of the two is a *series*, named after its key: NAME/mesh.h5 has the
+ * submesh, NAME/000000.h5 and so on one time each, and NAME.xdmf lists them. A file is never changed, only replaced
+ * whole, and the list names none that is not there. None depends on the number of ranks. */
 #include "base/alloc.h"
 #include "folder/folder.h"
 #include "folder/output_file.h"
 #include "hdf5/h5_writer.h"
+#include "observers/observer.h"
+#include "observers/selections.h"
 #include "observers/variables.h"
 #include "submesh/submesh.h"
 #include "text/path.h"
@@ -22,26 +25,26 @@ enum { MAX_INTERVALS = 100000, DIGITS = OUTPUT_SNAPSHOT_DIGITS, FILE_OVERHEAD = 
  */
 enum { LIST_GROWTH = 64 };
 
-struct series {
+typedef struct series {
   const char *name, *directory;
-  const model_clock *clock; /* The first snapshot is at t = 0. */
-  double interval;
+  const model *model;
+  double interval; /* The first snapshot is at t = 0. */
   submesh submesh;
   variables variables;
-  local_index *cells; /* These three are the survey's. */
+  local_index *cells; /* These three are the sampler's. */
   uint8_t *faces;
   double barycentric[MAX_SUBDIVISION_POINTS * CELL_FACES][4];
   h5_writer *writer; /* Of the snapshot after those that are written, if any. */
   int64_t written, listed;
-};
+} series;
 
 typedef struct file_name {
   char text[48];
 } file_name;
 
-static file_name named(const series *s, const char *ending) {
+static file_name named(const char *name, const char *ending) {
   file_name n = {""};
-  text_append(n.text, sizeof n.text, "%s%s", s->name, ending);
+  text_append(n.text, sizeof n.text, "%s%s", name, ending);
   return n;
 }
 
@@ -81,26 +84,49 @@ static status place_points(series *s, error *err) {
   return OK;
 }
 
-status series_create(const node *keys, model *m, const char *directory, series **out, error *err) {
-  const comm *ranks = m->problem.ranks;
-  series *s = *out = calloc(1, sizeof *s);
-  status st = comm_agree(ranks, s != NULL ? OK : fail_memory(err), err);
-  if (st != OK) return st;
+/* `corners` is 4 for cells, and 3 for sides. */
+static status create_series(series *s, const observer_setup *setup, int corners, error *err) {
+  const node *keys = setup->keys;
+  model *m = setup->model;
   s->name = keys->key;
-  s->directory = directory;
-  s->clock = &m->clock;
+  s->directory = setup->directory;
+  s->model = m;
   s->submesh.problem = &m->problem;
-  const bool volume = strcmp(s->name, OUTPUT_VOLUME) == 0;
-  subdivision_make(volume ? 4 : 3, (int)config_number(keys, "subdivisions"), &s->submesh.subdivision);
-  st = read_interval(node_find(keys, "interval"), m, s, err);
-  if (st == OK) st = variables_read(node_find(keys, "variables"), &s->variables, err);
-  if (st == OK) st = (volume ? select_cells : select_surfaces)(keys, m, &s->submesh.selection, err);
-  return st == OK ? comm_agree(ranks, place_points(s, err), err) : st;
+  subdivision_make(corners, (int)config_number(keys, "subdivisions"), &s->submesh.subdivision);
+  TRY(read_interval(node_find(keys, "interval"), m, s, err));
+  TRY(variables_read(node_find(keys, "variables"), &s->variables, err));
+  TRY((corners == 4 ? select_cells : select_surfaces)(keys, m, &s->submesh.selection, err));
+  return comm_agree(m->problem.ranks, place_points(s, err), err);
 }
 
-point_sampler series_sampler(const series *s) {
+static status create_volume(void *self, const observer_setup *setup, error *err) {
+  return create_series(self, setup, 4, err);
+}
+
+static status create_surface(void *self, const observer_setup *setup, error *err) {
+  return create_series(self, setup, 3, err);
+}
+
+static void list_files(const char *name, inventory *list) {
+  inventory_add(list, named(name, ".xdmf").text);
+  inventory_add(list, named(name, "/").text);
+  inventory_add(list, named(name, "/mesh.h5").text);
+  inventory_add(list, named(name, "/*.h5").text);
+}
+
+static void volume_files(const void *self, inventory *list) {
+  (void)self;
+  list_files("volume", list);
+}
+
+static void surface_files(const void *self, inventory *list) {
+  (void)self;
+  list_files("surface", list);
+}
+
+static point_sampler sampler_of(const series *s) {
   const bool of_sides = s->submesh.selection.of_sides;
-  return (point_sampler){.start = s->clock->lead,
+  return (point_sampler){.start = s->model->clock.lead,
                          .interval = s->interval,
                          .cell_count = s->submesh.selection.count,
                          .cells = s->cells,
@@ -116,8 +142,26 @@ static double snapshot_bytes(const series *s) {
   return (double)submesh_points(&s->submesh) * s->variables.column_count * sizeof(float) + FILE_OVERHEAD;
 }
 
-double series_bytes(const series *s) {
-  return submesh_bytes(&s->submesh) + snapshot_bytes(s) * (double)samples_up_to(s->interval, s->clock->end_time);
+static double bytes(const void *self, double share_left) {
+  const series *s = self;
+  const double snapshots = (double)samples_up_to(s->interval, s->model->clock.end_time);
+  return share_left * (submesh_bytes(&s->submesh) + snapshots * snapshot_bytes(s));
+}
+
+static void sign(const void *self, signature *into) {
+  const series *s = self;
+  sign_selection(into, &s->model->mesh, &s->submesh.selection, s->name);
+  if (comm_rank(s->model->problem.ranks) != 0) return;
+  signer common = signer_of(into, SIGNER_COMMON);
+  sign_text(&common, s->name);
+  sign_word(&common, s->submesh.subdivision.point_count);
+  sign_size(&common, s->interval);
+  for (int c = 0; c < s->variables.column_count; c++) sign_vector(&common, s->variables.columns[c], COMPONENTS);
+}
+
+static int64_t snapshots_before(const series *s, int64_t tick) {
+  const point_sampler own = sampler_of(s);
+  return sampler_samples_before(&own, tick, s->model->clusters.dt);
 }
 
 static void print_list(FILE *out, const void *context) {
@@ -125,7 +169,7 @@ static void print_list(FILE *out, const void *context) {
   xdmf_begin(out);
   xdmf_begin_series(out, s->name);
   for (int64_t sample = 0; sample < s->written; sample++) {
-    submesh_begin_xdmf(out, s->name, &s->submesh, named(s, "/mesh.h5").text);
+    submesh_begin_xdmf(out, s->name, &s->submesh, named(s->name, "/mesh.h5").text);
     xdmf_time(out, (double)sample * s->interval);
     const file_name snapshot = snapshot_name(s, sample);
     for (const variable *v = s->variables.items; v < s->variables.items + s->variables.count; v++) {
@@ -140,7 +184,7 @@ static void print_list(FILE *out, const void *context) {
 
 static status write_list(series *s, error *err) {
   s->listed = s->written;
-  return output_replace(s->submesh.problem->ranks, s->directory, named(s, ".xdmf").text, print_list, s, err);
+  return output_replace(s->submesh.problem->ranks, s->directory, named(s->name, ".xdmf").text, print_list, s, err);
 }
 
 static status find_snapshot(const series *s, int64_t sample, error *err) {
@@ -153,7 +197,10 @@ static status find_snapshot(const series *s, int64_t sample, error *err) {
                  "this snapshot is missing or cut short; put it back, or run again without --restart");
 }
 
-status series_check(const series *s, int64_t kept, error *err) {
+static status resume(void *self, solver *unused, const checkpoint_header *from, error *err) {
+  (void)unused;
+  const series *s = self;
+  const int64_t kept = snapshots_before(s, from->tick);
   const comm *ranks = s->submesh.problem->ranks;
   status st = OK;
   for (int64_t sample = 0; sample < kept && st == OK && comm_rank(ranks) == 0; sample++)
@@ -171,10 +218,10 @@ static bool is_stale(const series *s, const char *entry) {
 
 static status clear_folder(const series *s, error *err) {
   const file_path path = path_in(s->directory, s->name);
-  status st = output_make_folder(path.text, err);
-  if (st != OK) return st;
+  TRY(output_make_folder(path.text, err));
   DIR *folder = opendir(path.text);
   if (folder == NULL) return output_fail(path.text, err);
+  status st = OK;
   for (const struct dirent *e; st == OK && (e = readdir(folder)) != NULL;) {
     if (is_stale(s, e->d_name) && unlinkat(dirfd(folder), e->d_name, 0) != 0)
       st = fail_at(err, FAILED, path.text, 0, "cannot remove %s: %s", e->d_name, strerror(errno));
@@ -183,38 +230,44 @@ static status clear_folder(const series *s, error *err) {
   return st;
 }
 
-static status create_file(const series *s, file_name name, double bytes, h5_file **out, error *err) {
-  return h5_create_result(s->submesh.problem->ranks, s->directory, name.text, SUBMESH_FORMAT_VERSION, bytes, out, err);
+static status create_file(const series *s, file_name name, double size, h5_file **out, error *err) {
+  return h5_create_result(s->submesh.problem->ranks, s->directory, name.text, SUBMESH_FORMAT_VERSION, size, out, err);
+}
+
+static status fill_mesh(const series *s, h5_file *file, error *err) {
+  submesh_lay_out(&s->submesh, file);
+  TRY(h5_reserve(file, err));
+  TRY(submesh_write(&s->submesh, file, err));
+  return h5_publish(file, err);
 }
 
 static status write_mesh(const series *s, error *err) {
   h5_file *file = NULL;
-  status st = create_file(s, named(s, "/mesh.h5"), submesh_bytes(&s->submesh), &file, err);
-  if (st == OK) submesh_lay_out(&s->submesh, file);
-  if (st == OK) st = h5_reserve(file, err);
-  if (st == OK) st = submesh_write(&s->submesh, file, err);
-  if (st == OK) st = h5_publish(file, err);
+  status st = create_file(s, named(s->name, "/mesh.h5"), submesh_bytes(&s->submesh), &file, err);
+  if (st == OK) st = fill_mesh(s, file, err);
   h5_close(file);
   return st;
 }
 
-status series_start(series *s, int64_t kept, error *err) {
+/* Snapshots from the tick's time on are removed. */
+static status start(void *self, int64_t tick, error *err) {
+  series *s = self;
   const comm *ranks = s->submesh.problem->ranks;
-  s->written = kept;
-  status st = write_list(s, err);
-  if (st == OK) st = comm_agree(ranks, comm_rank(ranks) == 0 ? clear_folder(s, err) : OK, err);
-  return st == OK ? write_mesh(s, err) : st;
+  s->written = snapshots_before(s, tick);
+  TRY(write_list(s, err));
+  TRY(comm_agree(ranks, comm_rank(ranks) == 0 ? clear_folder(s, err) : OK, err));
+  return write_mesh(s, err);
 }
 
 /* The values of one variable, as the solver gives them: a whole column after another. */
-typedef struct surveyed {
+typedef struct sampled {
   const float *columns;
   int components, points;
   int64_t column_length;
-} surveyed;
+} sampled;
 
 static void interleave(void *context, int64_t first, int64_t count, void *buffer) {
-  const surveyed *s = context;
+  const sampled *s = context;
   float *value = buffer;
   for (int64_t p = first * s->points; p < (first + count) * s->points; p++) {
     for (int c = 0; c < s->components; c++) *value++ = s->columns[c * s->column_length + p];
@@ -223,30 +276,36 @@ static void interleave(void *context, int64_t first, int64_t count, void *buffer
 
 static status finish_snapshot(series *s, error *err) {
   if (!h5_writer_has_file(s->writer)) return OK;
-  const status st = h5_writer_finish(s->writer, err);
-  if (st != OK) return st;
+  TRY(h5_writer_finish(s->writer, err));
   s->written++;
   return s->written - s->listed > s->listed / LIST_GROWTH ? write_list(s, err) : OK;
 }
 
-status series_write(series *s, int64_t sample, const float *values, error *err) {
+static status fill_snapshot(series *s, int64_t sample, const float *values, h5_file *file, error *err) {
   const variable *begin = s->variables.items, *end = begin + s->variables.count;
-  const int points = s->submesh.subdivision.point_count;
-  const int64_t length = s->submesh.selection.count * points;
-  h5_file *file = NULL;
-  status st = finish_snapshot(s, err);
-  if (st == OK) st = create_file(s, snapshot_name(s, sample), snapshot_bytes(s), &file, err);
-  if (st == OK) h5_set_number(file, "/", "time", (double)sample * s->interval);
-  for (const variable *v = begin; v < end && st == OK; v++) {
+  h5_set_number(file, "/", "time", (double)sample * s->interval);
+  for (const variable *v = begin; v < end; v++) {
     h5_add_dataset(file, v->name, shape_of(s, v), NULL);
     h5_set_text(file, v->name, "unit", v->unit);
   }
-  if (st == OK) st = h5_reserve(file, err);
-  for (const variable *v = begin; v < end && st == OK; v++) {
-    surveyed own = {length > 0 ? values + v->first * length : NULL, v->components, points, length};
-    st =
-        h5_writer_take(s->writer, file, v->name, submesh_items(&s->submesh, points), (h5_mover){interleave, &own}, err);
+  TRY(h5_reserve(file, err));
+  const int points = s->submesh.subdivision.point_count;
+  const int64_t length = s->submesh.selection.count * points;
+  for (const variable *v = begin; v < end; v++) {
+    sampled own = {length > 0 ? values + v->first * length : NULL, v->components, points, length};
+    TRY(h5_writer_take(s->writer, file, v->name, submesh_items(&s->submesh, points), (h5_mover){interleave, &own},
+                       err));
   }
+  return OK;
+}
+
+/* Waits for the snapshot before, and begins to write this one while the run goes on. */
+static status take(void *self, int64_t sample, const float *values, error *err) {
+  series *s = self;
+  TRY(finish_snapshot(s, err));
+  h5_file *file = NULL;
+  status st = create_file(s, snapshot_name(s, sample), snapshot_bytes(s), &file, err);
+  if (st == OK) st = fill_snapshot(s, sample, values, file, err);
   if (st == OK) {
     h5_writer_start(s->writer, file);
   } else {
@@ -255,22 +314,39 @@ status series_write(series *s, int64_t sample, const float *values, error *err) 
   return st;
 }
 
-status series_poll(series *s, error *err) {
+static void request(void *self, requests *all) {
+  point_sampler wanted = sampler_of(self);
+  wanted.take = take;
+  wanted.context = self;
+  request_sampler(all, wanted);
+}
+
+/* Gives that snapshot its name, if all ranks have written it. */
+static status poll(void *self, error *err) {
+  series *s = self;
   if (!h5_writer_has_file(s->writer)) return OK;
   const bool is_busy = comm_reduce_integer(s->submesh.problem->ranks, COMM_MAX, h5_writer_is_busy(s->writer)) > 0;
   return is_busy ? OK : finish_snapshot(s, err);
 }
 
-status series_flush(series *s, error *err) {
-  const status st = finish_snapshot(s, err);
-  return st == OK && s->written > s->listed ? write_list(s, err) : st;
+static status flush(void *self, error *err) {
+  series *s = self;
+  TRY(finish_snapshot(s, err));
+  return s->written > s->listed ? write_list(s, err) : OK;
 }
 
-void series_destroy(series *s) {
-  if (s == NULL) return;
+static void destroy(void *self) {
+  series *s = self;
   h5_writer_destroy(s->writer);
   selection_free(&s->submesh.selection);
   free(s->cells);
   free(s->faces);
-  free(s);
 }
+
+#define SERIES_CALLS                                                                                                   \
+  .timer = "snapshots", .state_bytes = sizeof(series), .request = request, .bytes = bytes,                             \
+  .signed_as = &of_selections, .sign = sign, .resume = resume, .start = start, .poll = poll, .flush = flush,           \
+  .destroy = destroy
+
+const observer volume_observer = {.key = "volume", .create = create_volume, .files = volume_files, SERIES_CALLS};
+const observer surface_observer = {.key = "surface", .create = create_surface, .files = surface_files, SERIES_CALLS};

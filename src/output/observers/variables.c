@@ -1,6 +1,6 @@
 #include "observers/variables.h"
 
-#include "folder/recording.h"
+#include "seismograms/recording.h"
 
 #include <string.h>
 
@@ -14,19 +14,33 @@ static int add(variables *v, const char *name, quantity q, int components) {
   return v->column_count - components;
 }
 
-static void add_named(variables *v, const char *name) {
-  if (strcmp(name, "velocity") == 0) {
-    const int first = add(v, "velocity", QUANTITY_VELOCITY, 3);
-    for (int k = 0; k < 3; k++) v->columns[first + k][VX + k] = 1;
-  }
-  if (strcmp(name, "pressure") == 0) {
-    const int first = add(v, "pressure", QUANTITY_PRESSURE, 1);
-    for (int k = 0; k < 3; k++) v->columns[first][SXX + k] = -1.0 / 3;
-  }
+static void add_velocity(variables *v) {
+  const quantity_facts *velocity = &quantity_table[QUANTITY_VELOCITY];
+  const int first = add(v, velocity->name, QUANTITY_VELOCITY, velocity->count);
+  for (int k = 0; k < velocity->count; k++) v->columns[first + k][velocity->first + k] = 1;
+}
+
+static void add_pressure(variables *v) {
+  double *weights = v->columns[add(v, quantity_table[QUANTITY_PRESSURE].name, QUANTITY_PRESSURE, 1)];
+  weights[SXX] = weights[SYY] = weights[SZZ] = -1.0 / 3;
+}
+
+/* The stress is a variable for each of its components. */
+static void add_components(variables *v, const char *name) {
   for (int u = 0; u < COMPONENTS; u++) {
     const quantity q = quantity_of_column(u);
-    const bool wanted = strcmp(name, column_names[u]) == 0 || (q == QUANTITY_STRESS && strcmp(name, "stress") == 0);
+    const bool wanted = strcmp(name, column_names[u]) == 0 || strcmp(name, quantity_table[q].name) == 0;
     if (wanted) v->columns[add(v, column_names[u], q, 1)][u] = 1;
+  }
+}
+
+static void add_named(variables *v, const char *name) {
+  if (strcmp(name, "velocity") == 0) {
+    add_velocity(v);
+  } else if (strcmp(name, "pressure") == 0) {
+    add_pressure(v);
+  } else {
+    add_components(v, name);
   }
 }
 

@@ -1,1 +1,1 @@
-seissolc_module(provenance USES seissolc_folder seissolc_hdf5 PRIVATE seissolc_json)
+seissolc_module(provenance USES seissolc_folder seissolc_hdf5 seissolc_json)

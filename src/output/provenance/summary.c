@@ -7,14 +7,10 @@
 #include "folder/output_file.h"
 #include "text/path.h"
 #include "text/utc.h"
-#include "json/json.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
-
-const char *const task_names[TASKS] = {"setup",  "stepping",    "seismograms", "snapshots",
-                                       "energy", "checkpoints", "maps"};
 
 static run_totals add_up(const comm *ranks, const solver_report *own) {
   const int64_t rss = alloc_peak_bytes();
@@ -73,15 +69,6 @@ static void add_points(json *j, const run_summary *s) {
   add_number(j, "echo_time", s->model->points.echo_time);
   add_count(j, "samples", model_sample_count(s->model));
   add_number(j, "sample_interval", s->model->receivers.interval);
-  cJSON *formats = json_add_array(j, j->root, "formats");
-  for (record_format f = 0; f < FORMATS; f++) {
-    if (s->recording->has_format[f]) json_add_text(j, formats, NULL, format_names[f]);
-  }
-  cJSON *quantities = json_add_array(j, j->root, "quantities");
-  for (quantity q = 0; q < QUANTITIES; q++) {
-    if (s->recording->has_quantity[q]) json_add_text(j, quantities, NULL, quantity_table[q].name);
-  }
-  add_number(j, "audio_speedup", s->audio_speedup > 0 ? s->audio_speedup : NAN);
 }
 
 /* What is known at the start. */
@@ -107,10 +94,11 @@ static void add_plan(json *j, const run_summary *s) {
   add_number(j, "end_time_limit", m->clock.is_auto ? m->clock.limit : NAN);
   add_clusters(j, s->solver.clusters);
   add_points(j, s);
+  s->add_outputs(s->outputs, j);
   cJSON *messages = json_add_array(j, j->root, "warnings");
   for (int64_t i = 0; i < min_int64(m->warnings.count, MAX_WARNINGS); i++)
     json_add_text(j, messages, NULL, m->warnings.kept[i].message);
-  add_count(j, "restarts", s->history.restarts);
+  add_count(j, "restarts", s->history->restarts);
 }
 
 static void add_accuracy(json *j, const model_accuracy *a) {
@@ -140,10 +128,13 @@ static void add_adjoint(json *j, const adjoint_report *a, double misfit) {
 }
 
 static void add_seconds(json *j, const run_summary *s) {
-  const double *spent = s->history.seconds;
+  const run_history *h = s->history;
   cJSON *seconds = json_add_object(j, j->root, "seconds");
-  for (task k = 0; k < TASKS; k++) json_add_number(j, seconds, task_names[k], spent[k], TIMING_DIGITS);
-  json_add_number(j, seconds, "total", spent[TASK_SETUP] + spent[TASK_STEPPING], TIMING_DIGITS);
+  json_add_number(j, seconds, "setup", h->setup_seconds, TIMING_DIGITS);
+  json_add_number(j, seconds, "stepping", h->stepping_seconds, TIMING_DIGITS);
+  for (int i = 0; i < h->timer_count; i++)
+    json_add_number(j, seconds, h->timers[i].name, h->timers[i].seconds, TIMING_DIGITS);
+  json_add_number(j, seconds, "total", h->setup_seconds + h->stepping_seconds, TIMING_DIGITS);
   json_add_number(j, seconds, "report", s->report_seconds, TIMING_DIGITS);
 }
 
@@ -151,7 +142,7 @@ static void add_summary(json *j, const run_summary *s) {
   const run_totals *t = &s->totals;
   const problem *p = &s->model->problem;
   add_plan(j, s);
-  add_count(j, "checkpoints", s->history.checkpoints);
+  add_count(j, "checkpoints", s->history->checkpoints);
   add_number(j, "simulated_time", clock_time(&s->model->clock, (double)s->solver.tick * s->solver.clusters->dt));
   if (s->moving != NULL) {
     add_number(j, "map_share_still_moving", s->moving->map_share);

@@ -1,29 +1,10 @@
 /* Writes summary.json, which says what was run and what it cost, and as_run/run.json, which has the first half. */
 #pragma once
 
-#include "folder/recording.h"
-#include "physics/gradient.h"
+#include "provenance/history.h"
 #include "setup/model.h"
-
-/* What wall time goes into. Those after stepping are parts of it. */
-typedef enum task {
-  TASK_SETUP,
-  TASK_STEPPING,
-  TASK_SEISMOGRAMS,
-  TASK_SNAPSHOTS,
-  TASK_ENERGY,
-  TASK_CHECKPOINTS,
-  TASK_MAPS,
-  TASKS
-} task;
-
-extern const char *const task_names[TASKS];
-
-/* It adds up over restarts. */
-typedef struct run_history {
-  int64_t restarts, checkpoints;
-  double seconds[TASKS];
-} run_history;
+#include "solver/adjoint.h"
+#include "json/json.h"
 
 /* Over all ranks. */
 typedef struct run_totals {
@@ -41,10 +22,10 @@ typedef struct run_summary {
   const char *version; /* Of the program. */
   const char *config;  /* The file's path. */
   const model *model;
-  const recording *recording;
-  double audio_speedup; /* 0 without audio. */
+  void (*add_outputs)(const void *outputs, json *j); /* Adds their fields to the top level. */
+  const void *outputs;
   solver_report solver; /* This rank's own. */
-  run_history history;
+  const run_history *history;
 
   /* Only summary.json has these. */
   model_accuracy accuracy;

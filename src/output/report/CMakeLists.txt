@@ -10,4 +10,4 @@ add_custom_command(
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 seissolc_module(report SOURCES ${sources} ${CMAKE_CURRENT_BINARY_DIR}/page.c
-                USES seissolc_base PRIVATE seissolc_seismograms seissolc_submesh seissolc_json)
+                USES seissolc_seismograms seissolc_json PRIVATE seissolc_submesh)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "folder/inventory.h"
-#include "folder/recording.h"
+#include "seismograms/recording.h"
 #include "json/json.h"
 
 #include <stdbool.h>
@@ -28,9 +28,12 @@ char *data_find(page_data *d, const char *name);
 bool data_keeps(int64_t i, int64_t count, int64_t most);
 
 /* The parts. Each adds nothing if its files are absent. */
-status data_add_run(page_data *d, error *err);    /* about, finished, config, sources, energy */
-status data_add_traces(page_data *d, error *err); /* traces */
-status data_add_maps(page_data *d, error *err);   /* maps */
+status data_add_run(page_data *d, error *err);                    /* about, finished, config, sources */
+status data_add_traces(page_data *d, error *err);                 /* traces */
+status data_add_maps(page_data *d, const char *name, error *err); /* maps */
+
+/* Under `key`: an array for each column of a time_series. */
+status data_add_time_series(page_data *d, const char *key, const char *name, const char *const *columns, error *err);
 
 /* About what `traces` takes on the page. */
 double data_traces_bytes(const recording *what, int64_t receivers, int64_t samples);

@@ -3,7 +3,6 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
-#include "folder/folder.h"
 #include "report/raster.h"
 #include "submesh/submesh.h"
 
@@ -185,13 +184,12 @@ static status add_file(page_data *d, const char *path, painter *p, error *err) {
                    (long long)version, SUBMESH_FORMAT_VERSION);
   }
   bool whole = measure(p);
-  status st = whole ? find_layers(p, err) : OK;
-  for (int64_t first = 0; first < p->triangle_count && whole && st == OK; first += BLOCK) whole = paint_block(p, first);
+  if (whole) TRY(find_layers(p, err));
+  for (int64_t first = 0; first < p->triangle_count && whole; first += BLOCK) whole = paint_block(p, first);
   cJSON *part = data_add(d, d->json.root, "maps", cJSON_CreateObject());
   data_add_number(d, part, "time", h5_get_number(p->file, "/", "time"));
   data_add_number(d, part, "source_frequency", h5_get_number(p->file, "/", "source_frequency"));
-  if (st == OK) st = h5_check(p->file, err);
-  if (st != OK) return st;
+  TRY(h5_check(p->file, err));
   if (!whole)
     return fail_at(err, BAD_INPUT, path, 0,
                    "is damaged: its triangles do not fit its points; restore the file, or remove it");
@@ -203,15 +201,20 @@ static status add_file(page_data *d, const char *path, painter *p, error *err) {
   return add_layers(d, part, p, err);
 }
 
-status data_add_maps(page_data *d, error *err) {
-  char *path = data_find(d, OUTPUT_MAPS);
-  if (path == NULL) return OK;
+static status paint_file(page_data *d, const char *path, error *err) {
   painter *p = calloc(1, sizeof *p);
-  status st = p != NULL ? h5_open(NULL, path, false, &p->file, err) : fail_memory(err);
+  if (p == NULL) return fail_memory(err);
+  status st = h5_open(NULL, path, false, &p->file, err);
   if (st == OK) st = add_file(d, path, p, err);
-  for (int k = 0; p != NULL && k < p->layer_count; k++) free(p->layers[k].pixels);
-  if (p != NULL) h5_close(p->file);
+  for (int k = 0; k < p->layer_count; k++) free(p->layers[k].pixels);
+  h5_close(p->file);
   free(p);
+  return st;
+}
+
+status data_add_maps(page_data *d, const char *name, error *err) {
+  char *path = data_find(d, name);
+  const status st = path != NULL ? paint_file(d, path, err) : OK;
   free(path);
   return st;
 }

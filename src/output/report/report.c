@@ -2,7 +2,6 @@
 
 #include "folder/folder.h"
 #include "folder/output_file.h"
-#include "report/data.h"
 #include "report/page.h"
 
 #include <errno.h>
@@ -24,17 +23,15 @@ static void print_page(FILE *file, const void *context) {
   fputs(page_after_data, file);
 }
 
-static status gather(page_data *d, error *err) {
+static status gather(page_data *d, const report_parts *parts, error *err) {
   char *whole = realpath(d->directory, NULL);
   if (whole == NULL)
     return fail_at(err, BAD_INPUT, d->directory, 0, "%s; give the folder of a run's results", strerror(errno));
   data_add_text(d, d->json.root, "folder", strrchr(whole, '/') + 1);
   free(whole);
-  status st = inventory_read_patterns(d->directory, &d->own, err);
-  if (st == OK) st = data_add_run(d, err);
-  if (st == OK) st = data_add_traces(d, err);
-  if (st == OK) st = data_add_maps(d, err);
-  if (st != OK) return st;
+  TRY(inventory_read_patterns(d->directory, &parts->unlisted, &d->own, err));
+  TRY(data_add_run(d, err));
+  TRY(parts->add(d, err));
   if (d->json.out_of_memory) return fail_memory(err);
   if (cJSON_HasObjectItem(d->json.root, "about") || cJSON_HasObjectItem(d->json.root, "traces")) return OK;
   return fail_at(err, BAD_INPUT, d->directory, 0,
@@ -55,19 +52,18 @@ static status check_own_page(const char *directory, error *err) {
                  "this is in the way of the report, and seissolc did not write it; move it");
 }
 
-status report_write(const char *directory, error *err) {
+static status compose(page_data *d, const report_parts *parts, char **text, error *err) {
+  TRY(gather(d, parts, err));
+  TRY(check_own_page(d->directory, err));
+  return json_text(&d->json, JSON_COMPACT, text, err);
+}
+
+status report_write(const char *directory, const report_parts *parts, error *err) {
   page_data d = {.directory = directory, .json = json_create()};
   char *text = NULL;
-  status st = gather(&d, err);
-  if (st == OK) st = check_own_page(directory, err);
-  if (st == OK) st = json_text(&d.json, JSON_COMPACT, &text, err);
+  status st = compose(&d, parts, &text, err);
   json_free(&d.json);
   if (st == OK) st = output_replace(NULL, directory, OUTPUT_REPORT, print_page, text, err);
   free(text);
   return st;
-}
-
-double report_bytes(const recording *what, int64_t receivers, int64_t samples) {
-  static const double page_and_maps = 3e5;
-  return page_and_maps + data_traces_bytes(what, receivers, samples);
 }

@@ -1,12 +1,15 @@
 /* Writes report.html: one page, which needs no other file and no network, about the run in a folder. */
 #pragma once
 
-#include "base/error.h"
+#include "report/data.h"
+
+typedef struct report_parts {
+  inventory unlisted;                      /* What counts as the run's, if it left no list of its files. */
+  status (*add)(page_data *d, error *err); /* Adds the data of all outputs. */
+} report_parts;
 
 /* Not collective. Reads nothing but the folder, whose run need not have finished. The page appears whole or not at
  * all. Fails with BAD_INPUT if the folder has no results, or damaged ones. */
-status report_write(const char *directory, error *err);
+status report_write(const char *directory, const report_parts *parts, error *err);
 
-/* About how large the page of such a run is. */
-struct recording;
-double report_bytes(const struct recording *what, int64_t receivers, int64_t samples);
+enum { REPORT_BYTES = 300000 }; /* About, with maps and without seismograms. */

@@ -1,7 +1,6 @@
-/* What was run, and its energy. */
+/* What was run. */
 #include "report/data.h"
 
-#include "base/numbers.h"
 #include "folder/csv.h"
 #include "folder/folder.h"
 #include "text/text.h"
@@ -10,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_CONFIG_MIB = 256, MAX_SOURCES = 2000, MAX_ENERGY_ROWS = 2000, MAX_CONFIG_BYTES = 1 << 20 };
+enum { MAX_CONFIG_MIB = 256, MAX_SOURCES = 2000, MAX_CONFIG_BYTES = 1 << 20 };
 
 /* The summary gets the report's time after the report is made. A page is to be the same before and after that. */
 static void leave_out_own_time(cJSON *about) {
@@ -59,22 +58,6 @@ static status add_sources(page_data *d, const char *path, error *err) {
   return st;
 }
 
-static status add_energy(page_data *d, const char *path, error *err) {
-  static const char *const names[] = {"t",     "solid_kinetic", "solid_strain", "fluid_kinetic", "fluid_strain",
-                                      "total", "moment"};
-  enum { NAMES = COUNT_OF(names) };
-  csv_reader table;
-  const status st = csv_open(path, &table, err);
-  cJSON *energy = data_add(d, d->json.root, "energy", cJSON_CreateObject()), *columns[NAMES];
-  for (int c = 0; c < NAMES; c++) columns[c] = data_add(d, energy, names[c], cJSON_CreateArray());
-  while (st == OK && csv_next(&table) && !isnan(csv_number(&table, "t") + csv_number(&table, "total"))) {
-    for (int c = 0; c < NAMES && data_keeps(table.row, table.rows, MAX_ENERGY_ROWS); c++)
-      data_add_number(d, columns[c], NULL, csv_number(&table, names[c]));
-  }
-  csv_close(&table);
-  return st;
-}
-
 static status add_if_there(page_data *d, const char *name, status (*add)(page_data *, const char *, error *),
                            error *err) {
   char *path = data_find(d, name);
@@ -84,11 +67,10 @@ static status add_if_there(page_data *d, const char *name, status (*add)(page_da
 }
 
 status data_add_run(page_data *d, error *err) {
-  status st = add_if_there(d, OUTPUT_SUMMARY, add_about, err);
+  TRY(add_if_there(d, OUTPUT_SUMMARY, add_about, err));
   const bool finished = cJSON_HasObjectItem(d->json.root, "about");
   data_add(d, d->json.root, "finished", cJSON_CreateBool(finished));
-  if (st == OK && !finished) st = add_if_there(d, OUTPUT_RUN, add_about, err);
-  if (st == OK) st = add_if_there(d, OUTPUT_CONFIG, add_config, err);
-  if (st == OK) st = add_if_there(d, OUTPUT_SOURCES, add_sources, err);
-  return st == OK ? add_if_there(d, OUTPUT_ENERGY, add_energy, err) : st;
+  if (!finished) TRY(add_if_there(d, OUTPUT_RUN, add_about, err));
+  TRY(add_if_there(d, OUTPUT_CONFIG, add_config, err));
+  return add_if_there(d, OUTPUT_SOURCES, add_sources, err);
 }

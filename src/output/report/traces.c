@@ -59,11 +59,11 @@ static status add_spectrum(const gatherer *g, cJSON *channel, const double *reco
 
 /* The first kind of motion that was recorded, and the pressure. Returns the motion's name. */
 static const char *choose_channels(const trace *t, const double *channels[CHANNELS]) {
-  const quantity_facts *q = &quantity_table[QUANTITY_VELOCITY];
-  while (q < &quantity_table[QUANTITY_ROTATION] && t->column[q->first] == NULL) q++;
-  for (int d = 0; d < 3; d++) channels[d] = t->column[q->first + d];
-  channels[3] = t->column[PRESSURE];
-  return q->name;
+  quantity motion = QUANTITY_VELOCITY;
+  while (motion < QUANTITY_ROTATION && trace_of(t, motion, 0) == NULL) motion++;
+  for (int d = 0; d < 3; d++) channels[d] = trace_of(t, motion, d);
+  channels[3] = trace_of(t, QUANTITY_PRESSURE, 0);
+  return quantity_table[motion].name;
 }
 
 /* A run that blew up leaves rows that are not numbers. */
@@ -191,7 +191,7 @@ status data_add_traces(page_data *d, error *err) {
   if (list == NULL && folder == NULL) return OK;
   gatherer g = {.data = d, .part = data_add(d, d->json.root, "traces", cJSON_CreateObject())};
   g.list = data_add(d, g.part, "receivers", cJSON_CreateArray());
-  status st = traces_open(d->directory, &g.traces, err);
+  status st = traces_open(d->directory, &d->own, &g.traces, err);
   if (st == OK) st = list != NULL ? add_listed(&g, list, err) : add_found(&g, folder, err);
   data_add_number(d, g.part, "total", (double)g.total);
   data_add_number(d, g.part, "unread", (double)g.unread);

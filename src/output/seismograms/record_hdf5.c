@@ -84,7 +84,7 @@ static void add_quantity(const record_set *set, h5_file *f, quantity q) {
 
 static status lay_out(const record_set *set, int64_t kept, h5_file **out, error *err) {
   const comm *ranks = set->model->problem.ranks;
-  const file_path path = path_in(set->directory, OUTPUT_RECEIVERS_H5);
+  const file_path path = path_in(set->directory, RECORDS_HDF5);
   const double bytes = (double)set->model->whole.receivers * hdf5_bytes(set, (double)sample_count(set));
   comm_received all = {0};
   status st = gather_stations(set->model, &all, err);
@@ -99,7 +99,7 @@ static status lay_out(const record_set *set, int64_t kept, h5_file **out, error 
 }
 
 status hdf5_check(const record_set *set, int64_t kept, error *err) {
-  const file_path path = path_in(set->directory, OUTPUT_RECEIVERS_H5);
+  const file_path path = path_in(set->directory, RECORDS_HDF5);
   h5_file *f = NULL;
   bool whole = h5_open(set->model->problem.ranks, path.text, false, &f, err) == OK &&
                h5_get_integer(f, "/", HDF5_COMPLETE) >= kept;
@@ -115,7 +115,7 @@ status hdf5_check(const record_set *set, int64_t kept, error *err) {
 
 /* A run that now ends at another time gets a new file, with a copy of the old one's samples. */
 status hdf5_start(const record_set *set, int64_t kept, h5_file **out, error *err) {
-  const file_path path = path_in(set->directory, OUTPUT_RECEIVERS_H5);
+  const file_path path = path_in(set->directory, RECORDS_HDF5);
   h5_file *earlier = NULL;
   status st = kept > 0 ? h5_open(set->model->problem.ranks, path.text, true, &earlier, err) : OK;
   if (st == OK && kept > 0 && h5_shape_of(earlier, "/time").size[0] == sample_count(set)) {

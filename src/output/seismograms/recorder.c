@@ -107,8 +107,11 @@ status recorder_start(recorder *s, int64_t kept, error *err) {
   return st;
 }
 
-static status take(void *context, int64_t receiver, int64_t sample, const double values[SAMPLE_VALUES], error *err) {
-  recorder *s = context;
+static double sample_value(const double values[SAMPLE_VALUES], int column) {
+  return column == PRESSURE ? pressure_of(values[SXX], values[SYY], values[SZZ]) : values[column];
+}
+
+status recorder_take(recorder *s, int64_t receiver, int64_t sample, const double values[SAMPLE_VALUES], error *err) {
   const recording *what = &s->set.recording;
   if (sample != backlog_next_sample(s->waiting, receiver)) {
     return fail(err, FAILED, "internal error: a sample of receiver '%s' is out of order",
@@ -116,13 +119,9 @@ static status take(void *context, int64_t receiver, int64_t sample, const double
   }
   double *row = backlog_add(s->waiting, receiver);
   if (row == NULL) return fail_memory(err);
-  for (int c = 0; c < what->width; c++)
-    row[c] =
-        what->columns[c] == PRESSURE ? pressure_of(values[SXX], values[SYY], values[SZZ]) : values[what->columns[c]];
+  for (int c = 0; c < what->width; c++) row[c] = sample_value(values, what->columns[c]);
   return OK;
 }
-
-sample_sink recorder_sink(recorder *s) { return (sample_sink){.take = take, .context = s}; }
 
 /* Keeps the first failure. One file's does not cost the others their rows. */
 static void note_outcome(recorder *s, status st, const error *cause) {

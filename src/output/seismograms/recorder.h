@@ -5,7 +5,7 @@
  * What returns a status is collective, unless it says otherwise. */
 #pragma once
 
-#include "folder/recording.h"
+#include "seismograms/recording.h"
 #include "setup/model.h"
 
 typedef struct recorder recorder;
@@ -25,7 +25,8 @@ status recorder_check(recorder *s, int64_t kept, error *err);
 /* Makes each file, of which none may exist yet; or, if `kept` is above 0, cuts each back to that many samples. */
 status recorder_start(recorder *s, int64_t kept, error *err);
 
-sample_sink recorder_sink(recorder *s);
+/* Not collective. Keeps the next sample of one of this rank's receivers. */
+status recorder_take(recorder *s, int64_t receiver, int64_t sample, const double values[SAMPLE_VALUES], error *err);
 
 /* Not collective. Call it between calls of the solver. Starts writing if many samples wait, or some have waited long.
  * A failure may be that of an earlier write. */

@@ -1,9 +1,9 @@
-/* The files of each format of seismogram, for seismograms.c, which writes them, and for those that read them back.
- * Private to this module. */
+/* The files of each format of seismogram, for recorder.c, which writes them, and for those that read them back. */
 #pragma once
 
-#include "folder/recording.h"
+#include "folder/inventory.h"
 #include "hdf5/h5_file.h"
+#include "seismograms/recording.h"
 #include "setup/model.h"
 #include "text/path.h"
 
@@ -23,6 +23,14 @@ typedef struct record_rows {
 /* DIRECTORY/receivers/NAME.ENDING, or DIRECTORY/receivers/NAME.COLUMN.sac. */
 file_path record_path_of(const char *directory, const char *name, const char *ending);
 file_path sac_path_of(const char *directory, const char *name, int column);
+
+#define RECORDS_HDF5 "receivers.h5"
+
+/* Lists the files of these formats and columns. */
+void records_list(const recording *what, inventory *list);
+
+bool records_have_csv(const inventory *list);
+bool records_have_sac(const inventory *list, int column);
 
 /* A format with files for each receiver. `kept` samples are from before a checkpoint. `state` is state_bytes, zeroed
  * at first, for each receiver. */

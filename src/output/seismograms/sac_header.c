@@ -1,7 +1,7 @@
 #include "seismograms/sac_header.h"
 
 #include "base/numbers.h"
-#include "folder/recording.h"
+#include "seismograms/recording.h"
 
 #include <math.h>
 #include <string.h>

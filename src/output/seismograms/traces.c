@@ -3,8 +3,6 @@
 #include "base/alloc.h"
 #include "folder/csv.h"
 #include "folder/decimal.h"
-#include "folder/folder.h"
-#include "folder/inventory.h"
 #include "sac/sac.h"
 #include "seismograms/records.h"
 #include "text/path.h"
@@ -15,17 +13,17 @@
 
 struct traces {
   const char *directory;
-  inventory own; /* A user may keep other records here, in a format that the run did not write. */
+  inventory own;
   h5_file *file; /* NULL if there is none. */
 };
 
-status traces_open(const char *directory, traces **out, error *err) {
+status traces_open(const char *directory, const inventory *own, traces **out, error *err) {
   traces *t = *out = calloc(1, sizeof *t);
   if (t == NULL) return fail_memory(err);
   t->directory = directory;
-  const status st = inventory_read_patterns(directory, &t->own, err);
-  if (st != OK || !inventory_has(&t->own, OUTPUT_RECEIVERS_H5)) return st;
-  const file_path path = path_in(directory, OUTPUT_RECEIVERS_H5);
+  inventory_merge(&t->own, own);
+  if (!inventory_has(own, RECORDS_HDF5)) return OK;
+  const file_path path = path_in(directory, RECORDS_HDF5);
   return access(path.text, F_OK) == 0 ? h5_open(NULL, path.text, false, &t->file, err) : OK;
 }
 
@@ -39,7 +37,7 @@ static status read_quantity(traces *t, int64_t row, const quantity_facts *q, tra
   const size_t width = shape.type == H5_FLOAT ? sizeof(float) : sizeof(double);
   if (shape.axes < 2 || out->samples < 0 || out->samples > shape.size[1] ||
       h5_row_bytes(shape) != (size_t)(shape.size[1] * q->count) * width)
-    return refuse_record(path_in(t->directory, OUTPUT_RECEIVERS_H5).text, 0, err);
+    return refuse_record(path_in(t->directory, RECORDS_HDF5).text, 0, err);
   void *values = alloc_array(out->samples * q->count, width);
   status st = values != NULL ? OK : fail_memory(err);
   if (st == OK) h5_read(t->file, q->name, 2, (int64_t[]){row, 0}, (int64_t[]){1, out->samples}, values);
@@ -110,7 +108,7 @@ static status read_csv(const char *path, trace *out, error *err) {
 static bool read_sac(const traces *t, const char *name, trace *out) {
   bool any = false;
   for (int column = 0; column < COLUMNS; column++) {
-    if (!inventory_has_sac(&t->own, column)) continue;
+    if (!records_have_sac(&t->own, column)) continue;
     const file_path path = sac_path_of(t->directory, name, column);
     int64_t count = 0;
     out->column[column] = sac_read(path.text, &count, &out->interval);
@@ -134,7 +132,7 @@ static status derive_pressure(trace *t, error *err) {
 static status read_any_format(traces *t, int64_t row, const char *name, trace *out, error *err) {
   if (t->file != NULL && h5_get_integer(t->file, "/", HDF5_COMPLETE) > 0) return read_hdf5(t, row, out, err);
   const file_path csv = record_path_of(t->directory, name, "csv");
-  if (inventory_has_csv(&t->own) && access(csv.text, F_OK) == 0) return read_csv(csv.text, out, err);
+  if (records_have_csv(&t->own) && access(csv.text, F_OK) == 0) return read_csv(csv.text, out, err);
   if (read_sac(t, name, out)) return OK;
   return t->file != NULL ? read_hdf5(t, row, out, err) : refuse_record(csv.text, 0, err);
 }

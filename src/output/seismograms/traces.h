@@ -2,7 +2,8 @@
  * here is collective. */
 #pragma once
 
-#include "folder/recording.h"
+#include "folder/inventory.h"
+#include "seismograms/recording.h"
 
 typedef struct traces traces;
 
@@ -12,8 +13,14 @@ typedef struct trace {
   double *column[COLUMNS]; /* NULL if it was not recorded. The pressure comes from the stress if need be. */
 } trace;
 
-/* Borrows `directory`. Call traces_close after a failure too. */
-status traces_open(const char *directory, traces **out, error *err);
+/* One component of a quantity, or NULL. */
+static inline const double *trace_of(const trace *t, quantity q, int component) {
+  return t->column[quantity_table[q].first + component];
+}
+
+/* Reads only the kinds of file in `own`: a user may keep other records here. Borrows `directory`. Call traces_close
+ * after a failure too. */
+status traces_open(const char *directory, const inventory *own, traces **out, error *err);
 
 /* The station of this row, from 0, and name in as_run/stations.csv. Fails with BAD_INPUT if its record is missing or
  * damaged. Release `out` with trace_free, after a failure too. */

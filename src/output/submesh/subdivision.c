@@ -3,7 +3,6 @@
 #include "submesh/subdivision.h"
 
 #include <math.h>
-#include <stdbool.h>
 
 /* The orders in which a path takes the axes. The first two serve a square, and every second one is odd. */
 static const int paths[6][3] = {{0, 1, 2}, {1, 0, 2}, {1, 2, 0}, {2, 1, 0}, {2, 0, 1}, {0, 2, 1}};
@@ -36,7 +35,7 @@ static void add_part(subdivision *l, int divisions, const int lowest[3], int pat
     points[k] = l->point_count++;
     for (int c = 0; c < 4; c++) l->weights[points[k]][c] = weights[k][c];
   }
-  for (int k = 0; k < l->corners; k++) l->parts[l->part_count][k] = points[path % 2 == 1 && k < 2 ? 1 - k : k];
+  for (int k = 0; k < l->corners; k++) l->parts[l->part_count][k] = points[subdivision_corner(k, path % 2 == 1)];
   l->part_count++;
 }
 

@@ -41,7 +41,7 @@ static void fill_connect(void *context, int64_t first, int64_t count, void *buff
     const bool turn = is_inside_out(g, i);
     for (int part = 0; part < l->part_count; part++) {
       for (int k = 0; k < l->corners; k++)
-        *point++ = g->selection.rows[i] * l->point_count + l->parts[part][turn && k < 2 ? 1 - k : k];
+        *point++ = g->selection.rows[i] * l->point_count + l->parts[part][subdivision_corner(k, turn)];
     }
   }
 }
@@ -85,13 +85,12 @@ status submesh_write(const submesh *g, h5_file *file, error *err) {
   void *context = (void *)g;
   const h5_items points = submesh_items(g, g->subdivision.point_count),
                  parts = submesh_items(g, g->subdivision.part_count);
-  status st = h5_write_items_by(file, "points", points, (h5_mover){fill_points, context}, err);
-  if (st == OK) st = h5_write_items_by(file, "connect", parts, (h5_mover){fill_connect, context}, err);
-  if (st == OK) st = h5_write_items_by(file, "cell", parts, (h5_mover){fill_cell, context}, err);
-  if (st == OK) st = h5_write_items_by(file, "group", parts, (h5_mover){fill_group, context}, err);
-  if (st == OK && g->selection.of_sides)
-    st = h5_write_items_by(file, "kind", parts, (h5_mover){fill_kind, context}, err);
-  return st;
+  TRY(h5_write_items_by(file, "points", points, (h5_mover){fill_points, context}, err));
+  TRY(h5_write_items_by(file, "connect", parts, (h5_mover){fill_connect, context}, err));
+  TRY(h5_write_items_by(file, "cell", parts, (h5_mover){fill_cell, context}, err));
+  TRY(h5_write_items_by(file, "group", parts, (h5_mover){fill_group, context}, err));
+  if (g->selection.of_sides) TRY(h5_write_items_by(file, "kind", parts, (h5_mover){fill_kind, context}, err));
+  return OK;
 }
 
 void submesh_begin_xdmf(FILE *out, const char *name, const submesh *g, const char *file) {

@@ -41,3 +41,5 @@ typedef struct recording {
 
 /* From the root of a checked config. */
 status recording_read(const node *config, recording *out, error *err);
+
+recording recording_of_everything(void);

@@ -1,7 +1,4 @@
-/* The end of a run: when `end_time: auto` comes, and what is said if the motion has not died down by the end. */
-#include "simulate_parts.h"
-
-#include "messages.h"
+#include "run/ending.h"
 
 #include "motion/places.h"
 #include "setup/ending.h"
@@ -23,21 +20,23 @@ static const double LOOKS = 20;
 /* A node of the radiation has hardly any peak, and is marked long after all else. So less of the maps is no warning. */
 static const double LEAST_MAP_SHARE = 0.01;
 
-double ending_look_interval(const simulation *s) {
-  const model_clock *c = &s->model->clock;
+double ending_look_interval(const model_clock *c) {
   return c->is_auto ? (c->sources_end + c->crossing) / LOOKS : INFINITY;
 }
 
-status ending_look(simulation *s, int64_t tick, error *err) {
-  ending_history *seen = &s->state.ending;
+static status judge_places(const model *m, solver *s, const motion_left *left, places_verdict *out, error *err) {
+  *out = places_judge_receivers(m, s, left);
+  /* The maps would have to leave the GPU. Peaks only rise, so a look that cannot find the motion weak needs none. */
+  const bool may_be_weak = !left->sources_go_on && out->greatest_share <= WEAK_AT_PLACES;
+  return may_be_weak ? places_add_maps(m, s, left, out, err) : OK;
+}
+
+status ending_look(const model *m, census *waves, solver *s, ending_history *seen, error *err) {
+  const int64_t tick = solver_describe(s).tick;
   motion_left left = {0};
   places_verdict places = {0};
-  status st = motion_measure(s->census, s->solver, &left, err);
-  if (st == OK) places = places_judge_receivers(s->model, s->solver, &left);
-  /* The maps would have to leave the GPU. Their peaks only rise, so a look that cannot find the motion weak needs none.
-   */
-  const bool may_be_weak = !left.sources_go_on && places.greatest_share <= WEAK_AT_PLACES;
-  if (st == OK && may_be_weak) st = places_add_maps(s->model, s->solver, &left, &places, err);
+  status st = motion_measure(waves, s, &left, err);
+  if (st == OK) st = judge_places(m, s, &left, &places, err);
   motion_free(&left);
   if (st != OK) return st;
   seen->strongest = fmax(seen->strongest, fmax(left.strength, places.strength));
@@ -50,13 +49,13 @@ status ending_look(simulation *s, int64_t tick, error *err) {
 }
 
 /* It has few digits, and is clear of both ends of the step, so that no rounding decides what is in the run. */
-void ending_set(simulation *s, int64_t tick) {
-  const lts_clusters *c = &s->model->clusters;
+void ending_set(model *m, solver *s) {
+  const lts_clusters *c = &m->clusters;
   const double step = (double)c->period[c->count - 1] * c->dt;
-  const double earliest = clock_time(&s->model->clock, (double)tick * c->dt) + step / 4;
+  const double earliest = clock_time(&m->clock, observer_elapsed(s)) + step / 4;
   const double scale = pow(10, -floor(log10(step / 2)));
-  model_end_at(s->model, ceil(earliest * scale) / scale);
-  solver_end_sooner(s->solver);
+  model_end_at(m, ceil(earliest * scale) / scale);
+  solver_end_sooner(s);
 }
 
 static void describe_places(const still_moving *moving, const char *first, char *text, size_t size) {
@@ -67,14 +66,14 @@ static void describe_places(const still_moving *moving, const char *first, char 
   if (moving->receivers > 1) text_append(text, size, " and %" PRId64 " more", moving->receivers - 1);
 }
 
-static void warn_of_motion(simulation *s, const still_moving *moving, const char *first) {
-  const model_clock *c = &s->model->clock;
+static void warn_of_motion(simulation *s, const ending_history *seen, const still_moving *moving, const char *first) {
+  const model_clock *c = &s->model.clock;
   char places[MAX_STATION_NAME + 128] = "";
   describe_places(moving, first, places, sizeof places);
   const char *outcome = places[0] != '\0' ? ", where higher peaks may still come" : "";
-  const node *key = node_find(s->setup.config->root, "end_time");
+  const node *key = node_find(s->config, "end_time");
   error warning;
-  if (c->is_auto && !s->state.ending.has_died_down) {
+  if (c->is_auto && !seen->has_died_down) {
     node_error(&warning, key,
                "auto stopped at its limit of %g s, before the motion had died down%s%s; a closed box or a layer "
                "without Q can ring for ever, so give the time in s",
@@ -85,15 +84,14 @@ static void warn_of_motion(simulation *s, const still_moving *moving, const char
   } else {
     return;
   }
-  if (comm_rank(s->ranks) == 0) message_print("warning", "%s", warning.message);
-  warn_with(&s->model->warnings, error_set, NULL, 0, "%s", warning.message);
+  run_warn(s, "%s", warning.message);
+  warn_with(&s->model.warnings, error_set, NULL, 0, "%s", warning.message);
 }
 
-void ending_tell(simulation *s, const motion_left *left, still_moving *moving) {
-  const model_clock *c = &s->model->clock;
-  const places_verdict places = places_judge_receivers(s->model, s->solver, left);
+void ending_tell(simulation *s, const ending_history *seen, const motion_left *left, still_moving *moving) {
+  const model_clock *c = &s->model.clock;
+  const places_verdict places = places_judge_receivers(&s->model, s->solver, left);
   moving->receivers = places.moving_receivers;
-  if (c->is_auto && s->state.ending.has_died_down)
-    message_log(s->ranks, "end", "at t = %g s, as the motion has died down", c->end_time);
-  warn_of_motion(s, moving, places.first_moving);
+  if (c->is_auto && seen->has_died_down) run_log(s, "end", "at t = %g s, as the motion has died down", c->end_time);
+  warn_of_motion(s, seen, moving, places.first_moving);
 }

@@ -1,4 +1,4 @@
-#include "folder/recording.h"
+#include "seismograms/recording.h"
 
 const quantity_facts quantity_table[QUANTITIES] = {[QUANTITY_STRESS] = {"stress", "Pa", SXX, 6},
                                                    [QUANTITY_VELOCITY] = {"velocity", "m/s", VX, 3},
@@ -22,13 +22,25 @@ static status read_choices(const node *list, bool *chosen, error *err) {
   return list->count > 0 ? OK : refuse(err, list, "the list is empty; name at least one, or remove the key");
 }
 
+static void find_columns(recording *r) {
+  for (int column = 0; column < COLUMNS; column++) {
+    if (r->has_quantity[quantity_of_column(column)]) r->columns[r->width++] = column;
+  }
+}
+
 status recording_read(const node *config, recording *out, error *err) {
   const node *keys = node_find(node_find(config, "output"), "seismograms");
   *out = (recording){0};
-  status st = read_choices(node_find(keys, "formats"), out->has_format, err);
-  if (st == OK) st = read_choices(node_find(keys, "quantities"), out->has_quantity, err);
-  for (int column = 0; column < COLUMNS; column++) {
-    if (out->has_quantity[quantity_of_column(column)]) out->columns[out->width++] = column;
-  }
-  return st;
+  TRY(read_choices(node_find(keys, "formats"), out->has_format, err));
+  TRY(read_choices(node_find(keys, "quantities"), out->has_quantity, err));
+  find_columns(out);
+  return OK;
+}
+
+recording recording_of_everything(void) {
+  recording all = {0};
+  for (record_format f = 0; f < FORMATS; f++) all.has_format[f] = true;
+  for (quantity q = 0; q < QUANTITIES; q++) all.has_quantity[q] = true;
+  find_columns(&all);
+  return all;
 }

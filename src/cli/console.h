@@ -1,0 +1,7 @@
+/* Takes a run to its end, with its log and progress on standard error, and signals as its requests. */
+#pragma once
+
+#include "run/simulation.h"
+
+/* Collective. Sets the options' callbacks. A run that a signal stops has FAILED. */
+status console_run(run_options options, error *err);

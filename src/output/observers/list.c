@@ -1,0 +1,19 @@
+#include "observers/list.h"
+
+/* They start in this order, and finish in the reverse one. So audio finishes after the seismograms that it is made
+ * from, and as_run names the stations before they have files. */
+#define OBSERVERS(X)                                                                                                   \
+  X(energy_observer)                                                                                                   \
+  X(maps_observer)                                                                                                     \
+  X(audio_observer)                                                                                                    \
+  X(model_observer)                                                                                                    \
+  X(as_run_observer)                                                                                                   \
+  X(seismograms_observer)                                                                                              \
+  X(volume_observer)                                                                                                   \
+  X(surface_observer)
+
+#define DECLARE(name) extern const observer name;
+OBSERVERS(DECLARE)
+
+#define ADDRESS(name) &(name),
+const observer *const observer_list[MAX_OBSERVERS + 1] = {OBSERVERS(ADDRESS)};

@@ -1,0 +1,49 @@
+/* The first half of simulation_create: the folder, any checkpoint in it, and the model. */
+#include "run/parts.h"
+
+#include "config/config.h"
+
+#include <string.h>
+
+static status name_folder(simulation *s, error *err) {
+  const char *given = s->options.directory;
+  s->name = given != NULL ? strdup(given) : config_path(node_find(node_find(s->config, "output"), "directory"));
+  return s->name != NULL ? OK : fail_memory(err);
+}
+
+static status load_model(simulation *s, error *err) {
+  if (s->resumes) return resume_load_model(s->config, s->ranks, s->name, &s->resumed, &s->model, err);
+  if (!s->options.only_checks) return model_load_to_run(s->config, s->ranks, &s->model, err);
+  const int parts = comm_size(s->ranks) == 1 ? s->options.planned_parts : 0;
+  return model_load_to_plan(s->config, s->ranks, parts, &s->model, err);
+}
+
+/* A job for GPUs is often planned on a machine that has none, or none that works. */
+static void plan_without_gpu(problem *p) {
+  error unused;
+  const bool takes_gpu = strcmp(p->backend, "auto") == 0 || strncmp(p->backend, "cuda", strlen("cuda")) == 0 ||
+                         strncmp(p->backend, "hip", strlen("hip")) == 0;
+  if (takes_gpu && solver_supports(p->order, p->precision, p->backend, &unused) != OK) p->backend = "simd";
+}
+
+static status check_kernels(const node *config, const problem *p, error *err) {
+  if (solver_supports(p->order, p->precision, "reference", err) != OK) {
+    return refuse(err, node_find(config, "order"), "%s", err->message);
+  }
+  if (solver_supports(p->order, p->precision, p->backend, err) == OK) return OK;
+  return refuse(err, node_find(config, "backend"), "%s", err->message);
+}
+
+status run_load(simulation *s, error *err) {
+  const run_options *given = &s->options;
+  TRY(comm_agree(s->ranks, name_folder(s, err), err));
+  TRY(folder_create(s->ranks, s->name, &s->folder, err));
+  /* The run before may still be writing the checkpoint that this one is to go on from. */
+  if (given->restart && !given->only_checks) TRY(folder_hold(s->folder, true, err));
+  if (given->restart) TRY(resume_find(s->ranks, s->name, &s->resumed, err));
+  s->resumes = resume_checkpoint(&s->resumed) != NULL;
+  TRY(load_model(s, err));
+  if (given->plans_for_gpus) plan_without_gpu(&s->model.problem);
+  TRY(comm_agree(s->ranks, check_kernels(s->config, &s->model.problem, err), err));
+  return s->resumes ? resume_keep_steps(given->config, &s->resumed, &s->model, err) : OK;
+}
