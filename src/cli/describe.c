@@ -47,7 +47,9 @@ static void describe_physics(FILE *stream, const model *m) {
             p->least_q, p->attenuating_cells, a->mechanisms, a->mechanisms == 1 ? " fits it" : "s fit it",
             100 * p->q_misfit, a->band[0], a->band[1], a->reference_frequency);
   }
-  if (p->sponge_cells > 0) fprintf(stream, "sponge     %" PRId64 " cells\n", p->sponge_cells);
+  for (int n = 0; term_readers[n] != NULL; n++) {
+    if (p->terms[n].cells > 0) fprintf(stream, "%-10s %" PRId64 " cells\n", term_readers[n]->key, p->terms[n].cells);
+  }
   if (p->inexact != NULL) fprintf(stream, "initial    no exact solution to compare with: %s\n", p->inexact);
   if (p->initial != NULL && p->inexact == NULL)
     fputs("initial    the error against the exact solution goes into summary.json\n", stream);

@@ -6,20 +6,19 @@
 #include <stdbool.h>
 
 /* The most segments that can be reversed if none is run more than `repeats` times without a tape: the binomial
- * coefficient of snapshots + repeats over repeats. */
-static double reach(int64_t snapshots, int64_t repeats) {
+ * coefficient of states + repeats over repeats. */
+static double reach(int64_t states, int64_t repeats) {
   double ways = repeats >= 0;
-  for (int64_t i = 1; i <= repeats && i <= snapshots; i++)
-    ways = ways * (double)(snapshots + repeats + 1 - i) / (double)i;
+  for (int64_t i = 1; i <= repeats && i <= states; i++) ways = ways * (double)(states + repeats + 1 - i) / (double)i;
   return round(ways);
 }
 
-static int64_t repeats_for(int64_t segments, int64_t snapshots) {
+static int64_t repeats_for(int64_t segments, int64_t states) {
   int64_t too_few = -1, enough = 1;
-  while (reach(snapshots, enough) < (double)segments) enough *= 2;
+  while (reach(states, enough) < (double)segments) enough *= 2;
   while (too_few + 1 < enough) {
     const int64_t middle = (too_few + enough) / 2;
-    if (reach(snapshots, middle) < (double)segments)
+    if (reach(states, middle) < (double)segments)
       too_few = middle;
     else
       enough = middle;
@@ -27,15 +26,15 @@ static int64_t repeats_for(int64_t segments, int64_t snapshots) {
   return enough;
 }
 
-int64_t reversal_stride(int64_t segments, int64_t snapshots) {
-  const int64_t repeats = repeats_for(segments, snapshots);
-  return (int64_t)fmax(1, fmax(reach(snapshots, repeats - 2), (double)segments - reach(snapshots - 1, repeats)));
+int64_t reversal_stride(int64_t segments, int64_t states) {
+  const int64_t repeats = repeats_for(segments, states);
+  return (int64_t)fmax(1, fmax(reach(states, repeats - 2), (double)segments - reach(states - 1, repeats)));
 }
 
-double reversal_repeats(int64_t segments, int64_t snapshots) {
+double reversal_repeats(int64_t segments, int64_t states) {
   if (segments == 1) return 0;
-  const int64_t repeats = repeats_for(segments, snapshots);
-  return (double)repeats * (double)segments - reach(snapshots + 1, repeats - 1);
+  const int64_t repeats = repeats_for(segments, states);
+  return (double)repeats * (double)segments - reach(states + 1, repeats - 1);
 }
 
 static double tape_bytes(const lts_clusters *c, const reversal_sizes *sizes, int64_t length) {
@@ -44,14 +43,14 @@ static double tape_bytes(const lts_clusters *c, const reversal_sizes *sizes, int
   return bytes;
 }
 
-/* With as many snapshots as fit and help, but at least the one that several segments need. */
+/* With as many states as fit and help, but at least the one that several segments need. */
 static reversal_plan plan_for(const lts_clusters *c, int64_t ticks, const reversal_sizes *sizes, double budget,
                               int64_t length) {
   reversal_plan p = {
       .segment_ticks = length, .segments = divide_up(ticks, length), .bytes = tape_bytes(c, sizes, length)};
-  p.snapshots = (int64_t)clamp_real(floor((budget - p.bytes) / sizes->snapshot), 1, (double)p.segments - 1);
-  p.bytes += (double)p.snapshots * sizes->snapshot;
-  p.forward_runs = 1 + reversal_repeats(p.segments, p.snapshots) * (double)length / (double)ticks;
+  p.states = (int64_t)clamp_real(floor((budget - p.bytes) / sizes->state), 1, (double)p.segments - 1);
+  p.bytes += (double)p.states * sizes->state;
+  p.forward_runs = 1 + reversal_repeats(p.segments, p.states) * (double)length / (double)ticks;
   return p;
 }
 

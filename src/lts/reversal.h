@@ -1,26 +1,26 @@
 /* How to go through a run backwards with little memory. The run is cut into *segments* of equal length. A segment is
- * reversed from a *tape*, which is made by running it forwards again, from the nearest *snapshot* of the state. Where
- * the snapshots stand follows Griewank's binomial rule, which repeats the fewest segments. */
+ * reversed from a *tape*, which is made by running it forwards again, from the nearest *saved state*. Where
+ * those stand follows Griewank's binomial rule, which repeats the fewest segments. */
 #pragma once
 
 #include "base/numbers.h"
 #include "lts/clusters.h"
 
-/* How many segments to run before the next snapshot, on the way to the last of `segments`. `snapshots` counts the free
+/* How many segments to run before the next state, on the way to the last of `segments`. `states` counts the free
  * ones, and the one at the start. */
-int64_t reversal_stride(int64_t segments, int64_t snapshots);
+int64_t reversal_stride(int64_t segments, int64_t states);
 
 /* The segments that are run in all, without a tape, to reverse that many. */
-double reversal_repeats(int64_t segments, int64_t snapshots);
+double reversal_repeats(int64_t segments, int64_t states);
 
 typedef struct reversal_sizes {
-  double snapshot;               /* All are in bytes. */
+  double state;                  /* All are in bytes. */
   double tape[LTS_MAX_CLUSTERS]; /* Of one step of each cluster. */
   double longest_tape;           /* The limit, whatever the budget. That of one tick is always allowed. */
 } reversal_sizes;
 
 typedef struct reversal_plan {
-  int64_t segment_ticks, segments, snapshots;
+  int64_t segment_ticks, segments, states;
   double bytes;
   double forward_runs; /* The ticks run forwards, with a tape and without, over those of one run. */
 } reversal_plan;

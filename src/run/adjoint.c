@@ -82,8 +82,8 @@ static status plan(simulation *s, error *err) {
   const adjoint_report report = adjoint_describe(r->solver);
   snprintf(s->plan.reversal, sizeof s->plan.reversal,
            "%" PRId64 " segment(s) and %" PRId64
-           " snapshot(s) in %.3g of %.3g GB a rank; it runs forwards %.2f times, and backwards once",
-           report.plan.segments, report.plan.snapshots, 1e-9 * report.plan.bytes, 1e-9 * report.budget,
+           " saved state(s) in %.3g of %.3g GB a rank; it runs forwards %.2f times, and backwards once",
+           report.plan.segments, report.plan.states, 1e-9 * report.plan.bytes, 1e-9 * report.budget,
            report.plan.forward_runs);
   return OK;
 }

@@ -43,13 +43,12 @@ Test(snapshots, stay_on_the_card_as_far_as_they_fit) {
   if (adjoint_supports(&(problem){.physics = &wave_physics, .order = 2, .backend = "cuda"}, &err) != OK)
     cr_skip_test("%s", err.message);
   const reversed roomy = run_backwards();
-  cr_assert_geq(roomy.report.plan.snapshots, 3);
-  cr_expect_eq(roomy.report.states_on_gpu, roomy.report.plan.snapshots);
+  cr_assert_geq(roomy.report.plan.states, 3);
+  cr_expect_eq(roomy.report.states_on_gpu, roomy.report.plan.states);
   standin.memory = roomy.card_bytes - (size_t)(roomy.report.plan.bytes / 8);
   const reversed tight = run_backwards();
   const int64_t on_gpu = tight.report.states_on_gpu;
-  cr_expect(0 < on_gpu && on_gpu < tight.report.plan.snapshots, "%d of %d", (int)on_gpu,
-            (int)tight.report.plan.snapshots);
+  cr_expect(0 < on_gpu && on_gpu < tight.report.plan.states, "%d of %d", (int)on_gpu, (int)tight.report.plan.states);
   cr_expect_gt(tight.bytes_to_host, roomy.bytes_to_host);
   for (int cell = 0; cell < CELLS; cell++) {
     for (int k = 0; k < CELL_PARAMETERS; k++) cr_assert_eq(tight.gradient[cell][k], roomy.gradient[cell][k]);

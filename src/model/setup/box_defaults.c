@@ -35,14 +35,23 @@ static bool has_air_on_top(const box_request *r, const model *m) {
   return is_air;
 }
 
+/* The key of a term that absorbs in the padding's place, or NULL. */
+static const char *other_absorber(const node *config) {
+  for (const term_reader *const *reader = term_readers; *reader != NULL; reader++) {
+    if ((*reader)->replaces_padding && node_find(config, (*reader)->key) != NULL) return (*reader)->key;
+  }
+  return NULL;
+}
+
 status box_choose_sides(const node *config, model *m, box_request *r, error *err) {
   layered_box *b = &r->box;
   const node *asked = node_find(node_find(node_find(config, "mesh"), "box"), "padding");
   const node *waves = node_find(node_find(config, "initial"), "plane_waves");
-  const bool has_sponge = node_find(config, "sponge") != NULL, has_waves = waves != NULL && waves->count > 0;
-  if (asked != NULL && asked->choice && has_sponge)
-    return refuse(err, asked, "padding takes the place of a sponge; remove one of the two");
-  const bool pads = m->defaults.pads && (asked != NULL ? asked->choice : !has_sponge && !has_waves);
+  const bool has_waves = waves != NULL && waves->count > 0;
+  const char *absorber = other_absorber(config);
+  if (asked != NULL && asked->choice && absorber != NULL)
+    return refuse(err, asked, "padding takes the place of a %s; remove one of the two", absorber);
+  const bool pads = m->defaults.pads && (asked != NULL ? asked->choice : absorber == NULL && !has_waves);
   m->meshing.has_open_sky = !r->top_is_given && m->defaults.air_absorbs && has_air_on_top(r, m);
   if (m->meshing.has_open_sky) b->sides[BOX_TOP] = BOUNDARY_ABSORBING;
   for (int side = 0; side < BOX_SIDES; side++) b->padded[side] = pads && b->sides[side] == BOUNDARY_ABSORBING;

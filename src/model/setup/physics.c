@@ -35,16 +35,16 @@ static void judge_fit(const node *keys, model *m) {
 }
 
 status model_load_physics(const node *config, model *m, error *err) {
-  const node *sponge = node_find(config, "sponge"), *initial = node_find(config, "initial");
   if (m->attenuation.mechanisms > 0) judge_fit(model_attenuation_keys(config), m);
-  status st = sponge != NULL ? model_load_sponge(sponge, m, err) : OK;
-  if (st == OK && padding_exists(&m->meshing.padding)) st = model_damp_padding(config, m, err);
-  if (st == OK && m->problem.precision == PRECISION_SINGLE) st = model_compensate_sources(config, m, err);
-  return st == OK && initial != NULL ? model_load_initial(initial, m, err) : st;
+  TRY(model_read_terms(config, m, err));
+  if (padding_exists(&m->meshing.padding)) TRY(model_damp_padding(config, m, err));
+  if (m->problem.precision == PRECISION_SINGLE) TRY(model_compensate_sources(config, m, err));
+  const node *initial = node_find(config, "initial");
+  return initial != NULL ? model_load_initial(initial, m, err) : OK;
 }
 
 void model_physics_free(model_physics *own) {
-  free(own->damping);
+  for (int n = 0; n < MAX_TERM_READERS; n++) free(own->terms[n].numbers);
   free(own->viscosity);
   free((void *)own->compensated.cells);
   free(own->initial);

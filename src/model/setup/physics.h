@@ -1,20 +1,20 @@
-/* The keys `attenuation`, `sponge` and `initial`. What returns a status is collective, unless it says otherwise. */
+/* Attenuation, the other terms, and the initial field. What returns a status is collective, unless it says otherwise.
+ */
 #pragma once
 
 #include "config/config.h"
 #include "physics/compensation.h"
 #include "physics/exact.h"
 #include "physics/field_error.h"
-
-typedef struct model model;
+#include "setup/term_readers.h"
 
 /* All but the arrays are alike on all ranks. */
 typedef struct model_physics {
   int64_t attenuating_cells;
   double least_q, q_misfit; /* The latter is the worst attenuation_misfit. */
 
-  double *damping, *viscosity;
-  int64_t sponge_cells;
+  double *viscosity;
+  read_term terms[MAX_TERM_READERS]; /* In the order of term_readers. */
 
   compensated_cells compensated;
   int64_t compensated_total;
@@ -33,13 +33,12 @@ status model_check_attenuation(const node *config, error *err);
 /* Sets the problem's attenuation, once the slices' cells have their materials and some of those have a Q. */
 status model_choose_attenuation(const node *config, const mesh *cells, model *m, error *err);
 
-/* Comes last: judges the fit of Q, and sets the sponge and the initial field on this rank's part. */
+/* Comes last: judges the fit of Q, and sets the other terms and the initial field on this rank's part. */
 status model_load_physics(const node *config, model *m, error *err);
 
 /* The steps of model_load_physics, for padding, single precision and keys that are there. */
 status model_damp_padding(const node *config, model *m, error *err);
 status model_compensate_sources(const node *config, model *m, error *err);
-status model_load_sponge(const node *keys, model *m, error *err);
 status model_load_initial(const node *keys, model *m, error *err);
 
 /* Gives a new solver the initial field, if there is one. Not for a solver that resumes. */

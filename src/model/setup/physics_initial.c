@@ -89,7 +89,9 @@ static const char *why_inexact(const model *m, const exact_solution *e) {
   const surroundings s = look_around(m, &e->pulse);
   if (!e->is_uniform) return "the material is not the same in all cells";
   if (m->whole.sources > 0) return "there are sources";
-  if (m->physics.damping != NULL) return "there is a sponge";
+  for (int n = 0; term_readers[n] != NULL; n++) {
+    if (m->physics.terms[n].numbers != NULL) return term_readers[n]->presence;
+  }
   if (e->wave_count > 0 && s.has_ends) return "plane waves need periodic boundaries on all sides";
   if (!fits_box(m, e)) return "a plane wave does not have a whole number of cycles along each side of the mesh";
   if (e->pulse.pressure == 0) return NULL;

@@ -1,7 +1,6 @@
 /* The key `sponge`. */
 #include "setup/model.h"
 
-#include "base/alloc.h"
 #include "physics/sponge.h"
 
 #include <inttypes.h>
@@ -45,8 +44,8 @@ typedef struct damped_points {
   double position[3];
 } damped_points;
 
-static void note_point(const model *m, const mesh_point *place, damped_points *found) {
-  if (m->physics.damping[place->cell] == 0) return;
+static void note_point(const model *m, const double *rates, const mesh_point *place, damped_points *found) {
+  if (rates[place->cell] == 0) return;
   const global_id id = mesh_cell_id(&m->mesh, place->cell);
   if (found->count++ > 0 && id >= found->id) return;
   found->id = id;
@@ -66,29 +65,29 @@ static void warn_of(const node *keys, const char *noun, damped_points found, mod
             count, noun, count == 1 ? "," : "s, one", POINT_VALUES(found.position));
 }
 
-static void warn_of_points(const node *keys, model *m) {
+static void warn_of_points(const node *keys, const double *rates, model *m) {
   damped_points sources = {0}, receivers = {0};
-  for (int64_t i = 0; i < m->points.source_count; i++) note_point(m, &m->points.sources[i].place, &sources);
-  for (int64_t i = 0; i < m->receivers.count; i++) note_point(m, &m->receivers.points[i], &receivers);
+  for (int64_t i = 0; i < m->points.source_count; i++) note_point(m, rates, &m->points.sources[i].place, &sources);
+  for (int64_t i = 0; i < m->receivers.count; i++) note_point(m, rates, &m->receivers.points[i], &receivers);
   warn_of(keys, "source", sources, m);
   warn_of(keys, "receiver", receivers, m);
 }
 
-static status judge_thickness(const node *keys, const sponge *layer, model *m, error *err) {
+static status judge_thickness(const node *keys, const sponge *layer, const double *rates, model *m, error *err) {
   const problem *p = &m->problem;
   int64_t cells = 0;
   double share = 0;
   for (local_index cell = 0; cell < m->mesh.cell_count; cell++) {
-    if (m->physics.damping[cell] == 0) continue;
+    if (rates[cell] == 0) continue;
     cells++;
-    share = fmax(share, m->physics.damping[cell] / sponge_top_rate(layer, &p->materials[cell]));
+    share = fmax(share, rates[cell] / sponge_top_rate(layer, &p->materials[cell]));
   }
-  m->physics.sponge_cells = comm_reduce_integer(p->ranks, COMM_SUM, cells);
+  cells = comm_reduce_integer(p->ranks, COMM_SUM, cells);
   const node *thickness = node_find(keys, "thickness");
-  if (m->physics.sponge_cells == 0)
+  if (cells == 0)
     return refuse(err, thickness, "%g m reaches the center of no cell; give about two wavelengths, in m",
                   layer->thickness);
-  if (m->physics.sponge_cells == m->whole.cells)
+  if (cells == m->whole.cells)
     warn_with(&m->warnings, node_error, thickness,
               "the sponge fills the whole mesh; widen the mesh or thin the sponge");
   if (comm_reduce_real(p->ranks, COMM_MAX, share) < COARSE_SHARE)
@@ -96,16 +95,15 @@ static status judge_thickness(const node *keys, const sponge *layer, model *m, e
   return OK;
 }
 
-status model_load_sponge(const node *keys, model *m, error *err) {
+static status read_sponge(const node *keys, model *m, double *rates, error *err) {
   sponge layer = {.thickness = config_number(keys, "thickness"), .strength = config_number(keys, "strength")};
   layer.fluid_thickness = config_number_or(keys, "fluid_thickness", layer.thickness);
-  status st = choose_sides(keys, m, layer.sides, err);
-  if (st != OK) return st;
-  m->physics.damping = alloc_array(m->mesh.cell_count, sizeof *m->physics.damping);
-  problem_use_term(&m->problem, &sponge_term, m->physics.damping);
-  st = comm_agree(m->problem.ranks, m->physics.damping != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = sponge_rates(&m->problem, &layer, m->physics.damping, err);
-  if (st == OK) st = judge_thickness(keys, &layer, m, err);
-  if (st == OK) warn_of_points(keys, m);
-  return st;
+  TRY(choose_sides(keys, m, layer.sides, err));
+  TRY(sponge_rates(&m->problem, &layer, rates, err));
+  TRY(judge_thickness(keys, &layer, rates, m, err));
+  warn_of_points(keys, rates, m);
+  return OK;
 }
+
+const term_reader sponge_reader = {TERM_KEY("sponge"), .term = &sponge_term, .read = read_sponge,
+                                   .replaces_padding = true, .signs_zeros = true};

@@ -94,7 +94,7 @@ static void lay_out(const checkpoint_subject *of, const stored_state *state, che
   transfer_header(f, WRITING, h);
   transfer_carried(of, f, WRITING);
   for (int i = 0; i < of->fingerprint.count; i++)
-    h5_set(f, "/", of->fingerprint.parts[i]->attribute, SIGNATURE_SHAPE, of->fingerprint.of[i].words);
+    h5_set(f, "/", of->fingerprint.parts[i].attribute, SIGNATURE_SHAPE, of->fingerprint.of[i].words);
   h5_set_integer(f, "/", "sources_on_time", m->sources.on_time);
   mesh_group_lay_out(m, f);
   h5_add_dataset(f, "cluster", cluster_shape(h), NULL);
@@ -174,7 +174,7 @@ static void find_difference(const checkpoint_subject *of, h5_file *f, const chec
   const model *m = of->model;
   const fingerprint *own = &of->fingerprint;
   int part = 0;
-  while (part < own->count && has_same_part(f, own->parts[part], &own->of[part])) part++;
+  while (part < own->count && has_same_part(f, &own->parts[part], &own->of[part])) part++;
   if (h->order != m->problem.order) {
     snprintf(text, size, "order %" PRId64 ", not %d", h->order, m->problem.order);
   } else if (h->precision != m->problem.precision) {
@@ -182,7 +182,7 @@ static void find_difference(const checkpoint_subject *of, h5_file *f, const chec
   } else if (h->cells != m->whole.cells) {
     snprintf(text, size, "another mesh, of %" PRId64 " cells, not %" PRId64, h->cells, m->whole.cells);
   } else if (part < own->count) {
-    snprintf(text, size, "%s", own->parts[part]->difference);
+    snprintf(text, size, "%s", own->parts[part].difference);
   }
 }
 

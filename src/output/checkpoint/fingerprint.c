@@ -6,15 +6,15 @@
 
 #include <assert.h>
 #include <math.h>
+#include <string.h>
 
 enum { STIFFNESS_CONSTANTS = 36, PULSE_SAMPLES = 16 };
 
-enum { PART_MESH, PART_MATERIALS, PART_SPONGE, PART_INITIAL, PART_SOURCES, PART_PULSES, PART_RECEIVERS, MODEL_PARTS };
+enum { PART_MESH, PART_MATERIALS, PART_INITIAL, PART_SOURCES, PART_PULSES, PART_RECEIVERS, MODEL_PARTS };
 
 static const fingerprint_part model_parts[MODEL_PARTS] = {
     [PART_MESH] = {"of_mesh", "another mesh, or other boundaries", false},
     [PART_MATERIALS] = {"of_materials", "other materials or attenuation", false},
-    [PART_SPONGE] = {"of_sponge", "another sponge", false},
     [PART_INITIAL] = {"of_initial", "another initial field", false},
     [PART_SOURCES] = {"of_sources", "other sources, or another origin time", false},
     [PART_PULSES] = {"of_pulses", "other sources, or other time functions", true}, /* What the last leaves out. */
@@ -22,9 +22,9 @@ static const fingerprint_part model_parts[MODEL_PARTS] = {
 
 void fingerprint_add(fingerprint *f, const comm *ranks, const fingerprint_part *part, signature own) {
   int i = 0;
-  while (i < f->count && f->parts[i] != part) i++;
+  while (i < f->count && strcmp(f->parts[i].attribute, part->attribute) != 0) i++;
   assert(i < MAX_FINGERPRINT_PARTS);
-  if (i == f->count) f->parts[f->count++] = part;
+  if (i == f->count) f->parts[f->count++] = *part;
   signature_gather(ranks, &own);
   for (int w = 0; w < SIGNATURE_WORDS; w++) f->of[i].words[w] += own.words[w];
 }
@@ -197,10 +197,8 @@ static void sign_cells(signature of[MODEL_PARTS], const model *m) {
   given_moduli last = {0};
   for (local_index cell = 0; cell < m->mesh.cell_count; cell++) {
     const global_id id = mesh_cell_id(&m->mesh, cell);
-    signer sponge = signer_of(&of[PART_SPONGE], id);
     sign_cell(signer_of(&of[PART_MESH], id), m, cell);
     sign_material(signer_of(&of[PART_MATERIALS], id), &m->attenuation, &p->materials[cell], &last);
-    sign_number(&sponge, log1p(problem_damping_rate(p, cell)));
   }
 }
 
@@ -225,6 +223,16 @@ static void sign_points(signature of[MODEL_PARTS], const model *m) {
   }
 }
 
+static void add_term(fingerprint *f, const model *m, const term_reader *reader, const double *numbers) {
+  signature own = {0};
+  const bool signs = numbers != NULL || reader->signs_zeros;
+  for (local_index cell = 0; cell < m->mesh.cell_count && signs; cell++) {
+    signer s = signer_of(&own, mesh_cell_id(&m->mesh, cell));
+    sign_number(&s, numbers != NULL ? log1p(numbers[cell]) : 0);
+  }
+  fingerprint_add(f, m->problem.ranks, &(fingerprint_part){reader->attribute, reader->difference, false}, own);
+}
+
 fingerprint fingerprint_of_model(const model *m) {
   const comm *ranks = m->problem.ranks;
   signature own[MODEL_PARTS] = {0};
@@ -233,5 +241,6 @@ fingerprint fingerprint_of_model(const model *m) {
   if (comm_rank(ranks) == 0) sign_common(own, m);
   fingerprint out = {0};
   for (int part = 0; part < MODEL_PARTS; part++) fingerprint_add(&out, ranks, &model_parts[part], own[part]);
+  for (int n = 0; term_readers[n] != NULL; n++) add_term(&out, m, term_readers[n], m->physics.terms[n].numbers);
   return out;
 }

@@ -19,11 +19,11 @@ enum { MAX_FINGERPRINT_PARTS = 32 };
 /* Starts zeroed. Of several differences, the first in it is named. */
 typedef struct fingerprint {
   int count;
-  const fingerprint_part *parts[MAX_FINGERPRINT_PARTS];
+  fingerprint_part parts[MAX_FINGERPRINT_PARTS];
   signature of[MAX_FINGERPRINT_PARTS];
 } fingerprint;
 
-/* Collective. Adds each rank's items to a part, which is borrowed. */
+/* Collective. Adds each rank's items to a part, whose texts are borrowed. */
 void fingerprint_add(fingerprint *f, const comm *ranks, const fingerprint_part *part, signature own);
 
 /* Both are collective. The clusters are apart, since a restart takes the checkpoint's where they differ. */

@@ -120,7 +120,7 @@ static void add_adjoint(json *j, const adjoint_report *a, double misfit) {
   json_add_number(j, costs, "planned_bytes", rint(a->plan.bytes), EXACT);
   json_add_integer(j, costs, "segments", a->plan.segments);
   json_add_integer(j, costs, "segment_steps", a->plan.segment_ticks);
-  json_add_integer(j, costs, "snapshots", a->plan.snapshots);
+  json_add_integer(j, costs, "snapshots", a->plan.states);
   json_add_number(j, costs, "forward_runs", a->plan.forward_runs, 6);
   json_add_number(j, costs, "forward_seconds", a->forward_seconds, TIMING_DIGITS);
   json_add_number(j, costs, "repeating_seconds", a->repeating_seconds, TIMING_DIGITS);

@@ -41,14 +41,24 @@ static status add_adjoint_pools(domain *d, error *err) {
   return OK;
 }
 
-/* What the streams keep of all that they take backwards. */
+/* What a term's stream keeps of all that it takes backwards. */
+static double bytes_kept_by(const active_term *t) {
+  const term_stream *s = t->term->stream;
+  return s != NULL && s->adjoint_bytes != NULL ? s->adjoint_bytes(t) : 0;
+}
+
 static double stream_bytes_kept(const domain *d) {
   double bytes = 0;
-  FOR_EACH_TERM(t, d) {
-    const term_stream *s = t->term->stream;
-    if (s != NULL && s->adjoint_bytes != NULL) bytes += s->adjoint_bytes(t);
-  }
+  FOR_EACH_TERM(t, d) bytes += bytes_kept_by(t);
   return bytes;
+}
+
+/* For a message: the first term that keeps anything, on any rank. */
+static const char *keeping_term(const domain *d) {
+  FOR_EACH_TERM(t, d) {
+    if (t->term->stream != NULL && t->term->stream->adjoint_bytes != NULL) return t->term->name;
+  }
+  return "terms";
 }
 
 /* Of what is left, for a plan with no budget. Other programs use the machine too, but not a rank's own limit. */
@@ -66,11 +76,13 @@ static status find_memory_left(const solver *s, double *left, double *usual, err
   *left = comm_reduce_real(s->ranks, COMM_MIN, fmin(of_machine, of_limit));
   *usual = comm_reduce_real(s->ranks, COMM_MIN, fmin(share_of_machine * of_machine, share_of_limit * of_limit));
   status st = OK;
-  if (spare > 0 && for_streams > spare)
+  if (spare > 0 && for_streams > spare) {
+    const char *name = keeping_term(&s->domain);
     st = fail(err, BAD_INPUT,
-              "the gradients of this many sources over this many steps need %.3g GB, and the machine has %.3g left; "
-              "use fewer sources",
-              for_streams / 1e9, spare / 1e9);
+              "the gradients of this many %s over this many steps need %.3g GB, and the machine has %.3g left; "
+              "use fewer %s",
+              name, for_streams / 1e9, spare / 1e9, name);
+  }
   return comm_agree(s->ranks, st, err);
 }
 
@@ -80,7 +92,7 @@ static status find_sizes(const solver *s, reversal_sizes *sizes, error *err) {
   double room = 0;
   const status st = comm_agree(s->ranks, d->backend.device->room(d->store.device, &room, err), err);
   const double spare = comm_reduce_real(s->ranks, COMM_MIN, room - (double)store_bytes(&d->store));
-  *sizes = (reversal_sizes){.snapshot = comm_reduce_real(s->ranks, COMM_MAX, (double)saved_states_bytes(s)),
+  *sizes = (reversal_sizes){.state = comm_reduce_real(s->ranks, COMM_MAX, (double)saved_states_bytes(s)),
                             .longest_tape = d->backend.device->is_host ? INFINITY : tape_share_of_card * spare};
   for (int k = 0; k < d->clusters.count; k++) sizes->tape[k] = tape_step_bytes(d, k);
   comm_reduce_reals(s->ranks, COMM_MAX, sizes->tape, d->clusters.count);
@@ -137,7 +149,7 @@ static status set_up(const problem *p, double budget, adjoint *a, error *err) {
   TRY(choose_plan(a, budget, err));
   TRY(comm_agree(p->ranks, add_parts(a, err), err));
   TRY(solver_connect(a->solver, err));
-  TRY(saved_states_create(a->solver, a->report.plan.snapshots, &a->saved, err));
+  TRY(saved_states_create(a->solver, a->report.plan.states, &a->saved, err));
   a->solver->launcher.tape = &a->tape;
   a->solver->predicted = true; /* At rest a correction changes nothing, so the first tick is like any other. */
   a->report.states_on_gpu = a->saved.capacity - a->saved.on_host;
