@@ -96,6 +96,18 @@ static status add_bulks(active_term *t, const active_term *compensation, int lan
   return OK;
 }
 
+static status add_blocks(active_term *t, bool of_fluid, record_counts *used, error *err) {
+  FOR_EACH_SET(set, &t->domain->sets) {
+    for (int64_t block = 0; block < set_blocks(set); block++) {
+      const bool is_wanted =
+          term_is_in_block(t, set, block) && is_fluid(t, set->cell[block * set->program->lanes]) == of_fluid;
+      if (is_wanted) TRY(add_block(t, set, block, used, err));
+    }
+  }
+  return OK;
+}
+
+/* The solids' rates come first, since only they have a `trace_gain`. */
 static status plan(active_term *t, error *err) {
   domain *d = t->domain;
   mechanisms *own = t->work;
@@ -105,15 +117,12 @@ static status plan(active_term *t, error *err) {
   const int64_t bulks = own->solid_memory->count;
   const int lanes = own->solid_memory->set->program->lanes;
   record_counts used = {.solid_memory = bulks, .rates = bulks > 0 ? lanes : 0};
-  FOR_EACH_SET(set, &d->sets) {
-    for (int64_t block = 0; block < set_blocks(set); block++) {
-      if (term_is_in_block(t, set, block)) TRY(add_block(t, set, block, &used, err));
-    }
-  }
+  TRY(add_blocks(t, false, &used, err));
+  TRY(store_add_records(&d->store, "trace_gain", used.rates, &own->trace_gain, err));
+  TRY(add_blocks(t, true, &used, err));
   TRY(store_add_records(&d->store, SOLID_MEMORY, used.solid_memory - bulks, NULL, err));
   TRY(store_add_records(&d->store, "memory_1", used.fluid_memory, &own->fluid_memory, err));
   TRY(store_add_records(&d->store, "relaxation", used.rates, &own->relaxation, err));
-  TRY(store_add_records(&d->store, "trace_gain", used.rates, &own->trace_gain, err));
   return bulks > 0 ? add_bulks(t, terms_find(d, &compensation_term), lanes, err) : OK;
 }
 
@@ -139,7 +148,7 @@ static void fill(const active_term *t, local_index cell) {
   relaxations_of(t, cell, &t->domain->problem->materials[cell], t->domain->split_share, r);
   for (int m = 0; m < count_of(t); m++) {
     array_put(own->relaxation, rate_record(t, cell, m), (double[]){r[m].loss, r[m].gain, r[m].survival});
-    array_put(own->trace_gain, rate_record(t, cell, m), &r[m].trace_gain);
+    if (!is_fluid(t, cell)) array_put(own->trace_gain, rate_record(t, cell, m), &r[m].trace_gain);
   }
 }
 
@@ -210,7 +219,7 @@ static void relax_reading(const active_term *t, local_index cell, double share, 
 /* Only `trace_gain` depends on the wave speeds. */
 double attenuation_weigh(const domain *d, local_index cell, const material *m) {
   const active_term *t = terms_find(d, &attenuation_term);
-  if (t == NULL || !term_is_in(t, cell)) return 0;
+  if (t == NULL || !term_is_in(t, cell) || is_fluid(t, cell)) return 0;
   const array *weights = store_adjoint_of(&d->store, ((const mechanisms *)t->work)->trace_gain);
   relaxation r[MAX_MECHANISMS];
   relaxations_of(t, cell, m, 1, r);

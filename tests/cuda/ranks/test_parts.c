@@ -234,7 +234,8 @@ static void a_failing_card_ends_all_ranks(const comm *ranks, gpu_transfer transf
       trial_expect_same(&t);
       passed_over++;
     } else {
-      const bool seems_unfit = call == 1 || strstr(t.got.error.message, "cudaFuncSetAttribute") != NULL;
+      const bool seems_unfit = call == 1 || strstr(t.got.error.message, "cudaFuncSetAttribute") != NULL ||
+                               strstr(t.got.error.message, "cudaGetDevice") != NULL;
       trial_expect_failure(&t, seems_unfit ? BAD_INPUT : FAILED, "unknown error");
     }
   }
