@@ -3,6 +3,7 @@
 
 #include "comm/comm.h"
 #include "mesh/box.h"
+#include "mesh/field.h"
 #include "mesh/geometry.h"
 
 enum { BOX_MAX_LAYERS = 1000, BOX_MAX_REGIONS = 1000, BOX_DEFAULT_ASPECT = 10, BOX_ANY_LAYER = -1 };
@@ -29,7 +30,7 @@ typedef struct box_layer {
   int32_t group;
   bool is_fluid; /* The ground is the top of the first layer that is not. */
   double top;
-  const void *surface; /* If not NULL, the top is this, as `height` reads it. */
+  const field *surface; /* If not NULL, its one value is the height of the top. */
   fineness cells;
   double min_thickness; /* If above 0, the next top may rise through this one: see strata.h. */
   box_levels levels;
@@ -62,8 +63,6 @@ typedef struct layered_box {
   bool padded[BOX_SIDES]; /* Only absorbing sides may be, and the top only if it is flat. */
   double max_aspect;      /* How many times wider than high the cells of a thin layer may be, or 0 for the default. */
 
-  double (*height)(const void *surface, double x, double y);
-
   /* For a frequency, for levels and for padding. A point is in the box, at a depth below the ground. */
   box_material (*material)(const void *medium, int32_t group, const double position[3], double depth);
   const void *medium;
@@ -84,6 +83,12 @@ typedef struct layered_box {
   const comm *ranks;   /* That share the cells, or NULL. */
   double most_in_turn; /* If above 0, it takes the place of BOX_MOST_IN_TURN. */
 } layered_box;
+
+static inline double surface_height(const field *surface, double x, double y) {
+  double height = 0;
+  surface->evaluate(surface->context, NO_CELL, (const double[]){x, y, 0}, &height);
+  return height;
+}
 
 static inline double box_max_aspect(const layered_box *b) {
   return b->max_aspect > 0 ? b->max_aspect : BOX_DEFAULT_ASPECT;

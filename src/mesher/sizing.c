@@ -87,13 +87,13 @@ static speeds read_speeds(const strata *s, const placed_cell *cell) {
 static double gap_to_tops(const layered_box *b, const placed_cell *cell) {
   double gap = 0;
   for (int layer = cell->layer; layer <= cell->layer + 1 && layer < b->layer_count; layer++) {
-    const void *surface = b->layers[layer].surface;
+    const field *surface = b->layers[layer].surface;
     if (surface == NULL || (layer > 0 && surface == b->layers[layer - 1].surface)) continue;
     for (int i = 1; i < 4; i++) {
       for (int j = 0; j < i; j++) {
         const double *p = cell->position[i], *q = cell->position[j];
         if (p[2] != cell->column[i][layer].top || q[2] != cell->column[j][layer].top) continue;
-        const double between = b->height(surface, (p[0] + q[0]) / 2, (p[1] + q[1]) / 2);
+        const double between = surface_height(surface, (p[0] + q[0]) / 2, (p[1] + q[1]) / 2);
         gap = fmax(gap, fabs(between - (p[2] + q[2]) / 2));
       }
     }

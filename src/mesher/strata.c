@@ -21,9 +21,9 @@ static status read_top(const layered_box *b, int i, double x, double y, double *
   if (!layer->surface) return OK;
   const double seam_x = b->sides[BOX_EAST] == BOUNDARY_PERIODIC && x == b->x[1] ? b->x[0] : x;
   const double seam_y = b->sides[BOX_NORTH] == BOUNDARY_PERIODIC && y == b->y[1] ? b->y[0] : y;
-  *top = b->height(layer->surface, seam_x, seam_y);
+  *top = surface_height(layer->surface, seam_x, seam_y);
   if (seam_x == x && seam_y == y) return OK;
-  const double own = b->height(layer->surface, x, y);
+  const double own = surface_height(layer->surface, x, y);
   if (fabs(own - *top) <= SEAM_TOLERANCE) return OK;
   return fail(err, BAD_INPUT,
               "the top of layer %d is at (%.10g, %.10g, %.10g), but on the opposite, periodic side at (%.10g, %.10g, "

@@ -6,7 +6,8 @@
 static struct {
   tree config;
   projection *map;
-  elevation *surface;
+  field_data terrain;
+  field height;
   medium medium;
   model model;
   warnings notes;
@@ -14,7 +15,7 @@ static struct {
 } held;
 
 static void release(void) {
-  elevation_close(held.surface);
+  field_data_free(&held.terrain);
   medium_free(&held.medium);
   model_free(&held.model);
   projection_destroy(held.map);
@@ -44,13 +45,20 @@ static bool passed(status st) {
   return st == OK;
 }
 
-const elevation *open_elevation(const char *top, const double box[4], const char *more) {
+const field *open_elevation(const char *top, const double box[4], const char *more) {
   if (!passed(read_config(formatted("{group: 1, size: 1000, top: %s}", top), "[{group: 1}]", more))) return NULL;
   const node *layers = node_find(node_find(node_find(held.config.root, "mesh"), "box"), "layers");
   const node *value = node_find(layers->first, "top"), *settings = value->kind == NODE_MAP ? value : NULL;
   const char *path = (settings != NULL ? node_find(settings, "file") : value)->text;
-  passed(elevation_open(path, settings, held.map, box, box + 2, false, &held.surface, &held.err));
-  return held.surface;
+  if (!passed(elevation_read(path, settings, held.map, box, box + 2, false, &held.terrain, &held.err))) return NULL;
+  held.height = field_of_data(&held.terrain);
+  return &held.height;
+}
+
+double elevation_at(const field *height, double x, double y) {
+  double value = 0;
+  height->evaluate(height->context, NO_CELL, (const double[]){x, y, 123}, &value); /* z does not matter. */
+  return value;
 }
 
 const medium *open_medium(const char *keys, double half_width, const char *more) {
@@ -88,10 +96,10 @@ speeds speeds_of(const material *m) { return (speeds){m->rho, material_vp(m), sq
 
 speeds sample_at(const medium *m, double x, double y, double z) {
   cr_assert_not_null(m, "%s", message());
-  double place[3];
-  material stuff;
-  medium_locate(m, (const double[]){x, y, z}, -z, place);
-  medium_sample(m, place, &stuff);
+  const field f = medium_field(m);
+  double values[MATERIAL_VALUES];
+  f.evaluate(f.context, NO_CELL, (const double[]){x, y, z}, values);
+  const material stuff = material_of_values(values);
   return speeds_of(&stuff);
 }
 

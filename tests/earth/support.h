@@ -18,7 +18,8 @@ const char *message(void);
 
 /* Of the grid that `top` names, as in a layer, for a box {west, east, south, north}. `more` has further lines of the
  * config. The functions below give NULL for a refusal. */
-const elevation *open_elevation(const char *top, const double box[4], const char *more);
+const field *open_elevation(const char *top, const double box[4], const char *more);
+double elevation_at(const field *height, double x, double y);
 
 /* From the keys of one material, for a site that is `half_width` around the origin and 200 km deep. */
 const medium *open_medium(const char *keys, double half_width, const char *more);

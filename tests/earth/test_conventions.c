@@ -53,7 +53,7 @@ Test(conventions, the_third_axis_has_a_direction_and_a_datum) {
     set_attribute("g.nc", "z", cases[i].attribute, cases[i].text);
     const medium *m = grid_with("", "");
     expect_near(sample_at(m, 0, 0, -500).vs, cases[i].down ? 2050 : 1950, 1e-9);
-    cr_expect_eq(m->below_ground, cases[i].below_ground, "%s", cases[i].text);
+    cr_expect_eq(m->data.below_ground, cases[i].below_ground, "%s", cases[i].text);
   }
 }
 

@@ -11,7 +11,7 @@ EarthSuite(elevation);
 
 static const double BOX[4] = {1000, 1200, 2000, 2100};
 
-static double height_at(const elevation *e, double x, double y) {
+static double height_at(const field *e, double x, double y) {
   cr_assert_not_null(e, "%s", message());
   return elevation_at(e, x, y);
 }
@@ -34,7 +34,7 @@ Test(elevation, ordinary_variants_read_alike) {
   };
   for (int i = 0; i < COUNT_OF(files); i++) {
     write_text("g", files[i]);
-    const elevation *e = open_elevation("g", BOX, "");
+    const field *e = open_elevation("g", BOX, "");
     cr_assert_not_null(e, "file %d: %s", i, message());
     expect_near(elevation_at(e, 1000, 2000), 10.5, 1e-9);
     expect_near(elevation_at(e, 1200, 2100), 4, 1e-9);
@@ -92,7 +92,7 @@ Test(elevation, a_turned_and_bent_grid_keeps_a_plane) {
     text_append(text, sizeof text, "%.15g %.15g %.15g\n", x, y, 0.1 * x - 0.3 * y);
   }
   write_text("g", text);
-  const elevation *e = open_elevation("g", (double[]){4000, 4250, 3200, 3450}, "");
+  const field *e = open_elevation("g", (double[]){4000, 4250, 3200, 3450}, "");
   for (int i = 0; i <= 25; i++) {
     const double x = 4000 + 10 * i, y = 3200 + 10 * (i * 7 % 26);
     expect_near(height_at(e, x, y), 0.1 * x - 0.3 * y, 1e-7);
@@ -111,7 +111,7 @@ Test(elevation, a_packed_global_grid_is_read_across_its_seam) {
     const bool across = variant == 2;
     make_netcdf("g.nc", (made_axis[]){across ? around : north_first, across ? north_first : around, {0}},
                 (made_variable[]){{"topo", "km", across ? ridge_across : ridge, 0.001, 5}, {0}});
-    const elevation *e = open_elevation("g.nc", box, "projection: {origin: [0.2, 50]}");
+    const field *e = open_elevation("g.nc", box, "projection: {origin: [0.2, 50]}");
     for (int i = -4; i <= 4; i++) {
       double xy[2];
       project(0.55 * i, 50.3, xy);

@@ -11,8 +11,8 @@ EarthSuite(rasters);
 
 static const double BOX[4] = {-1000, 1000, -1000, 1000};
 
-static const elevation *opened(const char *top, const double box[4], const char *more) {
-  const elevation *e = open_elevation(top, box, more);
+static const field *opened(const char *top, const double box[4], const char *more) {
+  const field *e = open_elevation(top, box, more);
   cr_assert_not_null(e, "%s: %s", top, message());
   return e;
 }
@@ -23,7 +23,7 @@ Test(rasters, gdal_s_files_give_their_plane) {
       "ground_tiles.tif",  "ground_strips.tif", "ground_cone.tif, unit: m", "ground_feet.tif",  "ground_mapped.nc",
       "ground_double.tif", "ground_scaled.tif", "ground_oblique.tif",       "ground_paris.tif", "ground_shifted.tif"};
   for (int i = 0; i < COUNT_OF(files); i++) {
-    const elevation *e = opened(formatted("{file: " SEEDS "%s}", files[i]), BOX, MAP);
+    const field *e = opened(formatted("{file: " SEEDS "%s}", files[i]), BOX, MAP);
     for (int k = 0; k <= 20; k++) {
       const double x = -1000 + 100 * k, y = -1000 + 100 * (k * 8 % 21);
       expect_near(elevation_at(e, x, y), 100 + x / 20 + y / 50, 0.01);
@@ -90,7 +90,7 @@ Test(rasters, srtm_tiles_are_joined) {
   expect_refusal(open_elevation("N00E179.hgt", wide, map), "put the tile S01W180.hgt beside");
   expect_near(elevation_at(opened("{file: N00E179.hgt, fill: 0}", wide, map), 60e3, -60e3), 0, 1e-9);
   write_tile("S01W180.hgt", 180, -1);
-  const elevation *e = opened("N00E179.hgt", wide, map);
+  const field *e = opened("N00E179.hgt", wide, map);
   for (int i = 0; i < 4; i++) {
     const double east = i % 2 == 0 ? 0.3 : -0.4, north = i < 2 ? 0.2 : -0.1;
     double xy[2];
@@ -111,7 +111,7 @@ Test(rasters, headers_of_other_programs) {
   write_text("named", "y_utm x_utm z_std z_dm\n-1000 -1000 1 150\n-1000 0 1 300\n-1000 1000 1 350\n1000 -1000 1 "
                       "100\n1000 0 1 200\n1000 1000 1 400\n");
   for (int i = 0; i < COUNT_OF(files); i++) {
-    const elevation *e = opened(files[i], BOX, "");
+    const field *e = opened(files[i], BOX, "");
     expect_near(elevation_at(e, -1000, -1000), 15, 1e-9);
     expect_near(elevation_at(e, 500, 500), 0.25 * 32.5 + 0.75 * 30, 1e-9);
   }

@@ -50,7 +50,7 @@ Test(row_grids, specfem_s_tomography_file) {
   expect_near(s.vp, 4540, 1e-9);
   expect_near(s.qp, 200, 1e-9);
   expect_near(s.qs, 100, 1e-9);
-  cr_expect(!m->below_ground && m->datum == 0);
+  cr_expect(!m->data.below_ground && m->data.datum == 0);
 }
 
 Test(row_grids, mistakes_are_named) {
@@ -84,7 +84,7 @@ Test(row_grids, geocsv_has_its_units_in_comments) {
   expect_near(sample_at(m, 0, 0, -1000).vs, 2250, 1e-9);
   expect_near(sample_at(m, 0, 0, -7000).vs, 3000, 1e-9);
   expect_near(sample_at(m, 0, 0, -7000).rho, 2700, 1e-9);
-  cr_expect(!m->below_ground);
+  cr_expect(!m->data.below_ground);
 }
 
 Test(row_grids, coordinates_that_differ_by_rounding_are_one) {

@@ -64,7 +64,7 @@ Test(samples, elevation_in_text) {
 }
 
 static void expect_height(const char *top, double x, double y, const char *more, double height, double tolerance) {
-  const elevation *e = open_elevation(top, (const double[]){x - 1, x + 1, y - 1, y + 1}, more);
+  const field *e = open_elevation(top, (const double[]){x - 1, x + 1, y - 1, y + 1}, more);
   cr_assert_not_null(e, "%s", message());
   expect_near(elevation_at(e, x, y), height, tolerance);
 }
@@ -105,10 +105,10 @@ Test(samples, grids) {
   const speeds at = sample_at(m, -9751.438, -83458.75, -38000);
   expect_near(at.rho, 3349.17, 0.01);
   expect_near(at.rho * at.vs * at.vs, 5.23878e10, 1e5);
-  cr_expect(grid_node_count(&m->nodes) == 32 * 32 * 17 && !m->below_ground);
-  expect_near(figures_of(&m->nodes, 0).least, 2474.02, 0.01);
+  cr_expect(grid_node_count(&m->data.nodes) == 32 * 32 * 17 && !m->data.below_ground);
+  expect_near(figures_of(&m->data.nodes, 0).least, 2474.02, 0.01);
   double slowest = INFINITY, fastest = 0;
-  for (int64_t n = 0; n < grid_node_count(&m->nodes); n++) {
+  for (int64_t n = 0; n < grid_node_count(&m->data.nodes); n++) {
     const material stuff = medium_at_node(m, n);
     slowest = fmin(slowest, speeds_of(&stuff).vs);
     fastest = fmax(fastest, speeds_of(&stuff).vp);
@@ -120,8 +120,8 @@ Test(samples, grids) {
   expect_refusal(open_medium("file: " MODELS "pnw10_vs.nc", 1, map), "has vs, and no vp or density");
   m = open_medium("file: " MODELS "pnw10_vs.nc, relations: brocher", 500e3, map);
   expect_near(sample_at(m, 0, 0, -37500).vs, 4510, 0.1);
-  const figures f = figures_of(&m->nodes, 0);
-  cr_expect(grid_node_count(&m->nodes) == 21 * 59 * 53 && m->below_ground);
+  const figures f = figures_of(&m->data.nodes, 0);
+  cr_expect(grid_node_count(&m->data.nodes) == 21 * 59 * 53 && m->data.below_ground);
   expect_near(f.least, 2088, 0.01);
   expect_near(f.mean, 3679.02, 0.01);
 }

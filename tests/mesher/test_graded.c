@@ -23,6 +23,13 @@ static double height(const void *surface, double x, double y) {
   return h->mean + h->amplitude * cos(2 * M_PI * x / h->wavelength) * cos(2 * M_PI * y / h->wavelength);
 }
 
+static void evaluate_hills(const void *context, local_index cell, const double position[3], double *values) {
+  (void)cell;
+  *values = height(context, position[0], position[1]);
+}
+
+#define TERRAIN(of) (&(field){1, evaluate_hills, (of)})
+
 static box_material material_of(const void *medium, int32_t group, const double position[3], double depth) {
   (void)medium;
   (void)position;
@@ -36,7 +43,6 @@ static layered_box box_of(const box_layer *layers, int count) {
                    .bottom = -3000,
                    .layers = layers,
                    .layer_count = count,
-                   .height = height,
                    .material = material_of,
                    .order = 6};
   for (int side = 0; side < BOX_SIDES; side++) b.sides[side] = BOUNDARY_ABSORBING;
@@ -174,7 +180,7 @@ Test(graded, cells_are_bcc_away_from_the_planes_and_sides) {
 Test(graded, rough_terrain_is_followed_and_turns_no_cell_over) {
   const hills ground = {0, 250, 900};
   const box_layer layers[] = {{.group = AIR, .top = 700, .cells.size = 420},
-                              {.group = ROCK, .surface = &ground, .cells.size = 1500}};
+                              {.group = ROCK, .surface = TERRAIN(&ground), .cells.size = 1500}};
   const layered_box b = box_of(layers, 2);
   mesh m = fill(&b);
   int faces = 0;
@@ -195,7 +201,7 @@ Test(graded, rough_terrain_is_followed_and_turns_no_cell_over) {
 Test(graded, a_region_may_follow_the_ground_in_one_group) {
   const hills ground = {0, 300, 8000};
   const box_layer layers[] = {{.group = AIR, .top = 2000, .cells.size = 2000},
-                              {.group = ROCK, .surface = &ground, .cells.size = 2000}};
+                              {.group = ROCK, .surface = TERRAIN(&ground), .cells.size = 2000}};
   box_region band = {.core = EVERYWHERE, .cells.size = 125, .grading = 1, .datum = 1, .has_group = true, .group = AIR};
   band.core.low[0] = band.core.low[1] = -200;
   band.core.high[0] = band.core.high[1] = 200;
@@ -248,8 +254,9 @@ Test(graded, a_box_is_refused_early_for_its_memory_but_never_if_it_fits) {
   expect_fair_census(b);
 
   const hills ground = {0, 100, 8000};
-  const box_layer layers[] = {{.group = AIR, .is_fluid = true, .top = 700, .cells.frequency = 0.8},
-                              {.group = ROCK, .surface = &ground, .cells.frequency = 1.5, .levels.is_table = true}};
+  const box_layer layers[] = {
+      {.group = AIR, .is_fluid = true, .top = 700, .cells.frequency = 0.8},
+      {.group = ROCK, .surface = TERRAIN(&ground), .cells.frequency = 1.5, .levels.is_table = true}};
   expect_fair_census(box_of(layers, 2));
 }
 
@@ -303,7 +310,7 @@ Test(graded, a_coast_is_refused_with_its_place_or_stepped) {
   const hills island = {-500, 800, 8000};
   box_layer layers[] = {{.group = AIR, .top = 1200, .cells.size = 1000},
                         {.group = WATER, .cells.size = 250},
-                        {.group = ROCK, .surface = &island, .cells.size = 1000}};
+                        {.group = ROCK, .surface = TERRAIN(&island), .cells.size = 1000}};
   const layered_box b = box_of(layers, 3);
   mesh m;
   assert_refused(mesh_layered_box(&b, &m, &(padding){0}, &err), "layer 2 (group 3) has no room at x = ");
@@ -385,7 +392,7 @@ Test(graded, refuses_what_cannot_be_meshed) {
   for (int i = 0; i < 8; i++) {
     hills ground = {0, 100, 3000};
     box_layer layers[] = {{.group = AIR, .top = 500, .cells.size = 500},
-                          {.group = ROCK, .surface = &ground, .cells.size = 1000}};
+                          {.group = ROCK, .surface = TERRAIN(&ground), .cells.size = 1000}};
     box_region ball = {.core = {{0, 0, -900}, {0, 0, -900}},
                        .radius = 500,
                        .cells.size = 200,

@@ -16,8 +16,9 @@ static const comm *world;
 static error err;
 
 /* Rough enough to crush some cells. */
-static double height(const void *surface, double x, double y) {
-  return *(const double *)surface * cos(x / 130) * cos(y / 170);
+static void hills(const void *amplitude, local_index cell, const double position[3], double *height) {
+  (void)cell;
+  *height = *(const double *)amplitude * cos(position[0] / 130) * cos(position[1] / 170);
 }
 
 static box_material material_of(const void *medium, int32_t group, const double position[3], double depth) {
@@ -28,7 +29,6 @@ static box_material material_of(const void *medium, int32_t group, const double 
 
 static layered_box box_of(const box_layer layers[2]) {
   layered_box b = {.x = {-2000, 2000}, .y = {-1500, 2000}, .bottom = -3000, .layers = layers, .layer_count = 2};
-  b.height = height;
   b.material = material_of;
   b.order = 6;
   for (int side = 0; side < BOX_SIDES; side++) b.sides[side] = BOUNDARY_ABSORBING;
@@ -129,7 +129,7 @@ void check_all(comm *ranks) {
   CHECK(compare(b, true) > 60000); /* Bricks, and too many for one rank to partition. */
 
   static const double amplitude = 300;
-  layers[0] = (box_layer){.group = 1, .surface = &amplitude, .cells.size = 450};
+  layers[0] = (box_layer){.group = 1, .surface = &(field){1, hills, &amplitude}, .cells.size = 450};
   layers[1].cells = (fineness){.frequency = 2};
   b.regions = &(box_region){{{300, 200, -700}, {300, 200, -700}}, 100, {.size = 80}, 1, .datum = BOX_ANY_LAYER};
   b.region_count = 1;

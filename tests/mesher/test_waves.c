@@ -64,9 +64,10 @@ Test(waves, are_stable_at_each_cells_own_step_which_wastes_little) {
   }
 }
 
-static double cliff(const void *surface, double x, double y) {
-  (void)surface;
-  return x + y / 3 < 600 ? 250 : 800;
+static void cliff(const void *context, local_index cell, const double position[3], double *height) {
+  (void)context;
+  (void)cell;
+  *height = position[0] + position[1] / 3 < 600 ? 250 : 800;
 }
 
 /* The vertices inside move by up to a third of an edge, as far as no cell turns over. That leaves slivers. */
@@ -91,12 +92,12 @@ static void crumple(mesh *m, uint64_t seed) {
 /* Each cell is rock, soft soil, water or air by lot, or the cliff parts rock from air. */
 Test(waves, lose_energy_for_good_with_cliffs_slivers_and_contrasts) {
   const material kinds[] = {ROCK, {.rho = 1500, .lambda = 3.3e9, .mu = 1.5e7}, WATER, {.rho = 1.2, .lambda = 138720}};
-  const box_layer layers[] = {{.group = 3, .top = 1000, .cells.size = 300}, {.surface = "", .cells.size = 300}};
+  const box_layer layers[] = {{.group = 3, .top = 1000, .cells.size = 300},
+                              {.surface = &(field){1, cliff, NULL}, .cells.size = 300}};
   const int64_t syncs = getenv("LONG_RUNS") != NULL ? 2000 : 60;
   for (int order = MIN_ORDER; order <= MAX_ORDER; order++) {
     for (int mixed = 0; mixed < 2 && is_built(order); mixed++) {
       layered_box b = cube_of(layers, 2 - mixed, BOUNDARY_FREE_SURFACE);
-      b.height = cliff;
       scene *s = meshed_scene(&b, ROCK, order, 2, 1e4);
       if (mixed) crumple(&s->mesh, (uint64_t)order);
       for (local_index c = 0; c < s->mesh.cell_count; c++)

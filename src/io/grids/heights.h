@@ -1,20 +1,21 @@
 /* The readers of elevation files. */
 #pragma once
 
-#include "grids/lattice.h"
+#include "grids/bent_grid.h"
 #include "grids/window.h"
 
 enum { HEIGHTS_MAX_MIB = 256 }; /* Of a text. */
 
 typedef struct heights {
   grid nodes;
-  lattice bent; /* If it has points, it places the nodes, and the grid's axes only count them. */
+  bent_grid bent; /* If it has points, it places the nodes, and the grid's axes only count them. */
   frame frame;
   double height_unit;   /* In m, and negative for depths. */
   bool has_height_unit; /* The file states it. */
 } heights;
 
-/* Each fills an `out` that has only a height_unit of 1. Release it after a failure too. */
+/* Each fills an `out` that has only a height_unit of 1. Release its nodes, its frame and its bent points after a
+ * failure too. */
 status heights_read_ascii(const grid_request *r, heights *out, error *err);
 status heights_read_xyz(const grid_request *r, heights *out, error *err);
 status heights_read_netcdf(const grid_request *r, heights *out, error *err);
@@ -48,5 +49,3 @@ int64_t raster_index(const raster *g, int d, int64_t i);
 
 /* NaN for the numbers that commonly stand for no data, in a file that declares none. */
 double heights_mark_no_data(double value);
-
-void heights_free(heights *h); /* Accepts a zeroed one. */

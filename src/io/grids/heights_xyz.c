@@ -75,15 +75,15 @@ static status place_on_axes(const point_list *p, const grid_axis axes[2], grid *
   return OK;
 }
 
-/* Sets *stop to what lattice_find returns, and fills `out` if that is -1. */
-static status try_lattice(const point_list *p, heights *out, int64_t *stop, error *err) {
+/* Sets *stop to what bent_grid_find returns, and fills `out` if that is -1. */
+static status try_bent_grid(const point_list *p, heights *out, int64_t *stop, error *err) {
   double(*points)[2] = alloc_array(p->rows.count, sizeof *points);
   if (points == NULL) return fail_memory(err);
   for (int64_t i = 0; i < p->rows.count; i++) {
     for (int d = 0; d < 2; d++) points[i][d] = value_at(p, i, d);
   }
-  lattice found = {0};
-  *stop = lattice_find(points, p->rows.count, &found);
+  bent_grid found = {0};
+  *stop = bent_grid_find(points, p->rows.count, &found);
   if (*stop >= 0) {
     free(points);
     return OK;
@@ -98,7 +98,7 @@ static status arrange(const point_list *p, const grid_axis axes[2], heights *out
   const bool flat = axes[0].count < 2 || axes[1].count < 2;
   const double fill = flat ? 0 : (double)p->rows.count / (double)(axes[0].count * axes[1].count);
   int64_t stop = 0;
-  const status st = fill < 1 ? try_lattice(p, out, &stop, err) : OK;
+  const status st = fill < 1 ? try_bent_grid(p, out, &stop, err) : OK;
   if (st != OK || stop < 0) return st;
   if (fill >= ROWS_LEAST_FILL) return place_on_axes(p, axes, &out->nodes, err);
   return fail_at(err, BAD_INPUT, p->path, p->rows.lines[stop],

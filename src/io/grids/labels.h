@@ -26,7 +26,7 @@ typedef enum meaning {
   MEANS_NOTHING
 } meaning;
 
-enum { QUANTITIES = MEANS_QS + 1 };
+enum { MATERIAL_PROPERTIES = MEANS_QS + 1 };
 
 /* A text means a quantity if it has only that quantity's name, a unit, and words that change nothing, such as `mean`.
  */

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <proj.h>
 #include <proj_experimental.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -174,15 +175,24 @@ status projection_of_grid(const char *crs, projection **out, error *err) {
   return st;
 }
 
+/* PROJ keeps state in a transform and its context. */
+static PJ_COORD transform_point(const projection *p, PJ_DIRECTION direction, PJ_COORD from) {
+  static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&turn);
+  const PJ_COORD to = proj_trans(p->transform, direction, from);
+  pthread_mutex_unlock(&turn);
+  return to;
+}
+
 bool projection_forward(const projection *p, double longitude, double latitude, double xy[2]) {
-  const PJ_COORD c = proj_trans(p->transform, PJ_FWD, proj_coord(remainder(longitude, 360), latitude, 0, HUGE_VAL));
+  const PJ_COORD c = transform_point(p, PJ_FWD, proj_coord(remainder(longitude, 360), latitude, 0, HUGE_VAL));
   for (int d = 0; d < 2; d++) xy[d] = c.v[d] * p->metres - p->shift[d];
   return isfinite(xy[0]) && isfinite(xy[1]);
 }
 
 bool projection_inverse(const projection *p, double x, double y, double longitude_latitude[2]) {
   const PJ_COORD from = proj_coord((x + p->shift[0]) / p->metres, (y + p->shift[1]) / p->metres, 0, HUGE_VAL);
-  const PJ_COORD c = proj_trans(p->transform, PJ_INV, from);
+  const PJ_COORD c = transform_point(p, PJ_INV, from);
   for (int d = 0; d < 2; d++) longitude_latitude[d] = c.v[d];
   return isfinite(c.v[0]) && isfinite(c.v[1]);
 }

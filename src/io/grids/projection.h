@@ -1,5 +1,5 @@
 /* A map projection between longitude and latitude, in degrees on WGS 84, and x and y, in metres. PROJ does the work,
- * with its network access off. One thread at a time may use a projection. */
+ * with its network access off. Several threads may map points at once, but they take turns. */
 #pragma once
 
 #include "base/error.h"

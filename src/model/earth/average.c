@@ -143,7 +143,7 @@ static int64_t longest_block(const grid_axis *down, int64_t row, double level, i
 /* Between two knots. Finds every layer, however thin. Uses blocks of up to `most` steps. */
 static void add_span(const medium *m, const double ends[2], const double knots[4], int span, int64_t most,
                      sums phases[PHASES]) {
-  const grid_axis *down = &m->nodes.axes[2];
+  const grid_axis *down = &m->data.nodes.axes[2];
   const double end = knots[span + 1];
   double from = knots[span];
   int64_t row = axis_node_before(down, fmax(from, ends[0])); /* The slice or block ends at a later row. */
@@ -162,8 +162,8 @@ static void add_span(const medium *m, const double ends[2], const double knots[4
 }
 
 status medium_prepare_averages(medium *m, error *err) {
-  if (m->kind != MEDIUM_TABLE) return OK;
-  const grid_axis *down = &m->nodes.axes[2];
+  if (m->data.kind != FIELD_TABLE) return OK;
+  const grid_axis *down = &m->data.nodes.axes[2];
   m->blocks = alloc_array(2 * down->count / SHORTEST_BLOCK, sizeof *m->blocks);
   if (m->blocks == NULL) return fail_memory(err);
   const double ends[2] = {-INFINITY, INFINITY};
@@ -181,7 +181,7 @@ status medium_prepare_averages(medium *m, error *err) {
 static void add_table(const medium *m, const double corners[4][3], const double ends[2], sums phases[PHASES]) {
   double knots[4] = {corners[0][2], corners[1][2], corners[2][2], corners[3][2]};
   sort(knots, 4);
-  for (int span = 0; span < 3; span++) add_span(m, ends, knots, span, m->nodes.axes[2].count, phases);
+  for (int span = 0; span < 3; span++) add_span(m, ends, knots, span, m->data.nodes.axes[2].count, phases);
   if (phases[SOLID].weight + phases[FLUID].weight > 0) return;
   material flat; /* All four corners can be at one depth, on a ridge. */
   sample_within(m, ends, corners[0], &flat);
@@ -206,7 +206,7 @@ static int points_needed(const medium *m, const double corners[4][3]) {
   for (int d = 0; d < 3; d++) {
     double along[4] = {corners[0][d], corners[1][d], corners[2][d], corners[3][d]};
     sort(along, 4);
-    steps = fmax(steps, axis_index(&m->nodes.axes[d], along[3]) - axis_index(&m->nodes.axes[d], along[0]));
+    steps = fmax(steps, axis_index(&m->data.nodes.axes[d], along[3]) - axis_index(&m->data.nodes.axes[d], along[0]));
   }
   if (steps <= 0.5) return 4;
   return steps <= 2 ? FEW_POINTS : MANY_POINTS;
@@ -235,9 +235,9 @@ static bool add_grid(const medium *m, const double corners[4][3], const double e
 static bool is_covered(const medium *m, const double corners[4][3], const double ends[2]) {
   for (int v = 0; v < 4; v++) {
     for (int d = 0; d < 3; d++) {
-      const bool bounded = m->kind == MEDIUM_GRID && !m->beyond_edges;
+      const bool bounded = m->data.kind == FIELD_GRID && !m->beyond_edges;
       const double at = d == 2 ? clamp_real(corners[v][d], ends[0], ends[1]) : corners[v][d];
-      if (isnan(corners[v][d]) || (bounded && !axis_covers(&m->nodes.axes[d], at))) return false;
+      if (isnan(corners[v][d]) || (bounded && !axis_covers(&m->data.nodes.axes[d], at))) return false;
     }
   }
   return true;
@@ -246,8 +246,8 @@ static bool is_covered(const medium *m, const double corners[4][3], const double
 average_outcome medium_average(const medium *m, const double corners[4][3], const double ends[2], material *out) {
   sums phases[PHASES] = {0};
   const bool covered = is_covered(m, corners, ends);
-  if (m->kind == MEDIUM_TABLE) add_table(m, corners, ends, phases);
-  const bool has_gap = m->kind == MEDIUM_GRID && !add_grid(m, corners, ends, phases) && !m->across_gaps;
+  if (m->data.kind == FIELD_TABLE) add_table(m, corners, ends, phases);
+  const bool has_gap = m->data.kind == FIELD_GRID && !add_grid(m, corners, ends, phases) && !m->across_gaps;
   const bool fluid = phases[FLUID].weight > phases[SOLID].weight;
   const sums *major = &phases[fluid ? FLUID : SOLID], *minor = &phases[fluid ? SOLID : FLUID];
   *out = mean_of(major);
@@ -258,7 +258,7 @@ average_outcome medium_average(const medium *m, const double corners[4][3], cons
 
 average_outcome medium_average_with(average_memory *memory, const medium *m, const double corners[4][3],
                                     const double ends[2], material *out) {
-  if (m->kind != MEDIUM_TABLE || !is_covered(m, corners, ends)) return medium_average(m, corners, ends, out);
+  if (m->data.kind != FIELD_TABLE || !is_covered(m, corners, ends)) return medium_average(m, corners, ends, out);
   struct remembered_average wanted = {
       .depths = {corners[0][2], corners[1][2], corners[2][2], corners[3][2], ends[0], ends[1]}};
   sort(wanted.depths, 4);

@@ -26,7 +26,7 @@ typedef struct average_memory {
 /* The last step of medium_read. */
 status medium_prepare_averages(medium *m, error *err);
 
-/* The corners are places from medium_locate. Beyond `ends`, on the third axis, the medium goes on as it is there.
+/* The corners are places from field_data_locate. Beyond `ends`, on the third axis, the medium goes on as it is there.
  * Whatever the outcome, *out is the mean of the nearest data of the larger phase, if the corners are numbers. Safe for
  * threads. */
 average_outcome medium_average(const medium *m, const double corners[4][3], const double ends[2], material *out);

@@ -6,12 +6,11 @@
 #include "grids/sniff.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-struct elevation {
+typedef struct elevation {
   heights file;
-  const node *keys; /* Only while it is opened. */
-};
+  const node *keys;
+} elevation;
 
 static status read_heights(const grid_request *r, file_format format, heights *out, error *err) {
   *out = (heights){.height_unit = 1};
@@ -64,11 +63,14 @@ static void to_metres(elevation *e) {
   }
 }
 
-/* On the axes of the grid of values. */
+/* It shares the file's arrays. */
+static field_data data_of(const heights *h) {
+  return (field_data){.kind = FIELD_GRID, .nodes = h->nodes, .frame = h->frame, .bent = h->bent};
+}
+
 static void locate(const elevation *e, const double xy[2], double place[3]) {
-  frame_to_grid(&e->file.frame, xy, place);
-  if (e->file.bent.points != NULL) lattice_locate(&e->file.bent, place, place);
-  place[2] = 0;
+  const field_data data = data_of(&e->file);
+  field_data_locate(&data, (const double[]){xy[0], xy[1], 0}, place);
 }
 
 static status check_cover(const grid_request *r, const elevation *e, error *err) {
@@ -136,28 +138,12 @@ static status read_and_check(const grid_request *r, elevation *e, error *err) {
   return close_gaps(r, format, e, err);
 }
 
-status elevation_open(const char *path, const node *settings, const projection *map, const double x[2],
-                      const double y[2], bool as_version1, elevation **out, error *err) {
+status elevation_read(const char *path, const node *settings, const projection *map, const double x[2],
+                      const double y[2], bool as_version1, field_data *out, error *err) {
   const grid_request r = {path, grid_overrides_read(settings), map, {{x[0], y[0]}, {x[1], y[1]}}, 0, as_version1};
-  *out = NULL;
-  elevation *e = calloc(1, sizeof *e);
-  if (e == NULL) return fail_memory(err);
-  e->keys = settings;
-  const status st = read_and_check(&r, e, err);
-  if (st == OK) *out = e;
-  if (st != OK) elevation_close(e);
+  elevation e = {.keys = settings};
+  const status st = read_and_check(&r, &e, err);
+  *out = data_of(&e.file);
+  if (st != OK) field_data_free(out);
   return st;
-}
-
-double elevation_at(const elevation *e, double x, double y) {
-  double place[3], height = 0;
-  locate(e, (const double[]){x, y}, place);
-  grid_sample(&e->file.nodes, place, &height);
-  return height;
-}
-
-void elevation_close(elevation *e) {
-  if (e == NULL) return;
-  heights_free(&e->file);
-  free(e);
 }

@@ -94,7 +94,7 @@ static bool apply_floor(const material_relations *r, double *vp, double *vs) {
   return true;
 }
 
-static material elastic_part(const material_relations *r, const double q[QUANTITIES]) {
+static material elastic_part(const material_relations *r, const double q[MATERIAL_PROPERTIES]) {
   double vp = q[MEANS_VP], vs = q[MEANS_VS];
   if (r->has[MEANS_MU]) {
     vp = sqrt((q[MEANS_LAMBDA] + 2 * q[MEANS_MU]) / q[MEANS_RHO]);
@@ -109,9 +109,9 @@ static material elastic_part(const material_relations *r, const double q[QUANTIT
   return material_of_speeds(vs > 0 ? relate(&rho_of_vp, vp) : NAN, vp, vs);
 }
 
-material relations_apply(const material_relations *r, const double given[QUANTITIES]) {
-  double q[QUANTITIES];
-  for (int i = 0; i < QUANTITIES; i++) q[i] = r->has[i] && !r->constant[i] ? given[i] : r->value[i];
+material relations_apply(const material_relations *r, const double given[MATERIAL_PROPERTIES]) {
+  double q[MATERIAL_PROPERTIES];
+  for (int i = 0; i < MATERIAL_PROPERTIES; i++) q[i] = r->has[i] && !r->constant[i] ? given[i] : r->value[i];
   material m = elastic_part(r, q);
   if (!material_is_fluid(&m))
     m.qs = r->qs_terms > 0 ? polynomial(r->qs_polynomial, r->qs_terms, sqrt(m.mu / m.rho) / 1000) : q[MEANS_QS];

@@ -9,8 +9,9 @@
 enum { MAX_Q_TERMS = 8 };
 
 typedef struct material_relations {
-  bool has[QUANTITIES], constant[QUANTITIES]; /* Whether each is given at all, and whether as a number. */
-  double value[QUANTITIES];                   /* Of the constants. */
+  bool has[MATERIAL_PROPERTIES],
+      constant[MATERIAL_PROPERTIES]; /* Whether each is given at all, and whether as a number. */
+  double value[MATERIAL_PROPERTIES]; /* Of the constants. */
   bool brocher;
   bool shear_loss_only;                  /* A file has one Q, and this supplies the other. */
   double vp_over_vs, min_vs, qp_over_qs; /* 0 if not given. */
@@ -32,7 +33,7 @@ static inline bool relations_has_qp(const material_relations *r) { return r->has
 static inline bool relations_has_qs(const material_relations *r) { return r->has[MEANS_QS] || r->qs_terms > 0; }
 
 /* `given` needs only what is not constant. Beyond the range of a relation the result has NaN in it. */
-material relations_apply(const material_relations *r, const double given[QUANTITIES]);
+material relations_apply(const material_relations *r, const double given[MATERIAL_PROPERTIES]);
 
 /* An isotropic material without a Q. */
 material material_of_speeds(double rho, double vp, double vs);

@@ -26,8 +26,8 @@ static const struct {
 };
 
 status medium_check_keys(const medium *m, error *err) {
-  static const int kinds[] = {[MEDIUM_UNIFORM] = CONSTANTS, [MEDIUM_TABLE] = TABLE, [MEDIUM_GRID] = TEXT_GRID};
-  const int kind = m->is_netcdf ? NETCDF : kinds[m->kind];
+  static const int kinds[] = {[FIELD_CONSTANT] = CONSTANTS, [FIELD_TABLE] = TABLE, [FIELD_GRID] = TEXT_GRID};
+  const int kind = m->is_netcdf ? NETCDF : kinds[m->data.kind];
   for (int i = 0; i < COUNT_OF(special_keys); i++) {
     const node *key = node_find(m->keys, special_keys[i].name);
     if (key == NULL || (special_keys[i].kinds & kind) != 0) continue;
@@ -62,8 +62,7 @@ status medium_read(const node *keys, const char *path, const medium_site *site, 
 }
 
 void medium_free(medium *m) {
-  grid_free(&m->nodes);
-  frame_free(&m->frame);
+  field_data_free(&m->data);
   free(m->lines);
   free(m->blocks);
   *m = (medium){0};

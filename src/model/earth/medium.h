@@ -2,38 +2,30 @@
  * reference frequency. */
 #pragma once
 
+#include "earth/field_data.h"
 #include "earth/material_relations.h"
-#include "grids/frame.h"
-#include "grids/grid.h"
 #include "text/warnings.h"
-
-typedef enum medium_kind { MEDIUM_UNIFORM, MEDIUM_TABLE, MEDIUM_GRID } medium_kind;
 
 typedef struct medium {
   const node *keys;
   const char *path; /* Of the table or the grid, or NULL. */
-  medium_kind kind;
   bool is_netcdf;
   bool as_version1; /* Its file is read so: see version1.h. */
   bool fluid;       /* Throughout. */
   bool unused_q;    /* The file has a Q that the run does not use. */
   material_relations relations;
 
-  /* The third axis runs down, in m: from the ground, or else from the height `datum`. Q is kept as 1 / Q. */
-  grid nodes;
-  double datum;
-  double levels[2];     /* The first and the last of all the file's places on that axis. */
+  field_data data;      /* Has what is not constant, and Q as 1 / Q. */
+  double levels[2];     /* The first and the last of all the file's places on the third axis. */
   bool has_length_unit; /* The file gives theirs. */
   bool has_direction;   /* An attribute or a key says which way it runs, and not just a name. */
-  bool below_ground;
-  meaning components[QUANTITIES];
+  meaning components[MATERIAL_PROPERTIES];
 
   /* Of a table. */
   int64_t *lines;             /* Each node's line in its file. */
   struct table_block *blocks; /* See average.c. */
 
   /* Of a grid. */
-  frame frame;
   bool beyond_edges, across_gaps; /* The keys `outside` and `missing` are `nearest`. */
 } medium;
 
@@ -53,10 +45,15 @@ typedef struct medium_site {
 status medium_read(const node *keys, const char *path, const medium_site *site, medium *out, warnings *notes,
                    error *err);
 
-/* The place on the medium's axes of a point that is `depth` below the ground. For one thread at a time. */
-void medium_locate(const medium *m, const double position[3], double depth, double place[3]);
+/* A material as the values of a field. */
+enum { VALUE_RHO, VALUE_LAMBDA, VALUE_MU, VALUE_QP, VALUE_QS, MATERIAL_VALUES };
+void material_to_values(const material *stuff, double values[MATERIAL_VALUES]);
+material material_of_values(const double values[MATERIAL_VALUES]); /* It has no stiffness. */
 
-/* Continues the nearest values where there are none, and then returns false. */
+/* Its data, completed by its relations. Positions are those of field_data_position. Borrows the medium. */
+field medium_field(const medium *m);
+
+/* At a place from field_data_locate. Continues the nearest values where there are none, and then returns false. */
 bool medium_sample(const medium *m, const double place[3], material *out);
 
 void medium_free(medium *m); /* Accepts a zeroed medium. */

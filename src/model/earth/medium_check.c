@@ -9,7 +9,9 @@
 #include <math.h>
 #include <stdio.h>
 
-static int64_t node_count(const medium *m) { return m->kind == MEDIUM_UNIFORM ? 1 : grid_node_count(&m->nodes); }
+static int64_t node_count(const medium *m) {
+  return m->data.kind == FIELD_CONSTANT ? 1 : grid_node_count(&m->data.nodes);
+}
 
 static const char *other_unit(meaning quantity) {
   if (quantity == MEANS_RHO) return "g/cm3";
@@ -31,7 +33,7 @@ static const node *key_of(const medium *m, meaning quantity) {
 
 static status refuse_node(const medium *m, int64_t node_index, finding *f, error *err) {
   const node *key = key_of(m, f->quantity);
-  if (m->kind == MEDIUM_UNIFORM || (key != NULL && (f->verdict == WRONG_UNIT || f->quantity >= MEANS_QP))) {
+  if (m->data.kind == FIELD_CONSTANT || (key != NULL && (f->verdict == WRONG_UNIT || f->quantity >= MEANS_QP))) {
     return refuse(err, key != NULL ? key : m->keys, "%s", f->text);
   }
   char remedy[200] = "";
@@ -41,14 +43,14 @@ static status refuse_node(const medium *m, int64_t node_index, finding *f, error
   }
   if (f->verdict == WRONG_UNIT && f->quantity == MEANS_VS) text_append(remedy, sizeof remedy, "; min_vs sets a floor");
   const char *name = f->quantity != MEANS_NOTHING ? meaning_name(f->quantity) : "relations";
-  if (m->kind == MEDIUM_TABLE) {
+  if (m->data.kind == FIELD_TABLE) {
     return fail_at(err, BAD_INPUT, m->path, m->lines[node_index], "%s: %s%s", name, f->text, remedy);
   }
   double place[3];
-  grid_node_place(&m->nodes, node_index, place);
+  grid_node_place(&m->data.nodes, node_index, place);
   const rectangle point = {{place[0], place[1]}, {place[0], place[1]}};
-  return fail_at(err, BAD_INPUT, m->path, 0, "%s at %s, %g m down: %s%s", name, frame_describe(&m->frame, &point).text,
-                 place[2], f->text, remedy);
+  return fail_at(err, BAD_INPUT, m->path, 0, "%s at %s, %g m down: %s%s", name,
+                 frame_describe(&m->data.frame, &point).text, place[2], f->text, remedy);
 }
 
 static verdict judge_node(const medium *m, const material *stuff, const medium_site *site, finding *out) {
@@ -63,8 +65,8 @@ static verdict judge_node(const medium *m, const material *stuff, const medium_s
 
 /* Squaring would hide these. */
 static bool find_negative(const medium *m, int64_t node_index, finding *out) {
-  for (int c = 0; c < m->nodes.components; c++) {
-    const double value = m->nodes.values[node_index * m->nodes.components + c];
+  for (int c = 0; c < m->data.nodes.components; c++) {
+    const double value = m->data.nodes.values[node_index * m->data.nodes.components + c];
     if (m->components[c] == MEANS_LAMBDA || value >= 0) continue;
     *out = (finding){UNPHYSICAL, m->components[c], "is negative or not a number; give a value of 0 or more"};
     return true;
@@ -74,9 +76,9 @@ static bool find_negative(const medium *m, int64_t node_index, finding *out) {
 
 static double largest_value(const medium *m, meaning quantity) {
   double most = m->relations.value[quantity];
-  for (int c = 0; c < m->nodes.components; c++) {
+  for (int c = 0; c < m->data.nodes.components; c++) {
     for (int64_t n = 0; n < node_count(m) && m->components[c] == quantity; n++)
-      most = fmax(most, m->nodes.values[n * m->nodes.components + c]);
+      most = fmax(most, m->data.nodes.values[n * m->data.nodes.components + c]);
   }
   return most;
 }
@@ -126,14 +128,14 @@ status medium_check(medium *m, const medium_site *site, warnings *notes, error *
     return refuse_node(m, 0, &f, err);
   m->fluid = true;
   for (int64_t n = 0; n < count; n++) {
-    if (m->nodes.filled != NULL && m->nodes.filled[n]) continue;
+    if (m->data.nodes.filled != NULL && m->data.nodes.filled[n]) continue;
     const material stuff = medium_at_node(m, n);
     if (find_negative(m, n, &f) || judge_node(m, &stuff, site, &f) >= WRONG_UNIT) return refuse_node(m, n, &f, err);
     if (f.verdict == SCALED && !scaled) warn_with(notes, node_error, m->keys, "%s", f.text);
     scaled |= f.verdict == SCALED;
     m->fluid &= material_is_fluid(&stuff);
   }
-  if (m->fluid && m->below_ground) {
+  if (m->fluid && m->data.below_ground) {
     return refuse(err, m->keys,
                   "depth is below the ground, and a fluid lies on it; give the height of depth 0, as `datum: 0`");
   }

@@ -106,12 +106,12 @@ void medium_warn_of_km(const medium *m, const chosen_columns *p, const medium_si
   if (m->has_length_unit || node_find(node_find(m->keys, "units"), "length") != NULL) return;
   const double span = m->levels[1] - m->levels[0];
   double fastest = 0;
-  for (int64_t n = 0; n < grid_node_count(&m->nodes); n++) {
+  for (int64_t n = 0; n < grid_node_count(&m->data.nodes); n++) {
     const material stuff = medium_at_node(m, n);
     fastest = fmax(fastest, material_vp(&stuff));
   }
-  const bool is_grid = m->kind == MEDIUM_GRID;
-  bool all_si = node_find(m->keys, "units") == NULL && (!is_grid || m->frame.unit == 1);
+  const bool is_grid = m->data.kind == FIELD_GRID;
+  bool all_si = node_find(m->keys, "units") == NULL && (!is_grid || m->data.frame.unit == 1);
   for (int c = 0; c < p->count; c++) all_si &= p->factor[c] == 1;
   const bool far_deeper = is_grid && fmin(site->top, 0) - site->bottom > 10 * span;
   const bool thin =

@@ -12,9 +12,9 @@ grid_request medium_request(const medium *m, const medium_site *site) {
 }
 
 static bool has_zero(const medium *m, int64_t node_index, meaning one, meaning other) {
-  for (int c = 0; c < m->nodes.components; c++) {
+  for (int c = 0; c < m->data.nodes.components; c++) {
     const bool wanted = m->components[c] == one || m->components[c] == other;
-    if (wanted && m->nodes.values[node_index * m->nodes.components + c] == 0) return true;
+    if (wanted && m->data.nodes.values[node_index * m->data.nodes.components + c] == 0) return true;
   }
   return false;
 }
@@ -26,12 +26,12 @@ static bool is_solid(const medium *m, int64_t node_index) {
 
 /* Files have zeros, air or water above the ground. They must not soften the rock next to them. */
 static void drop_what_is_not_rock(medium *m) {
-  const int64_t count = grid_node_count(&m->nodes);
+  const int64_t count = grid_node_count(&m->data.nodes);
   bool solid = false;
   for (int64_t n = 0; n < count && !solid; n++) solid = is_solid(m, n);
   for (int64_t n = 0; n < count; n++) {
     if (has_zero(m, n, MEANS_RHO, MEANS_VP) || (solid && has_zero(m, n, MEANS_VS, MEANS_MU))) {
-      m->nodes.values[n * m->nodes.components] = NAN;
+      m->data.nodes.values[n * m->data.nodes.components] = NAN;
     }
   }
 }
@@ -42,22 +42,23 @@ static const char *how_to_turn(const medium *m) {
 
 /* Even `outside: nearest` must not make a model out of one edge of a grid. */
 static status check_overlap(const medium *m, const medium_site *site, error *err) {
-  const rectangle span = frame_span(&m->frame, &site->box);
-  if (!rectangle_meets(&span, &m->frame.extent)) {
+  const rectangle span = frame_span(&m->data.frame, &site->box);
+  if (!rectangle_meets(&span, &m->data.frame.extent)) {
     return fail_at(err, BAD_INPUT, m->path, 0,
                    "spans %s, and the mesh lies elsewhere, at %s; move the mesh, or say what the grid's x and y are "
                    "with `coordinates` or `crs`",
-                   frame_describe(&m->frame, &m->frame.extent).text, frame_describe(&m->frame, &span).text);
+                   frame_describe(&m->data.frame, &m->data.frame.extent).text,
+                   frame_describe(&m->data.frame, &span).text);
   }
-  if (m->levels[1] > (m->below_ground ? 0 : m->datum - site->top)) return OK;
+  if (m->levels[1] > (m->data.below_ground ? 0 : m->data.datum - site->top)) return OK;
   return fail_at(err, BAD_INPUT, m->path, 0,
                  "has no level below the %s; if its third axis runs the other way, say so with %s, or else move the "
                  "grid with `datum`",
-                 m->below_ground ? "ground" : "top of the mesh", how_to_turn(m));
+                 m->data.below_ground ? "ground" : "top of the mesh", how_to_turn(m));
 }
 
 static double mean_vs(const medium *m, int64_t level) {
-  const int64_t count = m->nodes.axes[0].count * m->nodes.axes[1].count;
+  const int64_t count = m->data.nodes.axes[0].count * m->data.nodes.axes[1].count;
   double sum = 0;
   for (int64_t n = level * count; n < (level + 1) * count; n++) {
     const material stuff = medium_at_node(m, n);
@@ -69,7 +70,7 @@ static double mean_vs(const medium *m, int64_t level) {
 /* Depths that start in the hills may have been taken for heights, or the other way round. */
 static status check_upright(const medium *m, error *err) {
   const bool mostly_above = -m->levels[0] > m->levels[1];
-  if (m->has_direction || !mostly_above || !(mean_vs(m, 0) > mean_vs(m, m->nodes.axes[2].count - 1))) return OK;
+  if (m->has_direction || !mostly_above || !(mean_vs(m, 0) > mean_vs(m, m->data.nodes.axes[2].count - 1))) return OK;
   return fail_at(err, BAD_INPUT, m->path, 0,
                  "seems upside down: it reaches %g m up and %g m down, and is faster at the top; say which way its "
                  "third axis runs with %s",
@@ -78,27 +79,27 @@ static status check_upright(const medium *m, error *err) {
 
 /* Without `outside: nearest` the cells beyond it are refused. */
 static void warn_of_narrow_grid(const medium *m, const medium_site *site, warnings *notes) {
-  if (!m->frame.is_guessed || m->frame.unit != 1 || !m->beyond_edges) return;
-  const rectangle *extent = &m->frame.extent;
+  if (!m->data.frame.is_guessed || m->data.frame.unit != 1 || !m->beyond_edges) return;
+  const rectangle *extent = &m->data.frame.extent;
   for (int d = 0; d < 2; d++) {
     if (10 * (extent->high[d] - extent->low[d]) > site->box.high[d] - site->box.low[d]) return;
   }
   warn_with(notes, node_error, m->keys,
             "the grid spans only %s, which have no unit; if they are in km add `coordinates: km`, and if not "
             "`coordinates: m`",
-            frame_describe(&m->frame, extent).text);
+            frame_describe(&m->data.frame, extent).text);
 }
 
 status medium_finish_grid(medium *m, const chosen_columns *p, const medium_site *site, warnings *notes, error *err) {
   m->beyond_edges = grid_takes_nearest(m->keys, "outside");
   m->across_gaps = grid_takes_nearest(m->keys, "missing");
-  for (int64_t i = 0; i < grid_node_count(&m->nodes) * p->count; i++)
-    m->nodes.values[i] = medium_stored_value(m, p, (int)(i % p->count), m->nodes.values[i]);
+  for (int64_t i = 0; i < grid_node_count(&m->data.nodes) * p->count; i++)
+    m->data.nodes.values[i] = medium_stored_value(m, p, (int)(i % p->count), m->data.nodes.values[i]);
   status st = check_overlap(m, site, err);
   if (st != OK) return st;
   drop_what_is_not_rock(m);
   medium_warn_of_km(m, p, site, notes);
   warn_of_narrow_grid(m, site, notes);
-  st = grid_fill(m->path, &m->nodes, err);
+  st = grid_fill(m->path, &m->data.nodes, err);
   return st == OK ? check_upright(m, err) : st;
 }

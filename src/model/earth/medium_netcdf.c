@@ -39,7 +39,7 @@ static status read_levels(medium *m, netcdf_axes *axes, error *err) {
 
 static status read_window(medium *m, const netcdf_file *f, const chosen_columns *p, const medium_site *site,
                           error *err) {
-  const netcdf_array *arrays[QUANTITIES] = {0};
+  const netcdf_array *arrays[MATERIAL_PROPERTIES] = {0};
   for (int c = 0; c < p->count; c++) arrays[c] = &f->arrays[p->column[c]];
   netcdf_axes axes = {0};
   status st = netcdf_read_axes(f, arrays[0], &axes, err);
@@ -47,14 +47,14 @@ static status read_window(medium *m, const netcdf_file *f, const chosen_columns 
   if (st == OK && pointing != NULL && pointing->choice) netcdf_axes_turn_upright(&axes);
   if (st == OK) st = read_levels(m, &axes, err);
   const grid_request request = medium_request(m, site);
-  grid_part part = {.frame = &m->frame, .nodes = &m->nodes, .components = p->count};
+  grid_part part = {.frame = &m->data.frame, .nodes = &m->data.nodes, .components = p->count};
   if (st == OK) st = netcdf_read_grid(f, arrays, &axes, &request, &part, err);
   netcdf_axes_free(&axes);
   return st;
 }
 
 status medium_read_netcdf(medium *m, const medium_site *site, warnings *notes, error *err) {
-  m->kind = MEDIUM_GRID;
+  m->data.kind = FIELD_GRID;
   m->is_netcdf = true;
   netcdf_file f = {0};
   file_column columns[NETCDF_MAX_ARRAYS];

@@ -23,8 +23,8 @@ status medium_unit(const medium *m, const file_column *column, double fallback, 
 
 /* For each of a medium's components: its column, and what turns that into SI. */
 typedef struct chosen_columns {
-  int count, column[QUANTITIES];
-  double factor[QUANTITIES];
+  int count, column[MATERIAL_PROPERTIES];
+  double factor[MATERIAL_PROPERTIES];
 } chosen_columns;
 
 /* Makes components of the columns that the relations want. `in_km` says that the format has km/s and g/cm^3. */

@@ -133,7 +133,7 @@ static status check_direction(const medium *m, const medium_rows *t, error *err)
     most = fmax(most, *place_of(t, i));
   }
   if (least >= most) return OK;
-  if (means == MEANS_Z && (least >= 0 || (m->kind == MEDIUM_GRID && most > -least)))
+  if (means == MEANS_Z && (least >= 0 || (m->data.kind == FIELD_GRID && most > -least)))
     return refuse(err, m->keys, "z in %.300s could be a depth or a height; say which with `columns`", m->path);
   if (means == MEANS_DEPTH && most <= 0) {
     return fail_at(err, BAD_INPUT, m->path, t->rows.lines[t->rows.count - 1],
@@ -188,7 +188,7 @@ static status read_columns(medium *m, medium_rows *t, const medium_site *site, w
   if (st == OK) st = find_place(m, t, err);
   if (st == OK && !m->as_version1) st = medium_find_grid(m, t, &is_grid, err);
   if (st != OK) return st;
-  m->kind = is_grid ? MEDIUM_GRID : MEDIUM_TABLE;
+  m->data.kind = is_grid ? FIELD_GRID : FIELD_TABLE;
   st = medium_check_keys(m, err);
   if (st == OK) st = check_direction(m, t, err);
   if (st == OK) st = medium_choose_columns(m, t->columns, t->rows.columns, t->in_km, site, &t->chosen, notes, err);
@@ -200,7 +200,7 @@ static status read_columns(medium *m, medium_rows *t, const medium_site *site, w
 status medium_read_rows(medium *m, const medium_site *site, warnings *notes, error *err) {
   medium_rows t = {0};
   status st = read_columns(m, &t, site, notes, err);
-  if (st == OK) st = (m->kind == MEDIUM_GRID ? medium_make_grid : medium_make_table)(m, &t, site, notes, err);
+  if (st == OK) st = (m->data.kind == FIELD_GRID ? medium_make_grid : medium_make_table)(m, &t, site, notes, err);
   rows_free(&t.rows);
   return st;
 }

@@ -130,7 +130,7 @@ static status fill_nodes(medium *m, const medium_rows *t, const grid_axis axes[3
   m->levels[0] = axes[2].at[0];
   m->levels[1] = axes[2].at[axes[2].count - 1];
   const grid_request request = medium_request(m, site);
-  grid_part part = {.frame = &m->frame, .nodes = &m->nodes, .components = t->chosen.count};
+  grid_part part = {.frame = &m->data.frame, .nodes = &m->data.nodes, .components = t->chosen.count};
   int32_t *row_of = alloc_array(axes[0].count * axes[1].count * axes[2].count, sizeof *row_of);
   status st = row_of != NULL ? find_rows(m, t, axes, row_of, err) : fail_memory(err);
   grid_system system = {.unit = unit};

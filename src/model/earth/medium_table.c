@@ -44,7 +44,7 @@ static status choose_interpolation(const medium *m, medium_rows *t, error *err) 
 /* A layer becomes two nodes, at its top and its bottom. */
 static status make_nodes(medium *m, const medium_rows *t, const chosen_columns *p, error *err) {
   const int64_t rows = t->rows.count, count = t->linear ? rows : 2 * rows - 1;
-  const status st = grid_create(m->path, (int64_t[]){1, 1, count}, p->count, &m->nodes, err);
+  const status st = grid_create(m->path, (int64_t[]){1, 1, count}, p->count, &m->data.nodes, err);
   m->lines = alloc_array(count, sizeof *m->lines);
   if (st != OK || m->lines == NULL) return st != OK ? st : fail_memory(err);
   for (int64_t n = 0; n < count; n++) {
@@ -53,10 +53,10 @@ static status make_nodes(medium *m, const medium_rows *t, const chosen_columns *
       row = rows - 1 - row;
       placed_by = rows - 1 - placed_by;
     }
-    m->nodes.axes[2].at[n] = level_of(t, placed_by);
+    m->data.nodes.axes[2].at[n] = level_of(t, placed_by);
     m->lines[n] = t->rows.lines[row];
     for (int c = 0; c < p->count; c++)
-      m->nodes.values[n * p->count + c] = medium_stored_value(m, p, c, *rows_at(&t->rows, row, p->column[c]));
+      m->data.nodes.values[n * p->count + c] = medium_stored_value(m, p, c, *rows_at(&t->rows, row, p->column[c]));
   }
   return OK;
 }
@@ -66,7 +66,7 @@ status medium_make_table(medium *m, medium_rows *t, const medium_site *site, war
   if (st == OK) st = choose_interpolation(m, t, err);
   if (st == OK) st = make_nodes(m, t, &t->chosen, err);
   if (st != OK) return st;
-  grid_axis *down = &m->nodes.axes[2];
+  grid_axis *down = &m->data.nodes.axes[2];
   m->levels[0] = down->at[0];
   m->levels[1] = down->at[down->count - 1];
   medium_warn_of_km(m, &t->chosen, site, notes);

@@ -94,10 +94,10 @@ static status size_layer(const node *config, int i, box_request *r, model *m, er
   const medium *source = model_medium_of(m, layer->group);
   if (source == NULL && (box_is_padded(&r->box) || has_frequency(&r->box, layer)))
     return refuse_no_material(config, i, r, m, err);
-  if (source == NULL || source->kind == MEDIUM_UNIFORM || !box_has_bcc_cells(&r->box)) return OK;
-  const grid_axis *down = &source->nodes.axes[2];
-  layer->levels =
-      (box_levels){down->count, down->at, source->below_ground, source->datum, source->kind == MEDIUM_TABLE};
+  if (source == NULL || source->data.kind == FIELD_CONSTANT || !box_has_bcc_cells(&r->box)) return OK;
+  const grid_axis *down = &source->data.nodes.axes[2];
+  layer->levels = (box_levels){down->count, down->at, source->data.below_ground, source->data.datum,
+                               source->data.kind == FIELD_TABLE};
   return OK;
 }
 
@@ -108,7 +108,7 @@ static bool place_in_box(const layered_box *b, const model *m, model_point point
   if (point.outcome != POINT_FOUND) return false;
   if (position[0] < b->x[0] || position[0] > b->x[1] || position[1] < b->y[0] || position[1] > b->y[1]) return false;
   const box_layer *solid = &b->layers[box_ground_layer(b)];
-  *level = solid->surface != NULL ? b->height(solid->surface, position[0], position[1]) : solid->top;
+  *level = solid->surface != NULL ? surface_height(solid->surface, position[0], position[1]) : solid->top;
   position[2] = model_point_z(&point, *level);
   return position[2] >= b->bottom;
 }

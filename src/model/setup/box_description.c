@@ -20,7 +20,7 @@ static void add_top(box_description *d, const layered_box *b, const box_layer *l
   box_even_planes(b->x[0], b->x[1], SURFACE_POINTS - 1, x);
   box_even_planes(b->y[0], b->y[1], SURFACE_POINTS - 1, y);
   for (int i = 0; i < SURFACE_POINTS * SURFACE_POINTS && layer->surface != NULL; i++) {
-    const double height = b->height(layer->surface, x[i % SURFACE_POINTS], y[i / SURFACE_POINTS]) - b->bottom;
+    const double height = surface_height(layer->surface, x[i % SURFACE_POINTS], y[i / SURFACE_POINTS]) - b->bottom;
     for (int k = 0; k < 3; k++) means[k] += height * (1 + i % (7 + 4 * k)) / (SURFACE_POINTS * SURFACE_POINTS);
   }
   add(d, 3, means);

@@ -2,6 +2,7 @@
 #include "setup/box_request.h"
 
 #include "base/alloc.h"
+#include "earth/elevation.h"
 #include "setup/points_locate.h"
 #include "text/nearest.h"
 
@@ -67,12 +68,13 @@ static status check_height(const node *top, double above, double bottom, error *
   return OK;
 }
 
-static status open_surface(const node *top, const layered_box *b, model *m, elevation **out, error *err) {
+static status read_terrain(const node *top, const layered_box *b, model *m, box_terrain *out, error *err) {
   const node *settings = top->kind == NODE_MAP ? top : NULL;
   const char *path = NULL;
-  const status st = model_input(m, settings != NULL ? node_find(top, "file") : top, &path, err);
-  if (st != OK) return st;
-  return elevation_open(path, settings, m->projection, b->x, b->y, m->defaults.reads_as_version1, out, err);
+  TRY(model_input(m, settings != NULL ? node_find(top, "file") : top, &path, err));
+  TRY(elevation_read(path, settings, m->projection, b->x, b->y, m->defaults.reads_as_version1, &out->data, err));
+  out->height = field_of_data(&out->data);
+  return OK;
 }
 
 const node *box_layer_keys(const node *config, int layer) {
@@ -89,10 +91,10 @@ static status read_top(const node *top, double *above, box_request *r, model *m,
     *above = r->layers[i].top = top->number;
     return st;
   }
-  const status st = open_surface(top, &r->box, m, &r->surfaces[i], err);
-  r->layers[i].surface = r->surfaces[i];
+  TRY(read_terrain(top, &r->box, m, &r->terrains[i], err));
+  r->layers[i].surface = &r->terrains[i].height;
   r->has_terrain_on_top |= i == 0;
-  return st;
+  return OK;
 }
 
 static void add_layer(int32_t group, fineness cells, double min_thickness, const model *m, box_request *r) {
@@ -187,22 +189,19 @@ static status read_region(const node *item, const layered_box *b, const model *m
   return st == OK ? find_layer(node_find(item, "group"), b, &first, err) : st;
 }
 
-static double height_of(const void *surface, double x, double y) { return elevation_at(surface, x, y); }
-
 status box_read_keys(const node *config, model *m, box_request *r, error *err) {
   const node *box = node_find(node_find(config, "mesh"), "box");
   const node *layers = node_find(box, "layers"), *refine = node_find(box, "refine");
   const int64_t layer_count = layers != NULL ? layers->count : 1;
   *r = (box_request){.layers = alloc_array(layer_count, sizeof *r->layers),
                      .regions = alloc_array(refine->count + BOX_SOURCE_REGIONS, sizeof *r->regions),
-                     .surfaces = (elevation **)alloc_array(layer_count, sizeof(elevation *))};
-  if (r->layers == NULL || r->regions == NULL || r->surfaces == NULL) return fail_memory(err);
+                     .terrains = alloc_array(layer_count, sizeof *r->terrains)};
+  if (r->layers == NULL || r->regions == NULL || r->terrains == NULL) return fail_memory(err);
   layered_box *b = &r->box;
   *b = (layered_box){.bottom = config_number(box, "bottom"),
                      .layers = r->layers,
                      .regions = r->regions,
                      .max_aspect = config_number_or(box, "max_aspect", 0),
-                     .height = height_of,
                      .order = m->problem.order,
                      .duration = clock_duration(&m->clock),
                      .kuhn_sizes_per_wavelength = m->defaults.kuhn_sizes_per_wavelength};
@@ -217,8 +216,8 @@ status box_read_keys(const node *config, model *m, box_request *r, error *err) {
 }
 
 void box_request_free(box_request *r) {
-  for (int i = 0; i < r->box.layer_count; i++) elevation_close(r->surfaces[i]);
+  for (int i = 0; i < r->box.layer_count; i++) field_data_free(&r->terrains[i].data);
   free(r->layers);
-  free((void *)r->surfaces);
+  free(r->terrains);
   free(r->regions);
 }

@@ -2,19 +2,24 @@
  */
 #pragma once
 
-#include "earth/elevation.h"
+#include "earth/field_data.h"
 #include "mesher/layered_box.h"
 #include "setup/model.h"
 
 /* Sources with more than this share of all get small cells if a receiver is near. */
 enum { BOX_SOURCE_REGIONS = 50 };
 
+typedef struct box_terrain {
+  field_data data;
+  field height;
+} box_terrain;
+
 typedef struct box_request {
   layered_box box; /* It points to the arrays below. */
   box_layer *layers;
-  box_region *regions;  /* With room for BOX_SOURCE_REGIONS more. */
-  elevation **surfaces; /* Of each layer. */
-  bool top_is_given;    /* By `boundaries`. */
+  box_region *regions;   /* With room for BOX_SOURCE_REGIONS more. */
+  box_terrain *terrains; /* Of each layer. */
+  bool top_is_given;     /* By `boundaries`. */
   bool has_terrain_on_top;
 } box_request;
 

@@ -16,7 +16,7 @@ static const double COARSE_CELLS = 5e4, COARSE_COLUMNS = 4000, COARSE_ASPECT = 1
 static void coarsen(box_request *r) {
   layered_box *b = &r->box;
   const box_layer *first = b->layers;
-  const double top = first->surface != NULL ? b->height(first->surface, b->x[0], b->y[0]) : first->top;
+  const double top = first->surface != NULL ? surface_height(first->surface, b->x[0], b->y[0]) : first->top;
   const double area = (b->x[1] - b->x[0]) * (b->y[1] - b->y[0]);
   const double size =
       fmax(cbrt(CELLS_PER_BRICK * area * (top - b->bottom) / COARSE_CELLS), sqrt(area / COARSE_COLUMNS));

@@ -96,16 +96,30 @@ static status read_uniform(material_entry *e, model *m, error *err) {
   return OK;
 }
 
+static status make_field(material_entry *e, error *err) {
+  if (e->medium.data.kind != FIELD_CONSTANT) {
+    e->field = medium_field(&e->medium);
+    return OK;
+  }
+  double values[MATERIAL_VALUES];
+  material_to_values(&e->uniform, values);
+  TRY(field_data_constant(MATERIAL_VALUES, values, &e->constant, err));
+  e->field = field_of_data(&e->constant);
+  return OK;
+}
+
 static status read_source(material_entry *e, const medium_site *site, model *m, error *err) {
   const node *file = node_find(e->keys, "file");
   const bool anisotropic = node_find(e->keys, "stiffness") != NULL || node_find(e->keys, "thomsen") != NULL;
   const char *path = NULL;
-  status st = file != NULL ? model_input(m, file, &path, err) : OK;
-  if (st == OK) {
-    st = anisotropic ? materials_read_anisotropy(e, site, &m->warnings, err)
-                     : medium_read(e->keys, path, site, &e->medium, &m->warnings, err);
+  if (file != NULL) TRY(model_input(m, file, &path, err));
+  if (anisotropic) {
+    TRY(materials_read_anisotropy(e, site, &m->warnings, err));
+  } else {
+    TRY(medium_read(e->keys, path, site, &e->medium, &m->warnings, err));
+    if (e->medium.data.kind == FIELD_CONSTANT) TRY(read_uniform(e, m, err));
   }
-  return st == OK && e->medium.kind == MEDIUM_UNIFORM && !anisotropic ? read_uniform(e, m, err) : st;
+  return make_field(e, err);
 }
 
 /* Padding follows a table below the box. What lies deeper than this sends nothing back, and is not judged. */
@@ -162,7 +176,7 @@ bool model_has_material(const model *m, int32_t group) { return materials_find(m
 
 bool model_materials_use_depth(const model *m) {
   for (int64_t i = 0; i < m->materials.count; i++)
-    if (m->materials.table[i].medium.below_ground) return true;
+    if (m->materials.table[i].medium.data.below_ground) return true;
   return false;
 }
 
@@ -173,11 +187,12 @@ bool model_group_is_fluid(const model *m, int32_t group) {
 
 material model_material_at(const model *m, int32_t group, const double position[3], double depth) {
   const material_entry *e = materials_find(m, group);
-  material stuff = e->uniform;
-  if (e->medium.kind == MEDIUM_UNIFORM) return stuff;
-  double place[3];
-  medium_locate(&e->medium, position, depth, place);
-  medium_sample(&e->medium, place, &stuff);
+  double at[3];
+  field_data_position(&e->medium.data, position, depth, at);
+  double values[MATERIAL_VALUES];
+  e->field.evaluate(e->field.context, NO_CELL, at, values);
+  material stuff = material_of_values(values);
+  stuff.stiffness = e->uniform.stiffness;
   return stuff;
 }
 
@@ -192,7 +207,10 @@ const medium *model_medium_of(const model *m, int32_t group) {
 }
 
 void model_materials_free(model_materials *materials) {
-  for (int64_t i = 0; i < materials->count; i++) medium_free(&materials->table[i].medium);
+  for (int64_t i = 0; i < materials->count; i++) {
+    medium_free(&materials->table[i].medium);
+    field_data_free(&materials->table[i].constant);
+  }
   free(materials->table);
   free(materials->of_cell);
 }

@@ -27,7 +27,7 @@ bool model_materials_use_depth(const model *m);
 bool model_group_is_fluid(const model *m, int32_t group);
 
 /* The material of a group that has one, at the reference frequency, at a point of mesh.box that lies `depth` below the
- * ground. It needs no mesh, and is for one thread at a time. */
+ * ground. It needs no mesh. */
 material model_material_at(const model *m, int32_t group, const double position[3], double depth);
 
 /* The constants that the cells of a group share, or NULL if they are isotropic. */

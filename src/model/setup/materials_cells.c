@@ -33,7 +33,7 @@ static status fill_uniform(const node *list, const mesh *cells, model *m, error 
 /* Collective. Leaves *out NULL if no material goes by depth. */
 static status find_ground(const mesh_slice *s, const model *m, ground **out, error *err) {
   bool needed = false;
-  for (int64_t i = 0; i < m->materials.count; i++) needed |= m->materials.table[i].medium.below_ground;
+  for (int64_t i = 0; i < m->materials.count; i++) needed |= m->materials.table[i].medium.data.below_ground;
   if (!needed) return OK;
   bool *fluid = alloc_array(s->mesh.cell_count, sizeof *fluid);
   status st = comm_agree(m->problem.ranks, fluid != NULL ? OK : fail_memory(err), err);
@@ -64,8 +64,9 @@ static void locate_vertices(const model *m, const ground *g, const vertex_places
       double inside[3] = {x[0], x[1], x[2]};
       padding_clamp(p->padding, inside);
       inside[2] = x[2];
-      const double depth = source->below_ground ? model_ground_in_box(m, ground_height(g, x[0], x[1])) - x[2] : 0;
-      medium_locate(source, inside, depth, p->at[v]);
+      const double depth = source->data.below_ground ? model_ground_in_box(m, ground_height(g, x[0], x[1])) - x[2] : 0;
+      field_data_position(&source->data, inside, depth, inside);
+      field_data_locate(&source->data, inside, p->at[v]);
       p->known[v] = true;
     }
   }
@@ -104,13 +105,14 @@ static status refuse_cell(const vertex_places *p, local_index cell, error *err) 
                   "%.300s has no data%s in the cell at " POINT_FORMAT "; add `missing: nearest` to take the nearest",
                   source->path, source->fluid ? "" : " for a solid", POINT_VALUES(center));
   }
-  const double top = source->below_ground ? source->levels[0] : source->datum - source->levels[0];
-  const double bottom = source->below_ground ? source->levels[1] : source->datum - source->levels[1];
+  const double top = source->data.below_ground ? source->levels[0] : source->data.datum - source->levels[0];
+  const double bottom = source->data.below_ground ? source->levels[1] : source->data.datum - source->levels[1];
   return refuse(err, keys,
                 "the cell at " POINT_FORMAT " reaches beyond %.300s, which spans %s, at %s %g to %g m; add `outside: "
                 "nearest` to continue its edges",
-                POINT_VALUES(center), source->path, frame_describe(&source->frame, &source->frame.extent).text,
-                source->below_ground ? "depths" : "heights", top, bottom);
+                POINT_VALUES(center), source->path,
+                frame_describe(&source->data.frame, &source->data.frame.extent).text,
+                source->data.below_ground ? "depths" : "heights", top, bottom);
 }
 
 static status average_cells(const vertex_places *p, model *m, cell_tally *counts, error *err) {
@@ -199,7 +201,8 @@ status model_load_materials(const node *config, const mesh_slice *s, model *m, e
   if (st == OK) st = find_ground(s, m, &g, err);
   for (int64_t i = 0; i < m->materials.count && st == OK; i++) {
     const material_entry *e = &m->materials.table[i];
-    if (e->medium.kind != MEDIUM_UNIFORM) st = comm_agree(ranks, fill_varying(e, &s->mesh, g, m, &counts[i], err), err);
+    if (e->medium.data.kind != FIELD_CONSTANT)
+      st = comm_agree(ranks, fill_varying(e, &s->mesh, g, m, &counts[i], err), err);
   }
   if (st == OK) count_cells(&s->mesh, m, counts);
   if (st == OK) st = materials_apply_q(config, &s->mesh, report(counts, m), m, err);

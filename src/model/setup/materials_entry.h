@@ -31,6 +31,8 @@ typedef struct material_entry {
   medium medium;
   material uniform;                 /* Of a uniform medium, at the reference frequency. */
   double stiffness[STIFFNESS_SIZE]; /* Its cells borrow it, so it is unrelaxed with them. */
+  field_data constant;              /* The values of `uniform`. */
+  field field;                      /* Of MATERIAL_VALUES, from `constant` or else from the medium. */
 } material_entry;
 
 /* Where a group's entry is in the table, or -1. */

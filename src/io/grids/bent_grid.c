@@ -1,4 +1,4 @@
-#include "grids/lattice.h"
+#include "grids/bent_grid.h"
 
 #include "base/numbers.h"
 
@@ -17,12 +17,12 @@ static bool goes_on(double (*points)[2], int64_t i) {
   return (b[0] - a[0]) * (points[1][0] - points[0][0]) + (b[1] - a[1]) * (points[1][1] - points[0][1]) > 0;
 }
 
-int64_t lattice_find(double (*points)[2], int64_t count, lattice *out) {
+int64_t bent_grid_find(double (*points)[2], int64_t count, bent_grid *out) {
   if (count < 4) return count - 1;
   int64_t columns = 2;
   while (columns < count && goes_on(points, columns)) columns++;
   if (count / columns < 2) return count - 1;
-  *out = (lattice){columns, count / columns, points};
+  *out = (bent_grid){columns, count / columns, points};
   const double sense = turn(points[0], points[1], points[columns + 1]);
   for (int64_t i = 0; i + columns + 1 < count; i++) {
     if (i % columns == columns - 1) continue;
@@ -35,7 +35,7 @@ int64_t lattice_find(double (*points)[2], int64_t count, lattice *out) {
 }
 
 /* Newton's method on the bilinear map of whichever cell the estimate is in. */
-void lattice_locate(const lattice *l, const double point[2], double index[2]) {
+void bent_grid_locate(const bent_grid *l, const double point[2], double index[2]) {
   const double last[2] = {(double)l->columns - 2, (double)l->rows - 2}, wanted[2] = {point[0], point[1]};
   for (int d = 0; d < 2; d++) index[d] = (last[d] + 1) / 2;
   for (int iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
