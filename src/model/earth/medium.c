@@ -40,12 +40,11 @@ static status read_values(medium *m, const medium_site *site, warnings *notes, e
   const node *table = node_find(m->keys, "table");
   if (table != NULL && m->path != NULL) return refuse(err, table, "give either file or table");
   if (table == NULL && m->path == NULL) {
-    const status st = medium_check_keys(m, err);
-    return st == OK ? relations_check(&m->relations, m->keys, NULL, err) : st;
+    TRY(medium_check_keys(m, err));
+    return relations_check(&m->relations, m->keys, NULL, err);
   }
   file_format format = FORMAT_ROWS;
-  const status st = m->path != NULL ? sniff_format(m->path, m->as_version1, &format, err) : OK;
-  if (st != OK) return st;
+  if (m->path != NULL) TRY(sniff_format(m->path, m->as_version1, &format, err));
   if (format == FORMAT_NETCDF) return medium_read_netcdf(m, site, notes, err);
   if (format == FORMAT_ROWS) return medium_read_rows(m, site, notes, err);
   return fail_at(err, BAD_INPUT, m->path, 0,
@@ -55,10 +54,10 @@ static status read_values(medium *m, const medium_site *site, warnings *notes, e
 status medium_read(const node *keys, const char *path, const medium_site *site, medium *out, warnings *notes,
                    error *err) {
   *out = (medium){.keys = keys, .path = path, .as_version1 = site->as_version1};
-  status st = relations_read(keys, &out->relations, err);
-  if (st == OK) st = read_values(out, site, notes, err);
-  if (st == OK) st = medium_check(out, site, notes, err);
-  return st == OK ? medium_prepare_averages(out, err) : st;
+  TRY(relations_read(keys, &out->relations, err));
+  TRY(read_values(out, site, notes, err));
+  TRY(medium_check(out, site, notes, err));
+  return medium_prepare_averages(out, err);
 }
 
 void medium_free(medium *m) {

@@ -95,11 +95,10 @@ status medium_finish_grid(medium *m, const chosen_columns *p, const medium_site 
   m->across_gaps = grid_takes_nearest(m->keys, "missing");
   for (int64_t i = 0; i < grid_node_count(&m->data.nodes) * p->count; i++)
     m->data.nodes.values[i] = medium_stored_value(m, p, (int)(i % p->count), m->data.nodes.values[i]);
-  status st = check_overlap(m, site, err);
-  if (st != OK) return st;
+  TRY(check_overlap(m, site, err));
   drop_what_is_not_rock(m);
   medium_warn_of_km(m, p, site, notes);
   warn_of_narrow_grid(m, site, notes);
-  st = grid_fill(m->path, &m->data.nodes, err);
-  return st == OK ? check_upright(m, err) : st;
+  TRY(grid_fill(m->path, &m->data.nodes, err));
+  return check_upright(m, err);
 }

@@ -17,8 +17,7 @@ static status list_columns(const medium *m, const netcdf_file *f, file_column *o
   }
   for (const node *name = named != NULL ? named->first : NULL; name != NULL; name = name->next) {
     const netcdf_array *array = NULL;
-    const status st = netcdf_named_array(f, name, &array, err);
-    if (st != OK) return st;
+    TRY(netcdf_named_array(f, name, &array, err));
     out[array - f->arrays].label = label_read(name->key);
   }
   return OK;

@@ -111,10 +111,8 @@ static double *place_of(const medium_rows *t, int64_t row) { return rows_at(&t->
 static status find_place(const medium *m, medium_rows *t, error *err) {
   static const meaning places[] = {MEANS_DEPTH, MEANS_HEIGHT, MEANS_Z, MEANS_THICKNESS, MEANS_BOTTOM};
   t->place = -1;
-  status st = OK;
-  for (int i = 0; i < COUNT_OF(places) && st == OK && t->place < 0; i++)
-    st = medium_find_column(m, t->columns, t->rows.columns, places[i], &t->place, err);
-  if (st != OK) return st;
+  for (int i = 0; i < COUNT_OF(places) && t->place < 0; i++)
+    TRY(medium_find_column(m, t->columns, t->rows.columns, places[i], &t->place, err));
   if (t->place >= 0) return rows_check_column(&t->rows, m->path, t->place, err);
   node_error(err, m->keys, "%.300s has no column of depth, height or thickness, only", m->path);
   for (int c = 0; c < t->rows.columns; c++)
@@ -169,8 +167,7 @@ static status measure_down(medium *m, medium_rows *t, error *err) {
   m->has_direction = runs_up || node_find(m->keys, "columns") != NULL;
   m->has_length_unit = t->in_km || unit_is_given(column->unit);
   double factor = 1;
-  const status st = medium_unit(m, column, t->in_km ? 1000 : 1, &factor, err);
-  if (st != OK) return st;
+  TRY(medium_unit(m, column, t->in_km ? 1000 : 1, &factor, err));
   if (meaning_axis(means) == NO_AXIS) return stack_layers(m, t, factor, err);
   for (int64_t i = 0; i < t->rows.count; i++) {
     const double value = *place_of(t, i) * factor;

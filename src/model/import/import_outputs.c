@@ -113,10 +113,10 @@ static status import_volume(importer *im) {
 static status import_surface(importer *im) {
   double interval = 0, refinement = 0;
   bool wanted = false;
-  status st = import_number(im, "Output", "SurfaceOutputInterval", &interval);
-  if (st == OK) st = import_number(im, "Output", "SurfaceOutputRefinement", &refinement);
-  if (st == OK) st = import_logical(im, "Output", "SurfaceOutput", &wanted);
-  if (st != OK || !wanted || interval <= 0) return st;
+  TRY(import_number(im, "Output", "SurfaceOutputInterval", &interval));
+  TRY(import_number(im, "Output", "SurfaceOutputRefinement", &refinement));
+  TRY(import_logical(im, "Output", "SurfaceOutput", &wanted));
+  if (!wanted || interval <= 0) return OK;
   fprintf(im->config, "  surface: {interval: %.15g, subdivisions: %d, variables: [velocity]}\n", interval,
           1 << (int)clamp_real(refinement, 0, MOST_HALVINGS));
   import_note(im->remarks, import_take(im, "Output", "SurfaceOutput"),

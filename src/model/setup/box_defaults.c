@@ -174,8 +174,7 @@ status box_choose_sizes(const node *config, model *m, box_request *r, error *err
   b->band = m->points.band;
   bool is_graded = box_is_padded(b), has_materials = true;
   for (int i = 0; i < b->layer_count; i++) {
-    const status st = size_layer(config, i, r, m, err);
-    if (st != OK) return st;
+    TRY(size_layer(config, i, r, m, err));
     is_graded |= b->layers[i].cells.frequency > 0;
     has_materials &= model_has_material(m, b->layers[i].group);
   }

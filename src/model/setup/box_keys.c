@@ -36,8 +36,7 @@ static status read_sides(const node *boundaries, box_request *r, error *err) {
     }
     if (rule == walls) continue;
     int side = 0;
-    const status st = find_side(rule, &side, err);
-    if (st != OK) return st;
+    TRY(find_side(rule, &side, err));
     if (rule_of[side] != NULL && rule_of[side] != walls) {
       return refuse(err, rule, "is the same side as '%s'; keep one", rule_of[side]->key);
     }
@@ -107,13 +106,12 @@ static status read_layers(const node *box, box_request *r, model *m, error *err)
   if (own_top != NULL) return refuse(err, own_top, "is for a box without layers; give it as the first layer's top");
   const double frequency = config_number_or(box, "frequency", 0);
   double above = INFINITY;
-  status st = OK;
-  for (const node *item = node_find(box, "layers")->first; item != NULL && st == OK; item = item->next) {
+  for (const node *item = node_find(box, "layers")->first; item != NULL; item = item->next) {
     const fineness cells = {config_number_or(item, "size", 0), config_number_or(item, "frequency", frequency)};
     add_layer((int32_t)config_number(item, "group"), cells, config_number_or(item, "min_thickness", 0), m, r);
-    st = read_top(node_find(item, "top"), &above, r, m, err);
+    TRY(read_top(node_find(item, "top"), &above, r, m, err));
   }
-  return st;
+  return OK;
 }
 
 static status read_only_layer(const node *box, const node *materials, box_request *r, model *m, error *err) {
@@ -133,8 +131,7 @@ static status read_only_layer(const node *box, const node *materials, box_reques
 static status read_center(const node *center, const layered_box *b, const model *m, box_region *out, error *err) {
   model_point point = {0};
   if (center->kind == NODE_LIST) config_numbers(center, point.given.at);
-  const status st = center->kind == NODE_MAP ? model_read_place(center, &point.given, err) : OK;
-  if (st != OK) return st;
+  if (center->kind == NODE_MAP) TRY(model_read_place(center, &point.given, err));
   model_project(m, &point);
   if (model_check_inside(m, &point, err) != OK) return refuse(err, center, "%s", err->message);
   if (point.given.below_ground) {
@@ -181,12 +178,12 @@ static status read_region(const node *item, const layered_box *b, const model *m
                       .has_group = node_find(item, "group") != NULL,
                       .group = (int32_t)config_number_or(item, "group", 0)};
   int first = 0;
-  status st = read_core(item, &out->core, err);
-  if (st == OK && out->cells.size == 0 && out->cells.frequency == 0)
-    st = refuse(err, item, "'size' is missing; give the edge of the cells in m, or a 'frequency' in Hz to resolve");
-  if (st == OK) st = find_layer(node_find(item, "relative_to"), b, &out->datum, err);
-  if (st == OK && node_find(item, "center") != NULL) st = read_center(node_find(item, "center"), b, m, out, err);
-  return st == OK ? find_layer(node_find(item, "group"), b, &first, err) : st;
+  TRY(read_core(item, &out->core, err));
+  if (out->cells.size == 0 && out->cells.frequency == 0)
+    return refuse(err, item, "'size' is missing; give the edge of the cells in m, or a 'frequency' in Hz to resolve");
+  TRY(find_layer(node_find(item, "relative_to"), b, &out->datum, err));
+  if (node_find(item, "center") != NULL) TRY(read_center(node_find(item, "center"), b, m, out, err));
+  return find_layer(node_find(item, "group"), b, &first, err);
 }
 
 status box_read_keys(const node *config, model *m, box_request *r, error *err) {

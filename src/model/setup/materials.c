@@ -64,15 +64,14 @@ static status list_entries(const node *list, model *m, error *err) {
   for (const node *keys = list->first; keys != NULL; keys = keys->next)
     table[m->materials.count++] = (material_entry){.group = group_of(keys), .keys = keys};
   qsort(table, (size_t)list->count, sizeof *table, by_group);
-  status st = OK;
-  for (int64_t i = 0; i < list->count && st == OK; i++) {
+  for (int64_t i = 0; i < list->count; i++) {
     if (i > 0 && table[i - 1].group == table[i].group) {
       return refuse(err, table[i].keys, "group %s has two materials; keep one",
                     node_find(table[i].keys, "group")->text);
     }
-    st = find_source(m, &table[i], err);
+    TRY(find_source(m, &table[i], err));
   }
-  return st;
+  return OK;
 }
 
 bool materials_limit_qp(material *stuff) {
@@ -168,8 +167,8 @@ static status read_for_box(const node *config, const node *keys, model *m, error
 status model_read_materials(const node *config, model *m, error *err) {
   const node *box = node_find(node_find(config, "mesh"), "box");
   if (m->materials.path != NULL) return OK;
-  const status st = list_entries(node_find(config, "materials"), m, err);
-  return st == OK && box != NULL ? read_for_box(config, box, m, err) : st;
+  TRY(list_entries(node_find(config, "materials"), m, err));
+  return box != NULL ? read_for_box(config, box, m, err) : OK;
 }
 
 bool model_has_material(const model *m, int32_t group) { return materials_find(m, group) != NULL; }

@@ -60,19 +60,18 @@ static status read_one_q(const node *keys, material *out, error *err) {
 status materials_read_anisotropy(material_entry *e, const medium_site *site, warnings *notes, error *err) {
   const node *constants = node_find(e->keys, "stiffness");
   const node *law = constants != NULL ? constants : node_find(e->keys, "thomsen");
-  status st = refuse_other_keys(e->keys, law, err);
-  if (st == OK && constants != NULL) read_constants(law, e->stiffness);
-  if (st == OK && constants == NULL) st = read_thomsen(e->keys, law, e->stiffness, err);
-  if (st != OK) return st;
+  TRY(refuse_other_keys(e->keys, law, err));
+  if (constants != NULL) read_constants(law, e->stiffness);
+  if (constants == NULL) TRY(read_thomsen(e->keys, law, e->stiffness, err));
   if (!anisotropy_is_positive_definite(e->stiffness)) {
     return refuse(err, law, "the stiffness is not positive definite, so some strain would release energy; check %s",
                   constants != NULL ? "the constants, whose indices 4, 5 and 6 are yz, xz and xy"
                                     : "epsilon, delta and gamma, which are fractions and not per cent");
   }
   e->uniform = anisotropy_material(config_number(e->keys, "rho"), e->stiffness);
-  st = read_one_q(e->keys, &e->uniform, err);
+  TRY(read_one_q(e->keys, &e->uniform, err));
   finding f = {0};
-  if (st != OK || material_judge(&e->uniform, constants != NULL, site->may_be_scaled, &f) == PLAUSIBLE) return st;
+  if (material_judge(&e->uniform, constants != NULL, site->may_be_scaled, &f) == PLAUSIBLE) return OK;
   if (f.verdict == SCALED) {
     warn_with(notes, node_error, e->keys, "%s", f.text);
     return OK;

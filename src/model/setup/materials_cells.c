@@ -181,8 +181,7 @@ static int64_t report(const cell_tally *counts, model *m) {
 
 static status load_from_file(const node *config, const mesh_slice *s, model *m, error *err) {
   cell_tally counts = {0};
-  const status st = comm_agree(m->problem.ranks, materials_read_file(config, s, m, &counts, err), err);
-  if (st != OK) return st;
+  TRY(comm_agree(m->problem.ranks, materials_read_file(config, s, m, &counts, err), err));
   sum_tallies(m->problem.ranks, &counts, 1);
   return materials_apply_q(config, &s->mesh, report_cells(node_find(config, "materials"), &counts, m), m, err);
 }

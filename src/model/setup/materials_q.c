@@ -40,7 +40,7 @@ status materials_apply_q(const node *config, const mesh *cells, int64_t lossy, m
   if (lossy == 0 && keys != NULL)
     warn_with(&m->warnings, node_error, keys, "no cell has a Q, so the run is elastic; give the materials qp and qs");
   if (lossy == 0) return OK;
-  const status st = model_choose_attenuation(config, cells, m, err);
-  if (st == OK) unrelax(cells, m);
-  return st;
+  TRY(model_choose_attenuation(config, cells, m, err));
+  unrelax(cells, m);
+  return OK;
 }

@@ -41,12 +41,12 @@ static void note_frequency(const layered_box *b, double band, model_meshing *mes
 }
 
 static status read_request(const node *config, model *m, box_request *r, error *err) {
-  status st = box_read_keys(config, m, r, err);
-  if (st == OK) st = box_choose_sides(config, m, r, err);
-  if (st == OK) st = box_describe(r, m, &m->meshing.description, err);
-  if (st == OK) st = model_read_points(config, m, err);
-  if (st == OK) note_frequency(&r->box, m->points.band, &m->meshing);
-  return st == OK && m->meshing.stored == NULL ? box_choose_sizes(config, m, r, err) : st;
+  TRY(box_read_keys(config, m, r, err));
+  TRY(box_choose_sides(config, m, r, err));
+  TRY(box_describe(r, m, &m->meshing.description, err));
+  TRY(model_read_points(config, m, err));
+  note_frequency(&r->box, m->points.band, &m->meshing);
+  return m->meshing.stored == NULL ? box_choose_sizes(config, m, r, err) : OK;
 }
 
 static status place_refusal(const node *box, const model *m, status st, error *err) {

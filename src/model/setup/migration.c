@@ -38,8 +38,7 @@ status model_migrate_stations(model *m, receiver_list *out, error *err) {
   out->points = alloc_array(stored->count, sizeof *out->points);
   if (out->points == NULL) return fail_memory(err);
   for (const station *s = stored->items; all->count < stored->count; s++) {
-    const status st = stations_add(all, s->name, s->position, s->origin, s->line, err);
-    if (st != OK) return st;
+    TRY(stations_add(all, s->name, s->position, s->origin, s->line, err));
     all->items[all->count - 1].longitude = s->longitude;
     all->items[all->count - 1].latitude = s->latitude;
     out->points[out->count++] = (model_point){.given = s->given, .prefers_fluid = s->in_fluid, .snap = STORED_ROUNDING};

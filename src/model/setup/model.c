@@ -71,11 +71,10 @@ status model_begin(const node *config, const comm *ranks, const model_checkpoint
   out->clock.is_auto = end->choice == CHOICE_AUTO;
   model_end_at(out, out->clock.is_auto ? INFINITY : end->number);
   warn_of_cfl(config, out);
-  status st = model_consult_stored(config, from, out, err);
-  if (st == OK) st = model_check_attenuation(config, err);
-  if (st == OK)
-    st = projection_read(node_find(config, "projection"), out->defaults.reads_as_version1, &out->projection, err);
-  return st == OK ? model_read_materials(config, out, err) : st;
+  TRY(model_consult_stored(config, from, out, err));
+  TRY(model_check_attenuation(config, err));
+  TRY(projection_read(node_find(config, "projection"), out->defaults.reads_as_version1, &out->projection, err));
+  return model_read_materials(config, out, err);
 }
 
 static status load(const node *config, const comm *ranks, const model_checkpoint *from, bool runs, int planned_parts,

@@ -101,8 +101,7 @@ status model_choose_attenuation(const node *config, const mesh *cells, model *m,
   if (span != NULL) {
     config_numbers(span, band);
   } else {
-    const status st = comm_agree(m->problem.ranks, model_read_points(config, m, err), err);
-    if (st != OK) return st;
+    TRY(comm_agree(m->problem.ranks, model_read_points(config, m, err), err));
     choose_band(cells, m, band);
   }
   const bool as_stored = span != NULL && !m->defaults.fits_any_band;

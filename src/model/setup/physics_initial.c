@@ -105,11 +105,10 @@ status model_load_initial(const node *keys, model *m, error *err) {
   if (waves->count == 0 && pulse == NULL) return refuse(err, keys, "give plane_waves, a gaussian, or both");
   if (waves->count > MAX_EXACT_WAVES) return refuse(err, waves, "has more than %d waves; give fewer", MAX_EXACT_WAVES);
   exact_solution *e = m->physics.initial = alloc_array(1, sizeof *e);
-  status st = comm_agree(m->problem.ranks, e != NULL ? OK : fail_memory(err), err);
-  for (const node *wave = waves->first; wave != NULL && st == OK; wave = wave->next)
-    st = read_wave(wave, m, &e->waves[e->wave_count++], err);
-  if (st == OK && pulse != NULL) st = read_pulse(pulse, m, &e->pulse, err);
-  if (st != OK) return st;
+  TRY(comm_agree(m->problem.ranks, e != NULL ? OK : fail_memory(err), err));
+  for (const node *wave = waves->first; wave != NULL; wave = wave->next)
+    TRY(read_wave(wave, m, &e->waves[e->wave_count++], err));
+  if (pulse != NULL) TRY(read_pulse(pulse, m, &e->pulse, err));
   exact_prepare(e, &m->problem);
   m->physics.inexact = why_inexact(m, e);
   return OK;

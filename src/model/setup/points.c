@@ -25,8 +25,7 @@ status model_read_place(const node *keys, given_place *out, error *err) {
   const int given = (x != NULL) + (y != NULL) + (longitude != NULL) + (latitude != NULL);
   *out = (given_place){.in_degrees = longitude != NULL};
   bool has_level = false;
-  const status st = model_read_level(keys, out, &has_level, err);
-  if (st != OK) return st;
+  TRY(model_read_level(keys, out, &has_level, err));
   const node *east = out->in_degrees ? longitude : x, *north = out->in_degrees ? latitude : y;
   if (position == NULL && given == 2 && east != NULL && north != NULL && has_level) {
     out->at[0] = east->number;
@@ -46,8 +45,8 @@ status model_read_points(const node *config, model *m, error *err) {
   points_draft *draft = m->points.draft = alloc_array(1, sizeof *draft);
   if (draft == NULL) return fail_memory(err);
   draft->sources = (source_list){.m = m, .err = err};
-  const status st = sources_read(config, &draft->sources);
-  return st == OK ? receivers_read(config, &draft->receivers, m, err) : st;
+  TRY(sources_read(config, &draft->sources));
+  return receivers_read(config, &draft->receivers, m, err);
 }
 
 status model_locate_points(const node *config, const mesh_slice *s, model *m, error *err) {

@@ -80,8 +80,7 @@ status points_find_echo(const receiver_list *receivers, model *m, error *err) {
   m->points.echo_time = NAN;
   if (padding_exists(&m->meshing.padding) || m->whole.sources == 0 || receivers->count == 0) return OK;
   double path = 0, fastest = 0;
-  const status st = comm_agree(ranks, find_shortest_path(receivers, m, &path, err), err);
-  if (st != OK) return st;
+  TRY(comm_agree(ranks, find_shortest_path(receivers, m, &path, err), err));
   for (local_index cell = 0; cell < m->mesh.cell_count; cell++)
     fastest = fmax(fastest, material_vp(&m->materials.of_cell[cell]));
   path = comm_reduce_real(ranks, COMM_MIN, path);

@@ -107,8 +107,8 @@ done:
 }
 
 status model_locate(const model *m, const model_finder *finder, model_point *points, int64_t count, error *err) {
-  const status st = find_positions(m, finder->ground, points, count, err);
-  return st == OK ? find_cells(m, finder, points, count, err) : st;
+  TRY(find_positions(m, finder->ground, points, count, err));
+  return find_cells(m, finder, points, count, err);
 }
 
 local_index model_own_cell(const model *m, global_id cell) {

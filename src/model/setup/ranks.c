@@ -106,10 +106,10 @@ static status move_clusters(const mesh_slice *s, model *m, error *err) {
 }
 
 static status share_out(mesh_slice *s, const int32_t *owners, model *m, error *err) {
-  status st = slice_move(m->problem.ranks, s, owners, &m->mesh, err);
-  if (st == OK) st = move_clusters(s, m, err);
-  if (st == OK) st = model_move_materials(s, &m->mesh, m, err);
-  return st == OK ? model_move_sources(s, owners, m, err) : st;
+  TRY(slice_move(m->problem.ranks, s, owners, &m->mesh, err));
+  TRY(move_clusters(s, m, err));
+  TRY(model_move_materials(s, &m->mesh, m, err));
+  return model_move_sources(s, owners, m, err);
 }
 
 static void count_padding(model *m) {

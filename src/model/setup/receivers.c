@@ -105,10 +105,9 @@ static void note_snap(const model_point *p, station *s, model_snaps *snaps) {
 }
 
 status receivers_locate(const model_finder *finder, receiver_list *list, model *m, error *err) {
-  status st = model_locate(m, finder, list->points, list->count, err);
-  if (st != OK || list->points == NULL) return st;
-  st = comm_agree(m->problem.ranks, receivers_check_inside(list, m, err), err);
-  if (st != OK) return st;
+  TRY(model_locate(m, finder, list->points, list->count, err));
+  if (list->points == NULL) return OK;
+  TRY(comm_agree(m->problem.ranks, receivers_check_inside(list, m, err), err));
   warn_of_two_positions(list->points, m);
   warn_of_degrees_as_metres(list->points, m);
   warn_of_z_in_fluid(list->points, m);

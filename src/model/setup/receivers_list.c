@@ -56,9 +56,9 @@ static status add_points(lister *l, const node *keys) {
 }
 
 static status add_station(lister *l, const char *name, given_place given, const node *keys) {
-  const status st = stations_add(l->all, name, given.at, keys->origin, keys->line, l->err);
-  if (st == OK) l->all->items[l->all->count - 1].given = given;
-  return st;
+  TRY(stations_add(l->all, name, given.at, keys->origin, keys->line, l->err));
+  l->all->items[l->all->count - 1].given = given;
+  return OK;
 }
 
 static status list_point(lister *l, const node *keys) {
@@ -112,8 +112,7 @@ static status read_ends(const lister *l, const node *keys, given_place ends[2]) 
   const node *from = node_find(keys, "from"), *to = node_find(keys, "to");
   bool has_level = false;
   ends[0] = (given_place){.in_degrees = choice_of(keys, "coordinates") == COORDINATES_DEGREES};
-  const status st = model_read_level(keys, &ends[0], &has_level, l->err);
-  if (st != OK) return st;
+  TRY(model_read_level(keys, &ends[0], &has_level, l->err));
   if (from->count != (has_level ? 2 : 3) || to->count != from->count) {
     return refuse(l->err, keys, "give 'from' and 'to' as [x, y], with one of z, depth and height%s",
                   node_find(keys, "count")->kind == NODE_LIST ? "" : "; or both as [x, y, z]");
@@ -143,8 +142,8 @@ static status list_array(lister *l, const node *keys) {
   if ((int64_t)columns * rows > MAX_STATIONS - l->all->count)
     return refuse(l->err, count, "over the limit of %d receivers", MAX_STATIONS);
   given_place ends[2];
-  status st = read_ends(l, keys, ends);
-  for (int n = 0; n < columns * rows && st == OK; n++) {
+  TRY(read_ends(l, keys, ends));
+  for (int n = 0; n < columns * rows; n++) {
     const int i = n % columns, j = n / columns;
     given_place given = ends[0];
     for (int d = 0; d < 3; d++) given.at[d] = between(ends[0].at[d], ends[1].at[d], i, columns);
@@ -155,19 +154,18 @@ static status list_array(lister *l, const node *keys) {
       given.at[1] = between(ends[0].at[1], ends[1].at[1], j, rows);
       add_number(name, sizeof name, j, rows);
     }
-    st = add_station(l, name, given, keys);
+    TRY(add_station(l, name, given, keys));
   }
-  return st;
+  return OK;
 }
 
 static status list_each(lister *l, const char *key, status (*list)(lister *, const node *)) {
   const node *items = node_find(l->keys, key);
-  status st = OK;
-  for (const node *keys = items != NULL ? items->first : NULL; keys != NULL && st == OK; keys = keys->next) {
-    st = list(l, keys);
-    if (st == OK) st = add_points(l, keys);
+  for (const node *keys = items != NULL ? items->first : NULL; keys != NULL; keys = keys->next) {
+    TRY(list(l, keys));
+    TRY(add_points(l, keys));
   }
-  return st;
+  return OK;
 }
 
 static status check_keys(const node *keys, error *err) {
@@ -186,12 +184,12 @@ static status check_keys(const node *keys, error *err) {
 status receivers_list(const node *keys, model *m, receiver_list *out, error *err) {
   lister l = {keys, m, &m->points.stations, out, err};
   out->skips_outside = choice_of(keys, "outside");
-  status st = check_keys(keys, err);
-  if (st == OK) st = list_each(&l, "points", list_point);
-  if (st == OK && node_find(keys, "file") != NULL) st = list_file(&l, keys);
-  if (st == OK) st = add_points(&l, keys);
-  if (st == OK) st = list_each(&l, "files", list_file);
-  if (st == OK) st = list_each(&l, "lines", list_array);
-  if (st == OK) st = list_each(&l, "grids", list_array);
-  return st == OK ? stations_check_distinct(l.all, err) : st;
+  TRY(check_keys(keys, err));
+  TRY(list_each(&l, "points", list_point));
+  if (node_find(keys, "file") != NULL) TRY(list_file(&l, keys));
+  TRY(add_points(&l, keys));
+  TRY(list_each(&l, "files", list_file));
+  TRY(list_each(&l, "lines", list_array));
+  TRY(list_each(&l, "grids", list_array));
+  return stations_check_distinct(l.all, err);
 }

@@ -56,8 +56,7 @@ static status note_skipped(const station *s, const model_point *p, model *m, err
   const bool is_mapped = p->outcome != POINT_UNMAPPED;
   const double position[3] = {is_mapped ? p->position[0] : NAN, is_mapped ? p->position[1] : NAN, NAN};
   stations *skipped = &m->points.skipped;
-  const status st = stations_add(skipped, s->name, position, s->origin, s->line, err);
-  if (st != OK) return st;
+  TRY(stations_add(skipped, s->name, position, s->origin, s->line, err));
   station *copy = &skipped->items[skipped->count - 1];
   model_point_degrees(m, p, &copy->longitude, &copy->latitude);
   return OK;

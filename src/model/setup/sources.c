@@ -60,8 +60,8 @@ bool sources_has_shear(const double moment[STRESSES]) {
 }
 
 status sources_check_point(const source_list *l, const model_point *point, const double moment[STRESSES]) {
-  const status st = model_check_inside(l->m, point, l->err);
-  if (st != OK || !point->in_fluid || !sources_has_shear(moment)) return st;
+  TRY(model_check_inside(l->m, point, l->err));
+  if (!point->in_fluid || !sources_has_shear(moment)) return OK;
   return fail(l->err, BAD_INPUT,
               "is in a fluid (group %d), which takes no shear; move the source into a solid, or give it equal xx, yy "
               "and zz and nothing else",
@@ -154,10 +154,10 @@ status sources_read(const node *config, source_list *l) {
 }
 
 status sources_locate(const model_finder *finder, source_list *l) {
-  status st = model_locate(l->m, finder, l->points, l->point_count, l->err);
-  for (source_item *item = l->items; item < l->items + l->item_count && st == OK; item++)
-    if (item->datum == DATUM_MEAN_GROUND) st = sources_keep_plane(finder, l, item);
-  return st == OK && l->m->sources.on_time ? sources_spread(finder, l) : st;
+  TRY(model_locate(l->m, finder, l->points, l->point_count, l->err));
+  for (source_item *item = l->items; item < l->items + l->item_count; item++)
+    if (item->datum == DATUM_MEAN_GROUND) TRY(sources_keep_plane(finder, l, item));
+  return l->m->sources.on_time ? sources_spread(finder, l) : OK;
 }
 
 void sources_list_free(source_list *l) {

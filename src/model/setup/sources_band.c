@@ -35,18 +35,17 @@ static status draw_pulses(source_list *l, source_item *item, pulses *p) {
   const model_point *points = l->points + item->first_point;
   double total = 0, so_far = 0;
   for (int64_t i = 0; i < item->point_count; i++) total += points[i].strength;
-  status st = OK;
   int drawn = 0;
-  for (int64_t i = 0; i < item->point_count && drawn < DRAWS && st == OK; i++) {
+  for (int64_t i = 0; i < item->point_count && drawn < DRAWS; i++) {
     so_far += total > 0 ? points[i].strength / total : 1;
     const int draws = (int)fmin(DRAWS, round(DRAWS * so_far)) - drawn;
     if (draws <= 0) continue;
     drawn += draws;
     time_function *f = &p->functions[p->count];
-    st = item->kind->pulse(l, item, i, f, &p->tables[p->count]);
-    if (st == OK && (f->kind == TIME_TABLE || f->sigma > 0)) p->draws[p->count++] = draws;
+    TRY(item->kind->pulse(l, item, i, f, &p->tables[p->count]));
+    if (f->kind == TIME_TABLE || f->sigma > 0) p->draws[p->count++] = draws;
   }
-  return st;
+  return OK;
 }
 
 /* Rounded to a power of ten near the pulses' period, so that small changes of a source leave the mesh as it is. */

@@ -116,8 +116,8 @@ bool sources_takes_all_events(const source_item *item) {
 status sources_choose_events(source_list *l, source_item *item) {
   if (sources_takes_all_events(item)) return OK;
   const node *key = node_find(item->keys, "event");
-  const status st = key != NULL ? choose_events(l, key, &item->events) : OK;
-  return st == OK && l->m->defaults.tells_earthquakes_apart ? check_one_earthquake(l, item) : st;
+  if (key != NULL) TRY(choose_events(l, key, &item->events));
+  return l->m->defaults.tells_earthquakes_apart ? check_one_earthquake(l, item) : OK;
 }
 
 /* In the USGS's finite faults the lines Mrr to Mtp hold nn, ee, dd, ne, nd and ed, where d is down. */

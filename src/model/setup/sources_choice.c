@@ -114,8 +114,8 @@ static status describe_cells(source_list *l, const mesh *cells) {
 }
 
 status sources_choose_spread(source_list *l, const mesh *cells, double *steps) {
-  const status st = comm_agree(l->m->problem.ranks, choose(l, cells, steps), l->err);
-  return st == OK ? describe_cells(l, cells) : st;
+  TRY(comm_agree(l->m->problem.ranks, choose(l, cells, steps), l->err));
+  return describe_cells(l, cells);
 }
 
 const spread_point *sources_spread_of(const source_list *l, const model_point *point) {

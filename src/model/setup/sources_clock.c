@@ -115,8 +115,8 @@ static status find_lead(const source_list *l, double *lead) {
 static status start_in_time(source_list *l) {
   model *m = l->m;
   double lead = 0;
-  const status st = find_lead(l, &lead);
-  if (st != OK || lead == 0) return st;
+  TRY(find_lead(l, &lead));
+  if (lead == 0) return OK;
   if (m->defaults.starts_early) {
     model_clock *c = &m->clock;
     if (m->whole.receivers > 0) {
@@ -211,8 +211,7 @@ static double end_of_sources(const source_list *l) {
 
 status sources_set_clock(source_list *l) {
   for (const source_item *item = l->items; item < l->items + l->item_count; item++) shift_item(l, item, item->offset);
-  const status st = start_in_time(l);
-  if (st != OK) return st;
+  TRY(start_in_time(l));
   l->m->clock.sources_end = end_of_sources(l);
   return warn_of_overruns(l);
 }

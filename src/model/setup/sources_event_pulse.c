@@ -97,8 +97,7 @@ status sources_event_pulse(source_list *l, source_item *item, const point_event 
   const bool is_endless = e->pulse == PULSE_STEP || e->pulse == PULSE_SINE;
   if (!is_endless && e->pulse != PULSE_SMOOTH_BRUNE) return OK;
   double until = 0;
-  const status st = is_endless ? find_hold(l, item, e, &until) : OK;
-  if (st != OK) return st;
+  if (is_endless) TRY(find_hold(l, item, e, &until));
   item->is_endless |= is_endless;
   const double held = until - e->shift, sine_samples = PER_PERIOD * (1 + ceil(fmax(held, 0) / half));
   if (e->pulse == PULSE_SINE && sine_samples > TIME_TABLE_MAX_KNOTS) {

@@ -61,10 +61,9 @@ status sources_read_externals(source_list *l, source_item *item) {
   const node *interval = node_find(item->keys, "interval");
   if (interval != NULL && list->external_count == 0)
     return refuse(l->err, interval, "the file names no external time function; remove it");
-  status st = OK;
-  for (const point_event *e = list->events; e < list->events + list->count && st == OK; e++) {
+  for (const point_event *e = list->events; e < list->events + list->count; e++) {
     if (e->pulse != PULSE_EXTERNAL || list->externals[e->external].table != NULL) continue;
-    st = read_external(l, item, &list->externals[e->external]);
+    TRY(read_external(l, item, &list->externals[e->external]));
   }
-  return st;
+  return OK;
 }

@@ -146,14 +146,13 @@ static status make_subfault(source_list *l, source_item *item, const subfault *p
   double weights[SLIP_DIRECTIONS] = {0};
   const bool is_needed = sources_rock_of(l, point) != NULL;
   if (is_needed) weigh_slips(l, p, point, sources, weights);
-  status st = OK;
-  for (int k = 0; k < SLIP_DIRECTIONS && st == OK; k++) {
+  for (int k = 0; k < SLIP_DIRECTIONS; k++) {
     if (p->slips[k].slip == 0) continue;
     time_table *table = NULL;
-    if (is_needed) st = fault_rate(&item->fault, p, (slip_direction)k, &sources[k].time_function, &table, l->err);
-    if (st == OK) st = sources_add(l, item, point, sources[k], table, weights[k]);
+    if (is_needed) TRY(fault_rate(&item->fault, p, (slip_direction)k, &sources[k].time_function, &table, l->err));
+    TRY(sources_add(l, item, point, sources[k], table, weights[k]));
   }
-  return st;
+  return OK;
 }
 
 static status make_subfaults(source_list *l, source_item *item) {
@@ -169,12 +168,11 @@ static status make_subfaults(source_list *l, source_item *item) {
                    "%" PRId64 " of the %" PRId64 " slipping points cannot be placed, and this is the first: %s", lost,
                    fault->count, l->err->message);
   }
-  status st = OK;
-  for (int64_t i = 0; i < fault->count && st == OK; i++) {
+  for (int64_t i = 0; i < fault->count; i++) {
     l->starts[item->first_point + i] = fault->points[i].start;
-    st = make_subfault(l, item, &fault->points[i], &points[i]);
+    TRY(make_subfault(l, item, &fault->points[i], &points[i]));
   }
-  return st;
+  return OK;
 }
 
 const source_kind source_in_fault = {read_subfaults, pulse_of_subfault, make_subfaults};

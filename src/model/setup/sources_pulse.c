@@ -43,10 +43,10 @@ static status load_samples(const node *keys, model *m, time_samples *out, error 
     return refuse(err, keys, "give either 'file', or two or more 'values' with their 'interval'");
   if (file != NULL) {
     const char *path = NULL;
-    status st = model_input(m, file, &path, err);
-    if (st == OK) st = time_samples_read(path, interval, m->defaults.reads_as_version1, out, err);
-    if (st == OK && interval > 0 && m->defaults.finds_interval_in_samples) time_samples_drop_interval(out);
-    return st;
+    TRY(model_input(m, file, &path, err));
+    TRY(time_samples_read(path, interval, m->defaults.reads_as_version1, out, err));
+    if (interval > 0 && m->defaults.finds_interval_in_samples) time_samples_drop_interval(out);
+    return OK;
   }
   *out = (time_samples){
       .count = values->count, .values = alloc_array(values->count, sizeof *out->values), .interval = interval};
