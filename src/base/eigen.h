@@ -18,7 +18,9 @@ static inline void diagonalize(double a[3][3], double vectors[3][3]) {
   const double negligible = 1e-17 * (a[0][0] + a[1][1] + a[2][2]);
   /* It takes the three planes by turns, until none needs a rotation. */
   for (int turn = 0, idle = 0; turn < 60 && idle < 3; turn++) {
-    const int p = turn % 3, q = (p + 1) % 3, r = (p + 2) % 3;
+    const int p = turn % 3;
+    const int q = (p + 1) % 3;
+    const int r = (p + 2) % 3;
     idle = fabs(a[p][q]) > negligible ? 0 : idle + 1;
     if (idle > 0) continue;
     const double cotangent = (a[q][q] - a[p][p]) / (2 * a[p][q]); /* Of twice the angle. */

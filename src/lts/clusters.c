@@ -86,7 +86,8 @@ static status check_request(const lts_request *request, const totals *all, doubl
 }
 
 static search open_choices(const lts_request *request, const totals *all, double duration) {
-  const bool choose_rate = is_open(request->rate), fixed_count = !is_open(request->clusters);
+  const bool choose_rate = is_open(request->rate);
+  const bool fixed_count = !is_open(request->clusters);
   return (search){
       .first_rate = choose_rate ? 1 : request->rate,
       .last_rate = choose_rate ? MAX_AUTO_RATE : request->rate,

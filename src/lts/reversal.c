@@ -55,7 +55,8 @@ static reversal_plan plan_for(const lts_clusters *c, int64_t ticks, const revers
 }
 
 static bool is_better(const reversal_plan *a, const reversal_plan *b, double budget) {
-  const double runs_a = fmax(2, a->forward_runs), runs_b = fmax(2, b->forward_runs);
+  const double runs_a = fmax(2, a->forward_runs);
+  const double runs_b = fmax(2, b->forward_runs);
   const bool both_fit = a->bytes <= budget && b->bytes <= budget;
   return both_fit && runs_a != runs_b ? runs_a < runs_b : a->bytes < b->bytes;
 }

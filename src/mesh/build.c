@@ -127,7 +127,8 @@ static status pair_bucket(mesh *m, const bool *positive, bucket_entry *entries, 
   qsort(entries, (size_t)count, sizeof *entries, compare_entries);
   for (local_index i = 0; i + 1 < count; i++) {
     if (compare_entries(&entries[i], &entries[i + 1]) != 0) continue;
-    const local_index a = entries[i].side, b = entries[i + 1].side;
+    const local_index a = entries[i].side;
+    const local_index b = entries[i + 1].side;
     if (i + 2 < count && compare_entries(&entries[i], &entries[i + 2]) == 0)
       return refuse_face(m, a, "is shared by more than two cells", err);
     if (mesh_half_space(positive[a / CELL_FACES], a) == mesh_half_space(positive[b / CELL_FACES], b))

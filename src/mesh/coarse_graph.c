@@ -168,7 +168,8 @@ static status add_up(builder *b, const local_index *of_vertex, const comm_receiv
     next[v] = head[of_vertex[v]];
     head[of_vertex[v]] = v + 1;
   }
-  const share *s = shares->items, *end = s + shares->count;
+  const share *s = shares->items;
+  const share *end = s + shares->count;
   for (local_index aggregate = 0; aggregate < c->count && fits; aggregate++) {
     for (local_index v = head[aggregate] - 1; v >= 0 && fits; v = next[v] - 1) fits = add_vertex(b, aggregate, v);
     for (; s < end && s->aggregate == first + aggregate && fits; s++) {

@@ -21,7 +21,8 @@ static unsigned turned(unsigned bits, unsigned turn) { return (bits << turn | bi
 static void tabulate(curve_step steps[FRAMES][OCTANTS]) {
   for (unsigned frame = 0; frame < FRAMES; frame++)
     for (unsigned rank = 0; rank < OCTANTS; rank++) {
-      const unsigned mirror = frame % OCTANTS, turn = frame / OCTANTS;
+      const unsigned mirror = frame % OCTANTS;
+      const unsigned turn = frame / OCTANTS;
       const unsigned next = (turn + OCTANT_TURN[rank]) % 3 * OCTANTS + (mirror ^ turned(OCTANT_MIRROR[rank], turn));
       steps[frame][mirror ^ turned(rank ^ rank >> 1, turn)] = (curve_step){(uint8_t)rank, (uint8_t)next};
     }

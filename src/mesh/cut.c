@@ -42,7 +42,8 @@ static status call_metis(const metis_graph *m, idx_t count, idx_t balances, idx_
 }
 
 status cut_graph(const workload *w, const graph *g, int32_t *part_of, error *err) {
-  const int64_t weights = (int64_t)g->count * w->balances, edges = g->start[g->count];
+  const int64_t weights = (int64_t)g->count * w->balances;
+  const int64_t edges = g->start[g->count];
   if (weights > IDX_MAX || edges > IDX_MAX / 2)
     return fail(err, BAD_INPUT, "METIS cannot balance %d clusters on %d ranks; lower time_stepping.clusters",
                 w->balances, w->parts);

@@ -85,7 +85,8 @@ static void clip(polygon *p, int k, double least) {
   double kept[MOST_CLIPPED][4];
   int count = 0;
   for (int i = 0; i < p->count; i++) {
-    const double *a = p->corner[i], *b = p->corner[(i + 1) % p->count];
+    const double *a = p->corner[i];
+    const double *b = p->corner[(i + 1) % p->count];
     if (a[k] >= least) memcpy(kept[count++], a, sizeof *kept);
     if ((a[k] >= least) == (b[k] >= least)) continue;
     const double share = (least - a[k]) / (b[k] - a[k]);
@@ -145,7 +146,8 @@ static double box_along_ray(const void *context, const bounds *box) {
   const double *along = p->cell.normal[APEX];
   double enters = 0, leaves = INFINITY;
   for (int d = 0; d < 3; d++) {
-    const double low = box->low[d] - p->start[d] - slack, high = box->high[d] - p->start[d] + slack;
+    const double low = box->low[d] - p->start[d] - slack;
+    const double high = box->high[d] - p->start[d] + slack;
     if (along[d] == 0 && (low > 0 || high < 0)) return INFINITY;
     if (along[d] == 0) continue;
     enters = fmax(enters, (along[d] > 0 ? low : high) / along[d]);
@@ -271,7 +273,8 @@ static status test_faces(const region *r, triangle_query test, error *err) {
   status st = test_elsewhere(r, test, &back, err);
   if (st != OK) return st;
   qsort(back.items, (size_t)back.count, sizeof(visitor), compare_visitors);
-  const visitor *v = back.items, *end = v + back.count;
+  const visitor *v = back.items;
+  const visitor *end = v + back.count;
   for (int64_t i = 0; i < r->tree.count && st == OK; i++) {
     probe p = run_test(r, &r->faces[i], test);
     for (; v < end && v->index == i; v++)

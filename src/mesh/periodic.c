@@ -58,7 +58,8 @@ static bool try_join(seams *s, local_index a, local_index b, int axis, double to
   local_index own[3], other[3], copy[3] = {-1, -1, -1};
   mesh_side_vertices(s->m, a, own);
   mesh_side_vertices(s->m, b, other);
-  const int u = (axis + 1) % 3, v = (axis + 2) % 3;
+  const int u = (axis + 1) % 3;
+  const int v = (axis + 2) % 3;
   for (int i = 0; i < 3; i++) {
     for (int j = 0; j < 3; j++) {
       const double *p = s->m->vertices[own[i]], *q = s->m->vertices[other[j]];

@@ -82,7 +82,8 @@ static status send_faces(const comm *ranks, const mesh_slice *s, bool is_trusted
   status st = comm_agree(ranks, notes && destinations ? OK : fail_memory(err), err);
   int64_t count = 0;
   for (local_index side = 0; side < sides && st == OK; side++) {
-    const local_index cell = side / CELL_FACES, neighbour_side = m->neighbour_side[cell][side % CELL_FACES];
+    const local_index cell = side / CELL_FACES;
+    const local_index neighbour_side = m->neighbour_side[cell][side % CELL_FACES];
     const bool is_settled = is_trusted && (neighbour_side != NO_SIDE || mesh_boundary(m, side) != BOUNDARY_NONE);
     if (neighbour_side > side || is_settled) continue;
     local_index v[3];
@@ -110,7 +111,8 @@ static status pair_notes(face_note *notes, int64_t note_count, face_match *match
                          int64_t *count, error *err) {
   qsort(notes, (size_t)note_count, sizeof *notes, compare_notes);
   for (int64_t i = 0; i + 1 < note_count; i++) {
-    const face_note *a = &notes[i], *b = a + 1;
+    const face_note *a = &notes[i];
+    const face_note *b = a + 1;
     if (compare_notes(a, b) != 0) continue;
     const bool crowded = a->paired || b->paired || (i + 2 < note_count && compare_notes(a, b + 1) == 0);
     if (crowded || a->half_space == b->half_space) return fail(err, BAD_INPUT, "cells overlap at a face");

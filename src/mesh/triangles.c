@@ -75,7 +75,8 @@ static double bound_of(const triangle_tree *tree, int64_t first, int64_t end, co
 }
 
 static double search(const triangle_tree *tree, int64_t first, int64_t end, const triangle_query *q, double nearest) {
-  const int64_t middle = (first + end) / 2, ranges[2][2] = {{first, middle}, {middle + 1, end}};
+  const int64_t middle = (first + end) / 2;
+  const int64_t ranges[2][2] = {{first, middle}, {middle + 1, end}};
   const double least[2] = {bound_of(tree, first, middle, q), bound_of(tree, middle + 1, end, q)};
   for (int turn = 0; turn < 2; turn++) {
     const int child = least[1] < least[0] ? 1 - turn : turn; /* The nearer first. */

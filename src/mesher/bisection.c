@@ -18,7 +18,8 @@ static bool wrap(const bisection *b, int32_t point[3]) {
  * that length if one, two or three of them are odd multiples. An edge needs the faces around it, a face the cubes
  * beside it, and a cube the three edges of the next larger cube that meet in their common corner. */
 static int find_parents(const bisection *b, const int32_t middle[3], int32_t parents[4][3]) {
-  const int32_t bits = middle[0] | middle[1] | middle[2], step = bits & -bits;
+  const int32_t bits = middle[0] | middle[1] | middle[2];
+  const int32_t step = bits & -bits;
   const bool is_cube = (middle[0] & middle[1] & middle[2] & step) != 0;
   if (is_cube && 2 * step == b->cube) return 0;
   int count = 0;

@@ -96,7 +96,9 @@ status bricks_rows(const layered_box *b, mesh *out, error *err) {
   int32_t *groups = alloc_array((int64_t)nz, sizeof *groups);
   status st = planes && groups ? OK : fail_memory(err);
   if (st == OK) {
-    double *x = planes, *y = x + (int)nx + 1, *z = y + (int)ny + 1;
+    double *x = planes;
+    double *y = x + (int)nx + 1;
+    double *z = y + (int)ny + 1;
     box_even_planes(b->x[0], b->x[1], (int)nx, x);
     box_even_planes(b->y[0], b->y[1], (int)ny, y);
     stack_layers(b, z, groups);

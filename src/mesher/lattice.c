@@ -81,7 +81,8 @@ static padding padding_of(const planner *n, double thickness) {
   padding out = {.thickness = thickness, .period = INFINITY, .clearance = INFINITY, .lasts = n->lasts};
   const bounds *sources = &b->sources;
   for (int axis = 0; axis < 3 && sources->low[0] <= sources->high[0]; axis++) {
-    const double low = ends[2 * axis], high = ends[2 * axis + 1];
+    const double low = ends[2 * axis];
+    const double high = ends[2 * axis + 1];
     out.path = hypot(out.path, fmax(high - sources->low[axis], sources->high[axis] - low));
     if (b->padded[2 * axis]) out.clearance = fmin(out.clearance, (sources->low[axis] - low) / 2);
     if (b->padded[2 * axis + 1]) out.clearance = fmin(out.clearance, (high - sources->high[axis]) / 2);

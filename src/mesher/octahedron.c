@@ -25,7 +25,8 @@ bool octahedron_of(const lattice *l, const lattice_cell *cell, octahedron *out) 
 
   /* The cell on the square's low side takes the diagonal's lower end, and the one across it the other. */
   const int along = (normal + 1) % 3;
-  const bool is_low = corner[3][normal] < middle[normal], rises = corner[0][along] < corner[2][along];
+  const bool is_low = corner[3][normal] < middle[normal];
+  const bool rises = corner[0][along] < corner[2][along];
   const int own_end = is_low == rises ? 0 : 2;
   for (int i = 0; i < 4; i++) {
     lattice_cell *flipped = &out->flipped[i];

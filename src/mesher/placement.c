@@ -118,7 +118,8 @@ static double volume_with(const placement *p, const lattice_cell *cell, const pl
   for (int i = 0; i < 4; i++)
     for (int d = 0; d < 2; d++) c[i][d] = is_even ? cell->corner[i][d] : placed->position[i][d];
   for (int k = 1; k < 4; k++) {
-    const int i = k % 3 + 1, j = i % 3 + 1;
+    const int i = k % 3 + 1;
+    const int j = i % 3 + 1;
     const double area = (c[i][0] - c[0][0]) * (c[j][1] - c[0][1]) - (c[i][1] - c[0][1]) * (c[j][0] - c[0][0]);
     volume += area * (down[k] - down[0]);
   }

@@ -56,7 +56,8 @@ trap plan_trap_under(const planner *n, int layer, double cell) {
   if (!n->strata->splits[layer + 1].is_jump || n->thickness == 0) return (trap){0, INFINITY};
   double wavelength = 0;
   for (int other = 0; other < b->layer_count; other++) wavelength = fmax(wavelength, n->demands[other].wavelength);
-  const layer_demand *above = &n->demands[layer], *below = above + 1;
+  const layer_demand *above = &n->demands[layer];
+  const layer_demand *below = above + 1;
   const double speed = sqrt(above->wavelength / above->period * below->wavelength / below->period);
   return (trap){fmin(fmin(n->thickness, FOLLOWED_WAVELENGTHS * wavelength), FOLLOWED_CELLS * cell),
                 b->duration > 0 ? speed * b->duration / 2 : INFINITY};
@@ -90,8 +91,10 @@ static void plan_layer(const planner *n, int layer, plan *p) {
   const strata *s = n->strata;
   const layered_box *b = s->box;
   const layer_demand *d = &n->demands[layer];
-  const bool is_last = layer + 1 == b->layer_count, must_be_whole = is_last && b->sides[BOX_TOP] == BOUNDARY_PERIODIC;
-  const double thickest = s->extents[layer].thickest / p->width, mean = s->extents[layer].mean_thickness / p->width;
+  const bool is_last = layer + 1 == b->layer_count;
+  const bool must_be_whole = is_last && b->sides[BOX_TOP] == BOUNDARY_PERIODIC;
+  const double thickest = s->extents[layer].thickest / p->width;
+  const double mean = s->extents[layer].mean_thickness / p->width;
   const double columns = p->cubes[0] * p->cubes[1];
   const double own_size = is_last ? d->coarsest : fmin(d->coarsest, d[1].coarsest);
   const double own_growth = work_growth(generation_for(b, p, 1, own_size));
@@ -106,7 +109,8 @@ static void plan_layer(const planner *n, int layer, plan *p) {
   for (int halvings = 0; halvings < (must_be_whole ? 1 : LATTICE_BITS); halvings++) {
     const double unit = exp2(-halvings);
     const double plane = unit * bricks_in(p->planes[layer] + thickest / MOST_STRETCH, unit);
-    const double height = plane - p->planes[layer], squeeze = height / mean;
+    const double height = plane - p->planes[layer];
+    const double squeeze = height / mean;
     if (height <= 0 || (height > aspect * thickest && !must_be_whole)) continue;
     const double growth = work_growth(3 * halvings);
     const double slab = unit + fmin(unit, height);

@@ -99,7 +99,8 @@ static status read_profile(profile *p, error *err) {
   const box_levels *levels = &s->box->layers[p->layer].levels;
   const layer_extent *own = &s->extents[p->layer], *ground = &s->extents[s->ground];
   p->origin = levels->below_ground ? ground->mean : levels->datum;
-  double first = levels->datum - own->highest, last = levels->datum - own[1].lowest;
+  double first = levels->datum - own->highest;
+  double last = levels->datum - own[1].lowest;
   if (levels->below_ground) {
     first = own == ground ? 0 : ground->lowest - own->highest;
     last = ground->highest - own[1].lowest;

@@ -110,7 +110,8 @@ typedef struct subject {
 
 /* A table's planes have taken care of its changes. */
 static double size_for_detail(const layered_box *b, const subject *c, double frequency) {
-  const double wavelength = c->speeds.least / frequency, change = c->speeds.most - c->speeds.least;
+  const double wavelength = c->speeds.least / frequency;
+  const double change = c->speeds.most - c->speeds.least;
   const double across = fmin(M_SQRT2 * c->inside.size, change / c->speeds.slope);
   const double spread = b->layers[c->inside.layer].levels.is_table ? 0 : change / c->speeds.least * across;
   return fineness_for_detail(c->inside.size, wavelength, spread, gap_to_tops(b, &c->inside));
@@ -182,7 +183,8 @@ static double allow_inside(sizing *s, subject *c, int generation, bool keeps_all
   const layered_box *b = s->strata->box;
   const box_layer *layer = &b->layers[c->inside.layer];
   const int *near = s->near + (ptrdiff_t)generation * b->region_count;
-  int *kept = s->near + (ptrdiff_t)(generation + 1) * b->region_count, count = 0;
+  int *kept = s->near + (ptrdiff_t)(generation + 1) * b->region_count;
+  int count = 0;
   double wanted = size_in(s->strata, c, layer->cells);
   for (int i = 0; i < s->near_count[generation]; i++) {
     const box_region *r = &b->regions[near[i]];

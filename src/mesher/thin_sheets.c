@@ -18,8 +18,10 @@ static double speed_at(const strata *s, double z) {
 /* How far a wave gets in a time from a sheet's two faces: upwards if it `rises` and has the room, and else downwards.
  */
 static double reach_from(const strata *s, int layer, double time, bool rises) {
-  double up = s->extents[layer].mean, down = s->extents[layer + 1].mean;
-  const double thickness = up - down, nudge = thickness / STEPS;
+  double up = s->extents[layer].mean;
+  double down = s->extents[layer + 1].mean;
+  const double thickness = up - down;
+  const double nudge = thickness / STEPS;
   for (int i = 0; i < STEPS; i++) {
     if (rises && up < s->extents[0].mean) {
       up = fmin(up + speed_at(s, up + nudge) * time / STEPS, s->extents[0].mean);

@@ -58,7 +58,8 @@ static void fill_by_inverse(context *c, const scope *s, const node *call, tensor
   const node *given = child(child(call, ACCESS_ARGUMENTS), 0);
   const symbol *of = given->kind == NODE_ACCESS ? look_up(c, s, child(given, ACCESS_NAME)) : NULL;
   const tensor *m = of != NULL && of->fixed == 0 && child(given, ACCESS_SUBSCRIPTS) == NULL ? of->tensor : NULL;
-  const int n = t->extent[0], width = 2 * n;
+  const int n = t->extent[0];
+  const int width = 2 * n;
   if (m == NULL || m->values == NULL || m->rank != 2 || t->rank != 2 || m->extent[0] != n || m->extent[1] != n ||
       t->extent[1] != n) {
     refuse(c, call->where, "inverse takes the name of a square constant with the same extents as '%s'", t->name);

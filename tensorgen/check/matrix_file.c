@@ -13,7 +13,8 @@ typedef struct reader {
 } reader;
 
 static bool has_more(reader *r) {
-  const char *text = r->next.file->text, *p = text + r->next.offset;
+  const char *text = r->next.file->text;
+  const char *p = text + r->next.offset;
   while (*p != '\0' && (strchr(separators, *p) != NULL || *p == '#' || *p == '%')) {
     p += *p == '#' || *p == '%' ? strcspn(p, "\r\n") : 1;
   }

@@ -56,7 +56,8 @@ bool may_read_back(const derivation *d, const op *gather, const op *scatter) {
 }
 
 static void refuse_unnamed_pools(const derivation *d, const bool *varied, const bool *useful) {
-  const op *ops = d->primal.ops.at, *end = ops + d->primal.ops.count;
+  const op *ops = d->primal.ops.at;
+  const op *end = ops + d->primal.ops.count;
   for (const op *o = ops; o < end; o++) {
     if (o->kind != OP_GATHER || bar_mode(d, o->pool) != 0 || !useful[o->out.tensor->id]) continue;
     spend(d->c, o->where, end - ops);

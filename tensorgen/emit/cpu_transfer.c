@@ -36,7 +36,8 @@ static const char *entry_pointer(const emitter *e, const op *o) {
 
 /* All that follows the function's name. */
 static const char *transfer_text(const emitter *e, const op *o, int pace) {
-  const bool gather = o->kind == OP_GATHER, blocks = o->pool->interleaved && e->target->machine.lanes > 1;
+  const bool gather = o->kind == OP_GATHER;
+  const bool blocks = o->pool->interleaved && e->target->machine.lanes > 1;
   const char *scatter = o->accumulate ? "scatter_add" : "scatter";
   return printed(e->c,
                  "(%stg_vector *restrict lanes, %stg_real *pool, const int32_t *entry%s) {\n"

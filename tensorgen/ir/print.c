@@ -24,7 +24,8 @@ static void print_view(text *out, const op *o, const view *v) {
 static void print_record(text *out, const op *o) { put(out, "%s(%s[%d])", o->pool->name, o->map->name, o->entry); }
 
 static void print_value(text *out, const op *o) {
-  const bool product = o->kind == OP_PRODUCT, scaled = product && (o->scale != 1 || o->inputs == 0);
+  const bool product = o->kind == OP_PRODUCT;
+  const bool scaled = product && (o->scale != 1 || o->inputs == 0);
   if (scaled) put(out, "%s", number_text(out->owner, o->scale));
   if (!product) put(out, "%s%s(", o->kind == OP_REDUCE ? "reduce " : "", o->function->name);
   for (int i = 0; i < o->inputs; i++) {

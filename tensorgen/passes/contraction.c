@@ -83,7 +83,8 @@ static const contraction *order_exactly(const planner *p) {
   const unsigned all = (1U << p->count) - 1;
   contraction *best = NEW(p->c, contraction, all + 1);
   for (unsigned set = 1; set <= all; set++) {
-    const unsigned lowest = set & (~set + 1), rest = set ^ lowest;
+    const unsigned lowest = set & (~set + 1);
+    const unsigned rest = set ^ lowest;
     if (rest == 0) {
       best[set] = *p->parts[__builtin_ctz(set)];
       continue;

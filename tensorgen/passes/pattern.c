@@ -37,7 +37,8 @@ double pattern_count(const op *o, pattern p, index_set indices) {
 }
 
 pattern pattern_product(context *c, const op *o, pattern a, pattern b, index_set kept) {
-  const index_set result = (a.varies | b.varies) & kept, inner = b.varies & ~a.varies;
+  const index_set result = (a.varies | b.varies) & kept;
+  const index_set inner = b.varies & ~a.varies;
   const double work = pattern_count(o, a, a.varies | b.varies);
   if (b.varies != 0 && (volume(o, result) > MAX_FLAGS || work > MAX_WORK)) {
     return pattern_product(c, o, volume(o, a.varies) > volume(o, b.varies) ? a : b, pattern_dense, kept);

@@ -57,7 +57,8 @@ bool tg_cuda_prepare(const tg_program *p, tg_error *err) {
 
 static bool launch_stage(const tg_device_kernel *k, const tg_cuda_call *call, int stage, int layer, tg_error *err) {
   tg_launch launch = {call->segments, call->first, call->scratch, stage, layer, k->halvings};
-  const dim3 grid = {(unsigned)(call->blocks << k->halvings), 1, 1}, block = {(unsigned)k->threads, 1, 1};
+  const dim3 grid = {(unsigned)(call->blocks << k->halvings), 1, 1};
+  const dim3 block = {(unsigned)k->threads, 1, 1};
   return TG_CUDA(cudaLaunchKernel(k->function, grid, block, (void *[]){&launch}, (size_t)k->shared_bytes, call->stream),
                  err);
 }

@@ -53,7 +53,8 @@ static bool visit_block(record_scan *s, int64_t block, visitor *visit) {
 static bool check_record(record_scan *s, const tg_access *a, int64_t element, int32_t record) {
   record_use *use = &s->pools[a->pool][record];
   if (a->mode == TG_INCREMENT) s->colours |= use->colours;
-  const bool writes = (a->mode & TG_WRITE) != 0, again = writes && use->written;
+  const bool writes = (a->mode & TG_WRITE) != 0;
+  const bool again = writes && use->written;
   use->written |= writes;
   use->shared |= use->element != 0 && use->element != element + 1;
   use->element = element + 1;

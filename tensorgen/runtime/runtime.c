@@ -56,7 +56,8 @@ static int64_t position(const tg_program *p, const tg_argument *a, int64_t eleme
 }
 
 size_t tg_bytes(const tg_program *p, const tg_argument *a, int64_t count) {
-  const int64_t lanes = lanes_of(p, a), padded = a->storage == TG_SHARED ? 1 : (count + lanes - 1) / lanes * lanes;
+  const int64_t lanes = lanes_of(p, a);
+  const int64_t padded = a->storage == TG_SHARED ? 1 : (count + lanes - 1) / lanes * lanes;
   return (size_t)(padded * a->stride) * (a->storage >= TG_MAP ? sizeof(int32_t) : (size_t)p->real_bytes);
 }
 
@@ -137,7 +138,8 @@ int64_t tg_list_most_layers(const tg_list *l, int64_t blocks) {
 }
 
 int64_t tg_pool_records(const tg_kernel *k, int pool, int64_t elements, void *const *arguments) {
-  const int64_t blocks = tg_blocks(k->program, elements), lanes = k->program->lanes;
+  const int64_t blocks = tg_blocks(k->program, elements);
+  const int64_t lanes = k->program->lanes;
   int64_t records = 0;
   for (int i = 0; i < k->access_count; i++) {
     const tg_access *a = &k->accesses[i];

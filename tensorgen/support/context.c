@@ -46,7 +46,8 @@ const char *context_run(context *c, void (*work)(context *c, void *data), void *
 }
 
 static void describe(char *message, size_t size, place where, const char *cause) {
-  const char *at = where.file->text + where.offset, *start = where.file->text;
+  const char *at = where.file->text + where.offset;
+  const char *start = where.file->text;
   int line = 1;
   for (const char *p = start; p < at; p++) {
     if (*p == '\n' || (*p == '\r' && p[1] != '\n')) {

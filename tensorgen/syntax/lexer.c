@@ -27,7 +27,8 @@ static size_t symbol_length(const char *p) {
 
 static void scan(lexer *l) {
   const source *file = l->now.where.file;
-  const char *start = file->text + l->next, *p = start;
+  const char *start = file->text + l->next;
+  const char *p = start;
   while (isspace((unsigned char)*p) || *p == '#') p += *p == '#' ? strcspn(p, "\r\n") : 1;
   token t = {.where = {file, (int)(p - file->text)}, .touches = p == start};
   size_t length = 0;

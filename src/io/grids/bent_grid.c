@@ -13,7 +13,8 @@ static double turn(const double a[2], const double b[2], const double c[2]) {
 
 /* Whether the step to point i has the direction of the first step, and so stays in its row. */
 static bool goes_on(double (*points)[2], int64_t i) {
-  const double *a = points[i - 1], *b = points[i];
+  const double *a = points[i - 1];
+  const double *b = points[i];
   return (b[0] - a[0]) * (points[1][0] - points[0][0]) + (b[1] - a[1]) * (points[1][1] - points[0][1]) > 0;
 }
 
@@ -36,7 +37,8 @@ int64_t bent_grid_find(double (*points)[2], int64_t count, bent_grid *out) {
 
 /* Newton's method on the bilinear map of whichever cell the estimate is in. */
 void bent_grid_locate(const bent_grid *l, const double point[2], double index[2]) {
-  const double last[2] = {(double)l->columns - 2, (double)l->rows - 2}, wanted[2] = {point[0], point[1]};
+  const double last[2] = {(double)l->columns - 2, (double)l->rows - 2};
+  const double wanted[2] = {point[0], point[1]};
   for (int d = 0; d < 2; d++) index[d] = (last[d] + 1) / 2;
   for (int iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
     double cell[2], inside[2], along[2], across[2], miss[2];

@@ -42,7 +42,8 @@ void grid_node_place(const grid *g, int64_t node_index, double place[3]) {
 }
 
 int64_t axis_node_before(const grid_axis *a, double x) {
-  int64_t low = 0, high = a->count - 1;
+  int64_t low = 0;
+  int64_t high = a->count - 1;
   if (x >= a->at[high]) return high;
   if (!(x >= a->at[0])) return 0;
   /* Most axes are evenly spaced, and need no search. */
@@ -73,7 +74,9 @@ double axis_index(const grid_axis *a, double x) {
 }
 
 bool axis_covers(const grid_axis *a, double x) {
-  const double half = 0.5001, *first = a->at, *last = a->at + a->count - 1;
+  const double half = 0.5001;
+  const double *first = a->at;
+  const double *last = a->at + a->count - 1;
   return a->count == 1 || (x >= *first - half * (first[1] - *first) && x <= *last + half * (*last - last[-1]));
 }
 
@@ -120,7 +123,8 @@ static int64_t spread(grid *g, int first_axis, int32_t *queue, int64_t count) {
     for (int side = 2 * first_axis; side < 6; side++) {
       const int d = side / 2;
       const int step = side % 2 == 0 ? -1 : 1;
-      const int64_t index = from / strides[d] % g->axes[d].count + step, to = from + step * strides[d];
+      const int64_t index = from / strides[d] % g->axes[d].count + step;
+      const int64_t to = from + step * strides[d];
       if (index < 0 || index >= g->axes[d].count || !lacks_data(g, to)) continue;
       memcpy(&g->values[to * g->components], &g->values[from * g->components], (size_t)g->components * sizeof(double));
       g->filled[to] = true;

@@ -46,8 +46,8 @@ static status check_samples(image *m, error *err) {
         err, BAD_INPUT, m->path, 0,
         "has several bands or colours, as a picture has; give one band of heights, as from `gdal_translate -b 1`");
   }
-  const bool wide = m->bits == 32 || m->bits == 64,
-             whole = m->format == SAMPLEFORMAT_INT || m->format == SAMPLEFORMAT_UINT;
+  const bool wide = m->bits == 32 || m->bits == 64;
+  const bool whole = m->format == SAMPLEFORMAT_INT || m->format == SAMPLEFORMAT_UINT;
   if (m->format == SAMPLEFORMAT_IEEEFP ? wide : whole && (wide || m->bits == 8 || m->bits == 16)) return OK;
   return fail_at(
       err, BAD_INPUT, m->path, 0,

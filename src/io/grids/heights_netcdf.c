@@ -69,7 +69,8 @@ static status read_gmt_header(const netcdf_file *f, raster *g, grid_system *syst
   if (!netcdf_number(f, *z, "node_offset", &offset)) netcdf_number(f, NC_GLOBAL, "node_offset", &offset);
   for (int d = 0; d < 2; d++) {
     TRY(read_pair(f, d == 0 ? "x_range" : "y_range", &variable, ranges[d], err));
-    const double from = ranges[d][d], to = ranges[d][1 - d];
+    const double from = ranges[d][d];
+    const double to = ranges[d][1 - d];
     g->counts[d] = (int64_t)clamp_real(counts[d], 0, INT32_MAX);
     g->steps[d] = (to - from) / (offset == 1 ? counts[d] : counts[d] - 1);
     g->first[d] = offset == 1 ? from + g->steps[d] / 2 : from;

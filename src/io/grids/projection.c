@@ -203,7 +203,9 @@ double projection_convergence(const projection *p, double longitude, double lati
 }
 
 double projection_scale(const projection *p, double x, double y) {
-  static const double radius = 6378137, flattening = 1 / 298.257223563, step = 10; /* WGS 84, and metres. */
+  static const double radius = 6378137;
+  static const double flattening = 1 / 298.257223563;
+  static const double step = 10; /* WGS 84, and metres. */
   struct geod_geodesic earth;
   geod_init(&earth, radius, flattening);
   double from[2], to[2], worst = 1, length = 0;
@@ -233,7 +235,9 @@ static void own_degrees(const projection *p, const double points[2][2], double o
 
 bool projection_is_alike(const projection *p, const projection *other, const double xy[2], double origin[2]) {
   static const double apart = 1e4, tolerance = 1e-7; /* In m, and in degrees: about a centimetre. */
-  const double x = xy[0] + p->shift[0], y = xy[1] + p->shift[1], points[2][2] = {{x, y}, {x + apart, y + apart}};
+  const double x = xy[0] + p->shift[0];
+  const double y = xy[1] + p->shift[1];
+  const double points[2][2] = {{x, y}, {x + apart, y + apart}};
   double ours[2][2], theirs[2][2];
   own_degrees(p, points, ours);
   own_degrees(other, points, theirs);
@@ -266,7 +270,8 @@ void projection_set_datum(char crs[PROJECTION_MAX_TEXT], int code) {
   spell_system(crs, text, sizeof text);
   projection *p = start_projection();
   if (p == NULL) return;
-  PJ *map = horizontal_part(p->context, proj_create(p->context, text)), *datum = proj_create(p->context, name);
+  PJ *map = horizontal_part(p->context, proj_create(p->context, text));
+  PJ *datum = proj_create(p->context, name);
   PJ *both = map != NULL && datum != NULL ? proj_crs_alter_geodetic_crs(p->context, map, datum) : NULL;
   const char *wkt = both != NULL ? proj_as_wkt(p->context, both, PJ_WKT2_2019, NULL) : NULL;
   if (wkt != NULL) snprintf(crs, PROJECTION_MAX_TEXT, "%s", wkt);

@@ -12,7 +12,8 @@ int64_t window_node(const window *w, int64_t i) { return w->first + i - turns_of
 
 /* A global grid may repeat its first meridian at the end, or stop one step short of it. */
 static int64_t period_of(const grid_axis *a) {
-  const double step = a->at[1] - a->at[0], gap = a->at[0] + 360 - a->at[a->count - 1];
+  const double step = a->at[1] - a->at[0];
+  const double gap = a->at[0] + 360 - a->at[a->count - 1];
   if (fabs(gap) < 0.1 * step) return a->count - 1;
   return fabs(gap - step) < 0.1 * step ? a->count : 0;
 }

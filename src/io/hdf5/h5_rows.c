@@ -76,7 +76,8 @@ static char *served_item(const trade *t, const comm_received *asked, int64_t i) 
 /* Sends this rank's `own` items of the round to the ranks that serve them, and writes the block that it serves. */
 static status write_round(const trade *t, int64_t own, const comm_received *asked, error *err) {
   const comm *ranks = h5_ranks(t->file);
-  const int64_t row = t->served_first * t->items.rows_each, rows = t->served_count * t->items.rows_each;
+  const int64_t row = t->served_first * t->items.rows_each;
+  const int64_t rows = t->served_count * t->items.rows_each;
   comm_received arrived = {0};
   char *leaving = alloc_array(own, t->item_bytes);
   status st = comm_agree(ranks, leaving != NULL ? OK : fail_memory(err), err);
@@ -93,7 +94,8 @@ static status write_round(const trade *t, int64_t own, const comm_received *aske
 /* Reads the block that this rank serves, and sends each rank the items that it has asked for. */
 static status read_round(const trade *t, const comm_received *asked, error *err) {
   const comm *ranks = h5_ranks(t->file);
-  const int64_t row = t->served_first * t->items.rows_each, rows = t->served_count * t->items.rows_each;
+  const int64_t row = t->served_first * t->items.rows_each;
+  const int64_t rows = t->served_count * t->items.rows_each;
   comm_received arrived = {0};
   char *leaving = alloc_array(asked->count, t->item_bytes);
   status st = comm_agree(ranks, leaving != NULL ? OK : fail_memory(err), err);

@@ -65,7 +65,8 @@ static status find_packing(const h5_file *file, const table *codes, int *bits, e
 static status add_faces(const uint64_t *values, int bits, mesh_source *out, error *err) {
   const mesh *m = &out->mesh;
   for (local_index side = 0; side < CELL_FACES * m->cell_count; side++) {
-    const local_index cell = side / CELL_FACES, f = side % CELL_FACES;
+    const local_index cell = side / CELL_FACES;
+    const local_index f = side % CELL_FACES;
     const uint64_t code = bits > 0 ? (values[cell] >> bits * f) & ((1U << bits) - 1) : values[side];
     if (code > INT32_MAX)
       return fail(err, BAD_INPUT, "cell %d has the boundary code %lld; " REWRITE, cell, (long long)code);

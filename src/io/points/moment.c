@@ -3,7 +3,9 @@
 #include <math.h>
 
 void fault_tensor(double strike, double dip, double rake, slip_direction direction, double out[STRESSES]) {
-  const double s = strike * M_PI / 180, d = dip * M_PI / 180, r = (rake + 90 * (direction == SLIP_ACROSS)) * M_PI / 180;
+  const double s = strike * M_PI / 180;
+  const double d = dip * M_PI / 180;
+  const double r = (rake + 90 * (direction == SLIP_ACROSS)) * M_PI / 180;
   const double along[3] = {sin(s), cos(s), 0};
   const double up_dip[3] = {-cos(d) * cos(s), cos(d) * sin(s), sin(d)};
   const double normal[3] = {sin(d) * cos(s), -sin(d) * sin(s), cos(d)};

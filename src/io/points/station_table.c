@@ -311,7 +311,8 @@ static status read_line(void *context, char *line, error *err) {
 
 /* SPECFEM's columns of degrees may have metres. */
 static void settle_degrees(const table_reader *r) {
-  station *first = r->file->list->items + r->file->first, *end = first + r->rows;
+  station *first = r->file->list->items + r->file->first;
+  station *end = first + r->rows;
   const coordinate_kind asked = r->options->coordinates;
   bool degrees = asked == COORDINATES_DEGREES || (asked == COORDINATES_AUTO && !has(r, COLUMN_X));
   for (const station *s = first; s < end && asked == COORDINATES_AUTO && r->format == STATIONS_SPECFEM; s++)

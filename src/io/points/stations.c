@@ -87,7 +87,8 @@ status stations_check_distinct(const stations *list, error *err) {
   qsort(sorted, (size_t)list->count, sizeof *sorted, by_name_then_line);
   status st = OK;
   for (int64_t i = 1; i < list->count && st == OK; i++) {
-    const station *first = &sorted[i - 1], *second = &sorted[i];
+    const station *first = &sorted[i - 1];
+    const station *second = &sorted[i];
     if (strcasecmp(first->name, second->name) != 0) continue;
     error_set(err, first->origin, first->line, "'%s'", first->name);
     st = fail_at(err, BAD_INPUT, second->origin, second->line,

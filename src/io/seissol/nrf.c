@@ -88,7 +88,8 @@ static status list_sources(const contents *c, sampled_sources *out, error *err) 
     if (f->mu < 0) return fail(err, BAD_INPUT, "subfault %lld has a negative mu", (long long)i + 1);
     int64_t before = 0;
     for (int d = 0; d < DIRECTIONS; before += c->samples[d++]) {
-      const int64_t first = c->offsets[i][d], end = c->offsets[i + 1][d];
+      const int64_t first = c->offsets[i][d];
+      const int64_t end = c->offsets[i + 1][d];
       if (first < 0 || end < first || end > c->samples[d] || (end > first && !(f->interval > 0 && f->area > 0))) {
         return fail(err, BAD_INPUT, "subfault %lld has no area, time step or place among the slip rates",
                     (long long)i + 1);

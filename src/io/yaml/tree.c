@@ -103,7 +103,8 @@ static unsigned code_to_escape(const unsigned char *c, int *bytes) {
     code = (c[0] & 0xFU) << 12 | (c[1] & 0x3FU) << 6 | (c[2] & 0x3FU);
     length = 3;
   }
-  const bool is_control = code > 0 && code < 0xA0, ends_line = code == 0x2028 || code == 0x2029;
+  const bool is_control = code > 0 && code < 0xA0;
+  const bool ends_line = code == 0x2028 || code == 0x2029;
   if (!is_control && !ends_line && code < 0xFFFE && text_look_alike((const char *)c, &(char){0}) == 1) return 0;
   *bytes = length;
   return code;

@@ -42,7 +42,8 @@ static void add_members(json *schema, cJSON *s, const config_key *map) {
 }
 
 static void add_collection(json *schema, cJSON *s, const config_key *key) {
-  const bool is_list = key->type == KEY_LIST, may_be_blank = key->fallback != NULL && key->length == 0;
+  const bool is_list = key->type == KEY_LIST;
+  const bool may_be_blank = key->fallback != NULL && key->length == 0;
   json_add(schema, s, "type", types(is_list ? "array" : "object", may_be_blank ? "null" : NULL));
   if (key->members != NULL) {
     add_members(schema, s, key);

@@ -49,7 +49,8 @@ static void add(sums phases[PHASES], const material *m, double weight) {
   sums *s = &phases[is_fluid(m) ? FLUID : SOLID];
   if (!(weight > 0)) return;
   note_material(s, m);
-  const double p = weight / (m->lambda + 2 * m->mu), shear = is_fluid(m) ? 0 : weight / m->mu;
+  const double p = weight / (m->lambda + 2 * m->mu);
+  const double shear = is_fluid(m) ? 0 : weight / m->mu;
   s->weight += weight;
   s->rho += weight * m->rho;
   s->p_compliance += p;
@@ -118,7 +119,8 @@ static void sort(double *values, int count) {
 
 static void add_block(const struct table_block *b, const double knots[4], int span, double from, double to,
                       sums phases[PHASES]) {
-  const double first = section(knots, span, from), last = section(knots, span, to);
+  const double first = section(knots, span, from);
+  const double last = section(knots, span, to);
   const double factors[3] = {first, 2 * section(knots, span, (from + to) / 2) - (first + last) / 2, last};
   for (int k = 0; k < 3; k++) {
     for (int phase = 0; phase < PHASES; phase++) add_sums(&phases[phase], &b->moments[k][phase], factors[k]);
@@ -170,7 +172,8 @@ status medium_prepare_averages(medium *m, error *err) {
   for (int64_t steps = SHORTEST_BLOCK; steps < down->count; steps *= 2) {
     for (int64_t row = 0; row + steps < down->count; row += steps) {
       /* The sections of these three cells are the Bernstein polynomials. */
-      const double a = down->at[row], b = down->at[row + steps];
+      const double a = down->at[row];
+      const double b = down->at[row + steps];
       const double knots[3][4] = {{a, a, a, b}, {a, a, b, b}, {a, b, b, b}};
       for (int k = 0; k < 3; k++) add_span(m, ends, knots[k], 2 - k, steps / 2, block_at(m, row, steps)->moments[k]);
     }
@@ -249,7 +252,8 @@ average_outcome medium_average(const medium *m, const double corners[4][3], cons
   if (m->data.kind == FIELD_TABLE) add_table(m, corners, ends, phases);
   const bool has_gap = m->data.kind == FIELD_GRID && !add_grid(m, corners, ends, phases) && !m->across_gaps;
   const bool fluid = phases[FLUID].weight > phases[SOLID].weight;
-  const sums *major = &phases[fluid ? FLUID : SOLID], *minor = &phases[fluid ? SOLID : FLUID];
+  const sums *major = &phases[fluid ? FLUID : SOLID];
+  const sums *minor = &phases[fluid ? SOLID : FLUID];
   *out = mean_of(major);
   if (!covered) return AVERAGE_OUTSIDE;
   if (has_gap) return AVERAGE_GAP;

@@ -54,10 +54,12 @@ static void to_metres(elevation *e) {
   const node *unit = node_find(e->keys, "unit");
   const double factor =
       (unit != NULL ? copysign(unit->choice, h->height_unit) : h->height_unit) * config_number_or(e->keys, "scale", 1);
-  const double none = config_number_or(e->keys, "no_data", NAN), fill = config_number_or(e->keys, "fill", NAN),
-               shift = config_number_or(e->keys, "shift", 0);
+  const double none = config_number_or(e->keys, "no_data", NAN);
+  const double fill = config_number_or(e->keys, "fill", NAN);
+  const double shift = config_number_or(e->keys, "shift", 0);
   for (int64_t n = 0; n < grid_node_count(&h->nodes); n++) {
-    const double value = h->nodes.values[n], height = value * factor + shift;
+    const double value = h->nodes.values[n];
+    const double height = value * factor + shift;
     const bool is_none = fabs(value - none) <= 1e-7 * fabs(none); /* As near as a float comes. */
     h->nodes.values[n] = fabs(height) < 1e9 && !is_none ? height : fill;
   }
@@ -103,7 +105,8 @@ static bool find_gap(const grid_request *r, const elevation *e, double xy[2]) {
     rectangle_net_point(&r->box, i, xy);
     for (int d = 0; d < 2; d++) xy[d] += 1e-6 * ((r->box.low[d] + r->box.high[d]) / 2 - xy[d]); /* Off a cell's edge. */
     locate(e, xy, place);
-    const int64_t column = llround(axis_index(&g->axes[0], place[0])), row = llround(axis_index(&g->axes[1], place[1]));
+    const int64_t column = llround(axis_index(&g->axes[0], place[0]));
+    const int64_t row = llround(axis_index(&g->axes[1], place[1]));
     if (isnan(g->values[row * g->axes[0].count + column])) return true;
   }
   for (int64_t n = 0; n < grid_node_count(g); n++) {

@@ -40,7 +40,8 @@ static bool faces_up(const mesh *m, local_index side) {
 }
 
 ground_kind ground_side_kind(const mesh *m, const material *materials, local_index side) {
-  const local_index cell = side / CELL_FACES, neighbour_side = mesh_neighbour_side(m, side);
+  const local_index cell = side / CELL_FACES;
+  const local_index neighbour_side = mesh_neighbour_side(m, side);
   const boundary edge = mesh_boundary(m, side);
   const material *own = &materials[cell];
   ground_kind kind = GROUND_NONE;
@@ -214,8 +215,8 @@ static status create(const comm *ranks, rank_cells c, ground **out, error *err) 
 static int64_t list_remote(const mesh_slice *s, global_id first, global_id *out) {
   int64_t count = 0;
   for (local_index side = 0; side < s->mesh.cell_count * CELL_FACES; side++) {
-    const global_id neighbour_side = slice_neighbour_side(s, side / CELL_FACES, side % CELL_FACES),
-                    cell = neighbour_side / CELL_FACES;
+    const global_id neighbour_side = slice_neighbour_side(s, side / CELL_FACES, side % CELL_FACES);
+    const global_id cell = neighbour_side / CELL_FACES;
     if (neighbour_side == NO_SIDE || (cell >= first && cell < first + s->mesh.cell_count)) continue;
     if (out != NULL) out[count] = cell;
     count++;
@@ -234,8 +235,8 @@ status ground_of_slice(const comm *ranks, const mesh_slice *s, const bool *fluid
   if (st == OK) count = ids_sort(remote, list_remote(s, first, remote));
   if (st == OK) st = runs_fetch(ranks, s->starts, fluid, sizeof *fluid, remote, count, remote_fluid, err);
   for (local_index side = 0; side < s->mesh.cell_count * CELL_FACES && st == OK; side++) {
-    const global_id neighbour_side = slice_neighbour_side(s, side / CELL_FACES, side % CELL_FACES),
-                    cell = neighbour_side / CELL_FACES;
+    const global_id neighbour_side = slice_neighbour_side(s, side / CELL_FACES, side % CELL_FACES);
+    const global_id cell = neighbour_side / CELL_FACES;
     if (neighbour_side == NO_SIDE) continue;
     const bool own = cell >= first && cell < first + s->mesh.cell_count;
     across[side] = own ? fluid[cell - first] : remote_fluid[ids_find(remote, count, cell)];
@@ -252,7 +253,10 @@ static double height_on(const triangle *t, double x, double y, double tolerance)
   double weight[3], area = 0;
   bool left = true, right = true;
   for (int k = 0; k < 3 && (left || right); k++) {
-    const double *a = t->corner[(k + 1) % 3], *b = t->corner[(k + 2) % 3], dx = b[0] - a[0], dy = b[1] - a[1];
+    const double *a = t->corner[(k + 1) % 3];
+    const double *b = t->corner[(k + 2) % 3];
+    const double dx = b[0] - a[0];
+    const double dy = b[1] - a[1];
     const double slack = tolerance * (fabs(dx) + fabs(dy));
     weight[k] = dx * (y - a[1]) - dy * (x - a[0]);
     area += weight[k];

@@ -5,7 +5,8 @@
 status projection_read(const node *keys, bool may_be_mirrored, projection **out, error *err) {
   *out = NULL;
   if (keys == NULL) return OK;
-  const node *crs = node_find(keys, "crs"), *origin = node_find(keys, "origin");
+  const node *crs = node_find(keys, "crs");
+  const node *origin = node_find(keys, "origin");
   double place[2] = {0};
   if (origin != NULL) config_numbers(origin, place);
   const status st =

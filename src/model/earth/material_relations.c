@@ -66,7 +66,8 @@ bool relations_wants(const material_relations *r, meaning quantity) {
 }
 
 status relations_check(const material_relations *r, const node *keys, const char *contents, error *err) {
-  const int speeds = r->has[MEANS_VP] + r->has[MEANS_VS], moduli = r->has[MEANS_LAMBDA] + r->has[MEANS_MU];
+  const int speeds = r->has[MEANS_VP] + r->has[MEANS_VS];
+  const int moduli = r->has[MEANS_LAMBDA] + r->has[MEANS_MU];
   const bool whole = speeds == 0 ? moduli == 2 : moduli == 0 && (speeds == 2 || r->brocher || r->vp_over_vs > 0);
   const bool dense = r->has[MEANS_RHO] || (r->brocher && speeds > 0);
   if (whole && dense) return OK;

@@ -66,7 +66,8 @@ static const char *const *apply_format(const char *path, medium_rows *t) {
 
 static status name_columns(const medium *m, const char *const *usual, medium_rows *t, error *err) {
   const number_rows *rows = &t->rows;
-  const node *given = node_find(m->keys, "columns"), *name = given != NULL ? given->first : NULL;
+  const node *given = node_find(m->keys, "columns");
+  const node *name = given != NULL ? given->first : NULL;
   if (given != NULL && given->count != rows->columns) {
     return refuse(err, given, "names %" PRId64 " columns, and %.300s has %d; write `skip` for those to leave out",
                   given->count, m->path, rows->columns);
@@ -145,7 +146,8 @@ static status stack_layers(const medium *m, medium_rows *t, double factor, error
   const bool by_bottom = t->columns[t->place].label.means == MEANS_BOTTOM;
   double top = 0;
   for (int64_t i = 0; i < t->rows.count; i++) {
-    const double value = *place_of(t, i) * factor, thickness = by_bottom ? value - top : value;
+    const double value = *place_of(t, i) * factor;
+    const double thickness = by_bottom ? value - top : value;
     if (i < t->rows.count - 1 && !(thickness > 0 && thickness < 1e9)) {
       return fail_at(err, BAD_INPUT, m->path, t->rows.lines[i],
                      "%g m is no thickness; only the last row, the half-space, may lack one", thickness);

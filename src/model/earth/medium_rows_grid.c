@@ -20,7 +20,8 @@ static status find_sideways(const medium_rows *t, const grid_axis *levels, int *
   for (int c = 0; c < rows->columns; c++) {
     for (int64_t i = 0; i < rows->count && *column < 0 && meaning_is_on_map(t->columns[c].label.means); i++) {
       const int64_t other = has_levels ? first_at[axis_node_before(levels, *rows_at(rows, i, t->place))] : 0;
-      const double a = *rows_at(rows, i, c), b = *rows_at(rows, other, c);
+      const double a = *rows_at(rows, i, c);
+      const double b = *rows_at(rows, other, c);
       if (islessgreater(a, b) || (has_levels && isnan(a) != isnan(b))) *column = c;
     }
   }

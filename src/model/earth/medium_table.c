@@ -43,12 +43,14 @@ static status choose_interpolation(const medium *m, medium_rows *t, error *err) 
 
 /* A layer becomes two nodes, at its top and its bottom. */
 static status make_nodes(medium *m, const medium_rows *t, const chosen_columns *p, error *err) {
-  const int64_t rows = t->rows.count, count = t->linear ? rows : 2 * rows - 1;
+  const int64_t rows = t->rows.count;
+  const int64_t count = t->linear ? rows : 2 * rows - 1;
   const status st = grid_create(m->path, (int64_t[]){1, 1, count}, p->count, &m->data.nodes, err);
   m->lines = alloc_array(count, sizeof *m->lines);
   if (st != OK || m->lines == NULL) return st != OK ? st : fail_memory(err);
   for (int64_t n = 0; n < count; n++) {
-    int64_t row = t->linear ? n : n / 2, placed_by = t->linear ? n : (n + 1) / 2;
+    int64_t row = t->linear ? n : n / 2;
+    int64_t placed_by = t->linear ? n : (n + 1) / 2;
     if (runs_up(t)) {
       row = rows - 1 - row;
       placed_by = rows - 1 - placed_by;

@@ -71,7 +71,8 @@ static bool reaches_into(const bounds *cell, const bounds *box) {
 /* The mesher lets the cells of a thin, slow layer be wide, as the waves along it are those of its neighbours. */
 double coverage_of_cell(const model *m, local_index cell) {
   static const double thin = 1.0 / 8; /* Of a wavelength. */
-  const double speed = material_slowest_speed(&m->problem.materials[cell]), asked = m->meshing.frequency;
+  const double speed = material_slowest_speed(&m->problem.materials[cell]);
+  const double asked = m->meshing.frequency;
   const double own = resolution_frequency(mesh_longest_edge(&m->mesh, cell), speed, m->problem.order);
   if (own >= asked || !padding_exists(&m->meshing.padding)) return own;
   const double height = 2 * mesh_cell_geometry(&m->mesh, cell).inradius;
@@ -92,7 +93,8 @@ static group_coverage cover(const model *m, const paths *points, int64_t first, 
   for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
     if (p->mesh->group[cell] < first || p->mesh->group[cell] > last) continue;
     if (padding_holds(&m->meshing.padding, p->mesh, cell)) continue;
-    const double speed = material_slowest_speed(&p->materials[cell]), frequency = coverage_of_cell(m, cell);
+    const double speed = material_slowest_speed(&p->materials[cell]);
+    const double frequency = coverage_of_cell(m, cell);
     const double share = fabs(mesh_cell_signed_volume(p->mesh, cell)) / whole;
     const bounds around = mesh_cell_bounds(p->mesh, cell);
     g.cells++;

@@ -29,7 +29,8 @@ static status find_side(const node *rule, int *side, error *err) {
 /* `sides` sets the four walls, and a wall's own key overrides it. */
 static status read_sides(const node *boundaries, box_request *r, error *err) {
   boundary *sides = r->box.sides;
-  const node *walls = node_find(boundaries, "sides"), *rule_of[BOX_SIDES] = {walls, walls, walls, walls};
+  const node *walls = node_find(boundaries, "sides");
+  const node *rule_of[BOX_SIDES] = {walls, walls, walls, walls};
   for (const node *rule = boundaries->first; rule != NULL; rule = rule->next) {
     if (rule->choice == BOUNDARY_NONE) {
       return refuse(err, rule, "only a face between two cells can be locked; use free_surface, absorbing or periodic");
@@ -77,7 +78,8 @@ static status read_terrain(const node *top, const layered_box *b, model *m, box_
 }
 
 const node *box_layer_keys(const node *config, int layer) {
-  const node *box = node_find(node_find(config, "mesh"), "box"), *layers = node_find(box, "layers");
+  const node *box = node_find(node_find(config, "mesh"), "box");
+  const node *layers = node_find(box, "layers");
   const node *item = layers != NULL ? layers->first : box;
   while (layer-- > 0) item = item->next;
   return item;
@@ -118,7 +120,8 @@ static status read_only_layer(const node *box, const node *materials, box_reques
   const bool is_list = materials->kind == NODE_LIST;
   if (is_list && materials->count > 1)
     return refuse(err, box, "'layers' is missing; say where each of the materials lies, as [{group: 1, top: 0}, ...]");
-  const node *group = is_list ? node_find(materials->first, "group") : NULL, *top = node_find(box, "top");
+  const node *group = is_list ? node_find(materials->first, "group") : NULL;
+  const node *top = node_find(box, "top");
   const fineness cells = {0, config_number_or(box, "frequency", 0)};
   add_layer(group != NULL && group->type != KEY_CHOICE ? (int32_t)group->number : 1, cells, 0, m, r);
   double above = INFINITY;
@@ -188,7 +191,8 @@ static status read_region(const node *item, const layered_box *b, const model *m
 
 status box_read_keys(const node *config, model *m, box_request *r, error *err) {
   const node *box = node_find(node_find(config, "mesh"), "box");
-  const node *layers = node_find(box, "layers"), *refine = node_find(box, "refine");
+  const node *layers = node_find(box, "layers");
+  const node *refine = node_find(box, "refine");
   const int64_t layer_count = layers != NULL ? layers->count : 1;
   *r = (box_request){.layers = alloc_array(layer_count, sizeof *r->layers),
                      .regions = alloc_array(refine->count + BOX_SOURCE_REGIONS, sizeof *r->regions),

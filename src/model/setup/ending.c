@@ -16,7 +16,8 @@ static const double MOST_FLUID_CROSSINGS = 2;
 status model_time_crossing(const mesh *cells, model *m, error *err) {
   const comm *ranks = m->problem.ranks;
   const local_index count = cells->cell_count;
-  double *volumes = alloc_array(count, sizeof *volumes), *weighted = alloc_array(count, sizeof *weighted);
+  double *volumes = alloc_array(count, sizeof *volumes);
+  double *weighted = alloc_array(count, sizeof *weighted);
   const status st = comm_agree(ranks, volumes != NULL && weighted != NULL ? OK : fail_memory(err), err);
   double of_fluids = 0;
   for (local_index cell = 0; cell < count && st == OK; cell++) {
@@ -28,7 +29,8 @@ status model_time_crossing(const mesh *cells, model *m, error *err) {
     if (material_is_fluid(stuff)) of_fluids = fmax(of_fluids, slowness);
   }
   if (st == OK) {
-    const double volume = total_of(ranks, volumes, count), mean = total_of(ranks, weighted, count) / volume;
+    const double volume = total_of(ranks, volumes, count);
+    const double mean = total_of(ranks, weighted, count) / volume;
     const double least = MOST_FLUID_CROSSINGS / MOST_CROSSINGS * comm_reduce_real(ranks, COMM_MAX, of_fluids);
     double diagonal[3];
     vector_difference(m->whole.box.high, m->whole.box.low, diagonal);

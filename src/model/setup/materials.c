@@ -25,7 +25,8 @@ static int by_group(const void *a, const void *b) {
 
 int64_t materials_index(const model *m, int32_t group) {
   const material_entry *table = m->materials.table;
-  int64_t low = 0, high = m->materials.count - 1;
+  int64_t low = 0;
+  int64_t high = m->materials.count - 1;
   if (high < 0) return -1;
   while (low < high) {
     const int64_t middle = (low + high) / 2;
@@ -75,7 +76,8 @@ static status list_entries(const node *list, model *m, error *err) {
 }
 
 bool materials_limit_qp(material *stuff) {
-  const double most = material_most_qp(stuff), given = stuff->qp > 0 ? stuff->qp : INFINITY;
+  const double most = material_most_qp(stuff);
+  const double given = stuff->qp > 0 ? stuff->qp : INFINITY;
   if (given > most) stuff->qp = most;
   return given > QP_SLACK * most;
 }
@@ -124,7 +126,8 @@ static status read_source(material_entry *e, const medium_site *site, model *m, 
 /* Padding follows a table below the box. What lies deeper than this sends nothing back, and is not judged. */
 static double depth_below_box(const node *config, const bounds *box, const model *m) {
   static const double least = 200e3;
-  const node *keys = node_find(node_find(config, "mesh"), "box"), *asked = node_find(keys, "padding");
+  const node *keys = node_find(node_find(config, "mesh"), "box");
+  const node *asked = node_find(keys, "padding");
   const bool pads =
       keys != NULL ? m->defaults.pads && (asked == NULL || asked->choice) : padding_exists(&m->meshing.padding);
   return pads ? fmax(least, hypot(box->high[0] - box->low[0], box->high[1] - box->low[1])) : 0;
@@ -155,7 +158,8 @@ static status read_for_box(const node *config, const node *keys, model *m, error
   config_numbers(node_find(keys, "x"), x);
   config_numbers(node_find(keys, "y"), y);
   const double bottom = config_number(keys, "bottom");
-  const node *layers = node_find(keys, "layers"), *top = node_find(layers != NULL ? layers->first : keys, "top");
+  const node *layers = node_find(keys, "layers");
+  const node *top = node_find(layers != NULL ? layers->first : keys, "top");
   const bool top_is_known = top == NULL || top->type == KEY_NUMBER;
   const double height = top != NULL ? top->number : 0;
   bounds box = bounds_empty();

@@ -50,7 +50,8 @@ static status read_thomsen(const node *keys, const node *law, double stiffness[S
 }
 
 static status read_one_q(const node *keys, material *out, error *err) {
-  const node *qp = node_find(keys, "qp"), *qs = node_find(keys, "qs");
+  const node *qp = node_find(keys, "qp");
+  const node *qs = node_find(keys, "qs");
   const node *given = qs != NULL ? qs : qp;
   out->qp = out->qs = given != NULL ? given->number : 0;
   if (qp == NULL || qp->number == out->qp) return OK;

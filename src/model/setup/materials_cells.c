@@ -212,8 +212,10 @@ status model_load_materials(const node *config, const mesh_slice *s, model *m, e
 
 status model_move_materials(const mesh_slice *s, const mesh *part, model *m, error *err) {
   const comm *ranks = m->problem.ranks;
-  const local_index own = part->cell_count, count = own + part->ghost_count;
-  material *old = m->materials.of_cell, *moved = alloc_array(count, sizeof *moved);
+  const local_index own = part->cell_count;
+  const local_index count = own + part->ghost_count;
+  material *old = m->materials.of_cell;
+  material *moved = alloc_array(count, sizeof *moved);
   m->problem.materials = m->materials.of_cell = moved;
   status st = comm_agree(ranks, moved != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = runs_fetch(ranks, s->starts, old, sizeof *old, part->id, own, moved, err);

@@ -20,11 +20,14 @@ typedef struct mechanism {
 /* The inverse of fault_tensor. A vertical plane gets a strike under 180, and a level one strikes north. */
 static nodal_plane plane_of(const double normal[3], const double slip[3]) {
   static const double rounding = 1e-7;
-  const bool is_vertical = fabs(normal[2]) < rounding, is_level = hypot(normal[0], normal[1]) < rounding;
+  const bool is_vertical = fabs(normal[2]) < rounding;
+  const bool is_level = hypot(normal[0], normal[1]) < rounding;
   const bool strikes_back = fabs(normal[1]) < rounding ? normal[0] < 0 : normal[1] > 0;
   const double sign = (is_vertical ? strikes_back : normal[2] < 0) ? -1 : 1;
-  const double s = is_level ? 0 : atan2(-sign * normal[1], sign * normal[0]), d = acos(fmin(1, fabs(normal[2])));
-  const double along[3] = {sin(s), cos(s), 0}, up_dip[3] = {-cos(d) * cos(s), cos(d) * sin(s), sin(d)};
+  const double s = is_level ? 0 : atan2(-sign * normal[1], sign * normal[0]);
+  const double d = acos(fmin(1, fabs(normal[2])));
+  const double along[3] = {sin(s), cos(s), 0};
+  const double up_dip[3] = {-cos(d) * cos(s), cos(d) * sin(s), sin(d)};
   const double rake = atan2(sign * vector_dot(slip, up_dip), sign * vector_dot(slip, along));
   return (nodal_plane){fmod(s / DEGREE + 360, 360), d / DEGREE, rake / DEGREE};
 }
@@ -41,15 +44,19 @@ static mechanism mechanism_of(const double tensor[STRESSES]) {
     if (a[i][i] > a[t][t]) t = i;
     if (a[i][i] < a[p][p]) p = i;
   }
-  const double mean = (a[0][0] + a[1][1] + a[2][2]) / 3, imbalance = 3 * (a[t][t] + a[p][p] - 2 * mean);
-  const double isotropic = mean - lift, clvd = 2 * imbalance / 3, couple = (a[t][t] - a[p][p] - fabs(imbalance)) / 2;
+  const double mean = (a[0][0] + a[1][1] + a[2][2]) / 3;
+  const double imbalance = 3 * (a[t][t] + a[p][p] - 2 * mean);
+  const double isotropic = mean - lift;
+  const double clvd = 2 * imbalance / 3;
+  const double couple = (a[t][t] - a[p][p] - fabs(imbalance)) / 2;
   const double total = fabs(isotropic) + fabs(clvd) + couple;
   double sum[3], difference[3];
   for (int i = 0; i < 3; i++) {
     sum[i] = (axes[t][i] + axes[p][i]) / M_SQRT2;
     difference[i] = (axes[t][i] - axes[p][i]) / M_SQRT2;
   }
-  const nodal_plane one = plane_of(sum, difference), other = plane_of(difference, sum);
+  const nodal_plane one = plane_of(sum, difference);
+  const nodal_plane other = plane_of(difference, sum);
   const bool dip_alike = fabs(one.dip - other.dip) < 1e-5;
   const bool in_order = dip_alike ? fmod(one.strike + 0.5, 360) < fmod(other.strike + 0.5, 360) : one.dip < other.dip;
   return (mechanism){isotropic / total, clvd / total, couple / total, {in_order ? one : other, in_order ? other : one}};
@@ -63,7 +70,8 @@ static void describe_plane(nodal_plane plane, char *text, size_t size) {
 void mechanism_describe(const double tensor[STRESSES], char *text, size_t size) {
   const mechanism m = mechanism_of(tensor);
   const long couple = lround(100 * m.double_couple);
-  const long clvd = lround(100 * fabs(m.clvd)), isotropic = lround(100 * fabs(m.isotropic));
+  const long clvd = lround(100 * fabs(m.clvd));
+  const long isotropic = lround(100 * fabs(m.isotropic));
   if (couple > 0) {
     text_append(text, size, "strike/dip/rake ");
     describe_plane(m.planes[0], text, size);
@@ -77,7 +85,10 @@ void mechanism_describe(const double tensor[STRESSES], char *text, size_t size) 
 }
 
 static void turn(double degrees, double *x, double *y) {
-  const double c = cos(degrees * M_PI / 180), s = sin(degrees * M_PI / 180), east = *x, north = *y;
+  const double c = cos(degrees * M_PI / 180);
+  const double s = sin(degrees * M_PI / 180);
+  const double east = *x;
+  const double north = *y;
   *x = c * east - s * north;
   *y = s * east + c * north;
 }

@@ -62,7 +62,9 @@ static bool has_air_below(const model *m, const mesh *cells) {
 }
 
 status model_check_upright(const node *config, const mesh_slice *s, model *m, error *err) {
-  const node *keys = node_find(config, "mesh"), *file = node_find(keys, "file"), *axes = node_find(keys, "axes");
+  const node *keys = node_find(config, "mesh");
+  const node *file = node_find(keys, "file");
+  const node *axes = node_find(keys, "axes");
   const bool is_trusted = axes != NULL ? !is_turned(keys) : !m->defaults.checks_mesh_file;
   const bool has_depths = m->whole.box.high[2] > 0; /* If z pointed down, its rock would lie at positive z. */
   if (file == NULL || is_trusted || !has_depths) return OK;
@@ -113,7 +115,8 @@ static void warn_of_distortion(const node *keys, model *m) {
 status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err) {
   const comm *ranks = m->problem.ranks;
   const node *keys = node_find(config, "mesh");
-  const node *file = node_find(keys, "file"), *box = node_find(keys, "box");
+  const node *file = node_find(keys, "file");
+  const node *box = node_find(keys, "box");
   if ((file == NULL) == (box == NULL)) return refuse(err, keys, "give either 'file' or 'box'");
   const node *axes = node_find(keys, "axes");
   if (box != NULL && axes != NULL) return refuse(err, axes, "is for a 'file', and a box has z up; remove the key");

@@ -18,7 +18,8 @@ static double stepping_value(const node *stepping, const char *key) {
 }
 
 static problem read_settings(const node *config) {
-  const node *stepping = node_find(config, "time_stepping"), *exchange = node_find(config, "comm");
+  const node *stepping = node_find(config, "time_stepping");
+  const node *exchange = node_find(config, "comm");
   const int order = (int)config_number(config, "order");
   return (problem){.comm_mode = (comm_mode)node_find(exchange, "mode")->choice,
                    .gpu_transfer = (gpu_transfer)node_find(exchange, "gpu_transfer")->choice,

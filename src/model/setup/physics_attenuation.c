@@ -67,13 +67,15 @@ static double resolved_frequency(const mesh *cells, const model *m) {
 
 /* To one significant digit. */
 static double round_frequency_up(double frequency) {
-  const double just_below = frequency * (1 - 1e-6), decade = pow(10, floor(log10(just_below)));
+  const double just_below = frequency * (1 - 1e-6);
+  const double decade = pow(10, floor(log10(just_below)));
   return ceil(just_below / decade) * decade;
 }
 
 /* Collective. The band takes in the sources' sharp parts, if they are within its reach. */
 static void choose_band(const mesh *cells, const model *m, double band[2]) {
-  const double pulses = m->points.band, carried = CARRIED * resolved_frequency(cells, m);
+  const double pulses = m->points.band;
+  const double carried = CARRIED * resolved_frequency(cells, m);
   const double matters = round_frequency_up(pulses > 0 ? fmin(pulses, carried) : carried);
   band[0] = matters / REACH_BELOW;
   band[1] = round_frequency_up(clamp_real(pulses, matters, REACH_ABOVE * matters));
@@ -96,7 +98,8 @@ static int mechanisms_needed(const double band[2], double q) {
 }
 
 status model_choose_attenuation(const node *config, const mesh *cells, model *m, error *err) {
-  const node *keys = node_find(config, "attenuation"), *span = node_find(keys, "band");
+  const node *keys = node_find(config, "attenuation");
+  const node *span = node_find(keys, "band");
   double band[2];
   if (span != NULL) {
     config_numbers(span, band);

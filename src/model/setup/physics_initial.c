@@ -14,8 +14,10 @@ static const double PULSE_REACH = 7;
 static double extent(const model *m, int axis) { return m->whole.box.high[axis] - m->whole.box.low[axis]; }
 
 static status read_wave(const node *keys, const model *m, exact_wave *out, error *err) {
-  const node *cycles = node_find(keys, "cycles"), *direction = node_find(keys, "direction");
-  const node *wavelength = node_find(keys, "wavelength"), *kind = node_find(keys, "wave");
+  const node *cycles = node_find(keys, "cycles");
+  const node *direction = node_find(keys, "direction");
+  const node *wavelength = node_find(keys, "wavelength");
+  const node *kind = node_find(keys, "wave");
   if ((cycles == NULL) == (direction == NULL) || (direction == NULL) != (wavelength == NULL))
     return refuse(err, keys, "give either cycles, or direction and wavelength");
   *out = (exact_wave){.kind = (exact_wave_kind)kind->choice,
@@ -101,7 +103,8 @@ static const char *why_inexact(const model *m, const exact_solution *e) {
 }
 
 status model_load_initial(const node *keys, model *m, error *err) {
-  const node *waves = node_find(keys, "plane_waves"), *pulse = node_find(keys, "gaussian");
+  const node *waves = node_find(keys, "plane_waves");
+  const node *pulse = node_find(keys, "gaussian");
   if (waves->count == 0 && pulse == NULL) return refuse(err, keys, "give plane_waves, a gaussian, or both");
   if (waves->count > MAX_EXACT_WAVES) return refuse(err, waves, "has more than %d waves; give fewer", MAX_EXACT_WAVES);
   exact_solution *e = m->physics.initial = alloc_array(1, sizeof *e);

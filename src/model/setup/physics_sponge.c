@@ -54,7 +54,8 @@ static void note_point(const model *m, const double *rates, const mesh_point *pl
 
 static void warn_of(const node *keys, const char *noun, damped_points found, model *m) {
   const comm *ranks = m->problem.ranks;
-  const int64_t own = found.count > 0 ? found.id : INT64_MAX, first = comm_reduce_integer(ranks, COMM_MIN, own);
+  const int64_t own = found.count > 0 ? found.id : INT64_MAX;
+  const int64_t first = comm_reduce_integer(ranks, COMM_MIN, own);
   const int64_t count = comm_reduce_integer(ranks, COMM_SUM, found.count);
   if (count == 0) return;
   /* To the millimetre, which hides the rounding of the barycentric coordinates. */

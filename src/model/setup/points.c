@@ -8,7 +8,9 @@
 #include <stdlib.h>
 
 status model_read_level(const node *keys, given_place *out, bool *found, error *err) {
-  const node *z = node_find(keys, "z"), *depth = node_find(keys, "depth"), *height = node_find(keys, "height");
+  const node *z = node_find(keys, "z");
+  const node *depth = node_find(keys, "depth");
+  const node *height = node_find(keys, "height");
   if ((z != NULL) + (depth != NULL) + (height != NULL) > 1)
     return refuse(err, keys, "give just one of z, depth and height");
   *found = z != NULL || depth != NULL || height != NULL;
@@ -20,13 +22,17 @@ status model_read_level(const node *keys, given_place *out, bool *found, error *
 }
 
 status model_read_place(const node *keys, given_place *out, error *err) {
-  const node *x = node_find(keys, "x"), *y = node_find(keys, "y"), *position = node_find(keys, "position");
-  const node *longitude = node_find(keys, "longitude"), *latitude = node_find(keys, "latitude");
+  const node *x = node_find(keys, "x");
+  const node *y = node_find(keys, "y");
+  const node *position = node_find(keys, "position");
+  const node *longitude = node_find(keys, "longitude");
+  const node *latitude = node_find(keys, "latitude");
   const int given = (x != NULL) + (y != NULL) + (longitude != NULL) + (latitude != NULL);
   *out = (given_place){.in_degrees = longitude != NULL};
   bool has_level = false;
   TRY(model_read_level(keys, out, &has_level, err));
-  const node *east = out->in_degrees ? longitude : x, *north = out->in_degrees ? latitude : y;
+  const node *east = out->in_degrees ? longitude : x;
+  const node *north = out->in_degrees ? latitude : y;
   if (position == NULL && given == 2 && east != NULL && north != NULL && has_level) {
     out->at[0] = east->number;
     out->at[1] = north->number;
@@ -52,7 +58,8 @@ status model_read_points(const node *config, model *m, error *err) {
 status model_locate_points(const node *config, const mesh_slice *s, model *m, error *err) {
   const comm *ranks = m->problem.ranks;
   const local_index count = s->mesh.cell_count;
-  bool *solid = alloc_array(count, sizeof *solid), *fluid = alloc_array(count, sizeof *fluid);
+  bool *solid = alloc_array(count, sizeof *solid);
+  bool *fluid = alloc_array(count, sizeof *fluid);
   model_finder finder = {.slice = s};
   status st = solid && fluid ? model_read_points(config, m, err) : fail_memory(err);
   for (local_index c = 0; c < count && st == OK; c++) {

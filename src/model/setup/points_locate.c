@@ -61,7 +61,8 @@ static status find_positions(const model *m, const ground *g, model_point *point
   for (int64_t i = 0; i < count; i++) hash = hash_bytes(hash, points[i].given.at, sizeof points[i].given.at);
   if (!comm_same(ranks, hash))
     return fail(err, BAD_INPUT, "the ranks read different sources or receivers; give all the same files, not pipes");
-  double *xy = alloc_array(2 * count, sizeof *xy), *heights = alloc_array(count, sizeof *heights);
+  double *xy = alloc_array(2 * count, sizeof *xy);
+  double *heights = alloc_array(count, sizeof *heights);
   const status st = comm_agree(ranks, xy && heights ? OK : fail_memory(err), err);
   for (int64_t i = 0; i < count && st == OK; i++) {
     model_project(m, &points[i]);
@@ -80,7 +81,8 @@ static status find_positions(const model *m, const ground *g, model_point *point
 
 static status find_cells(const model *m, const model_finder *finder, model_point *points, int64_t count, error *err) {
   const comm *ranks = m->problem.ranks;
-  int64_t *claims = alloc_array(count, sizeof *claims), *groups = alloc_array(count, sizeof *groups);
+  int64_t *claims = alloc_array(count, sizeof *claims);
+  int64_t *groups = alloc_array(count, sizeof *groups);
   const status st = comm_agree(ranks, claims && groups ? OK : fail_memory(err), err);
   if (st != OK) goto done;
   for (int64_t i = 0; i < count; i++) {

@@ -46,7 +46,8 @@ static status make_graph(const node *config, const model *m, const mesh_slice *s
 static status fetch_kept_clusters(const model_checkpoint *from, const comm *ranks, const mesh_slice *s, uint8_t **out,
                                   error *err) {
   const local_index count = s->mesh.cell_count;
-  global_id *starts = NULL, *ids = alloc_array(count, sizeof *ids);
+  global_id *starts = NULL;
+  global_id *ids = alloc_array(count, sizeof *ids);
   *out = alloc_array(count, sizeof **out);
   status st = comm_agree(ranks, ids != NULL && *out != NULL ? OK : fail_memory(err), err);
   for (local_index cell = 0; cell < count && st == OK; cell++) ids[cell] = s->starts[comm_rank(ranks)] + cell;
@@ -93,7 +94,8 @@ static status find_owners(const node *config, const mesh_slice *s, model *m, int
 static status move_clusters(const mesh_slice *s, model *m, error *err) {
   const comm *ranks = m->problem.ranks;
   const mesh *part = &m->mesh;
-  uint8_t *old = m->clusters.of_cell, *own = alloc_array(part->cell_count + part->ghost_count, sizeof *own);
+  uint8_t *old = m->clusters.of_cell;
+  uint8_t *own = alloc_array(part->cell_count + part->ghost_count, sizeof *own);
   m->clusters.of_cell = own;
   status st = comm_agree(ranks, own != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = runs_fetch(ranks, s->starts, old, sizeof *old, part->id, part->cell_count, own, err);

@@ -109,7 +109,8 @@ static status list_file(lister *l, const node *keys) {
 }
 
 static status read_ends(const lister *l, const node *keys, given_place ends[2]) {
-  const node *from = node_find(keys, "from"), *to = node_find(keys, "to");
+  const node *from = node_find(keys, "from");
+  const node *to = node_find(keys, "to");
   bool has_level = false;
   ends[0] = (given_place){.in_degrees = choice_of(keys, "coordinates") == COORDINATES_DEGREES};
   TRY(model_read_level(keys, &ends[0], &has_level, l->err));
@@ -138,13 +139,15 @@ static void add_number(char *name, size_t size, int i, int count) {
 static status list_array(lister *l, const node *keys) {
   const node *count = node_find(keys, "count");
   const bool grid = count->kind == NODE_LIST;
-  const int columns = (int)(grid ? count->first : count)->number, rows = grid ? (int)count->last->number : 1;
+  const int columns = (int)(grid ? count->first : count)->number;
+  const int rows = grid ? (int)count->last->number : 1;
   if ((int64_t)columns * rows > MAX_STATIONS - l->all->count)
     return refuse(l->err, count, "over the limit of %d receivers", MAX_STATIONS);
   given_place ends[2];
   TRY(read_ends(l, keys, ends));
   for (int n = 0; n < columns * rows; n++) {
-    const int i = n % columns, j = n / columns;
+    const int i = n % columns;
+    const int j = n / columns;
     given_place given = ends[0];
     for (int d = 0; d < 3; d++) given.at[d] = between(ends[0].at[d], ends[1].at[d], i, columns);
     char name[2 * MAX_STATION_NAME] = "";

@@ -30,7 +30,8 @@ static bool is_whole(double value, int least, int most) {
 }
 
 static status read_request(const cell_file *f, const char *path, lts_request *out, error *err) {
-  const double dt = cell_file_number(f, "dt"), rate = cell_file_number(f, "rate");
+  const double dt = cell_file_number(f, "dt");
+  const double rate = cell_file_number(f, "rate");
   if (!isnormal(dt) || dt < 0 || !is_whole(rate, 1, LTS_MAX_RATE))
     return fail_at(err, BAD_INPUT, path, 0, "lacks a run's attributes dt and rate; give its " CELL_FILE_OF_RUN);
   *out = (lts_request){.rate = (int)rate, .dt = dt};
@@ -100,7 +101,8 @@ status model_reuse_viscosity(const model *m, double *viscosity, error *err) {
   cell_file *file = NULL;
   status st = cell_file_open(path, m->whole.cells, &file, err);
   for (local_index cell = 0; st == OK && cell < m->mesh.cell_count && cell_file_has(file, "viscosity");) {
-    const global_id first = mesh_cell_id(&m->mesh, cell), end = min_int64(first + BLOCK, m->whole.cells);
+    const global_id first = mesh_cell_id(&m->mesh, cell);
+    const global_id end = min_int64(first + BLOCK, m->whole.cells);
     double *rows = NULL;
     st = cell_file_read(file, "viscosity", first, end - first, 1, &rows, err);
     for (; st == OK && cell < m->mesh.cell_count && mesh_cell_id(&m->mesh, cell) < end; cell++) {

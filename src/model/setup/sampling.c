@@ -41,7 +41,8 @@ static bands bands_of(const source_list *l, double carried) {
 
 /* 1, 2 or 5 times a power of ten. */
 static double interval_for(double frequency) {
-  const double longest = 1 / (SAMPLES_PER_PERIOD * frequency), scale = pow(10, -floor(log10(longest)));
+  const double longest = 1 / (SAMPLES_PER_PERIOD * frequency);
+  const double scale = pow(10, -floor(log10(longest)));
   if (longest * scale >= 5) return 5 / scale;
   return (longest * scale >= 2 ? 2 : 1) / scale;
 }
@@ -66,7 +67,8 @@ static const node *interval_key(const node *config) { return node_find(node_find
 
 status sampling_check_count(const node *config, const model *m, error *err) {
   const node *key = interval_key(config);
-  const double duration = m->problem.end_time, intervals = duration / m->receivers.interval;
+  const double duration = m->problem.end_time;
+  const double intervals = duration / m->receivers.interval;
   if (key == NULL || isinf(duration) || intervals <= MAX_INTERVALS) return OK;
   return refuse(err, key, "gives %.3g samples up to end_time, over the limit of %.0f; make it %.3g s or more",
                 intervals, MAX_INTERVALS, 1.01 * duration / MAX_INTERVALS);

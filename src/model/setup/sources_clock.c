@@ -47,7 +47,8 @@ static void shift_item(source_list *l, const source_item *item, double shift) {
 }
 
 static const node *time_key_of(const source_item *item) {
-  const node *pulse = sources_find_pulse(item->keys), *time = node_find(pulse, "center");
+  const node *pulse = sources_find_pulse(item->keys);
+  const node *time = node_find(pulse, "center");
   if (time == NULL) time = node_find(pulse, "start");
   return time != NULL && time->line > 0 ? time : item->keys;
 }
@@ -152,7 +153,8 @@ static amounts amounts_of(const source_list *l, const source_item *item) {
   amounts sum = {0, 0};
   for (int64_t i = item->first_own; i < item->first_own + item->own_count; i++) {
     const time_function *f = &l->m->points.sources[i].time_function;
-    const double weight = item->path != NULL ? l->m->points.weights[i] : 1, total = time_function_released(f, INFINITY);
+    const double weight = item->path != NULL ? l->m->points.weights[i] : 1;
+    const double total = time_function_released(f, INFINITY);
     sum.late += weight * fabs(total - time_function_released(f, l->m->problem.end_time));
     sum.total += weight * fabs(total);
   }

@@ -99,7 +99,8 @@ status sources_event_pulse(source_list *l, source_item *item, const point_event 
   double until = 0;
   if (is_endless) TRY(find_hold(l, item, e, &until));
   item->is_endless |= is_endless;
-  const double held = until - e->shift, sine_samples = PER_PERIOD * (1 + ceil(fmax(held, 0) / half));
+  const double held = until - e->shift;
+  const double sine_samples = PER_PERIOD * (1 + ceil(fmax(held, 0) / half));
   if (e->pulse == PULSE_SINE && sine_samples > TIME_TABLE_MAX_KNOTS) {
     return fail_at(l->err, BAD_INPUT, item->path, e->line,
                    "this sine takes over the limit of %d samples up to end_time; give it a longer period",

@@ -80,7 +80,8 @@ status sources_add(source_list *l, source_item *item, const model_point *point, 
                    double weight) {
   model_points *p = &l->m->points;
   const int64_t index = l->next_index++, i = p->source_count;
-  const bool filters = item->filter.frequency > 0, is_needed = sources_rock_of(l, point) != NULL;
+  const bool filters = item->filter.frequency > 0;
+  const bool is_needed = sources_rock_of(l, point) != NULL;
   status st = is_needed && filters ? apply_filter(l, item, &source.time_function, table != NULL) : OK;
   if (!is_needed || filters) {
     free(table);

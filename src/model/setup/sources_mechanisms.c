@@ -107,7 +107,8 @@ static void list_events(const source_list *l, const source_item *item) {
 
 void sources_list_mechanisms(const source_list *l) {
   const model_mechanisms *list = &l->m->points.mechanisms;
-  const source_item *item = l->items, *end = l->items + l->item_count;
+  const source_item *item = l->items;
+  const source_item *end = l->items + l->item_count;
   for (; item < end; item++) {
     const int64_t events = item->events.count > 1 && item->events.count <= MOST_EVENTS_LISTED ? item->events.count : 0;
     const bool needs_rest = item + 1 < end;

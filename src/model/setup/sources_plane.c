@@ -41,7 +41,8 @@ static double highest_level(const model_point *points, int64_t count) {
 }
 
 status sources_keep_plane(const model_finder *finder, source_list *l, source_item *item) {
-  model_point *points = l->points + item->first_point, *end = points + item->point_count;
+  model_point *points = l->points + item->first_point;
+  model_point *end = points + item->point_count;
   double wanted = mean_ground(points, item->point_count);
   if (isnan(wanted)) return OK;
   if (item->fault.counts_from_sea && node_find(item->keys, "depth_below") == NULL) wanted = fmax(wanted, 0);

@@ -9,7 +9,8 @@ static status read_fault(const node *keys, point_source *out, error *err) {
     if (node_find(keys, angles[i]) != NULL) continue;
     return refuse(err, keys, "'%s' is missing; a fault takes strike, dip, rake, and magnitude or moment", angles[i]);
   }
-  const node *magnitude = node_find(keys, "magnitude"), *moment = node_find(keys, "moment");
+  const node *magnitude = node_find(keys, "magnitude");
+  const node *moment = node_find(keys, "moment");
   if ((magnitude == NULL) == (moment == NULL))
     return refuse(err, keys, "give either 'magnitude' (Mw) or 'moment' (N m)");
   fault_tensor(config_number(keys, "strike"), config_number(keys, "dip"), config_number(keys, "rake"), SLIP_ALONG,
@@ -20,7 +21,8 @@ static status read_fault(const node *keys, point_source *out, error *err) {
 }
 
 static status read_mechanism(const node *keys, point_source *out, error *err) {
-  const node *tensor = node_find(keys, "moment_tensor"), *force = node_find(keys, "force");
+  const node *tensor = node_find(keys, "moment_tensor");
+  const node *force = node_find(keys, "force");
   const node *pressure = node_find(keys, "pressure");
   const bool fault = node_find(keys, "strike") || node_find(keys, "dip") || node_find(keys, "rake") ||
                      node_find(keys, "magnitude") || node_find(keys, "moment");
@@ -71,7 +73,8 @@ static bool has_moment(const point_source *source) {
 }
 
 static status make_point(source_list *l, source_item *item) {
-  const node *keys = item->keys, *where = node_find(keys, "position") != NULL ? node_find(keys, "position") : keys;
+  const node *keys = item->keys;
+  const node *where = node_find(keys, "position") != NULL ? node_find(keys, "position") : keys;
   const model_point *point = &l->points[item->first_point];
   point_source source = item->written;
   if (sources_check_point(l, point, source.moment) != OK) return refuse(l->err, where, "%s", l->err->message);

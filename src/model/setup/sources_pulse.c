@@ -37,7 +37,8 @@ const node *sources_find_pulse(const node *keys) {
 }
 
 static status load_samples(const node *keys, model *m, time_samples *out, error *err) {
-  const node *file = node_find(keys, "file"), *values = node_find(keys, "values");
+  const node *file = node_find(keys, "file");
+  const node *values = node_find(keys, "values");
   const double interval = config_number_or(keys, "interval", 0);
   if ((file == NULL) == (values == NULL) || (values != NULL && (interval == 0 || values->count < 2)))
     return refuse(err, keys, "give either 'file', or two or more 'values' with their 'interval'");
@@ -93,7 +94,8 @@ static status read_sampled(const node *keys, model *m, time_table **out, error *
 }
 
 status sources_read_pulse(const node *keys, model *m, time_function *out, time_table **table, error *err) {
-  const node *function = node_find(keys, "time_function"), *pulse = sources_find_pulse(keys);
+  const node *function = node_find(keys, "time_function");
+  const node *pulse = sources_find_pulse(keys);
   if (function == NULL)
     return refuse(err, keys, "'time_function' is missing; give the pulse, as {gaussian: {center: 0.6, sigma: 0.1}}");
   if (pulse == NULL || skip_filter(pulse->next) != NULL)

@@ -17,7 +17,8 @@ static const double CANCELLED = 1e-3;
 static double force_of(const point_source *s) { return hypot(s->force[0], hypot(s->force[1], s->force[2])); }
 
 double sources_amount(const time_function *f, bool *cancels) {
-  const double area = time_function_released(f, INFINITY), peak = time_function_most_released(f);
+  const double area = time_function_released(f, INFINITY);
+  const double peak = time_function_most_released(f);
   *cancels = fabs(area) < CANCELLED * peak;
   return *cancels ? peak : area;
 }

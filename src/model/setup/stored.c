@@ -26,7 +26,8 @@ static status look_into(stored_run *run, error *err) {
 
 status model_consult_stored(const node *config, const model_checkpoint *from, model *m, error *err) {
   enum { CHECKPOINT, MATERIALS, STEPS, RUNS };
-  const node *materials = materials_file_of(config), *reuse = node_find(node_find(config, "time_stepping"), "reuse");
+  const node *materials = materials_file_of(config);
+  const node *reuse = node_find(node_find(config, "time_stepping"), "reuse");
   stored_run runs[RUNS] = {{0}};
   if (from != NULL) runs[CHECKPOINT] = (stored_run){from->path, from->defaults_version, false};
   status st = materials != NULL ? model_input(m, materials, &m->materials.path, err) : OK;

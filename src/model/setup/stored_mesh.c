@@ -42,13 +42,15 @@ static status read_table(const h5_file *file, const stored_table *t, error *err)
 static status read_arrays(const comm *ranks, const h5_file *file, mesh *m, padding *around, box_description *box,
                           int64_t *checksum, error *err) {
   enum { MOST_BOX_NUMBERS = 1 << 24 };
-  const int64_t cells = count_of(file, STORED_GROUP), vertices = count_of(file, STORED_VERTICES) / 3;
+  const int64_t cells = count_of(file, STORED_GROUP);
+  const int64_t vertices = count_of(file, STORED_VERTICES) / 3;
   box->count = count_of(file, STORED_BOX);
   if (box->count > MOST_BOX_NUMBERS) return fail(err, BAD_INPUT, "cannot read " STORED_BOX);
   status st = mesh_check_sliced_size(ranks, (double)cells, (double)vertices,
                                      "if its mesh is so large, the file is sound, and needs more machines", err);
   if (st != OK) return st;
-  const id_run own_cells = runs_even(ranks, cells), own_vertices = runs_even(ranks, vertices);
+  const id_run own_cells = runs_even(ranks, cells);
+  const id_run own_vertices = runs_even(ranks, vertices);
   st = mesh_allocate_rows(m, (local_index)own_cells.count, (local_index)own_vertices.count, err);
   box->numbers = alloc_array(box->count, sizeof *box->numbers);
   if (box->numbers == NULL) return fail_memory(err);
