@@ -203,9 +203,9 @@ double projection_convergence(const projection *p, double longitude, double lati
 }
 
 double projection_scale(const projection *p, double x, double y) {
-  static const double radius = 6378137;
+  static const double radius = 6378137; /* Of WGS 84, in m. */
   static const double flattening = 1 / 298.257223563;
-  static const double step = 10; /* WGS 84, and metres. */
+  static const double step = 10; /* In m. */
   struct geod_geodesic earth;
   geod_init(&earth, radius, flattening);
   double from[2], to[2], worst = 1, length = 0;

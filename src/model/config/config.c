@@ -186,14 +186,14 @@ static status assign(tree *t, const char *assignment, error *err) {
 status config_read(const char *path, const char *const *assignments, int assignment_count, tree *out, error *err) {
   char *yaml = NULL;
   *out = (tree){0};
-  status st = text_load_verbatim(path, CONFIG_MAX_MIB, &yaml, err);
-  if (st == OK) st = tree_parse(out, yaml, path, true, &out->root, err);
+  TRY(text_load_verbatim(path, CONFIG_MAX_MIB, &yaml, err));
+  const status st = tree_parse(out, yaml, path, true, &out->root, err);
   free(yaml);
   if (st != OK) return st;
   out->root->line = 0; /* What the whole file lacks is on no line. */
   if (out->root->kind != NODE_MAP) return refuse_value(out->root, config_keys(), err);
-  for (int i = 0; i < assignment_count && st == OK; i++) st = assign(out, assignments[i], err);
-  return st == OK ? check(out, out->root, config_keys(), err) : st;
+  for (int i = 0; i < assignment_count; i++) TRY(assign(out, assignments[i], err));
+  return check(out, out->root, config_keys(), err);
 }
 
 double config_number(const node *map, const char *key) { return node_find(map, key)->number; }

@@ -195,16 +195,20 @@ static void measure(const comm *ranks, const mesh *m, bounds *boxes, ground *g) 
                      fmax(whole.high[0] - whole.low[0], whole.high[1] - whole.low[1]) / 2};
 }
 
+static status fill_ground(const comm *ranks, rank_cells c, bounds *boxes, ground *g, error *err) {
+  for (local_index cell = 0; cell < c.m->cell_count; cell++) c.any_solid |= !c.fluid[cell];
+  c.any_solid = comm_reduce_integer(ranks, COMM_MAX, c.any_solid);
+  measure(ranks, c.m, boxes, g);
+  int64_t count = 0;
+  TRY(share_triangles(ranks, &c, boxes, g, &count, err));
+  return comm_agree(ranks, index_triangles(g, count, err), err);
+}
+
 static status create(const comm *ranks, rank_cells c, ground **out, error *err) {
   ground *g = alloc_array(1, sizeof *g);
   bounds *boxes = alloc_array(comm_size(ranks), sizeof *boxes);
   status st = comm_agree(ranks, g && boxes ? OK : fail_memory(err), err);
-  for (local_index cell = 0; cell < c.m->cell_count; cell++) c.any_solid |= !c.fluid[cell];
-  c.any_solid = comm_reduce_integer(ranks, COMM_MAX, c.any_solid);
-  int64_t count = 0;
-  if (st == OK) measure(ranks, c.m, boxes, g);
-  if (st == OK) st = share_triangles(ranks, &c, boxes, g, &count, err);
-  if (st == OK) st = comm_agree(ranks, index_triangles(g, count, err), err);
+  if (st == OK) st = fill_ground(ranks, c, boxes, g, err);
   free(boxes);
   if (st != OK) ground_destroy(g);
   *out = st == OK ? g : NULL;
@@ -224,25 +228,35 @@ static int64_t list_remote(const mesh_slice *s, global_id first, global_id *out)
   return count;
 }
 
-status ground_of_slice(const comm *ranks, const mesh_slice *s, const bool *fluid, ground **out, error *err) {
-  *out = NULL;
+/* Collective. Whether the cell across each side is fluid. */
+static status find_fluid_across(const comm *ranks, const mesh_slice *s, const bool *fluid, bool *across, error *err) {
   const global_id first = s->starts[comm_rank(ranks)];
   int64_t count = list_remote(s, first, NULL);
   global_id *remote = alloc_array(count, sizeof *remote);
   bool *remote_fluid = alloc_array(count, sizeof *remote_fluid);
-  bool *across = alloc_array((int64_t)s->mesh.cell_count * CELL_FACES, sizeof *across);
-  status st = comm_agree(ranks, remote && remote_fluid && across ? OK : fail_memory(err), err);
-  if (st == OK) count = ids_sort(remote, list_remote(s, first, remote));
-  if (st == OK) st = runs_fetch(ranks, s->starts, fluid, sizeof *fluid, remote, count, remote_fluid, err);
-  for (local_index side = 0; side < s->mesh.cell_count * CELL_FACES && st == OK; side++) {
+  status st = comm_agree(ranks, remote && remote_fluid ? OK : fail_memory(err), err);
+  if (st != OK) goto done;
+  count = ids_sort(remote, list_remote(s, first, remote));
+  st = runs_fetch(ranks, s->starts, fluid, sizeof *fluid, remote, count, remote_fluid, err);
+  if (st != OK) goto done;
+  for (local_index side = 0; side < s->mesh.cell_count * CELL_FACES; side++) {
     const global_id neighbour_side = slice_neighbour_side(s, side / CELL_FACES, side % CELL_FACES);
-    const global_id cell = neighbour_side / CELL_FACES;
     if (neighbour_side == NO_SIDE) continue;
+    const global_id cell = neighbour_side / CELL_FACES;
     const bool own = cell >= first && cell < first + s->mesh.cell_count;
     across[side] = own ? fluid[cell - first] : remote_fluid[ids_find(remote, count, cell)];
   }
+done:
   free(remote);
   free(remote_fluid);
+  return st;
+}
+
+status ground_of_slice(const comm *ranks, const mesh_slice *s, const bool *fluid, ground **out, error *err) {
+  *out = NULL;
+  bool *across = alloc_array((int64_t)s->mesh.cell_count * CELL_FACES, sizeof *across);
+  status st = comm_agree(ranks, across != NULL ? OK : fail_memory(err), err);
+  if (st == OK) st = find_fluid_across(ranks, s, fluid, across, err);
   if (st == OK) st = create(ranks, (rank_cells){.m = &s->mesh, .fluid = fluid, .fluid_across = across}, out, err);
   free(across);
   return st;

@@ -47,11 +47,10 @@ status relations_read(const node *keys, material_relations *out, error *err) {
   }
   static const char *const rivals[][2] = {
       {"qs", "qs_over_vs"}, {"qs", "qs_polynomial"}, {"qs_over_vs", "qs_polynomial"}, {"qp", "qp_over_qs"}};
-  status st = OK;
-  for (int i = 0; i < COUNT_OF(rivals) && st == OK; i++) st = refuse_rivals(keys, rivals[i][0], rivals[i][1], err);
+  for (int i = 0; i < COUNT_OF(rivals); i++) TRY(refuse_rivals(keys, rivals[i][0], rivals[i][1], err));
   if (out->qs_polynomial[1] > 0) out->qs_terms = 2;
   const node *terms = node_find(keys, "qs_polynomial");
-  if (st != OK || terms == NULL) return st;
+  if (terms == NULL) return OK;
   if (terms->count < 1 || terms->count > MAX_Q_TERMS) return refuse(err, terms, "give 1 to %d terms", MAX_Q_TERMS);
   out->qs_terms = (int)terms->count;
   config_numbers(terms, out->qs_polynomial);

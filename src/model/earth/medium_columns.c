@@ -75,8 +75,7 @@ status medium_choose_columns(medium *m, const file_column *columns, int count, b
   const bool keys_have_q = relations_has_qp(&m->relations) || relations_has_qs(&m->relations);
   for (meaning q = 0; q <= MEANS_QS; q++) {
     int chosen = -1;
-    status st = relations_wants(&m->relations, q) ? medium_find_column(m, columns, count, q, &chosen, err) : OK;
-    if (st != OK) return st;
+    if (relations_wants(&m->relations, q)) TRY(medium_find_column(m, columns, count, q, &chosen, err));
     const bool left_out = q >= MEANS_QP && !site->attenuates && !keys_have_q && node_find(m->keys, "file") != NULL;
     m->unused_q |= chosen >= 0 && left_out;
     const file_column *unsure = find_unsure(columns, count, q);
@@ -85,8 +84,7 @@ status medium_choose_columns(medium *m, const file_column *columns, int count, b
                 unsure->name, meaning_name(q), naming_key(m));
     }
     if (chosen < 0 || left_out) continue;
-    st = medium_unit(m, &columns[chosen], in_km && q <= MEANS_VS ? 1000 : 1, &out->factor[out->count], err);
-    if (st != OK) return st;
+    TRY(medium_unit(m, &columns[chosen], in_km && q <= MEANS_VS ? 1000 : 1, &out->factor[out->count], err));
     m->relations.has[q] = true;
     m->components[out->count] = q;
     out->column[out->count++] = chosen;

@@ -42,28 +42,37 @@ static status read_window(medium *m, const netcdf_file *f, const chosen_columns 
   for (int c = 0; c < p->count; c++) arrays[c] = &f->arrays[p->column[c]];
   netcdf_axes axes = {0};
   status st = netcdf_read_axes(f, arrays[0], &axes, err);
+  if (st != OK) goto done;
   const node *pointing = node_find(m->keys, "axes");
-  if (st == OK && pointing != NULL && pointing->choice) netcdf_axes_turn_upright(&axes);
-  if (st == OK) st = read_levels(m, &axes, err);
+  if (pointing != NULL && pointing->choice) netcdf_axes_turn_upright(&axes);
+  st = read_levels(m, &axes, err);
+  if (st != OK) goto done;
   const grid_request request = medium_request(m, site);
   grid_part part = {.frame = &m->data.frame, .nodes = &m->data.nodes, .components = p->count};
-  if (st == OK) st = netcdf_read_grid(f, arrays, &axes, &request, &part, err);
+  st = netcdf_read_grid(f, arrays, &axes, &request, &part, err);
+done:
   netcdf_axes_free(&axes);
   return st;
+}
+
+static status read_arrays(medium *m, netcdf_file *f, const medium_site *site, chosen_columns *p, warnings *notes,
+                          error *err) {
+  if (m->as_version1) version1_adopt(f);
+  file_column columns[NETCDF_MAX_ARRAYS];
+  TRY(list_columns(m, f, columns, err));
+  TRY(medium_choose_columns(m, columns, f->array_count, false, site, p, notes, err));
+  return read_window(m, f, p, site, err);
 }
 
 status medium_read_netcdf(medium *m, const medium_site *site, warnings *notes, error *err) {
   m->data.kind = FIELD_GRID;
   m->is_netcdf = true;
+  TRY(medium_check_keys(m, err));
   netcdf_file f = {0};
-  file_column columns[NETCDF_MAX_ARRAYS];
   chosen_columns p = {0};
-  status st = medium_check_keys(m, err);
-  if (st == OK) st = netcdf_open(m->path, 3, &f, err);
-  if (st == OK && m->as_version1) version1_adopt(&f);
-  if (st == OK) st = list_columns(m, &f, columns, err);
-  if (st == OK) st = medium_choose_columns(m, columns, f.array_count, false, site, &p, notes, err);
-  if (st == OK) st = read_window(m, &f, &p, site, err);
+  status st = netcdf_open(m->path, 3, &f, err);
+  if (st == OK) st = read_arrays(m, &f, site, &p, notes, err);
   netcdf_close(&f);
-  return st == OK ? medium_finish_grid(m, &p, site, notes, err) : st;
+  if (st != OK) return st;
+  return medium_finish_grid(m, &p, site, notes, err);
 }

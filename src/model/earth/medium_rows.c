@@ -94,16 +94,17 @@ static status name_columns(const medium *m, const char *const *usual, medium_row
 static status read_file(const medium *m, medium_rows *t, error *err) {
   static const char *const of_specfem[] = {"x", "y", "height", "vp", "vs", "rho", "qp", "qs"};
   char *text = NULL;
+  TRY(text_load(m->path, ROWS_MAX_MIB, &text, err));
   tomography_header header = {0};
-  status st = text_load(m->path, ROWS_MAX_MIB, &text, err);
-  const bool is_tomography = st == OK && !m->as_version1 && tomography_take_header(text, &header);
-  if (st == OK) st = rows_parse(m->path, text, m->as_version1, &t->rows, err);
+  const bool is_tomography = !m->as_version1 && tomography_take_header(text, &header);
+  const status st = rows_parse(m->path, text, m->as_version1, &t->rows, err);
   if (st == OK && !m->as_version1) geocsv_apply(text, &t->rows, t->stated);
   free(text);
-  if (st == OK && is_tomography) st = tomography_place_rows(m->path, &header, &t->rows, err);
   if (st != OK) return st;
-  if (is_tomography) t->rows.header_line = 0;
-  return name_columns(m, is_tomography ? of_specfem : apply_format(m->path, t), t, err);
+  if (!is_tomography) return name_columns(m, apply_format(m->path, t), t, err);
+  TRY(tomography_place_rows(m->path, &header, &t->rows, err));
+  t->rows.header_line = 0;
+  return name_columns(m, of_specfem, t, err);
 }
 
 static double *place_of(const medium_rows *t, int64_t row) { return rows_at(&t->rows, row, t->place); }
@@ -182,18 +183,17 @@ static status measure_down(medium *m, medium_rows *t, error *err) {
 
 static status read_columns(medium *m, medium_rows *t, const medium_site *site, warnings *notes, error *err) {
   const node *list = node_find(m->keys, "table");
+  TRY(list != NULL ? read_inline(m, list, t, err) : read_file(m, t, err));
+  TRY(find_place(m, t, err));
   bool is_grid = false;
-  status st = list != NULL ? read_inline(m, list, t, err) : read_file(m, t, err);
-  if (st == OK) st = find_place(m, t, err);
-  if (st == OK && !m->as_version1) st = medium_find_grid(m, t, &is_grid, err);
-  if (st != OK) return st;
+  if (!m->as_version1) TRY(medium_find_grid(m, t, &is_grid, err));
   m->data.kind = is_grid ? FIELD_GRID : FIELD_TABLE;
-  st = medium_check_keys(m, err);
-  if (st == OK) st = check_direction(m, t, err);
-  if (st == OK) st = medium_choose_columns(m, t->columns, t->rows.columns, t->in_km, site, &t->chosen, notes, err);
-  for (int c = 0; c < t->chosen.count && st == OK; c++)
-    st = (is_grid ? rows_check_values : rows_check_column)(&t->rows, m->path, t->chosen.column[c], err);
-  return st == OK ? measure_down(m, t, err) : st;
+  TRY(medium_check_keys(m, err));
+  TRY(check_direction(m, t, err));
+  TRY(medium_choose_columns(m, t->columns, t->rows.columns, t->in_km, site, &t->chosen, notes, err));
+  for (int c = 0; c < t->chosen.count; c++)
+    TRY((is_grid ? rows_check_values : rows_check_column)(&t->rows, m->path, t->chosen.column[c], err));
+  return measure_down(m, t, err);
 }
 
 status medium_read_rows(medium *m, const medium_site *site, warnings *notes, error *err) {

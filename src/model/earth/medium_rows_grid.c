@@ -34,11 +34,11 @@ static status try_axes(const medium *m, medium_rows *t, const meaning pair[2], i
   double nodes = (double)levels;
   *fits = false;
   for (int d = 0; d < 2; d++) {
-    status st = medium_find_column(m, t->columns, t->rows.columns, pair[d], &t->across[d], err);
-    if (st != OK || t->across[d] < 0) return st;
+    TRY(medium_find_column(m, t->columns, t->rows.columns, pair[d], &t->across[d], err));
+    if (t->across[d] < 0) return OK;
+    TRY(rows_check_places(&t->rows, m->path, t->across[d], err));
     grid_axis axis = {0};
-    st = rows_check_places(&t->rows, m->path, t->across[d], err);
-    if (st == OK) st = rows_distinct(&t->rows, t->across[d], &axis, err);
+    const status st = rows_distinct(&t->rows, t->across[d], &axis, err);
     free(axis.at);
     if (st != OK || axis.count < 2) return st;
     nodes *= (double)axis.count;
@@ -56,13 +56,15 @@ status medium_find_grid(const medium *m, medium_rows *t, bool *found, error *err
   grid_axis levels = {0};
   int sideways = -1;
   const bool has_levels = meaning_axis(t->columns[t->place].label.means) != NO_AXIS;
-  status st = has_levels ? rows_check_places(&t->rows, m->path, t->place, err) : OK;
-  if (st == OK && has_levels) st = rows_distinct(&t->rows, t->place, &levels, err);
+  if (has_levels) TRY(rows_check_places(&t->rows, m->path, t->place, err));
+  status st = has_levels ? rows_distinct(&t->rows, t->place, &levels, err) : OK;
   if (st == OK) st = find_sideways(t, &levels, &sideways, err);
   free(levels.at);
   if (st != OK || sideways < 0) return st;
-  for (int i = 0; i < 2 && st == OK && !*found; i++) st = try_axes(m, t, pairs[i], levels.count, found, err);
-  if (st != OK || *found) return st;
+  for (int i = 0; i < 2; i++) {
+    TRY(try_axes(m, t, pairs[i], levels.count, found, err));
+    if (*found) return OK;
+  }
   return refuse(
       err, m->keys,
       "%.300s varies along '%.60s', so it is no 1-D table, but its rows are not on a 3-D grid either; give "

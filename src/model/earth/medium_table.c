@@ -45,9 +45,9 @@ static status choose_interpolation(const medium *m, medium_rows *t, error *err) 
 static status make_nodes(medium *m, const medium_rows *t, const chosen_columns *p, error *err) {
   const int64_t rows = t->rows.count;
   const int64_t count = t->linear ? rows : 2 * rows - 1;
-  const status st = grid_create(m->path, (int64_t[]){1, 1, count}, p->count, &m->data.nodes, err);
+  TRY(grid_create(m->path, (int64_t[]){1, 1, count}, p->count, &m->data.nodes, err));
   m->lines = alloc_array(count, sizeof *m->lines);
-  if (st != OK || m->lines == NULL) return st != OK ? st : fail_memory(err);
+  if (m->lines == NULL) return fail_memory(err);
   for (int64_t n = 0; n < count; n++) {
     int64_t row = t->linear ? n : n / 2;
     int64_t placed_by = t->linear ? n : (n + 1) / 2;
@@ -64,10 +64,9 @@ static status make_nodes(medium *m, const medium_rows *t, const chosen_columns *
 }
 
 status medium_make_table(medium *m, medium_rows *t, const medium_site *site, warnings *notes, error *err) {
-  status st = m->as_version1 ? OK : refuse_hidden_grid(m, t, err);
-  if (st == OK) st = choose_interpolation(m, t, err);
-  if (st == OK) st = make_nodes(m, t, &t->chosen, err);
-  if (st != OK) return st;
+  if (!m->as_version1) TRY(refuse_hidden_grid(m, t, err));
+  TRY(choose_interpolation(m, t, err));
+  TRY(make_nodes(m, t, &t->chosen, err));
   grid_axis *down = &m->data.nodes.axes[2];
   m->levels[0] = down->at[0];
   m->levels[1] = down->at[down->count - 1];

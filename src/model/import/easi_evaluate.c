@@ -68,15 +68,14 @@ static status exceeds(probe *p, const node *place, const easi_value *v, double b
 
 static status take_group(probe *p, const node *filter, bool *taken) {
   const node *groups = node_find(filter, "groups");
-  status st = OK;
+  const bool is_list = groups->kind == NODE_LIST;
   *taken = false;
-  for (const node *n = groups->kind == NODE_LIST ? groups->first : groups; n != NULL && st == OK && !*taken;
-       n = groups->kind == NODE_LIST ? n->next : NULL) {
+  for (const node *n = is_list ? groups->first : groups; n != NULL && !*taken; n = is_list ? n->next : NULL) {
     double number = 0;
-    st = read_number(p, n, n->text, &number);
+    TRY(read_number(p, n, n->text, &number));
     *taken = number == p->group;
   }
-  return st;
+  return OK;
 }
 
 static status take_cuboid(probe *p, const node *filter, const easi_values *in, bool *taken) {
@@ -98,13 +97,13 @@ static status take_cuboid(probe *p, const node *filter, const easi_values *in, b
 
 static status map_constant(probe *p, const node *n, easi_values *out) {
   const node *map = NULL;
-  status st = member(p, n, "map", NODE_MAP, &map);
-  for (const node *entry = st == OK ? map->first : NULL; entry != NULL && st == OK; entry = entry->next) {
+  TRY(member(p, n, "map", NODE_MAP, &map));
+  for (const node *entry = map->first; entry != NULL; entry = entry->next) {
     easi_value v = {.name = entry->key};
-    st = read_number(p, entry, entry->text, &v.offset);
-    if (st == OK) st = put(p, entry, v, out);
+    TRY(read_number(p, entry, entry->text, &v.offset));
+    TRY(put(p, entry, v, out));
   }
-  return st;
+  return OK;
 }
 
 static status map_affine(probe *p, const node *n, const easi_values *in, easi_values *out) {
@@ -136,18 +135,17 @@ typedef struct knot {
 
 /* The nearest nodes below and above a coordinate. One that is missing is the other. */
 static status find_knots(probe *p, const node *nodes, const easi_value *x, knot *lower, knot *upper) {
-  status st = OK;
-  for (const node *row = nodes->first; row != NULL && st == OK; row = row->next) {
+  for (const node *row = nodes->first; row != NULL; row = row->next) {
     knot k = {.row = row};
     bool above = false;
-    st = read_number(p, row, row->key, &k.at);
-    if (st == OK) st = exceeds(p, nodes->parent, x, k.at, &above);
+    TRY(read_number(p, row, row->key, &k.at));
+    TRY(exceeds(p, nodes->parent, x, k.at, &above));
     if (above && (lower->row == NULL || k.at > lower->at)) *lower = k;
     if (!above && (upper->row == NULL || k.at < upper->at)) *upper = k;
   }
   if (lower->row == NULL) *lower = *upper;
   if (upper->row == NULL) *upper = *lower;
-  return st == OK && lower->row == NULL ? refuse(p->err, nodes, "there are no nodes") : st;
+  return lower->row == NULL ? refuse(p->err, nodes, "there are no nodes") : OK;
 }
 
 static status interpolate(probe *p, const node *names, const easi_value *x, knot lower, knot upper, easi_values *out) {
@@ -196,21 +194,20 @@ static bool is_listed(const char *list, const char *name) {
 /* Each branch gives the values that its key lists. One that has nothing of an elastic material is left alone. */
 static status map_switch(probe *p, const node *n, const easi_values *in, bool *taken, easi_values *out) {
   static const char *const wanted[] = {"rho", "mu", "lambda", "Qp", "Qs", "c11", "c44"};
-  status st = OK;
-  for (const node *branch = n->kind == NODE_MAP ? n->first : NULL; branch != NULL && st == OK; branch = branch->next) {
+  for (const node *branch = n->kind == NODE_MAP ? n->first : NULL; branch != NULL; branch = branch->next) {
     bool matters = false, has_values = true;
     for (int i = 0; i < COUNT_OF(wanted); i++) matters |= is_listed(branch->key, wanted[i]);
     easi_values own = {0};
-    st = matters ? evaluate(p, branch, in, &has_values, &own) : spend(p, branch);
+    TRY(matters ? evaluate(p, branch, in, &has_values, &own) : spend(p, branch));
     *taken = *taken && has_values;
     if (own.grid != NULL && out->grid != NULL && strcmp(own.grid->text, out->grid->text) != 0)
       return refuse(p->err, branch, "values from two grids cannot be imported; put them into one netCDF file");
     if (own.grid != NULL) out->grid = own.grid;
-    for (int i = 0; i < own.count && st == OK; i++) {
-      if (is_listed(branch->key, own.list[i].name)) st = put(p, branch, own.list[i], out);
+    for (int i = 0; i < own.count; i++) {
+      if (is_listed(branch->key, own.list[i].name)) TRY(put(p, branch, own.list[i], out));
     }
   }
-  return st;
+  return OK;
 }
 
 static status hand_on(probe *p, const node *n, const easi_values *own, bool *taken, easi_values *out) {

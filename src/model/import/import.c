@@ -83,10 +83,10 @@ static status import_stepping(importer *im) {
 /* SeisSol's band is FreqRatio wide, and has FreqCentral at its geometric middle. */
 static status import_materials_and_band(importer *im) {
   double central = 0, ratio = 0;
-  status st = import_number(im, "Equations", "FreqCentral", &central);
-  if (st == OK) st = import_number(im, "Equations", "FreqRatio", &ratio);
+  TRY(import_number(im, "Equations", "FreqCentral", &central));
+  TRY(import_number(im, "Equations", "FreqRatio", &ratio));
   im->attenuates = central > 0 && ratio > 1;
-  if (st == OK) st = import_materials(im);
+  TRY(import_materials(im));
   if (im->attenuates && im->has_q) {
     fprintf(im->config, "attenuation: {band: [%.10g, %.10g], reference_frequency: %.15g}\n", central / sqrt(ratio),
             central * sqrt(ratio), central);
@@ -99,7 +99,7 @@ static status import_materials_and_band(importer *im) {
   } else if (im->attenuates) {
     import_note(im->omissions, import_take(im, "Equations", "FreqCentral"), "no imported material has Qp and Qs");
   }
-  return st;
+  return OK;
 }
 
 /* In ASCII, so that no byte of the input can end a comment or spoil the file. */

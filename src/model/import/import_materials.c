@@ -71,14 +71,14 @@ static status add_row(const easi_values *values, double height, profile *p, erro
 }
 
 static status add_layer(importer *im, const easi_layer *layer, profile *p) {
-  status st = check_layer(im, layer);
+  TRY(check_layer(im, layer));
   if (is_special(&layer->values)) p->special = layer->values;
-  if (st == OK && ++p->layers > 1 && is_special(&p->special)) {
+  p->layers++;
+  if (p->layers > 1 && is_special(&p->special))
     return refuse(im->err, im->easi.tree.root, "a grid or an anisotropic solid must fill its group");
-  }
-  if (st == OK && isfinite(layer->top)) st = add_row(&layer->values, layer->top, p, im->err);
-  if (st == OK && isfinite(layer->bottom)) st = add_row(&layer->values, layer->bottom, p, im->err);
-  return st == OK && p->count == 0 ? add_row(&layer->values, 0, p, im->err) : st;
+  if (isfinite(layer->top)) TRY(add_row(&layer->values, layer->top, p, im->err));
+  if (isfinite(layer->bottom)) TRY(add_row(&layer->values, layer->bottom, p, im->err));
+  return p->count == 0 ? add_row(&layer->values, 0, p, im->err) : OK;
 }
 
 static status find_profile(importer *im, int32_t group, profile *p) {

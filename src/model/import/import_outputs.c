@@ -54,13 +54,13 @@ static status import_receivers(importer *im, bool *has_rotation) {
   const node *list = import_take(im, "Output", "RFileName");
   double interval = DEFAULT_PICK_INTERVAL;
   bool wanted = true;
-  status st = import_number(im, "Output", "pickdt", &interval);
-  if (st == OK) st = import_logical(im, "Output", "ReceiverOutput", &wanted);
-  if (st == OK) st = import_logical(im, "Output", "ReceiverComputeRotation", has_rotation);
-  if (st != OK || list == NULL || !wanted) return st;
+  TRY(import_number(im, "Output", "pickdt", &interval));
+  TRY(import_logical(im, "Output", "ReceiverOutput", &wanted));
+  TRY(import_logical(im, "Output", "ReceiverComputeRotation", has_rotation));
+  if (list == NULL || !wanted) return OK;
   char *path = import_path(list, "");
   if (path == NULL) return fail_memory(im->err);
-  st = (im->turns ? write_turned_receivers : name_receivers)(im, list, path, interval);
+  const status st = (im->turns ? write_turned_receivers : name_receivers)(im, list, path, interval);
   free(path);
   return st;
 }
@@ -126,10 +126,10 @@ static status import_surface(importer *im) {
 
 /* Leaves *interval 0 unless the output is on. */
 static status read_interval(importer *im, const char *on, bool wanted, const char *name, double *interval) {
-  status st = import_number(im, "Output", name, interval);
-  if (st == OK) st = import_logical(im, "Output", on, &wanted);
+  TRY(import_number(im, "Output", name, interval));
+  TRY(import_logical(im, "Output", on, &wanted));
   if (!wanted) *interval = 0;
-  return st;
+  return OK;
 }
 
 status import_outputs(importer *im) {

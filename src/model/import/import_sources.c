@@ -147,16 +147,20 @@ static status write_sources(importer *im, const node *file, sampled_sources *sou
   return OK;
 }
 
+static status convert_sources(importer *im, const node *file, bool is_nrf, sampled_sources *sources) {
+  if (is_nrf) TRY(make_moments(im, file, sources));
+  for (int64_t i = 0; i < sources->count && im->turns; i++) turn_upright(&sources->list[i]);
+  TRY(write_sources(im, file, sources));
+  if (!is_nrf) import_note(im->remarks, file, "the tensor's sign is changed to the usual one, for the same waves");
+  return OK;
+}
+
 static status import_file(importer *im, const node *file, bool is_nrf) {
   char *path = import_path(file, "");
   if (path == NULL) return fail_memory(im->err);
   sampled_sources sources = {0};
   status st = (is_nrf ? nrf_read : fsrm_read)(path, &sources, im->err);
-  if (st == OK && is_nrf) st = make_moments(im, file, &sources);
-  for (int64_t i = 0; i < sources.count && st == OK && im->turns; i++) turn_upright(&sources.list[i]);
-  if (st == OK) st = write_sources(im, file, &sources);
-  if (st == OK && !is_nrf)
-    import_note(im->remarks, file, "the tensor's sign is changed to the usual one, for the same waves");
+  if (st == OK) st = convert_sources(im, file, is_nrf, &sources);
   sampled_sources_free(&sources);
   free(path);
   return st;
@@ -164,10 +168,11 @@ static status import_file(importer *im, const node *file, bool is_nrf) {
 
 status import_sources(importer *im) {
   double type = NO_SOURCE;
-  status st = import_number(im, "SourceType", "Type", &type);
-  if (st != OK || type == NO_SOURCE) return st;
+  TRY(import_number(im, "SourceType", "Type", &type));
+  if (type == NO_SOURCE) return OK;
   const node *file = import_take(im, "SourceType", "FileName");
   const node *place = import_take(im, "SourceType", "Type");
+  status st = OK;
   if (type != NRF_SOURCE && type != FSRM_SOURCE) {
     st = refuse(im->err, place, "only the types %d and %d are read", NRF_SOURCE, FSRM_SOURCE);
   } else {

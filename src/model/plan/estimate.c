@@ -87,18 +87,20 @@ static void add_up(const model *m, const sampled_problem *s, const double *bytes
   f->updates *= share;
 }
 
+static status cluster_sample(const model *m, sampled_problem *s, estimate *out, error *err) {
+  TRY(make_problem(m, s, err));
+  const lts_cells cells = {s->mesh.cell_count,      s->limit, s->mesh.neighbour_side[0], s->cost, problem_tick_cost(),
+                           model_least_duration(m), {0}};
+  s->problem.clusters = &out->clusters;
+  return lts_cluster(&cells, &m->problem.stepping, &out->clusters, err);
+}
+
 status estimate_run(const model *m, int parts, estimate *out, forecast *f, error *err) {
   *out = (estimate){.cells = m->meshing.sample.total};
   *f = (forecast){.parts = parts, .imbalance = parts > 1 ? 1 + 1e-3 * ALLOWED_EXCESS : 1};
   sampled_problem s = {0};
   footprint memory = {0};
-  status st = make_problem(m, &s, err);
-  if (st == OK) {
-    const lts_cells cells = {s.mesh.cell_count,       s.limit, s.mesh.neighbour_side[0], s.cost, problem_tick_cost(),
-                             model_least_duration(m), {0}};
-    st = lts_cluster(&cells, &m->problem.stepping, &out->clusters, err);
-  }
-  s.problem.clusters = &out->clusters;
+  status st = cluster_sample(m, &s, out, err);
   if (st == OK) st = footprint_find(&s.problem, &memory, err);
   double *bytes = NULL;
   if (st == OK) st = footprint_of_cells(&memory, NULL, &bytes, err);

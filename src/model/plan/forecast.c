@@ -113,14 +113,13 @@ status forecast_time(const model *m, forecast *f, error *err) {
                            .elements = (int64_t)cells,
                            .steps = (int64_t)steps,
                            .plain_launches = p->plain_launches};
-  status st = comm_agree(p->ranks, proxy_run(&request, &f->proxy, err), err);
-  if (st != OK) return st;
+  TRY(comm_agree(p->ranks, proxy_run(&request, &f->proxy, err), err));
   f->proxy.us_per_update = comm_reduce_real(p->ranks, COMM_MAX, f->proxy.us_per_update);
   f->seconds = 1e-6 * f->proxy.us_per_update * f->updates / cost;
   if (p->precision == PRECISION_SINGLE || f->seconds < A_WHILE) return OK;
   proxy_result single = {0};
   request.precision = PRECISION_SINGLE;
-  st = comm_agree(p->ranks, proxy_run(&request, &single, err), err);
+  TRY(comm_agree(p->ranks, proxy_run(&request, &single, err), err));
   f->single_seconds = 1e-6 * comm_reduce_real(p->ranks, COMM_MAX, single.us_per_update) * f->updates / cost;
-  return st;
+  return OK;
 }

@@ -207,13 +207,12 @@ status box_read_keys(const node *config, model *m, box_request *r, error *err) {
                      .duration = clock_duration(&m->clock),
                      .kuhn_sizes_per_wavelength = m->defaults.kuhn_sizes_per_wavelength};
   if (layer_count == 0) return refuse(err, layers, "is empty; give a layer, or remove the key for a box of one");
-  status st = read_span(node_find(box, "x"), b->x, err);
-  if (st == OK) st = read_span(node_find(box, "y"), b->y, err);
-  if (st == OK)
-    st = layers != NULL ? read_layers(box, r, m, err) : read_only_layer(box, node_find(config, "materials"), r, m, err);
-  for (const node *item = refine->first; item != NULL && st == OK; item = item->next)
-    st = read_region(item, b, m, &r->regions[b->region_count++], err);
-  return st == OK ? read_sides(node_find(config, "boundaries"), r, err) : st;
+  TRY(read_span(node_find(box, "x"), b->x, err));
+  TRY(read_span(node_find(box, "y"), b->y, err));
+  TRY(layers != NULL ? read_layers(box, r, m, err) : read_only_layer(box, node_find(config, "materials"), r, m, err));
+  for (const node *item = refine->first; item != NULL; item = item->next)
+    TRY(read_region(item, b, m, &r->regions[b->region_count++], err));
+  return read_sides(node_find(config, "boundaries"), r, err);
 }
 
 void box_request_free(box_request *r) {

@@ -19,8 +19,9 @@ status model_time_crossing(const mesh *cells, model *m, error *err) {
   double *volumes = alloc_array(count, sizeof *volumes);
   double *weighted = alloc_array(count, sizeof *weighted);
   const status st = comm_agree(ranks, volumes != NULL && weighted != NULL ? OK : fail_memory(err), err);
+  if (st != OK) goto done;
   double of_fluids = 0;
-  for (local_index cell = 0; cell < count && st == OK; cell++) {
+  for (local_index cell = 0; cell < count; cell++) {
     if (padding_holds(&m->meshing.padding, cells, cell)) continue;
     const material *stuff = &m->materials.of_cell[cell];
     const double slowness = 1 / material_slowest_speed(stuff);
@@ -28,14 +29,13 @@ status model_time_crossing(const mesh *cells, model *m, error *err) {
     weighted[cell] = volumes[cell] * slowness;
     if (material_is_fluid(stuff)) of_fluids = fmax(of_fluids, slowness);
   }
-  if (st == OK) {
-    const double volume = total_of(ranks, volumes, count);
-    const double mean = total_of(ranks, weighted, count) / volume;
-    const double least = MOST_FLUID_CROSSINGS / MOST_CROSSINGS * comm_reduce_real(ranks, COMM_MAX, of_fluids);
-    double diagonal[3];
-    vector_difference(m->whole.box.high, m->whole.box.low, diagonal);
-    m->clock.crossing = vector_length(diagonal) * fmax(mean, least);
-  }
+  const double volume = total_of(ranks, volumes, count);
+  const double mean = total_of(ranks, weighted, count) / volume;
+  const double least = MOST_FLUID_CROSSINGS / MOST_CROSSINGS * comm_reduce_real(ranks, COMM_MAX, of_fluids);
+  double diagonal[3];
+  vector_difference(m->whole.box.high, m->whole.box.low, diagonal);
+  m->clock.crossing = vector_length(diagonal) * fmax(mean, least);
+done:
   free(volumes);
   free(weighted);
   return st;

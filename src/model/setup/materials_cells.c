@@ -186,26 +186,37 @@ static status load_from_file(const node *config, const mesh_slice *s, model *m, 
   return materials_apply_q(config, &s->mesh, report_cells(node_find(config, "materials"), &counts, m), m, err);
 }
 
-status model_load_materials(const node *config, const mesh_slice *s, model *m, error *err) {
-  if (m->materials.path != NULL) return load_from_file(config, s, m, err);
-  const comm *ranks = m->problem.ranks;
-  cell_tally *counts = alloc_array(m->materials.count, sizeof *counts);
+/* The files of a box were read before it was meshed. */
+static status read_and_fill_uniform(const node *config, const mesh *cells, model *m, error *err) {
+  const bool is_box = node_find(node_find(config, "mesh"), "box") != NULL;
+  if (!is_box) TRY(materials_read_sources(config, &m->whole.box, true, m, err));
+  return fill_uniform(node_find(config, "materials"), cells, m, err);
+}
+
+/* Collective. */
+static status fill_all_varying(const mesh_slice *s, model *m, cell_tally *counts, error *err) {
   ground *g = NULL;
-  status st = counts != NULL ? OK : fail_memory(err);
-  if (st == OK && node_find(node_find(config, "mesh"), "box") == NULL) {
-    st = materials_read_sources(config, &m->whole.box, true, m, err);
-  }
-  if (st == OK) st = fill_uniform(node_find(config, "materials"), &s->mesh, m, err);
-  st = comm_agree(ranks, st, err);
-  if (st == OK) st = find_ground(s, m, &g, err);
+  status st = find_ground(s, m, &g, err);
   for (int64_t i = 0; i < m->materials.count && st == OK; i++) {
     const material_entry *e = &m->materials.table[i];
-    if (e->medium.data.kind != FIELD_CONSTANT)
-      st = comm_agree(ranks, fill_varying(e, &s->mesh, g, m, &counts[i], err), err);
+    if (e->medium.data.kind == FIELD_CONSTANT) continue;
+    st = comm_agree(m->problem.ranks, fill_varying(e, &s->mesh, g, m, &counts[i], err), err);
   }
-  if (st == OK) count_cells(&s->mesh, m, counts);
-  if (st == OK) st = materials_apply_q(config, &s->mesh, report(counts, m), m, err);
   ground_destroy(g);
+  return st;
+}
+
+status model_load_materials(const node *config, const mesh_slice *s, model *m, error *err) {
+  if (m->materials.path != NULL) return load_from_file(config, s, m, err);
+  cell_tally *counts = alloc_array(m->materials.count, sizeof *counts);
+  status st = counts != NULL ? read_and_fill_uniform(config, &s->mesh, m, err) : fail_memory(err);
+  st = comm_agree(m->problem.ranks, st, err);
+  if (st != OK) goto done;
+  st = fill_all_varying(s, m, counts, err);
+  if (st != OK) goto done;
+  count_cells(&s->mesh, m, counts);
+  st = materials_apply_q(config, &s->mesh, report(counts, m), m, err);
+done:
   free(counts);
   return st;
 }

@@ -50,6 +50,19 @@ static status fill_cells(const char *path, double *const columns[PROPERTIES], co
   return OK;
 }
 
+/* Leaves NULL the columns of Q that the file lacks, or that the run does not use. */
+static status read_columns(const node *config, const cell_file *file, global_id first, local_index count, model *m,
+                           double *columns[PROPERTIES], error *err) {
+  const bool attenuates = model_takes_q_of_files(config, m);
+  for (int q = 0; q < PROPERTIES; q++) {
+    const bool is_wanted = q < QP || (attenuates && cell_file_has(file, names[q]));
+    if (is_wanted) TRY(cell_file_read(file, names[q], first, count, 1, &columns[q], err));
+  }
+  const bool has_q = cell_file_has(file, names[QP]) || cell_file_has(file, names[QS]);
+  if (has_q && !attenuates) materials_warn_of_unused_q(config, m->materials.path, m);
+  return OK;
+}
+
 status materials_read_file(const node *config, const mesh_slice *s, model *m, cell_tally *counts, error *err) {
   const mesh *cells = &s->mesh;
   const global_id first = s->starts[comm_rank(m->problem.ranks)];
@@ -57,14 +70,9 @@ status materials_read_file(const node *config, const mesh_slice *s, model *m, ce
   cell_file *file = NULL;
   double *columns[PROPERTIES] = {0};
   m->problem.materials = m->materials.of_cell = alloc_array(cells->cell_count, sizeof *m->materials.of_cell);
-  status st = m->materials.of_cell != NULL ? cell_file_open(path, m->whole.cells, &file, err) : fail_memory(err);
-  const bool attenuates = model_takes_q_of_files(config, m);
-  for (int q = 0; q < PROPERTIES && st == OK; q++) {
-    if (q < QP || (attenuates && cell_file_has(file, names[q])))
-      st = cell_file_read(file, names[q], first, cells->cell_count, 1, &columns[q], err);
-  }
-  if (st == OK && !attenuates && (cell_file_has(file, names[QP]) || cell_file_has(file, names[QS])))
-    materials_warn_of_unused_q(config, path, m);
+  if (m->materials.of_cell == NULL) return fail_memory(err);
+  status st = cell_file_open(path, m->whole.cells, &file, err);
+  if (st == OK) st = read_columns(config, file, first, cells->cell_count, m, columns, err);
   if (st == OK) st = cell_file_check_places(file, cells, first, err);
   if (st == OK) st = fill_cells(path, columns, cells, first, m, counts, err);
   for (int q = 0; q < PROPERTIES; q++) free(columns[q]);

@@ -28,12 +28,13 @@ static status load_file(const node *config, const node *file, model *m, mesh_sli
   status st = rules != NULL ? model_input(m, file, &m->meshing.path, err) : fail_memory(err);
   if (st == OK && comm_rank(m->problem.ranks) == 0) st = model_check_file_memory(config, m, err);
   st = comm_agree(m->problem.ranks, st, err);
+  if (st != OK) goto done;
   int count = 0;
-  for (const node *rule = boundaries->first; rule != NULL && st == OK; rule = rule->next) {
+  for (const node *rule = boundaries->first; rule != NULL; rule = rule->next)
     rules[count++] = (boundary_rule){rule->key, (boundary)rule->choice, rule->origin, rule->line};
-  }
-  if (st == OK) st = read_file(rules, count, m, out, err);
+  st = read_file(rules, count, m, out, err);
   if (st == OK) m->meshing.padding = mesh_file_padding(m->meshing.path);
+done:
   free(rules);
   return st;
 }
@@ -120,9 +121,8 @@ status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err
   if ((file == NULL) == (box == NULL)) return refuse(err, keys, "give either 'file' or 'box'");
   const node *axes = node_find(keys, "axes");
   if (box != NULL && axes != NULL) return refuse(err, axes, "is for a 'file', and a box has z up; remove the key");
-  status st = file != NULL ? load_file(config, file, m, out, err) : model_load_box(config, m, out, err);
-  if (st == OK && is_turned(keys)) st = turn(keys, m, &out->mesh, err);
-  if (st != OK) return st;
+  TRY(file != NULL ? load_file(config, file, m, out, err) : model_load_box(config, m, out, err));
+  if (is_turned(keys)) TRY(turn(keys, m, &out->mesh, err));
   m->whole.cells = out->starts[comm_size(ranks)];
   m->meshing.quality = mesh_measure_quality(ranks, &out->mesh);
   warn_of_slivers(keys, m);

@@ -87,13 +87,14 @@ static status load_whole(const node *box, layered_box *b, model *m, mesh_slice *
 }
 
 static status load_rows(const node *box, layered_box *b, model *m, mesh_slice *out, error *err) {
-  const comm *ranks = b->ranks = m->problem.ranks;
+  const comm *ranks = m->problem.ranks;
+  b->ranks = ranks;
   model_meshing *meshing = &m->meshing;
+  TRY(make_rows(box, b, m, &meshing->rows, err));
+  mesh_sort_rows(&meshing->rows);
+  TRY(place_refusal(box, m, slice_connect(ranks, &meshing->rows, out, err), err));
   global_id *starts = NULL;
-  status st = make_rows(box, b, m, &meshing->rows, err);
-  if (st == OK) mesh_sort_rows(&meshing->rows);
-  if (st == OK) st = place_refusal(box, m, slice_connect(ranks, &meshing->rows, out, err), err);
-  if (st == OK) st = runs_measure(ranks, meshing->rows.vertex_count, &starts, err);
+  const status st = runs_measure(ranks, meshing->rows.vertex_count, &starts, err);
   if (st == OK) {
     meshing->first_cell = out->starts[comm_rank(ranks)];
     meshing->first_vertex = starts[comm_rank(ranks)];

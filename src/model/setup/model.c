@@ -78,22 +78,28 @@ status model_begin(const node *config, const comm *ranks, const model_checkpoint
   return model_read_materials(config, out, err);
 }
 
+/* What needs the slice, up to the rank's own part of the mesh. */
+static status load_slice(const node *config, const model_checkpoint *from, mesh_slice *slice, model *m, error *err) {
+  TRY(model_load_mesh(config, m, slice, err));
+  TRY(model_load_materials(config, slice, m, err));
+  TRY(model_check_upright(config, slice, m, err));
+  TRY(model_check_memory(config, slice, m, err));
+  if (m->clock.is_auto) TRY(model_time_crossing(&slice->mesh, m, err));
+  TRY(model_locate_points(config, slice, m, err));
+  return model_take_part(config, from, slice, m, err);
+}
+
 static status load(const node *config, const comm *ranks, const model_checkpoint *from, bool runs, int planned_parts,
                    model *out, error *err) {
-  mesh_slice slice = {0};
-  status st = comm_agree(ranks, model_begin(config, ranks, from, out, err), err);
+  TRY(comm_agree(ranks, model_begin(config, ranks, from, out, err), err));
   out->meshing.planned_parts = planned_parts;
-  if (st == OK && runs) model_limit_memory(out);
-  if (st == OK) st = model_load_mesh(config, out, &slice, err);
-  if (st == OK) st = model_load_materials(config, &slice, out, err);
-  if (st == OK) st = model_check_upright(config, &slice, out, err);
-  if (st == OK) st = model_check_memory(config, &slice, out, err);
-  if (st == OK && out->clock.is_auto) st = model_time_crossing(&slice.mesh, out, err);
-  if (st == OK) st = model_locate_points(config, &slice, out, err);
-  if (st == OK) st = model_take_part(config, from, &slice, out, err);
+  if (runs) model_limit_memory(out);
+  mesh_slice slice = {0};
+  const status st = load_slice(config, from, &slice, out, err);
   slice_free(&slice);
-  if (st == OK) st = model_load_points(config, out, err);
-  return st == OK ? model_load_physics(config, out, err) : st;
+  if (st != OK) return st;
+  TRY(model_load_points(config, out, err));
+  return model_load_physics(config, out, err);
 }
 
 status model_load(const node *config, const comm *ranks, model *out, error *err) {

@@ -55,6 +55,14 @@ status model_read_points(const node *config, model *m, error *err) {
   return receivers_read(config, &draft->receivers, m, err);
 }
 
+/* Collective. */
+static status locate_draft(model_finder *finder, const bool *fluid, model *m, error *err) {
+  locator_set_whole(finder->cells, &m->whole.box);
+  TRY(ground_of_slice(m->problem.ranks, finder->slice, fluid, &finder->ground, err));
+  TRY(sources_locate(finder, &m->points.draft->sources));
+  return receivers_locate(finder, &m->points.draft->receivers, m, err);
+}
+
 status model_locate_points(const node *config, const mesh_slice *s, model *m, error *err) {
   const comm *ranks = m->problem.ranks;
   const local_index count = s->mesh.cell_count;
@@ -68,10 +76,7 @@ status model_locate_points(const node *config, const mesh_slice *s, model *m, er
   }
   if (st == OK) st = locator_create(&s->mesh, solid, &finder.cells, err);
   st = comm_agree(ranks, st, err);
-  if (st == OK) locator_set_whole(finder.cells, &m->whole.box);
-  if (st == OK) st = ground_of_slice(ranks, s, fluid, &finder.ground, err);
-  if (st == OK) st = sources_locate(&finder, &m->points.draft->sources);
-  if (st == OK) st = receivers_locate(&finder, &m->points.draft->receivers, m, err);
+  if (st == OK) st = locate_draft(&finder, fluid, m, err);
   locator_destroy(finder.cells);
   ground_destroy(finder.ground);
   free(solid);

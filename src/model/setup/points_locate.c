@@ -64,16 +64,18 @@ static status find_positions(const model *m, const ground *g, model_point *point
   double *xy = alloc_array(2 * count, sizeof *xy);
   double *heights = alloc_array(count, sizeof *heights);
   const status st = comm_agree(ranks, xy && heights ? OK : fail_memory(err), err);
-  for (int64_t i = 0; i < count && st == OK; i++) {
+  if (st != OK) goto done;
+  for (int64_t i = 0; i < count; i++) {
     model_project(m, &points[i]);
     xy[2 * i] = points[i].position[0];
     xy[2 * i + 1] = points[i].position[1];
   }
-  if (st == OK) ground_heights(ranks, g, xy, count, heights);
-  for (int64_t i = 0; i < count && st == OK; i++) {
+  ground_heights(ranks, g, xy, count, heights);
+  for (int64_t i = 0; i < count; i++) {
     const bool is_beside = is_in_padding(m, (double[]){xy[2 * i], xy[2 * i + 1], m->whole.box.low[2]});
     settle_height(&points[i], is_beside || m->meshing.seems_upside_down ? NAN : model_ground_in_box(m, heights[i]));
   }
+done:
   free(xy);
   free(heights);
   return st;

@@ -25,8 +25,7 @@ static status make_graph(const node *config, const model *m, const mesh_slice *s
   const local_index count = s->mesh.cell_count;
   double *limit = out->limit = alloc_array(count, sizeof *limit);
   float *cost = out->cost = alloc_array(count, sizeof *cost);
-  status st = comm_agree(p->ranks, limit && cost ? OK : fail_memory(err), err);
-  if (st != OK) return st;
+  TRY(comm_agree(p->ranks, limit && cost ? OK : fail_memory(err), err));
 #pragma omp parallel for schedule(dynamic, 1024)
   for (local_index cell = 0; cell < count; cell++) {
     limit[cell] = is_fixed ? model_step_allowed(m, cell) : model_step_wanted(m, cell, headroom);
@@ -34,8 +33,8 @@ static status make_graph(const node *config, const model *m, const mesh_slice *s
   }
   ghost_set others;
   const int64_t sides = s->neighbour_side != NULL ? (int64_t)CELL_FACES * count : 0;
-  st = runs_localize(p->ranks, s->starts, (const global_id *)s->neighbour_side, sides, CELL_FACES, &out->neighbour_side,
-                     &others, err);
+  const status st = runs_localize(p->ranks, s->starts, (const global_id *)s->neighbour_side, sides, CELL_FACES,
+                                  &out->neighbour_side, &others, err);
   const local_index *neighbour_side =
       s->neighbour_side != NULL ? out->neighbour_side : (const local_index *)s->mesh.neighbour_side;
   out->cells = (lts_cells){count, limit, neighbour_side, cost, problem_tick_cost(), model_least_duration(m), others};
@@ -50,11 +49,16 @@ static status fetch_kept_clusters(const model_checkpoint *from, const comm *rank
   global_id *ids = alloc_array(count, sizeof *ids);
   *out = alloc_array(count, sizeof **out);
   status st = comm_agree(ranks, ids != NULL && *out != NULL ? OK : fail_memory(err), err);
-  for (local_index cell = 0; cell < count && st == OK; cell++) ids[cell] = s->starts[comm_rank(ranks)] + cell;
-  if (st == OK) st = runs_measure(ranks, from->cell_count, &starts, err);
-  if (st == OK && starts[comm_size(ranks)] != s->starts[comm_size(ranks)])
+  if (st != OK) goto done;
+  for (local_index cell = 0; cell < count; cell++) ids[cell] = s->starts[comm_rank(ranks)] + cell;
+  st = runs_measure(ranks, from->cell_count, &starts, err);
+  if (st != OK) goto done;
+  if (starts[comm_size(ranks)] == s->starts[comm_size(ranks)]) {
+    st = runs_fetch(ranks, starts, from->of_cell, sizeof **out, ids, count, *out, err);
+  } else {
     st = fail_at(err, BAD_INPUT, from->path, 0, "its clusters are of another mesh; give the input of its run");
-  if (st == OK) st = runs_fetch(ranks, starts, from->of_cell, sizeof **out, ids, count, *out, err);
+  }
+done:
   free(starts);
   free(ids);
   return st;
@@ -68,22 +72,24 @@ static status place_refusal(const node *config, const problem *p, status st, err
   return refuse(err, p->stepping.dt > 0 ? dt : node_find(config, "end_time"), "%s", err->message);
 }
 
+static status partition(const lts_cells *cells, model *m, int32_t **owners, error *err) {
+  const comm *ranks = m->problem.ranks;
+  *owners = alloc_array(cells->count, sizeof **owners);
+  TRY(comm_agree(ranks, *owners != NULL ? OK : fail_memory(err), err));
+  TRY(partition_cells(cells, &m->clusters, comm_size(ranks), *owners, err));
+  return partition_imbalance(cells, &m->clusters, comm_size(ranks), *owners, &m->whole.imbalance, err);
+}
+
 /* Free *owners after a failure too. */
 static status find_owners(const node *config, const mesh_slice *s, model *m, int32_t **owners, error *err) {
   const problem *p = &m->problem;
-  const int parts = comm_size(p->ranks);
   slice_graph g = {0};
   status st = make_graph(config, m, s, &g, err);
   if (st == OK) st = place_refusal(config, p, lts_cluster(&g.cells, &p->stepping, &m->clusters, err), err);
   free(g.limit);
   g.cells.limit = NULL;
   m->whole.imbalance = 1;
-  if (st == OK && parts > 1) {
-    *owners = alloc_array(s->mesh.cell_count, sizeof **owners);
-    st = comm_agree(p->ranks, *owners != NULL ? OK : fail_memory(err), err);
-    if (st == OK) st = partition_cells(&g.cells, &m->clusters, parts, *owners, err);
-    if (st == OK) st = partition_imbalance(&g.cells, &m->clusters, parts, *owners, &m->whole.imbalance, err);
-  }
+  if (st == OK && comm_size(p->ranks) > 1) st = partition(&g.cells, m, owners, err);
   ghosts_free(&g.cells.others);
   free(g.cost);
   free(g.neighbour_side);

@@ -17,10 +17,9 @@ static const double DOUBTFUL_RISE = 100;  /* In m. An elevation so far under the
 
 status receivers_read(const node *config, receiver_list *list, model *m, error *err) {
   const node *keys = node_find(config, "receivers");
-  status st = sampling_read(config, m, err);
-  if (st == OK && keys != NULL)
-    st = m->points.stored != NULL ? model_migrate_stations(m, list, err) : receivers_list(keys, m, list, err);
-  if (st != OK) return st;
+  TRY(sampling_read(config, m, err));
+  if (keys != NULL)
+    TRY(m->points.stored != NULL ? model_migrate_stations(m, list, err) : receivers_list(keys, m, list, err));
   m->whole.receivers = m->points.stations.count;
   m->receivers.points = m->points.receivers = alloc_array(m->points.stations.count, sizeof *m->points.receivers);
   m->receivers.ids = m->points.receiver_ids = alloc_array(m->points.stations.count, sizeof *m->points.receiver_ids);

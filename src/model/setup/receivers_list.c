@@ -63,12 +63,14 @@ static status add_station(lister *l, const char *name, given_place given, const 
 
 static status list_point(lister *l, const node *keys) {
   given_place given = {0};
-  const bool plain = keys->kind == NODE_LIST;
-  if (plain) config_numbers(keys, given.at);
-  status st = plain ? OK : model_read_place(keys, &given, l->err);
-  if (st == OK) st = add_station(l, keys->key, given, keys);
-  const node *network = plain ? NULL : node_find(keys, "network");
-  if (st != OK || network == NULL) return st;
+  if (keys->kind == NODE_LIST) {
+    config_numbers(keys, given.at);
+    return add_station(l, keys->key, given, keys);
+  }
+  TRY(model_read_place(keys, &given, l->err));
+  TRY(add_station(l, keys->key, given, keys));
+  const node *network = node_find(keys, "network");
+  if (network == NULL) return OK;
   return station_join_network(&l->all->items[l->all->count - 1], network->text, false, l->err);
 }
 
@@ -93,9 +95,9 @@ static status list_file(lister *l, const node *keys) {
                              .time = isnan(time) ? NULL : &time};
   const char *path = NULL;
   given_place level = {0};
-  status st = model_read_level(keys, &level, &options.level_known, l->err);
-  if (st == OK) st = model_input(l->m, node_find(keys, "file"), &path, l->err);
-  if (st == OK) st = stations_read(l->all, path, &options, &l->m->warnings, l->err);
+  TRY(model_read_level(keys, &level, &options.level_known, l->err));
+  TRY(model_input(l->m, node_find(keys, "file"), &path, l->err));
+  TRY(stations_read(l->all, path, &options, &l->m->warnings, l->err));
   const bool says_nothing = options.format != STATIONS_SEISSOL && own_or_common(l, keys, "snap") == NULL;
   for (int64_t i = l->out->count; i < l->all->count; i++) {
     station *s = &l->all->items[i];
@@ -105,7 +107,7 @@ static status list_file(lister *l, const node *keys) {
     s->given.below_ground = level.below_ground;
     s->surveyed = NAN;
   }
-  return st;
+  return OK;
 }
 
 static status read_ends(const lister *l, const node *keys, given_place ends[2]) {

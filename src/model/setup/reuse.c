@@ -14,14 +14,16 @@
 
 status model_find_reused(const node *reuse, model *m, error *err) {
   const char **path = &m->meshing.reused;
-  status st = model_input(m, reuse, path, err);
+  TRY(model_input(m, reuse, path, err));
   struct stat about;
-  if (st != OK || stat(*path, &about) != 0 || !S_ISDIR(about.st_mode)) return st;
+  if (stat(*path, &about) != 0 || !S_ISDIR(about.st_mode)) return OK;
   char *inside = path_join(*path, CELL_FILE_OF_RUN);
-  st = inside != NULL ? model_add_input(m, inside, err) : fail_memory(err);
+  if (inside == NULL) return fail_memory(err);
+  const status st = model_add_input(m, inside, err);
   free(inside);
+  if (st != OK) return st;
   *path = m->inputs.paths[m->inputs.count - 1];
-  if (st != OK || access(*path, R_OK) == 0) return st;
+  if (access(*path, R_OK) == 0) return OK;
   return refuse(err, reuse, "there is no %.400s; repeat that run with --set output.model=true", *path);
 }
 
@@ -79,19 +81,22 @@ static status check_stable(const node *reuse, const model *m, global_id first, c
                 ceil(100 * (own - 1)) / 100);
 }
 
+static status read_steps(const cell_file *file, const mesh_slice *s, global_id first, model *m, uint8_t **of_cell,
+                         error *err) {
+  TRY(read_request(file, m->meshing.reused, &m->problem.stepping, err));
+  TRY(read_clusters(file, m->meshing.reused, first, s->mesh.cell_count, of_cell, err));
+  return cell_file_check_places(file, &s->mesh, first, err);
+}
+
 status model_reuse_steps(const node *reuse, const mesh_slice *s, model *m, uint8_t **of_cell, error *err) {
-  problem *p = &m->problem;
-  const global_id first = s->starts[comm_rank(p->ranks)];
-  const char *path = m->meshing.reused;
+  const comm *ranks = m->problem.ranks;
+  const global_id first = s->starts[comm_rank(ranks)];
   cell_file *file = NULL;
-  status st = cell_file_open(path, m->whole.cells, &file, err);
-  if (st == OK) st = read_request(file, path, &p->stepping, err);
-  if (st == OK) st = read_clusters(file, path, first, s->mesh.cell_count, of_cell, err);
-  if (st == OK) st = cell_file_check_places(file, &s->mesh, first, err);
-  st = comm_agree(p->ranks, st, err);
-  if (st == OK) st = comm_agree(p->ranks, check_stable(reuse, m, first, *of_cell, err), err);
+  status st = cell_file_open(m->meshing.reused, m->whole.cells, &file, err);
+  if (st == OK) st = read_steps(file, s, first, m, of_cell, err);
   cell_file_close(file);
-  return st;
+  TRY(comm_agree(ranks, st, err));
+  return comm_agree(ranks, check_stable(reuse, m, first, *of_cell, err), err);
 }
 
 /* A rank's cells lie anywhere in the file, so it reads a block of rows from each that it has not met yet. */

@@ -72,10 +72,10 @@ static status choose_kind(source_list *l, source_item *item) {
   const node *file = node_find(item->keys, "file");
   item->kind = &source_in_config;
   if (file == NULL) return OK;
-  status st = model_input(l->m, file, &item->path, l->err);
-  if (st == OK) st = source_format_of(item->path, &item->format, l->err);
+  TRY(model_input(l->m, file, &item->path, l->err));
+  TRY(source_format_of(item->path, &item->format, l->err));
   item->kind = item->format >= FORMAT_SRF ? &source_in_fault : &source_in_events;
-  return st;
+  return OK;
 }
 
 /* The table of keys has those of all kinds of item. */
@@ -129,12 +129,12 @@ static status read_item(source_list *l, source_item *item) {
                   origin->text);
   item->filter = sources_read_filter(item->keys);
   item->first_point = l->point_count;
-  status st = choose_kind(l, item);
-  if (st == OK) st = check_keys(item, l->err);
-  if (st == OK) st = item->kind->read(l, item);
+  TRY(choose_kind(l, item));
+  TRY(check_keys(item, l->err));
+  TRY(item->kind->read(l, item));
   item->point_count = l->point_count - item->first_point;
   item->may_delay = (item->path != NULL || item->filter.frequency > 0) && node_find(item->keys, "delay") == NULL;
-  return st;
+  return OK;
 }
 
 status sources_read(const node *config, source_list *l) {
@@ -143,12 +143,12 @@ status sources_read(const node *config, source_list *l) {
       (model_event){.magnitude = NAN, .origin_time = NAN, .longitude = NAN, .latitude = NAN, .depth = NAN};
   l->m->points.event.filter = model_common_filter(config);
   l->items = alloc_array(list->count, sizeof *l->items);
-  status st = l->items != NULL ? OK : fail_memory(l->err);
-  for (const node *keys = list->first; keys != NULL && st == OK; keys = keys->next) {
-    l->items[l->item_count].keys = keys;
-    st = read_item(l, &l->items[l->item_count++]);
+  if (l->items == NULL) return fail_memory(l->err);
+  for (const node *keys = list->first; keys != NULL; keys = keys->next) {
+    source_item *item = &l->items[l->item_count++];
+    item->keys = keys;
+    TRY(read_item(l, item));
   }
-  if (st != OK) return st;
   sources_align_origins(l);
   return sources_find_band(l);
 }

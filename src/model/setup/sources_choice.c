@@ -70,22 +70,25 @@ static void choose_in_cell(source_list *l, const mesh *cells, const sort_key *ke
 static status choose(source_list *l, const mesh *cells, double *steps) {
   sort_key *keys = alloc_array(l->point_count, sizeof *keys);
   l->spreads = alloc_array(min_int64(l->point_count, MANY_IN_ALL), sizeof *l->spreads);
-  const status st = keys != NULL && l->spreads != NULL ? OK : fail_memory(l->err);
+  if (keys == NULL || l->spreads == NULL) {
+    free(keys);
+    return fail_memory(l->err);
+  }
   int64_t count = 0;
   double total = 0;
-  for (int64_t i = 0; i < l->point_count && st == OK; i++) {
+  for (int64_t i = 0; i < l->point_count; i++) {
     if (l->points[i].outcome != POINT_FOUND) continue;
     keys[count++] = (sort_key){l->points[i].cell, i};
     total += l->points[i].strength;
   }
-  if (st == OK) qsort(keys, (size_t)count, sizeof *keys, by_cell);
+  qsort(keys, (size_t)count, sizeof *keys, by_cell);
   for (int64_t first = 0, end = 0; first < count; first = end) {
     while (end < count && keys[end].cell == keys[first].cell) end++;
     choose_in_cell(l, cells, keys + first, end - first, count > MANY_IN_ALL ? total / MANY_IN_ALL : -1, steps);
   }
-  if (st == OK) qsort(l->spreads, (size_t)l->spread_count, sizeof *l->spreads, by_point);
+  qsort(l->spreads, (size_t)l->spread_count, sizeof *l->spreads, by_point);
   free(keys);
-  return st;
+  return OK;
 }
 
 /* Each point's owner tells all ranks of its cell. */
@@ -94,21 +97,23 @@ static status describe_cells(source_list *l, const mesh *cells) {
   const model *m = l->m;
   double(*facts)[FACTS] = alloc_array(l->spread_count, sizeof *facts);
   const status st = comm_agree(m->problem.ranks, facts != NULL ? OK : fail_memory(l->err), l->err);
-  for (int i = 0; i < l->spread_count && st == OK; i++) {
+  if (st != OK) goto done;
+  for (int i = 0; i < l->spread_count; i++) {
     const model_point *p = &l->points[l->spreads[i].point];
     if (!p->is_own) continue;
     const material *own = &m->materials.of_cell[p->place.cell];
     const double edge = mesh_longest_edge(cells, p->place.cell);
     memcpy(facts[i], (double[]){edge, own->rho, own->lambda, own->mu, own->qp, own->qs}, sizeof facts[i]);
   }
-  if (st == OK) comm_reduce_reals(m->problem.ranks, COMM_SUM, facts[0], (int64_t)FACTS * l->spread_count);
-  for (int i = 0; i < l->spread_count && st == OK; i++) {
+  comm_reduce_reals(m->problem.ranks, COMM_SUM, facts[0], (int64_t)FACTS * l->spread_count);
+  for (int i = 0; i < l->spread_count; i++) {
     spread_point *s = &l->spreads[i];
     const double *f = facts[i];
     s->rock = (material){f[RHO], f[LAMBDA], f[MU], f[QP], f[QS], model_stiffness_of(m, l->points[s->point].group)};
     s->radius = spread_radius(m->problem.order, f[EDGE]);
     s->resolved = resolution_frequency(f[EDGE], material_slowest_speed(&s->rock), m->problem.order);
   }
+done:
   free(facts);
   return st;
 }

@@ -101,13 +101,16 @@ static status check_lead(const source_list *l, const source_item *item, earlines
 static status find_lead(const source_list *l, double *lead) {
   earliness *early = alloc_array(l->item_count, sizeof *early);
   status st = comm_agree(l->m->problem.ranks, early != NULL ? OK : fail_memory(l->err), l->err);
-  for (int64_t i = 0; i < l->item_count && st == OK; i++) early[i] = earliness_of(l, &l->items[i]);
-  if (st == OK) comm_reduce_reals(l->m->problem.ranks, COMM_MAX, (double *)early, 2 * l->item_count);
+  if (st != OK) goto done;
+  for (int64_t i = 0; i < l->item_count; i++) early[i] = earliness_of(l, &l->items[i]);
+  comm_reduce_reals(l->m->problem.ranks, COMM_MAX, (double *)early, 2 * l->item_count);
   const bool starts_early = l->m->defaults.starts_early;
-  for (int64_t i = 0; i < l->item_count && st == OK; i++) {
+  for (int64_t i = 0; i < l->item_count; i++) {
     if (starts_early) st = check_lead(l, &l->items[i], early[i]);
+    if (st != OK) goto done;
     if (starts_early || l->items[i].may_delay) *lead = fmax(*lead, clock_rounded_up(early[i].lead));
   }
+done:
   free(early);
   return st;
 }
@@ -176,14 +179,16 @@ static status warn_of_overruns(source_list *l) {
   double *overruns = alloc_array(l->item_count, sizeof *overruns);
   amounts *sums = alloc_array(l->item_count, sizeof *sums);
   const status st = comm_agree(ranks, overruns && sums ? OK : fail_memory(l->err), l->err);
-  for (int64_t i = 0; i < l->item_count && st == OK; i++) {
+  if (st != OK) goto done;
+  for (int64_t i = 0; i < l->item_count; i++) {
     overruns[i] = overrun_of(l, &l->items[i]);
     sums[i] = amounts_of(l, &l->items[i]);
   }
-  if (st == OK) comm_reduce_reals(ranks, COMM_MAX, overruns, l->item_count);
-  if (st == OK) comm_reduce_reals(ranks, COMM_SUM, (double *)sums, 2 * l->item_count);
-  for (int64_t i = 0; i < l->item_count && st == OK; i++)
+  comm_reduce_reals(ranks, COMM_MAX, overruns, l->item_count);
+  comm_reduce_reals(ranks, COMM_SUM, (double *)sums, 2 * l->item_count);
+  for (int64_t i = 0; i < l->item_count; i++)
     if (overruns[i] > 0 && !l->items[i].is_endless) warn_of_overrun(l, &l->items[i], overruns[i], sums[i]);
+done:
   free(overruns);
   free(sums);
   return st;

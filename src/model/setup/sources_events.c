@@ -74,24 +74,22 @@ static status read_file(source_list *l, source_item *item) {
 static status read_events(source_list *l, source_item *item) {
   if (depth_is_z(item) && node_find(item->keys, "depth_below") != NULL)
     return refuse(l->err, node_find(item->keys, "depth_below"), "does not go with 'depth_is_z'; remove it");
-  status st = read_file(l, item);
-  if (st == OK) st = sources_choose_events(l, item);
-  if (st == OK) st = sources_read_externals(l, item);
-  if (st != OK) return st;
+  TRY(read_file(l, item));
+  TRY(sources_choose_events(l, item));
+  TRY(sources_read_externals(l, item));
   sources_apply_convention(l, item);
   const bool counts_from_zero = depth_is_z(item) || item->format == FORMAT_QUAKEML;
   const depth_datum below_ground = is_fault(item) ? DATUM_MEAN_GROUND : DATUM_GROUND;
   sources_set_datum(l, item, counts_from_zero ? DATUM_ZERO : below_ground);
   bool warned = false;
-  for (int64_t i = 0; i < item->events.count && st == OK; i++) {
+  for (int64_t i = 0; i < item->events.count; i++) {
     point_event *e = &item->events.events[i];
     item->origin_time = fmin(item->origin_time, e->origin_time);
-    st = complete_event(l, item, e, &warned);
-    const double strength = sources_strength(e->moment, e->force);
-    if (st == OK) st = sources_add_file_point(l, item, e->longitude, e->latitude, e->depth, strength);
+    TRY(complete_event(l, item, e, &warned));
+    TRY(sources_add_file_point(l, item, e->longitude, e->latitude, e->depth, sources_strength(e->moment, e->force)));
   }
   sources_settle_coordinates(l, item);
-  return st;
+  return OK;
 }
 
 /* 0 for a step that only the mesh can shape. */
@@ -136,10 +134,9 @@ static const char *hint_for(const source_list *l, const source_item *item, const
 }
 
 static status make_events(source_list *l, source_item *item) {
-  status st = OK;
   bool warned = false;
   int64_t in_fluid = 0;
-  for (int64_t i = 0; i < item->events.count && st == OK; i++) {
+  for (int64_t i = 0; i < item->events.count; i++) {
     const point_event *e = &item->events.events[i];
     const model_point *point = &l->points[item->first_point + i];
     if (sources_check_point(l, point, e->moment) != OK) {
@@ -156,11 +153,11 @@ static status make_events(source_list *l, source_item *item) {
     memcpy(source.moment, e->moment, sizeof source.moment);
     memcpy(source.force, e->force, sizeof source.force);
     if (sources_rock_of(l, point) != NULL) sources_turn(l, point, &source);
-    st = sources_event_pulse(l, item, e, resolved_half_duration(l, item, e, &warned), &source.time_function, &table);
+    TRY(sources_event_pulse(l, item, e, resolved_half_duration(l, item, e, &warned), &source.time_function, &table));
     l->starts[item->first_point + i] = source.time_function.center;
-    if (st == OK) st = sources_add(l, item, point, source, table, scalar_moment(e->moment));
+    TRY(sources_add(l, item, point, source, table, scalar_moment(e->moment)));
   }
-  return st;
+  return OK;
 }
 
 const source_kind source_in_events = {read_events, pulse_of_point, make_events};

@@ -38,20 +38,22 @@ static status check_samples(source_list *l, const source_item *item, const char 
   return OK;
 }
 
+static status tabulate(source_list *l, const source_item *item, const time_samples *samples, external_pulse *pulse) {
+  TRY(check_samples(l, item, pulse->path, samples));
+  time_table *table = item->format == FORMAT_FORCES
+                          ? time_table_of_samples(samples->values, NULL, samples->count, samples->interval, 1)
+                          : table_of_moment(samples);
+  pulse->table = table;
+  return table != NULL ? sources_keep_table(l, table) : fail_memory(l->err);
+}
+
 static status read_external(source_list *l, const source_item *item, external_pulse *pulse) {
+  TRY(model_add_input(l->m, pulse->path, l->err));
   const double interval = config_number_or(item->keys, "interval", 0);
   time_samples samples = {0};
-  status st = model_add_input(l->m, pulse->path, l->err);
-  if (st == OK) st = time_samples_read(pulse->path, interval, false, &samples, l->err);
+  status st = time_samples_read(pulse->path, interval, false, &samples, l->err);
   if (st == OK && interval > 0) time_samples_drop_interval(&samples);
-  if (st == OK) st = check_samples(l, item, pulse->path, &samples);
-  if (st == OK) {
-    time_table *table = item->format == FORMAT_FORCES
-                            ? time_table_of_samples(samples.values, NULL, samples.count, samples.interval, 1)
-                            : table_of_moment(&samples);
-    pulse->table = table;
-    st = table != NULL ? sources_keep_table(l, table) : fail_memory(l->err);
-  }
+  if (st == OK) st = tabulate(l, item, &samples, pulse);
   time_samples_free(&samples);
   return st;
 }

@@ -89,18 +89,18 @@ static status read_fault(source_list *l, source_item *item) {
 /* Subfaults that do not slip are dropped, so they may lie outside the mesh. */
 static status read_subfaults(source_list *l, source_item *item) {
   finite_fault *fault = &item->fault;
-  status st = read_fault(l, item);
+  TRY(read_fault(l, item));
   sources_set_datum(l, item, DATUM_MEAN_GROUND);
   int64_t kept = 0;
-  for (int64_t i = 0; i < fault->count && st == OK; i++) {
+  for (int64_t i = 0; i < fault->count; i++) {
     const subfault p = fault->points[i];
     if (!slips(&p)) continue;
     fault->points[kept++] = p;
-    st = sources_add_file_point(l, item, p.longitude, p.latitude, p.depth, strength_of(&p));
+    TRY(sources_add_file_point(l, item, p.longitude, p.latitude, p.depth, strength_of(&p)));
   }
   fault->count = kept;
   sources_settle_coordinates(l, item);
-  return st == OK && kept == 0 ? fail_at(l->err, BAD_INPUT, item->path, 0, "no point has both an AREA and a SLIP") : st;
+  return kept == 0 ? fail_at(l->err, BAD_INPUT, item->path, 0, "no point has both an AREA and a SLIP") : OK;
 }
 
 /* Hooke's law for a symmetric tensor: with the file's rigidity if it has one, and else with the cell's constants at

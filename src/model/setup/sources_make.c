@@ -38,10 +38,10 @@ static status apply_filter(source_list *l, const source_item *item, time_functio
   const bool is_alike = !has_own_table && f->kind == last->kind && f->sigma == last->sigma && f->table == last->table;
   if (item->own_count + item->piece_count == 0 || !is_alike) {
     time_table *table = NULL;
-    status st = time_table_of_filtered(f, &item->filter, &table, l->err);
+    const status st = time_table_of_filtered(f, &item->filter, &table, l->err);
     if (st == BAD_INPUT) return refuse(l->err, node_find(item->keys, "time_function"), "%s", l->err->message);
-    if (st == OK) st = sources_keep_table(l, table);
     if (st != OK) return st;
+    TRY(sources_keep_table(l, table));
     l->unfiltered = *f;
     l->filtered = table;
   }
@@ -136,14 +136,16 @@ static status find_ties(source_list *l) {
   const model *m = l->m;
   int64_t *tied = alloc_array(l->item_count, sizeof *tied);
   const status st = comm_agree(m->problem.ranks, tied != NULL ? OK : fail_memory(l->err), l->err);
-  for (int64_t i = 0; i < l->item_count && st == OK; i++) {
+  if (st != OK) goto done;
+  for (int64_t i = 0; i < l->item_count; i++) {
     const model_point *point = &l->points[l->items[i].first_point];
     if (l->items[i].kind != &source_in_config) continue;
     const spread_point *spread = sources_spread_of(l, point);
     tied[i] = m->sources.on_time ? spread != NULL && spread->is_on_jump : point->is_own && is_tied(m, point->place);
   }
-  if (st == OK) comm_reduce_integers(m->problem.ranks, COMM_MAX, tied, l->item_count);
-  for (int64_t i = 0; i < l->item_count && st == OK; i++) l->items[i].is_tied = tied[i];
+  comm_reduce_integers(m->problem.ranks, COMM_MAX, tied, l->item_count);
+  for (int64_t i = 0; i < l->item_count; i++) l->items[i].is_tied = tied[i];
+done:
   free(tied);
   return st;
 }
@@ -174,23 +176,26 @@ static status make_room(source_list *l) {
   return has_all && l->starts ? OK : fail_memory(l->err);
 }
 
+static status make_items(source_list *l) {
+  TRY(make_room(l));
+  for (source_item *item = l->items; item < l->items + l->item_count; item++) {
+    item->first_own = l->m->points.source_count;
+    item->first_piece = l->m->sources.count;
+    TRY(item->kind->make(l, item));
+  }
+  l->m->whole.sources = l->next_index;
+  return OK;
+}
+
 status sources_make(source_list *l) {
   model *m = l->m;
   model_claim_points(m, l->points, l->point_count);
-  status st = sources_index_shares(l);
-  if (st == OK) st = find_ties(l);
-  if (st != OK) return st;
+  TRY(sources_index_shares(l));
+  TRY(find_ties(l));
   for (int64_t i = 0; i < l->item_count; i++)
     if (l->items[i].kind == &source_in_events) measure_steps(l, &l->items[i]);
   sources_warn_of_corners(l);
-  st = make_room(l);
-  for (int64_t i = 0; i < l->item_count && st == OK; i++) {
-    l->items[i].first_own = m->points.source_count;
-    l->items[i].first_piece = m->sources.count;
-    st = l->items[i].kind->make(l, &l->items[i]);
-  }
-  m->whole.sources = l->next_index;
-  st = comm_agree(m->problem.ranks, st, l->err);
-  if (st == OK) st = sources_set_clock(l);
-  return st == OK ? sources_sum_up(l) : st;
+  TRY(comm_agree(m->problem.ranks, make_items(l), l->err));
+  TRY(sources_set_clock(l));
+  return sources_sum_up(l);
 }

@@ -47,11 +47,10 @@ static bool is_silent(const point_source *s) {
 static status read_point(source_list *l, source_item *item) {
   point_source *source = &item->written;
   given_place given;
-  status st = model_read_place(item->keys, &given, l->err);
-  if (st == OK) st = read_mechanism(item->keys, source, l->err);
-  if (st == OK) st = sources_read_pulse(item->keys, l->m, &source->time_function, &item->table, l->err);
-  const double strength = sources_strength(source->moment, source->force);
-  return st == OK ? sources_add_point(l, item, given, strength) : st;
+  TRY(model_read_place(item->keys, &given, l->err));
+  TRY(read_mechanism(item->keys, source, l->err));
+  TRY(sources_read_pulse(item->keys, l->m, &source->time_function, &item->table, l->err));
+  return sources_add_point(l, item, given, sources_strength(source->moment, source->force));
 }
 
 static status pulse_of_point(source_list *l, source_item *item, int64_t point, time_function *out, time_table **table) {

@@ -76,19 +76,20 @@ static status tabulate(const node *keys, const time_samples *s, time_table **out
   return *out != NULL ? OK : fail_memory(err);
 }
 
+static void warn_of_moment(const node *keys, const time_samples *samples, model *m) {
+  double most = 0;
+  for (int64_t i = 0; i < samples->count; i++) most = fmax(most, samples->values[i]);
+  const bool rises = samples->values[0] < most / 2 && samples->values[samples->count - 1] > most / 2;
+  if (!rises) return;
+  warn_with(&m->warnings, node_error, keys,
+            "the samples end near their peak, as a moment would; they are taken as its rate, which is 0 after them");
+}
+
 static status read_sampled(const node *keys, model *m, time_table **out, error *err) {
   time_samples samples = {0};
   status st = load_samples(keys, m, &samples, err);
   if (st == OK) st = tabulate(keys, &samples, out, err);
-  if (st == OK) {
-    double most = 0;
-    for (int64_t i = 0; i < samples.count; i++) most = fmax(most, samples.values[i]);
-    if (samples.values[samples.count - 1] > most / 2 && samples.values[0] < most / 2) {
-      warn_with(
-          &m->warnings, node_error, keys,
-          "the samples end near their peak, as a moment would; they are taken as its rate, which is 0 after them");
-    }
-  }
+  if (st == OK) warn_of_moment(keys, &samples, m);
   time_samples_free(&samples);
   return st;
 }

@@ -212,18 +212,19 @@ status sources_spread(const model_finder *finder, source_list *l) {
   model *m = l->m;
   const comm *ranks = m->problem.ranks;
   double *steps = m->points.draft->source_steps = alloc_array(finder->slice->mesh.cell_count, sizeof *steps);
+  TRY(comm_agree(ranks, steps != NULL ? OK : fail_memory(l->err), l->err));
+  TRY(sources_choose_spread(l, &finder->slice->mesh, steps));
   comm_received balls = {0};
-  status st = comm_agree(ranks, steps != NULL ? OK : fail_memory(l->err), l->err);
-  if (st == OK) st = sources_choose_spread(l, &finder->slice->mesh, steps);
-  if (st == OK) st = gather_balls(finder, l, &balls);
+  status st = gather_balls(finder, l, &balls);
   if (st == OK) st = spread_balls(l, finder->slice, &balls);
-  for (int64_t i = 0; i < m->points.shares.count && st == OK; i++) {
+  comm_received_free(&balls);
+  if (st != OK) return st;
+  for (int64_t i = 0; i < m->points.shares.count; i++) {
     const source_share *share = sources_share(m, i);
     double *step = &steps[share->cell - finder->slice->starts[comm_rank(ranks)]];
     if (share->step > 0 && (*step == 0 || share->step < *step)) *step = share->step;
   }
-  comm_received_free(&balls);
-  return st;
+  return OK;
 }
 
 status model_move_sources(const mesh_slice *s, const int32_t *owners, model *m, error *err) {
@@ -241,15 +242,17 @@ status sources_index_shares(source_list *l) {
   model *m = l->m;
   int64_t *homes = alloc_array(l->spread_count, sizeof *homes);
   const status st = comm_agree(m->problem.ranks, homes != NULL ? OK : fail_memory(l->err), l->err);
-  for (int i = 0; i < l->spread_count && st == OK; i++)
+  if (st != OK) goto done;
+  for (int i = 0; i < l->spread_count; i++)
     if (l->points[l->spreads[i].point].is_own) homes[i] = comm_rank(m->problem.ranks);
-  if (st == OK) comm_reduce_integers(m->problem.ranks, COMM_MAX, homes, l->spread_count);
-  for (int i = 0; i < l->spread_count && st == OK; i++) l->spreads[i].home = (int32_t)homes[i];
+  comm_reduce_integers(m->problem.ranks, COMM_MAX, homes, l->spread_count);
+  for (int i = 0; i < l->spread_count; i++) l->spreads[i].home = (int32_t)homes[i];
   for (int64_t i = 0; i < m->points.shares.count; i++) {
     spread_point *spread = &l->spreads[sources_share(m, i)->spread];
     if (spread->share_count++ == 0) spread->first_share = i;
   }
   m->points.spread_count = l->spread_count;
+done:
   free(homes);
   return st;
 }

@@ -30,31 +30,37 @@ status model_consult_stored(const node *config, const model_checkpoint *from, mo
   const node *reuse = node_find(node_find(config, "time_stepping"), "reuse");
   stored_run runs[RUNS] = {{0}};
   if (from != NULL) runs[CHECKPOINT] = (stored_run){from->path, from->defaults_version, false};
-  status st = materials != NULL ? model_input(m, materials, &m->materials.path, err) : OK;
-  if (st == OK && reuse != NULL) st = model_find_reused(reuse, m, err);
+  if (materials != NULL) TRY(model_input(m, materials, &m->materials.path, err));
+  if (reuse != NULL) TRY(model_find_reused(reuse, m, err));
   runs[MATERIALS].path = m->materials.path;
   runs[STEPS].path = m->meshing.reused;
 
   const bool has_box = node_find(node_find(config, "mesh"), "box") != NULL;
   int version = 0;
-  for (stored_run *run = runs; run < runs + RUNS && st == OK && m->meshing.stored == NULL; run++) {
+  for (stored_run *run = runs; run < runs + RUNS && m->meshing.stored == NULL; run++) {
     if (run->path == NULL) continue;
-    st = look_into(run, err);
+    TRY(look_into(run, err));
     if (has_box && run->has_mesh) m->meshing.stored = run->path;
     if (version == 0 || (m->meshing.stored != NULL && from == NULL)) version = run->defaults;
   }
   /* Rows that name no version are for a box as the first version meshed it. */
   if (version == 0 && has_box && m->meshing.stored == NULL && (materials != NULL || reuse != NULL)) version = 1;
-  m->defaults = (model_defaults){MODEL_DEFAULTS_VERSION, .pads = true, .air_absorbs = true, .height_is_in_fluid = true};
-  m->defaults.takes_q_of_files = m->defaults.fits_any_band = true;
-  m->defaults.faults_keep_plane = m->defaults.tells_earthquakes_apart = m->defaults.finds_interval_in_samples = true;
-  m->defaults.reads_external_pulses = true;
-  m->defaults.starts_early = true;
-  m->defaults.checks_mesh_file = true;
-  m->defaults.stations_on_ground = true;
+  m->defaults = (model_defaults){MODEL_DEFAULTS_VERSION,
+                                 .pads = true,
+                                 .air_absorbs = true,
+                                 .height_is_in_fluid = true,
+                                 .takes_q_of_files = true,
+                                 .fits_any_band = true,
+                                 .faults_keep_plane = true,
+                                 .tells_earthquakes_apart = true,
+                                 .finds_interval_in_samples = true,
+                                 .reads_external_pulses = true,
+                                 .starts_early = true,
+                                 .checks_mesh_file = true,
+                                 .stations_on_ground = true};
   if (version == 1) model_migrate(m);
   m->sources.on_time = from != NULL ? from->sources_on_time : m->problem.cfl == 0;
   if (from != NULL) model_migrate_inputs(config, from, m);
   m->meshing.is_resumed = from != NULL && m->meshing.stored == from->path;
-  return st;
+  return OK;
 }

@@ -12,13 +12,13 @@ status stored_mesh_checksum(const comm *ranks, const mesh *rows, const padding *
                             int64_t *out, error *err) {
   const size_t cells = (size_t)rows->cell_count;
   uint64_t hash = HASH_START;
-  status st = runs_hash(ranks, rows->vertices, (size_t)rows->vertex_count * sizeof *rows->vertices, &hash, err);
-  if (st == OK) st = runs_hash(ranks, rows->cells, cells * sizeof *rows->cells, &hash, err);
-  if (st == OK) st = runs_hash(ranks, rows->group, cells * sizeof *rows->group, &hash, err);
-  if (st == OK) st = runs_hash(ranks, rows->boundary, cells * sizeof *rows->boundary, &hash, err);
+  TRY(runs_hash(ranks, rows->vertices, (size_t)rows->vertex_count * sizeof *rows->vertices, &hash, err));
+  TRY(runs_hash(ranks, rows->cells, cells * sizeof *rows->cells, &hash, err));
+  TRY(runs_hash(ranks, rows->group, cells * sizeof *rows->group, &hash, err));
+  TRY(runs_hash(ranks, rows->boundary, cells * sizeof *rows->boundary, &hash, err));
   hash = hash_bytes(hash, around, sizeof *around);
   *out = (int64_t)hash_bytes(hash, box->numbers, (size_t)box->count * sizeof *box->numbers);
-  return st;
+  return OK;
 }
 
 /* 0 if the dataset is absent. */
@@ -46,12 +46,11 @@ static status read_arrays(const comm *ranks, const h5_file *file, mesh *m, paddi
   const int64_t vertices = count_of(file, STORED_VERTICES) / 3;
   box->count = count_of(file, STORED_BOX);
   if (box->count > MOST_BOX_NUMBERS) return fail(err, BAD_INPUT, "cannot read " STORED_BOX);
-  status st = mesh_check_sliced_size(ranks, (double)cells, (double)vertices,
-                                     "if its mesh is so large, the file is sound, and needs more machines", err);
-  if (st != OK) return st;
+  TRY(mesh_check_sliced_size(ranks, (double)cells, (double)vertices,
+                             "if its mesh is so large, the file is sound, and needs more machines", err));
   const id_run own_cells = runs_even(ranks, cells);
   const id_run own_vertices = runs_even(ranks, vertices);
-  st = mesh_allocate_rows(m, (local_index)own_cells.count, (local_index)own_vertices.count, err);
+  TRY(mesh_allocate_rows(m, (local_index)own_cells.count, (local_index)own_vertices.count, err));
   box->numbers = alloc_array(box->count, sizeof *box->numbers);
   if (box->numbers == NULL) return fail_memory(err);
   const stored_table tables[] = {{STORED_VERTICES, H5_DOUBLE, vertices, 3, own_vertices, m->vertices},
@@ -61,17 +60,18 @@ static status read_arrays(const comm *ranks, const h5_file *file, mesh *m, paddi
                                  {STORED_PADDING, H5_DOUBLE, PADDING_NUMBERS, 1, {0, PADDING_NUMBERS}, around},
                                  {STORED_BOX, H5_DOUBLE, box->count, 1, {0, box->count}, box->numbers},
                                  {STORED_CHECKSUM, H5_INT64, 1, 1, {0, 1}, checksum}};
-  for (size_t i = 0; i < sizeof tables / sizeof *tables && st == OK; i++) st = read_table(file, &tables[i], err);
-  return st;
+  for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) TRY(read_table(file, &tables[i], err));
+  return OK;
 }
 
 status stored_mesh_read(const comm *ranks, const char *path, mesh *out, padding *around, box_description *box,
                         error *err) {
   h5_file *file = h5_open_input(NULL, path);
   int64_t stored = 0, found = 0;
-  status st = comm_agree(ranks, read_arrays(ranks, file, out, around, box, &stored, err), err);
+  const status st = read_arrays(ranks, file, out, around, box, &stored, err);
   h5_close(file);
-  if (st == OK) st = stored_mesh_checksum(ranks, out, around, box, &found, err);
-  if (st == OK && found != stored) st = fail(err, BAD_INPUT, "the checksum of its mesh is wrong");
-  return st == OK && ranks == NULL ? mesh_connect_rows(out, err) : st;
+  TRY(comm_agree(ranks, st, err));
+  TRY(stored_mesh_checksum(ranks, out, around, box, &found, err));
+  if (found != stored) return fail(err, BAD_INPUT, "the checksum of its mesh is wrong");
+  return ranks == NULL ? mesh_connect_rows(out, err) : OK;
 }
