@@ -18,7 +18,9 @@ void fourier_tabulate(double complex *turns, int64_t n) {
 void fourier_transform(double complex *x, int64_t n, const double complex *turns) {
   /* `reversed` is i with its bits in the opposite order. */
   for (int64_t i = 1, reversed = 0; i < n; i++) {
-    for (int64_t bit = n / 2; ((reversed ^= bit) & bit) == 0;) bit /= 2;
+    int64_t bit = n / 2;
+    for (; (reversed & bit) != 0; bit /= 2) reversed ^= bit; /* The carry of adding 1. */
+    reversed ^= bit;
     if (i > reversed) continue;
     const double complex kept = x[i];
     x[i] = x[reversed];

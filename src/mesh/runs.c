@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 status runs_measure(const comm *ranks, int64_t own_count, global_id **starts, error *err) {
-  global_id *at = *starts = alloc_array(comm_size(ranks) + 1, sizeof *at);
+  global_id *at = alloc_array(comm_size(ranks) + 1, sizeof *at);
+  *starts = at;
   TRY(comm_agree(ranks, at != NULL ? OK : fail_memory(err), err));
   comm_gather_all(ranks, &own_count, sizeof own_count, at + 1);
   for (int rank = 0; rank < comm_size(ranks); rank++) at[rank + 1] += at[rank];
@@ -39,7 +40,8 @@ status runs_localize(const comm *ranks, const global_id *starts, const global_id
   int64_t found = 0;
   for (int64_t i = 0; i < count; i++) found += is_foreign(references[i], low, end);
   global_id *ids = alloc_array(found, sizeof *ids);
-  local_index *local = *out = alloc_array(count, sizeof *local);
+  local_index *local = alloc_array(count, sizeof *local);
+  *out = local;
   *others = (ghost_set){0};
   status st = comm_agree(ranks, ids != NULL && local != NULL ? OK : fail_memory(err), err);
   if (st != OK) goto done;
@@ -120,7 +122,9 @@ static int64_t drop_recent_repeats(global_id *ids, int64_t count) {
   int64_t kept = 0;
   for (int64_t i = 0; i < count; i++) {
     global_id *place = &recent[(uint64_t)ids[i] % REMEMBERED];
-    if (*place != ids[i]) *place = ids[kept++] = ids[i];
+    if (*place == ids[i]) continue;
+    *place = ids[i];
+    ids[kept++] = *place;
   }
   return kept;
 }

@@ -92,7 +92,8 @@ static void unpack(const packed_cell *p, const global_id *vertex_id, mesh *part)
   const local_index cell = ids_find(part->id, part->cell_count, p->id);
   part->group[cell] = p->group;
   for (int k = 0; k < 4; k++) {
-    const local_index v = part->cells[cell][k] = ids_find(vertex_id, part->vertex_count, p->vertices[k]);
+    const local_index v = ids_find(vertex_id, part->vertex_count, p->vertices[k]);
+    part->cells[cell][k] = v;
     memcpy(part->vertices[v], p->positions[k], sizeof p->positions[k]);
     part->neighbour_side[cell][k] = local_neighbour_side(part, p->neighbour_side[k]);
     part->boundary[cell][k] = p->boundary[k];

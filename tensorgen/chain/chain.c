@@ -113,9 +113,10 @@ static void put_declaration(text *out, const chain_matrix *m) {
 /* The result goes by an alias, since a statement cannot begin with a name that is a keyword. */
 static void put_gemm(text *out, const chain *list, int number) {
   const chain_gemm *g = &list->gemms[number];
-  put(out, "alias _gemm%d = %s; _gemm%d[i, j] %s %.17g * %s[%s] * %s[%s]", number, list->matrices[g->c].name, number,
-      g->beta == 1 ? "+=" : "=", g->alpha, list->matrices[g->a].name, g->transpose_a ? "k, i" : "i, k",
-      list->matrices[g->b].name, g->transpose_b ? "j, k" : "k, j");
+  put(out, "alias _gemm%d = %s; ", number, list->matrices[g->c].name);
+  put(out, "_gemm%d[i, j] %s %.17g", number, g->beta == 1 ? "+=" : "=", g->alpha);
+  put(out, " * %s[%s]", list->matrices[g->a].name, g->transpose_a ? "k, i" : "i, k");
+  put(out, " * %s[%s]", list->matrices[g->b].name, g->transpose_b ? "j, k" : "k, j");
   if (g->beta != 0 && g->beta != 1) put(out, " + %.17g * _gemm%d[i, j]", g->beta, number);
   put(out, ";\n");
 }

@@ -133,7 +133,8 @@ const char *new_kernel_name(checker *k, const scope *s, const node *name) {
 }
 
 void check_kernel(checker *k, const scope *s, const node *n) {
-  kernel *built = k->kernel = NEW(k->c, kernel, 1);
+  kernel *built = NEW(k->c, kernel, 1);
+  k->kernel = built;
   built->where = child(n, 0)->where;
   k->regions = 0;
   built->name = new_kernel_name(k, s, child(n, 0));

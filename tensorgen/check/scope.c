@@ -19,7 +19,10 @@ const symbol *scope_find(const scope *s, const char *name) {
 
 /* Whether at most `edits` insertions, deletions, changes or swaps turn one word into the other. */
 static bool within(const char *a, const char *b, int edits) {
-  while (*a != '\0' && *a == *b) a++, b++;
+  while (*a != '\0' && *a == *b) {
+    a++;
+    b++;
+  }
   if (*a == '\0' || *b == '\0') return strlen(a) + strlen(b) <= (size_t)edits;
   if (edits == 0) return false;
   if (a[0] == b[1] && a[1] == b[0] && within(a + 2, b + 2, edits - 1)) return true;

@@ -20,7 +20,8 @@ void bars_begin(derivation *d, frame *body) {
   }
   for (const descriptor *a = d->request->active.at; a < d->request->active.at + d->request->active.count; a++) {
     bar *b = &d->bars[a->data->id];
-    tensor *argument = b->tensor = new_argument(d, a->data, printed(d->c, "%s_bar", a->data->name));
+    tensor *argument = new_argument(d, a->data, printed(d->c, "%s_bar", a->data->name));
+    b->tensor = argument;
     argument->nonzero = NULL;
     argument->adjoint_of = a->data->name;
     if (argument->storage == STORAGE_POOL) continue;

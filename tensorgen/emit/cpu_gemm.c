@@ -15,10 +15,13 @@ static const char *define_gemm(emitter *e, const op *o, const gemm_shape *g, poi
   }
   const char *matrix = define_array(e, "tg_real", values.data, extent[g->n] * extent[g->k]);
   const bool batch = g->m != NO_INDEX;
+  const int m = batch ? extent[g->m] : 1;
+  const int in_m = batch ? view_step(g->in, g->m) : 0;
+  const int out_m = batch ? view_step(&o->out, g->m) : 0;
   const char *members = printed(
       e->c, "{.m = %d, .n = %d, .k = %d, .in_m = %d, .in_k = %d, .out_m = %d, .out_n = %d, .adds = %d, .matrix = %s}",
-      batch ? extent[g->m] : 1, extent[g->n], extent[g->k], batch ? view_step(g->in, g->m) : 0, view_step(g->in, g->k),
-      batch ? view_step(&o->out, g->m) : 0, view_step(&o->out, g->n), o->accumulate, matrix);
+      m, extent[g->n], extent[g->k], in_m, view_step(g->in, g->k), out_m, view_step(&o->out, g->n), o->accumulate,
+      matrix);
   const definition *known = find_definition(e, members);
   if (known != NULL) return known->name;
   const char *name = printed(e->c, "tg_gemm_%d", e->gemms++);

@@ -39,12 +39,13 @@ static const char *transfer_text(const emitter *e, const op *o, int pace) {
   const bool gather = o->kind == OP_GATHER;
   const bool blocks = o->pool->interleaved && e->target->machine.lanes > 1;
   const char *scatter = o->accumulate ? "scatter_add" : "scatter";
-  return printed(e->c,
-                 "(%stg_vector *restrict lanes, %stg_real *pool, const int32_t *entry%s) {\n"
-                 "  tg_%s%s(lanes, pool, entry, %d, %d, %s, %d);\n}\n",
-                 gather ? "" : "const ", gather ? "const " : "", pace > 0 ? ", const uintptr_t *ahead" : "",
-                 gather ? "gather" : scatter, blocks ? "_block" : "", o->pool->size,
-                 target_record_stride(e->target, o->pool), pace > 0 ? "ahead" : "NULL", pace);
+  const char *lanes = gather ? "tg_vector *restrict lanes" : "const tg_vector *restrict lanes";
+  const char *pool = gather ? "const tg_real *pool" : "tg_real *pool";
+  const char *ahead = pace > 0 ? ", const uintptr_t *ahead" : "";
+  const char *callee = printed(e->c, "tg_%s%s", gather ? "gather" : scatter, blocks ? "_block" : "");
+  return printed(e->c, "(%s, %s, const int32_t *entry%s) {\n  %s(lanes, pool, entry, %d, %d, %s, %d);\n}\n", lanes,
+                 pool, ahead, callee, o->pool->size, target_record_stride(e->target, o->pool),
+                 pace > 0 ? "ahead" : "NULL", pace);
 }
 
 void emit_cpu_transfer(emitter *e, text *body, const stage *s, prefetch_plan *plan) {

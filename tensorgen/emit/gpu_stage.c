@@ -23,7 +23,11 @@ const char *gpu_argument(emitter *e, const tensor *t, int address) {
 }
 
 void put_gpu_parameter(const emitter *e, text *out, const tensor *t, bool written, int number) {
-  put(out, ", %s%sat%d", in_shared(e, t) || written ? "" : "const ", in_shared(e, t) ? "int " : "tg_real *", number);
+  if (in_shared(e, t)) {
+    put(out, ", int at%d", number);
+  } else {
+    put(out, ", %stg_real *at%d", written ? "" : "const ", number);
+  }
 }
 
 /* `moved` is in entries. */

@@ -37,7 +37,8 @@ void emit_report(text *out, const program *p, const target *t) {
         put_cost(out, printed(c, "  when %s", list->name), costs.if_any[n]);
         put(out, "\n");
       }
-      put_cost(out, printed(c, "  each %s", list->name), costs.per_entry[n]), put(out, "\n");
+      put_cost(out, printed(c, "  each %s", list->name), costs.per_entry[n]);
+      put(out, "\n");
     }
   }
   if (target_is_gpu(t)) put_gpu_report(out, p);

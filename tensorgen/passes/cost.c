@@ -14,9 +14,15 @@ kernel_cost count_kernel(context *c, const kernel *k, int real_bytes) {
   for (int i = 0, depth = 0; i < k->stages.count; i++) {
     const stage *s = &k->stages.at[i];
     const op *o = s->ops;
-    if (o->kind == OP_WHEN) open[depth = 1] = &total.if_any[o->map->id];
-    if (o->kind == OP_EACH) open[depth = depth == 0 ? 1 : 2] = &total.per_entry[o->map->id];
-    if (o->kind == OP_END && depth > 0) depth--;
+    if (o->kind == OP_WHEN) {
+      depth = 1;
+      open[depth] = &total.if_any[o->map->id];
+    } else if (o->kind == OP_EACH) {
+      depth = depth == 0 ? 1 : 2;
+      open[depth] = &total.per_entry[o->map->id];
+    } else if (o->kind == OP_END && depth > 0) {
+      depth--;
+    }
     open[depth]->flops += stage_flops(s);
     open[depth]->instructions += stage_instructions(s);
     if (o->pool != NULL) open[depth]->bytes += (int64_t)o->pool->size * real_bytes * (o->accumulate ? 2 : 1);

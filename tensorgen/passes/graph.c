@@ -114,7 +114,10 @@ static void list_plain_terms(builder *b, point p, term_list *terms) {
     product_term t = {.coefficient = o->scale};
     if (constant >= 0) t.coefficient *= o->in[constant].tensor->values[view_address(&o->in[constant], &p)];
     for (int i = 0; i < o->inputs && t.coefficient != 0; i++) {
-      if (i != constant && (t.factor[t.count++] = value_at(b, &o->in[i], &p)) == ZERO) t.coefficient = 0;
+      if (i == constant) continue;
+      const int factor = value_at(b, &o->in[i], &p);
+      t.factor[t.count++] = factor;
+      if (factor == ZERO) t.coefficient = 0;
     }
     if (t.coefficient != 0) PUSH(b->c, *terms, t);
   } while (point_next(o->space, summed, &p));

@@ -33,7 +33,8 @@ void schedule_stages(context *c, kernel *k) {
     if (level >= levels) levels = level + 1;
   }
 
-  k->stages.at = NEW(c, stage, k->stages.capacity = count);
+  k->stages.at = NEW(c, stage, count);
+  k->stages.capacity = count;
   for (int turn = 0, placed = 0; turn < TURNS * levels; turn++) {
     for (int i = 0; i < count; i++) {
       if (TURNS * stages[i].level + turn_in_level(&stages[i]) == turn) k->stages.at[placed++] = stages[i];

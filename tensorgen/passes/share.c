@@ -80,7 +80,7 @@ void share_memory(context *c, kernel *k) {
   narrow_to_fit(k, unshared);
   int room = room_for_two(k) - unshared;
   op_list before = {0}, after = {0};
-  for (tensor *t = NULL; (t = smallest_repeated(k, by_tensor)) != NULL;) {
+  for (tensor *t = smallest_repeated(k, by_tensor); t != NULL; t = smallest_repeated(k, by_tensor)) {
     by_tensor[t->id] = (traffic){0};
     tensor *copy = tensor_new(c, t->where, t->name, STORAGE_TEMPORARY, t->rank, t->extent);
     copy->nonzero = t->nonzero;

@@ -97,7 +97,8 @@ static double height_at(const image *m, int64_t i) {
   const double height = stored * t->scale + t->offset;
   if (!t->has_no_data) return t->scale == 1 ? heights_mark_no_data(height) : height;
   const bool is_float = m->format == SAMPLEFORMAT_IEEEFP && m->bits == 32;
-  return stored == (is_float ? (float)t->no_data : t->no_data) ? NAN : height;
+  const double no_data = is_float ? (float)t->no_data : t->no_data;
+  return stored == no_data ? NAN : height;
 }
 
 static bool is_masked(const image *m, int64_t column, int64_t row) {

@@ -25,8 +25,10 @@ void netcdf_long_text(const netcdf_file *f, int variable, const char *attribute,
   if (type == NC_STRING && length == 1 && nc_get_att_string(f->id, variable, attribute, &text) == NC_NOERR) {
     if (text != NULL) text_append(out, size, "%s", text);
     nc_free_string(1, &text);
-  } else if (type == NC_CHAR && (text = calloc(length + 1, 1)) != NULL) {
-    if (nc_get_att_text(f->id, variable, attribute, text) == NC_NOERR) text_append(out, size, "%s", text);
+  } else if (type == NC_CHAR) {
+    text = calloc(length + 1, 1);
+    if (text != NULL && nc_get_att_text(f->id, variable, attribute, text) == NC_NOERR)
+      text_append(out, size, "%s", text);
     free(text);
   }
 }

@@ -61,7 +61,8 @@ h5_file *h5_allocate(const comm *ranks, const char *path) {
 }
 
 static status begin(const comm *ranks, const char *path, bool is_new, h5_file **out, error *err) {
-  h5_file *f = *out = h5_allocate(ranks, path);
+  h5_file *f = h5_allocate(ranks, path);
+  *out = f;
   if (f != NULL && is_new) f->draft = path_draft_of(path);
   const bool made = f != NULL && (!is_new || f->draft != NULL);
   return comm_agree(ranks, made ? OK : fail_memory(err), err);

@@ -160,7 +160,8 @@ static void read_node_id(reader *r) {
 static void read_position(reader *r, int64_t index) {
   gmsh_scanner *s = &r->scanner;
   for (int axis = 0; axis < 3 && s->st == OK; axis++) {
-    const double value = r->nodes[index].position[axis] = scan_double(s);
+    const double value = scan_double(s);
+    r->nodes[index].position[axis] = value;
     if (!isfinite(value))
       scan_refuse(s, "node %lld has %c = %g, which is not finite; write the mesh again", (long long)r->nodes[index].id,
                   'x' + axis, value);

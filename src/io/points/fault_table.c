@@ -168,7 +168,7 @@ status fault_table_read(fault_table *t) {
 }
 
 bool fault_note_has(const char *line, const char *key, double *out) {
-  for (const char *at = line; (at = strcasestr(at, key)) != NULL; at++) {
+  for (const char *at = strcasestr(line, key); at != NULL; at = strcasestr(at + 1, key)) {
     if (at > line && isalnum((unsigned char)at[-1])) continue;
     const char *sign = at + strlen(key) + strspn(at + strlen(key), SEPARATORS);
     if (*sign != '=') continue;

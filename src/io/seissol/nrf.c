@@ -71,7 +71,8 @@ static status read_contents(const h5_file *file, contents *c, sampled_sources *o
   c->subfaults = alloc_array(c->count, sizeof *c->subfaults);
   c->offsets = alloc_array(c->count + 1, sizeof *c->offsets);
   out->list = alloc_array(DIRECTIONS * c->count, sizeof *out->list);
-  double *rates = out->samples = alloc_array((int64_t)total, sizeof *out->samples);
+  double *rates = alloc_array((int64_t)total, sizeof *out->samples);
+  out->samples = rates;
   if (!c->column || !c->centres || !c->subfaults || !c->offsets || !out->list || !rates) return fail_memory(err);
   is_valid = read_subfaults(file, c);
   for (int d = 0; d < DIRECTIONS && is_valid; d++) {

@@ -173,15 +173,16 @@ static status read_key(reader *r, const char **out) {
   const yaml_event_t *e = &r->event;
   if (e->type == YAML_SCALAR_EVENT) return keep_scalar(r, out);
   char words[TREE_MAX_TEXT + 2] = "[";
-  status st = OK;
   if (r->tagged && e->type == YAML_SEQUENCE_START_EVENT) {
-    while ((st = advance(r)) == OK && e->type == YAML_SCALAR_EVENT) {
+    TRY(advance(r));
+    while (e->type == YAML_SCALAR_EVENT) {
       text_append(words, sizeof words, "%s%s", words[1] == '\0' ? "" : ", ", (const char *)e->data.scalar.value);
+      TRY(advance(r));
     }
     text_append(words, sizeof words, "]");
-    if (st == OK && e->type == YAML_SEQUENCE_END_EVENT) return keep_text(r, (yaml_char_t *)words, strlen(words), out);
+    if (e->type == YAML_SEQUENCE_END_EVENT) return keep_text(r, (yaml_char_t *)words, strlen(words), out);
   }
-  return st == OK ? refuse_here(r, "a key must be a word or a number") : st;
+  return refuse_here(r, "a key must be a word or a number");
 }
 
 /* child: value, in a list; key value, in a map. */

@@ -38,7 +38,7 @@ const config_key elevation_keys[] = {
     {0}};
 
 /* clang-format off */
-#define QUANTITIES \
+#define PROPERTY_KEYS \
   {NUMBER("rho", positive, "the density in kg/m^3"), .mistaken = "density"}, \
   {NUMBER("vp", positive, "the P-wave speed in m/s"), .mistaken = "alpha"}, \
   {NUMBER("vs", not_negative, "the S-wave speed in m/s, 0 in a fluid"), .mistaken = "beta"}, \
@@ -52,7 +52,7 @@ static const config_key row_keys[] = {
     {NUMBER("depth", coordinates, "the row's depth below the ground in m")},
     {NUMBER("height", coordinates, "the row's z in m"), .mistaken = "z"},
     {NUMBER("thickness", not_negative, "the thickness of the row's layer in m; the last row is a half-space")},
-    QUANTITIES,
+    PROPERTY_KEYS,
     {0}};
 static const config_key row_key = {MAP("", row_keys, "a row of a table")};
 
@@ -110,7 +110,7 @@ static const config_key group_shapes[] = {{INTEGER("", group_numbers, "a group")
 
 static const config_key material_keys[] = {
     {EITHER("group", group_shapes, "the group of cells that the material fills"), .required = true},
-    QUANTITIES,
+    PROPERTY_KEYS,
     {INTEGER("same_as", group_numbers, "another group, whose material this one shares")},
     {LIST("table", row_key, "the rows of a 1-D model"), .mistaken = "layers"},
     {TEXT("file", "the path of a 1-D table (.tvel, .nd, .vel or any columns of text) or of a 3-D grid (netCDF, columns "

@@ -42,7 +42,8 @@ status relations_read(const node *keys, material_relations *out, error *err) {
                               .qp_over_qs = config_number_or(keys, "qp_over_qs", 0),
                               .qs_polynomial[1] = 1000 * config_number_or(keys, "qs_over_vs", 0)};
   for (meaning q = 0; q <= MEANS_QS; q++) {
-    out->has[q] = out->constant[q] = node_find(keys, meaning_name(q)) != NULL;
+    out->constant[q] = node_find(keys, meaning_name(q)) != NULL;
+    out->has[q] = out->constant[q];
     out->value[q] = config_number_or(keys, meaning_name(q), 0);
   }
   static const char *const rivals[][2] = {

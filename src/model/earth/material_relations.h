@@ -9,9 +9,9 @@
 enum { MAX_Q_TERMS = 8 };
 
 typedef struct material_relations {
-  bool has[MATERIAL_PROPERTIES],
-      constant[MATERIAL_PROPERTIES]; /* Whether each is given at all, and whether as a number. */
-  double value[MATERIAL_PROPERTIES]; /* Of the constants. */
+  bool has[MATERIAL_PROPERTIES];      /* Whether each is given at all, */
+  bool constant[MATERIAL_PROPERTIES]; /* and whether as a number. */
+  double value[MATERIAL_PROPERTIES];  /* Of the constants. */
   bool brocher;
   bool shear_loss_only;                  /* A file has one Q, and this supplies the other. */
   double vp_over_vs, min_vs, qp_over_qs; /* 0 if not given. */

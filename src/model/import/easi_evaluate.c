@@ -185,8 +185,11 @@ static status map_layered(probe *p, const node *n, const easi_values *in, easi_v
 }
 
 static bool is_listed(const char *list, const char *name) {
-  for (const char *at = list; *(at += strspn(at, "[, ]")) != '\0'; at += strcspn(at, "[, ]")) {
-    if (strcspn(at, "[, ]") == strlen(name) && strncmp(at, name, strlen(name)) == 0) return true;
+  static const char separators[] = "[, ]";
+  for (const char *at = list + strspn(list, separators); *at != '\0'; at += strspn(at, separators)) {
+    const size_t length = strcspn(at, separators);
+    if (length == strlen(name) && strncmp(at, name, length) == 0) return true;
+    at += length;
   }
   return false;
 }

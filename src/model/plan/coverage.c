@@ -23,10 +23,10 @@ static void add_to(histogram *h, double frequency, double share) {
 
 static double median(const comm *ranks, histogram *h) {
   comm_reduce_integers(ranks, COMM_SUM, h->volume, BINS);
-  int64_t total = 0, below = 0;
+  int64_t total = 0;
   for (int bin = 0; bin < BINS; bin++) total += h->volume[bin];
   int bin = 0;
-  while ((below += h->volume[bin]) < total - total / 2) bin++;
+  for (int64_t below = h->volume[0]; below < total - total / 2; below += h->volume[bin]) bin++;
   return total == 0 ? 0 : exp((bin - 0.5 * BINS) / BINS_PER_E);
 }
 

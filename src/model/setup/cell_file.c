@@ -17,7 +17,8 @@ struct cell_file {
 };
 
 status cell_file_open(const char *path, int64_t total, cell_file **out, error *err) {
-  cell_file *f = *out = calloc(1, sizeof *f);
+  cell_file *f = calloc(1, sizeof *f);
+  *out = f;
   if (f == NULL) return fail_memory(err);
   *f = (cell_file){path, total, h5_open_input(NULL, path)};
   if (f->file == NULL) {

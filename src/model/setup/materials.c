@@ -60,7 +60,8 @@ static status find_source(const model *m, material_entry *e, error *err) {
 }
 
 static status list_entries(const node *list, model *m, error *err) {
-  material_entry *table = m->materials.table = alloc_array(list->count, sizeof *table);
+  material_entry *table = alloc_array(list->count, sizeof *table);
+  m->materials.table = table;
   if (table == NULL) return fail_memory(err);
   for (const node *keys = list->first; keys != NULL; keys = keys->next)
     table[m->materials.count++] = (material_entry){.group = group_of(keys), .keys = keys};

@@ -32,7 +32,8 @@ static void read_constants(const node *law, double stiffness[STIFFNESS_SIZE]) {
       const char name[] = {'c', (char)('1' + i), (char)('1' + j), '\0'};
       const node *value = law->kind == NODE_LIST ? next : node_find(law, name);
       const int row = stress_of_voigt[i], column = stress_of_voigt[j];
-      stiffness[row * VX + column] = stiffness[column * VX + row] = value != NULL ? value->number : 0;
+      stiffness[row * VX + column] = value != NULL ? value->number : 0;
+      stiffness[column * VX + row] = stiffness[row * VX + column];
       if (next != NULL) next = next->next;
     }
   }

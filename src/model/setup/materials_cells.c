@@ -15,7 +15,8 @@
 static const double INSIDE_BOTTOM = 1e-9;
 
 static status fill_uniform(const node *list, const mesh *cells, model *m, error *err) {
-  m->problem.materials = m->materials.of_cell = alloc_array(cells->cell_count, sizeof *m->materials.of_cell);
+  m->materials.of_cell = alloc_array(cells->cell_count, sizeof *m->materials.of_cell);
+  m->problem.materials = m->materials.of_cell;
   if (m->materials.of_cell == NULL) return fail_memory(err);
   for (local_index c = 0; c < cells->cell_count; c++) {
     const material_entry *e = materials_find(m, cells->group[c]);

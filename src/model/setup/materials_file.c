@@ -69,7 +69,8 @@ status materials_read_file(const node *config, const mesh_slice *s, model *m, ce
   const char *path = m->materials.path;
   cell_file *file = NULL;
   double *columns[PROPERTIES] = {0};
-  m->problem.materials = m->materials.of_cell = alloc_array(cells->cell_count, sizeof *m->materials.of_cell);
+  m->materials.of_cell = alloc_array(cells->cell_count, sizeof *m->materials.of_cell);
+  m->problem.materials = m->materials.of_cell;
   if (m->materials.of_cell == NULL) return fail_memory(err);
   status st = cell_file_open(path, m->whole.cells, &file, err);
   if (st == OK) st = read_columns(config, file, first, cells->cell_count, m, columns, err);

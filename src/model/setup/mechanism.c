@@ -23,7 +23,8 @@ static nodal_plane plane_of(const double normal[3], const double slip[3]) {
   const bool is_vertical = fabs(normal[2]) < rounding;
   const bool is_level = hypot(normal[0], normal[1]) < rounding;
   const bool strikes_back = fabs(normal[1]) < rounding ? normal[0] < 0 : normal[1] > 0;
-  const double sign = (is_vertical ? strikes_back : normal[2] < 0) ? -1 : 1;
+  const bool is_turned = is_vertical ? strikes_back : normal[2] < 0;
+  const double sign = is_turned ? -1 : 1;
   const double s = is_level ? 0 : atan2(-sign * normal[1], sign * normal[0]);
   const double d = acos(fmin(1, fabs(normal[2])));
   const double along[3] = {sin(s), cos(s), 0};

@@ -42,7 +42,8 @@ static status read_pulse(const node *keys, const model *m, exact_pulse *out, err
     return refuse(err, node_find(keys, "pressure"), "is 0; give the pressure at the center in Pa");
   model_point point = {.elevation = NAN};
   for (int d = 0; d < 3; d++) {
-    const double x = point.position[d] = out->center[d];
+    const double x = out->center[d];
+    point.position[d] = x;
     if (x < m->whole.box.low[d] || x > m->whole.box.high[d]) point.outcome = POINT_OUTSIDE;
   }
   return model_check_inside(m, &point, err) == OK ? OK : refuse(err, center, "%s", err->message);
@@ -107,7 +108,8 @@ status model_load_initial(const node *keys, model *m, error *err) {
   const node *pulse = node_find(keys, "gaussian");
   if (waves->count == 0 && pulse == NULL) return refuse(err, keys, "give plane_waves, a gaussian, or both");
   if (waves->count > MAX_EXACT_WAVES) return refuse(err, waves, "has more than %d waves; give fewer", MAX_EXACT_WAVES);
-  exact_solution *e = m->physics.initial = alloc_array(1, sizeof *e);
+  exact_solution *e = alloc_array(1, sizeof *e);
+  m->physics.initial = e;
   TRY(comm_agree(m->problem.ranks, e != NULL ? OK : fail_memory(err), err));
   for (const node *wave = waves->first; wave != NULL; wave = wave->next)
     TRY(read_wave(wave, m, &e->waves[e->wave_count++], err));

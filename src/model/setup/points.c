@@ -48,7 +48,8 @@ status model_read_place(const node *keys, given_place *out, error *err) {
 
 status model_read_points(const node *config, model *m, error *err) {
   if (m->points.draft != NULL) return OK;
-  points_draft *draft = m->points.draft = alloc_array(1, sizeof *draft);
+  points_draft *draft = alloc_array(1, sizeof *draft);
+  m->points.draft = draft;
   if (draft == NULL) return fail_memory(err);
   draft->sources = (source_list){.m = m, .err = err};
   TRY(sources_read(config, &draft->sources));

@@ -23,8 +23,10 @@ static status make_graph(const node *config, const model *m, const mesh_slice *s
   const bool is_fixed = p->stepping.of_cell != NULL;
   const double headroom = config_number_or(node_find(config, "time_stepping"), "headroom", 0);
   const local_index count = s->mesh.cell_count;
-  double *limit = out->limit = alloc_array(count, sizeof *limit);
-  float *cost = out->cost = alloc_array(count, sizeof *cost);
+  double *limit = alloc_array(count, sizeof *limit);
+  out->limit = limit;
+  float *cost = alloc_array(count, sizeof *cost);
+  out->cost = cost;
   TRY(comm_agree(p->ranks, limit && cost ? OK : fail_memory(err), err));
 #pragma omp parallel for schedule(dynamic, 1024)
   for (local_index cell = 0; cell < count; cell++) {

@@ -21,8 +21,10 @@ status receivers_read(const node *config, receiver_list *list, model *m, error *
   if (keys != NULL)
     TRY(m->points.stored != NULL ? model_migrate_stations(m, list, err) : receivers_list(keys, m, list, err));
   m->whole.receivers = m->points.stations.count;
-  m->receivers.points = m->points.receivers = alloc_array(m->points.stations.count, sizeof *m->points.receivers);
-  m->receivers.ids = m->points.receiver_ids = alloc_array(m->points.stations.count, sizeof *m->points.receiver_ids);
+  m->points.receivers = alloc_array(m->points.stations.count, sizeof *m->points.receivers);
+  m->receivers.points = m->points.receivers;
+  m->points.receiver_ids = alloc_array(m->points.stations.count, sizeof *m->points.receiver_ids);
+  m->receivers.ids = m->points.receiver_ids;
   return m->points.receivers != NULL && m->points.receiver_ids != NULL ? OK : fail_memory(err);
 }
 

@@ -100,7 +100,8 @@ static double half_duration_of(const source_item *item, const point_event *e) {
 }
 
 static status pulse_of_point(source_list *l, source_item *item, int64_t point, time_function *out, time_table **table) {
-  (void)l, (void)table;
+  (void)l;
+  (void)table;
   const point_event *e = &item->events.events[point];
   *out = sources_event_shape(item, e, half_duration_of(item, e));
   return OK;

@@ -164,7 +164,8 @@ static status make_room(source_list *l) {
       pieces += sources * (spread != NULL ? spread->share_count : point->is_own);
     }
   }
-  l->m->sources.items = p->pieces = alloc_array(pieces, sizeof *p->pieces);
+  p->pieces = alloc_array(pieces, sizeof *p->pieces);
+  l->m->sources.items = p->pieces;
   p->origins = alloc_array(pieces, sizeof *p->origins);
   p->sources = alloc_array(room, sizeof *p->sources);
   p->indices = alloc_array(room, sizeof *p->indices);

@@ -54,7 +54,9 @@ static status read_point(source_list *l, source_item *item) {
 }
 
 static status pulse_of_point(source_list *l, source_item *item, int64_t point, time_function *out, time_table **table) {
-  (void)l, (void)point, (void)table;
+  (void)l;
+  (void)point;
+  (void)table;
   *out = item->written.time_function;
   return OK;
 }

@@ -211,7 +211,8 @@ static status spread_balls(const source_list *l, const mesh_slice *slice, const 
 status sources_spread(const model_finder *finder, source_list *l) {
   model *m = l->m;
   const comm *ranks = m->problem.ranks;
-  double *steps = m->points.draft->source_steps = alloc_array(finder->slice->mesh.cell_count, sizeof *steps);
+  double *steps = alloc_array(finder->slice->mesh.cell_count, sizeof *steps);
+  m->points.draft->source_steps = steps;
   TRY(comm_agree(ranks, steps != NULL ? OK : fail_memory(l->err), l->err));
   TRY(sources_choose_spread(l, &finder->slice->mesh, steps));
   comm_received balls = {0};
