@@ -74,13 +74,13 @@ static double size_under_top(const strata *s, int layer, const double position[3
     const double x = fmin(wanted, fmin(position[0] - b->x[0], b->x[1] - position[0]));
     const double y = fmin(wanted, fmin(position[1] - b->y[0], b->y[1] - position[1]));
     const double middle = surface_height(own->surface, position[0], position[1]);
-    double gap = 0;
+    double sag = 0;
     for (int sign = -1; sign <= 1; sign += 2) {
       const double ends = surface_height(own->surface, position[0] - x / 2, position[1] - sign * y / 2) +
                           surface_height(own->surface, position[0] + x / 2, position[1] + sign * y / 2);
-      gap = fmax(gap, fabs(ends / 2 - middle));
+      sag = fmax(sag, fabs(ends / 2 - middle));
     }
-    wanted = fmin(wanted, fineness_for_detail(wanted, wavelength, 0, gap));
+    wanted = fmin(wanted, fineness_for_detail(wanted, wavelength, 0, sag));
   }
   return s->extents[first].mean - position[2] < wanted ? wanted : size;
 }

@@ -8,9 +8,9 @@
  * damps the others. At 1.5 their echo is a fifth stronger. */
 static const double LENGTHENING = 1;
 
-/* A cell has one material and flat faces. So it shrinks until its spread and its gap are these shares of a wavelength.
+/* A cell has one material and flat faces. So it shrinks until its spread and its sag are these shares of a wavelength.
  * An edge that is under the third share is left as it is. */
-static const double MOST_SPREAD = 0.07, MOST_GAP = 0.01, LEAST_EDGE = 0.3;
+static const double MOST_SPREAD = 0.07, MOST_SAG = 0.01, LEAST_EDGE = 0.3;
 
 static double diagonal_of(const layered_box *b) {
   const double height = b->layers[0].surface ? 0 : b->layers[0].top - b->bottom;
@@ -32,8 +32,8 @@ double fineness_size(const layered_box *b, fineness cells, double speed) {
 }
 
 /* Both measures fall as the square of the size. */
-double fineness_for_detail(double size, double wavelength, double spread, double gap) {
-  const double excess = fmax(spread / MOST_SPREAD, gap / MOST_GAP) / wavelength;
+double fineness_for_detail(double size, double wavelength, double spread, double sag) {
+  const double excess = fmax(spread / MOST_SPREAD, sag / MOST_SAG) / wavelength;
   return excess > 0 ? fmax(LEAST_EDGE * wavelength / M_SQRT2, size / sqrt(excess)) : INFINITY;
 }
 

@@ -7,8 +7,9 @@
 double fineness_size(const layered_box *b, fineness cells, double speed);
 
 /* The size that follows a medium and a top, from two measures of a cell of some `size`, in m. Its `spread` is the
- * change of its speed, as a share, times the distance over which that happens. Its `gap` is from a top to its edges. */
-double fineness_for_detail(double size, double wavelength, double spread, double gap);
+ * change of its speed, as a share, times the distance over which that happens. Its `sag` is the largest height
+ * between a top and the straight edges that follow it. */
+double fineness_for_detail(double size, double wavelength, double spread, double sag);
 
 /* The shortest wave that such cells are meant for. */
 double fineness_wavelength(const layered_box *b, fineness cells, double speed);

@@ -84,8 +84,8 @@ static speeds read_speeds(const strata *s, const placed_cell *cell) {
 }
 
 /* The most by which the sheet's own top or floor misses the middle of an edge that lies on it. */
-static double gap_to_tops(const layered_box *b, const placed_cell *cell) {
-  double gap = 0;
+static double sag_of_edges(const layered_box *b, const placed_cell *cell) {
+  double sag = 0;
   for (int layer = cell->layer; layer <= cell->layer + 1 && layer < b->layer_count; layer++) {
     const field *surface = b->layers[layer].surface;
     if (surface == NULL || (layer > 0 && surface == b->layers[layer - 1].surface)) continue;
@@ -94,11 +94,11 @@ static double gap_to_tops(const layered_box *b, const placed_cell *cell) {
         const double *p = cell->position[i], *q = cell->position[j];
         if (p[2] != cell->column[i][layer].top || q[2] != cell->column[j][layer].top) continue;
         const double between = surface_height(surface, (p[0] + q[0]) / 2, (p[1] + q[1]) / 2);
-        gap = fmax(gap, fabs(between - (p[2] + q[2]) / 2));
+        sag = fmax(sag, fabs(between - (p[2] + q[2]) / 2));
       }
     }
   }
-  return gap;
+  return sag;
 }
 
 /* What is known of the cell that is being sized. */
@@ -114,7 +114,7 @@ static double size_for_detail(const layered_box *b, const subject *c, double fre
   const double change = c->speeds.most - c->speeds.least;
   const double across = fmin(M_SQRT2 * c->inside.size, change / c->speeds.slope);
   const double spread = b->layers[c->inside.layer].levels.is_table ? 0 : change / c->speeds.least * across;
-  return fineness_for_detail(c->inside.size, wavelength, spread, gap_to_tops(b, &c->inside));
+  return fineness_for_detail(c->inside.size, wavelength, spread, sag_of_edges(b, &c->inside));
 }
 
 static double size_in(const strata *s, subject *c, fineness cells) {

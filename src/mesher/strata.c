@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SURVEY_POINTS = 129 }; /* Along x and along y. */
+enum { SAMPLED_POINTS = 129 }; /* Along x and along y. */
 
 /* A sheet with less than this share of its greatest thickness has pinched out. */
 static const double PINCHED = 1e-3;
@@ -103,10 +103,10 @@ static void tally(const stratum *column, int layer_count, double weight, layer_e
 
 static status measure_layers(strata *s, stratum *column, error *err) {
   const layered_box *b = s->box;
-  const int points = s->is_flat ? 1 : SURVEY_POINTS;
-  double x[SURVEY_POINTS], y[SURVEY_POINTS];
-  box_even_planes(b->x[0], b->x[1], SURVEY_POINTS - 1, x);
-  box_even_planes(b->y[0], b->y[1], SURVEY_POINTS - 1, y);
+  const int points = s->is_flat ? 1 : SAMPLED_POINTS;
+  double x[SAMPLED_POINTS], y[SAMPLED_POINTS];
+  box_even_planes(b->x[0], b->x[1], SAMPLED_POINTS - 1, x);
+  box_even_planes(b->y[0], b->y[1], SAMPLED_POINTS - 1, y);
   for (int i = 0; i <= b->layer_count; i++) s->extents[i] = (layer_extent){.lowest = INFINITY, .highest = -INFINITY};
   for (int point = 0; point < points * points; point++) {
     TRY(strata_column(s, x[point % points], y[point / points], column, err));

@@ -8,9 +8,9 @@ enum { RECORDS_TOGETHER = 4 };
 static const char *embedded_address(const emitter *e, const tensor *pool, const tensor *temporary) {
   const char *address = "n";
   for (int d = 0, leading = temporary->rank - pool->rank; d + 1 < pool->rank; d++) {
-    const int gap =
+    const int padding =
         tensor_stride(temporary, leading + d) - tensor_stride(temporary, leading + d + 1) * pool->extent[d + 1];
-    if (gap != 0) address = printed(e->c, "%s + n / %d * %d", address, tensor_stride(pool, d), gap);
+    if (padding != 0) address = printed(e->c, "%s + n / %d * %d", address, tensor_stride(pool, d), padding);
   }
   return address;
 }

@@ -19,12 +19,19 @@ double sources_strength(const double moment[STRESSES], const double force[3]) {
   return scalar_moment(moment) + LEVER * vector_length(force);
 }
 
+static bool has_shear(const double moment[STRESSES]) {
+  const double mean = (moment[SXX] + moment[SYY] + moment[SZZ]) / 3;
+  bool shear = false;
+  for (int k = 0; k < STRESSES; k++) shear |= fabs(moment[k] - (k <= SZZ ? mean : 0)) > NOTABLE_SHEAR * fabs(mean);
+  return shear;
+}
+
 /* A source that is given by its height is meant to be above the ground, unless it is one that a fluid cannot take. */
 static bool prefers_fluid(const source_list *l, const source_item *item) {
   const node *side = node_find(item->keys, "side");
   if (side != NULL) return side->choice;
   return l->m->defaults.height_is_in_fluid && node_find(item->keys, "height") != NULL &&
-         !sources_has_shear(item->written.moment);
+         !has_shear(item->written.moment);
 }
 
 status sources_add_point(source_list *l, const source_item *item, given_place given, double strength) {
@@ -52,16 +59,9 @@ void sources_settle_coordinates(source_list *l, const source_item *item) {
   for (int64_t i = item->first_point; i < l->point_count; i++) l->points[i].given.in_degrees = degrees;
 }
 
-bool sources_has_shear(const double moment[STRESSES]) {
-  const double mean = (moment[SXX] + moment[SYY] + moment[SZZ]) / 3;
-  bool shear = false;
-  for (int k = 0; k < STRESSES; k++) shear |= fabs(moment[k] - (k <= SZZ ? mean : 0)) > NOTABLE_SHEAR * fabs(mean);
-  return shear;
-}
-
 status sources_check_point(const source_list *l, const model_point *point, const double moment[STRESSES]) {
   TRY(model_check_inside(l->m, point, l->err));
-  if (!point->in_fluid || !sources_has_shear(moment)) return OK;
+  if (!point->in_fluid || !has_shear(moment)) return OK;
   return fail(l->err, BAD_INPUT,
               "is in a fluid (group %d), which takes no shear; move the source into a solid, or give it equal xx, yy "
               "and zz and nothing else",

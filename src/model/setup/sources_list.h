@@ -140,8 +140,6 @@ status sources_read_pulse(const node *keys, model *m, time_function *out, time_t
  * NAN. */
 double sources_time_after(double moment, double origin);
 
-bool sources_has_shear(const double moment[STRESSES]);
-
 /* Gives each item its offset, and the model its origin time. */
 void sources_align_origins(source_list *l);
 

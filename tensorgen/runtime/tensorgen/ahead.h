@@ -59,8 +59,8 @@ TG_INLINE void tg_prefetch_together(const tg_real *start, int64_t bytes, int thr
 TG_STAGE TG_UNUSED void tg_prefetch_records(const tg_real *pool, int size, const int32_t *entries, int step, int layers,
                                             int width_bits, unsigned threads) {
   const int lane = (int)(threadIdx.x & ((1U << width_bits) - 1));
-  const int first = (int)(threadIdx.x >> width_bits) * TG_PIECE_REALS;
-  const int stride = (int)(threads >> width_bits) * TG_PIECE_REALS;
+  const int first = (int)(threadIdx.x >> width_bits) * TG_PIECE_REALS,
+            stride = (int)(threads >> width_bits) * TG_PIECE_REALS;
   TG_ONE_AT_A_TIME for (int layer = 0; layer < layers && first < size; layer++) {
     const int64_t number = entries[layer * step + lane];
     TG_ONE_AT_A_TIME for (int at = first; at < size && number >= 0; at += stride)
@@ -71,8 +71,7 @@ TG_STAGE TG_UNUSED void tg_prefetch_records(const tg_real *pool, int size, const
 /* The lanes of a block mostly name one block of the pool, so each lane asks for a share of its own. */
 TG_STAGE TG_UNUSED void tg_prefetch_interleaved(const tg_real *pool, int size, const int32_t *entries, int step,
                                                 int layers, int width_bits, unsigned threads) {
-  const int first = (int)threadIdx.x * TG_PIECE_REALS;
-  const int stride = (int)threads * TG_PIECE_REALS;
+  const int first = (int)threadIdx.x * TG_PIECE_REALS, stride = (int)threads * TG_PIECE_REALS;
   TG_ONE_AT_A_TIME for (int layer = 0; layer < layers && first < size * TG_LANES; layer++) {
     const int64_t number = entries[layer * step + (int)(threadIdx.x & ((1U << width_bits) - 1))];
     TG_ONE_AT_A_TIME for (int at = first; at < size * TG_LANES && number >= 0; at += stride)

@@ -24,8 +24,7 @@ TG_INLINE void tg_transpose(tg_vector v[TG_LANES]) {
     v[i] = low, v[i + 1] = high;
 #else
     const tg_vector a = TG_X86(unpacklo_ps)(v[i], v[i + 1]), b = TG_X86(unpacklo_ps)(v[i + 2], v[i + 3]);
-    const tg_vector c = TG_X86(unpackhi_ps)(v[i], v[i + 1]);
-    const tg_vector d = TG_X86(unpackhi_ps)(v[i + 2], v[i + 3]);
+    const tg_vector c = TG_X86(unpackhi_ps)(v[i], v[i + 1]), d = TG_X86(unpackhi_ps)(v[i + 2], v[i + 3]);
     v[i] = TG_X86(shuffle_ps)(a, b, 0x44), v[i + 1] = TG_X86(shuffle_ps)(a, b, 0xEE);
     v[i + 2] = TG_X86(shuffle_ps)(c, d, 0x44), v[i + 3] = TG_X86(shuffle_ps)(c, d, 0xEE);
 #endif
@@ -34,8 +33,7 @@ TG_INLINE void tg_transpose(tg_vector v[TG_LANES]) {
     const int distance = SQUARE << round;
     TG_UNROLL for (int i = 0; i < TG_LANES; i++) {
       if ((i & distance) != 0) continue;
-      const tg_vector a = v[i];
-      const tg_vector b = v[i + distance];
+      const tg_vector a = v[i], b = v[i + distance];
       v[i] = (tg_vector)TG_EVEN_QUARTERS(a, b), v[i + distance] = (tg_vector)TG_ODD_QUARTERS(a, b);
     }
   }
