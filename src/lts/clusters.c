@@ -217,12 +217,11 @@ static status adopt(const lts_cells *cells, const lts_request *request, lts_clus
 status lts_cluster(const lts_cells *cells, const lts_request *request, lts_clusters *out, error *err) {
   *out = (lts_clusters){0};
   totals all;
-  status st = find_totals(cells, &all, err);
-  if (st == OK) st = check_request(request, &all, cells->duration, err);
-  if (st != OK) return st;
+  TRY(find_totals(cells, &all, err));
+  TRY(check_request(request, &all, cells->duration, err));
 
   out->of_cell = alloc_array(cells->count + cells->others.count, sizeof *out->of_cell);
-  st = comm_agree(cells->others.ranks, out->of_cell != NULL ? OK : fail_memory(err), err);
+  status st = comm_agree(cells->others.ranks, out->of_cell != NULL ? OK : fail_memory(err), err);
   if (st == OK)
     st = request->of_cell != NULL ? adopt(cells, request, out, err) : choose(cells, request, &all, out, err);
   if (st == OK) out->speedup = speedup(out, &all);

@@ -95,9 +95,9 @@ static void sum_by_rung(ladder *l, const lts_cells *cells) {
 status ladder_place_cells(ladder *l, const lts_cells *cells, int rate, double dt, double smallest, error *err) {
   l->rate = rate;
   place_by_limit(l, cells, dt, smallest);
-  const status st = lower_on_all_ranks(l, cells, err);
-  if (st == OK) sum_by_rung(l, cells);
-  return st;
+  TRY(lower_on_all_ranks(l, cells, err));
+  sum_by_rung(l, cells);
+  return OK;
 }
 
 void ladder_destroy(ladder *l) {

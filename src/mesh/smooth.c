@@ -163,18 +163,17 @@ static int64_t settle(const smoother *s) {
 static status run_passes(smoother *s, error *err) {
   const graph *g = s->g;
   for (local_index v = 0; v < g->count; v++) s->change[place_of(s, s->part_of[v], g->balance[v])] += g->work[v];
-  status st = OK;
   int64_t earlier = INT64_MAX;
-  for (; s->pass < MOST_PASSES && st == OK; s->pass++) {
+  for (; s->pass < MOST_PASSES; s->pass++) {
     const int64_t beyond = settle(s);
     if (s->pass % 2 == 0) {
       if (s->pass >= PASSES && (beyond == 0 || beyond >= earlier)) break;
       earlier = beyond;
     }
-    st = ghosts_fill(&g->others, s->part_of, sizeof *s->part_of, err);
-    if (st == OK) st = move_vertices(s, err);
+    TRY(ghosts_fill(&g->others, s->part_of, sizeof *s->part_of, err));
+    TRY(move_vertices(s, err));
   }
-  return st;
+  return OK;
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): it is written through the smoother. */

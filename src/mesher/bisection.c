@@ -43,13 +43,13 @@ static int find_parents(const bisection *b, const int32_t middle[3], int32_t par
 status bisection_cut(bisection *b, const int32_t middle[3], error *err) {
   const local_index known = b->cuts.count;
   local_index number = 0;
-  status st = point_table_add(&b->cuts, middle, &number, err);
-  if (st != OK || number < known) return st;
+  TRY(point_table_add(&b->cuts, middle, &number, err));
+  if (number < known) return OK;
   int32_t parents[4][3];
   const int count = find_parents(b, middle, parents);
-  for (int i = 0; i < count && st == OK; i++)
-    if (wrap(b, parents[i])) st = bisection_cut(b, parents[i], err);
-  return st;
+  for (int i = 0; i < count; i++)
+    if (wrap(b, parents[i])) TRY(bisection_cut(b, parents[i], err));
+  return OK;
 }
 
 /* The edge from corner 0 to this one is cut. */
@@ -114,22 +114,21 @@ static status descend(const walker *w, const lattice_cell *cell, error *err) {
   int32_t middle[3];
   const bool was_cut = bisection_middle(w->bisection, cell, middle) && point_table_has(&w->bisection->cuts, middle);
   cell_fate fate = was_cut ? CELL_CUT : CELL_WHOLE;
-  status st = w->visit(w->context, cell, &fate, err);
-  if (st != OK || fate != CELL_CUT) return st;
-  if (!was_cut) st = bisection_cut_cell(w->bisection, cell, err);
-  for (int side = 0; side < 2 && st == OK; side++) {
+  TRY(w->visit(w->context, cell, &fate, err));
+  if (fate != CELL_CUT) return OK;
+  if (!was_cut) TRY(bisection_cut_cell(w->bisection, cell, err));
+  for (int side = 0; side < 2; side++) {
     const lattice_cell half = bisection_half(cell, side);
-    st = descend(w, &half, err);
+    TRY(descend(w, &half, err));
   }
-  return st;
+  return OK;
 }
 
 status bisection_walk(bisection *b, cell_visitor *visit, void *context, error *err) {
   const walker w = {b, visit, context};
-  status st = OK;
-  for (int64_t root = 0; root < bisection_root_count(b) && st == OK; root++) {
+  for (int64_t root = 0; root < bisection_root_count(b); root++) {
     const lattice_cell cell = bisection_root(b, root);
-    st = descend(&w, &cell, err);
+    TRY(descend(&w, &cell, err));
   }
-  return st;
+  return OK;
 }

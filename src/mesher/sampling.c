@@ -131,9 +131,9 @@ static status keep(sampler *s, const candidate *c, error *err) {
   octahedron o;
   bool may_flip = false;
   placed_cell placed;
-  status st = grading_find_flip(g, &c->cell, &o, &may_flip, err);
-  if (st == OK) st = placement_place(&g->placement, may_flip ? &o.flipped[0] : &c->cell, &placed, err);
-  if (st != OK || placed.last_layer == g->lattice.layer_count) return st;
+  TRY(grading_find_flip(g, &c->cell, &o, &may_flip, err));
+  TRY(placement_place(&g->placement, may_flip ? &o.flipped[0] : &c->cell, &placed, err));
+  if (placed.last_layer == g->lattice.layer_count) return OK;
   sampled_cell cell = {.weight = c->weight, .group = grading_group_of(g, &placed)};
   memcpy(cell.corner, placed.position, sizeof cell.corner);
   for (int k = 0; k < 4; k++) cell.depth += (placed.column[k][g->sheets.strata.ground].top - cell.corner[k][2]) / 4;

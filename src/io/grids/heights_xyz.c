@@ -98,8 +98,8 @@ static status arrange(const point_list *p, const grid_axis axes[2], heights *out
   const bool flat = axes[0].count < 2 || axes[1].count < 2;
   const double fill = flat ? 0 : (double)p->rows.count / (double)(axes[0].count * axes[1].count);
   int64_t stop = 0;
-  const status st = fill < 1 ? try_bent_grid(p, out, &stop, err) : OK;
-  if (st != OK || stop < 0) return st;
+  if (fill < 1) TRY(try_bent_grid(p, out, &stop, err));
+  if (stop < 0) return OK;
   if (fill >= ROWS_LEAST_FILL) return place_on_axes(p, axes, &out->nodes, err);
   return fail_at(err, BAD_INPUT, p->path, p->rows.lines[stop],
                  "the points are not on a grid along x and y, and here they stop forming rows of equal length; put "

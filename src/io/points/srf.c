@@ -108,8 +108,7 @@ static status read_place(srf_reader *r, subfault *p) {
                  {"VS, in cm/s", -1, 2e6, CM, &speed},
                  {"DEN, in g/cm^3", -1, 30, 1000, &density}};
   for (int i = 0; i < PLACE_NUMBERS + (r->has_rock ? ROCK_NUMBERS : 0); i++) {
-    const status st = read_number(r, columns[i].name, columns[i].least, columns[i].most, columns[i].value);
-    if (st != OK) return st;
+    TRY(read_number(r, columns[i].name, columns[i].least, columns[i].most, columns[i].value));
     *columns[i].value *= columns[i].unit;
     if (i == 0) p->line = r->file->at.line;
   }

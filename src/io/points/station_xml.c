@@ -15,8 +15,8 @@ static status read_distance(const xml_file *file, const xml_element *parent, con
   const xml_text unit = xml_attribute(e, "unit");
   if (unit.text[0] != '\0' && strcasecmp(unit.text, "m") != 0 && strncasecmp(unit.text, "met", 3) != 0)
     return fail_at(err, BAD_INPUT, file->path, xml_line(e), "<%s> is in '%.20s'; give it in METERS", name, unit.text);
-  const status st = xml_number(file, parent, name, out, err);
-  if (st != OK || fabs(*out) <= 1e9) return st;
+  TRY(xml_number(file, parent, name, out, err));
+  if (fabs(*out) <= 1e9) return OK;
   return fail_at(err, BAD_INPUT, file->path, xml_line(e), "<%s> is over the limit of 1e9 m", name);
 }
 

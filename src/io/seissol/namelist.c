@@ -168,17 +168,16 @@ static status read_group(reader *r) {
 
 /* file: (group | any other line)* */
 static status read_groups(reader *r) {
-  status st = OK;
-  for (skip_separators(r); st == OK && *r->at != '\0'; skip_separators(r)) {
+  for (skip_separators(r); *r->at != '\0'; skip_separators(r)) {
     if (assigned_name(r->at) > 0)
       return refuse_here(r, "this parameter is outside any group; move it, or put a ! before it");
     if ((*r->at == '&' || *r->at == '$') && isalpha((unsigned char)r->at[1])) {
-      st = read_group(r);
+      TRY(read_group(r));
     } else {
       skip_line(r);
     }
   }
-  if (st != OK || r->tree->root->count > 0) return st;
+  if (r->tree->root->count > 0) return OK;
   return fail_at(r->err, BAD_INPUT, r->path, 0, "has no group such as &Equations; give SeisSol's parameter file");
 }
 

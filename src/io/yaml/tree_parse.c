@@ -91,8 +91,8 @@ static const char *verbatim_at(reader *r, size_t index) {
 /* Look-alikes count as plain characters between values and in numbers. A path or a name keeps its own. */
 static status keep_scalar(reader *r, const char **out) {
   const yaml_event_t *e = &r->event;
-  const status st = keep_text(r, e->data.scalar.value, e->data.scalar.length, out);
-  if (st != OK || r->verbatim == NULL || text_number(*out, &(double){0})) return st;
+  TRY(keep_text(r, e->data.scalar.value, e->data.scalar.length, out));
+  if (r->verbatim == NULL || text_number(*out, &(double){0})) return OK;
   size_t letters = 0;
   for (const char *c = *out; *c != '\0'; c++) letters += !text_continues_letter(*c);
   const size_t end = e->end_mark.index - (e->data.scalar.style != YAML_PLAIN_SCALAR_STYLE);

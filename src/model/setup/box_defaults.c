@@ -172,7 +172,8 @@ status box_choose_sizes(const node *config, model *m, box_request *r, error *err
   b->material = material_in;
   b->medium = m;
   b->band = m->points.band;
-  bool is_graded = box_is_padded(b), has_materials = true;
+  bool is_graded = box_is_padded(b);
+  bool has_materials = true;
   for (int i = 0; i < b->layer_count; i++) {
     TRY(size_layer(config, i, r, m, err));
     is_graded |= b->layers[i].cells.frequency > 0;
