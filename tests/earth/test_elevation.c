@@ -136,6 +136,20 @@ Test(elevation, a_grid_may_be_in_another_system_or_one_of_several) {
               ridge((const double[3]){0.9996 * 4984944.378, 500000}), 1e-3);
 }
 
+Test(elevation, threads_get_the_same_heights_through_two_projections) {
+  enum { POINTS = 2000 };
+  const made_axis axes[] = {{"y", "m", NULL, 3, 4983000, 2000}, {"x", "m", NULL, 3, 498000, 2000}, {0}};
+  make_netcdf("g.nc", axes, (made_variable[]){{"bed", "m", ridge, 0, 0}, {0}});
+  const double box[4] = {-500, 500, -500, 500};
+  const field *e = open_elevation("{file: g.nc, crs: EPSG:32611}", box, "projection: {origin: [-117, 45]}");
+  cr_assert_not_null(e, "%s", message());
+  double found[POINTS];
+#pragma omp parallel for num_threads(4) schedule(static, 1)
+  for (int i = 0; i < POINTS; i++) found[i] = elevation_at(e, 0.25 * i, -0.2 * i);
+  cr_expect_neq(found[0], found[POINTS - 1]);
+  for (int i = 0; i < POINTS; i++) cr_assert_eq(found[i], elevation_at(e, 0.25 * i, -0.2 * i));
+}
+
 static double sea_floor(const double at[3]) { return 3000 + at[1]; }
 static double sea_floor_up(const double at[3]) { return -sea_floor(at); }
 

@@ -91,7 +91,7 @@ Test(samples, tables) {
   cr_expect(fabs(prem.qp - 195) < 1e-9 && fabs(prem.qs - 80) < 1e-9);
   const medium *whole = open_medium("file: " MODELS "prem.nd, datum: 6371000", 1, "");
   expect_near(sample_at(whole, 0, 0, 2000e3).vs, 0, 0);
-  cr_expect(whole->nodes.axes[2].count == 88 && whole->nodes.axes[2].at[87] == 6371e3);
+  cr_expect(whole->data.nodes.axes[2].count == 88 && whole->data.nodes.axes[2].at[87] == 6371e3);
 
   const medium *m = open_medium("file: " MODELS "northridge.vel", 1, ATTENUATION);
   const speeds top = sample_at(m, 0, 0, -5);

@@ -61,3 +61,10 @@ status raster_open(const grid_request *r, const grid_system *declared, raster *g
 int64_t raster_index(const raster *g, int d, int64_t i) { return turned(g, d, window_node(&g->part.along[d], i)); }
 
 double heights_mark_no_data(double value) { return grid_means_no_data(value) || fabs(value) > 1e7 ? NAN : value; }
+
+void heights_free(heights *h) {
+  grid_free(&h->nodes);
+  frame_free(&h->frame);
+  free(h->bent.points);
+  *h = (heights){0};
+}

@@ -14,8 +14,7 @@ typedef struct heights {
   bool has_height_unit; /* The file states it. */
 } heights;
 
-/* Each fills an `out` that has only a height_unit of 1. Release its nodes, its frame and its bent points after a
- * failure too. */
+/* Each fills an `out` that has only a height_unit of 1. Release it after a failure too. */
 status heights_read_ascii(const grid_request *r, heights *out, error *err);
 status heights_read_xyz(const grid_request *r, heights *out, error *err);
 status heights_read_netcdf(const grid_request *r, heights *out, error *err);
@@ -49,3 +48,5 @@ int64_t raster_index(const raster *g, int d, int64_t i);
 
 /* NaN for the numbers that commonly stand for no data, in a file that declares none. */
 double heights_mark_no_data(double value);
+
+void heights_free(heights *h); /* Accepts a zeroed one. */

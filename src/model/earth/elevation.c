@@ -146,7 +146,7 @@ status elevation_read(const char *path, const node *settings, const projection *
   const grid_request r = {path, grid_overrides_read(settings), map, {{x[0], y[0]}, {x[1], y[1]}}, 0, as_version1};
   elevation e = {.keys = settings};
   const status st = read_and_check(&r, &e, err);
+  if (st != OK) heights_free(&e.file);
   *out = data_of(&e.file);
-  if (st != OK) field_data_free(out);
   return st;
 }

@@ -17,9 +17,8 @@ static material from_components(const medium *m, const double *values) {
 }
 
 material medium_at_node(const medium *m, int64_t node_index) {
-  return from_components(m, m->data.kind == FIELD_CONSTANT
-                                ? m->relations.value
-                                : m->data.nodes.values + node_index * m->data.nodes.components);
+  if (m->data.kind == FIELD_CONSTANT) return from_components(m, m->relations.value);
+  return from_components(m, m->data.nodes.values + node_index * m->data.nodes.components);
 }
 
 bool medium_sample(const medium *m, const double place[3], material *out) {
