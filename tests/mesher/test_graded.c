@@ -147,7 +147,7 @@ Test(graded, random_boxes_conform_and_keep_their_sizes_and_tops) {
     b.region_count = 1;
     for (int side = 0; side < BOX_SIDES; side++)
       if (trial >> side / 2 & 1) b.sides[side] = BOUNDARY_PERIODIC;
-    b.most_in_turn = trial / 8; /* The last eight are refined at once, as large boxes are. */
+    b.most_in_turn = floor(trial / 8.0); /* The last eight are refined at once, as large boxes are. */
     mesh m = fill(&b);
     assert_sizes(&b, &m);
     cr_assert_gt(mesh_measure_quality(NULL, &m).worst, 0.12);

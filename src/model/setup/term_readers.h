@@ -20,7 +20,7 @@ typedef struct term_reader {
 
 /* The key, its signature's name in a checkpoint, and words for messages. */
 #define TERM_KEY(name)                                                                                                 \
-  .key = name, .attribute = "of_" name, .difference = "another " name, .presence = "there is a " name
+  .key = (name), .attribute = "of_" name, .difference = "another " name, .presence = "there is a " name
 
 enum { MAX_TERM_READERS = 8 };
 extern const term_reader *const term_readers[MAX_TERM_READERS + 1]; /* Up to a NULL. */
