@@ -82,15 +82,13 @@ static void put(hid_t file, const char *name, hid_t type, hsize_t rows, hsize_t 
   H5Sclose(space);
 }
 
-static reading read_small(const small_mesh *m, const boundary_rule *rule, bool cut_short) {
-  static const double vertices[11][3] = {{0, 0, 0},       {1, 0, 0},       {0, 1, 0},      {0, 0, 1},
-                                         {0, 0, -1},      {0, 0, 2},       {0, 1, 0},      {0.2, 0.2, 0.2},
-                                         {0.3, 0.2, 0.2}, {0.2, 0.3, 0.2}, {0.2, 0.2, 0.3}};
+static reading read_at(const small_mesh *m, const double *vertices, hsize_t vertex_count, const boundary_rule *rule,
+                       bool cut_short) {
   char path[] = "/tmp/seissolc-slices-XXXXXX";
   if (world->rank == 0) {
     CHECK(close(mkstemp(path)) == 0);
     const hid_t file = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
-    put(file, "geometry", H5T_NATIVE_DOUBLE, 11, 3, vertices);
+    put(file, "geometry", H5T_NATIVE_DOUBLE, vertex_count, 3, vertices);
     put(file, "connect", H5T_NATIVE_INT32, m->cells, 4, m->connect);
     put(file, "group", H5T_NATIVE_INT32, m->cells, 1, (int32_t[]){1, 2, 3});
     put(file, "boundary", H5T_NATIVE_INT32, m->cells, 4, m->codes);
@@ -102,6 +100,31 @@ static reading read_small(const small_mesh *m, const boundary_rule *rule, bool c
   comm_reduce_integer(world, COMM_SUM, 0); /* All have read it. */
   if (world->rank == 0) remove(path);
   return how;
+}
+
+static reading read_small(const small_mesh *m, const boundary_rule *rule, bool cut_short) {
+  static const double vertices[11][3] = {{0, 0, 0},       {1, 0, 0},       {0, 1, 0},      {0, 0, 1},
+                                         {0, 0, -1},      {0, 0, 2},       {0, 1, 0},      {0.2, 0.2, 0.2},
+                                         {0.3, 0.2, 0.2}, {0.2, 0.3, 0.2}, {0.2, 0.2, 0.3}};
+  return read_at(m, *vertices, 11, rule, cut_short);
+}
+
+/* Three loose cells of falling size, which lie apart, cross, or hold each other. Their faces go to different ranks. */
+static void check_scattered_cells(void) {
+  static const double corners[4][3] = {{-1, -1, -1}, {1, 1, -1}, {1, -1, 1}, {-1, 1, 1}}, sizes[3] = {0.8, 0.2, 0.05};
+  const small_mesh m = {3, {{0, 1, 2, 3}, {4, 5, 6, 7}, {8, 9, 10, 11}}, {{5, 5, 5, 5}, {5, 5, 5, 5}, {5, 5, 5, 5}}};
+  unsigned short seed[3] = {1, 2, 3};
+  int seen[SLICED + 1] = {0};
+  for (int trial = 0; trial < 40; trial++) {
+    double vertices[3][4][3];
+    for (int cell = 0; cell < 3; cell++)
+      for (int d = 0; d < 3; d++) {
+        const double middle = 2 * erand48(seed) - 1;
+        for (int k = 0; k < 4; k++) vertices[cell][k][d] = middle + sizes[cell] * (corners[k][d] + erand48(seed) - 0.5);
+      }
+    seen[read_at(&m, (const double *)vertices, 12, NULL, false)]++;
+  }
+  CHECK(seen[REFUSED] >= 5 && seen[SLICED] >= 5 && seen[WHOLE] == 0);
 }
 
 static void check_small_meshes(void) {
@@ -150,4 +173,5 @@ void check_all(comm *ranks) {
   CHECK(read_both_ways(SOURCE_DIR "/meshes/periodic_cube.msh", NULL) == WHOLE);
   CHECK(read_both_ways(SOURCE_DIR "/meshes/hill.geo", NULL) == REFUSED);
   check_small_meshes();
+  check_scattered_cells();
 }
