@@ -140,8 +140,10 @@ static double update_seconds(double work, const request *r) {
 /* A mesh with `growth` times the cells has growth^(2/3) times the faces between parts. A GPU starts its border and its
  * interior together, and gives the border priority. */
 static double tick_seconds(const load *l, double growth, const request *r) {
-  const double surface = pow(growth, 2.0 / 3), work = l->work * growth;
-  const double all = update_seconds(work, r), border = update_seconds(fmin(l->border_work * surface, work), r);
+  const double surface = pow(growth, 2.0 / 3);
+  const double work = l->work * growth;
+  const double all = update_seconds(work, r);
+  const double border = update_seconds(fmin(l->border_work * surface, work), r);
   const double transfer = transfer_seconds(surface * fmax(l->bytes_in, l->bytes_out), l->messages, r);
   return 1e-6 * r->number[TICK_US] + (r->path->hides_transfer ? fmax(all, border + transfer) : all + transfer);
 }

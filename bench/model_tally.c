@@ -20,11 +20,13 @@ static double side_bytes(const problem *p, local_index cell, local_index other) 
 
 /* `linked` has a bit for each cluster that one part sends to another. */
 static void add_cell(const problem *p, const int32_t *part_of, local_index cell, uint32_t *linked, tally *t) {
-  const int part = part_of[cell], cluster = p->clusters->of_cell[cell];
+  const int part = part_of[cell];
+  const int cluster = p->clusters->of_cell[cell];
   load *own = &t->loads[part][cluster];
   bool on_border = false;
   for (int face = 0; face < CELL_FACES; face++) {
-    const local_index neighbour_side = p->mesh->neighbour_side[cell][face], other = neighbour_side / CELL_FACES;
+    const local_index neighbour_side = p->mesh->neighbour_side[cell][face];
+    const local_index other = neighbour_side / CELL_FACES;
     if (neighbour_side == NO_SIDE || part_of[other] == part) continue;
     on_border = true;
     own->bytes_out += side_bytes(p, cell, other);

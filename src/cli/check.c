@@ -52,7 +52,8 @@ static void print_coverage(const coverage *c) {
 }
 
 static void print_memory(const forecast *f, bool on_gpus) {
-  const double total = f->solver_bytes + f->mesh_bytes, most = f->most_solver_bytes + f->most_mesh_bytes;
+  const double total = f->solver_bytes + f->mesh_bytes;
+  const double most = f->most_solver_bytes + f->most_mesh_bytes;
   const double machine = (double)alloc_machine_bytes();
   if (on_gpus) {
     printf("memory     %s on the GPUs in all, and %s on the fullest\n", size_of(f->solver_bytes).text,
@@ -129,7 +130,8 @@ status check_report(const check_request *request, error *err) {
   const model *m = request->plan->model;
   if (m->meshing.sample.count > 0) return report_estimate(request, err);
   const comm *ranks = m->problem.ranks;
-  const int given = request->ranks + request->gpus, parts = given > 0 ? given : comm_size(ranks);
+  const int given = request->ranks + request->gpus;
+  const int parts = given > 0 ? given : comm_size(ranks);
   const bottleneck smallest = bottleneck_find(&m->problem);
   forecast f = {0};
   TRY(forecast_count(m, parts, &f, err));

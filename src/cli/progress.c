@@ -21,7 +21,8 @@ progress progress_on_stderr(const comm *ranks, double end_time) {
 
 duration_text progress_duration(double seconds) {
   duration_text d;
-  const double whole = round(seconds), minutes = floor(whole / 60);
+  const double whole = round(seconds);
+  const double minutes = floor(whole / 60);
   if (whole < 60) {
     snprintf(d.text, sizeof d.text, "%.*f s", seconds < 10, seconds);
   } else if (minutes < 60) {

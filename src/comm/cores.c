@@ -77,7 +77,8 @@ static int count_idle(const cpu_set_t *masks, int count, int quota) {
 
 /* Sets the number of threads and `spare_core`. Returns whether it has written advice. */
 static bool claim(comm *ranks, const cpu_set_t *masks, error *advice) {
-  const int quota = find_quota(), share = cores_share(masks, ranks->node_size, ranks->node_rank, quota);
+  const int quota = find_quota();
+  const int share = cores_share(masks, ranks->node_size, ranks->node_rank, quota);
   const bool fixed = launch_count("OMP_NUM_THREADS") > 0;
   if (!fixed) omp_set_num_threads(share);
   const int threads = omp_get_max_threads();

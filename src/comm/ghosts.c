@@ -7,7 +7,8 @@
 
 status ghosts_create(const comm *ranks, const global_id *starts, const global_id *ids, local_index count,
                      ghost_set *out, error *err) {
-  const global_id first = starts[comm_rank(ranks)], own = starts[comm_rank(ranks) + 1] - first;
+  const global_id first = starts[comm_rank(ranks)];
+  const global_id own = starts[comm_rank(ranks) + 1] - first;
   *out = (ghost_set){.ranks = ranks, .first = first, .own = (local_index)own, .count = count};
   out->ids = alloc_array(count, sizeof *ids);
   int64_t *counts = alloc_array(comm_size(ranks), sizeof *counts);

@@ -60,7 +60,8 @@ static void hash_lengths(const size_t *bytes, int variants, uint64_t *hash) {
  * `lengths` has room for two for each rank. */
 static status check_lengths(const comm *ranks, const halo_link *links, int link_count, int variants, uint64_t *lengths,
                             error *err) {
-  uint64_t *offered = lengths, *arriving = lengths + comm_size(ranks);
+  uint64_t *offered = lengths;
+  uint64_t *arriving = lengths + comm_size(ranks);
   for (int i = 0; i < link_count; i++) hash_lengths(links[i].send_bytes, variants, &offered[links[i].rank]);
   ranks->transport->swap_counts((const int64_t *)offered, (int64_t *)arriving);
   uint64_t *expected = offered;
@@ -80,7 +81,8 @@ static status make_batches(halo *h, const halo_link *links, int link_count, erro
     const bool back = v >= h->variants;
     int count = 0;
     for (const halo_link *l = links; l < links + link_count; l++) {
-      const size_t in = l->receive_bytes[v % h->variants], out = l->send_bytes[v % h->variants];
+      const size_t in = l->receive_bytes[v % h->variants];
+      const size_t out = l->send_bytes[v % h->variants];
       if (in > 0) messages[count++] = (message){l->rank, !back, l->receive, in};
       if (out > 0) messages[count++] = (message){l->rank, back, l->send, out};
       widen(&h->receive, l->receive, in);

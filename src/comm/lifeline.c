@@ -118,7 +118,8 @@ static status answer_previous(int listener, const address *own, error *err) {
 }
 
 static int by_host_and_rank(const void *first, const void *second) {
-  const address *a = first, *b = second;
+  const address *a = first;
+  const address *b = second;
   return a->node != b->node ? a->node - b->node : a->rank - b->rank;
 }
 

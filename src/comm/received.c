@@ -19,7 +19,8 @@ static int address(const comm *ranks, const char *items, const int64_t *counts, 
   int count = 0;
   size_t sent = 0, arrived = 0;
   for (int rank = 0; rank < comm_size(ranks); rank++) {
-    const size_t going = (size_t)counts[rank] * item_bytes, coming = (size_t)to->counts[rank] * item_bytes;
+    const size_t going = (size_t)counts[rank] * item_bytes;
+    const size_t coming = (size_t)to->counts[rank] * item_bytes;
     char *place = (char *)to->items + arrived;
     if (rank != comm_rank(ranks)) {
       if (coming > 0) messages[count++] = (message){rank, true, place, coming};
@@ -78,7 +79,8 @@ status comm_all_to_all(const comm *ranks, const void *items, const int64_t *coun
 status comm_route(const comm *ranks, const void *items, const int32_t *destinations, int64_t count, size_t item_bytes,
                   comm_received *out, error *err) {
   const int size = comm_size(ranks);
-  int64_t *counts = alloc_array(size, sizeof *counts), *next = alloc_array(size, sizeof *next);
+  int64_t *counts = alloc_array(size, sizeof *counts);
+  int64_t *next = alloc_array(size, sizeof *next);
   char *sorted = alloc_array(count, item_bytes);
   const bool ready = counts != NULL && next != NULL && sorted != NULL;
   if (ready) {

@@ -54,7 +54,8 @@ static bool identify(const char *path, entry *e) {
 }
 
 static int by_station(const void *a, const void *b) {
-  const entry *x = a, *y = b;
+  const entry *x = a;
+  const entry *y = b;
   const int order = strcasecmp(x->station, y->station);
   return order != 0 ? order : strcmp(x->file, y->file);
 }

@@ -125,7 +125,8 @@ static status change_filter(const low_pass *carried, const low_pass *wanted, con
 }
 
 status conversion_apply(const conversion *c, const observed *o, samples *out, conversion_notes *notes, error *err) {
-  const low_pass *wanted = &c->model->points.event.filter, carried = carried_by(c, o, notes);
+  const low_pass *wanted = &c->model->points.event.filter;
+  const low_pass carried = carried_by(c, o, notes);
   const double scale = c->scale != NULL ? c->scale->number : o->unit;
   if (isnan(scale)) {
     return fail(err, BAD_INPUT,

@@ -33,7 +33,8 @@ static status check_windows(const misfit *f, const node *windows, error *err) {
   if (windows->count == 0) return refuse(err, windows, "the list is empty; give a window, or remove the key");
   const double end_time = f->model->clock.end_time;
   for (const node *w = windows->first; w != NULL; w = w->next) {
-    const double start = w->first->number, end = w->last->number;
+    const double start = w->first->number;
+    const double end = w->last->number;
     if (end - start < f->model->receivers.interval * (1 - 1e-9))
       return refuse(err, w, "give [start, end], at least one receivers.interval apart");
     if (start >= end_time) return refuse(err, w, "starts after end_time, %g s; run longer", end_time);
@@ -65,7 +66,8 @@ static status check_station(const misfit *f, const node *own, error *err) {
 }
 
 status misfit_read_keys(misfit *f, error *err) {
-  const node *listed = node_find(f->keys, "stations"), *windows = node_find(f->keys, "windows");
+  const node *listed = node_find(f->keys, "stations");
+  const node *windows = node_find(f->keys, "windows");
   f->taper = config_number(f->keys, "taper");
   if (windows == NULL && 2 * f->taper > f->model->problem.end_time)
     return refuse(err, node_find(f->keys, "taper"), "is over half of end_time; give it in s");

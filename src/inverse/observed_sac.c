@@ -24,7 +24,9 @@ bool observed_peek_sac(const char *path, station_id *out) {
 
 /* The start of 1970 is what programs write for a trace with no date. */
 static double start_of(const sac_header *h, const model_event *event) {
-  const double reference = sac_reference_time(h), begin = sac_get_real(h, SAC_B), origin = sac_get_real(h, SAC_O);
+  const double reference = sac_reference_time(h);
+  const double begin = sac_get_real(h, SAC_B);
+  const double origin = sac_get_real(h, SAC_O);
   if (reference == 0 && (isnan(origin) || !isnan(event->origin_time))) return begin;
   if (!isnan(reference + event->origin_time))
     return round(1e6 * (reference - event->origin_time)) / 1e6 + begin + event->origin_at;
@@ -51,8 +53,10 @@ static int column_of(const sac_header *h, const char *channel) {
 
 /* The channel's last letter stands in for an angle that is not set. */
 static status orient(const sac_header *h, const char *channel, int letter, observed *o, error *err) {
-  double azimuth = sac_get_real(h, SAC_CMPAZ), incidence = sac_get_real(h, SAC_CMPINC);
-  const bool is_level = is_one_of(letter, "ENXYRT12"), is_steep = incidence < 45 || incidence > 135;
+  double azimuth = sac_get_real(h, SAC_CMPAZ);
+  double incidence = sac_get_real(h, SAC_CMPINC);
+  const bool is_level = is_one_of(letter, "ENXYRT12");
+  const bool is_steep = incidence < 45 || incidence > 135;
   const bool belies_letter = is_steep ? is_one_of(letter, "ENRT") : letter == 'Z' && !isnan(incidence);
   if (incidence < 0 || incidence > 180 || belies_letter) {
     return fail(err, BAD_INPUT,
@@ -92,7 +96,8 @@ static void read_filter(const sac_header *h, observed *o) {
   char writer[SAC_WORD + 1];
   sac_get_word(h, SAC_KINST, writer);
   o->is_simulated = strcmp(writer, SAC_WRITER) == 0;
-  const double corner = sac_get_real(h, SAC_LOW_PASS), order = sac_get_real(h, SAC_LOW_PASS + 1);
+  const double corner = sac_get_real(h, SAC_LOW_PASS);
+  const double order = sac_get_real(h, SAC_LOW_PASS + 1);
   const bool is_filter = corner > 0 && order >= 1 && order <= LOW_PASS_MAX_ORDER;
   if (o->is_simulated && is_filter) o->filter = (low_pass){corner, (int)order, h->real[SAC_LOW_PASS + 2] == 1};
   if (o->is_simulated && (corner == 0 || corner == FILTERS_DIFFER)) o->filter.frequency = corner;

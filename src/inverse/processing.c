@@ -49,8 +49,11 @@ static double interpolate(const samples *from, double position, double stretch) 
 }
 
 void resample(const samples *from, const samples *to) {
-  const double first = position_in(from, to->start), ratio = to->interval / from->interval, whole = round(first);
-  const double steps = (double)(to->count - 1), last = first + steps * ratio;
+  const double first = position_in(from, to->start);
+  const double ratio = to->interval / from->interval;
+  const double whole = round(first);
+  const double steps = (double)(to->count - 1);
+  const double last = first + steps * ratio;
   const bool aligned = fabs(first - whole) <= SAME_TIME && fabs(last - whole - steps) <= SAME_TIME;
   const double stretch = clamp_real(ratio, 1, (double)from->count);
   for (int64_t i = 0; i < to->count; i++) {
@@ -114,7 +117,8 @@ static section section_of(double factor, double complex pole, double zero) {
 }
 
 static int design(const band_pass *filter, double interval, section *out) {
-  const double low = tan(M_PI * filter->low * interval), high = tan(M_PI * filter->high * interval);
+  const double low = tan(M_PI * filter->low * interval);
+  const double high = tan(M_PI * filter->high * interval);
   int count = 0;
   for (int k = 0; k < filter->order; k++) {
     const double complex unit = butterworth_pole(filter->order, k);
@@ -148,7 +152,8 @@ void band_pass_apply(const band_pass *filter, const samples *trace) {
 }
 
 double window_at(const double span[2], double taper, double time) {
-  const double depth = fmin(time - span[0], span[1] - time), rounding = 1e-12 * span[1];
+  const double depth = fmin(time - span[0], span[1] - time);
+  const double rounding = 1e-12 * span[1];
   if (depth >= taper - rounding) return 1;
   return depth > 0 ? (1 - cos(M_PI * depth / taper)) / 2 : 0;
 }

@@ -51,7 +51,8 @@ static status fill_row(const source_sums *s, int64_t piece, piece_row *row, erro
 }
 
 static int by_source_and_cell(const void *left, const void *right) {
-  const piece_row *a = left, *b = right;
+  const piece_row *a = left;
+  const piece_row *b = right;
   return a->index != b->index ? compare_int64(a->index, b->index) : compare_int64(a->cell, b->cell);
 }
 

@@ -32,7 +32,8 @@ static void fill(const surroundings *s, void *coefficients) {
   for (int f = 0; f < CELL_FACES; f++) {
     const impedances z = impedances_of(s, f);
     for (int k = 0; k < STRESSES; k++) {
-      const int i = axes_of_stress[k][0], j = axes_of_stress[k][1];
+      const int i = axes_of_stress[k][0];
+      const int j = axes_of_stress[k][1];
       c->impedance[f][k] = z.own[i][j];
       c->other_impedance[f][k] = z.other[i][j];
       c->admittance[f][k] = s->geometry.area_over_volume[f] * z.admittance[i][j];

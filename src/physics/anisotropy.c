@@ -22,8 +22,10 @@ static void transverse_stiffness(double c11, double c13, double c33, double c44,
 
   for (int row = 0; row < STRESSES; row++) {
     for (int column = 0; column <= row; column++) {
-      const int i = axes_of_stress[row][0], j = axes_of_stress[row][1];
-      const int k = axes_of_stress[column][0], l = axes_of_stress[column][1];
+      const int i = axes_of_stress[row][0];
+      const int j = axes_of_stress[row][1];
+      const int k = axes_of_stress[column][0];
+      const int l = axes_of_stress[column][1];
       stiffness[row * STRESSES + column] = stiffness[column * STRESSES + row] =
           (c11 - 2 * c66) * across[i][j] * across[k][l] +
           c66 * (across[i][k] * across[j][l] + across[i][l] * across[j][k]) +
@@ -35,10 +37,12 @@ static void transverse_stiffness(double c11, double c13, double c33, double c44,
 }
 
 bool anisotropy_from_thomsen(double rho, const thomsen *t, double stiffness[STIFFNESS_SIZE]) {
-  const double c33 = rho * t->vp * t->vp, c44 = rho * t->vs * t->vs;
+  const double c33 = rho * t->vp * t->vp;
+  const double c44 = rho * t->vs * t->vs;
   const double square = (c33 - c44) * (c33 - c44 + 2 * t->delta * c33); /* Of c13 + c44. */
   if (!(c33 > c44 && square >= 0)) return false;
-  const double dip = t->dip * M_PI / 180, azimuth = t->azimuth * M_PI / 180;
+  const double dip = t->dip * M_PI / 180;
+  const double azimuth = t->azimuth * M_PI / 180;
   const double axis[3] = {sin(dip) * sin(azimuth), sin(dip) * cos(azimuth), cos(dip)};
   transverse_stiffness(c33 * (1 + 2 * t->epsilon), sqrt(square) - c44, c33, c44, c44 * (1 + 2 * t->gamma), axis,
                        stiffness);
@@ -86,7 +90,8 @@ void material_compliance(const material *m, double compliance[STIFFNESS_SIZE]) {
     invert(compliance);
     return;
   }
-  const double bulk = 1 / (9 * m->lambda + 6 * m->mu), shear = m->mu > 0 ? 1 / m->mu : 0;
+  const double bulk = 1 / (9 * m->lambda + 6 * m->mu);
+  const double shear = m->mu > 0 ? 1 / m->mu : 0;
   for (int i = 0; i < STRESSES; i++) {
     for (int j = 0; j < STRESSES; j++)
       compliance[i * STRESSES + j] =
@@ -124,7 +129,8 @@ plane_waves material_waves(const material *m, const double direction[3]) {
 
 void material_impedance(const material *m, const double normal[3], double impedance[3][3]) {
   if (m->stiffness == NULL) {
-    const double zp = material_zp(m), zs = material_zs(m);
+    const double zp = material_zp(m);
+    const double zs = material_zs(m);
     for (int i = 0; i < 3; i++) {
       for (int j = 0; j < 3; j++) impedance[i][j] = (zp - zs) * (normal[i] * normal[j]) + (i == j) * zs;
     }
@@ -197,7 +203,8 @@ static double extreme_speed(const material *m, int sign) {
 
 material anisotropy_material(double rho, const double stiffness[STIFFNESS_SIZE]) {
   material m = {.rho = rho, .mu = 1, .stiffness = stiffness};
-  const double fastest = extreme_speed(&m, 1), slowest = extreme_speed(&m, -1);
+  const double fastest = extreme_speed(&m, 1);
+  const double slowest = extreme_speed(&m, -1);
   m.mu = rho * slowest * slowest;
   m.lambda = rho * fastest * fastest - 2 * m.mu;
   return m;

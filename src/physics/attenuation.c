@@ -64,7 +64,8 @@ typedef struct record_counts {
 /* The pools are fastest in whole blocks, so if one lane has a Q, all get records. The others' rates stay 0. */
 static status add_block(active_term *t, const element_set *set, int64_t block, record_counts *used, error *err) {
   const mechanisms *own = t->work;
-  const int lanes = set->program->lanes, records = count_of(t) * lanes;
+  const int lanes = set->program->lanes;
+  const int records = count_of(t) * lanes;
   const local_index *cells = set->cell + block * lanes;
   const bool fluid = is_fluid(t, cells[0]);
   int64_t *memories = fluid ? &used->fluid_memory : &used->solid_memory;
@@ -195,7 +196,8 @@ static int state_parts(const active_term *t, state_part out[MAX_TERM_PARTS]) {
 
 /* As relax_reading in kernels/attenuation.tg. */
 static void relax_reading(const active_term *t, local_index cell, double share, double *q) {
-  const int rows = rows_at_order(t->domain->problem->order), size = stress_size(t);
+  const int rows = rows_at_order(t->domain->problem->order);
+  const int size = stress_size(t);
   relaxation r[MAX_MECHANISMS], all = {0};
   relaxations_of(t, cell, &t->domain->problem->materials[cell], share, r);
   double whole[STRESSES * MAX_ROWS], memory[MAX_MECHANISMS * STRESSES * MAX_ROWS];

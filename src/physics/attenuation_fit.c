@@ -34,7 +34,8 @@ attenuation attenuation_over(double low, double high, double reference_frequency
   const bool is_in_band = reference_frequency >= low && reference_frequency <= high;
   a.matched_at = is_in_band ? reference_frequency : sqrt(low * high);
   /* In a narrower band the mechanisms could not be told apart. */
-  const double k = fmin(low / high, 1 / (1 + mechanisms / 4.0)), start = 2 * M_PI * sqrt(low * high * k);
+  const double k = fmin(low / high, 1 / (1 + mechanisms / 4.0));
+  const double start = 2 * M_PI * sqrt(low * high * k);
   const double shift = 2 / M_PI * atan(1 / TYPICAL_Q);
   for (int l = 0; l < mechanisms; l++) a.omega[l] = start * tan(amplitude((2 * l + 1 + shift) / (2 * mechanisms), k));
   for (int i = 0; i < 2 * mechanisms; i++) {
@@ -64,7 +65,8 @@ static void keep_passive(const attenuation *a, double y[MAX_MECHANISMS]) {
 static void fit(const attenuation *a, double q, double y[MAX_MECHANISMS]) {
   memset(y, 0, MAX_MECHANISMS * sizeof *y);
   if (q <= 0) return;
-  const int count = a->mechanisms, rows = 2 * count;
+  const int count = a->mechanisms;
+  const int rows = 2 * count;
   const double loss = 1 / q;
   double column[MAX_MECHANISMS + 1][2 * MAX_MECHANISMS], upper[MAX_MECHANISMS][MAX_MECHANISMS + 1] = {{0}};
   for (int i = 0; i < rows; i++) {
@@ -161,13 +163,15 @@ void attenuation_unrelax(const attenuation *a, material *m) {
   }
   relaxation_weights w = {0};
   fit(a, m->qs, w.shear);
-  const double given = m->lambda + 2 * m->mu, given_bulk = m->lambda + 2 * m->mu / 3;
+  const double given = m->lambda + 2 * m->mu;
+  const double given_bulk = m->lambda + 2 * m->mu / 3;
   m->mu *= stiffening(a, w.shear, m->qs);
   /* The first try is right unless qp cannot be had. The weights then depend on the modulus, and secants find it. */
   double bulk = fmax(factor * given - 4 * m->mu / 3, given_bulk / 2);
   double off = try_bulk(a, bulk, p, &w, m) - given, slope = 1;
   for (int round = 0; round < 30 && fabs(off) > 1e-12 * given && slope > 0; round++) {
-    const double step = clamp_real(-off / slope, -bulk / 2, bulk), before = off;
+    const double step = clamp_real(-off / slope, -bulk / 2, bulk);
+    const double before = off;
     bulk += step;
     off = try_bulk(a, bulk, p, &w, m) - given;
     slope = (off - before) / step;

@@ -109,7 +109,8 @@ static status trade_at_border(const domain *d, double (*shares)[CELL_PARAMETERS]
 
 static void gather_shares(const problem *p, double (*shares)[CELL_PARAMETERS], double (*gradient)[CELL_PARAMETERS]) {
   for (local_index side = 0; side < CELL_FACES * p->mesh->cell_count; side++) {
-    const local_index cell = side / CELL_FACES, neighbour_side = mesh_neighbour_side(p->mesh, side);
+    const local_index cell = side / CELL_FACES;
+    const local_index neighbour_side = mesh_neighbour_side(p->mesh, side);
     const local_index giver = border_has_face(p->mesh, cell, side % CELL_FACES) ? side : neighbour_side;
     for (int which = 0; which < CELL_PARAMETERS; which++) {
       if (neighbour_side != NO_SIDE) gradient[cell][which] += shares[giver][which];

@@ -18,7 +18,8 @@ static double polarize(const material *m, exact_wave_kind kind, const double dir
   const double level[3] = {0, fabs(vector_dot(w.polarization[1], axes[EXACT_SH])),
                            fabs(vector_dot(w.polarization[2], axes[EXACT_SH]))};
   const int sh = level[1] > level[2] ? 1 : 2;
-  const int mode_of_kind[] = {[EXACT_P] = 0, [EXACT_SV] = 3 - sh, [EXACT_SH] = sh}, mode = mode_of_kind[kind];
+  const int mode_of_kind[] = {[EXACT_P] = 0, [EXACT_SV] = 3 - sh, [EXACT_SH] = sh};
+  const int mode = mode_of_kind[kind];
   if (kind != EXACT_P && w.speed[1] - w.speed[2] < 1e-12 * w.speed[0]) { /* Any motion across P's is then an S wave. */
     double sv[3];
     vector_cross(axes[EXACT_SH], w.polarization[0], sv);
@@ -66,7 +67,8 @@ static exact_mode mode_of(const attenuation *a, const material *m, const exact_w
   if (wave->kind != EXACT_P && material_is_fluid(m)) return mode;
   double direction[3], motion[3] = {0}, stiffness[STIFFNESS_SIZE];
   memcpy(direction, wave->wave_vector, sizeof direction);
-  const double wave_number = vector_normalize(direction), speed = polarize(m, wave->kind, direction, motion);
+  const double wave_number = vector_normalize(direction);
+  const double speed = polarize(m, wave->kind, direction, motion);
   const relaxation_weights y = attenuation_weights(a, m);
   double of_p[MAX_MECHANISMS];
   attenuation_p_weights(m, &y, of_p);
@@ -116,12 +118,15 @@ static void add_pulse(const exact_pulse *pulse, const material *m, const double 
     return;
   }
   const double r = fmax(distance, 1e-3), gone = material_vp(m) * time / pulse->sigma; /* Nearer, the terms cancel. */
-  const double leaving = exp(-(r - gone) * (r - gone) / 2), arriving = exp(-(r + gone) * (r + gone) / 2);
+  const double leaving = exp(-(r - gone) * (r - gone) / 2);
+  const double arriving = exp(-(r + gone) * (r + gone) / 2);
   const double pressure = ((r - gone) * leaving + (r + gone) * arriving) / (2 * r);
   const double velocity = (((r - gone) * r + 1) * leaving - ((r + gone) * r + 1) * arriving) / (2 * r * r);
   const double hoop = (enclosed(r, 0) - (enclosed(r, gone) + enclosed(r, -gone)) / 2) / (r * r * r);
-  const double shear = 2 * m->mu / (m->lambda + 2 * m->mu), first = exp(-r * r / 2);
-  const double radial = -pressure - 2 * shear * hoop, tangential = -pressure + shear * (pressure - first + hoop);
+  const double shear = 2 * m->mu / (m->lambda + 2 * m->mu);
+  const double first = exp(-r * r / 2);
+  const double radial = -pressure - 2 * shear * hoop;
+  const double tangential = -pressure + shear * (pressure - first + hoop);
   for (int i = 0; i < 3; i++) out[i] /= r * pulse->sigma;
   for (int i = 0; i < 3; i++) {
     values[VX + i] += pulse->pressure * velocity * out[i] / material_zp(m);

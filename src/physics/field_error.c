@@ -45,7 +45,8 @@ static void integrate(const mesh *m, field exact, const workspace *w, int64_t fi
 
 /* Collective. Every rank makes as many calls as the one with the most cells. */
 static status integrate_all(const problem *p, solver *s, field exact, workspace *w, double *sums, error *err) {
-  const int64_t own = p->mesh->cell_count, most = comm_reduce_integer(p->ranks, COMM_MAX, own);
+  const int64_t own = p->mesh->cell_count;
+  const int64_t most = comm_reduce_integer(p->ranks, COMM_MAX, own);
   status st = OK;
   for (int64_t first = 0; first < most && st == OK; first += BATCH_CELLS) {
     const int64_t cells = clamp_int64(own - first, 0, BATCH_CELLS);

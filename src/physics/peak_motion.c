@@ -15,7 +15,9 @@ void peaks_triangle(int order, int point, double corners[3][3]) {
   const int cuts = peaks_divisions(order);
   int row = 0;
   while ((row + 1) * (row + 1) <= point) row++;
-  const int n = point - row * row, down = n % 2, least[3] = {cuts - 1 - row, row - (n + 1) / 2, n / 2};
+  const int n = point - row * row;
+  const int down = n % 2;
+  const int least[3] = {cuts - 1 - row, row - (n + 1) / 2, n / 2};
   for (int corner = 0; corner < 3; corner++) {
     for (int vertex = 0; vertex < 3; vertex++)
       corners[corner][vertex] = (double)(least[vertex] + ((corner == vertex) != down)) / cuts;

@@ -23,7 +23,9 @@ release_filter release_filter_of(const domain *d, local_index cell, const materi
 
 double release_filtered(const release_filter *f, moment_part part, double *state, double released) {
   if (f->mechanisms == 0) return released;
-  double *so_far = state, *held = state + 1, whole = *so_far + released / 2;
+  double *so_far = state;
+  double *held = state + 1;
+  double whole = *so_far + released / 2;
   *so_far += released;
   for (int l = 0; l < f->mechanisms; l++) whole += held[l];
   for (int l = 0; l < f->mechanisms; l++) {
@@ -43,7 +45,8 @@ shares release_step(const release_filter *f, double *states, double share) {
 
 void release_amounts(const problem *p, const point_source *source, shares share, double amount[COMPONENTS]) {
   const double *moment = source->moment;
-  const double isotropic = share.moment[MOMENT_ISOTROPIC], deviator = share.moment[MOMENT_DEVIATOR];
+  const double isotropic = share.moment[MOMENT_ISOTROPIC];
+  const double deviator = share.moment[MOMENT_DEVIATOR];
   const double extra = (isotropic - deviator) * (moment[SXX] + moment[SYY] + moment[SZZ]) / 3;
   for (int u = 0; u < STRESSES; u++) amount[u] = -deviator * moment[u] - (u <= SZZ ? extra : 0);
   for (int u = VX; u < COMPONENTS; u++)

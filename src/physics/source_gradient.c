@@ -79,12 +79,13 @@ double adjoint_source_change(const adjoint *a, int64_t source, const material *f
   const domain *d = domain_of(a);
   const point_source *s = source_at(d, source);
   const double rho = d->problem->materials[s->place.cell].rho;
-  const release_filter before = release_filter_of(d, s->place.cell, from),
-                       after = release_filter_of(d, s->place.cell, to);
+  const release_filter before = release_filter_of(d, s->place.cell, from);
+  const release_filter after = release_filter_of(d, s->place.cell, to);
   double states[2][MOMENT_PARTS * MAX_FILTER_STATE] = {{0}}, derivative[COMPONENTS], sum = 0;
   for (int64_t step = 0; step < steps_of(d, source); step++) {
     const double share = share_of(d, source, step);
-    const shares x = release_step(&before, states[0], share), y = release_step(&after, states[1], share);
+    const shares x = release_step(&before, states[0], share);
+    const shares y = release_step(&after, states[1], share);
     shares change = {.force = share * (rho / to->rho - rho / from->rho)};
     for (moment_part part = 0; part < MOMENT_PARTS; part++) change.moment[part] = y.moment[part] - x.moment[part];
     if (is_nothing(change)) continue;
@@ -120,9 +121,12 @@ status adjoint_time_gradient(const adjoint *a, int64_t source, double interval, 
   for (int64_t n = 0; n < count; n++) gradient[n] = 0;
   /* A step takes in the part of each interval that it overlaps. */
   for (int64_t step = 0; step < steps_of(d, source); step++) {
-    const double start = step_start(d, source, step) / interval, end = step_start(d, source, step + 1) / interval;
+    const double start = step_start(d, source, step) / interval;
+    const double end = step_start(d, source, step + 1) / interval;
     for (int64_t n = (int64_t)start; n + 1 < count && (double)n < end; n++) {
-      const double from = fmax(start - (double)n, 0), to = fmin(end - (double)n, 1), middle = (from + to) / 2;
+      const double from = fmax(start - (double)n, 0);
+      const double to = fmin(end - (double)n, 1);
+      const double middle = (from + to) / 2;
       gradient[n] += of_step[step] * interval * (to - from) * (1 - middle);
       gradient[n + 1] += of_step[step] * interval * (to - from) * middle;
     }

@@ -32,7 +32,8 @@ typedef struct sort_key {
 } sort_key;
 
 static int compare_keys(const void *left, const void *right) {
-  const sort_key *a = left, *b = right;
+  const sort_key *a = left;
+  const sort_key *b = right;
   if (a->cluster != b->cluster) return a->cluster - b->cluster;
   return a->cell != b->cell ? a->cell - b->cell : compare_int64(a->source, b->source);
 }
@@ -109,7 +110,8 @@ static status find_cells(sources *s, const domain *d, error *err) {
 
 /* Gives each cell its share of those two. */
 static void share_out(sources *s, const domain *d) {
-  double *state = s->state, *delta = s->deltas;
+  double *state = s->state;
+  double *delta = s->deltas;
   for (source_cell *c = s->cells; c < s->cells + s->first_cell[LTS_MAX_CLUSTERS]; c++) {
     c->released = state;
     c->filter_states = state + c->count;

@@ -103,7 +103,8 @@ void sources_give(active_term *t, int64_t tick, int due, void *pool) {
   const sources *s = t->work;
   memset(pool, 0, tg_bytes(s->program, s->amount, s->first_entry[due]));
   for (int k = 0; k < due; k++) {
-    const int64_t first = s->first_cell[k], end = s->first_cell[k + 1];
+    const int64_t first = s->first_cell[k];
+    const int64_t end = s->first_cell[k + 1];
     if (first == end) continue;
     const span step = span_at(d, k, tick);
     const int64_t members = s->cells[end - 1].members + s->cells[end - 1].count - s->cells[first].members;

@@ -166,7 +166,8 @@ static void evaluate_terms(const spreader *s, const double at[3], double terms[M
 
 /* The polynomial p for which the sum of weight * p * q over the samples is q(center), for every q of its degree. */
 static void find_kernel(const spreader *s, const double center[3], double kernel[MOST_TERMS]) {
-  const int most = 2 * s->degree, size = s->terms;
+  const int most = 2 * s->degree;
+  const int size = s->terms;
   double moments[POWERS][POWERS][POWERS] = {{{0}}}, powers[3][POWERS], gram[size][size];
   for (const sample *p = s->samples; p < s->samples + s->count; p++) {
     raise_to_powers(p->at, most, powers);
@@ -179,7 +180,8 @@ static void find_kernel(const spreader *s, const double center[3], double kernel
   }
   for (int i = 0; i < size; i++) {
     for (int j = 0; j <= i; j++) {
-      const int *one = s->powers[i], *other = s->powers[j];
+      const int *one = s->powers[i];
+      const int *other = s->powers[j];
       gram[i][j] = moments[one[0] + other[0]][one[1] + other[1]][one[2] + other[2]];
     }
   }

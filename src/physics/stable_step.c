@@ -43,7 +43,9 @@ static void project_velocities(const double n[3], double projector[WAVES][MOST_E
 
 /* In Mandel's notation. `ratio` is vs / vp. */
 static void project_stresses(const double n[3], double ratio, double projector[WAVES][MOST_ENTRIES + 1]) {
-  const double h = M_SQRT1_2, root_bulk = sqrt(fmax(0, 3 - 4 * ratio * ratio)), root_shear = M_SQRT2 * ratio;
+  const double h = M_SQRT1_2;
+  const double root_bulk = sqrt(fmax(0, 3 - 4 * ratio * ratio));
+  const double root_shear = M_SQRT2 * ratio;
   const double strain_of[MOST_ROWS][3] = {
       {n[0], 0, 0},           {0, n[1], 0}, {0, 0, n[2]}, {h * n[1], h * n[0], 0}, {0, h * n[2], h * n[1]},
       {h * n[2], 0, h * n[0]}};
@@ -81,7 +83,8 @@ static bool is_above(const damping *d, const block *b, unsigned faces, double ov
   double a[MOST_ENTRIES + 1] = {[0] = 1, [2] = 1, [5] = 1, [9] = 1, [14] = 1, [20] = 1};
   for (int face = 0; face < CELL_FACES; face++) {
     if ((faces >> face & 1) == 0) continue;
-    const double *rate = d->rate[face], (*projector)[MOST_ENTRIES + 1] = b->projector[face];
+    const double *rate = d->rate[face];
+    const double(*projector)[MOST_ENTRIES + 1] = b->projector[face];
     const double p = overlap * rate[P_WAVE] / (eigenvalue - (1 - overlap) * rate[P_WAVE]);
     const double s = overlap * rate[S_WAVE] / (eigenvalue - (1 - overlap) * rate[S_WAVE]);
     for (int i = 0; i <= MOST_ENTRIES; i++) a[i] -= p * projector[P_WAVE][i] + s * projector[S_WAVE][i];

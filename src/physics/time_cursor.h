@@ -19,7 +19,8 @@ typedef struct time_cursor {
 
 /* Whether the piece serves for a time. It must not lie so near a knot that rounding decides which piece it is in. */
 static inline bool time_cursor_holds(const time_cursor *c, double time) {
-  const double since = time - c->function.center, margin = 1e-3 * c->piece.length;
+  const double since = time - c->function.center;
+  const double margin = 1e-3 * c->piece.length;
   return c->piece.start + margin < since && since < c->piece.start + c->piece.length - margin;
 }
 

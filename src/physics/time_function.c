@@ -40,8 +40,10 @@ static void move_cursor(time_cursor *c, double time) {
 }
 
 static double piece_released(const time_piece *p, double time) {
-  const time_knot a = p->first, b = p->last;
-  const double h = p->length, u = (time - p->start) / h;
+  const time_knot a = p->first;
+  const time_knot b = p->last;
+  const double h = p->length;
+  const double u = (time - p->start) / h;
   return a.released + (b.released - a.released) * u * u * (3 - 2 * u) +
          h * u * (1 - u) * (a.rate * (1 - u) - b.rate * u);
 }
@@ -49,8 +51,11 @@ static double piece_released(const time_piece *p, double time) {
 /* The third integral of Yoffe's function 2 / pi sqrt((1 - x) / x), from its moments up to x. */
 static double yoffe_integral(double x) {
   if (x <= 0) return 0;
-  const double u = fmin(x, 1), angle = asin(sqrt(u)), root = sqrt(u * (1 - u));
-  const double m0 = 2 * (angle + root), m1 = (angle + root * (2 * u - 1)) / 2;
+  const double u = fmin(x, 1);
+  const double angle = asin(sqrt(u));
+  const double root = sqrt(u * (1 - u));
+  const double m0 = 2 * (angle + root);
+  const double m1 = (angle + root * (2 * u - 1)) / 2;
   const double m2 = (angle + root * (u * (8 * u - 2) / 3 - 1)) / 4;
   return (x * x * m0 - 2 * x * m1 + m2) / (2 * M_PI);
 }
@@ -132,7 +137,8 @@ double time_function_most_released(const time_function *f) {
 
 void time_function_span(const time_function *f, double share, double span[2]) {
   const int64_t count = probe_count(f);
-  const double total = area(f), most = time_function_most_released(f);
+  const double total = area(f);
+  const double most = time_function_most_released(f);
   int64_t first = 0, last = count - 1;
   while (first + 1 < last && fabs(probe(f, first + 1)) <= share * most) first++;
   while (last - 1 > first && fabs(probe(f, last - 1) - total) <= share * most) last--;

@@ -42,11 +42,14 @@ static poles poles_of(const low_pass *filter) {
 /* Adds to each pole's state what the input releases between two times, as it has decayed by the time `to`. They may be
  * in either order. */
 static void feed(const time_function *f, const poles *p, double from, double to, double complex *state) {
-  const double low = fmax(fmin(from, to), time_function_start(f)), high = fmin(fmax(from, to), time_function_end(f));
+  const double low = fmax(fmin(from, to), time_function_start(f));
+  const double high = fmin(fmax(from, to), time_function_end(f));
   if (low >= high) return;
   const double scale = f->kind == TIME_TABLE ? f->table->step : f->sigma;
   const int pieces = (int)clamp_real(PIECES_PER_SCALE * (high - low) / scale, PIECES, MOST_PIECES);
-  const double begin = from < to ? low : high, end = from < to ? high : low, piece = (high - low) / pieces;
+  const double begin = from < to ? low : high;
+  const double end = from < to ? high : low;
+  const double piece = (high - low) / pieces;
   double complex sum[LOW_PASS_MAX_ORDER] = {0}, decay[LOW_PASS_MAX_ORDER];
   for (int k = 0; k < p->count; k++) decay[k] = cexp(p->at[k] * piece);
   double before = time_function_released(f, begin);
@@ -86,7 +89,8 @@ status time_table_of_filtered(const time_function *f, const low_pass *filter, ti
   const poles p = poles_of(filter);
   const int steepness = filter->causal ? filter->order : 2 * filter->order;
   const double knots_per_period = fmax(16, 128.0 / steepness); /* A gentle filter passes more above its corner. */
-  const double step = 1 / (filter->frequency * knots_per_period), tail = log(TAIL) / creal(p.at[0]);
+  const double step = 1 / (filter->frequency * knots_per_period);
+  const double tail = log(TAIL) / creal(p.at[0]);
   const double first = time_function_start(&input) - (filter->causal ? 0 : tail);
   const double count = ceil((time_function_end(&input) + tail - first) / step) + 1;
   if (!(count <= TIME_TABLE_MAX_KNOTS)) {

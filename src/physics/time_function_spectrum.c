@@ -54,7 +54,8 @@ static double complex table_spectrum(const time_table *t, double omega) {
   if (t->times == NULL) return even_spectrum(t->knots, t->count, t->first, t->step, omega);
   double complex sum = 0;
   for (int64_t first = 0, last = 1; last < t->count; first = last++) {
-    const double *times = t->times, step = times[last] - times[first];
+    const double *times = t->times;
+    const double step = times[last] - times[first];
     while (last + 1 < t->count && fabs(times[last + 1] - times[last] - step) <= rounding * step) last++;
     const double mean_step = (times[last] - times[first]) / (double)(last - first);
     sum += even_spectrum(t->knots + first, last - first + 1, times[first], mean_step, omega);
@@ -63,7 +64,9 @@ static double complex table_spectrum(const time_table *t, double omega) {
 }
 
 static double complex spectrum_about_center(const time_function *f, double omega) {
-  const double w = omega * f->sigma, triangle = sinc(w / 2) * sinc(w / 2), z = omega * f->rise / 2;
+  const double w = omega * f->sigma;
+  const double triangle = sinc(w / 2) * sinc(w / 2);
+  const double z = omega * f->rise / 2;
   switch (f->kind) {
   case TIME_TABLE: return table_spectrum(f->table, omega);
   case TIME_GAUSSIAN: return exp(-w * w / 2);
@@ -83,7 +86,9 @@ double spectrum_top_frequency(double (*amplitude)(const void *, double), const v
                               double level) {
   enum { STEPS_PER_OCTAVE = 6, QUIET_OCTAVES = 2, MOST_OCTAVES = 30, HALVINGS = 6 };
   const double ratio = exp2(1.0 / STEPS_PER_OCTAVE);
-  double peak = amplitude(context, 0), top = 0, frequency = 0.25 / duration;
+  double peak = amplitude(context, 0);
+  double top = 0;
+  double frequency = 0.25 / duration;
   for (int i = 0, quiet = 0; i < MOST_OCTAVES * STEPS_PER_OCTAVE && quiet < QUIET_OCTAVES * STEPS_PER_OCTAVE; i++) {
     const double value = amplitude(context, frequency);
     peak = fmax(peak, value);

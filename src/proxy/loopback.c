@@ -48,7 +48,8 @@ static status cut(const problem *whole, const lts_clusters *c, face_choice *is_c
   for (local_index cell = 0; cell < m->cell_count; cell++) copy_cell(whole, c, cell, cell, l);
   for (local_index side = 0; side < CELL_FACES * m->cell_count; side++) {
     if (!has_ghost(m, is_cut, side)) continue;
-    const local_index neighbour_side = mesh_neighbour_side(m, side), ghost = m->cell_count + l->mesh.ghost_count;
+    const local_index neighbour_side = mesh_neighbour_side(m, side);
+    const local_index ghost = m->cell_count + l->mesh.ghost_count;
     copy_cell(whole, c, neighbour_side / CELL_FACES, ghost, l);
     l->mesh.owner[l->mesh.ghost_count++] = side < neighbour_side;
     l->mesh.neighbour_side[side / CELL_FACES][side % CELL_FACES] = CELL_FACES * ghost + neighbour_side % CELL_FACES;

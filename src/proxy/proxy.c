@@ -39,7 +39,8 @@ static void waves_at(const void *context, local_index cell, const double positio
   (void)cell;
   const waves *w = context;
   const double t = w->time;
-  const double p = sin(2 * M_PI * (position[0] - 2 * t)), s = sin(2 * M_PI * (position[0] - t));
+  const double p = sin(2 * M_PI * (position[0] - 2 * t));
+  const double s = sin(2 * M_PI * (position[0] - t));
   const double in_rock[COMPONENTS] = {-2 * p, -p, -p, -s, 0, 0, p, s, 0};
   const double in_fluid[COMPONENTS] = {-2 * p, -2 * p, -2 * p, 0, 0, 0, p, 0, 0};
   memcpy(values, w->in_fluid ? in_fluid : in_rock, sizeof in_rock);
@@ -51,7 +52,8 @@ static status make_mesh(int64_t elements, mesh *out, int counts[3], error *err) 
     return fail(err, BAD_INPUT, "%" PRId64 " elements do not fit in this machine's memory", elements);
   }
   const double bricks = (double)elements / CELLS_PER_BRICK;
-  const int side = (int)fmax(1, round(cbrt(bricks))), height = (int)fmax(1, round(bricks / side / side));
+  const int side = (int)fmax(1, round(cbrt(bricks)));
+  const int height = (int)fmax(1, round(bricks / side / side));
   double *planes = alloc_array(side + height + 1, sizeof *planes);
   if (planes == NULL) return fail_memory(err);
   for (int i = 0; i <= side + height; i++) planes[i] = (double)i / side;

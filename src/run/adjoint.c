@@ -24,7 +24,8 @@ void adjoint_run_files(inventory *list) {
 }
 
 static status check_config(const node *config, error *err) {
-  const node *chosen = node_find(config, "precision"), *initial = node_find(config, "initial");
+  const node *chosen = node_find(config, "precision");
+  const node *initial = node_find(config, "initial");
   if (chosen->choice != PRECISION_DOUBLE)
     return refuse(err, chosen, "an adjoint run needs double precision; add --set precision=double");
   const node *end = node_find(config, "end_time");
@@ -75,7 +76,8 @@ static status prepare(simulation *s, error *err) {
 static status plan(simulation *s, error *err) {
   inversion *r = s->own;
   if (s->options.planned_parts > 0) return OK;
-  const node *keys = node_find(s->config, "adjoint"), *memory = node_find(keys, "memory_gb");
+  const node *keys = node_find(s->config, "adjoint");
+  const node *memory = node_find(keys, "memory_gb");
   const double budget = memory->choice == CHOICE_AUTO ? 0 : 1e9 * memory->number;
   const status st = adjoint_create(&s->model.problem, budget, &r->solver, err);
   if (st != OK) return st == BAD_INPUT ? refuse(err, keys, "%s", err->message) : st;

@@ -143,7 +143,8 @@ static int64_t next_multiple(int64_t tick, int64_t unit) { return (tick / unit +
 static int64_t next_due(const void *context, double interval) {
   const forward *f = context;
   const lts_clusters *clusters = &f->model->clusters;
-  const double dt = clusters->dt, rounding = 1 - 1e-12;
+  const double dt = clusters->dt;
+  const double rounding = 1 - 1e-12;
   if (interval <= (double)f->period * dt) return next_multiple(f->tick, f->period);
   if (isinf(interval)) return f->end_tick;
   const double phase = fmod(f->model->clock.lead, interval);

@@ -26,7 +26,8 @@ void sign_number(signer *s, double value) {
   s->state = scramble(s->state, 0);
   s->into->words[COUNT]++;
   for (int k = 0; k < SIGNATURE_SUMS; k++) {
-    const uint64_t bits = s->state >> k * WEIGHT_BITS, term = (bits % (MOST_WEIGHT / 2) + MOST_WEIGHT / 2) * units;
+    const uint64_t bits = s->state >> k * WEIGHT_BITS;
+    const uint64_t term = (bits % (MOST_WEIGHT / 2) + MOST_WEIGHT / 2) * units;
     s->into->words[SUMS + k] += (bits & MOST_WEIGHT) != 0 ? term : -term;
   }
 }

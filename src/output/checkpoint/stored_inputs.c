@@ -47,7 +47,8 @@ static bool keeps_key(const node *config, const node *then, const char *key) {
 
 /* Stored stations would hide a change of the projection too. */
 static void find_stations(const node *config, const char *directory, stored_inputs *out) {
-  const file_path path = path_in(directory, OUTPUT_CONFIG), stored = path_in(directory, OUTPUT_STATIONS);
+  const file_path path = path_in(directory, OUTPUT_CONFIG);
+  const file_path stored = path_in(directory, OUTPUT_STATIONS);
   const node *keys = node_find(config, "receivers");
   if (keys == NULL || keys->kind == NODE_SCALAR || access(stored.text, R_OK) != 0) return;
   tree then = {0};

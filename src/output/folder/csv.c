@@ -44,7 +44,8 @@ static char *take_field(char **rest) {
     *rest = comma;
     return field;
   }
-  char *from = field + 1, *to = field;
+  char *from = field + 1;
+  char *to = field;
   while (*from != '\0') {
     if (*from == '"') {
       from++;

@@ -46,7 +46,8 @@ static wide high_product(power p, uint64_t mantissa) {
 /* Rounds product / 2^shift. Returns false near a tie. */
 static bool round_off(wide product, int shift, uint64_t *out) {
   if (shift > 127) return false;
-  const uint32_t fraction = (uint32_t)(product >> (shift - 32)), half = UINT32_C(1) << 31;
+  const uint32_t fraction = (uint32_t)(product >> (shift - 32));
+  const uint32_t half = UINT32_C(1) << 31;
   *out = (uint64_t)(product >> shift) + (fraction >= half);
   return fraction != half && fraction != half - 1;
 }
@@ -60,7 +61,8 @@ static bool scale(uint64_t mantissa, int binary, int decimal, uint64_t *out) {
 static void spell_eight(uint32_t value, char *out) {
   const uint32_t halves[2] = {value / 10000, value % 10000};
   for (int i = 0; i < 2; i++, out += 4) {
-    const uint32_t high = halves[i] / 100, low = halves[i] % 100;
+    const uint32_t high = halves[i] / 100;
+    const uint32_t low = halves[i] % 100;
     out[0] = (char)('0' + high / 10), out[1] = (char)('0' + high % 10);
     out[2] = (char)('0' + low / 10), out[3] = (char)('0' + low % 10);
   }
@@ -96,7 +98,8 @@ char *decimal_print(char *out, double value, int digits) {
   uint64_t bits = 0, whole = 0;
   memcpy(&bits, &value, sizeof bits);
   if (bits << 1 == 0) return put(out, "0", 1);
-  const int biased = (int)(bits >> FRACTION_BITS & NOT_FINITE), binary = biased - BIAS;
+  const int biased = (int)(bits >> FRACTION_BITS & NOT_FINITE);
+  const int binary = biased - BIAS;
   const uint64_t mantissa = bits << 11 | UINT64_C(1) << 63;
   int exponent = (binary * 78913 + (400 << 18)) / (1 << 18) - 400; /* floor(binary * log10(2)): right, or one low. */
   bool sure = biased != 0 && biased != NOT_FINITE && scale(mantissa, binary, digits - 1 - exponent, &whole);
@@ -112,7 +115,8 @@ static bool to_binary(uint64_t whole, int64_t decimal, double *out) {
   const power p = powers[MOST_POWER + decimal];
   const int zeros = __builtin_clzll(whole);
   const wide product = high_product(p, whole << zeros);
-  const int top = 126 + (int)(product >> 127), biased = top + 64 + p.exponent - zeros + BIAS;
+  const int top = 126 + (int)(product >> 127);
+  const int biased = top + 64 + p.exponent - zeros + BIAS;
   uint64_t mantissa = 0;
   if (biased <= 0 || biased >= NOT_FINITE - 1 || !round_off(product, top - FRACTION_BITS, &mantissa)) return false;
   const uint64_t bits = ((uint64_t)(biased - 1) << FRACTION_BITS) + mantissa; /* Its leading bit adds the 1 again. */
@@ -135,7 +139,8 @@ double decimal_read(const char *text, char **end) {
   bool sure = true;
   uint64_t whole = 0, exponent = 0;
   int64_t decimal = 0;
-  const char *first = text + negative, *next = read_digits(first, &whole, &sure);
+  const char *first = text + negative;
+  const char *next = read_digits(first, &whole, &sure);
   sure &= next > first;
   if (*next == '.') {
     const char *fraction = next + 1;

@@ -142,7 +142,8 @@ static status check_name(const results_folder *o, error *err) {
 }
 
 status folder_hold(results_folder *o, bool restart, error *err) {
-  const bool is_held = o->folder >= 0, first = comm_rank(o->ranks) == 0;
+  const bool is_held = o->folder >= 0;
+  const bool first = comm_rank(o->ranks) == 0;
   TRY(comm_agree(o->ranks, !is_held && first ? take_folder(o, restart, err) : OK, err));
   TRY(comm_agree(o->ranks, !is_held && !first ? take_folder(o, restart, err) : OK, err));
   return comm_agree(o->ranks, check_name(o, err), err);
@@ -167,7 +168,8 @@ status folder_explain(const results_folder *o, status st, error *err) {
   struct stat held;
   if (fstat(o->folder, &held) != 0 || held.st_nlink == 0)
     return fail_at(err, FAILED, o->name, 0, "the folder was removed while it was in use, and its results with it");
-  const file_path name = folder_name(o), place = rest[0] == '/' ? path_in(name.text, "") : name;
+  const file_path name = folder_name(o);
+  const file_path place = rest[0] == '/' ? path_in(name.text, "") : name;
   return fail(err, st, "%.*s%s%s", (int)(start - err->message), err->message, place.text, rest + (rest[0] == '/'));
 }
 

@@ -105,7 +105,9 @@ static bool has_station(const inventory *list, const char *name) {
 static bool matches(const inventory *list, const char *pattern, const char *path) {
   const char *star = strchr(pattern, '*');
   if (star == NULL) return strcmp(pattern, path) == 0;
-  const size_t before = (size_t)(star - pattern), after = strlen(star + 1), length = strlen(path);
+  const size_t before = (size_t)(star - pattern);
+  const size_t after = strlen(star + 1);
+  const size_t length = strlen(path);
   if (length <= before + after || strncmp(path, pattern, before) != 0) return false;
   if (strcmp(path + length - after, star + 1) != 0) return false;
   char stem[NAME_MAX + 1] = "";

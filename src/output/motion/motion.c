@@ -127,7 +127,8 @@ static int ring_of(const census *c, local_index cell) {
 }
 
 static double volume_of_wave(const model *m, const material *stuff) {
-  const double *low = m->whole.box.low, *high = m->whole.box.high;
+  const double *low = m->whole.box.low;
+  const double *high = m->whole.box.high;
   const double most = LEAST_SHARE_OF_BOX * (high[0] - low[0]) * (high[1] - low[1]) * (high[2] - low[2]);
   if (m->points.band == 0) return most;
   const double half = material_slowest_speed(stuff) / m->points.band / 2;

@@ -282,7 +282,8 @@ static status finish_snapshot(series *s, error *err) {
 }
 
 static status fill_snapshot(series *s, int64_t sample, const float *values, h5_file *file, error *err) {
-  const variable *begin = s->variables.items, *end = begin + s->variables.count;
+  const variable *begin = s->variables.items;
+  const variable *end = begin + s->variables.count;
   h5_set_number(file, "/", "time", (double)sample * s->interval);
   for (const variable *v = begin; v < end; v++) {
     h5_add_dataset(file, v->name, shape_of(s, v), NULL);

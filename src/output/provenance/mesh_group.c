@@ -19,7 +19,8 @@ static dataset of_first_rank(const model *m, const char *name, h5_type type, int
 static void list_datasets(const model *m, const int64_t *checksum, dataset out[DATASETS]) {
   const mesh *rows = model_box_rows(m);
   const model_meshing *box = &m->meshing;
-  const id_run vertices = {box->first_vertex, rows->vertex_count}, cells = {box->first_cell, rows->cell_count};
+  const id_run vertices = {box->first_vertex, rows->vertex_count};
+  const id_run cells = {box->first_cell, rows->cell_count};
   out[0] = (dataset){STORED_VERTICES, h5_table_shape(H5_DOUBLE, box->vertex_total, 3), vertices, rows->vertices};
   out[1] = (dataset){STORED_CELLS, h5_table_shape(H5_INT32, m->whole.cells, 4), cells, rows->cells};
   out[2] = (dataset){STORED_GROUP, h5_table_shape(H5_INT32, m->whole.cells, 1), cells, rows->group};

@@ -13,7 +13,8 @@ enum { RHO, VP, VS, QP, QS, PROPERTIES };
 static void fill_material(const void *context, int which, int64_t cell, double *row) {
   const problem *p = context;
   material own = p->materials[cell];
-  const bool is_speed = which == VP || which == VS, isotropic = own.stiffness == NULL;
+  const bool is_speed = which == VP || which == VS;
+  const bool isotropic = own.stiffness == NULL;
   if (is_speed && isotropic) attenuation_relax(problem_attenuation(p), &own);
   const double values[PROPERTIES] = {own.rho, material_vp(&own), sqrt(own.mu / own.rho), own.qp, own.qs};
   *row = is_speed && !isotropic ? NAN : values[which];

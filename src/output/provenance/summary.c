@@ -59,7 +59,8 @@ static void add_clusters(json *j, const lts_clusters *c) {
 
 static void add_points(json *j, const run_summary *s) {
   const model_event *event = &s->model->points.event;
-  const utc_text origin = utc_text_of(event->origin_time), start = utc_text_of(event->origin_time - event->origin_at);
+  const utc_text origin = utc_text_of(event->origin_time);
+  const utc_text start = utc_text_of(event->origin_time - event->origin_at);
   add_count(j, "sources", s->model->whole.sources);
   add_number(j, "moment", event->moment);
   add_number(j, "magnitude", event->magnitude);
@@ -152,7 +153,8 @@ static void add_summary(json *j, const run_summary *s) {
   if (s->adjoint != NULL) add_adjoint(j, s->adjoint, s->misfit);
   add_count(j, "cell_updates", t->cell_updates);
   add_number(j, "flops", t->flops);
-  const bool several = comm_size(p->ranks) > 1, on_gpus = s->solver.gpu_transfer != GPU_TRANSFER_AUTO;
+  const bool several = comm_size(p->ranks) > 1;
+  const bool on_gpus = s->solver.gpu_transfer != GPU_TRANSFER_AUTO;
   add_text(j, "comm_mode", several ? config_comm_word("mode", s->solver.comm_mode) : "none");
   add_text(j, "gpu_transfer", several && on_gpus ? config_comm_word("gpu_transfer", s->solver.gpu_transfer) : "none");
   add_number(j, "imbalance", s->model->whole.imbalance);

@@ -35,8 +35,10 @@ int64_t curve_thin(const double *record, int64_t samples, int64_t most, double *
   const int64_t runs = most / 2;
   const double spacing = (double)(samples - 1) / (double)(2 * runs - 1);
   for (int64_t run = 0; run < runs; run++) {
-    const int64_t first = run * samples / runs, end = (run + 1) * samples / runs;
-    int64_t least = first, greatest = first;
+    const int64_t first = run * samples / runs;
+    const int64_t end = (run + 1) * samples / runs;
+    int64_t least = first;
+    int64_t greatest = first;
     for (int64_t i = first; i < end; i++) {
       if (record[i] < record[least]) least = i;
       if (record[i] > record[greatest]) greatest = i;
@@ -51,7 +53,8 @@ int64_t curve_thin(const double *record, int64_t samples, int64_t most, double *
 
 /* Around the line `at`, from at / spread to at * spread. */
 static double amplitude_near(const double complex *lines, int64_t last, double at, double spread) {
-  const int64_t first = (int64_t)ceil(at / spread), end = (int64_t)fmin(floor(at * spread), (double)last) + 1;
+  const int64_t first = (int64_t)ceil(at / spread);
+  const int64_t end = (int64_t)fmin(floor(at * spread), (double)last) + 1;
   if (end - first < 2) {
     const int64_t below = (int64_t)fmin(at, (double)last - 1);
     return cabs(lines[below]) + (at - (double)below) * (cabs(lines[below + 1]) - cabs(lines[below]));

@@ -26,7 +26,8 @@ void data_add_text(page_data *d, cJSON *parent, const char *key, const char *tex
 
 void data_add_bytes(page_data *d, cJSON *parent, const char *key, const uint8_t *bytes, size_t count) {
   static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  char *text = calloc(4 * (count / 3 + 1) + 1, 1), *next = text;
+  char *text = calloc(4 * (count / 3 + 1) + 1, 1);
+  char *next = text;
   for (size_t i = 0; i < count && text != NULL; i += 3) {
     uint32_t group = 0;
     for (size_t k = 0; k < 3; k++) group = group << 8 | (i + k < count ? bytes[i + k] : 0U);

@@ -76,7 +76,8 @@ static bool measure(painter *p) {
     h5_read(p->file, "points", 1, &first, &count, p->points);
     for (int64_t i = 0; i < count; i++) bounds_add(&box, p->points[i]);
   }
-  const double x[2] = {box.low[0], box.high[0]}, y[2] = {box.low[1], box.high[1]};
+  const double x[2] = {box.low[0], box.high[0]};
+  const double y[2] = {box.low[1], box.high[1]};
   if (p->triangle_count <= 0 || !(x[0] < x[1] && y[0] < y[1]) || !isfinite(bounds_longest_side(&box))) return false;
   p->raster = raster_over(x, y, LONGEST_SIDE);
   return true;
@@ -100,7 +101,8 @@ static status find_layers(painter *p, error *err) {
 static void paint_pixel(void *context, int64_t pixel, double z) {
   painter *p = context;
   for (layer *l = p->layers; l < p->layers + p->layer_count; l++) {
-    const float value = l->style == STYLE_HEIGHT ? (float)z : l->block[p->current], old = l->pixels[pixel];
+    const float value = l->style == STYLE_HEIGHT ? (float)z : l->block[p->current];
+    const float old = l->pixels[pixel];
     const bool least = l->style == STYLE_FREQUENCY || l->style == STYLE_FLAG;
     if (isnan(old) || (least ? value < old : value > old)) l->pixels[pixel] = value;
   }
@@ -130,7 +132,8 @@ static void paint_triangle(painter *p, const double *const c[3]) {
 static bool paint_block(painter *p, int64_t first) {
   const int64_t count = block_from(first, p->triangle_count);
   h5_read(p->file, "connect", 1, &first, &count, p->connect);
-  int64_t low = INT64_MAX, high = INT64_MIN;
+  int64_t low = INT64_MAX;
+  int64_t high = INT64_MIN;
   for (int64_t i = 0; i < 3 * count; i++) {
     low = min_int64(low, p->connect[i / 3][i % 3]);
     high = max_int64(high, p->connect[i / 3][i % 3]);

@@ -5,7 +5,8 @@
 #include <math.h>
 
 raster raster_over(const double x[2], const double y[2], int longest) {
-  const double pixel = fmax(x[1] - x[0], y[1] - y[0]) / longest, fewest = longest / 4.0;
+  const double pixel = fmax(x[1] - x[0], y[1] - y[0]) / longest;
+  const double fewest = longest / 4.0;
   return (raster){{x[0], x[1]},
                   {y[0], y[1]},
                   (int)fmax(round((x[1] - x[0]) / pixel), fewest),

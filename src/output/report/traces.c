@@ -78,7 +78,9 @@ static void cut_at_blow_up(trace *t, const double *const channels[CHANNELS]) {
 static double peak_motion(const double *const channels[CHANNELS], int64_t samples) {
   double most = 0;
   for (int64_t i = 0; i < samples && channels[0] && channels[1] && channels[2]; i++) {
-    const double x = channels[0][i], y = channels[1][i], z = channels[2][i];
+    const double x = channels[0][i];
+    const double y = channels[1][i];
+    const double z = channels[2][i];
     most = fmax(most, x * x + y * y + z * z);
   }
   return sqrt(most);
@@ -142,7 +144,8 @@ static void share_room(gatherer *g, int64_t total) {
 
 double data_traces_bytes(const recording *what, int64_t receivers, int64_t samples) {
   static const double base64 = 4.0 / 3, labels = 100;
-  const bool *has = what->has_quantity, has_pressure = has[QUANTITY_STRESS] || has[QUANTITY_PRESSURE];
+  const bool *has = what->has_quantity;
+  const bool has_pressure = has[QUANTITY_STRESS] || has[QUANTITY_PRESSURE];
   bool has_motion = false;
   for (quantity q = QUANTITY_VELOCITY; q <= QUANTITY_ROTATION; q++) has_motion |= has[q];
   gatherer g = {0};
@@ -187,7 +190,8 @@ static status add_found(gatherer *g, const char *path, error *err) {
 }
 
 status data_add_traces(page_data *d, error *err) {
-  char *list = data_find(d, OUTPUT_STATIONS), *folder = data_find(d, OUTPUT_RECEIVERS);
+  char *list = data_find(d, OUTPUT_STATIONS);
+  char *folder = data_find(d, OUTPUT_RECEIVERS);
   if (list == NULL && folder == NULL) return OK;
   gatherer g = {.data = d, .part = data_add(d, d->json.root, "traces", cJSON_CreateObject())};
   g.list = data_add(d, g.part, "receivers", cJSON_CreateArray());

@@ -27,7 +27,8 @@ struct backlog {
 };
 
 double backlog_disk_bytes(double receivers, double values) {
-  const double all = values * sizeof(double), full = receivers * BYTES_PER_RECEIVER;
+  const double all = values * sizeof(double);
+  const double full = receivers * BYTES_PER_RECEIVER;
   return fmin(all, full) > MEMORY_BYTES ? fmin(all, 2 * full) : 0;
 }
 
@@ -180,7 +181,8 @@ status backlog_visit(const backlog *b, backlog_visitor *visit, void *context, er
   if (joined == NULL) return fail_memory(err);
   status st = OK;
   for (int64_t group = 0; group < b->groups && st == OK; group++) {
-    const int64_t first = group * GROUP, count = min_int64(GROUP, b->receivers - first);
+    const int64_t first = group * GROUP;
+    const int64_t count = min_int64(GROUP, b->receivers - first);
     st = join_group(b, group, joined, count, err);
     if (st == OK) st = visit(context, first, count, joined, err);
   }

@@ -104,7 +104,8 @@ status hdf5_check(const record_set *set, int64_t kept, error *err) {
   bool whole = h5_open(set->model->problem.ranks, path.text, false, &f, err) == OK &&
                h5_get_integer(f, "/", HDF5_COMPLETE) >= kept;
   for (quantity q = 0; q < QUANTITIES && whole; q++) {
-    const h5_shape found = h5_shape_of(f, quantity_table[q].name), wanted = shape_of(set, q);
+    const h5_shape found = h5_shape_of(f, quantity_table[q].name);
+    const h5_shape wanted = shape_of(set, q);
     whole = !set->recording.has_quantity[q] ||
             (found.axes == wanted.axes && found.type == wanted.type && found.size[0] == wanted.size[0] &&
              found.size[1] >= kept && (found.axes == 2 || found.size[2] == wanted.size[2]));
@@ -164,7 +165,8 @@ static void pack(const record_set *set, const record_rows *rows, int64_t count, 
 
 static status write_run(const record_set *set, h5_file *file, const station *s, const record_rows *rows, int64_t count,
                         error *err) {
-  const int64_t start[2] = {s->index, rows->first}, size[2] = {count, rows->count};
+  const int64_t start[2] = {s->index, rows->first};
+  const int64_t size[2] = {count, rows->count};
   double *scratch = alloc_array(count * rows->count * set->recording.width, sizeof *scratch);
   if (scratch == NULL) return fail_memory(err);
   for (int c = 0; c < set->recording.width;) {

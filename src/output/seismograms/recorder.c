@@ -40,7 +40,8 @@ struct recorder {
 
 double recorder_bytes(const model *m, const recording *what) {
   const record_set set = {m, *what, NULL};
-  const double receivers = (double)m->whole.receivers, samples = (double)model_sample_count(m);
+  const double receivers = (double)m->whole.receivers;
+  const double samples = (double)model_sample_count(m);
   double each = what->has_format[FORMAT_HDF5] ? hdf5_bytes(&set, samples) : 0;
   for (int f = 0; f < PLAIN_FORMATS; f++) each += what->has_format[f] ? writers[f]->bytes(&set, samples) : 0;
   return receivers * each;

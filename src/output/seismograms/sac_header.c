@@ -47,7 +47,8 @@ static void set_places(sac_header *h, const model *m, const station *s) {
   for (int d = 0; d < 3; d++) sac_set_real(h, SAC_USER0 + 3 + d, event->hypocenter[d]);
   h->whole[SAC_LCALDA] = !isnan(s->latitude) && !isnan(event->latitude);
   if (h->whole[SAC_LCALDA]) return;
-  const double east = s->position[0] - event->hypocenter[0], north = s->position[1] - event->hypocenter[1];
+  const double east = s->position[0] - event->hypocenter[0];
+  const double north = s->position[1] - event->hypocenter[1];
   sac_set_real(h, SAC_DIST, 1e-3 * hypot(east, north));
   sac_set_real(h, SAC_AZ, azimuth(atan2(east, north) / DEGREE));
   sac_set_real(h, SAC_BAZ, azimuth(atan2(east, north) / DEGREE + 180));

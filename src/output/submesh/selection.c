@@ -46,7 +46,8 @@ static status read_region(const node *keys, bounds *out, error *err) {
 static bool reaches_into(bounds b, const filter *f) {
   if (!bounds_reach_into(&b, &f->region)) return false;
   for (int d = 0; d < 3 && f->box != NULL; d++) {
-    const double middle = (b.low[d] + b.high[d]) / 2, slack = 1e-9 * (b.high[d] - b.low[d]);
+    const double middle = (b.low[d] + b.high[d]) / 2;
+    const double slack = 1e-9 * (b.high[d] - b.low[d]);
     const bool is_outside = middle < f->box->low[d] - slack || middle > f->box->high[d] + slack;
     if (is_outside && b.high[d] - b.low[d] < f->box->high[d] - f->box->low[d]) return false;
   }
@@ -180,7 +181,8 @@ status select_all_cells(const model *m, selection *out, error *err) {
 }
 
 status select_surfaces(const node *keys, const model *m, selection *out, error *err) {
-  const node *kinds = node_find(keys, "kinds"), *region = node_find(keys, "region");
+  const node *kinds = node_find(keys, "kinds");
+  const node *region = node_find(keys, "region");
   if (kinds != NULL && kinds->count == 0) return refuse(err, kinds, "is empty; name a kind, or remove the key");
   filter f = {.kinds = kinds == NULL ? ~(1U << GROUND_NONE) : 0,
               .further = true,

@@ -41,7 +41,8 @@ static void add_part(subdivision *l, int divisions, const int lowest[3], int pat
 
 void subdivision_make(int corners, int divisions, subdivision *out) {
   *out = (subdivision){.corners = corners};
-  const int layers = corners == 4 ? divisions : 1, path_count = corners == 4 ? 6 : 2;
+  const int layers = corners == 4 ? divisions : 1;
+  const int path_count = corners == 4 ? 6 : 2;
   for (int cube = 0; cube < divisions * divisions * layers; cube++) {
     const int lowest[3] = {cube % divisions, cube / divisions % divisions, cube / (divisions * divisions)};
     for (int path = 0; path < path_count; path++) add_part(out, divisions, lowest, path);

@@ -16,7 +16,8 @@ void submesh_position(const submesh *g, int64_t i, int point, double position[3]
 
 /* In a cell of positive volume, the vertices of faces 0 and 2 are in the order that faces outward. */
 static bool is_inside_out(const submesh *g, int64_t i) {
-  const local_index cell = selection_cell(&g->selection, i), side = g->selection.items[i];
+  const local_index cell = selection_cell(&g->selection, i);
+  const local_index side = g->selection.items[i];
   const bool negative = mesh_cell_signed_volume(g->problem->mesh, cell) < 0;
   if (!g->selection.of_sides) return negative;
   const bool faces_inward = negative != (side % 2 == 1);
@@ -83,8 +84,8 @@ void submesh_lay_out(const submesh *g, h5_file *file) {
 
 status submesh_write(const submesh *g, h5_file *file, error *err) {
   void *context = (void *)g;
-  const h5_items points = submesh_items(g, g->subdivision.point_count),
-                 parts = submesh_items(g, g->subdivision.part_count);
+  const h5_items points = submesh_items(g, g->subdivision.point_count);
+  const h5_items parts = submesh_items(g, g->subdivision.part_count);
   TRY(h5_write_items_by(file, "points", points, (h5_mover){fill_points, context}, err));
   TRY(h5_write_items_by(file, "connect", parts, (h5_mover){fill_connect, context}, err));
   TRY(h5_write_items_by(file, "cell", parts, (h5_mover){fill_cell, context}, err));

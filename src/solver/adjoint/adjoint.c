@@ -68,11 +68,13 @@ static const double share_of_machine = 0.5, share_of_limit = 0.75;
  * stream's entries may lie on few ranks, so the others on a machine are taken to need as much for theirs only until all
  * are counted. */
 static status find_memory_left(const solver *s, double *left, double *usual, error *err) {
-  const double sharing = comm_node_size(s->ranks), own = stream_bytes_kept(&s->domain);
+  const double sharing = comm_node_size(s->ranks);
+  const double own = stream_bytes_kept(&s->domain);
   const double for_streams =
       fmin(sharing * comm_reduce_real(s->ranks, COMM_MAX, own), comm_reduce_real(s->ranks, COMM_SUM, own));
   const double spare = (double)alloc_machine_bytes() - sharing * (double)store_bytes(&s->domain.store);
-  const double of_machine = fmax(0, spare - for_streams) / sharing, of_limit = fmax(0, alloc_process_room() - own);
+  const double of_machine = fmax(0, spare - for_streams) / sharing;
+  const double of_limit = fmax(0, alloc_process_room() - own);
   *left = comm_reduce_real(s->ranks, COMM_MIN, fmin(of_machine, of_limit));
   *usual = comm_reduce_real(s->ranks, COMM_MIN, fmin(share_of_machine * of_machine, share_of_limit * of_limit));
   status st = OK;
@@ -179,7 +181,8 @@ adjoint_report adjoint_describe(const adjoint *a) {
 static status run_segment(adjoint *a, error *err) {
   solver *s = a->solver;
   saved_states *kept = &a->saved;
-  const int64_t before = s->tick, segment = before / a->report.plan.segment_ticks;
+  const int64_t before = s->tick;
+  const int64_t segment = before / a->report.plan.segment_ticks;
   status st = OK;
   if (segment == a->next_stop && segment < a->goal) {
     if (kept->count == 0 || kept->tick[kept->count - 1] != before) st = saved_states_push(kept, s, err);

@@ -119,7 +119,8 @@ static status queue_steps(device *d, piece all, error *err) {
   status st = cuda_outcome(d, !forks || follow(d, border, all.stream), err);
   for (int next = 0; next < b->steps && st == OK;) {
     const piece p = piece_from(d, b, next, ends);
-    cudaEvent_t before = awaited_by(&b->step[p.first], ends), behind = ends[p.end - 1];
+    cudaEvent_t before = awaited_by(&b->step[p.first], ends);
+    cudaEvent_t behind = ends[p.end - 1];
     if (before != NULL) st = cuda_outcome(d, CUDA(d, cudaStreamWaitEvent(p.stream, before, 0)), err);
     if (st == OK) st = queue_piece(d, p, err);
     if (st == OK && behind != NULL) st = cuda_outcome(d, CUDA(d, cudaEventRecord(behind, p.stream)), err);

@@ -85,7 +85,8 @@ static status queue_group(const nccl *n, const link_buffer *out, const link_buff
   ncclResult_t result = n->start_group();
   if (result != NCCL_SUCCESS) return outcome(n, result, "send", err);
   for (int link = 0; link < n->link_count && result == NCCL_SUCCESS; link++) {
-    const link_buffer *to = &out[link], *from = &in[n->link_count - 1 - link];
+    const link_buffer *to = &out[link];
+    const link_buffer *from = &in[n->link_count - 1 - link];
     if (to->bytes[variant] > 0)
       result = n->send(to->resident, to->bytes[variant], NCCL_BYTES, to->rank, n->communicator, stream);
     if (from->bytes[variant] > 0 && result == NCCL_SUCCESS)

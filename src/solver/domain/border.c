@@ -12,7 +12,8 @@ typedef struct shared_face {
 } shared_face;
 
 static int compare_faces(const void *left, const void *right) {
-  const shared_face *a = left, *b = right;
+  const shared_face *a = left;
+  const shared_face *b = right;
   return a->rank != b->rank ? a->rank - b->rank : compare_int64(a->id, b->id);
 }
 
@@ -21,7 +22,8 @@ static int64_t find_faces(const mesh *m, shared_face *faces) {
   for (local_index side = 0; side < CELL_FACES * m->cell_count; side++) {
     if (!border_has_face(m, side / CELL_FACES, side % CELL_FACES)) continue;
     const local_index neighbour_side = mesh_neighbour_side(m, side);
-    const global_id own = border_side_id(m, side), other = border_side_id(m, neighbour_side);
+    const global_id own = border_side_id(m, side);
+    const global_id other = border_side_id(m, neighbour_side);
     faces[count++] = (shared_face){min_int64(own, other), m->owner[neighbour_side / CELL_FACES - m->cell_count], side};
   }
   qsort(faces, (size_t)count, sizeof *faces, compare_faces);

@@ -22,7 +22,8 @@ typedef struct sort_key {
 } sort_key;
 
 static int compare_keys(const void *left, const void *right) {
-  const sort_key *a = left, *b = right;
+  const sort_key *a = left;
+  const sort_key *b = right;
   if (a->cluster != b->cluster) return a->cluster - b->cluster;
   if (a->lists != b->lists) return a->lists < b->lists ? -1 : 1;
   if (a->curve != b->curve) return a->curve < b->curve ? -1 : 1;

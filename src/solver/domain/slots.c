@@ -78,7 +78,8 @@ static status add_parts(domain *d, error *err) {
 static bool has_coefficients(const problem *p, const face_law *law, local_index side) {
   const local_index other_side = mesh_neighbour_side(p->mesh, side);
   if (other_side == NO_SIDE) return false;
-  const material *own = problem_material(p, side / CELL_FACES), *other = problem_material(p, other_side / CELL_FACES);
+  const material *own = problem_material(p, side / CELL_FACES);
+  const material *other = problem_material(p, other_side / CELL_FACES);
   return law->applies(own, other) && law->has_coefficients(own, other);
 }
 

@@ -92,7 +92,8 @@ status store_add_list(store *s, const element_set *set, const char *name, int ph
     return fail_memory(err);
   a->data = &a->list;
   if (d->count == 0) return OK;
-  const int64_t blocks = set_blocks(set), layers = a->list.first[blocks];
+  const int64_t blocks = set_blocks(set);
+  const int64_t layers = a->list.first[blocks];
   a->bytes = tg_bytes(program, a->shape, layers * program->lanes) + (size_t)(blocks + 1) * sizeof(int64_t);
   return OK;
 }

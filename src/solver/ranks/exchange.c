@@ -97,7 +97,8 @@ static gpu_transfer transfer_by_mpi(const exchange *e) {
 static status choose_transfer(exchange *e, int ranks_per_card, error *err) {
   const domain *d = e->domain;
   const problem *p = d->problem;
-  const bool insists = p->gpu_transfer == GPU_TRANSFER_NCCL, may = insists || p->gpu_transfer == GPU_TRANSFER_AUTO;
+  const bool insists = p->gpu_transfer == GPU_TRANSFER_NCCL;
+  const bool may = insists || p->gpu_transfer == GPU_TRANSFER_AUTO;
   e->handover.transfer = transfer_by_mpi(e);
   if (!may || d->backend.device->is_host || (is_alone(e) && d->border.link_count == 0)) return OK;
   const status st = ranks_per_card > 1
@@ -117,7 +118,8 @@ static status create_halo(exchange *e, error *err) {
   halo_link *links = alloc_array(count, sizeof *links);
   status st = comm_agree(ranks, links != NULL ? OK : fail_memory(err), err);
   for (int i = 0; i < count && st == OK; i++) {
-    const link_buffer *out = &e->links[OUTGOING][i], *in = &e->links[INCOMING][i];
+    const link_buffer *out = &e->links[OUTGOING][i];
+    const link_buffer *in = &e->links[INCOMING][i];
     links[i] = (halo_link){out->rank, direct ? out->resident : out->host, direct ? in->resident : in->host, out->bytes,
                            in->bytes};
   }

@@ -25,7 +25,8 @@ typedef struct items {
 } items;
 
 static int compare_items(const void *left, const void *right) {
-  const item *a = left, *b = right;
+  const item *a = left;
+  const item *b = right;
   const int32_t order[] = {a->link - b->link, a->phase - b->phase, a->cluster - b->cluster, a->set - b->set};
   for (int i = 0; i < COUNT_OF(order); i++) {
     if (order[i] != 0) return order[i];

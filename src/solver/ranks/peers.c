@@ -14,7 +14,8 @@ typedef struct peer {
 status peers_compare(const domain *d, int *ranks_per_card, error *err) {
   const comm *ranks = d->problem->ranks;
   const device_ops *ops = d->backend.device;
-  peer own = {.card = ops->card(d->store.device)}, *all = alloc_array(comm_size(ranks), sizeof *all);
+  peer own = {.card = ops->card(d->store.device)};
+  peer *all = alloc_array(comm_size(ranks), sizeof *all);
   snprintf(own.backend, sizeof own.backend, "%s-%s", d->backend.waves->backend, d->backend.waves->arch);
   status st = comm_agree(ranks, all != NULL ? OK : fail_memory(err), err);
   if (st == OK) comm_gather_all(ranks, &own, sizeof own, all);

@@ -42,7 +42,8 @@ static int64_t reached(const sampling *s, const sampler_run *r, int64_t tick) {
 /* The start of the cluster's step that holds its next sample. */
 static int64_t next_tick_of(const sampling *s, const sampler_run *r, int cluster) {
   const lts_clusters *c = &s->domain->clusters;
-  const int64_t sample = r->taken[cluster], period = c->period[cluster];
+  const int64_t sample = r->taken[cluster];
+  const int64_t period = c->period[cluster];
   if (sample >= all_samples(s, r)) return INT64_MAX;
   int64_t tick = (int64_t)(time_of(r->sampler, sample) / c->dt) / period * period + period;
   while (tick > 0 && reached(s, r, tick) > sample) tick -= period;

@@ -43,7 +43,8 @@ sampler_footprint footprint_of_samplers(const footprint *f, double solver_bytes,
   sampler_footprint out = {0};
   for (int n = 0; n < p->sampler_count; n++) {
     const point_sampler *s = p->samplers[n];
-    const double cells = (double)s->cell_count, samples = samples_in_step(s, f->clusters, p->end_time);
+    const double cells = (double)s->cell_count;
+    const double samples = samples_in_step(s, f->clusters, p->end_time);
     out.list_bytes += cells * tiles_each(s) * 3 * sizeof(int32_t);
     out.reading_bytes += samples * (double)bytes_of(s, real_bytes, s->cell_count);
     const double sample_bytes = cells * s->column_count * s->points * sizeof(float);
@@ -65,7 +66,9 @@ static table_start start_after(table_start start, const point_sampler *s) {
 
 static void fill_tables(const domain *d, const point_sampler *s, table_start start, const array *bases,
                         const array *columns) {
-  const int order = d->problem->order, rows = rows_at_order(order), bands = bands_of_points(s);
+  const int order = d->problem->order;
+  const int rows = rows_at_order(order);
+  const int bands = bands_of_points(s);
   for (int band = 0; band < s->pattern_count * bands; band++) {
     const int first = band % bands * TILE;
     double basis[TILE * MAX_ROWS] = {0}, all_degrees[MAX_BASIS];
@@ -147,7 +150,8 @@ static status cut_into_ranges(domain *d, tiling *t, size_t most_bytes, error *er
 static status draft_range(const domain *d, const tiling *t, const tile_range *p, table_start start, list_draft *draft,
                           error *err) {
   const point_sampler *s = t->sampler;
-  const int bands = bands_of_points(s), each = tiles_each(s);
+  const int bands = bands_of_points(s);
+  const int each = tiles_each(s);
   status st = OK;
   for (int32_t tile = 0; tile < p->count * each && st == OK; tile++) {
     const int64_t listed = t->listed[p->first + tile / each];
@@ -198,7 +202,8 @@ status tiles_create(domain *d, tiling *tilings, error *err) {
 void tiles_unpack(const tiling *t, const tile_range *p, const void *tiles, float *values) {
   enum { WORTH_THREADS = 1024 };
   const point_sampler *s = t->sampler;
-  const int bands = bands_of_points(s), each = tiles_each(s);
+  const int bands = bands_of_points(s);
+  const int each = tiles_each(s);
   const bool in_double = p->set->program->real_bytes == sizeof(double);
 #pragma omp parallel for schedule(static) if (p->count * each > WORTH_THREADS)
   for (int64_t n = 0; n < p->count; n++) {

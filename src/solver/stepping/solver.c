@@ -140,12 +140,14 @@ static status take_samples(solver *s, error *err) {
 }
 
 status solver_advance(solver *s, int64_t ticks, error *err) {
-  const int64_t end_tick = s->domain.end_tick, stop = s->tick + min_int64(ticks, end_tick - s->tick);
+  const int64_t end_tick = s->domain.end_tick;
+  const int64_t stop = s->tick + min_int64(ticks, end_tick - s->tick);
   status st = OK;
   while (s->tick < stop && st == OK) {
     if (sampling_next_tick(&s->sampling) == s->tick) st = take_samples(s, err);
     const int64_t check = (s->tick / s->check_ticks + 1) * s->check_ticks;
-    const int64_t pause = min_int64(check, stop), next = min_int64(pause, sampling_next_tick(&s->sampling));
+    const int64_t pause = min_int64(check, stop);
+    const int64_t next = min_int64(pause, sampling_next_tick(&s->sampling));
     if (st == OK) st = run_until(s, next, next == pause, err);
     if (st == OK) st = sampling_hand_over(&s->sampling, err);
     if (st == OK && (s->tick == check || s->tick == end_tick))

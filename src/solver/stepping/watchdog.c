@@ -40,7 +40,8 @@ static bool is_worse(const suspect *a, const suspect *b) {
 
 static status find_suspect(const domain *d, suspect *worst, error *err) {
   const local_index count = d->problem->mesh->cell_count;
-  double *kinetic = alloc_array(count, sizeof *kinetic), *strain = alloc_array(count, sizeof *strain);
+  double *kinetic = alloc_array(count, sizeof *kinetic);
+  double *strain = alloc_array(count, sizeof *strain);
   status st = kinetic != NULL && strain != NULL ? energy_roots(d, ENERGY_KINETIC, kinetic, err) : fail_memory(err);
   if (st == OK) st = energy_roots(d, ENERGY_STRAIN, strain, err);
   for (local_index cell = 0; cell < count && st == OK; cell++) {
