@@ -23,7 +23,8 @@ status command_init(int argc, char **argv, const comm *ranks, error *err) {
   status st = options_files(argc, argv, &operand, &output, err);
   if (st == OK && operand != NULL && output != NULL) st = fail(err, BAD_INPUT, "give one name for the new config");
   if (st != OK || comm_rank(ranks) != 0) return st;
-  const char *path = operand != NULL ? operand : output != NULL ? output : "config.yaml";
+  const char *given = operand != NULL ? operand : output;
+  const char *path = given != NULL ? given : "config.yaml";
   FILE *file = NULL;
   st = new_file_open(path, &file, err);
   if (st == OK) st = new_file_close(path, file, config_write_starter(file, err), err);

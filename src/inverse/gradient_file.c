@@ -62,7 +62,7 @@ static void fill_times(const void *context, int unused, int64_t source, double *
   if (*g->outcome == OK) *g->outcome = source_sums_times(&g->sources, source, row, g->cause);
 }
 
-static status write_file(const gradients *g, double misfit, const char *directory, error *err) {
+static status fill_file(const gradients *g, double misfit, h5_file *file, error *err) {
   const model *m = g->model;
   const column of_cells[] = {{"cells/rho", "per kg/m^3", 1, PARAMETER_RHO, fill_cell, g},
                              {"cells/vp", "per m/s", 1, PARAMETER_VP, fill_cell, g},
@@ -74,25 +74,28 @@ static status write_file(const gradients *g, double misfit, const char *director
                                {"sources/time_function", "per 1/s", g->sources.times, 0, fill_times, g}};
   const h5_items cells = h5_cells(m);
   const h5_items sources = {.total = m->whole.sources, .count = m->points.source_count, .ids = m->points.indices};
+  if (!isnan(misfit)) h5_set_number(file, "/", "misfit", misfit);
+  columns_lay_out(file, of_cells, COUNT_OF(of_cells), cells);
+  columns_lay_out(file, of_sources, COUNT_OF(of_sources), sources);
+  h5_set_text(file, "sources/moment_tensor", "components", "xx yy zz xy yz xz");
+  h5_set_number(file, "sources/time_function", "interval", g->sources.interval);
+  h5_set_number(file, "sources/time_function", "first_time", clock_time(&m->clock, 0));
+  submesh_lay_out(&g->submesh, file);
+  TRY(h5_reserve(file, err));
+  TRY(columns_write(file, of_cells, COUNT_OF(of_cells), cells, err));
+  TRY(columns_write(file, of_sources, COUNT_OF(of_sources), sources, err));
+  if (*g->outcome != OK) *err = *g->cause;
+  TRY(comm_agree(m->problem.ranks, *g->outcome, err));
+  TRY(submesh_write(&g->submesh, file, err));
+  return h5_publish(file, err);
+}
+
+static status write_file(const gradients *g, double misfit, const char *directory, error *err) {
+  const double bytes = BYTES_PER_CELL * (double)g->model->whole.cells;
   h5_file *file = NULL;
-  status st = h5_create_result(m->problem.ranks, directory, GRADIENT_FILE, GRADIENT_FILE_VERSION,
-                               BYTES_PER_CELL * (double)cells.total, &file, err);
-  if (st == OK) {
-    if (!isnan(misfit)) h5_set_number(file, "/", "misfit", misfit);
-    columns_lay_out(file, of_cells, COUNT_OF(of_cells), cells);
-    columns_lay_out(file, of_sources, COUNT_OF(of_sources), sources);
-    h5_set_text(file, "sources/moment_tensor", "components", "xx yy zz xy yz xz");
-    h5_set_number(file, "sources/time_function", "interval", g->sources.interval);
-    h5_set_number(file, "sources/time_function", "first_time", clock_time(&m->clock, 0));
-    submesh_lay_out(&g->submesh, file);
-    st = h5_reserve(file, err);
-  }
-  if (st == OK) st = columns_write(file, of_cells, COUNT_OF(of_cells), cells, err);
-  if (st == OK) st = columns_write(file, of_sources, COUNT_OF(of_sources), sources, err);
-  if (st == OK && *g->outcome != OK) *err = *g->cause;
-  if (st == OK) st = comm_agree(m->problem.ranks, *g->outcome, err);
-  if (st == OK) st = submesh_write(&g->submesh, file, err);
-  if (st == OK) st = h5_publish(file, err);
+  status st =
+      h5_create_result(g->model->problem.ranks, directory, GRADIENT_FILE, GRADIENT_FILE_VERSION, bytes, &file, err);
+  if (st == OK) st = fill_file(g, misfit, file, err);
   h5_close(file);
   return st;
 }
@@ -115,6 +118,13 @@ static void print_xdmf(FILE *out, const void *context) {
   xdmf_end(out);
 }
 
+static status find_gradients(gradients *g, adjoint *run, error *err) {
+  TRY(comm_agree(g->model->problem.ranks, g->of_cell != NULL ? OK : fail_memory(err), err));
+  TRY(adjoint_cell_gradient(run, g->of_cell, err));
+  TRY(source_sums_create(&g->sources, err));
+  return select_all_cells(g->model, &g->submesh.selection, err);
+}
+
 status gradient_file_write(const model *m, adjoint *run, double interval, double misfit, const char *directory,
                            error *err) {
   const comm *ranks = m->problem.ranks;
@@ -127,10 +137,7 @@ status gradient_file_write(const model *m, adjoint *run, double interval, double
                  .outcome = &outcome,
                  .cause = &cause};
   subdivision_make(4, 1, &g.submesh.subdivision);
-  status st = comm_agree(ranks, g.of_cell != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = adjoint_cell_gradient(run, g.of_cell, err);
-  if (st == OK) st = source_sums_create(&g.sources, err);
-  if (st == OK) st = select_all_cells(m, &g.submesh.selection, err);
+  status st = find_gradients(&g, run, err);
   if (st == OK) st = write_file(&g, misfit, directory, err);
   if (st == OK) st = output_replace(ranks, directory, GRADIENT_XDMF, print_xdmf, &g.submesh, err);
   selection_free(&g.submesh.selection);

@@ -296,7 +296,8 @@ static void warn_of(const loader *l, concern d) {
 /* Collective. */
 static status sum_up(const loader *l) {
   misfit *f = l->f;
-  const char *folder = catalogue_folder(l->files), *example = "";
+  const char *folder = catalogue_folder(l->files);
+  const char *example = "";
   f->station_count = comm_reduce_integer(f->model->problem.ranks, COMM_SUM, f->station_count);
   f->trace_count = comm_reduce_integer(f->model->problem.ranks, COMM_SUM, f->trace_count);
   if (f->trace_count == 0) {

@@ -26,7 +26,7 @@ static bool spells(const char *name, size_t length, const char *word) {
 }
 
 int observed_column(const char *name, size_t length) {
-  for (int column = 0; column < COLUMNS; column++) {
+  for (int column = 0; column < RECORD_COLUMNS; column++) {
     if (spells(name, length, column_names[column])) return column;
   }
   return spells(name, length, "pressure") ? PRESSURE : -1;

@@ -6,7 +6,7 @@
 #include "seismograms/sac_header.h"
 #include "setup/points.h"
 
-enum { OBSERVED_MAX_MIB = 1024, MOST_OBSERVED = 4 * COLUMNS };
+enum { OBSERVED_MAX_MIB = 1024, MOST_OBSERVED = 4 * RECORD_COLUMNS };
 
 /* How much a file tells of a motion's quantity. */
 typedef enum testimony { SAYS_QUANTITY, SAYS_NOTHING, HINTS_AT_NO_VELOCITY } testimony;

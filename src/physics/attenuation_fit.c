@@ -168,7 +168,8 @@ void attenuation_unrelax(const attenuation *a, material *m) {
   m->mu *= stiffening(a, w.shear, m->qs);
   /* The first try is right unless qp cannot be had. The weights then depend on the modulus, and secants find it. */
   double bulk = fmax(factor * given - 4 * m->mu / 3, given_bulk / 2);
-  double off = try_bulk(a, bulk, p, &w, m) - given, slope = 1;
+  double off = try_bulk(a, bulk, p, &w, m) - given;
+  double slope = 1;
   for (int round = 0; round < 30 && fabs(off) > 1e-12 * given && slope > 0; round++) {
     const double step = clamp_real(-off / slope, -bulk / 2, bulk);
     const double before = off;

@@ -117,7 +117,8 @@ static void add_pulse(const exact_pulse *pulse, const material *m, const double 
     for (int k = SXX; k <= SZZ; k++) values[k] -= pulse->pressure * exp(-distance * distance / 2);
     return;
   }
-  const double r = fmax(distance, 1e-3), gone = material_vp(m) * time / pulse->sigma; /* Nearer, the terms cancel. */
+  const double r = fmax(distance, 1e-3);
+  const double gone = material_vp(m) * time / pulse->sigma; /* Nearer, the terms cancel. */
   const double leaving = exp(-(r - gone) * (r - gone) / 2);
   const double arriving = exp(-(r + gone) * (r + gone) / 2);
   const double pressure = ((r - gone) * leaving + (r + gone) * arriving) / (2 * r);

@@ -61,7 +61,8 @@ static status integrate_all(const problem *p, solver *s, field exact, workspace 
 status field_error_measure(const problem *p, solver *s, field exact, field_error *out, error *err) {
   const int64_t cells = p->mesh->cell_count;
   workspace *w = alloc_array(1, sizeof *w);
-  double *sums = alloc_array(SUMS * cells, sizeof *sums), totals[SUMS];
+  double *sums = alloc_array(SUMS * cells, sizeof *sums);
+  double totals[SUMS];
   status st = comm_agree(p->ranks, w != NULL && sums != NULL ? OK : fail_memory(err), err);
   if (st == OK) {
     set_rule(p->order + 1, w);

@@ -212,9 +212,9 @@ static void put_peak(active_term *t, int64_t receiver, const double *speed) {
 
 static int state_parts(const active_term *t, state_part out[MAX_TERM_PARTS]) {
   const int64_t count = ((const receiver_set *)t->data)->count;
-  out[0] = (state_part){
-      "receivers", sizeof(step_end) / sizeof(double), count, .needs_double = true, key, get_end, put_end, NULL};
-  out[1] = (state_part){"receiver_peaks", 1, count, .needs_double = true, key, get_peak, put_peak, NULL};
+  out[0] = (state_part){"receivers", count, sizeof(step_end) / sizeof(double), .needs_double = true, key, get_end,
+                        put_end,     NULL};
+  out[1] = (state_part){"receiver_peaks", count, 1, .needs_double = true, key, get_peak, put_peak, NULL};
   return 2;
 }
 

@@ -198,7 +198,8 @@ static void start_cell(const sources *s, const domain *d, const node_deltas *nod
   const double volume = mesh_cell_geometry(d->problem->mesh, c->cell).volume;
   for (int64_t i = 0; i < c->count; i++) {
     const member *m = &c->members[i];
-    double own[MAX_ROWS], *delta = c->crowded ? m->delta : own;
+    double own[MAX_ROWS];
+    double *delta = c->crowded ? m->delta : own;
     find_shape(d, nodes, m->source, volume, delta);
     if (!c->crowded) array_put(shapes, m->entry, delta);
     s->norms[m - s->members] = norm_of(d, m, delta);

@@ -139,7 +139,8 @@ void time_function_span(const time_function *f, double share, double span[2]) {
   const int64_t count = probe_count(f);
   const double total = area(f);
   const double most = time_function_most_released(f);
-  int64_t first = 0, last = count - 1;
+  int64_t first = 0;
+  int64_t last = count - 1;
   while (first + 1 < last && fabs(probe(f, first + 1)) <= share * most) first++;
   while (last - 1 > first && fabs(probe(f, last - 1) - total) <= share * most) last--;
   span[0] = probe_time(f, first);

@@ -17,7 +17,7 @@ typedef struct inversion {
   adjoint_report report; /* At the end. */
 } inversion;
 
-void adjoint_run_files(inventory *list) {
+static void files(inventory *list) {
   inventory_add(list, GRADIENT_FILE);
   inventory_add(list, GRADIENT_XDMF);
   inventory_add(list, MISFIT_FILE);
@@ -141,6 +141,9 @@ static void destroy(simulation *s) {
 
 const run_kind adjoint_run = {
     .state_bytes = sizeof(inversion),
+    .is_adjoint = true,
+    .memory_remedy = "lower adjoint.memory_gb, or use fewer cells, a lower order or more ranks",
+    .files = files,
     .check_config = check_config,
     .prepare = prepare,
     .plan = plan,

@@ -13,6 +13,9 @@ enum { VOTE_FAILURE, VOTE_REQUEST, VOTE_LONGER_STRIDES, VOTE_CHECKPOINT, VOTES }
 /* How a forward or an adjoint run does its part of each stage. Its state is the simulation's `own`. */
 typedef struct run_kind {
   size_t state_bytes;
+  bool is_adjoint;
+  const char *memory_remedy;      /* NULL, or its own for a lack of memory. */
+  void (*files)(inventory *list); /* NULL, or those that only this kind writes. */
   /* Not collective, and may be NULL. Refuses what the config alone shows to be unfit. */
   status (*check_config)(const node *config, error *err);
   /* Once there are observers. Reads its keys, and adds its own files to the plan's disk_bytes. */
@@ -21,7 +24,7 @@ typedef struct run_kind {
   status (*plan)(simulation *s, error *err);
   /* Sets the simulation's `solver`, and tests it. */
   status (*create_solver)(simulation *s, error *err);
-  /* Once the folder is held, if the run resumes. Loads the checkpoint, checks the outputs, and changes no file. */
+  /* NULL if it has no checkpoints. Once the folder is held, loads one, checks the outputs, and changes no file. */
   status (*resume)(simulation *s, error *err);
   /* NULL, or what is done before the first stride. */
   status (*begin)(simulation *s, error *err);
@@ -61,9 +64,6 @@ struct simulation {
 
 /* load.c: finds the folder and any checkpoint, and loads the model. */
 status run_load(simulation *s, error *err);
-
-/* adjoint.c: lists the files that only an adjoint run writes. */
-void adjoint_run_files(inventory *list);
 
 /* messages.c. Neither is collective, and only rank 0's count. */
 __attribute__((format(printf, 3, 4))) void run_log(const simulation *s, const char *label, const char *format, ...);

@@ -112,8 +112,8 @@ static status check_time_left(const node *config, const checkpoint_header *h, co
                 time);
 }
 
-/* The choice of steps depends on end_time, the cfl and the release, while the state of sources, losses and peaks holds
- * only for each cell's own step. */
+/* The choice of steps depends on end_time, the cfl and the release, while the state of sources, attenuation and peaks
+ * holds only for each cell's own step. */
 status resume_keep_steps(tree *config, const resumption *r, model *m, error *err) {
   TRY(check_time_left(config->root, &r->header, &m->clock, err));
   if (has_same_steps(&r->header, m)) return OK;

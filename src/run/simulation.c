@@ -11,8 +11,8 @@
 /* Every failure leaves through here. */
 static status explain(const simulation *s, status st, error *err) {
   if (st == OK || s == NULL) return st;
-  if (st == FAILED && s->kind == &adjoint_run && strcmp(err->message, OUT_OF_MEMORY) == 0)
-    return fail(err, st, "out of memory; lower adjoint.memory_gb, or use fewer cells, a lower order or more ranks");
+  if (st == FAILED && s->kind->memory_remedy != NULL && strcmp(err->message, OUT_OF_MEMORY) == 0)
+    return fail(err, st, "out of memory; %s", s->kind->memory_remedy);
   if (st == BAD_INPUT && s->model.meshing.sample.count > 0)
     st = fail(err, st, "%s (found on a coarse mesh of the box; --check on the job's ranks is exact)", err->message);
   return folder_explain(s->folder, st, err);
@@ -21,10 +21,11 @@ static status explain(const simulation *s, status st, error *err) {
 /* Earlier results move in the order of the list. The checkpoint is first, so that a kill meanwhile leaves none without
  * the results that go with it, and the list's own folder is last. With NULL, it lists what any run may write. */
 static void list_files(const simulation *s, inventory *list) {
-  if (s == NULL || s->kind == &forward_run) inventory_add(list, OUTPUT_CHECKPOINT);
+  if (s == NULL || s->kind->resume != NULL) inventory_add(list, OUTPUT_CHECKPOINT);
   inventory_add(list, OUTPUT_SUMMARY);
   inventory_add(list, OUTPUT_REPORT);
-  if (s == NULL || s->kind == &adjoint_run) adjoint_run_files(list);
+  const run_kind *kind = s != NULL ? s->kind : &adjoint_run; /* Which alone has files of its own. */
+  if (kind->files != NULL) kind->files(list);
   observers_files(s != NULL ? s->observers : NULL, list);
   inventory_add(list, OUTPUT_AS_RUN "/");
 }
@@ -55,12 +56,11 @@ static status create(simulation *s, error *err) {
   if (s->kind->check_config != NULL) TRY(s->kind->check_config(s->config, err));
   TRY(run_load(s, err));
   s->plan.model = &s->model;
-  const observer_setup setup = {.config = s->config,
-                                .model = &s->model,
-                                .directory = folder_path(s->folder),
-                                .is_adjoint = s->kind == &adjoint_run};
+  const observer_setup setup = {
+      .config = s->config, .model = &s->model, .directory = folder_path(s->folder), .is_adjoint = s->kind->is_adjoint};
   TRY(observers_create(setup, &s->history, &s->observers, err));
-  history_timer(&s->history, "checkpoints"); /* Every summary has it. */
+  history_timer(&s->history, "checkpoints"); /* Every summary has these two. */
+  history_timer(&s->history, "ending");
   TRY(s->kind->prepare(s, err));
   TRY(check_folder(s, err));
   if (s->kind->plan != NULL) TRY(s->kind->plan(s, err));

@@ -30,8 +30,10 @@ struct equation {
   bool (*suits)(const material *m);
   bool takes_neighbours; /* The cells of its medium that touch one of its materials have it too. */
 
-  int unknown_of[COMPONENTS]; /* The one that each component is, or NO_UNKNOWN if that is always 0. */
-  const char *slots;          /* The pool through which its faces trade, unless a face law says otherwise. */
+  /* The one that each component is, or NO_UNKNOWN if that is always 0. Every unknown must be some component, since
+   * checkpoints store those. Other state belongs in a term. */
+  int unknown_of[COMPONENTS];
+  const char *slots; /* The pool through which its faces trade, unless a face law says otherwise. */
 
   /* The solver fills the step, the gradients and the normals. These are the others, up to a NULL name. */
   coefficient_array coefficients[MAX_COEFFICIENT_ARRAYS + 1];

@@ -7,14 +7,19 @@
 #include <math.h>
 #include <string.h>
 
+/* That of the list's end, if it is not there. */
 static int position_of(const physics *known, const term *t) {
   int position = 0;
   while (known->terms[position] != NULL && known->terms[position] != t) position++;
-  assert(known->terms[position] == t);
   return position;
 }
 
-void problem_use_term(problem *p, const term *t, const void *data) { p->term_data[position_of(p->physics, t)] = data; }
+bool physics_has_term(const physics *known, const term *t) { return known->terms[position_of(known, t)] == t; }
+
+void problem_use_term(problem *p, const term *t, const void *data) {
+  assert(physics_has_term(p->physics, t));
+  p->term_data[position_of(p->physics, t)] = data;
+}
 
 const void *problem_term_data(const problem *p, const term *t) { return p->term_data[position_of(p->physics, t)]; }
 

@@ -79,6 +79,8 @@ typedef struct problem {
   const point_sampler *samplers[MAX_SAMPLERS];
 } problem;
 
+bool physics_has_term(const physics *known, const term *t);
+
 /* Gives the problem one of its physics' terms, or takes it away if `data` is NULL. The term's header says what that
  * points to. It is borrowed. */
 void problem_use_term(problem *p, const term *t, const void *data);

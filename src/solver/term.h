@@ -27,8 +27,8 @@ typedef struct active_term {
 /* A part of what a run carries from one sync tick on. Its records mean the same on any ranks and back end. */
 typedef struct state_part {
   const char *name;  /* Checkpoints store it under this. */
-  int size;          /* The numbers in a record: the same on all ranks. */
   int64_t count;     /* Of this rank's records. */
+  int size;          /* The numbers in a record: the same on all ranks. */
   bool needs_double; /* Otherwise those of a run in single precision are exact as floats. */
 
   /* NULL for a part with a record for each cell, in which columns of polynomials follow one another. Otherwise it gives

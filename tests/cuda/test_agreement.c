@@ -79,7 +79,7 @@ static void start_rich(coupled *c, const char *backend) {
   SUCCEEDS(coupled_start(c, &err));
 }
 
-Test(agreement, losses_anisotropy_and_peaks_agree_too) {
+Test(agreement, attenuation_anisotropy_and_peaks_agree_too) {
   static const char *const backends[] = {"reference", "cuda", "simd", "libxsmm"};
   coupled runs[4] = {0};
   error err;

@@ -37,7 +37,7 @@ static bool is_needed(int line) {
 }
 
 /* Not every one can be shown: at the end of a list's loop, two barriers may follow each other. And a thread
- * reads just what it has gathered from an interleaved pool, which is most of what losses and compensation do. */
+ * reads just what it has gathered from an interleaved pool, which is most of what attenuation and compensation do. */
 Test(barriers, removing_one_fails_the_kernel_test) {
   int lines[MAX_BARRIERS], needed = 0;
   cr_assert(passes_in_both_orders());

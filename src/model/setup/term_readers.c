@@ -7,6 +7,8 @@ const term_reader *const term_readers[MAX_TERM_READERS + 1] = {&sponge_reader};
 
 static status read_one(const term_reader *reader, const node *keys, model *m, read_term *out, error *err) {
   const comm *ranks = m->problem.ranks;
+  if (!physics_has_term(m->problem.physics, reader->term))
+    return fail(err, FAILED, "the term %s is missing from the list in src/physics/physics.c", reader->term->name);
   out->numbers = alloc_array(m->mesh.cell_count, sizeof *out->numbers);
   TRY(comm_agree(ranks, out->numbers != NULL ? OK : fail_memory(err), err));
   TRY(reader->read(keys, m, out->numbers, err));

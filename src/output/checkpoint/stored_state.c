@@ -95,7 +95,10 @@ static void from_solver(void *context, int64_t first, int64_t count, void *buffe
       memcpy((double *)buffer + item * part->size, t->record, (size_t)part->size * sizeof(double));
     } else {
       float *singles = (float *)buffer + item * part->size;
-      for (int i = 0; i < part->size; i++) t->record[i] = singles[i] = (float)t->record[i];
+      for (int i = 0; i < part->size; i++) {
+        singles[i] = (float)t->record[i];
+        t->record[i] = singles[i];
+      }
     }
     add_to_checksum(t, first + item);
   }
@@ -167,8 +170,7 @@ static status read_checksum_of_version_1(const stored_state *state, const stored
 static status read_checksum(const stored_state *state, const stored_part *p, h5_file *f, bool *has_part,
                             uint64_t *checksum, error *err) {
   const checksum_name name = checksum_name_of(p);
-  *has_part = p == state->of || h5_has(f, p->part.name) || h5_has(f, name.text);
-  if (!*has_part) return OK;
+  *has_part = true;
   TRY(stored_check_shape(state->path, f, name.text, checksum_shape, err));
   h5_read(f, name.text, 0, NULL, NULL, checksum);
   return h5_check(f, err);

@@ -25,7 +25,7 @@ void stored_state_free(stored_state *state);
 void stored_state_lay_out(const stored_state *state, h5_file *f);
 status stored_state_write(const stored_state *state, h5_file *f, error *err); /* Fails if the solution is not finite. */
 
-/* A part that the file's release did not have stays as a new solver has it. */
+/* A part that version 1 did not have stays as a new solver has it. Any other that the run uses must be there. */
 status stored_state_read(const stored_state *state, h5_file *f, int64_t version, error *err);
 
 /* For any dataset of a checkpoint. Both say that the file is damaged. */

@@ -1,5 +1,6 @@
 #include "folder/csv.h"
 
+#include "folder/output_file.h"
 #include "text/text.h"
 
 #include <errno.h>
@@ -29,8 +30,8 @@ void csv_print_name(FILE *file, const char *name) {
 }
 
 static bool read_line(csv_reader *r) {
-  const ssize_t length = getline(&r->line, &r->capacity, r->file);
-  if (length <= 0 || r->line[length - 1] != '\n') return false;
+  const int64_t length = output_read_line(r->file, &r->line, &r->capacity);
+  if (length == 0) return false;
   r->line[length > 1 && r->line[length - 2] == '\r' ? length - 2 : length - 1] = '\0';
   return true;
 }

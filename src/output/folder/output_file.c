@@ -51,14 +51,19 @@ status output_replace(const comm *ranks, const char *directory, const char *name
   return comm_agree(ranks, st, err);
 }
 
+int64_t output_read_line(FILE *file, char **line, size_t *room) {
+  const ssize_t length = getline(line, room, file);
+  return length > 0 && (*line)[length - 1] == '\n' ? length : 0;
+}
+
 status output_measure_lines(const char *path, int64_t lines, int64_t *bytes, error *err) {
   FILE *file = fopen(path, "r");
   char *line = NULL;
   size_t room = 0;
   *bytes = 0;
   for (; file != NULL && lines > 0; lines--) {
-    const ssize_t length = getline(&line, &room, file);
-    if (length <= 0 || line[length - 1] != '\n') break;
+    const int64_t length = output_read_line(file, &line, &room);
+    if (length == 0) break;
     *bytes += length;
   }
   free(line);

@@ -19,6 +19,9 @@ status output_file_close(FILE *file, const char *path, error *err);
 status output_replace(const comm *ranks, const char *directory, const char *name,
                       void (*print)(FILE *file, const void *context), const void *context, error *err);
 
+/* As getline, but returns 0 at the end and for a last line that a run has left unfinished. */
+int64_t output_read_line(FILE *file, char **line, size_t *room);
+
 /* The bytes in the first lines of a file that a restart goes on with. Fails with BAD_INPUT if it has fewer. */
 status output_measure_lines(const char *path, int64_t lines, int64_t *bytes, error *err);
 

@@ -1,6 +1,9 @@
 #include "folder/time_series.h"
 
+#include "folder/csv.h"
 #include "folder/output_file.h"
+
+#include <string.h>
 
 static bool is_writer(const time_series *s) { return comm_rank(s->ranks) == 0; }
 
@@ -17,10 +20,32 @@ static status measure_rows(const time_series *s, int64_t *bytes, error *err) {
   return output_measure_lines(path_of(s).text, 1 + s->rows, bytes, err);
 }
 
-status time_series_check(const time_series *s, error *err) {
-  if (s->rows == 0) return OK;
+static bool has_columns(const csv_reader *file, const char *const *columns) {
+  int c = 0;
+  while (columns[c] != NULL && file->names[c] != NULL && strcmp(columns[c], file->names[c]) == 0) c++;
+  return columns[c] == NULL && file->names[c] == NULL;
+}
+
+static status check_file(const time_series *s, double time, error *err) {
+  const file_path path = path_of(s);
   int64_t bytes = 0;
-  return comm_agree(s->ranks, is_writer(s) ? measure_rows(s, &bytes, err) : OK, err);
+  if (s->rows > 0) TRY(measure_rows(s, &bytes, err));
+  csv_reader file;
+  error unread;
+  const bool is_read = csv_open(path.text, &file, &unread) == OK;
+  const bool is_other = s->rows > 0 && !(is_read && has_columns(&file, s->columns));
+  const bool is_older = s->rows == 0 && is_read && csv_next(&file) && csv_number(&file, s->columns[0]) < time;
+  csv_close(&file);
+  if (is_other)
+    return fail_at(err, BAD_INPUT, path.text, 1,
+                   "its columns are not this run's; put it back as the run left it, or run without --restart");
+  if (!is_older) return OK;
+  return fail_at(err, BAD_INPUT, path.text, 0,
+                 "it has rows from before the checkpoint, which does not know of them; move the file away");
+}
+
+status time_series_check(const time_series *s, double time, error *err) {
+  return comm_agree(s->ranks, is_writer(s) ? check_file(s, time, err) : OK, err);
 }
 
 static status start_file(const time_series *s, error *err) {

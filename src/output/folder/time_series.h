@@ -14,8 +14,9 @@ typedef struct time_series {
 /* Not collective. About the disk that it takes with so many rows. */
 double time_series_bytes(const time_series *s, double rows);
 
-/* For a restart. Refuses a file with fewer rows, and changes nothing. */
-status time_series_check(const time_series *s, error *err);
+/* For a restart, whose next row comes after that time. Refuses a file with fewer rows or other columns, and one whose
+ * earlier rows would be lost since `rows` is 0. Changes nothing. */
+status time_series_check(const time_series *s, double time, error *err);
 
 /* Makes the file, or cuts it back to `rows` if there are any. */
 status time_series_start(const time_series *s, error *err);

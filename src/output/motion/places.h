@@ -1,9 +1,9 @@
-/* The motion that is left, against the peaks at the receivers and on the watched sides. */
+/* The motion that is left, against the peaks at the receivers and on the sides of the maps. */
 #pragma once
 
 #include "motion/motion.h"
 
-/* Its motion_share, for a point of a watched side with these PEAKS. In a fluid it goes by the pressure. */
+/* Its motion_share, for a point of a side with these PEAKS. In a fluid it goes by the pressure. */
 double places_share_on_side(const model *m, const motion_left *left, local_index side, const double *peaks);
 
 typedef struct places_verdict {

@@ -82,9 +82,10 @@ static void carry(void *self, checkpoint_subject *of) {
 }
 
 static status resume(void *self, solver *s, const checkpoint_header *from, error *err) {
-  (void)s, (void)from;
+  (void)s;
   const energy_log *e = self;
-  return time_series_check(&e->file, err);
+  const double just_after = clock_time(&e->model->clock, ((double)from->tick + 0.5) * from->dt);
+  return time_series_check(&e->file, just_after, err);
 }
 
 static status start(void *self, int64_t tick, error *err) {

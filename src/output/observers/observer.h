@@ -1,8 +1,9 @@
 /* An *observer* is one output of a run. It asks the solver for what it needs, writes its own files, and goes on with
  * them after a restart. list.c has all of them.
  *
- * `self` is its state: state_bytes, zeroed at first. Any call but `create` may be NULL. What returns a status is
- * collective, and fails on every rank or on none, unless it says otherwise. The calls are in the order of a run. */
+ * `self` is its state: state_bytes, zeroed at first. Any call but `create` may be NULL, though `observe` needs
+ * `interval`, and `signed_as` needs `sign`. What returns a status is collective, and fails on every rank or on none,
+ * unless it says otherwise. The calls are in the order of a run. */
 #pragma once
 
 #include "checkpoint/checkpoint.h"

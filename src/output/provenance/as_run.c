@@ -47,7 +47,8 @@ static status gather_sources(const model *m, comm_received *out, error *err) {
 /* NAN is an empty field. */
 static void print_numbers(FILE *file, const double *values, int count, char last) {
   for (int i = 0; i < count; i++) {
-    char text[DECIMAL_ROOM], *end = isnan(values[i]) ? text : decimal_print(text, values[i], DIGITS);
+    char text[DECIMAL_ROOM];
+    char *end = isnan(values[i]) ? text : decimal_print(text, values[i], DIGITS);
     *end++ = (char)(i + 1 < count ? ',' : last);
     fwrite(text, 1, (size_t)(end - text), file);
   }
@@ -97,16 +98,22 @@ static status start_folder(const char *directory, const node *config, error *err
   return st;
 }
 
+static status write_lists(const char *directory, const model *m, const comm_received *receivers,
+                          const comm_received *sources, error *err) {
+  const comm *ranks = m->problem.ranks;
+  TRY(output_replace(ranks, directory, OUTPUT_STATIONS, print_stations, receivers, err));
+  if (m->points.skipped.count > 0)
+    TRY(output_replace(ranks, directory, OUTPUT_SKIPPED, print_skipped, &m->points.skipped, err));
+  return output_replace(ranks, directory, OUTPUT_SOURCES, print_sources, sources, err);
+}
+
 status as_run_write(const char *directory, const node *config, const model *m, error *err) {
   const comm *ranks = m->problem.ranks;
   comm_received receivers = {0}, sources = {0};
   status st = gather_stations(m, &receivers, err);
   if (st == OK) st = gather_sources(m, &sources, err);
   if (st == OK) st = comm_agree(ranks, comm_rank(ranks) == 0 ? start_folder(directory, config, err) : OK, err);
-  if (st == OK) st = output_replace(ranks, directory, OUTPUT_STATIONS, print_stations, &receivers, err);
-  if (st == OK && m->points.skipped.count > 0)
-    st = output_replace(ranks, directory, OUTPUT_SKIPPED, print_skipped, &m->points.skipped, err);
-  if (st == OK) st = output_replace(ranks, directory, OUTPUT_SOURCES, print_sources, &sources, err);
+  if (st == OK) st = write_lists(directory, m, &receivers, &sources, err);
   comm_received_free(&receivers);
   comm_received_free(&sources);
   return st;

@@ -31,7 +31,7 @@ double model_file_bytes(const model *m) {
   return (double)m->whole.cells * words * sizeof(double) + mesh_group_bytes(m);
 }
 
-status model_file_write(const model *m, const char *directory, error *err) {
+static status fill_file(const model *m, h5_file *file, error *err) {
   const problem *p = &m->problem;
   const int lossy = m->attenuation.mechanisms > 0;
   const column list[] = {
@@ -44,23 +44,25 @@ status model_file_write(const model *m, const char *directory, error *err) {
       columns_center(m),
       columns_volume(m)};
   const h5_items rows = h5_cells(m);
+  h5_set_number(file, "/", "dt", m->clusters.dt);
+  h5_set_integer(file, "/", "rate", m->clusters.rate);
+  columns_lay_out(file, list, COUNT_OF(list), rows);
+  h5_add_dataset(file, "cells/group", (h5_shape){H5_INT32, 1, {rows.total}}, NULL);
+  h5_add_dataset(file, "cells/cluster", (h5_shape){H5_UINT8, 1, {rows.total}}, NULL);
+  mesh_group_lay_out(m, file);
+  TRY(h5_reserve(file, err));
+  TRY(mesh_group_write(m, file, err));
+  TRY(columns_write(file, list, COUNT_OF(list), rows, err));
+  TRY(h5_write_items(file, "cells/group", rows, m->mesh.group, err));
+  TRY(h5_write_items(file, "cells/cluster", rows, m->clusters.of_cell, err));
+  return h5_publish(file, err);
+}
+
+status model_file_write(const model *m, const char *directory, error *err) {
+  const double bytes = model_file_bytes(m);
   h5_file *file = NULL;
-  status st =
-      h5_create_result(p->ranks, directory, CELL_FILE_OF_RUN, CELL_FILE_VERSION, model_file_bytes(m), &file, err);
-  if (st == OK) {
-    h5_set_number(file, "/", "dt", m->clusters.dt);
-    h5_set_integer(file, "/", "rate", m->clusters.rate);
-    columns_lay_out(file, list, COUNT_OF(list), rows);
-    h5_add_dataset(file, "cells/group", (h5_shape){H5_INT32, 1, {rows.total}}, NULL);
-    h5_add_dataset(file, "cells/cluster", (h5_shape){H5_UINT8, 1, {rows.total}}, NULL);
-    mesh_group_lay_out(m, file);
-    st = h5_reserve(file, err);
-  }
-  if (st == OK) st = mesh_group_write(m, file, err);
-  if (st == OK) st = columns_write(file, list, COUNT_OF(list), rows, err);
-  if (st == OK) st = h5_write_items(file, "cells/group", rows, m->mesh.group, err);
-  if (st == OK) st = h5_write_items(file, "cells/cluster", rows, m->clusters.of_cell, err);
-  if (st == OK) st = h5_publish(file, err);
+  status st = h5_create_result(m->problem.ranks, directory, CELL_FILE_OF_RUN, CELL_FILE_VERSION, bytes, &file, err);
+  if (st == OK) st = fill_file(m, file, err);
   h5_close(file);
   return st;
 }

@@ -23,7 +23,8 @@ void raster_cover(const raster *r, const double *const corners[3],
     v[k] = (r->y[1] - corners[k][1]) / (r->y[1] - r->y[0]) * r->rows - 0.5;
     z[k] = corners[k][2];
   }
-  const double area = (u[1] - u[0]) * (v[2] - v[0]) - (u[2] - u[0]) * (v[1] - v[0]), edge = -1e-9;
+  const double area = (u[1] - u[0]) * (v[2] - v[0]) - (u[2] - u[0]) * (v[1] - v[0]);
+  const double edge = -1e-9;
   const int left = within(ceil(fmin(u[0], fmin(u[1], u[2]))), r->columns);
   const int right = within(fmax(u[0], fmax(u[1], u[2])), r->columns);
   const int top = within(ceil(fmin(v[0], fmin(v[1], v[2]))), r->rows);

@@ -143,7 +143,8 @@ static void share_room(gatherer *g, int64_t total) {
 }
 
 double data_traces_bytes(const recording *what, int64_t receivers, int64_t samples) {
-  static const double base64 = 4.0 / 3, labels = 100;
+  static const double base64 = 4.0 / 3;
+  static const double labels = 100;
   const bool *has = what->has_quantity;
   const bool has_pressure = has[QUANTITY_STRESS] || has[QUANTITY_PRESSURE];
   bool has_motion = false;

@@ -48,7 +48,7 @@ static status append(const record_set *set, const station *s, void *state, const
   const status st = output_file_open(path.text, "a", &file, err);
   if (st != OK) return st;
   setvbuf(file, NULL, _IONBF, 0);
-  char buffer[BUFFER_BYTES + (COLUMNS + 1) * DECIMAL_ROOM], *end = buffer;
+  char buffer[BUFFER_BYTES + (RECORD_COLUMNS + 1) * DECIMAL_ROOM], *end = buffer;
   const double *value = rows->values;
   for (int64_t i = 0; i < rows->count; i++) {
     end = decimal_print(end, model_sample_time(set->model, rows->first + i), DBL_DIG);

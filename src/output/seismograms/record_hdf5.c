@@ -91,11 +91,12 @@ static status lay_out(const record_set *set, int64_t kept, h5_file **out, error 
   if (st == OK) st = h5_create(ranks, path.text, bytes, out, err);
   if (st == OK) st = comm_agree(ranks, add_stations(*out, all.items, all.count, err), err);
   comm_received_free(&all);
-  if (st == OK) st = comm_agree(ranks, add_times(set, *out, kept, err), err);
-  for (quantity q = 0; q < QUANTITIES && st == OK; q++) {
+  if (st != OK) return st;
+  TRY(comm_agree(ranks, add_times(set, *out, kept, err), err));
+  for (quantity q = 0; q < QUANTITIES; q++) {
     if (set->recording.has_quantity[q]) add_quantity(set, *out, q);
   }
-  return st == OK ? h5_reserve(*out, err) : st;
+  return h5_reserve(*out, err);
 }
 
 status hdf5_check(const record_set *set, int64_t kept, error *err) {
@@ -115,21 +116,29 @@ status hdf5_check(const record_set *set, int64_t kept, error *err) {
 }
 
 /* A run that now ends at another time gets a new file, with a copy of the old one's samples. */
+static status lay_out_again(const record_set *set, int64_t kept, h5_file *earlier, h5_file **out, error *err) {
+  TRY(lay_out(set, kept, out, err));
+  for (quantity q = 0; q < QUANTITIES; q++) {
+    if (set->recording.has_quantity[q])
+      TRY(h5_copy_rows(earlier, *out, quantity_table[q].name, set->model->whole.receivers, err));
+  }
+  return h5_sync(*out, err);
+}
+
 status hdf5_start(const record_set *set, int64_t kept, h5_file **out, error *err) {
+  if (kept == 0) {
+    TRY(lay_out(set, kept, out, err));
+    return h5_publish(*out, err);
+  }
   const file_path path = path_in(set->directory, RECORDS_HDF5);
   h5_file *earlier = NULL;
-  status st = kept > 0 ? h5_open(set->model->problem.ranks, path.text, true, &earlier, err) : OK;
-  if (st == OK && kept > 0 && h5_shape_of(earlier, "/time").size[0] == sample_count(set)) {
+  status st = h5_open(set->model->problem.ranks, path.text, true, &earlier, err);
+  if (st == OK && h5_shape_of(earlier, "/time").size[0] == sample_count(set)) {
     *out = earlier;
     return h5_update_integer(earlier, "/", HDF5_COMPLETE, kept, err);
   }
-  if (st == OK) st = lay_out(set, kept, out, err);
-  for (quantity q = 0; q < QUANTITIES && st == OK && kept > 0; q++) {
-    if (set->recording.has_quantity[q])
-      st = h5_copy_rows(earlier, *out, quantity_table[q].name, set->model->whole.receivers, err);
-  }
+  if (st == OK) st = lay_out_again(set, kept, earlier, out, err);
   h5_close(earlier);
-  if (st == OK && kept > 0) st = h5_sync(*out, err);
   return st == OK ? h5_publish(*out, err) : st;
 }
 

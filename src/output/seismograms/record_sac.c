@@ -27,7 +27,8 @@ static status check(const record_set *set, const station *s, void *state, int64_
   for (int c = 0; c < set->recording.width; c++) {
     const file_path path = path_of(set, s, c);
     int64_t count = 0;
-    double interval = 0, *values = sac_read(path.text, &count, &interval);
+    double interval = 0;
+    double *values = sac_read(path.text, &count, &interval);
     const bool enough = values != NULL && count >= kept;
     for (int64_t i = 0; i < kept && enough; i++) tally((sac_tally *)state + c, (float)values[i]);
     free(values);
@@ -73,4 +74,4 @@ static status append(const record_set *set, const station *s, void *state, const
   return st;
 }
 
-const record_writer sac_writer = {COLUMNS * sizeof(sac_tally), bytes, check, start, append};
+const record_writer sac_writer = {RECORD_COLUMNS * sizeof(sac_tally), bytes, check, start, append};

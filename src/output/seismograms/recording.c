@@ -7,8 +7,8 @@ const quantity_facts quantity_table[QUANTITIES] = {[QUANTITY_STRESS] = {"stress"
                                                    [QUANTITY_ROTATION] = {"rotation", "rad/s", ROTATION, 3},
                                                    [QUANTITY_PRESSURE] = {"pressure", "Pa", PRESSURE, 1}};
 
-const char *const column_names[COLUMNS] = {"sxx", "syy", "szz", "sxy", "syz", "sxz", "vx", "vy", "vz", "ux",
-                                           "uy",  "uz",  "ax",  "ay",  "az",  "rx",  "ry", "rz", "p"};
+const char *const column_names[RECORD_COLUMNS] = {"sxx", "syy", "szz", "sxy", "syz", "sxz", "vx", "vy", "vz", "ux",
+                                                  "uy",  "uz",  "ax",  "ay",  "az",  "rx",  "ry", "rz", "p"};
 const char *const format_names[FORMATS] = {"csv", "sac", "hdf5"};
 
 quantity quantity_of_column(int column) {
@@ -23,7 +23,7 @@ static status read_choices(const node *list, bool *chosen, error *err) {
 }
 
 static void find_columns(recording *r) {
-  for (int column = 0; column < COLUMNS; column++) {
+  for (int column = 0; column < RECORD_COLUMNS; column++) {
     if (r->has_quantity[quantity_of_column(column)]) r->columns[r->width++] = column;
   }
 }

@@ -17,7 +17,7 @@ typedef enum quantity {
 } quantity;
 
 /* The columns are the values of a sample, and then the pressure. */
-enum { PRESSURE = SAMPLE_VALUES, COLUMNS };
+enum { PRESSURE = SAMPLE_VALUES, RECORD_COLUMNS };
 
 typedef struct quantity_facts {
   const char *name, *unit;
@@ -25,7 +25,7 @@ typedef struct quantity_facts {
 } quantity_facts;
 
 extern const quantity_facts quantity_table[QUANTITIES];
-extern const char *const column_names[COLUMNS], *const format_names[FORMATS];
+extern const char *const column_names[RECORD_COLUMNS], *const format_names[FORMATS];
 
 quantity quantity_of_column(int column);
 
@@ -36,7 +36,7 @@ static inline double pressure_of(double sxx, double syy, double szz) {
 
 typedef struct recording {
   bool has_format[FORMATS], has_quantity[QUANTITIES];
-  int width, columns[COLUMNS]; /* Those of a row, rising. */
+  int width, columns[RECORD_COLUMNS]; /* Those of a row, rising. */
 } recording;
 
 /* From the root of a checked config. */

@@ -69,13 +69,15 @@ static void set_channel(sac_header *h, const model *m, const station *s, int col
   const quantity q = quantity_of_column(column);
   const int component = column - quantity_table[q].first;
   const bool is_vector = quantity_table[q].count == 3;
-  const char *components = is_vector ? "ENZ" : q == QUANTITY_STRESS ? "123456" : "F";
+  const char *of_others = q == QUANTITY_STRESS ? "123456" : "F";
+  const char *components = is_vector ? "ENZ" : of_others;
   sac_set_word(h, SAC_KCMPNM, (char[]){band_of(m->receivers.interval), instruments[q], components[component], '\0'});
   sac_set_word(h, SAC_KUSER0, quantity_table[q].unit);
   sac_set_word(h, SAC_KUSER1, column_names[column]);
   if (!is_vector) return;
   const double turn = isnan(s->convergence) ? 0 : s->convergence;
-  sac_set_real(h, SAC_CMPAZ, component == 2 ? 0 : azimuth(turn + (component == 0 ? 90 : 0)));
+  const double from_north = component == 0 ? 90 : 0;
+  sac_set_real(h, SAC_CMPAZ, component == 2 ? 0 : azimuth(turn + from_north));
   sac_set_real(h, SAC_CMPINC, component == 2 ? 0 : 90);
 }
 

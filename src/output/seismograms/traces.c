@@ -60,12 +60,12 @@ static status read_hdf5(traces *t, int64_t row, trace *out, error *err) {
 }
 
 /* Returns how many columns follow the time, or 0 if the header is not that of a record. */
-static int find_columns(const csv_reader *r, int columns[COLUMNS]) {
+static int find_columns(const csv_reader *r, int columns[RECORD_COLUMNS]) {
   if (r->names[0] == NULL || strcmp(r->names[0], "t") != 0) return 0;
   int width = 0, column = 0;
   for (const char *const *name = r->names + 1; *name != NULL; name++) {
-    while (column < COLUMNS && strcmp(*name, column_names[column]) != 0) column++;
-    if (column == COLUMNS) return 0;
+    while (column < RECORD_COLUMNS && strcmp(*name, column_names[column]) != 0) column++;
+    if (column == RECORD_COLUMNS) return 0;
     columns[width++] = column++;
   }
   return width;
@@ -80,7 +80,7 @@ static bool read_value(const char *text, double *out) {
 }
 
 static status read_rows(csv_reader *r, trace *out, error *err) {
-  int columns[COLUMNS];
+  int columns[RECORD_COLUMNS];
   const int width = find_columns(r, columns);
   if (width == 0) return refuse_record(r->path, 1, err);
   for (int c = 0; c < width; c++) {
@@ -107,7 +107,7 @@ static status read_csv(const char *path, trace *out, error *err) {
 
 static bool read_sac(const traces *t, const char *name, trace *out) {
   bool any = false;
-  for (int column = 0; column < COLUMNS; column++) {
+  for (int column = 0; column < RECORD_COLUMNS; column++) {
     if (!records_have_sac(&t->own, column)) continue;
     const file_path path = sac_path_of(t->directory, name, column);
     int64_t count = 0;
@@ -144,7 +144,7 @@ status traces_read(traces *t, int64_t row, const char *name, trace *out, error *
 }
 
 void trace_free(trace *t) {
-  for (int column = 0; column < COLUMNS; column++) free(t->column[column]);
+  for (int column = 0; column < RECORD_COLUMNS; column++) free(t->column[column]);
   *t = (trace){0};
 }
 

@@ -10,7 +10,7 @@ typedef struct traces traces;
 typedef struct trace {
   int64_t samples;
   double interval;
-  double *column[COLUMNS]; /* NULL if it was not recorded. The pressure comes from the stress if need be. */
+  double *column[RECORD_COLUMNS]; /* NULL if it was not recorded. The pressure comes from the stress if need be. */
 } trace;
 
 /* One component of a quantity, or NULL. */

@@ -176,6 +176,21 @@ static status join_in_time(device *d, error *err) {
   return n->joined == OK ? OK : fail(err, n->joined, "%s", n->why_not.message);
 }
 
+static status meet(device *d, const comm *ranks, const handover *h, error *err) {
+  nccl *n = d->nccl;
+  int version = 0;
+  TRY(comm_agree(ranks, n != NULL ? load(n, &version, err) : fail_memory(err), err));
+  if (!comm_same(ranks, (uint64_t)version)) return fail(err, BAD_INPUT, "the ranks have different versions of NCCL");
+  status st = prepare_greetings(d, n, h, err);
+  if (st == OK && n->rank == 0) st = outcome(n, n->make_id(&n->id), "start", err);
+  TRY(comm_agree(ranks, st, err));
+  comm_broadcast(ranks, 0, &n->id, sizeof n->id);
+  TRY(comm_agree(ranks, join_in_time(d, err), err));
+  TRY(comm_agree(ranks, cuda_drain(d, n->stream, err), err));
+  n->handover = h;
+  return OK;
+}
+
 status cuda_connect(device *d, const comm *ranks, const handover *h, error *err) {
   nccl *n = d->nccl = alloc_array(1, sizeof *n);
   if (n != NULL)
@@ -184,17 +199,7 @@ status cuda_connect(device *d, const comm *ranks, const handover *h, error *err)
                 .rank = comm_rank(ranks),
                 .size = comm_size(ranks),
                 .link_count = h->link_count};
-  int version = 0;
-  status st = comm_agree(ranks, n != NULL ? load(n, &version, err) : fail_memory(err), err);
-  if (st == OK && !comm_same(ranks, (uint64_t)version))
-    st = fail(err, BAD_INPUT, "the ranks have different versions of NCCL");
-  if (st == OK) st = prepare_greetings(d, n, h, err);
-  if (st == OK && n->rank == 0) st = outcome(n, n->make_id(&n->id), "start", err);
-  st = comm_agree(ranks, st, err);
-  if (st == OK) comm_broadcast(ranks, 0, &n->id, sizeof n->id);
-  if (st == OK) st = comm_agree(ranks, join_in_time(d, err), err);
-  if (st == OK) st = comm_agree(ranks, cuda_drain(d, n->stream, err), err);
-  if (st == OK) n->handover = h;
+  const status st = meet(d, ranks, h, err);
   if (st != OK) cuda_disconnect(d);
   return st;
 }

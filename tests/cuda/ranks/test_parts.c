@@ -97,7 +97,7 @@ static void add_fault(problem *p) {
   sources_of(p)->count = SOURCES;
 }
 
-/* The ranks exchange at different ticks. Only one has sources, and losses, whose first tick is a batch of its own. */
+/* The ranks exchange at different ticks. Only one has sources, and a sponge, whose first tick is a batch of its own. */
 static void nccl_replays_long_batches_alike_on_all_ranks(const comm *ranks, cut how) {
   enum { TICKS = 192, OUTSIDE_THE_LOOP = 24 };
   trial t;

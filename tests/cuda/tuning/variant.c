@@ -73,7 +73,7 @@ static bool allocate(rig *r) {
   for (int i = 0; i < k->argument_count && ok; i++) {
     const tg_storage storage = k->arguments[i].storage;
     if (storage == TG_LIST) ok = upload(r, &(tg_list){0}, sizeof(tg_list), &r->arguments[i]);
-    if (storage == TG_MAP && i != r->neighbour_side) ok = give_up(r, "the kernel has a map other than twin");
+    if (storage == TG_MAP && i != r->neighbour_side) ok = give_up(r, "the kernel has a map other than neighbour_side");
     if (storage < TG_MAP) ok = TG_CUDA(cudaMalloc(&r->arguments[i], bytes_of(r, i)), &r->err);
   }
   const int64_t blocks = tg_blocks(k->program, r->mesh.cell_count);

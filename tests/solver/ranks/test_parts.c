@@ -96,7 +96,7 @@ static void the_interior_drives_the_exchange(const comm *ranks, precision wanted
   trial_free(&t);
 }
 
-static void losses_and_anisotropy_give_the_same_bits(const comm *ranks) {
+static void attenuation_and_anisotropy_give_the_same_bits(const comm *ranks) {
   trial t;
   error err;
   trial_create(&t, ranks, (coupled_size){.order = 2, .bricks = 2, .ticks = 54}, 2, NULL);
@@ -168,7 +168,7 @@ static void run_tests(const comm *ranks) {
   a_blow_up_is_reported_as_on_one_rank(ranks, 1.2);
   a_blow_up_is_reported_as_on_one_rank(ranks, 10);
   one_ranks_failure_ends_all(ranks);
-  losses_and_anisotropy_give_the_same_bits(ranks);
+  attenuation_and_anisotropy_give_the_same_bits(ranks);
 }
 
 int main(void) { return trial_main(run_tests); }
