@@ -100,6 +100,9 @@ static void times_slope_of_one(rule *r) {
   } else if (is(r, "cos")) {
     times(r, apply(r, "sin", input(r, 0), one));
     r->product.scale = -1;
+  } else if (is(r, "asin")) {
+    const view x = input(r, 0);
+    times(r, apply(r, "divide", one, apply(r, "sqrt", minus_product(r, one, x, x), one)));
   } else if (is(r, "tanh")) {
     const view y = output(r);
     times(r, minus_product(r, one, y, y));

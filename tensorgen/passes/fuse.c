@@ -21,9 +21,11 @@ typedef struct fusion {
   int *last_use; /* By tensor. */
 } fusion;
 
-/* Whether an operation is a stage of its own. */
+/* Whether an operation is a stage of its own. A long function is, so that a core overlaps its iterations, and all its
+ * uses share one piece of code. */
 static bool stands_alone(const fusion *f, const op *o) {
   const machine_kind kind = f->k->machine.kind;
+  if (o->kind == OP_FUNCTION && o->function->is_long && kind < MACHINE_GPU) return true;
   return !op_computes(o) || kind == MACHINE_GPU_UNFUSED || (kind == MACHINE_LIBRARY && find_gemm(o, &(gemm_shape){0}));
 }
 

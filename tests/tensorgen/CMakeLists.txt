@@ -17,6 +17,22 @@ seissolc_test(tensorgen
 
 seissolc_test(tensorgen_command SOURCES test_command.c USES run_tensorgen)
 
+# The element-wise functions, on each kind of vector.
+set(archs portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND archs avx2 avx512)
+endif()
+seissolc_test(tensorgen_functions SOURCES arguments.c test_functions.c)
+set(listed)
+foreach(arch IN LISTS archs)
+  foreach(precision IN ITEMS double single)
+    tensorgen_add_program(functions_${arch}_${precision} SOURCE functions.tg ARCH ${arch} PRECISION ${precision})
+    target_link_libraries(test_tensorgen_functions PRIVATE functions_${arch}_${precision})
+    string(APPEND listed "PROGRAM(functions_${arch}_${precision})\n")
+  endforeach()
+endforeach()
+file(CONFIGURE OUTPUT generated/functions_programs.h CONTENT "${listed}")
+
 # Random kernels, and naive loops for the same. For a longer hunt, configure with other values.
 set(TENSORGEN_RANDOM_SEED 301 CACHE STRING "Number of the first random kernel")
 set(TENSORGEN_RANDOM_COUNT 60 CACHE STRING "How many random kernels to test")

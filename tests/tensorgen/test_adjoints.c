@@ -30,6 +30,14 @@ Test(adjoints, take_one_side_at_a_kink_and_share_a_reduction) {
   free_arguments(&all);
 }
 
+Test(adjoints, know_the_slope_of_the_arcsine) {
+  argument_set all = one_element();
+  give(&all, "a", -0.6), give(&all, "y_bar", 2), give(&all, "a_bar", 7);
+  run_kernel(&all, "arc_back");
+  cr_expect_float_eq(taken(&all, "a_bar"), 2 / 0.8, 1e-15);
+  free_arguments(&all);
+}
+
 Test(adjoints, give_nothing_to_a_record_that_is_overwritten) {
   argument_set all = one_element();
   give(&all, "p_bar", 3), give(&all, "a_bar", 7), give(&all, "b_bar", 7);

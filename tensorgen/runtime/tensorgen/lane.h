@@ -10,6 +10,7 @@ typedef tg_real tg_vector;
 #define tg_log TG_MATH(log)
 #define tg_sin TG_MATH(sin)
 #define tg_cos TG_MATH(cos)
+#define tg_asin TG_MATH(asin)
 #define tg_tanh TG_MATH(tanh)
 #define tg_floor TG_MATH(floor)
 #define tg_pow TG_MATH(pow)

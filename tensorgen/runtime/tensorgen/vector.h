@@ -63,17 +63,29 @@ TG_INLINE tg_vector tg_min(tg_vector a, tg_vector b) { return tg_select((tg_mask
 TG_INLINE tg_vector tg_less(tg_vector a, tg_vector b) { return tg_select((tg_mask)(a < b), tg_splat(1), tg_splat(0)); }
 TG_INLINE tg_vector tg_finite(tg_vector a) { return tg_less(tg_abs(a), tg_splat(INFINITY)); }
 
+TG_INLINE tg_vector tg_sqrt(tg_vector a) {
+#if TG_VECTOR_BYTES == 64 && TG_REAL_BYTES == 8
+  return _mm512_sqrt_pd(a);
+#elif TG_VECTOR_BYTES == 64
+  return _mm512_sqrt_ps(a);
+#elif TG_VECTOR_BYTES == 32 && TG_REAL_BYTES == 8
+  return _mm256_sqrt_pd(a);
+#elif TG_VECTOR_BYTES == 32
+  return _mm256_sqrt_ps(a);
+#else
+  for (int lane = 0; lane < TG_LANES; lane++) a[lane] = TG_MATH(sqrt)(a[lane]);
+  return a;
+#endif
+}
+
 #define TG_LANE_BY_LANE(name)                                                                                          \
   static inline tg_vector tg_##name(tg_vector a) {                                                                     \
     for (int lane = 0; lane < TG_LANES; lane++) a[lane] = TG_MATH(name)(a[lane]);                                      \
     return a;                                                                                                          \
   }
-TG_LANE_BY_LANE(sqrt)
-TG_LANE_BY_LANE(exp)
-TG_LANE_BY_LANE(log)
 TG_LANE_BY_LANE(sin)
 TG_LANE_BY_LANE(cos)
-TG_LANE_BY_LANE(tanh)
+TG_LANE_BY_LANE(asin)
 TG_LANE_BY_LANE(floor)
 
 static inline tg_vector tg_pow(tg_vector a, tg_vector b) {
@@ -81,5 +93,6 @@ static inline tg_vector tg_pow(tg_vector a, tg_vector b) {
   return a;
 }
 
+#include "tensorgen/vector_math.h"
 #include "tensorgen/vector_queue.h"
 #include "tensorgen/vector_records.h"
