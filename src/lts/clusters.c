@@ -180,8 +180,10 @@ static bool fits_cluster(const lts_cells *cells, const lts_clusters *c, local_in
   const int own = c->of_cell[cell];
   bool fits = c->dt * (double)c->period[own] <= cells->limit[cell] * LTS_SLACK;
   for (int face = 0; face < CELL_FACES; face++) {
-    const local_index neighbour_side = cells->neighbour_side[CELL_FACES * cell + face];
-    fits &= neighbour_side == NO_SIDE || abs(c->of_cell[neighbour_side / CELL_FACES] - own) <= 1;
+    const local_index side = CELL_FACES * cell + face;
+    const local_index neighbour_side = cells->neighbour_side[side];
+    if (neighbour_side != NO_SIDE)
+      fits &= abs(c->of_cell[neighbour_side / CELL_FACES] - own) <= lts_most_apart(cells, side);
   }
   return fits;
 }
@@ -190,7 +192,8 @@ static status check_fit(const lts_cells *cells, const lts_clusters *c, error *er
   for (local_index cell = 0; cell < cells->count; cell++) {
     if (fits_cluster(cells, c, cell)) continue;
     return fail(err, BAD_INPUT,
-                "cell %" PRId64 " is not stable in its cluster, or is over one cluster from a neighbour",
+                "cell %" PRId64 " is not stable in its cluster, or is over one cluster from a neighbour, or is not in "
+                "that of the cell across a fault",
                 cells->others.first + cell);
   }
   return OK;

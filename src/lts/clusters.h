@@ -1,4 +1,5 @@
-/* Sorts cells into clusters: cluster k steps by rate^k * dt, and neighbours differ by one cluster at most. */
+/* Sorts cells into clusters: cluster k steps by rate^k * dt, and neighbours differ by one cluster at most. Those
+ * that are *tied*, as across a fault, share theirs. */
 #pragma once
 
 #include "comm/ghosts.h"
@@ -28,7 +29,13 @@ typedef struct lts_cells {
   double tick_cost;                  /* Of a tick, however few cells are due. */
   double duration;                   /* Of the run. */
   ghost_set others;                  /* The other ranks' cells that a neighbour may be a side of. */
+  const uint8_t *tied_faces; /* NULL, or for each cell a bit for each face across which it is tied. Ties are mutual. */
 } lts_cells;
+
+/* By how many clusters the cells on the two sides of a face may differ. */
+static inline int lts_most_apart(const lts_cells *cells, local_index side) {
+  return cells->tied_faces == NULL || (cells->tied_faces[side / CELL_FACES] >> side % CELL_FACES & 1) == 0;
+}
 
 /* Costs are summed as whole numbers of this unit, so that no sum depends on the ranks. It is exact from 1/8 on. */
 #define LTS_COST_UNIT 0x1p-26

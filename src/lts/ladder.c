@@ -43,12 +43,14 @@ static void lower_neighbours(ladder *l, const lts_cells *cells) {
     }
 }
 
-/* Returns whether a ghost has lowered any cell. */
-static bool lower_by_ghosts(ladder *l, const lts_cells *cells) {
+/* Returns whether a ghost or a tie has lowered any cell. */
+static bool lower_by_ghosts_and_ties(ladder *l, const lts_cells *cells) {
   bool has_lowered = false;
-  for (local_index side = 0; side < CELL_FACES * cells->count && cells->others.count > 0; side++) {
-    if (cells->neighbour_side[side] < CELL_FACES * cells->count) continue;
-    const uint16_t highest = (uint16_t)(l->rung[cells->neighbour_side[side] / CELL_FACES] + LADDER_RUNGS);
+  if (cells->others.count == 0 && cells->tied_faces == NULL) return false;
+  for (local_index side = 0; side < CELL_FACES * cells->count; side++) {
+    const int apart = lts_most_apart(cells, side);
+    if (apart > 0 && cells->neighbour_side[side] < CELL_FACES * cells->count) continue;
+    const uint16_t highest = (uint16_t)(l->rung[cells->neighbour_side[side] / CELL_FACES] + apart * LADDER_RUNGS);
     if (l->rung[side / CELL_FACES] <= highest) continue;
     l->rung[side / CELL_FACES] = highest;
     has_lowered = true;
@@ -56,14 +58,14 @@ static bool lower_by_ghosts(ladder *l, const lts_cells *cells) {
   return has_lowered;
 }
 
-/* Each round settles at least one more cluster. */
+/* Each round settles at least one more cluster, or one more cell of a chain of ties. */
 static status lower_on_all_ranks(ladder *l, const lts_cells *cells, error *err) {
   bool has_lowered = true;
   do {
     if (has_lowered) lower_neighbours(l, cells);
     const status st = ghosts_fill(&cells->others, l->rung, sizeof *l->rung, err);
     if (st != OK) return st;
-    has_lowered = lower_by_ghosts(l, cells);
+    has_lowered = lower_by_ghosts_and_ties(l, cells);
   } while (comm_reduce_integer(cells->others.ranks, COMM_MAX, has_lowered) != 0);
   return OK;
 }

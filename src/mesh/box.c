@@ -18,7 +18,7 @@ status box_check_size(const comm *ranks, double x_bricks, double y_bricks, doubl
 
 status box_check_sides(const boundary sides[BOX_SIDES], error *err) {
   for (int side = 0; side < BOX_SIDES; side++) {
-    if (sides[side] == BOUNDARY_NONE)
+    if (boundary_is_inner(sides[side]))
       return fail(err, BAD_INPUT, "the box's %s side cannot be locked; make it free_surface, absorbing or periodic",
                   SIDE_NAMES[side]);
     if (sides[side] == BOUNDARY_PERIODIC && sides[side ^ 1] != BOUNDARY_PERIODIC)

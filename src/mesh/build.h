@@ -1,6 +1,6 @@
 /* Turns bare tetrahedra into a `mesh`, in three steps:
  *   1. fill in the counts, `vertices`, `cells` and `group`, and call mesh_connect();
- *   2. set `boundary` on each face without a neighbour;
+ *   2. set `boundary` on each face without a neighbour, and on both sides of a fault;
  *   3. call mesh_join_periodic() (periodic.h).
  * After a failure the mesh is good only for mesh_free(). */
 #pragma once

@@ -17,8 +17,15 @@ const char *mesh_boundary_name(boundary kind) {
   static const char *const names[] = {[BOUNDARY_NONE] = "locked",
                                       [BOUNDARY_FREE_SURFACE] = "free_surface",
                                       [BOUNDARY_ABSORBING] = "absorbing",
-                                      [BOUNDARY_PERIODIC] = "periodic"};
-  return names[kind];
+                                      [BOUNDARY_PERIODIC] = "periodic",
+                                      [BOUNDARY_SEA_SURFACE] = "sea_surface"};
+  return boundary_is_fault(kind) ? "fault" : names[kind];
+}
+
+uint8_t mesh_fault_faces(const mesh *m, local_index cell) {
+  unsigned faces = 0;
+  for (int face = 0; face < CELL_FACES; face++) faces |= (unsigned)boundary_is_fault(m->boundary[cell][face]) << face;
+  return (uint8_t)faces;
 }
 
 void mesh_side_vertices(const mesh *m, local_index side, local_index vertices[3]) {

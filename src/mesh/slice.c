@@ -84,7 +84,7 @@ static status send_faces(const comm *ranks, const mesh_slice *s, bool is_trusted
   for (local_index side = 0; side < sides && st == OK; side++) {
     const local_index cell = side / CELL_FACES;
     const local_index neighbour_side = m->neighbour_side[cell][side % CELL_FACES];
-    const bool is_settled = is_trusted && (neighbour_side != NO_SIDE || mesh_boundary(m, side) != BOUNDARY_NONE);
+    const bool is_settled = is_trusted && (neighbour_side != NO_SIDE || boundary_is_outer(mesh_boundary(m, side)));
     if (neighbour_side > side || is_settled) continue;
     local_index v[3];
     mesh_side_vertices(m, side, v);

@@ -9,10 +9,10 @@ bool mesh_is_upside_down(const comm *ranks, const mesh *m) {
   double areas[AREAS] = {0};
   for (local_index side = 0; side < CELL_FACES * m->cell_count; side++) {
     const boundary kind = mesh_boundary(m, side);
-    if (kind != BOUNDARY_FREE_SURFACE && kind != BOUNDARY_ABSORBING) continue;
+    if (!boundary_is_outer(kind)) continue;
     const cell_geometry g = mesh_cell_geometry(m, side / CELL_FACES);
     const double downwards = 3 * g.volume * g.gradient[side % CELL_FACES][2]; /* Its area, as seen from below. */
-    if (kind == BOUNDARY_FREE_SURFACE) areas[downwards > 0 ? FREE_BELOW : FREE_ABOVE] += fabs(downwards);
+    if (boundary_is_free(kind)) areas[downwards > 0 ? FREE_BELOW : FREE_ABOVE] += fabs(downwards);
     areas[ALL_BELOW] += fmax(downwards, 0);
   }
   comm_reduce_reals(ranks, COMM_SUM, areas, AREAS);

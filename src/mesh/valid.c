@@ -12,8 +12,9 @@ static bool cell_is_valid(const mesh *m, local_index cell) {
 static bool side_is_valid(const mesh *m, local_index side) {
   const local_index neighbour_side = mesh_neighbour_side(m, side);
   const boundary kind = mesh_boundary(m, side);
-  if (kind == BOUNDARY_FREE_SURFACE || kind == BOUNDARY_ABSORBING) return neighbour_side == NO_SIDE;
-  if (kind > BOUNDARY_PERIODIC || neighbour_side < 0 || neighbour_side == side) return false;
+  if (boundary_is_outer(kind)) return neighbour_side == NO_SIDE;
+  if (!boundary_is_inner(kind) && kind != BOUNDARY_PERIODIC) return false;
+  if (neighbour_side < 0 || neighbour_side == side) return false;
   if (neighbour_side >= CELL_FACES * m->cell_count) return neighbour_side / CELL_FACES < m->cell_count + m->ghost_count;
   if (mesh_neighbour_side(m, neighbour_side) != side) return false;
   if (mesh_boundary(m, neighbour_side) != kind) return false;
@@ -21,7 +22,7 @@ static bool side_is_valid(const mesh *m, local_index side) {
   local_index own[3], other[3];
   mesh_side_vertices(m, side, own);
   mesh_side_vertices(m, neighbour_side, other);
-  if (kind == BOUNDARY_NONE) return own[0] == other[0] && own[1] == other[1] && own[2] == other[2];
+  if (boundary_is_inner(kind)) return own[0] == other[0] && own[1] == other[1] && own[2] == other[2];
   const double tolerance = 2 * (mesh_side_tolerance(m, side) + mesh_side_tolerance(m, neighbour_side));
   for (int k = 1; k < 3; k++)
     for (int axis = 0; axis < 3; axis++) {

@@ -37,7 +37,7 @@ double depth_needed(const strata *s) {
   double z = s->extents[last].lowest, time = 0, bottom = b->bottom;
   box_material above = strata_material(s, last, z);
   double wavelength = fineness_wavelength(b, layer->cells, above.slowest);
-  if (last > 0 || b->sides[BOX_TOP] == BOUNDARY_FREE_SURFACE) bottom = fmin(bottom, z - ROOM * wavelength);
+  if (last > 0 || boundary_is_free(b->sides[BOX_TOP])) bottom = fmin(bottom, z - ROOM * wavelength);
   for (int i = 0; i < MOST_STEPS && z >= end && (b->duration == 0 || time < b->duration); i++) {
     z -= STEP * wavelength;
     time += ((z < source) + (z < b->bottom)) * STEP * wavelength / above.fastest; /* Down, and back to the box. */

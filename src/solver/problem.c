@@ -67,7 +67,7 @@ int physics_media(const physics *known, const char *media[MAX_EQUATIONS]) {
 }
 
 static const material *material_across(const problem *p, local_index cell, int face) {
-  if (p->mesh->boundary[cell][face] == BOUNDARY_FREE_SURFACE) return NULL;
+  if (boundary_is_free(p->mesh->boundary[cell][face])) return NULL;
   const local_index side = p->mesh->neighbour_side[cell][face];
   return problem_material(p, side == NO_SIDE ? cell : side / CELL_FACES);
 }

@@ -44,17 +44,20 @@ status problem_clusters(const problem *p, lts_clusters *out, error *err) {
   const local_index count = p->mesh->cell_count;
   double *limit = alloc_array(count, sizeof *limit);
   float *cost = alloc_array(count, sizeof *cost);
-  status st = limit != NULL && cost != NULL ? OK : fail_memory(err);
+  uint8_t *tied = alloc_array(count, sizeof *tied);
+  status st = limit != NULL && cost != NULL && tied != NULL ? OK : fail_memory(err);
   if (st == OK) {
 #pragma omp parallel for
     for (local_index cell = 0; cell < count; cell++) {
       limit[cell] = problem_step_limit(p, cell);
       cost[cell] = problem_update_cost(p, problem_material(p, cell));
+      tied[cell] = mesh_fault_faces(p->mesh, cell);
     }
-    const lts_cells cells = {count, limit, p->mesh->neighbour_side[0], cost, tick_cost, p->end_time, {0}};
+    const lts_cells cells = {count, limit, p->mesh->neighbour_side[0], cost, tick_cost, p->end_time, {0}, tied};
     st = lts_cluster(&cells, &p->stepping, out, err);
   }
   free(limit);
   free(cost);
+  free(tied);
   return st;
 }

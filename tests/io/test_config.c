@@ -56,7 +56,7 @@ Test(config, a_key_of_several_shapes_is_checked_as_the_shape_that_it_has) {
       {"top: 0", "top: 1e10", 8, "a number from -1e9 to 1e9"},
       {"top: 0", "top: terrain.asc", 8, "cannot open terrain.asc"},
       {"top: 0", "top: {fiel: terrain.asc}", 8, "did you mean 'file'?"},
-      {"group: 1, rho", "group: other, rho", 14, "; or all groups that have no material of their own: others"},
+      {"group: 1, rho", "group: remaining, rho", 14, "; or all groups that have no material of their own: others"},
       {"group: 1, rho", "group: 1.5, rho", 14, "a whole number"},
   };
   expect_messages(cases, COUNT_OF(cases), BAD_INPUT);
@@ -96,6 +96,8 @@ Test(config, impossible_meshes) {
       {"order: 4", "boundaries: {sides: periodic, y_max: absorbing}", 10, "make 'north' periodic too"},
       {"order: 4", "boundaries: {top: absorbing, z_max: absorbing}", 10, "the same side as 'top'"},
       {"order: 4", "boundaries: {top: locked}", 10, "between two cells"},
+      {"order: 4", "boundaries: {top: fault}", 10, "between two cells"},
+      {"order: 4", "boundaries: {sides: sea_surface}", 10, "only the top"},
       {"order: 4", "boundaries: {105: absorbing}", 10, "a box has no such side"},
   };
   expect_messages(cases, COUNT_OF(cases), BAD_INPUT);

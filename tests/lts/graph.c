@@ -40,8 +40,15 @@ graph graph_random(uint64_t seed, double spread) {
   return g;
 }
 
+void graph_tie(graph *g, local_index side) {
+  const local_index sides[2] = {side, g->neighbour_side[side]};
+  for (int i = 0; i < 2 && sides[1] != NO_SIDE; i++)
+    g->tied_faces[sides[i] / CELL_FACES] |= (uint8_t)(1 << sides[i] % CELL_FACES);
+}
+
 status graph_try(const graph *g, lts_request request, lts_clusters *out, error *err) {
-  const lts_cells cells = {g->count, g->limit, g->neighbour_side, g->cost, g->tick_cost, g->duration, {0}};
+  const lts_cells cells = {g->count,    g->limit, g->neighbour_side, g->cost, g->tick_cost,
+                           g->duration, {0},      g->tied_faces};
   return lts_cluster(&cells, &request, out, err);
 }
 
@@ -61,8 +68,9 @@ int graph_plain_clusters(const graph *g, int rate, double dt, int most, uint8_t 
   for (bool changed = true; changed;) {
     changed = false;
     for (int side = 0; side < CELL_FACES * g->count; side++) {
+      const bool is_tied = g->tied_faces[side / CELL_FACES] >> side % CELL_FACES & 1;
       if (g->neighbour_side[side] == NO_SIDE ||
-          of_cell[side / CELL_FACES] <= of_cell[g->neighbour_side[side] / CELL_FACES] + 1)
+          of_cell[side / CELL_FACES] <= of_cell[g->neighbour_side[side] / CELL_FACES] + !is_tied)
         continue;
       of_cell[side / CELL_FACES]--;
       changed = true;

@@ -22,6 +22,17 @@ Test(clusters, a_small_cell_pulls_its_neighbours_down_one_cluster_at_a_time) {
   expect_clusters(&g, (lts_request){.rate = 1}, "0000000");
 }
 
+Test(clusters, tied_cells_share_theirs) {
+  graph g = graph_chain(7, (double[]){1, 20, 20, 20, 20, 20, 20});
+  graph_tie(&g, CELL_FACES * 2);
+  graph_tie(&g, CELL_FACES * 3);
+  expect_clusters(&g, (lts_request){.rate = 2}, "0111234");
+  lts_clusters c;
+  error err;
+  const lts_request untied = {.rate = 2, .dt = 1, .of_cell = (uint8_t[]){0, 1, 2, 2, 2, 3, 4}};
+  cr_expect(graph_try(&g, untied, &c, &err) == BAD_INPUT && strstr(err.message, "across a fault") != NULL);
+}
+
 Test(clusters, speedup_counts_updates) {
   const graph g = graph_chain(4, (double[]){1, 2, 4, 4});
   lts_clusters c = graph_cluster(&g, (lts_request){.rate = 2});
@@ -35,7 +46,8 @@ Test(clusters, speedup_counts_updates) {
 Test(clusters, a_fixed_rate_gives_the_textbook_clusters) {
   for (int rate = 1; rate <= LTS_MAX_RATE; rate++)
     for (uint64_t seed = 1; seed <= 10; seed++) {
-      const graph g = graph_random(seed, 3000);
+      graph g = graph_random(seed, 3000);
+      for (local_index side = 0; side < GRAPH_SIDES && seed % 2 == 0; side += 7) graph_tie(&g, side);
       uint8_t expected[GRAPH_CELLS];
       lts_clusters c = graph_cluster(&g, (lts_request){.rate = rate});
       cr_assert_eq(c.dt, graph_smallest_limit(&g));

@@ -25,7 +25,8 @@ status read_mesh(const char *path, const char *rules, mesh *m) {
   int count = 0;
   for (int used; count < MOST && sscanf(rules, "%31[^:]: %31[a-z_]%n", keys[count], word, &used) == 2; count++) {
     boundary kind = BOUNDARY_NONE;
-    while (kind < BOUNDARY_PERIODIC && strcmp(mesh_boundary_name(kind), word) != 0) kind++;
+    while (kind < BOUNDARY_FAULT && strcmp(mesh_boundary_name(kind), word) != 0) kind++;
+    if (kind == BOUNDARY_FAULT) kind = RULE_ANY_FAULT;
     list[count] = (boundary_rule){keys[count], kind, "run.yaml", count + 1};
     rules += used;
     rules += strspn(rules, ", ");

@@ -204,9 +204,11 @@ Test(tags, on_outer_faces_need_a_condition) {
   cr_assert_eq(count_sides(&m, BOUNDARY_ABSORBING), 6);
   assert_ok(read_mesh(scratch_path("pair.msh"), "0: free_surface", &m));
   cr_assert_eq(count_sides(&m, BOUNDARY_FREE_SURFACE), 6);
-  read_as_offered(write_pair("101", "102"), "", "102: free_surface", &m);
-  assert_refused(read_mesh(write_pair("101", "102"), "", &m), "(0.6666666667, 1, 0.3333333333), have tag 102 (the "
-                                                              "ground), a free surface with gravity");
+  read_as_offered(write_pair("101", "104"), "", "104: free_surface", &m);
+  assert_refused(read_mesh(write_pair("101", "104"), "", &m), "(0.6666666667, 1, 0.3333333333), have tag 104 (the "
+                                                              "ground), a Dirichlet boundary");
+  read_as_offered(write_pair("101", "103"), "", "103: free_surface", &m);
+  read_as_offered(write_pair("\n", "\n"), "105: fault", "105: absorbing", &m);
   read_as_offered(write_pair("\n", "\n"), "105: locked", "105: absorbing", &m);
   read_as_offered(write_pair("\n", "\n"), "101: locked", "101: free_surface", &m);
   read_as_offered(write_pair("105", "5"), "", "5: absorbing", &m);
@@ -226,7 +228,8 @@ Test(tags, name_the_faces_that_do_not_conform) {
 }
 
 Test(tags, never_cut_an_inner_face) {
-  static const char *const cases[][3] = {{"103 10 20 30", "", "103: locked"},
+  static const char *const cases[][3] = {{"102 10 20 30", "", "102: locked"},
+                                         {"356 10 20 30", "", "356: locked"},
                                          {"9 10 20 30", "", "9: locked"},
                                          {"9 10 20 30", "9: free_surface", "9: locked"},
                                          {"101 10 20 30", "", "101: free_surface"}};
@@ -240,11 +243,35 @@ Test(tags, never_cut_an_inner_face) {
   assert_is_pair(write_pair_and("106 10 20 30"));
 }
 
+Test(tags, make_faults_and_sea_surfaces) {
+  static const struct {
+    const char *face, *rules;
+    int kind;
+  } cases[] = {{"103 10 20 30", "", BOUNDARY_FAULT},
+               {"165 10 20 30", "", 65},
+               {"355 10 20 30", "", 255},
+               {"9 10 20 30", "9: fault", BOUNDARY_FAULT},
+               {"70 10 20 30", "70: fault", 70},
+               {"170 10 20 30", "170: fault", 70},
+               {"103 10 20 30", "103: locked", BOUNDARY_NONE}};
+  mesh m = {0};
+  for (int i = 0; i < COUNT_OF(cases); i++) {
+    assert_ok(read_mesh(write_pair_and(cases[i].face), cases[i].rules, &m));
+    cr_assert(mesh_is_valid(&m) && m.boundary[0][3] == cases[i].kind && m.boundary[1][3] == cases[i].kind, "case %d",
+              i);
+  }
+  assert_ok(read_mesh(write_pair("101", "102"), "", &m));
+  cr_assert(mesh_is_valid(&m) && m.boundary[0][0] == BOUNDARY_SEA_SURFACE);
+  assert_ok(read_mesh(write_pair("\n", "\n"), "the ground: sea_surface", &m));
+  cr_assert_eq(m.boundary[0][0], BOUNDARY_SEA_SURFACE);
+  mesh_free(&m);
+}
+
 Test(tags, may_share_a_face) {
   mesh m = {0};
   assert_is_pair(write_pair_and("9 20 30 40"));
   assert_ok(read_mesh(scratch_path("pair.msh"), "9: absorbing", &m));
   cr_assert_eq(m.boundary[0][0], BOUNDARY_ABSORBING);
-  read_as_offered(write_pair_and("102 20 30 40"), "", "102: locked", &m);
+  read_as_offered(write_pair_and("103 20 30 40"), "", "103: locked", &m);
   assert_refused(read_mesh(write_pair_and("105 20 30 40"), "", &m), "both free_surface (tag 101) and absorbing");
 }

@@ -26,7 +26,7 @@ static void make_graded_cube(int bricks) {
     limit[cell] = hypot(at[0], hypot(at[1], at[2]));
     cost[cell] = at[2] > 0.67 ? 0.35F : 1;
   }
-  cells = (lts_cells){cube.cell_count, limit, cube.neighbour_side[0], cost, 30, 1e4, {0}};
+  cells = (lts_cells){cube.cell_count, limit, cube.neighbour_side[0], cost, 30, 1e4, {0}, NULL};
   assert_ok(lts_cluster(&cells, &(lts_request){.rate = 2}, &clusters, &err));
   cells.limit = NULL;
   free(limit);

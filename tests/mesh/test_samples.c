@@ -40,7 +40,7 @@ static const sample SAMPLES[] = {
      8266, 2092, 377, 655 + 1548 + 110, 2, 5141, 2.5e14, {{-50000, 0, -50000}, {50000, 50000, 0}}},
     {{"tpv33_half.puml.h5", "tpv33_half.xdmf"}, "untagged: absorbing, 3: absorbing",
      8266, 2092, 377, 655 + 1548 + 110, 2, 5141, 2.5e14, {{-50000, 0, -50000}, {50000, 50000, 0}}},
-    {{"tsunami.puml.h5"}, "2: free_surface, 3: locked",
+    {{"tsunami.puml.h5"}, NULL,
      18774, 4128, 1410, 2286, 0, 4507, 1.476e14, {{-30000, -30000, -40000}, {30000, 30000, 1000}}}};
 // clang-format on
 
@@ -54,7 +54,8 @@ static void check_sample(const sample *s, const char *name) {
     assert_ok(read_mesh(path, "", &m));
   assert_neighbours_agree(&m);
   cr_assert(m.cell_count == s->cells && m.vertex_count == s->vertices, "%s", name);
-  cr_assert_eq(count_sides(&m, BOUNDARY_FREE_SURFACE), s->free_faces, "%s", name);
+  cr_assert_eq(count_sides(&m, BOUNDARY_FREE_SURFACE) + count_sides(&m, BOUNDARY_SEA_SURFACE), s->free_faces, "%s",
+               name);
   cr_assert_eq(count_sides(&m, BOUNDARY_ABSORBING), s->absorbing_faces, "%s", name);
   cr_assert_eq(count_group(&m, s->group), s->group_cells, "%s", name);
   cr_assert_float_eq(total_volume(&m) / s->volume, 1, 1e-6, "%s", name);
@@ -72,9 +73,19 @@ Test(samples, match_their_published_figures) {
 Test(samples, are_refused_with_their_counts) {
   mesh m = {0};
   assert_refused(read_mesh(SHARED_DIR "/data/meshes/hexahedra.msh", "", &m), "hexahedra, prisms");
-  assert_refused(read_mesh(SHARED_DIR "/data/meshes/tsunami.puml.h5", "", &m), "526 inner face");
   assert_refused(read_mesh(SHARED_DIR "/data/meshes/cuubat.msh", "", &m), "66 inner face");
   assert_refused(read_mesh(SHARED_DIR "/data/meshes/tpv33_half.msh", "", &m), "1548 outer face");
+  assert_refused(BAD_INPUT, "a fault needs a cell on each side");
+}
+
+Test(samples, keep_their_faults_and_sea_surfaces_unless_rules_say_otherwise) {
+  const char *path = SHARED_DIR "/data/meshes/tsunami.puml.h5";
+  mesh m = {0};
+  assert_ok(read_mesh(path, "", &m));
+  cr_assert(count_sides(&m, BOUNDARY_FAULT) == 2 * 526 && count_sides(&m, BOUNDARY_SEA_SURFACE) > 0);
+  assert_ok(read_mesh(path, "2: free_surface, 3: locked", &m));
+  cr_assert(count_sides(&m, BOUNDARY_FAULT) == 0 && count_sides(&m, BOUNDARY_FREE_SURFACE) == 1410);
+  mesh_free(&m);
 }
 
 Test(samples, of_the_reference_cases_are_the_same_in_both_formats) {

@@ -156,6 +156,14 @@ static void check_small_meshes(void) {
   m.codes[1][0] = 3; /* A fault, which only one of its cells knows of. */
   CHECK(read_small(&m, NULL, false) == REFUSED);
   CHECK(read_small(&m, &(boundary_rule){"3", BOUNDARY_NONE, "c.yaml", 1}, false) == SLICED);
+  m.codes[0][0] = 65;
+  CHECK(read_small(&m, NULL, false) == REFUSED && strstr(err.message, "only one of its two cells") != NULL);
+  m.codes[1][0] = 65;
+  CHECK(read_small(&m, NULL, false) == SLICED);
+  m.codes[0][1] = 2;
+  CHECK(read_small(&m, NULL, false) == SLICED);
+  m.codes[0][1] = 65; /* On an outer face too. */
+  CHECK(read_small(&m, NULL, false) == REFUSED);
   m = pair;
   m.codes[1][2] = 0;
   CHECK(read_small(&m, NULL, false) == REFUSED);

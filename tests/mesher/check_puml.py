@@ -104,6 +104,13 @@ def check_conversion():
     assert [centers[i] for i in np.flatnonzero(codes == 3)] == [[1, 1, 0]] * 2
     assert centers[list(codes).index(1)] == [1, 0, 1] and centers[list(codes).index(2)] == [1, 1, -1]
 
+    config = "mesh: {file: fault.msh}\norder: 2\nend_time: 1\nboundaries: {5: absorbing}\n"
+    Path("fault.yaml").write_text(config + "materials: [{group: others, rho: 2700, vp: 6000, vs: 3000}]\n")
+    for tag, change in ((3, "103=fault"), (200, "103={fault: 200}"), (0, "103=locked")):
+        run("mesh", "fault.yaml", "-o", f"tag{tag}.h5", "--set", f"boundaries.{change}")
+        assert (read(f"tag{tag}.h5")[2] == np.where(codes == 3, tag, codes)).all()
+    run("mesh", "fault.yaml", "-o", "bad.h5", "--set", "boundaries.103={fault: 7}", status=2, says="3, or 65 to 255")
+
     with h5py.File("open.h5", "w") as untagged:
         untagged.update({name: file[name][:] for name in ("geometry", "connect", "group")}, boundary=[0, 0])
     run("mesh", "open.h5", "-o", "again.h5", status=2, says="such as 1 for a free surface or 5 for")

@@ -48,7 +48,7 @@ static void compare_cells(const mesh_slice *s, const mesh *whole) {
       for (int axis = 0; axis < 3; axis++) CHECK(s->mesh.vertices[v][axis] == whole->vertices[s->vertex_id[v]][axis]);
       CHECK(slice_neighbour_side(s, cell, k) == whole->neighbour_side[first + cell][k]);
       CHECK(s->mesh.boundary[cell][k] == whole->boundary[first + cell][k]);
-      CHECK((slice_neighbour_side(s, cell, k) == NO_SIDE) == (s->mesh.boundary[cell][k] != BOUNDARY_NONE));
+      CHECK((slice_neighbour_side(s, cell, k) == NO_SIDE) == boundary_is_outer(s->mesh.boundary[cell][k]));
     }
   }
 }
@@ -59,7 +59,8 @@ static void compare_hashes(const mesh *rows, const mesh *whole) {
   CHECK(hash == hash_bytes(HASH_START, whole->vertices, (size_t)whole->vertex_count * sizeof *whole->vertices));
 }
 
-/* A few cells have far shorter steps than their neighbours, so the rule for those reaches across the ranks. */
+/* A few cells have far shorter steps than their neighbours, and some are tied. The rules for both reach across the
+ * ranks. */
 static void compare_parts(const mesh_slice *s, const mesh *whole) {
   enum { PARTS = 12 };
   const global_id first = s->starts[world->rank];
@@ -67,13 +68,18 @@ static void compare_parts(const mesh_slice *s, const mesh *whole) {
   double *limit = alloc_array(whole->cell_count, sizeof *limit);
   float *cost = alloc_array(whole->cell_count, sizeof *cost);
   int32_t *part_of = alloc_array(whole->cell_count, sizeof *part_of), *own_part = alloc_array(count, sizeof *own_part);
-  CHECK(limit && cost && part_of && own_part);
+  uint8_t *tied = alloc_array(whole->cell_count, sizeof *tied);
+  CHECK(limit && cost && tied && part_of && own_part);
   for (local_index cell = 0; cell < whole->cell_count; cell++) {
     limit[cell] = mesh_cell_geometry(whole, cell).inradius / (cell % 1999 == 0 ? 100 : 1);
     cost[cell] = whole->group[cell] == 1 ? 0.35F : 1;
+    for (int face = 0; face < CELL_FACES; face++) {
+      const local_index across = whole->neighbour_side[cell][face];
+      if (across != NO_SIDE && (cell + across / CELL_FACES) % 7 == 0) tied[cell] |= (uint8_t)(1 << face);
+    }
   }
-  const lts_cells all = {whole->cell_count, limit, whole->neighbour_side[0], cost, 30, 1e6, {0}};
-  lts_cells own = {count, limit + first, NULL, cost + first, 30, 1e6, {0}};
+  const lts_cells all = {whole->cell_count, limit, whole->neighbour_side[0], cost, 30, 1e6, {0}, tied};
+  lts_cells own = {count, limit + first, NULL, cost + first, 30, 1e6, {0}, tied + first};
   local_index *neighbour_side = NULL;
   CHECK(runs_localize(world, s->starts, (const global_id *)s->neighbour_side, (int64_t)CELL_FACES * count, CELL_FACES,
                       &neighbour_side, &own.others, &err) == OK);
@@ -98,6 +104,7 @@ static void compare_parts(const mesh_slice *s, const mesh *whole) {
   free(neighbour_side);
   free(limit);
   free(cost);
+  free(tied);
   free(part_of);
   free(own_part);
 }

@@ -31,8 +31,12 @@ status face_tags_create(mesh_source *source, face_tags *out, error *err) {
   }
   qsort(source->faces, (size_t)source->face_count, sizeof *source->faces, compare_faces);
   int64_t kept = 1;
-  for (int64_t i = 1; i < source->face_count; i++)
-    if (compare_faces(&source->faces[i], &source->faces[kept - 1]) != 0) source->faces[kept++] = source->faces[i];
+  for (int64_t i = 1; i < source->face_count; i++) {
+    if (compare_faces(&source->faces[i], &source->faces[kept - 1]) != 0)
+      source->faces[kept++] = source->faces[i];
+    else
+      source->faces[kept - 1].is_repeated = true;
+  }
   source->face_count = kept;
   return OK;
 }

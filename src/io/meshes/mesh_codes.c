@@ -5,24 +5,19 @@
 #include "mesh/periodic.h"
 #include "meshes/face_tags.h"
 
-/* As PUMGen has it, a Gmsh tag below 100 is a code already. */
-static int32_t code_of(const mesh_source *source, int32_t tag) {
-  return tag >= source->code_offset ? tag - source->code_offset : tag;
-}
-
 static status find_code(face_tags *tags, local_index side, int32_t *code, error *err) {
   const mesh_source *source = tags->source;
   const mesh *m = &source->mesh;
   const face_run run = face_tags_find(tags, side);
   const bool is_outer = mesh_neighbour_side(m, side) == NO_SIDE || mesh_boundary(m, side) == BOUNDARY_PERIODIC;
   const char *cause = NULL;
-  *code = run.count > 0 ? code_of(source, run.faces[0].tag) : 0;
+  *code = run.count > 0 ? mesh_source_code(source, run.faces[0].tag) : 0;
   if (*code == 0 && is_outer && source->untagged_is_periodic) *code = CODE_PERIODIC;
   if (*code == 0 && is_outer) cause = "is an outer face without a tag";
   if (*code < 0 || (*code > CODE_ANALYTICAL && *code < CODE_MORE_FAULTS))
     cause = "has a tag that means nothing to SeisSol";
   for (int64_t i = 1; i < run.count; i++)
-    if (code_of(source, run.faces[i].tag) != *code) cause = "has several tags";
+    if (mesh_source_code(source, run.faces[i].tag) != *code) cause = "has several tags";
   if (!cause) return OK;
   double center[3];
   mesh_side_center(m, side, center);

@@ -4,10 +4,13 @@
 #include "mesh/padding.h"
 #include "mesh/slice.h"
 
+/* A rule's word for the fault whose tag is the faces' code, or the usual tag if that code is no fault's. */
+#define RULE_ANY_FAULT ((boundary)(BOUNDARY_FAULT + 1))
+
 /* One entry of a config's `boundaries`. */
 typedef struct boundary_rule {
-  const char *key; /* A Gmsh tag or physical name, or a PUML code. */
-  boundary kind;
+  const char *key;    /* A Gmsh tag or physical name, or a PUML code. */
+  boundary kind;      /* Or RULE_ANY_FAULT. */
   const char *origin; /* Where the rule was written, for messages: a file, and a line or 0. */
   int64_t line;
 } boundary_rule;
@@ -15,8 +18,9 @@ typedef struct boundary_rule {
 /* Pieces are volumes that overlap or only touch, or a partition without the others. */
 typedef enum mesh_checks { MESH_MUST_BE_JOINED, MESH_MAY_BE_PIECES } mesh_checks;
 
-/* Without a rule, tag 101 and code 1 are free surfaces, 105 and 5 absorb, and 106 and 6 are periodic. A rule that
- * matches no face of the mesh is refused. */
+/* Without a rule, tag 101 and code 1 are free surfaces, 102 and 2 sea surfaces, 105 and 5 absorb, 106 and 6 are
+ * periodic, and the codes of faults' tags (or those plus 100) are faults. A rule that matches no face of the mesh is
+ * refused. */
 status mesh_file_read(const char *path, const boundary_rule *rules, int rule_count, mesh_checks checks, mesh *out,
                       error *err);
 

@@ -65,12 +65,52 @@ static status check_uses(const char *path, mesh_source *rows, const global_id *u
     tag_entry *e = tag_table_find(table, (int32_t)(uses[i] / 2));
     const bool outer = uses[i] % 2 == 1;
     (outer ? &e->outer : &e->inner)->count++;
-    e->bare.count += outer && e->kind == BOUNDARY_NONE;
+    e->bare.count += outer && boundary_is_inner(e->kind);
     periodic |= outer && e->kind == BOUNDARY_PERIODIC;
   }
   if (!periodic && tag_table_accepts(table)) return OK;
   if (periodic) return fail_at(err, BAD_INPUT, path, 0, "it has periodic faces, which one rank must join");
   return fail_at(err, BAD_INPUT, path, 0, "its codes do not fit the config's `boundaries`");
+}
+
+static void set_kinds(const tag_table *table, int32_t (*tags)[CELL_FACES], mesh_slice *s) {
+  for (local_index cell = 0; cell < s->mesh.cell_count; cell++)
+    for (int f = 0; f < CELL_FACES; f++) {
+      const bool is_outer = slice_neighbour_side(s, cell, f) == NO_SIDE;
+      if (!is_outer && tags[cell][f] == 0) continue;
+      const boundary kind = tag_table_find(table, tags[cell][f])->kind;
+      if (is_outer || boundary_is_fault(kind)) s->mesh.boundary[cell][f] = (uint8_t)kind;
+    }
+}
+
+/* The cell across each fault face must have the same code for it. */
+static status check_faults(const comm *ranks, const char *path, const mesh_slice *s, int32_t (*tags)[CELL_FACES],
+                           error *err) {
+  const local_index sides = CELL_FACES * s->mesh.cell_count;
+  int64_t count = 0;
+  for (local_index side = 0; side < sides; side++) count += boundary_is_fault(mesh_boundary(&s->mesh, side));
+  global_id *cells = alloc_array(count, sizeof *cells);
+  int32_t(*across)[CELL_FACES] = alloc_array(count, sizeof *across);
+  status st = comm_agree(ranks, cells != NULL && across != NULL ? OK : fail_memory(err), err);
+  if (st != OK) goto done;
+  count = 0;
+  for (local_index side = 0; side < sides; side++)
+    if (boundary_is_fault(mesh_boundary(&s->mesh, side)))
+      cells[count++] = slice_neighbour_side(s, side / CELL_FACES, side % CELL_FACES) / CELL_FACES;
+  count = ids_sort(cells, count);
+  st = runs_fetch(ranks, s->starts, tags, sizeof *tags, cells, count, across, err);
+  for (local_index side = 0; side < sides && st == OK; side++) {
+    if (!boundary_is_fault(mesh_boundary(&s->mesh, side))) continue;
+    const global_id other = slice_neighbour_side(s, side / CELL_FACES, side % CELL_FACES);
+    if (across[ids_find(cells, count, other / CELL_FACES)][other % CELL_FACES] !=
+        tags[side / CELL_FACES][side % CELL_FACES])
+      st = fail_at(err, BAD_INPUT, path, 0, "a face has a fault's code in only one of its two cells");
+  }
+  st = comm_agree(ranks, st, err);
+done:
+  free(cells);
+  free(across);
+  return st;
 }
 
 static status set_boundaries(const comm *ranks, const char *path, mesh_source *rows, const boundary_rule *rules,
@@ -84,10 +124,10 @@ static status set_boundaries(const comm *ranks, const char *path, mesh_source *r
     tags[rows->faces[i].cell][face_number(s, &rows->faces[i])] = rows->faces[i].tag;
   if (st == OK) st = gather_uses(ranks, s, tags, &uses, &count, err);
   if (st == OK) st = comm_agree(ranks, check_uses(path, rows, uses, count, rules, rule_count, &table, err), err);
-  for (local_index cell = 0; cell < s->mesh.cell_count && st == OK; cell++)
-    for (int f = 0; f < CELL_FACES; f++)
-      if (slice_neighbour_side(s, cell, f) == NO_SIDE)
-        s->mesh.boundary[cell][f] = (uint8_t)tag_table_find(&table, tags[cell][f])->kind;
+  if (st == OK) {
+    set_kinds(&table, tags, s);
+    st = check_faults(ranks, path, s, tags, err);
+  }
   tag_table_free(&table);
   free(uses);
   free(tags);

@@ -17,6 +17,7 @@ typedef struct tagged_face {
   local_index vertices[3];
   int32_t tag;      /* Not 0. A face may be listed more than once, with the same tag or another. */
   local_index cell; /* The one that lists it, in PUML only. */
+  bool is_repeated; /* Set by face_tags_create: it was listed more than once with this tag. */
 } tagged_face;
 
 typedef struct tag_name {
@@ -33,8 +34,14 @@ typedef struct mesh_source {
   const char *tag_word;      /* What the format calls a tag. */
   int32_t code_offset;       /* A tag is this much more than its PUML code. */
   int32_t only_partition;    /* That of all the cells; 0 if they have none, and negative if they have several. */
+  bool lists_sides;          /* An inner face is listed by each of its cells that has a tag for it. */
   bool untagged_is_periodic; /* The file says that it is periodic, and need not say where. */
 } mesh_source;
+
+/* As PUMGen has it, a Gmsh tag below 100 is a code already. */
+static inline int32_t mesh_source_code(const mesh_source *source, int32_t tag) {
+  return tag >= source->code_offset ? tag - source->code_offset : tag;
+}
 
 /* Tag 0 is no tag, and adds nothing. */
 status mesh_source_add_face(mesh_source *source, const local_index vertices[3], int32_t tag, error *err);

@@ -13,34 +13,66 @@ static void tally(side_tally *t, local_index side) {
 }
 
 /* Among the tags of one face, a rule's condition beats a default one, which beats none. */
-static int strength(const tag_entry *e) {
-  if (e->kind == BOUNDARY_NONE) return 0;
+static int strength(const tag_entry *e, bool is_outer) {
+  if (is_outer ? boundary_is_inner(e->kind) : !boundary_is_fault(e->kind)) return 0;
   return e->rule ? 2 : 1;
 }
 
-static status set_outer_face(const tag_table *table, mesh *m, local_index side, face_run run, error *err) {
+/* The condition that a face's tags give it, or BOUNDARY_NONE. */
+static status choose_kind(const tag_table *table, const mesh *m, local_index side, face_run run, boundary *kind,
+                          error *err) {
+  const bool is_outer = mesh_neighbour_side(m, side) == NO_SIDE;
   const tag_entry *best = tag_table_find(table, run.faces[0].tag);
   for (int64_t i = 1; i < run.count; i++) {
     const tag_entry *e = tag_table_find(table, run.faces[i].tag);
-    if (strength(e) > strength(best)) best = e;
+    if (strength(e, is_outer) > strength(best, is_outer)) best = e;
   }
-  mesh_set_boundary(m, side, best->kind);
+  *kind = strength(best, is_outer) > 0 ? best->kind : BOUNDARY_NONE;
+  for (int64_t i = 0; i < run.count && *kind != BOUNDARY_NONE; i++) {
+    const tag_entry *e = tag_table_find(table, run.faces[i].tag);
+    if (strength(e, is_outer) < strength(best, is_outer) || e->kind == best->kind) continue;
+    double center[3];
+    mesh_side_center(m, side, center);
+    return fail_at(err, BAD_INPUT, table->path, 0,
+                   "the face at " POINT_FORMAT " is both %s (tag %d) and %s (tag %d); tag it once, or let only one of "
+                   "the two tags set a condition in `boundaries`",
+                   POINT_VALUES(center), mesh_boundary_name(best->kind), best->tag, mesh_boundary_name(e->kind),
+                   e->tag);
+  }
+  return OK;
+}
+
+static status set_outer_face(const tag_table *table, mesh *m, local_index side, face_run run, error *err) {
+  boundary kind = BOUNDARY_NONE;
+  TRY(choose_kind(table, m, side, run, &kind, err));
+  mesh_set_boundary(m, side, kind);
   for (int64_t i = 0; i < run.count; i++) {
     tag_entry *e = tag_table_find(table, run.faces[i].tag);
     tally(&e->outer, side);
-    if (best->kind == BOUNDARY_NONE) {
-      tally(&e->bare, side);
-      e->bare_is_not_ground |= mesh_cell_geometry(m, side / CELL_FACES).normal[side % CELL_FACES][2] < FACES_UP;
-    } else if (strength(e) == strength(best) && e->kind != best->kind) {
-      double center[3];
-      mesh_side_center(m, side, center);
-      return fail_at(
-          err, BAD_INPUT, table->path, 0,
-          "the face at " POINT_FORMAT " is both %s (tag %d) and %s (tag %d); tag it once, or let only one of "
-          "the two tags set a condition in `boundaries`",
-          POINT_VALUES(center), mesh_boundary_name(best->kind), best->tag, mesh_boundary_name(e->kind), e->tag);
-    }
+    if (kind != BOUNDARY_NONE) continue;
+    tally(&e->bare, side);
+    e->bare_is_not_ground |= mesh_cell_geometry(m, side / CELL_FACES).normal[side % CELL_FACES][2] < FACES_UP;
   }
+  return OK;
+}
+
+static status set_inner_face(const tag_table *table, mesh *m, local_index side, face_run run, error *err) {
+  for (const tagged_face *face = run.faces; face < run.faces + run.count; face++) {
+    tag_entry *e = tag_table_find(table, face->tag);
+    tally(&e->inner, side);
+    if (!boundary_is_fault(e->kind) || !table->source->lists_sides || face->is_repeated) continue;
+    double center[3];
+    mesh_side_center(m, side, center);
+    return fail_at(err, BAD_INPUT, table->path, 0,
+                   "the face at " POINT_FORMAT
+                   " has a fault's code, %d, in only one of its two cells; give it in both, "
+                   "as PUMGen does, or weld the fault with `boundaries: {%d: locked}`",
+                   POINT_VALUES(center), e->tag, e->tag);
+  }
+  boundary kind = BOUNDARY_NONE;
+  TRY(choose_kind(table, m, side, run, &kind, err));
+  mesh_set_boundary(m, side, kind);
+  mesh_set_boundary(m, mesh_neighbour_side(m, side), kind);
   return OK;
 }
 
@@ -62,8 +94,8 @@ static status tag_sides(const char *path, face_tags *tags, tag_table *table, mes
     const face_run run = face_tags_find(tags, side);
     if (neighbour_side == NO_SIDE) {
       TRY(set_outer_face(table, m, side, run.count > 0 ? run : (face_run){&untagged, 1}, err));
-    } else {
-      for (int64_t i = 0; i < run.count; i++) tally(&tag_table_find(table, run.faces[i].tag)->inner, side);
+    } else if (run.count > 0) {
+      TRY(set_inner_face(table, m, side, run, err));
     }
   }
   TRY(check_whole(table, err));

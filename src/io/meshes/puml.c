@@ -113,6 +113,7 @@ static status read_file(const h5_file *file, mesh_source *out, error *err) {
   const h5_word topology = h5_find_word(file, "topology-format");
   out->untagged_is_periodic =
       strcmp(topology.text, "identify-face") == 0 || strcmp(topology.text, "identify-vertex") == 0;
+  out->lists_sides = true;
   out->tag_word = "code";
   return OK;
 }

@@ -15,8 +15,13 @@
 
 enum { BYTE_BITS = 8, LARGEST_PACKED_CODE = 255 };
 
-static const int32_t BOUNDARY_CODES[] = {
-    [BOUNDARY_FREE_SURFACE] = CODE_FREE, [BOUNDARY_ABSORBING] = CODE_ABSORBING, [BOUNDARY_PERIODIC] = CODE_PERIODIC};
+static int32_t code_of(boundary kind) {
+  static const int32_t codes[] = {[BOUNDARY_FREE_SURFACE] = CODE_FREE,
+                                  [BOUNDARY_ABSORBING] = CODE_ABSORBING,
+                                  [BOUNDARY_PERIODIC] = CODE_PERIODIC,
+                                  [BOUNDARY_SEA_SURFACE] = CODE_GRAVITY};
+  return boundary_is_fault(kind) ? boundary_fault_tag(kind) : codes[kind];
+}
 
 typedef struct tables {
   local_index (*connect)[4];
@@ -32,7 +37,7 @@ static void fill_cell(const mesh *m, const int32_t *codes, local_index cell, tab
   const int from[4] = {0, 1, turn ? 3 : 2, turn ? 2 : 3};
   for (int k = 0; k < 4; k++) {
     const int face = from[PUML_OPPOSITE[k]];
-    const int32_t code = codes ? codes[CELL_FACES * cell + face] : BOUNDARY_CODES[m->boundary[cell][face]];
+    const int32_t code = codes ? codes[CELL_FACES * cell + face] : code_of(m->boundary[cell][face]);
     t->connect[cell][k] = m->cells[cell][from[k]];
     if (t->is_packed)
       t->boundary[cell] |= (uint32_t)code << BYTE_BITS * k;

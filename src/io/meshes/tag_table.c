@@ -17,22 +17,29 @@ static int64_t code_of(const tag_table *table, const tag_entry *e) {
 
 static boundary default_kind(const tag_table *table, const tag_entry *e) {
   if (e->tag == 0) return table->source->untagged_is_periodic ? BOUNDARY_PERIODIC : BOUNDARY_NONE;
-  switch (code_of(table, e)) {
+  const int64_t code = code_of(table, e);
+  switch (code) {
   case CODE_FREE: return BOUNDARY_FREE_SURFACE;
+  case CODE_GRAVITY: return BOUNDARY_SEA_SURFACE;
   case CODE_ABSORBING: return BOUNDARY_ABSORBING;
   case CODE_PERIODIC: return BOUNDARY_PERIODIC;
-  default: return BOUNDARY_NONE;
+  default: return is_fault_tag(code) ? boundary_of_fault((int)code) : BOUNDARY_NONE;
   }
+}
+
+/* What the word `fault` in a rule means for a tag. */
+static boundary own_fault(const tag_table *table, const tag_entry *e) {
+  const int32_t code = mesh_source_code(table->source, e->tag);
+  return is_fault_tag(code) ? boundary_of_fault(code) : BOUNDARY_FAULT;
 }
 
 /* What SeisSol takes the tag for, if that cannot be simulated here; or NULL. */
 static const char *foreign_meaning(const tag_table *table, const tag_entry *e) {
   const int64_t code = code_of(table, e);
   switch (code) {
-  case CODE_GRAVITY: return "a free surface with gravity";
   case CODE_DIRICHLET: return "a Dirichlet boundary";
   case CODE_ANALYTICAL: return "an analytical boundary";
-  default: return code == CODE_FAULT || code >= CODE_MORE_FAULTS ? "a fault with dynamic rupture" : NULL;
+  default: return code > BOUNDARY_LAST_TAG ? "a fault with a tag above 255" : NULL;
   }
 }
 
@@ -54,12 +61,13 @@ static status assign_kind(const tag_table *table, tag_entry *e, error *err) {
   e->kind = default_kind(table, e);
   for (int i = 0; i < table->rule_count; i++) {
     if (!rule_names(table, &rules[i], e)) continue;
-    if (e->rule && e->kind != rules[i].kind)
+    const boundary kind = rules[i].kind == RULE_ANY_FAULT ? own_fault(table, e) : rules[i].kind;
+    if (e->rule && e->kind != kind)
       return fail_at(err, BAD_INPUT, rules[i].origin, rules[i].line,
                      "the boundaries `%s` and `%s` are the same faces of %s, but differ; keep one", e->rule->key,
                      rules[i].key, table->path);
     e->rule = &rules[i];
-    e->kind = rules[i].kind;
+    e->kind = kind;
   }
   return OK;
 }
@@ -118,19 +126,28 @@ static status check_rule(const tag_table *table, const boundary_rule *rule, erro
   return BAD_INPUT;
 }
 
-static bool is_outer_kind(boundary kind) { return kind == BOUNDARY_FREE_SURFACE || kind == BOUNDARY_ABSORBING; }
-
 /* The faces that keep the mesh from running, or NULL. A rule is the user's word that inner faces may stay joined. */
 static const side_tally *trouble(const tag_table *table, const tag_entry *e) {
   if (e->bare.count > 0) return &e->bare;
-  if (e->rule) return is_outer_kind(e->kind) && e->outer.count == 0 ? &e->inner : NULL;
+  if (boundary_is_fault(e->kind)) return e->outer.count > 0 ? &e->outer : NULL;
+  if (e->rule) return boundary_is_outer(e->kind) && e->outer.count == 0 ? &e->inner : NULL;
   if (e->inner.count > 0 && e->kind != BOUNDARY_PERIODIC) return &e->inner;
   return e->outer.count > 0 && foreign_meaning(table, e) ? &e->outer : NULL;
 }
 
 static boundary remedy(const tag_table *table, const tag_entry *e) {
-  if (e->bare.count == 0) return e->outer.count > 0 ? e->kind : BOUNDARY_NONE;
-  return code_of(table, e) == CODE_GRAVITY || !e->bare_is_not_ground ? BOUNDARY_FREE_SURFACE : BOUNDARY_ABSORBING;
+  if (!trouble(table, e)) return e->kind;
+  if (e->bare.count == 0) return e->outer.count > 0 && !boundary_is_fault(e->kind) ? e->kind : BOUNDARY_NONE;
+  if (code_of(table, e) == CODE_GRAVITY) return BOUNDARY_SEA_SURFACE;
+  return e->bare_is_not_ground ? BOUNDARY_ABSORBING : BOUNDARY_FREE_SURFACE;
+}
+
+static void append_remedy(const tag_table *table, const tag_entry *e, error *err) {
+  const boundary kind = remedy(table, e);
+  if (boundary_is_fault(kind) && kind != own_fault(table, e))
+    append(err, ": {fault: %d}", boundary_fault_tag(kind));
+  else
+    append(err, ": %s", mesh_boundary_name(kind));
 }
 
 static void explain(const tag_table *table, const tag_entry *e, const side_tally *faces, error *err) {
@@ -144,8 +161,10 @@ static void explain(const tag_table *table, const tag_entry *e, const side_tally
   }
   append(err, "have %s ", table->source->tag_word);
   append_key(table, e, true, err);
-  if (is_outer_kind(e->kind))
+  if (boundary_is_outer(e->kind))
     append(err, ", but only an outer face can be %s, and inner ones stay joined; ", mesh_boundary_name(e->kind));
+  else if (boundary_is_fault(e->kind))
+    append(err, ", but a fault needs a cell on each side; ");
   else if (e->rule)
     append(err, ", but only an inner face can be locked; ");
   else if (foreign_meaning(table, e))
@@ -179,7 +198,7 @@ status tag_table_check(const tag_table *table, error *err) {
     if ((!e->rule && !trouble(table, e)) || listed++ >= MOST_LISTED) continue;
     append(err, "%s", listed > 1 ? ", " : "");
     append_key(table, e, false, err);
-    append(err, ": %s", mesh_boundary_name(remedy(table, e)));
+    append_remedy(table, e, err);
   }
   append(err, "%s}`", listed > MOST_LISTED ? ", ..." : "");
   return BAD_INPUT;

@@ -11,7 +11,7 @@ typedef struct side_tally {
 
 typedef struct tag_entry {
   int32_t tag;
-  boundary kind;             /* From the rule or by default. BOUNDARY_NONE sets no condition. */
+  boundary kind;             /* From the rule or by default. An inner kind sets no condition on outer faces. */
   const boundary_rule *rule; /* Or NULL. */
   side_tally inner, outer;
   side_tally bare;         /* The outer faces to which no tag gives a condition. */

@@ -51,16 +51,21 @@ static const key_choice *find_choice(const node *n, const config_key *key) {
   return c->name != NULL ? c : NULL;
 }
 
+static const char *nearest_choice(const node *n, const config_key *key) {
+  nearest_word nearest = {.word = n->text};
+  for (const key_choice *c = key->choices; c->name != NULL; c++) nearest_offer(&nearest, c->name);
+  return nearest.best;
+}
+
 static status check_choice(node *n, const config_key *key, error *err) {
   const key_choice *chosen = find_choice(n, key);
   if (chosen != NULL) {
     n->choice = chosen->value;
     return OK;
   }
-  nearest_word nearest = {.word = n->text};
-  for (const key_choice *c = key->choices; c->name != NULL; c++) nearest_offer(&nearest, c->name);
-  if (nearest.best == NULL) return refuse_value(n, key, err);
-  return refuse(err, n, "found %s; did you mean '%s'?", found(n).text, nearest.best);
+  const char *nearest = nearest_choice(n, key);
+  if (nearest == NULL) return refuse_value(n, key, err);
+  return refuse(err, n, "found %s; did you mean '%s'?", found(n).text, nearest);
 }
 
 /* The key under which one of this name belongs, anywhere below `key`: wrong indentation puts keys elsewhere. Items
@@ -137,7 +142,9 @@ static int fit(const node *n, const config_key *shape) {
   if (shape->type == KEY_MAP || shape->type == KEY_NAMED) return n->kind == NODE_MAP ? FIT_KIND : FIT_NONE;
   if (n->kind != NODE_SCALAR) return FIT_NONE;
   if (shape->type == KEY_TEXT) return FIT_KIND;
-  if (shape->type == KEY_CHOICE) return find_choice(n, shape) != NULL ? FIT_CHOICE : FIT_NONE;
+  if (shape->type == KEY_CHOICE && find_choice(n, shape) != NULL) return FIT_CHOICE;
+  if (shape->type == KEY_CHOICE)
+    return !starts_like_a_number(n) && nearest_choice(n, shape) != NULL ? FIT_POOR : FIT_NONE;
   if (text_number(n->text, &number) || is_auto(n, shape)) return FIT_NUMBER;
   return starts_like_a_number(n) ? FIT_POOR : FIT_NONE;
 }

@@ -4,6 +4,7 @@
 #include "mesh/mesh.h"
 
 static const key_range gradings = {0.01, 100, false}, aspects = {1, 1e6, false};
+static const key_range fault_tags = {USUAL_FAULT_TAG, BOUNDARY_LAST_TAG, false};
 
 static const config_key top_shapes[] = {{NUMBER("", coordinates, "a height in m")},
                                         {TEXT("", "the path of an elevation grid")},
@@ -69,8 +70,15 @@ const config_key mesh_keys[] = {
     {0}};
 
 static const key_choice boundary_kinds[] = {{"free_surface", BOUNDARY_FREE_SURFACE},
+                                            {"sea_surface", BOUNDARY_SEA_SURFACE},
                                             {"absorbing", BOUNDARY_ABSORBING},
                                             {"periodic", BOUNDARY_PERIODIC},
+                                            {"fault", BOUNDARY_FAULT},
                                             {"locked", BOUNDARY_NONE},
                                             {0}};
-const config_key boundary_key = {CHOICE("", boundary_kinds, "a kind of boundary")};
+static const config_key tagged_fault_keys[] = {
+    {INTEGER("fault", fault_tags, "the tag of the fault that the faces are on: " FAULT_TAGS), .required = true}, {0}};
+static const config_key boundary_shapes[] = {{CHOICE("", boundary_kinds, "a kind of boundary")},
+                                             {MAP("", tagged_fault_keys, "a fault with its tag, as {fault: 65}")},
+                                             {0}};
+const config_key boundary_key = {EITHER("", boundary_shapes, "a kind of boundary")};

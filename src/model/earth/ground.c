@@ -46,8 +46,8 @@ ground_kind ground_side_kind(const mesh *m, const material *materials, local_ind
   const material *own = &materials[cell];
   ground_kind kind = GROUND_NONE;
   const bool solid = !material_is_fluid(own);
-  if (edge == BOUNDARY_FREE_SURFACE) kind = solid ? GROUND_FREE : GROUND_FLUID_SURFACE;
-  if (edge == BOUNDARY_NONE && solid && material_is_fluid(&materials[neighbour_side / CELL_FACES]))
+  if (boundary_is_free(edge)) kind = solid ? GROUND_FREE : GROUND_FLUID_SURFACE;
+  if (boundary_is_inner(edge) && solid && material_is_fluid(&materials[neighbour_side / CELL_FACES]))
     kind = ground_is_air(&materials[neighbour_side / CELL_FACES], own) ? GROUND_UNDER_AIR : GROUND_SEA_FLOOR;
   return kind != GROUND_NONE && faces_up(m, side) ? kind : GROUND_NONE;
 }
@@ -128,7 +128,7 @@ typedef struct rank_cells {
 } rank_cells;
 
 static bool is_ground(const rank_cells *c, local_index side) {
-  const bool outer = mesh_boundary(c->m, side) != BOUNDARY_NONE;
+  const bool outer = !boundary_is_inner(mesh_boundary(c->m, side));
   return (c->any_solid ? !c->fluid[side / CELL_FACES] && (outer || c->fluid_across[side]) : outer) &&
          faces_up(c->m, side);
 }

@@ -89,8 +89,14 @@ static void add_up(const model *m, const sampled_problem *s, const double *bytes
 
 static status cluster_sample(const model *m, sampled_problem *s, estimate *out, error *err) {
   TRY(make_problem(m, s, err));
-  const lts_cells cells = {s->mesh.cell_count,      s->limit, s->mesh.neighbour_side[0], s->cost, problem_tick_cost(),
-                           model_least_duration(m), {0}};
+  const lts_cells cells = {s->mesh.cell_count,
+                           s->limit,
+                           s->mesh.neighbour_side[0],
+                           s->cost,
+                           problem_tick_cost(),
+                           model_least_duration(m),
+                           {0},
+                           NULL};
   s->problem.clusters = &out->clusters;
   return lts_cluster(&cells, &m->problem.stepping, &out->clusters, err);
 }

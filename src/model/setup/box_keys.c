@@ -32,8 +32,9 @@ static status read_sides(const node *boundaries, box_request *r, error *err) {
   const node *walls = node_find(boundaries, "sides");
   const node *rule_of[BOX_SIDES] = {walls, walls, walls, walls};
   for (const node *rule = boundaries->first; rule != NULL; rule = rule->next) {
-    if (rule->choice == BOUNDARY_NONE) {
-      return refuse(err, rule, "only a face between two cells can be locked; use free_surface, absorbing or periodic");
+    if (rule->kind == NODE_MAP || boundary_is_inner((boundary)rule->choice)) {
+      return refuse(err, rule,
+                    "only a face between two cells can be locked or a fault; use free_surface, absorbing or periodic");
     }
     if (rule == walls) continue;
     int side = 0;
@@ -49,6 +50,9 @@ static status read_sides(const node *boundaries, box_request *r, error *err) {
     sides[side] = rule_of[side] == NULL ? usual : (boundary)rule_of[side]->choice;
   }
   for (int side = 0; side < BOX_SIDES; side++) {
+    if (side != BOX_TOP && sides[side] == BOUNDARY_SEA_SURFACE)
+      return refuse(err, rule_of[side],
+                    "only the top can be the sea's surface; use free_surface, absorbing or periodic");
     if (rule_of[side] == NULL || sides[side] != BOUNDARY_PERIODIC || sides[side ^ 1] == BOUNDARY_PERIODIC) continue;
     return refuse(err, rule_of[side], "periodic sides come in pairs; make '%s' periodic too", side_names[side ^ 1][0]);
   }

@@ -22,16 +22,28 @@ static status read_file(const boundary_rule *rules, int count, model *m, mesh_sl
   return st;
 }
 
+status model_read_fault_tag(const node *tag, boundary *out, error *err) {
+  if (!is_fault_tag((int64_t)tag->number)) return refuse(err, tag, "is no fault's tag; give " FAULT_TAGS);
+  *out = boundary_of_fault((int)tag->number);
+  return OK;
+}
+
+static status read_rule(const node *rule, boundary_rule *out, error *err) {
+  const boundary kind = rule->choice == BOUNDARY_FAULT ? RULE_ANY_FAULT : (boundary)rule->choice;
+  *out = (boundary_rule){rule->key, kind, rule->origin, rule->line};
+  return rule->kind == NODE_MAP ? model_read_fault_tag(node_find(rule, "fault"), &out->kind, err) : OK;
+}
+
 static status load_file(const node *config, const node *file, model *m, mesh_slice *out, error *err) {
   const node *boundaries = node_find(config, "boundaries");
   boundary_rule *rules = alloc_array(boundaries->count, sizeof *rules);
   status st = rules != NULL ? model_input(m, file, &m->meshing.path, err) : fail_memory(err);
+  int count = 0;
+  for (const node *rule = boundaries->first; rule != NULL && st == OK; rule = rule->next)
+    st = read_rule(rule, &rules[count++], err);
   if (st == OK && comm_rank(m->problem.ranks) == 0) st = model_check_file_memory(config, m, err);
   st = comm_agree(m->problem.ranks, st, err);
   if (st != OK) goto done;
-  int count = 0;
-  for (const node *rule = boundaries->first; rule != NULL; rule = rule->next)
-    rules[count++] = (boundary_rule){rule->key, (boundary)rule->choice, rule->origin, rule->line};
   st = read_file(rules, count, m, out, err);
   if (st == OK) m->meshing.padding = mesh_file_padding(m->meshing.path);
 done:

@@ -57,6 +57,9 @@ status model_check_upright(const node *config, const mesh_slice *s, model *m, er
 /* Finds the clusters, and gives each rank its part of the mesh. `from` may be NULL. */
 status model_take_part(const node *config, const model_checkpoint *from, mesh_slice *s, model *m, error *err);
 
+/* Not collective. What the faces of the fault with this tag are. Refuses a number that is no fault's tag. */
+status model_read_fault_tag(const node *tag, boundary *out, error *err);
+
 /* Not collective. For a box. */
 const mesh *model_box_rows(const model *m);
 

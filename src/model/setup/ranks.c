@@ -16,6 +16,7 @@ typedef struct slice_graph {
   double *limit;
   float *cost;
   local_index *neighbour_side;
+  uint8_t *tied;
 } slice_graph;
 
 static status make_graph(const node *config, const model *m, const mesh_slice *s, slice_graph *out, error *err) {
@@ -27,11 +28,14 @@ static status make_graph(const node *config, const model *m, const mesh_slice *s
   out->limit = limit;
   float *cost = alloc_array(count, sizeof *cost);
   out->cost = cost;
-  TRY(comm_agree(p->ranks, limit && cost ? OK : fail_memory(err), err));
+  uint8_t *tied = alloc_array(count, sizeof *tied);
+  out->tied = tied;
+  TRY(comm_agree(p->ranks, limit && cost && tied ? OK : fail_memory(err), err));
 #pragma omp parallel for schedule(dynamic, 1024)
   for (local_index cell = 0; cell < count; cell++) {
     limit[cell] = is_fixed ? model_step_allowed(m, cell) : model_step_wanted(m, cell, headroom);
     cost[cell] = problem_update_cost(p, &p->materials[cell]);
+    tied[cell] = mesh_fault_faces(&s->mesh, cell);
   }
   ghost_set others;
   const int64_t sides = s->neighbour_side != NULL ? (int64_t)CELL_FACES * count : 0;
@@ -39,7 +43,8 @@ static status make_graph(const node *config, const model *m, const mesh_slice *s
                                   &out->neighbour_side, &others, err);
   const local_index *neighbour_side =
       s->neighbour_side != NULL ? out->neighbour_side : (const local_index *)s->mesh.neighbour_side;
-  out->cells = (lts_cells){count, limit, neighbour_side, cost, problem_tick_cost(), model_least_duration(m), others};
+  out->cells =
+      (lts_cells){count, limit, neighbour_side, cost, problem_tick_cost(), model_least_duration(m), others, tied};
   return st;
 }
 
@@ -94,6 +99,7 @@ static status find_owners(const node *config, const mesh_slice *s, model *m, int
   if (st == OK && comm_size(p->ranks) > 1) st = partition(&g.cells, m, owners, err);
   ghosts_free(&g.cells.others);
   free(g.cost);
+  free(g.tied);
   free(g.neighbour_side);
   return st;
 }

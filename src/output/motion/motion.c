@@ -50,7 +50,7 @@ struct census {
 
 static bool is_wall(const mesh *cells, local_index side) {
   const boundary kind = mesh_boundary(cells, side);
-  if (kind != BOUNDARY_FREE_SURFACE) return kind == BOUNDARY_PERIODIC;
+  if (!boundary_is_free(kind)) return kind == BOUNDARY_PERIODIC;
   return fabs(mesh_cell_geometry(cells, side / CELL_FACES).normal[side % CELL_FACES][2]) < 0.1;
 }
 
@@ -90,7 +90,7 @@ static double reach_of_cell(const mesh *cells, local_index cell, int sign) {
 
 static bool has_free_face(const mesh *cells, local_index cell) {
   for (int face = 0; face < CELL_FACES; face++)
-    if (cells->boundary[cell][face] == BOUNDARY_FREE_SURFACE) return true;
+    if (boundary_is_free(cells->boundary[cell][face])) return true;
   return false;
 }
 

@@ -13,8 +13,8 @@ static ground_kind further_kind(const problem *p, local_index side) {
   const material *own = &p->materials[side / CELL_FACES];
   const bool is_solid = !material_is_fluid(own);
   const boundary edge = mesh_boundary(p->mesh, side);
-  if (edge == BOUNDARY_FREE_SURFACE) return is_solid ? GROUND_FREE : GROUND_FLUID_SURFACE;
-  if (edge != BOUNDARY_NONE || is_solid) return GROUND_NONE;
+  if (boundary_is_free(edge)) return is_solid ? GROUND_FREE : GROUND_FLUID_SURFACE;
+  if (!boundary_is_inner(edge) || is_solid) return GROUND_NONE;
   const material *across = &p->materials[mesh_neighbour_side(p->mesh, side) / CELL_FACES];
   const bool is_air = material_is_fluid(across) && ground_is_air(across, own);
   return is_air ? GROUND_FLUID_SURFACE : GROUND_NONE;
