@@ -11,7 +11,7 @@ set(SEISSOLC_SANITIZED_KERNELS "." CACHE STRING "Regular expression: the program
 option(SEISSOLC_CUDA "Build the cuda back end, if CUDA is found" ON)
 option(SEISSOLC_HIP "Build the hip back end, if the cards are AMD's" ON)
 option(SEISSOLC_LIBXSMM "Build the libxsmm back end, if libxsmm is found" ON)
-option(SEISSOLC_IO "Build the file formats, which need MPI, METIS, HDF5, netCDF, PROJ, libgeotiff, libyaml, libxml2 and cJSON" ON)
+option(SEISSOLC_IO "Build the file formats, which need MPI, METIS, HDF5, netCDF, PROJ, libgeotiff, libyaml, libxml2, cJSON and Lua" ON)
 option(SEISSOLC_MPI "Run on several ranks, if MPI is found" ON)
 option(SEISSOLC_TESTS "Build the tests, which need Criterion" OFF)
 option(SEISSOLC_KERNEL_TESTS "Build the generated tests of the kernels, which need nothing else" OFF)

@@ -1,5 +1,5 @@
 # Finds the libraries of the file formats other than HDF5: the targets PkgConfig::YAML, PkgConfig::CJSON,
-# PkgConfig::XML, PkgConfig::PROJ, GeoTIFF::GeoTIFF and NetCDF::NetCDF.
+# PkgConfig::XML, PkgConfig::PROJ, Lua::Lua, GeoTIFF::GeoTIFF and NetCDF::NetCDF.
 if(NOT SEISSOLC_IO)
   return()
 endif()
@@ -8,6 +8,11 @@ pkg_check_modules(XML REQUIRED IMPORTED_TARGET libxml-2.0)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(PROJ REQUIRED IMPORTED_TARGET proj>=8)
+
+find_package(Lua 5.3 REQUIRED)
+add_library(Lua::Lua INTERFACE IMPORTED)
+set_target_properties(Lua::Lua PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${LUA_INCLUDE_DIR}"
+                      INTERFACE_LINK_LIBRARIES "${LUA_LIBRARIES}")
 
 # libgeotiff often comes with no pkg-config file, and with its headers in a folder of their own.
 pkg_check_modules(TIFF REQUIRED IMPORTED_TARGET libtiff-4>=4.1)

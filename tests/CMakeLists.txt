@@ -3,7 +3,7 @@ foreach(suite IN ITEMS support tensorgen base lts comm mesh solver cli standin c
   add_subdirectory(${suite})
 endforeach()
 if(SEISSOLC_IO)
-  foreach(suite IN ITEMS mesher io earth points plan seissol fuzz results snapshots report physics inverse package scenarios
+  foreach(suite IN ITEMS mesher io values earth points plan seissol fuzz results snapshots report physics inverse package scenarios
                        accuracy inputs)
     add_subdirectory(${suite})
   endforeach()

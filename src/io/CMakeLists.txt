@@ -1,1 +1,1 @@
-seissolc_add_modules(text json yaml hdf5 meshes grids points sac seissol)
+seissolc_add_modules(text json yaml formulas hdf5 meshes grids points sac seissol)

@@ -1,1 +1,1 @@
-seissolc_module(config USES seissolc_yaml PRIVATE seissolc_solver seissolc_json)
+seissolc_module(config USES seissolc_yaml PRIVATE seissolc_solver seissolc_json seissolc_formulas)

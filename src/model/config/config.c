@@ -1,6 +1,7 @@
 #include "config/config.h"
 
 #include "config/phrases.h"
+#include "formulas/formula.h"
 #include "text/nearest.h"
 #include "text/path.h"
 #include "text/text.h"
@@ -43,6 +44,14 @@ static status check_number(node *n, const config_key *key, error *err) {
   const key_range *r = key->range;
   const bool inside = (r->above ? n->number > r->least : n->number >= r->least) && n->number <= r->most;
   return inside && (key->type == KEY_NUMBER || n->number == floor(n->number)) ? OK : refuse_value(n, key, err);
+}
+
+static status check_formula(const node *n, error *err) {
+  script *compiled = NULL;
+  const status st = formula_compile(n->text, &compiled, err);
+  script_destroy(compiled);
+  if (st != BAD_INPUT) return st;
+  return refuse(err, n, "%s is neither a number nor a formula: %s", found(n).text, err->message);
 }
 
 static const key_choice *find_choice(const node *n, const config_key *key) {
@@ -173,7 +182,7 @@ static status check(tree *t, node *n, const config_key *key, error *err) {
   if (key->type == KEY_EITHER) return check_either(t, n, key, err);
   if (key->type == KEY_MAP || key->type == KEY_NAMED || key->type == KEY_LIST) return check_collection(t, n, key, err);
   if (n->kind != NODE_SCALAR || n->text[0] == '\0') return refuse_value(n, key, err);
-  if (key->type == KEY_TEXT) return OK;
+  if (key->type == KEY_TEXT) return key->is_formula ? check_formula(n, err) : OK;
   return key->type == KEY_CHOICE ? check_choice(n, key, err) : check_number(n, key, err);
 }
 

@@ -18,6 +18,10 @@
  * one, else a number if it is one, else text. The node's `type` tells which shape it had. */
 #define EITHER(name_, shapes_, about_) .name = (name_), .type = KEY_EITHER, .shapes = (shapes_), .about = (about_)
 
+/* A key whose value may vary in space. model_value gives it at points. */
+#define VALUE(name_, about_) EITHER(name_, value_shapes, about_)
+extern const config_key value_shapes[], prestress_keys[];
+
 #define SIDE CHOICE("side", side_choices, "the side to take on a face between a fluid and a solid"), .fallback = "solid"
 
 extern const key_range any_number, positive, not_negative, coordinates, durations, group_numbers;

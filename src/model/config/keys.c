@@ -61,6 +61,8 @@ static const config_key root_keys[] = {
     {EITHER("materials", material_shapes, "a material for each group or cell"), .required = true},
     {EITHER("attenuation", attenuation_shapes, "what becomes of the materials' Q")},
     {MAP("sponge", sponge_keys, "absorbing layers inside the mesh's sides"), .mistaken = "pml"},
+    {MAP("prestress", prestress_keys, "the stress at rest, which loads faults and plasticity; tension is positive"),
+     .mistaken = "initial_stress"},
     {MAP("initial", initial_keys, "the field at t = 0")},
     {LIST("sources", source_key, "the point sources"), .fallback = "[]"},
     {MAP("receivers", receiver_keys, "the receivers"), .mistaken = "stations"},

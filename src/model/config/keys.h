@@ -35,8 +35,9 @@ typedef struct config_key {
   const char *mistaken; /* A word that people write for this key. It is suggested, not accepted. */
   key_type type;
   bool required;
-  bool automatic; /* A number that may also be `auto`. */
-  int length;     /* Of a list; 0 for any. */
+  bool automatic;  /* A number that may also be `auto`. */
+  bool is_formula; /* Text that must be one. */
+  int length;      /* Of a list; 0 for any. */
   const key_range *range;
   const key_choice *choices;        /* Ends at a NULL name. */
   const struct config_key *members; /* Ends at a NULL name. */
@@ -53,6 +54,9 @@ static inline const config_key *key_member(const config_key *map, const char *na
   while (k->name != NULL && strcmp(k->name, name) != 0) k++;
   return k->name == NULL ? NULL : k;
 }
+
+/* Whether its value may vary in space. Its first shape is then a number, and its second a formula. */
+static inline bool key_is_value(const config_key *key) { return key->shapes != NULL && key->shapes[1].is_formula; }
 
 /* The word for a value of a key of `comm`, such as "mode". */
 const char *config_comm_word(const char *key, int value);

@@ -67,6 +67,11 @@ static void write_link(FILE *stream, const section *to) {
 }
 
 static void write_value(FILE *stream, const config_key *key, const sections *all) {
+  if (key_is_value(key)) {
+    write_value(stream, key->shapes, all);
+    fputs("; or a [field](values.md)", stream);
+    return;
+  }
   write_text(stream, key_values(key).text);
   if (key->type == KEY_TEXT) fputs("text", stream);
   const section *own = find_section(all, key->members);
@@ -87,6 +92,7 @@ static void write_row(FILE *stream, const config_key *key, const sections *all) 
   fprintf(stream, "| `%s` | ", key->name);
   write_text(stream, key->about);
   const config_key *shapes = key->item != NULL ? key->item->shapes : key->shapes;
+  if (key_is_value(key)) shapes = NULL;
   for (const config_key *s = shapes; s != NULL && s->name != NULL; s++) {
     fputs(s == shapes ? ": " : "; or ", stream);
     write_text(stream, s->about);

@@ -72,6 +72,7 @@ status model_begin(const node *config, const comm *ranks, const model_checkpoint
   out->clock.is_auto = end->choice == CHOICE_AUTO;
   model_end_at(out, out->clock.is_auto ? INFINITY : end->number);
   warn_of_cfl(config, out);
+  model_warn_of_idle_prestress(config, out);
   TRY(model_consult_stored(config, from, out, err));
   TRY(model_check_attenuation(config, err));
   TRY(projection_read(node_find(config, "projection"), out->defaults.reads_as_version1, &out->projection, err));
@@ -123,6 +124,7 @@ void model_free(model *m) {
   lts_clusters_free(&m->clusters);
   model_meshing_free(&m->meshing);
   model_materials_free(&m->materials);
+  model_values_free(&m->values);
   projection_destroy(m->projection);
   model_points_free(&m->points);
   model_physics_free(&m->physics);

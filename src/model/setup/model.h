@@ -14,6 +14,7 @@
 #include "setup/physics.h"
 #include "setup/points.h"
 #include "setup/stored.h"
+#include "setup/values.h"
 #include "text/warnings.h"
 #include "yaml/tree.h"
 
@@ -49,6 +50,7 @@ typedef struct model {
   model_points points;
   model_physics physics;
   model_inputs inputs;
+  model_values values;
   model_memory memory;
   warnings warnings; /* The same on all ranks. */
 } model;

@@ -36,6 +36,7 @@ class Seissolc(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("libgeotiff@1.6:")
     depends_on("libyaml")
     depends_on("cjson")
+    depends_on("lua@5.3:5.4")
     depends_on("cuda@12:", when="+cuda")
     depends_on("hip@5.2:", when="+rocm")
     depends_on("libxsmm@1.17", when="+libxsmm")

@@ -1,0 +1,1 @@
+seissolc_module(formulas USES seissolc_base PRIVATE seissolc_text Lua::Lua)
