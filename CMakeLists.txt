@@ -3,6 +3,7 @@ project(seissolc VERSION 0.1.0 LANGUAGES C DESCRIPTION "Earthquake and sound wav
 
 set(SEISSOLC_ORDERS "2;3;4;5;6;7" CACHE STRING "Orders to generate kernels for")
 set(SEISSOLC_ADJOINT_ORDERS "2;3;4;5;6;7" CACHE STRING "Those of them that get adjoint kernels too, in double")
+set(SEISSOLC_FACE_ORDERS "2;3;4;5;6;7" CACHE STRING "Those of them that get kernels for faults and the sea surface too")
 set(SEISSOLC_ARCHS "native" CACHE STRING "Instruction sets: native, or any of avx512, avx2 and portable")
 set(SEISSOLC_GPU_ARCHS "" CACHE STRING "Cards: auto if empty, native, all, or a list such as sm_80;sm_90 or gfx90a")
 set(SEISSOLC_UNFUSED_ORDERS "" CACHE STRING "Orders that also get the back end cuda-unfused, to measure fusion")

@@ -50,6 +50,12 @@ static void describe_physics(FILE *stream, const model *m) {
   for (int n = 0; term_readers[n] != NULL; n++) {
     if (p->terms[n].cells > 0) fprintf(stream, "%-10s %" PRId64 " cells\n", term_readers[n]->key, p->terms[n].cells);
   }
+  for (int i = 0; i < m->faults.count; i++) {
+    char line[256];
+    model_describe_fault(&m->faults.items[i], line, sizeof line);
+    fprintf(stream, "fault      %s\n", line);
+  }
+  if (m->faults.sea != NULL) fprintf(stream, "sea        %" PRId64 " faces feel gravity\n", m->faults.sea_total);
   if (p->inexact != NULL) fprintf(stream, "initial    no exact solution to compare with: %s\n", p->inexact);
   if (p->initial != NULL && p->inexact == NULL)
     fputs("initial    the error against the exact solution goes into summary.json\n", stream);

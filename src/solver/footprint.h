@@ -11,6 +11,7 @@ typedef struct footprint {
   double cell_bytes[MAX_EQUATIONS]; /* The solution and the coefficients. */
   double slot_bytes[MAX_EQUATIONS], law_slot_bytes[MAX_FACE_LAWS];
   double entry_bytes[MAX_EQUATIONS][MAX_TERMS]; /* An entry of the term's list, and the records that it leads to. */
+  double face_bytes[MAX_FACE_GROUPS];           /* Of a face of each group, without its slots. */
 } footprint;
 
 /* Borrows `p`, which has its clusters. Fails as solver_supports does. */
@@ -18,7 +19,8 @@ status footprint_find(const problem *p, footprint *out, error *err);
 
 /* The same for kernels that have been chosen, with their adjoints if they have any, but without the tape. */
 struct element_sets;
-footprint footprint_of_sets(const struct element_sets *sets, const problem *p, const lts_clusters *c);
+footprint footprint_of_sets(const struct element_sets *sets, const struct element_sets *of_faces, const problem *p,
+                            const lts_clusters *c);
 
 /* The bytes that this rank's device, a CPU or a GPU, has for a solver. It needs only the problem's settings. */
 status footprint_room(const problem *p, double *bytes, error *err);

@@ -16,9 +16,10 @@ enum { COMPONENTS = 9 };
 typedef struct material material; /* The solver only hands these to the physics. */
 typedef struct equation equation;
 typedef struct face_law face_law;
+typedef struct face_group face_group;
 typedef struct term term;
 
-enum { MAX_EQUATIONS = 6, MAX_FACE_LAWS = 8, MAX_TERMS = 16 };
+enum { MAX_EQUATIONS = 6, MAX_FACE_LAWS = 8, MAX_FACE_GROUPS = 6, MAX_TERMS = 16 };
 
 /* All that the kernels can do. Each list ends with NULL. */
 typedef struct physics {
@@ -74,6 +75,9 @@ typedef struct problem {
    * solver then finds them from `stepping`. */
   const lts_clusters *clusters;
   double end_time;
+
+  int face_group_count;
+  const face_group *face_groups[MAX_FACE_GROUPS];
 
   int sampler_count;
   const point_sampler *samplers[MAX_SAMPLERS];

@@ -96,9 +96,12 @@ status solver_kinetic_roots(solver *s, double *roots, error *err);
  * cell are cheapest when adjacent. */
 status solver_values(solver *s, int64_t count, const mesh_point *points, double *values, error *err);
 
+/* One of the arguments of a group's kernel, for one face after another. */
+status solver_read_faces(solver *s, const face_group *group, const char *name, double *values, error *err);
+
 /* The first part of the state has the components in each cell. */
 #define CELLS_PART "cells"
-enum { MAX_STATE_PARTS = 1 + MAX_TERMS * MAX_TERM_PARTS };
+enum { MAX_STATE_PARTS = 1 + MAX_TERMS * MAX_TERM_PARTS + MAX_FACE_GROUPS };
 
 /* Not collective. Lists all that a run carries from one sync tick on, and returns the number of parts. A solver that is
  * given their records, in this order, goes on as the one that they came from. */

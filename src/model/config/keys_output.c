@@ -29,12 +29,18 @@ static const config_key energy_keys[] = {
      .automatic = true, .fallback = "auto"},
     {0}};
 
+static const config_key rupture_keys[] = {
+    {NUMBER("interval", durations, "the simulated time between rows of rupture.csv in s; auto gives up to 500 rows"),
+     .automatic = true, .fallback = "auto"},
+    {0}};
+
 const config_key output_keys[] = {
     {TEXT("directory", "the folder for the results"), .fallback = "out", .mistaken = "folder"},
     {MAP("seismograms", seismogram_keys, "the formats and quantities of the receivers' records"), .fallback = "{}"},
     {MAP("audio", audio_keys, "WAV files of the pressure at receivers in a fluid, as {speedup: 50}"),
      .mistaken = "wav"},
     {MAP("energy", energy_keys, "the record of energy and moment over time"), .fallback = "{}"},
+    {MAP("rupture", rupture_keys, "the record of the faults' moment and work over time"), .fallback = "{}"},
     {MAP("volume", volume_keys, "snapshots of the volume")},
     {MAP("surface", surface_keys, "snapshots of the ground and the free surface")},
     {MAP("maps", map_keys, "maps of peak ground motion and sound level"), .fallback = "{}"},

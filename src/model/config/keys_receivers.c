@@ -73,6 +73,8 @@ static const config_key grid_keys[] = {
     {0}};
 static const config_key grid = {MAP("", grid_keys, "a rectangle of receivers, named NAME_1_1 and so on")};
 
+static const config_key fault_point = {LIST("", coordinate_key, "[x, y, z] in m"), .length = 3};
+
 const config_key receiver_keys[] = {
     {NUMBER("interval", durations, "the time between samples in s; auto gives the shortest period ten or more"),
      .automatic = true, .fallback = "auto", .mistaken = "dt"},
@@ -82,6 +84,7 @@ const config_key receiver_keys[] = {
     {LIST("files", file, "more files, each with settings of its own")},
     {NAMED("lines", line, "names with lines, as {east: {from: [0, 0], to: [900, 0], count: 10, depth: 0}}")},
     {NAMED("grids", grid, "names with grids, as {town: {from: [0, 0], to: [90, 90], count: [4, 4], height: 2}}")},
+    {NAMED("on_faults", fault_point, "names with positions on faults, as {center: [0, 0, -7500]}")},
     {CHOICE("outside", outside_choices, "what becomes of receivers outside the box or the mesh"), .fallback = "refuse"},
     {SIDE},
     {SNAP},

@@ -100,6 +100,7 @@ static status load(const node *config, const comm *ranks, const model_checkpoint
   slice_free(&slice);
   if (st != OK) return st;
   TRY(model_load_points(config, out, err));
+  TRY(model_load_faults(config, out, err));
   return model_load_physics(config, out, err);
 }
 
@@ -127,6 +128,7 @@ void model_free(model *m) {
   model_values_free(&m->values);
   projection_destroy(m->projection);
   model_points_free(&m->points);
+  model_faults_free(&m->faults);
   model_physics_free(&m->physics);
   for (int64_t i = 0; i < m->inputs.count; i++) free(m->inputs.paths[i]);
   free(m->inputs.paths);

@@ -8,6 +8,7 @@
 #include "physics/receivers.h"
 #include "physics/sources.h"
 #include "setup/clock.h"
+#include "setup/faults.h"
 #include "setup/materials.h"
 #include "setup/memory.h"
 #include "setup/mesh.h"
@@ -49,6 +50,7 @@ typedef struct model {
   model_materials materials;
   model_points points;
   model_physics physics;
+  model_faults faults;
   model_inputs inputs;
   model_values values;
   model_memory memory;

@@ -92,6 +92,7 @@ static const char *why_inexact(const model *m, const exact_solution *e) {
   const surroundings s = look_around(m, &e->pulse);
   if (!e->is_uniform) return "the material is not the same in all cells";
   if (m->whole.sources > 0) return "there are sources";
+  if (m->problem.face_group_count > 0) return "there is a fault or a sea surface";
   for (int n = 0; term_readers[n] != NULL; n++) {
     if (m->physics.terms[n].numbers != NULL) return term_readers[n]->presence;
   }

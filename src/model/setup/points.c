@@ -98,7 +98,7 @@ static void free_draft(model_points *points) {
 status model_load_points(const node *config, model *m, error *err) {
   points_draft *draft = m->points.draft;
   const bool starts_at_rest = node_find(config, "initial") == NULL;
-  if (draft->sources.item_count == 0 && starts_at_rest)
+  if (draft->sources.item_count == 0 && starts_at_rest && !config_has_faults(config))
     warn_with(&m->warnings, node_error, node_find(config, "sources"), "there are none, so nothing will move");
   receivers_keep_own(&draft->receivers, m);
   status st = sampling_settle(config, &draft->sources, m, err);

@@ -89,7 +89,7 @@ status sampling_settle(const node *config, const source_list *sources, model *m,
   const double carried = carried_frequency(m);
   const bands top = bands_of(sources, carried);
   if (key->choice != CHOICE_AUTO) return check_aliasing(key, top, m, err);
-  const bool has_only_sources = top.velocity > 0 && node_find(config, "initial") == NULL;
+  const bool has_only_sources = top.velocity > 0 && node_find(config, "initial") == NULL && !config_has_faults(config);
   m->receivers.interval = interval_for(has_only_sources ? top.velocity : carried);
   return OK;
 }

@@ -74,7 +74,8 @@ double checkpoint_bytes(const model *m) {
   const int rows = p->order * (p->order + 1) * (p->order + 2) / 6;
   const int columns = COMPONENTS + STRESSES * m->attenuation.mechanisms;
   const double all = (double)m->whole.cells * columns + (double)m->physics.compensated_total * 3 * STRESSES;
-  return all * rows * (p->precision == PRECISION_SINGLE ? 4 : 8) + mesh_group_bytes(m);
+  return (all * rows + model_faults_state_numbers(m)) * (p->precision == PRECISION_SINGLE ? 4 : 8) +
+         mesh_group_bytes(m);
 }
 
 static h5_shape cluster_shape(const checkpoint_header *h) { return (h5_shape){H5_UINT8, 1, {h->cells}}; }

@@ -233,6 +233,29 @@ static void add_term(fingerprint *f, const model *m, const term_reader *reader, 
   fingerprint_add(f, m->problem.ranks, &(fingerprint_part){reader->attribute, reader->difference, false}, own);
 }
 
+static void sign_side(signer s, const face_group *g, int64_t face, int which_side) {
+  sign_text(&s, g->law);
+  sign_word(&s, which_side);
+  for (const face_array *a = g->arrays; a < g->arrays + g->array_count; a++) {
+    if (a->is_given) sign_vector(&s, a->values + face * a->size, a->size);
+  }
+}
+
+static void add_faces(fingerprint *f, const model *m) {
+  static const fingerprint_part of_faces = {"of_faces", "other faults, or another sea surface", false};
+  signature own = {0};
+  for (int n = 0; n < m->problem.face_group_count; n++) {
+    const face_group *g = m->problem.face_groups[n];
+    for (int64_t i = 0; i < 2 * g->count; i++) {
+      const local_index side = g->sides[i / 2][i % 2];
+      if (side == NO_SIDE || side / CELL_FACES >= m->mesh.cell_count) continue;
+      const global_id id = CELL_FACES * mesh_cell_id(&m->mesh, side / CELL_FACES) + side % CELL_FACES;
+      sign_side(signer_of(&own, id), g, i / 2, (int)(i % 2));
+    }
+  }
+  fingerprint_add(f, m->problem.ranks, &of_faces, own);
+}
+
 fingerprint fingerprint_of_model(const model *m) {
   const comm *ranks = m->problem.ranks;
   signature own[MODEL_PARTS] = {0};
@@ -242,5 +265,6 @@ fingerprint fingerprint_of_model(const model *m) {
   fingerprint out = {0};
   for (int part = 0; part < MODEL_PARTS; part++) fingerprint_add(&out, ranks, &model_parts[part], own[part]);
   for (int n = 0; term_readers[n] != NULL; n++) add_term(&out, m, term_readers[n], m->physics.terms[n].numbers);
+  add_faces(&out, m);
   return out;
 }

@@ -14,6 +14,7 @@ enum { OUTPUT_FORMAT_VERSION = 1 };
 
 /* The names that several modules need. An output names its own files. */
 #define OUTPUT_RECEIVERS "receivers"
+#define OUTPUT_FAULT_RECEIVERS "fault_receivers"
 #define OUTPUT_CHECKPOINT "checkpoint.h5"
 #define OUTPUT_SUMMARY "summary.json"
 #define OUTPUT_REPORT "report.html"
@@ -21,6 +22,7 @@ enum { OUTPUT_FORMAT_VERSION = 1 };
 #define OUTPUT_CONFIG OUTPUT_AS_RUN "/config.yaml"
 #define OUTPUT_RUN OUTPUT_AS_RUN "/run.json"
 #define OUTPUT_STATIONS OUTPUT_AS_RUN "/stations.csv"
+#define OUTPUT_FAULT_STATIONS OUTPUT_AS_RUN "/fault_receivers.csv"
 #define OUTPUT_SKIPPED OUTPUT_AS_RUN "/skipped.csv"
 #define OUTPUT_SOURCES OUTPUT_AS_RUN "/sources.csv"
 #define OUTPUT_FILES OUTPUT_AS_RUN "/files.csv"

@@ -44,6 +44,8 @@ status inventory_add_stations(inventory *list, const model *m, error *err) {
   const station_row *rows = all.items;
   for (int64_t i = 0; i < all.count && st == OK; i++) st = add_station(list, rows[i].name, err);
   comm_received_free(&all);
+  const stations *on_faults = &m->faults.names;
+  for (int64_t i = 0; i < on_faults->count && st == OK; i++) st = add_station(list, on_faults->items[i].name, err);
   if (st == OK) sort_stations(list);
   return comm_agree(m->problem.ranks, st, err);
 }
@@ -66,8 +68,9 @@ status inventory_read_patterns(const char *directory, const inventory *unlisted,
   return st;
 }
 
-static status read_stations(const char *directory, inventory *out, error *err) {
-  const file_path path = path_in(directory, OUTPUT_STATIONS);
+static status read_stations(const char *directory, const char *name, inventory *out, error *err) {
+  if (!exists(directory, name)) return OK;
+  const file_path path = path_in(directory, name);
   csv_reader table;
   status st = csv_open(path.text, &table, err);
   while (st == OK && csv_next(&table)) st = add_station(out, csv_name(&table, "name"), err);
@@ -79,7 +82,8 @@ static status read_stations(const char *directory, inventory *out, error *err) {
 status inventory_read(const char *directory, const inventory *unlisted, inventory *out, error *err) {
   if (!exists(directory, OUTPUT_FILES) && !exists(directory, OUTPUT_RUN)) return OK;
   TRY(inventory_read_patterns(directory, unlisted, out, err));
-  return exists(directory, OUTPUT_STATIONS) ? read_stations(directory, out, err) : OK;
+  TRY(read_stations(directory, OUTPUT_STATIONS, out, err));
+  return read_stations(directory, OUTPUT_FAULT_STATIONS, out, err);
 }
 
 static void print_patterns(FILE *file, const void *context) {
@@ -102,6 +106,11 @@ static bool has_station(const inventory *list, const char *name) {
          bsearch(&name, list->stations, (size_t)list->station_count, sizeof *list->stations, by_name) != NULL;
 }
 
+static bool is_of_station(const char *pattern) {
+  static const char of_receiver[] = OUTPUT_RECEIVERS "/*", of_fault[] = OUTPUT_FAULT_RECEIVERS "/*";
+  return strncmp(pattern, of_receiver, strlen(of_receiver)) == 0 || strncmp(pattern, of_fault, strlen(of_fault)) == 0;
+}
+
 static bool matches(const inventory *list, const char *pattern, const char *path) {
   const char *star = strchr(pattern, '*');
   if (star == NULL) return strcmp(pattern, path) == 0;
@@ -112,15 +121,13 @@ static bool matches(const inventory *list, const char *pattern, const char *path
   if (strcmp(path + length - after, star + 1) != 0) return false;
   char stem[NAME_MAX + 1] = "";
   text_append(stem, sizeof stem, "%.*s", (int)(length - before - after), path + before);
-  if (strncmp(pattern, OUTPUT_RECEIVERS "/", before) == 0) return has_station(list, stem);
+  if (is_of_station(pattern)) return has_station(list, stem);
   return strlen(stem) == OUTPUT_SNAPSHOT_DIGITS && strspn(stem, "0123456789") == OUTPUT_SNAPSHOT_DIGITS;
 }
 
 int64_t inventory_file_count(const inventory *list) {
-  static const char of_station[] = OUTPUT_RECEIVERS "/*";
   int64_t files = 0;
-  for (int i = 0; i < list->count; i++)
-    files += strncmp(list->patterns[i], of_station, strlen(of_station)) == 0 ? list->station_count : 1;
+  for (int i = 0; i < list->count; i++) files += is_of_station(list->patterns[i]) ? list->station_count : 1;
   return files;
 }
 

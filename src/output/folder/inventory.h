@@ -6,8 +6,8 @@
 
 enum { INVENTORY_MAX_PATTERNS = 96, INVENTORY_PATTERN_SIZE = 48 };
 
-/* Starts zeroed. A pattern that ends in a slash is a folder. A star stands for a station's name in `receivers`, and
- * elsewhere for a snapshot's number. */
+/* Starts zeroed. A pattern that ends in a slash is a folder. A star stands for a station's name in `receivers` and
+ * `fault_receivers`, and elsewhere for a snapshot's number. */
 typedef struct inventory {
   int count;
   char patterns[INVENTORY_MAX_PATTERNS][INVENTORY_PATTERN_SIZE]; /* In the order in which they are set aside. */

@@ -67,17 +67,19 @@ status time_series_start(const time_series *s, error *err) {
   return comm_agree(s->ranks, is_writer(s) ? start_file(s, err) : OK, err);
 }
 
-static status append_row(const time_series *s, double time, const double *values, error *err) {
+static status append_rows(const time_series *s, int64_t count, const double *rows, error *err) {
   const file_path path = path_of(s);
   FILE *file = NULL;
   TRY(output_file_open(path.text, "a", &file, err));
-  fprintf(file, "%.15g", time);
-  for (int c = 1; s->columns[c] != NULL; c++) fprintf(file, ",%.17g", values[c - 1]);
-  fputc('\n', file);
+  for (int64_t row = 0; row < count; row++) {
+    fprintf(file, "%.15g", *rows++);
+    for (int c = 1; s->columns[c] != NULL; c++) fprintf(file, ",%.17g", *rows++);
+    fputc('\n', file);
+  }
   return output_file_close(file, path.text, err);
 }
 
-status time_series_add(time_series *s, double time, const double *values, error *err) {
-  s->rows++;
-  return comm_agree(s->ranks, is_writer(s) ? append_row(s, time, values, err) : OK, err);
+status time_series_add(time_series *s, int64_t count, const double *rows, error *err) {
+  s->rows += count;
+  return comm_agree(s->ranks, is_writer(s) ? append_rows(s, count, rows, err) : OK, err);
 }

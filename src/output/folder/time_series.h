@@ -5,7 +5,7 @@
 #include "comm/comm.h"
 
 typedef struct time_series {
-  const comm *ranks;
+  const comm *ranks; /* NULL for a file that this rank has to itself. */
   const char *directory, *name;
   const char *const *columns; /* Their names, up to a NULL. The first is the time's. */
   int64_t rows;               /* So far. A checkpoint must carry it. */
@@ -21,5 +21,4 @@ status time_series_check(const time_series *s, double time, error *err);
 /* Makes the file, or cuts it back to `rows` if there are any. */
 status time_series_start(const time_series *s, error *err);
 
-/* `values` are those of the columns after the time. */
-status time_series_add(time_series *s, double time, const double *values, error *err);
+status time_series_add(time_series *s, int64_t count, const double *rows, error *err);

@@ -84,8 +84,7 @@ static void carry(void *self, checkpoint_subject *of) {
 static status resume(void *self, solver *s, const checkpoint_header *from, error *err) {
   (void)s;
   const energy_log *e = self;
-  const double just_after = clock_time(&e->model->clock, ((double)from->tick + 0.5) * from->dt);
-  return time_series_check(&e->file, just_after, err);
+  return time_series_check(&e->file, observer_time_after(e->model, from), err);
 }
 
 static status start(void *self, int64_t tick, error *err) {
@@ -107,13 +106,14 @@ static status observe(void *self, solver *s, error *err) {
   energies now = {0};
   if (!at_rest) TRY(solver_energies(s, &now, err));
   double row[MAX_COLUMNS], *next = row;
+  *next++ = clock_time(&m->clock, elapsed);
   for (int n = 0; n < e->columns.media; n++) {
     *next++ = now.of[n].kinetic;
     *next++ = now.of[n].strain;
   }
   *next++ = energies_total(&now);
   *next = m->points.event.moment > 0 ? model_moment_released(m, elapsed) : 0;
-  return time_series_add(&e->file, clock_time(&m->clock, elapsed), row, err);
+  return time_series_add(&e->file, 1, row, err);
 }
 
 static status draw(page_data *page, error *err) {

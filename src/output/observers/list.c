@@ -10,7 +10,10 @@
   X(as_run_observer)                                                                                                   \
   X(seismograms_observer)                                                                                              \
   X(volume_observer)                                                                                                   \
-  X(surface_observer)
+  X(surface_observer)                                                                                                  \
+  X(fault_receivers_observer)                                                                                          \
+  X(rupture_observer)                                                                                                  \
+  X(sea_surface_observer)
 
 #define DECLARE(name) extern const observer name;
 OBSERVERS(DECLARE)

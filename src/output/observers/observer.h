@@ -108,3 +108,8 @@ static inline double observer_elapsed(const solver *s) {
   const solver_report now = solver_describe(s);
   return (double)now.tick * now.clusters->dt;
 }
+
+/* A t between a checkpoint's and the next at which anything is observed. */
+static inline double observer_time_after(const model *m, const checkpoint_header *from) {
+  return clock_time(&m->clock, ((double)from->tick + 0.5) * from->dt);
+}

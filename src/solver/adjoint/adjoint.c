@@ -29,6 +29,7 @@ status adjoint_supports(const problem *p, error *err) {
   backend b;
   element_sets sets;
   TRY(backend_choose(p->backend, p->order, PRECISION_DOUBLE, &b, err));
+  TRY(faces_find_kernels(p, &b, true, &sets, err));
   return sets_find_kernels(p->physics, b.waves, true, &sets, err);
 }
 

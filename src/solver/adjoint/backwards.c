@@ -25,5 +25,5 @@ status backwards_submit(launcher *l, int64_t first, int ticks, error *err) {
     }
     before = plan_tick(l, &b, tick, before);
   }
-  return launcher_submit(l, &b, (pending_batch){first, ticks, BACKWARDS, true}, err);
+  return launcher_submit(l, &b, (pending_batch){first, ticks, BACKWARDS, true, false}, err);
 }

@@ -5,6 +5,7 @@
 
 typedef struct backend {
   const tg_program *waves, *points;
+  const tg_program *faces; /* NULL if the build has none of this order. */
   const device_ops *device;
 } backend;
 

@@ -10,9 +10,10 @@
 #include <tensorgen/cuda.h>
 
 enum { MAX_SETS = MAX_EQUATIONS, MAX_BATCH_TICKS = 64, BATCH_SLOTS = 2 };
+_Static_assert((int)MAX_FACE_GROUPS <= (int)MAX_SETS, "a step has a launch for each group of faces");
 
-/* A tick with an exchange has the border, packing, sending, the interior, receiving and unpacking. */
-enum { MAX_TICK_STEPS = 6, MAX_BATCH_STEPS = MAX_BATCH_TICKS * MAX_TICK_STEPS, NO_STEP = -1 };
+/* A tick with an exchange has the faces, the border, packing, sending, the interior, receiving and unpacking. */
+enum { MAX_TICK_STEPS = 7, MAX_BATCH_STEPS = MAX_BATCH_TICKS * MAX_TICK_STEPS, NO_STEP = -1 };
 
 /* A range of blocks of one element set. Its pointers are resident ones, but for `layers`. */
 typedef struct launch {

@@ -24,7 +24,7 @@ static status take_clusters(const problem *p, lts_clusters *out, error *err) {
  * waits for the launcher's exact figure. */
 static status require_memory(const domain *d, error *err) {
   if (!d->backend.device->is_host) return OK;
-  const footprint f = footprint_of_sets(&d->sets, d->problem, &d->clusters);
+  const footprint f = footprint_of_sets(&d->sets, &d->faces.sets, d->problem, &d->clusters);
   double *each = NULL, bytes = 0;
   TRY(footprint_of_cells(&f, NULL, &each, err));
   for (local_index cell = 0; cell < d->problem->mesh->cell_count; cell++) bytes += each[cell];
@@ -36,25 +36,30 @@ status domain_create(const problem *p, bool adjoint, domain *out, error *err) {
   *out = (domain){.problem = p, .store.sets = &out->sets, .split_share = 1};
   TRY(backend_choose(p->backend, p->order, p->precision, &out->backend, err));
   TRY(sets_find_kernels(p->physics, out->backend.waves, adjoint, &out->sets, err));
+  TRY(faces_find_kernels(p, &out->backend, adjoint, &out->faces.sets, err));
   TRY(take_clusters(p, &out->clusters, err));
   out->end_tick = lts_sync_tick(&out->clusters, p->end_time);
   TRY(border_create(p->mesh, &out->border, err));
   TRY(layout_create(p, &out->clusters, &out->sets, &out->layout, err));
+  TRY(faces_create(out, err));
 
   out->store.ops = out->backend.device;
   TRY(out->store.ops->open(p, &out->store.device, err));
   TRY(sets_prepare(&out->sets, &out->backend, err));
+  TRY(sets_prepare(&out->faces.sets, &out->backend, err));
   TRY(require_memory(out, err));
   TRY(energy_create(out, err));
   TRY(store_add_batched(&out->store, err));
   TRY(slots_create(out, err));
   coefficients_fill(out);
+  TRY(faces_fill(out, err));
   return terms_create(out, err);
 }
 
 void domain_free(domain *d) {
   terms_free(d);
   store_free(&d->store);
+  faces_free(&d->faces);
   layout_free(&d->layout, &d->sets);
   border_free(&d->border);
   if (d->problem != NULL && d->problem->clusters == NULL) lts_clusters_free(&d->clusters);

@@ -3,6 +3,7 @@
 
 #include "solver/device/points.h"
 #include "solver/domain/border.h"
+#include "solver/domain/faces.h"
 #include "solver/domain/layout.h"
 #include "solver/domain/store.h"
 #include "solver/term.h"
@@ -15,6 +16,7 @@ typedef struct domain {
   int64_t end_tick; /* The first sync tick at or after end_time. */
   border border;
   layout layout;
+  face_sets faces;
   store store;
   active_term terms[MAX_TERMS]; /* As in the physics' list. One that is not used is zeroed. */
   double split_share;           /* Of a step: how long the split terms act in the kernels. */

@@ -21,7 +21,7 @@ static bool has_array(const element_set *set, const char *name) {
   return false;
 }
 
-static void add_arrays(element_set *set, const tg_kernel *k) {
+void set_add_arrays(element_set *set, const tg_kernel *k) {
   for (const tg_argument *a = k->arguments; a < k->arguments + k->argument_count; a++) {
     if (a->storage != TG_BATCHED || a->is_tape || has_array(set, a->name)) continue;
     assert(set->array_count < MAX_SET_ARRAYS);
@@ -34,7 +34,7 @@ static status find_kernel(element_set *set, kernel_role role, error *err) {
   snprintf(name, sizeof name, "%s_%s", role_reduces(role) ? "roots" : set->equation->name, role_names[role]);
   set->kernel[role] = tg_find_kernel(set->program, name);
   if (set->kernel[role] == NULL) return refuse_missing(set->program, role, name, err);
-  if (!role_reduces(role)) add_arrays(set, set->kernel[role]);
+  if (!role_reduces(role)) set_add_arrays(set, set->kernel[role]);
   return OK;
 }
 

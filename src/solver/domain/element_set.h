@@ -1,5 +1,5 @@
-/* An element set is the cells of one equation, in blocks of their program's lanes, with the kernels that run on them.
- * Every rank has the same sets, though some may be empty. */
+/* An element set is the cells of one equation, or the faces of one law, in blocks of their program's lanes, with the
+ * kernels that run on them. Every rank has the same sets, though some may be empty. */
 #pragma once
 
 #include "solver/device/backend.h"
@@ -39,8 +39,8 @@ enum { IDLE_LANE = -1, MAX_SET_ARRAYS = 64 };
 typedef enum zone { ZONE_BORDER, ZONE_INTERIOR, ZONES } zone;
 
 typedef struct element_set {
-  int number; /* Among the sets. */
-  const equation *equation;
+  int number;               /* Among the sets. Those of faces count from MAX_SETS. */
+  const equation *equation; /* NULL for faces. */
   const tg_program *program;
   const tg_kernel *kernel[KERNEL_ROLES]; /* Those for adjoints are NULL in a forward run. */
 
@@ -71,6 +71,8 @@ status sets_find_kernels(const physics *known, const tg_program *program, bool a
 /* For the kernels that will run: of a set without cells, only those that move messages. See backend.h. */
 status sets_prepare(const element_sets *sets, const backend *b, error *err);
 status sets_verify(const element_sets *sets, int order, error *err);
+
+void set_add_arrays(element_set *set, const tg_kernel *k);
 
 static inline int64_t set_blocks(const element_set *set) { return tg_blocks(set->program, set->elements); }
 

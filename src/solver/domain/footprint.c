@@ -1,6 +1,7 @@
 #include "solver/footprint.h"
 
 #include "base/alloc.h"
+#include "solver/domain/faces.h"
 #include "solver/domain/layout.h"
 #include "solver/domain/routes.h"
 
@@ -31,7 +32,8 @@ static double entry_bytes(const element_set *set, const term *t) {
   return bytes;
 }
 
-footprint footprint_of_sets(const element_sets *sets, const problem *p, const lts_clusters *c) {
+footprint footprint_of_sets(const element_sets *sets, const element_sets *of_faces, const problem *p,
+                            const lts_clusters *c) {
   const physics *known = p->physics;
   footprint f = {.problem = p, .clusters = c, .on_gpu = sets->set->kernel[KERNEL_UPDATE]->device != NULL};
   FOR_EACH_SET(set, sets) {
@@ -43,15 +45,21 @@ footprint footprint_of_sets(const element_sets *sets, const problem *p, const lt
     const char *pool = known->face_laws[law]->slots;
     f.law_slot_bytes[law] = record_bytes(sets_first_with(sets, pool), pool);
   }
+  for (int n = 0; n < of_faces->count; n++) {
+    const element_set *set = &of_faces->set[n];
+    f.face_bytes[n] = bytes_of_one(set, set_argument(set, "sent"));
+    for (int i = 0; i < set->array_count; i++) f.face_bytes[n] += bytes_of_one(set, set->arrays[i]);
+  }
   return f;
 }
 
 status footprint_find(const problem *p, footprint *out, error *err) {
   backend b = {0};
-  element_sets sets;
+  element_sets sets, of_faces;
   TRY(backend_choose(p->backend, p->order, p->precision, &b, err));
   TRY(sets_find_kernels(p->physics, b.waves, false, &sets, err));
-  *out = footprint_of_sets(&sets, p, p->clusters);
+  TRY(faces_find_kernels(p, &b, false, &of_faces, err));
+  *out = footprint_of_sets(&sets, &of_faces, p, p->clusters);
   return OK;
 }
 
@@ -78,6 +86,10 @@ double footprint_least_of_cell(const footprint *f, const material *stuff) {
   return bytes;
 }
 
+static bool shares_rank(const problem *p, const int32_t *part_of, local_index cell, local_index other) {
+  return other < p->mesh->cell_count && (part_of == NULL || part_of[other] == part_of[cell]);
+}
+
 static double bytes_of_faces(const footprint *f, const int32_t *part_of, local_index cell, int set) {
   const problem *p = f->problem;
   const int rate = f->clusters->rate;
@@ -87,12 +99,29 @@ static double bytes_of_faces(const footprint *f, const int32_t *part_of, local_i
     const face_route route = route_of(p, f->clusters, p->physics->equations[set], CELL_FACES * cell + face);
     if (route.slots == NULL) continue;
     const local_index other = p->mesh->neighbour_side[cell][face] / CELL_FACES;
-    const bool is_shared = other < p->mesh->cell_count && (part_of == NULL || part_of[other] == part_of[cell]);
+    const bool is_shared = shares_rank(p, part_of, cell, other);
     const double slot = route.law == NO_FACE_LAW ? f->slot_bytes[set] : f->law_slot_bytes[route.law];
     bytes += (is_shared ? 0.5 : 1) * lts_ring_size(route.role, rate) * slot;
     if (route_is_listed(route)) indices += route_entry_size(route) * lts_parts(route.role, rate);
   }
   return bytes + (double)sizeof(int32_t) * indices * lts_phases(rate);
+}
+
+/* A face between two ranks is on both. */
+static void add_group(const footprint *f, int number, const int32_t *part_of, const uint8_t *set_of, double *bytes) {
+  const problem *p = f->problem;
+  const face_group *g = p->face_groups[number];
+  for (int64_t n = 0; n < 2 * g->count; n++) {
+    const local_index side = g->sides[n / 2][n % 2];
+    const local_index other_side = g->sides[n / 2][1 - n % 2];
+    if (side == NO_SIDE || side / CELL_FACES >= p->mesh->cell_count) continue;
+    const local_index cell = side / CELL_FACES;
+    const int sides = other_side != NO_SIDE ? 2 : 1;
+    const double whole = f->face_bytes[number] + sides * p->order * f->slot_bytes[set_of[cell]];
+    const double entries = 2.0 * sizeof(int32_t) * p->order * lts_phases(f->clusters->rate);
+    const bool is_shared = sides == 2 && shares_rank(p, part_of, cell, other_side / CELL_FACES);
+    bytes[cell] += (is_shared ? 0.5 : 1) * whole + entries;
+  }
 }
 
 static void add_up(const footprint *f, const int32_t *part_of, uint8_t *set_of, int32_t *entries, double *bytes) {
@@ -102,6 +131,7 @@ static void add_up(const footprint *f, const int32_t *part_of, uint8_t *set_of, 
     set_of[cell] = (uint8_t)problem_equation_of(p, cell);
     bytes[cell] = f->cell_bytes[set_of[cell]] + bytes_of_faces(f, part_of, cell, set_of[cell]);
   }
+  for (int n = 0; n < p->face_group_count; n++) add_group(f, n, part_of, set_of, bytes);
   for (int n = 0; n < MAX_TERMS; n++) {
     if (p->term_data[n] == NULL) continue;
     layout_count_entries(p, n, entries);

@@ -5,6 +5,7 @@
 #include "mesh/curve.h"
 #include "solver/domain/border.h"
 #include "solver/domain/routes.h"
+#include "solver/face_group.h"
 #include "solver/term.h"
 
 #include <stdlib.h>
@@ -70,6 +71,15 @@ static sort_key key_of(const problem *p, const lts_clusters *c, const layout *l,
   return key;
 }
 
+/* Their sides send through the lists of faces with a finer neighbour. */
+static void mark_faces(const problem *p, const face_group *g, sort_key *keys) {
+  for (int64_t n = 0; n < 2 * g->count; n++) {
+    const local_index side = g->sides[n / 2][n % 2];
+    if (side != NO_SIDE && side / CELL_FACES < p->mesh->cell_count)
+      keys[side / CELL_FACES].lists |= 1U << side % CELL_FACES;
+  }
+}
+
 static void fill_keys(const problem *p, const lts_clusters *c, const uint64_t *curve, layout *l, sort_key *keys) {
 #pragma omp parallel for schedule(static)
   for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
@@ -77,6 +87,7 @@ static void fill_keys(const problem *p, const lts_clusters *c, const uint64_t *c
     keys[cell] = key_of(p, c, l, cell);
     keys[cell].curve = curve[cell];
   }
+  for (int n = 0; n < p->face_group_count; n++) mark_faces(p, p->face_groups[n], keys);
   for (int n = 0; n < p->sampler_count; n++) {
     const point_sampler *s = p->samplers[n];
     const bool is_sparse = s->cell_count < p->mesh->cell_count / 2;

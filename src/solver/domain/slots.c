@@ -37,6 +37,28 @@ static void add_ring(const rings *r, const char *pool, local_index side, int64_t
   *slots += lts_ring_size(route.role, d->clusters.rate);
 }
 
+/* NULL unless the side's face has a law with a state. */
+static face_set *face_set_at(domain *d, local_index side, face_place *at) {
+  if (d->faces.place == NULL) return NULL;
+  *at = d->faces.place[side];
+  return at->set > 0 ? &d->faces.of[at->set - 1] : NULL;
+}
+
+/* Such a face also has slots that each side sends to its law. */
+static void add_face_slots(domain *d, const char *pool, local_index side, int64_t *slots) {
+  face_place at;
+  const face_set *s = face_set_at(d, side, &at);
+  if (s == NULL || s->first_slot[at.face] != 0 || *slots >= INT32_MAX) return;
+  if (strcmp(domain_set(d, side / CELL_FACES)->equation->slots, pool) != 0) return;
+  s->first_slot[at.face] = (int32_t)(*slots + 1);
+  *slots += s->sides * d->problem->order;
+}
+
+static void add_slots(const rings *r, const char *pool, local_index side, int64_t *slots) {
+  add_ring(r, pool, side, slots);
+  add_face_slots(r->domain, pool, side, slots);
+}
+
 /* The rings that other ranks mirror come first. The rest lie in the order in which the cells reach them. */
 static status add_rings(const rings *r, const char *pool, error *err) {
   domain *d = r->domain;
@@ -47,7 +69,7 @@ static status add_rings(const rings *r, const char *pool, error *err) {
   if (slots->mirrored == NULL) return fail_memory(err);
   int64_t count = 0;
   for (int link = 0; link < b->link_count; link++) {
-    for (int64_t i = b->first[link]; i < b->first[link + 1]; i++) add_ring(r, pool, b->side[i], &count);
+    for (int64_t i = b->first[link]; i < b->first[link + 1]; i++) add_slots(r, pool, b->side[i], &count);
     slots->mirrored[link + 1] = count;
   }
   FOR_EACH_SET(set, &d->sets) {
@@ -55,7 +77,7 @@ static status add_rings(const rings *r, const char *pool, error *err) {
     for (int64_t element = 0; element < set->elements; element++) {
       const local_index cell = set->cell[element];
       for (int face = 0; face < CELL_FACES && cell != IDLE_LANE; face++)
-        add_ring(r, pool, CELL_FACES * cell + face, &count);
+        add_slots(r, pool, CELL_FACES * cell + face, &count);
     }
   }
   return store_add_records(&d->store, pool, count, NULL, err);
@@ -71,6 +93,11 @@ static status add_parts(domain *d, error *err) {
     double integral[MAX_ORDER];
     for (int j = 0; j < MAX_ORDER; j++) integral[j] = (pow(to, j + 1) - pow(from, j + 1)) / (j + 1);
     array_put(parts, record, integral);
+  }
+  for (face_set *s = d->faces.of; s < d->faces.of + d->faces.sets.count; s++) {
+    s->first_part = (int32_t)parts->count;
+    TRY(store_add_records(&d->store, "parts", d->problem->order, NULL, err));
+    for (int k = 0; k < d->problem->order; k++) array_put(parts, s->first_part + k, s->group->parts[k]);
   }
   return OK;
 }
@@ -106,6 +133,17 @@ typedef struct route_drafts {
   list_draft of[MAX_FAMILIES][CELL_FACES];
 } route_drafts;
 
+static status route_to_law(domain *d, local_index side, list_draft *finer, error *err) {
+  face_place at;
+  const face_set *s = face_set_at(d, side, &at);
+  const int order = d->problem->order;
+  for (int k = 0; k < order && s != NULL; k++) {
+    const int32_t entry[] = {s->first_slot[at.face] - 1 + at.which_side * order + k, s->first_part + k};
+    TRY(list_draft_add(finer, d->layout.element[side / CELL_FACES], entry, 2, err));
+  }
+  return OK;
+}
+
 static status route_cell(const rings *r, local_index cell, int phase, const array *neighbours, route_drafts *drafts,
                          error *err) {
   const domain *d = r->domain;
@@ -114,6 +152,7 @@ static status route_cell(const rings *r, local_index cell, int phase, const arra
   int32_t direct[CELL_FACES] = {TG_NO_RECORD, TG_NO_RECORD, TG_NO_RECORD, TG_NO_RECORD};
   for (int face = 0; face < CELL_FACES; face++) {
     const local_index side = CELL_FACES * cell + face;
+    TRY(route_to_law(r->domain, side, &drafts->of[0][face], err));
     const face_route route = route_at(d, side);
     if (route.slots == NULL) continue;
     for (int part = 0; part < lts_parts(route.role, rate); part++) {

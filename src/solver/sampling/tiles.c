@@ -175,7 +175,7 @@ static status add_list(domain *d, const element_set *set, const tiling *t, int n
 
 status tiles_create(domain *d, tiling *tilings, error *err) {
   const problem *p = d->problem;
-  const footprint f = footprint_of_sets(&d->sets, p, &d->clusters);
+  const footprint f = footprint_of_sets(&d->sets, &d->faces.sets, p, &d->clusters);
   const double solver_bytes = (double)store_bytes(&d->store);
   const sampler_footprint added = footprint_of_samplers(&f, solver_bytes, 1);
   const size_t reading_bytes = (size_t)added.reading_bytes;

@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/numbers.h"
 #include "lts/schedule.h"
+#include "solver/domain/probes.h"
 #include "solver/domain/reader.h"
 
 #include <stdlib.h>
@@ -26,6 +27,12 @@ static size_t most_step_bytes(const domain *d) {
       most = max_int64(most, (int64_t)launcher_table_bytes(set->kernel[role], d->clusters.count));
     bytes += (size_t)most;
   }
+  return bytes;
+}
+
+static size_t face_step_bytes(const domain *d) {
+  size_t bytes = 0;
+  FOR_EACH_SET(set, &d->faces.sets) bytes += launcher_table_bytes(set->kernel[KERNEL_UPDATE], d->clusters.count);
   return bytes;
 }
 
@@ -79,6 +86,7 @@ static status bind_arguments(launcher *l, const element_set *set, kernel_role ro
   *b = (binding){.arguments = alloc_array((int64_t)l->phases * k->argument_count, sizeof *b->arguments),
                  .layers = alloc_array(k->argument_count, sizeof *b->layers)};
   if (b->arguments == NULL || b->layers == NULL) return fail_memory(err);
+  b->probed = tg_find_argument(k, PROBED_POOL);
   for (int n = 0; n < l->streams.count; n++) {
     const stream *s = &l->streams.of[n];
     const bool reads_input = role != KERNEL_REVERSE && stream_flows_in(s, FORWARDS);
@@ -98,7 +106,7 @@ static int64_t zone_blocks(const launcher *l, const element_set *set, kernel_rol
 /* Only an unfused GPU kernel keeps its temporaries in device memory. The zones run at the same time. */
 static size_t scratch_bytes(const launcher *l, const element_set *set, zone z) {
   int64_t most = 0;
-  for (kernel_role role = 0; (int)role < l->domain->sets.roles; role++) {
+  for (kernel_role role = 0; role < KERNEL_ROLES && set->kernel[role] != NULL; role++) {
     const tg_device_kernel *k = set->kernel[role]->device;
     if (k != NULL) most = max_int64(most, k->scratch_bytes * zone_blocks(l, set, role, z));
   }
@@ -132,7 +140,7 @@ static status place_set(launcher *l, const element_set *set, error *err) {
     const size_t bytes = scratch_bytes(l, set, z);
     if (bytes > 0) TRY(d->backend.device->place(d->store.device, NULL, bytes, false, &l->scratch[set->number][z], err));
   }
-  for (kernel_role role = 0; (int)role < d->sets.roles; role++) {
+  for (kernel_role role = 0; role < KERNEL_ROLES && set->kernel[role] != NULL; role++) {
     if (!role_reads(role)) TRY(bind_arguments(l, set, role, err));
   }
   return OK;
@@ -140,8 +148,8 @@ static status place_set(launcher *l, const element_set *set, error *err) {
 
 status launcher_create(domain *d, exchange *e, launcher *out, error *err) {
   *out = (launcher){.domain = d, .exchange = e, .streams = streams_of(d), .phases = lts_phases(d->clusters.rate)};
-  const size_t tick_in = most_stream_bytes(out, true) + most_step_bytes(d);
-  const size_t tick_out = most_stream_bytes(out, false);
+  const size_t tick_in = most_stream_bytes(out, true) + most_step_bytes(d) + face_step_bytes(d);
+  const size_t tick_out = most_stream_bytes(out, false) + staging_aligned(probes_bytes(d, d->clusters.count));
   out->batch_ticks = choose_batch_ticks(out, tick_in + tick_out);
   const size_t in_bytes =
       (size_t)out->batch_ticks * tick_in + (size_t)most_exchanges(out) * BORDER_STEPS * most_step_bytes(d);
@@ -150,6 +158,7 @@ status launcher_create(domain *d, exchange *e, launcher *out, error *err) {
   FOR_EACH_SET(set, &d->sets) {
     for (zone z = 0; z < ZONES; z++) bytes += (double)scratch_bytes(out, set, z);
   }
+  FOR_EACH_SET(set, &d->faces.sets) bytes += (double)scratch_bytes(out, set, ZONE_INTERIOR);
 
   const device_ops *ops = d->backend.device;
   TRY(ops->require(d->store.device, bytes, err));
@@ -157,6 +166,7 @@ status launcher_create(domain *d, exchange *e, launcher *out, error *err) {
   TRY(ops->stage(d->store.device, in_bytes, &out->in, err));
   TRY(ops->stage(d->store.device, out_bytes, &out->out, err));
   FOR_EACH_SET(set, &d->sets) TRY(place_set(out, set, err));
+  FOR_EACH_SET(set, &d->faces.sets) TRY(place_set(out, set, err));
   return OK;
 }
 
@@ -173,9 +183,13 @@ static status collect(launcher *l, int slot, error *err) {
   l->pending[slot].ticks = 0;
   TRY(l->domain->backend.device->wait(l->domain->store.device, slot, err));
   const char *buffer = l->out.host[slot];
-  for (int i = 0; i < done.ticks && done.has_output; i++) {
+  for (int i = 0; i < done.ticks; i++) {
     const int64_t tick = done.first_tick + (done.way == FORWARDS ? i : done.ticks - 1 - i);
-    TRY(streams_take(&l->streams, done.way, tick, lts_due(&l->domain->clusters, tick), &buffer, err));
+    const int due = lts_due(&l->domain->clusters, tick);
+    if (done.has_output) TRY(streams_take(&l->streams, done.way, tick, due, &buffer, err));
+    if (i == 0 && !done.corrects_first) continue;
+    TRY(probes_take(l->domain, tick, due, buffer, err));
+    buffer += staging_aligned(probes_bytes(l->domain, due));
   }
   return OK;
 }
@@ -204,7 +218,7 @@ status launcher_finish(launcher *l, error *err) {
 }
 
 void launcher_free(launcher *l) {
-  for (int set = 0; set < MAX_SETS; set++) {
+  for (int set = 0; set < 2 * MAX_SETS; set++) {
     for (int role = 0; role < KERNEL_ROLES; role++) {
       free(l->bindings[set][role].arguments);
       free(l->bindings[set][role].layers);

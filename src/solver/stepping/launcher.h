@@ -12,6 +12,7 @@ typedef struct binding {
   int64_t *layers;     /* Of each list, the most in a block. */
   int pool[MAX_TERMS]; /* The position of each stream's pool, or -1. */
   int list[MAX_TERMS]; /* That of its list, if the kernel reads its input. */
+  int probed;          /* That of the probes' pool. */
 } binding;
 
 /* A batch that has been submitted and not yet collected. */
@@ -19,7 +20,8 @@ typedef struct pending_batch {
   int64_t first_tick;
   int ticks; /* 0 if there is none. */
   sense way;
-  bool has_output; /* For the streams. */
+  bool has_output;     /* For the streams. */
+  bool corrects_first; /* A step ends at its first tick, as at all the others. */
 } pending_batch;
 
 typedef struct launcher {
@@ -30,8 +32,8 @@ typedef struct launcher {
   bool repeats;     /* The ticks have been run forwards before, so their output is dropped. */
 
   int phases, batch_ticks, slot;
-  binding bindings[MAX_SETS][KERNEL_ROLES];
-  void *scratch[MAX_SETS][ZONES];
+  binding bindings[2 * MAX_SETS][KERNEL_ROLES];
+  void *scratch[2 * MAX_SETS][ZONES];
   staging in, out;
   pending_batch pending[BATCH_SLOTS];
 } launcher;

@@ -37,6 +37,7 @@ status solver_connect(solver *s, error *err) {
     if (t->term->connect != NULL) t->term->connect(t);
     if (t->term->energy_input != NULL) s->input_norm += t->term->energy_input(t);
   }
+  for (int n = 0; n < d->problem->face_group_count; n++) s->input_norm += d->problem->face_groups[n]->energy_input;
   TRY(peers_compare(d, &s->ranks_per_card, err));
   TRY(exchange_create(d, s->ranks_per_card, &s->exchange, err));
   status st = launcher_create(d, &s->exchange, &s->launcher, err);
@@ -110,7 +111,7 @@ static bool is_carried(const domain *d, const array *a) {
       if (t->state[i] == a) return true;
     }
   }
-  return a == domain_unknowns_of(d, a->set);
+  return faces_carry(&d->faces, a) || a == domain_unknowns_of(d, a->set);
 }
 
 static status move_state(solver *s, status (*move)(const store *, const array *, error *), error *err) {
@@ -139,6 +140,15 @@ static status take_samples(solver *s, error *err) {
   return exchange_settle(&s->exchange, st, s->tick, err); /* Another rank may still be waiting for its messages. */
 }
 
+/* A probe's samples come when a step has ended, and not when it is predicted. */
+static status finish_probes(solver *s, error *err) {
+  const lts_clusters *c = &s->domain.clusters;
+  if (s->domain.faces.sets.count == 0 || lts_due(c, s->tick) < c->count) return OK;
+  status st = catch_up(s, err);
+  if (st == OK) st = launcher_finish(&s->launcher, err);
+  return comm_agree(s->ranks, st, err);
+}
+
 status solver_advance(solver *s, int64_t ticks, error *err) {
   const int64_t end_tick = s->domain.end_tick;
   const int64_t stop = s->tick + min_int64(ticks, end_tick - s->tick);
@@ -153,7 +163,7 @@ status solver_advance(solver *s, int64_t ticks, error *err) {
     if (st == OK && (s->tick == check || s->tick == end_tick))
       st = watchdog_check(&s->reader, s->initial_norm + s->input_norm, s->tick, err);
   }
-  return st;
+  return st == OK ? finish_probes(s, err) : st;
 }
 
 void solver_end_sooner(solver *s) {

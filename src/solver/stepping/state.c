@@ -23,7 +23,23 @@ int solver_state_parts(solver *s, state_part out[MAX_STATE_PARTS]) {
                         .owner = &s->cells};
   int count = 1;
   FOR_EACH_TERM(t, &s->domain) count += term_state_parts(t, out + count);
+  for (int n = 0; n < s->domain.faces.sets.count; n++) out[count++] = faces_state_part(&s->domain.faces.of[n]);
   return count;
+}
+
+static status read_faces(const domain *d, const face_set *of, const char *name, double *values, error *err) {
+  const array *a = store_find(&d->store, of->set, name, 0);
+  TRY(store_fetch(&d->store, a, err));
+  for (int64_t face = 0; face < of->group->count; face++)
+    array_get(a, of->element_of[face], values + face * a->shape->size);
+  return OK;
+}
+
+status solver_read_faces(solver *s, const face_group *group, const char *name, double *values, error *err) {
+  TRY(solver_synchronise(s, err));
+  const face_set *of = s->domain.faces.of;
+  while (of->group != group) of++;
+  return comm_agree(s->ranks, read_faces(&s->domain, of, name, values, err), err);
 }
 
 status solver_save(solver *s, double *norm_bound, error *err) {

@@ -1,6 +1,7 @@
 #include "solver/stepping/ticks.h"
 
 #include "lts/schedule.h"
+#include "solver/domain/probes.h"
 
 #include <string.h>
 
@@ -26,6 +27,7 @@ void tick_add_streams(const launcher *l, batch *b, sense way, tick_plan *now) {
 }
 
 static void place_streams(const launcher *l, const binding *bound, const tick_plan *now, void **table) {
+  if (bound->probed >= 0) table[bound->probed] = now->probed;
   for (int n = 0; n < l->streams.count; n++) {
     if (bound->pool[n] >= 0 && now->pools[n] != NULL) table[bound->pool[n]] = now->pools[n];
     if (bound->list[n] >= 0 && !has_input(now, n)) table[bound->list[n]] = l->domain->store.nothing;
@@ -75,6 +77,15 @@ static batch_step *add_step(batch *b, step_kind kind, int after, const tick_plan
 int tick_add_launches(const launcher *l, batch *b, kernel_role role, zone z, int after, const tick_plan *now) {
   batch_step *s = add_step(b, z == ZONE_BORDER ? STEP_BORDER : STEP_INTERIOR, after, now);
   FOR_EACH_SET(set, &l->domain->sets) s->launches[set->number] = plan_launch(l, b, set, role, z, now);
+  return b->steps - 1;
+}
+
+int tick_add_faces(const launcher *l, batch *b, int after, tick_plan *now) {
+  now->probed = l->out.resident[b->slot] + b->out_bytes;
+  b->out_bytes += staging_aligned(probes_bytes(l->domain, now->due));
+  batch_step *s = add_step(b, STEP_INTERIOR, after, now);
+  FOR_EACH_SET(set, &l->domain->faces.sets)
+  s->launches[set->number - MAX_SETS] = plan_launch(l, b, set, KERNEL_UPDATE, ZONE_INTERIOR, now);
   return b->steps - 1;
 }
 

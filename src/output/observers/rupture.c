@@ -1,0 +1,209 @@
+/* rupture.csv: the moment of all faults, and the work done on them, at some sync ticks. And faults.csv: how each face
+ * has slipped when the run ends. */
+#include "base/alloc.h"
+#include "comm/total.h"
+#include "folder/face_table.h"
+#include "folder/output_file.h"
+#include "folder/time_series.h"
+#include "lts/schedule.h"
+#include "observers/observer.h"
+#include "points/moment.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define RUPTURE_FILE "rupture.csv"
+#define FAULTS_FILE "faults.csv"
+
+enum { MOMENT, MOMENT_RATE, LOAD_WORK, FRICTION_WORK, SUMS };
+static const char *const columns[] = {"t", "moment", "moment_rate", "load_work", "friction_work", NULL};
+
+/* For `auto`. A row costs about one update of every cell. */
+static const double MOST_ROWS = 500, UPDATES_BETWEEN_ROWS = 20;
+
+typedef struct rupture_log {
+  const model *model;
+  double interval;
+  time_series file;
+  double moment; /* In the last row. */
+
+  /* Room for the arrays of any group, and for what comes of the faces of all. */
+  double *slip, *rate, *scalars;
+  double *terms[SUMS];
+  face_row *rows;
+} rupture_log;
+
+static bool is_wanted(const observer_setup *setup) { return setup->model->faults.count > 0; }
+
+static double cheap_interval(const model *m) {
+  const int64_t period = m->clusters.period[m->clusters.count - 1];
+  const double periods = UPDATES_BETWEEN_ROWS * (double)m->whole.cells / (double)lts_updates(&m->clusters, period);
+  return fmax(m->clock.end_time / MOST_ROWS, ceil(periods) * (double)period * m->clusters.dt);
+}
+
+static status create(void *self, const observer_setup *setup, error *err) {
+  rupture_log *r = self;
+  const model *m = r->model = setup->model;
+  const node *given = node_find(setup->keys, "interval");
+  r->interval = given->choice == CHOICE_AUTO ? cheap_interval(m) : given->number;
+  r->file = (time_series){m->problem.ranks, setup->directory, RUPTURE_FILE, columns, 0};
+  r->moment = NAN;
+  int64_t faces = 0;
+  for (int i = 0; i < m->faults.count; i++) faces += m->faults.items[i].count;
+  const int64_t points = faces * m->faults.rule.count;
+  r->slip = alloc_array(2 * points, sizeof *r->slip);
+  r->rate = alloc_array(2 * points, sizeof *r->rate);
+  r->scalars = alloc_array(points, sizeof *r->scalars);
+  r->rows = alloc_array(faces, sizeof *r->rows);
+  bool has_room = r->slip != NULL && r->rate != NULL && r->scalars != NULL && r->rows != NULL;
+  for (int n = 0; n < SUMS; n++) {
+    r->terms[n] = alloc_array(faces, sizeof *r->terms[n]);
+    has_room &= r->terms[n] != NULL;
+  }
+  return comm_agree(m->problem.ranks, has_room ? OK : fail_memory(err), err);
+}
+
+static void files(const void *self, inventory *list) {
+  (void)self;
+  inventory_add(list, RUPTURE_FILE);
+  inventory_add(list, FAULTS_FILE);
+}
+
+static double bytes(const void *self, double share_left) {
+  enum { ROW_BYTES = 110 };
+  const rupture_log *r = self;
+  const model *m = r->model;
+  double faces = 0;
+  for (int i = 0; i < m->faults.count; i++) faces += (double)m->faults.items[i].total;
+  const double rows = 1 + share_left * m->problem.end_time / fmax(r->interval, m->clusters.dt);
+  return time_series_bytes(&r->file, rows) + output_file_bytes(faces * ROW_BYTES);
+}
+
+static void carry(void *self, checkpoint_subject *of) {
+  rupture_log *r = self;
+  checkpoint_carry_integer(of, "rupture_rows", &r->file.rows);
+}
+
+static status resume(void *self, solver *s, const checkpoint_header *from, error *err) {
+  (void)s;
+  const rupture_log *r = self;
+  return time_series_check(&r->file, observer_time_after(r->model, from), err);
+}
+
+static status start(void *self, int64_t tick, error *err) {
+  (void)tick;
+  const rupture_log *r = self;
+  return time_series_start(&r->file, err);
+}
+
+static double interval(const void *self) { return ((const rupture_log *)self)->interval; }
+
+/* The moment goes by the length of the slip, so its rate is that of the slip rate's part along it. */
+static void add_terms(const rupture_log *r, const face_group *g, int64_t face, int64_t at) {
+  const face_rule *rule = &r->model->faults.rule;
+  const int points = rule->count;
+  const double *slip = r->slip + 2 * points * face;
+  const double *rate = r->rate + 2 * points * face;
+  double mean = 0, mean_rate = 0;
+  for (int p = 0; p < points; p++) {
+    const double length = hypot(slip[p], slip[points + p]);
+    mean += rule->weights[p] * length;
+    if (length > 0) mean_rate += rule->weights[p] * (slip[p] * rate[p] + slip[points + p] * rate[points + p]) / length;
+  }
+  const double area = *face_group_values(g, "area", face);
+  const double rigidity = *face_group_values(g, "rigidity", face);
+  r->terms[MOMENT][at] = rigidity * area * mean;
+  r->terms[MOMENT_RATE][at] = rigidity * area * mean_rate;
+  r->terms[LOAD_WORK][at] = area * r->scalars[2 * face];
+  r->terms[FRICTION_WORK][at] = area * r->scalars[2 * face + 1];
+}
+
+static status observe(void *self, solver *s, error *err) {
+  rupture_log *r = self;
+  const model *m = r->model;
+  int64_t count = 0;
+  for (const face_group *g = m->faults.groups; g < m->faults.groups + m->problem.face_group_count; g++) {
+    if (g == m->faults.sea) continue;
+    TRY(solver_read_faces(s, g, "slip", r->slip, err));
+    TRY(solver_read_faces(s, g, "slip_rate", r->rate, err));
+    TRY(solver_read_faces(s, g, "work", r->scalars, err));
+    for (int64_t face = 0; face < g->count; face++) {
+      if (face_group_leads(g, &m->mesh, face)) add_terms(r, g, face, count++);
+    }
+  }
+  double row[1 + SUMS] = {clock_time(&m->clock, observer_elapsed(s))};
+  for (int n = 0; n < SUMS; n++) row[1 + n] = total_of(m->problem.ranks, r->terms[n], count);
+  r->moment = row[1 + MOMENT];
+  return time_series_add(&r->file, 1, row, err);
+}
+
+static void summarize(const void *self, json *summary) {
+  const rupture_log *r = self;
+  if (r == NULL) return;
+  json_add_number(summary, summary->root, "fault_moment", r->moment, 10);
+  json_add_number(summary, summary->root, "fault_magnitude", r->moment > 0 ? magnitude_of_moment(r->moment) : NAN, 10);
+}
+
+/* `rate` has the peak rates, and `scalars` the steps for which each point was locked. */
+static face_row describe_face(const rupture_log *r, const face_group *g, int64_t face) {
+  enum { SLIP = 3, PEAK_RATE = 5, RUPTURE_TIME };
+  static const double ruptured_rate = 1e-3; /* As in kernels/faces/fault.tg. */
+  const model *m = r->model;
+  const face_rule *rule = &m->faults.rule;
+  const local_index side = g->sides[face][0];
+  const double step = (double)m->clusters.period[m->clusters.of_cell[side / CELL_FACES]] * m->clusters.dt;
+  face_row row = face_row_of(m, g, face);
+  mesh_side_center(&m->mesh, side, row.values);
+  row.values[RUPTURE_TIME] = INFINITY;
+  for (int p = 0; p < rule->count; p++) {
+    const int64_t at = face * rule->count + p;
+    for (int c = 0; c < 2; c++) row.values[SLIP + c] += rule->weights[p] * r->slip[(2 * face + c) * rule->count + p];
+    row.values[PEAK_RATE] = fmax(row.values[PEAK_RATE], r->rate[at]);
+    if (r->rate[at] > ruptured_rate) row.values[RUPTURE_TIME] = fmin(row.values[RUPTURE_TIME], r->scalars[at] * step);
+  }
+  return row;
+}
+
+static status finish(void *self, run_end *end, error *err) {
+  const rupture_log *r = self;
+  const model *m = r->model;
+  int64_t count = 0;
+  for (const face_group *g = m->faults.groups; g < m->faults.groups + m->problem.face_group_count; g++) {
+    if (g == m->faults.sea) continue;
+    TRY(solver_read_faces(end->solver, g, "slip", r->slip, err));
+    TRY(solver_read_faces(end->solver, g, "peak_rate", r->rate, err));
+    TRY(solver_read_faces(end->solver, g, "steps_locked", r->scalars, err));
+    for (int64_t face = 0; face < g->count; face++) {
+      if (face_group_leads(g, &m->mesh, face)) r->rows[count++] = describe_face(r, g, face);
+    }
+  }
+  return face_table_write(m, r->file.directory, FAULTS_FILE, "x,y,z,slip_strike,slip_dip,peak_rate,rupture_time",
+                          r->rows, count, err);
+}
+
+static void destroy(void *self) {
+  rupture_log *r = self;
+  free(r->slip);
+  free(r->rate);
+  free(r->scalars);
+  free(r->rows);
+  for (int n = 0; n < SUMS; n++) free(r->terms[n]);
+}
+
+const observer rupture_observer = {
+    .key = "rupture",
+    .timer = "energy",
+    .state_bytes = sizeof(rupture_log),
+    .is_wanted = is_wanted,
+    .create = create,
+    .files = files,
+    .bytes = bytes,
+    .carry = carry,
+    .resume = resume,
+    .summarize = summarize,
+    .start = start,
+    .interval = interval,
+    .observe = observe,
+    .finish = finish,
+    .destroy = destroy,
+};

@@ -1,0 +1,8 @@
+if(2 IN_LIST SEISSOLC_FACE_ORDERS)
+  seissolc_python_test(fault_runs SCRIPT runs.py NEEDS h5py numpy ARGS $<TARGET_FILE:seissolc_spied>)
+endif()
+if(4 IN_LIST SEISSOLC_FACE_ORDERS)
+  seissolc_python_test(fault_laws SCRIPT laws.py NEEDS h5py scipy)
+  seissolc_python_test(fault_reference SCRIPT reference.py NEEDS numpy ARGS slip-weakening ageing sea-surface)
+  seissolc_python_test(tsunami SCRIPT tsunami.py NEEDS h5py numpy)
+endif()
