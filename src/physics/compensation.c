@@ -34,6 +34,11 @@ int32_t compensation_bulk_record(const active_term *t, int64_t place, int half) 
   return record_of(t, place, BULK + half);
 }
 
+int32_t compensation_bulk_of_cell(const active_term *t, local_index cell, int half) {
+  if (cell == IDLE_LANE || !term_is_in(t, cell)) return TG_NO_RECORD;
+  return compensation_bulk_record(t, place_of(t->data, cell), half);
+}
+
 static void count_entries(const void *data, const problem *p, int32_t *entries) {
   const compensated_cells *c = data;
   (void)p;

@@ -18,3 +18,6 @@ enum { HALVES = 2, HALF = STRESSES / HALVES };
 
 /* The record that has a half of the bulk of the cell in that place. */
 int32_t compensation_bulk_record(const active_term *t, int64_t place, int half);
+
+/* The same by cell. It is TG_NO_RECORD for IDLE_LANE, and for a cell that is not compensated. */
+int32_t compensation_bulk_of_cell(const active_term *t, local_index cell, int half);

@@ -34,6 +34,11 @@ static status check_config(const node *config, error *err) {
                   "a misfit needs records of one length for every model; give the time in s, such as the end_time in a "
                   "forward run's summary.json");
   if (initial != NULL) return refuse(err, initial, "an adjoint run starts from rest; add --set initial=null");
+  for (const term_reader *const *reader = term_readers; *reader != NULL; reader++) {
+    const node *given = node_find(config, (*reader)->key);
+    if (given != NULL && (*reader)->term->forbids_adjoint)
+      return refuse(err, given, "an adjoint run cannot have %s; add --set %s=null", given->key, given->key);
+  }
   const node *sources = node_find(config, "sources");
   return sources->count > 0 ? OK : refuse(err, sources, "an adjoint run needs one; its moment tensor may be 0");
 }

@@ -107,4 +107,5 @@ struct term {
 
   const term_stream *stream;
   bool is_forward_only; /* The adjoint kernels lack it, and it changes no sample. An adjoint run leaves it out. */
+  bool forbids_adjoint; /* They lack it, but it does. An adjoint run is refused. */
 };

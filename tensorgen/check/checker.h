@@ -4,7 +4,7 @@
 #include "check/check.h"
 #include "check/number.h"
 
-enum { MAX_REGION_DEPTH = 2 };
+enum { MAX_REGION_DEPTH = 3 };
 
 typedef struct checker {
   context *c;
@@ -19,7 +19,7 @@ typedef struct checker {
   int depth;      /* How many of them are open: these, from the outermost. */
   struct {
     int number;
-    const tensor *list;
+    const tensor *list; /* NULL for a condition. */
     op_kind kind;
   } open[MAX_REGION_DEPTH];
 } checker;

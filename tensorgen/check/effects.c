@@ -1,6 +1,6 @@
 /* Checks what a kernel reads and writes: nothing is read before it is written, the descriptors are true, and a block
- * under `when` or `each` leaves alone an element that has no entry. That last rule lets a back end run such a block
- * for a whole vector of elements as soon as one of them needs it. */
+ * under `when` or `each` leaves alone an element that has no entry, or whose condition is 0. That last rule lets a back
+ * end run such a block for a whole vector of elements as soon as one of them needs it. */
 #include "check/checker.h"
 
 #include <string.h>
@@ -8,9 +8,11 @@
 typedef struct effects {
   context *c;
   const kernel *k;
-  uint8_t **written;    /* By tensor: a flag for each entry, or NULL if the caller gives them all. */
-  bool *may_be_nonzero; /* By tensor: for an element without the current entry. */
-  unsigned *used;       /* By descriptor: the modes seen. */
+  uint8_t **written;       /* By tensor: a flag for each entry, or NULL if the caller gives them all. */
+  bool *may_be_nonzero;    /* By tensor: for an element that its block must leave alone. */
+  unsigned *used;          /* By descriptor: the modes seen. */
+  const tensor *condition; /* That of the open `when` on a number, or NULL. */
+  int each;                /* The region of the open `each`, or 0. */
 } effects;
 
 static void use(effects *e, const op *o, const tensor *data, const tensor *map, access_mode mode) {
@@ -38,11 +40,12 @@ static void require_written(const effects *e, const op *o, const view *v) {
   refuse(e->c, o->where, "this reads entries of '%s' that have not been written", v->tensor->name);
 }
 
-/* Whether the result is 0 for an element without the current entry. */
+/* Whether the result is 0 for an element that the innermost block must leave alone. */
 static bool vanishes(const effects *e, const op *o) {
-  if (o->kind == OP_GATHER) return o->map->storage == STORAGE_LIST;
+  if (o->kind == OP_GATHER) return o->map->storage == STORAGE_LIST && e->condition == NULL;
   for (int i = 0; o->kind == OP_PRODUCT && i < o->inputs; i++) {
     const tensor *t = o->in[i].tensor;
+    if (t == e->condition) return true;
     if (t->storage == STORAGE_TEMPORARY && t->region == o->region && !e->may_be_nonzero[t->id]) return true;
   }
   return false;
@@ -55,6 +58,10 @@ static void check_output(effects *e, const op *o) {
   if (o->accumulate) require_written(e, o, &o->out);
   if (e->written[t->id] != NULL) op_mark(o, &o->out, e->written[t->id], 1);
   if (t->region != o->region && !(o->accumulate && vanishes(e, o))) {
+    if (e->condition != NULL) {
+      refuse(e->c, o->where, "this would change '%s' where '%s' is 0; add terms that have that as a factor", t->name,
+             e->condition->name);
+    }
     refuse(e->c, o->where,
            "this would change '%s' for elements that have no entry; inside 'each', add terms with a factor read "
            "through the entry",
@@ -63,11 +70,24 @@ static void check_output(effects *e, const op *o) {
   e->may_be_nonzero[t->id] |= !vanishes(e, o);
 }
 
+static void check_mark(effects *e, const op *o) {
+  if (!op_marks_condition(o)) {
+    e->each = o->kind == OP_EACH ? o->region : 0;
+    return;
+  }
+  const tensor *t = e->condition = o->kind == OP_WHEN ? o->in->tensor : NULL;
+  if (t != NULL && e->each != 0 && (t->region != e->each || e->may_be_nonzero[t->id]))
+    refuse(e->c, o->where, "inside 'each', the condition '%s' needs a factor read through the entry", t->name);
+}
+
 static void check_op(effects *e, const op *o) {
   for (int i = 0; i < o->inputs; i++) {
     use(e, o, o->in[i].tensor, NULL, MODE_READ);
     require_written(e, o, &o->in[i]);
   }
+  if (o->kind >= OP_WHEN) check_mark(e, o);
+  if (o->kind == OP_SCATTER && e->condition != NULL)
+    refuse(e->c, o->where, "a pool cannot be written under a condition; add to a temporary, and write that afterwards");
   if (o->kind == OP_GATHER) use(e, o, o->pool, o->map, MODE_READ);
   if (o->kind == OP_SCATTER) use(e, o, o->pool, o->map, o->accumulate ? MODE_INCREMENT : MODE_WRITE);
   if (o->kind == OP_SCATTER && o->region != 0 && o->map->storage != STORAGE_LIST) {
@@ -91,7 +111,7 @@ static void check_descriptor_is_true(const effects *e, int number) {
 
 void check_effects(context *c, const kernel *k) {
   const int count = k->tensors.count;
-  effects e = {c, k, NEW(c, uint8_t *, count), NEW(c, bool, count), NEW(c, unsigned, k->descriptors.count)};
+  effects e = {c, k, NEW(c, uint8_t *, count), NEW(c, bool, count), NEW(c, unsigned, k->descriptors.count), NULL, 0};
   for (int i = 0; i < count; i++) {
     const tensor *t = k->tensors.at[i];
     const descriptor *d = kernel_descriptor(k, t, NULL);

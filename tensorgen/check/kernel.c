@@ -1,4 +1,4 @@
-/* A kernel's arguments and descriptors, and the regions that its lists control. */
+/* A kernel's arguments and descriptors, and the regions that its lists and conditions control. */
 #include "check/checker.h"
 
 #include <string.h>
@@ -146,26 +146,44 @@ void check_kernel(checker *k, const scope *s, const node *n) {
   k->kernel = NULL;
 }
 
-void check_region(checker *k, const scope *s, const node *n) {
-  const symbol *named = look_up(k->c, s, child(n, 0));
+static op list_mark(const checker *k, const symbol *named, const node *n) {
   if (named->kind != SYMBOL_TENSOR || named->tensor->storage != STORAGE_LIST || named->fixed != 0) {
-    refuse(k->c, child(n, 0)->where, "'%s' is not a list", named->name);
+    refuse(k->c, child(n, 0)->where, "'%s' is not a list%s", named->name,
+           n->kind == NODE_WHEN ? ", nor a temporary without indices" : "");
   }
   const tensor *list = kernel_tensor(k, named->tensor, child(n, 0)->where);
   const op_kind kind = n->kind == NODE_WHEN ? OP_WHEN : OP_EACH;
-  if (k->depth > 0 && (kind == OP_WHEN || k->open[k->depth - 1].kind == OP_EACH || k->open[0].list != list)) {
+  if (k->depth > 0 &&
+      (kind == OP_WHEN || k->open[k->depth - 1].kind == OP_EACH || k->open[k->depth - 1].list != list)) {
     refuse(k->c, n->where, "the only nesting allowed is an 'each' inside a 'when' on the same list");
   }
-  op mark = {.kind = kind, .where = n->where, .map = list, .region = ++k->regions};
+  return (op){.kind = kind, .where = n->where, .map = list};
+}
+
+static op condition_mark(const checker *k, const symbol *named, const node *n) {
+  view *condition = NEW(k->c, view, 1);
+  condition->tensor = kernel_tensor(k, named->tensor, child(n, 0)->where);
+  if (k->depth > 0 && k->open[k->depth - 1].kind != OP_EACH)
+    refuse(k->c, n->where, "a 'when' on a number cannot stand directly inside another 'when'");
+  return (op){.kind = OP_WHEN, .where = n->where, .space = NEW(k->c, index_space, 1), .in = condition, .inputs = 1};
+}
+
+void check_region(checker *k, const scope *s, const node *n) {
+  const symbol *named = look_up(k->c, s, child(n, 0));
+  const bool is_condition = n->kind == NODE_WHEN && named->kind == SYMBOL_TENSOR &&
+                            named->tensor->storage == STORAGE_TEMPORARY && named->tensor->rank == 0;
+  op mark = is_condition ? condition_mark(k, named, n) : list_mark(k, named, n);
+  mark.region = ++k->regions;
   PUSH(k->c, k->kernel->ops, mark);
   k->open[k->depth].number = mark.region;
-  k->open[k->depth].list = list;
-  k->open[k->depth++].kind = kind;
+  k->open[k->depth].list = mark.map;
+  k->open[k->depth++].kind = mark.kind;
   scope inner = {.parent = s};
-  if (kind == OP_EACH)
+  if (mark.kind == OP_EACH)
     scope_define(k->c, &inner, n->text, n->where, (symbol){.kind = SYMBOL_ENTRY, .tensor = named->tensor});
   check_block(k, &inner, child(n, 1));
   k->depth--;
   mark.kind = OP_END;
+  mark.inputs = 0;
   PUSH(k->c, k->kernel->ops, mark);
 }

@@ -6,6 +6,8 @@ void find_blocks(derivation *d) {
   d->blocks = NEW(d->c, block, ops->count + 1);
   for (int i = 0, open = 0; i < ops->count; i++) {
     const op *o = &ops->at[i];
+    if (op_marks_condition(o))
+      refuse(d->c, o->where, "the adjoint '%s' cannot pass through a 'when' on a number", d->request->name);
     if (o->kind == OP_WHEN || o->kind == OP_EACH) {
       d->blocks[o->region] = (block){.outer = open, .first = i};
       open = o->region;

@@ -19,6 +19,8 @@ static void emit_stage(emitter *e, text *body, const stage *s, prefetch_plan *pl
     emit_dense_stage(e, body, o);
   } else if (s->kind == STAGE_GEMM) {
     emit_gemm_stage(e, body, o);
+  } else if (o->kind == OP_WHEN && op_marks_condition(o)) {
+    put(body, "    if (tg_any(%s)) {\n", cpu_pointer(e, o->in->tensor, 0));
   } else if (o->kind == OP_WHEN) {
     put(body, "    if (tg_list_begin(%s_, block) < tg_list_begin(%s_, block + 1)) {\n", o->map->name, o->map->name);
   } else if (o->kind == OP_EACH) {

@@ -13,6 +13,16 @@ static bool ends_gathering(const kernel *k, int opening) {
   return false;
 }
 
+static void put_opening(emitter *e, text *body, const op *o) {
+  if (op_marks_condition(o)) {
+    put(body, "  if (tg_any(%s, %d)) {\n", gpu_argument(e, o->in->tensor, 0), e->machine->tuning.width);
+  } else if (o->kind == OP_EACH) {
+    put(body, "  for (int layer = 0; listed && layer < tg_layers(%d); layer++) {\n", o->map->id);
+  } else {
+    put(body, "  if (listed && tg_layers(%d) > 0) {\n", o->map->id);
+  }
+}
+
 /* Writes the stages from `first` to before `end`. A gather in the background ends at the next barrier, and `gathering`
  * says whether one may be under way. So does the result. */
 static bool put_stages(emitter *e, text *body, const kernel *k, int first, int end, bool gathering) {
@@ -27,10 +37,7 @@ static bool put_stages(emitter *e, text *body, const kernel *k, int first, int e
     } else if (s->ops->kind >= OP_WHEN) {
       const bool repeats = s->ops->kind == OP_EACH;
       const int close = region_end(k, i);
-      put(body,
-          repeats ? "  for (int layer = 0; listed && layer < tg_layers(%d); layer++) {\n"
-                  : "  if (listed && tg_layers(%d) > 0) {\n",
-          s->ops->map->id);
+      put_opening(e, body, s->ops);
       gathering |= put_stages(e, body, k, i + 1, close + 1, gathering || (repeats && ends_gathering(k, i)));
       i = close;
     } else {

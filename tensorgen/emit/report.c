@@ -40,6 +40,10 @@ void emit_report(text *out, const program *p, const target *t) {
       put_cost(out, printed(c, "  each %s", list->name), costs.per_entry[n]);
       put(out, "\n");
     }
+    if (costs.conditional.flops > 0) {
+      put_cost(out, "  under conditions", costs.conditional);
+      put(out, "\n");
+    }
   }
   if (target_is_gpu(t)) put_gpu_report(out, p);
 }

@@ -32,7 +32,7 @@ int op_constant_input(const op *o) {
 
 void op_visit(const op *o, const view *v, void (*visit)(void *data, int address), void *data) {
   point p = {{0}};
-  if (!op_computes(o)) {
+  if (o->pool != NULL) {
     for (int i = 0; i < o->pool->size; i++) visit(data, view_origin(v) + tensor_embed(v->tensor, o->pool, i));
     return;
   }

@@ -38,7 +38,7 @@ static void print_value(text *out, const op *o) {
 static void print_op(text *out, const op *o) {
   const char *assign = o->accumulate ? " += " : " = ";
   switch (o->kind) {
-  case OP_WHEN: put(out, "when %s", o->map->name); break;
+  case OP_WHEN: put(out, "when %s", (o->map != NULL ? o->map : o->in->tensor)->name); break;
   case OP_EACH: put(out, "each %s%s", o->map->name, o->backwards ? " backwards" : ""); break;
   case OP_END: put(out, "end"); break;
   case OP_SCATTER:

@@ -28,20 +28,20 @@ static footprint place_in(const analysis *a, int first, int end, const footprint
   footprint_add(&all, before);
   for (int at = first; at < end; at++) {
     stage *s = &a->k->stages.at[at];
-    footprint added = a->prints[at];
-    const int close = region_end(a->k, at);
-    if (close > at) {
-      added = place_in(a, at + 1, close, &all);
-      const int next = s->ops->kind == OP_EACH ? at : close;
-      s = &a->k->stages.at[close];
-      s->barrier_before = matters_from(a, &added, next);
-      at = close;
-      if (s->barrier_before) continue;
-    } else if (footprints_conflict(&all, &added)) {
+    if (footprints_conflict(&all, &a->prints[at])) {
       s->barrier_before = true;
       all = footprint_empty(a->c, before);
       own = footprint_empty(a->c, before);
     }
+    footprint_add(&all, &a->prints[at]); /* A region's opening reads its condition, if it has one. */
+    footprint_add(&own, &a->prints[at]);
+    const int close = region_end(a->k, at);
+    if (close == at) continue;
+    const footprint added = place_in(a, at + 1, close, &all);
+    stage *last = &a->k->stages.at[close];
+    last->barrier_before = matters_from(a, &added, s->ops->kind == OP_EACH ? at : close);
+    at = close;
+    if (last->barrier_before) continue;
     footprint_add(&all, &added);
     footprint_add(&own, &added);
   }

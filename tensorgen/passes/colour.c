@@ -30,7 +30,7 @@ static live_range *find_ranges(context *c, const kernel *k) {
     touch(k, ranges, s->ops->out.tensor, at);
     for (int i = 0; i < s->ops->inputs; i++) touch(k, ranges, s->ops->in[i].tensor, at);
     if (s->ops->kind == OP_EACH) loop_start = at;
-    if (s->ops->kind != OP_END || loop_start < 0) continue;
+    if (s->ops->kind != OP_END || loop_start < 0 || op_marks_condition(s->ops)) continue;
     /* What enters an `each` must last through all its rounds. */
     for (int i = 0; i < k->tensors.count; i++) {
       if (ranges[i].first < loop_start && ranges[i].last > loop_start && ranges[i].last < at) ranges[i].last = at;

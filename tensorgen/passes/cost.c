@@ -10,16 +10,14 @@ kernel_cost count_kernel(context *c, const kernel *k, int real_bytes) {
     const access_mode mode = kernel_descriptor(k, t, NULL)->mode;
     total.always.bytes += (int64_t)t->size * real_bytes * (mode == MODE_READ || mode == MODE_WRITE ? 1 : 2);
   }
-  cost *open[3] = {&total.always, &total.always, &total.always};
+  cost *open[4] = {&total.always, &total.always, &total.always, &total.always};
   for (int i = 0, depth = 0; i < k->stages.count; i++) {
     const stage *s = &k->stages.at[i];
     const op *o = s->ops;
-    if (o->kind == OP_WHEN) {
-      depth = 1;
-      open[depth] = &total.if_any[o->map->id];
-    } else if (o->kind == OP_EACH) {
-      depth = depth == 0 ? 1 : 2;
-      open[depth] = &total.per_entry[o->map->id];
+    if (o->kind == OP_WHEN && depth < 3) {
+      open[++depth] = op_marks_condition(o) ? &total.conditional : &total.if_any[o->map->id];
+    } else if (o->kind == OP_EACH && depth < 3) {
+      open[++depth] = &total.per_entry[o->map->id];
     } else if (o->kind == OP_END && depth > 0) {
       depth--;
     }

@@ -10,6 +10,7 @@ typedef struct cost {
 
 typedef struct kernel_cost {
   cost always;
+  cost conditional;         /* Of every `when` on a number. */
   cost *if_any, *per_entry; /* By argument: what a list adds if it has entries, and for each of them. */
 } kernel_cost;
 

@@ -10,6 +10,7 @@ enum {
   SMALL_BODY = 128,    /* A short loop is unrolled if the body stays below this many instructions. */
   LARGE_BODY = 2048,   /* The most for a stage of several operations, ... */
   LARGEST_BODY = 4096, /* ... and for one alone, which beyond this becomes dense loops. */
+  RARE_BODY = 64,      /* The same for a product with a constant that a GPU works out under a condition. */
   CALL_COST = 16
 };
 
@@ -17,7 +18,7 @@ typedef struct fusion {
   context *c;
   kernel *k;
   op_facts *facts;
-  bool *alone;
+  bool *alone, *dense;
   int *last_use; /* By tensor. */
 } fusion;
 
@@ -41,6 +42,17 @@ static double choose_loops(const fusion *f, const run *r, const shared_loop *cho
     body /= r->loops[l].extent;
   }
   return body;
+}
+
+/* Unrolled, such a product would keep few threads busy, and its registers would count for blocks that skip it too. */
+static bool is_large_product(const fusion *f, int at) {
+  const op *o = &f->k->ops.at[at];
+  if (o->kind != OP_PRODUCT || op_constant_input(o) < 0) return false;
+  run r;
+  run_begin(&r, o, &f->facts[at]);
+  const shared_loop *chosen[MAX_LOOPS];
+  int loops = 0;
+  return choose_loops(f, &r, chosen, &loops) > RARE_BODY;
 }
 
 static double entries(const op *o, const op_facts *facts, const view *v) {
@@ -123,7 +135,7 @@ static stage make_stage(const fusion *f, int first, int length) {
   run_begin(&r, s.ops, &f->facts[first]);
   while (r.length < length) run_extend(&r);
   const shared_loop *chosen[MAX_LOOPS];
-  if (choose_loops(f, &r, chosen, &s.loops) > LARGEST_BODY)
+  if (choose_loops(f, &r, chosen, &s.loops) > LARGEST_BODY || f->dense[first])
     return (stage){.kind = STAGE_DENSE, .ops = s.ops, .op_count = 1, .level = first};
   loop_binding *bindings = NEW(f->c, loop_binding, length);
   for (int l = 0; l < s.loops; l++) {
@@ -137,11 +149,14 @@ static stage make_stage(const fusion *f, int first, int length) {
 
 void fuse_stages(context *c, kernel *k) {
   const int count = k->ops.count;
-  fusion f = {c, k, NEW(c, op_facts, count), NEW(c, bool, count), NEW(c, int, k->tensors.count)};
+  fusion f = {c, k, NEW(c, op_facts, count), NEW(c, bool, count), NEW(c, bool, count), NEW(c, int, k->tensors.count)};
+  bool is_conditional = false;
   for (int i = 0; i < count; i++) {
     const op *o = &k->ops.at[i];
     f.facts[i] = loop_facts(c, o);
-    f.alone[i] = stands_alone(&f, o);
+    if (op_marks_condition(o)) is_conditional = o->kind == OP_WHEN;
+    f.dense[i] = is_conditional && k->machine.kind >= MACHINE_GPU && is_large_product(&f, i);
+    f.alone[i] = f.dense[i] || stands_alone(&f, o);
     if (o->accumulate && o->out.tensor != NULL) f.last_use[o->out.tensor->id] = i;
     for (int n = 0; n < o->inputs; n++) {
       if (!view_is_constant(&o->in[n])) f.last_use[o->in[n].tensor->id] = i;
@@ -150,5 +165,9 @@ void fuse_stages(context *c, kernel *k) {
   double *cost = NEW(c, double, count + 1);
   int *length = NEW(c, int, count);
   for (int first = count - 1; first >= 0; first--) length[first] = best_length(&f, first, cost);
-  for (int first = 0; first < count; first += length[first]) PUSH(c, k->stages, make_stage(&f, first, length[first]));
+  for (int first = 0; first < count; first += length[first]) {
+    /* The host cannot see a condition, so it launches that block regardless. */
+    if (k->machine.kind == MACHINE_GPU_UNFUSED && op_marks_condition(&k->ops.at[first])) continue;
+    PUSH(c, k->stages, make_stage(&f, first, length[first]));
+  }
 }

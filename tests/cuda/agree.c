@@ -25,6 +25,7 @@ static status run_all(coupled runs[RUNS], coupled_size size, const char *backend
     runs[i].problem.plain_launches = i == WITHOUT_GRAPHS;
     if (st == OK) st = coupled_enrich(&runs[i], err);
     if (st == OK) st = coupled_compensate(&runs[i], err);
+    if (st == OK) st = coupled_weaken(&runs[i], err);
     if (st == OK) st = coupled_start(&runs[i], err);
   }
   if (st != OK) return st;

@@ -123,6 +123,18 @@ status coupled_compensate(coupled *c, error *err) {
   return OK;
 }
 
+status coupled_weaken(coupled *c, error *err) {
+  c->rocks = alloc_array(c->mesh.cell_count, sizeof *c->rocks);
+  c->plastic_strain = alloc_array(c->mesh.cell_count, sizeof *c->plastic_strain);
+  if (c->rocks == NULL || c->plastic_strain == NULL) return fail_memory(err);
+  problem_use_term(&c->problem, &plasticity_term, c->rocks);
+  for (local_index cell = 0; cell < c->mesh.cell_count; cell += 2) {
+    if (c->materials[cell].mu > 0)
+      c->rocks[cell] = (plastic_rock){10 / c->problem.end_time, 5e3, 0.5, {-4e3, -2e3, -3e3, 1e3, 0, -500}};
+  }
+  return OK;
+}
+
 static status take_sample(void *context, int64_t receiver, int64_t sample, const double values[SAMPLE_VALUES],
                           error *err) {
   coupled *c = context;
@@ -167,6 +179,7 @@ status coupled_finish(coupled *c, error *err) {
   if (st == OK) st = solver_values(c->solver, c->mesh.cell_count, points, (double *)c->rows, err);
   if (st == OK) st = solver_energy(c->solver, &c->energy, err);
   if (st == OK) st = peak_motion_read(c->solver, c->peaks, err);
+  if (st == OK && c->rocks != NULL) st = plasticity_read_strain(c->solver, c->plastic_strain, err);
   for (int r = 0; r < receivers_of(&c->problem)->count && st == OK; r++) {
     if (c->taken[r] != sample_count_of(&c->problem)) st = fail(err, FAILED, "receiver %d lacks samples", r);
   }
@@ -183,15 +196,29 @@ void coupled_free(coupled *c) {
   free(c->peak_sides);
   free(c->compensated);
   free(c->peaks);
+  free(c->rocks);
+  free(c->plastic_strain);
   *c = (coupled){0};
 }
 
 static double larger(double a, double b) { return a > b || isnan(a) ? a : b; }
 
+static double strain_difference(const coupled *tested, const coupled *reference) {
+  double peak = 0, gap = 0;
+  for (local_index cell = 0; cell < reference->mesh.cell_count; cell++) {
+    for (int c = 0; c < STRESSES; c++) {
+      peak = larger(peak, fabs(reference->plastic_strain[cell][c]));
+      gap = larger(gap, fabs(tested->plastic_strain[cell][c] - reference->plastic_strain[cell][c]));
+    }
+  }
+  return peak > 0 ? gap / peak : NAN;
+}
+
 double coupled_difference(const coupled *tested, const coupled *reference) {
   enum { VELOCITY = 1, IN_FLUID = 2, SAMPLED = 4, GROUPS = 8 };
   double peak[GROUPS] = {0}, gap[GROUPS] = {0};
   const int64_t cells = reference->mesh.cell_count, samples = sample_count_of(&reference->problem);
+  if (samples == 0) return NAN;
   for (int64_t row = 0; row < reference->row_count; row++) {
     const int64_t cell = row < cells ? row : reference->receivers[(row - cells) / samples].cell;
     for (int u = 0; u < COMPONENTS; u++) {
@@ -206,5 +233,5 @@ double coupled_difference(const coupled *tested, const coupled *reference) {
   const int cuts = peaks_divisions(reference->problem.order);
   for (int64_t n = 0; n < reference->terms.peak_sides.count * cuts * cuts * PEAKS; n++)
     worst = larger(worst, fabs(tested->peaks[n] / reference->peaks[n] - 1));
-  return worst;
+  return reference->rocks != NULL ? larger(worst, strain_difference(tested, reference)) : worst;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../solver/term_data.h"
+#include "physics/plasticity.h"
 
 enum { COUPLED_SOURCES = 4, COUPLED_RECEIVERS = 6 };
 #define COUPLED_TOLERANCE 1e-10
@@ -23,6 +24,7 @@ typedef struct coupled {
   material *materials;
   double stiffness[VX * VX], *damping;
   local_index *peak_sides, *compensated;
+  plastic_rock *rocks;
   point_source sources[COUPLED_SOURCES];
   mesh_point receivers[COUPLED_RECEIVERS];
   solver *solver;
@@ -30,7 +32,7 @@ typedef struct coupled {
   /* A row for each cell, with the last solution at a point in it; then each receiver's samples. */
   double (*rows)[COMPONENTS];
   int64_t row_count, taken[COUPLED_RECEIVERS];
-  double energy, *peaks;
+  double energy, *peaks, (*plastic_strain)[STRESSES];
 } coupled;
 
 /* Call coupled_free even if one of these fails. `c` must not move. */
@@ -40,6 +42,8 @@ status coupled_create(coupled *c, coupled_size size, const char *backend, error 
 status coupled_enrich(coupled *c, error *err);
 /* Likewise: sums the stress of a quarter of the rock with compensation. */
 status coupled_compensate(coupled *c, error *err);
+/* Likewise: lets half of the rock yield, which it does around the sources. */
+status coupled_weaken(coupled *c, error *err);
 status coupled_start(coupled *c, error *err);
 
 /* Gives a started run the state of another of the same case, which is at a sync tick, as a restart does. */

@@ -76,10 +76,11 @@ static void start_rich(coupled *c, const char *backend) {
   SUCCEEDS(coupled_create(c, (coupled_size){.order = 2, .bricks = 2, .ticks = 72}, backend, &err));
   SUCCEEDS(coupled_enrich(c, &err));
   SUCCEEDS(coupled_compensate(c, &err));
+  SUCCEEDS(coupled_weaken(c, &err));
   SUCCEEDS(coupled_start(c, &err));
 }
 
-Test(agreement, attenuation_anisotropy_and_peaks_agree_too) {
+Test(agreement, attenuation_anisotropy_plasticity_and_peaks_agree_too) {
   static const char *const backends[] = {"reference", "cuda", "simd", "libxsmm"};
   coupled runs[4] = {0};
   error err;

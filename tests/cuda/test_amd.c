@@ -24,6 +24,7 @@ Test(amd, a_run_has_the_same_bits) {
     coupled runs[2];
     for (int amd = 0; amd < 2; amd++) {
       create_on(&runs[amd], size, amd ? STANDIN_GFX90A : STANDIN_SM_80);
+      SUCCEEDS(coupled_weaken(&runs[amd], &err));
       SUCCEEDS(coupled_start(&runs[amd], &err));
       finish_run(&runs[amd]);
     }

@@ -9,11 +9,12 @@ tensorgen_add_program(small_simd SOURCE small.tg ARCH portable PRECISION single)
 tensorgen_add_program(small_reference SOURCE small.tg BACKEND reference)
 tensorgen_add_program(small_wrong SOURCE small.tg ARCH portable PARAMS error=1e-10)
 tensorgen_add_program(corners SOURCE corners.tg ARCH portable)
+tensorgen_add_program(conditions SOURCE conditions.tg ARCH portable)
 find_package(OpenMP REQUIRED COMPONENTS C)
 seissolc_test(tensorgen
-  SOURCES arguments.c compiling.c test_adjoints.c test_constants.c test_errors.c test_gemm_list.c test_groups.c
-          test_mutations.c test_passes.c test_runtime.c test_tuning.c ${CMAKE_CURRENT_BINARY_DIR}/generated/listed.c
-  USES test_support tensorgen_chain corners small_simd small_reference small_wrong OpenMP::OpenMP_C)
+  SOURCES arguments.c compiling.c test_adjoints.c test_conditions.c test_constants.c test_errors.c test_gemm_list.c
+          test_groups.c test_mutations.c test_passes.c test_runtime.c test_tuning.c ${CMAKE_CURRENT_BINARY_DIR}/generated/listed.c
+  USES test_support tensorgen_chain conditions corners small_simd small_reference small_wrong OpenMP::OpenMP_C)
 
 seissolc_test(tensorgen_command SOURCES test_command.c USES run_tensorgen)
 

@@ -159,6 +159,25 @@ Test(errors, where_a_list_would_change_an_element_without_an_entry) {
   expect_errors(formatted("%s %s", declarations, with_lists), "}", programs, COUNT_OF(programs));
 }
 
+Test(errors, where_a_block_would_change_an_element_whose_condition_is_0) {
+  static bad_program programs[] = {
+      {"let t = x[0]; when t { @y[i] += x[i]; }", "would change 'y' where 't' is 0"},
+      {"let t = x[0]; when t { @y[i] = t * x[i]; }", "would change 'y' where 't' is 0"},
+      {"each e in l { let t = p(e)[0]; when t { @y[i] += p(e)[i]; } }", "would change 'y' where 't' is 0"},
+      {"each e in l { let t = p(e)[0]; when t { @p(e)[i] += t * x[i]; } }", "cannot be written under a condition"},
+      {"each e in l { let t = x[0]; @when t {} }", "needs a factor read through the entry"},
+      {"let t = x[0]; each e in l { @when t {} }", "needs a factor read through the entry"},
+      {"let t = x[0]; when t { @when t {} }", "directly inside another 'when'"},
+      {"let t = x[0]; when t { each @e in l {} }", "the only nesting allowed"},
+      {"local t; @when t {}", "have not been written"},
+      {"let t[i] = x[i]; when @t {}", "nor a temporary without indices"},
+  };
+  expect_errors(formatted("%s %s", declarations, with_lists), "}", programs, COUNT_OF(programs));
+  expect_error("batched x, y; kernel k(read x; readwrite y) { let t = x > 0; @when t { y += t * x; } }\n"
+               "adjoint back(write x; readwrite y) of k;",
+               "cannot pass through a 'when' on a number");
+}
+
 Test(errors, spare_what_vanishes_without_an_entry) {
   compiled(request_for(formatted("%s %s when l { let t[i] = cos(x[i]); each e in l { let u[i] = 2 * p(e)[i];"
                                  "y[i] -= u[i] * t[i]; p(e)[i] = t[i] + p(n)[i]; } }"

@@ -3,7 +3,6 @@
 #include "compiling.h"
 
 #include <ctype.h>
-#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -62,14 +61,13 @@ static bool accepts(compile_request request, int round) {
 }
 
 static void damage(const char *folder, const char *root, const parameter *parameters, int count) {
-  glob_t found;
-  cr_assert(glob(formatted("%s/%s/*.tg", SOURCE_DIR, folder), 0, NULL, &found) == 0 && found.gl_pathc <= MAX_FILES);
-  for (size_t i = 0; i < found.gl_pathc; i++)
-    write_text(strrchr(found.gl_pathv[i], '/') + 1, read_text(found.gl_pathv[i]));
-  globfree(&found);
+  /* A program may include files of another folder. */
+  cr_assert_eq(system(formatted("for f in %s tensorgen/examples; do mkdir -p $f && cp -R '%s'/$f/. $f || exit; done",
+                                folder, SOURCE_DIR)),
+               0);
 
   compile_request request = request_for(NULL);
-  request.path = root;
+  request.path = formatted("%s/%s", folder, root);
   request.parameters = parameters;
   request.parameter_count = count;
   context *c = fresh_context();
@@ -103,4 +101,5 @@ Test(mutations, of_the_points) { damage("kernels", "points.tg", &(parameter){"or
 Test(mutations, of_the_modal_example) { damage("tensorgen/examples", "modal.tg", &(parameter){"order", 2}, 1); }
 Test(mutations, of_the_spectral_example) { damage("tensorgen/examples", "spectral.tg", &(parameter){"degree", 2}, 1); }
 Test(mutations, of_the_gradient_example) { damage("tensorgen/examples", "gradient.tg", NULL, 0); }
+Test(mutations, of_conditions) { damage("tests/tensorgen", "conditions.tg", NULL, 0); }
 Test(mutations, of_the_corners_of_adjoints) { damage("tests/tensorgen", "corners.tg", NULL, 0); }

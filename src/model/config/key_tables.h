@@ -34,7 +34,7 @@ extern const config_key mesh_keys[], boundary_key;
 extern const config_key material_shapes[], projection_keys[], elevation_keys[];
 extern const config_key fault_key;
 extern const config_key source_key, receiver_keys[];
-extern const config_key attenuation_shapes[], sponge_keys[], initial_keys[];
+extern const config_key attenuation_shapes[], plasticity_keys[], sponge_keys[], initial_keys[];
 extern const config_key output_keys[], checkpoint_keys[];
 extern const config_key volume_keys[], surface_keys[], map_keys[];
 extern const config_key adjoint_keys[];

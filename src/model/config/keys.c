@@ -60,6 +60,7 @@ static const config_key root_keys[] = {
     {MAP("time_stepping", stepping_keys, "the time steps"), .fallback = "{}", .mistaken = "lts"},
     {EITHER("materials", material_shapes, "a material for each group or cell"), .required = true},
     {EITHER("attenuation", attenuation_shapes, "what becomes of the materials' Q")},
+    {MAP("plasticity", plasticity_keys, "Drucker and Prager's yielding of the solids")},
     {MAP("sponge", sponge_keys, "absorbing layers inside the mesh's sides"), .mistaken = "pml"},
     {MAP("prestress", prestress_keys, "the stress at rest, which loads faults and plasticity; tension is positive"),
      .mistaken = "initial_stress"},

@@ -1,4 +1,4 @@
-/* The keys `attenuation`, `sponge` and `initial`. */
+/* The keys `attenuation`, `plasticity`, `sponge` and `initial`. */
 #include "config/key_tables.h"
 
 #include "mesh/box.h"
@@ -22,6 +22,14 @@ static const config_key attenuation_keys[] = {
 const config_key attenuation_shapes[] = {{MAP("", attenuation_keys, "how it is fitted")},
                                          {CHOICE("", switches, "whether it is used, as it is by default")},
                                          {0}};
+
+static const key_range relaxation_times = {0, 1e9, false};
+const config_key plasticity_keys[] = {
+    {VALUE("cohesion", "the cohesion in Pa"), .required = true, .mistaken = "plastCo"},
+    {VALUE("friction", "the tangent of the angle of internal friction"), .required = true, .mistaken = "bulkFriction"},
+    {NUMBER("relaxation_time", relaxation_times, "the time in s over which a stress returns to the yield surface"),
+     .fallback = "0.03", .mistaken = "Tv"},
+    {0}};
 
 static const key_range lengths = {1e-9, 1e9, false}, thicknesses = {0, 1e9, false}, strengths = {0, 20, true};
 static const key_choice sides[] = {{"west", BOX_WEST},

@@ -14,6 +14,8 @@ typedef struct term_reader {
   /* Collective. Sets the numbers of this rank's cells, which come as zeros. It may add warnings. */
   status (*read)(const node *keys, model *m, double *numbers, error *err);
 
+  int further_numbers; /* For a term that needs more than one: how many follow each cell's first. */
+  int state_numbers;   /* What a checkpoint holds for each cell that has it. */
   bool replaces_padding;
   bool signs_zeros; /* Checkpoints of version 1 have its signature even if it is not used. */
 } term_reader;

@@ -225,10 +225,12 @@ static void sign_points(signature of[MODEL_PARTS], const model *m) {
 
 static void add_term(fingerprint *f, const model *m, const term_reader *reader, const double *numbers) {
   signature own = {0};
+  const int64_t width = 1 + reader->further_numbers;
   const bool signs = numbers != NULL || reader->signs_zeros;
   for (local_index cell = 0; cell < m->mesh.cell_count && signs; cell++) {
     signer s = signer_of(&own, mesh_cell_id(&m->mesh, cell));
-    sign_number(&s, numbers != NULL ? log1p(numbers[cell]) : 0);
+    sign_number(&s, numbers != NULL ? log1p(numbers[cell * width]) : 0);
+    for (int n = 1; n < width && numbers != NULL; n++) sign_number(&s, asinh(numbers[cell * width + n]));
   }
   fingerprint_add(f, m->problem.ranks, &(fingerprint_part){reader->attribute, reader->difference, false}, own);
 }

@@ -4,6 +4,7 @@
  * from, and as_run names the stations before they have files. */
 #define OBSERVERS(X)                                                                                                   \
   X(energy_observer)                                                                                                   \
+  X(plastic_strain_observer)                                                                                           \
   X(maps_observer)                                                                                                     \
   X(audio_observer)                                                                                                    \
   X(model_observer)                                                                                                    \

@@ -139,6 +139,8 @@ static status create_solver(const problem *p, adjoint *a, error *err) {
   a->problem = *p;
   a->problem.sampler_count = 0;
   for (const term *const *t = p->physics->terms; *t != NULL; t++) {
+    if ((*t)->forbids_adjoint && problem_term_data(p, *t) != NULL)
+      return fail(err, BAD_INPUT, "an adjoint run cannot have %s", (*t)->name);
     if ((*t)->is_forward_only) problem_use_term(&a->problem, *t, NULL);
   }
   a->report.solver = a->solver = alloc_array(1, sizeof *a->solver);

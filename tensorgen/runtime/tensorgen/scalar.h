@@ -4,6 +4,7 @@
 #include "tensorgen/lane.h"
 
 TG_INLINE tg_real tg_multiply_add(tg_real a, tg_real b, tg_real c) { return a * b + c; }
+TG_INLINE bool tg_any(const tg_real *x) { return *x != 0; }
 
 TG_INLINE void tg_gather(tg_real *values, const tg_real *pool, const int32_t *entry, int size, ptrdiff_t stride,
                          TG_UNUSED const uintptr_t *ahead, TG_UNUSED int pace) {

@@ -71,6 +71,13 @@ TG_INLINE bool tg_bind(tg_launch launch, int count, const tg_layout *layouts, in
   return __syncthreads_or(listed) != 0;
 }
 
+/* Whether a number in shared memory is other than 0 in any lane. All threads find the same. */
+TG_INLINE bool tg_any(int at, int lanes) {
+  bool any = false;
+  for (int lane = 0; lane < lanes; lane++) any |= tg_shared_reals()[at + lane] != 0;
+  return any;
+}
+
 /* This thread's number, counted from the one that starts a stage. */
 TG_INLINE unsigned tg_thread(unsigned first, unsigned threads) {
   return threadIdx.x >= first ? threadIdx.x - first : threadIdx.x + threads - first;

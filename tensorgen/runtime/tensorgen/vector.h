@@ -63,6 +63,13 @@ TG_INLINE tg_vector tg_min(tg_vector a, tg_vector b) { return tg_select((tg_mask
 TG_INLINE tg_vector tg_less(tg_vector a, tg_vector b) { return tg_select((tg_mask)(a < b), tg_splat(1), tg_splat(0)); }
 TG_INLINE tg_vector tg_finite(tg_vector a) { return tg_less(tg_abs(a), tg_splat(INFINITY)); }
 
+TG_INLINE bool tg_any(const tg_vector *x) {
+  const tg_mask is_set = (tg_mask)(*x != tg_splat(0));
+  tg_bits any = 0;
+  TG_UNROLL for (int lane = 0; lane < TG_LANES; lane++) any |= is_set[lane];
+  return any != 0;
+}
+
 TG_INLINE tg_vector tg_sqrt(tg_vector a) {
 #if TG_VECTOR_BYTES == 64 && TG_REAL_BYTES == 8
   return _mm512_sqrt_pd(a);
