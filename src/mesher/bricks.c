@@ -20,7 +20,7 @@ bool bricks_can_fill(const layered_box *b) {
   for (const box_layer *layer = b->layers; layer < b->layers + b->layer_count; layer++)
     if (layer->surface || layer->cells.frequency > 0 || layer->min_thickness > 0 || layer->levels.count > 1)
       return false;
-  return b->region_count == 0 && b->max_aspect == 0 && !box_is_padded(b);
+  return b->region_count == 0 && b->max_aspect == 0 && !box_is_padded(b) && !box_has_fault(b);
 }
 
 bool bricks_suit(const layered_box *b) {

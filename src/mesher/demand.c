@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "mesh/build.h"
+#include "mesher/fault.h"
 #include "mesher/fineness.h"
 
 #include <math.h>
@@ -138,6 +139,15 @@ static status add_region(const strata *s, int layer, const box_region *r, layer_
   return st;
 }
 
+/* Adds a cube on each side of it. Raises *cells to what they need. */
+static status add_fault(const strata *s, int layer, layer_demand *d, double *cells, error *err) {
+  const box_fault *f = &s->box->fault;
+  const bounds all = demand_layer_bounds(s, layer);
+  const double volume = 2 * f->size * fault_area_between(f, all.low[2], all.high[2]);
+  *cells = fmax(*cells, cells_in(volume, f->size));
+  return volume > 0 ? add_volume(s, volume, f->size, d, err) : OK;
+}
+
 static bool meets_layer(const strata *s, int layer, const box_region *r) {
   const layered_box *b = s->box;
   bounds all = {{b->x[0], b->y[0], s->extents[layer + 1].lowest}, {b->x[1], b->y[1], s->extents[layer].highest}};
@@ -172,6 +182,7 @@ status demand_estimate(const strata *s, layer_demand *out, double *total, error 
     for (int i = 0; i < b->region_count; i++)
       if (box_region_holds_in(&b->regions[i], &b->layers[layer]))
         TRY(add_region(s, layer, &b->regions[i], &out[layer], &cells, err));
+    if (box_has_fault(b)) TRY(add_fault(s, layer, &out[layer], &cells, err));
     *total += cells;
   }
   return demand_check_cells(b, *total, err);

@@ -11,6 +11,7 @@
 #include "mesh/build.h"
 #include "mesher/census.h"
 #include "mesher/demand.h"
+#include "mesher/fault_lattice.h"
 #include "mesher/forest.h"
 #include "mesher/grading.h"
 #include "mesher/homes.h"
@@ -56,11 +57,11 @@ static status cut_if_large(builder *b, const lattice_cell *cell, cell_fate *fate
   return *fate == CELL_WHOLE ? count_cell(b, err) : OK;
 }
 
-/* Rough terrain can crush a cell that has no upright edge. At most two cuts make it a sixth of a cube, which has one,
- * and force no neighbour to become smaller than that. */
+/* Rough terrain can crush a cell that has no upright edge, and a fault's shear one with none across the strike. At most
+ * two cuts make it a sixth of a cube, which has one, and force no neighbour to become smaller than that. */
 static status cut_if_crushed(builder *b, const lattice_cell *cell, cell_fate *fate, error *err) {
   if (*fate != CELL_WHOLE) return OK;
-  if (!b->grading.given.is_flat && cell->generation % 3 != 0) {
+  if (grading_is_bent(&b->grading) && cell->generation % 3 != 0) {
     lattice_cell final;
     bool is_crushed = false;
     TRY(grading_final_cell(&b->grading, cell, &final, err));
@@ -174,7 +175,7 @@ static status number_vertices(builder *b, const lattice_cell *cell, cell_fate *f
   return st;
 }
 
-/* A face is on a side of the box if its three corners are. */
+/* A face is on a side of the box, or on its fault, if its three corners are. */
 static void set_boundaries(const grading *g, const lattice_cell *cell, uint8_t kinds[CELL_FACES]) {
   unsigned sides[4];
   for (int k = 0; k < 4; k++) sides[k] = placement_sides(&g->placement, cell->corner[k]);
@@ -182,6 +183,7 @@ static void set_boundaries(const grading *g, const lattice_cell *cell, uint8_t k
     const unsigned shared = sides[(face + 1) % 4] & sides[(face + 2) % 4] & sides[(face + 3) % 4];
     for (int wall = 0; wall < BOX_SIDES && shared != 0; wall++)
       if (shared >> wall & 1) kinds[face] = (uint8_t)g->box.sides[wall];
+    if (box_has_fault(&g->box) && fault_has_face(&g->lattice, cell, face)) kinds[face] = (uint8_t)g->box.fault.kind;
   }
 }
 

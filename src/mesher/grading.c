@@ -2,6 +2,7 @@
 
 #include "mesher/census.h"
 #include "mesher/depth.h"
+#include "mesher/fault_lattice.h"
 
 #include <math.h>
 
@@ -20,15 +21,21 @@ static status measure_strata(grading *g, error *err) {
 status grading_plan(const layered_box *b, grading *out, error *err) {
   *out = (grading){.box = *b, .placement = {.strata = &out->sheets.strata, .lattice = &out->lattice}};
   TRY(measure_strata(out, err));
+  if (box_has_fault(b)) TRY(fault_settle(b, &out->given, &out->box.fault, err));
   TRY(sheets_choose(&out->given, &out->sheets, err));
   TRY(lattice_plan(&out->sheets.strata, &out->lattice, err));
   TRY(census_check(&out->given, &out->least_cell_bytes, err));
   return sizing_create(&out->sheets.strata, &out->lattice, &out->sizing, err);
 }
 
+bool grading_is_bent(const grading *g) {
+  const fault_frame *frame = &g->lattice.fault.frame;
+  return !g->given.is_flat || (frame->is_steep && frame->run != 0);
+}
+
 status grading_find_crushed(grading *g, const lattice_cell *cells, int count, bool *is_crushed, error *err) {
   *is_crushed = false;
-  for (int i = 0; i < count && !g->given.is_flat; i++) {
+  for (int i = 0; i < count && grading_is_bent(g); i++) {
     placed_cell placed;
     TRY(placement_place(&g->placement, &cells[i], &placed, err));
     *is_crushed |= placed.last_layer == g->lattice.layer_count ||
@@ -64,12 +71,14 @@ static status flip_or_cut(grading *g, const lattice_cell *cell, cell_fate *fate,
 status grading_size(grading *g, const lattice_cell *cell, cell_fate *fate, double *excess, error *err) {
   placed_cell placed;
   TRY(placement_place(&g->placement, cell, &placed, err));
-  const double allowed = sizing_allow(&g->sizing, &placed, cell->generation);
+  double allowed = sizing_allow(&g->sizing, &placed, cell->generation);
+  if (allowed > 0 && lattice_has_fault(&g->lattice)) allowed = fmin(allowed, fault_allow(&g->lattice, cell, &placed));
   const double size = placed.size * (1 - 1e-9);
   *excess = size / allowed;
   if (size > allowed) *fate = CELL_CUT;
   const bool has_diagonal = box_has_bcc_cells(&g->box) && cell->generation % 3 == 1;
-  return *fate == CELL_WHOLE && has_diagonal && M_SQRT2 * size > allowed ? flip_or_cut(g, cell, fate, err) : OK;
+  return *fate == CELL_WHOLE && has_diagonal && placed.unflipped * size > allowed ? flip_or_cut(g, cell, fate, err)
+                                                                                  : OK;
 }
 
 int32_t grading_group_of(const grading *g, const placed_cell *cell) {

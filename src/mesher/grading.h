@@ -29,7 +29,10 @@ status grading_find_flip(grading *g, const lattice_cell *cell, octahedron *o, bo
 /* What a whole cell of the lattice is in the mesh. */
 status grading_final_cell(grading *g, const lattice_cell *cell, lattice_cell *out, error *err);
 
-/* Whether the terrain leaves any of these cells too little of its volume. */
+/* Whether the map of the lattice bends, by terrain or by the shear of a steep fault, so that it may crush a cell. */
+bool grading_is_bent(const grading *g);
+
+/* Whether that leaves any of these cells too little of its volume. */
 status grading_find_crushed(grading *g, const lattice_cell *cells, int count, bool *is_crushed, error *err);
 
 /* The group of the layer that holds the centre, which is the sheet's own unless that reaches into the next. */

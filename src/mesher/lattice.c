@@ -1,6 +1,7 @@
 #include "mesher/lattice.h"
 
 #include "base/alloc.h"
+#include "mesher/fault_lattice.h"
 #include "mesher/plan.h"
 
 #include <math.h>
@@ -35,13 +36,15 @@ static void pad_up_and_down(const strata *s, double thickness, plan *p, lattice 
   const int anchor = plan_anchor(b);
   out->bottom = b->bottom;
   if (b->padded[BOX_TOP]) {
-    const double height = (s->extents[0].thickest + thickness) / p->width;
+    const double extra = plan_extra_height(s, 0);
+    const double height = (s->extents[0].thickest + extra + thickness) / p->width;
     const double shift = rounded_up(p->planes[anchor] + height, p->joined) - p->planes[anchor];
     for (int layer = 1; layer <= last; layer++) p->planes[layer] += shift;
-    out->top = b->layers[0].top - s->extents[0].thickest + shift * p->width;
+    out->top = b->layers[0].top - s->extents[0].thickest + shift * p->width - extra;
   }
   if (b->padded[BOX_BOTTOM]) {
-    const double inside = last == 1 && b->padded[BOX_TOP] ? 0 : s->extents[last - 1].thickest;
+    const bool is_laid = last == 1 && b->padded[BOX_TOP];
+    const double inside = is_laid ? 0 : s->extents[last - 1].thickest + plan_extra_height(s, last - 1);
     const double before = p->planes[last];
     p->planes[last] = rounded_up(before + (inside + thickness) / p->width, p->joined);
     out->bottom = b->bottom + inside - (p->planes[last] - before) * p->width;
@@ -55,23 +58,21 @@ static double cubes_along(const layered_box *b, int axis, double thickness, cons
 /* Leaves out one that is where the last is. */
 static void add_knot(lattice_axis *a, double point, double at) {
   if (a->count > 0 && a->point[a->count - 1] == point) return;
-  a->point[a->count] = (int32_t)point;
+  a->point[a->count] = point;
   a->at[a->count++] = at;
 }
 
 /* For `cubes` in all, each of so many `points`. */
-static lattice_axis lay_axis(const layered_box *b, int axis, const plan *p, double cubes, double points) {
-  const double *span = axis == 0 ? b->x : b->y;
+static void lay_axis(const layered_box *b, int axis, const plan *p, double cubes, double points, lattice_axis *a) {
+  const double *span = box_span(b, axis);
   const double outside = cubes - p->cubes[axis];
   const double before = padded_ends(b, axis) == 2 ? floor(outside / 2) : b->padded[2 * axis] * outside;
-  lattice_axis a = {0};
-  add_knot(&a, 0, span[0] - before * p->width);
-  add_knot(&a, before * points, span[0]);
+  add_knot(a, 0, span[0] - before * p->width);
+  add_knot(a, before * points, span[0]);
   if (padded_ends(b, axis) > 0 && p->cubes[axis] > p->column)
-    add_knot(&a, (before + p->column) * points, span[0] + (1 - NARROWING) * p->column * p->edge[axis]);
-  add_knot(&a, (before + p->cubes[axis]) * points, span[1]);
-  add_knot(&a, cubes * points, span[1] + (outside - before) * p->width);
-  return a;
+    add_knot(a, (before + p->column) * points, span[0] + (1 - NARROWING) * p->column * p->edge[axis]);
+  add_knot(a, (before + p->cubes[axis]) * points, span[1]);
+  add_knot(a, cubes * points, span[1] + (outside - before) * p->width);
 }
 
 static padding padding_of(const planner *n, double thickness) {
@@ -116,11 +117,18 @@ static status adopt(const planner *n, plan *p, lattice *out, error *err) {
   out->padding = padding_of(n, thickness);
   pad_up_and_down(s, thickness, p, out);
   double cubes[3] = {0, 0, ceil(p->planes[b->layer_count] / p->joined)};
-  for (int axis = 0; axis < 2; axis++) cubes[axis] = cubes_along(b, axis, thickness, p) / p->joined;
+  if (box_has_fault(b)) TRY(fault_lay_axes(s, p, thickness, out, err));
+  for (int axis = 0; axis < 2; axis++) {
+    const lattice_axis *a = &out->axes[axis];
+    cubes[axis] = (box_has_fault(b) ? a->point[a->count - 1] : cubes_along(b, axis, thickness, p)) / p->joined;
+  }
   const double cube = exp2(floor(log2(LATTICE_LIMIT / fmax(fmax(cubes[0], cubes[1]), cubes[2]))));
   if (cube < 1 || (p->column > 0 && cube / p->joined * p->column < 1)) return refuse_thin(s, err);
-  for (int axis = 0; axis < 2; axis++)
-    out->axes[axis] = lay_axis(b, axis, p, cubes[axis] * p->joined, cube / p->joined);
+  if (box_has_fault(b) && !fault_fix_points(out, cube / p->joined))
+    return fail(err, BAD_INPUT,
+                "cells at the fault would be a millionth of the mesh; use a larger size, or a smaller box");
+  for (int axis = 0; axis < 2 && !box_has_fault(b); axis++)
+    lay_axis(b, axis, p, cubes[axis] * p->joined, cube / p->joined, &out->axes[axis]);
   out->width = p->joined * p->width;
   out->bisection.cube = (int32_t)cube;
   for (int axis = 0; axis < 3; axis++) {

@@ -48,6 +48,14 @@ typedef struct box_region {
   bool is_optional; /* It may lie outside the box. */
 } box_region;
 
+/* A rectangle of inner faces. Its strike is in degrees clockwise from y, and it dips to the right of that. */
+typedef struct box_fault {
+  double center[3], strike, dip;
+  double length, width; /* Along the strike and down the dip. A box with a length of 0 has no fault. */
+  double size, grading; /* As a region's. A size of 0 leaves it to the mesher. */
+  boundary kind;
+} box_fault;
+
 typedef struct box_material {
   double slowest, fastest; /* The speeds of its waves. */
   double density;
@@ -59,6 +67,7 @@ typedef struct layered_box {
   int layer_count, region_count;
   const box_layer *layers; /* From the top down. */
   const box_region *regions;
+  box_fault fault;
   boundary sides[BOX_SIDES];
   bool padded[BOX_SIDES]; /* Only absorbing sides may be, and the top only if it is flat. */
   double max_aspect;      /* How many times wider than high the cells of a thin layer may be, or 0 for the default. */
@@ -89,6 +98,11 @@ static inline double surface_height(const field *surface, double x, double y) {
   surface->evaluate(surface->context, NO_CELL, (const double[]){x, y, 0}, &height);
   return height;
 }
+
+/* The ends along x or y. */
+static inline const double *box_span(const layered_box *b, int axis) { return axis == 0 ? b->x : b->y; }
+
+static inline bool box_has_fault(const layered_box *b) { return b->fault.length > 0; }
 
 static inline double box_max_aspect(const layered_box *b) {
   return b->max_aspect > 0 ? b->max_aspect : BOX_DEFAULT_ASPECT;

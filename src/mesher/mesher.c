@@ -29,7 +29,7 @@ static status check_layer(const layered_box *b, int i, error *err) {
 
 static status check_box(const layered_box *b, error *err) {
   for (int axis = 0; axis < 2; axis++) {
-    const double *range = axis == 0 ? b->x : b->y;
+    const double *range = box_span(b, axis);
     if (!rises(range[0], range[1]))
       return fail(err, BAD_INPUT, "the box's %c runs from %.10g to %.10g; give two finite numbers, the lower first",
                   "xy"[axis], range[0], range[1]);

@@ -3,7 +3,7 @@
  * Flat layers of like sizes and with no padding become even bricks (bricks.h). Any other box is graded (graded.h): its
  * tops (strata.h) and the jumps of its materials (sheets.h) are put on planes of a lattice (lattice.h), whose cubes are
  * bisected (bisection.h) until they are small enough (sizing.h), flipped (octahedron.h), and mapped on to the real tops
- * (placement.h). */
+ * (placement.h). A fault is put on a plane of the lattice too (fault_lattice.h). */
 #pragma once
 
 #include "mesh/padding.h"

@@ -1,5 +1,7 @@
 #include "mesher/octahedron.h"
 
+#include "mesher/fault_lattice.h"
+
 #include <string.h>
 
 static bool lies_on_plane(const lattice *l, const int32_t middle[3], int normal) {
@@ -35,6 +37,7 @@ bool octahedron_of(const lattice *l, const lattice_cell *cell, octahedron *out) 
     memcpy(flipped->corner[1], i < 2 ? corner[1] : far_corner, sizeof far_corner);
     memcpy(flipped->corner[2], is_low ? corner[3] : out->other_center, sizeof far_corner);
     memcpy(flipped->corner[3], is_low ? out->other_center : corner[3], sizeof far_corner);
+    if (lattice_has_fault(l) && fault_crosses(l, flipped)) return false;
   }
   return true;
 }

@@ -12,7 +12,8 @@ typedef struct octahedron {
   lattice_cell flipped[4]; /* The same four for each of the old cells. The first stands for this one. */
 } octahedron;
 
-/* Returns false for a cell of another generation, or whose square is on a layer's plane or on the mesh's side. */
+/* Returns false for a cell of another generation, or whose square is on a layer's plane or on the mesh's side, or whose
+ * flip would cross a fault. */
 bool octahedron_of(const lattice *l, const lattice_cell *cell, octahedron *out);
 
 /* Whether the lattice has its four old cells, given that it has this one. */

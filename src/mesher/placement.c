@@ -2,6 +2,8 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "base/vector.h"
+#include "mesher/fault_lattice.h"
 #include "mesher/plan.h"
 
 #include <stdlib.h>
@@ -11,15 +13,12 @@ static int32_t last_point(const placement *p, int axis) {
   return axis == 2 ? p->lattice->planes[p->strata->box->layer_count] : cubes->cube * cubes->cubes[axis];
 }
 
-/* Exact at both ends. */
-static double between(double from, double to, int32_t point, int32_t last) {
-  return point == last ? to : from + (to - from) * point / last;
-}
-
-static double position_on(const lattice_axis *a, int32_t point) {
-  int knot = 0;
-  while (a->point[knot + 1] < point) knot++;
-  return between(a->at[knot], a->at[knot + 1], point - a->point[knot], a->point[knot + 1] - a->point[knot]);
+/* Gives x and y. Only in a box with a fault does it give z too. */
+static void locate_on_map(const placement *p, const int32_t point[3], double position[3]) {
+  if (lattice_has_fault(p->lattice))
+    fault_locate(p->lattice, point, position);
+  else
+    for (int axis = 0; axis < 2; axis++) position[axis] = lattice_position(&p->lattice->axes[axis], point[axis]);
 }
 
 bool placement_is_below_box(const placement *p, const lattice_cell *cell) {
@@ -71,8 +70,8 @@ static double height_in(const placement *p, const placed_cell *cell, const strat
   const int32_t *planes = p->lattice->planes;
   int sheet = cell->layer;
   while (planes[sheet + 1] < down) sheet++;
-  return between(column[sheet].sheet_top, column[sheet + 1].sheet_top, down - planes[sheet],
-                 planes[sheet + 1] - planes[sheet]);
+  return lattice_between(column[sheet].sheet_top, column[sheet + 1].sheet_top, down - planes[sheet],
+                         planes[sheet + 1] - planes[sheet]);
 }
 
 /* The most that a cube around the cell is high, in m. */
@@ -84,27 +83,51 @@ static double cube_height(const placement *p, const placed_cell *cell) {
   return thickest * p->lattice->bisection.cube / (planes[1] - planes[0]);
 }
 
+static double distance_between(const double a[3], const double b[3]) {
+  double offset[3];
+  vector_difference(a, b, offset);
+  return vector_length(offset);
+}
+
+/* Around a fault the cubes have many shapes, so a cell's size is taken from its edges. In generation 1 the flip puts
+ * the line between two centres in the place of the diagonal from corner 0 to corner 2. */
+static void measure_edges(int generation, placed_cell *cell) {
+  const bool has_diagonal = generation % 3 == 1;
+  double longest = 0, middle[3];
+  for (int i = 1; i < 4; i++)
+    for (int j = 0; j < i; j++)
+      if (!has_diagonal || i != 2 || j != 0)
+        longest = fmax(longest, distance_between(cell->position[i], cell->position[j]));
+  for (int axis = 0; axis < 3; axis++) middle[axis] = (cell->position[0][axis] + cell->position[2][axis]) / 2;
+  if (has_diagonal) longest = fmax(longest, 2 * distance_between(cell->position[3], middle));
+  cell->size = longest / M_SQRT2 / MOST_STRETCH;
+  cell->unflipped = distance_between(cell->position[0], cell->position[2]) / longest;
+}
+
 status placement_place(placement *p, const lattice_cell *cell, placed_cell *out, error *err) {
   find_sheets(p, cell, out);
   out->size = INFINITY;
+  out->unflipped = M_SQRT2;
   if (out->last_layer == p->lattice->layer_count) return OK;
   int64_t start[4];
   for (int k = 0; k < 4; k++) {
-    for (int axis = 0; axis < 2; axis++)
-      out->position[k][axis] = position_on(&p->lattice->axes[axis], cell->corner[k][axis]);
+    locate_on_map(p, cell->corner[k], out->position[k]);
     TRY(find_column(p, cell->corner[k], out->position[k], &start[k], err));
   }
-  for (int k = 0; k < 4; k++) {
-    out->column[k] = p->columns + start[k];
-    out->position[k][2] = height_in(p, out, out->column[k], cell->corner[k][2]);
+  for (int k = 0; k < 4; k++) out->column[k] = p->columns + start[k];
+  if (lattice_has_fault(p->lattice)) {
+    measure_edges(cell->generation, out);
+    return OK;
   }
+  for (int k = 0; k < 4; k++) out->position[k][2] = height_in(p, out, out->column[k], cell->corner[k][2]);
   out->size = plan_cell_size(p->strata->box, p->lattice->width, cube_height(p, out), cell->generation);
   return OK;
 }
 
 status placement_locate(placement *p, const int32_t point[3], double position[3], error *err) {
   int64_t start = 0;
-  for (int axis = 0; axis < 2; axis++) position[axis] = position_on(&p->lattice->axes[axis], point[axis]);
+  locate_on_map(p, point, position);
+  if (lattice_has_fault(p->lattice)) return OK;
   TRY(find_column(p, point, position, &start, err));
   position[2] = height_in(p, &(placed_cell){.layer = 0}, p->columns + start, point[2]);
   return OK;
@@ -143,7 +166,19 @@ static double unbent_volume(const placement *p, const lattice_cell *cell, const 
   return volume_with(p, cell, placed, down) * thickness / (planes[1] - planes[0]);
 }
 
+static double fullness_in_shear(const lattice *l, const lattice_cell *cell) {
+  double straight[4][3], sheared[4][3];
+  for (int k = 0; k < 4; k++) {
+    fault_locate(l, cell->corner[k], sheared[k]);
+    for (int axis = 0; axis < 3; axis++) straight[k][axis] = lattice_position(&l->axes[axis], cell->corner[k][axis]);
+  }
+  local_index corners[1][4] = {{0, 1, 2, 3}};
+  return mesh_cell_signed_volume(&(mesh){.vertices = sheared, .cells = corners}, 0) /
+         mesh_cell_signed_volume(&(mesh){.vertices = straight, .cells = corners}, 0);
+}
+
 double placement_fullness(const placement *p, const lattice_cell *cell, const placed_cell *placed) {
+  if (lattice_has_fault(p->lattice)) return fullness_in_shear(p->lattice, cell);
   double down[4];
   for (int k = 0; k < 4; k++) down[k] = -placed->position[k][2];
   return volume_with(p, cell, placed, down) / unbent_volume(p, cell, placed);

@@ -1,5 +1,5 @@
 /* Maps the lattice into the box: x and y along its axes, and z evenly between the tops of each two sheets. In the
- * padding the tops are those at the box's side. */
+ * padding the tops are those at the box's side. A box with a fault has its own map (fault_lattice.h). */
 #pragma once
 
 #include "mesher/lattice.h"
@@ -8,6 +8,7 @@
 typedef struct placed_cell {
   int layer, last_layer; /* Of the highest and the lowest sheet that it reaches into. */
   double size;
+  double unflipped; /* How many times that a cell of generation 1 has if it is not flipped. */
   double position[4][3];
   const stratum *column[4]; /* At each corner. */
 } placed_cell;
@@ -30,8 +31,8 @@ status placement_place(placement *p, const lattice_cell *cell, placed_cell *out,
 /* Where a point of the lattice lies that is not below the box. */
 status placement_locate(placement *p, const int32_t point[3], double position[3], error *err);
 
-/* The cell's volume, over what it would be if the terrain did not bend between its corners. Below 0 it has turned
- * over. */
+/* The cell's volume, over what it would be if the terrain or a fault's shear did not bend between its corners. Below 0
+ * it has turned over. */
 double placement_fullness(const placement *p, const lattice_cell *cell, const placed_cell *placed);
 
 /* Bit `side` is set for each box_side that the point lies on. */

@@ -3,11 +3,9 @@
 #include "base/numbers.h"
 #include "mesher/bisection.h"
 #include "mesher/bricks.h"
+#include "mesher/fault.h"
 
 #include <math.h>
-
-/* A layer may be this much thicker than its cubes, so that gentle terrain does not cost another plane. */
-static const double MOST_STRETCH = 1.05;
 
 /* The padding is this many of the longest P wavelengths thick. */
 static const double PADDING_WAVELENGTHS = 8;
@@ -38,6 +36,11 @@ static double generation_for(const layered_box *b, const plan *p, double flatnes
 }
 
 static double length_of(const layered_box *b, int axis) { return axis == 0 ? b->x[1] - b->x[0] : b->y[1] - b->y[0]; }
+
+double plan_extra_height(const strata *s, int layer) {
+  const bounds all = demand_layer_bounds(s, layer);
+  return fault_extra_height(&s->box->fault, all.low[2], all.high[2]);
+}
 
 /* Whether the padding leaves the layer's thickness free. */
 static bool is_open(const layered_box *b, int layer) {
@@ -93,8 +96,9 @@ static void plan_layer(const planner *n, int layer, plan *p) {
   const layer_demand *d = &n->demands[layer];
   const bool is_last = layer + 1 == b->layer_count;
   const bool must_be_whole = is_last && b->sides[BOX_TOP] == BOUNDARY_PERIODIC;
-  const double thickest = s->extents[layer].thickest / p->width;
-  const double mean = s->extents[layer].mean_thickness / p->width;
+  const double extra = plan_extra_height(s, layer);
+  const double thickest = (s->extents[layer].thickest + extra) / p->width;
+  const double mean = (s->extents[layer].mean_thickness + extra) / p->width;
   const double columns = p->cubes[0] * p->cubes[1];
   const double own_size = is_last ? d->coarsest : fmin(d->coarsest, d[1].coarsest);
   const double own_growth = work_growth(generation_for(b, p, 1, own_size));
@@ -151,14 +155,15 @@ static void make_plan(const planner *n, double width, plan *p) {
   const layered_box *b = n->strata->box;
   *p = (plan){.width = width, .joined = power_of_two_below(n->thickness / width), .planes = p->planes};
   for (int axis = 0; axis < 2; axis++)
-    if (padded_ends(b, axis) == 0) p->joined = fmin(p->joined, power_of_two_below(length_of(b, axis) / width / 4));
+    if (padded_ends(b, axis) == 0)
+      p->joined = fmin(p->joined, power_of_two_below(fault_free_length(b, axis) / width / 4));
   for (int axis = 0; axis < 2; axis++) {
     const double length = length_of(b, axis);
     p->cubes[axis] = padded_ends(b, axis) > 0 ? length / width : p->joined * bricks_in(length, p->joined * width);
     p->edge[axis] = length / p->cubes[axis];
   }
   plan_layers(n, p);
-  if (padded_ends(b, 0) + padded_ends(b, 1) == 0 || !isfinite(p->work)) return;
+  if (padded_ends(b, 0) + padded_ends(b, 1) == 0 || box_has_fault(b) || !isfinite(p->work)) return;
   p->column = column_at_ground(n, p);
   for (int axis = 0; axis < 2; axis++) {
     if (padded_ends(b, axis) == 0) continue;
@@ -183,6 +188,16 @@ static double costliest_size(const planner *n) {
   return size;
 }
 
+/* Halving must lead to the fault's size. Cubes that must fit between a wall and the fault are no wider than half of
+ * that room. */
+static void list_widths_for_fault(const layered_box *b, double widest, double *widths) {
+  enum { OCTAVES = 8 };
+  for (int axis = 0; axis < 2; axis++)
+    if (padded_ends(b, axis) == 0) widest = fmin(widest, fault_free_length(b, axis) / 2);
+  const double first = b->fault.size * power_of_two_below(widest / b->fault.size);
+  for (int i = 0; i <= 2 * CANDIDATES; i++) widths[i] = ldexp(first, -min_int(i, OCTAVES));
+}
+
 /* Lists 2 CANDIDATES + 1 widths. With no padding beside the box they divide its longer side. With it they span two
  * octaves, and one in each puts the costliest cells just at generation 1. */
 static void list_widths(const planner *n, double *widths) {
@@ -192,6 +207,10 @@ static void list_widths(const planner *n, double *widths) {
   for (int layer = 0; layer < b->layer_count; layer++) coarsest = fmax(coarsest, n->demands[layer].coarsest);
   for (int axis = 0; axis < 2; axis++)
     if (padded_ends(b, axis) == 0) widest = fmin(widest, box_max_aspect(b) * length_of(b, axis));
+  if (box_has_fault(b)) {
+    list_widths_for_fault(b, fmin(widest, 4 * M_SQRT2 * coarsest), widths);
+    return;
+  }
   if (padded_ends(b, 0) + padded_ends(b, 1) > 0) {
     const double fitting = M_SQRT2 * costliest_size(n);
     const double first = fmin(widest, fitting * power_of_two_below(4 * M_SQRT2 * coarsest / fitting));

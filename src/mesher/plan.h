@@ -8,6 +8,9 @@
  * fractions then miss the vertices, where a receiver is several times less accurate. */
 static const double NARROWING = 0.15;
 
+/* A layer may be this much thicker than its cubes, so that gentle terrain does not cost another plane. */
+static const double MOST_STRETCH = 1.05;
+
 typedef struct plan {
   double cubes[2], edge[2]; /* Along x and y, in the user's box. */
   double width;
@@ -33,6 +36,9 @@ void plan_choose(const planner *n, plan *p);
 /* For a cell of a cube that is so wide and so high, in m. One of generation 1 is taken to be flipped, if the box has
  * BCC cells. */
 double plan_cell_size(const layered_box *b, double width, double height, int generation);
+
+/* What the box's fault adds to the height of a layer's cubes, in m: see fault_extra_height. */
+double plan_extra_height(const strata *s, int layer);
 
 static inline int padded_ends(const layered_box *b, int axis) { return b->padded[2 * axis] + b->padded[2 * axis + 1]; }
 

@@ -120,6 +120,31 @@ def check_conversion():
     assert ((sharers(faces) == 1) == (codes == 6)).all() and (sharers(file["identify"][:][faces]) == 2).all()
 
 
+def check_fault():
+    """A thrust that ends at the floor of a sea, in a box with no source."""
+    Path("thrust.yaml").write_text("""
+mesh:
+  box:
+    x: [-5000, 5000]
+    y: [-5000, 5000]
+    bottom: -6000
+    layers: [{group: 2, top: 0, size: 3000}, {group: 1, top: -1000, frequency: 0.3}]
+    fault: {center: {x: 0, y: 0, depth: 1000}, strike: 70, dip: 30, length: 6000, width: 4000, size: 1000, tag: 66}
+boundaries: {top: sea_surface}
+materials: [{group: 1, rho: 2700, vp: 6000, vs: 3000}, {group: 2, rho: 1000, vp: 1500, vs: 0}]
+order: 4
+end_time: 1
+""")
+    run("mesh", "thrust.yaml", "-o", "thrust.h5")
+    file, faces, codes = read("thrust.h5")
+    corners = file["geometry"][:][faces]
+    on_fault = corners[codes == 66]
+    area = np.linalg.norm(np.cross(on_fault[:, 1] - on_fault[:, 0], on_fault[:, 2] - on_fault[:, 0]), axis=1).sum() / 2
+    assert np.isclose(area, 2 * 6000 * 4000) and np.allclose(np.percentile(on_fault[..., 2], [0, 100]), [-3000, -1000])
+    assert ((codes == 2) == (corners[..., 2] == 0).all(axis=1)).all() and "seissolc-padding" in file
+    run("mesh", "thrust.yaml", "-o", "bad.h5", "--set", "mesh.box.fault.tag=4", status=2, says="3, or 65 to 255")
+
+
 def check_refusals():
     before = Path("fault.h5").read_bytes()
     run("mesh", "box.yaml", "-o", "fault.h5", status=2, says="is there already")
@@ -147,4 +172,5 @@ def check_refusals():
 check_box()
 check_runs()
 check_conversion()
+check_fault()
 check_refusals()

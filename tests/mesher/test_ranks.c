@@ -149,6 +149,16 @@ void check_all(comm *ranks) {
   b.most_in_turn = 1;
   CHECK(compare(b, false) == at_once);
 
+  const box_layer flat[2] = {{.group = 1, .cells.size = 1000}, {.group = 2, .top = -900, .cells.size = 1500}};
+  layered_box faulted = box_of(flat);
+  for (int side = 0; side < BOX_TOP; side++) faulted.padded[side] = true;
+  faulted.duration = 0.5;
+  faulted.fault = (box_fault){{0, 100, -1000}, 25, 60, 1500, 1000, 200, 1, BOUNDARY_FAULT};
+  compare(faulted, false);
+  faulted.fault.dip = 30;
+  faulted.most_in_turn = 1;
+  compare(faulted, false);
+
   mesh rows;
   b.ranks = world;
   layers[1].top = 100; /* Through the terrain. */

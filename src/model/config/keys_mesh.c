@@ -42,6 +42,21 @@ static const config_key region_keys[] = {
     {0}};
 static const config_key region = {MAP("", region_keys, "a ball or a box with smaller cells")};
 
+static const key_range strikes = {-360, 360, false}, dips = {5, 90, false};
+
+static const config_key box_fault_keys[] = {
+    {EITHER("center", center_shapes, "the fault's centre"), .required = true, .mistaken = "position"},
+    {NUMBER("strike", strikes, "the strike in degrees, clockwise from y"), .required = true},
+    {NUMBER("dip", dips, "the dip in degrees, down to the right of the strike"), .required = true},
+    {NUMBER("length", positive, "the length along the strike in m"), .required = true},
+    {NUMBER("width", positive, "the width down the dip in m"), .required = true},
+    {NUMBER("size", positive,
+            "the largest cell size on the fault in m; by default that of its layers, and at most an eighth of its "
+            "length and width")},
+    {NUMBER("grading", gradings, "the growth of the size in m for each m from the fault"), .fallback = "1"},
+    {INTEGER("tag", fault_tags, "the tag of its faces: " FAULT_TAGS), .fallback = "3"},
+    {0}};
+
 static const config_key box_keys[] = {
     {LIST("x", coordinate_key, "the west and east ends in m"), .length = 2, .required = true},
     {LIST("y", coordinate_key, "the south and north ends in m"), .length = 2, .required = true},
@@ -55,6 +70,7 @@ static const config_key box_keys[] = {
             "whether coarse cells go on beyond the absorbing sides, so that those do not echo; they do unless there "
             "is a sponge or an initial plane wave")},
     {LIST("refine", region, "regions with smaller cells"), .fallback = "[]"},
+    {MAP("fault", box_fault_keys, "a planar fault, which the cells follow")},
     {NUMBER("max_aspect", aspects,
             "how many times wider than high the cells of a thin layer may be; 1000 in a flat, padded box, and 10 in "
             "other graded ones")},

@@ -3,6 +3,7 @@
 
 #include "base/vector.h"
 #include "earth/medium.h"
+#include "mesher/fault.h"
 #include "mesher/fineness.h"
 #include "physics/material.h"
 #include "setup/points_draft.h"
@@ -113,9 +114,10 @@ static bool place_in_box(const layered_box *b, const model *m, model_point point
   return position[2] >= b->bottom;
 }
 
+/* A fault is one too. */
 static bounds bounds_of_sources(const layered_box *b, const model *m) {
   const source_list *sources = &m->points.draft->sources;
-  bounds around = bounds_empty();
+  bounds around = box_has_fault(b) ? fault_bounds(&b->fault) : bounds_empty();
   double position[3], level = 0;
   for (int64_t i = 0; i < sources->point_count; i++)
     if (place_in_box(b, m, sources->points[i], position, &level)) bounds_add(&around, position);

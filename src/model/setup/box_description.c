@@ -5,7 +5,13 @@
 
 #include <math.h>
 
-enum { BOX_NUMBERS = 6 + 2 * BOX_SIDES, LAYER_NUMBERS = 7, REGION_NUMBERS = 12, SURFACE_POINTS = 65 };
+enum {
+  BOX_NUMBERS = 6 + 2 * BOX_SIDES,
+  LAYER_NUMBERS = 7,
+  REGION_NUMBERS = 12,
+  FAULT_NUMBERS = 10,
+  SURFACE_POINTS = 65
+};
 
 /* Numbers may differ by this share, as on another machine. */
 static const double ROUNDING = 1e-9;
@@ -30,7 +36,7 @@ static void add_top(box_description *d, const layered_box *b, const box_layer *l
 status box_describe(const box_request *r, const model *m, box_description *d, error *err) {
   const layered_box *b = &r->box;
   const int64_t count =
-      BOX_NUMBERS + (int64_t)LAYER_NUMBERS * b->layer_count + (int64_t)REGION_NUMBERS * b->region_count;
+      BOX_NUMBERS + FAULT_NUMBERS + (int64_t)LAYER_NUMBERS * b->layer_count + (int64_t)REGION_NUMBERS * b->region_count;
   *d = (box_description){.numbers = alloc_array(count, sizeof *d->numbers)};
   if (d->numbers == NULL) return fail_memory(err);
   add(d, 6, (double[]){b->x[0], b->x[1], b->y[0], b->y[1], b->bottom, b->max_aspect});
@@ -49,6 +55,10 @@ status box_describe(const box_request *r, const model *m, box_description *d, er
     add(d, 6,
         (double[]){g->radius, g->cells.size, g->cells.frequency, g->grading, datum, g->has_group ? g->group : -1});
   }
+  const box_fault *f = &b->fault;
+  if (box_has_fault(b))
+    add(d, FAULT_NUMBERS,
+        (double[]){POINT_VALUES(f->center), f->strike, f->dip, f->length, f->width, f->size, f->grading, f->kind});
   return OK;
 }
 

@@ -193,6 +193,21 @@ static status read_region(const node *item, const layered_box *b, const model *m
   return find_layer(node_find(item, "group"), b, &first, err);
 }
 
+static status read_fault(const node *keys, const model *m, layered_box *b, error *err) {
+  box_region place = {.datum = BOX_ANY_LAYER};
+  TRY(read_center(node_find(keys, "center"), b, m, &place, err));
+  const double *center = place.core.low;
+  const double datum = place.datum != BOX_ANY_LAYER ? b->layers[place.datum].top : 0;
+  b->fault = (box_fault){.center = {center[0], center[1], datum + center[2]},
+                         .strike = config_number(keys, "strike"),
+                         .dip = config_number(keys, "dip"),
+                         .length = config_number(keys, "length"),
+                         .width = config_number(keys, "width"),
+                         .size = config_number_or(keys, "size", 0),
+                         .grading = config_number(keys, "grading")};
+  return model_read_fault_tag(node_find(keys, "tag"), &b->fault.kind, err);
+}
+
 status box_read_keys(const node *config, model *m, box_request *r, error *err) {
   const node *box = node_find(node_find(config, "mesh"), "box");
   const node *layers = node_find(box, "layers");
@@ -216,6 +231,7 @@ status box_read_keys(const node *config, model *m, box_request *r, error *err) {
   TRY(layers != NULL ? read_layers(box, r, m, err) : read_only_layer(box, node_find(config, "materials"), r, m, err));
   for (const node *item = refine->first; item != NULL; item = item->next)
     TRY(read_region(item, b, m, &r->regions[b->region_count++], err));
+  if (node_find(box, "fault") != NULL) TRY(read_fault(node_find(box, "fault"), m, b, err));
   return read_sides(node_find(config, "boundaries"), r, err);
 }
 

@@ -13,6 +13,9 @@ static const double MOST_MESHED = 2e7;
 /* The coarse mesh has about so many cells, and at most so many columns of cubes. They may be flat. */
 static const double COARSE_CELLS = 5e4, COARSE_COLUMNS = 4000, COARSE_ASPECT = 1000;
 
+/* Its fault has about so many squares. */
+static const double COARSE_SQUARES = 500;
+
 static void coarsen(box_request *r) {
   layered_box *b = &r->box;
   const box_layer *first = b->layers;
@@ -21,7 +24,9 @@ static void coarsen(box_request *r) {
   const double size =
       fmax(cbrt(CELLS_PER_BRICK * area * (top - b->bottom) / COARSE_CELLS), sqrt(area / COARSE_COLUMNS));
   for (int i = 0; i < b->layer_count; i++) r->layers[i].cells = (fineness){.size = size};
-  for (int side = 0; side < BOX_SIDES; side++) b->padded[side] = false;
+  b->fault.size = fmax(b->fault.size, sqrt(b->fault.length * b->fault.width / COARSE_SQUARES));
+  b->fault.grading = 1;
+  for (int side = 0; side < BOX_SIDES; side++) b->padded[side] &= box_has_fault(b); /* A fault may need it. */
   b->region_count = 0;
   b->max_aspect = 0;
   if (!bricks_can_fill(b)) b->max_aspect = COARSE_ASPECT;

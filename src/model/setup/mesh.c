@@ -146,6 +146,10 @@ status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err
   return OK;
 }
 
+const double *model_fault_normal(const model *m, int tag) {
+  return tag == m->meshing.fault_tag ? m->meshing.fault_normal : NULL;
+}
+
 const mesh *model_box_rows(const model *m) { return comm_size(m->problem.ranks) > 1 ? &m->meshing.rows : &m->mesh; }
 
 double model_ground_in_box(const model *m, double height) {

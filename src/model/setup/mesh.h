@@ -26,6 +26,9 @@ typedef struct model_meshing {
   bool has_open_sky; /* The top absorbs because it is air. */
   bool follows_band; /* The sources' band is what sizes a layer. */
 
+  int fault_tag;          /* That of `mesh.box.fault`, or 0. */
+  double fault_normal[3]; /* See model_fault_normal. */
+
   bool seems_upside_down; /* See model_check_upright. */
 
   /* Of a box, to be stored. The rows (mesh/build.h) are zeroed if the model's own mesh is the whole. */
@@ -59,6 +62,10 @@ status model_take_part(const node *config, const model_checkpoint *from, mesh_sl
 
 /* Not collective. What the faces of the fault with this tag are. Refuses a number that is no fault's tag. */
 status model_read_fault_tag(const node *tag, boundary *out, error *err);
+
+/* Not collective. The unit normal of `mesh.box.fault` if that has this tag, and otherwise NULL. It points into the
+ * hanging wall, which is on the right of the strike, for an upright fault too. */
+const double *model_fault_normal(const model *m, int tag);
 
 /* Not collective. For a box. */
 const mesh *model_box_rows(const model *m);

@@ -2,6 +2,7 @@
 #include "setup/box_request.h"
 
 #include "mesh/build.h"
+#include "mesher/fault.h"
 #include "mesher/mesher.h"
 #include "setup/stored_mesh.h"
 
@@ -40,8 +41,15 @@ static void note_frequency(const layered_box *b, double band, model_meshing *mes
   }
 }
 
+static void note_fault(const box_fault *f, model_meshing *meshing) {
+  const fault_frame axes = fault_frame_of(f);
+  meshing->fault_tag = boundary_fault_tag(f->kind);
+  memcpy(meshing->fault_normal, axes.normal, sizeof axes.normal);
+}
+
 static status read_request(const node *config, model *m, box_request *r, error *err) {
   TRY(box_read_keys(config, m, r, err));
+  if (box_has_fault(&r->box)) note_fault(&r->box.fault, &m->meshing);
   TRY(box_choose_sides(config, m, r, err));
   TRY(box_describe(r, m, &m->meshing.description, err));
   TRY(model_read_points(config, m, err));
