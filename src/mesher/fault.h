@@ -4,7 +4,7 @@
 #include "mesher/strata.h"
 
 /* An edge of the fault is moved on to a top or a wall that is nearer than this share of its cells' size. */
-static const double FAULT_SNAP = 0.1;
+static const double FAULT_SNAP = 0.125;
 
 /* The lattice's x and y are the box's, turned about the fault's centre by at most 45 degrees. */
 typedef struct fault_frame {

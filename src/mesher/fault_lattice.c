@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* A knot may make the cubes beside it this many times longer or shorter. Else it goes on a finer plane. */
-static const double MOST_DISTORTION = 1.5;
+static const double MOST_DISTORTION = 2;
 
 /* In steps: a knot that misses a plane by rounding alone stays on it. */
 static const double ROUNDING = 1e-6;
@@ -25,17 +25,26 @@ static void insert_knot(lattice_axis *a, double point, double at) {
   a->count++;
 }
 
-static bool is_mild(double ratio) { return ratio <= MOST_DISTORTION && ratio >= 1 / MOST_DISTORTION; }
+/* Whether a plane may stand for the ideal one, as seen from a knot. */
+static bool suits(double plane, double ideal, double knot, double most_stretch) {
+  const double squeeze = (plane - knot) / (ideal - knot);
+  return squeeze <= MOST_DISTORTION && squeeze * most_stretch >= 1;
+}
 
-/* The plane near `ideal`, between two others, that is a multiple of the step, or else of its half and so on. */
+/* The plane near `ideal`, between two others, that is a multiple of the step, or else of its half and so on. It is
+ * rounded away from the fault if it can be, as stretched cells there would all be cut once more. */
 static double choose_plane(double low, double ideal, double high, double step, rounding way) {
-  double plane = ideal;
+  const double stretch_before = way == UPWARDS ? MOST_STRETCH : MOST_DISTORTION;
+  const double stretch_after = way == DOWNWARDS ? MOST_STRETCH : MOST_DISTORTION;
   for (int halvings = 0; halvings < LATTICE_BITS; halvings++) {
     const double unit = ldexp(step, -halvings);
-    plane = unit * round(ideal / unit + (int)way * (0.5 - ROUNDING));
-    if (is_mild((plane - low) / (ideal - low)) && is_mild((high - plane) / (high - ideal))) break;
+    const double preferred = unit * round(ideal / unit + (int)way * (0.5 - ROUNDING));
+    const double planes[2] = {preferred, preferred + copysign(unit, ideal - preferred)};
+    for (int i = 0; i < 2; i++)
+      if (suits(planes[i], ideal, low, stretch_before) && suits(planes[i], ideal, high, stretch_after))
+        return planes[i];
   }
-  return plane;
+  return ideal;
 }
 
 /* Between two places on an axis, in m of upright cubes. `flattening` is the fault for z, and else NULL. */

@@ -139,7 +139,7 @@ Test(fault, fits_random_boxes_with_layers_and_bare_sides) {
     box_layer layers[2] = {ONE_LAYER, {.group = 2, .top = -between(&seed, 1500, 9000), .cells.size = 7000}};
     b.layers = layers;
     b.layer_count =
-        fmin(fabs(layers[1].top - all.low[2]), fabs(layers[1].top - all.high[2])) > 100 ? 1 + trial / 2 % 2 : 1;
+        fmin(fabs(layers[1].top - all.low[2]), fabs(layers[1].top - all.high[2])) > 120 ? 1 + trial / 2 % 2 : 1;
     if (trial % 5 == 0) b.sides[BOX_TOP] = BOUNDARY_ABSORBING;
     for (int side = 0; side < BOX_SIDES; side++)
       b.padded[side] |= b.sides[side] == BOUNDARY_ABSORBING && trial % 4 != 1 && random_unit(&seed) < 0.5;
