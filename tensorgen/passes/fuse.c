@@ -11,7 +11,9 @@ enum {
   LARGE_BODY = 2048,   /* The most for a stage of several operations, ... */
   LARGEST_BODY = 4096, /* ... and for one alone, which beyond this becomes dense loops. */
   RARE_BODY = 64,      /* The same for a product with a constant that a GPU works out under a condition. */
-  CALL_COST = 16
+  CALL_COST = 16,
+  /* The most operations in a stage with a long function. More save little beside it, and the search is quadratic. */
+  RUN_WITH_FUNCTION = 32
 };
 
 typedef struct fusion {
@@ -22,11 +24,13 @@ typedef struct fusion {
   int *last_use; /* By tensor. */
 } fusion;
 
+static bool is_long(const op *o) { return o->kind == OP_FUNCTION && o->function->is_long; }
+
 /* Whether an operation is a stage of its own. A long function is, so that a core overlaps its iterations, and all its
  * uses share one piece of code. */
 static bool stands_alone(const fusion *f, const op *o) {
   const machine_kind kind = f->k->machine.kind;
-  if (o->kind == OP_FUNCTION && o->function->is_long && kind < MACHINE_GPU) return true;
+  if (is_long(o) && kind < MACHINE_GPU) return true;
   return !op_computes(o) || kind == MACHINE_GPU_UNFUSED || (kind == MACHINE_LIBRARY && find_gemm(o, &(gemm_shape){0}));
 }
 
@@ -102,6 +106,7 @@ static int best_length(const fusion *f, int first, double *cost) {
   cost[first] = INFINITY;
   bool first_write[MAX_RUN] = {0};
   double loaded = 0;
+  int longest = MAX_RUN;
   run r;
   for (run_begin(&r, &ops[first], &f->facts[first]);; run_extend(&r)) {
     const int end = first + r.length;
@@ -117,7 +122,8 @@ static int best_length(const fusion *f, int first, double *cost) {
       cost[first] = total;
       best = r.length;
     }
-    if (end == f->k->ops.count || f->alone[end] || r.length == MAX_RUN) return best;
+    if (is_long(&ops[end - 1])) longest = RUN_WITH_FUNCTION;
+    if (end == f->k->ops.count || f->alone[end] || r.length >= longest) return best;
   }
 }
 

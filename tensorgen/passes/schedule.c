@@ -24,10 +24,11 @@ void schedule_stages(context *c, kernel *k) {
     const int end = region_end(k, at);
     for (int i = at + 1; i < end; i++) footprint_add(&prints[at], &prints[i]);
     int level = k->derived ? levels : 0;
-    for (int earlier = 0; earlier < at; earlier = region_end(k, earlier) + 1) {
-      spend(c, k->where, prints->words);
-      if (stages[earlier].level >= level && footprints_conflict(&prints[earlier], &prints[at]))
-        level = stages[earlier].level + 1;
+    /* The latest are the likeliest to set the level, and then most others need no look. */
+    for (int earlier = at - 1; earlier >= 0; earlier--) {
+      const bool may_raise = stages[earlier].level >= level;
+      spend(c, k->where, may_raise ? prints->words : 1);
+      if (may_raise && footprints_conflict(&prints[earlier], &prints[at])) level = stages[earlier].level + 1;
     }
     for (int i = at; i <= end; i++) stages[i].level = level;
     if (level >= levels) levels = level + 1;
