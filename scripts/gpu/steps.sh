@@ -100,7 +100,7 @@ check() {
 
 # configure OPTION...: for $build. The user's options come last, and so win.
 configure() {
-  local extra base=(-DSEISSOLC_TESTS=OFF -DSEISSOLC_CUDA=ON -DSEISSOLC_KERNEL_TESTS=ON "$@")
+  local extra base=(-DSEISSOLC_TESTS=OFF -DSEISSOLC_CUDA=ON -DSEISSOLC_KERNEL_TESTS=ON -DSEISSOLC_FACE_ORDERS= "$@")
   if [[ $size == stand-in ]]; then
     base+=(-DSEISSOLC_TESTS=ON -DSEISSOLC_CUDA=OFF -DSEISSOLC_HIP=OFF '-DSEISSOLC_ORDERS=2;4')
   fi

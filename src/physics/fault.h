@@ -54,6 +54,7 @@ typedef struct fault_law {
   const char *name;                  /* That of its module. */
   const fault_parameter *parameters; /* This list and the next end at a NULL name. */
   const derived_array *derived;
+  float cost;           /* Of a face's step, in the units of solver/steps.h. */
   int state_each_point; /* About the numbers that a checkpoint has. */
 
   /* Fills the derived arrays. Returns NULL, or what is wrong at *point. */

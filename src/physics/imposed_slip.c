@@ -37,5 +37,5 @@ static const fault_parameter yoffe_parameters[] = {PARAMETERS, {"smoothing_time"
 static const fault_parameter gaussian_parameters[] = {PARAMETERS, {0}};
 static const derived_array derived[] = {{"final_slip", 2}, {0}};
 
-const fault_law yoffe_slip_law = {"yoffe_slip", yoffe_parameters, derived, 9, start_yoffe, NULL};
-const fault_law gaussian_slip_law = {"gaussian_slip", gaussian_parameters, derived, 9, start, NULL};
+const fault_law yoffe_slip_law = {"yoffe_slip", yoffe_parameters, derived, 4, 9, start_yoffe, NULL};
+const fault_law gaussian_slip_law = {"gaussian_slip", gaussian_parameters, derived, 4, 9, start, NULL};

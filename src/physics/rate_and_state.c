@@ -95,8 +95,8 @@ static const derived_array pressurized_derived[] = {
     DERIVED,           {"coupling", 1},          {"heat_diffusion", 1},      {"fluid_diffusion", 1}, {"heat_gain", 1},
     {"fluid_gain", 1}, {"first_temperature", 1}, {"first_pore_pressure", 1}, {"pore_pressure", 1},   {0}};
 
-const fault_law ageing_law = {"ageing", parameters, derived, 12, start, judge};
-const fault_law slip_law = {"slip_law", parameters, derived, 12, start, judge};
-const fault_law fast_weakening_law = {"fast_weakening", fast_parameters, derived, 12, start, judge};
+const fault_law ageing_law = {"ageing", parameters, derived, 16, 12, start, judge};
+const fault_law slip_law = {"slip_law", parameters, derived, 16, 12, start, judge};
+const fault_law fast_weakening_law = {"fast_weakening", fast_parameters, derived, 16, 12, start, judge};
 const fault_law thermal_pressurization_law = {
-    "thermal_pressurization", pressurized_parameters, pressurized_derived, 134, start_pressurized, judge};
+    "thermal_pressurization", pressurized_parameters, pressurized_derived, 100, 134, start_pressurized, judge};

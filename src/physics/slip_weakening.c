@@ -54,6 +54,7 @@ const fault_law slip_weakening_law = {
     .name = "slip_weakening",
     .parameters = (const fault_parameter[]){PARAMETERS, {0}},
     .derived = (const derived_array[]){{"friction", 1}, {"forced_duration", 0}, {0}},
+    .cost = 3,
     .state_each_point = 11,
     .start = start,
     .judge = judge,
@@ -64,6 +65,7 @@ const fault_law regularized_slip_weakening_law = {
     .parameters =
         (const fault_parameter[]){PARAMETERS, {"relaxation_length", ABOVE_ZERO}, {"reference_rate", NOT_NEGATIVE}, {0}},
     .derived = (const derived_array[]){{"friction", 1}, {"forced_duration", 0}, {"strength", 1}, {0}},
+    .cost = 3,
     .state_each_point = 13,
     .start = start_regularized,
     .judge = judge,

@@ -20,11 +20,12 @@ typedef struct part_size {
   double bytes;
 } part_size;
 
-static status cut(const problem *p, int32_t *part_of, forecast *f, error *err) {
+static status cut(const model *m, int32_t *part_of, forecast *f, error *err) {
+  const problem *p = &m->problem;
   const local_index count = p->mesh->cell_count;
   float *cost = alloc_array(count, sizeof *cost);
   if (cost == NULL) return fail_memory(err);
-  for (local_index cell = 0; cell < count; cell++) cost[cell] = problem_update_cost(p, &p->materials[cell]);
+  for (local_index cell = 0; cell < count; cell++) cost[cell] = model_update_cost(m, cell);
   const lts_cells cells = {.count = count, .neighbour_side = p->mesh->neighbour_side[0], .cost = cost};
   status st = partition_cells(&cells, p->clusters, f->parts, part_of, err);
   if (st == OK) st = partition_imbalance(&cells, p->clusters, f->parts, part_of, &f->imbalance, err);
@@ -41,9 +42,8 @@ double forecast_mesh_bytes(double vertices_per_cell) {
   return (double)each + (double)sizeof *m->vertices * vertices_per_cell;
 }
 
-static void add_up(const footprint *memory, const double *cell_bytes, const int32_t *part_of, part_size *sizes,
-                   forecast *f) {
-  const problem *p = memory->problem;
+static void add_up(const model *m, const double *cell_bytes, const int32_t *part_of, part_size *sizes, forecast *f) {
+  const problem *p = &m->problem;
   const lts_clusters *c = p->clusters;
   const int64_t ticks = lts_sync_tick(c, p->end_time);
   double updates = 0, bytes = 0, most_bytes = 0;
@@ -55,7 +55,7 @@ static void add_up(const footprint *memory, const double *cell_bytes, const int3
     part->bytes += own;
     most_bytes = fmax(most_bytes, part->bytes);
     most_cells = max_int64(most_cells, ++part->cells);
-    updates += problem_update_cost(p, &p->materials[cell]) * (double)ticks / (double)c->period[c->of_cell[cell]];
+    updates += model_update_cost(m, cell) * (double)ticks / (double)c->period[c->of_cell[cell]];
   }
   const double each = forecast_mesh_bytes(p->mesh->vertex_count / fmax(1, p->mesh->cell_count));
   f->most_cells = comm_reduce_integer(p->ranks, COMM_MAX, most_cells);
@@ -64,7 +64,6 @@ static void add_up(const footprint *memory, const double *cell_bytes, const int3
   f->mesh_bytes = comm_reduce_real(p->ranks, COMM_SUM, each * p->mesh->cell_count);
   f->most_mesh_bytes = comm_reduce_real(p->ranks, COMM_MAX, each * (double)most_cells);
   f->updates = comm_reduce_real(p->ranks, COMM_SUM, updates) / f->parts * f->imbalance;
-  f->on_gpu = memory->on_gpu;
 }
 
 status forecast_count(const model *m, int parts, forecast *out, error *err) {
@@ -75,11 +74,12 @@ status forecast_count(const model *m, int parts, forecast *out, error *err) {
   part_size *sizes = alloc_array(parts, sizeof *sizes);
   int32_t *part_of = is_cut ? NULL : alloc_array(p->mesh->cell_count, sizeof *part_of);
   status st = sizes != NULL && (is_cut || part_of != NULL) ? footprint_find(p, &memory, err) : fail_memory(err);
-  if (st == OK && !is_cut) st = cut(p, part_of, out, err);
+  if (st == OK && !is_cut) st = cut(m, part_of, out, err);
   double *bytes = NULL;
   if (st == OK) st = footprint_of_cells(&memory, part_of, &bytes, err);
   st = comm_agree(p->ranks, st, err);
-  if (st == OK) add_up(&memory, bytes, part_of, sizes, out);
+  if (st == OK) add_up(m, bytes, part_of, sizes, out);
+  out->on_gpu = memory.on_gpu;
   free(bytes);
   free(part_of);
   free(sizes);

@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "base/vector.h"
 #include "physics/sea_surface.h"
+#include "solver/steps.h"
 
 #include <stdlib.h>
 
@@ -68,6 +69,26 @@ static status read_entries(const node *list, model_faults *all, error *err) {
     }
   }
   return OK;
+}
+
+status model_read_faults(const node *config, model *m, error *err) {
+  if (!config_has_faults(config)) return OK;
+  if (m->clock.is_auto)
+    return refuse(err, node_find(config, "end_time"),
+                  "auto cannot tell when a fault has come to rest; give the time in s");
+  return read_entries(node_find(config, "faults"), &m->faults, err);
+}
+
+float model_update_cost(const model *m, local_index cell) {
+  const problem *p = &m->problem;
+  float cost = problem_update_cost(p, &p->materials[cell]);
+  for (int face = 0; face < CELL_FACES; face++) {
+    const boundary kind = (boundary)p->mesh->boundary[cell][face];
+    for (int i = 0; i < m->faults.count && boundary_is_fault(kind); i++) {
+      if (m->faults.items[i].tag == boundary_fault_tag(kind)) cost += m->faults.items[i].law->cost / 2;
+    }
+  }
+  return cost;
 }
 
 /* The tag of the fault that a side stands for on this rank, or 0. Of two own sides, the lower one does. */
@@ -190,9 +211,6 @@ static status make_faults(const node *config, model *m, error *err) {
 }
 
 static status check_clock(const node *config, const model *m, error *err) {
-  if (m->clock.is_auto)
-    return refuse(err, node_find(config, "end_time"),
-                  "auto cannot tell when a fault has come to rest; give the time in s");
   if (m->clock.lead == 0) return OK;
   return refuse(err, node_find(config, "sources"),
                 "a pulse begins before t = 0, when the faults start; give the source a `delay`");
@@ -227,8 +245,6 @@ static status load_sea(const node *config, model *m, error *err) {
 status model_load_faults(const node *config, model *m, error *err) {
   const comm *ranks = m->problem.ranks;
   if (m->meshing.sample.count > 0) return OK; /* Its mesh is only a stand-in. */
-  if (config_has_faults(config))
-    TRY(comm_agree(ranks, read_entries(node_find(config, "faults"), &m->faults, err), err));
   TRY(count_faces(config, m, err));
   if (m->faults.count > 0) {
     TRY(check_clock(config, m, err));

@@ -74,6 +74,7 @@ status model_begin(const node *config, const comm *ranks, const model_checkpoint
   warn_of_cfl(config, out);
   model_warn_of_idle_prestress(config, out);
   TRY(model_consult_stored(config, from, out, err));
+  TRY(model_read_faults(config, out, err));
   TRY(model_check_attenuation(config, err));
   TRY(projection_read(node_find(config, "projection"), out->defaults.reads_as_version1, &out->projection, err));
   return model_read_materials(config, out, err);

@@ -34,7 +34,7 @@ static status make_graph(const node *config, const model *m, const mesh_slice *s
 #pragma omp parallel for schedule(dynamic, 1024)
   for (local_index cell = 0; cell < count; cell++) {
     limit[cell] = is_fixed ? model_step_allowed(m, cell) : model_step_wanted(m, cell, headroom);
-    cost[cell] = problem_update_cost(p, &p->materials[cell]);
+    cost[cell] = model_update_cost(m, cell);
     tied[cell] = mesh_fault_faces(&s->mesh, cell);
   }
   ghost_set others;
