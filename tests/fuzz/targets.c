@@ -147,5 +147,13 @@ const target targets[] = {
     {"namelist", "parameters.par", import, "parameters.par"},
     {"easi", "easi.yaml", import, "parameters.par"},
     {"easi_layers", "easi_layers.yaml", import, "parameters.par"},
+    {"easi_values", "easi_values.yaml", load_model, "materials=[{group: 1, easi: easi_values.yaml}]"},
+    {"easi_functions", "easi_functions.yaml", load_model, "materials=[{group: 1, easi: easi_values.yaml}]"},
+    {"easi_scec", "scec.txt", load_model, "materials=[{group: 1, easi: easi_values.yaml}]"},
+    {"easi_asagi", "earth.nc", load_model, "materials=[{group: 1, easi: easi_values.yaml}]"},
+    {"formula", "formula.set", load_assignment, NULL},
+    {"value_table", "density.csv", load_model, "materials.0.rho={file: density.csv, interpolation: linear}"},
+    {"samples_seissol", "source.dat", load_model,
+     "sources.0.time_function={sampled: {file: source.dat, seissol_source: 1, normalize: false}}"},
     {"fsrm", "source.dat", import, "parameters.par"},
     {0}};

@@ -45,11 +45,15 @@ static void leave(void) {
 
 TestSuite(import, .init = start, .fini = leave);
 
-static void import(const char *groups) {
-  error err = {{0}};
+static status try_import(const char *groups, error *err) {
   forget();
   write_text("p.par", formatted("&Equations MaterialFileName = 'm.yaml' /\n&MeshNml MeshFile = 'box' /\n%s", groups));
-  cr_assert_eq(seissol_import("p.par", "p.yaml", &result, &err), OK, "%s", err.message);
+  return seissol_import("p.par", "p.yaml", &result, err);
+}
+
+static void import(const char *groups) {
+  error err = {{0}};
+  cr_assert_eq(try_import(groups, &err), OK, "%s", err.message);
 }
 
 static void load(const char *groups) {
@@ -101,7 +105,7 @@ Test(import, the_first_component_that_takes_a_point_gives_its_material) {
                  "    components: !Include sub/top.yaml\n"
                  "  - " ROCK "\n",
                  by_parts);
-  cr_expect_null(strstr(result.config, "group: 9"), "the mesh has no such group");
+  expect_contains(result.config, "{group: others, easi: \"m.yaml\"}");
 }
 
 Test(import, q_counts_only_with_a_band) {
@@ -110,8 +114,9 @@ Test(import, q_counts_only_with_a_band) {
   const attenuation *a = &m.attenuation;
   cr_expect(a->band[0] == 0.25 && a->band[1] == 25 && a->reference_frequency == 2.5);
   cr_expect(m.problem.materials[0].qp == 80 && m.problem.materials[0].qs == 40);
-  import("");
-  expect_contains(result.omissions, "Qp and Qs are left out");
+  load("");
+  expect_contains(result.remarks, "Qp and Qs are left out");
+  cr_expect_eq(m.problem.materials[0].qs, 0);
 }
 
 Test(import, anisotropy_keeps_voigt_s_order) {
@@ -122,14 +127,10 @@ Test(import, anisotropy_keeps_voigt_s_order) {
   cr_expect(c[7 * SZZ] == 3e10 && c[7 * SYZ] == 7e9 && c[7 * SXZ] == 8e9 && c[7 * SXY] == 9e9);
 }
 
-Test(import, a_grid_is_extended_only_where_easi_has_nothing_beyond_it) {
-  write_text("m.yaml", "!Any {components: [!GroupFilter {groups: 1, components: !ASAGI {file: a.nc}}, " ROCK "]}");
-  import("");
-  cr_expect_str_eq(result.omissions, "");
-  expect_contains(result.config, "{group: 1, outside: nearest, file: \"a.nc\"}");
-  write_text("m.yaml", "!Any {components: [!ASAGI {file: a.nc}, " ROCK "]}");
-  import("");
-  expect_contains(result.config, "{group: others, outside: refuse, file: \"a.nc\"}");
+static void expect_no_import(const char *groups, const char *message) {
+  error err = {{0}};
+  cr_expect_eq(try_import(groups, &err), BAD_INPUT, "%s", groups);
+  expect_contains(err.message, message);
 }
 
 static void expect_source(int index, const double moment[6], double size, double time, double share) {
@@ -203,19 +204,39 @@ Test(import, slip_in_an_nrf_file_takes_the_moduli_of_its_group) {
   expect_source(0, (double[]){0, 0, 0, 3, 0, 0}, 1e12, 0.75, 0.5);
 }
 
-Test(import, a_damaged_nrf_file_gives_no_sources) {
+Test(import, slip_in_anisotropic_rock_takes_its_stiffness) {
+  write_text("m.yaml", "!ConstantMap {map: {rho: 2500, c11: 4e10, c22: 4e10, c33: 3e10, c12: 1e10, c13: 12e9, "
+                       "c23: 1e10, c44: 7e9, c55: 8e9, c66: 9e9, c16: 1e9, c46: 2e9}}");
+  write_nrf(0, 3, "z");
+  load(NRF);
+  expect_source(0, (double[]){0.1, 0, 0, 0.9, 0.2, 0}, 1e12, 0.75, 0.5);
+  expect_source(1, (double[]){8, 2, 2.4, 0.2, 0, 0}, 1e12, 0.75, 0.5);
+}
+
+Test(import, long_time_functions_stay_in_their_file) {
+  const char *text =
+      "t\n0 1 0\n1 0 0\n0 0 0\nn\n2\np\n110 230 -740 0 0 0 1 0.5\n110 230 -940 0 0 0 2 0\ns\n0.01 301\nv\n";
+  for (int i = 0; i < 2 * 301; i++)
+    text = formatted("%s%d\n", text, max_int(0, i < 301 ? 100 - abs(i - 150) : 50 - abs(i - 401)));
+  write_text("s.dat", text);
+  load(FSRM);
+  expect_contains(result.config, "seissol_source: 2, file: \"s.dat\"");
+  expect_source(0, (double[]){0, 0, 0, -1, 0, 0}, 100, 2, 0.5);
+  expect_source(1, (double[]){0, 0, 0, -1, 0, 0}, 50, 1, 0.5);
+  expect_refusal("p.yaml --check --set sources.0.time_function.sampled.seissol_source=3", "s.dat has only 2");
+}
+
+Test(import, a_set_up_that_would_lose_its_source_is_refused) {
+  expect_no_import("&SourceType Type = 16 /", "would lose its source");
+  expect_no_import(FSRM, "s.dat: cannot open");
   write_nrf(0, 3, "depth");
-  import(NRF);
-  expect_contains(result.omissions, "its variables lack members");
+  expect_no_import(NRF, "its variables lack members");
   write_nrf(-3e10, 3, "z");
-  import(NRF);
-  expect_contains(result.omissions, "subfault 1 has a negative mu");
+  expect_no_import(NRF, "subfault 1 has a negative mu");
   write_nrf(NAN, 3, "z");
-  import(NRF);
-  expect_contains(result.omissions, "numbers that are not finite");
+  expect_no_import(NRF, "numbers that are not finite");
   write_nrf(0, 4, "z");
-  import(NRF);
-  expect_contains(result.omissions, "subfault 1 has no area, time step or place among the slip rates");
+  expect_no_import(NRF, "subfault 1 has no area, time step or place among the slip rates");
 }
 
 Test(import, steps_receivers_and_outputs_are_carried_over) {
@@ -330,15 +351,11 @@ Test(import, whatever_is_left_behind_is_named) {
       {ROCK, "&IniCondition cICType = 'Planarwave' /", "initial fields are not imported"},
       {ROCK, "&Output Novelty = 1 /", "Output.Novelty: nothing here stands for"},
       {ROCK, "&Output RFileName = 'gone.dat' /", "gone.dat is not there"},
-      {ROCK, "&SourceType Type = 16 /", "The config has no sources"},
-      {ROCK, FSRM, "s.dat: cannot open"},
-      {"!LuaMap {returns: [rho]}", "", "m.yaml:1: !LuaMap cannot be imported"},
+      {"!LuaMap {returns: [rho]}", "", "m.yaml:1: !LuaMap needs 'function'"},
       {"!Include m.yaml", "", "does a file include itself?"},
-      {"!GroupFilter {groups: 1, components: " ROCK "}", "", "no component takes the group"},
-      {"!AxisAlignedCuboidalDomainFilter {limits: {x: [0, 9]}, components: " ROCK "}", "", "changes with x or y"},
-      {"!Any {components: [!ASAGI {file: a.nc}, " ROCK "]}", "", "what fills the mesh beyond a grid is left out"},
-      {"!ASAGI {file: a.nc, interpolation: nearest}", "", "always interpolated linearly"},
-      {"!Switch {rho: !ASAGI {file: a.nc}, [mu, lambda]: !ASAGI {file: b.nc}}", "", "values from two grids"},
+      {"!Any {components: !GroupFilter {groups: 1, components: " ROCK "}}", "", "takes the point, in group 2"},
+      {"!ASAGI {file: a.nc, parameters: [rho, mu, lambda]}", "", "cannot open a.nc"},
+      {"!ConstantMap {map: {rho: 2500, lambda: 2e10, porosity: 0.1}}", "", "there is no poroelasticity"},
       {"!ConstantMap {map: {rho: 2500, c11: 4e10, Qp: 80}}", "&Equations FreqCentral = 1 FreqRatio = 100 /",
        "Qp and Qs of an anisotropic solid are left out"},
       {"!AxisAlignedCuboidalDomainFilter {limits: {z: [-2000, 0]}, components: !AffineMap {\n"

@@ -150,6 +150,21 @@ status netcdf_read_axes(const netcdf_file *f, const netcdf_array *array, netcdf_
   return OK;
 }
 
+status netcdf_read_plain_axes(const netcdf_file *f, const netcdf_array *array, netcdf_axes *out, error *err) {
+  int dimensions[3] = {0};
+  *out = (netcdf_axes){0};
+  netcdf_long_dimensions(f, array->variable, dimensions);
+  for (int d = 0; d < f->rank && d < 3; d++) {
+    struct netcdf_axis *a = &out->of[d];
+    int variable = 0;
+    a->dimension = dimensions[f->rank - 1 - d];
+    TRY(find_coordinates(f, a->dimension, &variable, err));
+    TRY(netcdf_check(f, nc_inq_varname(f->id, variable, a->name.text), err));
+    TRY(read_nodes(f, variable, 1, false, a, err));
+  }
+  return OK;
+}
+
 void netcdf_axes_turn_upright(netcdf_axes *axes) {
   const struct netcdf_axis north = axes->of[0];
   axes->of[0] = axes->of[1];

@@ -201,6 +201,7 @@ status netcdf_open(const char *path, int rank, netcdf_file *out, error *err) {
   TRY(refuse_truncated(out, variables, bytes, err));
   for (int v = 0; v < variables; v++) list_arrays(out, v);
   if (out->array_count > 0 || (rank == 2 && netcdf_is_flat_gmt(out))) return OK;
+  if (rank == 1) return fail_at(err, BAD_INPUT, path, 0, "has no variable over one dimension");
   return fail_at(err, BAD_INPUT, path, 0, "has no variable over %s, which %s needs",
                  rank == 2 ? "two dimensions" : "three dimensions", rank == 2 ? "an elevation grid" : "a material");
 }

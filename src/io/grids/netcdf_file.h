@@ -89,6 +89,9 @@ typedef struct netcdf_axes {
 
 /* Release `out` after a failure too. */
 status netcdf_read_axes(const netcdf_file *f, const netcdf_array *array, netcdf_axes *out, error *err);
+
+/* The same with no regard to names, units or directions: the fastest dimension is the first axis. */
+status netcdf_read_plain_axes(const netcdf_file *f, const netcdf_array *array, netcdf_axes *out, error *err);
 void netcdf_axes_free(netcdf_axes *axes);
 
 /* For a file whose x, y and z point north, east and down. */
@@ -108,3 +111,7 @@ status netcdf_read_values(const netcdf_file *f, int variable, const size_t *star
 /* Opens a part, as window_open does, and fills each of its components from an array. */
 status netcdf_read_grid(const netcdf_file *f, const netcdf_array *const *arrays, const netcdf_axes *axes,
                         const grid_request *r, grid_part *part, error *err);
+
+/* All of a variable, on its plain axes. Each member of a compound one is a component. Release `out` after a failure
+ * too. */
+status netcdf_read_whole(const netcdf_file *f, const char *variable, grid *out, error *err);

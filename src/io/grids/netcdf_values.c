@@ -166,3 +166,32 @@ status netcdf_read_grid(const netcdf_file *f, const netcdf_array *const *arrays,
   for (int c = 0; c < part->components; c++) TRY(read_component(f, arrays[c], axes, part, c, err));
   return OK;
 }
+
+static status read_members(const netcdf_file *f, const netcdf_array *first, const netcdf_axes *axes, grid *out,
+                           error *err) {
+  grid_part part = {.nodes = out, .components = 1};
+  while (first + part.components < f->arrays + f->array_count && first[part.components].variable == first->variable)
+    part.components++;
+  int64_t counts[3];
+  for (int d = 0; d < 3; d++) counts[d] = part.along[d].count = max_int64(axes->of[d].nodes.count, 1);
+  TRY(grid_create(f->path, counts, part.components, out, err));
+  for (int d = 0; d < 3; d++) {
+    for (int64_t i = 0; i < axes->of[d].nodes.count; i++) out->axes[d].at[i] = axes->of[d].nodes.at[i];
+  }
+  for (int c = 0; c < part.components; c++) TRY(read_component(f, first + c, axes, &part, c, err));
+  return OK;
+}
+
+status netcdf_read_whole(const netcdf_file *f, const char *variable, grid *out, error *err) {
+  int id = -1;
+  nc_inq_varid(f->id, variable, &id);
+  const netcdf_array *first = f->arrays;
+  while (first < f->arrays + f->array_count && first->variable != id) first++;
+  if (first == f->arrays + f->array_count)
+    return fail_at(err, BAD_INPUT, f->path, 0, "has no variable '%.60s' over %d dimensions", variable, f->rank);
+  netcdf_axes axes = {0};
+  status st = netcdf_read_plain_axes(f, first, &axes, err);
+  if (st == OK) st = read_members(f, first, &axes, out, err);
+  netcdf_axes_free(&axes);
+  return st;
+}

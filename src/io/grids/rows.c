@@ -51,7 +51,8 @@ label rows_label(const number_rows *rows, const char *heading) {
 static int count_labels(const number_rows *rows, const table_row *row) {
   int known = 0;
   for (int i = 0; i < row->filled && i < TABLE_MAX_COLUMNS; i++)
-    known += rows_label(rows, row->items[i]).named_after != MEANS_NOTHING;
+    known += rows_label(rows, row->items[i]).named_after != MEANS_NOTHING ||
+             (rows->own_name != NULL && rows_heading_is(row->items[i], rows->own_name));
   return known;
 }
 
@@ -238,9 +239,9 @@ static bool keeps_promise(const reader *r, const number_rows *rows) {
   return r->promised[0] == count || (rows->columns == 3 && r->promised[0] * r->promised[1] == count);
 }
 
-status rows_parse(const char *path, char *text, bool as_version1, number_rows *out, error *err) {
+status rows_parse(const char *path, char *text, bool as_version1, const char *own_name, number_rows *out, error *err) {
   reader r = {.path = path, .separator = table_separator(text), .rows = out};
-  *out = (number_rows){.as_version1 = as_version1};
+  *out = (number_rows){.as_version1 = as_version1, .own_name = own_name};
   const line_reader lines = {
       .path = path, .number = &r.line, .longest = TABLE_MAX_LINE, .read = read_line, .context = &r};
   TRY(lines_read(&lines, text, err));
@@ -263,7 +264,7 @@ status rows_read(const char *path, int max_mib, bool as_version1, number_rows *o
   char *text = NULL;
   *out = (number_rows){0};
   status st = text_load(path, max_mib, &text, err);
-  if (st == OK) st = rows_parse(path, text, as_version1, out, err);
+  if (st == OK) st = rows_parse(path, text, as_version1, NULL, out, err);
   free(text);
   return st;
 }
@@ -277,4 +278,10 @@ const char *rows_unit(const number_rows *rows, int column) {
 void rows_free(number_rows *rows) {
   free(rows->values);
   free(rows->lines);
+}
+
+bool rows_heading_is(const char *heading, const char *name) {
+  if (strncmp(heading, name, strlen(name)) != 0) return false;
+  const char *rest = heading + strlen(name);
+  return strchr("([", rest[strspn(rest, " ")]) != NULL;
 }

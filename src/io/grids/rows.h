@@ -8,6 +8,7 @@
 
 typedef struct number_rows {
   bool as_version1; /* See version1.h. */
+  const char *own_name;
   int columns;
   int64_t count;
   double *values; /* Row by row. NaN where the file says so, or has no number. */
@@ -28,8 +29,8 @@ typedef struct number_rows {
 /* There is at least one row after success. Release `out` after a failure too, and do not copy it. */
 status rows_read(const char *path, int max_mib, bool as_version1, number_rows *out, error *err);
 
-/* The same for the text of that file, which it cuts up. */
-status rows_parse(const char *path, char *text, bool as_version1, number_rows *out, error *err);
+/* The same for the text of that file, which it cuts up. `own_name`, unless it is NULL, counts as a known heading. */
+status rows_parse(const char *path, char *text, bool as_version1, const char *own_name, number_rows *out, error *err);
 
 static inline double *rows_at(const number_rows *rows, int64_t row, int column) {
   return &rows->values[row * rows->columns + column];
@@ -54,6 +55,9 @@ void rows_join_seam(number_rows *rows, int column);
 
 /* What a heading of these rows means. */
 label rows_label(const number_rows *rows, const char *heading);
+
+/* Whether a heading is this name, with or without a unit in brackets. */
+bool rows_heading_is(const char *heading, const char *name);
 
 /* The unit of a column, from the header or from under it. Empty if there is none. */
 const char *rows_unit(const number_rows *rows, int column);

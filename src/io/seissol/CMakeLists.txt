@@ -1,1 +1,1 @@
-seissolc_module(seissol USES seissolc_yaml PRIVATE seissolc_hdf5)
+seissolc_module(seissol USES seissolc_yaml seissolc_formulas PRIVATE seissolc_hdf5 seissolc_grids)

@@ -1,5 +1,6 @@
 #include "seissol/easi_file.h"
 
+#include "seissol/easi_parts.h"
 #include "text/path.h"
 #include "text/text.h"
 
@@ -41,8 +42,8 @@ static status add_groups(easi_file *f, const node *filter, error *err) {
 static status load(easi_file *f, const char *path, node **out, error *err) {
   char *yaml = NULL;
   status st = text_load_verbatim(path, EASI_MAX_MIB, &yaml, err);
-  if (st == OK) f->work += (int64_t)strlen(yaml);
-  if (st == OK && f->work > (int64_t)EASI_MAX_MIB << 20) {
+  if (st == OK) f->bytes += (int64_t)strlen(yaml);
+  if (st == OK && f->bytes > (int64_t)EASI_MAX_MIB << 20) {
     st = fail_at(err, BAD_INPUT, path, 0, "the included files are over the limit of %d MiB", EASI_MAX_MIB);
   }
   if (st == OK) st = tree_parse_tagged(&f->tree, yaml, path, out, err);
@@ -77,8 +78,12 @@ static status follow_tags(easi_file *f, node *n, error *err) {
 
 status easi_read(const char *path, easi_file *out, error *err) {
   *out = (easi_file){0};
-  status st = load(out, path, &out->tree.root, err);
-  if (st == OK) st = follow_tags(out, out->tree.root, err);
-  out->work = 0;
-  return st;
+  TRY(load(out, path, &out->tree.root, err));
+  return follow_tags(out, out->tree.root, err);
+}
+
+void easi_file_free(easi_file *f) {
+  easi_grids_free(f->grids);
+  tree_free(&f->tree);
+  *f = (easi_file){0};
 }

@@ -27,6 +27,12 @@ enum { SOURCES_MAX_MIB = 256, SOURCES_MAX_POINTS = 100000, SOURCES_MAX_SAMPLES =
 status fsrm_read(const char *path, sampled_sources *out, error *err);
 status nrf_read(const char *path, sampled_sources *out, error *err);
 
+/* Either, as the file's first bytes tell. */
+status sampled_sources_read(const char *path, sampled_sources *out, error *err);
+
+/* Keeps one zero at either end. A source that is all zeros is left with no samples. */
+void sampled_source_trim(sampled_source *s, const double *samples);
+
 static inline void sampled_sources_free(sampled_sources *s) {
   free(s->list);
   free(s->samples);

@@ -35,7 +35,9 @@ typedef struct tree {
  * keys, a second document and anything over the limits above are refused. `numbered` says that `origin` has lines. */
 status tree_parse(tree *t, const char *yaml, const char *origin, bool numbered, node **out, error *err);
 
-/* The same for a file of another program: keeps tags, and takes a list of words as a key, which becomes "[a, b]". */
+/* The same for a file of another program: keeps tags, and takes a list of words as a key, which becomes "[a, b]". It
+ * may be nested deeper, and hold scripts. */
+enum { TAGGED_MAX_DEPTH = 64, TAGGED_MAX_TEXT = 1 << 20 };
 status tree_parse_tagged(tree *t, const char *yaml, const char *origin, node **out, error *err);
 
 /* Applies "KEY.PATH=VALUE" to the root. A list's items go by index from 0, and the next free index appends. Missing

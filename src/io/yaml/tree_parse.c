@@ -62,14 +62,16 @@ static status advance(reader *r) {
 }
 
 static status new_node(reader *r, node_kind kind, int depth, node **out) {
-  if (depth > TREE_MAX_DEPTH) return refuse_here(r, "nested deeper than the limit of %d levels", TREE_MAX_DEPTH);
+  const int deepest = r->tagged ? TAGGED_MAX_DEPTH : TREE_MAX_DEPTH;
+  if (depth > deepest) return refuse_here(r, "nested deeper than the limit of %d levels", deepest);
   if (++r->values > TREE_MAX_VALUES) return refuse_here(r, "over the limit of %d values", TREE_MAX_VALUES);
   *out = tree_node(r->tree, kind, r->origin, line_of(r, r->event.start_mark));
   return *out == NULL ? fail_memory(r->err) : OK;
 }
 
 static status keep_text(reader *r, const yaml_char_t *text, size_t length, const char **out) {
-  if (length > TREE_MAX_TEXT) return refuse_here(r, "text over the limit of %d bytes", TREE_MAX_TEXT);
+  const size_t longest = r->tagged ? TAGGED_MAX_TEXT : TREE_MAX_TEXT;
+  if (length > longest) return refuse_here(r, "text over the limit of %zu bytes", longest);
   if (memchr(text, '\0', length) != NULL) return refuse_here(r, "text with a zero byte; remove it");
   *out = tree_text(r->tree, (const char *)text, length);
   return *out == NULL ? fail_memory(r->err) : OK;

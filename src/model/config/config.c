@@ -51,7 +51,8 @@ static status check_formula(const node *n, error *err) {
   const status st = formula_compile(n->text, &compiled, err);
   script_destroy(compiled);
   if (st != BAD_INPUT) return st;
-  return refuse(err, n, "%s is neither a number nor a formula: %s", found(n).text, err->message);
+  return refuse(err, n, "%s is neither a number nor a formula: %s%s", found(n).text, err->message,
+                starts_like_a_number(n) ? "; write a number like 1500.5 or 1.5e3, with no unit" : "");
 }
 
 static const key_choice *find_choice(const node *n, const config_key *key) {

@@ -20,7 +20,16 @@
 
 /* A key whose value may vary in space. model_value gives it at points. */
 #define VALUE(name_, about_) EITHER(name_, value_shapes, about_)
-extern const config_key value_shapes[], prestress_keys[];
+extern const config_key value_shapes[], field_keys[], prestress_keys[];
+
+/* The same with a range for a constant. */
+#define VALUE_IN(name_, range_, about_) EITHER(name_, ((const config_key[])VALUE_SHAPES(range_, about_)), about_)
+
+/* clang-format off */
+#define VALUE_SHAPES(range_, about_) \
+  {{NUMBER("", range_, about_)}, {TEXT("", "a formula of x, y and z"), .is_formula = true}, \
+   {MAP("", field_keys, "a table, a grid or an easi file")}, {0}}
+/* clang-format on */
 
 #define SIDE CHOICE("side", side_choices, "the side to take on a face between a fluid and a solid"), .fallback = "solid"
 

@@ -55,7 +55,7 @@ static inline const config_key *key_member(const config_key *map, const char *na
   return k->name == NULL ? NULL : k;
 }
 
-/* Whether its value may vary in space. Its first shape is then a number, and its second a formula. */
+/* Whether its value may vary in space. Its first shape is then a number, its second a formula, and its third a map. */
 static inline bool key_is_value(const config_key *key) { return key->shapes != NULL && key->shapes[1].is_formula; }
 
 /* The word for a value of a key of `comm`, such as "mode". */

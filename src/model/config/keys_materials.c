@@ -1,5 +1,5 @@
 /* The keys `materials` and `projection`, and those of a layer's elevation grid, which is read like a material's. */
-#include "config/key_tables.h"
+#include "config/keys_grids.h"
 
 static const key_range degrees = {-360, 360, false};
 static const config_key degree_key = {NUMBER("", degrees, "an angle in degrees")};
@@ -12,15 +12,9 @@ const config_key projection_keys[] = {
     {0}};
 
 /* The value of a unit is its size in SI units. */
-static const key_choice length_units[] = {{"m", 1}, {"km", 1000}, {0}};
-static const key_choice coordinate_units[] = {{"m", 1}, {"km", 1000}, {"degrees", 0}, {0}};
-static const key_choice gap_choices[] = {{"refuse", false}, {"nearest", true}, {0}};
-
-#define COORDINATES                                                                                                    \
-  CHOICE("coordinates", coordinate_units, "the unit of the grid's x and y, in place of what the file says or suggests")
-#define CRS TEXT("crs", "the projected system of the grid's x and y, if they are not the model's own")
-#define OUTSIDE CHOICE("outside", gap_choices, "what to do where the model reaches beyond the grid")
-#define MISSING CHOICE("missing", gap_choices, "what to do where the grid has no data")
+const key_choice length_units[] = {{"m", 1}, {"km", 1000}, {0}};
+const key_choice coordinate_units[] = {{"m", 1}, {"km", 1000}, {"degrees", 0}, {0}};
+const key_choice gap_choices[] = {{"refuse", false}, {"nearest", true}, {0}};
 
 const config_key elevation_keys[] = {
     {TEXT("file", "the path of a grid: GeoTIFF, SRTM, netCDF, ESRI ASCII, XYZ and others"), .required = true,
@@ -38,40 +32,37 @@ const config_key elevation_keys[] = {
     {0}};
 
 /* clang-format off */
-#define PROPERTY_KEYS \
-  {NUMBER("rho", positive, "the density in kg/m^3"), .mistaken = "density"}, \
-  {NUMBER("vp", positive, "the P-wave speed in m/s"), .mistaken = "alpha"}, \
-  {NUMBER("vs", not_negative, "the S-wave speed in m/s, 0 in a fluid"), .mistaken = "beta"}, \
-  {NUMBER("lambda", any_number, "Lame's first parameter in Pa")}, \
-  {NUMBER("mu", not_negative, "the shear modulus in Pa, 0 in a fluid")}, \
-  {NUMBER("qp", not_negative, "the quality factor of P waves, 0 for no loss")}, \
-  {NUMBER("qs", not_negative, "the quality factor of S waves, 0 for no loss")}
+#define PROPERTY_KEYS(KEY) \
+  {KEY("rho", positive, "the density in kg/m^3"), .mistaken = "density"}, \
+  {KEY("vp", positive, "the P-wave speed in m/s"), .mistaken = "alpha"}, \
+  {KEY("vs", not_negative, "the S-wave speed in m/s, 0 in a fluid"), .mistaken = "beta"}, \
+  {KEY("lambda", any_number, "Lame's first parameter in Pa")}, \
+  {KEY("mu", not_negative, "the shear modulus in Pa, 0 in a fluid")}, \
+  {KEY("qp", not_negative, "the quality factor of P waves, 0 for no loss")}, \
+  {KEY("qs", not_negative, "the quality factor of S waves, 0 for no loss")}
 /* clang-format on */
 
 static const config_key row_keys[] = {
     {NUMBER("depth", coordinates, "the row's depth below the ground in m")},
     {NUMBER("height", coordinates, "the row's z in m"), .mistaken = "z"},
     {NUMBER("thickness", not_negative, "the thickness of the row's layer in m; the last row is a half-space")},
-    PROPERTY_KEYS,
+    PROPERTY_KEYS(NUMBER),
     {0}};
 static const config_key row_key = {MAP("", row_keys, "a row of a table")};
 
-static const key_choice column_names[] = {
-    {"depth", 0},     {"height", 1},   {"thickness", 2}, {"depth_bottom", 3}, {"x", 4},   {"y", 5},
-    {"longitude", 6}, {"latitude", 7}, {"rho", 8},       {"vp", 9},           {"vs", 10}, {"lambda", 11},
-    {"mu", 12},       {"qp", 13},      {"qs", 14},       {"skip", 15},        {0}};
+static const key_choice column_names[] = {PLACE_COLUMNS, {"rho", 8}, {"vp", 9},  {"vs", 10},   {"lambda", 11},
+                                          {"mu", 12},    {"qp", 13}, {"qs", 14}, {"skip", 15}, {0}};
 static const config_key column_key = {CHOICE("", column_names, "what a column holds")};
-static const key_choice interpolations[] = {{"layers", false}, {"linear", true}, {0}};
+const key_choice interpolations[] = {{"layers", false}, {"linear", true}, {0}};
 
 static const key_choice speed_units[] = {{"m/s", 1}, {"km/s", 1000}, {0}};
 static const key_choice density_units[] = {{"kg/m3", 1}, {"g/cm3", 1000}, {0}};
 static const key_choice modulus_units[] = {{"Pa", 1}, {"GPa", 1000000000}, {0}};
-static const config_key unit_keys[] = {
-    {CHOICE("length", length_units, "the unit of depths, heights and thicknesses"), .mistaken = "depth"},
-    {CHOICE("speed", speed_units, "the unit of vp and vs"), .mistaken = "velocity"},
-    {CHOICE("density", density_units, "the unit of rho"), .mistaken = "rho"},
-    {CHOICE("modulus", modulus_units, "the unit of lambda and mu")},
-    {0}};
+static const config_key unit_keys[] = {{LENGTH_UNIT},
+                                       {CHOICE("speed", speed_units, "the unit of vp and vs"), .mistaken = "velocity"},
+                                       {CHOICE("density", density_units, "the unit of rho"), .mistaken = "rho"},
+                                       {CHOICE("modulus", modulus_units, "the unit of lambda and mu")},
+                                       {0}};
 
 #define VARIABLE(name_) TEXT(name_, "the name of the variable that holds " name_)
 static const config_key variable_keys[] = {{VARIABLE("rho")}, {VARIABLE("vp")}, {VARIABLE("vs")}, {VARIABLE("lambda")},
@@ -110,13 +101,14 @@ static const config_key group_shapes[] = {{INTEGER("", group_numbers, "a group")
 
 static const config_key material_keys[] = {
     {EITHER("group", group_shapes, "the group of cells that the material fills"), .required = true},
-    PROPERTY_KEYS,
+    PROPERTY_KEYS(VALUE_IN),
     {INTEGER("same_as", group_numbers, "another group, whose material this one shares")},
     {LIST("table", row_key, "the rows of a 1-D model"), .mistaken = "layers"},
     {TEXT("file", "the path of a 1-D table (.tvel, .nd, .vel or any columns of text) or of a 3-D grid (netCDF, columns "
                   "of text, or SPECFEM3D's tomography file)"),
      .mistaken = "grid"},
-    {CHOICE("interpolation", interpolations, "whether a table's rows are the tops of layers or points of a gradient")},
+    {TEXT("easi", "the path of an easi file with rho, lambda and mu, and maybe Qp and Qs")},
+    {INTERPOLATION},
     {LIST("columns", column_key, "what each column of a text file holds, in place of its header")},
     {MAP("variables", variable_keys, "the variables of a netCDF grid, where their names do not tell")},
     {MAP("units", unit_keys, "the units of a table or a grid, in place of the file's or else SI")},
@@ -126,7 +118,7 @@ static const config_key material_keys[] = {
     {CRS},
     {OUTSIDE},
     {MISSING},
-    {CHOICE("axes", axes_choices, "where a grid's x, y and z point, as for a mesh")},
+    {AXES},
     {CHOICE("relations", relations, "the empirical relations that supply a missing vp, vs or rho")},
     {NUMBER("vp_over_vs", speed_ratios, "the ratio that supplies a missing vp or vs")},
     {NUMBER("min_vs", speeds, "the floor on vs in a solid in m/s"), .mistaken = "vs_min"},

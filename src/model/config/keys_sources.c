@@ -44,8 +44,11 @@ static const config_key yoffe_keys[] = {
     {0}};
 
 static const config_key sample = {NUMBER("", strengths, "a value of the function")};
+static const key_range source_numbers = {1, 1e6, false};
 static const config_key sampled_keys[] = {
     {TEXT("file", "the path of a table of times in s and values, or of values alone with their interval")},
+    {INTEGER("seissol_source", source_numbers,
+             "which time function to take, from 1, if the file is SeisSol's of type 42 or 50")},
     {LIST("values", sample, "the values, in place of a file")},
     {NUMBER("interval", widths, "the time between values in s"), .mistaken = "dt"},
     {NUMBER("start", times, "a time in s that is added to those of the samples"), .fallback = "0"},

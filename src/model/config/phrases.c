@@ -40,6 +40,10 @@ phrase key_member_names(const config_key *map) {
 
 phrase key_expected(const config_key *key) {
   phrase p = {""};
+  if (key_is_value(key)) {
+    say(p, "%s: %s; or a formula, a table, a grid or an easi file", key->about, key_values(key->shapes).text);
+    return p;
+  }
   for (const config_key *s = key->shapes; s != NULL && s->name != NULL; s++) {
     say(p, "%s%s", s == key->shapes ? "" : "; or ", key_expected(s).text);
   }

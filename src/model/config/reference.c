@@ -69,7 +69,8 @@ static void write_link(FILE *stream, const section *to) {
 static void write_value(FILE *stream, const config_key *key, const sections *all) {
   if (key_is_value(key)) {
     write_value(stream, key->shapes, all);
-    fputs("; or a [field](values.md)", stream);
+    fputs("; or a [formula](values.md); or ", stream);
+    write_value(stream, key->shapes + 2, all);
     return;
   }
   write_text(stream, key_values(key).text);

@@ -1,1 +1,1 @@
-seissolc_module(earth USES seissolc_config seissolc_solver seissolc_grids PRIVATE seissolc_formulas)
+seissolc_module(earth USES seissolc_config seissolc_solver seissolc_grids PRIVATE seissolc_formulas seissolc_seissol)

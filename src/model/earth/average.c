@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/hash.h"
 #include "base/numbers.h"
+#include "mesh/geometry.h"
 #include "physics/material.h"
 
 #include <math.h>
@@ -215,24 +216,79 @@ static int points_needed(const medium *m, const double corners[4][3]) {
   return steps <= 2 ? FEW_POINTS : MANY_POINTS;
 }
 
+static void find_place(const double corners[4][3], const double barycentric[4], int turn, double place[3]) {
+  for (int d = 0; d < 3; d++) {
+    place[d] = 0;
+    for (int v = 0; v < 4; v++) place[d] += barycentric[(v + turn) % 4] * corners[v][d];
+  }
+}
+
 /* Returns whether the grid has data at all the points. */
 static bool add_grid(const medium *m, const double corners[4][3], const double ends[2], sums phases[PHASES]) {
   const int count = points_needed(m, corners) / 4;
   bool own = true;
   for (int i = 0; i < count; i++) {
-    double barycentric[4];
+    double barycentric[4], place[3];
     choose_point(i, count, barycentric);
     for (int turn = 0; turn < 4; turn++) {
-      double place[3] = {0};
-      for (int v = 0; v < 4; v++) {
-        for (int d = 0; d < 3; d++) place[d] += barycentric[(v + turn) % 4] * corners[v][d];
-      }
+      find_place(corners, barycentric, turn, place);
       material at;
       own &= sample_within(m, ends, place, &at);
       add(phases, &at, 1);
     }
   }
   return own;
+}
+
+typedef struct computed_cell {
+  const medium *medium;
+  int32_t group;
+  const double (*corners)[3], *ends;
+  double least[2], most[2]; /* Of the density and the softest modulus, so far. */
+  bool has_phase[PHASES];
+} computed_cell;
+
+static status add_computed(computed_cell *c, const double barycentric[4], double weight, sums phases[PHASES],
+                           error *err) {
+  for (int turn = 0; turn < 4; turn++) {
+    double at[3];
+    find_place(c->corners, barycentric, turn, at);
+    at[2] = 0 - clamp_real(at[2], c->ends[0], c->ends[1]);
+    material stuff;
+    TRY(medium_compute(c->medium, c->group, at, &stuff, err));
+    add(phases, &stuff, weight);
+    for (int k = 0; k < 2; k++) {
+      c->least[k] = fmin(c->least[k], k == 0 ? stuff.rho : softest(&stuff));
+      c->most[k] = fmax(c->most[k], k == 0 ? stuff.rho : softest(&stuff));
+    }
+    c->has_phase[is_fluid(&stuff) ? FLUID : SOLID] = true;
+    if (!c->has_phase[FLUID] || !c->has_phase[SOLID]) continue;
+    return refuse(err, c->medium->keys,
+                  "the cell at " POINT_FORMAT
+                  " is part fluid and part solid; let the mesh have a face where the fluid ends",
+                  POINT_VALUES(at));
+  }
+  return OK;
+}
+
+/* Points near the corners tell whether the rule of degree 2 is enough. */
+status medium_average_computed(const medium *m, int32_t group, const double corners[4][3], const double ends[2],
+                               material *out, error *err) {
+  static const double near_corner[4] = {0.94, 0.02, 0.02, 0.02}, slight_change = 1.02;
+  computed_cell c = {.medium = m, .group = group, .corners = corners, .ends = ends, .least = {INFINITY, INFINITY}};
+  sums few[PHASES] = {0}, many[PHASES] = {0};
+  double barycentric[4];
+  choose_point(0, 1, barycentric);
+  TRY(add_computed(&c, barycentric, 1, few, err));
+  TRY(add_computed(&c, near_corner, 0, few, err));
+  const double change = fmax(c.most[0] / c.least[0], c.most[1] / c.least[1]);
+  const int count = change <= GENTLE_CHANGE ? FEW_POINTS / 4 : MANY_POINTS / 4;
+  for (int i = 0; i < count && change > slight_change; i++) {
+    choose_point(i, count, barycentric);
+    TRY(add_computed(&c, barycentric, 1, many, err));
+  }
+  *out = mean_of(&(change > slight_change ? many : few)[c.has_phase[FLUID] ? FLUID : SOLID]);
+  return OK;
 }
 
 static bool is_covered(const medium *m, const double corners[4][3], const double ends[2]) {

@@ -31,6 +31,10 @@ status medium_prepare_averages(medium *m, error *err);
  * threads. */
 average_outcome medium_average(const medium *m, const double corners[4][3], const double ends[2], material *out);
 
-/* The same to the bit. */
+/* For a computed medium, which can fail at a point. A cell of both phases is refused. */
+status medium_average_computed(const medium *m, int32_t group, const double corners[4][3], const double ends[2],
+                               material *out, error *err);
+
+/* As medium_average, to the bit. */
 average_outcome medium_average_with(average_memory *memory, const medium *m, const double corners[4][3],
                                     const double ends[2], material *out);

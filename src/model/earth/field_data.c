@@ -16,7 +16,7 @@ void field_data_position(const field_data *data, const double point[3], double d
 }
 
 void field_data_locate(const field_data *data, const double position[3], double place[3]) {
-  place[0] = place[1] = 0;
+  for (int d = 0; d < 2; d++) place[d] = data->kind == FIELD_COMPUTED ? position[d] : 0;
   if (data->kind == FIELD_GRID) frame_to_grid(&data->frame, position, place);
   if (data->bent.points != NULL) bent_grid_locate(&data->bent, place, place);
   place[2] = data->datum - position[2];

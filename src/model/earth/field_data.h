@@ -7,7 +7,8 @@
 #include "grids/grid.h"
 #include "mesh/field.h"
 
-typedef enum field_kind { FIELD_CONSTANT, FIELD_TABLE, FIELD_GRID } field_kind;
+/* What is computed has places, but its nodes hold no values. */
+typedef enum field_kind { FIELD_CONSTANT, FIELD_TABLE, FIELD_GRID, FIELD_COMPUTED } field_kind;
 
 typedef struct field_data {
   field_kind kind;

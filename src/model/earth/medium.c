@@ -2,11 +2,12 @@
 
 #include "base/numbers.h"
 #include "earth/average.h"
+#include "earth/value.h"
 #include "grids/sniff.h"
 
 #include <stdlib.h>
 
-enum { CONSTANTS = 1, TABLE = 2, TEXT_GRID = 4, NETCDF = 8, GRID = TEXT_GRID | NETCDF };
+enum { CONSTANTS = 1, TABLE = 2, TEXT_GRID = 4, NETCDF = 8, GRID = TEXT_GRID | NETCDF, EASI = 16 };
 
 /* The keys that suit only some kinds of medium. */
 static const struct {
@@ -18,7 +19,7 @@ static const struct {
     {"units", "a table or a grid", TABLE | GRID},
     {"datum", "a table or a grid", TABLE | GRID},
     {"variables", "a netCDF grid", NETCDF},
-    {"axes", "a netCDF grid", NETCDF},
+    {"axes", "a netCDF grid or an easi file", NETCDF | EASI},
     {"coordinates", "a 3-D grid", GRID},
     {"crs", "a 3-D grid", GRID},
     {"outside", "a 3-D grid", GRID},
@@ -26,12 +27,15 @@ static const struct {
 };
 
 status medium_check_keys(const medium *m, error *err) {
-  static const int kinds[] = {[FIELD_CONSTANT] = CONSTANTS, [FIELD_TABLE] = TABLE, [FIELD_GRID] = TEXT_GRID};
-  const int kind = m->is_netcdf ? NETCDF : kinds[m->data.kind];
+  static const int kinds[] = {
+      [FIELD_CONSTANT] = CONSTANTS, [FIELD_TABLE] = TABLE, [FIELD_GRID] = TEXT_GRID, [FIELD_COMPUTED] = CONSTANTS};
+  int kind = m->is_netcdf ? NETCDF : kinds[m->data.kind];
+  if (node_find(m->keys, "easi") != NULL) kind = EASI;
   for (int i = 0; i < COUNT_OF(special_keys); i++) {
     const node *key = node_find(m->keys, special_keys[i].name);
     if (key == NULL || (special_keys[i].kinds & kind) != 0) continue;
-    return refuse(err, key, "is for %s, which this material is not; remove it", special_keys[i].suits);
+    return refuse(err, key, "is for %s, which this %s is not; remove it", special_keys[i].suits,
+                  m->is_one_value ? "value" : "material");
   }
   return OK;
 }
@@ -39,6 +43,11 @@ status medium_check_keys(const medium *m, error *err) {
 static status read_values(medium *m, const medium_site *site, warnings *notes, error *err) {
   const node *table = node_find(m->keys, "table");
   if (table != NULL && m->path != NULL) return refuse(err, table, "give either file or table");
+  const node *computed = medium_first_field(m->keys);
+  if (computed != NULL && (table != NULL || m->path != NULL))
+    return refuse(err, computed, "beside `%s` only numbers can stand; give each quantity a field of its own",
+                  table != NULL ? "table" : "file");
+  if (computed != NULL) return medium_read_computed(m, site, notes, err);
   if (table == NULL && m->path == NULL) {
     TRY(medium_check_keys(m, err));
     return relations_check(&m->relations, m->keys, NULL, err);
@@ -60,7 +69,14 @@ status medium_read(const node *keys, const char *path, const medium_site *site, 
   return medium_prepare_averages(out, err);
 }
 
+status medium_read_one_value(const node *keys, const char *path, const medium_site *site, medium *out, warnings *notes,
+                             error *err) {
+  *out = (medium){.keys = keys, .path = path, .is_one_value = true};
+  return read_values(out, site, notes, err);
+}
+
 void medium_free(medium *m) {
+  values_destroy(m->values);
   field_data_free(&m->data);
   free(m->lines);
   free(m->blocks);

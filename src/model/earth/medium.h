@@ -1,18 +1,31 @@
-/* An isotropic material that may vary in space: constants, a 1-D table or a 3-D grid. Its moduli are those at the
- * reference frequency. */
+/* An isotropic material that may vary in space: constants, a 1-D table, a 3-D grid, or computed. Its moduli are those
+ * at the reference frequency. */
 #pragma once
 
 #include "earth/field_data.h"
 #include "earth/material_relations.h"
 #include "text/warnings.h"
 
+/* What a medium must know of the model. */
+typedef struct medium_site {
+  const projection *map;
+  rectangle box;
+  double bottom, top; /* No cell lies above `top`. */
+  double further;     /* A table is kept this far below the bottom. */
+  bool attenuates;    /* If not, a file's Q is left out, unless the material's keys have one too. */
+  bool may_be_scaled; /* See material_judge. */
+  bool as_version1;
+  struct value_files *files;
+} medium_site;
+
 typedef struct medium {
   const node *keys;
   const char *path; /* Of the table or the grid, or NULL. */
   bool is_netcdf;
-  bool as_version1; /* Its file is read so: see version1.h. */
-  bool fluid;       /* Throughout. */
-  bool unused_q;    /* The file has a Q that the run does not use. */
+  bool is_one_value; /* It is no material: see medium_read_one_value. */
+  bool as_version1;  /* Its file is read so: see version1.h. */
+  bool fluid;        /* Throughout. */
+  bool unused_q;     /* The file has a Q that the run does not use. */
   material_relations relations;
 
   field_data data;      /* Has what is not constant, and Q as 1 / Q. */
@@ -27,23 +40,30 @@ typedef struct medium {
 
   /* Of a grid. */
   bool beyond_edges, across_gaps; /* The keys `outside` and `missing` are `nearest`. */
-} medium;
 
-/* What a medium must know of the model. */
-typedef struct medium_site {
-  const projection *map;
-  rectangle box;
-  double bottom, top; /* No cell lies above `top`. */
-  double further;     /* A table is kept this far below the bottom. */
-  bool attenuates;    /* If not, a file's Q is left out, unless the material's keys have one too. */
-  bool may_be_scaled; /* See material_judge. */
-  bool as_version1;
-} medium_site;
+  /* Of a computed one. */
+  struct value_set *values;
+  medium_site site;
+} medium;
 
 /* Reads one item of `materials`, and as much of its file, at `path`, as the site needs. Refuses what is incomplete or
  * unphysical. Borrows `keys`, `path` and the site's map. Release `out` after a failure too. */
 status medium_read(const node *keys, const char *path, const medium_site *site, medium *out, warnings *notes,
                    error *err);
+
+/* The same for the table or the grid of any one value, which is then `data` alone. Its depths count from the datum. */
+status medium_read_one_value(const node *keys, const char *path, const medium_site *site, medium *out, warnings *notes,
+                             error *err);
+
+/* The first key that makes a material a computed one, or NULL. */
+const node *medium_first_field(const node *keys);
+
+/* Of a computed medium, which has no medium_field and no medium_sample. Refuses what is unphysical. Safe for threads.
+ */
+status medium_compute(const medium *m, int32_t group, const double position[3], material *out, error *err);
+
+/* Whether it is a fluid throughout. A computed one is sampled all over the site to tell. */
+bool medium_is_fluid_in(const medium *m, int32_t group);
 
 /* A material as the values of a field. */
 enum { VALUE_RHO, VALUE_LAMBDA, VALUE_MU, VALUE_QP, VALUE_QS, MATERIAL_VALUES };

@@ -2,7 +2,6 @@
 #include "earth/medium_parts.h"
 
 #include "base/numbers.h"
-#include "earth/plausible.h"
 #include "physics/material.h"
 #include "text/text.h"
 
@@ -53,7 +52,7 @@ static status refuse_node(const medium *m, int64_t node_index, finding *f, error
                  frame_describe(&m->data.frame, &point).text, place[2], f->text, remedy);
 }
 
-static verdict judge_node(const medium *m, const material *stuff, const medium_site *site, finding *out) {
+verdict medium_judge(const medium *m, const material *stuff, const medium_site *site, finding *out) {
   if (!m->relations.brocher || !isnan(stuff->lambda)) {
     return material_judge(stuff, m->relations.has[MEANS_MU], site->may_be_scaled, out);
   }
@@ -121,6 +120,11 @@ static status check_q(const medium *m, warnings *notes, error *err) {
 }
 
 status medium_check(medium *m, const medium_site *site, warnings *notes, error *err) {
+  if (m->data.kind == FIELD_COMPUTED) {
+    const meaning shear = m->relations.has[MEANS_MU] ? MEANS_MU : MEANS_VS;
+    m->fluid = m->relations.constant[shear] && m->relations.value[shear] == 0;
+    return check_q(m, notes, err);
+  }
   const int64_t count = node_count(m);
   finding f = {0};
   bool scaled = false;
@@ -130,7 +134,7 @@ status medium_check(medium *m, const medium_site *site, warnings *notes, error *
   for (int64_t n = 0; n < count; n++) {
     if (m->data.nodes.filled != NULL && m->data.nodes.filled[n]) continue;
     const material stuff = medium_at_node(m, n);
-    if (find_negative(m, n, &f) || judge_node(m, &stuff, site, &f) >= WRONG_UNIT) return refuse_node(m, n, &f, err);
+    if (find_negative(m, n, &f) || medium_judge(m, &stuff, site, &f) >= WRONG_UNIT) return refuse_node(m, n, &f, err);
     if (f.verdict == SCALED && !scaled) warn_with(notes, node_error, m->keys, "%s", f.text);
     scaled |= f.verdict == SCALED;
     m->fluid &= material_is_fluid(&stuff);

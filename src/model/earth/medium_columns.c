@@ -69,8 +69,28 @@ static status check_complete(const medium *m, const file_column *columns, int co
   return relations_check(&m->relations, m->keys, listed > 0 ? text : "the table has no material in it", err);
 }
 
+const char *medium_value_name(const medium *m) {
+  const node *name = node_find(m->keys, "variable");
+  return name != NULL ? name->text : "value";
+}
+
+/* It is kept as lambda is: with any sign, and as it is. A netCDF file's only variable needs no name. */
+static status choose_one_value(medium *m, const file_column *columns, int count, chosen_columns *out, error *err) {
+  const bool takes_any = m->is_netcdf && count == 1 && node_find(m->keys, "variable") == NULL;
+  char names[300] = "";
+  m->components[0] = MEANS_LAMBDA;
+  for (int c = 0; c < count; c++) {
+    *out = (chosen_columns){.count = 1, .column = {c}, .factor = {1}};
+    if (takes_any || rows_heading_is(columns[c].name, medium_value_name(m))) return OK;
+    text_append(names, sizeof names, "%s%.30s", c > 0 ? ", " : "", columns[c].name);
+  }
+  return refuse(err, m->keys, "%.300s has no '%.60s'; name one of these with `variable`: %s", m->path,
+                medium_value_name(m), names);
+}
+
 status medium_choose_columns(medium *m, const file_column *columns, int count, bool in_km, const medium_site *site,
                              chosen_columns *out, warnings *notes, error *err) {
+  if (m->is_one_value) return choose_one_value(m, columns, count, out, err);
   *out = (chosen_columns){0};
   const bool keys_have_q = relations_has_qp(&m->relations) || relations_has_qs(&m->relations);
   for (meaning q = 0; q <= MEANS_QS; q++) {
@@ -104,7 +124,7 @@ void medium_warn_of_km(const medium *m, const chosen_columns *p, const medium_si
   if (m->has_length_unit || node_find(node_find(m->keys, "units"), "length") != NULL) return;
   const double span = m->levels[1] - m->levels[0];
   double fastest = 0;
-  for (int64_t n = 0; n < grid_node_count(&m->data.nodes); n++) {
+  for (int64_t n = 0; n < grid_node_count(&m->data.nodes) && !m->is_one_value; n++) {
     const material stuff = medium_at_node(m, n);
     fastest = fmax(fastest, material_vp(&stuff));
   }

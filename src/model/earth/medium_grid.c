@@ -96,9 +96,9 @@ status medium_finish_grid(medium *m, const chosen_columns *p, const medium_site 
   for (int64_t i = 0; i < grid_node_count(&m->data.nodes) * p->count; i++)
     m->data.nodes.values[i] = medium_stored_value(m, p, (int)(i % p->count), m->data.nodes.values[i]);
   TRY(check_overlap(m, site, err));
-  drop_what_is_not_rock(m);
+  if (!m->is_one_value) drop_what_is_not_rock(m);
   medium_warn_of_km(m, p, site, notes);
   warn_of_narrow_grid(m, site, notes);
   TRY(grid_fill(m->path, &m->data.nodes, err));
-  return check_upright(m, err);
+  return m->is_one_value ? OK : check_upright(m, err);
 }

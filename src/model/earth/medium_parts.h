@@ -2,6 +2,7 @@
 #pragma once
 
 #include "earth/medium.h"
+#include "earth/plausible.h"
 #include "grids/geocsv.h"
 #include "grids/rows.h"
 #include "grids/window.h"
@@ -42,6 +43,11 @@ double medium_deepest(const medium *m, const medium_site *site);
 
 material medium_at_node(const medium *m, int64_t node_index);
 
+verdict medium_judge(const medium *m, const material *stuff, const medium_site *site, finding *out);
+
+/* The name of the column or the variable that holds a medium's one value. */
+const char *medium_value_name(const medium *m);
+
 /* Asks whether levels that have no unit are km, if they look so. */
 void medium_warn_of_km(const medium *m, const chosen_columns *p, const medium_site *site, warnings *notes);
 
@@ -72,6 +78,7 @@ status medium_read_rows(medium *m, const medium_site *site, warnings *notes, err
 status medium_make_table(medium *m, medium_rows *t, const medium_site *site, warnings *notes, error *err);
 status medium_make_grid(medium *m, medium_rows *t, const medium_site *site, warnings *notes, error *err);
 status medium_read_netcdf(medium *m, const medium_site *site, warnings *notes, error *err);
+status medium_read_computed(medium *m, const medium_site *site, warnings *notes, error *err);
 status medium_check(medium *m, const medium_site *site, warnings *notes, error *err);
 
 /* Whether rows at one level lie at different places on the map. If so, it sets `across`, or refuses rows that are no

@@ -73,10 +73,10 @@ static status name_columns(const medium *m, const char *const *usual, medium_row
                   given->count, m->path, rows->columns);
   }
   if (given == NULL && rows->header_line == 0 && usual == NULL) {
-    return fail_at(err, BAD_INPUT, m->path, rows->lines[0],
-                   "no header names these %d columns; add one, or give the material a key like `columns: [depth, vp, "
-                   "vs, rho]`",
-                   rows->columns);
+    return fail_at(err, BAD_INPUT, m->path, rows->lines[0], "no header names these %d columns; add one, or give %s",
+                   rows->columns,
+                   m->is_one_value ? "`variable`, or a key like `columns: [depth, value]`"
+                                   : "the material a key like `columns: [depth, vp, vs, rho]`");
   }
   for (int c = 0; c < rows->columns; c++) {
     const char *const *headings = rows->header_line > 0 ? rows->header.items : usual;
@@ -97,7 +97,8 @@ static status read_file(const medium *m, medium_rows *t, error *err) {
   TRY(text_load(m->path, ROWS_MAX_MIB, &text, err));
   tomography_header header = {0};
   const bool is_tomography = !m->as_version1 && tomography_take_header(text, &header);
-  const status st = rows_parse(m->path, text, m->as_version1, &t->rows, err);
+  const status st =
+      rows_parse(m->path, text, m->as_version1, m->is_one_value ? medium_value_name(m) : NULL, &t->rows, err);
   if (st == OK && !m->as_version1) geocsv_apply(text, &t->rows, t->stated);
   free(text);
   if (st != OK) return st;

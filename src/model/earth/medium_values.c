@@ -30,7 +30,7 @@ bool medium_sample(const medium *m, const double place[3], material *out) {
 
 void medium_set_datum(medium *m, bool below_ground) {
   const node *datum = node_find(m->keys, "datum");
-  m->data.below_ground = below_ground && datum == NULL;
+  m->data.below_ground = below_ground && datum == NULL && !m->is_one_value;
   m->data.datum = datum != NULL ? datum->number : 0;
 }
 

@@ -48,7 +48,7 @@ static status import_mesh(importer *im) {
   im->turns = st == OK ? mesh_is_upside_down(NULL, &im->mesh) : mesh_file_is_upside_down(path);
   if (st != OK) mesh_free(&im->mesh);
   im->turns = im->turns || import_has_air_below(im);
-  st = import_tolerate(im, st, "The config names this mesh, but will not run on it as it is");
+  st = import_tolerate(im, st, NAMED_BUT_BROKEN);
   fputs("mesh: {file: ", im->config);
   if (st == OK) st = import_write_path(im, path);
   fputs(im->turns ? ", axes: north_east_down}\n" : "}\n", im->config);
@@ -91,13 +91,15 @@ static status import_materials_and_band(importer *im) {
     fprintf(im->config, "attenuation: {band: [%.10g, %.10g], reference_frequency: %.15g}\n", central / sqrt(ratio),
             central * sqrt(ratio), central);
     import_note(im->remarks, import_take(im, "Equations", "FreqCentral"),
-                "taken to mean a viscoelastic build of SeisSol; for an elastic one, remove attenuation, qp and qs");
+                "taken to mean a viscoelastic build of SeisSol; for an elastic one, write `attenuation: false`");
   } else if (im->has_q) {
+    fputs("attenuation: false\n", im->config);
     import_note(
-        im->omissions, import_take(im, "Equations", "MaterialFileName"),
+        im->remarks, import_take(im, "Equations", "MaterialFileName"),
         "Qp and Qs are left out, as in an elastic build of SeisSol, since FreqCentral and FreqRatio give no band");
   } else if (im->attenuates) {
-    import_note(im->omissions, import_take(im, "Equations", "FreqCentral"), "no imported material has Qp and Qs");
+    import_note(im->remarks, import_take(im, "Equations", "FreqCentral"),
+                "the material has no Qp and Qs, so the run is elastic");
   }
   return OK;
 }
@@ -128,7 +130,7 @@ static status join(const char *body, imported *out, error *err) {
 }
 
 static status import_all(importer *im) {
-  TRY(import_read_easi(im));
+  TRY(import_read_materials(im));
   TRY(import_mesh(im));
   TRY(import_stepping(im));
   TRY(import_materials_and_band(im));
@@ -155,7 +157,8 @@ status seissol_import(const char *parameters, const char *destination, imported 
   if (st == OK) st = closed == 3 ? join(body, out, err) : fail_memory(err);
   free(body);
   mesh_free(&im.mesh);
-  tree_free(&im.easi.tree);
+  easi_query_destroy(im.material_query);
+  import_free_easi(&im.materials);
   tree_free(&names);
   return st;
 }

@@ -10,9 +10,9 @@ typedef struct imported {
   char *remarks;   /* What was assumed, and what has no use here. */
 } imported;
 
-/* Writes nothing. The config's paths lead from `destination`. Only a parameter file that cannot be read, or has a value
- * that makes no sense, is refused: trouble with the files that it names is an omission. Release `out` after a failure
- * too.
+/* Writes nothing. The config's paths lead from `destination`. It refuses a parameter file that cannot be read, has a
+ * value that makes no sense, or would lose its source or its fault. Other trouble with the files that it names is an
+ * omission. Release `out` after a failure too.
  */
 status seissol_import(const char *parameters, const char *destination, imported *out, error *err);
 

@@ -1,7 +1,8 @@
-/* The group &SourceType. The samples go into the config itself, which is why the sources come last. */
+/* The group &SourceType. Each source goes into the config itself, which is why they come last. */
 #include "import/importer.h"
 
 #include "base/numbers.h"
+#include "base/stress.h"
 #include "config/config.h"
 #include "mesh/locate.h"
 #include "mesh/upright.h"
@@ -13,51 +14,60 @@
 
 enum { NO_SOURCE = 0, NRF_SOURCE = 42, FSRM_SOURCE = 50, SAMPLES_IN_A_LINE = 7 };
 
-/* What a source takes of a config's limits: values, and bytes for each. */
-enum {
-  VALUES_BESIDES_SAMPLES = 48,
-  BYTES_OF_A_VALUE = 20,
-  MOST_VALUES = (CONFIG_MAX_MIB << 20) / BYTES_OF_A_VALUE - 50000
-};
+/* Up to so many samples are copied. The config refers to a file that has more. */
+enum { MOST_COPIED_SAMPLES = 200 };
+
+/* What a source takes of a config's limits, besides its samples and its file's path. */
+enum { BYTES_OF_A_SOURCE = 330, MOST_BYTES = (CONFIG_MAX_MIB - 4) << 20 };
 
 /* What is this far below the largest component is the rounding of a sine. */
 static const double ROUNDING = 1e-14;
 
-static status find_moduli(importer *im, const locator *cells, const node *file, const double *at, double *lambda,
-                          double *mu) {
+static status find_rock(importer *im, const locator *cells, const node *file, const double *at, easi_material *out) {
   mesh_point place = {0};
   const bool is_placed = cells != NULL && locator_find(cells, at, &place);
-  easi_layer layer = {0};
-  status st = OK;
-  if (im->easi.tree.root != NULL && (is_placed || im->easi.group_count == 0)) {
-    const int32_t group = is_placed ? im->mesh.group[place.cell] : EASI_OTHER_GROUPS;
-    st = easi_layer_below(&im->easi, group, at[2], &layer, im->err);
+  status st = BAD_INPUT;
+  if (is_placed || im->materials.file.group_count == 0)
+    st = import_material_at(im, is_placed ? im->mesh.group[place.cell] : NO_GROUP, at, out);
+  if (st != BAD_INPUT) return st;
+  return refuse(im->err, file,
+                "the slip at " POINT_FORMAT
+                " needs the moduli there, from a mesh and a material that can be read; or give "
+                "the SRF file that it was made from under sources",
+                POINT_VALUES(at));
+}
+
+static void apply_stiffness(const easi_material *rock, double m[STRESSES]) {
+  static const int voigt[STRESSES] = {0, 1, 2, 5, 3, 4};
+  double strain[STRESSES];
+  for (int c = 0; c < STRESSES; c++) strain[c] = c < NORMAL_STRESSES ? m[c] : 2 * m[c];
+  for (int c = 0; c < STRESSES; c++) {
+    m[c] = 0;
+    for (int k = 0; k < STRESSES; k++) m[c] += easi_material_constant(rock, voigt[c], voigt[k]) * strain[k];
   }
-  const easi_value *first = easi_find(&layer.values, "lambda");
-  const easi_value *shear = easi_find(&layer.values, "mu");
-  if (st == FAILED) return st;
-  if (st != OK || !layer.is_covered || first == NULL || shear == NULL || first->is_lateral || shear->is_lateral) {
-    return refuse(im->err, file,
-                  "the slip at " POINT_FORMAT " needs the moduli there, from a mesh that can be read and an imported "
-                  "layer; or give the SRF file that it was made from under sources",
-                  POINT_VALUES(at));
+}
+
+/* Hooke's law turns a potency into a moment. */
+static status make_moment(importer *im, const locator *cells, const node *file, sampled_source *s) {
+  double *m = s->moment;
+  const double opening = m[0] + m[1] + m[2];
+  easi_material rock = {0};
+  if (s->mu == 0 || fabs(opening) > 1e-6 * largest_size(m, STRESSES))
+    TRY(find_rock(im, cells, file, s->position, &rock));
+  if (rock.is_anisotropic) {
+    apply_stiffness(&rock, m);
+    return OK;
   }
-  *lambda = first->offset + first->slope * at[2];
-  if (*mu == 0) *mu = shear->offset + shear->slope * at[2];
+  const double mu = s->mu != 0 ? s->mu : rock.values[EASI_MU];
+  for (int c = 0; c < STRESSES; c++)
+    m[c] = 2 * mu * m[c] + (c < NORMAL_STRESSES ? rock.values[EASI_LAMBDA] * opening : 0);
   return OK;
 }
 
-/* Hooke's law turns each potency into a moment. */
 static status make_moments(importer *im, const node *file, sampled_sources *sources) {
   locator *cells = NULL;
   status st = im->mesh.cell_count > 0 ? locator_create(&im->mesh, NULL, &cells, im->err) : OK;
-  for (sampled_source *s = sources->list; s < sources->list + sources->count && st == OK; s++) {
-    double *m = s->moment, lambda = 0, size = 0;
-    for (int c = 0; c < 6; c++) size = fmax(size, fabs(m[c]));
-    const double opening = m[0] + m[1] + m[2];
-    if (s->mu == 0 || fabs(opening) > 1e-6 * size) st = find_moduli(im, cells, file, s->position, &lambda, &s->mu);
-    for (int c = 0; c < 6; c++) m[c] = 2 * s->mu * m[c] + (c < 3 ? lambda * opening : 0);
-  }
+  for (int64_t i = 0; i < sources->count && st == OK; i++) st = make_moment(im, cells, file, &sources->list[i]);
   locator_destroy(cells);
   return st;
 }
@@ -70,29 +80,14 @@ static void turn_upright(sampled_source *s) {
   upright_vector(s->force);
 }
 
-/* Keeps one zero at either end. A source that is all zeros is left with no samples. */
-static void trim(sampled_source *s, const double *samples) {
-  const double *g = samples + s->first;
-  int64_t first = 0, end = s->count;
-  while (first < end && g[first] == 0) first++;
-  while (first < end && g[end - 1] == 0) end--;
-  if (first < end) {
-    first = max_int64(first - 1, 0);
-    end = min_int64(end + 1, s->count);
-  }
-  s->start += (double)first * s->interval;
-  s->first += first;
-  s->count = end - first < 2 ? 0 : end - first;
-}
-
-/* The area under the samples, unless they swing about 0: then 1. */
+/* The area under the samples, unless they swing about 0 or lie below it: then 0. */
 static double area_of(const sampled_source *s, const double *g) {
   double area = 0, size = 0;
   for (int64_t i = 1; i < s->count; i++) {
     area += (g[i - 1] + g[i]) / 2;
     size += fabs(g[i]);
   }
-  return fabs(area) > 0.1 * size ? area * s->interval : 1;
+  return area > 0.1 * size ? area * s->interval : 0;
 }
 
 static double largest_of(const double *values, int64_t count) {
@@ -101,68 +96,91 @@ static double largest_of(const double *values, int64_t count) {
   return largest;
 }
 
-/* Writes the moment or else the force, unless it is 0. */
-static void write_source(FILE *out, const sampled_source *s, const double *g, bool is_moment) {
-  static const char *const names[] = {"xx: ", "yy: ", "zz: ", "xy: ", "yz: ", "xz: "};
-  const double *strength = is_moment ? s->moment : s->force;
-  const double area = area_of(s, g);
-  const int count = is_moment ? 6 : 3;
-  const double largest = largest_of(strength, count);
-  if (largest == 0 || s->count == 0) return;
-  fprintf(out, "  - position: [%.15g, %.15g, %.15g]\n    %s", POINT_VALUES(s->position),
-          is_moment ? "moment_tensor: {" : "force: [");
-  for (int c = 0; c < count; c++) {
-    fprintf(out, "%s%s%.10g", c == 0 ? "" : ", ", is_moment ? names[c] : "",
-            fabs(strength[c]) > ROUNDING * largest ? area * strength[c] : 0);
+/* The sources of a file, on their way into the config. */
+typedef struct source_file {
+  const node *name;
+  char *path;
+  bool is_nrf, is_copied;
+  sampled_sources all;
+} source_file;
+
+static status write_samples(importer *im, const source_file *f, const sampled_source *s, double area) {
+  fprintf(im->config, "    time_function: {sampled: {start: %.15g, ", s->start);
+  if (area == 0) fputs("normalize: false, ", im->config);
+  if (!f->is_copied) {
+    fprintf(im->config, "seissol_source: %td, file: ", s - f->all.list + 1);
+    TRY(import_write_path(im, f->path));
+  } else {
+    fprintf(im->config, "interval: %.15g, values: [", s->interval);
+    for (int64_t i = 0; i < s->count; i++)
+      fprintf(im->config, "%s%s%.9g", i == 0 ? "" : ",", i % SAMPLES_IN_A_LINE == 0 ? "\n      " : " ",
+              f->all.samples[s->first + i]);
+    fputc(']', im->config);
   }
-  fprintf(out, "%s\n    time_function:\n      sampled: {start: %.15g, interval: %.15g, normalize: false, values: [",
-          is_moment ? "}" : "]", s->start, s->interval);
-  for (int64_t i = 0; i < s->count; i++) {
-    fprintf(out, "%s%s%.9g", i == 0 ? "" : ",", i % SAMPLES_IN_A_LINE == 0 ? "\n        " : " ", g[i] / area);
-  }
-  fputs("]}\n", out);
+  fputs("}}\n", im->config);
+  return OK;
 }
 
-static status write_sources(importer *im, const node *file, sampled_sources *sources) {
-  int64_t values = 0;
-  for (sampled_source *s = sources->list; s < sources->list + sources->count; s++) {
-    trim(s, sources->samples);
+/* Writes the moment or else the force, unless it is 0. */
+static status write_source(importer *im, const source_file *f, const sampled_source *s, bool is_moment) {
+  static const char *const names[] = {"xx: ", "yy: ", "zz: ", "xy: ", "yz: ", "xz: "};
+  const double *strength = is_moment ? s->moment : s->force;
+  const double area = area_of(s, f->all.samples + s->first);
+  const int count = is_moment ? 6 : 3;
+  const double largest = largest_of(strength, count);
+  if (largest == 0 || s->count == 0) return OK;
+  fprintf(im->config, "  - position: [%.15g, %.15g, %.15g]\n    %s", POINT_VALUES(s->position),
+          is_moment ? "moment_tensor: {" : "force: [");
+  for (int c = 0; c < count; c++) {
+    fprintf(im->config, "%s%s%.10g", c == 0 ? "" : ", ", is_moment ? names[c] : "",
+            fabs(strength[c]) > ROUNDING * largest ? (area > 0 ? area : 1) * strength[c] : 0);
+  }
+  fputs(is_moment ? "}\n" : "]\n", im->config);
+  return write_samples(im, f, s, area);
+}
+
+static status write_sources(importer *im, source_file *f) {
+  const sampled_sources *all = &f->all;
+  int64_t count = 0, samples = 0;
+  for (sampled_source *s = all->list; s < all->list + all->count; s++) {
+    sampled_source_trim(s, all->samples);
     const double moment = largest_of(s->moment, 6);
     const double force = largest_of(s->force, 3);
     if (!isfinite(moment + force + s->start + s->interval + largest_of(s->position, 3) +
-                  largest_of(sources->samples + s->first, s->count))) {
-      return refuse(im->err, file, "the file has numbers that are not finite");
+                  largest_of(all->samples + s->first, s->count))) {
+      return refuse(im->err, f->name, "the file has numbers that are not finite");
     }
-    if (s->count > 0) values += (s->count + VALUES_BESIDES_SAMPLES) * ((moment > 0) + (force > 0));
+    if (s->count > 0) count += (moment > 0) + (force > 0);
+    samples += s->count;
   }
-  if (values > MOST_VALUES) {
-    return refuse(im->err, file, "the samples are too many for a config; give the fault as an SRF file under sources");
-  }
-  if (values == 0) return refuse(im->err, file, "all its sources are 0");
+  if (count * (BYTES_OF_A_SOURCE + (int64_t)strlen(f->path)) > MOST_BYTES)
+    return refuse(im->err, f->name,
+                  "the sources are too many for a config; give the fault as an SRF file under sources");
+  if (count == 0) return refuse(im->err, f->name, "all its sources are 0");
+  f->is_copied = samples <= MOST_COPIED_SAMPLES;
   fputs("sources:\n", im->config);
-  for (const sampled_source *s = sources->list; s < sources->list + sources->count; s++) {
-    write_source(im->config, s, sources->samples + s->first, true);
-    write_source(im->config, s, sources->samples + s->first, false);
+  for (const sampled_source *s = all->list; s < all->list + all->count; s++) {
+    TRY(write_source(im, f, s, true));
+    TRY(write_source(im, f, s, false));
   }
   return OK;
 }
 
-static status convert_sources(importer *im, const node *file, bool is_nrf, sampled_sources *sources) {
-  if (is_nrf) TRY(make_moments(im, file, sources));
-  for (int64_t i = 0; i < sources->count && im->turns; i++) turn_upright(&sources->list[i]);
-  TRY(write_sources(im, file, sources));
-  if (!is_nrf) import_note(im->remarks, file, "the tensor's sign is changed to the usual one, for the same waves");
+static status convert_sources(importer *im, source_file *f) {
+  TRY((f->is_nrf ? nrf_read : fsrm_read)(f->path, &f->all, im->err));
+  if (f->is_nrf) TRY(make_moments(im, f->name, &f->all));
+  for (int64_t i = 0; i < f->all.count && im->turns; i++) turn_upright(&f->all.list[i]);
+  TRY(write_sources(im, f));
+  if (!f->is_nrf)
+    import_note(im->remarks, f->name, "the tensor's sign is changed to the usual one, for the same waves");
   return OK;
 }
 
 static status import_file(importer *im, const node *file, bool is_nrf) {
-  char *path = import_path(file, "");
-  if (path == NULL) return fail_memory(im->err);
-  sampled_sources sources = {0};
-  status st = (is_nrf ? nrf_read : fsrm_read)(path, &sources, im->err);
-  if (st == OK) st = convert_sources(im, file, is_nrf, &sources);
-  sampled_sources_free(&sources);
-  free(path);
+  source_file f = {.name = file, .path = import_path(file, ""), .is_nrf = is_nrf};
+  const status st = f.path != NULL ? convert_sources(im, &f) : fail_memory(im->err);
+  sampled_sources_free(&f.all);
+  free(f.path);
   return st;
 }
 
@@ -178,5 +196,5 @@ status import_sources(importer *im) {
   } else {
     st = file == NULL ? refuse(im->err, place, "there is no FileName") : import_file(im, file, type == NRF_SOURCE);
   }
-  return import_tolerate(im, st, "The config has no sources");
+  return import_insist(im, st, "source");
 }

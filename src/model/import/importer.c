@@ -77,3 +77,31 @@ status import_tolerate(importer *im, status st, const char *consequence) {
   write_line(im->omissions, im->err->message);
   return OK;
 }
+
+status import_insist(importer *im, status st, const char *what) {
+  if (st != BAD_INPUT) return st;
+  return fail(im->err, BAD_INPUT, "%s. The set-up would lose its %s, so it is not imported", im->err->message, what);
+}
+
+status import_read_easi(importer *im, const node *name, named_easi *out) {
+  out->path = import_path(name, "");
+  return out->path != NULL ? easi_read(out->path, &out->file, im->err) : fail_memory(im->err);
+}
+
+void import_free_easi(named_easi *e) {
+  free(e->path);
+  easi_file_free(&e->file);
+}
+
+bool import_supplies(named_easi *e, const char *parameter) {
+  bool found = false;
+  error ignored;
+  return e->file.tree.root != NULL && easi_supplies(&e->file, parameter, &found, &ignored) == OK && found;
+}
+
+status import_write_easi(importer *im, const named_easi *e) {
+  fputs("easi: ", im->config);
+  TRY(import_write_path(im, e->path));
+  if (im->turns) fputs(", axes: north_east_down", im->config);
+  return OK;
+}

@@ -99,6 +99,7 @@ static status read_uniform(material_entry *e, model *m, error *err) {
 }
 
 static status make_field(material_entry *e, error *err) {
+  if (e->medium.data.kind == FIELD_COMPUTED) return OK;
   if (e->medium.data.kind != FIELD_CONSTANT) {
     e->field = medium_field(&e->medium);
     return OK;
@@ -134,15 +135,20 @@ static double depth_below_box(const node *config, const bounds *box, const model
   return pads ? fmax(least, hypot(box->high[0] - box->low[0], box->high[1] - box->low[1])) : 0;
 }
 
+medium_site materials_site(const node *config, const bounds *box, bool top_is_known, model *m) {
+  return (medium_site){.map = m->projection,
+                       .box = {{box->low[0], box->low[1]}, {box->high[0], box->high[1]}},
+                       .bottom = box->low[2],
+                       .top = top_is_known ? box->high[2] : fmax(box->high[2], 0) + HIGHEST_GROUND,
+                       .further = depth_below_box(config, box, m),
+                       .attenuates = model_takes_q_of_files(config, m),
+                       .may_be_scaled = bounds_longest_side(box) <= LARGEST_SCALED_MESH,
+                       .as_version1 = m->defaults.reads_as_version1,
+                       .files = &m->values.files};
+}
+
 status materials_read_sources(const node *config, const bounds *box, bool top_is_known, model *m, error *err) {
-  const medium_site site = {.map = m->projection,
-                            .box = {{box->low[0], box->low[1]}, {box->high[0], box->high[1]}},
-                            .bottom = box->low[2],
-                            .top = top_is_known ? box->high[2] : fmax(box->high[2], 0) + HIGHEST_GROUND,
-                            .further = depth_below_box(config, box, m),
-                            .attenuates = model_takes_q_of_files(config, m),
-                            .may_be_scaled = bounds_longest_side(box) <= LARGEST_SCALED_MESH,
-                            .as_version1 = m->defaults.reads_as_version1};
+  const medium_site site = materials_site(config, box, top_is_known, m);
   status st = OK;
   for (const node *keys = node_find(config, "materials")->first; keys != NULL && st == OK; keys = keys->next) {
     material_entry *e = find_entry(m, group_of(keys));
@@ -186,11 +192,19 @@ bool model_materials_use_depth(const model *m) {
 
 bool model_group_is_fluid(const model *m, int32_t group) {
   const material_entry *e = materials_find(m, group);
-  return e != NULL && e->medium.fluid;
+  return e != NULL && medium_is_fluid_in(&e->medium, group);
+}
+
+/* Where it fails, rock stands in until a cell that lies there is refused. */
+static material compute_or_rock(const medium *source, int32_t group, const double position[3]) {
+  material stuff;
+  error ignored;
+  return medium_compute(source, group, position, &stuff, &ignored) == OK ? stuff : material_of_speeds(2700, 6000, 3500);
 }
 
 material model_material_at(const model *m, int32_t group, const double position[3], double depth) {
   const material_entry *e = materials_find(m, group);
+  if (e->medium.data.kind == FIELD_COMPUTED) return compute_or_rock(&e->medium, group, position);
   double at[3];
   field_data_position(&e->medium.data, position, depth, at);
   double values[MATERIAL_VALUES];

@@ -15,6 +15,8 @@ static status refuse_other_keys(const node *keys, const node *law, error *err) {
     return refuse(err, key, "cannot go with %s, which takes only %s and one Q, as numbers; remove it", law->key,
                   by_thomsen ? "rho, vp, vs" : "rho");
   }
+  const node *varying = medium_first_field(keys);
+  if (varying != NULL) return refuse(err, varying, "an anisotropic solid is uniform in its group; give a number");
   static const char *const needed[] = {"rho", "vp", "vs"};
   for (int i = 0; i < (by_thomsen ? 3 : 1); i++) {
     if (node_find(keys, needed[i]) != NULL) continue;

@@ -31,6 +31,15 @@ static status fill_uniform(const node *list, const mesh *cells, model *m, error 
   return OK;
 }
 
+static bool is_fluid_cell(const model *m, const mesh *cells, local_index cell) {
+  const medium *source = model_medium_of(m, cells->group[cell]);
+  if (source->data.kind != FIELD_COMPUTED) return source->fluid;
+  double center[3];
+  mesh_cell_center(cells, cell, center);
+  const material stuff = model_material_at(m, cells->group[cell], center, 0);
+  return material_is_fluid(&stuff);
+}
+
 /* Collective. Leaves *out NULL if no material goes by depth. */
 static status find_ground(const mesh_slice *s, const model *m, ground **out, error *err) {
   bool needed = false;
@@ -38,7 +47,7 @@ static status find_ground(const mesh_slice *s, const model *m, ground **out, err
   if (!needed) return OK;
   bool *fluid = alloc_array(s->mesh.cell_count, sizeof *fluid);
   status st = comm_agree(m->problem.ranks, fluid != NULL ? OK : fail_memory(err), err);
-  for (local_index c = 0; c < s->mesh.cell_count && st == OK; c++) fluid[c] = model_group_is_fluid(m, s->mesh.group[c]);
+  for (local_index c = 0; c < s->mesh.cell_count && st == OK; c++) fluid[c] = is_fluid_cell(m, &s->mesh, c);
   if (st == OK) st = ground_of_slice(m->problem.ranks, s, fluid, out, err);
   free(fluid);
   return st;
@@ -73,7 +82,9 @@ static void locate_vertices(const model *m, const ground *g, const vertex_places
   }
 }
 
-static average_outcome average_cell(const vertex_places *p, local_index cell, average_memory *memory, material *out) {
+/* A computed medium words its own failure, in `err`. */
+static average_outcome average_cell(const vertex_places *p, local_index cell, average_memory *memory, material *out,
+                                    error *err) {
   double corners[4][3], ends[2] = {-INFINITY, INFINITY}, origin = 0;
   for (int k = 0; k < 4; k++) {
     const local_index v = p->cells->cells[cell][k];
@@ -84,7 +95,11 @@ static average_outcome average_cell(const vertex_places *p, local_index cell, av
     ends[0] = origin - p->padding->box.high[2];
     ends[1] = origin - p->padding->bottom - INSIDE_BOTTOM * p->padding->thickness;
   }
-  const average_outcome outcome = medium_average_with(memory, &p->entry->medium, corners, ends, out);
+  const medium *source = &p->entry->medium;
+  if (source->data.kind == FIELD_COMPUTED)
+    return medium_average_computed(source, p->cells->group[cell], corners, ends, out, err) == OK ? AVERAGE_DONE
+                                                                                                 : AVERAGE_GAP;
+  const average_outcome outcome = medium_average_with(memory, source, corners, ends, out);
   return !isnan(origin) && padding_holds(p->padding, p->cells, cell) ? AVERAGE_DONE : outcome;
 }
 
@@ -94,7 +109,8 @@ static status refuse_cell(const vertex_places *p, local_index cell, error *err) 
   double center[3];
   material ignored;
   mesh_cell_center(p->cells, cell, center);
-  const average_outcome outcome = average_cell(p, cell, &(average_memory){0}, &ignored);
+  const average_outcome outcome = average_cell(p, cell, &(average_memory){0}, &ignored, err);
+  if (source->data.kind == FIELD_COMPUTED) return BAD_INPUT;
   if (outcome == AVERAGE_MIXED) {
     return refuse(err, keys,
                   "the table makes the cell at " POINT_FORMAT " part fluid and part solid; let the mesh have a layer "
@@ -124,7 +140,8 @@ static status average_cells(const vertex_places *p, model *m, cell_tally *counts
   for (local_index c = 0; c < p->cells->cell_count; c++) {
     if (c > first_failure || materials_find(m, p->cells->group[c]) != p->entry) continue;
     material *stuff = &m->materials.of_cell[c];
-    if (average_cell(p, c, &memory, stuff) != AVERAGE_DONE) {
+    error ignored;
+    if (average_cell(p, c, &memory, stuff, &ignored) != AVERAGE_DONE) {
       first_failure = c;
       continue;
     }

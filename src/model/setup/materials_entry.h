@@ -32,7 +32,7 @@ typedef struct material_entry {
   material uniform;                 /* Of a uniform medium, at the reference frequency. */
   double stiffness[STIFFNESS_SIZE]; /* Its cells borrow it, so it is unrelaxed with them. */
   field_data constant;              /* The values of `uniform`. */
-  field field;                      /* Of MATERIAL_VALUES, from `constant` or else from the medium. */
+  field field; /* Of MATERIAL_VALUES, from `constant` or else from the medium, unless that is computed. */
 } material_entry;
 
 /* Where a group's entry is in the table, or -1. */
@@ -40,6 +40,8 @@ int64_t materials_index(const model *m, int32_t group);
 
 /* The source of a group's material, or NULL. */
 material_entry *materials_find(const model *m, int32_t group);
+
+medium_site materials_site(const node *config, const bounds *box, bool top_is_known, model *m);
 
 /* Not collective. Reads every source, for a mesh within `box`. */
 status materials_read_sources(const node *config, const bounds *box, bool top_is_known, model *m, error *err);

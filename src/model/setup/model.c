@@ -72,7 +72,7 @@ status model_begin(const node *config, const comm *ranks, const model_checkpoint
   out->clock.is_auto = end->choice == CHOICE_AUTO;
   model_end_at(out, out->clock.is_auto ? INFINITY : end->number);
   warn_of_cfl(config, out);
-  model_warn_of_idle_prestress(config, out);
+  model_begin_values(config, out);
   TRY(model_consult_stored(config, from, out, err));
   TRY(model_read_faults(config, out, err));
   TRY(model_check_attenuation(config, err));

@@ -87,6 +87,7 @@ status model_locate_points(const node *config, const mesh_slice *s, model *m, er
 
 static void free_draft(model_points *points) {
   points_draft *draft = points->draft;
+  sources_forget_seissol_file(points);
   if (draft == NULL) return;
   sources_list_free(&draft->sources);
   free(draft->receivers.points);

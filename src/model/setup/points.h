@@ -83,6 +83,7 @@ typedef struct model_points {
 
   time_table **tables; /* Those that the sources borrow. */
   int64_t table_count, table_capacity;
+  struct seissol_samples *seissol_file; /* The last that was read, while the model is loaded. */
 
   bool has_old_codes;     /* Its SAC files are those of a stored run, whose codes are not the stations' ids. */
   const stations *stored; /* NULL, or those of a stored run, which stand in for the config's. */

@@ -6,6 +6,7 @@
 #include "config/keys_sources.h"
 #include "points/events.h"
 #include "points/fault.h"
+#include "points/samples.h"
 #include "points/source_format.h"
 #include "setup/mechanism.h"
 #include "setup/points_locate.h"
@@ -157,6 +158,10 @@ status sources_index_shares(source_list *l);
 /* The point's entry if it is spread, or NULL. */
 const spread_point *sources_spread_of(const source_list *l, const model_point *point);
 source_share *sources_share(const model *m, int64_t i);
+
+/* For the keys of `sampled` with `seissol_source`. Release `out` after a failure too. */
+status sources_read_seissol_samples(const node *keys, model *m, time_samples *out, error *err);
+void sources_forget_seissol_file(model_points *p);
 
 void sources_list_free(source_list *l);
 

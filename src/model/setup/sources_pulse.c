@@ -2,7 +2,6 @@
 #include "setup/sources_list.h"
 
 #include "base/alloc.h"
-#include "points/samples.h"
 
 #include <math.h>
 #include <string.h>
@@ -40,6 +39,7 @@ static status load_samples(const node *keys, model *m, time_samples *out, error 
   const node *file = node_find(keys, "file");
   const node *values = node_find(keys, "values");
   const double interval = config_number_or(keys, "interval", 0);
+  if (node_find(keys, "seissol_source") != NULL) return sources_read_seissol_samples(keys, m, out, err);
   if ((file == NULL) == (values == NULL) || (values != NULL && (interval == 0 || values->count < 2)))
     return refuse(err, keys, "give either 'file', or two or more 'values' with their 'interval'");
   if (file != NULL) {

@@ -1,13 +1,15 @@
-/* The keys whose values may vary in space, and the key `prestress`. Nothing here is collective. */
+/* The keys whose values may vary in space, and the key `prestress`. Nothing here is collective. A table or a
+ * grid needs `whole.box`. */
 #pragma once
 
-#include "yaml/tree.h"
+#include "earth/value_files.h"
 
 typedef struct model model;
 
 /* What has been parsed or read so far. */
 typedef struct model_values {
-  struct kept_value *first;
+  value_files files;
+  struct kept_set *first;
 } model_values;
 
 /* The values of a VALUE key at points. `group` is a cell's group or a fault's tag, for easi. Refuses NaN, with the
@@ -20,6 +22,7 @@ status model_value(model *m, const node *given, int32_t group, int64_t count, co
 status model_prestress(const node *config, model *m, int32_t group, int64_t count, const double (*positions)[3],
                        double (*stress)[6], error *err);
 
-void model_warn_of_idle_prestress(const node *config, model *m);
+/* Comes before the materials. Warns of a `prestress` that loads nothing. */
+void model_begin_values(const node *config, model *m);
 
 void model_values_free(model_values *values);
