@@ -49,7 +49,9 @@ def check_slip_weakening():
     folder, record = slide("weakening", {"traction": load, "slip_weakening": law})
     (slip,) = integrate(lambda _, y: [(63e6 - strength(y[0])) / ETA], [0], record["t"])
     assert slip[-1] > 0.4
-    expect_near(np.array([record["slip_strike"], record["slip_dip"]]), np.outer([0.6, -0.8], slip), 1e-2, "slip weakening")
+    expect_near(
+        np.array([record["slip_strike"], record["slip_dip"]]), np.outer([0.6, -0.8], slip), 1e-2, "slip weakening"
+    )
 
     # No wave has left yet, so the rock holds all the work that friction has not taken.
     last = read(folder / "rupture.csv")[-1]
@@ -87,8 +89,11 @@ EVOLUTIONS = {
 }
 
 
-def rate_of(psi, pressure=PRESSURE):
-    return brentq(lambda v: SHEAR - ETA * v - pressure * A * np.arcsinh(v / 2 / V0 * np.exp(psi / A)), 0, 100, xtol=1e-14)
+def rate_of(psi):
+    def excess(rate):
+        return SHEAR - ETA * rate - PRESSURE * A * np.arcsinh(rate / 2 / V0 * np.exp(psi / A))
+
+    return brentq(excess, 0, 100, xtol=1e-14)
 
 
 def check_rate_and_state(name, precision):

@@ -56,7 +56,9 @@ def check_local_steps(case, folder):
         allowed = dict(differences(expected / "rate_2" / file.name, file))
         for group, difference in differences(folder / "receivers" / file.name, file):
             assert difference <= max(2 * allowed[group], 1e-2), (file, group, difference)
-        worst = max(worst, *dict(differences(folder / "receivers" / file.name, expected / "rate_2" / file.name)).values())
+        worst = max(
+            worst, *dict(differences(folder / "receivers" / file.name, expected / "rate_2" / file.name)).values()
+        )
     print(f"{folder}: {worst:.1e} from SeisSol's own local steps")
 
 

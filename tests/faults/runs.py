@@ -10,8 +10,14 @@ import slab
 from running import expect_same_tables, read, refusal, run, start
 
 levels = [-3000, -2000, -1500, -1250, -1000, -500, -250, 0, 250, 500, 1000, 1500]
-slab.write("slab.h5", [np.arange(5) * 1000] * 2, levels, top=slab.SEA_SURFACE, faults={0: 3, -2000: 65},
-           group_of=lambda z: 2 if z > 1000 else 1)
+slab.write(
+    "slab.h5",
+    [np.arange(5) * 1000] * 2,
+    levels,
+    top=slab.SEA_SURFACE,
+    faults={0: 3, -2000: 65},
+    group_of=lambda z: 2 if z > 1000 else 1,
+)
 CONFIG = "two.yaml"
 Path(CONFIG).write_text("""
 mesh: {file: slab.h5}
@@ -59,7 +65,11 @@ if len(sys.argv) > 1:
         os.environ["STANDIN_ORDER"] = order
         settings = "backend=cuda", "end_time=0.3", f"comm.gpu_transfer={transfer}"
         expect_same_tables(run(CONFIG, transfer + order, *settings, ranks=2, **on_card), card)
-    for name, column in (("receivers/rock", "vx"), ("fault_receivers/upper", "slip_strike"), ("fault_receivers/lower", "state")):
+    for name, column in (
+        ("receivers/rock", "vx"),
+        ("fault_receivers/upper", "slip_strike"),
+        ("fault_receivers/lower", "state"),
+    ):
         found = read(card / f"{name}.csv")[column]
         np.testing.assert_allclose(found, read(whole / f"{name}.csv")[column][: len(found)], 0, 1e-9 * abs(found).max())
 

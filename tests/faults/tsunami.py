@@ -10,8 +10,14 @@ LENGTH, DEPTH, GRAVITY = 4000, 1000, 9.81
 K = 2 * np.pi / LENGTH
 OMEGA = np.sqrt(GRAVITY * K * np.tanh(K * DEPTH))
 
-slab.write("sea.h5", [np.linspace(0, LENGTH, 5), [0, 1000, 2000]], [-2000, -1000, 0, DEPTH], top=slab.SEA_SURFACE,
-           faults={-1000: 3}, group_of=lambda z: 2 if z > 0 else 1)
+slab.write(
+    "sea.h5",
+    [np.linspace(0, LENGTH, 5), [0, 1000, 2000]],
+    [-2000, -1000, 0, DEPTH],
+    top=slab.SEA_SURFACE,
+    faults={-1000: 3},
+    group_of=lambda z: 2 if z > 0 else 1,
+)
 # Slip on a level fault lifts the sea floor where it converges.
 Path("sea.yaml").write_text(f"""
 mesh: {{file: sea.h5}}

@@ -66,7 +66,7 @@ static const config_key root_keys[] = {
      .mistaken = "initial_stress"},
     {MAP("initial", initial_keys, "the field at t = 0")},
     {NUMBER("gravity", positive, "the acceleration in m/s^2 that a sea surface feels; 9.81 if it is not given")},
-    {LIST("faults", fault_key, "the faults that slip on faces of the mesh")},
+    {LIST("faults", fault_key, "the faults that slip on faces of the mesh"), .mistaken = "fault"},
     {LIST("sources", source_key, "the point sources"), .fallback = "[]"},
     {MAP("receivers", receiver_keys, "the receivers"), .mistaken = "stations"},
     {MAP("output", output_keys, "where results go"), .fallback = "{}"},

@@ -71,7 +71,8 @@ static const config_key imposed_keys[] = {
 
 static const config_key fault_keys[] = {
     {INTEGER("tag", tags, "the tag of the fault's faces in the mesh: 3, or 65 to 255"), .fallback = "3"},
-    {LIST("facing", component, "a direction [x, y, z] towards the fault's front; by default up"), .length = 3},
+    {LIST("facing", component, "a direction [x, y, z] towards the fault's front; by default its hanging wall"),
+     .length = 3},
     {LIST("behind", coordinate_key, "a point [x, y, z] at the fault's back, in place of `facing`"), .length = 3},
     {MAP("traction", traction_keys, "what is added to the traction of `prestress`")},
     {MAP("nucleation", nucleation_keys, "a further traction, which rises smoothly from t = 0")},

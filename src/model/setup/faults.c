@@ -113,10 +113,9 @@ static status count_faces(const node *config, model *m, error *err) {
   }
   for (int tag = 1; tag < TAGS; tag++) {
     if (anywhere[tag] == 0) continue;
-    return refuse(
-        err, node_find(config, all->count > 0 ? "faults" : "mesh"),
-        "the mesh has a fault with the tag %d, and `faults` has no entry for it; add one, or weld it in `boundaries`",
-        tag);
+    return refuse(err, node_find(config, all->count > 0 ? "faults" : "mesh"),
+                  "the mesh has a fault with the tag %d, and `faults` has no entry for it; add one, or %s", tag,
+                  model_fault_normal(m, tag) != NULL ? "remove mesh.box.fault" : "lock it in `boundaries`");
   }
   return OK;
 }
@@ -165,8 +164,9 @@ static status check_materials(const model *m, const model_fault *f, local_index 
 static void find_front(const model *m, const model_fault *f, const double center[3], double towards[3]) {
   const node *facing = node_find(f->keys, "facing");
   const node *behind = node_find(f->keys, "behind");
-  memcpy(towards, (double[]){0, 0, 1}, 3 * sizeof *towards);
-  (void)m;
+  static const double up[3] = {0, 0, 1};
+  const double *of_box = model_fault_normal(m, f->tag);
+  memcpy(towards, of_box != NULL ? of_box : up, sizeof up);
   if (facing != NULL) config_numbers(facing, towards);
   if (behind == NULL) return;
   double point[3];

@@ -1,0 +1,40 @@
+/* Small runs of the program, which the sanitizers see too. */
+#include "../support/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+ScratchSuite(fault_runs);
+
+/* A thrust under a sea. */
+static const char config[] =
+    "mesh:\n"
+    "  box:\n"
+    "    {x: [-3000, 3000], y: [-3000, 3000], bottom: -4000, padding: false,\n"
+    "     layers: [{group: 2, top: 1000, size: 2000}, {group: 1, top: 0, size: 2000}],\n"
+    "     fault: {center: [0, 0, -2000], strike: 0, dip: 45, length: 2000, width: 2000, size: 1000}}\n"
+    "boundaries: {top: sea_surface}\n"
+    "order: 2\n"
+    "end_time: 1\n"
+    "materials: [{group: 1, rho: 2500, vp: 5200, vs: 3000}, {group: 2, rho: 1000, vp: 1500, vs: 0}]\n"
+    "faults: [{imposed_slip: {dip: -2, rise_time: 0.6, pulse: gaussian}}]\n"
+    "receivers: {interval: 0.05, points: {above: {x: 300, y: 0, z: -100}}, on_faults: {middle: [0, 0, -2000]}}\n"
+    "checkpoint: {interval: 0.3}\n"
+    "output: {seismograms: {quantities: [displacement]}}\n";
+
+static double last_number(const char *path) { return strtod(strrchr(read_text(path), ',') + 1, NULL); }
+
+Test(fault_runs, a_thrust_has_its_moment_and_lifts_the_hanging_wall) {
+  write_text("a.yaml", config);
+  run_well("a.yaml --output out --set end_time=0.5");
+  run_well("a.yaml --output out --restart");
+  const double moment = 2500 * 3000.0 * 3000 * 2000 * 2000 * 2;
+  cr_expect_float_eq(json_number(read_text("out/summary.json"), "fault_moment") / moment, 1, 1e-9);
+  cr_expect_gt(last_number("out/receivers/above.csv"), 0.1);
+}
+
+Test(fault_runs, a_fault_that_is_refused_leaves_nothing_behind) {
+  write_text("a.yaml", config);
+  expect_refusal("a.yaml --output out --set faults.0.imposed_slip.rise_time=0", "rise_time must be above 0");
+  expect_refusal("a.yaml --output out --set 'receivers.on_faults.middle=[0, 2900, -100]'", "from the nearest fault");
+}
