@@ -68,7 +68,9 @@ Test(puml, decodes_each_face_in_each_encoding) {
       cr_assert(count_sides(&m, BOUNDARY_ABSORBING) == 3 && m.group[0] == 0);
     }
   }
-  put_table("boundary", H5T_NATIVE_INT64, 1, 0, (int64_t[]){0x05050505});
+  write_cell();
+  assert_ok(read_mesh(put_table("boundary", H5T_NATIVE_INT64, 1, 0, (int64_t[]){0x05050505}), "", &m));
+  cr_assert_eq(count_sides(&m, BOUNDARY_ABSORBING), 4);
   assert_ok(read_mesh(put_attribute("boundary-format", "i32", true), "", &m));
   cr_assert_eq(count_sides(&m, BOUNDARY_ABSORBING), 4);
   mesh_free(&m);

@@ -2,6 +2,7 @@
 #include "meshes/mesh_source.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "hdf5/h5_input.h"
 #include "mesh/build.h"
 #include "meshes/mesh_file.h"
@@ -46,15 +47,29 @@ static status read_table(const h5_file *file, const table *t, int64_t rows, int 
   return fail(err, BAD_INPUT, "%s is damaged, or needs a filter that this HDF5 lacks; " REWRITE, t->name);
 }
 
-static const char *likely_format(const table *codes) {
+/* Python scripts store codes that are packed for 32 bits in 64. Every rank looks at the same rows, to decide alike. */
+static bool uses_upper_half(const h5_file *file, const table *codes) {
+  enum { ROWS = 4096 };
+  uint64_t values[ROWS];
+  for (int64_t first = 0; first < codes->rows; first += ROWS) {
+    const int64_t count = min_int64(ROWS, codes->rows - first);
+    if (!h5_read_rows(file, codes->name, first, count, codes->is_signed ? H5_INT64 : H5_UINT64, values)) return true;
+    for (int64_t i = 0; i < count; i++) {
+      if (values[i] > UINT32_MAX) return true;
+    }
+  }
+  return false;
+}
+
+static const char *likely_format(const h5_file *file, const table *codes) {
   if (codes->columns > 1) return "i32x4";
-  return codes->bytes > sizeof(int32_t) ? "i64" : "i32";
+  return codes->columns == 1 && codes->bytes > sizeof(int32_t) && uses_upper_half(file, codes) ? "i64" : "i32";
 }
 
 /* The bits of each code, when a cell's four are packed into one number; 0 when they are not. */
 static status find_packing(const h5_file *file, const table *codes, int *bits, error *err) {
   const h5_word stated = h5_find_word(file, "boundary-format");
-  const char *name = stated.text[0] != '\0' ? stated.text : likely_format(codes);
+  const char *name = stated.text[0] != '\0' ? stated.text : likely_format(file, codes);
   *bits = 0;
   if (strcmp(name, "i32") == 0) *bits = 8;
   if (strcmp(name, "i64") == 0) *bits = 16;
