@@ -84,7 +84,8 @@ static status read_data(const target *t, error *err) {
 bool targets_prepare(void) {
   const char *run = "'" PROGRAM "' base.yaml 2>log.txt";
   const char *run_for_sac = "'" PROGRAM "' base.yaml -o sac --set 'output.seismograms.formats=[sac]' 2>log.txt";
-  return system(run) == 0 && system(run_for_sac) == 0;
+  const char *make_mesh = "'" PROGRAM "' mesh faulted.yaml -o faulted.puml.h5 2>log.txt >&2";
+  return system(make_mesh) == 0 && system(run) == 0 && system(run_for_sac) == 0;
 }
 
 const target targets[] = {
@@ -155,5 +156,6 @@ const target targets[] = {
     {"value_table", "density.csv", load_model, "materials.0.rho={file: density.csv, interpolation: linear}"},
     {"samples_seissol", "source.dat", load_model,
      "sources.0.time_function={sampled: {file: source.dat, seissol_source: 1, normalize: false}}"},
+    {"namelist_fault", "fault.par", import, "fault.par"},
     {"fsrm", "source.dat", import, "parameters.par"},
     {0}};

@@ -344,8 +344,7 @@ Test(import, air_at_the_bottom_means_z_down) {
 
 Test(import, whatever_is_left_behind_is_named) {
   static const char *const cases[][3] = {
-      {ROCK, "&DynamicRupture FL = 16 /", "p.par:3: DynamicRupture: there is no dynamic rupture"},
-      {ROCK, "&Equations Plasticity = 1 /", "Plasticity: there is no plasticity"},
+      {ROCK, "&Equations Plasticity = 1 /", "Plasticity: the material lacks plastCo"},
       {ROCK, "&MeshNml ScalingMatrixZ = 0 0 -1 /", "the mesh is not moved or scaled"},
       {ROCK, "&MeshNml MeshFile = 'gone' /", "gone"},
       {ROCK, "&IniCondition cICType = 'Planarwave' /", "initial fields are not imported"},
@@ -370,7 +369,7 @@ Test(import, whatever_is_left_behind_is_named) {
   }
   write_text("m.yaml", ROCK);
   load("&DynamicRupture FL = 0 /\n&Equations Plasticity = F /\n&MeshNml ScalingMatrixZ = 0. 0. 1d0 /");
-  expect_contains(result.remarks, "not needed here: Plasticity, ScalingMatrixZ, &DynamicRupture");
+  expect_contains(result.remarks, "not needed here: ScalingMatrixZ, &DynamicRupture");
 }
 
 Test(import, the_command_finds_its_files_from_anywhere_and_overwrites_nothing) {

@@ -64,6 +64,12 @@ Test(fields, an_easi_file_gives_fluids_and_q) {
   cr_expect(loaded.problem.materials[0].qp == 80 && loaded.problem.materials[0].qs == 40);
 }
 
+Test(fields, rock_that_is_too_fast_runs_from_an_easi_file_with_a_warning) {
+  write_text("e.yaml", "!ConstantMap {map: {rho: 3800, lambda: 1e13, mu: 1e13}}");
+  load_material("easi: e.yaml");
+  expect_contains(loaded.warnings.kept[0].message, "cells are faster than any real material");
+}
+
 Test(fields, a_material_is_judged_at_every_sample) {
   static const char *const cases[][2] = {
       {"rho: 2500, vp: 6000, vs: 3000 + 2 * z", "c.yaml:2: materials.0: vs at ("},

@@ -74,6 +74,7 @@ static const config_key fault_keys[] = {
     {LIST("facing", component, "a direction [x, y, z] towards the fault's front; by default its hanging wall"),
      .length = 3},
     {LIST("behind", coordinate_key, "a point [x, y, z] at the fault's back, in place of `facing`"), .length = 3},
+    {CHOICE("prestress", switches, "whether `prestress` loads this fault"), .fallback = "true"},
     {MAP("traction", traction_keys, "what is added to the traction of `prestress`")},
     {MAP("nucleation", nucleation_keys, "a further traction, which rises smoothly from t = 0")},
     {MAP("slip_weakening", slip_weakening_keys, "linear slip weakening")},

@@ -12,6 +12,9 @@
 /* The mesher looks for changes between so many levels, as it does in a grid. */
 enum { LEVELS = 33 };
 
+/* In m/s. SeisSol runs set-ups whose deep rock is faster than any real one, so those get only a warning. */
+static const double FASTEST_IN_EASI = 1e6;
+
 static const char *const easi_names[MATERIAL_PROPERTIES] = {
     [MEANS_RHO] = "rho", [MEANS_LAMBDA] = "lambda", [MEANS_MU] = "mu", [MEANS_QP] = "Qp", [MEANS_QS] = "Qs"};
 
@@ -94,7 +97,10 @@ status medium_compute(const medium *m, int32_t group, const double position[3], 
   }
   *out = relations_apply(&m->relations, given);
   finding f;
-  return medium_judge(m, out, &m->site, &f) < WRONG_UNIT ? OK : refuse_sample(m, &f, position, err);
+  const verdict v = medium_judge(m, out, &m->site, &f);
+  const bool is_tolerated = v == WRONG_UNIT && f.quantity == MEANS_LAMBDA && m->path != NULL &&
+                            material_is_too_fast(out) && material_vp(out) < FASTEST_IN_EASI;
+  return v < WRONG_UNIT || is_tolerated ? OK : refuse_sample(m, &f, position, err);
 }
 
 bool medium_is_fluid_in(const medium *m, int32_t group) {

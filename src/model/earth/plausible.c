@@ -70,6 +70,8 @@ verdict material_judge(const material *m, bool by_moduli, bool may_be_scaled, fi
   return out->verdict = PLAUSIBLE;
 }
 
+bool material_is_too_fast(const material *m) { return material_vp(m) > FASTEST; }
+
 double material_most_qp(const material *m) {
   return m->qs > 0 ? 0.75 * (m->lambda + 2 * m->mu) / m->mu * m->qs : INFINITY;
 }

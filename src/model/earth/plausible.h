@@ -16,5 +16,8 @@ typedef struct finding {
  * taken to be so on purpose. */
 verdict material_judge(const material *m, bool by_moduli, bool may_be_scaled, finding *out);
 
+/* Whether it is faster than any real one. */
+bool material_is_too_fast(const material *m);
+
 /* The qp at which the bulk modulus loses no energy. With a higher one it would gain some. INFINITY without a qs. */
 double material_most_qp(const material *m);

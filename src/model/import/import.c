@@ -104,6 +104,13 @@ static status import_materials_and_band(importer *im) {
   return OK;
 }
 
+static status import_gravity(importer *im) {
+  double gravity = NAN;
+  TRY(import_number(im, "Equations", "GravitationalAcceleration", &gravity));
+  if (!isnan(gravity)) fprintf(im->config, "gravity: %.15g\n", gravity);
+  return OK;
+}
+
 /* In ASCII, so that no byte of the input can end a comment or spoil the file. */
 static void write_comments(FILE *stream, const char *title, const char *lines) {
   if (lines[0] != '\0') fprintf(stream, "#\n# %s\n", title);
@@ -134,6 +141,9 @@ static status import_all(importer *im) {
   TRY(import_mesh(im));
   TRY(import_stepping(im));
   TRY(import_materials_and_band(im));
+  TRY(import_gravity(im));
+  TRY(import_plasticity(im));
+  TRY(import_faults(im));
   TRY(import_outputs(im));
   TRY(import_sources(im));
   import_leftovers(im);

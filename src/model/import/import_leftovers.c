@@ -7,25 +7,19 @@
 #include <string.h>
 #include <strings.h>
 
-/* Something that we lack: a parameter, or a whole group. It is no omission while it has the value `off`. */
+/* A parameter for something that we lack. It is no omission while it has the value `off`. */
 typedef struct lack {
   const char *name, *off, *reason;
 } lack;
 
 static const char moved[] = "the mesh is not moved or scaled, so it will not be where SeisSol has it";
-static const char no_rupture[] = "there is no dynamic rupture, and so no output on the fault; give the slip as an SRF "
-                                 "file under sources, and lock the fault under boundaries";
 static const char stops[] = "a run ends only at end_time";
 
 static const lack lacks[] = {
-    {"DynamicRupture", NULL, no_rupture},
-    {"Elementwise", NULL, "there is no output on faults"},
-    {"Pickpoint", NULL, "there are no receivers on faults"},
-    {"Plasticity", "0", "there is no plasticity; the rock stays elastic"},
     {"BoundaryFileName", "", "there are no Dirichlet boundaries"},
-    {"GravitationalAcceleration", NULL, "there is no gravity, and so no tsunami"},
+    {"LSW_healingThreshold", "-1", "slip weakening does not heal"},
+    {"etaHack", "1", "a fault's impedance is not scaled"},
     {"ITMEnable", "0", "there are no instantaneous time mirrors"},
-    {"NumFlux", "godunov", "the flux is always Godunov's"},
     {"UseCellHomogenizedMaterial", "1", "a material is always averaged over each cell"},
     {"cICType", "zero", "SeisSol's initial fields are not imported; see the key `initial`"},
     {"Displacement", "0 0 0", moved},
@@ -35,8 +29,6 @@ static const lack lacks[] = {
     {"FixTimeStep", "5000", "there is no cap on the largest step; time_stepping.dt fixes the smallest"},
     {"ReceiverComputeStrain", "0", "receivers do not record strain"},
     {"IntegrationMask", "0 0 0 0 0 0 0 0 0", "snapshots have no integrals over time"},
-    {"WavefieldVtkOrder", "-1", "snapshots show the high order by subdivisions"},
-    {"SurfaceVtkOrder", "-1", "snapshots show the high order by subdivisions"},
     {"TerminatorMaxTimePostRupture", NULL, stops},
     {"TerminatorMomentRateThreshold", NULL, stops},
     {0}};
@@ -48,9 +40,12 @@ static const char needless[] =
     "LtsWiggleFactorEnforceMaximumDifference LtsAllowedRelativePerformanceLossAutoMerge LtsAutoMergeCostBaseline "
     "xdmfWriterBackend ReceiverOutputInterval ReceiverCollectiveIO EnergyTerminalOutput EnergyTerminalPrecision "
     "ComputeVolumeEnergiesEveryOutput LoopStatisticsNetcdfOutput CheckPointBackend CheckPointFile iPlasticityMask "
-    "iOutputMask iOutputMaskMaterial OutputRegionBounds OutputGroups Tv NumFluxNearFault nRecordPoints pickDtType "
+    "iOutputMask iOutputMaskMaterial OutputRegionBounds OutputGroups Tv nRecordPoints pickDtType "
     "printIntervalCriterion FaultOutputFlag Order Material ITMStartingTime ITMTime ITMVelocityScalingFactor "
-    "ITMReflectionType FileName";
+    "ITMReflectionType FileName WavefieldVtkOrder SurfaceVtkOrder VtkOrder BC_fs BC_of BC_dr GPwise RF_output_on "
+    "BackgroundType SlipRateOutputType OutputMask nOutpoints printTimeInterval printTimeInterval_sec refinement "
+    "refinement_strategy PPFileName maxPickStore FaultEnergiesFromAcrossFaultVelocities RS_b RS_f0 RS_sr0 RS_muW "
+    "pc_prakashLength pc_vStar TP_thermalDiffusivity TP_heatCapacity TP_undrainedTPResponse TP_IniTemp TP_IniPressure";
 
 static bool is_needless(const char *name) {
   namelist_item item;
@@ -86,10 +81,16 @@ static const lack *find_lack(const char *name) {
   return l->name != NULL ? l : NULL;
 }
 
-/* A friction law of 0 turns the faults off. */
-static bool has_no_rupture(const importer *im) {
-  const node *law = namelist_find(namelist_find(im->parameters, "DynamicRupture"), "FL");
-  return law != NULL && same_value(law->text, "0");
+static bool is_about_faults(const node *group) {
+  return strcasecmp(group->key, "DynamicRupture") == 0 || strcasecmp(group->key, "Elementwise") == 0 ||
+         strcasecmp(group->key, "Pickpoint") == 0;
+}
+
+/* Ours is the exact flux, which Rusanov's approximates. */
+static void remark_on_flux(importer *im, const char *name) {
+  const node *flux = import_take(im, "Equations", name);
+  if (flux != NULL && !same_value(flux->text, "godunov"))
+    import_note(im->remarks, flux, "the flux is always Godunov's, so the results differ by the error of the mesh");
 }
 
 /* Why a parameter is an omission, or NULL if it is none. */
@@ -101,14 +102,12 @@ static const char *omission_of(const node *parameter) {
 
 void import_leftovers(importer *im) {
   char unused[900] = "";
+  remark_on_flux(im, "NumFlux");
+  remark_on_flux(im, "NumFluxNearFault");
   for (const node *group = im->parameters->first; group != NULL; group = group->next) {
-    const lack *whole = group->count > 0 ? find_lack(group->key) : NULL;
-    if (whole != NULL && has_no_rupture(im)) {
-      text_append(unused, sizeof unused, ", &%s", group->key);
-    } else if (whole != NULL) {
-      import_note(im->omissions, group, "%s", whole->reason);
-    }
-    for (const node *n = group->first; n != NULL && whole == NULL; n = n->next) {
+    const bool is_off = !im->has_faults && is_about_faults(group);
+    if (is_off && group->count > 0) text_append(unused, sizeof unused, ", &%s", group->key);
+    for (const node *n = group->first; n != NULL && !is_off; n = n->next) {
       if (import_is_taken(n)) continue;
       const char *omission = omission_of(n);
       if (omission != NULL) {

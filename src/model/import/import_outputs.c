@@ -14,7 +14,8 @@ static const double DEFAULT_PICK_INTERVAL = 0.005; /* SeisSol's. */
 enum { XDMF_FORMAT = 6 };                          /* Older set-ups turn the wave field off with another `Format`. */
 enum { MOST_HALVINGS = 3 };                        /* A surface has at most 8 subdivisions. */
 
-enum { MOST_TURNED_RECEIVERS = 50000 };
+enum { MOST_COPIED_RECEIVERS = 50000 };
+enum { FAULT_POINTS = 3, FAULT_FACES, FAULT_POINTS_AND_FACES }; /* The values of OutputPointType. */
 
 /* Reads up to `most` numbers, and says how many there were before the first that is none. */
 static int read_numbers(const node *list, int most, double *out) {
@@ -25,44 +26,64 @@ static int read_numbers(const node *list, int most, double *out) {
   return count;
 }
 
-/* The list is in SeisSol's axes, so the config has to hold its points. */
-static status write_turned_receivers(importer *im, const node *file, const char *path, double interval) {
+/* The config holds the list's points, under a key of `receivers`. *is_open says whether that has been begun. */
+static status write_points(importer *im, const node *file, const char *key, bool *is_open) {
+  char *path = import_path(file, "");
+  if (path == NULL) return fail_memory(im->err);
   stations list = {0};
   warnings unused = {0};
   status st = stations_read(&list, path, &(station_options){.format = STATIONS_SEISSOL}, &unused, im->err);
-  if (st == OK && list.count > MOST_TURNED_RECEIVERS)
-    st = refuse(im->err, file, "over %d receivers do not fit in a config", MOST_TURNED_RECEIVERS);
-  if (st == OK) fprintf(im->config, "receivers:\n  interval: %.15g\n  points:\n", interval);
+  if (st == OK && list.count > MOST_COPIED_RECEIVERS)
+    st = refuse(im->err, file, "over %d receivers do not fit in a config", MOST_COPIED_RECEIVERS);
+  if (st == OK) fprintf(im->config, "%s  %s:\n", *is_open ? "" : "receivers:\n", key);
+  *is_open |= st == OK;
   for (int64_t i = 0; i < list.count && st == OK; i++) {
     double *at = list.items[i].given.at;
-    upright_vector(at);
+    if (im->turns) upright_vector(at);
     fprintf(im->config, "    \"%s\": [%.15g, %.15g, %.15g]\n", list.items[i].name, at[0], at[1], at[2]);
   }
   stations_free(&list);
-  return import_tolerate(im, st, "The config has no receivers; add a list with the columns y, x and -z of SeisSol's");
+  free(path);
+  return import_tolerate(im, st,
+                         im->turns ? "The config lacks these receivers; add them at SeisSol's y, x and -z"
+                                   : "The config lacks these receivers");
 }
 
-static status name_receivers(importer *im, const node *file, const char *path, double interval) {
+static status name_receivers(importer *im, const node *file, bool *is_open) {
+  char *path = import_path(file, "");
+  if (path == NULL) return fail_memory(im->err);
   if (access(path, R_OK) != 0) import_note(im->omissions, file, "%.400s is not there, and the config needs it", path);
-  fprintf(im->config, "receivers: {interval: %.15g, format: seissol, file: ", interval);
+  fputs("receivers:\n  format: seissol\n  file: ", im->config);
   const status st = import_write_path(im, path);
-  fputs("}\n", im->config);
+  fputc('\n', im->config);
+  *is_open = true;
+  free(path);
   return st;
 }
 
-static status import_receivers(importer *im, bool *has_rotation) {
+static status read_fault_outputs(importer *im, bool *at_points, bool *of_faces) {
+  double type = 0;
+  if (im->has_faults) TRY(import_number(im, "DynamicRupture", "OutputPointType", &type));
+  *at_points = type == FAULT_POINTS || type == FAULT_POINTS_AND_FACES;
+  *of_faces = type == FAULT_FACES || type == FAULT_POINTS_AND_FACES;
+  return OK;
+}
+
+/* SeisSol leaves out those that are outside the mesh. */
+static status import_receivers(importer *im, bool on_faults, bool *has_rotation) {
   const node *list = import_take(im, "Output", "RFileName");
+  const node *fault_list = on_faults ? import_take(im, "Pickpoint", "PPFileName") : NULL;
   double interval = DEFAULT_PICK_INTERVAL;
-  bool wanted = true;
+  bool wanted = true, is_open = false;
   TRY(import_number(im, "Output", "pickdt", &interval));
   TRY(import_logical(im, "Output", "ReceiverOutput", &wanted));
   TRY(import_logical(im, "Output", "ReceiverComputeRotation", has_rotation));
-  if (list == NULL || !wanted) return OK;
-  char *path = import_path(list, "");
-  if (path == NULL) return fail_memory(im->err);
-  const status st = (im->turns ? write_turned_receivers : name_receivers)(im, list, path, interval);
-  free(path);
-  return st;
+  if (list != NULL && wanted)
+    TRY(im->turns ? write_points(im, list, "points", &is_open) : name_receivers(im, list, &is_open));
+  if (is_open) fputs("  outside: skip\n", im->config);
+  if (fault_list != NULL) TRY(write_points(im, fault_list, "on_faults", &is_open));
+  if (is_open) fprintf(im->config, "  interval: %.15g\n", interval);
+  return OK;
 }
 
 static void write_variables(importer *im) {
@@ -134,9 +155,11 @@ static status read_interval(importer *im, const char *on, bool wanted, const cha
 
 status import_outputs(importer *im) {
   const node *prefix = import_take(im, "Output", "OutputFile");
-  bool has_rotation = false;
-  double energy = 0, checkpoint = 0;
-  TRY(import_receivers(im, &has_rotation));
+  bool has_rotation = false, at_fault_points = false, of_fault_faces = false;
+  double energy = 0, checkpoint = 0, rupture = 0;
+  TRY(read_fault_outputs(im, &at_fault_points, &of_fault_faces));
+  if (of_fault_faces) TRY(import_number(im, "Elementwise", "printTimeInterval_sec", &rupture));
+  TRY(import_receivers(im, at_fault_points, &has_rotation));
   TRY(read_interval(im, "EnergyOutput", false, "EnergyOutputInterval", &energy));
   TRY(read_interval(im, "Checkpoint", true, "CheckPointInterval", &checkpoint));
   if (checkpoint > 0) fprintf(im->config, "checkpoint: {interval: %.15g}\n", checkpoint);
@@ -144,6 +167,9 @@ status import_outputs(importer *im) {
   if (prefix != NULL) import_note(im->remarks, prefix, "the results go to the folder out, apart from SeisSol's");
   if (has_rotation) fputs("  seismograms: {quantities: [stress, velocity, rotation]}\n", im->config);
   if (energy > 0) fprintf(im->config, "  energy: {interval: %.15g}\n", energy);
+  if (rupture > 0)
+    import_note(im->omissions, import_take(im, "Elementwise", "printTimeInterval_sec"),
+                "faults are written only at the end");
   TRY(import_volume(im));
   return import_surface(im);
 }

@@ -25,6 +25,7 @@ typedef struct importer {
   bool turns;      /* SeisSol's z points down, so all that is written is turned upright: see mesh/upright.h. */
   bool attenuates; /* The parameters give a band, so Qp and Qs count. */
   bool has_q;      /* Some material has them. */
+  bool has_prestress, has_faults; /* The config has them. */
   error *err;
 } importer;
 
@@ -78,6 +79,8 @@ status import_read_materials(importer *im);
 bool import_has_air_below(importer *im);
 
 status import_materials(importer *im);
+status import_plasticity(importer *im);
+status import_faults(importer *im);
 status import_sources(importer *im);
 status import_outputs(importer *im);
 

@@ -12,6 +12,8 @@ static const double EARTH_GRAVITY = 9.81;
 
 /* The cosine under which a direction counts as lying in a face. */
 static const double GRAZING = 1e-4;
+/* That for a point `behind`, which SeisSol's set-ups put a metre from a fault of 100 km. */
+static const double GRAZING_FROM_POINT = 1e-9;
 
 enum { TAGS = 256 };
 
@@ -181,7 +183,8 @@ static status place_face(const model *m, const model_fault *f, int64_t face, loc
   fault_normal(&m->mesh, side, normal);
   find_front(m, f, center, towards);
   const double along = vector_dot(normal, towards);
-  if (!(fabs(along) > GRAZING * vector_length(towards))) {
+  const double grazing = node_find(f->keys, "behind") != NULL ? GRAZING_FROM_POINT : GRAZING;
+  if (!(fabs(along) > grazing * vector_length(towards))) {
     return refuse(err, f->keys,
                   "its front is unclear at " POINT_FORMAT
                   ", where its normal is [%.3g, %.3g, %.3g]; give a `facing` that points away from the fault",

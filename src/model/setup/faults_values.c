@@ -94,8 +94,10 @@ static status fill_batch(const node *config, const batch *b, error *err) {
     fault_position(&b->model->mesh, fault->group, &b->model->faults.rule, b->first + n / b->points,
                    (int)(n % b->points), b->positions[n]);
   }
-  TRY(model_prestress(config, b->model, fault->tag, b->count, (const double(*)[3])b->positions, b->stresses, err));
-  add_stresses(b, "load");
+  if (node_find(fault->keys, "prestress")->choice) {
+    TRY(model_prestress(config, b->model, fault->tag, b->count, (const double(*)[3])b->positions, b->stresses, err));
+    add_stresses(b, "load");
+  }
   TRY(add_traction(b, node_find(fault->keys, "traction"), "load", err));
   TRY(add_traction(b, node_find(fault->keys, "nucleation"), "nucleation", err));
   for (const fault_parameter *wanted = fault->law->parameters; wanted->name != NULL; wanted++)

@@ -5,6 +5,7 @@
 #include "base/alloc.h"
 #include "earth/average.h"
 #include "earth/ground.h"
+#include "earth/plausible.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -134,9 +135,9 @@ static status refuse_cell(const vertex_places *p, local_index cell, error *err) 
 
 static status average_cells(const vertex_places *p, model *m, cell_tally *counts, error *err) {
   local_index first_failure = p->cells->cell_count;
-  int64_t lowered = 0;
+  int64_t lowered = 0, too_fast = 0;
   average_memory memory = {0};
-#pragma omp parallel for schedule(dynamic, 1024) firstprivate(memory) reduction(min : first_failure) reduction(+ : lowered)
+#pragma omp parallel for schedule(dynamic, 1024) firstprivate(memory) reduction(min : first_failure) reduction(+ : lowered, too_fast)
   for (local_index c = 0; c < p->cells->cell_count; c++) {
     if (c > first_failure || materials_find(m, p->cells->group[c]) != p->entry) continue;
     material *stuff = &m->materials.of_cell[c];
@@ -146,8 +147,10 @@ static status average_cells(const vertex_places *p, model *m, cell_tally *counts
       continue;
     }
     lowered += materials_limit_qp(stuff);
+    too_fast += material_is_too_fast(stuff);
   }
   counts->lowered = lowered;
+  counts->too_fast = too_fast;
   return first_failure < p->cells->cell_count ? refuse_cell(p, first_failure, err) : OK;
 }
 
@@ -180,6 +183,11 @@ static int64_t report_cells(const node *keys, const cell_tally *counts, model *m
     warn_with(&m->warnings, node_error, keys,
               "in %" PRId64 " cells qp would make compression gain energy; the run takes 3/4 (vp / vs)^2 qs there",
               counts->lowered);
+  }
+  if (counts->too_fast > 0) {
+    warn_with(&m->warnings, node_error, keys,
+              "%" PRId64 " cells are faster than any real material, which shortens the steps; check the moduli",
+              counts->too_fast);
   }
   m->whole.fluid_cells += counts->fluid;
   return counts->lossy;

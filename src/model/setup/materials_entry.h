@@ -15,7 +15,8 @@ enum { LARGEST_SCALED_MESH = 1000 };
 /* Counts of cells. It is summed over the ranks as an array of integers. */
 typedef struct cell_tally {
   int64_t cells, fluid, lossy;
-  int64_t lowered; /* Those whose qp materials_limit_qp has lowered. */
+  int64_t lowered;  /* Those whose qp materials_limit_qp has lowered. */
+  int64_t too_fast; /* See material_is_too_fast. */
 } cell_tally;
 
 static inline void cell_tally_add(cell_tally *t, const material *stuff) {

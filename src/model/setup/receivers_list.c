@@ -174,7 +174,7 @@ static status list_each(lister *l, const char *key, status (*list)(lister *, con
 }
 
 static status check_keys(const node *keys, error *err) {
-  static const char *const lists[] = {"points", "file", "files", "lines", "grids"};
+  static const char *const lists[] = {"points", "file", "files", "lines", "grids", "on_faults"};
   static const char *const of_file[] = {"format", "coordinates", "z_down", "depth_is_z"};
   bool any = false;
   for (int i = 0; i < COUNT_OF(lists); i++) any |= node_find(keys, lists[i]) != NULL;
