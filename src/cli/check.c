@@ -128,7 +128,7 @@ static status report_estimate(const check_request *request, error *err) {
 
 status check_report(const check_request *request, error *err) {
   const model *m = request->plan->model;
-  if (m->meshing.sample.count > 0) return report_estimate(request, err);
+  if (model_is_stand_in(m)) return report_estimate(request, err);
   const comm *ranks = m->problem.ranks;
   const int given = request->ranks + request->gpus;
   const int parts = given > 0 ? given : comm_size(ranks);

@@ -20,6 +20,9 @@ static const double LOOKS = 20;
 /* A node of the radiation has hardly any peak, and is marked long after all else. So less of the maps is no warning. */
 static const double LEAST_MAP_SHARE = 0.01;
 
+/* Faults have come to rest when their moment rate is under this share of its peak. */
+static const double RESTING_RATE = 0.02;
+
 double ending_look_interval(const model_clock *c) {
   return c->is_auto ? (c->sources_end + c->crossing) / LOOKS : INFINITY;
 }
@@ -66,6 +69,21 @@ static void describe_places(const still_moving *moving, const char *first, char 
   if (moving->receivers > 1) text_append(text, size, " and %" PRId64 " more", moving->receivers - 1);
 }
 
+static void warn_at_end(simulation *s, const error *warning) {
+  run_warn(s, "%s", warning->message);
+  warn_with(&s->model.warnings, error_set, NULL, 0, "%s", warning->message);
+}
+
+static void warn_of_slip(simulation *s, double share) {
+  if (share < RESTING_RATE) return;
+  error warning;
+  node_error(&warning, node_find(s->config, "end_time"),
+             "at %g s the faults still slipped, at %.0f%% of their peak moment rate, so slip and magnitude are not "
+             "final; give a later time",
+             s->model.clock.end_time, 100 * share);
+  warn_at_end(s, &warning);
+}
+
 static void warn_of_motion(simulation *s, const ending_history *seen, const still_moving *moving, const char *first) {
   const model_clock *c = &s->model.clock;
   char places[MAX_STATION_NAME + 128] = "";
@@ -79,13 +97,12 @@ static void warn_of_motion(simulation *s, const ending_history *seen, const stil
                "without Q can ring for ever, so give the time in s",
                c->limit, places, outcome);
   } else if (places[0] != '\0') {
-    node_error(&warning, key, "at %g s the motion had not died down%s%s; give a later time, or auto", c->end_time,
-               places, outcome);
+    node_error(&warning, key, "at %g s the motion had not died down%s%s; give a later time%s", c->end_time, places,
+               outcome, s->model.faults.count > 0 ? "" : ", or auto");
   } else {
     return;
   }
-  run_warn(s, "%s", warning.message);
-  warn_with(&s->model.warnings, error_set, NULL, 0, "%s", warning.message);
+  warn_at_end(s, &warning);
 }
 
 void ending_tell(simulation *s, const ending_history *seen, const motion_left *left, still_moving *moving) {
@@ -93,5 +110,6 @@ void ending_tell(simulation *s, const ending_history *seen, const motion_left *l
   const places_verdict places = places_judge_receivers(&s->model, s->solver, left);
   moving->receivers = places.moving_receivers;
   if (c->is_auto && seen->has_died_down) run_log(s, "end", "at t = %g s, as the motion has died down", c->end_time);
+  warn_of_slip(s, moving->slipping_share);
   warn_of_motion(s, seen, moving, places.first_moving);
 }

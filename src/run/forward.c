@@ -249,9 +249,10 @@ static status finish_outputs(simulation *s, motion_left *left, error *err) {
   const double before = clock_seconds();
   TRY(motion_measure(f->census, f->solver, left, err));
   *f->ending_timer += clock_seconds() - before;
-  run_end end = {s->outcome.stopped_by == REQUEST_NONE, f->solver, left, NAN};
+  run_end end = {s->outcome.stopped_by == REQUEST_NONE, f->solver, left, NAN, 0};
   TRY(observers_finish(s->observers, &end, err));
   f->moving.map_share = end.moving_share;
+  f->moving.slipping_share = end.slipping_share;
   if (end.is_complete) ending_tell(s, &f->ending, left, &f->moving);
   return OK;
 }

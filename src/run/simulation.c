@@ -13,7 +13,7 @@ static status explain(const simulation *s, status st, error *err) {
   if (st == OK || s == NULL) return st;
   if (st == FAILED && s->kind->memory_remedy != NULL && strcmp(err->message, OUT_OF_MEMORY) == 0)
     return fail(err, st, "out of memory; %s", s->kind->memory_remedy);
-  if (st == BAD_INPUT && s->model.meshing.sample.count > 0)
+  if (st == BAD_INPUT && model_is_stand_in(&s->model))
     st = fail(err, st, "%s (found on a coarse mesh of the box; --check on the job's ranks is exact)", err->message);
   return folder_explain(s->folder, st, err);
 }
@@ -45,7 +45,7 @@ static status check_folder(simulation *s, error *err) {
 
 /* A run warns of a coarse mesh too, and not only a check. */
 static void find_coverage(simulation *s) {
-  if (s->model.meshing.sample.count > 0) return; /* Its mesh is only a stand-in. */
+  if (model_is_stand_in(&s->model)) return;
   s->plan.coverage = coverage_find(&s->model);
   coverage_warn(&s->plan.coverage, s->config, &s->model.warnings);
 }

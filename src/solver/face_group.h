@@ -79,4 +79,10 @@ typedef struct face_rule {
   double times[MAX_ORDER];            /* As shares of a step. */
 } face_rule;
 
+static inline double face_rule_mean(const face_rule *rule, const double *values) {
+  double mean = 0;
+  for (int p = 0; p < rule->count; p++) mean += rule->weights[p] * values[p];
+  return mean;
+}
+
 status face_rule_of(int order, face_rule *out, error *err); /* Fails with BAD_INPUT if the build lacks the order. */

@@ -34,5 +34,9 @@ def read(path):
 def expect_same_tables(folder, expected):
     names = sorted(path.relative_to(expected) for path in expected.rglob("*.csv") if "as_run" not in path.parts)
     assert Path("faults.csv") in names
+    for pattern in ("*.xdmf", "*.srf", "faults/*", "sea_surface/*"):
+        found, wanted = (sorted(path.relative_to(top) for path in top.glob(pattern)) for top in (folder, expected))
+        assert found == wanted
+        names += wanted
     differing = [name for name in names if (folder / name).read_bytes() != (expected / name).read_bytes()]
     assert not differing, (folder, differing)

@@ -38,7 +38,11 @@ receivers:
   interval: 0.01
   points: {rock: [300, 700, 400]}
   on_faults: {upper: [1400, 2300, 0], lower: [3300, 600, -2000], far: [3900, 3900, 0]}
-output: {energy: {interval: 0.1}, rupture: {interval: 0.1}}
+output:
+  energy: {interval: 0.1}
+  rupture: {interval: 0.1}
+  faults: {interval: 0.15}
+  srf: {interval: 0.05}
 """)
 
 whole = run(CONFIG, "whole")
@@ -51,6 +55,13 @@ restart = {"options": ["--restart"]}
 assert "other faults" in refusal(CONFIG, "cut", "faults.0.slip_weakening.distance=0.21", **restart)
 assert "another sea surface" in refusal(CONFIG, "cut", "gravity=3.7", **restart)
 assert "other receivers on faults" in refusal(CONFIG, "cut", "receivers.on_faults.far=[100, 100, 0]", **restart)
+assert "another output.faults" in refusal(CONFIG, "cut", "output.faults.subdivisions=3", **restart)
+assert "another output.srf" in refusal(CONFIG, "cut", "output.srf.interval=0.2", **restart)
+history = Path("cut/rupture.srf.slip")
+kept = history.read_bytes()
+history.write_bytes(kept[: len(kept) // 2])
+assert "rupture.srf.slip" in refusal(CONFIG, "cut", **restart)
+history.write_bytes(kept)
 expect_same_tables(run(CONFIG, "cut", ranks=3, **restart), whole)
 
 Path("three/fault_receivers/notes.csv").write_text("mine")

@@ -1,6 +1,7 @@
 /* Small runs of the program, which the sanitizers see too. */
 #include "../support/program.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,7 +21,7 @@ static const char config[] =
     "faults: [{imposed_slip: {dip: -2, rise_time: 0.6, pulse: gaussian}}]\n"
     "receivers: {interval: 0.05, points: {above: {x: 300, y: 0, z: -100}}, on_faults: {middle: [0, 0, -2000]}}\n"
     "checkpoint: {interval: 0.3}\n"
-    "output: {seismograms: {quantities: [displacement]}}\n";
+    "output: {seismograms: {quantities: [displacement]}, srf: {}, faults: {interval: 0.2}}\n";
 
 static double last_number(const char *path) { return strtod(strrchr(read_text(path), ',') + 1, NULL); }
 
@@ -31,6 +32,18 @@ Test(fault_runs, a_thrust_has_its_moment_and_lifts_the_hanging_wall) {
   const double moment = 2500 * 3000.0 * 3000 * 2000 * 2000 * 2;
   cr_expect_float_eq(json_number(read_text("out/summary.json"), "fault_moment") / moment, 1, 1e-9);
   cr_expect_gt(last_number("out/receivers/above.csv"), 0.1);
+  run_well("a.yaml --output again --set end_time=0.05 --set faults=null --set mesh.box.fault=null "
+           "--set receivers.on_faults=null --set 'sources=[{file: out/rupture.srf, depth_below: zero}]'");
+  cr_expect_float_eq(json_number(read_text("again/summary.json"), "moment") / moment, 1, 1e-6);
+}
+
+Test(fault_runs, the_report_draws_the_faults_and_refuses_a_damaged_snapshot) {
+  write_text("a.yaml", config);
+  run_well("a.yaml --output out --set end_time=0.1");
+  const char *page = read_text("out/report.html");
+  cr_expect(strstr(page, "\"tag\":3,\"area\":4000000,") != NULL && strstr(page, "\"sea\":{") != NULL);
+  cr_assert_eq(rename("out/sea_surface/000000.h5", "out/faults/000002.h5"), 0);
+  expect_refusal("report out", "has no slip that fits mesh.h5");
 }
 
 Test(fault_runs, a_fault_that_is_refused_leaves_nothing_behind) {

@@ -12,6 +12,9 @@ from urllib.parse import unquote
 import h5py
 import numpy as np
 
+sys.path.append(str(Path(__file__).parents[1] / "faults"))
+import slab
+
 BROWSER = shutil.which("chromium") or shutil.which("google-chrome")
 if BROWSER is None:
     print("skipped: neither chromium nor google-chrome is installed")
@@ -75,5 +78,31 @@ def an_unfinished_run_with_three_thousand():
     assert "This run has not finished. Its files reach t = 2.99 s." in seen["notes"]
 
 
+def two_faults_under_a_sea():
+    levels = [-3000, -2000, -1000, 0, 1000]
+    slab.write("slab.h5", [np.arange(4) * 1000] * 2, levels, top=slab.SEA_SURFACE, faults={-1000: 3, -2000: 65},
+               group_of=lambda z: 2 if z > 0 else 1)
+    Path("slab.yaml").write_text("""
+mesh: {file: slab.h5}
+order: 2
+end_time: 2
+materials: [{group: 1, rho: 2500, vp: 4000, vs: 2000}, {group: 2, rho: 1000, vp: 1500, vs: 0}]
+prestress: {zz: -1e8}
+faults:
+  - imposed_slip: {strike: "1 + x / 3000", start: "x / 3000", rise_time: 0.8, pulse: gaussian}
+  - {tag: 65, slip_weakening: {static: 0.9, dynamic: 0.9, distance: 1}}
+receivers: {points: {a: [500, 500, -500]}}
+""")
+    seissolc("slab.yaml", "--output", "slab")
+    seen = use("slab")
+    assert seen["sections"][:3] == ["Warnings", "Faults", "Maps"]
+    cards = {"Fault 3, 9 km²", "Fault 65, 9 km²", "Moment rate", "Energy budget", "Height of the sea"}
+    assert cards <= set(seen["cards"])
+    assert f"Mw {(np.log10(1e10 * 9e6 * 1.5) - 9.1) / 1.5:.2f}" in seen["tiles"][0] and "slip1.94 m" in seen["tiles"][1]
+    for words in ("Mean: 1.5 m. Contours of rupture time are 0.1 s apart", "It has not ruptured", "A rupture radiates"):
+        assert any(words in text for text in seen["notes"]), (words, seen["notes"])
+
+
 a_run_with_three_receivers()
+two_faults_under_a_sea()
 an_unfinished_run_with_three_thousand()

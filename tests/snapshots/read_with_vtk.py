@@ -11,9 +11,7 @@ import time
 import h5py
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
-from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline
-from vtkmodules.vtkIOXdmf2 import vtkXdmfReader
+from vtk_grids import area_vectors, read_grids
 
 RHO, VP, VS = 2500, 4000, 2000
 ROCK = {"group": 1, "rho": RHO, "vp": VP, "vs": VS}
@@ -37,32 +35,8 @@ def box(bottom, layers, side=1000):
     return {"box": {"x": [0, side], "y": [0, side], "bottom": bottom, "padding": False, "layers": layers}}
 
 
-def read(path):
-    """Gives, for each time, the arrays of the grid by name, with `xyz` and the `corners` of each cell."""
-    reader = vtkXdmfReader()
-    reader.SetFileName(path)
-    reader.UpdateInformation()
-    steps = {}
-    for t in reader.GetOutputInformation(0).Get(vtkStreamingDemandDrivenPipeline.TIME_STEPS()) or [0]:
-        reader.UpdateTimeStep(t)
-        grid = reader.GetOutputDataObject(0)
-        arrays = {"xyz": vtk_to_numpy(grid.GetPoints().GetData()).copy(), "type": grid.GetCellType(0)}
-        connect = vtk_to_numpy(grid.GetCells().GetConnectivityArray()).reshape(grid.GetNumberOfCells(), -1)
-        arrays["corners"] = arrays["xyz"][connect]
-        for data in grid.GetPointData(), grid.GetCellData():
-            for i in range(data.GetNumberOfArrays()):
-                arrays[data.GetArrayName(i)] = vtk_to_numpy(data.GetArray(i)).copy()
-        steps[t] = arrays
-    return steps
-
-
 def volumes(grid):
     return np.linalg.det(grid["corners"][:, 1:] - grid["corners"][:, :1]) / 6
-
-
-def area_vectors(grid):
-    corners = grid["corners"]
-    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2
 
 
 def a_plane_wave_crosses_the_snapshots():
@@ -73,7 +47,7 @@ def a_plane_wave_crosses_the_snapshots():
         "boundaries": {"sides": "periodic", "bottom": "periodic", "top": "periodic"},
         "initial": {"plane_waves": [{"wave": "p", "cycles": [1, 0, 1]}]}, "output": {"volume": volume},
     })
-    steps = read("wave/volume.xdmf")
+    steps = read_grids("wave/volume.xdmf")
     assert_allclose(list(steps), [0, 0.025, 0.05, 0.075])
     k = 2 * np.pi / 1000 * np.array([1, 0, 1])
     normal, mu, lam = k / np.linalg.norm(k), RHO * VS**2, RHO * (VP**2 - 2 * VS**2)
@@ -98,14 +72,14 @@ def a_standing_wave_has_known_peaks():
         "initial": {"plane_waves": [up, down]}, "output": {"surface": {"interval": 0.1}},
     })
     omega = 2 * np.pi * VP / 2000
-    maps = read("standing/maps.xdmf")[0]
+    maps = read_grids("standing/maps.xdmf")[0]
     assert maps["type"] == 5 and "sound_level" not in maps and "resolved" not in maps
     assert_allclose(area_vectors(maps).sum(axis=0), [0, 0, 750**2], atol=1)
     peaks = {"velocity": 2, "vertical_velocity": 2, "acceleration": 2 * omega, "displacement": 2 / omega}
     for name, value in peaks.items():
         assert_allclose(maps[f"peak_{name}"], value, rtol=0.01, err_msg=name)
     assert maps["peak_horizontal_velocity"].max() < 0.01
-    for t, grid in read("standing/surface.xdmf").items():
+    for t, grid in read_grids("standing/surface.xdmf").items():
         z = grid["xyz"][:, 2]
         assert set(z.round()) == {0, -1000} and set(grid["kind"]) == {1}
         assert_allclose(grid["velocity"][:, 2], 2 * np.cos(np.pi * z / 1000) * np.cos(omega * t), atol=0.01)
@@ -129,7 +103,7 @@ def maps_agree_with_receivers_and_with_the_impedance_of_air():
         points = {f"r{i}": list(maps["center"][i]) for i in chosen}
     config["output"] = {"seismograms": {"quantities": ["velocity", "displacement", "acceleration"]}}
     run("sound", {**config, "receivers": {"interval": 0.002, "points": points}})
-    seen = read("sound/maps.xdmf")[0]
+    seen = read_grids("sound/maps.xdmf")[0]
     with h5py.File("sound/maps.h5") as maps:
         assert_allclose(seen["corners"].mean(axis=1), maps["center"], atol=1e-3)
         assert_array_equal(seen["sound_level"], maps["sound_level"])
@@ -183,16 +157,16 @@ def a_kill_and_other_ranks_change_no_bit():
     config = quake([(2, 1000, 500), (3, 500, 500)], [AIR, WATER], order=2, output=output, checkpoint={"interval": 0.2})
     config["boundaries"] = {"top": "free_surface"}
     run("whole", config)
-    grid = read("whole/surface.xdmf")[1]
+    grid = read_grids("whole/surface.xdmf")[1]
     for kind, group, height in [(3, 3, 0), (4, 3, 500), (4, 2, 1000)]:
         these = (grid["kind"] == kind) & (grid["group"] == group)
         assert_allclose(grid["corners"][these, :, 2], height, atol=1e-6)
         assert_allclose(area_vectors(grid)[these].sum(axis=0), [0, 0, 1e6], atol=1)
-    maps = read("whole/maps.xdmf")[0]
+    maps = read_grids("whole/maps.xdmf")[0]
     assert set(maps["kind"]) == {3} and maps["peak_pressure"].min() > 0 and "sound_level" not in maps
 
     kill_at(subprocess.Popen(command("broken", config)), "broken/volume/000013.h5")
-    so_far, whole = read("broken/volume.xdmf"), read("whole/volume.xdmf")
+    so_far, whole = read_grids("broken/volume.xdmf"), read_grids("whole/volume.xdmf")
     assert 13 <= len(so_far) < len(whole) == 41
     for t, grid in so_far.items():
         assert_array_equal(grid["velocity"], whole[t]["velocity"])

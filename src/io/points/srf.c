@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-static const double CM = 0.01;
-
 /* The share of the potency by which the samples may differ from SLIP without a warning: files round both. */
 static const double NOTABLE_MISMATCH = 1e-3;
 
@@ -102,17 +100,17 @@ static status read_place(srf_reader *r, subfault *p) {
                  {"DEP, in km", -100, 6400, 1000, &p->depth},
                  {"STK", -720, 720, 1, &p->strike},
                  {"DIP", -180, 180, 1, &p->dip},
-                 {"AREA", 0, 1e20, CM * CM, &p->area},
+                 {"AREA", 0, 1e20, SRF_CM * SRF_CM, &p->area},
                  {"TINIT", -1e9, 1e9, 1, &p->start},
                  {"DT", 0, 1e6, 1, &p->step},
-                 {"VS, in cm/s", -1, 2e6, CM, &speed},
+                 {"VS, in cm/s", -1, 2e6, SRF_CM, &speed},
                  {"DEN, in g/cm^3", -1, 30, 1000, &density}};
   for (int i = 0; i < PLACE_NUMBERS + (r->has_rock ? ROCK_NUMBERS : 0); i++) {
     TRY(read_number(r, columns[i].name, columns[i].least, columns[i].most, columns[i].value));
     *columns[i].value *= columns[i].unit;
     if (i == 0) p->line = r->file->at.line;
   }
-  if (speed > 0 && speed < 50) return refuse_word(r, "VS is %g, too slow for rock; give it in cm/s", speed / CM);
+  if (speed > 0 && speed < 50) return refuse_word(r, "VS is %g, too slow for rock; give it in cm/s", speed / SRF_CM);
   p->mu = speed > 0 && density > 0 ? density * speed * speed : 0;
   return OK;
 }
@@ -124,8 +122,8 @@ static status read_samples(srf_reader *r, const subfault *p, subfault_slip *s, d
   for (int32_t i = 0; i < s->count; i++) {
     double rate = 0;
     TRY(read_number(r, "a slip rate", -1e20, 1e20, &rate));
-    *sampled += rate * CM * p->step;
-    travel += fabs(rate) * CM * p->step;
+    *sampled += rate * SRF_CM * p->step;
+    travel += fabs(rate) * SRF_CM * p->step;
   }
   if (p->step < 1e-12 && (s->slip != 0 || travel > 0))
     return fail_at(r->err, BAD_INPUT, r->out->path, p->line, "the point slips, but its DT is %g; give it one", p->step);
@@ -133,13 +131,13 @@ static status read_samples(srf_reader *r, const subfault *p, subfault_slip *s, d
   if (travel < 1e-100) {
     if (s->slip != 0 && r->unsampled++ == 0) r->unsampled_line = p->line;
   } else if (fabs(*sampled) > SAMPLES_CANCEL_BELOW * travel) {
-    s->scale = CM / *sampled;
+    s->scale = SRF_CM / *sampled;
   } else if (fabs(s->slip) <= 2 * SAMPLES_CANCEL_BELOW * travel) {
-    *s =
-        (subfault_slip){.slip = travel, .scale = CM / travel, .count = s->count, .comes_back = true, .first = s->first};
+    *s = (subfault_slip){
+        .slip = travel, .scale = SRF_CM / travel, .count = s->count, .comes_back = true, .first = s->first};
   } else {
     return fail_at(r->err, BAD_INPUT, r->out->path, p->line,
-                   "the slip rates cancel each other, but SLIP is %g cm; make them agree", s->slip / CM);
+                   "the slip rates cancel each other, but SLIP is %g cm; make them agree", s->slip / SRF_CM);
   }
   return OK;
 }
@@ -153,7 +151,7 @@ static status read_point(srf_reader *r, subfault *p) {
   for (int k = 0; k < SLIP_DIRECTIONS; k++) {
     TRY(read_number(r, names[k][0], -1e6, 1e6, &p->slips[k].slip));
     TRY(read_count(r, names[k][1], SRF_MAX_SAMPLES, &p->slips[k].count));
-    p->slips[k].slip *= CM;
+    p->slips[k].slip *= SRF_CM;
     slip = hypot(slip, p->slips[k].slip);
   }
   for (int k = 0; k < SLIP_DIRECTIONS; k++) TRY(read_samples(r, p, &p->slips[k], &sampled[k]));

@@ -1,4 +1,4 @@
-/* The keys `volume`, `surface` and `maps` of `output`. */
+/* The keys `volume`, `surface`, `faults`, `sea_surface` and `maps` of `output`. */
 #include "config/key_tables.h"
 
 static const key_range subdivision_counts = {1, 8, false};
@@ -42,6 +42,12 @@ const config_key surface_keys[] = {{INTERVAL},
                                    {LIST("kinds", surface_kind_key, "the kinds of surface to write, if not all")},
                                    {SIDE},
                                    {0}};
+
+const config_key face_snapshot_keys[] = {
+    {CHOICE("enabled", switches, "whether they are written where the run has such faces"), .fallback = "true"},
+    {NUMBER("interval", durations, "the time between snapshots in s; without it, only the run's end is written")},
+    {SUBDIVISIONS, .fallback = "2", .mistaken = "refinement"},
+    {0}};
 
 const config_key map_keys[] = {
     {CHOICE("enabled", switches, "whether maps are made where the mesh has ground"), .fallback = "true"},

@@ -34,6 +34,11 @@ static const config_key rupture_keys[] = {
      .automatic = true, .fallback = "auto"},
     {0}};
 
+static const config_key srf_keys[] = {
+    {NUMBER("interval", durations, "the longest time between slip rates in s; auto suits the faults' cells"),
+     .automatic = true, .fallback = "auto"},
+    {0}};
+
 const config_key output_keys[] = {
     {TEXT("directory", "the folder for the results"), .fallback = "out", .mistaken = "folder"},
     {MAP("seismograms", seismogram_keys, "the formats and quantities of the receivers' records"), .fallback = "{}"},
@@ -43,6 +48,10 @@ const config_key output_keys[] = {
     {MAP("rupture", rupture_keys, "the record of the faults' moment and work over time"), .fallback = "{}"},
     {MAP("volume", volume_keys, "snapshots of the volume")},
     {MAP("surface", surface_keys, "snapshots of the ground and the free surface")},
+    {MAP("faults", face_snapshot_keys, "snapshots of the faults' slip and traction"), .fallback = "{}",
+     .mistaken = "fault"},
+    {MAP("sea_surface", face_snapshot_keys, "snapshots of the sea's height"), .fallback = "{}"},
+    {MAP("srf", srf_keys, "the faults' rupture as an SRF file, as {}")},
     {MAP("maps", map_keys, "maps of peak ground motion and sound level"), .fallback = "{}"},
     {CHOICE("model", switches,
             "whether to write each cell's material and cluster to as_run/model.h5, as an adjoint run always does"),

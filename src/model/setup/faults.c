@@ -247,7 +247,7 @@ static status load_sea(const node *config, model *m, error *err) {
 
 status model_load_faults(const node *config, model *m, error *err) {
   const comm *ranks = m->problem.ranks;
-  if (m->meshing.sample.count > 0) return OK; /* Its mesh is only a stand-in. */
+  if (model_is_stand_in(m)) return OK;
   TRY(count_faces(config, m, err));
   if (m->faults.count > 0) {
     TRY(check_clock(config, m, err));
@@ -263,6 +263,14 @@ double model_faults_state_numbers(const model *m) {
   for (const model_fault *f = m->faults.items; f < m->faults.items + m->faults.count; f++)
     numbers += 2.0 * (double)f->total * f->law->state_each_point * m->faults.rule.count;
   return numbers;
+}
+
+int model_faults_group_count(const model *m) { return m->problem.face_group_count - (m->faults.sea != NULL); }
+
+int64_t model_faults_own_faces(const model *m) {
+  int64_t faces = 0;
+  for (int i = 0; i < m->faults.count; i++) faces += m->faults.items[i].count;
+  return faces;
 }
 
 void model_faults_free(model_faults *f) {

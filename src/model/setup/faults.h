@@ -62,4 +62,8 @@ status model_load_fault_receivers(const node *config, model *m, error *err);
 void model_describe_fault(const model_fault *fault, char *text, size_t size); /* Not collective. */
 double model_faults_state_numbers(const model *m); /* Likewise. About what a checkpoint has. */
 
+/* Likewise. The faults' groups are the first of `groups`. The second counts this rank's faces in them. */
+int model_faults_group_count(const model *m);
+int64_t model_faults_own_faces(const model *m);
+
 void model_faults_free(model_faults *f);

@@ -105,7 +105,7 @@ static const char *remedy_for_slivers(const model_meshing *meshing) {
 
 static void warn_of_slivers(const node *keys, model *m) {
   const mesh_quality *q = &m->meshing.quality;
-  if (q->slivers == 0 || m->meshing.sample.count > 0) return;
+  if (q->slivers == 0 || model_is_stand_in(m)) return;
   warn_with(
       &m->warnings, node_error, keys,
       "%lld cell(s) are slivers, which shorten the time step; the worst has a quality of %.2g and lies at " POINT_FORMAT

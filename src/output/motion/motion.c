@@ -66,7 +66,7 @@ static void lay_out_rings(census *c) {
   for (local_index side = 0; side < CELL_FACES * m->mesh.cell_count; side++) has_walls |= is_wall(&m->mesh, side);
   has_walls = comm_reduce_integer(m->problem.ranks, COMM_MAX, has_walls) > 0;
   c->ring_width = INFINITY;
-  if (has_walls || event->shown_count == 0 || m->physics.initial != NULL) return;
+  if (has_walls || event->shown_count == 0 || m->physics.initial != NULL || m->faults.count > 0) return;
   c->sources = bounds_empty();
   for (int64_t i = 0; i < event->shown_count; i++) bounds_add(&c->sources, event->shown[i]);
   const bounds *box = &m->whole.box;

@@ -13,6 +13,9 @@
   X(volume_observer)                                                                                                   \
   X(surface_observer)                                                                                                  \
   X(fault_receivers_observer)                                                                                          \
+  X(fault_snapshots_observer)                                                                                          \
+  X(sea_snapshots_observer)                                                                                            \
+  X(srf_observer)                                                                                                      \
   X(rupture_observer)                                                                                                  \
   X(sea_surface_observer)
 

@@ -46,7 +46,8 @@ typedef struct maps {
   selection both;
   peak_sides measured; /* Those of both. */
   bool has_air;
-  double source_frequency; /* The top of the sources' band, or 0 without sources. */
+  double source_frequency; /* The top of the sources' band, or 0 without sources. Likewise with faults, whose band has
+                              no top. */
 } maps;
 
 /* The peaks' triangles, in their order. */
@@ -73,7 +74,7 @@ static status create(void *self, const observer_setup *setup, error *err) {
   TRY(select_both(&m->problem, &p->ground.selection, &p->above, &p->both, err));
   for (int64_t i = 0; i < p->above.count; i++) p->has_air |= p->above.kinds[i] == GROUND_UNDER_AIR;
   p->has_air = comm_reduce_integer(m->problem.ranks, COMM_MAX, p->has_air) > 0;
-  p->source_frequency = p->ground.selection.total > 0 ? coverage_band(m) : 0;
+  p->source_frequency = p->ground.selection.total > 0 && m->faults.count == 0 ? coverage_band(m) : 0;
   return OK;
 }
 

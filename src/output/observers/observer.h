@@ -28,6 +28,7 @@ typedef struct run_end {
   solver *solver;          /* At a sync tick. Like the next, it is NULL after an adjoint run. */
   const motion_left *left; /* What still moves. */
   double moving_share;     /* For maps to set: that of their area whose motion has not died down. */
+  double slipping_share;   /* For rupture.csv to set: the faults' moment rate, as a share of its peak. */
 } run_end;
 
 typedef struct log_line {
@@ -107,6 +108,20 @@ static inline bool observer_always(const observer_setup *setup) {
 static inline double observer_elapsed(const solver *s) {
   const solver_report now = solver_describe(s);
   return (double)now.tick * now.clusters->dt;
+}
+
+/* The time from one sync tick to the next. */
+static inline double observer_sync_step(const model *m) {
+  return (double)m->clusters.period[m->clusters.count - 1] * m->clusters.dt;
+}
+
+/* Warns of an interval that is shorter. */
+static inline void observer_check_sync_interval(model *m, const node *interval) {
+  if (interval->number >= observer_sync_step(m)) return;
+  warn_with(&m->warnings, node_error, interval,
+            "is under the longest time step of %.3g s, which is taken instead; lengthen it, or lower "
+            "time_stepping.clusters",
+            observer_sync_step(m));
 }
 
 /* A t between a checkpoint's and the next at which anything is observed. */

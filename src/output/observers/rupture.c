@@ -6,6 +6,7 @@
 #include "folder/output_file.h"
 #include "folder/time_series.h"
 #include "lts/schedule.h"
+#include "observers/face_values.h"
 #include "observers/observer.h"
 #include "points/moment.h"
 
@@ -25,7 +26,8 @@ typedef struct rupture_log {
   const model *model;
   double interval;
   time_series file;
-  double moment; /* In the last row. */
+  double moment, moment_rate; /* In the last row. */
+  double peak_moment_rate;
 
   /* Room for the arrays of any group, and for what comes of the faces of all. */
   double *slip, *rate, *scalars;
@@ -48,8 +50,7 @@ static status create(void *self, const observer_setup *setup, error *err) {
   r->interval = given->choice == CHOICE_AUTO ? cheap_interval(m) : given->number;
   r->file = (time_series){m->problem.ranks, setup->directory, RUPTURE_FILE, columns, 0};
   r->moment = NAN;
-  int64_t faces = 0;
-  for (int i = 0; i < m->faults.count; i++) faces += m->faults.items[i].count;
+  const int64_t faces = model_faults_own_faces(m);
   const int64_t points = faces * m->faults.rule.count;
   r->slip = alloc_array(2 * points, sizeof *r->slip);
   r->rate = alloc_array(2 * points, sizeof *r->rate);
@@ -82,6 +83,7 @@ static double bytes(const void *self, double share_left) {
 static void carry(void *self, checkpoint_subject *of) {
   rupture_log *r = self;
   checkpoint_carry_integer(of, "rupture_rows", &r->file.rows);
+  checkpoint_carry_real(of, "peak_moment_rate", &r->peak_moment_rate);
 }
 
 static status resume(void *self, solver *s, const checkpoint_header *from, error *err) {
@@ -122,8 +124,7 @@ static status observe(void *self, solver *s, error *err) {
   rupture_log *r = self;
   const model *m = r->model;
   int64_t count = 0;
-  for (const face_group *g = m->faults.groups; g < m->faults.groups + m->problem.face_group_count; g++) {
-    if (g == m->faults.sea) continue;
+  for (const face_group *g = m->faults.groups; g < m->faults.groups + model_faults_group_count(m); g++) {
     TRY(solver_read_faces(s, g, "slip", r->slip, err));
     TRY(solver_read_faces(s, g, "slip_rate", r->rate, err));
     TRY(solver_read_faces(s, g, "work", r->scalars, err));
@@ -134,12 +135,15 @@ static status observe(void *self, solver *s, error *err) {
   double row[1 + SUMS] = {clock_time(&m->clock, observer_elapsed(s))};
   for (int n = 0; n < SUMS; n++) row[1 + n] = total_of(m->problem.ranks, r->terms[n], count);
   r->moment = row[1 + MOMENT];
+  r->moment_rate = row[1 + MOMENT_RATE];
+  r->peak_moment_rate = fmax(r->peak_moment_rate, r->moment_rate);
   return time_series_add(&r->file, 1, row, err);
 }
 
 static void summarize(const void *self, json *summary) {
   const rupture_log *r = self;
   if (r == NULL) return;
+  json_add_integer(summary, summary->root, "faults", r->model->faults.count);
   json_add_number(summary, summary->root, "fault_moment", r->moment, 10);
   json_add_number(summary, summary->root, "fault_magnitude", r->moment > 0 ? magnitude_of_moment(r->moment) : NAN, 10);
 }
@@ -147,19 +151,18 @@ static void summarize(const void *self, json *summary) {
 /* `rate` has the peak rates, and `scalars` the steps for which each point was locked. */
 static face_row describe_face(const rupture_log *r, const face_group *g, int64_t face) {
   enum { SLIP = 3, PEAK_RATE = 5, RUPTURE_TIME };
-  static const double ruptured_rate = 1e-3; /* As in kernels/faces/fault.tg. */
   const model *m = r->model;
   const face_rule *rule = &m->faults.rule;
   const local_index side = g->sides[face][0];
-  const double step = (double)m->clusters.period[m->clusters.of_cell[side / CELL_FACES]] * m->clusters.dt;
   face_row row = face_row_of(m, g, face);
   mesh_side_center(&m->mesh, side, row.values);
+  for (int c = 0; c < 2; c++) row.values[SLIP + c] = face_rule_mean(rule, r->slip + (2 * face + c) * rule->count);
   row.values[RUPTURE_TIME] = INFINITY;
   for (int p = 0; p < rule->count; p++) {
     const int64_t at = face * rule->count + p;
-    for (int c = 0; c < 2; c++) row.values[SLIP + c] += rule->weights[p] * r->slip[(2 * face + c) * rule->count + p];
     row.values[PEAK_RATE] = fmax(row.values[PEAK_RATE], r->rate[at]);
-    if (r->rate[at] > ruptured_rate) row.values[RUPTURE_TIME] = fmin(row.values[RUPTURE_TIME], r->scalars[at] * step);
+    row.values[RUPTURE_TIME] =
+        fmin(row.values[RUPTURE_TIME], fault_rupture_time(m, g, face, r->rate[at], r->scalars[at]));
   }
   return row;
 }
@@ -168,8 +171,7 @@ static status finish(void *self, run_end *end, error *err) {
   const rupture_log *r = self;
   const model *m = r->model;
   int64_t count = 0;
-  for (const face_group *g = m->faults.groups; g < m->faults.groups + m->problem.face_group_count; g++) {
-    if (g == m->faults.sea) continue;
+  for (const face_group *g = m->faults.groups; g < m->faults.groups + model_faults_group_count(m); g++) {
     TRY(solver_read_faces(end->solver, g, "slip", r->slip, err));
     TRY(solver_read_faces(end->solver, g, "peak_rate", r->rate, err));
     TRY(solver_read_faces(end->solver, g, "steps_locked", r->scalars, err));
@@ -177,8 +179,13 @@ static status finish(void *self, run_end *end, error *err) {
       if (face_group_leads(g, &m->mesh, face)) r->rows[count++] = describe_face(r, g, face);
     }
   }
+  if (r->peak_moment_rate > 0) end->slipping_share = r->moment_rate / r->peak_moment_rate;
   return face_table_write(m, r->file.directory, FAULTS_FILE, "x,y,z,slip_strike,slip_dip,peak_rate,rupture_time",
                           r->rows, count, err);
+}
+
+static status draw(page_data *page, error *err) {
+  return data_add_time_series(page, "rupture", RUPTURE_FILE, columns, err);
 }
 
 static void destroy(void *self) {
@@ -205,5 +212,6 @@ const observer rupture_observer = {
     .interval = interval,
     .observe = observe,
     .finish = finish,
+    .draw = draw,
     .destroy = destroy,
 };

@@ -16,6 +16,7 @@ typedef struct run_totals {
 typedef struct still_moving {
   double map_share; /* Of the area, or NAN without maps. */
   int64_t receivers;
+  double slipping_share; /* The faults' moment rate, as a share of its peak. */
 } still_moving;
 
 typedef struct run_summary {

@@ -1,5 +1,5 @@
 # The page's own files become the strings of page.h. The scripts are joined in this order.
-set(scripts text.js plot.js maps.js traces.js run.js)
+set(scripts text.js plot.js maps.js faults.js traces.js run.js)
 list(TRANSFORM scripts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/page/)
 add_custom_command(
   OUTPUT page.c

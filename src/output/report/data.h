@@ -32,6 +32,10 @@ status data_add_run(page_data *d, error *err);                    /* about, fini
 status data_add_traces(page_data *d, error *err);                 /* traces */
 status data_add_maps(page_data *d, const char *name, error *err); /* maps */
 
+/* From the last snapshot in the folder of that name. */
+status data_add_faults(page_data *d, const char *series, error *err); /* faults */
+status data_add_sea(page_data *d, const char *series, error *err);    /* sea */
+
 /* Under `key`: an array for each column of a time_series. */
 status data_add_time_series(page_data *d, const char *key, const char *name, const char *const *columns, error *err);
 

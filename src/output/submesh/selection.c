@@ -1,6 +1,7 @@
 #include "submesh/selection.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "hdf5/h5_rows.h"
 #include "mesh/runs.h"
 #include "physics/material.h"
@@ -27,6 +28,7 @@ typedef struct filter {
   const node *groups; /* NULL takes all. */
   unsigned kinds;     /* A bit for each ground_kind. With none, it is cells that are chosen. */
   bool further;       /* See further_kind. */
+  bool only_sea;      /* Sides under gravity. */
   bool fluid_side;    /* Of ground under a fluid. */
 } filter;
 
@@ -62,6 +64,7 @@ static bool takes_cell(const filter *f, const mesh *m, local_index cell) {
 
 /* GROUND_NONE leaves it out. */
 static ground_kind kind_taken(const filter *f, const problem *p, local_index side) {
+  if (f->only_sea && mesh_boundary(p->mesh, side) != BOUNDARY_SEA_SURFACE) return GROUND_NONE;
   ground_kind kind = ground_side_kind(p->mesh, p->materials, side);
   if (kind == GROUND_NONE && f->further) kind = further_kind(p, side);
   return (f->kinds >> kind & 1) != 0 && reaches_into(mesh_side_bounds(p->mesh, side), f) ? kind : GROUND_NONE;
@@ -201,6 +204,34 @@ status select_ground(const node *keys, const model *m, selection *solid, selecti
   const status st = select_by(keys, (filter){.kinds = covered | 1U << GROUND_FREE}, m, solid, err);
   if (st == OK && solid->total == 0 && region != NULL) return refuse_region(region, "no ground", m, err);
   return st == OK ? select_by(keys, (filter){.kinds = covered, .fluid_side = true}, m, above, err) : st;
+}
+
+status select_faults(const model *m, selection *out, error *err) {
+  *out = (selection){.of_sides = true, .of_faults = true};
+  const local_index sides = m->mesh.cell_count * CELL_FACES;
+  uint8_t *marks = alloc_array(sides, sizeof *marks);
+  status st = comm_agree(m->problem.ranks, marks != NULL ? OK : fail_memory(err), err);
+  for (const model_fault *f = m->faults.items; f < m->faults.items + m->faults.count && st == OK; f++) {
+    for (int64_t face = f->first; face < f->first + f->count; face++) {
+      if (face_group_leads(f->group, &m->mesh, face)) marks[f->group->sides[face][0]] = (uint8_t)f->tag;
+    }
+  }
+  if (st == OK) st = list_marked(&m->problem, marks, sides, out, err);
+  free(marks);
+  return st;
+}
+
+status select_sea_surface(const model *m, selection *out, error *err) {
+  return select_by(NULL, (filter){.kinds = 1U << GROUND_FLUID_SURFACE, .further = true, .only_sea = true}, m, out, err);
+}
+
+static int by_item(const void *a, const void *b) {
+  return compare_int64(*(const local_index *)a, *(const local_index *)b);
+}
+
+int64_t selection_find(const selection *s, local_index item) {
+  const local_index *found = bsearch(&item, s->items, (size_t)s->count, sizeof item, by_item);
+  return found != NULL ? found - s->items : -1;
 }
 
 void selection_free(selection *s) {

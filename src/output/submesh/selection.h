@@ -10,6 +10,7 @@ typedef struct selection {
   local_index *items; /* Rising. */
   global_id *rows;
   uint8_t *kinds; /* Of sides: a ground_kind, whose numbers are stored in files and are those of the key `kinds`. */
+  bool of_faults; /* Then `kinds` has their tags. */
 } selection;
 
 /* These three are collective, and go by the `region` among the keys. They leave the padding out. Release `out` after a
@@ -22,8 +23,14 @@ status select_ground(const node *keys, const model *m, selection *solid, selecti
 
 status select_all_cells(const model *m, selection *out, error *err); /* Collective. With the padding. */
 
+/* Collective. The back sides of all faults, and the sea surface outside the padding. */
+status select_faults(const model *m, selection *out, error *err);
+status select_sea_surface(const model *m, selection *out, error *err);
+
 /* Collective. The sides that are in either. */
 status select_both(const problem *p, const selection *a, const selection *b, selection *out, error *err);
+
+int64_t selection_find(const selection *s, local_index item); /* Its place in `items`, or -1. */
 
 static inline local_index selection_cell(const selection *s, int64_t i) {
   return s->of_sides ? s->items[i] / CELL_FACES : s->items[i];

@@ -68,6 +68,8 @@ static void fill_kind(void *context, int64_t first, int64_t count, void *buffer)
     ((int32_t *)buffer)[k] = g->selection.kinds[first + k / g->subdivision.part_count];
 }
 
+static const char *kind_name(const submesh *g) { return g->selection.of_faults ? "tag" : "kind"; }
+
 double submesh_bytes(const submesh *g) {
   enum { WORDS_PER_PART = 6 }; /* At most: its corners, its cell, and its group and kind together. */
   return 3 * sizeof(double) * (double)submesh_points(g) + WORDS_PER_PART * sizeof(int64_t) * (double)submesh_parts(g);
@@ -79,7 +81,7 @@ void submesh_lay_out(const submesh *g, h5_file *file) {
   h5_add_dataset(file, "connect", h5_table_shape(H5_INT64, submesh_parts(g), g->subdivision.corners), NULL);
   h5_add_dataset(file, "cell", h5_table_shape(H5_INT64, submesh_parts(g), 1), NULL);
   h5_add_dataset(file, "group", h5_table_shape(H5_INT32, submesh_parts(g), 1), NULL);
-  if (g->selection.of_sides) h5_add_dataset(file, "kind", h5_table_shape(H5_INT32, submesh_parts(g), 1), NULL);
+  if (g->selection.of_sides) h5_add_dataset(file, kind_name(g), h5_table_shape(H5_INT32, submesh_parts(g), 1), NULL);
 }
 
 status submesh_write(const submesh *g, h5_file *file, error *err) {
@@ -90,7 +92,7 @@ status submesh_write(const submesh *g, h5_file *file, error *err) {
   TRY(h5_write_items_by(file, "connect", parts, (h5_mover){fill_connect, context}, err));
   TRY(h5_write_items_by(file, "cell", parts, (h5_mover){fill_cell, context}, err));
   TRY(h5_write_items_by(file, "group", parts, (h5_mover){fill_group, context}, err));
-  if (g->selection.of_sides) TRY(h5_write_items_by(file, "kind", parts, (h5_mover){fill_kind, context}, err));
+  if (g->selection.of_sides) TRY(h5_write_items_by(file, kind_name(g), parts, (h5_mover){fill_kind, context}, err));
   return OK;
 }
 
@@ -100,5 +102,5 @@ void submesh_begin_xdmf(FILE *out, const char *name, const submesh *g, const cha
                   (xdmf_dataset){file, "points", XDMF_DOUBLE, submesh_points(g), 3});
   xdmf_attribute(out, "group", XDMF_AT_CELLS, (xdmf_dataset){file, "group", XDMF_INT32, parts, 1});
   if (g->selection.of_sides)
-    xdmf_attribute(out, "kind", XDMF_AT_CELLS, (xdmf_dataset){file, "kind", XDMF_INT32, parts, 1});
+    xdmf_attribute(out, kind_name(g), XDMF_AT_CELLS, (xdmf_dataset){file, kind_name(g), XDMF_INT32, parts, 1});
 }

@@ -31,8 +31,9 @@ void submesh_position(const submesh *g, int64_t i, int point, double position[3]
 
 double submesh_bytes(const submesh *g);
 
-/* The datasets points, connect, cell, group and, for sides, kind: their layout, and then, collectively, their values.
- * Tetrahedra have positive volumes, and triangles face out of the solid, or else out of their fluid. */
+/* The datasets points, connect, cell, group and, for sides, kind or a fault's tag: their layout, and then,
+ * collectively, their values. Tetrahedra have positive volumes, and triangles face out of the solid, or else out of
+ * their fluid. A fault's face its front. */
 void submesh_lay_out(const submesh *g, h5_file *file);
 status submesh_write(const submesh *g, h5_file *file, error *err);
 

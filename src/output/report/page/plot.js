@@ -24,7 +24,8 @@ function logTicks(low, high, parts) {
 }
 
 // Lays an axis {low, high, label, unit, log, plain, ticks} from one pixel to another. Its unit takes the prefix that
-// suits its range, unless it is `plain` or logarithmic. `ticks` may list {value, text}.
+// suits its range, unless it is `plain` or logarithmic. `ticks` may list {value, text}. A y axis that `falls` has
+// its low end at the top.
 function scale(axis, from, to, spacing) {
   const low = axis.low, high = axis.high > low ? axis.high : axis.log ? 10 * low : low + 1;
   const warp = axis.log ? Math.log : x => x, unwarp = axis.log ? Math.exp : x => x;
@@ -81,7 +82,8 @@ function figure(name, draw) {
       context.scale(density, density);
       return context;
     };
-    const x = scale(xAxis, box.left, box.right, 56), y = scale(yAxis, box.bottom, box.top, options.spacing ?? 30);
+    const x = scale(xAxis, box.left, box.right, 56);
+    const y = scale(yAxis, ...(yAxis.falls ? [box.top, box.bottom] : [box.bottom, box.top]), options.spacing ?? 30);
     drawAxes(layer, box, x, y, options);
     node.style.height = `${height}px`;
     node.replaceChildren(canvas, layer, readout);

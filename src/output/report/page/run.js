@@ -1,15 +1,22 @@
 // The heading, the energy, the cost and the config; and the page as a whole.
 
 function lastTime(run) {
-  return Math.max(run.recorded, run.energy?.t.at(-1) ?? 0, run.maps?.time ?? 0);
+  return Math.max(run.recorded, run.energy?.t.at(-1) ?? 0, run.rupture?.t.at(-1) ?? 0, run.maps?.time ?? 0);
 }
 
 function heading(run) {
   const about = run.about, layers = run.maps?.layers ?? {}, seconds = about.seconds?.total;
   const title = about.config?.replace(/^.*\//, "").replace(/\.ya?ml$/, "") || run.folder;
   const magnitude = Number.isFinite(about.magnitude) && minus(about.magnitude.toFixed(2));
+  const slipped = run.rupture?.moment.at(-1), sea = run.sea?.sheets[0].layers.height;
+  const onFaults = name => largest((run.faults?.sheets ?? []).map(fault => fault.layers[name]?.most ?? 0));
   const tiles = [
-    magnitude && ["Moment magnitude", `Mw ${magnitude}`, `${rounded(about.moment)} N m`],
+    magnitude && [slipped > 0 ? "Magnitude of the sources" : "Moment magnitude", `Mw ${magnitude}`,
+      `${rounded(about.moment)} N m`],
+    slipped > 0 && [magnitude ? "Magnitude of the faults" : "Moment magnitude", magnitudeOf(slipped),
+      `${rounded(slipped)} N m`],
+    run.faults && ["Largest slip", quantity(onFaults("slip"), "m"), `peak rate ${quantity(onFaults("peak_rate"), "m/s")}`],
+    sea && ["Height of the sea", quantity(sea.most, "m"), `at its crest, when t = ${rounded(run.sea.time)} s`],
     layers.peak_velocity && ["Peak ground velocity", quantity(layers.peak_velocity.most, "m/s"),
       `acceleration ${quantity(layers.peak_acceleration?.most, "m/s²")}${doubtOfLargest(run.maps, "peak_velocity")}`],
     layers.sound_level && ["Peak sound level", `${rounded(layers.sound_level.most)} dB`,
@@ -19,7 +26,9 @@ function heading(run) {
       `${counted(about.ranks, "rank")} × ${counted(about.threads, "thread")}, ${about.backend}`],
   ].filter(tile => tile);
   const lead = [`${rounded(run.finished && about.end_time || lastTime(run), 6)} s simulated`,
-                about.sources >= 0 && counted(about.sources, "point source"), counted(run.traces.total, "receiver"),
+                about.faults > 0 && counted(about.faults, "fault"),
+                about.sources >= (about.faults > 0 ? 1 : 0) && counted(about.sources, "point source"),
+                counted(run.traces.total, "receiver"),
                 about.origin_time && `origin ${about.origin_time}`];
   document.title = `${title} · seissolc report`;
   return [html("p", {class: "kicker"}, `seissolc ${about.version ?? ""}`), html("h1", {}, title),
@@ -152,8 +161,9 @@ function prepare(run) {
   run.channels = channelsOf(run);
   run.start = run.about.first_time ?? run.energy?.t[0] ?? 0;
   run.recorded = run.start + Math.max(0, largest(run.receivers.map(r => r.end)));
-  if (run.sources.length > 0 && run.receivers[0]?.position) {
-    const center = [0, 1, 2].map(d => run.sources.reduce((sum, s) => sum + s.position[d], 0) / run.sources.length);
+  const origins = run.sources.length > 0 ? run.sources.map(s => s.position) : run.faults?.sheets.flatMap(faultCorners);
+  if (origins && run.receivers[0]?.position) {
+    const center = [0, 1, 2].map(d => origins.reduce((sum, at) => sum + at[d], 0) / origins.length);
     for (const r of run.receivers) r.distance = Math.hypot(...r.position.map((x, d) => x - center[d]));
     run.receivers.sort((a, b) => a.distance - b.distance);
   }
@@ -169,7 +179,7 @@ function prepare(run) {
 function showPage(run) {
   document.getElementById("heading").append(...heading(run));
   for (const [id, title, make] of [
-    ["warnings", "Warnings", warningSection], ["maps", "Maps", mapSection],
+    ["warnings", "Warnings", warningSection], ["faults", "Faults", faultSection], ["maps", "Maps", mapSection],
     ["seismograms", "Seismograms", traceSection], ["energy", "Energy", energySection],
     ["cost", "Cost", costSection], ["config", "Config and version", configSection],
   ]) {

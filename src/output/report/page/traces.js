@@ -2,7 +2,6 @@
 
 const MOTION_UNITS = {velocity: "m/s", displacement: "m", acceleration: "m/s²", rotation: "rad/s"};
 const UP = 2, PRESSURE = 3, MOST_WIGGLES = 40, MOST_LISTED = 200;
-const SWING = palette("#17457e", "#6fa8cf", "#ffffff", "#e88f6c", "#9c1c2b");
 
 const capital = word => word[0].toUpperCase() + word.slice(1);
 
