@@ -2,7 +2,6 @@
 #include "seissol/easi_parts.h"
 
 #include "base/alloc.h"
-#include "base/numbers.h"
 #include "text/text.h"
 
 #include <stdlib.h>
@@ -18,8 +17,8 @@ struct easi_query {
 static const component_kind switch_kind = {.tag = "!Switch"};
 
 static const component_kind *find_kind(const char *tag) {
-  const component_kind *const tables[] = {easi_filters, easi_maps, easi_grid_maps, easi_stresses};
-  for (int i = 0; i < COUNT_OF(tables); i++) {
+  const component_kind *const tables[] = {easi_filters, easi_maps, easi_grid_maps, easi_stresses, NULL};
+  for (int i = 0; tables[i] != NULL; i++) {
     for (const component_kind *k = tables[i]; k->tag != NULL; k++) {
       if (strcmp(k->tag, tag) == 0) return k;
     }
