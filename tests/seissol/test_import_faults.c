@@ -139,6 +139,15 @@ Test(import_faults, a_set_up_that_would_lose_its_fault_is_refused) {
   }
 }
 
+Test(import_faults, snapshots_of_the_fault_keep_their_interval) {
+  write_set_up("FL = 16 YRef = -1 OutputPointType = 4", LOAD ", " WEAKENING,
+               "&Elementwise printTimeInterval_sec = 0.02 /");
+  run_well("import p.par");
+  expect_contains(read_text("p.yaml"), "faults: {interval: 0.02}");
+  cr_expect_null(strstr(read_text("p.yaml"), "on_faults"));
+  run_well("p.yaml --check --set order=2");
+}
+
 Test(import_faults, without_a_law_the_fault_is_locked) {
   write_set_up("FL = 0", LOAD, "&Equations GravitationalAcceleration = 3.7 NumFlux = 'rusanov' /");
   const outcome o = run_well("import p.par");

@@ -167,9 +167,7 @@ status import_outputs(importer *im) {
   if (prefix != NULL) import_note(im->remarks, prefix, "the results go to the folder out, apart from SeisSol's");
   if (has_rotation) fputs("  seismograms: {quantities: [stress, velocity, rotation]}\n", im->config);
   if (energy > 0) fprintf(im->config, "  energy: {interval: %.15g}\n", energy);
-  if (rupture > 0)
-    import_note(im->omissions, import_take(im, "Elementwise", "printTimeInterval_sec"),
-                "faults are written only at the end");
+  if (rupture > 0) fprintf(im->config, "  faults: {interval: %.15g}\n", rupture);
   TRY(import_volume(im));
   return import_surface(im);
 }
