@@ -84,7 +84,9 @@ status backend_choose(const char *name, int order, precision wanted, backend *ou
     return refuse_card(too_new->waves, &why_not, err);
   }
   if (best != NULL) {
-    *out = (backend){best->waves, best->points, best->faces, is_for_gpu(best->waves) ? device_gpu : &device_host};
+    const bool on_gpu = is_for_gpu(best->waves);
+    const bool has_faces = best->faces != NULL && (on_gpu || tg_check_usable(best->faces, &why_not));
+    *out = (backend){best->waves, best->points, has_faces ? best->faces : NULL, on_gpu ? device_gpu : &device_host};
     return OK;
   }
   if (why_not.message[0] == '\0') return refuse_name(is_auto(name) ? "auto" : name, order, wanted, err);
