@@ -104,7 +104,7 @@ static status divide_coarse_graph(const workload *w, const graph *g, const doubl
   if (st != OK) goto done;
   of_foreign = alloc_array(c.foreign.count, sizeof *of_foreign);
   st = comm_agree(g->others.ranks, of_foreign != NULL ? OK : fail_memory(err), err);
-  if (st != OK) goto done;
+  if (st != OK || of_foreign == NULL) goto done;
   st = ghosts_copy(&c.foreign, of_own, sizeof *of_own, of_foreign, err);
   if (st != OK) goto done;
   for (local_index v = 0; v < g->count; v++) {

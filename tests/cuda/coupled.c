@@ -220,7 +220,7 @@ double coupled_difference(const coupled *tested, const coupled *reference) {
   const int64_t cells = reference->mesh.cell_count, samples = sample_count_of(&reference->problem);
   if (samples == 0) return NAN;
   for (int64_t row = 0; row < reference->row_count; row++) {
-    const int64_t cell = row < cells ? row : reference->receivers[(row - cells) / samples].cell;
+    const int64_t cell = row < cells || samples == 0 ? row : reference->receivers[(row - cells) / samples].cell;
     for (int u = 0; u < COMPONENTS; u++) {
       const int group =
           (u >= VX) * VELOCITY + (reference->materials[cell].mu == 0) * IN_FLUID + (row >= cells) * SAMPLED;
