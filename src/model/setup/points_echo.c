@@ -1,7 +1,8 @@
-/* The earliest time at which a wave can go from a source to an absorbing face and on to a receiver. */
+/* The earliest time at which a wave can go from a source or a fault to an absorbing face and on to a receiver. */
 #include "setup/points_draft.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "base/vector.h"
 #include "mesh/triangles.h"
 #include "physics/material.h"
@@ -16,8 +17,28 @@ static const double ONSET = 1e-3;
 
 typedef struct echo_search {
   triangle_tree sources, receivers;
+  bounds faults;   /* Empty if there are none. */
   double shortest; /* The path so far. */
 } echo_search;
+
+/* Collective. */
+static bounds bounds_of_faults(const model *m) {
+  bounds box = bounds_empty();
+  for (local_index side = 0; side < CELL_FACES * m->mesh.cell_count; side++) {
+    if (!boundary_is_fault(mesh_boundary(&m->mesh, side))) continue;
+    const triangle face = triangle_of_side(&m->mesh, side);
+    for (int k = 0; k < 3; k++) bounds_add(&box, face.corner[k]);
+  }
+  comm_reduce_reals(m->problem.ranks, COMM_MIN, box.low, 3);
+  comm_reduce_reals(m->problem.ranks, COMM_MAX, box.high, 3);
+  return box;
+}
+
+static double distance_from_origins(const echo_search *s, const double at[3]) {
+  double gap[3];
+  for (int d = 0; d < 3; d++) gap[d] = at[d] - clamp_real(at[d], s->faults.low[d], s->faults.high[d]);
+  return fmin(vector_length(gap), triangle_tree_distance(&s->sources, at, INFINITY));
+}
 
 /* No path by a triangle is shorter than that by its centre, less twice its radius; and no part of it has a lower bound.
  * So the result does not depend on the order of the faces. */
@@ -29,8 +50,8 @@ static void search(echo_search *s, const triangle *t, int splits) {
     vector_difference(t->corner[k], center, offset);
     radius = fmax(radius, vector_length(offset));
   }
-  const double bound = triangle_tree_distance(&s->sources, center, INFINITY) +
-                       triangle_tree_distance(&s->receivers, center, INFINITY) - 2 * radius;
+  const double bound =
+      distance_from_origins(s, center) + triangle_tree_distance(&s->receivers, center, INFINITY) - 2 * radius;
   if (bound >= s->shortest || s->shortest <= 0) return;
   if (splits == 0) s->shortest = bound;
   for (int part = 0; part < 4 && splits > 0; part++) {
@@ -45,12 +66,12 @@ static void search(echo_search *s, const triangle *t, int splits) {
 
 static status find_shortest_path(const receiver_list *receivers, const model *m, double *out, error *err) {
   const model_event *event = &m->points.event;
+  echo_search s = {.faults = bounds_of_faults(m), .shortest = INFINITY};
   triangle *points = alloc_array(event->shown_count + receivers->count, sizeof *points);
   if (points == NULL) return fail_memory(err);
   for (int64_t i = 0; i < event->shown_count; i++) points[i] = triangle_of_point(event->shown[i]);
   for (int64_t i = 0; i < receivers->count; i++)
     points[event->shown_count + i] = triangle_of_point(receivers->points[i].position);
-  echo_search s = {.shortest = INFINITY};
   status st = triangle_tree_create(points, event->shown_count, &s.sources, err);
   if (st == OK) st = triangle_tree_create(points + event->shown_count, receivers->count, &s.receivers, err);
   for (local_index side = 0; side < CELL_FACES * m->mesh.cell_count && st == OK; side++) {
@@ -78,14 +99,15 @@ static double first_onset(const model *m) {
 status points_find_echo(const receiver_list *receivers, model *m, error *err) {
   const comm *ranks = m->problem.ranks;
   m->points.echo_time = NAN;
-  if (padding_exists(&m->meshing.padding) || m->whole.sources == 0 || receivers->count == 0) return OK;
+  const bool has_faults = m->faults.count > 0;
+  if (padding_exists(&m->meshing.padding) || (m->whole.sources == 0 && !has_faults) || receivers->count == 0) return OK;
   double path = 0, fastest = 0;
   TRY(comm_agree(ranks, find_shortest_path(receivers, m, &path, err), err));
   for (local_index cell = 0; cell < m->mesh.cell_count; cell++)
     fastest = fmax(fastest, material_vp(&m->materials.of_cell[cell]));
   path = comm_reduce_real(ranks, COMM_MIN, path);
   fastest = comm_reduce_real(ranks, COMM_MAX, fastest);
-  const double onset = first_onset(m);
+  const double onset = has_faults ? 0 : first_onset(m);
   if (isfinite(path)) m->points.echo_time = clock_time(&m->clock, onset + path / fastest);
   return OK;
 }
