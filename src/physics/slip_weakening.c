@@ -25,7 +25,7 @@ static const char *start_regularized(fault_face f, int *point) {
 static void judge(fault_face f, point_state out[MAX_FACE_POINTS]) {
   const double *load = fault_values(f, "load");
   const double *nucleation = fault_values(f, "nucleation");
-  double pushed[3 * MAX_FACE_POINTS];
+  double pushed[3 * MAX_FACE_POINTS] = {0};
   for (int n = 0; n < 3 * f.points; n++) pushed[n] = load[n] + nucleation[n];
   double strength[MAX_FACE_POINTS], pushed_strength[MAX_FACE_POINTS];
   find_strength(f, load, strength);
