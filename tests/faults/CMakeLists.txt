@@ -1,5 +1,5 @@
 if(2 IN_LIST SEISSOLC_FACE_ORDERS)
-  seissolc_test(faults SOURCES test_runs.c USES run_seissolc)
+  seissolc_test(fault_program SOURCES test_runs.c USES run_seissolc)
   seissolc_python_test(fault_runs SCRIPT runs.py NEEDS h5py numpy ARGS $<TARGET_FILE:seissolc_spied>)
 endif()
 if(4 IN_LIST SEISSOLC_FACE_ORDERS)

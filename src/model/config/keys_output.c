@@ -30,7 +30,8 @@ static const config_key energy_keys[] = {
     {0}};
 
 static const config_key rupture_keys[] = {
-    {NUMBER("interval", durations, "the simulated time between rows of rupture.csv in s; auto gives up to 500 rows"),
+    {NUMBER("interval", durations,
+            "the simulated time between rows of rupture.csv in s; auto is about 20 steps of a cell"),
      .automatic = true, .fallback = "auto"},
     {0}};
 

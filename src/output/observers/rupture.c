@@ -20,7 +20,7 @@ enum { MOMENT, MOMENT_RATE, LOAD_WORK, FRICTION_WORK, SUMS };
 static const char *const columns[] = {"t", "moment", "moment_rate", "load_work", "friction_work", NULL};
 
 /* For `auto`. A row costs about one update of every cell. */
-static const double MOST_ROWS = 500, UPDATES_BETWEEN_ROWS = 20;
+static const double UPDATES_BETWEEN_ROWS = 20;
 
 typedef struct rupture_log {
   const model *model;
@@ -40,7 +40,7 @@ static bool is_wanted(const observer_setup *setup) { return setup->model->faults
 static double cheap_interval(const model *m) {
   const int64_t period = m->clusters.period[m->clusters.count - 1];
   const double periods = UPDATES_BETWEEN_ROWS * (double)m->whole.cells / (double)lts_updates(&m->clusters, period);
-  return fmax(m->clock.end_time / MOST_ROWS, ceil(periods) * (double)period * m->clusters.dt);
+  return ceil(periods) * (double)period * m->clusters.dt;
 }
 
 static status create(void *self, const observer_setup *setup, error *err) {
