@@ -19,9 +19,9 @@ faults:
       # Three squares of 3 km, at a depth of 7.5 km. The middle one is over its strength, and starts the rupture.
       strike: >-
         70e6
-        + 11.6e6 * min(max(1500 - max(abs(x), abs(z + 7500)), 0), 1)
-        + 8e6 * min(max(1500 - max(abs(x + 7500), abs(z + 7500)), 0), 1)
-        - 8e6 * min(max(1500 - max(abs(x - 7500), abs(z + 7500)), 0), 1)
+        + 11.6e6 * (abs(x) < 1500 && abs(z + 7500) < 1500)
+        + 8e6 * (abs(x + 7500) < 1500 && abs(z + 7500) < 1500)
+        - 8e6 * (abs(x - 7500) < 1500 && abs(z + 7500) < 1500)
     slip_weakening: {static: 0.677, dynamic: 0.525, distance: 0.4}
 receivers:
   interval: 0.01

@@ -100,7 +100,7 @@ static inline double surface_height(const field *surface, double x, double y) {
 }
 
 /* The ends along x or y. */
-static inline const double *box_span(const layered_box *b, int axis) { return axis == 0 ? b->x : b->y; }
+static inline const double *box_span(const layered_box *b, int along) { return along == 0 ? b->x : b->y; }
 
 static inline bool box_has_fault(const layered_box *b) { return b->fault.length > 0; }
 

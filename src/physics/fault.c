@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/vector.h"
+#include "physics/attenuation.h"
 #include "physics/impedances.h"
 #include "physics/material.h"
 
@@ -83,6 +84,12 @@ static void fill_impedances(fault_face f, const material *back, const material *
   }
 }
 
+/* With a Q, it is that at the reference frequency. */
+static double given_rigidity(const problem *p, material rock) {
+  if (rock.stiffness == NULL) attenuation_relax(problem_attenuation(p), &rock);
+  return rock.mu;
+}
+
 void fault_place(const problem *p, const face_group *g, int64_t face, local_index side, const double normal[3]) {
   const cell_geometry cell = mesh_cell_geometry(p->mesh, side / CELL_FACES);
   const int own = vector_dot(cell.normal[side % CELL_FACES], normal) > 0 ? 0 : 1;
@@ -93,7 +100,7 @@ void fault_place(const problem *p, const face_group *g, int64_t face, local_inde
   const fault_face f = {.group = g, .face = face};
   double unused[3];
   *fault_values(f, "area") = fault_normal(p->mesh, side, unused);
-  *fault_values(f, "rigidity") = 2 * back->mu * front->mu / (back->mu + front->mu);
+  *fault_values(f, "rigidity") = 2 / (1 / given_rigidity(p, *back) + 1 / given_rigidity(p, *front));
   make_frame(normal, (double(*)[3])fault_values(f, "frame"));
   fill_impedances(f, back, front);
 }

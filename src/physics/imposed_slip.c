@@ -1,6 +1,8 @@
 /* The laws that kernels/faces/imposed_slip.tg runs. */
 #include "physics/fault.h"
 
+static const double ROUNDING = 1e-6; /* Of a time in a file, in s. */
+
 /* A point that does not slip needs no pulse, and files often give it zeros. */
 static const char *check_time(fault_face f, const char *name, const char *flaw, int *point) {
   const double *slip = fault_values(f, "final_slip");
@@ -16,8 +18,11 @@ static const char *check_time(fault_face f, const char *name, const char *flaw, 
 static const char *start(fault_face f, int *point) {
   const double *strike = fault_values(f, "strike");
   const double *dip = fault_values(f, "dip");
+  const double *onset = fault_values(f, "start");
   double *slip = fault_values(f, "final_slip");
   for (int p = 0; p < f.points; p++) {
+    *point = p;
+    if (onset[p] < -ROUNDING && (strike[p] != 0 || dip[p] != 0)) return "the slip must not start before t = 0";
     slip[p] = strike[p];
     slip[f.points + p] = dip[p];
   }

@@ -1,8 +1,6 @@
 #include "solver/face_group.h"
 
 #include "base/alloc.h"
-#include "solver/device/backend.h"
-#include "solver/device/points.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -38,13 +36,4 @@ void face_group_free(face_group *g) {
   for (int i = 0; i < g->array_count; i++) free(g->arrays[i].values);
   free(g->probes);
   *g = (face_group){0};
-}
-
-status face_rule_of(int order, face_rule *out, error *err) {
-  backend b;
-  TRY(backend_choose("reference", order, PRECISION_DOUBLE, &b, err));
-  out->count = (order + 1) * (order + 1);
-  points_call(b.points, "face_rule",
-              (points_argument[]){{"on_face", out->on_face}, {"weights", out->weights}, {"times", out->times}, {0}});
-  return OK;
 }

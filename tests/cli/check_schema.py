@@ -39,7 +39,7 @@ def example(schema):
     if "array" in kinds(schema):
         return [example(schema["items"])] * schema.get("minItems", 1)
     if "string" in kinds(schema):
-        return "text"
+        return "2 * x" if "pattern" in schema else "text"
     return schema.get("minimum", schema.get("maximum", 1))
 
 

@@ -150,6 +150,22 @@ def bell_slip(times):
     return np.exp((x - 1) ** 2 / (x * (x - 2)))
 
 
+def check_extremes():
+    """A sudden load, a barrier that is forced to break, and a fault that strengthens so much that it has no steady
+    friction when slow."""
+    locked = {"static": 1e8, "dynamic": 0.5, "distance": 1e9}
+    short = "end_time=0.03", "precision=single"
+    _, record = slide(
+        "sudden", {"traction": LOAD, "nucleation": {"duration": 1e-5, "dip": 1e6}, "slip_weakening": locked}, *short
+    )
+    expect_near(record["traction_dip"][-1], 1e6, 1e-6, "a sudden load")
+    _, record = slide("barrier", {"traction": LOAD, "slip_weakening": locked | {"forced_time": 0.01}}, *short)
+    expect_near(record["rate_strike"][-1], (SHEAR - 0.5 * PRESSURE) / ETA, 3e-2, "a forced barrier")
+    _, record = slide("border", {"traction": LOAD, "fast_weakening": FAST | {"a": 0.06, "initial_rate": 1e-16}}, *short)
+    expect_near(record["traction_strike"][-1], SHEAR, 1e-6, "a strong border")
+
+
+check_extremes()
 check_slip_weakening()
 for law in EVOLUTIONS:
     check_rate_and_state(law, "double")

@@ -96,6 +96,7 @@ for setting, words in [
     ("prestress.zz=100e6", "presses the fault shut"),
     ("materials.0={group: 1, rho: 1000, vp: 1500, vs: 0, qp: 100}", "touches a fluid"),
     ("receivers.on_faults.far=[100, 100, -1000]", "from the nearest fault"),
+    ("faults.1={tag: 65, imposed_slip: {dip: 1, start: -0.1, rise_time: 1, pulse: gaussian}}", "before t = 0"),
     ("end_time=auto", "give the time"),
 ]:
     assert words in refusal(CONFIG, "refused", setting), setting

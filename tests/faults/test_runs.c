@@ -33,6 +33,9 @@ Test(fault_runs, a_thrust_has_its_moment_and_lifts_the_hanging_wall) {
   cr_expect_float_eq(json_number(read_text("out/summary.json"), "fault_moment") / moment, 1, 1e-9);
   const double echo_path = 5200 * json_number(read_text("out/summary.json"), "echo_time");
   cr_expect(echo_path > 4900 && echo_path < 5200, "%g m is not the way by the nearest wall", echo_path);
+  run_well("a.yaml --output lossy --set materials.0.qp=40 --set materials.0.qs=20 --set 'attenuation={band: [0.1, 5], "
+           "reference_frequency: 1}'");
+  cr_expect_float_eq(json_number(read_text("lossy/summary.json"), "fault_moment") / moment, 1, 1e-6);
   cr_expect_gt(last_number("out/receivers/above.csv"), 0.1);
   run_well("a.yaml --output again --set end_time=0.05 --set faults=null --set mesh.box.fault=null "
            "--set receivers.on_faults=null --set 'sources=[{file: out/rupture.srf, depth_below: zero}]'");

@@ -89,6 +89,8 @@ Test(easi, lua_has_math_and_nothing_else) {
   expect_refused(lua("return {a = }"), "in its line 2: unexpected symbol");
   expect_refused(lua("while true do end"), "stopped after 1000000 instructions");
   expect_refused(lua("local s = 'x' while true do s = s .. s end"), "needs over 16 MiB");
+  expect_refused(lua("math.k = (math.k or 0) + 1 return {a = math.k}"), "two answers at one point");
+  expect_refused(lua("math.t = {} for i = 1, 1e5 do math.t[i] = i end return {a = 1}"), "keeps over 256 KiB");
   expect_refused(lua("return {a = 0 / 0}"), "a is not a number at (100, 200, -300)");
 }
 

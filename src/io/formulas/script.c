@@ -12,6 +12,15 @@
 
 enum { MOST_STATES = 256, MOST_BYTES = SCRIPT_MAX_MIB << 20 };
 
+/* Comparing two strings is one instruction, however long they are. */
+enum { MOST_STRING_BYTES = 1024 };
+
+/* What a script may keep between two points, beside its own code. A file may have many scripts. */
+enum { MOST_KEPT_BYTES = 256 << 10, CODE_PER_CHARACTER = 32 };
+
+/* One point in so many is evaluated twice, to find a script that remembers the points before. */
+enum { CALLS_PER_CHECK = 64 };
+
 /* What an interpreter keeps on its stack. */
 enum { KEPT_CHUNK = 1, KEPT_FUNCTION, KEPT_GLOBALS, KEPT_INHERITANCE, KEPT_COUNT = KEPT_INHERITANCE };
 
@@ -20,6 +29,8 @@ typedef struct interpreter {
   const script *script;
   lua_State *lua;
   size_t held, taken; /* Bytes: now, and in sum during this call, since copying long strings takes few instructions. */
+  size_t most_kept;
+  int64_t calls;
   const double *inputs;
   double *outputs;
 } interpreter;
@@ -43,6 +54,7 @@ int name_list_find(const name_list *list, const char *name) {
 
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
   interpreter *it = context;
+  if (block == NULL && old_size == LUA_TSTRING && size > MOST_STRING_BYTES) return NULL;
   if (block == NULL) old_size = 0;
   if (size == 0) {
     free(block);
@@ -153,9 +165,13 @@ static status protect(interpreter *it, lua_CFunction work, error *err) {
   lua_pushcfunction(lua, work);
   lua_insert(lua, 1);
   const int outcome = lua_pcall(lua, lua_gettop(lua) - 1, KEPT_COUNT, 0);
-  if (outcome == LUA_OK) return OK;
+  if (outcome == LUA_OK && it->held > it->most_kept) lua_gc(lua, LUA_GCCOLLECT, 0);
+  if (outcome == LUA_OK && it->held <= it->most_kept) return OK;
+  if (outcome == LUA_OK)
+    return fail(err, BAD_INPUT, "it keeps over %d KiB of data; give those as a table or a grid", MOST_KEPT_BYTES >> 10);
   const char *cause = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "it fails";
-  if (outcome == LUA_ERRMEM) return fail(err, BAD_INPUT, "it needs over %d MiB of memory", SCRIPT_MAX_MIB);
+  if (outcome == LUA_ERRMEM)
+    return fail(err, BAD_INPUT, "it needs over %d MiB of memory, or a long string", SCRIPT_MAX_MIB);
   if (strncmp(cause, "line:", strlen("line:")) == 0) return fail(err, BAD_INPUT, "in its line %.300s", cause + 5);
   return fail(err, BAD_INPUT, "%.300s", cause);
 }
@@ -165,6 +181,7 @@ static status start(const script *s, interpreter **out, error *err) {
   *out = it;
   if (it == NULL) return fail_memory(err);
   it->script = s;
+  it->most_kept = MOST_KEPT_BYTES + CODE_PER_CHARACTER * strlen(s->text);
   it->lua = lua_newstate(allocate, it);
   return it->lua != NULL ? protect(it, load, err) : fail_memory(err);
 }
@@ -193,14 +210,23 @@ status script_create(const char *lua, const name_list *inputs, const name_list *
   return s->text != NULL ? start(s, &s->seats[0].interpreter, err) : fail_memory(err);
 }
 
+static status evaluate(interpreter *it, const double *inputs, double *outputs, error *err) {
+  it->inputs = inputs;
+  it->outputs = outputs;
+  TRY(protect(it, call, err));
+  if (it->calls++ % CALLS_PER_CHECK != 0) return OK;
+  double again[SCRIPT_MAX_NAMES];
+  it->outputs = again;
+  const status st = protect(it, call, err);
+  it->outputs = NULL;
+  if (st != OK || memcmp(again, outputs, (size_t)it->script->outputs.count * sizeof *again) == 0) return st;
+  return fail(err, BAD_INPUT, "it gives two answers at one point; let it change nothing outside its function");
+}
+
 status script_run(script *s, const double *inputs, double *outputs, error *err) {
   struct seat *seat = take_seat(s);
   status st = seat->interpreter == NULL ? start(s, &seat->interpreter, err) : OK;
-  if (st == OK) {
-    seat->interpreter->inputs = inputs;
-    seat->interpreter->outputs = outputs;
-    st = protect(seat->interpreter, call, err);
-  }
+  if (st == OK) st = evaluate(seat->interpreter, inputs, outputs, err);
   if (st != OK) dismiss(seat);
   atomic_store_explicit(&seat->is_taken, false, memory_order_release);
   return st;

@@ -63,6 +63,13 @@ static void add_text(json *schema, cJSON *s) {
   json_add(schema, s, "minLength", cJSON_CreateNumber(1));
 }
 
+/* An editor is told only that a name is x, y, z or pi, unless a bracket follows it. */
+static void add_formula(json *schema, cJSON *s) {
+  json_add_text(schema, s, "type", "string");
+  json_add_text(schema, s, "pattern",
+                "^(?![\\s\\S]*(?<![\\w.])(?!(x|y|z|pi)\\b)[A-Za-z_]\\w*\\b(?!\\s*\\())[\\s\\S]+$");
+}
+
 /* A number must suit a number's shape if there is one, and is then never text. */
 static void add_shapes(json *schema, cJSON *s, const config_key *key) {
   cJSON *either = json_add_array(schema, s, "anyOf");
@@ -83,7 +90,7 @@ static void add_key(json *schema, cJSON *s, const config_key *key) {
   for (const key_choice *c = key->choices; c != NULL && c->name != NULL; c++)
     json_add(schema, words, NULL, value_of(c->name));
   if (key->range != NULL) add_range(schema, s, key);
-  if (key->type == KEY_TEXT) add_text(schema, s);
+  if (key->type == KEY_TEXT) (key->is_formula ? add_formula : add_text)(schema, s);
   if (key->type == KEY_EITHER) add_shapes(schema, s, key);
   if (key->members != NULL || key->item != NULL) add_collection(schema, s, key);
 }

@@ -46,6 +46,7 @@ static status make_problem(const model *m, sampled_problem *s, error *err) {
   s->problem = m->problem;
   s->problem.mesh = cells;
   s->problem.materials = s->materials;
+  s->problem.face_group_count = 0;
   for (const term *const *t = s->problem.physics->terms; *t != NULL; t++) {
     if ((*t)->entries_of_material == NULL) problem_use_term(&s->problem, *t, NULL); /* Its data is of other cells. */
   }

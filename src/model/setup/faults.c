@@ -236,7 +236,8 @@ static status load_sea(const node *config, model *m, error *err) {
   if (st == OK && m->faults.sea_total > 0) st = add_group(node_find(config, "faults"), m, &m->faults.sea, err);
   if (m->faults.sea != NULL) {
     *m->faults.sea = sea;
-    return OK;
+    if (!m->clock.is_auto) return OK;
+    return refuse(err, node_find(config, "end_time"), "auto cannot tell when a tsunami has passed; give the time in s");
   }
   face_group_free(&sea);
   if (gravity != NULL)
@@ -252,7 +253,7 @@ status model_load_faults(const node *config, model *m, error *err) {
   if (m->faults.count > 0) {
     TRY(check_clock(config, m, err));
     TRY(comm_agree(ranks, make_faults(config, m, err), err));
-    judge_faults(config, m);
+    if (m->meshing.sample.count == 0) judge_faults(config, m); /* Otherwise its mesh is only a stand-in. */
   }
   TRY(model_load_fault_receivers(config, m, err));
   return load_sea(config, m, err);

@@ -115,7 +115,8 @@ status model_fill_fault(const node *config, model *m, const model_fault *fault, 
              .values = alloc_array(room, sizeof *b.values),
              .stresses = alloc_array(room, sizeof *b.stresses)};
   status st = b.positions != NULL && b.values != NULL && b.stresses != NULL ? OK : fail_memory(err);
-  for (int64_t done = 0; done < fault->count && st == OK; done += BATCH_FACES) {
+  /* A rank without faces reads the files too, so that all ranks know the same inputs. */
+  for (int64_t done = 0; (done == 0 || done < fault->count) && st == OK; done += BATCH_FACES) {
     b.first = fault->first + done;
     b.faces = min_int64(fault->count - done, BATCH_FACES);
     b.count = b.faces * points;
