@@ -248,12 +248,11 @@ static status load_sea(const node *config, model *m, error *err) {
 
 status model_load_faults(const node *config, model *m, error *err) {
   const comm *ranks = m->problem.ranks;
-  if (model_is_stand_in(m)) return OK;
   TRY(count_faces(config, m, err));
   if (m->faults.count > 0) {
     TRY(check_clock(config, m, err));
     TRY(comm_agree(ranks, make_faults(config, m, err), err));
-    if (m->meshing.sample.count == 0) judge_faults(config, m); /* Otherwise its mesh is only a stand-in. */
+    if (!model_is_stand_in(m)) judge_faults(config, m);
   }
   TRY(model_load_fault_receivers(config, m, err));
   return load_sea(config, m, err);

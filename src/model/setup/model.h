@@ -80,7 +80,7 @@ status model_input(model *m, const node *value, const char **path, error *err);
 /* Not collective. Lists an input that the config does not name. */
 status model_add_input(model *m, const char *path, error *err);
 
-/* Whether its mesh only stands in for one that is too large to plan with. Its faults have no faces. */
+/* Whether its mesh only stands in for one that is too large to plan with. */
 static inline bool model_is_stand_in(const model *m) { return m->meshing.sample.count > 0; }
 
 /* The t of one of the receivers' samples. */
