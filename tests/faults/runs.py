@@ -104,5 +104,9 @@ source = "sources=[{position: [1, 2, 300], force: [1, 0, 0], time_function: {gau
 assert "slip_weakening" in refusal(CONFIG, "refused", source, options=["adjoint", "--data", "whole/receivers"])
 assert not Path("refused").exists()
 
+early = "faults.1={tag: 65, imposed_slip: {dip: 1, start: -0.02, rise_time: 1, smoothing_time: 0.2}}"
+assert start(CONFIG, "checked", early, options=["--check"]).returncode == 0
+assert "before t = 0" in refusal(CONFIG, "refused", early.replace("-0.02", "-0.03"))
+
 checked = start(CONFIG, "checked", "prestress.xz=65e6", options=["--check"])
 assert "100% of its area fails at t = 0" in checked.stderr and "cohesive zone" in checked.stdout
