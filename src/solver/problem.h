@@ -69,7 +69,8 @@ typedef struct problem {
   const char *backend; /* NULL or "auto" takes the fastest. */
   bool plain_launches; /* On a GPU: no graphs. */
 
-  double cfl; /* SeisSol's Courant number, or 0 for each cell's own stable step. */
+  double cfl;    /* SeisSol's Courant number, or 0 for each cell's own stable step. */
+  double max_dt; /* 0, or a cap on the limits of all cells. */
   lts_request stepping;
   /* Those of the whole mesh, but with `of_cell` for this part's cells and ghosts. On one rank it may be NULL, and the
    * solver then finds them from `stepping`. */

@@ -30,9 +30,11 @@ double problem_safe_cfl(int order) {
 
 double step_limit_of(const problem *p, double cfl, const cell_geometry *g, const material *m) {
   const equation *e = equation_of(p, m);
-  if (cfl == 0 && e->stable_step != NULL) return e->stable_step(p->order, g, m);
   const double courant = cfl > 0 ? cfl : problem_safe_cfl(p->order);
-  return courant * 2 * g->inradius / e->fastest_speed(m) / (2 * p->order - 1);
+  const double stable = cfl == 0 && e->stable_step != NULL
+                            ? e->stable_step(p->order, g, m)
+                            : courant * 2 * g->inradius / e->fastest_speed(m) / (2 * p->order - 1);
+  return p->max_dt > 0 && stable > p->max_dt ? p->max_dt : stable;
 }
 
 double problem_step_limit(const problem *p, local_index cell) {

@@ -239,6 +239,11 @@ Test(import, a_set_up_that_would_lose_its_source_is_refused) {
   expect_no_import(NRF, "subfault 1 has no area, time step or place among the slip rates");
 }
 
+Test(import, no_cell_steps_past_fix_time_step) {
+  load("&Discretization CFL = 0.3 ClusteredLTS = 2 FixTimeStep = 1d-5 /");
+  cr_expect(m.clusters.count == 1 && m.clusters.dt == 1e-5, "%d clusters, dt %g", m.clusters.count, m.clusters.dt);
+}
+
 Test(import, steps_receivers_and_outputs_are_carried_over) {
   write_text("r.dat", "100 200 0\n300 200 -50\n");
   load("&Discretization CFL = 0.3 ClusteredLTS = 3 /\n&AbortCriteria EndTime = 2.5d0 /\n"

@@ -22,10 +22,11 @@ static const config_key stepping_keys[] = {
     {NUMBER("cfl", fraction, "the Courant number of SeisSol's scheme; without it each cell takes its own stable step")},
     {INTEGER("rate", rates, "the ratio of one cluster's step to the next finer one's"), .automatic = true},
     {NUMBER("dt", positive, "the smallest step in s"), .automatic = true},
+    {NUMBER("max_dt", positive, "the longest step that any cell takes, in s")},
     {INTEGER("clusters", cluster_counts, "the most clusters to use"), .automatic = true},
     {NUMBER("headroom", shares, "the share by which speeds may rise in a run that reuses these steps: 0.1 is 10%")},
     {TEXT("reuse", "the results folder, or its as_run/model.h5, of a run whose step and clusters replace rate, dt, "
-                   "clusters and headroom")},
+                   "max_dt, clusters and headroom")},
     {0}};
 
 static const config_key gpu_keys[] = {

@@ -58,11 +58,12 @@ static status import_mesh(importer *im) {
 }
 
 static status import_stepping(importer *im) {
-  double end_time = DEFAULT_END_TIME, cfl = NAN, rate = NAN, clusters = NAN, wiggle = 1;
+  double end_time = DEFAULT_END_TIME, cfl = NAN, rate = NAN, max_dt = NAN, clusters = NAN, wiggle = 1;
   bool merges = false;
   TRY(import_number(im, "AbortCriteria", "EndTime", &end_time));
   TRY(import_number(im, "Discretization", "CFL", &cfl));
   TRY(import_number(im, "Discretization", "ClusteredLTS", &rate));
+  TRY(import_number(im, "Discretization", "FixTimeStep", &max_dt));
   TRY(import_number(im, "Discretization", "LtsMaxNumberOfClusters", &clusters));
   TRY(import_number(im, "Discretization", "LtsWiggleFactorMin", &wiggle));
   TRY(import_logical(im, "Discretization", "LtsAutoMergeClusters", &merges));
@@ -71,6 +72,7 @@ static status import_stepping(importer *im) {
               "SeisSol's order and precision are built into it; the config has order 6, in double precision");
   if (!isnan(cfl)) fprintf(im->config, "  cfl: %.15g\n", cfl);
   if (!isnan(rate)) fprintf(im->config, "  rate: %.15g\n", rate);
+  if (!isnan(max_dt)) fprintf(im->config, "  max_dt: %.15g\n", max_dt);
   if (wiggle < 1) fputs("  dt: auto\n", im->config);
   if (clusters <= LTS_MAX_CLUSTERS) {
     fprintf(im->config, "  clusters: %.15g\n", clusters);

@@ -15,23 +15,21 @@ typedef struct lack {
 static const char moved[] = "the mesh is not moved or scaled, so it will not be where SeisSol has it";
 static const char stops[] = "a run ends only at end_time";
 
-static const lack lacks[] = {
-    {"BoundaryFileName", "", "there are no Dirichlet boundaries"},
-    {"LSW_healingThreshold", "-1", "slip weakening does not heal"},
-    {"etaHack", "1", "a fault's impedance is not scaled"},
-    {"ITMEnable", "0", "there are no instantaneous time mirrors"},
-    {"UseCellHomogenizedMaterial", "1", "a material is always averaged over each cell"},
-    {"cICType", "zero", "SeisSol's initial fields are not imported; see the key `initial`"},
-    {"Displacement", "0 0 0", moved},
-    {"ScalingMatrixX", "1 0 0", moved},
-    {"ScalingMatrixY", "0 1 0", moved},
-    {"ScalingMatrixZ", "0 0 1", moved},
-    {"FixTimeStep", "5000", "there is no cap on the largest step; time_stepping.dt fixes the smallest"},
-    {"ReceiverComputeStrain", "0", "receivers do not record strain"},
-    {"IntegrationMask", "0 0 0 0 0 0 0 0 0", "snapshots have no integrals over time"},
-    {"TerminatorMaxTimePostRupture", NULL, stops},
-    {"TerminatorMomentRateThreshold", NULL, stops},
-    {0}};
+static const lack lacks[] = {{"BoundaryFileName", "", "there are no Dirichlet boundaries"},
+                             {"LSW_healingThreshold", "-1", "slip weakening does not heal"},
+                             {"etaHack", "1", "a fault's impedance is not scaled"},
+                             {"ITMEnable", "0", "there are no instantaneous time mirrors"},
+                             {"UseCellHomogenizedMaterial", "1", "a material is always averaged over each cell"},
+                             {"cICType", "zero", "SeisSol's initial fields are not imported; see the key `initial`"},
+                             {"Displacement", "0 0 0", moved},
+                             {"ScalingMatrixX", "1 0 0", moved},
+                             {"ScalingMatrixY", "0 1 0", moved},
+                             {"ScalingMatrixZ", "0 0 1", moved},
+                             {"ReceiverComputeStrain", "0", "receivers do not record strain"},
+                             {"IntegrationMask", "0 0 0 0 0 0 0 0 0", "snapshots have no integrals over time"},
+                             {"TerminatorMaxTimePostRupture", NULL, stops},
+                             {"TerminatorMomentRateThreshold", NULL, stops},
+                             {0}};
 
 /* These tune SeisSol's own workings, are no longer read by it, or belong to something that is off or named above. */
 static const char needless[] =

@@ -30,6 +30,7 @@ static problem read_settings(const node *config) {
                    .backend = node_find(config, "backend")->text,
                    .plain_launches = !node_find(node_find(config, "gpu"), "graphs")->choice,
                    .cfl = config_number_or(stepping, "cfl", 0),
+                   .max_dt = node_find(stepping, "reuse") == NULL ? config_number_or(stepping, "max_dt", 0) : 0,
                    .stepping = {.rate = (int)stepping_value(stepping, "rate"),
                                 .clusters = (int)stepping_value(stepping, "clusters"),
                                 .dt = stepping_value(stepping, "dt")}};
