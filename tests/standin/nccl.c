@@ -87,18 +87,19 @@ ncclResult_t ncclGetUniqueId(ncclUniqueId *id) {
   return NCCL_SUCCESS;
 }
 
-ncclResult_t ncclCommInitRank(ncclComm_t *comm, int size, ncclUniqueId id, int rank) {
-  if (size > MAX_RANKS) return refuse("too many ranks for NCCL's stand-in");
+ncclResult_t ncclCommInitRank(ncclComm_t *comm, int nranks, ncclUniqueId commId, int rank) {
+  if (nranks > MAX_RANKS) return refuse("too many ranks for NCCL's stand-in");
   int cards[MAX_RANKS] = {standin.serial_number};
-  if (size > 1) wire_gather_all(standin.serial_number, cards);
+  if (nranks > 1) wire_gather_all(standin.serial_number, cards);
   while (standin.nccl == STANDIN_NCCL_NEVER_JOINS) pause();
-  for (int i = 0; i < size * size; i++) {
-    if (i / size < i % size && cards[i / size] == cards[i % size]) return refuse("two ranks of NCCL share a card");
+  for (int i = 0; i < nranks * nranks; i++) {
+    if (i / nranks < i % nranks && cards[i / nranks] == cards[i % nranks])
+      return refuse("two ranks of NCCL share a card");
   }
   if (device_enter() != cudaSuccess) return CUDA_ERROR;
   *comm = device_record(sizeof **comm);
-  **comm = (struct ncclComm){.rank = rank, .size = size};
-  memcpy(&(*comm)->channel, id.internal, sizeof(*comm)->channel);
+  **comm = (struct ncclComm){.rank = rank, .size = nranks};
+  memcpy(&(*comm)->channel, commId.internal, sizeof(*comm)->channel);
   standin_held.handles++;
   return NCCL_SUCCESS;
 }
@@ -192,13 +193,14 @@ static ncclResult_t add(transfer t, ncclDataType_t type, ncclComm_t comm, cudaSt
   return NCCL_SUCCESS;
 }
 
-ncclResult_t ncclSend(const void *data, size_t count, ncclDataType_t type, int peer, ncclComm_t comm,
+ncclResult_t ncclSend(const void *sendbuff, size_t count, ncclDataType_t datatype, int peer, ncclComm_t comm,
                       cudaStream_t stream) {
-  return add((transfer){peer, false, (char *)data, .label.bytes = (int64_t)count}, type, comm, stream);
+  return add((transfer){peer, false, (char *)sendbuff, .label.bytes = (int64_t)count}, datatype, comm, stream);
 }
 
-ncclResult_t ncclRecv(void *data, size_t count, ncclDataType_t type, int peer, ncclComm_t comm, cudaStream_t stream) {
-  return add((transfer){peer, true, data, .label.bytes = (int64_t)count}, type, comm, stream);
+ncclResult_t ncclRecv(void *recvbuff, size_t count, ncclDataType_t datatype, int peer, ncclComm_t comm,
+                      cudaStream_t stream) {
+  return add((transfer){peer, true, recvbuff, .label.bytes = (int64_t)count}, datatype, comm, stream);
 }
 
 static ncclResult_t label_transfer(group *g, transfer *t) {
