@@ -39,7 +39,7 @@ Test(config, unknown_keys_come_with_a_suggestion) {
       {"center", "centre", 19, "did you mean 'center'?"},
       {"order: 4", "cfl: 0.4", 10, "it belongs under 'time_stepping'"},
       {"rate: 2", "order: 2", 12, "it belongs at the top level"},
-      {"rate: 2", "banana: 2", 12, "the keys here are: cfl, rate, dt, clusters"},
+      {"rate: 2", "banana: 2", 12, "the keys here are: cfl, rate, dt, max_dt, clusters"},
       {"rate: 2", "rate:2", 12, "put a space after the colon"},
       {"rho: 1.25", "rho: 1,25", 15, "a comma splits a number"},
       {"order: 4", "boundaries: {tpo: absorbing}", 10, "did you mean 'top'?"},
