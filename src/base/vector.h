@@ -16,6 +16,11 @@ static inline void vector_cross(const double a[3], const double b[3], double out
   for (int i = 0; i < 3; i++) out[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
 }
 
+/* The product of a matrix and a vector. */
+static inline void vector_apply(const double matrix[3][3], const double a[3], double out[3]) {
+  for (int i = 0; i < 3; i++) out[i] = vector_dot(matrix[i], a);
+}
+
 /* Returns the length that it had, which must not be 0. */
 static inline double vector_normalize(double a[3]) {
   const double length = vector_length(a);

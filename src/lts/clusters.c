@@ -145,7 +145,7 @@ static void assign_cells(const ladder *l, const candidate *choice, const lts_cel
 
 /* The search knows a shifted step only to a rung. This is the longest that suits the clusters it chose. */
 static double longest_base_step(const search *s, const lts_cells *cells, const lts_clusters *c) {
-  double dt = c->count > 1 ? s->longest_step / (double)c->period[c->count - 1] : s->dt;
+  double dt = c->count > 1 ? s->longest_step / (double)lts_sync_period(c) : s->dt;
   for (local_index cell = 0; cell < cells->count; cell++)
     dt = fmin(dt, cells->limit[cell] / (double)c->period[c->of_cell[cell]]);
   return comm_reduce_real(cells->others.ranks, COMM_MIN, dt);

@@ -53,6 +53,10 @@ typedef struct lts_clusters {
   double speedup;                   /* Updates with global steps at the smallest limit, over updates with these. */
 } lts_clusters;
 
+/* The ticks, and the time, from one sync tick to the next: a step of the last cluster. */
+static inline int64_t lts_sync_period(const lts_clusters *c) { return c->period[c->count - 1]; }
+static inline double lts_sync_step(const lts_clusters *c) { return (double)lts_sync_period(c) * c->dt; }
+
 /* Collective. Depends on the cells alone, never on a timing or on the number of threads or ranks. The first and the
  * last cluster always have cells, however small a fixed dt is. With several clusters, the largest step is at most a
  * tenth of the duration, or the whole of it if the request fixes their number. */

@@ -12,7 +12,7 @@ int lts_due(const lts_clusters *c, int64_t tick) {
 
 int64_t lts_sync_tick(const lts_clusters *c, double time) {
   if (time <= 0) return 0;
-  const int64_t period = c->period[c->count - 1];
+  const int64_t period = lts_sync_period(c);
   /* The quotient is rounded, so start below it and let the product, which is a tick's time, decide. */
   int64_t tick = ((int64_t)floor(time / c->dt) / period - 1) * period;
   while ((double)tick * c->dt < time) tick += period;

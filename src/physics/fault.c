@@ -52,11 +52,6 @@ static void make_frame(const double normal[3], double frame[3][3]) {
   vector_cross(normal, frame[STRIKE], frame[DIP]);
 }
 
-/* For a symmetric matrix. */
-static void apply(const double matrix[3][3], const double vector[3], double out[3]) {
-  for (int i = 0; i < 3; i++) out[i] = vector_dot(matrix[i], vector);
-}
-
 /* With A the inverse of Z_back + Z_front, the traction if welded is Z_back A w_front - Z_front A w_back. A slip rate V
  * takes Z_back A Z_front V from it, and the sides receive -Z_front V and Z_back V. */
 static void fill_impedances(fault_face f, const material *back, const material *front) {
@@ -69,10 +64,10 @@ static void fill_impedances(fault_face f, const material *back, const material *
   double(*damping)[2] = (double(*)[2])fault_values(f, "damping");
   double of_back[3][3], of_front[3][3]; /* Each impedance times each axis. */
   for (int c = 0; c < 3; c++) {
-    apply(z.own, frame[c], of_back[c]);
-    apply(z.other, frame[c], of_front[c]);
-    apply(z.admittance, of_front[c], from_side[0][c]);
-    apply(z.admittance, of_back[c], from_side[1][c]);
+    vector_apply(z.own, frame[c], of_back[c]);
+    vector_apply(z.other, frame[c], of_front[c]);
+    vector_apply(z.admittance, of_front[c], from_side[0][c]);
+    vector_apply(z.admittance, of_back[c], from_side[1][c]);
     for (int i = 0; i < 3; i++) from_side[0][c][i] *= -1;
   }
   for (int d = 0; d < 2; d++) {
@@ -121,7 +116,7 @@ void fault_add_stress(fault_face f, const char *array, int point, const double s
                                {stress[SXY], stress[SYY], stress[SYZ]},
                                {stress[SXZ], stress[SYZ], stress[SZZ]}};
   double traction[3];
-  apply(tensor, frame[NORMAL], traction);
+  vector_apply(tensor, frame[NORMAL], traction);
   double *values = fault_values(f, array);
   for (int c = 0; c < 3; c++) values[c * f.points + point] += vector_dot(frame[c], traction);
 }

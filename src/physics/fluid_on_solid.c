@@ -19,7 +19,7 @@ static oblique_answer answer_of(const surroundings *s, int face) {
   const double *normal = s->geometry.normal[face];
   const impedances z = impedances_of(s, face);
   double motion[3];
-  for (int i = 0; i < 3; i++) motion[i] = vector_dot(z.admittance[i], normal);
+  vector_apply(z.admittance, normal, motion);
   const double along = vector_dot(motion, normal);
   oblique_answer out = {.impedance = 1 / along - material_zp(s->own)};
   for (int i = 0; i < 3; i++) out.direction[i] = motion[i] / along - normal[i];

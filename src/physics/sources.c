@@ -255,7 +255,7 @@ static void find_active_ticks(active_term *t) {
   start = clamp_real(comm_reduce_real(p->ranks, COMM_MIN, start) / d->clusters.dt, 0, latest);
   end = clamp_real(comm_reduce_real(p->ranks, COMM_MAX, end) / d->clusters.dt, 0, latest);
   /* A step reads its time functions less than two periods ahead. With a Q, the filters never stop. */
-  s->active[0] = (int64_t)start - 2 * d->clusters.period[d->clusters.count - 1];
+  s->active[0] = (int64_t)start - 2 * lts_sync_period(&d->clusters);
   if (problem_attenuation(p)->mechanisms == 0) s->active[1] = (int64_t)end + 1;
 }
 

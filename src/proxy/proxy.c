@@ -106,7 +106,7 @@ static status time_steps(solver *s, int64_t unit, int64_t units, proxy_result *o
 /* The error is found before the longer run, so that it does not depend on the machine's speed. */
 static status measure(solver *s, const mesh *m, waves w, const proxy_request *request, proxy_result *out, error *err) {
   const solver_report r = solver_describe(s);
-  const int64_t unit = max_int64(r.batch_ticks, r.clusters->period[r.clusters->count - 1]);
+  const int64_t unit = max_int64(r.batch_ticks, lts_sync_period(r.clusters));
   const int64_t units = divide_up(request->steps, unit);
   *out = (proxy_result){.backend = r.backend,
                         .arch = r.arch,

@@ -54,7 +54,7 @@ status ending_look(const model *m, census *waves, solver *s, ending_history *see
 /* It has few digits, and is clear of both ends of the step, so that no rounding decides what is in the run. */
 void ending_set(model *m, solver *s) {
   const lts_clusters *c = &m->clusters;
-  const double step = (double)c->period[c->count - 1] * c->dt;
+  const double step = lts_sync_step(c);
   const double earliest = clock_time(&m->clock, observer_elapsed(s)) + step / 4;
   const double scale = pow(10, -floor(log10(step / 2)));
   model_end_at(m, ceil(earliest * scale) / scale);

@@ -129,7 +129,7 @@ static status begin(simulation *s, error *err) {
   follow_held_folder(s);
   f->tick = now.tick;
   f->end_tick = now.end_tick;
-  f->period = now.clusters->period[now.clusters->count - 1];
+  f->period = lts_sync_period(now.clusters);
   f->stride = now.batch_ticks;
   f->saved = clock_seconds();
   if (s->model.clock.is_auto && f->ending.has_died_down) end_after_next_step(s);

@@ -122,11 +122,10 @@ static const load_names of_nucleation = {{"nuc_xx", "nuc_yy", "nuc_zz", "nuc_xy"
                                          {"Tnuc_n", "Tnuc_s", "Tnuc_d"}};
 
 static status write_stress(block b, const load_names *names) {
-  static const char *const ours[STRESSES] = {"xx", "yy", "zz", "xy", "yz", "xz"};
   for (int c = 0; c < STRESSES; c++) {
     const char *theirs = names->of_stress[b.im->turns ? UPRIGHT_COMPONENT[c] : c];
-    TRY(write_value(b,
-                    &(correspondence){ours[c], theirs, NULL, b.im->turns && UPRIGHT_SIGN[c] < 0 ? NEGATED : NEEDED}));
+    TRY(write_value(
+        b, &(correspondence){stress_names[c], theirs, NULL, b.im->turns && UPRIGHT_SIGN[c] < 0 ? NEGATED : NEEDED}));
   }
   return OK;
 }

@@ -3,6 +3,7 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "base/stress.h"
 #include "setup/values.h"
 
 #include <stdlib.h>
@@ -36,11 +37,10 @@ static void add_stresses(const batch *b, const char *array) {
 
 /* The keys are those of a stress, and those along the frame. */
 static status add_traction(const batch *b, const node *keys, const char *array, error *err) {
-  static const char *const of_stress[] = {"xx", "yy", "zz", "xy", "yz", "xz"};
   static const char *const of_frame[] = {"normal", "strike", "dip"};
   if (keys == NULL) return OK;
   for (int c = 0; c < STRESSES; c++) {
-    const node *given = node_find(keys, of_stress[c]);
+    const node *given = node_find(keys, stress_names[c]);
     if (given != NULL) TRY(evaluate(b, given, b->values, err));
     for (int64_t n = 0; n < b->count; n++) b->stresses[n][c] = given != NULL ? b->values[n] : 0;
   }

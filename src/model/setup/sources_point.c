@@ -33,8 +33,7 @@ static status read_mechanism(const node *keys, point_source *out, error *err) {
   if (fault) return read_fault(keys, out, err);
   if (force != NULL) config_numbers(force, out->force);
   for (int k = SXX; k <= SZZ && pressure != NULL; k++) out->moment[k] = pressure->number;
-  static const char *const components[STRESSES] = {"xx", "yy", "zz", "xy", "yz", "xz"};
-  for (int k = 0; k < STRESSES && tensor != NULL; k++) out->moment[k] = config_number(tensor, components[k]);
+  for (int k = 0; k < STRESSES && tensor != NULL; k++) out->moment[k] = config_number(tensor, stress_names[k]);
   return OK;
 }
 

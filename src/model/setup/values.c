@@ -71,14 +71,13 @@ status model_value(model *m, const node *given, int32_t group, int64_t count, co
 
 status model_prestress(const node *config, model *m, int32_t group, int64_t count, const double (*positions)[3],
                        double (*stress)[6], error *err) {
-  static const char *const names[STRESSES] = {"xx", "yy", "zz", "xy", "yz", "xz"};
   const node *keys = node_find(config, "prestress");
   if (keys == NULL) {
     for (int64_t i = 0; i < count; i++) memset(stress[i], 0, sizeof *stress);
     return OK;
   }
   value_source sources[STRESSES];
-  for (int k = 0; k < STRESSES; k++) sources[k] = (value_source){.given = node_find(keys, names[k])};
+  for (int k = 0; k < STRESSES; k++) sources[k] = (value_source){.given = node_find(keys, stress_names[k])};
   const value_set *set = NULL;
   TRY(find_set(m, keys, sources, STRESSES, &set, err));
   TRY(evaluate(set, STRESSES, group, count, positions, (double *)stress, err));

@@ -1,6 +1,5 @@
 /* energy.csv: the energy in solids and fluids, and the moment released, at some sync ticks. */
 #include "folder/time_series.h"
-#include "lts/schedule.h"
 #include "observers/observer.h"
 #include "physics/physics.h"
 
@@ -30,12 +29,9 @@ typedef struct energy_log {
 
 static bool is_wanted(const observer_setup *setup) { return !setup->is_adjoint; }
 
-static int64_t sync_period(const model *m) { return m->clusters.period[m->clusters.count - 1]; }
-
 static double cheap_interval(const model *m) {
-  const int64_t period = sync_period(m);
-  const double periods = UPDATES_BETWEEN_ROWS * (double)m->whole.cells / (double)lts_updates(&m->clusters, period);
-  return fmax(1, round(periods)) * (double)period * m->clusters.dt;
+  const double steps = fmax(1, round(observer_sync_steps_for(m, UPDATES_BETWEEN_ROWS)));
+  return steps * (double)lts_sync_period(&m->clusters) * m->clusters.dt;
 }
 
 static void name_columns(columns *c) {
@@ -72,7 +68,7 @@ static void files(const void *self, inventory *list) {
 
 static double bytes(const void *self, double share_left) {
   const energy_log *e = self;
-  const double gap = fmax(e->interval, (double)sync_period(e->model) * e->model->clusters.dt);
+  const double gap = fmax(e->interval, lts_sync_step(&e->model->clusters));
   return time_series_bytes(&e->file, 1 + share_left * e->model->problem.end_time / gap);
 }
 

@@ -71,7 +71,7 @@ static void sea_files(const void *self, inventory *list) {
 
 static double bytes(const void *self, double share_left) {
   const face_snapshots *f = self;
-  const double gap = fmax(f->interval, observer_sync_step(f->model));
+  const double gap = fmax(f->interval, lts_sync_step(&f->model->clusters));
   return series_bytes(&f->series, isinf(gap) ? 1 : 2 + share_left * f->model->clock.end_time / gap);
 }
 

@@ -8,6 +8,7 @@
 
 #include "checkpoint/checkpoint.h"
 #include "folder/inventory.h"
+#include "lts/schedule.h"
 #include "motion/motion.h"
 #include "observers/requests.h"
 #include "report/data.h"
@@ -110,18 +111,18 @@ static inline double observer_elapsed(const solver *s) {
   return (double)now.tick * now.clusters->dt;
 }
 
-/* The time from one sync tick to the next. */
-static inline double observer_sync_step(const model *m) {
-  return (double)m->clusters.period[m->clusters.count - 1] * m->clusters.dt;
+/* How many sync steps take as much work as so many updates of every cell. */
+static inline double observer_sync_steps_for(const model *m, double updates) {
+  return updates * (double)m->whole.cells / (double)lts_updates(&m->clusters, lts_sync_period(&m->clusters));
 }
 
-/* Warns of an interval that is shorter. */
+/* Warns of an interval that is shorter than a sync step. */
 static inline void observer_check_sync_interval(model *m, const node *interval) {
-  if (interval->number >= observer_sync_step(m)) return;
+  if (interval->number >= lts_sync_step(&m->clusters)) return;
   warn_with(&m->warnings, node_error, interval,
             "is under the longest time step of %.3g s, which is taken instead; lengthen it, or lower "
             "time_stepping.clusters",
-            observer_sync_step(m));
+            lts_sync_step(&m->clusters));
 }
 
 /* A t between a checkpoint's and the next at which anything is observed. */

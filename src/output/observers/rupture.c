@@ -5,7 +5,6 @@
 #include "folder/face_table.h"
 #include "folder/output_file.h"
 #include "folder/time_series.h"
-#include "lts/schedule.h"
 #include "observers/face_values.h"
 #include "observers/observer.h"
 #include "points/moment.h"
@@ -38,9 +37,8 @@ typedef struct rupture_log {
 static bool is_wanted(const observer_setup *setup) { return setup->model->faults.count > 0; }
 
 static double cheap_interval(const model *m) {
-  const int64_t period = m->clusters.period[m->clusters.count - 1];
-  const double periods = UPDATES_BETWEEN_ROWS * (double)m->whole.cells / (double)lts_updates(&m->clusters, period);
-  return ceil(periods) * (double)period * m->clusters.dt;
+  const double steps = ceil(observer_sync_steps_for(m, UPDATES_BETWEEN_ROWS));
+  return steps * (double)lts_sync_period(&m->clusters) * m->clusters.dt;
 }
 
 static status create(void *self, const observer_setup *setup, error *err) {

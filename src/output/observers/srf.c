@@ -117,7 +117,7 @@ static double resolving_interval(const srf_output *o) {
 static status read_interval(srf_output *o, const node *given, model *m, error *err) {
   const bool is_auto = given->choice == CHOICE_AUTO;
   const double wanted = is_auto ? resolving_interval(o) : fmin(given->number, m->clock.end_time);
-  const double step = observer_sync_step(m);
+  const double step = lts_sync_step(&m->clusters);
   o->interval = step * fmax(1, floor(wanted / step + 1e-9));
   if (!is_auto) observer_check_sync_interval(m, given);
   if (m->clock.end_time / o->interval + 4 <= SRF_MAX_SAMPLES) return OK;

@@ -105,15 +105,11 @@ static void choose_axes(sheet *s, bool is_fault) {
   vector_cross(s->axes[2], s->axes[0], s->axes[1]);
 }
 
-static void project(const sheet *s, const double at[3], double out[3]) {
-  for (int d = 0; d < 3; d++) out[d] = vector_dot(s->axes[d], at);
-}
-
 static void add_extent(const painter *p, sheet *s, const triangle *t) {
   (void)p;
   for (int k = 0; k < 3; k++) {
     double at[3];
-    project(s, t->at[k], at);
+    vector_apply(s->axes, t->at[k], at);
     bounds_add(&s->extent, at);
   }
 }
@@ -152,7 +148,7 @@ static void paint(const painter *p, sheet *s, const triangle *t) {
   if (!s->is_shown) return;
   double flat[3][3], center[3];
   for (int d = 0; d < 3; d++) center[d] = (t->at[0][d] + t->at[1][d] + t->at[2][d]) / 3;
-  for (int k = 0; k < 3; k++) project(s, t->at[k], flat[k]);
+  for (int k = 0; k < 3; k++) vector_apply(s->axes, t->at[k], flat[k]);
   const double area = vector_length(t->normal);
   for (int l = 0; l < p->layer_count; l++) {
     const bool is_rough = p->layers[l].style == STYLE_ROUGH;

@@ -33,7 +33,7 @@ static double reading_limit(bool on_gpu, double solver_bytes, double parts) {
 }
 
 static double samples_in_step(const point_sampler *s, const lts_clusters *c, double end_time) {
-  const double step = (double)c->period[c->count - 1] * c->dt;
+  const double step = lts_sync_step(c);
   return floor(fmin(step, end_time) / s->interval) + 1;
 }
 
