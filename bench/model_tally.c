@@ -33,8 +33,8 @@ static void add_cell(const problem *p, const int32_t *part_of, local_index cell,
     t->loads[part_of[other]][cluster].bytes_in += side_bytes(p, cell, other);
     linked[(int64_t)part * t->parts + part_of[other]] |= UINT32_C(1) << cluster;
   }
-  own->work += problem_update_cost(p, &p->materials[cell]);
-  if (on_border) own->border_work += problem_update_cost(p, &p->materials[cell]);
+  own->work += problem_update_cost(p, problem_order_of(p, cell), &p->materials[cell]);
+  if (on_border) own->border_work += problem_update_cost(p, problem_order_of(p, cell), &p->materials[cell]);
 }
 
 /* Turns the loads of single clusters into those of all that are due together. */
@@ -63,7 +63,8 @@ status tally_parts(const problem *p, int parts, tally *out, error *err) {
   *out = (tally){parts, alloc_array(parts, sizeof *out->loads)};
   status st = cost != NULL && part_of != NULL && linked != NULL && out->loads != NULL ? OK : fail_memory(err);
   if (st == OK) {
-    for (local_index cell = 0; cell < count; cell++) cost[cell] = problem_update_cost(p, &p->materials[cell]);
+    for (local_index cell = 0; cell < count; cell++)
+      cost[cell] = problem_update_cost(p, problem_order_of(p, cell), &p->materials[cell]);
     const lts_cells cells = {.count = count, .neighbour_side = p->mesh->neighbour_side[0], .cost = cost};
     st = partition_cells(&cells, p->clusters, parts, part_of, err);
   }

@@ -17,7 +17,10 @@ void describe_steps(FILE *stream, const model *m, const lts_clusters *c) {
   fputs("time       ", stream);
   if (m->clock.lead > 0) fprintf(stream, "from t = %g s, where the first pulse begins, to ", -m->clock.lead);
   fprintf(stream, "%g s in %" PRId64 " steps of dt = %.6g s, %.3g cell updates\n", m->clock.end_time, ticks, c->dt,
-          (double)lts_updates(c, ticks));
+          m->whole.started_share * (double)lts_updates(c, ticks));
+  if (m->whole.started_share < 0.995)
+    fprintf(stream, "           cells start when a wave can reach them, which saves %.0f%%\n",
+            100 * (1 - m->whole.started_share));
   if (m->clock.is_auto)
     fprintf(stream,
             "           at the most: it ends when the motion has died down, after the sources' end at t = %.3g s\n",
@@ -61,6 +64,16 @@ static void describe_physics(FILE *stream, const model *m) {
     fputs("initial    the error against the exact solution goes into summary.json\n", stream);
 }
 
+static void describe_orders(FILE *stream, const model *m) {
+  const problem *p = &m->problem;
+  if (p->lower_orders == 0) return;
+  fprintf(stream, "orders     %d in %" PRId64 " cells", p->order, m->whole.cells_of_order[p->order]);
+  for (int order = p->order - 1; order >= MIN_ORDER; order--) {
+    if (problem_has_order(p, order)) fprintf(stream, ", %d in %" PRId64, order, m->whole.cells_of_order[order]);
+  }
+  fputc('\n', stream);
+}
+
 static void describe_box(FILE *stream, const model *m) {
   const model_meshing *meshing = &m->meshing;
   if (meshing->stored != NULL) {
@@ -95,6 +108,7 @@ void describe_model(FILE *stream, const model *m) {
   if (comm_size(p->ranks) > 1)
     fprintf(stream, "ranks      %d, with an imbalance of %.3f\n", comm_size(p->ranks), m->whole.imbalance);
   fprintf(stream, "scheme     order %d, %s precision\n", p->order, precision_name(p->precision));
+  describe_orders(stream, m);
   describe_physics(stream, m);
   describe_steps(stream, m, m->problem.clusters);
   describe_points(stream, m);

@@ -234,5 +234,6 @@ status lts_cluster(const lts_cells *cells, const lts_request *request, lts_clust
 
 void lts_clusters_free(lts_clusters *c) {
   free(c->of_cell);
+  free(c->start);
   *c = (lts_clusters){0};
 }

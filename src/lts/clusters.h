@@ -48,10 +48,15 @@ typedef struct lts_clusters {
   int rate, count; /* One cluster has rate 1. */
   double dt;
   uint8_t *of_cell;                 /* And of each ghost. */
+  int32_t *start;                   /* Likewise, or NULL for all 0: the tick of a cell's first step. See starts.h. */
   int64_t cells[LTS_MAX_CLUSTERS];  /* On all ranks. */
   int64_t period[LTS_MAX_CLUSTERS]; /* rate^k: the ticks in a step of cluster k. */
   double speedup;                   /* Updates with global steps at the smallest limit, over updates with these. */
 } lts_clusters;
+
+static inline int32_t lts_start(const lts_clusters *c, local_index cell) {
+  return c->start != NULL ? c->start[cell] : 0;
+}
 
 /* The ticks, and the time, from one sync tick to the next: a step of the last cluster. */
 static inline int64_t lts_sync_period(const lts_clusters *c) { return c->period[c->count - 1]; }

@@ -18,7 +18,7 @@ int lts_due(const lts_clusters *c, int64_t tick);
 /* The first sync tick at or after a time. */
 int64_t lts_sync_tick(const lts_clusters *c, double time);
 
-/* Cell updates in the ticks before `end`. */
+/* Cell updates in the ticks before `end`, were all cells to start at 0. */
 int64_t lts_updates(const lts_clusters *c, int64_t end);
 
 int lts_ring_size(lts_role role, int rate);

@@ -29,22 +29,67 @@ enum { FEW_VERTICES = 50000 };
 /* No cell may outweigh a part's share, however often it is updated. */
 static const double MOST_UPDATES = 4;
 
+/* Each further balance cuts the parts into more pieces. So cells are balanced apart by their starts only if those would
+ * otherwise differ by this share of the run's whole work, and if each part gets enough of them. */
+static const double WORTH_A_BALANCE = 0.01;
+enum { FEWEST_BY_START = 64 };
+
+typedef struct census {
+  int64_t cells[LTS_MAX_CLUSTERS][START_BINS], cost[LTS_MAX_CLUSTERS][START_BINS];
+} census;
+
+/* Gives the clusters from `first` to `last` at most so many balances. `whole` is the cost of a tick of all clusters. */
+static void add_balances(workload *w, const census *n, int first, int last, double whole, int most) {
+  const int64_t enough = (int64_t)FEWEST_BY_START * w->parts;
+  int64_t cells[START_BINS] = {0}, left = 0, held = 0;
+  double work[START_BINS] = {0}, idle = 0, held_work = 0, left_work = 0;
+  for (int bin = 0; bin < START_BINS; bin++) {
+    for (int k = first; k <= last; k++) {
+      cells[bin] += n->cells[k][bin];
+      work[bin] += (double)n->cost[k][bin] / (double)w->clusters->period[k] / whole;
+    }
+    left += cells[bin];
+    left_work += work[bin];
+  }
+  for (int bin = 0, added = 1; bin < START_BINS; bin++) {
+    idle += fmin(held_work, left_work) / START_BINS;
+    if (idle > WORTH_A_BALANCE && held >= enough && left >= enough && added < most) {
+      w->balances++, added++;
+      held = 0;
+      idle = held_work = 0;
+    }
+    for (int k = first; k <= last; k++) w->balance[k][bin] = (uint8_t)w->balances;
+    held += cells[bin], left -= cells[bin];
+    held_work += work[bin], left_work -= work[bin];
+  }
+  w->balances++;
+}
+
 /* Joins clusters into balances, each with enough cells. Within one, updates count from its largest cluster's. */
 static workload weigh(const lts_cells *cells, const lts_clusters *c, int64_t total, int parts) {
   const int64_t enough = (int64_t)FEWEST_BALANCED * parts;
   workload w = {.cells = cells, .clusters = c, .parts = parts};
-  int64_t left = total;
+  census n = {0};
+  for (local_index cell = 0; cell < cells->count; cell++) {
+    n.cells[c->of_cell[cell]][start_bin(cells, c, cell)]++;
+    n.cost[c->of_cell[cell]][start_bin(cells, c, cell)] += lts_whole_cost(cells, cell);
+  }
+  comm_reduce_integers(cells->others.ranks, COMM_SUM, (int64_t *)&n, sizeof n / sizeof(int64_t));
+  double whole = 0;
+  for (int k = 0; k < c->count; k++) {
+    for (int bin = 0; bin < START_BINS; bin++) whole += (double)n.cost[k][bin] / (double)c->period[k];
+  }
+  int64_t held = 0, left = total;
   for (int k = 0, first = 0; k < c->count; k++) {
-    w.size[w.balances] += c->cells[k];
+    held += c->cells[k];
     left -= c->cells[k];
-    if (k + 1 < c->count && (w.size[w.balances] < enough || left < enough)) continue;
+    if (k + 1 < c->count && (held < enough || left < enough)) continue;
+    add_balances(&w, &n, first, k, whole, LTS_MAX_CLUSTERS - w.balances - (c->count - 1 - k));
+    held = 0;
     int largest = first;
     for (int j = first; j <= k; j++) largest = c->cells[j] > c->cells[largest] ? j : largest;
-    for (; first <= k; first++) {
-      w.balance[first] = w.balances;
+    for (; first <= k; first++)
       w.updates[first] = fmin((double)c->period[largest] / (double)c->period[first], MOST_UPDATES);
-    }
-    w.balances++;
   }
   for (local_index cell = 0; cell < cells->count; cell++)
     w.total[workload_balance(&w, cell)] += workload_work(&w, cell);
@@ -150,18 +195,9 @@ status partition_cells(const lts_cells *cells, const lts_clusters *clusters, int
   return st;
 }
 
-status partition_imbalance(const lts_cells *cells, const lts_clusters *clusters, int parts, const int32_t *part_of,
-                           double *out, error *err) {
-  int64_t(*cost)[LTS_MAX_CLUSTERS] = alloc_array(parts, sizeof *cost);
-  const status st = comm_agree(cells->others.ranks, cost != NULL ? OK : fail_memory(err), err);
-  if (st != OK) {
-    free(cost);
-    return st;
-  }
-  for (local_index cell = 0; cell < cells->count; cell++)
-    cost[part_of[cell]][clusters->of_cell[cell]] += lts_whole_cost(cells, cell);
-  comm_reduce_integers(cells->others.ranks, COMM_SUM, (int64_t *)cost, (int64_t)parts * LTS_MAX_CLUSTERS);
-  double busiest_sum = 0, mean_sum = 0;
+/* Adds the work of the busiest part and of the mean one, while the cells up to one bin of starts are running. */
+static void add_ticks(const lts_clusters *clusters, int parts, int64_t (*cost)[LTS_MAX_CLUSTERS], double *busiest_sum,
+                      double *mean_sum) {
   for (int k = 0; k < clusters->count; k++) {
     /* The share of the ticks at which cluster k is the last one due. */
     const double share =
@@ -170,11 +206,27 @@ status partition_imbalance(const lts_cells *cells, const lts_clusters *clusters,
     for (int part = 0; part < parts; part++) {
       if (k > 0) cost[part][k] += cost[part][k - 1];
       busiest = fmax(busiest, (double)cost[part][k]);
-      mean_sum += share * (double)cost[part][k] / parts;
+      *mean_sum += share * (double)cost[part][k] / parts;
     }
-    busiest_sum += share * busiest;
+    *busiest_sum += share * busiest;
+  }
+}
+
+status partition_imbalance(const lts_cells *cells, const lts_clusters *clusters, int parts, const int32_t *part_of,
+                           double *out, error *err) {
+  int64_t(*cost)[LTS_MAX_CLUSTERS] = alloc_array(parts, sizeof *cost);
+  const status st = comm_agree(cells->others.ranks, cost != NULL ? OK : fail_memory(err), err);
+  double busiest_sum = 0, mean_sum = 0;
+  for (int bin = 0; bin < (clusters->start != NULL ? START_BINS : 1) && st == OK; bin++) {
+    memset(cost, 0, (size_t)parts * sizeof *cost);
+    for (local_index cell = 0; cell < cells->count; cell++) {
+      if (start_bin(cells, clusters, cell) <= bin)
+        cost[part_of[cell]][clusters->of_cell[cell]] += lts_whole_cost(cells, cell);
+    }
+    comm_reduce_integers(cells->others.ranks, COMM_SUM, (int64_t *)cost, (int64_t)parts * LTS_MAX_CLUSTERS);
+    add_ticks(clusters, parts, cost, &busiest_sum, &mean_sum);
   }
   *out = parts > 1 ? busiest_sum / mean_sum : 1;
   free(cost);
-  return OK;
+  return st;
 }

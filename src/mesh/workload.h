@@ -4,19 +4,28 @@
 #include "base/numbers.h"
 #include "mesh/partition.h"
 
-/* A *balance* is a run of clusters whose work is shared out together. */
+#include <math.h>
+
+/* Starts are told apart to this share of the run. */
+enum { START_BINS = 16 };
+
+static inline int start_bin(const lts_cells *cells, const lts_clusters *c, local_index cell) {
+  const int32_t start = lts_start(c, cell);
+  return start == 0 ? 0 : (int)fmin(START_BINS * start * c->dt / cells->duration, START_BINS - 1);
+}
+
+/* A *balance* is the cells of a run of clusters, and of a run of starts, whose work is shared out together. */
 typedef struct workload {
   const lts_cells *cells;
   const lts_clusters *clusters;
   int parts, balances;
-  int balance[LTS_MAX_CLUSTERS];    /* Of each cluster. */
-  double updates[LTS_MAX_CLUSTERS]; /* What a cell of each cluster counts for, within its balance. */
-  int64_t size[LTS_MAX_CLUSTERS];   /* Of each balance, in cells. */
-  int64_t total[LTS_MAX_CLUSTERS];  /* The work of each balance. */
+  uint8_t balance[LTS_MAX_CLUSTERS][START_BINS]; /* Of each cluster and start. */
+  double updates[LTS_MAX_CLUSTERS];              /* What a cell of each cluster counts for, within its balance. */
+  int64_t total[LTS_MAX_CLUSTERS];               /* The work of each balance. */
 } workload;
 
 static inline uint8_t workload_balance(const workload *w, local_index cell) {
-  return (uint8_t)w->balance[w->clusters->of_cell[cell]];
+  return w->balance[w->clusters->of_cell[cell]][start_bin(w->cells, w->clusters, cell)];
 }
 
 /* A whole number, so that sums do not depend on the ranks. */

@@ -15,8 +15,13 @@ typedef struct first_records {
   int32_t memory, rates;
 } first_records;
 
+/* Those of one element set. A fluid has no `trace_gain`. */
+typedef struct pools {
+  array *memory, *relaxation, *trace_gain;
+} pools;
+
 typedef struct mechanisms {
-  array *solid_memory, *fluid_memory, *relaxation, *trace_gain;
+  pools of_set[MAX_SETS];
   first_records *of_cell;
 } mechanisms;
 
@@ -34,6 +39,10 @@ const attenuation *problem_attenuation(const problem *p) {
 static int count_of(const active_term *t) { return ((const attenuation *)t->data)->mechanisms; }
 static bool is_fluid(const active_term *t, local_index cell) {
   return material_is_fluid(&t->domain->problem->materials[cell]);
+}
+
+static const pools *pools_of(const active_term *t, local_index cell) {
+  return &((const mechanisms *)t->work)->of_set[t->domain->layout.set_of[cell]];
 }
 
 static int entries_of_material(const void *data, const material *m) {
@@ -56,9 +65,9 @@ static int32_t rate_record(const active_term *t, local_index cell, int mechanism
   return own->of_cell[cell].rates + mechanism * domain_set(t->domain, cell)->program->lanes;
 }
 
-/* The records that have been given out so far. */
+/* The first that have not been given out. */
 typedef struct record_counts {
-  int64_t solid_memory, fluid_memory, rates;
+  int64_t memory, rates;
 } record_counts;
 
 /* The pools are fastest in whole blocks, so if one lane has a Q, all get records. The others' rates stay 0. */
@@ -68,26 +77,26 @@ static status add_block(active_term *t, const element_set *set, int64_t block, r
   const int records = count_of(t) * lanes;
   const local_index *cells = set->cell + block * lanes;
   const bool fluid = is_fluid(t, cells[0]);
-  int64_t *memories = fluid ? &used->fluid_memory : &used->solid_memory;
-  if (*memories + HALVES * records >= INT32_MAX || used->rates + records >= INT32_MAX)
+  if (used->memory + HALVES * records >= INT32_MAX || used->rates + records >= INT32_MAX)
     return fail(err, BAD_INPUT, "a rank has too many cells with a Q; use more ranks");
-  const first_records first = {(int32_t)*memories, (int32_t)used->rates};
+  const first_records first = {(int32_t)used->memory, (int32_t)used->rates};
   for (int lane = 0; lane < lanes && cells[lane] != IDLE_LANE; lane++)
     own->of_cell[cells[lane]] = (first_records){first.memory + lane, first.rates + lane};
   for (int32_t n = 0; n < records; n++) {
     const int32_t entry[] = {first.memory + n, fluid ? TG_NO_RECORD : first.memory + records + n, first.rates + n};
     TRY(term_add_element_entry(t, set, block * lanes + n % lanes, entry, err));
   }
-  *memories += fluid ? records : HALVES * records;
+  used->memory += fluid ? records : HALVES * records;
   used->rates += records;
   return OK;
 }
 
 /* The bulk of a compensated cell is one more mechanism, which never relaxes. The rates begin with a block of those. */
-static status add_bulks(active_term *t, const active_term *compensation, int lanes, error *err) {
-  const mechanisms *own = t->work;
+static status add_bulks(active_term *t, const active_term *compensation, error *err) {
+  const array *rates = store_pool(&t->domain->store, "relaxation");
+  const int lanes = rates->set->program->lanes;
   const compensated_cells *c = compensation->data;
-  for (int lane = 0; lane < lanes; lane++) array_put(own->relaxation, lane, (double[]){0, 0, 1});
+  for (int lane = 0; lane < lanes; lane++) array_put(rates, lane, (double[]){0, 0, 1});
   for (int64_t place = 0; place < c->count; place++) {
     if (!term_is_in(t, c->cells[place])) continue;
     const int32_t normal = compensation_bulk_record(compensation, place, 0);
@@ -97,15 +106,25 @@ static status add_bulks(active_term *t, const active_term *compensation, int lan
   return OK;
 }
 
-static status add_blocks(active_term *t, bool of_fluid, record_counts *used, error *err) {
-  FOR_EACH_SET(set, &t->domain->sets) {
-    for (int64_t block = 0; block < set_blocks(set); block++) {
-      const bool is_wanted =
-          term_is_in_block(t, set, block) && is_fluid(t, set->cell[block * set->program->lanes]) == of_fluid;
-      if (is_wanted) TRY(add_block(t, set, block, used, err));
-    }
+static bool is_of_solid(const element_set *set) { return set_argument(set, "trace_gain") != NULL; }
+
+static status grow_pools(active_term *t, const element_set *set, record_counts more, error *err) {
+  store *s = &t->domain->store;
+  pools *own = &((mechanisms *)t->work)->of_set[set->number];
+  TRY(store_add_records_of(s, set, is_of_solid(set) ? SOLID_MEMORY : "memory_1", more.memory, &own->memory, err));
+  TRY(store_add_records_of(s, set, "relaxation", more.rates, &own->relaxation, err));
+  return is_of_solid(set) ? store_add_records_of(s, set, "trace_gain", more.rates, &own->trace_gain, err) : OK;
+}
+
+static status add_set(active_term *t, const element_set *set, error *err) {
+  const pools *own = &((const mechanisms *)t->work)->of_set[set->number];
+  TRY(grow_pools(t, set, (record_counts){0}, err));
+  record_counts used = {own->memory->count, own->relaxation->count};
+  for (int64_t block = 0; block < set_blocks(set); block++) {
+    if (term_is_in_block(t, set, block)) TRY(add_block(t, set, block, &used, err));
   }
-  return OK;
+  return grow_pools(t, set, (record_counts){used.memory - own->memory->count, used.rates - own->relaxation->count},
+                    err);
 }
 
 /* The solids' rates come first, since only they have a `trace_gain`. */
@@ -114,17 +133,16 @@ static status plan(active_term *t, error *err) {
   mechanisms *own = t->work;
   own->of_cell = alloc_array(d->problem->mesh->cell_count, sizeof *own->of_cell);
   if (own->of_cell == NULL) return fail_memory(err);
-  TRY(store_add_records(&d->store, SOLID_MEMORY, 0, &own->solid_memory, err));
-  const int64_t bulks = own->solid_memory->count;
-  const int lanes = own->solid_memory->set->program->lanes;
-  record_counts used = {.solid_memory = bulks, .rates = bulks > 0 ? lanes : 0};
-  TRY(add_blocks(t, false, &used, err));
-  TRY(store_add_records(&d->store, "trace_gain", used.rates, &own->trace_gain, err));
-  TRY(add_blocks(t, true, &used, err));
-  TRY(store_add_records(&d->store, SOLID_MEMORY, used.solid_memory - bulks, NULL, err));
-  TRY(store_add_records(&d->store, "memory_1", used.fluid_memory, &own->fluid_memory, err));
-  TRY(store_add_records(&d->store, "relaxation", used.rates, &own->relaxation, err));
-  return bulks > 0 ? add_bulks(t, terms_find(d, &compensation_term), lanes, err) : OK;
+  const array *bulks = store_pool(&d->store, SOLID_MEMORY);
+  const bool has_bulks = bulks != NULL && bulks->count > 0;
+  if (has_bulks) TRY(grow_pools(t, bulks->set, (record_counts){0, bulks->set->program->lanes}, err));
+  FOR_EACH_SET(set, &d->sets) {
+    if (is_of_solid(set)) TRY(add_set(t, set, err));
+  }
+  FOR_EACH_SET(set, &d->sets) {
+    if (!is_of_solid(set)) TRY(add_set(t, set, err));
+  }
+  return has_bulks ? add_bulks(t, terms_find(d, &compensation_term), err) : OK;
 }
 
 static void release(active_term *t) { free(((mechanisms *)t->work)->of_cell); }
@@ -144,7 +162,7 @@ static void relaxations_of(const active_term *t, local_index cell, const materia
 }
 
 static void fill(const active_term *t, local_index cell) {
-  const mechanisms *own = t->work;
+  const pools *own = pools_of(t, cell);
   relaxation r[MAX_MECHANISMS];
   relaxations_of(t, cell, &t->domain->problem->materials[cell], t->domain->split_share, r);
   for (int m = 0; m < count_of(t); m++) {
@@ -153,41 +171,39 @@ static void fill(const active_term *t, local_index cell) {
   }
 }
 
-static int stress_size(const active_term *t) { return STRESSES * rows_at_order(t->domain->problem->order); }
+static int stress_size(const active_term *t, local_index cell) { return STRESSES * domain_rows(t->domain, cell); }
+static int record_size(const active_term *t) {
+  return count_of(t) * STRESSES * rows_at_order(t->domain->problem->order);
+}
 
 /* As [mechanism][STRESSES][rows]. A cell without a Q has zeros. */
 static void get_memory(const active_term *t, int64_t record, double *stress) {
-  const mechanisms *own = t->work;
   const local_index cell = (local_index)record;
-  const int rows = rows_at_order(t->domain->problem->order);
-  memset(stress, 0, (size_t)(count_of(t) * stress_size(t)) * sizeof *stress);
-  for (int m = 0; m < count_of(t) && term_is_in(t, cell); m++, stress += stress_size(t)) {
+  const array *memory = pools_of(t, cell)->memory;
+  const int rows = domain_rows(t->domain, cell);
+  memset(stress, 0, (size_t)record_size(t) * sizeof *stress);
+  for (int m = 0; m < count_of(t) && term_is_in(t, cell); m++, stress += stress_size(t, cell)) {
     if (is_fluid(t, cell)) { /* Its one column stands for all three normal stresses. */
-      for (int c = SXX; c <= SZZ; c++) array_get(own->fluid_memory, memory_record(t, cell, m, 0), stress + c * rows);
+      for (int c = SXX; c <= SZZ; c++) array_get(memory, memory_record(t, cell, m, 0), stress + c * rows);
     } else {
       for (int half = 0; half < HALVES; half++)
-        array_get(own->solid_memory, memory_record(t, cell, m, half), stress + half * HALF * rows);
+        array_get(memory, memory_record(t, cell, m, half), stress + half * HALF * rows);
     }
   }
 }
 
 static void put_memory(active_term *t, int64_t record, const double *stress) {
-  const mechanisms *own = t->work;
   const local_index cell = (local_index)record;
-  const int rows = rows_at_order(t->domain->problem->order);
-  for (int m = 0; m < count_of(t) && term_is_in(t, cell); m++, stress += stress_size(t)) {
-    if (is_fluid(t, cell)) {
-      array_put(own->fluid_memory, memory_record(t, cell, m, 0), stress);
-    } else {
-      for (int half = 0; half < HALVES; half++)
-        array_put(own->solid_memory, memory_record(t, cell, m, half), stress + half * HALF * rows);
-    }
+  const int rows = domain_rows(t->domain, cell);
+  for (int m = 0; m < count_of(t) && term_is_in(t, cell); m++, stress += stress_size(t, cell)) {
+    for (int half = 0; half < (is_fluid(t, cell) ? 1 : HALVES); half++)
+      array_put(pools_of(t, cell)->memory, memory_record(t, cell, m, half), stress + half * HALF * rows);
   }
 }
 
 static int state_parts(const active_term *t, state_part out[MAX_TERM_PARTS]) {
   out[0] = (state_part){.name = MEMORY_PART,
-                        .size = count_of(t) * stress_size(t),
+                        .size = record_size(t),
                         .count = t->domain->problem->mesh->cell_count,
                         .get = get_memory,
                         .put = put_memory};
@@ -196,8 +212,8 @@ static int state_parts(const active_term *t, state_part out[MAX_TERM_PARTS]) {
 
 /* As relax_reading in kernels/attenuation.tg. */
 static void relax_reading(const active_term *t, local_index cell, double share, double *q) {
-  const int rows = rows_at_order(t->domain->problem->order);
-  const int size = stress_size(t);
+  const int rows = domain_rows(t->domain, cell);
+  const int size = stress_size(t, cell);
   relaxation r[MAX_MECHANISMS], all = {0};
   relaxations_of(t, cell, &t->domain->problem->materials[cell], share, r);
   double whole[STRESSES * MAX_ROWS], memory[MAX_MECHANISMS * STRESSES * MAX_ROWS];
@@ -222,7 +238,7 @@ static void relax_reading(const active_term *t, local_index cell, double share, 
 double attenuation_weigh(const domain *d, local_index cell, const material *m) {
   const active_term *t = terms_find(d, &attenuation_term);
   if (t == NULL || !term_is_in(t, cell) || is_fluid(t, cell)) return 0;
-  const array *weights = store_adjoint_of(&d->store, ((const mechanisms *)t->work)->trace_gain);
+  const array *weights = store_adjoint_of(&d->store, pools_of(t, cell)->trace_gain);
   relaxation r[MAX_MECHANISMS];
   relaxations_of(t, cell, m, 1, r);
   double sum = 0, weight = 0;

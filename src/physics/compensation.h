@@ -4,7 +4,7 @@
 #include "physics/components.h"
 #include "solver/term.h"
 
-/* Its data: solid cells, rising. */
+/* Its data: solid cells of the highest order, rising. */
 typedef struct compensated_cells {
   int64_t count;
   const local_index *cells;

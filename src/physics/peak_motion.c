@@ -3,6 +3,7 @@
 #include "solver/domain/terms.h"
 
 #include <math.h>
+#include <string.h>
 
 /* The rows of a side's record: those of `peaks`, and then those of `displacement`. A peak is kept as its square. */
 enum { PEAK_ROWS = 9, ROWS = PEAK_ROWS + 4 };
@@ -36,6 +37,11 @@ static void count_entries(const void *data, const problem *p, int32_t *entries) 
   for (int64_t i = 0; i < chosen->count; i++) entries[chosen->sides[i] / CELL_FACES]++;
 }
 
+static int points_of(const active_term *t) {
+  const int cuts = peaks_divisions(t->domain->problem->order);
+  return cuts * cuts;
+}
+
 static status plan(active_term *t, error *err) {
   const peak_sides *chosen = t->data;
   store *s = &t->domain->store;
@@ -44,7 +50,7 @@ static status plan(active_term *t, error *err) {
   TRY(store_add_records(s, "displacement", chosen->count, NULL, err));
   TRY(store_add_records(s, "picks", CELL_FACES, &picks, err));
   for (int face = 0; face < CELL_FACES; face++)
-    array_put(picks, face, (double[]){face == 0, face == 1, face == 2, face == 3});
+    array_put(picks, face, (double[]){face == 0, face == 1, face == 2, face == 3, points_of(t) == MAX_PEAK_POINTS});
   for (int64_t i = 0; i < chosen->count; i++) {
     const local_index side = chosen->sides[i];
     TRY(term_add_entry(t, side / CELL_FACES, (int32_t[]){(int32_t)i, side % CELL_FACES}, err));
@@ -56,8 +62,30 @@ static global_id key(const active_term *t, int64_t record) {
   return border_side_id(t->domain->problem->mesh, ((const peak_sides *)t->data)->sides[record]);
 }
 
+static state_part pools_of(const active_term *t) {
+  return term_pools_part(t, "peaks", ((const peak_sides *)t->data)->count, key);
+}
+
+/* The kernels have room for the most points, and a record of the state only for the run's. */
+static void get(const active_term *t, int64_t record, double *numbers) {
+  double all[ROWS][MAX_PEAK_POINTS];
+  pools_of(t).get(t, record, all[0]);
+  for (int row = 0; row < ROWS; row++)
+    memcpy(numbers + row * points_of(t), all[row], (size_t)points_of(t) * sizeof *numbers);
+}
+
+static void put(active_term *t, int64_t record, const double *numbers) {
+  double all[ROWS][MAX_PEAK_POINTS] = {{0}};
+  for (int row = 0; row < ROWS; row++)
+    memcpy(all[row], numbers + row * points_of(t), (size_t)points_of(t) * sizeof *numbers);
+  pools_of(t).put(t, record, all[0]);
+}
+
 static int state_parts(const active_term *t, state_part out[MAX_TERM_PARTS]) {
-  out[0] = term_pools_part(t, "peaks", ((const peak_sides *)t->data)->count, key);
+  out[0] = pools_of(t);
+  out[0].size = ROWS * points_of(t);
+  out[0].get = get;
+  out[0].put = put;
   return 1;
 }
 

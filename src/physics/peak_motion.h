@@ -24,7 +24,8 @@ typedef enum peak_kind {
   PEAKS
 } peak_kind;
 
-/* A side's edges are cut into this many parts, which makes its square of triangles. Peaks are kept at their centres. */
+/* A side's edges are cut into this many parts, by the run's highest order, which makes its square of triangles. Peaks
+ * are kept at their centres. */
 static inline int peaks_divisions(int order) { return order < 5 ? 2 : 3; }
 enum { MAX_PEAK_POINTS = 9 };
 

@@ -17,7 +17,7 @@ typedef struct strength {
 } strength;
 
 typedef struct plastic_cells {
-  array *strength, *yielded;
+  array *strength[MAX_SETS], *yielded[MAX_SETS];
   int64_t first_record[MAX_SETS]; /* A set has a record for each element. */
   int64_t count;
   local_index *cells; /* Rising. */
@@ -76,9 +76,9 @@ static status add_block(active_term *t, const element_set *set, int64_t block, l
 static status add_set(active_term *t, const element_set *set, error *err) {
   plastic_cells *own = t->work;
   store *s = &t->domain->store;
-  TRY(store_add_records(s, "strength", set->elements, &own->strength, err));
-  TRY(store_add_records(s, "yielded", set->elements, &own->yielded, err));
-  own->first_record[set->number] = own->yielded->count - set->elements;
+  TRY(store_add_records_of(s, set, "strength", set->elements, &own->strength[set->number], err));
+  TRY(store_add_records_of(s, set, "yielded", set->elements, &own->yielded[set->number], err));
+  own->first_record[set->number] = own->yielded[set->number]->count - set->elements;
   list_draft compensated = {0};
   status st = OK;
   for (int64_t block = 0; block < set_blocks(set) && st == OK; block++) {
@@ -110,7 +110,7 @@ static void fill(const active_term *t, local_index cell) {
   const strength s = strength_of(rock_of(t, cell), domain_step(t->domain, cell));
   double numbers[sizeof s / sizeof(double)];
   memcpy(numbers, &s, sizeof s);
-  array_put(own->strength, record_of(t, cell), numbers);
+  array_put(own->strength[t->domain->layout.set_of[cell]], record_of(t, cell), numbers);
 }
 
 static local_index cell_at(const active_term *t, int64_t place) {
@@ -121,12 +121,16 @@ static global_id key(const active_term *t, int64_t place) {
   return mesh_cell_id(t->domain->problem->mesh, cell_at(t, place));
 }
 
+static const array *yielded_of(const active_term *t, local_index cell) {
+  return ((const plastic_cells *)t->work)->yielded[t->domain->layout.set_of[cell]];
+}
+
 static void get(const active_term *t, int64_t place, double *lost) {
-  array_get(((const plastic_cells *)t->work)->yielded, record_of(t, cell_at(t, place)), lost);
+  array_get(yielded_of(t, cell_at(t, place)), record_of(t, cell_at(t, place)), lost);
 }
 
 static void put(active_term *t, int64_t place, const double *lost) {
-  array_put(((const plastic_cells *)t->work)->yielded, record_of(t, cell_at(t, place)), lost);
+  array_put(yielded_of(t, cell_at(t, place)), record_of(t, cell_at(t, place)), lost);
 }
 
 static int state_parts(const active_term *t, state_part out[MAX_TERM_PARTS]) {

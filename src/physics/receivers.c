@@ -49,14 +49,15 @@ static void number_by_cluster(const active_term *t) {
 
 /* Of one of a receiver's series. */
 static void fill_basis(const domain *d, const mesh_point *point, int series, double *basis) {
+  const tg_program *points = domain_set(d, point->cell)->points;
   if (series == 0) {
-    points_basis(d->backend.points, point->barycentric, basis);
+    points_basis(points, point->barycentric, basis);
     return;
   }
   const int axis = series - 1;
   const cell_geometry g = mesh_cell_geometry(d->problem->mesh, point->cell);
   const double direction[] = {g.gradient[0][axis], g.gradient[1][axis], g.gradient[2][axis], g.gradient[3][axis]};
-  points_basis_slope(d->backend.points, point->barycentric, direction, basis);
+  points_basis_slope(points, point->barycentric, direction, basis);
 }
 
 static status plan(active_term *t, error *err) {
@@ -73,10 +74,11 @@ static status plan(active_term *t, error *err) {
                    .peaks = alloc_array(list->count, sizeof *r->peaks)};
   if (r->numbered == NULL || r->ends == NULL || r->peaks == NULL) return fail_memory(err);
   number_by_cluster(t);
-  array *bases = NULL;
-  TRY(store_add_records(&d->store, "basis", list->count * r->series_each, &bases, err));
-  for (int32_t record = 0; record < bases->count; record++) {
+  const int64_t records = list->count * r->series_each;
+  for (int32_t record = 0; record < records; record++) {
     const mesh_point *point = &list->points[r->numbered[record / r->series_each]];
+    array *bases = NULL;
+    TRY(store_need_records(&d->store, domain_set(d, point->cell), "basis", records, &bases, err));
     double basis[MAX_BASIS];
     fill_basis(d, point, record % r->series_each, basis);
     array_put(bases, record, basis);
@@ -140,7 +142,11 @@ static status take_one(const active_term *t, const void *pool, int64_t number, c
   const int64_t receiver = r->numbered[number];
   const double seconds = (double)step->period * t->domain->clusters.dt;
   double series[SERIES_WITH_ROTATION * MAX_ORDER * COMPONENTS], values[SAMPLE_VALUES];
-  tg_unpack(r->program, r->series, pool, number * r->series_each, r->series_each, series);
+  if (step->tick >= lts_start(&t->domain->clusters, ((const receiver_set *)t->data)->points[receiver].cell)) {
+    tg_unpack(r->program, r->series, pool, number * r->series_each, r->series_each, series);
+  } else {
+    memset(series, 0, (size_t)(r->series_each * r->series->size) * sizeof *series);
+  }
   step_end *last = &r->ends[receiver];
   if (step->tick == 0) memcpy(last->velocity, series + VX, sizeof last->velocity);
   for (int64_t sample = step->first_sample; sample < step->end_sample; sample++) {

@@ -225,6 +225,10 @@ static status plan(active_term *t, error *err) {
                  .norms = alloc_array(list->count, sizeof *s->norms),
                  .active = {0, INT64_MAX}};
   if (s->members == NULL || s->member_of == NULL || s->norms == NULL) return fail_memory(err);
+  for (int64_t i = 0; i < list->count; i++) {
+    if (!domain_is_full(d, list->items[i].place.cell))
+      return fail(err, FAILED, "a source lies in a cell of a lower order, or that starts late");
+  }
   array *shapes = NULL;
   TRY(sort_members(s, d, err));
   TRY(find_cells(s, d, err));

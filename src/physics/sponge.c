@@ -89,7 +89,7 @@ static void fill(const active_term *t, local_index cell) {
 
 static void damp_reading(const active_term *t, local_index cell, double share, double *q) {
   const double survival = exp(-damping_rate(t->data, cell) * share * domain_step(t->domain, cell));
-  for (int n = 0; n < COMPONENTS * rows_at_order(t->domain->problem->order); n++) q[n] *= survival;
+  for (int n = 0; n < COMPONENTS * domain_rows(t->domain, cell); n++) q[n] *= survival;
 }
 
 const term sponge_term = {

@@ -13,7 +13,7 @@ static bool has_ghost(const mesh *m, face_choice *is_cut, local_index side) {
   return mesh_neighbour_side(m, side) != NO_SIDE && is_cut(m, side);
 }
 
-static status allocate(const mesh *whole, int64_t ghosts, loopback *l, error *err) {
+static status allocate(const mesh *whole, int64_t ghosts, bool has_starts, loopback *l, error *err) {
   const int64_t all = whole->cell_count + ghosts;
   if (all > MAX_LOCAL_CELLS) return fail(err, BAD_INPUT, "too many cells to exchange with itself; use fewer");
   l->mesh = *whole;
@@ -23,6 +23,9 @@ static status allocate(const mesh *whole, int64_t ghosts, loopback *l, error *er
   l->mesh.id = alloc_array(all, sizeof *l->mesh.id);
   l->materials = alloc_array(all, sizeof *l->materials);
   l->clusters.of_cell = alloc_array(all, sizeof *l->clusters.of_cell);
+  l->problem.orders = l->orders = alloc_array(all, sizeof *l->orders);
+  if (has_starts) l->clusters.start = alloc_array(all, sizeof *l->clusters.start);
+  if (l->orders == NULL || (has_starts && l->clusters.start == NULL)) return fail_memory(err);
   const bool ok = l->mesh.neighbour_side != NULL && l->mesh.owner != NULL && l->mesh.group != NULL &&
                   l->mesh.id != NULL && l->materials != NULL && l->clusters.of_cell != NULL;
   return ok ? OK : fail_memory(err);
@@ -33,6 +36,8 @@ static void copy_cell(const problem *whole, const lts_clusters *c, local_index f
   l->mesh.group[to] = whole->mesh->group[from];
   l->materials[to] = whole->materials[from];
   l->clusters.of_cell[to] = c->of_cell[from];
+  l->orders[to] = (uint8_t)problem_order_of(whole, from);
+  if (l->clusters.start != NULL) l->clusters.start[to] = c->start[from];
 }
 
 /* The ghosts of a face's two sides get the owners 0 and 1, which makes two links with the same faces in one order. */
@@ -42,7 +47,8 @@ static status cut(const problem *whole, const lts_clusters *c, face_choice *is_c
   for (local_index side = 0; side < CELL_FACES * m->cell_count; side++) ghosts += has_ghost(m, is_cut, side);
   l->clusters = *c;
   l->clusters.of_cell = NULL;
-  const status st = allocate(m, ghosts, l, err);
+  l->clusters.start = NULL;
+  const status st = allocate(m, ghosts, c->start != NULL, l, err);
   if (st != OK) return st;
   memcpy(l->mesh.neighbour_side, m->neighbour_side, (size_t)m->cell_count * sizeof *m->neighbour_side);
   for (local_index cell = 0; cell < m->cell_count; cell++) copy_cell(whole, c, cell, cell, l);
@@ -75,6 +81,7 @@ void loopback_free(loopback *l) {
   free(l->mesh.group);
   free(l->mesh.id);
   free(l->materials);
+  free(l->orders);
   lts_clusters_free(&l->clusters);
   *l = (loopback){0};
 }

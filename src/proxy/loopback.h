@@ -10,6 +10,7 @@ typedef struct loopback {
   problem problem; /* The one to solve. */
   mesh mesh;
   material *materials;
+  uint8_t *orders;
   lts_clusters clusters;
 } loopback;
 

@@ -119,8 +119,8 @@ status resume_keep_steps(tree *config, const resumption *r, model *m, error *err
   if (has_same_steps(&r->header, m)) return OK;
   const checkpoint_subject subject = {.path = r->from.path, .model = m};
   model_checkpoint from = r->from;
-  uint8_t *of_cell = NULL;
-  status st = checkpoint_read_clusters(&subject, &r->header, &of_cell, &from.cell_count, err);
+  cell_steps *of_cell = NULL;
+  status st = checkpoint_read_steps(&subject, &r->header, &of_cell, &from.cell_count, err);
   from.of_cell = of_cell;
   if (st == OK) st = reload(config, &r->header, &from, m, err);
   free(of_cell);

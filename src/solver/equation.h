@@ -35,7 +35,7 @@ struct equation {
   int unknown_of[COMPONENTS];
   const char *slots; /* The pool through which its faces trade, unless a face law says otherwise. */
 
-  /* The solver fills the step, the gradients and the normals. These are the others, up to a NULL name. */
+  /* The solver fills the step, the gradients, the normals and `opens`. These are the others, up to a NULL name. */
   coefficient_array coefficients[MAX_COEFFICIENT_ARRAYS + 1];
   void (*fill)(const surroundings *s, void *coefficients); /* They come zeroed. */
 

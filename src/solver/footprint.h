@@ -3,15 +3,19 @@
 
 #include "solver/problem.h"
 
-/* The arrays are by equation, and by face law or term. */
+/* What the cells of one equation and order take. */
+typedef struct cell_footprint {
+  double own_bytes; /* The solution and the coefficients. */
+  double slot_bytes, law_slot_bytes[MAX_FACE_LAWS];
+  double entry_bytes[MAX_TERMS]; /* An entry of the term's list, and the records that it leads to. */
+} cell_footprint;
+
 typedef struct footprint {
   const problem *problem;
   const lts_clusters *clusters;
   bool on_gpu;
-  double cell_bytes[MAX_EQUATIONS]; /* The solution and the coefficients. */
-  double slot_bytes[MAX_EQUATIONS], law_slot_bytes[MAX_FACE_LAWS];
-  double entry_bytes[MAX_EQUATIONS][MAX_TERMS]; /* An entry of the term's list, and the records that it leads to. */
-  double face_bytes[MAX_FACE_GROUPS];           /* Of a face of each group, without its slots. */
+  cell_footprint of[MAX_ORDER + 1][MAX_EQUATIONS];
+  double face_bytes[MAX_FACE_GROUPS]; /* Of a face of each group, without its slots. */
 } footprint;
 
 /* Borrows `p`, which has its clusters. Fails as solver_supports does. */
@@ -25,7 +29,8 @@ footprint footprint_of_sets(const struct element_sets *sets, const struct elemen
 /* The bytes that this rank's device, a CPU or a GPU, has for a solver. It needs only the problem's settings. */
 status footprint_room(const problem *p, double *bytes, error *err);
 
-/* From below, for a cell of a large mesh that need not exist yet. It needs only the problem's settings too. */
+/* From below, for a cell of the lowest order in a large mesh that need not exist yet. It needs only the problem's
+ * settings too. */
 double footprint_least_of_cell(const footprint *f, const material *stuff);
 
 /* Gives each cell's, which the caller frees: with its share of each face's slots, and all of them where the face is

@@ -19,7 +19,7 @@ typedef struct face_law face_law;
 typedef struct face_group face_group;
 typedef struct term term;
 
-enum { MAX_EQUATIONS = 6, MAX_FACE_LAWS = 8, MAX_FACE_GROUPS = 6, MAX_TERMS = 16 };
+enum { MAX_EQUATIONS = 4, MAX_FACE_LAWS = 8, MAX_FACE_GROUPS = 6, MAX_TERMS = 16 };
 
 /* All that the kernels can do. Each list ends with NULL. */
 typedef struct physics {
@@ -64,7 +64,9 @@ typedef struct problem {
   const material *materials;        /* One for each cell and ghost. */
   const void *term_data[MAX_TERMS]; /* Of each of the physics' terms, or NULL if it is not used. */
 
-  int order;
+  int order;             /* The highest. Cells with a source, or with a face of a group, must have it and start at 0. */
+  const uint8_t *orders; /* Of each cell and ghost, or NULL if all have that. */
+  unsigned lower_orders; /* Has the bit 1 << n for each lower order n that a cell of any rank has. */
   precision precision;
   const char *backend; /* NULL or "auto" takes the fastest. */
   bool plain_launches; /* On a GPU: no graphs. */
@@ -99,6 +101,13 @@ void problem_add_sampler(problem *p, const point_sampler *s); /* Borrows it. */
 /* Of a cell or a ghost. */
 static inline const material *problem_material(const problem *p, local_index cell) {
   return (const material *)((const char *)p->materials + (size_t)cell * p->physics->material_bytes);
+}
+
+static inline int problem_order_of(const problem *p, local_index cell) {
+  return p->orders != NULL ? p->orders[cell] : p->order;
+}
+static inline bool problem_has_order(const problem *p, int order) {
+  return order == p->order || (p->lower_orders >> order & 1) != 0;
 }
 
 /* Positions in the list of equations: the first that suits a material, and the one that a cell has. They differ if a

@@ -1,7 +1,7 @@
 /* Steps a problem through time. Opens no file and prints nothing. Call it from one thread; it starts its own.
  *
- * On several ranks, all but solver_describe, solver_supports, solver_take_card and solver_destroy are collective, and
- * fail on every rank or on none, with the same message. */
+ * On several ranks, all but solver_describe, solver_supports, solver_lower_orders, solver_take_card and solver_destroy
+ * are collective, and fail on every rank or on none, with the same message. */
 #pragma once
 
 #include "mesh/field.h"
@@ -29,6 +29,10 @@ typedef struct solver_report {
 /* Fails with BAD_INPUT if this build or machine lacks the order, or that back end for it. */
 status solver_supports(int order, precision wanted, const char *backend_name, error *err);
 
+/* The lower orders that may go with it, as bits like a problem's. If that back end cannot run here, they are all that
+ * the build has. */
+unsigned solver_lower_orders(int order, precision wanted, const char *backend_name);
+
 /* For a process that knows launch_local_rank, before MPI starts. If that back end runs on a GPU, makes current the card
  * that solver_create will take. Otherwise it touches no card. */
 void solver_take_card(int order, precision wanted, const char *backend_name);
@@ -41,7 +45,7 @@ status solver_create(const problem *p, solver **out, error *err);
  * were tested with. Fails with FAILED if they differ. */
 status solver_verify(const solver *s, error *err);
 
-/* Sets the solution by interpolation, from a field of its COMPONENTS. Only at tick 0. */
+/* Sets the solution by interpolation, from a field of its COMPONENTS. Only at tick 0, and if all cells start then. */
 status solver_set_field(solver *s, field initial, error *err);
 
 /* The same for any part of the state that has polynomials in each cell. */

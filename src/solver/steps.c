@@ -13,12 +13,13 @@ static const equation *equation_of(const problem *p, const material *m) {
   return p->physics->equations[physics_equation_of(p->physics, m)];
 }
 
-float problem_update_cost(const problem *p, const material *m) {
+float problem_update_cost(const problem *p, int order, const material *m) {
+  static const float at_order[MAX_ORDER + 1] = {[MIN_ORDER] = 0.11F, 0.22F, 0.4F, 0.66F, 1, 1.5F};
   float cost = equation_of(p, m)->cost;
   for (const term *const *t = p->physics->terms; *t != NULL; t++) {
     if ((*t)->cost != NULL) cost += (*t)->cost(m);
   }
-  return cost;
+  return cost * (at_order[order] / at_order[p->order]);
 }
 
 double problem_tick_cost(void) { return tick_cost; }
@@ -28,18 +29,18 @@ double problem_safe_cfl(int order) {
   return order >= MIN_ORDER && order <= MAX_ORDER ? stable[order] : stable[MAX_ORDER];
 }
 
-double step_limit_of(const problem *p, double cfl, const cell_geometry *g, const material *m) {
+double step_limit_of(const problem *p, int order, double cfl, const cell_geometry *g, const material *m) {
   const equation *e = equation_of(p, m);
-  const double courant = cfl > 0 ? cfl : problem_safe_cfl(p->order);
+  const double courant = cfl > 0 ? cfl : problem_safe_cfl(order);
   const double stable = cfl == 0 && e->stable_step != NULL
-                            ? e->stable_step(p->order, g, m)
-                            : courant * 2 * g->inradius / e->fastest_speed(m) / (2 * p->order - 1);
+                            ? e->stable_step(order, g, m)
+                            : courant * 2 * g->inradius / e->fastest_speed(m) / (2 * order - 1);
   return p->max_dt > 0 && stable > p->max_dt ? p->max_dt : stable;
 }
 
 double problem_step_limit(const problem *p, local_index cell) {
   const cell_geometry g = mesh_cell_geometry(p->mesh, cell);
-  return step_limit_of(p, p->cfl, &g, problem_material(p, cell));
+  return step_limit_of(p, problem_order_of(p, cell), p->cfl, &g, problem_material(p, cell));
 }
 
 status problem_clusters(const problem *p, lts_clusters *out, error *err) {
@@ -52,7 +53,7 @@ status problem_clusters(const problem *p, lts_clusters *out, error *err) {
 #pragma omp parallel for
     for (local_index cell = 0; cell < count; cell++) {
       limit[cell] = problem_step_limit(p, cell);
-      cost[cell] = problem_update_cost(p, problem_material(p, cell));
+      cost[cell] = problem_update_cost(p, problem_order_of(p, cell), problem_material(p, cell));
       tied[cell] = mesh_fault_faces(p->mesh, cell);
     }
     const lts_cells cells = {count, limit, p->mesh->neighbour_side[0], cost, tick_cost, p->end_time, {0}, tied};

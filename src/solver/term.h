@@ -9,6 +9,8 @@
 
 enum { MAX_LIST_ACCESSES = 16 }; /* The records that one entry leads to. */
 
+enum { MAX_TERM_ARRAYS = MAX_LIST_ACCESSES * (MAX_ORDER - MIN_ORDER + 1) };
+
 /* A term in one solver. solver/domain/terms.h has the calls that work on it. */
 typedef struct active_term {
   const term *term;
@@ -19,9 +21,9 @@ typedef struct active_term {
   /* The rest is the solver's. */
   struct list_draft *drafts; /* While it is planned. */
   int state_count;
-  const struct array *state[MAX_LIST_ACCESSES]; /* The pools that the kernels read and write through its list. */
-  int32_t records, *record_of;                  /* Without a `plan`: the record of each cell that has it, */
-  local_index *cell_of;                         /* and the other way. */
+  const struct array *state[MAX_TERM_ARRAYS]; /* The pools that the kernels read and write through its list. */
+  int32_t records, *record_of;                /* Without a `plan`: the record of each cell that has it, */
+  local_index *cell_of;                       /* and the other way. */
 } active_term;
 
 /* A part of what a run carries from one sync tick on. Its records mean the same on any ranks and back end. */
@@ -31,8 +33,9 @@ typedef struct state_part {
   int size;          /* The numbers in a record: the same on all ranks. */
   bool needs_double; /* Otherwise those of a run in single precision are exact as floats. */
 
-  /* NULL for a part with a record for each cell, in which columns of polynomials follow one another. Otherwise it gives
-   * a number that rises with the record, and that no other rank has. */
+  /* NULL for a part with a record for each cell, in which columns of polynomials follow one another at the cell's own
+   * order, and zeros fill what is left. Otherwise it gives a number that rises with the record, and that no other rank
+   * has. */
   global_id (*key)(const active_term *t, int64_t record);
 
   /* On the host's copy. */

@@ -113,8 +113,9 @@ void emit_gpu_kernel(emitter *e, const kernel *k) {
 
   put(e->out, "TG_KERNEL(%d, %d) %s_%s_kernel(tg_launch launch) {\n", tuning->threads, resident_blocks(k),
       e->target->name, k->name);
-  put(e->out, "  TG_UNUSED const bool listed = tg_bind(launch, %d, %s, %d);\n%s}\n\n", k->argument_count, layouts,
-      tuning->threads, body.data);
+  put(e->out, "  TG_UNUSED const bool listed = tg_bind(launch, %d, %s, %d);\n", k->argument_count, layouts,
+      tuning->threads);
+  put(e->out, "  if (tg_layers(0) == TG_SKIPPED) return;\n%s}\n\n", body.data);
   put(e->out,
       "static const tg_device_kernel tg_device_%s = {(const void *)%s_%s_kernel, %d, %lld, %lld, %lld, %d, %s, "
       "%d};\n\n",

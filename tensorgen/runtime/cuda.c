@@ -127,7 +127,7 @@ static bool run_mirrored(mirror *m, const tg_kernel *k, int64_t elements, void *
         a->storage == TG_LIST ? copy_list(m, k, i, arguments[i], blocks) : copy_in(m, arguments[i], m->bytes[i]);
     if (m->arguments[i] == NULL) return false;
   }
-  const tg_segment segment = {blocks, copy_in(m, m->arguments, (size_t)k->argument_count * sizeof(void *))};
+  const tg_segment segment = {blocks, copy_in(m, m->arguments, (size_t)k->argument_count * sizeof(void *)), 0};
   tg_cuda_call call = {.segments = copy_in(m, &segment, sizeof segment), .blocks = blocks, .layers = m->layers};
   call.scratch = copy_in(m, NULL, (size_t)(blocks * k->device->scratch_bytes));
   if (segment.arguments == NULL || call.segments == NULL || call.scratch == NULL) return false;

@@ -54,8 +54,8 @@ Test(waves, are_stable_at_each_cells_own_step_which_wastes_little) {
         double own = INFINITY, per_cfl = INFINITY;
         for (local_index cell = 0; cell < s->mesh.cell_count; cell++) {
           const cell_geometry g = mesh_cell_geometry(&s->mesh, cell);
-          own = fmin(own, step_limit_of(&s->problem, 0, &g, s->materials));
-          per_cfl = fmin(per_cfl, step_limit_of(&s->problem, 1, &g, s->materials));
+          own = fmin(own, step_limit_of(&s->problem, s->problem.order, 0, &g, s->materials));
+          per_cfl = fmin(per_cfl, step_limit_of(&s->problem, s->problem.order, 1, &g, s->materials));
         }
         if (too_long) s->problem.cfl = 1.6 * own / per_cfl;
         cr_expect_eq(noise_decays(s, 400), !too_long, "order %d, shape %d, %d", order, shape, too_long);

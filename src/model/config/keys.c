@@ -24,6 +24,9 @@ static const config_key stepping_keys[] = {
     {NUMBER("dt", positive, "the smallest step in s"), .automatic = true},
     {NUMBER("max_dt", positive, "the longest step that any cell takes, in s")},
     {INTEGER("clusters", cluster_counts, "the most clusters to use"), .automatic = true},
+    {CHOICE(
+        "late_starts", switches,
+        "whether a cell starts only when a wave can first reach it; true if it is not given, and false with a cfl")},
     {NUMBER("headroom", shares, "the share by which speeds may rise in a run that reuses these steps: 0.1 is 10%")},
     {TEXT("reuse", "the results folder, or its as_run/model.h5, of a run whose step and clusters replace rate, dt, "
                    "max_dt, clusters and headroom")},
@@ -50,7 +53,11 @@ static const config_key root_keys[] = {
     {MAP("projection", projection_keys, "the map projection from longitude and latitude to x and y")},
     {MAP("mesh", mesh_keys, "a mesh, as {file: mesh.msh}"), .required = true},
     {NAMED("boundaries", boundary_key, "sides or tags with their kinds, as {top: absorbing}"), .fallback = "{}"},
-    {INTEGER("order", orders, "the order of accuracy"), .fallback = "6"},
+    {INTEGER("order", orders, "the order of accuracy: the highest that a cell has"), .fallback = "6"},
+    {INTEGER("lowest_order", orders,
+             "the lowest order that a cell may have where it is small beside the waves; 3 if it is not given, and with "
+             "a cfl the highest"),
+     .mistaken = "min_order"},
     {CHOICE("precision", precisions, "the precision of the solution"), .fallback = "double"},
     {TEXT("backend", "the name of a back end"), .fallback = "auto"},
     {MAP("gpu", gpu_keys, "settings for the cuda and hip back ends"), .fallback = "{}"},

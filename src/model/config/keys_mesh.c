@@ -82,6 +82,9 @@ const config_key mesh_keys[] = {
     {TEXT("file", "the path of a PUML or Gmsh mesh"), .mistaken = "path"},
     {CHOICE("axes", axes_choices, "where the file's x, y and z point; the mesh is turned to east, north and up"),
      .mistaken = "z_down"},
+    {NUMBER("frequency", positive,
+            "with a file, the highest frequency in Hz that the cells' orders must resolve; the sources' band if it is "
+            "not given")},
     {MAP("box", box_keys, "a box of layers, for the built-in mesher")},
     {0}};
 

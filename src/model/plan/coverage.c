@@ -73,7 +73,8 @@ double coverage_of_cell(const model *m, local_index cell) {
   static const double thin = 1.0 / 8; /* Of a wavelength. */
   const double speed = material_slowest_speed(&m->problem.materials[cell]);
   const double asked = m->meshing.frequency;
-  const double own = resolution_frequency(mesh_longest_edge(&m->mesh, cell), speed, m->problem.order);
+  const double own =
+      resolution_frequency(mesh_longest_edge(&m->mesh, cell), speed, problem_order_of(&m->problem, cell));
   if (own >= asked || !padding_exists(&m->meshing.padding)) return own;
   const double height = 2 * mesh_cell_geometry(&m->mesh, cell).inradius;
   return height * asked <= thin * speed && height <= thin * mesh_longest_edge(&m->mesh, cell) ? asked : own;

@@ -46,6 +46,7 @@ static status make_problem(const model *m, sampled_problem *s, error *err) {
   s->problem = m->problem;
   s->problem.mesh = cells;
   s->problem.materials = s->materials;
+  s->problem.orders = NULL;
   s->problem.face_group_count = 0;
   for (const term *const *t = s->problem.physics->terms; *t != NULL; t++) {
     if ((*t)->entries_of_material == NULL) problem_use_term(&s->problem, *t, NULL); /* Its data is of other cells. */
@@ -59,7 +60,8 @@ static status make_problem(const model *m, sampled_problem *s, error *err) {
     }
     s->materials[cell] = material_of(m, cells, cell, drawn->depth);
     s->limit[cell] = problem_step_limit(&s->problem, cell);
-    s->cost[cell] = (float)(drawn->weight * problem_update_cost(&s->problem, &s->materials[cell]));
+    s->cost[cell] = (float)(drawn->weight *
+                            problem_update_cost(&s->problem, problem_order_of(&s->problem, cell), &s->materials[cell]));
   }
   return OK;
 }

@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/numbers.h"
 #include "lts/schedule.h"
+#include "lts/starts.h"
 #include "mesh/partition.h"
 #include "solver/footprint.h"
 #include "solver/steps.h"
@@ -26,7 +27,8 @@ static status cut(const model *m, int32_t *part_of, forecast *f, error *err) {
   float *cost = alloc_array(count, sizeof *cost);
   if (cost == NULL) return fail_memory(err);
   for (local_index cell = 0; cell < count; cell++) cost[cell] = model_update_cost(m, cell);
-  const lts_cells cells = {.count = count, .neighbour_side = p->mesh->neighbour_side[0], .cost = cost};
+  const lts_cells cells = {
+      .count = count, .neighbour_side = p->mesh->neighbour_side[0], .cost = cost, .duration = p->end_time};
   status st = partition_cells(&cells, p->clusters, f->parts, part_of, err);
   if (st == OK) st = partition_imbalance(&cells, p->clusters, f->parts, part_of, &f->imbalance, err);
   free(cost);
@@ -38,7 +40,7 @@ double forecast_mesh_bytes(double vertices_per_cell) {
   const problem *p = NULL; /* For the sizes alone. */
   const mesh *m = NULL;
   const size_t each = sizeof *m->cells + sizeof *m->group + sizeof *m->neighbour_side + sizeof *m->boundary +
-                      sizeof *m->id + sizeof *p->materials + sizeof *p->clusters->of_cell + 2 * sizeof(local_index);
+                      sizeof *m->id + sizeof *p->materials + sizeof(cell_steps) + 2 * sizeof(local_index);
   return (double)each + (double)sizeof *m->vertices * vertices_per_cell;
 }
 
@@ -55,7 +57,7 @@ static void add_up(const model *m, const double *cell_bytes, const int32_t *part
     part->bytes += own;
     most_bytes = fmax(most_bytes, part->bytes);
     most_cells = max_int64(most_cells, ++part->cells);
-    updates += model_update_cost(m, cell) * (double)ticks / (double)c->period[c->of_cell[cell]];
+    updates += model_update_cost(m, cell) * (double)lts_steps_between(c, c->of_cell[cell], lts_start(c, cell), ticks);
   }
   const double each = forecast_mesh_bytes(p->mesh->vertex_count / fmax(1, p->mesh->cell_count));
   f->most_cells = comm_reduce_integer(p->ranks, COMM_MAX, most_cells);
@@ -104,7 +106,7 @@ status forecast_time(const model *m, forecast *f, error *err) {
   const double cells = fmin(fmin(enough, MOST_PROXY_CELLS), (double)f->most_cells);
   const double steps = clamp_real(PROXY_SHARE * f->updates / cells, FEWEST_PROXY_STEPS, MOST_PROXY_STEPS);
   const bool lossy = m->attenuation.mechanisms > 0;
-  const double cost = problem_update_cost(p, &(material){.mu = 1, .qp = lossy, .qs = lossy});
+  const double cost = problem_update_cost(p, p->order, &(material){.mu = 1, .qp = lossy, .qs = lossy});
   proxy_request request = {.ranks = &alone,
                            .order = p->order,
                            .precision = p->precision,

@@ -83,7 +83,7 @@ status model_read_faults(const node *config, model *m, error *err) {
 
 float model_update_cost(const model *m, local_index cell) {
   const problem *p = &m->problem;
-  float cost = problem_update_cost(p, &p->materials[cell]);
+  float cost = problem_update_cost(p, problem_order_of(p, cell), &p->materials[cell]);
   for (int face = 0; face < CELL_FACES; face++) {
     const boundary kind = (boundary)p->mesh->boundary[cell][face];
     for (int i = 0; i < m->faults.count && boundary_is_fault(kind); i++) {

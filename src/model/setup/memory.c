@@ -2,12 +2,14 @@
 
 #include "mesh/build.h"
 #include "meshes/mesh_file.h"
+#include "setup/orders.h"
 
 static const material ANY_SOLID = {.mu = 1}, ANY_FLUID = {0};
 
 /* Kernels that this build or machine lacks are refused later, at their key. */
-void model_limit_memory(model *m) {
-  const problem *p = &m->problem;
+void model_limit_memory(const node *config, model *m) {
+  problem *p = &m->problem;
+  p->lower_orders = model_allowed_orders(config, m);
   error unused;
   double room = 0;
   status st = footprint_find(p, &m->memory.footprint, &unused);

@@ -14,7 +14,7 @@ typedef struct model_memory {
 } model_memory;
 
 /* Collective. Sets the model's `memory`. */
-void model_limit_memory(model *m);
+void model_limit_memory(const node *config, model *m);
 
 /* Not collective. For the mesher: the least that a run takes for a cell of a box. `context` is the model. */
 double model_cell_bytes(const void *context, int32_t group, const double position[3], double depth);

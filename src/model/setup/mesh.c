@@ -133,6 +133,8 @@ status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err
   if ((file == NULL) == (box == NULL)) return refuse(err, keys, "give either 'file' or 'box'");
   const node *axes = node_find(keys, "axes");
   if (box != NULL && axes != NULL) return refuse(err, axes, "is for a 'file', and a box has z up; remove the key");
+  const node *frequency = node_find(keys, "frequency");
+  if (box != NULL && frequency != NULL) return refuse(err, frequency, "is for a 'file'; move the key into 'box'");
   TRY(file != NULL ? load_file(config, file, m, out, err) : model_load_box(config, m, out, err));
   if (is_turned(keys)) TRY(turn(keys, m, &out->mesh, err));
   m->whole.cells = out->starts[comm_size(ranks)];

@@ -22,9 +22,11 @@ typedef struct model_meshing {
   const char *reused; /* Of the model whose steps are reused, or NULL. */
   mesh_quality quality;
   padding padding;
-  double frequency;  /* The lowest that a layer of the box is sized for, or 0. */
-  bool has_open_sky; /* The top absorbs because it is air. */
-  bool follows_band; /* The sources' band is what sizes a layer. */
+  double frequency;         /* The lowest that a layer of the box is sized for, or 0. */
+  double highest_frequency; /* The highest that a layer or a region is sized for, or 0. */
+  bool has_sizes;           /* A layer or a region is given a size. */
+  bool has_open_sky;        /* The top absorbs because it is air. */
+  bool follows_band;        /* The sources' band is what sizes a layer. */
 
   int fault_tag;          /* That of `mesh.box.fault`, or 0. */
   double fault_normal[3]; /* See model_fault_normal. */

@@ -38,6 +38,12 @@ static void note_frequency(const layered_box *b, double band, model_meshing *mes
     const double frequency = follows_band ? band : layer->cells.frequency;
     meshing->follows_band |= follows_band;
     if (frequency > 0 && (meshing->frequency == 0 || frequency < meshing->frequency)) meshing->frequency = frequency;
+    meshing->highest_frequency = fmax(meshing->highest_frequency, frequency);
+    meshing->has_sizes |= layer->cells.size > 0;
+  }
+  for (const box_region *r = b->regions; r < b->regions + b->region_count; r++) {
+    meshing->highest_frequency = fmax(meshing->highest_frequency, r->cells.frequency);
+    meshing->has_sizes |= r->cells.size > 0;
   }
 }
 

@@ -5,6 +5,7 @@
 #include "earth/map_keys.h"
 #include "physics/physics.h"
 #include "setup/ending.h"
+#include "setup/steps.h"
 #include "solver/steps.h"
 
 #include <stdlib.h>
@@ -96,14 +97,16 @@ static status load(const node *config, const comm *ranks, const model_checkpoint
                    model *out, error *err) {
   TRY(comm_agree(ranks, model_begin(config, ranks, from, out, err), err));
   out->meshing.planned_parts = planned_parts;
-  if (runs) model_limit_memory(out);
+  if (runs) model_limit_memory(config, out);
   mesh_slice slice = {0};
   const status st = load_slice(config, from, &slice, out, err);
   slice_free(&slice);
   if (st != OK) return st;
   TRY(model_load_points(config, out, err));
   TRY(model_load_faults(config, out, err));
-  return model_load_physics(config, out, err);
+  TRY(model_load_physics(config, out, err));
+  model_count_updates(out);
+  return OK;
 }
 
 status model_load(const node *config, const comm *ranks, model *out, error *err) {
@@ -125,6 +128,7 @@ status model_load_to_plan(const node *config, const comm *ranks, int parts, mode
 void model_free(model *m) {
   mesh_free(&m->mesh);
   lts_clusters_free(&m->clusters);
+  free(m->orders);
   model_meshing_free(&m->meshing);
   model_materials_free(&m->materials);
   model_values_free(&m->values);

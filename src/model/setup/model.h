@@ -22,8 +22,10 @@
 /* What holds for all ranks together. */
 typedef struct model_whole {
   int64_t cells, fluid_cells, sources, receivers;
+  int64_t cells_of_order[MAX_ORDER + 1];
   int64_t padding_cells; /* Those wholly outside the user's box, */
   double padding_share;  /* and their part in the updates. */
+  double started_share;  /* The updates up to end_time, over those that there would be if all cells started at once. */
   bounds box;            /* Of the mesh, without its padding. */
   double imbalance;      /* See partition_imbalance. */
 } model_whole;
@@ -46,6 +48,7 @@ typedef struct model {
   projection *projection; /* NULL if the config has none. */
   mesh mesh;
   lts_clusters clusters;
+  uint8_t *orders; /* The problem's. */
   model_meshing meshing;
   model_materials materials;
   model_points points;
@@ -82,6 +85,11 @@ status model_add_input(model *m, const char *path, error *err);
 
 /* Whether its mesh only stands in for one that is too large to plan with. */
 static inline bool model_is_stand_in(const model *m) { return m->meshing.sample.count > 0; }
+
+static inline cell_steps model_cell_steps(const model *m, local_index cell) {
+  return (cell_steps){lts_start(&m->clusters, cell), m->clusters.of_cell[cell],
+                      (uint8_t)problem_order_of(&m->problem, cell)};
+}
 
 /* The t of one of the receivers' samples. */
 static inline double model_sample_time(const model *m, int64_t sample) {

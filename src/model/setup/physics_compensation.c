@@ -45,7 +45,8 @@ static status list_cells(model *m, const bool *marked, error *err) {
   local_index *cells = NULL;
   int64_t capacity = 0;
   for (local_index cell = 0; cell < m->mesh.cell_count; cell++) {
-    if (!marked[cell] || material_is_fluid(&m->problem.materials[cell])) continue;
+    const bool is_highest = problem_order_of(&m->problem, cell) == m->problem.order;
+    if (!marked[cell] || !is_highest || material_is_fluid(&m->problem.materials[cell])) continue;
     cells = alloc_grow(cells, &capacity, list->count + 1, sizeof *cells);
     if (cells == NULL) return fail_memory(err);
     list->cells = cells;

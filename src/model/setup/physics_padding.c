@@ -28,8 +28,7 @@ static double rate_of(const model *m, local_index cell) {
   const double speed = rounded_speed(&m->problem.materials[cell]);
   const double depth = fmax(0, padding_distance_to(around, center) - padding_margin(around, speed * around->period));
   const double edge = mesh_longest_edge(&m->mesh, cell);
-  const int degree = m->problem.order - 1;
-  return STRENGTH * speed * depth * degree * (degree + 3) / (edge * edge);
+  return STRENGTH * speed * depth * viscosity_roughness(m->problem.order) / (edge * edge);
 }
 
 status model_damp_padding(const node *config, model *m, error *err) {

@@ -6,6 +6,7 @@
 #include "mesh/geometry.h"
 #include "physics/material.h"
 #include "physics/plasticity.h"
+#include "setup/starts.h"
 #include "setup/values.h"
 
 #include <inttypes.h>
@@ -79,7 +80,7 @@ static status read_solids(const node *keys, model *m, solid_cell *solids, cell_b
   return OK;
 }
 
-static void warn_of_yielding(const node *keys, const plastic_rock *rocks, model *m) {
+static void allow_for_yielding(const node *keys, const plastic_rock *rocks, model *m) {
   const comm *ranks = m->problem.ranks;
   int64_t count = 0;
   double top = -INFINITY, bottom = INFINITY;
@@ -93,6 +94,7 @@ static void warn_of_yielding(const node *keys, const plastic_rock *rocks, model 
   }
   count = comm_reduce_integer(ranks, COMM_SUM, count);
   if (count == 0) return;
+  model_start_at_once(m);
   bottom = comm_reduce_real(ranks, COMM_MIN, bottom);
   top = comm_reduce_real(ranks, COMM_MAX, top);
   warn_with(&m->warnings, node_error, keys,
@@ -109,7 +111,7 @@ static status read_plasticity(const node *keys, model *m, double *numbers, error
   free(solids);
   free(b);
   TRY(comm_agree(m->problem.ranks, st, err));
-  warn_of_yielding(keys, rocks, m);
+  allow_for_yielding(keys, rocks, m);
   return OK;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "lts/starts.h"
 #include "physics/material.h"
 #include "setup/cell_file.h"
 #include "setup/steps.h"
@@ -40,17 +41,28 @@ static status read_request(const cell_file *f, const char *path, lts_request *ou
   return OK;
 }
 
-static status read_clusters(const cell_file *f, const char *path, global_id first, int64_t count, uint8_t **out,
-                            error *err) {
+typedef enum stored_fact { CLUSTER, ORDER, START, FACTS } stored_fact;
+
+/* A file that lacks the orders or the starts is from a run that had one of each. */
+static status read_fact(const cell_file *f, const char *path, stored_fact fact, id_run rows, cell_steps *out,
+                        error *err) {
+  static const struct {
+    const char *name, *words;
+    int least, most;
+  } facts[FACTS] = {{"cluster", "is in cluster", 0, LTS_MAX_CLUSTERS - 1},
+                    {"order", "has the order", MIN_ORDER, MAX_ORDER},
+                    {"start", "starts at step", 0, LTS_LATEST_START}};
+  if (fact != CLUSTER && !cell_file_has(f, facts[fact].name)) return OK;
   double *given = NULL;
-  *out = alloc_array(count, sizeof **out);
-  status st = *out != NULL ? cell_file_read(f, "cluster", first, count, 1, &given, err) : fail_memory(err);
-  for (int64_t c = 0; c < count && st == OK; c++) {
-    if (is_whole(given[c], 0, LTS_MAX_CLUSTERS - 1)) {
-      (*out)[c] = (uint8_t)given[c];
+  status st = cell_file_read(f, facts[fact].name, rows.first, rows.count, 1, &given, err);
+  for (int64_t c = 0; c < rows.count && st == OK; c++) {
+    if (!is_whole(given[c], facts[fact].least, facts[fact].most)) {
+      st = fail_at(err, BAD_INPUT, path, 0, "cell %" PRId64 " %s %g; give the file as its run wrote it", rows.first + c,
+                   facts[fact].words, given[c]);
+    } else if (fact == START) {
+      out[c].start = (int32_t)given[c];
     } else {
-      st = fail_at(err, BAD_INPUT, path, 0, "cell %" PRId64 " is in cluster %g; give the file as its run wrote it",
-                   first + c, given[c]);
+      *(fact == ORDER ? &out[c].order : &out[c].cluster) = (uint8_t)given[c];
     }
   }
   free(given);
@@ -60,12 +72,12 @@ static status read_clusters(const cell_file *f, const char *path, global_id firs
 static double step_of(const lts_request *steps, uint8_t cluster) { return steps->dt * pow(steps->rate, cluster); }
 
 /* Names the cell that is furthest over its limit, so that the remedy holds for all. */
-static status check_stable(const node *reuse, const model *m, global_id first, const uint8_t *of_cell, error *err) {
+static status check_stable(const node *reuse, const model *m, global_id first, const cell_steps *of_cell, error *err) {
   const problem *p = &m->problem;
   local_index worst = 0;
   double own = 0;
   for (local_index c = 0; c < p->mesh->cell_count; c++) {
-    const double ratio = step_of(&p->stepping, of_cell[c]) / model_step_allowed(m, c);
+    const double ratio = step_of(&p->stepping, of_cell[c].cluster) / model_step_allowed(m, c);
     if (!(ratio > own)) continue;
     own = ratio;
     worst = c;
@@ -77,26 +89,34 @@ static status check_stable(const node *reuse, const model *m, global_id first, c
                 "cell %" PRId64 ", at " POINT_FORMAT ", has vp %.6g m/s, and its step of %.6g s is stable only up to "
                 "%.6g m/s; lower its speed, or repeat the first run with %.2g more of time_stepping.headroom",
                 first + worst, POINT_VALUES(center), material_vp(&p->materials[worst]),
-                step_of(&p->stepping, of_cell[worst]), material_vp(&p->materials[worst]) / own,
+                step_of(&p->stepping, of_cell[worst].cluster), material_vp(&p->materials[worst]) / own,
                 ceil(100 * (own - 1)) / 100);
 }
 
-static status read_steps(const cell_file *file, const mesh_slice *s, global_id first, model *m, uint8_t **of_cell,
-                         error *err) {
-  TRY(read_request(file, m->meshing.reused, &m->problem.stepping, err));
-  TRY(read_clusters(file, m->meshing.reused, first, s->mesh.cell_count, of_cell, err));
-  return cell_file_check_places(file, &s->mesh, first, err);
+static status read_steps(const cell_file *file, const mesh_slice *s, const model *m, lts_request *request,
+                         cell_steps **of_cell, error *err) {
+  const id_run rows = {s->starts[comm_rank(m->problem.ranks)], s->mesh.cell_count};
+  TRY(read_request(file, m->meshing.reused, request, err));
+  *of_cell = alloc_array(rows.count, sizeof **of_cell);
+  if (*of_cell == NULL) return fail_memory(err);
+  for (int64_t c = 0; c < rows.count; c++) (*of_cell)[c].order = MAX_ORDER;
+  for (stored_fact fact = 0; fact < FACTS; fact++) TRY(read_fact(file, m->meshing.reused, fact, rows, *of_cell, err));
+  return cell_file_check_places(file, &s->mesh, rows.first, err);
 }
 
-status model_reuse_steps(const node *reuse, const mesh_slice *s, model *m, uint8_t **of_cell, error *err) {
-  const comm *ranks = m->problem.ranks;
-  const global_id first = s->starts[comm_rank(ranks)];
+status model_read_reused(const mesh_slice *s, const model *m, lts_request *request, cell_steps **of_cell, error *err) {
   cell_file *file = NULL;
   status st = cell_file_open(m->meshing.reused, m->whole.cells, &file, err);
-  if (st == OK) st = read_steps(file, s, first, m, of_cell, err);
+  if (st == OK) st = read_steps(file, s, m, request, of_cell, err);
   cell_file_close(file);
-  TRY(comm_agree(ranks, st, err));
-  return comm_agree(ranks, check_stable(reuse, m, first, *of_cell, err), err);
+  return comm_agree(m->problem.ranks, st, err);
+}
+
+status model_check_reused(const node *config, const mesh_slice *s, const model *m, const cell_steps *of_cell,
+                          error *err) {
+  const comm *ranks = m->problem.ranks;
+  const node *reuse = node_find(node_find(config, "time_stepping"), "reuse");
+  return comm_agree(ranks, check_stable(reuse, m, s->starts[comm_rank(ranks)], of_cell, err), err);
 }
 
 /* A rank's cells lie anywhere in the file, so it reads a block of rows from each that it has not met yet. */

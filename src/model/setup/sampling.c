@@ -20,7 +20,8 @@ static double carried_frequency(const model *m) {
   for (int64_t i = 0; i < m->receivers.count; i++) {
     const local_index cell = m->receivers.points[i].cell;
     const double speed = material_slowest_speed(&m->materials.of_cell[cell]);
-    most = fmax(most, resolution_frequency(mesh_longest_edge(&m->mesh, cell), speed, m->problem.order));
+    most =
+        fmax(most, resolution_frequency(mesh_longest_edge(&m->mesh, cell), speed, problem_order_of(&m->problem, cell)));
   }
   return CARRIED * comm_reduce_real(m->problem.ranks, COMM_MAX, most);
 }

@@ -7,3 +7,9 @@
  * long as the first. The second is what a free choice takes: it leaves the headroom, and is shorter at some sources. */
 double model_step_allowed(const model *m, local_index cell);
 double model_step_wanted(const model *m, local_index cell, double headroom);
+
+/* The key `time_stepping.headroom`. A run that reuses steps has none. */
+double model_headroom(const node *config);
+
+/* Collective, once the model is loaded. Fills in what its `whole` says of orders, updates and padding. */
+void model_count_updates(model *m);

@@ -1,6 +1,7 @@
 /* What a run takes from a checkpoint or from an earlier run's model: the mesh of its box, and its defaults. */
 #pragma once
 
+#include "setup/cell_steps.h"
 #include "yaml/tree.h"
 
 #include <stdint.h>
@@ -36,8 +37,8 @@ typedef struct model_checkpoint {
   const char *path;
   int defaults_version;
   bool sources_on_time; /* Its state holds what they have released, so a change of the cfl must not change them. */
-  /* NULL, or the clusters of this rank's run of the cells (mesh/runs.h), for a config that fixes dt and the rate. */
-  const uint8_t *of_cell;
+  /* NULL, or the steps of this rank's run of the cells (mesh/runs.h), for a config that fixes dt and the rate. */
+  const cell_steps *of_cell;
   int64_t cell_count;
   bool needs_old_readers;          /* Today's do not give the model that it began with. */
   const struct stations *stations; /* NULL, or the run's own, which stand in for the config's. */

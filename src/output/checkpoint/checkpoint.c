@@ -1,11 +1,14 @@
-/* The header is in attributes, which HDF5 guards with its own checksums. The fingerprint guards /cluster. */
+/* The header is in attributes, which HDF5 guards with its own checksums. The fingerprint guards /cluster, /order and
+ * /start. */
 #include "checkpoint/checkpoint.h"
 
 #include "base/alloc.h"
 #include "base/hash.h"
 #include "checkpoint/stored_state.h"
+#include "hdf5/h5_input.h"
 #include "hdf5/h5_rows.h"
 #include "provenance/mesh_group.h"
+#include "provenance/steps.h"
 #include "setup/cell_file.h"
 #include "setup/mechanism.h"
 
@@ -80,8 +83,6 @@ double checkpoint_bytes(const model *m) {
   return numbers * (p->precision == PRECISION_SINGLE ? 4 : 8) + mesh_group_bytes(m);
 }
 
-static h5_shape cluster_shape(const checkpoint_header *h) { return (h5_shape){H5_UINT8, 1, {h->cells}}; }
-
 static void lay_out(const checkpoint_subject *of, const stored_state *state, checkpoint_header *h, h5_file *f) {
   const model *m = of->model;
   h->version = CHECKPOINT_VERSION;
@@ -100,7 +101,7 @@ static void lay_out(const checkpoint_subject *of, const stored_state *state, che
     h5_set(f, "/", of->fingerprint.parts[i].attribute, SIGNATURE_SHAPE, of->fingerprint.of[i].words);
   h5_set_integer(f, "/", "sources_on_time", m->sources.on_time);
   mesh_group_lay_out(m, f);
-  h5_add_dataset(f, "cluster", cluster_shape(h), NULL);
+  steps_lay_out(m, f, "");
   stored_state_lay_out(state, f);
 }
 
@@ -110,7 +111,7 @@ static status fill_file(const checkpoint_subject *of, const stored_state *state,
   lay_out(of, state, h, f);
   TRY(h5_reserve(f, err));
   TRY(mesh_group_write(m, f, err));
-  TRY(h5_write_items(f, "cluster", h5_cells(m), m->clusters.of_cell, err));
+  TRY(steps_write(m, f, "", err));
   TRY(stored_state_write(state, f, err));
   TRY(h5_sync(f, err));
   return h5_publish(f, err);
@@ -209,19 +210,39 @@ status checkpoint_compare(const checkpoint_subject *of, error *err) {
   return st;
 }
 
-static status read_clusters(const checkpoint_subject *of, h5_file *f, const checkpoint_header *h, id_run own,
-                            uint8_t *of_cell, error *err) {
-  TRY(stored_check_shape(of->path, f, "cluster", cluster_shape(h), err));
-  if (own.count > 0) h5_read(f, "cluster", 1, &own.first, &(int64_t){own.count}, of_cell);
-  TRY(h5_check(f, err));
+static status read_column(const checkpoint_subject *of, h5_file *f, const char *name, h5_shape shape, id_run own,
+                          void *out, error *err) {
+  TRY(stored_check_shape(of->path, f, name, shape, err));
+  if (own.count > 0) h5_read(f, name, 1, &own.first, &own.count, out);
+  return h5_check(f, err);
+}
+
+static status read_steps(const checkpoint_subject *of, h5_file *f, const checkpoint_header *h, id_run own,
+                         cell_steps *of_cell, error *err) {
+  const h5_shape bytes = {H5_UINT8, 1, {h->cells}};
+  uint8_t *clusters = alloc_array(own.count, sizeof *clusters);
+  uint8_t *orders = alloc_array(own.count, sizeof *orders);
+  int32_t *starts = alloc_array(own.count, sizeof *starts);
+  const bool has_orders = h5_has(f, "order");
+  status st = comm_agree(h5_ranks(f), clusters && orders && starts ? OK : fail_memory(err), err);
+  if (st == OK) st = read_column(of, f, "cluster", bytes, own, clusters, err);
+  if (st == OK && has_orders) st = read_column(of, f, "order", bytes, own, orders, err);
+  if (st == OK && has_orders) st = read_column(of, f, "start", (h5_shape){H5_INT32, 1, {h->cells}}, own, starts, err);
   signature found = {0};
-  for (int64_t cell = 0; cell < own.count; cell++) fingerprint_add_cluster(&found, own.first + cell, of_cell[cell]);
+  for (int64_t cell = 0; cell < own.count && st == OK; cell++) {
+    of_cell[cell] = (cell_steps){starts[cell], clusters[cell], has_orders ? orders[cell] : (uint8_t)h->order};
+    fingerprint_add_steps(&found, own.first + cell, of_cell[cell], h->order);
+  }
+  free(clusters);
+  free(orders);
+  free(starts);
+  if (st != OK) return st;
   signature_gather(h5_ranks(f), &found);
   return signatures_agree(&found, &h->of_clusters) ? OK : stored_refuse_checksum(of->path, "clusters", err);
 }
 
-status checkpoint_read_clusters(const checkpoint_subject *of, const checkpoint_header *h, uint8_t **out, int64_t *count,
-                                error *err) {
+status checkpoint_read_steps(const checkpoint_subject *of, const checkpoint_header *h, cell_steps **out, int64_t *count,
+                             error *err) {
   const comm *ranks = of->model->problem.ranks;
   const id_run own = runs_even(ranks, h->cells);
   *count = own.count;
@@ -229,7 +250,7 @@ status checkpoint_read_clusters(const checkpoint_subject *of, const checkpoint_h
   TRY(comm_agree(ranks, *out != NULL ? OK : fail_memory(err), err));
   h5_file *f = NULL;
   status st = h5_open(ranks, of->path, false, &f, err);
-  if (st == OK) st = read_clusters(of, f, h, own, *out, err);
+  if (st == OK) st = read_steps(of, f, h, own, *out, err);
   h5_close(f);
   return with_remedy(st, err);
 }

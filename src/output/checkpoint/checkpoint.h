@@ -48,9 +48,9 @@ status checkpoint_read_header(const comm *ranks, const char *path, checkpoint_he
  * difference. The clusters may differ. */
 status checkpoint_compare(const checkpoint_subject *of, error *err);
 
-/* Gives each rank the clusters of a run of the cells. Release *out with free(), after a failure too. */
-status checkpoint_read_clusters(const checkpoint_subject *of, const checkpoint_header *h, uint8_t **out, int64_t *count,
-                                error *err);
+/* Gives each rank the steps of a run of the cells. Release *out with free(), after a failure too. */
+status checkpoint_read_steps(const checkpoint_subject *of, const checkpoint_header *h, cell_steps **out, int64_t *count,
+                             error *err);
 
 /* Checks it in full, and sets a new solver going from it. */
 status checkpoint_load(const checkpoint_subject *of, solver *s, checkpoint_header *out, error *err);

@@ -179,15 +179,16 @@ static void sign_initial(signer s, const model *m, const exact_solution *e) {
   }
 }
 
-void fingerprint_add_cluster(signature *clusters, global_id cell, int cluster) {
-  signer s = signer_of(clusters, cell);
-  sign_word(&s, cluster);
+/* A cell of the highest order that starts at once signs as in a checkpoint that has neither orders nor starts. */
+void fingerprint_add_steps(signature *steps, global_id cell, cell_steps own, int64_t highest_order) {
+  signer s = signer_of(steps, cell);
+  sign_word(&s, own.cluster + (highest_order - own.order) * (1 << 8) + (int64_t)own.start * (1 << 16));
 }
 
 signature fingerprint_of_clusters(const model *m) {
   signature out = {0};
   for (local_index cell = 0; cell < m->mesh.cell_count; cell++)
-    fingerprint_add_cluster(&out, mesh_cell_id(&m->mesh, cell), m->clusters.of_cell[cell]);
+    fingerprint_add_steps(&out, mesh_cell_id(&m->mesh, cell), model_cell_steps(m, cell), m->problem.order);
   signature_gather(m->problem.ranks, &out);
   return out;
 }

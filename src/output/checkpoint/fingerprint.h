@@ -31,4 +31,4 @@ fingerprint fingerprint_of_model(const model *m);
 signature fingerprint_of_clusters(const model *m);
 
 /* One cell's share of the second. */
-void fingerprint_add_cluster(signature *clusters, global_id cell, int cluster);
+void fingerprint_add_steps(signature *steps, global_id cell, cell_steps own, int64_t highest_order);

@@ -5,6 +5,7 @@
 #include "physics/material.h"
 #include "provenance/columns.h"
 #include "provenance/mesh_group.h"
+#include "provenance/steps.h"
 #include "setup/cell_file.h"
 
 enum { RHO, VP, VS, QP, QS, PROPERTIES };
@@ -26,7 +27,7 @@ static void fill_viscosity(const void *context, int which, int64_t cell, double 
 }
 
 double model_file_bytes(const model *m) {
-  enum { OTHER_WORDS = 5 }; /* The center, the volume, and the group and cluster together. */
+  enum { OTHER_WORDS = 6 }; /* The center, the volume, and two for the group and the steps. */
   const int words = PROPERTIES + OTHER_WORDS + (m->physics.viscosity != NULL);
   return (double)m->whole.cells * words * sizeof(double) + mesh_group_bytes(m);
 }
@@ -48,13 +49,13 @@ static status fill_file(const model *m, h5_file *file, error *err) {
   h5_set_integer(file, "/", "rate", m->clusters.rate);
   columns_lay_out(file, list, COUNT_OF(list), rows);
   h5_add_dataset(file, "cells/group", (h5_shape){H5_INT32, 1, {rows.total}}, NULL);
-  h5_add_dataset(file, "cells/cluster", (h5_shape){H5_UINT8, 1, {rows.total}}, NULL);
+  steps_lay_out(m, file, "cells/");
   mesh_group_lay_out(m, file);
   TRY(h5_reserve(file, err));
   TRY(mesh_group_write(m, file, err));
   TRY(columns_write(file, list, COUNT_OF(list), rows, err));
   TRY(h5_write_items(file, "cells/group", rows, m->mesh.group, err));
-  TRY(h5_write_items(file, "cells/cluster", rows, m->clusters.of_cell, err));
+  TRY(steps_write(m, file, "cells/", err));
   return h5_publish(file, err);
 }
 

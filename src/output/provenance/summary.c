@@ -85,6 +85,13 @@ static void add_plan(json *j, const run_summary *s) {
   add_number(j, "padding_share", m->whole.padding_share);
   add_bounds(j, m->whole.box.low, m->whole.box.high);
   add_count(j, "order", p->order);
+  cJSON *orders = json_add_array(j, j->root, "orders");
+  for (int order = p->order; order >= MIN_ORDER; order--) {
+    if (m->whole.cells_of_order[order] == 0) continue;
+    cJSON *entry = json_add_object(j, orders, NULL);
+    json_add_integer(j, entry, "order", order);
+    json_add_integer(j, entry, "cells", m->whole.cells_of_order[order]);
+  }
   add_text(j, "precision", precision_name(p->precision));
   add_text(j, "backend", s->solver.backend);
   add_text(j, "arch", s->solver.arch);

@@ -30,14 +30,15 @@ status adjoint_supports(const problem *p, error *err) {
   element_sets sets;
   TRY(backend_choose(p->backend, p->order, PRECISION_DOUBLE, &b, err));
   TRY(faces_find_kernels(p, &b, true, &sets, err));
-  return sets_find_kernels(p->physics, b.waves, true, &sets, err);
+  return sets_find_kernels(p, &b, true, &sets, err);
 }
 
 /* Gives each pool that the reverse kernels have the adjoint of a second one, with as many records. */
 static status add_adjoint_pools(domain *d, error *err) {
   for (const array *a = d->store.first; a != NULL; a = a->next) {
     const tg_argument *bar = set_adjoint_argument(a->set, a->shape->name);
-    if (a->shape->storage == TG_POOL && bar != NULL) TRY(store_add_records(&d->store, bar->name, a->count, NULL, err));
+    if (a->shape->storage == TG_POOL && bar != NULL)
+      TRY(store_add_records_of(&d->store, a->set, bar->name, a->count, NULL, err));
   }
   return OK;
 }

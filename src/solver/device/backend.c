@@ -96,6 +96,13 @@ status backend_choose(const char *name, int order, precision wanted, backend *ou
   return fail(err, BAD_INPUT, "backend '%.60s' cannot run here: %s; choose backend auto", name, why_not.message);
 }
 
+status backend_at_order(const backend *b, int order, backend *out, error *err) {
+  char name[64];
+  snprintf(name, sizeof name, "%s-%s", b->waves->backend, b->waves->arch);
+  return backend_choose(name, order, b->waves->real_bytes == sizeof(float) ? PRECISION_SINGLE : PRECISION_DOUBLE, out,
+                        err);
+}
+
 status backend_prepare(const backend *b, const tg_kernel *k, error *err) {
   tg_error why;
   if (b->device->is_host || b->device->prepare(k, &why)) return OK;

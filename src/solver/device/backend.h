@@ -13,6 +13,9 @@ typedef struct backend {
  * GPU that is absent, and refuses one that is there and cannot be used. */
 status backend_choose(const char *name, int order, precision wanted, backend *out, error *err);
 
+/* The same back end and precision at another order. */
+status backend_at_order(const backend *b, int order, backend *out, error *err);
+
 /* Readies a kernel on the open device. Fails with BAD_INPUT if it does not fit the card. */
 status backend_prepare(const backend *b, const tg_kernel *k, error *err);
 

@@ -28,7 +28,7 @@ static bool create_event(device *d, cudaEvent_t *out) {
 
 static bool create_lane(device *d, int priority, lane *out) {
   bool ok = true;
-  for (int i = 0; i < MAX_SETS && ok; i++)
+  for (int i = 0; i < LANE_STREAMS && ok; i++)
     ok = CUDA(d, cudaStreamCreateWithPriority(&out->stream[i], cudaStreamNonBlocking, priority));
   return ok && create_event(d, &out->reached[0]) && create_event(d, &out->reached[1]);
 }
@@ -53,7 +53,7 @@ static void destroy_events(device *d, const cudaEvent_t *events, int count) {
 }
 
 static void destroy_lane(device *d, const lane *l) {
-  for (int i = 0; i < MAX_SETS && l->stream[i] != NULL; i++) {
+  for (int i = 0; i < LANE_STREAMS && l->stream[i] != NULL; i++) {
     CUDA(d, cudaStreamSynchronize(l->stream[i]));
     CUDA(d, cudaStreamDestroy(l->stream[i]));
   }

@@ -3,6 +3,7 @@
  * The border's steps have streams of high priority, so they take the card as the interior's blocks leave it, and their
  * messages travel while the interior goes on. With NCCL, or with no messages, the whole batch is one graph. MPI knows
  * nothing of streams: the host waits for the packing, and each piece between two waits is a graph of its own. */
+#include "base/numbers.h"
 #include "solver/device/cuda_device.h"
 
 static bool hides_nothing(const batch *b) { return b->handover != NULL && b->handover->blocking; }
@@ -23,16 +24,13 @@ static bool follow(device *d, cudaStream_t follower, cudaStream_t leader) {
 }
 
 /* The element sets run side by side, which matters when each is too small to fill the card. */
-static bool queue_sets(device *d, const launch launches[MAX_SETS], const cudaStream_t streams[MAX_SETS]) {
-  int sets = 0;
-  for (int set = 0; set < MAX_SETS; set++) sets += launches[set].blocks > 0;
-  bool ok = sets < 2 || CUDA(d, cudaEventRecord(d->forked, streams[0]));
-  for (int set = 0, used = 0; set < MAX_SETS && ok; set++) {
-    if (launches[set].blocks == 0) continue;
-    const bool forks = used > 0;
-    cudaStream_t stream = streams[used++];
-    ok = (!forks || CUDA(d, cudaStreamWaitEvent(stream, d->forked, 0))) && queue_launch(d, &launches[set], stream);
-    if (forks && ok) ok = follow(d, streams[0], stream);
+static bool queue_sets(device *d, const batch_step *s, const cudaStream_t streams[LANE_STREAMS]) {
+  const int used = (int)min_int64(s->count, LANE_STREAMS);
+  bool ok = used < 2 || CUDA(d, cudaEventRecord(d->forked, streams[0]));
+  for (int n = 0; n < used && ok; n++) {
+    ok = n == 0 || CUDA(d, cudaStreamWaitEvent(streams[n], d->forked, 0));
+    for (int i = n; i < s->count && ok; i += used) ok = queue_launch(d, &s->launches[i], streams[n]);
+    if (n > 0 && ok) ok = follow(d, streams[0], streams[n]);
   }
   return ok;
 }
@@ -41,7 +39,7 @@ static bool queue_sets(device *d, const launch launches[MAX_SETS], const cudaStr
 static status queue_launches(device *d, piece p, error *err) {
   const lane *own = &d->lane[lane_of(p.batch, p.first)];
   bool ok = true;
-  for (int i = p.first; i < p.end && ok; i++) ok = queue_sets(d, p.batch->step[i].launches, own->stream);
+  for (int i = p.first; i < p.end && ok; i++) ok = queue_sets(d, &p.batch->step[i], own->stream);
   return cuda_outcome(d, ok, err);
 }
 

@@ -7,9 +7,11 @@
 #include <tensorgen/cuda.h>
 
 /* The streams of one of a batch's two sequences of steps. */
+enum { LANE_STREAMS = 6 };
+
 typedef struct lane {
-  cudaStream_t stream[MAX_SETS]; /* The first carries the steps; the other sets' fork from it for one. */
-  cudaEvent_t reached[2];        /* Ends of steps that the other lane needs. It is never more than two behind. */
+  cudaStream_t stream[LANE_STREAMS]; /* The first carries the steps; the other sets' fork from it for one. */
+  cudaEvent_t reached[2];            /* Ends of steps that the other lane needs. It is never more than two behind. */
 } lane;
 
 enum { INTERIOR_LANE, BORDER_LANE, LANES };

@@ -25,11 +25,25 @@ static status capture(device *d, piece p, piece_queuer *queue, cudaGraphExec_t *
   return st;
 }
 
+static size_t bytes_of(piece p) {
+  size_t bytes = 0;
+  for (int i = p.first; i < p.end; i++) bytes += batch_step_bytes(&p.batch->step[i]);
+  return bytes;
+}
+
+/* For a graph whose steps have as many bytes. */
+static bool is_graph_of(const graph *g, piece p) {
+  const unsigned char *stored = g->steps;
+  for (const batch_step *s = p.batch->step + p.first; s < p.batch->step + p.end; stored += batch_step_bytes(s++)) {
+    if (memcmp(stored, s, batch_step_bytes(s)) != 0) return false;
+  }
+  return true;
+}
+
 static status find_graph(device *d, piece p, piece_queuer *queue, const graph **out, error *err) {
-  const void *steps = &p.batch->step[p.first];
-  const size_t bytes = (size_t)(p.end - p.first) * sizeof(batch_step);
+  const size_t bytes = bytes_of(p);
   for (*out = d->graphs; *out != NULL; *out = (*out)->next) {
-    if ((*out)->bytes == bytes && memcmp((*out)->steps, steps, bytes) == 0) return OK;
+    if ((*out)->bytes == bytes && is_graph_of(*out, p)) return OK;
   }
   graph *g = malloc(sizeof *g + bytes);
   if (g == NULL) return fail_memory(err);
@@ -40,16 +54,16 @@ static status find_graph(device *d, piece p, piece_queuer *queue, const graph **
   }
   g->next = d->graphs;
   g->bytes = bytes;
-  memcpy(g->steps, steps, bytes);
+  unsigned char *stored = g->steps;
+  for (const batch_step *s = p.batch->step + p.first; s < p.batch->step + p.end; stored += batch_step_bytes(s++))
+    memcpy(stored, s, batch_step_bytes(s));
   *out = d->graphs = g;
   return OK;
 }
 
 static bool is_empty(piece p) {
   for (const batch_step *s = p.batch->step + p.first; s < p.batch->step + p.end; s++) {
-    for (int set = 0; set < MAX_SETS; set++) {
-      if (s->launches[set].blocks > 0) return false;
-    }
+    if (s->count > 0) return false;
   }
   return true;
 }

@@ -9,8 +9,10 @@
 
 #include <tensorgen/cuda.h>
 
-enum { MAX_SETS = MAX_EQUATIONS, MAX_BATCH_TICKS = 64, BATCH_SLOTS = 2 };
-_Static_assert((int)MAX_FACE_GROUPS <= (int)MAX_SETS, "a step has a launch for each group of faces");
+enum { ORDERS = MAX_ORDER - MIN_ORDER + 1, MAX_SETS = MAX_EQUATIONS * ORDERS, MAX_BATCH_TICKS = 64, BATCH_SLOTS = 2 };
+
+/* A step runs the sets of cells, or those of faces and conversions. */
+enum { MAX_STEP_LAUNCHES = MAX_SETS + MAX_FACE_GROUPS };
 
 /* A tick with an exchange has the faces, the border, packing, sending, the interior, receiving and unpacking. */
 enum { MAX_TICK_STEPS = 7, MAX_BATCH_STEPS = MAX_BATCH_TICKS * MAX_TICK_STEPS, NO_STEP = -1 };
@@ -55,16 +57,22 @@ typedef struct handover {
 /* STEP_BORDER has the launches for the border's cells, and those that pack and unpack. The last two have none. */
 typedef enum step_kind { STEP_INTERIOR, STEP_BORDER, STEP_SEND, STEP_RECEIVE } step_kind;
 
-/* Its launches are independent. Steps are compared as bytes, so it has no padding. */
+/* Its launches are independent. Steps are compared by their batch_step_bytes, so it has no padding. */
 typedef struct batch_step {
-  launch launches[MAX_SETS]; /* Those that are not used have no blocks. */
+  int64_t count;
   step_kind kind;
   int after; /* An earlier step that it needs from the other sequence, or NO_STEP. */
 
   /* The clusters that are due at its tick, and a bit for each stream that has input then. With them, two batches are
    * equal on one rank only if they are on all, as NCCL needs of graphs. */
   int due, with_input;
+
+  launch launches[MAX_STEP_LAUNCHES]; /* Each has blocks. Those from `count` on are not set. */
 } batch_step;
+
+static inline size_t batch_step_bytes(const batch_step *s) {
+  return offsetof(batch_step, launches) + (size_t)s->count * sizeof(launch);
+}
 
 /* Copies `in`, runs the steps, and copies `out` back. The steps are two sequences, the interior's and all the others.
  * A device runs them in the order given, or side by side. */
@@ -77,7 +85,7 @@ typedef struct batch {
 } batch;
 
 /* Like a batch, but its launches run one after another and are never replayed, and it has slots of its own. */
-enum { MAX_READING_LAUNCHES = 64 };
+enum { MAX_READING_LAUNCHES = 3 * MAX_SETS };
 typedef struct reading {
   int slot, count;
   launch launches[MAX_READING_LAUNCHES];

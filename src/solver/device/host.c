@@ -9,7 +9,8 @@
 #include <string.h>
 
 /* A task's first block is not prefetched, so tasks should be long; but the last must not keep the others waiting. */
-enum { MAX_TASK_BLOCKS = 64, TASKS_PER_THREAD = 8, MAX_BUFFERS = 6 * BATCH_SLOTS };
+enum { TASKS_PER_THREAD = 8, MAX_BUFFERS = 6 * BATCH_SLOTS };
+static const double most_task_flops = 2e7;
 
 /* About ten microseconds. A tick with less is done before a team of threads would have started. */
 static const double flops_worth_threads = 4e5;
@@ -88,40 +89,67 @@ static status copy(device *d, void *to, const void *from, size_t bytes, error *e
   return OK;
 }
 
-/* Runs the blocks from `first` to before `end`, counted through all the sets. */
-static void run_range(const launch launches[MAX_SETS], int64_t first, int64_t end) {
-  const uint64_t mode = denormals_flush();
-  for (const launch *l = launches; l < launches + MAX_SETS; first -= l->blocks, end -= l->blocks, l++) {
-    const int64_t stop = l->first + min_int64(end, l->blocks);
+/* Blocks of one kernel that run on the same arguments. */
+typedef struct stretch {
+  const tg_kernel *kernel;
+  void *const *arguments;
+  int64_t first, end;
+  double flops; /* Of it and of all before it in a step. */
+} stretch;
+
+/* A copy takes about as long for a byte as arithmetic does for a flop. A kernel of lists alone is taken to use one. */
+static double block_flops(const tg_kernel *k) {
+  int64_t each = k->cost.flops > 0 ? k->cost.flops : k->cost.bytes;
+  for (int i = 0; i < k->argument_count && k->cost.bytes == 0; i++)
+    each = max_int64(each, k->arguments[i].per_entry.bytes);
+  return (double)(max_int64(each, 1) * k->program->lanes);
+}
+
+static int find_stretches(const launch *launches, int64_t count, stretch *out) {
+  int found = 0;
+  double flops = 0;
+  for (const launch *l = launches; l < launches + count; l++) {
     const tg_segment *segment = l->segments;
-    for (int64_t at = l->first + max_int64(first, 0); at < stop; segment++) {
-      if (segment->end <= at) continue;
-      l->kernel->run(segment->arguments, at, min_int64(segment->end, stop));
-      at = segment->end;
+    for (int64_t at = l->first; at < l->first + l->blocks; at = segment++->end) {
+      const int64_t end = segment->end - segment->skipped;
+      if (end <= at) continue;
+      flops += (double)(end - at) * block_flops(l->kernel);
+      out[found++] = (stretch){l->kernel, segment->arguments, at, end, flops};
     }
+  }
+  return found;
+}
+
+/* The first block of a stretch that begins at or after so many of the step's flops. */
+static int64_t block_at(const stretch *s, double before, double flops) {
+  const double share = clamp_real((flops - before) / (s->flops - before), 0, 1);
+  return s->first + (int64_t)ceil(share * (double)(s->end - s->first));
+}
+
+static void run_between(const stretch *all, int count, double from, double to) {
+  const uint64_t mode = denormals_flush();
+  double before = 0;
+  for (const stretch *s = all; s < all + count && before < to; before = s++->flops) {
+    if (s->flops > from) s->kernel->run(s->arguments, block_at(s, before, from), block_at(s, before, to));
   }
   denormals_restore(mode);
 }
 
 /* Drives `hidden` meanwhile, if it is not NULL. */
-static void run_step(const launch launches[MAX_SETS], const handover *hidden) {
-  int64_t blocks = 0;
-  double flops = 0;
-  for (const launch *l = launches; l < launches + MAX_SETS; l++) {
-    if (l->blocks == 0) continue;
-    const tg_cost cost = l->kernel->cost; /* A copy takes about as long for a byte as arithmetic does for a flop. */
-    blocks += l->blocks;
-    flops += (double)(l->blocks * l->kernel->program->lanes * (cost.flops > 0 ? cost.flops : cost.bytes));
-  }
+static void run_step(const launch *launches, int64_t launch_count, const handover *hidden) {
+  stretch all[MAX_STEP_LAUNCHES * LTS_MAX_CLUSTERS];
+  const int count = find_stretches(launches, launch_count, all);
+  const double flops = count > 0 ? all[count - 1].flops : 0;
   const int threads = omp_get_max_threads();
   if ((threads == 1 && hidden == NULL) || flops < flops_worth_threads) {
-    run_range(launches, 0, blocks);
+    run_between(all, count, 0, flops);
     return;
   }
-  const int64_t task = min_int64(blocks / ((int64_t)threads * TASKS_PER_THREAD) + 1, MAX_TASK_BLOCKS);
+  const double task = ceil(fmin(flops / (threads * TASKS_PER_THREAD), most_task_flops));
+  const int64_t tasks = (int64_t)ceil(flops / task);
 #pragma omp parallel for schedule(dynamic)
-  for (int64_t first = 0; first < blocks; first += task) {
-    run_range(launches, first, first + task);
+  for (int64_t n = 0; n < tasks; n++) {
+    run_between(all, count, (double)n * task, (double)(n + 1) * task);
     if (hidden != NULL && omp_get_thread_num() == 0) hidden->poll(hidden->context);
   }
 }
@@ -138,7 +166,7 @@ static status submit(device *d, const batch *b, error *err) {
       st = h->end(h->context, err);
       hidden = NULL;
     } else {
-      run_step(s->launches, hidden);
+      run_step(s->launches, s->count, hidden);
     }
   }
   return st;
@@ -146,7 +174,7 @@ static status submit(device *d, const batch *b, error *err) {
 
 static status read_host(device *d, const reading *r, error *err) {
   (void)d, (void)err;
-  for (int i = 0; i < r->count; i++) run_step((launch[MAX_SETS]){r->launches[i]}, NULL);
+  for (int i = 0; i < r->count; i++) run_step(&r->launches[i], 1, NULL);
   return OK;
 }
 

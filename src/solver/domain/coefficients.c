@@ -1,10 +1,22 @@
 #include "solver/domain/coefficients.h"
 
+#include "base/numbers.h"
+
+/* As kernels/waves.tg has them. */
+static void find_openings(const domain *d, local_index cell, double opens[CELL_FACES]) {
+  for (int face = 0; face < CELL_FACES; face++) {
+    const local_index side = d->problem->mesh->neighbour_side[cell][face];
+    const int32_t across = side != NO_SIDE ? lts_start(&d->clusters, side / CELL_FACES) : 0;
+    opens[face] = max_int(lts_start(&d->clusters, cell), across);
+  }
+}
+
 static void fill_set(const domain *d, const element_set *set) {
   const store *s = &d->store;
   const array *steps = store_find(s, set, "step", 0);
   const array *gradients = store_find(s, set, "gradient", 0);
   const array *normals = store_find(s, set, "normal", 0);
+  const array *openings = store_find(s, set, "opens", 0);
   const coefficient_array *named = set->equation->coefficients;
   const array *arrays[MAX_COEFFICIENT_ARRAYS];
   for (int i = 0; named[i].name != NULL; i++) arrays[i] = store_find(s, set, named[i].name, 0);
@@ -17,7 +29,9 @@ static void fill_set(const domain *d, const element_set *set) {
     array_put(steps, element, &(double){domain_step(d, cell)});
     array_put(gradients, element, around.geometry.gradient[1]);
     array_put(normals, element, around.geometry.normal[0]);
-    double values[MAX_CELL_COEFFICIENTS] = {0};
+    double opens[CELL_FACES], values[MAX_CELL_COEFFICIENTS] = {0};
+    find_openings(d, cell, opens);
+    array_put(openings, element, opens);
     set->equation->fill(&around, values);
     for (int i = 0; named[i].name != NULL; i++)
       array_put(arrays[i], element, values + named[i].offset / sizeof(double));

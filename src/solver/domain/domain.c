@@ -35,7 +35,7 @@ static status require_memory(const domain *d, error *err) {
 status domain_create(const problem *p, bool adjoint, domain *out, error *err) {
   *out = (domain){.problem = p, .store.sets = &out->sets, .split_share = 1};
   TRY(backend_choose(p->backend, p->order, p->precision, &out->backend, err));
-  TRY(sets_find_kernels(p->physics, out->backend.waves, adjoint, &out->sets, err));
+  TRY(sets_find_kernels(p, &out->backend, adjoint, &out->sets, err));
   TRY(faces_find_kernels(p, &out->backend, adjoint, &out->faces.sets, err));
   TRY(take_clusters(p, &out->clusters, err));
   out->end_tick = lts_sync_tick(&out->clusters, p->end_time);
@@ -60,6 +60,7 @@ void domain_free(domain *d) {
   terms_free(d);
   store_free(&d->store);
   faces_free(&d->faces);
+  sets_free(&d->conversions);
   layout_free(&d->layout, &d->sets);
   border_free(&d->border);
   if (d->problem != NULL && d->problem->clusters == NULL) lts_clusters_free(&d->clusters);
@@ -71,7 +72,7 @@ int64_t domain_samples_before(const domain *d, double interval, int64_t tick) {
 }
 
 void domain_read_cell(const domain *d, local_index cell, double *q) {
-  const int rows = rows_at_order(d->problem->order);
+  const int rows = domain_rows(d, cell);
   const int *unknown_of = domain_set(d, cell)->equation->unknown_of;
   double own[MAX_CELL_VALUES];
   array_get(domain_unknowns(d, cell), d->layout.element[cell], own);
@@ -81,7 +82,7 @@ void domain_read_cell(const domain *d, local_index cell, double *q) {
 }
 
 void domain_write_cell(const domain *d, local_index cell, const double *q) {
-  const int rows = rows_at_order(d->problem->order);
+  const int rows = domain_rows(d, cell);
   const int *unknown_of = domain_set(d, cell)->equation->unknown_of;
   double own[MAX_CELL_VALUES];
   for (int c = COMPONENTS - 1; c >= 0; c--) {

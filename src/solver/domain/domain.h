@@ -17,6 +17,7 @@ typedef struct domain {
   border border;
   layout layout;
   face_sets faces;
+  element_sets conversions;
   store store;
   active_term terms[MAX_TERMS]; /* As in the physics' list. One that is not used is zeroed. */
   double split_share;           /* Of a step: how long the split terms act in the kernels. */
@@ -30,6 +31,14 @@ void domain_free(domain *d); /* Accepts a zeroed value. */
 static inline bool domain_has_adjoints(const domain *d) { return d->sets.roles == KERNEL_ROLES; }
 static inline const element_set *domain_set(const domain *d, local_index cell) {
   return &d->sets.set[d->layout.set_of[cell]];
+}
+static inline int domain_rows(const domain *d, local_index cell) {
+  return rows_at_order(problem_order_of(d->problem, cell));
+}
+
+/* Whether it has the highest order, and starts at 0. */
+static inline bool domain_is_full(const domain *d, local_index cell) {
+  return problem_order_of(d->problem, cell) == d->problem->order && lts_start(&d->clusters, cell) == 0;
 }
 static inline int64_t domain_period(const domain *d, local_index cell) {
   return d->clusters.period[d->clusters.of_cell[cell]];
@@ -50,7 +59,8 @@ static inline const array *domain_unknowns(const domain *d, local_index cell) {
  * all that are left. */
 int64_t domain_samples_before(const domain *d, double interval, int64_t tick);
 
-/* The host's copy of those, as q[COMPONENTS][rows]. Of several components that are one unknown, the first is written.
+/* The host's copy of those, as q[COMPONENTS][domain_rows]. Of several components that are one unknown, the first is
+ * written.
  */
 void domain_read_cell(const domain *d, local_index cell, double *q);
 void domain_write_cell(const domain *d, local_index cell, const double *q);

@@ -20,7 +20,7 @@ status faces_find_kernels(const problem *p, const backend *b, bool adjoint, elem
     char name[64];
     snprintf(name, sizeof name, "%s_step", law);
     element_set *set = &out->set[out->count];
-    *set = (element_set){.number = MAX_SETS + out->count, .program = b->faces};
+    *set = (element_set){.number = FIRST_FACE_SET + out->count, .order = p->order, .program = b->faces};
     set->kernel[KERNEL_UPDATE] = tg_find_kernel(b->faces, name);
     if (set->kernel[KERNEL_UPDATE] == NULL) return fail(err, FAILED, "%s lacks the kernel %s", b->faces->name, name);
     set_add_arrays(set, set->kernel[KERNEL_UPDATE]);
@@ -41,6 +41,9 @@ static status mark_sides(domain *d, face_set *s, error *err) {
       const local_index side = s->group->sides[face][which];
       if (d->clusters.of_cell[side / CELL_FACES] != d->clusters.of_cell[cell_of(d, s, face)])
         return fail(err, FAILED, "a face with the law %s lies between two clusters", s->group->law);
+      if (!domain_is_full(d, side / CELL_FACES))
+        return fail(err, FAILED, "a face with the law %s has a cell of a lower order, or that starts late",
+                    s->group->law);
       if (is_own(d->problem->mesh, side)) d->faces.place[side] = (face_place){(int32_t)face, number, (uint8_t)which};
     }
   }
@@ -147,7 +150,7 @@ status faces_fill(domain *d, error *err) {
 }
 
 void faces_free(face_sets *f) {
-  for (int n = 0; n < MAX_SETS; n++) {
+  for (int n = 0; n < MAX_FACE_GROUPS; n++) {
     free(f->of[n].element_of);
     free(f->of[n].first_slot);
     free(f->of[n].own);

@@ -38,7 +38,7 @@ typedef struct numbered_probe {
 
 typedef struct face_sets {
   element_sets sets; /* Each has only KERNEL_UPDATE, and only an interior. */
-  face_set of[MAX_SETS];
+  face_set of[MAX_FACE_GROUPS];
   face_place *place; /* By side, or NULL without groups. */
 
   /* probes.h fills these. They are numbered by cluster, so that those due at a tick come first. */

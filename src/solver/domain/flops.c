@@ -1,7 +1,10 @@
 #include "solver/domain/flops.h"
 
+#include "base/alloc.h"
+#include "lts/starts.h"
 #include "solver/domain/terms.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The term whose list it is, or NULL. */
@@ -17,34 +20,74 @@ static bool lane_works(const active_term *t, local_index cell) {
   return cell != IDLE_LANE && (t == NULL || term_is_in(t, cell));
 }
 
-static double list_flops(const domain *d, const element_set *set, const tg_argument *a, int64_t first, int64_t end) {
+static void add_list(const domain *d, const element_set *set, const tg_argument *a, double *of_cell) {
   const array *found = store_find(&d->store, set, a->name, 0);
-  if (found == NULL) return 0;
+  if (found == NULL) return;
   const tg_list *list = &found->list;
   const active_term *t = term_of(d, a);
   const int lanes = set->program->lanes;
-  double flops = 0;
-  for (int64_t block = first; block < end; block++) {
+  for (int64_t block = 0; block < set_blocks(set); block++) {
     for (int64_t layer = tg_list_begin(list, block); layer < tg_list_begin(list, block + 1); layer++) {
       const int64_t each = a->per_entry.flops + (layer == tg_list_begin(list, block) ? a->if_any.flops : 0);
       for (int lane = 0; lane < lanes; lane++) {
         const bool is_listed = list->entries[layer * a->size * lanes + lane] >= 0;
-        if (is_listed && lane_works(t, set->cell[block * lanes + lane])) flops += (double)each;
+        const local_index cell = set->cell[block * lanes + lane];
+        if (is_listed && lane_works(t, cell)) of_cell[cell] += (double)each;
       }
     }
   }
-  return flops;
 }
 
-double flops_of_cluster(const domain *d, int cluster) {
-  double flops = 0;
-  FOR_EACH_SET(set, &d->sets) {
+static void add_lists(const domain *d, const element_sets *sets, double *of_cell) {
+  FOR_EACH_SET(set, sets) {
     const tg_kernel *k = set->kernel[KERNEL_UPDATE];
-    flops += (double)set->cells[cluster] * (double)k->cost.flops;
     for (const tg_argument *a = k->arguments; a < k->arguments + k->argument_count; a++) {
-      for (zone z = 0; z < ZONES && a->storage == TG_LIST; z++)
-        flops += list_flops(d, set, a, set->first_block[z][cluster], set->first_block[z][cluster + 1]);
+      if (a->storage == TG_LIST) add_list(d, set, a, of_cell);
     }
   }
-  return flops;
+}
+
+/* The search begins at *last, since neighbours in a set are mostly alike. */
+static status join_cohort(cohorts *all, cohort one, int64_t *last, error *err) {
+  for (int64_t tried = 0; tried < all->count; tried++, *last = (*last + 1) % all->count) {
+    cohort *found = &all->of[*last];
+    if (found->cluster != one.cluster || found->start != one.start) continue;
+    found->cells += one.cells;
+    found->flops += one.flops;
+    return OK;
+  }
+  cohort *grown = alloc_grow(all->of, &all->capacity, all->count + 1, sizeof *grown);
+  if (grown == NULL) return fail_memory(err);
+  all->of = grown;
+  *last = all->count++;
+  grown[*last] = one;
+  return OK;
+}
+
+status cohorts_find(const domain *d, cohorts *out, error *err) {
+  double *of_cell = alloc_array(d->problem->mesh->cell_count, sizeof *of_cell);
+  if (of_cell == NULL) return fail_memory(err);
+  add_lists(d, &d->sets, of_cell);
+  add_lists(d, &d->conversions, of_cell);
+  status st = OK;
+  int64_t last = 0;
+  FOR_EACH_SET(set, &d->sets) {
+    for (const local_index *cell = set->cell; cell < set->cell + set->elements && st == OK; cell++) {
+      if (*cell == IDLE_LANE) continue;
+      const double flops = of_cell[*cell] + (double)set->kernel[KERNEL_UPDATE]->cost.flops;
+      st = join_cohort(out, (cohort){d->clusters.of_cell[*cell], lts_start(&d->clusters, *cell), 1, flops}, &last, err);
+    }
+  }
+  free(of_cell);
+  return st;
+}
+
+void cohorts_add_up(const cohorts *all, const lts_clusters *c, int64_t tick, int64_t *updates, double *flops) {
+  *updates = 0;
+  *flops = 0;
+  for (const cohort *own = all->of; own < all->of + all->count; own++) {
+    const int64_t steps = lts_steps_between(c, own->cluster, own->start, tick);
+    *updates += steps * own->cells;
+    *flops += (double)steps * own->flops;
+  }
 }

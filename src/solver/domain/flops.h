@@ -1,7 +1,22 @@
-/* Counts the arithmetic of a run, from the kernels' own counts. Idle lanes are left out. */
+/* The updates and flops of a domain's steps. A flop is counted as by tensorgen, and idle lanes are not. */
 #pragma once
 
 #include "solver/domain/domain.h"
 
-/* Of one update of this rank's cells in a cluster, their lists included. */
-double flops_of_cluster(const domain *d, int cluster);
+/* This rank's cells that have one cluster and one start. */
+typedef struct cohort {
+  int cluster;
+  int32_t start;
+  int64_t cells;
+  double flops; /* Of one step of them all. */
+} cohort;
+
+typedef struct cohorts {
+  cohort *of; /* Release it with free(), after a failure too. */
+  int64_t count, capacity;
+} cohorts;
+
+status cohorts_find(const domain *d, cohorts *out, error *err);
+
+/* Of the steps that begin before a tick. */
+void cohorts_add_up(const cohorts *all, const lts_clusters *c, int64_t tick, int64_t *updates, double *flops);

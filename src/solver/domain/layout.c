@@ -19,6 +19,7 @@ typedef struct sort_key {
   uint64_t curve;
   local_index cell;
   uint32_t lists;
+  int32_t start;
   uint8_t cluster, zone;
 } sort_key;
 
@@ -27,6 +28,7 @@ static int compare_keys(const void *left, const void *right) {
   const sort_key *b = right;
   if (a->cluster != b->cluster) return a->cluster - b->cluster;
   if (a->lists != b->lists) return a->lists < b->lists ? -1 : 1;
+  if (a->start != b->start) return a->start - b->start;
   if (a->curve != b->curve) return a->curve < b->curve ? -1 : 1;
   return a->cell - b->cell;
 }
@@ -57,12 +59,13 @@ static status find_terms(const problem *p, layout *l, error *err) {
   return OK;
 }
 
-static sort_key key_of(const problem *p, const lts_clusters *c, const layout *l, local_index cell) {
+static sort_key key_of(const problem *p, const lts_clusters *c, const layout *l, const equation *own,
+                       local_index cell) {
   sort_key key = {.cell = cell,
                   .lists = (uint32_t)l->terms_of[cell] << FIRST_TERM_BIT,
+                  .start = lts_start(c, cell),
                   .cluster = c->of_cell[cell],
                   .zone = ZONE_INTERIOR};
-  const equation *own = p->physics->equations[l->set_of[cell]];
   for (int face = 0; face < CELL_FACES; face++) {
     const face_route route = route_of(p, c, own, CELL_FACES * cell + face);
     if (route_is_listed(route)) key.lists |= 1U << (route.law == NO_FACE_LAW ? face : FIRST_LAW_BIT + face);
@@ -80,11 +83,13 @@ static void mark_faces(const problem *p, const face_group *g, sort_key *keys) {
   }
 }
 
-static void fill_keys(const problem *p, const lts_clusters *c, const uint64_t *curve, layout *l, sort_key *keys) {
+static void fill_keys(const problem *p, const lts_clusters *c, const element_sets *sets, const uint64_t *curve,
+                      layout *l, sort_key *keys) {
 #pragma omp parallel for schedule(static)
   for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
-    l->set_of[cell] = (uint8_t)problem_equation_of(p, cell);
-    keys[cell] = key_of(p, c, l, cell);
+    const element_set *set = sets_of_cell(sets, p, cell);
+    l->set_of[cell] = (uint8_t)set->number;
+    keys[cell] = key_of(p, c, l, set->equation, cell);
     keys[cell].curve = curve[cell];
   }
   for (int n = 0; n < p->face_group_count; n++) mark_faces(p, p->face_groups[n], keys);
@@ -95,7 +100,7 @@ static void fill_keys(const problem *p, const lts_clusters *c, const uint64_t *c
   }
 }
 
-static status place_set(local_index count, const sort_key *keys, element_set *set, layout *l, error *err) {
+static status place_set(local_index count, const sort_key *keys, element_set *set, const layout *l, error *err) {
   const int lanes = set->program->lanes;
   int64_t cells[ZONES][LTS_MAX_CLUSTERS] = {{0}}, next[ZONES][LTS_MAX_CLUSTERS], blocks = 0;
   for (local_index i = 0; i < count; i++)
@@ -115,20 +120,65 @@ static status place_set(local_index count, const sort_key *keys, element_set *se
   for (int64_t element = 0; element < set->elements; element++) set->cell[element] = IDLE_LANE;
   for (local_index i = 0; i < count; i++) {
     if (l->set_of[keys[i].cell] != set->number) continue;
-    const int64_t element = next[keys[i].zone][keys[i].cluster]++;
-    set->cell[element] = keys[i].cell;
-    l->element[keys[i].cell] = (local_index)element;
+    set->cell[next[keys[i].zone][keys[i].cluster]++] = keys[i].cell;
   }
   return OK;
+}
+
+typedef struct block_key {
+  int32_t start;
+  int64_t block;
+} block_key;
+
+static int compare_blocks(const void *left, const void *right) {
+  const block_key *a = left;
+  const block_key *b = right;
+  return a->start != b->start ? a->start - b->start : compare_int64(a->block, b->block);
+}
+
+static void move_blocks(const lts_clusters *c, const local_index *cells, block_key *keys, element_set *set) {
+  const int lanes = set->program->lanes;
+  for (int64_t block = 0; block < set_blocks(set); block++) {
+    keys[block] = (block_key){INT32_MAX, block};
+    for (const local_index *cell = cells + block * lanes; cell < cells + (block + 1) * lanes; cell++) {
+      if (*cell != IDLE_LANE) keys[block].start = min_int(keys[block].start, c->start[*cell]);
+    }
+  }
+  for (zone z = 0; z < ZONES; z++) {
+    for (const int64_t *first = set->first_block[z]; first < set->first_block[z] + c->count; first++)
+      qsort(keys + first[0], (size_t)(first[1] - first[0]), sizeof *keys, compare_blocks);
+  }
+  for (int64_t block = 0; block < set_blocks(set); block++) {
+    set->block_start[block] = keys[block].start;
+    memcpy(set->cell + block * lanes, cells + keys[block].block * lanes, (size_t)lanes * sizeof *cells);
+  }
+}
+
+static status sort_blocks(const lts_clusters *c, element_set *set, error *err) {
+  local_index *before = set->cell;
+  block_key *keys = alloc_array(set_blocks(set), sizeof *keys);
+  set->cell = alloc_array(set->elements, sizeof *set->cell);
+  set->block_start = alloc_array(set_blocks(set), sizeof *set->block_start);
+  const bool has_memory = keys != NULL && set->cell != NULL && set->block_start != NULL;
+  if (has_memory) move_blocks(c, before, keys, set);
+  free(before);
+  free(keys);
+  return has_memory ? OK : fail_memory(err);
 }
 
 static status sort_cells(const problem *p, const lts_clusters *c, uint64_t *curve, sort_key *keys, element_sets *sets,
                          layout *l, error *err) {
   TRY(find_terms(p, l, err));
   TRY(mesh_curve_keys(p->mesh, curve, err));
-  fill_keys(p, c, curve, l, keys);
+  fill_keys(p, c, sets, curve, l, keys);
   qsort(keys, (size_t)p->mesh->cell_count, sizeof *keys, compare_keys);
-  for (int n = 0; n < sets->count; n++) TRY(place_set(p->mesh->cell_count, keys, &sets->set[n], l, err));
+  for (element_set *set = sets->set; set < sets->set + sets->count; set++) {
+    TRY(place_set(p->mesh->cell_count, keys, set, l, err));
+    if (c->start != NULL) TRY(sort_blocks(c, set, err));
+    for (int64_t element = 0; element < set->elements; element++) {
+      if (set->cell[element] != IDLE_LANE) l->element[set->cell[element]] = (local_index)element;
+    }
+  }
   return OK;
 }
 
@@ -147,7 +197,7 @@ status layout_create(const problem *p, const lts_clusters *c, element_sets *sets
 }
 
 void layout_free(layout *l, element_sets *sets) {
-  for (int n = 0; n < sets->count; n++) free(sets->set[n].cell);
+  sets_free(sets);
   free(l->set_of);
   free(l->element);
   free(l->terms_of);

@@ -1,6 +1,7 @@
 /* The order of cells in memory. In each element set, those next to another rank come first. Each zone is sorted by
  * cluster, so that those due at a tick lead it; then by the lists that they are on, so that few blocks pay for a list;
- * and then along a space-filling curve. Each cluster begins a new block. */
+ * then by their start; and then along a space-filling curve. Each cluster begins a new block. Last, a cluster's blocks
+ * are sorted by their earliest start, so that those that have started lead it. */
 #pragma once
 
 #include "solver/domain/element_set.h"

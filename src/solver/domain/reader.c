@@ -63,7 +63,7 @@ const void *reader_add(reader *r, const reader_launch *wanted) {
   assert(reader_has_room(r, wanted->bytes) && k->argument_count <= MAX_ARGUMENTS);
   launch_table *table = (launch_table *)r->in.host[next->slot] + next->count;
   launch_table *resident = (launch_table *)r->in.resident[next->slot] + next->count;
-  *table = (launch_table){.segment = {wanted->first + wanted->blocks, resident->arguments}};
+  *table = (launch_table){.segment = {wanted->first + wanted->blocks, resident->arguments, 0}};
   bind_store(r->domain, wanted, k, table);
   for (const given_argument *g = wanted->given; g < wanted->given + COUNT_OF(wanted->given) && g->name != NULL; g++) {
     const int i = tg_find_argument(k, g->name);

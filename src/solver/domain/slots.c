@@ -1,6 +1,7 @@
 #include "solver/domain/slots.h"
 
 #include "base/alloc.h"
+#include "solver/domain/conversions.h"
 #include "solver/domain/routes.h"
 
 #include <math.h>
@@ -17,6 +18,7 @@ enum { MAX_FAMILIES = 1 + MAX_FACE_LAWS };
 typedef struct rings {
   domain *domain;
   int32_t *first;        /* By side: the first slot of its ring, plus 1. */
+  int32_t *other_first;  /* The same for the neighbour's ring, which is another if their orders differ. */
   int32_t *coefficients; /* By side: its record in its law's pool, plus 1, or 0. */
 } rings;
 
@@ -24,16 +26,29 @@ static face_route route_at(const domain *d, local_index side) {
   return route_of(d->problem, &d->clusters, domain_set(d, side / CELL_FACES)->equation, side);
 }
 
-/* Gives a side's face the next ring of a pool, unless it has one or uses another pool. */
-static void add_ring(const rings *r, const char *pool, local_index side, int64_t *slots) {
+static bool is_pool_of(const array *pool, const char *name, int order) {
+  return pool->set->order == order && strcmp(pool->shape->name, name) == 0;
+}
+
+/* Gives a side's face the next ring of a pool, unless it has one there or neither of its sides uses that pool. */
+static void add_ring(const rings *r, const array *pool, local_index side, int64_t *slots) {
   const domain *d = r->domain;
-  if (r->first[side] != 0 || *slots >= INT32_MAX) return;
+  if ((r->first[side] != 0 && r->other_first[side] != 0) || *slots >= INT32_MAX) return;
   const face_route route = route_at(d, side);
-  if (route.slots == NULL || strcmp(route.slots, pool) != 0) return;
-  r->first[side] = (int32_t)(*slots + 1);
+  if (route.slots == NULL) return;
   const mesh *m = d->problem->mesh;
-  if (!border_has_face(m, side / CELL_FACES, side % CELL_FACES))
-    r->first[mesh_neighbour_side(m, side)] = r->first[side];
+  const local_index other_side = mesh_neighbour_side(m, side);
+  const bool is_own =
+      r->first[side] == 0 && is_pool_of(pool, route.slots, problem_order_of(d->problem, side / CELL_FACES));
+  const bool is_others =
+      r->other_first[side] == 0 && is_pool_of(pool, route.slots, problem_order_of(d->problem, other_side / CELL_FACES));
+  if (!is_own && !is_others) return;
+  if (is_own) r->first[side] = (int32_t)(*slots + 1);
+  if (is_others) r->other_first[side] = (int32_t)(*slots + 1);
+  if (!border_has_face(m, side / CELL_FACES, side % CELL_FACES)) {
+    r->first[other_side] = r->other_first[side];
+    r->other_first[other_side] = r->first[side];
+  }
   *slots += lts_ring_size(route.role, d->clusters.rate);
 }
 
@@ -45,58 +60,61 @@ static face_set *face_set_at(domain *d, local_index side, face_place *at) {
 }
 
 /* Such a face also has slots that each side sends to its law. */
-static void add_face_slots(domain *d, const char *pool, local_index side, int64_t *slots) {
+static void add_face_slots(domain *d, const array *pool, local_index side, int64_t *slots) {
   face_place at;
   const face_set *s = face_set_at(d, side, &at);
   if (s == NULL || s->first_slot[at.face] != 0 || *slots >= INT32_MAX) return;
-  if (strcmp(domain_set(d, side / CELL_FACES)->equation->slots, pool) != 0) return;
+  if (!is_pool_of(pool, domain_set(d, side / CELL_FACES)->equation->slots, d->problem->order)) return;
   s->first_slot[at.face] = (int32_t)(*slots + 1);
   *slots += s->sides * d->problem->order;
 }
 
-static void add_slots(const rings *r, const char *pool, local_index side, int64_t *slots) {
+static void add_slots(const rings *r, const array *pool, local_index side, int64_t *slots) {
   add_ring(r, pool, side, slots);
   add_face_slots(r->domain, pool, side, slots);
 }
 
 /* The rings that other ranks mirror come first. The rest lie in the order in which the cells reach them. */
-static status add_rings(const rings *r, const char *pool, error *err) {
+static status add_rings(const rings *r, const element_set *owner, error *err) {
   domain *d = r->domain;
   const border *b = &d->border;
-  array *slots = NULL;
-  TRY(store_add_records(&d->store, pool, 0, &slots, err));
-  slots->mirrored = alloc_array(b->link_count + 1, sizeof *slots->mirrored);
-  if (slots->mirrored == NULL) return fail_memory(err);
+  const char *name = owner->equation->slots;
+  array *pool = NULL;
+  TRY(store_add_records_of(&d->store, owner, name, 0, &pool, err));
+  pool->mirrored = alloc_array(b->link_count + 1, sizeof *pool->mirrored);
+  if (pool->mirrored == NULL) return fail_memory(err);
   int64_t count = 0;
   for (int link = 0; link < b->link_count; link++) {
     for (int64_t i = b->first[link]; i < b->first[link + 1]; i++) add_slots(r, pool, b->side[i], &count);
-    slots->mirrored[link + 1] = count;
+    pool->mirrored[link + 1] = count;
   }
   FOR_EACH_SET(set, &d->sets) {
-    if (strcmp(set->equation->slots, pool) != 0) continue;
+    if (store_find(&d->store, set, name, 0) != pool) continue;
     for (int64_t element = 0; element < set->elements; element++) {
       const local_index cell = set->cell[element];
       for (int face = 0; face < CELL_FACES && cell != IDLE_LANE; face++)
         add_slots(r, pool, CELL_FACES * cell + face, &count);
     }
   }
-  return store_add_records(&d->store, pool, count, NULL, err);
+  return store_add_records_of(&d->store, owner, name, count, NULL, err);
 }
 
 static status add_parts(domain *d, error *err) {
   const int rate = d->clusters.rate;
   array *parts = NULL;
-  TRY(store_add_records(&d->store, "parts", 1 + rate, &parts, err));
-  for (int record = 0; record <= rate; record++) {
-    const double from = record == WHOLE_STEP ? 0 : (record - 1.0) / rate;
-    const double to = record == WHOLE_STEP ? 1 : (double)record / rate;
-    double integral[MAX_ORDER];
-    for (int j = 0; j < MAX_ORDER; j++) integral[j] = (pow(to, j + 1) - pow(from, j + 1)) / (j + 1);
-    array_put(parts, record, integral);
+  FOR_EACH_SET(set, &d->sets) {
+    TRY(store_need_records(&d->store, set, "parts", 1 + rate, &parts, err));
+    for (int record = 0; record <= rate; record++) {
+      const double from = record == WHOLE_STEP ? 0 : (record - 1.0) / rate;
+      const double to = record == WHOLE_STEP ? 1 : (double)record / rate;
+      double integral[MAX_ORDER];
+      for (int j = 0; j < MAX_ORDER; j++) integral[j] = (pow(to, j + 1) - pow(from, j + 1)) / (j + 1);
+      array_put(parts, record, integral);
+    }
   }
   for (face_set *s = d->faces.of; s < d->faces.of + d->faces.sets.count; s++) {
-    s->first_part = (int32_t)parts->count;
-    TRY(store_add_records(&d->store, "parts", d->problem->order, NULL, err));
+    TRY(store_add_records(&d->store, "parts", d->problem->order, &parts, err));
+    s->first_part = (int32_t)parts->count - d->problem->order;
     for (int k = 0; k < d->problem->order; k++) array_put(parts, s->first_part + k, s->group->parts[k]);
   }
   return OK;
@@ -207,19 +225,21 @@ static status add_all(const rings *r, error *err) {
   for (const face_law *const *law = d->problem->physics->face_laws; *law != NULL; law++)
     TRY(add_coefficients(r, *law, err));
   FOR_EACH_SET(set, &d->sets) {
-    if (store_pool(&d->store, set->equation->slots) == NULL) TRY(add_rings(r, set->equation->slots, err));
+    if (store_find(&d->store, set, set->equation->slots, 0) == NULL) TRY(add_rings(r, set, err));
   }
   FOR_EACH_SET(set, &d->sets) {
     for (int phase = 0; phase < lts_phases(d->clusters.rate); phase++) TRY(add_routes(r, set, phase, err));
   }
-  return OK;
+  return conversions_create(d, r->first, r->other_first, err);
 }
 
 status slots_create(domain *d, error *err) {
   const int64_t sides = (int64_t)CELL_FACES * d->problem->mesh->cell_count;
-  const rings r = {d, alloc_array(sides, sizeof *r.first), alloc_array(sides, sizeof *r.coefficients)};
-  const status st = r.first != NULL && r.coefficients != NULL ? add_all(&r, err) : fail_memory(err);
+  const rings r = {d, alloc_array(sides, sizeof *r.first), alloc_array(sides, sizeof *r.other_first),
+                   alloc_array(sides, sizeof *r.coefficients)};
+  const status st = r.first && r.other_first && r.coefficients ? add_all(&r, err) : fail_memory(err);
   free(r.first);
+  free(r.other_first);
   free(r.coefficients);
   return st;
 }

@@ -73,16 +73,25 @@ status store_add_batched(store *s, error *err) {
   return OK;
 }
 
-status store_add_records(store *s, const char *pool, int64_t records, array **out, error *err) {
-  const element_set *set = sets_first_with(s->sets, pool);
-  if (set == NULL) return fail(err, FAILED, "no kernel has the pool %s", pool);
-  array *a = store_pool(s, pool);
+status store_add_records_of(store *s, const element_set *set, const char *pool, int64_t records, array **out,
+                            error *err) {
+  if (set == NULL || set_argument(set, pool) == NULL) return fail(err, FAILED, "no kernel has the pool %s", pool);
+  array *a = store_find(s, set, pool, 0);
   const int64_t all = records + (a != NULL ? a->count : 0);
   if (all >= INT32_MAX)
     return fail(err, BAD_INPUT, "%" PRId64 " records of %s are too many for one rank; use more ranks", all, pool);
   if (a == NULL) return store_add_elements(s, set, pool, EVERY_PHASE, records, out, err);
   if (out != NULL) *out = a;
   return records > 0 ? grow(s, a, all, err) : OK;
+}
+
+status store_add_records(store *s, const char *pool, int64_t records, array **out, error *err) {
+  return store_add_records_of(s, sets_first_with(s->sets, pool), pool, records, out, err);
+}
+
+status store_need_records(store *s, const element_set *set, const char *pool, int64_t records, array **out,
+                          error *err) {
+  return store_add_records_of(s, set, pool, store_find(s, set, pool, 0) == NULL ? records : 0, out, err);
 }
 
 status store_add_list(store *s, const element_set *set, const char *name, int phase, const list_draft *d, error *err) {
@@ -98,16 +107,26 @@ status store_add_list(store *s, const element_set *set, const char *name, int ph
   return OK;
 }
 
+static bool lies_alike(const array *pool, const element_set *set) {
+  const tg_argument *wanted = set_argument(set, pool->shape->name);
+  return wanted != NULL && wanted->size == pool->shape->size &&
+         (!wanted->interleaved || set->program->lanes == pool->set->program->lanes);
+}
+
 array *store_find(const store *s, const element_set *set, const char *name, int phase) {
   for (array *a = s->first; a != NULL; a = a->next) {
-    const bool serves_set = a->set == set || a->shape->storage == TG_POOL;
+    const bool may_serve = a->set == set || a->shape->storage == TG_POOL;
     const bool serves_phase = a->phase == phase || a->phase == EVERY_PHASE;
-    if (serves_set && serves_phase && strcmp(a->shape->name, name) == 0) return a;
+    if (may_serve && serves_phase && strcmp(a->shape->name, name) == 0 && (a->set == set || lies_alike(a, set)))
+      return a;
   }
   return NULL;
 }
 
-array *store_pool(const store *s, const char *name) { return store_find(s, NULL, name, 0); }
+array *store_pool(const store *s, const char *name) {
+  const element_set *set = sets_first_with(s->sets, name);
+  return set != NULL ? store_find(s, set, name, 0) : NULL;
+}
 
 array *store_adjoint_of(const store *s, const array *a) {
   const tg_argument *bar = set_adjoint_argument(a->set, a->shape->name);

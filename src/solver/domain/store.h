@@ -1,5 +1,6 @@
 /* The kernels' arguments, under the names that the kernels give them. Their shapes come from the kernels' descriptors.
- * Pools serve all element sets; everything else belongs to one. A map or a list of slots has a copy for each phase of
+ * A pool serves all element sets that lay it out alike, so most orders have their own slots. Everything else belongs
+ * to one set. A map or a list of slots has a copy for each phase of
  * the rings, and the list `sampled` a phase for each sampler. */
 #pragma once
 
@@ -47,12 +48,17 @@ status store_add_elements(store *s, const element_set *set, const char *name, in
                           error *err);
 status store_add_list(store *s, const element_set *set, const char *name, int phase, const list_draft *d, error *err);
 
-/* Adds records to the end of a pool, which may be new. */
+/* Adds records to the end of a set's pool, which may be new. The second is for the first set that has such a pool. */
+status store_add_records_of(store *s, const element_set *set, const char *pool, int64_t records, array **out,
+                            error *err);
 status store_add_records(store *s, const char *pool, int64_t records, array **out, error *err);
+
+/* For records whose numbers are the same in all sets: gives a set's pool that many, unless it has been made. */
+status store_need_records(store *s, const element_set *set, const char *pool, int64_t records, array **out, error *err);
 
 /* These give NULL if there is none. */
 array *store_find(const store *s, const element_set *set, const char *name, int phase);
-array *store_pool(const store *s, const char *name);
+array *store_pool(const store *s, const char *name); /* Of the first set that has one. */
 array *store_adjoint_of(const store *s, const array *a);
 
 /* Puts every array on the device. What the kernels write starts there as zeros. */

@@ -80,12 +80,17 @@ static status plan_records(active_term *t, error *err) {
   }
   const char *pools[MAX_LIST_ACCESSES];
   const int count = list_pools(t, 0, pools);
-  for (int i = 0; i < count; i++) TRY(store_add_records(&t->domain->store, pools[i], t->records, NULL, err));
+  FOR_EACH_SET(set, &t->domain->sets) {
+    for (int i = 0; i < count; i++) {
+      if (set_argument(set, pools[i]) != NULL)
+        TRY(store_need_records(&t->domain->store, set, pools[i], t->records, NULL, err));
+    }
+  }
   return OK;
 }
 
 void term_put(const active_term *t, const char *pool, local_index cell, const double *values) {
-  array_put(store_pool(&t->domain->store, pool), t->record_of[cell], values);
+  array_put(store_find(&t->domain->store, domain_set(t->domain, cell), pool, 0), t->record_of[cell], values);
 }
 
 static void fill(const active_term *t) {
@@ -96,16 +101,23 @@ static void fill(const active_term *t) {
   }
 }
 
-static void find_state(active_term *t) {
+/* The arrays of those pools. A pool whose shape depends on the order has one for each. */
+static int list_arrays(const active_term *t, tg_mode mode, const array *out[MAX_TERM_ARRAYS]) {
   const char *names[MAX_LIST_ACCESSES];
-  t->state_count = list_pools(t, TG_READWRITE, names);
-  for (int i = 0; i < t->state_count; i++) t->state[i] = store_pool(&t->domain->store, names[i]);
+  const int name_count = list_pools(t, mode, names);
+  int count = 0;
+  for (int i = 0; i < name_count; i++) {
+    for (const array *a = t->domain->store.first; a != NULL; a = a->next) {
+      if (a->shape->storage == TG_POOL && strcmp(a->shape->name, names[i]) == 0) out[count++] = a;
+    }
+  }
+  return count;
 }
 
 static status plan(active_term *t, error *err) {
   domain *d = t->domain;
   TRY(t->term->plan != NULL ? t->term->plan(t, err) : plan_records(t, err));
-  find_state(t);
+  t->state_count = list_arrays(t, TG_READWRITE, t->state);
   FOR_EACH_SET(set, &d->sets) {
     if (set_argument(set, t->term->list) != NULL)
       TRY(store_add_list(&d->store, set, t->term->list, EVERY_PHASE, &t->drafts[set->number], err));
@@ -145,10 +157,9 @@ void terms_free(domain *d) {
 }
 
 static status send_coefficients(const active_term *t, error *err) {
-  const store *s = &t->domain->store;
-  const char *pools[MAX_LIST_ACCESSES];
-  const int count = list_pools(t, TG_READ, pools);
-  for (int i = 0; i < count; i++) TRY(store_send(s, store_pool(s, pools[i]), err));
+  const array *pools[MAX_TERM_ARRAYS];
+  const int count = list_arrays(t, TG_READ, pools);
+  for (int i = 0; i < count; i++) TRY(store_send(&t->domain->store, pools[i], err));
   return OK;
 }
 

@@ -23,7 +23,8 @@ static inline double terms_split_power(const domain *d, int64_t tick, double ela
   return (terms_share_owed(tick) + elapsed) / d->split_share;
 }
 
-/* The solution in a cell as q[COMPONENTS][rows], from the host's copy, once the split terms have acted for that share.
+/* The solution in a cell as q[COMPONENTS][domain_rows], from the host's copy, once the split terms have acted for that
+ * share.
  */
 void terms_read_cell(const domain *d, local_index cell, double share, double *q);
 

@@ -38,7 +38,7 @@ static int compare_items(const void *left, const void *right) {
 static status add_written(const domain *d, const element_set *set, const tg_access *access, int phase, int cluster,
                           items *out, error *err) {
   const tg_kernel *k = set->kernel[KERNEL_UPDATE];
-  const array *pool = store_pool(&d->store, k->arguments[access->pool].name);
+  const array *pool = store_find(&d->store, set, k->arguments[access->pool].name, 0);
   if (access->mode == TG_READ || pool == NULL || pool->mirrored == NULL) return OK;
   if (tg_find_argument(pool->set->kernel[KERNEL_PACK], pool->shape->name) < 0)
     return fail(err, FAILED, "%s writes %s, which no kernel packs", k->name, pool->shape->name);
@@ -126,7 +126,7 @@ static status start_loading(domain *d, const element_set *set, direction way, co
   const tg_kernel *pack = set->kernel[KERNEL_PACK];
   for (const tg_access *a = pack->accesses; a < pack->accesses + pack->access_count; a++) {
     const tg_argument *pool = &pack->arguments[a->pool];
-    if (a->mode == TG_READ) out->mirrored = store_pool(&d->store, pool->name)->mirrored;
+    if (a->mode == TG_READ) out->mirrored = store_find(&d->store, set, pool->name, 0)->mirrored;
     if (a->mode == TG_WRITE) out->record_bytes = tg_bytes(waves, pool, 1);
   }
   int64_t count[LTS_MAX_CLUSTERS] = {0};

@@ -64,16 +64,16 @@ static table_start start_after(table_start start, const point_sampler *s) {
   return (table_start){start.basis + s->pattern_count * bands_of_points(s), start.columns + bands_of_columns(s)};
 }
 
-static void fill_tables(const domain *d, const point_sampler *s, table_start start, const array *bases,
+static void fill_tables(const element_set *set, const point_sampler *s, table_start start, const array *bases,
                         const array *columns) {
-  const int order = d->problem->order;
+  const int order = set->order;
   const int rows = rows_at_order(order);
   const int bands = bands_of_points(s);
   for (int band = 0; band < s->pattern_count * bands; band++) {
     const int first = band % bands * TILE;
     double basis[TILE * MAX_ROWS] = {0}, all_degrees[MAX_BASIS];
     for (int point = 0; point < min_int(TILE, s->points - first); point++) {
-      points_basis(d->backend.points, s->barycentric[band / bands * s->points + first + point], all_degrees);
+      points_basis(set->points, s->barycentric[band / bands * s->points + first + point], all_degrees);
       memcpy(basis + point * rows, all_degrees + points_basis_start(order), (size_t)rows * sizeof *basis);
     }
     array_put(bases, start.basis + band, basis);
@@ -185,15 +185,17 @@ status tiles_create(domain *d, tiling *tilings, error *err) {
   table_start start = {0}, end = {0};
   for (int n = 0; n < p->sampler_count; n++) end = start_after(end, p->samplers[n]);
   array *bases = NULL, *columns = NULL;
-  TRY(store_add_records(&d->store, "tile_basis", end.basis, &bases, err));
   TRY(store_add_records(&d->store, "tile_columns", end.columns, &columns, err));
   for (int n = 0; n < p->sampler_count; n++) {
     tiling *t = &tilings[n];
     t->sampler = p->samplers[n];
-    fill_tables(d, t->sampler, start, bases, columns);
     TRY(sort_by_element(d, t, err));
     TRY(cut_into_ranges(d, t, reading_bytes, err));
-    FOR_EACH_SET(set, &d->sets) TRY(add_list(d, set, t, n, start, err));
+    FOR_EACH_SET(set, &d->sets) {
+      TRY(store_need_records(&d->store, set, "tile_basis", end.basis, &bases, err));
+      if (bases->set == set) fill_tables(set, t->sampler, start, bases, columns);
+      TRY(add_list(d, set, t, n, start, err));
+    }
     start = start_after(start, t->sampler);
   }
   return OK;

@@ -12,8 +12,10 @@ static tick_ends plan_tick(const launcher *l, batch *b, kernel_role role, int64_
                            int unpacked) {
   tick_plan now = tick_begin(l, tick);
   if (predicts(role)) tick_add_streams(l, b, FORWARDS, &now);
-  if (corrects(role) && l->domain->faces.sets.count > 0)
-    before = (tick_ends){NO_STEP, tick_add_faces(l, b, unpacked != NO_STEP ? unpacked : before.border, &now)};
+  tick_add_number(l, b, &now);
+  if (corrects(role) && tick_has_faces(l))
+    before =
+        (tick_ends){NO_STEP, tick_add_faces(l, b, KERNEL_UPDATE, unpacked != NO_STEP ? unpacked : before.border, &now)};
   int packed = NO_STEP;
   if (exchange_is_due(l->exchange, tick)) {
     tick_add_launches(l, b, role, ZONE_BORDER, before.interior, &now);
@@ -26,20 +28,19 @@ static tick_ends plan_tick(const launcher *l, batch *b, kernel_role role, int64_
 }
 
 status forwards_submit(launcher *l, kernel_role role, int64_t first, int ticks, error *err) {
-  batch b;
-  launcher_begin(l, &b);
+  batch *b = launcher_begin(l);
   const int64_t end = first + ticks;
   const kernel_role later_role = role == KERNEL_PREDICT ? KERNEL_UPDATE : role;
   tick_ends before = {NO_STEP, NO_STEP};
   int unpacked = NO_STEP;
   for (int64_t tick = first, sent = 0; tick < end; tick++) {
-    before = plan_tick(l, &b, tick == first ? role : later_role, tick, before, unpacked);
+    before = plan_tick(l, b, tick == first ? role : later_role, tick, before, unpacked);
     unpacked = NO_STEP;
     if (!predicts(role) || !tick_closes_exchange(l, tick, first, end, &sent)) continue;
     const tick_plan then = tick_begin(l, sent);
-    tick_add_receive(&b, &then);
-    unpacked = tick_add_launches(l, &b, KERNEL_UNPACK, ZONE_BORDER, NO_STEP, &then);
+    tick_add_receive(b, &then);
+    unpacked = tick_add_launches(l, b, KERNEL_UNPACK, ZONE_BORDER, NO_STEP, &then);
   }
-  return launcher_submit(l, &b, (pending_batch){first, ticks, FORWARDS, predicts(role) && !l->repeats, corrects(role)},
+  return launcher_submit(l, b, (pending_batch){first, ticks, FORWARDS, predicts(role) && !l->repeats, corrects(role)},
                          err);
 }

@@ -1,6 +1,7 @@
 /* A solver, as the files that implement solver.h see it. */
 #pragma once
 
+#include "solver/domain/flops.h"
 #include "solver/sampling/samplers.h"
 #include "solver/solver.h"
 #include "solver/stepping/launcher.h"
@@ -12,15 +13,15 @@ struct solver {
   exchange exchange;
   launcher launcher;
   reader reader;
+  cohorts cohorts;
   active_term cells; /* Stands for a term as the owner of the cells' part of the state. */
   int batch_ticks, ranks_per_card;
   int64_t tick;
-  int64_t check_ticks;                 /* From one check for a blow-up to the next. */
-  double step_flops[LTS_MAX_CLUSTERS]; /* Of one step of this rank's cells in each cluster. */
-  double initial_norm, input_norm;     /* Roots of energies: see watchdog.h. */
-  bool predicted;                      /* The steps that end at `tick` still lack their correction. */
-  bool fetched;                        /* The host has the state. */
-  bool records;                        /* Updates write the tape. */
+  int64_t check_ticks;             /* From one check for a blow-up to the next. */
+  double initial_norm, input_norm; /* Roots of energies: see watchdog.h. */
+  bool predicted;                  /* The steps that end at `tick` still lack their correction. */
+  bool fetched;                    /* The host has the state. */
+  bool records;                    /* Updates write the tape. */
 };
 
 /* The two halves of solver_create, between which more may be added to the store. The first is not collective. */

@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/numbers.h"
 #include "lts/schedule.h"
+#include "solver/domain/conversions.h"
 #include "solver/domain/probes.h"
 #include "solver/domain/reader.h"
 
@@ -19,20 +20,16 @@ size_t launcher_table_bytes(const tg_kernel *k, int due) {
 }
 
 /* The most that the tables of one step take. */
-static size_t most_step_bytes(const domain *d) {
+static size_t most_step_bytes(const domain *d, const element_sets *sets) {
   size_t bytes = 0;
-  FOR_EACH_SET(set, &d->sets) {
+  FOR_EACH_SET(set, sets) {
     int64_t most = 0;
-    for (int role = 0; role < d->sets.roles; role++)
-      most = max_int64(most, (int64_t)launcher_table_bytes(set->kernel[role], d->clusters.count));
+    for (kernel_role role = 0; role < KERNEL_ROLES; role++) {
+      if (set->kernel[role] != NULL)
+        most = max_int64(most, (int64_t)launcher_table_bytes(set->kernel[role], d->clusters.count));
+    }
     bytes += (size_t)most;
   }
-  return bytes;
-}
-
-static size_t face_step_bytes(const domain *d) {
-  size_t bytes = 0;
-  FOR_EACH_SET(set, &d->faces.sets) bytes += launcher_table_bytes(set->kernel[KERNEL_UPDATE], d->clusters.count);
   return bytes;
 }
 
@@ -69,8 +66,9 @@ static status bind_store(const launcher *l, const element_set *set, kernel_role 
   void **arguments = b->arguments + phase * k->argument_count;
   for (int i = 0; i < k->argument_count; i++) {
     const tg_argument *wanted = &k->arguments[i];
-    const array *a = store_find(s, set, wanted->name, phase);
-    if (a == NULL && wanted->storage != TG_LIST && wanted->storage != TG_POOL)
+    const array *a = set->number >= FIRST_CONVERSION_SET ? conversions_argument(l->domain, set, wanted, phase)
+                                                         : store_find(s, set, wanted->name, phase);
+    if (a == NULL && wanted->storage != TG_LIST && wanted->storage != TG_POOL && i != b->tick)
       return fail(err, FAILED, "nothing provides %s to the kernel %s", wanted->name, k->name);
     arguments[i] = a != NULL ? a->resident : s->nothing;
     if (a != NULL) b->layers[i] = tg_list_most_layers(&a->list, blocks);
@@ -87,6 +85,7 @@ static status bind_arguments(launcher *l, const element_set *set, kernel_role ro
                  .layers = alloc_array(k->argument_count, sizeof *b->layers)};
   if (b->arguments == NULL || b->layers == NULL) return fail_memory(err);
   b->probed = tg_find_argument(k, PROBED_POOL);
+  b->tick = tg_find_argument(k, l->tick_shape->name);
   for (int n = 0; n < l->streams.count; n++) {
     const stream *s = &l->streams.of[n];
     const bool reads_input = role != KERNEL_REVERSE && stream_flows_in(s, FORWARDS);
@@ -106,8 +105,8 @@ static int64_t zone_blocks(const launcher *l, const element_set *set, kernel_rol
 /* Only an unfused GPU kernel keeps its temporaries in device memory. The zones run at the same time. */
 static size_t scratch_bytes(const launcher *l, const element_set *set, zone z) {
   int64_t most = 0;
-  for (kernel_role role = 0; role < KERNEL_ROLES && set->kernel[role] != NULL; role++) {
-    const tg_device_kernel *k = set->kernel[role]->device;
+  for (kernel_role role = 0; role < KERNEL_ROLES; role++) {
+    const tg_device_kernel *k = set->kernel[role] != NULL ? set->kernel[role]->device : NULL;
     if (k != NULL) most = max_int64(most, k->scratch_bytes * zone_blocks(l, set, role, z));
   }
   return (size_t)most;
@@ -140,33 +139,42 @@ static status place_set(launcher *l, const element_set *set, error *err) {
     const size_t bytes = scratch_bytes(l, set, z);
     if (bytes > 0) TRY(d->backend.device->place(d->store.device, NULL, bytes, false, &l->scratch[set->number][z], err));
   }
-  for (kernel_role role = 0; role < KERNEL_ROLES && set->kernel[role] != NULL; role++) {
-    if (!role_reads(role)) TRY(bind_arguments(l, set, role, err));
+  for (kernel_role role = 0; role < KERNEL_ROLES; role++) {
+    if (set->kernel[role] != NULL && !role_reads(role)) TRY(bind_arguments(l, set, role, err));
   }
   return OK;
 }
 
 status launcher_create(domain *d, exchange *e, launcher *out, error *err) {
-  *out = (launcher){.domain = d, .exchange = e, .streams = streams_of(d), .phases = lts_phases(d->clusters.rate)};
-  const size_t tick_in = most_stream_bytes(out, true) + most_step_bytes(d) + face_step_bytes(d);
+  *out = (launcher){.domain = d,
+                    .exchange = e,
+                    .streams = streams_of(d),
+                    .phases = lts_phases(d->clusters.rate),
+                    .tick_shape = set_argument(d->sets.set, "tick"),
+                    .next = alloc_array(1, sizeof *out->next)};
+  const element_sets *const kinds[] = {&d->sets, &d->faces.sets, &d->conversions};
+  size_t tick_in = most_stream_bytes(out, true) + staging_aligned(sizeof(double));
+  for (int n = 0; n < COUNT_OF(kinds); n++) tick_in += most_step_bytes(d, kinds[n]);
   const size_t tick_out = most_stream_bytes(out, false) + staging_aligned(probes_bytes(d, d->clusters.count));
   out->batch_ticks = choose_batch_ticks(out, tick_in + tick_out);
   const size_t in_bytes =
-      (size_t)out->batch_ticks * tick_in + (size_t)most_exchanges(out) * BORDER_STEPS * most_step_bytes(d);
+      (size_t)out->batch_ticks * tick_in + (size_t)most_exchanges(out) * BORDER_STEPS * most_step_bytes(d, &d->sets);
   const size_t out_bytes = (size_t)out->batch_ticks * tick_out;
   double bytes = (double)store_bytes(&d->store) + (double)(in_bytes + out_bytes + reader_device_bytes(d));
-  FOR_EACH_SET(set, &d->sets) {
-    for (zone z = 0; z < ZONES; z++) bytes += (double)scratch_bytes(out, set, z);
+  for (int n = 0; n < COUNT_OF(kinds); n++) {
+    FOR_EACH_SET(set, kinds[n])
+    bytes += (double)(scratch_bytes(out, set, ZONE_BORDER) + scratch_bytes(out, set, ZONE_INTERIOR));
   }
-  FOR_EACH_SET(set, &d->faces.sets) bytes += (double)scratch_bytes(out, set, ZONE_INTERIOR);
+  if (out->next == NULL) return fail_memory(err);
 
   const device_ops *ops = d->backend.device;
   TRY(ops->require(d->store.device, bytes, err));
   TRY(store_place(&d->store, err));
   TRY(ops->stage(d->store.device, in_bytes, &out->in, err));
   TRY(ops->stage(d->store.device, out_bytes, &out->out, err));
-  FOR_EACH_SET(set, &d->sets) TRY(place_set(out, set, err));
-  FOR_EACH_SET(set, &d->faces.sets) TRY(place_set(out, set, err));
+  for (int n = 0; n < COUNT_OF(kinds); n++) {
+    FOR_EACH_SET(set, kinds[n]) TRY(place_set(out, set, err));
+  }
   return OK;
 }
 
@@ -195,7 +203,8 @@ static status collect(launcher *l, int slot, error *err) {
 }
 
 /* Its steps are many, and are not cleared: a CPU has a batch at every tick. */
-void launcher_begin(const launcher *l, batch *b) {
+batch *launcher_begin(const launcher *l) {
+  batch *b = l->next;
   b->slot = l->slot;
   b->steps = 0;
   b->handover = NULL;
@@ -203,6 +212,7 @@ void launcher_begin(const launcher *l, batch *b) {
   b->out = &l->out;
   b->in_bytes = 0;
   b->out_bytes = 0;
+  return b;
 }
 
 status launcher_submit(launcher *l, const batch *b, pending_batch ticks, error *err) {
@@ -218,11 +228,12 @@ status launcher_finish(launcher *l, error *err) {
 }
 
 void launcher_free(launcher *l) {
-  for (int set = 0; set < 2 * MAX_SETS; set++) {
+  for (int set = 0; set < ALL_SETS; set++) {
     for (int role = 0; role < KERNEL_ROLES; role++) {
       free(l->bindings[set][role].arguments);
       free(l->bindings[set][role].layers);
     }
   }
+  free(l->next);
   *l = (launcher){0};
 }

@@ -12,7 +12,7 @@ typedef struct binding {
   int64_t *layers;     /* Of each list, the most in a block. */
   int pool[MAX_TERMS]; /* The position of each stream's pool, or -1. */
   int list[MAX_TERMS]; /* That of its list, if the kernel reads its input. */
-  int probed;          /* That of the probes' pool. */
+  int probed, tick;    /* Those of the probes' pool, and of the tick's number. */
 } binding;
 
 /* A batch that has been submitted and not yet collected. */
@@ -32,9 +32,11 @@ typedef struct launcher {
   bool repeats;     /* The ticks have been run forwards before, so their output is dropped. */
 
   int phases, batch_ticks, slot;
-  binding bindings[2 * MAX_SETS][KERNEL_ROLES];
-  void *scratch[2 * MAX_SETS][ZONES];
+  binding bindings[ALL_SETS][KERNEL_ROLES];
+  void *scratch[ALL_SETS][ZONES];
+  const tg_argument *tick_shape;
   staging in, out;
+  batch *next; /* The one that is being planned. */
   pending_batch pending[BATCH_SLOTS];
 } launcher;
 
@@ -56,7 +58,7 @@ const int64_t *launcher_first_blocks(const launcher *l, const element_set *set, 
 size_t launcher_table_bytes(const tg_kernel *k, int due);
 
 /* Readies an empty batch, and submits it once it has its steps. */
-void launcher_begin(const launcher *l, batch *b);
+batch *launcher_begin(const launcher *l);
 status launcher_submit(launcher *l, const batch *b, pending_batch ticks, error *err);
 
 /* Waits for the device, and hands over all output so far. */

@@ -10,32 +10,32 @@
 #include <string.h>
 
 /* Turns nodal[row][column] into record[column][row]. The kernel takes COMPONENTS columns at a time. */
-static void interpolate(const domain *d, const double *nodal, int columns, double *record) {
-  const int rows = rows_at_order(d->problem->order);
+static void interpolate(const element_set *set, const double *nodal, int columns, double *record) {
+  const int rows = rows_at_order(set->order);
   for (int first = 0; first < columns; first += COMPONENTS) {
     const size_t count = (size_t)min_int(COMPONENTS, columns - first);
     double some[MAX_ROWS][COMPONENTS] = {{0}}, q[MAX_CELL_VALUES];
     for (int n = 0; n < rows; n++) memcpy(some[n], nodal + n * columns + first, count * sizeof *nodal);
-    points_interpolate(d->backend.points, some[0], q);
+    points_interpolate(set->points, some[0], q);
     memcpy(record + first * rows, q, count * (size_t)rows * sizeof *q);
   }
 }
 
 static status fill_part(const domain *d, const state_part *part, field initial, error *err) {
   const mesh *m = d->problem->mesh;
-  const int rows = rows_at_order(d->problem->order);
-  double nodes[MAX_ROWS][4];
-  points_nodes(d->backend.points, nodes);
+  double nodes[MAX_ORDER + 1][MAX_ROWS][4];
+  FOR_EACH_SET(set, &d->sets) points_nodes(set->points, nodes[set->order]);
   double *nodal = alloc_array(part->size, 2 * sizeof *nodal);
   if (nodal == NULL) return fail_memory(err);
   double *record = nodal + part->size;
   for (local_index cell = 0; cell < m->cell_count; cell++) {
-    for (int n = 0; n < rows; n++) {
+    const element_set *set = domain_set(d, cell);
+    for (int n = 0; n < rows_at_order(set->order); n++) {
       double position[3];
-      mesh_cell_position(m, cell, nodes[n], position);
+      mesh_cell_position(m, cell, nodes[set->order][n], position);
       initial.evaluate(initial.context, cell, position, nodal + n * initial.size);
     }
-    interpolate(d, nodal, initial.size, record);
+    interpolate(set, nodal, initial.size, record);
     part->put(part->owner, cell, record);
   }
   free(nodal);
@@ -43,7 +43,8 @@ static status fill_part(const domain *d, const state_part *part, field initial, 
 }
 
 status solver_set_part(solver *s, const char *name, field initial, error *err) {
-  if (s->tick != 0) return fail(err, FAILED, "the initial field can be set only before the first step");
+  if (s->tick != 0 || s->domain.clusters.start != NULL)
+    return fail(err, FAILED, "the initial field can be set only before the first step, and if all cells start with it");
   state_part parts[MAX_STATE_PARTS];
   const int count = solver_state_parts(s, parts);
   const state_part *part = parts;
@@ -94,7 +95,7 @@ status solver_values(solver *s, int64_t count, const mesh_point *points, double 
   for (int64_t i = 0; i < count; i++) {
     if (i == 0 || points[i].cell != points[i - 1].cell)
       terms_read_cell(&s->domain, points[i].cell, terms_share_owed(s->tick), q);
-    points_evaluate(s->domain.backend.points, points[i].barycentric, q, values + i * COMPONENTS);
+    points_evaluate(domain_set(&s->domain, points[i].cell)->points, points[i].barycentric, q, values + i * COMPONENTS);
   }
   return OK;
 }

@@ -4,7 +4,6 @@
 #include "base/alloc.h"
 #include "base/numbers.h"
 #include "lts/schedule.h"
-#include "solver/domain/flops.h"
 #include "solver/ranks/peers.h"
 #include "solver/stepping/forwards.h"
 #include "solver/stepping/watchdog.h"
@@ -17,6 +16,17 @@ status solver_supports(int order, precision wanted, const char *backend_name, er
   return backend_choose(backend_name, order, wanted, &(backend){0}, err);
 }
 
+unsigned solver_lower_orders(int order, precision wanted, const char *backend_name) {
+  backend top, lower;
+  error unused;
+  unsigned found = 0;
+  if (backend_choose(backend_name, order, wanted, &top, &unused) != OK &&
+      backend_choose("reference", order, wanted, &top, &unused) != OK)
+    return 0;
+  for (int n = MIN_ORDER; n < order; n++) found |= backend_at_order(&top, n, &lower, &unused) == OK ? 1U << n : 0;
+  return found;
+}
+
 void solver_take_card(int order, precision wanted, const char *backend_name) {
   backend b;
   if (backend_choose(backend_name, order, wanted, &b, &(error){""}) == OK && !b.device->is_host)
@@ -27,7 +37,7 @@ status solver_create_local(const problem *p, bool adjoint, solver *s, error *err
   s->ranks = p->ranks;
   s->cells.domain = &s->domain;
   TRY(domain_create(p, adjoint, &s->domain, err));
-  for (int k = 0; k < s->domain.clusters.count; k++) s->step_flops[k] = flops_of_cluster(&s->domain, k);
+  TRY(cohorts_find(&s->domain, &s->cohorts, err));
   return sampling_create(&s->domain, &s->sampling, err);
 }
 
@@ -60,7 +70,9 @@ status solver_create(const problem *p, solver **out, error *err) {
 
 status solver_verify(const solver *s, error *err) {
   const domain *d = &s->domain;
-  return comm_agree(s->ranks, d->backend.device->is_host ? OK : sets_verify(&d->sets, d->problem->order, err), err);
+  if (d->backend.device->is_host) return OK;
+  const status st = sets_verify(&d->sets, err);
+  return comm_agree(s->ranks, st == OK ? sets_verify(&d->conversions, err) : st, err);
 }
 
 static kernel_role next_role(const solver *s) {
@@ -175,11 +187,7 @@ solver_report solver_describe(const solver *s) {
   const domain *d = &s->domain;
   int64_t updates = 0;
   double flops = 0;
-  for (int k = 0; k < d->clusters.count; k++) {
-    const int64_t steps = divide_up(s->tick, d->clusters.period[k]);
-    FOR_EACH_SET(set, &d->sets) updates += steps * set->cells[k];
-    flops += (double)steps * s->step_flops[k];
-  }
+  cohorts_add_up(&s->cohorts, &d->clusters, s->tick, &updates, &flops);
   const gpu_transfer transfer = s->exchange.handover.transfer;
   return (solver_report){.backend = d->backend.waves->backend,
                          .arch = d->backend.waves->arch,
@@ -206,6 +214,7 @@ void solver_destroy(solver *s) {
   launcher_free(&s->launcher);
   exchange_free(&s->exchange);
   sampling_free(&s->sampling);
+  free(s->cohorts.of);
   domain_free(&s->domain);
   free(s);
 }

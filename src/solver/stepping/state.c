@@ -4,8 +4,10 @@
 #include "lts/schedule.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static void get_cell(const active_term *t, int64_t cell, double *numbers) {
+  memset(numbers, 0, (size_t)(COMPONENTS * rows_at_order(t->domain->problem->order)) * sizeof *numbers);
   terms_read_cell(t->domain, (local_index)cell, 0, numbers);
 }
 

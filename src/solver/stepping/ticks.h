@@ -12,7 +12,7 @@ typedef struct tick_plan {
   int due;
   unsigned with_input;    /* See streams_with_input. */
   void *pools[MAX_TERMS]; /* Of each stream, in the resident staging buffers. */
-  void *probed;           /* Likewise. */
+  void *probed, *number;  /* Likewise. The second is the tick, as a real. */
 } tick_plan;
 
 /* The cells of one tick are independent, and need only those of the tick before. These are the steps with which that
@@ -26,13 +26,21 @@ tick_plan tick_begin(const launcher *l, int64_t tick);
 /* Gives the streams their places in the batch, and lets the terms fill those that flow in. */
 void tick_add_streams(const launcher *l, batch *b, sense way, tick_plan *now);
 
+/* Puts the tick in the batch, for the kernels that correct. */
+void tick_add_number(const launcher *l, batch *b, tick_plan *now);
+
 /* Runs a kernel of every set on the due clusters of a zone, after a step of the other zone or NO_STEP. Returns the
  * step's number. */
 int tick_add_launches(const launcher *l, batch *b, kernel_role role, zone z, int after, const tick_plan *now);
 
-/* Ends the step of the due faces that have a state, after a step of the border or NO_STEP. Those of both zones run
- * together, in the interior's sequence. Returns the step's number. */
-int tick_add_faces(const launcher *l, batch *b, int after, tick_plan *now);
+/* Ends the step of the due faces that have a state, and converts the slots that due cells will read from other orders.
+ * That comes after a step of the border or NO_STEP. Those of both zones run together, in the interior's sequence.
+ * Returns the step's number. */
+int tick_add_faces(const launcher *l, batch *b, kernel_role role, int after, tick_plan *now);
+
+static inline bool tick_has_faces(const launcher *l) {
+  return l->domain->faces.sets.count + l->domain->conversions.count > 0;
+}
 
 void tick_add_send(const launcher *l, batch *b, const tick_plan *now);
 void tick_add_receive(batch *b, const tick_plan *now);

@@ -8,6 +8,7 @@
 typedef struct tg_segment {
   int64_t end;
   void *const *arguments;
+  int64_t skipped; /* So many of its last blocks do nothing. */
 } tg_segment;
 
 /* The one parameter of every __global__ function. All that it leads to is in device memory. */

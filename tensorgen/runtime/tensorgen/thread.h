@@ -23,8 +23,10 @@
 /* The block's own part of an argument. */
 typedef struct tg_bound {
   void *data;
-  int64_t layers; /* Of a list. */
+  int64_t layers; /* Of a list, or TG_SKIPPED if the block is to do nothing. */
 } tg_bound;
+
+enum { TG_SKIPPED = -1 };
 
 extern __shared__ __align__(16) unsigned char tg_shared_memory[];
 
@@ -52,9 +54,15 @@ TG_INLINE bool tg_bind(tg_launch launch, int count, const tg_layout *layouts, in
     const tg_layout layout = layouts[i];
     const tg_segment *segment = launch.segments;
     while (block >= segment->end) segment++;
+    tg_bound bound = {NULL, TG_SKIPPED};
+    if (block >= segment->end - segment->skipped) {
+      *tg_bound_argument(i) = bound;
+      continue;
+    }
     char *const argument = (char *)segment->arguments[i];
     __builtin_assume(__isGlobal(argument));
-    tg_bound bound = {layout.is_list ? argument : argument + block * layout.block_bytes, 0};
+    bound.data = layout.is_list ? argument : argument + block * layout.block_bytes;
+    bound.layers = 0;
     if (layout.is_prefetched && !layout.is_list) tg_prefetch_alone((const char *)bound.data, layout.block_bytes);
     const tg_list *list = (const tg_list *)argument;
     if (layout.is_list && list->first != NULL) {

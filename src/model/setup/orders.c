@@ -1,0 +1,260 @@
+#include "setup/orders.h"
+
+#include "base/alloc.h"
+#include "base/numbers.h"
+#include "base/vector.h"
+#include "comm/total.h"
+#include "mesh/resolution.h"
+#include "physics/material.h"
+#include "setup/ending.h"
+#include "setup/points_draft.h"
+#include "setup/steps.h"
+#include "solver/steps.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define TUNE(n, v) (getenv(n) ? atof(getenv(n)) : v)
+enum { USUAL_LOWEST = 3 };
+
+/* A Gaussian's velocity reaches this many times its band. A pulse with corners reaches further. */
+static const double VELOCITY_REACH = 1.24;
+
+/* The highest order holds within this many wavelengths of a source, and this many of a fault's edges. */
+#define NEAR_SOURCE TUNE("NS", 0.5)
+#define NEAR_FAULT TUNE("NF", 2)
+
+/* A short wave has a tail in a faster medium, and so has what a fault's cells or the sea surface hold. The wavelength
+ * that counts grows by so much with the distance. The tail in a medium of this many times the impedance is too weak. */
+#define FADING TUNE("FA", 2)
+static const double MOST_CONTRAST = 100;
+
+/* A path from centre to centre is this much longer than a straight line. */
+static const double DETOUR = 1.3;
+
+/* A face between two orders costs this share of an update. Lower orders that save less than the second are not used. */
+static const double CONVERSION = 0.06, LEAST_SAVING = 0.1;
+
+typedef struct cell_facts {
+  double center[3], impedance;
+} cell_facts;
+
+/* Each array has the cells of the slice, and then its ghosts. */
+typedef struct choice {
+  const model *model;
+  const mesh *mesh;
+  const lts_cells *cells;
+  double frequency, slack;
+  cell_facts *facts;
+  double *wavelength; /* The shortest that a cell must resolve. */
+  double *beyond;     /* How far it lies outside the places of the highest order, if that is negative, and else 0. */
+  bool *is_queued;
+  local_index *queue;
+} choice;
+
+unsigned model_allowed_orders(const node *config, const model *m) {
+  const problem *p = &m->problem;
+  const int lowest = (int)config_number_or(config, "lowest_order", p->cfl > 0 ? p->order : USUAL_LOWEST);
+  return solver_lower_orders(p->order, p->precision, p->backend) >> lowest << lowest;
+}
+
+void model_mark_sources(const model *m, const mesh_slice *s, bool *marked) {
+  const source_list *l = &m->points.draft->sources;
+  for (const model_point *p = l->points; p < l->points + l->point_count; p++) {
+    if (p->is_own) marked[p->place.cell] = true;
+  }
+  for (int64_t i = 0; i < m->points.shares.count; i++)
+    marked[sources_share(m, i)->cell - s->starts[comm_rank(m->problem.ranks)]] = true;
+}
+
+/* 0 if nothing says which frequencies matter. Cells that were made by size may be meant for all that the sources have.
+ */
+static double wanted_frequency(const node *config, const model *m) {
+  const double given = config_number_or(node_find(config, "mesh"), "frequency", 0);
+  if (given > 0 || node_find(config, "initial") != NULL) return given;
+  double highest = m->meshing.highest_frequency;
+  if (highest > 0 && !m->meshing.has_sizes) return highest;
+  if (config_has_faults(config)) return 0;
+  const source_list *l = &m->points.draft->sources;
+  for (const source_item *item = l->items; item < l->items + l->item_count; item++) {
+    if (item->band == 0) return 0;
+    highest = fmax(highest, fmax(item->band, item->velocity_band / VELOCITY_REACH));
+  }
+  return highest;
+}
+
+static double own_wavelength(const choice *c, local_index cell) {
+  return material_slowest_speed(&c->model->problem.materials[cell]) / c->frequency;
+}
+
+static void start_cell(const choice *c, local_index cell, bool has_source) {
+  const model *m = c->model;
+  const padding *around = &m->meshing.padding;
+  cell_facts *facts = &c->facts[cell];
+  mesh_cell_center(c->mesh, cell, facts->center);
+  facts->impedance = material_zp(&m->problem.materials[cell]);
+  const double own = own_wavelength(c, cell);
+  c->wavelength[cell] =
+      own + TUNE("PL", 1) * fmax(0, padding_distance_to(around, facts->center) - padding_margin(around, own));
+  if (has_source) c->beyond[cell] = -NEAR_SOURCE * own / (c->slack * c->slack * c->slack);
+  for (int face = 0; face < CELL_FACES; face++) {
+    const boundary kind = (boundary)c->mesh->boundary[cell][face];
+    if (!boundary_is_fault(kind) && kind != BOUNDARY_SEA_SURFACE) continue;
+    const double edge = mesh_longest_edge(c->mesh, cell);
+    c->wavelength[cell] = fmin(c->wavelength[cell], edge / resolution_edge(m->problem.order, 0));
+    c->beyond[cell] = fmin(c->beyond[cell], -edge * (boundary_is_fault(kind) ? NEAR_FAULT : 0.1));
+  }
+}
+
+static local_index neighbour_of(const choice *c, local_index cell, int face) {
+  const local_index side = c->cells->neighbour_side[CELL_FACES * cell + face];
+  return side == NO_SIDE ? cell : side / CELL_FACES;
+}
+
+/* Returns whether a neighbour has lowered the cell's value. */
+static bool take_from_neighbours(const choice *c, double *values, double slope, double contrast, local_index cell) {
+  const double before = values[cell];
+  for (int face = 0; face < CELL_FACES; face++) {
+    const local_index other = neighbour_of(c, cell, face);
+    if (values[other] >= values[cell] || c->facts[cell].impedance > contrast * c->facts[other].impedance) continue;
+    double offset[3];
+    vector_difference(c->facts[cell].center, c->facts[other].center, offset);
+    values[cell] = fmin(values[cell], values[other] + slope / DETOUR * vector_length(offset));
+  }
+  return values[cell] < before;
+}
+
+static bool spread_in_slice(const choice *c, double *values, double slope, double contrast) {
+  const local_index count = c->cells->count;
+  bool has_changed = false;
+  for (local_index cell = 0; cell < count; cell++) {
+    c->queue[cell] = cell;
+    c->is_queued[cell] = true;
+  }
+  for (int64_t next = 0, end = count; next < end; next++) {
+    const local_index cell = c->queue[next % count];
+    c->is_queued[cell] = false;
+    if (!take_from_neighbours(c, values, slope, contrast, cell)) continue;
+    has_changed = true;
+    for (int face = 0; face < CELL_FACES; face++) {
+      const local_index other = neighbour_of(c, cell, face);
+      if (other >= count || c->is_queued[other] || values[other] <= values[cell]) continue;
+      c->queue[end++ % count] = other;
+      c->is_queued[other] = true;
+    }
+  }
+  return has_changed;
+}
+
+/* Collective. Lowers the values until none rises by more than `slope` for each metre, but into a medium of more than
+ * `contrast` times the impedance. There is just one such result, so it does not depend on the ranks. */
+static status spread(const choice *c, double *values, double slope, double contrast, error *err) {
+  do {
+    TRY(ghosts_fill(&c->cells->others, values, sizeof *values, err));
+  } while (comm_reduce_integer(c->cells->others.ranks, COMM_MAX, spread_in_slice(c, values, slope, contrast)) != 0);
+  return OK;
+}
+
+static int order_of(const choice *c, unsigned allowed, local_index cell) {
+  const model *m = c->model;
+  double diagonal[3];
+  vector_difference(m->whole.box.high, m->whole.box.low, diagonal);
+  const double path = fmin(vector_length(diagonal) / c->wavelength[cell], c->frequency * model_least_duration(m));
+  const double edge = mesh_longest_edge(c->mesh, cell) / (c->slack * c->wavelength[cell]);
+  for (int order = MIN_ORDER; order < m->problem.order && c->beyond[cell] >= 0; order++) {
+    if ((allowed >> order & 1) != 0 && edge <= TUNE("EE", 1) * resolution_edge(order, path)) return order;
+  }
+  return m->problem.order;
+}
+
+/* A cell with three higher neighbours would spend on its faces what it saves. */
+static uint8_t order_among(const choice *c, const uint8_t *orders, local_index cell) {
+  uint8_t next = MAX_ORDER;
+  int higher = 0;
+  for (int face = 0; face < CELL_FACES; face++) {
+    const uint8_t other = orders[neighbour_of(c, cell, face)];
+    higher += other > orders[cell];
+    if (other > orders[cell] && other < next) next = other;
+  }
+  return higher >= CELL_FACES - 1 ? next : orders[cell];
+}
+
+/* Collective. Roughly, for a second of the run, with these orders or else the highest. `each` is room for the sum. */
+static double work_with(const choice *c, const uint8_t *orders, double *each) {
+  const problem *p = &c->model->problem;
+  for (local_index cell = 0; cell < c->cells->count; cell++) {
+    const int order = orders != NULL ? orders[cell] : p->order;
+    double cost = problem_update_cost(p, order, &p->materials[cell]);
+    for (int face = 0; face < CELL_FACES && orders != NULL; face++)
+      cost *= orders[neighbour_of(c, cell, face)] != order ? 1 + CONVERSION : 1;
+    each[cell] =
+        cost * order * (order + 2) * material_vp(&p->materials[cell]) / mesh_cell_geometry(c->mesh, cell).inradius;
+  }
+  return total_of(p->ranks, each, c->cells->count);
+}
+
+/* Collective. Sound in the air moves the ground with its own short waves. */
+static double most_contrast(const choice *c, const bool *has_source) {
+  double softest = INFINITY, hardest = 0;
+  for (local_index cell = 0; cell < c->cells->count; cell++) {
+    if (has_source[cell]) softest = fmin(softest, c->facts[cell].impedance);
+    hardest = fmax(hardest, c->facts[cell].impedance);
+  }
+  const comm *ranks = c->cells->others.ranks;
+  const bool is_in_air =
+      MOST_CONTRAST * comm_reduce_real(ranks, COMM_MIN, softest) < comm_reduce_real(ranks, COMM_MAX, hardest);
+  return is_in_air && TUNE("AIR", 1) ? INFINITY : MOST_CONTRAST;
+}
+
+static status choose(const choice *c, const mesh_slice *s, unsigned allowed, uint8_t *first_choice, uint8_t *orders,
+                     error *err) {
+  const ghost_set *others = &c->cells->others;
+  const local_index count = c->cells->count;
+  model_mark_sources(c->model, s, c->is_queued);
+#pragma omp parallel for schedule(static)
+  for (local_index cell = 0; cell < count; cell++) start_cell(c, cell, c->is_queued[cell]);
+  const double contrast = most_contrast(c, c->is_queued);
+  TRY(ghosts_fill(others, c->facts, sizeof *c->facts, err));
+  TRY(spread(c, c->wavelength, FADING, contrast, err));
+  TRY(spread(c, c->beyond, 1, MOST_CONTRAST, err));
+#pragma omp parallel for schedule(static)
+  for (local_index cell = 0; cell < count; cell++)
+    orders[cell] = first_choice[cell] = (uint8_t)order_of(c, allowed, cell);
+  if (c->slack > 1) return OK;
+  TRY(ghosts_fill(others, first_choice, sizeof *first_choice, err));
+  for (local_index cell = 0; cell < count; cell++) orders[cell] = order_among(c, first_choice, cell);
+  TRY(ghosts_fill(others, orders, sizeof *orders, err));
+  if (work_with(c, orders, c->beyond) > (1 - TUNE("LS", LEAST_SAVING)) * work_with(c, NULL, c->beyond))
+    memset(orders, c->model->problem.order, (size_t)count + (size_t)others->count);
+  return OK;
+}
+
+status model_choose_orders(const node *config, const model *m, const mesh_slice *s, const lts_cells *cells,
+                           double slack, uint8_t *orders, error *err) {
+  const local_index all = cells->count + cells->others.count;
+  const unsigned allowed = model_allowed_orders(config, m);
+  const double frequency = wanted_frequency(config, m) * (1 + model_headroom(config));
+  memset(orders, m->problem.order, (size_t)all);
+  if (comm_reduce_integer(m->problem.ranks, COMM_MIN, allowed) == 0 || frequency == 0) return OK;
+  const choice c = {.model = m,
+                    .mesh = &s->mesh,
+                    .cells = cells,
+                    .frequency = frequency,
+                    .slack = slack,
+                    .facts = alloc_array(all, sizeof *c.facts),
+                    .wavelength = alloc_array(all, sizeof *c.wavelength),
+                    .beyond = alloc_array(all, sizeof *c.beyond),
+                    .is_queued = alloc_array(all, sizeof *c.is_queued),
+                    .queue = alloc_array(all, sizeof *c.queue)};
+  uint8_t *first_choice = alloc_array(all, sizeof *first_choice);
+  const bool has_memory = c.facts && c.wavelength && c.beyond && c.is_queued && c.queue && first_choice;
+  status st = comm_agree(m->problem.ranks, has_memory ? OK : fail_memory(err), err);
+  if (st == OK) st = choose(&c, s, allowed, first_choice, orders, err);
+  free(c.facts);
+  free(c.wavelength);
+  free(c.beyond);
+  free(c.is_queued);
+  free(c.queue);
+  free(first_choice);
+  return st;
+}

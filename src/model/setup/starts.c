@@ -1,0 +1,111 @@
+/* Every source counts from the run's start, whenever its pulse begins. So the starts are the same for any time
+ * function, and its gradient is right at all times. */
+#include "setup/starts.h"
+
+#include "base/alloc.h"
+#include "base/vector.h"
+#include "lts/starts.h"
+#include "mesh/arrival.h"
+#include "physics/material.h"
+#include "setup/orders.h"
+#include "setup/steps.h"
+
+#include <stdlib.h>
+
+/* A start is this much earlier than it need be, so that it still holds in a run that reuses it with other speeds. */
+static const double SPARE = 1.03;
+
+/* Starts are rounded down to a ladder of times, so that cells with one start lie together in memory. */
+static const double RUNGS_PER_OCTAVE = 8;
+
+static bool is_wanted(const node *config, const model *m, const mesh *cells) {
+  const node *key = node_find(node_find(config, "time_stepping"), "late_starts");
+  bool is_periodic = false;
+  for (local_index side = 0; side < CELL_FACES * cells->cell_count; side++)
+    is_periodic |= mesh_boundary(cells, side) == BOUNDARY_PERIODIC;
+  if (comm_reduce_integer(m->problem.ranks, COMM_MAX, is_periodic) != 0 || node_find(config, "initial") != NULL)
+    return false;
+  return key != NULL ? key->choice : m->problem.cfl == 0;
+}
+
+static bool has_face_of(const mesh *cells, local_index cell, boundary kind) {
+  bool found = false;
+  for (int face = 0; face < CELL_FACES; face++) found |= cells->boundary[cell][face] == kind;
+  return found;
+}
+
+/* Collective. Around the cells in which waves begin. `moves` has those with a source, and gets the faults'. */
+static bounds find_origin(const comm *ranks, const mesh *cells, bool *moves) {
+  bounds origin = bounds_empty();
+  for (local_index cell = 0; cell < cells->cell_count; cell++) {
+    moves[cell] |= mesh_fault_faces(cells, cell) != 0;
+    for (int k = 0; k < 4 && moves[cell]; k++) bounds_add(&origin, cells->vertices[cells->cells[cell][k]]);
+  }
+  comm_reduce_reals(ranks, COMM_MIN, origin.low, 3);
+  comm_reduce_reals(ranks, COMM_MAX, origin.high, 3);
+  return origin;
+}
+
+/* A wave that is anywhere in a cell is at its centre within half a crossing. */
+static double first_arrival(const envelope *e, const bounds *origin, const mesh *cells, local_index cell,
+                            double speed) {
+  double center[3], radius = 0;
+  mesh_cell_center(cells, cell, center);
+  for (int k = 0; k < 4; k++) {
+    double offset[3];
+    vector_difference(cells->vertices[cells->cells[cell][k]], center, offset);
+    radius = fmax(radius, vector_length(offset));
+  }
+  return fmax(0, envelope_first_arrival(e, origin, center) - radius / speed);
+}
+
+/* Collective. `times` comes with each cell's speed, and gets the latest tick at which it may start. */
+static void find_latest(const model *m, const mesh_slice *s, bool *moves, double *times) {
+  const mesh *cells = &s->mesh;
+  model_mark_sources(m, s, moves);
+  const bounds origin = find_origin(m->problem.ranks, cells, moves);
+  const envelope e = envelope_of(m->problem.ranks, cells, times);
+  const bool is_silent = origin.low[0] > origin.high[0];
+#pragma omp parallel for schedule(static)
+  for (local_index cell = 0; cell < cells->cell_count; cell++) {
+    const bool starts_at_once = is_silent || moves[cell] || has_face_of(cells, cell, BOUNDARY_SEA_SURFACE);
+    times[cell] = starts_at_once ? 0 : first_arrival(&e, &origin, cells, cell, times[cell]) / m->clusters.dt;
+  }
+}
+
+static double on_ladder(double tick) {
+  return tick < 1 ? 0 : exp2(floor(RUNGS_PER_OCTAVE * log2(tick)) / RUNGS_PER_OCTAVE);
+}
+
+static status choose(const node *config, const mesh_slice *s, const lts_cells *cells, const cell_steps *kept,
+                     bool continues, model *m, bool *moves, double *latest, error *err) {
+  if (!continues && is_wanted(config, m, &s->mesh)) {
+    for (local_index cell = 0; cell < cells->count; cell++) latest[cell] = material_vp(&m->problem.materials[cell]);
+    find_latest(m, s, moves, latest);
+  }
+  const double earlier = SPARE * (1 + model_headroom(config));
+  bool is_late = false;
+  for (local_index cell = 0; cell < cells->count; cell++) {
+    const bool keeps = kept != NULL && (continues || kept[cell].start <= latest[cell]);
+    latest[cell] = keeps ? kept[cell].start : on_ladder(latest[cell] / earlier);
+    is_late |= latest[cell] > 0;
+  }
+  if (comm_reduce_integer(m->problem.ranks, COMM_MAX, is_late) == 0) return OK;
+  return lts_set_starts(cells, latest, &m->clusters, err);
+}
+
+status model_choose_starts(const node *config, const mesh_slice *s, const lts_cells *cells, const cell_steps *kept,
+                           bool continues, model *m, error *err) {
+  bool *moves = alloc_array(cells->count, sizeof *moves);
+  double *latest = alloc_array(cells->count, sizeof *latest);
+  status st = comm_agree(m->problem.ranks, moves != NULL && latest != NULL ? OK : fail_memory(err), err);
+  if (st == OK) st = choose(config, s, cells, kept, continues, m, moves, latest, err);
+  free(moves);
+  free(latest);
+  return st;
+}
+
+void model_start_at_once(model *m) {
+  free(m->clusters.start);
+  m->clusters.start = NULL;
+}
