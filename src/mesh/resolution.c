@@ -12,3 +12,9 @@ double resolution_edge(int order, double path) {
   if (path == 0) return rules[order].longest;
   return fmin(rules[order].longest, rules[order].after_fifty * pow(50 / path, 1 / rules[order].power));
 }
+
+double resolution_edge_over(int order, double path) {
+  static const double short_path = 5, most_gain = 1.2;
+  if (path >= short_path) return resolution_edge(order, path);
+  return rules[order].longest * fmin(most_gain, pow(short_path / path, 1 / rules[order].power));
+}

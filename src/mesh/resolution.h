@@ -6,6 +6,9 @@
  * stands for any of up to about ten. */
 double resolution_edge(int order, double path);
 
+/* The same, but a path of only a few wavelengths allows a little more. */
+double resolution_edge_over(int order, double path);
+
 /* The highest frequency that cells with this longest edge resolve over a short path. */
 static inline double resolution_frequency(double edge, double speed, int order) {
   return resolution_edge(order, 0) * speed / edge;

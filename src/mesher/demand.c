@@ -90,6 +90,7 @@ static double size_under_top(const strata *s, int layer, const double position[3
 static status add_layer(const strata *s, int layer, layer_demand *d, double *cells, error *err) {
   enum { SAMPLES = MAP_SAMPLES * MAP_SAMPLES * DEPTH_SAMPLES };
   const bounds all = demand_layer_bounds(s, layer);
+  d->finest = INFINITY;
   for (int sample = 0; sample < SAMPLES; sample++) {
     double position[3];
     for (int axis = 0, rest = sample; axis < 3; axis++, rest /= MAP_SAMPLES) {
@@ -98,6 +99,7 @@ static status add_layer(const strata *s, int layer, layer_demand *d, double *cel
     }
     const double own = demand_size_at(s, layer, s->box->layers[layer].cells, position);
     const double size = size_under_top(s, layer, position, own);
+    d->finest = fmin(d->finest, own);
     d->widest = fmax(d->widest, own);
     d->coarsest = fmax(d->coarsest, size);
     if (box_is_padded(s->box)) note_waves(s, layer, position, d);
@@ -119,6 +121,13 @@ static bounds part_near(const strata *s, int layer, const box_region *r, double 
   return part;
 }
 
+/* From the region to the layer, up or down. */
+static double height_between(const strata *s, int layer, const box_region *r) {
+  const layer_extent *own = &s->extents[layer];
+  const double datum = r->datum != BOX_ANY_LAYER ? s->extents[r->datum].mean : 0;
+  return fmax(0, fmax(own[1].lowest - r->core.high[2] - datum, r->core.low[2] + datum - own->highest) - r->radius);
+}
+
 /* Adds the region, and shells around it in each of which the size doubles. Raises *cells to what they need. */
 static status add_region(const strata *s, int layer, const box_region *r, layer_demand *d, double *cells, error *err) {
   static const double roundness = 0.5; /* About the share of its bounds that a ball fills. */
@@ -126,6 +135,7 @@ static status add_region(const strata *s, int layer, const box_region *r, layer_
   double center[3], inner = 0;
   for (int axis = 0; axis < 3; axis++) center[axis] = (core.low[axis] + core.high[axis]) / 2;
   const double size = demand_size_at(s, layer, r->cells, center);
+  d->finest = fmin(d->finest, size + r->grading * height_between(s, layer, r));
   status st = OK;
   for (int shell = 0; shell < SHELLS && ldexp(size, shell) < d->coarsest && st == OK; shell++) {
     const double grown = ldexp(size, shell);

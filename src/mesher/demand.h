@@ -9,6 +9,7 @@ enum { BINS_PER_HALVING = 12, DEMAND_BINS = 19 * BINS_PER_HALVING };
 typedef struct layer_demand {
   double volume[DEMAND_BINS];
   double size[DEMAND_BINS]; /* The smallest that was put in each bin. */
+  double finest;            /* The smallest size that the layer or a region asks for anywhere in it. */
   double widest, coarsest;  /* The largest size that the layer itself allows, on flat ground and under its own top. */
 
   /* For padding, the most in the layer: the speed, and the period and length of the shortest wave that it resolves. */

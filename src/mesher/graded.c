@@ -166,13 +166,20 @@ static status walk_own(builder *b, box_visitor *visit, error *err) {
   return OK;
 }
 
-static status number_vertices(builder *b, const lattice_cell *cell, cell_fate *fate, error *err) {
-  status st = OK;
+static status number_corners(builder *b, const lattice_cell *cell, error *err) {
   local_index number = 0;
-  for (int k = 0; k < 4 && *fate == CELL_WHOLE && st == OK; k++)
-    st = point_table_add(&b->vertices, cell->corner[k], &number, err);
-  b->cell_count += *fate == CELL_WHOLE;
-  return st;
+  for (int k = 0; k < 4; k++) TRY(point_table_add(&b->vertices, cell->corner[k], &number, err));
+  b->cell_count++;
+  return OK;
+}
+
+static status number_vertices(builder *b, const lattice_cell *cell, cell_fate *fate, error *err) {
+  if (*fate != CELL_WHOLE) return OK;
+  for (int n = 0; n < skin_cells_on(&b->grading.lattice.skin, cell); n++) {
+    const lattice_cell above = skin_cell(&b->grading.lattice.skin, cell, n);
+    TRY(number_corners(b, &above, err));
+  }
+  return number_corners(b, cell, err);
 }
 
 /* A face is on a side of the box, or on its fault, if its three corners are. */
@@ -187,23 +194,32 @@ static void set_boundaries(const grading *g, const lattice_cell *cell, uint8_t k
   }
 }
 
-static status store_cell(builder *b, const lattice_cell *cell, cell_fate *fate, error *err) {
-  if (*fate != CELL_WHOLE) return OK;
-  lattice_cell final;
+static status store_row(builder *b, const lattice_cell *cell, error *err) {
   placed_cell placed;
-  TRY(grading_final_cell(&b->grading, cell, &final, err));
-  TRY(placement_place(&b->grading.placement, &final, &placed, err));
+  TRY(placement_place(&b->grading.placement, cell, &placed, err));
   const int64_t row = b->cell_count++;
   b->rows->group[row] = grading_group_of(&b->grading, &placed);
-  set_boundaries(&b->grading, &final, b->rows->boundary[row]);
-  for (int k = 0; k < 4; k++) TRY(point_table_add(&b->vertices, final.corner[k], &b->rows->cells[row][k], err));
+  set_boundaries(&b->grading, cell, b->rows->boundary[row]);
+  for (int k = 0; k < 4; k++) TRY(point_table_add(&b->vertices, cell->corner[k], &b->rows->cells[row][k], err));
   return OK;
+}
+
+static status store_cell(builder *b, const lattice_cell *cell, cell_fate *fate, error *err) {
+  if (*fate != CELL_WHOLE) return OK;
+  for (int n = 0; n < skin_cells_on(&b->grading.lattice.skin, cell); n++) {
+    const lattice_cell above = skin_cell(&b->grading.lattice.skin, cell, n);
+    TRY(store_row(b, &above, err));
+  }
+  lattice_cell final;
+  TRY(grading_final_cell(&b->grading, cell, &final, err));
+  return store_row(b, &final, err);
 }
 
 /* With this rank's own numbers for the vertices. A flip may add some after the `leading` ones. */
 static status store_cells(builder *b, int64_t *leading, error *err) {
   status st = walk_own(b, number_vertices, err);
   *leading = b->vertices.count;
+  if (st == OK) st = check_count(b, b->cell_count, err);
   if (st == OK) st = mesh_allocate_rows(b->rows, (local_index)b->cell_count, b->vertices.count, err);
   return st == OK ? walk_own(b, store_cell, err) : st;
 }

@@ -3,6 +3,7 @@
 #include "mesher/census.h"
 #include "mesher/depth.h"
 #include "mesher/fault_lattice.h"
+#include "mesher/plan.h"
 
 #include <math.h>
 
@@ -68,6 +69,24 @@ static status flip_or_cut(grading *g, const lattice_cell *cell, cell_fate *fate,
   return st == OK && may_flip ? bisection_cut(&g->lattice.bisection, o.other_center, err) : st;
 }
 
+/* Only a narrower triangle can make a prism smaller. Raises *excess to the factor by which it is too wide. */
+static status size_prism(grading *g, const lattice_cell *under, int level, double *excess, error *err) {
+  static const double narrowest = 0.5; /* Of the longest edge that is allowed. */
+  const lattice_cell cell = skin_cell(&g->lattice.skin, under, CELLS_PER_PRISM * level);
+  placed_cell placed;
+  TRY(placement_place(&g->placement, &cell, &placed, err));
+  double width = 0;
+  for (int k = 1; k < 4; k++) {
+    const double *from = placed.position[k], *to = placed.position[k % 3 + 1];
+    width = fmax(width, hypot(to[0] - from[0], to[1] - from[1]));
+  }
+  const double height = placed.position[1][2] - placed.position[0][2];
+  sizing_recall(&g->sizing, SKIN_GENERATION, UINT64_MAX);
+  const double edge = MOST_STRETCH * M_SQRT2 * sizing_allow(&g->sizing, &placed, SKIN_GENERATION);
+  *excess = fmax(*excess, width * (1 - 1e-9) / sqrt(fmax(edge * edge - height * height, pow(narrowest * edge, 2))));
+  return OK;
+}
+
 status grading_size(grading *g, const lattice_cell *cell, cell_fate *fate, double *excess, error *err) {
   placed_cell placed;
   TRY(placement_place(&g->placement, cell, &placed, err));
@@ -75,7 +94,9 @@ status grading_size(grading *g, const lattice_cell *cell, cell_fate *fate, doubl
   if (allowed > 0 && lattice_has_fault(&g->lattice)) allowed = fmin(allowed, fault_allow(&g->lattice, cell, &placed));
   const double size = placed.size * (1 - 1e-9);
   *excess = size / allowed;
-  if (size > allowed) *fate = CELL_CUT;
+  for (int level = 0; level < skin_prisms_on(&g->lattice.skin, cell) && *excess <= 1; level++)
+    TRY(size_prism(g, cell, level, excess, err));
+  if (size > allowed || *excess > 1) *fate = CELL_CUT;
   const bool has_diagonal = box_has_bcc_cells(&g->box) && cell->generation % 3 == 1;
   return *fate == CELL_WHOLE && has_diagonal && placed.unflipped * size > allowed ? flip_or_cut(g, cell, fate, err)
                                                                                   : OK;

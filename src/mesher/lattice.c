@@ -122,13 +122,14 @@ static status adopt(const planner *n, plan *p, lattice *out, error *err) {
     const lattice_axis *a = &out->axes[axis];
     cubes[axis] = (box_has_fault(b) ? a->point[a->count - 1] : cubes_along(b, axis, thickness, p)) / p->joined;
   }
-  const double cube = exp2(floor(log2(LATTICE_LIMIT / fmax(fmax(cubes[0], cubes[1]), cubes[2]))));
+  const double cube = exp2(floor(log2((LATTICE_LIMIT - p->skin.levels) / fmax(fmax(cubes[0], cubes[1]), cubes[2]))));
   if (cube < 1 || (p->column > 0 && cube / p->joined * p->column < 1)) return refuse_thin(s, err);
   if (box_has_fault(b) && !fault_fix_points(out, cube / p->joined))
     return fail(err, BAD_INPUT,
                 "cells at the fault would be a millionth of the mesh; use a larger size, or a smaller box");
   for (int axis = 0; axis < 2 && !box_has_fault(b); axis++)
     lay_axis(b, axis, p, cubes[axis] * p->joined, cube / p->joined, &out->axes[axis]);
+  out->skin = p->skin;
   out->width = p->joined * p->width;
   out->bisection.cube = (int32_t)cube;
   for (int axis = 0; axis < 3; axis++) {

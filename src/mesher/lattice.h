@@ -9,6 +9,7 @@
 #include "mesh/padding.h"
 #include "mesher/bisection.h"
 #include "mesher/fault.h"
+#include "mesher/skin.h"
 
 enum { MOST_KNOTS = BOX_MAX_LAYERS + 5 };
 
@@ -38,6 +39,7 @@ typedef struct lattice {
   double *followed;     /* How far into the padding cells keep to each of those, in m. */
   lattice_axis axes[3]; /* The third only with a fault. */
   lattice_fault fault;
+  skin skin;
   double top, bottom; /* Of the mesh. The top counts only if that is padded. */
   padding padding;
   double least_cells; /* See demand_estimate. */

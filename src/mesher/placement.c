@@ -27,8 +27,18 @@ bool placement_is_below_box(const placement *p, const lattice_cell *cell) {
   return true;
 }
 
+/* The last corner of such a cell is on its prism's top. */
+static bool is_in_skin(const placement *p, const lattice_cell *cell) {
+  return skin_has_point(&p->lattice->skin, cell->corner[3][2]);
+}
+
 static void find_sheets(const placement *p, const lattice_cell *cell, placed_cell *out) {
   const int32_t *planes = p->lattice->planes;
+  const skin *top = &p->lattice->skin;
+  if (is_in_skin(p, cell)) {
+    out->layer = out->last_layer = skin_sheet_of(top, skin_level(top, cell->corner[3][2]));
+    return;
+  }
   int32_t highest = INT32_MAX, lowest = 0;
   for (int k = 0; k < 4; k++) {
     highest = min_int(highest, cell->corner[k][2]); /* The lattice's third axis points down. */
@@ -68,7 +78,14 @@ static status find_column(placement *p, const int32_t corner[3], const double po
 /* Of a point of the cell, by its third coordinate in the lattice. */
 static double height_in(const placement *p, const placed_cell *cell, const stratum *column, int32_t down) {
   const int32_t *planes = p->lattice->planes;
-  int sheet = cell->layer;
+  const skin *top = &p->lattice->skin;
+  if (skin_has_point(top, down)) {
+    const int level = skin_level(top, down);
+    const int own = skin_sheet_of(top, level);
+    return lattice_between(column[own].sheet_top, column[own + 1].sheet_top, level - top->first_level[own],
+                           top->first_level[own + 1] - top->first_level[own]);
+  }
+  int sheet = max_int(cell->layer, top->sheets);
   while (planes[sheet + 1] < down) sheet++;
   return lattice_between(column[sheet].sheet_top, column[sheet + 1].sheet_top, down - planes[sheet],
                          planes[sheet + 1] - planes[sheet]);
@@ -120,7 +137,11 @@ status placement_place(placement *p, const lattice_cell *cell, placed_cell *out,
     return OK;
   }
   for (int k = 0; k < 4; k++) out->position[k][2] = height_in(p, out, out->column[k], cell->corner[k][2]);
-  out->size = plan_cell_size(p->strata->box, p->lattice->width, cube_height(p, out), cell->generation);
+  if (is_in_skin(p, cell)) {
+    measure_edges(cell->generation, out);
+  } else {
+    out->size = plan_cell_size(p->strata->box, p->lattice->width, cube_height(p, out), cell->generation);
+  }
   return OK;
 }
 
@@ -186,9 +207,10 @@ double placement_fullness(const placement *p, const lattice_cell *cell, const pl
 
 uint8_t placement_sides(const placement *p, const int32_t point[3]) {
   static const box_side ends[3][2] = {{BOX_WEST, BOX_EAST}, {BOX_SOUTH, BOX_NORTH}, {BOX_TOP, BOX_BOTTOM}};
+  const int32_t first_point[3] = {0, 0, p->lattice->skin.levels > 0 ? LATTICE_LIMIT : 0};
   unsigned sides = 0;
   for (int axis = 0; axis < 3; axis++) {
-    if (point[axis] == 0) sides |= 1U << ends[axis][0];
+    if (point[axis] == first_point[axis]) sides |= 1U << ends[axis][0];
     if (point[axis] == last_point(p, axis)) sides |= 1U << ends[axis][1];
   }
   return (uint8_t)sides;

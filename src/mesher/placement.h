@@ -28,7 +28,7 @@ bool placement_is_below_box(const placement *p, const lattice_cell *cell);
  * positions. The columns last until the next call. */
 status placement_place(placement *p, const lattice_cell *cell, placed_cell *out, error *err);
 
-/* Where a point of the lattice lies that is not below the box. */
+/* Where a point of the lattice or the skin lies that is not below the box. */
 status placement_locate(placement *p, const int32_t point[3], double position[3], error *err);
 
 /* The cell's volume, over what it would be if the terrain or a fault's shear did not bend between its corners. Below 0

@@ -4,6 +4,7 @@
 #include "mesher/bisection.h"
 #include "mesher/bricks.h"
 #include "mesher/fault.h"
+#include "mesher/thin_sheets.h"
 
 #include <math.h>
 
@@ -17,6 +18,11 @@ static const double FOLLOWED_CELLS = 32;
 
 /* Cells between flat planes lose no accuracy by being flat, and their step is set by their height alone. */
 static const double FLAT_ASPECT = 1000;
+
+/* A prism of the skin is at most this share of its longest edge high. The skin is at most so many edges thick, since
+ * BCC cells do better in a thicker one. */
+static const double TALLEST_PRISM = 0.7;
+static const double THICKEST_SKIN = 2.5;
 
 /* How many counts of cubes are tried on either side of the likeliest, or how many widths in each octave. */
 enum { CANDIDATES = 64 };
@@ -133,14 +139,49 @@ static void plan_layer(const planner *n, int layer, plan *p) {
 
 static double power_of_two_below(double x) { return exp2(floor(log2(fmax(1, x)))); }
 
+static double prism_height(const planner *n, const skin *s, int sheet) {
+  return n->strata->extents[sheet].thickest / (s->first_level[sheet + 1] - s->first_level[sheet]);
+}
+
+/* How often the triangles under the skin must be halved, for its cells and for those below. */
+static int halvings_under_skin(const planner *n, const plan *p) {
+  const double generation = generation_for(n->strata->box, p, 1, n->demands[p->skin.sheets].coarsest);
+  double square = INFINITY; /* Of the longest side that a triangle may have. */
+  for (int sheet = 0; sheet < p->skin.sheets; sheet++)
+    square =
+        fmin(square, 2 * pow(MOST_STRETCH * n->demands[sheet].coarsest, 2) - pow(prism_height(n, &p->skin, sheet), 2));
+  const double needed = square > 0 ? ceil(log2(2 * p->width * p->width / square)) : LATTICE_BITS;
+  return (int)fmax(needed, 2 * floor(generation / 3) + fmod(generation, 3));
+}
+
+/* Two prisms count as a cube. The triangles force small cells below, as a fine plane does. */
+static void plan_skin(const planner *n, plan *p) {
+  const int halvings = halvings_under_skin(n, p);
+  const int cubes_halved = halvings / 2;
+  const double columns = p->cubes[0] * p->cubes[1];
+  const double squares = columns * exp2(halvings);
+  for (int sheet = 0; sheet < p->skin.sheets; sheet++) {
+    const double each = (1 / p->edge[0] + 1 / p->edge[1]) * exp2(halvings / 2.0) + 1 / prism_height(n, &p->skin, sheet);
+    p->work += squares * (p->skin.first_level[sheet + 1] - p->skin.first_level[sheet]) * each;
+    p->planes[sheet + 1] = 0;
+  }
+  const double growth = work_growth(3 * cubes_halved + 2 * (halvings % 2));
+  const double own_growth = work_growth(generation_for(n->strata->box, p, 1, n->demands[p->skin.sheets].coarsest));
+  p->work += fmax(0, growth - own_growth) * columns * exp2(-cubes_halved) * cube_work(p, 1);
+  p->cells = CELLS_PER_BRICK * squares * p->skin.levels;
+}
+
 static void plan_layers(const planner *n, plan *p) {
   p->cells = p->work = 0;
-  for (int layer = 0; layer < n->strata->box->layer_count && isfinite(p->work); layer++) plan_layer(n, layer, p);
+  if (p->skin.sheets > 0) plan_skin(n, p);
+  for (int layer = p->skin.sheets; layer < n->strata->box->layer_count && isfinite(p->work); layer++)
+    plan_layer(n, layer, p);
 }
 
 static double column_at_ground(const planner *n, const plan *p) {
   const layered_box *b = n->strata->box;
   const int ground = n->strata->ground;
+  if (ground < p->skin.sheets) return ldexp(1, -(halvings_under_skin(n, p) / 2));
   double column = 1;
   for (int layer = max_int(0, ground - 1); layer <= ground; layer++)
     column = fmin(column, exp2(-floor(generation_for(b, p, 1, n->demands[layer].widest) / 3)));
@@ -151,9 +192,9 @@ static double column_at_ground(const planner *n, const plan *p) {
 static double narrowing_of(double columns) { return columns > 1 ? NARROWING : 0; }
 
 /* An axis with no padding must have a whole number of joined cubes, which may cost it up to a quarter more. */
-static void make_plan(const planner *n, double width, plan *p) {
+static void make_plan(const planner *n, double width, const skin *top, plan *p) {
   const layered_box *b = n->strata->box;
-  *p = (plan){.width = width, .joined = power_of_two_below(n->thickness / width), .planes = p->planes};
+  *p = (plan){.width = width, .joined = power_of_two_below(n->thickness / width), .planes = p->planes, .skin = *top};
   for (int axis = 0; axis < 2; axis++)
     if (padded_ends(b, axis) == 0)
       p->joined = fmin(p->joined, power_of_two_below(fault_free_length(b, axis) / width / 4));
@@ -222,17 +263,39 @@ static void list_widths(const planner *n, double *widths) {
   for (int more = 0; more <= 2 * CANDIDATES; more++) widths[more] = longer / (fewest + more);
 }
 
+/* Adds the next sheet to a skin, unless it cannot have that. */
+static bool thicken(const planner *n, skin *top) {
+  const strata *s = n->strata;
+  const layered_box *b = s->box;
+  const int sheet = top->sheets;
+  const bool is_open_around = padded_ends(b, 0) + padded_ends(b, 1) > 0;
+  if (!is_open_around || !boundary_is_free(b->sides[BOX_TOP]) || box_has_fault(b) || sheet + 1 == b->layer_count)
+    return false;
+  double edges = 0;
+  for (int above = 0; above <= sheet; above++)
+    edges += s->extents[above].thickest / (M_SQRT2 * n->demands[above].coarsest);
+  const double prisms = ceil(s->extents[sheet].thickest / (TALLEST_PRISM * M_SQRT2 * n->demands[sheet].finest));
+  if (edges > THICKEST_SKIN || top->levels + prisms > MAX_SKIN_LEVELS || !thin_sheets_are_even(s)) return false;
+  top->levels += (int)prisms;
+  top->first_level[++top->sheets] = top->levels;
+  return true;
+}
+
 void plan_choose(const planner *n, plan *p) {
   double widths[2 * CANDIDATES + 1], best_work = INFINITY;
   list_widths(n, widths);
   int best = 0;
-  for (int i = 0; i <= 2 * CANDIDATES; i++) {
-    make_plan(n, widths[i], p);
-    if (p->work >= best_work * (1 - 1e-9)) continue;
-    best_work = p->work;
-    best = i;
-  }
-  make_plan(n, widths[best], p);
+  skin top = {0}, best_skin = {0};
+  do {
+    for (int i = 0; i <= 2 * CANDIDATES; i++) {
+      make_plan(n, widths[i], &top, p);
+      if (p->work >= best_work * (1 - 1e-9)) continue;
+      best_work = p->work;
+      best = i;
+      best_skin = top;
+    }
+  } while (thicken(n, &top));
+  make_plan(n, widths[best], &best_skin, p);
 }
 
 /* Sources of a lower band than the cells' have longer waves. No wave may come back within twice the run, which leaves

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "mesher/demand.h"
+#include "mesher/skin.h"
 
 /* The first column of cells in a padded box is this much narrower than the others. The box's centre and its other round
  * fractions then miss the vertices, where a receiver is several times less accurate. */
@@ -17,8 +18,9 @@ typedef struct plan {
   double column;  /* In cubes: the width of the cells at the ground, of which a padded box has a whole number. */
   double joined;  /* So many cubes along each axis make one that the bisection starts from. */
   double *planes; /* In cubes. */
-  double cells;   /* At least so many, for the planes alone. */
-  double work;    /* In cells over their time step, in no particular unit. */
+  skin skin;
+  double cells; /* At least so many, for the planes alone. */
+  double work;  /* In cells over their time step, in no particular unit. */
 } plan;
 
 typedef struct planner {

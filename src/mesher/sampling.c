@@ -92,7 +92,7 @@ static status judge(grading *g, const lattice_cell *cell, int *cuts, error *err)
 static status classify(grading *g, candidate *c, error *err) {
   c->stratum = 0;
   TRY(judge(g, &c->cell, &c->stratum, err));
-  for (int layer = 1; layer < g->lattice.layer_count; layer++) {
+  for (int layer = g->lattice.skin.sheets + 1; layer < g->lattice.layer_count; layer++) {
     const int32_t plane = g->lattice.planes[layer];
     lattice_cell image = c->cell;
     int touching = 0;
@@ -126,18 +126,27 @@ static void thin_out(sampler *s) {
   for (candidate *c = s->cells; c < s->cells + kept; c++) c->weight *= before[c->stratum] / after[c->stratum];
 }
 
-static status keep(sampler *s, const candidate *c, error *err) {
+static status add_placed(sampler *s, const lattice_cell *drawn, double weight, error *err) {
   grading *g = &s->grading;
-  octahedron o;
-  bool may_flip = false;
   placed_cell placed;
-  TRY(grading_find_flip(g, &c->cell, &o, &may_flip, err));
-  TRY(placement_place(&g->placement, may_flip ? &o.flipped[0] : &c->cell, &placed, err));
+  TRY(placement_place(&g->placement, drawn, &placed, err));
   if (placed.last_layer == g->lattice.layer_count) return OK;
-  sampled_cell cell = {.weight = c->weight, .group = grading_group_of(g, &placed)};
+  sampled_cell cell = {.weight = weight, .group = grading_group_of(g, &placed)};
   memcpy(cell.corner, placed.position, sizeof cell.corner);
   for (int k = 0; k < 4; k++) cell.depth += (placed.column[k][g->sheets.strata.ground].top - cell.corner[k][2]) / 4;
   return add_cell(s->out, &cell, err);
+}
+
+static status keep(sampler *s, const candidate *c, error *err) {
+  const skin *top = &s->grading.lattice.skin;
+  for (int n = 0; n < skin_cells_on(top, &c->cell); n++) {
+    const lattice_cell above = skin_cell(top, &c->cell, n);
+    TRY(add_placed(s, &above, c->weight, err));
+  }
+  octahedron o;
+  bool may_flip = false;
+  TRY(grading_find_flip(&s->grading, &c->cell, &o, &may_flip, err));
+  return add_placed(s, may_flip ? &o.flipped[0] : &c->cell, c->weight, err);
 }
 
 static status next_generation(sampler *s, error *err) {

@@ -21,7 +21,7 @@ static const double FINE_MARGIN = 0.6;
 status sizing_create(const strata *s, const lattice *l, sizing *out, error *err) {
   const int count = s->box->region_count;
   *out = (sizing){.strata = s, .lattice = l, .near_count = {count}};
-  out->near = alloc_array((int64_t)(MAX_GENERATIONS + 1) * count, sizeof *out->near);
+  out->near = alloc_array((int64_t)SIZING_ROWS * count, sizeof *out->near);
   if (!out->near) return fail_memory(err);
   for (int i = 0; i < count; i++) out->near[i] = i;
   return OK;

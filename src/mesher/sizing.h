@@ -4,11 +4,14 @@
 
 #include "mesher/placement.h"
 
+/* The cells of the skin count as a generation after all others. */
+enum { SKIN_GENERATION = MAX_GENERATIONS + 1, SIZING_ROWS = SKIN_GENERATION + 2 };
+
 typedef struct sizing {
   const strata *strata;
   const lattice *lattice;
   /* For each generation, the regions that may matter to the cell that is being visited. */
-  int near_count[MAX_GENERATIONS + 1];
+  int near_count[SIZING_ROWS];
   int *near;
 } sizing;
 

@@ -32,8 +32,7 @@ static double reach_from(const strata *s, int layer, double time, bool rises) {
   return up - down - thickness;
 }
 
-/* One column must stand for all. */
-static bool is_layered(const strata *s) {
+bool thin_sheets_are_even(const strata *s) {
   for (int i = 0; i < s->box->layer_count; i++) {
     const box_levels *levels = &s->box->layers[i].levels;
     if (levels->count > 0 && !levels->is_table) return false;
@@ -45,7 +44,7 @@ static bool is_layered(const strata *s) {
 
 void thin_sheets_widen(const strata *s, box_layer *layers) {
   const layered_box *b = s->box;
-  if (!box_is_padded(b) || !is_layered(s)) return;
+  if (!box_is_padded(b) || !thin_sheets_are_even(s)) return;
   for (int i = b->padded[BOX_TOP]; i + 1 < b->layer_count; i++) {
     if (layers[i].cells.frequency == 0) continue;
     const layer_extent *e = &s->extents[i];

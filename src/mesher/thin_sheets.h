@@ -6,3 +6,6 @@
 
 /* Lowers the frequency of each such sheet by that ratio. `layers` are those of the strata's box. */
 void thin_sheets_widen(const strata *s, box_layer *layers);
+
+/* Whether one column stands for all. */
+bool thin_sheets_are_even(const strata *s);

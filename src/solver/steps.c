@@ -14,7 +14,7 @@ static const equation *equation_of(const problem *p, const material *m) {
 }
 
 float problem_update_cost(const problem *p, int order, const material *m) {
-  static const float at_order[MAX_ORDER + 1] = {[MIN_ORDER] = 0.11F, 0.22F, 0.4F, 0.66F, 1, 1.5F};
+  static const float at_order[MAX_ORDER + 1] = {[MIN_ORDER] = 0.07F, 0.15F, 0.31F, 0.58F, 1, 1.55F};
   float cost = equation_of(p, m)->cost;
   for (const term *const *t = p->physics->terms; *t != NULL; t++) {
     if ((*t)->cost != NULL) cost += (*t)->cost(m);

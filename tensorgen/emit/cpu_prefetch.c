@@ -28,8 +28,13 @@ static int64_t record_lines(const emitter *e, const tensor *pool) {
   return lines_in((int64_t)pool->size * e->target->machine.real_bytes) + !(pool->padded || pool->interleaved);
 }
 
-/* Whether a stage is the first to reach its record. */
-static bool reaches_new_record(const kernel *k, const stage *s) {
+/* Whether a stage is the first to reach its record. One padded line that a list only reads is passed over, as such are
+ * mostly the rows of a small table. */
+static bool reaches_new_record(const emitter *e, const kernel *k, const stage *s) {
+  const op *o = s->ops;
+  if (o->pool != NULL && o->map->storage == STORAGE_LIST && o->pool->padded && record_lines(e, o->pool) == 1 &&
+      !kernel_changes(k, o->pool))
+    return false;
   for (const stage *earlier = k->stages.at; earlier < s && s->ops->pool != NULL; earlier++) {
     if (op_same_record(earlier->ops, s->ops)) return false;
   }
@@ -73,7 +78,7 @@ prefetch_plan plan_prefetch(const emitter *e, const kernel *k) {
     plan.budget[i] = o->region == 0 ? always : NULL;
     if (list != NULL) plan.budget[i] = &of_list[list->id];
     if (plan.budget[i] != NULL) plan.budget[i]->cycles += cycles_of_turn(e, s) * (double)prefetch_turns(e, s);
-    if (o->map == NULL || !reaches_new_record(k, s)) continue;
+    if (o->map == NULL || !reaches_new_record(e, k, s)) continue;
     prefetch_budget *payer = o->map->storage == STORAGE_LIST ? &of_list[o->map->id] : always;
     payer->lines += (double)(e->target->machine.lanes * record_lines(e, o->pool));
   }
@@ -143,7 +148,7 @@ void emit_queue_filling(const emitter *e, text *out, const kernel *k) {
       queue_argument(e, out, o->map, queued);
       for (int n = 0; n <= o->inputs; n++) queue_argument(e, out, op_view(o, n)->tensor, queued);
     }
-    if (reaches_new_record(k, s)) queue_records(e, out, s->ops);
+    if (reaches_new_record(e, k, s)) queue_records(e, out, s->ops);
   }
   put(out, "    }\n");
 }

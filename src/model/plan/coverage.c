@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "mesh/resolution.h"
 #include "physics/material.h"
+#include "setup/orders.h"
 
 /* A median is found among frequencies from 1e-9 to 1e9 Hz, in bins 1% wide. Volumes are whole numbers, so that their
  * sums do not depend on the ranks. */
@@ -78,6 +79,12 @@ double coverage_of_cell(const model *m, local_index cell) {
   if (own >= asked || !padding_exists(&m->meshing.padding)) return own;
   const double height = 2 * mesh_cell_geometry(&m->mesh, cell).inradius;
   return height * asked <= thin * speed && height <= thin * mesh_longest_edge(&m->mesh, cell) ? asked : own;
+}
+
+double coverage_of_ground(const model *m, local_index cell) {
+  const double own = coverage_of_cell(m, cell);
+  if (!model_feels_sound(m, cell)) return own;
+  return own * fmin(1, m->points.airborne_speed / material_slowest_speed(&m->problem.materials[cell]));
 }
 
 double coverage_band(const model *m) { return model_moment_top_frequency(m, BAND_LEVEL); }

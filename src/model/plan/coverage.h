@@ -23,7 +23,10 @@ typedef struct coverage {
 } coverage;
 
 double coverage_of_cell(const model *m, local_index cell); /* The highest frequency that it resolves. */
-double coverage_band(const model *m);                      /* Collective. See `source_frequency`. */
+
+/* The same for a cell at the ground, which sound from a source in the air shakes with its own short waves. */
+double coverage_of_ground(const model *m, local_index cell);
+double coverage_band(const model *m); /* Collective. See `source_frequency`. */
 bool coverage_suffices(double resolved, double band);
 
 /* Collective, and the same on all ranks. */

@@ -14,19 +14,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define TUNE(n, v) (getenv(n) ? atof(getenv(n)) : v)
 enum { USUAL_LOWEST = 3 };
 
 /* A Gaussian's velocity reaches this many times its band. A pulse with corners reaches further. */
 static const double VELOCITY_REACH = 1.24;
 
 /* The highest order holds within this many wavelengths of a source, and this many of a fault's edges. */
-#define NEAR_SOURCE TUNE("NS", 0.5)
-#define NEAR_FAULT TUNE("NF", 2)
+static const double NEAR_SOURCE = 0.5;
+static const double NEAR_FAULT = 2;
 
 /* A short wave has a tail in a faster medium, and so has what a fault's cells or the sea surface hold. The wavelength
  * that counts grows by so much with the distance. The tail in a medium of this many times the impedance is too weak. */
-#define FADING TUNE("FA", 2)
+static const double FADING = 2;
 static const double MOST_CONTRAST = 100;
 
 /* A path from centre to centre is this much longer than a straight line. */
@@ -45,6 +44,7 @@ typedef struct choice {
   const mesh *mesh;
   const lts_cells *cells;
   double frequency, slack;
+  double longest_way; /* From a source to anywhere in the box. */
   cell_facts *facts;
   double *wavelength; /* The shortest that a cell must resolve. */
   double *beyond;     /* How far it lies outside the places of the highest order, if that is negative, and else 0. */
@@ -67,6 +67,26 @@ void model_mark_sources(const model *m, const mesh_slice *s, bool *marked) {
     marked[sources_share(m, i)->cell - s->starts[comm_rank(m->problem.ranks)]] = true;
 }
 
+void model_find_airborne_sound(model *m, const mesh_slice *s) {
+  const source_list *l = &m->points.draft->sources;
+  double softest = INFINITY, speed = INFINITY, hardest = 0;
+  for (local_index cell = 0; cell < s->mesh.cell_count; cell++)
+    hardest = fmax(hardest, material_zp(&m->problem.materials[cell]));
+  hardest = comm_reduce_real(m->problem.ranks, COMM_MAX, hardest);
+  for (const model_point *p = l->points; p < l->points + l->point_count; p++) {
+    const material *stuff = p->is_own ? &m->problem.materials[p->place.cell] : NULL;
+    if (stuff == NULL || !material_is_fluid(stuff) || MOST_CONTRAST * material_zp(stuff) >= hardest) continue;
+    softest = fmin(softest, material_zp(stuff));
+    speed = fmin(speed, material_vp(stuff));
+  }
+  m->points.airborne_impedance = comm_reduce_real(m->problem.ranks, COMM_MIN, softest);
+  m->points.airborne_speed = comm_reduce_real(m->problem.ranks, COMM_MIN, speed);
+}
+
+bool model_feels_sound(const model *m, local_index cell) {
+  return material_zp(&m->problem.materials[cell]) > MOST_CONTRAST * m->points.airborne_impedance;
+}
+
 /* 0 if nothing says which frequencies matter. Cells that were made by size may be meant for all that the sources have.
  */
 static double wanted_frequency(const node *config, const model *m) {
@@ -83,9 +103,23 @@ static double wanted_frequency(const node *config, const model *m) {
   return highest;
 }
 
+static double longest_way(const node *config, const model *m) {
+  const source_list *l = &m->points.draft->sources;
+  const bounds *box = &m->whole.box;
+  bounds from =
+      l->point_count == 0 || config_has_faults(config) || node_find(config, "initial") != NULL ? *box : bounds_empty();
+  for (const model_point *p = l->points; p < l->points + l->point_count; p++) bounds_add(&from, p->position);
+  double way[3];
+  for (int d = 0; d < 3; d++) way[d] = fmax(box->high[d] - from.low[d], from.high[d] - box->low[d]);
+  return vector_length(way);
+}
+
 static double own_wavelength(const choice *c, local_index cell) {
   return material_slowest_speed(&c->model->problem.materials[cell]) / c->frequency;
 }
+
+/* A run that reuses orders may have moved its sources. */
+static double near_source(const choice *c) { return c->slack > 1 ? NEAR_SOURCE / 2 : NEAR_SOURCE; }
 
 static void start_cell(const choice *c, local_index cell, bool has_source) {
   const model *m = c->model;
@@ -94,9 +128,8 @@ static void start_cell(const choice *c, local_index cell, bool has_source) {
   mesh_cell_center(c->mesh, cell, facts->center);
   facts->impedance = material_zp(&m->problem.materials[cell]);
   const double own = own_wavelength(c, cell);
-  c->wavelength[cell] =
-      own + TUNE("PL", 1) * fmax(0, padding_distance_to(around, facts->center) - padding_margin(around, own));
-  if (has_source) c->beyond[cell] = -NEAR_SOURCE * own / (c->slack * c->slack * c->slack);
+  c->wavelength[cell] = own + fmax(0, padding_distance_to(around, facts->center) - padding_margin(around, own));
+  if (has_source) c->beyond[cell] = -near_source(c) * own;
   for (int face = 0; face < CELL_FACES; face++) {
     const boundary kind = (boundary)c->mesh->boundary[cell][face];
     if (!boundary_is_fault(kind) && kind != BOUNDARY_SEA_SURFACE) continue;
@@ -112,11 +145,11 @@ static local_index neighbour_of(const choice *c, local_index cell, int face) {
 }
 
 /* Returns whether a neighbour has lowered the cell's value. */
-static bool take_from_neighbours(const choice *c, double *values, double slope, double contrast, local_index cell) {
+static bool take_from_neighbours(const choice *c, double *values, double slope, local_index cell) {
   const double before = values[cell];
   for (int face = 0; face < CELL_FACES; face++) {
     const local_index other = neighbour_of(c, cell, face);
-    if (values[other] >= values[cell] || c->facts[cell].impedance > contrast * c->facts[other].impedance) continue;
+    if (values[other] >= values[cell] || c->facts[cell].impedance > MOST_CONTRAST * c->facts[other].impedance) continue;
     double offset[3];
     vector_difference(c->facts[cell].center, c->facts[other].center, offset);
     values[cell] = fmin(values[cell], values[other] + slope / DETOUR * vector_length(offset));
@@ -124,7 +157,7 @@ static bool take_from_neighbours(const choice *c, double *values, double slope, 
   return values[cell] < before;
 }
 
-static bool spread_in_slice(const choice *c, double *values, double slope, double contrast) {
+static bool spread_in_slice(const choice *c, double *values, double slope) {
   const local_index count = c->cells->count;
   bool has_changed = false;
   for (local_index cell = 0; cell < count; cell++) {
@@ -134,7 +167,7 @@ static bool spread_in_slice(const choice *c, double *values, double slope, doubl
   for (int64_t next = 0, end = count; next < end; next++) {
     const local_index cell = c->queue[next % count];
     c->is_queued[cell] = false;
-    if (!take_from_neighbours(c, values, slope, contrast, cell)) continue;
+    if (!take_from_neighbours(c, values, slope, cell)) continue;
     has_changed = true;
     for (int face = 0; face < CELL_FACES; face++) {
       const local_index other = neighbour_of(c, cell, face);
@@ -146,23 +179,22 @@ static bool spread_in_slice(const choice *c, double *values, double slope, doubl
   return has_changed;
 }
 
-/* Collective. Lowers the values until none rises by more than `slope` for each metre, but into a medium of more than
- * `contrast` times the impedance. There is just one such result, so it does not depend on the ranks. */
-static status spread(const choice *c, double *values, double slope, double contrast, error *err) {
+/* Collective. Lowers the values until none rises by more than `slope` for each metre, but from air into the ground.
+ * There is just one such result, so it does not depend on the ranks. */
+static status spread(const choice *c, double *values, double slope, error *err) {
   do {
     TRY(ghosts_fill(&c->cells->others, values, sizeof *values, err));
-  } while (comm_reduce_integer(c->cells->others.ranks, COMM_MAX, spread_in_slice(c, values, slope, contrast)) != 0);
+  } while (comm_reduce_integer(c->cells->others.ranks, COMM_MAX, spread_in_slice(c, values, slope)) != 0);
   return OK;
 }
 
 static int order_of(const choice *c, unsigned allowed, local_index cell) {
   const model *m = c->model;
-  double diagonal[3];
-  vector_difference(m->whole.box.high, m->whole.box.low, diagonal);
-  const double path = fmin(vector_length(diagonal) / c->wavelength[cell], c->frequency * model_least_duration(m));
+  const double path =
+      fmin(c->longest_way / fmin(c->wavelength[cell], own_wavelength(c, cell)), c->frequency * model_least_duration(m));
   const double edge = mesh_longest_edge(c->mesh, cell) / (c->slack * c->wavelength[cell]);
   for (int order = MIN_ORDER; order < m->problem.order && c->beyond[cell] >= 0; order++) {
-    if ((allowed >> order & 1) != 0 && edge <= TUNE("EE", 1) * resolution_edge(order, path)) return order;
+    if ((allowed >> order & 1) != 0 && edge <= resolution_edge_over(order, path)) return order;
   }
   return m->problem.order;
 }
@@ -193,17 +225,16 @@ static double work_with(const choice *c, const uint8_t *orders, double *each) {
   return total_of(p->ranks, each, c->cells->count);
 }
 
-/* Collective. Sound in the air moves the ground with its own short waves. */
-static double most_contrast(const choice *c, const bool *has_source) {
-  double softest = INFINITY, hardest = 0;
-  for (local_index cell = 0; cell < c->cells->count; cell++) {
-    if (has_source[cell]) softest = fmin(softest, c->facts[cell].impedance);
-    hardest = fmax(hardest, c->facts[cell].impedance);
+/* Sound from the air moves the ground with its own short waves. Only a receiver there is worth the cost of that. */
+static void mind_sound_at_receivers(const choice *c) {
+  const model *m = c->model;
+  const receiver_list *list = &m->points.draft->receivers;
+  const double wavelength = m->points.airborne_speed / c->frequency;
+  for (const model_point *p = list->points; p < list->points + list->count; p++) {
+    if (!p->is_own || !model_feels_sound(m, p->place.cell)) continue;
+    c->wavelength[p->place.cell] = fmin(c->wavelength[p->place.cell], wavelength);
+    c->beyond[p->place.cell] = fmin(c->beyond[p->place.cell], -2 * near_source(c) * wavelength);
   }
-  const comm *ranks = c->cells->others.ranks;
-  const bool is_in_air =
-      MOST_CONTRAST * comm_reduce_real(ranks, COMM_MIN, softest) < comm_reduce_real(ranks, COMM_MAX, hardest);
-  return is_in_air && TUNE("AIR", 1) ? INFINITY : MOST_CONTRAST;
 }
 
 static status choose(const choice *c, const mesh_slice *s, unsigned allowed, uint8_t *first_choice, uint8_t *orders,
@@ -213,10 +244,10 @@ static status choose(const choice *c, const mesh_slice *s, unsigned allowed, uin
   model_mark_sources(c->model, s, c->is_queued);
 #pragma omp parallel for schedule(static)
   for (local_index cell = 0; cell < count; cell++) start_cell(c, cell, c->is_queued[cell]);
-  const double contrast = most_contrast(c, c->is_queued);
+  mind_sound_at_receivers(c);
   TRY(ghosts_fill(others, c->facts, sizeof *c->facts, err));
-  TRY(spread(c, c->wavelength, FADING, contrast, err));
-  TRY(spread(c, c->beyond, 1, MOST_CONTRAST, err));
+  TRY(spread(c, c->wavelength, FADING, err));
+  TRY(spread(c, c->beyond, 1, err));
 #pragma omp parallel for schedule(static)
   for (local_index cell = 0; cell < count; cell++)
     orders[cell] = first_choice[cell] = (uint8_t)order_of(c, allowed, cell);
@@ -224,7 +255,7 @@ static status choose(const choice *c, const mesh_slice *s, unsigned allowed, uin
   TRY(ghosts_fill(others, first_choice, sizeof *first_choice, err));
   for (local_index cell = 0; cell < count; cell++) orders[cell] = order_among(c, first_choice, cell);
   TRY(ghosts_fill(others, orders, sizeof *orders, err));
-  if (work_with(c, orders, c->beyond) > (1 - TUNE("LS", LEAST_SAVING)) * work_with(c, NULL, c->beyond))
+  if (work_with(c, orders, c->beyond) > (1 - LEAST_SAVING) * work_with(c, NULL, c->beyond))
     memset(orders, c->model->problem.order, (size_t)count + (size_t)others->count);
   return OK;
 }
@@ -241,6 +272,7 @@ status model_choose_orders(const node *config, const model *m, const mesh_slice 
                     .cells = cells,
                     .frequency = frequency,
                     .slack = slack,
+                    .longest_way = longest_way(config, m),
                     .facts = alloc_array(all, sizeof *c.facts),
                     .wavelength = alloc_array(all, sizeof *c.wavelength),
                     .beyond = alloc_array(all, sizeof *c.beyond),

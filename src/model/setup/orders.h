@@ -13,3 +13,9 @@ unsigned model_allowed_orders(const node *config, const model *m);
 
 /* Not collective. Sets marked[cell] for each cell of the slice that holds a source or a share of one. */
 void model_mark_sources(const model *m, const mesh_slice *s, bool *marked);
+
+/* Collective, for the slice. Notes in the model's `points` whether a source is in the air. */
+void model_find_airborne_sound(model *m, const mesh_slice *s);
+
+/* Not collective. Whether one is, and the cell is of the ground or the water that its sound shakes. */
+bool model_feels_sound(const model *m, local_index cell);

@@ -3,11 +3,13 @@
 #include "setup/starts.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "base/vector.h"
 #include "lts/starts.h"
 #include "mesh/arrival.h"
 #include "physics/material.h"
 #include "setup/orders.h"
+#include "setup/points_draft.h"
 #include "setup/steps.h"
 
 #include <stdlib.h>
@@ -34,42 +36,69 @@ static bool has_face_of(const mesh *cells, local_index cell, boundary kind) {
   return found;
 }
 
-/* Collective. Around the cells in which waves begin. `moves` has those with a source, and gets the faults'. */
-static bounds find_origin(const comm *ranks, const mesh *cells, bool *moves) {
-  bounds origin = bounds_empty();
-  for (local_index cell = 0; cell < cells->cell_count; cell++) {
-    moves[cell] |= mesh_fault_faces(cells, cell) != 0;
-    for (int k = 0; k < 4 && moves[cell]; k++) bounds_add(&origin, cells->vertices[cells->cells[cell][k]]);
+/* Where waves begin. A source's polynomial is at once all over its cells, which lie within `blur` of the box.
+ * Waves cross that at `speed` or more. */
+typedef struct origin {
+  bounds box;
+  double blur, speed;
+} origin;
+
+static double distance_from(const bounds *box, const double point[3]) {
+  double offset[3];
+  for (int d = 0; d < 3; d++) offset[d] = point[d] - clamp_real(point[d], box->low[d], box->high[d]);
+  return vector_length(offset);
+}
+
+static double farthest_corner(const bounds *from, const mesh *cells, local_index cell) {
+  double most = 0;
+  for (int k = 0; k < 4; k++) most = fmax(most, distance_from(from, cells->vertices[cells->cells[cell][k]]));
+  return most;
+}
+
+/* Collective. `moves` has the cells with a source, and gets the faults'. */
+static origin find_origin(const model *m, const mesh *cells, bool *moves) {
+  const comm *ranks = m->problem.ranks;
+  const source_list *l = &m->points.draft->sources;
+  origin o = {bounds_empty(), 0, INFINITY};
+  for (const model_point *p = l->points; p < l->points + l->point_count; p++) {
+    if (p->is_own) bounds_add(&o.box, p->position);
   }
-  comm_reduce_reals(ranks, COMM_MIN, origin.low, 3);
-  comm_reduce_reals(ranks, COMM_MAX, origin.high, 3);
-  return origin;
+  for (local_index cell = 0; cell < cells->cell_count; cell++) {
+    if (mesh_fault_faces(cells, cell) == 0) continue;
+    moves[cell] = true;
+    for (int k = 0; k < 4; k++) bounds_add(&o.box, cells->vertices[cells->cells[cell][k]]);
+  }
+  comm_reduce_reals(ranks, COMM_MIN, o.box.low, 3);
+  comm_reduce_reals(ranks, COMM_MAX, o.box.high, 3);
+  for (local_index cell = 0; cell < cells->cell_count; cell++) {
+    if (!moves[cell]) continue;
+    o.blur = fmax(o.blur, farthest_corner(&o.box, cells, cell));
+    o.speed = fmin(o.speed, material_vp(&m->problem.materials[cell]));
+  }
+  o.blur = comm_reduce_real(ranks, COMM_MAX, o.blur);
+  o.speed = comm_reduce_real(ranks, COMM_MIN, o.speed);
+  return o;
 }
 
 /* A wave that is anywhere in a cell is at its centre within half a crossing. */
-static double first_arrival(const envelope *e, const bounds *origin, const mesh *cells, local_index cell,
-                            double speed) {
-  double center[3], radius = 0;
+static double first_arrival(const envelope *e, const origin *o, const mesh *cells, local_index cell, double speed) {
+  double center[3];
   mesh_cell_center(cells, cell, center);
-  for (int k = 0; k < 4; k++) {
-    double offset[3];
-    vector_difference(cells->vertices[cells->cells[cell][k]], center, offset);
-    radius = fmax(radius, vector_length(offset));
-  }
-  return fmax(0, envelope_first_arrival(e, origin, center) - radius / speed);
+  const double radius = farthest_corner(&(bounds){{POINT_VALUES(center)}, {POINT_VALUES(center)}}, cells, cell);
+  return fmax(0, envelope_first_arrival(e, &o->box, center) - radius / speed - o->blur / fmax(speed, o->speed));
 }
 
 /* Collective. `times` comes with each cell's speed, and gets the latest tick at which it may start. */
 static void find_latest(const model *m, const mesh_slice *s, bool *moves, double *times) {
   const mesh *cells = &s->mesh;
   model_mark_sources(m, s, moves);
-  const bounds origin = find_origin(m->problem.ranks, cells, moves);
+  const origin o = find_origin(m, cells, moves);
   const envelope e = envelope_of(m->problem.ranks, cells, times);
-  const bool is_silent = origin.low[0] > origin.high[0];
+  const bool is_silent = o.box.low[0] > o.box.high[0];
 #pragma omp parallel for schedule(static)
   for (local_index cell = 0; cell < cells->cell_count; cell++) {
     const bool starts_at_once = is_silent || moves[cell] || has_face_of(cells, cell, BOUNDARY_SEA_SURFACE);
-    times[cell] = starts_at_once ? 0 : first_arrival(&e, &origin, cells, cell, times[cell]) / m->clusters.dt;
+    times[cell] = starts_at_once ? 0 : first_arrival(&e, &o, cells, cell, times[cell]) / m->clusters.dt;
   }
 }
 

@@ -132,7 +132,7 @@ static bool has_died_down(const maps *p, const layer_table *s, local_index side,
 static void add_solid_side(const maps *p, int64_t i, const double *peaks, layer_table *s) {
   const int parts = p->ground.subdivision.part_count;
   const local_index side = p->ground.selection.items[i];
-  const double frequency = coverage_of_cell(p->model, side / CELL_FACES);
+  const double frequency = coverage_of_ground(p->model, side / CELL_FACES);
   s->keys[i] = side_key(p->ground.problem->mesh, side);
   for (int k = 0; k < parts; k++) {
     float *at = s->values + i * parts + k;

@@ -1,8 +1,10 @@
 /* The CPU as a device. All cells due at a tick are one parallel loop over blocks. */
 #include "base/alloc.h"
+#include "base/clock.h"
 #include "base/denormals.h"
 #include "base/numbers.h"
 #include "solver/device/device.h"
+#include "solver/device/team.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -15,7 +17,11 @@ static const double most_task_flops = 2e7;
 /* About ten microseconds. A tick with less is done before a team of threads would have started. */
 static const double flops_worth_threads = 4e5;
 
+/* In seconds. A task that took longer for a flop was interrupted. */
+static const double longest_flop = 1e-10;
+
 struct device {
+  team team;
   int node_ranks, count;
   double process_room; /* Before anything was placed. */
   void *buffer[MAX_BUFFERS];
@@ -136,26 +142,32 @@ static void run_between(const stretch *all, int count, double from, double to) {
 }
 
 /* Drives `hidden` meanwhile, if it is not NULL. */
-static void run_step(const launch *launches, int64_t launch_count, const handover *hidden) {
+static void run_step(device *d, const launch *launches, int64_t launch_count, const handover *hidden) {
   stretch all[MAX_STEP_LAUNCHES * LTS_MAX_CLUSTERS];
   const int count = find_stretches(launches, launch_count, all);
   const double flops = count > 0 ? all[count - 1].flops : 0;
-  const int threads = omp_get_max_threads();
-  if ((threads == 1 && hidden == NULL) || flops < flops_worth_threads) {
+  const int most = omp_get_max_threads();
+  if ((most == 1 && hidden == NULL) || flops < flops_worth_threads) {
     run_between(all, count, 0, flops);
     return;
   }
-  const double task = ceil(fmin(flops / (threads * TASKS_PER_THREAD), most_task_flops));
+  const int threads = team_size(&d->team, most);
+  const double task =
+      threads == 1 && hidden == NULL ? flops : ceil(fmin(flops / (threads * TASKS_PER_THREAD), most_task_flops));
   const int64_t tasks = (int64_t)ceil(flops / task);
-#pragma omp parallel for schedule(dynamic)
+  const double start = clock_seconds();
+  double worked = 0;
+#pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(+ : worked)
   for (int64_t n = 0; n < tasks; n++) {
+    const double begun = clock_seconds();
     run_between(all, count, (double)n * task, (double)(n + 1) * task);
+    worked += fmin(clock_seconds() - begun, task * longest_flop);
     if (hidden != NULL && omp_get_thread_num() == 0) hidden->poll(hidden->context);
   }
+  team_note(&d->team, most, clock_seconds() - start, worked);
 }
 
 static status submit(device *d, const batch *b, error *err) {
-  (void)d;
   const handover *h = b->handover, *hidden = NULL;
   status st = OK;
   for (const batch_step *s = b->step; s < b->step + b->steps && st == OK; s++) {
@@ -166,15 +178,15 @@ static status submit(device *d, const batch *b, error *err) {
       st = h->end(h->context, err);
       hidden = NULL;
     } else {
-      run_step(s->launches, s->count, hidden);
+      run_step(d, s->launches, s->count, hidden);
     }
   }
   return st;
 }
 
 static status read_host(device *d, const reading *r, error *err) {
-  (void)d, (void)err;
-  for (int i = 0; i < r->count; i++) run_step(&r->launches[i], 1, NULL);
+  (void)err;
+  for (int i = 0; i < r->count; i++) run_step(d, &r->launches[i], 1, NULL);
   return OK;
 }
 

@@ -29,8 +29,9 @@ void list_draft_free(list_draft *d) {
 static array *link_array(store *s, const tg_argument *shape, const element_set *set, int phase) {
   array *a = malloc(sizeof *a);
   if (a == NULL) return NULL;
-  *a = (array){.shape = shape, .set = set, .phase = phase, .next = s->first};
-  return s->first = a;
+  array **alike = shape->storage == TG_POOL ? &s->first_pool : &s->first_of[set->number];
+  *a = (array){.shape = shape, .set = set, .phase = phase, .next = s->first, .next_alike = *alike};
+  return s->first = *alike = a;
 }
 
 /* All threads fill it, so that its pages spread over the machine's memories. What only a GPU will use stays untouched,
@@ -114,11 +115,11 @@ static bool lies_alike(const array *pool, const element_set *set) {
 }
 
 array *store_find(const store *s, const element_set *set, const char *name, int phase) {
-  for (array *a = s->first; a != NULL; a = a->next) {
-    const bool may_serve = a->set == set || a->shape->storage == TG_POOL;
-    const bool serves_phase = a->phase == phase || a->phase == EVERY_PHASE;
-    if (may_serve && serves_phase && strcmp(a->shape->name, name) == 0 && (a->set == set || lies_alike(a, set)))
-      return a;
+  for (array *a = s->first_pool; a != NULL; a = a->next_alike) {
+    if (strcmp(a->shape->name, name) == 0 && (a->set == set || lies_alike(a, set))) return a;
+  }
+  for (array *a = s->first_of[set->number]; a != NULL; a = a->next_alike) {
+    if ((a->phase == phase || a->phase == EVERY_PHASE) && strcmp(a->shape->name, name) == 0) return a;
   }
   return NULL;
 }

@@ -20,14 +20,14 @@ typedef struct array {
   /* NULL, or for a pool whose first records other ranks hold too: where those of each link (see border.h) begin, and
    * where the last end. Both ends of a link have them in the same order. The store frees it. */
   int64_t *mirrored;
-  struct array *next;
+  struct array *next, *next_alike; /* The second is the next pool, or else the next of its set. */
 } array;
 
 typedef struct store {
   const element_sets *sets;
   const device_ops *ops;
   device *device;
-  array *first;
+  array *first, *first_pool, *first_of[ALL_SETS];
   tg_list empty;
   void *nothing; /* The resident `empty`, which stands for every array that has no bytes. */
 } store;

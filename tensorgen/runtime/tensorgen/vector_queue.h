@@ -2,7 +2,8 @@
  * may lie outside any array; a prefetch of such an address does nothing. */
 #pragma once
 
-enum { TG_LINE = 64 };
+typedef uintptr_t tg_addresses __attribute__((vector_size(TG_VECTOR_BYTES)));
+enum { TG_LINE = 64, TG_ADDRESSES = sizeof(tg_addresses) / sizeof(uintptr_t) };
 
 /* A stage that wants more than are left gets the last ones again. So `slack` addresses lie before `start`. */
 typedef struct tg_queue {
@@ -26,13 +27,12 @@ TG_INLINE const uintptr_t *tg_queue_take(tg_queue *q, int count) {
 /* A long run is taken from a few parts in turn. The hardware's prefetcher then follows in several pages at once, and
  * each request is answered sooner. */
 TG_INLINE void tg_queue_add(tg_queue *q, uintptr_t address, int count) {
-  typedef uintptr_t addresses __attribute__((vector_size(TG_VECTOR_BYTES)));
-  enum { WIDTH = sizeof(addresses) / sizeof(uintptr_t), LONG_RUN = 128, PARTS = WIDTH < 4 ? WIDTH : 4 };
+  enum { WIDTH = TG_ADDRESSES, LONG_RUN = 128, PARTS = WIDTH < 4 ? WIDTH : 4 };
   const int parts = count < LONG_RUN ? 1 : PARTS;
   const int part = (count + parts - 1) / parts;
   count = parts * part;
   if (q->limit - q->end < count + WIDTH) return;
-  addresses lines = {0};
+  tg_addresses lines = {0};
   TG_UNROLL for (int i = 0; i < WIDTH; i++) lines[i] = (uintptr_t)(i % parts * part + i / parts) * TG_LINE;
   lines += address;
   for (int i = 0; i < count; i += WIDTH, lines += (uintptr_t)(WIDTH / parts * TG_LINE))
@@ -40,11 +40,20 @@ TG_INLINE void tg_queue_add(tg_queue *q, uintptr_t address, int count) {
   q->end += count;
 }
 
+/* Each record takes whole vectors of addresses, of which the next overwrites what is too much. So there is no branch.
+ */
 static inline void tg_queue_records(tg_queue *q, const int32_t *entry, const tg_real *pool, ptrdiff_t stride,
                                     int lines) {
+  if (q->limit - q->end < TG_LANES * lines + TG_ADDRESSES) return;
+  tg_addresses offsets = {0};
+  TG_UNROLL for (int i = 0; i < TG_ADDRESSES; i++) offsets[i] = (uintptr_t)i * TG_LINE;
+  uintptr_t *end = q->end;
   for (int lane = 0; lane < TG_LANES; lane++) {
-    if (entry[lane] >= 0) tg_queue_add(q, (uintptr_t)(pool + entry[lane] * stride), lines);
+    tg_addresses some = offsets + ((uintptr_t)pool + (uintptr_t)(entry[lane] * stride) * sizeof *pool);
+    for (int i = 0; i < lines; i += TG_ADDRESSES, some += TG_ADDRESSES * TG_LINE) memcpy(end + i, &some, sizeof some);
+    end += entry[lane] >= 0 ? lines : 0;
   }
+  q->end = end;
 }
 
 /* Most lists are empty, so this stays out of line. */

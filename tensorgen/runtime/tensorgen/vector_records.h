@@ -130,6 +130,78 @@ TG_INLINE bool tg_names_block(const int32_t *entry) {
   return whole;
 }
 
+/* Nor where they do, but some name no record. Returns that block, or -1. */
+TG_INLINE ptrdiff_t tg_block_with_gaps(const int32_t *entry) {
+  int32_t first = -1;
+  TG_UNROLL for (int lane = 0; lane < TG_LANES; lane++) first = entry[lane] >= 0 ? entry[lane] - lane : first;
+  bool fits = first >= 0 && first % TG_LANES == 0;
+  TG_UNROLL for (int lane = 0; lane < TG_LANES; lane++) fits &= entry[lane] < 0 || entry[lane] == first + lane;
+  return fits ? first / TG_LANES : -1;
+}
+
+/* The gaps may be another thread's records, so they are neither read nor written. */
+#if TG_VECTOR_BYTES == 64 && TG_REAL_BYTES == 8
+typedef __mmask8 tg_lane_mask;
+#define tg_load_lanes(from, mask) ((tg_vector)_mm512_maskz_load_pd(mask, from))
+#define tg_store_lanes(to, mask, value) _mm512_mask_store_pd(to, mask, value)
+#elif TG_VECTOR_BYTES == 64
+typedef __mmask16 tg_lane_mask;
+#define tg_load_lanes(from, mask) ((tg_vector)_mm512_maskz_load_ps(mask, from))
+#define tg_store_lanes(to, mask, value) _mm512_mask_store_ps(to, mask, value)
+#else
+typedef unsigned tg_lane_mask;
+
+TG_INLINE tg_vector tg_load_lanes(const tg_vector *from, tg_lane_mask mask) {
+  tg_vector value = {0};
+  TG_UNROLL for (int lane = 0; lane < TG_LANES; lane++) value[lane] =
+      mask >> lane & 1 ? ((const tg_real *)from)[lane] : 0;
+  return value;
+}
+
+TG_INLINE void tg_store_lanes(tg_vector *to, tg_lane_mask mask, tg_vector value) {
+  TG_UNROLL for (int lane = 0; lane < TG_LANES; lane++) {
+    if (mask >> lane & 1) ((tg_real *)to)[lane] = value[lane];
+  }
+}
+#endif
+
+TG_INLINE tg_lane_mask tg_named_lanes(const int32_t *entry) {
+  unsigned mask = 0;
+  TG_UNROLL for (int lane = 0; lane < TG_LANES; lane++) mask |= (unsigned)(entry[lane] >= 0) << lane;
+  return (tg_lane_mask)mask;
+}
+
+/* These two take lanes that name anything but one whole block. */
+TG_UNUSED static __attribute__((noinline)) void tg_gather_lanes(tg_vector *restrict values, const tg_real *pool,
+                                                                const int32_t *entry, int size, ptrdiff_t stride) {
+  const tg_vector *blocks = (const tg_vector *)pool;
+  const ptrdiff_t block = tg_block_with_gaps(entry);
+  const tg_lane_mask mask = tg_named_lanes(entry);
+  for (int i = 0; i < size && block >= 0; i++) values[i] = tg_load_lanes(blocks + block * stride + i, mask);
+  for (int lane = 0; lane < TG_LANES && block < 0; lane++) {
+    for (int i = 0; i < size; i++)
+      values[i][lane] = entry[lane] < 0 ? 0 : blocks[entry[lane] / TG_LANES * stride + i][entry[lane] % TG_LANES];
+  }
+}
+
+TG_UNUSED static __attribute__((noinline)) void tg_put_lanes(bool add, const tg_vector *restrict values, tg_real *pool,
+                                                             const int32_t *entry, int size, ptrdiff_t stride) {
+  const ptrdiff_t block = tg_block_with_gaps(entry);
+  const tg_lane_mask mask = tg_named_lanes(entry);
+  for (int i = 0; i < size && block >= 0; i++) {
+    tg_vector *own = (tg_vector *)pool + block * stride + i;
+    tg_vector value = values[i];
+    if (add) value += tg_load_lanes(own, mask);
+    tg_store_lanes(own, mask, value);
+  }
+  for (int lane = 0; lane < TG_LANES && block < 0; lane++) {
+    for (int i = 0; i < size && entry[lane] >= 0; i++) {
+      tg_real *own = pool + (entry[lane] / TG_LANES * stride + i) * TG_LANES + entry[lane] % TG_LANES;
+      *own = add ? *own + values[i][lane] : values[i][lane];
+    }
+  }
+}
+
 TG_INLINE void tg_put(tg_vector *to, tg_vector value, bool add) {
   if (add) value += *to;
   *to = value;
@@ -147,12 +219,10 @@ TG_INLINE void tg_copy_block(tg_vector *restrict to, const tg_vector *restrict f
 
 TG_INLINE void tg_gather_block(tg_vector *restrict values, const tg_real *pool, const int32_t *entry, int size,
                                ptrdiff_t stride, const uintptr_t *ahead, int pace) {
-  const tg_vector *blocks = (const tg_vector *)pool;
-  const bool whole = tg_names_block(entry);
-  if (whole) tg_copy_block(values, blocks + entry[0] / TG_LANES * stride, size, false, ahead, pace);
-  for (int lane = 0; lane < TG_LANES && !whole; lane++) {
-    for (int i = 0; i < size; i++)
-      values[i][lane] = entry[lane] < 0 ? 0 : blocks[entry[lane] / TG_LANES * stride + i][entry[lane] % TG_LANES];
+  if (tg_names_block(entry)) {
+    tg_copy_block(values, (const tg_vector *)pool + entry[0] / TG_LANES * stride, size, false, ahead, pace);
+  } else {
+    tg_gather_lanes(values, pool, entry, size, stride);
   }
 }
 
@@ -160,7 +230,7 @@ TG_INLINE void tg_gather_block(tg_vector *restrict values, const tg_real *pool, 
 TG_UNUSED static __attribute__((noinline)) const tg_vector *tg_borrow_block(tg_vector *values, const tg_real *pool,
                                                                             const int32_t *entry, int size) {
   if (tg_names_block(entry)) return (const tg_vector *)pool + (ptrdiff_t)(entry[0] / TG_LANES) * size;
-  tg_gather_block(values, pool, entry, size, size, NULL, 0);
+  tg_gather_lanes(values, pool, entry, size, size);
   return values;
 }
 
@@ -169,12 +239,9 @@ TG_UNUSED static __attribute__((noinline)) const tg_vector *tg_borrow_block(tg_v
 
 TG_INLINE void tg_put_block(bool add, const tg_vector *restrict values, tg_real *pool, const int32_t *entry, int size,
                             ptrdiff_t stride, const uintptr_t *ahead, int pace) {
-  const bool whole = tg_names_block(entry);
-  if (whole) tg_copy_block((tg_vector *)pool + entry[0] / TG_LANES * stride, values, size, add, ahead, pace);
-  for (int lane = 0; lane < TG_LANES && !whole; lane++) {
-    for (int i = 0; i < size && entry[lane] >= 0; i++) {
-      tg_real *own = pool + (entry[lane] / TG_LANES * stride + i) * TG_LANES + entry[lane] % TG_LANES;
-      *own = add ? *own + values[i][lane] : values[i][lane];
-    }
+  if (tg_names_block(entry)) {
+    tg_copy_block((tg_vector *)pool + entry[0] / TG_LANES * stride, values, size, add, ahead, pace);
+  } else {
+    tg_put_lanes(add, values, pool, entry, size, stride);
   }
 }
