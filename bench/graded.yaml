@@ -2,6 +2,8 @@
 mesh: {file: graded.msh}
 backend: simd
 end_time: 0.07
+lowest_order: 7 # All cells are alike, and run from the start.
+time_stepping: {late_starts: false}
 materials:
   - {group: 1, rho: 2700, vp: 6000, vs: 3464}
 sources:

@@ -8,6 +8,8 @@ mesh:
     layers: [{group: 1, top: 0, size: 800}]
 order: 4
 end_time: 3
+lowest_order: 7 # All cells are alike, and run from the start.
+time_stepping: {late_starts: false}
 materials: [{group: 1, rho: 2700, vp: 6000, vs: 3464}]
 sources:
   - position: [130, -70, -2115]

@@ -13,7 +13,8 @@ mesh:
 boundaries: {top: absorbing}
 order: 4
 end_time: 0.1
-time_stepping: {rate: 2}
+lowest_order: 7 # All cells are alike, and run from the start.
+time_stepping: {rate: 2, late_starts: false}
 materials:
   - {group: 1, rho: 2700, vp: 6000, vs: 3464}
   - {group: 2, rho: 2200, vp: 2800, vs: 1500}

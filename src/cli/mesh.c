@@ -50,8 +50,8 @@ static status convert(const request *r, error *err) {
   int32_t *codes = NULL;
   status st = mesh_file_read_codes(r->input, &m, &codes, err);
   if (st == OK) {
-    const mesh_quality quality = mesh_measure_quality(NULL, &m);
     const padding around = mesh_file_padding(r->input);
+    const mesh_quality quality = mesh_measure_quality(NULL, &m, &around);
     st = write_mesh(r, &m, &around, codes, &quality, err);
   }
   free(codes);

@@ -38,7 +38,7 @@ typedef struct census {
   int64_t cells[LTS_MAX_CLUSTERS][START_BINS], cost[LTS_MAX_CLUSTERS][START_BINS];
 } census;
 
-/* Gives the clusters from `first` to `last` at most so many balances. `whole` is the cost of a tick of all clusters. */
+/* Gives the clusters from `first` to `last` at most so many balances. `whole` is the mean cost of a tick. */
 static void add_balances(workload *w, const census *n, int first, int last, double whole, int most) {
   const int64_t enough = (int64_t)FEWEST_BY_START * w->parts;
   int64_t cells[START_BINS] = {0}, left = 0, held = 0;
@@ -52,7 +52,7 @@ static void add_balances(workload *w, const census *n, int first, int last, doub
     left_work += work[bin];
   }
   for (int bin = 0, added = 1; bin < START_BINS; bin++) {
-    idle += fmin(held_work, left_work) / START_BINS;
+    idle += fmin(held_work, left_work) / RUN_PARTS;
     if (idle > WORTH_A_BALANCE && held >= enough && left >= enough && added < most) {
       w->balances++, added++;
       held = 0;
@@ -77,7 +77,8 @@ static workload weigh(const lts_cells *cells, const lts_clusters *c, int64_t tot
   comm_reduce_integers(cells->others.ranks, COMM_SUM, (int64_t *)&n, sizeof n / sizeof(int64_t));
   double whole = 0;
   for (int k = 0; k < c->count; k++) {
-    for (int bin = 0; bin < START_BINS; bin++) whole += (double)n.cost[k][bin] / (double)c->period[k];
+    for (int bin = 0; bin < START_BINS; bin++)
+      whole += (double)n.cost[k][bin] / (double)c->period[k] * (RUN_PARTS - bin) / RUN_PARTS;
   }
   int64_t held = 0, left = total;
   for (int k = 0, first = 0; k < c->count; k++) {
@@ -217,7 +218,7 @@ status partition_imbalance(const lts_cells *cells, const lts_clusters *clusters,
   int64_t(*cost)[LTS_MAX_CLUSTERS] = alloc_array(parts, sizeof *cost);
   const status st = comm_agree(cells->others.ranks, cost != NULL ? OK : fail_memory(err), err);
   double busiest_sum = 0, mean_sum = 0;
-  for (int bin = 0; bin < (clusters->start != NULL ? START_BINS : 1) && st == OK; bin++) {
+  for (int bin = 0; bin < (clusters->start != NULL ? RUN_PARTS : 1) && st == OK; bin++) {
     memset(cost, 0, (size_t)parts * sizeof *cost);
     for (local_index cell = 0; cell < cells->count; cell++) {
       if (start_bin(cells, clusters, cell) <= bin)

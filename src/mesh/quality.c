@@ -22,11 +22,13 @@ static double measure_cell(const mesh *m, local_index cell, double *cosine) {
   return g.inradius * sqrt(24 / longest); /* A regular tetrahedron's edge is sqrt(24) inradii. */
 }
 
-mesh_quality mesh_measure_quality(const comm *ranks, const mesh *slice) {
+mesh_quality mesh_measure_quality(const comm *ranks, const mesh *slice, const padding *around) {
   mesh_quality q = {0};
   double worst = INFINITY, cosine = 0;
-  int64_t sum = 0;
+  int64_t sum = 0, cells = 0;
   for (local_index cell = 0; cell < slice->cell_count; cell++) {
+    if (around != NULL && padding_holds(around, slice, cell)) continue;
+    cells++;
     const double quality = measure_cell(slice, cell, &cosine);
     sum += llround(quality / QUALITY_UNIT);
     q.slivers += quality < SLIVER_QUALITY;
@@ -38,7 +40,7 @@ mesh_quality mesh_measure_quality(const comm *ranks, const mesh *slice) {
   const int64_t holder = comm_reduce_integer(ranks, COMM_MIN, worst == q.worst ? comm_rank(ranks) : comm_size(ranks));
   comm_broadcast(ranks, (int)holder, q.worst_at, sizeof q.worst_at);
   q.slivers = comm_reduce_integer(ranks, COMM_SUM, q.slivers);
-  const int64_t cells = comm_reduce_integer(ranks, COMM_SUM, slice->cell_count);
+  cells = comm_reduce_integer(ranks, COMM_SUM, cells);
   q.mean = (double)comm_reduce_integer(ranks, COMM_SUM, sum) * QUALITY_UNIT / (double)cells;
   q.smallest_angle = acos(fmin(1, comm_reduce_real(ranks, COMM_MAX, cosine))) * 180 / M_PI;
   return q;

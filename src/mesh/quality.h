@@ -3,7 +3,7 @@
 #pragma once
 
 #include "comm/comm.h"
-#include "mesh/mesh.h"
+#include "mesh/padding.h"
 
 /* A cell of less quality than this is a sliver. */
 #define SLIVER_QUALITY 0.05
@@ -15,5 +15,6 @@ typedef struct mesh_quality {
   int64_t slivers;
 } mesh_quality;
 
-/* Collective. Of all the ranks' slices together, and the same however the mesh is sliced. */
-mesh_quality mesh_measure_quality(const comm *ranks, const mesh *slice);
+/* Collective. Of all the ranks' slices together, and the same however the mesh is sliced. Any padding is left out: its
+ * cells may be far wider than high, but are no lower than those in the box. */
+mesh_quality mesh_measure_quality(const comm *ranks, const mesh *slice, const padding *around);

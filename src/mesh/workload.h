@@ -6,12 +6,12 @@
 
 #include <math.h>
 
-/* Starts are told apart to this share of the run. */
-enum { START_BINS = 16 };
+/* Starts are told apart by the part of the run in which they lie. The last bin has those after its end. */
+enum { RUN_PARTS = 16, START_BINS = RUN_PARTS + 1 };
 
 static inline int start_bin(const lts_cells *cells, const lts_clusters *c, local_index cell) {
   const int32_t start = lts_start(c, cell);
-  return start == 0 ? 0 : (int)fmin(START_BINS * start * c->dt / cells->duration, START_BINS - 1);
+  return start == 0 ? 0 : (int)fmin(RUN_PARTS * c->dt * start / cells->duration, RUN_PARTS);
 }
 
 /* A *balance* is the cells of a run of clusters, and of a run of starts, whose work is shared out together. */

@@ -16,7 +16,7 @@ TestSuite(runs, .init = start, .fini = scratch_leave);
 #define BRIEF "c.yaml --set order=2 --set end_time=0.3"
 
 Test(runs, writes_seismograms_and_a_summary_that_adds_up) {
-  const outcome o = run_well("c.yaml");
+  const outcome o = run_well("c.yaml --set time_stepping.late_starts=false");
   cr_expect_str_eq(o.out, "");
   const char *warning = strstr(o.err, "warning: c.yaml:16: sources: the pulse has frequencies up to");
   const char *last = strstr(o.err, "end_time: at 0.5 s the motion had not died down");

@@ -62,12 +62,13 @@ Test(failures, auto_does_not_hide_a_gpu_that_cannot_be_used) {
   refuses_auto_too("capability 7.0", "8.0 is needed");
 }
 
-/* The card has just the room for the forward kernels of isotropic rock and of water. */
+/* The card has just the room for the forward kernels of isotropic rock and of water, at one order. */
 Test(failures, only_the_kernels_of_a_run_must_fit_the_card) {
   extern const tg_program waves_o2_double_standin;
   const tg_program *waves = &waves_o2_double_standin;
   for (const tg_kernel *k = waves->kernels; k < waves->kernels + waves->kernel_count; k++) {
     if (strstr(k->name, "reverse") != NULL || strstr(k->name, "anisotropic") != NULL) continue;
+    if (strstr(k->name, "convert") != NULL) continue;
     standin.shared_bytes = max_int(standin.shared_bytes, k->device->shared_bytes);
   }
   coupled c;

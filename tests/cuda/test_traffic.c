@@ -48,9 +48,10 @@ static standin_counts steady_counts(int bricks, int64_t receivers) {
 
 Test(traffic, only_the_receivers_series_come_back) {
   cr_assert_eq(steady_counts(1, 0).bytes_to_host, 0);
-  /* At order 2 a series has two terms. It is padded, but by less than its size. */
-  const int64_t series = 2 * COMPONENTS * sizeof(double), got = steady_counts(2, COUPLED_RECEIVERS).bytes_to_host;
-  cr_assert(got > 0 && got <= 2 * series * COUPLED_RECEIVERS * STRETCH, "%d bytes", (int)got);
+  /* A series has room for the highest order's terms. It is padded by one number. */
+  const int64_t series = sizeof(double) + MAX_ORDER * COMPONENTS * sizeof(double),
+                got = steady_counts(2, COUPLED_RECEIVERS).bytes_to_host;
+  cr_assert(got > 0 && got <= series * COUPLED_RECEIVERS * STRETCH, "%d bytes", (int)got);
 }
 
 Test(traffic, what_goes_to_the_card_does_not_grow_with_the_mesh) {

@@ -109,7 +109,7 @@ static double check(const layered_box *b) {
   cr_assert(mesh_is_valid(&m));
   assert_fault(&b->fault, &m);
   assert_fills(b, &around, &m);
-  const double worst = mesh_measure_quality(NULL, &m).worst;
+  const double worst = mesh_measure_quality(NULL, &m, NULL).worst;
   mesh_free(&m);
   return worst;
 }

@@ -150,7 +150,7 @@ Test(graded, random_boxes_conform_and_keep_their_sizes_and_tops) {
     b.most_in_turn = floor(trial / 8.0); /* The last eight are refined at once, as large boxes are. */
     mesh m = fill(&b);
     assert_sizes(&b, &m);
-    cr_assert_gt(mesh_measure_quality(NULL, &m).worst, 0.12);
+    cr_assert_gt(mesh_measure_quality(NULL, &m, NULL).worst, 0.12);
     if (trial == 7) assert_neighbours_agree(&m);
     mesh_free(&m);
   }
@@ -194,7 +194,7 @@ Test(graded, rough_terrain_is_followed_and_turns_no_cell_over) {
     faces++;
   }
   cr_assert_gt(faces, 300);
-  cr_assert_eq(mesh_measure_quality(NULL, &m).slivers, 0);
+  cr_assert_eq(mesh_measure_quality(NULL, &m, NULL).slivers, 0);
   mesh_free(&m);
 }
 
@@ -325,7 +325,7 @@ Test(graded, a_coast_is_refused_with_its_place_or_stepped) {
   for (int x = -1990; x < 2000; x += 20)
     for (int y = -1990; y < 2000; y += 20) exact += 400 * fmax(0, -height(&island, x, y));
   cr_assert_float_eq(water / exact, 1, 0.02);
-  cr_assert_eq(mesh_measure_quality(NULL, &m).slivers, 0);
+  cr_assert_eq(mesh_measure_quality(NULL, &m, NULL).slivers, 0);
   mesh_free(&m);
 }
 

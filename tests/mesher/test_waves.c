@@ -112,7 +112,7 @@ Test(waves, lose_energy_for_good_with_cliffs_slivers_and_contrasts) {
         energy = scene_energy(s);
       }
       cr_log_info("order %d: %d cells of quality %.3f and up, %d ticks", order, s->mesh.cell_count,
-                  mesh_measure_quality(NULL, &s->mesh).worst, (int)solver_describe(s->solver).tick);
+                  mesh_measure_quality(NULL, &s->mesh, NULL).worst, (int)solver_describe(s->solver).tick);
       scene_destroy(s);
     }
   }

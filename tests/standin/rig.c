@@ -25,7 +25,7 @@ void rig_up(void) {
   for (int i = 0; i < COUNT; i++) rig.pinned[i] = i;
   rig_upload(rig.device, rig.pinned, BYTES);
   rig_upload(rig.table, &rig.device, sizeof rig.device);
-  rig_upload(rig.segment, &(tg_segment){BLOCKS, rig.table}, sizeof(tg_segment));
+  rig_upload(rig.segment, &(tg_segment){BLOCKS, rig.table, 0}, sizeof(tg_segment));
   rig.launch.segments = rig.segment;
   standin_count = (standin_counts){0};
 }

@@ -123,7 +123,7 @@ Test(kernels, a_thread_may_not_leave_before_a_barrier) { cr_assert_eq(rig_run(le
 Test(kernels, threads_may_not_wait_at_two_barriers) { cr_assert_eq(rig_run(part_ways), cudaErrorLaunchFailure); }
 
 Test(kernels, segments_on_the_host_fault) {
-  const tg_segment segment = {BLOCKS, rig.table};
+  const tg_segment segment = {BLOCKS, rig.table, 0};
   rig.launch.segments = &segment;
   cr_assert_eq(rig_run(add), cudaErrorIllegalAddress);
 }
@@ -139,7 +139,7 @@ Test(kernels, scratch_on_the_host_faults) {
 }
 
 Test(kernels, a_table_on_the_host_faults) {
-  rig_upload(rig.segment, &(tg_segment){BLOCKS, (void **)&rig.device}, sizeof(tg_segment));
+  rig_upload(rig.segment, &(tg_segment){BLOCKS, (void **)&rig.device, 0}, sizeof(tg_segment));
   cr_assert_eq(rig_run(add), cudaErrorIllegalAddress);
 }
 

@@ -138,7 +138,7 @@ status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err
   TRY(file != NULL ? load_file(config, file, m, out, err) : model_load_box(config, m, out, err));
   if (is_turned(keys)) TRY(turn(keys, m, &out->mesh, err));
   m->whole.cells = out->starts[comm_size(ranks)];
-  m->meshing.quality = mesh_measure_quality(ranks, &out->mesh);
+  m->meshing.quality = mesh_measure_quality(ranks, &out->mesh, &m->meshing.padding);
   warn_of_slivers(keys, m);
   m->whole.box = mesh_bounds(&out->mesh);
   comm_reduce_reals(ranks, COMM_MIN, m->whole.box.low, 3);

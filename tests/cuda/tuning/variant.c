@@ -80,7 +80,7 @@ static bool allocate(rig *r) {
   for (int phase = 0; phase < PHASES && ok; phase++) {
     void *table = NULL, *segment = NULL;
     ok = upload_map(r, phase) && upload(r, r->arguments, (size_t)k->argument_count * sizeof(void *), &table) &&
-         upload(r, &(tg_segment){blocks, table}, sizeof(tg_segment), &segment);
+         upload(r, &(tg_segment){blocks, table, 0}, sizeof(tg_segment), &segment);
     r->call[phase] = (tg_cuda_call){.segments = segment, .blocks = blocks};
   }
   return ok;
