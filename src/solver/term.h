@@ -18,6 +18,10 @@ typedef struct active_term {
   struct domain *domain;
   void *work; /* The term's own: `work_bytes` of zeros at first. */
 
+  /* The kernels pass over its list but at the multiples of this tick. It is 1 unless `plan` sets it to the period of a
+   * cluster, alike on all ranks. That suits what changes slowly beside the shortest steps. */
+  int64_t period;
+
   /* The rest is the solver's. */
   struct list_draft *drafts; /* While it is planned. */
   int state_count;

@@ -32,7 +32,8 @@ static void add_list(const domain *d, const element_set *set, const tg_argument 
       for (int lane = 0; lane < lanes; lane++) {
         const bool is_listed = list->entries[layer * a->size * lanes + lane] >= 0;
         const local_index cell = set->cell[block * lanes + lane];
-        if (is_listed && lane_works(t, cell)) of_cell[cell] += (double)each;
+        if (!is_listed || !lane_works(t, cell)) continue;
+        of_cell[cell] += (double)each * (t != NULL ? domain_step(d, cell) / term_step(t, cell) : 1);
       }
     }
   }

@@ -31,6 +31,13 @@ bool term_is_in_block(const active_term *t, const element_set *set, int64_t bloc
   return false;
 }
 
+int64_t term_period_within(const active_term *t, double seconds) {
+  const lts_clusters *c = &t->domain->clusters;
+  int k = c->count - 1;
+  while (k > 0 && (double)c->period[k] * c->dt > seconds) k--;
+  return c->period[k];
+}
+
 void term_count_positive(const void *data, const problem *p, int32_t *entries) {
   for (local_index cell = 0; cell < p->mesh->cell_count; cell++) entries[cell] = ((const double *)data)[cell] > 0;
 }
@@ -141,7 +148,8 @@ status terms_create(domain *d, error *err) {
     if (p->term_data[n] == NULL) continue;
     void *work = alloc_array(1, p->physics->terms[n]->work_bytes + 1);
     if (work == NULL) return fail_memory(err);
-    d->terms[n] = (active_term){.term = p->physics->terms[n], .data = p->term_data[n], .domain = d, .work = work};
+    d->terms[n] =
+        (active_term){.term = p->physics->terms[n], .data = p->term_data[n], .domain = d, .work = work, .period = 1};
   }
   FOR_EACH_TERM(t, d) TRY(create(t, err));
   return OK;

@@ -44,10 +44,21 @@ status term_add_entry(active_term *t, local_index cell, const int32_t *entry, er
 status term_add_element_entry(active_term *t, const element_set *set, int64_t element, const int32_t *entry,
                               error *err);
 
+/* The period of the last cluster whose step is at most so many seconds, or 1. */
+int64_t term_period_within(const active_term *t, double seconds);
+
+/* The ticks, and the seconds, from one time that a term acts on a cell to the next. */
+static inline int64_t term_period(const active_term *t, local_index cell) {
+  return t->period > domain_period(t->domain, cell) ? t->period : domain_period(t->domain, cell);
+}
+static inline double term_step(const active_term *t, local_index cell) {
+  return (double)term_period(t, cell) * t->domain->clusters.dt;
+}
+
 /* For `fill`: the seconds for which a split term acts on a cell, and the cell's record of a pool if the term has no
  * `plan`. */
 static inline double term_split_time(const active_term *t, local_index cell) {
-  return t->domain->split_share * domain_step(t->domain, cell);
+  return t->domain->split_share * term_step(t, cell);
 }
 void term_put(const active_term *t, const char *pool, local_index cell, const double *values);
 

@@ -86,6 +86,10 @@ static status bind_arguments(launcher *l, const element_set *set, kernel_role ro
   if (b->arguments == NULL || b->layers == NULL) return fail_memory(err);
   b->probed = tg_find_argument(k, PROBED_POOL);
   b->tick = tg_find_argument(k, l->tick_shape->name);
+  for (int n = 0; n < MAX_TERMS; n++) {
+    const active_term *t = &l->domain->terms[n];
+    b->rare[n] = t->period > 1 ? tg_find_argument(k, t->term->list) : -1;
+  }
   for (int n = 0; n < l->streams.count; n++) {
     const stream *s = &l->streams.of[n];
     const bool reads_input = role != KERNEL_REVERSE && stream_flows_in(s, FORWARDS);

@@ -12,6 +12,7 @@ typedef struct binding {
   int64_t *layers;     /* Of each list, the most in a block. */
   int pool[MAX_TERMS]; /* The position of each stream's pool, or -1. */
   int list[MAX_TERMS]; /* That of its list, if the kernel reads its input. */
+  int rare[MAX_TERMS]; /* By term: that of its list, if its period is above 1. */
   int probed, tick;    /* Those of the probes' pool, and of the tick's number. */
 } binding;
 

@@ -39,6 +39,10 @@ void tick_add_number(const launcher *l, batch *b, tick_plan *now) {
 static void place_streams(const launcher *l, const binding *bound, const tick_plan *now, void **table) {
   if (bound->probed >= 0) table[bound->probed] = now->probed;
   if (bound->tick >= 0) table[bound->tick] = now->number;
+  for (int n = 0; n < MAX_TERMS; n++) {
+    if (bound->rare[n] >= 0 && now->tick % l->domain->terms[n].period != 0)
+      table[bound->rare[n]] = l->domain->store.nothing;
+  }
   for (int n = 0; n < l->streams.count; n++) {
     if (bound->pool[n] >= 0 && now->pools[n] != NULL) table[bound->pool[n]] = now->pools[n];
     if (bound->list[n] >= 0 && !has_input(now, n)) table[bound->list[n]] = l->domain->store.nothing;
