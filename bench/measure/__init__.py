@@ -1,1 +1,1 @@
-"""The code of bench/compare and bench/roofline. See docs/performance.md."""
+"""The code of bench/compare, bench/rivals and bench/roofline. See docs/performance.md."""

@@ -1,8 +1,9 @@
-"""Runs SeisSol 1.3 and seissolc in turn, on the same work and cores. Needs gmsh. See docs/performance.md.
+"""Runs SeisSol 1.3 and seissolc in turn, on the same meshes and cores. Needs gmsh. See docs/performance.md.
 
-Anywhere under PATH there must be one SeisSol_Release_d*_N_elastic and one SeisSol_proxy_Release_d*_N_elastic for
-each order N, 4 and 6: these are the names that SeisSol's build gives them, in double. Exits with 1 if seismograms
-differ by more than 1%, and with 2 if something cannot be run.
+seissolc does each whole run twice: with SeisSol's steps, and with its own defaults. Anywhere under PATH there must be
+one SeisSol_Release_d*_N_elastic for the order N of each whole run, and for the part 'update' one
+SeisSol_proxy_Release_d*_N_elastic for orders 4 and 6: these are the names that SeisSol's build gives them, in double.
+Exits with 1 if seismograms differ by more than 1%, and with 2 if something cannot be run.
 """
 
 import argparse
@@ -17,7 +18,18 @@ from pathlib import Path
 from typing import Any
 
 from . import cases, seissol
-from .programs import SEISSOLC, Failure, built, parser_for, print_table, proxy, run, run_for_json, threads_text
+from .programs import (
+    SEISSOLC,
+    Failure,
+    Finished,
+    built,
+    parser_for,
+    print_table,
+    proxy,
+    run,
+    run_for_json,
+    threads_text,
+)
 
 PARTS = ("update", "size", *cases.CASES)
 ORDERS = (4, 6)
@@ -32,9 +44,9 @@ SMALL_COARSENING = 3
 Row = list[object]
 
 
-def difference(ours: list[list[float]], theirs: list[list[float]]) -> float:
+def difference(ours: list[list[float]], theirs: list[list[float]], samples: int) -> float:
     """Relative L2, of the stresses together or of the velocities together, whichever is worse."""
-    if len(theirs) < cases.SAMPLES or len(ours) < len(theirs):
+    if len(theirs) < samples or len(ours) < len(theirs):
         raise Failure(f"a seismogram is short: ours has {len(ours)} rows, and SeisSol's {len(theirs)}")
     worst = 0.0
     for columns in (STRESSES, VELOCITIES):
@@ -115,29 +127,46 @@ class Comparison:
 
     def run_seissol(self, case: cases.Case, folder: Path) -> dict[str, float]:
         program = seissol.find(self.given.seissol, "SeisSol", case.order)
-        cases.write(case.coarser(SMALL_COARSENING) if self.given.small else case, folder)
+        case = case.coarser(SMALL_COARSENING) if self.given.small else case
+        cases.write(case, folder)
+        cases.make_mesh(case, folder)
         return seissol.solve(program, self.threads, folder)
+
+    def run_ours(self, case: cases.Case, folder: Path, *settings: str) -> tuple[dict[str, Any], Finished, float]:
+        """From SeisSol's input files. Returns the summary, the process, and the difference from SeisSol's records."""
+        with tempfile.TemporaryDirectory(dir=self.scratch) as scratch:
+            config, out = Path(scratch, "config.yaml"), Path(scratch, "out")
+            run(SEISSOLC, "import", folder / "parameters.par", "-o", config)
+            options = [word for text in (f"order={case.order}", "backend=simd", *settings) for word in ("--set", text)]
+            finished = run(SEISSOLC, config, *options, threads=self.threads)
+            gap = max(
+                difference(seismogram(file), seissol.seismogram(folder, file.stem), case.samples)
+                for file in out.glob("receivers/*.csv")
+            )
+            self.agrees &= gap <= TOLERANCE
+            return json.loads((out / "summary.json").read_text()), finished, gap
 
     def run_rows(self, name: str) -> Iterator[Row]:
         case, folder = cases.CASES[name], self.store / name
         theirs = self.of_seissol(name, self.threads, partial(self.run_seissol, case, folder))
-        config, out = self.scratch / f"{name}.yaml", self.scratch / "out"
-        run(SEISSOLC, "import", folder / "parameters.par", "-o", config)
-        ours = run(SEISSOLC, config, "--set", f"order={case.order}", "--set", "backend=simd", threads=self.threads)
-        summary = json.loads((out / "summary.json").read_text())
-        files = sorted(out.glob("receivers/*.csv"))
-        gap = max(difference(seismogram(file), seissol.seismogram(folder, file.stem)) for file in files)
-        self.agrees &= gap <= TOLERANCE
-        cells, stepping = summary["cells"], summary["seconds"]["stepping"]
+        equal_work = self.run_ours(case, folder)
+        cells, dt, end_time = (equal_work[0][key] for key in ("cells", "dt", "end_time"))
 
         def row(program: str, updates: int, seconds: float, stepping: float, peak_bytes: float) -> Row:
             times = [f"{seconds:.1f}", f"{stepping:.1f}"]
             return [name, program, f"{cells:,}", f"{updates:,}", *times, f"{peak_bytes / cells / 1e3:.1f}", ""]
 
-        yield row("SeisSol", seissol.cell_updates(folder, summary["dt"], summary["end_time"]), **theirs)
-        yield row("seissolc", summary["cell_updates"], ours.seconds, stepping, ours.peak_bytes)
-        gains = [f"**{theirs['seconds'] / ours.seconds:.1f}**", f"{theirs['stepping'] / stepping:.1f}"]
-        yield [name, "ratio", "", "", *gains, f"{ours.peak_bytes / theirs['peak_bytes']:.0%}", f"{100 * gap:.2g}%"]
+        def our_rows(program: str, summary: dict[str, Any], ours: Finished, gap: float) -> Iterator[Row]:
+            stepping = summary["seconds"]["stepping"]
+            yield row(program, summary["cell_updates"], ours.seconds, stepping, ours.peak_bytes)
+            gains = [f"**{theirs['seconds'] / ours.seconds:.1f}**", f"{theirs['stepping'] / stepping:.1f}"]
+            yield [name, "ratio", "", "", *gains, f"{ours.peak_bytes / theirs['peak_bytes']:.0%}", f"{100 * gap:.2g}%"]
+
+        yield row("SeisSol", seissol.cell_updates(folder, dt, end_time), **theirs)
+        yield from our_rows("seissolc, equal work", *equal_work)
+        # Without a cfl our source is on time, so it is given the half step by which SeisSol's is late.
+        as_late = f"sources.0.time_function.sampled.start={dt / 2:.12e}"
+        yield from our_rows("seissolc, defaults", *self.run_ours(case, folder, "time_stepping=null", as_late))
 
     def print(self, parts: list[str]) -> None:
         few, many = (f"{6 * bricks**3:,} cells" for bricks in self.bricks)

@@ -14,6 +14,9 @@ from typing import Any
 BENCH = Path(__file__).resolve().parent.parent
 SEISSOLC = Path(os.environ.get("SEISSOLC", BENCH.parent / "build/bin/seissolc")).resolve()
 
+# Makes another program's malloc ask for huge pages, as we do.
+HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
+
 
 class Failure(Exception):
     """Its text is for the user."""
@@ -23,7 +26,15 @@ class Failure(Exception):
 class Finished:
     output: str
     seconds: float
+    cpu_seconds: float  # User and system.
     peak_bytes: int
+
+
+def find(root: Path, pattern: str) -> Path:
+    found = {path.resolve() for path in root.rglob(pattern) if path.is_file() and os.access(path, os.X_OK)}
+    if len(found) != 1:
+        raise Failure(f"{root} holds {len(found)} programs named {pattern}; give a folder that holds one")
+    return found.pop()
 
 
 def run(
@@ -47,7 +58,7 @@ def run(
         if child.returncode != 0:
             last = (output.readlines()[-10:] + messages.readlines())[-20:]
             raise Failure(f"{' '.join(words)} ended with status {child.returncode}:\n{''.join(last).rstrip()}")
-        return Finished(output.read(), seconds, 1024 * usage.ru_maxrss)
+        return Finished(output.read(), seconds, usage.ru_utime + usage.ru_stime, 1024 * usage.ru_maxrss)
 
 
 def run_for_json(*command: object, threads: int) -> dict[str, Any]:
@@ -71,15 +82,15 @@ def count(text: str) -> int:
     return int(text)
 
 
-def parser_for(description: str | None) -> argparse.ArgumentParser:
+def parser_for(description: str | None, threads: bool = True) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         description=description,
         epilog="SEISSOLC (default build/bin/seissolc) is the program, in its build folder.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument(
-        "--threads", type=count, default=len(os.sched_getaffinity(0)), metavar="N", help="default: one for each CPU"
-    )
+    if threads:
+        cpus = len(os.sched_getaffinity(0))
+        parser.add_argument("--threads", type=count, default=cpus, metavar="N", help="default: one for each CPU")
     return parser
 
 

@@ -2,25 +2,21 @@
 
 import csv
 import math
-import os
 import re
 from pathlib import Path
 
+from . import programs
 from .cases import RATE
-from .programs import Failure, run
+from .programs import HUGE_PAGES, Failure, Finished, run
 
-# It gives up no core to a thread for messages, and its malloc asks for huge pages, as we do.
-SETTINGS = {"SEISSOL_COMMTHREAD": "0", "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
+# It gives up no core to a thread for messages.
+SETTINGS = {"SEISSOL_COMMTHREAD": "0", **HUGE_PAGES}
 
 SECONDS = {"h": 3600, "min": 60, "s": 1, "ms": 1e-3}
 
 
 def find(root: Path, name: str, order: int) -> Path:
-    pattern = f"{name}_Release_d*_{order}_elastic"
-    found = {path.resolve() for path in root.rglob(pattern) if path.is_file() and os.access(path, os.X_OK)}
-    if len(found) != 1:
-        raise Failure(f"{root} holds {len(found)} programs named {pattern}; give a folder that holds one")
-    return found.pop()
+    return programs.find(root, f"{name}_Release_d*_{order}_elastic")
 
 
 def printed(label: str, output: str) -> str:
@@ -36,19 +32,28 @@ def proxy(program: Path, threads: int, cells: int, steps: int) -> float:
     return 1e6 * float(printed("time for seissol proxy", output)) / (cells * steps)
 
 
-def solve(program: Path, threads: int, folder: Path) -> dict[str, float]:
+def simulate(program: Path, threads: int, folder: Path) -> Finished:
     finished = run(program, "parameters.par", threads=threads, folder=folder, settings=SETTINGS)
     (folder / "seissol/log").write_text(finished.output)
+    return finished
+
+
+def solve(program: Path, threads: int, folder: Path) -> dict[str, float]:
+    finished = simulate(program, threads, folder)
     parts = re.findall(r"([\d.]+) (\w+)", printed("Simulation time (compute)", finished.output))
     stepping = sum(float(number) * SECONDS[unit] for number, unit in parts)
     return {"seconds": finished.seconds, "stepping": stepping, "peak_bytes": finished.peak_bytes}
 
 
+def clusters(folder: Path) -> list[tuple[int, int]]:
+    """The number of each part of a cluster, from 0 for the finest, and its cells."""
+    with open(folder / "seissol/run-clustering.csv") as file:
+        return [(int(layer["localId"]), int(layer["size"])) for layer in csv.DictReader(file)]
+
+
 def cell_updates(folder: Path, dt: float, end_time: float) -> int:
     """From its own clusters, whose last steps it cuts short."""
-    with open(folder / "seissol/run-clustering.csv") as file:
-        layers = list(csv.DictReader(file))
-    return sum(int(layer["size"]) * math.ceil(end_time / (dt * RATE ** int(layer["localId"]))) for layer in layers)
+    return sum(cells * math.ceil(end_time / (dt * RATE**number)) for number, cells in clusters(folder))
 
 
 def seismogram(folder: Path, number: str) -> list[list[float]]:
