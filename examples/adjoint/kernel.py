@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Plots how the travel time of an S wave depends on vs, into FOLDER/kernel.png.
 
-The delay by cross-correlation is no misfit that seissolc has, so this gives it an adjoint source: a small change dv of
+The delay itself is no misfit, and there are no data, so this gives seissolc an adjoint source: a small change dv of
 a trace v delays it by the integral of -v' dv over that of v'^2.
 """
 

@@ -2,8 +2,12 @@
 
 #include <math.h>
 
-/* The terms become fixed-point numbers, whose digits are summed exactly. There is room for 2^37 terms. */
-enum { DIGITS = 3, DIGIT_BITS = 26 };
+double exact_sum_value(const exact_sum *sum) {
+  double total = 0;
+  for (int place = EXACT_DIGITS - 1; place >= 0; place--)
+    total = (total + (double)sum->digits[place]) / (1 << EXACT_DIGIT_BITS);
+  return total;
+}
 
 double total_of(const comm *ranks, const double *terms, int64_t count) {
   double largest = 0;
@@ -11,18 +15,8 @@ double total_of(const comm *ranks, const double *terms, int64_t count) {
   largest = comm_reduce_real(ranks, COMM_MAX, largest);
   if (largest == 0 || isinf(largest)) return largest;
   const int exponent = ilogb(largest) + 1;
-  int64_t sums[DIGITS] = {0};
-  for (int64_t i = 0; i < count; i++) {
-    double rest = ldexp(terms[i], -exponent);
-    for (int place = 0; place < DIGITS; place++) {
-      rest *= 1 << DIGIT_BITS;
-      const int64_t digit = (int64_t)rest;
-      sums[place] += digit;
-      rest -= (double)digit;
-    }
-  }
-  comm_reduce_integers(ranks, COMM_SUM, sums, DIGITS);
-  double total = 0;
-  for (int place = DIGITS - 1; place >= 0; place--) total = (total + (double)sums[place]) / (1 << DIGIT_BITS);
-  return ldexp(total, exponent);
+  exact_sum sum = {{0}};
+  for (int64_t i = 0; i < count; i++) exact_sum_add(&sum, ldexp(terms[i], -exponent));
+  comm_reduce_integers(ranks, COMM_SUM, sum.digits, EXACT_DIGITS);
+  return ldexp(exact_sum_value(&sum), exponent);
 }

@@ -48,11 +48,12 @@ static data_run run_of(const char *folder) {
   return are_records ? (data_run){filter_of_run(folder), delay_of_run(folder)} : (data_run){.filter.frequency = NAN};
 }
 
-conversion conversion_create(const model *m, const node *keys, const char *folder) {
+conversion conversion_create(const model *m, const node *keys, bool keeps_displacement, const char *folder) {
   conversion c = {.model = m,
                   .quantity = node_find(keys, "data_quantity"),
                   .scale = node_find(keys, "data_scale"),
-                  .filtered = node_find(keys, "data_filtered")};
+                  .filtered = node_find(keys, "data_filtered"),
+                  .keeps_displacement = keeps_displacement};
   if (comm_rank(m->problem.ranks) == 0) c.run = run_of(folder);
   comm_broadcast(m->problem.ranks, 0, &c.run, sizeof c.run);
   return c;
@@ -139,9 +140,11 @@ status conversion_apply(const conversion *c, const observed *o, samples *out, co
   status st = copy_near_run(&o->samples, c->model->problem.end_time, margin, out, err);
   if (st != OK) return st;
   for (int64_t i = 0; i < out->count; i++) out->values[i] *= scale;
-  notes->starts_in_motion = o->quantity == QUANTITY_ACCELERATION && starts_in_motion(out);
+  const bool is_integrated =
+      o->quantity == QUANTITY_ACCELERATION || (o->quantity == QUANTITY_VELOCITY && c->keeps_displacement);
+  notes->starts_in_motion = is_integrated && starts_in_motion(out);
   notes->is_filtered = !same_filter(&carried, wanted);
-  if (o->quantity == QUANTITY_DISPLACEMENT) st = differentiate(out, err);
+  if (o->quantity == QUANTITY_DISPLACEMENT && !c->keeps_displacement) st = differentiate(out, err);
   if (o->quantity == QUANTITY_ACCELERATION) st = integrate(out, err);
   return st == OK && notes->is_filtered ? change_filter(&carried, wanted, out, err) : st;
 }

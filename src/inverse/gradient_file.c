@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/numbers.h"
 #include "folder/output_file.h"
+#include "inverse/smoothing.h"
 #include "inverse/source_sums.h"
 #include "provenance/columns.h"
 #include "provenance/mesh_group.h"
@@ -14,28 +15,33 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GRADIENT_FILE_VERSION = 1, MOST_TIMES = 10000000, BYTES_PER_CELL = 200 };
+enum { GRADIENT_FILE_VERSION = 1, MOST_TIMES = 10000000, BYTES_PER_CELL = 224 };
 
 typedef struct gradients {
   const model *model;
   source_sums sources;
   double (*of_cell)[CELL_PARAMETERS];
+  smoothed_cell *smoothed; /* NULL unless there is smoothing. */
   submesh submesh;
   status *outcome; /* Of the time functions' part, which is worked out as it is written. */
   error *cause;
 } gradients;
 
-status gradient_file_interval(const node *config, const model *m, double *interval, error *err) {
+status gradient_file_options(const node *config, const model *m, gradient_options *out, error *err) {
+  const node *lengths = node_find(node_find(config, "adjoint"), "smoothing");
+  for (int d = 0; d < 3; d++)
+    out->smoothing[d] =
+        lengths != NULL ? config_number_or(lengths, d < 2 ? "horizontal" : "vertical", lengths->number) : 0;
   const node *given = node_find(node_find(config, "adjoint"), "time_function_interval");
-  *interval = given != NULL ? given->number : m->receivers.interval;
-  const double steps = m->problem.end_time / *interval;
+  out->interval = given != NULL ? given->number : m->receivers.interval;
+  const double steps = m->problem.end_time / out->interval;
   if (steps >= 1 && steps <= MOST_TIMES) return OK;
   return refuse(err, given != NULL ? given : node_find(config, "adjoint"),
                 "give a time_function_interval that cuts end_time into 1 to %d steps", MOST_TIMES);
 }
 
-double gradient_file_bytes(const model *m, double interval) {
-  const double per_source = (double)samples_up_to(interval, m->problem.end_time) + STRESSES + 3;
+double gradient_file_bytes(const model *m, const gradient_options *options) {
+  const double per_source = (double)samples_up_to(options->interval, m->problem.end_time) + SOURCE_ROW_TIMES;
   return BYTES_PER_CELL * (double)m->whole.cells + sizeof(double) * per_source * (double)m->whole.sources;
 }
 
@@ -43,12 +49,21 @@ static void fill_cell(const void *context, int parameter, int64_t cell, double *
   *row = ((const gradients *)context)->of_cell[cell][parameter];
 }
 
+static void fill_smoothed(const void *context, int parameter, int64_t cell, double *row) {
+  *row = ((const gradients *)context)->smoothed[cell].values[parameter];
+}
+
+static void fill_place(const void *context, int wants_time, int64_t source, double *row) {
+  const source_gradient *own = &((const gradients *)context)->sources.of_source[source];
+  memcpy(row, wants_time ? &own->time : own->position, wants_time ? sizeof own->time : sizeof own->position);
+}
+
 /* A source that was turned from true north to the mesh's axes has its gradient turned back. Off the diagonal, the
  * gradient is twice the component of a tensor. */
 static void fill_mechanism(const void *context, int wants_force, int64_t source, double *row) {
   const gradients *g = context;
   const double turn = g->model->points.turns[source];
-  source_gradient own = source_sums_mechanism(&g->sources, source);
+  source_gradient own = g->sources.of_source[source];
   for (int k = SXY; k < STRESSES; k++) own.moment[k] /= 2;
   tensor_turn(-turn, own.moment);
   for (int k = SXY; k < STRESSES; k++) own.moment[k] *= 2;
@@ -64,13 +79,19 @@ static void fill_times(const void *context, int unused, int64_t source, double *
 
 static status fill_file(const gradients *g, double misfit, h5_file *file, error *err) {
   const model *m = g->model;
+  const int smoothed = g->smoothed != NULL, axes = m->sources.has_slopes ? 3 : 0;
   const column of_cells[] = {{"cells/rho", "per kg/m^3", 1, PARAMETER_RHO, fill_cell, g},
                              {"cells/vp", "per m/s", 1, PARAMETER_VP, fill_cell, g},
                              {"cells/vs", "per m/s", 1, PARAMETER_VS, fill_cell, g},
                              columns_center(m),
-                             columns_volume(m)};
+                             columns_volume(m),
+                             {"smoothed/rho", "per kg/m^3", smoothed, PARAMETER_RHO, fill_smoothed, g},
+                             {"smoothed/vp", "per m/s", smoothed, PARAMETER_VP, fill_smoothed, g},
+                             {"smoothed/vs", "per m/s", smoothed, PARAMETER_VS, fill_smoothed, g}};
   const column of_sources[] = {{"sources/moment_tensor", "per N m", STRESSES, false, fill_mechanism, g},
                                {"sources/force", "per N s", 3, true, fill_mechanism, g},
+                               {"sources/position", "per m", axes, false, fill_place, g},
+                               {"sources/time", "per s", 1, true, fill_place, g},
                                {"sources/time_function", "per 1/s", g->sources.times, 0, fill_times, g}};
   const h5_items cells = h5_cells(m);
   const h5_items sources = {.total = m->whole.sources, .count = m->points.source_count, .ids = m->points.indices};
@@ -103,14 +124,16 @@ static status write_file(const gradients *g, double misfit, const char *director
 static void print_xdmf(FILE *out, const void *context) {
   static const struct {
     const char *name, *file, *dataset;
-  } shown[] = {{"gradient_rho", GRADIENT_FILE, "cells/rho"}, {"gradient_vp", GRADIENT_FILE, "cells/vp"},
-               {"gradient_vs", GRADIENT_FILE, "cells/vs"},   {"volume", GRADIENT_FILE, "cells/volume"},
-               {"rho", CELL_FILE_OF_RUN, "cells/rho"},       {"vp", CELL_FILE_OF_RUN, "cells/vp"},
-               {"vs", CELL_FILE_OF_RUN, "cells/vs"}};
-  const submesh *g = context;
+  } shown[] = {{"gradient_rho", GRADIENT_FILE, "cells/rho"},  {"gradient_vp", GRADIENT_FILE, "cells/vp"},
+               {"gradient_vs", GRADIENT_FILE, "cells/vs"},    {"volume", GRADIENT_FILE, "cells/volume"},
+               {"rho", CELL_FILE_OF_RUN, "cells/rho"},        {"vp", CELL_FILE_OF_RUN, "cells/vp"},
+               {"vs", CELL_FILE_OF_RUN, "cells/vs"},          {"smoothed_rho", GRADIENT_FILE, "smoothed/rho"},
+               {"smoothed_vp", GRADIENT_FILE, "smoothed/vp"}, {"smoothed_vs", GRADIENT_FILE, "smoothed/vs"}};
+  const gradients *all = context;
+  const submesh *g = &all->submesh;
   xdmf_begin(out);
   submesh_begin_xdmf(out, "gradient", g, GRADIENT_FILE);
-  for (int i = 0; i < COUNT_OF(shown); i++) {
+  for (int i = 0; i < COUNT_OF(shown) - (all->smoothed != NULL ? 0 : CELL_PARAMETERS); i++) {
     const xdmf_dataset values = {shown[i].file, shown[i].dataset, XDMF_DOUBLE, submesh_parts(g), 1};
     xdmf_attribute(out, shown[i].name, XDMF_AT_CELLS, values);
   }
@@ -118,30 +141,47 @@ static void print_xdmf(FILE *out, const void *context) {
   xdmf_end(out);
 }
 
-static status find_gradients(gradients *g, adjoint *run, error *err) {
+static status smooth_gradients(gradients *g, const double lengths[3], error *err) {
+  _Static_assert((int)SMOOTHED_VALUES == CELL_PARAMETERS, "a cell's parameters are smoothed together");
+  const model *m = g->model;
+  g->smoothed = alloc_array(m->mesh.cell_count, sizeof *g->smoothed);
+  TRY(comm_agree(m->problem.ranks, g->smoothed != NULL ? OK : fail_memory(err), err));
+  for (local_index cell = 0; cell < m->mesh.cell_count; cell++) {
+    smoothed_cell *c = &g->smoothed[cell];
+    mesh_cell_center(&m->mesh, cell, c->center);
+    c->volume = mesh_cell_geometry(&m->mesh, cell).volume;
+    c->medium = material_is_fluid(&m->problem.materials[cell]);
+    memcpy(c->values, g->of_cell[cell], sizeof c->values);
+  }
+  return smooth_cells(m->problem.ranks, lengths, g->smoothed, m->mesh.cell_count, err);
+}
+
+static status find_gradients(gradients *g, adjoint *run, const gradient_options *options, error *err) {
   TRY(comm_agree(g->model->problem.ranks, g->of_cell != NULL ? OK : fail_memory(err), err));
   TRY(adjoint_cell_gradient(run, g->of_cell, err));
+  if (options->smoothing[0] > 0) TRY(smooth_gradients(g, options->smoothing, err));
   TRY(source_sums_create(&g->sources, err));
   return select_all_cells(g->model, &g->submesh.selection, err);
 }
 
-status gradient_file_write(const model *m, adjoint *run, double interval, double misfit, const char *directory,
-                           error *err) {
+status gradient_file_write(const model *m, adjoint *run, const gradient_options *options, double misfit,
+                           const char *directory, error *err) {
   const comm *ranks = m->problem.ranks;
   status outcome = OK;
   error cause;
   gradients g = {.model = m,
-                 .sources = {m, run, interval, (int)samples_up_to(interval, m->problem.end_time)},
+                 .sources = {m, run, options->interval, (int)samples_up_to(options->interval, m->problem.end_time)},
                  .of_cell = alloc_array(m->mesh.cell_count, sizeof *g.of_cell),
                  .submesh.problem = &m->problem,
                  .outcome = &outcome,
                  .cause = &cause};
   subdivision_make(4, 1, &g.submesh.subdivision);
-  status st = find_gradients(&g, run, err);
+  status st = find_gradients(&g, run, options, err);
   if (st == OK) st = write_file(&g, misfit, directory, err);
-  if (st == OK) st = output_replace(ranks, directory, GRADIENT_XDMF, print_xdmf, &g.submesh, err);
+  if (st == OK) st = output_replace(ranks, directory, GRADIENT_XDMF, print_xdmf, &g, err);
   selection_free(&g.submesh.selection);
   source_sums_free(&g.sources);
   free(g.of_cell);
+  free(g.smoothed);
   return st;
 }

@@ -7,12 +7,17 @@
 #define GRADIENT_FILE "gradient.h5"
 #define GRADIENT_XDMF "gradient.xdmf"
 
-/* The time between the values of the time functions' gradient. Refuses one that gives too many. */
-status gradient_file_interval(const node *config, const model *m, double *interval, error *err);
+typedef struct gradient_options {
+  double interval;     /* Between the values of the time functions' gradient. */
+  double smoothing[3]; /* The lengths along x, y and z, or zeros. */
+} gradient_options;
+
+/* Refuses an interval that gives too many values. */
+status gradient_file_options(const node *config, const model *m, gradient_options *out, error *err);
 
 /* About its size. */
-double gradient_file_bytes(const model *m, double interval);
+double gradient_file_bytes(const model *m, const gradient_options *options);
 
 /* Collective, after the backward run. A misfit of NAN is left out. */
-status gradient_file_write(const model *m, adjoint *run, double interval, double misfit, const char *directory,
-                           error *err);
+status gradient_file_write(const model *m, adjoint *run, const gradient_options *options, double misfit,
+                           const char *directory, error *err);

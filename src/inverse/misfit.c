@@ -1,5 +1,6 @@
 /* For a trace with the residual r, the filter F, the window W and the weights q of the trapezoidal rule, the misfit is
- * weight / 2 times the sum of q (W F r)^2. F is symmetric, so the derivative is weight F (q W^2 F r). */
+ * weight / 2 times the sum of q (W F r)^2. F is symmetric, so the derivative is weight F (q W^2 F r). The misfit of
+ * travel times is in misfit_times.c. */
 #include "inverse/misfit_parts.h"
 
 #include "base/alloc.h"
@@ -23,7 +24,8 @@ status misfit_create(const node *config, misfit_data data, model *m, misfit **ou
   const problem *p = &m->problem;
   misfit *f = *out = calloc(1, sizeof *f);
   if (f != NULL) {
-    *f = (misfit){.keys = node_find(config, "adjoint"), .model = m, .has_sources = data.are_sources};
+    *f = (misfit){
+        .keys = node_find(config, "adjoint"), .model = m, .has_sources = data.are_sources, .motion = QUANTITY_VELOCITY};
     f->sample_count = model_sample_count(m);
     f->comparisons = alloc_array(m->receivers.count, sizeof *f->comparisons);
     f->values = alloc_array(m->receivers.count * f->sample_count, COMPONENTS * sizeof *f->values);
@@ -41,9 +43,11 @@ void misfit_describe(const misfit *f, char *text, size_t size) {
   snprintf(text, size, "%" PRId64 " %s at %" PRId64 " station%s", f->trace_count,
            f->has_sources ? "adjoint source(s)" : "trace(s)", f->station_count, f->station_count == 1 ? "" : "s");
   if (f->has_sources) text_append(text, size, ", with no window, filter or weight");
-  for (quantity q = QUANTITY_DISPLACEMENT; q <= QUANTITY_ACCELERATION; q++) {
-    if (f->traces_of[q] > 0)
-      text_append(text, size, ", %" PRId64 " turned from %s to velocity", f->traces_of[q], quantity_table[q].name);
+  if (f->has_travel_times) text_append(text, size, ", for travel times");
+  for (quantity q = QUANTITY_VELOCITY; q <= QUANTITY_ACCELERATION; q++) {
+    if (f->traces_of[q] == 0 || q == f->motion) continue;
+    text_append(text, size, ", %" PRId64 " turned from %s to %s", f->traces_of[q], quantity_table[q].name,
+                quantity_table[f->motion].name);
   }
   if (f->filtered_count > 0) text_append(text, size, ", %" PRId64 " given the sources' low_pass", f->filtered_count);
   if (f->filter.high > 0) text_append(text, size, ", filtered to %g-%g Hz", f->filter.low, f->filter.high);
@@ -73,51 +77,76 @@ static double measure(const misfit *f, const comparison *with, double weight, co
   return sum;
 }
 
-/* Turns a channel's data into the derivative with respect to the trace that they are compared with. */
-static void compare(const misfit *f, const comparison *with, channel *c, const double *record, double *scratch,
-                    station_part *part) {
+/* Adds a channel's misfit to its station's, and turns the synthetic into the derivative. Spoils the data. */
+static status compare(misfit *f, int64_t receiver, const channel *c, const samples *synthetic, station_part *part,
+                      error *err) {
   const samples *data = &c->data;
   if (f->has_sources) {
-    for (int64_t i = 0; i < data->count; i++) data->values[i] *= time_share(data, i);
-    return;
+    for (int64_t i = 0; i < data->count; i++) synthetic->values[i] = data->values[i] * time_share(data, i);
+    return OK;
   }
-  for (int64_t i = 0; i < data->count; i++) {
-    double synthetic = 0;
-    for (int u = 0; u < COMPONENTS; u++) synthetic += c->of[u] * record[(c->first + i) * COMPONENTS + u];
-    scratch[i] = data->values[i];
-    data->values[i] = synthetic - data->values[i];
-  }
-  part->at_rest += measure(f, with, c->weight, &(samples){data->start, data->interval, data->count, scratch});
-  part->misfit += measure(f, with, c->weight, data);
+  if (f->has_travel_times) return misfit_compare_times(f, receiver, c, synthetic, &part->misfit, err);
+  for (int64_t i = 0; i < data->count; i++) synthetic->values[i] -= data->values[i];
+  part->at_rest += measure(f, &f->comparisons[receiver], c->weight, data);
+  part->misfit += measure(f, &f->comparisons[receiver], c->weight, synthetic);
+  return OK;
 }
 
-static void evaluate_station(misfit *f, int64_t receiver, double *scratch, station_part *part) {
+/* Room for one receiver. */
+typedef struct scratch {
+  samples trace;
+  double (*seeds)[COMPONENTS];
+} scratch;
+
+static status evaluate_channel(misfit *f, int64_t receiver, const channel *c, const scratch *room, station_part *part,
+                               error *err) {
+  const double *record = record_of(f, receiver);
+  double *trace = room->trace.values;
+  for (int64_t i = 0; i < f->sample_count; i++) {
+    trace[i] = 0;
+    for (int u = 0; u < COMPONENTS; u++) trace[i] += c->of[u] * record[i * COMPONENTS + u];
+  }
+  if (c->is_displacement) TRY(integrate(&room->trace, err));
+  TRY(compare(f, receiver, c, &(samples){c->data.start, c->data.interval, c->data.count, trace + c->first}, part, err));
+  for (int64_t i = 0; i < f->sample_count; i++) {
+    if (i < c->first || i >= c->first + c->data.count) trace[i] = 0;
+  }
+  if (c->is_displacement) TRY(integrate_transposed(&room->trace, err));
+  for (int64_t i = 0; i < f->sample_count; i++) {
+    for (int u = 0; u < COMPONENTS; u++) room->seeds[i][u] += c->of[u] * trace[i];
+  }
+  return OK;
+}
+
+static status evaluate_station(misfit *f, int64_t receiver, const scratch *room, station_part *part, error *err) {
   const station *s = &f->model->points.stations.items[receiver];
   const comparison *with = &f->comparisons[receiver];
-  double *record = record_of(f, receiver);
+  const size_t bytes = (size_t)f->sample_count * sizeof *room->seeds;
   part->index = s->index;
   part->traces = with->count;
+  part->at_rest = f->has_travel_times ? NAN : 0;
   snprintf(part->name, sizeof part->name, "%s", s->name);
-  for (int k = 0; k < with->count; k++) compare(f, with, &with->channels[k], record, scratch, part);
-  memset(record, 0, (size_t)f->sample_count * COMPONENTS * sizeof *record);
-  for (int k = 0; k < with->count; k++) {
-    const channel *c = &with->channels[k];
-    for (int64_t i = 0; i < c->data.count; i++) {
-      for (int u = 0; u < COMPONENTS; u++) record[(c->first + i) * COMPONENTS + u] += c->of[u] * c->data.values[i];
-    }
-  }
+  memset(room->seeds, 0, bytes);
+  for (int k = 0; k < with->count; k++) TRY(evaluate_channel(f, receiver, &with->channels[k], room, part, err));
+  memcpy(record_of(f, receiver), room->seeds, bytes);
+  return OK;
 }
 
 status misfit_evaluate(misfit *f, double *value, const double **seeds, error *err) {
   const problem *p = &f->model->problem;
   station_part *own = alloc_array(f->model->receivers.count, sizeof *own);
-  double *scratch = alloc_array(f->sample_count, sizeof *scratch);
-  status st = comm_agree(p->ranks, own != NULL && scratch != NULL ? OK : fail_memory(err), err);
-  for (int64_t r = 0; r < f->model->receivers.count && st == OK; r++) evaluate_station(f, r, scratch, &own[r]);
+  const scratch room = {
+      {0, f->model->receivers.interval, f->sample_count, alloc_array(f->sample_count, sizeof(double))},
+      alloc_array(f->sample_count, sizeof *room.seeds)};
+  status st = own != NULL && room.trace.values != NULL && room.seeds != NULL ? OK : fail_memory(err);
+  for (int64_t r = 0; r < f->model->receivers.count && st == OK; r++) st = evaluate_station(f, r, &room, &own[r], err);
+  st = comm_agree(p->ranks, st, err);
   if (st == OK) st = gather_in_order(p->ranks, own, f->model->receivers.count, sizeof *own, &f->parts, err);
   free(own);
-  free(scratch);
+  free(room.trace.values);
+  free(room.seeds);
   if (st != OK) return st;
+  if (f->has_travel_times) TRY(misfit_gather_times(f, err));
   const station_part *all = f->parts.items;
   *value = f->has_sources ? NAN : 0;
   for (int64_t i = 0; i < f->parts.count; i++) *value += all[i].misfit;
@@ -138,6 +167,7 @@ static void print_parts(FILE *file, const void *context) {
 
 status misfit_write(const misfit *f, const char *directory, error *err) {
   if (f->has_sources) return OK;
+  if (f->has_travel_times) TRY(misfit_write_times(f, directory, err));
   return output_replace(f->model->problem.ranks, directory, MISFIT_FILE, print_parts, &f->parts, err);
 }
 
@@ -148,6 +178,8 @@ void misfit_destroy(misfit *f) {
     free(f->comparisons[r].channels);
   }
   comm_received_free(&f->parts);
+  comm_received_free(&f->all_delays);
+  free(f->delays);
   free(f->comparisons);
   free(f->values);
   free(f);

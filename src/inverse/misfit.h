@@ -6,6 +6,7 @@
 #include "setup/model.h"
 
 #define MISFIT_FILE "misfits.csv"
+#define TRAVEL_TIME_FILE "travel_times.csv"
 
 typedef struct misfit misfit;
 
@@ -28,7 +29,10 @@ void misfit_take(misfit *f, int64_t receiver, int64_t sample, const double value
  * live as long as `f`. */
 status misfit_evaluate(misfit *f, double *value, const double **seeds, error *err);
 
-/* Afterwards. Writes each station's part to misfits.csv, unless there is no misfit. */
+/* Afterwards, on rank 0. A line about travel times that cannot be trusted, or "". */
+void misfit_describe_doubts(const misfit *f, char *text, size_t size);
+
+/* Afterwards. Writes each station's part and any travel times, unless there is no misfit. */
 status misfit_write(const misfit *f, const char *directory, error *err);
 
 void misfit_destroy(misfit *f); /* Accepts NULL. */

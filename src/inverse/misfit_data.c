@@ -43,7 +43,7 @@ static const char *const concern_texts[CONCERNS] = {
                       "they have had it already",
     [UNSAID_OWN_FILTER] = "a run's records, which are taken to have had the sources' low_pass already; set "
                           "adjoint.data_filtered to true, or to false if that run had none",
-    [IN_MOTION] = "accelerations that do not start from rest, so their velocity has an unknown offset; give records "
+    [IN_MOTION] = "records that do not start from rest, so their integral has an unknown offset; give records "
                   "that start before the first arrival",
     [DELAYED] = "the records of a stored run that delayed its sources, so that delay is taken off their times"};
 
@@ -90,13 +90,19 @@ static status at_file(const loader *l, const observed *o, status st) {
   return fail_at(l->err, st, path_in(catalogue_folder(l->files), o->file).text, 0, "%s", l->err->message);
 }
 
+static bool is_displaced(const loader *l, const observed *o) {
+  return o->column == VX && l->f->motion == QUANTITY_DISPLACEMENT;
+}
+
 static status resample_converted(loader *l, const observed *o, const samples *to) {
   const node *asked = l->conversion.quantity;
   samples converted = {0};
   conversion_notes notes = {0};
-  const status st = at_file(l, o, conversion_apply(&l->conversion, o, &converted, &notes, l->err));
+  status st = at_file(l, o, conversion_apply(&l->conversion, o, &converted, &notes, l->err));
   if (st == OK) resample(&converted, to);
   free(converted.values);
+  /* At the receivers' times, so that it is done to the data just as to the synthetic. */
+  if (st == OK && is_displaced(l, o) && o->quantity != QUANTITY_DISPLACEMENT) st = integrate(to, l->err);
   l->f->traces_of[o->quantity]++;
   l->f->filtered_count += notes.is_filtered;
   l->has_concern[UNSAID_QUANTITY] |= o->says == SAYS_NOTHING && asked == NULL;
@@ -112,6 +118,7 @@ static status add_channel(loader *l, const observed *o, const double of[COMPONEN
   channel *c = &l->out->channels[l->out->count++];
   memcpy(c->of, of, sizeof c->of);
   c->weight = weight;
+  c->is_displacement = is_displaced(l, o);
   const int64_t count = resample_span(&o->samples, interval, l->f->sample_count, &c->first);
   c->data = (samples){(double)c->first * interval, interval, count, alloc_array(count, sizeof(double))};
   const status st = c->data.values != NULL ? check_span(l, o, c) : fail_memory(l->err);
@@ -144,10 +151,12 @@ static bool are_same_component(const loader *l, const observed *a, const observe
   return a->column != VX || fabs(x[VX] * y[VX] + x[VY] * y[VY] + x[VZ] * y[VZ]) >= MOST_OVERLAP;
 }
 
-/* The lowest is taken: the key's quantity, or else velocity, displacement and acceleration in this order. */
+/* The lowest is taken: the key's quantity, or else that of the misfit, or else velocity, displacement and acceleration
+ * in this order. */
 static int preference(const loader *l, const observed *o) {
   const node *asked = l->conversion.quantity;
-  return asked != NULL && (int)o->quantity == asked->choice ? 0 : (int)o->quantity;
+  if (asked != NULL && (int)o->quantity == asked->choice) return -1;
+  return o->quantity == l->f->motion ? 0 : (int)o->quantity;
 }
 
 /* Keeps one quantity of each component. */
@@ -320,7 +329,8 @@ status misfit_load_data(misfit *f, const char *directory, error *err) {
   const stations *list = &f->model->points.stations;
   loader l = {.f = f, .err = err};
   status st = catalogue_open(ranks, directory, &l.files, err);
-  if (st == OK) l.conversion = conversion_create(f->model, f->keys, catalogue_folder(l.files));
+  if (st == OK)
+    l.conversion = conversion_create(f->model, f->keys, f->motion == QUANTITY_DISPLACEMENT, catalogue_folder(l.files));
   for (int64_t r = 0; r < list->count && st == OK; r++) {
     l.station = &list->items[r];
     l.out = &f->comparisons[r];

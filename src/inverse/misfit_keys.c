@@ -19,12 +19,20 @@ const node *misfit_windows(const misfit *f, const station *s) {
   return own != NULL ? own : node_find(f->keys, "windows");
 }
 
+void misfit_span_of(const misfit *f, const node *window, double span[2]) {
+  span[0] = window != NULL ? window->first->number : clock_time(&f->model->clock, 0);
+  span[1] = window != NULL ? window->last->number : f->model->clock.end_time;
+}
+
+double misfit_span_at(const misfit *f, const double span[2], double time) {
+  return window_at(span, f->taper, clock_time(&f->model->clock, time));
+}
+
 double misfit_window_at(const misfit *f, const node *windows, double time) {
   if (windows == NULL) return window_at((const double[]){0, f->model->problem.end_time}, f->taper, time);
-  const double t = clock_time(&f->model->clock, time);
   double most = 0;
   for (const node *w = windows->first; w != NULL; w = w->next)
-    most = fmax(most, window_at((const double[]){w->first->number, w->last->number}, f->taper, t));
+    most = fmax(most, misfit_span_at(f, (const double[]){w->first->number, w->last->number}, time));
   return most;
 }
 
@@ -68,6 +76,8 @@ static status check_station(const misfit *f, const node *own, error *err) {
 status misfit_read_keys(misfit *f, error *err) {
   const node *listed = node_find(f->keys, "stations");
   const node *windows = node_find(f->keys, "windows");
+  f->has_travel_times = node_find(f->keys, "misfit")->choice;
+  f->motion = (quantity)node_find(f->keys, "motion")->choice;
   f->taper = config_number(f->keys, "taper");
   if (windows == NULL && 2 * f->taper > f->model->problem.end_time)
     return refuse(err, node_find(f->keys, "taper"), "is over half of end_time; give it in s");

@@ -23,11 +23,15 @@ int64_t resample_span(const samples *from, double interval, int64_t total, int64
 
 /* Beyond an end the trace is turned about its last point, which keeps its value and its slope there. */
 static double continued(const samples *s, int64_t i) {
-  const int64_t last = s->count - 1;
-  if (i < 0) return 2 * s->values[0] - s->values[-i < last ? -i : last];
-  if (i <= last) return s->values[i];
-  const int64_t mirrored = i < 2 * last ? 2 * last - i : 0;
-  return 2 * s->values[last] - s->values[mirrored];
+  const int64_t end = clamp_int64(i, 0, s->count - 1);
+  return i == end ? s->values[i] : 2 * s->values[end] - s->values[clamp_int64(2 * end - i, 0, s->count - 1)];
+}
+
+/* The transpose of that. */
+static void add_continued(double *values, int64_t count, int64_t i, double term) {
+  const int64_t end = clamp_int64(i, 0, count - 1);
+  values[end] += i == end ? term : 2 * term;
+  if (i != end) values[clamp_int64(2 * end - i, 0, count - 1)] -= term;
 }
 
 /* Nuttall's window, which ends at 0 with no slope. */
@@ -65,11 +69,17 @@ void resample(const samples *from, const samples *to) {
 enum { TAPS = 2 * SINC_REACH + 1 };
 
 /* Replaces each sample by a weighted sum of those from SINC_REACH before it to as many after it. */
-static status convolve(const samples *trace, const double weights[TAPS], error *err) {
+static status convolve(const samples *trace, const double weights[TAPS], bool transposed, error *err) {
   double *sums = alloc_array(trace->count, sizeof *sums);
   if (sums == NULL) return fail_memory(err);
   for (int64_t i = 0; i < trace->count; i++) {
-    for (int k = 0; k < TAPS; k++) sums[i] += weights[k] * continued(trace, i + k - SINC_REACH);
+    for (int k = 0; k < TAPS; k++) {
+      if (transposed) {
+        add_continued(sums, trace->count, i + k - SINC_REACH, weights[k] * trace->values[i]);
+      } else {
+        sums[i] += weights[k] * continued(trace, i + k - SINC_REACH);
+      }
+    }
   }
   memcpy(trace->values, sums, (size_t)trace->count * sizeof *sums);
   free(sums);
@@ -82,13 +92,13 @@ status differentiate(const samples *trace, error *err) {
     weights[SINC_REACH + k] = (k % 2 == 1 ? 1 : -1) * taper_at(k) / (k * trace->interval);
     weights[SINC_REACH - k] = -weights[SINC_REACH + k];
   }
-  return convolve(trace, weights, err);
+  return convolve(trace, weights, false, err);
 }
 
-/* The weights give the integral over the step before a sample, by Simpson's rule. */
-status integrate(const samples *trace, error *err) {
+/* They give the integral over the step before a sample, by Simpson's rule, and come as zeros. */
+static void find_step_weights(double interval, double weights[TAPS]) {
   enum { PANELS = 16 };
-  double weights[TAPS] = {0}, total = 0;
+  double total = 0;
   for (int k = 0; k + 1 < TAPS; k++) {
     for (int panel = 0; panel < PANELS; panel++) {
       const double x = k - SINC_REACH + (double)panel / PANELS;
@@ -96,8 +106,21 @@ status integrate(const samples *trace, error *err) {
     }
     total += weights[k];
   }
-  for (int k = 0; k < TAPS; k++) weights[k] *= trace->interval / total;
-  const status st = convolve(trace, weights, err);
+  for (int k = 0; k < TAPS; k++) weights[k] *= interval / total;
+}
+
+status integrate_transposed(const samples *trace, error *err) {
+  double weights[TAPS] = {0};
+  find_step_weights(trace->interval, weights);
+  for (int64_t i = trace->count - 2; i > 0; i--) trace->values[i] += trace->values[i + 1];
+  trace->values[0] = 0;
+  return convolve(trace, weights, true, err);
+}
+
+status integrate(const samples *trace, error *err) {
+  double weights[TAPS] = {0};
+  find_step_weights(trace->interval, weights);
+  const status st = convolve(trace, weights, false, err);
   trace->values[0] = 0;
   for (int64_t i = 1; i < trace->count; i++) trace->values[i] += trace->values[i - 1];
   return st;

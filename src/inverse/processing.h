@@ -27,6 +27,9 @@ void resample(const samples *from, const samples *to);
 status differentiate(const samples *trace, error *err);
 status integrate(const samples *trace, error *err);
 
+/* In place: from the derivative of a function by that integral to its derivative by the trace. */
+status integrate_transposed(const samples *trace, error *err);
+
 /* Pole k, from 0, of an analogue Butterworth low-pass whose corner is at 1 rad/s. */
 double complex butterworth_pole(int order, int k);
 

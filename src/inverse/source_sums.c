@@ -31,7 +31,8 @@ static double *sum_of(const source_sums *s, int64_t source) { return s->sums + (
 static status find_places(source_sums *s, error *err) {
   const model *m = s->model;
   s->place = alloc_array(m->points.source_count, sizeof *s->place);
-  if (s->place == NULL) return fail_memory(err);
+  s->of_source = alloc_array(m->points.source_count, sizeof *s->of_source);
+  if (s->place == NULL || s->of_source == NULL) return fail_memory(err);
   for (int64_t i = 0; i < m->points.source_count; i++) s->place[i] = -1;
   for (int64_t i = 0; i < m->sources.count; i++)
     if (m->points.origins[i].spread == NOT_SPREAD) s->place[own_source(s, m->points.origins[i].index)] = i;
@@ -92,14 +93,14 @@ status source_sums_create(source_sums *s, error *err) {
     while (end < m->sources.count && m->points.origins[end].spread < point) end++;
     st = add_pieces(s, first, end, err);
   }
+  for (int64_t i = 0; i < m->points.source_count && st == OK; i++) {
+    if (s->place[i] >= 0) {
+      s->of_source[i] = adjoint_source_gradient(s->run, s->place[i]);
+    } else {
+      memcpy(&s->of_source[i], sum_of(s, i), sizeof *s->of_source);
+    }
+  }
   return st;
-}
-
-source_gradient source_sums_mechanism(const source_sums *s, int64_t source) {
-  if (s->place[source] >= 0) return adjoint_source_gradient(s->run, s->place[source]);
-  source_gradient g;
-  memcpy(&g, sum_of(s, source), sizeof g);
-  return g;
 }
 
 status source_sums_times(const source_sums *s, int64_t source, double *gradient, error *err) {
@@ -112,4 +113,5 @@ status source_sums_times(const source_sums *s, int64_t source, double *gradient,
 void source_sums_free(source_sums *s) {
   free(s->place);
   free(s->sums);
+  free(s->of_source);
 }

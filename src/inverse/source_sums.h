@@ -4,8 +4,8 @@
 #include "physics/gradient.h"
 #include "setup/model.h"
 
-/* A row has the moment's six, the force's three, and one for each time. */
-enum { SOURCE_ROW_TIMES = 9 };
+/* A row has a source_gradient, and then a number for each time. */
+enum { SOURCE_ROW_TIMES = sizeof(source_gradient) / sizeof(double) };
 
 typedef struct source_sums {
   const model *model;
@@ -14,14 +14,14 @@ typedef struct source_sums {
   int times;
   int64_t *place; /* Of each of this rank's sources: its only piece, or -1 less its row of `sums`. */
   double *sums;
+  source_gradient *of_source;
 } source_sums;
 
 /* Collective. Adds up the sources that are spread, with the same bits on any ranks. Fill in the first four members, and
  * release it after a failure too. */
 status source_sums_create(source_sums *s, error *err);
 
-/* Neither is collective. For one of this rank's sources. */
-source_gradient source_sums_mechanism(const source_sums *s, int64_t source);
+/* Not collective. For one of this rank's sources. */
 status source_sums_times(const source_sums *s, int64_t source, double *gradient, error *err);
 
 void source_sums_free(source_sums *s);

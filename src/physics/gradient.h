@@ -19,6 +19,8 @@ status adjoint_cell_gradient(const adjoint *a, double (*gradient)[CELL_PARAMETER
 
 typedef struct source_gradient {
   double moment[STRESSES], force[3]; /* xy stands for both xy and yx. */
+  double position[3];                /* Zeros, unless the sources have slopes. */
+  double time;                       /* By a delay of the time function. */
 } source_gradient;
 
 /* Not collective. For one of this rank's sources. */

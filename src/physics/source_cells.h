@@ -3,7 +3,11 @@
  * An *entry* of the kernels' list `sources` adds an amount of each component, which changes with each step, times a
  * fixed shape. A source usually has an entry of its own, with its delta function as the shape. But a cell with more
  * sources than the basis has rows is *crowded*: it has an entry for each row instead, and the host sums its sources
- * into those. So a finely sampled fault costs the kernels little, and a subfault costs the host only while it slips. */
+ * into those. So a finely sampled fault costs the kernels little, and a subfault costs the host only while it slips.
+ *
+ * In a set with slopes, each source of a cell that is not crowded has three more entries, after those of all the cell's
+ * sources. Their shapes are the derivatives of its own by its position. They add nothing, but a run backwards finds
+ * what they would do. */
 #pragma once
 
 #include "physics/release.h"
@@ -22,10 +26,15 @@ typedef struct member {
   double start, end; /* Of its time function. */
   time_cursor cursor;
   double whole[COMPONENTS]; /* Its amounts, were it released at once with no Q. */
-  double *delta;            /* NULL unless its cell is crowded. */
+  double *delta;            /* NULL unless its cell is crowded. Any slopes follow it. */
   const point_source *source;
-  int64_t entry; /* Its own, or the first of its crowded cell. */
+  int64_t entry;       /* Its own, or the first of its crowded cell. */
+  int64_t first_slope; /* The entry, if it has such. */
 } member;
+
+static inline int64_t member_entry(const member *m, int shape) {
+  return shape == 0 || m->delta != NULL ? m->entry : m->first_slope + shape - 1;
+}
 
 typedef struct source_cell {
   local_index cell;
@@ -70,5 +79,6 @@ double sources_adjoint_bytes(const active_term *t);
 status sources_prepare_adjoint(active_term *t, error *err);
 status sources_take_derivatives(active_term *t, int64_t tick, int due, const void *pool, error *err);
 
-/* After an adjoint run: the derivative by what a source adds to each component, in one of its cell's steps. */
-void sources_derivative(const domain *d, int64_t source, int64_t step, double derivative[COMPONENTS]);
+/* After an adjoint run: the derivative by what a source adds to each component, in one of its cell's steps. Shape
+ * 0 is its own, and 1 to 3 are any slopes. */
+void sources_derivative(const domain *d, int64_t source, int shape, int64_t step, double derivative[COMPONENTS]);

@@ -51,16 +51,33 @@ static release_filter filter_of(const domain *d, const point_source *s) {
   return release_filter_of(d, s->place.cell, &d->problem->materials[s->place.cell]);
 }
 
+/* The filter is linear, so it takes the change of the shares as it takes the shares. */
+static double delay_gradient(const domain *d, int64_t source) {
+  const point_source *s = source_at(d, source);
+  const release_filter filter = filter_of(d, s);
+  double states[MOMENT_PARTS * MAX_FILTER_STATE] = {0}, derivative[COMPONENTS], sum = 0;
+  double before = time_function_rate(&s->time_function, step_start(d, source, 0));
+  for (int64_t step = 0; step < steps_of(d, source); step++) {
+    const double after = time_function_rate(&s->time_function, step_start(d, source, step + 1));
+    const shares change = release_step(&filter, states, before - after);
+    before = after;
+    if (is_nothing(change)) continue;
+    sources_derivative(d, source, 0, step, derivative);
+    sum += effect(d, derivative, s, change);
+  }
+  return sum;
+}
+
 source_gradient adjoint_source_gradient(const adjoint *a, int64_t source) {
   const domain *d = domain_of(a);
   const point_source *s = source_at(d, source);
   const release_filter filter = filter_of(d, s);
   double states[MOMENT_PARTS * MAX_FILTER_STATE] = {0}, derivative[COMPONENTS];
-  source_gradient g = {0};
+  source_gradient g = {.time = delay_gradient(d, source)};
   for (int64_t step = 0; step < steps_of(d, source); step++) {
     const shares share = release_step(&filter, states, share_of(d, source, step));
     if (is_nothing(share)) continue;
-    sources_derivative(d, source, step, derivative);
+    sources_derivative(d, source, 0, step, derivative);
     for (int i = 0; i < STRESSES; i++) {
       point_source unit = {.place = s->place};
       unit.moment[i] = 1;
@@ -70,6 +87,10 @@ source_gradient adjoint_source_gradient(const adjoint *a, int64_t source) {
       point_source unit = {.place = s->place};
       unit.force[i] = 1;
       g.force[i] += effect(d, derivative, &unit, share);
+    }
+    for (int i = 0; i < 3 && problem_sources(d->problem)->has_slopes; i++) {
+      sources_derivative(d, source, 1 + i, step, derivative);
+      g.position[i] += effect(d, derivative, s, share);
     }
   }
   return g;
@@ -89,7 +110,7 @@ double adjoint_source_change(const adjoint *a, int64_t source, const material *f
     shares change = {.force = share * (rho / to->rho - rho / from->rho)};
     for (moment_part part = 0; part < MOMENT_PARTS; part++) change.moment[part] = y.moment[part] - x.moment[part];
     if (is_nothing(change)) continue;
-    sources_derivative(d, source, step, derivative);
+    sources_derivative(d, source, 0, step, derivative);
     sum += effect(d, derivative, s, change);
   }
   return sum;
@@ -102,7 +123,7 @@ static void fill_step_gradient(const domain *d, int64_t source, double *of_step)
   const release_filter filter = filter_of(d, s);
   double states[MOMENT_PARTS][MAX_FILTER_STATE] = {{0}}, derivative[COMPONENTS];
   for (int64_t step = steps_of(d, source) - 1; step >= 0; step--) {
-    sources_derivative(d, source, step, derivative);
+    sources_derivative(d, source, 0, step, derivative);
     of_step[step] = effect(d, derivative, s, (shares){.force = 1});
     for (moment_part part = 0; part < MOMENT_PARTS; part++) {
       shares unit = {0};

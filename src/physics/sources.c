@@ -17,12 +17,17 @@ const source_set *problem_sources(const problem *p) {
   return list != NULL ? list : &none;
 }
 
+static int shape_count(const problem *p) { return spread_shape_count(problem_sources(p)->has_slopes); }
+
+/* Of a cell with so many sources. */
+static int64_t entries_for(const problem *p, int64_t count) {
+  return count > rows_at_order(p->order) ? rows_at_order(p->order) : count * shape_count(p);
+}
+
 static void count_entries(const void *data, const problem *p, int32_t *entries) {
   const source_set *list = data;
-  for (int64_t i = 0; i < list->count; i++) {
-    int32_t *own = &entries[list->items[i].place.cell];
-    *own = min_int(*own + 1, rows_at_order(p->order));
-  }
+  for (int64_t i = 0; i < list->count; i++) entries[list->items[i].place.cell]++;
+  for (local_index cell = 0; cell < p->mesh->cell_count; cell++) entries[cell] = (int32_t)entries_for(p, entries[cell]);
 }
 
 typedef struct sort_key {
@@ -76,12 +81,13 @@ static source_cell cell_from(const domain *d, member *first, const member *end) 
   return c;
 }
 
-static int64_t entries_of(const domain *d, const source_cell *c) {
-  return c->crowded ? rows_at_order(d->problem->order) : c->count;
-}
+static int64_t entries_of(const domain *d, const source_cell *c) { return entries_for(d->problem, c->count); }
+
+/* The numbers that a member of a crowded cell keeps. */
+static int delta_size(const domain *d) { return shape_count(d->problem) * rows_at_order(d->problem->order); }
 
 static int64_t state_size_of(const domain *d, const source_cell *c) {
-  const int64_t filters = entries_of(d, c) * (c->crowded ? FILTERS_PER_ROW : MOMENT_PARTS);
+  const int64_t filters = c->crowded ? entries_of(d, c) * FILTERS_PER_ROW : c->count * MOMENT_PARTS;
   return c->count + filters * release_state_size(&c->filter);
 }
 
@@ -94,7 +100,10 @@ static status find_cells(sources *s, const domain *d, error *err) {
   for (int k = 0; k < LTS_MAX_CLUSTERS; k++) {
     for (source_cell *c = s->cells + s->first_cell[k]; c < s->cells + s->first_cell[k + 1]; c++) {
       *c = cell_from(d, next, s->members + problem_sources(d->problem)->count);
-      for (int64_t i = 0; i < c->count; i++) c->members[i].entry = c->crowded ? entries : entries + i;
+      for (int64_t i = 0; i < c->count; i++) {
+        c->members[i].entry = c->crowded ? entries : entries + i;
+        c->members[i].first_slope = entries + c->count + 3 * i;
+      }
       next += c->count;
       entries += entries_of(d, c);
       state_size += state_size_of(d, c);
@@ -104,7 +113,7 @@ static status find_cells(sources *s, const domain *d, error *err) {
   }
   s->state = alloc_array(state_size, sizeof *s->state);
   s->state_bytes = (size_t)state_size * sizeof *s->state;
-  s->deltas = alloc_array(crowded_members * rows_at_order(d->problem->order), sizeof *s->deltas);
+  s->deltas = alloc_array(crowded_members * delta_size(d), sizeof *s->deltas);
   return s->state != NULL && s->deltas != NULL ? OK : fail_memory(err);
 }
 
@@ -117,7 +126,7 @@ static void share_out(sources *s, const domain *d) {
     c->filter_states = state + c->count;
     state += state_size_of(d, c);
     if (!c->crowded) continue;
-    for (int64_t i = 0; i < c->count; i++, delta += rows_at_order(d->problem->order)) c->members[i].delta = delta;
+    for (int64_t i = 0; i < c->count; i++, delta += delta_size(d)) c->members[i].delta = delta;
   }
 }
 
@@ -177,18 +186,27 @@ static void find_node_deltas(const domain *d, node_deltas *out) {
   }
 }
 
-static void find_shape(const domain *d, const node_deltas *nodes, const point_source *source, double volume,
-                       double *delta) {
-  if (source->spread == NULL) {
-    points_delta(d->backend.points, source->place.barycentric, volume, delta);
-    return;
-  }
-  const int rows = rows_at_order(d->problem->order);
+static void sum_nodes(const node_deltas *nodes, int rows, const double *weights, double volume, double *delta) {
   memset(delta, 0, (size_t)rows * sizeof *delta);
   for (int node = 0; node < rows; node++) {
-    const double weight = source->spread[node] / volume;
+    const double weight = weights[node] / volume;
     for (int row = 0; row < rows; row++) delta[row] += weight * nodes->of[node][row];
   }
+}
+
+/* Fills delta[shape][row]. */
+static void find_shapes(const domain *d, const node_deltas *nodes, const point_source *source, double volume,
+                        double *delta) {
+  const problem *p = d->problem;
+  const int rows = rows_at_order(p->order);
+  double of_point[4 * MAX_ROWS];
+  if (source->spread == NULL) {
+    points_delta(d->backend.points, source->place.barycentric, volume, delta);
+    if (shape_count(p) > 1) spread_point_slopes(p->order, p->mesh, source->place, of_point + rows);
+  }
+  const double *weights = source->spread != NULL ? source->spread : of_point;
+  for (int shape = source->spread == NULL; shape < shape_count(p); shape++)
+    sum_nodes(nodes, rows, weights + shape * rows, volume, delta + shape * rows);
 }
 
 /* Fills in the shapes of the cell's entries, and its members' norms and state. */
@@ -198,10 +216,11 @@ static void start_cell(const sources *s, const domain *d, const node_deltas *nod
   const double volume = mesh_cell_geometry(d->problem->mesh, c->cell).volume;
   for (int64_t i = 0; i < c->count; i++) {
     const member *m = &c->members[i];
-    double own[MAX_ROWS];
+    double own[4 * MAX_ROWS];
     double *delta = c->crowded ? m->delta : own;
-    find_shape(d, nodes, m->source, volume, delta);
-    if (!c->crowded) array_put(shapes, m->entry, delta);
+    find_shapes(d, nodes, m->source, volume, delta);
+    for (int shape = 0; shape < shape_count(d->problem) && !c->crowded; shape++)
+      array_put(shapes, member_entry(m, shape), delta + shape * rows);
     s->norms[m - s->members] = norm_of(d, m, delta);
     c->released[i] = time_function_released(&m->source->time_function, 0);
   }

@@ -11,7 +11,8 @@ typedef struct point_source {
   double moment[STRESSES]; /* In the order of the stresses. A positive trace explodes. */
   double force[3];
   time_function time_function;
-  /* NULL, or borrowed: this is one cell's share of a source, with these weights on its nodes (spread.h). */
+  /* NULL, or borrowed: this is one cell's share of a source, with these weights on its nodes (spread.h). Their
+   * slopes follow if the set has any. */
   const double *spread;
 } point_source;
 
@@ -19,7 +20,8 @@ typedef struct point_source {
 typedef struct source_set {
   int64_t count;
   const point_source *items;
-  bool on_time; /* Otherwise they are half of the shortest step late, as SeisSol's are. */
+  bool on_time;    /* Otherwise they are half of the shortest step late, as SeisSol's are. */
+  bool has_slopes; /* An adjoint run is to give the gradient by their positions. */
 } source_set;
 
 extern const term sources_term;

@@ -40,17 +40,19 @@ status sources_take_derivatives(active_term *t, int64_t tick, int due, const voi
   return OK;
 }
 
-void sources_derivative(const domain *d, int64_t source, int64_t step, double derivative[COMPONENTS]) {
+void sources_derivative(const domain *d, int64_t source, int shape, int64_t step, double derivative[COMPONENTS]) {
   const sources *s = terms_find(d, &sources_term)->work;
   const member *m = &s->members[s->member_of[source]];
   const int cluster = d->clusters.of_cell[m->source->place.cell];
-  const double *own = derivatives_at(s, cluster, step) + (m->entry - s->first_entry[cluster]) * COMPONENTS;
+  const int rows = rows_at_order(d->problem->order);
+  const double *own =
+      derivatives_at(s, cluster, step) + (member_entry(m, shape) - s->first_entry[cluster]) * COMPONENTS;
   if (m->delta == NULL) {
     memcpy(derivative, own, COMPONENTS * sizeof *own);
     return;
   }
   memset(derivative, 0, COMPONENTS * sizeof *derivative);
-  for (int row = 0; row < rows_at_order(d->problem->order); row++) {
-    for (int c = 0; c < COMPONENTS; c++) derivative[c] += m->delta[row] * own[row * COMPONENTS + c];
+  for (int row = 0; row < rows; row++) {
+    for (int c = 0; c < COMPONENTS; c++) derivative[c] += m->delta[shape * rows + row] * own[row * COMPONENTS + c];
   }
 }

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/vector.h"
+#include "mesh/geometry.h"
 #include "mesh/quadrature.h"
 #include "solver/problem.h"
 
@@ -20,17 +21,19 @@ static const double MOST_WEIGHT = 100;
 /* A point of the quadrature that lies in the ball. */
 typedef struct sample {
   double at[3], weight;
+  double slope[3]; /* Of the weight, by the centre's place in m. */
   int64_t cell;
   int point;
 } sample;
 
 struct spreader {
-  int order, nodes, degree, terms;
+  int order, nodes, shapes, degree, terms;
   int powers[MOST_TERMS][3]; /* Of x, y and z in each term of the fit. */
   quadrature rule;
   double lagrange[QUADRATURE_MAX_POINTS][MOST_NODES]; /* The polynomial of each node, at each point. */
   sample *samples;
   int64_t count, capacity;
+  double unit_steps[3][3]; /* A metre along x, y and z, in the axes of the fit. */
 };
 
 /* The triples of whole numbers, by rising sum. */
@@ -67,11 +70,38 @@ static double lagrange(int order, const int steps[4], const double barycentric[4
   return product;
 }
 
-spreader *spreader_create(int order) {
+/* By the product rule. */
+static void lagrange_slopes(int order, const int steps[4], const double barycentric[4], const cell_geometry *g,
+                            double slopes[3]) {
+  double product = 1;
+  memset(slopes, 0, 3 * sizeof *slopes);
+  for (int v = 0; v < 4; v++) {
+    for (int k = 0; k < steps[v]; k++) {
+      const double own = ((order - 1) * barycentric[v] - k) / (k + 1);
+      for (int d = 0; d < 3; d++) slopes[d] = slopes[d] * own + product * (order - 1) * g->gradient[v][d] / (k + 1);
+      product *= own;
+    }
+  }
+}
+
+void spread_point_slopes(int order, const mesh *cells, mesh_point place, double *slopes) {
+  const cell_geometry g = mesh_cell_geometry(cells, place.cell);
+  const int nodes = spread_node_count(order);
+  for (int node = 0; node < nodes; node++) {
+    int steps[4];
+    double own[3];
+    node_steps(order, node, steps);
+    lagrange_slopes(order, steps, place.barycentric, &g, own);
+    for (int d = 0; d < 3; d++) slopes[d * nodes + node] = own[d];
+  }
+}
+
+spreader *spreader_create(int order, bool has_slopes) {
   spreader *s = alloc_array(1, sizeof *s);
   if (s == NULL) return NULL;
   s->order = order;
   s->nodes = spread_node_count(order);
+  s->shapes = spread_shape_count(has_slopes);
   s->degree = order <= LOW_DEGREE ? LOW_DEGREE : HIGH_DEGREE;
   s->terms = spread_node_count(s->degree + 1);
   for (int summand = 0; summand < s->terms; summand++) triple(summand, s->powers[summand]);
@@ -98,7 +128,9 @@ static void sample_cell(spreader *s, const spread_ball *ball, int64_t cell) {
     sample next = {.cell = cell, .point = i};
     for (int d = 0; d < 3; d++) next.at[d] = corner[0][d] + b[1] * edge[0][d] + b[2] * edge[1][d] + b[3] * edge[2][d];
     next.weight = (1 - vector_dot(next.at, next.at)) * volume * s->rule.weight[i];
-    if (next.weight > 0) s->samples[s->count++] = next;
+    if (!(next.weight > 0)) continue;
+    for (int d = 0; d < 3; d++) next.slope[d] = 2 * next.at[d] / ball->radius * volume * s->rule.weight[i];
+    s->samples[s->count++] = next;
   }
 }
 
@@ -128,7 +160,7 @@ static void solve_upper(int size, double a[size][size], double *x) {
 
 /* Moves the samples and the centre to axes in which the samples have no mean and unit variance. That keeps the fit well
  * conditioned in a thin layer. Returns the sum of their weights. */
-static double whiten(spreader *s, double center[3]) {
+static double whiten(spreader *s, double radius, double center[3]) {
   double total = 0, mean[3] = {0}, covariance[3][3] = {{0}};
   for (const sample *p = s->samples; p < s->samples + s->count; p++) {
     total += p->weight;
@@ -147,6 +179,10 @@ static double whiten(spreader *s, double center[3]) {
     vector_difference(at, mean, at);
     solve_lower(3, covariance, at);
   }
+  for (int d = 0; d < 3; d++) {
+    for (int i = 0; i < 3; i++) s->unit_steps[d][i] = i == d ? 1 / radius : 0;
+    solve_lower(3, covariance, s->unit_steps[d]);
+  }
   return total;
 }
 
@@ -164,8 +200,50 @@ static void evaluate_terms(const spreader *s, const double at[3], double terms[M
     terms[i] = powers[0][s->powers[i][0]] * powers[1][s->powers[i][1]] * powers[2][s->powers[i][2]];
 }
 
-/* The polynomial p for which the sum of weight * p * q over the samples is q(center), for every q of its degree. */
-static void find_kernel(const spreader *s, const double center[3], double kernel[MOST_TERMS]) {
+/* Their derivatives along a vector. */
+static void evaluate_term_slopes(const spreader *s, const double at[3], const double along[3],
+                                 double slopes[MOST_TERMS]) {
+  double powers[3][POWERS];
+  raise_to_powers(at, s->degree, powers);
+  for (int i = 0; i < s->terms; i++) {
+    const int *n = s->powers[i];
+    slopes[i] = 0;
+    for (int d = 0; d < 3; d++) {
+      const int e = (d + 1) % 3, f = (d + 2) % 3;
+      if (n[d] > 0) slopes[i] += along[d] * n[d] * powers[d][n[d] - 1] * powers[e][n[e]] * powers[f][n[f]];
+    }
+  }
+}
+
+static double polynomial_at(const spreader *s, const double coefficients[MOST_TERMS], const double terms[MOST_TERMS]) {
+  double sum = 0;
+  for (int i = 0; i < s->terms; i++) sum += coefficients[i] * terms[i];
+  return sum;
+}
+
+/* The kernel k solves G k = t(center), so its slope solves G k' = t' - G' k. The fit does not depend on its axes, so
+ * these may stay where they are. `gram` is G's factor. */
+static void find_kernel_slopes(const spreader *s, const double center[3], int size, double gram[size][size],
+                               const double kernel[MOST_TERMS], double slopes[3][MOST_TERMS]) {
+  double terms[MOST_TERMS];
+  for (int d = 0; d < 3; d++) evaluate_term_slopes(s, center, s->unit_steps[d], slopes[d]);
+  for (const sample *p = s->samples; p < s->samples + s->count; p++) {
+    evaluate_terms(s, p->at, terms);
+    const double value = polynomial_at(s, kernel, terms);
+    for (int d = 0; d < 3; d++) {
+      for (int i = 0; i < s->terms; i++) slopes[d][i] -= p->slope[d] * value * terms[i];
+    }
+  }
+  for (int d = 0; d < 3; d++) {
+    solve_lower(size, gram, slopes[d]);
+    solve_upper(size, gram, slopes[d]);
+  }
+}
+
+/* The polynomial p for which the sum of weight * p * q over the samples is q(center), for every q of its degree. Any
+ * slopes follow it. */
+static void find_kernel(const spreader *s, const double center[3], double (*kernels)[MOST_TERMS]) {
+  double *kernel = kernels[0];
   const int most = 2 * s->degree;
   const int size = s->terms;
   double moments[POWERS][POWERS][POWERS] = {{{0}}}, powers[3][POWERS], gram[size][size];
@@ -189,19 +267,23 @@ static void find_kernel(const spreader *s, const double center[3], double kernel
   evaluate_terms(s, center, kernel);
   solve_lower(size, gram, kernel);
   solve_upper(size, gram, kernel);
+  if (s->shapes > 1) find_kernel_slopes(s, center, size, gram, kernel, kernels + 1);
 }
 
 /* Returns the sum of the sizes of the samples' shares. */
-static double share_among_nodes(const spreader *s, const double kernel[MOST_TERMS], double *restrict weights) {
+static double share_among_nodes(const spreader *s, double (*kernels)[MOST_TERMS], double *restrict weights) {
   double sizes = 0, terms[MOST_TERMS];
   for (const sample *p = s->samples; p < s->samples + s->count; p++) {
     evaluate_terms(s, p->at, terms);
-    double share = 0;
-    for (int i = 0; i < s->terms; i++) share += kernel[i] * terms[i];
-    share *= p->weight;
-    sizes += fabs(share);
-    for (int node = 0; node < s->nodes; node++)
-      weights[p->cell * s->nodes + node] += share * s->lagrange[p->point][node];
+    const double value = polynomial_at(s, kernels[0], terms);
+    sizes += fabs(value * p->weight);
+    for (int shape = 0; shape < s->shapes; shape++) {
+      const double share = shape == 0
+                               ? value * p->weight
+                               : polynomial_at(s, kernels[shape], terms) * p->weight + value * p->slope[shape - 1];
+      double *own = weights + (p->cell * s->shapes + shape) * s->nodes;
+      for (int node = 0; node < s->nodes; node++) own[node] += share * s->lagrange[p->point][node];
+    }
   }
   return sizes;
 }
@@ -211,7 +293,8 @@ static void keep_as_point(const spreader *s, const spread_ball *ball, double *we
   memcpy(vertices, ball->corners[0], sizeof vertices);
   const mesh one = {.cell_count = 1, .vertices = vertices, .cells = (local_index[1][4]){{0, 1, 2, 3}}};
   const mesh_point place = mesh_point_in(&one, 0, ball->center);
-  memset(weights, 0, (size_t)(ball->count * s->nodes) * sizeof *weights);
+  memset(weights, 0, (size_t)(ball->count * s->shapes * s->nodes) * sizeof *weights);
+  if (s->shapes > 1) spread_point_slopes(s->order, &one, place, weights + s->nodes);
   for (int node = 0; node < s->nodes; node++) {
     int steps[4];
     node_steps(s->order, node, steps);
@@ -228,11 +311,11 @@ bool spreader_spread(spreader *s, const spread_ball *ball, double *weights, doub
     s->samples = samples;
     sample_cell(s, ball, cell);
   }
-  double center[3] = {0}, kernel[MOST_TERMS] = {0};
-  const double total = whiten(s, center);
-  find_kernel(s, center, kernel);
-  memset(weights, 0, (size_t)(ball->count * s->nodes) * sizeof *weights);
-  *fill = share_among_nodes(s, kernel, weights) <= MOST_WEIGHT ? total / whole_ball : 0;
+  double center[3] = {0}, kernels[4][MOST_TERMS] = {{0}};
+  const double total = whiten(s, ball->radius, center);
+  find_kernel(s, center, kernels);
+  memset(weights, 0, (size_t)(ball->count * s->shapes * s->nodes) * sizeof *weights);
+  *fill = share_among_nodes(s, kernels, weights) <= MOST_WEIGHT ? total / whole_ball : 0;
   if (*fill == 0) keep_as_point(s, ball, weights);
   return true;
 }

@@ -48,8 +48,14 @@ static double piece_released(const time_piece *p, double time) {
          h * u * (1 - u) * (a.rate * (1 - u) - b.rate * u);
 }
 
-/* The third integral of Yoffe's function 2 / pi sqrt((1 - x) / x), from its moments up to x. */
-static double yoffe_integral(double x) {
+static double piece_rate(const time_piece *p, double time) {
+  const double u = (time - p->start) / p->length;
+  return 6 * u * (1 - u) * (p->last.released - p->first.released) / p->length + p->first.rate * (1 - u) * (1 - 3 * u) +
+         p->last.rate * u * (3 * u - 2);
+}
+
+/* The second or the third integral of Yoffe's function 2 / pi sqrt((1 - x) / x), from its moments up to x. */
+static double yoffe_integral(int times, double x) {
   if (x <= 0) return 0;
   const double u = fmin(x, 1);
   const double angle = asin(sqrt(u));
@@ -57,12 +63,12 @@ static double yoffe_integral(double x) {
   const double m0 = 2 * (angle + root);
   const double m1 = (angle + root * (2 * u - 1)) / 2;
   const double m2 = (angle + root * (u * (8 * u - 2) / 3 - 1)) / 4;
-  return (x * x * m0 - 2 * x * m1 + m2) / (2 * M_PI);
+  return times == 2 ? (x * m0 - m1) / M_PI : (x * x * m0 - 2 * x * m1 + m2) / (2 * M_PI);
 }
 
 /* To convolve with a triangle is to take a second difference of the second integral. */
-static double yoffe_released(double x, double h) {
-  return (yoffe_integral(x) - 2 * yoffe_integral(x - h) + yoffe_integral(x - 2 * h)) / (h * h);
+static double yoffe_difference(int times, double x, double h) {
+  return (yoffe_integral(times, x) - 2 * yoffe_integral(times, x - h) + yoffe_integral(times, x - 2 * h)) / (h * h);
 }
 
 double time_function_start(const time_function *f) {
@@ -96,7 +102,7 @@ static double formula_released(const time_function *f, double since) {
   case TIME_GAUSSIAN: return erfc(-since / (f->sigma * M_SQRT2)) / 2;
   case TIME_RICKER: return since * exp(-s * s / 2);
   case TIME_BRUNE: return -expm1(-s) - s * exp(-s);
-  case TIME_YOFFE: return yoffe_released(since / f->rise, f->sigma / f->rise);
+  case TIME_YOFFE: return yoffe_difference(3, since / f->rise, f->sigma / f->rise);
   default: return 0.5 + s * (1 - fabs(s) / 2);
   }
 }
@@ -114,6 +120,24 @@ double time_cursor_released(time_cursor *c, double time) {
 
 double time_function_released(const time_function *f, double time) {
   return time_cursor_released(&(time_cursor){.function = *f}, time);
+}
+
+double time_function_rate(const time_function *f, double time) {
+  if (time <= time_function_start(f) || time >= time_function_end(f)) return 0;
+  const double since = time - f->center;
+  if (f->kind == TIME_TABLE) {
+    time_cursor c = {.function = *f};
+    move_cursor(&c, since);
+    return piece_rate(&c.piece, since);
+  }
+  const double s = since / f->sigma;
+  switch (f->kind) {
+  case TIME_GAUSSIAN: return exp(-s * s / 2) / (f->sigma * sqrt(2 * M_PI));
+  case TIME_RICKER: return (1 - s * s) * exp(-s * s / 2);
+  case TIME_BRUNE: return s * exp(-s) / f->sigma;
+  case TIME_YOFFE: return yoffe_difference(2, since / f->rise, f->sigma / f->rise) / f->rise;
+  default: return (1 - fabs(s)) / f->sigma;
+  }
 }
 
 /* The times at which a function is looked at: a table's knots, or even steps. */

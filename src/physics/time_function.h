@@ -35,6 +35,7 @@ typedef struct time_function {
 
 /* The function's integral up to a time. It is 0 up to the start, and the same from the end on. */
 double time_function_released(const time_function *f, double time);
+double time_function_rate(const time_function *f, double time); /* Its derivative, which is g. */
 double time_function_start(const time_function *f);
 double time_function_end(const time_function *f);
 

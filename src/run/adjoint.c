@@ -9,7 +9,7 @@
 
 typedef struct inversion {
   misfit *comparison;
-  double time_interval; /* Of the time functions' gradient. */
+  gradient_options options;
   adjoint *solver;
   bool has_turned; /* It has gone forwards, and has the next two. */
   double misfit;
@@ -21,6 +21,7 @@ static void files(inventory *list) {
   inventory_add(list, GRADIENT_FILE);
   inventory_add(list, GRADIENT_XDMF);
   inventory_add(list, MISFIT_FILE);
+  inventory_add(list, TRAVEL_TIME_FILE);
 }
 
 static status check_config(const node *config, error *err) {
@@ -69,11 +70,11 @@ static status prepare(simulation *s, error *err) {
   const misfit_data data = {s->options.data, s->options.data_are_sources};
   TRY(comm_agree(s->ranks, check_kernels(s, err), err));
   TRY(misfit_create(s->config, data, &s->model, &r->comparison, err));
-  TRY(gradient_file_interval(s->config, &s->model, &r->time_interval, err));
+  TRY(gradient_file_options(s->config, &s->model, &r->options, err));
   warn_of_checkpoints(s->config, &s->model.warnings);
   request_samples(observers_requests(s->observers), false, (sample_sink){take_sample, r->comparison});
   misfit_describe(r->comparison, s->plan.data, sizeof s->plan.data);
-  s->plan.disk_bytes += gradient_file_bytes(&s->model, r->time_interval);
+  s->plan.disk_bytes += gradient_file_bytes(&s->model, &r->options);
   return OK;
 }
 
@@ -114,6 +115,9 @@ static status turn_back(simulation *s, error *err) {
   r->has_turned = true;
   TRY(observers_flush(s->observers, err));
   TRY(misfit_evaluate(r->comparison, &r->misfit, &r->seeds, err));
+  char doubts[512];
+  misfit_describe_doubts(r->comparison, doubts, sizeof doubts);
+  if (doubts[0] != '\0') run_warn(s, "%s", doubts);
   return misfit_write(r->comparison, folder_path(s->folder), err);
 }
 
@@ -128,7 +132,7 @@ static status react(simulation *s, const int64_t votes[VOTES], error *err) {
 
 static status finish(simulation *s, run_summary *summary, error *err) {
   inversion *r = s->own;
-  TRY(gradient_file_write(&s->model, r->solver, r->time_interval, r->misfit, folder_path(s->folder), err));
+  TRY(gradient_file_write(&s->model, r->solver, &r->options, r->misfit, folder_path(s->folder), err));
   TRY(observers_finish(s->observers, &(run_end){.is_complete = true}, err));
   run_count_stepping(s);
   r->report = adjoint_describe(r->solver);

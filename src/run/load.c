@@ -13,9 +13,10 @@ static status name_folder(simulation *s, error *err) {
 
 static status load_model(simulation *s, error *err) {
   if (s->resumes) return resume_load_model(s->config, s->ranks, s->name, &s->resumed, &s->model, err);
-  if (!s->options.only_checks) return model_load_to_run(s->config, s->ranks, &s->model, err);
-  const int parts = comm_size(s->ranks) == 1 ? s->options.planned_parts : 0;
-  return model_load_to_plan(s->config, s->ranks, parts, &s->model, err);
+  const model_purpose purpose = {.runs = !s->options.only_checks,
+                                 .is_adjoint = s->kind->is_adjoint,
+                                 .planned_parts = comm_size(s->ranks) == 1 ? s->options.planned_parts : 0};
+  return model_load_for(s->config, s->ranks, purpose, &s->model, err);
 }
 
 /* A job for GPUs is often planned on a machine that has none, or none that works. */

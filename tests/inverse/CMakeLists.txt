@@ -1,5 +1,7 @@
-seissolc_test(inverse SOURCES test_processing.c test_observed.c USES test_support seissolc_all)
+seissolc_test(inverse SOURCES test_processing.c test_observed.c test_smoothing.c test_travel_time.c
+              USES test_support seissolc_all)
 seissolc_python_test(gradients SCRIPT gradients.py NEEDS h5py obspy scipy)
 seissolc_python_test(adjoint_records SCRIPT records.py NEEDS h5py obspy scipy)
 seissolc_python_test(adjoint_input SCRIPT refusals.py NEEDS h5py)
 seissolc_python_test(adjoint_examples SCRIPT examples.py NEEDS h5py matplotlib scipy)
+seissolc_python_test(adjoint_real_data SCRIPT real_data.py NEEDS h5py scipy)

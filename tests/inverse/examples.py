@@ -19,6 +19,10 @@ COARSE = ["--set", "mesh.box.layers.1.size=2000", "--set", "mesh.box.layers.0.si
 (error,) = numbers_from("moment_tensor", r"relative error (\S+)", *COARSE)
 assert error < 0.01
 
+# The source is found to a hundredth of a wavelength, from 900 m off.
+place, time, tensor = numbers_from("locate", r"by (\S+) ", *COARSE)
+assert place < 40 and time < 0.01 and tensor < 0.05
+
 misfits = [1, *numbers_from("lbfgs", r"misfit (\S+)", *COARSE)]
 assert len(misfits) == 6 and misfits == sorted(misfits, reverse=True) and misfits[-1] < 0.2
 

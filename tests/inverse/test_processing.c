@@ -60,3 +60,19 @@ Test(resample, spans_only_the_times_that_the_data_do) {
   cr_expect_eq(resample_span(&(samples){.start = -5, .interval = 1, .count = 100}, 0.1, 11, &first), 11);
   cr_expect_eq(resample_span(&(samples){.start = 1e300, .interval = 1, .count = 9}, 0.1, 11, &first), 0);
 }
+
+Test(integrate, has_its_transpose) {
+  enum { MOST = 50 };
+  for (int count = 2; count <= MOST; count += 12) {
+    double forth[MOST][MOST] = {{0}}, back[MOST][MOST] = {{0}};
+    error err;
+    for (int i = 0; i < count; i++) {
+      forth[i][i] = back[i][i] = 1;
+      cr_assert_eq(integrate(&(samples){0, 0.5, count, forth[i]}, &err), OK);
+      cr_assert_eq(integrate_transposed(&(samples){0, 0.5, count, back[i]}, &err), OK);
+    }
+    for (int i = 0; i < count * count; i++)
+      cr_assert_float_eq(forth[i / count][i % count], back[i % count][i / count], 1e-14);
+    cr_expect_gt(forth[0][count - 1], 0.1);
+  }
+}

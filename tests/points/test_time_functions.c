@@ -126,3 +126,16 @@ Test(time_functions, spans_and_top_frequencies) {
   expect_near(top_frequency(&SHAPES[0], exp(-2)), 2 / (2 * M_PI * 0.2), 0.003);
   expect_near(top_frequency(&SHAPES[2], 0.1), 3 / (2 * M_PI * 0.05), 0.02);
 }
+
+Test(time_functions, rates_are_those_of_the_textbooks_and_of_the_samples) {
+  for (const time_function *f = SHAPES; f < SHAPES + COUNT_OF(SHAPES); f++) {
+    for (int i = 0; i < 60; i++)
+      cr_expect_float_eq(time_function_rate(f, 0.037 * i), rate_of(f, 0.037 * i), 1e-4, "kind %d", f->kind);
+  }
+  time_table *table = time_table_of_samples((const double[]){1, 3, -2}, NULL, 3, 0.5, 1);
+  const time_function sampled = {.kind = TIME_TABLE, .center = 2, .table = table};
+  cr_expect_float_eq(time_function_rate(&sampled, 2.1), 1.4, 1e-12);
+  cr_expect_float_eq(time_function_rate(&sampled, 2.9), -1, 1e-12);
+  cr_expect_eq(time_function_rate(&sampled, 3.1), 0);
+  free(table);
+}

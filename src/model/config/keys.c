@@ -28,8 +28,10 @@ static const config_key stepping_keys[] = {
         "late_starts", switches,
         "whether a cell starts only when a wave can first reach it; true if it is not given, and false with a cfl")},
     {NUMBER("headroom", shares, "the share by which speeds may rise in a run that reuses these steps: 0.1 is 10%")},
+    {NUMBER("source_headroom", not_negative,
+            "the distance in m by which sources may move in a run that reuses these steps")},
     {TEXT("reuse", "the results folder, or its as_run/model.h5, of a run whose step and clusters replace rate, dt, "
-                   "max_dt, clusters and headroom")},
+                   "max_dt, clusters and both headrooms")},
     {0}};
 
 static const config_key gpu_keys[] = {

@@ -29,7 +29,24 @@ static const key_choice when_missing[] = {{"refuse", false}, {"skip", true}, {0}
 /* The values are those of `quantity` in seismograms/recording.h. */
 static const key_choice motions[] = {{"velocity", 1}, {"displacement", 2}, {"acceleration", 3}, {0}};
 
+static const key_choice compared_motions[] = {{"velocity", 1}, {"displacement", 2}, {0}};
+static const key_choice misfits[] = {{"waveform", false}, {"travel_time", true}, {0}};
+
+static const key_range lengths = {1e-6, 1e9, false};
+static const config_key smoothing_keys[] = {
+    {NUMBER("horizontal", lengths, "the Gaussian's standard deviation along x and y, in m"), .required = true},
+    {NUMBER("vertical", lengths, "the same along z"), .required = true},
+    {0}};
+static const config_key smoothing_shapes[] = {{NUMBER("", lengths, "the standard deviation of a Gaussian, in m")},
+                                              {MAP("", smoothing_keys, "two, as {horizontal: 2000, vertical: 500}")},
+                                              {0}};
+
 const config_key adjoint_keys[] = {
+    {CHOICE("misfit", misfits,
+            "whether the traces' difference counts, or their delay by cross-correlation in each window"),
+     .fallback = "waveform"},
+    {CHOICE("motion", compared_motions, "the motion that is compared, whichever the data hold"),
+     .fallback = "velocity"},
     {LIST("windows", window_key, "the spans of time that count, as [[1, 2.5], [4, 6]]; by default all"),
      .mistaken = "window"},
     {NUMBER("taper", times, "the time in s over which a window rises and falls, as half a cosine, inside its ends"),
@@ -49,6 +66,9 @@ const config_key adjoint_keys[] = {
             "a factor that brings the data to SI units, in place of their own unit: 1e-9 for nm")},
     {CHOICE("data_filtered", switches,
             "whether the data have had the sources' low_pass; by default only a run's own have")},
+    {EITHER("smoothing", smoothing_shapes, "the length over which a second copy of the cells' gradient is smoothed")},
+    {CHOICE("positions", switches, "whether there is a gradient by the sources' positions, which takes memory"),
+     .fallback = "true"},
     {NUMBER("time_function_interval", durations,
             "the time in s between values of the time functions' gradient; by default that of the receivers")},
     {NUMBER("memory_gb", gigabytes,

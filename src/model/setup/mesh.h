@@ -39,7 +39,7 @@ typedef struct model_meshing {
   global_id first_cell, first_vertex;
   int64_t vertex_total;
 
-  /* If the sample has cells, the model's own mesh only stands in for the box's. See model_load_to_plan. */
+  /* If the sample has cells, the model's own mesh only stands in for the box's. See model_purpose. */
   int planned_parts;
   mesh_sample sample;
   padding sample_padding;

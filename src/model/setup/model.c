@@ -93,11 +93,12 @@ static status load_slice(const node *config, const model_checkpoint *from, mesh_
   return model_take_part(config, from, slice, m, err);
 }
 
-static status load(const node *config, const comm *ranks, const model_checkpoint *from, bool runs, int planned_parts,
+static status load(const node *config, const comm *ranks, const model_checkpoint *from, model_purpose purpose,
                    model *out, error *err) {
   TRY(comm_agree(ranks, model_begin(config, ranks, from, out, err), err));
-  out->meshing.planned_parts = planned_parts;
-  if (runs) model_limit_memory(config, out);
+  out->meshing.planned_parts = purpose.planned_parts;
+  out->sources.has_slopes = purpose.is_adjoint && node_find(node_find(config, "adjoint"), "positions")->choice;
+  if (purpose.runs) model_limit_memory(config, out);
   mesh_slice slice = {0};
   const status st = load_slice(config, from, &slice, out, err);
   slice_free(&slice);
@@ -114,15 +115,11 @@ status model_load(const node *config, const comm *ranks, model *out, error *err)
 }
 
 status model_resume(const node *config, const comm *ranks, const model_checkpoint *from, model *out, error *err) {
-  return load(config, ranks, from, false, 0, out, err);
+  return load(config, ranks, from, (model_purpose){0}, out, err);
 }
 
-status model_load_to_run(const node *config, const comm *ranks, model *out, error *err) {
-  return load(config, ranks, NULL, true, 0, out, err);
-}
-
-status model_load_to_plan(const node *config, const comm *ranks, int parts, model *out, error *err) {
-  return load(config, ranks, NULL, false, parts, out, err);
+status model_load_for(const node *config, const comm *ranks, model_purpose purpose, model *out, error *err) {
+  return load(config, ranks, NULL, purpose, out, err);
 }
 
 void model_free(model *m) {

@@ -64,12 +64,17 @@ typedef struct model {
  * after a failure too. */
 status model_load(const node *config, const comm *ranks, model *out, error *err);
 
-/* The same for a run that is to start on these ranks. One that cannot fit in their memory is refused early. */
-status model_load_to_run(const node *config, const comm *ranks, model *out, error *err);
+typedef struct model_purpose {
+  bool runs; /* It is to start on these ranks. One that cannot fit in their memory is refused early. */
+  bool is_adjoint;
 
-/* As model_load, for a plan of a run on `parts` ranks, which is 0 unless it is made on one. A box that is too large for
- * one rank gets a coarse mesh, and `meshing.sample` has some of the real cells. */
-status model_load_to_plan(const node *config, const comm *ranks, int parts, model *out, error *err);
+  /* The ranks of the run that it is a plan of, or 0 unless that is made on one. A box that is too large for one rank
+   * gets a coarse mesh, and `meshing.sample` has some of the real cells. */
+  int planned_parts;
+} model_purpose;
+
+/* The same for a run, or for its plan. */
+status model_load_for(const node *config, const comm *ranks, model_purpose purpose, model *out, error *err);
 
 /* As model_load, for a run that goes on from a checkpoint, if `from` is not NULL. */
 status model_resume(const node *config, const comm *ranks, const model_checkpoint *from, model *out, error *err);

@@ -44,6 +44,7 @@ typedef struct choice {
   const mesh *mesh;
   const lts_cells *cells;
   double frequency, slack;
+  double source_headroom;
   double longest_way; /* From a source to anywhere in the box. */
   cell_facts *facts;
   double *wavelength; /* The shortest that a cell must resolve. */
@@ -111,7 +112,7 @@ static double longest_way(const node *config, const model *m) {
   for (const model_point *p = l->points; p < l->points + l->point_count; p++) bounds_add(&from, p->position);
   double way[3];
   for (int d = 0; d < 3; d++) way[d] = fmax(box->high[d] - from.low[d], from.high[d] - box->low[d]);
-  return vector_length(way);
+  return vector_length(way) + model_source_headroom(config);
 }
 
 static double own_wavelength(const choice *c, local_index cell) {
@@ -129,7 +130,7 @@ static void start_cell(const choice *c, local_index cell, bool has_source) {
   facts->impedance = material_zp(&m->problem.materials[cell]);
   const double own = own_wavelength(c, cell);
   c->wavelength[cell] = own + fmax(0, padding_distance_to(around, facts->center) - padding_margin(around, own));
-  if (has_source) c->beyond[cell] = -near_source(c) * own;
+  if (has_source) c->beyond[cell] = -near_source(c) * own - c->source_headroom;
   for (int face = 0; face < CELL_FACES; face++) {
     const boundary kind = (boundary)c->mesh->boundary[cell][face];
     if (!boundary_is_fault(kind) && kind != BOUNDARY_SEA_SURFACE) continue;
@@ -272,6 +273,7 @@ status model_choose_orders(const node *config, const model *m, const mesh_slice 
                     .cells = cells,
                     .frequency = frequency,
                     .slack = slack,
+                    .source_headroom = model_source_headroom(config),
                     .longest_way = longest_way(config, m),
                     .facts = alloc_array(all, sizeof *c.facts),
                     .wavelength = alloc_array(all, sizeof *c.wavelength),

@@ -116,8 +116,9 @@ static status find_kept_steps(const node *config, const model_checkpoint *from, 
   free(*kept);
   *kept = NULL;
   warn_with(&m->warnings, node_error, reuse,
-            "that run's cells have orders too low for these sources and materials, so the steps are chosen anew; for "
-            "steps that suit any run, repeat it with lowest_order equal to order");
+            "that run's cells have orders too low for these sources and materials, so the steps are chosen anew; "
+            "repeat it with more time_stepping.source_headroom, or for steps that suit any run with lowest_order equal "
+            "to order");
   return OK;
 }
 

@@ -55,7 +55,7 @@ typedef struct source_share {
   int64_t spread;
   global_id cell;
   double step;      /* That the cell should take, or 0. */
-  double weights[]; /* One for each node. */
+  double weights[]; /* One for each shape and node. */
 } source_share;
 
 typedef struct source_list {

@@ -60,8 +60,12 @@ static status outbox_send(const comm *ranks, outbox *o, comm_received *arrived, 
   return st;
 }
 
+static int weights_in_share(const model *m) {
+  return spread_shape_count(m->sources.has_slopes) * spread_node_count(m->problem.order);
+}
+
 static size_t share_bytes(const model *m) {
-  return sizeof(source_share) + (size_t)spread_node_count(m->problem.order) * sizeof(double);
+  return sizeof(source_share) + (size_t)weights_in_share(m) * sizeof(double);
 }
 
 source_share *sources_share(const model *m, int64_t i) {
@@ -151,14 +155,14 @@ static void post_shares(const source_list *l, const mesh_slice *slice, const bal
   const int64_t spread = w->joined[0]->spread;
   const double step = w->fill < WHOLE ? sources_step(m, l->spreads[spread].resolved, w->fill < HALVED) : 0;
   for (int64_t i = 0; i < w->count; i++) {
-    const double *weights = w->weights + i * nodes;
+    const double *weights = w->weights + i * weights_in_share(m);
     bool has_weight = false;
     for (int n = 0; n < nodes; n++) has_weight |= weights[n] != 0;
     if (!has_weight) continue;
     source_share *share = outbox_add(out, slice_with(m->problem.ranks, slice, w->joined[i]->id));
     if (share == NULL) return;
     *share = (source_share){spread, w->joined[i]->id, step};
-    memcpy(share->weights, weights, (size_t)nodes * sizeof *weights);
+    memcpy(share->weights, weights, (size_t)weights_in_share(m) * sizeof *weights);
   }
 }
 
@@ -169,7 +173,7 @@ static bool spread_ball_of(const source_list *l, const mesh_slice *slice, spread
   bool *is_joined = alloc_array(count, sizeof *is_joined);
   ball_work w = {.joined = (const ball_cell **)alloc_array(count, sizeof(ball_cell *)),
                  .corners = alloc_array(count, sizeof *w.corners),
-                 .weights = alloc_array(count * spread_node_count(l->m->problem.order), sizeof *w.weights)};
+                 .weights = alloc_array(count * weights_in_share(l->m), sizeof *w.weights)};
   bool has_memory = fit && is_joined && w.joined && w.corners && w.weights;
   if (has_memory) {
     w.count = list_joined(cells, count, point->cell, w.joined, is_joined);
@@ -194,7 +198,7 @@ static status spread_balls(const source_list *l, const mesh_slice *slice, const 
   bool has_memory = true;
 #pragma omp parallel reduction(&& : has_memory) if (l->spread_count > 1)
   {
-    spreader *fit = spreader_create(l->m->problem.order);
+    spreader *fit = spreader_create(l->m->problem.order, l->m->sources.has_slopes);
 #pragma omp for schedule(dynamic, 256)
     for (int64_t first = 0; first < balls->count; first++) {
       if (first > 0 && cells[first - 1].spread == cells[first].spread) continue;

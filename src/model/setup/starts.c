@@ -89,10 +89,15 @@ static double first_arrival(const envelope *e, const origin *o, const mesh *cell
 }
 
 /* Collective. `times` comes with each cell's speed, and gets the latest tick at which it may start. */
-static void find_latest(const model *m, const mesh_slice *s, bool *moves, double *times) {
+static void find_latest(const model *m, const mesh_slice *s, double source_headroom, bool *moves, double *times) {
   const mesh *cells = &s->mesh;
   model_mark_sources(m, s, moves);
-  const origin o = find_origin(m, cells, moves);
+  origin o = find_origin(m, cells, moves);
+  if (source_headroom > 0) o.blur *= 2; /* Elsewhere a source has other cells. */
+  for (int d = 0; d < 3; d++) {
+    o.box.low[d] -= source_headroom;
+    o.box.high[d] += source_headroom;
+  }
   const envelope e = envelope_of(m->problem.ranks, cells, times);
   const bool is_silent = o.box.low[0] > o.box.high[0];
 #pragma omp parallel for schedule(static)
@@ -110,7 +115,7 @@ static status choose(const node *config, const mesh_slice *s, const lts_cells *c
                      bool continues, model *m, bool *moves, double *latest, error *err) {
   if (!continues && is_wanted(config, m, &s->mesh)) {
     for (local_index cell = 0; cell < cells->count; cell++) latest[cell] = material_vp(&m->problem.materials[cell]);
-    find_latest(m, s, moves, latest);
+    find_latest(m, s, model_source_headroom(config), moves, latest);
   }
   const double earlier = SPARE * (1 + model_headroom(config));
   bool is_late = false;

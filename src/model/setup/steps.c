@@ -41,10 +41,13 @@ double model_step_wanted(const model *m, local_index cell, double headroom) {
   return step;
 }
 
-double model_headroom(const node *config) {
+static double headroom_of(const node *config, const char *key) {
   const node *keys = node_find(config, "time_stepping");
-  return node_find(keys, "reuse") == NULL ? config_number_or(keys, "headroom", 0) : 0;
+  return node_find(keys, "reuse") == NULL ? config_number_or(keys, key, 0) : 0;
 }
+
+double model_headroom(const node *config) { return headroom_of(config, "headroom"); }
+double model_source_headroom(const node *config) { return headroom_of(config, "source_headroom"); }
 
 void model_count_updates(model *m) {
   enum { ALL, OF_PADDING, PADDING_CELLS, COUNTS };

@@ -8,8 +8,9 @@
 double model_step_allowed(const model *m, local_index cell);
 double model_step_wanted(const model *m, local_index cell, double headroom);
 
-/* The key `time_stepping.headroom`. A run that reuses steps has none. */
+/* The keys `headroom` and `source_headroom` of `time_stepping`. A run that reuses steps has none. */
 double model_headroom(const node *config);
+double model_source_headroom(const node *config);
 
 /* Collective, once the model is loaded. Fills in what its `whole` says of orders, updates and padding. */
 void model_count_updates(model *m);
