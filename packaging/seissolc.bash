@@ -16,7 +16,7 @@ _seissolc() {
       mesh) choices='--output --set' ;;
       init | import) choices='--output' ;;
       schema | reference | report) ;;
-      *) choices='--output --set --check --ranks --gpus --restart --version' ;;
+      *) choices='--output --set --check --ranks --gpus --groups --restart --version' ;;
       esac
       choices+=' --help'
     elif ((COMP_CWORD == 1)); then

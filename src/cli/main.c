@@ -36,6 +36,7 @@ static const char usage[] =
     "                        frequencies, memory and run time\n"
     "  --restart             go on from DIR/checkpoint.h5, or from t = 0 if there is none\n"
     "  --ranks N, --gpus N   with --check: plan for this many ranks, or GPUs\n"
+    "  --groups N            for a catalogue with 'event: each': run N events at a time, each on a group of ranks\n"
     "\n"
     "adjoint runs a config forwards and backwards, and writes the misfit and its gradient:\n"
     "  --data DIR            the observed traces, as CSV or SAC files; a run's receivers folder will do\n"

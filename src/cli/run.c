@@ -2,6 +2,7 @@
 #include "check.h"
 #include "commands.h"
 #include "console.h"
+#include "console_study.h"
 #include "faults.h"
 #include "options.h"
 #include "signals.h"
@@ -10,6 +11,7 @@
 #include "base/clock.h"
 #include "base/hash.h"
 #include "config/config.h"
+#include "setup/event_catalogue.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -21,6 +23,7 @@ typedef struct arguments {
   bool check, restart, adjoint;
   const char *data, *adjoint_sources;
   int64_t ranks, gpus; /* To plan for, or 0. */
+  int64_t groups;      /* Of a study, or 0. */
   double began;
 } arguments;
 
@@ -39,6 +42,7 @@ static status read_arguments(int argc, char **argv, arguments *out, error *err) 
                                           {"check", no_argument, NULL, 'c'},
                                           {"ranks", required_argument, NULL, 'n'},
                                           {"gpus", required_argument, NULL, 'g'},
+                                          {"groups", required_argument, NULL, 'G'},
                                           {"restart", no_argument, NULL, 'r'},
                                           {"data", required_argument, NULL, 'd'},
                                           {"adjoint-sources", required_argument, NULL, 'a'},
@@ -57,6 +61,7 @@ static status read_arguments(int argc, char **argv, arguments *out, error *err) 
     case 'a': out->adjoint_sources = optarg; break;
     case 'n': st = options_count("--ranks", 1, CHECK_MAX_PARTS, &out->ranks, err); break;
     case 'g': st = options_count("--gpus", 1, CHECK_MAX_PARTS, &out->gpus, err); break;
+    case 'G': st = options_count("--groups", 1, CHECK_MAX_PARTS, &out->groups, err); break;
     default: st = take_config(optarg, out, err);
     }
   }
@@ -85,8 +90,8 @@ static status check_planned_parts(const arguments *given, const comm *ranks, err
 /* Each rank reads the config for itself, and a node may have a stale copy. */
 static status check_same_input(const arguments *given, const node *config, const comm *ranks, error *err) {
   char flags[64];
-  snprintf(flags, sizeof flags, "%d %d %d %d %d", given->check, given->restart, given->data != NULL, (int)given->ranks,
-           (int)given->gpus);
+  snprintf(flags, sizeof flags, "%d %d %d %d %d %d", given->check, given->restart, given->data != NULL,
+           (int)given->ranks, (int)given->gpus, (int)given->groups);
   uint64_t hash = hash_text(HASH_START, flags);
   hash = hash_text(hash_text(hash_text(hash, given->output), given->data), given->adjoint_sources);
   if (comm_same(ranks, node_hash(hash, config))) return OK;
@@ -127,6 +132,11 @@ static status run_input(const arguments *given, tree *config, const comm *ranks,
   TRY(check_same_input(given, config->root, ranks, err));
   faults_watch_hosts(ranks, (int)config_number(node_find(config->root, "comm"), "timeout"));
   const run_options options = options_of(given, config, ranks);
+  const check_request request = {NULL, (int)given->ranks, (int)given->gpus};
+  const study_options of_study = {.run = options, .groups = given->groups > 0 ? (int)given->groups : 1};
+  if (config_each_event(config->root) != NULL && !given->adjoint) return console_study(of_study, request, err);
+  if (given->groups > 0)
+    return fail(err, BAD_INPUT, "--groups is for a file of sources with 'event: each'; leave it out");
   return given->check ? check_run(given, &options, err) : console_run(options, err);
 }
 

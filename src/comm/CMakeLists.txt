@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
-seissolc_module(comm SOURCES alarm.c comm.c cores.c ghosts.c halo.c launch.c lifeline.c received.c
+seissolc_module(comm SOURCES alarm.c comm.c cores.c ghosts.c groups.c halo.c launch.c lifeline.c received.c
                              progress_thread.c total.c
                 USES seissolc_base PRIVATE Threads::Threads OpenMP::OpenMP_C)
 

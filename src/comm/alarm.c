@@ -25,8 +25,10 @@ status alarm_create(const comm *ranks, const int *neighbours, int count, alarm_l
   for (int i = 0; i < count && ok; i++) {
     neighbour *n = &a->neighbours[a->count++];
     a->transport = ranks->transport;
-    n->tell = a->transport->batch_create(&(message){neighbours[i], false, &a->has_failed, 1}, 1, CHANNEL_ALARM);
-    n->hear = a->transport->batch_create(&(message){neighbours[i], true, &n->has_failed, 1}, 1, CHANNEL_ALARM);
+    n->tell =
+        a->transport->batch_create(a->transport, &(message){neighbours[i], false, &a->has_failed, 1}, 1, CHANNEL_ALARM);
+    n->hear =
+        a->transport->batch_create(a->transport, &(message){neighbours[i], true, &n->has_failed, 1}, 1, CHANNEL_ALARM);
     ok = n->tell != NULL && n->hear != NULL;
   }
   return comm_agree(ranks, ok ? OK : fail_memory(err), err);

@@ -24,11 +24,11 @@ status comm_first_failure(const comm *ranks, status st, error *err) {
 }
 
 void comm_reduce_integers(const comm *ranks, comm_reduction how, int64_t *values, int64_t count) {
-  if (comm_size(ranks) > 1) ranks->transport->reduce(how, false, values, count);
+  if (comm_size(ranks) > 1) ranks->transport->reduce(ranks->transport, how, false, values, count);
 }
 
 void comm_reduce_reals(const comm *ranks, comm_reduction how, double *values, int64_t count) {
-  if (comm_size(ranks) > 1) ranks->transport->reduce(how, true, values, count);
+  if (comm_size(ranks) > 1) ranks->transport->reduce(ranks->transport, how, true, values, count);
 }
 
 int64_t comm_reduce_integer(const comm *ranks, comm_reduction how, int64_t value) {
@@ -42,12 +42,12 @@ double comm_reduce_real(const comm *ranks, comm_reduction how, double value) {
 }
 
 void comm_broadcast(const comm *ranks, int root, void *data, size_t bytes) {
-  if (comm_size(ranks) > 1) ranks->transport->broadcast(root, data, bytes);
+  if (comm_size(ranks) > 1) ranks->transport->broadcast(ranks->transport, root, data, bytes);
 }
 
 void comm_gather_all(const comm *ranks, const void *mine, size_t bytes, void *all) {
   if (comm_size(ranks) > 1)
-    ranks->transport->gather_all(mine, bytes, all);
+    ranks->transport->gather_all(ranks->transport, mine, bytes, all);
   else
     memcpy(all, mine, bytes);
 }

@@ -63,7 +63,7 @@ static status check_lengths(const comm *ranks, const halo_link *links, int link_
   uint64_t *offered = lengths;
   uint64_t *arriving = lengths + comm_size(ranks);
   for (int i = 0; i < link_count; i++) hash_lengths(links[i].send_bytes, variants, &offered[links[i].rank]);
-  ranks->transport->swap_counts((const int64_t *)offered, (int64_t *)arriving);
+  ranks->transport->swap_counts(ranks->transport, (const int64_t *)offered, (int64_t *)arriving);
   uint64_t *expected = offered;
   for (int rank = 0; rank < ranks->size; rank++) expected[rank] = 0;
   for (int i = 0; i < link_count; i++) hash_lengths(links[i].receive_bytes, variants, &expected[links[i].rank]);
@@ -89,7 +89,7 @@ static status make_batches(halo *h, const halo_link *links, int link_count, erro
       widen(&h->send, l->send, out);
     }
     if (count == 0) continue;
-    h->batches[v] = h->transport->batch_create(messages, count, CHANNEL_HALO);
+    h->batches[v] = h->transport->batch_create(h->transport, messages, count, CHANNEL_HALO);
     if (h->batches[v] == NULL) st = fail_memory(err);
   }
   free(messages);

@@ -1,4 +1,4 @@
-/* world.h and transport.h by MPI, on MPI_COMM_WORLD. Its errors are fatal, so no result is checked. */
+/* world.h and transport.h by MPI. Its errors are fatal, so no result is checked. */
 #include "comm/world.h"
 
 #include "comm/launch.h"
@@ -16,29 +16,31 @@
 #define PIECE_BYTES (1 << 30)
 #endif
 
+static MPI_Comm ranks_of(const transport *t) { return MPI_Comm_f2c(t->handle); }
+
 static int piece(size_t left) { return left < PIECE_BYTES ? (int)left : PIECE_BYTES; }
 
-static void reduce(comm_reduction how, bool real, void *values, int64_t count) {
+static void reduce(const transport *t, comm_reduction how, bool real, void *values, int64_t count) {
   const MPI_Op operations[] = {[COMM_SUM] = MPI_SUM, [COMM_MIN] = MPI_MIN, [COMM_MAX] = MPI_MAX};
   const size_t bytes = (size_t)count * sizeof(int64_t);
   for (size_t done = 0; done < bytes; done += PIECE_BYTES) {
     MPI_Allreduce(MPI_IN_PLACE, (char *)values + done, piece(bytes - done) / (int)sizeof(int64_t),
-                  real ? MPI_DOUBLE : MPI_INT64_T, operations[how], MPI_COMM_WORLD);
+                  real ? MPI_DOUBLE : MPI_INT64_T, operations[how], ranks_of(t));
   }
 }
 
-static void broadcast(int root, void *data, size_t bytes) {
+static void broadcast(const transport *t, int root, void *data, size_t bytes) {
   for (size_t done = 0; done < bytes; done += PIECE_BYTES) {
-    MPI_Bcast((char *)data + done, piece(bytes - done), MPI_BYTE, root, MPI_COMM_WORLD);
+    MPI_Bcast((char *)data + done, piece(bytes - done), MPI_BYTE, root, ranks_of(t));
   }
 }
 
-static void gather_all(const void *mine, size_t bytes, void *all) {
-  MPI_Allgather(mine, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, MPI_COMM_WORLD);
+static void gather_all(const transport *t, const void *mine, size_t bytes, void *all) {
+  MPI_Allgather(mine, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, ranks_of(t));
 }
 
-static void swap_counts(const int64_t *to_each, int64_t *from_each) {
-  MPI_Alltoall(to_each, 1, MPI_INT64_T, from_each, 1, MPI_INT64_T, MPI_COMM_WORLD);
+static void swap_counts(const transport *t, const int64_t *to_each, int64_t *from_each) {
+  MPI_Alltoall(to_each, 1, MPI_INT64_T, from_each, 1, MPI_INT64_T, ranks_of(t));
 }
 
 struct batch {
@@ -46,29 +48,29 @@ struct batch {
   MPI_Request requests[];
 };
 
-static void add_requests(batch *b, const message *m, int channel) {
+static void add_requests(const transport *t, batch *b, const message *m, int channel) {
   for (size_t done = 0; done < m->bytes; done += PIECE_BYTES) {
     char *data = (char *)m->data + done;
     const int bytes = piece(m->bytes - done);
     MPI_Request *request = &b->requests[b->count++];
     if (m->incoming)
-      MPI_Recv_init(data, bytes, MPI_BYTE, m->rank, channel, MPI_COMM_WORLD, request);
+      MPI_Recv_init(data, bytes, MPI_BYTE, m->rank, channel, ranks_of(t), request);
     else
-      MPI_Send_init(data, bytes, MPI_BYTE, m->rank, channel, MPI_COMM_WORLD, request);
+      MPI_Send_init(data, bytes, MPI_BYTE, m->rank, channel, ranks_of(t), request);
   }
 }
 
-static batch *batch_create(const message *messages, int count, int channel) {
+static batch *batch_create(const transport *t, const message *messages, int count, int channel) {
   size_t pieces = 0;
   for (int i = 0; i < count; i++) pieces += (messages[i].bytes + PIECE_BYTES - 1) / PIECE_BYTES;
   batch *b = calloc(1, sizeof *b + pieces * sizeof(MPI_Request));
   if (b == NULL) return NULL;
   /* Receives start first, so that little arrives unexpected. */
   for (int i = 0; i < count; i++) {
-    if (messages[i].incoming) add_requests(b, &messages[i], channel);
+    if (messages[i].incoming) add_requests(t, b, &messages[i], channel);
   }
   for (int i = 0; i < count; i++) {
-    if (!messages[i].incoming) add_requests(b, &messages[i], channel);
+    if (!messages[i].incoming) add_requests(t, b, &messages[i], channel);
   }
   return b;
 }
@@ -99,8 +101,22 @@ static void batch_destroy(batch *b) {
 
 static void abort_job(status st) { MPI_Abort(MPI_COMM_WORLD, (int)st); }
 
-static const transport by_mpi = {reduce,      broadcast,  gather_all, swap_counts,   batch_create,
-                                 batch_start, batch_test, batch_wait, batch_destroy, abort_job};
+static int split(const transport *t, int group, comm *out) {
+  MPI_Comm own, node;
+  MPI_Comm_split(ranks_of(t), group, out->rank, &own);
+  MPI_Comm_rank(own, &out->rank);
+  MPI_Comm_size(own, &out->size);
+  MPI_Comm_split(own, out->node, out->rank, &node);
+  MPI_Allreduce(&out->rank, &out->node, 1, MPI_INT, MPI_MIN, node);
+  MPI_Comm_free(&node);
+  return MPI_Comm_c2f(own);
+}
+
+static void leave(const transport *t) { MPI_Comm_free(&(MPI_Comm){ranks_of(t)}); }
+
+/* Its handle is known once MPI has started. */
+static transport by_mpi = {0,          reduce,     broadcast,     gather_all, swap_counts, batch_create, batch_start,
+                           batch_test, batch_wait, batch_destroy, abort_job,  split,       leave};
 
 /* What each MPI calls the memory of this build's GPUs. */
 #if defined(GPU_IS_HIP)
@@ -147,6 +163,7 @@ status comm_start(comm *out, error *err) {
   /* The progress thread and the control thread take turns, and never call at once. */
   int provided = MPI_THREAD_SINGLE;
   MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
+  by_mpi.handle = MPI_Comm_c2f(MPI_COMM_WORLD);
   out->transport = &by_mpi;
   MPI_Comm_rank(MPI_COMM_WORLD, &out->rank);
   MPI_Comm_size(MPI_COMM_WORLD, &out->size);

@@ -43,7 +43,7 @@ static status deliver(const comm *ranks, const void *items, const int64_t *count
   status st = comm_agree(ranks, to->items != NULL && messages != NULL ? OK : fail_memory(err), err);
   if (st == OK) {
     const int count = address(ranks, items, counts, item_bytes, to, messages);
-    if (!alone && (b = ranks->transport->batch_create(messages, count, CHANNEL_DELIVERIES)) == NULL)
+    if (!alone && (b = ranks->transport->batch_create(ranks->transport, messages, count, CHANNEL_DELIVERIES)) == NULL)
       st = fail_memory(err);
   }
   free(messages);
@@ -65,7 +65,7 @@ status comm_all_to_all(const comm *ranks, const void *items, const int64_t *coun
   status st = comm_agree(ranks, counts != NULL && received.counts != NULL ? OK : fail_memory(err), err);
   if (st == OK) {
     if (size > 1)
-      ranks->transport->swap_counts(counts, received.counts);
+      ranks->transport->swap_counts(ranks->transport, counts, received.counts);
     else
       received.counts[0] = counts[0];
     for (int rank = 0; rank < size; rank++) received.count += received.counts[rank];

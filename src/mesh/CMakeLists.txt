@@ -1,5 +1,5 @@
 seissolc_module(mesh
-  SOURCES arrival.c box.c build.c curve.c geometry.c locate.c mesh.c overlap.c periodic.c padding.c quadrature.c quality.c
+  SOURCES arrival.c box.c build.c copy.c curve.c geometry.c locate.c mesh.c overlap.c periodic.c padding.c quadrature.c quality.c
           regions.c resolution.c runs.c slice.c slice_move.c triangles.c upright.c valid.c
   USES seissolc_base seissolc_comm)
 

@@ -2,17 +2,24 @@
 #include "run/parts.h"
 
 #include "config/config.h"
+#include "setup/event_catalogue.h"
 
 #include <string.h>
 
-static status name_folder(simulation *s, error *err) {
-  const char *given = s->options.directory;
-  s->name = given != NULL ? strdup(given) : config_path(node_find(node_find(s->config, "output"), "directory"));
-  return s->name != NULL ? OK : fail_memory(err);
+status run_name_folder(const run_options *options, char **out, error *err) {
+  const char *given = options->directory;
+  *out =
+      given != NULL ? strdup(given) : config_path(node_find(node_find(options->config->root, "output"), "directory"));
+  return *out != NULL ? OK : fail_memory(err);
 }
 
 static status load_model(simulation *s, error *err) {
+  const model_share share = s->resumed.share = s->options.share;
+  const node *each = config_each_event(s->config);
+  if (each != NULL && share.basis == NULL)
+    return refuse(err, each, "this kind of run takes one event; give its name, its origin time or its number");
   if (s->resumes) return resume_load_model(s->config, s->ranks, s->name, &s->resumed, &s->model, err);
+  if (share.basis != NULL) return model_load_share(s->config, share, NULL, &s->model, err);
   const model_purpose purpose = {.runs = !s->options.only_checks,
                                  .is_adjoint = s->kind->is_adjoint,
                                  .planned_parts = comm_size(s->ranks) == 1 ? s->options.planned_parts : 0};
@@ -37,7 +44,7 @@ static status check_kernels(const node *config, const problem *p, error *err) {
 
 status run_load(simulation *s, error *err) {
   const run_options *given = &s->options;
-  TRY(comm_agree(s->ranks, name_folder(s, err), err));
+  TRY(comm_agree(s->ranks, run_name_folder(given, &s->name, err), err));
   TRY(folder_create(s->ranks, s->name, &s->folder, err));
   /* The run before may still be writing the checkpoint that this one is to go on from. */
   if (given->restart && !given->only_checks) TRY(folder_hold(s->folder, true, err));

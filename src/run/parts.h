@@ -39,8 +39,15 @@ typedef struct run_kind {
 
 extern const run_kind forward_run, adjoint_run;
 
+/* Where a run's requests come from: its callbacks, or the study that it is a member of. */
+typedef struct run_requests {
+  run_request (*take)(void *context);
+  void *context;
+} run_requests;
+
 struct simulation {
   run_options options;
+  run_requests requests;
   const comm *ranks;
   const node *config;
   const run_kind *kind;
@@ -64,6 +71,10 @@ struct simulation {
 
 /* load.c: finds the folder and any checkpoint, and loads the model. */
 status run_load(simulation *s, error *err);
+
+/* Neither is collective. The name of the results' folder, released with free(); and what any run may write there. */
+status run_name_folder(const run_options *options, char **out, error *err);
+void run_list_any_files(inventory *list);
 
 /* messages.c. Neither is collective, and only rank 0's count. */
 __attribute__((format(printf, 3, 4))) void run_log(const simulation *s, const char *label, const char *format, ...);

@@ -22,10 +22,16 @@ status resume_find(const comm *ranks, const char *directory, resumption *out, er
 
 const model_checkpoint *resume_checkpoint(const resumption *r) { return r->from.path != NULL ? &r->from : NULL; }
 
+static status load_again(const node *config, const comm *ranks, const resumption *r, const model_checkpoint *from,
+                         model *m, error *err) {
+  model_free(m);
+  if (r->share.basis != NULL) return model_load_share(config, r->share, from, m, err);
+  return model_resume(config, ranks, from, m, err);
+}
+
 /* Loads the model, and refuses it unless it is the checkpoint's. Its outputs are compared later. */
 static status load_same(const node *config, const comm *ranks, const resumption *r, model *out, error *err) {
-  model_free(out);
-  TRY(model_resume(config, ranks, &r->from, out, err));
+  TRY(load_again(config, ranks, r, &r->from, out, err));
   const checkpoint_subject subject = {.path = r->from.path, .model = out, .fingerprint = fingerprint_of_model(out)};
   return checkpoint_compare(&subject, err);
 }
@@ -90,12 +96,12 @@ static status fix_keys(tree *config, const checkpoint_header *h, error *err) {
   return fix_key(config, "clusters", (double)h->clusters, err);
 }
 
-static status reload(tree *config, const checkpoint_header *h, const model_checkpoint *from, model *m, error *err) {
+static status reload(tree *config, const resumption *r, const model_checkpoint *from, model *m, error *err) {
+  const checkpoint_header *h = &r->header;
   const comm *ranks = m->problem.ranks;
   const char *backend = m->problem.backend;
   TRY(comm_agree(ranks, fix_keys(config, h, err), err));
-  model_free(m);
-  const status st = model_resume(config->root, ranks, from, m, err);
+  const status st = load_again(config->root, ranks, r, from, m, err);
   m->problem.backend = backend;
   if (st == FAILED || (st == OK && has_same_steps(h, m))) return st;
   return fail_at(err, BAD_INPUT, from->path, 0,
@@ -122,7 +128,7 @@ status resume_keep_steps(tree *config, const resumption *r, model *m, error *err
   cell_steps *of_cell = NULL;
   status st = checkpoint_read_steps(&subject, &r->header, &of_cell, &from.cell_count, err);
   from.of_cell = of_cell;
-  if (st == OK) st = reload(config, &r->header, &from, m, err);
+  if (st == OK) st = reload(config, r, &from, m, err);
   free(of_cell);
   if (st != OK) return st;
   warn_with(&m->warnings, error_set, r->from.path, 0,

@@ -3,6 +3,7 @@
 
 #include "checkpoint/checkpoint.h"
 #include "checkpoint/stored_inputs.h"
+#include "setup/basis.h"
 
 /* Starts zeroed. The model borrows from it. */
 typedef struct resumption {
@@ -10,6 +11,7 @@ typedef struct resumption {
   checkpoint_header header;
   model_checkpoint from;
   stored_inputs inputs;
+  model_share share; /* The run's. */
 } resumption;
 
 /* Looks for a checkpoint in the folder, and reads its header. */

@@ -30,6 +30,8 @@ static void list_files(const simulation *s, inventory *list) {
   inventory_add(list, OUTPUT_AS_RUN "/");
 }
 
+void run_list_any_files(inventory *list) { list_files(NULL, list); }
+
 static status check_folder(simulation *s, error *err) {
   enum { SMALL_FILES = 7 }; /* The summary, the config, lists for ParaView and the like. */
   const checkpoint_header *from = &s->resumed.header;
@@ -72,6 +74,7 @@ status simulation_create(const run_options *options, simulation **out, error *er
   simulation *s = *out = calloc(1, sizeof *s);
   TRY(comm_agree(options->ranks, s != NULL ? OK : fail_memory(err), err));
   s->options = *options;
+  s->requests = (run_requests){options->callbacks.request, options->callbacks.context};
   s->ranks = options->ranks;
   s->config = options->config->root;
   s->kind = options->data != NULL ? &adjoint_run : &forward_run;
@@ -143,12 +146,11 @@ void run_count_stepping(simulation *s) {
 }
 
 static status take_stride(simulation *s, error *err) {
-  const run_callbacks *caller = &s->options.callbacks;
   int64_t votes[VOTES] = {0};
   TRY(s->kind->advance(s, votes, err));
   const status polled = observers_poll(s->observers, err);
   votes[VOTE_FAILURE] = polled != OK;
-  if (caller->request != NULL) votes[VOTE_REQUEST] = caller->request(caller->context);
+  if (s->requests.take != NULL) votes[VOTE_REQUEST] = s->requests.take(s->requests.context);
   comm_reduce_integers(s->ranks, COMM_MAX, votes, VOTES);
   if (votes[VOTE_FAILURE]) return comm_agree(s->ranks, polled, err);
   return s->kind->react(s, votes, err);
@@ -208,6 +210,12 @@ status simulation_finish(simulation *s, run_outcome *out, error *err) {
   *out = s->outcome;
   out->folder = folder_name(s->folder);
   return OK;
+}
+
+status simulation_run(simulation *s, run_outcome *out, error *err) {
+  TRY(simulation_start(s, err));
+  while (!simulation_is_over(s)) TRY(simulation_step(s, err));
+  return simulation_finish(s, out, err);
 }
 
 void simulation_destroy(simulation *s) {

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "plan/coverage.h"
-#include "setup/model.h"
+#include "setup/basis.h"
 #include "solver/solver.h"
 #include "text/path.h"
 
@@ -45,7 +45,8 @@ typedef struct run_options {
   tree *config;          /* From config_read. A restart may put its checkpoint's time steps into it. */
   const char *directory; /* NULL takes the config's. */
   bool restart;
-  double began; /* By clock_seconds: from when the time of the set-up counts. 0 is now. */
+  model_share share; /* For a member of a study: see study.h. */
+  double began;      /* By clock_seconds: from when the time of the set-up counts. 0 is now. */
 
   const char *data;      /* The folder of observed traces, which makes it an adjoint run; or NULL. */
   bool data_are_sources; /* They are the derivative of the caller's own misfit. */
@@ -91,5 +92,8 @@ typedef struct run_outcome {
 
 /* Writes the last results, the summary and the report. */
 status simulation_finish(simulation *s, run_outcome *out, error *err);
+
+/* All three: simulation_start, the steps, and simulation_finish. */
+status simulation_run(simulation *s, run_outcome *out, error *err);
 
 void simulation_destroy(simulation *s); /* Collective. Accepts NULL. */

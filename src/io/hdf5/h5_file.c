@@ -1,6 +1,7 @@
 /* Making, opening and closing the files of h5_file.h. */
 #include "hdf5/h5_private.h"
 
+#include "comm/groups.h"
 #include "text/path.h"
 
 #include <errno.h>
@@ -38,9 +39,13 @@ status h5_check(h5_file *f, error *err) { return comm_agree(f->ranks, h5_own_fai
 
 const comm *h5_ranks(const h5_file *f) { return f->ranks; }
 
-static hid_t access_options(bool together) {
+void h5_share_access(hid_t options, const comm *ranks) {
+  if (comm_size(ranks) > 1) H5Pset_fapl_mpio(options, MPI_Comm_f2c(comm_mpi_handle(ranks)), MPI_INFO_NULL);
+}
+
+static hid_t access_options(const comm *together) {
   const hid_t options = H5Pcreate(H5P_FILE_ACCESS);
-  if (together) H5Pset_fapl_mpio(options, MPI_COMM_WORLD, MPI_INFO_NULL);
+  h5_share_access(options, together);
   /* This format has checksums on its metadata, and no mark of being open that a kill would leave set. */
   H5Pset_libver_bounds(options, H5F_LIBVER_V18, H5F_LIBVER_V18);
   H5Pset_sieve_buf_size(options, 0);
@@ -91,7 +96,7 @@ status h5_create(const comm *ranks, const char *path, double bytes, h5_file **ou
   TRY(begin(ranks, path, true, out, err));
   h5_file *f = *out;
   if (comm_rank(ranks) == 0) {
-    const hid_t options = access_options(false);
+    const hid_t options = access_options(NULL);
     const hid_t creation = H5Pcreate(H5P_FILE_CREATE);
     H5Pset_obj_track_times(creation, false);
     remove(f->draft);
@@ -133,7 +138,7 @@ bool h5_copy_image(h5_file *f, FILE *stream) {
 }
 
 static void open_on_all(h5_file *f, bool writable) {
-  const hid_t options = access_options(comm_size(f->ranks) > 1);
+  const hid_t options = access_options(f->ranks);
   f->id = H5Fopen(f->draft != NULL ? f->draft : f->path, writable ? H5F_ACC_RDWR : H5F_ACC_RDONLY, options);
   H5Pclose(options);
 }
@@ -187,7 +192,7 @@ status h5_open(const comm *ranks, const char *path, bool writable, h5_file **out
   if (access(path, writable ? R_OK | W_OK : R_OK) != 0) {
     f->failure = fail_at(&f->cause, BAD_INPUT, path, 0, "cannot open: %s", strerror(errno));
   } else if (comm_rank(ranks) == 0 && comm_size(ranks) > 1) {
-    const hid_t options = access_options(false);
+    const hid_t options = access_options(NULL);
     const hid_t trial = H5Fopen(path, H5F_ACC_RDONLY, options);
     h5_expect_read(f, trial >= 0 && H5Fclose(trial) >= 0, "it as HDF5");
     H5Pclose(options);

@@ -22,7 +22,7 @@ h5_file *h5_open_input(const comm *ranks, const char *path) {
   error unused;
   if (comm_agree(ranks, f != NULL ? OK : fail_memory(&unused), &unused) == OK) {
     const hid_t options = H5Pcreate(H5P_FILE_ACCESS);
-    if (comm_size(ranks) > 1) H5Pset_fapl_mpio(options, MPI_COMM_WORLD, MPI_INFO_NULL);
+    h5_share_access(options, ranks);
     f->id = H5Fopen(path, H5F_ACC_RDONLY, options);
     H5Pclose(options);
   }

@@ -20,6 +20,9 @@ void h5_expect_read(h5_file *f, bool done, const char *name);
 /* A file with no id yet, or NULL if memory runs out. Also keeps HDF5 from printing its own account of failures. */
 h5_file *h5_allocate(const comm *ranks, const char *path);
 
+/* Makes a list of access properties that of a file which these ranks open together. */
+void h5_share_access(hid_t options, const comm *ranks);
+
 hid_t h5_native(h5_type type);
 
 /* Moves a box, as h5_write takes it, out of `from` or into `to`, whichever is not NULL. `type` is that in memory. */

@@ -51,6 +51,26 @@ void node_append(node *parent, const char *key, node *child) {
   parent->count++;
 }
 
+static node *copy_node(tree *t, const node *n) {
+  node *copy = tree_alloc(t, sizeof *copy);
+  if (copy == NULL) return NULL;
+  *copy = *n;
+  copy->first = copy->last = NULL;
+  copy->count = 0;
+  for (const node *child = n->first; child != NULL; child = child->next) {
+    node *next = copy_node(t, child);
+    if (next == NULL) return NULL;
+    node_append(copy, child->key, next);
+  }
+  return copy;
+}
+
+status tree_copy(const tree *t, tree *out, error *err) {
+  *out = (tree){0};
+  out->root = copy_node(out, t->root);
+  return out->root != NULL ? OK : fail_memory(err);
+}
+
 uint64_t node_hash(uint64_t hash, const node *n) {
   hash = hash_bytes(hash_text(hash_text(hash, n->key), n->text), &n->count, sizeof n->count);
   for (const node *child = n->first; child != NULL; child = child->next) hash = node_hash(hash, child);

@@ -16,6 +16,7 @@ typedef struct node {
   int type; /* These three are the value's meaning, for whoever checks the tree to fill in. */
   int choice;
   double number;
+  bool is_default;    /* It was not written, but added by the same. */
   const char *text;   /* Of a scalar. */
   const char *tag;    /* As "!Any", or NULL. Only tree_parse_tagged keeps them. */
   const char *key;    /* In the parent, if that is a map. */
@@ -43,6 +44,9 @@ status tree_parse_tagged(tree *t, const char *yaml, const char *origin, node **o
 /* Applies "KEY.PATH=VALUE" to the root. A list's items go by index from 0, and the next free index appends. Missing
  * keys are made. The value is YAML, and `null` removes the key or item. */
 status tree_set(tree *t, const char *assignment, error *err);
+
+/* The copy borrows the texts. Release `out` with tree_free, after a failure too. */
+status tree_copy(const tree *t, tree *out, error *err);
 
 void tree_free(tree *t);
 

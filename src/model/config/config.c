@@ -1,5 +1,6 @@
 #include "config/config.h"
 
+#include "base/hash.h"
 #include "config/phrases.h"
 #include "formulas/formula.h"
 #include "text/nearest.h"
@@ -117,6 +118,7 @@ static status add_default(tree *t, node *map, const config_key *key, error *err)
   node *value = NULL;
   TRY(tree_parse(t, key->fallback, map->origin, false, &value, err));
   node_append(map, key->name, value);
+  value->is_default = true;
   return check(t, value, key, err);
 }
 
@@ -209,8 +211,32 @@ status config_read(const char *path, const char *const *assignments, int assignm
   if (st != OK) return st;
   out->root->line = 0; /* What the whole file lacks is on no line. */
   if (out->root->kind != NODE_MAP) return refuse_value(out->root, config_keys(), err);
-  for (int i = 0; i < assignment_count; i++) TRY(assign(out, assignments[i], err));
-  return check(out, out->root, config_keys(), err);
+  return config_change(out, assignments, assignment_count, err);
+}
+
+status config_change(tree *config, const char *const *assignments, int assignment_count, error *err) {
+  for (int i = 0; i < assignment_count; i++) TRY(assign(config, assignments[i], err));
+  return check(config, config->root, config_keys(), err);
+}
+
+static bool is_among(const char *key, const char *const *names) {
+  while (*names != NULL && strcmp(*names, key) != 0) names++;
+  return *names != NULL;
+}
+
+/* A map that says nothing counts as absent. */
+uint64_t config_digest(const node *value, const char *const *skipped) {
+  if (value == NULL || value->is_default) return 0;
+  const bool is_number = (value->type == KEY_NUMBER || value->type == KEY_INTEGER) && value->choice != CHOICE_AUTO;
+  if (is_number) return hash_bytes(HASH_START, &value->number, sizeof value->number);
+  if (value->kind == NODE_SCALAR) return hash_text(HASH_START, value->text);
+  uint64_t hash = 0;
+  for (const node *n = value->first; n != NULL; n = n->next) {
+    const uint64_t own = n->key != NULL && is_among(n->key, skipped) ? 0 : config_digest(n, skipped);
+    if (n->key == NULL) hash = hash_bytes(hash + HASH_START, &own, sizeof own);
+    if (n->key != NULL && own != 0) hash += hash_bytes(hash_text(HASH_START, n->key), &own, sizeof own);
+  }
+  return hash;
 }
 
 double config_number(const node *map, const char *key) { return node_find(map, key)->number; }

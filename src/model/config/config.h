@@ -12,6 +12,13 @@ enum { CONFIG_MAX_MIB = 16 };
  * `out` with tree_free, after a failure too. */
 status config_read(const char *path, const char *const *assignments, int assignment_count, tree *out, error *err);
 
+/* Applies more assignments to a config, and checks it again. */
+status config_change(tree *config, const char *const *assignments, int assignment_count, error *err);
+
+/* A hash of what a checked value says, whatever the order of its keys and the spelling of its numbers. It leaves out
+ * the defaults, and the keys named in `skipped`, which ends at a NULL. Files store it, so it must stay as it is. */
+uint64_t config_digest(const node *value, const char *const *skipped);
+
 /* The number of a key that is known to be there. */
 double config_number(const node *map, const char *key);
 

@@ -107,7 +107,8 @@ static const config_key source_keys[] = {
             "what the file's depths count from; the default is mean_ground for a finite fault, zero for QuakeML, and "
             "else ground")},
     {CHOICE("depth_is_z", switches, "whether the file's depths are z in m, as with SPECFEM's USE_SOURCES_RECEIVERS_Z")},
-    {TEXT("event", "the name, the origin time or the number from 1 of the event to take from a catalogue, or all")},
+    {TEXT("event", "the name, the origin time or the number from 1 of the event to take from a catalogue; all to run "
+                   "them together; or each for a run of each")},
     {CHOICE("convention", conventions,
             "gcmt for a usual CMTSOLUTION, or usgs for a finite fault's with tensors in north, east and down"),
      .mistaken = "axes"},

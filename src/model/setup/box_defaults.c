@@ -1,12 +1,16 @@
 /* What a box gets where its config is silent: open sides, and cells that suit its materials and sources. */
 #include "setup/box_request.h"
 
+#include "base/alloc.h"
+#include "base/numbers.h"
 #include "base/vector.h"
 #include "earth/medium.h"
 #include "mesher/fault.h"
 #include "mesher/fineness.h"
 #include "physics/material.h"
 #include "setup/points_draft.h"
+
+#include <stdlib.h>
 
 /* A fluid of at most this density in kg/m^3 is air, if its speed in m/s shows that the units are SI. */
 static const double DENSEST_AIR = 5, SLOWEST_AIR = 100;
@@ -133,6 +137,13 @@ static double finest_size_at(const layered_box *b, const double position[3], dou
   return finest;
 }
 
+static box_region region_around(const layered_box *b, const double position[3]) {
+  box_region region = {bounds_empty(), .grading = near_field(b->order) / M_SQRT2, .datum = BOX_ANY_LAYER,
+                       .is_optional = true};
+  bounds_add(&region.core, position);
+  return region;
+}
+
 /* A near field falls off within a cell unless that is small beside the distance. */
 static void refine_at_sources(box_request *r, const model *m) {
   layered_box *b = &r->box;
@@ -146,10 +157,7 @@ static void refine_at_sources(box_request *r, const model *m) {
     if (sources->point_count > BOX_SOURCE_REGIONS && p->strength <= total / BOX_SOURCE_REGIONS) continue;
     if (count == BOX_SOURCE_REGIONS || b->region_count >= BOX_MAX_REGIONS) break;
     if (!place_in_box(b, m, *p, position, &level)) continue;
-    box_region *region = &r->regions[b->region_count++];
-    *region = (box_region){bounds_empty(), .grading = near_field(b->order) / M_SQRT2, .datum = BOX_ANY_LAYER,
-                           .is_optional = true};
-    bounds_add(&region->core, position);
+    r->regions[b->region_count++] = region_around(b, position);
     nearest[count] = INFINITY;
     least[count] = FINEST_AT_SOURCE * finest_size_at(b, position, level);
   }
@@ -169,11 +177,69 @@ static void refine_at_sources(box_request *r, const model *m) {
   }
 }
 
+typedef struct placed_point {
+  double position[3], level, nearest;
+  int64_t index;
+} placed_point;
+
+/* Those that are over the box. NULL if memory runs out. */
+static placed_point *place_all(const layered_box *b, const model *m, const model_point *points, int64_t *count) {
+  const int64_t given = *count;
+  placed_point *out = alloc_array(given, sizeof *out);
+  *count = 0;
+  for (int64_t i = 0; i < given && out != NULL; i++) {
+    placed_point p = {.nearest = INFINITY, .index = i};
+    if (place_in_box(b, m, points[i], p.position, &p.level)) out[(*count)++] = p;
+  }
+  return out;
+}
+
+static int by_nearest(const void *left, const void *right) {
+  const placed_point *a = left, *b = right;
+  return a->nearest != b->nearest ? compare_real(a->nearest, b->nearest) : compare_int64(a->index, b->index);
+}
+
+static void refine_nearest(box_request *r, placed_point *centers, int64_t count, const placed_point *others,
+                           int64_t other_count) {
+  layered_box *b = &r->box;
+  for (placed_point *p = centers; p < centers + count; p++) {
+    for (const placed_point *other = others; other < others + other_count; other++) {
+      double offset[3];
+      vector_difference(p->position, other->position, offset);
+      p->nearest = fmin(p->nearest, vector_length(offset));
+    }
+  }
+  qsort(centers, (size_t)count, sizeof *centers, by_nearest);
+  for (const placed_point *p = centers; p < centers + min_int64(count, BOX_SOURCE_REGIONS); p++) {
+    if (b->region_count >= BOX_MAX_REGIONS) break;
+    box_region *region = &r->regions[b->region_count++];
+    *region = region_around(b, p->position);
+    region->cells.size =
+        fmax(FINEST_AT_SOURCE * finest_size_at(b, p->position, p->level), region->grading * p->nearest);
+  }
+}
+
+/* The same for many sources that each have a run, however weak they are. By reciprocity, small cells at the receivers
+ * serve as well, so the fewer of the two get them. */
+static status refine_for_each(box_request *r, const model *m, error *err) {
+  const points_draft *draft = m->points.draft;
+  int64_t counts[2] = {draft->sources.point_count, draft->receivers.count};
+  placed_point *placed[2] = {place_all(&r->box, m, draft->sources.points, &counts[0]),
+                             place_all(&r->box, m, draft->receivers.points, &counts[1])};
+  const status st = placed[0] != NULL && placed[1] != NULL ? OK : fail_memory(err);
+  const int fewer = counts[1] < counts[0];
+  if (st == OK) refine_nearest(r, placed[fewer], counts[fewer], placed[!fewer], counts[!fewer]);
+  free(placed[0]);
+  free(placed[1]);
+  return st;
+}
+
 status box_choose_sizes(const node *config, model *m, box_request *r, error *err) {
   layered_box *b = &r->box;
   b->material = material_in;
   b->medium = m;
   b->band = m->points.band;
+  b->duration = clock_duration(&m->clock);
   bool is_graded = box_is_padded(b);
   bool has_materials = true;
   for (int i = 0; i < b->layer_count; i++) {
@@ -183,6 +249,8 @@ status box_choose_sizes(const node *config, model *m, box_request *r, error *err
   }
   if (!is_graded || !has_materials || !box_has_bcc_cells(b)) return OK;
   b->sources = bounds_of_sources(b, m);
+  const bool run_apart = m->sharing.catalogue != NULL || m->sharing.probes != NULL;
+  if (run_apart && m->points.draft->sources.point_count > BOX_SOURCE_REGIONS) return refine_for_each(r, m, err);
   refine_at_sources(r, m);
   return OK;
 }

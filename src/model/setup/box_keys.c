@@ -223,7 +223,6 @@ status box_read_keys(const node *config, model *m, box_request *r, error *err) {
                      .regions = r->regions,
                      .max_aspect = config_number_or(box, "max_aspect", 0),
                      .order = m->problem.order,
-                     .duration = clock_duration(&m->clock),
                      .kuhn_sizes_per_wavelength = m->defaults.kuhn_sizes_per_wavelength};
   if (layer_count == 0) return refuse(err, layers, "is empty; give a layer, or remove the key for a box of one");
   TRY(read_span(node_find(box, "x"), b->x, err));

@@ -5,6 +5,8 @@
 #include "earth/map_keys.h"
 #include "physics/physics.h"
 #include "setup/ending.h"
+#include "setup/event_catalogue.h"
+#include "setup/model_steps.h"
 #include "setup/steps.h"
 #include "solver/steps.h"
 
@@ -65,7 +67,7 @@ status model_input(model *m, const node *value, const char **path, error *err) {
   return st;
 }
 
-status model_begin(const node *config, const comm *ranks, const model_checkpoint *from, model *out, error *err) {
+void model_read_settings(const node *config, const comm *ranks, model *out) {
   *out = (model){.problem = read_settings(config)};
   out->problem.ranks = ranks;
   problem_use_term(&out->problem, &sources_term, &out->sources);
@@ -75,6 +77,10 @@ status model_begin(const node *config, const comm *ranks, const model_checkpoint
   model_end_at(out, out->clock.is_auto ? INFINITY : end->number);
   warn_of_cfl(config, out);
   model_begin_values(config, out);
+}
+
+status model_begin(const node *config, const comm *ranks, const model_checkpoint *from, model *out, error *err) {
+  model_read_settings(config, ranks, out);
   TRY(model_consult_stored(config, from, out, err));
   TRY(model_read_faults(config, out, err));
   TRY(model_check_attenuation(config, err));
@@ -82,15 +88,23 @@ status model_begin(const node *config, const comm *ranks, const model_checkpoint
   return model_read_materials(config, out, err);
 }
 
-/* What needs the slice, up to the rank's own part of the mesh. */
-static status load_slice(const node *config, const model_checkpoint *from, mesh_slice *slice, model *m, error *err) {
+status model_load_cells(const node *config, mesh_slice *slice, model *m, error *err) {
   TRY(model_load_mesh(config, m, slice, err));
   TRY(model_load_materials(config, slice, m, err));
   TRY(model_check_upright(config, slice, m, err));
   TRY(model_check_memory(config, slice, m, err));
-  if (m->clock.is_auto) TRY(model_time_crossing(&slice->mesh, m, err));
+  return m->clock.is_auto ? model_time_crossing(&slice->mesh, m, err) : OK;
+}
+
+status model_load_rest(const node *config, const model_checkpoint *from, mesh_slice *slice, model *m, error *err) {
   TRY(model_locate_points(config, slice, m, err));
-  return model_take_part(config, from, slice, m, err);
+  TRY(model_take_part(config, from, slice, m, err));
+  slice_free(slice);
+  TRY(model_load_points(config, m, err));
+  TRY(model_load_faults(config, m, err));
+  TRY(model_load_physics(config, m, err));
+  model_count_updates(m);
+  return OK;
 }
 
 static status load(const node *config, const comm *ranks, const model_checkpoint *from, model_purpose purpose,
@@ -100,14 +114,10 @@ static status load(const node *config, const comm *ranks, const model_checkpoint
   out->sources.has_slopes = purpose.is_adjoint && node_find(node_find(config, "adjoint"), "positions")->choice;
   if (purpose.runs) model_limit_memory(config, out);
   mesh_slice slice = {0};
-  const status st = load_slice(config, from, &slice, out, err);
+  status st = model_load_cells(config, &slice, out, err);
+  if (st == OK) st = model_load_rest(config, from, &slice, out, err);
   slice_free(&slice);
-  if (st != OK) return st;
-  TRY(model_load_points(config, out, err));
-  TRY(model_load_faults(config, out, err));
-  TRY(model_load_physics(config, out, err));
-  model_count_updates(out);
-  return OK;
+  return st;
 }
 
 status model_load(const node *config, const comm *ranks, model *out, error *err) {
@@ -122,7 +132,15 @@ status model_load_for(const node *config, const comm *ranks, model_purpose purpo
   return load(config, ranks, NULL, purpose, out, err);
 }
 
+static void forget_borrowed(model *m) {
+  m->projection = NULL;
+  m->meshing = (model_meshing){.rows = m->meshing.rows};
+  m->materials = (model_materials){.of_cell = m->materials.of_cell};
+}
+
 void model_free(model *m) {
+  if (m->sharing.basis != NULL) forget_borrowed(m);
+  event_catalogue_destroy(m->sharing.catalogue);
   mesh_free(&m->mesh);
   lts_clusters_free(&m->clusters);
   free(m->orders);

@@ -36,6 +36,17 @@ typedef struct model_inputs {
   char **paths;
 } model_inputs;
 
+typedef struct model_basis model_basis;
+
+/* Its part in a study of many runs: see basis.h. */
+typedef struct model_sharing {
+  const model_basis *basis; /* NULL, or that whose projection, table of materials and `meshing` it borrows. */
+  int64_t event;            /* Its own, in that one's catalogue. */
+  bool is_basis;
+  struct event_catalogue *catalogue; /* NULL, or that for all of whose events it is made. */
+  struct model_probes *probes;       /* NULL, or the points at which a basis's runs read the strain. */
+} model_sharing;
+
 /* One rank's share. `problem` points into the model, so a model is never copied. */
 typedef struct model {
   problem problem;
@@ -57,6 +68,7 @@ typedef struct model {
   model_inputs inputs;
   model_values values;
   model_memory memory;
+  model_sharing sharing;
   warnings warnings; /* The same on all ranks. */
 } model;
 

@@ -52,8 +52,11 @@ status model_read_points(const node *config, model *m, error *err) {
   m->points.draft = draft;
   if (draft == NULL) return fail_memory(err);
   draft->sources = (source_list){.m = m, .err = err};
+  const int64_t warned = m->warnings.count;
   TRY(sources_read(config, &draft->sources));
-  return receivers_read(config, &draft->receivers, m, err);
+  TRY(receivers_read(config, &draft->receivers, m, err));
+  if (m->sharing.is_basis) m->warnings.count = warned; /* Each run reads its own points again. */
+  return OK;
 }
 
 /* Collective. */

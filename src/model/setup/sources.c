@@ -53,7 +53,7 @@ status sources_add_file_point(source_list *l, const source_item *item, double lo
 void sources_settle_coordinates(source_list *l, const source_item *item) {
   const node *key = node_find(item->keys, "coordinates");
   const coordinate_kind asked = key != NULL ? (coordinate_kind)key->choice : COORDINATES_AUTO;
-  bool degrees = asked != COORDINATES_METRES;
+  bool degrees = item->catalogue != NULL ? item->catalogue->is_in_degrees : asked != COORDINATES_METRES;
   for (int64_t i = item->first_point; i < l->point_count && asked == COORDINATES_AUTO; i++)
     degrees &= !beyond_degrees(l->points[i].given.at[0], l->points[i].given.at[1]);
   for (int64_t i = item->first_point; i < l->point_count; i++) l->points[i].given.in_degrees = degrees;
@@ -72,8 +72,13 @@ static status choose_kind(source_list *l, source_item *item) {
   const node *file = node_find(item->keys, "file");
   item->kind = &source_in_config;
   if (file == NULL) return OK;
-  TRY(model_input(l->m, file, &item->path, l->err));
-  TRY(source_format_of(item->path, &item->format, l->err));
+  if (item->catalogue != NULL) {
+    item->path = item->catalogue->path;
+    item->format = item->catalogue->format;
+  } else {
+    TRY(model_input(l->m, file, &item->path, l->err));
+    TRY(source_format_of(item->path, &item->format, l->err));
+  }
   item->kind = item->format >= FORMAT_SRF ? &source_in_fault : &source_in_events;
   return OK;
 }
@@ -142,11 +147,15 @@ status sources_read(const node *config, source_list *l) {
   l->m->points.event =
       (model_event){.magnitude = NAN, .origin_time = NAN, .longitude = NAN, .latitude = NAN, .depth = NAN};
   l->m->points.event.filter = model_common_filter(config);
-  l->items = alloc_array(list->count, sizeof *l->items);
+  const event_catalogue *catalogue = NULL;
+  TRY(model_find_catalogue(config, l->m, &catalogue, l->err));
+  const bool has_all_events = catalogue != NULL && l->m->sharing.basis == NULL;
+  const int64_t count = has_all_events ? catalogue->count : list->count;
+  l->items = alloc_array(count, sizeof *l->items);
   if (l->items == NULL) return fail_memory(l->err);
-  for (const node *keys = list->first; keys != NULL; keys = keys->next) {
-    source_item *item = &l->items[l->item_count++];
-    item->keys = keys;
+  for (const node *keys = list->first; l->item_count < count; keys = has_all_events ? keys : keys->next) {
+    source_item *item = &l->items[l->item_count];
+    *item = (source_item){.keys = keys, .catalogue = catalogue, .event = l->m->sharing.event + l->item_count++};
     TRY(read_item(l, item));
   }
   sources_align_origins(l);

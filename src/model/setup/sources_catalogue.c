@@ -102,10 +102,12 @@ static status check_one_earthquake(const source_list *l, const source_item *item
   free(episodes);
   if (count == 1) return OK;
   const node *key = node_find(item->keys, "event");
-  return refuse(l->err, key != NULL ? key : node_find(item->keys, "file"),
-                "this is a catalogue of %" PRId64 " events that are apart in time (%s%s); which is meant? Give 'event' "
-                "a name, an origin time or a number from 1, or write 'event: all' to run them together",
-                count, names, count > NAMED_EVENTS ? ", ..." : "");
+  return refuse(
+      l->err, key != NULL ? key : node_find(item->keys, "file"),
+      "this is a catalogue of %" PRId64 " events that are apart in time (%s%s); which is meant? Give 'event' "
+      "a name, an origin time or a number from 1, or write 'event: each' for a run of each, or 'event: all' to run "
+      "them together",
+      count, names, count > NAMED_EVENTS ? ", ..." : "");
 }
 
 bool sources_takes_all_events(const source_item *item) {

@@ -28,7 +28,8 @@ double sources_time_after(double moment, double origin) {
 
 static double own_delay(const source_item *item) { return config_number_or(item->keys, "delay", 0); }
 
-/* The earliest origin time is the run's, and items without one count from it too. */
+/* The earliest origin time is the run's, and items without one count from it too. Each event of a catalogue has its
+ * own. */
 void sources_align_origins(source_list *l) {
   model_event *event = &l->m->points.event;
   for (const source_item *item = l->items; item < l->items + l->item_count; item++) {
@@ -36,8 +37,10 @@ void sources_align_origins(source_list *l) {
     event->origin_time = item->origin_time;
     event->origin_at = own_delay(item);
   }
-  for (source_item *item = l->items; item < l->items + l->item_count; item++)
-    item->offset = sources_time_after(item->origin_time, event->origin_time) + own_delay(item);
+  for (source_item *item = l->items; item < l->items + l->item_count; item++) {
+    const double origin = item->catalogue != NULL ? item->origin_time : event->origin_time;
+    item->offset = sources_time_after(item->origin_time, origin) + own_delay(item);
+  }
 }
 
 static void shift_item(source_list *l, const source_item *item, double shift) {

@@ -64,18 +64,23 @@ static bool is_fault(const source_item *item) {
   return shears;
 }
 
-static status read_file(source_list *l, source_item *item) {
-  if (item->format == FORMAT_NDK) return ndk_read(item->path, &item->events, l->err);
-  if (item->format == FORMAT_QUAKEML) return quakeml_read(item->path, &item->events, l->err);
-  const cmt_options options = {item->format == FORMAT_FORCES, !l->m->defaults.reads_external_pulses};
-  return cmt_read(item->path, options, &item->events, &l->m->warnings, l->err);
+status sources_read_event_file(const char *path, source_format format, model *m, event_list *out, error *err) {
+  if (format == FORMAT_NDK) return ndk_read(path, out, err);
+  if (format == FORMAT_QUAKEML) return quakeml_read(path, out, err);
+  const cmt_options options = {format == FORMAT_FORCES, !m->defaults.reads_external_pulses};
+  return cmt_read(path, options, out, &m->warnings, err);
+}
+
+static status take_records(source_list *l, source_item *item) {
+  if (item->catalogue != NULL) return event_catalogue_copy(item->catalogue, item->event, &item->events, l->err);
+  TRY(sources_read_event_file(item->path, item->format, l->m, &item->events, l->err));
+  return sources_choose_events(l, item);
 }
 
 static status read_events(source_list *l, source_item *item) {
   if (depth_is_z(item) && node_find(item->keys, "depth_below") != NULL)
     return refuse(l->err, node_find(item->keys, "depth_below"), "does not go with 'depth_is_z'; remove it");
-  TRY(read_file(l, item));
-  TRY(sources_choose_events(l, item));
+  TRY(take_records(l, item));
   TRY(sources_read_externals(l, item));
   sources_apply_convention(l, item);
   const bool counts_from_zero = depth_is_z(item) || item->format == FORMAT_QUAKEML;
@@ -134,16 +139,21 @@ static const char *hint_for(const source_list *l, const source_item *item, const
   return "; to take one event of a catalogue, name it with 'event'";
 }
 
+status sources_check_event(const source_list *l, const source_item *item, int64_t event) {
+  const point_event *e = &item->events.events[event];
+  const model_point *point = &l->points[item->first_point + event];
+  if (sources_check_point(l, point, e->moment) == OK) return OK;
+  return fail_at(l->err, BAD_INPUT, item->path, e->line, "event '%s': %s%s", e->name, l->err->message,
+                 hint_for(l, item, e, point));
+}
+
 static status make_events(source_list *l, source_item *item) {
   bool warned = false;
   int64_t in_fluid = 0;
   for (int64_t i = 0; i < item->events.count; i++) {
     const point_event *e = &item->events.events[i];
     const model_point *point = &l->points[item->first_point + i];
-    if (sources_check_point(l, point, e->moment) != OK) {
-      return fail_at(l->err, BAD_INPUT, item->path, e->line, "event '%s': %s%s", e->name, l->err->message,
-                     hint_for(l, item, e, point));
-    }
+    TRY(sources_check_event(l, item, i));
     if (item->format == FORMAT_FORCES && point->in_fluid && in_fluid++ == 0) {
       warn_with(&l->m->warnings, error_set, item->path, e->line,
                 "this force is in a fluid, where SPECFEM would drop its direction and make it a source of pressure; "

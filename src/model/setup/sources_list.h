@@ -8,6 +8,7 @@
 #include "points/fault.h"
 #include "points/samples.h"
 #include "points/source_format.h"
+#include "setup/event_catalogue.h"
 #include "setup/mechanism.h"
 #include "setup/points_locate.h"
 
@@ -18,6 +19,8 @@ typedef struct source_item {
   source_format format;
   finite_fault fault;
   event_list events;
+  const event_catalogue *catalogue; /* NULL, or that of which it is one event, */
+  int64_t event;                    /* with this index. */
   depth_datum datum;
   bool is_levelled;      /* Under terrain its depths count from one z, */
   double level, lowered; /* which was lowered by so much to cover it. */
@@ -100,6 +103,12 @@ void sources_settle_coordinates(source_list *l, const source_item *item);
  * them once they are located. */
 void sources_set_datum(const source_list *l, source_item *item, depth_datum usual);
 status sources_keep_plane(const model_finder *finder, source_list *l, source_item *item);
+
+/* All the records of a file of events. Release `out` after a failure too. */
+status sources_read_event_file(const char *path, source_format format, model *m, event_list *out, error *err);
+
+/* Refuses one of an item's events if it cannot be where it was located. */
+status sources_check_event(const source_list *l, const source_item *item, int64_t event);
 
 /* These take the keys `event` and `convention`. The second refuses a catalogue. */
 bool sources_takes_all_events(const source_item *item);

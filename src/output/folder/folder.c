@@ -1,5 +1,6 @@
 #include "folder/folder.h"
 
+#include "comm/groups.h"
 #include "folder/output_file.h"
 #include "text/text.h"
 
@@ -223,7 +224,7 @@ status folder_reopen(results_folder *o, error *err) {
 
 /* One sync of the file system is much faster than one for each of thousands of files. */
 status folder_sync(const results_folder *o, error *err) {
-  const bool done = comm_node_rank(o->ranks) != 0 || syncfs(o->folder) == 0 || errno == ENOSYS;
+  const bool done = !comm_leads_node(o->ranks) || syncfs(o->folder) == 0 || errno == ENOSYS;
   return comm_agree(o->ranks, done ? OK : output_fail(o->path, err), err);
 }
 

@@ -115,6 +115,7 @@ static bool matches(const inventory *list, const char *pattern, const char *path
   const char *star = strchr(pattern, '*');
   if (star == NULL) return strcmp(pattern, path) == 0;
   const size_t before = (size_t)(star - pattern);
+  if (strcmp(star, INVENTORY_ANYTHING) == 0) return strncmp(path, pattern, before) == 0;
   const size_t after = strlen(star + 1);
   const size_t length = strlen(path);
   if (length <= before + after || strncmp(path, pattern, before) != 0) return false;

@@ -6,6 +6,9 @@
 
 enum { INVENTORY_MAX_PATTERNS = 96, INVENTORY_PATTERN_SIZE = 48 };
 
+/* After a folder, this stands for all that is in it. */
+#define INVENTORY_ANYTHING "**"
+
 /* Starts zeroed. A pattern that ends in a slash is a folder. A star stands for a station's name in `receivers` and
  * `fault_receivers`, and elsewhere for a snapshot's number. */
 typedef struct inventory {

@@ -1,0 +1,1 @@
+seissolc_python_test(catalogues SCRIPT catalogues.py)
