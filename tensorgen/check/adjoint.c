@@ -31,6 +31,10 @@ static void add_active(const checker *k, adjoint_request *r, descriptor d, acces
   const char *name = d.data->name;
   if (d.data->storage == STORAGE_SHARED)
     refuse(k->c, d.where, "every element would add to the adjoint of '%s' at once; make it a pool", name);
+  if (mode_takes_extreme(d.mode)) {
+    refuse(k->c, d.where, "a %s through a map has no adjoint, as no element knows who else reached it; leave '%s' out",
+           mode_name(d.mode), name);
+  }
   if (mode == MODE_READ && (d.mode & MODE_READ) != 0)
     refuse(k->c, d.where, "kernel '%s' reads '%s', so its adjoint is written", r->primal->name, name);
   if ((mode == MODE_WRITE || mode == MODE_INCREMENT) && d.mode != MODE_READ)
@@ -47,7 +51,8 @@ static void add_tape(const checker *k, adjoint_request *r, descriptor d) {
 
 static void check_descriptor(checker *k, const scope *s, const node *n, adjoint_request *r) {
   const bool tape = node_is(n, "tape");
-  if (!tape && mode_named(n) == 0) refuse(k->c, n->where, "expected read, write, readwrite, increment or tape");
+  if (!tape && (mode_named(n) == 0 || mode_takes_extreme(mode_named(n))))
+    refuse(k->c, n->where, "expected read, write, readwrite, increment or tape");
   if (child(n, 1) != NULL)
     refuse(k->c, child(n, 1)->where, "an adjoint is reached through its kernel's maps; remove 'via'");
   for (int i = 0; i < child(n, 0)->children.count; i++) {

@@ -131,8 +131,12 @@ void check_assignment(checker *k, scope *s, const node *n) {
   term *value = resolve_expression(&st, child(n, 1));
   if (node_is(n, "-=")) value = term_negated(&st, value);
   const bool accumulate = !node_is(n, "=");
+  const function *extreme = function_named(n->text);
+  if (extreme != NULL && target.pool == NULL)
+    refuse(k->c, n->where, "'%s=' is for a pool through a map; for a tensor, write x = %s(x, ...)", n->text, n->text);
   if (target.pool != NULL) {
     assign(&st, &target.view, false, value);
+    st.like.function = extreme;
     transfer_records(&st, &target, OP_SCATTER, accumulate);
   } else if (reads(&st, value, &target.view)) {
     const view result = temporary(&st, view_indices(&target.view));

@@ -21,6 +21,14 @@ static void use(effects *e, const op *o, const tensor *data, const tensor *map, 
   if (d == NULL)
     refuse(e->c, o->where, "kernel '%s' does not declare '%s via %s'", e->k->name, data->name,
            map != NULL ? map->name : "");
+  if (mode != d->mode && mode_takes_extreme(mode)) {
+    refuse(e->c, o->where, "'%s=' needs '%s' declared as '%s', and kernel '%s' declares it as '%s'", mode_name(mode),
+           data->name, mode_name(mode), e->k->name, mode_name(d->mode));
+  }
+  if (mode != d->mode && mode_takes_extreme(d->mode)) {
+    refuse(e->c, o->where, "kernel '%s' declares '%s' as '%s', so it takes only '%s='", e->k->name, data->name,
+           mode_name(d->mode), mode_name(d->mode));
+  }
   if (mode == MODE_INCREMENT && d->mode != MODE_INCREMENT) {
     /* A direct argument may be added to once it has been written. */
     mode = map == NULL && d->mode == MODE_WRITE ? MODE_WRITE : MODE_READWRITE;
@@ -80,6 +88,11 @@ static void check_mark(effects *e, const op *o) {
     refuse(e->c, o->where, "inside 'each', the condition '%s' needs a factor read through the entry", t->name);
 }
 
+static access_mode scatter_mode(const op *o) {
+  if (op_scatters_extreme(o)) return mode_called(o->function->name);
+  return o->accumulate ? MODE_INCREMENT : MODE_WRITE;
+}
+
 static void check_op(effects *e, const op *o) {
   for (int i = 0; i < o->inputs; i++) {
     use(e, o, o->in[i].tensor, NULL, MODE_READ);
@@ -89,7 +102,7 @@ static void check_op(effects *e, const op *o) {
   if (o->kind == OP_SCATTER && e->condition != NULL)
     refuse(e->c, o->where, "a pool cannot be written under a condition; add to a temporary, and write that afterwards");
   if (o->kind == OP_GATHER) use(e, o, o->pool, o->map, MODE_READ);
-  if (o->kind == OP_SCATTER) use(e, o, o->pool, o->map, o->accumulate ? MODE_INCREMENT : MODE_WRITE);
+  if (o->kind == OP_SCATTER) use(e, o, o->pool, o->map, scatter_mode(o));
   if (o->kind == OP_SCATTER && o->region != 0 && o->map->storage != STORAGE_LIST) {
     refuse(e->c, o->where, "inside 'when' and 'each', a pool is written through the list's entry");
   }

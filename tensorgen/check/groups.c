@@ -17,10 +17,11 @@ static void expand(context *c, const scope *s, const node *list, bool grouped, w
       PUSH(c, *out, (written_descriptor){n, s, grouped});
       continue;
     }
-    if (mode_named(n) != 0) refuse(c, n->where, "name the tensors after '%s'", n->text);
+    if (mode_named(n) != 0 && scope_find(s, n->text) == NULL)
+      refuse(c, n->where, "name the tensors after '%s'", n->text);
     const symbol *group = scope_require(c, s, n->text, n->where);
     if (group->kind != SYMBOL_GROUP)
-      refuse(c, n->where, "'%s' is not a group; put read, write, readwrite or increment before it", n->text);
+      refuse(c, n->where, "'%s' is not a group; put read, write, readwrite, increment, min or max before it", n->text);
     expand(c, group->home, child(group->definition, 0), true, out);
   }
   ascend(c);

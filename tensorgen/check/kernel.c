@@ -60,14 +60,18 @@ static void add_descriptor(checker *k, descriptor d, bool grouped) {
     refuse(k->c, d.where, "every element would write '%s' at once; increment a pool through a map instead", name);
   }
   if (d.mode != MODE_READ && d.data->nonzero != NULL) refuse(k->c, d.where, "'%s' is sparse, so it is read-only", name);
+  if (mode_takes_extreme(d.mode) && d.map == NULL)
+    refuse(k->c, d.where, "'%s' is for a pool through a map; declare '%s' as 'readwrite'", mode_name(d.mode), name);
   descriptor *same = NULL;
   for (int i = 0; i < k->kernel->descriptors.count; i++) {
     descriptor *other = &k->kernel->descriptors.at[i];
     if (other->data != d.data) continue;
     if (other->map == d.map) same = other;
     if (same != NULL && !grouped) refuse(k->c, d.where, "'%s' is described twice", name);
-    if ((other->mode == MODE_INCREMENT) != (d.mode == MODE_INCREMENT)) {
-      refuse(k->c, d.where, "'%s' is incremented, so any other access would depend on the order of the elements", name);
+    const access_mode combining = mode_combines(other->mode) ? other->mode : d.mode;
+    if (mode_combines(combining) && other->mode != d.mode) {
+      refuse(k->c, d.where, "'%s' %s, so any other access would depend on the order of the elements", name,
+             combining == MODE_INCREMENT ? "is incremented" : printed(k->c, "takes a %s", mode_name(combining)));
     }
   }
   if (same != NULL) {
@@ -92,18 +96,13 @@ static named_tensors add_arguments(checker *k, const scope *s, const node *names
   return added;
 }
 
-access_mode mode_named(const node *n) {
-  for (access_mode mode = MODE_READ; mode <= MODE_INCREMENT; mode++) {
-    if (node_is(n, mode_name(mode))) return mode;
-  }
-  return 0;
-}
+access_mode mode_named(const node *n) { return mode_called(n->text); }
 
 static void check_descriptor(checker *k, written_descriptor written) {
   const scope *s = written.scope;
   const node *n = written.node;
   const access_mode mode = mode_named(n);
-  if (mode == 0) refuse(k->c, n->where, "expected read, write, readwrite or increment");
+  if (mode == 0) refuse(k->c, n->where, "expected read, write, readwrite, increment, min or max");
   const named_tensors data = add_arguments(k, s, child(n, 0));
   const named_tensors maps = child(n, 1) != NULL ? add_arguments(k, s, child(n, 1)) : (named_tensors){0};
   for (int i = 0; i < data.count; i++) {

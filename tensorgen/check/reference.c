@@ -130,6 +130,7 @@ void transfer_records(statement *st, const reference *r, op_kind kind, bool accu
     if (kind == OP_GATHER) o.out = record;
     o.kind = kind;
     o.accumulate = accumulate;
+    o.function = st->like.function;
     o.pool = r->pool;
     o.map = r->entry.tensor;
     o.entry = view_address(&r->entry, &p);

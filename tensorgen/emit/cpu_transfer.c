@@ -48,8 +48,20 @@ static const char *transfer_text(const emitter *e, const op *o, int pace) {
                  pace > 0 ? "ahead" : "NULL", pace);
 }
 
+/* By extremes.h, which asks for no cache lines. */
+static void emit_extreme(emitter *e, text *body, const op *o) {
+  const int lanes = e->target->machine.lanes;
+  put(body, "    tg_scatter_keep(TG_%s, (const tg_real *)(%s), %d, %s_, %d, %s, %d, %d);\n", extreme_word(o),
+      cpu_pointer(e, o->in->tensor, view_origin(o->in)), lanes, o->pool->name, o->pool->interleaved ? lanes : 1,
+      entry_pointer(e, o), o->pool->size, target_record_stride(e->target, o->pool));
+}
+
 void emit_cpu_transfer(emitter *e, text *body, const stage *s, prefetch_plan *plan) {
   const op *o = s->ops;
+  if (op_scatters_extreme(o)) {
+    emit_extreme(e, body, o);
+    return;
+  }
   if (is_borrowing(e, o)) {
     put(body, "    const tg_vector *const borrowed%d = tg_borrow_block(scratch + %d, %s_, %s, %d);\n",
         o->out.tensor->id, o->out.tensor->offset, o->pool->name, entry_pointer(e, o), o->pool->size);

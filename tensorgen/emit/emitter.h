@@ -41,6 +41,7 @@ typedef struct prefetch_plan {
 /* source.c. Each `define` returns a name, and writes nothing if the same thing has been written before. */
 const definition *find_definition(const emitter *e, const char *key); /* Or NULL. */
 const char *define_array(emitter *e, const char *type, const char *values, int count);
+const char *extreme_word(const op *o); /* MIN or MAX, of a scatter that keeps one. */
 const char *define_constant(emitter *e, const tensor *t);
 const char *define_function(emitter *e, const char *key, const char *rest, int pace);
 const char *define_inline_function(emitter *e, const char *rest);

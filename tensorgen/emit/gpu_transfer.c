@@ -55,6 +55,8 @@ static void put_move(const emitter *e, text *out, const kernel *k, const op *o) 
     put(out, "    if (present) tg_copy_later(p0, &%s); else *p0 = 0;\n", entry);
   } else if (o->kind == OP_GATHER) {
     put(out, "    *p0 = present ? %s : 0;\n", entry);
+  } else if (op_scatters_extreme(o)) {
+    put(out, "    if (present) tg_atomic_keep(TG_%s, &%s, *p0);\n", extreme_word(o), entry);
   } else if (kernel_descriptor(k, o->pool, o->map)->mode == MODE_INCREMENT) {
     put(out, "    if (present) atomicAdd(&%s, *p0);\n", entry);
   } else {

@@ -62,9 +62,21 @@ static void put_preamble(text *out, const machine *m) {
   put(out, "#include <tensorgen/%s.h>\n\n", headers[m->kind]);
 }
 
+const char *extreme_word(const op *o) { return mode_called(o->function->name) == MODE_MIN ? "MIN" : "MAX"; }
+
+static bool takes_extremes(const program *p) {
+  bool any = false;
+  for (int i = 0; i < p->kernels.count; i++) {
+    const kernel *k = p->kernels.at[i];
+    for (int d = 0; d < k->descriptors.count; d++) any |= mode_takes_extreme(k->descriptors.at[d].mode);
+  }
+  return any;
+}
+
 void emit_source(text *out, const program *p, const target *t) {
   emitter e = {.c = out->owner, .target = t, .out = out};
   put_preamble(out, &t->machine);
+  if (takes_extremes(p)) put(out, "#include <tensorgen/extremes.h>\n\n");
 
   /* The first user of a stage decides how much it prefetches. */
   for (int i = 0; i < p->kernels.count; i++) {

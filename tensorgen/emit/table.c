@@ -48,7 +48,7 @@ static void put_accesses(emitter *e, text *out, const kernel *k) {
   for (int i = 0; i < k->ops.count; i++) {
     const op *o = &k->ops.at[i];
     if (o->pool == NULL) continue;
-    const bool increments = kernel_descriptor(k, o->pool, o->map)->mode == MODE_INCREMENT;
+    const access_mode declared = kernel_descriptor(k, o->pool, o->map)->mode;
     unsigned mode = 0;
     bool first = true;
     spend(e->c, o->where, k->ops.count);
@@ -59,7 +59,8 @@ static void put_accesses(emitter *e, text *out, const kernel *k) {
       mode |= mode_of_transfer(other);
     }
     if (first)
-      put(&rows, "{%d, %d, %d, (tg_mode)%u}, ", o->pool->id, o->map->id, o->entry, increments ? MODE_INCREMENT : mode);
+      put(&rows, "{%d, %d, %d, (tg_mode)%u}, ", o->pool->id, o->map->id, o->entry,
+          mode_combines(declared) ? declared : mode);
     count += first;
   }
   put(out, "%d, %s", count, count == 0 ? "NULL" : define_array(e, "tg_access", rows.data, count));

@@ -9,7 +9,7 @@ typedef enum op_kind {
   OP_FUNCTION, /* out = function(in[0], in[1]) */
   OP_REDUCE,   /* out = function folded over the indices of in[0] that `out` lacks. */
   OP_GATHER,   /* out = the record of `pool` that an entry of `map` names. */
-  OP_SCATTER,  /* That record = or += in[0]. */
+  OP_SCATTER,  /* That record = or += in[0]. With a function, min or max, it keeps that of the two. */
   OP_WHEN,     /* Up to the matching OP_END, only if the list `map` has an entry, or without one, if in[0] is not 0. */
   OP_EACH,     /* Up to the matching OP_END, once for each entry of that list. */
   OP_END
@@ -35,6 +35,8 @@ typedef struct op {
 typedef ARRAY(op) op_list;
 
 static inline bool op_computes(const op *o) { return o->kind <= OP_REDUCE; }
+
+static inline bool op_scatters_extreme(const op *o) { return o->kind == OP_SCATTER && o->function != NULL; }
 
 /* Whether it opens or closes a block that depends on a number, and not on a list. */
 static inline bool op_marks_condition(const op *o) { return o->kind >= OP_WHEN && o->map == NULL; }

@@ -43,7 +43,7 @@ static void print_op(text *out, const op *o) {
   case OP_END: put(out, "end"); break;
   case OP_SCATTER:
     print_record(out, o);
-    put(out, "%s", assign);
+    put(out, "%s", op_scatters_extreme(o) ? printed(out->owner, " %s= ", o->function->name) : assign);
     print_view(out, o, o->in);
     break;
   default:

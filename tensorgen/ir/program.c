@@ -1,5 +1,7 @@
 #include "ir/program.h"
 
+#include <string.h>
+
 tensor *kernel_adopt(context *c, kernel *k, tensor *t) {
   t->id = k->tensors.count;
   if (t->name == NULL) t->name = "t";
@@ -33,9 +35,16 @@ bool kernel_changes(const kernel *k, const tensor *t) {
   return t->storage == STORAGE_TEMPORARY;
 }
 
-const char *mode_name(access_mode mode) {
-  static const char *const names[] = {"", "read", "write", "readwrite", "increment"};
-  return names[mode];
+static const char *const mode_names[] = {
+    "", "read", "write", "readwrite", "increment", [MODE_MIN] = "min", [MODE_MAX] = "max"};
+
+const char *mode_name(access_mode mode) { return mode_names[mode]; }
+
+access_mode mode_called(const char *name) {
+  for (access_mode mode = MODE_READ; mode <= MODE_MAX; mode++) {
+    if (mode_names[mode] != NULL && strcmp(name, mode_names[mode]) == 0) return mode;
+  }
+  return 0;
 }
 
 const char *storage_name(storage kind) {

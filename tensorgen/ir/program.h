@@ -5,7 +5,18 @@
 #include "ir/stage.h"
 
 /* READWRITE is READ | WRITE. */
-typedef enum access_mode { MODE_READ = 1, MODE_WRITE = 2, MODE_READWRITE = 3, MODE_INCREMENT = 4 } access_mode;
+typedef enum access_mode {
+  MODE_READ = 1,
+  MODE_WRITE = 2,
+  MODE_READWRITE = 3,
+  MODE_INCREMENT = 4,
+  MODE_MIN = 8,
+  MODE_MAX = 16
+} access_mode;
+
+/* Whether the contributions of many elements meet in one record, in any order. */
+static inline bool mode_combines(access_mode mode) { return mode >= MODE_INCREMENT; }
+static inline bool mode_takes_extreme(access_mode mode) { return mode >= MODE_MIN; }
 
 /* An access descriptor as it was declared. */
 typedef struct descriptor {
@@ -65,6 +76,7 @@ bool kernel_changes(const kernel *k, const tensor *t);
 int region_end(const kernel *k, int at);
 
 const char *mode_name(access_mode mode);
+access_mode mode_called(const char *name); /* Or 0. */
 const char *storage_name(storage kind);
 
 /* Refuses a kernel that breaks a rule of the IR. That is a fault of tensorgen's, in the pass named. */

@@ -48,9 +48,9 @@ static void record(void *data, const tensor *t, int address, bool write) {
   (write ? r->into->written : r->into->read)[entry / 64] |= UINT64_C(1) << entry % 64;
 }
 
-/* Increments are atomic, and conflict with nothing. */
+/* Increments, minima and maxima are atomic, and conflict with nothing. */
 static void record_transfer(const kernel *k, recording *r, const op *o, int routes) {
-  if (kernel_descriptor(k, o->pool, o->map)->mode == MODE_INCREMENT) return;
+  if (mode_combines(kernel_descriptor(k, o->pool, o->map)->mode)) return;
   if (o->kind == OP_SCATTER) record(r, o->pool, r->start[o->map->id] + o->entry, true);
   for (int route = 0; route < routes && (o->kind == OP_GATHER || o->accumulate); route++)
     record(r, o->pool, route, false);

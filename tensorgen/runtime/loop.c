@@ -11,7 +11,7 @@ struct tg_loop {
   const tg_kernel *kernel;
   tg_error failure;
   int64_t elements, blocks;
-  int64_t *order; /* The blocks by colour; NULL if nothing is incremented. */
+  int64_t *order; /* The blocks by colour; NULL if one colour has them all. */
   int64_t first[PARALLEL_COLOURS + 2];
 };
 
@@ -52,7 +52,7 @@ static bool visit_block(record_scan *s, int64_t block, visitor *visit) {
 
 static bool check_record(record_scan *s, const tg_access *a, int64_t element, int32_t record) {
   record_use *use = &s->pools[a->pool][record];
-  if (a->mode == TG_INCREMENT) s->colours |= use->colours;
+  if (a->mode >= TG_INCREMENT) s->colours |= use->colours;
   const bool writes = (a->mode & TG_WRITE) != 0;
   const bool again = writes && use->written;
   use->written |= writes;

@@ -113,7 +113,7 @@ static void parse_proc(lexer *l, node *n) {
 
 /* descriptor = (MODE names ("via" names)? | NAME) ("if" expression)? */
 static node *parse_descriptor(lexer *l) {
-  const token mode = lexer_expect_kind(l, TOKEN_NAME, "read, write, readwrite or increment");
+  const token mode = lexer_expect_kind(l, TOKEN_NAME, "read, write, readwrite, increment, min or max");
   node *descriptor = node_new(l->owner, NODE_DESCRIPTOR, mode.where, mode.text);
   const bool is_group = lexer_sees(l, ";") || lexer_sees(l, ")") || lexer_sees(l, "if");
   if (!is_group) add(l, descriptor, parse_several(l, parse_name));
@@ -206,7 +206,7 @@ static void parse_let(lexer *l, node *n) {
   take_value(l, n);
 }
 
-/* (access | "[" items) ("=" | "+=" | "-=") expression ";" | access ";" */
+/* (access | "[" items) ("=" | "+=" | "-=") expression ";" | access ("min" | "max") "=" expression ";" | access ";" */
 static node *parse_assignment(lexer *l) {
   const bool entry = lexer_sees(l, "[");
   if (!entry && l->now.kind != TOKEN_NAME) lexer_refuse(l, "a statement");
@@ -214,6 +214,11 @@ static node *parse_assignment(lexer *l) {
   add(l, n, lexer_accept(l, "[") ? parse_items(l, "]") : parse_access(l));
   if (!entry && child(child(n, 0), ACCESS_ARGUMENTS) != NULL && lexer_accept(l, ";")) {
     n->kind = NODE_CALL;
+    return n;
+  }
+  if (!entry && (lexer_sees(l, "min") || lexer_sees(l, "max"))) {
+    n->text = lexer_take(l).text;
+    take_value(l, n);
     return n;
   }
   if (!lexer_sees(l, "=") && !lexer_sees(l, "+=") && !lexer_sees(l, "-=")) lexer_refuse(l, "'=', '+=' or '-='");

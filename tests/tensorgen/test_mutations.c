@@ -100,6 +100,7 @@ Test(mutations, of_the_waves) { damage("kernels", "waves.tg", (parameter[]){{"or
 Test(mutations, of_the_points) { damage("kernels", "points.tg", &(parameter){"order", 2}, 1); }
 Test(mutations, of_the_modal_example) { damage("tensorgen/examples", "modal.tg", &(parameter){"order", 2}, 1); }
 Test(mutations, of_the_spectral_example) { damage("tensorgen/examples", "spectral.tg", &(parameter){"degree", 2}, 1); }
+Test(mutations, of_the_bounds_example) { damage("tensorgen/examples", "bounds.tg", NULL, 0); }
 Test(mutations, of_the_gradient_example) { damage("tensorgen/examples", "gradient.tg", NULL, 0); }
 Test(mutations, of_conditions) { damage("tests/tensorgen", "conditions.tg", NULL, 0); }
 Test(mutations, of_the_corners_of_adjoints) { damage("tests/tensorgen", "corners.tg", NULL, 0); }

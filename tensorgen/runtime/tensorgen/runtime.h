@@ -17,7 +17,8 @@
 #endif
 
 typedef enum tg_storage { TG_BATCHED, TG_SHARED, TG_POOL, TG_MAP, TG_LIST } tg_storage;
-typedef enum tg_mode { TG_READ = 1, TG_WRITE = 2, TG_READWRITE = 3, TG_INCREMENT = 4 } tg_mode;
+/* From TG_INCREMENT on, elements may share the records that they change. */
+typedef enum tg_mode { TG_READ = 1, TG_WRITE = 2, TG_READWRITE = 3, TG_INCREMENT = 4, TG_MIN = 8, TG_MAX = 16 } tg_mode;
 
 /* In a map or a list: reading gives zeros, and writing does nothing. */
 enum { TG_NO_RECORD = -1 };

@@ -41,3 +41,5 @@ static inline double standin_add_double(double *to, double value) {
 }
 
 #define atomicAdd(to, value) _Generic(*(to), float : standin_add_float, double : standin_add_double)(to, value)
+
+#define atomicCAS(to, expected, wanted) __sync_val_compare_and_swap(to, expected, wanted)
