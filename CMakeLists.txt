@@ -38,6 +38,7 @@ endif()
 
 set(TENSORGEN_INSTALL ON)
 add_subdirectory(tensorgen)
+include(TensorgenPython)
 if(NOT TARGET tensorgen_libxsmm)
   set(SEISSOLC_LIBXSMM OFF)
 endif()

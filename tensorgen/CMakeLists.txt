@@ -52,6 +52,17 @@ add_executable(tensorgen::tensorgen ALIAS tensorgen)
 
 include(cmake/Tensorgen.cmake)
 tensorgen_find_backends()
+
+# What the Python package calls.
+tensorgen_layer(binding USES driver runtime SOURCES array.c call.c slot.c translate.c)
+target_link_libraries(tensorgen_binding PRIVATE OpenMP::OpenMP_C)
+set_target_properties(tensorgen_binding PROPERTIES EXCLUDE_FROM_ALL ON POSITION_INDEPENDENT_CODE ON)
+foreach(arch IN ITEMS avx512 avx2 portable)
+  tensorgen_c_flags(flags ${arch})
+  list(JOIN flags " " flags)
+  target_compile_definitions(tensorgen_binding PRIVATE TG_FLAGS_${arch}="${flags}")
+endforeach()
+
 if(TENSORGEN_INSTALL)
   include(cmake/Install.cmake)
 endif()

@@ -25,6 +25,14 @@ function(tensorgen_native_arch variable)
   set(${variable} ${arch} PARENT_SCOPE)
 endfunction()
 
+# Sets `variable` to the flags that generated C needs for an architecture.
+function(tensorgen_c_flags variable arch)
+  set(flags_avx512 -mavx512f -mavx512dq -mtune=skylake-avx512)
+  set(flags_avx2 -mavx2 -mfma)
+  # Generated code says where it wants fused multiply-adds; the compiler must add none.
+  set(${variable} ${flags_${arch}} -ffp-contract=off -fno-math-errno PARENT_SCOPE)
+endfunction()
+
 include(${CMAKE_CURRENT_LIST_DIR}/Hip.cmake)
 
 # tensorgen_add_cuda_runtime(NAME CUDART [amd]): what GPU programs link, built on a target that has CUDA's runtime API.
@@ -158,10 +166,8 @@ function(tensorgen_add_program name)
   if(extension STREQUAL o)
     set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C)
   endif()
-  set(flags_avx512 -mavx512f -mavx512dq -mtune=skylake-avx512)
-  set(flags_avx2 -mavx2 -mfma)
-  # Generated code says where it wants fused multiply-adds; the compiler must add none.
-  target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:C>:${flags_${arg_ARCH}};-ffp-contract=off;-fno-math-errno>"
+  tensorgen_c_flags(flags ${arg_ARCH})
+  target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:C>:${flags}>"
                          $<$<COMPILE_LANGUAGE:CUDA>:-fmad=false>)
   if(extension STREQUAL cu AND arg_PRECISION STREQUAL single)
     target_compile_options(${name} PRIVATE -ftz=true)
