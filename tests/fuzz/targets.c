@@ -140,6 +140,7 @@ const target targets[] = {
     {"report_summary", "out/summary.json", report, "out"},
     {"report_stations", "out/as_run/stations.csv", report, "out"},
     {"report_sources", "out/as_run/sources.csv", report, "out"},
+    {"report_overview", "out/as_run/overview.json", report, "out"},
     {"report_energy", "out/energy.csv", report, "out"},
     {"report_trace", "out/receivers/top.csv", report, "out"},
     {"report_sac", "sac/receivers/top.vz.sac", report, "sac"},

@@ -9,33 +9,31 @@ import sys
 from pathlib import Path
 from urllib.parse import unquote
 
+import folders
 import h5py
 import numpy as np
+from folders import seissolc
 
 sys.path.append(str(Path(__file__).parents[1] / "faults"))
 import slab
 
-BROWSER = shutil.which("chromium") or shutil.which("google-chrome")
+BROWSER = shutil.which("chromium-headless-shell") or shutil.which("chromium") or shutil.which("google-chrome")
 if BROWSER is None:
-    print("skipped: neither chromium nor google-chrome is installed")
+    print("skipped: none of chromium-headless-shell, chromium and google-chrome is installed")
     sys.exit(77)
 
 
-def seissolc(*arguments):
-    subprocess.run([os.environ["SEISSOLC"], *arguments], check=True)
-
-
-def use(folder):
+def use(folder, width=1280):
     script = Path(__file__).with_name("use_page.js").read_text()
     page = Path(folder, "report.html").read_text()
     Path("used.html").write_text(page.replace("</body>", f"<script>{{{script}}}</script></body>"))
     options = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--no-first-run",
-               "--user-data-dir=profile", "--window-size=1280,900", "--enable-logging=stderr", "--dump-dom"]
+               "--user-data-dir=profile", f"--window-size={width},900", "--enable-logging=stderr", "--dump-dom"]
     done = subprocess.run([BROWSER, *options, Path("used.html").resolve().as_uri()], capture_output=True, text=True,
                           check=True, timeout=200)
     assert "CONSOLE" not in done.stderr, done.stderr
     seen = json.loads(unquote(re.search("<title>(.*?)</title>", done.stdout)[1]))
-    assert not seen["faults"] and not seen["too_wide"], seen
+    assert not seen["faults"] and not seen["too_wide"], (seen["faults"], seen["too_wide"])
     return seen
 
 
@@ -47,8 +45,9 @@ def a_run_with_three_receivers():
              "--set", "end_time=5", "--set", "receivers.points={a: [0, 0, 0], b: [900, 0, -9], c: [0, 0, 1000]}")
     seen = use("few")
     assert seen["heading"] == name and "<!--<script>.msh" in seen["config"]
-    assert seen["sections"] == ["Warnings", "Maps", "Seismograms", "Energy", "Cost", "Config and version"]
-    assert seen["listed"] == ["a", "b", "c"] and "c" in seen["cards"]
+    assert seen["sections"] == ["Warnings", "Maps", "Model and source", "Seismograms", "Energy", "Cost",
+                                "Config and version"]
+    assert seen["listed"] == ["a", "c", "b"] and "b" in seen["cards"]
     with h5py.File("few/maps.h5") as maps:
         level, band = f"{np.max(maps['sound_level']):.3g} dB", f"0 to {maps.attrs['source_frequency']:.2g} Hz"
     assert any(level in tile and f"{band}; not resolved" in tile for tile in seen["tiles"]), seen["tiles"]
@@ -57,6 +56,46 @@ def a_run_with_three_receivers():
     assert all(band in text for text in seen["notes"] + seen["marks"] if "dB" in text)
     assert any("Hatched" in text and "two thirds" in text for text in seen["notes"])
     assert {"Time (s)", "Frequency (Hz)", "x, east (km)", "Energy (J)"} <= set(seen["marks"])
+
+
+def first_motions(strike, dip, rake):
+    """Aki and Richards' (4.89), at the places on the lower hemisphere that use_page.js looks at."""
+    east, north = (grid.ravel() for grid in np.meshgrid(np.linspace(-0.6, 0.6, 7), np.linspace(0.6, -0.6, 7)))
+    i = 2 * np.arcsin(np.hypot(east, north) / np.sqrt(2))
+    a, d, r = np.arctan2(east, north) - np.radians(strike), np.radians(dip), np.radians(rake)
+    return (np.cos(r) * (np.sin(d) * np.sin(i) ** 2 * np.sin(2 * a) - np.cos(d) * np.sin(2 * i) * np.cos(a))
+            + np.sin(r) * np.sin(2 * d) * (np.cos(i) ** 2 - (np.sin(i) * np.sin(a)) ** 2)
+            + np.sin(r) * np.cos(2 * d) * np.sin(2 * i) * np.sin(a))
+
+
+def a_finite_fault_on_the_date_line_in_a_narrow_window():
+    folders.write_fault_run(folders.SEGMENTS[:1])
+    seissolc("fault.yaml", "--output", "fault")
+    seen = use("fault", 400)
+    before, after = seen["on_map"]
+    assert [before[kind] for kind in ("source", "fault", "station", "image")] == [1, 2, 22, 1]
+    assert before["degree"] >= 2 and before["tag"] >= 4 and not any(after.values()), seen["on_map"]
+    expected = first_motions(30, 40, folders.RAKE)
+    clear = np.abs(expected) > 0.05
+    assert clear.sum() > 40 and (np.array(seen["beachball"]) == (expected > 0))[clear].all()
+    x, y, _ = folders.on_segment(folders.SEGMENTS[0], 1.875, 0.875)
+    longitude, latitude = folders.degrees_of(x, y)
+    found = re.fullmatch(r"(.*)°N, (.*)°W", seen["facts"]["Epicentre"])
+    assert abs(float(found[1]) - latitude) < 1e-4 and abs(float(found[2]) + longitude) < 1e-4, seen["facts"]
+    assert seen["distances"]["far"] == f"{np.hypot(2.5 - x, -1.5 - y):.3g} km"
+    assert seen["clock"] == "t = 2.46 s" and seen["frames_differ"]
+    assert {"Order", "S-wave speed (km/s)", "Epicentral distance (km)", "Speed (mm/s)"} <= set(seen["marks"])
+
+
+def a_folder_of_the_first_release():
+    """It has no overview, so its subfaults are only points."""
+    shutil.copytree(Path(os.environ["SOURCE_DIR"], "tests/results/version1/inputs/defaults"), "old")
+    rows = "".join(f"{10 * (i % 10)},{10 * (i // 10)},-100\n" for i in range(100))
+    Path("old/as_run/sources.csv").write_text("x,y,z\n" + rows)
+    seissolc("report", "old")
+    seen = use("old")
+    assert "The surface in motion" in seen["cards"] and "Model and source" not in seen["sections"]
+    assert seen["on_map"][0]["fault"] == 1 and seen["on_map"][0]["source"] == 0
 
 
 def an_unfinished_run_with_three_thousand():
@@ -69,12 +108,14 @@ def an_unfinished_run_with_three_thousand():
     Path("many/receivers/s0.csv").write_text("t,vx,vy,vz\n")
     stations = "".join(f"s{i},{i % 50 * 100},{i // 50 * 100},0,solid\n" for i in range(3000))
     Path("many/as_run/stations.csv").write_text("name,x,y,z,medium\n" + stations)
+    Path("many/as_run/run.json").write_text(
+        json.dumps({"format_version": 1, "bounds": {"low": [0, 0, -900], "high": [5000, 6000, 0]}}))
     Path("many/as_run/sources.csv").write_text("x,y,z\n0,0,-500\n")
     seissolc("report", "many")
     assert os.path.getsize("many/report.html") < 12e6
     seen = use("many")
     assert seen["listed"] == ["s2999"] and {"3,000 receivers", "s2999"} <= set(seen["cards"])
-    assert "Distance from the source (km)" in seen["marks"]
+    assert "Epicentral distance (km)" in seen["marks"] and seen["on_map"][0]["station"] == 3001
     assert "This run has not finished. Its files reach t = 2.99 s." in seen["notes"]
 
 
@@ -104,5 +145,7 @@ receivers: {points: {a: [500, 500, -500]}}
 
 
 a_run_with_three_receivers()
+a_finite_fault_on_the_date_line_in_a_narrow_window()
 two_faults_under_a_sea()
+a_folder_of_the_first_release()
 an_unfinished_run_with_three_thousand()

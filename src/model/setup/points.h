@@ -38,7 +38,17 @@ enum { MODEL_MECHANISM_LINES = 10 };
 typedef struct model_mechanisms {
   int count;
   char lines[MODEL_MECHANISM_LINES][256];
+  double tensors[MODEL_MECHANISM_LINES][STRESSES]; /* That each line describes, or zeros. */
 } model_mechanisms;
+
+/* The sources in a few strokes, for a map. It is the same on all ranks. */
+enum { MODEL_MAX_OUTLINES = 48, MODEL_MAX_MARKS = 30 };
+typedef struct model_sketch {
+  int outline_count;
+  double outlines[MODEL_MAX_OUTLINES][4][3]; /* Rectangles that hold the finite faults, from the upper edge on. */
+  int64_t mark_count;                        /* Of the faults' hypocentres and all other points, */
+  double marks[MODEL_MAX_MARKS][3];          /* and the first of those. */
+} model_sketch;
 
 /* The low-pass of a config's sources. Its frequency is 0 if none has one, and FILTERS_DIFFER unless all agree. */
 enum { FILTERS_DIFFER = -1 };
@@ -68,6 +78,7 @@ typedef struct model_points {
   double airborne_speed, airborne_impedance; /* The least of the air around any source, or infinity. */
   model_event event;
   model_mechanisms mechanisms;
+  model_sketch sketch;
 
   /* The problem's sources: those that stay points, and this rank's cells' shares of those that are spread. */
   point_source *pieces;

@@ -179,5 +179,7 @@ status sources_set_clock(source_list *l);
 status sources_sum_up(source_list *l);
 void sources_list_mechanisms(const source_list *l);
 
+void sources_sketch(const source_list *l); /* Not collective. */
+
 /* The area of a pulse, or the most that is ever released by one that `cancels`. */
 double sources_amount(const time_function *f, bool *cancels);

@@ -10,6 +10,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_EVENTS_LISTED = 3, LINE = sizeof *(model_mechanisms){0}.lines };
 
@@ -60,10 +61,14 @@ static void describe_force(const double force[3], char *line) {
   }
 }
 
-static void describe_parts(const double parts[PARTS], char *line) {
+/* Ends the last line. */
+static void describe_parts(const source_list *l, const double parts[PARTS]) {
+  model_mechanisms *list = &l->m->points.mechanisms;
+  char *line = list->lines[list->count - 1];
   const bool has_moment = scalar_moment(parts) > CANCELLED * parts[MOMENT_SIZES];
   const bool has_force = vector_length(parts + FORCE) > CANCELLED * parts[FORCE_SIZES];
   text_append(line, LINE, ": ");
+  if (has_moment) memcpy(list->tensors[list->count - 1], parts, sizeof *list->tensors);
   if (has_moment) mechanism_describe(parts, line, LINE);
   if (has_moment && has_force) text_append(line, LINE, "; and ");
   if (has_force) describe_force(parts + FORCE, line);
@@ -85,7 +90,7 @@ static void list_item(const source_list *l, const source_item *item) {
   if (item->point_count > 1) text_append(line, LINE, ", the sum of %" PRId64, item->point_count);
   double sum[PARTS];
   sum_sources(l->m, item->first_own, item->own_count, item->kind != &source_in_fault, sum);
-  describe_parts(sum, line);
+  describe_parts(l, sum);
 }
 
 static void list_level(const source_list *l, const source_item *item) {
@@ -101,7 +106,7 @@ static void list_events(const source_list *l, const source_item *item) {
     double parts[PARTS];
     parts_of(e->moment, e->force, 1, parts);
     text_append(line, LINE, "  event %" PRId64, i + 1);
-    describe_parts(parts, line);
+    describe_parts(l, parts);
   }
 }
 
@@ -122,5 +127,5 @@ void sources_list_mechanisms(const source_list *l) {
   double sum[PARTS];
   text_append(line, LINE, "and %td more; the sum of all %" PRId64, end - item, l->item_count);
   sum_sources(l->m, 0, l->m->points.source_count, true, sum);
-  describe_parts(sum, line);
+  describe_parts(l, sum);
 }

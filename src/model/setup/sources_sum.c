@@ -69,6 +69,7 @@ status sources_sum_up(source_list *l) {
   model_event *event = &l->m->points.event;
   sum_moments(l->m);
   sources_list_mechanisms(l);
+  sources_sketch(l);
   find_hypocenter(l, event);
   event->place_count = l->point_count;
   event->shown_count = l->point_count < MODEL_MAX_SHOWN ? l->point_count : MODEL_MAX_SHOWN;

@@ -3,6 +3,7 @@
 #include "folder/folder.h"
 #include "observers/observer.h"
 #include "provenance/model_file.h"
+#include "report/overview.h"
 #include "setup/cell_file.h"
 
 static status create(void *self, const observer_setup *setup, error *err) {
@@ -19,19 +20,21 @@ static void input_files(const void *self, inventory *list) {
   inventory_add(list, OUTPUT_STATIONS);
   inventory_add(list, OUTPUT_SKIPPED);
   inventory_add(list, OUTPUT_SOURCES);
+  inventory_add(list, OUTPUT_OVERVIEW);
   inventory_add(list, OUTPUT_FILES);
 }
 
 static double input_bytes(const void *self, double share_left) {
   (void)share_left;
   const observer_setup *setup = self;
-  return as_run_bytes(setup->model);
+  return as_run_bytes(setup->model) + 2 * overview_bytes(setup->model); /* The report has it too. */
 }
 
 static status write_input(void *self, int64_t tick, error *err) {
   (void)tick;
   const observer_setup *setup = self;
-  return as_run_write(setup->directory, setup->config, setup->model, err);
+  TRY(as_run_write(setup->directory, setup->config, setup->model, err));
+  return overview_write(setup->model, setup->directory, err);
 }
 
 const observer as_run_observer = {

@@ -87,7 +87,10 @@ static point_sampler sampler_of(const snapshots *s) {
 
 static double bytes(const void *self, double share_left) {
   const snapshots *s = self;
-  return share_left * series_bytes(&s->series, (double)samples_up_to(s->interval, s->model->clock.end_time));
+  const submesh *g = &s->series.submesh;
+  const int64_t count = samples_up_to(s->interval, s->model->clock.end_time);
+  const double movie = g->selection.of_sides ? data_movie_bytes(submesh_parts(g), count) : 0;
+  return share_left * series_bytes(&s->series, (double)count) + movie;
 }
 
 static void sign(const void *self, signature *into) {
@@ -129,6 +132,8 @@ static void request(void *self, requests *all) {
 static status poll(void *self, error *err) { return series_poll(&((snapshots *)self)->series, err); }
 static status flush(void *self, error *err) { return series_flush(&((snapshots *)self)->series, err); }
 
+static status draw_surface(page_data *page, error *err) { return data_add_movie(page, "surface", err); }
+
 static void destroy(void *self) {
   snapshots *s = self;
   series_free(&s->series);
@@ -142,4 +147,5 @@ static void destroy(void *self) {
   .destroy = destroy
 
 const observer volume_observer = {.key = "volume", .create = create_volume, .files = volume_files, SNAPSHOT_CALLS};
-const observer surface_observer = {.key = "surface", .create = create_surface, .files = surface_files, SNAPSHOT_CALLS};
+const observer surface_observer = {
+    .key = "surface", .create = create_surface, .files = surface_files, .draw = draw_surface, SNAPSHOT_CALLS};

@@ -1,5 +1,5 @@
 # The page's own files become the strings of page.h. The scripts are joined in this order.
-set(scripts text.js plot.js maps.js faults.js traces.js run.js)
+set(scripts text.js plot.js sources.js degrees.js overlays.js maps.js movie.js faults.js model.js traces.js run.js)
 list(TRANSFORM scripts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/page/)
 add_custom_command(
   OUTPUT page.c
@@ -10,4 +10,4 @@ add_custom_command(
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 seissolc_module(report SOURCES ${sources} ${CMAKE_CURRENT_BINARY_DIR}/page.c
-                USES seissolc_seismograms seissolc_json PRIVATE seissolc_submesh)
+                USES seissolc_seismograms seissolc_json PRIVATE seissolc_submesh seissolc_plan)

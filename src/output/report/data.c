@@ -1,6 +1,8 @@
 #include "report/data.h"
 
+#include "folder/folder.h"
 #include "text/path.h"
+#include "text/text.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -44,6 +46,18 @@ char *data_find(page_data *d, const char *name) {
   if (path != NULL && access(path, F_OK) == 0) return path;
   free(path);
   return NULL;
+}
+
+char *data_find_snapshot(page_data *d, const char *series, int number) {
+  char name[INVENTORY_PATTERN_SIZE] = "";
+  text_append(name, sizeof name, "%s/%0*d.h5", series, OUTPUT_SNAPSHOT_DIGITS, number);
+  return data_find(d, name);
+}
+
+int data_count_snapshots(page_data *d, const char *series) {
+  int count = 0;
+  for (char *path; (path = data_find_snapshot(d, series, count)) != NULL; count++) free(path);
+  return count;
 }
 
 bool data_keeps(int64_t i, int64_t count, int64_t most) {

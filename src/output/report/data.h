@@ -24,13 +24,19 @@ void data_add_bytes(page_data *d, cJSON *parent, const char *key, const uint8_t 
 /* The path of a file in the folder, released with free(), or NULL if the run has left no such file. */
 char *data_find(page_data *d, const char *name);
 
+/* The same for a snapshot of a series, and the number of those that follow each other from the first on. */
+char *data_find_snapshot(page_data *d, const char *series, int number);
+int data_count_snapshots(page_data *d, const char *series);
+
 /* Whether item i of `count` is among `most` that are spread evenly from the first to the last. */
 bool data_keeps(int64_t i, int64_t count, int64_t most);
 
 /* The parts. Each adds nothing if its files are absent. */
-status data_add_run(page_data *d, error *err);                    /* about, finished, config, sources */
+status data_add_run(page_data *d, error *err);                    /* about, finished, config, sources, overview */
 status data_add_traces(page_data *d, error *err);                 /* traces */
 status data_add_maps(page_data *d, const char *name, error *err); /* maps */
+
+status data_add_movie(page_data *d, const char *series, error *err); /* movie */
 
 /* From the last snapshot in the folder of that name. */
 status data_add_faults(page_data *d, const char *series, error *err); /* faults */
@@ -39,5 +45,6 @@ status data_add_sea(page_data *d, const char *series, error *err);    /* sea */
 /* Under `key`: an array for each column of a time_series. */
 status data_add_time_series(page_data *d, const char *key, const char *name, const char *const *columns, error *err);
 
-/* About what `traces` takes on the page. */
+/* About what `movie` and `traces` take on the page. */
+double data_movie_bytes(int64_t triangle_count, int64_t snapshots);
 double data_traces_bytes(const recording *what, int64_t receivers, int64_t samples);

@@ -4,12 +4,12 @@
 
 #include "base/numbers.h"
 #include "base/vector.h"
-#include "folder/folder.h"
 #include "report/picture.h"
 #include "report/triangles.h"
-#include "text/text.h"
+#include "text/path.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Several faults share the pixels of one. */
 enum { LONGEST_SIDE = 800, MOST_SHOWN = 12, TAGS = 256, MAX_LAYERS = 3 };
@@ -182,11 +182,7 @@ static void add_sheet(page_data *d, cJSON *list, const painter *p, const sheet *
 static status check_datasets(const painter *p, const char *snapshot, error *err) {
   const triangles *t = &p->triangles;
   if (p->of_faults && submesh_file_rows(t->file, "tag", H5_INT32, 1) != t->total) return triangles_refuse(t, err);
-  for (int l = 0; l < p->layer_count; l++) {
-    if (submesh_file_rows(p->snapshot, p->layers[l].name, H5_FLOAT, 1) == t->point_total) continue;
-    return fail_at(err, BAD_INPUT, snapshot, 0, "has no %s that fits mesh.h5; restore the file, or remove it",
-                   p->layers[l].name);
-  }
+  for (int l = 0; l < p->layer_count; l++) TRY(triangles_need(t, p->snapshot, snapshot, p->layers[l].name, 1, err));
   return OK;
 }
 
@@ -208,22 +204,10 @@ static status paint_files(page_data *d, const char *mesh_path, const char *snaps
   return h5_check(p->snapshot, err);
 }
 
-/* Released with free(). NULL if there is none. */
-static char *find_last_snapshot(page_data *d, const char *series) {
-  char *last = NULL;
-  for (int number = 0;; number++) {
-    char name[INVENTORY_PATTERN_SIZE] = "";
-    text_append(name, sizeof name, "%s/%0*d.h5", series, OUTPUT_SNAPSHOT_DIGITS, number);
-    char *path = data_find(d, name);
-    if (path == NULL) return last;
-    free(last);
-    last = path;
-  }
-}
-
 static status add_series(page_data *d, const char *series, bool of_faults, error *err) {
   char *mesh_path = data_find(d, path_in(series, "mesh.h5").text);
-  char *snapshot = find_last_snapshot(d, series);
+  const int count = data_count_snapshots(d, series);
+  char *snapshot = count > 0 ? data_find_snapshot(d, series, count - 1) : NULL;
   painter *p = NULL;
   status st = OK;
   if (mesh_path == NULL || snapshot == NULL) goto done;

@@ -54,11 +54,8 @@ typedef struct painter {
 /* Lays the raster over all points. */
 static status measure(painter *p, error *err) {
   triangles *t = &p->triangles;
-  bounds box = bounds_empty();
-  for (int64_t first = 0; first < t->total; first += TRIANGLE_BLOCK) {
-    TRY(triangles_read(t, first, err));
-    for (int64_t i = 0; i < t->point_count; i++) bounds_add(&box, t->points[i]);
-  }
+  bounds box;
+  TRY(triangles_measure(t, &box, err));
   if (!raster_fits(&box)) return triangles_refuse(t, err);
   p->raster = raster_over((double[]){box.low[0], box.high[0]}, (double[]){box.low[1], box.high[1]}, LONGEST_SIDE);
   return OK;

@@ -32,13 +32,18 @@ cJSON *data_add_raster(page_data *d, cJSON *part, const raster *r) {
   return data_add(d, part, "layers", cJSON_CreateObject());
 }
 
-void data_add_picture(page_data *d, cJSON *layers, const char *name, const raster *r, const picture *p,
-                      raster_scale scale) {
-  if (p->least > p->most) return;
-  cJSON *item = data_add(d, layers, name, cJSON_CreateObject());
+cJSON *data_add_scale(page_data *d, cJSON *parent, const char *key, raster_scale scale) {
+  cJSON *item = data_add(d, parent, key, cJSON_CreateObject());
   data_add_number(d, item, "low", scale.low);
   data_add_number(d, item, "high", scale.high);
   data_add(d, item, "log", cJSON_CreateBool(scale.logarithmic));
+  return item;
+}
+
+void data_add_picture(page_data *d, cJSON *layers, const char *name, const raster *r, const picture *p,
+                      raster_scale scale) {
+  if (p->least > p->most) return;
+  cJSON *item = data_add_scale(d, layers, name, scale);
   data_add_number(d, item, "least", p->least);
   data_add_number(d, item, "most", p->most);
   data_add_numbers(d, item, "where", p->where, 3);

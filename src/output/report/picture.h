@@ -26,6 +26,9 @@ void picture_note(picture *p, double value, const double at[3], double area);
 /* Gives `part` the raster's size, and returns its object `layers`. */
 cJSON *data_add_raster(page_data *d, cJSON *part, const raster *r);
 
+/* Returns a new object with the scale's `low`, `high` and `log`. */
+cJSON *data_add_scale(page_data *d, cJSON *parent, const char *key, raster_scale scale);
+
 /* To those layers, unless no value was noted. */
 void data_add_picture(page_data *d, cJSON *layers, const char *name, const raster *r, const picture *p,
                       raster_scale scale);

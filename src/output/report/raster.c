@@ -45,16 +45,10 @@ void raster_cover(const raster *r, const double *const corners[3],
   visit(context, (int64_t)j * r->columns + i, (z[0] + z[1] + z[2]) / 3);
 }
 
-static uint8_t level_of(double value, raster_scale s) {
-  if (isnan(value)) return 0;
-  const double share = s.logarithmic ? log(value / s.low) / log(s.high / s.low) : (value - s.low) / (s.high - s.low);
-  return (uint8_t)(1 + round(254 * clamp_real(share, 0, 1)));
-}
-
 size_t raster_pack(const raster *r, const float *pixels, raster_scale scale, uint8_t *out) {
   size_t size = 0;
   for (int64_t i = 0; i < raster_size(r); i++) {
-    const uint8_t level = i > 0 && pixels[i] == pixels[i - 1] ? out[size - 1] : level_of(pixels[i], scale);
+    const uint8_t level = i > 0 && pixels[i] == pixels[i - 1] ? out[size - 1] : raster_level(pixels[i], scale);
     if (i == 0 || level != out[size - 1] || out[size - 2] == UINT8_MAX) {
       out[size++] = 0;
       out[size++] = level;

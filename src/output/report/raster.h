@@ -1,6 +1,7 @@
 /* Pixels over a rectangle of x and y, in rows from the north-west on. */
 #pragma once
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -25,6 +26,17 @@ typedef struct raster_scale {
   double low, high;
   bool logarithmic;
 } raster_scale;
+
+/* From 0 at `low` to 1 at `high`, and no further. */
+static inline double raster_share(double value, raster_scale s) {
+  const double share = s.logarithmic ? log(value / s.low) / log(s.high / s.low) : (value - s.low) / (s.high - s.low);
+  if (share > 1) return 1;
+  return share > 0 ? share : 0;
+}
+
+static inline uint8_t raster_level(double value, raster_scale s) {
+  return isnan(value) ? 0 : (uint8_t)(1.5 + 254 * raster_share(value, s));
+}
 
 /* Writes a pair of bytes, a length and a level, for each run of pixels. `out` has room for two bytes a pixel. Returns
  * the number of bytes. */

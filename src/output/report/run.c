@@ -16,21 +16,28 @@ static void leave_out_own_time(cJSON *about) {
   cJSON_DeleteItemFromObjectCaseSensitive(cJSON_GetObjectItemCaseSensitive(about, "seconds"), "report");
 }
 
-static status add_about(page_data *d, const char *path, error *err) {
-  cJSON *about = NULL;
-  TRY(json_load(path, &about, err));
-  const double version = json_find_number(about, "format_version");
+static status add_json(page_data *d, const char *key, const char *path, error *err) {
+  cJSON *item = NULL;
+  TRY(json_load(path, &item, err));
+  const double version = json_find_number(item, "format_version");
   if (version <= OUTPUT_FORMAT_VERSION) {
-    leave_out_own_time(about);
-    data_add(d, d->json.root, "about", about);
+    data_add(d, d->json.root, key, item);
     return OK;
   }
-  cJSON_Delete(about);
+  cJSON_Delete(item);
   if (isnan(version))
     return fail_at(err, BAD_INPUT, path, 0, "is damaged, or is not from seissolc; restore the file, or remove it");
   return fail_at(err, BAD_INPUT, path, 0, "has format version %g, and this seissolc knows %d; use a newer one", version,
                  OUTPUT_FORMAT_VERSION);
 }
+
+static status add_about(page_data *d, const char *path, error *err) {
+  TRY(add_json(d, "about", path, err));
+  leave_out_own_time(cJSON_GetObjectItemCaseSensitive(d->json.root, "about"));
+  return OK;
+}
+
+static status add_overview(page_data *d, const char *path, error *err) { return add_json(d, "overview", path, err); }
 
 static status add_config(page_data *d, const char *path, error *err) {
   char *text = NULL;
@@ -72,5 +79,6 @@ status data_add_run(page_data *d, error *err) {
   data_add(d, d->json.root, "finished", cJSON_CreateBool(finished));
   if (!finished) TRY(add_if_there(d, OUTPUT_RUN, add_about, err));
   TRY(add_if_there(d, OUTPUT_CONFIG, add_config, err));
+  TRY(add_if_there(d, OUTPUT_OVERVIEW, add_overview, err));
   return add_if_there(d, OUTPUT_SOURCES, add_sources, err);
 }

@@ -48,3 +48,18 @@ status triangles_read(triangles *t, int64_t first, error *err) {
   h5_read(t->file, "points", 1, &low, &t->point_count, t->points);
   return h5_check(t->file, err);
 }
+
+status triangles_measure(triangles *t, bounds *out, error *err) {
+  *out = bounds_empty();
+  for (int64_t first = 0; first < t->total; first += TRIANGLE_BLOCK) {
+    TRY(triangles_read(t, first, err));
+    for (int64_t i = 0; i < t->point_count; i++) bounds_add(out, t->points[i]);
+  }
+  return OK;
+}
+
+status triangles_need(const triangles *t, h5_file *snapshot, const char *path, const char *name, int components,
+                      error *err) {
+  if (submesh_file_rows(snapshot, name, H5_FLOAT, components) == t->point_total) return OK;
+  return fail_at(err, BAD_INPUT, path, 0, "has no %s that fits mesh.h5; restore the file, or remove it", name);
+}

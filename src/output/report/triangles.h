@@ -29,4 +29,10 @@ status triangles_open(const char *path, triangles *t, error *err);
 /* Reads the block that starts at a multiple of TRIANGLE_BLOCK. */
 status triangles_read(triangles *t, int64_t first, error *err);
 
+status triangles_measure(triangles *t, bounds *out, error *err); /* Reads all blocks. */
+
+/* Refuses a snapshot, whose file is at `path`, that lacks this variable at their points. */
+status triangles_need(const triangles *t, h5_file *snapshot, const char *path, const char *name, int components,
+                      error *err);
+
 status triangles_refuse(const triangles *t, error *err); /* For a file whose triangles make no picture. */

@@ -31,15 +31,30 @@ function contoursOf(fault) {
   return {layer, step, terraces: terracesOf(layer, step, 0).map(terrace => Math.min(terrace, highest))};
 }
 
+// The pixel amid those that ruptured first.
+function startPixel(fault) {
+  const times = pixelsOf(fault, fault.layers.rupture_time), early = levelReached(fault, 0.01), starts = [];
+  times.forEach((level, at) => {
+    if (level > 0 && level <= early) starts.push([at % fault.columns, Math.floor(at / fault.columns)]);
+  });
+  return [0, 1].map(d => starts.map(at => at[d]).sort((a, b) => a - b)[starts.length >> 1]);
+}
+
+// Where and when it began to rupture, if it has.
+function faultStart(fault) {
+  if (!fault.layers.rupture_time) return null;
+  const {x, y, columns, rows} = fault, [i, j] = startPixel(fault);
+  return {time: fault.layers.rupture_time.least,
+          position: faultPoint(fault, x[0] + (x[1] - x[0]) * (i + 0.5) / columns, y[1] - (y[1] - y[0]) * (j + 0.5) / rows)};
+}
+
 // Labels the contours along the row of pixels where the rupture began, towards its farther end.
 function labelContours(layer, box, fault) {
   const {columns, rows, contours: {step, terraces}} = fault, times = pixelsOf(fault, fault.layers.rupture_time);
-  const early = levelReached(fault, 0.01), starts = [...times.keys()].filter(at => times[at] > 0 && times[at] <= early);
-  const start = starts[starts.length >> 1], line = Math.floor(start / columns);
-  const way = start % columns < columns / 2 ? 1 : -1;
+  const [start, line] = startPixel(fault), way = start < columns / 2 ? 1 : -1;
   const y = clamp(box.top + (line + 0.5) / rows * (box.bottom - box.top), box.top + 8, box.bottom - 8);
   let lastX = -Infinity, lastTerrace = -1;
-  for (let i = start % columns; i + way >= 0 && i + way < columns; i += way) {
+  for (let i = start; i + way >= 0 && i + way < columns; i += way) {
     const [here, next] = [i, i + way].map(column => times[line * columns + column]);
     const x = box.left + (i + 0.5) / columns * (box.right - box.left);
     const hasRoom = Math.abs(x - lastX) > 44 && x > box.left + 16 && x < box.right - 16;
@@ -53,14 +68,14 @@ function faultFigure(fault, chosen) {
   const [length, breadth] = [fault.x, fault.y].map(([a, b]) => b - a), contours = fault.contours;
   return figure(`Fault ${fault.tag}`, (width, begin) => {
     const name = chosen(), {title, unit, colours} = FAULT_KINDS[name], shown = fault.layers[name];
-    const box = trueToScale(width, length, breadth, 420), plain = Math.max(length, breadth) < 2000;
-    const axis = (text, low, high) => ({label: text, unit: "m", low, high, plain});
-    const {layer, paint, x, y} = begin(box.bottom + 42, box,
-      isLevel(fault) ? axis("x, east", ...fault.x) : axis("Along strike", 0, length),
-      isLevel(fault) ? axis("y, north", ...fault.y) : {...axis("Down dip", 0, breadth), falls: true},
-      {grid: false, titleAt: box.left - 48, spacing: 48});
+    const box = trueToScale(width, length, breadth, 420);
+    const [along, down] = isLevel(fault) ? lengthAxes(["x, east", ...fault.x], ["y, north", ...fault.y])
+                                         : lengthAxes(["Along strike", 0, length], ["Down dip", 0, breadth]);
+    const {layer, paint, x, y} = begin(box.height, box, along, {...down, falls: !isLevel(fault)},
+      {grid: false, titleAt: box.left - 44, spacing: 48});
     const context = paint();
-    paintLayer(context, box, fault, shown, colours, {under: fault.layers.slip, contours});
+    paintImage(context, box, layerImage(fault, byLevel(level => colours((level - 1) / 254)), shown,
+                                        {under: fault.layers.slip, contours}));
     drawColourBar(layer, context, box,
       {label: title, unit, low: shown.low, high: shown.high, plain: unit === "s"}, colours);
     if (contours) labelContours(layer, box, fault);

@@ -1,6 +1,6 @@
-// The maps, seen from above, with sources and stations.
+// The maps, seen from above.
 
-const HEAT = palette("#fdf6dd", "#fbd98a", "#f5a04e", "#e05f3f", "#ad2c54", "#681b62", "#221443");
+const HEAT = palette("#fffef5", "#fff0a5", "#fec953", "#fb8c2f", "#ea3f1e", "#b80d1f", "#6b0018");
 const SEA = palette("#f3f9e4", "#bfe5c0", "#6cc5bd", "#2e9bbd", "#2768aa", "#283a84", "#121a45");
 const SWING = palette("#17457e", "#6fa8cf", "#ffffff", "#e88f6c", "#9c1c2b");
 const LAND = palette("#4f8a68", "#a3bd7e", "#e6dba2", "#c39a68", "#8d6a55");
@@ -30,9 +30,8 @@ function pixelsOf(maps, layer) {
   return layer.pixels;
 }
 
-function levelValue({low, high, log}, level) {
-  return log ? low * (high / low) ** ((level - 1) / 254) : low + (high - low) * (level - 1) / 254;
-}
+const shareValue = ({low, high, log}, share) => (log ? low * (high / low) ** share : low + (high - low) * share);
+const levelValue = (layer, level) => shareValue(layer, (level - 1) / 254);
 
 const mapValue = (name, value, digits) =>
   name === "sound_level" ? `${rounded(value)} dB` : quantity(value, MAP_KINDS[name].unit, digits);
@@ -50,8 +49,8 @@ function pixelAt(maps, x, y) {
 }
 
 // A run with faults has no band to resolve, so only what had not died down is doubted.
-const stillOf = (maps, name) => maps.layers[MAP_KINDS[name].mask?.replace("resolved", "died_down")];
-const maskOf = (maps, name) => maps.layers[MAP_KINDS[name].mask] ?? stillOf(maps, name);
+const stillOf = (maps, name) => maps.layers[MAP_KINDS[name]?.mask?.replace("resolved", "died_down")];
+const maskOf = (maps, name) => maps.layers[MAP_KINDS[name]?.mask] ?? stillOf(maps, name);
 
 // What to add to a map's largest value if it lies where it is not to be trusted.
 function doubtOfLargest(maps, name) {
@@ -69,113 +68,88 @@ const byLevel = make => Array.from({length: 256}, (_, level) => make(level));
 // For each level of a layer, how many contours lie under it. They are `lift` steps above the round values.
 const terracesOf = (layer, step, lift) => byLevel(level => Math.floor(levelValue(layer, level) / step - lift));
 
-// Grey where only the layer `under` has a value, and hatched where `mask` is 0. `contours` is {layer, terraces}.
-function paintLayer(context, box, maps, layer, colours, {under, mask, contours}) {
+// `plain` has each level's colour. It is grey where only the layer `under` has a value, and hatched where `mask` is 0.
+// `contours` is {layer, terraces}.
+function layerImage(maps, plain, layer, {under, mask, contours, light}) {
   const {columns, rows} = maps, [pixels, ground, trusted, levels] =
     [layer, under, mask, contours?.layer].map(own => own && pixelsOf(maps, own));
-  const plain = byLevel(level => colours((level - 1) / 254));
-  const marked = plain.map(c => c.map(v => (c[1] > 110 ? 0.55 * v : 0.55 * v + 115)));
-  const hatch = plain.map(c => c.map(v => (c[1] > 205 ? 0.72 * v : 0.45 * v + 140)));
-  const crosses = (a, b) =>
-    levels?.[a] > 0 && levels[b] > 0 && contours.terraces[levels[a]] !== contours.terraces[levels[b]];
-  paintPixels(context, box, columns, rows, (i, j) => {
+  const marked = plain.map(c => c.map(v => (c[1] > 60 ? 0.62 * v : 0.7 * v + 76)));
+  const hatch = plain.map(c => c.map(v => (c[1] > 60 ? 0.72 * v : 0.6 * v + 102))), terraces = contours?.terraces;
+  const crosses = (a, b) => levels[a] > 0 && levels[b] > 0 && terraces[levels[a]] !== terraces[levels[b]];
+  return pixelImage(columns, rows, (i, j) => {
     const at = j * columns + i;
-    if (pixels[at] === 0) return ground?.[at] > 0 ? [232, 235, 239] : null;
-    if (trusted?.[at] === 1 && (i + j) % 20 < 4) return hatch[pixels[at]];
-    const contour = (i + 1 < columns && crosses(at, at + 1)) || crosses(at, at + columns);
+    if (pixels[at] === 0) return ground?.[at] > 0 && [232, 235, 239];
+    if (trusted?.[at] === 1 && (i + j) % 20 < 2) return hatch[pixels[at]];
+    const contour = levels && ((i + 1 < columns && crosses(at, at + 1)) || (j + 1 < rows && crosses(at, at + columns)));
     return (contour ? marked : plain)[pixels[at]];
-  });
+  }, light);
 }
 
-function paintMap(context, box, maps, name) {
-  const {height} = maps.layers, step = height && contourStep(maps);
-  paintLayer(context, box, maps, maps.layers[name], MAP_KINDS[name].colours,
-    {under: height, mask: maskOf(maps, name),
-     contours: step > 0 && {layer: height, terraces: terracesOf(height, step, 0.02)}});
-}
-
-// A box in the middle of a figure, with room for a colour bar. It is true to scale, unless that leaves a mere strip.
-function trueToScale(width, spanX, spanY, tallest) {
-  const zoom = Math.min((width - 150) / spanX, tallest / spanY);
-  const [across, up] = [Math.max(spanX * zoom, 90), Math.max(spanY * zoom, 110)], left = (width - across) / 2 - 14;
-  return {left, right: left + across, top: 8, bottom: 8 + up};
-}
-
-function star(x, y, radius) {
-  const points = Array.from({length: 10}, (_, k) => {
-    const r = k % 2 ? 0.42 * radius : radius, angle = k * Math.PI / 5;
-    return `${x + r * Math.sin(angle)},${y - r * Math.cos(angle)}`;
-  });
-  return svg("polygon", {points: points.join(" "), class: "source", "stroke-width": radius / 9});
-}
-
-function triangle(x, y, radius, kind) {
-  const points = `${x},${y - radius} ${x + radius},${y + 0.7 * radius} ${x - radius},${y + 0.7 * radius}`;
-  return svg("polygon", {points, class: `station ${kind}`, "stroke-width": radius / 6});
-}
-
-// The rectangle that holds a fault, as seen from above. Its upper edge is bold.
-function drawFaultOutline(layer, box, x, y, fault) {
-  const corners = faultCorners(fault)
-    .map(at => `${clamp(x.at(at[0]), box.left, box.right)},${clamp(y.at(at[1]), box.top, box.bottom)}`);
-  layer.append(svg("polygon", {points: corners.join(" "), class: "fault"}));
-  if (!isLevel(fault)) layer.append(svg("polyline", {points: corners.slice(0, 2).join(" "), class: "fault top"}));
-}
-
-// Returns the stations that are in the box, with their pixels.
-function drawMarkers(layer, box, x, y, run, receivers) {
-  const located = things => things.filter(thing => thing.position)
-    .map(thing => ({thing, x: x.at(thing.position[0]), y: y.at(thing.position[1])}))
-    .filter(p => p.x >= box.left - 1 && p.x <= box.right + 1 && p.y >= box.top - 1 && p.y <= box.bottom + 1);
-  const stations = located(receivers), sources = located(run.sources), named = [];
-  const radius = clamp(60 / Math.sqrt(stations.length), 1.1, 6);
-  const lowestLast = [...stations].sort((a, b) => b.thing.position[2] - a.thing.position[2]);
-  const kindOf = ({fluid}) => (stations.length > 300 ? "dense" : fluid ? "fluid" : "");
-  for (const fault of run.faults?.sheets ?? []) drawFaultOutline(layer, box, x, y, fault);
-  for (const p of lowestLast) layer.append(triangle(p.x, p.y, radius, kindOf(p.thing)));
-  const chosen = stations.filter(p => p.thing === run.chosen);
-  for (const p of chosen) layer.append(triangle(p.x, p.y, 7, "chosen"));
-  for (const p of sources) layer.append(star(p.x, p.y, sources.length > 20 ? 3 : 10));
-  for (const p of stations.length <= 25 ? [...chosen, ...stations] : chosen) {
-    if (named.some(other => Math.abs(other.x - p.x) < 80 && Math.abs(other.y - p.y) < 14)) continue;
-    const side = p.x > box.right - 100 ? -1 : 1;
-    layer.append(label(p.x + 9 * side, p.y - 7, side > 0 ? "start" : "end", shortName(p.thing), {class: "tag"}));
-    named.push(p);
-  }
-  return stations;
-}
-
-// `view` gives the receivers to mark, and the name of the layer of `maps` under them, if there is one.
-function mapFigure(run, maps, view) {
-  const node = figure("Map", (width, begin) => {
-    const {name, receivers} = view(), [spanX, spanY] = [maps.x, maps.y].map(([a, b]) => b - a);
-    const box = trueToScale(width, spanX, spanY, 520);
-    const axis = (title, [low, high]) => ({label: title, unit: "m", low, high});
-    const inKilometres = a => (Math.max(spanX, spanY) < 2000 ? {...a, plain: true} : a);
-    const {layer, paint, x, y} = begin(box.bottom + 42, box, inKilometres(axis("x, east", maps.x)),
-      inKilometres(axis("y, north", maps.y)), {grid: !name, titleAt: box.left - 48, spacing: 56});
-    if (name) {
-      const context = paint(), {unit, colours} = MAP_KINDS[name], {low, high, log} = maps.layers[name];
-      const shown = log || low === -high ? unitFor(high, unit) : {factor: 1, name: unit};
-      paintMap(context, box, maps, name);
-      drawColourBar(layer, context, box, {low: low / shown.factor, high: high / shown.factor, log,
-        label: name === "sound_level" ? `${unit}, ${soundBand(run)}` : shown.name}, colours);
+// The terrain as lit from the north-west. Slopes count against their usual size, so that low hills show too.
+function relief(maps) {
+  const {columns, rows} = maps, heights = pixelsOf(maps, maps.layers.height), reach = 5;
+  const slopes = new Float32Array(columns * rows);
+  let power = 0;
+  for (let j = 0, at = 0; j < rows; j++) {
+    for (let i = 0; i < columns; i++, at++) {
+      const behind = heights[Math.max(j - reach, 0) * columns + Math.max(i - reach, 0)];
+      const ahead = heights[Math.min(j + reach, rows - 1) * columns + Math.min(i + reach, columns - 1)];
+      if (behind > 0 && ahead > 0) slopes[at] = ahead - behind;
+      power += slopes[at] ** 2;
     }
-    const stations = drawMarkers(layer, box, x, y, run, receivers);
+  }
+  const usual = Math.sqrt(power / slopes.length) || 1;
+  return slopes.map(slope => clamp(0.97 + 0.045 * slope / usual, 0.8, 1.06));
+}
+
+// What mapFigure draws of a layer. One that is stored by its logarithm may be shown `linear`, from 0 on.
+function mapPicture(run, maps, name, linear) {
+  const layer = maps.layers[name], {height} = maps.layers, {unit, colours} = MAP_KINDS[name], {low, high, log} = layer;
+  const step = run.shown.terrain && height && contourStep(maps), isStretched = log && linear;
+  const plain = byLevel(level => colours(isStretched ? levelValue(layer, level) / high : (level - 1) / 254));
+  const shown = log || low === -high ? unitFor(high, unit) : {factor: 1, name: unit};
+  return {
+    image: layerImage(maps, plain, layer, {under: height, mask: run.shown.hatching ? maskOf(maps, name) : null,
+      ...step > 0 && {contours: {layer: height, terraces: terracesOf(height, step, 0.02)},
+                      light: maps.relief ??= relief(maps)}}),
+    bar: {low: isStretched ? 0 : low / shown.factor, high: high / shown.factor, log: log && !linear,
+          label: name === "sound_level" ? `${unit}, ${soundBand(run)}` : shown.name},
+    colours,
+    read: at => {
+      const level = pixelsOf(maps, layer)[at], isFloor = level === 1 && name !== "sea_height";
+      return level > 0 && `${isFloor ? "at most" : "about"} ${mapValue(name, levelValue(layer, level), 2)}`;
+    },
+  };
+}
+
+// picture() gives {image, bar, colours, read} over the pixels of `maps`, or nothing. repaint() renews the image alone.
+function mapFigure(run, maps, picture) {
+  const node = figure("Map", (width, begin) => {
+    let shown = picture();
+    const box = trueToScale(width, maps.x[1] - maps.x[0], maps.y[1] - maps.y[0], 520);
+    const {layer, paint, x, y} = begin(box.height, box, ...lengthAxes(["x, east", ...maps.x], ["y, north", ...maps.y]),
+      {grid: !shown, titleAt: box.left - 44, spacing: 56});
+    if (shown) {
+      const context = paint();
+      paintImage(context, box, shown.image);
+      drawColourBar(layer, context, box, shown.bar, shown.colours);
+      node.repaint = () => paintImage(context, box, (shown = picture()).image);
+    }
+    const stations = drawOverlays(layer, box, at => [x.at(at[0]), y.at(at[1])], run);
     const from = (p, px, py) => Math.hypot(p.x - px, p.y - py);
     const near = (px, py) =>
-      stations.filter(p => from(p, px, py) < 9).sort((a, b) => from(a, px, py) - from(b, px, py))[0]?.thing;
+      stations.filter(p => from(p, px, py) < 9).sort((a, b) => from(a, px, py) - from(b, px, py))[0]?.r;
     const read = (px, py) => {
-      const level = name ? pixelsOf(maps, maps.layers[name])[pixelAt(maps, x.value(px), y.value(py))] : 0;
-      const isFloor = level === 1 && name !== "sea_height";
-      const value = level > 0 &&
-        `${isFloor ? "at most" : "about"} ${mapValue(name, levelValue(maps.layers[name], level), 2)}`;
-      return [near(px, py)?.name, value, `x ${minus(x.value(px).toFixed(0))} m, y ${minus(y.value(py).toFixed(0))} m`]
+      const at = [x.value(px), y.value(py)];
+      return [near(px, py)?.name, shown?.read(pixelAt(maps, ...at)),
+              `x ${minus(at[0].toFixed(0))} m, y ${minus(at[1].toFixed(0))} m`, degreesText(run, ...at)]
         .filter(line => line).join("\n");
     };
     return {read, pick: (px, py) => near(px, py) && run.choose(near(px, py))};
   });
+  node.repaint = () => {};
   run.onChoice.push(node.redraw);
+  run.onLayers.push(node.redraw);
   return node;
 }
 
@@ -201,48 +175,52 @@ function mapCaption(run, name) {
   return parts.join(" ");
 }
 
+// Colours are linear, so that strong motion stands out, unless that would leave most of the map blank.
 function mapCard(run, names, first) {
-  const options = names.map(name => html("option", {value: name}, MAP_KINDS[name].title));
-  const menu = html("select", {class: "heading", "aria-label": "Map"}, options);
-  const marks = html("input", {type: "checkbox", checked: "", change: () => map.redraw()});
-  const map = mapFigure(run, run.maps, () => ({name: menu.value, receivers: marks.checked ? run.receivers : []}));
-  const caption = note(mapCaption(run, first));
-  menu.value = first;
-  menu.addEventListener("change", () => {
-    caption.textContent = mapCaption(run, menu.value);
-    map.redraw();
+  const {maps} = run, view = {name: first}, caption = note();
+  let key = null, picture = null;
+  const map = mapFigure(run, maps, () => {
+    const wanted = [view.name, view.linear, run.shown.terrain, run.shown.hatching].join();
+    if (wanted !== key) [key, picture] = [wanted, mapPicture(run, maps, view.name, view.linear)];
+    return picture;
   });
-  return card(menu, run.receivers[0]?.position && html("label", {class: "note"}, marks, " Receivers"), map, caption);
+  const scaling = checkbox("Logarithmic", false, on => ((view.linear = !on), map.redraw()));
+  const choose = name => {
+    const {log, mean, most} = maps.layers[name];
+    Object.assign(view, {name, linear: mean > 0.08 * most});
+    scaling.hidden = !log;
+    scaling.firstChild.checked = !view.linear;
+    caption.textContent = mapCaption(run, name);
+    map.redraw();
+  };
+  choose(first);
+  return card(menu("Map", names.map(name => [name, MAP_KINDS[name].title]), first, choose), scaling, map, caption);
 }
 
 function seaCard(run) {
-  const sheet = run.sea.sheets[0], {height} = sheet.layers;
-  const map = mapFigure(run, {...sheet, layers: {sea_height: height}},
-                        () => ({name: "sea_height", receivers: run.receivers}));
-  return card(MAP_KINDS.sea_height.title, null, map, note(
+  const sheet = run.sea.sheets[0], {height} = sheet.layers, maps = {...sheet, layers: {sea_height: height}};
+  const picture = mapPicture(run, maps, "sea_height");
+  return card(MAP_KINDS.sea_height.title, null, mapFigure(run, maps, () => picture), note(
     `At t = ${rounded(run.sea.time)} s. Highest: ${quantity(height.most, "m")} at ` +
     `${place(height.where.slice(0, 2).map(Math.round))}. Lowest: ${quantity(height.least, "m")}.`));
 }
 
-function markerNote(run) {
-  return [run.faults && "Red outlines hold the faults, and are bold at the top. ",
-          run.sources.length > 0 ? "Stars are sources and triangles" : "Triangles",
-          " are receivers, blue in a fluid. Click one to see its records."];
+function planCard(run) {
+  const box = run.about.bounds, extent = k => [box.low[k], box.high[k]];
+  return box && card("Sources and receivers", null, mapFigure(run, {x: extent(0), y: extent(1)}, () => null),
+                     note("This folder has no maps of peak motion."));
 }
 
 function mapSection(run) {
-  const maps = run.maps, sea = run.sea?.sheets[0].layers.height && seaCard(run);
-  if (!maps && sea) return [row("", sea), note(markerNote(run))];
-  if (!maps) {
-    const box = run.about.bounds, extent = k => [box.low[k], box.high[k]];
-    const plan = box && mapFigure(run, {x: extent(0), y: extent(1)}, () => ({receivers: run.receivers}));
-    return box && [card("Sources and receivers", null, plan,
-      note("This folder has no maps of peak motion. ", markerNote(run)))];
-  }
-  const names = Object.keys(MAP_KINDS).filter(name => maps.layers[name]), step = contourStep(maps);
-  const shown = ["peak_velocity", "sound_level", "peak_pressure", "peak_acceleration", "height"]
-    .filter(name => names.includes(name)).slice(0, sea ? 1 : 2);
-  return [row("", shown.map(name => mapCard(run, names, name)), sea),
-          note(`Peaks up to ${rounded(maps.time)} s on ${counted(maps.triangles, "triangle")}. `,
-               step > 0 && `Contours of height are ${quantity(step, "m")} apart. `, markerNote(run))];
+  const {maps} = run;
+  const others = [run.sea?.sheets[0].layers.height && seaCard(run), run.movie && movieCard(run)].filter(c => c);
+  const step = maps && contourStep(maps);
+  const names = Object.keys(MAP_KINDS).filter(name => maps?.layers[name] && (name !== "height" || step > 0));
+  const firsts = ["peak_velocity", "sound_level", "peak_pressure", "peak_acceleration", "height"]
+    .filter(name => names.includes(name)).slice(0, others.length === 1 && !names.includes("sound_level") ? 1 : 2);
+  const cards = [...firsts.map(name => mapCard(run, names, name)), ...others];
+  const all = cards.length > 0 ? cards : [planCard(run)].filter(c => c);
+  return all.length > 0 && [layerSwitches(run), row("", all),
+    note(maps && `Peaks up to ${rounded(maps.time)} s on ${counted(maps.triangles, "triangle")}. `,
+         step > 0 && `Contours of height are ${quantity(step, "m")} apart. `, markerNote(run))];
 }

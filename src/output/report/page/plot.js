@@ -23,13 +23,13 @@ function logTicks(low, high, parts) {
   return ticks.filter(t => t >= low * (1 - 1e-9) && t <= high * (1 + 1e-9));
 }
 
-// Lays an axis {low, high, label, unit, log, plain, ticks} from one pixel to another. Its unit takes the prefix that
-// suits its range, unless it is `plain` or logarithmic. `ticks` may list {value, text}. A y axis that `falls` has
-// its low end at the top.
+// Lays an axis {low, high, label, unit, log, plain, size, ticks} from one pixel to another. Its unit takes the prefix
+// that suits `size` or else its range, unless it is `plain` or logarithmic. `ticks` may list {value, text}. A y axis
+// that `falls` has its low end at the top.
 function scale(axis, from, to, spacing) {
   const low = axis.low, high = axis.high > low ? axis.high : axis.log ? 10 * low : low + 1;
   const warp = axis.log ? Math.log : x => x, unwarp = axis.log ? Math.exp : x => x;
-  const size = Math.max(Math.abs(low), Math.abs(high)), parts = Math.floor(Math.abs(to - from) / spacing);
+  const size = axis.size ?? Math.max(Math.abs(low), Math.abs(high)), parts = Math.floor(Math.abs(to - from) / spacing);
   const unit = axis.plain || axis.log || !axis.unit ? {factor: 1, name: axis.unit} : unitFor(size, axis.unit);
   const powers = axis.log && high / low > 2000;
   const text = value => rounded(value / unit.factor, 10).replace(/^1 × /, "");
@@ -49,21 +49,59 @@ const rule = (x1, y1, x2, y2, kind) => svg("line", {x1, y1, x2, y2, class: kind}
 const sideTitle = (x, y, text) =>
   label(0, 0, "middle", text, {class: "title", transform: `translate(${x} ${y}) rotate(-90)`});
 
+const boxHolds = (box, x, y) => x >= box.left - 1 && x <= box.right + 1 && y >= box.top - 1 && y <= box.bottom + 1;
+
+// A part of a layer that shows nothing outside the box.
+function clippedLayer(layer, {left, right, top, bottom}) {
+  const [width, height] = [right - left, bottom - top];
+  return layer.appendChild(svg("svg", {x: left, y: top, width, height, viewBox: [left, top, width, height], class: "clip"}));
+}
+
+const RULER = Object.assign(html("canvas").getContext("2d"), {font: `12px ${getComputedStyle(document.body).fontFamily}`});
+const textWidth = text => RULER.measureText(text).width;
+
+// Keeps labels apart, and inside a box. put() takes the first of its spots, each [x, y, anchor], that has room, and
+// leaves the label out if none has.
+function labeller(box = {left: -Infinity, right: Infinity, top: -Infinity, bottom: Infinity}) {
+  const taken = [], layer = svg("g");
+  const isFree = a => boxHolds(box, a.left, a.top) && boxHolds(box, a.right, a.bottom) &&
+    !taken.some(b => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom);
+  return {
+    layer,
+    keepClear: (x, y, radius) => taken.push({left: x - radius, right: x + radius, top: y - radius, bottom: y + radius}),
+    put(text, spots, kind = "") {
+      const width = textWidth(text);
+      for (const [x, y, anchor] of spots) {
+        const left = x - width * {start: 0, middle: 0.5, end: 1}[anchor];
+        const room = {left: left - 2, right: left + width + 2, top: y - 11, bottom: y + 2};
+        if (!isFree(room)) continue;
+        taken.push(room);
+        layer.append(label(x, y, anchor, text, {class: kind}));
+        return;
+      }
+    },
+  };
+}
+
 function drawAxes(layer, {left, right, top, bottom}, x, y, {grid = true, titleAt = 12}) {
+  const labels = labeller();
+  layer.append(labels.layer);
   for (const tick of x.ticks) {
     const at = x.at(tick.value);
     if (grid) layer.append(rule(at, top, at, bottom, "grid"));
     layer.append(rule(at, bottom, at, bottom + 4, "axis"));
-    if (x.title) layer.append(label(at, bottom + 17, "middle", tick.text));
+    if (x.title) labels.put(tick.text, [[at, bottom + 17, "middle"]]);
   }
   for (const tick of y.ticks) {
     const at = y.at(tick.value);
     if (grid) layer.append(rule(left, at, right, at, "grid"));
-    layer.append(rule(left - 4, at, left, at, "axis"), label(left - 7, at + 4, "end", tick.text));
+    layer.append(rule(left - 4, at, left, at, "axis"));
+    labels.put(tick.text, [[left - 7, at + 4, "end"]]);
   }
   layer.append(svg("path", {d: `M${left} ${top}V${bottom}H${right}`, class: "axis"}));
   if (x.title) layer.append(label((left + right) / 2, bottom + 35, "middle", x.title, {class: "title"}));
-  if (y.title) layer.append(sideTitle(titleAt, (top + bottom) / 2, y.title));
+  const widest = Math.max(0, ...y.ticks.map(tick => textWidth(tick.text)));
+  if (y.title) layer.append(sideTitle(Math.min(titleAt, left - 12 - widest), (top + bottom) / 2, y.title));
 }
 
 // An element that calls draw(width, begin) whenever it must be drawn. begin(height, box, xAxis, yAxis, options) clears
@@ -160,27 +198,57 @@ function palette(...colours) {
   };
 }
 
-// Draws width x height pixels over a box. colourAt(column, row) gives [red, green, blue], or nothing.
-function paintPixels(context, box, width, height, colourAt) {
-  const image = new ImageData(width, height), canvas = html("canvas", {width, height});
+// A canvas. colourAt(column, row) gives [red, green, blue], or nothing. `light` may have a factor for each pixel.
+function pixelImage(width, height, colourAt, light) {
+  const image = new ImageData(width, height), canvas = html("canvas", {width, height}), {data} = image;
   for (let j = 0, at = 0; j < height; j++) {
-    for (let i = 0; i < width; i++, at += 4) {
-      const colour = colourAt(i, j);
+    for (let i = 0; i < width; i++, at++) {
+      const colour = colourAt(i, j), factor = light ? light[at] : 1;
       if (!colour) continue;
-      image.data.set(colour, at);
-      image.data[at + 3] = 255;
+      for (let k = 0; k < 3; k++) data[4 * at + k] = colour[k] * factor;
+      data[4 * at + 3] = 255;
     }
   }
   canvas.getContext("2d").putImageData(image, 0, 0);
-  context.drawImage(canvas, box.left, box.top, box.right - box.left, box.bottom - box.top);
+  return canvas;
+}
+
+function paintImage(context, box, image) {
+  const place = [box.left, box.top, box.right - box.left, box.bottom - box.top];
+  context.clearRect(...place);
+  context.drawImage(image, ...place);
+}
+
+// A box in the middle of a figure, and the figure's height. It is true to scale, unless that leaves a mere strip. There
+// is room for a colour bar beside it, or under it in a narrow figure.
+function trueToScale(width, spanX, spanY, tallest) {
+  const barIsUnder = width < 440, zoom = Math.min((width - (barIsUnder ? 70 : 136)) / spanX, tallest / spanY);
+  const [across, up] = [Math.max(spanX * zoom, 90), Math.max(spanY * zoom, 110)];
+  const left = (width - across) / 2 + (barIsUnder ? 22 : -11);
+  return {left, right: left + across, top: 8, bottom: 8 + up, barIsUnder, height: up + (barIsUnder ? 104 : 50)};
+}
+
+// Each is [label, low, high]. Both are in km, or both in m.
+function lengthAxes(...axes) {
+  const plain = axes.every(([, low, high]) => high - low < 2000);
+  return axes.map(([text, low, high]) => ({label: text, unit: "m", low, high, plain, size: 1000}));
 }
 
 function drawColourBar(layer, context, box, axis, colours) {
+  if (box.barIsUnder) {
+    const bar = {...box, top: box.bottom + 46, bottom: box.bottom + 57};
+    paintImage(context, bar, pixelImage(256, 1, i => colours(i / 256)));
+    drawAxes(layer, bar, scale(axis, box.left, box.right, 64), {ticks: []}, {grid: false});
+    return;
+  }
   const bar = {...box, left: box.right + 12, right: box.right + 25}, s = scale(axis, box.bottom, box.top, 40);
-  paintPixels(context, bar, 1, 256, (_, j) => colours(1 - j / 255));
+  paintImage(context, bar, pixelImage(1, 256, (_, j) => colours((255 - j) / 256)));
+  const labels = labeller();
   for (const tick of s.ticks) {
     const at = s.at(tick.value);
-    layer.append(rule(bar.right, at, bar.right + 4, at, "axis"), label(bar.right + 7, at + 4, "start", tick.text));
+    layer.append(rule(bar.right, at, bar.right + 4, at, "axis"));
+    labels.put(tick.text, [[bar.right + 7, at + 4, "start"]]);
   }
-  layer.append(sideTitle(bar.right + 56, (box.top + box.bottom) / 2, s.title));
+  const widest = Math.max(20, ...s.ticks.map(tick => textWidth(tick.text)));
+  layer.append(labels.layer, sideTitle(bar.right + 22 + widest, (box.top + box.bottom) / 2, s.title));
 }

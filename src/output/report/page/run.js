@@ -74,7 +74,7 @@ function energySection(run) {
 }
 
 function clusterCard(about) {
-  const clusters = about.clusters, n = clusters.length, sum = values => values.reduce((a, b) => a + b, 0);
+  const clusters = about.clusters, n = clusters.length;
   const shares = values => values.map(value => 100 * value / sum(values));
   const series = [{name: "Cells", colour: COLOURS[0], y: shares(clusters.map(c => c.cells))},
                   {name: "Updates", colour: COLOURS[1], y: shares(clusters.map(c => c.cells / c.step))}];
@@ -152,19 +152,26 @@ function configSection(run) {
   return [row("with-spectra", card("Config", null, config), program)];
 }
 
-// Adds what the figures share: the receivers by distance, and the one that is chosen.
+// Adds what the figures share: the sources' sketch, the layers that are on, the receivers by distance, and the one that
+// is chosen.
 function prepare(run) {
   run.about ??= {};
+  run.overview ??= {};
   run.traces ??= {total: 0, receivers: []};
-  run.sources = (run.sources ?? []).map(position => ({position}));
+  run.sources ??= [];
+  run.sketch = sketchOf(run);
+  run.lattice = run.overview.degrees && latticeOf(run.overview.degrees);
+  const tensors = (run.overview.mechanisms ?? []).filter(({tensor}) => tensor);
+  run.beachball = tensors.length === 1 && beachball(tensors[0].tensor).toDataURL();
+  run.shown = {sources: true, mechanism: true, receivers: true, names: true, degrees: true, terrain: true, hatching: true};
+  run.onLayers = [];
   run.receivers = run.traces.receivers;
   run.channels = channelsOf(run);
   run.start = run.about.first_time ?? run.energy?.t[0] ?? 0;
   run.recorded = run.start + Math.max(0, largest(run.receivers.map(r => r.end)));
-  const origins = run.sources.length > 0 ? run.sources.map(s => s.position) : run.faults?.sheets.flatMap(faultCorners);
-  if (origins && run.receivers[0]?.position) {
-    const center = [0, 1, 2].map(d => origins.reduce((sum, at) => sum + at[d], 0) / origins.length);
-    for (const r of run.receivers) r.distance = Math.hypot(...r.position.map((x, d) => x - center[d]));
+  const {origin} = run.sketch;
+  if (origin && run.receivers[0]?.position) {
+    for (const r of run.receivers) r.distance = Math.hypot(r.position[0] - origin[0], r.position[1] - origin[1]);
     run.receivers.sort((a, b) => a.distance - b.distance);
   }
   run.chosen = run.receivers[0];
@@ -180,6 +187,7 @@ function showPage(run) {
   document.getElementById("heading").append(...heading(run));
   for (const [id, title, make] of [
     ["warnings", "Warnings", warningSection], ["faults", "Faults", faultSection], ["maps", "Maps", mapSection],
+    ["model", "Model and source", modelSection],
     ["seismograms", "Seismograms", traceSection], ["energy", "Energy", energySection],
     ["cost", "Cost", costSection], ["config", "Config and version", configSection],
   ]) {

@@ -30,6 +30,20 @@ function tabs(labels, first, choose) {
   return html("div", {class: "tabs"}, buttons);
 }
 
+function checkbox(title, checked, choose) {
+  const box = html("input", {type: "checkbox", change: () => choose(box.checked)});
+  box.checked = checked;
+  return html("label", {}, box, ` ${title}`);
+}
+
+// Stands as a card's title. `options` are pairs of a value and its text.
+function menu(name, options, first, choose) {
+  const node = html("select", {class: "heading", "aria-label": name, change: () => choose(node.value)},
+                    options.map(([value, text]) => html("option", {value}, text)));
+  node.value = first;
+  return node;
+}
+
 // Leaves out the pairs of a name and a value whose value is missing.
 function facts(pairs) {
   const known = pairs.filter(([, value]) => value || value === 0);
@@ -75,7 +89,13 @@ const hertz = f => `${rounded(f, 2)} Hz`;
 const percent = share => `${rounded(100 * share, share > 0.99 ? 3 : 2)}%`;
 const place = position => `(${position.map(x => rounded(x, 7)).join(", ")}) m`;
 const decibels = (value, reference) => 20 * Math.log10(value / reference);
-const bytesOf = base64 => Uint8Array.from(atob(base64), c => c.charCodeAt(0));
+const sum = values => values.reduce((a, b) => a + b, 0);
 const largest = values => values.reduce((a, b) => Math.max(a, b), -Infinity);
 const smallest = values => values.reduce((a, b) => Math.min(a, b), Infinity);
 const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
+
+function bytesOf(base64) {
+  const text = atob(base64), bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}

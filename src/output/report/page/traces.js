@@ -18,6 +18,7 @@ const peakName = run => (run.channels[0].k < PRESSURE ? run.traces.motion : "pre
 const peakOf = (run, r) =>
   quantity(run.channels[0].k < PRESSURE ? r.peak : r.channels[PRESSURE].peak, run.channels[0].unit);
 
+const distanceName = run => (run.sketch.hypocenter ? "Epicentral distance" : "Distance from the sources' middle");
 const shortName = ({name}) => (name.length > 20 ? `${name.slice(0, 19)}…` : name);
 const timeAxis = (run, end = run.recorded, titled = true) =>
   ({label: titled ? "Time" : "", unit: "s", low: run.start, high: end, plain: end > 0.1});
@@ -34,71 +35,85 @@ function samplesOf(receiver, k) {
 
 const timeOf = (run, receiver, i, n) => run.start + receiver.end * i / Math.max(1, n - 1);
 
-function drawWiggles(run, {k, colour, unit}, width, begin) {
-  const list = run.receivers, n = list.length, height = clamp(90 * n, 220, 480) + (n > 25 ? 80 : 0);
-  const left = 16 + 7 * largest(list.map(r => shortName(r).length));
-  const box = {left, right: width - 78, top: 6, bottom: height - 42};
-  const ticks = list.map((r, i) => ({value: n - 1 - i, text: shortName(r)}));
-  const {layer, x, y} = begin(height, box, timeAxis(run), {low: -0.6, high: n - 0.4, ticks});
-  list.forEach((r, i) => {
-    const values = samplesOf(r, k), base = n - 1 - i, chosen = r === run.chosen;
-    layer.append(curve(values.length, j => [x.at(timeOf(run, r, j, values.length)), y.at(base + 0.5 * values[j])],
-                       chosen ? colour : "#4a5868", {style: `stroke-width:${chosen ? 2 : 1}`}),
-                 label(box.right + 6, y.at(base) + 4, "start", quantity(r.channels[k].peak, unit)));
-  });
-  return py => list[clamp(n - 1 - Math.round(y.value(py)), 0, n - 1)];
+// Where each record lies in a section, and that axis.
+function recordPlaces(run, evenly) {
+  const keys = run.receivers.map((r, i) => (evenly ? i + 1 : r.distance));
+  const axis = evenly ? {label: run.receivers[0].distance >= 0 ? "Receiver, from the nearest on" : "Receiver"}
+                      : {label: distanceName(run), unit: "m"};
+  const nearest = key => {
+    const after = keys.findIndex(other => other >= key);
+    return after < 0 ? keys.length - 1 : after > 0 && key - keys[after - 1] < keys[after] - key ? after - 1 : after;
+  };
+  return {keys, nearest, axis: {...axis, low: keys[0], high: keys.at(-1)}};
+}
+
+// What a receiver's fractions of its peak are multiplied by.
+function gainsOf(run, {channel: {k}, oneScale}) {
+  const top = largest(run.receivers.map(r => r.channels[k].peak));
+  return r => (oneScale && top > 0 ? r.channels[k].peak / top : 1);
+}
+
+function drawWiggles(run, view, width, begin) {
+  const list = run.receivers, n = list.length, height = clamp(90 * n, 220, 540), {k, colour, unit} = view.channel;
+  const {keys, nearest, axis} = recordPlaces(run, view.evenly), gain = gainsOf(run, view);
+  const name = r => (width < 520 ? shortName(r) : `${shortName(r)}, ${quantity(r.channels[k].peak, unit)}`);
+  const box = {left: 56, right: width - 10 - largest(list.map(r => textWidth(name(r)))), top: 6, bottom: height - 42};
+  const swing = view.evenly ? 0.6 : (axis.high - axis.low) / clamp(n, 6, 16);
+  const ticks = view.evenly ? {ticks: keys.map(value => ({value, text: String(value)}))} : {};
+  const {layer, x, y} = begin(height, box, timeAxis(run), {...axis, ...ticks, low: axis.low - swing, high: axis.high + swing});
+  const labels = labeller(), order = [...list.keys()].sort((a, b) => (list[b] === run.chosen) - (list[a] === run.chosen));
+  for (const i of order) labels.put(name(list[i]), [[box.right + 6, y.at(keys[i]) + 4, "start"]], i === order[0] ? "tag" : "");
+  for (const i of order.reverse()) {
+    const r = list[i], values = samplesOf(r, k), chosen = r === run.chosen, size = swing * gain(r);
+    layer.append(curve(values.length, j => [x.at(timeOf(run, r, j, values.length)), y.at(keys[i] + size * values[j])],
+                       chosen ? colour : "#4a5868", {style: `stroke-width:${chosen ? 2 : 1}`}));
+  }
+  layer.append(labels.layer);
+  return py => list[nearest(y.value(py))];
 }
 
 // Each line of pixels shows the receiver that is nearest to its distance, unless none is near.
-function drawImage(run, {k}, width, begin) {
-  const list = run.receivers, n = list.length, height = 500;
-  const box = {left: 62, right: width - 88, top: 6, bottom: height - 42}, lines = 2 * (box.bottom - box.top);
-  const byDistance = list[n - 1].distance > 1.001 * list[0].distance;
-  const keys = list.map((r, i) => (byDistance ? r.distance : i + 1));
-  const reach = 3 * (keys[n - 1] - keys[0]) / Math.min(n, 300);
-  const axis = byDistance ? {label: "Distance from the source", unit: "m"} : {label: "Receiver, in the list's order"};
-  const {layer, paint, x, y} =
-    begin(height, box, timeAxis(run), {...axis, low: keys[0], high: keys[n - 1]}, {grid: false, spacing: 48});
-  const nearest = py => {
-    const key = y.value(py), after = keys.findIndex(other => other >= key);
-    return after < 0 ? n - 1 : after > 0 && key - keys[after - 1] < keys[after] - key ? after - 1 : after;
-  };
-  const shown = Array.from({length: lines}, (_, j) => {
-    const py = box.top + (j + 0.5) / 2, i = nearest(py);
-    return Math.abs(keys[i] - y.value(py)) <= reach ? list[i] : null;
+function drawImage(run, view, width, begin) {
+  const list = run.receivers, {k} = view.channel, {keys, nearest, axis} = recordPlaces(run, view.evenly);
+  const barIsUnder = width < 440, box = {left: 56, right: width - (barIsUnder ? 14 : 80), top: 6, bottom: 458, barIsUnder};
+  const lines = 2 * (box.bottom - box.top), reach = 3 * (axis.high - axis.low) / Math.min(list.length, 300);
+  const {layer, paint, x, y} = begin(barIsUnder ? 554 : 500, box, timeAxis(run), axis, {grid: false, spacing: 48});
+  const gain = gainsOf(run, view), shown = Array.from({length: lines}, (_, j) => {
+    const key = y.value(box.top + (j + 0.5) / 2), i = nearest(key);
+    return Math.abs(keys[i] - key) <= reach && {values: samplesOf(list[i], k), end: list[i].end, size: gain(list[i])};
   });
-  const columns = Math.round(box.right - box.left), context = paint();
-  const colours = Array.from({length: 201}, (_, i) => SWING(i / 200));
-  paintPixels(context, box, columns, lines, (i, j) => {
-    const values = shown[j] && samplesOf(shown[j], k);
-    const value = values?.[Math.round((x.value(box.left + i + 0.5) - run.start) / shown[j].end * (values.length - 1))];
-    return value === undefined ? [237, 240, 244] : colours[Math.round(100 + 100 * value)];
-  });
-  drawColourBar(layer, context, box, {low: -1, high: 1, label: "Fraction of the record's peak"}, SWING);
+  const times = Array.from({length: Math.round(box.right - box.left)}, (_, i) => x.value(box.left + i + 0.5) - run.start);
+  const colours = Array.from({length: 201}, (_, i) => SWING(i / 200)), context = paint(), none = [237, 240, 244];
+  paintImage(context, box, pixelImage(times.length, lines, (i, j) => {
+    const {values, end, size} = shown[j], value = values?.[Math.round(times[i] / end * (values.length - 1))];
+    return value === undefined ? none : colours[Math.round(100 + 100 * size * value)];
+  }));
+  const title = `Fraction of the ${view.oneScale ? "largest" : "record's"} peak`;
+  drawColourBar(layer, context, box, {low: -1, high: 1, label: title}, SWING);
   const at = y.at(keys[list.indexOf(run.chosen)]);
   layer.append(svg("path", {d: `M${box.left} ${at}H${box.right}`, stroke: COLOURS[5], "stroke-dasharray": "2 4"}));
-  return py => list[nearest(py)];
+  return py => list[nearest(y.value(py))];
 }
 
 function recordSection(run) {
-  let channel = run.channels.find(({k}) => k >= UP);
-  const few = run.receivers.length <= MOST_WIGGLES;
+  const list = run.receivers, few = list.length <= MOST_WIGGLES, total = run.traces.total;
+  const haveDistances = list.at(-1).distance > 1.001 * list[0].distance + 1e-3;
+  const view = {channel: run.channels.find(({k}) => k >= UP), evenly: !haveDistances, oneScale: false};
   const section = figure("Record section", (width, begin) => {
-    const at = (few ? drawWiggles : drawImage)(run, channel, width, begin);
+    const at = (few ? drawWiggles : drawImage)(run, view, width, begin), {k, unit} = view.channel;
     return {pick: (_, py) => run.choose(at(py)),
-            read: (_, py) => `${at(py).name}\npeak ${quantity(at(py).channels[channel.k].peak, channel.unit)}`};
+            read: (_, py) => `${at(py).name}\npeak ${quantity(at(py).channels[k].peak, unit)}`};
   });
   run.onChoice.push(section.redraw);
-  const total = run.traces.total, shown = run.receivers.length;
-  const choice = tabs(run.channels.map(c => c.name), run.channels.indexOf(channel), i => {
-    channel = run.channels[i];
-    section.redraw();
-  });
-  return card("Record section", choice, section,
-    note(`Each record is scaled to its own peak${few ? ", which stands beside it" : ""}. `,
-         few && run.receivers[0].distance !== undefined && "The nearest to the source is at the top. ",
-         shown + run.traces.unread < total &&
-           `This page holds ${count(shown)} of the ${count(total)} receivers, evenly chosen. `,
+  const change = values => (Object.assign(view, values), section.redraw());
+  const controls = html("div", {class: "switches"},
+    haveDistances && checkbox("Evenly spaced", false, evenly => change({evenly})),
+    list.length > 1 && checkbox("One scale", false, oneScale => change({oneScale})),
+    tabs(run.channels.map(c => c.name), run.channels.indexOf(view.channel), i => change({channel: run.channels[i]})));
+  return card("Record section", controls, section,
+    note("Each record is scaled to its own peak, unless all have one scale. ",
+         list.length + run.traces.unread < total &&
+           `This page holds ${count(list.length)} of the ${count(total)} receivers, evenly chosen. `,
          "Click one to see it below."));
 }
 
