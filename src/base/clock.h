@@ -1,10 +1,13 @@
-/* Wall time. */
+/* Wall time, and a thread's own. */
 #pragma once
 
 #include <stdbool.h>
 
 /* Seconds since some fixed moment. Never goes back. */
 double clock_seconds(void);
+
+/* For how long the calling thread has had a core. It takes a system call. */
+double clock_thread_seconds(void);
 
 /* A time limit for a loop that polls. A gap of over a second means that the job was suspended, and counts as one. */
 typedef struct deadline {

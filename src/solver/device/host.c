@@ -17,9 +17,6 @@ static const double most_task_flops = 2e7;
 /* About ten microseconds. A tick with less is done before a team of threads would have started. */
 static const double flops_worth_threads = 4e5;
 
-/* In seconds. A task that took longer for a flop was interrupted. */
-static const double longest_flop = 1e-10;
-
 struct device {
   team team;
   int node_ranks, count;
@@ -157,12 +154,15 @@ static void run_step(device *d, const launch *launches, int64_t launch_count, co
   const int64_t tasks = (int64_t)ceil(flops / task);
   const double start = clock_seconds();
   double worked = 0;
-#pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(+ : worked)
-  for (int64_t n = 0; n < tasks; n++) {
-    const double begun = clock_seconds();
-    run_between(all, count, (double)n * task, (double)(n + 1) * task);
-    worked += fmin(clock_seconds() - begun, task * longest_flop);
-    if (hidden != NULL && omp_get_thread_num() == 0) hidden->poll(hidden->context);
+#pragma omp parallel num_threads(threads) reduction(+ : worked)
+  {
+    const double begun = clock_thread_seconds();
+#pragma omp for schedule(dynamic) nowait
+    for (int64_t n = 0; n < tasks; n++) {
+      run_between(all, count, (double)n * task, (double)(n + 1) * task);
+      if (hidden != NULL && omp_get_thread_num() == 0) hidden->poll(hidden->context);
+    }
+    worked += clock_thread_seconds() - begun;
   }
   team_note(&d->team, most, clock_seconds() - start, worked);
 }
