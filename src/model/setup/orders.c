@@ -68,6 +68,12 @@ void model_mark_sources(const model *m, const mesh_slice *s, bool *marked) {
     marked[sources_share(m, i)->cell - s->starts[comm_rank(m->problem.ranks)]] = true;
 }
 
+bool model_has_boundary(const model *m, const mesh *cells, boundary kind) {
+  bool found = false;
+  for (local_index side = 0; side < CELL_FACES * cells->cell_count; side++) found |= mesh_boundary(cells, side) == kind;
+  return comm_reduce_integer(m->problem.ranks, COMM_MAX, found) != 0;
+}
+
 void model_find_airborne_sound(model *m, const mesh_slice *s) {
   const source_list *l = &m->points.draft->sources;
   double softest = INFINITY, speed = INFINITY, hardest = 0;
@@ -104,7 +110,10 @@ static double wanted_frequency(const node *config, const model *m) {
   return highest;
 }
 
-static double longest_way(const node *config, const model *m) {
+/* Collective. Waves that cannot leave the mesh go on until the run ends. */
+static double longest_way(const node *config, const model *m, const mesh *cells) {
+  if (model_has_boundary(m, cells, BOUNDARY_PERIODIC) || !model_has_boundary(m, cells, BOUNDARY_ABSORBING))
+    return INFINITY;
   const source_list *l = &m->points.draft->sources;
   const bounds *box = &m->whole.box;
   bounds from =
@@ -274,7 +283,7 @@ status model_choose_orders(const node *config, const model *m, const mesh_slice 
                     .frequency = frequency,
                     .slack = slack,
                     .source_headroom = model_source_headroom(config),
-                    .longest_way = longest_way(config, m),
+                    .longest_way = longest_way(config, m, &s->mesh),
                     .facts = alloc_array(all, sizeof *c.facts),
                     .wavelength = alloc_array(all, sizeof *c.wavelength),
                     .beyond = alloc_array(all, sizeof *c.beyond),

@@ -14,6 +14,9 @@ unsigned model_allowed_orders(const node *config, const model *m);
 /* Not collective. Sets marked[cell] for each cell of the slice that holds a source or a share of one. */
 void model_mark_sources(const model *m, const mesh_slice *s, bool *marked);
 
+/* Collective. Whether any rank's cells have such a face. */
+bool model_has_boundary(const model *m, const mesh *cells, boundary kind);
+
 /* Collective, for the slice. Notes in the model's `points` whether a source is in the air. */
 void model_find_airborne_sound(model *m, const mesh_slice *s);
 

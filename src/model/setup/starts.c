@@ -22,11 +22,7 @@ static const double RUNGS_PER_OCTAVE = 8;
 
 static bool is_wanted(const node *config, const model *m, const mesh *cells) {
   const node *key = node_find(node_find(config, "time_stepping"), "late_starts");
-  bool is_periodic = false;
-  for (local_index side = 0; side < CELL_FACES * cells->cell_count; side++)
-    is_periodic |= mesh_boundary(cells, side) == BOUNDARY_PERIODIC;
-  if (comm_reduce_integer(m->problem.ranks, COMM_MAX, is_periodic) != 0 || node_find(config, "initial") != NULL)
-    return false;
+  if (model_has_boundary(m, cells, BOUNDARY_PERIODIC) || node_find(config, "initial") != NULL) return false;
   return key != NULL ? key->choice : m->problem.cfl == 0;
 }
 
