@@ -5,6 +5,7 @@
 #include "lts/schedule.h"
 #include "lts/starts.h"
 #include "mesh/partition.h"
+#include "setup/ending.h"
 #include "solver/footprint.h"
 #include "solver/steps.h"
 
@@ -28,7 +29,7 @@ static status cut(const model *m, int32_t *part_of, forecast *f, error *err) {
   if (cost == NULL) return fail_memory(err);
   for (local_index cell = 0; cell < count; cell++) cost[cell] = model_update_cost(m, cell);
   const lts_cells cells = {
-      .count = count, .neighbour_side = p->mesh->neighbour_side[0], .cost = cost, .duration = p->end_time};
+      .count = count, .neighbour_side = p->mesh->neighbour_side[0], .cost = cost, .duration = model_least_duration(m)};
   status st = partition_cells(&cells, p->clusters, f->parts, part_of, err);
   if (st == OK) st = partition_imbalance(&cells, p->clusters, f->parts, part_of, &f->imbalance, err);
   free(cost);
