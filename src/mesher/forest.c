@@ -12,6 +12,18 @@
 /* A rank may have this much more than its share of the cells. */
 static const double UNEVEN = 1.1;
 
+/* A cell counts with those of the skin that stand on it. */
+static int weight_of(const forest *f, int64_t i) { return 1 + skin_cells_on(&f->lattice->skin, &f->cells[i].cell); }
+
+/* The cells that go to each rank, if so much of the whole weight lies `before` this rank's. */
+static void count_by_rank(const forest *f, int64_t before, int64_t whole, int64_t *counts) {
+  int rank = 0;
+  for (int64_t i = 0; i < f->count; before += weight_of(f, i++)) {
+    while (runs_even_start(f->ranks, rank + 1, whole) <= before) rank++;
+    counts[rank]++;
+  }
+}
+
 static status even_out(forest *f, error *err) {
   const int size = comm_size(f->ranks);
   global_id *starts = NULL;
@@ -20,16 +32,14 @@ static status even_out(forest *f, error *err) {
   comm_received arrived = {0};
   status st = comm_agree(f->ranks, counts != NULL ? OK : fail_memory(err), err);
   if (st != OK) goto done;
-  st = runs_measure(f->ranks, f->count, &starts, err);
+  int64_t weight = 0;
+  for (int64_t i = 0; i < f->count; i++) weight += weight_of(f, i);
+  st = runs_measure(f->ranks, weight, &starts, err);
   if (st != OK) goto done;
-  f->total = starts[size];
-  for (int rank = 0; rank < size; rank++) {
-    const global_id *own = starts + comm_rank(f->ranks);
-    const global_id first = clamp_int64(runs_even_start(f->ranks, rank, f->total), own[0], own[1]);
-    counts[rank] = clamp_int64(runs_even_start(f->ranks, rank + 1, f->total), own[0], own[1]) - first;
-    most = max_int64(most, starts[rank + 1] - starts[rank]);
-  }
-  if ((double)most > UNEVEN * (double)f->total / size) {
+  f->total = comm_reduce_integer(f->ranks, COMM_SUM, f->count);
+  for (int rank = 0; rank < size; rank++) most = max_int64(most, starts[rank + 1] - starts[rank]);
+  if ((double)most > UNEVEN * (double)starts[size] / size) {
+    count_by_rank(f, starts[comm_rank(f->ranks)], starts[size], counts);
     st = comm_all_to_all(f->ranks, f->cells, counts, sizeof *f->cells, &arrived, err);
     free(f->cells);
     f->cells = arrived.items;
