@@ -12,12 +12,12 @@ typedef struct exact_sum {
 } exact_sum;
 
 /* For a term between -1 and 1. It is cut off below 2^-78. */
-static inline void exact_sum_add(exact_sum *sum, double part) {
+static inline void exact_sum_add(exact_sum *sum, double addend) {
   for (int place = 0; place < EXACT_DIGITS; place++) {
-    part *= 1 << EXACT_DIGIT_BITS;
-    const int64_t digit = (int64_t)part;
+    addend *= 1 << EXACT_DIGIT_BITS;
+    const int64_t digit = (int64_t)addend;
     sum->digits[place] += digit;
-    part -= (double)digit;
+    addend -= (double)digit;
   }
 }
 
