@@ -1,5 +1,5 @@
 /* Runs the coupled case on a back end, and compares it with the CPU's run. The bits must be the same without graphs,
- * and in a run that is resumed half way.
+ * and in a run that is resumed half way. It does so again with mixed orders and late starts.
  * Exits with 0 if they agree, 1 if not, 2 for a wrong command line, and 77 if the back end cannot run here. */
 #include "coupled.h"
 
@@ -18,14 +18,17 @@ static int number(const char *text) {
   return *end == '\0' && value > 0 && value < 1000000 ? (int)value : 0;
 }
 
-static status run_all(coupled runs[RUNS], coupled_size size, const char *backend, error *err) {
+static status run_all(coupled runs[RUNS], coupled_size size, const char *backend, bool is_mixed, error *err) {
   status st = OK;
   for (int i = 0; i < RUNS && st == OK; i++) {
-    st = coupled_create(&runs[i], size, i == ON_CPU ? "simd" : backend, err);
+    st = coupled_create(&runs[i], size, backend, err);
+    if (st == OK && is_mixed) st = coupled_mix(&runs[i], err);
+    if (i == ON_CPU) runs[i].problem.backend = "simd";
     runs[i].problem.plain_launches = i == WITHOUT_GRAPHS;
     if (st == OK) st = coupled_enrich(&runs[i], err);
     if (st == OK) st = coupled_compensate(&runs[i], err);
     if (st == OK) st = coupled_weaken(&runs[i], err);
+    if (st == OK && is_mixed) st = coupled_delay(&runs[i], err);
     if (st == OK) st = coupled_start(&runs[i], err);
   }
   if (st != OK) return st;
@@ -43,10 +46,11 @@ static status compare(const coupled runs[RUNS], error *err) {
   const double difference = coupled_difference(tested, &runs[ON_CPU]);
   const bool same_plain = coupled_difference(&runs[WITHOUT_GRAPHS], tested) == 0;
   const bool same_resumed = coupled_difference(&runs[RESUMED], tested) == 0;
-  printf("%s, order %d, %d cells, %d clusters, %" PRId64
+  printf("%s, order %d%s, %d cells, %d clusters, %" PRId64
          " ticks: differs from simd by %.1e; %s without graphs, %s if resumed\n",
-         tested->problem.backend, tested->problem.order, tested->mesh.cell_count, r.clusters->count, r.tick, difference,
-         same_plain ? "the same" : "NOT the same", same_resumed ? "the same" : "NOT the same");
+         tested->problem.backend, tested->problem.order, tested->orders != NULL ? " and below, late starts" : "",
+         tested->mesh.cell_count, r.clusters->count, r.tick, difference, same_plain ? "the same" : "NOT the same",
+         same_resumed ? "the same" : "NOT the same");
   return difference <= COUPLED_TOLERANCE && same_plain && same_resumed ? OK
                                                                        : fail(err, FAILED, "the runs do not agree");
 }
@@ -63,10 +67,13 @@ int main(int argc, char **argv) {
     fprintf(stderr, "%s\n", err.message);
     return TG_EXIT_SKIPPED;
   }
-  coupled runs[RUNS] = {0};
-  status st = run_all(runs, size, argv[1], &err);
-  if (st == OK) st = compare(runs, &err);
+  status st = OK;
+  for (int is_mixed = 0; is_mixed < 2 && st == OK; is_mixed++) {
+    coupled runs[RUNS] = {0};
+    st = run_all(runs, size, argv[1], is_mixed, &err);
+    if (st == OK) st = compare(runs, &err);
+    for (int i = 0; i < RUNS; i++) coupled_free(&runs[i]);
+  }
   if (st != OK) fprintf(stderr, "%s\n", err.message);
-  for (int i = 0; i < RUNS; i++) coupled_free(&runs[i]);
   return (int)st;
 }

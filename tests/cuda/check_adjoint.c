@@ -13,6 +13,8 @@ static void run_checks(const comm *ranks) {
   check_dot_products(ranks, lossy);
   check_taylor_remainders(ranks, lossy);
   check_same_bits(ranks, lossy, 1);
+  lossy.mixed = true;
+  check_dot_products(ranks, lossy);
 }
 
 int main(int argc, char **argv) {

@@ -1,5 +1,6 @@
 #include "coupled.h"
 
+#include "../solver/mixing.h"
 #include "base/alloc.h"
 #include "mesh/box.h"
 #include "mesh/geometry.h"
@@ -114,12 +115,26 @@ status coupled_enrich(coupled *c, error *err) {
   return OK;
 }
 
+status coupled_mix(coupled *c, error *err) {
+  problem *p = &c->problem;
+  return mix_orders(p, solver_lower_orders(p->order, p->precision, p->backend), &c->orders, err);
+}
+
+status coupled_delay(coupled *c, error *err) {
+  TRY(problem_clusters(&c->problem, &c->clusters, err));
+  c->problem.clusters = &c->clusters;
+  c->at_rest = true;
+  return delay_starts(&c->problem, &c->clusters, err);
+}
+
 status coupled_compensate(coupled *c, error *err) {
   problem_use_term(&c->problem, &compensation_term, &c->terms.compensated);
   c->terms.compensated.cells = c->compensated = alloc_array(c->mesh.cell_count, sizeof *c->compensated);
   if (c->compensated == NULL) return fail_memory(err);
-  for (local_index cell = 0; cell < c->mesh.cell_count; cell += 4)
-    if (c->materials[cell].mu > 0) c->compensated[c->terms.compensated.count++] = cell;
+  for (local_index cell = 0; cell < c->mesh.cell_count; cell += 4) {
+    if (c->materials[cell].mu > 0 && problem_order_of(&c->problem, cell) == c->problem.order)
+      c->compensated[c->terms.compensated.count++] = cell;
+  }
   return OK;
 }
 
@@ -197,6 +212,8 @@ void coupled_free(coupled *c) {
   free(c->compensated);
   free(c->peaks);
   free(c->rocks);
+  free(c->orders);
+  lts_clusters_free(&c->clusters);
   free(c->plastic_strain);
   *c = (coupled){0};
 }
@@ -231,7 +248,9 @@ double coupled_difference(const coupled *tested, const coupled *reference) {
   double worst = fabs(tested->energy / reference->energy - 1);
   for (int group = 0; group < GROUPS; group++) worst = larger(worst, peak[group] > 0 ? gap[group] / peak[group] : NAN);
   const int cuts = peaks_divisions(reference->problem.order);
-  for (int64_t n = 0; n < reference->terms.peak_sides.count * cuts * cuts * PEAKS; n++)
-    worst = larger(worst, fabs(tested->peaks[n] / reference->peaks[n] - 1));
+  for (int64_t n = 0; n < reference->terms.peak_sides.count * cuts * cuts * PEAKS; n++) {
+    if (tested->peaks[n] != reference->peaks[n])
+      worst = larger(worst, fabs(tested->peaks[n] / reference->peaks[n] - 1));
+  }
   return reference->rocks != NULL ? larger(worst, strain_difference(tested, reference)) : worst;
 }

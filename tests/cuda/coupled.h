@@ -25,6 +25,8 @@ typedef struct coupled {
   double stiffness[VX * VX], *damping;
   local_index *peak_sides, *compensated;
   plastic_rock *rocks;
+  uint8_t *orders;
+  lts_clusters clusters; /* Of a run that is delayed, or that is cut into parts. */
   point_source sources[COUPLED_SOURCES];
   mesh_point receivers[COUPLED_RECEIVERS];
   solver *solver;
@@ -40,10 +42,14 @@ status coupled_create(coupled *c, coupled_size size, const char *backend, error 
 /* Before the start: makes parts of it anisotropic, lossy and a sponge, and keeps peaks on both sides of the sea floor.
  */
 status coupled_enrich(coupled *c, error *err);
-/* Likewise: sums the stress of a quarter of the rock with compensation. */
+/* Likewise: gives the cells random orders, from all that the back end has up to the case's. */
+status coupled_mix(coupled *c, error *err);
+/* Likewise, after that: sums the stress of a quarter of the rock of the highest order with compensation. */
 status coupled_compensate(coupled *c, error *err);
 /* Likewise: lets half of the rock yield, which it does around the sources. */
 status coupled_weaken(coupled *c, error *err);
+/* Last of these: starts from rest, and lets the cells start at random ticks. */
+status coupled_delay(coupled *c, error *err);
 status coupled_start(coupled *c, error *err);
 
 /* Gives a started run the state of another of the same case, which is at a sync tick, as a restart does. */

@@ -94,6 +94,33 @@ Test(agreement, attenuation_anisotropy_plasticity_and_peaks_agree_too) {
   assert_clean();
 }
 
+static void start_mixed(coupled *c, const char *backend, bool is_late) {
+  error err = {{0}};
+  SUCCEEDS(coupled_create(c, (coupled_size){.order = 4, .bricks = 1, .ticks = 24}, backend, &err));
+  SUCCEEDS(coupled_mix(c, &err));
+  SUCCEEDS(coupled_enrich(c, &err));
+  SUCCEEDS(coupled_compensate(c, &err));
+  SUCCEEDS(coupled_weaken(c, &err));
+  if (is_late) SUCCEEDS(coupled_delay(c, &err));
+  SUCCEEDS(coupled_start(c, &err));
+}
+
+Test(agreement, mixed_orders_and_late_starts_agree_too) {
+  static const char *const backends[] = {"reference", "cuda", "simd"};
+  for (int is_late = 0; is_late < 2; is_late++) {
+    coupled runs[3];
+    standin.reverse = is_late;
+    for (int i = 0; i < 3; i++) {
+      start_mixed(&runs[i], backends[i], is_late);
+      finish_run(&runs[i]);
+      cr_expect_leq(coupled_difference(&runs[i], &runs[0]), COUPLED_TOLERANCE, "%s", backends[i]);
+    }
+    cr_assert(runs[1].problem.lower_orders != 0 && standin_count.kernels_run > 0);
+    for (int i = 0; i < 3; i++) coupled_free(&runs[i]);
+  }
+  assert_clean();
+}
+
 Test(agreement, a_run_goes_on_from_its_records_on_the_same_or_another_back_end) {
   static const char *const pairs[][2] = {{"cuda", "cuda"}, {"simd", "simd"}, {"cuda", "simd"}, {"simd", "cuda"}};
   error err = {{0}};

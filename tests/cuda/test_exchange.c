@@ -13,6 +13,7 @@ typedef struct setting {
   const char *backend;
   bool plain_launches;
   comm_mode mode;
+  bool is_mixed; /* In its orders and its starts. */
 } setting;
 
 typedef struct looped {
@@ -25,11 +26,15 @@ static bool cuts_some(const mesh *m, local_index side) { return (side + mesh_nei
 
 static void create(coupled *c, setting s) {
   error err = {{0}};
-  SUCCEEDS(coupled_create(c, (coupled_size){2, 1, s.ticks}, s.backend != NULL ? s.backend : "cuda", &err));
+  SUCCEEDS(
+      coupled_create(c, (coupled_size){s.is_mixed ? 4 : 2, 1, s.ticks}, s.backend != NULL ? s.backend : "cuda", &err));
   c->problem.stepping = (lts_request){.rate = s.rate, .clusters = s.rate == 1 ? 1 : 6 - s.rate};
   c->problem.gpu_transfer = s.transfer;
   c->problem.plain_launches = s.plain_launches;
   c->problem.comm_mode = s.mode;
+  if (!s.is_mixed) return;
+  SUCCEEDS(coupled_mix(c, &err));
+  SUCCEEDS(coupled_delay(c, &err));
 }
 
 static void run_uncut(coupled *c, setting s) {
@@ -83,6 +88,19 @@ Test(exchange, keeps_the_bits_however_the_streams_run) {
     standin.reverse = false;
     coupled_free(&uncut);
   }
+  assert_clean();
+}
+
+Test(exchange, keeps_the_bits_of_mixed_orders_that_start_late) {
+  coupled uncut;
+  setting s = {.rate = 2, .ticks = 24, .is_mixed = true};
+  run_uncut(&uncut, s);
+  for (int variant = 0; variant < 4; variant++) {
+    s.transfer = transfers[variant % 2];
+    standin.reverse = variant / 2;
+    expect_same_bits(&uncut, s);
+  }
+  coupled_free(&uncut);
   assert_clean();
 }
 

@@ -156,6 +156,7 @@ static void value_on_host(const sampled *s, const mesh_point *point, double time
 static void start_lossy(coupled *c, precision wanted) {
   error err = {{0}};
   c->problem.precision = wanted;
+  SUCCEEDS(coupled_mix(c, &err));
   SUCCEEDS(coupled_enrich(c, &err));
   SUCCEEDS(coupled_compensate(c, &err));
   SUCCEEDS(coupled_start(c, &err));
@@ -164,8 +165,9 @@ static void start_lossy(coupled *c, precision wanted) {
 /* The host works out the half of a step's loss that is owed from the materials, and not from the kernels' pools. */
 Test(samplers, with_a_q_and_compensation_give_what_the_host_reads_of_the_state) {
   enum { TICK = 8 };
-  const coupled_size size = {2, 2, 16};
-  for (precision wanted = PRECISION_DOUBLE; wanted <= PRECISION_SINGLE; wanted++) {
+  for (int variant = 0; variant < 3; variant++) {
+    const coupled_size size = variant < 2 ? (coupled_size){2, 2, 16} : (coupled_size){4, 1, 16}; /* Of mixed orders. */
+    const precision wanted = variant == 1 ? PRECISION_SINGLE : PRECISION_DOUBLE;
     error err = {{0}};
     SUCCEEDS(coupled_create(&ahead, size, "cuda", &err));
     start_lossy(&ahead, wanted);

@@ -1,7 +1,8 @@
 add_library(mesh_support OBJECT support.c)
 target_link_libraries(mesh_support PUBLIC seissolc_mesh PkgConfig::CRITERION)
 
-seissolc_test(mesh SOURCES test_box.c test_build.c test_locate.c test_overlap.c test_quality.c USES mesh_support)
+seissolc_test(mesh SOURCES test_arrival.c test_box.c test_build.c test_locate.c test_overlap.c test_quality.c
+              USES mesh_support)
 if(SEISSOLC_IO)
   # The tests write PUML files, with the HDF5 that the reader uses.
   seissolc_test(mesh_files SOURCES files.c test_gmsh.c test_puml.c test_samples.c

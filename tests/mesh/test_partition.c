@@ -1,6 +1,7 @@
 #include "support.h"
 
 #include "base/alloc.h"
+#include "lts/starts.h"
 #include "mesh/box.h"
 #include "mesh/partition.h"
 
@@ -74,6 +75,39 @@ Test(partition, shares_out_each_large_cluster_by_cost_and_cuts_few_faces) {
   cr_expect_lt(cut_share(), 0.08);
   for (local_index cell = 0; cell < cells.count; cell++) part_of[cell] = cell * PARTS / cells.count;
   cr_expect_gt(imbalance(PARTS), 1.5, "equal numbers of cells must not be good enough");
+}
+
+/* Of the busiest part over the mean one, among the cells that have started by then. */
+static double excess_at(double tick, int parts) {
+  double of_part[8] = {0}, most = 0, total = 0;
+  for (local_index cell = 0; cell < cells.count; cell++) {
+    const double work = clusters.start[cell] <= tick ? cost[cell] / (double)clusters.period[clusters.of_cell[cell]] : 0;
+    most = fmax(most, of_part[part_of[cell]] += work);
+    total += work;
+  }
+  return most * parts / total;
+}
+
+/* A wave from another corner is at the opposite one when the run ends. */
+Test(partition, shares_out_the_cells_that_have_started_at_any_time) {
+  enum { PARTS = 4, TICKS = 100000 };
+  make_graded_cube(20);
+  cells.duration = TICKS * clusters.dt;
+  assert_ok(partition_cells(&cells, &clusters, PARTS, part_of, &err));
+  double *latest = alloc_array(cells.count, sizeof *latest);
+  for (local_index cell = 0; cell < cells.count; cell++) {
+    double at[3];
+    mesh_cell_center(&cube, cell, at);
+    latest[cell] = TICKS * hypot(1 - at[0], hypot(at[1], at[2])) / sqrt(3);
+  }
+  assert_ok(lts_set_starts(&cells, latest, &clusters, &err));
+  free(latest);
+  const double blind = imbalance(PARTS);
+  assert_ok(partition_cells(&cells, &clusters, PARTS, part_of, &err));
+  cr_log_info("the imbalance is %.3f, and %.3f with parts that ignore the starts", imbalance(PARTS), blind);
+  cr_expect(imbalance(PARTS) < 1.1 && blind > 1.25);
+  for (int tenth = 4; tenth <= 10; tenth++) cr_expect_lt(excess_at(TICKS * tenth / 10.0, PARTS), 1.15, "%d", tenth);
+  cr_expect_lt(cut_share(), 0.1);
 }
 
 Test(partition, takes_any_number_of_parts_without_a_word) {

@@ -385,6 +385,113 @@ Test(graded, a_tables_jump_is_a_plane_and_its_thin_beds_are_not) {
   mesh_free(&m);
 }
 
+/* Soil of 60 m on rock. */
+static box_material soil_on_rock(const void *medium, int32_t group, const double position[3], double depth) {
+  (void)medium, (void)group, (void)position;
+  return depth < 60 ? (box_material){1200, 2400, 2000, false} : (box_material){3000, 6000, 2700, false};
+}
+
+static double depth_of(const hills *ground, const double position[3]) {
+  return height(ground, position[0], position[1]) - position[2];
+}
+
+/* What a cell of a stack of prisms has, and what bisection never gives to all cells of a layer. */
+static bool has_upright_edge(const mesh *m, local_index cell) {
+  bool found = false;
+  for (int i = 0; i < 4 * 4; i++) {
+    const double *a = m->vertices[m->cells[cell][i / 4]], *b = m->vertices[m->cells[cell][i % 4]];
+    found |= a[0] == b[0] && a[1] == b[1] && a[2] != b[2];
+  }
+  return found;
+}
+
+/* Gives the volume under the top's faces. Only the mesh's sides may be bare. */
+static double assert_closed(const mesh *m, const hills *ground) {
+  const bounds all = mesh_bounds(m);
+  double volume = 0;
+  for (local_index side = 0; side < CELL_FACES * m->cell_count; side++) {
+    const boundary kind = mesh_boundary(m, side);
+    if ((mesh_neighbour_side(m, side) == NO_SIDE) != boundary_is_outer(kind)) cr_assert_fail("side %d", side);
+    const bounds face = mesh_side_bounds(m, side);
+    bool is_on_wall = face.high[2] == all.low[2];
+    for (int axis = 0; axis < 2; axis++)
+      is_on_wall |= face.low[axis] == all.high[axis] || face.high[axis] == all.low[axis];
+    if (is_on_wall != (kind == BOUNDARY_ABSORBING || kind == BOUNDARY_PERIODIC)) cr_assert_fail("side %d", side);
+    if (kind != BOUNDARY_FREE_SURFACE) continue;
+    local_index v[3];
+    mesh_side_vertices(m, side, v);
+    const double *a = m->vertices[v[0]], *b = m->vertices[v[1]], *c = m->vertices[v[2]];
+    if (fmax(fabs(a[0]), fabs(a[1])) < 2000 && fabs(depth_of(ground, a)) > 1e-9) cr_assert_fail("side %d", side);
+    const double area = fabs((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) / 2;
+    volume += area * ((a[2] + b[2] + c[2]) / 3 - all.low[2]);
+  }
+  return volume;
+}
+
+/* The soil's cells in the box stay in it, stand upright, and are as small as it and any region ask. */
+static void assert_skin(const layered_box *b, const mesh *m, const hills *ground) {
+  int soil = 0;
+  for (local_index cell = 0; cell < m->cell_count; cell++) {
+    const bounds around = mesh_cell_bounds(m, cell);
+    if (fmax(fmax(around.high[0], around.high[1]), -fmin(around.low[0], around.low[1])) > 2000) continue;
+    double center[3], shallowest = INFINITY, deepest = 0;
+    mesh_cell_center(m, cell, center);
+    for (int k = 0; k < 4; k++) {
+      shallowest = fmin(shallowest, depth_of(ground, m->vertices[m->cells[cell][k]]));
+      deepest = fmax(deepest, depth_of(ground, m->vertices[m->cells[cell][k]]));
+    }
+    const bool is_soil = shallowest < 60 - 1e-6;
+    if (m->group[cell] != b->layers[is_soil ? 0 : b->layer_count - 1].group) cr_assert_fail("cell %d's group", cell);
+    if (!is_soil) continue;
+    soil++;
+    if (deepest > 60 + 1e-6 || !has_upright_edge(m, cell))
+      cr_assert_fail("cell %d, at " POINT_FORMAT ", is of no prism", cell, POINT_VALUES(center));
+    const bool is_refined = b->region_count > 0 && hypot(center[0], center[1]) < b->regions->radius - 100;
+    const double allowed = is_refined ? M_SQRT2 * b->regions->cells.size : resolution_edge(6, 0) * 1200 / 3;
+    if (mesh_longest_edge(m, cell) > 1.1 * allowed) /* Slopes lengthen the edges a little. */
+      cr_assert_fail("cell %d has an edge of %g m for %g m", cell, mesh_longest_edge(m, cell), allowed);
+  }
+  cr_assert_gt(soil, 100);
+}
+
+Test(graded, thin_soil_is_a_skin_of_prisms_on_flat_ground_on_hills_and_from_a_table) {
+  enum { HILLY = 1, TABLE = 2, REFINED = 4, PERIODIC = 8 };
+  static const int variants[] = {0, HILLY, TABLE, HILLY | TABLE, REFINED, HILLY | REFINED, PERIODIC};
+  for (size_t n = 0; n < sizeof variants / sizeof *variants; n++) {
+    const int variant = variants[n];
+    const hills ground = {0, variant & HILLY ? 100 : 0, 5000}, rock = {-60, ground.amplitude, 5000};
+    box_layer layers[] = {{.group = WATER, .surface = variant & HILLY ? TERRAIN(&ground) : NULL, .cells.frequency = 3},
+                          {.group = ROCK, .top = -60, .surface = variant & HILLY ? TERRAIN(&rock) : NULL}};
+    layers[1].cells = layers[0].cells;
+    const double depths[] = {0, 60};
+    if (variant & TABLE) layers[0].levels = (box_levels){2, depths, true, 0, true};
+    layered_box b = padded_box(layers, variant & TABLE ? 1 : 2, 1);
+    b.material = soil_on_rock;
+    b.regions = &(box_region){.radius = 300, .cells.size = 55, .grading = 1, .datum = BOX_ANY_LAYER};
+    b.region_count = (variant & REFINED) != 0;
+    for (int side = BOX_WEST; side <= BOX_EAST && (variant & PERIODIC); side++) {
+      b.sides[side] = BOUNDARY_PERIODIC;
+      b.padded[side] = false;
+    }
+    cr_log_info("variant %d", variant);
+    mesh m;
+    padding around;
+    assert_ok(mesh_layered_box(&b, &m, &around, &err));
+    cr_assert(mesh_is_valid(&m));
+    cr_expect_float_eq(assert_closed(&m, &ground) / total_volume(&m), 1, 1e-10);
+    assert_skin(&b, &m, &ground);
+    if (variant & PERIODIC) assert_neighbours_agree(&m);
+    mesh_sample s = {0};
+    assert_ok(mesher_sample(&b, &s, &around, &err));
+    double soil = 0;
+    for (const sampled_cell *c = s.cells; c < s.cells + s.count; c++) soil += c->group == WATER ? c->weight : 0;
+    cr_expect(s.total > 0.5 * m.cell_count && s.total < 1.1 * m.cell_count, "%g of %d", s.total, m.cell_count);
+    if (!(variant & TABLE)) cr_expect_float_eq(soil / count_group(&m, WATER), 1, 0.2, "%g cells of soil", soil);
+    free(s.cells);
+    mesh_free(&m);
+  }
+}
+
 Test(graded, refuses_what_cannot_be_meshed) {
   static const char *const causes[] = {
       "lower the bottom", "opposite, periodic side", "outside the box", "outside the layers of its group",

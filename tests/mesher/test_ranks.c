@@ -159,6 +159,15 @@ void check_all(comm *ranks) {
   faulted.most_in_turn = 1;
   compare(faulted, false);
 
+  const box_layer thin[2] = {{.group = 1, .cells.frequency = 1.5}, {.group = 3, .top = -60, .cells.frequency = 1.5}};
+  layered_box skinned = box_of(thin);
+  for (int side = 0; side < BOX_SIDES; side++) skinned.padded[side] = side != BOX_TOP;
+  skinned.sources = bounds_empty();
+  skinned.duration = 0.5;
+  compare(skinned, false);
+  skinned.most_in_turn = 1;
+  compare(skinned, false);
+
   mesh rows;
   b.ranks = world;
   layers[1].top = 100; /* Through the terrain. */

@@ -7,8 +7,8 @@ add_library(solver_checks OBJECT
 target_link_libraries(solver_checks PUBLIC seissolc_solver PkgConfig::CRITERION)
 
 seissolc_test(solver SOURCES effort_quick.c test_crowded.c test_exact.c test_failures.c test_footprint.c
-                             test_invariants.c test_proxy.c test_readings.c
-              USES solver_checks OpenMP::OpenMP_C)
+                             test_invariants.c test_orders.c test_proxy.c test_readings.c test_team.c
+              USES solver_checks coupled_case OpenMP::OpenMP_C)
 seissolc_test(solver_thorough SLOW SOURCES effort_thorough.c USES solver_checks)
 
 add_test(NAME solver_includes COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/includes.cmake)

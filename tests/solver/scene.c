@@ -66,6 +66,7 @@ void scene_destroy(scene *s) {
   solver_destroy(s->solver);
   mesh_free(&s->mesh);
   free(s->materials);
+  free(s->orders);
   free(s->record);
   free(s);
 }

@@ -36,6 +36,7 @@ typedef struct scene {
   problem problem; /* Change it, and the materials, at will until scene_start. */
   term_data terms;
   material *materials;
+  uint8_t *orders; /* NULL, or for mix_orders. */
   mesh mesh;
   point_source sources[SCENE_POINTS];
   mesh_point receivers[SCENE_POINTS];

@@ -1,6 +1,7 @@
 /* Oblique plane waves in a periodic cube, on a mesh and on that mesh with every brick cut smaller. */
 #include "effort.h"
 #include "exact_waves.h"
+#include "mixing.h"
 #include "scene.h"
 
 #include <math.h>
@@ -25,11 +26,12 @@ static axis graded_axis(int rate, int cuts) {
 }
 
 /* After half a period of the slowest wave. */
-static misfit run(material m, int order, int rate, int cuts) {
+static misfit run(material m, int order, int lowest, int rate, int cuts) {
   const axis even = graded_axis(1, cuts);
   const scene_box box = {.axes = {graded_axis(rate, cuts), even, even}, .media = {m, m}};
   scene *s = scene_create(&box, order, rate, SIDE / sqrt(3) / slowest_speed(m) / 2);
   s->problem.stepping.clusters = 3;
+  if (lowest < order) MUST(mix_orders(&s->problem, 1U << lowest, &s->orders, &err));
   moment_in_time now = {.waves = oblique_waves(m)};
   const field exact = {.size = COMPONENTS, .evaluate = waves_at_moment, .context = &now};
   scene_start(s, &exact);
@@ -45,7 +47,7 @@ static misfit run(material m, int order, int rate, int cuts) {
 
 static void expect_design_order(material m, int order, int rate) {
   const int cuts = order == 2 ? 2 : 1; /* Order 2 needs more cells to resolve the waves at all. */
-  const misfit coarse = run(m, order, rate, cuts), fine = run(m, order, rate, cuts + 1);
+  const misfit coarse = run(m, order, order, rate, cuts), fine = run(m, order, order, rate, cuts + 1);
   const double refinement = log((cuts + 1.0) / cuts);
   const double stress = log(misfit_stress(coarse) / misfit_stress(fine)) / refinement;
   const double velocity = log(misfit_velocity(coarse) / misfit_velocity(fine)) / refinement;
@@ -63,3 +65,16 @@ Test(convergence, elastic_with_global_steps) { expect_design_orders(ROCK, 1); }
 Test(convergence, acoustic_with_global_steps) { expect_design_orders(WATER, 1); }
 Test(convergence, elastic_with_local_steps) { expect_design_orders(ROCK, 2); }
 Test(convergence, acoustic_with_local_steps) { expect_design_orders(WATER, 2); }
+
+/* Each cell has one of the two at random. */
+Test(convergence, of_two_orders_is_that_of_the_lower_with_a_smaller_error) {
+  const int order = effort_order(), lowest = order - 1;
+  if (solver_supports(lowest, PRECISION_DOUBLE, NULL, &(error){""}) != OK) cr_skip_test("no order %d", lowest);
+  for (int is_fluid = 0; is_fluid < 2; is_fluid++) {
+    const material m = is_fluid ? WATER : ROCK;
+    const double coarse = misfit_worst(run(m, order, lowest, 2, 1)), fine = misfit_worst(run(m, order, lowest, 2, 2));
+    cr_log_info("orders %d and %d converge at %.2f, to %.1e", order, lowest, log2(coarse / fine), fine);
+    cr_expect_gt(log2(coarse / fine), lowest - 0.5);
+    cr_expect_lt(coarse, misfit_worst(run(m, lowest, lowest, 2, 1)));
+  }
+}

@@ -1,5 +1,6 @@
 /* Energy: its value for a known field, and that a closed box never gains any. */
 #include "effort.h"
+#include "mixing.h"
 #include "scene.h"
 #include "solver/steps.h"
 
@@ -55,9 +56,13 @@ Test(energy, of_a_polynomial_field_is_exact) {
 }
 
 /* Looks at every sync tick at first, and then at growing intervals of at most about 100 ticks. */
-static void expect_no_gain(const char *name, material fluid, int order, int rate) {
+static void expect_no_gain(const char *name, material fluid, int order, int rate, bool is_mixed) {
   const int64_t ticks = THOROUGH ? 20000 : 1000;
   scene *s = closed_box(fluid, order, rate, slope_floor);
+  if (is_mixed) {
+    s->problem.cfl = 0;
+    MUST(mix_orders(&s->problem, solver_lower_orders(order, PRECISION_DOUBLE, NULL), &s->orders, &err));
+  }
   lts_clusters planned;
   MUST(problem_clusters(&s->problem, &planned, &err));
   s->problem.end_time = (double)ticks * planned.dt;
@@ -86,9 +91,14 @@ static void expect_no_gain(const char *name, material fluid, int order, int rate
 
 static void expect_no_gain_at_any_order(const char *name, material fluid) {
   for (int order = MIN_ORDER; order <= MAX_ORDER; order++)
-    if (effort_covers(order)) expect_no_gain(name, fluid, order, 2);
+    if (effort_covers(order)) expect_no_gain(name, fluid, order, 2, false);
 }
 
 Test(energy, never_rises_in_rock_under_air) { expect_no_gain_at_any_order("rock under air", AIR); }
 Test(energy, never_rises_in_rock_under_water) { expect_no_gain_at_any_order("rock under water", WATER); }
-Test(energy, never_rises_at_rate_3) { expect_no_gain("rock under air", AIR, effort_order(), 3); }
+Test(energy, never_rises_at_rate_3) { expect_no_gain("rock under air", AIR, effort_order(), 3, false); }
+
+Test(energy, never_rises_in_cells_of_random_orders_at_their_longest_steps) {
+  expect_no_gain("mixed rock under air", AIR, effort_order(), 2, true);
+  expect_no_gain("mixed rock under water", WATER, effort_order(), 2, true);
+}

@@ -2,7 +2,7 @@
 #include "gradients.h"
 #include "standin.h"
 
-static const gradient_case lossy = {2, 2, true, "cuda", 3};
+static const gradient_case lossy = {2, 2, true, "cuda", 3, false};
 static size_t card_bytes;
 static int64_t segment_ticks, calls_to_failure;
 
@@ -33,6 +33,13 @@ static void fail_backwards(adjoint *a) {
   EXPECT(gradient_backward(a, seeds, &err) == FAILED, "the other rank's failure did not arrive");
 }
 
+/* Without adjoints of order 3 it has only the late starts. */
+static void check_mixture(const comm *ranks) {
+  const problem higher = {.physics = &wave_physics, .order = 3, .backend = "cuda"};
+  const int order = adjoint_supports(&higher, &(error){""}) == OK ? 3 : 2;
+  check_dot_products(ranks, (gradient_case){order, 2, false, "cuda", 3, true});
+}
+
 /* `auto` takes NCCL unless the ranks share a card. */
 static void check_transfer(const comm *ranks, bool by_nccl) {
   error err = {""};
@@ -43,6 +50,7 @@ static void check_transfer(const comm *ranks, bool by_nccl) {
   standin.failing_call = 0;
   standin.reverse = !by_nccl;
   check_dot_products(ranks, lossy);
+  check_mixture(ranks);
   standin.reverse = true;
   if (by_nccl) check_same_bits(ranks, lossy, 1);
   standin.reverse = false;

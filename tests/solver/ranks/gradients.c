@@ -1,5 +1,6 @@
 #include "gradients.h"
 
+#include "../mixing.h"
 #include "physics/attenuation.h"
 #include "physics/material.h"
 #include "solver/steps.h"
@@ -57,6 +58,12 @@ static void run_adjoint(const problem *p, double budget, const records *seeds, g
   adjoint_destroy(a);
 }
 
+static unsigned lower_orders_of(problem p) {
+  unsigned found = 0;
+  while (--p.order >= MIN_ORDER) found |= adjoint_supports(&p, &(error){""}) == OK ? 1U << p.order : 0;
+  return found;
+}
+
 static void start(trial *t, const comm *ranks, gradient_case c) {
   trial_create(t, ranks, (coupled_size){.order = c.order, .bricks = c.order == 2 ? 2 : 1, .ticks = TICKS}, c.rate,
                c.backend);
@@ -64,9 +71,16 @@ static void start(trial *t, const comm *ranks, gradient_case c) {
   attenuation *a = &t->scene.terms.attenuation;
   if (c.rich) *a = attenuation_over(a->band[0], a->band[1], a->reference_frequency, c.mechanisms);
   problem_use_term(&t->scene.problem, &peak_motion_term, NULL);
-  REQUIRE_OK(problem_clusters(&t->scene.problem, &t->clusters, &err));
-  t->scene.problem.clusters = &t->clusters;
-  EXPECT(c.rate == 1 || t->clusters.count >= 3, "only %d clusters", t->clusters.count);
+  if (c.mixed) {
+    REQUIRE_OK(mix_orders(&t->scene.problem, lower_orders_of(t->scene.problem), &t->scene.orders, &err));
+    REQUIRE_OK(coupled_delay(&t->scene, &err));
+  }
+  trial_settle_clusters(t);
+}
+
+static const char *name_of(gradient_case c) {
+  static const char *const names[2][2] = {{"elastic", "lossy"}, {"elastic and mixed", "lossy and mixed"}};
+  return names[c.mixed][c.rich];
 }
 
 /* Stresses count as much as the velocities that go with them. */
@@ -100,8 +114,7 @@ static void expect_equal_products(const comm *ranks, gradient_case c, const char
                                   double own_backward) {
   const double off = fabs(comm_reduce_real(ranks, COMM_SUM, own_backward) / forward - 1);
   if (ranks->rank == 0)
-    printf("order %d, rate %d, %s, %s: the products differ by %.1e\n", c.order, c.rate, c.rich ? "lossy" : "elastic",
-           what, off);
+    printf("order %d, rate %d, %s, %s: the products differ by %.1e\n", c.order, c.rate, name_of(c), what, off);
   EXPECT(off < 1e-11, "%s: %g", what, off);
 }
 
@@ -208,7 +221,7 @@ void check_taylor_remainders(const comm *ranks, gradient_case c) {
     }
     const double order = log2(left[0] / left[1]);
     printf("order %d, rate %d, %s, %s: the remainder is %.1e of the change, and falls at order %.3f\n", c.order, c.rate,
-           c.rich ? "lossy" : "elastic", names[which], fabs(left[1] / foretold), order);
+           name_of(c), names[which], fabs(left[1] / foretold), order);
     EXPECT(fabs(order - 2) < 0.02 && fabs(left[1] / foretold) < 1e-2, "%s: order %g", names[which], order);
   }
   trial_free(&t);

@@ -12,6 +12,7 @@ typedef struct gradient_case {
   bool rich; /* With attenuation, anisotropy and a sponge. */
   const char *backend;
   int mechanisms; /* Of a rich case. */
+  bool mixed;     /* Cells start late, and have any order up to `order` that the back end has adjoints of. */
 } gradient_case;
 
 /* Random weights times the samples of random sources, against the gradient of those weights times the sources. */

@@ -58,6 +58,8 @@ static void copy_cells(const problem *whole, const local_index *number, part *ou
     out->materials[cell] = whole->materials[id];
     if (out->damping != NULL) out->damping[cell] = problem_damping_rate(whole, (local_index)id);
     out->clusters.of_cell[cell] = whole->clusters->of_cell[id];
+    if (out->clusters.start != NULL) out->clusters.start[cell] = whole->clusters->start[id];
+    out->orders[cell] = (uint8_t)problem_order_of(whole, (local_index)id);
     for (int i = 0; i < CELL_FACES && cell < m->cell_count; i++) {
       const local_index neighbour_side = from->neighbour_side[id][i];
       m->cells[cell][i] = from->cells[id][i];
@@ -113,6 +115,8 @@ void part_create(const problem *whole, const comm *ranks, cut how, part *out) {
                 *whole->clusters,
                 .materials = must_allocate(count, sizeof *out->materials)};
   out->clusters.of_cell = must_allocate(count, sizeof *out->clusters.of_cell);
+  if (whole->clusters->start != NULL) out->clusters.start = must_allocate(count, sizeof *out->clusters.start);
+  out->problem.orders = out->orders = must_allocate(count, sizeof *out->orders);
   out->problem.ranks = ranks;
   out->problem.mesh = &out->mesh;
   out->problem.materials = out->materials;
@@ -134,6 +138,7 @@ void part_free(part *p) {
   mesh_free(&p->mesh);
   lts_clusters_free(&p->clusters);
   free(p->materials);
+  free(p->orders);
   free(p->damping);
   free(p->sources);
   free(p->receivers);

@@ -22,6 +22,7 @@ typedef struct part {
   lts_clusters clusters;
   term_data terms;
   material *materials;
+  uint8_t *orders;
   double *damping;
   point_source *sources;
   mesh_point *receivers;

@@ -111,6 +111,24 @@ static void attenuation_and_anisotropy_give_the_same_bits(const comm *ranks) {
   trial_free(&t);
 }
 
+static void mixed_orders_and_late_starts_give_the_same_bits(const comm *ranks, int rate, bool is_late) {
+  trial t;
+  trial_create(&t, ranks, (coupled_size){.order = 4, .bricks = 2, .ticks = 54}, rate, NULL);
+  REQUIRE_OK(coupled_mix(&t.scene, &err));
+  REQUIRE_OK(coupled_enrich(&t.scene, &err));
+  problem_use_term(&t.scene.problem, &peak_motion_term, NULL);
+  if (is_late) REQUIRE_OK(coupled_delay(&t.scene, &err));
+  trial_run_whole(&t);
+  for (cut how = 0; how < CUTS; how++) {
+    trial_cut(&t, how);
+    t.part.problem.comm_mode = (comm_mode)(COMM_BLOCKING + how % 3);
+    t.restarts = how % 2 != 0;
+    trial_run_part(&t);
+    trial_expect_same(&t);
+  }
+  trial_free(&t);
+}
+
 static void a_blow_up_is_reported_as_on_one_rank(const comm *ranks, double cfl) {
   trial t;
   trial_create(&t, ranks, (coupled_size){.order = 2, .bricks = 2, .ticks = 100000}, 2, NULL);
@@ -169,6 +187,8 @@ static void run_tests(const comm *ranks) {
   a_blow_up_is_reported_as_on_one_rank(ranks, 10);
   one_ranks_failure_ends_all(ranks);
   attenuation_and_anisotropy_give_the_same_bits(ranks);
+  mixed_orders_and_late_starts_give_the_same_bits(ranks, 3, false);
+  mixed_orders_and_late_starts_give_the_same_bits(ranks, 2, true);
 }
 
 int main(void) { return trial_main(run_tests); }

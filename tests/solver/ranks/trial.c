@@ -92,7 +92,7 @@ static void run(const problem *p, int64_t refused_sample, bool restarts, void (*
   solver *s = NULL;
   const sample_sink samples = {.take = take_sample, .context = &sink};
   status st = solver_create(with_sink(p, samples), &s, &o->error);
-  if (st == OK)
+  if (st == OK && (p->clusters == NULL || p->clusters->start == NULL))
     st = solver_set_field(s, (field){.size = COMPONENTS, .evaluate = evaluate_noise, .context = p->mesh}, &o->error);
   if (st == OK) st = solver_energy(s, &o->energy[0], &o->error);
   if (st == OK && started != NULL) started();
@@ -111,18 +111,23 @@ void trial_create(trial *t, const comm *ranks, coupled_size size, int rate, cons
   t->scene.problem.stepping = (lts_request){.rate = rate, .clusters = rate == 1 ? 1 : 6 - rate};
 }
 
+void trial_settle_clusters(trial *t) {
+  problem *p = &t->scene.problem;
+  if (p->clusters == NULL) REQUIRE_OK(problem_clusters(p, &t->scene.clusters, &err));
+  p->clusters = &t->scene.clusters;
+  EXPECT(p->clusters->rate == 1 || p->clusters->count >= 3, "only %d clusters", p->clusters->count);
+}
+
 void trial_run_whole(trial *t) {
   run(&t->scene.problem, 0, false, NULL, &t->whole);
-  REQUIRE_OK(problem_clusters(&t->scene.problem, &t->clusters, &err));
-  t->scene.problem.clusters = &t->clusters;
-  EXPECT(t->clusters.rate == 1 || t->clusters.count >= 3, "only %d clusters", t->clusters.count);
+  trial_settle_clusters(t);
 }
 
 void trial_cut(trial *t, cut how) {
   part_free(&t->part);
   part_create(&t->scene.problem, t->ranks, how, &t->part);
   snprintf(context, sizeof context, "rank %d, order %d, rate %d, cut '%s'", comm_rank(t->ranks), t->part.problem.order,
-           t->clusters.rate, cut_names[how]);
+           t->scene.clusters.rate, cut_names[how]);
 }
 
 void trial_run_part(trial *t) { run(&t->part.problem, t->refused_sample, t->restarts, t->started, &t->got); }
@@ -131,7 +136,6 @@ void trial_free(trial *t) {
   outcome_free(&t->whole);
   outcome_free(&t->got);
   part_free(&t->part);
-  lts_clusters_free(&t->clusters);
   coupled_free(&t->scene);
 }
 
@@ -161,7 +165,7 @@ void trial_expect_same(const trial *t) {
     values += differing(got->values[cell], whole->values[t->part.mesh.id[cell]], COMPONENTS, false);
   EXPECT(values == 0, "mode %d: %" PRId64 " values differ", mode, values);
   EXPECT(differing_samples(t, false) == 0, "mode %d: samples differ", mode);
-  EXPECT(whole->energy[0] > 0 && differing(got->energy, whole->energy, 3, false) == 0, "mode %d: %a J, not %a", mode,
+  EXPECT(whole->energy[1] > 0 && differing(got->energy, whole->energy, 3, false) == 0, "mode %d: %a J, not %a", mode,
          got->energy[2], whole->energy[2]);
   for (int r = 0; r < COUPLED_RECEIVERS; r++) totals[2] += got->taken[r];
   comm_reduce_integers(t->ranks, COMM_SUM, totals, 3);

@@ -30,7 +30,6 @@ typedef struct outcome {
 typedef struct trial {
   const comm *ranks;
   coupled scene; /* Its problem may be changed until trial_run_whole. */
-  lts_clusters clusters;
   outcome whole, got;
   part part;              /* Its problem may be changed between trial_cut and trial_run_part. */
   int64_t refused_sample; /* The part's sink fails at this one, if it is not 0. */
@@ -40,6 +39,7 @@ typedef struct trial {
 
 /* `t` must not move. */
 void trial_create(trial *t, const comm *ranks, coupled_size size, int rate, const char *backend);
+void trial_settle_clusters(trial *t); /* The next does this too. */
 void trial_run_whole(trial *t);
 void trial_cut(trial *t, cut how);
 void trial_run_part(trial *t);
