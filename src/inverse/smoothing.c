@@ -30,10 +30,10 @@ typedef struct particle {
   double density[SMOOTHED_VALUES];
 } particle;
 
-/* What one box gives to one node. It comes back with what all have given. */
+/* What one rank gives to one node. It comes back with what all have given. */
 typedef struct node_share {
   lattice_key key;
-  int64_t box;
+  int64_t place; /* Among that rank's. */
   exact_sum sums[SUMS];
 } node_share;
 
@@ -43,8 +43,12 @@ typedef struct smoother {
   particle *particles;
   int exponents[SUMS]; /* Of the scales. */
 
-  /* For each box. */
-  lattice_key *boxes;
+  /* For each box: its key, and the key and the share of its node in the present class. */
+  lattice_key *boxes, *nodes;
+  int64_t *share_of;
+
+  /* For each share. There is room for one a box. */
+  int64_t share_count;
   node_share *shares;
   int32_t *owners;
   double (*densities)[SMOOTHED_VALUES];
@@ -111,10 +115,12 @@ static status find_boxes(smoother *s, error *err) {
     s->particles[i].box = firsts[i] == i ? s->box_count++ : s->particles[firsts[i]].box;
   free(firsts);
   s->boxes = alloc_array(s->box_count, sizeof *s->boxes);
+  s->nodes = alloc_array(s->box_count, sizeof *s->nodes);
+  s->share_of = alloc_array(s->box_count, sizeof *s->share_of);
   s->shares = alloc_array(s->box_count, sizeof *s->shares);
   s->owners = alloc_array(s->box_count, sizeof *s->owners);
   s->densities = alloc_array(s->box_count, sizeof *s->densities);
-  if (!s->boxes || !s->shares || !s->owners || !s->densities) return fail_memory(err);
+  if (!s->boxes || !s->nodes || !s->share_of || !s->shares || !s->owners || !s->densities) return fail_memory(err);
   for (const particle *p = s->particles; p < s->particles + s->count; p++) s->boxes[p->box] = p->key;
   return OK;
 }
@@ -123,16 +129,28 @@ static double weight_on(const particle *p, const int classes[3]) {
   return p->weights[0][classes[0]] * p->weights[1][classes[1]] * p->weights[2][classes[2]];
 }
 
-static void give_shares(const smoother *s, const int classes[3]) {
+static status find_nodes(smoother *s, const int classes[3], error *err) {
   for (int64_t box = 0; box < s->box_count; box++) {
-    node_share *share = &s->shares[box];
-    *share = (node_share){.key = s->boxes[box], .box = box};
-    for (int d = 0; d < 3; d++) share->key.index[d] += class_of(classes[d] - share->key.index[d]);
-    s->owners[box] = (int32_t)((hash_of(&share->key) >> 32) % (uint64_t)comm_size(s->ranks));
+    s->nodes[box] = s->boxes[box];
+    for (int d = 0; d < 3; d++) s->nodes[box].index[d] += class_of(classes[d] - s->boxes[box].index[d]);
   }
+  int64_t *firsts = find_firsts(s->nodes, s->box_count, sizeof *s->nodes);
+  if (firsts == NULL) return fail_memory(err);
+  s->share_count = 0;
+  for (int64_t box = 0; box < s->box_count; box++) {
+    const int64_t place = s->share_of[box] = firsts[box] == box ? s->share_count++ : s->share_of[firsts[box]];
+    if (firsts[box] != box) continue;
+    s->shares[place] = (node_share){.key = s->nodes[box], .place = place};
+    s->owners[place] = (int32_t)((hash_of(&s->nodes[box]) >> 32) % (uint64_t)comm_size(s->ranks));
+  }
+  free(firsts);
+  return OK;
+}
+
+static void give_shares(const smoother *s, const int classes[3]) {
   for (const particle *p = s->particles; p < s->particles + s->count; p++) {
     const double weight = weight_on(p, classes);
-    for (int k = 0; k < SUMS; k++) exact_sum_add(&s->shares[p->box].sums[k], weight * p->scaled[k]);
+    for (int k = 0; k < SUMS; k++) exact_sum_add(&s->shares[s->share_of[p->box]].sums[k], weight * p->scaled[k]);
   }
 }
 
@@ -149,21 +167,22 @@ static status join_shares(node_share *shares, int64_t count, error *err) {
 }
 
 static void take_densities(const smoother *s, const int classes[3], const node_share *nodes) {
-  for (const node_share *n = nodes; n < nodes + s->box_count; n++) {
+  for (const node_share *n = nodes; n < nodes + s->share_count; n++) {
     const double volume = exact_sum_value(&n->sums[VOLUME]);
     for (int k = 0; k < SMOOTHED_VALUES; k++)
-      s->densities[n->box][k] = volume > 0 ? exact_sum_value(&n->sums[k]) / volume : 0;
+      s->densities[n->place][k] = volume > 0 ? exact_sum_value(&n->sums[k]) / volume : 0;
   }
   for (particle *p = s->particles; p < s->particles + s->count; p++) {
     const double weight = weight_on(p, classes);
-    for (int k = 0; k < SMOOTHED_VALUES; k++) p->density[k] += weight * s->densities[p->box][k];
+    for (int k = 0; k < SMOOTHED_VALUES; k++) p->density[k] += weight * s->densities[s->share_of[p->box]][k];
   }
 }
 
-static status visit_class(const smoother *s, const int classes[3], error *err) {
+static status visit_class(smoother *s, const int classes[3], error *err) {
+  TRY(comm_agree(s->ranks, find_nodes(s, classes, err), err));
   comm_received arrived = {0}, returned = {0};
   give_shares(s, classes);
-  status st = comm_route(s->ranks, s->shares, s->owners, s->box_count, sizeof *s->shares, &arrived, err);
+  status st = comm_route(s->ranks, s->shares, s->owners, s->share_count, sizeof *s->shares, &arrived, err);
   if (st == OK) st = comm_agree(s->ranks, join_shares(arrived.items, arrived.count, err), err);
   if (st == OK) st = comm_all_to_all(s->ranks, arrived.items, arrived.counts, sizeof *s->shares, &returned, err);
   if (st == OK) take_densities(s, classes, returned.items);
@@ -190,6 +209,8 @@ status smooth_cells(const comm *ranks, const double lengths[3], smoothed_cell *c
   const status st = smooth(&s, lengths, cells, count, err);
   free(s.particles);
   free(s.boxes);
+  free(s.nodes);
+  free(s.share_of);
   free(s.shares);
   free(s.owners);
   free(s.densities);
