@@ -12,7 +12,7 @@ _seissolc() {
     if [[ $word == -* ]]; then
       case ${COMP_WORDS[1]} in
       proxy) choices='--order --precision --backend --medium --elements --steps --seconds --ladder --self-exchange --no-graphs --json' ;;
-      adjoint) choices='--data --adjoint-sources --output --set --check --ranks --gpus' ;;
+      adjoint) choices='--data --adjoint-sources --output --set --check --ranks --gpus --groups --restart' ;;
       mesh) choices='--output --set' ;;
       init | import) choices='--output' ;;
       schema | reference | report) ;;

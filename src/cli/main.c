@@ -41,6 +41,7 @@ static const char usage[] =
     "adjoint runs a config forwards and backwards, and writes the misfit and its gradient:\n"
     "  --data DIR            the observed traces, as CSV or SAC files; a run's receivers folder will do\n"
     "  --adjoint-sources DIR instead of data: the derivative of your own misfit, in the same formats\n"
+    "  With 'event: each', DIR has a folder for each event, and their gradients are added up.\n"
     "\n"
     "Writing a config:\n"
     "  init                  write a commented starter config to FILE (default config.yaml)\n"

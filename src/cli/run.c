@@ -11,6 +11,7 @@
 #include "base/clock.h"
 #include "base/hash.h"
 #include "config/config.h"
+#include "run/event_sum.h"
 #include "setup/event_catalogue.h"
 
 #include <stdlib.h>
@@ -73,7 +74,6 @@ static status check_adjoint_options(const arguments *given, error *err) {
   const int folders = (given->data != NULL) + (given->adjoint_sources != NULL);
   if (!given->adjoint)
     return folders == 0 ? OK : fail(err, BAD_INPUT, "--data and --adjoint-sources go with `seissolc adjoint CONFIG`");
-  if (given->restart) return fail(err, BAD_INPUT, "an adjoint run writes no checkpoints; leave out --restart");
   if (folders == 1) return OK;
   return fail(err, BAD_INPUT, "give either --data, with the folder of observed traces, or --adjoint-sources");
 }
@@ -133,8 +133,12 @@ static status run_input(const arguments *given, tree *config, const comm *ranks,
   faults_watch_hosts(ranks, (int)config_number(node_find(config->root, "comm"), "timeout"));
   const run_options options = options_of(given, config, ranks);
   const check_request request = {NULL, (int)given->ranks, (int)given->gpus};
-  const study_options of_study = {.run = options, .groups = given->groups > 0 ? (int)given->groups : 1};
-  if (config_each_event(config->root) != NULL && !given->adjoint) return console_study(of_study, request, err);
+  study_options of_study = {.run = options, .groups = given->groups > 0 ? (int)given->groups : 1};
+  event_sum sum = {0};
+  if (given->adjoint) of_study.kind = event_sum_kind(&sum);
+  if (config_each_event(config->root) != NULL) return console_study(of_study, request, err);
+  if (given->adjoint && given->restart)
+    return fail(err, BAD_INPUT, "an adjoint run writes no checkpoints; leave out --restart");
   if (given->groups > 0)
     return fail(err, BAD_INPUT, "--groups is for a file of sources with 'event: each'; leave it out");
   return given->check ? check_run(given, &options, err) : console_run(options, err);

@@ -10,12 +10,18 @@
 #include "setup/cell_file.h"
 #include "setup/mechanism.h"
 #include "submesh/submesh.h"
+#include "text/path.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { GRADIENT_FILE_VERSION = 1, MOST_TIMES = 10000000, BYTES_PER_CELL = 224 };
+
+const gradient_dataset gradient_datasets[GRADIENT_DATASETS] = {
+    {"cells/rho", "per kg/m^3", "gradient_rho"}, {"cells/vp", "per m/s", "gradient_vp"},
+    {"cells/vs", "per m/s", "gradient_vs"},      {"smoothed/rho", "per kg/m^3", "smoothed_rho"},
+    {"smoothed/vp", "per m/s", "smoothed_vp"},   {"smoothed/vs", "per m/s", "smoothed_vs"}};
 
 typedef struct gradients {
   const model *model;
@@ -45,13 +51,12 @@ double gradient_file_bytes(const model *m, const gradient_options *options) {
   return BYTES_PER_CELL * (double)m->whole.cells + sizeof(double) * per_source * (double)m->whole.sources;
 }
 
-static void fill_cell(const void *context, int parameter, int64_t cell, double *row) {
-  *row = ((const gradients *)context)->of_cell[cell][parameter];
+static void fill_cell(const void *context, int dataset, int64_t cell, double *row) {
+  const gradients *g = context;
+  *row = dataset < CELL_PARAMETERS ? g->of_cell[cell][dataset] : g->smoothed[cell].values[dataset - CELL_PARAMETERS];
 }
 
-static void fill_smoothed(const void *context, int parameter, int64_t cell, double *row) {
-  *row = ((const gradients *)context)->smoothed[cell].values[parameter];
-}
+static int dataset_count(const gradients *g) { return g->smoothed != NULL ? GRADIENT_DATASETS : CELL_PARAMETERS; }
 
 static void fill_place(const void *context, int wants_time, int64_t source, double *row) {
   const source_gradient *own = &((const gradients *)context)->sources.of_source[source];
@@ -79,15 +84,10 @@ static void fill_times(const void *context, int unused, int64_t source, double *
 
 static status fill_file(const gradients *g, double misfit, h5_file *file, error *err) {
   const model *m = g->model;
-  const int smoothed = g->smoothed != NULL, axes = m->sources.has_slopes ? 3 : 0;
-  const column of_cells[] = {{"cells/rho", "per kg/m^3", 1, PARAMETER_RHO, fill_cell, g},
-                             {"cells/vp", "per m/s", 1, PARAMETER_VP, fill_cell, g},
-                             {"cells/vs", "per m/s", 1, PARAMETER_VS, fill_cell, g},
-                             columns_center(m),
-                             columns_volume(m),
-                             {"smoothed/rho", "per kg/m^3", smoothed, PARAMETER_RHO, fill_smoothed, g},
-                             {"smoothed/vp", "per m/s", smoothed, PARAMETER_VP, fill_smoothed, g},
-                             {"smoothed/vs", "per m/s", smoothed, PARAMETER_VS, fill_smoothed, g}};
+  const int axes = m->sources.has_slopes ? 3 : 0;
+  column of_cells[GRADIENT_DATASETS + 2] = {columns_center(m), columns_volume(m)};
+  for (int k = 0; k < dataset_count(g); k++)
+    of_cells[2 + k] = (column){gradient_datasets[k].name, gradient_datasets[k].unit, 1, k, fill_cell, g};
   const column of_sources[] = {{"sources/moment_tensor", "per N m", STRESSES, false, fill_mechanism, g},
                                {"sources/force", "per N s", 3, true, fill_mechanism, g},
                                {"sources/position", "per m", axes, false, fill_place, g},
@@ -111,34 +111,38 @@ static status fill_file(const gradients *g, double misfit, h5_file *file, error 
   return h5_publish(file, err);
 }
 
+status gradient_file_create(const comm *ranks, const char *directory, int64_t cells, h5_file **out, error *err) {
+  const double bytes = BYTES_PER_CELL * (double)cells;
+  return h5_create_result(ranks, directory, GRADIENT_FILE, GRADIENT_FILE_VERSION, bytes, out, err);
+}
+
 static status write_file(const gradients *g, double misfit, const char *directory, error *err) {
-  const double bytes = BYTES_PER_CELL * (double)g->model->whole.cells;
   h5_file *file = NULL;
-  status st =
-      h5_create_result(g->model->problem.ranks, directory, GRADIENT_FILE, GRADIENT_FILE_VERSION, bytes, &file, err);
+  status st = gradient_file_create(g->model->problem.ranks, directory, g->model->whole.cells, &file, err);
   if (st == OK) st = fill_file(g, misfit, file, err);
   h5_close(file);
   return st;
 }
 
+static void show_dataset(FILE *out, const gradient_view *view, const char *shown, const char *file, const char *name) {
+  xdmf_attribute(out, shown, XDMF_AT_CELLS, (xdmf_dataset){file, name, XDMF_DOUBLE, submesh_parts(view->cells), 1});
+}
+
 static void print_xdmf(FILE *out, const void *context) {
-  static const struct {
-    const char *name, *file, *dataset;
-  } shown[] = {{"gradient_rho", GRADIENT_FILE, "cells/rho"},  {"gradient_vp", GRADIENT_FILE, "cells/vp"},
-               {"gradient_vs", GRADIENT_FILE, "cells/vs"},    {"volume", GRADIENT_FILE, "cells/volume"},
-               {"rho", CELL_FILE_OF_RUN, "cells/rho"},        {"vp", CELL_FILE_OF_RUN, "cells/vp"},
-               {"vs", CELL_FILE_OF_RUN, "cells/vs"},          {"smoothed_rho", GRADIENT_FILE, "smoothed/rho"},
-               {"smoothed_vp", GRADIENT_FILE, "smoothed/vp"}, {"smoothed_vs", GRADIENT_FILE, "smoothed/vs"}};
-  const gradients *all = context;
-  const submesh *g = &all->submesh;
+  const gradient_view *view = context;
   xdmf_begin(out);
-  submesh_begin_xdmf(out, "gradient", g, GRADIENT_FILE);
-  for (int i = 0; i < COUNT_OF(shown) - (all->smoothed != NULL ? 0 : CELL_PARAMETERS); i++) {
-    const xdmf_dataset values = {shown[i].file, shown[i].dataset, XDMF_DOUBLE, submesh_parts(g), 1};
-    xdmf_attribute(out, shown[i].name, XDMF_AT_CELLS, values);
-  }
+  submesh_begin_xdmf(out, "gradient", view->cells, GRADIENT_FILE);
+  for (const gradient_dataset *d = gradient_datasets; d < gradient_datasets + view->datasets; d++)
+    show_dataset(out, view, d->shown, GRADIENT_FILE, d->name);
+  show_dataset(out, view, "volume", GRADIENT_FILE, "cells/volume");
+  for (const gradient_dataset *d = gradient_datasets; d < gradient_datasets + CELL_PARAMETERS; d++)
+    show_dataset(out, view, path_name(d->name), view->model_file, d->name);
   xdmf_end_grid(out);
   xdmf_end(out);
+}
+
+status gradient_file_show(const comm *ranks, const char *directory, gradient_view view, error *err) {
+  return output_replace(ranks, directory, GRADIENT_XDMF, print_xdmf, &view, err);
 }
 
 static status smooth_gradients(gradients *g, const double lengths[3], error *err) {
@@ -178,7 +182,8 @@ status gradient_file_write(const model *m, adjoint *run, const gradient_options 
   subdivision_make(4, 1, &g.submesh.subdivision);
   status st = find_gradients(&g, run, options, err);
   if (st == OK) st = write_file(&g, misfit, directory, err);
-  if (st == OK) st = output_replace(ranks, directory, GRADIENT_XDMF, print_xdmf, &g, err);
+  const gradient_view view = {&g.submesh, dataset_count(&g), CELL_FILE_OF_RUN};
+  if (st == OK) st = gradient_file_show(ranks, directory, view, err);
   selection_free(&g.submesh.selection);
   source_sums_free(&g.sources);
   free(g.of_cell);

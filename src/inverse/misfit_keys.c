@@ -10,8 +10,8 @@ static const node *keys_of(const misfit *f, const station *s) {
 
 double misfit_weight(const misfit *f, const station *s, const char *component) {
   const node *own = keys_of(f, s);
-  return config_number_or(node_find(f->keys, "weights"), component, 1) * config_number_or(own, "weight", 1) *
-         config_number_or(node_find(own, "weights"), component, 1);
+  return config_number_or(f->keys, "weight", 1) * config_number_or(node_find(f->keys, "weights"), component, 1) *
+         config_number_or(own, "weight", 1) * config_number_or(node_find(own, "weights"), component, 1);
 }
 
 const node *misfit_windows(const misfit *f, const station *s) {

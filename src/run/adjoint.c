@@ -40,6 +40,11 @@ static status check_config(const node *config, error *err) {
     if (given != NULL && (*reader)->term->forbids_adjoint)
       return refuse(err, given, "an adjoint run cannot have %s; add --set %s=null", given->key, given->key);
   }
+  const node *events = node_find(node_find(config, "adjoint"), "events");
+  if (events != NULL) {
+    return refuse(err, events,
+                  "is for a file of sources with 'event: each'; for one event, give its keys right under 'adjoint'");
+  }
   const node *sources = node_find(config, "sources");
   return sources->count > 0 ? OK : refuse(err, sources, "an adjoint run needs one; its moment tensor may be 0");
 }

@@ -14,6 +14,7 @@ status run_name_folder(const run_options *options, char **out, error *err) {
 }
 
 static status load_model(simulation *s, error *err) {
+  s->options.share.is_adjoint = s->kind->is_adjoint;
   const model_share share = s->resumed.share = s->options.share;
   const node *each = config_each_event(s->config);
   if (each != NULL && share.basis == NULL)

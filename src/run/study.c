@@ -28,7 +28,10 @@ static status load(study *s, error *err) {
   if (kind->load != NULL) {
     TRY(kind->load(kind->context, s, &s->basis, err));
   } else {
-    TRY(model_basis_load(s->options.run.config->root, s->group, study_basis_options(s), &s->basis, err));
+    status st = tree_copy(s->options.run.config, &s->basis_config, err);
+    if (st == OK) st = study_reuse_steps(s, NULL, &s->basis_config, err);
+    TRY(comm_agree(s->group, st, err));
+    TRY(model_basis_load(s->basis_config.root, s->group, study_basis_options(s), &s->basis, err));
     TRY(study_add_events(s, err));
   }
   return study_name_folders(s, err);
@@ -55,8 +58,9 @@ static status member_options(study *s, int64_t member, run_options *out, tree *c
   out->directory = path->text;
   out->restart = s->resumes;
   out->began = 0;
-  out->share = (model_share){&s->basis, member};
+  out->share = (model_share){.basis = &s->basis, .event = member};
   status st = tree_copy(s->options.run.config, config, err);
+  if (st == OK) st = study_reuse_steps(s, &s->members[member], config, err);
   if (st == OK && kind->adapt != NULL) st = kind->adapt(kind->context, s, member, out, err);
   return comm_agree(s->group, st, err);
 }
@@ -298,6 +302,7 @@ void study_destroy(study *s) {
   if (s == NULL) return;
   forget_sample(s);
   model_basis_free(&s->basis);
+  tree_free(&s->basis_config);
   folder_close(s->folder);
   comm_leave(s->group);
   free(s->members);

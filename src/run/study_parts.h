@@ -15,6 +15,7 @@ struct study {
   results_folder *folder;
   bool resumes;
 
+  tree basis_config;
   model_basis basis;
   study_member *members;
   int64_t capacity;
@@ -38,6 +39,10 @@ status study_name_folders(study *s, error *err);
  * another input. */
 status study_mark_done(const study *s, int64_t member, error *err);
 status study_read_marks(study *s, error *err);
+
+/* study_reuse.c. Not collective. If `time_stepping.reuse` names a study, makes it name this member there, or with NULL
+ * the first. */
+status study_reuse_steps(const study *s, const study_member *member, tree *config, error *err);
 
 /* study_index.c. Neither is collective. */
 file_path study_index_name(const study *s);

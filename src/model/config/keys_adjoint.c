@@ -23,6 +23,16 @@ static const config_key station_keys[] = {
     {0}};
 static const config_key station_key = {MAP("", station_keys, "a station's weights and windows")};
 
+static const key_range run_weights = {0, 1e100, true};
+static const config_key event_keys[] = {
+    {NUMBER("weight", run_weights, "a factor on its misfit")},
+    {MAP("weights", weight_keys, "factors on the components of its stations")},
+    {LIST("windows", window_key, "its windows"), .mistaken = "window"},
+    {LIST("band", frequency_key, "the corners of its band-pass"), .length = 2},
+    {NAMED("stations", station_key, "receivers' names with weights or windows for this event")},
+    {0}};
+static const config_key event_key = {MAP("", event_keys, "an event's keys, each in place of that for all events")};
+
 static const key_choice in_fluids[] = {{"velocity", false}, {"pressure", true}, {0}};
 static const key_choice when_missing[] = {{"refuse", false}, {"skip", true}, {0}};
 
@@ -55,8 +65,10 @@ const config_key adjoint_keys[] = {
      .length = 2, .mistaken = "band_pass"},
     {INTEGER("band_order", filter_orders, "the order of that filter, which is run once in each direction"),
      .fallback = "4"},
+    {NUMBER("weight", run_weights, "a factor on the whole misfit; 1 by default")},
     {MAP("weights", weight_keys, "factors on the components of all stations; each is 1 by default")},
     {NAMED("stations", station_key, "receivers' names with weights or windows of their own")},
+    {NAMED("events", event_key, "with `event: each`, the folders' names of events that have keys of their own")},
     {CHOICE("in_fluid", in_fluids, "what is compared at a receiver in a fluid"), .fallback = "velocity"},
     {CHOICE("missing", when_missing, "what to do if the data lack a station or a component"), .fallback = "refuse"},
     {CHOICE("data_quantity", motions,

@@ -49,6 +49,7 @@ static status begin_share(const node *config, model_share share, const model_che
   const model *b = &share.basis->model;
   model_read_settings(config, b->problem.ranks, m);
   m->sharing = (model_sharing){.basis = share.basis, .event = share.event};
+  if (share.is_adjoint) model_prepare_adjoint(config, m);
   m->defaults = b->defaults;
   m->projection = b->projection;
   m->warnings = b->warnings;

@@ -16,6 +16,7 @@ struct model_basis {
 typedef struct model_share {
   const model_basis *basis; /* NULL if the run makes all for itself. */
   int64_t event;            /* Of the basis's catalogue, if the run's config has `event: each`. */
+  bool is_adjoint;
 } model_share;
 
 typedef struct basis_options {

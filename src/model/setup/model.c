@@ -88,6 +88,10 @@ status model_begin(const node *config, const comm *ranks, const model_checkpoint
   return model_read_materials(config, out, err);
 }
 
+void model_prepare_adjoint(const node *config, model *m) {
+  m->sources.has_slopes = node_find(node_find(config, "adjoint"), "positions")->choice;
+}
+
 status model_load_cells(const node *config, mesh_slice *slice, model *m, error *err) {
   TRY(model_load_mesh(config, m, slice, err));
   TRY(model_load_materials(config, slice, m, err));
@@ -111,7 +115,7 @@ static status load(const node *config, const comm *ranks, const model_checkpoint
                    model *out, error *err) {
   TRY(comm_agree(ranks, model_begin(config, ranks, from, out, err), err));
   out->meshing.planned_parts = purpose.planned_parts;
-  out->sources.has_slopes = purpose.is_adjoint && node_find(node_find(config, "adjoint"), "positions")->choice;
+  if (purpose.is_adjoint) model_prepare_adjoint(config, out);
   if (purpose.runs) model_limit_memory(config, out);
   mesh_slice slice = {0};
   status st = model_load_cells(config, &slice, out, err);
