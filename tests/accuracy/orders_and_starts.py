@@ -49,6 +49,19 @@ def closed_box():
     assert "\norders " not in runs.command("--check", runs.save(config, "closed"))
 
 
+def shallow_water():
+    """Below its first mode the water has only the tail of Scholte's wave, which is far shorter than its sound."""
+    layers = [{"group": n + 1, "top": top, "size": 500} for n, top in enumerate((0, -1000, -3000))]
+    box = {"x": [-1000, 7000], "y": [-500, 500], "bottom": -5000, "layers": layers, "padding": False}
+    materials = list(map(runs.material_keys, (WATER, (2000, 1900, 700), (2200, 3000, 1700))))
+    source = {"position": [10, 30, -800], "moment_tensor": runs.tensor_keys(1e12 * np.eye(3))}
+    source["time_function"] = runs.pulse_keys(1.15)
+    config = config_of(box, materials, source, [[6000, 30, -100], [6000, 30, -530]], 20, precision="single")
+    runs.run(config | PLAIN, "highest")
+    assert "\norders " in runs.run(config, "tail")
+    runs.judge("a tail in water", list(map(runs.misfit, records(config, "tail"), records(config, "highest"))), 0.003)
+
+
 def bay(position=(330, 110, -1050)):
     """Water over lossy soil over anisotropic rock, whose head waves come first."""
     layers = [{"group": n + 1, "top": top, "size": 400} for n, top in enumerate((0, -400, -800))]
@@ -109,6 +122,7 @@ def older_checkpoint(config):
 
 
 closed_box()
+shallow_water()
 runs.run(bay(), "whole")
 lower_orders(bay())
 late_starts(bay())

@@ -28,6 +28,9 @@ static const double NEAR_FAULT = 2;
 static const double FADING = 2;
 static const double MOST_CONTRAST = 100;
 
+/* Shallow water may carry no wave but the tail of those in a soft bed, which must then be followed further. */
+static const double FADING_IN_FLUID = 0.7;
+
 /* A path from centre to centre is this much longer than a straight line. */
 static const double DETOUR = 1.3;
 
@@ -154,20 +157,33 @@ static local_index neighbour_of(const choice *c, local_index cell, int face) {
   return side == NO_SIDE ? cell : side / CELL_FACES;
 }
 
+/* How fast a cell's value may rise over a neighbour's `value`. It never falls as that rises. */
+typedef double slope_rule(const choice *c, local_index cell, double value);
+
+static double slope_of_distance(const choice *c, local_index cell, double value) {
+  (void)c, (void)cell, (void)value;
+  return 1;
+}
+
+static double slope_of_wavelength(const choice *c, local_index cell, double value) {
+  const bool is_fluid = material_is_fluid(&c->model->problem.materials[cell]);
+  return is_fluid && value < own_wavelength(c, cell) ? FADING_IN_FLUID : FADING;
+}
+
 /* Returns whether a neighbour has lowered the cell's value. */
-static bool take_from_neighbours(const choice *c, double *values, double slope, local_index cell) {
+static bool take_from_neighbours(const choice *c, double *values, slope_rule *slope, local_index cell) {
   const double before = values[cell];
   for (int face = 0; face < CELL_FACES; face++) {
     const local_index other = neighbour_of(c, cell, face);
     if (values[other] >= values[cell] || c->facts[cell].impedance > MOST_CONTRAST * c->facts[other].impedance) continue;
     double offset[3];
     vector_difference(c->facts[cell].center, c->facts[other].center, offset);
-    values[cell] = fmin(values[cell], values[other] + slope / DETOUR * vector_length(offset));
+    values[cell] = fmin(values[cell], values[other] + slope(c, cell, values[other]) / DETOUR * vector_length(offset));
   }
   return values[cell] < before;
 }
 
-static bool spread_in_slice(const choice *c, double *values, double slope) {
+static bool spread_in_slice(const choice *c, double *values, slope_rule *slope) {
   const local_index count = c->cells->count;
   bool has_changed = false;
   for (local_index cell = 0; cell < count; cell++) {
@@ -191,7 +207,7 @@ static bool spread_in_slice(const choice *c, double *values, double slope) {
 
 /* Collective. Lowers the values until none rises by more than `slope` for each metre, but from air into the ground.
  * There is just one such result, so it does not depend on the ranks. */
-static status spread(const choice *c, double *values, double slope, error *err) {
+static status spread(const choice *c, double *values, slope_rule *slope, error *err) {
   do {
     TRY(ghosts_fill(&c->cells->others, values, sizeof *values, err));
   } while (comm_reduce_integer(c->cells->others.ranks, COMM_MAX, spread_in_slice(c, values, slope)) != 0);
@@ -256,8 +272,8 @@ static status choose(const choice *c, const mesh_slice *s, unsigned allowed, uin
   for (local_index cell = 0; cell < count; cell++) start_cell(c, cell, c->is_queued[cell]);
   mind_sound_at_receivers(c);
   TRY(ghosts_fill(others, c->facts, sizeof *c->facts, err));
-  TRY(spread(c, c->wavelength, FADING, err));
-  TRY(spread(c, c->beyond, 1, err));
+  TRY(spread(c, c->wavelength, slope_of_wavelength, err));
+  TRY(spread(c, c->beyond, slope_of_distance, err));
 #pragma omp parallel for schedule(static)
   for (local_index cell = 0; cell < count; cell++)
     orders[cell] = first_choice[cell] = (uint8_t)order_of(c, allowed, cell);
