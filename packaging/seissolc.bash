@@ -13,14 +13,15 @@ _seissolc() {
       case ${COMP_WORDS[1]} in
       proxy) choices='--order --precision --backend --medium --elements --steps --seconds --ladder --self-exchange --no-graphs --json' ;;
       adjoint) choices='--data --adjoint-sources --output --set --check --ranks --gpus --groups --restart' ;;
+      greens) choices='--output --set --check --ranks --gpus --groups --restart' ;;
       mesh) choices='--output --set' ;;
       init | import) choices='--output' ;;
       schema | reference | report) ;;
-      *) choices='--output --set --check --ranks --gpus --groups --restart --version' ;;
+      *) choices='--output --set --check --ranks --gpus --groups --greens --restart --version' ;;
       esac
       choices+=' --help'
     elif ((COMP_CWORD == 1)); then
-      choices='adjoint init import mesh report schema reference proxy'
+      choices='adjoint greens init import mesh report schema reference proxy'
     fi
     ;;
   esac

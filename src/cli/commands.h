@@ -21,6 +21,9 @@ void command_take_card(int argc, char **argv);
 /* seissolc adjoint CONFIG.yaml --data DIR ... */
 status command_adjoint(int argc, char **argv, const comm *ranks, error *err);
 
+/* seissolc greens CONFIG.yaml ... */
+status command_greens(int argc, char **argv, const comm *ranks, error *err);
+
 /* seissolc proxy ... */
 status command_proxy(int argc, char **argv, const comm *ranks, error *err);
 

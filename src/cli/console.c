@@ -31,7 +31,7 @@ static void on_log(void *context, const char *label, const char *text) {
   message_log(c->ranks, label, "%s", text);
 }
 
-static void on_warning(void *context, const char *text) {
+void console_warn(void *context, const char *text) {
   (void)context;
   message_print("warning", "%s", text);
 }
@@ -70,7 +70,7 @@ static status tell_outcome(const comm *ranks, const run_outcome *outcome, double
 
 status console_run(run_options options, error *err) {
   console c = {.ranks = options.ranks, .is_adjoint = options.data != NULL};
-  options.callbacks = (run_callbacks){&c, on_started, on_log, on_warning, on_progress, on_request};
+  options.callbacks = (run_callbacks){&c, on_started, on_log, console_warn, on_progress, on_request};
   simulation *run = NULL;
   run_outcome outcome;
   status st = simulation_create(&options, &run, err);

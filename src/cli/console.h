@@ -5,3 +5,6 @@
 
 /* Collective. Sets the options' callbacks. A run that a signal stops has FAILED. */
 status console_run(run_options options, error *err);
+
+/* A run's callback that prints a warning. */
+void console_warn(void *context, const char *text);

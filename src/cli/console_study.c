@@ -13,7 +13,6 @@
 
 typedef struct console {
   bool is_adjoint;
-  bool shows_warnings; /* Those of the members' own set-up. */
   warnings shown;
   progress line;
 } console;
@@ -36,14 +35,11 @@ static void on_started(void *context, const simulation *s, solver_report report)
   console *c = context;
   const model *m = simulation_plan(s)->model;
   if (!c->is_adjoint) signals_catch_term();
-  if (c->shows_warnings && comm_rank(m->problem.ranks) == 0) show_warnings(c, &m->warnings);
+  if (comm_rank(m->problem.ranks) == 0) show_warnings(c, &m->warnings);
   c->line = progress_start(c->line.stream, c->line.in_place, 0);
 }
 
-static void on_warning(void *context, const char *text) {
-  console *c = context;
-  if (c->shows_warnings) show_warning(c, text);
-}
+static void on_warning(void *context, const char *text) { show_warning(context, text); }
 
 static void on_progress(void *context, double share_done, double seconds) {
   console *c = context;
@@ -84,7 +80,7 @@ static status report_check(const study_options *options, const study_plan *plan,
 
 static void announce(console *c, const study_options *options, const study_plan *plan) {
   const model *sample = plan->of_sample != NULL ? plan->of_sample->model : NULL;
-  const warnings *common = sample != NULL && c->shows_warnings ? &sample->warnings : &plan->basis->model.warnings;
+  const warnings *common = sample != NULL ? &sample->warnings : &plan->basis->model.warnings;
   c->shown = *common;
   if (comm_rank(options->run.ranks) != 0) return;
   describe_warnings(common);
@@ -112,9 +108,7 @@ static status run_study(console *c, const study_options *options, study *s, erro
 }
 
 status console_study(study_options options, check_request request, error *err) {
-  console c = {.is_adjoint = options.run.data != NULL,
-               .shows_warnings = options.kind.members == NULL,
-               .line = progress_on_stderr(options.run.ranks, 0)};
+  console c = {.is_adjoint = options.run.data != NULL, .line = progress_on_stderr(options.run.ranks, 0)};
   options.run.callbacks = (run_callbacks){&c, on_started, NULL, on_warning, on_progress, on_request};
   options.tell = on_member;
   study *s = NULL;

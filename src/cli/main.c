@@ -19,6 +19,7 @@ static const char usage[] =
     "usage: seissolc CONFIG.yaml [--output DIR] [--set KEY.PATH=VALUE]... [--check] [--restart]\n"
     "       mpirun -n RANKS seissolc CONFIG.yaml ...\n"
     "       seissolc adjoint CONFIG.yaml --data DIR [--output DIR] [--set KEY.PATH=VALUE]... [--check]\n"
+    "       seissolc greens CONFIG.yaml [--output DIR] [--set KEY.PATH=VALUE]... [--check] [--restart]\n"
     "       seissolc report DIR\n"
     "       seissolc init [FILE]\n"
     "       seissolc mesh CONFIG.yaml -o FILE.h5 [--set KEY.PATH=VALUE]...\n"
@@ -42,6 +43,9 @@ static const char usage[] =
     "  --data DIR            the observed traces, as CSV or SAC files; a run's receivers folder will do\n"
     "  --adjoint-sources DIR instead of data: the derivative of your own misfit, in the same formats\n"
     "  With 'event: each', DIR has a folder for each event, and their gradients are added up.\n"
+    "\n"
+    "greens makes three runs for each receiver, and stores Green's functions for a region of sources:\n"
+    "  --greens DIR          for a config's run: take its seismograms from those in DIR, at once\n"
     "\n"
     "Writing a config:\n"
     "  init                  write a commented starter config to FILE (default config.yaml)\n"
@@ -96,7 +100,7 @@ static const command *find_file_command(const char *word) {
 /* Some MPIs bind to the current card as they start, or pick a network card by it. Only runs send from a GPU. */
 static void take_card(const char *word, int argc, char **argv) {
   if (launch_local_rank() < 0 || strcmp(word, "proxy") == 0) return;
-  if (strcmp(word, "adjoint") == 0) command_take_card(argc - 1, argv + 1);
+  if (strcmp(word, "adjoint") == 0 || strcmp(word, "greens") == 0) command_take_card(argc - 1, argv + 1);
   if (find_file_command(word) == NULL) command_take_card(argc, argv);
 }
 

@@ -2,6 +2,7 @@
 #include "check.h"
 #include "commands.h"
 #include "console.h"
+#include "console_greens.h"
 #include "console_study.h"
 #include "faults.h"
 #include "options.h"
@@ -12,6 +13,7 @@
 #include "base/hash.h"
 #include "config/config.h"
 #include "run/event_sum.h"
+#include "run/reciprocity.h"
 #include "setup/event_catalogue.h"
 
 #include <stdlib.h>
@@ -21,7 +23,8 @@ typedef struct arguments {
   const char *config, *output;
   const char **assignments;
   int assignment_count;
-  bool check, restart, adjoint;
+  bool check, restart, adjoint, makes_greens;
+  const char *greens; /* To take the seismograms from. */
   const char *data, *adjoint_sources;
   int64_t ranks, gpus; /* To plan for, or 0. */
   int64_t groups;      /* Of a study, or 0. */
@@ -44,6 +47,7 @@ static status read_arguments(int argc, char **argv, arguments *out, error *err) 
                                           {"ranks", required_argument, NULL, 'n'},
                                           {"gpus", required_argument, NULL, 'g'},
                                           {"groups", required_argument, NULL, 'G'},
+                                          {"greens", required_argument, NULL, 'f'},
                                           {"restart", no_argument, NULL, 'r'},
                                           {"data", required_argument, NULL, 'd'},
                                           {"adjoint-sources", required_argument, NULL, 'a'},
@@ -57,6 +61,7 @@ static status read_arguments(int argc, char **argv, arguments *out, error *err) 
     case 'o': out->output = optarg; break;
     case 's': out->assignments[out->assignment_count++] = optarg; break;
     case 'c': out->check = true; break;
+    case 'f': out->greens = optarg; break;
     case 'r': out->restart = true; break;
     case 'd': out->data = optarg; break;
     case 'a': out->adjoint_sources = optarg; break;
@@ -78,6 +83,13 @@ static status check_adjoint_options(const arguments *given, error *err) {
   return fail(err, BAD_INPUT, "give either --data, with the folder of observed traces, or --adjoint-sources");
 }
 
+static status check_greens_options(const arguments *given, error *err) {
+  if (given->greens == NULL) return OK;
+  if (given->adjoint || given->makes_greens) return fail(err, BAD_INPUT, "--greens goes with `seissolc CONFIG` alone");
+  if (!given->restart && given->groups + given->ranks + given->gpus == 0) return OK;
+  return fail(err, BAD_INPUT, "with --greens nothing is stepped; leave out --restart, --groups, --ranks and --gpus");
+}
+
 static status check_planned_parts(const arguments *given, const comm *ranks, error *err) {
   const int64_t parts = given->ranks + given->gpus;
   if (parts == 0) return OK;
@@ -92,7 +104,7 @@ static status check_same_input(const arguments *given, const node *config, const
   char flags[64];
   snprintf(flags, sizeof flags, "%d %d %d %d %d %d", given->check, given->restart, given->data != NULL,
            (int)given->ranks, (int)given->gpus, (int)given->groups);
-  uint64_t hash = hash_text(HASH_START, flags);
+  uint64_t hash = hash_text(hash_text(HASH_START, flags), given->greens);
   hash = hash_text(hash_text(hash_text(hash, given->output), given->data), given->adjoint_sources);
   if (comm_same(ranks, node_hash(hash, config))) return OK;
   return fail_at(
@@ -103,6 +115,7 @@ static status check_same_input(const arguments *given, const node *config, const
 static status read_input(int argc, char **argv, const comm *ranks, arguments *given, tree *config, error *err) {
   TRY(read_arguments(argc, argv, given, err));
   TRY(check_adjoint_options(given, err));
+  TRY(check_greens_options(given, err));
   TRY(check_planned_parts(given, ranks, err));
   return config_read(given->config, given->assignments, given->assignment_count, config, err);
 }
@@ -134,9 +147,11 @@ static status run_input(const arguments *given, tree *config, const comm *ranks,
   const run_options options = options_of(given, config, ranks);
   const check_request request = {NULL, (int)given->ranks, (int)given->gpus};
   study_options of_study = {.run = options, .groups = given->groups > 0 ? (int)given->groups : 1};
+  if (given->greens != NULL) return console_from_greens(options, given->greens, err);
   event_sum sum = {0};
   if (given->adjoint) of_study.kind = event_sum_kind(&sum);
-  if (config_each_event(config->root) != NULL) return console_study(of_study, request, err);
+  if (given->makes_greens) of_study.kind = greens_study();
+  if (given->makes_greens || config_each_event(config->root) != NULL) return console_study(of_study, request, err);
   if (given->adjoint && given->restart)
     return fail(err, BAD_INPUT, "an adjoint run writes no checkpoints; leave out --restart");
   if (given->groups > 0)
@@ -144,8 +159,8 @@ static status run_input(const arguments *given, tree *config, const comm *ranks,
   return given->check ? check_run(given, &options, err) : console_run(options, err);
 }
 
-static status run_config(int argc, char **argv, bool is_adjoint, const comm *ranks, error *err) {
-  arguments given = {.adjoint = is_adjoint, .began = clock_seconds()};
+static status run_config(int argc, char **argv, arguments given, const comm *ranks, error *err) {
+  given.began = clock_seconds();
   tree config = {0};
   signals_catch_usr1();
   status st = comm_agree(ranks, read_input(argc, argv, ranks, &given, &config, err), err);
@@ -160,7 +175,7 @@ void command_take_card(int argc, char **argv) {
   tree config = {0};
   error ignored;
   struct stat file;
-  const bool runs = read_arguments(argc, argv, &given, &ignored) == OK && !given.check;
+  const bool runs = read_arguments(argc, argv, &given, &ignored) == OK && !given.check && given.greens == NULL;
   const bool can_read_twice = runs && stat(given.config, &file) == 0 && S_ISREG(file.st_mode);
   if (can_read_twice && config_read(given.config, given.assignments, given.assignment_count, &config, &ignored) == OK)
     solver_take_card((int)config_number(config.root, "order"), (precision)node_find(config.root, "precision")->choice,
@@ -171,9 +186,13 @@ void command_take_card(int argc, char **argv) {
 }
 
 status command_run(int argc, char **argv, const comm *ranks, error *err) {
-  return run_config(argc, argv, false, ranks, err);
+  return run_config(argc, argv, (arguments){0}, ranks, err);
 }
 
 status command_adjoint(int argc, char **argv, const comm *ranks, error *err) {
-  return run_config(argc, argv, true, ranks, err);
+  return run_config(argc, argv, (arguments){.adjoint = true}, ranks, err);
+}
+
+status command_greens(int argc, char **argv, const comm *ranks, error *err) {
+  return run_config(argc, argv, (arguments){.makes_greens = true}, ranks, err);
 }

@@ -1,1 +1,1 @@
-seissolc_add_modules(folder provenance checkpoint seismograms submesh motion report observers)
+seissolc_add_modules(folder provenance checkpoint seismograms greens submesh motion report observers)

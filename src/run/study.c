@@ -15,12 +15,15 @@
 static const double INDEX_PAUSE = 5, INDEX_SHARE = 0.01;
 
 const study_plan *study_plan_of(const study *s) { return &s->plan; }
+const node *study_config(const study *s) { return s->options.run.config->root; }
+const comm *study_ranks(const study *s) { return s->ranks; }
 const comm *study_group(const study *s) { return s->group; }
 const char *study_directory(const study *s) { return folder_path(s->folder); }
 
 basis_options study_basis_options(const study *s) {
   const run_options *given = &s->options.run;
-  return (basis_options){!given->only_checks, comm_size(s->ranks) == 1 ? given->planned_parts : 0};
+  return (basis_options){.runs = !given->only_checks,
+                         .planned_parts = comm_size(s->ranks) == 1 ? given->planned_parts : 0};
 }
 
 static status load(study *s, error *err) {

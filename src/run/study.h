@@ -87,6 +87,8 @@ void study_destroy(study *s); /* Collective. Accepts NULL. */
 
 /* The rest are for a kind, and none is collective. */
 
+const node *study_config(const study *s);
+const comm *study_ranks(const study *s);
 const comm *study_group(const study *s);
 basis_options study_basis_options(const study *s);
 

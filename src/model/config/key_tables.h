@@ -46,4 +46,4 @@ extern const config_key source_key, receiver_keys[];
 extern const config_key attenuation_shapes[], plasticity_keys[], sponge_keys[], initial_keys[];
 extern const config_key output_keys[], checkpoint_keys[];
 extern const config_key volume_keys[], surface_keys[], map_keys[], face_snapshot_keys[];
-extern const config_key adjoint_keys[];
+extern const config_key adjoint_keys[], greens_keys[];

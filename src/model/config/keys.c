@@ -83,6 +83,8 @@ static const config_key root_keys[] = {
     {MAP("checkpoint", checkpoint_keys, "when to write checkpoints"), .fallback = "{}"},
     {MAP("adjoint", adjoint_keys, "the misfit and the memory of `seissolc adjoint`"), .fallback = "{}",
      .mistaken = "misfit"},
+    {MAP("greens", greens_keys, "the region of sources and the band of `seissolc greens`"), .fallback = "{}",
+     .mistaken = "reciprocity"},
     {0}};
 static const config_key root = {MAP("", root_keys, "a config")};
 

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "mesh/resolution.h"
 #include "physics/material.h"
+#include "setup/foci.h"
 #include "setup/orders.h"
 
 /* A median is found among frequencies from 1e-9 to 1e9 Hz, in bins 1% wide. Volumes are whole numbers, so that their
@@ -87,7 +88,9 @@ double coverage_of_ground(const model *m, local_index cell) {
   return own * fmin(1, m->points.airborne_speed / material_slowest_speed(&m->problem.materials[cell]));
 }
 
-double coverage_band(const model *m) { return model_moment_top_frequency(m, BAND_LEVEL); }
+double coverage_band(const model *m) {
+  return model_foci_of(m) != NULL ? m->points.band : model_moment_top_frequency(m, BAND_LEVEL);
+}
 
 bool coverage_suffices(double resolved, double band) { return SLACK * resolved >= band; }
 

@@ -5,6 +5,7 @@
 #include "setup/model_steps.h"
 #include "setup/points_draft.h"
 #include "setup/reuse.h"
+#include "setup/unmeshed.h"
 
 static status check_events(model *m) {
   const source_list *l = &m->points.draft->sources;
@@ -14,23 +15,25 @@ static status check_events(model *m) {
   return OK;
 }
 
-/* Each run locates its own points again, and then says what is to be said of them. */
+/* Each event's run locates its points again, and then says what is to be said of them. */
 static status locate(const node *config, model_basis *b, error *err) {
   model *m = &b->model;
   const int64_t warned = m->warnings.count;
-  m->sources.on_time = false;
+  m->sources.on_time = m->sharing.foci != NULL; /* Only those are spread. */
   TRY(model_locate_points(config, &b->slice, m, err));
-  m->warnings.count = warned;
+  if (m->sharing.foci == NULL) m->warnings.count = warned;
   return check_events(m);
 }
 
 status model_basis_load(const node *config, const comm *ranks, basis_options options, model_basis *out, error *err) {
   model *m = &out->model;
-  out->slice = (mesh_slice){0};
+  *out = (model_basis){0};
+  if (options.has_foci) TRY(foci_check_config(config, err));
   TRY(comm_agree(ranks, model_begin(config, ranks, NULL, m, err), err));
   m->sharing.is_basis = true;
   m->meshing.planned_parts = options.planned_parts;
   if (options.runs) model_limit_memory(config, m);
+  if (options.has_foci) TRY(comm_agree(ranks, foci_create(config, m, err), err));
   const event_catalogue *events = NULL;
   TRY(comm_agree(ranks, model_find_catalogue(config, m, &events, err), err));
   TRY(model_load_cells(config, &out->slice, m, err));
@@ -83,6 +86,7 @@ status model_load_share(const node *config, model_share share, const model_check
   const comm *ranks = share.basis->model.problem.ranks;
   mesh_slice slice = {0};
   status st = begin_share(config, share, from, out, err);
+  if (st == OK && share.basis->places != NULL) return model_place_points(config, share.basis->places, out, err);
   if (st == OK) st = take_cells(config, &slice, out, err);
   st = comm_agree(ranks, st, err);
   if (st == OK) st = model_load_rest(config, from, &slice, out, err);

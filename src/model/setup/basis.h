@@ -10,6 +10,7 @@
 struct model_basis {
   model model;
   mesh_slice slice;
+  const struct known_places *places; /* NULL, or what stands in for the mesh: see unmeshed.h. */
 };
 
 /* One run's claim on a basis. */
@@ -22,6 +23,7 @@ typedef struct model_share {
 typedef struct basis_options {
   bool runs;         /* As model_load_to_run, */
   int planned_parts; /* or else as model_load_to_plan. */
+  bool has_foci;     /* Its runs are for Green's functions: see foci.h. */
 } basis_options;
 
 /* Refuses an event of the catalogue that is not in the mesh. Borrows `config` and `ranks`. Release `out` with

@@ -249,7 +249,7 @@ status box_choose_sizes(const node *config, model *m, box_request *r, error *err
   }
   if (!is_graded || !has_materials || !box_has_bcc_cells(b)) return OK;
   b->sources = bounds_of_sources(b, m);
-  const bool run_apart = m->sharing.catalogue != NULL || m->sharing.probes != NULL;
+  const bool run_apart = m->sharing.catalogue != NULL || m->sharing.foci != NULL;
   if (run_apart && m->points.draft->sources.point_count > BOX_SOURCE_REGIONS) return refine_for_each(r, m, err);
   refine_at_sources(r, m);
   return OK;

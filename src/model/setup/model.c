@@ -6,6 +6,7 @@
 #include "physics/physics.h"
 #include "setup/ending.h"
 #include "setup/event_catalogue.h"
+#include "setup/foci.h"
 #include "setup/model_steps.h"
 #include "setup/steps.h"
 #include "solver/steps.h"
@@ -145,6 +146,7 @@ static void forget_borrowed(model *m) {
 void model_free(model *m) {
   if (m->sharing.basis != NULL) forget_borrowed(m);
   event_catalogue_destroy(m->sharing.catalogue);
+  foci_destroy(m->sharing.foci);
   mesh_free(&m->mesh);
   lts_clusters_free(&m->clusters);
   free(m->orders);

@@ -44,7 +44,7 @@ typedef struct model_sharing {
   int64_t event;            /* Its own, in that one's catalogue. */
   bool is_basis;
   struct event_catalogue *catalogue; /* NULL, or that for all of whose events it is made. */
-  struct model_probes *probes;       /* NULL, or the points at which a basis's runs read the strain. */
+  struct model_foci *foci;           /* NULL, or the points at which a basis's runs read the strain. */
 } model_sharing;
 
 /* One rank's share. `problem` points into the model, so a model is never copied. */

@@ -7,6 +7,7 @@
 #include "mesh/resolution.h"
 #include "physics/material.h"
 #include "setup/ending.h"
+#include "setup/foci.h"
 #include "setup/points_draft.h"
 #include "setup/steps.h"
 #include "solver/steps.h"
@@ -268,6 +269,7 @@ static status choose(const choice *c, const mesh_slice *s, unsigned allowed, uin
   const ghost_set *others = &c->cells->others;
   const local_index count = c->cells->count;
   model_mark_sources(c->model, s, c->is_queued);
+  foci_mark_cells(c->model, s, c->is_queued);
 #pragma omp parallel for schedule(static)
   for (local_index cell = 0; cell < count; cell++) start_cell(c, cell, c->is_queued[cell]);
   mind_sound_at_receivers(c);

@@ -8,6 +8,7 @@
 #include "base/alloc.h"
 #include "physics/material.h"
 #include "physics/viscosity.h"
+#include "setup/foci.h"
 #include "setup/reuse.h"
 
 /* The viscosity is this times the wave speed and the depth in the padding. Less lets short waves echo, and more long
@@ -33,7 +34,8 @@ static double rate_of(const model *m, local_index cell) {
 
 status model_damp_padding(const node *config, model *m, error *err) {
   const padding *around = &m->meshing.padding;
-  if (clock_duration(&m->clock) > around->lasts) {
+  const bool is_lengthened = model_foci_of(m) != NULL; /* By what only the pulses' first tails need. */
+  if (clock_duration(&m->clock) > around->lasts && !is_lengthened) {
     warn_with(&m->warnings, node_error, node_find(config, "end_time"),
               "the stored mesh was padded for a shorter run, so waves may echo after %.3g s; for a mesh "
               "that suits this run, start it anew from mesh.box",

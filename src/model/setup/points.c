@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "physics/material.h"
 #include "setup/ending.h"
+#include "setup/foci.h"
 
 #include <stdlib.h>
 
@@ -55,7 +56,9 @@ status model_read_points(const node *config, model *m, error *err) {
   const int64_t warned = m->warnings.count;
   TRY(sources_read(config, &draft->sources));
   TRY(receivers_read(config, &draft->receivers, m, err));
-  if (m->sharing.is_basis) m->warnings.count = warned; /* Each run reads its own points again. */
+  if (model_foci_of(m) != NULL) foci_limit_band(m);
+  if (m->sharing.foci != NULL) return foci_add_points(m, err);
+  if (m->sharing.is_basis) m->warnings.count = warned; /* Each event's run reads its own points again. */
   return OK;
 }
 
@@ -64,7 +67,8 @@ static status locate_draft(model_finder *finder, const bool *fluid, model *m, er
   locator_set_whole(finder->cells, &m->whole.box);
   TRY(ground_of_slice(m->problem.ranks, finder->slice, fluid, &finder->ground, err));
   TRY(sources_locate(finder, &m->points.draft->sources));
-  return receivers_locate(finder, &m->points.draft->receivers, m, err);
+  TRY(receivers_locate(finder, &m->points.draft->receivers, m, err));
+  return m->sharing.foci != NULL ? foci_settle(finder, m, err) : OK;
 }
 
 status model_locate_points(const node *config, const mesh_slice *s, model *m, error *err) {
@@ -108,7 +112,7 @@ status model_load_points(const node *config, model *m, error *err) {
   status st = sampling_settle(config, &draft->sources, m, err);
   if (st == OK) st = sources_make(&draft->sources);
   if (st == OK) model_settle_end(m);
-  if (draft->receivers.count == 0 && starts_at_rest)
+  if (draft->receivers.count == 0 && starts_at_rest && model_foci_of(m) == NULL)
     warn_with(&m->warnings, node_error, config, "no receivers, so no seismograms are written");
   if (st == OK) st = sampling_check_count(config, m, err);
   if (st == OK) st = points_find_echo(&draft->receivers, m, err);

@@ -47,7 +47,7 @@ double model_point_z(const model_point *p, double elevation) {
   return snaps(p, elevation) ? elevation - p->snap_depth : p->given.at[2];
 }
 
-static void settle_height(model_point *p, double elevation) {
+void model_settle_height(model_point *p, double elevation) {
   p->elevation = elevation;
   p->is_snapped = snaps(p, elevation);
   p->position[2] = model_point_z(p, elevation);
@@ -73,7 +73,8 @@ static status find_positions(const model *m, const ground *g, model_point *point
   ground_heights(ranks, g, xy, count, heights);
   for (int64_t i = 0; i < count; i++) {
     const bool is_beside = is_in_padding(m, (double[]){xy[2 * i], xy[2 * i + 1], m->whole.box.low[2]});
-    settle_height(&points[i], is_beside || m->meshing.seems_upside_down ? NAN : model_ground_in_box(m, heights[i]));
+    model_settle_height(&points[i],
+                        is_beside || m->meshing.seems_upside_down ? NAN : model_ground_in_box(m, heights[i]));
   }
 done:
   free(xy);
@@ -111,6 +112,10 @@ done:
 }
 
 status model_locate(const model *m, const model_finder *finder, model_point *points, int64_t count, error *err) {
+  if (finder->in_place_of_mesh != NULL) {
+    finder->in_place_of_mesh(m, points, count);
+    return OK;
+  }
   TRY(find_positions(m, finder->ground, points, count, err));
   return find_cells(m, finder, points, count, err);
 }

@@ -4,15 +4,18 @@
 #include "earth/ground.h"
 #include "setup/model.h"
 
+typedef struct model_point model_point;
+
 typedef struct model_finder {
   const mesh_slice *slice;
   locator *cells;
   ground *ground;
+  void (*in_place_of_mesh)(const model *m, model_point *points, int64_t count); /* NULL, or see unmeshed.h. */
 } model_finder;
 
 typedef enum point_outcome { POINT_FOUND, POINT_UNMAPPED, POINT_WITHOUT_GROUND, POINT_OUTSIDE } point_outcome;
 
-typedef struct model_point {
+struct model_point {
   given_place given;
   bool prefers_fluid; /* On a face between a fluid and a solid. */
   double snap;        /* A point with a z is moved on to the ground from less than this far. */
@@ -29,10 +32,13 @@ typedef struct model_point {
 
   bool is_own; /* True on just one rank, which then has the `place`: in its slice at first, and then in its part. */
   mesh_point place;
-} model_point;
+};
 
 /* The point's z over a ground of that height, after any snap. */
 double model_point_z(const model_point *p, double elevation);
+
+/* Sets that z, and all that goes with it. */
+void model_settle_height(model_point *p, double elevation);
 
 /* Sets the point's x and y, or marks it POINT_UNMAPPED. It needs no mesh. */
 void model_project(const model *m, model_point *p);

@@ -9,6 +9,7 @@
 #include "mesh/resolution.h"
 #include "physics/material.h"
 #include "physics/spread.h"
+#include "setup/foci.h"
 
 #include <stdlib.h>
 
@@ -91,6 +92,14 @@ static status choose(source_list *l, const mesh *cells, double *steps) {
   return OK;
 }
 
+static status choose_foci(source_list *l, const model_foci *foci) {
+  l->spreads = alloc_array(foci->count, sizeof *l->spreads);
+  if (l->spreads == NULL) return fail_memory(l->err);
+  for (int64_t i = foci->first; i < l->point_count; i++)
+    if (l->points[i].outcome == POINT_FOUND) l->spreads[l->spread_count++].point = i;
+  return OK;
+}
+
 /* Each point's owner tells all ranks of its cell. */
 static status describe_cells(source_list *l, const mesh *cells) {
   enum { EDGE, RHO, LAMBDA, MU, QP, QS, FACTS };
@@ -119,7 +128,8 @@ done:
 }
 
 status sources_choose_spread(source_list *l, const mesh *cells, double *steps) {
-  TRY(comm_agree(l->m->problem.ranks, choose(l, cells, steps), l->err));
+  const model_foci *foci = l->m->sharing.foci;
+  TRY(comm_agree(l->m->problem.ranks, foci != NULL ? choose_foci(l, foci) : choose(l, cells, steps), l->err));
   return describe_cells(l, cells);
 }
 

@@ -167,6 +167,13 @@ status sources_index_shares(source_list *l);
 /* The point's entry if it is spread, or NULL. */
 const spread_point *sources_spread_of(const source_list *l, const model_point *point);
 source_share *sources_share(const model *m, int64_t i);
+size_t sources_share_bytes(const model *m);
+
+/* Collective. Sends a copy of each of the model's shares to the rank that `owners` names for its cell in the slice. */
+status sources_send_shares(const model *m, const mesh_slice *s, const int32_t *owners, comm_received *out, error *err);
+
+/* Whether the strain is smooth from one to the other. */
+bool sources_rocks_are_alike(const material *a, const material *b, bool in_one_group);
 
 /* For the keys of `sampled` with `seissol_source`. Release `out` after a failure too. */
 status sources_read_seissol_samples(const node *keys, model *m, time_samples *out, error *err);

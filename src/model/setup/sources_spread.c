@@ -64,17 +64,18 @@ static int weights_in_share(const model *m) {
   return spread_shape_count(m->sources.has_slopes) * spread_node_count(m->problem.order);
 }
 
-static size_t share_bytes(const model *m) {
+size_t sources_share_bytes(const model *m) {
   return sizeof(source_share) + (size_t)weights_in_share(m) * sizeof(double);
 }
 
 source_share *sources_share(const model *m, int64_t i) {
-  return (source_share *)((char *)m->points.shares.items + (size_t)i * share_bytes(m));
+  return (source_share *)((char *)m->points.shares.items + (size_t)i * sources_share_bytes(m));
 }
 
 static bool are_close(double a, double b, double factor) { return a <= factor * b && b <= factor * a; }
 
-static bool are_alike(const material *a, const material *b, double factor) {
+bool sources_rocks_are_alike(const material *a, const material *b, bool in_one_group) {
+  const double factor = in_one_group ? SAME_IN_GROUP : SAME_ACROSS_GROUPS;
   return a->stiffness == b->stiffness && are_close(a->rho, b->rho, factor) && are_close(a->mu, b->mu, factor) &&
          are_close(a->lambda + 2 * a->mu, b->lambda + 2 * b->mu, factor);
 }
@@ -93,7 +94,7 @@ static void offer_cell(void *context, local_index cell) {
   spread_point *spread = &s->list->spreads[s->spread];
   const material *own = &m->materials.of_cell[cell];
   const bool in_group = cells->group[cell] == s->list->points[spread->point].group;
-  if (!are_alike(own, &spread->rock, in_group ? SAME_IN_GROUP : SAME_ACROSS_GROUPS)) {
+  if (!sources_rocks_are_alike(own, &spread->rock, in_group)) {
     const mesh_point at = mesh_point_in(cells, cell, s->list->points[spread->point].position);
     bool touches = material_is_fluid(own) == material_is_fluid(&spread->rock);
     for (int k = 0; k < 4; k++) touches &= at.barycentric[k] > -SOURCE_TOUCHING;
@@ -194,7 +195,7 @@ static bool spread_ball_of(const source_list *l, const mesh_slice *slice, spread
 
 static status spread_balls(const source_list *l, const mesh_slice *slice, const comm_received *balls) {
   const ball_cell *cells = balls->items;
-  outbox shares = {.bytes = share_bytes(l->m)};
+  outbox shares = {.bytes = sources_share_bytes(l->m)};
   bool has_memory = true;
 #pragma omp parallel reduction(&& : has_memory) if (l->spread_count > 1)
   {
@@ -232,15 +233,22 @@ status sources_spread(const model_finder *finder, source_list *l) {
   return OK;
 }
 
-status model_move_sources(const mesh_slice *s, const int32_t *owners, model *m, error *err) {
-  outbox moving = {.bytes = share_bytes(m)};
+status sources_send_shares(const model *m, const mesh_slice *s, const int32_t *owners, comm_received *out, error *err) {
+  outbox moving = {.bytes = sources_share_bytes(m)};
   for (int64_t i = 0; i < m->points.shares.count; i++) {
     const source_share *share = sources_share(m, i);
     void *copy = outbox_add(&moving, owners[share->cell - s->starts[comm_rank(m->problem.ranks)]]);
     if (copy != NULL) memcpy(copy, share, moving.bytes);
   }
+  return outbox_send(m->problem.ranks, &moving, out, err);
+}
+
+status model_move_sources(const mesh_slice *s, const int32_t *owners, model *m, error *err) {
+  comm_received arrived = {0};
+  const status st = sources_send_shares(m, s, owners, &arrived, err);
   comm_received_free(&m->points.shares);
-  return outbox_send(m->problem.ranks, &moving, &m->points.shares, err);
+  m->points.shares = arrived;
+  return st;
 }
 
 status sources_index_shares(source_list *l) {

@@ -1,1 +1,1 @@
-seissolc_module(observers USES seissolc_checkpoint seissolc_seismograms seissolc_submesh seissolc_motion seissolc_report PRIVATE seissolc_plan)
+seissolc_module(observers USES seissolc_checkpoint seissolc_seismograms seissolc_greens seissolc_submesh seissolc_motion seissolc_report PRIVATE seissolc_plan)

@@ -10,6 +10,7 @@
   X(model_observer)                                                                                                    \
   X(as_run_observer)                                                                                                   \
   X(seismograms_observer)                                                                                              \
+  X(reciprocal_observer)                                                                                               \
   X(volume_observer)                                                                                                   \
   X(surface_observer)                                                                                                  \
   X(fault_receivers_observer)                                                                                          \

@@ -1,0 +1,1 @@
+seissolc_module(greens USES seissolc_seismograms)
