@@ -1,5 +1,5 @@
 # The Otaniemi earthquake of 16 July 2018 near Helsinki, of local magnitude 1.8, and its sound.
-# Laptop size, to 1.5 Hz: a few minutes on two cores. docs/tutorial.md walks through it.
+# Laptop size, to 1.5 Hz: about a minute on two cores. docs/tutorial.md walks through it.
 #
 #   mpirun -n 2 seissolc helsinki.yaml --output out-helsinki
 #
@@ -17,9 +17,7 @@ mesh:
       # Rock, under SYNTHETIC terrain. For a real grid, write top: dem.tif, a GeoTIFF in any system.
       - {group: 1, top: helsinki/synthetic-terrain.asc, frequency: 1.5}
     refine:
-      - {z: [0, 300], relative_to: 1, group: 2, frequency: 0.75} # The air near the ground.
-      # The listening area. ASSUMED: it holds the epicentre and the loudest place.
-      - {x: [-1000, 5000], y: [-1000, 4000], z: [0, 200], relative_to: 1, group: 2, frequency: 1.5}
+      - {z: [0, 200], relative_to: 1, group: 2, frequency: 1.5} # The air near the ground, over the whole map.
 
 order: 6
 precision: single

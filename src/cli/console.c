@@ -36,9 +36,9 @@ void console_warn(void *context, const char *text) {
   message_print("warning", "%s", text);
 }
 
-static void on_progress(void *context, double share_done, double seconds) {
+static void on_progress(void *context, double share_done, double share_simulated, double seconds) {
   console *c = context;
-  progress_update(&c->line, share_done, seconds);
+  progress_update(&c->line, share_done, share_simulated, seconds);
 }
 
 static run_request on_request(void *context) {

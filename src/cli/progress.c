@@ -33,14 +33,14 @@ duration_text progress_duration(double seconds) {
   return d;
 }
 
-void progress_update(progress *p, double share, double elapsed) {
+void progress_update(progress *p, double share, double share_simulated, double elapsed) {
   if (p->stream == NULL || elapsed < p->due || share <= 0) return;
   p->due = elapsed + (p->in_place ? TERMINAL_GAP : clamp_real(elapsed / 2, FIRST_LOG_GAP, LONGEST_LOG_GAP));
   p->shown = true;
   fprintf(p->stream, "%s%3.0f%%  ", p->in_place ? CLEAR_LINE : "", floor(100 * share));
   const char *bound = p->may_end_sooner ? "at most " : "";
   if (p->end_time > 0)
-    fprintf(p->stream, "t = %.4g of %s%g s, ", share * p->end_time - p->lead, bound, p->end_time - p->lead);
+    fprintf(p->stream, "t = %.4g of %s%g s, ", share_simulated * p->end_time - p->lead, bound, p->end_time - p->lead);
   fprintf(p->stream, "%s%s left%s", bound, progress_duration(elapsed * (1 - share) / share).text,
           p->in_place ? "" : "\n");
   fflush(p->stream);

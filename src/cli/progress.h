@@ -20,8 +20,8 @@ progress progress_start(FILE *stream, bool in_place, double end_time);
 /* One that prints on rank 0 only, in place if standard error is a terminal. */
 progress progress_on_stderr(const comm *ranks, double end_time);
 
-/* `share` of the work is done after `elapsed` wall seconds. Prints only if a line is due. */
-void progress_update(progress *p, double share, double elapsed);
+/* Those shares of the work and of `end_time` are done after `elapsed` wall seconds. Prints only if a line is due. */
+void progress_update(progress *p, double share, double share_simulated, double elapsed);
 
 /* Clears a line that was written in place. */
 void progress_end(progress *p);

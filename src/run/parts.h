@@ -64,7 +64,7 @@ struct simulation {
   const solver *solver;
   run_history history;
   double counted; /* By clock_seconds: up to when the stepping time is added up. */
-  double share_done;
+  double share_done, share_simulated;
   bool is_over;
   run_outcome outcome;
 };

@@ -168,7 +168,7 @@ status simulation_step(simulation *s, error *err) {
   }
   run_count_stepping(s);
   if (!s->is_over && caller->progress != NULL)
-    caller->progress(caller->context, s->share_done, s->history.stepping_seconds);
+    caller->progress(caller->context, s->share_done, s->share_simulated, s->history.stepping_seconds);
   return OK;
 }
 

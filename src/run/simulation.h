@@ -32,8 +32,9 @@ typedef struct run_callbacks {
   void (*log)(void *context, const char *label, const char *text);
   void (*warn)(void *context, const char *text);
 
-  /* On each rank, after each stride but the last. */
-  void (*progress)(void *context, double share_done, double seconds);
+  /* On each rank, after each stride but the last: the shares of the work and of the time. A run with a way back
+   * has no second. */
+  void (*progress)(void *context, double share_done, double share_simulated, double seconds);
 
   /* On each rank, after each stride: what has been asked since the last call. The strongest of all ranks' counts. */
   run_request (*request)(void *context);

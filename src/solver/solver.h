@@ -17,6 +17,7 @@ typedef struct solver_report {
   int64_t tick, end_tick;       /* The run ends at the first sync tick at or after end_time. */
   int64_t cell_updates;         /* So far. */
   double flops;                 /* So far, as counted by tensorgen, without the idle lanes of part-filled blocks. */
+  double share_done;            /* Those over the whole run's. It lags the ticks, as cells start late. */
   int64_t bytes;                /* Of the solution, coefficients, slots and maps. */
   int64_t halo_bytes;           /* Sent to other ranks so far. Like the three above, it is this rank's own. */
   double wait_seconds;          /* Spent waiting for other ranks so far. A GPU may be busy meanwhile. */

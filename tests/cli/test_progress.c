@@ -11,7 +11,8 @@ static const char *printed(bool in_place, int seconds) {
   FILE *file = fopen("log", "w");
   cr_assert_not_null(file);
   progress p = progress_start(file, in_place, 10);
-  for (int second = 0; second < seconds; second++) progress_update(&p, (double)second / seconds, second);
+  for (int second = 0; second < seconds; second++)
+    progress_update(&p, (double)second / seconds, (double)second / seconds, second);
   progress_end(&p);
   fclose(file);
   return read_text("log");

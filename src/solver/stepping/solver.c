@@ -186,7 +186,8 @@ void solver_end_sooner(solver *s) {
 solver_report solver_describe(const solver *s) {
   const domain *d = &s->domain;
   int64_t updates = 0;
-  double flops = 0;
+  double flops = 0, all_flops = 0;
+  cohorts_add_up(&s->cohorts, &d->clusters, d->end_tick, &updates, &all_flops);
   cohorts_add_up(&s->cohorts, &d->clusters, s->tick, &updates, &flops);
   const gpu_transfer transfer = s->exchange.handover.transfer;
   return (solver_report){.backend = d->backend.waves->backend,
@@ -198,6 +199,7 @@ solver_report solver_describe(const solver *s) {
                          .end_tick = d->end_tick,
                          .cell_updates = updates,
                          .flops = flops,
+                         .share_done = all_flops > 0 ? flops / all_flops : 0,
                          .bytes = store_bytes(&d->store),
                          .halo_bytes = s->exchange.bytes_sent,
                          .wait_seconds = s->exchange.wait_seconds,
