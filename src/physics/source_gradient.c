@@ -59,7 +59,7 @@ static double delay_gradient(const domain *d, int64_t source) {
   double before = time_function_rate(&s->time_function, step_start(d, source, 0));
   for (int64_t step = 0; step < steps_of(d, source); step++) {
     const double after = time_function_rate(&s->time_function, step_start(d, source, step + 1));
-    const shares change = release_step(&filter, states, before - after);
+    const shares change = release_step(&filter, step, states, before - after);
     before = after;
     if (is_nothing(change)) continue;
     sources_derivative(d, source, 0, step, derivative);
