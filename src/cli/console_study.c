@@ -41,9 +41,9 @@ static void on_started(void *context, const simulation *s, solver_report report)
 
 static void on_warning(void *context, const char *text) { show_warning(context, text); }
 
-static void on_progress(void *context, double share_done, double seconds) {
+static void on_progress(void *context, double share_done, double share_simulated, double seconds) {
   console *c = context;
-  progress_update(&c->line, share_done, seconds);
+  progress_update(&c->line, share_done, share_simulated, seconds);
 }
 
 static run_request on_request(void *context) {

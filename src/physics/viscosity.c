@@ -8,7 +8,7 @@ static void fill(const active_term *t, local_index cell) {
   const double *rates = t->data;
   const problem *p = t->domain->problem;
   const double share = viscosity_roughness(problem_order_of(p, cell)) / viscosity_roughness(p->order);
-  const double loss = -expm1(-share * rates[cell] * term_split_time(t, cell));
+  const double loss = -expm1(-share * share * rates[cell] * term_split_time(t, cell));
   term_put(t, "viscous_loss", cell, &loss);
 }
 

@@ -32,6 +32,10 @@ static const double MOST_CONTRAST = 100;
 /* Shallow water may carry no wave but the tail of those in a soft bed, which must then be followed further. */
 static const double FADING_IN_FLUID = 0.7;
 
+/* In the padding the wavelength that counts grows with the distance. A layer that is slower than this share of the
+ * fastest traps waves, and sends back whatever its cells scatter of them, so there it grows less. */
+static const double TRAPPING = 0.9, GROWTH_IF_TRAPPED = 0.4;
+
 /* A path from centre to centre is this much longer than a straight line. */
 static const double DETOUR = 1.3;
 
@@ -49,7 +53,8 @@ typedef struct choice {
   const lts_cells *cells;
   double frequency, slack;
   double source_headroom;
-  double longest_way; /* From a source to anywhere in the box. */
+  double longest_way;      /* From a source to anywhere in the box. */
+  double fastest, hardest; /* The greatest speed of a cell's slowest wave, and the greatest impedance. */
   cell_facts *facts;
   double *wavelength; /* The shortest that a cell must resolve. */
   double *beyond;     /* How far it lies outside the places of the highest order, if that is negative, and else 0. */
@@ -78,12 +83,17 @@ bool model_has_boundary(const model *m, const mesh *cells, boundary kind) {
   return comm_reduce_integer(m->problem.ranks, COMM_MAX, found) != 0;
 }
 
+/* Collective. */
+static double greatest(const model *m, const mesh_slice *s, double (*of)(const material *)) {
+  double most = 0;
+  for (local_index cell = 0; cell < s->mesh.cell_count; cell++) most = fmax(most, of(&m->problem.materials[cell]));
+  return comm_reduce_real(m->problem.ranks, COMM_MAX, most);
+}
+
 void model_find_airborne_sound(model *m, const mesh_slice *s) {
   const source_list *l = &m->points.draft->sources;
-  double softest = INFINITY, speed = INFINITY, hardest = 0;
-  for (local_index cell = 0; cell < s->mesh.cell_count; cell++)
-    hardest = fmax(hardest, material_zp(&m->problem.materials[cell]));
-  hardest = comm_reduce_real(m->problem.ranks, COMM_MAX, hardest);
+  const double hardest = greatest(m, s, material_zp);
+  double softest = INFINITY, speed = INFINITY;
   for (const model_point *p = l->points; p < l->points + l->point_count; p++) {
     const material *stuff = p->is_own ? &m->problem.materials[p->place.cell] : NULL;
     if (stuff == NULL || !material_is_fluid(stuff) || MOST_CONTRAST * material_zp(stuff) >= hardest) continue;
@@ -142,7 +152,9 @@ static void start_cell(const choice *c, local_index cell, bool has_source) {
   mesh_cell_center(c->mesh, cell, facts->center);
   facts->impedance = material_zp(&m->problem.materials[cell]);
   const double own = own_wavelength(c, cell);
-  c->wavelength[cell] = own + fmax(0, padding_distance_to(around, facts->center) - padding_margin(around, own));
+  const bool traps = own * c->frequency < TRAPPING * c->fastest && MOST_CONTRAST * facts->impedance > c->hardest;
+  c->wavelength[cell] = own + (traps ? GROWTH_IF_TRAPPED : 1) *
+                                  fmax(0, padding_distance_to(around, facts->center) - padding_margin(around, own));
   if (has_source) c->beyond[cell] = -near_source(c) * own - c->source_headroom;
   for (int face = 0; face < CELL_FACES; face++) {
     const boundary kind = (boundary)c->mesh->boundary[cell][face];
@@ -302,6 +314,8 @@ status model_choose_orders(const node *config, const model *m, const mesh_slice 
                     .slack = slack,
                     .source_headroom = model_source_headroom(config),
                     .longest_way = longest_way(config, m, &s->mesh),
+                    .fastest = greatest(m, s, material_slowest_speed),
+                    .hardest = greatest(m, s, material_zp),
                     .facts = alloc_array(all, sizeof *c.facts),
                     .wavelength = alloc_array(all, sizeof *c.wavelength),
                     .beyond = alloc_array(all, sizeof *c.beyond),
