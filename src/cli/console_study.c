@@ -13,6 +13,7 @@
 
 typedef struct console {
   bool is_adjoint;
+  const study_member *members, *running; /* The second is NULL until a simulation has started. */
   warnings shown;
   progress line;
 } console;
@@ -34,12 +35,21 @@ static void on_started(void *context, const simulation *s, solver_report report)
   (void)report;
   console *c = context;
   const model *m = simulation_plan(s)->model;
+  c->running = &c->members[m->sharing.event];
   if (!c->is_adjoint) signals_catch_term();
   if (comm_rank(m->problem.ranks) == 0) show_warnings(c, &m->warnings);
   c->line = progress_start(c->line.stream, c->line.in_place, 0);
 }
 
-static void on_warning(void *context, const char *text) { show_warning(context, text); }
+static void on_warning(void *context, const char *text) {
+  console *c = context;
+  progress_end(&c->line);
+  if (c->running != NULL) {
+    message_print("warning", "%s: %s", c->running->folder, text);
+  } else {
+    show_warning(c, text);
+  }
+}
 
 static void on_progress(void *context, double share_done, double share_simulated, double seconds) {
   console *c = context;
@@ -82,6 +92,7 @@ static void announce(console *c, const study_options *options, const study_plan 
   const model *sample = plan->of_sample != NULL ? plan->of_sample->model : NULL;
   const warnings *common = sample != NULL ? &sample->warnings : &plan->basis->model.warnings;
   c->shown = *common;
+  c->members = plan->members;
   if (comm_rank(options->run.ranks) != 0) return;
   describe_warnings(common);
   describe_study(stderr, options, plan);

@@ -5,11 +5,9 @@
 #include "provenance/as_run.h"
 #include "run/parts.h"
 #include "seismograms/records.h"
+#include "setup/event_catalogue.h"
 
 #include <stdlib.h>
-
-/* A stencil with a node less is some times further off than the one in use. */
-static const double NOTABLE_ROUGHNESS = 0.02;
 
 extern const observer as_run_observer;
 
@@ -30,14 +28,22 @@ typedef struct synthesis {
   recorder *recorder;
 } synthesis;
 
+static status name_event(const model *m, status st, error *err) {
+  const event_catalogue *all = m->sharing.basis->model.sharing.catalogue;
+  if (st != BAD_INPUT || all == NULL) return st;
+  const point_event *e = all->events[m->sharing.event].first;
+  return fail_at(err, st, all->path, e->line, "event '%s': %s", e->name, err->message);
+}
+
 static status check(synthesis *y, double *bytes, error *err) {
   model *m = &y->model;
   TRY(model_load_share(y->config, y->options->share, NULL, m, err));
   TRY(synthesis_choose(y->config, m, &y->recording, err));
-  TRY(synthesis_check(y->config, y->store, m, err));
+  TRY(name_event(m, synthesis_check(y->config, y->store, m, err), err));
   TRY(run_name_folder(y->options, &y->name, err));
   TRY(folder_create(NULL, y->name, &y->folder, err));
   run_files *files = folder_files(y->folder);
+  inventory_add(&files->own, OUTPUT_REPORT); /* `seissolc report` may add one. */
   records_list(&y->recording, &files->own);
   as_run_observer.files(NULL, &files->own);
   inventory_add(&files->own, OUTPUT_AS_RUN "/");
@@ -52,7 +58,6 @@ static status write_results(synthesis *y, error *err) {
   const run_callbacks *caller = &y->options->callbacks;
   const char *directory = folder_path(y->folder);
   model *m = &y->model;
-  double roughness = 0;
   TRY(folder_hold(y->folder, false, err));
   TRY(folder_set_aside(y->folder, err));
   if (folder_previous(y->folder) != NULL && caller->log != NULL) {
@@ -63,15 +68,8 @@ static status write_results(synthesis *y, error *err) {
   TRY(as_run_write(directory, y->config, m, err));
   TRY(recorder_create(m, &y->recording, directory, &y->recorder, err));
   TRY(recorder_start(y->recorder, 0, err));
-  TRY(synthesis_record(y->store, m, y->recorder, &roughness, err));
+  TRY(synthesis_record(y->store, m, y->recorder, err));
   TRY(recorder_flush(y->recorder, err));
-  if (roughness > NOTABLE_ROUGHNESS) {
-    warn_with(
-        &m->warnings, error_set, y->name, 0,
-        "the grid has too few nodes around this source, and one less changes a record by %.2g%%; make the Green's "
-        "functions with a finer spacing, or a wider grid",
-        100 * roughness);
-  }
   for (int64_t i = 0; i < m->warnings.count && i < MAX_WARNINGS && caller->warn != NULL; i++)
     caller->warn(caller->context, m->warnings.kept[i].message);
   return OK;

@@ -106,7 +106,7 @@ def a_grid_serves_any_place_in_it():
 
 
 def bits_do_not_depend_on_ranks_or_restarts():
-    options = launching.settings(GRID.replace("300", "600"), "order=2", "end_time=0.5")
+    options = launching.settings(GRID.replace("300", "3000"), "order=2", "end_time=0.5")
     greens("unbroken", *options)
     options += ["--restart", "--set", "checkpoint.on_usr1=stop"]
     process = start_greens("resumed", *options)
@@ -125,14 +125,15 @@ def what_they_cannot_give_is_refused():
         assert not Path("bad").exists()
         return message
 
-    def source(place, kind="pressure: 1e9", sigma=0.5):
-        return f"sources=[{{position: {place}, {kind}, time_function: {{gaussian: {{center: 2, sigma: {sigma}}}}}}}]"
+    def source(place, kind="pressure: 1e9", sigma=0.5, center=2):
+        return f"sources=[{{position: {place}, {kind}, time_function: {{gaussian: {{center: {center}, sigma: {sigma}}}}}}}]"
 
     alone = WELL[1]
     assert "receiver 'top' at" in refusal("on_grid")
     assert "not among the places" in refusal("at_events", source([0, 0, -1000]))
     assert "spans x -600 to 600" in refusal("on_grid", alone, source([700, 0, -1000]))
     assert "the material jumps" in refusal("on_grid", alone, source([0, 0, -800]))
+    assert "too coarse" in refusal("unbroken", "end_time=0.5", source([450, -410, -100], center=0))
     assert "add `low_pass" in refusal("on_grid", alone, source([0, 0, -1000], sigma=0.2))
     assert "for moments" in refusal("on_grid", alone, source([0, 0, -1000], "force: [0, 0, 1]"))
     assert "end by" in refusal("at_events", TOP[1], "end_time=4")

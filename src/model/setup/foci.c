@@ -15,7 +15,7 @@ static const double SIGMA = 0.25, CENTER = 1.2, INTERVAL = 0.2, FADING = 1;
 static const double STEP_LEAD = 1.4, GRID_LEAD = 4;
 
 static const double MOST_SAMPLES = 1e6;
-static const double FEWEST_NODES_PER_WAVE = 3;
+static const double FEWEST_NODES_PER_WAVE = 3, FEWEST_STEPS = 5;
 
 /* The ground's raster is up to this much finer than the grid. */
 enum { GROUND_REFINEMENT = 8, MOST_GROUND_POINTS = 4000000 };
@@ -34,8 +34,10 @@ status foci_check_config(const node *config, error *err) {
   return refuse(err, config, "'receivers' is missing; give the stations that the Green's functions are for");
 }
 
+/* A thin layer gets enough nodes to interpolate within it. */
 static double steps_to(const node *end, const node *next, double spacing) {
-  return fmax(1, ceil((next->number - end->number) / spacing * (1 - 1e-9)));
+  const double spacings = (next->number - end->number) / spacing;
+  return fmax(ceil(spacings * (1 - 1e-9)), clamp_real(floor(FEWEST_STEPS * spacings), 1, FEWEST_STEPS));
 }
 
 static status read_axis(const node *ends, double spacing, double *total, int64_t *count, double **out, error *err) {

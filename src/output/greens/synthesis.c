@@ -20,6 +20,9 @@ enum { MARGIN = 64, LONGEST_PERIOD = 1 << 22 };
 /* A pulse begins when it has released this share. */
 static const double ONSET = 1e-3;
 
+/* A stencil with a node less is some times further off than the one in use, and may differ from it by this share. */
+static const double MOST_ROUGHNESS = 0.03;
+
 enum { MOTIONS = 3 };
 static const int first_values[MOTIONS] = {DISPLACEMENT, VX, ACCELERATION};
 
@@ -52,7 +55,7 @@ static double least_period(const greens_store *s, const model *m) {
   return (double)s->clock.samples + fmax(0, last) / s->clock.interval + MARGIN;
 }
 
-status synthesis_check(const node *config, const greens_store *s, const model *m, error *err) {
+static status check_length(const node *config, const greens_store *s, const model *m, error *err) {
   double first = INFINITY, span[2];
   for (const point_source *source = m->points.sources; source < m->points.sources + m->points.source_count; source++) {
     time_function_span(&source->time_function, ONSET, span);
@@ -187,19 +190,43 @@ static status record(const synthesizer *y, int64_t receiver, recorder *out, erro
   return recorder_poll(out, err);
 }
 
-status synthesis_record(const greens_store *s, const model *m, recorder *out, double *roughness, error *err) {
+/* Release `y` after a failure too. */
+static status sum_sources(synthesizer *y, error *err) {
+  const model_points *p = &y->model->points;
+  TRY(start(y, err));
+  for (int64_t i = 0; i < p->source_count; i++)
+    if (is_heard(y->model, &p->sources[i])) TRY(add_source(y, &p->sources[i], err));
+  return OK;
+}
+
+static void synthesizer_free(synthesizer *y) {
+  free(y->turns);
+  free(y->spectra);
+  free(y->records);
+  free(y->fine);
+}
+
+status synthesis_check(const node *config, const greens_store *s, const model *m, error *err) {
+  TRY(check_length(config, s, m, err));
+  if (s->grid.counts[0] == 0) return OK;
   synthesizer y = {.store = s, .model = m};
-  status st = start(&y, err);
-  for (int64_t i = 0; i < m->points.source_count && st == OK; i++)
-    if (is_heard(m, &m->points.sources[i])) st = add_source(&y, &m->points.sources[i], err);
-  *roughness = 0;
+  status st = sum_sources(&y, err);
   for (int64_t r = 0; r < m->points.stations.count && st == OK; r++) {
-    *roughness = fmax(*roughness, roughness_of(&y, r));
-    st = record(&y, r, out, err);
+    const double roughness = roughness_of(&y, r);
+    if (roughness <= MOST_ROUGHNESS) continue;
+    st = refuse(err, node_find(config, "sources"),
+                "the Green's functions' grid is too coarse there: one node less changes the record of '%s' by %.0f%%; "
+                "make them with a finer spacing, a wider grid, or no grid",
+                m->points.stations.items[r].name, 100 * roughness);
   }
-  free(y.turns);
-  free(y.spectra);
-  free(y.records);
-  free(y.fine);
+  synthesizer_free(&y);
+  return st;
+}
+
+status synthesis_record(const greens_store *s, const model *m, recorder *out, error *err) {
+  synthesizer y = {.store = s, .model = m};
+  status st = sum_sources(&y, err);
+  for (int64_t r = 0; r < m->points.stations.count && st == OK; r++) st = record(&y, r, out, err);
+  synthesizer_free(&y);
   return st;
 }

@@ -11,9 +11,9 @@
 /* Leaves in `what` the quantities that can be made, and warns of others that the config names. */
 status synthesis_choose(const node *config, model *m, recording *what, error *err);
 
-/* Refuses a model of unmeshed.h whose records are longer than the store's. */
+/* Refuses a model of unmeshed.h whose records are longer than the store's, or for whose sources its grid is too coarse.
+ */
 status synthesis_check(const node *config, const greens_store *s, const model *m, error *err);
 
-/* Hands all samples of all its receivers to a recorder that has started. `roughness` gets about how far off the worst
- * of them is, as a share, for the sources' lying between a grid's nodes. */
-status synthesis_record(const greens_store *s, const model *m, recorder *out, double *roughness, error *err);
+/* Hands all samples of all its receivers to a recorder that has started. */
+status synthesis_record(const greens_store *s, const model *m, recorder *out, error *err);
