@@ -41,7 +41,7 @@ static void on_progress(void *context, double share_done, double share_simulated
   progress_update(&c->line, share_done, share_simulated, seconds);
 }
 
-static run_request on_request(void *context) {
+run_request console_request(void *context) {
   (void)context;
   return signals_take();
 }
@@ -70,7 +70,7 @@ static status tell_outcome(const comm *ranks, const run_outcome *outcome, double
 
 status console_run(run_options options, error *err) {
   console c = {.ranks = options.ranks, .is_adjoint = options.data != NULL};
-  options.callbacks = (run_callbacks){&c, on_started, on_log, console_warn, on_progress, on_request};
+  options.callbacks = (run_callbacks){&c, on_started, on_log, console_warn, on_progress, console_request};
   simulation *run = NULL;
   run_outcome outcome;
   status st = simulation_create(&options, &run, err);

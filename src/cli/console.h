@@ -8,3 +8,6 @@ status console_run(run_options options, error *err);
 
 /* A run's callback that prints a warning. */
 void console_warn(void *context, const char *text);
+
+/* Another, which gives what the signals have asked for. */
+run_request console_request(void *context);

@@ -1,5 +1,6 @@
 #include "console_study.h"
 
+#include "console.h"
 #include "describe.h"
 #include "messages.h"
 #include "progress.h"
@@ -54,11 +55,6 @@ static void on_warning(void *context, const char *text) {
 static void on_progress(void *context, double share_done, double share_simulated, double seconds) {
   console *c = context;
   progress_update(&c->line, share_done, share_simulated, seconds);
-}
-
-static run_request on_request(void *context) {
-  (void)context;
-  return signals_take();
 }
 
 static void on_member(void *context, const study_member *member, double seconds, const error *failure) {
@@ -120,7 +116,7 @@ static status run_study(console *c, const study_options *options, study *s, erro
 
 status console_study(study_options options, check_request request, error *err) {
   console c = {.is_adjoint = options.run.data != NULL, .line = progress_on_stderr(options.run.ranks, 0)};
-  options.run.callbacks = (run_callbacks){&c, on_started, NULL, on_warning, on_progress, on_request};
+  options.run.callbacks = (run_callbacks){&c, on_started, NULL, on_warning, on_progress, console_request};
   options.tell = on_member;
   study *s = NULL;
   status st = study_create(&options, &s, err);

@@ -2,6 +2,7 @@
 #include "run/reciprocity.h"
 
 #include "base/hash.h"
+#include "checkpoint/signature.h"
 #include "greens/greens_file.h"
 
 #include <stdio.h>
@@ -10,9 +11,7 @@
 /* To the millimetre, as another machine may project them otherwise in the last bits. */
 static uint64_t hash_places(uint64_t hash, const focus *all, int64_t count) {
   for (const focus *p = all; p < all + count; p++) {
-    const int64_t place[3] = {llround(1e3 * p->position[0]), llround(1e3 * p->position[1]),
-                              llround(1e3 * p->position[2])};
-    hash = hash_bytes(hash, place, sizeof place);
+    for (int d = 0; d < 3; d++) hash = hash_word(hash, (uint64_t)llround(1e3 * p->position[d]));
   }
   return hash;
 }
@@ -23,13 +22,13 @@ static status load(void *context, study *s, model_basis *out, error *err) {
   options.has_foci = true;
   TRY(model_basis_load(study_config(s), study_group(s), options, out, err));
   const model_foci *p = out->model.sharing.foci;
-  const int64_t clock[2] = {p->clock.samples, llround(1e9 * log(p->clock.frequency))};
-  uint64_t hash = hash_bytes(HASH_START, clock, sizeof clock);
+  uint64_t hash =
+      hash_word(hash_word(HASH_START, (uint64_t)p->clock.samples), (uint64_t)llround(1e9 * log(p->clock.frequency)));
   hash = hash_places(hash_places(hash, p->points, p->count), p->stations, p->station_count);
   for (int64_t run = 0; run < 3 * p->station_count; run++) {
     char name[MEMBER_MAX_NAME + 1];
     snprintf(name, sizeof name, "%s.%c", out->model.points.stations.items[run / 3].name, "xyz"[run % 3]);
-    TRY(study_add_member(s, name, hash_bytes(hash, &run, sizeof run), err));
+    TRY(study_add_member(s, name, hash_word(hash, (uint64_t)run), err));
   }
   return OK;
 }

@@ -104,6 +104,15 @@ def a_new_study_keeps_the_old():
     assert "in the way" in run("mine", CONFIG, status=2)
 
 
+def a_failure_spares_the_other_events():
+    Path("events.cmt").write_text(EVENTS[0])
+    run("failing", CONFIG)
+    Path("events.cmt").write_text("".join(EVENTS[:3]))
+    Path("failing/events", FOLDERS[1]).write_text("no folder")
+    assert "1 of 3 events are unfinished" in run("failing", CONFIG, "--restart", status=1)
+    assert [row["status"] for row in index("failing")] == ["done", "unfinished", "done"]
+
+
 def bad_input_is_refused_before_any_run():
     def refusal(events, *options):
         Path("events.cmt").write_text(events)
@@ -124,4 +133,5 @@ groups_change_no_bit()
 a_killed_study_goes_on()
 a_restart_takes_new_events_but_no_changed_ones()
 a_new_study_keeps_the_old()
+a_failure_spares_the_other_events()
 bad_input_is_refused_before_any_run()

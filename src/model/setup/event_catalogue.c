@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/hash.h"
+#include "base/numbers.h"
 #include "setup/basis.h"
 #include "setup/sources_list.h"
 
@@ -99,13 +100,15 @@ event_facts event_catalogue_describe(const model *m, int64_t event) {
   return out;
 }
 
+static uint64_t hash_number(uint64_t hash, double number) { return hash_bytes(hash, &number, sizeof number); }
+
 uint64_t event_catalogue_hash(const event_catalogue *c, int64_t event) {
   const catalogue_event *chosen = &c->events[event];
   uint64_t hash = hash_text(HASH_START, chosen->first->name);
   for (const point_event *e = chosen->first; e < chosen->first + chosen->parts; e++) {
     const double numbers[] = {e->origin_time, e->shift,    e->pulse, e->half_duration,
                               e->longitude,   e->latitude, e->depth};
-    hash = hash_bytes(hash, numbers, sizeof numbers);
+    for (int i = 0; i < COUNT_OF(numbers); i++) hash = hash_number(hash, numbers[i]);
     hash = hash_bytes(hash_bytes(hash, e->moment, sizeof e->moment), e->force, sizeof e->force);
   }
   return hash;
