@@ -126,7 +126,8 @@ def what_they_cannot_give_is_refused():
         return message
 
     def source(place, kind="pressure: 1e9", sigma=0.5, center=2):
-        return f"sources=[{{position: {place}, {kind}, time_function: {{gaussian: {{center: {center}, sigma: {sigma}}}}}}}]"
+        pulse = f"{{gaussian: {{center: {center}, sigma: {sigma}}}}}"
+        return f"sources=[{{position: {place}, {kind}, time_function: {pulse}}}]"
 
     alone = WELL[1]
     assert "receiver 'top' at" in refusal("on_grid")
