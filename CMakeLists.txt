@@ -19,6 +19,7 @@ option(SEISSOLC_KERNEL_TESTS "Build the generated tests of the kernels, which ne
 option(SEISSOLC_WERROR "Treat warnings as errors" OFF)
 option(SEISSOLC_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
+include(GNUInstallDirs)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 # The installed programs find the libraries of a cluster's modules where the build found them.
 if(NOT DEFINED CMAKE_INSTALL_RPATH_USE_LINK_PATH)
@@ -47,14 +48,18 @@ if(SEISSOLC_GPU)
   message(STATUS "Cards: ${SEISSOLC_GPU_CARDS}")
 endif()
 add_subdirectory(kernels)
+# The program and libseissolc.so are made of the same objects.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options($<$<COMPILE_LANG_AND_ID:C,GNU,Clang>:-fno-semantic-interposition>)
 # A module uses only those before it.
 seissolc_add_modules(src/base src/comm src/lts src/mesh src/mesher src/solver src/physics src/proxy)
 if(SEISSOLC_IO)
-  seissolc_add_modules(src/io src/model src/output src/inverse src/run)
+  seissolc_add_modules(src/io src/model src/output src/inverse src/run src/library)
 endif()
 add_subdirectory(src/cli)
 if(SEISSOLC_IO)
   add_subdirectory(bench)
+  include(SeissolcPython)
 endif()
 add_subdirectory(packaging)
 if(SEISSOLC_TESTS)

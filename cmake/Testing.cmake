@@ -80,7 +80,8 @@ endfunction()
 #
 # Registers a script that checks our files with an outside reader, labelled `python`. It runs in an empty folder of its
 # own, and is skipped if a module is missing or if it exits with 77. Its environment has SEISSOLC (the program),
-# SOURCE_DIR, SHARED_DIR and MPIRUN (a shell command, to be followed by a count and a program).
+# SOURCE_DIR, SHARED_DIR and MPIRUN (a shell command, to be followed by a count and a program), and the build's
+# packages on PYTHONPATH.
 set(SEISSOLC_PYTHON "" CACHE FILEPATH "Python for the tests; by default that of scripts/install-python, or python3")
 find_program(SEISSOLC_FOUND_PYTHON NAMES ${SEISSOLC_PYTHON} python3 HINTS ${PROJECT_SOURCE_DIR}/build-python/bin NO_CACHE)
 
@@ -97,6 +98,6 @@ function(seissolc_python_test name)
                    ${SEISSOLC_FOUND_PYTHON} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/python_test.py ",${modules}" ${script}
                    ${arg_ARGS})
   set(environment OMP_NUM_THREADS=1 SEISSOLC=$<TARGET_FILE:seissolc> SOURCE_DIR=${PROJECT_SOURCE_DIR}
-                  SHARED_DIR=${SEISSOLC_SHARED_DIR} MPIRUN=${SEISSOLC_MPIRUN})
+                  PYTHONPATH=${PROJECT_BINARY_DIR}/python SHARED_DIR=${SEISSOLC_SHARED_DIR} MPIRUN=${SEISSOLC_MPIRUN})
   set_tests_properties(${name} PROPERTIES LABELS python TIMEOUT 300 SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
 endfunction()

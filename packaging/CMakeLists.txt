@@ -1,8 +1,11 @@
 # What `cmake --install` and CPack make of seissolc. tensorgen installs itself.
-include(GNUInstallDirs)
 set(data ${CMAKE_INSTALL_DATADIR}/seissolc)
 
-install(TARGETS seissolc)
+if(SKBUILD) # A wheel's commands. tensorgen's CMake package needs its own copy.
+  install(TARGETS seissolc tensorgen DESTINATION ${SKBUILD_SCRIPTS_DIR})
+else()
+  install(TARGETS seissolc)
+endif()
 configure_file(seissolc.1.in seissolc.1 @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/seissolc.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES seissolc.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME seissolc)
@@ -10,6 +13,7 @@ install(FILES ../README.md ../CHANGELOG.md ../CITATION.cff ../LICENSE TYPE DOC)
 install(DIRECTORY ../docs TYPE DOC)
 
 if(SEISSOLC_IO)
+  include(Library.cmake)
   # The examples name each other by relative paths, so they keep the checkout's layout.
   install(DIRECTORY ../configs ../meshes ../examples/ DESTINATION ${data}/examples USE_SOURCE_PERMISSIONS
           REGEX "/configs/out[^/]*$" EXCLUDE PATTERN __pycache__ EXCLUDE)

@@ -1,13 +1,11 @@
-/* Takes a run to its end, with its log and progress on standard error, and signals as its requests. */
+/* Shows what a job says: its report on standard output, and its log, warnings and progress on standard error. */
 #pragma once
 
-#include "run/simulation.h"
+#include "comm/comm.h"
+#include "seissolc.h"
 
-/* Collective. Sets the options' callbacks. A run that a signal stops has FAILED. */
-status console_run(run_options options, error *err);
+/* A listener that prints the texts. It needs no context. */
+void console_print(void *context, seissolc_event event, const char *text);
 
-/* A run's callback that prints a warning. */
-void console_warn(void *context, const char *text);
-
-/* Another, which gives what the signals have asked for. */
-run_request console_request(void *context);
+/* Collective. Takes the job to its end. From its start on, SIGTERM stops a forward run with a checkpoint. */
+seissolc_status console_run(seissolc_job *job, const comm *ranks, bool is_adjoint);

@@ -1,10 +1,11 @@
 /* seissolc mesh: writes a config's mesh, or a mesh file, as PUML. */
 #include "commands.h"
-#include "describe.h"
+#include "console.h"
 #include "messages.h"
 #include "options.h"
 
 #include "base/alloc.h"
+#include "library/describe.h"
 #include "meshes/mesh_file.h"
 #include "meshes/puml_write.h"
 
@@ -66,7 +67,7 @@ static status mesh_config(const request *r, error *err) {
   status st = config_read(r->input, r->assignments, r->assignment_count, &config, err);
   if (st == OK) st = model_begin(config.root, NULL, NULL, &m, err);
   if (st == OK) st = model_load_mesh(config.root, &m, &whole, err);
-  if (st == OK) describe_warnings(&m.warnings);
+  if (st == OK) voice_warn_of_all(&(voice){.listener = console_print}, &m.warnings);
   if (st == OK) st = write_mesh(r, &whole.mesh, &m.meshing.padding, NULL, &m.meshing.quality, err);
   slice_free(&whole);
   model_free(&m);

@@ -1,5 +1,7 @@
 #include "options.h"
 
+#include "base/wording.h"
+
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -56,13 +58,7 @@ void options_rewind(char **argv) {
 }
 
 status options_count(const char *option, int least, int most, int64_t *out, error *err) {
-  char *end = NULL;
-  const double value = strtod(optarg, &end);
-  if (*end != '\0' || !(value >= least && value <= most) || value != floor(value)) {
-    return fail(err, BAD_INPUT, "%s: found '%.60s'; give a whole number from %d to %d", option, optarg, least, most);
-  }
-  *out = (int64_t)value;
-  return OK;
+  return count_read(option, optarg, least, most, out, err);
 }
 
 status options_files(int argc, char **argv, const char **operand, const char **output, error *err) {

@@ -19,20 +19,6 @@ progress progress_on_stderr(const comm *ranks, double end_time) {
   return progress_start(comm_rank(ranks) == 0 ? stderr : NULL, isatty(STDERR_FILENO), end_time);
 }
 
-duration_text progress_duration(double seconds) {
-  duration_text d;
-  const double whole = round(seconds);
-  const double minutes = floor(whole / 60);
-  if (whole < 60) {
-    snprintf(d.text, sizeof d.text, "%.*f s", seconds < 10, seconds);
-  } else if (minutes < 60) {
-    snprintf(d.text, sizeof d.text, "%.0f min %02.0f s", minutes, fmod(whole, 60));
-  } else {
-    snprintf(d.text, sizeof d.text, "%.0f h %02.0f min", floor(minutes / 60), fmod(minutes, 60));
-  }
-  return d;
-}
-
 void progress_update(progress *p, double share, double share_simulated, double elapsed) {
   if (p->stream == NULL || elapsed < p->due || share <= 0) return;
   p->due = elapsed + (p->in_place ? TERMINAL_GAP : clamp_real(elapsed / 2, FIRST_LOG_GAP, LONGEST_LOG_GAP));
@@ -41,8 +27,7 @@ void progress_update(progress *p, double share, double share_simulated, double e
   const char *bound = p->may_end_sooner ? "at most " : "";
   if (p->end_time > 0)
     fprintf(p->stream, "t = %.4g of %s%g s, ", share_simulated * p->end_time - p->lead, bound, p->end_time - p->lead);
-  fprintf(p->stream, "%s%s left%s", bound, progress_duration(elapsed * (1 - share) / share).text,
-          p->in_place ? "" : "\n");
+  fprintf(p->stream, "%s%s left%s", bound, duration_of(elapsed * (1 - share) / share).text, p->in_place ? "" : "\n");
   fflush(p->stream);
 }
 

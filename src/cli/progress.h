@@ -1,6 +1,7 @@
 /* The progress line: rewritten in place on a terminal, and a new line now and then in a log. */
 #pragma once
 
+#include "base/wording.h"
 #include "comm/comm.h"
 
 #include <stdbool.h>
@@ -25,10 +26,3 @@ void progress_update(progress *p, double share, double share_simulated, double e
 
 /* Clears a line that was written in place. */
 void progress_end(progress *p);
-
-typedef struct duration_text {
-  char text[32];
-} duration_text;
-
-/* As "3.2 s", "42 s", "5 min 03 s" or "2 h 07 min". */
-duration_text progress_duration(double seconds);

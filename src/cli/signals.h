@@ -1,15 +1,10 @@
-/* The signals by which a batch system asks for a checkpoint. They are only noted here, for the run loop to take. */
+/* The signals by which a batch system asks for a checkpoint. They become requests to a job. */
 #pragma once
 
-#include "run/simulation.h"
+#include "seissolc.h"
 
-/* For the start of a run, so that a SIGUSR1 during set-up waits for the first step. */
-void signals_catch_usr1(void);
+/* For the start of a run, so that a SIGUSR1 during set-up waits for the first step. With NULL, signals go to no job. */
+void signals_send_to(seissolc_job *job);
 
 /* For when there is something to save. Until then SIGTERM ends the program at once. */
 void signals_catch_term(void);
-
-/* What this process has had since the last call. SIGTERM asks for a stop, and wins over SIGUSR1. */
-run_request signals_take(void);
-
-const char *signals_name(run_request request);

@@ -4,11 +4,6 @@
 
 #include <stdlib.h>
 
-typedef struct group_of_ranks {
-  comm ranks;
-  transport own;
-} group_of_ranks;
-
 status comm_split(const comm *ranks, int count, comm **out, error *err) {
   group_of_ranks *g = calloc(1, sizeof *g);
   *out = (comm *)g;

@@ -146,13 +146,16 @@ static bool takes_device_memory(void) {
   return false;
 }
 
-static void find_node(comm *c) {
+/* Fills in all but the rank, the size and the transport. */
+static void survey(comm *c, int thread_level) {
   MPI_Comm node;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, c->rank, MPI_INFO_NULL, &node);
+  MPI_Comm_split_type(ranks_of(c->transport), MPI_COMM_TYPE_SHARED, c->rank, MPI_INFO_NULL, &node);
   MPI_Comm_rank(node, &c->node_rank);
   MPI_Comm_size(node, &c->node_size);
   MPI_Allreduce(&c->rank, &c->node, 1, MPI_INT, MPI_MIN, node);
   MPI_Comm_free(&node);
+  c->takes_threads = comm_reduce_integer(c, COMM_MIN, thread_level >= MPI_THREAD_SERIALIZED) != 0;
+  c->gpu_aware = comm_reduce_integer(c, COMM_MIN, takes_device_memory()) != 0;
 }
 
 status comm_start(comm *out, error *err) {
@@ -177,9 +180,7 @@ status comm_start(comm *out, error *err) {
     return fail(err, BAD_INPUT, "started as rank %d (%s), but MPI finds it alone; %s", found.rank, found.variable,
                 remedy);
   }
-  find_node(out);
-  out->takes_threads = comm_reduce_integer(out, COMM_MIN, provided >= MPI_THREAD_SERIALIZED) != 0;
-  out->gpu_aware = comm_reduce_integer(out, COMM_MIN, takes_device_memory()) != 0;
+  survey(out, provided);
   return OK;
 }
 
@@ -190,4 +191,29 @@ void comm_stop(comm *ranks) {
     lifeline_stop();
   }
   *ranks = (comm){.size = 1, .node_size = 1};
+}
+
+status comm_adopt(int handle, comm **out, error *err) {
+  int has_started = 0, has_ended = 0, thread_level = 0, has_memory = 0;
+  *out = NULL;
+  MPI_Initialized(&has_started);
+  MPI_Finalized(&has_ended);
+  if (!has_started || has_ended)
+    return fail(err, BAD_INPUT, "MPI is not running; start it first, and use the MPI that seissolc was built with");
+  MPI_Comm given = MPI_Comm_f2c(handle), own;
+  if (given == MPI_COMM_NULL) return fail(err, BAD_INPUT, "the communicator is null; give one that has this rank");
+  group_of_ranks *g = calloc(1, sizeof *g);
+  MPI_Allreduce(&(int){g != NULL}, &has_memory, 1, MPI_INT, MPI_MIN, given);
+  *out = (comm *)g;
+  if (g == NULL || !has_memory) return fail_memory(err);
+  MPI_Comm_dup(given, &own);
+  MPI_Comm_set_errhandler(own, MPI_ERRORS_ARE_FATAL);
+  g->own = by_mpi;
+  g->own.handle = MPI_Comm_c2f(own);
+  g->ranks.transport = &g->own;
+  MPI_Comm_rank(own, &g->ranks.rank);
+  MPI_Comm_size(own, &g->ranks.size);
+  MPI_Query_thread(&thread_level);
+  survey(&g->ranks, thread_level);
+  return OK;
 }

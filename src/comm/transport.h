@@ -37,4 +37,10 @@ struct transport {
   void (*leave)(const transport *t);
 };
 
+/* What comm_leave releases. */
+typedef struct group_of_ranks {
+  comm ranks;
+  transport own;
+} group_of_ranks;
+
 enum { CHANNEL_DELIVERIES, CHANNEL_HALO, CHANNEL_ALARM };

@@ -10,3 +10,7 @@ status comm_start(comm *out, error *err);
 
 /* Collective, after every comm_start, whatever it returned. */
 void comm_stop(comm *ranks);
+
+/* Collective. In place of both, for a caller that has started MPI itself: a copy of the communicator that MPI_Comm_c2f
+ * has given this handle. Release `out` with comm_leave, after a failure too. */
+status comm_adopt(int handle, comm **out, error *err);

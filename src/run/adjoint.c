@@ -127,16 +127,17 @@ static status turn_back(simulation *s, error *err) {
 }
 
 static status react(simulation *s, const int64_t votes[VOTES], error *err) {
-  (void)votes;
   const inversion *r = s->own;
   const adjoint_report now = adjoint_describe(r->solver);
   if (now.forward_done && !r->has_turned) TRY(turn_back(s, err));
-  s->is_over = now.backward_done;
+  if (!now.backward_done && votes[VOTE_REQUEST] == REQUEST_STOP) s->outcome.stopped_by = REQUEST_STOP;
+  s->is_over = now.backward_done || s->outcome.stopped_by != REQUEST_NONE;
   return OK;
 }
 
 static status finish(simulation *s, run_summary *summary, error *err) {
   inversion *r = s->own;
+  if (s->outcome.stopped_by != REQUEST_NONE) return observers_finish(s->observers, &(run_end){0}, err);
   TRY(gradient_file_write(&s->model, r->solver, &r->options, r->misfit, folder_path(s->folder), err));
   TRY(observers_finish(s->observers, &(run_end){.is_complete = true}, err));
   run_count_stepping(s);

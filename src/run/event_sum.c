@@ -8,6 +8,7 @@
 #include "inverse/misfit.h"
 #include "run/study_parts.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -24,7 +25,12 @@ static file_path folder_of(const void *context, int64_t member) {
 
 static file_path data_of(const study *s, int64_t member) {
   const file_path in_study = path_in(s->options.run.data, folder_of(s, member).text);
-  return is_folder(in_study.text) ? in_study : path_in(s->options.run.data, s->members[member].folder);
+  const file_path named = path_in(s->options.run.data, s->members[member].folder);
+  char number[32];
+  snprintf(number, sizeof number, "#%" PRId64, member + 1);
+  const file_path numbered = path_in(s->options.run.data, number);
+  if (is_folder(in_study.text)) return in_study;
+  return is_folder(numbered.text) && !is_folder(named.text) ? numbered : named;
 }
 
 static node *keys_of_events(const tree *config) { return node_find(node_find(config->root, "adjoint"), "events"); }

@@ -97,7 +97,7 @@ static status prepare(simulation *s, error *err) {
 static status create_solver(simulation *s, error *err) {
   forward *f = s->own;
   TRY(solver_create(&s->model.problem, &f->solver, err));
-  s->solver = f->solver;
+  s->solver = s->forward_solver = f->solver;
   TRY(solver_verify(f->solver, err));
   TRY(census_create(&s->model, &f->census, err));
   return s->resumes ? OK : model_start_solver(&s->model, f->solver, err);
@@ -177,7 +177,8 @@ static int64_t schedule(simulation *s) {
   f->look_due = min_int64(next_due(f, ending_look_interval(&s->model.clock)), f->end_tick);
   const int64_t output_due = observers_schedule(s->observers, next_due, f);
   const int64_t first_due = min_int64(output_due, min_int64(f->look_due, f->checkpoint_due));
-  return min_int64(next_multiple(f->tick, f->stride), first_due);
+  const int64_t pause = s->pause_tick > f->tick ? s->pause_tick : INT64_MAX;
+  return min_int64(next_multiple(f->tick, f->stride), min_int64(first_due, pause));
 }
 
 static status advance(simulation *s, int64_t votes[VOTES], error *err) {

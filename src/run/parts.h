@@ -62,6 +62,8 @@ struct simulation {
   run_plan plan;
 
   const solver *solver;
+  solver *forward_solver; /* The same, in a forward run. */
+  int64_t pause_tick;     /* No stride of a forward run goes past it. */
   run_history history;
   double counted; /* By clock_seconds: up to when the stepping time is added up. */
   double share_done, share_simulated;

@@ -70,6 +70,7 @@ static status write_results(synthesis *y, error *err) {
   TRY(recorder_start(y->recorder, 0, err));
   TRY(synthesis_record(y->store, m, y->recorder, err));
   TRY(recorder_flush(y->recorder, err));
+  TRY(summary_write_records(directory, m, err));
   for (int64_t i = 0; i < m->warnings.count && i < MAX_WARNINGS && caller->warn != NULL; i++)
     caller->warn(caller->context, m->warnings.kept[i].message);
   return OK;

@@ -14,7 +14,7 @@
 
 typedef struct simulation simulation;
 
-/* From outside the run. Each waits for the next sync tick. An adjoint run heeds none. */
+/* From outside the run. Each waits for the next sync tick. An adjoint run heeds only a stop, and has no checkpoint. */
 typedef enum run_request {
   REQUEST_NONE,
   REQUEST_CHECKPOINT, /* And then a stop, if `checkpoint.on_usr1` says so. */

@@ -30,9 +30,9 @@ Test(progress, a_log_gets_few_plain_lines) {
 }
 
 Test(progress, durations_carry_when_they_round) {
-  cr_expect_str_eq(progress_duration(42.4).text, "42 s");
-  cr_expect_str_eq(progress_duration(59.7).text, "1 min 00 s");
-  cr_expect_str_eq(progress_duration(303).text, "5 min 03 s");
-  cr_expect_str_eq(progress_duration(3599.9).text, "1 h 00 min");
-  cr_expect_str_eq(progress_duration(100 * 3600 + 7 * 60).text, "100 h 07 min");
+  cr_expect_str_eq(duration_of(42.4).text, "42 s");
+  cr_expect_str_eq(duration_of(59.7).text, "1 min 00 s");
+  cr_expect_str_eq(duration_of(303).text, "5 min 03 s");
+  cr_expect_str_eq(duration_of(3599.9).text, "1 h 00 min");
+  cr_expect_str_eq(duration_of(100 * 3600 + 7 * 60).text, "100 h 07 min");
 }

@@ -43,6 +43,17 @@ Test(install, an_outside_project_builds_and_runs_its_own_kernel) {
   run_well("build/slope_test");
 }
 
+Test(install, cmake_and_pkg_config_find_the_library) {
+  install_and_move();
+  cr_assert_eq(rename(TREE, "tree"), 0); /* A shell would split pkg-config's words. */
+  run_well("'" CMAKE "' -S tree/share/seissolc/examples/library -B build \"-DCMAKE_PREFIX_PATH=$PWD/tree\"");
+  run_well("'" CMAKE "' --build build");
+  expect_contains(run_well("build/watch '" SOURCE_DIR "/tests/library/tiny.yaml' out 0 0 0").out, "t = 4.0");
+  run_well("cc tree/share/seissolc/examples/library/watch.c "
+           "$(pkg-config --cflags --libs $(find tree -name seissolc.pc))");
+  cr_expect_str_eq(run("nm -D --defined-only $(find tree -name libseissolc.so) | grep -v ' T seissolc_'").out, "");
+}
+
 Test(install, the_deb_names_what_it_needs) {
   if (run("dpkg-shlibdeps --version").status != 0 || run("file --version").status != 0) {
     cr_skip_test("a .deb needs dpkg-dev and file");

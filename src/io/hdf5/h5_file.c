@@ -2,6 +2,7 @@
 #include "hdf5/h5_private.h"
 
 #include "comm/groups.h"
+#include "hdf5/h5_host.h"
 #include "text/path.h"
 
 #include <errno.h>
@@ -17,7 +18,18 @@ static const double BYTES_PER_STRIPE = 1e9, MOST_STRIPES = 128;
 
 /* After a close that failed, as on a full disk, HDF5 1.10 crashes in its own handler at exit. This must come before
  * any other call to it, whoever makes that. */
-__attribute__((constructor)) static void keep_hdf5_out_of_exit(void) { H5dont_atexit(); }
+#pragma weak h5_has_host
+__attribute__((constructor)) static void keep_hdf5_out_of_exit(void) {
+  if (&h5_has_host == NULL) H5dont_atexit();
+}
+
+h5_handler h5_swap_handler(h5_handler next) {
+  H5E_auto2_t function = NULL;
+  void *context = NULL;
+  H5Eget_auto2(H5E_DEFAULT, &function, &context);
+  H5Eset_auto2(H5E_DEFAULT, (H5E_auto2_t)next.function, next.context);
+  return (h5_handler){(void (*)(void))function, context};
+}
 
 void h5_expect_written(h5_file *f, bool done) {
   if (done || f->failure != OK) return;

@@ -45,6 +45,9 @@ status tree_parse_tagged(tree *t, const char *yaml, const char *origin, node **o
  * keys are made. The value is YAML, and `null` removes the key or item. */
 status tree_set(tree *t, const char *assignment, error *err);
 
+/* The value at a KEY.PATH, or NULL. */
+const node *tree_find(const tree *t, const char *path);
+
 /* The copy borrows the texts. Release `out` with tree_free, after a failure too. */
 status tree_copy(const tree *t, tree *out, error *err);
 

@@ -92,3 +92,13 @@ status tree_set(tree *t, const char *assignment, error *err) {
   }
   return assign(t, t->root, path, value, 1, err);
 }
+
+const node *tree_find(const tree *t, const char *path) {
+  error unused;
+  step s = {t->root, 0};
+  for (; s.child != NULL; path += s.length + 1) {
+    if (find_step(s.child, path, NULL, &s, &unused) != OK) return NULL;
+    if (path[s.length] == '\0') break;
+  }
+  return s.child;
+}

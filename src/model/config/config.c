@@ -205,8 +205,9 @@ static status assign(tree *t, const char *assignment, error *err) {
 status config_read(const char *path, const char *const *assignments, int assignment_count, tree *out, error *err) {
   char *yaml = NULL;
   *out = (tree){0};
-  TRY(text_load_verbatim(path, CONFIG_MAX_MIB, &yaml, err));
-  const status st = tree_parse(out, yaml, path, true, &out->root, err);
+  if (path != NULL) TRY(text_load_verbatim(path, CONFIG_MAX_MIB, &yaml, err));
+  const status st =
+      tree_parse(out, path != NULL ? yaml : "{}", path != NULL ? path : "(no config file)", true, &out->root, err);
   free(yaml);
   if (st != OK) return st;
   out->root->line = 0; /* What the whole file lacks is on no line. */

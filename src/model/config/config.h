@@ -8,8 +8,8 @@
 enum { CONFIG_MAX_MIB = 16 };
 
 /* Applies the assignments of --set in order, then checks. Afterwards every required key and every default is in the
- * tree, with its `type` (a key_type) and its `number` or `choice` filled in, and the root's origin is `path`. Release
- * `out` with tree_free, after a failure too. */
+ * tree, with its `type` (a key_type) and its `number` or `choice` filled in, and the root's origin is `path`, which is
+ * NULL if the assignments have all keys. Release `out` with tree_free, after a failure too. */
 status config_read(const char *path, const char *const *assignments, int assignment_count, tree *out, error *err);
 
 /* Applies more assignments to a config, and checks it again. */

@@ -21,8 +21,9 @@ status gather_stations(const model *m, comm_received *out, error *err) {
   station_row *rows = alloc_array(own->count, sizeof *rows);
   for (int64_t i = 0; i < own->count && rows != NULL; i++) {
     const station *s = &own->items[i];
-    rows[i] = (station_row){s->index, {POINT_VALUES(s->position)}, s->longitude, s->latitude, s->in_fluid, "", s->shift,
-                            s->id};
+    rows[i] = (station_row){
+        s->index,      {POINT_VALUES(s->position)}, s->longitude, s->latitude, s->in_fluid, "", s->shift, s->id,
+        s->convergence};
     text_append(rows[i].name, sizeof rows[i].name, "%s", s->name);
   }
   const status st = gather_in_order(m->problem.ranks, rows, own->count, sizeof *rows, out, err);

@@ -14,6 +14,7 @@ typedef struct station_row {
   char name[MAX_STATION_NAME + 1];
   double shift;
   station_id id;
+  double convergence;
 } station_row;
 
 /* A station_row for each station. */

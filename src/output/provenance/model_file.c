@@ -8,17 +8,17 @@
 #include "provenance/steps.h"
 #include "setup/cell_file.h"
 
-enum { RHO, VP, VS, QP, QS, PROPERTIES };
-
-/* The speeds are those at the reference frequency, as they are given. */
-static void fill_material(const void *context, int which, int64_t cell, double *row) {
-  const problem *p = context;
+double model_file_property(const problem *p, cell_property which, local_index cell) {
   material own = p->materials[cell];
-  const bool is_speed = which == VP || which == VS;
+  const bool is_speed = which == PROPERTY_VP || which == PROPERTY_VS;
   const bool isotropic = own.stiffness == NULL;
   if (is_speed && isotropic) attenuation_relax(problem_attenuation(p), &own);
   const double values[PROPERTIES] = {own.rho, material_vp(&own), sqrt(own.mu / own.rho), own.qp, own.qs};
-  *row = is_speed && !isotropic ? NAN : values[which];
+  return is_speed && !isotropic ? NAN : values[which];
+}
+
+static void fill_material(const void *p, int which, int64_t cell, double *row) {
+  *row = model_file_property(p, (cell_property)which, (local_index)cell);
 }
 
 static void fill_viscosity(const void *context, int which, int64_t cell, double *row) {
@@ -36,11 +36,11 @@ static status fill_file(const model *m, h5_file *file, error *err) {
   const problem *p = &m->problem;
   const int lossy = m->attenuation.mechanisms > 0;
   const column list[] = {
-      {"cells/rho", "kg/m^3", 1, RHO, fill_material, p},
-      {"cells/vp", "m/s", 1, VP, fill_material, p},
-      {"cells/vs", "m/s", 1, VS, fill_material, p},
-      {"cells/qp", NULL, lossy, QP, fill_material, p},
-      {"cells/qs", NULL, lossy, QS, fill_material, p},
+      {"cells/rho", "kg/m^3", 1, PROPERTY_RHO, fill_material, p},
+      {"cells/vp", "m/s", 1, PROPERTY_VP, fill_material, p},
+      {"cells/vs", "m/s", 1, PROPERTY_VS, fill_material, p},
+      {"cells/qp", NULL, lossy, PROPERTY_QP, fill_material, p},
+      {"cells/qs", NULL, lossy, PROPERTY_QS, fill_material, p},
       {"cells/viscosity", "1/s", m->physics.viscosity != NULL, 0, fill_viscosity, m->physics.viscosity},
       columns_center(m),
       columns_volume(m)};

@@ -3,6 +3,18 @@
 
 #include "setup/model.h"
 
+typedef enum cell_property {
+  PROPERTY_RHO,
+  PROPERTY_VP,
+  PROPERTY_VS,
+  PROPERTY_QP,
+  PROPERTY_QS,
+  PROPERTIES
+} cell_property;
+
+/* What the file has for a cell. The speeds are those at the reference frequency, as they are given. */
+double model_file_property(const problem *p, cell_property which, local_index cell);
+
 /* About its size. */
 double model_file_bytes(const model *m);
 

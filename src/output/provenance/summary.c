@@ -212,3 +212,15 @@ bool summary_has_reached(const comm *ranks, const char *directory, const model_c
   comm_broadcast(ranks, 0, &end_time, sizeof end_time);
   return end_time >= clock->end_time;
 }
+
+static void add_records(json *j, const run_summary *s) {
+  add_count(j, "format_version", OUTPUT_FORMAT_VERSION);
+  json_add(j, j->root, "from_greens", cJSON_CreateTrue());
+  add_number(j, "first_time", clock_time(&s->model->clock, 0));
+  add_number(j, "end_time", s->model->clock.end_time);
+  add_points(j, s);
+}
+
+status summary_write_records(const char *directory, const model *m, error *err) {
+  return write_file(NULL, directory, OUTPUT_RUN, add_records, &(run_summary){.model = m}, err);
+}

@@ -46,3 +46,6 @@ status summary_add_report(const char *directory, run_summary *s, double seconds,
 
 /* Collective. Whether a run has finished in the folder that went as far as this clock asks. */
 bool summary_has_reached(const comm *ranks, const char *directory, const model_clock *clock);
+
+/* Not collective. For seismograms from Green's functions: as_run/run.json, with their times and their sources. */
+status summary_write_records(const char *directory, const model *m, error *err);

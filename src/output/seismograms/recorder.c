@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "base/numbers.h"
+#include "base/plain_locale.h"
 #include "folder/folder.h"
 #include "folder/output_file.h"
 #include "seismograms/backlog.h"
@@ -143,6 +144,7 @@ static status append_plain(void *context, int64_t first, int64_t count, const re
 }
 
 static void *write_plain_files(void *context) {
+  plain_locale_use();
   recorder *s = context;
   error cause;
   if (s->states[FORMAT_CSV] != NULL || s->states[FORMAT_SAC] != NULL)

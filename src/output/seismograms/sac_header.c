@@ -62,7 +62,7 @@ static char band_of(double interval) {
   return "FCHBMLVU"[band];
 }
 
-static void set_channel(sac_header *h, const model *m, const station *s, int column) {
+void sac_channel_code(double interval, int column, char code[4]) {
   static const char instruments[QUANTITIES] = {
       [QUANTITY_STRESS] = 'S',       [QUANTITY_VELOCITY] = 'H', [QUANTITY_DISPLACEMENT] = 'X',
       [QUANTITY_ACCELERATION] = 'N', [QUANTITY_ROTATION] = 'J', [QUANTITY_PRESSURE] = 'D'};
@@ -71,10 +71,18 @@ static void set_channel(sac_header *h, const model *m, const station *s, int col
   const bool is_vector = quantity_table[q].count == 3;
   const char *of_others = q == QUANTITY_STRESS ? "123456" : "F";
   const char *components = is_vector ? "ENZ" : of_others;
-  sac_set_word(h, SAC_KCMPNM, (char[]){band_of(m->receivers.interval), instruments[q], components[component], '\0'});
+  memcpy(code, (char[]){band_of(interval), instruments[q], components[component], '\0'}, 4);
+}
+
+static void set_channel(sac_header *h, const model *m, const station *s, int column) {
+  const quantity q = quantity_of_column(column);
+  const int component = column - quantity_table[q].first;
+  char code[4];
+  sac_channel_code(m->receivers.interval, column, code);
+  sac_set_word(h, SAC_KCMPNM, code);
   sac_set_word(h, SAC_KUSER0, quantity_table[q].unit);
   sac_set_word(h, SAC_KUSER1, column_names[column]);
-  if (!is_vector) return;
+  if (quantity_table[q].count != 3) return;
   const double turn = isnan(s->convergence) ? 0 : s->convergence;
   const double from_north = component == 0 ? 90 : 0;
   sac_set_real(h, SAC_CMPAZ, component == 2 ? 0 : azimuth(turn + from_north));

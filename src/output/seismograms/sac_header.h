@@ -16,3 +16,5 @@ typedef struct sac_tally {
 } sac_tally;
 
 sac_header sac_header_of(const model *m, const station *s, int column, const sac_tally *samples);
+
+void sac_channel_code(double interval, int column, char code[4]); /* SEED's, as "BHZ". */

@@ -1,11 +1,11 @@
 /* What a run is about to do, in a few lines: the start-up summary, and the report of --check. */
 #pragma once
 
+#include "library/voice.h"
 #include "run/simulation.h"
 
 #include <stdio.h>
 
-void describe_warnings(const warnings *list); /* On standard error. */
 void describe_quality(FILE *stream, const mesh_quality *q);
 void describe_model(FILE *stream, const model *m);
 
@@ -13,7 +13,9 @@ void describe_model(FILE *stream, const model *m);
 void describe_steps(FILE *stream, const model *m, const lts_clusters *c);
 void describe_points(FILE *stream, const model *m);
 
-/* Collective. The warnings, the model and the solver, from rank 0 on standard error. `report` is this rank's own. */
-void describe_start(const model *m, solver_report report);
+/* Collective. The warnings, the model and the solver, in the log of rank 0. `report` is this rank's own. */
+void describe_start(const voice *v, const model *m, solver_report report);
 
 void describe_adjoint(FILE *stream, const run_plan *plan); /* Nothing for a forward run. */
+
+void describe_figures(voice *v, const model *m); /* For seissolc_number. */

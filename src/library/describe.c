@@ -1,16 +1,10 @@
-#include "describe.h"
+#include "library/describe.h"
 
-#include "messages.h"
-
+#include "base/wording.h"
 #include "lts/schedule.h"
 
 #include <inttypes.h>
 #include <math.h>
-
-void describe_warnings(const warnings *list) {
-  for (int64_t i = 0; i < list->count && i < MAX_WARNINGS; i++) message_print("warning", "%s", list->kept[i].message);
-  if (list->count > MAX_WARNINGS) message_print("warning", "and %" PRId64 " more", list->count - MAX_WARNINGS);
-}
 
 void describe_steps(FILE *stream, const model *m, const lts_clusters *c) {
   const int64_t ticks = lts_sync_tick(c, m->problem.end_time);
@@ -133,28 +127,38 @@ void describe_points(FILE *stream, const model *m) {
   if (names[0] != '\0') fprintf(stream, "skipped    %s\n", names);
 }
 
-static void describe_messages(const comm *ranks, solver_report report) {
+static void describe_messages(const voice *v, solver_report report) {
   static const char *const ways[] = {[GPU_TRANSFER_NCCL] = "NCCL",
                                      [GPU_TRANSFER_DIRECT] = "MPI, in GPU memory",
                                      [GPU_TRANSFER_HOST] = "MPI, through the host"};
-  message_log(ranks, "messages", "by %s%s%s", ways[report.gpu_transfer], report.why_not_nccl[0] != '\0' ? "; " : "",
-              report.why_not_nccl);
+  voice_log(v, 0, "messages", "by %s%s%s", ways[report.gpu_transfer], report.why_not_nccl[0] != '\0' ? "; " : "",
+            report.why_not_nccl);
 }
 
-void describe_start(const model *m, solver_report report) {
+void describe_start(const voice *v, const model *m, solver_report report) {
   const comm *ranks = m->problem.ranks;
   const int64_t bytes = comm_reduce_integer(ranks, COMM_SUM, report.bytes);
   if (comm_rank(ranks) != 0) return;
-  describe_warnings(&m->warnings);
-  describe_model(stderr, m);
+  voice_warn_of_all(v, &m->warnings);
+  describe_model(v->log, m);
   if (report.ranks_per_card > 1)
-    message_print("warning", "%d ranks share one GPU; start one rank for each GPU", report.ranks_per_card);
-  message_log(ranks, "back end", "%s (%s), %d thread%s, %.1f MB", report.backend, report.arch, report.threads,
-              plural(report.threads), 1e-6 * (double)bytes);
-  if (comm_size(ranks) > 1 && report.gpu_transfer != GPU_TRANSFER_AUTO) describe_messages(ranks, report);
+    voice_warn(v, "%d ranks share one GPU; start one rank for each GPU", report.ranks_per_card);
+  voice_log(v, 0, "back end", "%s (%s), %d thread%s, %.1f MB", report.backend, report.arch, report.threads,
+            plural(report.threads), 1e-6 * (double)bytes);
+  if (comm_size(ranks) > 1 && report.gpu_transfer != GPU_TRANSFER_AUTO) describe_messages(v, report);
 }
 
 void describe_adjoint(FILE *stream, const run_plan *plan) {
   if (plan->data[0] != '\0') fprintf(stream, "data       %s\n", plan->data);
   if (plan->reversal[0] != '\0') fprintf(stream, "adjoint    %s\n", plan->reversal);
+}
+
+void describe_figures(voice *v, const model *m) {
+  voice_note(v, "cells", (double)m->whole.cells);
+  voice_note(v, "sources", (double)m->whole.sources);
+  voice_note(v, "receivers", (double)m->whole.receivers);
+  voice_note(v, "dt", m->clusters.dt);
+  voice_note(v, "first_time", clock_time(&m->clock, 0));
+  voice_note(v, "end_time", m->clock.end_time);
+  voice_note(v, "may_end_sooner", m->clock.is_auto);
 }

@@ -1,0 +1,15 @@
+# The Python package seissolc. It needs no Python to build. In the build tree it is python/seissolc, made of links.
+set(package ${PROJECT_BINARY_DIR}/python/seissolc)
+file(GLOB modules CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/python/seissolc/*.py ${PROJECT_SOURCE_DIR}/python/seissolc/py.typed)
+file(MAKE_DIRECTORY ${package}/prefix)
+file(CREATE_LINK ${PROJECT_BINARY_DIR}/lib ${package}/prefix/lib SYMBOLIC)
+foreach(module IN LISTS modules)
+  get_filename_component(name ${module} NAME)
+  file(CREATE_LINK ${module} ${package}/${name} SYMBOLIC)
+endforeach()
+
+if(SKBUILD)
+  install(FILES ${modules} DESTINATION ${SKBUILD_PLATLIB_DIR}/seissolc)
+else()
+  install(FILES ${modules} DESTINATION ${CMAKE_INSTALL_LIBDIR}/seissolc/python/seissolc)
+endif()

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.21)
+project(watch C)
+find_package(seissolc 0.1 REQUIRED)
+add_executable(watch watch.c)
+target_link_libraries(watch PRIVATE seissolc::seissolc)

@@ -1,0 +1,96 @@
+"""Seismograms: from a results folder to ObsPy, and from ObsPy to the files of an adjoint run."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ._native import Record, encode, expect, library
+
+if TYPE_CHECKING:
+    import obspy
+
+_AZIMUTHS = {"E": 90.0, "N": 0.0}  # From the y axis.
+_UNDATED_YEAR = 1971  # Before it, a trace's time is t, counted from 1970.
+
+
+def _header(station: Mapping[str, str]) -> dict[str, Any]:
+    header: dict[str, Any] = {
+        "network": station.get("knetwk", ""),
+        "station": station.get("kstnm") or station["name"],
+        "location": station.get("khole", ""),
+        "name": station["name"],
+        "position": tuple(float(station.get(axis) or "nan") for axis in "xyz"),
+    }
+    return header | {name: float(station[name]) for name in ("longitude", "latitude") if station.get(name)}
+
+
+def read(
+    folder: Path, summary: Mapping[str, Any], stations: Iterable[tuple[int, Mapping[str, str]]], quantity: str
+) -> obspy.Stream:
+    """`stations` are rows of as_run/stations.csv, with their numbers."""
+    import obspy
+
+    start = obspy.UTCDateTime(summary.get("start_time") or summary.get("first_time") or 0)
+    handle, record, traces = ctypes.c_void_p(), Record(), []
+    expect(library.seissolc_records_open(encode(folder), handle))
+    try:
+        for row, station in stations:
+            expect(library.seissolc_records_read(handle, row, encode(station["name"]), encode(quantity), record))
+            values = np.empty((record.components, record.samples))
+            ctypes.memmove(values.ctypes.data, record.values, values.nbytes)
+            shared = _header(station) | {"units": record.unit.decode()}
+            timing = {"delta": summary.get("sample_interval") or record.interval, "npts": record.samples}
+            common = obspy.core.Stats(timing | {"starttime": start} | shared)
+            for c, data in enumerate(values):
+                # The constructor would copy and check each header again, and take most of the time.
+                trace, stats = obspy.Trace.__new__(obspy.Trace), obspy.core.Stats.__new__(obspy.core.Stats)
+                channel = record.channels[c].value.decode()
+                vars(stats).update(vars(common), channel=channel, column=record.columns[c].decode())
+                vars(stats).update(starttime=obspy.UTCDateTime(ns=start.ns))
+                if channel[-1] in _AZIMUTHS:
+                    vars(stats)["azimuth"] = (_AZIMUTHS[channel[-1]] + float(station.get("convergence") or 0)) % 360
+                vars(trace).update(stats=stats, data=data)
+                traces.append(trace)
+    finally:
+        library.seissolc_records_close(handle)
+    return obspy.Stream(traces)
+
+
+def write_data(observed: obspy.Stream, folder: Path) -> None:
+    """As SAC files, whose headers say what each trace is."""
+    import obspy
+    from obspy.io.sac import SACTrace
+
+    folder.mkdir(exist_ok=True)
+    for number, trace in enumerate(observed):
+        sac, stats = SACTrace.from_obspy_trace(trace), trace.stats
+        if stats.starttime.year < _UNDATED_YEAR and "sac" not in stats:
+            sac.reftime = obspy.UTCDateTime(0)
+        is_turned = stats.channel[-1:] in ("R", "T", "L", "Q")
+        if "azimuth" in stats and stats.channel[-1:] != "Z" and not is_turned:
+            sac.cmpaz, sac.cmpinc = stats.azimuth, 90 + stats.get("dip", 0)
+        if "column" in stats and not is_turned:
+            sac.kuser1 = stats.column
+        sac.write(str(folder / f"{number}.{trace.id.replace('/', '_')}.sac"))
+
+
+def write_sources(sources: obspy.Stream, synthetic: obspy.Stream, first_time: float, folder: Path) -> None:
+    """As CSV files, which lose no digit. Each trace has the id of the synthetic that it is the derivative by."""
+    folder.mkdir(exist_ok=True)
+    own = {trace.id: trace.stats for trace in synthetic}
+    tables: dict[str, dict[str, Any]] = {}
+    for trace in sources:
+        stats = own[trace.id]
+        times = first_time + (trace.stats.starttime.ns - stats.starttime.ns) / 1e9 + trace.times()
+        table = tables.setdefault(stats.name, {"t": times})
+        if stats.column in table or not np.array_equal(table["t"], times):
+            raise ValueError(f"{trace.id}: give each of a station's traces once, and all at the same times")
+        table[stats.column] = trace.data
+    for name, table in tables.items():
+        rows = np.column_stack(list(table.values()))
+        np.savetxt(folder / f"{name}.csv", rows, delimiter=",", header=",".join(table), comments="")

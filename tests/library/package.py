@@ -1,0 +1,191 @@
+"""The Python package against the command, ObsPy's reader of SAC files, and finite differences."""
+
+import logging
+import os
+import shutil
+import signal
+import sys
+import warnings
+from pathlib import Path
+
+import numpy as np
+import obspy
+import seissolc as sc
+import xarray as xr
+from cases import INVENTORY, ORIGIN, TINY, command, event_at, raises, same_bits
+
+tiny = sc.Simulation(TINY)
+catalog = obspy.Catalog([event_at(1100, m_tp=1e13), event_at(800, 3600, m_rr=2e13, m_rt=1e13)])
+assert command(TINY, "-o", "command").returncode == 0
+
+
+def has_the_commands_bits_and_messages():
+    assert same_bits("command", tiny.run(output="python").folder)
+    said = command(TINY, "--set", "materials.0.vs=9000").stderr.removeprefix("seissolc: error: ").strip()
+    with raises(sc.InputError, said):
+        tiny.set({"materials.0.vs": 9000}).run()
+    with raises(sc.InputError, "no results"):
+        sc.open("nowhere")
+    with warnings.catch_warnings(), raises(sc.InputWarning, "end_time"):
+        warnings.simplefilter("error", sc.InputWarning)
+        tiny.set(end_time=1).run(output="warned")
+
+
+def a_check_has_figures_and_keeps_no_file():
+    before = set(Path().rglob("*"))
+    check = sc.Simulation(TINY, receivers=INVENTORY).check(catalog[0])
+    assert check.cells == sc.open("command").summary["cells"] and "2 receivers" in repr(check)
+    assert check.memory_bytes > 0 and check.expected_seconds > 0 and 0 < check.resolved_frequency < 2
+    assert set(Path().rglob("*")) == before
+
+
+def streams_are_the_sac_files_in_any_format():
+    sim = sc.Simulation(TINY, receivers=INVENTORY)
+    runs = [sim.set({"output.seismograms.formats": [f]}).run(catalog[0], output="all") for f in ("sac", "csv", "hdf5")]
+    assert [run.folder.name for run in runs] == ["1", "2", "all"] and len(list(Path("all/inputs").iterdir())) == 2
+    files = {trace.id: trace for trace in obspy.read(str(runs[0].folder / "receivers/*.v?.sac"))}
+    for run in runs:
+        stream = run.stream("velocity")
+        assert sorted(trace.id for trace in stream) == sorted(files) and "HE.HEL1..BHE" in files
+        for trace in stream:
+            sac = files[trace.id]
+            assert np.array_equal(trace.data.astype(np.float32), sac.data) and trace.max() != 0
+            assert abs(trace.stats.starttime - sac.stats.starttime) < 1e-5 and trace.stats.starttime < ORIGIN
+            assert abs(trace.stats.get("azimuth", 0) - sac.stats.sac.cmpaz) < 1e-4
+    assert len(runs[1].stream("pressure", "HEL2").filter("lowpass", freq=0.3).trim(ORIGIN).copy()) == 1
+    with raises(sc.InputError, "stress, velocity"):
+        runs[1].stream("rotation")
+
+
+def ctrl_c_leaves_a_checkpoint():
+    class Press(logging.Handler):
+        def emit(self, record):
+            os.kill(os.getpid(), signal.SIGINT)
+
+    log, press = logging.getLogger("seissolc"), Press()
+    log.setLevel(logging.INFO)
+    log.addHandler(press)
+    with raises(KeyboardInterrupt, "stopped by Ctrl-C at t ="):
+        sc.Simulation(TINY, progress=True).run(output="stopped")
+    with raises(KeyboardInterrupt, "adjoint run"):
+        tiny.gradient(None, "command", output="stopped_adjoint")
+    log.removeHandler(press)
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler and not sc.open("stopped").is_finished
+    assert same_bits("command", tiny.run(output="stopped", restart=True).folder)
+
+
+def materials_and_terrain_are_functions_or_grids():
+    def rock(x, y, z):
+        return {"rho": 2500 + 0.1 * x - 0.05 * y - 0.2 * z, "vp": 3500, "vs": 2000}
+
+    def hill(x, y):
+        return 200 + 0.1 * x + 0.03 * y
+
+    axis = np.array([-2500.0, 2500])
+    layer = "mesh.box.layers.0.top"
+    heights = xr.DataArray(hill(axis, axis[:, None]), {"y": axis, "x": axis})
+    keys = {"group": 1, "vp": 3500, "vs": 2000, "rho": sc.on_grid(lambda *at: rock(*at)["rho"], axis, axis, axis)}
+    for materials, top in ((rock, hill), (sc.on_grid(rock, axis, axis, axis), heights), ([keys], heights)):
+        with tiny.set({layer: top}, materials=materials).start(output="grids") as live:
+            assert np.allclose(live["rho"], rock(*live["center"][:].T)["rho"], rtol=1e-6)
+            assert np.isclose(live["volume"][:].sum(), 3000 * 3000 * 2200)
+            assert np.isnan(live.at([[900, 0, 285], [900, 0, 295], [-900, 0, 115]], "vs")).tolist() == [0, 1, 1]
+    with raises(TypeError, "on_grid"):
+        tiny.set(mesh={"file": "any.msh"}, materials=rock).run(output="grids")
+
+
+def cells_are_indexed_like_an_array():
+    with tiny.set(output={"model": True}).start(output="live") as live:
+        times = list(live.steps(1))
+        assert np.allclose(times, [0, 1, 2, 3, 4], atol=0.1) and live.is_over
+        cells, whole = live["stress"], np.asarray(live["stress"])
+        for index in (3, -1, [5, 2, 5], slice(None, None, -7), whole[:, 0] > 0, (slice(4), 2), [], [[1, 2], [3, 4]]):
+            assert np.array_equal(cells[index], whole[index])
+        with raises(sc.InputError, "no cell"):
+            cells[len(cells)]
+        centers, run = live["center"][:], live.finish()
+    assert same_bits("command", run.folder) and np.array_equal(run.model()["center"], centers)
+    with raises(sc.Error, "ended"):
+        cells[0]
+
+
+def the_config_can_be_all_arguments_and_names_stay_text():
+    import yaml
+
+    keys = yaml.safe_load(TINY.read_text())
+    assert same_bits("command", sc.Simulation(**keys).run(output="arguments").folder)
+    name = '=<b>"Töölö", 🌋'
+    run = sc.Simulation(**keys | {"receivers": {"points": {name: np.array([1, 2, -3])}}}).run(output="<i>")
+    assert run.stream(stations=name)[0].stats.name == name and "<i>" not in run._repr_html_()
+    assert "<iframe sandbox" in run._repr_html_() and "finished: True" in repr(run)
+
+
+def results_of_the_first_format_open():
+    stored = Path(os.environ["SOURCE_DIR"], "tests/results/version1")
+    folders = [path.parent.parent for path in stored.rglob("as_run/run.json") if any(path.parent.parent.glob("rec*/*"))]
+    assert folders and all(len(sc.open(shutil.copytree(f, f"old/{i}")).stream()[0]) > 1 for i, f in enumerate(folders))
+
+
+def maps_are_xarrays():
+    assert sc.open("command").map("peak_velocity").dims == ("triangle",)
+
+
+def least_squares(synthetic, observed):
+    """The built-in misfit, as a caller would write it."""
+    for trace, datum in zip(synthetic, observed, strict=True):
+        trace.data -= datum.data
+    return sum(np.trapezoid(trace.data**2, dx=trace.stats.delta) for trace in synthetic) / 2, synthetic
+
+
+def close(one, other, share):
+    return np.linalg.norm(np.subtract(one, other)) < share * np.linalg.norm(other)
+
+
+def an_events_gradient_is_the_misfits_slope():
+    observed = tiny.set({"materials.0.vs": 1900}).run(output="observed").stream()
+    first = tiny.set({"output.model": True, "time_stepping.headroom": 0.1}).run(output="first")
+    sim, model = tiny.set({"time_stepping.reuse": first}), first.model()
+    value, gradient = sim.gradient(None, observed, output="adjoint")
+    own_value, own = sim.gradient(None, observed, least_squares, output="adjoint")
+    assert close(own_value, value, 1e-5) and close(own["vs"], gradient["vs"], 1e-4)
+    step = np.random.default_rng(1).normal(size=model.sizes["cell"])
+    ends = [sim.set(materials=model.assign(vs=model["vs"] + sign * step)).run(output="trial") for sign in (1, -1)]
+    above, below = (least_squares(run.stream(), observed)[0] for run in ends)
+    assert close((above - below) / 2, own["vs"].values @ step, 1e-4)
+
+
+def a_catalogue_has_a_run_for_each_event_and_a_summed_gradient():
+    sim = sc.Simulation(TINY, receivers=INVENTORY)
+    runs = sim.set({"materials.0.vs": 1900}).run_each(catalog, output="each")
+    assert [run.summary["origin_time"][:16] for run in sc.open("each")] == ["2018-07-16T17:26", "2018-07-16T18:26"]
+    assert runs[str(catalog[1].resource_id)].folder == runs[1].folder and "done" in runs._repr_html_()
+    value, gradient = sim.gradient(catalog, runs, output="sum")
+    assert gradient["moment_tensor"].shape == (2, 6) and value > 0
+    for observed, misfit in ((runs[1].stream() + runs[0].stream(), None), (runs, least_squares)):
+        own_value, own = sim.gradient(catalog, observed, misfit, output="sum")
+        assert close(own_value, value, 1e-4) and close(own["vs"], gradient["vs"], 1e-3)
+
+
+def greens_functions_give_streams_and_a_tensor():
+    sim = sc.Simulation(TINY, receivers=None).set({"receivers.points": {"A": [1110, 230, 0], "B": [-640, 870, 0]}})
+    greens = sim.make_greens(output="greens")
+    tensor = {"xx": 1e13, "yy": -2e13, "zz": 5e12, "xy": 8e12, "yz": -3e12, "xz": 4e12}
+    pulse = {"gaussian": {"center": 1.5, "sigma": 0.5}}
+    source = {"position": [120, -70, -1130], "time_function": pulse, "origin_time": ORIGIN}
+    own = sim.open_greens("greens").stream(source | {"moment_tensor": tensor})
+    run = greens.run(source | {"moment_tensor": tensor}, "from_greens")
+    assert command("from_greens/as_run/config.yaml", "--greens", "greens", "-o", "again").returncode == 0
+    table = np.genfromtxt("again/receivers/B.csv", delimiter=",", names=True)
+    assert np.array_equal(own[5].data, table["vz"]) and np.allclose(own[5].times(reftime=ORIGIN), table["t"])
+    assert run.is_finished and run.stream() == own
+    observed = own.interpolate(33, "lanczos", a=20).trim(ORIGIN + 0.3)
+    found = greens.moment_tensor(observed, source, process=lambda trace: trace.filter("lowpass", freq=1))
+    assert close(list(found.components.values()), list(tensor.values()), 1e-3) and found.residual < 1e-6
+
+
+for test in [
+    own for name, own in globals().items() if name.count("_") > 1 and getattr(own, "__module__", "") == __name__
+]:
+    if test.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+        print(test.__name__, flush=True)
+        test()
