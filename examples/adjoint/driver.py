@@ -1,52 +1,30 @@
-"""What the examples share: their options, starting seissolc, and reading what it writes."""
+"""What the examples share: their options, and the simulation of box.yaml."""
 
 import argparse
-import json
-import shlex
-import subprocess
+import os
+import sys
+import warnings
 from pathlib import Path
 
-import h5py
 import numpy as np
+import seissolc as sc
+import yaml
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 Settings = dict[str, object]
+COMPONENTS = ["xx", "yy", "zz", "xy", "yz", "xz"]
 
 
-def assignments_of(settings: Settings) -> list[str]:
-    return [f"{key}={json.dumps(value, default=str)}" for key, value in settings.items()]
-
-
-class Driver:
-    """Runs box.yaml, each time into a subfolder of one folder."""
-
-    def __init__(self, description: str | None, settings: Settings | None = None) -> None:
-        parser = argparse.ArgumentParser(description=description)
-        parser.add_argument("folder", type=Path, help="where the runs go")
-        parser.add_argument("--command", default="seissolc", help='how to start it, as "mpirun -n 4 seissolc"')
-        parser.add_argument("--set", action="append", default=[], metavar="KEY.PATH=VALUE", help="for every run")
-        given = parser.parse_args()
-        self.folder: Path = given.folder.resolve()  # seissolc takes a relative path in a key from the config's folder.
-        self.command = shlex.split(given.command)
-        self.assignments: list[str] = assignments_of(settings or {}) + given.set
-
-    def run(self, name: str, settings: Settings, *adjoint: str | Path) -> Path:
-        """A forward run, or an adjoint one if it gets that command's options. Returns the folder of its results."""
-        config, results = str(Path(__file__).with_name("box.yaml")), self.folder / name
-        words = ["adjoint", config, *map(str, adjoint)] if adjoint else [config]
-        for assignment in self.assignments + assignments_of(settings):
-            words += ["--set", assignment]
-        done = subprocess.run([*self.command, *words, "--output", str(results)], stderr=subprocess.PIPE, text=True)
-        if done.returncode != 0:
-            raise SystemExit(done.stderr)
-        return results
-
-
-def misfit_of(results: Path) -> float:
-    return float(json.loads((results / "summary.json").read_text())["misfit"])
-
-
-def read(path: Path, dataset: str) -> Array:
-    with h5py.File(path) as file:
-        return np.array(file[dataset], dtype=np.float64)
+def set_up(description: str | None, settings: Settings | None = None) -> tuple[sc.Simulation, Path]:
+    """The simulation, and the folder for its runs. Under mpirun only rank 0 prints."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("folder", type=Path, help="where the runs go")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY.PATH=VALUE", help="for every run")
+    given = parser.parse_args()
+    changes = {key: yaml.safe_load(value) for key, _, value in (text.partition("=") for text in given.set)}
+    sim = sc.Simulation(Path(__file__).with_name("box.yaml")).set(settings).set(changes)
+    warnings.simplefilter("once", sc.InputWarning)
+    if sim.rank > 0:
+        sys.stdout = open(os.devnull, "w")
+    return sim, given.folder

@@ -7,7 +7,9 @@ a trace v delays it by the integral of -v' dv over that of v'^2.
 
 import matplotlib.pyplot as plt
 import numpy as np
-from driver import Array, Driver, Settings, read
+import obspy
+import seissolc as sc
+from driver import Array, Settings, set_up
 from matplotlib.collections import PolyCollection
 
 SOURCE, STATION = (-2870, 130, -2080), (2930, 130, -2080)
@@ -26,10 +28,12 @@ SETTINGS: Settings = {
 }
 
 
-def adjoint_source(t: Array, v: Array) -> Array:
+def delay(synthetic: obspy.Stream, _: None) -> tuple[float, obspy.Stream]:
+    (north,) = synthetic.select(component="N")
+    t, slope = north.times("timestamp"), np.gradient(north.data, north.stats.delta)
     taper = np.sin(np.pi * np.clip((t - WINDOW[0]) / (WINDOW[1] - WINDOW[0]), 0, 1)) ** 2
-    slope = np.gradient(v, t)
-    return np.array(-taper * slope / np.sum(taper * slope**2 * (t[1] - t[0])))
+    north.data = -taper * slope / np.sum(taper * slope**2 * north.stats.delta)
+    return 0, obspy.Stream([north])
 
 
 def section(corners: Array, y: float) -> tuple[list[int], list[Array]]:
@@ -44,20 +48,13 @@ def section(corners: Array, y: float) -> tuple[list[int], list[Array]]:
 
 
 def main() -> None:
-    driver = Driver(__doc__, SETTINGS)
-    trace = np.genfromtxt(driver.run("forward", {}) / "receivers/station.csv", delimiter=",", names=True)
-    sources = driver.folder / "adjoint_sources"
-    sources.mkdir(exist_ok=True)
-    rows = np.column_stack([trace["t"], adjoint_source(trace["t"], trace["vy"])])
-    np.savetxt(sources / "station.csv", rows, delimiter=",", header="t,vy", comments="")
-    results = driver.run("adjoint", {}, "--adjoint-sources", sources)
-
-    gradient = results / "gradient.h5"
-    per_cell = read(gradient, "cells/vs") * read(results / "as_run/model.h5", "cells/vs")
-    kernel = 1e9 * per_cell / read(gradient, "cells/volume")
+    sim, folder = set_up(__doc__, SETTINGS)
+    _, gradient = sim.gradient(None, None, delay, output=folder / "adjoint")
+    per_cell = gradient["vs"].values * sc.Run(folder / "adjoint").model()["vs"].values
+    kernel = 1e9 * per_cell / gradient["volume"].values
     print(f"the kernel sums to {per_cell.sum():.3f} s; ray theory gives {(SOURCE[0] - STATION[0]) / 3200:.3f} s")
 
-    cells, outlines = section(read(gradient, "points").reshape(-1, 4, 3) / 1e3, SOURCE[1] / 1e3)
+    cells, outlines = section(gradient["corners"].values / 1e3, SOURCE[1] / 1e3)
     limit = float(np.percentile(np.abs(kernel[cells]), 95))
     figure, axes = plt.subplots(figsize=(8, 3.8), layout="constrained")
     shown = PolyCollection(outlines, array=kernel[cells], cmap="RdBu", clim=(-limit, limit), edgecolor="face")
@@ -66,7 +63,8 @@ def main() -> None:
         axes.plot(x / 1e3, z / 1e3, marker, markersize=12, markeredgecolor="white")
     axes.set(xlabel="x (km)", ylabel="z (km)", xlim=(-4, 4), ylim=(-4, 0), aspect="equal")
     figure.colorbar(shown, label="delay per relative change of vs (s/km³)", extend="both")
-    figure.savefig(driver.folder / "kernel.png", dpi=100)
+    if sim.rank == 0:
+        figure.savefig(folder / "kernel.png", dpi=100)
 
 
 if __name__ == "__main__":

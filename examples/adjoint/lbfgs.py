@@ -1,43 +1,37 @@
 #!/usr/bin/env python3
 """Looks for a slow body with a few steps of SciPy's L-BFGS, on the logarithms of every cell's vp and vs."""
 
-import shutil
-from pathlib import Path
-
-import h5py
 import numpy as np
-from driver import Array, Driver, Settings, misfit_of, read
+import seissolc as sc
+from driver import Array, set_up
 from scipy.optimize import minimize
 
 STEPS = 5
 MOST_CHANGE = 0.15  # Within the headroom that box.yaml leaves, and too little to make vs pass vp / 1.155.
-SPEEDS = ["cells/vp", "cells/vs"]
 
 
 def main() -> None:
-    driver = Driver(__doc__)
-    model = driver.run("start", {"output.model": True}) / "as_run/model.h5"
-    start = np.array([read(model, name) for name in SPEEDS])
+    sim, folder = set_up(__doc__)
+    reused = sim.set({"output.model": True}).run(output=folder / "start")
+    model = reused.model()
+    start = np.array([model["vp"], model["vs"]])
 
-    def with_speeds(name: str, change: Array) -> Settings:
-        path = Path(shutil.copy(model, driver.folder / f"{name}.h5"))
-        with h5py.File(path, "r+") as file:
-            for dataset, values in zip(SPEEDS, start * np.exp(change), strict=True):
-                file[dataset][...] = values
-        return {"materials": path, "time_stepping.reuse": model}
+    def with_speeds(change: Array) -> sc.Simulation:
+        vp, vs = start * np.exp(change)
+        return sim.set({"time_stepping.reuse": reused}, materials=model.assign(vp=("cell", vp), vs=("cell", vs)))
 
-    distance = np.linalg.norm(read(model, "cells/center") - [0, 0, -1800], axis=1)
+    distance = np.linalg.norm(model["center"].values - [0, 0, -1800], axis=1)
     truth = np.tile(-0.1 * np.exp(-((distance / 1500) ** 2)), (2, 1))
-    data = driver.run("observed", with_speeds("truth", truth))
+    observed = with_speeds(truth).run(output=folder / "observed")
     misfits: list[float] = []
 
     def objective(change: Array) -> tuple[float, Array]:
         """Relative to the first misfit, since the optimiser's tolerances suit numbers near 1."""
-        name, change = f"trial_{len(misfits)}", change.reshape(start.shape)
-        results = driver.run(name, with_speeds(name, change), "--data", data)
-        misfits.append(misfit_of(results))
-        gradient = np.array([read(results / "gradient.h5", dataset) for dataset in SPEEDS]) * start * np.exp(change)
-        return misfits[-1] / misfits[0], gradient.ravel() / misfits[0]
+        change = change.reshape(start.shape)
+        misfit, by = with_speeds(change).gradient(None, observed, output=folder / f"trial_{len(misfits)}")
+        misfits.append(misfit)
+        gradient = np.array([by["vp"], by["vs"]]) * start * np.exp(change)
+        return misfit / misfits[0], gradient.ravel() / misfits[0]
 
     def report(change: Array) -> None:
         likeness = np.corrcoef(change.reshape(start.shape)[1], truth[1])[0, 1]

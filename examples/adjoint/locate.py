@@ -4,13 +4,11 @@
 The search starts 900 m and 0.15 s off, with a tensor of zeros.
 """
 
-from pathlib import Path
-
 import numpy as np
-from driver import Array, Driver, Settings, misfit_of, read
+import obspy
+import seissolc as sc
+from driver import COMPONENTS, Array, Settings, set_up
 from scipy.optimize import OptimizeResult, minimize
-
-COMPONENTS = ["xx", "yy", "zz", "xy", "yz", "xz"]
 
 # Position, time and tensor. A step of one unit changes the records by about as much in each.
 TRUTH = np.array([-2370, 130, -2280, 1.1, 1e14, -3e14, 2e14, 8e14, -2e14, 4e14])
@@ -28,33 +26,35 @@ def source(values: Array) -> Settings:
     }
 
 
-def make_data(driver: Driver) -> tuple[Path, Settings]:
+def make_data(run: sc.Run) -> tuple[obspy.Stream, Settings]:
     """The noisy records, and weights that give each station the same share of a misfit at rest of about 1."""
-    run = driver.run("observed", source(TRUTH) | {"output.seismograms.quantities": ["displacement"]})
-    data, random, weights = driver.folder / "noisy", np.random.default_rng(1), Settings()
-    data.mkdir(exist_ok=True)
-    paths = sorted(run.glob("receivers/*.csv"))
-    for path in paths:
-        rows = np.loadtxt(path, delimiter=",", skiprows=1)
-        size = np.sqrt(np.mean(rows[:, 1:] ** 2))
-        rows[:, 1:] += random.normal(0, NOISE * size, rows[:, 1:].shape)
-        np.savetxt(data / path.name, rows, delimiter=",", header="t,ux,uy,uz", comments="")
-        weights[path.stem] = {"weight": 2 / (len(paths) * np.trapezoid((rows[:, 1:] ** 2).sum(axis=1), rows[:, 0]))}
+    data, random, weights = obspy.Stream(), np.random.default_rng(1), Settings()
+    names = sorted(station["name"] for station in run.stations)
+    for name in names:
+        traces = run.stream("displacement", name)
+        rows = np.transpose([trace.data for trace in traces])
+        rows += random.normal(0, NOISE * np.sqrt(np.mean(rows**2)), rows.shape)
+        for trace, noisy in zip(traces, rows.T, strict=True):
+            trace.data = noisy
+        data += traces
+        weights[name] = {"weight": 2 / (len(names) * np.trapezoid((rows**2).sum(axis=1), traces[0].times()))}
     return data, weights
 
 
 def main() -> None:
-    driver = Driver(__doc__)
-    data, weights = make_data(driver)
-    first = driver.run("start", source(START) | {"time_stepping.source_headroom": 1500, "output.model": True})
-    fixed: Settings = {"time_stepping.reuse": first, "adjoint": {"motion": "displacement", "stations": weights}}
+    sim, folder = set_up(__doc__)
+    true_source = source(TRUTH) | {"output.seismograms.quantities": ["displacement"]}
+    data, weights = make_data(sim.set(true_source).run(output=folder / "observed"))
+    with_room = source(START) | {"time_stepping.source_headroom": 1500, "output.model": True}
+    first = sim.set(with_room).run(output=folder / "start")
+    sim = sim.set({"time_stepping.reuse": first}, adjoint={"motion": "displacement", "stations": weights})
     misfits: list[float] = []
 
     def objective(change: Array) -> tuple[float, Array]:
-        results = driver.run(f"trial_{len(misfits)}", source(START + UNITS * change) | fixed, "--data", data)
-        misfits.append(misfit_of(results))
-        parts = [read(results / "gradient.h5", f"sources/{name}") for name in ("position", "time", "moment_tensor")]
-        return misfits[-1], UNITS * np.concatenate(parts, axis=None)
+        trial = sim.set(source(START + UNITS * change))
+        misfit, by = trial.gradient(None, data, output=folder / f"trial_{len(misfits)}")
+        misfits.append(misfit)
+        return misfit, UNITS * np.concatenate([by[name] for name in ("position", "time", "moment_tensor")], axis=None)
 
     def report(intermediate_result: OptimizeResult) -> None:
         x, y, z, time = (START + UNITS * intermediate_result.x)[:4]

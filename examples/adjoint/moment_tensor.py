@@ -6,9 +6,8 @@ the normal equations.
 """
 
 import numpy as np
-from driver import Array, Driver, Settings, read
+from driver import COMPONENTS, Array, Settings, set_up
 
-COMPONENTS = ["xx", "yy", "zz", "xy", "yz", "xz"]
 TRUTH = 1e14 * np.array([1.0, -3, 2, 8, -2, 4])
 UNIT = 1e15  # N m
 
@@ -18,12 +17,12 @@ def source(tensor: Array) -> Settings:
 
 
 def main() -> None:
-    driver = Driver(__doc__)
-    data = driver.run("observed", source(TRUTH) | {"output.seismograms.formats": ["sac"]}) / "receivers"
+    sim, folder = set_up(__doc__, {"adjoint": {"band": [0.1, 1.5], "taper": 0.3}})
+    observed = sim.set(source(TRUTH)).run(output=folder / "observed").stream()
 
     def gradient(name: str, tensor: Array) -> Array:
-        results = driver.run(name, source(tensor) | {"adjoint": {"band": [0.1, 1.5], "taper": 0.3}}, "--data", data)
-        return read(results / "gradient.h5", "sources/moment_tensor").reshape(6)
+        _, found = sim.set(source(tensor)).gradient(None, observed, output=folder / name)
+        return np.array(found["moment_tensor"][0])
 
     at_zero = gradient("zero", np.zeros(6))
     hessian = np.array([gradient(c, UNIT * e) - at_zero for c, e in zip(COMPONENTS, np.eye(6), strict=True)]) / UNIT

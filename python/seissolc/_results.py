@@ -44,6 +44,7 @@ class Results:
     """What a run and a catalogue's runs have in common. Files are read when they are asked for."""
 
     def __init__(self, folder: Path, within: Results | None = None) -> None:
+        folder = Path(folder).absolute() if within is None else folder
         self._first_place, self._within = folder, within
         self._stamp = _stamp(folder) if within is None else None
         if within is None and self._stamp is None:

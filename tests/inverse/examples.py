@@ -9,7 +9,7 @@ from pathlib import Path
 
 def numbers_from(example, pattern, *options):
     script = Path(os.environ["SOURCE_DIR"], "examples/adjoint", f"{example}.py")
-    command = [sys.executable, script, example, "--command", os.environ["SEISSOLC"], "--set", "order=2", *options]
+    command = [sys.executable, script, example, "--set", "order=2", *options]
     printed = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
     print(printed)
     return [float(number) for number in re.findall(pattern, printed)]
