@@ -84,6 +84,14 @@ void material_stiffness(const material *m, double stiffness[STIFFNESS_SIZE]) {
   }
 }
 
+void compliance_apply(const double compliance[STIFFNESS_SIZE], const double stress[STRESSES], double strain[STRESSES]) {
+  for (int c = 0; c < STRESSES; c++) {
+    double engineering = 0;
+    for (int d = 0; d < STRESSES; d++) engineering += compliance[c * STRESSES + d] * stress[d];
+    strain[c] = c <= SZZ ? engineering : engineering / 2;
+  }
+}
+
 void material_compliance(const material *m, double compliance[STIFFNESS_SIZE]) {
   if (m->stiffness != NULL) {
     material_stiffness(m, compliance);

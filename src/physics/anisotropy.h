@@ -32,6 +32,9 @@ void material_stiffness(const material *m, double stiffness[STIFFNESS_SIZE]);
  */
 void material_compliance(const material *m, double compliance[STIFFNESS_SIZE]);
 
+/* The strain of a stress, as a tensor's components: its shears are half the engineering ones. */
+void compliance_apply(const double compliance[STIFFNESS_SIZE], const double stress[STRESSES], double strain[STRESSES]);
+
 /* The three plane waves along a unit vector, from the fastest to the slowest. Polarizations are orthonormal. */
 typedef struct plane_waves {
   double speed[3], polarization[3][3];

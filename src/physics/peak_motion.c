@@ -1,12 +1,14 @@
 #include "physics/peak_motion.h"
 
+#include "base/numbers.h"
 #include "solver/domain/terms.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The rows of a side's record: those of `peaks`, and then those of `displacement`. A peak is kept as its square. */
-enum { PEAK_ROWS = 9, ROWS = PEAK_ROWS + 4 };
+enum { VELOCITY_ROW = 5, PEAK_ROWS = 9, ROWS = PEAK_ROWS + 4 };
 static const int row_of[PEAKS] = {
     [PEAK_VELOCITY] = 0, [PEAK_HORIZONTAL_VELOCITY] = 1,     [PEAK_VERTICAL_VELOCITY] = 2, [PEAK_ACCELERATION] = 3,
     [PEAK_PRESSURE] = 4, [PEAK_DISPLACEMENT] = PEAK_ROWS + 3};
@@ -29,6 +31,22 @@ const peak_sides *problem_peak_sides(const problem *p) {
   static const peak_sides none = {0};
   const peak_sides *chosen = problem_term_data(p, &peak_motion_term);
   return chosen != NULL ? chosen : &none;
+}
+
+static int by_side(const void *a, const void *b) {
+  return compare_int64(*(const local_index *)a, *(const local_index *)b);
+}
+
+int32_t peak_motion_record(const problem *p, local_index side) {
+  const peak_sides *all = problem_term_data(p, &peak_motion_term);
+  return (int32_t)((const local_index *)bsearch(&side, all->sides, (size_t)all->count, sizeof side, by_side) -
+                   all->sides);
+}
+
+void peak_motion_last_velocity(const domain *d, local_index side, int point, double velocity[3]) {
+  double rows[PEAK_ROWS * MAX_PEAK_POINTS];
+  array_get(store_pool(&d->store, "peaks"), peak_motion_record(d->problem, side), rows);
+  for (int i = 0; i < 3; i++) velocity[i] = rows[(VELOCITY_ROW + i) * MAX_PEAK_POINTS + point];
 }
 
 static void count_entries(const void *data, const problem *p, int32_t *entries) {
@@ -93,9 +111,7 @@ status peak_motion_read(solver *s, double *peaks, error *err) {
   const domain *d = solver_domain(s);
   const active_term *t = terms_find(d, &peak_motion_term);
   if (t == NULL) return OK;
-  status st = OK;
-  for (int i = 0; i < t->state_count && st == OK; i++) st = store_fetch(&d->store, t->state[i], err);
-  TRY(comm_agree(d->problem->ranks, st, err));
+  TRY(term_fetch_state(t, err));
 
   state_part parts[MAX_TERM_PARTS];
   state_parts(t, parts);

@@ -13,6 +13,8 @@ extern const term peak_motion_term;
 
 const peak_sides *problem_peak_sides(const problem *p); /* None, if it does not use the term. */
 
+int32_t peak_motion_record(const problem *p, local_index side); /* In the kernels' pools, of one of those. */
+
 /* Each is the largest length of a vector, or the largest size of a number. */
 typedef enum peak_kind {
   PEAK_VELOCITY,
@@ -31,6 +33,9 @@ enum { MAX_PEAK_POINTS = 9 };
 
 /* The corners of one of those triangles, as weights of the side's vertices in the order of mesh_side_vertices. */
 void peaks_triangle(int order, int point, double corners[3][3]);
+
+/* From the host's copy: the velocity at a point of one of its sides, when the cell's last step began. */
+void peak_motion_last_velocity(const struct domain *d, local_index side, int point, double velocity[3]);
 
 /* Collective, at a sync tick. `peaks` is [side][point][PEAKS]. */
 status peak_motion_read(solver *s, double *peaks, error *err);

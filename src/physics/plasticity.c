@@ -152,16 +152,6 @@ static double energy_input(const active_term *t) {
   return sqrt(comm_reduce_real(p->ranks, COMM_SUM, energy));
 }
 
-static void strain_from(const material *m, const double stress[STRESSES], double strain[STRESSES]) {
-  double compliance[STIFFNESS_SIZE];
-  material_compliance(m, compliance);
-  for (int c = 0; c < STRESSES; c++) {
-    double engineering = 0;
-    for (int d = 0; d < STRESSES; d++) engineering += compliance[c * STRESSES + d] * stress[d];
-    strain[c] = c <= SZZ ? engineering : engineering / 2;
-  }
-}
-
 status plasticity_read_strain(solver *s, double (*strain)[STRESSES], error *err) {
   const domain *d = solver_domain(s);
   const active_term *t = terms_find(d, &plasticity_term);
@@ -171,9 +161,10 @@ status plasticity_read_strain(solver *s, double (*strain)[STRESSES], error *err)
   const plastic_cells *own = t->work;
 #pragma omp parallel for schedule(static)
   for (int64_t place = 0; place < own->count; place++) {
-    double lost[STRESSES];
+    double lost[STRESSES], compliance[STIFFNESS_SIZE];
     get(t, place, lost);
-    strain_from(&d->problem->materials[own->cells[place]], lost, strain[own->cells[place]]);
+    material_compliance(&d->problem->materials[own->cells[place]], compliance);
+    compliance_apply(compliance, lost, strain[own->cells[place]]);
   }
   return OK;
 }

@@ -2,19 +2,28 @@
 
 #include "base/alloc.h"
 #include "base/vector.h"
+#include "physics/plasticity.h"
 #include "physics/series.h"
+#include "physics/strain.h"
 #include "solver/domain/terms.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* With rotation, a receiver's series is followed by those of its derivatives along x, y and z. */
-enum { SERIES_WITH_ROTATION = 4 };
+/* For rotation, and for the strain of rock that can yield, a receiver's series is followed by those of its derivatives
+ * along x, y and z. */
+enum { SERIES_WITH_SLOPES = 4 };
 
 /* What a receiver's last series gave at the end of its step. */
 typedef struct step_end {
   double displacement[3], velocity[3];
 } step_end;
+
+/* The stress does not tell the strain of rock that can yield. That is summed from the slopes of the velocity. */
+typedef struct strain_meter {
+  strain_gauge gauge;
+  double summed[STRESSES]; /* Up to the start of the step. */
+} strain_meter;
 
 typedef struct receivers {
   int series_each;
@@ -25,15 +34,21 @@ typedef struct receivers {
   const tg_program *program;
   const tg_argument *series;
   series_kernel kernel;
-  step_end *ends; /* In the list's order. */
-  double *peaks;  /* Likewise: the greatest speed at any of those ends. */
+  step_end *ends;       /* In the list's order. */
+  double *peaks;        /* Likewise: the greatest speed at any of those ends. */
+  strain_meter *meters; /* Likewise, or NULL without strain. */
+  const active_term *plasticity;
   const double *adjoint_sources;
 } receivers;
 
+static int series_each(const receiver_set *list, const problem *p) {
+  const bool has_slopes = list->rotation || (list->strain && problem_term_data(p, &plasticity_term) != NULL);
+  return has_slopes ? SERIES_WITH_SLOPES : 1;
+}
+
 static void count_entries(const void *data, const problem *p, int32_t *entries) {
   const receiver_set *list = data;
-  (void)p;
-  for (int64_t i = 0; i < list->count; i++) entries[list->points[i].cell] += list->rotation ? SERIES_WITH_ROTATION : 1;
+  for (int64_t i = 0; i < list->count; i++) entries[list->points[i].cell] += series_each(list, p);
 }
 
 static void number_by_cluster(const active_term *t) {
@@ -60,12 +75,31 @@ static void fill_basis(const domain *d, const mesh_point *point, int series, dou
   points_basis_slope(points, point->barycentric, direction, basis);
 }
 
+static status make_meters(const active_term *t, error *err) {
+  const problem *p = t->domain->problem;
+  const receiver_set *list = t->data;
+  receivers *r = t->work;
+  r->plasticity = terms_find(t->domain, &plasticity_term);
+  r->meters = alloc_array(list->count, sizeof *r->meters);
+  if (r->meters == NULL) return fail_memory(err);
+  for (int64_t i = 0; i < list->count; i++) {
+    const mesh_point *point = &list->points[i];
+    strain_gauge *g = &r->meters[i].gauge;
+    strain_gauge_make(problem_attenuation(p), &p->materials[point->cell], g);
+    if (g->mechanisms == 0 || list->first_memory.size == 0) continue;
+    double position[3];
+    mesh_cell_position(p->mesh, point->cell, point->barycentric, position);
+    list->first_memory.evaluate(list->first_memory.context, point->cell, position, (double *)g->memory);
+  }
+  return OK;
+}
+
 static status plan(active_term *t, error *err) {
   domain *d = t->domain;
   const receiver_set *list = t->data;
   const element_set *set = sets_first_with(&d->sets, "series");
   receivers *r = t->work;
-  *r = (receivers){.series_each = list->rotation && !domain_has_adjoints(d) ? SERIES_WITH_ROTATION : 1,
+  *r = (receivers){.series_each = domain_has_adjoints(d) ? 1 : series_each(list, d->problem),
                    .numbered = alloc_array(list->count, sizeof *r->numbered),
                    .program = set->program,
                    .series = set_argument(set, "series"),
@@ -73,6 +107,7 @@ static status plan(active_term *t, error *err) {
                    .ends = alloc_array(list->count, sizeof *r->ends),
                    .peaks = alloc_array(list->count, sizeof *r->peaks)};
   if (r->numbered == NULL || r->ends == NULL || r->peaks == NULL) return fail_memory(err);
+  if (list->strain) TRY(make_meters(t, err));
   number_by_cluster(t);
   const int64_t records = list->count * r->series_each;
   for (int32_t record = 0; record < records; record++) {
@@ -92,6 +127,7 @@ static void release(active_term *t) {
   free(r->numbered);
   free(r->ends);
   free(r->peaks);
+  free(r->meters);
 }
 
 static int64_t records_due(const active_term *t, int due) {
@@ -115,6 +151,39 @@ static void evaluate(const receivers *r, const double *series, const step_end *l
     values[ROTATION + (axis + 2) % 3] += slope.values[VX + (axis + 1) % 3] / 2;
     values[ROTATION + (axis + 1) % 3] -= slope.values[VX + (axis + 2) % 3] / 2;
   }
+}
+
+static bool can_yield(const active_term *t, int64_t receiver) {
+  const receivers *r = t->work;
+  return r->plasticity != NULL && term_is_in(r->plasticity, ((const receiver_set *)t->data)->points[receiver].cell);
+}
+
+/* Adds the strain of a share of a step. */
+static void add_from_slopes(const receivers *r, const double *series, double share, double step,
+                            double strain[STRESSES]) {
+  for (int axis = 0; axis < 3; axis++) {
+    const series_value slope = series_evaluate(&r->kernel, series + (1 + axis) * r->series->size, share);
+    for (int i = 0; i < 3; i++) strain[stress_of_axes[i][axis]] += step * slope.integral[i] / (i == axis ? 1 : 2);
+  }
+}
+
+static void evaluate_strain(const active_term *t, int64_t receiver, const double *series, double share, double step,
+                            double values[SAMPLE_VALUES]) {
+  const receivers *r = t->work;
+  if (r->meters == NULL) {
+    memset(values + STRAIN, 0, STRESSES * sizeof *values);
+  } else if (can_yield(t, receiver)) {
+    memcpy(values + STRAIN, r->meters[receiver].summed, sizeof r->meters->summed);
+    add_from_slopes(r, series, share, step, values + STRAIN);
+  } else {
+    strain_gauge_read(&r->meters[receiver].gauge, values, values + STRAIN);
+  }
+}
+
+/* The mechanisms of Q act before each step, and for half of the first. */
+static void begin_strain(strain_meter *meter, const double *series, bool is_first, double step) {
+  strain_gauge_relax(&meter->gauge, is_first ? step / 2 : step, series);
+  if (is_first) strain_gauge_read(&meter->gauge, series, meter->summed);
 }
 
 /* One step of a cluster, and the samples that lie in it. */
@@ -141,7 +210,7 @@ static status take_one(const active_term *t, const void *pool, int64_t number, c
   const receivers *r = t->work;
   const int64_t receiver = r->numbered[number];
   const double seconds = (double)step->period * t->domain->clusters.dt;
-  double series[SERIES_WITH_ROTATION * MAX_ORDER * COMPONENTS], values[SAMPLE_VALUES];
+  double series[SERIES_WITH_SLOPES * MAX_ORDER * COMPONENTS], values[SAMPLE_VALUES];
   if (step->tick >= lts_start(&t->domain->clusters, ((const receiver_set *)t->data)->points[receiver].cell)) {
     tg_unpack(r->program, r->series, pool, number * r->series_each, r->series_each, series);
   } else {
@@ -149,10 +218,14 @@ static status take_one(const active_term *t, const void *pool, int64_t number, c
   }
   step_end *last = &r->ends[receiver];
   if (step->tick == 0) memcpy(last->velocity, series + VX, sizeof last->velocity);
+  if (r->meters != NULL) begin_strain(&r->meters[receiver], series, step->tick == 0, seconds);
   for (int64_t sample = step->first_sample; sample < step->end_sample; sample++) {
-    evaluate(r, series, last, share_at(t, step, sample), seconds, values);
+    const double share = share_at(t, step, sample);
+    evaluate(r, series, last, share, seconds, values);
+    evaluate_strain(t, receiver, series, share, seconds, values);
     TRY(sink.take(sink.context, receiver, sample, values, err));
   }
+  if (r->meters != NULL && can_yield(t, receiver)) add_from_slopes(r, series, 1, seconds, r->meters[receiver].summed);
   const series_value end = series_evaluate(&r->kernel, series, 1);
   for (int axis = 0; axis < 3; axis++) last->displacement[axis] += seconds * end.integral[axis];
   memcpy(last->velocity, end.values + VX, sizeof last->velocity);
@@ -216,12 +289,31 @@ static void put_peak(active_term *t, int64_t receiver, const double *speed) {
   ((receivers *)t->work)->peaks[receiver] = *speed;
 }
 
+static size_t memory_bytes(const active_term *t) {
+  return (size_t)problem_attenuation(t->domain->problem)->mechanisms * STRESSES * sizeof(double);
+}
+
+static void get_strain(const active_term *t, int64_t receiver, double *numbers) {
+  const strain_meter *meter = &((const receivers *)t->work)->meters[receiver];
+  memcpy(numbers, meter->summed, sizeof meter->summed);
+  memcpy(numbers + STRESSES, meter->gauge.memory, memory_bytes(t));
+}
+
+static void put_strain(active_term *t, int64_t receiver, const double *numbers) {
+  strain_meter *meter = &((receivers *)t->work)->meters[receiver];
+  memcpy(meter->summed, numbers, sizeof meter->summed);
+  memcpy(meter->gauge.memory, numbers + STRESSES, memory_bytes(t));
+}
+
 static int state_parts(const active_term *t, state_part out[MAX_TERM_PARTS]) {
   const int64_t count = ((const receiver_set *)t->data)->count;
   out[0] = (state_part){"receivers", count, sizeof(step_end) / sizeof(double), .needs_double = true, key, get_end,
                         put_end,     NULL};
   out[1] = (state_part){"receiver_peaks", count, 1, .needs_double = true, key, get_peak, put_peak, NULL};
-  return 2;
+  if (!((const receiver_set *)t->data)->strain) return 2;
+  const int size = STRESSES + (int)(memory_bytes(t) / sizeof(double));
+  out[2] = (state_part){"receiver_strain", count, size, .needs_double = true, key, get_strain, put_strain, NULL};
+  return 3;
 }
 
 static receivers *work_of(const solver *s) { return terms_find(solver_domain(s), &receivers_term)->work; }

@@ -5,12 +5,14 @@
 #include "physics/components.h"
 #include "solver/solver.h"
 
-/* A sample has the components and then three vectors. The rotation is half the curl of the velocity, in rad/s. */
+/* A sample has the components, three vectors and the strain tensor. The rotation is half the curl of the velocity, in
+ * rad/s. */
 enum {
   DISPLACEMENT = COMPONENTS,
   ACCELERATION = DISPLACEMENT + 3,
   ROTATION = ACCELERATION + 3,
-  SAMPLE_VALUES = ROTATION + 3
+  STRAIN = ROTATION + 3,
+  SAMPLE_VALUES = STRAIN + STRESSES
 };
 
 /* It is called in order of time, on the thread that steps. A status other than OK stops the run. At a sync tick all
@@ -27,6 +29,8 @@ typedef struct receiver_set {
   const global_id *ids; /* Their rising numbers among those of all ranks. On one rank it may be NULL. */
   double interval;      /* Samples are at 0, interval, ... up to end_time. */
   bool rotation;        /* Whether samples have it, unless the run is an adjoint one. It costs four times as much. */
+  bool strain;          /* Likewise, in any run. It costs as much as rotation if some rock can yield. */
+  field first_memory;   /* For the strain: what the mechanisms of Q hold at the start. Its size is 0 if nothing. */
   sample_sink sink;
 } receiver_set;
 

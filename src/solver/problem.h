@@ -11,7 +11,7 @@ typedef enum precision { PRECISION_DOUBLE, PRECISION_SINGLE } precision;
 static inline const char *precision_name(precision p) { return p == PRECISION_SINGLE ? "single" : "double"; }
 
 /* Whatever its own unknowns, every equation shows the solution as this many *components*. The physics names them. */
-enum { COMPONENTS = 9 };
+enum { COMPONENTS = 9, INTEGRALS = 3 };
 
 typedef struct material material; /* The solver only hands these to the physics. */
 typedef struct equation equation;
@@ -39,6 +39,8 @@ typedef struct point_sampler {
   const double (*barycentric)[4]; /* `points` of them for each pattern. */
   int column_count;
   const double (*columns)[COMPONENTS]; /* Each value is a weighted sum of the components. */
+  /* NULL, or further weights: of the last three components' integrals over time. A term must keep those. */
+  const double (*integral_columns)[INTEGRALS];
 
   /* Gets each sample as [column][listed cell][point], in order of time, on the thread that steps. All ranks call it
    * together, with no message in flight, and it must fail on all or none. At a sync tick all that lies before its time

@@ -7,6 +7,7 @@
 
 #include "solver/problem.h"
 
+enum { MAX_SHARED_POOLS = 3 };
 enum { MAX_LIST_ACCESSES = 16 }; /* The records that one entry leads to. */
 
 enum { MAX_TERM_ARRAYS = MAX_LIST_ACCESSES * (MAX_ORDER - MIN_ORDER + 1) };
@@ -19,14 +20,15 @@ typedef struct active_term {
   void *work; /* The term's own: `work_bytes` of zeros at first. */
 
   /* The kernels pass over its list but at the multiples of this tick. It is 1 unless `plan` sets it to the period of a
-   * cluster, alike on all ranks. That suits what changes slowly beside the shortest steps. */
+   * cluster, alike on all ranks. Unless the term is split, a multiple of the last one's will do too. That suits what
+   * changes slowly beside the shortest steps. */
   int64_t period;
 
   /* The rest is the solver's. */
   struct list_draft *drafts; /* While it is planned. */
   int state_count;
   const struct array *state[MAX_TERM_ARRAYS]; /* The pools that the kernels read and write through its list. */
-  int32_t records, *record_of;                /* Without a `plan`: the record of each cell that has it, */
+  int32_t records, *record_of;                /* The record of each cell that has it, if the solver gives them, */
   local_index *cell_of;                       /* and the other way. */
 } active_term;
 
@@ -48,7 +50,7 @@ typedef struct state_part {
   active_term *owner; /* The solver sets it. */
 } state_part;
 
-enum { MAX_TERM_PARTS = 2 };
+enum { MAX_TERM_PARTS = 3 };
 
 /* For a term with a pool that crosses between the host and the kernels at every tick. The host gives it if the kernels
  * read it, and takes it if they write it. Backwards, its adjoint goes the other way. */
@@ -84,6 +86,7 @@ struct term {
    */
   int (*entries_of_material)(const void *data, const material *m);
   float (*cost)(const material *m);
+  const char *shared_pools[MAX_SHARED_POOLS]; /* Those in which an entry has no record of its own. */
 
   /* For a term that chooses its own entries and records. `release` frees what that has allocated, after a failure too.
    */

@@ -28,6 +28,12 @@ static int64_t record_lines(const emitter *e, const tensor *pool) {
   return lines_in((int64_t)pool->size * e->target->machine.real_bytes) + !(pool->padded || pool->interleaved);
 }
 
+/* A line for each lane would ask for the same few many times over. */
+static bool is_queued_by_block(const op *o) {
+  enum { SHORT_RECORD = 64 };
+  return o->map->storage == STORAGE_LIST && o->pool->interleaved && o->pool->size <= SHORT_RECORD;
+}
+
 /* Whether a stage is the first to reach its record. One padded line that a list only reads is passed over, as such are
  * mostly the rows of a small table. */
 static bool reaches_new_record(const emitter *e, const kernel *k, const stage *s) {
@@ -80,7 +86,8 @@ prefetch_plan plan_prefetch(const emitter *e, const kernel *k) {
     if (plan.budget[i] != NULL) plan.budget[i]->cycles += cycles_of_turn(e, s) * (double)prefetch_turns(e, s);
     if (o->map == NULL || !reaches_new_record(e, k, s)) continue;
     prefetch_budget *payer = o->map->storage == STORAGE_LIST ? &of_list[o->map->id] : always;
-    payer->lines += (double)(e->target->machine.lanes * record_lines(e, o->pool));
+    payer->lines += (double)(is_queued_by_block(o) ? lines_in(block_bytes(e, o->pool))
+                                                   : e->target->machine.lanes * record_lines(e, o->pool));
   }
   plan.room = (int64_t)fmin(always->lines, MAX_LINES) + LIST_LINES;
   if (k->machine.kind == MACHINE_PLAIN || always->lines > MAX_LINES) plan.budget = NULL;
@@ -134,10 +141,11 @@ static void queue_records(const emitter *e, text *out, const op *o) {
     put(out, "      tg_queue_records(&queue, %s_ + %d", o->map->name,
         (o->map->size + o->entry) * e->target->machine.lanes);
   } else {
-    put(out, "      tg_queue_list(&queue, %s_, block + 1, %d, %d", o->map->name, o->map->size, o->entry);
+    put(out, "      tg_queue_%slist(&queue, %s_, block + 1, %d, %d", is_queued_by_block(o) ? "block_" : "",
+        o->map->name, o->map->size, o->entry);
   }
   put(out, ", %s_, %d, %lld);\n", o->pool->name, target_record_stride(e->target, o->pool),
-      (long long)record_lines(e, o->pool));
+      (long long)(is_queued_by_block(o) ? lines_in(block_bytes(e, o->pool)) : record_lines(e, o->pool)));
 }
 
 void emit_queue_filling(const emitter *e, text *out, const kernel *k) {

@@ -24,21 +24,21 @@ static scene *closed_box(material fluid, int order, int rate, void (*warp)(doubl
   return scene_create(&box, order, rate, 1e3);
 }
 
-static double STRAIN[3][3] = {{1e-4, 2e-4, -1e-4}, {2e-4, -3e-4, 4e-4}, {-1e-4, 4e-4, 5e-4}};
+static double UNIFORM_STRAIN[3][3] = {{1e-4, 2e-4, -1e-4}, {2e-4, -3e-4, 4e-4}, {-1e-4, 4e-4, 5e-4}};
 static const double VELOCITY[3] = {1, -2, 0.5};
 
 /* That strain and velocity, times the highest power of x that the order can hold. */
 static void evaluate_power(const void *context, local_index cell, const double position[3], double values[COMPONENTS]) {
   const problem *p = context;
-  hooke(p->materials[cell], STRAIN, values);
+  hooke(p->materials[cell], UNIFORM_STRAIN, values);
   for (int i = 0; i < 3; i++) values[VX + i] = VELOCITY[i];
   for (int k = 0; k < COMPONENTS; k++) values[k] *= pow(position[0] / WIDTH, p->order - 1);
 }
 
 static double energy_density(material m) {
-  double twice = m.lambda * pow(STRAIN[0][0] + STRAIN[1][1] + STRAIN[2][2], 2);
+  double twice = m.lambda * pow(UNIFORM_STRAIN[0][0] + UNIFORM_STRAIN[1][1] + UNIFORM_STRAIN[2][2], 2);
   for (int i = 0; i < 3; i++) twice += m.rho * VELOCITY[i] * VELOCITY[i];
-  for (int i = 0; i < 9; i++) twice += 2 * m.mu * pow(STRAIN[i / 3][i % 3], 2);
+  for (int i = 0; i < 9; i++) twice += 2 * m.mu * pow(UNIFORM_STRAIN[i / 3][i % 3], 2);
   return twice / 2;
 }
 

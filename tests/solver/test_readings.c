@@ -58,7 +58,7 @@ Test(readings, displacement_acceleration_and_rotation) {
   start_from(s, &waves);
   scene_finish(s);
   cr_assert_eq(scene_clusters(s)->count, 3);
-  for (int first = VX; first < SAMPLE_VALUES; first += 3) {
+  for (int first = VX; first < STRAIN; first += 3) {
     double gap = 0, size = 0, exact[SAMPLE_VALUES];
     for (int n = 0; n < 3 * 101; n++) {
       exact_sample(&waves, positions[n % 3], floor(n / 3.0) * receivers_of(&s->problem)->interval, exact);
@@ -198,8 +198,19 @@ static void expect_sampler(material m, int first, int stride) {
   comparison c = {0};
   scene *plain = run_with_receivers(m, NULL, cells, barycentric);
   const double interval = receivers_of(&plain->problem)->interval;
-  const point_sampler v = {first * interval, stride * interval, 3, cells, (uint8_t[]){0, 1, 2}, 3, 1, barycentric, 2,
-                           columns,          take_values,       &c};
+  const point_sampler v = {first * interval,
+                           stride * interval,
+                           3,
+                           cells,
+                           (uint8_t[]){0, 1, 2},
+                           3,
+                           1,
+                           barycentric,
+                           2,
+                           columns,
+                           NULL,
+                           take_values,
+                           &c};
   scene *s = run_with_receivers(m, &v, cells, barycentric);
   cr_assert_eq(c.samples, (100 - first) / stride + 1);
   for (int n = 0; n < 3 * 101 * SAMPLE_VALUES; n++)

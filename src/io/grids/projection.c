@@ -18,6 +18,7 @@ static const double SMALL_ANGLE = 1e-4;
 struct projection {
   PJ_CONTEXT *context;
   PJ *system, *transform;
+  PJ *as_given;    /* The system with its heights and datum shift. */
   bool in_degrees; /* A grid's system may be longitude and latitude on another datum. */
   double metres;   /* In the system's unit of length. */
   double shift[2]; /* The origin, in metres. */
@@ -40,7 +41,8 @@ static PJ *horizontal_part(PJ_CONTEXT *context, PJ *crs) {
 }
 
 static status open_system(projection *p, const char *text, error *err) {
-  p->system = horizontal_part(p->context, proj_create(p->context, text));
+  p->as_given = proj_create(p->context, text);
+  if (p->as_given != NULL) p->system = horizontal_part(p->context, proj_clone(p->context, p->as_given));
   if (p->system == NULL) {
     return fail(err, BAD_INPUT, "PROJ does not know '%.200s' (%s); give a code like EPSG:32611, or a +proj= string",
                 text, p->complaint);
@@ -281,10 +283,64 @@ void projection_set_datum(char crs[PROJECTION_MAX_TEXT], int code) {
   projection_destroy(p);
 }
 
+static int code_of(const char *text) { return text != NULL ? (int)strtol(text, NULL, 10) : 0; }
+
+static void describe_method(const projection *p, projection_facts *out) {
+  PJ *method = proj_crs_get_coordoperation(p->context, p->system);
+  if (method == NULL) return;
+  const char *code = NULL, *kind = NULL;
+  proj_coordoperation_get_method_info(p->context, method, NULL, NULL, &code);
+  out->method = code_of(code);
+  for (int n = 0; n < min_int(proj_coordoperation_get_param_count(p->context, method), PROJECTION_MAX_PARAMETERS);
+       n++) {
+    double value = 0, unit = 1;
+    if (!proj_coordoperation_get_param(p->context, method, n, NULL, NULL, &code, &value, NULL, &unit, NULL, NULL, NULL,
+                                       &kind)) {
+      continue;
+    }
+    if (strcmp(kind, "angular") == 0) unit /= DEGREE;
+    if (strcmp(kind, "linear") == 0) unit /= p->metres;
+    out->codes[n] = code_of(code);
+    out->values[n] = value * unit;
+  }
+  proj_destroy(method);
+}
+
+static void describe_earth(const projection *p, projection_facts *out) {
+  PJ *ellipsoid = proj_get_ellipsoid(p->context, p->system);
+  PJ *meridian = proj_get_prime_meridian(p->context, p->system);
+  double unit = DEGREE;
+  if (ellipsoid != NULL)
+    proj_ellipsoid_get_parameters(p->context, ellipsoid, &out->semi_axes[0], &out->semi_axes[1], NULL, NULL);
+  if (meridian != NULL) proj_prime_meridian_get_parameters(p->context, meridian, &out->prime_meridian, &unit, NULL);
+  out->prime_meridian *= unit / DEGREE;
+  proj_destroy(ellipsoid);
+  proj_destroy(meridian);
+}
+
+status projection_describe(const projection *p, projection_facts *out, error *err) {
+  *out = (projection_facts){.metres = p->metres, .origin = {p->shift[0], p->shift[1]}};
+  const char *wkt = proj_as_wkt(p->context, p->as_given, PJ_WKT2_2019, (const char *[]){"MULTILINE=NO", NULL});
+  if (wkt == NULL || strlen(wkt) >= sizeof out->wkt)
+    return fail(err, FAILED, "PROJ cannot write the projection as WKT");
+  text_append(out->wkt, sizeof out->wkt, "%s", wkt);
+  describe_method(p, out);
+  describe_earth(p, out);
+  return OK;
+}
+
+double projection_parameter(const projection_facts *f, int code) {
+  for (int n = 0; n < PROJECTION_MAX_PARAMETERS; n++) {
+    if (f->codes[n] == code) return f->values[n];
+  }
+  return 0;
+}
+
 void projection_destroy(projection *p) {
   if (p == NULL) return;
   proj_destroy(p->transform);
   proj_destroy(p->system);
+  proj_destroy(p->as_given);
   if (p->context != NULL) proj_context_destroy(p->context);
   free(p);
 }

@@ -45,4 +45,17 @@ double projection_height_unit(int code);
 /* Puts a projected system on the datum of a geographic one of EPSG's, if PROJ knows both. */
 void projection_set_datum(char crs[PROJECTION_MAX_TEXT], int code);
 
+/* What a file needs to state a projected system. */
+enum { PROJECTION_MAX_PARAMETERS = 12 };
+typedef struct projection_facts {
+  char wkt[PROJECTION_MAX_TEXT];
+  double metres, origin[2];                     /* Its unit of length, and the model's (0, 0) in it, both in m. */
+  double semi_axes[2], prime_meridian;          /* In m, and in degrees. */
+  int method, codes[PROJECTION_MAX_PARAMETERS]; /* EPSG's, of the projection and its parameters, or 0. */
+  double values[PROJECTION_MAX_PARAMETERS];     /* In degrees, or in that unit. */
+} projection_facts;
+
+status projection_describe(const projection *p, projection_facts *out, error *err);
+double projection_parameter(const projection_facts *f, int code); /* 0 if it has none such. */
+
 void projection_destroy(projection *p); /* Accepts NULL. */

@@ -36,7 +36,7 @@ static void add_groups(h5_file *f, const char *name) {
   const hid_t creation = H5Pcreate(H5P_GROUP_CREATE);
   H5Pset_obj_track_times(creation, false);
   const size_t length = strlen(name);
-  for (size_t end = 2; end < length; end++) {
+  for (size_t end = 1; end < length; end++) {
     if (name[end] != '/') continue;
     char group[256];
     snprintf(group, sizeof group, "%.*s", (int)end, name);

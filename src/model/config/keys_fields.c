@@ -4,9 +4,9 @@
 static const key_range subdivision_counts = {1, 8, false};
 
 /* observers/variables.c goes by the names. */
-static const key_choice variables[] = {
-    {"velocity", 0}, {"pressure", 1}, {"stress", 2}, {"vx", 3},   {"vy", 4},   {"vz", 5}, {"sxx", 6},
-    {"syy", 7},      {"szz", 8},      {"sxy", 9},    {"syz", 10}, {"sxz", 11}, {0}};
+static const key_choice variables[] = {{"velocity", 0}, {"pressure", 1}, {"stress", 2},        {"vx", 3},  {"vy", 4},
+                                       {"vz", 5},       {"sxx", 6},      {"syy", 7},           {"szz", 8}, {"sxy", 9},
+                                       {"syz", 10},     {"sxz", 11},     {"displacement", 12}, {0}};
 static const config_key variable_key = {CHOICE("", variables, "a variable")};
 
 /* The values are those of the snapshots' `kind`. */
@@ -49,7 +49,14 @@ const config_key face_snapshot_keys[] = {
     {SUBDIVISIONS, .fallback = "2", .mistaken = "refinement"},
     {0}};
 
+static const config_key netcdf_keys[] = {
+    {NUMBER("spacing", positive, "the side of a pixel in m; auto gives a few for each triangle"), .automatic = true,
+     .fallback = "auto", .mistaken = "resolution"},
+    {0}};
+
 const config_key map_keys[] = {
     {CHOICE("enabled", switches, "whether maps are made where the mesh has ground"), .fallback = "true"},
     {REGION},
+    {MAP("netcdf", netcdf_keys, "the maps on an even grid too, with their projection, as {} or {spacing: 100}"),
+     .mistaken = "geotiff"},
     {0}};

@@ -5,8 +5,8 @@ static const key_range speedups = {1, 1e6, false};
 
 /* The values are those of record_format and quantity, in seismograms/recording.h. */
 static const key_choice formats[] = {{"csv", 0}, {"sac", 1}, {"hdf5", 2}, {0}};
-static const key_choice quantities[] = {
-    {"stress", 0}, {"velocity", 1}, {"displacement", 2}, {"acceleration", 3}, {"rotation", 4}, {"pressure", 5}, {0}};
+static const key_choice quantities[] = {{"stress", 0},   {"velocity", 1}, {"displacement", 2}, {"acceleration", 3},
+                                        {"rotation", 4}, {"strain", 5},   {"pressure", 6},     {0}};
 static const key_choice stopping[] = {{"continue", false}, {"stop", true}, {0}};
 
 static const config_key format_key = {CHOICE("", formats, "a file format")};
@@ -23,6 +23,20 @@ static const config_key audio_keys[] = {
     {NUMBER("speedup", speedups, "how many times faster than life the sound is played"), .fallback = "50"},
     {LIST("receivers", listener_key, "the receivers to write; by default all that are in a fluid")},
     {0}};
+
+static const key_range oscillator_periods = {1e-6, 1e5, false}, dampings = {0, 0.5, false};
+static const config_key period_key = {NUMBER("", oscillator_periods, "an oscillator's period in s")};
+
+static const config_key intensity_keys[] = {
+    {LIST("periods", period_key, "the periods of the response spectrum, as [0.5, 3]"), .fallback = "[0.3, 1, 3]"},
+    {NUMBER("damping", dampings, "the oscillators' share of critical damping, as 0.05 for 5%"), .fallback = "0.05"},
+    {CHOICE("on_maps", switches, "whether the maps get these measures too"), .fallback = "true"},
+    {0}};
+
+static const config_key fibre_keys[] = {
+    {NUMBER("gauge_length", positive, "the length in m over which a channel takes the mean strain"), .required = true},
+    {0}};
+static const config_key fibre_key = {MAP("", fibre_keys, "a fibre through the receivers NAME_1 and so on")};
 
 static const config_key energy_keys[] = {
     {NUMBER("interval", durations, "the simulated time between rows of energy.csv in s; auto costs about 1% of a run"),
@@ -45,6 +59,11 @@ const config_key output_keys[] = {
     {MAP("seismograms", seismogram_keys, "the formats and quantities of the receivers' records"), .fallback = "{}"},
     {MAP("audio", audio_keys, "WAV files of the pressure at receivers in a fluid, as {speedup: 50}"),
      .mistaken = "wav"},
+    {MAP("intensities", intensity_keys, "peaks, response spectra and duration of the shaking, as {periods: [1, 3]}"),
+     .mistaken = "spectra"},
+    {NAMED("fibres", fibre_key,
+           "names of lines of receivers, for the strain along them, as {well: {gauge_length: 10}}"),
+     .mistaken = "das"},
     {MAP("energy", energy_keys, "the record of energy and moment over time"), .fallback = "{}"},
     {MAP("rupture", rupture_keys, "the record of the faults' moment and work over time"), .fallback = "{}"},
     {MAP("volume", volume_keys, "snapshots of the volume")},

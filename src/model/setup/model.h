@@ -27,7 +27,8 @@ typedef struct model_whole {
   double padding_share;  /* and their part in the updates. */
   double started_share;  /* The updates up to end_time, over those that there would be if all cells started at once. */
   bounds box;            /* Of the mesh, without its padding. */
-  double imbalance;      /* See partition_imbalance. */
+  double observed_numbers; /* Those that a checkpoint has for outputs. */
+  double imbalance;        /* See partition_imbalance. */
 } model_whole;
 
 /* The paths of the files that were read. */

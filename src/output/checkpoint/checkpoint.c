@@ -77,7 +77,7 @@ double checkpoint_bytes(const model *m) {
   const int rows = p->order * (p->order + 1) * (p->order + 2) / 6;
   const int columns = COMPONENTS + STRESSES * m->attenuation.mechanisms;
   const double all = (double)m->whole.cells * columns + (double)m->physics.compensated_total * 3 * STRESSES;
-  double numbers = all * rows + model_faults_state_numbers(m);
+  double numbers = all * rows + model_faults_state_numbers(m) + m->whole.observed_numbers;
   for (int n = 0; term_readers[n] != NULL; n++)
     numbers += (double)m->physics.terms[n].cells * term_readers[n]->state_numbers;
   return numbers * (p->precision == PRECISION_SINGLE ? 4 : 8) + mesh_group_bytes(m);

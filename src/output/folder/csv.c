@@ -60,7 +60,8 @@ static char *take_field(char **rest) {
 }
 
 static void split(char *line, const char *fields[CSV_MAX_COLUMNS]) {
-  for (int i = 0; i < CSV_MAX_COLUMNS; i++) fields[i] = line != NULL ? take_field(&line) : NULL;
+  for (int i = 0; i < CSV_MAX_COLUMNS && (line != NULL || fields[i] != NULL); i++)
+    fields[i] = line != NULL ? take_field(&line) : NULL;
 }
 
 static int64_t count_lines(FILE *file) {

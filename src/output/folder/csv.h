@@ -10,7 +10,7 @@
 /* Writes a station's name as one field, which a spreadsheet takes as text. */
 void csv_print_name(FILE *file, const char *name);
 
-enum { CSV_MAX_COLUMNS = 32 };
+enum { CSV_MAX_COLUMNS = 400 };
 
 /* Reads a row at a time. A last row that a kill has cut short does not count. */
 typedef struct csv_reader {

@@ -130,10 +130,8 @@ static status write_sound(const char *path, const trace *t, const resampler *pla
 
 static status write_sounds(const audio *a, const resampler *player, error *err) {
   const stations *own = &a->model->points.stations;
-  inventory written = {0};
-  records_list(&a->recording, &written);
   traces *records = NULL;
-  status st = traces_open(a->directory, &written, &records, err);
+  status st = traces_open_recorded(a->directory, &a->recording, &records, err);
   for (int64_t i = 0; i < own->count && st == OK; i++) {
     if (!a->heard[i]) continue;
     const station *s = &own->items[i];

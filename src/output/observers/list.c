@@ -1,11 +1,13 @@
 #include "observers/list.h"
 
-/* They start in this order, and finish in the reverse one. So audio finishes after the seismograms that it is made
- * from, and as_run names the stations before they have files. */
+/* They start in this order, and finish in the reverse one. So audio, fibres and intensities finish after the
+ * seismograms that they are made from, and as_run names the stations before they have files. */
 #define OBSERVERS(X)                                                                                                   \
   X(energy_observer)                                                                                                   \
   X(plastic_strain_observer)                                                                                           \
   X(maps_observer)                                                                                                     \
+  X(intensities_observer)                                                                                              \
+  X(fibres_observer)                                                                                                   \
   X(audio_observer)                                                                                                    \
   X(model_observer)                                                                                                    \
   X(as_run_observer)                                                                                                   \

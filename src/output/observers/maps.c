@@ -1,14 +1,18 @@
-/* Maps of the peaks on the ground, and of the pressure just above it: maps.h5, and maps.xdmf for ParaView. */
+/* Maps of the peaks and intensity measures on the ground, and of the pressure just above it: maps.h5, maps.xdmf for
+ * ParaView, and maps.nc. */
 #include "base/alloc.h"
 #include "comm/total.h"
 #include "folder/output_file.h"
 #include "mesh/runs.h"
 #include "motion/places.h"
+#include "observers/map_grid.h"
+#include "observers/measures.h"
 #include "observers/observer.h"
 #include "observers/selections.h"
-#include "physics/peak_motion.h"
+#include "physics/shaking.h"
 #include "plan/coverage.h"
 #include "submesh/submesh.h"
+#include "text/text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -19,24 +23,22 @@
 static const double REFERENCE_PRESSURE = 20e-6; /* In Pa. */
 
 /* The datasets with a number for each triangle. The first are the solver's peaks. Those from PEAK_PRESSURE to
- * SOUND_RESOLVED need a fluid above the ground. */
+ * SOUND_RESOLVED need a fluid above the ground. Any intensity measures follow them all. */
 enum { SOUND_LEVEL = PEAKS, SOUND_FREQUENCY, SOUND_DIED_DOWN, SOUND_RESOLVED, FREQUENCY, DIED_DOWN, RESOLVED, LAYERS };
 
-static const struct {
-  const char *name, *unit;
-} layers[LAYERS] = {[PEAK_VELOCITY] = {"peak_velocity", "m/s"},
-                    [PEAK_HORIZONTAL_VELOCITY] = {"peak_horizontal_velocity", "m/s"},
-                    [PEAK_VERTICAL_VELOCITY] = {"peak_vertical_velocity", "m/s"},
-                    [PEAK_ACCELERATION] = {"peak_acceleration", "m/s^2"},
-                    [PEAK_DISPLACEMENT] = {"peak_displacement", "m"},
-                    [PEAK_PRESSURE] = {"peak_pressure", "Pa"},
-                    [SOUND_LEVEL] = {"sound_level", "dB re 20 uPa"},
-                    [SOUND_FREQUENCY] = {"sound_resolved_frequency", "Hz"},
-                    [SOUND_DIED_DOWN] = {"sound_died_down", "1"},
-                    [SOUND_RESOLVED] = {"sound_resolved", "1"},
-                    [FREQUENCY] = {"resolved_frequency", "Hz"},
-                    [DIED_DOWN] = {"died_down", "1"},
-                    [RESOLVED] = {"resolved", "1"}};
+static const grid_layer plain_layers[LAYERS] = {[PEAK_VELOCITY] = {"peak_velocity", "m/s"},
+                                                [PEAK_HORIZONTAL_VELOCITY] = {"peak_horizontal_velocity", "m/s"},
+                                                [PEAK_VERTICAL_VELOCITY] = {"peak_vertical_velocity", "m/s"},
+                                                [PEAK_ACCELERATION] = {"peak_acceleration", "m/s^2"},
+                                                [PEAK_DISPLACEMENT] = {"peak_displacement", "m"},
+                                                [PEAK_PRESSURE] = {"peak_pressure", "Pa"},
+                                                [SOUND_LEVEL] = {"sound_level", "dB re 20 uPa"},
+                                                [SOUND_FREQUENCY] = {"sound_resolved_frequency", "Hz"},
+                                                [SOUND_DIED_DOWN] = {"sound_died_down", "1"},
+                                                [SOUND_RESOLVED] = {"sound_resolved", "1"},
+                                                [FREQUENCY] = {"resolved_frequency", "Hz"},
+                                                [DIED_DOWN] = {"died_down", "1"},
+                                                [RESOLVED] = {"resolved", "1"}};
 
 typedef struct maps {
   const model *model;
@@ -48,7 +50,16 @@ typedef struct maps {
   bool has_air;
   double source_frequency; /* The top of the sources' band, or 0 without sources. Likewise with faults, whose band has
                               no top. */
+  shaken_sides shaken;     /* Its frequency is 0 without intensity measures. */
+
+  /* The layers that are written, and the number of each among all. */
+  int layer_count, numbers[LAYERS + MAX_MEASURES];
+  grid_layer layers[LAYERS + MAX_MEASURES];
+  even_grid grid; /* It has no rows unless it is asked for. */
 } maps;
+
+static bool has_measures(const maps *p) { return p->shaken.frequency > 0; }
+static int all_layers(const maps *p) { return LAYERS + (has_measures(p) ? measures_count(&p->shaken.oscillators) : 0); }
 
 /* The peaks' triangles, in their order. */
 static void cut_sides(int order, subdivision *l) {
@@ -65,6 +76,52 @@ static bool is_wanted(const observer_setup *setup) {
   return !setup->is_adjoint && node_find(setup->keys, "enabled")->choice;
 }
 
+static bool has_layer(const maps *p, int layer) {
+  if ((layer == RESOLVED || layer == SOUND_RESOLVED) && p->source_frequency == 0) return false;
+  if (layer == SOUND_LEVEL) return p->has_air;
+  return layer < PEAK_PRESSURE || layer >= FREQUENCY || p->above.total > 0;
+}
+
+static void list_layers(maps *p) {
+  for (int l = 0; l < all_layers(p); l++) {
+    if (!has_layer(p, l)) continue;
+    p->numbers[p->layer_count] = l;
+    grid_layer *own = &p->layers[p->layer_count++];
+    if (l < LAYERS) {
+      *own = plain_layers[l];
+      continue;
+    }
+    const measure_name name = measures_name(&p->shaken.oscillators, l - LAYERS);
+    text_append(own->name, sizeof own->name, "%s", name.text);
+    own->unit = name.unit;
+  }
+}
+
+/* They follow all that any ground resolves. Where a box is much finer than it was asked to be, the waves are not. */
+static status choose_measures(maps *p, const node *config, model *m, error *err) {
+  static const double headroom = 2;
+  const selection *solid = &p->ground.selection;
+  TRY(measures_read(config, &p->shaken.oscillators, err));
+  p->shaken.sides = (peak_sides){solid->count, solid->items};
+  double most = 0, least = INFINITY;
+  for (int64_t i = 0; i < solid->count; i++) {
+    most = fmax(most, coverage_of_cell(m, selection_cell(solid, i)));
+    least = fmin(least, coverage_of_ground(m, selection_cell(solid, i)));
+  }
+  most = comm_reduce_real(m->problem.ranks, COMM_MAX, most);
+  p->shaken.frequency = m->meshing.highest_frequency > 0 ? fmin(most, headroom * m->meshing.highest_frequency) : most;
+  if (m->whole.receivers == 0) measures_warn(config, &p->shaken.oscillators, least, "on some ground", m);
+  return OK;
+}
+
+static status plan_grid(maps *p, const node *keys, error *err) {
+  if (p->ground.selection.total == 0) return refuse(err, keys, "the maps have no ground; remove the key");
+  TRY(map_grid_plan(keys, p->model, &p->ground, &p->grid, err));
+  p->grid.layer_count = p->layer_count;
+  p->grid.layers = p->layers;
+  return OK;
+}
+
 static status create(void *self, const observer_setup *setup, error *err) {
   maps *p = self;
   const model *m = setup->model;
@@ -75,39 +132,44 @@ static status create(void *self, const observer_setup *setup, error *err) {
   for (int64_t i = 0; i < p->above.count; i++) p->has_air |= p->above.kinds[i] == GROUND_UNDER_AIR;
   p->has_air = comm_reduce_integer(m->problem.ranks, COMM_MAX, p->has_air) > 0;
   p->source_frequency = p->ground.selection.total > 0 && m->faults.count == 0 ? coverage_band(m) : 0;
-  return OK;
+  if (measures_are_on_maps(setup->config)) TRY(choose_measures(p, setup->config, setup->model, err));
+  list_layers(p);
+  const node *grid_keys = node_find(setup->keys, "netcdf");
+  return grid_keys != NULL ? plan_grid(p, grid_keys, err) : OK;
 }
 
 static void request(void *self, requests *all) {
   maps *p = self;
   p->measured = (peak_sides){p->both.count, p->both.items};
   request_term(all, &peak_motion_term, &p->measured);
+  if (!has_measures(p)) return;
+  request_term(all, &shaking_term, &p->shaken);
+  request_term(all, &oscillators_term, &p->shaken);
+  request_room(all,
+               (double)p->ground.selection.total * shaking_state_size(p->model->problem.order, &p->shaken.oscillators));
 }
 
 static void files(const void *self, inventory *list) {
-  (void)self;
+  const maps *p = self;
   inventory_add(list, MAPS_FILE);
   inventory_add(list, MAPS_XDMF);
+  if (p == NULL || p->grid.rows > 0) inventory_add(list, MAP_GRID_FILE);
 }
 
 static double file_bytes(const maps *p) {
-  return submesh_bytes(&p->ground) + (LAYERS * sizeof(float) + 3 * sizeof(double)) * (double)submesh_parts(&p->ground);
+  return submesh_bytes(&p->ground) +
+         (double)((size_t)all_layers(p) * sizeof(float) + 3 * sizeof(double)) * (double)submesh_parts(&p->ground);
 }
 
 static double bytes(const void *self, double share_left) {
   (void)share_left;
-  return file_bytes(self);
+  const maps *p = self;
+  return file_bytes(p) + (p->grid.rows > 0 ? map_grid_bytes(&p->grid) : 0);
 }
 
 static void sign(const void *self, signature *into) {
   const maps *p = self;
   sign_selection(into, &p->model->mesh, &p->both, "maps");
-}
-
-static bool has_layer(const maps *p, int layer) {
-  if ((layer == RESOLVED || layer == SOUND_RESOLVED) && p->source_frequency == 0) return false;
-  if (layer == SOUND_LEVEL) return p->has_air;
-  return layer < PEAK_PRESSURE || layer >= FREQUENCY || p->above.total > 0;
 }
 
 /* What the fluid's side of a face tells the solid's, which may be on another rank. */
@@ -178,7 +240,7 @@ static status fill_layers(const maps *p, const double *peaks, layer_table *s, er
   const comm *ranks = p->ground.problem->ranks;
   const selection *solid = &p->ground.selection;
   s->length = solid->count * p->ground.subdivision.part_count;
-  s->values = alloc_array(LAYERS * s->length, sizeof *s->values);
+  s->values = alloc_array(all_layers(p) * s->length, sizeof *s->values);
   s->keys = alloc_array(solid->count, sizeof *s->keys);
   fluid_peaks *leaving = alloc_array(p->above.count, sizeof *leaving);
   int32_t *owners = alloc_array(p->above.count, sizeof *owners);
@@ -200,6 +262,20 @@ static status fill_layers(const maps *p, const double *peaks, layer_table *s, er
   free(leaving);
   free(owners);
   return st;
+}
+
+static status fill_measures(const maps *p, solver *from, const layer_table *s, error *err) {
+  const oscillators *o = &p->shaken.oscillators;
+  float *measures = s->values + LAYERS * s->length;
+  TRY(shaking_read(from, measures, err));
+  for (int64_t n = 0; n < s->length; n++) {
+    measures[PGV * s->length + n] = s->values[PEAK_HORIZONTAL_VELOCITY * s->length + n];
+    const local_index cell = selection_cell(&p->ground.selection, n / p->ground.subdivision.part_count);
+    const double frequency = fmin(coverage_of_ground(p->model, cell), p->shaken.frequency);
+    for (int k = 0; k < o->count; k++)
+      measures[(intensity_count(o) + k) * s->length + n] = measures_resolve(o->periods[k], frequency);
+  }
+  return OK;
 }
 
 /* By area, of the triangles at which the ground or the sound has not died down. */
@@ -241,22 +317,22 @@ static void lay_out(const maps *p, double time, h5_file *file) {
   submesh_lay_out(&p->ground, file);
   h5_add_dataset(file, "center", h5_table_shape(H5_DOUBLE, submesh_parts(&p->ground), 3), NULL);
   h5_set_text(file, "center", "unit", "m");
-  for (int l = 0; l < LAYERS; l++) {
-    if (!has_layer(p, l)) continue;
-    h5_add_dataset(file, layers[l].name, h5_table_shape(H5_FLOAT, submesh_parts(&p->ground), 1), NULL);
-    h5_set_text(file, layers[l].name, "unit", layers[l].unit);
+  for (const grid_layer *l = p->layers; l < p->layers + p->layer_count; l++) {
+    h5_add_dataset(file, l->name, h5_table_shape(H5_FLOAT, submesh_parts(&p->ground), 1), NULL);
+    h5_set_text(file, l->name, "unit", l->unit);
   }
+  if (has_measures(p)) h5_set_number(file, "/", "damping", p->shaken.oscillators.damping);
   const double band[2] = {0, p->source_frequency > 0 ? p->source_frequency : INFINITY};
-  if (p->has_air) h5_set(file, layers[SOUND_LEVEL].name, "band", h5_table_shape(H5_DOUBLE, 2, 1), band);
+  if (p->has_air) h5_set(file, plain_layers[SOUND_LEVEL].name, "band", h5_table_shape(H5_DOUBLE, 2, 1), band);
 }
 
 static void print_xdmf(FILE *out, const void *context) {
   const maps *p = context;
   xdmf_begin(out);
   submesh_begin_xdmf(out, "maps", &p->ground, MAPS_FILE);
-  for (int l = 0; l < LAYERS; l++) {
-    const xdmf_dataset values = {MAPS_FILE, layers[l].name, XDMF_FLOAT, submesh_parts(&p->ground), 1};
-    if (has_layer(p, l)) xdmf_attribute(out, layers[l].name, XDMF_AT_CELLS, values);
+  for (const grid_layer *l = p->layers; l < p->layers + p->layer_count; l++) {
+    const xdmf_dataset values = {MAPS_FILE, l->name, XDMF_FLOAT, submesh_parts(&p->ground), 1};
+    xdmf_attribute(out, l->name, XDMF_AT_CELLS, values);
   }
   xdmf_end_grid(out);
   xdmf_end(out);
@@ -268,9 +344,8 @@ static status fill_file(const maps *p, const layer_table *s, double time, h5_fil
   TRY(h5_reserve(file, err));
   TRY(submesh_write(&p->ground, file, err));
   TRY(h5_write_items_by(file, "center", triangles, (h5_mover){fill_centers, (void *)&p->ground}, err));
-  for (int l = 0; l < LAYERS; l++) {
-    if (has_layer(p, l)) TRY(h5_write_items(file, layers[l].name, triangles, s->values + l * s->length, err));
-  }
+  for (int l = 0; l < p->layer_count; l++)
+    TRY(h5_write_items(file, p->layers[l].name, triangles, s->values + p->numbers[l] * s->length, err));
   return h5_publish(file, err);
 }
 
@@ -280,13 +355,17 @@ static status write_files(const maps *p, const layer_table *s, double time, erro
   status st = h5_create_result(ranks, p->directory, MAPS_FILE, SUBMESH_FORMAT_VERSION, file_bytes(p), &file, err);
   if (st == OK) st = fill_file(p, s, time, file, err);
   h5_close(file);
-  return st == OK ? output_replace(ranks, p->directory, MAPS_XDMF, print_xdmf, p, err) : st;
+  if (st != OK) return st;
+  TRY(output_replace(ranks, p->directory, MAPS_XDMF, print_xdmf, p, err));
+  if (p->grid.rows == 0) return OK;
+  return comm_agree(ranks, comm_rank(ranks) == 0 ? map_grid_write(p->grid, p->directory, MAPS_FILE, err) : OK, err);
 }
 
 static status write_peaks(const maps *p, run_end *end, double *peaks, layer_table *table, error *err) {
   TRY(comm_agree(p->ground.problem->ranks, peaks != NULL ? OK : fail_memory(err), err));
   TRY(peak_motion_read(end->solver, peaks, err));
   TRY(fill_layers(p, peaks, table, err));
+  if (has_measures(p)) TRY(fill_measures(p, end->solver, table, err));
   TRY(measure_moving_share(p, table, &end->moving_share, err));
   return write_files(p, table, clock_time(&p->model->clock, observer_elapsed(end->solver)), err);
 }

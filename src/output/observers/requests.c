@@ -1,6 +1,8 @@
 #include "observers/requests.h"
 
 #include "base/clock.h"
+#include "physics/displacement.h"
+#include "physics/exact.h"
 
 #include <assert.h>
 
@@ -19,6 +21,12 @@ void request_samples(requests *all, bool with_rotation, sample_sink sink) {
   all->model->receivers.rotation |= with_rotation;
 }
 
+void request_strain(requests *all) {
+  model *m = all->model;
+  m->receivers.strain = true;
+  if (m->physics.initial != NULL) m->receivers.first_memory = exact_memory_field(m->physics.initial);
+}
+
 static status take_timed(void *context, int64_t sample, const float *values, error *err) {
   const timed_sampler *s = context;
   const double before = clock_seconds();
@@ -35,6 +43,7 @@ void request_sampler(requests *all, point_sampler wanted) {
   s->with_timing.take = take_timed;
   s->with_timing.context = s;
   problem_add_sampler(p, &s->with_timing);
+  if (wanted.integral_columns != NULL) problem_use_term(p, &displacement_term, p);
 }
 
 void request_term(requests *all, const term *t, const void *data) {

@@ -23,8 +23,14 @@ typedef struct requests {
 /* Each sample of each receiver. */
 void request_samples(requests *all, bool with_rotation, sample_sink sink);
 
-/* Values at points in many cells. Borrows what `wanted` points to. */
+void request_strain(requests *all); /* In those samples. */
+
+/* Values at points in many cells, with their displacement if it has `integral_columns`. Borrows what `wanted` points
+ * to. */
 void request_sampler(requests *all, point_sampler wanted);
 
 /* A term that keeps something in the kernels. Borrows its data. One observer may ask for each. */
 void request_term(requests *all, const term *t, const void *data);
+
+/* Tells of numbers that all ranks' checkpoints will have besides. */
+static inline void request_room(requests *all, double numbers) { all->model->whole.observed_numbers += numbers; }

@@ -34,6 +34,7 @@ static status take(void *self, int64_t receiver, int64_t sample, const double va
 static void request(void *self, requests *all) {
   seismograms *s = self;
   request_samples(all, s->recording.has_quantity[QUANTITY_ROTATION], (sample_sink){take, s});
+  if (s->recording.has_quantity[QUANTITY_STRAIN]) request_strain(all);
 }
 
 static void files(const void *self, inventory *list) {
@@ -84,10 +85,8 @@ static double recorded_peak(const trace *t, int64_t kept) {
 /* A checkpoint of version 1 lacks the receivers' peaks, against which their motion is judged at the end. */
 static status recall_peaks(const seismograms *s, solver *into, int64_t kept, error *err) {
   const stations *own = &s->model->points.stations;
-  inventory written = {0};
-  records_list(&s->recording, &written);
   traces *records = NULL;
-  status st = traces_open(s->directory, &written, &records, err);
+  status st = traces_open_recorded(s->directory, &s->recording, &records, err);
   for (int64_t i = 0; i < own->count && st == OK; i++) {
     trace t;
     st = traces_read(records, own->items[i].index, own->items[i].name, &t, err);

@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "observers/selections.h"
 #include "observers/series.h"
+#include "physics/displacement.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -82,7 +83,8 @@ static point_sampler sampler_of(const snapshots *s) {
                          .points = g->subdivision.point_count,
                          .barycentric = s->barycentric,
                          .column_count = s->variables.column_count,
-                         .columns = s->variables.columns};
+                         .columns = s->variables.columns,
+                         .integral_columns = s->variables.has_displacement ? s->variables.integral_columns : NULL};
 }
 
 static double bytes(const void *self, double share_left) {
@@ -108,6 +110,11 @@ static void sign(const void *self, signature *into) {
 static status resume(void *self, solver *unused, const checkpoint_header *from, error *err) {
   (void)unused;
   snapshots *s = self;
+  if (s->variables.has_displacement && from->version == 1)
+    return fail(err, BAD_INPUT,
+                "the checkpoint has no displacement for output.%s; take that variable off its list, or run again "
+                "without --restart",
+                s->series.name);
   const point_sampler own = sampler_of(s);
   return series_resume(&s->series, sampler_samples_before(&own, from->tick, s->model->clusters.dt), err);
 }
@@ -123,7 +130,10 @@ static status take(void *self, int64_t sample, const float *values, error *err) 
 }
 
 static void request(void *self, requests *all) {
-  point_sampler wanted = sampler_of(self);
+  const snapshots *s = self;
+  if (s->variables.has_displacement)
+    request_room(all, (double)s->series.submesh.selection.total * displacement_state_size(s->model->problem.order));
+  point_sampler wanted = sampler_of(s);
   wanted.take = take;
   wanted.context = self;
   request_sampler(all, wanted);

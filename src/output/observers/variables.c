@@ -20,6 +20,12 @@ static void add_velocity(variables *v) {
   for (int k = 0; k < velocity->count; k++) v->columns[first + k][velocity->first + k] = 1;
 }
 
+static void add_displacement(variables *v) {
+  const int first = add(v, quantity_table[QUANTITY_DISPLACEMENT].name, QUANTITY_DISPLACEMENT, INTEGRALS);
+  for (int k = 0; k < INTEGRALS; k++) v->integral_columns[first + k][k] = 1;
+  v->has_displacement = true;
+}
+
 static void add_pressure(variables *v) {
   double *weights = v->columns[add(v, quantity_table[QUANTITY_PRESSURE].name, QUANTITY_PRESSURE, 1)];
   weights[SXX] = weights[SYY] = weights[SZZ] = -1.0 / 3;
@@ -37,6 +43,8 @@ static void add_components(variables *v, const char *name) {
 static void add_named(variables *v, const char *name) {
   if (strcmp(name, "velocity") == 0) {
     add_velocity(v);
+  } else if (strcmp(name, "displacement") == 0) {
+    add_displacement(v);
   } else if (strcmp(name, "pressure") == 0) {
     add_pressure(v);
   } else {

@@ -4,8 +4,8 @@
 #include "physics/material.h"
 #include "yaml/tree.h"
 
-/* Each unknown, the pressure, and the velocity with its three columns. */
-enum { MAX_VARIABLES = COMPONENTS + 2, MAX_COLUMNS = MAX_VARIABLES + 2 };
+/* Each unknown, the pressure, and the velocity and the displacement with three columns each. */
+enum { MAX_VARIABLES = COMPONENTS + 3, MAX_COLUMNS = MAX_VARIABLES + 4 };
 
 typedef struct variable {
   const char *name, *unit; /* Static text. */
@@ -16,6 +16,8 @@ typedef struct variables {
   int count, column_count;
   variable items[MAX_VARIABLES];
   double columns[MAX_COLUMNS][COMPONENTS];
+  bool has_displacement;
+  double integral_columns[MAX_COLUMNS][INTEGRALS]; /* The weights of that. */
 } variables;
 
 /* From a checked list of names. One that is given twice is taken once. */

@@ -5,10 +5,12 @@ const quantity_facts quantity_table[QUANTITIES] = {[QUANTITY_STRESS] = {"stress"
                                                    [QUANTITY_DISPLACEMENT] = {"displacement", "m", DISPLACEMENT, 3},
                                                    [QUANTITY_ACCELERATION] = {"acceleration", "m/s^2", ACCELERATION, 3},
                                                    [QUANTITY_ROTATION] = {"rotation", "rad/s", ROTATION, 3},
+                                                   [QUANTITY_STRAIN] = {"strain", "1", STRAIN, 6},
                                                    [QUANTITY_PRESSURE] = {"pressure", "Pa", PRESSURE, 1}};
 
-const char *const column_names[RECORD_COLUMNS] = {"sxx", "syy", "szz", "sxy", "syz", "sxz", "vx", "vy", "vz", "ux",
-                                                  "uy",  "uz",  "ax",  "ay",  "az",  "rx",  "ry", "rz", "p"};
+const char *const column_names[RECORD_COLUMNS] = {"sxx", "syy", "szz", "sxy", "syz", "sxz", "vx", "vy", "vz",
+                                                  "ux",  "uy",  "uz",  "ax",  "ay",  "az",  "rx", "ry", "rz",
+                                                  "exx", "eyy", "ezz", "exy", "eyz", "exz", "p"};
 const char *const format_names[FORMATS] = {"csv", "sac", "hdf5"};
 
 quantity quantity_of_column(int column) {

@@ -65,11 +65,12 @@ static char band_of(double interval) {
 void sac_channel_code(double interval, int column, char code[4]) {
   static const char instruments[QUANTITIES] = {
       [QUANTITY_STRESS] = 'S',       [QUANTITY_VELOCITY] = 'H', [QUANTITY_DISPLACEMENT] = 'X',
-      [QUANTITY_ACCELERATION] = 'N', [QUANTITY_ROTATION] = 'J', [QUANTITY_PRESSURE] = 'D'};
+      [QUANTITY_ACCELERATION] = 'N', [QUANTITY_ROTATION] = 'J', [QUANTITY_STRAIN] = 'Y',
+      [QUANTITY_PRESSURE] = 'D'};
   const quantity q = quantity_of_column(column);
   const int component = column - quantity_table[q].first;
   const bool is_vector = quantity_table[q].count == 3;
-  const char *of_others = q == QUANTITY_STRESS ? "123456" : "F";
+  const char *of_others = q == QUANTITY_PRESSURE ? "F" : "123456";
   const char *components = is_vector ? "ENZ" : of_others;
   memcpy(code, (char[]){band_of(interval), instruments[q], components[component], '\0'}, 4);
 }

@@ -27,6 +27,12 @@ status traces_open(const char *directory, const inventory *own, traces **out, er
   return access(path.text, F_OK) == 0 ? h5_open(NULL, path.text, false, &t->file, err) : OK;
 }
 
+status traces_open_recorded(const char *directory, const recording *what, traces **out, error *err) {
+  inventory written = {0};
+  records_list(what, &written);
+  return traces_open(directory, &written, out, err);
+}
+
 static status refuse_record(const char *path, int64_t line, error *err) {
   return fail_at(err, BAD_INPUT, path, line, "this record is missing or damaged; run the config again");
 }

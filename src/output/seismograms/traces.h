@@ -22,6 +22,9 @@ static inline const double *trace_of(const trace *t, quantity q, int component) 
  * after a failure too. */
 status traces_open(const char *directory, const inventory *own, traces **out, error *err);
 
+/* The same for the files of a run that records this. */
+status traces_open_recorded(const char *directory, const recording *what, traces **out, error *err);
+
 /* The station of this row, from 0, and name in as_run/stations.csv. Fails with BAD_INPUT if its record is missing or
  * damaged. Release `out` with trace_free, after a failure too. */
 status traces_read(traces *t, int64_t row, const char *name, trace *out, error *err);

@@ -19,6 +19,13 @@ static double record_bytes(const element_set *set, const char *pool) {
 }
 
 /* A stream's pool is not in the store. */
+static bool has_own_records(const term *t, const char *pool) {
+  for (int i = 0; i < MAX_SHARED_POOLS && t->shared_pools[i] != NULL; i++) {
+    if (strcmp(t->shared_pools[i], pool) == 0) return false;
+  }
+  return t->stream == NULL || strcmp(t->stream->pool, pool) != 0;
+}
+
 static double entry_bytes(const element_set *set, const term *t) {
   const tg_argument *list = set_argument(set, t->list);
   if (list == NULL) return 0;
@@ -27,7 +34,7 @@ static double entry_bytes(const element_set *set, const term *t) {
   const int count = set_list_accesses(set, t->list, accesses);
   for (int i = 0; i < count; i++) {
     const char *pool = set->kernel[KERNEL_UPDATE]->arguments[accesses[i].pool].name;
-    if (t->stream == NULL || strcmp(t->stream->pool, pool) != 0) bytes += record_bytes(set, pool);
+    if (has_own_records(t, pool)) bytes += record_bytes(set, pool);
   }
   return bytes;
 }

@@ -1,6 +1,7 @@
 #include "solver/domain/terms.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -96,6 +97,45 @@ static status plan_records(active_term *t, error *err) {
   return OK;
 }
 
+static status add_records_of_set(active_term *t, const element_set *set, const int32_t *entries,
+                                 const char *const *pools, error *err) {
+  store *s = &t->domain->store;
+  const int lanes = set->program->lanes;
+  const array *earlier = store_find(s, set, pools[0], 0);
+  const int64_t first = earlier != NULL ? earlier->count : 0;
+  int64_t next = first;
+  for (const local_index *cells = set->cell; cells < set->cell + set->elements; cells += lanes) {
+    int64_t most = 0;
+    for (int lane = 0; lane < lanes; lane++) {
+      if (cells[lane] == IDLE_LANE) continue;
+      t->record_of[cells[lane]] = (int32_t)min_int64(next + lane, INT32_MAX); /* The store refuses so many. */
+      most = max_int64(most, entries[cells[lane]]);
+    }
+    next += most * lanes;
+  }
+  for (; *pools != NULL && next > first; pools++) TRY(store_add_records_of(s, set, *pools, next - first, NULL, err));
+  return OK;
+}
+
+status term_add_block_records(active_term *t, const char *const *pools, error *err) {
+  const domain *d = t->domain;
+  int32_t *entries = alloc_array(d->problem->mesh->cell_count, sizeof *entries);
+  t->record_of = alloc_array(d->problem->mesh->cell_count, sizeof *t->record_of);
+  status st = entries != NULL && t->record_of != NULL ? OK : fail_memory(err);
+  if (st == OK) layout_count_entries(d->problem, (int)(t - d->terms), entries);
+  FOR_EACH_SET(set, &d->sets) {
+    if (st == OK) st = add_records_of_set(t, set, entries, pools, err);
+  }
+  free(entries);
+  return st;
+}
+
+status term_fetch_state(const active_term *t, error *err) {
+  status st = OK;
+  for (int i = 0; i < t->state_count && st == OK; i++) st = store_fetch(&t->domain->store, t->state[i], err);
+  return comm_agree(t->domain->problem->ranks, st, err);
+}
+
 void term_put(const active_term *t, const char *pool, local_index cell, const double *values) {
   array_put(store_find(&t->domain->store, domain_set(t->domain, cell), pool, 0), t->record_of[cell], values);
 }
@@ -185,7 +225,9 @@ status terms_set_split_share(domain *d, double share, error *err) {
 split_powers terms_split_powers(const domain *d, int cluster, int64_t tick, double elapsed) {
   const int64_t own = d->clusters.period[cluster];
   int64_t period = own;
-  FOR_EACH_TERM(t, d) period = t->period > period ? t->period : period;
+  FOR_EACH_TERM(t, d) {
+    if (t->term->is_split) period = max_int64(period, t->period);
+  }
   const int64_t past = tick % period; /* A rare term has acted up to the middle of a period that has begun. */
   const double rare =
       (past > 0 ? -0.5 : terms_share_owed(tick)) + ((double)past + elapsed * (double)own) / (double)period;
@@ -221,7 +263,7 @@ state_part term_pools_part(const active_term *t, const char *name, int64_t count
   return part;
 }
 
-static global_id cell_key(const active_term *t, int64_t record) {
+global_id term_cell_key(const active_term *t, int64_t record) {
   return mesh_cell_id(t->domain->problem->mesh, t->cell_of[record]);
 }
 
@@ -230,7 +272,7 @@ int term_state_parts(active_term *t, state_part out[MAX_TERM_PARTS]) {
   if (t->term->state_parts != NULL) {
     count = t->term->state_parts(t, out);
   } else if (t->term->plan == NULL && t->state_count > 0) {
-    out[count++] = term_pools_part(t, t->term->name, t->records, cell_key);
+    out[count++] = term_pools_part(t, t->term->name, t->records, term_cell_key);
   }
   for (int i = 0; i < count; i++) out[i].owner = t;
   return count;

@@ -47,6 +47,13 @@ status term_add_entry(active_term *t, local_index cell, const int32_t *entry, er
 status term_add_element_entry(active_term *t, const element_set *set, int64_t element, const int32_t *entry,
                               error *err);
 
+/* For `plan`: gives each entry that `count_entries` has counted a record in these interleaved pools, whose names end
+ * with NULL. They lie like the cells, which is fast. The second then finds that of a cell's entry, from 0. */
+status term_add_block_records(active_term *t, const char *const *pools, error *err);
+static inline int32_t term_record(const active_term *t, local_index cell, int entry) {
+  return t->record_of[cell] + entry * domain_set(t->domain, cell)->program->lanes;
+}
+
 /* The period of the last cluster whose step is at most so many seconds, or 1. */
 int64_t term_period_within(const active_term *t, double seconds);
 
@@ -64,6 +71,11 @@ static inline double term_split_time(const active_term *t, local_index cell) {
   return t->domain->split_share * term_step(t, cell);
 }
 void term_put(const active_term *t, const char *pool, local_index cell, const double *values);
+
+/* Collective, at a sync tick. Brings the host's copy of its state up to date. */
+status term_fetch_state(const active_term *t, error *err);
+
+global_id term_cell_key(const active_term *t, int64_t record); /* The `key` of a part whose cells are in `cell_of`. */
 
 /* A part of the state whose record n is record n of each pool that the kernels read and write through the list. */
 state_part term_pools_part(const active_term *t, const char *name, int64_t count,

@@ -79,8 +79,13 @@ static void fill_tables(const element_set *set, const point_sampler *s, table_st
     array_put(bases, start.basis + band, basis);
   }
   for (int first = 0; first < s->column_count; first += TILE) {
-    double weights[TILE * COMPONENTS] = {0};
-    memcpy(weights, s->columns + first, (size_t)min_int(TILE, s->column_count - first) * sizeof *s->columns);
+    double weights[TILE * (COMPONENTS + INTEGRALS)] = {0};
+    for (int k = 0; k < min_int(TILE, s->column_count - first); k++) {
+      double *own = weights + k * (COMPONENTS + INTEGRALS);
+      memcpy(own, s->columns[first + k], sizeof *s->columns);
+      if (s->integral_columns != NULL)
+        memcpy(own + COMPONENTS, s->integral_columns[first + k], sizeof *s->integral_columns);
+    }
     array_put(columns, start.columns + first / TILE, weights);
   }
 }

@@ -65,6 +65,22 @@ TG_UNUSED static __attribute__((noinline)) void tg_queue_layers(tg_queue *q, con
   }
 }
 
+/* For an interleaved pool of short records, of which several share a line. It takes the first lane's block. */
+TG_UNUSED static __attribute__((noinline)) void tg_queue_blocks(tg_queue *q, const tg_list *list, int64_t block,
+                                                                int size, int entry, const tg_real *pool,
+                                                                ptrdiff_t stride, int lines) {
+  for (int64_t layer = tg_list_begin(list, block); layer < tg_list_begin(list, block + 1); layer++) {
+    const int32_t record = list->entries[(layer * size + entry) * TG_LANES];
+    if (record >= 0) tg_queue_add(q, (uintptr_t)(pool + record / TG_LANES * stride * TG_LANES), lines);
+  }
+}
+
+TG_INLINE void tg_queue_block_list(tg_queue *q, const tg_list *list, int64_t block, int size, int entry,
+                                   const tg_real *pool, ptrdiff_t stride, int lines) {
+  if (tg_list_begin(list, block) < tg_list_begin(list, block + 1))
+    tg_queue_blocks(q, list, block, size, entry, pool, stride, lines);
+}
+
 TG_INLINE void tg_queue_list(tg_queue *q, const tg_list *list, int64_t block, int size, int entry, const tg_real *pool,
                              ptrdiff_t stride, int lines) {
   if (tg_list_begin(list, block) < tg_list_begin(list, block + 1))

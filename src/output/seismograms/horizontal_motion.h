@@ -1,0 +1,14 @@
+/* A record's horizontal motion, on a grid of times that is fine enough for its peaks and for oscillators. */
+#pragma once
+
+#include "physics/intensity.h"
+#include "seismograms/traces.h"
+
+/* Whether it has the displacement, the velocity or the acceleration. */
+bool recording_has_motion(const recording *what);
+
+/* It follows all up to that frequency. What was not recorded comes from the nearest quantity that was.
+ * Release `out` after a failure too. */
+status horizontal_motion_of(const trace *t, double interval, double frequency, horizontal_motion *out, error *err);
+
+void horizontal_motion_free(horizontal_motion *m);
