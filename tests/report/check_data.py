@@ -61,6 +61,36 @@ def check_movie(movie):
     assert levels.max() == 255
 
 
+def check_measures(data):
+    table = np.genfromtxt("fault/intensities.csv", delimiter=",", names=True, dtype=None, deletechars="")
+    for receiver, row in zip(data["traces"]["receivers"], table, strict=True):
+        assert list(receiver["measures"]) == list(table.dtype.names[1:10])
+        np.testing.assert_allclose(list(receiver["measures"].values()), list(row)[1:10], rtol=1e-3)
+    with h5py.File("fault/maps.h5") as maps:
+        for name in ("pga", "arias", "duration_5_95", "rotd50_0.5", "rotd50_40", "resolved_0.5"):
+            np.testing.assert_allclose(data["maps"]["layers"][name]["most"], np.nanmax(maps[name]))
+
+
+def check_response_spectrum():
+    """Against the oscillators' transfer function, for a folder whose run asked for 10% damping."""
+    os.makedirs("wavelet/receivers")
+    Path("wavelet/summary.json").write_text('{"format_version": 1, "intensities": {"periods": [], "damping": 0.1}}')
+    t = np.arange(2**17) * 0.002
+    velocity = np.exp(-((t - 4) ** 2)) * np.array([np.sin(9 * t), 0.6 * np.cos(5 * t)])
+    np.savetxt("wavelet/receivers/a.csv", np.array([t, *velocity, 0 * t]).T[:5000:10], delimiter=",",
+               header="t,vx,vy,vz", comments="")
+    seissolc("report", "wavelet")
+    found = data_of("wavelet")["traces"]["receivers"][0]["response"]
+    w, angles = 2 * np.pi * np.fft.rfftfreq(t.size, 0.002), np.radians(np.arange(180))
+    spectrum = 1j * w * np.fft.rfft(velocity)
+    for k, period in list(enumerate(np.geomspace(*found["periods"], len(found["rotd50"]))))[::3]:
+        own = 2 * np.pi / period
+        swing = np.fft.irfft(spectrum * own**2 / (own**2 - w**2 + 0.2j * own * w))[:, :8000]
+        peaks = np.abs(np.array([np.cos(angles), np.sin(angles)]).T @ swing).max(1)
+        expected = np.median(peaks), peaks.max()
+        np.testing.assert_allclose((found["rotd50"][k], found["rotd100"][k]), expected, rtol=0.01)
+
+
 def check_curved_fault():
     """60 segments along a quarter of a circle are too many, so strips follow it."""
     angles = np.linspace(0, 90, 60)
@@ -103,6 +133,8 @@ data = data_of("fault")
 check_outlines(data["overview"])
 check_sections(data["overview"])
 check_movie(data["movie"])
+check_measures(data)
+check_response_spectrum()
 check_damage()
 check_curved_fault()
 check_crowded_section()

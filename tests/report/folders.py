@@ -65,5 +65,5 @@ receivers:
   interval: 0.02
   points: {far: [2500, -1500, 0]}
   grids: {crowded_town: {from: [-200, -200], to: [300, 200], count: [5, 4], depth: 0}}
-output: {surface: {interval: 0.02}}
+output: {surface: {interval: 0.02}, intensities: {periods: [0.5, 40], damping: 0.1}}
 """)

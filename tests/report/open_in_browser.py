@@ -85,6 +85,9 @@ def a_finite_fault_on_the_date_line_in_a_narrow_window():
     assert seen["distances"]["far"] == f"{np.hypot(2.5 - x, -1.5 - y):.3g} km"
     assert seen["clock"] == "t = 2.46 s" and seen["frames_differ"]
     assert {"Order", "S-wave speed (km/s)", "Epicentral distance (km)", "Speed (mm/s)"} <= set(seen["marks"])
+    assert {"Pseudo-acceleration (m/s²)", "RotD50 at 40 s (m/s²)"} <= set(seen["marks"])
+    assert "Arias intensity" in seen["facts"]
+    assert any("10% damping. Hatched on 100% of the area, where this period is not" in text for text in seen["notes"])
 
 
 def a_folder_of_the_first_release():

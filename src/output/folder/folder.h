@@ -17,6 +17,7 @@ enum { OUTPUT_FORMAT_VERSION = 1 };
 #define OUTPUT_FAULT_RECEIVERS "fault_receivers"
 #define OUTPUT_CHECKPOINT "checkpoint.h5"
 #define OUTPUT_SUMMARY "summary.json"
+#define OUTPUT_INTENSITIES "intensities.csv"
 #define OUTPUT_REPORT "report.html"
 #define OUTPUT_AS_RUN "as_run"
 #define OUTPUT_CONFIG OUTPUT_AS_RUN "/config.yaml"

@@ -1,6 +1,7 @@
 /* intensities.csv: the intensity measures at each receiver in a solid. It is made from the finished seismograms. */
 #include "base/alloc.h"
 #include "folder/csv.h"
+#include "folder/folder.h"
 #include "folder/gather.h"
 #include "folder/output_file.h"
 #include "observers/measures.h"
@@ -8,9 +9,8 @@
 #include "plan/coverage.h"
 #include "seismograms/horizontal_motion.h"
 
+#include <float.h>
 #include <stdlib.h>
-
-#define INTENSITIES_FILE "intensities.csv"
 
 typedef struct intensities {
   const model *model;
@@ -59,7 +59,7 @@ static status create(void *self, const observer_setup *setup, error *err) {
 
 static void files(const void *self, inventory *list) {
   (void)self;
-  inventory_add(list, INTENSITIES_FILE);
+  inventory_add(list, OUTPUT_INTENSITIES);
 }
 
 static double bytes(const void *self, double share_left) {
@@ -79,6 +79,15 @@ static void sign(const void *self, signature *into) {
   signer common = signer_of(into, SIGNER_COMMON);
   sign_number(&common, own->oscillators.damping);
   for (int k = 0; k < own->oscillators.count; k++) sign_size(&common, own->oscillators.periods[k]);
+}
+
+static void summarize(const void *self, json *summary) {
+  if (self == NULL) return;
+  const oscillators *o = &((const intensities *)self)->oscillators;
+  cJSON *asked = json_add_object(summary, summary->root, "intensities");
+  cJSON *periods = json_add_array(summary, asked, "periods");
+  for (int k = 0; k < o->count; k++) json_add_number(summary, periods, NULL, o->periods[k], DBL_DECIMAL_DIG);
+  json_add_number(summary, asked, "damping", o->damping, DBL_DECIMAL_DIG);
 }
 
 static status measure_trace(const intensities *own, int64_t receiver, const trace *t, const compass *c, double *values,
@@ -143,7 +152,7 @@ static status write_table(const intensities *own, void *rows, intensity_table *t
   TRY(comm_agree(m->problem.ranks, measured == OK ? OK : FAILED, err));
   TRY(gather_in_order(m->problem.ranks, rows, m->points.stations.count, row_bytes(own), &table->rows, err));
   TRY(gather_stations(m, &table->stations, err));
-  return output_replace(m->problem.ranks, own->directory, INTENSITIES_FILE, print_table, table, err);
+  return output_replace(m->problem.ranks, own->directory, OUTPUT_INTENSITIES, print_table, table, err);
 }
 
 static status finish(void *self, run_end *end, error *err) {
@@ -167,5 +176,6 @@ const observer intensities_observer = {
     .bytes = bytes,
     .signed_as = &of_intensities,
     .sign = sign,
+    .summarize = summarize,
     .finish = finish,
 };

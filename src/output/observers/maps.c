@@ -11,6 +11,7 @@
 #include "observers/selections.h"
 #include "physics/shaking.h"
 #include "plan/coverage.h"
+#include "report/responses.h"
 #include "submesh/submesh.h"
 #include "text/text.h"
 
@@ -383,7 +384,25 @@ static status finish(void *self, run_end *end, error *err) {
   return st;
 }
 
-static status draw(page_data *page, error *err) { return data_add_maps(page, MAPS_FILE, err); }
+/* Of some periods, evenly chosen, the report shows the RotD50 and its flag. PGV is the peak horizontal velocity. */
+static status draw(page_data *page, error *err) {
+  const oscillators o = data_oscillators(page);
+  int shown[MAX_MAP_MEASURES] = {PGA, PGD, ARIAS, DURATION};
+  int count = FIRST_SPECTRAL - 1;
+  const int most_periods = (MAX_MAP_MEASURES - count) / 2;
+  for (int k = 0; k < o.count; k++) {
+    if (!data_keeps(k, o.count, most_periods)) continue;
+    shown[count++] = FIRST_SPECTRAL + 2 * k;
+    shown[count++] = intensity_count(&o) + k;
+  }
+  measure_name names[MAX_MAP_MEASURES];
+  const char *list[MAX_MAP_MEASURES + 1] = {NULL};
+  for (int i = 0; i < count; i++) {
+    names[i] = measures_name(&o, shown[i]);
+    list[i] = names[i].text;
+  }
+  return data_add_maps(page, MAPS_FILE, list, err);
+}
 
 static void destroy(void *self) {
   maps *p = self;

@@ -1,5 +1,5 @@
 # The page's own files become the strings of page.h. The scripts are joined in this order.
-set(scripts text.js plot.js sources.js degrees.js overlays.js maps.js movie.js faults.js model.js traces.js run.js)
+set(scripts text.js plot.js sources.js degrees.js overlays.js maps.js movie.js faults.js model.js traces.js shaking.js run.js)
 list(TRANSFORM scripts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/page/)
 add_custom_command(
   OUTPUT page.c

@@ -32,9 +32,11 @@ int data_count_snapshots(page_data *d, const char *series);
 bool data_keeps(int64_t i, int64_t count, int64_t most);
 
 /* The parts. Each adds nothing if its files are absent. */
-status data_add_run(page_data *d, error *err);                    /* about, finished, config, sources, overview */
-status data_add_traces(page_data *d, error *err);                 /* traces */
-status data_add_maps(page_data *d, const char *name, error *err); /* maps */
+status data_add_run(page_data *d, error *err);    /* about, finished, config, sources, overview */
+status data_add_traces(page_data *d, error *err); /* traces */
+/* `measures` names further datasets, and ends with NULL. */
+enum { MAX_MAP_MEASURES = 20 };
+status data_add_maps(page_data *d, const char *name, const char *const *measures, error *err); /* maps */
 
 status data_add_movie(page_data *d, const char *series, error *err); /* movie */
 

@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LONGEST_SIDE = 800 };
 
@@ -47,7 +48,8 @@ typedef struct painter {
   triangles triangles;
   raster raster;
   int layer_count;
-  layer layers[KINDS];
+  const char *const *measures;
+  layer layers[KINDS + MAX_MAP_MEASURES];
   int64_t current; /* The triangle of the block that is being painted. */
 } painter;
 
@@ -61,14 +63,20 @@ static status measure(painter *p, error *err) {
   return OK;
 }
 
-static status find_layers(painter *p, error *err) {
+static status add_if_there(painter *p, const char *name, style how, error *err) {
   const triangles *t = &p->triangles;
-  for (int k = 0; k < KINDS; k++) {
-    if (kinds[k].style != STYLE_HEIGHT && submesh_file_rows(t->file, kinds[k].name, H5_FLOAT, 1) != t->total) continue;
-    layer *l = &p->layers[p->layer_count++];
-    l->name = kinds[k].name;
-    l->style = kinds[k].style;
-    TRY(picture_create(&p->raster, &l->picture, err));
+  if (how != STYLE_HEIGHT && submesh_file_rows(t->file, name, H5_FLOAT, 1) != t->total) return OK;
+  layer *l = &p->layers[p->layer_count++];
+  l->name = name;
+  l->style = how;
+  return picture_create(&p->raster, &l->picture, err);
+}
+
+static status find_layers(painter *p, error *err) {
+  for (int k = 0; k < KINDS; k++) TRY(add_if_there(p, kinds[k].name, kinds[k].style, err));
+  for (int k = 0; k < MAX_MAP_MEASURES && p->measures[k] != NULL; k++) {
+    const bool is_flag = strncmp(p->measures[k], "resolved", strlen("resolved")) == 0;
+    TRY(add_if_there(p, p->measures[k], is_flag ? STYLE_FLAG : STYLE_PEAK, err));
   }
   return OK;
 }
@@ -131,9 +139,10 @@ static status add_file(page_data *d, const char *path, painter *p, error *err) {
   return h5_check(t->file, err);
 }
 
-static status paint_file(page_data *d, const char *path, error *err) {
+static status paint_file(page_data *d, const char *path, const char *const *measures, error *err) {
   painter *p = calloc(1, sizeof *p);
   if (p == NULL) return fail_memory(err);
+  p->measures = measures;
   const status st = add_file(d, path, p, err);
   for (int k = 0; k < p->layer_count; k++) free(p->layers[k].picture.pixels);
   h5_close(p->triangles.file);
@@ -141,9 +150,9 @@ static status paint_file(page_data *d, const char *path, error *err) {
   return st;
 }
 
-status data_add_maps(page_data *d, const char *name, error *err) {
+status data_add_maps(page_data *d, const char *name, const char *const *measures, error *err) {
   char *path = data_find(d, name);
-  const status st = path != NULL ? paint_file(d, path, err) : OK;
+  const status st = path != NULL ? paint_file(d, path, measures, err) : OK;
   free(path);
   return st;
 }

@@ -6,6 +6,7 @@
 #include "folder/csv.h"
 #include "folder/folder.h"
 #include "report/curves.h"
+#include "report/responses.h"
 #include "seismograms/traces.h"
 #include "text/path.h"
 
@@ -25,6 +26,8 @@ typedef struct gatherer {
   traces *traces;
   cJSON *part, *list;
   int64_t total, unread;
+  int64_t shown;           /* The receivers so far, whether read or not. */
+  csv_reader *measures;    /* NULL, or intensities.csv, whose rows are those of the receivers in a solid. */
   int values, frequencies; /* The most for a channel. */
 } gatherer;
 
@@ -116,6 +119,26 @@ static const char *from_folder(const gatherer *g, const char *message) {
   return strncmp(message, folder.text, length) == 0 ? message + length : message;
 }
 
+/* Numbers beyond a reader's columns are left out. */
+static void add_measures(const gatherer *g, cJSON *receiver) {
+  enum { DIGITS = 4 };
+  const csv_reader *table = g->measures;
+  cJSON *measures = data_add(g->data, receiver, "measures", cJSON_CreateObject());
+  for (int c = 1; c < CSV_MAX_COLUMNS && table->names[c] != NULL; c++) {
+    if (strncmp(table->names[c], "resolved", strlen("resolved")) == 0) break;
+    json_add_number(&g->data->json, measures, table->names[c], csv_number(table, table->names[c]), DIGITS);
+  }
+}
+
+static status add_shaking(const gatherer *g, cJSON *receiver, const char *name, const trace *t, error *err) {
+  if (g->measures != NULL && strcmp(csv_name(g->measures, "name"), name) == 0) add_measures(g, receiver);
+  bool has_motion = false;
+  for (quantity q = QUANTITY_VELOCITY; q <= QUANTITY_ACCELERATION; q++)
+    has_motion |= trace_of(t, q, 0) != NULL && trace_of(t, q, 1) != NULL;
+  const bool is_chosen = data_keeps(g->shown, min_int64(g->total, MAX_RECEIVERS), responses_affordable(g->data, t));
+  return has_motion && is_chosen ? responses_add(g->data, receiver, t, err) : OK;
+}
+
 /* Records that are missing or damaged do not keep the others from being shown: the page says why the first is out. */
 static status add_receiver(gatherer *g, int64_t row, const char *name, const double *position, bool in_fluid,
                            error *err) {
@@ -127,11 +150,13 @@ static status add_receiver(gatherer *g, int64_t row, const char *name, const dou
     if (position != NULL) data_add_numbers(g->data, receiver, "position", position, 3);
     if (in_fluid) data_add(g->data, receiver, "fluid", cJSON_CreateTrue());
     st = add_records(g, receiver, &t, err);
+    if (st == OK && !in_fluid) st = add_shaking(g, receiver, name, &t, err);
   } else if (st == BAD_INPUT) {
     if (g->unread++ == 0) data_add_text(g->data, g->part, "why_unread", from_folder(g, err->message));
     st = OK;
   }
   trace_free(&t);
+  g->shown++;
   return st;
 }
 
@@ -160,13 +185,26 @@ static status add_listed(gatherer *g, const char *path, error *err) {
   status st = csv_open(path, &table, err);
   share_room(g, table.rows);
   while (st == OK && csv_next(&table)) {
+    const bool in_fluid = strcmp(csv_text(&table, "medium"), "fluid") == 0;
+    if (!in_fluid && g->measures != NULL && !csv_next(g->measures)) g->measures = NULL;
     if (!data_keeps(table.row, table.rows, MAX_RECEIVERS)) continue;
     double position[3];
     st = csv_position(&table, position, err);
-    const bool in_fluid = strcmp(csv_text(&table, "medium"), "fluid") == 0;
     if (st == OK) st = add_receiver(g, table.row, csv_name(&table, "name"), position, in_fluid, err);
   }
   csv_close(&table);
+  return st;
+}
+
+static status add_listed_with_measures(gatherer *g, const char *list, error *err) {
+  char *path = data_find(g->data, OUTPUT_INTENSITIES);
+  csv_reader table = {0};
+  status st = path != NULL ? csv_open(path, &table, err) : OK;
+  g->measures = path != NULL ? &table : NULL;
+  if (st == OK) st = add_listed(g, list, err);
+  g->measures = NULL;
+  csv_close(&table);
+  free(path);
   return st;
 }
 
@@ -197,7 +235,7 @@ status data_add_traces(page_data *d, error *err) {
   gatherer g = {.data = d, .part = data_add(d, d->json.root, "traces", cJSON_CreateObject())};
   g.list = data_add(d, g.part, "receivers", cJSON_CreateArray());
   status st = traces_open(d->directory, &d->own, &g.traces, err);
-  if (st == OK) st = list != NULL ? add_listed(&g, list, err) : add_found(&g, folder, err);
+  if (st == OK) st = list != NULL ? add_listed_with_measures(&g, list, err) : add_found(&g, folder, err);
   data_add_number(d, g.part, "total", (double)g.total);
   data_add_number(d, g.part, "unread", (double)g.unread);
   traces_close(g.traces);

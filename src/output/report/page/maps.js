@@ -20,6 +20,12 @@ const MAP_KINDS = {
   sea_height: {title: "Height of the sea", unit: "m", colours: SWING},
 };
 
+function addMeasureKinds(maps) {
+  for (const name of Object.keys(maps?.layers ?? {}).filter(measureOf)) {
+    MAP_KINDS[name] = {...measureOf(name), colours: name === "duration_5_95" ? SEA : HEAT, mask: "resolved"};
+  }
+}
+
 // A layer's pixels, from the north-west on: 0 is no value, and 1 to 255 go from `low` to `high`.
 function pixelsOf(maps, layer) {
   if (!layer.pixels) {
@@ -50,7 +56,15 @@ function pixelAt(maps, x, y) {
 
 // A run with faults has no band to resolve, so only what had not died down is doubted.
 const stillOf = (maps, name) => maps.layers[MAP_KINDS[name]?.mask?.replace("resolved", "died_down")];
-const maskOf = (maps, name) => maps.layers[MAP_KINDS[name]?.mask] ?? stillOf(maps, name);
+const maskOf = (maps, name) => periodMask(maps, name) ?? maps.layers[MAP_KINDS[name]?.mask] ?? stillOf(maps, name);
+
+// That of a spectral value, if its period is too short for some of the ground. It has the other doubts too.
+function periodMask(maps, name) {
+  const own = maps.layers[`resolved_${MAP_KINDS[name]?.period}`], other = maps.layers.resolved ?? maps.layers.died_down;
+  if (!(own?.mean < 1)) return null;
+  const trusted = other && pixelsOf(maps, other);
+  return own.joined ??= {...own, pixels: pixelsOf(maps, own).map((level, at) => Math.min(level, trusted?.[at] ?? 255))};
+}
 
 // What to add to a map's largest value if it lies where it is not to be trusted.
 function doubtOfLargest(maps, name) {
@@ -136,9 +150,7 @@ function mapFigure(run, maps, picture) {
       node.repaint = () => paintImage(context, box, (shown = picture()).image);
     }
     const stations = drawOverlays(layer, box, at => [x.at(at[0]), y.at(at[1])], run);
-    const from = (p, px, py) => Math.hypot(p.x - px, p.y - py);
-    const near = (px, py) =>
-      stations.filter(p => from(p, px, py) < 9).sort((a, b) => from(a, px, py) - from(b, px, py))[0]?.r;
+    const near = (px, py) => stationNear(stations, px, py);
     const read = (px, py) => {
       const at = [x.value(px), y.value(py)];
       return [near(px, py)?.name, shown?.read(pixelAt(maps, ...at)),
@@ -154,10 +166,13 @@ function mapFigure(run, maps, picture) {
 }
 
 function mapCaption(run, name) {
-  const maps = run.maps, layer = maps.layers[name], doubted = 1 - (maskOf(maps, name)?.mean ?? 1);
+  const maps = run.maps, layer = maps.layers[name], {period, mask} = MAP_KINDS[name];
+  const doubted = 1 - ((maps.layers[mask] ?? stillOf(maps, name))?.mean ?? 1), tooShort = periodMask(maps, name);
   const parts = [`Largest: ${mapValue(name, layer.most)} at ${place(layer.where.map(Math.round))}.`];
   if (name === "sound_level") parts.push(`In the air just above the ground; unweighted, ${soundBand(run)}.`);
-  const frequency = maps.layers[`${MAP_KINDS[name].mask}_frequency`];
+  if (period) parts.push(`Pseudo-spectral acceleration with ${dampingText(run)}.`);
+  if (tooShort) parts.push(`Hatched on ${percent(1 - tooShort.mean)} of the area, where this period is not resolved.`);
+  const frequency = maps.layers[`${mask}_frequency`];
   if (frequency) {
     const [least, most] = [frequency.least, frequency.most].map(hertz);
     parts.push(`The mesh resolves ${least === most ? least : `${least} to ${most}`} here` +
@@ -216,8 +231,10 @@ function mapSection(run) {
   const others = [run.sea?.sheets[0].layers.height && seaCard(run), run.movie && movieCard(run)].filter(c => c);
   const step = maps && contourStep(maps);
   const names = Object.keys(MAP_KINDS).filter(name => maps?.layers[name] && (name !== "height" || step > 0));
-  const firsts = ["peak_velocity", "sound_level", "peak_pressure", "peak_acceleration", "height"]
-    .filter(name => names.includes(name)).slice(0, others.length === 1 && !names.includes("sound_level") ? 1 : 2);
+  const spectral = names.filter(name => MAP_KINDS[name].period), trusted = spectral.find(name => !periodMask(maps, name));
+  const second = ["sound_level", trusted ?? spectral.at(-1)].find(name => names.includes(name));
+  const firsts = ["peak_velocity", second, "peak_pressure", "peak_acceleration", "height"]
+    .filter(name => names.includes(name)).slice(0, others.length === 1 && !second ? 1 : 2);
   const cards = [...firsts.map(name => mapCard(run, names, name)), ...others];
   const all = cards.length > 0 ? cards : [planCard(run)].filter(c => c);
   return all.length > 0 && [layerSwitches(run), row("", all),

@@ -18,6 +18,11 @@ function drawStations(layer, box, labels, run, stations) {
   for (const {x, y} of stations.filter(({r}) => r === run.chosen)) layer.append(triangle(x, y, 7, "chosen"));
 }
 
+function stationNear(stations, px, py) {
+  const from = ({x, y}) => Math.hypot(x - px, y - py);
+  return stations.filter(station => from(station) < 9).sort((a, b) => from(a) - from(b))[0]?.r;
+}
+
 function nameStations(labels, run, stations) {
   const chosen = stations.filter(({r}) => r === run.chosen), others = stations.filter(({r}) => r !== run.chosen);
   for (const {r, x, y} of stations.length <= MOST_NAMED ? [...chosen, ...others] : chosen) {

@@ -165,12 +165,16 @@ function curve(n, point, colour, more = {}) {
 const legend = series => html("div", {class: "legend"}, series.map(
   s => html("span", {}, html("i", {style: `background:${s.colour}`}), s.name)));
 
+// Greys a chart's background from one pixel to another.
+const shade = (layer, box, from, to) =>
+  layer.prepend(svg("rect", {x: from, y: box.top, width: to - from, height: box.bottom - box.top, fill: "#f1f3f6"}));
+
 // Each of the series is {name, colour, dashed, x, y}. What lies below the y axis is drawn on its floor.
 function lineChart(name, height, xAxis, yAxis, series, decorate) {
   return figure(name, (width, begin) => {
     const box = {left: 62, right: width - 14, top: 10, bottom: height - (xAxis.label ? 42 : 10)};
     const {layer, x, y} = begin(height, box, xAxis, yAxis, {spacing: 24});
-    decorate?.(layer, box, x);
+    decorate?.(layer, box, x, y);
     for (const s of series) {
       layer.append(curve(s.x.length, i => [x.at(s.x[i]), y.at(Math.max(s.y[i], yAxis.low))], s.colour,
                          s.dashed ? {"stroke-dasharray": "5 5"} : {}));

@@ -159,6 +159,7 @@ function prepare(run) {
   run.overview ??= {};
   run.traces ??= {total: 0, receivers: []};
   run.sources ??= [];
+  addMeasureKinds(run.maps);
   run.sketch = sketchOf(run);
   run.lattice = run.overview.degrees && latticeOf(run.overview.degrees);
   const tensors = (run.overview.mechanisms ?? []).filter(({tensor}) => tensor);

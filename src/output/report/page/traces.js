@@ -157,7 +157,8 @@ function records(run, r) {
                      {label: channel.name, unit: channel.unit, low: -top, high: top}, [series]);
   });
   const where = r.position &&
-    html("span", {class: "note"}, `In a ${r.fluid ? "fluid" : "solid"} at ${place(r.position)}`);
+    html("span", {class: "note"}, `In a ${r.fluid ? "fluid" : "solid"} at `,
+         place(r.position.map(x => Math.round(100 * x) / 100)));
   return card(r.name, where, charts, note(
     motion >= 0 && `Peak ${run.traces.motion} ${peakOf(run, r)}. `, r.channels[PRESSURE] && pressureNote(run, r),
     r.thinned && "The curves keep the highs and lows of a longer record; the spectra use all of it."));
@@ -174,10 +175,9 @@ function spectrumChart(run, r, title, channels) {
             y: Array.from(steps, step => own.top * 10 ** (-step / 40))};
   });
   const limit = run.maps?.source_frequency;
-  const shade = (layer, box, x) => limit > low && limit < high && layer.prepend(svg("rect",
-    {x: x.at(limit), y: box.top, width: box.right - x.at(limit), height: box.bottom - box.top, fill: "#f5f6f8"}));
+  const decorate = (layer, box, x) => limit > low && limit < high && shade(layer, box, x.at(limit), box.right);
   return lineChart(`${title} spectrum`, 260, {label: "Frequency", unit: "Hz", low, high, log: true},
-                   {label: title, unit, low: top * 1e-5, high: top * 2, log: true}, series, shade);
+                   {label: title, unit, low: top * 1e-5, high: top * 2, log: true}, series, decorate);
 }
 
 function spectra(run, r) {
@@ -192,12 +192,17 @@ function spectra(run, r) {
 
 function traceSection(run) {
   if (run.receivers.length === 0 || run.channels.length === 0) return [note("This folder has no seismograms.")];
-  const detail = row("with-spectra");
-  const show = () => detail.replaceChildren(records(run, run.chosen), spectra(run, run.chosen));
+  const detail = row("with-spectra"), shaking = row("", distanceCard(run));
+  let response = null;
+  const show = () => {
+    detail.replaceChildren(records(run, run.chosen), spectra(run, run.chosen));
+    response?.remove();
+    if (run.receivers.some(r => r.response)) shaking.prepend(response = responseCard(run, run.chosen));
+  };
   show();
   run.onChoice.push(() => {
     show();
-    for (const node of detail.querySelectorAll(".figure")) node.redraw();
+    for (const node of [detail, response].flatMap(part => [...part?.querySelectorAll(".figure") ?? []])) node.redraw();
   });
-  return [row("with-picker", recordSection(run), picker(run)), detail];
+  return [row("with-picker", recordSection(run), picker(run)), detail, shaking.firstChild && shaking];
 }
