@@ -41,8 +41,8 @@ class Memory:
     def global_word(self, address: int, load_bytes: int) -> int:
         if address < SEGMENT:
             return int.from_bytes(self.listing.tables[address - TABLES : address - TABLES + 4], "little")
-        if address < ARGUMENTS:
-            return _half(2 * FIRST_BLOCK if address < SEGMENT + 8 else ARGUMENTS, address)
+        if address < ARGUMENTS:  # A tg_segment.
+            return _half((2 * FIRST_BLOCK, ARGUMENTS, 0)[(address - SEGMENT) // 8 % 3], address)
         start = address >> ARGUMENT_BITS << ARGUMENT_BITS
         if start == 0:
             return _half(((address - ARGUMENTS) // 8 + 1) << ARGUMENT_BITS, address)

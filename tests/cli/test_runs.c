@@ -135,7 +135,7 @@ Test(runs, an_unstable_run_says_when_and_where_and_leaves_no_summary) {
 }
 
 Test(runs, a_failed_write_is_a_failed_run) {
-  const outcome o = run_after("ulimit -f 4;", BRIEF " --set receivers.interval=0.001");
+  const outcome o = run_after("ulimit -f 64;", BRIEF " --set receivers.interval=0.0001");
   cr_expect_eq(o.status, 1);
   expect_contains(o.err, ".csv: cannot write: File too large");
   cr_expect_not(exists("out/summary.json"));

@@ -64,20 +64,19 @@ Test(failures, auto_does_not_hide_a_gpu_that_cannot_be_used) {
 
 /* The card has just the room for the forward kernels of isotropic rock and of water, at one order. */
 Test(failures, only_the_kernels_of_a_run_must_fit_the_card) {
-  extern const tg_program waves_o2_double_standin;
-  const tg_program *waves = &waves_o2_double_standin;
+  extern const tg_program waves_o3_double_standin;
+  const tg_program *waves = &waves_o3_double_standin;
   for (const tg_kernel *k = waves->kernels; k < waves->kernels + waves->kernel_count; k++) {
     if (strstr(k->name, "reverse") != NULL || strstr(k->name, "anisotropic") != NULL) continue;
-    if (strstr(k->name, "convert") != NULL) continue;
     standin.shared_bytes = max_int(standin.shared_bytes, k->device->shared_bytes);
   }
   coupled c;
   error err;
-  start_run(&c, tiny, "cuda");
+  start_run(&c, (coupled_size){3, 1, 8}, "cuda");
   SUCCEEDS(solver_verify(c.solver, &err));
   finish_run(&c);
   coupled_free(&c);
-  SUCCEEDS(coupled_create(&c, (coupled_size){2, 2, 8}, "cuda", &err));
+  SUCCEEDS(coupled_create(&c, (coupled_size){3, 2, 8}, "cuda", &err));
   SUCCEEDS(coupled_enrich(&c, &err));
   cr_assert_eq(coupled_start(&c, &err), BAD_INPUT);
   cr_assert(strstr(err.message, "anisotropic_update needs") && strstr(err.message, "shared memory"), "%s", err.message);

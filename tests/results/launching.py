@@ -77,7 +77,7 @@ def results(folder):
 def expect_same_results(folder, expected):
     names = results(expected)
     assert results(folder) == names, results(folder) ^ names
-    assert {path.suffix for path in names} == {".csv", ".sac", ".wav", ".h5", ".xdmf"}
+    assert {path.suffix for path in names} == {".csv", ".sac", ".wav", ".h5", ".xdmf", ".json"}
     assert {"maps.h5", "receivers.h5", "energy.csv", "volume", "surface"} <= {path.parts[0] for path in names}
     differing = [name for name in sorted(names) if (folder / name).read_bytes() != (expected / name).read_bytes()]
     assert not differing, differing
