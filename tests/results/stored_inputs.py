@@ -90,7 +90,8 @@ def edit(name, old, new):
 def old_defaults_hold():
     fresh_copy()
     assert not any("as_run" in messages or OLD_READERS in messages for messages in goes_on_twice("defaults"))
-    assert Path("version1/inputs/defaults/as_run/stations.csv").read_text().count(",,,\n") == 2, "no codes are listed"
+    rows = Path("version1/inputs/defaults/as_run/stations.csv").read_text().splitlines()[1:]
+    assert [row.split(",")[8:11] for row in rows] == [["", "", ""]] * 2, "no codes are listed"
 
 
 def a_receivers_peak_before_the_checkpoint_counts():
