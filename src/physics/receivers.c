@@ -19,6 +19,12 @@ typedef struct step_end {
   double displacement[3], velocity[3];
 } step_end;
 
+/* The velocity's slope there, times the step. A checkpoint of version 1 has none. */
+typedef struct end_slope {
+  double rate[3];
+  bool is_known;
+} end_slope;
+
 /* The stress does not tell the strain of rock that can yield. That is summed from the slopes of the velocity. */
 typedef struct strain_meter {
   strain_gauge gauge;
@@ -36,6 +42,7 @@ typedef struct receivers {
   series_kernel kernel;
   step_end *ends;       /* In the list's order. */
   double *peaks;        /* Likewise: the greatest speed at any of those ends. */
+  end_slope *slopes;    /* Likewise. */
   strain_meter *meters; /* Likewise, or NULL without strain. */
   const active_term *plasticity;
   const double *adjoint_sources;
@@ -105,8 +112,9 @@ static status plan(active_term *t, error *err) {
                    .series = set_argument(set, "series"),
                    .kernel = series_kernel_of(d->backend.points),
                    .ends = alloc_array(list->count, sizeof *r->ends),
-                   .peaks = alloc_array(list->count, sizeof *r->peaks)};
-  if (r->numbered == NULL || r->ends == NULL || r->peaks == NULL) return fail_memory(err);
+                   .peaks = alloc_array(list->count, sizeof *r->peaks),
+                   .slopes = alloc_array(list->count, sizeof *r->slopes)};
+  if (r->numbered == NULL || r->ends == NULL || r->peaks == NULL || r->slopes == NULL) return fail_memory(err);
   if (list->strain) TRY(make_meters(t, err));
   number_by_cluster(t);
   const int64_t records = list->count * r->series_each;
@@ -127,6 +135,7 @@ static void release(active_term *t) {
   free(r->numbered);
   free(r->ends);
   free(r->peaks);
+  free(r->slopes);
   free(r->meters);
 }
 
@@ -136,14 +145,19 @@ static int64_t records_due(const active_term *t, int due) {
 }
 
 /* The series knows no neighbours. Its slope alone would show a steady acceleration wherever their flux holds a stress
- * in balance, as near a source. So what the last correction added to the velocity counts too, spread over a step. */
-static void evaluate(const receivers *r, const double *series, const step_end *last, double share, double step,
+ * in balance, as near a source. So what the last correction added to the velocity counts too, spread over a step.
+ * The slope's own jump is spread likewise, or it would be left as a sawtooth. The displacement loses the ripple that
+ * the velocity's sawtooth gives it, which is 0 at both ends of a step. */
+static void evaluate(const receivers *r, const double *series, int64_t receiver, double share, double step,
                      double values[SAMPLE_VALUES]) {
+  const step_end *last = &r->ends[receiver];
   const series_value own = series_evaluate(&r->kernel, series, share);
   memcpy(values, own.values, sizeof own.values);
   for (int i = 0; i < 3; i++) {
-    values[DISPLACEMENT + i] = last->displacement[i] + step * own.integral[i];
-    values[ACCELERATION + i] = (own.rate[i] + series[VX + i] - last->velocity[i]) / step;
+    const double jump = series[VX + i] - last->velocity[i];
+    const double bend = series[COMPONENTS + VX + i] - r->slopes[receiver].rate[i];
+    values[DISPLACEMENT + i] = last->displacement[i] + step * (own.integral[i] + jump * share * (share - 1) / 2);
+    values[ACCELERATION + i] = (own.rate[i] + jump + bend * (share - 0.5)) / step;
     values[ROTATION + i] = 0;
   }
   for (int axis = 0; axis < r->series_each - 1; axis++) {
@@ -217,11 +231,13 @@ static status take_one(const active_term *t, const void *pool, int64_t number, c
     memset(series, 0, (size_t)(r->series_each * r->series->size) * sizeof *series);
   }
   step_end *last = &r->ends[receiver];
+  end_slope *slope = &r->slopes[receiver];
   if (step->tick == 0) memcpy(last->velocity, series + VX, sizeof last->velocity);
+  if (step->tick == 0 || !slope->is_known) memcpy(slope->rate, series + COMPONENTS + VX, sizeof slope->rate);
   if (r->meters != NULL) begin_strain(&r->meters[receiver], series, step->tick == 0, seconds);
   for (int64_t sample = step->first_sample; sample < step->end_sample; sample++) {
     const double share = share_at(t, step, sample);
-    evaluate(r, series, last, share, seconds, values);
+    evaluate(r, series, receiver, share, seconds, values);
     evaluate_strain(t, receiver, series, share, seconds, values);
     TRY(sink.take(sink.context, receiver, sample, values, err));
   }
@@ -229,6 +245,7 @@ static status take_one(const active_term *t, const void *pool, int64_t number, c
   const series_value end = series_evaluate(&r->kernel, series, 1);
   for (int axis = 0; axis < 3; axis++) last->displacement[axis] += seconds * end.integral[axis];
   memcpy(last->velocity, end.values + VX, sizeof last->velocity);
+  *slope = (end_slope){{end.rate[0], end.rate[1], end.rate[2]}, true};
   r->peaks[receiver] = fmax(r->peaks[receiver], vector_length(last->velocity));
   return OK;
 }
@@ -289,6 +306,14 @@ static void put_peak(active_term *t, int64_t receiver, const double *speed) {
   ((receivers *)t->work)->peaks[receiver] = *speed;
 }
 
+static void get_slope(const active_term *t, int64_t receiver, double *rate) {
+  memcpy(rate, ((const receivers *)t->work)->slopes[receiver].rate, 3 * sizeof *rate);
+}
+
+static void put_slope(active_term *t, int64_t receiver, const double *rate) {
+  ((receivers *)t->work)->slopes[receiver] = (end_slope){{rate[0], rate[1], rate[2]}, true};
+}
+
 static size_t memory_bytes(const active_term *t) {
   return (size_t)problem_attenuation(t->domain->problem)->mechanisms * STRESSES * sizeof(double);
 }
@@ -310,10 +335,11 @@ static int state_parts(const active_term *t, state_part out[MAX_TERM_PARTS]) {
   out[0] = (state_part){"receivers", count, sizeof(step_end) / sizeof(double), .needs_double = true, key, get_end,
                         put_end,     NULL};
   out[1] = (state_part){"receiver_peaks", count, 1, .needs_double = true, key, get_peak, put_peak, NULL};
-  if (!((const receiver_set *)t->data)->strain) return 2;
+  out[2] = (state_part){"receiver_slopes", count, 3, .needs_double = true, key, get_slope, put_slope, NULL};
+  if (!((const receiver_set *)t->data)->strain) return 3;
   const int size = STRESSES + (int)(memory_bytes(t) / sizeof(double));
-  out[2] = (state_part){"receiver_strain", count, size, .needs_double = true, key, get_strain, put_strain, NULL};
-  return 3;
+  out[3] = (state_part){"receiver_strain", count, size, .needs_double = true, key, get_strain, put_strain, NULL};
+  return 4;
 }
 
 static receivers *work_of(const solver *s) { return terms_find(solver_domain(s), &receivers_term)->work; }

@@ -50,7 +50,7 @@ typedef struct state_part {
   active_term *owner; /* The solver sets it. */
 } state_part;
 
-enum { MAX_TERM_PARTS = 3 };
+enum { MAX_TERM_PARTS = 4 };
 
 /* For a term with a pool that crosses between the host and the kernels at every tick. The host gives it if the kernels
  * read it, and takes it if they write it. Backwards, its adjoint goes the other way. */

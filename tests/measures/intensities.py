@@ -80,16 +80,32 @@ expect_below("ringing at stations", np.abs(np.array(rows_of("cut"))[:, -1] / slo
 with h5py.File("cut/maps.h5") as maps:
     expect_below("ringing on the map", np.abs(maps[SPECTRAL[-1]][chosen] / slowest[:, 1] - 1).max(), 0.01)
 
-for quantity in ("displacement", "acceleration"):
-    output = {"intensities": ASKED | {"on_maps": False}, "seismograms": {"quantities": [quantity], "formats": ["sac"]}}
-    run(quantity, CASE, receivers={"points": points}, output=output)
-    errors = np.abs(np.array(rows_of(quantity)) / expected - 1)
-    expect_below(f"from the {quantity} alone, median", np.median(errors), 0.01)
-    assert "pga" not in h5py.File(f"{quantity}/maps.h5")
+# SAC has floats. The displacement is recorded unasked.
+output = {"intensities": ASKED | {"on_maps": False}, "seismograms": {"quantities": ["stress"], "formats": ["sac"]}}
+run("floats", CASE, receivers={"points": points}, output=output)
+compare("from SAC", rows_of("floats"), expected)
+assert "pga" not in h5py.File("floats/maps.h5")
+
+# Near a source the velocity has a sawtooth from step to step. Samples that all fall on short steps miss it.
+pulse = {"gaussian": {"center": 1.8, "sigma": 0.45}}
+shallow = HALF_SPACE["sources"][0] | {"position": [170, -80, -480], "time_function": pulse}
+near = HALF_SPACE | {"end_time": 3.5, "sources": [shallow]}
+points = {"over": [30, 20, 0], "beside": [400, -300, 0], "well": [250, 100, -350]}
+output = {"seismograms": {"quantities": ["velocity", "displacement"]}}
+steps = {"time_stepping": {"dt": FINE / 8}, "end_time": 3.5 + FINE / 16}
+run("short", near | steps, receivers={"points": points, "interval": FINE}, output=output)
+expected = np.array([measures_of("short", name) for name in points])
+output = {"intensities": ASKED, "seismograms": {"quantities": ["velocity", "acceleration"]}}
+run("near", near, receivers={"points": points, "interval": 0.05}, output=output)
+errors = np.abs(np.array(rows_of("near")) / expected - 1).max(axis=0)
+print(dict(zip(PLAIN + SPECTRAL, np.round(100 * errors, 2).tolist(), strict=True)))
+expect_below("near a source", errors.max(), 0.02)
+found = np.array([record("near", name, "ax ay az") for name in points])
+slopes = np.array([np.gradient(record("short", name, "vx vy vz"), FINE, axis=1)[:, ::10] for name in points])
+expect_below("the acceleration's record there", np.linalg.norm(found - slopes) / np.linalg.norm(slopes), 0.05)
 
 with_points = HALF_SPACE | {"receivers": {"points": points}}
 refused("given twice", with_points, output={"intensities": {"periods": [1, 2, 1.0]}})
 refused("more than 128", with_points, output={"intensities": {"periods": list(range(1, 130))}})
 refused("damping", with_points, output={"intensities": {"damping": 5}})
-refused("add velocity", with_points, output={"intensities": {}, "seismograms": {"quantities": ["stress"]}})
 refused("maps are off", HALF_SPACE, output={"intensities": {"on_maps": False}})

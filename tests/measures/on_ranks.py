@@ -23,7 +23,7 @@ CONFIG = HALF_SPACE | {
         "lines": {"road": {"from": [-1400, -900], "to": [4400, 900], "count": 12, "depth": 0}},
     },
     "output": {
-        "seismograms": {"quantities": ["velocity", "strain"], "formats": ["csv", "sac", "hdf5"]},
+        "seismograms": {"quantities": ["velocity", "displacement", "strain"], "formats": ["csv", "sac", "hdf5"]},
         "intensities": {"periods": [0.5, 3]},
         "fibres": {"road": {"gauge_length": 700}},
         "maps": {"netcdf": {}},

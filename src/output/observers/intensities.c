@@ -51,8 +51,6 @@ static status create(void *self, const observer_setup *setup, error *err) {
   const bool has_rows = isfinite(comm_reduce_real(m->problem.ranks, COMM_MIN, least));
   if (!has_rows && !own->is_on_maps)
     return refuse(err, setup->keys, "no receiver is in a solid, and maps are off; add one, or remove the key");
-  if (has_rows && !recording_has_motion(&own->recording))
-    return refuse(err, setup->keys, "these are made from the records; add velocity to output.seismograms.quantities");
   measures_warn(setup->config, &own->oscillators, least, "at a receiver", m);
   return OK;
 }

@@ -15,12 +15,6 @@ enum { SAMPLES_PER_PERIOD = 100, MOST_CUTS = 32, REACHES_PER_PERIOD = 60, LONGES
 enum { DERIVATIVES = 3 };
 static const quantity quantities[DERIVATIVES] = {QUANTITY_DISPLACEMENT, QUANTITY_VELOCITY, QUANTITY_ACCELERATION};
 
-bool recording_has_motion(const recording *what) {
-  bool has = false;
-  for (int n = 0; n < DERIVATIVES; n++) has |= what->has_quantity[quantities[n]];
-  return has;
-}
-
 static void interpolate(const trace *t, quantity q, int cuts, double (*out)[2]) {
   static const double nodes[STENCIL] = {0, 1, 2, 3, 4, 5, 6, 7};
   const int width = (int)min_int64(STENCIL, t->samples);
@@ -34,6 +28,17 @@ static void interpolate(const trace *t, quantity q, int cuts, double (*out)[2]) 
         const double *samples = trace_of(t, q, axis) + first;
         for (int k = 0; k < width; k++) out[i * cuts + cut][axis] += weights[k] * samples[k];
       }
+    }
+  }
+}
+
+/* Within `reach` of an end a line would lag, so there the values go on from those further in. */
+static void extend_to_ends(double (*values)[2], int64_t count, int reach) {
+  const int64_t last = count - 1 - reach;
+  for (int k = 1; k <= reach && count > 4 * reach; k++) {
+    for (int axis = 0; axis < 2; axis++) {
+      values[reach - k][axis] = 2 * values[reach][axis] - values[reach + k][axis];
+      values[last + k][axis] = 2 * values[last][axis] - values[last - k][axis];
     }
   }
 }
@@ -52,6 +57,7 @@ static void differentiate(horizontal_motion *m, int from, int reach) {
     }
     for (int axis = 0; axis < 2; axis++) m->of[from + 1][i][axis] = sums[axis] / (squares * m->interval);
   }
+  extend_to_ends(m->of[from + 1], m->count, reach);
 }
 
 static void integrate(horizontal_motion *m, int from) {
@@ -70,7 +76,7 @@ status horizontal_motion_of(const trace *t, double interval, double frequency, h
   for (int n = 0; n < DERIVATIVES && t->samples > 0; n++) {
     out->of[n] = alloc_array(out->count, sizeof *out->of[n]);
     if (out->of[n] == NULL) return fail_memory(err);
-    if (trace_of(t, quantities[n], 0) != NULL && trace_of(t, quantities[n], 1) != NULL) {
+    if (lowest != 0 && trace_of(t, quantities[n], 0) != NULL && trace_of(t, quantities[n], 1) != NULL) {
       interpolate(t, quantities[n], cuts, out->of[n]);
       if (lowest < 0) lowest = n;
     } else if (lowest >= 0) {

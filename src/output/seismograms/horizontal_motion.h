@@ -4,11 +4,9 @@
 #include "physics/intensity.h"
 #include "seismograms/traces.h"
 
-/* Whether it has the displacement, the velocity or the acceleration. */
-bool recording_has_motion(const recording *what);
-
-/* It follows all up to that frequency. What was not recorded comes from the nearest quantity that was.
- * Release `out` after a failure too. */
+/* It follows all up to that frequency. All comes from the displacement if that was recorded: near a source the velocity
+ * has a small sawtooth from step to step, whose slope can dwarf the true acceleration. Otherwise what was not recorded
+ * comes from the nearest quantity that was. Release `out` after a failure too. */
 status horizontal_motion_of(const trace *t, double interval, double frequency, horizontal_motion *out, error *err);
 
 void horizontal_motion_free(horizontal_motion *m);

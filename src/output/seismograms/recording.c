@@ -35,6 +35,7 @@ status recording_read(const node *config, recording *out, error *err) {
   *out = (recording){0};
   TRY(read_choices(node_find(keys, "formats"), out->has_format, err));
   TRY(read_choices(node_find(keys, "quantities"), out->has_quantity, err));
+  out->has_quantity[QUANTITY_DISPLACEMENT] |= node_find(node_find(config, "output"), "intensities") != NULL;
   find_columns(out);
   return OK;
 }

@@ -40,7 +40,7 @@ typedef struct recording {
   int width, columns[RECORD_COLUMNS]; /* Those of a row, rising. */
 } recording;
 
-/* From the root of a checked config. */
+/* From the root of a checked config. Intensity measures add the displacement, which they are made from. */
 status recording_read(const node *config, recording *out, error *err);
 
 recording recording_of_everything(void);
