@@ -120,8 +120,15 @@ def bad_input_is_refused_before_any_run():
         assert not Path("bad").exists()
         return message
 
-    assert "events.cmt:15: event 'far'" in refusal(EVENTS[0] + event("far", 9000, 0, 500))
-    assert "parts of one event" in refusal(EVENTS[0] * 2)
+    far, under = event("far", 9000, 0, 500), event("under", 0, 0, 4000)
+    message = refusal(EVENTS[0] + far + EVENTS[1] + under + far)
+    assert "events.cmt:15: event 'far'" in message and "take it out of the file" in message
+    assert "2 more, at lines 41, 54" in message
+    assert "parts of one event" in refusal(EVENTS[4])
+    assert "events.cmt:28: event 'PLAIN' repeats" in refusal(EVENTS[0] + EVENTS[3] * 2)
+    bare = "".join(f'<event publicID="smi:made/{name}"/>\n' for name in "ab")
+    message = refusal(f'<?xml version="1.0"?>\n<quakeml><eventParameters>\n{bare}</eventParameters></quakeml>')
+    assert "event 'smi:made/a' has no" in message and "1 more, at line 4" in message
     assert "2 groups need" in refusal(EVENTS[0], "--groups", "2")
     assert "--groups is for" in refusal(EVENTS[0], "--groups", "1", "--set", "sources.0.event=1")
     assert "the only item" in refusal(EVENTS[0], "--set", "sources.1={file: events.cmt}")

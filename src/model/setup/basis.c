@@ -7,10 +7,25 @@
 #include "setup/reuse.h"
 #include "setup/unmeshed.h"
 
+/* Each event of a catalogue is an item. */
+static status check_item(const source_list *l, int64_t item) {
+  for (int64_t i = 0; i < l->items[item].events.count; i++) TRY(sources_check_event(l, &l->items[item], i));
+  return OK;
+}
+
+static bool is_misplaced(const void *sources, int64_t item) {
+  source_list quiet = *(const source_list *)sources;
+  quiet.err = &(error){""};
+  return check_item(&quiet, item) != OK;
+}
+
 static status check_events(model *m) {
   const source_list *l = &m->points.draft->sources;
-  for (const source_item *item = l->items; item < l->items + l->item_count; item++) {
-    for (int64_t i = 0; i < item->events.count; i++) TRY(sources_check_event(l, item, i));
+  for (int64_t item = 0; item < l->item_count; item++) {
+    const status st = check_item(l, item);
+    if (st != OK && m->sharing.catalogue != NULL)
+      event_catalogue_add_unfit(m->sharing.catalogue, item, is_misplaced, l, l->err);
+    TRY(st);
   }
   return OK;
 }

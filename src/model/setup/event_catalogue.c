@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "setup/basis.h"
 #include "setup/sources_list.h"
+#include "text/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -23,6 +24,50 @@ static bool are_parts_of_one(const point_event *a, const point_event *b) {
   return share_time && a->name[0] != '\0' && strcmp(a->name, b->name) == 0;
 }
 
+/* Catalogues that were fetched in pages and joined have some events twice. */
+static bool is_repeat(const point_event *a, const point_event *b) {
+  bool same =
+      a->shift == b->shift && a->longitude == b->longitude && a->latitude == b->latitude && a->depth == b->depth;
+  for (int k = 0; k < STRESSES; k++) same &= a->moment[k] == b->moment[k];
+  for (int d = 0; d < 3; d++) same &= a->force[d] == b->force[d];
+  return same && are_parts_of_one(a, b);
+}
+
+void event_catalogue_add_unfit(const event_catalogue *c, int64_t event,
+                               bool (*is_unfit)(const void *context, int64_t event), const void *context, error *err) {
+  enum { MOST_LINES = 30 };
+  char lines[MOST_LINES * 12] = "";
+  int64_t count = 0;
+  for (int64_t i = event + 1; i < c->count; i++) {
+    if (is_unfit(context, i) && count++ < MOST_LINES)
+      text_append(lines, sizeof lines, "%s%" PRId64, count > 1 ? ", " : "", c->events[i].first->line);
+  }
+  if (count == 0) return;
+  text_append(err->message, sizeof err->message, ". So it is with %" PRId64 " more, at line%s %s%s", count,
+              count > 1 ? "s" : "", lines, count > MOST_LINES ? ", ..." : "");
+}
+
+static bool is_no_source(const void *catalogue, int64_t event) {
+  return ((const event_catalogue *)catalogue)->events[event].first->lack != NULL;
+}
+
+static status check_records(const event_catalogue *c, error *err) {
+  for (int64_t i = 0; i < c->count; i++) {
+    const point_event *first = c->events[i].first;
+    if (is_no_source(c, i)) {
+      error_set(err, c->path, first->line, "event '%s' has no %s; take it out of the file", first->name, first->lack);
+      event_catalogue_add_unfit(c, i, is_no_source, c, err);
+      return BAD_INPUT;
+    }
+    for (const point_event *e = first + 1; e < first + c->events[i].parts; e++) {
+      if (!is_repeat(e - 1, e)) continue;
+      return fail_at(err, BAD_INPUT, c->path, e->line,
+                     "event '%s' repeats the record before it, which would double its moment; remove one", e->name);
+    }
+  }
+  return OK;
+}
+
 static status list_events(const node *each, event_catalogue *c, error *err) {
   const event_list *all = &c->records;
   c->events = alloc_array(all->count, sizeof *c->events);
@@ -31,6 +76,7 @@ static status list_events(const node *each, event_catalogue *c, error *err) {
     if (e == all->events || !are_parts_of_one(e - 1, e)) c->events[c->count++].first = e;
     c->events[c->count - 1].parts++;
   }
+  TRY(check_records(c, err));
   if (c->count > 1 || all->count == 1) return OK;
   return refuse(err, each,
                 "the file's %" PRId64 " records share a name and an origin time, so they are the parts of one event; "

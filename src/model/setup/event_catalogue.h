@@ -30,6 +30,10 @@ const node *config_each_event(const node *config);
 /* The catalogue that a model's config names, or NULL. The model reads it, unless it or its basis has done so. */
 status model_find_catalogue(const node *config, model *m, const event_catalogue **out, error *err);
 
+/* Adds to the message about one event the lines of the later ones that are unfit too, so that one edit mends all. */
+void event_catalogue_add_unfit(const event_catalogue *c, int64_t event,
+                               bool (*is_unfit)(const void *context, int64_t event), const void *context, error *err);
+
 /* An event's records, as a list of their own. Release it with events_free, after a failure too. */
 status event_catalogue_copy(const event_catalogue *c, int64_t event, event_list *out, error *err);
 

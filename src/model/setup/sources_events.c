@@ -135,7 +135,9 @@ static const char *hint_for(const source_list *l, const source_item *item, const
   const bool is_far = fabs(e->depth) > 2 * (box->high[2] - box->low[2]);
   if (item->format <= FORMAT_FORCES && !depth_is_z(item) && point->outcome == POINT_OUTSIDE && fits_as_z && is_far)
     return Z_HINT;
-  if (item->catalogue != NULL && point->outcome != POINT_UNMAPPED) return "; take it out of the file, or move it";
+  if (item->catalogue != NULL && point->outcome == POINT_FOUND) return "; or take it out of the file";
+  if (item->catalogue != NULL && l->m->projection == NULL && point->outcome == POINT_UNMAPPED) return "";
+  if (item->catalogue != NULL) return "; take it out of the file, or make the mesh reach it";
   if (item->events.count == 1 || l->m->projection == NULL) return "";
   return "; to take one event of a catalogue, name it with 'event'";
 }
