@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "checkpoint/signature.h"
 #include "greens/greens_file.h"
+#include "greens/model_files.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -21,7 +22,8 @@ static status load(void *context, study *s, model_basis *out, error *err) {
   basis_options options = study_basis_options(s);
   options.has_foci = true;
   TRY(model_basis_load(study_config(s), study_group(s), options, out, err));
-  const model_foci *p = out->model.sharing.foci;
+  model_foci *p = out->model.sharing.foci;
+  TRY(greens_hash_files(study_group(s), study_config(s), &p->files, err));
   uint64_t hash =
       hash_word(hash_word(HASH_START, (uint64_t)p->clock.samples), (uint64_t)llround(1e9 * log(p->clock.frequency)));
   hash = hash_places(hash_places(hash, p->points, p->count), p->stations, p->station_count);

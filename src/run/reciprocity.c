@@ -12,7 +12,9 @@
 extern const observer as_run_observer;
 
 status reciprocity_open(const run_options *options, const char *path, greens_store **out, error *err) {
-  return comm_agree(options->ranks, greens_open(path, options->config->root, out, err), err);
+  status st = greens_open(path, options->config->root, out, err);
+  if (st == OK && comm_rank(options->ranks) == 0) st = greens_compare_files(*out, options->config->root, err);
+  return comm_agree(options->ranks, st, err);
 }
 
 void reciprocity_close(greens_store *store) { greens_close(store); }

@@ -147,6 +147,50 @@ def what_they_cannot_give_is_refused():
     assert "over the limit" in greens("bad", "--set", GRID.replace("300", "1e-9"), status=2)
 
 
+def a_changed_file_of_the_model_is_refused():
+    def expect_noticed(path, old, new, *options):
+        whole = Path(path).read_text()
+        assert old in whole
+        Path(path).write_text(whole.replace(old, new, 1))
+        assert f"{path}: has changed since" in run("bad", *options, status=2)
+        Path(path).unlink()
+        run("bad", *options, "--check")
+        Path(path).write_text(whole)
+
+    expect_noticed("hill.xyz", " 0.0", " 9.0", CONFIG, *TOP, "--greens", "at_events")
+    Path("rock.yaml").write_text("!Include inner.yaml\n")
+    Path("inner.yaml").write_text("!ConstantMap\nmap: {rho: 2700, lambda: 2e10, mu: 2e10}\n")
+    options = [*TOP, *launching.settings("materials.1={group: 2, easi: rock.yaml}", "order=2", "end_time=0.1")]
+    greens("of_easi", *options, ranks=2)
+    expect_noticed("inner.yaml", "2700", "2800", CONFIG, *options, "--greens", "of_easi")
+
+
+def each_side_of_the_sea_floor_has_its_own():
+    layers = [{"group": 1, "top": 600, "size": 400}, {"group": 2, "top": 0, "size": 400}]
+    floor = {"x": 430, "y": -370, "z": 0}
+    pulse = {"gaussian": {"center": 1.2, "sigma": 0.4}}
+    config = {
+        "mesh": {"box": {"x": [-900, 900], "y": [-900, 900], "bottom": -1200, "padding": False, "layers": layers}},
+        "materials": [
+            {"group": 1, "rho": 1000, "vp": 1500, "vs": 0},
+            {"group": 2, "rho": 2300, "vp": 3600, "vs": 2000},
+        ],
+        "order": 4,
+        "precision": "single",
+        "end_time": 2,
+        "sources": [{"position": [-310, 120, -700], "pressure": 1e9, "time_function": pulse}],
+        "receivers": {"points": {"wet": floor | {"side": "fluid"}, "dry": floor}, "interval": 0.05},
+        "output": {"seismograms": {"quantities": ["velocity"]}},
+    }
+    sea = write_config("sea.yaml", config)
+    launching.finish(launching.launch([os.environ["SEISSOLC"], "greens", sea, "--output", "of_sea"]), 0)
+    run("sea_made", sea, "--greens", "of_sea")
+    run("sea_direct", sea)
+    wet, dry = ([record(Path(top), name)[:, 1:] for top in ("sea_made", "sea_direct")] for name in ("wet", "dry"))
+    print(f"at the sea floor: {misfit(*wet):.3f} and {misfit(*dry):.3f}, and {misfit(wet[1], dry[1]):.3f} between")
+    assert max(misfit(*wet), misfit(*dry)) < 0.03 and misfit(wet[1], dry[1]) > 0.2
+
+
 def a_damaged_file_is_refused():
     for name, value in [("grid/x", [1.0, 0]), ("points/rock", [0.0]), ("grid/ground", []), ("strain", [[1.0]])]:
         shutil.copy("on_grid/greens.h5", "damaged.h5")
@@ -168,4 +212,6 @@ they_agree_with_direct_runs()
 a_grid_serves_any_place_in_it()
 bits_do_not_depend_on_ranks_or_restarts()
 what_they_cannot_give_is_refused()
+a_changed_file_of_the_model_is_refused()
+each_side_of_the_sea_floor_has_its_own()
 a_damaged_file_is_refused()

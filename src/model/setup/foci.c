@@ -266,5 +266,6 @@ void foci_destroy(model_foci *p) {
   focus_grid_free(&p->grid);
   free(p->points);
   free(p->stations);
+  free(p->files.items);
   free(p);
 }

@@ -32,6 +32,11 @@ typedef struct focus_clock {
   double duration; /* For how long after `center` they count. The rest fade out. */
 } focus_clock;
 
+typedef struct file_hashes {
+  int64_t count, capacity;
+  uint64_t *items;
+} file_hashes;
+
 /* The same on all ranks. */
 typedef struct model_foci {
   const node *keys;
@@ -40,6 +45,7 @@ typedef struct model_foci {
   focus *points, *stations; /* The second are the receivers of the basis. */
   focus_grid grid;
   focus_clock clock;
+  file_hashes files; /* Of the model, for whoever stores the strain to fill in. */
 } model_foci;
 
 /* Those that a run reads, or NULL. */

@@ -33,7 +33,7 @@ static void locate(const model *m, bool are_stations, model_point *points, int64
     model_settle_height(p, places->ground(places->context, are_stations, p->position));
     focus found = {0};
     error ignored;
-    if (places->find(places->context, are_stations, p->position, &found, &ignored) != OK) p->outcome = POINT_OUTSIDE;
+    if (places->find(places->context, are_stations, p, &found, &ignored) != OK) p->outcome = POINT_OUTSIDE;
     p->group = found.group;
     p->in_fluid = material_is_fluid(&found.rock);
   }
@@ -46,7 +46,7 @@ static void locate_stations(const model *m, model_point *points, int64_t count) 
 static status explain(const model *m, bool is_station, const model_point *p, error *err) {
   const known_places *places = m->sharing.basis->places;
   if (p->outcome == POINT_UNMAPPED) return model_check_inside(m, p, err);
-  places->find(places->context, is_station, p->position, &(focus){0}, err);
+  places->find(places->context, is_station, p, &(focus){0}, err);
   if (isnan(p->position[2]))
     return fail(err, BAD_INPUT, "[%.10g, %.10g] %s", p->position[0], p->position[1], err->message);
   return fail(err, BAD_INPUT, "[%.10g, %.10g, %.10g] %s", POINT_VALUES(p->position), err->message);
@@ -120,7 +120,7 @@ static status give_cells(const known_places *places, model *m, error *err) {
   for (const source_item *item = l->items; item < l->items + l->item_count; item++) {
     for (model_point *p = l->points + item->first_point; p < l->points + item->first_point + item->point_count; p++) {
       focus found;
-      TRY(places->find(places->context, false, p->position, &found, err));
+      TRY(places->find(places->context, false, p, &found, err));
       if (found.rock.stiffness != NULL && item->kind == &source_in_fault)
         return refuse(err, item->keys,
                       "the Green's functions lack the anisotropic stiffness at this fault; run it directly");

@@ -14,7 +14,7 @@ typedef struct known_places {
   double (*ground)(const void *context, bool is_station, const double position[3]);
 
   /* Fails with a message that goes on from the place: "is not...". */
-  status (*find)(const void *context, bool is_station, const double position[3], focus *out, error *err);
+  status (*find)(const void *context, bool is_station, const model_point *p, focus *out, error *err);
 } known_places;
 
 /* As model_basis_load. model_load_share then gives such models. Borrows `places`. */

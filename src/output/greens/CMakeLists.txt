@@ -1,1 +1,1 @@
-seissolc_module(greens USES seissolc_seismograms)
+seissolc_module(greens USES seissolc_seismograms PRIVATE seissolc_checkpoint seissolc_meshes seissolc_seissol)

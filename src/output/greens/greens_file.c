@@ -2,8 +2,8 @@
 
 #include "base/alloc.h"
 #include "base/fourier.h"
-#include "base/hash.h"
 #include "base/numbers.h"
+#include "greens/model_files.h"
 #include "hdf5/h5_file.h"
 
 #include <stdlib.h>
@@ -14,17 +14,6 @@ enum { BLOCK_VALUES = 1 << 22 }; /* Of a run's, that a rank holds at once. */
  * wraps around by this exponent. */
 enum { PADDING = 4 };
 static const double DAMPING = 7;
-
-uint64_t greens_model_digest(const node *config) {
-  static const char *const keys[] = {"projection",  "mesh",   "boundaries", "materials",
-                                     "attenuation", "sponge", "gravity"};
-  uint64_t hash = HASH_START;
-  for (int i = 0; i < COUNT_OF(keys); i++) {
-    const uint64_t own = config_digest(node_find(config, keys[i]), (const char *[]){NULL});
-    hash = hash_bytes(hash, &own, sizeof own);
-  }
-  return hash;
-}
 
 double greens_file_bytes(const model_foci *p) {
   return (double)p->station_count * (double)p->count * GREENS_ROWS * (double)p->clock.samples * sizeof(float);
@@ -83,6 +72,8 @@ static status lay_out(h5_file *f, const node *config, const model *basis, error 
   h5_set_number(f, "/", "center", c->center);
   h5_set_number(f, "/", "sigma", c->sigma);
   h5_add_dataset(f, "/strain", (h5_shape){H5_FLOAT, 4, {p->station_count, p->count, GREENS_ROWS, c->samples}}, NULL);
+  if (p->files.count > 0)
+    h5_add_dataset(f, "/model_files", h5_table_shape(H5_UINT64, p->files.count, 1), p->files.items);
   if (p->grid.counts[0] > 0) add_grid(f, &p->grid);
   TRY(add_places(f, "/points", &basis->attenuation, p->points, p->count, err));
   TRY(add_places(f, "/stations", &basis->attenuation, p->stations, p->station_count, err));

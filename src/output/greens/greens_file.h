@@ -19,9 +19,6 @@ static const double GREENS_IMPULSE = 1e15;
 /* The columns of `rock`. The moduli are at the reference frequency, and all are NAN outside the mesh. */
 enum { ROCK_GROUP, ROCK_RHO, ROCK_LAMBDA, ROCK_MU, ROCK_ANISOTROPIC, ROCK_COLUMNS };
 
-/* A hash of the keys that make the model, which the file has to tell another. */
-uint64_t greens_model_digest(const node *config);
-
 double greens_file_bytes(const model_foci *p);
 
 /* Gives the folder of the run for the force along axis d at station s, whose number is 3 s + d. */

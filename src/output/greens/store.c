@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "greens/model_files.h"
 #include "greens/stencil.h"
 #include "hdf5/h5_input.h"
 
@@ -99,8 +100,8 @@ static status read_clock(greens_store *s, int64_t samples, error *err) {
   return is_sound ? OK : refuse_damaged(s, "attributes", err);
 }
 
-/* The first that is at this x and y, and with `axes` of 3 at this z too. */
-static const focus *focus_near(const focus_index *index, const double position[3], int axes) {
+/* The first that is at this x and y, and with `axes` of 3 at this z too. One in the preferred medium goes first. */
+static const focus *focus_near(const focus_index *index, const double position[3], int axes, bool prefers_fluid) {
   int64_t low = 0;
   for (int64_t high = index->count; low < high;) {
     const int64_t middle = (low + high) / 2;
@@ -110,13 +111,15 @@ static const focus *focus_near(const focus_index *index, const double position[3
       high = middle;
     }
   }
+  const focus *other = NULL;
   for (; low < index->count && index->by_x[low]->position[0] <= position[0] + SAME_PLACE; low++) {
     const focus *p = index->by_x[low];
     bool is_there = p->is_found;
     for (int d = 1; d < axes; d++) is_there &= fabs(p->position[d] - position[d]) <= SAME_PLACE;
-    if (is_there) return p;
+    if (is_there && material_is_fluid(&p->rock) == prefers_fluid) return p;
+    if (is_there && other == NULL) other = p;
   }
-  return NULL;
+  return other;
 }
 
 static bool has_grid(const greens_store *s) { return s->grid.counts[0] > 0; }
@@ -140,14 +143,15 @@ static double ground_of_grid(const focus_grid *g, const double position[3]) {
 static double ground_at(const void *context, bool is_station, const double position[3]) {
   const greens_store *s = context;
   if (!is_station && has_grid(s)) return ground_of_grid(&s->grid, position);
-  const focus *p = focus_near(is_station ? &s->stations : &s->points, position, 2);
+  const focus *p = focus_near(is_station ? &s->stations : &s->points, position, 2, false);
   return p != NULL ? p->ground : NAN;
 }
 
 /* Without a grid it is that of one focus, in a single row of all. */
-static status stencil_at(const greens_store *s, const double position[3], stencil *out, error *err) {
+static status stencil_at(const greens_store *s, const double position[3], bool prefers_fluid, stencil *out,
+                         error *err) {
   if (has_grid(s)) return stencil_find(&s->grid, s->points.items, position, out, err);
-  const focus *p = focus_near(&s->points, position, 3);
+  const focus *p = focus_near(&s->points, position, 3, prefers_fluid);
   if (p == NULL) {
     return fail(err, BAD_INPUT,
                 "is not among the places of the Green's functions; make them for these sources, or with a greens.grid");
@@ -156,22 +160,22 @@ static status stencil_at(const greens_store *s, const double position[3], stenci
   return OK;
 }
 
-int64_t greens_station_at(const greens_store *s, const double position[3]) {
-  const focus *p = focus_near(&s->stations, position, 3);
+int64_t greens_station_at(const greens_store *s, const double position[3], bool prefers_fluid) {
+  const focus *p = focus_near(&s->stations, position, 3, prefers_fluid);
   return p != NULL ? p - s->stations.items : -1;
 }
 
-static status find_place(const void *context, bool is_station, const double position[3], focus *out, error *err) {
+static status find_place(const void *context, bool is_station, const model_point *p, focus *out, error *err) {
   const greens_store *s = context;
   if (is_station) {
-    const int64_t number = greens_station_at(s, position);
+    const int64_t number = greens_station_at(s, p->position, p->prefers_fluid);
     if (number < 0)
       return fail(err, BAD_INPUT, "is no station of the Green's functions; leave it out, or make them for it too");
     *out = s->stations.items[number];
     return OK;
   }
   stencil around;
-  TRY(stencil_at(s, position, &around, err));
+  TRY(stencil_at(s, p->position, p->prefers_fluid, &around, err));
   int64_t nearest[3];
   for (int d = 0; d < 3; d++) {
     int best = 0;
@@ -226,6 +230,18 @@ status greens_open(const char *path, const node *config, greens_store **out, err
   return OK;
 }
 
+status greens_compare_files(const greens_store *s, const node *config, error *err) {
+  static const char name[] = "/model_files";
+  file_hashes known = {.count = max_int64(h5_describe(s->file, name).count, 0)};
+  if (known.count > h5_file_bytes(s->file)) return refuse_damaged(s, name, err);
+  known.items = alloc_array(known.count, sizeof *known.items);
+  if (known.items == NULL) return fail_memory(err);
+  const bool is_read = known.count == 0 || h5_read_all(s->file, name, H5_UINT64, known.items);
+  const status st = is_read ? greens_check_files(config, &known, s->path.text, err) : refuse_damaged(s, name, err);
+  free(known.items);
+  return st;
+}
+
 /* `strain` is one focus's. */
 static void add_focus(const float *strain, int64_t samples, const double moment[STRESSES], double weight,
                       double rough_weight, double *records, double *rough) {
@@ -240,11 +256,11 @@ static void add_focus(const float *strain, int64_t samples, const double moment[
   }
 }
 
-status greens_add_response(const greens_store *s, int64_t number, const double position[3],
+status greens_add_response(const greens_store *s, int64_t number, const double position[3], bool in_fluid,
                            const double moment[STRESSES], double *records, double *rough, error *err) {
   const int64_t samples = s->clock.samples;
   stencil at;
-  TRY(stencil_at(s, position, &at, err));
+  TRY(stencil_at(s, position, in_fluid, &at, err));
   float *strain = alloc_array(at.counts[0] * samples * GREENS_ROWS, sizeof *strain);
   if (strain == NULL) return fail_memory(err);
   for (int row = 0; row < at.counts[1] * at.counts[2]; row++) {

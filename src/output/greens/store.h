@@ -26,12 +26,15 @@ typedef struct greens_store {
  * after a failure too. */
 status greens_open(const char *path, const node *config, greens_store **out, error *err);
 
-/* The number of the station at a position, or -1. */
-int64_t greens_station_at(const greens_store *s, const double position[3]);
+/* Refuses a file of the config's model that is not as it was. It reads them whole. One that is gone does no harm. */
+status greens_compare_files(const greens_store *s, const node *config, error *err);
+
+/* The number of the station at a position, or -1. Where a fluid meets a solid, each side may have one. */
+int64_t greens_station_at(const greens_store *s, const double position[3], bool prefers_fluid);
 
 /* Adds sum of moment[k] * strain[k] over all nine components, for each force at the station of that number, to records
  * [3][sample]. `rough` gets the same with a node less along each axis of a grid, by which to judge the first. */
-status greens_add_response(const greens_store *s, int64_t number, const double position[3],
+status greens_add_response(const greens_store *s, int64_t number, const double position[3], bool in_fluid,
                            const double moment[STRESSES], double *records, double *rough, error *err);
 
 void greens_close(greens_store *s); /* Accepts NULL. */

@@ -124,11 +124,12 @@ static status add_source(const synthesizer *y, const point_source *source, error
   const int64_t samples = y->store->clock.samples;
   double position[3], *rough = y->records + 3 * samples;
   mesh_cell_position(&y->model->mesh, source->place.cell, source->place.barycentric, position);
+  const bool in_fluid = material_is_fluid(&y->model->problem.materials[source->place.cell]);
   find_pulse(y, &source->time_function);
   for (int64_t r = 0; r < all->count; r++) {
     memset(y->records, 0, 6 * (size_t)samples * sizeof *y->records);
-    TRY(greens_add_response(y->store, greens_station_at(y->store, all->items[r].position), position, source->moment,
-                            y->records, rough, err));
+    const int64_t number = greens_station_at(y->store, all->items[r].position, all->items[r].in_fluid);
+    TRY(greens_add_response(y->store, number, position, in_fluid, source->moment, y->records, rough, err));
     for (int64_t i = 0; i < 3 * samples; i++) rough[i] -= y->records[i];
     for (int row = 0; row < (y->store->grid.counts[0] > 0 ? 6 : 3); row++) {
       for (int64_t i = 0; i < y->period; i++) y->work[i] = i < samples ? y->records[row * samples + i] : 0;
