@@ -71,5 +71,6 @@ Test(install, the_deb_names_what_it_needs) {
 
 Test(install, the_citation_and_tensorgen_have_the_version) {
   cr_expect_str_eq(run_well("'" BUILD_DIR "/bin/tensorgen' --version").out, "tensorgen " VERSION "\n");
+  expect_contains(read_text(SOURCE_DIR "/packaging/conda/recipe.yaml"), " version: " VERSION "\n");
   expect_contains(read_text(SOURCE_DIR "/CITATION.cff"), "\nversion: " VERSION "\n");
 }
