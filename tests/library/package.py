@@ -128,6 +128,15 @@ def results_of_the_first_format_open():
 
 def maps_are_xarrays():
     assert sc.open("command").map("peak_velocity").dims == ("triangle",)
+    output = {"intensities": {"periods": [2, 3, 5]}, "maps": {"netcdf": {}}}
+    run = tiny.set(output=output).run(output="shaking")
+    run.map("rotd50", periods=[5, 3]).to_netcdf("sa.nc")
+    saved, own = xr.load_dataset("sa.nc"), xr.load_dataset("shaking/maps.nc")
+    assert np.array_equal(saved["rotd50"].sel(period=3), own["rotd50_3"]) and saved["period"].values.tolist() == [5, 3]
+    assert "crs_wkt" in saved[saved["rotd50"].attrs["grid_mapping"]].attrs
+    assert run.intensities()["pgv"].sel(station="east") > 0
+    with raises(sc.InputError, "output.intensities"):
+        run.map("rotd50", periods=[4])
 
 
 def least_squares(synthetic, observed):
