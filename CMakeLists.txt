@@ -48,9 +48,6 @@ if(SEISSOLC_GPU)
   message(STATUS "Cards: ${SEISSOLC_GPU_CARDS}")
 endif()
 add_subdirectory(kernels)
-# The program and libseissolc.so are made of the same objects.
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-add_compile_options($<$<COMPILE_LANG_AND_ID:C,GNU,Clang>:-fno-semantic-interposition>)
 # A module uses only those before it.
 seissolc_add_modules(src/base src/comm src/lts src/mesh src/mesher src/solver src/physics src/proxy)
 if(SEISSOLC_IO)
