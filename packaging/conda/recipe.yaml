@@ -34,6 +34,7 @@ requirements:
     - libtiff
     - geotiff
     - libxml2-devel
+    - libiconv
     - yaml
     - cjson
     - lua 5.4.*
