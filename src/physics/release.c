@@ -1,7 +1,5 @@
 #include "physics/release.h"
 
-#include "solver/domain/terms.h"
-
 #include <string.h>
 
 /* What is added at the end of a step acts half that step late, so the time function is read that far ahead. Reading it
@@ -19,43 +17,29 @@ release_filter release_filter_of(const domain *d, local_index cell, const materi
   const relaxation_weights y = attenuation_weights(a, m);
   memcpy(f.weight[MOMENT_ISOTROPIC], y.bulk, sizeof y.bulk);
   memcpy(f.weight[MOMENT_DEVIATOR], y.shear, sizeof y.shear);
-  const active_term *t = terms_find(d, &attenuation_term);
-  f.every = term_period(t, cell) / domain_period(d, cell);
-  for (int l = 0; l < a->mechanisms; l++) f.loss[l] = -expm1(-a->omega[l] * term_step(t, cell));
+  for (int l = 0; l < a->mechanisms; l++) f.loss[l] = -expm1(-a->omega[l] * domain_step(d, cell));
   return f;
 }
 
-/* What the mechanisms gain at the end of a step. It does not change with time, so run backwards it is its transpose. */
-static double relax(const release_filter *f, moment_part part, int64_t step, double *held, double whole) {
-  if ((step + 1) % f->every != 0) return 0;
+double release_filtered(const release_filter *f, moment_part part, double *state, double released) {
+  if (f->mechanisms == 0) return released;
+  double *so_far = state;
+  double *held = state + 1;
+  double whole = *so_far + released / 2;
+  *so_far += released;
   for (int l = 0; l < f->mechanisms; l++) whole += held[l];
-  double gained = 0;
   for (int l = 0; l < f->mechanisms; l++) {
     const double gain = f->loss[l] * (f->weight[part][l] * whole - held[l]);
     held[l] += gain;
-    gained += gain;
+    released += gain;
   }
-  return gained;
+  return released;
 }
 
-double release_filtered(const release_filter *f, moment_part part, int64_t step, double *state, double released) {
-  if (f->mechanisms == 0) return released;
-  const double gained = relax(f, part, step, state + 1, state[0] + released / 2);
-  state[0] += released;
-  return released + gained;
-}
-
-double release_filtered_back(const release_filter *f, moment_part part, int64_t step, double *state, double weight) {
-  if (f->mechanisms == 0) return weight;
-  const double gained = relax(f, part, step, state + 1, weight);
-  state[0] += gained;
-  return weight + state[0] - gained / 2;
-}
-
-shares release_step(const release_filter *f, int64_t step, double *states, double share) {
+shares release_step(const release_filter *f, double *states, double share) {
   shares out = {.force = share};
   for (moment_part part = 0; part < MOMENT_PARTS; part++)
-    out.moment[part] = release_filtered(f, part, step, states + (int)part * release_state_size(f), share);
+    out.moment[part] = release_filtered(f, part, states + (int)part * release_state_size(f), share);
   return out;
 }
 

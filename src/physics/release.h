@@ -17,10 +17,11 @@ double release_time(const domain *d, int64_t period, int64_t tick);
 
 /* In a cell with a Q, the mechanisms relax the stress that a source has taken as well as the cell's own. That part of
  * their memory has the source's shape, so for each part of the moment one number says all. What they gain, the source
- * takes from the cell too. That makes a linear filter, from what the time function releases to what the cell gets. */
+ * takes from the cell too. That makes a linear filter, from what the time function releases to what the cell gets.
+ * It acts in every step, even if the mechanisms do not: their jolts leave a static field in balance only if they relax
+ * the source's stress with it. */
 typedef struct release_filter {
   int mechanisms; /* 0 without a Q, and the filter then changes nothing. */
-  int64_t every;  /* They relax at the end of one in so many of the cell's steps. */
   double weight[MOMENT_PARTS][MAX_MECHANISMS], loss[MAX_MECHANISMS];
 } release_filter;
 
@@ -31,14 +32,11 @@ release_filter release_filter_of(const domain *d, local_index cell, const materi
 enum { MAX_FILTER_STATE = 1 + MAX_MECHANISMS };
 static inline int release_state_size(const release_filter *f) { return f->mechanisms > 0 ? 1 + f->mechanisms : 0; }
 
-/* The next step of the filter for one part. The cell's first step has the number 0. */
-double release_filtered(const release_filter *f, moment_part part, int64_t step, double *state, double released);
-
-/* The same for its transpose, whose steps come last first. */
-double release_filtered_back(const release_filter *f, moment_part part, int64_t step, double *state, double weight);
+/* The next step of the filter for one part. */
+double release_filtered(const release_filter *f, moment_part part, double *state, double released);
 
 /* The shares of the next step, in which the time function releases `share`. `states` has one for each part. */
-shares release_step(const release_filter *f, int64_t step, double *states, double share);
+shares release_step(const release_filter *f, double *states, double share);
 
 /* What a source adds to each component, times its delta function. */
 void release_amounts(const problem *p, const point_source *source, shares share, double amount[COMPONENTS]);

@@ -59,7 +59,7 @@ static double delay_gradient(const domain *d, int64_t source) {
   double before = time_function_rate(&s->time_function, step_start(d, source, 0));
   for (int64_t step = 0; step < steps_of(d, source); step++) {
     const double after = time_function_rate(&s->time_function, step_start(d, source, step + 1));
-    const shares change = release_step(&filter, step, states, before - after);
+    const shares change = release_step(&filter, states, before - after);
     before = after;
     if (is_nothing(change)) continue;
     sources_derivative(d, source, 0, step, derivative);
@@ -75,7 +75,7 @@ source_gradient adjoint_source_gradient(const adjoint *a, int64_t source) {
   double states[MOMENT_PARTS * MAX_FILTER_STATE] = {0}, derivative[COMPONENTS];
   source_gradient g = {.time = delay_gradient(d, source)};
   for (int64_t step = 0; step < steps_of(d, source); step++) {
-    const shares share = release_step(&filter, step, states, share_of(d, source, step));
+    const shares share = release_step(&filter, states, share_of(d, source, step));
     if (is_nothing(share)) continue;
     sources_derivative(d, source, 0, step, derivative);
     for (int i = 0; i < STRESSES; i++) {
@@ -105,8 +105,8 @@ double adjoint_source_change(const adjoint *a, int64_t source, const material *f
   double states[2][MOMENT_PARTS * MAX_FILTER_STATE] = {{0}}, derivative[COMPONENTS], sum = 0;
   for (int64_t step = 0; step < steps_of(d, source); step++) {
     const double share = share_of(d, source, step);
-    const shares x = release_step(&before, step, states[0], share);
-    const shares y = release_step(&after, step, states[1], share);
+    const shares x = release_step(&before, states[0], share);
+    const shares y = release_step(&after, states[1], share);
     shares change = {.force = share * (rho / to->rho - rho / from->rho)};
     for (moment_part part = 0; part < MOMENT_PARTS; part++) change.moment[part] = y.moment[part] - x.moment[part];
     if (is_nothing(change)) continue;
@@ -116,7 +116,8 @@ double adjoint_source_change(const adjoint *a, int64_t source, const material *f
   return sum;
 }
 
-/* The derivative with respect to what the time function releases in each step. */
+/* The derivative with respect to what the time function releases in each step. The filter does not change with time,
+ * so its transpose is the same filter run backwards. */
 static void fill_step_gradient(const domain *d, int64_t source, double *of_step) {
   const point_source *s = source_at(d, source);
   const release_filter filter = filter_of(d, s);
@@ -127,7 +128,7 @@ static void fill_step_gradient(const domain *d, int64_t source, double *of_step)
     for (moment_part part = 0; part < MOMENT_PARTS; part++) {
       shares unit = {0};
       unit.moment[part] = 1;
-      of_step[step] += release_filtered_back(&filter, part, step, states[part], effect(d, derivative, s, unit));
+      of_step[step] += release_filtered(&filter, part, states[part], effect(d, derivative, s, unit));
     }
   }
 }

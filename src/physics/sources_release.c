@@ -9,12 +9,11 @@ enum { TASKS_PER_THREAD = 8, MEMBERS_AHEAD = 8 };
 /* The times between which a step reads the time functions. */
 typedef struct span {
   double from, until;
-  int64_t number; /* Among the steps of its cluster. */
 } span;
 
 static span span_at(const domain *d, int cluster, int64_t tick) {
   const int64_t period = d->clusters.period[cluster];
-  return (span){release_time(d, period, tick), release_time(d, period, tick + period), tick / period};
+  return (span){release_time(d, period, tick), release_time(d, period, tick + period)};
 }
 
 /* The share that a member's time function has released since the last call. */
@@ -36,8 +35,7 @@ static void release_each(const domain *d, const source_cell *c, span step, doubl
     if (is_idle(c, m->start, m->end, step)) {
       memset(amounts[i], 0, sizeof amounts[i]);
     } else {
-      const shares share =
-          release_step(&c->filter, step.number, c->filter_states + i * state_size, advance(c, i, step.until));
+      const shares share = release_step(&c->filter, c->filter_states + i * state_size, advance(c, i, step.until));
       release_amounts(d->problem, m->source, share, amounts[i]);
     }
   }
@@ -67,14 +65,14 @@ static void sum_members(const source_cell *c, int rows, span step, double (*sum)
 }
 
 /* The filter is linear and the same for all members, so it may as well take their sum. */
-static void filter_row(const source_cell *c, int row, int64_t step, double amount[COMPONENTS]) {
+static void filter_row(const source_cell *c, int row, double amount[COMPONENTS]) {
   const int size = release_state_size(&c->filter);
   double *states = c->filter_states + row * FILTERS_PER_ROW * size;
   const double mean = (amount[SXX] + amount[SYY] + amount[SZZ]) / 3;
-  const double filtered_mean = release_filtered(&c->filter, MOMENT_ISOTROPIC, step, states + STRESSES * size, mean);
+  const double filtered_mean = release_filtered(&c->filter, MOMENT_ISOTROPIC, states + STRESSES * size, mean);
   for (int u = 0; u < STRESSES; u++) {
     const double deviator = u <= SZZ ? amount[u] - mean : amount[u];
-    amount[u] = release_filtered(&c->filter, MOMENT_DEVIATOR, step, states + u * size, deviator);
+    amount[u] = release_filtered(&c->filter, MOMENT_DEVIATOR, states + u * size, deviator);
     if (u <= SZZ) amount[u] += filtered_mean;
   }
 }
@@ -84,7 +82,7 @@ static void release_summed(const domain *d, const source_cell *c, span step, dou
   memset(amounts, 0, (size_t)rows * sizeof *amounts);
   if (step.from < c->end) sum_members(c, rows, step, amounts);
   if (c->filter.mechanisms == 0) return;
-  for (int row = 0; row < rows; row++) filter_row(c, row, step.number, amounts[row]);
+  for (int row = 0; row < rows; row++) filter_row(c, row, amounts[row]);
 }
 
 /* Takes a cell through one step, and finds the amounts of its entries. Returns their number, or 0 if it is idle. */
