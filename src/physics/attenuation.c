@@ -131,7 +131,6 @@ static status add_set(active_term *t, const element_set *set, error *err) {
 static status plan(active_term *t, error *err) {
   domain *d = t->domain;
   mechanisms *own = t->work;
-  t->period = term_period_within(t, ((const attenuation *)t->data)->longest_step);
   own->of_cell = alloc_array(d->problem->mesh->cell_count, sizeof *own->of_cell);
   if (own->of_cell == NULL) return fail_memory(err);
   const array *bulks = store_pool(&d->store, SOLID_MEMORY);
@@ -148,12 +147,12 @@ static status plan(active_term *t, error *err) {
 
 static void release(active_term *t) { free(((mechanisms *)t->work)->of_cell); }
 
-/* For that share of the term's step in the cell, were it of this material. */
+/* For that share of the cell's step, were it of this material. */
 static void relaxations_of(const active_term *t, local_index cell, const material *m, double share,
                            relaxation out[MAX_MECHANISMS]) {
   const attenuation *a = t->data;
   const relaxation_weights y = attenuation_weights(a, m);
-  const double time = share * term_step(t, cell);
+  const double time = share * domain_step(t->domain, cell);
   const double survival = exp(-problem_damping_rate(t->domain->problem, cell) * time);
   for (int n = 0; n < a->mechanisms; n++) {
     const double loss = -expm1(-a->omega[n] * time);

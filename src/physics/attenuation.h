@@ -13,7 +13,6 @@ typedef struct attenuation {
   double matched_at;                    /* The reference frequency if it is in the band, or else the band's middle. */
   double omega[MAX_MECHANISMS];         /* In rad/s. */
   double fitted_at[2 * MAX_MECHANISMS]; /* The angular frequencies at which Q is fitted. */
-  double longest_step;                  /* In cells with shorter steps, the mechanisms may relax only this often. */
 } attenuation;
 
 /* The term of kernels/attenuation.tg, with that as its data. Its part of the state has, for each mechanism, the stress

@@ -17,9 +17,7 @@ double release_time(const domain *d, int64_t period, int64_t tick);
 
 /* In a cell with a Q, the mechanisms relax the stress that a source has taken as well as the cell's own. That part of
  * their memory has the source's shape, so for each part of the moment one number says all. What they gain, the source
- * takes from the cell too. That makes a linear filter, from what the time function releases to what the cell gets.
- * It acts in every step, even if the mechanisms do not: their jolts leave a static field in balance only if they relax
- * the source's stress with it. */
+ * takes from the cell too. That makes a linear filter, from what the time function releases to what the cell gets. */
 typedef struct release_filter {
   int mechanisms; /* 0 without a Q, and the filter then changes nothing. */
   double weight[MOMENT_PARTS][MAX_MECHANISMS], loss[MAX_MECHANISMS];

@@ -67,8 +67,7 @@ static double record_misfit(const scene *s, const double offset[3]) {
 
 static void expect_full_space(const char *name, material given, point_source source) {
   const double origin[3] = {21, -17, 9}, offset[3] = {290, -140, 110}, sigma = 150 / slowest_speed(given);
-  attenuation a = attenuation_over(0.01 / sigma, 1 / sigma, 0.2 / sigma, 3);
-  a.longest_step = sigma / 16; /* The source's cell then relaxes once in several steps. */
+  const attenuation a = attenuation_over(0.01 / sigma, 1 / sigma, 0.2 / sigma, 3);
   const material m = with_q(&a, given, 15, given.mu > 0 ? 10 : 0, NULL);
   axis side = axis_even(1, -1700, -800); /* Wide cells keep the echoes away. */
   axis_extend(&side, 1, -400);

@@ -17,8 +17,6 @@ static const double REACH_BELOW = 100, REACH_ABOVE = 10;
 /* Mechanisms are added to the usual ones until they fit Q to this. */
 static const double GOOD_FIT = 0.05;
 enum { USUAL_MECHANISMS = 3 };
-/* The mechanisms relax at least so often in the band's shortest period. That changes Q by under 1%. */
-static const double STEPS_PER_PERIOD = 16;
 
 const node *model_attenuation_keys(const node *config) {
   const node *keys = node_find(config, "attenuation");
@@ -114,7 +112,6 @@ status model_choose_attenuation(const node *config, const mesh *cells, model *m,
   const double reference = config_number_or(keys, "reference_frequency", USUAL_REFERENCE);
   m->attenuation = attenuation_over(band[0], band[1], reference, (int)config_number_or(keys, "mechanisms", needed));
   if (as_stored) m->attenuation.matched_at = reference;
-  if (m->defaults.relaxes_rarely && m->problem.cfl == 0) m->attenuation.longest_step = 1 / (STEPS_PER_PERIOD * band[1]);
   problem_use_term(&m->problem, &attenuation_term, &m->attenuation);
   return OK;
 }

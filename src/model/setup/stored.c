@@ -51,7 +51,6 @@ status model_consult_stored(const node *config, const model_checkpoint *from, mo
                                  .height_is_in_fluid = true,
                                  .takes_q_of_files = true,
                                  .fits_any_band = true,
-                                 .relaxes_rarely = true,
                                  .faults_keep_plane = true,
                                  .tells_earthquakes_apart = true,
                                  .finds_interval_in_samples = true,

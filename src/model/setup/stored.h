@@ -22,7 +22,6 @@ typedef struct model_defaults {
   bool height_is_in_fluid;          /* For a source on the ground. */
   bool takes_q_of_files;            /* Without the key `attenuation`. */
   bool fits_any_band;               /* Otherwise Q has 3 mechanisms, and speeds do not change beyond the band. */
-  bool relaxes_rarely;              /* Otherwise the mechanisms of Q relax in every step. */
   bool checks_mesh_file;            /* It must be whole and joined, and has no ground if it seems to have z down. */
   bool stations_on_ground;          /* Those with a surveyed elevation. */
   bool reads_as_version1;           /* Its files of materials, terrain and samples: see earth/version1.h. */

@@ -72,8 +72,8 @@ static status measure(reader *r, double split_power, double largest[MAX_EQUATION
   const void *results[MAX_SETS][ENERGY_FORMS] = {{0}};
   FOR_EACH_SET(set, &d->sets) {
     if (set->elements == 0) continue;
-    reader_add(r, &(reader_launch){set, KERNEL_MEASURE, .blocks = set_blocks(set),
-                                   .given = {{"split_power", split_power}, {"rare_power", split_power}}});
+    reader_add(
+        r, &(reader_launch){set, KERNEL_MEASURE, .blocks = set_blocks(set), .given = {{"split_power", split_power}}});
     for (energy_form form = 0; form < ENERGY_FORMS; form++) {
       const reader_launch wanted = reduction(d, set, form, KERNEL_LARGEST, "most");
       results[set->number][form] = reader_add(r, &wanted);

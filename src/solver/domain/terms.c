@@ -222,18 +222,6 @@ status terms_set_split_share(domain *d, double share, error *err) {
   return OK;
 }
 
-split_powers terms_split_powers(const domain *d, int cluster, int64_t tick, double elapsed) {
-  const int64_t own = d->clusters.period[cluster];
-  int64_t period = own;
-  FOR_EACH_TERM(t, d) {
-    if (t->term->is_split) period = max_int64(period, t->period);
-  }
-  const int64_t past = tick % period; /* A rare term has acted up to the middle of a period that has begun. */
-  const double rare =
-      (past > 0 ? -0.5 : terms_share_owed(tick)) + ((double)past + elapsed * (double)own) / (double)period;
-  return (split_powers){(terms_share_owed(tick) + elapsed) / d->split_share, rare / d->split_share};
-}
-
 void terms_read_cell(const domain *d, local_index cell, double share, double *q) {
   domain_read_cell(d, cell, q);
   FOR_EACH_TERM(t, d) {

@@ -18,13 +18,10 @@ status terms_set_split_share(domain *d, double share, error *err);
 /* The share of a step for which the split terms have yet to act on the corrected solution at a tick. */
 static inline double terms_share_owed(int64_t tick) { return tick > 0 ? 0.5 : 0; }
 
-/* Those of kernels/readings.tg. */
-typedef struct split_powers {
-  double split, rare;
-} split_powers;
-
-/* For the corrected solution of a cluster at a tick, and a share of its step after it. */
-split_powers terms_split_powers(const domain *d, int cluster, int64_t tick, double elapsed);
+/* The `split_power` of kernels/readings.tg, for that solution and a share of a step after it. */
+static inline double terms_split_power(const domain *d, int64_t tick, double elapsed) {
+  return (terms_share_owed(tick) + elapsed) / d->split_share;
+}
 
 /* The solution in a cell as q[COMPONENTS][domain_rows], from the host's copy, once the split terms have acted for that
  * share.
@@ -68,7 +65,7 @@ static inline double term_step(const active_term *t, local_index cell) {
 /* For `fill`: the seconds for which a split term acts on a cell, and the cell's record of a pool if the term has no
  * `plan`. */
 static inline double term_split_time(const active_term *t, local_index cell) {
-  return t->domain->split_share * term_step(t, cell);
+  return t->domain->split_share * domain_step(t->domain, cell);
 }
 void term_put(const active_term *t, const char *pool, local_index cell, const double *values);
 

@@ -97,14 +97,13 @@ static status ask(sampling *s, reader *r, int number, const tile_range *p, int64
   const int slot = r->next.slot;
   if (r->next.count == 0) TRY(collect_slot(s, r, slot, err));
   const double elapsed = fmax(0, time_of(run->sampler, sample) / c->dt - (double)tick) / (double)c->period[p->cluster];
-  const split_powers powers = terms_split_powers(s->domain, p->cluster, tick, elapsed);
   const reader_launch wanted = {
       .set = p->set,
       .role = KERNEL_SAMPLE_POINTS,
       .phase = number,
       .first = p->first_block,
       .blocks = p->blocks,
-      .given = {{"elapsed", elapsed}, {"split_power", powers.split}, {"rare_power", powers.rare}},
+      .given = {{"elapsed", elapsed}, {"split_power", terms_split_power(s->domain, tick, elapsed)}},
       .result = "tiles",
       .bytes = bytes};
   s->awaited[slot][s->awaited_count[slot]++] =

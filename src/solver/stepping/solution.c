@@ -68,7 +68,7 @@ status solver_energies(solver *s, energies *out, error *err) {
   double totals[MAX_EQUATIONS][ENERGY_FORMS] = {{0}};
   *out = (energies){.count = physics_media(s->domain.problem->physics, media)};
   TRY(solver_synchronise(s, err));
-  TRY(energy_total(&s->reader, terms_split_powers(&s->domain, 0, s->tick, 0).split, totals, err));
+  TRY(energy_total(&s->reader, terms_split_power(&s->domain, s->tick, 0), totals, err));
   for (int n = 0; n < out->count; n++)
     out->of[n] = (medium_energy){media[n], totals[n][ENERGY_KINETIC], totals[n][ENERGY_STRAIN]};
   return OK;
@@ -84,7 +84,7 @@ status solver_energy(solver *s, double *energy, error *err) {
 status solver_kinetic_roots(solver *s, double *roots, error *err) {
   TRY(solver_synchronise(s, err));
   double largest[ENERGY_FORMS];
-  status st = energy_measure(&s->reader, terms_split_powers(&s->domain, 0, s->tick, 0).split, largest, err);
+  status st = energy_measure(&s->reader, terms_split_power(&s->domain, s->tick, 0), largest, err);
   if (st == OK) st = energy_roots(&s->domain, ENERGY_KINETIC, roots, err);
   return comm_agree(s->ranks, st, err);
 }

@@ -70,7 +70,6 @@ static void start(trial *t, const comm *ranks, gradient_case c) {
   if (c.rich) REQUIRE_OK(coupled_enrich(&t->scene, &err));
   attenuation *a = &t->scene.terms.attenuation;
   if (c.rich) *a = attenuation_over(a->band[0], a->band[1], a->reference_frequency, c.mechanisms);
-  a->longest_step = t->scene.problem.end_time / 4; /* So that the finest cells skip some. */
   problem_use_term(&t->scene.problem, &peak_motion_term, NULL);
   if (c.mixed) {
     REQUIRE_OK(mix_orders(&t->scene.problem, lower_orders_of(t->scene.problem), &t->scene.orders, &err));
