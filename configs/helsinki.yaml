@@ -1,5 +1,5 @@
 # The Otaniemi earthquake of 16 July 2018 near Helsinki, of local magnitude 1.8, and its sound.
-# Laptop size, to 1.5 Hz: about a minute on two cores. docs/tutorial.md walks through it.
+# Laptop size, to 1.5 Hz: about a minute on one core. docs/tutorial.md walks through it.
 #
 #   mpirun -n 2 seissolc helsinki.yaml --output out-helsinki
 #

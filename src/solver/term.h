@@ -20,8 +20,8 @@ typedef struct active_term {
   void *work; /* The term's own: `work_bytes` of zeros at first. */
 
   /* The kernels pass over its list but at the multiples of this tick. It is 1 unless `plan` sets it to the period of a
-   * cluster, alike on all ranks. Unless the term is split, a multiple of the last one's will do too. That suits what
-   * changes slowly beside the shortest steps. */
+   * cluster, or to a multiple of the last one's, alike on all ranks. That suits a term that only watches the waves. One
+   * that changed them so seldom would make the smallest cells ring. */
   int64_t period;
 
   /* The rest is the solver's. */
