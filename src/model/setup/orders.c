@@ -33,7 +33,7 @@ static const double MOST_CONTRAST = 100;
 static const double FADING_IN_FLUID = 0.7;
 
 /* In the padding the wavelength that counts grows with the distance. A layer that is slower than this share of the
- * fastest traps waves, and sends back whatever its cells scatter of them, so there it grows less. */
+ * fastest traps waves, and with them whatever the padding scatters. So then it grows less, except in the air. */
 static const double TRAPPING = 0.9, GROWTH_IF_TRAPPED = 0.4;
 
 /* A path from centre to centre is this much longer than a straight line. */
@@ -53,8 +53,9 @@ typedef struct choice {
   const lts_cells *cells;
   double frequency, slack;
   double source_headroom;
-  double longest_way;      /* From a source to anywhere in the box. */
-  double fastest, hardest; /* The greatest speed of a cell's slowest wave, and the greatest impedance. */
+  double longest_way; /* From a source to anywhere in the box. */
+  double hardest;     /* The greatest impedance. */
+  bool traps;
   cell_facts *facts;
   double *wavelength; /* The shortest that a cell must resolve. */
   double *beyond;     /* How far it lies outside the places of the highest order, if that is negative, and else 0. */
@@ -138,6 +139,15 @@ static double longest_way(const node *config, const model *m, const mesh *cells)
   return vector_length(way) + model_source_headroom(config);
 }
 
+/* Collective. */
+static bool traps_waves(const model *m, const mesh_slice *s, double hardest) {
+  const double slow = TRAPPING * greatest(m, s, material_slowest_speed);
+  bool traps = false;
+  for (const material *own = m->problem.materials; own < m->problem.materials + s->mesh.cell_count; own++)
+    traps |= material_slowest_speed(own) < slow && MOST_CONTRAST * material_zp(own) > hardest;
+  return comm_reduce_integer(m->problem.ranks, COMM_MAX, traps) != 0;
+}
+
 static double own_wavelength(const choice *c, local_index cell) {
   return material_slowest_speed(&c->model->problem.materials[cell]) / c->frequency;
 }
@@ -152,7 +162,7 @@ static void start_cell(const choice *c, local_index cell, bool has_source) {
   mesh_cell_center(c->mesh, cell, facts->center);
   facts->impedance = material_zp(&m->problem.materials[cell]);
   const double own = own_wavelength(c, cell);
-  const bool traps = own * c->frequency < TRAPPING * c->fastest && MOST_CONTRAST * facts->impedance > c->hardest;
+  const bool traps = c->traps && MOST_CONTRAST * facts->impedance > c->hardest;
   c->wavelength[cell] = own + (traps ? GROWTH_IF_TRAPPED : 1) *
                                   fmax(0, padding_distance_to(around, facts->center) - padding_margin(around, own));
   if (has_source) c->beyond[cell] = -near_source(c) * own - c->source_headroom;
@@ -307,6 +317,7 @@ status model_choose_orders(const node *config, const model *m, const mesh_slice 
   const double frequency = wanted_frequency(config, m) * (1 + model_headroom(config));
   memset(orders, m->problem.order, (size_t)all);
   if (comm_reduce_integer(m->problem.ranks, COMM_MIN, allowed) == 0 || frequency == 0) return OK;
+  const double hardest = greatest(m, s, material_zp);
   const choice c = {.model = m,
                     .mesh = &s->mesh,
                     .cells = cells,
@@ -314,8 +325,8 @@ status model_choose_orders(const node *config, const model *m, const mesh_slice 
                     .slack = slack,
                     .source_headroom = model_source_headroom(config),
                     .longest_way = longest_way(config, m, &s->mesh),
-                    .fastest = greatest(m, s, material_slowest_speed),
-                    .hardest = greatest(m, s, material_zp),
+                    .hardest = hardest,
+                    .traps = traps_waves(m, s, hardest),
                     .facts = alloc_array(all, sizeof *c.facts),
                     .wavelength = alloc_array(all, sizeof *c.wavelength),
                     .beyond = alloc_array(all, sizeof *c.beyond),
