@@ -11,6 +11,7 @@ import numpy as np
 
 from ._native import InputError
 from ._results import Results, Run, Runs
+from ._streams import refuse_gaps
 
 if TYPE_CHECKING:
     import obspy
@@ -91,6 +92,7 @@ class Greens(Results):
             traces = [_along(unit, whole) for unit in units]
             span = traces[0].stats
             datum = whole.slice(span.starttime, span.endtime - span.delta, nearest_sample=False).copy()
+            refuse_gaps(datum)
             if len(datum) == 0:
                 raise InputError(f"{whole.id}: has no sample within the synthetics; check the source's origin_time")
             for trace in traces:

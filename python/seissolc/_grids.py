@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._native import InputError
+
 if TYPE_CHECKING:
     import xarray as xr
 
@@ -56,12 +58,25 @@ def write_grid(grid: xr.Dataset | xr.DataArray, path: Path) -> None:
     grid.to_netcdf(path, engine="netcdf4")
 
 
+def _file_of(cells: xr.Dataset) -> Path:
+    """A later run may have moved it under `previous`, and put one with another mesh in its place."""
+    import h5py
+
+    first = Path(cells.attrs["model_file"])
+    moved = (old / first.relative_to(top) for top in first.parents[1:4] for old in sorted(top.glob("previous/*")))
+    for path in filter(Path.is_file, (first, *moved)):
+        with h5py.File(path) as file:
+            if "center" not in cells or np.array_equal(file["cells/center"], cells["center"]):
+                return path
+    raise InputError(f"{first}: is gone, or has other cells than the dataset; keep all of model()'s, in their order")
+
+
 def write_cells(cells: xr.Dataset, path: Path) -> None:
     """Starts from the file that they were read from, if any, which has the mesh of a box."""
     import h5py
 
     if "model_file" in cells.attrs:
-        shutil.copyfile(cells.attrs["model_file"], path)
+        shutil.copyfile(_file_of(cells), path)
     with h5py.File(path, "a") as file:
         for name in CELL_VALUES:
             file.pop(f"cells/{name}", None)

@@ -105,7 +105,7 @@ class Translation:
             return _keep(folder, "cells.h5", lambda to: _grids.write_cells(value, to))
         is_terrain = path[0] == "mesh" and "top" in path
         grid = self._sample(value, is_terrain) if callable(value) else value
-        if is_terrain:
+        if path[:5] == ["mesh", "box", "layers", "0", "top"]:
             self._tops += [float(v.max()) for v in getattr(grid, "data_vars", {"": grid}).values() if v.ndim == 2]
         return _keep(folder, "terrain.nc" if is_terrain else "grid.nc", lambda to: _grids.write_grid(grid, to))
 
@@ -130,13 +130,19 @@ class Translation:
         return _grids.on_grid(function, *axes)
 
 
+def _lasting(xml: bytes) -> bytes:
+    """Fleeting texts are numbered, not dropped: they tell which origin and which mechanism are preferred."""
+    numbers: dict[bytes, int] = {}
+    return _FLEETING.sub(lambda found: b"%d" % numbers.setdefault(found[0], len(numbers)), xml)
+
+
 def _keep(folder: Path, name: str, write: Callable[[Path], object]) -> Path:
     """The file is named after its content, so it replaces no input of an earlier run, and a restart finds it again."""
     folder.mkdir(parents=True, exist_ok=True)
     draft = folder / f".{os.getpid()}-{name}"
     try:
         write(draft)
-        content = _FLEETING.sub(b"", draft.read_bytes()) if draft.suffix == ".xml" else draft.read_bytes()
+        content = _lasting(draft.read_bytes()) if draft.suffix == ".xml" else draft.read_bytes()
         path = folder / name.replace(".", f"-{hashlib.sha256(content).hexdigest()[:16]}.")
         if not path.exists():
             draft.rename(path)

@@ -21,6 +21,7 @@ Options = Mapping[str, str | int | os.PathLike[str] | None]
 
 _log = logging.getLogger("seissolc")
 _BY_KEY, _BY_EXCEPTION = b"Ctrl-C", b"an exception"
+_abandoned: list["Job"] = []
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,9 +51,12 @@ class Job:
     def __init__(
         self, config: Path | None, assignments: Sequence[str], options: Options, ranks: Ranks, progress: bool | None
     ) -> None:
+        for job in [job for job in _abandoned if job.ranks.comm == ranks.comm]:
+            _abandoned.remove(job)
+            job.close()
         if progress is None:
             progress = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
-        self.ranks = ranks
+        self.ranks: Ranks = ranks
         self._shows_progress = progress and ranks.is_first
         self._bar: Any = None
         self._started = 0
@@ -80,6 +84,13 @@ class Job:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def abandon(self) -> None:
+        """For one rank alone, which cannot close shared files without the others. Their next job together closes it."""
+        if self.ranks.is_alone:
+            self.close()
+        elif self._handle:
+            _abandoned.append(self)
 
     @property
     def handle(self) -> int:
@@ -109,6 +120,8 @@ class Job:
         self._pending = None
         with self._interruptible():
             status = getattr(library, f"seissolc_{name}")(self.handle, *arguments)
+        if status != _native.FAILED:  # After a failure the others may be out of reach.
+            self._pending = self.ranks.agree(self._pending)
         stopped_by_key = status == _native.STOPPED and isinstance(self._pending, KeyboardInterrupt)
         if self._pending is not None and not stopped_by_key:
             raise self._pending

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import itertools
 import math
+import weakref
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import ArrayLike, NDArray
 
 from ._job import Job
@@ -28,16 +30,16 @@ def _gather(call: Any, job: Job, name: str, places: NDArray[Any], shape: tuple[i
     return values
 
 
-class CellArray:
+class CellArray(NDArrayOperatorsMixin):
     """A value of every cell of the whole mesh, at the run's present time, wherever each cell lives.
 
-    It is indexed like an array, and gives NumPy's. Only the rows that are asked for move between ranks. All ranks must
-    ask for the same, and all get them.
+    Indices, comparisons and arithmetic work as on an array, and give NumPy's. Only the rows that are asked for move
+    between ranks. All ranks must ask for the same, and all get them.
     """
 
-    def __init__(self, job: Job, name: str) -> None:
-        self._job, self._name = job, name
-        self.shape = (int(job.number("cells")), *_row_shape(name))
+    def __init__(self, run: LiveRun, name: str) -> None:
+        self._run, self._name = run, name
+        self.shape = (int(run._job.number("cells")), *_row_shape(name))
         self[:0]  # An unknown name is refused now.
 
     def __len__(self) -> int:
@@ -55,9 +57,13 @@ class CellArray:
 
     def __getitem__(self, index: Any) -> Any:
         first, *rest = index if isinstance(index, tuple) else (index,)
+        is_mask = np.asarray(first).dtype == bool
+        if first is None or first is ... or (is_mask and np.ndim(first) != 1):
+            return self[:][index]
         cells = self._cells(first)
-        values = _gather(library.seissolc_cells, self._job, self._name, cells, cells.shape)
-        return (values.astype(np.int64) if self._name in _WHOLE_NUMBERS else values)[(..., *rest)][()]
+        values = _gather(library.seissolc_cells, self._run._job, self._name, cells, (cells.size,))
+        rows = slice(None) if isinstance(first, slice) else np.arange(cells.size).reshape(cells.shape)
+        return (values.astype(np.int64) if self._name in _WHOLE_NUMBERS else values)[(rows, *rest)]
 
     def __iter__(self) -> Iterator[Any]:
         yield from self[:]
@@ -65,21 +71,35 @@ class CellArray:
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.asarray(self[:], dtype=dtype)
 
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        if any(isinstance(one, CellArray) for one in (*options.get("out", ()), options.get("where"))):
+            return NotImplemented
+        return getattr(ufunc, method)(*(one[:] if isinstance(one, CellArray) else one for one in inputs), **options)
+
 
 class LiveRun:
     """A run under way, from `Simulation.start`. All ranks make each call together. Pauses change no result.
 
-    Use it in a `with` statement: leaving that without `finish` ends the run as a kill would.
+    Use it in a `with` statement: leaving that without `finish` ends the run as a kill would, and so does `close`.
     """
 
     def __init__(self, job: Job) -> None:
         self._job = job
+        if job.ranks.is_alone:  # Several ranks need not collect their garbage together.
+            weakref.finalize(self, job.close).atexit = False
         self.advance(-math.inf)
 
     def __enter__(self) -> LiveRun:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, raised: object, *_: object) -> None:
+        if raised is None:
+            self.close()
+        else:
+            self._job.abandon()
+
+    def close(self) -> None:
+        """Ends the run where it is, and frees its memory and its folder."""
         self._job.close()
 
     @property
@@ -114,7 +134,7 @@ class LiveRun:
     def __getitem__(self, name: str) -> CellArray:
         """`velocity`, `stress` or `pressure` at each cell's centre; or its `rho`, `vp`, `vs`, `qp`, `qs`, `center`,
         `volume`, `group`, `cluster`, `order` or `rank`."""
-        return CellArray(self._job, name)
+        return CellArray(self, name)
 
     def at(self, points: ArrayLike, name: str = "velocity") -> NDArray[np.float64]:
         """The same at points, whose last axis is x, y and z. One outside the mesh gets NaN."""
@@ -123,6 +143,6 @@ class LiveRun:
 
     def finish(self) -> Run:
         """Takes the steps that are left, and writes the last results."""
-        with self:
+        with self._job:
             self._job.call("run")
             return Run(self._job.folder)

@@ -1,5 +1,6 @@
 """The processes that run a simulation together."""
 
+import pickle
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
@@ -7,9 +8,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from ._native import library
+from ._native import Error, library
 
 T = TypeVar("T")
+
+
+def _portable(failure: BaseException | None) -> BaseException | None:
+    """Not every exception can be sent to another process."""
+    try:
+        pickle.loads(pickle.dumps(failure))
+    except Exception:
+        return Error(f"another rank raised {failure!r}")
+    return failure
 
 
 class Ranks:
@@ -24,28 +34,34 @@ class Ranks:
             comm = MPI.COMM_WORLD
         self.comm = comm
         self.is_first: bool = comm is None or comm.rank == 0
+        self.is_alone: bool = comm is None or comm.size == 1
+
+    def agree(self, failure: BaseException | None) -> BaseException | None:
+        """This rank's own exception, or else the first of the others'."""
+        failures = [] if self.is_alone else self.comm.allgather(_portable(failure))
+        return next((one for one in (failure, *failures) if one is not None), None)
 
     def on_first(self, work: Callable[[], T]) -> T:
         """Does the work on rank 0, and gives all ranks its result or its exception."""
-        if self.comm is None:
+        if self.is_alone:
             return work()
         result, failure = None, None
         try:
             result = work() if self.is_first else None
-        except Exception as cause:
+        except BaseException as cause:
             failure = cause
-        result, shared = self.comm.bcast((result, failure))
-        if shared is not None:
-            raise failure or shared
-        return cast(T, result)
+        if (failure := self.agree(failure)) is not None:
+            raise failure
+        return cast(T, self.comm.bcast(result))
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
         """A folder for a while. The system's own may not be shared by several hosts."""
-        parent = Path.cwd() if self.comm is not None and self.comm.size > 1 else None
+        parent = None if self.is_alone else Path.cwd()
         folder = Path(self.on_first(lambda: tempfile.mkdtemp(prefix="seissolc-", dir=parent)))
         try:
             yield folder
+            self.agree(None)  # Another rank may still be reading.
         finally:
             if self.is_first:
                 shutil.rmtree(folder, ignore_errors=True)

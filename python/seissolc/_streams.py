@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._native import Record, encode, expect, library
+from ._native import InputError, Record, encode, expect, library
 
 if TYPE_CHECKING:
     import obspy
@@ -61,6 +61,12 @@ def read(
     return obspy.Stream(traces)
 
 
+def refuse_gaps(trace: obspy.Trace) -> None:
+    """Files and fits would drop the mask, and take what lies under it for data."""
+    if np.ma.is_masked(trace.data):
+        raise InputError(f"{trace.id}: has a gap; fill it, as with merge(fill_value=...), or leave the trace out")
+
+
 def write_data(observed: obspy.Stream, folder: Path) -> None:
     """As SAC files, whose headers say what each trace is."""
     import obspy
@@ -68,6 +74,7 @@ def write_data(observed: obspy.Stream, folder: Path) -> None:
 
     folder.mkdir(exist_ok=True)
     for number, trace in enumerate(observed):
+        refuse_gaps(trace)
         sac, stats = SACTrace.from_obspy_trace(trace), trace.stats
         if stats.starttime.year < _UNDATED_YEAR and "sac" not in stats:
             sac.reftime = obspy.UTCDateTime(0)
@@ -85,6 +92,7 @@ def write_sources(sources: obspy.Stream, synthetic: obspy.Stream, first_time: fl
     own = {trace.id: trace.stats for trace in synthetic}
     tables: dict[str, dict[str, Any]] = {}
     for trace in sources:
+        refuse_gaps(trace)
         stats = own[trace.id]
         times = first_time + (trace.stats.starttime.ns - stats.starttime.ns) / 1e9 + trace.times()
         table = tables.setdefault(stats.name, {"t": times})

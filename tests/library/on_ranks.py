@@ -5,6 +5,7 @@ import os
 import shlex
 import subprocess
 import sys
+import warnings
 
 OTHERS = ["h5py", "netCDF4", "mpi4py.MPI"]
 
@@ -36,14 +37,41 @@ def script(name, first):
     np.savez(f"{name}_{mpi.COMM_WORLD.rank}.npz", **seen)
 
 
+def raise_on_one_rank():
+    """All ranks catch what the package's calls raise on one. The last exception is one rank's own, and ends the job."""
+    import seissolc as sc
+    from cases import TINY, raises
+
+    class UnpicklableError(Exception):
+        pass
+
+    def misfit(synthetic, observed):
+        raise UnpicklableError("no fit")
+
+    sim = sc.Simulation(TINY).set({"output.seismograms.formats": ["hdf5"]})
+    with warnings.catch_warnings(), raises(sc.InputWarning, "end_time"):
+        warnings.simplefilter("error", sc.InputWarning)
+        sim.set(end_time=1).check()
+    with raises(Exception, "no fit"):
+        sim.gradient(None, None, misfit, output="unfit")
+    with raises(ValueError, "of all"), sim.start(output="left") as live:
+        raise ValueError("of all")
+    with sim.start(output="left") as live:
+        live.advance(1)
+        if sim.rank == 1:
+            raise ValueError("of rank 1 alone")
+        live.finish()
+
+
 def main():
     import numpy as np
     from cases import TINY, command, same_bits
 
     script("one", "package")
-    subprocess.run(
-        [*shlex.split(os.environ["MPIRUN"]), "2", sys.executable, __file__, "two", "others"], check=True, env=launch
-    )
+    on_two = [*shlex.split(os.environ["MPIRUN"]), "2", sys.executable, "-m", "mpi4py", __file__]
+    subprocess.run([*on_two, "two", "others"], check=True, env=launch)
+    ended = subprocess.run([*on_two, "raise"], env=launch, capture_output=True, text=True)
+    assert ended.returncode != 0 and "ValueError: of rank 1 alone" in ended.stderr, ended.stderr
     (stations,) = (entry.path for entry in os.scandir("two_plain/inputs"))
     assert (
         command(
@@ -65,4 +93,7 @@ def main():
 
 
 launch = dict(os.environ)  # As it is before MPI starts in this process.
-script(*sys.argv[1:]) if len(sys.argv) > 1 else main()
+if sys.argv[1:] == ["raise"]:
+    raise_on_one_rank()
+else:
+    script(*sys.argv[1:]) if len(sys.argv) > 1 else main()

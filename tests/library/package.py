@@ -101,12 +101,51 @@ def cells_are_indexed_like_an_array():
         cells, whole = live["stress"], np.asarray(live["stress"])
         for index in (3, -1, [5, 2, 5], slice(None, None, -7), whole[:, 0] > 0, (slice(4), 2), [], [[1, 2], [3, 4]]):
             assert np.array_equal(cells[index], whole[index])
+        for index in (np.s_[..., 2], np.s_[[1, 2], [0, 4]], np.s_[:3, None], np.s_[:3, [0, 4]], np.s_[3, 1], whole > 0):
+            assert np.array_equal(cells[index], whole[index])
+        assert (live["group"] == 1).sum() == len(cells) and np.array_equal(2 * abs(cells), 2 * abs(whole))
+        with raises(IndexError):
+            live["rho"][:, 0]
         with raises(sc.InputError, "no cell"):
             cells[len(cells)]
         centers, run = live["center"][:], live.finish()
     assert same_bits("command", run.folder) and np.array_equal(run.model()["center"], centers)
     with raises(sc.Error, "ended"):
         cells[0]
+
+
+def a_dropped_run_frees_its_folder():
+    assert (tiny.start(output="dropped")["vs"][:] == 2000).all()
+    live = tiny.start(output="dropped")
+    live.close()
+    assert tiny.run(output="dropped").is_finished
+
+
+def another_preferred_mechanism_is_another_input():
+    event = event_at(1100, m_tp=1e13)
+    event.focal_mechanisms += event_at(1100, m_tp=1e16).focal_mechanisms
+    magnitudes = []
+    for mechanism in event.focal_mechanisms:
+        mechanism.moment_tensor.derived_origin_id = event.origins[0].resource_id
+        event.preferred_focal_mechanism_id = mechanism.resource_id
+        magnitudes.append(tiny.run(event, output="preferred").summary["magnitude"])
+    assert np.allclose(magnitudes, [2.6, 4.6], atol=0.01)
+
+
+def a_model_keeps_its_mesh_when_its_folder_is_used_again():
+    sim = tiny.set({"output.model": True})
+    model = sim.run(output="reused").model()
+    sim.set({"mesh.box.bottom": -2100}).run(output="reused")
+    assert np.array_equal(sim.set(materials=model).run(output="reused").model()["center"], model["center"])
+    with raises(sc.InputError, "in their order"):
+        sim.set(materials=model.isel(cell=slice(None, None, -1))).run(output="reused")
+
+
+def a_trace_with_a_gap_is_refused():
+    observed = sc.open("command").stream()
+    observed[0].data = np.ma.masked_greater(observed[0].data, 0)
+    with raises(sc.InputError, "has a gap"):
+        tiny.gradient(None, observed, output="gap")
 
 
 def the_config_can_be_all_arguments_and_names_stay_text():
@@ -190,6 +229,12 @@ def greens_functions_give_streams_and_a_tensor():
     observed = own.interpolate(33, "lanczos", a=20).trim(ORIGIN + 0.3)
     found = greens.moment_tensor(observed, source, process=lambda trace: trace.filter("lowpass", freq=1))
     assert close(list(found.components.values()), list(tensor.values()), 1e-3) and found.residual < 1e-6
+
+
+def greens_streams_are_a_direct_runs_if_the_mesh_resolves_them():
+    sim = tiny.set({"receivers.points.a_long_name": None, "mesh.box.layers.0.size": 600}, order=4)
+    found, wanted = sim.make_greens(output="fine_greens").stream(), sim.run(output="fine").stream()
+    assert close([trace.data for trace in found], [trace.data for trace in wanted], 0.02)
 
 
 for test in [
