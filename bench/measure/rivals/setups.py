@@ -11,7 +11,7 @@ from .tetrahedra import Graded
 
 SETUPS: dict[float, dict[str, Setup]] = {
     0.2: {
-        "seissolc": Plain(frequency=1.2, order=7),
+        "seissolc": Plain(frequency=1.1, order=6),
         "SPECFEM3D": Bricks(
             x=(-3030, -1100, 910, 3330, 5760, 8190, 10610, 12540),
             y=(-5320, -2250, 1590, 4660),
@@ -23,7 +23,7 @@ SETUPS: dict[float, dict[str, Setup]] = {
         "SeisSol": Graded(sizes=(2000, 2000, 8000), grading=0.235),
     },
     0.1: {
-        "seissolc": Plain(frequency=2.4, order=7),
+        "seissolc": Plain(frequency=2.6, order=7, margin=4000),
         "SPECFEM3D": Bricks(
             x=(-1650, -600, *range(500, 10401, 1100), 11450),
             y=(-5000, -3300, -2000, -750, 550, 1800, 3100, 4800),
