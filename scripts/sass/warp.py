@@ -13,7 +13,7 @@ from .registers import Mask, Registers, is_predicate, same
 
 PREDICATES = 7
 ARITHMETIC = {"DADD", "DFMA", "DMUL", "FADD", "FFMA", "FMUL"}
-OTHER_FLOATING = {"DSETP", "FSETP", "FSEL", "FMNMX", "FCHK", "MUFU"}
+OTHER_FLOATING = {"DSETP", "FSET", "FSETP", "FSEL", "FMNMX", "FCHK", "MUFU"}
 WITHOUT_EFFECT = {"NOP", "LDGDEPBAR", "WARPSYNC", "YIELD"}
 
 
