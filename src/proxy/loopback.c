@@ -37,7 +37,7 @@ static void copy_cell(const problem *whole, const lts_clusters *c, local_index f
   l->materials[to] = whole->materials[from];
   l->clusters.of_cell[to] = c->of_cell[from];
   l->orders[to] = (uint8_t)problem_order_of(whole, from);
-  if (l->clusters.start != NULL) l->clusters.start[to] = c->start[from];
+  if (l->clusters.start != NULL) l->clusters.start[to] = lts_start(c, from);
 }
 
 /* The ghosts of a face's two sides get the owners 0 and 1, which makes two links with the same faces in one order. */

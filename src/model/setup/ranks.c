@@ -53,7 +53,7 @@ static status fetch_kept_steps(const model_checkpoint *from, const comm *ranks, 
   global_id *ids = alloc_array(count, sizeof *ids);
   *out = alloc_array(count, sizeof **out);
   status st = comm_agree(ranks, ids != NULL && *out != NULL ? OK : fail_memory(err), err);
-  if (st != OK) goto done;
+  if (st != OK || ids == NULL) goto done;
   for (local_index cell = 0; cell < count; cell++) ids[cell] = s->starts[comm_rank(ranks)] + cell;
   st = runs_measure(ranks, from->cell_count, &starts, err);
   if (st != OK) goto done;

@@ -84,10 +84,10 @@ static status add_list(domain *d, const element_set *set, const conversion_list 
                        error *err) {
   list_draft draft = {0};
   status st = OK;
-  const conversion *next = all->at;
-  for (int64_t element = 0; element < set->elements && st == OK; element++) {
-    if (set->cell[element] == IDLE_LANE) continue;
-    const conversion *c = next++;
+  int64_t element = 0;
+  for (int64_t n = 0; n < all->count && st == OK; n++, element++) {
+    while (set->cell[element] == IDLE_LANE) element++;
+    const conversion *c = &all->at[n];
     if (c->other_order != order) continue;
     const int32_t place = lts_ring_slot(c->role, d->clusters.rate, phase, c->part);
     st = list_draft_add(&draft, element, (int32_t[]){c->slot + place, c->other_slot + place}, 2, err);

@@ -156,16 +156,17 @@ status launcher_create(domain *d, exchange *e, launcher *out, error *err) {
                     .phases = lts_phases(d->clusters.rate),
                     .tick_shape = set_argument(d->sets.set, "tick"),
                     .next = alloc_array(1, sizeof *out->next)};
-  const element_sets *const kinds[] = {&d->sets, &d->faces.sets, &d->conversions};
+  enum { KINDS = 3 };
+  const element_sets *const kinds[KINDS] = {&d->sets, &d->faces.sets, &d->conversions};
   size_t tick_in = most_stream_bytes(out, true) + staging_aligned(sizeof(double));
-  for (int n = 0; n < COUNT_OF(kinds); n++) tick_in += most_step_bytes(d, kinds[n]);
+  for (int n = 0; n < KINDS; n++) tick_in += most_step_bytes(d, kinds[n]);
   const size_t tick_out = most_stream_bytes(out, false) + staging_aligned(probes_bytes(d, d->clusters.count));
   out->batch_ticks = choose_batch_ticks(out, tick_in + tick_out);
   const size_t in_bytes =
       (size_t)out->batch_ticks * tick_in + (size_t)most_exchanges(out) * BORDER_STEPS * most_step_bytes(d, &d->sets);
   const size_t out_bytes = (size_t)out->batch_ticks * tick_out;
   double bytes = (double)store_bytes(&d->store) + (double)(in_bytes + out_bytes + reader_device_bytes(d));
-  for (int n = 0; n < COUNT_OF(kinds); n++) {
+  for (int n = 0; n < KINDS; n++) {
     FOR_EACH_SET(set, kinds[n])
     bytes += (double)(scratch_bytes(out, set, ZONE_BORDER) + scratch_bytes(out, set, ZONE_INTERIOR));
   }
@@ -176,7 +177,7 @@ status launcher_create(domain *d, exchange *e, launcher *out, error *err) {
   TRY(store_place(&d->store, err));
   TRY(ops->stage(d->store.device, in_bytes, &out->in, err));
   TRY(ops->stage(d->store.device, out_bytes, &out->out, err));
-  for (int n = 0; n < COUNT_OF(kinds); n++) {
+  for (int n = 0; n < KINDS; n++) {
     FOR_EACH_SET(set, kinds[n]) TRY(place_set(out, set, err));
   }
   return OK;
