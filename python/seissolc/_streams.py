@@ -81,6 +81,12 @@ def write_data(observed: obspy.Stream, folder: Path) -> None:
         is_turned = stats.channel[-1:] in ("R", "T", "L", "Q")
         if "azimuth" in stats and stats.channel[-1:] != "Z" and not is_turned:
             sac.cmpaz, sac.cmpinc = stats.azimuth, 90 + stats.get("dip", 0)
+        steps = " ".join(stats.get("processing", ()))
+        if "column" in stats and steps.count(": integrate(") != steps.count(": differentiate("):
+            raise InputError(
+                f"{trace.id}: was integrated or differentiated, so it is no longer {stats.column}; "
+                "record the quantity that you want, and take it with run.stream"
+            )
         if "column" in stats and not is_turned:
             sac.kuser1 = stats.column
         sac.write(str(folder / f"{number}.{trace.id.replace('/', '_')}.sac"))

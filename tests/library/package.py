@@ -148,6 +148,11 @@ def a_trace_with_a_gap_is_refused():
         tiny.gradient(None, observed, output="gap")
 
 
+def an_integrated_stream_is_not_taken_for_velocity():
+    with raises(sc.InputError, "was integrated"):
+        tiny.gradient(None, sc.open("command").stream().integrate(), output="integrated")
+
+
 def the_config_can_be_all_arguments_and_names_stay_text():
     import yaml
 
