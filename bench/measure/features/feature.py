@@ -1,0 +1,45 @@
+"""What the benchmark knows of a feature: how to make a job that uses it, and the same job without it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+Call = Literal["run", "restart", "check", "run_each", "gradient", "make_greens"]
+
+
+@dataclass(frozen=True)
+class Job:
+    """Work that the command, the C library and Python can each do."""
+
+    config: Path
+    keys: Mapping[str, object] = field(default_factory=dict)  # As for --set. None removes a key.
+    call: Call = "run"
+    data: Path | None = None  # Of a gradient.
+    earlier: Path | None = None  # Results that are copied to the job's folder first, for a restart.
+
+    def changed(self, keys: Mapping[str, object]) -> "Job":
+        return replace(self, keys={**self.keys, **keys})
+
+
+@dataclass(frozen=True)
+class Command:
+    """Work that only a program does. It starts in an empty folder."""
+
+    words: tuple[object, ...]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A feature costs what `work` takes more than `without`."""
+
+    work: Job | Command
+    without: Job | Command | None = None
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    size: int  # Of the small input. The large one has ten times as many.
+    unit: str
+    prepare: Callable[[Path, int], Trial]  # Writes an input of a size into an empty folder. This is not timed.

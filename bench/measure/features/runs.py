@@ -1,0 +1,5 @@
+"""Faults, catalogues, Green's functions and gradients."""
+
+from measure.features.feature import Feature
+
+FEATURES: list[Feature] = []
