@@ -32,6 +32,12 @@ typedef struct lts_cells {
   const uint8_t *tied_faces; /* NULL, or for each cell a bit for each face across which it is tied. Ties are mutual. */
 } lts_cells;
 
+/* The cell across a face. At the mesh's surface, that is the cell itself. */
+static inline local_index lts_across(const lts_cells *cells, local_index cell, int face) {
+  const local_index neighbour_side = cells->neighbour_side[CELL_FACES * cell + face];
+  return neighbour_side == NO_SIDE ? cell : neighbour_side / CELL_FACES;
+}
+
 /* By how many clusters the cells on the two sides of a face may differ. */
 static inline int lts_most_apart(const lts_cells *cells, local_index side) {
   return cells->tied_faces == NULL || (cells->tied_faces[side / CELL_FACES] >> side % CELL_FACES & 1) == 0;

@@ -7,10 +7,7 @@
 
 static int64_t longest_period_around(const lts_cells *cells, const lts_clusters *c, local_index cell) {
   int coarsest = c->of_cell[cell];
-  for (int face = 0; face < CELL_FACES; face++) {
-    const local_index side = cells->neighbour_side[CELL_FACES * cell + face];
-    if (side != NO_SIDE) coarsest = max_int(coarsest, c->of_cell[side / CELL_FACES]);
-  }
+  for (int face = 0; face < CELL_FACES; face++) coarsest = max_int(coarsest, c->of_cell[lts_across(cells, cell, face)]);
   return c->period[coarsest];
 }
 

@@ -10,7 +10,7 @@ static void join_cells(const workload *w, graph *g) {
   for (local_index cell = 0; cell < g->count; cell++) {
     g->work[cell] = workload_work(w, cell);
     for (int face = 0; face < CELL_FACES; face++) {
-      const local_index other = workload_across(w, cell, face);
+      const local_index other = lts_across(w->cells, cell, face);
       if (other == cell) continue;
       g->neighbour[edges] = other;
       g->traffic[edges++] = workload_traffic(w, cell, other);

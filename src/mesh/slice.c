@@ -156,6 +156,11 @@ status slice_connect(const comm *ranks, const mesh *rows, mesh_slice *out, error
   return st;
 }
 
+bool slice_has_boundary(const comm *ranks, const mesh_slice *s, boundary kind) {
+  const size_t sides = (size_t)s->mesh.cell_count * CELL_FACES;
+  return comm_reduce_integer(ranks, COMM_MAX, sides > 0 && memchr(s->mesh.boundary, (int)kind, sides) != NULL) != 0;
+}
+
 void slice_free(mesh_slice *s) {
   mesh_free(&s->mesh);
   free(s->starts);

@@ -29,4 +29,7 @@ status slice_connect(const comm *ranks, const mesh *rows, mesh_slice *out, error
 /* Sends each cell to the rank that `owner` names, and gives each rank its part, with ghosts. */
 status slice_move(const comm *ranks, const mesh_slice *s, const int32_t *owner, mesh *part, error *err);
 
+/* Collective. Whether any rank's cells have such a face. */
+bool slice_has_boundary(const comm *ranks, const mesh_slice *s, boundary kind);
+
 void slice_free(mesh_slice *s); /* Accepts a zeroed slice, and leaves one. */

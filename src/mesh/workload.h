@@ -33,12 +33,6 @@ static inline int64_t workload_work(const workload *w, local_index cell) {
   return 1 + (int64_t)(0x1p16 * w->cells->cost[cell] * w->updates[w->clusters->of_cell[cell]]);
 }
 
-/* The cell across a face. At the mesh's surface, that is the cell itself. */
-static inline local_index workload_across(const workload *w, local_index cell, int face) {
-  const local_index neighbour_side = w->cells->neighbour_side[CELL_FACES * cell + face];
-  return neighbour_side == NO_SIDE ? cell : neighbour_side / CELL_FACES;
-}
-
 /* MOST_TRAFFIC for a face that is crossed at every tick, and less for rarer ones, down to 1. */
 static inline int workload_traffic(const workload *w, local_index cell, local_index other) {
   enum { MOST_TRAFFIC = 16 };

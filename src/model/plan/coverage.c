@@ -3,8 +3,8 @@
 #include "base/numbers.h"
 #include "mesh/resolution.h"
 #include "physics/material.h"
+#include "setup/air.h"
 #include "setup/foci.h"
-#include "setup/orders.h"
 
 /* A median is found among frequencies from 1e-9 to 1e9 Hz, in bins 1% wide. Volumes are whole numbers, so that their
  * sums do not depend on the ranks. */
@@ -85,7 +85,7 @@ double coverage_of_cell(const model *m, local_index cell) {
 double coverage_of_ground(const model *m, local_index cell) {
   const double own = coverage_of_cell(m, cell);
   if (!model_feels_sound(m, cell)) return own;
-  return own * fmin(1, m->points.airborne_speed / material_slowest_speed(&m->problem.materials[cell]));
+  return own * fmin(1, m->air.source_speed / material_slowest_speed(&m->problem.materials[cell]));
 }
 
 double coverage_band(const model *m) {

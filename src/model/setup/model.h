@@ -31,6 +31,12 @@ typedef struct model_whole {
   double imbalance;        /* See partition_imbalance. */
 } model_whole;
 
+/* See air.h. */
+typedef struct model_air {
+  double greatest_impedance;             /* Of any cell. */
+  double source_speed, source_impedance; /* The least of the air around any source, or infinity. */
+} model_air;
+
 /* The paths of the files that were read. */
 typedef struct model_inputs {
   int64_t count, capacity;
@@ -63,6 +69,7 @@ typedef struct model {
   uint8_t *orders; /* The problem's. */
   model_meshing meshing;
   model_materials materials;
+  model_air air;
   model_points points;
   model_physics physics;
   model_faults faults;

@@ -6,6 +6,7 @@
 #include "comm/total.h"
 #include "mesh/resolution.h"
 #include "physics/material.h"
+#include "setup/air.h"
 #include "setup/ending.h"
 #include "setup/foci.h"
 #include "setup/points_draft.h"
@@ -25,9 +26,8 @@ static const double NEAR_SOURCE = 0.5;
 static const double NEAR_FAULT = 2;
 
 /* A short wave has a tail in a faster medium, and so has what a fault's cells or the sea surface hold. The wavelength
- * that counts grows by so much with the distance. The tail in a medium of this many times the impedance is too weak. */
+ * that counts grows by so much with the distance. The tail of sound in the ground is too weak. */
 static const double FADING = 2;
-static const double MOST_CONTRAST = 100;
 
 /* Shallow water may carry no wave but the tail of those in a soft bed, which must then be followed further. */
 static const double FADING_IN_FLUID = 0.7;
@@ -54,7 +54,6 @@ typedef struct choice {
   double frequency, slack;
   double source_headroom;
   double longest_way; /* From a source to anywhere in the box. */
-  double hardest;     /* The greatest impedance. */
   bool traps;
   cell_facts *facts;
   double *wavelength; /* The shortest that a cell must resolve. */
@@ -67,46 +66,6 @@ unsigned model_allowed_orders(const node *config, const model *m) {
   const problem *p = &m->problem;
   const int lowest = (int)config_number_or(config, "lowest_order", p->cfl > 0 ? p->order : USUAL_LOWEST);
   return solver_lower_orders(p->order, p->precision, p->backend) >> lowest << lowest;
-}
-
-void model_mark_sources(const model *m, const mesh_slice *s, bool *marked) {
-  const source_list *l = &m->points.draft->sources;
-  for (const model_point *p = l->points; p < l->points + l->point_count; p++) {
-    if (p->is_own) marked[p->place.cell] = true;
-  }
-  for (int64_t i = 0; i < m->points.shares.count; i++)
-    marked[sources_share(m, i)->cell - s->starts[comm_rank(m->problem.ranks)]] = true;
-}
-
-bool model_has_boundary(const model *m, const mesh *cells, boundary kind) {
-  bool found = false;
-  for (local_index side = 0; side < CELL_FACES * cells->cell_count; side++) found |= mesh_boundary(cells, side) == kind;
-  return comm_reduce_integer(m->problem.ranks, COMM_MAX, found) != 0;
-}
-
-/* Collective. */
-static double greatest(const model *m, const mesh_slice *s, double (*of)(const material *)) {
-  double most = 0;
-  for (local_index cell = 0; cell < s->mesh.cell_count; cell++) most = fmax(most, of(&m->problem.materials[cell]));
-  return comm_reduce_real(m->problem.ranks, COMM_MAX, most);
-}
-
-void model_find_airborne_sound(model *m, const mesh_slice *s) {
-  const source_list *l = &m->points.draft->sources;
-  const double hardest = greatest(m, s, material_zp);
-  double softest = INFINITY, speed = INFINITY;
-  for (const model_point *p = l->points; p < l->points + l->point_count; p++) {
-    const material *stuff = p->is_own ? &m->problem.materials[p->place.cell] : NULL;
-    if (stuff == NULL || !material_is_fluid(stuff) || MOST_CONTRAST * material_zp(stuff) >= hardest) continue;
-    softest = fmin(softest, material_zp(stuff));
-    speed = fmin(speed, material_vp(stuff));
-  }
-  m->points.airborne_impedance = comm_reduce_real(m->problem.ranks, COMM_MIN, softest);
-  m->points.airborne_speed = comm_reduce_real(m->problem.ranks, COMM_MIN, speed);
-}
-
-bool model_feels_sound(const model *m, local_index cell) {
-  return material_zp(&m->problem.materials[cell]) > MOST_CONTRAST * m->points.airborne_impedance;
 }
 
 /* 0 if nothing says which frequencies matter. Cells that were made by size may be meant for all that the sources have.
@@ -126,8 +85,9 @@ static double wanted_frequency(const node *config, const model *m) {
 }
 
 /* Collective. Waves that cannot leave the mesh go on until the run ends. */
-static double longest_way(const node *config, const model *m, const mesh *cells) {
-  if (model_has_boundary(m, cells, BOUNDARY_PERIODIC) || !model_has_boundary(m, cells, BOUNDARY_ABSORBING))
+static double longest_way(const node *config, const model *m, const mesh_slice *s) {
+  const comm *ranks = m->problem.ranks;
+  if (slice_has_boundary(ranks, s, BOUNDARY_PERIODIC) || !slice_has_boundary(ranks, s, BOUNDARY_ABSORBING))
     return INFINITY;
   const source_list *l = &m->points.draft->sources;
   const bounds *box = &m->whole.box;
@@ -140,12 +100,16 @@ static double longest_way(const node *config, const model *m, const mesh *cells)
 }
 
 /* Collective. */
-static bool traps_waves(const model *m, const mesh_slice *s, double hardest) {
-  const double slow = TRAPPING * greatest(m, s, material_slowest_speed);
-  bool traps = false;
-  for (const material *own = m->problem.materials; own < m->problem.materials + s->mesh.cell_count; own++)
-    traps |= material_slowest_speed(own) < slow && MOST_CONTRAST * material_zp(own) > hardest;
-  return comm_reduce_integer(m->problem.ranks, COMM_MAX, traps) != 0;
+static bool traps_waves(const model *m, local_index count) {
+  const problem *p = &m->problem;
+  double fastest = 0, slowest = INFINITY;
+  for (local_index cell = 0; cell < count; cell++) {
+    const double speed = material_slowest_speed(&p->materials[cell]);
+    fastest = fmax(fastest, speed);
+    if (!model_is_air(m, cell)) slowest = fmin(slowest, speed);
+  }
+  fastest = comm_reduce_real(p->ranks, COMM_MAX, fastest);
+  return comm_reduce_real(p->ranks, COMM_MIN, slowest) < TRAPPING * fastest;
 }
 
 static double own_wavelength(const choice *c, local_index cell) {
@@ -162,7 +126,7 @@ static void start_cell(const choice *c, local_index cell, bool has_source) {
   mesh_cell_center(c->mesh, cell, facts->center);
   facts->impedance = material_zp(&m->problem.materials[cell]);
   const double own = own_wavelength(c, cell);
-  const bool traps = c->traps && MOST_CONTRAST * facts->impedance > c->hardest;
+  const bool traps = c->traps && !model_is_air(m, cell);
   c->wavelength[cell] = own + (traps ? GROWTH_IF_TRAPPED : 1) *
                                   fmax(0, padding_distance_to(around, facts->center) - padding_margin(around, own));
   if (has_source) c->beyond[cell] = -near_source(c) * own - c->source_headroom;
@@ -173,11 +137,6 @@ static void start_cell(const choice *c, local_index cell, bool has_source) {
     c->wavelength[cell] = fmin(c->wavelength[cell], edge / resolution_edge(m->problem.order, 0));
     c->beyond[cell] = fmin(c->beyond[cell], -edge * (boundary_is_fault(kind) ? NEAR_FAULT : 0.1));
   }
-}
-
-static local_index neighbour_of(const choice *c, local_index cell, int face) {
-  const local_index side = c->cells->neighbour_side[CELL_FACES * cell + face];
-  return side == NO_SIDE ? cell : side / CELL_FACES;
 }
 
 /* How fast a cell's value may rise over a neighbour's `value`. It never falls as that rises. */
@@ -197,8 +156,8 @@ static double slope_of_wavelength(const choice *c, local_index cell, double valu
 static bool take_from_neighbours(const choice *c, double *values, slope_rule *slope, local_index cell) {
   const double before = values[cell];
   for (int face = 0; face < CELL_FACES; face++) {
-    const local_index other = neighbour_of(c, cell, face);
-    if (values[other] >= values[cell] || c->facts[cell].impedance > MOST_CONTRAST * c->facts[other].impedance) continue;
+    const local_index other = lts_across(c->cells, cell, face);
+    if (values[other] >= values[cell] || is_like_air(c->facts[other].impedance, c->facts[cell].impedance)) continue;
     double offset[3];
     vector_difference(c->facts[cell].center, c->facts[other].center, offset);
     values[cell] = fmin(values[cell], values[other] + slope(c, cell, values[other]) / DETOUR * vector_length(offset));
@@ -219,7 +178,7 @@ static bool spread_in_slice(const choice *c, double *values, slope_rule *slope) 
     if (!take_from_neighbours(c, values, slope, cell)) continue;
     has_changed = true;
     for (int face = 0; face < CELL_FACES; face++) {
-      const local_index other = neighbour_of(c, cell, face);
+      const local_index other = lts_across(c->cells, cell, face);
       if (other >= count || c->is_queued[other] || values[other] <= values[cell]) continue;
       c->queue[end++ % count] = other;
       c->is_queued[other] = true;
@@ -253,7 +212,7 @@ static uint8_t order_among(const choice *c, const uint8_t *orders, local_index c
   uint8_t next = MAX_ORDER;
   int higher = 0;
   for (int face = 0; face < CELL_FACES; face++) {
-    const uint8_t other = orders[neighbour_of(c, cell, face)];
+    const uint8_t other = orders[lts_across(c->cells, cell, face)];
     higher += other > orders[cell];
     if (other > orders[cell] && other < next) next = other;
   }
@@ -267,7 +226,7 @@ static double work_with(const choice *c, const uint8_t *orders, double *each) {
     const int order = orders != NULL ? orders[cell] : p->order;
     double cost = problem_update_cost(p, order, &p->materials[cell]);
     for (int face = 0; face < CELL_FACES && orders != NULL; face++)
-      cost *= orders[neighbour_of(c, cell, face)] != order ? 1 + CONVERSION : 1;
+      cost *= orders[lts_across(c->cells, cell, face)] != order ? 1 + CONVERSION : 1;
     each[cell] =
         cost * order * (order + 2) * material_vp(&p->materials[cell]) / mesh_cell_geometry(c->mesh, cell).inradius;
   }
@@ -278,7 +237,7 @@ static double work_with(const choice *c, const uint8_t *orders, double *each) {
 static void mind_sound_at_receivers(const choice *c) {
   const model *m = c->model;
   const receiver_list *list = &m->points.draft->receivers;
-  const double wavelength = m->points.airborne_speed / c->frequency;
+  const double wavelength = m->air.source_speed / c->frequency;
   for (const model_point *p = list->points; p < list->points + list->count; p++) {
     if (!p->is_own || !model_feels_sound(m, p->place.cell)) continue;
     c->wavelength[p->place.cell] = fmin(c->wavelength[p->place.cell], wavelength);
@@ -290,7 +249,7 @@ static status choose(const choice *c, const mesh_slice *s, unsigned allowed, uin
                      error *err) {
   const ghost_set *others = &c->cells->others;
   const local_index count = c->cells->count;
-  model_mark_sources(c->model, s, c->is_queued);
+  sources_mark_cells(c->model, s, c->is_queued);
   foci_mark_cells(c->model, s, c->is_queued);
 #pragma omp parallel for schedule(static)
   for (local_index cell = 0; cell < count; cell++) start_cell(c, cell, c->is_queued[cell]);
@@ -317,16 +276,14 @@ status model_choose_orders(const node *config, const model *m, const mesh_slice 
   const double frequency = wanted_frequency(config, m) * (1 + model_headroom(config));
   memset(orders, m->problem.order, (size_t)all);
   if (comm_reduce_integer(m->problem.ranks, COMM_MIN, allowed) == 0 || frequency == 0) return OK;
-  const double hardest = greatest(m, s, material_zp);
   const choice c = {.model = m,
                     .mesh = &s->mesh,
                     .cells = cells,
                     .frequency = frequency,
                     .slack = slack,
                     .source_headroom = model_source_headroom(config),
-                    .longest_way = longest_way(config, m, &s->mesh),
-                    .hardest = hardest,
-                    .traps = traps_waves(m, s, hardest),
+                    .longest_way = longest_way(config, m, s),
+                    .traps = traps_waves(m, cells->count),
                     .facts = alloc_array(all, sizeof *c.facts),
                     .wavelength = alloc_array(all, sizeof *c.wavelength),
                     .beyond = alloc_array(all, sizeof *c.beyond),

@@ -72,10 +72,9 @@ typedef struct piece_origin {
 enum { NOT_SPREAD = -1 };
 
 typedef struct model_points {
-  struct points_draft *draft;                /* Only while the model is loaded. */
-  double band;                               /* The highest frequency of any pulse, or 0 if there is none. */
-  double echo_time;                          /* From which t on an absorbing face can be heard at a receiver, or NAN. */
-  double airborne_speed, airborne_impedance; /* The least of the air around any source, or infinity. */
+  struct points_draft *draft; /* Only while the model is loaded. */
+  double band;                /* The highest frequency of any pulse, or 0 if there is none. */
+  double echo_time;           /* From which t on an absorbing face can be heard at a receiver, or NAN. */
   model_event event;
   model_mechanisms mechanisms;
   model_sketch sketch;

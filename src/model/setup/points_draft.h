@@ -20,6 +20,9 @@ status receivers_locate(const model_finder *finder, receiver_list *list, model *
 status sources_make(source_list *l);
 void receivers_keep_own(receiver_list *list, model *m);
 
+/* Not collective. Sets marked[cell] for each cell of the slice that holds a source or a share of one. */
+void sources_mark_cells(const model *m, const mesh_slice *s, bool *marked);
+
 /* Collective. Sets the model's echo_time. */
 status points_find_echo(const receiver_list *receivers, model *m, error *err);
 

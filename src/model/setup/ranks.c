@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "mesh/partition.h"
+#include "setup/air.h"
 #include "setup/ending.h"
 #include "setup/orders.h"
 #include "setup/reuse.h"
@@ -166,7 +167,7 @@ static status find_steps(const node *config, const model_checkpoint *from, const
   const bool continues = from != NULL && from->of_cell != NULL;
   m->orders = alloc_array(cells->count + cells->others.count, sizeof *m->orders);
   TRY(comm_agree(m->problem.ranks, m->orders != NULL ? OK : fail_memory(err), err));
-  model_find_airborne_sound(m, s);
+  model_find_air(m);
   TRY(find_kept_steps(config, from, s, cells, m, kept, err));
   TRY(find_orders(config, s, cells, *kept, m, err));
   if (*kept != NULL && !continues) TRY(model_check_reused(config, s, m, *kept, err));

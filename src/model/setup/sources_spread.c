@@ -233,6 +233,15 @@ status sources_spread(const model_finder *finder, source_list *l) {
   return OK;
 }
 
+void sources_mark_cells(const model *m, const mesh_slice *s, bool *marked) {
+  const source_list *l = &m->points.draft->sources;
+  for (const model_point *p = l->points; p < l->points + l->point_count; p++) {
+    if (p->is_own) marked[p->place.cell] = true;
+  }
+  for (int64_t i = 0; i < m->points.shares.count; i++)
+    marked[sources_share(m, i)->cell - s->starts[comm_rank(m->problem.ranks)]] = true;
+}
+
 status sources_send_shares(const model *m, const mesh_slice *s, const int32_t *owners, comm_received *out, error *err) {
   outbox moving = {.bytes = sources_share_bytes(m)};
   for (int64_t i = 0; i < m->points.shares.count; i++) {

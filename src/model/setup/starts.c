@@ -8,7 +8,6 @@
 #include "lts/starts.h"
 #include "mesh/arrival.h"
 #include "physics/material.h"
-#include "setup/orders.h"
 #include "setup/points_draft.h"
 #include "setup/steps.h"
 
@@ -20,9 +19,9 @@ static const double SPARE = 1.03;
 /* Starts are rounded down to a ladder of times, so that cells with one start lie together in memory. */
 static const double RUNGS_PER_OCTAVE = 8;
 
-static bool is_wanted(const node *config, const model *m, const mesh *cells) {
+static bool is_wanted(const node *config, const model *m, const mesh_slice *s) {
   const node *key = node_find(node_find(config, "time_stepping"), "late_starts");
-  if (model_has_boundary(m, cells, BOUNDARY_PERIODIC) || node_find(config, "initial") != NULL) return false;
+  if (slice_has_boundary(m->problem.ranks, s, BOUNDARY_PERIODIC) || node_find(config, "initial") != NULL) return false;
   return key != NULL ? key->choice : m->problem.cfl == 0;
 }
 
@@ -87,7 +86,7 @@ static double first_arrival(const envelope *e, const origin *o, const mesh *cell
 /* Collective. `times` comes with each cell's speed, and gets the latest tick at which it may start. */
 static void find_latest(const model *m, const mesh_slice *s, double source_headroom, bool *moves, double *times) {
   const mesh *cells = &s->mesh;
-  model_mark_sources(m, s, moves);
+  sources_mark_cells(m, s, moves);
   origin o = find_origin(m, cells, moves);
   if (source_headroom > 0) o.blur *= 2; /* Elsewhere a source has other cells. */
   for (int d = 0; d < 3; d++) {
@@ -109,7 +108,7 @@ static double on_ladder(double tick) {
 
 static status choose(const node *config, const mesh_slice *s, const lts_cells *cells, const cell_steps *kept,
                      bool continues, model *m, bool *moves, double *latest, error *err) {
-  if (!continues && is_wanted(config, m, &s->mesh)) {
+  if (!continues && is_wanted(config, m, s)) {
     for (local_index cell = 0; cell < cells->count; cell++) latest[cell] = material_vp(&m->problem.materials[cell]);
     find_latest(m, s, model_source_headroom(config), moves, latest);
   }
