@@ -1,6 +1,10 @@
 add_executable(scaling-model model.c model_tally.c)
 target_link_libraries(scaling-model PRIVATE seissolc_cli seissolc_all seissolc_partition m)
 
+# For bench/features.
+add_executable(bench-job job.c)
+target_link_libraries(bench-job PRIVATE seissolc_shared)
+
 # For bench/roofline and bench/compare, which build them.
 find_package(OpenMP REQUIRED COMPONENTS C)
 add_executable(bench-machine EXCLUDE_FROM_ALL machine.c)

@@ -30,11 +30,26 @@ class Command:
 
 
 @dataclass(frozen=True)
+class PythonCall:
+    """Work that only Python does. It starts in an empty folder, in a process of its own.
+
+    `prepare` is a module's function. It takes the arguments, and returns the call that is timed.
+    """
+
+    prepare: Callable[..., Callable[[], object]]
+    arguments: tuple[object, ...] = ()
+
+
+Work = Job | Command | PythonCall
+
+
+@dataclass(frozen=True)
 class Trial:
     """A feature costs what `work` takes more than `without`."""
 
-    work: Job | Command
-    without: Job | Command | None = None
+    work: Work
+    without: Work | None = None
+    in_python: PythonCall | None = None  # What Python does in place of a Command.
 
 
 @dataclass(frozen=True)
@@ -43,3 +58,5 @@ class Feature:
     size: int  # Of the small input. The large one has ten times as many.
     unit: str
     prepare: Callable[[Path, int], Trial]  # Writes an input of a size into an empty folder. This is not timed.
+    adds_to_stepping: bool = False  # It grows with its job's steps, and so is judged by them and not by a usual run's.
+    grows: bool = True  # False if it has one size only.
