@@ -1,6 +1,7 @@
 """bench/features at a tiny scale. Its rows are checked, and its times are not."""
 
 import os
+import shutil
 import subprocess
 import sys
 from argparse import Namespace
@@ -57,6 +58,9 @@ def the_command_prints_what_is_chosen():
     assert done.returncode == 1 and "no group or feature matches" in done.stderr
 
 
+if shutil.which("time") is None:
+    print("skipped: there is no GNU time")
+    sys.exit(77)
 each_interface_does_the_same_job()
 a_feature_has_a_row_for_each_size()
 the_parts_of_a_run_are_all_named()
