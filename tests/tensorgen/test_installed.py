@@ -28,7 +28,7 @@ def main() -> None:
     prefix = Path("new").rename("moved tree").absolute()
     lib = next(prefix.rglob("libtensorgen_runtime.a")).parent
 
-    Path("smooth.tg").write_text(blocks("tensorgen.md", "")[0])
+    Path("smooth.tg").write_text(blocks("tensorgen.md", "tg")[0])
     Path("main.c").write_text(blocks("tensorgen.md", "c")[0])
     (commands,) = blocks("tensorgen.md", "sh")
     printed = run("sh", "-ec", commands, PREFIX=str(prefix), LIBRARY_PATH=str(lib))
