@@ -3,7 +3,7 @@
 #
 #   seissolc configs/convergence.yaml --set order=4 --set mesh.box.layers.0.size=125
 #
-# docs/rock.md has the whole study, also for fluids, Q and anisotropy.
+# docs/initial.md has the whole study, also for fluids, Q and anisotropy.
 mesh:
   box:
     x: [0, 1000]
