@@ -7,6 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from . import _streams
 from ._results import Run, Runs
 
@@ -22,10 +24,11 @@ def by_event(events: Any, observed: Any, end_time: str | None) -> Any:
     if not hasattr(events, "events"):
         raise TypeError("one Stream can only be shared out among ObsPy's Catalog; give a list with one for each event")
     length = float(end_time) if end_time not in (None, "auto") else 0.0  # An adjoint run refuses `auto`.
+    firsts, lasts = (np.array([t.stats[key].timestamp for t in observed]) for key in ("starttime", "endtime"))
     streams = []
     for event in events:
         start = (event.preferred_origin() or event.origins[0]).time
-        during = [t for t in observed if t.stats.starttime < start + length and t.stats.endtime > start]
+        during = [observed[i] for i in np.flatnonzero((firsts < start.timestamp + length) & (lasts > start.timestamp))]
         streams.append(type(observed)(during).slice(start - length, start + 2 * length))
     return streams
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from ._native import InputError
 from ._results import Results, Run, Runs
+from ._sensors import Sensors
 from ._streams import refuse_gaps
 
 if TYPE_CHECKING:
@@ -30,21 +31,6 @@ class MomentTensor:
     """xx to xz in N m, as the key `moment_tensor` takes them for the same source."""
     residual: float
     """The squared misfit over that of a tensor of zeros."""
-
-
-def _along(synthetic: obspy.Stream, datum: obspy.Trace) -> obspy.Trace:
-    """The motion of the datum's station in its direction."""
-    stats, letter = datum.stats, datum.stats.channel[-1:]
-    own = [trace for trace in synthetic if trace.stats.station == stats.station]
-    for key in ("network", "location"):
-        own = [trace for trace in own if trace.stats[key] == stats[key]] if len(own) > 3 else own
-    azimuth = stats.get("azimuth", {"E": 90, "N": 0}.get(letter)) if letter not in ("R", "T", "L", "Q") else None
-    if len(own) != 3 or (azimuth is None and letter != "Z"):
-        raise InputError(f"{datum.id}: is not one receiver's E, N or Z, and has no azimuth; rotate it, or leave it out")
-    along = own[2].copy()
-    if letter != "Z":
-        along.data = sum(trace.data * np.cos(np.radians(azimuth - trace.stats.azimuth)) for trace in own[:2])
-    return along
 
 
 class Greens(Results):
@@ -82,14 +68,16 @@ class Greens(Results):
     ) -> MomentTensor:
         """The tensor that fits the traces best, for an item of `sources` that has only a place and a time function.
 
-        The traces are in SI units, and count where the synthetics span them. A horizontal one points along its
-        `stats.azimuth`, or else to the true E or N. `process`, such as a filter, is applied to a copy of each, and to
-        each synthetic at the same times.
+        The traces are in SI units, and count where the synthetics span them. Each points along its `stats.azimuth` and
+        `stats.dip`, or else as its SAC header or its channel's last letter says. `process`, such as a filter, is
+        applied to a copy of each, and to each synthetic at the same times.
         """
-        units = [self.stream({**source, "moment_tensor": {name: _UNIT}}, quantity) for name in _COMPONENTS]
+        if len(observed) == 0:
+            raise InputError("the stream is empty; give the observed traces")
+        units = [Sensors(self.stream({**source, "moment_tensor": {name: _UNIT}}, quantity)) for name in _COMPONENTS]
         rows = []
         for whole in observed:
-            traces = [_along(unit, whole) for unit in units]
+            traces = [unit.along(whole) for unit in units]
             span = traces[0].stats
             datum = whole.slice(span.starttime, span.endtime - span.delta, nearest_sample=False).copy()
             refuse_gaps(datum)

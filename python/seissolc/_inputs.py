@@ -2,27 +2,24 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from . import _grids
+from ._input_folder import InputFolder
 from ._results import Results
 
 Keys = list[tuple[str, Any]]
 
 _NAMES_OF_PLACES = ("points", "file", "files", "lines", "grids", "format", "coordinates", "z_down", "depth_is_z")
 _TAKE_A_PATH = ("file", "materials")
-
-# ObsPy makes these anew each time, though nothing has changed. An event's own identifier is its name.
-_FLEETING = re.compile(rb'(?<!<event publicID=")smi:local/[0-9a-f-]{36}|<Created>[^<]*')
 
 
 def _is(value: object, module: str, *classes: str) -> bool:
@@ -70,7 +67,9 @@ class Translation:
     `key_of` gives the values of the config that was read with those stand-ins.
     """
 
-    def __init__(self, keys: Keys, folder: Path | None = None, key_of: Callable[[str], str | None] | None = None):
+    def __init__(
+        self, keys: Keys, folder: InputFolder | None = None, key_of: Callable[[str], str | None] | None = None
+    ) -> None:
         self._folder, self._key_of = folder, key_of
         self._tops: list[float] = []
         self.has_objects = False
@@ -88,6 +87,10 @@ class Translation:
             return file if path[-1] in _TAKE_A_PATH else {"file": file}
         if isinstance(value, Mapping):
             return {str(key): self._plain([*path, str(key)], item) for key, item in value.items()}
+        if isinstance(value, datetime) and value.tzinfo is not None:
+            value = value.astimezone(timezone.utc).replace(tzinfo=None)
+        if isinstance(value, datetime | np.datetime64):
+            return str(np.datetime64(value).astype("datetime64[us]"))
         if isinstance(value, np.ndarray | np.generic):
             return value.tolist()
         if isinstance(value, list | tuple | range):
@@ -96,18 +99,18 @@ class Translation:
             return str(value.folder if isinstance(value, Results) else Path(value).absolute())
         return str(value) if _is(value, "obspy", "UTCDateTime") else value
 
-    def _write(self, folder: Path, path: list[str], value: Any) -> Path:
+    def _write(self, folder: InputFolder, path: list[str], value: Any) -> Path:
         if _is_inventory(value):
-            return _keep(folder, "stations.xml", lambda to: value.write(str(to), format="STATIONXML"))
+            return folder.keep("stations.xml", lambda to: value.write(str(to), format="STATIONXML"))
         if is_events(value):
-            return _keep(folder, "events.xml", lambda to: value.write(str(to), format="QUAKEML"))
+            return folder.keep("events.xml", lambda to: value.write(str(to), format="QUAKEML"))
         if _grids.is_per_cell(value):
-            return _keep(folder, "cells.h5", lambda to: _grids.write_cells(value, to))
+            return folder.keep("cells.h5", lambda to: _grids.write_cells(value, to))
         is_terrain = path[0] == "mesh" and "top" in path
         grid = self._sample(value, is_terrain) if callable(value) else value
         if path[:5] == ["mesh", "box", "layers", "0", "top"]:
             self._tops += [float(v.max()) for v in getattr(grid, "data_vars", {"": grid}).values() if v.ndim == 2]
-        return _keep(folder, "terrain.nc" if is_terrain else "grid.nc", lambda to: _grids.write_grid(grid, to))
+        return folder.keep("terrain.nc" if is_terrain else "grid.nc", lambda to: _grids.write_grid(grid, to))
 
     def _number(self, key: str) -> float | None:
         text = self._key_of(f"mesh.box.{key}") if self._key_of is not None else None
@@ -128,24 +131,3 @@ class Translation:
                 raise TypeError("the mesh is no box of known height; give a function's nodes with seissolc.on_grid")
             axes.append(np.linspace(low, high, count))
         return _grids.on_grid(function, *axes)
-
-
-def _lasting(xml: bytes) -> bytes:
-    """Fleeting texts are numbered, not dropped: they tell which origin and which mechanism are preferred."""
-    numbers: dict[bytes, int] = {}
-    return _FLEETING.sub(lambda found: b"%d" % numbers.setdefault(found[0], len(numbers)), xml)
-
-
-def _keep(folder: Path, name: str, write: Callable[[Path], object]) -> Path:
-    """The file is named after its content, so it replaces no input of an earlier run, and a restart finds it again."""
-    folder.mkdir(parents=True, exist_ok=True)
-    draft = folder / f".{os.getpid()}-{name}"
-    try:
-        write(draft)
-        content = _lasting(draft.read_bytes()) if draft.suffix == ".xml" else draft.read_bytes()
-        path = folder / name.replace(".", f"-{hashlib.sha256(content).hexdigest()[:16]}.")
-        if not path.exists():
-            draft.rename(path)
-        return path
-    finally:
-        draft.unlink(missing_ok=True)

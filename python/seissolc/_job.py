@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _native
+from ._input_folder import InputFolder
 from ._native import InputWarning, encode, expect, library
 from ._ranks import Ranks
 from ._results import Run, Runs
@@ -49,7 +50,13 @@ class Job:
     """Close it on all ranks together."""
 
     def __init__(
-        self, config: Path | None, assignments: Sequence[str], options: Options, ranks: Ranks, progress: bool | None
+        self,
+        config: Path | None,
+        assignments: Sequence[str],
+        options: Options,
+        ranks: Ranks,
+        progress: bool | None,
+        inputs: InputFolder | None = None,
     ) -> None:
         for job in [job for job in _abandoned if job.ranks.comm == ranks.comm]:
             _abandoned.remove(job)
@@ -59,6 +66,7 @@ class Job:
         self.ranks: Ranks = ranks
         self._shows_progress = progress and ranks.is_first
         self._bar: Any = None
+        self._inputs = inputs
         self._started = 0
         self._report = ""
         self._pending: BaseException | None = None
@@ -120,12 +128,19 @@ class Job:
         self._pending = None
         with self._interruptible():
             status = getattr(library, f"seissolc_{name}")(self.handle, *arguments)
+        if status == _native.BAD_INPUT:
+            self.take_back_inputs()
         if status != _native.FAILED:  # After a failure the others may be out of reach.
             self._pending = self.ranks.agree(self._pending)
         stopped_by_key = status == _native.STOPPED and isinstance(self._pending, KeyboardInterrupt)
         if self._pending is not None and not stopped_by_key:
             raise self._pending
         expect(status)
+
+    def take_back_inputs(self) -> None:
+        """A job that is refused leaves no file."""
+        if self._inputs is not None and self._started == 0:
+            self._inputs.take_back()
 
     def run(self) -> Run | Runs:
         self.call("run")
@@ -156,6 +171,7 @@ class Job:
     def _hear(self, _: object, event: int, encoded: bytes) -> None:
         try:
             text = encoded.decode(errors="replace")
+            self._started += event == _native.STARTED
             if event == _native.LOG:
                 _log.info("%s", text.rstrip("\n"))
             elif event == _native.REPORT:
@@ -173,7 +189,6 @@ class Job:
         if self._bar is None:
             self._bar = tqdm(total=1.0, leave=False, bar_format="{l_bar}{bar}| {elapsed}, {remaining} left")
         if event == _native.STARTED:
-            self._started += 1
             self._bar.reset()
             if self.number("runs") > 1:
                 self._bar.set_description(f"run {self._started} of {self.number('runs'):.0f}")

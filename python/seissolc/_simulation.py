@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _adjoint
 from ._greens import Greens
+from ._input_folder import InputFolder
 from ._inputs import Keys, Translation, expand, is_events, source_item
 from ._job import Check, Job, Options
 from ._live import LiveRun
@@ -69,6 +70,7 @@ class Simulation:
         """
         with self._one(event)._job({"output": output, "restart": restart}) as job:
             if job.number("is_catalogue"):
+                job.take_back_inputs()
                 raise InputError("the config's sources have 'event: each'; call run_each, or give one event")
             job.call("run")
             return Run(job.folder)
@@ -157,6 +159,10 @@ class Simulation:
         if not has_objects:
             return draft
         with draft:
-            folder = inputs or draft.folder / "inputs"
-            assignments = self._ranks.on_first(lambda: Translation(self._keys, folder, draft.key).assignments)
-        return Job(self._config, assignments, options, self._ranks, self._progress)
+            folder = InputFolder(inputs or draft.folder / "inputs")
+            try:
+                assignments = self._ranks.on_first(lambda: Translation(self._keys, folder, draft.key).assignments)
+                return Job(self._config, assignments, options, self._ranks, self._progress, folder)
+            except BaseException:
+                folder.take_back()
+                raise

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ._native import InputError, Record, encode, expect, library
+from ._sensors import AZIMUTHS, is_rotated
 
 if TYPE_CHECKING:
     import obspy
 
-_AZIMUTHS = {"E": 90.0, "N": 0.0}  # From the y axis.
 _UNDATED_YEAR = 1971  # Before it, a trace's time is t, counted from 1970.
 
 
@@ -52,8 +52,8 @@ def read(
                 channel = record.channels[c].value.decode()
                 vars(stats).update(vars(common), channel=channel, column=record.columns[c].decode())
                 vars(stats).update(starttime=obspy.UTCDateTime(ns=start.ns))
-                if channel[-1] in _AZIMUTHS:
-                    vars(stats)["azimuth"] = (_AZIMUTHS[channel[-1]] + float(station.get("convergence") or 0)) % 360
+                if channel[-1] in AZIMUTHS:
+                    vars(stats)["azimuth"] = (AZIMUTHS[channel[-1]] + float(station.get("convergence") or 0)) % 360
                 vars(trace).update(stats=stats, data=data)
                 traces.append(trace)
     finally:
@@ -78,16 +78,17 @@ def write_data(observed: obspy.Stream, folder: Path) -> None:
         sac, stats = SACTrace.from_obspy_trace(trace), trace.stats
         if stats.starttime.year < _UNDATED_YEAR and "sac" not in stats:
             sac.reftime = obspy.UTCDateTime(0)
-        is_turned = stats.channel[-1:] in ("R", "T", "L", "Q")
-        if "azimuth" in stats and stats.channel[-1:] != "Z" and not is_turned:
-            sac.cmpaz, sac.cmpinc = stats.azimuth, 90 + stats.get("dip", 0)
+        if "azimuth" in stats and not is_rotated(stats):
+            sac.cmpaz = stats.azimuth
+        if "dip" in stats and not is_rotated(stats):
+            sac.cmpinc = 90 + stats.dip
         steps = " ".join(stats.get("processing", ()))
         if "column" in stats and steps.count(": integrate(") != steps.count(": differentiate("):
             raise InputError(
                 f"{trace.id}: was integrated or differentiated, so it is no longer {stats.column}; "
                 "record the quantity that you want, and take it with run.stream"
             )
-        if "column" in stats and not is_turned:
+        if "column" in stats and not is_rotated(stats):
             sac.kuser1 = stats.column
         sac.write(str(folder / f"{number}.{trace.id.replace('/', '_')}.sac"))
 

@@ -6,6 +6,7 @@ import shutil
 import signal
 import sys
 import warnings
+from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
 import numpy as np
@@ -37,6 +38,25 @@ def a_check_has_figures_and_keeps_no_file():
     assert check.cells == sc.open("command").summary["cells"] and "2 receivers" in repr(check)
     assert check.memory_bytes > 0 and check.expected_seconds > 0 and 0 < check.resolved_frequency < 2
     assert set(Path().rglob("*")) == before
+
+
+def a_refused_run_leaves_no_file():
+    sim = sc.Simulation(TINY, receivers=INVENTORY)
+    sim.run(output="refused/earlier")
+    before = set(Path("refused").rglob("*"))
+    for output in ("refused/earlier", "refused/new/folder"):
+        with raises(sc.InputError, "outside"):
+            sim.run(event_at(90000, m_tp=1e13), output=output)
+        with raises(ZeroDivisionError):
+            sim.set(sources=catalog[0], materials=lambda *_: 1 / 0).run(output=output)
+        assert set(Path("refused").rglob("*")) == before
+
+
+def a_date_may_be_pythons_or_numpys():
+    in_helsinki = datetime(2018, 7, 16, 20, 26, 2, 900000, timezone(timedelta(hours=3)))
+    for date in (in_helsinki, ORIGIN.datetime, np.datetime64(ORIGIN.ns, "ns")):
+        summary = tiny.set({"sources.0.origin_time": date}).run(output="dated").summary
+        assert obspy.UTCDateTime(summary["origin_time"]) == ORIGIN
 
 
 def streams_are_the_sac_files_in_any_format():
@@ -234,6 +254,42 @@ def greens_functions_give_streams_and_a_tensor():
     observed = own.interpolate(33, "lanczos", a=20).trim(ORIGIN + 0.3)
     found = greens.moment_tensor(observed, source, process=lambda trace: trace.filter("lowpass", freq=1))
     assert close(list(found.components.values()), list(tensor.values()), 1e-3) and found.residual < 1e-6
+
+
+def tilted(stream):
+    """As sensors would record it that are upside down or inclined. ObsPy's own rotation gives the answer."""
+    from obspy.signal.rotate import rotate2zne
+
+    angles = {"HEL1": {"1": (30, 0), "2": (120, 0), "Z": (0, 90)}}
+    angles["HEL2"] = {"U": (0, -35), "V": (120, -35), "W": (240, -35)}
+    traces = []
+    for station, own in angles.items():
+        x, y, z = stream.select(station=station)
+        true = rotate2zne(z.data, 0, -90, y.data, y.stats.azimuth, 0, x.data, x.stats.azimuth, 0)
+        given = [value for data, pair in zip(true, own.values(), strict=True) for value in (data, *pair)]
+        for data, (letter, (azimuth, dip)) in zip(rotate2zne(*given, inverse=True), own.items(), strict=True):
+            header = {key: z.stats[key] for key in ("network", "station", "starttime", "delta")}
+            traces.append(obspy.Trace(data, header | {"channel": f"BH{letter}", "azimuth": azimuth, "dip": dip}))
+    return obspy.Stream(traces)
+
+
+def traces_point_along_their_dip_and_belong_to_their_network():
+    sim = sc.Simulation(TINY, receivers=INVENTORY).set({"sources.0.origin_time": ORIGIN})
+    own = sim.run(output="upright").stream()
+    size = sum(np.trapezoid(trace.data**2, dx=trace.stats.delta) for trace in own)
+    assert sim.gradient(None, tilted(own), output="tilted")[0] < 1e-8 * size
+    greens = sim.make_greens(output="network_greens")
+    source = {"position": [120, -70, -1130], "time_function": {"gaussian": {"center": 1.5, "sigma": 0.5}}}
+    source["origin_time"] = ORIGIN
+    observed = tilted(greens.stream())
+    observed[0].stats.sac = {"cmpaz": observed[0].stats.pop("azimuth")}
+    observed[2].stats.sac = {"cmpinc": 90 + observed[2].stats.pop("dip")}
+    assert close(list(greens.moment_tensor(observed, source).components.values()), [0, 0, 3e12, 1e13, 0, 0], 1e-3)
+    for changes, words in (({"network": "XX"}, "no one receiver"), ({"channel": "BHZ"}, "does not suit")):
+        other = observed.copy()
+        other[0].stats.update(changes)
+        with raises(sc.InputError, words):
+            greens.moment_tensor(other, source)
 
 
 def greens_streams_are_a_direct_runs_if_the_mesh_resolves_them():
