@@ -13,7 +13,7 @@ sys.path.append(str(BENCH))
 from measure.features import table, usual  # noqa: E402
 from measure.features.feature import Feature, Job, Trial  # noqa: E402
 from measure.features.interfaces import INTERFACES, perform  # noqa: E402
-from measure.features.tools import TINY  # noqa: E402
+from measure.features.start import TINY  # noqa: E402
 
 
 def features(*words):

@@ -49,7 +49,6 @@ class Trial:
 
     work: Work
     without: Work | None = None
-    in_python: PythonCall | None = None  # What Python does in place of a Command.
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure.features import inputs, outputs, runs, setup, tools, usual
+from measure.features import build, compiler, inputs, outputs, python_only, runs, setup, start, usual
 from measure.features.feature import Command, Feature, Job, Trial, Work
 from measure.features.interfaces import INTERFACES, perform
 from measure.programs import Failure, count, parser_for, print_table
@@ -30,7 +30,9 @@ GROUPS = {
     "Set-up": setup.FEATURES,
     "Outputs": outputs.FEATURES,
     "Kinds of run": runs.FEATURES,
-    "Tools": tools.FEATURES,
+    "Start": start.FEATURES,
+    "Python only": python_only.FEATURES,
+    "tensorgen": compiler.FEATURES,
 }
 USUAL = "Usual runs"
 SHORTEST_COST = 0.002  # Below so many seconds, a growth would be noise.
@@ -45,8 +47,6 @@ class Cost:
 
 def works_through(trial: Trial, interface: str) -> list[Work]:
     """The work, and any that is taken off it. There is none if the interface lacks the feature."""
-    if interface == "Python" and trial.in_python is not None:
-        return [trial.in_python]
     own = "command" if isinstance(trial.work, Command) else "Python"
     if not isinstance(trial.work, Job) and interface != own:
         return []
@@ -118,8 +118,15 @@ def main() -> int:
     parser.add_argument("--repeats", type=count, default=1, metavar="N", help="take the least of so many")
     parser.add_argument("--scale", type=positive, default=1, metavar="FACTOR", help="of the features' sizes")
     parser.add_argument("--stepping", type=positive, metavar="SECONDS", help="of your own usual run")
+    parser.add_argument(
+        "--build", type=Path, metavar="FOLDER", help="instead, time a build there by Ninja, or read the log of one"
+    )
+    options = parser.parse_args()
     try:
-        print_tables(parser.parse_args())
+        if options.build is not None:
+            print_table("The build", build.HEADS, build.rows(options.build))
+        else:
+            print_tables(options)
     except Failure as failure:
         print(f"error: {failure}", file=sys.stderr)
         return 1
