@@ -19,7 +19,7 @@ function(tensorgen_layer name)
   target_link_libraries(tensorgen_${name} PUBLIC ${arg_USES} m)
 endfunction()
 
-tensorgen_layer(support SOURCES context.c text.c)
+tensorgen_layer(support SOURCES context.c names.c text.c)
 tensorgen_layer(syntax USES support SOURCES lexer.c parse.c parse_expression.c tree.c)
 tensorgen_layer(ir USES support SOURCES function.c op.c print.c program.c stage.c tensor.c)
 tensorgen_layer(check USES syntax ir SOURCES adjoint.c assignment.c constant.c effects.c expression.c groups.c kernel.c

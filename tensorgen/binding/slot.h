@@ -22,7 +22,8 @@ typedef struct slot {
 /* Sets the message, which begins with the names of the kernel and the argument. */
 __attribute__((format(printf, 3, 4))) tg_status slot_refuse(const slot *s, tg_status st, const char *format, ...);
 
-tg_status slot_fill(slot *s, const tg_array *values,
-                    const tg_array *owners); /* An empty one, which a failure leaves so. */
+/* The slot is empty before, and after a failure. */
+tg_status slot_fill(slot *s, const tg_array *values, const tg_array *owners);
+
 tg_status slot_copy_out(const slot *s, const tg_array *values);
 void slot_empty(slot *s);

@@ -10,7 +10,8 @@ typedef struct checker {
   context *c;
   program *program;
   const check_options *options;
-  const char *prefix; /* Of kernel names, from the modules around. */
+  const char *prefix;      /* Of kernel names, from the modules around. */
+  name_table kernel_names; /* Those that are taken, by adjoints too. */
 
   const symbol *constant; /* The one whose entries are being given, or NULL. */
 

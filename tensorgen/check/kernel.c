@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-enum { STEPS_PER_NAME = 10 };
-
 static tensor *find_argument(const kernel *owner, const tensor *declared) {
   for (int i = 0; i < owner->argument_count; i++) {
     if (owner->tensors.at[i]->declared == declared) return owner->tensors.at[i];
@@ -123,11 +121,9 @@ const char *kernel_name(checker *k, const scope *s, const node *name) {
 
 const char *new_kernel_name(checker *k, const scope *s, const node *name) {
   const char *full = kernel_name(k, s, name);
-  bool taken = false;
-  spend(k->c, name->where, STEPS_PER_NAME * (int64_t)(k->program->kernels.count + k->program->adjoints.count));
-  for (int i = 0; i < k->program->kernels.count; i++) taken |= strcmp(k->program->kernels.at[i]->name, full) == 0;
-  for (int i = 0; i < k->program->adjoints.count; i++) taken |= strcmp(k->program->adjoints.at[i].name, full) == 0;
-  if (taken) refuse(k->c, name->where, "there is already a kernel named '%s'", full);
+  if (names_find(&k->kernel_names, full) != NULL)
+    refuse(k->c, name->where, "there is already a kernel named '%s'", full);
+  names_add(k->c, &k->kernel_names, full, name);
   return full;
 }
 

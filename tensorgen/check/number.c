@@ -61,7 +61,8 @@ static double fold_range(context *c, const scope *s, const node *access, bool mu
   const node *range = argument(access, 0);
   if (range->kind != NODE_RANGE) refuse(c, range->where, "expected a range here, such as k in 0..3");
   symbol variable = {.name = range->text};
-  const scope inner = {.parent = s, .first = &variable};
+  scope inner = {.parent = s};
+  scope_link(&inner, &variable);
   double result = multiply;
   for (int k = evaluate_whole(c, s, child(range, 0)), last = evaluate_whole(c, s, child(range, 1)); k <= last; k++) {
     variable.number = k;

@@ -3,10 +3,10 @@
 #include <string.h>
 
 static const symbol *find_here(const scope *s, const char *name) {
-  for (const symbol *known = s->first; known != NULL; known = known->next) {
+  for (const symbol *known = s->linked; known != NULL; known = known->next) {
     if (known->name[0] == name[0] && strcmp(known->name, name) == 0) return known;
   }
-  return NULL;
+  return names_find(&s->defined, name);
 }
 
 const symbol *scope_find(const scope *s, const char *name) {
@@ -52,7 +52,9 @@ static symbol *copy(context *c, const char *name, symbol meaning) {
 
 symbol *scope_define(context *c, scope *s, const char *name, place where, symbol meaning) {
   if (find_here(s, name) != NULL) refuse(c, where, "'%s' is defined already; choose another name", name);
-  scope_link(s, copy(c, name, meaning));
+  meaning.next = s->first;
+  s->first = copy(c, name, meaning);
+  names_add(c, &s->defined, name, s->first);
   return s->first;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/tensor.h"
+#include "support/names.h"
 #include "syntax/tree.h"
 
 typedef enum symbol_kind {
@@ -30,16 +31,20 @@ typedef struct symbol {
 typedef struct scope {
   const struct scope *parent;
   struct scope *keeper; /* In the body of a `for` or `if`: the scope outside, which keeps new families. */
-  symbol *first;
+  symbol *first;        /* Of all its symbols, the newest first. */
+  const symbol *linked; /* The end of that list: those of scope_link. */
+  name_table defined;   /* The others. */
 } scope;
 
 /* The scope of one pass through the body of a `for` or an `if`. */
-static inline scope scope_pass(scope *outer) { return (scope){outer, outer->keeper ? outer->keeper : outer, NULL}; }
+static inline scope scope_pass(scope *outer) {
+  return (scope){.parent = outer, .keeper = outer->keeper ? outer->keeper : outer};
+}
 
-/* Adds a symbol that the caller keeps alive. */
+/* Adds a symbol that the caller keeps alive, before any is defined. */
 static inline void scope_link(scope *s, symbol *added) {
   added->next = s->first;
-  s->first = added;
+  s->linked = s->first = added;
 }
 
 const symbol *scope_find(const scope *s, const char *name); /* Or NULL. */

@@ -26,8 +26,7 @@ static const char *define_gemm(emitter *e, const op *o, const gemm_shape *g, poi
   if (known != NULL) return known->name;
   const char *name = printed(e->c, "tg_gemm_%d", e->gemms++);
   put(e->out, "static tg_gemm %s = %s;\n\n", name, members);
-  PUSH(e->c, e->definitions, (definition){members, name, 0});
-  return name;
+  return add_definition(e, members, name, 0);
 }
 
 void emit_gemm_stage(emitter *e, text *body, const op *o) {

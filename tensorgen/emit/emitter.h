@@ -5,18 +5,19 @@
 #pragma once
 
 #include "emit/emit.h"
+#include "support/names.h"
 
 /* A function or an array that has been written. */
 typedef struct definition {
-  const char *key, *name;
+  const char *name;
   int pace; /* Of a function: see prefetch_pace. */
 } definition;
 
 typedef struct emitter {
   context *c;
   const target *target;
-  text *out; /* Definitions go here as they are needed, before the kernel that uses them. */
-  ARRAY(definition) definitions;
+  text *out;              /* Definitions go here as they are needed, before the kernel that uses them. */
+  name_table definitions; /* By their keys. */
   int gemms;
   const machine *machine; /* Of the kernel being written. */
   bool *borrowed; /* By tensor of the CPU kernel being written: a record that is read where it lies, if it can be. */
@@ -39,7 +40,8 @@ typedef struct prefetch_plan {
 } prefetch_plan;
 
 /* source.c. Each `define` returns a name, and writes nothing if the same thing has been written before. */
-const definition *find_definition(const emitter *e, const char *key); /* Or NULL. */
+const definition *find_definition(const emitter *e, const char *key);                /* Or NULL. */
+const char *add_definition(emitter *e, const char *key, const char *name, int pace); /* Returns the name. */
 const char *define_array(emitter *e, const char *type, const char *values, int count);
 const char *extreme_word(const op *o); /* MIN or MAX, of a scatter that keeps one. */
 const char *define_constant(emitter *e, const tensor *t);

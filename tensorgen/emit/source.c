@@ -3,13 +3,14 @@
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
-const definition *find_definition(const emitter *e, const char *key) {
-  for (int i = 0; i < e->definitions.count; i++) {
-    if (strcmp(e->definitions.at[i].key, key) == 0) return &e->definitions.at[i];
-  }
-  return NULL;
+const definition *find_definition(const emitter *e, const char *key) { return names_find(&e->definitions, key); }
+
+const char *add_definition(emitter *e, const char *key, const char *name, int pace) {
+  definition *added = NEW(e->c, definition, 1);
+  *added = (definition){name, pace};
+  names_add(e->c, &e->definitions, key, added);
+  return name;
 }
 
 const char *define_array(emitter *e, const char *type, const char *values, int count) {
@@ -18,8 +19,7 @@ const char *define_array(emitter *e, const char *type, const char *values, int c
   if (known != NULL) return known->name;
   const char *name = printed(e->c, "tg_table_%d", e->definitions.count);
   put(e->out, "static const %s %s[%d] = {%s};\n\n", type, name, count, values[0] == '\0' ? "0" : values);
-  PUSH(e->c, e->definitions, (definition){key, name, 0});
-  return name;
+  return add_definition(e, key, name, 0);
 }
 
 static const char *define_stage(emitter *e, const char *manner, const char *key, const char *rest, int pace) {
@@ -27,8 +27,7 @@ static const char *define_stage(emitter *e, const char *manner, const char *key,
   if (known != NULL) return known->name;
   const char *name = printed(e->c, "tg_stage_%d", e->definitions.count);
   put(e->out, "%s void %s%s\n", manner, name, rest);
-  PUSH(e->c, e->definitions, (definition){key, name, pace});
-  return name;
+  return add_definition(e, key, name, pace);
 }
 
 const char *define_function(emitter *e, const char *key, const char *rest, int pace) {

@@ -31,7 +31,8 @@ typedef struct kernel {
   ARRAY(tensor *) tensors; /* The arguments, then the temporaries. */
   int argument_count;
   ARRAY(descriptor) descriptors;
-  bool derived; /* By an `adjoint` statement. */
+  bool derived;    /* By an `adjoint` statement. */
+  bool is_cramped; /* On a GPU: it fits in shared memory only if no stage moves ahead. */
   machine machine;
   op_list ops;
   ARRAY(stage) stages;

@@ -46,19 +46,27 @@ static int larger_first(const void *a, const void *b) {
   return x->size != y->size ? y->size - x->size : x->id - y->id;
 }
 
+static bool interfere(const live_range *a, const live_range *b) { return a->first <= b->last && b->first <= a->last; }
+
+/* `placed` is in the order of the offsets. */
+static int lowest_free(const live_range *placed, int count, const live_range *next) {
+  int offset = 0;
+  for (const live_range *p = placed; p < placed + count && p->tensor->offset - next->tensor->size < offset; p++) {
+    const int end = p->tensor->offset + p->tensor->size;
+    if (interfere(p, next) && end > offset) offset = end;
+  }
+  return offset;
+}
+
 void colour_temporaries(context *c, kernel *k) {
   live_range *ranges = find_ranges(c, k);
   qsort(ranges, (size_t)k->tensors.count, sizeof *ranges, larger_first);
   for (int i = 0; i < k->tensors.count && ranges[i].tensor != NULL; i++) {
-    int offset = 0;
-    for (int other = 0; other < i; other++) {
-      const tensor *placed = ranges[other].tensor;
-      spend(c, k->where, 1);
-      if (ranges[other].last < ranges[i].first || ranges[i].last < ranges[other].first) continue;
-      if (placed->offset + placed->size <= offset || placed->offset - ranges[i].tensor->size >= offset) continue;
-      offset = placed->offset + placed->size;
-      other = -1;
-    }
-    kernel_place(c, k, ranges[i].tensor, offset);
+    const live_range next = ranges[i];
+    spend(c, k->where, i);
+    kernel_place(c, k, next.tensor, lowest_free(ranges, i, &next));
+    int at = i;
+    for (; at > 0 && ranges[at - 1].tensor->offset > next.tensor->offset; at--) ranges[at] = ranges[at - 1];
+    ranges[at] = next;
   }
 }

@@ -27,6 +27,10 @@ static void halve(kernel *k) {
   if (t->threads % (2 * DEFAULT_THREADS) == 0) t->threads /= 2;
 }
 
+bool fits_at_narrowest(const kernel *k, int entries) {
+  return bound_bytes(k) + (int64_t)entries * k->machine.real_bytes <= k->machine.gpu->block_shared;
+}
+
 void narrow_to_fit(kernel *k, int entries) {
   const int most_bytes = k->machine.gpu->block_shared - bound_bytes(k);
   while (entry_bytes(k) > SECTOR_BYTES && entries > room_for_two(k)) halve(k);

@@ -76,7 +76,12 @@ static op copy_of(context *c, tensor *to, tensor *from, tensor *shape) {
 void share_memory(context *c, kernel *k) {
   for (int i = k->argument_count; i < k->tensors.count; i++) pad(c, k->tensors.at[i]);
   traffic *by_tensor = NEW(c, traffic, k->tensors.count);
-  const int unshared = try_unshared(c, k, by_tensor);
+  int unshared = try_unshared(c, k, by_tensor);
+  k->is_cramped = !fits_at_narrowest(k, unshared);
+  if (k->is_cramped) {
+    by_tensor = NEW(c, traffic, k->tensors.count);
+    unshared = try_unshared(c, k, by_tensor);
+  }
   narrow_to_fit(k, unshared);
   int room = room_for_two(k) - unshared;
   op_list before = {0}, after = {0};

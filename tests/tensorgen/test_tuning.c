@@ -91,3 +91,13 @@ Test(tuning, a_block_takes_fewer_lanes_where_shared_memory_is_short) {
   cr_expect_eq(width_for(100, "sm_86"), 2, "103 kB are more than 99");
   cr_expect_eq(width_for(200, "gfx90a"), 1);
 }
+
+/* Each of the 40 records takes 4 kB. */
+Test(tuning, gathers_wait_their_turn_if_all_at_once_would_not_fit) {
+  const char *text = "batched x[500]; pool p[500]; map m[40];"
+                     "kernel k(readwrite x; read p via m) { for n in 0..39 { x[i] = x[i] * p(m[n])[i]; } }";
+  compile_request request = on_gpu(text, NULL);
+  cr_expect_geq(compiled(request).program->kernels.at[0]->scratch, 40 * 500);
+  request.gpu = "gfx90a";
+  cr_expect_lt(compiled(request).program->kernels.at[0]->scratch, 4 * 500);
+}
