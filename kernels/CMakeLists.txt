@@ -1,5 +1,8 @@
 # Compiles waves.tg for each order, precision and back end, and lists the programs in a table for the solver.
 seissolc_module(kernels INTERFACE USES tensorgen_runtime)
+if(NOT SEISSOLC_LEAVE_OUT)
+  set(SEISSOLC_LEAVE_OUT "$ENV{SEISSOLC_LEAVE_OUT}") # For this build alone: it is not cached.
+endif()
 
 # seissolc_add_waves(NAME ORDER PRECISION BACKEND [CARD card] [option of tensorgen_add_program]...)
 # A GPU's program is tuned for the card, and nvcc compiles it for that card alone. Without one it is for the stand-in.

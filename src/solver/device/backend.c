@@ -32,7 +32,7 @@ static const char *how_to_get(const char *name) {
   if (strcmp(name, "cuda") == 0) return ", or build where CMake finds nvcc, with -DSEISSOLC_GPU_ARCHS=all";
   if (strcmp(name, "hip") == 0)
     return ", or build where CMake finds hipcc, with -DSEISSOLC_GPU_ARCHS=gfx90a or your card's name";
-  return strcmp(name, "libxsmm") == 0 ? ", or install libxsmm and build again" : "";
+  return strcmp(name, "libxsmm") == 0 ? ", or install libxsmm and run scripts/build" : "";
 }
 
 static status refuse_name(const char *name, int order, precision wanted, error *err) {
