@@ -33,15 +33,15 @@ int seissolc_is_launched(void);
 /* A job is a config and the options to run it with. It can be checked and run any number of times. */
 typedef struct seissolc_job seissolc_job;
 
-/* `config` is the path of a YAML file, or NULL if all keys come from the option "set". Returns NULL if memory runs out.
- */
+/* `config` is the path of a YAML file, or NULL if all keys come from the option "set". It is not read yet. Returns NULL
+ * if memory runs out. */
 seissolc_job *seissolc_create(const char *config);
 
 /* Collective. A run that is under way ends as if it were killed. Accepts NULL. */
 void seissolc_destroy(seissolc_job *job);
 
-/* One of the command's options, without its dashes, as ("set", "order=4"), ("output", "out") or ("restart", NULL).
- * "data" or "adjoint-sources" makes it an adjoint run, and ("make-greens", NULL) is `seissolc greens`. */
+/* One of the command's options but --check, without its dashes, as ("set", "order=4"), ("output", "out") or ("restart",
+ * NULL). "data" or "adjoint-sources" makes it an adjoint run, and ("make-greens", NULL) is `seissolc greens`. */
 seissolc_status seissolc_option(seissolc_job *job, const char *name, const char *value);
 
 /* Collective. Runs the job on a copy of the caller's communicator, given as MPI_Comm_c2f(comm). Without this call a job

@@ -1,5 +1,5 @@
 # What needs no file format, and can be tested without the program.
-seissolc_module(cli SOURCES faults.c messages.c options.c progress.c USES seissolc_comm)
+seissolc_module(cli SOURCES failures.c messages.c options.c progress.c USES seissolc_comm)
 
 add_executable(seissolc main.c proxy.c)
 target_compile_definitions(seissolc PRIVATE SEISSOLC_VERSION="${PROJECT_VERSION}")

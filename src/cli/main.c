@@ -1,6 +1,6 @@
 /* Picks the command, prints its error, and gives the exit status. */
 #include "commands.h"
-#include "faults.h"
+#include "failures.h"
 #include "messages.h"
 
 #include "comm/cores.h"
@@ -113,7 +113,7 @@ static status dispatch(int argc, char **argv, comm *ranks, error *err) {
   status st = comm_start(ranks, err);
   if (st == OK) st = cores_claim(ranks, &advice, err);
   if (st != OK) return st;
-  if (ranks->size > 1) faults_explain_crashes();
+  if (ranks->size > 1) failures_explain_crashes();
   if (advice.message[0] != '\0' && ranks->rank == 0) message_print("warning", "%s", advice.message);
   if (strcmp(word, "proxy") == 0) return command_proxy(argc - 1, argv + 1, ranks, err);
   const command *named = find_file_command(word);

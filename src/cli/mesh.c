@@ -1,7 +1,6 @@
 /* seissolc mesh: writes a config's mesh, or a mesh file, as PUML. */
 #include "commands.h"
 #include "console.h"
-#include "messages.h"
 #include "options.h"
 
 #include "base/alloc.h"
@@ -39,7 +38,7 @@ static status write_mesh(const request *r, const mesh *m, const padding *around,
                          const mesh_quality *quality, error *err) {
   const status st = puml_write(r->output, m, around, codes, err);
   if (st != OK) return st;
-  message_log(NULL, "mesh", "%d cells, %d vertices", m->cell_count, m->vertex_count);
+  fprintf(stderr, "mesh       %d cells, %d vertices\n", m->cell_count, m->vertex_count);
   describe_quality(stderr, quality);
   fprintf(stderr, "Wrote %s and %s.\n", r->output, r->xdmf);
   return OK;

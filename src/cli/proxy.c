@@ -1,8 +1,8 @@
 /* seissolc proxy: times the solver without any input file. */
 #include "commands.h"
-#include "messages.h"
 #include "options.h"
 
+#include "base/wording.h"
 #include "proxy/proxy.h"
 
 #include <inttypes.h>

@@ -1,12 +1,12 @@
 /* seissolc report DIR: writes DIR/report.html again, from the folder's files. */
 #include "commands.h"
-#include "messages.h"
 #include "options.h"
 
 #include "folder/folder.h"
 #include "observers/observers.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 static status read_directory(int argc, char **argv, const char **out, error *err) {
@@ -25,7 +25,7 @@ static status write_report(results_folder *folder, const char *directory, error 
   if (!folder_enter(folder))
     return fail_at(err, BAD_INPUT, directory, 0, "%s; give the folder of a run's results", strerror(errno));
   TRY(folder_explain(folder, observers_write_report(folder_path(folder), err), err));
-  message_log(NULL, "report", "%s/" OUTPUT_REPORT, folder_name(folder).text);
+  fprintf(stderr, "report     %s/" OUTPUT_REPORT "\n", folder_name(folder).text);
   return OK;
 }
 

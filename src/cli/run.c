@@ -1,7 +1,7 @@
 /* seissolc [adjoint | greens] CONFIG.yaml: gives the arguments to a job of the library, and checks or runs that. */
 #include "commands.h"
 #include "console.h"
-#include "faults.h"
+#include "failures.h"
 #include "options.h"
 #include "signals.h"
 
@@ -80,7 +80,7 @@ static status run_job(const arguments *given, const comm *ranks, error *err) {
   seissolc_job *job = given->job;
   job_borrow_ranks(job, ranks);
   TRY(status_of(seissolc_read(job), err));
-  faults_watch_hosts(ranks, job_timeout(job));
+  failures_watch_hosts(ranks, job_timeout(job));
   seissolc_listen(job, console_print, NULL);
   return status_of(given->check ? seissolc_check(job) : console_run(job, ranks, given->has_data), err);
 }

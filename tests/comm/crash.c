@@ -2,7 +2,7 @@
  * and otherwise outside MPI, during an exchange. */
 #include "check.h"
 
-#include "cli/faults.h"
+#include "cli/failures.h"
 #include "comm/halo.h"
 
 #include <stdlib.h>
@@ -20,7 +20,7 @@ void check_all(comm *ranks) {
   char *card = mmap(NULL, BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   CHECK(card != MAP_FAILED);
   prctl(PR_SET_DUMPABLE, 0);
-  faults_explain_crashes();
+  failures_explain_crashes();
 
   const halo_link link = {1 - ranks->rank, in_message && ranks->rank == 0 ? card : send, receive, bytes, bytes};
   halo *h = NULL;

@@ -4,7 +4,7 @@
 #include "comm/comm.h"
 
 /* After comm_start, whose MPI may have a handler of its own: that one still runs, after the message. */
-void faults_explain_crashes(void);
+void failures_explain_crashes(void);
 
 /* Collective. From here on, a host that is silent for that long ends this process with status 1. Warns if it cannot. */
-void faults_watch_hosts(const comm *ranks, int seconds);
+void failures_watch_hosts(const comm *ranks, int seconds);

@@ -1,4 +1,4 @@
-#include "faults.h"
+#include "failures.h"
 
 #include "messages.h"
 
@@ -22,7 +22,7 @@ static void explain_crash(int number, siginfo_t *about, void *context) {
   if (!is_fault) raise(number);
 }
 
-void faults_explain_crashes(void) {
+void failures_explain_crashes(void) {
   struct sigaction action = {.sa_sigaction = explain_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
   sigemptyset(&action.sa_mask);
   sigaction(SIGSEGV, &action, &earlier);
@@ -40,7 +40,7 @@ static void end_process(const char *message) {
   _exit(FAILED);
 }
 
-void faults_watch_hosts(const comm *ranks, int seconds) {
+void failures_watch_hosts(const comm *ranks, int seconds) {
   error err;
   watched = *ranks;
   if (lifeline_start(ranks, seconds, end_process, &err) == OK || comm_rank(ranks) != 0) return;
