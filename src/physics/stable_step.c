@@ -29,6 +29,7 @@ typedef struct block {
 
 typedef struct damping {
   double rate[CELL_FACES][WAVES]; /* Speed times area over volume, as a share of the largest. */
+  bool is_fluid;
   block blocks[BLOCKS];
 } damping;
 
@@ -76,20 +77,37 @@ static inline bool is_positive_definite(double *a, int rows) {
   return true;
 }
 
-/* Whether a level is above every eigenvalue of (1 - overlap) diag(F' F) + overlap F' F, where F has a column for each
- * wave of the faces in the bit set. That holds if the Schur complement, which has the block's size, is positive. */
-static bool is_above(const damping *d, const block *b, unsigned faces, double overlap, int level) {
-  const double eigenvalue = 1 + (double)level / LEVELS;
+/* Whether the identity, less the faces' projectors with these weights, is positive definite. */
+static inline bool leaves_positive(const block *b, unsigned faces, const double weight[CELL_FACES][WAVES], int rows) {
   double a[MOST_ENTRIES + 1] = {[0] = 1, [2] = 1, [5] = 1, [9] = 1, [14] = 1, [20] = 1};
+  const int entries = (rows * (rows + 1) / 2 + 1) / 2 * 2; /* In pairs, for vectors. */
   for (int face = 0; face < CELL_FACES; face++) {
     if ((faces >> face & 1) == 0) continue;
-    const double *rate = d->rate[face];
     const double(*projector)[MOST_ENTRIES + 1] = b->projector[face];
-    const double p = overlap * rate[P_WAVE] / (eigenvalue - (1 - overlap) * rate[P_WAVE]);
-    const double s = overlap * rate[S_WAVE] / (eigenvalue - (1 - overlap) * rate[S_WAVE]);
-    for (int i = 0; i <= MOST_ENTRIES; i++) a[i] -= p * projector[P_WAVE][i] + s * projector[S_WAVE][i];
+    const double p = weight[face][P_WAVE], s = weight[face][S_WAVE];
+#pragma GCC unroll 22
+    for (int i = 0; i < entries; i++) a[i] -= p * projector[P_WAVE][i] + s * projector[S_WAVE][i];
   }
-  return b->rows == MOST_ROWS ? is_positive_definite(a, MOST_ROWS) : is_positive_definite(a, 3);
+  return is_positive_definite(a, rows);
+}
+
+/* Whether a level is above every eigenvalue of (1 - overlap) diag(F' F) + overlap F' F, where F has a column for each
+ * wave of the faces in the bit set. That holds if the Schur complement, which has the block's size, is positive.
+ *
+ * A face takes at most the weight of its P wave from any eigenvalue of that. In a fluid's stress it takes just that
+ * much, so the sum of those weights often tells. */
+static bool is_above(const damping *d, const block *b, unsigned faces, double overlap, int level) {
+  static const double rounding = 1e-4; /* The normals have a length of 1 only to 1 / SHAPE_UNITS. */
+  const double eigenvalue = 1 + (double)level / LEVELS;
+  double weight[CELL_FACES][WAVES], most = 0;
+  for (int face = 0; face < CELL_FACES; face++) {
+    for (int wave = 0; wave < WAVES; wave++)
+      weight[face][wave] = overlap * d->rate[face][wave] / (eigenvalue - (1 - overlap) * d->rate[face][wave]);
+    if (faces >> face & 1) most += weight[face][P_WAVE];
+  }
+  if (most < 1 - rounding) return true;
+  if (b->rows < MOST_ROWS) return leaves_positive(b, faces, weight, 3);
+  return !(d->is_fluid && most > 1 + rounding) && leaves_positive(b, faces, weight, MOST_ROWS);
 }
 
 /* The lowest level from `level` on that is above. */
@@ -113,7 +131,7 @@ static const double SHAPE_UNITS = 1 << 20;
 static int find_level(const shape *s) {
   static const unsigned sets[] = {15, 7, 11, 13, 14, 3, 5, 6, 9, 10, 12};
   const double ratio = s->ratio / SHAPE_UNITS;
-  damping d = {.blocks = {[STRESS_BLOCK].rows = MOST_ROWS, [VELOCITY_BLOCK].rows = 3}};
+  damping d = {.is_fluid = s->ratio == 0, .blocks = {[STRESS_BLOCK].rows = MOST_ROWS, [VELOCITY_BLOCK].rows = 3}};
   for (int face = 0; face < CELL_FACES; face++) {
     double normal[3];
     for (int axis = 0; axis < 3; axis++) normal[axis] = s->normal[face][axis] / SHAPE_UNITS;
