@@ -12,6 +12,12 @@ static inline void vector_difference(const double a[3], const double b[3], doubl
   for (int i = 0; i < 3; i++) out[i] = a[i] - b[i];
 }
 
+static inline double vector_distance(const double a[3], const double b[3]) {
+  double offset[3];
+  vector_difference(a, b, offset);
+  return vector_length(offset);
+}
+
 static inline void vector_cross(const double a[3], const double b[3], double out[3]) {
   for (int i = 0; i < 3; i++) out[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
 }

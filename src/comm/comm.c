@@ -45,6 +45,14 @@ void comm_broadcast(const comm *ranks, int root, void *data, size_t bytes) {
   if (comm_size(ranks) > 1) ranks->transport->broadcast(ranks->transport, root, data, bytes);
 }
 
+bool comm_take_least(const comm *ranks, double value, int64_t id, void *data, size_t bytes) {
+  bool is_least = value == comm_reduce_real(ranks, COMM_MIN, value);
+  is_least &= id == comm_reduce_integer(ranks, COMM_MIN, is_least ? id : INT64_MAX);
+  const int holder = (int)comm_reduce_integer(ranks, COMM_MIN, is_least ? comm_rank(ranks) : comm_size(ranks) - 1);
+  comm_broadcast(ranks, holder, data, bytes);
+  return holder == comm_rank(ranks);
+}
+
 void comm_gather_all(const comm *ranks, const void *mine, size_t bytes, void *all) {
   if (comm_size(ranks) > 1)
     ranks->transport->gather_all(ranks->transport, mine, bytes, all);

@@ -61,6 +61,10 @@ static inline bool comm_same(const comm *ranks, uint64_t value) {
 
 void comm_broadcast(const comm *ranks, int root, void *data, size_t bytes);
 
+/* Gives every rank the `data` of the one with the least value, and among equals the least id. Returns whether that is
+ * this rank. */
+bool comm_take_least(const comm *ranks, double value, int64_t id, void *data, size_t bytes);
+
 /* Fills `all` with `bytes` from each rank, in order. For a few numbers: under 2 GB a rank. */
 void comm_gather_all(const comm *ranks, const void *mine, size_t bytes, void *all);
 

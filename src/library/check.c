@@ -130,7 +130,8 @@ static status report_estimate(check_request request, error *err) {
           e.fluid_cells);
   if (e.padding_cells > 0) fprintf(out, "padding    %.3g of the cells\n", e.padding_cells);
   fprintf(out, "scheme     order %d, %s precision\n", m->problem.order, precision_name(m->problem.precision));
-  describe_steps(out, m, &e.clusters);
+  if (e.lower_cells > 0) fprintf(out, "orders     lower ones in %.3g of the cells\n", e.lower_cells);
+  describe_steps(out, m, &e.clusters, e.started_share);
   describe_points(out, m);
   fprintf(out, "%-10s %d, with about %" PRId64 " cells each, if the imbalance is %.2f\n",
           request.gpus > 0 ? "GPUs" : "ranks", f.parts, f.most_cells, f.imbalance);
@@ -152,7 +153,8 @@ status check_report(check_request request, error *err) {
   const comm *ranks = m->problem.ranks;
   const int given = request.ranks + request.gpus;
   const int parts = given > 0 ? given : comm_size(ranks);
-  const bottleneck smallest = bottleneck_find(&m->problem);
+  bottleneck smallest;
+  TRY(bottleneck_find(&m->problem, &smallest, err));
   forecast f = {0};
   TRY(forecast_count(m, parts, &f, err));
   TRY(forecast_time(m, &f, err));

@@ -6,15 +6,15 @@
 #include <inttypes.h>
 #include <math.h>
 
-void describe_steps(FILE *stream, const model *m, const lts_clusters *c) {
+void describe_steps(FILE *stream, const model *m, const lts_clusters *c, double started_share) {
   const int64_t ticks = lts_sync_tick(c, m->problem.end_time);
   fputs("time       ", stream);
   if (m->clock.lead > 0) fprintf(stream, "from t = %g s, where the first pulse begins, to ", -m->clock.lead);
   fprintf(stream, "%g s in %" PRId64 " steps of dt = %.6g s, %.3g cell updates\n", m->clock.end_time, ticks, c->dt,
-          m->whole.started_share * (double)lts_updates(c, ticks));
-  if (m->whole.started_share < 0.995)
+          started_share * (double)lts_updates(c, ticks));
+  if (started_share < 0.995)
     fprintf(stream, "           cells start when a wave can reach them, which saves %.0f%%\n",
-            100 * (1 - m->whole.started_share));
+            100 * (1 - started_share));
   if (m->clock.is_auto)
     fprintf(stream,
             "           at the most: it ends when the motion has died down, after the sources' end at t = %.3g s\n",
@@ -104,7 +104,7 @@ void describe_model(FILE *stream, const model *m) {
   fprintf(stream, "scheme     order %d, %s precision\n", p->order, precision_name(p->precision));
   describe_orders(stream, m);
   describe_physics(stream, m);
-  describe_steps(stream, m, m->problem.clusters);
+  describe_steps(stream, m, m->problem.clusters, m->whole.started_share);
   describe_points(stream, m);
   describe_echo(stream, m);
 }

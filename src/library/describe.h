@@ -10,7 +10,7 @@ void describe_quality(FILE *stream, const mesh_quality *q);
 void describe_model(FILE *stream, const model *m);
 
 /* Two parts of that. */
-void describe_steps(FILE *stream, const model *m, const lts_clusters *c);
+void describe_steps(FILE *stream, const model *m, const lts_clusters *c, double started_share);
 void describe_points(FILE *stream, const model *m);
 
 /* Collective. The warnings, the model and the solver, in the log of rank 0. `report` is this rank's own. */

@@ -1,5 +1,6 @@
 #include "mesh/geometry.h"
 
+#include "base/numbers.h"
 #include "base/vector.h"
 
 #include <float.h>
@@ -86,10 +87,27 @@ double bounds_longest_side(const bounds *b) {
   return fmax(b->high[0] - b->low[0], fmax(b->high[1] - b->low[1], b->high[2] - b->low[2]));
 }
 
+int bounds_longest_axis(const bounds *b) {
+  int axis = 0;
+  while (axis < 2 && b->high[axis] - b->low[axis] < bounds_longest_side(b)) axis++;
+  return axis;
+}
+
+double bounds_distance(const bounds *b, const double point[3]) {
+  double nearest[3];
+  for (int axis = 0; axis < 3; axis++) nearest[axis] = clamp_real(point[axis], b->low[axis], b->high[axis]);
+  return vector_distance(point, nearest);
+}
+
 double bounds_rounding(const bounds *b) {
   double largest = 0;
   for (int axis = 0; axis < 3; axis++) largest = fmax(largest, fmax(-b->low[axis], b->high[axis]));
   return 8 * DBL_EPSILON * largest;
+}
+
+void bounds_join_ranks(const comm *ranks, bounds *b) {
+  comm_reduce_reals(ranks, COMM_MIN, b->low, 3);
+  comm_reduce_reals(ranks, COMM_MAX, b->high, 3);
 }
 
 bounds bounds_shared(const bounds *a, const bounds *b) {

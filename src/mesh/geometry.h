@@ -2,6 +2,7 @@
  * coordinates lose no accuracy. */
 #pragma once
 
+#include "comm/comm.h"
 #include "mesh/mesh.h"
 
 typedef struct cell_geometry {
@@ -33,7 +34,12 @@ typedef struct bounds {
 bounds bounds_empty(void);
 void bounds_add(bounds *b, const double point[3]);
 double bounds_longest_side(const bounds *b);
+int bounds_longest_axis(const bounds *b);                       /* The first of equals. */
+double bounds_distance(const bounds *b, const double point[3]); /* 0 inside, and infinite if they are empty. */
 double bounds_rounding(const bounds *b); /* A few units in the last place of its largest coordinate. */
+
+/* Collective. Widens them to hold those of every rank. */
+void bounds_join_ranks(const comm *ranks, bounds *b);
 
 bounds bounds_shared(const bounds *a, const bounds *b);
 

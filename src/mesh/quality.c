@@ -37,8 +37,7 @@ mesh_quality mesh_measure_quality(const comm *ranks, const mesh *slice, const pa
     mesh_cell_center(slice, cell, q.worst_at);
   }
   q.worst = comm_reduce_real(ranks, COMM_MIN, worst);
-  const int64_t holder = comm_reduce_integer(ranks, COMM_MIN, worst == q.worst ? comm_rank(ranks) : comm_size(ranks));
-  comm_broadcast(ranks, (int)holder, q.worst_at, sizeof q.worst_at);
+  comm_take_least(ranks, worst, comm_rank(ranks), q.worst_at, sizeof q.worst_at);
   q.slivers = comm_reduce_integer(ranks, COMM_SUM, q.slivers);
   cells = comm_reduce_integer(ranks, COMM_SUM, cells);
   q.mean = (double)comm_reduce_integer(ranks, COMM_SUM, sum) * QUALITY_UNIT / (double)cells;

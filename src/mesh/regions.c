@@ -24,8 +24,7 @@ static void bisect(double (*sample)[3], int64_t count, int first, int end, plane
   if (end - first < 2 || count == 0) return;
   bounds box = bounds_empty();
   for (int64_t i = 0; i < count; i++) bounds_add(&box, sample[i]);
-  int axis = 0;
-  while (axis < 2 && box.high[axis] - box.low[axis] < bounds_longest_side(&box)) axis++;
+  int axis = bounds_longest_axis(&box);
   qsort_r(sample, (size_t)count, sizeof *sample, compare_along, &axis);
   const int middle = (first + end) / 2;
   int64_t below = count * (middle - first) / (end - first);

@@ -29,6 +29,11 @@ status slice_connect(const comm *ranks, const mesh *rows, mesh_slice *out, error
 /* Sends each cell to the rank that `owner` names, and gives each rank its part, with ghosts. */
 status slice_move(const comm *ranks, const mesh_slice *s, const int32_t *owner, mesh *part, error *err);
 
+/* Collective. Frees an array that has an item for each cell of the slice, and returns one for the part's cells and
+ * ghosts. It does nothing if the array is NULL or *st is a failure, and otherwise sets *st. */
+void *slice_move_items(const comm *ranks, const mesh_slice *s, const mesh *part, void *items, size_t item_bytes,
+                       status *st, error *err);
+
 /* Collective. Whether any rank's cells have such a face. */
 bool slice_has_boundary(const comm *ranks, const mesh_slice *s, boundary kind);
 

@@ -138,3 +138,18 @@ status slice_move(const comm *ranks, const mesh_slice *s, const int32_t *owner, 
   return runs_fetch(ranks, s->starts, s->mesh.group, sizeof *part->group, ghosts, part->ghost_count,
                     part->group + part->cell_count, err);
 }
+
+void *slice_move_items(const comm *ranks, const mesh_slice *s, const mesh *part, void *items, size_t item_bytes,
+                       status *st, error *err) {
+  if (items == NULL || *st != OK) return items;
+  const local_index count = part->cell_count;
+  char *own = alloc_array(count + part->ghost_count, item_bytes);
+  *st = comm_agree(ranks, own != NULL ? OK : fail_memory(err), err);
+  if (*st == OK) *st = runs_fetch(ranks, s->starts, items, item_bytes, part->id, count, own, err);
+  if (*st == OK) {
+    *st = runs_fetch(ranks, s->starts, items, item_bytes, part->id + count, part->ghost_count,
+                     own + (size_t)count * item_bytes, err);
+  }
+  free(items);
+  return own;
+}

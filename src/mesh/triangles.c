@@ -53,8 +53,7 @@ static void build(triangle_tree *tree, int64_t first, int64_t end) {
   for (int64_t i = first; i < end; i++) {
     for (int corner = 0; corner < 3; corner++) bounds_add(&box, tree->triangles[i].corner[corner]);
   }
-  int axis = 0;
-  while (axis < 2 && box.high[axis] - box.low[axis] < bounds_longest_side(&box)) axis++;
+  const int axis = bounds_longest_axis(&box);
   static int (*const by_axis[3])(const void *, const void *) = {by_x, by_y, by_z};
   qsort(tree->triangles + first, (size_t)(end - first), sizeof(triangle), by_axis[axis]);
   const int64_t middle = (first + end) / 2;

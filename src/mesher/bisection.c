@@ -66,6 +66,25 @@ bool bisection_middle(const bisection *b, const lattice_cell *cell, int32_t midd
   return on_lattice;
 }
 
+/* They are the cell's images under those swaps and mirrorings of the axes that leave the cut edge in place. */
+int bisection_ring(const bisection *b, const lattice_cell *cell, lattice_cell out[MOST_AROUND_EDGE]) {
+  enum { MIRRORINGS = 8 };
+  const int far = far_corner(cell);
+  int count = 0;
+  for (int turn = 1; turn < CELLS_PER_BRICK * MIRRORINGS; turn++) {
+    lattice_cell image = *cell;
+    bool is_inside = true;
+    for (int i = 3; i < 4 * 3; i++) {
+      const int axis = i % 3, from = BRICK_WALKS[turn / MIRRORINGS][axis];
+      const int32_t offset = cell->corner[i / 3][from] - cell->corner[0][from];
+      const int32_t at = image.corner[i / 3][axis] = cell->corner[0][axis] + (turn >> axis & 1 ? -offset : offset);
+      is_inside &= at >= 0 && at <= b->cube * b->cubes[axis];
+    }
+    if (is_inside && memcmp(image.corner[far], cell->corner[far], sizeof image.corner[far]) == 0) out[count++] = image;
+  }
+  return count;
+}
+
 lattice_cell bisection_half(const lattice_cell *cell, int side) {
   const int far = far_corner(cell);
   lattice_cell half = *cell;

@@ -8,7 +8,7 @@
 
 #include "mesher/point_table.h"
 
-enum { MAX_GENERATIONS = 3 * LATTICE_BITS + 1 };
+enum { MAX_GENERATIONS = 3 * LATTICE_BITS + 1, MOST_AROUND_EDGE = 8 };
 
 typedef struct lattice_cell {
   int32_t corner[4][3];
@@ -37,6 +37,9 @@ lattice_cell bisection_root(const bisection *b, int64_t root);
 
 /* Gives the midpoint at which the cell would be cut. Returns false if the lattice is too coarse to have it. */
 bool bisection_middle(const bisection *b, const lattice_cell *cell, int32_t middle[3]);
+
+/* Lists the other cells that a cut of this one cuts too, but not across a periodic side. Returns their number. */
+int bisection_ring(const bisection *b, const lattice_cell *cell, lattice_cell out[MOST_AROUND_EDGE]);
 
 /* Side 0 comes first in a walk. */
 lattice_cell bisection_half(const lattice_cell *cell, int side);

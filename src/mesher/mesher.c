@@ -55,12 +55,12 @@ static status grade(const layered_box *b, double most_cells, mesh *out, padding 
   return graded_rows(b, most_cells, out, around, err);
 }
 
-status mesher_sample(const layered_box *b, mesh_sample *out, padding *around, error *err) {
+status mesher_sample(const layered_box *b, double many, mesh_sample *out, padding *around, error *err) {
   *around = (padding){0};
   TRY(check_box(b, err));
   const bool can_fill = bricks_can_fill(b);
   status st = can_fill && bricks_suit(b) ? BAD_INPUT : check_gradable(b, err);
-  if (st == OK) st = sample_graded(b, out, around, err);
+  if (st == OK) st = sample_graded(b, many, out, around, err);
   if (can_fill && (st == BAD_INPUT || out->total > bricks_cell_count(b) / LEAST_SAVING)) {
     out->count = 0;
     out->total = 0;

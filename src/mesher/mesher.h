@@ -17,5 +17,5 @@ status mesher_rows(const layered_box *b, mesh *out, padding *around, error *err)
 status mesh_layered_box(const layered_box *b, mesh *out, padding *around, error *err);
 
 /* Not collective. A sample of the cells that it would make, in a zeroed `out`, which the caller frees after a failure
- * too. Refuses what is too many for the box's ranks. */
-status mesher_sample(const layered_box *b, mesh_sample *out, padding *around, error *err);
+ * too. Refuses what is too many for the box's ranks. A box of far fewer cells than `many` gets a rough one, sooner. */
+status mesher_sample(const layered_box *b, double many, mesh_sample *out, padding *around, error *err);

@@ -100,12 +100,6 @@ static double cube_height(const placement *p, const placed_cell *cell) {
   return thickest * p->lattice->bisection.cube / (planes[1] - planes[0]);
 }
 
-static double distance_between(const double a[3], const double b[3]) {
-  double offset[3];
-  vector_difference(a, b, offset);
-  return vector_length(offset);
-}
-
 /* Around a fault the cubes have many shapes, so a cell's size is taken from its edges. In generation 1 the flip puts
  * the line between two centres in the place of the diagonal from corner 0 to corner 2. */
 static void measure_edges(int generation, placed_cell *cell) {
@@ -114,11 +108,11 @@ static void measure_edges(int generation, placed_cell *cell) {
   for (int i = 1; i < 4; i++)
     for (int j = 0; j < i; j++)
       if (!has_diagonal || i != 2 || j != 0)
-        longest = fmax(longest, distance_between(cell->position[i], cell->position[j]));
+        longest = fmax(longest, vector_distance(cell->position[i], cell->position[j]));
   for (int axis = 0; axis < 3; axis++) middle[axis] = (cell->position[0][axis] + cell->position[2][axis]) / 2;
-  if (has_diagonal) longest = fmax(longest, 2 * distance_between(cell->position[3], middle));
+  if (has_diagonal) longest = fmax(longest, 2 * vector_distance(cell->position[3], middle));
   cell->size = longest / M_SQRT2 / MOST_STRETCH;
-  cell->unflipped = distance_between(cell->position[0], cell->position[2]) / longest;
+  cell->unflipped = vector_distance(cell->position[0], cell->position[2]) / longest;
 }
 
 status placement_place(placement *p, const lattice_cell *cell, placed_cell *out, error *err) {

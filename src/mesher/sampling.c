@@ -2,7 +2,7 @@
  * only a few go on, and take the weight of the others: stratified sampling of a tree. So the rare small cells, which
  * set the time step, are kept.
  *
- * The cuts that make the mesh conform are left out, except those across a plane between two layers. */
+ * Of the cuts that make the mesh conform, it finds those that cells of the next few generations force. */
 #include "mesher/sampling.h"
 
 #include "base/alloc.h"
@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ROOTS = 60000, MOST_IN_STRATUM = 1500, BRICKS_PER_LAYER = 100 };
+enum { FORESIGHT = 3, MOST_ROOTS = 60000, MOST_IN_STRATUM = 1500, BRICKS_PER_LAYER = 100 };
 
 /* Stratum 0 has the whole cells. The last has those that cross a plane, whatever their size. */
 enum { STRATA = MAX_GENERATIONS + 2 };
@@ -29,6 +29,7 @@ typedef struct sampler {
   candidate *cells;
   int64_t count;
   unsigned short lots[3]; /* For erand48. */
+  int foresight;          /* The generations that find_forced looks at. */
   mesh_sample *out;
 } sampler;
 
@@ -89,12 +90,11 @@ static status judge(grading *g, const lattice_cell *cell, int *cuts, error *err)
 }
 
 /* A cell that touches a plane is cut if its mirror image beyond that is, since the two share what lies on it. */
-static status classify(grading *g, candidate *c, error *err) {
-  c->stratum = 0;
-  TRY(judge(g, &c->cell, &c->stratum, err));
+static status judge_with_image(grading *g, const lattice_cell *cell, int *cuts, error *err) {
+  TRY(judge(g, cell, cuts, err));
   for (int layer = g->lattice.skin.sheets + 1; layer < g->lattice.layer_count; layer++) {
     const int32_t plane = g->lattice.planes[layer];
-    lattice_cell image = c->cell;
+    lattice_cell image = *cell;
     int touching = 0;
     bool is_inside = true;
     for (int k = 0; k < 4; k++) {
@@ -103,8 +103,35 @@ static status classify(grading *g, candidate *c, error *err) {
       is_inside &= image.corner[k][2] >= g->lattice.planes[layer - 1];
       is_inside &= image.corner[k][2] <= g->lattice.planes[layer + 1];
     }
-    if (touching > 0 && is_inside) TRY(judge(g, &image, &c->stratum, err));
+    if (touching > 0 && is_inside) TRY(judge(g, &image, cuts, err));
   }
+  return OK;
+}
+
+/* A cell that is small enough is still cut if another around its edge is, or if one of its halves must be. */
+static status find_forced(grading *g, const lattice_cell *cell, int generations, bool *is_cut, error *err) {
+  const bisection *cubes = &g->lattice.bisection;
+  if (placement_is_below_box(&g->placement, cell) || !bisection_middle(cubes, cell, (int32_t[3]){0})) return OK;
+  lattice_cell ring[MOST_AROUND_EDGE];
+  const int count = bisection_ring(cubes, cell, ring);
+  int cuts = 0;
+  for (int i = 0; i < count && cuts == 0; i++)
+    if (!placement_is_below_box(&g->placement, &ring[i])) TRY(judge_with_image(g, &ring[i], &cuts, err));
+  *is_cut = cuts > 0;
+  for (int side = 0; side < 2 && generations > 1 && !*is_cut; side++) {
+    const lattice_cell half = bisection_half(cell, side);
+    TRY(find_forced(g, &half, generations - 1, is_cut, err));
+  }
+  return OK;
+}
+
+static status classify(sampler *s, candidate *c, error *err) {
+  grading *g = &s->grading;
+  c->stratum = 0;
+  TRY(judge_with_image(g, &c->cell, &c->stratum, err));
+  bool is_forced = false;
+  if (c->stratum == 0 && s->foresight > 0) TRY(find_forced(g, &c->cell, s->foresight, &is_forced, err));
+  if (is_forced) c->stratum = 1;
   return OK;
 }
 
@@ -152,7 +179,7 @@ static status keep(sampler *s, const candidate *c, error *err) {
 static status next_generation(sampler *s, error *err) {
   grading *g = &s->grading;
   status st = OK;
-  for (int64_t i = 0; i < s->count && st == OK; i++) st = classify(g, &s->cells[i], err);
+  for (int64_t i = 0; i < s->count && st == OK; i++) st = classify(s, &s->cells[i], err);
   if (st != OK) return st;
   thin_out(s);
   candidate *halves = alloc_array(2 * s->count, sizeof *halves);
@@ -173,8 +200,10 @@ static status next_generation(sampler *s, error *err) {
   return st;
 }
 
-status sample_graded(const layered_box *b, mesh_sample *out, padding *around, error *err) {
-  sampler s = {.lots = {1, 2, 3}, .out = out};
+static status draw(const layered_box *b, int foresight, mesh_sample *out, padding *around, error *err) {
+  out->count = 0;
+  out->total = 0;
+  sampler s = {.lots = {1, 2, 3}, .foresight = foresight, .out = out};
   status st = grading_plan(b, &s.grading, err);
   if (st == OK) st = plant(&s, err);
   while (st == OK && s.count > 0) st = next_generation(&s, err);
@@ -182,4 +211,10 @@ status sample_graded(const layered_box *b, mesh_sample *out, padding *around, er
   free(s.cells);
   grading_free(&s.grading);
   return st;
+}
+
+/* Forced cuts take most of the time, and do not double the cells. */
+status sample_graded(const layered_box *b, double many, mesh_sample *out, padding *around, error *err) {
+  TRY(draw(b, 0, out, around, err));
+  return 2 * out->total > many ? draw(b, FORESIGHT, out, around, err) : OK;
 }

@@ -105,6 +105,11 @@ def ranks_and_restarts(config):
 def moved_source():
     moved = bay((7020, 20, -1700)) | {"mesh": bay()["mesh"], "end_time": 0.01, "time_stepping": {"reuse": "whole"}}
     assert "chosen anew" in runs.run(moved, "moved")
+    bounds = {"max_dt": 0.004, "headroom": 0.2, "source_headroom": 900}
+    runs.run(moved | {"end_time": 0.2, "time_stepping": bounds}, "fresh")
+    runs.run(moved | {"end_time": 0.2, "time_stepping": bounds | {"reuse": "whole"}}, "bounded")
+    assert runs.summary("bounded")["dt"] == runs.summary("fresh")["dt"]
+    assert all(map(np.array_equal, steps("bounded"), steps("fresh")))
 
 
 def older_checkpoint(config):

@@ -116,7 +116,7 @@ Test(graded, a_sample_has_the_volume_of_the_mesh_and_most_of_its_cells) {
   b.region_count = 1;
   mesh m = fill(&b);
   mesh_sample s = {0};
-  assert_ok(mesher_sample(&b, &s, &(padding){0}, &err));
+  assert_ok(mesher_sample(&b, 0, &s, &(padding){0}, &err));
   double volume = 0, smallest = INFINITY;
   for (sampled_cell *c = s.cells; c < s.cells + s.count; c++) {
     const mesh alone = {.vertices = c->corner, .cells = (local_index[][4]){{0, 1, 2, 3}}};
@@ -125,7 +125,7 @@ Test(graded, a_sample_has_the_volume_of_the_mesh_and_most_of_its_cells) {
   }
   cr_expect_lt(s.count, m.cell_count / 4);
   cr_expect_float_eq(volume / total_volume(&m), 1, 0.03);
-  cr_expect(s.total > 0.8 * m.cell_count && s.total < 1.03 * m.cell_count, "%g of %d", s.total, m.cell_count);
+  cr_expect(s.total > 0.95 * m.cell_count && s.total < 1.03 * m.cell_count, "%g of %d", s.total, m.cell_count);
   cr_expect_leq(smallest, 1.05 * ball.cells.size);
   free(s.cells);
   mesh_free(&m);
@@ -482,7 +482,7 @@ Test(graded, thin_soil_is_a_skin_of_prisms_on_flat_ground_on_hills_and_from_a_ta
     assert_skin(&b, &m, &ground);
     if (variant & PERIODIC) assert_neighbours_agree(&m);
     mesh_sample s = {0};
-    assert_ok(mesher_sample(&b, &s, &around, &err));
+    assert_ok(mesher_sample(&b, 0, &s, &around, &err));
     double soil = 0;
     for (const sampled_cell *c = s.cells; c < s.cells + s.count; c++) soil += c->group == WATER ? c->weight : 0;
     cr_expect(s.total > 0.5 * m.cell_count && s.total < 1.1 * m.cell_count, "%g of %d", s.total, m.cell_count);

@@ -4,7 +4,7 @@
 #include "lts/schedule.h"
 #include "plan/bottleneck.h"
 #include "plan/coverage.h"
-#include "plan/forecast.h"
+#include "plan/estimate.h"
 #include "solver/solver.h"
 
 #include <math.h>
@@ -58,7 +58,8 @@ static forecast counted(int parts) {
 
 Test(plan, the_step_is_set_by_the_fast_rock) {
   load("order=4");
-  const bottleneck b = bottleneck_find(&m.problem);
+  bottleneck b;
+  cr_assert_eq(bottleneck_find(&m.problem, &b, &(error){{0}}), OK);
   const double inradius = 250 / (2 + 2 * sqrt(2)); /* Three times the volume over the area. */
   cr_expect(b.group == 2 && b.center[2] < -750 && m.mesh.group[b.cell] == 2);
   cr_expect_float_eq(b.inradius, inradius, 1e-9);
@@ -149,4 +150,27 @@ Test(plan, ranks_share_the_work_and_double_the_slots_between_them) {
   cr_expect(four.solver_bytes > one.solver_bytes && four.solver_bytes < 1.2 * one.solver_bytes);
   cr_expect(4 * four.most_solver_bytes >= four.solver_bytes && 3 * four.most_solver_bytes < four.solver_bytes);
   cr_expect_leq(counted(5000).most_cells, 8, "more ranks than cells");
+}
+
+/* Padded air over rock, whose cells are finer than the pulse needs in part of the box. */
+Test(plan, a_sample_foretells_the_orders_the_starts_and_the_work_of_the_mesh) {
+  load("mesh.box={x: [0, 9000], y: [0, 9000], bottom: -3000, layers: [{group: 3, top: 900, size: 900}, "
+       "{group: 1, top: 0, size: 300}, {group: 2, top: -750, size: 600}]}",
+       "time_stepping={}", "end_time=3");
+  const forecast exact = counted(1);
+  const model_whole whole = m.whole;
+  error err = {{0}};
+  model_free(&m);
+  cr_assert_eq(model_load_for(config.root, NULL, (model_purpose){.planned_parts = 1, .most_meshed = 1}, &m, &err), OK,
+               "%s", err.message);
+  estimate e;
+  forecast f;
+  cr_assert_eq(estimate_run(&m, 1, &e, &f, &err), OK, "%s", err.message);
+  cr_assert(whole.cells_of_order[3] > whole.cells / 10 && whole.started_share < 0.75);
+  cr_expect_float_eq(e.cells / (double)whole.cells, 1, 0.05);
+  cr_expect_float_eq(e.padding_cells / (double)whole.padding_cells, 1, 0.05);
+  cr_expect_float_eq(e.lower_cells / (double)whole.cells_of_order[3], 1, 0.3);
+  cr_expect_float_eq(e.started_share / whole.started_share, 1, 0.1);
+  cr_expect_float_eq(f.updates / exact.updates, 1, 0.25);
+  cr_expect_float_eq(f.solver_bytes / exact.solver_bytes, 1, 0.1);
 }

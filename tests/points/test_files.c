@@ -140,7 +140,7 @@ Test(files, a_large_fault_is_thinned_for_show_and_starts_at_its_hypocenter) {
   fclose(file);
   load_quietly(SLOPE_SETTING, FILE_WITH("depth_below: ground"));
   const model_event *e = &loaded.points.event;
-  cr_expect(e->place_count == 2500 && e->shown_count == MODEL_MAX_SHOWN && e->hypocenter[0] == 1440);
+  cr_expect(loaded.whole.sources == 2500 && e->shown_count == MODEL_MAX_SHOWN && e->hypocenter[0] == 1440);
   expect_near(e->moment / 2500e14, 1, 1e-12);
   expect_at(&source(0)->place, -1500, 10, slope_at(-1500, 10) - 150);
 }

@@ -188,8 +188,7 @@ static void measure(const comm *ranks, const mesh *m, bounds *boxes, ground *g) 
   const bounds own = mesh_bounds(m);
   comm_gather_all(ranks, &own, sizeof own, boxes);
   bounds whole = own;
-  comm_reduce_reals(ranks, COMM_MIN, whole.low, 3);
-  comm_reduce_reals(ranks, COMM_MAX, whole.high, 3);
+  bounds_join_ranks(ranks, &whole);
   g->tolerance = WALL_ROUNDING * bounds_longest_side(&whole) + bounds_rounding(&whole) / 2;
   g->root = (square){{(whole.low[0] + whole.high[0]) / 2, (whole.low[1] + whole.high[1]) / 2},
                      fmax(whole.high[0] - whole.low[0], whole.high[1] - whole.low[1]) / 2};

@@ -1,13 +1,16 @@
 #include "plan/bottleneck.h"
 
+#include "base/alloc.h"
 #include "mesh/geometry.h"
 #include "physics/material.h"
 #include "solver/steps.h"
 
-static bottleneck describe(const problem *p, local_index cell) {
+#include <stdlib.h>
+
+static bottleneck describe(const problem *p, local_index cell, double limit) {
   bottleneck b = {.cell = mesh_cell_id(p->mesh, cell),
                   .group = p->mesh->group[cell],
-                  .limit = problem_step_limit(p, cell),
+                  .limit = limit,
                   .inradius = mesh_cell_geometry(p->mesh, cell).inradius,
                   .longest_edge = mesh_longest_edge(p->mesh, cell),
                   .vp = material_vp(&p->materials[cell])};
@@ -15,17 +18,24 @@ static bottleneck describe(const problem *p, local_index cell) {
   return b;
 }
 
-bottleneck bottleneck_find(const problem *p) {
+static bottleneck find(const problem *p, double *limits) {
+  const local_index count = p->mesh->cell_count;
+#pragma omp parallel for schedule(dynamic, 1024)
+  for (local_index cell = 0; cell < count; cell++) limits[cell] = problem_step_limit(p, cell);
   bottleneck b = {.cell = INT64_MAX, .limit = INFINITY};
-  for (local_index cell = 0; cell < p->mesh->cell_count; cell++) {
-    if (problem_step_limit(p, cell) < b.limit) b = describe(p, cell);
+  for (local_index cell = 0; cell < count; cell++) {
+    if (limits[cell] < b.limit) b = describe(p, cell, limits[cell]);
   }
-  const double least = comm_reduce_real(p->ranks, COMM_MIN, b.limit);
-  const global_id first = comm_reduce_integer(p->ranks, COMM_MIN, b.limit == least ? b.cell : INT64_MAX);
-  const int64_t owner = comm_reduce_integer(p->ranks, COMM_MAX, b.cell == first ? comm_rank(p->ranks) : 0);
-  comm_broadcast(p->ranks, (int)owner, &b, sizeof b);
-  int64_t like = 0;
-  for (local_index cell = 0; cell < p->mesh->cell_count; cell++) like += problem_step_limit(p, cell) < 2 * least;
-  b.like_cells = comm_reduce_integer(p->ranks, COMM_SUM, like);
+  comm_take_least(p->ranks, b.limit, b.cell, &b, sizeof b);
+  for (local_index cell = 0; cell < count; cell++) b.like_cells += limits[cell] < 2 * b.limit;
+  b.like_cells = comm_reduce_integer(p->ranks, COMM_SUM, b.like_cells);
   return b;
+}
+
+status bottleneck_find(const problem *p, bottleneck *out, error *err) {
+  double *limits = alloc_array(p->mesh->cell_count, sizeof *limits);
+  const status st = comm_agree(p->ranks, limits != NULL ? OK : fail_memory(err), err);
+  if (st == OK) *out = find(p, limits);
+  free(limits);
+  return st;
 }

@@ -12,4 +12,4 @@ typedef struct bottleneck {
 } bottleneck;
 
 /* Collective, and the same on all ranks. */
-bottleneck bottleneck_find(const problem *p);
+status bottleneck_find(const problem *p, bottleneck *out, error *err);

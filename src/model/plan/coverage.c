@@ -1,7 +1,6 @@
 #include "plan/coverage.h"
 
 #include "base/numbers.h"
-#include "mesh/resolution.h"
 #include "physics/material.h"
 #include "setup/air.h"
 #include "setup/foci.h"
@@ -50,8 +49,7 @@ static paths boxes_around_points(const model *m) {
   paths boxes = {bounds_empty(), bounds_empty()};
   for (int64_t i = 0; i < m->points.source_count; i++) add_point(p, &m->points.sources[i].place, &boxes);
   for (int64_t i = 0; i < m->receivers.count; i++) add_point(p, &m->receivers.points[i], &boxes);
-  comm_reduce_reals(p->ranks, COMM_MIN, boxes.solid.low, 3);
-  comm_reduce_reals(p->ranks, COMM_MAX, boxes.solid.high, 3);
+  bounds_join_ranks(p->ranks, &boxes.solid);
   comm_reduce_reals(p->ranks, COMM_MIN, boxes.fluid.low, 2);
   comm_reduce_reals(p->ranks, COMM_MAX, boxes.fluid.high, 2);
   boxes.fluid.low[2] = boxes.solid.low[2];
@@ -75,8 +73,7 @@ double coverage_of_cell(const model *m, local_index cell) {
   static const double thin = 1.0 / 8; /* Of a wavelength. */
   const double speed = material_slowest_speed(&m->problem.materials[cell]);
   const double asked = m->meshing.frequency;
-  const double own =
-      resolution_frequency(mesh_longest_edge(&m->mesh, cell), speed, problem_order_of(&m->problem, cell));
+  const double own = model_resolved_frequency(m, &m->mesh, cell, problem_order_of(&m->problem, cell));
   if (own >= asked || !padding_exists(&m->meshing.padding)) return own;
   const double height = 2 * mesh_cell_geometry(&m->mesh, cell).inradius;
   return height * asked <= thin * speed && height <= thin * mesh_longest_edge(&m->mesh, cell) ? asked : own;

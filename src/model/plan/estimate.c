@@ -2,9 +2,12 @@
 
 #include "base/alloc.h"
 #include "lts/schedule.h"
+#include "lts/starts.h"
 #include "mesh/build.h"
 #include "mesh/partition.h"
 #include "setup/ending.h"
+#include "setup/orders.h"
+#include "setup/starts.h"
 #include "solver/footprint.h"
 #include "solver/steps.h"
 
@@ -19,6 +22,7 @@ typedef struct sampled_problem {
   problem problem;
   mesh mesh;
   material *materials;
+  uint8_t *orders;
   double *limit;
   float *cost; /* Of all that a cell stands for. */
 } sampled_problem;
@@ -40,13 +44,16 @@ static status make_problem(const model *m, sampled_problem *s, error *err) {
   const status st = mesh_allocate_rows(cells, count, 4 * count, err);
   cells->neighbour_side = alloc_array(count, sizeof *cells->neighbour_side);
   s->materials = alloc_array(count, sizeof *s->materials);
+  s->orders = alloc_array(count, sizeof *s->orders);
   s->limit = alloc_array(count, sizeof *s->limit);
   s->cost = alloc_array(count, sizeof *s->cost);
-  if (st != OK || !cells->neighbour_side || !s->materials || !s->limit || !s->cost) return fail_memory(err);
+  if (st != OK || !cells->neighbour_side || !s->materials || !s->orders || !s->limit || !s->cost)
+    return fail_memory(err);
   s->problem = m->problem;
   s->problem.mesh = cells;
   s->problem.materials = s->materials;
-  s->problem.orders = NULL;
+  s->problem.orders = s->orders;
+  s->problem.lower_orders = m->order_rule.allowed;
   s->problem.face_group_count = 0;
   for (const term *const *t = s->problem.physics->terms; *t != NULL; t++) {
     if ((*t)->entries_of_material == NULL) problem_use_term(&s->problem, *t, NULL); /* Its data is of other cells. */
@@ -59,28 +66,35 @@ static status make_problem(const model *m, sampled_problem *s, error *err) {
       memcpy(cells->vertices[4 * cell + k], drawn->corner[k], sizeof *drawn->corner);
     }
     s->materials[cell] = material_of(m, cells, cell, drawn->depth);
+  }
+  TRY(model_choose_sample_orders(m, &s->problem, s->orders, err));
+  for (local_index cell = 0; cell < count; cell++) {
     s->limit[cell] = problem_step_limit(&s->problem, cell);
-    s->cost[cell] = (float)(drawn->weight *
-                            problem_update_cost(&s->problem, problem_order_of(&s->problem, cell), &s->materials[cell]));
+    s->cost[cell] =
+        (float)(sample->cells[cell].weight * problem_update_cost(&s->problem, s->orders[cell], &s->materials[cell]));
   }
   return OK;
 }
 
 static void add_up(const model *m, const sampled_problem *s, const double *bytes, estimate *e, forecast *f) {
   lts_clusters *c = &e->clusters;
-  const double ticks = (double)lts_sync_tick(c, m->problem.end_time);
-  double cells[LTS_MAX_CLUSTERS] = {0}, updates = 0, smallest = INFINITY;
+  const int64_t ticks = lts_sync_tick(c, m->problem.end_time);
+  double cells[LTS_MAX_CLUSTERS] = {0}, updates = 0, started = 0, smallest = INFINITY;
   for (local_index cell = 0; cell < s->mesh.cell_count; cell++) {
     const double weight = m->meshing.sample.cells[cell].weight, period = (double)c->period[c->of_cell[cell]];
     cells[c->of_cell[cell]] += weight;
+    const double steps = (double)lts_steps_between(c, c->of_cell[cell], lts_start(c, cell), ticks);
     updates += weight / period;
+    started += weight * steps;
+    if (s->orders[cell] < m->problem.order) e->lower_cells += weight;
     smallest = fmin(smallest, s->limit[cell]);
     if (material_is_fluid(&s->materials[cell])) e->fluid_cells += weight;
     if (padding_holds(&m->meshing.sample_padding, &s->mesh, cell)) e->padding_cells += weight;
     f->solver_bytes += weight * bytes[cell];
-    f->updates += s->cost[cell] * ticks / period;
+    f->updates += s->cost[cell] * steps;
   }
   for (int k = 0; k < c->count; k++) c->cells[k] = llround(cells[k]);
+  e->started_share = started / (updates * (double)ticks);
   c->speedup = e->cells / updates * (c->dt / smallest);
   const double share = f->imbalance / f->parts;
   f->mesh_bytes = e->cells * forecast_mesh_bytes(VERTICES_PER_CELL);
@@ -101,7 +115,8 @@ static status cluster_sample(const model *m, sampled_problem *s, estimate *out, 
                            {0},
                            NULL};
   s->problem.clusters = &out->clusters;
-  return lts_cluster(&cells, &m->problem.stepping, &out->clusters, err);
+  TRY(lts_cluster(&cells, &m->problem.stepping, &out->clusters, err));
+  return model_start_sample(m, &s->problem, &cells, &out->clusters, err);
 }
 
 status estimate_run(const model *m, int parts, estimate *out, forecast *f, error *err) {
@@ -117,9 +132,12 @@ status estimate_run(const model *m, int parts, estimate *out, forecast *f, error
   f->on_gpu = memory.on_gpu;
   free(bytes);
   free(out->clusters.of_cell);
+  free(out->clusters.start);
   out->clusters.of_cell = NULL;
+  out->clusters.start = NULL;
   mesh_free(&s.mesh);
   free(s.materials);
+  free(s.orders);
   free(s.limit);
   free(s.cost);
   return st;

@@ -6,6 +6,7 @@
 #include "lts/starts.h"
 #include "mesh/partition.h"
 #include "setup/ending.h"
+#include "setup/steps.h"
 #include "solver/footprint.h"
 #include "solver/steps.h"
 

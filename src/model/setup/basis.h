@@ -21,9 +21,9 @@ typedef struct model_share {
 } model_share;
 
 typedef struct basis_options {
-  bool runs;         /* As model_load_to_run, */
-  int planned_parts; /* or else as model_load_to_plan. */
-  bool has_foci;     /* Its runs are for Green's functions: see foci.h. */
+  bool runs; /* These two are as in a model_purpose. */
+  int planned_parts;
+  bool has_foci; /* Its runs are for Green's functions: see foci.h. */
 } basis_options;
 
 /* Refuses an event of the catalogue that is not in the mesh. Borrows `config` and `ranks`. Release `out` with

@@ -163,11 +163,8 @@ static void refine_at_sources(box_request *r, const model *m) {
   }
   for (int64_t i = 0; i < receivers->count && b->region_count > first; i++) {
     if (!place_in_box(b, m, receivers->points[i], position, &level)) continue;
-    for (int k = 0; k < b->region_count - first; k++) {
-      double offset[3];
-      vector_difference(position, r->regions[first + k].core.low, offset);
-      nearest[k] = fmin(nearest[k], vector_length(offset));
-    }
+    for (int k = 0; k < b->region_count - first; k++)
+      nearest[k] = fmin(nearest[k], vector_distance(position, r->regions[first + k].core.low));
   }
   const int end = b->region_count;
   b->region_count = first;
@@ -203,11 +200,8 @@ static void refine_nearest(box_request *r, placed_point *centers, int64_t count,
                            int64_t other_count) {
   layered_box *b = &r->box;
   for (placed_point *p = centers; p < centers + count; p++) {
-    for (const placed_point *other = others; other < others + other_count; other++) {
-      double offset[3];
-      vector_difference(p->position, other->position, offset);
-      p->nearest = fmin(p->nearest, vector_length(offset));
-    }
+    for (const placed_point *other = others; other < others + other_count; other++)
+      p->nearest = fmin(p->nearest, vector_distance(p->position, other->position));
   }
   qsort(centers, (size_t)count, sizeof *centers, by_nearest);
   for (const placed_point *p = centers; p < centers + min_int64(count, BOX_SOURCE_REGIONS); p++) {

@@ -36,8 +36,9 @@ status box_stand_in(model *m, box_request *r, error *err) {
   model_meshing *meshing = &m->meshing;
   layered_box planned = r->box;
   planned.ranks = &(comm){.size = meshing->planned_parts, .node_size = 1}; /* For its limits alone. */
-  const status st = mesher_sample(&planned, &meshing->sample, &meshing->sample_padding, err);
-  if (st == OK && meshing->sample.total > MOST_MESHED) {
+  const double most = meshing->most_meshed > 0 ? meshing->most_meshed : MOST_MESHED;
+  const status st = mesher_sample(&planned, most, &meshing->sample, &meshing->sample_padding, err);
+  if (st == OK && meshing->sample.total > most) {
     coarsen(r);
     return OK;
   }

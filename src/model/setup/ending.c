@@ -32,9 +32,7 @@ status model_time_crossing(const mesh *cells, model *m, error *err) {
   const double volume = total_of(ranks, volumes, count);
   const double mean = total_of(ranks, weighted, count) / volume;
   const double least = MOST_FLUID_CROSSINGS / MOST_CROSSINGS * comm_reduce_real(ranks, COMM_MAX, of_fluids);
-  double diagonal[3];
-  vector_difference(m->whole.box.high, m->whole.box.low, diagonal);
-  m->clock.crossing = vector_length(diagonal) * fmax(mean, least);
+  m->clock.crossing = vector_distance(m->whole.box.high, m->whole.box.low) * fmax(mean, least);
 done:
   free(volumes);
   free(weighted);

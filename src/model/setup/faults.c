@@ -2,9 +2,9 @@
 #include "setup/model.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "base/vector.h"
 #include "physics/sea_surface.h"
-#include "solver/steps.h"
 
 #include <stdlib.h>
 
@@ -42,7 +42,7 @@ static status choose_law(model_fault *f, error *err) {
               {"slip_law", &slip_law},
               {"fast_weakening", &fast_weakening_law},
               {"imposed_slip", &yoffe_slip_law}};
-  for (size_t i = 0; i < sizeof laws / sizeof *laws; i++) {
+  for (int i = 0; i < COUNT_OF(laws); i++) {
     const node *keys = node_find(f->keys, laws[i].key);
     if (keys == NULL) continue;
     if (f->law != NULL) return refuse(err, keys, "the fault has %s already; give one law", f->law_keys->key);
@@ -79,18 +79,6 @@ status model_read_faults(const node *config, model *m, error *err) {
     return refuse(err, node_find(config, "end_time"),
                   "auto cannot tell when a fault has come to rest; give the time in s");
   return read_entries(node_find(config, "faults"), &m->faults, err);
-}
-
-float model_update_cost(const model *m, local_index cell) {
-  const problem *p = &m->problem;
-  float cost = problem_update_cost(p, problem_order_of(p, cell), &p->materials[cell]);
-  for (int face = 0; face < CELL_FACES; face++) {
-    const boundary kind = (boundary)p->mesh->boundary[cell][face];
-    for (int i = 0; i < m->faults.count && boundary_is_fault(kind); i++) {
-      if (m->faults.items[i].tag == boundary_fault_tag(kind)) cost += m->faults.items[i].law->cost / 2;
-    }
-  }
-  return cost;
 }
 
 /* The tag of the fault that a side stands for on this rank, or 0. Of two own sides, the lower one does. */

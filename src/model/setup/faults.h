@@ -46,10 +46,8 @@ typedef struct model_faults {
 /* Not collective. Whether a config has any, so that something may move without a source. */
 bool config_has_faults(const node *config);
 
-/* Neither is collective. The first needs no mesh. The second is problem_update_cost with the cell's share of its
- * faults. */
+/* Not collective. It needs no mesh. */
 status model_read_faults(const node *config, model *m, error *err);
-float model_update_cost(const model *m, local_index cell);
 
 /* Once the rank has its part, its clusters and its receivers' interval. */
 status model_load_faults(const node *config, model *m, error *err);

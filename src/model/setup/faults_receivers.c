@@ -14,12 +14,6 @@ typedef struct nearest {
   face_probe probe;
 } nearest;
 
-static double distance_between(const double a[3], const double b[3]) {
-  double apart[3];
-  vector_difference(a, b, apart);
-  return vector_length(apart);
-}
-
 static void try_face(const model *m, int fault, int64_t face, const double wanted[3], nearest *best) {
   const face_group *g = m->faults.items[fault].group;
   const local_index side = g->sides[face][0];
@@ -27,13 +21,13 @@ static void try_face(const model *m, int fault, int64_t face, const double wante
   local_index corners[3];
   mesh_side_center(&m->mesh, side, center);
   mesh_side_vertices(&m->mesh, side, corners);
-  for (int v = 0; v < 3; v++) reach = fmax(reach, distance_between(center, m->mesh.vertices[corners[v]]));
-  if (distance_between(center, wanted) - reach > best->distance) return;
+  for (int v = 0; v < 3; v++) reach = fmax(reach, vector_distance(center, m->mesh.vertices[corners[v]]));
+  if (vector_distance(center, wanted) - reach > best->distance) return;
   const global_id side_id = CELL_FACES * mesh_cell_id(&m->mesh, side / CELL_FACES) + side % CELL_FACES;
   for (int p = 0; p < m->faults.rule.count; p++) {
     nearest next = {.reach = reach, .key = MAX_FACE_POINTS * side_id + p, .fault = fault, .probe = {face, p}};
     fault_position(&m->mesh, g, &m->faults.rule, face, p, next.position);
-    next.distance = distance_between(next.position, wanted);
+    next.distance = vector_distance(next.position, wanted);
     if (next.distance < best->distance || (next.distance == best->distance && next.key < best->key)) *best = next;
   }
 }
@@ -50,17 +44,13 @@ static nearest find_nearest(const model *m, const double wanted[3]) {
 }
 
 static status place_receiver(model *m, const node *given, fault_receiver *out, error *err) {
-  const comm *ranks = m->problem.ranks;
   double wanted[3];
   config_numbers(given, wanted);
   nearest best = find_nearest(m, wanted);
-  const double distance = comm_reduce_real(ranks, COMM_MIN, best.distance);
-  const global_id own_key = best.distance == distance ? best.key : INT64_MAX;
-  const bool is_own = comm_reduce_integer(ranks, COMM_MIN, own_key) == own_key;
-  comm_broadcast(ranks, (int)comm_reduce_integer(ranks, COMM_MAX, is_own ? comm_rank(ranks) : 0), &best, sizeof best);
-  if (distance > best.reach)
-    return refuse(err, given, "is %.4g m from the nearest fault, at " POINT_FORMAT "; move it on to a fault", distance,
-                  POINT_VALUES(best.position));
+  const bool is_own = comm_take_least(m->problem.ranks, best.distance, best.key, &best, sizeof best);
+  if (best.distance > best.reach)
+    return refuse(err, given, "is %.4g m from the nearest fault, at " POINT_FORMAT "; move it on to a fault",
+                  best.distance, POINT_VALUES(best.position));
   face_group *g = m->faults.items[best.fault].group;
   *out = (fault_receiver){.fault = best.fault, .probe = is_own ? g->probe_count : -1};
   memcpy(out->position, best.position, sizeof out->position);

@@ -36,6 +36,9 @@ const double *model_stiffness_of(const model *m, int32_t group);
 /* What a group is made of, or NULL. */
 const struct medium *model_medium_of(const model *m, int32_t group);
 
+/* The highest frequency that a cell would resolve at some order. `cells` are those that have the model's materials. */
+double model_resolved_frequency(const model *m, const mesh *cells, local_index cell, int order);
+
 /* Collective. Checks the materials against the slices' cells, and gives each cell its own. */
 status model_load_materials(const node *config, const mesh_slice *s, model *m, error *err);
 

@@ -6,6 +6,7 @@
 #include "earth/average.h"
 #include "earth/ground.h"
 #include "earth/plausible.h"
+#include "mesh/resolution.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -43,9 +44,7 @@ static bool is_fluid_cell(const model *m, const mesh *cells, local_index cell) {
 
 /* Collective. Leaves *out NULL if no material goes by depth. */
 static status find_ground(const mesh_slice *s, const model *m, ground **out, error *err) {
-  bool needed = false;
-  for (int64_t i = 0; i < m->materials.count; i++) needed |= m->materials.table[i].medium.data.below_ground;
-  if (!needed) return OK;
+  if (!model_materials_use_depth(m)) return OK;
   bool *fluid = alloc_array(s->mesh.cell_count, sizeof *fluid);
   status st = comm_agree(m->problem.ranks, fluid != NULL ? OK : fail_memory(err), err);
   for (local_index c = 0; c < s->mesh.cell_count && st == OK; c++) fluid[c] = is_fluid_cell(m, &s->mesh, c);
@@ -248,17 +247,16 @@ done:
 }
 
 status model_move_materials(const mesh_slice *s, const mesh *part, model *m, error *err) {
-  const comm *ranks = m->problem.ranks;
-  const local_index own = part->cell_count;
-  const local_index count = own + part->ghost_count;
-  material *old = m->materials.of_cell;
-  material *moved = alloc_array(count, sizeof *moved);
+  status st = OK;
+  material *moved = slice_move_items(m->problem.ranks, s, part, m->materials.of_cell, sizeof *moved, &st, err);
   m->problem.materials = m->materials.of_cell = moved;
-  status st = comm_agree(ranks, moved != NULL ? OK : fail_memory(err), err);
-  if (st == OK) st = runs_fetch(ranks, s->starts, old, sizeof *old, part->id, own, moved, err);
-  if (st == OK) st = runs_fetch(ranks, s->starts, old, sizeof *old, part->id + own, count - own, moved + own, err);
-  free(old);
   /* The pointers that came along were another process's. */
-  for (local_index c = 0; c < count && st == OK; c++) moved[c].stiffness = model_stiffness_of(m, part->group[c]);
+  for (local_index c = 0; c < part->cell_count + part->ghost_count && st == OK; c++)
+    moved[c].stiffness = model_stiffness_of(m, part->group[c]);
   return st;
+}
+
+double model_resolved_frequency(const model *m, const mesh *cells, local_index cell, int order) {
+  const double speed = material_slowest_speed(&m->materials.of_cell[cell]);
+  return resolution_frequency(mesh_longest_edge(cells, cell), speed, order);
 }

@@ -141,8 +141,7 @@ status model_load_mesh(const node *config, model *m, mesh_slice *out, error *err
   m->meshing.quality = mesh_measure_quality(ranks, &out->mesh, &m->meshing.padding);
   warn_of_slivers(keys, m);
   m->whole.box = mesh_bounds(&out->mesh);
-  comm_reduce_reals(ranks, COMM_MIN, m->whole.box.low, 3);
-  comm_reduce_reals(ranks, COMM_MAX, m->whole.box.high, 3);
+  bounds_join_ranks(ranks, &m->whole.box);
   if (padding_exists(&m->meshing.padding)) m->whole.box = bounds_shared(&m->whole.box, &m->meshing.padding.box);
   warn_of_distortion(node_find(config, "projection"), m);
   return OK;

@@ -41,6 +41,7 @@ typedef struct model_meshing {
 
   /* If the sample has cells, the model's own mesh only stands in for the box's. See model_purpose. */
   int planned_parts;
+  double most_meshed;
   mesh_sample sample;
   padding sample_padding;
 } model_meshing;
@@ -59,7 +60,7 @@ status model_check_upright(const node *config, const mesh_slice *s, model *m, er
   "if the mesh's z points down, add 'mesh.axes: north_east_down' and give all else in the file's y, x and -z, as "     \
   "`seissolc import` does; if it points up, add 'mesh.axes: east_north_up'"
 
-/* Finds the clusters, and gives each rank its part of the mesh. `from` may be NULL. */
+/* Finds how the cells step, and gives each rank its part of the mesh. `from` may be NULL. */
 status model_take_part(const node *config, const model_checkpoint *from, mesh_slice *s, model *m, error *err);
 
 /* Not collective. What the faces of the fault with this tag are. Refuses a number that is no fault's tag. */

@@ -34,7 +34,6 @@ static problem read_settings(const node *config) {
                    .backend = node_find(config, "backend")->text,
                    .plain_launches = !node_find(node_find(config, "gpu"), "graphs")->choice,
                    .cfl = config_number_or(stepping, "cfl", 0),
-                   .max_dt = node_find(stepping, "reuse") == NULL ? config_number_or(stepping, "max_dt", 0) : 0,
                    .stepping = {.rate = (int)stepping_value(stepping, "rate"),
                                 .clusters = (int)stepping_value(stepping, "clusters"),
                                 .dt = stepping_value(stepping, "dt")}};
@@ -76,6 +75,7 @@ void model_read_settings(const node *config, const comm *ranks, model *out) {
   const node *end = node_find(config, "end_time");
   out->clock.is_auto = end->choice == CHOICE_AUTO;
   model_end_at(out, out->clock.is_auto ? INFINITY : end->number);
+  if (node_find(node_find(config, "time_stepping"), "reuse") == NULL) model_read_step_bounds(config, out);
   warn_of_cfl(config, out);
   model_begin_values(config, out);
 }
@@ -116,6 +116,7 @@ static status load(const node *config, const comm *ranks, const model_checkpoint
                    model *out, error *err) {
   TRY(comm_agree(ranks, model_begin(config, ranks, from, out, err), err));
   out->meshing.planned_parts = purpose.planned_parts;
+  out->meshing.most_meshed = purpose.most_meshed;
   if (purpose.is_adjoint) model_prepare_adjoint(config, out);
   if (purpose.runs) model_limit_memory(config, out);
   mesh_slice slice = {0};

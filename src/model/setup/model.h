@@ -27,9 +27,24 @@ typedef struct model_whole {
   double padding_share;  /* and their part in the updates. */
   double started_share;  /* The updates up to end_time, over those that there would be if all cells started at once. */
   bounds box;            /* Of the mesh, without its padding. */
+  bounds origin;         /* Around the sources, their headroom and the faults: where waves begin. */
   double observed_numbers; /* Those that a checkpoint has for outputs. */
   double imbalance;        /* See partition_imbalance. */
 } model_whole;
+
+/* The keys `headroom` and `source_headroom` of `time_stepping`. A run that takes another's steps has none. */
+typedef struct model_headroom {
+  double speeds;  /* A share. */
+  double sources; /* In m. */
+} model_headroom;
+
+/* What the orders were chosen by, as far as it holds for all cells: see orders.h. */
+typedef struct order_rule {
+  unsigned allowed; /* The lower orders, as bits like a problem's. Without any, the rest is not set. */
+  double frequency;
+  double longest_way; /* From a source to anywhere in the box. */
+  bool traps;         /* A slow layer traps waves. */
+} order_rule;
 
 /* See air.h. */
 typedef struct model_air {
@@ -70,6 +85,8 @@ typedef struct model {
   model_meshing meshing;
   model_materials materials;
   model_air air;
+  model_headroom headroom;
+  order_rule order_rule;
   model_points points;
   model_physics physics;
   model_faults faults;
@@ -91,6 +108,7 @@ typedef struct model_purpose {
   /* The ranks of the run that it is a plan of, or 0 unless that is made on one. A box that is too large for one rank
    * gets a coarse mesh, and `meshing.sample` has some of the real cells. */
   int planned_parts;
+  double most_meshed; /* If above 0, a box is too large with more cells than this. */
 } model_purpose;
 
 /* The same for a run, or for its plan. */

@@ -10,7 +10,6 @@
 #include "setup/ending.h"
 #include "setup/foci.h"
 #include "setup/points_draft.h"
-#include "setup/steps.h"
 #include "solver/steps.h"
 
 #include <stdlib.h>
@@ -51,10 +50,7 @@ typedef struct choice {
   const model *model;
   const mesh *mesh;
   const lts_cells *cells;
-  double frequency, slack;
-  double source_headroom;
-  double longest_way; /* From a source to anywhere in the box. */
-  bool traps;
+  double slack;
   cell_facts *facts;
   double *wavelength; /* The shortest that a cell must resolve. */
   double *beyond;     /* How far it lies outside the places of the highest order, if that is negative, and else 0. */
@@ -96,7 +92,7 @@ static double longest_way(const node *config, const model *m, const mesh_slice *
   for (const model_point *p = l->points; p < l->points + l->point_count; p++) bounds_add(&from, p->position);
   double way[3];
   for (int d = 0; d < 3; d++) way[d] = fmax(box->high[d] - from.low[d], from.high[d] - box->low[d]);
-  return vector_length(way) + model_source_headroom(config);
+  return vector_length(way) + m->headroom.sources;
 }
 
 /* Collective. */
@@ -113,23 +109,26 @@ static bool traps_waves(const model *m, local_index count) {
 }
 
 static double own_wavelength(const choice *c, local_index cell) {
-  return material_slowest_speed(&c->model->problem.materials[cell]) / c->frequency;
+  return material_slowest_speed(&c->model->problem.materials[cell]) / c->model->order_rule.frequency;
 }
 
 /* A run that reuses orders may have moved its sources. */
 static double near_source(const choice *c) { return c->slack > 1 ? NEAR_SOURCE / 2 : NEAR_SOURCE; }
 
+/* The one that counts at a point, where that of the material is `own`. */
+static double wavelength_at(const model *m, const padding *around, const double position[3], double own, bool is_air) {
+  const double growth = m->order_rule.traps && !is_air ? GROWTH_IF_TRAPPED : 1;
+  return own + growth * fmax(0, padding_distance_to(around, position) - padding_margin(around, own));
+}
+
 static void start_cell(const choice *c, local_index cell, bool has_source) {
   const model *m = c->model;
-  const padding *around = &m->meshing.padding;
   cell_facts *facts = &c->facts[cell];
   mesh_cell_center(c->mesh, cell, facts->center);
   facts->impedance = material_zp(&m->problem.materials[cell]);
   const double own = own_wavelength(c, cell);
-  const bool traps = c->traps && !model_is_air(m, cell);
-  c->wavelength[cell] = own + (traps ? GROWTH_IF_TRAPPED : 1) *
-                                  fmax(0, padding_distance_to(around, facts->center) - padding_margin(around, own));
-  if (has_source) c->beyond[cell] = -near_source(c) * own - c->source_headroom;
+  c->wavelength[cell] = wavelength_at(m, &m->meshing.padding, facts->center, own, model_is_air(m, cell));
+  if (has_source) c->beyond[cell] = -near_source(c) * own - m->headroom.sources;
   for (int face = 0; face < CELL_FACES; face++) {
     const boundary kind = (boundary)c->mesh->boundary[cell][face];
     if (!boundary_is_fault(kind) && kind != BOUNDARY_SEA_SURFACE) continue;
@@ -158,9 +157,8 @@ static bool take_from_neighbours(const choice *c, double *values, slope_rule *sl
   for (int face = 0; face < CELL_FACES; face++) {
     const local_index other = lts_across(c->cells, cell, face);
     if (values[other] >= values[cell] || is_like_air(c->facts[other].impedance, c->facts[cell].impedance)) continue;
-    double offset[3];
-    vector_difference(c->facts[cell].center, c->facts[other].center, offset);
-    values[cell] = fmin(values[cell], values[other] + slope(c, cell, values[other]) / DETOUR * vector_length(offset));
+    const double way = vector_distance(c->facts[cell].center, c->facts[other].center);
+    values[cell] = fmin(values[cell], values[other] + slope(c, cell, values[other]) / DETOUR * way);
   }
   return values[cell] < before;
 }
@@ -196,15 +194,21 @@ static status spread(const choice *c, double *values, slope_rule *slope, error *
   return OK;
 }
 
-static int order_of(const choice *c, unsigned allowed, local_index cell) {
-  const model *m = c->model;
-  const double path =
-      fmin(c->longest_way / fmin(c->wavelength[cell], own_wavelength(c, cell)), c->frequency * model_least_duration(m));
-  const double edge = mesh_longest_edge(c->mesh, cell) / (c->slack * c->wavelength[cell]);
-  for (int order = MIN_ORDER; order < m->problem.order && c->beyond[cell] >= 0; order++) {
-    if ((allowed >> order & 1) != 0 && edge <= resolution_edge_over(order, path)) return order;
+/* The lowest that resolves a wavelength in a cell with this longest edge, where that of the material is `own`. */
+static int lowest_order(const model *m, double edge, double slack, double wavelength, double own) {
+  const order_rule *rule = &m->order_rule;
+  const double path = fmin(rule->longest_way / fmin(wavelength, own), rule->frequency * model_least_duration(m));
+  for (int order = MIN_ORDER; order < m->problem.order; order++) {
+    if ((rule->allowed >> order & 1) != 0 && edge / (slack * wavelength) <= resolution_edge_over(order, path))
+      return order;
   }
   return m->problem.order;
+}
+
+static int order_of(const choice *c, local_index cell) {
+  if (c->beyond[cell] < 0) return c->model->problem.order;
+  return lowest_order(c->model, mesh_longest_edge(c->mesh, cell), c->slack, c->wavelength[cell],
+                      own_wavelength(c, cell));
 }
 
 /* A cell with three higher neighbours would spend on its faces what it saves. */
@@ -219,16 +223,22 @@ static uint8_t order_among(const choice *c, const uint8_t *orders, local_index c
   return higher >= CELL_FACES - 1 ? next : orders[cell];
 }
 
-/* Collective. Roughly, for a second of the run, with these orders or else the highest. `each` is room for the sum. */
+/* Roughly, for a second of the run. The cell has so many `conversions` to another order. */
+static double work_of(const problem *p, local_index cell, int order, int conversions) {
+  double cost = problem_update_cost(p, order, &p->materials[cell]);
+  for (int i = 0; i < conversions; i++) cost *= 1 + CONVERSION;
+  return cost * order * (order + 2) * material_vp(&p->materials[cell]) / mesh_cell_geometry(p->mesh, cell).inradius;
+}
+
+/* Collective. That of all cells, with these orders or else the highest. `each` is room for the sum. */
 static double work_with(const choice *c, const uint8_t *orders, double *each) {
   const problem *p = &c->model->problem;
   for (local_index cell = 0; cell < c->cells->count; cell++) {
     const int order = orders != NULL ? orders[cell] : p->order;
-    double cost = problem_update_cost(p, order, &p->materials[cell]);
+    int conversions = 0;
     for (int face = 0; face < CELL_FACES && orders != NULL; face++)
-      cost *= orders[lts_across(c->cells, cell, face)] != order ? 1 + CONVERSION : 1;
-    each[cell] =
-        cost * order * (order + 2) * material_vp(&p->materials[cell]) / mesh_cell_geometry(c->mesh, cell).inradius;
+      conversions += orders[lts_across(c->cells, cell, face)] != order;
+    each[cell] = work_of(p, cell, order, conversions);
   }
   return total_of(p->ranks, each, c->cells->count);
 }
@@ -237,7 +247,7 @@ static double work_with(const choice *c, const uint8_t *orders, double *each) {
 static void mind_sound_at_receivers(const choice *c) {
   const model *m = c->model;
   const receiver_list *list = &m->points.draft->receivers;
-  const double wavelength = m->air.source_speed / c->frequency;
+  const double wavelength = m->air.source_speed / m->order_rule.frequency;
   for (const model_point *p = list->points; p < list->points + list->count; p++) {
     if (!p->is_own || !model_feels_sound(m, p->place.cell)) continue;
     c->wavelength[p->place.cell] = fmin(c->wavelength[p->place.cell], wavelength);
@@ -245,8 +255,7 @@ static void mind_sound_at_receivers(const choice *c) {
   }
 }
 
-static status choose(const choice *c, const mesh_slice *s, unsigned allowed, uint8_t *first_choice, uint8_t *orders,
-                     error *err) {
+static status choose(const choice *c, const mesh_slice *s, uint8_t *first_choice, uint8_t *orders, error *err) {
   const ghost_set *others = &c->cells->others;
   const local_index count = c->cells->count;
   sources_mark_cells(c->model, s, c->is_queued);
@@ -258,8 +267,7 @@ static status choose(const choice *c, const mesh_slice *s, unsigned allowed, uin
   TRY(spread(c, c->wavelength, slope_of_wavelength, err));
   TRY(spread(c, c->beyond, slope_of_distance, err));
 #pragma omp parallel for schedule(static)
-  for (local_index cell = 0; cell < count; cell++)
-    orders[cell] = first_choice[cell] = (uint8_t)order_of(c, allowed, cell);
+  for (local_index cell = 0; cell < count; cell++) orders[cell] = first_choice[cell] = (uint8_t)order_of(c, cell);
   if (c->slack > 1) return OK;
   TRY(ghosts_fill(others, first_choice, sizeof *first_choice, err));
   for (local_index cell = 0; cell < count; cell++) orders[cell] = order_among(c, first_choice, cell);
@@ -269,21 +277,25 @@ static status choose(const choice *c, const mesh_slice *s, unsigned allowed, uin
   return OK;
 }
 
-status model_choose_orders(const node *config, const model *m, const mesh_slice *s, const lts_cells *cells,
-                           double slack, uint8_t *orders, error *err) {
-  const local_index all = cells->count + cells->others.count;
+/* Collective. */
+static order_rule find_rule(const node *config, const model *m, const mesh_slice *s) {
   const unsigned allowed = model_allowed_orders(config, m);
-  const double frequency = wanted_frequency(config, m) * (1 + model_headroom(config));
+  const double frequency = wanted_frequency(config, m) * (1 + m->headroom.speeds);
+  if (comm_reduce_integer(m->problem.ranks, COMM_MIN, allowed) == 0 || frequency == 0) return (order_rule){0};
+  const double way = longest_way(config, m, s);
+  return (order_rule){allowed, frequency, way, traps_waves(m, s->mesh.cell_count)};
+}
+
+status model_choose_orders(const node *config, model *m, const mesh_slice *s, const lts_cells *cells, double slack,
+                           uint8_t *orders, error *err) {
+  const local_index all = cells->count + cells->others.count;
   memset(orders, m->problem.order, (size_t)all);
-  if (comm_reduce_integer(m->problem.ranks, COMM_MIN, allowed) == 0 || frequency == 0) return OK;
+  m->order_rule = find_rule(config, m, s);
+  if (m->order_rule.allowed == 0) return OK;
   const choice c = {.model = m,
                     .mesh = &s->mesh,
                     .cells = cells,
-                    .frequency = frequency,
                     .slack = slack,
-                    .source_headroom = model_source_headroom(config),
-                    .longest_way = longest_way(config, m, s),
-                    .traps = traps_waves(m, cells->count),
                     .facts = alloc_array(all, sizeof *c.facts),
                     .wavelength = alloc_array(all, sizeof *c.wavelength),
                     .beyond = alloc_array(all, sizeof *c.beyond),
@@ -292,7 +304,7 @@ status model_choose_orders(const node *config, const model *m, const mesh_slice 
   uint8_t *first_choice = alloc_array(all, sizeof *first_choice);
   const bool has_memory = c.facts && c.wavelength && c.beyond && c.is_queued && c.queue && first_choice;
   status st = comm_agree(m->problem.ranks, has_memory ? OK : fail_memory(err), err);
-  if (st == OK) st = choose(&c, s, allowed, first_choice, orders, err);
+  if (st == OK) st = choose(&c, s, first_choice, orders, err);
   free(c.facts);
   free(c.wavelength);
   free(c.beyond);
@@ -300,4 +312,63 @@ status model_choose_orders(const node *config, const model *m, const mesh_slice 
   free(c.queue);
   free(first_choice);
   return st;
+}
+
+/* One of a sample's cells. */
+typedef struct sounding {
+  double depth, wavelength;
+  local_index cell;
+  bool is_air;
+} sounding;
+
+static int by_depth(const void *left, const void *right) {
+  return compare_real(((const sounding *)left)->depth, ((const sounding *)right)->depth);
+}
+
+/* A sample's cells have no neighbours, so a short wave reaches all that lie near its depth: downwards, then upwards. */
+static void fade_with_depth(sounding *all, local_index count) {
+  qsort(all, (size_t)count, sizeof *all, by_depth);
+  for (int pass = 0; pass < 2; pass++) {
+    const sounding *last = NULL;
+    for (local_index i = 0; i < count; i++) {
+      sounding *s = &all[pass == 0 ? i : count - 1 - i];
+      if (s->is_air) continue;
+      if (last != NULL)
+        s->wavelength = fmin(s->wavelength, last->wavelength + FADING / DETOUR * fabs(s->depth - last->depth));
+      last = s;
+    }
+  }
+}
+
+static int order_in_sample(const model *m, const problem *sample, const sounding *s) {
+  const double own = material_slowest_speed(&sample->materials[s->cell]) / m->order_rule.frequency;
+  double center[3];
+  mesh_cell_center(sample->mesh, s->cell, center);
+  if (bounds_distance(&m->whole.origin, center) < NEAR_SOURCE * own) return sample->order;
+  const double wavelength = wavelength_at(m, &m->meshing.sample_padding, center, s->wavelength, s->is_air);
+  return lowest_order(m, mesh_longest_edge(sample->mesh, s->cell), 1, wavelength, own);
+}
+
+status model_choose_sample_orders(const model *m, const problem *sample, uint8_t *orders, error *err) {
+  const local_index count = sample->mesh->cell_count;
+  const sampled_cell *drawn = m->meshing.sample.cells;
+  memset(orders, sample->order, (size_t)count);
+  if (m->order_rule.allowed == 0) return OK;
+  sounding *all = alloc_array(count, sizeof *all);
+  if (all == NULL) return fail_memory(err);
+  for (local_index cell = 0; cell < count; cell++) {
+    const material *stuff = &sample->materials[cell];
+    all[cell] = (sounding){drawn[cell].depth, material_slowest_speed(stuff) / m->order_rule.frequency, cell,
+                           is_like_air(material_zp(stuff), m->air.greatest_impedance)};
+  }
+  fade_with_depth(all, count);
+  double chosen = 0, highest = 0;
+  for (const sounding *s = all; s < all + count; s++) {
+    orders[s->cell] = (uint8_t)order_in_sample(m, sample, s);
+    chosen += drawn[s->cell].weight * work_of(sample, s->cell, orders[s->cell], 0);
+    highest += drawn[s->cell].weight * work_of(sample, s->cell, sample->order, 0);
+  }
+  if (chosen > (1 - LEAST_SAVING) * highest) memset(orders, sample->order, (size_t)count);
+  free(all);
+  return OK;
 }

@@ -3,7 +3,6 @@
 #include "setup/model.h"
 
 #include "base/numbers.h"
-#include "mesh/resolution.h"
 #include "physics/attenuation.h"
 #include "physics/material.h"
 
@@ -51,10 +50,8 @@ static double resolved_frequency(const mesh *cells, const model *m) {
   enum { INSIDE, PADDING };
   int64_t counts[2] = {0}, logarithms[2] = {0};
   for (local_index c = 0; c < cells->cell_count; c++) {
-    const material *own = &m->materials.of_cell[c];
-    if (!material_attenuates(own)) continue;
-    const double edge = mesh_longest_edge(cells, c);
-    const double frequency = resolution_frequency(edge, material_slowest_speed(own), m->problem.order);
+    if (!material_attenuates(&m->materials.of_cell[c])) continue;
+    const double frequency = model_resolved_frequency(m, cells, c, m->problem.order);
     const int place = padding_holds(&m->meshing.padding, cells, c) ? PADDING : INSIDE;
     counts[place]++;
     logarithms[place] += llround(log(frequency) / resolution);

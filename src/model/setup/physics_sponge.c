@@ -54,13 +54,11 @@ static void note_point(const model *m, const double *rates, const mesh_point *pl
 
 static void warn_of(const node *keys, const char *noun, damped_points found, model *m) {
   const comm *ranks = m->problem.ranks;
-  const int64_t own = found.count > 0 ? found.id : INT64_MAX;
-  const int64_t first = comm_reduce_integer(ranks, COMM_MIN, own);
   const int64_t count = comm_reduce_integer(ranks, COMM_SUM, found.count);
   if (count == 0) return;
+  comm_take_least(ranks, 0, found.count > 0 ? found.id : INT64_MAX, found.position, sizeof found.position);
   /* To the millimetre, which hides the rounding of the barycentric coordinates. */
-  for (int d = 0; d < 3; d++) found.position[d] = own == first ? round(1000 * found.position[d]) / 1000 + 0.0 : 0;
-  comm_reduce_reals(ranks, COMM_SUM, found.position, 3);
+  for (int d = 0; d < 3; d++) found.position[d] = round(1000 * found.position[d]) / 1000 + 0.0;
   warn_with(&m->warnings, node_error, keys,
             "holds %" PRId64 " %s%s at " POINT_FORMAT ", where waves are damped; widen the mesh or thin the sponge",
             count, noun, count == 1 ? "," : "s, one", POINT_VALUES(found.position));

@@ -29,8 +29,8 @@ typedef struct model_event {
   /* Of the source that starts first. Degrees, and the depth below the ground, are NAN if they are not known. */
   double hypocenter[3], longitude, latitude, depth;
 
-  int64_t place_count, shown_count; /* Sources and subfaults, and how many of them are in `shown`. */
-  double (*shown)[3];               /* All their positions, or an even choice of at most MODEL_MAX_SHOWN. */
+  int64_t shown_count;
+  double (*shown)[3]; /* The positions of all sources and subfaults, or an even choice of at most MODEL_MAX_SHOWN. */
 } model_event;
 
 /* A few lines that say how the sources radiate, so that a misread one shows. */

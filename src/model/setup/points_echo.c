@@ -2,7 +2,6 @@
 #include "setup/points_draft.h"
 
 #include "base/alloc.h"
-#include "base/numbers.h"
 #include "base/vector.h"
 #include "mesh/triangles.h"
 #include "physics/material.h"
@@ -29,15 +28,14 @@ static bounds bounds_of_faults(const model *m) {
     const triangle face = triangle_of_side(&m->mesh, side);
     for (int k = 0; k < 3; k++) bounds_add(&box, face.corner[k]);
   }
-  comm_reduce_reals(m->problem.ranks, COMM_MIN, box.low, 3);
-  comm_reduce_reals(m->problem.ranks, COMM_MAX, box.high, 3);
+  bounds_join_ranks(m->problem.ranks, &box);
   return box;
 }
 
-static double distance_from_origins(const echo_search *s, const double at[3]) {
-  double gap[3];
-  for (int d = 0; d < 3; d++) gap[d] = at[d] - clamp_real(at[d], s->faults.low[d], s->faults.high[d]);
-  return fmin(vector_length(gap), triangle_tree_distance(&s->sources, at, INFINITY));
+/* The length of the shortest path by a point, or `limit` if that is less. */
+static double path_by(const echo_search *s, const double at[3], double limit) {
+  const double there = triangle_tree_distance(&s->sources, at, fmin(limit, bounds_distance(&s->faults, at)));
+  return there + triangle_tree_distance(&s->receivers, at, limit - there);
 }
 
 /* No path by a triangle is shorter than that by its centre, less twice its radius; and no part of it has a lower bound.
@@ -45,13 +43,9 @@ static double distance_from_origins(const echo_search *s, const double at[3]) {
 static void search(echo_search *s, const triangle *t, int splits) {
   double center[3], radius = 0;
   for (int d = 0; d < 3; d++) center[d] = (t->corner[0][d] + t->corner[1][d] + t->corner[2][d]) / 3;
-  for (int k = 0; k < 3; k++) {
-    double offset[3];
-    vector_difference(t->corner[k], center, offset);
-    radius = fmax(radius, vector_length(offset));
-  }
-  const double bound =
-      distance_from_origins(s, center) + triangle_tree_distance(&s->receivers, center, INFINITY) - 2 * radius;
+  for (int k = 0; k < 3; k++) radius = fmax(radius, vector_distance(t->corner[k], center));
+  const double too_long = (1 + 1e-6) * (s->shortest + 2 * radius); /* Even after rounding. */
+  const double bound = path_by(s, center, too_long) - 2 * radius;
   if (bound >= s->shortest || s->shortest <= 0) return;
   if (splits == 0) s->shortest = bound;
   for (int part = 0; part < 4 && splits > 0; part++) {

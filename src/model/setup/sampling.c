@@ -1,9 +1,6 @@
 /* The key `receivers.interval`: chosen, or checked against the waves that reach the receivers. */
 #include "setup/points_draft.h"
 
-#include "mesh/resolution.h"
-#include "physics/material.h"
-
 #include <math.h>
 
 static const double MAX_INTERVALS = 1e7; /* In one record. */
@@ -19,9 +16,7 @@ static double carried_frequency(const model *m) {
   double most = 0;
   for (int64_t i = 0; i < m->receivers.count; i++) {
     const local_index cell = m->receivers.points[i].cell;
-    const double speed = material_slowest_speed(&m->materials.of_cell[cell]);
-    most =
-        fmax(most, resolution_frequency(mesh_longest_edge(&m->mesh, cell), speed, problem_order_of(&m->problem, cell)));
+    most = fmax(most, model_resolved_frequency(m, &m->mesh, cell, problem_order_of(&m->problem, cell)));
   }
   return CARRIED * comm_reduce_real(m->problem.ranks, COMM_MAX, most);
 }

@@ -1,4 +1,4 @@
-/* Which sources are spread (solver/spread.h), and the steps of the cells whose sources stay points.
+/* Which sources are spread (physics/spread.h), and the steps of the cells whose sources stay points.
  *
  * The errors of many like points cancel but for a part that is of first order in the step, and spreading each would
  * cost more than the run. */
@@ -21,11 +21,6 @@ static const double ON_FACE = 0.02; /* A barycentric coordinate. */
 double sources_step(const model *m, double resolved, bool is_on_face) {
   static const double periods_on_face = 0.003, periods_inside = 0.006;
   return (is_on_face ? periods_on_face : periods_inside) / (m->points.band > 0 ? m->points.band : resolved);
-}
-
-static double resolved_in(const model *m, const mesh *cells, local_index cell) {
-  const double speed = material_slowest_speed(&m->materials.of_cell[cell]);
-  return resolution_frequency(mesh_longest_edge(cells, cell), speed, m->problem.order);
 }
 
 typedef struct sort_key {
@@ -65,7 +60,8 @@ static void choose_in_cell(source_list *l, const mesh *cells, const sort_key *ke
   }
   if (left == 0) return;
   const local_index cell = l->points[keys->point].place.cell;
-  steps[cell] = sources_step(l->m, resolved_in(l->m, cells, cell), 2 * on_faces > left);
+  steps[cell] =
+      sources_step(l->m, model_resolved_frequency(l->m, cells, cell, l->m->problem.order), 2 * on_faces > left);
 }
 
 static status choose(source_list *l, const mesh *cells, double *steps) {

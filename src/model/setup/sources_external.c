@@ -2,6 +2,7 @@
 #include "setup/sources_list.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "points/samples.h"
 
 #include <math.h>
@@ -25,8 +26,7 @@ static time_table *table_of_moment(const time_samples *s) {
 static status check_samples(source_list *l, const source_item *item, const char *path, const time_samples *s) {
   if (s->times != NULL)
     return fail_at(l->err, BAD_INPUT, path, 0, "has times; SPECFEM's time functions have only a value on each line");
-  double peak = 0;
-  for (int64_t i = 0; i < s->count; i++) peak = fmax(peak, fabs(s->values[i]));
+  const double peak = largest_size(s->values, s->count);
   if (peak == 0) return fail_at(l->err, BAD_INPUT, path, 0, "all the samples are 0");
   const double length = (double)(s->count - 1) * s->interval;
   const bool is_cut_off = fabs(s->values[s->count - 1]) > CUT_OFF * peak && length + s->interval < l->m->clock.end_time;

@@ -2,7 +2,6 @@
 #include "setup/points_draft.h"
 
 #include "base/alloc.h"
-#include "mesh/resolution.h"
 #include "physics/material.h"
 
 #include <math.h>
@@ -104,8 +103,7 @@ status sources_add(source_list *l, source_item *item, const model_point *point, 
 /* The cells at a source may be finer than the box's frequency asks for. */
 static double frequency_at(const model *m, local_index cell) {
   if (m->defaults.version < MODEL_DEFAULTS_VERSION) return model_migrated_frequency(m, cell);
-  const double speed = material_slowest_speed(&m->materials.of_cell[cell]);
-  const double own = resolution_frequency(mesh_longest_edge(&m->mesh, cell), speed, m->problem.order);
+  const double own = model_resolved_frequency(m, &m->mesh, cell, m->problem.order);
   return m->meshing.frequency > 0 ? fmin(own, m->meshing.frequency) : own;
 }
 

@@ -137,12 +137,6 @@ static int64_t list_joined(const ball_cell *cells, int64_t count, global_id home
   return found;
 }
 
-static int32_t slice_with(const comm *ranks, const mesh_slice *s, global_id cell) {
-  int32_t rank = 0;
-  while (rank + 1 < comm_size(ranks) && s->starts[rank + 1] <= cell) rank++;
-  return rank;
-}
-
 /* One ball, with room for all its cells. */
 typedef struct ball_work {
   int64_t count;
@@ -160,7 +154,7 @@ static void post_shares(const source_list *l, const mesh_slice *slice, const bal
     bool has_weight = false;
     for (int n = 0; n < nodes; n++) has_weight |= weights[n] != 0;
     if (!has_weight) continue;
-    source_share *share = outbox_add(out, slice_with(m->problem.ranks, slice, w->joined[i]->id));
+    source_share *share = outbox_add(out, runs_holder(m->problem.ranks, slice->starts, w->joined[i]->id));
     if (share == NULL) return;
     *share = (source_share){spread, w->joined[i]->id, step};
     memcpy(share->weights, weights, (size_t)weights_in_share(m) * sizeof *weights);

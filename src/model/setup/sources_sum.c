@@ -71,7 +71,6 @@ status sources_sum_up(source_list *l) {
   sources_list_mechanisms(l);
   sources_sketch(l);
   find_hypocenter(l, event);
-  event->place_count = l->point_count;
   event->shown_count = l->point_count < MODEL_MAX_SHOWN ? l->point_count : MODEL_MAX_SHOWN;
   event->shown = alloc_array(event->shown_count, sizeof *event->shown);
   for (int64_t i = 0; i < event->shown_count && event->shown != NULL && l->points != NULL; i++)

@@ -3,13 +3,10 @@
 #include "setup/starts.h"
 
 #include "base/alloc.h"
-#include "base/numbers.h"
-#include "base/vector.h"
 #include "lts/starts.h"
 #include "mesh/arrival.h"
 #include "physics/material.h"
 #include "setup/points_draft.h"
-#include "setup/steps.h"
 
 #include <stdlib.h>
 
@@ -38,22 +35,18 @@ typedef struct origin {
   double blur, speed;
 } origin;
 
-static double distance_from(const bounds *box, const double point[3]) {
-  double offset[3];
-  for (int d = 0; d < 3; d++) offset[d] = point[d] - clamp_real(point[d], box->low[d], box->high[d]);
-  return vector_length(offset);
-}
-
 static double farthest_corner(const bounds *from, const mesh *cells, local_index cell) {
   double most = 0;
-  for (int k = 0; k < 4; k++) most = fmax(most, distance_from(from, cells->vertices[cells->cells[cell][k]]));
+  for (int k = 0; k < 4; k++) most = fmax(most, bounds_distance(from, cells->vertices[cells->cells[cell][k]]));
   return most;
 }
 
-/* Collective. `moves` has the cells with a source, and gets the faults'. */
-static origin find_origin(const model *m, const mesh *cells, bool *moves) {
+/* Collective. Marks in `moves` the cells with a source or a fault. */
+static origin find_origin(const model *m, const mesh_slice *s, bool *moves) {
+  const mesh *cells = &s->mesh;
   const comm *ranks = m->problem.ranks;
   const source_list *l = &m->points.draft->sources;
+  sources_mark_cells(m, s, moves);
   origin o = {bounds_empty(), 0, INFINITY};
   for (const model_point *p = l->points; p < l->points + l->point_count; p++) {
     if (p->is_own) bounds_add(&o.box, p->position);
@@ -63,8 +56,7 @@ static origin find_origin(const model *m, const mesh *cells, bool *moves) {
     moves[cell] = true;
     for (int k = 0; k < 4; k++) bounds_add(&o.box, cells->vertices[cells->cells[cell][k]]);
   }
-  comm_reduce_reals(ranks, COMM_MIN, o.box.low, 3);
-  comm_reduce_reals(ranks, COMM_MAX, o.box.high, 3);
+  bounds_join_ranks(ranks, &o.box);
   for (local_index cell = 0; cell < cells->cell_count; cell++) {
     if (!moves[cell]) continue;
     o.blur = fmax(o.blur, farthest_corner(&o.box, cells, cell));
@@ -72,6 +64,11 @@ static origin find_origin(const model *m, const mesh *cells, bool *moves) {
   }
   o.blur = comm_reduce_real(ranks, COMM_MAX, o.blur);
   o.speed = comm_reduce_real(ranks, COMM_MIN, o.speed);
+  if (m->headroom.sources > 0) o.blur *= 2; /* Elsewhere a source has other cells. */
+  for (int d = 0; d < 3; d++) {
+    o.box.low[d] -= m->headroom.sources;
+    o.box.high[d] += m->headroom.sources;
+  }
   return o;
 }
 
@@ -83,40 +80,33 @@ static double first_arrival(const envelope *e, const origin *o, const mesh *cell
   return fmax(0, envelope_first_arrival(e, &o->box, center) - radius / speed - o->blur / fmax(speed, o->speed));
 }
 
-/* Collective. `times` comes with each cell's speed, and gets the latest tick at which it may start. */
-static void find_latest(const model *m, const mesh_slice *s, double source_headroom, bool *moves, double *times) {
-  const mesh *cells = &s->mesh;
-  sources_mark_cells(m, s, moves);
-  origin o = find_origin(m, cells, moves);
-  if (source_headroom > 0) o.blur *= 2; /* Elsewhere a source has other cells. */
-  for (int d = 0; d < 3; d++) {
-    o.box.low[d] -= source_headroom;
-    o.box.high[d] += source_headroom;
-  }
-  const envelope e = envelope_of(m->problem.ranks, cells, times);
-  const bool is_silent = o.box.low[0] > o.box.high[0];
+/* Collective. Gives each of the problem's cells the latest tick at which it may start. `moves` may be NULL. */
+static void find_latest(const problem *p, const origin *o, const bool *moves, double dt, double *latest) {
+  const mesh *cells = p->mesh;
+  for (local_index cell = 0; cell < cells->cell_count; cell++) latest[cell] = material_vp(&p->materials[cell]);
+  const envelope e = envelope_of(p->ranks, cells, latest);
+  const bool is_silent = o->box.low[0] > o->box.high[0];
 #pragma omp parallel for schedule(static)
   for (local_index cell = 0; cell < cells->cell_count; cell++) {
-    const bool starts_at_once = is_silent || moves[cell] || has_face_of(cells, cell, BOUNDARY_SEA_SURFACE);
-    times[cell] = starts_at_once ? 0 : first_arrival(&e, &o, cells, cell, times[cell]) / m->clusters.dt;
+    const bool is_moved = (moves != NULL && moves[cell]) || has_face_of(cells, cell, BOUNDARY_SEA_SURFACE);
+    latest[cell] = is_silent || is_moved ? 0 : first_arrival(&e, o, cells, cell, latest[cell]) / dt;
   }
 }
 
-static double on_ladder(double tick) {
+static double start_before(const model *m, double latest) {
+  const double tick = latest / (SPARE * (1 + m->headroom.speeds));
   return tick < 1 ? 0 : exp2(floor(RUNGS_PER_OCTAVE * log2(tick)) / RUNGS_PER_OCTAVE);
 }
 
 static status choose(const node *config, const mesh_slice *s, const lts_cells *cells, const cell_steps *kept,
                      bool continues, model *m, bool *moves, double *latest, error *err) {
-  if (!continues && is_wanted(config, m, s)) {
-    for (local_index cell = 0; cell < cells->count; cell++) latest[cell] = material_vp(&m->problem.materials[cell]);
-    find_latest(m, s, model_source_headroom(config), moves, latest);
-  }
-  const double earlier = SPARE * (1 + model_headroom(config));
+  const origin o = find_origin(m, s, moves);
+  m->whole.origin = o.box;
+  if (!continues && is_wanted(config, m, s)) find_latest(&m->problem, &o, moves, m->clusters.dt, latest);
   bool is_late = false;
   for (local_index cell = 0; cell < cells->count; cell++) {
     const bool keeps = kept != NULL && (continues || kept[cell].start <= latest[cell]);
-    latest[cell] = keeps ? kept[cell].start : on_ladder(latest[cell] / earlier);
+    latest[cell] = keeps ? kept[cell].start : start_before(m, latest[cell]);
     is_late |= latest[cell] > 0;
   }
   if (comm_reduce_integer(m->problem.ranks, COMM_MAX, is_late) == 0) return OK;
@@ -130,6 +120,17 @@ status model_choose_starts(const node *config, const mesh_slice *s, const lts_ce
   status st = comm_agree(m->problem.ranks, moves != NULL && latest != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = choose(config, s, cells, kept, continues, m, moves, latest, err);
   free(moves);
+  free(latest);
+  return st;
+}
+
+status model_start_sample(const model *m, const problem *sample, const lts_cells *cells, lts_clusters *c, error *err) {
+  if (m->clusters.start == NULL) return OK;
+  double *latest = alloc_array(cells->count, sizeof *latest);
+  if (latest == NULL) return fail_memory(err);
+  find_latest(sample, &(origin){m->whole.origin, 0, INFINITY}, NULL, c->dt, latest);
+  for (local_index cell = 0; cell < cells->count; cell++) latest[cell] = start_before(m, latest[cell]);
+  const status st = lts_set_starts(cells, latest, c, err);
   free(latest);
   return st;
 }

@@ -9,6 +9,12 @@
 /* A source shortens its cell's step to no less than this share. */
 static const double SHORTEST_AT_SOURCE = 0.25;
 
+void model_read_step_bounds(const node *config, model *m) {
+  const node *keys = node_find(config, "time_stepping");
+  m->problem.max_dt = config_number_or(keys, "max_dt", 0);
+  m->headroom = (model_headroom){config_number_or(keys, "headroom", 0), config_number_or(keys, "source_headroom", 0)};
+}
+
 /* The safe cfl's step is the longer only in a flat cell, and is stable there too. */
 double model_step_allowed(const model *m, local_index cell) {
   const problem *p = &m->problem;
@@ -30,10 +36,10 @@ static double step_with_headroom(const problem *p, local_index cell, double head
   return fmin(step_limit_of(p, order, 0, &g, own), step_limit_of(p, order, 0, &g, &softer)) / (1 + headroom);
 }
 
-double model_step_wanted(const model *m, local_index cell, double headroom) {
+double model_step_wanted(const model *m, local_index cell) {
   const problem *p = &m->problem;
   const double *at_sources = m->points.draft->source_steps;
-  double step = step_with_headroom(p, cell, headroom);
+  double step = step_with_headroom(p, cell, m->headroom.speeds);
   const bool steps_locally = p->stepping.rate != 1 && p->stepping.clusters != 1;
   if (at_sources != NULL && at_sources[cell] > 0 && steps_locally)
     step = fmin(step, fmax(at_sources[cell], SHORTEST_AT_SOURCE * step));
@@ -41,13 +47,17 @@ double model_step_wanted(const model *m, local_index cell, double headroom) {
   return step;
 }
 
-static double headroom_of(const node *config, const char *key) {
-  const node *keys = node_find(config, "time_stepping");
-  return node_find(keys, "reuse") == NULL ? config_number_or(keys, key, 0) : 0;
+float model_update_cost(const model *m, local_index cell) {
+  const problem *p = &m->problem;
+  float cost = problem_update_cost(p, problem_order_of(p, cell), &p->materials[cell]);
+  for (int face = 0; face < CELL_FACES; face++) {
+    const boundary kind = (boundary)p->mesh->boundary[cell][face];
+    for (int i = 0; i < m->faults.count && boundary_is_fault(kind); i++) {
+      if (m->faults.items[i].tag == boundary_fault_tag(kind)) cost += m->faults.items[i].law->cost / 2;
+    }
+  }
+  return cost;
 }
-
-double model_headroom(const node *config) { return headroom_of(config, "headroom"); }
-double model_source_headroom(const node *config) { return headroom_of(config, "source_headroom"); }
 
 void model_count_updates(model *m) {
   enum { ALL, OF_PADDING, PADDING_CELLS, COUNTS };

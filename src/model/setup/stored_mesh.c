@@ -60,7 +60,7 @@ static status read_arrays(const comm *ranks, const h5_file *file, mesh *m, paddi
                                  {STORED_PADDING, H5_DOUBLE, PADDING_NUMBERS, 1, {0, PADDING_NUMBERS}, around},
                                  {STORED_BOX, H5_DOUBLE, box->count, 1, {0, box->count}, box->numbers},
                                  {STORED_CHECKSUM, H5_INT64, 1, 1, {0, 1}, checksum}};
-  for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) TRY(read_table(file, &tables[i], err));
+  for (int i = 0; i < COUNT_OF(tables); i++) TRY(read_table(file, &tables[i], err));
   return OK;
 }
 
