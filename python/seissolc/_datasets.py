@@ -42,7 +42,8 @@ def cells(path: Path) -> xr.Dataset:
         data = _labelled(variables)
         if "sources/time_function" in file:
             about = file["sources/time_function"].attrs
-            data["sample"] = about["first_time"] + about["interval"] * data["sample"].values
+            first_time = about.get("first_time", 0.0)  # Older files lack it, and begin at 0.
+            data["sample"] = first_time + about["interval"] * data["sample"].values
         if "misfit" in file.attrs:
             data.attrs["misfit"] = float(file.attrs["misfit"])
     return data

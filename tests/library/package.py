@@ -9,6 +9,7 @@ import warnings
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
+import h5py
 import numpy as np
 import obspy
 import seissolc as sc
@@ -225,6 +226,9 @@ def an_events_gradient_is_the_misfits_slope():
     ends = [sim.set(materials=model.assign(vs=model["vs"] + sign * step)).run(output="trial") for sign in (1, -1)]
     above, below = (least_squares(run.stream(), observed)[0] for run in ends)
     assert close((above - below) / 2, own["vs"].values @ step, 1e-4)
+    with h5py.File("adjoint/gradient.h5", "r+") as older:
+        del older["sources/time_function"].attrs["first_time"]
+    assert np.allclose(sc.open("adjoint").gradient()["sample"], own["sample"] - own["sample"][0])
 
 
 def a_catalogue_has_a_run_for_each_event_and_a_summed_gradient():
