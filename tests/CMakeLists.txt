@@ -4,7 +4,7 @@ foreach(suite IN ITEMS support tensorgen base lts comm mesh solver cli standin c
 endforeach()
 if(SEISSOLC_IO)
   foreach(suite IN ITEMS mesher io values earth points plan seissol fuzz results snapshots report physics inverse package scenarios
-                       accuracy inputs library faults studies measures)
+                       accuracy inputs library faults studies measures manual)
     add_subdirectory(${suite})
   endforeach()
 endif()

@@ -1,3 +1,2 @@
 seissolc_python_test(catalogues SCRIPT catalogues.py)
 seissolc_python_test(greens SCRIPT greens.py NEEDS h5py numpy obspy)
-seissolc_python_test(catalogues_page SCRIPT page.py)

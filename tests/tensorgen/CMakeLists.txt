@@ -22,8 +22,6 @@ seissolc_test(tensorgen_command SOURCES test_command.c USES run_tensorgen)
 seissolc_test(tensorgen_binding SOURCES test_binding.c USES tensorgen_binding bounds_simd)
 if(NOT SEISSOLC_SANITIZE)
   seissolc_python_test(tensorgen_python SCRIPT test_package.py NEEDS numpy scipy ARGS ${PROJECT_BINARY_DIR}/python)
-  seissolc_python_test(tensorgen_installed SCRIPT test_installed.py NEEDS numpy scipy
-                       ARGS ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR})
 endif()
 
 # The element-wise functions and interleaved pools, on each kind of vector.
