@@ -188,10 +188,10 @@ static status advance(simulation *s, int64_t votes[VOTES], error *err) {
   TRY(solver_advance(f->solver, ticks, err));
   const double after = clock_seconds();
   f->tick += ticks;
-  s->share_done = solver_describe(f->solver).share_done;
+  const solver_report now = solver_describe(f->solver);
+  s->share_done = now.share_done;
   s->share_simulated = (double)f->tick / (double)f->end_tick;
-  const int batch = solver_describe(f->solver).batch_ticks;
-  const bool starves_gpu = batch > 1 && f->stride < (int64_t)FEWEST_BATCHES * batch;
+  const bool starves_gpu = now.batch_ticks > 1 && f->stride < (int64_t)FEWEST_BATCHES * now.batch_ticks;
   votes[VOTE_LONGER_STRIDES] = ticks == f->stride && (starves_gpu || after - before < SHORTEST_STRIDE);
   votes[VOTE_CHECKPOINT] = after - f->saved >= f->keys.wall_interval;
   return OK;

@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define OTHER_SLOTS "slots_of_order_"
-
 /* A slot to be converted. They are sorted by these members, in this order. */
 typedef struct conversion {
   int32_t cluster, start, other_order, slot; /* The last is the first of its ring. */
@@ -105,6 +103,14 @@ static const tg_kernel *kernel_of(const element_set *owner, const char *ending) 
   return tg_find_kernel(owner->program, name);
 }
 
+/* The pool that the owner's cells would have at another order. */
+static status add_other_slots(domain *d, const element_set *set, const element_set *owner, int order, error *err) {
+  char name[32];
+  snprintf(name, sizeof name, "slots_of_order_%d", order);
+  array *pool = store_find(&d->store, sets_find(&d->sets, owner->equation, order), owner->equation->slots, 0);
+  return store_add_alias(&d->store, set, name, pool, err);
+}
+
 static status add_set(domain *d, const element_set *owner, const conversion_list *all, error *err) {
   element_set *set = &d->conversions.set[d->conversions.count];
   *set = (element_set){
@@ -114,6 +120,7 @@ static status add_set(domain *d, const element_set *owner, const conversion_list
   TRY(place_elements(all, set, err));
   for (int order = MIN_ORDER; order <= MAX_ORDER; order++) {
     if (order == set->order || !problem_has_order(d->problem, order)) continue;
+    TRY(add_other_slots(d, set, owner, order, err));
     for (int phase = 0; phase < lts_phases(d->clusters.rate); phase++) TRY(add_list(d, set, all, order, phase, err));
   }
   return OK;
@@ -130,22 +137,4 @@ status conversions_create(domain *d, const int32_t *first, const int32_t *other_
     if (st != OK) return st;
   }
   return sets_prepare(&d->conversions, &d->backend, err);
-}
-
-/* The pool that the set fills. */
-static const array *own_slots(const domain *d, const element_set *set) {
-  const tg_kernel *k = set->kernel[KERNEL_UPDATE];
-  const tg_argument *a = k->arguments;
-  while (a->mode != TG_WRITE) a++;
-  return store_find(&d->store, set, a->name, 0);
-}
-
-const array *conversions_argument(const domain *d, const element_set *set, const tg_argument *wanted, int phase) {
-  const char *primal = wanted->adjoint_of != NULL ? wanted->adjoint_of : wanted->name;
-  if (strncmp(primal, OTHER_SLOTS, strlen(OTHER_SLOTS)) != 0) return store_find(&d->store, set, wanted->name, phase);
-  const int order = primal[strlen(OTHER_SLOTS)] - '0';
-  if (!problem_has_order(d->problem, order)) return NULL;
-  const array *own = own_slots(d, set);
-  const array *pool = store_find(&d->store, sets_find(&d->sets, own->set->equation, order), own->shape->name, 0);
-  return wanted->adjoint_of != NULL ? store_adjoint_of(&d->store, pool) : pool;
 }

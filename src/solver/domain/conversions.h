@@ -4,9 +4,6 @@
 
 #include "solver/domain/domain.h"
 
-/* The arrays give each side the first slot of its own ring and of its neighbour's, plus 1. All ranks get the same sets.
- */
+/* The arrays give each side the first slot of its own ring and of its neighbour's, plus 1. All ranks get the same
+ * sets. */
 status conversions_create(domain *d, const int32_t *first, const int32_t *other_first, error *err);
-
-/* The array for an argument of such a set, or NULL. */
-const array *conversions_argument(const domain *d, const element_set *set, const tg_argument *wanted, int phase);

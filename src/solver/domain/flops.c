@@ -83,12 +83,12 @@ status cohorts_find(const domain *d, cohorts *out, error *err) {
   return st;
 }
 
-void cohorts_add_up(const cohorts *all, const lts_clusters *c, int64_t tick, int64_t *updates, double *flops) {
-  *updates = 0;
-  *flops = 0;
+stepping_work cohorts_work_before(const cohorts *all, const lts_clusters *c, int64_t tick) {
+  stepping_work sum = {0};
   for (const cohort *own = all->of; own < all->of + all->count; own++) {
     const int64_t steps = lts_steps_between(c, own->cluster, own->start, tick);
-    *updates += steps * own->cells;
-    *flops += (double)steps * own->flops;
+    sum.updates += steps * own->cells;
+    sum.flops += (double)steps * own->flops;
   }
+  return sum;
 }

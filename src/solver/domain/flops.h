@@ -18,5 +18,10 @@ typedef struct cohorts {
 
 status cohorts_find(const domain *d, cohorts *out, error *err);
 
+typedef struct stepping_work {
+  int64_t updates;
+  double flops;
+} stepping_work;
+
 /* Of the steps that begin before a tick. */
-void cohorts_add_up(const cohorts *all, const lts_clusters *c, int64_t tick, int64_t *updates, double *flops);
+stepping_work cohorts_work_before(const cohorts *all, const lts_clusters *c, int64_t tick);

@@ -8,6 +8,12 @@
 
 enum { TOUCH_BYTES = 2 << 20 };
 
+typedef struct pool_alias {
+  const tg_argument *shape, *adjoint; /* The second may be NULL. */
+  array *pool;
+  struct pool_alias *next;
+} pool_alias;
+
 status list_draft_add(list_draft *d, int64_t element, const int32_t *entry, int size, error *err) {
   int64_t *elements = alloc_grow(d->element, &d->capacity, d->count + 1, sizeof *elements);
   if (elements == NULL) return fail_memory(err);
@@ -108,13 +114,21 @@ status store_add_list(store *s, const element_set *set, const char *name, int ph
   return OK;
 }
 
+status store_add_alias(store *s, const element_set *set, const char *name, array *pool, error *err) {
+  pool_alias *alias = malloc(sizeof *alias);
+  if (alias == NULL) return fail_memory(err);
+  *alias = (pool_alias){set_argument(set, name), set_adjoint_argument(set, name), pool, s->aliases[set->number]};
+  s->aliases[set->number] = alias;
+  return OK;
+}
+
 static bool lies_alike(const array *pool, const element_set *set) {
   const tg_argument *wanted = set_argument(set, pool->shape->name);
   return wanted != NULL && wanted->size == pool->shape->size &&
          (!wanted->interleaved || set->program->lanes == pool->set->program->lanes);
 }
 
-array *store_find(const store *s, const element_set *set, const char *name, int phase) {
+static array *find_own(const store *s, const element_set *set, const char *name, int phase) {
   for (array *a = s->first_pool; a != NULL; a = a->next_alike) {
     if (strcmp(a->shape->name, name) == 0 && (a->set == set || lies_alike(a, set))) return a;
   }
@@ -124,6 +138,14 @@ array *store_find(const store *s, const element_set *set, const char *name, int 
   return NULL;
 }
 
+array *store_find(const store *s, const element_set *set, const char *name, int phase) {
+  for (const pool_alias *alias = s->aliases[set->number]; alias != NULL; alias = alias->next) {
+    if (strcmp(alias->shape->name, name) == 0) return alias->pool;
+    if (alias->adjoint != NULL && strcmp(alias->adjoint->name, name) == 0) return store_adjoint_of(s, alias->pool);
+  }
+  return find_own(s, set, name, phase);
+}
+
 array *store_pool(const store *s, const char *name) {
   const element_set *set = sets_first_with(s->sets, name);
   return set != NULL ? store_find(s, set, name, 0) : NULL;
@@ -131,7 +153,7 @@ array *store_pool(const store *s, const char *name) {
 
 array *store_adjoint_of(const store *s, const array *a) {
   const tg_argument *bar = set_adjoint_argument(a->set, a->shape->name);
-  return bar != NULL ? store_find(s, a->set, bar->name, a->phase) : NULL;
+  return bar != NULL ? find_own(s, a->set, bar->name, a->phase) : NULL;
 }
 
 static status place_list(const store *s, array *a, error *err) {
@@ -193,6 +215,13 @@ int64_t store_bytes(const store *s) {
 void store_free(store *s) {
   if (s->device != NULL) s->ops->close(s->device);
   s->device = NULL;
+  for (int set = 0; set < ALL_SETS; set++) {
+    while (s->aliases[set] != NULL) {
+      pool_alias *alias = s->aliases[set];
+      s->aliases[set] = alias->next;
+      free(alias);
+    }
+  }
   while (s->first != NULL) {
     array *a = s->first;
     s->first = a->next;

@@ -1,7 +1,7 @@
 /* The kernels' arguments, under the names that the kernels give them. Their shapes come from the kernels' descriptors.
  * A pool serves all element sets that lay it out alike, so most orders have their own slots. Everything else belongs
- * to one set. A map or a list of slots has a copy for each phase of
- * the rings, and the list `sampled` a phase for each sampler. */
+ * to one set. A map or a list of slots has a copy for each phase of the rings, and the list `sampled` a phase for each
+ * sampler. */
 #pragma once
 
 #include "solver/domain/element_set.h"
@@ -28,6 +28,7 @@ typedef struct store {
   const device_ops *ops;
   device *device;
   array *first, *first_pool, *first_of[ALL_SETS];
+  struct pool_alias *aliases[ALL_SETS];
   tg_list empty;
   void *nothing; /* The resident `empty`, which stands for every array that has no bytes. */
 } store;
@@ -55,6 +56,9 @@ status store_add_records(store *s, const char *pool, int64_t records, array **ou
 
 /* For records whose numbers are the same in all sets: gives a set's pool that many, unless it has been made. */
 status store_need_records(store *s, const element_set *set, const char *pool, int64_t records, array **out, error *err);
+
+/* Makes one of a set's arguments stand for a pool that has another name, and its adjoint for that pool's. */
+status store_add_alias(store *s, const element_set *set, const char *name, array *pool, error *err);
 
 /* These give NULL if there is none. */
 array *store_find(const store *s, const element_set *set, const char *name, int phase);

@@ -14,6 +14,8 @@ struct solver {
   launcher launcher;
   reader reader;
   cohorts cohorts;
+  double all_flops;  /* Of this rank's steps up to end_tick. */
+  int64_t bytes;     /* Of the store, once it is complete. */
   active_term cells; /* Stands for a term as the owner of the cells' part of the state. */
   int batch_ticks, ranks_per_card;
   int64_t tick;

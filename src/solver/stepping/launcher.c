@@ -3,7 +3,6 @@
 #include "base/alloc.h"
 #include "base/numbers.h"
 #include "lts/schedule.h"
-#include "solver/domain/conversions.h"
 #include "solver/domain/probes.h"
 #include "solver/domain/reader.h"
 
@@ -66,8 +65,7 @@ static status bind_store(const launcher *l, const element_set *set, kernel_role 
   void **arguments = b->arguments + phase * k->argument_count;
   for (int i = 0; i < k->argument_count; i++) {
     const tg_argument *wanted = &k->arguments[i];
-    const array *a = set->number >= FIRST_CONVERSION_SET ? conversions_argument(l->domain, set, wanted, phase)
-                                                         : store_find(s, set, wanted->name, phase);
+    const array *a = store_find(s, set, wanted->name, phase);
     if (a == NULL && wanted->storage != TG_LIST && wanted->storage != TG_POOL && i != b->tick)
       return fail(err, FAILED, "nothing provides %s to the kernel %s", wanted->name, k->name);
     arguments[i] = a != NULL ? a->resident : s->nothing;

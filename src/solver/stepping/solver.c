@@ -33,11 +33,16 @@ void solver_take_card(int order, precision wanted, const char *backend_name) {
     b.device->take_card(NULL);
 }
 
+static void count_all_flops(solver *s) {
+  s->all_flops = cohorts_work_before(&s->cohorts, &s->domain.clusters, s->domain.end_tick).flops;
+}
+
 status solver_create_local(const problem *p, bool adjoint, solver *s, error *err) {
   s->ranks = p->ranks;
   s->cells.domain = &s->domain;
   TRY(domain_create(p, adjoint, &s->domain, err));
   TRY(cohorts_find(&s->domain, &s->cohorts, err));
+  count_all_flops(s);
   return sampling_create(&s->domain, &s->sampling, err);
 }
 
@@ -53,6 +58,7 @@ status solver_connect(solver *s, error *err) {
   status st = launcher_create(d, &s->exchange, &s->launcher, err);
   if (st == OK) st = reader_create(d, &s->reader, err);
   s->batch_ticks = (int)comm_reduce_integer(s->ranks, COMM_MAX, s->launcher.batch_ticks);
+  s->bytes = store_bytes(&d->store);
   s->check_ticks = watchdog_period(&s->launcher);
   return comm_agree(s->ranks, st, err);
 }
@@ -181,14 +187,12 @@ status solver_advance(solver *s, int64_t ticks, error *err) {
 void solver_end_sooner(solver *s) {
   domain *d = &s->domain;
   d->end_tick = lts_sync_tick(&d->clusters, d->problem->end_time);
+  count_all_flops(s);
 }
 
 solver_report solver_describe(const solver *s) {
   const domain *d = &s->domain;
-  int64_t updates = 0;
-  double flops = 0, all_flops = 0;
-  cohorts_add_up(&s->cohorts, &d->clusters, d->end_tick, &updates, &all_flops);
-  cohorts_add_up(&s->cohorts, &d->clusters, s->tick, &updates, &flops);
+  const stepping_work done = cohorts_work_before(&s->cohorts, &d->clusters, s->tick);
   const gpu_transfer transfer = s->exchange.handover.transfer;
   return (solver_report){.backend = d->backend.waves->backend,
                          .arch = d->backend.waves->arch,
@@ -197,10 +201,10 @@ solver_report solver_describe(const solver *s) {
                          .clusters = &d->clusters,
                          .tick = s->tick,
                          .end_tick = d->end_tick,
-                         .cell_updates = updates,
-                         .flops = flops,
-                         .share_done = all_flops > 0 ? flops / all_flops : 0,
-                         .bytes = store_bytes(&d->store),
+                         .cell_updates = done.updates,
+                         .flops = done.flops,
+                         .share_done = s->all_flops > 0 ? done.flops / s->all_flops : 0,
+                         .bytes = s->bytes,
                          .halo_bytes = s->exchange.bytes_sent,
                          .wait_seconds = s->exchange.wait_seconds,
                          .comm_mode = halo_mode(s->exchange.halo),
