@@ -159,53 +159,79 @@ static status create_looped(problem *p, gpu_transfer transfer, loopback *loop, s
               r.gpu_transfer == GPU_TRANSFER_AUTO ? "NCCL needs a GPU" : r.why_not_nccl);
 }
 
+/* The box, and all that its problem borrows. It must not move. */
+typedef struct scene {
+  mesh mesh;
+  int bricks[3];
+  material *materials;
+  double stiffness[STIFFNESS_SIZE];
+  attenuation mechanisms;
+  uint8_t *of_cell;
+  problem problem;
+} scene;
+
+static void fill_box(proxy_medium medium, scene *box) {
+  material filling = medium == PROXY_ACOUSTIC ? fluid : rock;
+  if (medium == PROXY_ANISOTROPIC) {
+    material_stiffness(&rock, box->stiffness);
+    filling = anisotropy_material(rock.rho, box->stiffness);
+  }
+  if (medium == PROXY_VISCOELASTIC) {
+    box->mechanisms = attenuation_over(0.1, 10, 1, MECHANISMS);
+    problem_use_term(&box->problem, &attenuation_term, &box->mechanisms);
+    filling.qp = filling.qs = 1e12;
+  }
+  for (local_index cell = 0; cell < box->mesh.cell_count; cell++) box->materials[cell] = filling;
+}
+
+/* The cells are alike, so in a ladder all but the last cluster step more often than they need to. */
+static void set_steps(const proxy_request *request, scene *box) {
+  problem *p = &box->problem;
+  double dt = problem_step_limit(p, 0);
+  if (request->ladder) {
+    dt /= pow(LADDER_RATE, nest_clusters(&box->mesh, box->bricks, box->of_cell));
+    p->stepping = (lts_request){.rate = LADDER_RATE, .dt = dt, .of_cell = box->of_cell};
+  }
+  p->end_time = ((double)request->steps + SPARE_STEPS + (request->seconds > 0) * MOST_EXTRA_STEPS) * dt;
+}
+
+static status make_scene(const proxy_request *request, scene *box, error *err) {
+  TRY(make_mesh(request->elements, &box->mesh, box->bricks, err));
+  box->materials = alloc_array(box->mesh.cell_count, sizeof *box->materials);
+  box->of_cell = alloc_array(box->mesh.cell_count, sizeof *box->of_cell);
+  if (box->materials == NULL || box->of_cell == NULL) return fail_memory(err);
+  box->problem = (problem){.ranks = request->ranks,
+                           .physics = &wave_physics,
+                           .mesh = &box->mesh,
+                           .materials = box->materials,
+                           .order = request->order,
+                           .precision = request->precision,
+                           .backend = request->backend,
+                           .plain_launches = request->plain_launches,
+                           .cfl = problem_safe_cfl(request->order),
+                           .stepping = {.rate = 1}};
+  fill_box(request->medium, box);
+  set_steps(request, box);
+  return OK;
+}
+
 status proxy_run(const proxy_request *request, proxy_result *out, error *err) {
   if (request->elements < 1 || request->steps < 1)
     return fail(err, BAD_INPUT, "the proxy needs at least one element and one step");
-  mesh m = {0};
+  scene box = {0};
   loopback loop = {0};
   solver *s = NULL;
-  int bricks[3] = {0};
-  status st = make_mesh(request->elements, &m, bricks, err);
-  material *materials = alloc_array(m.cell_count, sizeof *materials);
-  uint8_t *of_cell = alloc_array(m.cell_count, sizeof *of_cell);
-  if (st == OK && (materials == NULL || of_cell == NULL)) st = fail_memory(err);
-  problem p = {.ranks = request->ranks,
-               .physics = &wave_physics,
-               .mesh = &m,
-               .materials = materials,
-               .order = request->order,
-               .precision = request->precision,
-               .backend = request->backend,
-               .plain_launches = request->plain_launches,
-               .cfl = problem_safe_cfl(request->order),
-               .stepping = {.rate = 1}};
-  double stiffness[STIFFNESS_SIZE];
-  material_stiffness(&rock, stiffness);
-  material filling = request->medium == PROXY_ANISOTROPIC ? anisotropy_material(rock.rho, stiffness) : rock;
-  const waves start = {.in_fluid = request->medium == PROXY_ACOUSTIC};
-  if (start.in_fluid) filling = fluid;
-  const attenuation mechanisms = attenuation_over(0.1, 10, 1, MECHANISMS);
-  if (request->medium == PROXY_VISCOELASTIC) {
-    problem_use_term(&p, &attenuation_term, &mechanisms);
-    filling.qp = filling.qs = 1e12;
-  }
+  status st = make_scene(request, &box, err);
   if (st == OK) {
-    for (local_index cell = 0; cell < m.cell_count; cell++) materials[cell] = filling;
-    double dt = problem_step_limit(&p, 0);
-    if (request->ladder) { /* The cells are alike, so all but the last cluster step more often than they need to. */
-      dt /= pow(LADDER_RATE, nest_clusters(&m, bricks, of_cell));
-      p.stepping = (lts_request){.rate = LADDER_RATE, .dt = dt, .of_cell = of_cell};
-    }
-    p.end_time = ((double)request->steps + SPARE_STEPS + (request->seconds > 0) * MOST_EXTRA_STEPS) * dt;
-    st = request->self_exchange == GPU_TRANSFER_AUTO ? solver_create(&p, &s, err)
-                                                     : create_looped(&p, request->self_exchange, &loop, &s, err);
+    st = request->self_exchange == GPU_TRANSFER_AUTO
+             ? solver_create(&box.problem, &s, err)
+             : create_looped(&box.problem, request->self_exchange, &loop, &s, err);
   }
-  if (st == OK) st = measure(s, &m, start, request, out, err);
+  if (st == OK) st = measure(s, &box.mesh, (waves){.in_fluid = request->medium == PROXY_ACOUSTIC}, request, out, err);
   solver_destroy(s);
   loopback_free(&loop);
-  free(of_cell);
-  free(materials);
-  mesh_free(&m);
+  free(box.of_cell);
+  free(box.materials);
+  mesh_free(&box.mesh);
   return st;
 }

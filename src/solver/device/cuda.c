@@ -26,9 +26,9 @@ static bool create_event(device *d, cudaEvent_t *out) {
   return CUDA(d, cudaEventCreateWithFlags(out, cudaEventDisableTiming));
 }
 
-static bool create_lane(device *d, int priority, lane *out) {
+static bool create_sequence(device *d, int priority, sequence *out) {
   bool ok = true;
-  for (int i = 0; i < LANE_STREAMS && ok; i++)
+  for (int i = 0; i < SEQUENCE_STREAMS && ok; i++)
     ok = CUDA(d, cudaStreamCreateWithPriority(&out->stream[i], cudaStreamNonBlocking, priority));
   return ok && create_event(d, &out->reached[0]) && create_event(d, &out->reached[1]);
 }
@@ -40,7 +40,8 @@ static status open_cuda(const problem *p, device **out, error *err) {
   int lowest = 0, highest = 0;
   bool ok = set_card(p->ranks, &d->number, &d->failure) && CUDA(d, cudaGetDeviceProperties(&d->card, d->number)) &&
             CUDA(d, cudaDeviceGetStreamPriorityRange(&lowest, &highest));
-  ok = ok && create_lane(d, lowest, &d->lane[INTERIOR_LANE]) && create_lane(d, highest, &d->lane[BORDER_LANE]);
+  ok = ok && create_sequence(d, lowest, &d->sequence[INTERIOR_SEQUENCE]) &&
+       create_sequence(d, highest, &d->sequence[BORDER_SEQUENCE]);
   for (int i = 0; i < BATCH_SLOTS; i++) ok = ok && create_event(d, &d->done[i]) && create_event(d, &d->read[i]);
   ok = ok && create_event(d, &d->forked) && create_event(d, &d->joined) && create_event(d, &d->drained);
   return cuda_outcome(d, ok, err);
@@ -52,8 +53,8 @@ static void destroy_events(device *d, const cudaEvent_t *events, int count) {
   }
 }
 
-static void destroy_lane(device *d, const lane *l) {
-  for (int i = 0; i < LANE_STREAMS && l->stream[i] != NULL; i++) {
+static void destroy_sequence(device *d, const sequence *l) {
+  for (int i = 0; i < SEQUENCE_STREAMS && l->stream[i] != NULL; i++) {
     CUDA(d, cudaStreamSynchronize(l->stream[i]));
     CUDA(d, cudaStreamDestroy(l->stream[i]));
   }
@@ -64,7 +65,7 @@ static void destroy_lane(device *d, const lane *l) {
 static void close_cuda(device *d) {
   if (d == NULL) return;
   cuda_disconnect(d);
-  for (int i = 0; i < LANES; i++) destroy_lane(d, &d->lane[i]);
+  for (int i = 0; i < SEQUENCES; i++) destroy_sequence(d, &d->sequence[i]);
   cuda_free_graphs(d);
   cuda_free_memory(d);
   const cudaEvent_t events[] = {d->forked, d->joined, d->drained, d->done[0], d->done[1]};

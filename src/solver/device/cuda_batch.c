@@ -9,8 +9,8 @@
 static bool hides_nothing(const batch *b) { return b->handover != NULL && b->handover->blocking; }
 static bool goes_by_mpi(const batch *b) { return b->handover != NULL && b->handover->transfer != GPU_TRANSFER_NCCL; }
 
-static int lane_of(const batch *b, int step) {
-  return b->step[step].kind == STEP_INTERIOR || hides_nothing(b) ? INTERIOR_LANE : BORDER_LANE;
+static int sequence_of(const batch *b, int step) {
+  return b->step[step].kind == STEP_INTERIOR || hides_nothing(b) ? INTERIOR_SEQUENCE : BORDER_SEQUENCE;
 }
 
 static bool queue_launch(device *d, const launch *l, cudaStream_t stream) {
@@ -24,8 +24,8 @@ static bool follow(device *d, cudaStream_t follower, cudaStream_t leader) {
 }
 
 /* The element sets run side by side, which matters when each is too small to fill the card. */
-static bool queue_sets(device *d, const batch_step *s, const cudaStream_t streams[LANE_STREAMS]) {
-  const int used = (int)min_int64(s->count, LANE_STREAMS);
+static bool queue_sets(device *d, const batch_step *s, const cudaStream_t streams[SEQUENCE_STREAMS]) {
+  const int used = (int)min_int64(s->count, SEQUENCE_STREAMS);
   bool ok = used < 2 || CUDA(d, cudaEventRecord(d->forked, streams[0]));
   for (int n = 0; n < used && ok; n++) {
     ok = n == 0 || CUDA(d, cudaStreamWaitEvent(streams[n], d->forked, 0));
@@ -35,9 +35,9 @@ static bool queue_sets(device *d, const batch_step *s, const cudaStream_t stream
   return ok;
 }
 
-/* For steps of one lane. */
+/* For steps of one sequence. */
 static status queue_launches(device *d, piece p, error *err) {
-  const lane *own = &d->lane[lane_of(p.batch, p.first)];
+  const sequence *own = &d->sequence[sequence_of(p.batch, p.first)];
   bool ok = true;
   for (int i = p.first; i < p.end && ok; i++) ok = queue_sets(d, &p.batch->step[i], own->stream);
   return cuda_outcome(d, ok, err);
@@ -81,17 +81,17 @@ static status queue_piece(device *d, piece p, error *err) {
   return st == OK && hides_nothing(b) ? finish_exchange(d, p, err) : st;
 }
 
-/* Gives an event to each step that the other lane waits for. Returns whether both lanes are in use. */
+/* Gives an event to each step that the other sequence waits for. Returns whether both sequences are in use. */
 static bool assign_events(const device *d, const batch *b, cudaEvent_t ends[MAX_BATCH_STEPS]) {
-  int used[LANES] = {0};
+  int used[SEQUENCES] = {0};
   bool both = false;
   for (int i = 0; i < b->steps; i++) {
     const int after = b->step[i].after;
     ends[i] = NULL;
-    both |= lane_of(b, i) == BORDER_LANE;
+    both |= sequence_of(b, i) == BORDER_SEQUENCE;
     if (after == NO_STEP || hides_nothing(b)) continue;
-    const int other = lane_of(b, after);
-    ends[after] = d->lane[other].reached[used[other]++ % 2];
+    const int other = sequence_of(b, after);
+    ends[after] = d->sequence[other].reached[used[other]++ % 2];
   }
   return both;
 }
@@ -106,12 +106,12 @@ static piece piece_from(const device *d, const batch *b, int first, const cudaEv
   while (end < b->steps && b->step[end].kind == b->step[first].kind && ends[end - 1] == NULL &&
          awaited_by(&b->step[end], ends) == NULL)
     end++;
-  return (piece){b, first, end, d->lane[lane_of(b, first)].stream[0]};
+  return (piece){b, first, end, d->sequence[sequence_of(b, first)].stream[0]};
 }
 
 static status queue_steps(device *d, piece all, error *err) {
   const batch *b = all.batch;
-  cudaStream_t border = d->lane[BORDER_LANE].stream[0];
+  cudaStream_t border = d->sequence[BORDER_SEQUENCE].stream[0];
   cudaEvent_t ends[MAX_BATCH_STEPS];
   const bool forks = assign_events(d, b, ends);
   status st = cuda_outcome(d, !forks || follow(d, border, all.stream), err);

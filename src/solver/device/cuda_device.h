@@ -7,20 +7,20 @@
 #include <tensorgen/cuda.h>
 
 /* The streams of one of a batch's two sequences of steps. */
-enum { LANE_STREAMS = 6 };
+enum { SEQUENCE_STREAMS = 6 };
 
-typedef struct lane {
-  cudaStream_t stream[LANE_STREAMS]; /* The first carries the steps; the other sets' fork from it for one. */
-  cudaEvent_t reached[2];            /* Ends of steps that the other lane needs. It is never more than two behind. */
-} lane;
+typedef struct sequence {
+  cudaStream_t stream[SEQUENCE_STREAMS]; /* The first carries the steps; the other sets' fork from it for one. */
+  cudaEvent_t reached[2]; /* Ends of steps that the other sequence needs. It is never more than two behind. */
+} sequence;
 
-enum { INTERIOR_LANE, BORDER_LANE, LANES };
+enum { INTERIOR_SEQUENCE, BORDER_SEQUENCE, SEQUENCES };
 
 struct device {
   bool use_graphs;
   int number;
   struct cudaDeviceProp card;
-  lane lane[LANES]; /* The interior's first stream also carries all copies but the messages'. */
+  sequence sequence[SEQUENCES]; /* The interior's first stream also carries all copies but the messages'. */
   cudaEvent_t forked, joined, drained, done[BATCH_SLOTS], read[BATCH_SLOTS];
   struct graph *graphs;
   struct allocation *allocations;
@@ -34,7 +34,7 @@ static inline status cuda_outcome(const device *d, bool ok, error *err) {
   return ok ? OK : fail(err, FAILED, "the GPU: %s", d->failure.message);
 }
 
-static inline cudaStream_t cuda_main_stream(const device *d) { return d->lane[INTERIOR_LANE].stream[0]; }
+static inline cudaStream_t cuda_main_stream(const device *d) { return d->sequence[INTERIOR_SEQUENCE].stream[0]; }
 
 /* cuda_memory.c */
 status cuda_room(device *d, double *bytes, error *err);
