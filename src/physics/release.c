@@ -43,12 +43,15 @@ shares release_step(const release_filter *f, double *states, double share) {
   return out;
 }
 
-void release_amounts(const problem *p, const point_source *source, shares share, double amount[COMPONENTS]) {
-  const double *moment = source->moment;
-  const double isotropic = share.moment[MOMENT_ISOTROPIC];
+void release_whole(const problem *p, const point_source *source, double whole[COMPONENTS]) {
+  for (int u = 0; u < STRESSES; u++) whole[u] = -source->moment[u];
+  for (int u = VX; u < COMPONENTS; u++) whole[u] = source->force[u - VX] / p->materials[source->place.cell].rho;
+}
+
+void release_amounts(const double whole[COMPONENTS], shares share, double amount[COMPONENTS]) {
   const double deviator = share.moment[MOMENT_DEVIATOR];
-  const double extra = (isotropic - deviator) * (moment[SXX] + moment[SYY] + moment[SZZ]) / 3;
-  for (int u = 0; u < STRESSES; u++) amount[u] = -deviator * moment[u] - (u <= SZZ ? extra : 0);
-  for (int u = VX; u < COMPONENTS; u++)
-    amount[u] = share.force * source->force[u - VX] / p->materials[source->place.cell].rho;
+  const double extra = (share.moment[MOMENT_ISOTROPIC] - deviator) * (whole[SXX] + whole[SYY] + whole[SZZ]) / 3;
+  for (int u = SXX; u <= SZZ; u++) amount[u] = deviator * whole[u] + extra;
+  for (int u = SXY; u < STRESSES; u++) amount[u] = deviator * whole[u];
+  for (int u = VX; u < COMPONENTS; u++) amount[u] = share.force * whole[u];
 }

@@ -36,5 +36,6 @@ double release_filtered(const release_filter *f, moment_part part, double *state
 /* The shares of the next step, in which the time function releases `share`. `states` has one for each part. */
 shares release_step(const release_filter *f, double *states, double share);
 
-/* What a source adds to each component, times its delta function. */
-void release_amounts(const problem *p, const point_source *source, shares share, double amount[COMPONENTS]);
+/* What a source adds to each component, times its delta function: in all, were there no Q; and for some shares. */
+void release_whole(const problem *p, const point_source *source, double whole[COMPONENTS]);
+void release_amounts(const double whole[COMPONENTS], shares share, double amount[COMPONENTS]);

@@ -25,7 +25,7 @@ enum { MANY_SOURCES = 1000 };
 typedef struct member {
   double start, end; /* Of its time function. */
   time_cursor cursor;
-  double whole[COMPONENTS]; /* Its amounts, were it released at once with no Q. */
+  double whole[COMPONENTS]; /* From release_whole. */
   double *delta;            /* NULL unless its cell is crowded. Any slopes follow it. */
   const point_source *source;
   int64_t entry;       /* Its own, or the first of its crowded cell. */

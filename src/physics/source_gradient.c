@@ -36,8 +36,9 @@ static double share_of(const domain *d, int64_t source, int64_t step) {
 /* How the function changes if `like` releases these shares in a step, where its derivative by the amounts is
  * `derivative`. */
 static double effect(const domain *d, const double derivative[COMPONENTS], const point_source *like, shares share) {
-  double amount[COMPONENTS], sum = 0;
-  release_amounts(d->problem, like, share, amount);
+  double whole[COMPONENTS], amount[COMPONENTS], sum = 0;
+  release_whole(d->problem, like, whole);
+  release_amounts(whole, share, amount);
   for (int u = 0; u < COMPONENTS; u++) sum += amount[u] * derivative[u];
   return sum;
 }

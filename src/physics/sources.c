@@ -58,7 +58,7 @@ static status sort_members(sources *s, const domain *d, error *err) {
     const time_function *f = &source->time_function;
     s->members[i] =
         (member){.start = time_function_start(f), .end = time_function_end(f), .cursor.function = *f, .source = source};
-    release_amounts(p, source, (shares){1, {1, 1}}, s->members[i].whole);
+    release_whole(p, source, s->members[i].whole);
     s->member_of[keys[i].source] = i;
     if (i == 0 || keys[i].cell != keys[i - 1].cell) s->first_cell[keys[i].cluster + 1]++;
   }
@@ -199,14 +199,16 @@ static void find_shapes(const domain *d, const node_deltas *nodes, const point_s
                         double *delta) {
   const problem *p = d->problem;
   const int rows = rows_at_order(p->order);
-  double of_point[4 * MAX_ROWS];
-  if (source->spread == NULL) {
-    points_delta(d->backend.points, source->place.barycentric, volume, delta);
-    if (shape_count(p) > 1) spread_point_slopes(p->order, p->mesh, source->place, of_point + rows);
+  if (source->spread != NULL) {
+    for (int shape = 0; shape < shape_count(p); shape++)
+      sum_nodes(nodes, rows, source->spread + shape * rows, volume, delta + shape * rows);
+    return;
   }
-  const double *weights = source->spread != NULL ? source->spread : of_point;
-  for (int shape = source->spread == NULL; shape < shape_count(p); shape++)
-    sum_nodes(nodes, rows, weights + shape * rows, volume, delta + shape * rows);
+  points_delta(d->backend.points, source->place.barycentric, volume, delta);
+  if (!problem_sources(p)->has_slopes) return;
+  double slopes[3 * MAX_ROWS];
+  spread_point_slopes(p->order, p->mesh, source->place, slopes);
+  for (int axis = 0; axis < 3; axis++) sum_nodes(nodes, rows, slopes + axis * rows, volume, delta + (1 + axis) * rows);
 }
 
 /* Fills in the shapes of the cell's entries, and its members' norms and state. */
@@ -254,7 +256,7 @@ static status plan(active_term *t, error *err) {
   TRY(store_add_records(&d->store, "delta", s->first_entry[LTS_MAX_CLUSTERS], &shapes, err));
   TRY(add_entries(t, err));
   share_out(s, d);
-  node_deltas nodes;
+  node_deltas nodes = {0};
   find_node_deltas(d, &nodes);
 #pragma omp parallel for schedule(dynamic) if (list->count > MANY_SOURCES)
   for (int64_t i = 0; i < s->first_cell[LTS_MAX_CLUSTERS]; i++) start_cell(s, d, &nodes, &s->cells[i], shapes);

@@ -28,7 +28,7 @@ static bool is_idle(const source_cell *c, double start, double end, span step) {
   return step.until <= start || (step.from >= end && c->filter.mechanisms == 0);
 }
 
-static void release_each(const domain *d, const source_cell *c, span step, double (*amounts)[COMPONENTS]) {
+static void release_each(const source_cell *c, span step, double (*amounts)[COMPONENTS]) {
   const int state_size = MOMENT_PARTS * release_state_size(&c->filter);
   for (int64_t i = 0; i < c->count; i++) {
     const member *m = &c->members[i];
@@ -36,7 +36,7 @@ static void release_each(const domain *d, const source_cell *c, span step, doubl
       memset(amounts[i], 0, sizeof amounts[i]);
     } else {
       const shares share = release_step(&c->filter, c->filter_states + i * state_size, advance(c, i, step.until));
-      release_amounts(d->problem, m->source, share, amounts[i]);
+      release_amounts(m->whole, share, amounts[i]);
     }
   }
 }
@@ -92,7 +92,7 @@ static int64_t release(const domain *d, const source_cell *c, span step, double 
     release_summed(d, c, step, amounts);
     return rows_at_order(d->problem->order);
   }
-  release_each(d, c, step, amounts);
+  release_each(c, step, amounts);
   return c->count;
 }
 
