@@ -1,6 +1,7 @@
 #include "physics/spread.h"
 
 #include "base/alloc.h"
+#include "base/numbers.h"
 #include "base/vector.h"
 #include "mesh/geometry.h"
 #include "mesh/quadrature.h"
@@ -14,6 +15,12 @@
 static const double RADII[MAX_ORDER + 1] = {[MIN_ORDER] = 0.7, 0.7, 0.68, 0.54, 0.42, 0.35};
 
 enum { LOW_DEGREE = 3, HIGH_DEGREE = 5, MOST_TERMS = 56, MOST_NODES = 84, POWERS = 2 * HIGH_DEGREE + 1 };
+
+/* The products of powers of x and y. */
+enum { MOST_PAIRS = POWERS * (POWERS + 1) / 2 };
+
+/* Samples are taken so many at a time: into the moments, and through a polynomial. */
+enum { COMBINED = 4, GROUP = 8 };
 
 /* The sizes of a sound fit's weights add up to about 3 in a whole ball, and to 10 in a corner. */
 static const double MOST_WEIGHT = 100;
@@ -29,6 +36,7 @@ typedef struct sample {
 struct spreader {
   int order, nodes, shapes, degree, terms;
   int powers[MOST_TERMS][3]; /* Of x, y and z in each term of the fit. */
+  int term_of[HIGH_DEGREE + 1][HIGH_DEGREE + 1][HIGH_DEGREE + 1];
   quadrature rule;
   double lagrange[QUADRATURE_MAX_POINTS][MOST_NODES]; /* The polynomial of each node, at each point. */
   sample *samples;
@@ -104,7 +112,11 @@ spreader *spreader_create(int order, bool has_slopes) {
   s->shapes = spread_shape_count(has_slopes);
   s->degree = order <= LOW_DEGREE ? LOW_DEGREE : HIGH_DEGREE;
   s->terms = spread_node_count(s->degree + 1);
-  for (int summand = 0; summand < s->terms; summand++) triple(summand, s->powers[summand]);
+  for (int summand = 0; summand < s->terms; summand++) {
+    int *powers = s->powers[summand];
+    triple(summand, powers);
+    s->term_of[powers[0]][powers[1]][powers[2]] = summand;
+  }
   quadrature_of_cell(order + 2, &s->rule);
   for (int node = 0; node < s->nodes; node++) {
     int steps[4];
@@ -129,7 +141,8 @@ static void sample_cell(spreader *s, const spread_ball *ball, int64_t cell) {
     for (int d = 0; d < 3; d++) next.at[d] = corner[0][d] + b[1] * edge[0][d] + b[2] * edge[1][d] + b[3] * edge[2][d];
     next.weight = (1 - vector_dot(next.at, next.at)) * volume * s->rule.weight[i];
     if (!(next.weight > 0)) continue;
-    for (int d = 0; d < 3; d++) next.slope[d] = 2 * next.at[d] / ball->radius * volume * s->rule.weight[i];
+    for (int d = 0; d < 3 && s->shapes > 1; d++)
+      next.slope[d] = 2 * next.at[d] / ball->radius * volume * s->rule.weight[i];
     s->samples[s->count++] = next;
   }
 }
@@ -240,27 +253,51 @@ static void find_kernel_slopes(const spreader *s, const double center[3], int si
   }
 }
 
+/* The place of x^a y^b among such products, by rising degree. */
+static int pair_number(int a, int b) { return (a + b) * (a + b + 1) / 2 + b; }
+
+/* Adds to moments[c][pair] the samples' sums of weight * x^a y^b z^c, up to twice the fit's degree. */
+static void sum_moments(const spreader *s, double moments[POWERS][MOST_PAIRS]) {
+  const int most = 2 * s->degree;
+  for (int64_t first = 0; first < s->count; first += COMBINED) {
+    double pairs[COMBINED][MOST_PAIRS], heights[COMBINED], factors[COMBINED];
+    for (int n = 0; n < COMBINED; n++) {
+      const sample *p = &s->samples[min_int64(first + n, s->count - 1)];
+      double *own = pairs[n];
+      own[0] = first + n < s->count ? p->weight : 0;
+#pragma GCC unroll 10
+      for (int degree = 1; degree < POWERS; degree++) {
+#pragma GCC unroll 10
+        for (int b = 0; b < degree; b++)
+          own[pair_number(degree - b, b)] = p->at[0] * own[pair_number(degree - 1 - b, b)];
+        own[pair_number(0, degree)] = p->at[1] * own[pair_number(0, degree - 1)];
+      }
+      heights[n] = p->at[2];
+      factors[n] = 1;
+    }
+    for (int c = 0; c <= most; c++) {
+#pragma omp simd
+      for (int i = 0; i < pair_number(most - c + 1, 0); i++) {
+        moments[c][i] += (factors[0] * pairs[0][i] + factors[1] * pairs[1][i]) +
+                         (factors[2] * pairs[2][i] + factors[3] * pairs[3][i]);
+      }
+      for (int n = 0; n < COMBINED; n++) factors[n] *= heights[n];
+    }
+  }
+}
+
 /* The polynomial p for which the sum of weight * p * q over the samples is q(center), for every q of its degree. Any
  * slopes follow it. */
 static void find_kernel(const spreader *s, const double center[3], double (*kernels)[MOST_TERMS]) {
   double *kernel = kernels[0];
-  const int most = 2 * s->degree;
   const int size = s->terms;
-  double moments[POWERS][POWERS][POWERS] = {{{0}}}, powers[3][POWERS], gram[size][size];
-  for (const sample *p = s->samples; p < s->samples + s->count; p++) {
-    raise_to_powers(p->at, most, powers);
-    for (int a = 0; a <= most; a++) {
-      for (int b = 0; a + b <= most; b++) {
-        const double across = p->weight * powers[0][a] * powers[1][b];
-        for (int c = 0; a + b + c <= most; c++) moments[a][b][c] += across * powers[2][c];
-      }
-    }
-  }
+  double moments[POWERS][MOST_PAIRS] = {{0}}, gram[size][size];
+  sum_moments(s, moments);
   for (int i = 0; i < size; i++) {
     for (int j = 0; j <= i; j++) {
       const int *one = s->powers[i];
       const int *other = s->powers[j];
-      gram[i][j] = moments[one[0] + other[0]][one[1] + other[1]][one[2] + other[2]];
+      gram[i][j] = moments[one[2] + other[2]][pair_number(one[0] + other[0], one[1] + other[1])];
     }
   }
   factor(size, gram);
@@ -270,18 +307,43 @@ static void find_kernel(const spreader *s, const double center[3], double (*kern
   if (s->shapes > 1) find_kernel_slopes(s, center, size, gram, kernel, kernels + 1);
 }
 
+/* At the samples from `first` on, by Horner's rule. The last stands in for those beyond the end. */
+static void evaluate_group(const spreader *s, const double coefficients[MOST_TERMS], int64_t first,
+                           double values[GROUP]) {
+  double at[3][GROUP], in_z[GROUP] = {0};
+  for (int n = 0; n < GROUP; n++) {
+    for (int d = 0; d < 3; d++) at[d][n] = s->samples[min_int64(first + n, s->count - 1)].at[d];
+  }
+  for (int c = s->degree; c >= 0; c--) {
+    double in_y[GROUP] = {0};
+    for (int b = s->degree - c; b >= 0; b--) {
+      double in_x[GROUP] = {0};
+      for (int a = s->degree - c - b; a >= 0; a--) {
+        const double coefficient = coefficients[s->term_of[a][b][c]];
+#pragma GCC unroll 8
+        for (int n = 0; n < GROUP; n++) in_x[n] = in_x[n] * at[0][n] + coefficient;
+      }
+#pragma GCC unroll 8
+      for (int n = 0; n < GROUP; n++) in_y[n] = in_y[n] * at[1][n] + in_x[n];
+    }
+#pragma GCC unroll 8
+    for (int n = 0; n < GROUP; n++) in_z[n] = in_z[n] * at[2][n] + in_y[n];
+  }
+  memcpy(values, in_z, sizeof in_z);
+}
+
 /* Returns the sum of the sizes of the samples' shares. */
-static double share_among_nodes(const spreader *s, double (*kernels)[MOST_TERMS], double *restrict weights) {
-  double sizes = 0, terms[MOST_TERMS];
-  for (const sample *p = s->samples; p < s->samples + s->count; p++) {
-    evaluate_terms(s, p->at, terms);
-    const double value = polynomial_at(s, kernels[0], terms);
-    sizes += fabs(value * p->weight);
+static double share_among_nodes(const spreader *s, double (*kernels)[MOST_TERMS], double *weights) {
+  double sizes = 0, values[4][GROUP] = {{0}};
+  for (int64_t i = 0; i < s->count; i++) {
+    const sample *p = &s->samples[i];
+    const int64_t n = i % GROUP;
+    for (int shape = 0; shape < s->shapes && n == 0; shape++) evaluate_group(s, kernels[shape], i, values[shape]);
+    sizes += fabs(values[0][n] * p->weight);
     for (int shape = 0; shape < s->shapes; shape++) {
-      const double share = shape == 0
-                               ? value * p->weight
-                               : polynomial_at(s, kernels[shape], terms) * p->weight + value * p->slope[shape - 1];
+      const double share = values[shape][n] * p->weight + (shape > 0 ? values[0][n] * p->slope[shape - 1] : 0);
       double *own = weights + (p->cell * s->shapes + shape) * s->nodes;
+#pragma omp simd
       for (int node = 0; node < s->nodes; node++) own[node] += share * s->lagrange[p->point][node];
     }
   }

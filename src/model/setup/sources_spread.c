@@ -44,6 +44,11 @@ static void *outbox_add(outbox *o, int32_t rank) {
   return o->items + o->bytes * (size_t)o->count++;
 }
 
+static void outbox_free(outbox *o) {
+  free(o->items);
+  free(o->ranks);
+}
+
 /* Both kinds of record start with their point and their cell. */
 static int by_point_and_cell(const void *left, const void *right) {
   const int64_t *a = left, *b = right;
@@ -55,8 +60,7 @@ static status outbox_send(const comm *ranks, outbox *o, comm_received *arrived, 
   status st = comm_agree(ranks, o->is_short ? fail_memory(err) : OK, err);
   if (st == OK) st = comm_route(ranks, o->items, o->ranks, o->count, o->bytes, arrived, err);
   if (st == OK) qsort(arrived->items, (size_t)arrived->count, o->bytes, by_point_and_cell);
-  free(o->items);
-  free(o->ranks);
+  outbox_free(o);
   return st;
 }
 
@@ -111,9 +115,10 @@ static void offer_cell(void *context, local_index cell) {
   }
 }
 
-static status gather_balls(const model_finder *finder, const source_list *l, comm_received *out) {
-  ball_search s = {l, finder->slice, 0, {.bytes = sizeof(ball_cell)}};
-  for (; s.spread < l->spread_count; s.spread++) {
+static status gather_balls(const model_finder *finder, const source_list *l, int64_t first, int64_t end,
+                           comm_received *out) {
+  ball_search s = {l, finder->slice, first, {.bytes = sizeof(ball_cell)}};
+  for (; s.spread < end; s.spread++) {
     const spread_point *spread = &l->spreads[s.spread];
     locator_visit(finder->cells, l->points[spread->point].position, spread->radius, offer_cell, &s);
   }
@@ -187,9 +192,8 @@ static bool spread_ball_of(const source_list *l, const mesh_slice *slice, spread
   return has_memory;
 }
 
-static status spread_balls(const source_list *l, const mesh_slice *slice, const comm_received *balls) {
+static void spread_balls(const source_list *l, const mesh_slice *slice, const comm_received *balls, outbox *shares) {
   const ball_cell *cells = balls->items;
-  outbox shares = {.bytes = sources_share_bytes(l->m)};
   bool has_memory = true;
 #pragma omp parallel reduction(&& : has_memory) if (l->spread_count > 1)
   {
@@ -199,12 +203,29 @@ static status spread_balls(const source_list *l, const mesh_slice *slice, const 
       if (first > 0 && cells[first - 1].spread == cells[first].spread) continue;
       int64_t end = first;
       while (end < balls->count && cells[end].spread == cells[first].spread) end++;
-      has_memory = spread_ball_of(l, slice, fit, cells + first, end - first, &shares) && has_memory;
+      has_memory = spread_ball_of(l, slice, fit, cells + first, end - first, shares) && has_memory;
     }
     spreader_destroy(fit);
   }
-  shares.is_short |= !has_memory;
-  return outbox_send(l->m->problem.ranks, &shares, &l->m->points.shares, l->err);
+  shares->is_short |= !has_memory;
+}
+
+/* Collective. The balls' cells take several times the memory of their shares, so only some are gathered at a time. */
+static status find_shares(const model_finder *finder, const source_list *l) {
+  enum { BALLS_PER_RANK = 256 };
+  const comm *ranks = l->m->problem.ranks;
+  const int64_t at_once = (int64_t)BALLS_PER_RANK * comm_size(ranks);
+  outbox shares = {.bytes = sources_share_bytes(l->m)};
+  status st = OK;
+  for (int64_t first = 0; first < l->spread_count && st == OK; first += at_once) {
+    comm_received balls = {0};
+    st = gather_balls(finder, l, first, min_int64(first + at_once, l->spread_count), &balls);
+    if (st == OK) spread_balls(l, finder->slice, &balls, &shares);
+    comm_received_free(&balls);
+  }
+  if (st == OK) return outbox_send(ranks, &shares, &l->m->points.shares, l->err);
+  outbox_free(&shares);
+  return st;
 }
 
 status sources_spread(const model_finder *finder, source_list *l) {
@@ -214,11 +235,7 @@ status sources_spread(const model_finder *finder, source_list *l) {
   m->points.draft->source_steps = steps;
   TRY(comm_agree(ranks, steps != NULL ? OK : fail_memory(l->err), l->err));
   TRY(sources_choose_spread(l, &finder->slice->mesh, steps));
-  comm_received balls = {0};
-  status st = gather_balls(finder, l, &balls);
-  if (st == OK) st = spread_balls(l, finder->slice, &balls);
-  comm_received_free(&balls);
-  if (st != OK) return st;
+  TRY(find_shares(finder, l));
   for (int64_t i = 0; i < m->points.shares.count; i++) {
     const source_share *share = sources_share(m, i);
     double *step = &steps[share->cell - finder->slice->starts[comm_rank(ranks)]];

@@ -11,6 +11,7 @@
 #include "physics/spread.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define COMPLETE "complete_samples"
 
@@ -31,7 +32,8 @@ typedef struct reciprocal {
   point_sampler sampler;
   local_index *cells;
   double (*nodes)[4], columns[STRESSES][COMPONENTS];
-  double (*compliance)[STIFFNESS_SIZE]; /* Of each of those cells. */
+  double (*compliance)[STIFFNESS_SIZE]; /* Of each of those cells, */
+  double (*strains)[STRESSES];          /* and at each of its nodes. */
 
   comm_received shares;
   size_t share_bytes;
@@ -66,7 +68,8 @@ static status list_cells(reciprocal *r, error *err) {
   }
   free(numbers);
   r->compliance = alloc_array(count, sizeof *r->compliance);
-  if (!has_memory || r->compliance == NULL) return fail_memory(err);
+  r->strains = alloc_array((int64_t)count * r->sampler.points, sizeof *r->strains);
+  if (!has_memory || r->compliance == NULL || r->strains == NULL) return fail_memory(err);
   for (local_index i = 0; i < count; i++) material_compliance(&m->problem.materials[r->cells[i]], r->compliance[i]);
   r->sampler.cell_count = count;
   r->sampler.cells = r->cells;
@@ -128,25 +131,30 @@ static status create(void *self, const observer_setup *setup, error *err) {
   return order_arrivals(r, err);
 }
 
-/* The compliance gives engineering strains. */
-static void read_share(const reciprocal *r, int64_t i, const float *values) {
-  const int nodes = r->sampler.points;
-  const double *weights = share_at(r, i)->weights, *compliance = r->compliance[r->listed[i]];
-  const float *own = values + (int64_t)r->listed[i] * nodes;
-  double stress[STRESSES] = {0};
-  for (int n = 0; n < nodes; n++) {
-    for (int k = 0; k < STRESSES; k++) stress[k] += weights[n] * own[k * r->sampler.cell_count * nodes + n];
+static void find_strains(const reciprocal *r, const float *stresses) {
+  const int64_t points = r->sampler.cell_count * r->sampler.points;
+  for (int64_t n = 0; n < points; n++) {
+    double stress[STRESSES];
+    for (int k = 0; k < STRESSES; k++) stress[k] = stresses[k * points + n];
+    compliance_apply(r->compliance[n / r->sampler.points], stress, r->strains[n]);
   }
-  for (int j = 0; j < STRESSES; j++) {
-    double strain = 0;
-    for (int k = 0; k < STRESSES; k++) strain += compliance[j * STRESSES + k] * stress[k];
-    r->parts[i][j] = j <= SZZ ? strain : strain / 2;
+}
+
+static void read_share(const reciprocal *r, int64_t i) {
+  const double *weights = share_at(r, i)->weights;
+  const double(*own)[STRESSES] = r->strains + (int64_t)r->listed[i] * r->sampler.points;
+  double sum[STRESSES] = {0};
+  for (int n = 0; n < r->sampler.points; n++) {
+#pragma GCC unroll 6
+    for (int k = 0; k < STRESSES; k++) sum[k] += weights[n] * own[n][k];
   }
+  memcpy(r->parts[i], sum, sizeof sum);
 }
 
 static status take(void *self, int64_t sample, const float *values, error *err) {
   reciprocal *r = self;
-  for (int64_t i = 0; i < r->shares.count; i++) read_share(r, i, values);
+  find_strains(r, values);
+  for (int64_t i = 0; i < r->shares.count; i++) read_share(r, i);
   comm_received parts = {0};
   TRY(comm_all_to_all(r->model->problem.ranks, r->parts, r->counts, sizeof *r->parts, &parts, err));
   const arrival *next = r->arrivals.items, *end = next + r->arrivals.count;
@@ -227,7 +235,7 @@ static void destroy(void *self) {
   h5_close(r->file);
   comm_received_free(&r->shares);
   comm_received_free(&r->arrivals);
-  void *arrays[] = {r->cells, r->nodes, r->compliance, r->listed, r->parts, r->counts, r->sums};
+  void *arrays[] = {r->cells, r->nodes, r->compliance, r->strains, r->listed, r->parts, r->counts, r->sums};
   for (int i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
 }
 
