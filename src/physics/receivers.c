@@ -19,11 +19,15 @@ typedef struct step_end {
   double displacement[3], velocity[3];
 } step_end;
 
-/* The velocity's slope there, times the step. A checkpoint of version 1 has none. */
-typedef struct end_slope {
-  double rate[3];
-  bool is_known;
-} end_slope;
+/* Over a step, the velocity changes, and so does its slope times the step. */
+enum { OF_VELOCITY = 0, OF_SLOPE = 3, CHANGES = 6, PAST_STEPS = 3 };
+
+/* What the acceleration needs of earlier steps. A checkpoint of version 1 has none of it. */
+typedef struct past_steps {
+  double slope[3];                     /* The velocity's at the last one's end, times the step. */
+  double changes[PAST_STEPS][CHANGES]; /* From the last one back. */
+  double count;                        /* Of those that are known. */
+} past_steps;
 
 /* The stress does not tell the strain of rock that can yield. That is summed from the slopes of the velocity. */
 typedef struct strain_meter {
@@ -42,7 +46,7 @@ typedef struct receivers {
   series_kernel kernel;
   step_end *ends;       /* In the list's order. */
   double *peaks;        /* Likewise: the greatest speed at any of those ends. */
-  end_slope *slopes;    /* Likewise. */
+  past_steps *pasts;    /* Likewise. */
   strain_meter *meters; /* Likewise, or NULL without strain. */
   const active_term *plasticity;
   const double *adjoint_sources;
@@ -113,8 +117,8 @@ static status plan(active_term *t, error *err) {
                    .kernel = series_kernel_of(d->backend.points),
                    .ends = alloc_array(list->count, sizeof *r->ends),
                    .peaks = alloc_array(list->count, sizeof *r->peaks),
-                   .slopes = alloc_array(list->count, sizeof *r->slopes)};
-  if (r->numbered == NULL || r->ends == NULL || r->peaks == NULL || r->slopes == NULL) return fail_memory(err);
+                   .pasts = alloc_array(list->count, sizeof *r->pasts)};
+  if (r->numbered == NULL || r->ends == NULL || r->peaks == NULL || r->pasts == NULL) return fail_memory(err);
   if (list->strain) TRY(make_meters(t, err));
   number_by_cluster(t);
   const int64_t records = list->count * r->series_each;
@@ -135,7 +139,7 @@ static void release(active_term *t) {
   free(r->numbered);
   free(r->ends);
   free(r->peaks);
-  free(r->slopes);
+  free(r->pasts);
   free(r->meters);
 }
 
@@ -149,15 +153,15 @@ static int64_t records_due(const active_term *t, int due) {
  * The slope's own jump is spread likewise, or it would be left as a sawtooth. The displacement loses the ripple that
  * the velocity's sawtooth gives it, which is 0 at both ends of a step. */
 static void evaluate(const receivers *r, const double *series, int64_t receiver, double share, double step,
-                     double values[SAMPLE_VALUES]) {
+                     const double alternation[CHANGES], double values[SAMPLE_VALUES]) {
   const step_end *last = &r->ends[receiver];
   const series_value own = series_evaluate(&r->kernel, series, share);
   memcpy(values, own.values, sizeof own.values);
   for (int i = 0; i < 3; i++) {
     const double jump = series[VX + i] - last->velocity[i];
-    const double bend = series[COMPONENTS + VX + i] - r->slopes[receiver].rate[i];
+    const double bend = series[COMPONENTS + VX + i] - r->pasts[receiver].slope[i] - alternation[OF_SLOPE + i];
     values[DISPLACEMENT + i] = last->displacement[i] + step * (own.integral[i] + jump * share * (share - 1) / 2);
-    values[ACCELERATION + i] = (own.rate[i] + jump + bend * (share - 0.5)) / step;
+    values[ACCELERATION + i] = (own.rate[i] + jump - alternation[OF_VELOCITY + i] + bend * (share - 0.5)) / step;
     values[ROTATION + i] = 0;
   }
   for (int axis = 0; axis < r->series_each - 1; axis++) {
@@ -165,6 +169,20 @@ static void evaluate(const receivers *r, const double *series, int64_t receiver,
     values[ROTATION + (axis + 2) % 3] += slope.values[VX + (axis + 1) % 3] / 2;
     values[ROTATION + (axis + 1) % 3] -= slope.values[VX + (axis + 2) % 3] / 2;
   }
+}
+
+/* A neighbour with twice the step hands on its sawtooth, which makes a cell's steps differ by turns. An eighth of the
+ * third difference of their changes is all of that, and (2 pi f step)^3 / 8 of a wave. */
+static void find_alternation(const past_steps *past, const double now[CHANGES], double alternation[CHANGES]) {
+  const double(*before)[CHANGES] = past->changes;
+  for (int i = 0; i < CHANGES; i++) alternation[i] = (now[i] - before[2][i] + 3 * (before[1][i] - before[0][i])) / 8;
+}
+
+static void remember(past_steps *past, const double slope[3], const double changes[CHANGES]) {
+  memcpy(past->slope, slope, sizeof past->slope);
+  memmove(past->changes + 1, past->changes, (PAST_STEPS - 1) * sizeof *past->changes);
+  memcpy(past->changes[0], changes, sizeof *past->changes);
+  past->count += past->count < PAST_STEPS;
 }
 
 static bool can_yield(const active_term *t, int64_t receiver) {
@@ -231,21 +249,28 @@ static status take_one(const active_term *t, const void *pool, int64_t number, c
     memset(series, 0, (size_t)(r->series_each * r->series->size) * sizeof *series);
   }
   step_end *last = &r->ends[receiver];
-  end_slope *slope = &r->slopes[receiver];
+  past_steps *past = &r->pasts[receiver];
   if (step->tick == 0) memcpy(last->velocity, series + VX, sizeof last->velocity);
-  if (step->tick == 0 || !slope->is_known) memcpy(slope->rate, series + COMPONENTS + VX, sizeof slope->rate);
+  if (past->count == 0) memcpy(past->slope, series + COMPONENTS + VX, sizeof past->slope);
+  const series_value end = series_evaluate(&r->kernel, series, 1);
+  double changes[CHANGES], alternation[CHANGES] = {0};
+  for (int i = 0; i < 3; i++) {
+    changes[OF_VELOCITY + i] = end.values[VX + i] - last->velocity[i];
+    changes[OF_SLOPE + i] = end.rate[i] - past->slope[i];
+  }
+  const bool has_longer_steps = step->period < lts_sync_period(&t->domain->clusters);
+  if (has_longer_steps && past->count == PAST_STEPS) find_alternation(past, changes, alternation);
   if (r->meters != NULL) begin_strain(&r->meters[receiver], series, step->tick == 0, seconds);
   for (int64_t sample = step->first_sample; sample < step->end_sample; sample++) {
     const double share = share_at(t, step, sample);
-    evaluate(r, series, receiver, share, seconds, values);
+    evaluate(r, series, receiver, share, seconds, alternation, values);
     evaluate_strain(t, receiver, series, share, seconds, values);
     TRY(sink.take(sink.context, receiver, sample, values, err));
   }
   if (r->meters != NULL && can_yield(t, receiver)) add_from_slopes(r, series, 1, seconds, r->meters[receiver].summed);
-  const series_value end = series_evaluate(&r->kernel, series, 1);
   for (int axis = 0; axis < 3; axis++) last->displacement[axis] += seconds * end.integral[axis];
   memcpy(last->velocity, end.values + VX, sizeof last->velocity);
-  *slope = (end_slope){{end.rate[0], end.rate[1], end.rate[2]}, true};
+  remember(past, end.rate, changes);
   r->peaks[receiver] = fmax(r->peaks[receiver], vector_length(last->velocity));
   return OK;
 }
@@ -306,12 +331,12 @@ static void put_peak(active_term *t, int64_t receiver, const double *speed) {
   ((receivers *)t->work)->peaks[receiver] = *speed;
 }
 
-static void get_slope(const active_term *t, int64_t receiver, double *rate) {
-  memcpy(rate, ((const receivers *)t->work)->slopes[receiver].rate, 3 * sizeof *rate);
+static void get_past(const active_term *t, int64_t receiver, double *numbers) {
+  memcpy(numbers, &((const receivers *)t->work)->pasts[receiver], sizeof(past_steps));
 }
 
-static void put_slope(active_term *t, int64_t receiver, const double *rate) {
-  ((receivers *)t->work)->slopes[receiver] = (end_slope){{rate[0], rate[1], rate[2]}, true};
+static void put_past(active_term *t, int64_t receiver, const double *numbers) {
+  memcpy(&((receivers *)t->work)->pasts[receiver], numbers, sizeof(past_steps));
 }
 
 static size_t memory_bytes(const active_term *t) {
@@ -332,10 +357,10 @@ static void put_strain(active_term *t, int64_t receiver, const double *numbers) 
 
 static int state_parts(const active_term *t, state_part out[MAX_TERM_PARTS]) {
   const int64_t count = ((const receiver_set *)t->data)->count;
-  out[0] = (state_part){"receivers", count, sizeof(step_end) / sizeof(double), .needs_double = true, key, get_end,
-                        put_end,     NULL};
+  enum { END_SIZE = sizeof(step_end) / sizeof(double), PAST_SIZE = sizeof(past_steps) / sizeof(double) };
+  out[0] = (state_part){"receivers", count, END_SIZE, .needs_double = true, key, get_end, put_end, NULL};
   out[1] = (state_part){"receiver_peaks", count, 1, .needs_double = true, key, get_peak, put_peak, NULL};
-  out[2] = (state_part){"receiver_slopes", count, 3, .needs_double = true, key, get_slope, put_slope, NULL};
+  out[2] = (state_part){"receiver_slopes", count, PAST_SIZE, .needs_double = true, key, get_past, put_past, NULL};
   if (!((const receiver_set *)t->data)->strain) return 3;
   const int size = STRESSES + (int)(memory_bytes(t) / sizeof(double));
   out[3] = (state_part){"receiver_strain", count, size, .needs_double = true, key, get_strain, put_strain, NULL};

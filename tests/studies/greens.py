@@ -56,12 +56,12 @@ def greens(folder, *options, ranks=1, status=0):
 
 
 def expect_close(folder, expected, station, events=("events/deep", "events/shallow", "events/pair")):
-    """In velocity and displacement. A direct run's acceleration is rougher than its velocity, and no match."""
+    """In velocity, displacement and acceleration."""
     for name in events:
         found, wanted = (record(Path(top, name), station) for top in (folder, expected))
         assert np.array_equal(found[:, 0], wanted[:, 0])
-        misfits = [misfit(found[:, k : k + 3], wanted[:, k : k + 3]) for k in (1, 4)]
-        print(f"{folder}/{name} at {station}: {100 * misfits[0]:.2f}% and {100 * misfits[1]:.2f}%")
+        misfits = [misfit(found[:, k : k + 3], wanted[:, k : k + 3]) for k in (1, 4, 7)]
+        print(f"{folder}/{name} at {station}: {', '.join(f'{100 * m:.2f}%' for m in misfits)}")
         assert max(misfits) < 0.01
         v, step = found[:, 1:4], found[1, 0] - found[0, 0]
         assert misfit(found[2:-2, 7:], (8 * (v[3:-1] - v[1:-3]) - (v[4:] - v[:-4])) / (12 * step)) < 1e-3

@@ -10,6 +10,9 @@
 /* The shares of a pulse that may lie before the run's start, and after its end without a word. */
 static const double EARLY_LOSS = 1e-4, LATE_LOSS = 1e-3;
 
+/* A Gaussian that is cut at EARLY_LOSS sets in with a thousandth of its peak, which makes accelerations ring by 3%. */
+static const double EARLY_GAUSSIAN_LOSS = 1e-5;
+
 /* The share of its peak with which a pulse may set in. A force that is held has released little when it is at its full.
  */
 static const double EARLY_JUMP = 2e-3;
@@ -79,10 +82,10 @@ static earliness earliness_of(const source_list *l, const source_item *item) {
     if (time_function_start(f) >= -most.lead) continue;
     if (!item->may_delay && is_in_time(f)) continue;
     double span[2];
-    time_function_span(f, EARLY_LOSS, span);
+    const bool starts_early = l->m->defaults.starts_early;
+    time_function_span(f, f->kind == TIME_GAUSSIAN && starts_early ? EARLY_GAUSSIAN_LOSS : EARLY_LOSS, span);
     most.lead = fmax(most.lead, -span[0]);
-    if (f->kind == TIME_TABLE && l->m->defaults.starts_early)
-      most.lead = fmax(most.lead, -time_function_onset(f, EARLY_JUMP));
+    if (f->kind == TIME_TABLE && starts_early) most.lead = fmax(most.lead, -time_function_onset(f, EARLY_JUMP));
   }
   return most;
 }
