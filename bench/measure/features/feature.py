@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-Call = Literal["run", "restart", "check", "run_each", "gradient", "make_greens"]
+Call = Literal["run", "restart", "check", "run_each", "gradient", "make_greens", "from_greens"]
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Job:
     config: Path
     keys: Mapping[str, object] = field(default_factory=dict)  # As for --set. None removes a key.
     call: Call = "run"
-    data: Path | None = None  # Of a gradient.
+    data: Path | None = None  # Of a gradient, or the folder of Green's functions.
     earlier: Path | None = None  # Results that are copied to the job's folder first, for a restart.
 
     def changed(self, keys: Mapping[str, object]) -> "Job":

@@ -27,6 +27,7 @@ def job_call(job: Job, results: Path) -> Callable[[], object]:
         "run_each": lambda: simulation.run_each(output=results),
         "gradient": lambda: simulation.gradient(None, job.data, output=results),
         "make_greens": lambda: simulation.make_greens(output=results),
+        "from_greens": lambda: simulation.open_greens(str(job.data)).run(None, results),
     }
     return calls[job.call]
 

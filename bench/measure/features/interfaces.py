@@ -47,13 +47,19 @@ def by_command(job: Job, results: Path) -> Finished:
         "check": (job.config, "--check"),
         "gradient": ("adjoint", job.config, "--data", job.data),
         "make_greens": ("greens", job.config),
+        "from_greens": (job.config, "--greens", job.data),
     }
     keys = [f"--set={assignment}" for assignment in assignments(job)]
     return _run(SEISSOLC, *words.get(job.call, (job.config,)), "--output", results, *keys)
 
 
 def by_library(job: Job, results: Path) -> Finished:
-    options = {"restart": ["restart"], "gradient": [f"data={job.data}"], "make_greens": ["make-greens"]}
+    options = {
+        "restart": ["restart"],
+        "gradient": [f"data={job.data}"],
+        "make_greens": ["make-greens"],
+        "from_greens": [f"greens={job.data}"],
+    }
     keys = [f"set={assignment}" for assignment in assignments(job)]
     call = "check" if job.call == "check" else "run"
     program = SEISSOLC.with_name("bench-job")
