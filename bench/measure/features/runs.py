@@ -12,6 +12,7 @@ from pathlib import Path
 
 from measure.features.feature import Feature, Job, Trial
 from measure.features.interfaces import perform
+from measure.programs import SEISSOLC, run
 
 Config = Mapping[str, object]
 Prepare = Callable[[Path, int], Trial]
@@ -21,6 +22,7 @@ ROCK = {"group": 1, "rho": 2700, "vp": 5800, "vs": 3300}
 LOSSY_ROCK = {**ROCK, "qp": 160, "qs": 80}
 WATER = {"group": 2, "rho": 1030, "vp": 1500, "vs": 0}
 PULSE = {"gaussian": {"center": 0.4, "sigma": 0.1}}
+WEAK_FORCE = {"force": [0, 0, 1], "time_function": PULSE}
 
 
 def source_at(position: list[float], magnitude: float = 4) -> Config:
@@ -77,13 +79,16 @@ LOAD = {
 
 
 def fault(law: Config) -> Prepare:
-    """Each face has 12 cells beside it. In a usual mesh it has more."""
+    """It is compared with the same mesh, locked. That has a fault's face for every 24 cells, and a usual one fewer."""
 
     def prepare(folder: Path, length: int) -> Trial:
         plane = {"center": [0, 0, -1500], "strike": 90, "dip": 90, "length": 1000 * length, "width": 3000, "size": CELL}
-        whole = job_of(folder, strip(length), {"end_time": 1, "sources": [source_at([100, 600, -1400], 1)]})
-        load = {} if "imposed_slip" in law else LOAD
-        return Trial(whole.changed({"mesh.box.fault": plane, "faults": [{**load, **law}]}), whole)
+        faults = [{"facing": [0, 1, 0], **({} if "imposed_slip" in law else LOAD), **law}]
+        keys = {"end_time": 0.6, "faults": faults, "sources": [{"position": [100, 600, -1400], **WEAK_FORCE}]}
+        box = job_of(folder, {**strip(length), "fault": plane}, keys)
+        run(SEISSOLC, "mesh", box.config, "-o", folder / "mesh.h5")
+        slipping = box.changed({"mesh": {"file": folder / "mesh.h5"}})
+        return Trial(slipping, slipping.changed({"boundaries": {"3": "locked"}, "faults": None}))
 
     return prepare
 
@@ -196,7 +201,7 @@ def by_reciprocity(places: int | None) -> Prepare:
 
 
 FEATURES = [
-    *(Feature(f"Fault, {name}", 4, "km", fault(law), adds_to_stepping=True) for name, law in LAWS.items()),
+    *(Feature(f"Fault, {name}", 3, "km", fault(law), adds_to_stepping=True) for name, law in LAWS.items()),
     Feature("Plasticity", 4, "km", in_rock(PLASTIC), adds_to_stepping=True),
     Feature("Attenuation", 4, "km", in_rock({"materials": [LOSSY_ROCK]}), adds_to_stepping=True),
     Feature("Sea surface", 4, "km", sea_surface, adds_to_stepping=True),
