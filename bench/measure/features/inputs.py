@@ -1,5 +1,0 @@
-"""Each reader of users' files."""
-
-from measure.features.feature import Feature
-
-FEATURES: list[Feature] = []
