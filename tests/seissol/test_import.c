@@ -258,6 +258,17 @@ Test(import, steps_receivers_and_outputs_are_carried_over) {
   cr_expect_null(strstr(result.config, "  surface:"));
 }
 
+Test(import, strain_and_displacement_are_carried_over_with_what_differs) {
+  write_text("r.dat", "100 200 0\n");
+  load("&Output RFileName = 'r.dat' ReceiverComputeStrain = 1 ReceiverComputeRotation = 1 SurfaceOutput = 1\n"
+       " SurfaceOutputInterval = 1 /");
+  expect_contains(result.config, "quantities: [stress, velocity, rotation, strain]");
+  expect_contains(result.config, "variables: [velocity, displacement]");
+  expect_contains(result.remarks, "SeisSol's its rate");
+  expect_contains(result.remarks, "SeisSol's the whole curl");
+  cr_expect_null(strstr(result.omissions, "Strain"), "%s", result.omissions);
+}
+
 /* One set-up in east, north and up, and in north, east and down. The mesh is a box of 600 x 400 x 1000 m. */
 static const struct {
   const char *material, *source, *receivers, *output;

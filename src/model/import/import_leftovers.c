@@ -13,7 +13,7 @@ typedef struct lack {
 } lack;
 
 static const char moved[] = "the mesh is not moved or scaled, so it will not be where SeisSol has it";
-static const char stops[] = "a run ends only at end_time";
+static const char stops[] = "a run ends at end_time, which may be auto";
 
 static const lack lacks[] = {{"BoundaryFileName", "", "there are no Dirichlet boundaries"},
                              {"LSW_healingThreshold", "-1", "slip weakening does not heal"},
@@ -25,8 +25,8 @@ static const lack lacks[] = {{"BoundaryFileName", "", "there are no Dirichlet bo
                              {"ScalingMatrixX", "1 0 0", moved},
                              {"ScalingMatrixY", "0 1 0", moved},
                              {"ScalingMatrixZ", "0 0 1", moved},
-                             {"ReceiverComputeStrain", "0", "receivers do not record strain"},
-                             {"IntegrationMask", "0 0 0 0 0 0 0 0 0", "snapshots have no integrals over time"},
+                             {"IntegrationMask", "0 0 0 0 0 0 0 0 0",
+                              "the only integral over time is displacement; add that to output.volume.variables"},
                              {"TerminatorMaxTimePostRupture", NULL, stops},
                              {"TerminatorMomentRateThreshold", NULL, stops},
                              {0}};

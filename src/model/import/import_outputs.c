@@ -70,19 +70,37 @@ static status read_fault_outputs(importer *im, bool *at_points, bool *of_faces) 
 }
 
 /* SeisSol leaves out those that are outside the mesh. */
-static status import_receivers(importer *im, bool on_faults, bool *has_rotation) {
+static status import_receivers(importer *im, bool on_faults) {
   const node *list = import_take(im, "Output", "RFileName");
   const node *fault_list = on_faults ? import_take(im, "Pickpoint", "PPFileName") : NULL;
   double interval = DEFAULT_PICK_INTERVAL;
   bool wanted = true, is_open = false;
   TRY(import_number(im, "Output", "pickdt", &interval));
   TRY(import_logical(im, "Output", "ReceiverOutput", &wanted));
-  TRY(import_logical(im, "Output", "ReceiverComputeRotation", has_rotation));
   if (list != NULL && wanted)
     TRY(im->turns ? write_points(im, list, "points", &is_open) : name_receivers(im, list, &is_open));
   if (is_open) fputs("  outside: skip\n", im->config);
   if (fault_list != NULL) TRY(write_points(im, fault_list, "on_faults", &is_open));
   if (is_open) fprintf(im->config, "  interval: %.15g\n", interval);
+  return OK;
+}
+
+static status import_quantities(importer *im) {
+  bool has_rotation = false, has_strain = false;
+  TRY(import_logical(im, "Output", "ReceiverComputeRotation", &has_rotation));
+  TRY(import_logical(im, "Output", "ReceiverComputeStrain", &has_strain));
+  if (has_rotation || has_strain) {
+    fprintf(im->config, "  seismograms: {quantities: [stress, velocity%s%s]}\n", has_rotation ? ", rotation" : "",
+            has_strain ? ", strain" : "");
+  }
+  if (has_rotation) {
+    import_note(im->remarks, import_take(im, "Output", "ReceiverComputeRotation"),
+                "receivers record half the curl of the velocity, and SeisSol's the whole curl");
+  }
+  if (has_strain) {
+    import_note(im->remarks, import_take(im, "Output", "ReceiverComputeStrain"),
+                "receivers record the strain, and SeisSol's its rate");
+  }
   return OK;
 }
 
@@ -138,10 +156,8 @@ static status import_surface(importer *im) {
   TRY(import_number(im, "Output", "SurfaceOutputRefinement", &refinement));
   TRY(import_logical(im, "Output", "SurfaceOutput", &wanted));
   if (!wanted || interval <= 0) return OK;
-  fprintf(im->config, "  surface: {interval: %.15g, subdivisions: %d, variables: [velocity]}\n", interval,
+  fprintf(im->config, "  surface: {interval: %.15g, subdivisions: %d, variables: [velocity, displacement]}\n", interval,
           1 << (int)clamp_real(refinement, 0, MOST_HALVINGS));
-  import_note(im->remarks, import_take(im, "Output", "SurfaceOutput"),
-              "the surface's snapshots have velocity, but no displacement");
   return OK;
 }
 
@@ -155,17 +171,17 @@ static status read_interval(importer *im, const char *on, bool wanted, const cha
 
 status import_outputs(importer *im) {
   const node *prefix = import_take(im, "Output", "OutputFile");
-  bool has_rotation = false, at_fault_points = false, of_fault_faces = false;
+  bool at_fault_points = false, of_fault_faces = false;
   double energy = 0, checkpoint = 0, rupture = 0;
   TRY(read_fault_outputs(im, &at_fault_points, &of_fault_faces));
   if (of_fault_faces) TRY(import_number(im, "Elementwise", "printTimeInterval_sec", &rupture));
-  TRY(import_receivers(im, at_fault_points, &has_rotation));
+  TRY(import_receivers(im, at_fault_points));
   TRY(read_interval(im, "EnergyOutput", false, "EnergyOutputInterval", &energy));
   TRY(read_interval(im, "Checkpoint", true, "CheckPointInterval", &checkpoint));
   if (checkpoint > 0) fprintf(im->config, "checkpoint: {interval: %.15g}\n", checkpoint);
   fputs("output:\n  directory: out\n", im->config);
   if (prefix != NULL) import_note(im->remarks, prefix, "the results go to the folder out, apart from SeisSol's");
-  if (has_rotation) fputs("  seismograms: {quantities: [stress, velocity, rotation]}\n", im->config);
+  TRY(import_quantities(im));
   if (energy > 0) fprintf(im->config, "  energy: {interval: %.15g}\n", energy);
   if (rupture > 0) fprintf(im->config, "  faults: {interval: %.15g}\n", rupture);
   TRY(import_volume(im));
