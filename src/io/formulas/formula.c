@@ -26,7 +26,7 @@ typedef struct parser {
   int depth;
   char *lua; /* NULL once memory has run out. */
   int64_t length, capacity;
-  int variable_count; /* The inputs come first. Variable i is v<i> in Lua. */
+  int variable_count; /* The inputs come first. Variable i is the argument v<i> in Lua. */
   char variables[MOST_VARIABLES][NAME_SIZE];
   error *err;
 } parser;
@@ -265,9 +265,9 @@ static status assignment(parser *p) {
 }
 
 static status result(parser *p) {
-  emit(p, " do return {value=");
+  emit(p, " do return ");
   TRY(either(p));
-  emit(p, "} end ");
+  emit(p, " end ");
   return OK;
 }
 
@@ -291,13 +291,10 @@ static status translate(parser *p, const name_list *inputs, status (*whole)(pars
     text_append(p->variables[p->variable_count++], NAME_SIZE, "%s", inputs->names[i]);
   TRY(whole(p));
   if (*p->at != '\0') return refuse_rest(p, whole == result ? "an operator, such as *" : "a statement");
-  emit(p, " return {} end");
-  for (int i = 0; i < p->variable_count; i++) {
-    char declaration[48];
-    snprintf(declaration, sizeof declaration, "local v%d=p[%d];", i, i + 1);
-    insert(p, 0, declaration);
-  }
-  insert(p, 0, "local math=math function f(p) ");
+  emit(p, " end");
+  insert(p, 0, ")");
+  for (int i = p->variable_count - 1; i >= 0; i--) insert_variable(p, 0, i, i + 1 < p->variable_count ? "," : "");
+  insert(p, 0, "local math=math function f(");
   return p->lua != NULL ? OK : fail_memory(p->err);
 }
 
@@ -305,7 +302,7 @@ static status compile(const char *text, const name_list *inputs, status (*whole)
   parser p = {.at = text, .lua = alloc_array(1, 1), .capacity = 1, .err = err};
   *out = NULL;
   status st = translate(&p, inputs, whole);
-  if (st == OK) st = script_create(p.lua, inputs, &(name_list){1, {"value"}}, out, err);
+  if (st == OK) st = script_create_pure(p.lua, inputs, out, err);
   free(p.lua);
   return st;
 }

@@ -37,6 +37,7 @@ typedef struct interpreter {
 
 struct script {
   char *text;
+  bool is_pure;
   name_list inputs, outputs;
   struct seat {
     atomic_bool is_taken;
@@ -157,6 +158,14 @@ static int call(lua_State *lua) {
   return KEPT_COUNT;
 }
 
+static status explain(lua_State *lua, int outcome, error *err) {
+  const char *cause = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "it fails";
+  if (outcome == LUA_ERRMEM)
+    return fail(err, BAD_INPUT, "it needs over %d MiB of memory, or a long string", SCRIPT_MAX_MIB);
+  if (strncmp(cause, "line:", strlen("line:")) == 0) return fail(err, BAD_INPUT, "in its line %.300s", cause + 5);
+  return fail(err, BAD_INPUT, "%.300s", cause);
+}
+
 /* Runs `load` or `call` on the stack's values. After a failure the interpreter is of no more use. */
 static status protect(interpreter *it, lua_CFunction work, error *err) {
   lua_State *lua = it->lua;
@@ -165,15 +174,10 @@ static status protect(interpreter *it, lua_CFunction work, error *err) {
   lua_pushcfunction(lua, work);
   lua_insert(lua, 1);
   const int outcome = lua_pcall(lua, lua_gettop(lua) - 1, KEPT_COUNT, 0);
-  if (outcome == LUA_OK && it->held > it->most_kept) lua_gc(lua, LUA_GCCOLLECT, 0);
-  if (outcome == LUA_OK && it->held <= it->most_kept) return OK;
-  if (outcome == LUA_OK)
-    return fail(err, BAD_INPUT, "it keeps over %d KiB of data; give those as a table or a grid", MOST_KEPT_BYTES >> 10);
-  const char *cause = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "it fails";
-  if (outcome == LUA_ERRMEM)
-    return fail(err, BAD_INPUT, "it needs over %d MiB of memory, or a long string", SCRIPT_MAX_MIB);
-  if (strncmp(cause, "line:", strlen("line:")) == 0) return fail(err, BAD_INPUT, "in its line %.300s", cause + 5);
-  return fail(err, BAD_INPUT, "%.300s", cause);
+  if (outcome != LUA_OK) return explain(lua, outcome, err);
+  if (it->held > it->most_kept) lua_gc(lua, LUA_GCCOLLECT, 0);
+  if (it->held <= it->most_kept) return OK;
+  return fail(err, BAD_INPUT, "it keeps over %d KiB of data; give those as a table or a grid", MOST_KEPT_BYTES >> 10);
 }
 
 static status start(const script *s, interpreter **out, error *err) {
@@ -183,7 +187,10 @@ static status start(const script *s, interpreter **out, error *err) {
   it->script = s;
   it->most_kept = MOST_KEPT_BYTES + CODE_PER_CHARACTER * strlen(s->text);
   it->lua = lua_newstate(allocate, it);
-  return it->lua != NULL ? protect(it, load, err) : fail_memory(err);
+  if (it->lua == NULL) return fail_memory(err);
+  TRY(protect(it, load, err));
+  lua_sethook(it->lua, NULL, 0, 0);
+  return OK;
 }
 
 static void dismiss(struct seat *seat) {
@@ -200,14 +207,39 @@ static struct seat *take_seat(script *s) {
   return &s->seats[habit];
 }
 
-status script_create(const char *lua, const name_list *inputs, const name_list *outputs, script **out, error *err) {
+static status create(const char *lua, bool is_pure, const name_list *inputs, const name_list *outputs, script **out,
+                     error *err) {
   script *s = alloc_array(1, sizeof *s);
   *out = s;
   if (s == NULL) return fail_memory(err);
+  s->is_pure = is_pure;
   s->inputs = *inputs;
   s->outputs = *outputs;
   s->text = strdup(lua);
   return s->text != NULL ? start(s, &s->seats[0].interpreter, err) : fail_memory(err);
+}
+
+status script_create(const char *lua, const name_list *inputs, const name_list *outputs, script **out, error *err) {
+  return create(lua, false, inputs, outputs, out, err);
+}
+
+status script_create_pure(const char *lua, const name_list *inputs, script **out, error *err) {
+  return create(lua, true, inputs, &(name_list){0}, out, err);
+}
+
+static status evaluate_pure(interpreter *it, const double *inputs, double *output, error *err) {
+  lua_State *lua = it->lua;
+  const int count = it->script->inputs.count;
+  it->taken = 0;
+  if (!lua_checkstack(lua, 1 + count)) return fail_memory(err);
+  lua_pushvalue(lua, KEPT_FUNCTION);
+  for (int i = 0; i < count; i++) lua_pushnumber(lua, inputs[i]);
+  const int outcome = lua_pcall(lua, count, 1, 0);
+  if (outcome != LUA_OK) return explain(lua, outcome, err);
+  int is_number = false;
+  *output = lua_tonumberx(lua, -1, &is_number);
+  lua_pop(lua, 1);
+  return is_number ? OK : fail(err, BAD_INPUT, "it returns no number");
 }
 
 static status evaluate(interpreter *it, const double *inputs, double *outputs, error *err) {
@@ -226,7 +258,7 @@ static status evaluate(interpreter *it, const double *inputs, double *outputs, e
 status script_run(script *s, const double *inputs, double *outputs, error *err) {
   struct seat *seat = take_seat(s);
   status st = seat->interpreter == NULL ? start(s, &seat->interpreter, err) : OK;
-  if (st == OK) st = evaluate(seat->interpreter, inputs, outputs, err);
+  if (st == OK) st = (s->is_pure ? evaluate_pure : evaluate)(seat->interpreter, inputs, outputs, err);
   if (st != OK) dismiss(seat);
   atomic_store_explicit(&seat->is_taken, false, memory_order_release);
   return st;

@@ -20,6 +20,10 @@ typedef struct script script;
  * by name. Borrows the names' text. A message has the cause but no place. Destroy *out after a failure too. */
 status script_create(const char *lua, const name_list *inputs, const name_list *outputs, script **out, error *err);
 
+/* For code that has no loop and sets no global, which is run without those checks. Its f takes the inputs as arguments,
+ * and returns the one output. */
+status script_create_pure(const char *lua, const name_list *inputs, script **out, error *err);
+
 /* Several threads may call it at once. The globals that a call sets are forgotten before the next. */
 status script_run(script *s, const double *inputs, double *outputs, error *err);
 

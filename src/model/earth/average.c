@@ -7,6 +7,7 @@
 #include "physics/material.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Of a cell: the share of the other phase that is put down to the rounding of a mesh's coordinates. */
 static const double MOST_IMPURITY = 1e-3;
@@ -38,8 +39,6 @@ static bool sample_within(const medium *m, const double ends[2], const double pl
   return medium_sample(m, (const double[]){place[0], place[1], clamp_real(place[2], ends[0], ends[1])}, out);
 }
 
-static bool is_fluid(const material *m) { return material_is_fluid(m); }
-
 static void note_material(sums *s, const material *m) {
   if (s->first.rho == 0) s->first = *m;
   s->varies |= m->rho != s->first.rho || m->lambda != s->first.lambda || m->mu != s->first.mu || m->qp != s->first.qp ||
@@ -47,11 +46,11 @@ static void note_material(sums *s, const material *m) {
 }
 
 static void add(sums phases[PHASES], const material *m, double weight) {
-  sums *s = &phases[is_fluid(m) ? FLUID : SOLID];
+  sums *s = &phases[material_is_fluid(m) ? FLUID : SOLID];
   if (!(weight > 0)) return;
   note_material(s, m);
   const double p = weight / (m->lambda + 2 * m->mu);
-  const double shear = is_fluid(m) ? 0 : weight / m->mu;
+  const double shear = material_is_fluid(m) ? 0 : weight / m->mu;
   s->weight += weight;
   s->rho += weight * m->rho;
   s->p_compliance += p;
@@ -90,7 +89,7 @@ static double section(const double k[4], int span, double x) {
   return ((x - k[0]) * (k[2] - x) / (k[2] - k[0]) + (k[3] - x) * (x - k[1]) / (k[3] - k[1])) / (k[2] - k[1]);
 }
 
-static double softest(const material *m) { return is_fluid(m) ? m->lambda : m->mu; }
+static double softest(const material *m) { return material_is_fluid(m) ? m->lambda : m->mu; }
 
 /* Gauss's rule of three points, on a slice with no row of the table and no corner inside it. */
 static void add_slice(const medium *m, const double ends[2], const double knots[4], int span, double from, double to,
@@ -261,7 +260,7 @@ static status add_computed(computed_cell *c, const double barycentric[4], double
       c->least[k] = fmin(c->least[k], k == 0 ? stuff.rho : softest(&stuff));
       c->most[k] = fmax(c->most[k], k == 0 ? stuff.rho : softest(&stuff));
     }
-    c->has_phase[is_fluid(&stuff) ? FLUID : SOLID] = true;
+    c->has_phase[material_is_fluid(&stuff) ? FLUID : SOLID] = true;
     if (!c->has_phase[FLUID] || !c->has_phase[SOLID]) continue;
     return refuse(err, c->medium->keys,
                   "the cell at " POINT_FORMAT

@@ -113,14 +113,15 @@ static material elastic_part(const material_relations *r, const double q[MATERIA
 material relations_apply(const material_relations *r, const double given[MATERIAL_PROPERTIES]) {
   double q[MATERIAL_PROPERTIES];
   for (int i = 0; i < MATERIAL_PROPERTIES; i++) q[i] = r->has[i] && !r->constant[i] ? given[i] : r->value[i];
-  material m = elastic_part(r, q);
+  const material m = elastic_part(r, q);
+  double qs = 0;
   if (!material_is_fluid(&m))
-    m.qs = r->qs_terms > 0 ? polynomial(r->qs_polynomial, r->qs_terms, sqrt(m.mu / m.rho) / 1000) : q[MEANS_QS];
-  m.qp = r->qp_over_qs > 0 ? r->qp_over_qs * m.qs : q[MEANS_QP];
+    qs = r->qs_terms > 0 ? polynomial(r->qs_polynomial, r->qs_terms, material_vs(&m) / 1000) : q[MEANS_QS];
+  double qp = r->qp_over_qs > 0 ? r->qp_over_qs * qs : q[MEANS_QP];
   if (r->shear_loss_only && !material_is_fluid(&m)) {
     const double ratio = material_most_qp(&(material){.lambda = m.lambda, .mu = m.mu, .qs = 1});
-    if (r->has[MEANS_QS]) m.qp = m.qs * ratio;
-    if (r->has[MEANS_QP]) m.qs = m.qp / ratio;
+    if (r->has[MEANS_QS]) qp = qs * ratio;
+    if (r->has[MEANS_QP]) qs = qp / ratio;
   }
-  return m;
+  return (material){.rho = m.rho, .lambda = m.lambda, .mu = m.mu, .qp = qp, .qs = qs};
 }

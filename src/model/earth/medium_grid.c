@@ -62,7 +62,7 @@ static double mean_vs(const medium *m, int64_t level) {
   double sum = 0;
   for (int64_t n = level * count; n < (level + 1) * count; n++) {
     const material stuff = medium_at_node(m, n);
-    sum += sqrt(stuff.mu / stuff.rho);
+    sum += material_vs(&stuff);
   }
   return sum / (double)count;
 }

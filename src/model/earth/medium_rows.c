@@ -108,6 +108,14 @@ static status read_file(const medium *m, medium_rows *t, error *err) {
   return name_columns(m, of_specfem, t, err);
 }
 
+bool medium_rows_agree(const medium_rows *t, int64_t row, int64_t other) {
+  for (int c = 0; c < t->chosen.count; c++) {
+    const int column = t->chosen.column[c];
+    if (islessgreater(*rows_at(&t->rows, row, column), *rows_at(&t->rows, other, column))) return false;
+  }
+  return true;
+}
+
 static double *place_of(const medium_rows *t, int64_t row) { return rows_at(&t->rows, row, t->place); }
 
 /* A table that has depths and thicknesses goes by its depths. */

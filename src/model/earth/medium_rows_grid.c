@@ -72,14 +72,6 @@ status medium_find_grid(const medium *m, medium_rows *t, bool *found, error *err
       m->path, t->columns[sideways].name);
 }
 
-bool medium_rows_agree(const medium_rows *t, int64_t row, int64_t other) {
-  for (int c = 0; c < t->chosen.count; c++) {
-    const int column = t->chosen.column[c];
-    if (islessgreater(*rows_at(&t->rows, row, column), *rows_at(&t->rows, other, column))) return false;
-  }
-  return true;
-}
-
 /* Of each node of the file, the last row that has it, counted from 1. */
 static status find_rows(const medium *m, const medium_rows *t, const grid_axis axes[3], int32_t *row_of, error *err) {
   const int columns[3] = {t->across[0], t->across[1], t->place};

@@ -41,7 +41,7 @@ static verdict find_bulk(finding *out, bool by_moduli, double vp, double vs) {
 
 verdict material_judge(const material *m, bool by_moduli, bool may_be_scaled, finding *out) {
   const double vp = material_vp(m);
-  const double vs = sqrt(m->mu / m->rho);
+  const double vs = material_vs(m);
   const bool light = m->rho < LIGHTEST_CONDENSED;
   if (!(m->rho > 0)) return find(out, UNPHYSICAL, MEANS_RHO, "%g kg/m^3 is no density; give one above 0", m->rho);
   if (isinf(vs)) return find_speed(out, by_moduli, true, vs, "fast");

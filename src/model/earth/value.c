@@ -164,16 +164,22 @@ static status finish(const value *v, const double position[3], double *out, erro
                 POINT_VALUES(position), v->request != NULL ? "a gap in a grid, " : "");
 }
 
+/* Sets those of `out` that the request is for. */
+static status answer_request(const value_set *set, const easi_request *r, int32_t group, const double position[3],
+                             double *out, error *err) {
+  double at[3] = {position[0], position[1], position[2]}, answers[MOST_VALUES] = {0};
+  if (r->turns) upright_vector(at);
+  TRY(add_place(easi_evaluate(r->query, group, at, answers, err), r->given, position, err));
+  for (int i = 0; i < set->count; i++)
+    if (set->values[i].request == r) out[i] = answers[set->values[i].parameter];
+  return OK;
+}
+
 status values_at(const value_set *set, int32_t group, const double position[3], double *out, error *err) {
-  double answers[MOST_VALUES][MOST_VALUES] = {{0}};
-  for (int i = 0; i < set->request_count; i++) {
-    const easi_request *r = &set->requests[i];
-    double at[3] = {position[0], position[1], position[2]};
-    if (r->turns) upright_vector(at);
-    TRY(add_place(easi_evaluate(r->query, group, at, answers[i], err), r->given, position, err));
-  }
+  for (const easi_request *r = set->requests; r < set->requests + set->request_count; r++)
+    TRY(answer_request(set, r, group, position, out, err));
   for (const value *v = set->values; v < set->values + set->count; v++, out++) {
-    *out = v->request != NULL ? answers[v->request - set->requests][v->parameter] : v->given->number;
+    if (v->request == NULL) *out = v->given->number;
     if (v->formula != NULL) TRY(add_place(script_run(v->formula, position, out, err), v->given, position, err));
     if (v->data != NULL) TRY(add_place(sample(set, v->data, position, out, err), v->given, position, err));
     TRY(finish(v, position, out, err));
