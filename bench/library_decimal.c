@@ -1,5 +1,5 @@
-/* folder/decimal.h by the C library. bench/records runs a program that has this in its place, to see what it saves. */
-#include "folder/decimal.h"
+/* text/decimal.h by the C library. bench/records runs a program that has this in its place, to see what it saves. */
+#include "text/decimal.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -104,7 +104,7 @@ static status find_interval(const char *path, const reader *r, double *interval,
 
 static status read_rows(const char *path, char *text, reader *r, error *err) {
   r->separator = table_separator(text);
-  r->capacity = lines_count(text);
+  r->capacity = text_count_lines(text);
   r->times = alloc_array(r->capacity, sizeof *r->times);
   r->lines = alloc_array(r->capacity, sizeof *r->lines);
   if (r->times == NULL || r->lines == NULL) return fail_memory(err);

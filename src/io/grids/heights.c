@@ -13,7 +13,9 @@ void heights_node_place(const heights *h, int64_t node_index, double place[3]) {
 
 status heights_set_frame(const grid_request *r, double unit, heights *h, error *err) {
   rectangle extent = rectangle_empty();
-  for (int64_t n = 0; n < grid_node_count(&h->nodes); n++) {
+  const int64_t count = grid_node_count(&h->nodes);
+  const int64_t step = h->bent.points != NULL ? 1 : count - 1; /* Two corners span a straight grid. */
+  for (int64_t n = 0; n < count; n += step) {
     double place[3];
     heights_node_place(h, n, place);
     rectangle_add(&extent, place);

@@ -134,24 +134,35 @@ status netcdf_read_values(const netcdf_file *f, int variable, const size_t *star
   return OK;
 }
 
+/* Where a window's node `i` lies in a block, counted along that axis alone. An axis that the file lacks has stride 0.
+ */
+static int64_t offset_in(const block *b, const netcdf_axes *axes, const window windows[3], int d, int64_t i) {
+  return (file_index(&axes->of[d], &windows[d], i) - b->origin[d]) * b->stride[d];
+}
+
+static void copy_block(const block *b, const double *values, const netcdf_axes *axes, const grid_part *part,
+                       int component) {
+  const window *windows = part->along;
+  const grid *g = part->nodes;
+  int64_t to = component;
+  for (int64_t k = 0; k < windows[2].count; k++) {
+    for (int64_t j = 0; j < windows[1].count; j++) {
+      const double *row = values + offset_in(b, axes, windows, 2, k) + offset_in(b, axes, windows, 1, j);
+      for (int64_t i = 0; i < windows[0].count; i++, to += g->components)
+        g->values[to] = row[offset_in(b, axes, windows, 0, i)];
+    }
+  }
+}
+
 static status read_component(const netcdf_file *f, const netcdf_array *array, const netcdf_axes *axes,
                              const grid_part *part, int component, error *err) {
-  const window *windows = part->along;
-  grid *g = part->nodes;
   block b;
-  TRY(plan_block(f, array, axes, windows, &b, err));
+  TRY(plan_block(f, array, axes, part->along, &b, err));
   double *values = alloc_array(b.size, sizeof *values);
   if (values == NULL) return fail_memory(err);
   const status st = array->member >= 0 ? read_member(f, array, &b, values, err)
                                        : netcdf_read_values(f, array->variable, b.start, b.count, b.size, values, err);
-  for (int64_t n = 0; n < grid_node_count(g) && st == OK; n++) {
-    int64_t from = 0, rest = n;
-    for (int d = 0; d < f->rank && d < 3; d++) {
-      from += (file_index(&axes->of[d], &windows[d], rest % windows[d].count) - b.origin[d]) * b.stride[d];
-      rest /= windows[d].count;
-    }
-    g->values[n * g->components + component] = values[from];
-  }
+  if (st == OK) copy_block(&b, values, axes, part, component);
   free(values);
   return st;
 }

@@ -37,9 +37,23 @@ table_number_kind rows_number(const char *item, double *out) {
   return TABLE_NUMBER;
 }
 
+/* What rows_number makes of a row's items. */
+typedef struct row_values {
+  int numbers;
+  table_number_kind kinds[TABLE_MAX_COLUMNS];
+  double values[TABLE_MAX_COLUMNS];
+} row_values;
+
+static void read_values(const table_row *row, row_values *out) {
+  out->numbers = 0;
+  for (int i = 0; i < row->filled && i < TABLE_MAX_COLUMNS; i++) {
+    out->kinds[i] = rows_number(row->items[i], &out->values[i]);
+    out->numbers += out->kinds[i] != TABLE_TEXT;
+  }
+}
+
 /* A row with one bad item must not pass for a title. */
-static bool is_data(const table_row *row) {
-  const int numbers = table_count_numbers(row);
+static bool is_data(const table_row *row, int numbers) {
   return 2 * numbers > row->filled ||
          (row->filled == 2 && isdigit((unsigned char)row->items[0][0]) && isdigit((unsigned char)row->items[1][0]));
 }
@@ -64,15 +78,16 @@ static bool starts_with_count(const number_rows *rows, const table_row *second) 
 /* Such as 1.250, which among decimal commas would be thousands. */
 static bool has_point_before_three(const char *item) {
   const char *point = strchr(item, '.');
-  return point != NULL && strspn(point + 1, "0123456789") == 3 && point[4] == '\0';
+  return point != NULL && strlen(point + 1) == 3 && strspn(point + 1, "0123456789") == 3;
 }
 
-static double read_item(reader *r, const char *item, struct column_flaw *flaw) {
-  double value = 0;
-  const table_number_kind kind = rows_number(item, &value);
+static double take_item(reader *r, const table_row *row, const row_values *found, int column) {
+  struct column_flaw *flaw = &r->rows->flaws[column];
+  const char *item = row->items[column];
+  const table_number_kind kind = column < row->filled ? found->kinds[column] : TABLE_TEXT;
   if (kind == TABLE_NUMBER && strchr(item, ',') != NULL) r->comma_line = r->line;
   if (kind == TABLE_NUMBER && has_point_before_three(item)) r->point_line = r->line;
-  if (kind == TABLE_NUMBER) return value;
+  if (kind == TABLE_NUMBER) return found->values[column];
   if (item[0] == '\0' && flaw->blank_line == 0) flaw->blank_line = r->line;
   if (item[0] == '\0' || flaw->line > 0) return NAN;
   flaw->line = r->line;
@@ -106,7 +121,8 @@ static int count_columns(const reader *r, const number_rows *rows, const table_r
   return names_them && count_labels(rows, &above) >= 2 ? above.filled : first->filled;
 }
 
-static status add_row(reader *r, const table_row *row, number_rows *out, error *err) {
+static status add_row(reader *r, const table_row *row, const row_values *found, error *err) {
+  number_rows *out = r->rows;
   if (starts_with_count(out, row)) {
     r->promised[0] = out->values[0];
     r->promised[1] = out->columns == 2 ? out->values[1] : 1;
@@ -127,8 +143,7 @@ static status add_row(reader *r, const table_row *row, number_rows *out, error *
   int64_t *lines = alloc_grow(out->lines, &r->line_capacity, out->count + 1, sizeof *lines);
   if (lines != NULL) out->lines = lines;
   if (values == NULL || lines == NULL) return fail_memory(err);
-  for (int i = 0; i < out->columns; i++)
-    values[out->count * out->columns + i] = read_item(r, row->items[i], &out->flaws[i]);
+  for (int i = 0; i < out->columns; i++) values[out->count * out->columns + i] = take_item(r, row, found, i);
   lines[out->count++] = r->line;
   return OK;
 }
@@ -146,14 +161,16 @@ static status read_line(void *context, char *line, error *err) {
     table_split_at(line, r->separator, &row);
   }
   if (row.filled == 0) return OK;
-  const bool data = !row.comment && is_data(&row);
+  row_values found;
+  read_values(&row, &found);
+  const bool data = !row.comment && is_data(&row, found.numbers);
   const bool before_rows = out->count == 0 || (out->count == 1 && out->columns == 1);
   if (!data && before_rows) {
     r->titles[r->title_count++ % KEPT_TITLES] = (struct title){line, r->line};
     return OK;
   }
   const bool names_a_layer = !data && row.filled <= 2 && strpbrk(line, "0123456789") == NULL;
-  return row.comment || names_a_layer ? OK : add_row(r, &row, out, err);
+  return row.comment || names_a_layer ? OK : add_row(r, &row, &found, err);
 }
 
 static bool suits(const char *name, const char *unit) {

@@ -200,7 +200,6 @@ status h5_copy_rows(h5_file *from, h5_file *to, const char *name, int64_t rows, 
   return st == OK ? h5_check(to, err) : st;
 }
 
-/* Each rank sorts the keys of one range. */
 /* Collective. Replaces the keys of this rank's range, which `asked` has, by their numbers. */
 static status number_range(const comm *ranks, comm_received *asked, int64_t *total, error *err) {
   global_id *starts = NULL;

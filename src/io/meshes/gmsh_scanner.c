@@ -1,6 +1,7 @@
 #include "meshes/gmsh_scanner.h"
 
 #include "base/alloc.h"
+#include "text/decimal.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -108,7 +109,7 @@ double scan_double(gmsh_scanner *s) {
   } else {
     const gmsh_word word = scan_word(s);
     char *rest;
-    value = strtod(word.text, &rest);
+    value = decimal_read(word.text, &rest);
     if (word.length == 0 || rest != word.text + word.length) refuse_word(s, word, "a number");
   }
   return s->st == OK ? value : 0;

@@ -221,7 +221,7 @@ static char separator_of(const char *text, bool timed) {
 
 static status read_rows(const char *path, char *text, bool as_version1, time_samples *out, error *err) {
   const bool timed = out->interval == 0;
-  const int64_t most = lines_count(text);
+  const int64_t most = text_count_lines(text);
   out->values = alloc_array(most, sizeof *out->values);
   if (timed) out->times = alloc_array(most, sizeof *out->times);
   if (out->values == NULL || (timed && out->times == NULL)) return fail_memory(err);

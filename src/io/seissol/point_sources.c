@@ -1,18 +1,10 @@
 #include "seissol/point_sources.h"
 
 #include "base/numbers.h"
-
-#include <stdbool.h>
-#include <stdio.h>
-#include <string.h>
+#include "hdf5/h5_input.h"
 
 status sampled_sources_read(const char *path, sampled_sources *out, error *err) {
-  char start[4] = "";
-  FILE *file = fopen(path, "rb");
-  const bool is_hdf5 =
-      file != NULL && fread(start, 1, sizeof start, file) == sizeof start && memcmp(start, "\211HDF", 4) == 0;
-  if (file != NULL) fclose(file);
-  return (is_hdf5 ? nrf_read : fsrm_read)(path, out, err);
+  return (h5_is_hdf5(path) ? nrf_read : fsrm_read)(path, out, err);
 }
 
 void sampled_source_trim(sampled_source *s, const double *samples) {

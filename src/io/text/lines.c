@@ -30,12 +30,6 @@ status lines_read_file(const line_reader *r, int max_mib, error *err) {
   return st;
 }
 
-int64_t lines_count(const char *text) {
-  int64_t count = 1;
-  for (const char *c = text; *c != '\0'; c++) count += *c == '\n';
-  return count;
-}
-
 bool lines_copy_next(const char **rest, char *line, size_t room) {
   if (**rest == '\0') return false;
   const size_t length = strcspn(*rest, "\n");

@@ -21,9 +21,6 @@ status lines_read(const line_reader *r, char *text, error *err);
 /* The same for the file at the reader's path, which has at most `max_mib` MiB. */
 status lines_read_file(const line_reader *r, int max_mib, error *err);
 
-/* How many lines `read` would get. */
-int64_t lines_count(const char *text);
-
 /* For a look ahead, which leaves the text whole: copies the line at *rest, and moves past it. One that does not fit in
  * `room` bytes comes out blank, and is left for the file's reader to refuse. Returns false at the end of the text. */
 bool lines_copy_next(const char **rest, char *line, size_t room);

@@ -64,7 +64,7 @@ static const char *copy_item(const char *at, char separator, char **to) {
 
 bool table_starts_with_error(const char *line) {
   static const char *const errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"};
-  for (int i = 0; i < COUNT_OF(errors); i++)
+  for (int i = 0; i < COUNT_OF(errors) && *line == '#'; i++)
     if (strncmp(line, errors[i], strlen(errors[i])) == 0) return true;
   return false;
 }
@@ -85,23 +85,23 @@ static bool starts_comment(const char *start, const char *at, char separator) {
   return is_blank(at[2]) || separates(at[0], separator) || !follows_text(start, at, separator);
 }
 
-/* Copies the line without the marks that make all of it a comment, and without a comment at its end. */
-static bool strip_comment(const char *line, char separator, char *out) {
-  const char *first = line + strspn(line, " \t");
-  const bool comment =
-      (*first == '#' && !table_starts_with_error(first)) || *first == '%' || strncmp(first, "//", 2) == 0;
-  const char *start = comment ? first + strspn(first, "#%/") : line;
+/* The line without the marks that make all of it a comment, and without a comment at its end. It may be in `room`. */
+static const char *strip_comment(const char *line, char separator, char *room, bool *is_comment) {
+  const char *first = line;
+  while (is_blank(*first)) first++;
+  *is_comment = (*first == '#' && !table_starts_with_error(first)) || *first == '%' || strncmp(first, "//", 2) == 0;
+  const char *start = *is_comment ? first + strspn(first, "#%/") : line;
+  if (strchr(start, '#') == NULL) return start;
   const char *end = start;
   for (bool quoted = false; *end != '\0' && (quoted || !starts_comment(start, end, separator)); end++)
     quoted ^= *end == '"';
-  memcpy(out, start, (size_t)(end - start));
-  out[end - start] = '\0';
-  return comment;
+  room[end - start] = '\0';
+  return memcpy(room, start, (size_t)(end - start));
 }
 
 void table_split_only_at(const char *line, char separator, table_row *row) {
-  char text[TABLE_MAX_LINE + 1] = "", *to = row->storage;
-  row->comment = strip_comment(line, separator, text);
+  char room[TABLE_MAX_LINE + 1], *to = row->storage;
+  const char *text = strip_comment(line, separator, room, &row->comment);
   row->count = row->filled = 0;
   for (const char *at = text;; at++) {
     const char *item = to;
@@ -161,11 +161,11 @@ static bool is_not_finite(const char *item) {
 table_number_kind table_number(const char *item, double *out) {
   if (text_number(item, out)) return TABLE_NUMBER;
   if (is_not_finite(item)) return TABLE_NOT_FINITE;
-  char copy[64] = "";
-  text_append(copy, sizeof copy, "%s", item);
-  char *comma = strchr(copy, ',');
+  char copy[64];
+  const char *comma = strchr(item, ',');
   if (comma == NULL || !is_digit(comma[1]) || strlen(item) >= sizeof copy) return TABLE_TEXT;
-  *comma = '.';
+  stpcpy(copy, item);
+  copy[comma - item] = '.';
   if (!text_number(copy, out)) return TABLE_TEXT;
   return table_may_have_thousands(item, ',') ? TABLE_AMBIGUOUS : TABLE_NUMBER;
 }

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "text/decimal.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -36,6 +37,8 @@ static status read_bytes(const char *path, int max_mib, char **bytes, size_t *si
   return st;
 }
 
+static bool is_ascii(char byte) { return (unsigned char)byte <= SCHAR_MAX; }
+
 size_t text_look_alike(const char *at, char *plain) {
   static const struct {
     const char *typeset;
@@ -43,7 +46,7 @@ size_t text_look_alike(const char *at, char *plain) {
   } table[] = {{"\u00A0", ' '}, {"\u2002", ' '}, {"\u2003", ' '}, {"\u2007", ' '},  {"\u2009", ' '},
                {"\u202F", ' '}, {"\u3000", ' '}, {"\u2212", '-'}, {"\u200B", '\0'}, {TEXT_UTF8_MARK, '\0'}};
   *plain = *at;
-  for (int i = 0; i < COUNT_OF(table) && (unsigned char)*at > SCHAR_MAX; i++) {
+  for (int i = 0; i < COUNT_OF(table) && !is_ascii(*at); i++) {
     const size_t length = strlen(table[i].typeset);
     if (strncmp(at, table[i].typeset, length) != 0) continue;
     *plain = table[i].plain;
@@ -53,26 +56,32 @@ size_t text_look_alike(const char *at, char *plain) {
 }
 
 void text_make_plain(char *text) {
+  while (is_ascii(*text) && *text != '\0') text++;
   for (const char *from = text; *from != '\0';) {
-    char c = '\0';
-    from += text_look_alike(from, &c);
+    char c = *from;
+    from += is_ascii(c) ? 1 : text_look_alike(from, &c);
     if (c != '\0') *text++ = c;
   }
   *text = '\0';
 }
 
-/* Drops a byte-order mark and unifies line ends, in place. Stops at a zero byte. Returns the last line's number. */
-static int64_t tidy(char *text) {
-  int64_t line = 1;
+/* Drops a byte-order mark and unifies line ends, in place. Stops at a zero byte. */
+static void tidy(char *text) {
   const char *from = text;
   if (strncmp(from, TEXT_UTF8_MARK, strlen(TEXT_UTF8_MARK)) == 0) from += strlen(TEXT_UTF8_MARK);
-  for (; *from != '\0'; from++) {
-    if (from[0] == '\r' && from[1] == '\n') from++;
-    *text = (char)(*from == '\r' ? '\n' : *from);
-    line += *text++ == '\n';
+  while (*from != '\0') {
+    const size_t length = strcspn(from, "\r");
+    text = (char *)memmove(text, from, length) + length;
+    from += length;
+    if (*from == '\r' && *++from != '\n') *text++ = '\n';
   }
   *text = '\0';
-  return line;
+}
+
+int64_t text_count_lines(const char *text) {
+  int64_t count = 1;
+  for (const char *c = text; *c != '\0'; c++) count += *c == '\n';
+  return count;
 }
 
 bool text_is_utf16(const char *bytes, size_t size) {
@@ -96,9 +105,10 @@ static status decode(const char *path, const char *bytes, size_t size, char **ou
   char *end = text;
   status st = convert(text_is_utf16(bytes, size) ? "UTF-16" : "UTF-8", &bytes, &size, &end, err);
   const bool is_text = size == 0 && text + strlen(text) == end;
-  const int64_t line = tidy(text);
+  tidy(text);
   if (st == OK && !is_text)
-    st = fail_at(err, BAD_INPUT, path, line, "this line is not UTF-8 text; save the file as plain text in UTF-8");
+    st = fail_at(err, BAD_INPUT, path, text_count_lines(text),
+                 "this line is not UTF-8 text; save the file as plain text in UTF-8");
   if (st == OK) *out = text;
   if (st != OK) free(text);
   return st;
@@ -137,22 +147,26 @@ status text_load(const char *path, int max_mib, char **out, error *err) {
   return OK;
 }
 
-/* Whether strtod takes all of the text. It would also take "inf", "nan" and hexadecimal, which are kept from it. */
+/* Whether all of the text is a number. strtod would also take blanks, "inf", "nan" and hexadecimal. */
 static bool plain_number(const char *text, double *out) {
-  if (*text == '\0' || text[strspn(text, "0123456789+-.eE")] != '\0') return false;
+  const char *first = text + (*text == '-' || *text == '+');
+  const bool is_decimal = ((*first >= '0' && *first <= '9') || *first == '.') && first[1] != 'x' && first[1] != 'X';
+  if (!is_decimal) return false;
   char *end = NULL;
-  *out = strtod(text, &end);
-  return *end == '\0' && isfinite(*out);
+  const double number = decimal_read(text, &end);
+  if (*end != '\0' || end - text > LONGEST_NUMBER || !isfinite(number)) return false;
+  *out = number;
+  return true;
 }
 
 bool text_number(const char *text, double *out) {
   static const char en_dash[] = "\u2013"; /* Which word processors make of a minus. */
-  if (strlen(text) > LONGEST_NUMBER) return false;
   if (plain_number(text, out)) return true;
+  if (strlen(text) > LONGEST_NUMBER) return false;
   char room[LONGEST_NUMBER + 1] = "";
   const bool has_dash = strncmp(text, en_dash, strlen(en_dash)) == 0;
   if (has_dash) text += strlen(en_dash);
-  text_append(room, sizeof room, "%s%s", has_dash ? "-" : "", text);
+  stpcpy(stpcpy(room, has_dash ? "-" : ""), text);
   text_make_plain(room);
   char *number = room + strspn(room, " ");
   const size_t length = strcspn(number, " ");

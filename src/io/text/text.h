@@ -16,6 +16,9 @@ status text_load_verbatim(const char *path, int max_mib, char **out, error *err)
 /* A copy, released with free(), in which each byte that is no UTF-8 has become U+FFFD. */
 status text_copy_as_utf8(const char *text, char **out, error *err);
 
+/* One more than it has line ends. */
+int64_t text_count_lines(const char *text);
+
 /* Text that was pasted from a page has look-alikes: no-break spaces, Unicode's minus, and marks of no width. Gives the
  * plain character for the one at `at`, or '\0' for none, and returns its bytes. Any other byte stands for itself. */
 size_t text_look_alike(const char *at, char *plain);

@@ -78,7 +78,8 @@ static status parse(int descriptor, parsing *p, xml_file *out) {
   const xmlGenericErrorFunc printer = xmlGenericError; /* Errors of encoding and of reading go there. */
   void *printer_context = xmlGenericErrorContext;
   xmlSetGenericErrorFunc(NULL, say_nothing);
-  out->document = xmlCtxtReadFd(parser, descriptor, NULL, NULL, XML_PARSE_NONET | XML_PARSE_BIG_LINES);
+  out->document =
+      xmlCtxtReadFd(parser, descriptor, NULL, NULL, XML_PARSE_NONET | XML_PARSE_NOBLANKS | XML_PARSE_BIG_LINES);
   xmlSetGenericErrorFunc(printer_context, printer);
   xmlFreeParserCtxt(parser);
   out->root = (const xml_element *)xmlDocGetRootElement(out->document);

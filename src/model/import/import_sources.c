@@ -123,7 +123,6 @@ static status write_samples(importer *im, const source_file *f, const sampled_so
 
 /* Writes the moment or else the force, unless it is 0. */
 static status write_source(importer *im, const source_file *f, const sampled_source *s, bool is_moment) {
-  static const char *const names[] = {"xx: ", "yy: ", "zz: ", "xy: ", "yz: ", "xz: "};
   const double *strength = is_moment ? s->moment : s->force;
   const double area = area_of(s, f->all.samples + s->first);
   const int count = is_moment ? 6 : 3;
@@ -132,7 +131,7 @@ static status write_source(importer *im, const source_file *f, const sampled_sou
   fprintf(im->config, "  - position: [%.15g, %.15g, %.15g]\n    %s", POINT_VALUES(s->position),
           is_moment ? "moment_tensor: {" : "force: [");
   for (int c = 0; c < count; c++) {
-    fprintf(im->config, "%s%s%.10g", c == 0 ? "" : ", ", is_moment ? names[c] : "",
+    fprintf(im->config, "%s%s%s%.10g", c == 0 ? "" : ", ", is_moment ? stress_names[c] : "", is_moment ? ": " : "",
             fabs(strength[c]) > ROUNDING * largest ? (area > 0 ? area : 1) * strength[c] : 0);
   }
   fputs(is_moment ? "}\n" : "]\n", im->config);

@@ -2,13 +2,13 @@
 
 #include "base/alloc.h"
 #include "folder/csv.h"
-#include "folder/decimal.h"
 #include "folder/folder.h"
 #include "folder/gather.h"
 #include "folder/output_file.h"
 #include "grids/projection.h"
 #include "provenance/config_text.h"
 #include "setup/mechanism.h"
+#include "text/decimal.h"
 #include "text/path.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* receivers/NAME.csv. */
 #include "seismograms/records.h"
 
-#include "folder/decimal.h"
 #include "folder/output_file.h"
+#include "text/decimal.h"
 #include "text/path.h"
 
 #include <float.h>

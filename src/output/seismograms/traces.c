@@ -2,9 +2,9 @@
 
 #include "base/alloc.h"
 #include "folder/csv.h"
-#include "folder/decimal.h"
 #include "sac/sac.h"
 #include "seismograms/records.h"
+#include "text/decimal.h"
 #include "text/path.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Prints numbers as printf's "%.*g" does, to the letter, and reads them as strtod does, to the bit, in a fraction of
- * their time. bench/records measures the runs that would wait for those. */
+ * their time. bench/features has the runs that would wait for those. */
 #pragma once
 
 enum { DECIMAL_MOST_DIGITS = 17, DECIMAL_ROOM = 32 };
@@ -7,5 +7,5 @@ enum { DECIMAL_MOST_DIGITS = 17, DECIMAL_ROOM = 32 };
 /* `out` needs DECIMAL_ROOM bytes. Returns the end of the text, which has no closing 0. Zero has no sign. */
 char *decimal_print(char *out, double value, int digits);
 
-/* What decimal_print writes is read quickly, and all else by strtod. */
+/* Decimal numbers of up to 18 digits are read quickly, and all else by strtod. */
 double decimal_read(const char *text, char **end);

@@ -1,6 +1,6 @@
 /* A number is scaled to a whole one of `digits` digits by a power of ten that is good to about 120 bits. What then lies
  * too near a half to be rounded with certainty is left to printf. Reading scales the other way. */
-#include "folder/decimal.h"
+#include "text/decimal.h"
 
 #include <pthread.h>
 #include <stdbool.h>
@@ -139,7 +139,7 @@ double decimal_read(const char *text, char **end) {
   bool sure = true;
   uint64_t whole = 0, exponent = 0;
   int64_t decimal = 0;
-  const char *first = text + negative;
+  const char *first = text + (negative || *text == '+');
   const char *next = read_digits(first, &whole, &sure);
   sure &= next > first;
   if (*next == '.') {
@@ -147,14 +147,15 @@ double decimal_read(const char *text, char **end) {
     next = read_digits(fraction, &whole, &sure);
     decimal = fraction - next;
   }
-  if (*next == 'e' && (next[1] == '-' || next[1] == '+')) {
-    const char *digits = next + 2;
+  if (*next == 'e' || *next == 'E') {
+    const char *digits = next + 1 + (next[1] == '-' || next[1] == '+');
     next = read_digits(digits, &exponent, &sure);
     sure &= next > digits;
     decimal += digits[-1] == '-' ? -(int64_t)exponent : (int64_t)exponent;
   }
+  sure &= *next != 'x' && *next != 'X'; /* It may be hexadecimal. */
   double value = 0;
-  if (!sure || *next != '\0' || (whole > 0 && !to_binary(whole, decimal, &value))) return strtod(text, end);
+  if (!sure || (whole > 0 && !to_binary(whole, decimal, &value))) return strtod(text, end);
   *end = (char *)next;
   return negative ? -value : value;
 }
