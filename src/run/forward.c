@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/numbers.h"
 #include "lts/schedule.h"
+#include "points/moment.h"
 #include "run/ending.h"
 
 #include <math.h>
@@ -251,10 +252,12 @@ static status finish_outputs(simulation *s, motion_left *left, error *err) {
   const double before = clock_seconds();
   TRY(motion_measure(f->census, f->solver, left, err));
   *f->ending_timer += clock_seconds() - before;
-  run_end end = {s->outcome.stopped_by == REQUEST_NONE, f->solver, left, NAN, 0};
+  run_end end = {s->outcome.stopped_by == REQUEST_NONE, f->solver, left, NAN, 0, 0};
   TRY(observers_finish(s->observers, &end, err));
   f->moving.map_share = end.moving_share;
   f->moving.slipping_share = end.slipping_share;
+  if (end.is_complete && end.fault_moment > 0)
+    run_log(s, "rupture", "moment %.4g N m (Mw %.2f)", end.fault_moment, magnitude_of_moment(end.fault_moment));
   if (end.is_complete) ending_tell(s, &f->ending, left, &f->moving);
   return OK;
 }

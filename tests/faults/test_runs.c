@@ -28,7 +28,7 @@ static double last_number(const char *path) { return strtod(strrchr(read_text(pa
 Test(fault_runs, a_thrust_has_its_moment_and_lifts_the_hanging_wall) {
   write_text("a.yaml", config);
   run_well("a.yaml --output out --set end_time=0.5");
-  run_well("a.yaml --output out --restart");
+  expect_contains(run_well("a.yaml --output out --restart").err, "moment 1.8e+17 N m (Mw 5.44)");
   const double moment = 2500 * 3000.0 * 3000 * 2000 * 2000 * 2;
   cr_expect_float_eq(json_number(read_text("out/summary.json"), "fault_moment") / moment, 1, 1e-9);
   const double echo_path = 5200 * json_number(read_text("out/summary.json"), "echo_time");
@@ -55,4 +55,26 @@ Test(fault_runs, a_fault_that_is_refused_leaves_nothing_behind) {
   write_text("a.yaml", config);
   expect_refusal("a.yaml --output out --set faults.0.imposed_slip.rise_time=0", "rise_time must be above 0");
   expect_refusal("a.yaml --output out --set 'receivers.on_faults.middle=[0, 2900, -100]'", "from the nearest fault");
+}
+
+/* The fault has a reverse shear of 50 MPa, and a strength of 60 MPa. */
+static const char *warnings_with_friction(const char *options) {
+  write_text("a.yaml", config);
+  return run_well(formatted("a.yaml --output out --set end_time=0.001 --set 'prestress={xx: -150e6, zz: -50e6}' --set "
+                            "'faults=[{slip_weakening: {static: 0.6, dynamic: 0.4, distance: 1}}]' %s",
+                            options))
+      .err;
+}
+
+Test(fault_runs, a_fault_that_cannot_start_is_told_why) {
+  expect_contains(warnings_with_friction(""), "or give a `nucleation`");
+  expect_contains(warnings_with_friction("--set 'faults.0.nucleation={duration: 1, dip: 12e6}'"), "change its sign");
+  expect_contains(warnings_with_friction("--set 'faults.0.nucleation={duration: 1, dip: -8e6}'"), "raise it, and");
+  cr_expect_null(strstr(warnings_with_friction("--set 'faults.0.nucleation={duration: 1, dip: -12e6}'"), "will move"));
+}
+
+/* The zone is 9 pi / 32 * 22.5 GPa * 1 m / 20 MPa = 994 m, so order 2 needs edges of 663 m. */
+Test(fault_runs, the_size_that_a_warning_proposes_resolves_the_cohesive_zone) {
+  expect_contains(warnings_with_friction(""), "give mesh.box.fault a size of 414 m or less");
+  cr_expect_null(strstr(warnings_with_friction("--set mesh.box.fault.size=414"), "fewer than 3 points"));
 }

@@ -207,12 +207,26 @@ static status check_clock(const node *config, const model *m, error *err) {
                 "a pulse begins before t = 0, when the faults start; give the source a `delay`");
 }
 
+static void warn_of_rest(const node *config, model *m) {
+  for (const model_fault *f = m->faults.items; f < m->faults.items + m->faults.count; f++) {
+    const node *nucleation = node_find(f->keys, "nucleation");
+    if (nucleation == NULL) continue;
+    warn_with(&m->warnings, node_error, nucleation, "%s",
+              f->nucleation_opposes
+                  ? "it shears against the initial stress, so nothing will move; change its sign (by default, "
+                    "a positive `strike` is right-lateral, and a positive `dip` is normal faulting)"
+                  : "it does not bring the fault to its strength, so nothing will move; raise it, and check that it "
+                    "lies on the fault");
+    return;
+  }
+  warn_with(&m->warnings, node_error, node_find(config, "faults"),
+            "no load reaches its fault's strength, so nothing will move; raise it somewhere, or give a `nucleation`");
+}
+
 static void judge_faults(const node *config, model *m) {
   bool can_start = m->whole.sources > 0 || node_find(config, "initial") != NULL;
   for (int i = 0; i < m->faults.count; i++) model_judge_fault(m, &m->faults.items[i], &can_start);
-  if (can_start) return;
-  warn_with(&m->warnings, node_error, node_find(config, "faults"),
-            "no load reaches its fault's strength, so nothing will move; raise it somewhere, or give a `nucleation`");
+  if (!can_start) warn_of_rest(config, m);
 }
 
 static status load_sea(const node *config, model *m, error *err) {

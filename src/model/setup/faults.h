@@ -15,12 +15,13 @@ typedef struct model_fault {
   face_group *group;
   int64_t first, count; /* This rank's faces in it. */
 
-  /* Of all ranks. The last four are for friction. */
+  /* Of all ranks. The last five are for friction. */
   int64_t total;
   double area;
   double failing_share;                 /* Of the area, at t = 0. */
   double unresolved_share;              /* Of the area that weakens. */
   double least_zone, least_zone_points; /* The cohesive zone that has the fewest points across it, or INFINITY. */
+  bool nucleation_opposes;              /* Its shear is, on the whole, against that of the rest of the load. */
 } model_fault;
 
 /* Where a receiver on a fault records. */

@@ -11,7 +11,11 @@ static const double FEWEST_POINTS = 3;
 /* Shares of the area that are warned of. A patch that nucleates a rupture is smaller than the first. */
 static const double MOST_FAILING = 0.25, MOST_UNRESOLVED = 0.1;
 
-enum { FACES, AREA, FAILING, PUSHED, WEAKENING, UNRESOLVED, SHARP, ENERGY, SUMS };
+/* A box cuts its fault into squares of about its `size`. Their diagonals are the longest edges, and this leaves room
+ * for squares that are stretched to fit. */
+static const double EDGE_OVER_SIZE = 1.6;
+
+enum { FACES, AREA, FAILING, PUSHED, ALONG_LOAD, WEAKENING, UNRESOLVED, SHARP, ENERGY, SUMS };
 
 static double longest_edge(const mesh *m, local_index side) {
   const int far = side % CELL_FACES;
@@ -19,6 +23,14 @@ static double longest_edge(const mesh *m, local_index side) {
   for (int n = 0; n < 3; n++)
     squared = fmax(squared, mesh_squared_edge(m, side / CELL_FACES, (far + 1 + n) % 4, (far + 1 + (n + 1) % 3) % 4));
   return sqrt(squared);
+}
+
+/* The dot product of the shear tractions of the nucleation and of the rest of the load. */
+static double nucleation_along_load(fault_face f, int point) {
+  const double *load = fault_values(f, "load");
+  const double *nucleation = fault_values(f, "nucleation");
+  const int strike = f.points + point, dip = 2 * f.points + point;
+  return load[strike] * nucleation[strike] + load[dip] * nucleation[dip];
 }
 
 static void judge_friction(const model *m, model_fault *fault, fault_face f, double sums[SUMS]) {
@@ -30,6 +42,7 @@ static void judge_friction(const model *m, model_fault *fault, fault_face f, dou
     const double points = states[p].cohesive_zone / spacing;
     sums[FAILING] += states[p].fails * area;
     sums[PUSHED] += states[p].is_pushed * area;
+    sums[ALONG_LOAD] += nucleation_along_load(f, p) * area;
     sums[WEAKENING] += isfinite(points) ? area : 0;
     sums[UNRESOLVED] += points < FEWEST_POINTS ? area : 0;
     if (points >= fault->least_zone_points) continue;
@@ -69,10 +82,13 @@ static void warn(model *m, const model_fault *fault, const double sums[SUMS]) {
               100 * fault->failing_share);
   }
   if (fault->unresolved_share > MOST_UNRESOLVED) {
+    const bool is_in_box = model_fault_normal(m, fault->tag) != NULL;
+    const double edge = fault->least_zone * m->problem.order / FEWEST_POINTS;
     warn_with(&m->warnings, node_error, fault->keys,
               "on %.3g%% of it the cohesive zone has fewer than %g points, so the rupture's speed will be wrong; give "
-              "it edges of %.3g m or less",
-              100 * fault->unresolved_share, FEWEST_POINTS, fault->least_zone * m->problem.order / FEWEST_POINTS);
+              "%s of %.3g m or less",
+              100 * fault->unresolved_share, FEWEST_POINTS, is_in_box ? "mesh.box.fault a size" : "it edges",
+              is_in_box ? edge / EDGE_OVER_SIZE : edge);
   }
   if (sums[SHARP] > 0) {
     warn_with(&m->warnings, node_error, fault->law_keys,
@@ -99,6 +115,7 @@ void model_judge_fault(model *m, model_fault *fault, bool *can_start) {
   fault->failing_share = sums[FAILING] / sums[AREA];
   fault->unresolved_share = sums[WEAKENING] > 0 ? sums[UNRESOLVED] / sums[WEAKENING] : 0;
   fault->group->energy_input += sqrt(sums[ENERGY]);
+  fault->nucleation_opposes = sums[ALONG_LOAD] < 0;
   *can_start |= sums[PUSHED] > 0;
   warn(m, fault, sums);
 }

@@ -30,6 +30,7 @@ typedef struct run_end {
   const motion_left *left; /* What still moves. */
   double moving_share;     /* For maps to set: that of their area whose motion has not died down. */
   double slipping_share;   /* For rupture.csv to set: the faults' moment rate, as a share of its peak. */
+  double fault_moment;     /* Likewise: their moment. */
 } run_end;
 
 typedef struct log_line {

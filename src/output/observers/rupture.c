@@ -177,6 +177,7 @@ static status finish(void *self, run_end *end, error *err) {
       if (face_group_leads(g, &m->mesh, face)) r->rows[count++] = describe_face(r, g, face);
     }
   }
+  end->fault_moment = r->moment;
   if (r->peak_moment_rate > 0) end->slipping_share = r->moment_rate / r->peak_moment_rate;
   return face_table_write(m, r->file.directory, FAULTS_FILE, "x,y,z,slip_strike,slip_dip,peak_rate,rupture_time",
                           r->rows, count, err);
