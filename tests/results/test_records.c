@@ -108,6 +108,17 @@ Test(records, outputs_that_cannot_be_made_are_refused) {
   cr_expect_not(exists("out"));
 }
 
+/* The band of a Gaussian ends at 0.39 / sigma. */
+Test(records, a_run_says_how_its_sound_is_played_and_warns_if_it_is_too_low_to_hear) {
+  const char *slow =
+      NO_FIELDS "--set end_time=0.1 --set 'sources.0.time_function={gaussian: {center: 0.4, sigma: 0.1}}'";
+  const outcome fast = run_well(everything("fast", slow));
+  expect_contains(fast.err, "WAV files of 0.005 s, at 20 times the true speed, with pitches up to 78 Hz");
+  cr_expect_null(strstr(fast.err, "too low to hear"));
+  expect_contains(run_well(everything("true", formatted("%s --set output.audio.speedup=1", slow))).err,
+                  "too low to hear; raise speedup to about 51");
+}
+
 Test(records, an_hdf5_file_without_room_stops_the_run_before_its_first_step) {
   const outcome o = run_after("ulimit -f 64;", everything("out", NO_FIELDS));
   cr_expect_eq(o.status, 1, "%s", o.err);

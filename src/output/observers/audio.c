@@ -6,6 +6,7 @@
 #include "seismograms/records.h"
 #include "seismograms/traces.h"
 #include "seismograms/wav.h"
+#include "text/text.h"
 
 #include <float.h>
 #include <math.h>
@@ -13,6 +14,9 @@
 #include <string.h>
 
 enum { LONGEST_SECONDS = 3600 };
+
+/* In Hz: the lowest pitch that people hear, and one that small loudspeakers play. */
+static const double LOWEST_HEARD = 20, WELL_HEARD = 200;
 
 typedef struct audio {
   const model *model;
@@ -74,6 +78,19 @@ static status choose_heard(const node *names, const model *m, audio *a, error *e
   return OK;
 }
 
+/* The top of the sources' band as it is played, or 0 if there is none. A rupture's band has no top. */
+static double highest_pitch(const audio *a) {
+  return a->model->faults.count == 0 ? a->speedup * a->model->points.band : 0;
+}
+
+static void warn_of_pitch(const audio *a, const observer_setup *setup) {
+  const double pitch = highest_pitch(a);
+  if (pitch == 0 || pitch >= LOWEST_HEARD) return;
+  warn_with(&setup->model->warnings, node_error, setup->keys,
+            "the sound would be played below %.3g Hz, which is too low to hear; raise speedup to about %.0f", pitch,
+            WELL_HEARD / a->model->points.band);
+}
+
 static status create(void *self, const observer_setup *setup, error *err) {
   audio *a = self;
   const model *m = setup->model;
@@ -91,6 +108,7 @@ static status create(void *self, const observer_setup *setup, error *err) {
   heard = comm_reduce_integer(m->problem.ranks, COMM_SUM, heard);
   if (heard == 0) return refuse(err, keys, "no receiver is in a fluid; put one in the air or water, or remove the key");
   a->bytes = (double)heard * wav_bytes(seconds);
+  warn_of_pitch(a, setup);
   return OK;
 }
 
@@ -108,7 +126,9 @@ static double bytes(const void *self, double share_left) {
 static log_line announce(const void *self) {
   const audio *a = self;
   log_line line = {.label = "sound"};
-  snprintf(line.text, sizeof line.text, "WAV files, sped up %g times", a->speedup);
+  text_append(line.text, sizeof line.text, "WAV files of %s%.3g s, at %g times the true speed",
+              a->model->clock.is_auto ? "at most " : "", a->model->problem.end_time / a->speedup, a->speedup);
+  if (highest_pitch(a) > 0) text_append(line.text, sizeof line.text, ", with pitches up to %.0f Hz", highest_pitch(a));
   return line;
 }
 
