@@ -149,7 +149,7 @@ static int find_level(const shape *s) {
 }
 
 static int remembered_level(const shape *s) {
-  enum { PLACES = 509 };
+  enum { PLACES = 2039 };
   static _Thread_local struct {
     shape of;
     int level;

@@ -144,7 +144,8 @@ Test(plan, the_memory_is_what_a_solver_then_takes) {
 Test(plan, ranks_share_the_work_and_double_the_slots_between_them) {
   load("materials.2={group: 3, rho: 1500, vp: 900, vs: 400}");
   const forecast one = counted(1), four = counted(4);
-  cr_expect_float_eq(one.updates / (double)lts_updates(&m.clusters, lts_sync_tick(&m.clusters, 2)), 1, 1e-12);
+  const double updates = (double)lts_updates(&m.clusters, lts_sync_tick(&m.clusters, 2));
+  cr_expect(one.updates > updates && one.updates < 1.05 * updates, "the faces between clusters add a little");
   cr_expect(four.imbalance >= 1 && four.imbalance < 1.2);
   cr_expect(4 * four.updates >= one.updates && 4 * four.updates < 1.2 * one.updates);
   cr_expect(four.solver_bytes > one.solver_bytes && four.solver_bytes < 1.2 * one.solver_bytes);

@@ -122,6 +122,7 @@ def partition(folder: Path, area: int) -> Trial:
 
 
 def estimate(folder: Path, area: int) -> Trial:
+    """The box must have over 20 million cells, or else the check meshes it."""
     return Trial(planned(written(folder, flat(folder, area)), 1024))
 
 
@@ -162,7 +163,7 @@ FEATURES = [
     Feature("mesh: air over terrain", AREA, "km^2", mesher(air)),
     Feature("mesh: a dipping fault", AREA, "km^2", mesher(fault)),
     Feature("--check", AREA, "km^2", lambda folder, area: Trial(check(folder, area))),
-    Feature("--check, from a sample", 1000 * AREA, "km^2", estimate),
+    Feature("--check, from a sample", 300_000, "km^2", estimate),
     Feature("a run of one step", AREA, "km^2", start),
     Feature("orders", AREA, "km^2", stage({"lowest_order": 4}, air)),
     Feature("late starts", AREA, "km^2", stage({"time_stepping.late_starts": False})),

@@ -2,10 +2,12 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "lts/cost.h"
 #include "lts/schedule.h"
 #include "lts/starts.h"
 #include "mesh/partition.h"
 #include "setup/ending.h"
+#include "setup/orders.h"
 #include "setup/steps.h"
 #include "solver/footprint.h"
 #include "solver/steps.h"
@@ -46,6 +48,20 @@ double forecast_mesh_bytes(double vertices_per_cell) {
   return (double)each + (double)sizeof *m->vertices * vertices_per_cell;
 }
 
+/* That of one update, with what its faces with other clusters and orders add. */
+static double full_cost(const model *m, local_index cell) {
+  const problem *p = &m->problem;
+  const lts_clusters *c = p->clusters;
+  double factor = 1;
+  for (int face = 0; face < CELL_FACES; face++) {
+    const local_index side = p->mesh->neighbour_side[cell][face];
+    if (side == NO_SIDE) continue;
+    if (c->of_cell[side / CELL_FACES] < c->of_cell[cell]) factor += cost_of_border(c->rate);
+    if (problem_order_of(p, side / CELL_FACES) != problem_order_of(p, cell)) factor += CONVERSION_COST;
+  }
+  return factor * model_update_cost(m, cell);
+}
+
 static void add_up(const model *m, const double *cell_bytes, const int32_t *part_of, part_size *sizes, forecast *f) {
   const problem *p = &m->problem;
   const lts_clusters *c = p->clusters;
@@ -59,7 +75,7 @@ static void add_up(const model *m, const double *cell_bytes, const int32_t *part
     part->bytes += own;
     most_bytes = fmax(most_bytes, part->bytes);
     most_cells = max_int64(most_cells, ++part->cells);
-    updates += model_update_cost(m, cell) * (double)lts_steps_between(c, c->of_cell[cell], lts_start(c, cell), ticks);
+    updates += full_cost(m, cell) * (double)lts_steps_between(c, c->of_cell[cell], lts_start(c, cell), ticks);
   }
   const double each = forecast_mesh_bytes(p->mesh->vertex_count / fmax(1, p->mesh->cell_count));
   f->most_cells = comm_reduce_integer(p->ranks, COMM_MAX, most_cells);

@@ -38,8 +38,8 @@ static const double TRAPPING = 0.9, GROWTH_IF_TRAPPED = 0.4;
 /* A path from centre to centre is this much longer than a straight line. */
 static const double DETOUR = 1.3;
 
-/* A face between two orders costs this share of an update. Lower orders that save less than the second are not used. */
-static const double CONVERSION = 0.06, LEAST_SAVING = 0.1;
+/* Lower orders that save less than this are not used. */
+static const double LEAST_SAVING = 0.1;
 
 typedef struct cell_facts {
   double center[3], impedance;
@@ -226,7 +226,7 @@ static uint8_t order_among(const choice *c, const uint8_t *orders, local_index c
 /* Roughly, for a second of the run. The cell has so many `conversions` to another order. */
 static double work_of(const problem *p, local_index cell, int order, int conversions) {
   double cost = problem_update_cost(p, order, &p->materials[cell]);
-  for (int i = 0; i < conversions; i++) cost *= 1 + CONVERSION;
+  for (int i = 0; i < conversions; i++) cost *= 1 + CONVERSION_COST;
   return cost * order * (order + 2) * material_vp(&p->materials[cell]) / mesh_cell_geometry(p->mesh, cell).inradius;
 }
 

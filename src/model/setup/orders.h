@@ -3,6 +3,9 @@
 
 #include "setup/model.h"
 
+/* The share of a cell's update that each face with a neighbour of another order adds. */
+static const double CONVERSION_COST = 0.06;
+
 /* Collective, for the slice that the problem has. `cells` has its neighbours and ghosts, and so has `orders`. A `slack`
  * above 1 gives lower orders, which still do for a run that is only somewhat like the one that they were chosen for. */
 status model_choose_orders(const node *config, model *m, const mesh_slice *s, const lts_cells *cells, double slack,

@@ -13,7 +13,7 @@ static const double SAMPLES_PER_PERIOD = 10;
 
 /* Collective. The highest frequency that the mesh brings to any receiver. */
 static double carried_frequency(const model *m) {
-  double most = 0;
+  double most = model_is_stand_in(m) ? m->meshing.frequency : 0; /* Its own cells are too coarse to tell. */
   for (int64_t i = 0; i < m->receivers.count; i++) {
     const local_index cell = m->receivers.points[i].cell;
     most = fmax(most, model_resolved_frequency(m, &m->mesh, cell, problem_order_of(&m->problem, cell)));
