@@ -170,6 +170,6 @@ FEATURES = [
     Feature("stable steps", AREA, "km^2", stage({"time_stepping.cfl": 0.4, "time_stepping.late_starts": True})),
     Feature("clusters", AREA, "km^2", stage({"time_stepping.rate": 1}, flat)),
     Feature("partition into 32", AREA, "km^2", partition),
-    Feature("placing sources", 300, "sources", sources),
+    Feature("placing and spreading sources", 150, "sources", sources),
     Feature("placing receivers", 3000, "receivers", receivers),
 ]
