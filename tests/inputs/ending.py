@@ -121,6 +121,20 @@ assert summary("closed")["end_time"] == summary("closed")["end_time_limit"]
 refused = attempt("adjoint", *options("adjoint", ["precision=double"]), "--data", "long/receivers")
 assert refused.returncode == 2 and "end_time: a misfit needs" in refused.stderr, refused.stderr
 
+# The cells at a source keep a speed after a lasting moment, which is no wave. In a small box they are a large share.
+small = [
+    "mesh.box={x: [-3000, 3000], y: [-3000, 3000], bottom: -4000}",
+    "materials.0={group: 1, rho: 2700, vp: 6000, vs: 3400}",
+    "sources.0.position=[-280, -220, -2500]",
+    "sources.0.time_function={gaussian: {center: 0, sigma: 1.3}}",
+    "receivers.points={near: [1500, 300, 0]}",
+    "output=null",
+]
+assert "had not died down" not in run("small", *small)
+last_s_wave = 3 * 1.3 + 5000 / 3400
+assert last_s_wave < summary("small")["end_time"] < 2 * last_s_wave
+assert maps("small")["died_down"].all() and speeds("small", "near")[-1] < 0.05 * speeds("small", "near").max()
+
 # Sound that is still in the box, on its way up to an open sky, does not come back.
 layers = "[{group: 2, top: 5000, size: 700}, {group: 1, top: 0, size: 1000}]"
 sky = [

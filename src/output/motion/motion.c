@@ -13,6 +13,12 @@
  * smaller volume is the rest of a near field, or its rounding, and stays where it is. */
 static const double LEAST_SHARE_OF_BOX = 0.01;
 
+/* No cell can hold a point source's static field, so those within this many of its cell's longest edges keep a speed
+ * that fades slowly and goes nowhere. It can outlast the waves by far. Many sources share the moment, and leave little.
+ */
+static const double SOURCE_REACH = 1.5;
+enum { FEW_SOURCES = 50 };
+
 /* Waves run away from the sources. Of those that have passed a place this share may come back, unless the box has
  * walls. */
 static const double ECHO = 1.0 / 3;
@@ -30,7 +36,8 @@ typedef enum realm { GROUND, AIR, REALMS } realm;
 
 typedef struct counted_cell {
   double impedance;
-  int32_t volume; /* 0 if its waves do not count. */
+  double counts_until; /* On the solver's clock. Near a source, it is when the last wave has left. */
+  int32_t volume;      /* 0 if its waves do not count. */
   uint8_t realm, ring;
 } counted_cell;
 
@@ -38,6 +45,7 @@ struct census {
   const model *model;
   material densest;
   bounds sources;
+  double source_reach;   /* In m, or 0 if there are many sources. */
   double ring_width;     /* Infinite if all that has passed may come back. */
   double floor, ceiling; /* Waves below and above these heights are on their way out. They may be infinite. */
   double least_impedance[REALMS];
@@ -135,12 +143,29 @@ static double volume_of_wave(const model *m, const material *stuff) {
   return fmin(most, half * half * half);
 }
 
+static double reach_of_sources(const model *m) {
+  if (m->points.event.shown_count > FEW_SOURCES) return 0;
+  double edge = 0;
+  for (int64_t i = 0; i < m->points.source_count; i++)
+    edge = fmax(edge, mesh_longest_edge(&m->mesh, m->points.sources[i].place.cell));
+  return SOURCE_REACH * comm_reduce_real(m->problem.ranks, COMM_MAX, edge);
+}
+
+static bool is_near_source(const census *c, const double point[3]) {
+  const model_event *event = &c->model->points.event;
+  for (int64_t i = 0; i < event->shown_count && c->source_reach > 0; i++) {
+    const double *source = event->shown[i];
+    if (hypot(hypot(point[0] - source[0], point[1] - source[1]), point[2] - source[2]) < c->source_reach) return true;
+  }
+  return false;
+}
+
 static void place_cell(census *c, local_index cell) {
   const model *m = c->model;
   const material *stuff = &m->problem.materials[cell];
   const realm own = material_is_fluid(stuff) && ground_is_air(stuff, &c->densest) ? AIR : GROUND;
   counted_cell *place = &c->cells[cell];
-  *place = (counted_cell){material_slowest_impedance(stuff), 0, (uint8_t)own, (uint8_t)ring_of(c, cell)};
+  *place = (counted_cell){material_slowest_impedance(stuff), INFINITY, 0, (uint8_t)own, (uint8_t)ring_of(c, cell)};
   if (padding_holds(&m->meshing.padding, &m->mesh, cell)) return;
   c->least_impedance[own] = fmin(c->least_impedance[own], place->impedance);
   double center[3];
@@ -148,6 +173,8 @@ static void place_cell(census *c, local_index cell) {
   if (center[2] < c->floor || center[2] > c->ceiling) return;
   const double waves = fabs(mesh_cell_signed_volume(&m->mesh, cell)) / volume_of_wave(m, stuff);
   place->volume = (int32_t)ceil(WAVE * fmin(waves, 1));
+  if (is_near_source(c, center))
+    place->counts_until = m->clock.sources_end + 2 * c->source_reach / material_slowest_speed(stuff);
 }
 
 status census_create(const model *m, census **out, error *err) {
@@ -161,6 +188,7 @@ status census_create(const model *m, census **out, error *err) {
     c->densest.rho = fmax(c->densest.rho, m->problem.materials[cell].rho);
   c->densest.rho = comm_reduce_real(ranks, COMM_MAX, c->densest.rho);
   lay_out_rings(c);
+  c->source_reach = reach_of_sources(m);
   c->floor = open_beyond(c, -1);
   c->ceiling = open_beyond(c, 1);
   c->least_impedance[GROUND] = c->least_impedance[AIR] = INFINITY;
@@ -191,11 +219,12 @@ static double strongest_wave(const int64_t volume[BINS]) {
   return 0;
 }
 
-static void take_census(census *c, const double *speeds) {
+static void take_census(census *c, const double *speeds, double time) {
   const model *m = c->model;
   const comm *ranks = m->problem.ranks;
   memset(c->volume, 0, sizeof c->volume);
-  for (local_index cell = 0; cell < m->mesh.cell_count; cell++) count_cell(c, &c->cells[cell], speeds[cell]);
+  for (local_index cell = 0; cell < m->mesh.cell_count; cell++)
+    if (time < c->cells[cell].counts_until) count_cell(c, &c->cells[cell], speeds[cell]);
   for (realm r = 0; r < REALMS; r++) {
     for (int ring = 0; ring < RINGS; ring++) {
       int64_t *volume = c->volume[r][ring];
@@ -220,12 +249,13 @@ static double speed_that_may_come(const census *c, local_index cell) {
 
 status motion_measure(census *c, solver *s, motion_left *out, error *err) {
   const model *m = c->model;
+  const double time = (double)solver_describe(s).tick * m->clusters.dt;
   *out = (motion_left){.speeds = alloc_array(m->mesh.cell_count, sizeof *out->speeds),
-                       .sources_go_on = (double)solver_describe(s).tick * m->clusters.dt < m->clock.sources_end};
+                       .sources_go_on = time < m->clock.sources_end};
   status st = comm_agree(m->problem.ranks, out->speeds != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = speeds_of_cells(&m->problem, s, out->speeds, err);
   if (st == OK) {
-    take_census(c, out->speeds);
+    take_census(c, out->speeds, time);
     out->strength = fmax(c->within[GROUND][RINGS - 1], c->within[AIR][RINGS - 1] / sqrt(c->least_impedance[AIR]));
     for (local_index cell = 0; cell < m->mesh.cell_count; cell++)
       out->speeds[cell] = out->sources_go_on ? INFINITY : fmax(out->speeds[cell], speed_that_may_come(c, cell));
