@@ -19,6 +19,20 @@ static void expect_layers(const char *keys) {
   expect_near(sample_at(m, 0, 0, -90000).vp, 6000, 1e-9);
 }
 
+Test(tables, model96_has_thicknesses_and_q_or_its_inverse) {
+  write_text("t.d", "MODEL.01\nTwo layers\nISOTROPIC\nKGS\nFLAT EARTH\n1-D\nCONSTANT VELOCITY\nLINE08\nLINE09\nLINE10\n"
+                    "LINE11\n H(KM) VP(KM/S) VS(KM/S) RHO(GM/CC) QP QS ETAP ETAS FREFP FREFS\n"
+                    "1.0 4.0 2.0 2.6 0.500E-02 0.100E-01 0 0 1 1\n0.0 6.0 3.5 2.7 600 300 0 0 1 1\n");
+  expect_layers("file: t.d");
+  const medium *m = open_medium("file: t.d", 1000, "");
+  expect_near(sample_at(m, 0, 0, -500).qp, 200, 1e-9);
+  expect_near(sample_at(m, 0, 0, -500).qs, 100, 1e-9);
+  expect_near(sample_at(m, 0, 0, -1500).qs, 300, 1e-9);
+
+  write_text("t.d", "H(KM) VP(KM/S) VS(KM/S) RHO(GM/CC)\n1 4 2 2.6\n0 6 3.5 2.7\n");
+  expect_refusal(open_medium("file: t.d", 1000, ""), "name one with the key `columns`");
+}
+
 Test(tables, every_spelling_gives_the_same_layers) {
   static const char *const files[][3] = {
       {"t.tvel", "P\nS\n0 4 2 2.6\n1 4 2 2.6\n1 6 3.5 2.7\n", ""},

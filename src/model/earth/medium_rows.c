@@ -91,10 +91,24 @@ static status name_columns(const medium *m, const char *const *usual, medium_row
   return OK;
 }
 
+/* The model96 format of Computer Programs in Seismology. Its H is a thickness, and a Q below 1 stands for 1 / Q. */
+static void apply_model96(const medium *m, medium_rows *t) {
+  if (node_find(m->keys, "columns") == NULL && strcasecmp(t->columns[0].name, "H(KM)") == 0)
+    t->columns[0] = named(t, "thickness", "km");
+  for (int c = 0; c < t->rows.columns; c++) {
+    const meaning means = t->columns[c].label.means;
+    for (int64_t i = 0; i < t->rows.count && (means == MEANS_QP || means == MEANS_QS); i++) {
+      double *q = rows_at(&t->rows, i, c);
+      if (*q > 0 && *q < 1) *q = 1 / *q;
+    }
+  }
+}
+
 static status read_file(const medium *m, medium_rows *t, error *err) {
   static const char *const of_specfem[] = {"x", "y", "height", "vp", "vs", "rho", "qp", "qs"};
   char *text = NULL;
   TRY(text_load(m->path, ROWS_MAX_MIB, &text, err));
+  const bool is_model96 = strncmp(text, "MODEL.0", strlen("MODEL.0")) == 0;
   tomography_header header = {0};
   const bool is_tomography = !m->as_version1 && tomography_take_header(text, &header);
   const status st =
@@ -102,7 +116,11 @@ static status read_file(const medium *m, medium_rows *t, error *err) {
   if (st == OK && !m->as_version1) geocsv_apply(text, &t->rows, t->stated);
   free(text);
   if (st != OK) return st;
-  if (!is_tomography) return name_columns(m, apply_format(m->path, t), t, err);
+  if (!is_tomography) {
+    TRY(name_columns(m, apply_format(m->path, t), t, err));
+    if (is_model96) apply_model96(m, t);
+    return OK;
+  }
   TRY(tomography_place_rows(m->path, &header, &t->rows, err));
   t->rows.header_line = 0;
   return name_columns(m, of_specfem, t, err);
@@ -128,7 +146,7 @@ static status find_place(const medium *m, medium_rows *t, error *err) {
   node_error(err, m->keys, "%.300s has no column of depth, height or thickness, only", m->path);
   for (int c = 0; c < t->rows.columns; c++)
     text_append(err->message, sizeof err->message, "%s %.30s", c > 0 ? "," : "", t->columns[c].name);
-  text_append(err->message, sizeof err->message, "; name one");
+  text_append(err->message, sizeof err->message, "; name one with the key `columns`");
   for (int i = 0; i < COUNT_OF(places); i++) medium_add_doubt(m, t->columns, t->rows.columns, places[i], err);
   return BAD_INPUT;
 }
