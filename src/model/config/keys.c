@@ -52,7 +52,7 @@ static const config_key comm_keys[] = {
     {0}};
 
 static const config_key root_keys[] = {
-    {MAP("projection", projection_keys, "the map projection from longitude and latitude to x and y")},
+    {MAP("projection", projection_keys, "the map projection from degrees to x and y, as {origin: [24.84, 60.2]}")},
     {MAP("mesh", mesh_keys, "a mesh, as {file: mesh.msh}"), .required = true},
     {NAMED("boundaries", boundary_key, "sides or tags with their kinds, as {top: absorbing}"), .fallback = "{}"},
     {INTEGER("order", orders, "the order of accuracy: the highest that a cell has"), .fallback = "6"},
@@ -77,7 +77,7 @@ static const config_key root_keys[] = {
     {MAP("initial", initial_keys, "the field at t = 0")},
     {NUMBER("gravity", positive, "the acceleration in m/s^2 that a sea surface feels; 9.81 if it is not given")},
     {LIST("faults", fault_key, "the faults that slip on faces of the mesh"), .mistaken = "fault"},
-    {LIST("sources", source_key, "the point sources"), .fallback = "[]"},
+    {LIST("sources", source_key, "point sources, or files of them, as {file: CMTSOLUTION}"), .fallback = "[]"},
     {MAP("receivers", receiver_keys, "the receivers"), .mistaken = "stations"},
     {MAP("output", output_keys, "where results go"), .fallback = "{}"},
     {MAP("checkpoint", checkpoint_keys, "when to write checkpoints"), .fallback = "{}"},

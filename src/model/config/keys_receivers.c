@@ -41,7 +41,7 @@ static const config_key file_keys[] = {
     {OWN_SIDE},
     {SNAP},
     {0}};
-static const config_key file = {MAP("", file_keys, "a file of receivers, with z, depth or height in place of its own")};
+static const config_key file = {MAP("", file_keys, "a file of receivers, as {file: stations.xml}")};
 
 static const config_key end = {NUMBER("", coordinates, "a coordinate in m, or in degrees")};
 static const config_key count = {INTEGER("", counts, "a number of receivers")};

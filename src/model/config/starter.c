@@ -7,7 +7,7 @@ enum { COMMENT_COLUMN = 40, INDENT = 2 };
 
 static const char introduction[] =
     "# A small earthquake under a soft layer. Try it with `seissolc FILE --check`, and run it with `seissolc FILE`.\n"
-    "# Units are SI. x is east, y north and z up, so a depth is negative. Paths are relative to this file.\n"
+    "# Units are SI. x is east, y north and z up, so z is negative underground. Paths are relative to this file.\n"
     "# A key behind a # is optional, and shows its default if it has one. `seissolc reference` lists them all.\n";
 
 static const char values[] = "mesh:\n"

@@ -179,14 +179,14 @@ function mapCaption(run, name) {
                (maps.source_frequency > 0 ? `, and the sources reach ${hertz(maps.source_frequency)}.` : "."));
     if (run.about.faults > 0) parts.push("A rupture radiates above that too, so a finer mesh may give higher peaks.");
   }
-  const enough = "two thirds of that"; // As coverage_suffices has it, which makes the masks.
+  const enough = "two thirds of the sources' frequency"; // As coverage_suffices has it, which makes the masks.
   const moving = 1 - (stillOf(maps, name)?.mean ?? 1);
   const isCoarse = moving === 0 || 1.5 * frequency?.least < maps.source_frequency;
   const where = moving === doubted ? "" : ` on ${percent(moving)}`;
   const causes = [isCoarse && `too coarse, since it resolves under ${enough}`,
                   moving > 0 && `the motion had not died down${where}, so higher peaks may still come`];
   if (doubted > 0) parts.push(`Hatched, ${percent(doubted)} of the area: ${causes.filter(c => c).join("; and ")}.`);
-  else if (frequency?.least < maps.source_frequency) parts.push(`It is enough to resolve ${enough}.`);
+  else if (frequency?.least < maps.source_frequency) parts.push(`The mesh need only resolve ${enough}.`);
   return parts.join(" ");
 }
 
