@@ -7,11 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The rows of a side's record: those of `peaks`, and then those of `displacement`. A peak is kept as its square. */
-enum { VELOCITY_ROW = 5, PEAK_ROWS = 9, ROWS = PEAK_ROWS + 4 };
+/* The rows of a side's record in a checkpoint. A peak is kept as its square. */
+enum { PRESSURE_ROW = 4, VELOCITY_ROW, DISPLACEMENT_ROW = VELOCITY_ROW + 4, ROWS = DISPLACEMENT_ROW + 4 };
 static const int row_of[PEAKS] = {
-    [PEAK_VELOCITY] = 0, [PEAK_HORIZONTAL_VELOCITY] = 1,     [PEAK_VERTICAL_VELOCITY] = 2, [PEAK_ACCELERATION] = 3,
-    [PEAK_PRESSURE] = 4, [PEAK_DISPLACEMENT] = PEAK_ROWS + 3};
+    [PEAK_VELOCITY] = 0,     [PEAK_HORIZONTAL_VELOCITY] = 1, [PEAK_VERTICAL_VELOCITY] = 2,
+    [PEAK_ACCELERATION] = 3, [PEAK_PRESSURE] = PRESSURE_ROW, [PEAK_DISPLACEMENT] = DISPLACEMENT_ROW + 3};
+
+/* Which of them each pool of the kernels has. A cell has only the pools of its medium, and its other rows are 0. */
+static const struct {
+  const char *name;
+  int count, rows[ROWS];
+} kept[] = {{"peaks", 8, {0, 1, 2, 3, 5, 6, 7, 8}}, {"displacement", 4, {9, 10, 11, 12}}, {"peak_pressure", 1, {4}}};
 
 /* As `centre` in kernels/peak_motion.tg: row t begins with number t^2, and its triangles point up and down by turns. */
 void peaks_triangle(int order, int point, double corners[3][3]) {
@@ -33,20 +39,37 @@ const peak_sides *problem_peak_sides(const problem *p) {
   return chosen != NULL ? chosen : &none;
 }
 
+int peak_sides_earlier(const peak_sides *chosen, int64_t i) {
+  int earlier = 0;
+  while (earlier < i && chosen->sides[i - earlier - 1] / CELL_FACES == chosen->sides[i] / CELL_FACES) earlier++;
+  return earlier;
+}
+
+static const peak_sides *sides_of(const active_term *t) { return t->data; }
+static local_index cell_of(const active_term *t, int64_t i) { return sides_of(t)->sides[i] / CELL_FACES; }
+
+static int32_t record_of(const active_term *t, int64_t i) {
+  return term_record(t, cell_of(t, i), peak_sides_earlier(sides_of(t), i));
+}
+
+/* NULL if the side's medium has none. */
+static const array *pool_of(const active_term *t, int64_t i, const char *name) {
+  const element_set *set = domain_set(t->domain, cell_of(t, i));
+  return set_argument(set, name) != NULL ? store_find(&t->domain->store, set, name, 0) : NULL;
+}
+
 static int by_side(const void *a, const void *b) {
   return compare_int64(*(const local_index *)a, *(const local_index *)b);
 }
 
-int32_t peak_motion_record(const problem *p, local_index side) {
-  const peak_sides *all = problem_term_data(p, &peak_motion_term);
-  return (int32_t)((const local_index *)bsearch(&side, all->sides, (size_t)all->count, sizeof side, by_side) -
-                   all->sides);
+static int64_t find_side(const active_term *t, local_index side) {
+  const peak_sides *all = sides_of(t);
+  return (const local_index *)bsearch(&side, all->sides, (size_t)all->count, sizeof side, by_side) - all->sides;
 }
 
-void peak_motion_last_velocity(const domain *d, local_index side, int point, double velocity[3]) {
-  double rows[PEAK_ROWS * MAX_PEAK_POINTS];
-  array_get(store_pool(&d->store, "peaks"), peak_motion_record(d->problem, side), rows);
-  for (int i = 0; i < 3; i++) velocity[i] = rows[(VELOCITY_ROW + i) * MAX_PEAK_POINTS + point];
+int32_t peak_motion_record(const domain *d, local_index side) {
+  const active_term *t = terms_find(d, &peak_motion_term);
+  return record_of(t, find_side(t, side));
 }
 
 static void count_entries(const void *data, const problem *p, int32_t *entries) {
@@ -55,56 +78,62 @@ static void count_entries(const void *data, const problem *p, int32_t *entries) 
   for (int64_t i = 0; i < chosen->count; i++) entries[chosen->sides[i] / CELL_FACES]++;
 }
 
-static int points_of(const active_term *t) {
-  const int cuts = peaks_divisions(t->domain->problem->order);
-  return cuts * cuts;
-}
+static int points_of(const active_term *t) { return peaks_points(t->domain->problem->order); }
 
 static status plan(active_term *t, error *err) {
-  const peak_sides *chosen = t->data;
-  store *s = &t->domain->store;
-  array *picks = NULL;
-  TRY(store_add_records(s, "peaks", chosen->count, NULL, err));
-  TRY(store_add_records(s, "displacement", chosen->count, NULL, err));
-  TRY(store_add_records(s, "picks", CELL_FACES, &picks, err));
-  for (int face = 0; face < CELL_FACES; face++)
-    array_put(picks, face, (double[]){face == 0, face == 1, face == 2, face == 3, points_of(t) == MAX_PEAK_POINTS});
-  for (int64_t i = 0; i < chosen->count; i++) {
-    const local_index side = chosen->sides[i];
-    TRY(term_add_entry(t, side / CELL_FACES, (int32_t[]){(int32_t)i, side % CELL_FACES}, err));
+  static const char *const pools[] = {"picks", "peaks", "displacement", "fluid_picks", "peak_pressure", NULL};
+  TRY(term_add_block_records(t, pools, err));
+  for (int64_t i = 0; i < sides_of(t)->count; i++) {
+    const int32_t record = record_of(t, i);
+    double pick[] = {[CELL_FACES] = points_of(t) == MAX_PEAK_POINTS};
+    pick[sides_of(t)->sides[i] % CELL_FACES] = 1;
+    const array *of_solid = pool_of(t, i, "picks");
+    array_put(of_solid != NULL ? of_solid : pool_of(t, i, "fluid_picks"), record, pick);
+    TRY(term_add_entry(t, cell_of(t, i), &record, err));
   }
   return OK;
 }
 
-static global_id key(const active_term *t, int64_t record) {
-  return border_side_id(t->domain->problem->mesh, ((const peak_sides *)t->data)->sides[record]);
-}
-
-static state_part pools_of(const active_term *t) {
-  return term_pools_part(t, "peaks", ((const peak_sides *)t->data)->count, key);
+static global_id key(const active_term *t, int64_t i) {
+  return border_side_id(t->domain->problem->mesh, sides_of(t)->sides[i]);
 }
 
 /* The kernels have room for the most points, and a record of the state only for the run's. */
-static void get(const active_term *t, int64_t record, double *numbers) {
-  double all[ROWS][MAX_PEAK_POINTS];
-  pools_of(t).get(t, record, all[0]);
-  for (int row = 0; row < ROWS; row++)
-    memcpy(numbers + row * points_of(t), all[row], (size_t)points_of(t) * sizeof *numbers);
+static void get(const active_term *t, int64_t i, double *numbers) {
+  const int points = points_of(t);
+  memset(numbers, 0, (size_t)(ROWS * points) * sizeof *numbers);
+  for (int n = 0; n < COUNT_OF(kept); n++) {
+    const array *pool = pool_of(t, i, kept[n].name);
+    if (pool == NULL) continue;
+    double own[ROWS * MAX_PEAK_POINTS];
+    array_get(pool, record_of(t, i), own);
+    for (int k = 0; k < kept[n].count; k++)
+      memcpy(numbers + kept[n].rows[k] * points, own + k * MAX_PEAK_POINTS, (size_t)points * sizeof *numbers);
+  }
 }
 
-static void put(active_term *t, int64_t record, const double *numbers) {
-  double all[ROWS][MAX_PEAK_POINTS] = {{0}};
-  for (int row = 0; row < ROWS; row++)
-    memcpy(all[row], numbers + row * points_of(t), (size_t)points_of(t) * sizeof *numbers);
-  pools_of(t).put(t, record, all[0]);
+static void put(active_term *t, int64_t i, const double *numbers) {
+  const int points = points_of(t);
+  for (int n = 0; n < COUNT_OF(kept); n++) {
+    const array *pool = pool_of(t, i, kept[n].name);
+    if (pool == NULL) continue;
+    double own[ROWS * MAX_PEAK_POINTS] = {0};
+    for (int k = 0; k < kept[n].count; k++)
+      memcpy(own + k * MAX_PEAK_POINTS, numbers + kept[n].rows[k] * points, (size_t)points * sizeof *numbers);
+    array_put(pool, record_of(t, i), own);
+  }
 }
 
 static int state_parts(const active_term *t, state_part out[MAX_TERM_PARTS]) {
-  out[0] = pools_of(t);
-  out[0].size = ROWS * points_of(t);
-  out[0].get = get;
-  out[0].put = put;
+  out[0] = (state_part){"peaks", sides_of(t)->count, ROWS * points_of(t), .key = key, .get = get, .put = put};
   return 1;
+}
+
+void peak_motion_last_velocity(const domain *d, local_index side, int point, double velocity[3]) {
+  const active_term *t = terms_find(d, &peak_motion_term);
+  double record[ROWS * MAX_PEAK_POINTS];
+  get(t, find_side(t, side), record);
+  for (int axis = 0; axis < 3; axis++) velocity[axis] = record[(VELOCITY_ROW + axis) * points_of(t) + point];
 }
 
 status peak_motion_read(solver *s, double *peaks, error *err) {
@@ -112,14 +141,11 @@ status peak_motion_read(solver *s, double *peaks, error *err) {
   const active_term *t = terms_find(d, &peak_motion_term);
   if (t == NULL) return OK;
   TRY(term_fetch_state(t, err));
-
-  state_part parts[MAX_TERM_PARTS];
-  state_parts(t, parts);
-  const int points = parts->size / ROWS;
-  for (int64_t i = 0; i < parts->count; i++) {
+  const int points = points_of(t);
+  for (int64_t i = 0; i < sides_of(t)->count; i++) {
     double record[ROWS * MAX_PEAK_POINTS];
-    parts->get(t, i, record);
-    const double per_second = 1 / domain_step(d, ((const peak_sides *)t->data)->sides[i] / CELL_FACES);
+    get(t, i, record);
+    const double per_second = 1 / domain_step(d, cell_of(t, i));
     for (int point = 0; point < points; point++) {
       for (int peak = 0; peak < PEAKS; peak++)
         *peaks++ = sqrt(record[row_of[peak] * points + point]) * (peak == PEAK_ACCELERATION ? per_second : 1);

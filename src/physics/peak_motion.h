@@ -13,22 +13,28 @@ extern const term peak_motion_term;
 
 const peak_sides *problem_peak_sides(const problem *p); /* None, if it does not use the term. */
 
-int32_t peak_motion_record(const problem *p, local_index side); /* In the kernels' pools, of one of those. */
+/* How many sides of the same cell come before side i of the list. */
+int peak_sides_earlier(const peak_sides *chosen, int64_t i);
 
-/* Each is the largest length of a vector, or the largest size of a number. */
+/* Once the term is planned: the record of one of its sides in the kernels' pools. */
+int32_t peak_motion_record(const struct domain *d, local_index side);
+
+/* Each is the largest length of a vector, or the largest size of a number. A fluid has only the last, and a solid only
+ * the others. What it lacks is 0. */
 typedef enum peak_kind {
   PEAK_VELOCITY,
   PEAK_HORIZONTAL_VELOCITY,
   PEAK_VERTICAL_VELOCITY,
   PEAK_ACCELERATION,
   PEAK_DISPLACEMENT,
-  PEAK_PRESSURE, /* A third of the stress's trace. */
+  PEAK_PRESSURE,
   PEAKS
 } peak_kind;
 
 /* A side's edges are cut into this many parts, by the run's highest order, which makes its square of triangles. Peaks
  * are kept at their centres. */
 static inline int peaks_divisions(int order) { return order < 5 ? 2 : 3; }
+static inline int peaks_points(int order) { return peaks_divisions(order) * peaks_divisions(order); }
 enum { MAX_PEAK_POINTS = 9 };
 
 /* The corners of one of those triangles, as weights of the side's vertices in the order of mesh_side_vertices. */

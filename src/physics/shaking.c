@@ -36,15 +36,13 @@ enum { POINT_SIZE = sizeof(shaken_point) / sizeof(double), SWING_SIZE = 2 * size
 static const char *const point_pools[] = {"shaken", "jolts", "crossings", NULL};
 static const char *const swing_pools[] = {"oscillator", NULL};
 
-static int points_at(int order) { return peaks_divisions(order) * peaks_divisions(order); }
-
 int shaking_state_size(int order, const oscillators *o) {
-  return points_at(order) * (POINT_SIZE + o->count * SWING_SIZE);
+  return peaks_points(order) * (POINT_SIZE + o->count * SWING_SIZE);
 }
 
 static const shaken_sides *data_of(const active_term *t) { return t->data; }
 static local_index cell_of(const active_term *t, int64_t side) { return data_of(t)->sides.sides[side] / CELL_FACES; }
-static int points_of(const active_term *t) { return points_at(t->domain->problem->order); }
+static int points_of(const active_term *t) { return peaks_points(t->domain->problem->order); }
 
 static int entries_per_point(const active_term *t) {
   return t->term == &shaking_term ? 1 : data_of(t)->oscillators.count;
@@ -52,14 +50,13 @@ static int entries_per_point(const active_term *t) {
 
 /* A cell's entries are by side, then by point, and then by oscillator. */
 static int32_t record_of(const active_term *t, int64_t side, int point, int which) {
-  int earlier = 0;
-  while (earlier < side && cell_of(t, side - earlier - 1) == cell_of(t, side)) earlier++;
+  const int earlier = peak_sides_earlier(&data_of(t)->sides, side);
   return term_record(t, cell_of(t, side), (earlier * points_of(t) + point) * entries_per_point(t) + which);
 }
 
 static void count_points(const void *data, const problem *p, int32_t *entries) {
   const peak_sides *chosen = &((const shaken_sides *)data)->sides;
-  for (int64_t i = 0; i < chosen->count; i++) entries[chosen->sides[i] / CELL_FACES] += points_at(p->order);
+  for (int64_t i = 0; i < chosen->count; i++) entries[chosen->sides[i] / CELL_FACES] += peaks_points(p->order);
 }
 
 static void count_oscillators(const void *data, const problem *p, int32_t *entries) {
@@ -99,7 +96,7 @@ static status plan_points(active_term *t, error *err) {
   t->period = period_of(t);
   TRY(term_add_block_records(t, point_pools, err));
   for (int64_t side = 0; side < own->count; side++) {
-    const int32_t peaks = peak_motion_record(p, own->sides[side]);
+    const int32_t peaks = peak_motion_record(t->domain, own->sides[side]);
     for (int point = 0; point < points_of(t); point++) {
       double rule[] = {[MAX_PEAK_POINTS] = least_sum(p), levels_per_e(0), levels_per_e(1)};
       rule[point] = 1;

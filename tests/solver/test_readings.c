@@ -150,9 +150,11 @@ static void expect_peaks(material m) {
       gap[k] += pow(got[n][k] - exact, 2), size[k] += exact * exact;
     }
   }
-  for (int k = 0; k < PEAKS; k++)
+  for (int k = 0; k < PEAKS; k++) {
+    if ((k == PEAK_PRESSURE) != material_is_fluid(&m)) continue;
     cr_expect_lt(sqrt(gap[k] / size[k]), k == PEAK_ACCELERATION ? 5 * TOLERANCE : TOLERANCE, "peak %d: %g", k,
                  sqrt(gap[k] / size[k]));
+  }
   scene_destroy(s);
 }
 

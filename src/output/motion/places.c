@@ -51,7 +51,7 @@ places_verdict places_judge_receivers(const model *m, const solver *s, const mot
 status places_add_maps(const model *m, solver *s, const motion_left *left, places_verdict *out, error *err) {
   const problem *p = &m->problem;
   const peak_sides *chosen = problem_peak_sides(p);
-  const int points = peaks_divisions(p->order) * peaks_divisions(p->order);
+  const int points = peaks_points(p->order);
   double *peaks = alloc_array(chosen->count * points, PEAKS * sizeof *peaks);
   status st = comm_agree(p->ranks, peaks != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = peak_motion_read(s, peaks, err);

@@ -101,6 +101,8 @@ static status add_records_of_set(active_term *t, const element_set *set, const i
                                  const char *const *pools, error *err) {
   store *s = &t->domain->store;
   const int lanes = set->program->lanes;
+  while (*pools != NULL && set_argument(set, *pools) == NULL) pools++;
+  if (*pools == NULL) return OK;
   const array *earlier = store_find(s, set, pools[0], 0);
   const int64_t first = earlier != NULL ? earlier->count : 0;
   int64_t next = first;
@@ -113,7 +115,9 @@ static status add_records_of_set(active_term *t, const element_set *set, const i
     }
     next += most * lanes;
   }
-  for (; *pools != NULL && next > first; pools++) TRY(store_add_records_of(s, set, *pools, next - first, NULL, err));
+  for (; *pools != NULL && next > first; pools++) {
+    if (set_argument(set, *pools) != NULL) TRY(store_add_records_of(s, set, *pools, next - first, NULL, err));
+  }
   return OK;
 }
 
@@ -244,9 +248,9 @@ static void put_pools(active_term *t, int64_t record, const double *numbers) {
   }
 }
 
-state_part term_pools_part(const active_term *t, const char *name, int64_t count,
-                           global_id (*key)(const active_term *, int64_t)) {
-  state_part part = {.name = name, .count = count, .key = key, .get = get_pools, .put = put_pools};
+/* Its record n is record n of each pool that the kernels read and write through the list. */
+static state_part part_of_pools(const active_term *t) {
+  state_part part = {t->term->name, t->records, .key = term_cell_key, .get = get_pools, .put = put_pools};
   for (int i = 0; i < t->state_count; i++) part.size += t->state[i]->shape->size;
   return part;
 }
@@ -260,7 +264,7 @@ int term_state_parts(active_term *t, state_part out[MAX_TERM_PARTS]) {
   if (t->term->state_parts != NULL) {
     count = t->term->state_parts(t, out);
   } else if (t->term->plan == NULL && t->state_count > 0) {
-    out[count++] = term_pools_part(t, t->term->name, t->records, term_cell_key);
+    out[count++] = part_of_pools(t);
   }
   for (int i = 0; i < count; i++) out[i].owner = t;
   return count;

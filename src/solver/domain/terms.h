@@ -44,8 +44,9 @@ status term_add_entry(active_term *t, local_index cell, const int32_t *entry, er
 status term_add_element_entry(active_term *t, const element_set *set, int64_t element, const int32_t *entry,
                               error *err);
 
-/* For `plan`: gives each entry that `count_entries` has counted a record in these interleaved pools, whose names end
- * with NULL. They lie like the cells, which is fast. The second then finds that of a cell's entry, from 0. */
+/* For `plan`: gives each entry that `count_entries` has counted a record in those of these interleaved pools that its
+ * set has. Their names end with NULL. They lie like the cells, which is fast. The second then finds that of a cell's
+ * entry, from 0. */
 status term_add_block_records(active_term *t, const char *const *pools, error *err);
 static inline int32_t term_record(const active_term *t, local_index cell, int entry) {
   return t->record_of[cell] + entry * domain_set(t->domain, cell)->program->lanes;
@@ -73,7 +74,3 @@ void term_put(const active_term *t, const char *pool, local_index cell, const do
 status term_fetch_state(const active_term *t, error *err);
 
 global_id term_cell_key(const active_term *t, int64_t record); /* The `key` of a part whose cells are in `cell_of`. */
-
-/* A part of the state whose record n is record n of each pool that the kernels read and write through the list. */
-state_part term_pools_part(const active_term *t, const char *name, int64_t count,
-                           global_id (*key)(const active_term *, int64_t));
