@@ -19,6 +19,6 @@ foreach(order IN ITEMS 4 6)
   target_link_libraries(bench-modal PRIVATE modal_o${order})
 endforeach()
 
-# For bench/records, which builds it. The linker takes the first definition, and so leaves out decimal.c.
+# For bench/features, which builds it. The linker takes the first definition, and so leaves out decimal.c.
 add_executable(bench-printf EXCLUDE_FROM_ALL library_decimal.c $<TARGET_OBJECTS:seissolc>)
 target_link_libraries(bench-printf PRIVATE seissolc_cli seissolc_comm_mpi seissolc_solver seissolc_all)

@@ -1,4 +1,4 @@
-/* text/decimal.h by the C library. bench/records runs a program that has this in its place, to see what it saves. */
+/* text/decimal.h by the C library. bench/features runs a program that has this in its place, to see what it saves. */
 #include "text/decimal.h"
 
 #include <stdio.h>
