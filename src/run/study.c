@@ -123,6 +123,7 @@ static void list_files(const study *s, inventory *list) {
   inventory_add(list, folder.text);
   inventory_add(list, path_in(s->noun, INVENTORY_ANYTHING).text);
   inventory_add(list, study_index_name(s).text);
+  inventory_add(list, OUTPUT_REPORT); /* `seissolc report` may add one. */
   inventory_add(list, OUTPUT_AS_RUN "/");
   inventory_add(list, OUTPUT_FILES);
 }

@@ -1,5 +1,8 @@
 """Intensity measures at stations and on the map are those that pyrotd and NumPy find in a finely sampled record."""
 
+import json
+from pathlib import Path
+
 import h5py
 import numpy as np
 import pyrotd
@@ -16,6 +19,15 @@ FLAGS = [f"resolved_{period}" for period in PERIODS]
 pyrotd.processes = 1
 
 
+def spectrum_of(acceleration, period, damping):
+    """RotD50 and RotD100. pyrotd's record is periodic, so it needs time to ring down."""
+    samples = acceleration.shape[1]
+    padded = np.zeros((2, 2 ** int(np.ceil(np.log2(samples + 2 * period / damping / FINE)))))
+    padded[:, :samples] = acceleration
+    padded[:, samples - 1] /= 2
+    return list(pyrotd.calc_rotated_spec_accels(FINE, *padded, [1 / period], damping, percentiles=[50, 100]).spec_accel)
+
+
 def measures_of(folder, name):
     velocity = record(folder, name, "vx vy")
     acceleration = np.gradient(velocity, FINE, axis=1)
@@ -24,12 +36,7 @@ def measures_of(folder, name):
     start, end = np.interp([0.05, 0.95], husid / husid[-1], np.arange(len(husid)) * FINE)
     values = [*peaks, np.pi / (2 * 9.80665) * husid[-1], end - start]
     for period in PERIODS:
-        # pyrotd's record is periodic, so it needs time to ring down.
-        padded = np.zeros((2, 2 ** int(np.ceil(np.log2(len(husid) + 2 * period / DAMPING / FINE)))))
-        padded[:, : len(husid)] = acceleration
-        padded[:, len(husid) - 1] /= 2
-        found = pyrotd.calc_rotated_spec_accels(FINE, *padded, [1 / period], DAMPING, percentiles=[50, 100])
-        values += list(found.spec_accel)
+        values += spectrum_of(acceleration, period, DAMPING)
     return np.array(values)
 
 
@@ -103,6 +110,16 @@ expect_below("near a source", errors.max(), 0.02)
 found = np.array([record("near", name, "ax ay az") for name in points])
 slopes = np.array([np.gradient(record("short", name, "vx vy vz"), FINE, axis=1)[:, ::10] for name in points])
 expect_below("the acceleration's record there", np.linalg.norm(found - slopes) / np.linalg.norm(slopes), 0.05)
+
+# The report's spectra need no key there, and no record of the displacement.
+run("plain", near, receivers={"points": points})
+page = Path("plain/report.html").read_text()
+for shown in json.JSONDecoder().raw_decode(page, page.index('{"folder"'))[0]["traces"]["receivers"]:
+    acceleration = np.gradient(record("short", shown["name"], "vx vy"), FINE, axis=1)
+    response = shown["response"]
+    expected = [spectrum_of(acceleration, period, 0.05) for period in np.geomspace(*response["periods"], 4)]
+    found = np.transpose([response["rotd50"][::9], response["rotd100"][::9]])
+    expect_below(f"the report's spectra at {shown['name']}", np.abs(found / expected - 1).max(), 0.02)
 
 with_points = HALF_SPACE | {"receivers": {"points": points}}
 refused("given twice", with_points, output={"intensities": {"periods": [1, 2, 1.0]}})

@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 
-from cases import HALF_SPACE, ROCK, launching, run
+import numpy as np
+from cases import HALF_SPACE, ROCK, launching, record, run, table
 
 # It has rock under air, with a Q, several clusters and orders, and cells that start late.
 LAYERS = [{"group": 2, "top": 300, "size": 900}, {"group": 1, "top": 0, "frequency": 0.4}]
@@ -63,3 +64,22 @@ os.environ["OMP_NUM_THREADS"] = "2"
 run("parts", CONFIG, "--restart")
 assert launching.summary("parts")["restarts"] == 1
 expect_same("parts")
+
+# Without a recorded displacement, a run keeps some for the report. A restart can do without that file.
+KEPT = "as_run/displacements.csv"
+lines = {"road": CONFIG["receivers"]["lines"]["road"] | {"count": 70}}
+many = {"receivers": {"lines": lines, "interval": 0.0025}, "output": {"maps": {"enabled": False}}, "order": 2}
+run("kept", CONFIG, **many)
+rows = table(f"kept/{KEPT}")
+assert len(rows) > 1000 and len(rows.dtype.names) == 1 + 2 * 64 and rows.dtype.names[-1] == "uy_70"
+run("recorded", CONFIG, **many | {"output": {"seismograms": {"quantities": ["displacement"]}}})
+assert not Path("recorded", KEPT).exists()
+np.testing.assert_allclose([rows["t"], rows["uy_70"]], record("recorded", "road_70", "t uy"), rtol=1e-8)
+run("shared", CONFIG, ranks=2, **many)
+Path("shared/summary.json").unlink()
+run("shared", CONFIG, "--restart", **many)
+assert Path("shared", KEPT).read_bytes() == Path("kept", KEPT).read_bytes()
+Path("shared/summary.json").unlink()
+os.truncate(f"shared/{KEPT}", 5000)
+run("shared", CONFIG, "--restart", **many)
+assert not Path("shared", KEPT).exists() and '"from_velocity":true' in Path("shared/report.html").read_text()

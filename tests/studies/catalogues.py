@@ -1,9 +1,13 @@
 """A run for each event of a file: its results, its groups of ranks, its restarts and its refusals."""
 
 import fcntl
+import html
 import os
+import re
+import shutil
 import signal
 from pathlib import Path
+from urllib.parse import unquote
 
 from studying import event, index, launching, run, same_files, write_config
 
@@ -48,6 +52,23 @@ def each_event_has_the_results_of_its_own_run():
             Path("one", rows[number]["folder"], "finished.json").read_bytes()
         )
         assert same_files(Path(f"alone{number}"), Path("one", rows[number]["folder"])) > 20
+
+
+def the_report_of_the_top_folder_leads_to_each_event():
+    shutil.copytree("one", "shown")
+    table = Path("shown/events.csv")
+    table.write_text(table.read_text().replace("1,plain,", "1,<b>&amp;,").replace("PLAIN~4,done", "PLAIN~4,unfinished"))
+    Path("shown/events/plain/report.html").unlink()
+    command = [os.environ["SEISSOLC"], "report", "shown"]
+    launching.finish(launching.launch(command))
+    links = re.findall('<a href="([^"]*)">([^<]*)</a>', Path("shown/report.html").read_text())
+    assert [html.unescape(name) for _, name in links] == ["<b>&amp;", NAMES[1], NAMES[2], NAMES[4]]
+    for (target, _), folder in zip(links, FOLDERS[:3] + FOLDERS[4:], strict=True):
+        assert Path("shown", unquote(target)).read_bytes() == Path("one/events", folder, "report.html").read_bytes()
+    table.write_text(table.read_text().replace("events/plain", "events/../../one"))
+    assert "events.csv:2: names no folder" in launching.finish(launching.launch(command), 2)
+    Path("shown/report.html").write_text("mine")
+    assert "in the way" in launching.finish(launching.launch(command), 2)
 
 
 def groups_change_no_bit():
@@ -136,6 +157,7 @@ def bad_input_is_refused_before_any_run():
 
 
 each_event_has_the_results_of_its_own_run()
+the_report_of_the_top_folder_leads_to_each_event()
 groups_change_no_bit()
 a_killed_study_goes_on()
 a_restart_takes_new_events_but_no_changed_ones()

@@ -5,7 +5,7 @@
 void xdmf_begin(FILE *out) { fputs("<?xml version=\"1.0\"?>\n<Xdmf Version=\"2.0\">\n<Domain>\n", out); }
 void xdmf_end(FILE *out) { fputs("</Domain>\n</Xdmf>\n", out); }
 
-static void print_escaped(FILE *out, const char *text) {
+void xml_print_text(FILE *out, const char *text) {
   for (; *text != '\0'; text++) {
     switch (*text) {
     case '&': fputs("&amp;", out); break;
@@ -22,7 +22,7 @@ static void print_item(FILE *out, xdmf_dataset d) {
           d.type == XDMF_INT64 || d.type == XDMF_DOUBLE ? 8 : 4, d.rows);
   if (d.columns > 1) fprintf(out, " %d", d.columns);
   fputs("\">", out);
-  print_escaped(out, d.file);
+  xml_print_text(out, d.file);
   fprintf(out, ":/%s</DataItem>", d.name);
 }
 

@@ -17,6 +17,9 @@ typedef struct xdmf_dataset {
 
 typedef enum xdmf_center { XDMF_AT_CELLS, XDMF_AT_POINTS } xdmf_center;
 
+/* Writes any text as the content of an element, of HTML too. */
+void xml_print_text(FILE *out, const char *text);
+
 void xdmf_begin(FILE *out);
 void xdmf_end(FILE *out);
 

@@ -1,6 +1,7 @@
 #include "folder/csv.h"
 
 #include "folder/output_file.h"
+#include "text/decimal.h"
 #include "text/text.h"
 
 #include <errno.h>
@@ -27,6 +28,13 @@ void csv_print_name(FILE *file, const char *name) {
     fputc(*c, file);
   }
   fputs(quote, file);
+}
+
+void csv_print_number(FILE *file, double value, int digits, char separator) {
+  char text[DECIMAL_ROOM];
+  char *end = decimal_print(text, value, digits);
+  *end++ = separator;
+  fwrite_unlocked(text, 1, (size_t)(end - text), file);
 }
 
 static bool read_line(csv_reader *r) {

@@ -10,6 +10,9 @@
 /* Writes a station's name as one field, which a spreadsheet takes as text. */
 void csv_print_name(FILE *file, const char *name);
 
+/* Writes a number as decimal_print does, and then a comma or the end of the line. */
+void csv_print_number(FILE *file, double value, int digits, char separator);
+
 enum { CSV_MAX_COLUMNS = 400 };
 
 /* Reads a row at a time. A last row that a kill has cut short does not count. */

@@ -1,7 +1,10 @@
 #include "folder/face_table.h"
 
+#include "folder/csv.h"
 #include "folder/gather.h"
 #include "folder/output_file.h"
+
+enum { DIGITS = 12 };
 
 face_row face_row_of(const model *m, const face_group *g, int64_t face) {
   const local_index side = g->sides[face][0];
@@ -20,7 +23,7 @@ static void print_table(FILE *file, const void *context) {
   fprintf(file, "%s\n", t->header);
   const face_row *rows = t->rows.items;
   for (int64_t i = 0; i < t->rows.count; i++) {
-    for (int c = 0; c < width; c++) fprintf(file, "%.12g%c", rows[i].values[c] + 0.0, c + 1 < width ? ',' : '\n');
+    for (int c = 0; c < width; c++) csv_print_number(file, rows[i].values[c], DIGITS, c + 1 < width ? ',' : '\n');
   }
 }
 

@@ -27,6 +27,7 @@ enum { OUTPUT_FORMAT_VERSION = 1 };
 #define OUTPUT_SKIPPED OUTPUT_AS_RUN "/skipped.csv"
 #define OUTPUT_SOURCES OUTPUT_AS_RUN "/sources.csv"
 #define OUTPUT_OVERVIEW OUTPUT_AS_RUN "/overview.json"
+#define OUTPUT_DISPLACEMENTS OUTPUT_AS_RUN "/displacements.csv"
 #define OUTPUT_FILES OUTPUT_AS_RUN "/files.csv"
 
 enum { OUTPUT_SNAPSHOT_DIGITS = 6 };

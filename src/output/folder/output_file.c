@@ -51,6 +51,12 @@ status output_replace(const comm *ranks, const char *directory, const char *name
   return comm_agree(ranks, st, err);
 }
 
+static void print_line(FILE *file, const void *text) { fprintf(file, "%s\n", (const char *)text); }
+
+status output_replace_text(const comm *ranks, const char *directory, const char *name, const char *text, error *err) {
+  return output_replace(ranks, directory, name, print_line, text, err);
+}
+
 int64_t output_read_line(FILE *file, char **line, size_t *room) {
   const ssize_t length = getline(line, room, file);
   return length > 0 && (*line)[length - 1] == '\n' ? length : 0;

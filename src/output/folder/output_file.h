@@ -1,4 +1,5 @@
-/* Writes single files among the results, and cuts them back for a restart. Only output_replace is collective. */
+/* Writes single files among the results, and cuts them back for a restart. Only those that take ranks are collective.
+ */
 #pragma once
 
 #include "comm/comm.h"
@@ -18,6 +19,9 @@ status output_file_close(FILE *file, const char *path, error *err);
 /* Collective. Rank 0 writes directory/name with `print`. The file appears whole or not at all. */
 status output_replace(const comm *ranks, const char *directory, const char *name,
                       void (*print)(FILE *file, const void *context), const void *context, error *err);
+
+/* The same for a file of this text, and a last line end. */
+status output_replace_text(const comm *ranks, const char *directory, const char *name, const char *text, error *err);
 
 /* As getline, but returns 0 at the end and for a last line that a run has left unfinished. */
 int64_t output_read_line(FILE *file, char **line, size_t *room);

@@ -3,6 +3,7 @@
 #include "folder/csv.h"
 #include "folder/output_file.h"
 
+#include <float.h>
 #include <string.h>
 
 static bool is_writer(const time_series *s) { return comm_rank(s->ranks) == 0; }
@@ -72,9 +73,8 @@ static status append_rows(const time_series *s, int64_t count, const double *row
   FILE *file = NULL;
   TRY(output_file_open(path.text, "a", &file, err));
   for (int64_t row = 0; row < count; row++) {
-    fprintf(file, "%.15g", *rows++);
-    for (int c = 1; s->columns[c] != NULL; c++) fprintf(file, ",%.17g", *rows++);
-    fputc('\n', file);
+    for (int c = 0; s->columns[c] != NULL; c++)
+      csv_print_number(file, *rows++, c == 0 ? DBL_DIG : DBL_DECIMAL_DIG, s->columns[c + 1] != NULL ? ',' : '\n');
   }
   return output_file_close(file, path.text, err);
 }

@@ -1,15 +1,9 @@
 #include "greens/stencil.h"
 
+#include "base/lagrange.h"
+
 /* A stencil takes no step that is under this share of the one around its point: the weights would be huge. */
 static const double SHORTEST_STEP = 0.2;
-
-void lagrange_weights(const double *nodes, int count, double x, double *weights) {
-  for (int i = 0; i < count; i++) {
-    weights[i] = 1;
-    for (int j = 0; j < count; j++)
-      if (j != i) weights[i] *= (x - nodes[j]) / (nodes[i] - nodes[j]);
-  }
-}
 
 /* The node at a coordinate, or the two around it. False if it is beyond the ends. */
 static bool bracket(const double *at, int64_t count, double x, int64_t *first, int *nodes) {

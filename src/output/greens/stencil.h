@@ -22,5 +22,3 @@ status stencil_find(const focus_grid *g, const focus *nodes, const double positi
 static inline int64_t grid_node(const focus_grid *g, int64_t i, int64_t j, int64_t k) {
   return (k * g->counts[1] + j) * g->counts[0] + i;
 }
-
-void lagrange_weights(const double *nodes, int count, double x, double *weights);

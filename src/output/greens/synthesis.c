@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/fourier.h"
+#include "base/lagrange.h"
 #include "base/numbers.h"
 #include "greens/stencil.h"
 #include "mesh/geometry.h"

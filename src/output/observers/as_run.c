@@ -6,12 +6,6 @@
 #include "report/overview.h"
 #include "setup/cell_file.h"
 
-static status create(void *self, const observer_setup *setup, error *err) {
-  (void)err;
-  *(observer_setup *)self = *setup;
-  return OK;
-}
-
 /* The run itself writes run.json and the list of files. */
 static void input_files(const void *self, inventory *list) {
   (void)self;
@@ -40,7 +34,7 @@ static status write_input(void *self, int64_t tick, error *err) {
 const observer as_run_observer = {
     .state_bytes = sizeof(observer_setup),
     .is_wanted = observer_always,
-    .create = create,
+    .create = observer_keep_setup,
     .files = input_files,
     .bytes = input_bytes,
     .start = write_input,
@@ -69,7 +63,7 @@ const observer model_observer = {
     .key = "model",
     .state_bytes = sizeof(observer_setup),
     .is_wanted = wants_model,
-    .create = create,
+    .create = observer_keep_setup,
     .files = model_files,
     .bytes = model_bytes,
     .start = write_model,

@@ -1,6 +1,5 @@
 /* energy.csv: the energy in solids and fluids, and the moment released, at some sync ticks. */
-#include "folder/time_series.h"
-#include "observers/observer.h"
+#include "observers/sync_log.h"
 #include "physics/physics.h"
 
 #include <math.h>
@@ -21,18 +20,11 @@ typedef struct columns {
 static const double UPDATES_BETWEEN_ROWS = 500;
 
 typedef struct energy_log {
-  const model *model;
-  double interval;
+  sync_log log;
   columns columns;
-  time_series file;
 } energy_log;
 
 static bool is_wanted(const observer_setup *setup) { return !setup->is_adjoint; }
-
-static double cheap_interval(const model *m) {
-  const double steps = fmax(1, round(observer_sync_steps_for(m, UPDATES_BETWEEN_ROWS)));
-  return steps * (double)lts_sync_period(&m->clusters) * m->clusters.dt;
-}
 
 static void name_columns(columns *c) {
   const char *media[MAX_EQUATIONS];
@@ -53,11 +45,9 @@ static void name_columns(columns *c) {
 static status create(void *self, const observer_setup *setup, error *err) {
   (void)err;
   energy_log *e = self;
-  const node *given = node_find(setup->keys, "interval");
-  e->model = setup->model;
-  e->interval = given->choice == CHOICE_AUTO ? cheap_interval(e->model) : given->number;
+  const double steps = fmax(1, round(sync_steps_for(setup->model, UPDATES_BETWEEN_ROWS)));
   name_columns(&e->columns);
-  e->file = (time_series){e->model->problem.ranks, setup->directory, ENERGY_FILE, e->columns.names, 0};
+  e->log = sync_log_of(setup, steps, ENERGY_FILE, e->columns.names);
   return OK;
 }
 
@@ -66,37 +56,14 @@ static void files(const void *self, inventory *list) {
   inventory_add(list, ENERGY_FILE);
 }
 
-static double bytes(const void *self, double share_left) {
-  const energy_log *e = self;
-  const double gap = fmax(e->interval, lts_sync_step(&e->model->clusters));
-  return time_series_bytes(&e->file, 1 + share_left * e->model->problem.end_time / gap);
-}
-
 static void carry(void *self, checkpoint_subject *of) {
   energy_log *e = self;
-  checkpoint_carry_integer(of, "energy_rows", &e->file.rows);
-}
-
-static status resume(void *self, solver *s, const checkpoint_header *from, error *err) {
-  (void)s;
-  const energy_log *e = self;
-  return time_series_check(&e->file, observer_time_after(e->model, from), err);
-}
-
-static status start(void *self, int64_t tick, error *err) {
-  (void)tick;
-  const energy_log *e = self;
-  return time_series_start(&e->file, err);
-}
-
-static double interval(const void *self) {
-  const energy_log *e = self;
-  return e->interval;
+  checkpoint_carry_integer(of, "energy_rows", &e->log.file.rows);
 }
 
 static status observe(void *self, solver *s, error *err) {
   energy_log *e = self;
-  const model *m = e->model;
+  const model *m = e->log.model;
   const double elapsed = observer_elapsed(s);
   const bool at_rest = elapsed == 0 && m->physics.initial == NULL;
   energies now = {0};
@@ -109,7 +76,7 @@ static status observe(void *self, solver *s, error *err) {
   }
   *next++ = energies_total(&now);
   *next = m->points.event.moment > 0 ? model_moment_released(m, elapsed) : 0;
-  return time_series_add(&e->file, 1, row, err);
+  return time_series_add(&e->log.file, 1, row, err);
 }
 
 static status draw(page_data *page, error *err) {
@@ -125,11 +92,11 @@ const observer energy_observer = {
     .is_wanted = is_wanted,
     .create = create,
     .files = files,
-    .bytes = bytes,
+    .bytes = sync_log_bytes,
     .carry = carry,
-    .resume = resume,
-    .start = start,
-    .interval = interval,
+    .resume = sync_log_resume,
+    .start = sync_log_start,
+    .interval = sync_log_interval,
     .observe = observe,
     .draw = draw,
 };

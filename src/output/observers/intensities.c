@@ -88,21 +88,14 @@ static void summarize(const void *self, json *summary) {
   json_add_number(summary, asked, "damping", o->damping, DBL_DECIMAL_DIG);
 }
 
-static status measure_trace(const intensities *own, int64_t receiver, const trace *t, const compass *c, double *values,
+static status measure_trace(const intensities *own, int64_t receiver, trace *t, const compass *c, double *values,
                             error *err) {
   const model *m = own->model;
   const oscillators *o = &own->oscillators;
-  const double frequency = coverage_of_cell(m, m->receivers.points[receiver].cell);
-  horizontal_motion motion;
-  status st = horizontal_motion_of(t, m->receivers.interval, frequency, &motion, err);
-  double(*path)[2] = st == OK ? alloc_array(motion.count + RINGING_POINTS, sizeof *path) : NULL;
-  if (st == OK && path == NULL) st = fail_memory(err);
-  if (st == OK) intensity_measure(&motion, o, c, path, values);
   for (int k = 0; k < o->count; k++)
     values[intensity_count(o) + k] = measures_resolve(o->periods[k], frequency_at(m, receiver));
-  free(path);
-  horizontal_motion_free(&motion);
-  return st;
+  t->interval = m->receivers.interval; /* A file has fewer digits. */
+  return horizontal_motion_measure(t, coverage_of_cell(m, m->receivers.points[receiver].cell), o, c, values, err);
 }
 
 static status measure_all(const intensities *own, void *rows, error *err) {

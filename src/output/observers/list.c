@@ -12,6 +12,7 @@
   X(model_observer)                                                                                                    \
   X(as_run_observer)                                                                                                   \
   X(seismograms_observer)                                                                                              \
+  X(displacements_observer)                                                                                            \
   X(reciprocal_observer)                                                                                               \
   X(volume_observer)                                                                                                   \
   X(surface_observer)                                                                                                  \

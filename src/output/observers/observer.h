@@ -106,15 +106,17 @@ static inline bool observer_always(const observer_setup *setup) {
   return true;
 }
 
+/* For `create`, of an observer whose state is its observer_setup. */
+static inline status observer_keep_setup(void *self, const observer_setup *setup, error *err) {
+  (void)err;
+  *(observer_setup *)self = *setup;
+  return OK;
+}
+
 /* The solver's time, which counts from the run's start. */
 static inline double observer_elapsed(const solver *s) {
   const solver_report now = solver_describe(s);
   return (double)now.tick * now.clusters->dt;
-}
-
-/* How many sync steps take as much work as so many updates of every cell. */
-static inline double observer_sync_steps_for(const model *m, double updates) {
-  return updates * (double)m->whole.cells / (double)lts_updates(&m->clusters, lts_sync_period(&m->clusters));
 }
 
 /* Warns of an interval that is shorter than a sync step. */
@@ -124,9 +126,4 @@ static inline void observer_check_sync_interval(model *m, const node *interval) 
             "is under the longest time step of %.3g s, which is taken instead; lengthen it, or lower "
             "time_stepping.clusters",
             lts_sync_step(&m->clusters));
-}
-
-/* A t between a checkpoint's and the next at which anything is observed. */
-static inline double observer_time_after(const model *m, const checkpoint_header *from) {
-  return clock_time(&m->clock, ((double)from->tick + 0.5) * from->dt);
 }

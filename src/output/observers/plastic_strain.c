@@ -13,11 +13,6 @@
 
 enum { ROW_BYTES = 120 };
 
-typedef struct strain_file {
-  const model *model;
-  const char *directory;
-} strain_file;
-
 typedef struct strain_row {
   int64_t cell;
   double strain[STRESSES];
@@ -25,12 +20,6 @@ typedef struct strain_row {
 
 static bool is_wanted(const observer_setup *setup) {
   return problem_term_data(&setup->model->problem, &plasticity_term) != NULL;
-}
-
-static status create(void *self, const observer_setup *setup, error *err) {
-  (void)err;
-  *(strain_file *)self = (strain_file){setup->model, setup->directory};
-  return OK;
 }
 
 static void files(const void *self, inventory *list) {
@@ -41,7 +30,7 @@ static void files(const void *self, inventory *list) {
 /* If every solid cell yields. */
 static double bytes(const void *self, double share_left) {
   (void)share_left;
-  const model_whole *whole = &((const strain_file *)self)->model->whole;
+  const model_whole *whole = &((const observer_setup *)self)->model->whole;
   return output_file_bytes((double)(whole->cells - whole->fluid_cells) * ROW_BYTES);
 }
 
@@ -62,9 +51,9 @@ static bool has_yielded(const double strain[STRESSES]) {
   return any;
 }
 
-static status write_rows(const strain_file *f, double (*strain)[STRESSES], error *err) {
-  const mesh *m = &f->model->mesh;
-  const comm *ranks = f->model->problem.ranks;
+static status write_rows(const observer_setup *setup, double (*strain)[STRESSES], error *err) {
+  const mesh *m = &setup->model->mesh;
+  const comm *ranks = setup->model->problem.ranks;
   int64_t count = 0;
   for (local_index cell = 0; cell < m->cell_count; cell++) count += has_yielded(strain[cell]);
   strain_row *rows = alloc_array(count, sizeof *rows), *next = rows;
@@ -75,27 +64,27 @@ static status write_rows(const strain_file *f, double (*strain)[STRESSES], error
   }
   comm_received all = {0};
   status st = gather_in_order(ranks, rows, count, sizeof *rows, &all, err);
-  if (st == OK) st = output_replace(ranks, f->directory, STRAIN_FILE, print_rows, &all, err);
+  if (st == OK) st = output_replace(ranks, setup->directory, STRAIN_FILE, print_rows, &all, err);
   comm_received_free(&all);
   free(rows);
   return st;
 }
 
 static status finish(void *self, run_end *end, error *err) {
-  const strain_file *f = self;
+  const observer_setup *setup = self;
   if (end->solver == NULL) return OK;
-  double(*strain)[STRESSES] = alloc_array(f->model->mesh.cell_count, sizeof *strain);
-  status st = comm_agree(f->model->problem.ranks, strain != NULL ? OK : fail_memory(err), err);
+  double(*strain)[STRESSES] = alloc_array(setup->model->mesh.cell_count, sizeof *strain);
+  status st = comm_agree(setup->model->problem.ranks, strain != NULL ? OK : fail_memory(err), err);
   if (st == OK) st = plasticity_read_strain(end->solver, strain, err);
-  if (st == OK) st = write_rows(f, strain, err);
+  if (st == OK) st = write_rows(setup, strain, err);
   free(strain);
   return st;
 }
 
 const observer plastic_strain_observer = {
-    .state_bytes = sizeof(strain_file),
+    .state_bytes = sizeof(observer_setup),
     .is_wanted = is_wanted,
-    .create = create,
+    .create = observer_keep_setup,
     .files = files,
     .bytes = bytes,
     .finish = finish,

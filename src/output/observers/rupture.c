@@ -4,9 +4,8 @@
 #include "comm/total.h"
 #include "folder/face_table.h"
 #include "folder/output_file.h"
-#include "folder/time_series.h"
 #include "observers/face_values.h"
-#include "observers/observer.h"
+#include "observers/sync_log.h"
 #include "points/moment.h"
 
 #include <math.h>
@@ -22,9 +21,7 @@ static const char *const columns[] = {"t", "moment", "moment_rate", "load_work",
 static const double UPDATES_BETWEEN_ROWS = 20;
 
 typedef struct rupture_log {
-  const model *model;
-  double interval;
-  time_series file;
+  sync_log log;
   double moment, moment_rate; /* In the last row. */
   double peak_moment_rate;
 
@@ -36,17 +33,10 @@ typedef struct rupture_log {
 
 static bool is_wanted(const observer_setup *setup) { return setup->model->faults.count > 0; }
 
-static double cheap_interval(const model *m) {
-  const double steps = ceil(observer_sync_steps_for(m, UPDATES_BETWEEN_ROWS));
-  return steps * (double)lts_sync_period(&m->clusters) * m->clusters.dt;
-}
-
 static status create(void *self, const observer_setup *setup, error *err) {
   rupture_log *r = self;
-  const model *m = r->model = setup->model;
-  const node *given = node_find(setup->keys, "interval");
-  r->interval = given->choice == CHOICE_AUTO ? cheap_interval(m) : given->number;
-  r->file = (time_series){m->problem.ranks, setup->directory, RUPTURE_FILE, columns, 0};
+  const model *m = setup->model;
+  r->log = sync_log_of(setup, ceil(sync_steps_for(m, UPDATES_BETWEEN_ROWS)), RUPTURE_FILE, columns);
   r->moment = NAN;
   const int64_t faces = model_faults_own_faces(m);
   const int64_t points = faces * m->faults.rule.count;
@@ -71,36 +61,21 @@ static void files(const void *self, inventory *list) {
 static double bytes(const void *self, double share_left) {
   enum { ROW_BYTES = 110 };
   const rupture_log *r = self;
-  const model *m = r->model;
+  const model *m = r->log.model;
   double faces = 0;
   for (int i = 0; i < m->faults.count; i++) faces += (double)m->faults.items[i].total;
-  const double rows = 1 + share_left * m->problem.end_time / fmax(r->interval, m->clusters.dt);
-  return time_series_bytes(&r->file, rows) + output_file_bytes(faces * ROW_BYTES);
+  return sync_log_bytes(self, share_left) + output_file_bytes(faces * ROW_BYTES);
 }
 
 static void carry(void *self, checkpoint_subject *of) {
   rupture_log *r = self;
-  checkpoint_carry_integer(of, "rupture_rows", &r->file.rows);
+  checkpoint_carry_integer(of, "rupture_rows", &r->log.file.rows);
   checkpoint_carry_real(of, "peak_moment_rate", &r->peak_moment_rate);
 }
 
-static status resume(void *self, solver *s, const checkpoint_header *from, error *err) {
-  (void)s;
-  const rupture_log *r = self;
-  return time_series_check(&r->file, observer_time_after(r->model, from), err);
-}
-
-static status start(void *self, int64_t tick, error *err) {
-  (void)tick;
-  const rupture_log *r = self;
-  return time_series_start(&r->file, err);
-}
-
-static double interval(const void *self) { return ((const rupture_log *)self)->interval; }
-
 /* The moment goes by the length of the slip, so its rate is that of the slip rate's part along it. */
 static void add_terms(const rupture_log *r, const face_group *g, int64_t face, int64_t at) {
-  const face_rule *rule = &r->model->faults.rule;
+  const face_rule *rule = &r->log.model->faults.rule;
   const int points = rule->count;
   const double *slip = r->slip + 2 * points * face;
   const double *rate = r->rate + 2 * points * face;
@@ -120,7 +95,7 @@ static void add_terms(const rupture_log *r, const face_group *g, int64_t face, i
 
 static status observe(void *self, solver *s, error *err) {
   rupture_log *r = self;
-  const model *m = r->model;
+  const model *m = r->log.model;
   int64_t count = 0;
   for (const face_group *g = m->faults.groups; g < m->faults.groups + model_faults_group_count(m); g++) {
     TRY(solver_read_faces(s, g, "slip", r->slip, err));
@@ -135,13 +110,13 @@ static status observe(void *self, solver *s, error *err) {
   r->moment = row[1 + MOMENT];
   r->moment_rate = row[1 + MOMENT_RATE];
   r->peak_moment_rate = fmax(r->peak_moment_rate, r->moment_rate);
-  return time_series_add(&r->file, 1, row, err);
+  return time_series_add(&r->log.file, 1, row, err);
 }
 
 static void summarize(const void *self, json *summary) {
   const rupture_log *r = self;
   if (r == NULL) return;
-  json_add_integer(summary, summary->root, "faults", r->model->faults.count);
+  json_add_integer(summary, summary->root, "faults", r->log.model->faults.count);
   json_add_number(summary, summary->root, "fault_moment", r->moment, 10);
   json_add_number(summary, summary->root, "fault_magnitude", r->moment > 0 ? magnitude_of_moment(r->moment) : NAN, 10);
 }
@@ -149,7 +124,7 @@ static void summarize(const void *self, json *summary) {
 /* `rate` has the peak rates, and `scalars` the steps for which each point was locked. */
 static face_row describe_face(const rupture_log *r, const face_group *g, int64_t face) {
   enum { SLIP = 3, PEAK_RATE = 5, RUPTURE_TIME };
-  const model *m = r->model;
+  const model *m = r->log.model;
   const face_rule *rule = &m->faults.rule;
   const local_index side = g->sides[face][0];
   face_row row = face_row_of(m, g, face);
@@ -167,7 +142,7 @@ static face_row describe_face(const rupture_log *r, const face_group *g, int64_t
 
 static status finish(void *self, run_end *end, error *err) {
   const rupture_log *r = self;
-  const model *m = r->model;
+  const model *m = r->log.model;
   int64_t count = 0;
   for (const face_group *g = m->faults.groups; g < m->faults.groups + model_faults_group_count(m); g++) {
     TRY(solver_read_faces(end->solver, g, "slip", r->slip, err));
@@ -179,7 +154,7 @@ static status finish(void *self, run_end *end, error *err) {
   }
   end->fault_moment = r->moment;
   if (r->peak_moment_rate > 0) end->slipping_share = r->moment_rate / r->peak_moment_rate;
-  return face_table_write(m, r->file.directory, FAULTS_FILE, "x,y,z,slip_strike,slip_dip,peak_rate,rupture_time",
+  return face_table_write(m, r->log.file.directory, FAULTS_FILE, "x,y,z,slip_strike,slip_dip,peak_rate,rupture_time",
                           r->rows, count, err);
 }
 
@@ -205,10 +180,10 @@ const observer rupture_observer = {
     .files = files,
     .bytes = bytes,
     .carry = carry,
-    .resume = resume,
+    .resume = sync_log_resume,
     .summarize = summarize,
-    .start = start,
-    .interval = interval,
+    .start = sync_log_start,
+    .interval = sync_log_interval,
     .observe = observe,
     .finish = finish,
     .draw = draw,

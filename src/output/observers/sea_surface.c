@@ -11,12 +11,6 @@
 
 static bool is_wanted(const observer_setup *setup) { return setup->model->faults.sea != NULL; }
 
-static status create(void *self, const observer_setup *setup, error *err) {
-  (void)err;
-  *(observer_setup *)self = *setup;
-  return OK;
-}
-
 static void files(const void *self, inventory *list) {
   (void)self;
   inventory_add(list, SEA_FILE);
@@ -57,7 +51,7 @@ static status finish(void *self, run_end *end, error *err) {
 const observer sea_surface_observer = {
     .state_bytes = sizeof(observer_setup),
     .is_wanted = is_wanted,
-    .create = create,
+    .create = observer_keep_setup,
     .files = files,
     .bytes = bytes,
     .finish = finish,

@@ -47,10 +47,12 @@ static status gather_sources(const model *m, comm_received *out, error *err) {
 /* NAN is an empty field. */
 static void print_numbers(FILE *file, const double *values, int count, char last) {
   for (int i = 0; i < count; i++) {
-    char text[DECIMAL_ROOM];
-    char *end = isnan(values[i]) ? text : decimal_print(text, values[i], DIGITS);
-    *end++ = (char)(i + 1 < count ? ',' : last);
-    fwrite(text, 1, (size_t)(end - text), file);
+    const char separator = (char)(i + 1 < count ? ',' : last);
+    if (isnan(values[i])) {
+      fputc(separator, file);
+    } else {
+      csv_print_number(file, values[i], DIGITS, separator);
+    }
   }
 }
 
@@ -62,9 +64,9 @@ static void print_stations(FILE *file, const void *context) {
     fputc(',', file);
     print_numbers(file, s->position, 3, ',');
     fputs(s->in_fluid ? "fluid," : "solid,", file);
-    print_numbers(file, (double[]){s->longitude, s->latitude, round(1e6 * s->shift) / 1e6 + 0.0}, 3, ',');
+    print_numbers(file, (double[]){s->longitude, s->latitude, round(1e6 * s->shift) / 1e6}, 3, ',');
     fprintf(file, "%s,%s,%s,", s->id.network, s->id.station, s->id.location);
-    print_numbers(file, &(double){round(1e9 * s->convergence) / 1e9 + 0.0}, 1, '\n');
+    print_numbers(file, &(double){round(1e9 * s->convergence) / 1e9}, 1, '\n');
   }
 }
 

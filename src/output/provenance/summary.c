@@ -174,8 +174,6 @@ static void add_summary(json *j, const run_summary *s) {
   add_seconds(j, s);
 }
 
-static void print_text(FILE *file, const void *text) { fprintf(file, "%s\n", (const char *)text); }
-
 /* Collective, unless `ranks` is NULL. */
 static status write_file(const comm *ranks, const char *directory, const char *name,
                          void (*add)(json *j, const run_summary *s), const run_summary *s, error *err) {
@@ -184,7 +182,7 @@ static status write_file(const comm *ranks, const char *directory, const char *n
   char *text = NULL;
   status st = comm_agree(ranks, json_text(&j, JSON_INDENTED, &text, err), err);
   json_free(&j);
-  if (st == OK) st = output_replace(ranks, directory, name, print_text, text, err);
+  if (st == OK) st = output_replace_text(ranks, directory, name, text, err);
   free(text);
   return st;
 }

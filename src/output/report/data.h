@@ -31,6 +31,11 @@ int data_count_snapshots(page_data *d, const char *series);
 /* Whether item i of `count` is among `most` that are spread evenly from the first to the last. */
 bool data_keeps(int64_t i, int64_t count, int64_t most);
 
+enum { MAX_SHOWN_RECEIVERS = 4000 };
+
+/* A record ends before a value of this size. */
+static const double BLOWN_UP = 1e100;
+
 /* The parts. Each adds nothing if its files are absent. */
 status data_add_run(page_data *d, error *err);    /* about, finished, config, sources, overview */
 status data_add_traces(page_data *d, error *err); /* traces */

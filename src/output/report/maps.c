@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_SIDE = 800 };
+enum { LONGEST_SIDE = 800, PIXEL_BATCH = 1024 };
 
 /* Colours reach this far below a peak's largest value. */
 static const double DEPTH_IN_DECIBELS = 60;
@@ -51,6 +51,9 @@ typedef struct painter {
   const char *const *measures;
   layer layers[KINDS + MAX_MAP_MEASURES];
   int64_t current; /* The triangle of the block that is being painted. */
+  int found;       /* Its pixels that wait to be painted, with their heights. */
+  int32_t pixels[PIXEL_BATCH];
+  float heights[PIXEL_BATCH];
 } painter;
 
 /* Lays the raster over all points. */
@@ -81,14 +84,28 @@ static status find_layers(painter *p, error *err) {
   return OK;
 }
 
-static void paint_pixel(void *context, int64_t pixel, double z) {
-  painter *p = context;
-  for (layer *l = p->layers; l < p->layers + p->layer_count; l++) {
-    const float value = l->style == STYLE_HEIGHT ? (float)z : l->block[p->current];
-    const float old = l->picture.pixels[pixel];
-    const bool least = l->style == STYLE_FREQUENCY || l->style == STYLE_FLAG;
-    if (isnan(old) || (least ? value < old : value > old)) l->picture.pixels[pixel] = value;
+/* `sign` is 1 to keep the greater, and -1 to keep the lesser. Either replaces a NAN. */
+static void keep(float *pixel, float value, float sign) {
+  if (isnan(*pixel) || sign * value > sign * *pixel) *pixel = value;
+}
+
+/* A layer at a time is several times faster than a pixel at a time. */
+static void paint_found(painter *p) {
+  const int count = p->found;
+  for (int i = 0; i < count; i++) keep(&p->layers[0].picture.pixels[p->pixels[i]], p->heights[i], 1);
+  for (const layer *l = p->layers + 1; l < p->layers + p->layer_count; l++) {
+    const float value = l->block[p->current];
+    const float sign = l->style == STYLE_FREQUENCY || l->style == STYLE_FLAG ? -1 : 1;
+    for (int i = 0; i < count; i++) keep(&l->picture.pixels[p->pixels[i]], value, sign);
   }
+  p->found = 0;
+}
+
+static void note_pixel(void *context, int64_t pixel, double z) {
+  painter *p = context;
+  p->pixels[p->found] = (int32_t)pixel;
+  p->heights[p->found++] = (float)z;
+  if (p->found == PIXEL_BATCH) paint_found(p);
 }
 
 static void paint_triangle(painter *p, const double *const c[3]) {
@@ -98,7 +115,8 @@ static void paint_triangle(painter *p, const double *const c[3]) {
   for (int k = 0; k < 3; k++) picture_note(&p->layers[0].picture, c[k][2], c[k], area);
   for (layer *l = p->layers + 1; l < p->layers + p->layer_count; l++)
     picture_note(&l->picture, l->block[p->current], center, area);
-  raster_cover(&p->raster, c, paint_pixel, p);
+  raster_cover(&p->raster, c, note_pixel, p);
+  paint_found(p);
 }
 
 static status paint_block(painter *p, int64_t first, error *err) {

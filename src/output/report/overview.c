@@ -72,14 +72,12 @@ static status compose(page_data *d, const model *m, char **text, error *err) {
   return comm_agree(ranks, json_text(&d->json, JSON_COMPACT, text, err), err);
 }
 
-static void print_line(FILE *file, const void *text) { fprintf(file, "%s\n", (const char *)text); }
-
 status overview_write(const model *m, const char *directory, error *err) {
   page_data d = {.json = json_create()};
   char *text = NULL;
   status st = compose(&d, m, &text, err);
   json_free(&d.json);
-  if (st == OK) st = output_replace(m->problem.ranks, directory, OUTPUT_OVERVIEW, print_line, text, err);
+  if (st == OK) st = output_replace_text(m->problem.ranks, directory, OUTPUT_OVERVIEW, text, err);
   free(text);
   return st;
 }

@@ -45,15 +45,24 @@ void raster_cover(const raster *r, const double *const corners[3],
   visit(context, (int64_t)j * r->columns + i, (z[0] + z[1] + z[2]) / 3);
 }
 
+static bool has_same_value(float a, float b) { return a == b || (isnan(a) && isnan(b)); }
+
+/* Pixels of one value need their level only once. */
 size_t raster_pack(const raster *r, const float *pixels, raster_scale scale, uint8_t *out) {
+  const int64_t count = raster_size(r);
   size_t size = 0;
-  for (int64_t i = 0; i < raster_size(r); i++) {
-    const uint8_t level = i > 0 && pixels[i] == pixels[i - 1] ? out[size - 1] : raster_level(pixels[i], scale);
-    if (i == 0 || level != out[size - 1] || out[size - 2] == UINT8_MAX) {
-      out[size++] = 0;
-      out[size++] = level;
+  for (int64_t first = 0, end = 0; first < count; first = end) {
+    while (end < count && has_same_value(pixels[end], pixels[first])) end++;
+    const uint8_t level = raster_level(pixels[first], scale);
+    for (int64_t left = end - first; left > 0;) {
+      if (size == 0 || level != out[size - 1] || out[size - 2] == UINT8_MAX) {
+        out[size++] = 0;
+        out[size++] = level;
+      }
+      const int64_t added = min_int64(left, UINT8_MAX - out[size - 2]);
+      out[size - 2] = (uint8_t)(out[size - 2] + added);
+      left -= added;
     }
-    out[size - 2]++;
   }
   return size;
 }

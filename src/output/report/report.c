@@ -3,6 +3,7 @@
 #include "folder/folder.h"
 #include "folder/output_file.h"
 #include "report/page.h"
+#include "report/study_page.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -29,7 +30,6 @@ static status gather(page_data *d, const report_parts *parts, error *err) {
     return fail_at(err, BAD_INPUT, d->directory, 0, "%s; give the folder of a run's results", strerror(errno));
   data_add_text(d, d->json.root, "folder", strrchr(whole, '/') + 1);
   free(whole);
-  TRY(inventory_read_patterns(d->directory, &parts->unlisted, &d->own, err));
   TRY(data_add_run(d, err));
   TRY(parts->add(d, err));
   if (d->json.out_of_memory) return fail_memory(err);
@@ -47,7 +47,7 @@ static status check_own_page(const char *directory, error *err) {
   const size_t length = fread(start, 1, sizeof start - 1, file);
   start[length] = '\0';
   fclose(file);
-  if (strstr(start, "<title>seissolc report</title>") != NULL) return OK;
+  if (strstr(start, REPORT_TITLE) != NULL) return OK;
   return fail_at(err, BAD_INPUT, path.text, 0,
                  "this is in the way of the report, and seissolc did not write it; move it");
 }
@@ -58,12 +58,21 @@ static status compose(page_data *d, const report_parts *parts, char **text, erro
   return json_text(&d->json, JSON_COMPACT, text, err);
 }
 
-status report_write(const char *directory, const report_parts *parts, error *err) {
-  page_data d = {.directory = directory, .json = json_create()};
+static status write_run_page(const char *directory, const inventory *own, const report_parts *parts, error *err) {
+  page_data d = {.directory = directory, .own = *own, .json = json_create()};
   char *text = NULL;
   status st = compose(&d, parts, &text, err);
   json_free(&d.json);
   if (st == OK) st = output_replace(NULL, directory, OUTPUT_REPORT, print_page, text, err);
   free(text);
   return st;
+}
+
+status report_write(const char *directory, const report_parts *parts, error *err) {
+  inventory own = {0};
+  TRY(inventory_read_patterns(directory, &parts->unlisted, &own, err));
+  const study_noun noun = study_noun_of(&own);
+  if (noun.text[0] == '\0') return write_run_page(directory, &own, parts, err);
+  TRY(check_own_page(directory, err));
+  return study_page_write(directory, noun.text, parts, err);
 }

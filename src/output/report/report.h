@@ -9,7 +9,9 @@ typedef struct report_parts {
 } report_parts;
 
 /* Not collective. Reads nothing but the folder, whose run need not have finished. The page appears whole or not at
- * all. Fails with BAD_INPUT if the folder has no results, or damaged ones. */
+ * all. Fails with BAD_INPUT if the folder has no results, or damaged ones. For a study, see study_page.h. */
 status report_write(const char *directory, const report_parts *parts, error *err);
+
+#define REPORT_TITLE "<title>seissolc report</title>" /* By which a page is known as ours. */
 
 enum { REPORT_BYTES = 300000 }; /* About, with maps and without seismograms. */

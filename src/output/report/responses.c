@@ -1,10 +1,7 @@
 #include "report/responses.h"
 
-#include "base/alloc.h"
 #include "base/numbers.h"
 #include "seismograms/horizontal_motion.h"
-
-#include <stdlib.h>
 
 /* Periods are evenly spaced in logarithm, from so many samples to half the record. */
 enum { PERIODS = 28, SHORTEST_IN_SAMPLES = 5, DIGITS = 4 };
@@ -36,7 +33,7 @@ int64_t responses_affordable(const page_data *d, const trace *t) {
   return (int64_t)fmax(2, steps / (PERIODS * (STEPS_IN_INTERVAL * (double)t->samples + ROTATIONS)));
 }
 
-static void add_spectra(page_data *d, cJSON *receiver, const oscillators *o, const double *measures) {
+static cJSON *add_spectra(page_data *d, cJSON *receiver, const oscillators *o, const double *measures) {
   cJSON *response = data_add(d, receiver, "response", cJSON_CreateObject());
   data_add_numbers(d, response, "periods", (double[]){o->periods[0], o->periods[PERIODS - 1]}, 2);
   for (int kind = 0; kind < 2; kind++) {
@@ -44,6 +41,7 @@ static void add_spectra(page_data *d, cJSON *receiver, const oscillators *o, con
     for (int k = 0; k < PERIODS; k++)
       json_add_number(&d->json, list, NULL, measures[FIRST_SPECTRAL + 2 * k + kind], DIGITS);
   }
+  return response;
 }
 
 status responses_add(page_data *d, cJSON *receiver, const trace *t, error *err) {
@@ -51,17 +49,12 @@ status responses_add(page_data *d, cJSON *receiver, const trace *t, error *err) 
   if (span < 2 || !(t->interval > 0)) return OK;
   oscillators o = {.count = PERIODS, .damping = data_oscillators(d).damping};
   for (int k = 0; k < PERIODS; k++) o.periods[k] = SHORTEST_IN_SAMPLES * t->interval * pow(span, k / (PERIODS - 1.0));
-  horizontal_motion motion;
-  status st = horizontal_motion_of(t, t->interval, 1 / (SAMPLES_PER_PERIOD * t->interval), &motion, err);
-  double(*path)[2] = st == OK ? alloc_array(motion.count + RINGING_POINTS, sizeof *path) : NULL;
-  if (st == OK && path == NULL) st = fail_memory(err);
-  if (st == OK) {
-    const compass c = compass_make();
-    double measures[FIRST_SPECTRAL + 2 * PERIODS];
-    intensity_measure(&motion, &o, &c, path, measures);
-    add_spectra(d, receiver, &o, measures);
-  }
-  free(path);
-  horizontal_motion_free(&motion);
-  return st;
+  const compass c = compass_make();
+  double measures[FIRST_SPECTRAL + 2 * PERIODS];
+  TRY(horizontal_motion_measure(t, 1 / (SAMPLES_PER_PERIOD * t->interval), &o, &c, measures, err));
+  cJSON *response = add_spectra(d, receiver, &o, measures);
+  const bool is_from_velocity =
+      trace_of(t, QUANTITY_DISPLACEMENT, 0) == NULL && trace_of(t, QUANTITY_ACCELERATION, 0) == NULL;
+  if (is_from_velocity) data_add(d, response, "from_velocity", cJSON_CreateTrue());
+  return OK;
 }

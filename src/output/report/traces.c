@@ -6,6 +6,7 @@
 #include "folder/csv.h"
 #include "folder/folder.h"
 #include "report/curves.h"
+#include "report/displacements.h"
 #include "report/responses.h"
 #include "seismograms/traces.h"
 #include "text/path.h"
@@ -19,15 +20,16 @@
 enum { CHANNELS = 4 };
 
 /* ALL_VALUES is shared among all channels on the page. The last three are for one. */
-enum { MAX_RECEIVERS = 4000, ALL_VALUES = 3200000, MAX_VALUES = 4000, MAX_FREQUENCIES = 400, FEWEST_FOR_SPECTRUM = 8 };
+enum { ALL_VALUES = 3200000, MAX_VALUES = 4000, MAX_FREQUENCIES = 400, FEWEST_FOR_SPECTRUM = 8 };
 
 typedef struct gatherer {
   page_data *data;
   traces *traces;
   cJSON *part, *list;
   int64_t total, unread;
-  int64_t shown;           /* The receivers so far, whether read or not. */
-  csv_reader *measures;    /* NULL, or intensities.csv, whose rows are those of the receivers in a solid. */
+  int64_t shown;        /* The receivers so far, whether read or not. */
+  csv_reader *measures; /* NULL, or intensities.csv, whose rows are those of the receivers in a solid. */
+  displacements displacements;
   int values, frequencies; /* The most for a channel. */
 } gatherer;
 
@@ -73,7 +75,7 @@ static const char *choose_channels(const trace *t, const double *channels[CHANNE
 static void cut_at_blow_up(trace *t, const double *const channels[CHANNELS]) {
   for (int c = 0; c < CHANNELS; c++) {
     for (int64_t i = 0; i < t->samples && channels[c] != NULL; i++) {
-      if (!(fabs(channels[c][i]) < 1e100)) t->samples = i;
+      if (!(fabs(channels[c][i]) < BLOWN_UP)) t->samples = i;
     }
   }
 }
@@ -130,12 +132,26 @@ static void add_measures(const gatherer *g, cJSON *receiver) {
   }
 }
 
-static status add_shaking(const gatherer *g, cJSON *receiver, const char *name, const trace *t, error *err) {
+/* From the displacement that the run kept for this, if the receiver is among those. */
+static status add_kept_response(const gatherer *g, cJSON *receiver, int64_t row, const trace *t, error *err) {
+  const displacements *kept = &g->displacements;
+  int k = 0;
+  while (k < kept->count && kept->rows[k] != row) k++;
+  if (k == kept->count || !data_keeps(k, kept->count, responses_affordable(g->data, t))) return OK;
+  trace moved = kept->traces[k];
+  moved.interval = t->interval;
+  return responses_add(g->data, receiver, &moved, err);
+}
+
+static status add_shaking(const gatherer *g, cJSON *receiver, int64_t row, const char *name, const trace *t,
+                          error *err) {
   if (g->measures != NULL && strcmp(csv_name(g->measures, "name"), name) == 0) add_measures(g, receiver);
+  if (g->displacements.count > 0) return add_kept_response(g, receiver, row, t, err);
   bool has_motion = false;
   for (quantity q = QUANTITY_VELOCITY; q <= QUANTITY_ACCELERATION; q++)
     has_motion |= trace_of(t, q, 0) != NULL && trace_of(t, q, 1) != NULL;
-  const bool is_chosen = data_keeps(g->shown, min_int64(g->total, MAX_RECEIVERS), responses_affordable(g->data, t));
+  const int64_t affordable = responses_affordable(g->data, t);
+  const bool is_chosen = data_keeps(g->shown, min_int64(g->total, MAX_SHOWN_RECEIVERS), affordable);
   return has_motion && is_chosen ? responses_add(g->data, receiver, t, err) : OK;
 }
 
@@ -150,7 +166,7 @@ static status add_receiver(gatherer *g, int64_t row, const char *name, const dou
     if (position != NULL) data_add_numbers(g->data, receiver, "position", position, 3);
     if (in_fluid) data_add(g->data, receiver, "fluid", cJSON_CreateTrue());
     st = add_records(g, receiver, &t, err);
-    if (st == OK && !in_fluid) st = add_shaking(g, receiver, name, &t, err);
+    if (st == OK && !in_fluid) st = add_shaking(g, receiver, row, name, &t, err);
   } else if (st == BAD_INPUT) {
     if (g->unread++ == 0) data_add_text(g->data, g->part, "why_unread", from_folder(g, err->message));
     st = OK;
@@ -161,7 +177,7 @@ static status add_receiver(gatherer *g, int64_t row, const char *name, const dou
 }
 
 static void share_room(gatherer *g, int64_t total) {
-  const double values = (double)ALL_VALUES / CHANNELS / (double)clamp_int64(total, 1, MAX_RECEIVERS);
+  const double values = (double)ALL_VALUES / CHANNELS / (double)clamp_int64(total, 1, MAX_SHOWN_RECEIVERS);
   g->total = total;
   g->values = (int)fmin(values, MAX_VALUES);
   g->frequencies = (int)fmin(values / 3, MAX_FREQUENCIES);
@@ -177,17 +193,18 @@ double data_traces_bytes(const recording *what, int64_t receivers, int64_t sampl
   gatherer g = {0};
   share_room(&g, receivers);
   const double channel = base64 * (2 * (double)min_int64(samples, g.values) + g.frequencies) + labels;
-  return (double)min_int64(receivers, MAX_RECEIVERS) * (3 * has_motion + has_pressure) * channel;
+  return (double)min_int64(receivers, MAX_SHOWN_RECEIVERS) * (3 * has_motion + has_pressure) * channel;
 }
 
 static status add_listed(gatherer *g, const char *path, error *err) {
   csv_reader table;
   status st = csv_open(path, &table, err);
   share_room(g, table.rows);
+  if (st == OK) st = displacements_read(g->data, table.rows, &g->displacements, err);
   while (st == OK && csv_next(&table)) {
     const bool in_fluid = strcmp(csv_text(&table, "medium"), "fluid") == 0;
     if (!in_fluid && g->measures != NULL && !csv_next(g->measures)) g->measures = NULL;
-    if (!data_keeps(table.row, table.rows, MAX_RECEIVERS)) continue;
+    if (!data_keeps(table.row, table.rows, MAX_SHOWN_RECEIVERS)) continue;
     double position[3];
     st = csv_position(&table, position, err);
     if (st == OK) st = add_receiver(g, table.row, csv_name(&table, "name"), position, in_fluid, err);
@@ -221,7 +238,8 @@ static status add_found(gatherer *g, const char *path, error *err) {
   share_room(g, count);
   for (int i = 0; i < count; i++) {
     entries[i]->d_name[strlen(entries[i]->d_name) - strlen(".csv")] = '\0';
-    if (st == OK && data_keeps(i, count, MAX_RECEIVERS)) st = add_receiver(g, i, entries[i]->d_name, NULL, false, err);
+    if (st == OK && data_keeps(i, count, MAX_SHOWN_RECEIVERS))
+      st = add_receiver(g, i, entries[i]->d_name, NULL, false, err);
     free(entries[i]);
   }
   free(entries);
@@ -239,6 +257,7 @@ status data_add_traces(page_data *d, error *err) {
   data_add_number(d, g.part, "total", (double)g.total);
   data_add_number(d, g.part, "unread", (double)g.unread);
   traces_close(g.traces);
+  displacements_free(&g.displacements);
   free(list);
   free(folder);
   return st;

@@ -68,7 +68,8 @@ static void integrate(horizontal_motion *m, int from) {
   }
 }
 
-status horizontal_motion_of(const trace *t, double interval, double frequency, horizontal_motion *out, error *err) {
+static status make_motion(const trace *t, double frequency, horizontal_motion *out, error *err) {
+  const double interval = t->interval;
   const int cuts = (int)clamp_real(ceil(SAMPLES_PER_PERIOD * frequency * interval), 1, MOST_CUTS);
   const int reach = (int)clamp_real(floor(cuts / (REACHES_PER_PERIOD * frequency * interval)), 1, LONGEST_REACH);
   *out = (horizontal_motion){.count = (t->samples - 1) * cuts + 1, .interval = interval / cuts};
@@ -88,6 +89,14 @@ status horizontal_motion_of(const trace *t, double interval, double frequency, h
   return OK;
 }
 
-void horizontal_motion_free(horizontal_motion *m) {
-  for (int n = 0; n < DERIVATIVES; n++) free(m->of[n]);
+status horizontal_motion_measure(const trace *t, double frequency, const oscillators *o, const compass *c, double *out,
+                                 error *err) {
+  horizontal_motion motion;
+  status st = make_motion(t, frequency, &motion, err);
+  double(*path)[2] = st == OK ? alloc_array(motion.count + RINGING_POINTS, sizeof *path) : NULL;
+  if (st == OK && path == NULL) st = fail_memory(err);
+  if (st == OK) intensity_measure(&motion, o, c, path, out);
+  free(path);
+  for (int n = 0; n < DERIVATIVES; n++) free(motion.of[n]);
+  return st;
 }

@@ -1,4 +1,5 @@
-/* A record's horizontal motion, on a grid of times that is fine enough for its peaks and for oscillators. */
+/* The intensity measures of a record. Its horizontal motion is first put on a grid of times that is fine enough for its
+ * peaks and for oscillators. */
 #pragma once
 
 #include "physics/intensity.h"
@@ -6,7 +7,6 @@
 
 /* It follows all up to that frequency. All comes from the displacement if that was recorded: near a source the velocity
  * has a small sawtooth from step to step, whose slope can dwarf the true acceleration. Otherwise what was not recorded
- * comes from the nearest quantity that was. Release `out` after a failure too. */
-status horizontal_motion_of(const trace *t, double interval, double frequency, horizontal_motion *out, error *err);
-
-void horizontal_motion_free(horizontal_motion *m);
+ * comes from the nearest quantity that was. */
+status horizontal_motion_measure(const trace *t, double frequency, const oscillators *o, const compass *c, double *out,
+                                 error *err);

@@ -68,6 +68,8 @@ function responseCard(run, r) {
     ([name, {title: text, unit}]) => [text, r.measures?.[name] >= 0 && quantity(r.measures[name], unit)]));
   return card(title, hasChart && legend(series), hasChart && responseChart(run, r, series), measures,
     hasChart && note(`Of the horizontal motion, with ${dampingText(run)}. `, r.measures && "Dots are from intensities.csv. ",
+                     r.response?.from_velocity && !run.about.from_greens &&
+                       "It is made from the velocity, which near a source gives too much at short periods. ",
                      shortestPeriod(run, r) > series[0].x[0] && "The ground there does not resolve the shaded periods."),
     r.response ? !hasChart && note("It has not moved sideways.") : offerAnother(run, r));
 }
