@@ -56,21 +56,30 @@ static inline void tg_queue_records(tg_queue *q, const int32_t *entry, const tg_
   q->end = end;
 }
 
+/* A layer's entries are read before their records can be queued. So this asks for those that the following block has
+ * in their place, if it has as many layers. */
+TG_INLINE const int32_t *tg_read_ahead(const tg_list *list, int64_t layer, int64_t layers, int size, int entry) {
+  const int32_t *entries = list->entries + (layer * size + entry) * TG_LANES;
+  tg_prefetch((uintptr_t)entries + (uintptr_t)(layers * size * TG_LANES) * sizeof *entries);
+  return entries;
+}
+
 /* Most lists are empty, so this stays out of line. */
 TG_UNUSED static __attribute__((noinline)) void tg_queue_layers(tg_queue *q, const tg_list *list, int64_t block,
                                                                 int size, int entry, const tg_real *pool,
                                                                 ptrdiff_t stride, int lines) {
-  for (int64_t layer = tg_list_begin(list, block); layer < tg_list_begin(list, block + 1); layer++) {
-    tg_queue_records(q, list->entries + (layer * size + entry) * TG_LANES, pool, stride, lines);
-  }
+  const int64_t first = tg_list_begin(list, block), end = tg_list_begin(list, block + 1);
+  for (int64_t layer = first; layer < end; layer++)
+    tg_queue_records(q, tg_read_ahead(list, layer, end - first, size, entry), pool, stride, lines);
 }
 
 /* For an interleaved pool of short records, of which several share a line. It takes the first lane's block. */
 TG_UNUSED static __attribute__((noinline)) void tg_queue_blocks(tg_queue *q, const tg_list *list, int64_t block,
                                                                 int size, int entry, const tg_real *pool,
                                                                 ptrdiff_t stride, int lines) {
-  for (int64_t layer = tg_list_begin(list, block); layer < tg_list_begin(list, block + 1); layer++) {
-    const int32_t record = list->entries[(layer * size + entry) * TG_LANES];
+  const int64_t first = tg_list_begin(list, block), end = tg_list_begin(list, block + 1);
+  for (int64_t layer = first; layer < end; layer++) {
+    const int32_t record = *tg_read_ahead(list, layer, end - first, size, entry);
     if (record >= 0) tg_queue_add(q, (uintptr_t)(pool + record / TG_LANES * stride * TG_LANES), lines);
   }
 }
