@@ -85,7 +85,10 @@ bool targets_prepare(void) {
   const char *run = "'" PROGRAM "' base.yaml 2>log.txt";
   const char *run_for_sac = "'" PROGRAM "' base.yaml -o sac --set 'output.seismograms.formats=[sac]' 2>log.txt";
   const char *make_mesh = "'" PROGRAM "' mesh faulted.yaml -o faulted.puml.h5 2>log.txt >&2";
-  return system(make_mesh) == 0 && system(run) == 0 && system(run_for_sac) == 0;
+  const char *make_study = "mkdir -p study/as_run study/events && cp -r out study/events/a && "
+                           "printf 'file\\nevents/**\\n' >study/as_run/files.csv && "
+                           "printf 'name,folder,status\\na,events/a,done\\nb,events/b,unfinished\\n' >study/events.csv";
+  return system(make_mesh) == 0 && system(run) == 0 && system(run_for_sac) == 0 && system(make_study) == 0;
 }
 
 const target targets[] = {
@@ -141,6 +144,8 @@ const target targets[] = {
     {"report_stations", "out/as_run/stations.csv", report, "out"},
     {"report_sources", "out/as_run/sources.csv", report, "out"},
     {"report_overview", "out/as_run/overview.json", report, "out"},
+    {"report_displacements", "out/as_run/displacements.csv", report, "out"},
+    {"report_study", "study/events.csv", report, "study"},
     {"report_energy", "out/energy.csv", report, "out"},
     {"report_trace", "out/receivers/top.csv", report, "out"},
     {"report_sac", "sac/receivers/top.vz.sac", report, "sac"},
