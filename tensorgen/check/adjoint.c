@@ -3,12 +3,17 @@
 
 #include <string.h>
 
-static const kernel *find_primal(checker *k, const scope *s, const node *name) {
-  const char *full = kernel_name(k, s, name);
+/* One that is written out in the statement itself is only derived from, so it leaves the program again. */
+static const kernel *find_primal(checker *k, const scope *s, const node *n) {
+  if (n->kind == NODE_KERNEL) {
+    check_kernel(k, s, n);
+    return k->program->kernels.at[--k->program->kernels.count];
+  }
+  const char *full = kernel_name(k, s, n);
   for (int i = 0; i < k->program->kernels.count; i++) {
     if (strcmp(k->program->kernels.at[i]->name, full) == 0) return k->program->kernels.at[i];
   }
-  refuse(k->c, name->where, "no kernel named '%s' has been written out above", full);
+  refuse(k->c, n->where, "no kernel named '%s' has been written out above", full);
 }
 
 static descriptor find_argument(const checker *k, const adjoint_request *r, const symbol *named, place where) {

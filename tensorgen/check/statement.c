@@ -205,6 +205,7 @@ program *check_program(context *c, const source *file, const check_options *opti
       refuse(c, (place){0}, "%s has no param named '%s'", file->path, name);
     }
   }
-  if (k.program->kernels.count == 0) refuse(c, (place){file, 0}, "this program has no kernel");
+  if (k.program->kernels.count + k.program->adjoints.count == 0)
+    refuse(c, (place){file, 0}, "this program has no kernel");
   return k.program;
 }

@@ -14,6 +14,12 @@ const char *entry_text(const emitter *e, const tensor *t, int pointer, const cha
   return printed(e->c, is_uniform(t) ? "tg_splat(p%d[%s])" : "p%d[%s]", pointer, address);
 }
 
+bool bypasses_cache(const emitter *e, const tensor *t) {
+  const machine *m = &e->target->machine;
+  return t->storage == STORAGE_BATCHED && t->declared->is_tape && !target_is_gpu(e->target) &&
+         m->lanes * m->real_bytes == CACHE_LINE;
+}
+
 static const char *location_text(const emitter *e, const stage *s, const step *st) {
   const location at = st->at;
   const stream *p = &s->streams.at[at.stream];
@@ -51,7 +57,10 @@ static void put_step(const emitter *e, text *out, const stage *s, int number, bo
   switch (st->kind) {
   case STEP_NUMBER: put(out, "tg_splat(%s)", real_literal(e, s->ops->where, st->number)); break;
   case STEP_LOAD: put(out, held ? "tg_hold(%s)" : "%s", location_text(e, s, st)); break;
-  case STEP_STORE: put(out, "%s = v%d", location_text(e, s, st), a); break;
+  case STEP_STORE:
+    put(out, bypasses_cache(e, s->streams.at[st->at.stream].tensor) ? "tg_stream(&%s, v%d)" : "%s = v%d",
+        location_text(e, s, st), a);
+    break;
   case STEP_NEGATE: put(out, "-v%d", a); break;
   case STEP_ADD: put(out, "v%d + v%d", a, b); break;
   case STEP_SUBTRACT: put(out, "v%d - v%d", a, b); break;

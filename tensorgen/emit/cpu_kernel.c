@@ -38,6 +38,15 @@ static void emit_stage(emitter *e, text *body, const stage *s, prefetch_plan *pl
   }
 }
 
+static const char *body_text(emitter *e, const kernel *k, prefetch_plan *plan) {
+  text body = text_new(e->c);
+  for (const stage *s = k->stages.at; s < k->stages.at + k->stages.count; s++) {
+    put_extra_prefetches(e, &body, plan, s);
+    emit_stage(e, &body, s, plan);
+  }
+  return body.data;
+}
+
 static void put_argument(const emitter *e, text *out, const kernel *k, const tensor *t) {
   const char *constness = kernel_changes(k, t) ? "" : "const ";
   put(out, "    TG_UNUSED ");
@@ -52,6 +61,13 @@ static void put_argument(const emitter *e, text *out, const kernel *k, const ten
   }
 }
 
+static bool has_streaming_stores(const emitter *e, const kernel *k) {
+  for (int i = 0; i < k->argument_count; i++) {
+    if (bypasses_cache(e, k->tensors.at[i]) && kernel_changes(k, k->tensors.at[i])) return true;
+  }
+  return false;
+}
+
 void emit_cpu_kernel(emitter *e, const kernel *k) {
   const int64_t scratch_bytes = (int64_t)k->scratch * e->target->machine.lanes * e->target->machine.real_bytes;
   if (scratch_bytes > MAX_SCRATCH_BYTES) {
@@ -60,8 +76,8 @@ void emit_cpu_kernel(emitter *e, const kernel *k) {
   }
   e->borrowed = find_borrowed(e, k);
   prefetch_plan plan = plan_prefetch(e, k);
-  text body = text_new(e->c);
-  for (int i = 0; i < k->stages.count; i++) emit_stage(e, &body, &k->stages.at[i], &plan);
+  const char *body = body_text(e, k, &plan);
+  if (replan_prefetch(e, k, &plan)) body = body_text(e, k, &plan);
 
   text *out = e->out;
   put(out, "static void tg_run_%s(void *const *arguments, int64_t first, int64_t end) {\n", k->name);
@@ -71,5 +87,5 @@ void emit_cpu_kernel(emitter *e, const kernel *k) {
   put(out, "  for (int64_t block = first; block < end; block++) {\n");
   for (int i = 0; i < k->argument_count; i++) put_argument(e, out, k, k->tensors.at[i]);
   if (plan.most_in_a_call > 0) emit_queue_filling(e, out, k);
-  put(out, "%s  }\n}\n\n", body.data);
+  put(out, "%s  }\n%s}\n\n", body, has_streaming_stores(e, k) ? "  tg_finish_streams();\n" : "");
 }

@@ -17,12 +17,20 @@ static const double arithmetic_cycles = 0.45, load_cycles = 0.5, store_cycles = 
 /* The queue should be empty a little before the block ends. */
 static const double spare_lines = 1.03;
 
+/* Of its lines, the share that a kernel may leave to the hardware. */
+static const double most_lines_left = 0.15;
+
 static int64_t block_bytes(const emitter *e, const tensor *t) {
   return (int64_t)t->size * e->target->machine.lanes *
          (t->storage == STORAGE_MAP ? (int)sizeof(int32_t) : e->target->machine.real_bytes);
 }
 
 static int64_t lines_in(int64_t bytes) { return (bytes + CACHE_LINE - 1) / CACHE_LINE; }
+
+static bool is_prefetched(const emitter *e, const kernel *k, const tensor *t) {
+  return t->storage == STORAGE_MAP ||
+         (t->storage == STORAGE_BATCHED && !(bypasses_cache(e, t) && kernel_changes(k, t)));
+}
 
 static int64_t record_lines(const emitter *e, const tensor *pool) {
   return lines_in((int64_t)pool->size * e->target->machine.real_bytes) + !(pool->padded || pool->interleaved);
@@ -69,21 +77,21 @@ static double cycles_of_turn(const emitter *e, const stage *s) {
 
 prefetch_plan plan_prefetch(const emitter *e, const kernel *k) {
   prefetch_plan plan = {.stages = k->stages.at, .budget = NEW(e->c, prefetch_budget *, k->stages.count)};
-  prefetch_budget *always = NEW(e->c, prefetch_budget, 1);
+  prefetch_budget *always = plan.always = NEW(e->c, prefetch_budget, 1);
   prefetch_budget *of_list = NEW(e->c, prefetch_budget, k->argument_count);
   for (int i = 0; i < k->argument_count; i++) {
     const tensor *t = k->tensors.at[i];
-    if (t->storage == STORAGE_BATCHED || t->storage == STORAGE_MAP)
-      always->lines += (double)lines_in(block_bytes(e, t));
+    if (is_prefetched(e, k, t)) always->lines += (double)lines_in(block_bytes(e, t));
   }
   const tensor *list = NULL;
   for (int i = 0; i < k->stages.count; i++) {
     const stage *s = &k->stages.at[i];
     const op *o = s->ops;
     if (o->kind >= OP_WHEN) list = o->kind == OP_EACH ? o->map : NULL;
-    plan.budget[i] = o->region == 0 ? always : NULL;
-    if (list != NULL) plan.budget[i] = &of_list[list->id];
-    if (plan.budget[i] != NULL) plan.budget[i]->cycles += cycles_of_turn(e, s) * (double)prefetch_turns(e, s);
+    if (list != NULL || o->region == 0) {
+      plan.budget[i] = list != NULL ? &of_list[list->id] : always;
+      plan.budget[i]->cycles += cycles_of_turn(e, s) * (double)prefetch_turns(e, s);
+    }
     if (o->map == NULL || !reaches_new_record(e, k, s)) continue;
     prefetch_budget *payer = o->map->storage == STORAGE_LIST ? &of_list[o->map->id] : always;
     payer->lines += (double)(is_queued_by_block(o) ? lines_in(block_bytes(e, o->pool))
@@ -96,8 +104,26 @@ prefetch_plan plan_prefetch(const emitter *e, const kernel *k) {
   return plan;
 }
 
+/* A kernel that shares its stages with a longer one goes at that one's pace, and so leaves lines in the queue. If the
+ * plan has left many, it starts again, and asks for those between the stages. */
+bool replan_prefetch(const emitter *e, const kernel *k, prefetch_plan *plan) {
+  prefetch_plan fresh = plan_prefetch(e, k);
+  if (plan->most_in_a_call == 0 || plan->always->lines <= most_lines_left * fresh.always->lines) return false;
+  fresh.extra_per_cycle = plan->always->lines / fresh.always->cycles;
+  *plan = fresh;
+  return true;
+}
+
 static prefetch_budget *budget_of(const prefetch_plan *plan, const stage *s) {
   return plan->budget == NULL ? NULL : plan->budget[s - plan->stages];
+}
+
+void put_extra_prefetches(const emitter *e, text *out, prefetch_plan *plan, const stage *s) {
+  if (budget_of(plan, s) != plan->always) return;
+  plan->extra_due += plan->extra_per_cycle * cycles_of_turn(e, s) * (double)prefetch_turns(e, s);
+  const int lines = (int)plan->extra_due;
+  if (lines > 0) put(out, "    tg_queue_ask(&queue, %d);\n", lines);
+  plan->extra_due -= lines;
 }
 
 int prefetch_pace(const emitter *e, const prefetch_plan *plan, const stage *s, const char *key) {
@@ -126,8 +152,8 @@ void emit_queue_declaration(text *out, const prefetch_plan *plan) {
       (long long)plan->most_in_a_call);
 }
 
-static void queue_argument(const emitter *e, text *out, const tensor *t, bool *queued) {
-  if (t == NULL || (t->storage != STORAGE_BATCHED && t->storage != STORAGE_MAP) || queued[t->id]) return;
+static void queue_argument(const emitter *e, text *out, const kernel *k, const tensor *t, bool *queued) {
+  if (t == NULL || !is_prefetched(e, k, t) || queued[t->id]) return;
   queued[t->id] = true;
   /* A map is read a block early, to fill the queue. */
   const int64_t bytes = block_bytes(e, t);
@@ -153,8 +179,8 @@ void emit_queue_filling(const emitter *e, text *out, const kernel *k) {
   put(out, "    tg_queue_clear(&queue);\n    if (block + 1 < end) {\n");
   for (const stage *s = k->stages.at; s < k->stages.at + k->stages.count; s++) {
     for (const op *o = s->ops; o < s->ops + s->op_count; o++) {
-      queue_argument(e, out, o->map, queued);
-      for (int n = 0; n <= o->inputs; n++) queue_argument(e, out, op_view(o, n)->tensor, queued);
+      queue_argument(e, out, k, o->map, queued);
+      for (int n = 0; n <= o->inputs; n++) queue_argument(e, out, k, op_view(o, n)->tensor, queued);
     }
     if (reaches_new_record(e, k, s)) queue_records(e, out, s->ops);
   }

@@ -36,7 +36,9 @@ typedef struct prefetch_budget {
 typedef struct prefetch_plan {
   const stage *stages;
   prefetch_budget **budget; /* By stage: its list's, or the one of every block, or NULL. NULL if there is no queue. */
+  prefetch_budget *always;
   int64_t room, most_in_a_call;
+  double extra_per_cycle, extra_due; /* Lines that are asked for between the stages: see replan_prefetch. */
 } prefetch_plan;
 
 /* source.c. Each `define` returns a name, and writes nothing if the same thing has been written before. */
@@ -55,6 +57,9 @@ bool is_uniform(const tensor *t); /* One value for all lanes. */
 const char *entry_text(const emitter *e, const tensor *t, int pointer, const char *address);
 void put_iteration(const emitter *e, text *out, const stage *s, int pace, const bool *loaded);
 void put_loads(const emitter *e, text *out, const stage *s, const bool *loaded);
+/* Whether stores to a tensor go straight to memory. A tape is not read again soon, so that spares reading its lines
+ * first. It pays only where a vector fills a line. */
+bool bypasses_cache(const emitter *e, const tensor *t);
 bool load_moves(const stage *s, const step *load); /* From one iteration to the next, if there is a loop. */
 const char *define_stage_table(emitter *e, const stage *s);
 
@@ -80,6 +85,8 @@ void emit_gemm_preparation(const emitter *e);
  * A function that has been written under `key` keeps its pace. put_queue_take writes a call's last argument, and takes
  * the stage off its budget. */
 prefetch_plan plan_prefetch(const emitter *e, const kernel *k);
+bool replan_prefetch(const emitter *e, const kernel *k, prefetch_plan *plan);
+void put_extra_prefetches(const emitter *e, text *out, prefetch_plan *plan, const stage *s);
 int prefetch_pace(const emitter *e, const prefetch_plan *plan, const stage *s, const char *key);
 void put_queue_take(const emitter *e, text *out, prefetch_plan *plan, const stage *s, int pace);
 void emit_queue_declaration(text *out, const prefetch_plan *plan);

@@ -143,11 +143,17 @@ static void parse_kernel(lexer *l, node *n) {
   add(l, n, parse_block(l));
 }
 
-/* "adjoint" name descriptors "of" name ";" */
+/* "adjoint" name descriptors "of" (name ";" | kernel) */
 static void parse_adjoint(lexer *l, node *n) {
   add(l, n, parse_name(l));
   add(l, n, parse_descriptors(l));
   lexer_expect(l, "of");
+  if (lexer_sees(l, "kernel")) {
+    node *primal = node_new(l->owner, NODE_KERNEL, lexer_take(l).where, NULL);
+    parse_kernel(l, primal);
+    add(l, n, primal);
+    return;
+  }
   add(l, n, parse_name(l));
   lexer_expect(l, ";");
 }

@@ -154,6 +154,14 @@ Test(adjoints, refuse_what_they_cannot_derive) {
   }
 }
 
+Test(adjoints, leave_out_a_primal_that_stands_in_their_statement) {
+  const compile_result r = try_to_compile(
+      request_for("batched x, y; adjoint back(write x; read y) of kernel square(read x; write y) { y = x * x; }"));
+  cr_assert_null(r.error, "%s", r.error);
+  cr_assert_eq(r.program->kernels.count, 1);
+  cr_expect_str_eq(r.program->kernels.at[0]->name, "back");
+}
+
 Test(adjoints, stop_at_the_limits) {
   static const char *const programs[][2] = {
       {"batched x, y; kernel k(read x; write y) { let t{0} = x; for n in 1..500 { let t{n} = sin(t{n - 1}); }"

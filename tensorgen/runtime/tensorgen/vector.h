@@ -32,6 +32,12 @@ TG_INLINE const tg_vector *tg_afresh(const tg_vector *p) {
   return p + zero;
 }
 
+#if TG_VECTOR_BYTES == 64
+/* A store that bypasses the caches. Other threads are sure to see it only after tg_finish_streams. */
+TG_INLINE void tg_stream(tg_vector *to, tg_vector x) { _mm512_stream_si512((__m512i *)to, (__m512i)x); }
+TG_INLINE void tg_finish_streams(void) { _mm_sfence(); }
+#endif
+
 TG_INLINE tg_vector tg_multiply_add(tg_vector a, tg_vector b, tg_vector c) {
 #if TG_VECTOR_BYTES == 64 && TG_REAL_BYTES == 8
   return _mm512_fmadd_pd(a, b, c);

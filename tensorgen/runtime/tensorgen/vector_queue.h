@@ -24,6 +24,10 @@ TG_INLINE const uintptr_t *tg_queue_take(tg_queue *q, int count) {
   return q->next - count;
 }
 
+static inline void tg_queue_ask(tg_queue *q, int count) {
+  for (; count > 0 && q->next < q->end; count--) tg_prefetch(*q->next++);
+}
+
 /* A long run is taken from a few parts in turn. The hardware's prefetcher then follows in several pages at once, and
  * each request is answered sooner. */
 TG_INLINE void tg_queue_add(tg_queue *q, uintptr_t address, int count) {
