@@ -168,7 +168,7 @@ def run_tensorgen(block, _):
     proc, group = (re.search(rf"{kind} (\w+)", block.text)[1] for kind in ("proc", "group"))
     terms = Path("kernels/terms.tg").read_text()
     terms, calls = re.subn(r"proc terms_before_prediction.*", rf"\g<0> {proc}(state);", terms)
-    terms, groups = re.subn(r"group terms_stepping\(", rf"\g<0>{group}; ", terms)
+    terms, groups = re.subn(r"group terms_splitting\(", rf"\g<0>{group}; ", terms)
     assert calls == groups == 1, "terms.tg is not as the page says"
     Path("kernels/terms.tg").write_text(f'include "{program.name}";\n{terms}')
     return run("tensorgen", "kernels/waves.tg", f"-Dorder={shrink.ORDER}")

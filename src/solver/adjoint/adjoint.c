@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "solver/adjoint/backwards.h"
 #include "solver/adjoint/saved_states.h"
+#include "solver/stepping/forwards.h"
 
 #include <stdlib.h>
 
@@ -14,13 +15,14 @@ struct adjoint {
   tape tape;
   saved_states saved;
   adjoint_report report;
-  int64_t goal;      /* The segment that is to be reversed next. */
-  int64_t next_stop; /* The one at whose start the forward run next saves its state, or else `goal`. */
+  int64_t goal;      /* The first tick of the segment that is to be reversed next. That of tick 0 alone is negative. */
+  int64_t next_stop; /* The tick at which the way there may next save a state. */
+  bool has_tape;     /* Of that segment. */
   double work;       /* So far, in ticks forwards. */
 };
 
 /* A tick backwards over one forwards, for the progress line only. */
-static const double reverse_work = 3;
+static const double reverse_work = 2;
 
 /* Of what the solver leaves free. The rest is for messages and staging. */
 static const double tape_share_of_card = 0.75;
@@ -98,7 +100,8 @@ static status find_sizes(const solver *s, reversal_sizes *sizes, error *err) {
   const double spare = comm_reduce_real(s->ranks, COMM_MIN, room - (double)store_bytes(&d->store));
   *sizes = (reversal_sizes){.state = comm_reduce_real(s->ranks, COMM_MAX, (double)saved_states_bytes(s)),
                             .longest_tape = d->backend.device->is_host ? INFINITY : tape_share_of_card * spare};
-  for (int k = 0; k < d->clusters.count; k++) sizes->tape[k] = tape_step_bytes(d, k);
+  tape_find_sizes(d, sizes);
+  sizes->last_tick = comm_reduce_real(s->ranks, COMM_MAX, sizes->last_tick);
   comm_reduce_reals(s->ranks, COMM_MAX, sizes->tape, d->clusters.count);
   return st;
 }
@@ -157,9 +160,8 @@ static status set_up(const problem *p, double budget, adjoint *a, error *err) {
   TRY(solver_connect(a->solver, err));
   TRY(saved_states_create(a->solver, a->report.plan.states, &a->saved, err));
   a->solver->launcher.tape = &a->tape;
-  a->solver->predicted = true; /* At rest a correction changes nothing, so the first tick is like any other. */
   a->report.states_on_gpu = a->saved.capacity - a->saved.on_host;
-  a->goal = a->report.plan.segments - 1;
+  a->goal = (a->report.plan.segments - 1) * a->report.plan.segment_ticks;
   return OK;
 }
 
@@ -181,76 +183,89 @@ adjoint_report adjoint_describe(const adjoint *a) {
   return r;
 }
 
-/* Runs the next segment on the way to the goal, or the goal itself with the tape. */
-static status run_segment(adjoint *a, error *err) {
+/* Saves the state if the plan wants it, and finds the next such tick. */
+static status stop_on_the_way(adjoint *a, error *err) {
+  const reversal_plan *plan = &a->report.plan;
+  saved_states *saved = &a->saved;
+  if (saved_states_last_tick(saved) != a->solver->tick) TRY(saved_states_push(saved, a->solver, err));
+  const int64_t spans = (a->goal - a->solver->tick) / plan->span_ticks + 1;
+  const int64_t states = reversal_free_states(plan) - saved->count + 1;
+  if (spans > 1) a->next_stop += reversal_stride(spans, states) * plan->span_ticks;
+  return OK;
+}
+
+/* Runs at most a span towards the goal. */
+static status approach_goal(adjoint *a, error *err) {
   solver *s = a->solver;
-  saved_states *kept = &a->saved;
-  const int64_t before = s->tick;
-  const int64_t segment = before / a->report.plan.segment_ticks;
+  if (s->tick == a->next_stop) TRY(stop_on_the_way(a, err));
+  return solver_advance(s, min_int64(a->report.plan.span_ticks, a->goal - s->tick), err);
+}
+
+/* A saved state has had its correction, so the goal's first tick is on the tape of the segment before. */
+static status record_goal(adjoint *a, error *err) {
+  solver *s = a->solver;
   status st = OK;
-  if (segment == a->next_stop && segment < a->goal) {
-    if (kept->count == 0 || kept->tick[kept->count - 1] != before) st = saved_states_push(kept, s, err);
-    a->next_stop += reversal_stride(a->goal + 1 - segment, kept->capacity - kept->count + 1);
+  if (a->goal >= 0) {
+    TRY(solver_advance(s, 1, err));
+    s->records = true;
+    st = solver_advance(s, a->report.plan.segment_ticks - 1, err);
+    s->records = false;
   }
-  s->records = segment == a->goal;
-  if (st == OK) st = solver_advance(s, a->report.plan.segment_ticks, err);
-  a->work += (double)(s->tick - before);
+  a->has_tape = true;
+  if (st != OK || s->tick == s->domain.end_tick) return st;
+  return comm_agree(s->ranks, forwards_submit(&s->launcher, KERNEL_RECORD_LAST, s->tick, 1, err), err);
+}
+
+/* Adds the time that it takes to `seconds`. */
+static status run_forwards(adjoint *a, double *seconds, error *err) {
+  const double start = clock_seconds();
+  const int64_t before = a->solver->tick;
+  const status st = before < a->goal ? approach_goal(a, err) : record_goal(a, err);
+  a->work += (double)(a->solver->tick - before);
+  *seconds += clock_seconds() - start;
   return st;
 }
 
 status adjoint_forward(adjoint *a, error *err) {
   if (a->report.forward_done) return OK;
-  const double start = clock_seconds();
-  const status st = run_segment(a, err);
-  a->report.forward_seconds += clock_seconds() - start;
-  a->report.forward_done = a->solver->records; /* Only the last segment is recorded on the first pass. */
-  a->solver->launcher.repeats = a->report.forward_done;
+  const status st = run_forwards(a, &a->report.forward_seconds, err);
+  a->solver->launcher.repeats = a->report.forward_done = a->has_tape;
   return st;
 }
 
-/* Through the segment that has just been recorded. */
-static status reverse_segment(adjoint *a, error *err) {
+/* Through the segment that has just been recorded. No step begins at the run's last tick. */
+static status reverse_goal(adjoint *a, error *err) {
   solver *s = a->solver;
-  const int64_t first = a->goal * a->report.plan.segment_ticks;
+  const int64_t first = max_int64(a->goal + 1, 0);
+  const int64_t end = min_int64(s->tick + 1, s->domain.end_tick);
   status st = OK;
-  exchange_seek(&s->exchange, s->tick, true);
-  for (int64_t tick = s->tick; tick > first && st == OK;) {
+  exchange_seek(&s->exchange, end, true);
+  for (int64_t tick = end; tick > first && st == OK;) {
     const int ticks = launcher_batch_length(&s->launcher, tick, tick - first);
     tick -= ticks;
     st = backwards_submit(&s->launcher, tick, ticks, err);
   }
   if (st == OK) st = launcher_finish(&s->launcher, err);
-  a->work += reverse_work * (double)(s->tick - first);
-  s->records = false;
+  a->work += reverse_work * (double)(end - first);
+  a->has_tape = false;
   return exchange_settle(&s->exchange, st, first, err);
 }
 
-/* To the last saved state that is not past the start of the goal. */
-static status go_back(adjoint *a, error *err) {
-  saved_states *kept = &a->saved;
-  const int64_t length = a->report.plan.segment_ticks;
-  while (kept->tick[kept->count - 1] > a->goal * length) kept->count--;
-  a->next_stop = kept->tick[kept->count - 1] / length;
-  return saved_states_go_back(kept, a->solver, err);
-}
-
 status adjoint_backward(adjoint *a, error *err) {
-  if (!a->report.forward_done) return fail(err, FAILED, "the forward run must end before the backward one begins");
-  if (a->report.backward_done) return OK;
+  adjoint_report *r = &a->report;
+  if (!r->forward_done) return fail(err, FAILED, "the forward run must end before the backward one begins");
+  if (r->backward_done) return OK;
+  if (!a->has_tape) return run_forwards(a, &r->repeating_seconds, err);
   const double start = clock_seconds();
-  if (!a->solver->records) {
-    const status st = run_segment(a, err);
-    a->report.repeating_seconds += clock_seconds() - start;
-    return st;
-  }
-  status st = reverse_segment(a, err);
+  status st = reverse_goal(a, err);
   const double reversed = clock_seconds();
-  a->report.backward_done = a->goal == 0;
-  a->goal--;
-  if (st == OK && !a->report.backward_done) st = go_back(a, err);
-  if (a->report.backward_done) a->solver->tick = a->solver->domain.end_tick; /* It then describes one whole run. */
-  a->report.reverse_seconds += reversed - start;
-  a->report.repeating_seconds += clock_seconds() - reversed;
+  r->backward_done = a->goal < 0;
+  a->goal -= r->plan.segment_ticks;
+  if (st == OK && !r->backward_done) st = saved_states_go_back(&a->saved, a->goal, a->solver, err);
+  a->next_stop = a->solver->tick;
+  if (r->backward_done) a->solver->tick = a->solver->domain.end_tick; /* It then describes one whole run. */
+  r->reverse_seconds += reversed - start;
+  r->repeating_seconds += clock_seconds() - reversed;
   return st;
 }
 

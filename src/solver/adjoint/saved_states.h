@@ -1,5 +1,6 @@
-/* A stack of copies of all that a tick changes. Unlike a checkpoint, one can be taken at any tick, and means nothing
- * outside this process. Those at the top are used most often, so a GPU keeps as many of them as it has room for. */
+/* A stack of the solver's states at sync ticks: the cells' unknowns, and the terms' own. Below it lies the state of
+ * rest at tick 0. Unlike a checkpoint, one means nothing outside this process. Those at the top are used most often, so
+ * a GPU keeps as many of them as it has room for. */
 #pragma once
 
 #include "solver/stepping/internal.h"
@@ -14,11 +15,17 @@ typedef struct saved_states {
 
 size_t saved_states_bytes(const solver *s);
 
-/* Collective, once the solver is on its device. Free it after a failure too. */
+/* Collective, once the solver is on its device and still at rest. Free it after a failure too. */
 status saved_states_create(const solver *s, int64_t capacity, saved_states *out, error *err);
 
-/* Collective. Adds the solver's state, or takes the solver back to the last one. */
-status saved_states_push(saved_states *all, const solver *s, error *err);
-status saved_states_go_back(const saved_states *all, solver *s, error *err);
+static inline int64_t saved_states_last_tick(const saved_states *all) {
+  return all->count > 0 ? all->tick[all->count - 1] : 0;
+}
+
+/* Collective. Adds the solver's state, at a sync tick. */
+status saved_states_push(saved_states *all, solver *s, error *err);
+
+/* Collective. Drops the states after a tick, and takes the solver back to the last that is left. */
+status saved_states_go_back(saved_states *all, int64_t tick, solver *s, error *err);
 
 void saved_states_free(saved_states *all); /* Accepts a zeroed value. */

@@ -43,6 +43,7 @@ status cuda_place(device *d, void *host, size_t bytes, bool copy, void **residen
 status cuda_stage(device *d, size_t bytes, staging *out, error *err);
 status cuda_send(device *d, void *resident, const void *host, size_t bytes, error *err);
 status cuda_fetch(device *d, void *host, const void *resident, size_t bytes, error *err);
+status cuda_clear(device *d, void *resident, size_t bytes, error *err);
 status cuda_copy(device *d, void *to, const void *from, size_t bytes, error *err);
 bool cuda_queue_copy(device *d, void *to, const void *from, size_t bytes, enum cudaMemcpyKind direction,
                      cudaStream_t stream);

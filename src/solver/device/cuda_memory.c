@@ -41,7 +41,7 @@ static status allocate(device *d, size_t bytes, bool pinned, void **out, error *
   *a = (allocation){d->allocations, *out, pinned};
   d->allocations = a;
   if (pinned) memset(*out, 0, bytes);
-  return cuda_outcome(d, pinned || CUDA(d, cudaMemsetAsync(*out, 0, bytes, cuda_main_stream(d))), err);
+  return pinned ? OK : cuda_clear(d, *out, bytes, err);
 }
 
 bool cuda_queue_copy(device *d, void *to, const void *from, size_t bytes, enum cudaMemcpyKind direction,
@@ -68,6 +68,10 @@ status cuda_fetch(device *d, void *host, const void *resident, size_t bytes, err
 
 status cuda_copy(device *d, void *to, const void *from, size_t bytes, error *err) {
   return cuda_outcome(d, cuda_queue_copy(d, to, from, bytes, cudaMemcpyDeviceToDevice, cuda_main_stream(d)), err);
+}
+
+status cuda_clear(device *d, void *resident, size_t bytes, error *err) {
+  return cuda_outcome(d, CUDA(d, cudaMemsetAsync(resident, 0, bytes, cuda_main_stream(d))), err);
 }
 
 status cuda_place(device *d, void *host, size_t bytes, bool copy, void **resident, error *err) {

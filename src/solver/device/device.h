@@ -130,8 +130,9 @@ typedef struct device_ops {
   status (*send)(device *d, void *resident, const void *host, size_t bytes, error *err);
   status (*fetch)(device *d, void *host, const void *resident, size_t bytes, error *err);
 
-  /* From one resident place to another, in turn with all other work. It may return before that is done. */
+  /* On resident places, in turn with all other work. They may return before that is done. */
   status (*copy)(device *d, void *to, const void *from, size_t bytes, error *err);
+  status (*clear)(device *d, void *resident, size_t bytes, error *err);
 
   /* `submit` may return before the work is done. The batch's slot is the device's until `wait` returns. */
   status (*submit)(device *d, const batch *b, error *err);

@@ -92,6 +92,12 @@ static status copy(device *d, void *to, const void *from, size_t bytes, error *e
   return OK;
 }
 
+static status clear(device *d, void *resident, size_t bytes, error *err) {
+  (void)d, (void)err;
+  memset(resident, 0, bytes);
+  return OK;
+}
+
 /* Blocks of one kernel that run on the same arguments. */
 typedef struct stretch {
   const tg_kernel *kernel;
@@ -207,6 +213,7 @@ const device_ops device_host = {.batch_ticks = 1,
                                 .send = copy,
                                 .fetch = copy,
                                 .copy = copy,
+                                .clear = clear,
                                 .read = read_host,
                                 .wait_for_reading = wait_host,
                                 .submit = submit,

@@ -51,6 +51,9 @@ static inline double domain_step(const domain *d, local_index cell) {
 static inline const array *domain_unknowns_of(const domain *d, const element_set *set) {
   return store_find(&d->store, set, "q", 0);
 }
+static inline const array *domain_kept_of(const domain *d, const element_set *set) {
+  return store_find(&d->store, set, "kept", 0);
+}
 static inline const array *domain_unknowns(const domain *d, local_index cell) {
   return domain_unknowns_of(d, domain_set(d, cell));
 }

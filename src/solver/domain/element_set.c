@@ -6,8 +6,8 @@
 #include <string.h>
 
 static const char *const role_names[KERNEL_ROLES] = {
-    "update", "correct", "predict", "measure", "sample_points", "largest",       "digits",
-    "pack",   "unpack",  "record",  "reverse", "reverse_pack",  "reverse_unpack"};
+    "update", "correct", "predict", "measure",     "sample_points", "largest",      "digits",
+    "pack",   "unpack",  "record",  "record_last", "reverse",       "reverse_pack", "reverse_unpack"};
 
 static status refuse_missing(const element_set *set, kernel_role role, const char *kernel, error *err) {
   const tg_program *program = set->program;

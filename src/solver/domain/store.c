@@ -41,13 +41,13 @@ static array *link_array(store *s, const tg_argument *shape, const element_set *
 }
 
 /* All threads fill it, so that its pages spread over the machine's memories. What only a GPU will use stays untouched,
- * and so takes none. */
+ * and so takes none. So does a tape, until the kernels write it. */
 static status grow(const store *s, array *a, int64_t count, error *err) {
   const size_t bytes = tg_bytes(a->set->program, a->shape, count);
   char *data = alloc_pages(bytes);
   if (data == NULL) return fail_memory(err);
   const bool is_map = a->shape->storage == TG_MAP;
-  const size_t touched = s->ops->is_host || is_map ? bytes : 0;
+  const size_t touched = (s->ops->is_host && !a->shape->is_tape) || is_map ? bytes : 0;
 #pragma omp parallel for schedule(static) if (touched > TOUCH_BYTES)
   for (size_t at = 0; at < touched; at += TOUCH_BYTES) {
     const size_t length = bytes - at < TOUCH_BYTES ? bytes - at : TOUCH_BYTES;
@@ -187,15 +187,6 @@ status store_fetch(const store *s, const array *a, error *err) { return store_fe
 
 status store_send(const store *s, const array *a, error *err) {
   return a->bytes == 0 ? OK : s->ops->send(s->device, a->resident, a->data, a->bytes, err);
-}
-
-bool store_is_state(const store *s, const array *a, kernel_role role) {
-  FOR_EACH_SET(set, s->sets) {
-    const tg_kernel *k = set->kernel[role];
-    const int position = tg_find_argument(k, a->shape->name);
-    if (position >= 0 && k->arguments[position].mode == TG_READWRITE) return true;
-  }
-  return false;
 }
 
 void array_put(const array *a, int64_t at, const double *values) {

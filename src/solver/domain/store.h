@@ -73,9 +73,6 @@ status store_fetch(const store *s, const array *a, error *err);
 status store_fetch_first(const store *s, const array *a, int64_t count, error *err); /* Of only so many elements. */
 status store_send(const store *s, const array *a, error *err);
 
-/* Whether a kernel of this role, in any set, reads an array and writes it. */
-bool store_is_state(const store *s, const array *a, kernel_role role);
-
 /* One element or record of the host's copy, as plain doubles. */
 void array_put(const array *a, int64_t at, const double *values);
 void array_get(const array *a, int64_t at, double *values);

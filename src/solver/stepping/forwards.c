@@ -2,7 +2,7 @@
 
 #include "solver/stepping/ticks.h"
 
-static bool predicts(kernel_role role) { return role != KERNEL_CORRECT; }
+static bool predicts(kernel_role role) { return role != KERNEL_CORRECT && role != KERNEL_RECORD_LAST; }
 
 static bool corrects(kernel_role role) { return role != KERNEL_PREDICT; }
 

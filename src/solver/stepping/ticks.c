@@ -49,13 +49,6 @@ static void place_streams(const launcher *l, const binding *bound, const tick_pl
   }
 }
 
-static void place_tapes(const tg_kernel *k, int64_t shift, void **table) {
-  for (int i = 0; i < k->argument_count; i++) {
-    if (k->arguments[i].is_tape)
-      table[i] = (char *)table[i] + tg_bytes(k->program, &k->arguments[i], shift * k->program->lanes);
-  }
-}
-
 /* Adds a set to the last step, and writes its segments and tables at the end of the batch's input. Blocks that have not
  * started are skipped there, so that the launch itself never changes. */
 static void add_launch(const launcher *l, batch *b, const element_set *set, kernel_role role, zone z,
@@ -66,7 +59,7 @@ static void add_launch(const launcher *l, batch *b, const element_set *set, kern
   const int64_t *first_block = launcher_first_blocks(l, set, role, z);
   const int due = now->due;
   if (first_block[due] == first_block[0]) return;
-  const bool has_tape = set->equation != NULL && (role == KERNEL_RECORD || role == KERNEL_REVERSE);
+  const bool has_tape = set->equation != NULL && role >= KERNEL_RECORD && role <= KERNEL_REVERSE;
   tg_segment *segments = (tg_segment *)(l->in.host[b->slot] + b->in_bytes);
   const tg_segment *resident = (const tg_segment *)(l->in.resident[b->slot] + b->in_bytes);
   for (int cluster = 0; cluster < due; cluster++) {
@@ -75,7 +68,7 @@ static void add_launch(const launcher *l, batch *b, const element_set *set, kern
       void **table = (void **)(segments + due) + cluster * k->argument_count;
       memcpy(table, bound->arguments + phase * k->argument_count, (size_t)k->argument_count * sizeof *table);
       place_streams(l, bound, now, table);
-      if (has_tape) place_tapes(k, tape_shift(l->tape, d, set, z, cluster, now->tick), table);
+      if (has_tape) tape_place(l->tape, set, k, (tape_step){z, cluster, now->tick}, table);
     }
     const int64_t end = first_block[cluster + 1];
     const int64_t waiting =

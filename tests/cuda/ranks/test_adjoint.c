@@ -3,11 +3,12 @@
 #include "standin.h"
 
 static const gradient_case lossy = {2, 2, true, "cuda", 3, false};
-static size_t card_bytes;
+static size_t card_bytes, plan_bytes;
 static int64_t segment_ticks, calls_to_failure;
 
 static void note_sizes(adjoint *a) {
   card_bytes = standin_held.device_bytes;
+  plan_bytes = (size_t)adjoint_describe(a).plan.bytes;
   segment_ticks = adjoint_describe(a).plan.segment_ticks;
 }
 
@@ -17,7 +18,7 @@ static void check_small_card(const comm *ranks) {
   EXPECT(try_adjoint(ranks, lossy, note_sizes, &err) == OK, "%s", err.message);
   const size_t memory = standin.memory;
   const int64_t roomy = segment_ticks;
-  standin.memory = card_bytes - card_bytes / 4;
+  standin.memory = card_bytes - plan_bytes * 3 / 4;
   EXPECT(try_adjoint(ranks, lossy, note_sizes, &err) == OK, "%s", err.message);
   EXPECT(segment_ticks < roomy, "the tape is no shorter");
   standin.memory = memory;

@@ -266,6 +266,10 @@ void check_same_bits(const comm *ranks, gradient_case c, int cuts) {
     EXPECT(got.plan.forward_runs > 2 && got.plan.bytes <= budget, "%g runs in %g bytes", got.plan.forward_runs,
            got.plan.bytes);
     expect_same_gradients(&t.part, &got, &whole);
+    if (run > 0) continue;
+    while (got.plan.segment_ticks == got.plan.span_ticks)
+      run_adjoint(&t.part.problem, got.plan.bytes - 1, &own_seeds, &got);
+    expect_same_gradients(&t.part, &got, &whole);
   }
   trial_free(&t);
 }
