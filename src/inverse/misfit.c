@@ -66,9 +66,10 @@ static double time_share(const samples *s, int64_t i) { return s->interval / (i 
 /* Returns a residual's misfit, and leaves the derivative in its place. */
 static double measure(const misfit *f, const comparison *with, double weight, const samples *residual) {
   band_pass_apply(&f->filter, residual);
+  const node *windows = misfit_windows(f, with);
   double sum = 0;
   for (int64_t i = 0; i < residual->count; i++) {
-    const double window = misfit_window_at(f, with->windows, residual->start + (double)i * residual->interval);
+    const double window = misfit_window_at(f, windows, residual->start + (double)i * residual->interval);
     const double filtered = residual->values[i];
     residual->values[i] *= weight * time_share(residual, i) * window * window;
     sum += filtered * residual->values[i] / 2;

@@ -25,7 +25,7 @@ void misfit_describe(const misfit *f, char *text, size_t size);
 /* Not collective. Keeps one sample of one of this rank's receivers. */
 void misfit_take(misfit *f, int64_t receiver, int64_t sample, const double values[COMPONENTS]);
 
-/* Once, after all samples. `value` is NAN for adjoint sources. `seeds`, the derivative as adjoint_backward takes it,
+/* Once, after all samples. `value` is NAN for adjoint sources. `seeds`, the derivative as gradient_backward takes it,
  * live as long as `f`. */
 status misfit_evaluate(misfit *f, double *value, const double **seeds, error *err);
 

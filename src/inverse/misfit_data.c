@@ -2,8 +2,8 @@
 #include "inverse/misfit_parts.h"
 
 #include "base/alloc.h"
-#include "inverse/catalogue.h"
 #include "inverse/conversion.h"
+#include "inverse/data_folder.h"
 #include "setup/mechanism.h"
 #include "text/path.h"
 
@@ -54,7 +54,7 @@ typedef struct affected {
 
 typedef struct loader {
   misfit *f;
-  catalogue *files;
+  data_folder *files;
   conversion conversion;
   const station *station;
   comparison *out;
@@ -69,9 +69,10 @@ static bool compares_pressure(const loader *l) {
 
 static status check_span(loader *l, const observed *o, const channel *c) {
   const misfit *f = l->f;
+  const node *windows = misfit_windows(f, l->out);
   bool overlaps = false;
   for (int64_t i = 0; i < f->sample_count; i++) {
-    if (!f->has_sources && misfit_window_at(f, l->out->windows, (double)i * c->data.interval) == 0) continue;
+    if (!f->has_sources && misfit_window_at(f, windows, (double)i * c->data.interval) == 0) continue;
     const bool inside = i >= c->first && i < c->first + c->data.count;
     overlaps |= inside;
     l->has_concern[SHORT_TRACE] |= !inside && !f->has_sources && i >= f->model->clock.lead_samples;
@@ -79,7 +80,7 @@ static status check_span(loader *l, const observed *o, const channel *c) {
   if (overlaps && c->data.count > 1) return OK;
   const samples *s = &o->samples;
   const double start = clock_time(&f->model->clock, s->start);
-  return fail_at(l->err, BAD_INPUT, catalogue_folder(l->files), 0,
+  return fail_at(l->err, BAD_INPUT, data_folder_path(l->files), 0,
                  "%s lasts from t = %.7g to %.7g s, which misses the run or the station's windows; check its start "
                  "time against the sources' origin_time",
                  o->file, start, start + (double)(s->count - 1) * s->interval);
@@ -87,7 +88,7 @@ static status check_span(loader *l, const observed *o, const channel *c) {
 
 static status at_file(const loader *l, const observed *o, status st) {
   if (st != BAD_INPUT) return st;
-  return fail_at(l->err, st, path_in(catalogue_folder(l->files), o->file).text, 0, "%s", l->err->message);
+  return fail_at(l->err, st, path_in(data_folder_path(l->files), o->file).text, 0, "%s", l->err->message);
 }
 
 static bool is_displaced(const loader *l, const observed *o) {
@@ -121,8 +122,8 @@ static status add_channel(loader *l, const observed *o, const double of[COMPONEN
   c->is_displacement = is_displaced(l, o);
   const int64_t count = resample_span(&o->samples, interval, l->f->sample_count, &c->first);
   c->data = (samples){(double)c->first * interval, interval, count, alloc_array(count, sizeof(double))};
-  const status st = c->data.values != NULL ? check_span(l, o, c) : fail_memory(l->err);
-  if (st != OK) return st;
+  if (c->data.values == NULL) return fail_memory(l->err);
+  TRY(check_span(l, o, c));
   if (!l->f->has_sources) return resample_converted(l, o, &c->data);
   resample(&o->samples, &c->data);
   return OK;
@@ -161,10 +162,8 @@ static int preference(const loader *l, const observed *o) {
 
 /* Keeps one quantity of each component. */
 static status choose_motions(const loader *l, observed_list *list) {
-  for (observed *o = list->items; o < list->items + list->count; o++) {
-    const status st = at_file(l, o, conversion_settle_quantity(&l->conversion, o, l->err));
-    if (st != OK) return st;
-  }
+  for (observed *o = list->items; o < list->items + list->count; o++)
+    TRY(at_file(l, o, conversion_settle_quantity(&l->conversion, o, l->err)));
   for (int i = list->count - 1; i >= 0; i--) {
     observed *a = &list->items[i];
     bool has_better = false;
@@ -179,7 +178,7 @@ static status check_distinct(const loader *l, const observed_list *list) {
   for (const observed *a = list->items; a < list->items + list->count; a++) {
     for (const observed *b = list->items; b < a; b++) {
       if (a->quantity != b->quantity || !are_same_component(l, a, b)) continue;
-      return fail_at(l->err, BAD_INPUT, catalogue_folder(l->files), 0,
+      return fail_at(l->err, BAD_INPUT, data_folder_path(l->files), 0,
                      "%s and %s record much the same component of station '%s'; keep one, or correct cmpaz and cmpinc",
                      b->file, a->file, l->station->name);
     }
@@ -191,7 +190,7 @@ static status check_distinct(const loader *l, const observed_list *list) {
 static status report_missing(loader *l, const char *component) {
   l->has_concern[component == NULL ? NO_STATION : NO_COMPONENT] = true;
   if (l->f->has_sources || node_find(l->f->keys, "missing")->choice) return OK;
-  return fail_at(l->err, BAD_INPUT, catalogue_folder(l->files), 0,
+  return fail_at(l->err, BAD_INPUT, data_folder_path(l->files), 0,
                  "has no %s for station '%s'; add a CSV or SAC file, give it a weight of 0 under adjoint.stations, or "
                  "set adjoint.missing to skip",
                  component != NULL ? component : "data", l->station->name);
@@ -203,7 +202,7 @@ static status add_sources(loader *l, const observed_list *list) {
     double of[COMPONENTS];
     st = meaning_of(o, l->station, of) && (o->column != VX || o->quantity == QUANTITY_VELOCITY)
              ? add_channel(l, o, of, 1)
-             : fail_at(l->err, BAD_INPUT, catalogue_folder(l->files), 0,
+             : fail_at(l->err, BAD_INPUT, data_folder_path(l->files), 0,
                        "%s has %s, and an adjoint source is for a velocity, a stress or the pressure; remove it",
                        o->file, quantity_table[o->quantity].name);
   }
@@ -218,12 +217,12 @@ static status add_pressure(loader *l, const observed_list *list) {
   }
   if (best == NULL) return report_missing(l, "pressure");
   const double of[COMPONENTS] = {[SXX] = best->column == PRESSURE ? -1 : 1};
-  return add_channel(l, best, of, misfit_weight(l->f, l->station, "p"));
+  return add_channel(l, best, of, misfit_weight(l->f, l->out, "p"));
 }
 
 static status add_velocities(loader *l, const observed_list *list) {
   double weights[3], recorded[3] = {0};
-  for (int d = 0; d < 3; d++) weights[d] = misfit_weight(l->f, l->station, column_names[VX + d]);
+  for (int d = 0; d < 3; d++) weights[d] = misfit_weight(l->f, l->out, column_names[VX + d]);
   status st = OK;
   for (const observed *o = list->items; o < list->items + list->count && st == OK; o++) {
     double of[COMPONENTS], weight = 0;
@@ -242,20 +241,18 @@ static status add_velocities(loader *l, const observed_list *list) {
 
 static bool is_wanted(const loader *l) {
   if (l->f->has_sources) return true;
-  if (compares_pressure(l)) return misfit_weight(l->f, l->station, "p") > 0;
+  if (compares_pressure(l)) return misfit_weight(l->f, l->out, "p") > 0;
   double sum = 0;
-  for (int column = VX; column <= VZ; column++) sum += misfit_weight(l->f, l->station, column_names[column]);
+  for (int column = VX; column <= VZ; column++) sum += misfit_weight(l->f, l->out, column_names[column]);
   return sum > 0;
 }
 
 static status add_channels(loader *l, observed_list *list) {
   if (list->count == 0) return report_missing(l, NULL);
-  l->out->windows = misfit_windows(l->f, l->station);
   l->out->channels = alloc_array(list->count, sizeof *l->out->channels);
-  status st = l->out->channels != NULL ? OK : fail_memory(l->err);
-  if (st == OK && !l->f->has_sources && !compares_pressure(l)) st = choose_motions(l, list);
-  if (st == OK) st = check_distinct(l, list);
-  if (st != OK) return st;
+  if (l->out->channels == NULL) return fail_memory(l->err);
+  if (!l->f->has_sources && !compares_pressure(l)) TRY(choose_motions(l, list));
+  TRY(check_distinct(l, list));
   if (l->f->has_sources) return add_sources(l, list);
   return compares_pressure(l) ? add_pressure(l, list) : add_velocities(l, list);
 }
@@ -266,7 +263,7 @@ static status load_station(loader *l) {
   memset(l->has_concern, 0, sizeof l->has_concern);
   model_event event = l->f->model->points.event; /* Files count from t = 0, and the misfit on the solver's clock. */
   event.origin_at = clock_time(&l->f->model->clock, event.origin_at);
-  status st = catalogue_read(l->files, l->station, &event, wanted ? &list : NULL, l->err);
+  status st = data_folder_read(l->files, l->station, &event, wanted ? &list : NULL, l->err);
   for (observed *o = list.items; o < list.items + list.count; o++) {
     const double delay = conversion_delay_of(&l->conversion, o);
     o->samples.start += l->f->model->clock.lead - delay;
@@ -298,14 +295,14 @@ static void warn_of(const loader *l, concern d) {
                  sizeof name);
   char others[64] = " has";
   if (count > 1) snprintf(others, sizeof others, " and %" PRId64 " more have", count - 1);
-  warn_with(&m->warnings, error_set, catalogue_folder(l->files), 0, "station '%s'%s %s", name, others,
+  warn_with(&m->warnings, error_set, data_folder_path(l->files), 0, "station '%s'%s %s", name, others,
             concern_texts[d]);
 }
 
 /* Collective. */
 static status sum_up(const loader *l) {
   misfit *f = l->f;
-  const char *folder = catalogue_folder(l->files);
+  const char *folder = data_folder_path(l->files);
   const char *example = "";
   f->station_count = comm_reduce_integer(f->model->problem.ranks, COMM_SUM, f->station_count);
   f->trace_count = comm_reduce_integer(f->model->problem.ranks, COMM_SUM, f->trace_count);
@@ -316,7 +313,7 @@ static status sum_up(const loader *l) {
   comm_reduce_integers(f->model->problem.ranks, COMM_SUM, f->traces_of, QUANTITIES);
   f->filtered_count = comm_reduce_integer(f->model->problem.ranks, COMM_SUM, f->filtered_count);
   for (concern d = 0; d < CONCERNS; d++) warn_of(l, d);
-  const int64_t unclaimed = catalogue_unclaimed(l->files, &example);
+  const int64_t unclaimed = data_folder_unclaimed(l->files, &example);
   if (unclaimed > 0) {
     warn_with(&f->model->warnings, error_set, folder, 0, "%" PRId64 " file(s), such as %s, belong to no receiver",
               unclaimed, example);
@@ -328,9 +325,9 @@ status misfit_load_data(misfit *f, const char *directory, error *err) {
   const comm *ranks = f->model->problem.ranks;
   const stations *list = &f->model->points.stations;
   loader l = {.f = f, .err = err};
-  status st = catalogue_open(ranks, directory, &l.files, err);
+  status st = data_folder_open(ranks, directory, &l.files, err);
   if (st == OK)
-    l.conversion = conversion_create(f->model, f->keys, f->motion == QUANTITY_DISPLACEMENT, catalogue_folder(l.files));
+    l.conversion = conversion_create(f->model, f->keys, f->motion == QUANTITY_DISPLACEMENT, data_folder_path(l.files));
   for (int64_t r = 0; r < list->count && st == OK; r++) {
     l.station = &list->items[r];
     l.out = &f->comparisons[r];
@@ -338,6 +335,6 @@ status misfit_load_data(misfit *f, const char *directory, error *err) {
   }
   st = comm_agree(ranks, st, err);
   if (st == OK) st = sum_up(&l);
-  catalogue_close(l.files);
+  data_folder_close(l.files);
   return st;
 }

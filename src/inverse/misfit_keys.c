@@ -1,21 +1,19 @@
 /* The windows, the filter and the weights. */
 #include "inverse/misfit_parts.h"
 
+#include "base/alloc.h"
+
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-static const node *keys_of(const misfit *f, const station *s) {
-  return node_find(node_find(f->keys, "stations"), s->name);
-}
-
-double misfit_weight(const misfit *f, const station *s, const char *component) {
-  const node *own = keys_of(f, s);
+double misfit_weight(const misfit *f, const comparison *with, const char *component) {
   return config_number_or(f->keys, "weight", 1) * config_number_or(node_find(f->keys, "weights"), component, 1) *
-         config_number_or(own, "weight", 1) * config_number_or(node_find(own, "weights"), component, 1);
+         config_number_or(with->keys, "weight", 1) * config_number_or(node_find(with->keys, "weights"), component, 1);
 }
 
-const node *misfit_windows(const misfit *f, const station *s) {
-  const node *own = node_find(keys_of(f, s), "windows");
+const node *misfit_windows(const misfit *f, const comparison *with) {
+  const node *own = node_find(with->keys, "windows");
   return own != NULL ? own : node_find(f->keys, "windows");
 }
 
@@ -63,14 +61,49 @@ static status read_band(misfit *f, error *err) {
                 nyquist);
 }
 
-/* Collective. */
-static status check_station(const misfit *f, const node *own, error *err) {
+/* One entry of `stations`, and its place in that map. */
+typedef struct listed_station {
+  const char *name;
+  const node *keys;
+  int64_t place;
+} listed_station;
+
+static int by_name(const void *a, const void *b) {
+  return strcmp(((const listed_station *)a)->name, ((const listed_station *)b)->name);
+}
+
+/* Gives this rank's receivers their keys, and marks those entries as found. */
+static status match_stations(misfit *f, const node *listed, int64_t *found, error *err) {
+  listed_station *sorted = alloc_array(listed->count, sizeof *sorted);
+  if (sorted == NULL) return fail_memory(err);
+  int64_t count = 0;
+  for (const node *own = listed->first; own != NULL; own = own->next, count++)
+    sorted[count] = (listed_station){own->key, own, count};
+  qsort(sorted, (size_t)count, sizeof *sorted, by_name);
   const stations *list = &f->model->points.stations;
-  bool found = false;
-  for (int64_t i = 0; i < list->count && !found; i++) found = strcmp(list->items[i].name, own->key) == 0;
-  if (comm_reduce_integer(f->model->problem.ranks, COMM_MAX, found))
-    return check_windows(f, node_find(own, "windows"), err);
-  return refuse(err, own, "no receiver has this name; write it as in as_run/stations.csv");
+  for (int64_t r = 0; r < list->count; r++) {
+    const listed_station *match =
+        bsearch(&(listed_station){.name = list->items[r].name}, sorted, (size_t)count, sizeof *sorted, by_name);
+    if (match == NULL) continue;
+    f->comparisons[r].keys = match->keys;
+    found[match->place] = true;
+  }
+  free(sorted);
+  return OK;
+}
+
+/* Collective. */
+static status read_stations(misfit *f, const node *listed, error *err) {
+  const comm *ranks = f->model->problem.ranks;
+  int64_t *found = alloc_array(listed->count, sizeof *found), place = 0;
+  status st = comm_agree(ranks, found != NULL ? match_stations(f, listed, found, err) : fail_memory(err), err);
+  if (st == OK) comm_reduce_integers(ranks, COMM_MAX, found, listed->count);
+  for (const node *own = listed->first; own != NULL && st == OK; own = own->next) {
+    st = found[place++] ? check_windows(f, node_find(own, "windows"), err)
+                        : refuse(err, own, "no receiver has this name; write it as in as_run/stations.csv");
+  }
+  free(found);
+  return st;
 }
 
 status misfit_read_keys(misfit *f, error *err) {
@@ -81,9 +114,7 @@ status misfit_read_keys(misfit *f, error *err) {
   f->taper = config_number(f->keys, "taper");
   if (windows == NULL && 2 * f->taper > f->model->problem.end_time)
     return refuse(err, node_find(f->keys, "taper"), "is over half of end_time; give it in s");
-  status st = read_band(f, err);
-  if (st == OK) st = check_windows(f, windows, err);
-  for (const node *own = listed != NULL ? listed->first : NULL; own != NULL && st == OK; own = own->next)
-    st = check_station(f, own, err);
-  return st;
+  TRY(read_band(f, err));
+  TRY(check_windows(f, windows, err));
+  return listed != NULL ? read_stations(f, listed, err) : OK;
 }

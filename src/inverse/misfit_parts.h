@@ -15,7 +15,7 @@ typedef struct channel {
 } channel;
 
 typedef struct comparison {
-  const node *windows; /* NULL is the whole run. */
+  const node *keys; /* The receiver's own under `stations`, or NULL. */
   int count;
   channel *channels;
 } comparison;
@@ -42,12 +42,12 @@ struct misfit {
   comm_received all_delays; /* On rank 0. */
 };
 
-/* Collective. Checks `keys`, and sets the kind of misfit, the filter and the taper. */
+/* Collective. Checks `keys`, and sets the kind of misfit, the filter, the taper and each receiver's keys. */
 status misfit_read_keys(misfit *f, error *err);
 
-/* A station's weight for "vx", "vy", "vz" or "p", and its windows or NULL. */
-double misfit_weight(const misfit *f, const station *s, const char *component);
-const node *misfit_windows(const misfit *f, const station *s);
+/* A station's weight for "vx", "vy", "vz" or "p", and its windows, or NULL for the whole run. */
+double misfit_weight(const misfit *f, const comparison *with, const char *component);
+const node *misfit_windows(const misfit *f, const comparison *with);
 
 /* A window's start and end as t. NULL is the whole run. */
 void misfit_span_of(const misfit *f, const node *window, double span[2]);

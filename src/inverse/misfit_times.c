@@ -62,7 +62,7 @@ static int column_of(const channel *c) {
 static status measure_windows(misfit *f, int64_t receiver, const channel *c, const trace_pair *p, double *value,
                               error *err) {
   const station *s = &f->model->points.stations.items[receiver];
-  const node *windows = f->comparisons[receiver].windows;
+  const node *windows = misfit_windows(f, &f->comparisons[receiver]);
   const node *window = windows != NULL ? windows->first : NULL;
   do {
     delay_row *rows = alloc_grow(f->delays, &f->delay_capacity, f->delay_count + 1, sizeof *rows);

@@ -2,9 +2,9 @@
  * density is the one sum over the other, and the cell takes those back with the same weights. Each way adds half a
  * spacing squared to the variance, so the spacing is the standard deviation.
  *
- * No lattice is stored. Its nodes fall into 6^3 classes by their indices modulo 6, and a cell has just one node of
- * each. So the classes are taken in turn, and each has at most one record for each *box* of the lattice that has cells.
- */
+ * No lattice is stored. It is cut into *tiles* of 6^3 nodes, which fall into 8 classes by whether their indices are
+ * even, and a cell reaches one tile of each class. So the classes are taken in turn, and in each the tiles one by one.
+ * Only those that the cells of several ranks reach are sent anywhere. */
 #include "inverse/smoothing.h"
 
 #include "base/alloc.h"
@@ -15,48 +15,51 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SPAN = 6, VOLUME = SMOOTHED_VALUES, SUMS };
+enum { SPAN = 6, CLASSES = 8, VOLUME = SMOOTHED_VALUES, SUMS, NO_PARTICLE = -1 };
 
-/* Of a node, or of a box by the first node of its cells. */
-typedef struct lattice_key {
+typedef struct tile_key {
   int64_t index[3], medium;
-} lattice_key;
+} tile_key;
 
 typedef struct particle {
-  lattice_key key;
-  int64_t cell, box;
-  double weights[3][SPAN]; /* On the nodes, by their class along each axis. */
+  tile_key key;       /* Of its tile in the present class, */
+  int from[3], to[3]; /* the nodes that it reaches there, */
+  int64_t next;       /* and another particle of that tile. */
+  int64_t cell, first_node[3];
+  double weights[3][SPAN]; /* On the nodes, by their place in a tile. */
   double scaled[SUMS];     /* To under 1. */
   double density[SMOOTHED_VALUES];
 } particle;
 
-/* What one rank gives to one node. It comes back with what all have given. */
-typedef struct node_share {
-  lattice_key key;
-  int64_t place; /* Among that rank's. */
-  exact_sum sums[SUMS];
-} node_share;
+/* A rank's particles in one tile. It goes to the tile's owner and back. */
+typedef struct tile {
+  tile_key key;
+  int64_t first;     /* Of those particles. */
+  int64_t is_shared; /* Other ranks have some too. */
+} tile;
+
+/* What they give to its nodes. It comes back with what all ranks have given. */
+typedef struct tile_sums {
+  tile tile;
+  exact_sum sums[SPAN][SPAN][SPAN][SUMS];
+} tile_sums;
 
 typedef struct smoother {
   const comm *ranks;
-  int64_t count, box_count;
+  int64_t count;
   particle *particles;
   int exponents[SUMS]; /* Of the scales. */
-
-  /* For each box: its key, and the key and the share of its node in the present class. */
-  lattice_key *boxes, *nodes;
-  int64_t *share_of;
-
-  /* For each share. There is room for one a box. */
-  int64_t share_count;
-  node_share *shares;
+  tile *tiles;         /* These two have room for one a particle. */
   int32_t *owners;
-  double (*densities)[SMOOTHED_VALUES];
 } smoother;
 
-static int class_of(int64_t index) { return (int)((index % SPAN + SPAN) % SPAN); }
+static int place_in_tile(int64_t node) { return (int)((node % SPAN + SPAN) % SPAN); }
 
-static uint64_t hash_of(const lattice_key *key) { return hash_bytes(HASH_START, key, sizeof *key); }
+static uint64_t hash_of(const tile_key *key) { return hash_bytes(HASH_START, key, sizeof *key); }
+
+static int32_t owner_of(const smoother *s, const tile_key *key) {
+  return (int32_t)((hash_of(key) >> 32) % (uint64_t)comm_size(s->ranks));
+}
 
 /* For each item, which starts with its key, the first that has that key. NULL if memory runs out. */
 static int64_t *find_firsts(const void *items, int64_t count, size_t bytes) {
@@ -67,8 +70,7 @@ static int64_t *find_firsts(const void *items, int64_t count, size_t bytes) {
   for (int64_t i = 0; i < count && firsts != NULL; i++) {
     const void *key = (const char *)items + (size_t)i * bytes;
     uint64_t at = hash_of(key) % size;
-    while (table[at] > 0 &&
-           memcmp((const char *)items + (size_t)(table[at] - 1) * bytes, key, sizeof(lattice_key)) != 0)
+    while (table[at] > 0 && memcmp((const char *)items + (size_t)(table[at] - 1) * bytes, key, sizeof(tile_key)) != 0)
       at = (at + 1) % size;
     if (table[at] == 0) table[at] = i + 1;
     firsts[i] = table[at] - 1;
@@ -78,7 +80,7 @@ static int64_t *find_firsts(const void *items, int64_t count, size_t bytes) {
 }
 
 /* By de Boor's recurrence, at a position in spacings. Returns the first node. */
-static int64_t weigh_nodes(double position, double by_class[SPAN]) {
+static int64_t weigh_nodes(double position, double by_place[SPAN]) {
   const double part = position - floor(position);
   double w[SPAN] = {1};
   for (int degree = 1; degree < SPAN; degree++) {
@@ -86,7 +88,7 @@ static int64_t weigh_nodes(double position, double by_class[SPAN]) {
       w[i] = ((degree - i + part) * (i > 0 ? w[i - 1] : 0) + (i + 1 - part) * w[i]) / degree;
   }
   const int64_t first = (int64_t)floor(position) - (SPAN / 2 - 1);
-  for (int i = 0; i < SPAN; i++) by_class[class_of(first + i)] = w[i];
+  for (int i = 0; i < SPAN; i++) by_place[place_in_tile(first + i)] = w[i];
   return first;
 }
 
@@ -98,7 +100,7 @@ static void make_particles(smoother *s, const double lengths[3], const smoothed_
     particle *p = &s->particles[s->count++];
     *p = (particle){.key.medium = c->medium, .cell = i, .scaled[VOLUME] = c->volume};
     memcpy(p->scaled, c->values, sizeof c->values);
-    for (int d = 0; d < 3; d++) p->key.index[d] = weigh_nodes(c->center[d] / lengths[d], p->weights[d]);
+    for (int d = 0; d < 3; d++) p->first_node[d] = weigh_nodes(c->center[d] / lengths[d], p->weights[d]);
     for (int k = 0; k < SUMS; k++) largest[k] = fmax(largest[k], fabs(p->scaled[k]));
   }
   comm_reduce_reals(s->ranks, COMM_MAX, largest, SUMS);
@@ -108,95 +110,141 @@ static void make_particles(smoother *s, const double lengths[3], const smoothed_
   }
 }
 
-static status find_boxes(smoother *s, error *err) {
+/* Along each axis a particle reaches the end of one tile and the start of the next. A bit of the class picks one. */
+static void enter_class(particle *p, int class_bits) {
+  for (int d = 0; d < 3; d++) {
+    const int place = place_in_tile(p->first_node[d]);
+    const int64_t lower = (p->first_node[d] - place) / SPAN;
+    const bool is_lower = (lower % 2 != 0) == (class_bits >> d & 1);
+    p->key.index[d] = is_lower ? lower : lower + 1;
+    p->from[d] = is_lower ? place : 0;
+    p->to[d] = is_lower ? SPAN : place;
+  }
+  p->next = NO_PARTICLE;
+}
+
+static status find_tiles(const smoother *s, int class_bits, int64_t *count, error *err) {
+  for (particle *p = s->particles; p < s->particles + s->count; p++) enter_class(p, class_bits);
   int64_t *firsts = find_firsts(s->particles, s->count, sizeof *s->particles);
   if (firsts == NULL) return fail_memory(err);
-  for (int64_t i = 0; i < s->count; i++)
-    s->particles[i].box = firsts[i] == i ? s->box_count++ : s->particles[firsts[i]].box;
-  free(firsts);
-  s->boxes = alloc_array(s->box_count, sizeof *s->boxes);
-  s->nodes = alloc_array(s->box_count, sizeof *s->nodes);
-  s->share_of = alloc_array(s->box_count, sizeof *s->share_of);
-  s->shares = alloc_array(s->box_count, sizeof *s->shares);
-  s->owners = alloc_array(s->box_count, sizeof *s->owners);
-  s->densities = alloc_array(s->box_count, sizeof *s->densities);
-  if (!s->boxes || !s->nodes || !s->share_of || !s->shares || !s->owners || !s->densities) return fail_memory(err);
-  for (const particle *p = s->particles; p < s->particles + s->count; p++) s->boxes[p->box] = p->key;
-  return OK;
-}
-
-static double weight_on(const particle *p, const int classes[3]) {
-  return p->weights[0][classes[0]] * p->weights[1][classes[1]] * p->weights[2][classes[2]];
-}
-
-static status find_nodes(smoother *s, const int classes[3], error *err) {
-  for (int64_t box = 0; box < s->box_count; box++) {
-    s->nodes[box] = s->boxes[box];
-    for (int d = 0; d < 3; d++) s->nodes[box].index[d] += class_of(classes[d] - s->boxes[box].index[d]);
-  }
-  int64_t *firsts = find_firsts(s->nodes, s->box_count, sizeof *s->nodes);
-  if (firsts == NULL) return fail_memory(err);
-  s->share_count = 0;
-  for (int64_t box = 0; box < s->box_count; box++) {
-    const int64_t place = s->share_of[box] = firsts[box] == box ? s->share_count++ : s->share_of[firsts[box]];
-    if (firsts[box] != box) continue;
-    s->shares[place] = (node_share){.key = s->nodes[box], .place = place};
-    s->owners[place] = (int32_t)((hash_of(&s->nodes[box]) >> 32) % (uint64_t)comm_size(s->ranks));
+  for (int64_t i = 0; i < s->count; i++) {
+    particle *first = &s->particles[firsts[i]];
+    if (firsts[i] == i) {
+      s->owners[*count] = owner_of(s, &first->key);
+      s->tiles[(*count)++] = (tile){first->key, i, false};
+    } else {
+      s->particles[i].next = first->next;
+      first->next = i;
+    }
   }
   free(firsts);
   return OK;
 }
 
-static void give_shares(const smoother *s, const int classes[3]) {
-  for (const particle *p = s->particles; p < s->particles + s->count; p++) {
-    const double weight = weight_on(p, classes);
-    for (int k = 0; k < SUMS; k++) exact_sum_add(&s->shares[s->share_of[p->box]].sums[k], weight * p->scaled[k]);
+static double weight_on(const particle *p, int x, int y, int z) {
+  return p->weights[0][x] * p->weights[1][y] * p->weights[2][z];
+}
+
+static void give_shares(const particle *p, tile_sums *t) {
+  for (int x = p->from[0]; x < p->to[0]; x++) {
+    for (int y = p->from[1]; y < p->to[1]; y++) {
+      for (int z = p->from[2]; z < p->to[2]; z++) {
+        for (int k = 0; k < SUMS; k++) exact_sum_add(&t->sums[x][y][z][k], weight_on(p, x, y, z) * p->scaled[k]);
+      }
+    }
   }
 }
 
-/* Gives each share the sums of all that have its node. */
-static status join_shares(node_share *shares, int64_t count, error *err) {
-  int64_t *firsts = find_firsts(shares, count, sizeof *shares);
-  if (firsts == NULL) return fail_memory(err);
+static void add_density(const exact_sum node[SUMS], double weight, double density[SMOOTHED_VALUES]) {
+  const double volume = exact_sum_value(&node[VOLUME]);
+  for (int k = 0; k < SMOOTHED_VALUES && volume > 0; k++) density[k] += weight * (exact_sum_value(&node[k]) / volume);
+}
+
+static void take_densities(particle *p, const tile_sums *t) {
+  for (int x = p->from[0]; x < p->to[0]; x++) {
+    for (int y = p->from[1]; y < p->to[1]; y++) {
+      for (int z = p->from[2]; z < p->to[2]; z++) add_density(t->sums[x][y][z], weight_on(p, x, y, z), p->density);
+    }
+  }
+}
+
+static void fill_tile(const smoother *s, const tile *t, tile_sums *out) {
+  *out = (tile_sums){.tile = *t};
+  for (int64_t i = t->first; i != NO_PARTICLE; i = s->particles[i].next) give_shares(&s->particles[i], out);
+}
+
+static void read_tile(const smoother *s, const tile_sums *t) {
+  for (int64_t i = t->tile.first; i != NO_PARTICLE; i = s->particles[i].next) take_densities(&s->particles[i], t);
+}
+
+/* What an owner does with the items that have arrived. `firsts` are those of find_firsts. */
+typedef void owner_work(void *items, const int64_t *firsts, int64_t count);
+
+static void mark_shared(void *items, const int64_t *firsts, int64_t count) {
+  tile *tiles = items;
   for (int64_t i = 0; i < count; i++) {
-    for (int k = 0; k < SUMS && firsts[i] != i; k++) exact_sum_join(&shares[firsts[i]].sums[k], &shares[i].sums[k]);
+    if (firsts[i] != i) tiles[i].is_shared = tiles[firsts[i]].is_shared = true;
   }
-  for (int64_t i = 0; i < count; i++) memmove(shares[i].sums, shares[firsts[i]].sums, sizeof shares[i].sums);
+}
+
+static void join_sums(void *items, const int64_t *firsts, int64_t count) {
+  tile_sums *tiles = items;
+  for (int64_t i = 0; i < count; i++) {
+    exact_sum *all = (exact_sum *)tiles[firsts[i]].sums;
+    const exact_sum *own = (const exact_sum *)tiles[i].sums;
+    for (size_t n = 0; n < sizeof tiles->sums / sizeof *own && firsts[i] != i; n++) exact_sum_join(&all[n], &own[n]);
+  }
+  for (int64_t i = 0; i < count; i++) memmove(tiles[i].sums, tiles[firsts[i]].sums, sizeof tiles->sums);
+}
+
+/* Collective. Sends items to `owners`, and gets them back after the work there. */
+static status ask_owners(const smoother *s, const void *items, int64_t count, size_t bytes, owner_work *work,
+                         comm_received *returned, error *err) {
+  comm_received arrived = {0};
+  TRY(comm_route(s->ranks, items, s->owners, count, bytes, &arrived, err));
+  int64_t *firsts = find_firsts(arrived.items, arrived.count, bytes);
+  if (firsts != NULL) work(arrived.items, firsts, arrived.count);
+  status st = comm_agree(s->ranks, firsts != NULL ? OK : fail_memory(err), err);
+  if (st == OK) st = comm_all_to_all(s->ranks, arrived.items, arrived.counts, bytes, returned, err);
   free(firsts);
-  return OK;
-}
-
-static void take_densities(const smoother *s, const int classes[3], const node_share *nodes) {
-  for (const node_share *n = nodes; n < nodes + s->share_count; n++) {
-    const double volume = exact_sum_value(&n->sums[VOLUME]);
-    for (int k = 0; k < SMOOTHED_VALUES; k++)
-      s->densities[n->place][k] = volume > 0 ? exact_sum_value(&n->sums[k]) / volume : 0;
-  }
-  for (particle *p = s->particles; p < s->particles + s->count; p++) {
-    const double weight = weight_on(p, classes);
-    for (int k = 0; k < SMOOTHED_VALUES; k++) p->density[k] += weight * s->densities[s->share_of[p->box]][k];
-  }
-}
-
-static status visit_class(smoother *s, const int classes[3], error *err) {
-  TRY(comm_agree(s->ranks, find_nodes(s, classes, err), err));
-  comm_received arrived = {0}, returned = {0};
-  give_shares(s, classes);
-  status st = comm_route(s->ranks, s->shares, s->owners, s->share_count, sizeof *s->shares, &arrived, err);
-  if (st == OK) st = comm_agree(s->ranks, join_shares(arrived.items, arrived.count, err), err);
-  if (st == OK) st = comm_all_to_all(s->ranks, arrived.items, arrived.counts, sizeof *s->shares, &returned, err);
-  if (st == OK) take_densities(s, classes, returned.items);
   comm_received_free(&arrived);
-  comm_received_free(&returned);
+  return st;
+}
+
+/* Collective. */
+static status visit_tiles(const smoother *s, const tile *tiles, int64_t count, error *err) {
+  int64_t shared_count = 0;
+  for (const tile *t = tiles; t < tiles + count; t++) {
+    if (t->is_shared) s->owners[shared_count++] = owner_of(s, &t->key);
+  }
+  tile_sums own, *shared = alloc_array(shared_count, sizeof *shared), *next = shared;
+  status st = comm_agree(s->ranks, shared != NULL ? OK : fail_memory(err), err);
+  for (const tile *t = tiles; t < tiles + count && st == OK; t++) {
+    fill_tile(s, t, t->is_shared ? next++ : &own);
+    if (!t->is_shared) read_tile(s, &own);
+  }
+  comm_received joined = {0};
+  if (st == OK) st = ask_owners(s, shared, shared_count, sizeof *shared, join_sums, &joined, err);
+  for (int64_t i = 0; i < joined.count; i++) read_tile(s, (const tile_sums *)joined.items + i);
+  comm_received_free(&joined);
+  free(shared);
+  return st;
+}
+
+static status visit_class(const smoother *s, int class_bits, error *err) {
+  int64_t count = 0;
+  comm_received marked = {0};
+  TRY(comm_agree(s->ranks, find_tiles(s, class_bits, &count, err), err));
+  TRY(ask_owners(s, s->tiles, count, sizeof *s->tiles, mark_shared, &marked, err));
+  const status st = visit_tiles(s, marked.items, marked.count, err);
+  comm_received_free(&marked);
   return st;
 }
 
 static status smooth(smoother *s, const double lengths[3], smoothed_cell *cells, int64_t count, error *err) {
-  TRY(comm_agree(s->ranks, s->particles != NULL ? OK : fail_memory(err), err));
+  TRY(comm_agree(s->ranks, s->particles != NULL && s->tiles != NULL && s->owners != NULL ? OK : fail_memory(err), err));
   make_particles(s, lengths, cells, count);
-  TRY(comm_agree(s->ranks, find_boxes(s, err), err));
-  for (int n = 0; n < SPAN * SPAN * SPAN; n++)
-    TRY(visit_class(s, (const int[]){n % SPAN, n / SPAN % SPAN, n / (SPAN * SPAN)}, err));
+  for (int class_bits = 0; class_bits < CLASSES; class_bits++) TRY(visit_class(s, class_bits, err));
   for (const particle *p = s->particles; p < s->particles + s->count; p++) {
     for (int k = 0; k < SMOOTHED_VALUES; k++)
       cells[p->cell].values[k] = ldexp(p->density[k] * p->scaled[VOLUME], s->exponents[k]);
@@ -205,14 +253,13 @@ static status smooth(smoother *s, const double lengths[3], smoothed_cell *cells,
 }
 
 status smooth_cells(const comm *ranks, const double lengths[3], smoothed_cell *cells, int64_t count, error *err) {
-  smoother s = {.ranks = ranks, .particles = alloc_array(count, sizeof *s.particles)};
+  smoother s = {.ranks = ranks,
+                .particles = alloc_array(count, sizeof *s.particles),
+                .tiles = alloc_array(count, sizeof *s.tiles),
+                .owners = alloc_array(count, sizeof *s.owners)};
   const status st = smooth(&s, lengths, cells, count, err);
   free(s.particles);
-  free(s.boxes);
-  free(s.nodes);
-  free(s.share_of);
-  free(s.shares);
+  free(s.tiles);
   free(s.owners);
-  free(s.densities);
   return st;
 }

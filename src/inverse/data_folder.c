@@ -1,4 +1,4 @@
-#include "inverse/catalogue.h"
+#include "inverse/data_folder.h"
 
 #include "base/alloc.h"
 #include "folder/folder.h"
@@ -19,7 +19,7 @@ typedef struct entry {
   int column; /* That which a SAC file's name gives, or -1. */
 } entry;
 
-struct catalogue {
+struct data_folder {
   const comm *ranks;
   char *folder;
   int64_t count, capacity;
@@ -60,7 +60,7 @@ static int by_station(const void *a, const void *b) {
   return order != 0 ? order : strcmp(x->file, y->file);
 }
 
-static status add_file(catalogue *c, const char *file, error *err) {
+static status add_file(data_folder *c, const char *file, error *err) {
   const file_path path = path_in(c->folder, file);
   entry e = {0};
   snprintf(e.file, sizeof e.file, "%s", file);
@@ -72,7 +72,7 @@ static status add_file(catalogue *c, const char *file, error *err) {
   return OK;
 }
 
-static status list_files(catalogue *c, error *err) {
+static status list_files(data_folder *c, error *err) {
   DIR *folder = opendir(c->folder);
   if (folder == NULL)
     return fail_at(err, BAD_INPUT, c->folder, 0, "cannot open: %s; give a folder of CSV or SAC files", strerror(errno));
@@ -94,9 +94,9 @@ static char *choose_folder(const char *directory) {
 }
 
 /* Only rank 0 looks into every file. */
-status catalogue_open(const comm *ranks, const char *directory, catalogue **out, error *err) {
-  catalogue *c = *out = calloc(1, sizeof *c);
-  if (c != NULL) *c = (catalogue){.ranks = ranks, .folder = choose_folder(directory)};
+status data_folder_open(const comm *ranks, const char *directory, data_folder **out, error *err) {
+  data_folder *c = *out = calloc(1, sizeof *c);
+  if (c != NULL) *c = (data_folder){.ranks = ranks, .folder = choose_folder(directory)};
   status st = c != NULL && c->folder != NULL ? OK : fail_memory(err);
   st = comm_agree(ranks, st == OK && comm_rank(ranks) == 0 ? list_files(c, err) : st, err);
   if (st != OK) return st;
@@ -108,9 +108,9 @@ status catalogue_open(const comm *ranks, const char *directory, catalogue **out,
   return st;
 }
 
-const char *catalogue_folder(const catalogue *c) { return c->folder; }
+const char *data_folder_path(const data_folder *c) { return c->folder; }
 
-static int64_t first_of(const catalogue *c, const char *name) {
+static int64_t first_of(const data_folder *c, const char *name) {
   int64_t low = 0, high = c->count;
   while (low < high) {
     const int64_t middle = (low + high) / 2;
@@ -132,7 +132,7 @@ static bool belongs(const entry *e, const station *s, const char *name) {
   return !s->shares_code || strcasecmp(e->id.location, s->id.location) == 0;
 }
 
-static status read_files(catalogue *c, const station *s, const char *name, bool csv, const model_event *event,
+static status read_files(data_folder *c, const station *s, const char *name, bool csv, const model_event *event,
                          observed_list *list, error *err) {
   status st = OK;
   for (int64_t i = first_of(c, name); i < c->count && strcasecmp(c->entries[i].station, name) == 0 && st == OK; i++) {
@@ -147,7 +147,7 @@ static status read_files(catalogue *c, const station *s, const char *name, bool 
   return st;
 }
 
-status catalogue_read(catalogue *c, const station *s, const model_event *event, observed_list *list, error *err) {
+status data_folder_read(data_folder *c, const station *s, const model_event *event, observed_list *list, error *err) {
   status st = read_files(c, s, s->name, true, event, list, err);
   if (list != NULL && list->count > 0) list = NULL; /* With a CSV file, its SAC files are only claimed. */
   if (st == OK) st = read_files(c, s, s->name, false, event, list, err);
@@ -156,7 +156,7 @@ status catalogue_read(catalogue *c, const station *s, const model_event *event, 
   return st == OK && is_recoded ? read_files(c, s, s->id.station, false, event, list, err) : st;
 }
 
-int64_t catalogue_unclaimed(catalogue *c, const char **example) {
+int64_t data_folder_unclaimed(data_folder *c, const char **example) {
   comm_reduce_integers(c->ranks, COMM_MAX, c->claimed, c->count);
   int64_t count = 0;
   for (int64_t i = 0; i < c->count; i++) {
@@ -165,7 +165,7 @@ int64_t catalogue_unclaimed(catalogue *c, const char **example) {
   return count;
 }
 
-void catalogue_close(catalogue *c) {
+void data_folder_close(data_folder *c) {
   if (c == NULL) return;
   free(c->folder);
   free(c->entries);
