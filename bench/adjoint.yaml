@@ -1,4 +1,4 @@
-# About 20,000 cells in several clusters, for bench/adjoint.
+# About 24,000 cells in three clusters, for the cost of a gradient in bench/features.
 mesh:
   box:
     x: [-5000, 5000]

@@ -28,6 +28,7 @@ class Finished:
     seconds: float
     cpu_seconds: float  # User and system.
     peak_bytes: int
+    system_seconds: float
 
 
 def find(root: Path, pattern: str) -> Path:
@@ -58,7 +59,7 @@ def run(
         if child.returncode != 0:
             last = (output.readlines()[-10:] + messages.readlines())[-20:]
             raise Failure(f"{' '.join(words)} ended with status {child.returncode}:\n{''.join(last).rstrip()}")
-        return Finished(output.read(), seconds, usage.ru_utime + usage.ru_stime, 1024 * usage.ru_maxrss)
+        return Finished(output.read(), seconds, usage.ru_utime + usage.ru_stime, 1024 * usage.ru_maxrss, usage.ru_stime)
 
 
 def run_for_json(*command: object, threads: int) -> dict[str, Any]:

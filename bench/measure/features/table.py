@@ -20,7 +20,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure.features import build, compiler, inputs, outputs, python_only, runs, setup, start, usual
+from measure.features import build, compiler, gradients, inputs, outputs, python_only, runs, setup, start, usual
 from measure.features.feature import Command, Feature, Job, Trial, Work
 from measure.features.interfaces import INTERFACES, perform
 from measure.programs import Failure, count, parser_for, print_table
@@ -30,6 +30,7 @@ GROUPS = {
     "Set-up": setup.FEATURES,
     "Outputs": outputs.FEATURES,
     "Kinds of run": runs.FEATURES,
+    "Adjoint runs": gradients.FEATURES,
     "Start": start.FEATURES,
     "Python only": python_only.FEATURES,
     "tensorgen": compiler.FEATURES,
@@ -102,12 +103,16 @@ def print_tables(options: argparse.Namespace) -> None:
     names = [name for name in usual.NAMES if is_chosen(USUAL, name)]
     if names:
         print_table(USUAL, usual.HEADS, (usual.row(name, usual.time_run(name)) for name in names))
+    cases = [name for name in gradients.CASES if is_chosen(gradients.COSTS, name)]
+    if cases:
+        lines = (row for name in cases for row in gradients.cost_rows(name, options.repeats))
+        print_table(gradients.COSTS, gradients.HEADS, lines)
     heads = ["Feature", "Size", *options.through, "Stepping", "Share", "Growth", "Peak MB"]
     chosen = {title: [f for f in features if is_chosen(title, f.name)] for title, features in GROUPS.items()}
     for title, features in chosen.items():
         if features:
             print_table(title, heads, (row for feature in features for row in rows(feature, options)))
-    if not names and not any(chosen.values()):
+    if not names and not cases and not any(chosen.values()):
         raise Failure(f"no group or feature matches '{options.only}'; the groups are {', '.join([USUAL, *GROUPS])}")
 
 
