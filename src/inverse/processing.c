@@ -34,18 +34,25 @@ static void add_continued(double *values, int64_t count, int64_t i, double term)
   if (i != end) values[clamp_int64(2 * end - i, 0, count - 1)] -= term;
 }
 
-/* Nuttall's window, which ends at 0 with no slope. */
-static double taper_at(double x) {
-  const double c = cos(M_PI * x / SINC_REACH);
+/* Nuttall's window, which ends at 0 with no slope, from the cosine of pi x / SINC_REACH. */
+static double taper_of(double c) {
   return 0.355768 + 0.487396 * c + 0.144232 * (2 * c * c - 1) + 0.012604 * c * (4 * c * c - 3);
 }
 
+static double taper_at(double x) { return taper_of(cos(M_PI * x / SINC_REACH)); }
+
 static double sinc_at(double x) { return x == 0 ? taper_at(x) : taper_at(x) * sin(M_PI * x) / (M_PI * x); }
 
+/* The sine and the cosine are turned on from one sample to the next. Near 0 that is not accurate enough to divide. */
 static double interpolate(const samples *from, double position, double stretch) {
+  const int64_t first = (int64_t)ceil(position - SINC_REACH * stretch);
+  const double start = M_PI * ((double)first - position) / stretch;
+  const double complex wave_turn = cexp(I * M_PI / stretch), taper_turn = cexp(I * M_PI / (stretch * SINC_REACH));
+  double complex wave = cexp(I * start), taper = cexp(I * start / SINC_REACH);
   double sum = 0, weights = 0;
-  for (int64_t i = (int64_t)ceil(position - SINC_REACH * stretch); (double)i <= position + SINC_REACH * stretch; i++) {
-    const double weight = sinc_at(((double)i - position) / stretch);
+  for (int64_t i = first; (double)i <= position + SINC_REACH * stretch; i++, wave *= wave_turn, taper *= taper_turn) {
+    const double x = ((double)i - position) / stretch;
+    const double weight = fabs(x) < 0.1 ? sinc_at(x) : taper_of(creal(taper)) * cimag(wave) / (M_PI * x);
     sum += weight * continued(from, i);
     weights += weight;
   }
