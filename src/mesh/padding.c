@@ -21,9 +21,12 @@ double padding_distance_to(const padding *p, const double position[3]) {
   return padding_distance(p, &(bounds){{POINT_VALUES(position)}, {POINT_VALUES(position)}}, 3);
 }
 
-/* Fitted to paths of 3 to 20 wavelengths. The damping sets in gently, which makes up for the second term. */
-double padding_margin(const padding *p, double wavelength) {
-  return fmax(0, fmax(0.4 * wavelength, 1.6 * sqrt(wavelength * p->path) - 3 * wavelength) - p->clearance);
+/* Fitted to paths of 3 to 20 wavelengths. The damping sets in gently, which makes up for the second term. A wider
+ * margin keeps the echo of trapped waves from grazing. */
+double padding_margin(const padding *p, double wavelength, bool is_fluid) {
+  static const double wider_if_stretched = 1.7;
+  const double zone = fmax(0.4 * wavelength, 1.6 * sqrt(wavelength * p->path) - 3 * wavelength);
+  return fmax(0, (padding_stretch(p, is_fluid) > 1 ? wider_if_stretched : 1) * zone - p->clearance);
 }
 
 bool padding_holds(const padding *p, const mesh *m, local_index cell) {

@@ -17,8 +17,7 @@ static double diagonal_of(const layered_box *b) {
   return hypot(hypot(b->x[1] - b->x[0], b->y[1] - b->y[0]), height);
 }
 
-/* In wavelengths. */
-static double longest_path(const layered_box *b, double frequency, double speed) {
+double fineness_path(const layered_box *b, double frequency, double speed) {
   const double crossing = diagonal_of(b) / speed;
   return frequency * (b->duration > 0 ? fmin(crossing, b->duration) : crossing);
 }
@@ -27,7 +26,7 @@ double fineness_size(const layered_box *b, fineness cells, double speed) {
   const double size = cells.size > 0 ? cells.size : INFINITY;
   if (cells.frequency == 0) return size;
   if (!box_has_bcc_cells(b)) return fmin(size, speed / (cells.frequency * b->kuhn_sizes_per_wavelength));
-  const double edge = resolution_edge(b->order, longest_path(b, cells.frequency, speed)) * speed / cells.frequency;
+  const double edge = resolution_edge(b->order, fineness_path(b, cells.frequency, speed)) * speed / cells.frequency;
   return fmin(size, edge / M_SQRT2);
 }
 

@@ -3,6 +3,9 @@
 
 #include "mesher/layered_box.h"
 
+/* The longest way that a wave can go in the box and in the run, in wavelengths. */
+double fineness_path(const layered_box *b, double frequency, double speed);
+
 /* The largest size of a cell. */
 double fineness_size(const layered_box *b, fineness cells, double speed);
 

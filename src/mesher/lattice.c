@@ -79,7 +79,8 @@ static padding padding_of(const planner *n, double thickness) {
   const layered_box *b = n->strata->box;
   const double ends[BOX_SIDES] = {b->x[0], b->x[1], b->y[0], b->y[1], b->bottom, n->strata->extents[0].highest};
   if (thickness == 0) return (padding){0};
-  padding out = {.thickness = thickness, .period = INFINITY, .clearance = INFINITY, .lasts = n->lasts};
+  padding out = {
+      .thickness = thickness, .period = INFINITY, .clearance = INFINITY, .lasts = n->lasts, .stretch = n->stretch};
   const bounds *sources = &b->sources;
   for (int axis = 0; axis < 3 && sources->low[0] <= sources->high[0]; axis++) {
     const double low = ends[2 * axis];

@@ -4,12 +4,17 @@
 #include "mesher/bisection.h"
 #include "mesher/bricks.h"
 #include "mesher/fault.h"
+#include "mesher/fineness.h"
 #include "mesher/thin_sheets.h"
 
 #include <math.h>
 
 /* The padding is this many of the longest P wavelengths thick. */
 static const double PADDING_WAVELENGTHS = 8;
+
+/* Rock that is slower than this share of some below it traps waves. Their echo does not spread into the depth, and
+ * grows with their path: on LOH.1 it is 2% after so many wavelengths. The padding of a longer one is stretched. */
+static const double TRAPPING = 0.9, LONG_PATH = 14, STRETCH = 2;
 
 /* A jump traps waves, which echo from where the cells stop following it. So it is followed for this many wavelengths of
  * the faster layers, in which the padding damps them, but for no more than this many of the cells that it forces. */
@@ -68,7 +73,7 @@ trap plan_trap_under(const planner *n, int layer, double cell) {
   const layer_demand *above = &n->demands[layer];
   const layer_demand *below = above + 1;
   const double speed = sqrt(above->wavelength / above->period * below->wavelength / below->period);
-  return (trap){fmin(fmin(n->thickness, FOLLOWED_WAVELENGTHS * wavelength), FOLLOWED_CELLS * cell),
+  return (trap){fmin(fmin(n->thickness, n->stretch * FOLLOWED_WAVELENGTHS * wavelength), FOLLOWED_CELLS * cell),
                 b->duration > 0 ? speed * b->duration / 2 : INFINITY};
 }
 
@@ -298,13 +303,31 @@ void plan_choose(const planner *n, plan *p) {
   make_plan(n, widths[best], &best_skin, p);
 }
 
+static double stretch_of(const strata *s, const layer_demand *demands) {
+  const layered_box *b = s->box;
+  double slowest = INFINITY, path = 0;
+  for (int layer = s->ground; layer < b->layer_count && box_is_padded(b); layer++) {
+    if (b->layers[layer].is_fluid) continue;
+    const double top = s->extents[layer].mean;
+    const double floor = s->extents[layer + 1].mean;
+    const double inset = 1e-3 * (top - floor);
+    const double above = strata_material(s, layer, top - inset).slowest;
+    const double below = strata_material(s, layer, floor + inset).slowest;
+    slowest = fmin(slowest, above);
+    if (slowest < TRAPPING * fmax(above, below))
+      path = fmax(path, fineness_path(b, 1 / demands[layer].period, slowest));
+  }
+  return path > LONG_PATH ? STRETCH : 1;
+}
+
 /* Sources of a lower band than the cells' have longer waves. No wave may come back within twice the run, which leaves
  * room to extend it. */
 planner planner_of(const strata *s, const layer_demand *demands) {
   const layered_box *b = s->box;
-  planner n = {s, demands, 0, INFINITY};
+  planner n = {s, demands, 0, INFINITY, stretch_of(s, demands)};
   for (const layer_demand *d = demands; d < demands + b->layer_count; d++) {
-    const double time = PADDING_WAVELENGTHS * fmax(d->period, b->band > 0 ? 1 / b->band : 0);
+    const double stretch = b->layers[d - demands].is_fluid ? 1 : n.stretch;
+    const double time = stretch * PADDING_WAVELENGTHS * fmax(d->period, b->band > 0 ? 1 / b->band : 0);
     const bool is_cut_short = b->duration > 0 && b->duration < time;
     n.thickness = fmax(n.thickness, d->fastest * (is_cut_short ? b->duration : time));
     if (is_cut_short) n.lasts = 2 * b->duration;

@@ -27,6 +27,7 @@ typedef struct planner {
   const strata *strata;
   const layer_demand *demands;
   double thickness, lasts; /* Of the padding, or 0. */
+  double stretch;          /* See padding.h. */
 } planner;
 
 /* Borrows both. */

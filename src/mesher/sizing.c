@@ -168,14 +168,14 @@ static subject subject_of(const lattice *l, const placed_cell *cell, const bound
 }
 
 /* The distance is from the box to the cell's centre, less a quarter of its edge. `inside` is the size in the box. */
-static double depth_in_padding(const sizing *s, const placed_cell *cell, double inside) {
+static double depth_in_padding(const sizing *s, const placed_cell *cell, double inside, bool is_fluid) {
   const padding *around = &s->lattice->padding;
   double center[3] = {0};
   for (int i = 0; i < 4 * 3; i++) center[i % 3] += cell->position[i / 3][i % 3] / 4;
   const double distance = padding_distance_to(around, center) - M_SQRT2 * cell->size / 4;
   if (distance <= 0) return 0;
   const double wavelength = fineness_wavelength(s->strata->box, (fineness){.size = inside}, 0);
-  return fmax(0, distance - FINE_MARGIN * padding_margin(around, wavelength));
+  return fmax(0, distance - FINE_MARGIN * padding_margin(around, wavelength, is_fluid));
 }
 
 /* Keeps the regions that may matter to the cell's halves in `kept`. */
@@ -221,5 +221,7 @@ double sizing_allow(sizing *s, const placed_cell *cell, int generation) {
   }
   subject c = subject_of(s->lattice, cell, &around);
   const double inside = allow_inside(s, &c, generation, cell->layer < cell->last_layer);
-  return inside + fineness_growth(b, b->layers[cell->last_layer].cells) * depth_in_padding(s, cell, inside);
+  const box_layer *layer = &b->layers[cell->last_layer];
+  const double growth = fineness_growth(b, layer->cells) / padding_stretch(&s->lattice->padding, layer->is_fluid);
+  return inside + growth * depth_in_padding(s, cell, inside, layer->is_fluid);
 }

@@ -86,10 +86,14 @@ const model *load_cell_file(const char *path) {
   return passed(read_config("{group: 1, size: 1000, top: 0}", path, "")) ? load() : NULL;
 }
 
-const model *load_mesh_file(const char *path, const char *materials) {
+const model *load_config(const char *text) {
   release();
-  write_text("c.yaml", formatted("mesh: {file: '%s'}\nmaterials: [%s]\norder: 2\nend_time: 1\n", path, materials));
+  write_text("c.yaml", text);
   return passed(config_read("c.yaml", NULL, 0, &held.config, &held.err)) ? load() : NULL;
+}
+
+const model *load_mesh_file(const char *path, const char *materials) {
+  return load_config(formatted("mesh: {file: '%s'}\nmaterials: [%s]\norder: 2\nend_time: 1\n", path, materials));
 }
 
 speeds speeds_of(const material *m) { return (speeds){m->rho, material_vp(m), sqrt(m->mu / m->rho), m->qp, m->qs}; }

@@ -30,6 +30,9 @@ const model *load_model(const char *layers, const char *materials, const char *m
 /* The same box as one layer of 48 cells, whose materials are in a file with a row for each. */
 const model *load_cell_file(const char *path);
 
+/* Of a whole config. */
+const model *load_config(const char *text);
+
 const model *load_mesh_file(const char *path, const char *materials);
 
 typedef struct speeds {

@@ -57,6 +57,20 @@ Test(grids, gaps_water_and_edges_need_a_decision) {
   for (local_index c = 0; c < m->mesh.cell_count; c++) cr_expect_eq(m->problem.materials[c].mu, 2700 * 9e6);
 }
 
+static const model *load_padded(double bottom) {
+  return load_config(formatted("mesh: {box: {x: [-1000, 1000], y: [-1000, 1000], bottom: %g, frequency: 0.3}}\n"
+                               "materials: [{group: others, file: g.nc, rho: 2700, vp: 6000}]\norder: 4\nend_time: 1\n",
+                               bottom));
+}
+
+Test(grids, need_not_cover_the_padding) {
+  make_netcdf("g.nc", shuffled, (made_variable[]){{"vs", "km/s", sloping, 0, 0}, {0}});
+  const model *m = load_padded(-2000);
+  cr_assert_not_null(m, "%s", message());
+  cr_expect_lt(m->meshing.padding.bottom, -2100);
+  expect_refusal(load_padded(-2300), "reaches beyond");
+}
+
 static double by_depth(const double at[3]) { return 3 + at[0] / 10 + (at[2] - 180) / 10; }
 
 Test(grids, serve_a_mesh_from_a_file) {

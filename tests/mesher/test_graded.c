@@ -363,6 +363,34 @@ Test(graded, padding_is_as_thick_as_the_run_needs_and_its_cells_grow) {
   }
 }
 
+static box_material slow_top(const void *contrast, int32_t group, const double position[3], double depth) {
+  (void)group, (void)position;
+  const double vs = depth < 1000 ? 3000 * *(const double *)contrast : 3000;
+  return (box_material){vs, 6000, 2700, false};
+}
+
+/* 8 P wavelengths are 24 km. The short box is 5 wavelengths of the slow layer across, and the long one 21. */
+Test(graded, padding_is_stretched_where_slow_rock_traps_waves_on_a_long_path) {
+  const box_layer layers[] = {{.group = 1, .top = 0, .cells.frequency = 2},
+                              {.group = 2, .top = -1000, .cells.frequency = 2}};
+  const struct {
+    double contrast, east, stretch;
+  } cases[] = {{0.8, 23000, 2}, {0.8, 2000, 1}, {0.95, 23000, 1}, {1.2, 23000, 1}};
+  for (int i = 0; i < 4; i++) {
+    layered_box b = padded_box(layers, 2, 1000);
+    b.order = 7;
+    b.x[1] = cases[i].east;
+    b.material = slow_top;
+    b.medium = &cases[i].contrast;
+    mesh m;
+    padding around;
+    assert_ok(mesh_layered_box(&b, &m, &around, &err));
+    cr_expect_eq(around.stretch, cases[i].stretch);
+    cr_expect_float_eq(around.thickness, 24000 * cases[i].stretch, 1e-6);
+    mesh_free(&m);
+  }
+}
+
 /* A jump, and under it beds of 1 m that take turns. */
 static box_material bedded(const void *medium, int32_t group, const double position[3], double depth) {
   (void)medium, (void)group, (void)position;

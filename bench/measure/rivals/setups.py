@@ -23,7 +23,7 @@ SETUPS: dict[float, dict[str, Setup]] = {
         "SeisSol": Graded(sizes=(2000, 2000, 8000), grading=0.235),
     },
     0.1: {
-        "seissolc": Plain(frequency=2.5, order=7, margin=3700),
+        "seissolc": Plain(frequency=2.5, order=7),
         "SPECFEM3D": Bricks(
             x=(-1650, -600, *range(500, 10401, 1100), 11450),
             y=(-5000, -3300, -2000, -750, 550, 1800, 3100, 4800),

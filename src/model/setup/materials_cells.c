@@ -99,7 +99,11 @@ static average_outcome average_cell(const vertex_places *p, local_index cell, av
   if (source->data.kind == FIELD_COMPUTED)
     return medium_average_computed(source, p->cells->group[cell], corners, ends, out, err) == OK ? AVERAGE_DONE
                                                                                                  : AVERAGE_GAP;
-  const average_outcome outcome = medium_average_with(memory, source, corners, ends, out);
+  average_outcome outcome = medium_average_with(memory, source, corners, ends, out);
+  if (outcome == AVERAGE_OUTSIDE && padding_exists(p->padding)) { /* A grid need only reach the user's own bottom. */
+    ends[1] = origin - p->padding->box.low[2] - INSIDE_BOTTOM * p->padding->thickness;
+    outcome = medium_average_with(memory, source, corners, ends, out);
+  }
   return !isnan(origin) && padding_holds(p->padding, p->cells, cell) ? AVERAGE_DONE : outcome;
 }
 

@@ -118,7 +118,7 @@ static double near_source(const choice *c) { return c->slack > 1 ? NEAR_SOURCE /
 /* The one that counts at a point, where that of the material is `own`. */
 static double wavelength_at(const model *m, const padding *around, const double position[3], double own, bool is_air) {
   const double growth = m->order_rule.traps && !is_air ? GROWTH_IF_TRAPPED : 1;
-  return own + growth * fmax(0, padding_distance_to(around, position) - padding_margin(around, own));
+  return own + growth * fmax(0, padding_distance_to(around, position) - padding_margin(around, own, is_air));
 }
 
 static void start_cell(const choice *c, local_index cell, bool has_source) {

@@ -27,9 +27,12 @@ static double rate_of(const model *m, local_index cell) {
   mesh_cell_center(&m->mesh, cell, center);
   const padding *around = &m->meshing.padding;
   const double speed = rounded_speed(&m->problem.materials[cell]);
-  const double depth = fmax(0, padding_distance_to(around, center) - padding_margin(around, speed * around->period));
+  const bool is_fluid = material_is_fluid(&m->problem.materials[cell]);
+  const double margin = padding_margin(around, speed * around->period, is_fluid);
+  const double depth = fmax(0, padding_distance_to(around, center) - margin);
+  const double viscosity = STRENGTH / padding_stretch(around, is_fluid) * speed * depth;
   const double edge = mesh_longest_edge(&m->mesh, cell);
-  return STRENGTH * speed * depth * viscosity_roughness(m->problem.order) / (edge * edge);
+  return viscosity * viscosity_roughness(m->problem.order) / (edge * edge);
 }
 
 status model_damp_padding(const node *config, model *m, error *err) {
