@@ -3,7 +3,6 @@
 #include "base/numbers.h"
 #include "physics/material.h"
 #include "setup/air.h"
-#include "setup/foci.h"
 
 /* A median is found among frequencies from 1e-9 to 1e9 Hz, in bins 1% wide. Volumes are whole numbers, so that their
  * sums do not depend on the ranks. */
@@ -85,10 +84,6 @@ double coverage_of_ground(const model *m, local_index cell) {
   return own * fmin(1, m->air.source_speed / material_slowest_speed(&m->problem.materials[cell]));
 }
 
-double coverage_band(const model *m) {
-  return model_foci_of(m) != NULL ? m->points.band : model_moment_top_frequency(m, BAND_LEVEL);
-}
-
 bool coverage_suffices(double resolved, double band) { return SLACK * resolved >= band; }
 
 /* Of the groups from `first` to `last`. */
@@ -132,7 +127,7 @@ static int64_t group_after(const problem *p, int64_t group) {
 
 coverage coverage_find(const model *m) {
   const paths points = boxes_around_points(m);
-  coverage c = {.source_frequency = coverage_band(m)};
+  coverage c = {.source_frequency = m->points.summed_band};
   for (int64_t group = group_after(&m->problem, INT64_MIN); group != INT64_MAX && !c.has_more;) {
     const int64_t next = group_after(&m->problem, group);
     c.has_more = c.count == COVERAGE_GROUPS - 1 && next != INT64_MAX;

@@ -26,7 +26,6 @@ double coverage_of_cell(const model *m, local_index cell); /* The highest freque
 
 /* The same for a cell at the ground, which sound from a source in the air shakes with its own short waves. */
 double coverage_of_ground(const model *m, local_index cell);
-double coverage_band(const model *m); /* Collective. See `source_frequency`. */
 bool coverage_suffices(double resolved, double band);
 
 /* Collective, and the same on all ranks. */

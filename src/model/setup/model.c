@@ -106,6 +106,7 @@ status model_load_rest(const node *config, const model_checkpoint *from, mesh_sl
   TRY(model_take_part(config, from, slice, m, err));
   slice_free(slice);
   TRY(model_load_points(config, m, err));
+  m->points.summed_band = model_foci_of(m) != NULL ? m->points.band : model_moment_top_frequency(m, BAND_LEVEL);
   TRY(model_load_faults(config, m, err));
   TRY(model_load_physics(config, m, err));
   model_count_updates(m);

@@ -74,6 +74,7 @@ enum { NOT_SPREAD = -1 };
 typedef struct model_points {
   struct points_draft *draft; /* Only while the model is loaded. */
   double band;                /* The highest frequency of any pulse, or 0 if there is none. */
+  double summed_band;         /* That of the sources together. */
   double echo_time;           /* From which t on an absorbing face can be heard at a receiver, or NAN. */
   model_event event;
   model_mechanisms mechanisms;

@@ -44,7 +44,7 @@ static status check_nodes(const node *keys, const fibre *f, error *err) {
 
 /* Collective. The shortest that the mesh resolves at the fibre, or that the sources make. */
 static double shortest_wavelength(const model *m, const fibre *f) {
-  const double band = m->faults.count == 0 && m->whole.sources > 0 ? coverage_band(m) : INFINITY;
+  const double band = m->faults.count == 0 && m->whole.sources > 0 ? m->points.summed_band : INFINITY;
   double least = INFINITY;
   for (int64_t i = 0; i < m->points.stations.count; i++) {
     if (!fibre_has(f->name, m->points.stations.items[i].name)) continue;

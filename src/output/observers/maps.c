@@ -112,7 +112,7 @@ static status create(void *self, const observer_setup *setup, error *err) {
   TRY(select_both(&m->problem, &g->ground.selection, &g->above, &g->both, err));
   for (int64_t i = 0; i < g->above.count; i++) p->has_air |= g->above.kinds[i] == GROUND_UNDER_AIR;
   p->has_air = comm_reduce_integer(m->problem.ranks, COMM_MAX, p->has_air) > 0;
-  g->source_frequency = g->ground.selection.total > 0 && m->faults.count == 0 ? coverage_band(m) : 0;
+  g->source_frequency = g->ground.selection.total > 0 && m->faults.count == 0 ? m->points.summed_band : 0;
   if (measures_are_on_maps(setup->config)) TRY(choose_measures(g, setup->config, setup->model, err));
   list_layers(p);
   const node *grid_keys = node_find(setup->keys, "netcdf");
