@@ -58,6 +58,34 @@ def a_run_with_three_receivers():
     assert {"Time (s)", "Frequency (Hz)", "x, east (km)", "Energy (J)"} <= set(seen["marks"])
 
 
+def a_microphone_over_a_seismometer_and_a_hydrophone():
+    Path("lake.yaml").write_text("""
+mesh:
+  box: {x: [0, 2000], y: [0, 2000], bottom: -1500, padding: false,
+        layers: [{group: 1, top: 1000, size: 500}, {group: 2, top: 500, size: 500}, {group: 3, top: 0, size: 500}]}
+order: 2
+end_time: 2
+materials: [{group: 1, rho: 1.2, vp: 340, vs: 0}, {group: 2, rho: 1000, vp: 1500, vs: 0},
+            {group: 3, rho: 2500, vp: 4000, vs: 2000}]
+sources: [{position: [900, 900, -700], pressure: 1e12, time_function: {gaussian: {center: 0.6, sigma: 0.15}}}]
+receivers: {interval: 0.02, points: {ear: [1200, 1100, 550], ground: [1200, 1100, -10], fish: [300, 400, 250]}}
+output: {seismograms: {quantities: [velocity, pressure]}}
+""")
+    seissolc("lake.yaml", "--output", "lake")
+    seen = use("lake")
+    for name, reference, words in (("ear", 20e-6, "dB re 20 µPa ("), ("fish", 1e-6, "dB re 1 µPa (")):
+        peak = np.abs(np.genfromtxt(f"lake/receivers/{name}.csv", delimiter=",", names=True)["p"]).max()
+        value, unit = seen["peaks"][name].split()
+        assert abs(float(value) * {"mPa": 1e-3, "Pa": 1, "kPa": 1e3}[unit] / peak - 1) < 0.01, seen["peaks"]
+        level = f"Pa: {20 * np.log10(peak / reference):.3g} {words}"
+        assert any(level in text for text in seen["notes"]), (level, seen["notes"])
+    assert seen["peaks"]["ground"].endswith("m/s")
+    assert "fish" in seen["cards"] and not any("Response" in title for title in seen["cards"])
+    assert "Pseudo-acceleration (m/s²)" in seen["marks"], "the seismometer's card comes when it is chosen"
+    (_, x, top), = (marker for marker in seen["markers"] if not marker[0])
+    assert any(abs(other_x - x) < 0.1 and other_top < top - 3 for _, other_x, other_top in seen["markers"])
+
+
 def first_motions(strike, dip, rake):
     """Aki and Richards' (4.89), at the places on the lower hemisphere that use_page.js looks at."""
     east, north = (grid.ravel() for grid in np.meshgrid(np.linspace(-0.6, 0.6, 7), np.linspace(0.6, -0.6, 7)))
@@ -148,6 +176,7 @@ receivers: {points: {a: [500, 500, -500]}}
 
 
 a_run_with_three_receivers()
+a_microphone_over_a_seismometer_and_a_hydrophone()
 a_finite_fault_on_the_date_line_in_a_narrow_window()
 two_faults_under_a_sea()
 a_folder_of_the_first_release()

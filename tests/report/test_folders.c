@@ -84,7 +84,7 @@ Test(folders, a_name_with_commas_quotes_or_a_formula_stays_text) {
   write_sample("a.yaml", "", "");
   run_well("a.yaml --set order=2 --set 'receivers.points={\"\\\"a\\\",<b>\": [1, 2, -3], \"=c,\": [4, 5, -6]}'");
   expect_contains(read_text("out/as_run/stations.csv"),
-                  "\n\"\"\"a\"\",<b>\",1,2,-3,solid,,,0,,_a___b_,,0\n\"'=c,\",4,5,-6,solid,,,0,,_c_,,0\n");
+                  "\n\"\"\"a\"\",<b>\",1,2,-3,solid,,,0,,_a___b_,,0,2500\n\"'=c,\",4,5,-6,solid,,,0,,_c_,,0,2500\n");
   read_page();
   cr_expect_str_eq(text_at("traces/receivers/0/name"), "\"a\",<b>");
   cr_expect(number_at("traces/unread") == 0 && number_at("traces/receivers/1/position/2") == -6);

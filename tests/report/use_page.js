@@ -34,6 +34,9 @@ seen.on_map = [onMap()];
 const pairs = selector => Object.fromEntries(all(selector).map(({cells}) => [cells[0].textContent, cells[1].textContent]));
 seen.facts = pairs(".facts tr");
 seen.distances = pairs(".picker tbody tr");
+seen.peaks = Object.fromEntries(all(".picker tr").map(({cells}) => [cells[0].textContent, cells[cells.length - 1].textContent]));
+seen.markers = [...all("#maps .figure")[0]?.querySelectorAll(".station:not(.chosen)") ?? []].slice(0, 9).map(
+  marker => [marker.classList.contains("fluid"), marker.getBBox().x, marker.getBBox().y]);
 for (const ball of all(".beachball").slice(0, 1)) {
   const at = k => Math.floor((0.2 + 0.1 * k) * ball.width), context = ball.getContext("2d");
   const {data} = context.getImageData(0, 0, ball.width, ball.height);
@@ -58,6 +61,7 @@ for (const search of all("input[type=search]")) {
   search.value = "S2999";
   search.dispatchEvent(new Event("input"));
 }
+if (all(".picker tbody tr").length <= 3) for (const i of [0, 1]) all(".picker tbody tr")[i]?.click(), look();
 all(".picker tbody tr").at(-1)?.click();
 look();
 seen.listed = texts(".picker td:first-child");

@@ -90,7 +90,7 @@ Test(records, the_config_as_it_was_run_repeats_the_run_and_all_earlier_results_a
   run_well("again.yaml --output out");
   cr_expect_eq(system("diff -rq copy out/previous/1 && diff -rq copy/receivers out/receivers"), 0);
   expect_contains(read_text("out/as_run/stations.csv"),
-                  "\neast,900,-800,-100,solid,,,0,,east,,0\nair,200,300,50,fluid,,,0,,air,,0\n");
+                  "\neast,900,-800,-100,solid,,,0,,east,,0,2500\nair,200,300,50,fluid,,,0,,air,,0,1.25\n");
   expect_contains(read_text("out/as_run/sources.csv"), "\n45,70,-900,9.16515138991e+12,0,,\n");
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "setup/basis.h"
 #include "text/text.h"
 
 #include <stdlib.h>
@@ -16,14 +17,21 @@ status gather_in_order(const comm *ranks, const void *rows, int64_t count, size_
   return st;
 }
 
+static double density_at(const model *m, int64_t receiver) {
+  const bool has_mesh = m->sharing.basis == NULL || m->sharing.basis->places == NULL;
+  return has_mesh ? m->problem.materials[m->receivers.points[receiver].cell].rho : NAN;
+}
+
 status gather_stations(const model *m, comm_received *out, error *err) {
   const stations *own = &m->points.stations;
   station_row *rows = alloc_array(own->count, sizeof *rows);
   for (int64_t i = 0; i < own->count && rows != NULL; i++) {
     const station *s = &own->items[i];
-    rows[i] = (station_row){
-        s->index,      {POINT_VALUES(s->position)}, s->longitude, s->latitude, s->in_fluid, "", s->shift, s->id,
-        s->convergence};
+    rows[i] = (station_row){s->index,       {POINT_VALUES(s->position)},
+                            s->longitude,   s->latitude,
+                            s->in_fluid,    "",
+                            s->shift,       s->id,
+                            s->convergence, density_at(m, i)};
     text_append(rows[i].name, sizeof rows[i].name, "%s", s->name);
   }
   const status st = gather_in_order(m->problem.ranks, rows, own->count, sizeof *rows, out, err);

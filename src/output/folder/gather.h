@@ -15,6 +15,7 @@ typedef struct station_row {
   double shift;
   station_id id;
   double convergence;
+  double density; /* Of its cell, or NAN if the model has no mesh. */
 } station_row;
 
 /* A station_row for each station. */

@@ -58,7 +58,7 @@ static void print_numbers(FILE *file, const double *values, int count, char last
 
 static void print_stations(FILE *file, const void *context) {
   const comm_received *all = context;
-  fputs("name,x,y,z,medium,longitude,latitude,shift,knetwk,kstnm,khole,convergence\n", file);
+  fputs("name,x,y,z,medium,longitude,latitude,shift,knetwk,kstnm,khole,convergence,density\n", file);
   for (const station_row *s = all->items, *end = s + all->count; s < end; s++) {
     csv_print_name(file, s->name);
     fputc(',', file);
@@ -66,7 +66,7 @@ static void print_stations(FILE *file, const void *context) {
     fputs(s->in_fluid ? "fluid," : "solid,", file);
     print_numbers(file, (double[]){s->longitude, s->latitude, round(1e6 * s->shift) / 1e6}, 3, ',');
     fprintf(file, "%s,%s,%s,", s->id.network, s->id.station, s->id.location);
-    print_numbers(file, &(double){round(1e9 * s->convergence) / 1e9}, 1, '\n');
+    print_numbers(file, (double[]){round(1e9 * s->convergence) / 1e9, s->density}, 2, '\n');
   }
 }
 

@@ -33,6 +33,11 @@ typedef struct gatherer {
   int values, frequencies; /* The most for a channel. */
 } gatherer;
 
+typedef struct surroundings {
+  bool is_fluid;
+  double density; /* It is known if it is above 0. */
+} surroundings;
+
 /* As 16-bit fractions of the peak, the low byte first. */
 static void add_samples(const gatherer *g, cJSON *channel, const double *record, int64_t samples) {
   double kept[MAX_VALUES];
@@ -156,7 +161,7 @@ static status add_shaking(const gatherer *g, cJSON *receiver, int64_t row, const
 }
 
 /* Records that are missing or damaged do not keep the others from being shown: the page says why the first is out. */
-static status add_receiver(gatherer *g, int64_t row, const char *name, const double *position, bool in_fluid,
+static status add_receiver(gatherer *g, int64_t row, const char *name, const double *position, surroundings around,
                            error *err) {
   trace t = {0};
   status st = traces_read(g->traces, row, name, &t, err);
@@ -164,9 +169,10 @@ static status add_receiver(gatherer *g, int64_t row, const char *name, const dou
     cJSON *receiver = data_add(g->data, g->list, NULL, cJSON_CreateObject());
     data_add_text(g->data, receiver, "name", name);
     if (position != NULL) data_add_numbers(g->data, receiver, "position", position, 3);
-    if (in_fluid) data_add(g->data, receiver, "fluid", cJSON_CreateTrue());
+    if (around.is_fluid) data_add(g->data, receiver, "fluid", cJSON_CreateTrue());
+    if (around.is_fluid && around.density > 0) data_add_number(g->data, receiver, "density", around.density);
     st = add_records(g, receiver, &t, err);
-    if (st == OK && !in_fluid) st = add_shaking(g, receiver, row, name, &t, err);
+    if (st == OK && !around.is_fluid) st = add_shaking(g, receiver, row, name, &t, err);
   } else if (st == BAD_INPUT) {
     if (g->unread++ == 0) data_add_text(g->data, g->part, "why_unread", from_folder(g, err->message));
     st = OK;
@@ -202,12 +208,12 @@ static status add_listed(gatherer *g, const char *path, error *err) {
   share_room(g, table.rows);
   if (st == OK) st = displacements_read(g->data, table.rows, &g->displacements, err);
   while (st == OK && csv_next(&table)) {
-    const bool in_fluid = strcmp(csv_text(&table, "medium"), "fluid") == 0;
-    if (!in_fluid && g->measures != NULL && !csv_next(g->measures)) g->measures = NULL;
+    const surroundings around = {strcmp(csv_text(&table, "medium"), "fluid") == 0, csv_number(&table, "density")};
+    if (!around.is_fluid && g->measures != NULL && !csv_next(g->measures)) g->measures = NULL;
     if (!data_keeps(table.row, table.rows, MAX_SHOWN_RECEIVERS)) continue;
     double position[3];
     st = csv_position(&table, position, err);
-    if (st == OK) st = add_receiver(g, table.row, csv_name(&table, "name"), position, in_fluid, err);
+    if (st == OK) st = add_receiver(g, table.row, csv_name(&table, "name"), position, around, err);
   }
   csv_close(&table);
   return st;
@@ -239,7 +245,7 @@ static status add_found(gatherer *g, const char *path, error *err) {
   for (int i = 0; i < count; i++) {
     entries[i]->d_name[strlen(entries[i]->d_name) - strlen(".csv")] = '\0';
     if (st == OK && data_keeps(i, count, MAX_SHOWN_RECEIVERS))
-      st = add_receiver(g, i, entries[i]->d_name, NULL, false, err);
+      st = add_receiver(g, i, entries[i]->d_name, NULL, (surroundings){0}, err);
     free(entries[i]);
   }
   free(entries);

@@ -2,30 +2,35 @@
 
 const MOST_NAMED = 60;
 
-function triangle(x, y, radius, kind) {
-  const points = `${x},${y - radius} ${x + radius},${y + 0.7 * radius} ${x - radius},${y + 0.7 * radius}`;
+// In a fluid it stands on its tip, so that it shows above a seismometer at the same place.
+const markerMiddle = ({r, y}, radius) => (r.fluid ? y - radius : y);
+
+function triangle(station, radius, kind) {
+  const {x} = station, y = markerMiddle(station, radius), down = station.r.fluid ? -radius : radius;
+  const points = `${x},${y - down} ${x + radius},${y + 0.7 * down} ${x - radius},${y + 0.7 * down}`;
   return svg("polygon", {points, class: `station ${kind}`, "stroke-width": radius / 6});
 }
 
-// Many are faint, and so small that together they cover under a twentieth of the map.
+// Many are faint, and so small that together they cover under a twentieth of the map. Each gets its marker's `middle`.
 function drawStations(layer, box, labels, run, stations) {
   const room = (box.right - box.left) * (box.bottom - box.top) / stations.length;
   const radius = clamp(Math.sqrt(0.02 * room), 0.6, 6), lowestLast = (a, b) => b.r.position[2] - a.r.position[2];
-  for (const {r, x, y} of [...stations].sort(lowestLast)) {
-    layer.append(triangle(x, y, radius, radius < 3 ? "dense" : r.fluid ? "fluid" : ""));
-    if (stations.length <= MOST_NAMED) labels.keepClear(x, y, 0.7 * radius);
+  for (const station of [...stations].sort(lowestLast)) {
+    station.middle = markerMiddle(station, radius);
+    layer.append(triangle(station, radius, radius < 3 ? "dense" : station.r.fluid ? "fluid" : ""));
+    if (stations.length <= MOST_NAMED) labels.keepClear(station.x, station.middle, 0.7 * radius);
   }
-  for (const {x, y} of stations.filter(({r}) => r === run.chosen)) layer.append(triangle(x, y, 7, "chosen"));
+  for (const station of stations.filter(({r}) => r === run.chosen)) layer.append(triangle(station, 7, "chosen"));
 }
 
 function stationNear(stations, px, py) {
-  const from = ({x, y}) => Math.hypot(x - px, y - py);
+  const from = ({x, middle}) => Math.hypot(x - px, middle - py);
   return stations.filter(station => from(station) < 9).sort((a, b) => from(a) - from(b))[0]?.r;
 }
 
 function nameStations(labels, run, stations) {
   const chosen = stations.filter(({r}) => r === run.chosen), others = stations.filter(({r}) => r !== run.chosen);
-  for (const {r, x, y} of stations.length <= MOST_NAMED ? [...chosen, ...others] : chosen) {
+  for (const {r, x, middle: y} of stations.length <= MOST_NAMED ? [...chosen, ...others] : chosen) {
     const spots = [[x + 9, y + 4, "start"], [x - 9, y + 4, "end"], [x, y - 11, "middle"], [x, y + 19, "middle"]];
     labels.put(shortName(r), spots, "tag");
   }
@@ -77,5 +82,5 @@ function markerNote({sketch: {outlines, cloud, stars}, receivers}) {
           cloud.length > 0 && "A dashed outline holds all the point sources. ",
           stars.length > 0 &&
             (outlines.length + cloud.length > 0 ? "A star is where a source starts. " : "Stars are sources. "),
-          receivers.length > 0 && "Triangles are receivers, blue in a fluid. Click one to see its records."];
+          receivers.length > 0 && "Triangles are receivers. Those in a fluid are blue, and point down at their place. Click one to see its records."];
 }

@@ -60,7 +60,6 @@ function offerAnother(run, r) {
 
 function responseCard(run, r) {
   const title = `Response spectrum of ${r.name}`;
-  if (r.fluid) return card(title, null, note("It is in a fluid."));
   const series = [["50", COLOURS[0]], ["100", COLOURS[3]]].map(([percentile, colour]) =>
     ({name: `RotD${percentile}`, percentile, colour, ...(r.response ? computed : tabulated)(r, percentile)}));
   const hasChart = series.every(s => s.x.length > 1 && largest(s.y) > 0);

@@ -2,6 +2,7 @@
 
 const MOTION_UNITS = {velocity: "m/s", displacement: "m", acceleration: "m/s²", rotation: "rad/s"};
 const UP = 2, PRESSURE = 3, MOST_WIGGLES = 40, MOST_LISTED = 200;
+const DENSEST_GAS = 100; // In kg/m³.
 
 const capital = word => word[0].toUpperCase() + word.slice(1);
 
@@ -13,10 +14,15 @@ function channelsOf({traces}) {
     .map((channel, k) => ({...channel, k})).filter(({k}) => traces.receivers.every(r => r.channels[k]));
 }
 
-// Of the length of the motion's vector, or else of the pressure.
-const peakName = run => (run.channels[0].k < PRESSURE ? run.traces.motion : "pressure");
-const peakOf = (run, r) =>
-  quantity(run.channels[0].k < PRESSURE ? r.peak : r.channels[PRESSURE].peak, run.channels[0].unit);
+// The list has the pressure in a fluid and the length of the motion's vector in a solid, or else what was recorded.
+const listsPressure = (run, r) => run.channels[0].k === PRESSURE || (r.fluid && run.channels.at(-1).k === PRESSURE);
+const peakMotion = (run, r) => quantity(r.peak, run.channels[0].unit);
+const listedPeak = (run, r) => (listsPressure(run, r) ? quantity(r.channels[PRESSURE].peak, "Pa") : peakMotion(run, r));
+
+function peakTitle(run) {
+  const names = new Set(run.receivers.map(r => (listsPressure(run, r) ? "pressure" : run.traces.motion)));
+  return names.size > 1 ? "Peak" : `Peak ${[...names][0]}`;
+}
 
 const distanceName = run => (run.sketch.hypocenter ? "Epicentral distance" : "Distance from the sources' middle");
 const shortName = ({name}) => (name.length > 20 ? `${name.slice(0, 19)}…` : name);
@@ -123,7 +129,7 @@ function picker(run) {
   const cells = (tag, texts) => texts.filter(text => text).map(text => html(tag, {}, text));
   const line = r => html("tr", {class: r === run.chosen ? "chosen" : "", tabindex: 0, click: () => run.choose(r),
                                 keydown: event => event.key === "Enter" && run.choose(r)},
-    cells("td", [r.name, located && quantity(r.distance, "m"), peakOf(run, r)]));
+    cells("td", [r.name, located && quantity(r.distance, "m"), listedPeak(run, r)]));
   function list() {
     const found = run.receivers.filter(r => r.name.toLowerCase().includes(search.value.trim().toLowerCase()));
     body.replaceChildren(...found.slice(0, MOST_LISTED).map(line));
@@ -134,16 +140,22 @@ function picker(run) {
   search.addEventListener("input", list);
   run.onChoice.push(list);
   list();
-  const head = html("thead", {}, html("tr", {}, cells("th", ["Name", located && "Distance", `Peak ${peakName(run)}`])));
+  const head = html("thead", {}, html("tr", {}, cells("th", ["Name", located && "Distance", peakTitle(run)])));
   return card(counted(run.traces.total, "receiver"), run.receivers.length > 10 && search,
               html("div", {class: "picker"}, html("table", {}, head, body)), more);
 }
 
+// A fluid of unknown density gets both levels.
+function soundLevel({density}, pressure) {
+  const inGas = `${rounded(decibels(pressure, 20e-6))} dB re 20 µPa`, inLiquid = `${rounded(decibels(pressure, 1e-6))} dB re 1 µPa`;
+  if (!density) return `${inGas} as for air, or ${inLiquid} as for water`;
+  return density < DENSEST_GAS ? inGas : inLiquid;
+}
+
 function pressureNote(run, r) {
-  const pressure = r.channels[PRESSURE].peak, level = decibels(pressure, 20e-6);
+  const pressure = r.channels[PRESSURE].peak;
   if (!r.fluid) return "Pressure is minus the mean normal stress. ";
-  return pressure > 0 && `Peak pressure ${quantity(pressure, "Pa")}: ${rounded(level)} dB re 20 µPa as for air, or ` +
-                         `${rounded(decibels(pressure, 1e-6))} dB re 1 µPa as for water (${soundBand(run)}). `;
+  return pressure > 0 && `Peak pressure ${quantity(pressure, "Pa")}: ${soundLevel(r, pressure)} (${soundBand(run)}). `;
 }
 
 function records(run, r) {
@@ -160,7 +172,7 @@ function records(run, r) {
     html("span", {class: "note"}, `In a ${r.fluid ? "fluid" : "solid"} at `,
          place(r.position.map(x => Math.round(100 * x) / 100)));
   return card(r.name, where, charts, note(
-    motion >= 0 && `Peak ${run.traces.motion} ${peakOf(run, r)}. `, r.channels[PRESSURE] && pressureNote(run, r),
+    motion >= 0 && `Peak ${run.traces.motion} ${peakMotion(run, r)}. `, r.channels[PRESSURE] && pressureNote(run, r),
     r.thinned && "The curves keep the highs and lows of a longer record; the spectra use all of it."));
 }
 
@@ -193,16 +205,17 @@ function spectra(run, r) {
 function traceSection(run) {
   if (run.receivers.length === 0 || run.channels.length === 0) return [note("This folder has no seismograms.")];
   const detail = row("with-spectra"), shaking = row("", distanceCard(run));
+  const hasResponses = run.receivers.some(r => r.response);
   let response = null;
   const show = () => {
     detail.replaceChildren(records(run, run.chosen), spectra(run, run.chosen));
     response?.remove();
-    if (run.receivers.some(r => r.response)) shaking.prepend(response = responseCard(run, run.chosen));
+    if (hasResponses && !run.chosen.fluid) shaking.prepend(response = responseCard(run, run.chosen));
   };
   show();
   run.onChoice.push(() => {
     show();
     for (const node of [detail, response].flatMap(part => [...part?.querySelectorAll(".figure") ?? []])) node.redraw();
   });
-  return [row("with-picker", recordSection(run), picker(run)), detail, shaking.firstChild && shaking];
+  return [row("with-picker", recordSection(run), picker(run)), detail, (hasResponses || shaking.firstChild) && shaking];
 }
