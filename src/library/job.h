@@ -54,7 +54,6 @@ status job_settle_ranks(seissolc_job *job, const int *communicator, error *err);
 
 /* job_options.c. A count that is not given is 0. */
 int job_count(const seissolc_job *job, job_option option);
-status job_read(seissolc_job *job, error *err);
 
 /* Reads the config, and refuses options that do not go together. */
 status job_prepare(seissolc_job *job, bool only_checks, run_options *out, error *err);

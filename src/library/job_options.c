@@ -103,7 +103,7 @@ static status name_folder(seissolc_job *job, error *err) {
   return OK;
 }
 
-status job_read(seissolc_job *job, error *err) {
+static status read_once(seissolc_job *job, error *err) {
   if (job->ranks == NULL) TRY(job_settle_ranks(job, NULL, err));
   if (job->config.root != NULL) return OK;
   status st = read_config(job, &job->config, err);
@@ -117,7 +117,7 @@ status job_read(seissolc_job *job, error *err) {
 seissolc_status seissolc_read(seissolc_job *job) {
   error err;
   job_enter(job);
-  return job_leave(job, job_read(job, &err), &err);
+  return job_leave(job, read_once(job, &err), &err);
 }
 
 static status check_planned_parts(const seissolc_job *job, bool only_checks, error *err) {
@@ -156,7 +156,7 @@ status job_prepare(seissolc_job *job, bool only_checks, run_options *out, error 
   char *const *given = job->given;
   job->began = clock_seconds();
   job->voice.figure_count = 0;
-  TRY(job_read(job, err));
+  TRY(read_once(job, err));
   TRY(check_same_input(job, HASH_START + only_checks, err));
   TRY(check_options(job, only_checks, err));
   if (job->advice.message[0] != '\0' && comm_rank(job->ranks) == 0) voice_warn(&job->voice, "%s", job->advice.message);

@@ -1,9 +1,9 @@
 /* Checks the list, and writes it as a .tg program. */
 #include "chain/chain.h"
 
+#include "emit/target.h"
 #include "support/text.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -15,15 +15,10 @@ typedef struct translation {
   text program;
 } translation;
 
-static bool is_name(const char *name) {
-  if (name == NULL || !isalpha((unsigned char)*name)) return false;
-  while (isalnum((unsigned char)*name) || *name == '_') name++;
-  return *name == '\0';
-}
-
 static void check_matrix(context *c, const chain *list, int number) {
   const chain_matrix *m = &list->matrices[number];
-  if (!is_name(m->name)) refuse(c, nowhere, "matrix %d needs a name: a letter, then letters, digits or _", number);
+  if (m->name == NULL || !is_identifier(m->name))
+    refuse(c, nowhere, "matrix %d needs a name: a letter, then letters, digits or _", number);
   const char *it = printed(c, "matrix %d ('%.60s')", number, m->name);
   for (int other = 0; other < number; other++) {
     if (strcmp(list->matrices[other].name, m->name) == 0) refuse(c, nowhere, "%s has the name of matrix %d", it, other);

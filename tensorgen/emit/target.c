@@ -7,7 +7,7 @@
 
 static const place nowhere = {0};
 
-static bool is_identifier(const char *name) {
+bool is_identifier(const char *name) {
   for (const char *p = name; *p != '\0'; p++) {
     if (!isalnum((unsigned char)*p) && *p != '_') return false;
   }

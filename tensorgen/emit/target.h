@@ -19,6 +19,9 @@ typedef struct target {
   machine machine;
 } target;
 
+/* A letter, then letters, digits and underscores. */
+bool is_identifier(const char *name);
+
 /* Refuses a request that is not one of the choices. */
 target target_choose(context *c, const target_request *r);
 

@@ -9,6 +9,8 @@
 /* Evenly spread over [0, 1). */
 double random_unit(uint64_t *seed);
 
+static inline double between(uint64_t *seed, double low, double high) { return low + (high - low) * random_unit(seed); }
+
 /* Each test is a process of its own, so one error serves them all. */
 extern error err;
 

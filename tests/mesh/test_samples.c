@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 static void need_samples(void) {
@@ -75,7 +76,7 @@ Test(samples, are_refused_with_their_counts) {
   assert_refused(read_mesh(SHARED_DIR "/data/meshes/hexahedra.msh", "", &m), "hexahedra, prisms");
   assert_refused(read_mesh(SHARED_DIR "/data/meshes/cuubat.msh", "", &m), "66 inner face");
   assert_refused(read_mesh(SHARED_DIR "/data/meshes/tpv33_half.msh", "", &m), "1548 outer face");
-  assert_refused(BAD_INPUT, "a fault needs a cell on each side");
+  cr_assert_not_null(strstr(err.message, "a fault needs a cell on each side"), "%s", err.message);
 }
 
 Test(samples, keep_their_faults_and_sea_surfaces_unless_rules_say_otherwise) {

@@ -127,8 +127,6 @@ Test(fault, is_followed_by_good_cells_at_any_strike_and_dip) {
   }
 }
 
-static double between(uint64_t *seed, double low, double high) { return low + (high - low) * random_unit(seed); }
-
 Test(fault, fits_random_boxes_with_layers_and_bare_sides) {
   uint64_t seed = 19;
   for (int trial = 0; trial < 16; trial++) {

@@ -91,8 +91,6 @@ static int32_t group_at(const mesh *m, double x, double y, double z) {
   return m->group[cell_at(m, (double[]){x, y, z})];
 }
 
-static double between(uint64_t *seed, double low, double high) { return low + (high - low) * random_unit(seed); }
-
 /* The 5% are for a layer's stretch. */
 static void assert_sizes(const layered_box *b, const mesh *m) {
   for (local_index cell = 0; cell < m->cell_count; cell++) {

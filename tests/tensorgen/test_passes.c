@@ -1,4 +1,5 @@
-/* The passes, as text in and text out, and the costs that come of them. The numbers are counted by hand. */
+/* The passes, as text in and text out, and the costs that come of them. The numbers are worked out without the
+ * compiler. */
 #include "compiling.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-/* The options that fit a kernel to a GPU, as text in and text out. The numbers are counted by hand. */
+/* The options that fit a kernel to a GPU, as text in and text out. The numbers are worked out without the compiler. */
 #include "compiling.h"
 
 CompilerSuite(tuning);
@@ -19,12 +19,6 @@ static compile_request on_gpu(const char *text, const char *const *setting) {
 }
 #define TUNED(text, setting) on_gpu((text), (const char *const[]){(setting)})
 
-static int occurrences(const char *text, const char *part) {
-  int count = 0;
-  for (const char *at = strstr(text, part); at != NULL; at = strstr(at + 1, part)) count++;
-  return count;
-}
-
 static void expect_refusal(compile_request request, const char *message) {
   const char *error = try_to_compile(request).error;
   cr_expect(error != NULL && strstr(error, message) != NULL, "wanted \"%s\", got \"%s\"", message,
@@ -32,9 +26,9 @@ static void expect_refusal(compile_request request, const char *message) {
 }
 
 Test(tuning, a_setting_reaches_all_kernels_or_those_that_it_names) {
-  cr_expect_eq(occurrences(compiled(TUNED(faces, "threads=64,resident=3")).source, "TG_KERNEL(64, 3)"), 2);
-  cr_expect_eq(occurrences(compiled(TUNED(faces, "k:threads=64")).source, "TG_KERNEL(64, 8)"), 2);
-  cr_expect_eq(occurrences(compiled(TUNED(faces, "b_k:threads=64")).source, "TG_KERNEL(64, 8)"), 1);
+  cr_expect_eq(count_of(compiled(TUNED(faces, "threads=64,resident=3")).source, "TG_KERNEL(64, 3)"), 2);
+  cr_expect_eq(count_of(compiled(TUNED(faces, "k:threads=64")).source, "TG_KERNEL(64, 8)"), 2);
+  cr_expect_eq(count_of(compiled(TUNED(faces, "b_k:threads=64")).source, "TG_KERNEL(64, 8)"), 1);
 }
 
 Test(tuning, only_keeps_the_kernels_that_it_names) {
@@ -66,9 +60,9 @@ Test(tuning, what_makes_no_sense_is_refused) {
 Test(tuning, a_card_that_cannot_fetch_ahead_is_not_asked_to) {
   compile_request request = on_gpu(faces, NULL);
   const char *const parts[] = {"tg_copy_later", "tg_finish_copies", "tg_prefetch_together"};
-  for (int i = 0; i < 3; i++) cr_expect_gt(occurrences(compiled(request).source, parts[i]), 0, "%s", parts[i]);
+  for (int i = 0; i < 3; i++) cr_expect_gt(count_of(compiled(request).source, parts[i]), 0, "%s", parts[i]);
   request.gpu = "gfx90a";
-  for (int i = 0; i < 3; i++) cr_expect_eq(occurrences(compiled(request).source, parts[i]), 0, "%s", parts[i]);
+  for (int i = 0; i < 3; i++) cr_expect_eq(count_of(compiled(request).source, parts[i]), 0, "%s", parts[i]);
 }
 
 /* A transposition through shared memory, of so many rows of 33 doubles. */

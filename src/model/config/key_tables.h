@@ -33,7 +33,7 @@ extern const config_key value_shapes[], field_keys[], prestress_keys[];
 
 #define SIDE CHOICE("side", side_choices, "the side to take on a face between a fluid and a solid"), .fallback = "solid"
 
-extern const key_range any_number, positive, not_negative, coordinates, durations, group_numbers;
+extern const key_range any_number, positive, not_negative, coordinates, durations, group_numbers, fault_tags;
 extern const key_choice switches[];
 extern const key_choice side_choices[]; /* The value says whether a point prefers a fluid. */
 extern const key_choice axes_choices[]; /* The value says whether a file is to be turned upright. */

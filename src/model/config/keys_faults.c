@@ -1,7 +1,6 @@
 /* The key `faults`. */
 #include "config/key_tables.h"
 
-static const key_range tags = {3, 255, false};
 static const config_key component = {NUMBER("", any_number, "a number")};
 
 /* clang-format off */
@@ -70,7 +69,7 @@ static const config_key imposed_keys[] = {
     {0}};
 
 static const config_key fault_keys[] = {
-    {INTEGER("tag", tags, "the tag of the fault's faces in the mesh: 3, or 65 to 255"), .fallback = "3"},
+    {INTEGER("tag", fault_tags, "the tag of the fault's faces in the mesh: 3, or 65 to 255"), .fallback = "3"},
     {LIST("facing", component, "a direction [x, y, z] towards the fault's front; by default its hanging wall"),
      .length = 3},
     {LIST("behind", coordinate_key, "a point [x, y, z] at the fault's back, in place of `facing`"), .length = 3},

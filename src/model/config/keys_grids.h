@@ -18,4 +18,9 @@ extern const key_choice length_units[], coordinate_units[], gap_choices[], inter
 /* clang-format off */
 #define PLACE_COLUMNS \
   {"depth", 0}, {"height", 1}, {"thickness", 2}, {"depth_bottom", 3}, {"x", 4}, {"y", 5}, {"longitude", 6}, {"latitude", 7}
+
+#define ROW_PLACE_KEYS(top_) \
+  {NUMBER("depth", coordinates, "the row's depth below " top_ " in m")}, \
+  {NUMBER("height", coordinates, "the row's z in m"), .mistaken = "z"}, \
+  {NUMBER("thickness", not_negative, "the thickness of the row's layer in m; the last row is a half-space")}
 /* clang-format on */

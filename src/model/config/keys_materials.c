@@ -42,12 +42,7 @@ const config_key elevation_keys[] = {
   {KEY("qs", not_negative, "the quality factor of S waves, 0 for no loss")}
 /* clang-format on */
 
-static const config_key row_keys[] = {
-    {NUMBER("depth", coordinates, "the row's depth below the ground in m")},
-    {NUMBER("height", coordinates, "the row's z in m"), .mistaken = "z"},
-    {NUMBER("thickness", not_negative, "the thickness of the row's layer in m; the last row is a half-space")},
-    PROPERTY_KEYS(NUMBER),
-    {0}};
+static const config_key row_keys[] = {ROW_PLACE_KEYS("the ground"), PROPERTY_KEYS(NUMBER), {0}};
 static const config_key row_key = {MAP("", row_keys, "a row of a table")};
 
 static const key_choice column_names[] = {PLACE_COLUMNS, {"rho", 8}, {"vp", 9},  {"vs", 10},   {"lambda", 11},

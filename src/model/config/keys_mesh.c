@@ -4,7 +4,7 @@
 #include "mesh/mesh.h"
 
 static const key_range gradings = {0.01, 100, false}, aspects = {1, 1e6, false};
-static const key_range fault_tags = {USUAL_FAULT_TAG, BOUNDARY_LAST_TAG, false};
+const key_range fault_tags = {USUAL_FAULT_TAG, BOUNDARY_LAST_TAG, false};
 
 static const config_key top_shapes[] = {{NUMBER("", coordinates, "a height in m")},
                                         {TEXT("", "the path of an elevation grid")},

@@ -2,11 +2,7 @@
 #include "config/keys_grids.h"
 
 static const config_key row_keys[] = {
-    {NUMBER("depth", coordinates, "the row's depth below the datum in m")},
-    {NUMBER("height", coordinates, "the row's z in m"), .mistaken = "z"},
-    {NUMBER("thickness", not_negative, "the thickness of the row's layer in m; the last row is a half-space")},
-    {NUMBER("value", any_number, "the value there"), .required = true},
-    {0}};
+    ROW_PLACE_KEYS("the datum"), {NUMBER("value", any_number, "the value there"), .required = true}, {0}};
 static const config_key row_key = {MAP("", row_keys, "a row of a table")};
 
 static const key_choice column_names[] = {PLACE_COLUMNS, {"value", 8}, {"skip", 9}, {0}};
