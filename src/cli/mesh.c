@@ -59,12 +59,15 @@ static status convert(const request *r, error *err) {
   return st;
 }
 
+static void print_meshing(void *stream, const char *text) { fprintf(stream, "meshing    %s\n", text); }
+
 static status mesh_config(const request *r, error *err) {
   tree config = {0};
   model m = {0};
   mesh_slice whole = {0};
   status st = config_read(r->input, r->assignments, r->assignment_count, &config, err);
   if (st == OK) st = model_begin(config.root, NULL, NULL, &m, err);
+  m.meshing.listener = (mesh_listener){print_meshing, stderr};
   if (st == OK) st = model_load_mesh(config.root, &m, &whole, err);
   if (st == OK) voice_warn_of_all(&(voice){.listener = console_print}, &m.warnings);
   if (st == OK) st = write_mesh(r, &whole.mesh, &m.meshing.padding, NULL, &m.meshing.quality, err);

@@ -64,6 +64,7 @@ bool job_is_study(const seissolc_job *job);
 
 /* job_run.c: the callbacks of a single run, and what those of studies share. */
 run_callbacks job_callbacks(seissolc_job *job);
+void job_tell_meshing(void *job, const char *text);
 void job_tell_progress(seissolc_job *job, double share_done, double share_simulated, double seconds);
 run_request job_take_request(seissolc_job *job);
 const char *job_stop(seissolc_job *job, run_request request, error *by); /* Collective. Returns who asked, in `by`. */

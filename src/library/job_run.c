@@ -30,6 +30,8 @@ static void on_log(void *context, const char *label, const char *text) {
   voice_log(&job->voice, comm_rank(job->ranks), label, "%s", text);
 }
 
+void job_tell_meshing(void *job, const char *text) { on_log(job, "meshing", text); }
+
 static void on_warning(void *context, const char *text) {
   const seissolc_job *job = context;
   voice_tell(&job->voice, SEISSOLC_WARNING, text);
@@ -60,7 +62,7 @@ run_request job_take_request(seissolc_job *job) {
 static run_request on_request(void *job) { return job_take_request(job); }
 
 run_callbacks job_callbacks(seissolc_job *job) {
-  return (run_callbacks){job, on_started, on_log, on_warning, on_progress, on_request};
+  return (run_callbacks){job, on_started, on_log, on_warning, on_progress, on_request, job_tell_meshing};
 }
 
 const char *job_stop(seissolc_job *job, run_request request, error *by) {
@@ -166,6 +168,7 @@ static status check(seissolc_job *job, error *err) {
   run_options options;
   TRY(job_prepare(job, true, &options, err));
   if (!is_one_run(job)) return take_others(job, options, err);
+  options.callbacks = (run_callbacks){.context = job, .meshing = job_tell_meshing};
   simulation *planned = NULL;
   status st = simulation_create(&options, &planned, err);
   if (st == OK) st = check_report(job_check_request(job, simulation_plan(planned)), err);

@@ -54,6 +54,11 @@ static run_request on_request(void *context) {
   return job_take_request(c->job);
 }
 
+static void on_meshing(void *context, const char *text) {
+  narrator *c = context;
+  job_tell_meshing(c->job, text);
+}
+
 static void on_member(void *context, const study_member *member, double seconds, const error *failure) {
   narrator *c = context;
   if (failure != NULL) {
@@ -113,7 +118,7 @@ static status run_study(narrator *c, const study_options *options, study *s, err
 
 status job_study(seissolc_job *job, study_options options, error *err) {
   narrator c = {.job = job};
-  options.run.callbacks = (run_callbacks){&c, on_started, NULL, on_warning, on_progress, on_request};
+  options.run.callbacks = (run_callbacks){&c, on_started, NULL, on_warning, on_progress, on_request, on_meshing};
   options.tell = on_member;
   study *s = NULL;
   status st = study_create(&options, &s, err);

@@ -78,10 +78,11 @@ static double cell_bytes_in(const layered_box *b, int layer) {
   return least;
 }
 
-static status check_memory(const layered_box *b, double columns, error *err) {
-  double bytes = 0;
+status bricks_check_memory(const layered_box *b, error *err) {
+  double counts[3], bytes = 0;
+  count_bricks(b, counts);
   for (int layer = 0; layer < b->layer_count && b->memory > 0; layer++)
-    bytes += CELLS_PER_BRICK * columns * bricks_in_layer(b, layer) * cell_bytes_in(b, layer);
+    bytes += CELLS_PER_BRICK * counts[0] * counts[1] * bricks_in_layer(b, layer) * cell_bytes_in(b, layer);
   return census_check_count(b, bricks_cell_count(b), bytes, err);
 }
 
@@ -90,7 +91,7 @@ status bricks_rows(const layered_box *b, mesh *out, error *err) {
   count_bricks(b, counts);
   const double nx = counts[0], ny = counts[1], nz = counts[2];
   TRY(box_check_size(b->ranks, nx, ny, nz, err));
-  TRY(check_memory(b, nx * ny, err));
+  TRY(bricks_check_memory(b, err));
 
   double *planes = alloc_array((int64_t)(nx + ny + nz) + 3, sizeof *planes);
   int32_t *groups = alloc_array((int64_t)nz, sizeof *groups);

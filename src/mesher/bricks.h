@@ -12,6 +12,9 @@ bool bricks_suit(const layered_box *b);
 
 double bricks_cell_count(const layered_box *b);
 
+/* Refuses bricks that cannot fit in the box's `memory`, if it has one. */
+status bricks_check_memory(const layered_box *b, error *err);
+
 /* Gives the bounds of a layer, and how many bricks it has along each axis. */
 bounds bricks_of_layer(const layered_box *b, int layer, double counts[3]);
 

@@ -43,6 +43,7 @@ static status add_cell(mesh_sample *s, const sampled_cell *cell, error *err) {
 }
 
 status sample_bricks(const layered_box *b, mesh_sample *out, error *err) {
+  TRY(bricks_check_memory(b, err));
   unsigned short lots[3] = {1, 2, 3};
   for (int i = 0; i < b->layer_count * BRICKS_PER_LAYER * CELLS_PER_BRICK; i++) {
     const int layer = i / (BRICKS_PER_LAYER * CELLS_PER_BRICK);

@@ -23,7 +23,8 @@ static status load_model(simulation *s, error *err) {
   if (share.basis != NULL) return model_load_share(s->config, share, NULL, &s->model, err);
   const model_purpose purpose = {.runs = !s->options.only_checks,
                                  .is_adjoint = s->kind->is_adjoint,
-                                 .planned_parts = comm_size(s->ranks) == 1 ? s->options.planned_parts : 0};
+                                 .planned_parts = comm_size(s->ranks) == 1 ? s->options.planned_parts : 0,
+                                 .listener = {s->options.callbacks.meshing, s->options.callbacks.context}};
   return model_load_for(s->config, s->ranks, purpose, &s->model, err);
 }
 

@@ -38,6 +38,9 @@ typedef struct run_callbacks {
 
   /* On each rank, after each stride: what has been asked since the last call. The strongest of all ranks' counts. */
   run_request (*request)(void *context);
+
+  /* On rank 0, before a large box is meshed. A check calls only this. */
+  void (*meshing)(void *context, const char *text);
 } run_callbacks;
 
 /* A run borrows all of it. */

@@ -23,7 +23,8 @@ const char *study_directory(const study *s) { return folder_path(s->folder); }
 basis_options study_basis_options(const study *s) {
   const run_options *given = &s->options.run;
   return (basis_options){.runs = !given->only_checks,
-                         .planned_parts = comm_size(s->ranks) == 1 ? given->planned_parts : 0};
+                         .planned_parts = comm_size(s->ranks) == 1 ? given->planned_parts : 0,
+                         .listener = {given->callbacks.meshing, given->callbacks.context}};
 }
 
 static status load(study *s, error *err) {

@@ -1,6 +1,8 @@
 /* Meshes that are too large for one rank, as a user meets them. */
 #include "../support/program.h"
 
+#include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -71,6 +73,38 @@ Test(scale, helsinki_is_planned_with_a_billion_cells) {
                200e6);
   const double cells = number_after(read_text("report"), "mesh       about");
   cr_expect(cells > 1e9 && cells < 2e9, "%g", cells);
+}
+
+/* The first line that the program says, after which it is killed. */
+static const char *first_line(const char *arguments) {
+  FILE *said = popen(formatted("echo $$; exec '" PROGRAM "' %s 2>&1", arguments), "r");
+  char process[32], line[1000] = "";
+  cr_assert(said != NULL && fgets(process, sizeof process, said) != NULL);
+  if (fgets(line, sizeof line, said) != NULL) kill((pid_t)strtol(process, NULL, 10), SIGKILL);
+  pclose(said);
+  return formatted("%s", line);
+}
+
+Test(scale, a_large_box_is_announced_before_it_is_meshed) {
+  const char *const commands[] = {formatted("%s --check", layers(9000)), layers(9000),
+                                  formatted("mesh %s -o m.h5", layers(9000))};
+  for (int i = 0; i < COUNT_OF(commands); i++)
+    expect_contains(first_line(commands[i]), formatted("meshing    about %.1f million cells; ", 144e-6 * 90 * 90));
+  cr_expect_not(exists("m.h5") || exists("out"));
+  expect_contains(first_line(formatted("mesh %s -o m.h5", layers(500))), "mesh       3600 cells");
+}
+
+Test(scale, an_unfiltered_pulse_under_air_is_named_as_the_cause_of_many_cells) {
+  write_text("c.yaml",
+             "mesh: {box: {x: [-150, 150], y: [-150, 150], bottom: -400,\n"
+             "             layers: [{group: 7, top: 60}, {group: 2, top: 0}]}}\n"
+             "materials: [{group: 7, rho: 1.2, vp: 343, vs: 0}, {group: 2, rho: 2600, vp: 4500, vs: 2600}]\n"
+             "sources: [{position: [0, 0, -300], pressure: 1, time_function: {brune: {corner_frequency: 12}}}]\n"
+             "order: 4\nend_time: 0.8\n");
+  const char *line = first_line("c.yaml --check");
+  expect_contains(line, "% are in group 7, for ");
+  expect_contains(line, " Hz, the top of the sources' band");
+  expect_contains(first_line("c.yaml --check --set mesh.box.frequency=60"), "% are in group 7, for 60 Hz\n");
 }
 
 Test(scale, a_large_plan_still_finds_bad_input) {

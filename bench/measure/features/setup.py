@@ -122,7 +122,7 @@ def partition(folder: Path, area: int) -> Trial:
 
 
 def estimate(folder: Path, area: int) -> Trial:
-    """The box must have over 20 million cells, or else the check meshes it."""
+    """The box must have over 5 million cells, or else the check meshes it."""
     return Trial(planned(written(folder, flat(folder, area)), 1024))
 
 

@@ -47,6 +47,7 @@ status model_basis_load(const node *config, const comm *ranks, basis_options opt
   TRY(comm_agree(ranks, model_begin(config, ranks, NULL, m, err), err));
   m->sharing.is_basis = true;
   m->meshing.planned_parts = options.planned_parts;
+  m->meshing.listener = options.listener;
   if (options.runs) model_limit_memory(config, m);
   if (options.has_foci) TRY(comm_agree(ranks, foci_create(config, m, err), err));
   const event_catalogue *events = NULL;

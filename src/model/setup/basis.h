@@ -21,8 +21,9 @@ typedef struct model_share {
 } model_share;
 
 typedef struct basis_options {
-  bool runs; /* These two are as in a model_purpose. */
+  bool runs; /* These three are as in a model_purpose. */
   int planned_parts;
+  mesh_listener listener;
   bool has_foci; /* Its runs are for Green's functions: see foci.h. */
 } basis_options;
 

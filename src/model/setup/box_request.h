@@ -38,6 +38,9 @@ status box_choose_sizes(const node *config, model *m, box_request *r, error *err
 /* Once they are chosen. If the box is very large, gives the model a sample of its cells, and makes it coarse. */
 status box_stand_in(model *m, box_request *r, error *err);
 
+/* Just before it is meshed. Tells the model's listener if the box has very many cells. */
+void box_give_notice(const model *m, const layered_box *b);
+
 /* Before the sizes are chosen. */
 status box_describe(const box_request *r, const model *m, box_description *d, error *err);
 bool box_descriptions_agree(const box_description *a, const box_description *b);

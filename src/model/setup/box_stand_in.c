@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* With more cells than this, a mesh and its partition take minutes and gigabytes. */
-static const double MOST_MESHED = 2e7;
+static const double MOST_MESHED = 5e6;
 
 /* The coarse mesh has about so many cells, and at most so many columns of cubes. They may be flat. */
 static const double COARSE_CELLS = 5e4, COARSE_COLUMNS = 4000, COARSE_ASPECT = 1000;

@@ -15,11 +15,18 @@ typedef struct box_description {
   double *numbers;
 } box_description;
 
+/* On rank 0, it hears of a large box before that is meshed. `hear` may be NULL. */
+typedef struct mesh_listener {
+  void (*hear)(void *context, const char *text);
+  void *context;
+} mesh_listener;
+
 typedef struct model_meshing {
   const char *path;   /* Of the mesh's file, or NULL for a box. */
   const char *stored; /* Of the checkpoint or model that holds the box's mesh, or NULL. */
   bool is_resumed;    /* That is the checkpoint. */
   const char *reused; /* Of the model whose steps are reused, or NULL. */
+  mesh_listener listener;
   mesh_quality quality;
   padding padding;
   double frequency;         /* The lowest that a layer of the box is sized for, or 0. */

@@ -76,6 +76,7 @@ static status make_rows(const node *box, layered_box *b, model *m, mesh *out, er
   if (m->meshing.stored != NULL) return comm_agree(b->ranks, take_stored(b->ranks, box, m, out, err), err);
   b->memory = m->memory.room;
   b->cell_bytes = model_cell_bytes;
+  box_give_notice(m, b);
   const status st = b->ranks != NULL ? mesher_rows(b, out, &m->meshing.padding, err)
                                      : mesh_layered_box(b, out, &m->meshing.padding, err);
   return place_refusal(box, m, st, err);

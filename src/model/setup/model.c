@@ -118,6 +118,7 @@ static status load(const node *config, const comm *ranks, const model_checkpoint
   TRY(comm_agree(ranks, model_begin(config, ranks, from, out, err), err));
   out->meshing.planned_parts = purpose.planned_parts;
   out->meshing.most_meshed = purpose.most_meshed;
+  out->meshing.listener = purpose.listener;
   if (purpose.is_adjoint) model_prepare_adjoint(config, out);
   if (purpose.runs) model_limit_memory(config, out);
   mesh_slice slice = {0};

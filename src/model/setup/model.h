@@ -109,6 +109,7 @@ typedef struct model_purpose {
    * gets a coarse mesh, and `meshing.sample` has some of the real cells. */
   int planned_parts;
   double most_meshed; /* If above 0, a box is too large with more cells than this. */
+  mesh_listener listener;
 } model_purpose;
 
 /* The same for a run, or for its plan. */
