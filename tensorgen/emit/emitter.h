@@ -85,8 +85,8 @@ void emit_gemm_preparation(const emitter *e);
  * A function that has been written under `key` keeps its pace. put_queue_take writes a call's last argument, and takes
  * the stage off its budget. */
 prefetch_plan plan_prefetch(const emitter *e, const kernel *k);
-bool replan_prefetch(const emitter *e, const kernel *k, prefetch_plan *plan);
-void put_extra_prefetches(const emitter *e, text *out, prefetch_plan *plan, const stage *s);
+bool replan_prefetch(const emitter *e, const kernel *k, prefetch_plan *plan); /* True if the body must be redone. */
+void put_extra_prefetches(const emitter *e, text *out, prefetch_plan *plan, const stage *s); /* Before each stage. */
 int prefetch_pace(const emitter *e, const prefetch_plan *plan, const stage *s, const char *key);
 void put_queue_take(const emitter *e, text *out, prefetch_plan *plan, const stage *s, int pace);
 void emit_queue_declaration(text *out, const prefetch_plan *plan);

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from measure.features import usual
 from measure.features.feature import Feature, Job, Trial
 from measure.features.interfaces import perform
 from measure.programs import BENCH
@@ -25,18 +26,24 @@ CASES = {
     "layered, order 6, short": LAYERED.changed({"order": 6, "end_time": 0.3}),
     "graded, order 4": LAYERED.changed(GRADED),
 }
-HEADS = ["Case", "Cells", "Forward s", "Budget", "GB", "Runs forwards", "Cost", "Without the system's time"]
+HEADS = ["Case", "Cells", "Clusters", "Budget", "Forward s", "GB", "Runs forwards", "Cost", "User", "Stepping"]
 
 
 def gradient_of(job: Job, data: Path, keys: Mapping[str, object] | None = None) -> Job:
     return replace(job.changed(keys or {}), call="gradient", data=data)
 
 
+def cpu_seconds(job: Job, results: Path) -> tuple[float, float, float]:
+    """Of the whole process, of its user time, and of the stepping alone."""
+    timed = usual.split(perform(job, results), results)
+    return timed.finished.cpu_seconds, timed.finished.cpu_seconds - timed.finished.system_seconds, timed.stepping
+
+
 def cost_rows(name: str, repeats: int) -> Iterator[list[object]]:
     """With the memory for one recomputation, and with a tenth of what that plan takes.
 
-    A cost is the CPU time of the whole process over that of its forward run, each the least of the repeats.
-    The system's time is mostly that of fresh memory, which is far slower on some virtual machines than on others.
+    A cost is the gradient's CPU time over that of the same config's forward run, each the least of the repeats. The
+    system's time is mostly that of fresh memory, which is far slower on some virtual machines than on others.
     """
     with tempfile.TemporaryDirectory() as scratch:
         data, results = Path(scratch, "data"), Path(scratch, "results")
@@ -44,13 +51,13 @@ def cost_rows(name: str, repeats: int) -> Iterator[list[object]]:
         memory: object = "auto"
         for budget in ("one recomputation", "a tenth of that"):
             jobs = CASES[name], gradient_of(CASES[name], data, {"adjoint.memory_gb": memory})
-            turns = [[perform(job, results) for job in jobs] for _ in range(repeats)]
-            forward, gradient = (min(done.cpu_seconds for done in runs) for runs in zip(*turns, strict=True))
-            own = [min(done.cpu_seconds - done.system_seconds for done in runs) for runs in zip(*turns, strict=True)]
+            turns = [[cpu_seconds(job, results) for job in jobs] for _ in range(repeats)]
+            forward, gradient = ([min(kind) for kind in zip(*runs, strict=True)] for runs in zip(*turns, strict=True))
             summary = json.loads((results / "summary.json").read_text())
             plan = summary["adjoint"]
-            figures = plan["planned_bytes"] / 1e9, plan["forward_runs"], gradient / forward, own[1] / own[0]
-            yield [name, f"{summary['cells']:,}", f"{forward:.2f}", budget, *(f"{figure:.2f}" for figure in figures)]
+            costs = [seconds / unit for seconds, unit in zip(gradient, forward, strict=True)]
+            figures = [forward[0], plan["planned_bytes"] / 1e9, plan["forward_runs"], *costs]
+            yield [name, f"{summary['cells']:,}", len(summary["clusters"]), budget, *(f"{x:.2f}" for x in figures)]
             memory = plan["planned_bytes"] / 1e10
 
 
