@@ -107,7 +107,7 @@ function clusterCard(about) {
 function timeCard(about) {
   const s = about.seconds;
   const named = Object.entries(s).filter(([key]) => !["setup", "stepping", "total", "report"].includes(key))
-    .map(([key, t]) => [key.charAt(0).toUpperCase() + key.slice(1), t]);
+    .map(([key, t]) => [capital(key), t]);
   const writing = [...named, ["Waiting for other ranks", about.wait_seconds?.mean]].filter(([, t]) => t > 0);
   const parts = [["Setup", s.setup], ["Stepping", writing.reduce((rest, [, t]) => rest - t, s.stepping)], ...writing]
     .filter(([, t]) => t > 0);

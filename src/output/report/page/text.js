@@ -52,6 +52,7 @@ function facts(pairs) {
 }
 
 const minus = text => text.replaceAll("-", "−");
+const capital = word => word.charAt(0).toUpperCase() + word.slice(1);
 const count = n => n.toLocaleString("en-US");
 const counted = (n, thing) => `${count(n)} ${thing}${n === 1 ? "" : "s"}`;
 const powerOfTen = n => "10" + [...String(n)].map(c => (c === "-" ? "⁻" : "⁰¹²³⁴⁵⁶⁷⁸⁹"[c])).join("");

@@ -4,8 +4,6 @@ const MOTION_UNITS = {velocity: "m/s", displacement: "m", acceleration: "m/s²",
 const UP = 2, PRESSURE = 3, MOST_WIGGLES = 40, MOST_LISTED = 200;
 const DENSEST_GAS = 100; // In kg/m³.
 
-const capital = word => word[0].toUpperCase() + word.slice(1);
-
 // Those that were recorded. `k` is a channel's place in a receiver's list.
 function channelsOf({traces}) {
   const unit = MOTION_UNITS[traces.motion];
@@ -25,7 +23,7 @@ function peakTitle(run) {
 }
 
 const distanceName = run => (run.sketch.hypocenter ? "Epicentral distance" : "Distance from the sources' middle");
-const shortName = ({name}) => (name.length > 20 ? `${name.slice(0, 19)}…` : name);
+const shortName = ({name}) => name.replace(/^(.{19}).{2,}$/su, "$1…");
 const timeAxis = (run, end = run.recorded, titled = true) =>
   ({label: titled ? "Time" : "", unit: "s", low: run.start, high: end, plain: end > 0.1});
 
@@ -183,7 +181,7 @@ function spectrumChart(run, r, title, channels) {
   if (!(top > 0)) return note(`${title} is zero throughout.`);
   const series = channels.map(channel => {
     const own = r.channels[channel.k], steps = bytesOf(own.spectrum);
-    return {...channel, x: Array.from(steps, (_, i) => low * (high / low) ** (i / (steps.length - 1))),
+    return {...channel, x: Array.from(steps, (_, i) => shareValue({low, high, log: true}, i / (steps.length - 1))),
             y: Array.from(steps, step => own.top * 10 ** (-step / 40))};
   });
   const limit = run.maps?.source_frequency;
