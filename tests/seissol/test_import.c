@@ -1,5 +1,6 @@
 /* Imports small set-ups, and looks at the model that the config then gives. */
 #include "../support/program.h"
+#include "turning.h"
 
 #include "import/import.h"
 #include "mesh/geometry.h"
@@ -296,15 +297,7 @@ static void write_box(bool z_down) {
                          "end_time: 1\nmaterials: [{group: others, rho: 2500, vp: 4000, vs: 2000}]\n");
   cr_assert(remove("box.puml.h5") == 0 && remove("box.xdmf") == 0);
   run_well("mesh box.yaml -o box.puml.h5");
-  if (!z_down) return;
-  double at[18][3];
-  const hid_t file = H5Fopen("box.puml.h5", H5F_ACC_RDWR, H5P_DEFAULT), set = H5Dopen2(file, "geometry", H5P_DEFAULT);
-  cr_assert_eq(H5Dget_storage_size(set), sizeof at);
-  H5Dread(set, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, at);
-  for (int i = 0; i < COUNT_OF(at); i++) memcpy(at[i], (double[]){at[i][1], at[i][0], -at[i][2]}, sizeof *at);
-  H5Dwrite(set, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, at);
-  H5Dclose(set);
-  H5Fclose(file);
+  if (z_down) turn_mesh_over("box.puml.h5");
 }
 
 Test(import, a_set_up_with_z_down_gives_the_records_of_the_upright_one) {

@@ -1,8 +1,8 @@
 /* An imported fault must slip as the same fault does when it is written by hand. */
 #include "../support/program.h"
+#include "turning.h"
 
-#include <hdf5.h>
-#include <stdlib.h>
+#include <stdio.h>
 
 #define ROCK "rho: 2500, mu: 1e10, lambda: 2e10"
 #define LOAD "T_n: -5e7, T_s: 3.1e7, T_d: 4e6"
@@ -101,22 +101,10 @@ Test(import_faults, the_stress_of_plasticity_does_not_load_the_fault_twice) {
   cr_expect(strcmp(imported_record(), own) == 0);
 }
 
-static void turn_mesh_over(void) {
-  const hid_t file = H5Fopen("box.puml.h5", H5F_ACC_RDWR, H5P_DEFAULT), set = H5Dopen2(file, "geometry", H5P_DEFAULT);
-  const size_t bytes = H5Dget_storage_size(set);
-  double(*at)[3] = malloc(bytes);
-  cr_assert(at != NULL && H5Dread(set, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, at) >= 0);
-  for (size_t i = 0; i < bytes / sizeof *at; i++) memcpy(at[i], (double[]){at[i][1], at[i][0], -at[i][2]}, sizeof *at);
-  H5Dwrite(set, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, at);
-  free(at);
-  H5Dclose(set);
-  H5Fclose(file);
-}
-
 Test(import_faults, a_fault_with_z_down_is_turned) {
   write_set_up("FL = 16 t_0 = 0.02 YRef = -1", STRESS ", " WEAKENING ", Tnuc_n: 1e6, Tnuc_s: 2e6, Tnuc_d: 3e6", "");
   const char *upright = imported_record();
-  turn_mesh_over();
+  turn_mesh_over("box.puml.h5");
   write_text("points.dat", "0 100 800\n");
   write_set_up("FL = 16 t_0 = 0.02 XRef = -1",
                "s_yy: -6e7, s_xx: -5e7, s_zz: -4e7, s_xy: 3.1e7, s_xz: -4e6, s_yz: -2e6, " WEAKENING
