@@ -53,7 +53,7 @@ for settings in ([], LOSSY):
         results(precision, *settings) for precision in ("single", "double")
     )
     errors = abs(record - true_record).max() / abs(true_record).max(), abs(peaks / true_peaks - 1).max()
-    assert max(errors) < 0.003, errors
+    assert np.max(errors) < 0.003, errors
     assert abs(stress - true_stress).max() < 1e-4 * abs(true_stress).max()
 
 for sigma, warns in ((1, False), (3, True)):

@@ -1,3 +1,5 @@
+#include "../support/worst.h"
+
 #include "inverse/processing.h"
 
 #include <criterion/criterion.h>
@@ -42,7 +44,7 @@ static double error_of_resampling(double interval, double frequency, double gain
   sine(exact, to.start, to.interval, to.count, frequency);
   resample(&from, &to);
   double most = 0;
-  for (int i = 0; i < to.count; i++) most = fmax(most, fabs(found[i] - gain * exact[i]));
+  for (int i = 0; i < to.count; i++) most = worse_of(most, fabs(found[i] - gain * exact[i]));
   return most;
 }
 

@@ -302,9 +302,10 @@ def greens_streams_are_a_direct_runs_if_the_mesh_resolves_them():
     assert close([trace.data for trace in found], [trace.data for trace in wanted], 0.02)
 
 
-for test in [
-    own for name, own in globals().items() if name.count("_") > 1 and getattr(own, "__module__", "") == __name__
-]:
-    if test.__name__ in sys.argv[1:] or len(sys.argv) == 1:
-        print(test.__name__, flush=True)
-        test()
+HELPERS = (least_squares, close, tilted)
+tests = {
+    name: own for name, own in globals().items() if getattr(own, "__module__", "") == __name__ and own not in HELPERS
+}
+for name in sys.argv[1:] or tests:
+    print(name, flush=True)
+    tests[name]()

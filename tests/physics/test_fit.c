@@ -1,4 +1,5 @@
 /* The fit of a constant Q. */
+#include "../support/worst.h"
 #include "crystals.h"
 #include "relaxation.h"
 
@@ -16,7 +17,7 @@ static double q_misfit(const attenuation *a, const material *m) {
     const double w = 2 * M_PI * a->band[0] * pow(a->band[1] / a->band[0], i / 300.0);
     for (int shear = 0; shear <= (m->mu > 0); shear++) {
       const double complex modulus = wave_modulus(a, m, shear, w);
-      worst = fmax(worst, fabs(creal(modulus) / cimag(modulus) / (shear ? m->qs : m->qp) - 1));
+      worst = worse_of(worst, fabs(creal(modulus) / cimag(modulus) / (shear ? m->qs : m->qp) - 1));
     }
   }
   return worst;

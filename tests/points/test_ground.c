@@ -1,3 +1,4 @@
+#include "../support/worst.h"
 #include "loaded.h"
 
 #include "earth/ground.h"
@@ -44,7 +45,7 @@ Test(ground, its_height_is_that_of_the_highest_solid) {
       for (int j = 0; j <= 3 * BRICKS; j++) {
         const double x = 7e6 + pow(1.8, i / 4.0), y = 7e6 + pow(1.8, j / 3.0);
         const double off = fabs(ground_height(g, x, y) - (roof(x, y) - cases[k].below_roof));
-        worst = isnan(off) ? INFINITY : fmax(worst, off);
+        worst = worse_of(worst, off);
       }
     }
     cr_expect_lt(worst, 1e-8, "case %d: %g", k, worst);

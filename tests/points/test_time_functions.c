@@ -1,4 +1,5 @@
 /* Each function against its textbook rate, integrated numerically; and the filter against Butterworth's gain. */
+#include "../support/worst.h"
 #include "loaded.h"
 
 #include <complex.h>
@@ -41,7 +42,7 @@ Test(time_functions, integrals_and_spectra_are_those_of_the_rates) {
       const double middle = -1 + (i + 0.5) * step, part = step * rate_of(f, middle);
       sum += part;
       spectrum += part * cexp(-2 * M_PI * I * frequency * middle);
-      worst = fmax(worst, fabs(sum - time_function_released(f, middle + step / 2)));
+      worst = worse_of(worst, fabs(sum - time_function_released(f, middle + step / 2)));
     }
     cr_expect_lt(worst, 3e-5, "kind %d: %g", f->kind, worst);
     cr_expect_lt(cabs(spectrum - time_function_spectrum(f, frequency)), 3e-5, "kind %d", f->kind);

@@ -59,7 +59,9 @@ def assert_same_hdf5(found, expected):
 def assert_as_expected(name):
     folder = Path("version1/inputs", name)
     compare = {".csv": assert_same_table, ".sac": assert_same_sac, ".h5": assert_same_hdf5}
-    for path in (folder / "expected").rglob("*.*"):
+    paths = list((folder / "expected").rglob("*.*"))
+    assert paths, f"nothing is expected of {name}"
+    for path in paths:
         compare[path.suffix](folder / path.relative_to(folder / "expected"), path)
 
 
@@ -83,7 +85,9 @@ def refused(name, *settings):
 
 def edit(name, old, new):
     path = Path("version1/inputs", name)
-    path.write_text(path.read_text().replace(old, new))
+    text = path.read_text()
+    assert old in text, name
+    path.write_text(text.replace(old, new))
     os.utime(path, LATER)
 
 

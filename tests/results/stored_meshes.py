@@ -27,7 +27,9 @@ def table(path):
 
 
 def assert_records(folder, expected, limit):
-    for path in Path(expected).glob("*.csv"):
+    paths = list(Path(expected).glob("*.csv"))
+    assert paths, f"no records in {expected}"
+    for path in paths:
         found, wanted = table(f"{folder}/receivers/{path.name}"), table(path)
         for columns in slice(1, 7), slice(7, 10):
             assert runs.misfit(found[:, columns], wanted[:, columns]) <= limit, (folder, path.name)

@@ -37,8 +37,8 @@ Test(records, every_format_reads_back_alike_and_no_output_changes_the_solution) 
     for (int i = 0; i < 251 * COMPONENTS; i++) {
       const double expected = full.column[i % COMPONENTS][i / COMPONENTS];
       /* Nine digits and a float round differently. */
-      wrong +=
-          fabs(plain.column[i % COMPONENTS][i / COMPONENTS] - expected) > (f == FORMAT_CSV ? 1e-7 * fabs(expected) : 0);
+      const double allowed = f == FORMAT_CSV ? 1e-7 * fabs(expected) : 0;
+      wrong += !(fabs(plain.column[i % COMPONENTS][i / COMPONENTS] - expected) <= allowed);
     }
     cr_expect_eq(wrong, 0, "%s", name);
     cr_expect_float_eq(plain.column[PRESSURE][200], full.column[PRESSURE][200], 1e-5 * fabs(full.column[SXX][200]));

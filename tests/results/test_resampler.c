@@ -1,6 +1,7 @@
-#include "seismograms/resampler.h"
+#include "../support/worst.h"
 
 #include "base/numbers.h"
+#include "seismograms/resampler.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -21,7 +22,7 @@ static double error_of(double stride, double cycles_per_sample, double gain) {
   double worst = 0;
   for (int64_t i = out.count / 4; i <= 3 * out.count / 4; i++) {
     const double exact = gain * cos(2 * M_PI * cycles_per_sample * (double)i * stride);
-    worst = fmax(worst, fabs(out.values[i] * out.unit / AMPLITUDE - exact));
+    worst = worse_of(worst, fabs(out.values[i] * out.unit / AMPLITUDE - exact));
   }
   free(out.values);
   resampler_free(&r);
