@@ -19,16 +19,30 @@ static void expect_layers(const char *keys) {
   expect_near(sample_at(m, 0, 0, -90000).vp, 6000, 1e-9);
 }
 
-Test(tables, model96_has_thicknesses_and_q_or_its_inverse) {
-  write_text("t.d", "MODEL.01\nTwo layers\nISOTROPIC\nKGS\nFLAT EARTH\n1-D\nCONSTANT VELOCITY\nLINE08\nLINE09\nLINE10\n"
-                    "LINE11\n H(KM) VP(KM/S) VS(KM/S) RHO(GM/CC) QP QS ETAP ETAS FREFP FREFS\n"
-                    "1.0 4.0 2.0 2.6 0.500E-02 0.100E-01 0 0 1 1\n0.0 6.0 3.5 2.7 600 300 0 0 1 1\n");
-  expect_layers("file: t.d");
-  const medium *m = open_medium("file: t.d", 1000, "");
-  expect_near(sample_at(m, 0, 0, -500).qp, 200, 1e-9);
-  expect_near(sample_at(m, 0, 0, -500).qs, 100, 1e-9);
-  expect_near(sample_at(m, 0, 0, -1500).qs, 300, 1e-9);
+static void write_model96(const char *start, const char *variation, const char *headings) {
+  write_text("t.d", formatted("%s\nKGS\nFLAT EARTH\n1-D\n%s VELOCITY\nLINE08\nLINE09\nLINE10\nLINE11\n"
+                              "%s QP QS ETAP ETAS FREFP FREFS\n"
+                              "1.0 4.0 2.0 2.6 0.500E-02 0.100E-01 0 0 1 1\n0.0 6.0 3.5 2.7 600 300 0 0 1 1\n",
+                              start, variation, headings));
+}
 
+Test(tables, model96_has_thicknesses_and_q_or_its_inverse) {
+  static const char *const files[][2] = {{"MODEL.01\nTwo layers\nISOTROPIC", " H(KM) VP(KM/S) VS(KM/S) RHO(GM/CC)"},
+                                         {"MODEL \n2019\nISOTROPIC ", "HR VP VS RHO"},
+                                         {"MODEL.01\n35.2 -97.4 site\nISOTROPIC", "H VP VS RHO"}};
+  for (int i = 0; i < COUNT_OF(files); i++) {
+    write_model96(files[i][0], "CONSTANT", files[i][1]);
+    expect_layers("file: t.d");
+    const medium *m = open_medium("file: t.d", 1000, "");
+    expect_near(sample_at(m, 0, 0, -500).qp, 200, 1e-9);
+    expect_near(sample_at(m, 0, 0, -500).qs, 100, 1e-9);
+    expect_near(sample_at(m, 0, 0, -1500).qs, 300, 1e-9);
+  }
+
+  write_model96("MODEL.01\n\nTRANSVERSE ISOTROPIC", "CONSTANT", "H VP VS RHO");
+  expect_refusal(open_medium("file: t.d", 1000, ""), "t.d:3: this model96 file is not ISOTROPIC");
+  write_model96("MODEL.01\n\nISOTROPIC", "VARIABLE", "H VP VS RHO");
+  expect_refusal(open_medium("file: t.d", 1000, ""), "t.d:7: its speeds vary within a layer");
   write_text("t.d", "H(KM) VP(KM/S) VS(KM/S) RHO(GM/CC)\n1 4 2 2.6\n0 6 3.5 2.7\n");
   expect_refusal(open_medium("file: t.d", 1000, ""), "name one with the key `columns`");
 }

@@ -135,6 +135,7 @@ const target targets[] = {
     {"geotiff_feet", "ground_feet.tif", load_on_map, "mesh.box.layers.0.top=ground_feet.tif"},
     {"geotiff_masked", "ground_masked.tif", load_on_map, "mesh.box.layers.0.top={file: ground_masked.tif, fill: 0}"},
     {"netcdf_mapping", "ground_mapped.nc", load_on_map, "mesh.box.layers.0.top=ground_mapped.nc"},
+    {"model96", "earth.mod", load_model, "materials=[{group: 1, file: earth.mod}]"},
     {"tomography", "tomography_model.xyz", load_model, "materials=[{group: 1, file: tomography_model.xyz}]"},
     {"grid_rows", "earth_grid.csv", load_on_map, "materials=[{group: 1, file: earth_grid.csv}]"},
     {"geocsv", "earth_geocsv.csv", load_on_map, "materials=[{group: 1, file: earth_geocsv.csv}]"},

@@ -3,6 +3,7 @@
 
 #include "base/alloc.h"
 #include "base/numbers.h"
+#include "grids/model96.h"
 #include "grids/tomography.h"
 #include "text/text.h"
 
@@ -91,10 +92,10 @@ static status name_columns(const medium *m, const char *const *usual, medium_row
   return OK;
 }
 
-/* The model96 format of Computer Programs in Seismology. Its H is a thickness, and a Q below 1 stands for 1 / Q. */
+/* Its first column is a thickness under any heading, and a Q below 1 stands for 1 / Q. */
 static void apply_model96(const medium *m, medium_rows *t) {
-  if (node_find(m->keys, "columns") == NULL && strcasecmp(t->columns[0].name, "H(KM)") == 0)
-    t->columns[0] = named(t, "thickness", "km");
+  t->in_km = true;
+  if (node_find(m->keys, "columns") == NULL) t->columns[0] = named(t, "thickness", "km");
   for (int c = 0; c < t->rows.columns; c++) {
     const meaning means = t->columns[c].label.means;
     for (int64_t i = 0; i < t->rows.count && (means == MEANS_QP || means == MEANS_QS); i++) {
@@ -108,11 +109,12 @@ static status read_file(const medium *m, medium_rows *t, error *err) {
   static const char *const of_specfem[] = {"x", "y", "height", "vp", "vs", "rho", "qp", "qs"};
   char *text = NULL;
   TRY(text_load(m->path, ROWS_MAX_MIB, &text, err));
-  const bool is_model96 = strncmp(text, "MODEL.0", strlen("MODEL.0")) == 0;
+  bool is_model96 = false;
+  status st = m->as_version1 ? OK : model96_take_header(m->path, text, &is_model96, err);
   tomography_header header = {0};
   const bool is_tomography = !m->as_version1 && tomography_take_header(text, &header);
-  const status st =
-      rows_parse(m->path, text, m->as_version1, m->is_one_value ? medium_value_name(m) : NULL, &t->rows, err);
+  if (st == OK)
+    st = rows_parse(m->path, text, m->as_version1, m->is_one_value ? medium_value_name(m) : NULL, &t->rows, err);
   if (st == OK && !m->as_version1) geocsv_apply(text, &t->rows, t->stated);
   free(text);
   if (st != OK) return st;
