@@ -65,6 +65,9 @@ def the_report_of_the_top_folder_leads_to_each_event():
     assert [html.unescape(name) for _, name in links] == ["<b>&amp;", NAMES[1], NAMES[2], NAMES[4]]
     for (target, _), folder in zip(links, FOLDERS[:3] + FOLDERS[4:], strict=True):
         assert Path("shown", unquote(target)).read_bytes() == Path("one/events", folder, "report.html").read_bytes()
+    shutil.rmtree(Path("shown/events", FOLDERS[1]))
+    launching.finish(launching.launch(command))
+    assert Path("shown/report.html").read_text().count("<a ") == len(links) - 1
     table.write_text(table.read_text().replace("events/plain", "events/../../one"))
     assert "events.csv:2: names no folder" in launching.finish(launching.launch(command), 2)
     Path("shown/report.html").write_text("mine")

@@ -8,6 +8,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char head[] = "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n" REPORT_TITLE "\n"
                            "<style>body {font-family: system-ui, sans-serif; margin: 2em} "
@@ -23,7 +24,17 @@ study_noun study_noun_of(const inventory *files) {
   return noun;
 }
 
+typedef struct study_page {
+  const char *directory;
+  csv_reader *table;
+} study_page;
+
 static bool is_done(const csv_reader *table) { return strcmp(csv_text(table, "status"), "done") == 0; }
+
+/* The user removes a member's folder to run it again, and the index learns of that only then. */
+static bool has_folder(const char *directory, const csv_reader *table) {
+  return access(path_in(directory, csv_text(table, "folder")).text, F_OK) == 0;
+}
 
 /* Whether it names an entry of the members' folder, and so leads nowhere else. */
 static bool is_member_folder(const char *folder, const char *noun) {
@@ -38,7 +49,7 @@ static status write_member(const char *directory, const char *noun, const csv_re
   const char *folder = csv_text(table, "folder");
   if (!is_member_folder(folder, noun))
     return fail_at(err, BAD_INPUT, table->path, table->row + 2, "names no folder in %s; restore the file", noun);
-  return report_write(path_in(directory, folder).text, parts, err);
+  return has_folder(directory, table) ? report_write(path_in(directory, folder).text, parts, err) : OK;
 }
 
 static void print_link(FILE *file, const char *folder, const char *name) {
@@ -50,12 +61,12 @@ static void print_link(FILE *file, const char *folder, const char *name) {
   fputs("</a>", file);
 }
 
-static void print_row(FILE *file, const csv_reader *table) {
+static void print_row(FILE *file, const char *directory, const csv_reader *table) {
   fputs("<tr>", file);
   for (int c = 0; c < CSV_MAX_COLUMNS && table->names[c] != NULL; c++) {
     const char *column = table->names[c];
     fputs("<td>", file);
-    if (strcmp(column, "name") == 0 && is_done(table)) {
+    if (strcmp(column, "name") == 0 && is_done(table) && has_folder(directory, table)) {
       print_link(file, csv_text(table, "folder"), csv_name(table, column));
     } else {
       xml_print_text(file, csv_name(table, column));
@@ -65,14 +76,15 @@ static void print_row(FILE *file, const csv_reader *table) {
 }
 
 static void print_page(FILE *file, const void *context) {
-  csv_reader *table = (csv_reader *)context;
+  const study_page *page = context;
+  csv_reader *table = page->table;
   fprintf(file, "%s<table>\n<tr>", head);
   for (int c = 0; c < CSV_MAX_COLUMNS && table->names[c] != NULL; c++) {
     fputs("<th>", file);
     xml_print_text(file, table->names[c]);
   }
   fputc('\n', file);
-  while (csv_next(table)) print_row(file, table);
+  while (csv_next(table)) print_row(file, page->directory, table);
   fputs("</table>\n</html>\n", file);
 }
 
@@ -86,7 +98,7 @@ status study_page_write(const char *directory, const char *noun, const report_pa
   }
   csv_close(&table);
   if (st == OK) st = csv_open(path.text, &table, err);
-  if (st == OK) st = output_replace(NULL, directory, OUTPUT_REPORT, print_page, &table, err);
+  if (st == OK) st = output_replace(NULL, directory, OUTPUT_REPORT, print_page, &(study_page){directory, &table}, err);
   csv_close(&table);
   return st;
 }
