@@ -53,6 +53,17 @@ def a_refused_run_leaves_no_file():
         assert set(Path("refused").rglob("*")) == before
 
 
+def a_refused_run_leaves_the_input_that_another_has_taken():
+    def fail_after_another_run(*_):
+        tiny.run(catalog[0], output="twice")
+        raise ZeroDivisionError
+
+    with raises(ZeroDivisionError):
+        tiny.set(sources=catalog[0], materials=fail_after_another_run).run(output="twice")
+    (kept,) = Path("twice/inputs").iterdir()
+    assert kept.name in Path("twice/as_run/config.yaml").read_text()
+
+
 def a_date_may_be_pythons_or_numpys():
     in_helsinki = datetime(2018, 7, 16, 20, 26, 2, 900000, timezone(timedelta(hours=3)))
     for date in (in_helsinki, ORIGIN.datetime, np.datetime64(ORIGIN.ns, "ns")):
