@@ -60,7 +60,7 @@ target target_choose(context *c, const target_request *r) {
   target t = {r->name, r->backend, r->arch, m};
   if (t.machine.kind == MACHINE_GPU) return gpu_target(c, r, t);
   if (r->lanes != 0 || r->no_fuse || r->tuned || r->gpu != NULL)
-    refuse(c, nowhere, "--gpu, --lanes, --tune and --no-fuse are for the cuda back end");
+    refuse(c, nowhere, "--gpu, --lanes, --tune and --no-fuse are for the back ends cuda and hip");
   if (t.machine.kind == MACHINE_LIBRARY && strcmp(t.arch, "portable") == 0) {
     refuse(c, nowhere, "libxsmm needs --arch avx2 or avx512");
   }

@@ -64,5 +64,6 @@ def check_local_steps(case, folder):
 
 for case in sys.argv[1:]:
     config = CASES / case / "config.yaml"
+    assert any((CASES / case / "expected" / "receivers").glob("*.csv")), case
     check_global_steps(case, run(config, case), 0)
     check_local_steps(case, run(config, f"{case}-local", "time_stepping.rate=2", ranks=2))

@@ -94,7 +94,7 @@ def check_full_space():
         assert [name.decode() for name in well["name"]] == [f"well_{n:02}" for n in range(4, 12)]
         assert np.allclose(well["distance"], np.arange(3, 11) * length / 13) and np.allclose(well["time"], times)
         exact = [2 * slope(displacement, at, along * GAUGE / 2, times) @ along / GAUGE for at in well["position"]]
-        expect_below("along the fibre", max(map(misfit, well["strain"], exact)), 0.01)
+        expect_below("along the fibre", np.max(list(map(misfit, well["strain"], exact))), 0.01)
     with h5py.File("full/volume/mesh.h5") as mesh:
         points = mesh["points"][::5]
     for n in (1, 2):

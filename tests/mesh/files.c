@@ -1,5 +1,7 @@
 #include "files.h"
 
+#include "../support/worst.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -51,7 +53,8 @@ void assert_same_mesh(const mesh *a, const mesh *b) {
   double worst = 0;
   for (size_t cell = 0; cell < cells; cell++)
     for (int k = 0; k < 12; k++)
-      worst = fmax(worst, fabs(a->vertices[a->cells[cell][k / 3]][k % 3] - b->vertices[b->cells[cell][k / 3]][k % 3]));
+      worst =
+          worse_of(worst, fabs(a->vertices[a->cells[cell][k / 3]][k % 3] - b->vertices[b->cells[cell][k / 3]][k % 3]));
   cr_assert_lt(worst, 1e-9);
 }
 

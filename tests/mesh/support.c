@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include "../support/worst.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -54,8 +56,8 @@ void assert_neighbours_agree(const mesh *m) {
     const bool periodic = mesh_boundary(m, side) == BOUNDARY_PERIODIC;
     for (int axis = 0; axis < 3; axis++) {
       const double shift = periodic ? own.normal[side % 4][axis] * (box.high[axis] - box.low[axis]) : 0;
-      worst_gap = fmax(worst_gap, fabs(here[axis] - shift - there[axis]) / own.inradius);
-      worst_normal = fmax(worst_normal, fabs(own.normal[side % 4][axis] + other.normal[neighbour_side % 4][axis]));
+      worst_gap = worse_of(worst_gap, fabs(here[axis] - shift - there[axis]) / own.inradius);
+      worst_normal = worse_of(worst_normal, fabs(own.normal[side % 4][axis] + other.normal[neighbour_side % 4][axis]));
     }
   }
   cr_assert_lt(worst_gap, 1e-6);

@@ -1,4 +1,5 @@
 /* What a run gives besides the unknowns at receivers, against an exact P and S wave in a periodic cube. */
+#include "../support/worst.h"
 #include "exact_waves.h"
 #include "scene.h"
 
@@ -87,7 +88,7 @@ Test(readings, near_a_source_the_acceleration_adds_up_to_the_velocity) {
   for (int n = 1; n <= 100; n++) {
     const double *now = scene_sample(s, 0, n);
     sum += receivers_of(&s->problem)->interval * (now[ACCELERATION] + scene_sample(s, 0, n - 1)[ACCELERATION]) / 2;
-    gap = fmax(gap, fabs(sum - now[VX])), peak = fmax(peak, fabs(now[VX]));
+    gap = worse_of(gap, fabs(sum - now[VX])), peak = fmax(peak, fabs(now[VX]));
   }
   cr_expect_lt(gap / peak, 0.1, "%g", gap / peak);
   scene_destroy(s);

@@ -62,7 +62,7 @@ def expect_close(folder, expected, station, events=("events/deep", "events/shall
         assert np.array_equal(found[:, 0], wanted[:, 0])
         misfits = [misfit(found[:, k : k + 3], wanted[:, k : k + 3]) for k in (1, 4, 7)]
         print(f"{folder}/{name} at {station}: {', '.join(f'{100 * m:.2f}%' for m in misfits)}")
-        assert max(misfits) < 0.01
+        assert np.max(misfits) < 0.01
         v, step = found[:, 1:4], found[1, 0] - found[0, 0]
         assert misfit(found[2:-2, 7:], (8 * (v[3:-1] - v[1:-3]) - (v[4:] - v[:-4])) / (12 * step)) < 1e-3
 
@@ -188,7 +188,7 @@ def each_side_of_the_sea_floor_has_its_own():
     run("sea_direct", sea)
     wet, dry = ([record(Path(top), name)[:, 1:] for top in ("sea_made", "sea_direct")] for name in ("wet", "dry"))
     print(f"at the sea floor: {misfit(*wet):.3f} and {misfit(*dry):.3f}, and {misfit(wet[1], dry[1]):.3f} between")
-    assert max(misfit(*wet), misfit(*dry)) < 0.03 and misfit(wet[1], dry[1]) > 0.2
+    assert misfit(*wet) < 0.03 and misfit(*dry) < 0.03 and misfit(wet[1], dry[1]) > 0.2
 
 
 def a_damaged_file_is_refused():

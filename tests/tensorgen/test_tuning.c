@@ -54,7 +54,7 @@ Test(tuning, what_makes_no_sense_is_refused) {
   request.gpu = "sm_70";
   expect_refusal(request, "unknown GPU 'sm_70'");
   request.backend = "simd";
-  expect_refusal(request, "are for the cuda back end");
+  expect_refusal(request, "are for the back ends cuda and hip");
 }
 
 Test(tuning, a_card_that_cannot_fetch_ahead_is_not_asked_to) {
