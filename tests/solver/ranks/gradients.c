@@ -3,6 +3,7 @@
 #include "../mixing.h"
 #include "physics/attenuation.h"
 #include "physics/material.h"
+#include "physics/viscosity.h"
 #include "solver/steps.h"
 
 #include <stdio.h>
@@ -70,6 +71,7 @@ static void start(trial *t, const comm *ranks, gradient_case c) {
   if (c.rich) REQUIRE_OK(coupled_enrich(&t->scene, &err));
   attenuation *a = &t->scene.terms.attenuation;
   if (c.rich) *a = attenuation_over(a->band[0], a->band[1], a->reference_frequency, c.mechanisms);
+  if (c.rich) problem_use_term(&t->scene.problem, &viscosity_term, t->scene.damping);
   problem_use_term(&t->scene.problem, &peak_motion_term, NULL);
   if (c.mixed) {
     REQUIRE_OK(mix_orders(&t->scene.problem, lower_orders_of(t->scene.problem), &t->scene.orders, &err));

@@ -9,7 +9,7 @@ enum { MOST_SAMPLES = 64 }; /* Of each receiver. */
 
 typedef struct gradient_case {
   int order, rate;
-  bool rich; /* With attenuation, anisotropy and a sponge. */
+  bool rich; /* With attenuation, anisotropy, and a viscous sponge. */
   const char *backend;
   int mechanisms; /* Of a rich case. */
   bool mixed;     /* Cells start late, and have any order up to `order` that the back end has adjoints of. */

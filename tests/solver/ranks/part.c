@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "mesh/geometry.h"
+#include "physics/viscosity.h"
 
 #include <stdlib.h>
 
@@ -126,6 +127,8 @@ void part_create(const problem *whole, const comm *ranks, cut how, part *out) {
   use_points(&out->problem, &out->terms);
   if (problem_term_data(whole, &sponge_term) != NULL) out->damping = must_allocate(count, sizeof *out->damping);
   problem_use_term(&out->problem, &sponge_term, out->damping);
+  if (problem_term_data(whole, &viscosity_term) != NULL) /* Tests give it the sponge's rates. */
+    problem_use_term(&out->problem, &viscosity_term, out->damping);
   number_cells(from, owner, comm_rank(ranks), &out->mesh, number);
   copy_cells(whole, number, out);
   copy_points(whole, owner, number, out);
