@@ -81,9 +81,10 @@ static status stage(device *d, size_t bytes, staging *out, error *err) {
   return OK;
 }
 
+enum { PIECE = 1 << 20 }; /* What a thread copies or clears at a time. */
+
 /* What was placed is resident as it is, and needs no copy. */
 static status copy(device *d, void *to, const void *from, size_t bytes, error *err) {
-  enum { PIECE = 1 << 20 };
   (void)d, (void)err;
   if (to == from) return OK;
 #pragma omp parallel for schedule(static) if (bytes > PIECE)
@@ -94,7 +95,9 @@ static status copy(device *d, void *to, const void *from, size_t bytes, error *e
 
 static status clear(device *d, void *resident, size_t bytes, error *err) {
   (void)d, (void)err;
-  memset(resident, 0, bytes);
+#pragma omp parallel for schedule(static) if (bytes > PIECE)
+  for (size_t at = 0; at < bytes; at += PIECE)
+    memset((char *)resident + at, 0, bytes - at < PIECE ? bytes - at : PIECE);
   return OK;
 }
 
