@@ -73,10 +73,10 @@ static double slope(const domain *d, const weighted_cell *c, int face, cell_para
 }
 
 /* What one cell's coefficients give: to its own parameters, and to those of the cell across each face. */
-static void share_out(const domain *d, local_index cell, double own[CELL_PARAMETERS],
-                      double (*across)[CELL_PARAMETERS]) {
+static void share_out(const domain *d, const coefficient_adjoints *adjoints, local_index cell,
+                      double own[CELL_PARAMETERS], double (*across)[CELL_PARAMETERS]) {
   weighted_cell c = {.cell = cell, .around = surroundings_of(d->problem, cell)};
-  coefficients_read_adjoints(d, cell, c.weights);
+  coefficients_read_adjoints(d, adjoints, cell, c.weights);
   for (cell_parameter which = 0; which < CELL_PARAMETERS; which++) {
     own[which] = slope(d, &c, OWN, which);
     for (int face = 0; face < CELL_FACES; face++) {
@@ -134,11 +134,13 @@ status adjoint_cell_gradient(const adjoint *a, double (*gradient)[CELL_PARAMETER
   const domain *d = solver_domain(adjoint_describe(a).solver);
   const problem *p = d->problem;
   double(*shares)[CELL_PARAMETERS] = alloc_array((int64_t)CELL_FACES * p->mesh->cell_count, sizeof *shares);
-  status st = comm_agree(p->ranks, shares != NULL ? coefficients_fetch_adjoints(d, err) : fail_memory(err), err);
+  coefficient_adjoints adjoints = {0};
+  status st =
+      comm_agree(p->ranks, shares != NULL ? coefficients_fetch_adjoints(d, &adjoints, err) : fail_memory(err), err);
   if (st == OK) {
 #pragma omp parallel for schedule(static)
     for (local_index cell = 0; cell < p->mesh->cell_count; cell++)
-      share_out(d, cell, gradient[cell], shares + CELL_FACES * cell);
+      share_out(d, &adjoints, cell, gradient[cell], shares + CELL_FACES * cell);
     st = trade_at_border(d, shares, err);
   }
   if (st == OK) {

@@ -40,7 +40,12 @@ static void fill_set(const domain *d, const element_set *set) {
 
 void coefficients_fill(const domain *d) { FOR_EACH_SET(set, &d->sets) fill_set(d, set); }
 
-status coefficients_fetch_adjoints(const domain *d, error *err) {
+status coefficients_fetch_adjoints(const domain *d, coefficient_adjoints *out, error *err) {
+  FOR_EACH_SET(set, &d->sets) {
+    const coefficient_array *named = set->equation->coefficients;
+    for (int i = 0; named[i].name != NULL; i++)
+      out->of[set->number][i] = store_adjoint_of(&d->store, store_find(&d->store, set, named[i].name, 0));
+  }
   for (const array *a = d->store.first; a != NULL; a = a->next) {
     const array *bar = store_adjoint_of(&d->store, a);
     if (bar != NULL && !sets_write(&d->sets, a->shape->name)) TRY(store_fetch(&d->store, bar, err));
@@ -48,10 +53,11 @@ status coefficients_fetch_adjoints(const domain *d, error *err) {
   return OK;
 }
 
-void coefficients_read_adjoints(const domain *d, local_index cell, double *adjoints) {
+void coefficients_read_adjoints(const domain *d, const coefficient_adjoints *all, local_index cell, double *adjoints) {
   const element_set *set = domain_set(d, cell);
-  for (const coefficient_array *named = set->equation->coefficients; named->name != NULL; named++) {
-    const array *bar = store_adjoint_of(&d->store, store_find(&d->store, set, named->name, 0));
-    if (bar != NULL) array_get(bar, d->layout.element[cell], adjoints + named->offset / sizeof(double));
+  const coefficient_array *named = set->equation->coefficients;
+  for (int i = 0; named[i].name != NULL; i++) {
+    const array *bar = all->of[set->number][i];
+    if (bar != NULL) array_get(bar, d->layout.element[cell], adjoints + named[i].offset / sizeof(double));
   }
 }
