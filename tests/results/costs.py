@@ -105,7 +105,7 @@ def check_adjoint_under_a_limit():
     for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA):
         run(*adjoint, limit=(kind, 10**9))
         assert 3e8 < launching.summary("gradient")["adjoint"]["budget_bytes"] < 7.5e8
-    greedy = settings("order=4", "mesh.box.layers.0.size=330", "adjoint.memory_gb=9")
+    greedy = settings("order=4", "mesh.box.layers.0.size=330", "end_time=20", "adjoint.memory_gb=9")
     assert "lower adjoint.memory_gb" in run(*adjoint, *greedy, status=2, limit=(resource.RLIMIT_AS, 10**9)).text
     crowded = settings(grid(50, 50), "receivers.interval=1e-4")
     assert "adjoint.memory_gb" in run(*adjoint, *crowded, status=1, limit=(resource.RLIMIT_AS, 10**9)).text
