@@ -3,4 +3,4 @@
 
 #include <math.h>
 
-static inline double worse_of(double worst, double error) { return isnan(error) ? INFINITY : fmax(worst, error); }
+static inline double worse_of(double worst, double gap) { return isnan(gap) ? INFINITY : fmax(worst, gap); }
