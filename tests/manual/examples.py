@@ -32,7 +32,7 @@ NOT_RUN = {
     r"scripts/gpu-check": "it needs a card; the tests rehearse it on the stand-in",
     r"\S*python scripts/gpu-counts": "it needs nvcc; the test `gpu_counts` runs it",
     r"gdal_translate": "it needs GDAL's programs",
-    r"bench/": "it measures for minutes, and most need another solver",
+    r"(\S*python )?bench/": "it measures for minutes, and most need another solver",
     r"build/tests/|cd .*tests/accuracy/": "it runs tests that CTest has too",
 }
 
